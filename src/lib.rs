@@ -1,0 +1,4 @@
+//! Conway's Game of Life.
+pub mod life;
+mod progress;
+mod text;

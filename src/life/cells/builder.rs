@@ -1,0 +1,90 @@
+//! Collects cells from a file, and refuses too many before allocating them.
+
+use super::{Cells, Run};
+use crate::life::{Area, Bytes, LimitError, Offset, Pos, TilePos, Universe, tile::bit_range};
+
+/// Runs at least this long wait until their total cost is known.
+const LONG_RUN: u64 = 1024;
+
+pub struct CellsBuilder {
+    cells: Cells,
+    /// The tile row being filled, named by its first cell, so that most runs need no look-up.
+    word_at: Pos,
+    word: u64,
+    long_runs: Vec<Run>,
+    limit: Bytes,
+}
+
+impl CellsBuilder {
+    /// `limit` bounds the memory that running the cells would take.
+    pub fn new(limit: Bytes) -> Self {
+        let cells = Cells::default();
+        Self { cells, word_at: Pos::ORIGIN, word: 0, long_runs: Vec::new(), limit }
+    }
+
+    pub fn add_cell(&mut self, cell: Pos) -> Result<(), LimitError> {
+        self.add(Run { start: cell, length: 1 })
+    }
+
+    #[inline]
+    pub fn add(&mut self, run: Run) -> Result<(), LimitError> {
+        if !Area::WORLD.contains(run.start)
+            || run.length > Area::WORLD.max.x.abs_diff(run.start.x) + 1
+        {
+            return Err(LimitError::Coordinates);
+        }
+        if run.length < LONG_RUN {
+            return self.write(run);
+        }
+        self.long_runs.push(run);
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<Cells, LimitError> {
+        Universe::check_room(tiles_touched(&self.long_runs), self.limit)?;
+        for run in std::mem::take(&mut self.long_runs) {
+            self.write(run)?;
+        }
+        self.flush()?;
+        Ok(self.cells)
+    }
+
+    #[inline]
+    fn write(&mut self, Run { mut start, mut length }: Run) -> Result<(), LimitError> {
+        while length > 0 {
+            let word_at = Pos::new(start.x & !63, start.y);
+            if word_at != self.word_at {
+                self.flush()?;
+                self.word_at = word_at;
+            }
+            let first = (start.x & 63) as u32;
+            let taken = length.min((64 - first).into());
+            self.word |= bit_range(first, first + taken as u32 - 1);
+            start.x += taken as i64;
+            length -= taken;
+        }
+        Ok(())
+    }
+
+    fn flush(&mut self) -> Result<(), LimitError> {
+        self.cells.insert_word(self.word_at, std::mem::take(&mut self.word));
+        Universe::check_room(self.cells.tiles.len() as u128, self.limit)
+    }
+}
+
+fn tiles_touched(runs: &[Run]) -> u128 {
+    let last = |run: &Run| run.start + Offset::new(run.length as i64 - 1, 0);
+    let mut spans: Vec<_> =
+        runs.iter().map(|run| (TilePos::holding(run.start), TilePos::holding(last(run)))).collect();
+    spans.sort_unstable();
+    let mut counted_to = TilePos { x: i64::MIN, y: i64::MIN };
+    let mut total = 0;
+    for (first, last) in spans {
+        if last > counted_to {
+            let from = first.max(TilePos { x: counted_to.x + 1, ..counted_to });
+            total += u128::from(last.x.abs_diff(from.x)) + 1;
+            counted_to = last;
+        }
+    }
+    total
+}

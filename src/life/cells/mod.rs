@@ -1,0 +1,210 @@
+//! A set of live cells at rest: what files, stamps, selections and snapshots are made of.
+
+mod builder;
+
+use std::collections::BTreeMap;
+
+pub use builder::CellsBuilder;
+
+use super::{Area, Offset, Pos, Rows, TilePos, tile};
+
+/// A set of live cells, stored as sparse bit-packed tiles.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Cells {
+    /// Never holds a blank tile, so equal sets compare equal.
+    tiles: BTreeMap<TilePos, Box<Rows>>,
+}
+
+/// Live cells side by side in one row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Run {
+    pub start: Pos,
+    pub length: u64,
+}
+
+impl Cells {
+    /// The number of cells.
+    pub fn population(&self) -> u64 {
+        tile::population_of(self.tiles.values().map(|rows| &**rows))
+    }
+
+    /// Whether `cell` is in the set.
+    pub fn contains(&self, cell: Pos) -> bool {
+        self.tile(TilePos::holding(cell)).is_some_and(|rows| rows.holds(cell))
+    }
+
+    /// Every cell, tile by tile.
+    pub fn iter(&self) -> impl Iterator<Item = Pos> + '_ {
+        self.tiles().flat_map(|(at, rows)| rows.cells(at))
+    }
+
+    pub(crate) fn from_tiles(tiles: impl IntoIterator<Item = (TilePos, Rows)>) -> Self {
+        let occupied = tiles.into_iter().filter(|(_, rows)| !rows.is_blank());
+        Self { tiles: occupied.map(|(at, rows)| (at, Box::new(rows))).collect() }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.tiles.is_empty()
+    }
+
+    pub(crate) fn bounds(&self) -> Option<Area> {
+        tile::bounds_of(self.tiles())
+    }
+
+    pub(crate) fn tile(&self, at: TilePos) -> Option<&Rows> {
+        self.tiles.get(&at).map(|rows| &**rows)
+    }
+
+    pub(crate) fn tiles(&self) -> impl ExactSizeIterator<Item = (TilePos, &Rows)> {
+        self.tiles.iter().map(|(&at, rows)| (at, &**rows))
+    }
+
+    pub(crate) fn memory(&self) -> u64 {
+        const INDEX_AND_ALLOCATOR: usize = 56;
+        (self.tiles.len() * (size_of::<Rows>() + INDEX_AND_ALLOCATOR)) as u64
+    }
+
+    /// Adds the set bits of `word` to the tile row that holds `cell`.
+    fn insert_word(&mut self, cell: Pos, word: u64) {
+        if word != 0 {
+            self.tile_mut(TilePos::holding(cell))[(cell.y & 63) as usize] |= word;
+        }
+    }
+
+    fn tile_mut(&mut self, at: TilePos) -> &mut Rows {
+        self.tiles.entry(at).or_insert_with(|| Box::new(Rows::EMPTY))
+    }
+
+    fn add_tile(&mut self, at: TilePos, rows: &Rows) {
+        if !rows.is_blank() {
+            let own = self.tile_mut(at);
+            *own = own.combined(rows, |own, added| own | added);
+        }
+    }
+
+    pub(crate) fn add(&mut self, other: &Self) {
+        for (at, rows) in other.tiles() {
+            self.add_tile(at, rows);
+        }
+    }
+
+    pub(crate) fn without(&self, other: &Self) -> Self {
+        Self::from_tiles(self.tiles().map(|(at, rows)| {
+            (at, rows.combined(other.tile(at).unwrap_or(&Rows::EMPTY), |own, gone| own & !gone))
+        }))
+    }
+
+    pub(crate) fn within(&self, area: Area) -> Self {
+        Self::clipping(self.tiles(), area)
+    }
+
+    /// The cells of `tiles` that lie in `area`.
+    pub(crate) fn clipping<'a>(
+        tiles: impl Iterator<Item = (TilePos, &'a Rows)>,
+        area: Area,
+    ) -> Self {
+        Self::from_tiles(
+            tiles.map(|(at, rows)| (at, rows.combined(&Rows::mask(at, area), |a, b| a & b))),
+        )
+    }
+
+    pub(crate) fn moved(&self, by: Offset) -> Self {
+        let mut moved = Self::default();
+        for (at, rows) in self.tiles() {
+            let corner = at.origin() + by;
+            let mut quarters = [Rows::EMPTY; 4];
+            for (y, &row) in rows.iter().enumerate() {
+                let y = y + (corner.y & 63) as usize;
+                let wide = u128::from(row) << (corner.x & 63);
+                quarters[y / 64 * 2][y % 64] = wide as u64;
+                quarters[y / 64 * 2 + 1][y % 64] = (wide >> 64) as u64;
+            }
+            let first = TilePos::holding(corner);
+            for (index, rows) in (0..).zip(&quarters) {
+                moved.add_tile(TilePos { x: first.x + index % 2, y: first.y + index / 2 }, rows);
+            }
+        }
+        moved
+    }
+
+    /// The same shape with the top-left corner of its bounding box at `corner`.
+    pub(crate) fn placed(&self, corner: Pos) -> Self {
+        self.bounds().map_or_else(Self::default, |bounds| self.moved(corner - bounds.min))
+    }
+
+    /// Visits the longest possible runs, in reading order.
+    pub(crate) fn for_each_run<E>(
+        &self,
+        mut visit: impl FnMut(Run) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let tiles: Vec<_> = self.tiles().collect();
+        let mut open: Option<Run> = None;
+        for band in tiles.chunk_by(|a, b| a.0.y == b.0.y) {
+            for (y, (at, rows)) in (0..64).flat_map(|y| band.iter().map(move |tile| (y, tile))) {
+                let mut word = rows[y];
+                while word != 0 {
+                    let x = word.trailing_zeros();
+                    let length = (word >> x).trailing_ones();
+                    word &= !tile::bit_range(x, x + length - 1);
+                    let start = at.origin() + Offset::new(x.into(), y as i64);
+                    match &mut open {
+                        Some(run) if run.start + Offset::new(run.length as i64, 0) == start => {
+                            run.length += u64::from(length);
+                        }
+                        _ => {
+                            let next = Run { start, length: length.into() };
+                            open.replace(next).map_or(Ok(()), &mut visit)?;
+                        }
+                    }
+                }
+            }
+        }
+        open.map_or(Ok(()), visit)
+    }
+}
+
+/// Cells more than 2^60 from the origin are left out.
+impl FromIterator<Pos> for Cells {
+    fn from_iter<I: IntoIterator<Item = Pos>>(cells: I) -> Self {
+        let mut set = Self::default();
+        for cell in cells.into_iter().filter(|&cell| Area::WORLD.contains(cell)) {
+            set.insert_word(cell, 1 << (cell.x & 63));
+        }
+        set
+    }
+}
+
+impl std::fmt::Debug for Cells {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_set().entries(self.iter().map(|cell| (cell.x, cell.y))).finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::life::{Bytes, naive};
+
+    #[test]
+    fn word_wide_operations_match_cell_by_cell_ones() {
+        naive::for_seeds(40, |rng| {
+            let (cells, other) = (naive::scatter(rng, 150), naive::scatter(rng, 150));
+            let by = Offset::new(rng.random_range(-200..200), rng.random_range(-200..200));
+            let area = Area::spanning(naive::position(rng, 80), naive::position(rng, 80));
+            assert_eq!(cells.moved(by), cells.iter().map(|cell| cell + by).collect());
+            assert_eq!(cells.within(area), cells.iter().filter(|&c| area.contains(c)).collect());
+            assert_eq!(
+                cells.without(&other),
+                cells.iter().filter(|&c| !other.contains(c)).collect()
+            );
+            assert_eq!(cells.bounds(), Area::around(cells.iter()));
+            assert_eq!(cells.population(), cells.iter().count() as u64);
+
+            let mut rebuilt = CellsBuilder::new(Bytes::DEFAULT_LIMIT);
+            cells.for_each_run(|run| rebuilt.add(run)).unwrap();
+            assert_eq!(rebuilt.finish().unwrap(), cells);
+        });
+    }
+}

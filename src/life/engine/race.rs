@@ -1,0 +1,196 @@
+//! Nothing about a pattern tells in advance which engine will win, so both take turns.
+//!
+//! The grid's pace predicts its finish, which HashLife's does not. So HashLife's share of the time
+//! grows with how far off the grid's finish is, and it gets none once that is near.
+
+use std::time::{Duration, Instant};
+
+use super::{Body, Engine, EngineError, State};
+use crate::{
+    life::{Bytes, Cells, LimitError, Pattern, Universe, hashlife::HashLife},
+    progress::Progress,
+};
+
+const TURN: Duration = Duration::from_millis(2);
+/// About what it takes to move one tile from one engine's form to the other's.
+const TILE_CONVERSION: Duration = Duration::from_micros(2);
+
+pub fn run(
+    start: State,
+    total: u64,
+    engine: Engine,
+    limit: Bytes,
+    progress: &Progress,
+) -> Result<Body, EngineError> {
+    let share = if engine == Engine::Auto { Bytes(limit.0 / 2) } else { limit };
+    let tiles = match &start.body {
+        Body::Flat(cells) => cells.tiles().len() as u128,
+        Body::Tree(tree) => tree.measure()?.tiles,
+    };
+    let conversion = TILE_CONVERSION.saturating_mul(tiles.try_into().unwrap_or(u32::MAX));
+    let is_flat = matches!(start.body, Body::Flat(_));
+    let mut race = Race {
+        grid: Lane::new(
+            engine != Engine::Hashlife,
+            if is_flat { Duration::ZERO } else { conversion },
+        ),
+        hashlife: Lane::new(
+            engine != Engine::Grid,
+            if is_flat { conversion } else { Duration::ZERO },
+        ),
+        start,
+        total,
+    };
+    while !progress.is_cancelled() {
+        let grids_turn = race.grid.is_in && (!race.hashlife.is_in || race.is_grids_turn());
+        let room = if race.grid.is_in && race.hashlife.is_in { share } else { limit };
+        let outcome = if grids_turn { race.grid_turn(room) } else { race.hashlife_turn(room) };
+        match outcome {
+            Ok(Some(body)) => return Ok(body),
+            Ok(None) => progress.set_done(race.furthest()),
+            // One engine may fit where the other does not, and may then have all the memory.
+            Err(LimitError::Memory { .. }) if race.grid.is_in && race.hashlife.is_in => {
+                if grids_turn {
+                    race.grid.retire()
+                } else {
+                    race.hashlife.retire()
+                }
+            }
+            Err(LimitError::Memory { .. }) if engine == Engine::Auto => {
+                let other = if grids_turn { Engine::Hashlife } else { Engine::Grid };
+                race.grid.retire();
+                race.hashlife.retire();
+                return run(race.start, total, other, limit, progress);
+            }
+            Err(error) => return Err(error.into()),
+        }
+    }
+    Err(EngineError::Cancelled)
+}
+
+struct Lane<T> {
+    is_in: bool,
+    /// Made on its first turn.
+    runner: Option<T>,
+    /// Starts with the cost of converting the pattern, so that is only paid when worthwhile.
+    spent: Duration,
+}
+
+impl<T> Lane<T> {
+    fn new(is_in: bool, spent: Duration) -> Self {
+        Self { is_in, runner: None, spent }
+    }
+
+    fn retire(&mut self) {
+        (self.is_in, self.runner) = (false, None);
+    }
+}
+
+struct Race {
+    start: State,
+    total: u64,
+    grid: Lane<GridRun>,
+    hashlife: Lane<HashLife>,
+}
+
+impl Race {
+    fn is_grids_turn(&self) -> bool {
+        let (grid, hashlife) = (self.grid.spent.as_secs_f64(), self.hashlife.spent.as_secs_f64());
+        let Some(run) = &self.grid.runner else { return grid <= hashlife };
+        let to_go = run.seconds_per_generation * run.remaining as f64;
+        let hashlife_share = (to_go / (grid + hashlife) / 16.0).min(8.0);
+        hashlife >= grid * hashlife_share
+    }
+
+    fn furthest(&self) -> u64 {
+        let grid = self.grid.runner.as_ref().map_or(0, |run| self.total - run.remaining);
+        grid.max(self.hashlife.runner.as_ref().map_or(0, HashLife::advanced))
+    }
+
+    fn grid_turn(&mut self, room: Bytes) -> Result<Option<Body>, LimitError> {
+        let run = match &mut self.grid.runner {
+            Some(run) => run,
+            runner => {
+                let State { body, ruleset, generation } = &self.start;
+                let universe =
+                    Universe::from_cells(&*body.cells(room)?, *ruleset, *generation, room);
+                runner.insert(GridRun::new(universe, self.total))
+            }
+        };
+        run.universe.set_limit(room);
+        self.grid.spent += run.take_turn()?;
+        if run.remaining > 0 {
+            return Ok(None);
+        }
+        // Free the other copies before making one more.
+        self.start.body = Body::Flat(Cells::default());
+        self.hashlife.retire();
+        Ok(Some(Body::Flat(run.universe.cells())))
+    }
+
+    fn hashlife_turn(&mut self, room: Bytes) -> Result<Option<Body>, LimitError> {
+        let State { body, ruleset, .. } = &self.start;
+        let run = self
+            .hashlife
+            .runner
+            .get_or_insert_with(|| HashLife::new(body.tree().into_owned(), ruleset.rule, room));
+        run.set_limit(room);
+        // Resuming descends from the root again, so turns lengthen to keep that cheap.
+        let (began, turn) = (Instant::now(), (self.hashlife.spent / 8).clamp(TURN, 25 * TURN));
+        run.step_towards(self.total, &mut || began.elapsed() >= turn)?;
+        self.hashlife.spent += began.elapsed();
+        let finished = self.hashlife.runner.take_if(|run| run.advanced() == self.total);
+        Ok(finished.map(|run| Body::Tree(Box::new(run.into_tree()))))
+    }
+}
+
+/// The grid, with a watch for the board repeating itself, after which whole laps are skipped.
+struct GridRun {
+    universe: Universe,
+    remaining: u64,
+    seconds_per_generation: f64,
+    /// Replaced at doubling intervals, so that a cycle of any length is met (Brent's method).
+    landmark: Option<Pattern>,
+    advanced: u64,
+}
+
+impl GridRun {
+    /// Even, so that the landmark has the same background under B0.
+    const GENERATIONS_BETWEEN_LOOKS: u64 = 1 << 12;
+
+    fn new(universe: Universe, remaining: u64) -> Self {
+        Self { universe, remaining, seconds_per_generation: 0.0, landmark: None, advanced: 0 }
+    }
+
+    fn take_turn(&mut self) -> Result<Duration, LimitError> {
+        let (began, before) = (Instant::now(), self.advanced);
+        let mut stride = 1;
+        while self.remaining > 0 && began.elapsed() < TURN {
+            let to_next_look =
+                Self::GENERATIONS_BETWEEN_LOOKS - self.advanced % Self::GENERATIONS_BETWEEN_LOOKS;
+            let generations = self.remaining.min(stride).min(to_next_look);
+            self.universe.advance(generations)?;
+            self.advanced += generations;
+            self.remaining -= generations;
+            if generations == to_next_look && self.remaining > 32 * Self::GENERATIONS_BETWEEN_LOOKS
+            {
+                self.skip_laps();
+            }
+            stride = (stride * 2).min(256);
+        }
+        let spent = began.elapsed();
+        self.seconds_per_generation = spent.as_secs_f64() / (self.advanced - before).max(1) as f64;
+        Ok(spent)
+    }
+
+    fn skip_laps(&mut self) {
+        let now = self.universe.pattern();
+        match &self.landmark {
+            Some(landmark) if landmark.cells == now.cells => {
+                self.remaining %= now.generation - landmark.generation
+            }
+            _ if self.advanced.is_power_of_two() => self.landmark = Some(now),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,111 @@
+use rand::RngExt;
+
+use super::*;
+use crate::life::{GENERATION_LIMIT, Offset, Universe, naive};
+
+const LIDKA: &str = ".O/O.O/.O////////........O/......O.O/.....OO.O//....OOO";
+
+fn run(
+    pattern: &Pattern,
+    generations: u64,
+    engine: Engine,
+    limit: Bytes,
+) -> Result<State, EngineError> {
+    State::from(pattern.clone()).advanced(generations, engine, limit, &Progress::default())
+}
+
+fn flat(state: Result<State, EngineError>) -> Pattern {
+    state.unwrap().into_pattern(Bytes::DEFAULT_LIMIT).unwrap()
+}
+
+fn on_grid(pattern: &Pattern, generations: u64) -> Pattern {
+    let mut universe = Universe::new(pattern);
+    universe.advance(generations).unwrap();
+    universe.pattern()
+}
+
+#[test]
+fn hashlife_equals_the_grid_for_random_patterns_rules_and_distances() {
+    naive::for_seeds(60, |rng| {
+        let pattern = Pattern { edges: Edges::OPEN, ..naive::pattern(rng) };
+        let generations = rng.random_range(0..200);
+        let expected = on_grid(&pattern, generations);
+        assert_eq!(flat(run(&pattern, generations, Engine::Auto, Bytes::DEFAULT_LIMIT)), expected);
+        match run(&pattern, generations, Engine::Hashlife, Bytes::DEFAULT_LIMIT) {
+            Err(EngineError::Alternating) => assert!(pattern.rule.alternates()),
+            state => assert_eq!(flat(state), expected),
+        }
+    });
+}
+
+#[test]
+fn hashlife_stays_exact_when_it_must_collect_garbage() {
+    naive::for_seeds(6, |rng| {
+        let mut cells = naive::scatter(rng, 60);
+        cells.add(&naive::drawn(naive::ACORN).moved(Offset::new(300, 0)));
+        let (pattern, generations) = (cells.into(), rng.random_range(2000..5000));
+        let held = |state: &State| state.body.tree().store.memory();
+        let limit = Bytes(150_000);
+        let roomy = run(&pattern, generations, Engine::Hashlife, Bytes::DEFAULT_LIMIT).unwrap();
+        let tight = run(&pattern, generations, Engine::Hashlife, limit).unwrap();
+        assert!(held(&roomy) > 2 * limit.0 && held(&tight) < limit.0 + 4096);
+        assert_eq!(flat(Ok(tight)), on_grid(&pattern, generations));
+    });
+}
+
+#[test]
+fn lidka_has_1623_cells_at_generation_two_to_the_thirty() {
+    for engine in [Engine::Auto, Engine::Hashlife] {
+        let state =
+            run(&naive::drawn(LIDKA).into(), 1 << 30, engine, Bytes::DEFAULT_LIMIT).unwrap();
+        assert_eq!(state.body.measure().unwrap().0, 1623);
+    }
+}
+
+#[test]
+fn a_glider_is_exact_at_the_furthest_generation() {
+    let glider = naive::drawn(naive::GLIDER);
+    let far =
+        flat(run(&glider.clone().into(), GENERATION_LIMIT, Engine::Auto, Bytes::DEFAULT_LIMIT));
+    assert_eq!(far.cells, glider.moved(Offset::new(1, 1) * (GENERATION_LIMIT as i64 / 4)));
+}
+
+#[test]
+fn a_repeating_torus_skips_its_laps() {
+    // The glider is home again every 4 * 12 generations.
+    let pattern = Pattern { edges: "T12".parse().unwrap(), ..naive::drawn(naive::GLIDER).into() };
+    let far = flat(run(&pattern, GENERATION_LIMIT, Engine::Auto, Bytes::DEFAULT_LIMIT));
+    assert_eq!(far.generation, GENERATION_LIMIT);
+    assert_eq!(far.cells, on_grid(&pattern, GENERATION_LIMIT % 48).cells);
+}
+
+#[test]
+fn what_cannot_be_done_is_an_error() {
+    let glider = Pattern::from(naive::drawn(naive::GLIDER));
+    let failure = |pattern: &Pattern, generations, engine, limit| {
+        run(pattern, generations, engine, limit).err()
+    };
+    let limit = Bytes::DEFAULT_LIMIT;
+
+    let near_the_end = Pattern::from(glider.cells.moved(Offset::new((1 << 60) - 9, 0)));
+    assert_eq!(
+        failure(&near_the_end, 1000, Engine::Hashlife, limit),
+        Some(LimitError::Coordinates.into())
+    );
+    let old = Pattern { generation: u64::MAX - 1, ..glider.clone() };
+    assert_eq!(failure(&old, 2, Engine::Auto, limit), Some(LimitError::Generations.into()));
+    let bounded = Pattern { edges: "P9".parse().unwrap(), ..glider.clone() };
+    assert_eq!(failure(&bounded, 1, Engine::Hashlife, limit), Some(EngineError::Bounded));
+    let chaos = Pattern { rule: "B2/S".parse().unwrap(), ..naive::drawn(naive::ACORN).into() };
+    assert_eq!(
+        failure(&chaos, 1 << 20, Engine::Auto, Bytes(100_000)),
+        Some(Bytes(100_000).exceeded().into())
+    );
+
+    let cancelled = Progress::default();
+    cancelled.cancel();
+    assert_eq!(
+        State::from(glider).advanced(9, Engine::Auto, limit, &cancelled).err(),
+        Some(EngineError::Cancelled)
+    );
+}

@@ -1,0 +1,168 @@
+//! Positions, offsets, sizes and rectangles, counted in cells.
+
+use std::ops::{Add, Mul, Neg, Sub};
+
+use super::COORDINATE_LIMIT;
+
+/// The position of a cell. `x` grows rightwards and `y` downwards; positions sort in reading order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Pos {
+    /// The row.
+    pub y: i64,
+    /// The column.
+    pub x: i64,
+}
+
+impl Pos {
+    pub(crate) const ORIGIN: Self = Self::new(0, 0);
+
+    /// The cell in column `x` of row `y`.
+    pub const fn new(x: i64, y: i64) -> Self {
+        Self { y, x }
+    }
+}
+
+/// The way from one cell to another.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Offset {
+    pub dx: i64,
+    pub dy: i64,
+}
+
+impl Offset {
+    pub const ZERO: Self = Self::new(0, 0);
+
+    pub const fn new(dx: i64, dy: i64) -> Self {
+        Self { dx, dy }
+    }
+
+    /// The number of king's moves that it takes.
+    pub fn steps(self) -> i64 {
+        self.dx.abs().max(self.dy.abs())
+    }
+}
+
+impl Add<Offset> for Pos {
+    type Output = Self;
+    fn add(self, by: Offset) -> Self {
+        Self::new(self.x + by.dx, self.y + by.dy)
+    }
+}
+
+impl Sub for Pos {
+    type Output = Offset;
+    fn sub(self, from: Self) -> Offset {
+        Offset::new(self.x - from.x, self.y - from.y)
+    }
+}
+
+impl Neg for Offset {
+    type Output = Self;
+    fn neg(self) -> Self {
+        self * -1
+    }
+}
+
+impl Mul<i64> for Offset {
+    type Output = Self;
+    fn mul(self, times: i64) -> Self {
+        Self::new(self.dx * times, self.dy * times)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Size {
+    pub width: u64,
+    pub height: u64,
+}
+
+impl Size {
+    pub const fn new(width: u64, height: u64) -> Self {
+        Self { width, height }
+    }
+
+    pub fn cells(self) -> u128 {
+        u128::from(self.width) * u128::from(self.height)
+    }
+}
+
+/// A rectangle of at least one cell. Both corners are inside it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Area {
+    pub min: Pos,
+    pub max: Pos,
+}
+
+impl Area {
+    /// Every position that a cell may have.
+    pub const WORLD: Self = Self {
+        min: Pos::new(-COORDINATE_LIMIT, -COORDINATE_LIMIT),
+        max: Pos::new(COORDINATE_LIMIT, COORDINATE_LIMIT),
+    };
+
+    pub fn of(cell: Pos) -> Self {
+        Self { min: cell, max: cell }
+    }
+
+    pub fn spanning(a: Pos, b: Pos) -> Self {
+        Self::of(a).union(Self::of(b))
+    }
+
+    pub fn sized(min: Pos, size: Size) -> Self {
+        Self { min, max: min + Offset::new(size.width as i64 - 1, size.height as i64 - 1) }
+    }
+
+    /// Centred on the origin the way Golly centres a bounded board.
+    pub fn centred(size: Size) -> Self {
+        Self::sized(Pos::new(-((size.width / 2) as i64), -((size.height / 2) as i64)), size)
+    }
+
+    pub fn around(cells: impl IntoIterator<Item = Pos>) -> Option<Self> {
+        cells.into_iter().map(Self::of).reduce(Self::union)
+    }
+
+    pub fn size(self) -> Size {
+        Size::new(self.max.x.abs_diff(self.min.x) + 1, self.max.y.abs_diff(self.min.y) + 1)
+    }
+
+    pub fn centre(self) -> Pos {
+        let Size { width, height } = self.size();
+        self.min + Offset::new((width / 2) as i64, (height / 2) as i64)
+    }
+
+    pub fn contains(self, cell: Pos) -> bool {
+        (self.min.x..=self.max.x).contains(&cell.x) && (self.min.y..=self.max.y).contains(&cell.y)
+    }
+
+    pub fn encloses(self, other: Self) -> bool {
+        self.contains(other.min) && self.contains(other.max)
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            min: Pos::new(self.min.x.min(other.min.x), self.min.y.min(other.min.y)),
+            max: Pos::new(self.max.x.max(other.max.x), self.max.y.max(other.max.y)),
+        }
+    }
+
+    pub fn intersection(self, other: Self) -> Option<Self> {
+        let min = Pos::new(self.min.x.max(other.min.x), self.min.y.max(other.min.y));
+        let max = Pos::new(self.max.x.min(other.max.x), self.max.y.min(other.max.y));
+        (min.x <= max.x && min.y <= max.y).then_some(Self { min, max })
+    }
+
+    pub fn grown(self, margin: i64) -> Self {
+        let margin = Offset::new(margin, margin);
+        Self { min: self.min + -margin, max: self.max + margin }
+    }
+
+    pub fn moved(self, by: Offset) -> Self {
+        Self { min: self.min + by, max: self.max + by }
+    }
+
+    /// Every position inside, in reading order.
+    pub fn positions(self) -> impl Iterator<Item = Pos> {
+        let row = move |y| (self.min.x..=self.max.x).map(move |x| Pos::new(x, y));
+        (self.min.y..=self.max.y).flat_map(row)
+    }
+}

@@ -1,0 +1,366 @@
+//! A universe with a memory: undo and the timeline, as one history.
+//!
+//! Every edit is kept in the order it was made, which is the order of undo. Each also names the
+//! edit that was in force when it was made. Following those parents from the newest edit back to
+//! a start gives the *timeline*; so an edit in the past cuts off the old future, and undoing it
+//! brings that future back. Any generation is reached by replaying from a keyframe.
+
+mod edit;
+mod graph;
+mod keyframes;
+#[cfg(test)]
+mod tests;
+
+use edit::{Change, Edit, EditId};
+pub use graph::Sample;
+use keyframes::Keyframes;
+
+use super::{About, Bytes, Cells, LimitError, Pattern, Universe};
+
+/// Stepping must cost this many bands per tile before a keyframe is worth its copy.
+const WORK_PER_KEYFRAME_TILE: u64 = 400;
+
+/// Whether an edit is a step of undo by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UndoStep {
+    New,
+    /// Undone together with the edit before it, like the parts of one stroke.
+    Continued,
+}
+
+/// A universe that records its run, so that any earlier generation can be reached again.
+pub struct History {
+    universe: Universe,
+    /// In the order made. The first is always a start.
+    edits: Vec<Edit>,
+    /// How many of `edits` are not undone.
+    applied: usize,
+    /// Indices into `edits`, from the run's start to its newest edit.
+    timeline: Vec<usize>,
+    /// The index in `timeline` of the last edit that `universe` includes.
+    position: usize,
+    keyframes: Keyframes,
+    /// The generation that a seek is replaying towards.
+    target: Option<u64>,
+    /// The universe's work and generation when a keyframe was last considered.
+    last_keyframe: (u64, u64),
+    next_id: EditId,
+    revision: u64,
+    leaps: u64,
+    budget: Bytes,
+    limit: Bytes,
+}
+
+impl History {
+    pub(crate) const DEFAULT_BUDGET: Bytes = Bytes::mebibytes(256);
+
+    /// Starts a run at `pattern`, with 256 MiB for its past.
+    pub fn new(pattern: Pattern) -> Self {
+        Self::with_limits(pattern, About::default(), Self::DEFAULT_BUDGET, Bytes::DEFAULT_LIMIT)
+    }
+
+    /// `budget` bounds the past, `limit` the present.
+    pub(crate) fn with_limits(pattern: Pattern, about: About, budget: Bytes, limit: Bytes) -> Self {
+        let generation = pattern.generation;
+        let mut history = Self {
+            universe: Universe::with_limit(&pattern, limit),
+            edits: vec![Edit::new(0, None, generation, generation, Change::Start(pattern, about))],
+            applied: 1,
+            timeline: vec![0],
+            position: 0,
+            keyframes: Keyframes::default(),
+            target: None,
+            last_keyframe: (0, generation),
+            next_id: 1,
+            revision: 0,
+            leaps: 0,
+            budget,
+            limit,
+        };
+        history.sample_population();
+        history
+    }
+
+    /// The board as it is shown.
+    pub fn universe(&self) -> &Universe {
+        &self.universe
+    }
+
+    /// Plays on for `generations`, recording.
+    pub fn advance(&mut self, generations: u64) -> Result<(), LimitError> {
+        for _ in 0..generations {
+            self.count_neighbours(|| false)?;
+            self.apply_update();
+        }
+        self.sample_population();
+        Ok(())
+    }
+
+    /// Goes to `generation`, or to the nearest one before it that the run has visited.
+    pub fn seek(&mut self, generation: u64) -> Result<(), LimitError> {
+        self.begin_seek(generation);
+        while self.is_seeking() {
+            self.count_neighbours(|| false)?;
+            self.apply_update();
+        }
+        Ok(())
+    }
+
+    /// The bytes that the past takes.
+    pub fn memory(&self) -> u64 {
+        self.edit_memory() + self.keyframes.memory()
+    }
+
+    /// See [`Universe::count_neighbours`].
+    pub(crate) fn count_neighbours(
+        &mut self,
+        should_pause: impl FnMut() -> bool,
+    ) -> Result<bool, LimitError> {
+        self.universe.count_neighbours(should_pause).inspect_err(|_| self.target = None)
+    }
+
+    /// Shows the counted generation, with any edits that were made in it, and records it.
+    pub(crate) fn apply_update(&mut self) {
+        self.universe.apply_update();
+        self.revision += 1;
+        let generation = self.universe.generation();
+        let edit = &mut self.edits[self.timeline[self.position]];
+        edit.reached = edit.reached.max(generation);
+        self.catch_up();
+        let due = WORK_PER_KEYFRAME_TILE * (self.universe.tile_count() as u64 + 2);
+        if self.universe.work() - self.last_keyframe.0 >= due {
+            self.record_keyframe();
+        }
+    }
+
+    /// Adds the present to the graph, and returns its population.
+    pub(crate) fn sample_population(&mut self) -> u64 {
+        let population = self.universe.population();
+        let sample = Sample { generation: self.universe.generation(), population };
+        self.edits[self.timeline[self.position]].graph.record(sample);
+        population
+    }
+
+    /// Starts a seek, which stepping then completes. Until then the board is a little earlier.
+    pub(crate) fn begin_seek(&mut self, generation: u64) {
+        self.head_for(generation, true);
+    }
+
+    pub(crate) fn is_seeking(&self) -> bool {
+        self.target.is_some()
+    }
+
+    /// The present generation, or the one that a seek will arrive at.
+    pub(crate) fn destination(&self) -> u64 {
+        self.target.unwrap_or(self.universe.generation())
+    }
+
+    /// Kills `erase`, then brings `draw` to life.
+    pub(crate) fn patch(&mut self, erase: Cells, draw: Cells, step: UndoStep) {
+        self.universe.edit(&erase, &draw);
+        let mut change = Change::Patch { erase, draw };
+        // A full copy now and then gives old edits a point at which they can be forgotten.
+        let patches =
+            self.timeline[..=self.position].iter().rev().map(|&index| &self.edits[index].change);
+        let patch_memory: u64 =
+            patches.take_while(|c| c.pattern().is_none()).map(Change::memory).sum();
+        if patch_memory + change.memory() > self.universe.memory().max(self.budget.0 / 16) {
+            change = Change::Replace(self.universe.pattern());
+        }
+        self.push(change, self.universe.generation(), step);
+    }
+
+    /// Goes on from `pattern`, which must not be earlier than the present.
+    pub(crate) fn replace(&mut self, pattern: Pattern, step: UndoStep) {
+        debug_assert!(pattern.generation >= self.universe.generation());
+        let made_at = self.universe.generation();
+        self.show(Universe::with_limit(&pattern, self.limit));
+        self.push(Change::Replace(pattern), made_at, step);
+    }
+
+    /// Begins a new timeline. Undo returns to the old one. `universe` must hold `pattern`.
+    pub(crate) fn start(&mut self, pattern: Pattern, universe: Universe, about: About) {
+        let made_at = self.universe.generation();
+        self.show(universe);
+        self.push(Change::Start(pattern, about), made_at, UndoStep::New);
+    }
+
+    pub(crate) fn can_undo(&self) -> bool {
+        self.applied > 1
+    }
+
+    pub(crate) fn can_redo(&self) -> bool {
+        self.applied < self.edits.len()
+    }
+
+    /// Takes back the last edit, and returns to the generation in which it was made.
+    pub(crate) fn undo(&mut self) {
+        if self.can_undo() {
+            self.applied -= 1;
+            while self.applied > 1 && self.edits[self.applied].step == UndoStep::Continued {
+                self.applied -= 1;
+            }
+            self.trace_timeline();
+            self.head_for(self.edits[self.applied].made_at, false);
+        }
+    }
+
+    pub(crate) fn redo(&mut self) {
+        if self.can_redo() {
+            self.applied += 1;
+            while self.edits.get(self.applied).is_some_and(|edit| edit.step == UndoStep::Continued)
+            {
+                self.applied += 1;
+            }
+            self.trace_timeline();
+            self.head_for(self.edits[self.applied - 1].generation, false);
+        }
+    }
+
+    pub(crate) fn about(&self) -> Option<&About> {
+        match &self.edit_at(0).change {
+            Change::Start(_, about) => Some(about),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn first_generation(&self) -> u64 {
+        self.edit_at(0).generation
+    }
+
+    pub(crate) fn last_generation(&self) -> u64 {
+        self.edit_at(self.timeline.len() - 1).reached
+    }
+
+    /// The generations of the timeline's edits, after its start.
+    pub(crate) fn edit_marks(&self) -> impl Iterator<Item = u64> {
+        self.timeline[1..].iter().map(|&index| self.edits[index].generation)
+    }
+
+    /// The population along the timeline, in order.
+    pub(crate) fn graph(&self) -> impl Iterator<Item = Sample> {
+        (0..self.timeline.len()).flat_map(|position| {
+            let end = self.next_edit_after(position).unwrap_or(u64::MAX);
+            self.edit_at(position).graph.samples().take_while(move |sample| sample.generation < end)
+        })
+    }
+
+    /// Changes whenever the board does.
+    pub(crate) fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// Changes whenever the board is swapped for another, rather than stepped or drawn on.
+    pub(crate) fn leaps(&self) -> u64 {
+        self.leaps
+    }
+
+    /// Identifies the edit in force. Boards with the same one differ only by generations passing.
+    pub(crate) fn current_edit(&self) -> EditId {
+        self.edit_at(self.position).id
+    }
+
+    /// The generation in which the edit in force was made.
+    pub(crate) fn edited_at(&self) -> u64 {
+        self.edit_at(self.position).generation
+    }
+
+    fn edit_at(&self, position: usize) -> &Edit {
+        &self.edits[self.timeline[position]]
+    }
+
+    fn next_edit_after(&self, position: usize) -> Option<u64> {
+        self.timeline.get(position + 1).map(|&index| self.edits[index].generation)
+    }
+
+    fn show(&mut self, universe: Universe) {
+        self.last_keyframe = (universe.work(), universe.generation());
+        self.universe = universe;
+        self.revision += 1;
+        self.leaps += 1;
+    }
+
+    /// Replays the edits of the present generation, and ends a seek that has arrived.
+    fn catch_up(&mut self) {
+        let generation = self.universe.generation();
+        while self.next_edit_after(self.position) == Some(generation) {
+            self.position += 1;
+            match &self.edits[self.timeline[self.position]].change {
+                Change::Patch { erase, draw } => self.universe.edit(erase, draw),
+                Change::Start(pattern, _) | Change::Replace(pattern) => {
+                    self.show(Universe::with_limit(pattern, self.limit));
+                }
+            }
+        }
+        self.target = self.target.filter(|&target| target > generation);
+    }
+
+    /// `on_timeline` says whether the present board may serve as the point to replay from.
+    fn head_for(&mut self, generation: u64, on_timeline: bool) {
+        let generation = generation.max(self.first_generation());
+        let last = self.timeline.partition_point(|&i| self.edits[i].generation <= generation) - 1;
+        let target = generation.min(self.edit_at(last).reached);
+
+        let nearest = (0..=last).rev().find_map(|position| {
+            let edit = self.edit_at(position);
+            let latest = self.next_edit_after(position).map_or(target, |next| next.min(target));
+            let keyframe = self.keyframes.latest(edit.id, 0..=latest);
+            Some((position, keyframe.or(edit.change.pattern())?))
+        });
+        let present = (self.position, self.universe.generation());
+        if let Some((position, pattern)) = nearest
+            && !(on_timeline
+                && ((position, pattern.generation)..=(last, target)).contains(&present))
+        {
+            self.show(Universe::with_limit(pattern, self.limit));
+            self.position = position;
+        }
+        self.target = Some(target);
+        self.catch_up();
+    }
+
+    /// Records `change`, which the universe already shows.
+    fn push(&mut self, change: Change, made_at: u64, step: UndoStep) {
+        let is_start = matches!(change, Change::Start(..));
+        let parent = (!is_start).then(|| self.current_edit());
+        let step = if self.can_redo() { UndoStep::New } else { step };
+        let edit = Edit::new(self.next_id, parent, self.universe.generation(), made_at, change);
+        self.next_id += 1;
+        self.edits.drain(self.applied..).for_each(|undone| self.keyframes.forget(undone.id));
+        self.edits.push(Edit { step, ..edit });
+        edit::forget_oldest(&mut self.edits, self.budget.0 / 2, |id| self.keyframes.forget(id));
+        self.keyframes.thin_to(self.keyframe_room());
+
+        self.applied = self.edits.len();
+        self.trace_timeline();
+        self.position = self.timeline.len() - 1;
+        self.target = None;
+        self.revision += 1;
+        self.sample_population();
+    }
+
+    fn trace_timeline(&mut self) {
+        self.timeline = edit::ancestry(&self.edits, self.applied - 1);
+    }
+
+    fn record_keyframe(&mut self) {
+        let (generation, id) = (self.universe.generation(), self.current_edit());
+        let since = self.last_keyframe.1 + 1;
+        self.last_keyframe = (self.universe.work(), generation);
+        self.sample_population();
+        let room = self.keyframe_room();
+        let fits = self.universe.memory() / 2 <= room / 4;
+        if fits && self.keyframes.latest(id, since.min(generation)..=generation).is_none() {
+            self.keyframes.insert(id, self.universe.pattern());
+            self.keyframes.thin_to(room);
+        }
+    }
+
+    fn keyframe_room(&self) -> u64 {
+        self.budget.0.saturating_sub(self.edit_memory())
+    }
+
+    fn edit_memory(&self) -> u64 {
+        self.edits.iter().map(Edit::memory).sum()
+    }
+}

@@ -1,0 +1,114 @@
+//! Neighbour counting with vector instructions, chosen when the program runs.
+//!
+//! Everything here is `#[inline(always)]`: code only gets the instructions that
+//! [`Kernel::run`] has found on the processor by being inlined into it.
+
+mod logic;
+
+use std::ops::Range;
+
+use fearless_simd::{Level, dispatch, prelude::*};
+use logic::Compiled;
+pub use logic::{Band, Flanked, Logic};
+
+use super::{Rows, Rule};
+
+/// Bands in a tile.
+pub const BANDS: usize = 16;
+
+/// Work that is compiled once for each kind of rule and each instruction set.
+pub trait Job {
+    type Output;
+    fn run<S: Simd, L: Logic<N>, const N: usize>(self, simd: S, logic: &L) -> Self::Output;
+}
+
+/// A rule without B0, ready to run.
+#[derive(Clone)]
+pub struct Kernel {
+    logic: Compiled,
+    level: Level,
+}
+
+impl Kernel {
+    pub fn new(rule: Rule) -> Self {
+        Self { logic: Compiled::new(rule), level: Level::new() }
+    }
+
+    #[cfg(test)]
+    pub fn set_level(&mut self, level: Level) {
+        self.level = level;
+    }
+
+    pub fn run<J: Job>(&self, job: J) -> J::Output {
+        match &self.logic {
+            Compiled::Conway(logic) => dispatch!(self.level, simd => job.run(simd, logic)),
+            Compiled::Totalistic(logic) => dispatch!(self.level, simd => job.run(simd, logic)),
+            Compiled::Isotropic(logic) => dispatch!(self.level, simd => job.run(simd, logic)),
+        }
+    }
+}
+
+#[inline(always)]
+pub fn load<S: Simd>(simd: S, rows: &Rows, band: usize) -> Band<S> {
+    Band::load_array_ref(simd, &rows.as_chunks().0[band % BANDS])
+}
+
+#[inline(always)]
+pub fn store<S: Simd>(cells: Band<S>, rows: &mut Rows, band: usize) {
+    cells.store_array(&mut rows.as_chunks_mut().0[band % BANDS]);
+}
+
+/// Where a sweep reads the present and leaves the future.
+pub trait Strip<S: Simd> {
+    fn read(&self, band: usize) -> Flanked<S>;
+    /// The band above `band`, which may belong to another tile.
+    fn read_above(&self, band: usize) -> Flanked<S>;
+    /// The band below `band`, which may belong to another tile.
+    fn read_below(&self, band: usize) -> Flanked<S>;
+    fn write(&mut self, band: usize, next: Band<S>);
+}
+
+/// Computes the next generation of `bands`, which must not be empty, from top to bottom.
+#[inline(always)]
+pub fn sweep<S: Simd, L: Logic<N>, const N: usize>(
+    logic: &L,
+    strip: &mut impl Strip<S>,
+    bands: Range<usize>,
+) {
+    let first = strip.read(bands.start);
+    let mut window = Window {
+        above: L::digest(strip.read_above(bands.start)),
+        here: L::digest(first),
+        cells: first.centre,
+    };
+    let last = bands.end - 1;
+    for band in bands.start..last {
+        let next = window.advance(logic, strip.read(band + 1));
+        strip.write(band, next);
+    }
+    let next = window.advance(logic, strip.read_below(last));
+    strip.write(last, next);
+}
+
+/// The band being decided and the one above it.
+struct Window<S: Simd, const N: usize> {
+    above: [Band<S>; N],
+    here: [Band<S>; N],
+    cells: Band<S>,
+}
+
+impl<S: Simd, const N: usize> Window<S, N> {
+    /// Decides the current band, then moves down to `following`.
+    #[inline(always)]
+    fn advance<L: Logic<N>>(&mut self, logic: &L, following: Flanked<S>) -> Band<S> {
+        let below = L::digest(following);
+        let mut rows = [self.here; 3];
+        for plane in 0..N {
+            rows[0][plane] = self.above[plane].slide::<3>(self.here[plane]);
+            rows[2][plane] = self.here[plane].slide::<1>(below[plane]);
+        }
+        let next = logic.next(self.cells, rows);
+        *self = Self { above: self.here, here: below, cells: following.centre };
+        next
+    }
+}

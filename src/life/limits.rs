@@ -1,0 +1,92 @@
+//! How far a pattern may grow, and the error for going further.
+
+use std::{fmt, str::FromStr};
+
+/// No cell lies further than this from the origin, so sums of coordinates cannot overflow.
+pub const COORDINATE_LIMIT: i64 = 1 << 60;
+
+/// The most generations that one request may ask for.
+pub const GENERATION_LIMIT: u64 = 1_000_000_000_000_000_000;
+
+/// A pattern would not fit within a limit. Whatever reported this is unchanged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LimitError {
+    /// It needs more memory than allowed.
+    #[error("the pattern needs more than the memory limit of {}; raise it with --max-memory", Bytes(*.limit))]
+    Memory {
+        /// The limit, in bytes.
+        limit: u64,
+    },
+    /// A cell would lie more than 2^60 from the origin.
+    #[error("the pattern reaches beyond the coordinate limit of ±2^60")]
+    Coordinates,
+    /// The generation number would not fit in 64 bits.
+    #[error("the generation count would overflow")]
+    Generations,
+}
+
+/// An amount of memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Bytes(pub u64);
+
+const UNITS: [&str; 5] = ["B", "KiB", "MiB", "GiB", "TiB"];
+
+impl Bytes {
+    pub const DEFAULT_LIMIT: Self = Self::mebibytes(2048);
+
+    pub const fn mebibytes(count: u64) -> Self {
+        Self(count << 20)
+    }
+
+    /// Checks `needed` bytes against this limit.
+    pub fn allows(self, needed: u128) -> Result<(), LimitError> {
+        if needed <= self.0.into() { Ok(()) } else { Err(self.exceeded()) }
+    }
+
+    pub fn exceeded(self) -> LimitError {
+        LimitError::Memory { limit: self.0 }
+    }
+}
+
+impl fmt::Display for Bytes {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let unit = (self.0.max(1).ilog2() as usize / 10).min(UNITS.len() - 1);
+        let amount = self.0 as f64 / (1u64 << (10 * unit)) as f64;
+        write!(f, "{} {}", (amount * 10.0).round() / 10.0, UNITS[unit])
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("expected a size such as 512M or 2GiB")]
+pub struct BadSize;
+
+impl FromStr for Bytes {
+    type Err = BadSize;
+
+    fn from_str(text: &str) -> Result<Self, BadSize> {
+        let text = text.to_ascii_lowercase();
+        let (amount, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+        let unit = unit.strip_suffix("ib").or(unit.strip_suffix('b')).unwrap_or(unit);
+        let power = ["", "k", "m", "g", "t"].iter().position(|&u| u == unit).ok_or(BadSize)?;
+        let amount: f64 = amount.trim().parse().map_err(|_| BadSize)?;
+        let bytes = amount * (1u64 << (10 * power)) as f64;
+        if bytes >= 1.0 { Ok(Self(bytes as u64)) } else { Err(BadSize) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_are_read_in_common_spellings() {
+        for text in ["2G", "2GiB", "2 gb", "2048M", "2147483648"] {
+            assert_eq!(text.parse::<Bytes>().unwrap().to_string(), "2 GiB");
+        }
+        assert_eq!("1.5k".parse::<Bytes>().unwrap(), Bytes(1536));
+        for text in ["", "G", "-1", "0", "2 lots", "nan"] {
+            assert!(text.parse::<Bytes>().is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! The game itself: rules, cells, and the engines that advance them.
+//!
+//! [`board`] is the rule in its plainest form. [`Universe`] does the same work on bit-packed
+//! tiles, and [`History`] makes a universe's past reachable.
+
+pub mod board;
+mod cells;
+mod edges;
+pub(crate) mod engine;
+mod geometry;
+pub(crate) mod hashlife;
+pub(crate) mod history;
+mod kernel;
+mod limits;
+#[cfg(test)]
+pub(crate) mod naive;
+mod orientation;
+mod pattern;
+mod rule;
+mod soup;
+mod tile;
+mod universe;
+
+pub use cells::Cells;
+pub use edges::Edges;
+pub use geometry::Pos;
+pub use history::History;
+pub use limits::LimitError;
+pub use pattern::Pattern;
+pub use rule::{Rule, RuleError};
+pub use universe::Universe;
+
+pub(crate) use cells::{CellsBuilder, Run};
+pub(crate) use edges::Boundary;
+pub(crate) use geometry::{Area, Offset, Size};
+pub(crate) use limits::{Bytes, COORDINATE_LIMIT, GENERATION_LIMIT};
+pub(crate) use orientation::{Orientation, Symmetry};
+pub(crate) use pattern::About;
+pub(crate) use rule::{NAMED_RULES, NEIGHBOURS, Ruleset};
+pub(crate) use soup::Soup;
+pub(crate) use tile::{Rows, TilePos};

@@ -1,0 +1,82 @@
+//! Random cells, reproducible from a seed.
+
+use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
+
+use super::{Area, Bytes, Cells, LimitError, Rows, Size, Symmetry, TilePos, Universe};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Soup {
+    /// The share of cells that live, from 0 to 1.
+    pub density: f32,
+    pub seed: u64,
+    pub symmetry: Symmetry,
+}
+
+impl Soup {
+    pub const DEFAULT_DENSITY: f32 = 0.375;
+
+    /// Fills `area`. A symmetry with quarter turns fills the largest square in its middle.
+    pub fn fill(self, area: Area, limit: Bytes) -> Result<Cells, LimitError> {
+        let area = match self.symmetry {
+            Symmetry::QuarterTurn | Symmetry::Kaleidoscope => {
+                let side = area.size().width.min(area.size().height);
+                let square = Area::centred(Size::new(side, side));
+                square.moved(area.centre() - square.centre())
+            }
+            _ => area,
+        };
+        Universe::check_room(TilePos::count_covering(area), limit)?;
+
+        // Each cell gets a chance from every image, so each image must be thinner.
+        let images = self.symmetry.orientations().len() as f32;
+        let chance = 1.0 - (1.0 - self.density.clamp(0.0, 1.0)).powf(1.0 / images);
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(self.seed);
+        let cells = Cells::from_tiles(TilePos::covering(area).map(|at| {
+            (at, Rows(Rows::mask(at, area).map(|mask| mask & random_word(&mut rng, chance))))
+        }));
+        Ok(if self.symmetry == Symmetry::None { cells } else { self.symmetry.repeat(&cells, area) })
+    }
+}
+
+/// Sets each bit with the given chance, by following the chance's binary digits from the last.
+fn random_word(rng: &mut impl Rng, chance: f32) -> u64 {
+    const DIGITS: u32 = 10;
+    let digits = (chance * (1 << DIGITS) as f32).round() as u32;
+    if digits >> DIGITS != 0 {
+        return u64::MAX;
+    }
+    (digits.trailing_zeros()..DIGITS).fold(0, |word, digit| {
+        if digits >> digit & 1 == 1 { word | rng.next_u64() } else { word & rng.next_u64() }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn soups_have_their_density_and_symmetry() {
+        let area = Area::centred(Size::new(300, 300));
+        for symmetry in Symmetry::ALL {
+            for density in [0.0, 0.1, 0.375, 1.0] {
+                let soup = Soup { density, seed: 7, symmetry };
+                let cells = soup.fill(area, Bytes::DEFAULT_LIMIT).unwrap();
+                assert!((cells.population() as f32 / 90_000.0 - density).abs() < 0.02);
+                assert_eq!(cells.within(area), cells);
+                for turn in symmetry.orientations() {
+                    assert_eq!(turn.turn_with(area, &cells), cells);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn the_seed_decides_the_cells() {
+        let fill = |seed| {
+            let soup = Soup { density: 0.5, seed, symmetry: Symmetry::None };
+            soup.fill(Area::centred(Size::new(20, 20)), Bytes::DEFAULT_LIMIT).unwrap()
+        };
+        assert_eq!(fill(1), fill(1));
+        assert_ne!(fill(1), fill(2));
+    }
+}

@@ -1,0 +1,148 @@
+//! The unit of storage: 64 x 64 cells, one bit each.
+//!
+//! Bit `x` of word `y` is the cell in column `x` of row `y`, so the lowest bit is the leftmost.
+
+use std::ops::{Deref, DerefMut};
+
+use super::{Area, Offset, Pos, Size};
+
+/// A tile's place: the position of its cells divided by 64. Sorts in reading order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct TilePos {
+    pub y: i64,
+    pub x: i64,
+}
+
+impl TilePos {
+    pub fn holding(cell: Pos) -> Self {
+        Self { x: cell.x >> 6, y: cell.y >> 6 }
+    }
+
+    pub fn origin(self) -> Pos {
+        Pos::new(self.x << 6, self.y << 6)
+    }
+
+    pub fn area(self) -> Area {
+        Area::sized(self.origin(), Size::new(64, 64))
+    }
+
+    /// The tiles that overlap `area`, in reading order.
+    pub fn covering(area: Area) -> impl Iterator<Item = Self> {
+        let (min, max) = (Self::holding(area.min), Self::holding(area.max));
+        (min.y..=max.y).flat_map(move |y| (min.x..=max.x).map(move |x| Self { x, y }))
+    }
+
+    pub fn count_covering(area: Area) -> u128 {
+        let (min, max) = (Self::holding(area.min), Self::holding(area.max));
+        Size::new(max.x.abs_diff(min.x) + 1, max.y.abs_diff(min.y) + 1).cells()
+    }
+}
+
+/// A word with bits `first` to `last` set, both included.
+pub fn bit_range(first: u32, last: u32) -> u64 {
+    (u64::MAX << first) & (u64::MAX >> (63 - last))
+}
+
+/// The indices of a word's set bits, lowest first.
+pub fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let index = (word != 0).then(|| word.trailing_zeros() as usize)?;
+        word &= word - 1;
+        Some(index)
+    })
+}
+
+/// The cells of one tile.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Rows(pub [u64; 64]);
+
+impl Rows {
+    pub const EMPTY: Self = Self([0; 64]);
+
+    /// The part of `area` that lies in the tile at `at`, filled.
+    pub fn mask(at: TilePos, area: Area) -> Self {
+        let mut mask = Self::EMPTY;
+        if let Some(Area { min, max }) = area.intersection(at.area()) {
+            let columns = bit_range((min.x & 63) as u32, (max.x & 63) as u32);
+            mask[(min.y & 63) as usize..=(max.y & 63) as usize].fill(columns);
+        }
+        mask
+    }
+
+    /// Reads `cell`, which must lie in this tile.
+    pub fn holds(&self, cell: Pos) -> bool {
+        self[(cell.y & 63) as usize] >> (cell.x & 63) & 1 == 1
+    }
+
+    /// The columns that hold a live cell, as bits.
+    #[inline(always)]
+    pub fn columns(&self) -> u64 {
+        self.iter().fold(0, |all, row| all | row)
+    }
+
+    #[inline(always)]
+    pub fn is_blank(&self) -> bool {
+        self.columns() == 0
+    }
+
+    #[inline(always)]
+    pub fn population(&self) -> u64 {
+        self.iter().map(|row| u64::from(row.count_ones())).sum()
+    }
+
+    pub fn bounds(&self, at: TilePos) -> Option<Area> {
+        let top = self.iter().position(|&row| row != 0)? as i64;
+        let bottom = self.iter().rposition(|&row| row != 0)? as i64;
+        let columns = self.columns();
+        Some(Area {
+            min: at.origin() + Offset::new(columns.trailing_zeros().into(), top),
+            max: at.origin() + Offset::new(columns.ilog2().into(), bottom),
+        })
+    }
+
+    pub fn cells(&self, at: TilePos) -> impl Iterator<Item = Pos> + '_ {
+        self.iter().enumerate().flat_map(move |(y, &row)| {
+            set_bits(row).map(move |x| at.origin() + Offset::new(x as i64, y as i64))
+        })
+    }
+
+    pub fn combined(&self, other: &Self, join: impl Fn(u64, u64) -> u64) -> Self {
+        Self(std::array::from_fn(|y| join(self[y], other[y])))
+    }
+}
+
+impl Deref for Rows {
+    type Target = [u64; 64];
+    #[inline(always)]
+    fn deref(&self) -> &[u64; 64] {
+        &self.0
+    }
+}
+
+impl DerefMut for Rows {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [u64; 64] {
+        &mut self.0
+    }
+}
+
+/// The bounding box of some tiles' live cells.
+pub fn bounds_of<'a>(tiles: impl Iterator<Item = (TilePos, &'a Rows)>) -> Option<Area> {
+    tiles.fold(None, |so_far: Option<Area>, (at, rows)| match so_far {
+        Some(area) if area.encloses(at.area()) => so_far,
+        Some(area) => Some(rows.bounds(at).map_or(area, |own| area.union(own))),
+        None => rows.bounds(at),
+    })
+}
+
+/// The number of live cells in some tiles.
+pub fn population_of<'a>(tiles: impl Iterator<Item = &'a Rows>) -> u64 {
+    // Dispatched so that the processor's own bit counting is used where it has any.
+    fearless_simd::dispatch!(fearless_simd::Level::new(), _simd => {
+        let mut total = 0;
+        for rows in tiles {
+            total += rows.population();
+        }
+        total
+    })
+}

@@ -1,0 +1,266 @@
+//! Runs the kernel over the due rows of the awake tiles, from the front buffer into the back.
+
+use fearless_simd::prelude::*;
+
+use super::tiles::{Activity, Aligned, Change, Extent, Links, towards::*};
+use crate::life::{
+    Rows,
+    kernel::{BANDS, Band, Flanked, Job, Logic, Strip, load, store, sweep},
+    tile::set_bits,
+};
+
+/// Consecutive slots, 64 for each word of `awake`. The output is the number of bands computed.
+pub struct Batch<'a> {
+    pub front: &'a [Aligned],
+    pub first_slot: usize,
+    pub awake: &'a [u64],
+    pub links: &'a [Links],
+    pub back: &'a mut [Aligned],
+    pub activity: &'a mut [Activity],
+}
+
+impl Batch<'_> {
+    /// Splits off the first `words` words' worth of slots.
+    pub fn split(self, words: usize) -> (Self, Self) {
+        let slots = (words * 64).min(self.back.len());
+        let (awake, later_awake) = self.awake.split_at(words);
+        let (back, later_back) = self.back.split_at_mut(slots);
+        let (activity, later_activity) = self.activity.split_at_mut(slots);
+        let later = Self {
+            first_slot: self.first_slot + slots,
+            awake: later_awake,
+            back: later_back,
+            activity: later_activity,
+            ..self
+        };
+        (Self { awake, back, activity, ..self }, later)
+    }
+}
+
+impl Job for Batch<'_> {
+    type Output = u64;
+
+    #[inline(always)]
+    fn run<V: Simd, L: Logic<PLANES>, const PLANES: usize>(self, simd: V, logic: &L) -> u64 {
+        let mut work = 0;
+        for (word, &slots) in self.awake.iter().enumerate() {
+            for bit in set_bits(slots) {
+                let index = word * 64 + bit;
+                let activity = &mut self.activity[index];
+                let due = std::mem::take(&mut activity.due);
+                if due == 0 {
+                    continue;
+                }
+                let bands = due.trailing_zeros() as usize / 4..due.ilog2() as usize / 4 + 1;
+                work += bands.len() as u64;
+
+                let slot = self.first_slot + index;
+                let tile = Surroundings { simd, front: self.front, slot, links: &self.links[slot] };
+                let output = Output::new(simd, &mut self.back[index].0);
+                let change = if tile.links.extent == Extent::WHOLE {
+                    let mut strip = Interior { level: tile.level(), tile, output };
+                    sweep(logic, &mut strip, bands);
+                    strip.output.change()
+                } else {
+                    let mut strip = Rim::new(tile, output);
+                    sweep(logic, &mut strip, bands);
+                    strip.output.change()
+                };
+                activity.change.rows |= change.rows;
+                activity.change.columns |= change.columns;
+            }
+        }
+        work
+    }
+}
+
+/// Three tiles side by side, west first.
+type Trio<'a> = [&'a Rows; 3];
+
+#[derive(Clone, Copy)]
+struct Surroundings<'a, V> {
+    simd: V,
+    front: &'a [Aligned],
+    slot: usize,
+    links: &'a Links,
+}
+
+impl<'a, V> Surroundings<'a, V> {
+    #[inline(always)]
+    fn neighbour(&self, direction: usize) -> &'a Rows {
+        &self.front[self.links.neighbours[direction] as usize].0
+    }
+
+    #[inline(always)]
+    fn north(&self) -> Trio<'a> {
+        [self.neighbour(NW), self.neighbour(N), self.neighbour(NE)]
+    }
+
+    #[inline(always)]
+    fn level(&self) -> Trio<'a> {
+        [self.neighbour(W), &self.front[self.slot].0, self.neighbour(E)]
+    }
+
+    #[inline(always)]
+    fn south(&self) -> Trio<'a> {
+        [self.neighbour(SW), self.neighbour(S), self.neighbour(SE)]
+    }
+}
+
+/// Overwrites the generation before last, and notes where the new one differs from it.
+struct Output<'a, V: Simd> {
+    simd: V,
+    rows: &'a mut Rows,
+    changed_rows: u64,
+    changed_columns: Band<V>,
+}
+
+impl<'a, V: Simd> Output<'a, V> {
+    #[inline(always)]
+    fn new(simd: V, rows: &'a mut Rows) -> Self {
+        Self { simd, rows, changed_rows: 0, changed_columns: Band::splat(simd, 0) }
+    }
+
+    #[inline(always)]
+    fn write(&mut self, band: usize, next: Band<V>) {
+        let before = load(self.simd, self.rows, band);
+        store(next, self.rows, band);
+        self.changed_rows |= (next.simd_eq(before).to_bitmask() ^ 0xF) << (4 * band);
+        self.changed_columns |= next ^ before;
+    }
+
+    #[inline(always)]
+    fn change(&self) -> Change {
+        let [a, b, c, d] = self.changed_columns.to_array();
+        Change { rows: self.changed_rows, columns: a | b | c | d }
+    }
+}
+
+/// A tile that is wholly on the board, among neighbours that meet it edge to edge.
+struct Interior<'a, V: Simd> {
+    tile: Surroundings<'a, V>,
+    level: Trio<'a>,
+    output: Output<'a, V>,
+}
+
+#[inline(always)]
+fn flank<V: Simd>(simd: V, [west, own, east]: Trio, band: usize) -> Flanked<V> {
+    let centre = load(simd, own, band);
+    Flanked {
+        west: centre << 1 | load(simd, west, band) >> 63,
+        centre,
+        east: centre >> 1 | load(simd, east, band) << 63,
+    }
+}
+
+impl<V: Simd> Strip<V> for Interior<'_, V> {
+    #[inline(always)]
+    fn read(&self, band: usize) -> Flanked<V> {
+        flank(self.tile.simd, self.level, band)
+    }
+
+    #[inline(always)]
+    fn read_above(&self, band: usize) -> Flanked<V> {
+        let trio = if band == 0 { self.tile.north() } else { self.level };
+        flank(self.tile.simd, trio, band + BANDS - 1)
+    }
+
+    #[inline(always)]
+    fn read_below(&self, band: usize) -> Flanked<V> {
+        let trio = if band == BANDS - 1 { self.tile.south() } else { self.level };
+        flank(self.tile.simd, trio, band + 1)
+    }
+
+    #[inline(always)]
+    fn write(&mut self, band: usize, next: Band<V>) {
+        self.output.write(band, next);
+    }
+}
+
+/// A tile that a wall or a seam cuts through, or that borders such a tile across a seam.
+///
+/// Cells off the board are always dead, so their places are free to take the neighbours' cells.
+struct Rim<'a, V: Simd> {
+    tile: Surroundings<'a, V>,
+    level: Trio<'a>,
+    extent: Extent,
+    output: Output<'a, V>,
+}
+
+impl<'a, V: Simd> Rim<'a, V> {
+    #[inline(always)]
+    fn new(tile: Surroundings<'a, V>, output: Output<'a, V>) -> Self {
+        Self { tile, level: tile.level(), extent: tile.links.extent, output }
+    }
+
+    /// Band `band`, from -1 to 16, with the rows that border the board put in their places.
+    #[inline(always)]
+    fn gather(&self, band: isize) -> Flanked<V> {
+        let (simd, extent) = (self.tile.simd, self.extent);
+        let mut bands = [Band::splat(simd, 0); 3];
+        if (0..BANDS as isize).contains(&band) {
+            for side in 0..3 {
+                bands[side] = load(simd, self.level[side], band as usize);
+            }
+        }
+        let (above, below) = (extent.top as isize - 1, extent.bottom as isize + 1);
+        if band == above >> 2 {
+            self.insert_row(&mut bands, above, self.tile.north(), extent.north);
+        }
+        if band == below >> 2 {
+            self.insert_row(&mut bands, below, self.tile.south(), extent.south);
+        }
+        let [west, centre, east] = bands;
+        Flanked {
+            west: centre << 1 | (west >> u32::from(extent.west) & 1) << u32::from(extent.left),
+            centre,
+            east: centre >> 1 | (east >> u32::from(extent.east) & 1) << u32::from(extent.right),
+        }
+    }
+
+    #[inline(always)]
+    fn insert_row(&self, bands: &mut [Band<V>; 3], row: isize, from: Trio, from_row: u8) {
+        let lane = self.lanes(1 << (row & 3));
+        for side in 0..3 {
+            bands[side] |= lane & from[side][usize::from(from_row % 64)];
+        }
+    }
+
+    /// All ones in the rows of a band that the lowest four of `bits` name.
+    #[inline(always)]
+    fn lanes(&self, bits: u64) -> Band<V> {
+        const LANES: [[u64; 4]; 16] = {
+            let mut table = [[0; 4]; 16];
+            let mut entry = 0;
+            while entry < 64 {
+                table[entry / 4][entry % 4] = ((entry / 4) >> (entry % 4) & 1) as u64 * u64::MAX;
+                entry += 1;
+            }
+            table
+        };
+        Band::load_array_ref(self.tile.simd, &LANES[bits as usize % 16])
+    }
+}
+
+impl<V: Simd> Strip<V> for Rim<'_, V> {
+    #[inline(always)]
+    fn read(&self, band: usize) -> Flanked<V> {
+        self.gather(band as isize)
+    }
+
+    #[inline(always)]
+    fn read_above(&self, band: usize) -> Flanked<V> {
+        self.gather(band as isize - 1)
+    }
+
+    #[inline(always)]
+    fn read_below(&self, band: usize) -> Flanked<V> {
+        self.gather(band as isize + 1)
+    }
+
+    #[inline(always)]
+    fn write(&mut self, band: usize, next: Band<V>) {
+        let on_board = self.lanes(self.extent.rows() >> (4 * band)) & self.extent.columns();
+        self.output.write(band, next & on_board);
+    }
+}

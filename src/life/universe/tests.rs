@@ -1,0 +1,189 @@
+use fearless_simd::Level;
+use rand::RngExt;
+
+use super::*;
+use crate::life::{COORDINATE_LIMIT, Size, Soup, Symmetry, board, naive};
+
+/// Every instruction set that this processor has.
+fn levels() -> Vec<Level> {
+    let best = Level::new();
+    let mut levels = vec![Level::fallback(), Level::baseline(), best];
+    #[cfg(target_arch = "x86_64")]
+    levels.extend(
+        best.as_sse4_2().map(Level::Sse4_2).into_iter().chain(best.as_avx2().map(Level::Avx2)),
+    );
+    levels.dedup_by_key(|level| std::mem::discriminant(level));
+    levels
+}
+
+fn soup(side: u64, seed: u64) -> Cells {
+    let soup = Soup { density: 0.3, seed, symmetry: Symmetry::None };
+    soup.fill(Area::centred(Size::new(side, side)), Bytes::DEFAULT_LIMIT).unwrap()
+}
+
+#[test]
+fn universe_equals_both_classic_functions_on_awkward_sizes() {
+    const SIDES: [u64; 5] = [1, 63, 64, 65, 129];
+    naive::for_seeds(2, |rng| {
+        for size in SIDES.into_iter().flat_map(|w| SIDES.map(|h| Size::new(w, h))) {
+            let area = Area::centred(size);
+            let cells: Cells = area.positions().filter(|_| rng.random_bool(0.4)).collect();
+            let as_board = |cells: &Cells| -> Vec<Vec<u8>> {
+                let flat: Vec<u8> = area.positions().map(|at| cells.contains(at).into()).collect();
+                flat.chunks(size.width as usize).map(<[u8]>::to_vec).collect()
+            };
+            let mut in_place = as_board(&cells);
+            let edges = Edges::new(Boundary::Wall, size);
+            let mut universe = Universe::new(&Pattern { edges, ..cells.into() });
+            for _ in 0..6 {
+                let copy = board::next_generation(&in_place).unwrap();
+                board::advance_in_place(&mut in_place).unwrap();
+                universe.advance(1).unwrap();
+                assert_eq!(in_place, copy);
+                assert_eq!(as_board(&universe.cells()), copy);
+                assert_eq!(universe.cells().within(area), universe.cells());
+            }
+        }
+    });
+}
+
+#[test]
+fn every_kernel_equals_the_naive_counter_for_any_rule_and_edges() {
+    naive::for_seeds(150, |rng| {
+        let mut expected = naive::pattern(rng);
+        let at_level = |level| {
+            let mut universe = Universe::new(&expected);
+            universe.kernels.iter_mut().for_each(|kernel| kernel.set_level(level));
+            universe
+        };
+        let mut universes: Vec<_> = levels().into_iter().map(at_level).collect();
+        for _ in 0..8 {
+            expected = naive::step(&expected);
+            for universe in &mut universes {
+                universe.advance(1).unwrap();
+                assert_eq!(universe.pattern(), expected);
+            }
+        }
+    });
+}
+
+#[test]
+fn edits_wake_sleeping_tiles_and_cancel_counted_generations() {
+    naive::for_seeds(40, |rng| {
+        let edges = naive::edges(rng);
+        let mut expected = Pattern { edges, ..naive::cells_on(rng, edges).into() };
+        let mut universe = Universe::new(&expected);
+        for _ in 0..6 {
+            for _ in 0..rng.random_range(0..60) {
+                expected = naive::step(&expected);
+                universe.advance(1).unwrap();
+            }
+            assert_eq!(universe.pattern(), expected);
+            if rng.random_bool(0.5) {
+                universe.count_neighbours(|| true).unwrap();
+            }
+            let erase: Cells = expected.cells.iter().filter(|_| rng.random_bool(0.1)).collect();
+            let draw: Cells =
+                naive::cells_on(rng, edges).iter().filter(|_| rng.random_bool(0.3)).collect();
+            universe.edit(&erase, &draw);
+            expected.cells = expected.cells.without(&erase);
+            expected.cells.add(&draw);
+        }
+    });
+}
+
+#[test]
+fn threads_give_the_naive_answer() {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    naive::for_seeds(6, |rng| {
+        let mut expected = Pattern { rule: naive::rule(rng), ..Pattern::default() };
+        for at in Area::centred(Size::new(16, 16)).positions() {
+            expected.cells.add(&soup(6, rng.random()).moved((at - Pos::ORIGIN) * 128));
+        }
+        let mut universe = Universe::new(&expected);
+        for _ in 0..4 {
+            universe.use_threads = true;
+            pool.install(|| universe.advance(1)).unwrap();
+            expected = naive::step(&expected);
+            assert_eq!(universe.pattern(), expected);
+        }
+    });
+}
+
+#[test]
+fn a_half_counted_generation_is_invisible_and_survives_an_edit() {
+    let blinker = naive::drawn("OOO");
+    let field = Area::centred(Size::new(100, 100)).positions();
+    let cells =
+        field.flat_map(|at| blinker.iter().map(move |cell| cell + (at - Pos::new(-1, -1)) * 64));
+    let mut expected = Pattern::from(cells.map(|cell| cell + Offset::new(9, 9)).collect::<Cells>());
+    let mut universe = Universe::new(&expected);
+
+    assert_eq!(universe.count_neighbours(|| true), Ok(false));
+    assert_eq!(universe.pattern(), expected);
+    let draw: Cells =
+        expected.cells.iter().step_by(97).map(|cell| cell + Offset::new(0, 1)).collect();
+    universe.edit(&Cells::default(), &draw);
+    expected.cells.add(&draw);
+    for _ in 0..3 {
+        while !universe.count_neighbours(|| true).unwrap() {}
+        universe.apply_update();
+        expected = naive::step(&expected);
+        assert_eq!(universe.pattern(), expected);
+    }
+}
+
+#[test]
+fn methuselahs_reach_their_published_populations() {
+    for (picture, generation, population) in
+        [(naive::R_PENTOMINO, 1103, 116), (naive::ACORN, 5206, 633)]
+    {
+        let mut universe = Universe::new(&naive::drawn(picture).into());
+        universe.advance(generation).unwrap();
+        assert_eq!(universe.population(), population);
+    }
+}
+
+#[test]
+fn a_glider_leaves_no_tiles_behind_and_ash_costs_nothing() {
+    let mut glider = Universe::new(&naive::drawn(naive::GLIDER).into());
+    glider.advance(100_000).unwrap();
+    assert_eq!(glider.cells(), naive::drawn(naive::GLIDER).moved(Offset::new(25_000, 25_000)));
+    assert!(glider.tile_count() <= 8);
+
+    let mut ash = Universe::new(&naive::drawn("OO...OOO/OO......").into());
+    ash.advance(4).unwrap();
+    assert!(ash.tiles.awake.iter().all(|&slots| slots == 0));
+}
+
+#[test]
+fn a_large_soup_takes_under_four_bits_a_cell() {
+    let mut universe = Universe::new(&soup(2048, 1).into());
+    universe.advance(20).unwrap();
+    assert!(universe.memory() * 8 < 4 * 2048 * 2048);
+}
+
+#[test]
+fn limits_stop_the_run_and_leave_it_whole() {
+    let seeds = Pattern { rule: "B1/S".parse().unwrap(), ..naive::drawn("O").into() };
+    let mut universe = Universe::with_limit(&seeds, Bytes(12_000));
+    assert_eq!(universe.advance(1000), Err(LimitError::Memory { limit: 12_000 }));
+    let mut unlimited = Universe::new(&seeds);
+    unlimited.advance(universe.generation()).unwrap();
+    assert_eq!(universe.pattern(), unlimited.pattern());
+
+    let far = Offset::new(COORDINATE_LIMIT - 10, 0);
+    let mut glider = Universe::new(&naive::drawn(naive::GLIDER).moved(far).into());
+    assert_eq!(glider.advance(1000), Err(LimitError::Coordinates));
+    assert_eq!(glider.population(), 5);
+}
+
+#[test]
+fn cells_outside_the_walls_act_once_and_vanish() {
+    // A vertical blinker just beyond the right wall gives birth to one cell inside it.
+    let cells = naive::drawn("O/O/O").moved(Offset::new(2, -1));
+    let mut universe = Universe::new(&Pattern { edges: "P4,4".parse().unwrap(), ..cells.into() });
+    assert_eq!(universe.population(), 3);
+    universe.advance(1).unwrap();
+    assert_eq!(universe.cells(), Cells::from_iter([Pos::new(1, 0)]));
+}

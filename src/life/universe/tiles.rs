@@ -1,0 +1,312 @@
+//! Where a universe keeps its tiles, how they are linked, and which of them are awake.
+
+use rustc_hash::FxHashMap;
+
+use crate::life::{
+    Area, Cells, Edges, NEIGHBOURS, Pos, Rows, TilePos,
+    tile::{bit_range, set_bits},
+};
+
+/// An index into every array of [`Tiles`].
+pub type Slot = u32;
+
+/// Stands for a tile that is empty and not stored. Always blank, so reading it needs no branch.
+const MISSING: Slot = 0;
+/// Stands for whatever is beyond a wall. Always blank.
+const WALL: Slot = 1;
+
+/// Directions, as indices into [`NEIGHBOURS`].
+pub mod towards {
+    pub const N: usize = 0;
+    pub const NE: usize = 1;
+    pub const E: usize = 2;
+    pub const SE: usize = 3;
+    pub const S: usize = 4;
+    pub const SW: usize = 5;
+    pub const W: usize = 6;
+    pub const NW: usize = 7;
+}
+
+/// A tile's cells on a cache line of their own, so that no vector load straddles two.
+#[derive(Clone)]
+#[repr(align(64))]
+pub struct Aligned(pub Rows);
+
+/// Which rows and columns of a tile are on the board, and which ones border them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Extent {
+    pub left: u8,
+    pub right: u8,
+    pub top: u8,
+    pub bottom: u8,
+    /// The column of the western tile that touches `left`; likewise the others.
+    pub west: u8,
+    pub east: u8,
+    pub north: u8,
+    pub south: u8,
+}
+
+impl Extent {
+    pub const WHOLE: Self =
+        Self { left: 0, right: 63, top: 0, bottom: 63, west: 63, east: 0, north: 63, south: 0 };
+
+    #[inline(always)]
+    pub fn columns(self) -> u64 {
+        bit_range(self.left.into(), self.right.into())
+    }
+
+    #[inline(always)]
+    pub fn rows(self) -> u64 {
+        bit_range(self.top.into(), self.bottom.into())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Links {
+    pub neighbours: [Slot; 8],
+    pub extent: Extent,
+}
+
+/// The rows and the columns in which a tile differs from what its buffer held before.
+#[derive(Clone, Copy, Default)]
+pub struct Change {
+    pub rows: u64,
+    pub columns: u64,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Activity {
+    /// The rows that must be computed. In every other row the back buffer is already right.
+    pub due: u64,
+    /// Collected since the last swap.
+    pub change: Change,
+}
+
+pub struct Tiles {
+    edges: Edges,
+    /// The present generation.
+    pub front: Vec<Aligned>,
+    /// The previous generation, until the next one overwrites it.
+    pub back: Vec<Aligned>,
+    pub links: Vec<Links>,
+    pub activity: Vec<Activity>,
+    /// One bit per slot: set if it has rows due or a change to pass on.
+    pub awake: Vec<u64>,
+    /// The bits of `awake` as they were before the swap. Blank between swaps.
+    were_awake: Vec<u64>,
+    /// One bit per slot: set if it has been awake since the last search for empty tiles.
+    stirred: Vec<u64>,
+    /// `None` for a slot that is not in use.
+    positions: Vec<Option<TilePos>>,
+    index: FxHashMap<TilePos, Slot>,
+    free: Vec<Slot>,
+    /// Whether any tile has come near the coordinate limit.
+    pub near_the_limit: bool,
+}
+
+impl Tiles {
+    /// The memory that a tile takes, with its share of the index.
+    pub const TILE_BYTES: usize = 2 * size_of::<Aligned>()
+        + size_of::<Links>()
+        + size_of::<Activity>()
+        + size_of::<Option<TilePos>>()
+        + 2 * size_of::<(TilePos, Slot)>();
+
+    pub fn new(edges: Edges, capacity: usize) -> Self {
+        let mut tiles = Self {
+            edges,
+            front: Vec::with_capacity(capacity),
+            back: Vec::with_capacity(capacity),
+            links: Vec::with_capacity(capacity),
+            activity: Vec::with_capacity(capacity),
+            awake: Vec::new(),
+            were_awake: Vec::new(),
+            stirred: Vec::new(),
+            positions: Vec::with_capacity(capacity),
+            index: FxHashMap::with_capacity_and_hasher(capacity, Default::default()),
+            free: Vec::new(),
+            near_the_limit: false,
+        };
+        for _ in [MISSING, WALL] {
+            tiles.push_slot();
+        }
+        tiles
+    }
+
+    pub fn count(&self) -> usize {
+        self.index.len()
+    }
+
+    pub fn get(&self, at: TilePos) -> Option<&Rows> {
+        self.index.get(&at).map(|&slot| &self.front[slot as usize].0)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (TilePos, &Rows)> {
+        self.positions.iter().zip(&self.front).filter_map(|(at, rows)| Some(((*at)?, &rows.0)))
+    }
+
+    /// Changes the present cells on the board: `join` gets each row and the same row of `cells`.
+    pub fn edit(&mut self, cells: &Cells, join: impl Fn(u64, u64) -> u64) {
+        for (at, given) in cells.tiles() {
+            let Some(slot) = self.index.get(&at).copied().or_else(|| self.create(at)) else {
+                continue;
+            };
+            let extent = self.links[slot as usize].extent;
+            let rows = &mut self.front[slot as usize].0;
+            let mut change = Change::default();
+            for y in usize::from(extent.top)..=usize::from(extent.bottom) {
+                let flipped = (join(rows[y], given[y]) ^ rows[y]) & extent.columns();
+                rows[y] ^= flipped;
+                change.rows |= u64::from(flipped != 0) << y;
+                change.columns |= flipped;
+            }
+            // Edited rows do not follow from the generation before, so the back buffer cannot be
+            // trusted for them twice: now, and once more after the swap.
+            let pending = &mut self.activity[slot as usize].change;
+            pending.rows |= change.rows;
+            pending.columns |= change.columns;
+            self.wake_around(slot, change);
+        }
+    }
+
+    /// Makes the back buffer the present, and wakes whatever borders a change.
+    pub fn swap(&mut self) {
+        std::mem::swap(&mut self.front, &mut self.back);
+        std::mem::swap(&mut self.awake, &mut self.were_awake);
+        for word in 0..self.were_awake.len() {
+            let slots = std::mem::take(&mut self.were_awake[word]);
+            self.stirred[word] |= slots;
+            for slot in set_bits(slots).map(|bit| word * 64 + bit) {
+                let change = std::mem::take(&mut self.activity[slot].change);
+                self.wake_around(slot as Slot, change);
+            }
+        }
+    }
+
+    /// Frees the tiles that have gone to sleep empty.
+    pub fn free_empty(&mut self) {
+        for word in 0..self.stirred.len() {
+            let asleep = std::mem::take(&mut self.stirred[word]) & !self.awake[word];
+            for slot in set_bits(asleep).map(|bit| word * 64 + bit) {
+                if self.front[slot].0.is_blank()
+                    && self.back[slot].0.is_blank()
+                    && let Some(at) = self.positions[slot].take()
+                {
+                    self.index.remove(&at);
+                    self.introduce(self.links[slot].neighbours, MISSING);
+                    self.free.push(slot as Slot);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn wake_around(&mut self, slot: Slot, Change { rows, columns }: Change) {
+        use towards::*;
+        if rows == 0 {
+            return;
+        }
+        let extent = self.links[slot as usize].extent;
+        let beside = (rows | rows << 1 | rows >> 1) & extent.rows();
+        let above = (rows >> extent.top & 1) << extent.north;
+        let below = (rows >> extent.bottom & 1) << extent.south;
+        self.wake(slot, beside);
+        self.wake_neighbour(slot, N, above);
+        self.wake_neighbour(slot, S, below);
+        for (column, [up, level, down]) in [(extent.left, [NW, W, SW]), (extent.right, [NE, E, SE])]
+        {
+            if columns >> column & 1 == 1 {
+                self.wake_neighbour(slot, up, above);
+                self.wake_neighbour(slot, level, beside);
+                self.wake_neighbour(slot, down, below);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn wake_neighbour(&mut self, slot: Slot, direction: usize, rows: u64) {
+        if rows == 0 {
+            return;
+        }
+        let neighbour = match self.links[slot as usize].neighbours[direction] {
+            MISSING => self.create_neighbour(slot, direction),
+            WALL => None,
+            neighbour => Some(neighbour),
+        };
+        if let Some(neighbour) = neighbour {
+            self.wake(neighbour, rows);
+        }
+    }
+
+    #[inline(always)]
+    fn wake(&mut self, slot: Slot, rows: u64) {
+        self.activity[slot as usize].due |= rows;
+        self.awake[slot as usize / 64] |= 1 << (slot % 64);
+    }
+
+    #[cold]
+    fn create_neighbour(&mut self, slot: Slot, direction: usize) -> Option<Slot> {
+        let on_board = self.positions[slot as usize]?.area().intersection(self.edges.area())?;
+        self.create(TilePos::holding(self.cell_beyond(on_board, direction)?))
+    }
+
+    /// A cell that touches `area` in the given direction, across a seam if there is one.
+    fn cell_beyond(&self, area: Area, direction: usize) -> Option<Pos> {
+        let step = NEIGHBOURS[direction];
+        let x = if step.dx > 0 { area.max.x } else { area.min.x };
+        let y = if step.dy > 0 { area.max.y } else { area.min.y };
+        self.edges.resolve(Pos::new(x, y) + step)
+    }
+
+    /// Adds a blank tile, unless `at` is off the board.
+    fn create(&mut self, at: TilePos) -> Option<Slot> {
+        let area = at.area().intersection(self.edges.area())?;
+        let slot = self.free.pop().unwrap_or_else(|| self.push_slot());
+        self.index.insert(at, slot);
+        self.positions[slot as usize] = Some(at);
+        self.stirred[slot as usize / 64] |= 1 << (slot % 64);
+        self.near_the_limit |= !Area::WORLD.encloses(area.grown(1));
+
+        let beyond: [_; 8] = std::array::from_fn(|direction| self.cell_beyond(area, direction));
+        let neighbours = beyond.map(|cell| match cell {
+            Some(cell) => self.index.get(&TilePos::holding(cell)).copied().unwrap_or(MISSING),
+            None => WALL,
+        });
+        let within_tile = |coordinate: i64| (coordinate & 63) as u8;
+        let extent = Extent {
+            left: within_tile(area.min.x),
+            right: within_tile(area.max.x),
+            top: within_tile(area.min.y),
+            bottom: within_tile(area.max.y),
+            west: beyond[towards::W].map_or(63, |cell| within_tile(cell.x)),
+            east: beyond[towards::E].map_or(0, |cell| within_tile(cell.x)),
+            north: beyond[towards::N].map_or(63, |cell| within_tile(cell.y)),
+            south: beyond[towards::S].map_or(0, |cell| within_tile(cell.y)),
+        };
+        self.links[slot as usize] = Links { neighbours, extent };
+        self.introduce(neighbours, slot);
+        Some(slot)
+    }
+
+    /// Tells `neighbours` which slot now lies in their middle.
+    fn introduce(&mut self, neighbours: [Slot; 8], slot: Slot) {
+        for (direction, neighbour) in neighbours.into_iter().enumerate() {
+            if neighbour > WALL {
+                self.links[neighbour as usize].neighbours[(direction + 4) % 8] = slot;
+            }
+        }
+    }
+
+    fn push_slot(&mut self) -> Slot {
+        let slot = self.positions.len();
+        self.front.push(Aligned(Rows::EMPTY));
+        self.back.push(Aligned(Rows::EMPTY));
+        self.links.push(Links { neighbours: [MISSING; 8], extent: Extent::WHOLE });
+        self.activity.push(Activity::default());
+        self.positions.push(None);
+        for bits in [&mut self.awake, &mut self.were_awake, &mut self.stirred] {
+            bits.resize(slot / 64 + 1, 0);
+        }
+        slot as Slot
+    }
+}

@@ -1,0 +1,111 @@
+//! Numbers and foreign text, as people read and type them.
+
+use crate::life::GENERATION_LIMIT;
+
+/// `1234567` as `1,234,567`.
+pub fn grouped(number: impl Into<u128>) -> String {
+    let digits = number.into().to_string();
+    let mut text = String::new();
+    for (index, digit) in digits.chars().enumerate() {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}
+
+/// `1 cell`, `1,200 cells`.
+pub fn counted(number: impl Into<u128>, noun: &str) -> String {
+    let number = number.into();
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+/// `text` as one line that cannot steer a terminal or start a new line of a file.
+pub fn one_line(text: &str) -> String {
+    let reorders = |c| matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    text.replace(
+        |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}') || reorders(c),
+        " ",
+    )
+}
+
+/// The start of `text`, safe to quote in a message.
+pub fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 48;
+    match text.char_indices().nth(LONGEST) {
+        Some((cut, _)) => one_line(&text[..cut]) + "…",
+        None => one_line(text),
+    }
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum CountError {
+    #[error("expected a whole number such as 1000000, 1,000,000, 1e9 or 2^30")]
+    Malformed,
+    #[error("the most is 10^18")]
+    TooLarge,
+}
+
+/// Reads a number of generations: `1000000`, `1,000,000`, `2.5e9` or `2^30`.
+pub fn parse_count(text: &str) -> Result<u64, CountError> {
+    let text = text.trim().to_ascii_lowercase();
+    let power = |base: u128, exponent: u128| base.checked_pow(exponent.try_into().ok()?);
+    let value = if let Some((base, exponent)) = text.split_once('^') {
+        power(whole(base)?, whole(exponent)?)
+    } else if let Some((mantissa, exponent)) = text.split_once('e') {
+        let (units, decimals) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+        let decimals = decimals.trim_end_matches('0');
+        let zeros = whole(exponent.trim_start_matches('+'))?.checked_sub(decimals.len() as u128);
+        let digits = whole(&format!("{units}{decimals}"))?;
+        power(10, zeros.ok_or(CountError::Malformed)?).and_then(|scale| digits.checked_mul(scale))
+    } else {
+        Some(whole(&text)?)
+    };
+    value
+        .filter(|&value| value <= GENERATION_LIMIT.into())
+        .map(|value| value as u64)
+        .ok_or(CountError::TooLarge)
+}
+
+/// Digits, perhaps in groups of three. `1,5` could mean anything, so it is refused.
+fn whole(text: &str) -> Result<u128, CountError> {
+    let groups: Vec<&str> = text.trim().split([',', '_', ' ']).collect();
+    let is_digits = |group: &&str| !group.is_empty() && group.bytes().all(|b| b.is_ascii_digit());
+    if !groups.iter().all(is_digits) || groups[1..].iter().any(|group| group.len() != 3) {
+        return Err(CountError::Malformed);
+    }
+    groups.concat().parse().map_err(|_| CountError::TooLarge)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_are_read_as_people_type_them() {
+        for (text, value) in [
+            ("1000000", 1_000_000),
+            ("1,000,000", 1_000_000),
+            ("1e9", 1_000_000_000),
+            ("2.5E3", 2500),
+            (" 2^30 ", 1 << 30),
+            ("10^18", GENERATION_LIMIT),
+            ("0", 0),
+        ] {
+            assert_eq!(parse_count(text), Ok(value), "{text}");
+        }
+        for text in ["", "-1", "1.5", "1,5", "1.25e1", "soon", "2^", "e"] {
+            assert_eq!(parse_count(text), Err(CountError::Malformed), "{text}");
+        }
+        for text in ["2^60", "1e19", "9^999999999999", "1000000000000000001"] {
+            assert_eq!(parse_count(text), Err(CountError::TooLarge), "{text}");
+        }
+    }
+
+    #[test]
+    fn numbers_are_grouped_and_foreign_text_is_defused() {
+        assert_eq!([0u32, 999, 1103, 1_234_567].map(grouped), ["0", "999", "1,103", "1,234,567"]);
+        assert_eq!(one_line("a\n\u{1b}[31mb"), "a  [31mb");
+    }
+}
