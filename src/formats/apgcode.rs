@@ -1,0 +1,71 @@
+//! Catagolue's names for objects, such as `xq4_153`: strips five cells high, a column a character.
+
+use super::{Fault, ReadError, draft::Draft, lines::Lines};
+use crate::{
+    life::{Area, Offset, Pos},
+    text::excerpt,
+};
+
+/// The first apgcode in `text`, and what follows it.
+pub fn find(text: &str) -> Option<(&str, &str)> {
+    let is_part = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let mut end = 0;
+    text.split_inclusive(|c| !is_part(c)).find_map(|piece| {
+        let (start, word) = (end, piece.trim_end_matches(|c| !is_part(c)));
+        end += piece.len();
+        let prefix = word.split_once('_')?.0.to_ascii_lowercase();
+        let is_code = match prefix.split_at_checked(2)? {
+            ("xs" | "xp" | "xq" | "yl", number) => number.parse::<u64>().is_ok(),
+            ("zz" | "ov", rest) => rest.is_empty(),
+            _ => false,
+        };
+        is_code.then(|| (word, &text[start + word.len()..]))
+    })
+}
+
+pub fn read(draft: &mut Draft, mut lines: Lines) -> Result<(), ReadError> {
+    let line = lines.next().ok_or(Fault::NoPattern)?;
+    let (code, after) = find(line.text).ok_or(Fault::NoPattern)?;
+    // A Catagolue address names the rule after the code.
+    if let Some(rule) = after
+        .strip_prefix('/')
+        .and_then(|rest| rest.split(['/', ' ', ')']).next())
+        .filter(|rule| !rule.is_empty())
+    {
+        draft.set_rule(rule).map_err(|error| line.error(error))?;
+    }
+    decode(draft, &code.to_ascii_lowercase()).map_err(|fault| line.error(fault))
+}
+
+fn decode(draft: &mut Draft, code: &str) -> Result<(), Fault> {
+    let (prefix, strips) = code.split_once('_').ok_or(Fault::NoPattern)?;
+    if !prefix.starts_with('x') {
+        return Err(Fault::CellLessApgcode(excerpt(code)));
+    }
+    let mut cells = draft.builder();
+    let mut at = Pos::ORIGIN;
+    let mut digits = strips.chars().map(|c| c.to_digit(36).map(i64::from));
+    while let Some(digit) = digits.next() {
+        match digit.ok_or_else(|| Fault::MultiState("above 1".into()))? {
+            32 => at.x += 2,
+            33 => at.x += 3,
+            34 => at.x += 4 + digits.next().flatten().ok_or(Fault::CutOff("it ends with y"))?,
+            35 => at = Pos::new(0, at.y + 5),
+            column => {
+                for dy in (0..5).filter(|dy| column >> dy & 1 == 1) {
+                    cells.add_cell(at + Offset::new(0, dy))?;
+                }
+                at.x += 1;
+            }
+        }
+    }
+    let cells = cells.finish()?;
+    let found = cells.population();
+    if let Some(promised) =
+        prefix.strip_prefix("xs").and_then(|n| n.parse().ok()).filter(|&n| n != found)
+    {
+        return Err(Fault::ApgcodePopulation { promised, found });
+    }
+    let size = cells.bounds().map(Area::size).unwrap_or_default();
+    Ok(draft.place(cells, Pos::ORIGIN, size)?)
+}

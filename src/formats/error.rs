@@ -1,0 +1,73 @@
+//! Why input is not a pattern.
+
+use std::{fmt, io};
+
+use crate::life::{Bytes, LimitError, RuleError, board::BoardError};
+
+#[derive(Debug)]
+pub struct ReadError {
+    pub line: Option<usize>,
+    pub fault: Fault,
+}
+
+/// Quoted text has been through [`crate::text::excerpt`].
+#[derive(Debug, thiserror::Error)]
+pub enum Fault {
+    #[error("{0}")]
+    Io(#[from] io::Error),
+    #[error("the gzip data is damaged: {0}")]
+    Gzip(io::Error),
+    #[error("the input is larger than the limit of {0}")]
+    TooLarge(Bytes),
+    #[error("this is {0}, not a pattern file")]
+    OtherKind(&'static str),
+    #[error(
+        "no pattern found: expected RLE, plaintext, Life 1.05 or 1.06, macrocell, an apgcode or a 0/1 board"
+    )]
+    NoPattern,
+    #[error(transparent)]
+    Rule(#[from] RuleError),
+    #[error(transparent)]
+    Limit(#[from] LimitError),
+    #[error(transparent)]
+    Board(#[from] BoardError),
+    #[error("expected {expected}, but found \"{found}\"")]
+    Unexpected { expected: &'static str, found: String },
+    #[error("the pattern is cut off: {0}")]
+    CutOff(&'static str),
+    #[error("a cell has state {0}, but multi-state patterns are not supported")]
+    MultiState(String),
+    #[error("row {row}, column {column} holds \"{found}\", but a cell is 0 or 1")]
+    NotACell { row: u64, column: u64, found: String },
+    #[error("node {0} is used before it is defined")]
+    UndefinedNode(u64),
+    #[error("node {node} has level {found}, but level {expected} is needed here")]
+    WrongLevel { node: u64, found: u8, expected: u8 },
+    #[error("\"{0}\" is an apgcode of a kind that holds no cells")]
+    CellLessApgcode(String),
+    #[error("the apgcode promises {promised} cells, but holds {found}")]
+    ApgcodePopulation { promised: u64, found: u64 },
+}
+
+impl Fault {
+    pub(super) fn unexpected(expected: &'static str, found: &str) -> Self {
+        Self::Unexpected { expected, found: crate::text::excerpt(found) }
+    }
+}
+
+impl<F: Into<Fault>> From<F> for ReadError {
+    fn from(fault: F) -> Self {
+        Self { line: None, fault: fault.into() }
+    }
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(f, "line {line}: {}", self.fault),
+            None => self.fault.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for ReadError {}

@@ -1,0 +1,218 @@
+//! Macrocell: a quadtree, one node to a line. It is read and written without expanding it.
+
+use std::io::{self, Write};
+
+use rustc_hash::FxHashMap;
+
+use super::{Fault, ReadError, draft::Draft, lines::Lines};
+use crate::life::{
+    LimitError, Rows,
+    engine::Body,
+    hashlife::{
+        Tree,
+        store::{EMPTY, Id, LEAF_LEVEL, Leaf, Store, TILE_LEVEL},
+    },
+};
+
+/// The level of the file's own leaves, which are 8 x 8.
+const PICTURE_LEVEL: u8 = 3;
+
+fn resembles_node(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '.' | '*' | '$'))
+}
+
+/// A square smaller than the store's leaves is kept in the top-left corner of one.
+#[derive(Clone, Copy)]
+struct Square {
+    level: u8,
+    id: Id,
+}
+
+pub fn read(draft: &mut Draft, mut lines: Lines) -> Result<(), ReadError> {
+    let mut store = Store::default();
+    let mut squares: Vec<Square> = Vec::new();
+    lines.next();
+    for line in lines.body(resembles_node).filter(|line| !line.text.is_empty()) {
+        if line.is_comment() {
+            draft.read_comment(line)?;
+            continue;
+        }
+        let square = if line.text.starts_with(['.', '*', '$']) {
+            read_picture(line.text)
+                .map(|leaf| Square { level: PICTURE_LEVEL, id: store.add_leaf(&leaf) })
+        } else {
+            read_node(line.text, &squares, &mut store, draft)
+        };
+        squares.push(square.map_err(|fault| line.error(fault))?);
+        draft
+            .memory_limit()
+            .allows(u128::from(store.memory()) + size_of_val(&squares[..]) as u128)?;
+    }
+
+    let mut root = squares.last().copied().unwrap_or(Square { level: TILE_LEVEL, id: EMPTY });
+    if root.level < TILE_LEVEL {
+        let (mut rows, margin) = (Rows::EMPTY, 32 - (1 << (root.level - 1)));
+        for (y, &row) in store.leaf(root.id).iter().enumerate() {
+            rows[y + margin] = u64::from(row) << margin;
+        }
+        root = Square { level: TILE_LEVEL, id: store.add_tile(&rows) };
+    }
+    let id = store.collect_garbage(root.id);
+    draft.place_absolute(Body::Tree(Box::new(Tree::new(store, id, root.level))));
+    Ok(())
+}
+
+fn read_picture(text: &str) -> Result<Leaf, Fault> {
+    let mut leaf = [0; 32];
+    let (mut x, mut y) = (0, 0);
+    for byte in text.bytes() {
+        match byte {
+            b'$' => (x, y) = (0, y + 1),
+            b'.' | b'*' if x < 8 && y < 8 => {
+                leaf[y] |= u32::from(byte == b'*') << x;
+                x += 1;
+            }
+            _ => return Err(Fault::unexpected("a leaf node of at most 8 x 8 cells", text)),
+        }
+    }
+    Ok(leaf)
+}
+
+fn read_node(
+    text: &str,
+    squares: &[Square],
+    store: &mut Store,
+    draft: &mut Draft,
+) -> Result<Square, Fault> {
+    let numbers: Option<Vec<u64>> =
+        text.split_whitespace().take(6).map(|word| word.parse().ok()).collect();
+    let Some(&[level @ (1..), nw, ne, sw, se]) = numbers.as_deref() else {
+        return Err(Fault::unexpected("a node: its level and four children", text));
+    };
+    let level = u8::try_from(level)
+        .ok()
+        .filter(|&level| level <= Tree::HIGHEST_LEVEL)
+        .ok_or(LimitError::Coordinates)?;
+
+    let mut quarters = [EMPTY; 4];
+    for (quarter, node) in quarters.iter_mut().zip([nw, ne, sw, se]).filter(|pair| pair.1 != 0) {
+        *quarter = if level == 1 {
+            let mut cell = [0; 32];
+            cell[0] = draft.is_alive(node)?.into();
+            store.add_leaf(&cell)
+        } else {
+            let child = usize::try_from(node - 1).ok().and_then(|index| squares.get(index));
+            let child = child.ok_or(Fault::UndefinedNode(node))?;
+            if child.level != level - 1 {
+                return Err(Fault::WrongLevel { node, found: child.level, expected: level - 1 });
+            }
+            child.id
+        };
+    }
+    if level > LEAF_LEVEL {
+        return Ok(Square { level, id: store.join(level, quarters) });
+    }
+    let (mut leaf, half) = ([0; 32], 1 << (level - 1));
+    for (corner, quarter) in quarters.into_iter().enumerate() {
+        for (y, row) in store.leaf(quarter)[..half].iter().enumerate() {
+            leaf[y + corner / 2 * half] |= row << (corner % 2 * half);
+        }
+    }
+    Ok(Square { level, id: store.add_leaf(&leaf) })
+}
+
+/// Writes the nodes, which follow the header and the comments.
+pub fn write_nodes(out: &mut impl Write, tree: &Tree) -> io::Result<()> {
+    let mut writer = NodeWriter {
+        out,
+        store: &tree.store,
+        by_id: FxHashMap::default(),
+        by_content: FxHashMap::default(),
+    };
+    writer.square(tree.root, tree.level).map(drop)
+}
+
+/// A node's line number; 0 is the empty square.
+type Number = u64;
+
+#[derive(PartialEq, Eq, Hash)]
+enum Content {
+    Picture([u8; 8]),
+    Quarters([Number; 4]),
+}
+
+struct NodeWriter<'a, W> {
+    out: &'a mut W,
+    store: &'a Store,
+    by_id: FxHashMap<(u8, Id), Number>,
+    by_content: FxHashMap<Content, Number>,
+}
+
+impl<W: Write> NodeWriter<'_, W> {
+    fn square(&mut self, id: Id, level: u8) -> io::Result<Number> {
+        if id == EMPTY {
+            return Ok(0);
+        }
+        if let Some(&number) = self.by_id.get(&(level, id)) {
+            return Ok(number);
+        }
+        let number = if level == LEAF_LEVEL {
+            self.part_of_leaf(self.store.leaf(id), level, 0, 0)?
+        } else {
+            let quarters = self.store.node(id).quarters;
+            self.branch(level, |writer, corner| writer.square(quarters[corner], level - 1))?
+        };
+        self.by_id.insert((level, id), number);
+        Ok(number)
+    }
+
+    fn part_of_leaf(&mut self, leaf: &Leaf, level: u8, x: usize, y: usize) -> io::Result<Number> {
+        if level == PICTURE_LEVEL {
+            return self.number(
+                level,
+                Content::Picture(std::array::from_fn(|row| (leaf[y + row] >> x) as u8)),
+            );
+        }
+        let half = 1 << (level - 1);
+        self.branch(level, |writer, corner| {
+            writer.part_of_leaf(leaf, level - 1, x + corner % 2 * half, y + corner / 2 * half)
+        })
+    }
+
+    fn branch(
+        &mut self,
+        level: u8,
+        mut quarter: impl FnMut(&mut Self, usize) -> io::Result<Number>,
+    ) -> io::Result<Number> {
+        let quarters = [quarter(self, 0)?, quarter(self, 1)?, quarter(self, 2)?, quarter(self, 3)?];
+        self.number(level, Content::Quarters(quarters))
+    }
+
+    /// The number of the line with `content`, which is written now if it is new.
+    fn number(&mut self, level: u8, content: Content) -> io::Result<Number> {
+        if let Some(&number) = self.by_content.get(&content) {
+            return Ok(number);
+        }
+        match content {
+            Content::Picture([0, 0, 0, 0, 0, 0, 0, 0]) | Content::Quarters([0, 0, 0, 0]) => {
+                return Ok(0);
+            }
+            Content::Quarters([nw, ne, sw, se]) => {
+                writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?
+            }
+            Content::Picture(rows) => {
+                let height = rows.iter().rposition(|&row| row != 0).map_or(0, |last| last + 1);
+                for row in &rows[..height] {
+                    for x in 0..u8::BITS - row.leading_zeros() {
+                        self.out.write_all(if row >> x & 1 == 1 { b"*" } else { b"." })?;
+                    }
+                    self.out.write_all(b"$")?;
+                }
+                writeln!(self.out)?;
+            }
+        }
+        let number = self.by_content.len() as Number + 1;
+        self.by_content.insert(content, number);
+        Ok(number)
+    }
+}

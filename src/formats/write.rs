@@ -1,0 +1,204 @@
+//! The formats that can be written, and what each of them cannot hold.
+
+use std::{
+    io::{self, Write},
+    path::Path,
+};
+
+use flate2::{Compression, write::GzEncoder};
+
+use super::{Document, INPUT_LIMIT, json, life106, macrocell, plaintext, rle};
+use crate::{
+    atomic,
+    life::{About, Area, Boundary, Bytes, Cells, Edges, LimitError, Pos, Rule, Ruleset, Size},
+    text::{grouped, one_line},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// Run-length encoding
+    Rle,
+    /// Plaintext
+    Cells,
+    /// Life 1.06
+    Life106,
+    /// Macrocell
+    Mc,
+    /// An m x n board of 0s and 1s
+    Json,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum WriteError {
+    #[error("{0}")]
+    Io(#[from] io::Error),
+    #[error("{0}, or write macrocell, which needs no expanding")]
+    Limit(#[from] LimitError),
+    #[error(
+        "{} x {} cells as {} would take more than {INPUT_LIMIT}; use RLE or macrocell",
+        grouped(.size.width), grouped(.size.height), .format.name()
+    )]
+    TooWide { size: Size, format: Format },
+}
+
+impl Format {
+    pub const ALL: [Self; 5] = [Self::Rle, Self::Cells, Self::Life106, Self::Mc, Self::Json];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Rle => "RLE",
+            Self::Cells => "plaintext",
+            Self::Life106 => "Life 1.06",
+            Self::Mc => "macrocell",
+            Self::Json => "JSON",
+        }
+    }
+
+    pub fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Rle => &["rle"],
+            Self::Cells => &["cells"],
+            Self::Life106 => &["lif", "life"],
+            Self::Mc => &["mc"],
+            Self::Json => &["json"],
+        }
+    }
+
+    /// The format that the extension names, looking past `.gz`.
+    pub fn of_path(path: &Path) -> Option<Self> {
+        let name = if is_gzip(path) { Path::new(path.file_stem()?) } else { path };
+        let extension = name.extension()?;
+        Self::ALL.into_iter().find(|format| {
+            format.extensions().iter().any(|known| extension.eq_ignore_ascii_case(known))
+        })
+    }
+
+    /// A sentence on what writing `document` in this format would lose, if anything.
+    pub fn loss(self, document: &Document) -> Option<String> {
+        /// Golly reads RLE with 32-bit numbers.
+        const GOLLY_AREA: Area = Area {
+            min: Pos::new(-1_000_000_000, -1_000_000_000),
+            max: Pos::new(1_000_000_000, 1_000_000_000),
+        };
+        let Document { state, about } = document;
+        let Ruleset { rule, edges } = state.ruleset;
+        let bounds = state.body.measure().ok()?.1;
+        let is_board = self == Self::Json && edges.finite_area().is_some();
+        let keeps_edges = if self == Self::Json {
+            is_board && edges.boundary() == Some(Boundary::Wall)
+        } else {
+            edges == Edges::OPEN
+        };
+        let keeps_position =
+            is_board || self == Self::Life106 || bounds.is_none_or(|b| b.min == Pos::ORIGIN);
+        let kept = match self {
+            Self::Mc => return None,
+            Self::Rle => {
+                let too_far = bounds.is_some_and(|bounds| !GOLLY_AREA.encloses(bounds));
+                return too_far.then(|| {
+                    "Golly cannot read RLE beyond ±10^9 cells; macrocell suits it better".into()
+                });
+            }
+            _ => [
+                ("the rule", rule == Rule::LIFE),
+                ("the edges", keeps_edges),
+                ("the position", keeps_position),
+                ("the generation", state.generation == 0),
+                ("the name and comments", self == Self::Cells || *about == About::default()),
+            ],
+        };
+        let lost: Vec<&str> = kept.iter().filter(|part| !part.1).map(|part| part.0).collect();
+        (!lost.is_empty())
+            .then(|| format!("{} cannot hold {}; RLE can", self.name(), lost.join(", ")))
+    }
+
+    /// `limit` bounds the memory for expanding a tree. A refusal comes before any output.
+    pub fn write(
+        self,
+        out: &mut impl Write,
+        document: &Document,
+        limit: Bytes,
+    ) -> Result<(), WriteError> {
+        let Document { state, about } = document;
+        let bounds = state.body.measure()?.1;
+        let check_picture = |area: Option<Area>, bytes_per_cell: u128| {
+            let size = area.map(Area::size).unwrap_or_default();
+            let bytes = (size.cells() + u128::from(size.height)).saturating_mul(bytes_per_cell);
+            INPUT_LIMIT.allows(bytes).map_err(|_| WriteError::TooWide { size, format: self })
+        };
+        match self {
+            Self::Rle => {
+                let cells = state.body.cells(limit)?;
+                rle::write_position(out, bounds, state.ruleset.edges, state.generation)?;
+                write_comments(out, about)?;
+                rle::write(out, &cells, state.ruleset)?;
+            }
+            Self::Mc => {
+                writeln!(out, "[M2] (lifescope)\n#R {}", state.ruleset)?;
+                if state.generation > 0 {
+                    writeln!(out, "#G {}", state.generation)?;
+                }
+                write_comments(out, about)?;
+                macrocell::write_nodes(out, &state.body.tree())?;
+            }
+            Self::Cells => {
+                check_picture(bounds, 1)?;
+                plaintext::write(out, &*state.body.cells(limit)?, about)?;
+            }
+            Self::Life106 => life106::write(out, &*state.body.cells(limit)?)?,
+            Self::Json => {
+                let area = state.ruleset.edges.finite_area().or(bounds);
+                check_picture(area, 2)?;
+                json::write(out, &*state.body.cells(limit)?, area)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes a file atomically, packed if its name ends in `.gz`.
+    pub fn save(self, path: &Path, document: &Document, limit: Bytes) -> Result<(), WriteError> {
+        atomic::write(path, |out| {
+            if !is_gzip(path) {
+                return self.write(out, document, limit);
+            }
+            let mut packer = io::BufWriter::new(GzEncoder::new(out, Compression::default()));
+            self.write(&mut packer, document, limit)?;
+            packer.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?;
+            Ok(())
+        })
+    }
+}
+
+fn is_gzip(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}
+
+fn write_comments(out: &mut impl Write, about: &About) -> io::Result<()> {
+    /// Golly takes the tail of a much longer line for a line of the pattern.
+    const LONGEST: usize = 1000;
+    let fields =
+        [('N', about.name.as_slice()), ('O', about.author.as_slice()), ('C', &about.comments)];
+    for (key, text) in
+        fields.into_iter().flat_map(|(key, lines)| lines.iter().map(move |line| (key, line)))
+    {
+        let text = one_line(text);
+        let mut rest = text.as_str();
+        loop {
+            let (line, later) = rest.split_at(rest.floor_char_boundary(LONGEST));
+            writeln!(out, "{}", format!("#{key} {line}").trim_end())?;
+            rest = later;
+            if rest.is_empty() {
+                break;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Bare RLE, as the clipboard takes it.
+pub fn to_rle(cells: &Cells, ruleset: Ruleset) -> String {
+    let mut text = Vec::new();
+    // Writing to memory cannot fail.
+    let _ = rle::write(&mut text, cells, ruleset);
+    String::from_utf8(text).unwrap_or_default()
+}
