@@ -1,4 +1,59 @@
-//! Conway's Game of Life.
+//! Conway's Game of Life: as inviting as a game, exact, and fast.
+//!
+//! The library offers the game itself in [`life`]. The rest of the package is the `lifescope`
+//! program, whose interface is its command line.
+
+// Much of the core is there for the window alone.
+#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
+
 pub mod life;
+
+mod analysis;
+//#[cfg(feature = "app")]
+//mod app;
+mod atomic;
+mod cli;
+mod export;
+mod formats;
+mod lessons;
+mod library;
+mod picture;
 mod progress;
+mod source;
 mod text;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Conway's Game of Life. With no subcommand, opens the window.
+#[derive(Parser)]
+#[command(name = "lifescope", version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<cli::Command>,
+    #[cfg(feature = "app")]
+    #[command(flatten)]
+    window: app::Args,
+}
+
+/// Runs the `lifescope` program on the process's arguments.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let outcome = match arguments.command {
+        Some(command) => command.execute(),
+        #[cfg(feature = "app")]
+        None => return app::run(arguments.window),
+        #[cfg(not(feature = "app"))]
+        None => {
+            Err(cli::Failure::Usage("this build has no window; see --help for the subcommands"))
+        }
+    };
+    outcome.map_or_else(
+        |failure| {
+            cli::tell(&failure);
+            failure.exit_code().into()
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}

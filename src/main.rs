@@ -1,1 +1,5 @@
-fn main() {}
+//! The `lifescope` program.
+
+fn main() -> std::process::ExitCode {
+    lifescope::main()
+}

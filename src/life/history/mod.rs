@@ -11,7 +11,8 @@ mod keyframes;
 #[cfg(test)]
 mod tests;
 
-use edit::{Change, Edit, EditId};
+pub use edit::EditId;
+use edit::{Change, Edit};
 pub use graph::Sample;
 use keyframes::Keyframes;
 
@@ -170,12 +171,12 @@ impl History {
         self.push(change, self.universe.generation(), step);
     }
 
-    /// Goes on from `pattern`, which must not be earlier than the present.
-    pub(crate) fn replace(&mut self, pattern: Pattern, step: UndoStep) {
+    /// Goes on from `pattern`, which must not be earlier than the present. `universe` must hold it.
+    pub(crate) fn replace(&mut self, pattern: Pattern, universe: Universe) {
         debug_assert!(pattern.generation >= self.universe.generation());
         let made_at = self.universe.generation();
-        self.show(Universe::with_limit(&pattern, self.limit));
-        self.push(Change::Replace(pattern), made_at, step);
+        self.show(universe);
+        self.push(Change::Replace(pattern), made_at, UndoStep::New);
     }
 
     /// Begins a new timeline. Undo returns to the old one. `universe` must hold `pattern`.
@@ -260,9 +261,8 @@ impl History {
         self.edit_at(self.position).id
     }
 
-    /// The generation in which the edit in force was made.
-    pub(crate) fn edited_at(&self) -> u64 {
-        self.edit_at(self.position).generation
+    pub(crate) fn limit(&self) -> Bytes {
+        self.limit
     }
 
     fn edit_at(&self, position: usize) -> &Edit {

@@ -80,8 +80,8 @@ fn any_mix_of_play_edits_seeks_and_undo_equals_a_naive_replay() {
                 }
                 6 if rng.random_bool(0.7) => {
                     let rule = naive::rule(rng);
-                    history
-                        .replace(Pattern { rule, ..history.universe().pattern() }, UndoStep::New);
+                    let board = Pattern { rule, ..history.universe().pattern() };
+                    history.replace(board.clone(), Universe::new(&board));
                     edit = Some(timeline.edited(|board| board.rule = rule));
                 }
                 6 => {
@@ -182,7 +182,8 @@ fn thinned_keyframes_still_give_exact_seeks() {
 fn a_jump_leaves_a_gap_that_seeks_do_not_replay() {
     let mut history = History::new(naive::drawn("OOO").into());
     history.advance(10).unwrap();
-    history.replace(Pattern { generation: 1 << 40, ..history.universe().pattern() }, UndoStep::New);
+    let far = Pattern { generation: 1 << 40, ..history.universe().pattern() };
+    history.replace(far.clone(), Universe::new(&far));
     history.seek(1 << 39).unwrap();
     assert_eq!(history.universe().generation(), 10);
     history.seek(u64::MAX).unwrap();

@@ -1,0 +1,105 @@
+//! Patterns that return to their own shape.
+
+use std::fmt;
+
+use crate::life::{Area, Offset, Pattern, Universe};
+
+/// After `period` generations the same cells are back, moved by `shift`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cycle {
+    pub period: u64,
+    pub shift: Offset,
+}
+
+impl Cycle {
+    pub fn moves(self) -> bool {
+        self.shift != Offset::ZERO
+    }
+
+    pub fn kind(self) -> &'static str {
+        match self.period {
+            _ if self.moves() => "spaceship",
+            1 => "still life",
+            _ => "oscillator",
+        }
+    }
+}
+
+/// `still life`, `period 3` or `spaceship, c/4 diagonal`.
+impl fmt::Display for Cycle {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (dx, dy) = (self.shift.dx.unsigned_abs(), self.shift.dy.unsigned_abs());
+        let (far, near) = (dx.max(dy), dx.min(dy));
+        if far == 0 {
+            return if self.period == 1 {
+                f.write_str("still life")
+            } else {
+                write!(f, "period {}", self.period)
+            };
+        }
+        if near != 0 && near != far {
+            return write!(f, "spaceship, ({far},{near})c/{} oblique", self.period);
+        }
+        let common = gcd(far, self.period);
+        let cells = if far == common { String::new() } else { (far / common).to_string() };
+        let time = if self.period == common {
+            String::new()
+        } else {
+            format!("/{}", self.period / common)
+        };
+        write!(f, "spaceship, {cells}c{time} {}", if near == 0 { "orthogonal" } else { "diagonal" })
+    }
+}
+
+fn gcd(a: u64, b: u64) -> u64 {
+    if b == 0 { a } else { gcd(b, a % b) }
+}
+
+pub fn lcm(a: u64, b: u64) -> u64 {
+    (a / gcd(a, b)).saturating_mul(b)
+}
+
+/// A pattern to be recognised when it comes round again.
+pub struct Origin<'a> {
+    pattern: &'a Pattern,
+    population: u64,
+    bounds: Option<Area>,
+}
+
+impl<'a> Origin<'a> {
+    pub fn new(pattern: &'a Pattern) -> Self {
+        Self { pattern, population: pattern.cells.population(), bounds: pattern.cells.bounds() }
+    }
+
+    /// The cycle, if `universe`, which has run on from this pattern, has just completed one.
+    pub fn completed_by(&self, universe: &Universe) -> Option<Cycle> {
+        let Pattern { cells, rule, edges, generation } = self.pattern;
+        let period = universe.generation() - generation;
+        if rule.alternates() && period % 2 == 1 || universe.population() != self.population {
+            return None;
+        }
+        let shift = universe.bounds()?.min - self.bounds?.min;
+        // Along a bounded axis, a move cannot go on for ever in the same way.
+        let is_free = |step: i64, length: u64| step == 0 || length == 0;
+        let is_free =
+            is_free(shift.dx, edges.size().width) && is_free(shift.dy, edges.size().height);
+        (is_free && cells.moved(shift) == universe.cells()).then_some(Cycle { period, shift })
+    }
+}
+
+/// The cycle that `pattern` is already in, if its period is at most `longest`.
+pub fn find_cycle(pattern: &Pattern, longest: u64) -> Option<Cycle> {
+    let origin = Origin::new(pattern);
+    let mut universe = Universe::new(pattern);
+    for _ in 0..longest {
+        universe.advance(1).ok()?;
+        if let Some(cycle) = origin.completed_by(&universe) {
+            return Some(cycle);
+        }
+        // What has outgrown its start this far is not about to shrink back into it.
+        if universe.population() > 64 * origin.population + 1000 {
+            return None;
+        }
+    }
+    None
+}

@@ -1,0 +1,175 @@
+use rand::RngExt;
+
+use super::*;
+use crate::{
+    life::{Area, Cells, Offset, Orientation, Pattern, Universe, naive},
+    progress::Progress,
+};
+
+fn report(pattern: impl Into<Pattern>) -> Report {
+    identify(&pattern.into(), Bounds::DEFAULT, &Progress::default()).unwrap()
+}
+
+fn counts(census: &Census) -> Vec<(String, u64)> {
+    census.tallies().iter().map(|tally| (tally.example.apgcode().to_owned(), tally.count)).collect()
+}
+
+fn listed(expected: &[(&str, u64)]) -> Vec<(String, u64)> {
+    expected.iter().map(|&(code, count)| (code.to_owned(), count)).collect()
+}
+
+fn after(pattern: impl Into<Pattern>, generations: u64) -> Pattern {
+    let mut universe = Universe::new(&pattern.into());
+    universe.advance(generations).unwrap();
+    universe.pattern()
+}
+
+#[test]
+fn objects_have_their_published_codes_in_any_phase_and_orientation() {
+    for (picture, code, description) in [
+        ("OO/OO", "xs4_33", "still life"),
+        (".OO./O..O/.OO.", "xs6_696", "still life"),
+        ("OO../O..O/..OO", "xs6_39c", "still life"),
+        ("OO/O.O/.OO/...OO/...O.O/....OO", "xs12_g8o653z11", "still life"),
+        ("OOO", "xp2_7", "period 2"),
+        ("OO/O/...O/..OO", "xp2_318c", "period 2"),
+        (naive::GLIDER, "xq4_153", "spaceship, c/4 diagonal"),
+        (".O..O/O/O...O/OOOO", "xq4_6frc", "spaceship, c/2 orthogonal"),
+        ("..O....O/OO.OOOO.OO/..O....O", "xp15_4r4z4r4", "period 15"),
+    ] {
+        for (turn, phase) in
+            Orientation::all().flat_map(|turn| (0..15).map(move |phase| (turn, phase)))
+        {
+            let report = report(after(turn.of_cells(&naive::drawn(picture)), phase));
+            assert_eq!(counts(&report.census), listed(&[(code, 1)]));
+            assert!(
+                matches!(report.outcome, Outcome::Periodic(cycle) if cycle.to_string() == description)
+            );
+        }
+    }
+}
+
+#[test]
+fn pseudo_objects_are_taken_apart_and_true_ones_are_not() {
+    let pulsar = "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401";
+    for (picture, expected) in [
+        ("OO.OO/OO.OO", ("xs4_33", 2)),
+        ("OO.OO/OO.OO//OO.OO/OO.OO", ("xs4_33", 4)),
+        ("OOO/.O.", ("xp2_7", 4)),
+        ("OOOOOOO", ("xs6_696", 4)),
+        ("O.O.O/O...O/O...O/O...O/O.O.O", (pulsar, 1)),
+        ("OO/OO//OOOO/O..O", ("xs10_32qr", 1)),
+    ] {
+        assert_eq!(counts(&report(naive::drawn(picture)).census), listed(&[expected]), "{picture}");
+    }
+}
+
+#[test]
+fn methuselahs_settle_as_published() {
+    let r = report(naive::drawn(naive::R_PENTOMINO));
+    assert_eq!((r.outcome, r.lifespan, r.population), (Outcome::Settles { period: 4 }, 1103, 116));
+    let expected = [
+        ("xs4_33", 8),
+        ("xq4_153", 6),
+        ("xp2_7", 4),
+        ("xs6_696", 4),
+        ("xs5_253", 1),
+        ("xs6_356", 1),
+        ("xs7_2596", 1),
+    ];
+    assert_eq!(counts(&r.census), listed(&expected));
+
+    let acorn = report(naive::drawn(naive::ACORN));
+    assert_eq!((acorn.lifespan, acorn.population), (5206, 633));
+    let diehard = report(naive::drawn("......O/OO/.O...OOO"));
+    assert_eq!((diehard.outcome, diehard.lifespan, diehard.population), (Outcome::Dies, 130, 0));
+}
+
+#[test]
+fn a_glider_on_its_way_to_a_collision_has_not_settled() {
+    let mut cells = naive::drawn(naive::GLIDER);
+    cells.add(&naive::drawn("OO/OO").moved(Offset::new(2000, 2000)));
+    assert!(report(cells).lifespan > 7900);
+
+    let walled = Pattern { edges: "P400".parse().unwrap(), ..naive::drawn(naive::GLIDER).into() };
+    assert_eq!(counts(&report(walled).census), listed(&[("xs4_33", 1)]));
+}
+
+#[test]
+fn objects_are_whole_across_a_seam() {
+    for generations in 0..40 {
+        let torus = after(
+            Pattern { edges: "T10".parse().unwrap(), ..naive::drawn(naive::GLIDER).into() },
+            generations,
+        );
+        assert_eq!(counts(&Census::take(&torus, 64, u64::MAX)), listed(&[("xq4_153", 1)]));
+    }
+}
+
+#[test]
+fn what_is_changing_is_counted_as_such() {
+    let mut cells = naive::drawn(naive::R_PENTOMINO);
+    cells.add(&naive::drawn("OOO").moved(Offset::new(20, 0)));
+    let census = Census::take(&cells.into(), 256, u64::MAX);
+    assert_eq!((counts(&census), census.changing), (listed(&[("xp2_7", 1)]), 5));
+}
+
+#[test]
+fn a_settled_report_predicts_the_far_future() {
+    let mut settled = 0;
+    naive::for_seeds(40, |rng| {
+        let rule =
+            ["B3/S23", "B36/S125", "B3/S2-i34q", "B0123478/S01234678"][rng.random_range(0..4)];
+        let edges = naive::edges(rng);
+        let pattern =
+            Pattern { rule: rule.parse().unwrap(), edges, ..naive::cells_on(rng, edges).into() };
+        let bounds = Bounds { generations: 3000, growth: 3000 };
+        let report = identify(&pattern, bounds, &Progress::default()).unwrap();
+        if report.outcome != Outcome::Unsettled {
+            settled += 1;
+            for later in [0, 1, 2001] {
+                let future = after(pattern.clone(), report.lifespan + later);
+                assert_eq!(report.census.cells_at(future.generation, edges), future.cells);
+            }
+        }
+    });
+    assert!(settled > 20);
+}
+
+#[test]
+fn every_predicted_fate_is_what_the_next_generation_does() {
+    naive::for_seeds(60, |rng| {
+        let pattern = naive::pattern(rng);
+        let universe = Universe::new(&pattern);
+        let forecast = Forecast::new(&universe);
+        let legend = forecast.legend();
+        let near: Cells =
+            pattern.cells.iter().flat_map(|cell| Area::of(cell).grown(1).positions()).collect();
+        let next = naive::step(&pattern).cells;
+        for cell in near.iter().filter_map(|cell| pattern.edges.resolve(cell)) {
+            let (fate, _) = forecast.of(&universe, cell);
+            assert_eq!(matches!(fate, Fate::Survives | Fate::Born), next.contains(cell));
+            assert!(fate == Fate::StaysDead || legend.iter().any(|entry| entry.0 == fate));
+        }
+    });
+}
+
+#[test]
+fn the_wording_follows_the_rule() {
+    let conditions = |rule: &str| -> Vec<String> {
+        let universe =
+            Universe::new(&Pattern { rule: rule.parse().unwrap(), ..Pattern::default() });
+        Forecast::new(&universe).legend().into_iter().map(|entry| entry.2).collect()
+    };
+    assert_eq!(
+        conditions("Life"),
+        [
+            "fewer than 2 neighbours",
+            "2 or 3 neighbours",
+            "more than 3 neighbours",
+            "exactly 3 neighbours"
+        ]
+    );
+    assert_eq!(conditions("Seeds"), ["always", "exactly 2 neighbours"]);
+    assert_eq!(conditions("HighLife")[3], "3 or 6 neighbours");
+}

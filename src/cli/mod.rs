@@ -1,0 +1,121 @@
+//! The subcommands, which need no window.
+
+mod identify;
+pub mod options;
+mod render;
+mod run;
+
+use std::{
+    io::{self, BufWriter, IsTerminal, StdoutLock, Write},
+    path::Path,
+    sync::mpsc::{self, RecvTimeoutError},
+    time::Duration,
+};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::{
+    export::ExportError,
+    formats::{Loaded, ReadOptions, WriteError},
+    life::{LimitError, engine::EngineError},
+    progress::Progress,
+    source::{self, OpenError},
+};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Advance a pattern and print it
+    Run(run::Args),
+    /// Say what a pattern is, or what it settles into
+    Identify(identify::Args),
+    /// Draw a pattern as a PNG or a looping GIF
+    Render(render::Args),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error(transparent)]
+    Open(#[from] OpenError),
+    #[error(transparent)]
+    Engine(#[from] EngineError),
+    #[error(transparent)]
+    Limit(#[from] LimitError),
+    #[error("cannot write {0}: {1}")]
+    Write(String, WriteError),
+    #[error("cannot write {0}: {1}")]
+    Export(String, ExportError),
+    #[error("cannot start threads: {0}")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
+    #[error("{0}")]
+    Usage(&'static str),
+}
+
+impl Failure {
+    pub fn exit_code(&self) -> u8 {
+        if matches!(self, Self::Usage(_)) { 2 } else { 1 }
+    }
+}
+
+impl Command {
+    pub fn execute(self) -> Result<(), Failure> {
+        match self {
+            Self::Run(args) => run::execute(args),
+            Self::Identify(args) => identify::execute(args),
+            Self::Render(args) => render::execute(args),
+        }
+    }
+}
+
+/// Writes a line to standard error. If that is closed there is nobody left to tell.
+pub fn tell(message: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "lifescope: {message}");
+}
+
+fn load(file: &Path, options: ReadOptions) -> Result<Loaded, OpenError> {
+    let loaded = source::open(file, options)?;
+    loaded.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
+    Ok(loaded)
+}
+
+/// Writes to standard output. A reader that has gone away, like `head`, is no error.
+fn print(
+    fill: impl FnOnce(&mut BufWriter<StdoutLock>) -> Result<(), WriteError>,
+) -> Result<(), Failure> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    match fill(&mut out).and_then(|()| Ok(out.flush()?)) {
+        Err(WriteError::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        outcome => outcome.map_err(|error| Failure::Write("the output".into(), error)),
+    }
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> Result<(), Failure> {
+    print(|out| {
+        serde_json::to_writer(&mut *out, value).map_err(io::Error::from)?;
+        Ok(writeln!(out)?)
+    })
+}
+
+/// Shows a bar on a terminal once `work` has taken long enough to be waited for.
+fn with_progress<T>(unit: &str, work: impl FnOnce(&Progress) -> T) -> T {
+    let progress = &Progress::default();
+    if !io::stderr().is_terminal() {
+        return work(progress);
+    }
+    std::thread::scope(|scope| {
+        let (_working, finished) = mpsc::channel::<()>();
+        scope.spawn(move || {
+            let style = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} {msg}");
+            let bar = ProgressBar::no_length()
+                .with_style(style.unwrap_or(ProgressStyle::default_bar()))
+                .with_message(unit.to_owned());
+            while finished.recv_timeout(Duration::from_millis(300))
+                == Err(RecvTimeoutError::Timeout)
+            {
+                bar.set_length(progress.total());
+                bar.set_position(progress.done());
+            }
+            bar.finish_and_clear();
+        });
+        work(progress)
+    })
+}

@@ -1,0 +1,40 @@
+//! Arguments that the subcommands and the window share.
+
+use crate::{
+    formats::{ReadOptions, RuleChoice},
+    life::{Bytes, COORDINATE_LIMIT, Size},
+};
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct Reading {
+    /// Use this rule instead of the file's, such as B36/S23, HighLife or B3/S23:T100,100
+    #[arg(long, value_name = "R")]
+    pub rule: Option<RuleChoice>,
+    /// The memory that the pattern may take, such as 512M or 8G
+    #[arg(long, value_name = "SIZE", default_value_t = Bytes::DEFAULT_LIMIT)]
+    pub max_memory: Bytes,
+}
+
+impl From<Reading> for ReadOptions {
+    fn from(reading: Reading) -> Self {
+        Self { rule: reading.rule, memory_limit: reading.max_memory, ..Self::default() }
+    }
+}
+
+pub fn parse_size(text: &str) -> Result<Size, &'static str> {
+    let side = |digits: &str| {
+        digits.trim().parse().ok().filter(|side| (1..=COORDINATE_LIMIT as u64).contains(side))
+    };
+    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    side(width)
+        .zip(side(height))
+        .map(|(width, height)| Size::new(width, height))
+        .ok_or("expected a size such as 640x480")
+}
+
+pub fn parse_positive(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|value: &f64| *value > 0.0 && *value <= 1e9)
+        .ok_or("expected a number above zero, up to 1e9")
+}

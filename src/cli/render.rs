@@ -1,0 +1,97 @@
+//! `lifescope render`: draw a pattern with no display or graphics hardware.
+
+use std::path::PathBuf;
+
+use super::{
+    Failure, load,
+    options::{Reading, parse_positive, parse_size},
+    with_progress,
+};
+use crate::{
+    export::{Film, check_size, save_png},
+    life::{Size, engine::Engine},
+    picture::{Palette, Point, Theme, Viewport},
+    source,
+    text::parse_count,
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A pattern file, a library name such as acorn, or - for standard input
+    file: PathBuf,
+    /// The picture to write: a name ending in .png or .gif
+    #[arg(short, long, value_name = "PATH")]
+    output: PathBuf,
+    /// Generations to advance before the first frame
+    #[arg(short, long, value_name = "N", default_value = "0", value_parser = parse_count)]
+    generations: u64,
+    /// Frames of a GIF, one per generation [default: one period if it repeats, else 100]
+    #[arg(long, value_name = "N")]
+    frames: Option<u64>,
+    /// Frames a second
+    #[arg(long, value_name = "N", default_value = "12", value_parser = parse_positive)]
+    fps: f64,
+    /// The picture's size in pixels
+    #[arg(long, value_name = "WxH", default_value = "640x480", value_parser = parse_size)]
+    size: Size,
+    /// The colours, by the name that the window gives them
+    #[arg(long, value_name = "T", default_value = Theme::all()[0].name.as_str(), value_parser = parse_theme)]
+    theme: &'static Theme,
+    /// Generations over which a dead cell fades
+    #[arg(long, value_name = "N", default_value_t = Palette::DEFAULT_TRAIL, value_parser = clap::value_parser!(u8).range(..=i64::from(Palette::LONGEST_TRAIL)))]
+    trail: u8,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+fn parse_theme(name: &str) -> Result<&'static Theme, String> {
+    let names = || {
+        Theme::all()
+            .iter()
+            .map(|theme| theme.name.to_lowercase().replace(' ', "-"))
+            .collect::<Vec<_>>()
+    };
+    Theme::named(name).ok_or_else(|| format!("the themes are {}", names().join(", ")))
+}
+
+pub fn execute(args: Args) -> Result<(), Failure> {
+    let ends_in = |wanted: &str| {
+        args.output.extension().is_some_and(|found| found.eq_ignore_ascii_case(wanted))
+    };
+    if !ends_in("gif") && !ends_in("png") {
+        return Err(Failure::Usage("the output's name must end in .png or .gif"));
+    }
+    if ends_in("png") && args.frames.is_some_and(|frames| frames != 1) {
+        return Err(Failure::Usage("a PNG has one frame; for --frames, name a .gif"));
+    }
+    let failure = |error| Failure::Export(source::shown(&args.output), error);
+    let size = Point::new(args.size.width as f64, args.size.height as f64);
+    check_size(size, args.frames.unwrap_or(1)).map_err(failure)?;
+
+    let limit = args.reading.max_memory;
+    let state = load(&args.file, args.reading.into())?.document.state;
+    let lead_in = args.generations.min(Palette::LONGEST_TRAIL.into());
+    let state = with_progress("generations", |progress| {
+        state.advanced(args.generations - lead_in, Engine::Auto, limit, progress)
+    })?;
+    let pattern = state.into_pattern(limit)?;
+
+    let Args { theme, trail, frames, fps, .. } = args;
+    let film = Film {
+        view: Viewport::new(size, 1.0),
+        theme,
+        trail,
+        lead_in,
+        frames,
+        frames_per_second: fps,
+        fit: true,
+        limit,
+    };
+    if ends_in("gif") {
+        with_progress("frames", |progress| film.save_gif(&args.output, &pattern, progress))
+            .map(drop)
+    } else {
+        film.still(&pattern).and_then(|image| save_png(&args.output, &image))
+    }
+    .map_err(failure)
+}

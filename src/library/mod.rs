@@ -1,0 +1,175 @@
+//! The classic patterns in `assets/patterns`, and the names of well-known objects.
+
+mod names;
+#[cfg(test)]
+mod tests;
+
+use std::{fmt, sync::LazyLock};
+
+use include_dir::{Dir, include_dir};
+pub use names::{describe, name_of};
+use serde::Deserialize;
+
+use crate::{
+    analysis::Cycle,
+    formats::{self, ReadOptions},
+    life::{About, Area, Bytes, Offset, Pattern},
+    text::grouped,
+};
+
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/patterns");
+
+/// What a pattern does. It is shown with the description, and a test holds the pattern to it.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub enum Claim {
+    /// A still life or an oscillator.
+    Period(u64),
+    /// Cells moved per period, along the longer and the shorter axis.
+    Travels {
+        cells: [i64; 2],
+        period: u64,
+    },
+    /// Stays in place, and adds the same number of cells every period.
+    Fires(u64),
+    /// Its front moves on, and it adds the same number of cells every period.
+    Puffs(u64),
+    Grows,
+    /// Its population grows with the square of the time.
+    Fills,
+    Settles(u64),
+    Dies(u64),
+    /// There are two of it after this long.
+    Copies(u64),
+}
+
+impl fmt::Display for Claim {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Self::Period(1) => f.write_str("still life"),
+            Self::Period(period) => write!(f, "oscillator, period {period}"),
+            Self::Travels { cells: [dx, dy], period } => {
+                Cycle { period, shift: Offset::new(dx, dy) }.fmt(f)
+            }
+            Self::Fires(period) => write!(f, "gun, period {period}"),
+            Self::Puffs(period) => write!(f, "puffer, period {period}"),
+            Self::Grows => f.write_str("grows for ever"),
+            Self::Fills => f.write_str("grows quadratically"),
+            Self::Settles(lifespan) => write!(f, "settles after {} generations", grouped(lifespan)),
+            Self::Dies(lifespan) => write!(f, "dies out after {lifespan} generations"),
+            Self::Copies(time) => write!(f, "copies itself in {time} generations"),
+        }
+    }
+}
+
+pub struct Entry {
+    /// The file's name without `.rle`, which is also the pattern's name on the command line.
+    pub slug: String,
+    pub claim: Claim,
+    pub pattern: Pattern,
+    pub about: About,
+}
+
+impl Entry {
+    pub fn name(&self) -> &str {
+        self.about.name.as_deref().unwrap_or(&self.slug)
+    }
+
+    /// Generations a second at which it is good to watch.
+    pub fn speed(&self) -> f64 {
+        match self.claim {
+            Claim::Period(period) => (2.0 * period as f64).clamp(4.0, 20.0),
+            Claim::Travels { .. } | Claim::Copies(_) | Claim::Dies(_) => 10.0,
+            Claim::Fires(_) | Claim::Puffs(_) | Claim::Fills => 24.0,
+            Claim::Grows => 60.0,
+            Claim::Settles(lifespan) => (lifespan as f64 / 50.0).clamp(10.0, 300.0),
+        }
+    }
+
+    /// The area in which the show takes place.
+    pub fn stage(&self) -> Option<Area> {
+        let margin = match self.claim {
+            Claim::Period(period) => 2 + (period as i64 / 8).min(10),
+            Claim::Travels { .. } | Claim::Dies(_) => 10,
+            Claim::Settles(lifespan) => (lifespan.isqrt() as i64 + 12).min(64),
+            _ => 24,
+        };
+        self.pattern.cells.bounds().map(|bounds| bounds.grown(margin))
+    }
+
+    /// Whether it leaves its stage, so that the view should follow it.
+    pub fn roams(&self) -> bool {
+        !matches!(
+            self.claim,
+            Claim::Period(_) | Claim::Fires(_) | Claim::Settles(_) | Claim::Dies(_)
+        )
+    }
+}
+
+pub struct Group {
+    pub title: String,
+    pub entries: Vec<Entry>,
+}
+
+impl Group {
+    /// The entries whose name, kind or group has every word of `query`.
+    pub fn matching(&self, query: &str) -> impl Iterator<Item = &Entry> {
+        let query = query.to_lowercase();
+        self.entries.iter().filter(move |entry| {
+            let text = format!("{} {} {} {}", entry.name(), entry.slug, entry.claim, self.title)
+                .to_lowercase();
+            query.split_whitespace().all(|word| text.contains(word))
+        })
+    }
+}
+
+#[derive(Deserialize)]
+struct Index {
+    group: Vec<IndexGroup>,
+}
+
+#[derive(Deserialize)]
+struct IndexGroup {
+    title: String,
+    patterns: Vec<IndexEntry>,
+}
+
+#[derive(Deserialize)]
+struct IndexEntry {
+    file: String,
+    claim: Claim,
+}
+
+static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
+    let entry = |IndexEntry { file, claim }| {
+        let document = formats::read(source_of(&file)?, ReadOptions::default()).ok()?.document;
+        let pattern = document.state.into_pattern(Bytes::DEFAULT_LIMIT).ok()?;
+        Some(Entry { slug: file, claim, pattern, about: document.about })
+    };
+    let group = |IndexGroup { title, patterns }| {
+        Some(Group { title, entries: patterns.into_iter().map(entry).collect::<Option<_>>()? })
+    };
+    let index = FILES
+        .get_file("index.toml")
+        .and_then(|file| toml::from_slice::<Index>(file.contents()).ok());
+    index
+        .and_then(|index| index.group.into_iter().map(group).collect())
+        .expect("the built-in library is tested")
+});
+
+pub fn groups() -> &'static [Group] {
+    &GROUPS
+}
+
+pub fn entries() -> impl Iterator<Item = &'static Entry> {
+    groups().iter().flat_map(|group| &group.entries)
+}
+
+pub fn find(slug: &str) -> Option<&'static Entry> {
+    entries().find(|entry| entry.slug.eq_ignore_ascii_case(slug))
+}
+
+/// The RLE file of a library pattern.
+pub fn source_of(slug: &str) -> Option<&'static [u8]> {
+    FILES.get_file(format!("{}.rle", slug.to_ascii_lowercase())).map(|file| file.contents())
+}

@@ -1,0 +1,120 @@
+use super::*;
+use crate::{
+    analysis::{Bounds, Census, Outcome, find_cycle, identify},
+    life::{Rule, Universe},
+    progress::Progress,
+};
+
+fn populations(pattern: &Pattern, start: u64, interval: u64, count: usize) -> Vec<i64> {
+    let mut universe = Universe::new(pattern);
+    let mut after = |generations| {
+        universe.advance(generations).unwrap();
+        universe.population() as i64
+    };
+    std::iter::once(start).chain(std::iter::repeat(interval)).take(count).map(&mut after).collect()
+}
+
+/// Whether every generation has the same number of cells more than the one `period` before it.
+fn gains_evenly(pattern: &Pattern, period: u64) -> bool {
+    let counts = populations(pattern, 7000, 1, 3 * period as usize);
+    let gain = |(before, after): (&i64, &i64)| after - before;
+    let gains: Vec<i64> = counts.iter().zip(&counts[period as usize..]).map(gain).collect();
+    gains[0] > 0 && gains.iter().all(|&gain| gain == gains[0])
+}
+
+fn holds(Entry { pattern, claim, .. }: &Entry) -> bool {
+    let outcome = || identify(pattern, Bounds::DEFAULT, &Progress::default()).unwrap();
+    let home_after = |generations| {
+        let mut universe = Universe::new(pattern);
+        universe.advance(generations).unwrap();
+        universe.cells_within(pattern.cells.bounds().unwrap())
+    };
+    match *claim {
+        Claim::Period(period) => {
+            find_cycle(pattern, 200) == Some(Cycle { period, shift: Offset::ZERO })
+        }
+        Claim::Travels { cells, period } => find_cycle(pattern, 200).is_some_and(|cycle| {
+            let (dx, dy) = (cycle.shift.dx.abs(), cycle.shift.dy.abs());
+            cycle.period == period && [dx.max(dy), dx.min(dy)] == cells
+        }),
+        Claim::Fires(period) => {
+            let first_return =
+                (1..=period).find(|&time| home_after(4 * period + time) == home_after(4 * period));
+            gains_evenly(pattern, period)
+                && first_return == Some(period)
+                && !home_after(4 * period).is_empty()
+        }
+        Claim::Puffs(period) => gains_evenly(pattern, period),
+        Claim::Grows => {
+            populations(pattern, 2000, 4000, 4).windows(2).all(|pair| pair[1] > pair[0] + 50)
+        }
+        Claim::Fills => {
+            matches!(populations(pattern, 400, 400, 2)[..], [early, late] if late > 3 * early)
+        }
+        Claim::Settles(lifespan) => {
+            matches!(outcome(), report if report.lifespan == lifespan && report.population > 0)
+        }
+        Claim::Dies(lifespan) => {
+            matches!(outcome(), report if report.lifespan == lifespan && report.outcome == Outcome::Dies)
+        }
+        Claim::Copies(time) => {
+            matches!(populations(pattern, 0, time, 2)[..], [one, two] if two == 2 * one)
+        }
+    }
+}
+
+#[test]
+fn every_pattern_does_what_is_claimed_for_it() {
+    let false_claims: Vec<_> =
+        entries().filter(|entry| !holds(entry)).map(|entry| &entry.slug).collect();
+    assert!(false_claims.is_empty(), "{false_claims:?}");
+}
+
+#[test]
+fn every_file_is_listed_and_described() {
+    assert!(entries().count() >= 60);
+    assert_eq!(entries().count() + 1, FILES.files().count());
+    assert!(entries().all(|entry| entry.about.name.is_some() && !entry.about.comments.is_empty()));
+}
+
+#[test]
+fn every_periodic_pattern_is_named_in_any_phase() {
+    for entry in entries().filter(|entry| entry.pattern.rule == Rule::LIFE) {
+        let (Claim::Period(period) | Claim::Travels { period, .. }) = entry.claim else { continue };
+        for phase in [0, 1, period / 3, period / 2] {
+            let mut universe = Universe::new(&entry.pattern);
+            universe.advance(phase).unwrap();
+            let census = Census::take(&universe.pattern(), 256, u64::MAX);
+            let names: Vec<_> =
+                census.objects.iter().map(|object| name_of(object.apgcode(), Rule::LIFE)).collect();
+            assert_eq!(names, [Some(entry.name())], "phase {phase}");
+        }
+    }
+}
+
+#[test]
+fn every_named_code_is_the_canonical_code_of_its_own_cells() {
+    assert!(names::COMMON.len() >= 40);
+    for code in names::COMMON.keys() {
+        let state = formats::read(code.as_bytes(), ReadOptions::default()).unwrap().document.state;
+        let census = Census::take(&state.into_pattern(Bytes::DEFAULT_LIMIT).unwrap(), 64, u64::MAX);
+        assert_eq!(
+            census.objects.iter().map(|object| object.apgcode()).collect::<Vec<_>>(),
+            [code]
+        );
+    }
+}
+
+#[test]
+fn search_finds_names_and_kinds() {
+    let found = |query| {
+        groups()
+            .iter()
+            .flat_map(|group| group.matching(query))
+            .map(|e| e.slug.as_str())
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(found("GOSPER gun"), ["gosper-glider-gun"]);
+    assert!(found("spaceship c/4").contains(&"glider"));
+    assert!(found("zzz").is_empty());
+}

@@ -1,0 +1,73 @@
+//! Images as PNG, and as the frames of a looping GIF.
+
+use std::io::{self, Write};
+
+use rustc_hash::FxHashMap;
+
+use super::{Image, Rgb, Theme};
+
+pub fn write_png(out: impl Write, image: &Image) -> io::Result<()> {
+    let mut encoder = png::Encoder::new(out, image.width as u32, image.height as u32);
+    encoder.set_color(png::ColorType::Rgb);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&image.pixels.iter().flat_map(|pixel| pixel.0).collect::<Vec<u8>>())?;
+    Ok(writer.finish()?)
+}
+
+/// Writes each frame as it comes. All frames share one palette, made from the theme.
+pub struct GifWriter<W: Write> {
+    encoder: gif::Encoder<W>,
+    colours: Vec<Rgb>,
+    nearest: FxHashMap<Rgb, u8>,
+    /// In hundredths of a second.
+    delay: u16,
+}
+
+impl<W: Write> GifWriter<W> {
+    pub fn new(out: W, first: &Image, theme: &Theme, frames_per_second: f64) -> io::Result<Self> {
+        let fades = |colour: Rgb, steps: u8| {
+            (1..=steps)
+                .map(move |step| theme.background.mix(colour, f32::from(step) / f32::from(steps)))
+        };
+        let mut colours = vec![theme.background];
+        colours.extend(fades(theme.trail, 31));
+        colours.extend((0..28u8).flat_map(|age| fades(theme.alive_at(f32::from(age) / 27.0), 8)));
+
+        let table: Vec<u8> = colours.iter().flat_map(|colour| colour.0).collect();
+        let mut encoder = gif::Encoder::new(out, first.width as u16, first.height as u16, &table)
+            .map_err(as_io)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(as_io)?;
+        // Browsers slow down anything faster than 50 frames a second.
+        let delay = ((100.0 / frames_per_second).round() as u16).max(2);
+        Ok(Self { encoder, colours, nearest: FxHashMap::default(), delay })
+    }
+
+    pub fn add(&mut self, image: &Image) -> io::Result<()> {
+        let mut index_of = |pixel: Rgb| {
+            *self.nearest.entry(pixel).or_insert_with(|| {
+                let distance = |colour: Rgb| {
+                    (0..3).map(|i| u32::from(colour.0[i].abs_diff(pixel.0[i])).pow(2)).sum::<u32>()
+                };
+                (0..=u8::MAX)
+                    .min_by_key(|&index| distance(self.colours[usize::from(index)]))
+                    .unwrap_or_default()
+            })
+        };
+        let indices: Vec<u8> = image.pixels.iter().map(|&pixel| index_of(pixel)).collect();
+        let mut frame =
+            gif::Frame::from_indexed_pixels(image.width as u16, image.height as u16, indices, None);
+        frame.delay = self.delay;
+        self.encoder.write_frame(&frame).map_err(as_io)
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        self.encoder.into_inner().map(drop).map_err(as_io)
+    }
+}
+
+fn as_io(error: gif::EncodingError) -> io::Error {
+    match error {
+        gif::EncodingError::Io(error) => error,
+        other => io::Error::other(other),
+    }
+}

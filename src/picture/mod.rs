@@ -1,0 +1,14 @@
+//! From cells to colours. The window, thumbnails and exported pictures all go through here.
+
+mod encode;
+mod field;
+mod paint;
+mod raster;
+mod theme;
+mod viewport;
+
+pub use encode::{GifWriter, write_png};
+pub use field::{Field, Texel};
+pub use paint::{Image, TRAIL_SIZE, cell_coverage, paint};
+pub use theme::{Palette, Rgb, Theme};
+pub use viewport::{Point, Viewport, Window};

@@ -1,0 +1,189 @@
+//! Which cells a rectangle of pixels shows.
+
+use crate::life::{Area, COORDINATE_LIMIT, Offset, Pos};
+
+/// A place or a distance on the screen, from the top-left corner of the viewport.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Point {
+    pub x: f64,
+    pub y: f64,
+}
+
+impl Point {
+    pub const fn new(x: f64, y: f64) -> Self {
+        Self { x, y }
+    }
+}
+
+/// A rectangle of texels, each a square of 2^`shift` by 2^`shift` cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Window {
+    /// The top-left texel, counted in texels.
+    pub origin: Pos,
+    pub width: usize,
+    pub height: usize,
+    pub shift: u32,
+}
+
+impl Window {
+    pub fn area(self) -> Area {
+        let end = self.origin + Offset::new(self.width as i64, self.height as i64);
+        let in_cells = |texel: Pos| Pos::new(texel.x << self.shift, texel.y << self.shift);
+        Area { min: in_cells(self.origin), max: in_cells(end) + Offset::new(-1, -1) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Viewport {
+    /// The cell in the middle. Kept apart from its fraction, so the view is exact anywhere.
+    centre: Pos,
+    /// How far into that cell the middle is, from 0 to 1.
+    fraction: Point,
+    /// Pixels per cell.
+    zoom: f64,
+    pub size: Point,
+}
+
+impl Viewport {
+    pub const CLOSEST: f64 = 96.0;
+    /// Far enough out to see the whole coordinate range.
+    const FURTHEST: f64 = 1.0 / (1u64 << 54) as f64;
+    /// Texels are at least this many pixels wide, so none falls between two pixels.
+    const SMALLEST_TEXEL: f64 = 1.0;
+
+    pub fn new(size: Point, zoom: f64) -> Self {
+        Self { centre: Pos::ORIGIN, fraction: Point::default(), zoom, size }
+    }
+
+    pub fn zoom(self) -> f64 {
+        self.zoom
+    }
+
+    pub fn zoomed(self, zoom: f64) -> Self {
+        Self { zoom: zoom.clamp(Self::FURTHEST, Self::CLOSEST), ..self }
+    }
+
+    /// Zooms so that whatever is at `anchor` stays there.
+    pub fn zoomed_at(self, zoom: f64, anchor: Point) -> Self {
+        let away = Point::new(anchor.x - self.size.x / 2.0, anchor.y - self.size.y / 2.0);
+        self.panned(away).zoomed(zoom).panned(Point::new(-away.x, -away.y))
+    }
+
+    /// Moves the view by so many pixels.
+    pub fn panned(self, by: Point) -> Self {
+        let axis = |whole: i64, fraction: f64, pixels: f64| {
+            let moved = fraction + pixels / self.zoom;
+            (
+                whole
+                    .saturating_add(moved.floor() as i64)
+                    .clamp(-COORDINATE_LIMIT, COORDINATE_LIMIT),
+                moved - moved.floor(),
+            )
+        };
+        let (x, y) = (
+            axis(self.centre.x, self.fraction.x, by.x),
+            axis(self.centre.y, self.fraction.y, by.y),
+        );
+        Self { centre: Pos::new(x.0, y.0), fraction: Point::new(x.1, y.1), ..self }
+    }
+
+    pub fn centred_on(self, area: Area) -> Self {
+        let half = |length: u64| (length % 2) as f64 / 2.0;
+        Self {
+            centre: area.centre(),
+            fraction: Point::new(half(area.size().width), half(area.size().height)),
+            ..self
+        }
+    }
+
+    /// Shows all of `area` with a margin, no closer than `closest` pixels per cell.
+    pub fn fitted(self, area: Area, closest: f64) -> Self {
+        let size = area.grown(1).size();
+        let zoom = (self.size.x / size.width as f64).min(self.size.y / size.height as f64) * 0.88;
+        self.centred_on(area).zoomed(zoom.min(closest))
+    }
+
+    /// `share` of the way to `goal`. The point that a zoom is about stays in place on the way.
+    pub fn towards(self, goal: Self, share: f64) -> Self {
+        let zoom = self.zoom * (goal.zoom / self.zoom).powf(share);
+        let is_zooming = (goal.zoom / self.zoom - 1.0).abs() > 1e-6;
+        let along = if is_zooming {
+            (self.zoom / zoom - 1.0) / (self.zoom / goal.zoom - 1.0)
+        } else {
+            share
+        };
+        let way = self.way_to(goal);
+        self.panned(Point::new(way.x * along, way.y * along)).zoomed(zoom)
+    }
+
+    /// From this view's middle to the other's, in this view's pixels.
+    pub fn way_to(self, other: Self) -> Point {
+        let cells = other.centre - self.centre;
+        Point::new(
+            (cells.dx as f64 + other.fraction.x - self.fraction.x) * self.zoom,
+            (cells.dy as f64 + other.fraction.y - self.fraction.y) * self.zoom,
+        )
+    }
+
+    pub fn cell_at(self, point: Point) -> Pos {
+        self.panned(Point::new(point.x - self.size.x / 2.0, point.y - self.size.y / 2.0)).centre
+    }
+
+    /// Where the top-left corner of `cell` is.
+    pub fn corner_of(self, cell: Pos) -> Point {
+        let cells = cell - self.centre;
+        Point::new(
+            (cells.dx as f64 - self.fraction.x) * self.zoom + self.size.x / 2.0,
+            (cells.dy as f64 - self.fraction.y) * self.zoom + self.size.y / 2.0,
+        )
+    }
+
+    /// The cells of which any part is in view.
+    pub fn visible(self) -> Area {
+        Area::spanning(self.cell_at(Point::default()), self.cell_at(self.size))
+    }
+
+    pub fn window(self) -> Window {
+        let shift = (Self::SMALLEST_TEXEL / self.zoom).log2().ceil().max(0.0) as u32;
+        let Area { min, max } = self.visible();
+        let origin = Pos::new(min.x >> shift, min.y >> shift);
+        let (width, height) = (
+            ((max.x >> shift) - origin.x + 1) as usize,
+            ((max.y >> shift) - origin.y + 1) as usize,
+        );
+        Window { origin, width, height, shift }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::life::naive;
+
+    #[test]
+    fn the_cell_under_a_point_is_the_one_drawn_there_however_far_out() {
+        naive::for_seeds(500, |rng| {
+            let reach = [100, 1_000_000_000_000, COORDINATE_LIMIT / 2][rng.random_range(0..3)];
+            let view = Viewport::new(Point::new(800.0, 600.0), rng.random_range(0.5..90.0))
+                .centred_on(Area::of(naive::position(rng, reach)))
+                .panned(Point::new(rng.random(), rng.random()));
+            let point = Point::new(rng.random_range(0.0..800.0), rng.random_range(0.0..600.0));
+            let corner = view.corner_of(view.cell_at(point));
+            assert!((0.0..view.zoom()).contains(&(point.x - corner.x)));
+            assert!((0.0..view.zoom()).contains(&(point.y - corner.y)));
+
+            let goal = view.zoomed_at(rng.random_range(0.5..90.0), point);
+            assert_eq!(goal.cell_at(point), view.cell_at(point));
+            assert_eq!(view.towards(goal, 0.3).cell_at(point), view.cell_at(point));
+        });
+    }
+
+    #[test]
+    fn the_whole_world_fits_in_a_window_the_size_of_the_screen() {
+        let view = Viewport::new(Point::new(800.0, 600.0), 1.0).fitted(Area::WORLD, 10.0);
+        assert!(view.window().area().encloses(Area::WORLD));
+        assert!(view.window().width <= 802 && view.window().height <= 602);
+    }
+}
