@@ -9,8 +9,8 @@
 pub mod life;
 
 mod analysis;
-//#[cfg(feature = "app")]
-//mod app;
+#[cfg(feature = "app")]
+mod app;
 mod atomic;
 mod cli;
 mod export;

@@ -40,6 +40,10 @@ impl Object {
         self.species.envelope.moved(self.phase_and_place(generation).1)
     }
 
+    pub fn phase_at(&self, generation: u64) -> usize {
+        self.phase_and_place(generation).0
+    }
+
     fn phase_and_place(&self, generation: u64) -> (usize, Offset) {
         let Cycle { period, shift } = self.cycle();
         let elapsed = generation.wrapping_sub(self.seen_at) as i64;

@@ -195,10 +195,13 @@ fn write_comments(out: &mut impl Write, about: &About) -> io::Result<()> {
     Ok(())
 }
 
-/// Bare RLE, as the clipboard takes it.
+/// RLE for the clipboard. Position only matters on a bounded board, so only there is it given.
 pub fn to_rle(cells: &Cells, ruleset: Ruleset) -> String {
     let mut text = Vec::new();
     // Writing to memory cannot fail.
+    if ruleset.edges != Edges::OPEN {
+        let _ = rle::write_position(&mut text, cells.bounds(), ruleset.edges, 0);
+    }
     let _ = rle::write(&mut text, cells, ruleset);
     String::from_utf8(text).unwrap_or_default()
 }

@@ -59,6 +59,10 @@ impl Viewport {
         self.zoom
     }
 
+    pub fn middle(self) -> Point {
+        Point::new(self.size.x / 2.0, self.size.y / 2.0)
+    }
+
     pub fn zoomed(self, zoom: f64) -> Self {
         Self { zoom: zoom.clamp(Self::FURTHEST, Self::CLOSEST), ..self }
     }

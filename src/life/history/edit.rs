@@ -89,6 +89,16 @@ pub fn ancestry(edits: &[Edit], last: usize) -> Vec<usize> {
     indices
 }
 
+/// The board after those edits of `timeline` that were made in its first generation.
+pub fn first_board(edits: &[Edit], timeline: &[usize]) -> Pattern {
+    let mut board = Pattern::default();
+    let in_order = timeline.iter().map(|&index| &edits[index]);
+    for edit in in_order.take_while(|edit| edit.generation == edits[timeline[0]].generation) {
+        edit.change.apply_to(&mut board);
+    }
+    board
+}
+
 /// Forgets edits until they fit in `room` bytes: earlier runs first, then the early middle of the
 /// present run. The run's start and the newest step of undo always stay. `forgotten` hears of
 /// each edit whose keyframes no longer hold.
@@ -106,15 +116,13 @@ pub fn forget_oldest(edits: &mut Vec<Edit>, room: u64, mut forgotten: impl FnMut
         let Some(kept) = timeline.iter().copied().find(is_whole) else { return };
 
         // What was drawn before the run began belongs to its start.
-        let began = edits[0].generation;
-        let setup = timeline.iter().take_while(|&&i| i < kept && edits[i].generation == began);
-        let mut board = Pattern::default();
-        setup.for_each(|&index| edits[index].change.apply_to(&mut board));
+        let board =
+            first_board(edits, &timeline[..timeline.partition_point(|&index| index < kept)]);
         let start = &mut edits[0];
         if let Change::Start(pattern, _) = &mut start.change {
             *pattern = board;
         }
-        (start.reached, start.graph) = (began, Graph::default());
+        (start.reached, start.graph) = (start.generation, Graph::default());
         forgotten(start.id);
         edits[kept].parent = Some(edits[0].id);
         edits[kept].step = UndoStep::New;

@@ -229,6 +229,11 @@ impl History {
         self.edit_at(0).generation
     }
 
+    /// The cells that the run began with, as edited before its first step.
+    pub(crate) fn first_cells(&self) -> Cells {
+        edit::first_board(&self.edits, &self.timeline).cells
+    }
+
     pub(crate) fn last_generation(&self) -> u64 {
         self.edit_at(self.timeline.len() - 1).reached
     }
@@ -259,6 +264,11 @@ impl History {
     /// Identifies the edit in force. Boards with the same one differ only by generations passing.
     pub(crate) fn current_edit(&self) -> EditId {
         self.edit_at(self.position).id
+    }
+
+    /// Identifies the run, which is everything that follows from one start.
+    pub(crate) fn run(&self) -> EditId {
+        self.edit_at(0).id
     }
 
     pub(crate) fn limit(&self) -> Bytes {

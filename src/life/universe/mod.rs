@@ -215,6 +215,16 @@ impl Universe {
         cells
     }
 
+    /// Those of `cells` that are alive.
+    pub(crate) fn alive_among(&self, cells: &Cells) -> Cells {
+        let on_board = cells
+            .tiles()
+            .filter_map(|(at, rows)| Some((at, rows.combined(self.tiles.get(at)?, |a, b| a & b))));
+        let mut alive = Cells::from_tiles(on_board);
+        alive.add(&self.strays.without(&self.strays.without(cells)));
+        alive
+    }
+
     pub(crate) fn bounds(&self) -> Option<Area> {
         tile::bounds_of(self.tiles())
     }

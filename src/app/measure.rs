@@ -1,0 +1,86 @@
+//! `--measure`: frame times and the rate achieved, as one line of JSON.
+
+use std::time::{Duration, Instant};
+
+use bevy::prelude::*;
+use serde::Serialize;
+
+use super::{
+    action::Action,
+    cells::Alive,
+    jobs::{JobKind, Jobs},
+    playback::{PlayAction, Playback},
+    simulation::Grid,
+};
+use crate::cli::{print_json, tell};
+
+/// Frames for shaders to compile and the view to come to rest.
+const WARM_UP_FRAMES: u32 = 45;
+
+pub fn install(app: &mut App, length: Duration, play: bool) {
+    app.insert_resource(Measurement { length, play, warm_frames: 0, frame_ends: Vec::new() })
+        .add_systems(Last, measure);
+}
+
+#[derive(Resource)]
+struct Measurement {
+    length: Duration,
+    play: bool,
+    warm_frames: u32,
+    frame_ends: Vec<Instant>,
+}
+
+#[derive(Serialize)]
+struct Figures {
+    seconds: f64,
+    frames: usize,
+    frame_ms_p50: f64,
+    frame_ms_p99: f64,
+    generations: u64,
+    population: u64,
+    sprites: usize,
+}
+
+fn measure(
+    mut measurement: ResMut<Measurement>,
+    grid: Res<Grid>,
+    playback: Res<Playback>,
+    jobs: Res<Jobs>,
+    alive: Query<(), With<Alive>>,
+    mut actions: MessageWriter<Action>,
+    mut exit: MessageWriter<AppExit>,
+) {
+    if measurement.warm_frames < WARM_UP_FRAMES {
+        measurement.warm_frames += u32::from(!jobs.is_running(JobKind::Soup));
+        if measurement.warm_frames == WARM_UP_FRAMES && measurement.play {
+            actions.write(PlayAction::Play.into());
+        }
+        return;
+    }
+    measurement.frame_ends.push(Instant::now());
+    let elapsed = measurement.frame_ends[0].elapsed();
+    if elapsed < measurement.length || measurement.frame_ends.len() < 2 {
+        return;
+    }
+    let mut frames: Vec<Duration> =
+        measurement.frame_ends.windows(2).map(|pair| pair[1] - pair[0]).collect();
+    frames.sort_unstable();
+    let percentile =
+        |share: usize| frames[(frames.len() * share).div_ceil(100) - 1].as_micros() as f64 / 1000.0;
+    let figures = Figures {
+        seconds: elapsed.as_millis() as f64 / 1000.0,
+        frames: frames.len(),
+        frame_ms_p50: percentile(50),
+        frame_ms_p99: percentile(99),
+        generations: playback.generations_played(),
+        population: grid.population(),
+        sprites: alive.iter().count(),
+    };
+    // The loop may run another frame before it stops.
+    measurement.length = Duration::MAX;
+    exit.write(
+        print_json(&figures)
+            .inspect_err(|failure| tell(failure))
+            .map_or(AppExit::error(), |()| AppExit::Success),
+    );
+}

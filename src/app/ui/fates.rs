@@ -1,0 +1,201 @@
+//! Explain mode's marks, its legend, and the reason for the cell under the pointer.
+
+use std::collections::HashMap;
+
+use bevy_egui::egui::{
+    self, Align2, Color32, Context, FontId, Painter, Rect, RichText, Sense, Shape, Stroke,
+    StrokeKind, Ui, vec2,
+};
+
+use super::{Screen, canvas::Canvas, commands::Command, style::Colours, toolbars, widgets};
+use crate::{
+    analysis::{Fate, Forecast},
+    app::{
+        explain::{Beat, Explain, LEGIBLE_ZOOM},
+        playback::Playback,
+    },
+    life::{Area, NEIGHBOURS, Pos},
+    text::grouped,
+};
+
+/// Faster than this, the two beats would only flicker.
+const FASTEST_BEATS: f64 = 3.0;
+
+pub fn show(context: &Context, canvas: &Canvas, screen: &mut Screen, hovered: Option<Pos>) {
+    let (explain, universe) = (screen.get::<Explain>(), screen.grid().universe());
+    if !explain.is_on {
+        return;
+    }
+    let forecast = Forecast::new(universe);
+    let playback = screen.get::<Playback>();
+    let beat = explain
+        .beat(playback)
+        .filter(|_| !playback.is_playing() || screen.settings.speed.per_second() <= FASTEST_BEATS);
+    let board = universe.ruleset().edges.area();
+    let legible =
+        canvas.view.visible().intersection(board).filter(|_| canvas.view.zoom() >= LEGIBLE_ZOOM);
+
+    let mut counts: HashMap<Fate, u64> = HashMap::new();
+    for cell in legible.into_iter().flat_map(Area::positions) {
+        let (fate, neighbours) = forecast.of(universe, cell);
+        *counts.entry(fate).or_default() += 1;
+        let emphasis = match beat {
+            Some((Beat::Change, _)) => continue,
+            Some((Beat::Mark, progress)) => (4.0 * progress).min(1.0),
+            None => 0.0,
+        };
+        if fate != Fate::StaysDead || neighbours > 0 {
+            draw_mark(
+                &canvas.painter,
+                canvas.rect_of(Area::of(cell)),
+                fate,
+                Some(neighbours),
+                emphasis,
+                canvas.colours,
+            );
+        }
+    }
+
+    if let Some(cell) = hovered.filter(|&cell| legible.is_some() && board.contains(cell)) {
+        let around =
+            NEIGHBOURS.iter().filter_map(|&step| universe.ruleset().edges.resolve(cell + step));
+        for (outlined, stroke) in around
+            .map(|at| (at, Stroke::new(1.5, canvas.colours.text)))
+            .chain([(cell, Stroke::new(3.0, canvas.colours.accent))])
+        {
+            canvas.painter.rect_stroke(
+                canvas.rect_of(Area::of(outlined)),
+                3,
+                stroke,
+                StrokeKind::Middle,
+            );
+        }
+        let (fate, neighbours) = forecast.of(universe, cell);
+        let clear_of_neighbours = canvas.rect_of(Area::of(cell).grown(1)).right_bottom();
+        widgets::caption(
+            context,
+            canvas.colours.card(),
+            clear_of_neighbours,
+            &forecast.reason(fate, neighbours),
+        );
+    }
+
+    let corner = canvas.rect.shrink(toolbars::MARGIN).left_bottom();
+    widgets::floating(
+        context,
+        "legend",
+        Align2::LEFT_BOTTOM,
+        corner,
+        canvas.colours.card(),
+        |ui| {
+            legend(ui, screen, &forecast, legible.map(|_| &counts), beat.map(|beat| beat.0));
+        },
+    );
+}
+
+fn legend(
+    ui: &mut Ui,
+    screen: &mut Screen,
+    forecast: &Forecast,
+    counts: Option<&HashMap<Fate, u64>>,
+    beat: Option<Beat>,
+) {
+    let colours = screen.colours();
+    ui.set_width(252.0);
+    ui.spacing_mut().item_spacing.y = 4.0;
+    match (counts, beat) {
+        (None, _) => ui.colored_label(colours.accent, "Zoom in to see each cell's fate"),
+        (_, Some(Beat::Mark)) => ui.colored_label(colours.accent, "1. Every cell is marked…"),
+        (_, Some(Beat::Change)) => ui.colored_label(colours.accent, "2. …then all change at once"),
+        (_, None) => ui.weak(format!("In view now. Press  {}  to step", Command::Step.keys())),
+    };
+    for (fate, name, condition) in forecast.legend() {
+        ui.horizontal(|ui| {
+            let (rect, _) = ui.allocate_exact_size(vec2(30.0, 30.0), Sense::hover());
+            draw_mark(ui.painter(), rect, fate, None, 0.0, colours);
+            ui.vertical(|ui| {
+                ui.set_max_width(180.0);
+                ui.spacing_mut().item_spacing.y = 0.0;
+                ui.label(name);
+                widgets::note(ui, condition);
+            });
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                ui.label(
+                    RichText::new(
+                        counts.map_or("–".into(), |counts| {
+                            grouped(*counts.get(&fate).unwrap_or(&0))
+                        }),
+                    )
+                    .size(16.0),
+                );
+            });
+        });
+    }
+}
+
+/// Each fate has a shape of its own, so that colour is never the only clue.
+fn draw_mark(
+    painter: &Painter,
+    cell: Rect,
+    fate: Fate,
+    count: Option<u32>,
+    emphasis: f32,
+    colours: Colours,
+) {
+    const DARK_INK: Color32 = Color32::from_rgb(16, 18, 28);
+    let (middle, side) = (cell.center(), cell.width());
+    let polygon = |corners: &[(f32, f32)], fill| {
+        painter.add(Shape::convex_polygon(
+            corners.iter().map(|&(x, y)| middle + vec2(x, y) * side).collect(),
+            fill,
+            Stroke::NONE,
+        ));
+    };
+    let (green, blue, orange, violet) = (
+        Color32::from_rgb(94, 224, 150),
+        Color32::from_rgb(130, 190, 255),
+        Color32::from_rgb(255, 160, 90),
+        Color32::from_rgb(214, 160, 255),
+    );
+    // The sprite beneath shows that the cell lives; it is dimmed so that the mark stands out.
+    if !matches!(fate, Fate::Born | Fate::StaysDead) && count.is_some() {
+        painter.rect_filled(
+            cell.shrink(0.04 * side),
+            0.2 * side,
+            colours.background.gamma_multiply(0.55 + 0.45 * emphasis),
+        );
+    }
+    let (mut ink, mut text_offset) = (DARK_INK, 0.0);
+    match fate {
+        Fate::Survives => drop(painter.rect_filled(cell.shrink(0.14 * side), 0.12 * side, green)),
+        Fate::Underpopulated => {
+            polygon(&[(-0.42, -0.36), (0.42, -0.36), (0.0, 0.44)], blue);
+            text_offset = -0.1;
+        }
+        Fate::Overpopulated => {
+            polygon(&[(0.0, -0.44), (0.42, 0.36), (-0.42, 0.36)], orange);
+            text_offset = 0.1;
+        }
+        Fate::Unsuited => polygon(&[(0.0, -0.43), (0.43, 0.0), (0.0, 0.43), (-0.43, 0.0)], violet),
+        Fate::Born => {
+            painter.circle(
+                middle,
+                0.35 * side,
+                green.gamma_multiply(0.12 + 0.4 * emphasis),
+                Stroke::new(0.07 * side, green.lerp_to_gamma(colours.text, 0.2)),
+            );
+            ink = colours.text;
+        }
+        Fate::StaysDead => ink = colours.weak.gamma_multiply(1.0 - 0.7 * emphasis),
+    }
+    if let Some(count) = count {
+        let size = (0.42 * side).round().max(9.0);
+        painter.text(
+            middle + vec2(0.0, text_offset * side),
+            Align2::CENTER_CENTER,
+            count,
+            FontId::monospace(size),
+            ink,
+        );
+    }
+}

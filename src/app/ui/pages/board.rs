@@ -1,0 +1,191 @@
+//! Soups, the rule, and the board's size and edges.
+
+use bevy_egui::egui::{
+    self, Button, DragValue, Response, TextEdit, Ui, WidgetInfo, WidgetType, vec2,
+};
+
+use crate::{
+    app::{
+        board::{BoardAction, SoupRecipe},
+        ui::{Screen, commands::Command, toolbars::symmetry_menu, widgets},
+    },
+    formats::RuleChoice,
+    life::{Boundary, Edges, NAMED_RULES, Rule, Ruleset, Size},
+};
+
+const LONGEST_SIDE: u64 = 1_000_000;
+
+#[derive(Default)]
+pub struct State {
+    /// The rule's text while it is being typed, or after it was refused.
+    typed_rule: Option<String>,
+    /// The board's size while it is being dragged or typed.
+    size: Option<Size>,
+}
+
+pub fn show(ui: &mut Ui, screen: &mut Screen) {
+    let current = screen.grid().universe().ruleset();
+    widgets::section(ui, "Random soup");
+    soup(ui, screen, current.edges);
+    widgets::section(ui, "Rule");
+    let with_rule = rule(ui, screen, current);
+    widgets::section(ui, "Edges");
+    let wanted = Ruleset { edges: edges(ui, screen, with_rule.edges), ..with_rule };
+    if wanted != current {
+        screen.send(BoardAction::SetRuleset(wanted));
+    }
+}
+
+fn size_fields(ui: &mut Ui, size: &mut Size, least: u64, tip: &str) -> Response {
+    widgets::row(ui, "Size", |ui| {
+        let field = |ui: &mut Ui, side| {
+            ui.add(DragValue::new(side).range(least..=LONGEST_SIDE).clamp_existing_to_range(false))
+                .on_hover_text(tip)
+        };
+        let Size { width, height } = size;
+        let width = field(ui, width);
+        ui.weak("×");
+        width | field(ui, height)
+    })
+}
+
+fn soup(ui: &mut Ui, screen: &mut Screen, edges: Edges) {
+    let before = *screen.get::<SoupRecipe>();
+    let SoupRecipe { mut soup, mut size } = before;
+    let shown = format!("{:.0}%", 100.0 * soup.density);
+    if let Some(density) = widgets::slider_row(
+        ui,
+        "Density",
+        "The share of cells that start alive",
+        soup.density.into(),
+        0.01..=1.0,
+        &shown,
+    ) {
+        soup.density = density as f32;
+    }
+    if edges.finite_area().is_none() {
+        size_fields(ui, &mut size, 1, "The soup's width and height in cells");
+    }
+    soup.symmetry =
+        widgets::row(ui, "Symmetry", |ui| symmetry_menu(ui, "soup symmetry", soup.symmetry))
+            .unwrap_or(soup.symmetry);
+    widgets::row(ui, "Seed", |ui| {
+        let mut digits = soup.seed.to_string();
+        ui.add(TextEdit::singleline(&mut digits).margin(5).desired_width(140.0))
+            .on_hover_text("The same seed and settings give the same soup");
+        soup.seed = if digits.is_empty() { 0 } else { digits.parse().unwrap_or(soup.seed) };
+    });
+    if (SoupRecipe { soup, size }) != before {
+        screen.send(BoardAction::SetRecipe(SoupRecipe { soup, size }));
+    }
+    ui.horizontal(|ui| {
+        screen.text_button(ui, Command::Soup, "New soup");
+        if ui
+            .button("Use this seed")
+            .on_hover_text("Make the soup with exactly these settings")
+            .clicked()
+        {
+            screen.send(BoardAction::MakeSoup);
+        }
+    });
+}
+
+fn rule(ui: &mut Ui, screen: &mut Screen, mut ruleset: Ruleset) -> Ruleset {
+    let warning = screen.colours().warning;
+    let state = &mut screen.state.pages.board;
+    let before = ruleset;
+    ui.horizontal(|ui| {
+        let menu = egui::ComboBox::from_id_salt("rule")
+            .width(140.0)
+            .truncate()
+            .selected_text(ruleset.rule.name().unwrap_or("Custom"));
+        let menu = menu.show_ui(ui, |ui| {
+            for (name, notation) in NAMED_RULES {
+                ui.selectable_value(
+                    &mut ruleset.rule,
+                    notation.parse().unwrap_or(Rule::LIFE),
+                    name,
+                )
+                .on_hover_text(notation);
+            }
+        });
+        menu.response.on_hover_text("Well-known rules");
+        let mut text = state.typed_rule.clone().unwrap_or(ruleset.rule.to_string());
+        let field = ui.add(TextEdit::singleline(&mut text).margin(5).desired_width(f32::INFINITY));
+        let field = field.on_hover_text("Any B/S or Hensel rule, or a name. Enter applies it");
+        if field.changed() {
+            state.typed_rule = Some(text.clone());
+        }
+        if let Some(choice) = field.lost_focus().then(|| text.parse::<RuleChoice>().ok()).flatten()
+        {
+            (ruleset, state.typed_rule) = (choice.over(ruleset.edges), None);
+        }
+    });
+    if let Some(Err(error)) = state.typed_rule.as_ref().map(|text| text.parse::<RuleChoice>()) {
+        widgets::problem(ui, warning, error);
+    }
+
+    for (name, alive) in [("Born", false), ("Survives", true)] {
+        widgets::row(ui, name, |ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            ui.spacing_mut().button_padding = vec2(0.0, 0.0);
+            for count in 0..=8 {
+                let outcome = ruleset.rule.lives_with(alive, count);
+                let face = if outcome.is_none() { format!("{count}*") } else { count.to_string() };
+                let toggle =
+                    ui.add_sized([23.0, 26.0], Button::new(face).selected(outcome != Some(false)));
+                let label = format!("{name} with {count}");
+                toggle.widget_info(|| {
+                    WidgetInfo::selected(WidgetType::Button, true, outcome != Some(false), &label)
+                });
+                let partly = if outcome.is_none() { ", in some arrangements" } else { "" };
+                if toggle.on_hover_text(format!("{label} live neighbours{partly}")).clicked() {
+                    ruleset.rule = ruleset.rule.with_outcome(alive, count, outcome != Some(true));
+                }
+            }
+        });
+    }
+    if ruleset.rule.lives(false, 0) {
+        widgets::note(
+            ui,
+            "Empty space comes alive under this rule, so the board shows the cells that differ from it.",
+        );
+    }
+    state.typed_rule.take_if(|_| ruleset != before);
+    ruleset
+}
+
+fn edges(ui: &mut Ui, screen: &mut Screen, current: Edges) -> Edges {
+    let mut boundary = current.boundary();
+    ui.horizontal(|ui| {
+        for (choice, name, tip) in [
+            (None, "Endless", "The board goes on for ever"),
+            (Some(Boundary::Wall), "Walls", "Nothing lives beyond the edge"),
+            (
+                Some(Boundary::Wrap),
+                "Wrap around",
+                "A torus: what leaves one side comes in at the other",
+            ),
+        ] {
+            if ui.add(Button::new(name).selected(boundary == choice)).on_hover_text(tip).clicked() {
+                boundary = choice;
+            }
+        }
+    });
+    let Some(boundary) = boundary else { return Edges::OPEN };
+    if current == Edges::OPEN {
+        // Roomy enough for what is there.
+        let cells =
+            screen.grid().universe().bounds().map(|bounds| bounds.size()).unwrap_or_default();
+        let side =
+            |needed: u64, usual: u64| (needed + 4).next_multiple_of(10).clamp(usual, LONGEST_SIDE);
+        return Edges::new(boundary, Size::new(side(cells.width, 100), side(cells.height, 60)));
+    }
+    let state = &mut screen.state.pages.board;
+    let mut size = state.size.unwrap_or(current.size());
+    let fields = size_fields(ui, &mut size, 0, "In cells. 0 leaves that direction endless");
+    // Applying each size on the way would crop the pattern and flood the undo history.
+    let is_editing = fields.dragged() || ui.ctx().text_edit_focused();
+    state.size = (is_editing && size != current.size()).then_some(size);
+    Edges::new(boundary, if is_editing { current.size() } else { size })
+}

@@ -1,0 +1,138 @@
+//! Dresses egui in the current theme.
+
+use bevy_egui::egui::{
+    self, Color32, CornerRadius, FontId, Margin, Shadow, Stroke, TextStyle, vec2,
+};
+
+use crate::{
+    app::settings::Settings,
+    picture::{Rgb, Theme},
+};
+
+pub fn to_egui(Rgb([red, green, blue]): Rgb) -> Color32 {
+    Color32::from_rgb(red, green, blue)
+}
+
+#[derive(Clone, Copy)]
+pub struct Colours {
+    pub background: Color32,
+    pub panel: Color32,
+    /// A surface that stands out a little from the panel.
+    pub raised: Color32,
+    pub line: Color32,
+    pub text: Color32,
+    pub weak: Color32,
+    pub accent: Color32,
+    pub warning: Color32,
+}
+
+impl Colours {
+    pub fn of(theme: &Theme) -> Self {
+        let towards_text = |share| to_egui(theme.panel.mix(theme.text, share));
+        // With no tint to tell panel from board, the lines have to.
+        let is_flat = theme.panel == theme.background;
+        Self {
+            background: to_egui(theme.background),
+            panel: to_egui(theme.panel),
+            raised: towards_text(if is_flat { 0.2 } else { 0.08 }),
+            line: towards_text(if is_flat { 0.55 } else { 0.14 }),
+            text: to_egui(theme.text),
+            weak: towards_text(if is_flat { 0.85 } else { 0.66 }),
+            accent: to_egui(theme.accent),
+            warning: if theme.is_light() {
+                Color32::from_rgb(178, 34, 52)
+            } else {
+                Color32::from_rgb(255, 138, 138)
+            },
+        }
+    }
+
+    /// For whatever floats over the board.
+    pub fn card(self) -> egui::Frame {
+        egui::Frame::new()
+            .fill(self.panel)
+            .stroke(Stroke::new(1.0, self.line))
+            .corner_radius(10)
+            .inner_margin(12)
+    }
+}
+
+/// Returns whether this pass may draw: a new style only reaches the next one.
+pub fn keep_current(
+    context: &egui::Context,
+    settings: &Settings,
+    styled_as: &mut Option<(&'static Theme, bool)>,
+) -> bool {
+    let wanted = (settings.theme(), settings.reduced_motion);
+    let previous = styled_as.replace(wanted);
+    if previous.is_none() {
+        let mut fonts = egui::FontDefinitions::default();
+        egui_phosphor::add_to_fonts(&mut fonts, egui_phosphor::Variant::Regular);
+        context.set_fonts(fonts);
+        // Ctrl with + and - would scale the panels but not the board beneath them.
+        context.options_mut(|options| options.zoom_with_keyboard = false);
+    }
+    if previous != Some(wanted) {
+        context.set_theme(if wanted.0.is_light() { egui::Theme::Light } else { egui::Theme::Dark });
+        context.global_style_mut(|style| dress(style, Colours::of(wanted.0), wanted.1));
+        context.request_repaint();
+    }
+    previous.is_some()
+}
+
+fn dress(style: &mut egui::Style, colours: Colours, reduced_motion: bool) {
+    for (text_style, size) in [
+        (TextStyle::Heading, 17.0),
+        (TextStyle::Body, 14.0),
+        (TextStyle::Button, 14.0),
+        (TextStyle::Small, 12.0),
+    ] {
+        style.text_styles.insert(text_style, FontId::proportional(size));
+    }
+    style.animation_time = if reduced_motion { 0.0 } else { 0.12 };
+    style.interaction.selectable_labels = false;
+    style.interaction.tooltip_delay = 0.35;
+
+    let spacing = &mut style.spacing;
+    spacing.item_spacing = vec2(8.0, 8.0);
+    spacing.button_padding = vec2(10.0, 5.0);
+    spacing.interact_size = vec2(48.0, 26.0);
+    spacing.slider_rail_height = 5.0;
+    spacing.icon_width = 16.0;
+    spacing.tooltip_width = 300.0;
+    spacing.combo_height = 340.0;
+    spacing.menu_margin = Margin::same(8);
+    spacing.window_margin = Margin::same(16);
+
+    let visuals = &mut style.visuals;
+    let tinted = |share| colours.panel.lerp_to_gamma(colours.accent, share);
+    (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
+        (colours.panel, colours.panel, colours.background);
+    (visuals.window_shadow, visuals.popup_shadow) = (Shadow::NONE, Shadow::NONE);
+    (visuals.window_corner_radius, visuals.menu_corner_radius) =
+        (CornerRadius::same(12), CornerRadius::same(8));
+    visuals.window_stroke = Stroke::new(1.0, colours.line);
+    visuals.weak_text_color = Some(colours.weak);
+    visuals.selection.bg_fill = tinted(0.24);
+    visuals.selection.stroke = Stroke::new(1.0, colours.accent);
+    visuals.slider_trailing_fill = true;
+    visuals.handle_shape = egui::style::HandleShape::Circle;
+    visuals.text_cursor.stroke = Stroke::new(2.0, colours.accent);
+    // A blinking cursor would keep the window from resting.
+    visuals.text_cursor.blink = false;
+
+    let widgets = &mut visuals.widgets;
+    let hover = colours.raised.lerp_to_gamma(colours.text, 0.1);
+    for (widget, fill) in [
+        (&mut widgets.noninteractive, colours.panel),
+        (&mut widgets.inactive, colours.raised),
+        (&mut widgets.hovered, hover),
+        (&mut widgets.open, hover),
+        (&mut widgets.active, tinted(0.35)),
+    ] {
+        (widget.bg_fill, widget.weak_bg_fill) = (fill.lerp_to_gamma(colours.text, 0.08), fill);
+        (widget.bg_stroke, widget.fg_stroke) = (Stroke::NONE, Stroke::new(1.5, colours.text));
+        (widget.corner_radius, widget.expansion) = (CornerRadius::same(7), 0.0);
+    }
+    widgets.noninteractive.bg_stroke = Stroke::new(1.0, colours.line);
+}

@@ -1,0 +1,122 @@
+//! The population over the whole run, which is also the scrubber.
+
+use bevy_egui::egui::{
+    self, Color32, Mesh, Pos2, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2,
+};
+
+use super::Screen;
+use crate::{
+    app::{playback::PlayAction, settling::Settling},
+    life::history::Sample,
+    text::grouped,
+};
+
+/// A short run fills only part of the width, so the graph grows instead of starting stretched.
+const SHORTEST_SPAN: u64 = 60;
+
+pub fn show(ui: &mut Ui, screen: &mut Screen) {
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), 32.0), Sense::CLICK | Sense::DRAG);
+    let (grid, colours) = (screen.grid(), screen.colours());
+    let (first, last) = (grid.first_generation(), grid.last_generation());
+    let span = (last - first).max(SHORTEST_SPAN) as f64;
+    let plot = rect.shrink2(vec2(5.0, 4.0));
+    let x_of = |generation: u64| {
+        plot.left() + (generation.saturating_sub(first) as f64 / span) as f32 * plot.width()
+    };
+    let generation_at = |x: f32| {
+        first
+            .saturating_add((f64::from((x - plot.left()) / plot.width()) * span).round() as u64)
+            .min(last)
+    };
+
+    let painter = ui.painter();
+    let playhead = x_of(grid.destination());
+    painter.rect_filled(rect, 6, colours.background);
+    let present = Sample { generation: grid.generation(), population: grid.population() };
+    let samples = grid.graph().chain((present.generation == last).then_some(present));
+    draw_graph(
+        painter,
+        plot,
+        samples.map(|sample| (x_of(sample.generation), sample.population)),
+        playhead,
+        colours.accent,
+    );
+
+    let mut edits: Vec<f32> =
+        grid.edit_marks().map(|generation| x_of(generation).round()).collect();
+    edits.dedup();
+    for x in edits {
+        let tick =
+            vec![pos2(x - 3.5, rect.top()), pos2(x + 3.5, rect.top()), pos2(x, rect.top() + 6.0)];
+        painter.add(Shape::convex_polygon(tick, colours.text, Stroke::NONE));
+    }
+    let settled = screen.get::<Settling>().mark();
+    if let Some(x) = settled.map(x_of) {
+        painter.vline(x, rect.y_range(), Stroke::new(1.0, colours.weak));
+        painter.circle(
+            pos2(x, rect.center().y),
+            3.5,
+            colours.background,
+            Stroke::new(1.5, colours.text),
+        );
+    }
+    painter.rect_filled(
+        Rect::from_center_size(pos2(playhead, rect.center().y), vec2(4.0, rect.height())),
+        2,
+        colours.accent,
+    );
+
+    // Marks attract the pointer, because on a long run one pixel is many generations.
+    let aimed_at = |x: f32| {
+        let marks = settled.into_iter().chain(grid.edit_marks());
+        marks.into_iter().find(|&mark| (x_of(mark) - x).abs() < 2.0).unwrap_or(generation_at(x))
+    };
+    if let Some(generation) = response.interact_pointer_pos().map(|pointer| aimed_at(pointer.x)) {
+        screen.send(PlayAction::Seek(generation));
+    }
+    response.widget_info(|| WidgetInfo::slider(true, grid.generation() as f64, "Timeline"));
+    if let Some(generation) = response.hover_pos().map(|pointer| aimed_at(pointer.x)) {
+        let what = if Some(generation) == settled { "Settled at generation" } else { "Generation" };
+        let tip = format!("{what} {}. Drag to travel in time", grouped(generation));
+        response.on_hover_cursor(egui::CursorIcon::ResizeHorizontal).on_hover_text_at_pointer(tip);
+    }
+}
+
+/// The part after the playhead is dimmer: it is the future.
+fn draw_graph(
+    painter: &egui::Painter,
+    plot: Rect,
+    samples: impl Iterator<Item = (f32, u64)>,
+    playhead: f32,
+    ink: Color32,
+) {
+    let mut columns: Vec<(f32, u64)> = Vec::new();
+    for (x, population) in samples {
+        match columns.last_mut() {
+            Some(column) if x - column.0 < 2.0 => column.1 = column.1.max(population),
+            _ => columns.push((x, population)),
+        }
+    }
+    let peak = columns.iter().map(|column| column.1).max().unwrap_or(0).max(1) as f32;
+    let points: Vec<Pos2> = columns
+        .iter()
+        .map(|&(x, population)| pos2(x, plot.bottom() - plot.height() * population as f32 / peak))
+        .collect();
+
+    let mut fill = Mesh::default();
+    for (index, &point) in (0..).zip(&points) {
+        let strength = if point.x <= playhead { 0.3 } else { 0.1 };
+        fill.colored_vertex(point, ink.gamma_multiply(strength));
+        fill.colored_vertex(pos2(point.x, plot.bottom() + 3.0), ink.gamma_multiply(strength / 4.0));
+        if index > 0 {
+            fill.add_triangle(2 * index - 2, 2 * index - 1, 2 * index);
+            fill.add_triangle(2 * index - 1, 2 * index, 2 * index + 1);
+        }
+    }
+    painter.add(fill);
+    let now = points.partition_point(|point| point.x <= playhead);
+    painter
+        .line(points[now.saturating_sub(1)..].to_vec(), Stroke::new(1.0, ink.gamma_multiply(0.4)));
+    painter.line(points[..now].to_vec(), Stroke::new(1.0, ink));
+}

@@ -1,0 +1,179 @@
+//! The few controls that all panels are made of.
+
+use std::ops::RangeInclusive;
+
+use bevy_egui::egui::{
+    self, Align2, Button, Color32, Context, Id, Pos2, Response, RichText, Slider, Ui, WidgetInfo,
+    WidgetType, vec2,
+};
+
+use super::{Screen, commands::Command};
+
+pub const ICON_BUTTON: f32 = 34.0;
+
+/// Gives a control that shows no words a name, for tooltips and for assistive tools.
+pub fn named(response: Response, name: &str, keys: &str) -> Response {
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, response.enabled(), name));
+    with_tip(response, name, keys)
+}
+
+fn with_tip(response: Response, tip: &str, keys: &str) -> Response {
+    let contents = |ui: &mut Ui| {
+        ui.horizontal(|ui| {
+            ui.label(tip);
+            if !keys.is_empty() {
+                ui.weak(keys);
+            }
+        });
+    };
+    response.on_hover_ui(contents).on_disabled_hover_ui(contents)
+}
+
+pub fn icon(ui: &mut Ui, glyph: &str, is_selected: bool) -> Response {
+    let button = Button::selectable(is_selected, RichText::new(glyph).size(19.0));
+    ui.scope(|ui| {
+        ui.spacing_mut().button_padding = vec2(0.0, 0.0);
+        ui.add_sized([ICON_BUTTON, ICON_BUTTON], button)
+    })
+    .inner
+}
+
+pub fn primary<'a>(screen: &Screen, text: impl Into<RichText>) -> Button<'a> {
+    let colours = screen.colours();
+    Button::new(text.into().color(colours.panel)).fill(colours.accent)
+}
+
+impl Screen<'_> {
+    /// A command as its icon.
+    pub(super) fn icon_button(&mut self, ui: &mut Ui, command: Command) -> Response {
+        let (glyph, name) = command.face();
+        let response = ui
+            .add_enabled_ui(command.is_available(self), |ui| icon(ui, glyph, command.is_on(self)))
+            .inner;
+        self.perform_if_clicked(named(response, name, &command.keys()), command)
+    }
+
+    /// A command as its icon and a word or two.
+    pub(super) fn text_button(&mut self, ui: &mut Ui, command: Command, text: &str) -> Response {
+        let (glyph, tip) = command.face();
+        let button = Button::new(format!("{glyph}  {text}")).selected(command.is_on(self));
+        let response = ui.add_enabled(command.is_available(self), button);
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, response.enabled(), text));
+        self.perform_if_clicked(with_tip(response, tip, &command.keys()), command)
+    }
+
+    fn perform_if_clicked(&mut self, response: Response, command: Command) -> Response {
+        if response.clicked() {
+            command.perform(self);
+        }
+        response
+    }
+}
+
+/// A slider that fills `width` and shows no number. Returns the value that it was moved to.
+pub fn rail(
+    ui: &mut Ui,
+    name: &str,
+    tip: &str,
+    mut value: f64,
+    range: RangeInclusive<f64>,
+    width: f32,
+) -> Option<f64> {
+    let response = ui.scope(|ui| {
+        ui.spacing_mut().slider_width = width;
+        ui.spacing_mut().interact_size.y = 20.0;
+        let visuals = ui.visuals_mut();
+        visuals.selection.bg_fill = visuals.selection.stroke.color;
+        for widget in [
+            &mut visuals.widgets.inactive,
+            &mut visuals.widgets.hovered,
+            &mut visuals.widgets.active,
+        ] {
+            widget.fg_stroke = egui::Stroke::new(2.5, visuals.selection.stroke.color);
+        }
+        ui.add(
+            Slider::new(&mut value, range)
+                .show_value(false)
+                .smart_aim(false)
+                .clamping(egui::SliderClamping::Edits),
+        )
+    });
+    response.inner.widget_info(|| WidgetInfo::slider(true, value, name));
+    response.inner.on_hover_text(tip).changed().then_some(value)
+}
+
+/// A row of a page: a name, a slider, and its value in words.
+pub fn slider_row(
+    ui: &mut Ui,
+    name: &str,
+    tip: &str,
+    value: f64,
+    range: RangeInclusive<f64>,
+    shown: &str,
+) -> Option<f64> {
+    const VALUE_WIDTH: f32 = 62.0;
+    row(ui, name, |ui| {
+        let moved = rail(ui, name, tip, value, range, ui.available_width() - VALUE_WIDTH);
+        ui.weak(shown);
+        moved
+    })
+}
+
+/// A name in a column of fixed width, then its controls.
+pub fn row<R>(ui: &mut Ui, name: &str, controls: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.horizontal(|ui| {
+        fixed_width(ui, 66.0, |ui| ui.label(name));
+        controls(ui)
+    })
+    .inner
+}
+
+/// Keeps its width whatever it holds, so that changing numbers do not push their neighbours.
+pub fn fixed_width<R>(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let layout = egui::Layout::left_to_right(egui::Align::Center);
+    ui.allocate_ui_with_layout(vec2(width, ui.spacing().interact_size.y), layout, |ui| {
+        ui.set_width(width);
+        contents(ui)
+    })
+    .inner
+}
+
+pub fn section(ui: &mut Ui, title: &str) {
+    ui.add_space(6.0);
+    ui.label(RichText::new(title.to_uppercase()).size(11.5).extra_letter_spacing(1.2).weak());
+}
+
+pub fn note(ui: &mut Ui, text: impl Into<String>) {
+    ui.label(RichText::new(text).small().weak());
+}
+
+pub fn problem(ui: &mut Ui, colour: Color32, text: impl ToString) {
+    ui.label(RichText::new(text.to_string()).small().color(colour));
+}
+
+/// Something that floats over the board, with its `pivot` at `at`.
+pub fn floating(
+    context: &Context,
+    id: &str,
+    pivot: Align2,
+    at: Pos2,
+    frame: egui::Frame,
+    contents: impl FnOnce(&mut Ui),
+) {
+    egui::Area::new(Id::new(id))
+        .pivot(pivot)
+        .fixed_pos(at)
+        .show(context, |ui| frame.show(ui, contents));
+}
+
+/// A caption just below and to the right of `at`, which lets clicks through.
+pub fn caption(context: &Context, frame: egui::Frame, at: Pos2, text: &str) {
+    let area = egui::Area::new(Id::new(("caption", text.len())))
+        .order(egui::Order::Tooltip)
+        .interactable(false)
+        .fade_in(false);
+    area.fixed_pos(at + vec2(6.0, 6.0)).show(context, |ui| {
+        ui.set_max_width(280.0);
+        frame.inner_margin(8).corner_radius(7).show(ui, |ui| ui.label(text));
+    });
+}
