@@ -54,6 +54,12 @@ pub struct Job {
     thread: std::io::Result<JoinHandle<Action>>,
 }
 
+impl Job {
+    pub fn is_finished(&self) -> bool {
+        self.thread.as_ref().map_or(true, JoinHandle::is_finished)
+    }
+}
+
 #[derive(Resource, Default)]
 pub struct Jobs(Vec<Job>);
 
@@ -88,9 +94,7 @@ impl Jobs {
 }
 
 pub fn collect_results(mut jobs: ResMut<Jobs>, mut actions: MessageWriter<Action>) {
-    for job in
-        jobs.0.extract_if(.., |job| job.thread.as_ref().map_or(true, JoinHandle::is_finished))
-    {
+    for job in jobs.0.extract_if(.., |job| job.is_finished()) {
         if !job.progress.is_cancelled() {
             let result = job.thread.ok().and_then(|thread| thread.join().ok());
             actions.write(result.unwrap_or_else(|| {

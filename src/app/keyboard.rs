@@ -8,7 +8,8 @@ use bevy::{
     prelude::*,
 };
 use bevy_egui::{
-    EguiClipboard, EguiContext, EguiGlobalSettings, EguiInputSet, PrimaryEguiContext,
+    EguiClipboard, EguiContext, EguiGlobalSettings, EguiInput, EguiInputSet, EguiPreUpdateSet,
+    PrimaryEguiContext,
     egui::{self, Event},
     helpers::{bevy_to_egui_key, bevy_to_egui_physical_key},
     input::EguiInputEvent,
@@ -20,6 +21,17 @@ pub fn plugin(app: &mut App) {
         .input_system_settings
         .run_write_keyboard_input_messages_system = false;
     app.add_systems(PreUpdate, translate_keys.in_set(EguiInputSet::ReadBevyMessages));
+    let before_the_pass = drop_unchanged_modifiers
+        .after(EguiPreUpdateSet::ProcessInput)
+        .before(EguiPreUpdateSet::BeginPass);
+    app.add_systems(PreUpdate, before_the_pass);
+}
+
+/// bevy_egui reports the modifiers in every frame, and any event makes egui ask for another frame.
+fn drop_unchanged_modifiers(context: Single<(&mut EguiInput, &mut EguiContext)>) {
+    let (mut input, mut context) = context.into_inner();
+    let known = context.get_mut().input(|input| input.modifiers);
+    input.events.retain(|event| *event != Event::ModifiersChanged(known));
 }
 
 fn translate_keys(
@@ -31,7 +43,9 @@ fn translate_keys(
     mut held: Local<egui::Modifiers>,
 ) {
     let (context, mut egui) = context.into_inner();
-    let mut send = |event| drop(events.write(EguiInputEvent { context, event }));
+    let mut send = |event| {
+        events.write(EguiInputEvent { context, event });
+    };
     for input in keys.read() {
         let pressed = input.state.is_pressed();
         match input.logical_key {

@@ -295,7 +295,7 @@ fn guide_tour(
                     .flat_map(|survey| &survey.tallies)
                     .any(|tally| tally.example.apgcode() == apgcode)
         }
-        Task::Explain => explain.steps_explained > touring.steps_explained,
+        Task::Explain => explain.steps_explained >= touring.steps_explained + 2,
         Task::Rewind => {
             grid.destination() < grid.last_generation()
                 && playback.direction() != Some(Direction::Forwards)

@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
-use super::{Stage, camera::View, playback::Playback, settings::Settings, simulation::Grid};
+use super::{
+    Stage, camera::View, explain::Explain, playback::Playback, settings::Settings, simulation::Grid,
+};
 use crate::{
     life::history::EditId,
     picture::{Field, Palette, Theme},
@@ -76,6 +78,7 @@ fn observe(
     view: Res<View>,
     playback: Res<Playback>,
     settings: Res<Settings>,
+    explain: Res<Explain>,
     time: Res<Time<Real>>,
 ) {
     let look = &mut *look;
@@ -102,7 +105,8 @@ fn observe(
         look.field.observe(grid.universe(), window);
         look.seen = Some(now);
     }
-    let colours = (settings.theme(), settings.trail());
+    // Trails would be mistaken for live cells while their fates are being explained.
+    let colours = (settings.theme(), if explain.is_on { 0 } else { settings.trail() });
     if colours != look.colours {
         (look.palette, look.colours, look.is_new) =
             (Palette::new(colours.0, colours.1), colours, true);

@@ -9,7 +9,8 @@ use super::{
     action::Action,
     camera::View,
     jobs::{JobKind, Jobs},
-    playback::Playback,
+    playback::{Playback, Speed},
+    settings::Settings,
     simulation::Grid,
 };
 use crate::{
@@ -38,10 +39,11 @@ impl Pacer {
         self.not_before.is_none_or(|time| Instant::now() >= time)
     }
 
-    pub fn rest_after(&mut self, work: Duration) {
-        self.not_before = Some(
-            Instant::now() + (20 * work).clamp(Duration::from_millis(200), Duration::from_secs(20)),
-        );
+    /// At high speeds the engine needs every core, so the rest is longer.
+    pub fn rest_after(&mut self, work: Duration, speed: Speed) {
+        let rest = work * if speed.per_second() < 500.0 { 4 } else { 20 };
+        self.not_before =
+            Some(Instant::now() + rest.clamp(Duration::from_millis(200), Duration::from_secs(20)));
     }
 }
 
@@ -126,8 +128,9 @@ impl Objects {
 
 pub fn take_in(survey: Survey, world: &mut World) {
     let is_current = survey.edit == world.resource::<Grid>().current_edit();
+    let speed = world.resource::<Settings>().speed;
     let mut objects = world.resource_mut::<Objects>();
-    objects.pacer.rest_after(survey.took);
+    objects.pacer.rest_after(survey.took, speed);
     if is_current {
         objects.survey = Some(survey);
     }

@@ -128,11 +128,12 @@ fn examine(board: &Pattern, latest: &Pattern, first: &Pattern) -> Option<Settlem
 }
 
 pub fn take_in(finding: Finding, world: &mut World) {
+    let speed = world.resource::<Settings>().speed;
     let mut settling = world.resource_mut::<Settling>();
     if settling.edit != Some(finding.edit) {
         return;
     }
-    settling.pacer.rest_after(finding.took);
+    settling.pacer.rest_after(finding.took, speed);
     settling.found = finding.settlement;
     if let Some([_, latest]) = &mut settling.boards {
         *latest = finding.checked;

@@ -60,7 +60,7 @@ pub enum Task {
     ChangeSpeed,
     /// Run a board that has the object with this apgcode.
     Make(String),
-    /// Step in explain mode.
+    /// Take two steps in explain mode.
     Explain,
     Rewind,
     /// Open a library pattern, or take one as a stamp.

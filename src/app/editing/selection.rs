@@ -74,7 +74,7 @@ pub fn apply(action: SelectionAction, editor: &mut Editor, world: &mut World) {
             let soup = Soup { seed: random_seed(), ..world.resource::<SoupRecipe>().soup };
             match soup.fill(area, grid.limit()) {
                 Ok(cells) => {
-                    drop(commit(world, grid.universe().cells_within(area), cells, UndoStep::New))
+                    commit(world, grid.universe().cells_within(area), cells, UndoStep::New);
                 }
                 Err(error) => {
                     world.perform(Notice::problem(format!("Cannot fill so much: {error}")))

@@ -53,9 +53,11 @@ pub fn show(context: &Context, screen: &mut Screen) {
                 "Shortcuts",
                 (context.content_rect().width() - 60.0).min(760.0),
                 |ui| {
+                    let room = context.content_rect().height() - 100.0;
                     egui::ScrollArea::vertical()
-                        .max_height(context.content_rect().height() - 130.0)
-                        .show(ui, |ui| shortcuts::sheet(ui, screen));
+                        .max_height(room)
+                        .min_scrolled_height(room)
+                        .show(ui, shortcuts::sheet);
                     ui.input(|input| {
                         input.key_pressed(Key::F1)
                             || input.events.contains(&egui::Event::Text("?".into()))

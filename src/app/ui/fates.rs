@@ -107,7 +107,7 @@ fn legend(
         (None, _) => ui.colored_label(colours.accent, "Zoom in to see each cell's fate"),
         (_, Some(Beat::Mark)) => ui.colored_label(colours.accent, "1. Every cell is marked…"),
         (_, Some(Beat::Change)) => ui.colored_label(colours.accent, "2. …then all change at once"),
-        (_, None) => ui.weak(format!("In view now. Press  {}  to step", Command::Step.keys())),
+        (_, None) => ui.weak("What happens next, to the cells in view"),
     };
     for (fate, name, condition) in forecast.legend() {
         ui.horizontal(|ui| {
@@ -120,17 +120,13 @@ fn legend(
                 widgets::note(ui, condition);
             });
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                ui.label(
-                    RichText::new(
-                        counts.map_or("–".into(), |counts| {
-                            grouped(*counts.get(&fate).unwrap_or(&0))
-                        }),
-                    )
-                    .size(16.0),
-                );
+                let count = counts.map(|counts| grouped(*counts.get(&fate).unwrap_or(&0)));
+                ui.label(RichText::new(count.unwrap_or("–".into())).size(16.0));
             });
         });
     }
+    ui.add_space(2.0);
+    screen.text_button(ui, Command::Step, "Step");
 }
 
 /// Each fate has a shape of its own, so that colour is never the only clue.
@@ -157,13 +153,13 @@ fn draw_mark(
         Color32::from_rgb(255, 160, 90),
         Color32::from_rgb(214, 160, 255),
     );
-    // The sprite beneath shows that the cell lives; it is dimmed so that the mark stands out.
+    // A live cell becomes a plain plate for its mark. Marking takes the plate from the doomed.
     if !matches!(fate, Fate::Born | Fate::StaysDead) && count.is_some() {
-        painter.rect_filled(
-            cell.shrink(0.04 * side),
-            0.2 * side,
-            colours.background.gamma_multiply(0.55 + 0.45 * emphasis),
+        let plate = colours.background.lerp_to_gamma(
+            colours.text,
+            if fate == Fate::Survives { 0.3 } else { 0.3 * (1.0 - emphasis) },
         );
+        painter.rect_filled(cell.shrink(0.03 * side), 0.2 * side, plate);
     }
     let (mut ink, mut text_offset) = (DARK_INK, 0.0);
     match fate {

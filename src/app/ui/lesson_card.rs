@@ -40,9 +40,16 @@ pub fn show(context: &Context, canvas: &Canvas, screen: &mut Screen) {
     } else if let Some(attempt) = &lessons.attempt {
         mark_challenge(canvas, attempt, screen);
         card(&mut |ui| challenge(ui, attempt, screen));
-    } else if !screen.settings.tour_offered && !screen.settings.panel_open {
+    } else if !screen.settings.tour_offered && is_undisturbed(screen) {
         offer_tour(context, canvas, screen);
     }
+}
+
+/// The offer waits while the user is busy with something else.
+fn is_undisturbed(screen: &Screen) -> bool {
+    !screen.settings.panel_open
+        && !Command::Explain.is_on(screen)
+        && toolbars::options(screen).is_none()
 }
 
 fn offer_tour(context: &Context, canvas: &Canvas, screen: &mut Screen) {

@@ -94,7 +94,7 @@ const SECTIONS: [Section; 4] = [
 const GESTURES: [(&str, &str); 5] = [
     ("Draw or erase", "drag"),
     ("Straight line", "Shift+drag"),
-    ("Pan", "right drag, WASD"),
+    ("Pan", "right drag, arrows"),
     ("Zoom", "wheel, pinch"),
     ("Pick an object", "right click"),
 ];
@@ -167,7 +167,7 @@ pub fn read(context: &Context, screen: &mut Screen) {
         };
         let is_repeat = matches!(event, Event::Key { repeat: true, .. })
             && !matches!(command, Command::Undo | Command::Redo);
-        if !is_repeat && !(has_focus && command == Command::Play) {
+        if !(is_repeat || has_focus && command == Command::Play) {
             command.perform(screen);
         }
         if dialogs::is_open(screen) {
@@ -200,17 +200,17 @@ fn steer(input: &egui::InputState, screen: &mut Screen) {
     }
 }
 
-pub fn sheet(ui: &mut Ui, screen: &Screen) {
+pub fn sheet(ui: &mut Ui) {
     let line = |ui: &mut Ui, name: &str, keys: &str| {
         ui.horizontal(|ui| {
             ui.label(name);
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                ui.colored_label(screen.colours().accent, keys)
+                widgets::key_cap(ui, keys)
             });
         });
     };
     ui.spacing_mut().item_spacing = egui::vec2(24.0, 4.0);
-    ui.spacing_mut().interact_size.y = 18.0;
+    ui.spacing_mut().interact_size.y = 20.0;
     ui.columns(3, |columns| {
         for (column, (title, bindings)) in [0, 0, 1, 2].into_iter().zip(SECTIONS) {
             widgets::section(&mut columns[column], title);

@@ -38,13 +38,7 @@ pub fn show(context: &Context, board: Rect, screen: &mut Screen) {
         });
     });
 
-    let editor = screen.get::<Editor>();
-    let options: fn(&mut Ui, &mut Screen) = match editor.tool {
-        _ if editor.stamp.is_some() => stamp_options,
-        Tool::Select => selection_options,
-        Tool::Draw if screen.state.shows_brush => brush_options,
-        _ => return,
-    };
+    let Some(options) = options(screen) else { return };
     // Beside the tools where there is room, and otherwise along the bottom.
     let is_roomy = board.width() > 800.0 && !screen.get::<Lessons>().is_active();
     let (pivot, at) = if is_roomy {
@@ -55,6 +49,17 @@ pub fn show(context: &Context, board: Rect, screen: &mut Screen) {
     widgets::floating(context, "options", pivot, at, strip, |ui| {
         in_a_row(ui, |ui| options(ui, screen))
     });
+}
+
+/// The strip of options for the tool in hand, if it shows one.
+pub fn options(screen: &Screen) -> Option<fn(&mut Ui, &mut Screen)> {
+    let editor = screen.get::<Editor>();
+    match editor.tool {
+        _ if editor.stamp.is_some() => Some(stamp_options),
+        Tool::Select => Some(selection_options),
+        Tool::Draw if screen.state.shows_brush => Some(brush_options),
+        _ => None,
+    }
 }
 
 fn in_a_row(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {

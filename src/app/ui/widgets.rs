@@ -22,11 +22,20 @@ fn with_tip(response: Response, tip: &str, keys: &str) -> Response {
         ui.horizontal(|ui| {
             ui.label(tip);
             if !keys.is_empty() {
-                ui.weak(keys);
+                key_cap(ui, keys);
             }
         });
     };
     response.on_hover_ui(contents).on_disabled_hover_ui(contents)
+}
+
+/// Keys on a plate, without which a full stop or a comma would go unseen.
+pub fn key_cap(ui: &mut Ui, keys: &str) {
+    let ink = ui.visuals().selection.stroke.color;
+    let text = ui.painter().layout_no_wrap(keys.into(), egui::FontId::monospace(11.5), ink);
+    let (rect, _) = ui.allocate_exact_size(vec2(text.size().x + 12.0, 19.0), egui::Sense::hover());
+    ui.painter().rect_filled(rect, 4, ui.visuals().widgets.inactive.weak_bg_fill);
+    ui.painter().galley(rect.center() - text.size() / 2.0, text, ink);
 }
 
 pub fn icon(ui: &mut Ui, glyph: &str, is_selected: bool) -> Response {

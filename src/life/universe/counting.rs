@@ -199,8 +199,8 @@ impl<'a, V: Simd> Rim<'a, V> {
         let (simd, extent) = (self.tile.simd, self.extent);
         let mut bands = [Band::splat(simd, 0); 3];
         if (0..BANDS as isize).contains(&band) {
-            for side in 0..3 {
-                bands[side] = load(simd, self.level[side], band as usize);
+            for (own, tile) in bands.iter_mut().zip(self.level) {
+                *own = load(simd, tile, band as usize);
             }
         }
         let (above, below) = (extent.top as isize - 1, extent.bottom as isize + 1);

@@ -1,0 +1,195 @@
+use bevy_egui::egui::{self, Key, Modifiers, Pos2, accesskit::Role, pos2, vec2};
+use egui_kittest::{Harness, kittest::Queryable};
+
+use super::*;
+use crate::{
+    app::{
+        camera::{Aim, View, ViewAction},
+        editing::Editor,
+        playback::{Playback, Speed},
+        settings::Settings,
+        ui,
+    },
+    life::{Offset, naive},
+};
+
+type Window = Harness<'static, Game>;
+
+/// The harness draws its contents this far from the corner.
+const MARGIN: f32 = 8.0;
+
+fn open(game: Game, scale: f32) -> Window {
+    let builder = Harness::builder()
+        .with_size(vec2(1280.0, 720.0))
+        .with_pixels_per_point(scale)
+        .with_max_steps(1000);
+    let frame = |ui: &mut egui::Ui, game: &mut Game| {
+        game.finish_work();
+        ui::draw(ui, game.world_mut());
+    };
+    let mut window = builder.build_ui_state(frame, game);
+    window.run_steps(60);
+    window
+}
+
+fn press(window: &mut Window, label: &str) {
+    window.get_by_label(label).click();
+    window.run_steps(4);
+}
+
+fn click_at(window: &mut Window, at: Pos2) {
+    window.hover_at(at);
+    window.drag_at(at);
+    window.drop_at(at);
+    window.run_steps(3);
+}
+
+fn type_into_field(window: &mut Window, index: usize, text: &str) {
+    window.get_all_by_role(Role::TextInput).nth(index).unwrap().focus();
+    window.run_steps(2);
+    window.key_press_modifiers(Modifiers::COMMAND, Key::A);
+    window.event(egui::Event::Text(text.into()));
+    window.run_steps(3);
+}
+
+fn middle_of(window: &Window, cell: Pos) -> Pos2 {
+    let view = window.state().get::<View>().shown;
+    let corner = view.corner_of(cell);
+    pos2(
+        (corner.x + view.zoom() / 2.0) as f32 + MARGIN,
+        (corner.y + view.zoom() / 2.0) as f32 + MARGIN,
+    )
+}
+
+#[test]
+fn the_cell_under_the_pointer_changes_at_any_zoom_and_scale() {
+    for (zoom, scale) in [(3.3, 1.0), (17.0, 2.0), (80.0, 1.5)] {
+        let mut window = open(Game::with(Cells::default()), scale);
+        window.state_mut().send(ViewAction::ZoomTo(zoom));
+        window.run_steps(90);
+        let at = middle_of(&window, Pos::new(3, -2));
+        click_at(&mut window, at);
+        assert_eq!(window.state().cells(), Cells::from_iter([Pos::new(3, -2)]));
+    }
+}
+
+#[test]
+fn clicks_on_panels_and_dialogs_never_reach_the_board() {
+    let mut window = open(Game::with(Cells::default()), 1.0);
+    press(&mut window, "Patterns");
+    // The bar's background, the panel's margin, and a toolbar's rim.
+    for at in [pos2(900.0, 690.0), pos2(950.0, 400.0), pos2(22.0, 150.0)] {
+        click_at(&mut window, at);
+    }
+    press(&mut window, "All shortcuts");
+    click_at(&mut window, pos2(120.0, 400.0));
+    assert!(window.state().cells().is_empty());
+    click_at(&mut window, pos2(120.0, 400.0));
+    assert_eq!(window.state().cells().population(), 1);
+}
+
+#[test]
+fn the_bar_plays_steps_scrubs_and_sets_the_speed() {
+    let mut window = open(Game::with(naive::drawn(naive::ACORN)), 1.0);
+    press(&mut window, "One generation on");
+    assert_eq!(window.state().generation(), 1);
+    window.state_mut().step(599);
+    window.step();
+    let timeline = window.get_by_label("Timeline").rect();
+    click_at(&mut window, timeline.center());
+    assert_eq!(window.state().generation(), 300);
+    press(&mut window, "Back to the start");
+    assert_eq!(window.state().cells(), naive::drawn(naive::ACORN));
+
+    let slider = window.get_by_label("Speed slider").rect();
+    click_at(&mut window, slider.right_center() - vec2(1.0, 0.0));
+    assert_eq!(window.state().get::<Settings>().speed, Speed::MAX);
+    click_at(&mut window, slider.left_center() + vec2(1.0, 0.0));
+    assert_eq!(window.state().get::<Settings>().speed.per_second(), 0.25);
+    window.key_press(Key::Space);
+    window.run_steps(2);
+    assert!(window.state().get::<Playback>().is_playing());
+}
+
+#[test]
+fn the_library_is_searched_and_a_pattern_opened_or_stamped() {
+    let mut window = open(Game::with(Cells::default()), 1.0);
+    press(&mut window, "Patterns");
+    // The n would make a soup, if typing were taken for shortcuts.
+    window.get_by_role(Role::TextInput).focus();
+    window.run_steps(2);
+    window.key_press(Key::N);
+    type_into_field(&mut window, 0, "gun");
+    assert!(window.query_by_label("Loafer").is_none() && window.state().cells().is_empty());
+    press(&mut window, "Simkin glider gun");
+    press(&mut window, "Stamp");
+    assert_eq!(window.state().get::<Editor>().stamp.as_ref().unwrap().population(), 36);
+    press(&mut window, "Open");
+    assert_eq!(window.state().get::<Grid>().name(), Some("Simkin glider gun"));
+}
+
+#[test]
+fn the_board_page_sets_rule_and_edges() {
+    let mut window = open(Game::with(naive::drawn(naive::ACORN)), 1.0);
+    let ruleset = |window: &Window| window.state().get::<Grid>().universe().ruleset().to_string();
+    press(&mut window, "Patterns");
+    press(&mut window, "Board page");
+    press(&mut window, "Born with 6");
+    press(&mut window, "Wrap around");
+    assert_eq!(ruleset(&window), "B36/S23:T100,60");
+    for (typed, expected) in [("345/2/4", "B36/S23:T100,60"), ("seeds", "B2/S:T100,60")] {
+        type_into_field(&mut window, 1, typed);
+        window.key_press(Key::Enter);
+        window.run_steps(3);
+        assert_eq!(ruleset(&window), expected);
+        assert_eq!(
+            window.query_by_label_contains("Generations rules").is_some(),
+            typed == "345/2/4"
+        );
+    }
+}
+
+#[test]
+fn objects_are_named_counted_and_followed() {
+    let mut cells = naive::drawn(naive::GLIDER);
+    cells.add(&naive::drawn("OO.OO/OO.OO").moved(Offset::new(-12, 0)));
+    let mut window = open(Game::with(cells), 1.0);
+    let glider = middle_of(&window, Pos::new(1, 2));
+    window.hover_at(glider);
+    window.run_steps(6);
+    assert!(window.query_by_label("Glider, spaceship, c/4 diagonal").is_some());
+
+    press(&mut window, "Pan and inspect");
+    click_at(&mut window, glider);
+    window.get_by_label_contains("  Follow").click();
+    window.run_steps(3);
+    assert!(matches!(window.state().get::<View>().aim, Aim::Object(_)));
+
+    press(&mut window, "Patterns");
+    press(&mut window, "Objects page");
+    assert!(window.query_by_label("3 objects, 0 cells still changing").is_some());
+}
+
+#[test]
+fn go_to_generation_takes_a_power() {
+    let mut window = open(Game::with(naive::drawn(naive::GLIDER)), 1.0);
+    window.key_press(Key::G);
+    window.run_steps(4);
+    type_into_field(&mut window, 0, "2^30");
+    press(&mut window, "Go");
+    assert_eq!(window.state().generation(), 1 << 30);
+}
+
+#[test]
+fn the_look_page_changes_the_theme_and_explain_lists_the_rules() {
+    let mut window = open(Game::with(naive::drawn("OOO")), 1.0);
+    press(&mut window, "Patterns");
+    press(&mut window, "Look page");
+    press(&mut window, "Paper");
+    assert!(window.state().get::<Settings>().theme().is_light());
+    press(&mut window, "Explain each cell's fate");
+    window.hover_at(middle_of(&window, Pos::new(0, 0)));
+    window.run_steps(4);
+    assert!(window.query_by_label("Dies of over-population").is_some());
+    assert!(window.query_by_label_contains("1 live neighbour, fewer than 2, so it dies").is_some());
+}

@@ -1,0 +1,218 @@
+use rand::RngExt;
+
+use super::*;
+use crate::{
+    app::{
+        camera::{View, ViewAction},
+        cells::{Alive, Cell},
+        explain::Explain,
+        jump::{Jump, JumpAction},
+        look::Look,
+        playback::{Playback, Speed},
+        settings::{Settings, WhenSettled},
+        settling::Settling,
+    },
+    life::{Area, Offset, naive},
+    picture::Point,
+};
+
+fn alive_entities(game: &mut Game) -> Vec<Pos> {
+    let mut query = game.world_mut().query_filtered::<&Cell, (With<Alive>, With<Sprite>)>();
+    let mut cells: Vec<Pos> = query.iter(game.world()).map(|cell| cell.pos).collect();
+    cells.sort_unstable();
+    cells
+}
+
+#[test]
+fn alive_entities_are_exactly_the_live_cells_in_view() {
+    naive::for_seeds(4, |rng| {
+        let far = Offset::new(1_000_000_000_000, -1_000_000_000_000) * rng.random_range(0..2);
+        let mut game = Game::with(naive::scatter(rng, 40).moved(far));
+        for _ in 0..150 {
+            let point =
+                Point::new(rng.random_range(-300.0..300.0), rng.random_range(-300.0..300.0));
+            let cell = game.get::<View>().middle() + (naive::position(rng, 9) - Pos::ORIGIN);
+            match rng.random_range(0..7) {
+                0 => game.send(PlayAction::Toggle),
+                1 => game.send(ViewAction::Pan(point)),
+                2 => game.send(ViewAction::ZoomTo(rng.random_range(4.0..40.0))),
+                3 => game.drag(&[(cell.x, cell.y), (cell.x + 9, cell.y + 2)]),
+                4 => game.send(PlayAction::StepBack),
+                _ => game.wait(0.1),
+            }
+            let view = game.get::<View>().shown;
+            let in_view = |cell: &Pos| {
+                let corner = view.corner_of(*cell);
+                (corner.x > -view.zoom() && corner.x <= view.size.x)
+                    && (corner.y > -view.zoom() && corner.y <= view.size.y)
+            };
+            let mut expected: Vec<Pos> = game.cells().iter().filter(in_view).collect();
+            expected.sort_unstable();
+            assert_eq!(alive_entities(&mut game), expected);
+        }
+    });
+}
+
+#[test]
+fn the_far_view_takes_over_from_sprites_without_flicker() {
+    let mut game = Game::with(naive::drawn(naive::GLIDER));
+    for (zoom, is_far) in [(2.8, false), (2.5, true), (2.8, true), (3.2, false)] {
+        game.send(ViewAction::ZoomTo(zoom));
+        game.wait(2.0);
+        assert_eq!(game.get::<Look>().is_far, is_far, "at {zoom}");
+        assert_eq!(alive_entities(&mut game).len(), if is_far { 0 } else { 5 });
+    }
+}
+
+#[test]
+fn generations_follow_time_and_speed_but_not_frame_rate() {
+    for (speed, frames_per_second) in [0.25, 5.0, 30.0, 1000.0]
+        .into_iter()
+        .flat_map(|speed| [5, 25, 200].map(|rate| (speed, rate)))
+    {
+        let mut game = Game::with(naive::drawn("OOO"));
+        game.insert_resource(TimeUpdateStrategy::ManualDuration(
+            Duration::from_secs(1) / frames_per_second,
+        ));
+        game.world_mut().write_message(Action::All(vec![
+            PlayAction::SetSpeed(speed.into()).into(),
+            PlayAction::Play.into(),
+        ]));
+        (0..=8 * frames_per_second).for_each(|_| game.update());
+        let one_tick = (speed / 120.0).ceil();
+        assert!(
+            (game.generation() as f64 - 8.0 * speed).abs() <= one_tick,
+            "{speed} at {frames_per_second}: {}",
+            game.generation()
+        );
+    }
+}
+
+#[test]
+fn a_new_speed_takes_hold_at_once_and_without_a_burst() {
+    let mut game = Game::with(naive::drawn("OOO"));
+    game.send(PlayAction::SetSpeed(0.25.into()));
+    game.send(PlayAction::Play);
+    game.wait(1.0);
+    game.send(PlayAction::SetSpeed(1000.0.into()));
+    assert!((10..=60).contains(&game.generation()));
+
+    // With no budget, a frame makes one generation, and the debt piles up.
+    game.world_mut().resource_mut::<Budget>().per_frame = Duration::ZERO;
+    game.send(PlayAction::SetSpeed(Speed::MAX));
+    game.wait(1.0);
+    game.world_mut().resource_mut::<Budget>().per_frame = Duration::from_secs(3600);
+    let before = game.generation();
+    game.send(PlayAction::SetSpeed(0.25.into()));
+    game.wait(1.0);
+    assert!(game.generation() - before <= 1);
+}
+
+#[test]
+fn the_slider_is_logarithmic_from_a_quarter_to_max() {
+    assert_eq!(Speed::at_slider_position(0.0).per_second(), 0.25);
+    assert_eq!(Speed::at_slider_position(1.0), Speed::MAX);
+    let position = |rate: f64| Speed::from(rate).slider_position();
+    assert!((position(10.0) - position(1.0) - (position(1000.0) - position(100.0))).abs() < 1e-9);
+    assert_eq!(Speed::at_slider_position(position(30.0)).per_second(), 30.0);
+}
+
+#[test]
+fn playing_backwards_ends_paused_at_the_start() {
+    let mut game = Game::with(naive::drawn(naive::ACORN));
+    game.step(30);
+    game.send(PlayAction::ToggleBackwards);
+    game.wait(1.0);
+    assert!((17..=19).contains(&game.generation()));
+    game.wait(2.0);
+    assert_eq!(game.cells(), naive::drawn(naive::ACORN));
+    assert!(!game.get::<Playback>().is_playing());
+}
+
+#[test]
+fn an_explained_step_marks_first_and_changes_second() {
+    let mut game = Game::with(naive::drawn("OOO"));
+    game.send(Action::ToggleExplain);
+    game.send(PlayAction::Step);
+    game.wait(0.5);
+    assert_eq!(game.generation(), 0);
+    game.wait(0.5);
+    assert_eq!(game.generation(), 1);
+    game.step(3);
+    game.wait(4.0);
+    assert!(game.generation() == 4 && !game.get::<Explain>().is_stepping());
+}
+
+#[test]
+fn reduced_motion_redraws_a_running_board_at_most_four_times_a_second() {
+    let mut game = Game::with(naive::drawn("OOO"));
+    game.wait(1.0);
+    game.world_mut().resource_mut::<Settings>().reduced_motion = true;
+    game.send(PlayAction::SetSpeed(50.0.into()));
+    game.send(PlayAction::Play);
+    let redraws = (0..100).filter(|_| {
+        game.update();
+        game.get::<Look>().is_new
+    });
+    assert!((6..=8).contains(&redraws.count()));
+}
+
+#[test]
+fn settling_is_noticed_marked_and_acted_on() {
+    let mut game = Game::with(naive::drawn(naive::R_PENTOMINO));
+    game.world_mut().resource_mut::<Settings>().when_settled = WhenSettled::NewSoup;
+    game.step(1500);
+    game.wait(0.1);
+    assert_eq!(game.notices(), "Settled at generation 1,103: 116 cells");
+    assert_eq!(game.get::<Settling>().mark(), Some(1103));
+    game.send(PlayAction::Play);
+    game.wait(3.5);
+    assert!(game.get::<Grid>().name().unwrap().starts_with("Soup"));
+}
+
+#[test]
+fn outgrowing_the_memory_limit_pauses_and_keeps_the_board() {
+    let mut game = Game::launch(&["spacefiller", "--max-memory", "40K", "--speed", "1000"], None);
+    game.wait(2.0);
+    assert!(game.notices().contains("memory limit") && !game.get::<Playback>().is_playing());
+    let mut unlimited =
+        crate::life::Universe::new(&crate::library::find("spacefiller").unwrap().pattern);
+    unlimited.advance(game.generation()).unwrap();
+    assert_eq!(game.cells(), unlimited.cells());
+}
+
+#[test]
+fn a_jump_lands_on_the_timeline_and_can_be_undone() {
+    let glider = naive::drawn(naive::GLIDER);
+    let mut game = Game::with(glider.clone());
+    game.send(JumpAction::GoTo(1_000_000_000));
+    assert_eq!(game.cells(), glider.moved(Offset::new(250_000_000, 250_000_000)));
+    assert_eq!(alive_entities(&mut game).len(), 5);
+    game.send(JumpAction::GoTo(0));
+    assert_eq!(
+        (game.cells(), game.get::<Grid>().last_generation()),
+        (glider.clone(), 1_000_000_000)
+    );
+    game.send(EditAction::Undo);
+    assert_eq!((game.cells(), game.get::<Grid>().last_generation()), (glider, 0));
+}
+
+#[test]
+fn a_jump_too_large_for_the_grid_leaves_the_board_and_offers_its_result() {
+    let mut game = Game::launch(&["gosper-glider-gun", "--paused"], None);
+    let before = game.cells();
+    game.send(JumpAction::GoTo(30_000_000_000));
+    assert_eq!(game.cells(), before);
+    // One glider of five cells every thirty generations.
+    assert!(
+        game.get::<Jump>().oversized.as_ref().unwrap().extent.starts_with("5,000,000,036 cells")
+    );
+}
+
+#[test]
+fn following_keeps_a_spaceship_in_view() {
+    let mut game = Game::launch(&["lightweight-spaceship", "--speed", "200"], None);
+    game.wait(5.0);
+    let bounds: Area = game.cells().bounds().unwrap();
+    assert!(bounds.min.x.abs() > 400 && game.get::<View>().shown.visible().encloses(bounds));
+}

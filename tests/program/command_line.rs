@@ -1,0 +1,158 @@
+//! The subcommands, their output and their exit codes.
+
+use std::{
+    fs,
+    process::{Command, Stdio},
+};
+
+use serde_json::json;
+
+use crate::{PROGRAM, lifescope};
+
+#[test]
+fn a_json_board_comes_back_as_its_next_generation() {
+    let outcome = lifescope(&["run", "-"], "[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]\n");
+    assert_eq!((&*outcome.out, &*outcome.err), ("[[0,0,0],[1,0,1],[0,1,1],[0,1,0]]\n", ""));
+}
+
+#[test]
+fn stats_give_the_bounding_box_on_every_engine() {
+    for engine in ["auto", "grid", "hashlife"] {
+        let stats = lifescope(
+            &["run", "-", "-g", "4e3", "--stats", "--engine", engine, "--threads", "2"],
+            "#CXRLE Pos=-5,7 Gen=10\nbo$2bo$3o!",
+        )
+        .json();
+        assert_eq!(
+            stats,
+            json!({"generation": 4010, "population": 5, "x": 995, "y": 1007, "width": 3, "height": 3, "rule": "B3/S23"})
+        );
+    }
+    let empty = lifescope(&["run", "diehard", "-g", "130", "--stats"], "").json();
+    assert_eq!([&empty["population"], &empty["width"], &empty["height"]], [0, 0, 0]);
+}
+
+#[test]
+fn the_format_follows_the_flag_then_the_extension_then_the_input() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("out.cells");
+    let written = |extra: &[&str]| {
+        lifescope(&[&["run", "-", "-o", path.to_str().unwrap()], extra].concat(), "3o!");
+        fs::read_to_string(&path).unwrap()
+    };
+    assert!(written(&[]).ends_with("O\nO\nO\n"));
+    assert_eq!(written(&["--format", "life106"]), "#Life 1.06\n1 -1\n1 0\n1 1\n");
+    assert!(lifescope(&["run", "-"], "OOO").out.starts_with("!Name"));
+    assert!(lifescope(&["run", "-"], "xp2_7").out.contains("x = 3, y = 1"));
+}
+
+#[test]
+fn a_refused_write_leaves_the_old_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("far.cells");
+    fs::write(&path, "old").unwrap();
+    let outcome =
+        lifescope(&["run", "-", "-g", "0", "-o", path.to_str().unwrap()], "o1000000000000000bo!");
+    assert!(outcome.code == Some(1) && outcome.err.contains("use RLE"), "{}", outcome.err);
+    assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+}
+
+#[test]
+fn bad_input_exits_1_and_bad_usage_2() {
+    for (arguments, code, cause) in [
+        (&["run", "nothing-here"][..], 1, "no such file"),
+        (&["run", "glider", "-o", "/no/such/folder/a.rle"], 1, "cannot write"),
+        (&["run", "glider", "--rule", "B3/S23:T9", "--engine", "hashlife"], 1, "bounded"),
+        (
+            &["run", "spacefiller", "-g", "9999", "--engine", "grid", "--max-memory", "1M"],
+            1,
+            "memory limit",
+        ),
+        (&["render", "glider", "-o", "a.gif", "--size", "99999x99999"], 1, "sides"),
+        (&["run", "glider", "-g", "1e19"], 2, "10^18"),
+        (&["run", "glider", "--rule", "B2/S/C3"], 2, "Generations"),
+        (&["render", "glider", "-o", "a.jpg"], 2, ".png or .gif"),
+        (&["run"], 2, "FILE"),
+    ] {
+        let outcome = lifescope(arguments, "");
+        assert!(
+            outcome.code == Some(code) && outcome.err.contains(cause) && outcome.out.is_empty(),
+            "{arguments:?}: {}",
+            outcome.err
+        );
+    }
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let mut command = Command::new(PROGRAM);
+    command.args(["run", "spacefiller", "-g", "999", "--format", "life106"]);
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success() && !String::from_utf8_lossy(&output.stderr).contains("panic"));
+}
+
+#[test]
+fn identify_reports_each_kind() {
+    let report = |arguments: &[&str]| {
+        lifescope(&[&["identify", "--json"], arguments].concat(), "bo$2bo$3o!").json()
+    };
+    let objects = json!([{"apgcode": "xq4_153", "name": "Glider", "count": 1}]);
+    assert_eq!(
+        report(&["-"]),
+        json!({"kind": "spaceship", "period": 4, "dx": 1, "dy": 1, "lifespan": 0, "population": 5, "objects": objects})
+    );
+    assert_eq!(report(&["-", "--rule", "HighLife"])["objects"][0]["name"], json!(null));
+    for (name, kind) in [
+        ("block", "still life"),
+        ("pulsar", "oscillator"),
+        ("acorn", "settles"),
+        ("diehard", "dies"),
+        ("gosper-glider-gun", "unsettled"),
+    ] {
+        assert_eq!(report(&[name, "--max-generations", "6000"])["kind"], kind);
+    }
+    assert!(
+        lifescope(&["identify", "r-pentomino"], "")
+            .out
+            .starts_with("Settles at generation 1,103: 116 cells\n      8  Block")
+    );
+}
+
+#[test]
+fn render_draws_the_cells_in_the_themes_colours() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("tub.png");
+    lifescope(
+        &[
+            "render",
+            "tub",
+            "-o",
+            path.to_str().unwrap(),
+            "--theme",
+            "high-contrast",
+            "--size",
+            "200x200",
+        ],
+        "",
+    );
+    let picture = crate::Picture::read(&fs::read(path).unwrap());
+    assert_eq!(
+        [picture.at(100, 100), picture.at(100, 65), picture.at(65, 65)],
+        [[0; 3], [255, 255, 0], [0; 3]]
+    );
+}
+
+#[test]
+#[cfg(all(feature = "app", target_os = "linux"))]
+fn with_no_display_the_window_gives_advice() {
+    let outcome = lifescope(&[], "");
+    assert!(
+        outcome.code == Some(1)
+            && outcome.err.contains("no display")
+            && !outcome.err.contains("panic"),
+        "{}",
+        outcome.err
+    );
+}

@@ -1,0 +1,110 @@
+//! The real window, with real pointer and key input.
+//!
+//! These need Xvfb, xdotool, xclip, ImageMagick and a Vulkan driver, so they run only on request:
+//! `cargo test --release -- --ignored --test-threads 1`.
+
+use std::fs;
+
+use crate::{desktop::Desktop, lifescope};
+
+/// The middle of the board, with the side panel closed.
+const MIDDLE: (usize, usize) = (640, 316);
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn dragging_the_slider_changes_the_rate() {
+    let mut desktop = Desktop::new(1);
+    desktop.launch(&["pulsar", "--speed", "1", "--measure", "12"]);
+    desktop.drag((324, 695), (480, 695));
+    let figures: serde_json::Value = serde_json::from_str(&desktop.output_at_exit()).unwrap();
+    assert!(figures["generations"].as_u64().unwrap() > 500, "{figures}");
+    assert_eq!(figures["sprites"], figures["population"]);
+    assert!(!desktop.data.path().join("lifescope").exists(), "--measure saves nothing");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn drawing_changes_the_board_shows_on_screen_and_survives_a_kill() {
+    for scale in [1, 2] {
+        let mut desktop = Desktop::new(scale);
+        let board = desktop.data.path().join("board.json");
+        fs::write(&board, "[[0,0,0,0,0],[0,0,0,0,0],[0,0,0,0,0]]").unwrap();
+        desktop.launch(&[board.to_str().unwrap(), "--paused"]);
+        // So small a board is shown at 44 points a cell.
+        let cell = |dx: isize| (MIDDLE.0.strict_add_signed(44 * dx), MIDDLE.1);
+        assert!(!desktop.is_lit(MIDDLE.0, MIDDLE.1));
+        desktop.drag(cell(-2), cell(1));
+        desktop.move_to(200, 500);
+        desktop.eventually("the stroke shows", |desktop| {
+            (-2..=2).all(|dx| desktop.is_lit(cell(dx).0, MIDDLE.1) == (dx < 2))
+        });
+
+        let saved = || {
+            fs::read_dir(desktop.data.path().join("lifescope/boards"))
+                .into_iter()
+                .flatten()
+                .flatten()
+        };
+        desktop.eventually("the stroke is saved", |_| {
+            saved().any(|file| {
+                fs::read_to_string(file.path())
+                    .is_ok_and(|text| text.contains("4o!") && file.path().extension().is_some())
+            })
+        });
+        desktop.launch(&["--paused"]);
+        desktop.keys("ctrl+a ctrl+c");
+        desktop.eventually("the board is copied", |desktop| !desktop.clipboard().is_empty());
+        let copied = lifescope(&["run", "-", "-g", "0", "--format", "json"], &desktop.clipboard());
+        assert_eq!(copied.out, "[[0,0,0,0,0],[1,1,1,1,0],[0,0,0,0,0]]\n");
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn find_a_gun_aim_it_run_nudge_and_share() {
+    let mut desktop = Desktop::new(1);
+    desktop.launch(&[]);
+    desktop.keys("ctrl+n p");
+    desktop.click(1100, 80);
+    desktop.keys("g o s p");
+    desktop.click(1190, 605);
+    desktop.keys("greater");
+    desktop.click(480, 316);
+    desktop.keys("Escape space space ctrl+r ctrl+a Right Right ctrl+c");
+    desktop.eventually("the gun is copied", |desktop| {
+        desktop.clipboard().starts_with("x = 9, y = 36")
+    });
+
+    // Turned clockwise, it fires down and to the left.
+    let fired = lifescope(&["run", "-", "-g", "300", "--stats"], &desktop.clipboard()).json();
+    assert!(fired["population"] == 86 && fired["x"].as_i64().unwrap() < -50, "{fired}");
+
+    desktop.keys("ctrl+n ctrl+v");
+    desktop.click(480, 316);
+    desktop.keys("Escape period ctrl+c");
+    desktop.eventually("the pasted gun has run", |desktop| {
+        lifescope(&["run", "-", "-g0", "--stats"], &desktop.clipboard()).json()["population"] == 39
+    });
+    desktop.click(1040, 605);
+    desktop.eventually("the title names the pattern", |desktop| {
+        desktop.title().starts_with("Gosper glider gun")
+    });
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn with_no_graphics_adapter_the_window_gives_advice() {
+    let desktop = Desktop::new(1);
+    let output = desktop
+        .command(crate::PROGRAM)
+        .env("VK_ICD_FILENAMES", "/no/driver.json")
+        .output()
+        .unwrap();
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(
+        output.status.code() == Some(1)
+            && said.contains("no graphics adapter")
+            && !said.contains("panic"),
+        "{said}"
+    );
+}
