@@ -143,10 +143,22 @@ fn history() -> Outcome {
         history.advance(generations)?;
         Ok(history)
     };
-    let (plain, recording) =
-        (millis(|| run(&pattern, 10_000))?, millis(|| record(&pattern, 10_000))?);
-    report("512x512 soup, 10,000 generations", plain);
-    report(&format!("the same, recorded: {:+.1}%", 100.0 * (recording / plain - 1.0)), recording);
+    let compare = |name: &str, pattern: &Pattern, generations| -> Outcome<f64> {
+        // In turn, and the quickest of each, because the difference is below a machine's noise.
+        let (mut plain, mut recording) = (f64::MAX, f64::MAX);
+        for _ in 0..6 {
+            plain = plain.min(millis(|| run(pattern, generations))?);
+            recording = recording.min(millis(|| record(pattern, generations))?);
+        }
+        report(name, plain);
+        report(
+            &format!("the same, recorded: {:+.1}%", 100.0 * (recording / plain - 1.0)),
+            recording,
+        );
+        Ok(plain)
+    };
+    compare("2048x2048 soup, 2,000 generations", &soup(2048, "Life", PLANE)?, 2000)?;
+    let plain = compare("512x512 soup, 10,000 generations", &pattern, 10_000)?;
 
     let mut slowest: f64 = 0.0;
     for generation in (0..10_000).step_by(41) {

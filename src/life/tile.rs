@@ -2,7 +2,7 @@
 //!
 //! Bit `x` of word `y` is the cell in column `x` of row `y`, so the lowest bit is the leftmost.
 
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range};
 
 use super::{Area, Offset, Pos, Size};
 
@@ -90,9 +90,17 @@ impl Rows {
         self.iter().map(|row| u64::from(row.count_ones())).sum()
     }
 
+    /// The rows from the first that holds a live cell to the last.
+    pub fn occupied(&self) -> Option<Range<usize>> {
+        if self.is_blank() {
+            return None;
+        }
+        Some(self.iter().position(|&row| row != 0)?..self.iter().rposition(|&row| row != 0)? + 1)
+    }
+
     pub fn bounds(&self, at: TilePos) -> Option<Area> {
-        let top = self.iter().position(|&row| row != 0)? as i64;
-        let bottom = self.iter().rposition(|&row| row != 0)? as i64;
+        let rows = self.occupied()?;
+        let (top, bottom) = (rows.start as i64, rows.end as i64 - 1);
         let columns = self.columns();
         Some(Area {
             min: at.origin() + Offset::new(columns.trailing_zeros().into(), top),

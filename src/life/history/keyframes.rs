@@ -2,23 +2,16 @@
 
 use std::{collections::BTreeMap, ops::RangeInclusive};
 
-use super::edit::EditId;
-use crate::life::Pattern;
+use super::{edit::EditId, packed::Packed};
 
 /// More would not make seeking noticeably quicker.
 const MOST_KEYFRAMES: usize = 1024;
 
 struct Keyframe {
-    pattern: Pattern,
+    board: Packed,
     /// Counts keyframes as they are made. They are made at even intervals of work, so a
     /// difference of serials measures the cost of replaying from one to another.
     serial: u64,
-}
-
-impl Keyframe {
-    fn memory(&self) -> u64 {
-        size_of::<Self>() as u64 + self.pattern.cells.memory()
-    }
 }
 
 #[derive(Default)]
@@ -33,17 +26,17 @@ impl Keyframes {
         self.memory
     }
 
-    pub fn latest(&self, edit: EditId, generations: RangeInclusive<u64>) -> Option<&Pattern> {
+    pub fn latest(&self, edit: EditId, generations: RangeInclusive<u64>) -> Option<&Packed> {
         let keys = (edit, *generations.start())..=(edit, *generations.end());
-        self.by_edit_and_generation.range(keys).next_back().map(|(_, keyframe)| &keyframe.pattern)
+        self.by_edit_and_generation.range(keys).next_back().map(|(_, keyframe)| &keyframe.board)
     }
 
-    pub fn insert(&mut self, edit: EditId, pattern: Pattern) {
-        let key = (edit, pattern.generation);
-        let keyframe = Keyframe { pattern, serial: self.made };
+    pub fn insert(&mut self, edit: EditId, board: Packed) {
+        let key = (edit, board.generation);
+        let keyframe = Keyframe { board, serial: self.made };
         self.remove(key);
         self.made += 1;
-        self.memory += keyframe.memory();
+        self.memory += keyframe.board.memory();
         self.by_edit_and_generation.insert(key, keyframe);
     }
 
@@ -80,6 +73,7 @@ impl Keyframes {
     }
 
     fn remove(&mut self, key: (EditId, u64)) {
-        self.memory -= self.by_edit_and_generation.remove(&key).map_or(0, |gone| gone.memory());
+        self.memory -=
+            self.by_edit_and_generation.remove(&key).map_or(0, |gone| gone.board.memory());
     }
 }

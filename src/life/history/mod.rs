@@ -8,6 +8,7 @@
 mod edit;
 mod graph;
 mod keyframes;
+mod packed;
 #[cfg(test)]
 mod tests;
 
@@ -15,11 +16,9 @@ pub use edit::EditId;
 use edit::{Change, Edit};
 pub use graph::Sample;
 use keyframes::Keyframes;
+use packed::Packed;
 
 use super::{About, Bytes, Cells, LimitError, Pattern, Universe};
-
-/// Stepping must cost this many bands per tile before a keyframe is worth its copy.
-const WORK_PER_KEYFRAME_TILE: u64 = 400;
 
 /// Whether an edit is a step of undo by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,8 +42,10 @@ pub struct History {
     keyframes: Keyframes,
     /// The generation that a seek is replaying towards.
     target: Option<u64>,
-    /// The universe's work and generation when a keyframe was last considered.
-    last_keyframe: (u64, u64),
+    /// The universe's work at which the next keyframe is due.
+    keyframe_due: u64,
+    /// The generation in which one was last due.
+    last_keyframe: u64,
     next_id: EditId,
     revision: u64,
     leaps: u64,
@@ -71,14 +72,16 @@ impl History {
             position: 0,
             keyframes: Keyframes::default(),
             target: None,
-            last_keyframe: (0, generation),
+            keyframe_due: 0,
+            last_keyframe: generation,
             next_id: 1,
             revision: 0,
             leaps: 0,
             budget,
             limit,
         };
-        history.sample_population();
+        let population = history.sample_population();
+        history.schedule_keyframe(population);
         history
     }
 
@@ -128,8 +131,7 @@ impl History {
         let edit = &mut self.edits[self.timeline[self.position]];
         edit.reached = edit.reached.max(generation);
         self.catch_up();
-        let due = WORK_PER_KEYFRAME_TILE * (self.universe.tile_count() as u64 + 2);
-        if self.universe.work() - self.last_keyframe.0 >= due {
+        if self.universe.work() >= self.keyframe_due {
             self.record_keyframe();
         }
     }
@@ -284,8 +286,8 @@ impl History {
     }
 
     fn show(&mut self, universe: Universe) {
-        self.last_keyframe = (universe.work(), universe.generation());
         self.universe = universe;
+        self.schedule_keyframe(self.universe.population());
         self.revision += 1;
         self.leaps += 1;
     }
@@ -311,19 +313,23 @@ impl History {
         let last = self.timeline.partition_point(|&i| self.edits[i].generation <= generation) - 1;
         let target = generation.min(self.edit_at(last).reached);
 
-        let nearest = (0..=last).rev().find_map(|position| {
+        let present = (self.position, self.universe.generation());
+        for position in (0..=last).rev() {
             let edit = self.edit_at(position);
             let latest = self.next_edit_after(position).map_or(target, |next| next.min(target));
             let keyframe = self.keyframes.latest(edit.id, 0..=latest);
-            Some((position, keyframe.or(edit.change.pattern())?))
-        });
-        let present = (self.position, self.universe.generation());
-        if let Some((position, pattern)) = nearest
-            && !(on_timeline
-                && ((position, pattern.generation)..=(last, target)).contains(&present))
-        {
-            self.show(Universe::with_limit(pattern, self.limit));
-            self.position = position;
+            let from = (position, keyframe.map_or(edit.generation, |board| board.generation));
+            if on_timeline && (from..=(last, target)).contains(&present) {
+                break;
+            }
+            let from_edit = || Some(Universe::with_limit(edit.change.pattern()?, self.limit));
+            if let Some(universe) =
+                keyframe.map(|board| board.unpack(self.limit)).or_else(from_edit)
+            {
+                self.show(universe);
+                self.position = position;
+                break;
+            }
         }
         self.target = Some(target);
         self.catch_up();
@@ -355,15 +361,26 @@ impl History {
 
     fn record_keyframe(&mut self) {
         let (generation, id) = (self.universe.generation(), self.current_edit());
-        let since = self.last_keyframe.1 + 1;
-        self.last_keyframe = (self.universe.work(), generation);
-        self.sample_population();
+        let since = self.last_keyframe + 1;
+        let population = self.sample_population();
+        self.schedule_keyframe(population);
         let room = self.keyframe_room();
         let fits = self.universe.memory() / 2 <= room / 4;
         if fits && self.keyframes.latest(id, since.min(generation)..=generation).is_none() {
-            self.keyframes.insert(id, self.universe.pattern());
+            self.keyframes.insert(id, Packed::of(&self.universe));
             self.keyframes.thin_to(room);
         }
+    }
+
+    /// Waits until stepping has cost about twelve times what the copy will. A copy's cost grows
+    /// with the tiles, and with the cells until they fill their tiles' rows.
+    fn schedule_keyframe(&mut self, population: u64) {
+        let tiles = self.universe.tile_count() as u64 + 2;
+        let cells = population.min(128 * tiles);
+        // A large board is stepped on several threads, but copied on one, into fresh memory.
+        let patience = (1 + tiles / 256).min(6);
+        self.keyframe_due = self.universe.work() + patience * (40 * tiles + 3 * cells);
+        self.last_keyframe = self.universe.generation();
     }
 
     fn keyframe_room(&self) -> u64 {

@@ -39,6 +39,15 @@ impl Kernel {
         self.level = level;
     }
 
+    /// Roughly how many times longer a band takes than under Conway's rule.
+    pub fn cost(&self) -> u64 {
+        match self.logic {
+            Compiled::Conway(_) => 1,
+            Compiled::Totalistic(_) => 2,
+            Compiled::Isotropic(_) => 4,
+        }
+    }
+
     pub fn run<J: Job>(&self, job: J) -> J::Output {
         match &self.logic {
             Compiled::Conway(logic) => dispatch!(self.level, simd => job.run(simd, logic)),

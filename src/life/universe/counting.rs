@@ -6,10 +6,10 @@ use super::tiles::{Activity, Aligned, Change, Extent, Links, towards::*};
 use crate::life::{
     Rows,
     kernel::{BANDS, Band, Flanked, Job, Logic, Strip, load, store, sweep},
-    tile::set_bits,
+    tile::{bit_range, set_bits},
 };
 
-/// Consecutive slots, 64 for each word of `awake`. The output is the number of bands computed.
+/// Consecutive slots, 64 for each word of `awake`. The output is the work done, in bands.
 pub struct Batch<'a> {
     pub front: &'a [Aligned],
     pub first_slot: usize,
@@ -51,19 +51,16 @@ impl Job for Batch<'_> {
                 if due == 0 {
                     continue;
                 }
-                let bands = due.trailing_zeros() as usize / 4..due.ilog2() as usize / 4 + 1;
-                work += bands.len() as u64;
-
                 let slot = self.first_slot + index;
                 let tile = Surroundings { simd, front: self.front, slot, links: &self.links[slot] };
                 let output = Output::new(simd, &mut self.back[index].0);
                 let change = if tile.links.extent == Extent::WHOLE {
                     let mut strip = Interior { level: tile.level(), tile, output };
-                    sweep(logic, &mut strip, bands);
+                    work += sweep_due(logic, &mut strip, due);
                     strip.output.change()
                 } else {
                     let mut strip = Rim::new(tile, output);
-                    sweep(logic, &mut strip, bands);
+                    work += sweep_due(logic, &mut strip, due);
                     strip.output.change()
                 };
                 activity.change.rows |= change.rows;
@@ -72,6 +69,29 @@ impl Job for Batch<'_> {
         }
         work
     }
+}
+
+/// Sweeps each stretch of bands that has rows due, and returns the work.
+#[inline(always)]
+fn sweep_due<V: Simd, L: Logic<PLANES>, const PLANES: usize>(
+    logic: &L,
+    strip: &mut impl Strip<V>,
+    due: u64,
+) -> u64 {
+    /// What starting a sweep costs, in bands.
+    const OVERHEAD: u64 = 4;
+    let (mut rest, mut work) = (due, 0);
+    while rest != 0 {
+        let first = rest.trailing_zeros();
+        // A stretch ends at sixteen idle rows; a shorter gap is cheaper to compute than to skip.
+        let near = [1, 2, 4, 8].into_iter().fold(rest, |rows, shift| rows | rows >> shift);
+        let last = first + (near >> first).trailing_ones() - 1;
+        let bands = first as usize / 4..last as usize / 4 + 1;
+        work += bands.len() as u64 + OVERHEAD;
+        sweep(logic, strip, bands);
+        rest &= !bit_range(0, last);
+    }
+    work
 }
 
 /// Three tiles side by side, west first.

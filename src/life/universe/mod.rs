@@ -22,8 +22,8 @@ use super::{
 
 /// Words of 64 slots that are counted between two looks at the clock.
 const WORDS_PER_BATCH: usize = 128;
-/// The bands in a generation from which a second thread pays for itself.
-const BANDS_WORTH_THREADS: u64 = 6000;
+/// The work in a generation, in bands of Conway's rule, from which a second thread pays.
+const WORK_WORTH_THREADS: u64 = 6000;
 const GENERATIONS_BETWEEN_TIDYING: u64 = 64;
 /// What a generation costs beside its bands, in bands.
 const GENERATION_OVERHEAD: u64 = 8;
@@ -170,7 +170,8 @@ impl Universe {
         self.tiles.swap();
         self.cursor = 0;
         self.generation += 1;
-        self.use_threads = self.work - self.work_at_last_swap >= BANDS_WORTH_THREADS;
+        self.use_threads =
+            (self.work - self.work_at_last_swap) * self.kernels[0].cost() >= WORK_WORTH_THREADS;
         self.work += GENERATION_OVERHEAD + self.tiles.awake.len() as u64 / 8;
         self.work_at_last_swap = self.work;
         if self.generation.is_multiple_of(GENERATIONS_BETWEEN_TIDYING) {
@@ -260,7 +261,7 @@ impl Universe {
         }
     }
 
-    fn tiles(&self) -> impl Iterator<Item = (TilePos, &Rows)> {
+    pub(crate) fn tiles(&self) -> impl Iterator<Item = (TilePos, &Rows)> {
         self.tiles.iter().chain(self.strays.tiles())
     }
 
