@@ -42,6 +42,9 @@ pub fn text_of(source: impl Read, limit: Bytes) -> Result<String, Fault> {
     if text.contains('\0') {
         return Err(Fault::OtherKind("binary data"));
     }
+    if text.contains('\x1b') {
+        text = without_colour_codes(&text);
+    }
     Ok(if text.is_ascii() { text } else { text.chars().filter_map(plain).collect() })
 }
 
@@ -76,6 +79,17 @@ fn utf8_or_latin1(bytes: &[u8]) -> String {
         .utf8_chunks()
         .flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().map(latin1)))
         .collect()
+}
+
+/// Text copied from a terminal may carry them.
+fn without_colour_codes(text: &str) -> String {
+    let mut pieces = text.split("\x1b[");
+    let mut kept = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let after_numbers = piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+        kept.extend(after_numbers.strip_prefix('m').map_or(["\x1b[", piece], |rest| ["", rest]));
+    }
+    kept
 }
 
 /// Undoes what web pages and word processors do to characters.

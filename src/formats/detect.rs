@@ -67,23 +67,25 @@ fn find_signed<'a>(text: &Lines<'a>) -> Option<(Kind, Lines<'a>)> {
 
 /// Lines that hold nothing but cells.
 fn find_unsigned<'a>(text: &Lines<'a>) -> Option<(Kind, Lines<'a>)> {
-    // A row is looked for this far ahead, so that damaged rows before it are not taken for prose.
-    const NEARBY: usize = 64;
     let mut blocks_begin = false;
+    let mut within_run = [false; 2];
     let (kind, start) = find(text, |line, rest| {
-        let leads_to = |resembles: fn(&str) -> bool, is_row: fn(&str) -> bool| {
-            let run = std::iter::once(line).chain(rest.clone()).take(NEARBY);
-            run.take_while(|l| resembles(l.text)).any(|l| is_row(l.text))
-        };
+        // A whole run of likely lines is searched for a sure one, so that damaged rows at its
+        // start are not taken for prose. Searching only from its first line keeps this linear.
+        let mut begins_run =
+            |which: usize, resembles: fn(&str) -> bool, is_sure: fn(&str) -> bool| {
+                let is_likely = |line: &Line| !line.is_comment() && resembles(line.text);
+                let was_within = std::mem::replace(&mut within_run[which], is_likely(&line));
+                let run = std::iter::once(line).chain(rest.clone());
+                !was_within && run.take_while(is_likely).any(|line| is_sure(line.text))
+            };
         blocks_begin |= strip_keyword(line.text, "#P").is_some_and(life105::is_block_corner);
-        if line.is_comment() || line.text.is_empty() {
-            None
-        } else if leads_to(rle::resembles_body, rle::is_bare_body) {
+        if begins_run(0, rle::resembles_body, rle::is_bare_body) {
             Some(Kind::Rle)
-        } else if leads_to(matrix::resembles_row, matrix::is_row) {
+        } else if begins_run(1, matrix::resembles_row, matrix::is_row) {
             Some(Kind::Matrix)
         } else {
-            plaintext::begins_picture(line, rest).then_some(Kind::Plaintext)
+            (!line.is_comment() && plaintext::begins_picture(line, rest)).then_some(Kind::Plaintext)
         }
     })?;
     if kind == Kind::Plaintext && blocks_begin {

@@ -17,12 +17,20 @@ pub fn find_board(text: &str, rest: &Lines) -> Option<usize> {
         let later = rest.clone().take(8).flat_map(|line| line.text.chars());
         let mut symbols = text[start..].chars().chain(later).filter(|c| !c.is_whitespace());
         let (outer, inner) = (symbols.next(), symbols.next());
-        let cell = symbols.take(2).find(|c| !matches!(c, '"' | '\''));
-        outer == inner
-            && cell.is_some_and(|c| {
-                c.is_ascii_digit() || matches!(c, ']' | '-' | 't' | 'f' | 'T' | 'F')
-            })
+        if outer != inner {
+            return false;
+        }
+        // Viewer scripts and wiki links open alike, but go on with words rather than a list.
+        let start: String = symbols.take(12).collect();
+        start.starts_with(|c: char| c.is_ascii_digit() || c == ']')
+            || start.split_once([',', ']']).is_some_and(|(cell, _)| resembles_cell(cell))
     })
+}
+
+fn resembles_cell(text: &str) -> bool {
+    const WORDS: [&str; 8] = ["true", "false", "null", "none", "nan", "inf", "infinity", "n/a"];
+    let text = text.trim_matches(['"', '\'', '-']);
+    text.parse::<f64>().is_ok() || WORDS.iter().any(|word| word.eq_ignore_ascii_case(text))
 }
 
 pub fn read(draft: &mut Draft, mut lines: Lines) -> Result<(), ReadError> {

@@ -24,7 +24,11 @@ impl Line<'_> {
     }
 
     pub fn is_comment(&self) -> bool {
+        /// A row that starts with one of these is damaged, not a comment.
+        const SPREADSHEET_ERRORS: [&str; 7] =
+            ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
         self.text.starts_with(['#', '!'])
+            && !SPREADSHEET_ERRORS.iter().any(|error| self.text.starts_with(error))
     }
 
     pub fn is_fence(&self) -> bool {

@@ -52,9 +52,14 @@ impl BoardReader {
 
 fn value_of(field: &str) -> Option<bool> {
     let field = unquoted(field);
-    let (whole, decimals) = field.split_once(['.', ',']).unwrap_or((field, ""));
-    match whole {
-        "0" | "1" if decimals.bytes().all(|digit| digit == b'0') => Some(whole == "1"),
+    // NumPy writes 1.000e+00, and some spreadsheets 1,0.
+    let is_decimal = || matches!(field.as_bytes(), [b'0'..=b'9', b'.' | b',' | b'e' | b'E', ..]);
+    match field {
+        "0" | "1" => Some(field == "1"),
+        _ if is_decimal() => {
+            let number: f64 = field.replace(',', ".").parse().ok()?;
+            (number == 0.0 || number == 1.0).then_some(number == 1.0)
+        }
         _ if field.eq_ignore_ascii_case("true") => Some(true),
         _ => field.eq_ignore_ascii_case("false").then_some(false),
     }

@@ -118,7 +118,7 @@ pub fn read(draft: &mut Draft, mut lines: Lines) -> Result<(), ReadError> {
     let mut line = Some(first);
     let mut is_closed = false;
     while let Some(current) = line {
-        if current.text.starts_with('#') {
+        if current.text.starts_with('#') && current.is_comment() {
             draft.read_comment(current)?;
         } else if body.has_begun() && (current.is_fence() || is_prose(current, &lines, draft)) {
             break;

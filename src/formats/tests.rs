@@ -77,6 +77,7 @@ fn every_format_survives_every_way_of_saving_and_pasting() {
             format!("Hi all,\n\n{text}\n\nIt moves 1 cell every 4 steps.\nBye"),
             format!("[quote=\"x\"]Try [code]{text}[/code] now[/quote]"),
             format!("<pre>{text}</pre>"),
+            each_line(text, "\x1b[1;32m"),
             format!("Code: Select all\n{}", each_line(text, "    ")),
         ]
         .map(String::into_bytes)
@@ -108,6 +109,8 @@ fn patterns_are_found_in_chat_and_spreadsheets() {
         "see https://catagolue.example/object/xq4_456/b3s23",
         "sep=;\nMy board;;\n;;\n\"0\";\"1\";\"0\";\n0,0;0,0;1,0;\n1;1;1;\n;;\n",
         "A\tB\tC\nFALSE\tTRUE\tFALSE\nFALSE\tFALSE\tTRUE\nTRUE\tTRUE\tTRUE",
+        "0.0e+00 1.0e+00 0.0e+00\n0.0e+00 0.0e+00 1.0e+00\n1.0e+00 1.0e+00 1.0e+00",
+        "[[ ZOOM 4 ]] [[Glider]]\n[[false,true,false],[false,false,true],[true,true,true]]",
         "array([[0 1 0]\n [0 0 1]\n [1 1 1]])",
         "{\"board\": [\n  [\n    0, 1, 0\n  ],\n [0,0,1], [1,1,1],\n]}",
         "[M2]\n#R LifeHistory\n1 0 1 2 0\n1 0 0 3 4\n1 5 1 0 0\n1 1 0 0 0\n2 1 2 3 4",
@@ -130,6 +133,8 @@ fn damage_is_named_and_never_skipped() {
         (".O.\n..Q\nOOO", "line 2"),
         (".Q.\n..O\nOOO", "line 1"),
         (".O.\n..O\nOO.Q", "line 3"),
+        ("#DIV/0!,1,0\n1,1,0", "row 1, column 1"),
+        ("[[null,1],[0,1]]", "null"),
         ("0,1\n1,x", "row 2, column 2"),
         ("0,1,0\n1,,1", "row 2, column 2"),
         ("0,1,2\n0,1,1", "\"2\""),

@@ -1,7 +1,8 @@
 //! Nothing about a pattern tells in advance which engine will win, so both take turns.
 //!
-//! The grid's pace predicts its finish, which HashLife's does not. So HashLife's share of the time
-//! grows with how far off the grid's finish is, and it gets none once that is near.
+//! The grid's pace predicts its finish, which HashLife's does not. So HashLife gets at least half
+//! the time, and more while the grid's finish is far off, until it has used almost as much as the
+//! grid will need in all. Whichever is better, the race takes at most about twice as long.
 
 use std::time::{Duration, Instant};
 
@@ -11,9 +12,10 @@ use crate::{
     progress::Progress,
 };
 
+const SHORT_RUN: u64 = 8192;
 const TURN: Duration = Duration::from_millis(2);
-/// About what it takes to move one tile from one engine's form to the other's.
-const TILE_CONVERSION: Duration = Duration::from_micros(2);
+/// About what it takes to move one tile from one engine's form to the other's, and step it once.
+const TILE_CONVERSION: Duration = Duration::from_micros(5);
 
 pub fn run(
     start: State,
@@ -98,8 +100,10 @@ impl Race {
         let (grid, hashlife) = (self.grid.spent.as_secs_f64(), self.hashlife.spent.as_secs_f64());
         let Some(run) = &self.grid.runner else { return grid <= hashlife };
         let to_go = run.seconds_per_generation * run.remaining as f64;
-        let hashlife_share = (to_go / (grid + hashlife) / 16.0).min(8.0);
-        hashlife >= grid * hashlife_share
+        // A short run gives HashLife little time to reuse anything, so it is a poorer bet.
+        let stake = if self.total <= SHORT_RUN { 0.25 } else { 0.8 };
+        let hashlife_share = (to_go / (grid + hashlife) / 8.0).clamp(1.0, 8.0);
+        hashlife >= stake * (grid + to_go) || hashlife >= grid * hashlife_share
     }
 
     fn furthest(&self) -> u64 {
