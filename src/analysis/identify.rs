@@ -2,7 +2,7 @@
 
 use super::{Census, Cycle, Settled, cycle::Origin, find_cycle, settling::LONGEST_LAP};
 use crate::{
-    life::{LimitError, Pattern, Universe},
+    life::{Bytes, LimitError, Pattern, Universe},
     progress::Progress,
 };
 
@@ -16,10 +16,12 @@ pub struct Bounds {
     pub generations: u64,
     /// Live cells beyond those at the start.
     pub growth: u64,
+    pub memory: Bytes,
 }
 
 impl Bounds {
-    pub const DEFAULT: Self = Self { generations: 100_000, growth: 1_000_000 };
+    pub const DEFAULT: Self =
+        Self { generations: 100_000, growth: 1_000_000, memory: Bytes::DEFAULT_LIMIT };
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,7 +55,7 @@ pub fn identify(
 ) -> Result<Report, LimitError> {
     let origin = Origin::new(pattern);
     let population = pattern.cells.population();
-    let mut universe = Universe::new(pattern);
+    let mut universe = Universe::with_limit(pattern, bounds.memory);
     let mut age = 0;
     progress.set_total(bounds.generations);
     loop {

@@ -123,7 +123,7 @@ fn a_settled_report_predicts_the_far_future() {
         let edges = naive::edges(rng);
         let pattern =
             Pattern { rule: rule.parse().unwrap(), edges, ..naive::cells_on(rng, edges).into() };
-        let bounds = Bounds { generations: 3000, growth: 3000 };
+        let bounds = Bounds { generations: 3000, growth: 3000, ..Bounds::DEFAULT };
         let report = identify(&pattern, bounds, &Progress::default()).unwrap();
         if report.outcome != Outcome::Unsettled {
             settled += 1;

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{Failure, load, options::Reading, print, print_json, with_progress};
 use crate::{
     analysis::{Bounds, Outcome, Report, identify},
-    library::{describe, name_of},
+    library::{self, describe, name_of},
     life::{Offset, Rule},
     text::{counted, grouped, parse_count},
 };
@@ -52,12 +52,21 @@ pub fn execute(args: Args) -> Result<(), Failure> {
         .document
         .state
         .into_pattern(args.reading.max_memory)?;
-    let bounds = Bounds { generations: args.max_generations, growth: args.max_growth };
+    let bounds = Bounds {
+        generations: args.max_generations,
+        growth: args.max_growth,
+        memory: args.reading.max_memory,
+    };
     let report = with_progress("generations", |progress| identify(&pattern, bounds, progress))?;
     if args.json {
         return print_json(&summarise(&report, pattern.rule));
     }
     print(|out| {
+        if let Some(entry) = library::entry_like(&pattern)
+            .filter(|_| !matches!(report.outcome, Outcome::Periodic(_)))
+        {
+            writeln!(out, "{}", entry.name())?;
+        }
         writeln!(out, "{}", headline(&report, bounds))?;
         for tally in report.census.tallies() {
             let (object, code) = (&tally.example, tally.example.apgcode());

@@ -10,7 +10,7 @@ use crate::{
     text::{counted, grouped},
 };
 
-const BOUNDS: Bounds = Bounds { generations: 30_000, growth: 20_000 };
+const BOUNDS: Bounds = Bounds { generations: 30_000, growth: 20_000, ..Bounds::DEFAULT };
 /// Long enough for the eye to see that something repeats.
 const A_GLANCE: u64 = 8;
 

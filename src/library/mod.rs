@@ -13,7 +13,7 @@ use serde::Deserialize;
 use crate::{
     analysis::Cycle,
     formats::{self, ReadOptions},
-    life::{About, Area, Bytes, Offset, Pattern},
+    life::{About, Area, Bytes, Offset, Orientation, Pattern, Pos},
     text::grouped,
 };
 
@@ -167,6 +167,20 @@ pub fn entries() -> impl Iterator<Item = &'static Entry> {
 
 pub fn find(slug: &str) -> Option<&'static Entry> {
     entries().find(|entry| entry.slug.eq_ignore_ascii_case(slug))
+}
+
+/// The entry that has just these cells under this rule, however they are turned or placed.
+pub fn entry_like(pattern: &Pattern) -> Option<&'static Entry> {
+    let population = pattern.cells.population();
+    entries()
+        .filter(|entry| {
+            entry.pattern.rule == pattern.rule && entry.pattern.cells.population() == population
+        })
+        .find(|entry| {
+            let own = pattern.cells.placed(Pos::ORIGIN);
+            Orientation::all()
+                .any(|turn| turn.of_cells(&entry.pattern.cells).placed(Pos::ORIGIN) == own)
+        })
 }
 
 /// The RLE file of a library pattern.

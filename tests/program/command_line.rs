@@ -114,9 +114,9 @@ fn identify_reports_each_kind() {
         assert_eq!(report(&[name, "--max-generations", "6000"])["kind"], kind);
     }
     assert!(
-        lifescope(&["identify", "r-pentomino"], "")
+        lifescope(&["identify", "-"], "2o$b2o$bo!")
             .out
-            .starts_with("Settles at generation 1,103: 116 cells\n      8  Block")
+            .starts_with("R-pentomino\nSettles at generation 1,103: 116 cells\n      8  Block")
     );
 }
 

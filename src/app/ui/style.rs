@@ -115,6 +115,8 @@ fn dress(style: &mut egui::Style, colours: Colours, reduced_motion: bool) {
     visuals.weak_text_color = Some(colours.weak);
     visuals.selection.bg_fill = tinted(0.24);
     visuals.selection.stroke = Stroke::new(1.0, colours.accent);
+    // egui's light preset thins its text, which Bevy's linear blending then washes out.
+    visuals.text_options = egui::Visuals::dark().text_options;
     visuals.slider_trailing_fill = true;
     visuals.handle_shape = egui::style::HandleShape::Circle;
     visuals.text_cursor.stroke = Stroke::new(2.0, colours.accent);

@@ -128,7 +128,6 @@ impl Cells {
     }
 
     /// The same shape with the top-left corner of its bounding box at `corner`.
-    #[cfg(test)]
     pub(crate) fn placed(&self, corner: Pos) -> Self {
         self.bounds().map_or_else(Self::default, |bounds| self.moved(corner - bounds.min))
     }
