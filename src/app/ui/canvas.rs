@@ -59,7 +59,7 @@ impl Canvas {
         self.painter.rect(
             self.rect_of(area),
             3,
-            colour.gamma_multiply(tint),
+            self.colours.faded(colour, tint),
             Stroke::new(1.5, colour),
             StrokeKind::Outside,
         );
@@ -140,7 +140,7 @@ impl Canvas {
             self.painter.rect_filled(
                 self.rect_of(Area::of(*cell + by)).shrink(inset),
                 0.2 * zoom,
-                self.colours.accent.gamma_multiply(strength),
+                self.colours.faded(self.colours.accent, strength),
             );
         }
     }
@@ -185,7 +185,7 @@ impl Canvas {
             inside.with_min_x(inside.right()).with_max_x(all.right()),
         ] {
             if beyond.is_positive() {
-                self.painter.rect_filled(beyond, 0, self.colours.raised.gamma_multiply(0.45));
+                self.painter.rect_filled(beyond, 0, self.colours.faded(self.colours.raised, 0.45));
             }
         }
         match boundary {

@@ -98,11 +98,7 @@ fn label_all(canvas: &Canvas, screen: &Screen) {
             text.size(),
         );
         if !taken.iter().any(|other| other.intersects(rect.expand(2.0))) {
-            canvas.painter.rect_filled(
-                rect.expand2(vec2(4.0, 1.0)),
-                4,
-                canvas.colours.panel.gamma_multiply(0.85),
-            );
+            canvas.painter.rect_filled(rect.expand2(vec2(4.0, 1.0)), 4, canvas.colours.panel);
             canvas.painter.galley(rect.min, text, canvas.colours.text);
             taken.push(rect);
         }

@@ -199,18 +199,14 @@ fn confetti(canvas: &Canvas, seconds: f32, screen: &Screen) {
         return;
     }
     for piece in (0..140u8).map(f32::from) {
-        let (spread, tint) = ((piece * 0.618).fract(), (piece * 0.377).fract());
+        let (spread, tint) = ((piece * 0.7549).fract(), (piece * 0.5698).fract());
         let flown = (0.15 + 0.45 * spread) * canvas.rect.height() * (1.0 - (-3.5 * seconds).exp());
         let at = canvas.rect.center()
             + Vec2::angled(piece * GOLDEN_ANGLE) * vec2(1.5 * flown, flown)
             + vec2(0.0, 70.0 * seconds * seconds);
-        let colour = to_egui(screen.settings.theme().alive_at(tint))
-            .gamma_multiply((2.0 * (1.0 - seconds / LASTS)).min(1.0));
-        canvas.painter.rect_filled(
-            egui::Rect::from_center_size(at, Vec2::splat(6.0 + 7.0 * tint)),
-            2,
-            colour,
-        );
+        let colour = to_egui(screen.settings.theme().alive_at(tint));
+        let side = (6.0 + 7.0 * tint) * (2.0 * (1.0 - seconds / LASTS)).min(1.0);
+        canvas.painter.rect_filled(egui::Rect::from_center_size(at, Vec2::splat(side)), 2, colour);
     }
     canvas.painter.ctx().request_repaint();
 }

@@ -17,7 +17,7 @@ use crate::{
 
 /// A press that moves less than this many points is a click.
 const CLICK_REACH: f32 = 5.0;
-const ZOOM_PER_WHEEL_POINT: f64 = 0.006;
+const ZOOM_PER_WHEEL_POINT: f64 = 0.0035;
 
 /// A button that went down on the board.
 #[derive(Clone, Copy)]

@@ -24,6 +24,7 @@ pub struct Colours {
     pub weak: Color32,
     pub accent: Color32,
     pub warning: Color32,
+    is_light: bool,
 }
 
 impl Colours {
@@ -32,6 +33,7 @@ impl Colours {
         // With no tint to tell panel from board, the lines have to.
         let is_flat = theme.panel == theme.background;
         Self {
+            is_light: theme.is_light(),
             background: to_egui(theme.background),
             panel: to_egui(theme.panel),
             raised: towards_text(if is_flat { 0.2 } else { 0.08 }),
@@ -45,6 +47,16 @@ impl Colours {
                 Color32::from_rgb(255, 138, 138)
             },
         }
+    }
+
+    /// A see-through colour. Bevy blends in linear light, where egui's own fading turns any
+    /// colour grey on a light background.
+    pub fn faded(self, colour: Color32, strength: f32) -> Color32 {
+        if !self.is_light {
+            return colour.gamma_multiply(strength);
+        }
+        let [red, green, blue, _] = colour.gamma_multiply(strength.powf(1.0 / 2.2)).to_array();
+        Color32::from_rgba_premultiplied(red, green, blue, (255.0 * strength) as u8)
     }
 
     /// For whatever floats over the board.

@@ -379,7 +379,7 @@ impl History {
         let cells = population.min(128 * tiles);
         // A large board is stepped on several threads, but copied on one, into fresh memory.
         let patience = (1 + tiles / 256).min(6);
-        self.keyframe_due = self.universe.work() + patience * (40 * tiles + 3 * cells);
+        self.keyframe_due = self.universe.work() + patience * (30 * tiles + 5 * cells / 2);
         self.last_keyframe = self.universe.generation();
     }
 
