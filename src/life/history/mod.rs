@@ -140,7 +140,12 @@ impl History {
     pub(crate) fn sample_population(&mut self) -> u64 {
         let population = self.universe.population();
         let sample = Sample { generation: self.universe.generation(), population };
-        self.edits[self.timeline[self.position]].graph.record(sample);
+        let graph = &mut self.edits[self.timeline[self.position]].graph;
+        let before = graph.memory();
+        graph.record(sample);
+        if graph.memory() > before {
+            self.keyframes.thin_to(self.keyframe_room());
+        }
         population
     }
 
