@@ -2,7 +2,7 @@
 
 use super::{Census, Cycle, Settled, cycle::Origin, find_cycle, settling::LONGEST_LAP};
 use crate::{
-    life::{Bytes, LimitError, Pattern, Universe},
+    life::{Bytes, LimitError, Offset, Pattern, Universe},
     progress::Progress,
 };
 
@@ -63,7 +63,10 @@ pub fn identify(
             return report_settled(pattern, settled);
         }
         if age >= bounds.generations {
-            break;
+            return match Settled::check_by_census(&universe.pattern(), 0)? {
+                Some(settled) => report_settled(pattern, settled),
+                None => Ok(report_unsettled(&universe, age)),
+            };
         }
         for _ in 0..(age / 2 + 32).min(bounds.generations - age) {
             universe.advance(1)?;
@@ -87,7 +90,6 @@ pub fn identify(
             }
         }
     }
-    Ok(report_unsettled(&universe, age))
 }
 
 fn report_unsettled(universe: &Universe, age: u64) -> Report {
@@ -104,6 +106,11 @@ fn report_settled(pattern: &Pattern, settled: Settled) -> Result<Report, LimitEr
     let (lifespan, period) = (first.generation - pattern.generation, settled.period());
     let outcome = if first.cells.is_empty() {
         Outcome::Dies
+    } else if lifespan == 0
+        && period < u64::MAX
+        && !settled.census.objects.iter().any(|object| object.cycle().moves())
+    {
+        Outcome::Periodic(Cycle { period, shift: Offset::ZERO })
     } else {
         // On a torus, a spaceship's cycle is its lap.
         let longest =

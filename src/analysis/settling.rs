@@ -28,15 +28,21 @@ impl Settled {
             return Ok(None);
         }
         // Symmetric objects repeat their population sooner than their shape.
+        Self::check_by_census(pattern, 4 * beat)
+    }
+
+    /// Slower, but also sees objects whose periods add up to a beat too long to watch.
+    pub fn check_by_census(pattern: &Pattern, longest: u64) -> Result<Option<Self>, LimitError> {
         let settled = Self {
-            census: Census::take(pattern, (4 * beat).max(256), EFFORT),
+            census: Census::take(pattern, longest.max(256), EFFORT),
             generation: pattern.generation,
         };
         if settled.census.changing > 0 || !settled.ships_are_free(pattern) {
             return Ok(None);
         }
         // Neighbours with different periods must be seen in every combination of phases.
-        universe.advance(settled.period().min(4096).saturating_sub(window))?;
+        let mut universe = Universe::new(pattern);
+        universe.advance(settled.period().clamp(128, 4096))?;
         Ok(settled.describes(&universe.pattern()).then_some(settled))
     }
 

@@ -96,6 +96,23 @@ fn a_glider_on_its_way_to_a_collision_has_not_settled() {
 }
 
 #[test]
+fn oscillators_side_by_side_have_their_common_period_however_long() {
+    let mut cells = Cells::default();
+    // Periods 15, 14 and 8 give 840, far more than a run this short could see repeat.
+    let pictures = [
+        "..O....O/OO.OOOO.OO/..O....O",
+        ".O.....O/O.O...O.O/O..O.O..O/..O...O/..OO.OO",
+        "OOO/OOO/OOO/...OOO/...OOO/...OOO",
+    ];
+    for (place, picture) in (0..).zip(pictures) {
+        cells.add(&naive::drawn(picture).moved(Offset::new(40 * place, 0)));
+    }
+    let bounds = Bounds { generations: 100, ..Bounds::DEFAULT };
+    let report = identify(&cells.into(), bounds, &Progress::default()).unwrap();
+    assert_eq!(report.outcome, Outcome::Periodic(Cycle { period: 840, shift: Offset::ZERO }));
+}
+
+#[test]
 fn objects_are_whole_across_a_seam() {
     for generations in 0..40 {
         let torus = after(
