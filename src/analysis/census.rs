@@ -48,10 +48,7 @@ impl Object {
         let Cycle { period, shift } = self.cycle();
         let elapsed = generation.wrapping_sub(self.seen_at) as i64;
         let travelled = shift * elapsed.div_euclid(period as i64);
-        (
-            elapsed.rem_euclid(period as i64) as usize,
-            Pos::ORIGIN + self.place + travelled - Pos::ORIGIN,
-        )
+        (elapsed.rem_euclid(period as i64) as usize, self.place + travelled)
     }
 }
 
@@ -104,6 +101,10 @@ impl Census {
             changing: population - finder.owners.len() as u64,
             objects: finder.found.into_iter().flatten().collect(),
         }
+    }
+
+    pub fn ships(&self) -> impl Iterator<Item = &Object> {
+        self.objects.iter().filter(|object| object.cycle().moves())
     }
 
     /// Commonest first.

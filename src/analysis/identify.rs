@@ -106,10 +106,7 @@ fn report_settled(pattern: &Pattern, settled: Settled) -> Result<Report, LimitEr
     let (lifespan, period) = (first.generation - pattern.generation, settled.period());
     let outcome = if first.cells.is_empty() {
         Outcome::Dies
-    } else if lifespan == 0
-        && period < u64::MAX
-        && !settled.census.objects.iter().any(|object| object.cycle().moves())
-    {
+    } else if lifespan == 0 && period < u64::MAX && settled.census.ships().next().is_none() {
         Outcome::Periodic(Cycle { period, shift: Offset::ZERO })
     } else {
         // On a torus, a spaceship's cycle is its lap.

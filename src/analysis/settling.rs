@@ -79,7 +79,7 @@ impl Settled {
 
     fn ships_are_free(&self, pattern: &Pattern) -> bool {
         let objects = &self.census.objects;
-        let mut ships = objects.iter().filter(|object| object.cycle().moves()).peekable();
+        let mut ships = self.census.ships().peekable();
         if ships.peek().is_some() && pattern.edges != Edges::OPEN {
             let size = pattern.edges.size();
             let lap = lcm(size.width.max(1), size.height.max(1)).saturating_mul(self.period());

@@ -138,7 +138,8 @@ fn strip_line_break_tag(text: &str) -> &str {
 fn find_markup(text: &str) -> Option<std::ops::Range<usize>> {
     const LONGEST_TAG: usize = 200;
     let opens = |byte: u8| matches!(byte, b'`' | b'~' | b'[' | b'<');
-    // This test has no early exit, so it runs on vectors; most long lines stop here.
+    // Having no early exit, this test runs on vectors. Long lines skip it, because one that is
+    // split at each of its tags would be scanned again for every part.
     if text.len() < 256 && !text.bytes().fold(false, |any, byte| any | opens(byte)) {
         return None;
     }

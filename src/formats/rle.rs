@@ -66,8 +66,7 @@ pub fn has_header(text: &str) -> bool {
 
 /// Whether `text`, up to any `!`, has only what a two-state body has.
 fn is_body(text: &str) -> bool {
-    let symbols = text.bytes().take_while(|&byte| byte != b'!');
-    symbols.into_iter().all(|byte| {
+    text.bytes().take_while(|&byte| byte != b'!').all(|byte| {
         matches!(byte, b'0'..=b'9' | b'b' | b'o' | b'B' | b'O' | b'$' | b'.' | b'A' | b' ' | b'\t')
     })
 }
@@ -139,8 +138,8 @@ pub fn read(draft: &mut Draft, mut lines: Lines) -> Result<(), ReadError> {
             "the pattern has no \"!\" and fewer rows than its header says, so it may be cut off",
         );
     }
-    let unread = line.filter(|_| !is_closed).into_iter().chain(lines);
-    if unread.into_iter().any(|line| !line.is_comment() && has_header(line.text)) {
+    let mut unread = line.filter(|_| !is_closed).into_iter().chain(lines);
+    if unread.any(|line| !line.is_comment() && has_header(line.text)) {
         draft.warn("the text holds more than one pattern; only the first was read");
     }
     Ok(draft.place(

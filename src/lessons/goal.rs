@@ -85,7 +85,7 @@ impl Challenge {
     }
 
     fn is_met_by(&self, report: &Report, target: Area) -> bool {
-        let stays_put = report.census.objects.iter().all(|object| !object.cycle().moves());
+        let stays_put = report.census.ships().next().is_none();
         let period = match report.outcome {
             Outcome::Periodic(cycle) => Some(cycle.period),
             Outcome::Settles { period } => Some(period),
@@ -141,7 +141,7 @@ fn watch(
 
 fn remark_on(report: &Report) -> String {
     let when = grouped(report.lifespan);
-    let ships = report.census.objects.iter().filter(|object| object.cycle().moves()).count() as u64;
+    let ships = report.census.ships().count() as u64;
     match report.outcome {
         Outcome::Periodic(cycle) if cycle.moves() => "It flies away.".into(),
         Outcome::Periodic(cycle) if cycle.period == 1 => "It never changes.".into(),

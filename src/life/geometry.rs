@@ -56,6 +56,13 @@ impl Sub for Pos {
     }
 }
 
+impl Add for Offset {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        Self::new(self.dx + other.dx, self.dy + other.dy)
+    }
+}
+
 impl Neg for Offset {
     type Output = Self;
     fn neg(self) -> Self {

@@ -63,13 +63,17 @@ impl Viewport {
         Point::new(self.size.x / 2.0, self.size.y / 2.0)
     }
 
+    fn way_from_middle(self, point: Point) -> Point {
+        Point::new(point.x - self.middle().x, point.y - self.middle().y)
+    }
+
     pub fn zoomed(self, zoom: f64) -> Self {
         Self { zoom: zoom.clamp(Self::FURTHEST, Self::CLOSEST), ..self }
     }
 
     /// Zooms so that whatever is at `anchor` stays there.
     pub fn zoomed_at(self, zoom: f64, anchor: Point) -> Self {
-        let away = Point::new(anchor.x - self.size.x / 2.0, anchor.y - self.size.y / 2.0);
+        let away = self.way_from_middle(anchor);
         self.panned(away).zoomed(zoom).panned(Point::new(-away.x, -away.y))
     }
 
@@ -130,7 +134,7 @@ impl Viewport {
     }
 
     pub fn cell_at(self, point: Point) -> Pos {
-        self.panned(Point::new(point.x - self.size.x / 2.0, point.y - self.size.y / 2.0)).centre
+        self.panned(self.way_from_middle(point)).centre
     }
 
     /// Where the top-left corner of `cell` is.
