@@ -1,8 +1,10 @@
-use rand::RngExt;
+use std::cell::Cell;
+
+use proptest::{prelude::*, sample::select};
 
 use super::*;
 use crate::{
-    life::{Area, Cells, Offset, Orientation, Pattern, Universe, naive},
+    life::{Area, Cells, Offset, Orientation, Pattern, Universe, arbitrary, naive},
     progress::Progress,
 };
 
@@ -133,30 +135,29 @@ fn what_is_changing_is_counted_as_such() {
 
 #[test]
 fn a_settled_report_predicts_the_far_future() {
-    let mut settled = 0;
-    naive::for_seeds(40, |rng| {
-        let rule =
-            ["B3/S23", "B36/S125", "B3/S2-i34q", "B0123478/S01234678"][rng.random_range(0..4)];
-        let edges = naive::edges(rng);
-        let pattern =
-            Pattern { rule: rule.parse().unwrap(), edges, ..naive::cells_on(rng, edges).into() };
+    let settled = Cell::new(0);
+    let rules = select(&["B3/S23", "B36/S125", "B3/S2-i34q", "B0123478/S01234678"]);
+    let boards = arbitrary::board(arbitrary::edges());
+    proptest!(arbitrary::config(40), |(rule in rules, board in boards)| {
+        let pattern = Pattern { rule: rule.parse().unwrap(), ..board };
         let bounds = Bounds { generations: 3000, growth: 3000, ..Bounds::DEFAULT };
         let report = identify(&pattern, bounds, &Progress::default()).unwrap();
         if report.outcome != Outcome::Unsettled {
-            settled += 1;
+            settled.set(settled.get() + 1);
             for later in [0, 1, 2001] {
                 let future = after(pattern.clone(), report.lifespan + later);
-                assert_eq!(report.census.cells_at(future.generation, edges), future.cells);
+                let predicted = report.census.cells_at(future.generation, pattern.edges);
+                prop_assert_eq!(predicted, future.cells);
             }
         }
     });
-    assert!(settled > 20);
+    assert!(settled.get() > 20);
 }
 
-#[test]
-fn every_predicted_fate_is_what_the_next_generation_does() {
-    naive::for_seeds(60, |rng| {
-        let pattern = naive::pattern(rng);
+proptest! {
+    #![proptest_config(arbitrary::config(60))]
+    #[test]
+    fn every_predicted_fate_is_what_the_next_generation_does(pattern in arbitrary::pattern()) {
         let universe = Universe::new(&pattern);
         let forecast = Forecast::new(&universe);
         let legend = forecast.legend();
@@ -165,10 +166,10 @@ fn every_predicted_fate_is_what_the_next_generation_does() {
         let next = naive::step(&pattern).cells;
         for cell in near.iter().filter_map(|cell| pattern.edges.resolve(cell)) {
             let (fate, _) = forecast.of(&universe, cell);
-            assert_eq!(matches!(fate, Fate::Survives | Fate::Born), next.contains(cell));
-            assert!(fate == Fate::StaysDead || legend.iter().any(|entry| entry.0 == fate));
+            prop_assert_eq!(matches!(fate, Fate::Survives | Fate::Born), next.contains(cell));
+            prop_assert!(fate == Fate::StaysDead || legend.iter().any(|entry| entry.0 == fate));
         }
-    });
+    }
 }
 
 #[test]

@@ -1,9 +1,14 @@
-use std::io::Write;
+use std::{cell::Cell, io::Write};
 
-use rand::{RngExt, seq::IndexedRandom};
+use proptest::{
+    bool::weighted,
+    collection::vec,
+    prelude::*,
+    sample::{Index, select},
+};
 
 use super::*;
-use crate::life::{Boundary, COORDINATE_LIMIT, Cells, Offset, Pos, naive};
+use crate::life::{Boundary, COORDINATE_LIMIT, Cells, Offset, Pos, arbitrary, naive};
 
 const LIMIT: Bytes = Bytes::DEFAULT_LIMIT;
 
@@ -202,15 +207,18 @@ fn cells_at_opposite_ends_of_the_world_are_cheap_but_no_picture() {
     }
 }
 
-#[test]
-fn writing_then_reading_is_the_identity() {
-    naive::for_seeds(60, |rng| {
-        let mut pattern = naive::pattern(rng);
+proptest! {
+    #![proptest_config(arbitrary::config(60))]
+    #[test]
+    fn writing_then_reading_is_the_identity(
+        mut pattern in arbitrary::pattern(),
+        far in -1i64 << 50..1 << 50,
+        is_empty in weighted(0.1),
+    ) {
         if pattern.edges == Edges::OPEN {
-            pattern.cells =
-                pattern.cells.moved(Offset::new(rng.random_range(-1 << 50..1 << 50), -77));
+            pattern.cells = pattern.cells.moved(Offset::new(far, -77));
         }
-        if rng.random_bool(0.1) {
+        if is_empty {
             pattern.cells = Cells::default();
         }
         let comments =
@@ -222,31 +230,34 @@ fn writing_then_reading_is_the_identity() {
             let bytes = written(format, &document);
             let (back, about_back) = (pattern_of(&bytes), load(&bytes).unwrap().document.about);
             match format {
-                Format::Rle | Format::Mc => assert_eq!((&back, &about_back), (&pattern, &about)),
-                Format::Life106 => assert_eq!(back.cells, pattern.cells),
-                Format::Cells => assert_eq!(
+                Format::Rle | Format::Mc => {
+                    prop_assert_eq!((&back, &about_back), (&pattern, &about));
+                }
+                Format::Life106 => prop_assert_eq!(&back.cells, &pattern.cells),
+                Format::Cells => prop_assert_eq!(
                     (&back.cells, &about_back),
                     (&pattern.cells.placed(Pos::ORIGIN), &about)
                 ),
                 Format::Json if pattern.edges.finite_area().is_some() => {
-                    assert_eq!(
+                    prop_assert_eq!(
                         (&back.cells, back.edges),
                         (&pattern.cells, Edges::new(Boundary::Wall, pattern.edges.size()))
                     );
                 }
-                Format::Json => {
-                    assert_eq!(back.cells.placed(Pos::ORIGIN), pattern.cells.placed(Pos::ORIGIN))
-                }
+                Format::Json => prop_assert_eq!(
+                    back.cells.placed(Pos::ORIGIN),
+                    pattern.cells.placed(Pos::ORIGIN)
+                ),
             }
             if (back, about_back) != (pattern.clone(), about.clone()) {
-                assert!(format.loss(&document).is_some(), "{format:?}");
+                prop_assert!(format.loss(&document).is_some(), "{:?}", format);
             }
         }
         let rle = String::from_utf8(written(Format::Rle, &document)).unwrap();
-        assert!(
+        prop_assert!(
             rle.lines().filter(|line| !line.starts_with(['#', 'x'])).all(|line| line.len() <= 70)
         );
-    });
+    }
 }
 
 #[test]
@@ -274,21 +285,22 @@ fn no_mutation_of_a_valid_file_panics() {
         "\u{feff}",
     ];
     let options = ReadOptions { memory_limit: Bytes::mebibytes(4), ..ReadOptions::default() };
-    let mut accepted = 0;
-    naive::for_seeds(20_000, |rng| {
-        let mut bytes = GLIDERS.choose(rng).unwrap().as_bytes().to_vec();
-        for _ in 0..rng.random_range(1..5) {
-            let at = rng.random_range(0..=bytes.len());
-            let end = (at + rng.random_range(0..3)).min(bytes.len());
-            let random = [rng.random()];
-            let piece =
-                if rng.random_bool(0.2) { &random } else { PIECES.choose(rng).unwrap().as_bytes() };
-            bytes.splice(at..end, piece.iter().copied());
+    let piece = prop_oneof![
+        4 => select(&PIECES).prop_map(Vec::from),
+        1 => vec(any::<u8>(), 1),
+    ];
+    let splices = vec((any::<Index>(), 0..3usize, piece), 1..5);
+    let accepted = Cell::new(0);
+    proptest!(arbitrary::config(20_000), |(file in select(&GLIDERS), splices in splices)| {
+        let mut bytes = Vec::from(file);
+        for (at, removed, piece) in splices {
+            let at = at.index(bytes.len() + 1);
+            bytes.splice(at..(at + removed).min(bytes.len()), piece);
         }
         if let Ok(loaded) = read(&bytes[..], options) {
-            accepted += 1;
+            accepted.set(accepted.get() + 1);
             let _ = Format::Rle.write(&mut std::io::sink(), &loaded.document, options.memory_limit);
         }
     });
-    assert!((1000..19_000).contains(&accepted), "the mutations should reach both outcomes");
+    assert!((1000..19_000).contains(&accepted.get()), "the mutations should reach both outcomes");
 }

@@ -3,6 +3,8 @@
 //! [`board`] is the rule in its plainest form. [`Universe`] does the same work on bit-packed
 //! tiles, and [`History`] makes a universe's past reachable.
 
+#[cfg(test)]
+pub(crate) mod arbitrary;
 pub mod board;
 mod cells;
 mod edges;

@@ -120,18 +120,20 @@ impl Symmetry {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use crate::life::naive;
+    use proptest::prelude::*;
 
-    #[test]
-    fn tiles_turn_as_single_cells_do() {
-        naive::for_seeds(5, |rng| {
-            let cells = naive::scatter(rng, 150);
+    use super::*;
+    use crate::life::arbitrary;
+
+    proptest! {
+        #![proptest_config(arbitrary::config(5))]
+        #[test]
+        fn tiles_turn_as_single_cells_do(cells in arbitrary::scatter(150)) {
             for turn in Orientation::all() {
                 let expected = cells.iter().map(|c| Pos::ORIGIN + turn.of_offset(c - Pos::ORIGIN));
-                assert_eq!(turn.of_cells(&cells), expected.collect());
+                prop_assert_eq!(turn.of_cells(&cells), expected.collect());
             }
-        });
+        }
     }
 
     #[test]
@@ -139,18 +141,18 @@ mod tests {
         assert_eq!(Orientation::CLOCKWISE.of_offset(Offset::new(1, 0)), Offset::new(0, 1));
     }
 
-    #[test]
-    fn four_quarter_turns_in_place_do_not_drift() {
-        naive::for_seeds(20, |rng| {
-            let original = naive::scatter(rng, 9);
-            let Some(mut frame) = original.bounds() else { return };
+    proptest! {
+        #![proptest_config(arbitrary::config(20))]
+        #[test]
+        fn four_quarter_turns_in_place_do_not_drift(original in arbitrary::scatter(9)) {
+            let Some(mut frame) = original.bounds() else { return Ok(()) };
             let mut cells = original.clone();
             for _ in 0..4 {
                 cells = Orientation::CLOCKWISE.turn_with(frame, &cells);
                 frame = Orientation::CLOCKWISE.in_place(frame);
-                assert_eq!(cells.bounds(), Some(frame));
+                prop_assert_eq!(cells.bounds(), Some(frame));
             }
-            assert_eq!(cells, original);
-        });
+            prop_assert_eq!(cells, original);
+        }
     }
 }

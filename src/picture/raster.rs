@@ -110,13 +110,17 @@ impl Target<'_> {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use crate::life::naive;
+    use proptest::prelude::*;
 
-    #[test]
-    fn a_texel_shows_if_it_has_any_cell_and_small_ones_are_counted_exactly() {
-        naive::for_seeds(10, |rng| {
-            let cells = naive::scatter(rng, 200);
+    use super::*;
+    use crate::life::arbitrary;
+
+    proptest! {
+        #![proptest_config(arbitrary::config(10))]
+        #[test]
+        fn a_texel_shows_if_it_has_any_cell_and_small_ones_are_counted_exactly(
+            cells in arbitrary::scatter(200),
+        ) {
             let universe = Universe::new(&cells.clone().into());
             for shift in [0, 1, 2, 3, 4, 5, 6, 9, 54] {
                 let window = Window { origin: Pos::new(-70, -61), width: 150, height: 130, shift };
@@ -128,10 +132,11 @@ mod tests {
                 let mut levels = Vec::new();
                 rasterise(&universe, window, &mut levels);
                 for (&found, count) in levels.iter().zip(counts) {
-                    assert_eq!(found > 0, count > 0);
-                    assert!(shift > 3 || found == level(count as f32 / 4f32.powi(shift as i32)));
+                    prop_assert_eq!(found > 0, count > 0);
+                    let density = count as f32 / 4f32.powi(shift as i32);
+                    prop_assert!(shift > 3 || found == level(density));
                 }
             }
-        });
+        }
     }
 }

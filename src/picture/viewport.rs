@@ -165,27 +165,39 @@ impl Viewport {
 
 #[cfg(test)]
 mod tests {
-    use rand::RngExt;
+    use proptest::prelude::*;
 
     use super::*;
-    use crate::life::naive;
+    use crate::life::arbitrary::{self, position};
 
-    #[test]
-    fn the_cell_under_a_point_is_the_one_drawn_there_however_far_out() {
-        naive::for_seeds(500, |rng| {
-            let reach = [100, 1_000_000_000_000, COORDINATE_LIMIT / 2][rng.random_range(0..3)];
-            let view = Viewport::new(Point::new(800.0, 600.0), rng.random_range(0.5..90.0))
-                .centred_on(Area::of(naive::position(rng, reach)))
-                .panned(Point::new(rng.random(), rng.random()));
-            let point = Point::new(rng.random_range(0.0..800.0), rng.random_range(0.0..600.0));
+    fn point_within(width: f64, height: f64) -> impl Strategy<Value = Point> {
+        (0.0..width, 0.0..height).prop_map(|(x, y)| Point::new(x, y))
+    }
+
+    proptest! {
+        #![proptest_config(arbitrary::config(500))]
+        #[test]
+        fn the_cell_under_a_point_is_the_one_drawn_there_however_far_out(
+            centre in prop_oneof![
+                position(100),
+                position(1_000_000_000_000),
+                position(COORDINATE_LIMIT / 2),
+            ],
+            (zoom, next_zoom) in (0.5..90.0, 0.5..90.0),
+            pan in point_within(1.0, 1.0),
+            point in point_within(800.0, 600.0),
+        ) {
+            let view = Viewport::new(Point::new(800.0, 600.0), zoom)
+                .centred_on(Area::of(centre))
+                .panned(pan);
             let corner = view.corner_of(view.cell_at(point));
-            assert!((0.0..view.zoom()).contains(&(point.x - corner.x)));
-            assert!((0.0..view.zoom()).contains(&(point.y - corner.y)));
+            prop_assert!((0.0..view.zoom()).contains(&(point.x - corner.x)));
+            prop_assert!((0.0..view.zoom()).contains(&(point.y - corner.y)));
 
-            let goal = view.zoomed_at(rng.random_range(0.5..90.0), point);
-            assert_eq!(goal.cell_at(point), view.cell_at(point));
-            assert_eq!(view.towards(goal, 0.3).cell_at(point), view.cell_at(point));
-        });
+            let goal = view.zoomed_at(next_zoom, point);
+            prop_assert_eq!(goal.cell_at(point), view.cell_at(point));
+            prop_assert_eq!(view.towards(goal, 0.3).cell_at(point), view.cell_at(point));
+        }
     }
 
     #[test]

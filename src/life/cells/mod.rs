@@ -182,29 +182,36 @@ impl std::fmt::Debug for Cells {
 
 #[cfg(test)]
 mod tests {
-    use rand::RngExt;
+    use proptest::prelude::*;
 
     use super::*;
-    use crate::life::{Bytes, naive};
+    use crate::life::{Bytes, arbitrary};
 
-    #[test]
-    fn word_wide_operations_match_cell_by_cell_ones() {
-        naive::for_seeds(40, |rng| {
-            let (cells, other) = (naive::scatter(rng, 150), naive::scatter(rng, 150));
-            let by = Offset::new(rng.random_range(-200..200), rng.random_range(-200..200));
-            let area = Area::spanning(naive::position(rng, 80), naive::position(rng, 80));
-            assert_eq!(cells.moved(by), cells.iter().map(|cell| cell + by).collect());
-            assert_eq!(cells.within(area), cells.iter().filter(|&c| area.contains(c)).collect());
-            assert_eq!(
+    proptest! {
+        #![proptest_config(arbitrary::config(40))]
+        #[test]
+        fn word_wide_operations_match_cell_by_cell_ones(
+            cells in arbitrary::scatter(150),
+            other in arbitrary::scatter(150),
+            by in arbitrary::position(200).prop_map(|to| to - Pos::ORIGIN),
+            corners in [arbitrary::position(80), arbitrary::position(80)],
+        ) {
+            let area = Area::spanning(corners[0], corners[1]);
+            prop_assert_eq!(cells.moved(by), cells.iter().map(|cell| cell + by).collect());
+            prop_assert_eq!(
+                cells.within(area),
+                cells.iter().filter(|&c| area.contains(c)).collect()
+            );
+            prop_assert_eq!(
                 cells.without(&other),
                 cells.iter().filter(|&c| !other.contains(c)).collect()
             );
-            assert_eq!(cells.bounds(), Area::around(cells.iter()));
-            assert_eq!(cells.population(), cells.iter().count() as u64);
+            prop_assert_eq!(cells.bounds(), Area::around(cells.iter()));
+            prop_assert_eq!(cells.population(), cells.iter().count() as u64);
 
             let mut rebuilt = CellsBuilder::new(Bytes::DEFAULT_LIMIT);
             cells.for_each_run(|run| rebuilt.add(run)).unwrap();
-            assert_eq!(rebuilt.finish().unwrap(), cells);
-        });
+            prop_assert_eq!(rebuilt.finish().unwrap(), cells);
+        }
     }
 }

@@ -1,7 +1,7 @@
-use rand::RngExt;
+use proptest::prelude::*;
 
 use super::*;
-use crate::life::{GENERATION_LIMIT, Offset, Universe, naive};
+use crate::life::{GENERATION_LIMIT, Offset, Universe, arbitrary, naive};
 
 const LIDKA: &str = ".O/O.O/.O////////........O/......O.O/.....OO.O//....OOO";
 
@@ -24,33 +24,40 @@ fn on_grid(pattern: &Pattern, generations: u64) -> Pattern {
     universe.pattern()
 }
 
-#[test]
-fn hashlife_equals_the_grid_for_random_patterns_rules_and_distances() {
-    naive::for_seeds(60, |rng| {
-        let pattern = Pattern { edges: Edges::OPEN, ..naive::pattern(rng) };
-        let generations = rng.random_range(0..200);
+proptest! {
+    #![proptest_config(arbitrary::config(60))]
+    #[test]
+    fn hashlife_equals_the_grid_for_random_patterns_rules_and_distances(
+        pattern in arbitrary::pattern(),
+        generations in 0..200u64,
+    ) {
+        let pattern = Pattern { edges: Edges::OPEN, ..pattern };
         let expected = on_grid(&pattern, generations);
-        assert_eq!(flat(run(&pattern, generations, Engine::Auto, Bytes::DEFAULT_LIMIT)), expected);
+        let automatic = run(&pattern, generations, Engine::Auto, Bytes::DEFAULT_LIMIT);
+        prop_assert_eq!(&flat(automatic), &expected);
         match run(&pattern, generations, Engine::Hashlife, Bytes::DEFAULT_LIMIT) {
-            Err(EngineError::Alternating) => assert!(pattern.rule.alternates()),
-            state => assert_eq!(flat(state), expected),
+            Err(EngineError::Alternating) => prop_assert!(pattern.rule.alternates()),
+            state => prop_assert_eq!(flat(state), expected),
         }
-    });
+    }
 }
 
-#[test]
-fn hashlife_stays_exact_when_it_must_collect_garbage() {
-    naive::for_seeds(6, |rng| {
-        let mut cells = naive::scatter(rng, 60);
+proptest! {
+    #![proptest_config(arbitrary::config(6))]
+    #[test]
+    fn hashlife_stays_exact_when_it_must_collect_garbage(
+        mut cells in arbitrary::scatter(60),
+        generations in 2000..5000u64,
+    ) {
         cells.add(&naive::drawn(naive::ACORN).moved(Offset::new(300, 0)));
-        let (pattern, generations) = (cells.into(), rng.random_range(2000..5000));
+        let pattern = cells.into();
         let held = |state: &State| state.body.tree().store.memory();
         let limit = Bytes(150_000);
         let roomy = run(&pattern, generations, Engine::Hashlife, Bytes::DEFAULT_LIMIT).unwrap();
         let tight = run(&pattern, generations, Engine::Hashlife, limit).unwrap();
-        assert!(held(&roomy) > 2 * limit.0 && held(&tight) < limit.0 + 4096);
-        assert_eq!(flat(Ok(tight)), on_grid(&pattern, generations));
-    });
+        prop_assert!(held(&roomy) > 2 * limit.0 && held(&tight) < limit.0 + 4096);
+        prop_assert_eq!(flat(Ok(tight)), on_grid(&pattern, generations));
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
-use rand::RngExt;
+use proptest::{collection::vec, prelude::*, sample::Index};
 
 use super::*;
-use crate::life::{Offset, naive};
+use crate::life::{Offset, Rule, arbitrary, naive};
 
 /// The plainest history: every generation of the timeline, and a whole copy of that per edit.
 #[derive(Clone)]
@@ -38,65 +38,95 @@ impl Timeline {
     }
 }
 
-fn small_board(rng: &mut naive::Random) -> Pattern {
-    let edges = "T14,11".parse().unwrap();
-    Pattern { edges, ..naive::cells_on(rng, edges).into() }
+#[derive(Clone, Debug)]
+enum Operation {
+    Play(u64),
+    /// To a generation of the timeline, or a little past its end.
+    Seek(Index),
+    Undo,
+    Redo,
+    Patch {
+        erase: Cells,
+        draw: Cells,
+    },
+    SetRule(Rule),
+    Start(Pattern),
+}
+
+fn operation() -> impl Strategy<Value = Operation> {
+    prop_oneof![
+        30 => (1..150u64).prop_map(Operation::Play),
+        20 => any::<Index>().prop_map(Operation::Seek),
+        20 => Just(Operation::Undo),
+        10 => Just(Operation::Redo),
+        10 => (small_cells(), small_cells())
+            .prop_map(|(erase, draw)| Operation::Patch { erase, draw }),
+        7 => arbitrary::rule().prop_map(Operation::SetRule),
+        3 => small_board().prop_map(Operation::Start),
+    ]
+}
+
+fn small_board() -> impl Strategy<Value = Pattern> {
+    arbitrary::board(Just("T14,11".parse().unwrap()))
+}
+
+fn small_cells() -> impl Strategy<Value = Cells> {
+    small_board().prop_map(|board| board.cells)
 }
 
 fn finish_seek(history: &mut History) {
     history.seek(history.destination()).unwrap();
 }
 
-#[test]
-fn any_mix_of_play_edits_seeks_and_undo_equals_a_naive_replay() {
-    naive::for_seeds(30, |rng| {
-        let first = small_board(rng);
+proptest! {
+    #![proptest_config(arbitrary::config(30))]
+    #[test]
+    fn any_mix_of_play_edits_seeks_and_undo_equals_a_naive_replay(
+        first in small_board(),
+        operations in vec(operation(), 1..120),
+    ) {
         let mut history = History::new(first.clone());
         let mut timelines = vec![Timeline::starting_at(first)];
         // Where each timeline was when the next edit left it.
         let mut left_at = vec![];
         let mut current = 0;
-        for _ in 0..60 {
+        for operation in operations {
             let timeline = &mut timelines[current];
             let mut edit = None;
-            match rng.random_range(0..10) {
-                0..3 => {
-                    let generations = rng.random_range(1..150);
+            match operation {
+                Operation::Play(generations) => {
                     history.advance(generations).unwrap();
                     (0..generations).for_each(|_| timeline.play());
                 }
-                3 | 4 => {
-                    let wanted = rng.random_range(0..timeline.boards.len() + 5);
+                Operation::Seek(place) => {
+                    let wanted = place.index(timeline.boards.len() + 5);
                     history.seek(wanted as u64).unwrap();
                     timeline.now = wanted.min(timeline.boards.len() - 1);
                 }
-                5 => {
-                    let (erase, draw) = (small_board(rng).cells, small_board(rng).cells);
+                Operation::Patch { erase, draw } => {
                     history.patch(erase.clone(), draw.clone(), UndoStep::New);
                     edit = Some(timeline.edited(|board| {
                         board.cells = board.cells.without(&erase);
                         board.cells.add(&draw);
                     }));
                 }
-                6 if rng.random_bool(0.7) => {
-                    let rule = naive::rule(rng);
+                Operation::SetRule(rule) => {
                     let board = Pattern { rule, ..history.universe().pattern() };
                     history.replace(board.clone(), Universe::new(&board));
                     edit = Some(timeline.edited(|board| board.rule = rule));
                 }
-                6 => {
-                    let board = small_board(rng);
+                Operation::Start(board) => {
                     history.start(board.clone(), Universe::new(&board), About::default());
                     edit = Some(Timeline::starting_at(board));
                 }
-                7 | 8 => {
+                Operation::Undo => {
                     history.undo();
                     if current > 0 {
                         current -= 1;
                         timelines[current].now = left_at[current];
                     }
                 }
-                _ => {
+                Operation::Redo => {
                     history.redo();
                     if current + 1 < timelines.len() {
                         current += 1;
@@ -113,14 +143,14 @@ fn any_mix_of_play_edits_seeks_and_undo_equals_a_naive_replay() {
             }
             finish_seek(&mut history);
             let timeline = &timelines[current];
-            assert_eq!(history.universe().pattern(), timeline.boards[timeline.now]);
-            assert_eq!(history.last_generation(), timeline.boards.len() as u64 - 1);
+            prop_assert_eq!(&history.universe().pattern(), &timeline.boards[timeline.now]);
+            prop_assert_eq!(history.last_generation(), timeline.boards.len() as u64 - 1);
             for sample in history.graph() {
                 let board = &timeline.boards[sample.generation as usize];
-                assert_eq!(sample.population, board.cells.population());
+                prop_assert_eq!(sample.population, board.cells.population());
             }
         }
-    });
+    }
 }
 
 #[test]
@@ -138,27 +168,33 @@ fn a_stroke_across_generations_is_one_step_of_undo() {
     assert!(!history.can_undo());
 }
 
-#[test]
-fn a_small_budget_holds_and_keeps_the_start_and_the_last_undo() {
-    naive::for_seeds(4, |rng| {
+proptest! {
+    #![proptest_config(arbitrary::config(4))]
+    #[test]
+    fn a_small_budget_holds_and_keeps_the_start_and_the_last_undo(
+        first in small_board(),
+        first_edit in small_cells(),
+        // Always enough to overrun the budget.
+        edits in vec((1..400u64, small_cells()), 300),
+    ) {
         let budget = Bytes(200_000);
         let mut history =
-            History::with_limits(small_board(rng), About::default(), budget, Bytes::DEFAULT_LIMIT);
-        history.patch(Cells::default(), small_board(rng).cells, UndoStep::New);
+            History::with_limits(first, About::default(), budget, Bytes::DEFAULT_LIMIT);
+        history.patch(Cells::default(), first_edit, UndoStep::New);
         let start = history.universe().pattern();
         let mut before_last_edit = start.clone();
-        for _ in 0..300 {
-            history.advance(rng.random_range(1..400)).unwrap();
+        for (generations, draw) in edits {
+            history.advance(generations).unwrap();
             before_last_edit = history.universe().pattern();
-            history.patch(Cells::default(), small_board(rng).cells, UndoStep::New);
-            assert!(history.memory() <= budget.0);
+            history.patch(Cells::default(), draw, UndoStep::New);
+            prop_assert!(history.memory() <= budget.0);
         }
         history.undo();
         finish_seek(&mut history);
-        assert_eq!(history.universe().pattern(), before_last_edit);
+        prop_assert_eq!(history.universe().pattern(), before_last_edit);
         history.seek(0).unwrap();
-        assert_eq!(history.universe().pattern(), start);
-    });
+        prop_assert_eq!(history.universe().pattern(), start);
+    }
 }
 
 #[test]

@@ -241,8 +241,10 @@ impl fmt::Display for Ruleset {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
-    use crate::life::naive;
+    use crate::life::arbitrary;
 
     #[test]
     fn spellings_mean_what_their_authors_meant() {
@@ -300,11 +302,11 @@ mod tests {
         }
     }
 
-    #[test]
-    fn printing_then_parsing_is_the_identity() {
-        naive::for_seeds(100, |rng| {
-            let rule = naive::rule(rng);
-            assert_eq!(rule.to_string().parse(), Ok(rule));
-        });
+    proptest! {
+        #![proptest_config(arbitrary::config(100))]
+        #[test]
+        fn printing_then_parsing_is_the_identity(rule in arbitrary::rule()) {
+            prop_assert_eq!(rule.to_string().parse(), Ok(rule));
+        }
     }
 }

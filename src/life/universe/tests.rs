@@ -1,8 +1,8 @@
 use fearless_simd::Level;
-use rand::RngExt;
+use proptest::{bool::weighted, collection::vec, prelude::*};
 
 use super::*;
-use crate::life::{COORDINATE_LIMIT, Size, Soup, Symmetry, board, naive};
+use crate::life::{COORDINATE_LIMIT, Size, Soup, Symmetry, arbitrary, board, naive};
 
 /// Every instruction set that this processor has.
 fn levels() -> Vec<Level> {
@@ -16,18 +16,12 @@ fn levels() -> Vec<Level> {
     levels
 }
 
-fn soup(side: u64, seed: u64) -> Cells {
-    let soup = Soup { density: 0.3, seed, symmetry: Symmetry::None };
-    soup.fill(Area::centred(Size::new(side, side)), Bytes::DEFAULT_LIMIT).unwrap()
-}
-
 #[test]
 fn universe_equals_both_classic_functions_on_awkward_sizes() {
     const SIDES: [u64; 5] = [1, 63, 64, 65, 129];
-    naive::for_seeds(2, |rng| {
-        for size in SIDES.into_iter().flat_map(|w| SIDES.map(|h| Size::new(w, h))) {
-            let area = Area::centred(size);
-            let cells: Cells = area.positions().filter(|_| rng.random_bool(0.4)).collect();
+    for size in SIDES.into_iter().flat_map(|w| SIDES.map(|h| Size::new(w, h))) {
+        let area = Area::centred(size);
+        proptest!(arbitrary::config(2), |(cells in arbitrary::soup(area, 0.4))| {
             let as_board = |cells: &Cells| -> Vec<Vec<u8>> {
                 let flat: Vec<u8> = area.positions().map(|at| cells.contains(at).into()).collect();
                 flat.chunks(size.width as usize).map(<[u8]>::to_vec).collect()
@@ -39,18 +33,20 @@ fn universe_equals_both_classic_functions_on_awkward_sizes() {
                 let copy = board::next_generation(&in_place).unwrap();
                 board::advance_in_place(&mut in_place).unwrap();
                 universe.advance(1).unwrap();
-                assert_eq!(in_place, copy);
-                assert_eq!(as_board(&universe.cells()), copy);
-                assert_eq!(universe.cells().within(area), universe.cells());
+                prop_assert_eq!(&in_place, &copy, "on {}", edges);
+                prop_assert_eq!(as_board(&universe.cells()), copy, "on {}", edges);
+                prop_assert_eq!(universe.cells().within(area), universe.cells(), "on {}", edges);
             }
-        }
-    });
+        });
+    }
 }
 
-#[test]
-fn every_kernel_equals_the_naive_counter_for_any_rule_and_edges() {
-    naive::for_seeds(150, |rng| {
-        let mut expected = naive::pattern(rng);
+proptest! {
+    #![proptest_config(arbitrary::config(150))]
+    #[test]
+    fn every_kernel_equals_the_naive_counter_for_any_rule_and_edges(
+        mut expected in arbitrary::pattern(),
+    ) {
         let at_level = |level| {
             let mut universe = Universe::new(&expected);
             universe.kernels.iter_mut().for_each(|kernel| kernel.set_level(level));
@@ -61,53 +57,81 @@ fn every_kernel_equals_the_naive_counter_for_any_rule_and_edges() {
             expected = naive::step(&expected);
             for universe in &mut universes {
                 universe.advance(1).unwrap();
-                assert_eq!(universe.pattern(), expected);
+                prop_assert_eq!(&universe.pattern(), &expected);
             }
         }
-    });
+    }
 }
 
-#[test]
-fn edits_wake_sleeping_tiles_and_cancel_counted_generations() {
-    naive::for_seeds(40, |rng| {
-        let edges = naive::edges(rng);
-        let mut expected = Pattern { edges, ..naive::cells_on(rng, edges).into() };
+#[derive(Clone, Debug)]
+struct Edit {
+    after_generations: u64,
+    count_first: bool,
+    /// Which of the live cells to erase.
+    erase: Vec<bool>,
+    draw: Cells,
+}
+
+fn board_and_edits() -> impl Strategy<Value = (Pattern, Vec<Edit>)> {
+    arbitrary::edges().prop_flat_map(|edges| {
+        let draw = (arbitrary::cells_on(edges), vec(weighted(0.3), 256))
+            .prop_map(|(cells, marks)| arbitrary::marked(cells.iter(), &marks).collect());
+        let edit = (0..60u64, any::<bool>(), vec(weighted(0.1), 256), draw).prop_map(
+            |(after_generations, count_first, erase, draw)| Edit {
+                after_generations,
+                count_first,
+                erase,
+                draw,
+            },
+        );
+        (arbitrary::board(Just(edges)), vec(edit, 1..12))
+    })
+}
+
+proptest! {
+    #![proptest_config(arbitrary::config(40))]
+    #[test]
+    fn edits_wake_sleeping_tiles_and_cancel_counted_generations(
+        (mut expected, edits) in board_and_edits(),
+    ) {
         let mut universe = Universe::new(&expected);
-        for _ in 0..6 {
-            for _ in 0..rng.random_range(0..60) {
+        for Edit { after_generations, count_first, erase, draw } in edits {
+            for _ in 0..after_generations {
                 expected = naive::step(&expected);
                 universe.advance(1).unwrap();
             }
-            assert_eq!(universe.pattern(), expected);
-            if rng.random_bool(0.5) {
+            prop_assert_eq!(&universe.pattern(), &expected);
+            if count_first {
                 universe.count_neighbours(|| true).unwrap();
             }
-            let erase: Cells = expected.cells.iter().filter(|_| rng.random_bool(0.1)).collect();
-            let draw: Cells =
-                naive::cells_on(rng, edges).iter().filter(|_| rng.random_bool(0.3)).collect();
+            let erase: Cells = arbitrary::marked(expected.cells.iter(), &erase).collect();
             universe.edit(&erase, &draw);
             expected.cells = expected.cells.without(&erase);
             expected.cells.add(&draw);
         }
-    });
+    }
 }
 
-#[test]
-fn threads_give_the_naive_answer() {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
-    naive::for_seeds(6, |rng| {
-        let mut expected = Pattern { rule: naive::rule(rng), ..Pattern::default() };
-        for at in Area::centred(Size::new(16, 16)).positions() {
-            expected.cells.add(&soup(6, rng.random()).moved((at - Pos::ORIGIN) * 128));
+proptest! {
+    #![proptest_config(arbitrary::config(6))]
+    #[test]
+    fn threads_give_the_naive_answer(
+        rule in arbitrary::rule(),
+        soups in vec(arbitrary::soup(Area::centred(Size::new(6, 6)), 0.3), 16 * 16),
+    ) {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+        let mut expected = Pattern { rule, ..Pattern::default() };
+        for (at, soup) in Area::centred(Size::new(16, 16)).positions().zip(soups) {
+            expected.cells.add(&soup.moved((at - Pos::ORIGIN) * 128));
         }
         let mut universe = Universe::new(&expected);
         for _ in 0..4 {
             universe.use_threads = true;
             pool.install(|| universe.advance(1)).unwrap();
             expected = naive::step(&expected);
-            assert_eq!(universe.pattern(), expected);
+            prop_assert_eq!(&universe.pattern(), &expected);
         }
-    });
+    }
 }
 
 #[test]
@@ -158,7 +182,9 @@ fn a_glider_leaves_no_tiles_behind_and_ash_costs_nothing() {
 
 #[test]
 fn a_large_soup_takes_under_four_bits_a_cell() {
-    let mut universe = Universe::new(&soup(2048, 1).into());
+    let soup = Soup { density: 0.3, seed: 1, symmetry: Symmetry::None };
+    let cells = soup.fill(Area::centred(Size::new(2048, 2048)), Bytes::DEFAULT_LIMIT).unwrap();
+    let mut universe = Universe::new(&cells.into());
     universe.advance(20).unwrap();
     assert!(universe.memory() * 8 < 4 * 2048 * 2048);
 }

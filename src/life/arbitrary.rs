@@ -1,0 +1,104 @@
+//! Strategies for property tests. They shrink towards few cells under Life on the open plane.
+
+use proptest::{bool::weighted, collection::vec, prelude::*, sample::select, test_runner::RngSeed};
+
+use super::{Area, Boundary, Cells, Edges, Pattern, Pos, Rule, Size};
+
+/// The same cases on every run, so a failure needs no file to repeat it.
+pub fn config(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        // The default, four tries for each case, is too few to thin out a board.
+        max_shrink_iters: 100_000,
+        max_shrink_time: 20_000,
+        ..ProptestConfig::default()
+    }
+}
+
+pub fn position(reach: i64) -> impl Strategy<Value = Pos> + Clone {
+    (-reach..=reach, -reach..=reach).prop_map(|(x, y)| Pos::new(x, y))
+}
+
+/// The items whose mark is set. The marks repeat if there are too few.
+pub fn marked<T>(items: impl Iterator<Item = T>, marks: &[bool]) -> impl Iterator<Item = T> {
+    items.zip(marks.iter().cycle()).filter_map(|(item, &mark)| mark.then_some(item))
+}
+
+/// Each cell of `area`, with a chance of `density`.
+pub fn soup(area: Area, density: f64) -> impl Strategy<Value = Cells> + Clone {
+    vec(weighted(density), area.size().cells() as usize)
+        .prop_map(move |marks| marked(area.positions(), &marks).collect())
+}
+
+/// A few small dense patches within about `reach` of the origin.
+pub fn scatter(reach: i64) -> impl Strategy<Value = Cells> + Clone {
+    const WIDEST: i64 = 7;
+    let square = |radius| Area::of(Pos::ORIGIN).grown(radius);
+    let patch = (position(reach), 1..=WIDEST, soup(square(WIDEST), 0.4)).prop_map(
+        move |(centre, radius, cells)| cells.within(square(radius)).moved(centre - Pos::ORIGIN),
+    );
+    vec(patch, 1..5).prop_map(|patches| patches.iter().flat_map(Cells::iter).collect())
+}
+
+/// Life, a totalistic rule or a Hensel rule; sometimes with B0.
+pub fn rule() -> impl Strategy<Value = Rule> + Clone {
+    let spelled = |letter_chance| {
+        (conditions(0.2, letter_chance), conditions(0.45, letter_chance))
+            .prop_map(|(birth, survival)| format!("B{birth}/S{survival}").parse().unwrap())
+    };
+    prop_oneof![Just(Rule::LIFE), spelled(0.0), spelled(0.5)]
+}
+
+/// Half of a rule, such as `2ak34`. Each count below three has `low_count_chance`.
+fn conditions(low_count_chance: f64, letter_chance: f64) -> impl Strategy<Value = String> + Clone {
+    let condition = |count: usize| {
+        let letters = &"ceaiknjqrytwz"[..[0, 2, 6, 10, 13][count.min(8 - count)]];
+        let is_listed = weighted(if count < 3 { low_count_chance } else { 0.45 });
+        (is_listed, vec(weighted(letter_chance), letters.len())).prop_map(
+            move |(is_listed, marks)| {
+                let letters: String = marked(letters.chars(), &marks).collect();
+                if is_listed { format!("{count}{letters}") } else { String::new() }
+            },
+        )
+    };
+    Vec::from_iter((0..=8).map(condition)).prop_map(|conditions| conditions.concat())
+}
+
+/// The plane, or walls or seams at distances that cut tiles awkwardly.
+pub fn edges() -> impl Strategy<Value = Edges> + Clone {
+    let side = || select(&[0, 1, 2, 7, 63, 64, 65, 128, 129, 131]);
+    let bounded = |boundary| {
+        (side(), side())
+            .prop_map(move |(width, height)| Edges::new(boundary, Size::new(width, height)))
+    };
+    prop_oneof![Just(Edges::OPEN), bounded(Boundary::Wall), bounded(Boundary::Wrap)]
+}
+
+/// Cells on a board, with some along its edges.
+pub fn cells_on(edges: Edges) -> impl Strategy<Value = Cells> + Clone {
+    board(Just(edges)).prop_map(|board| board.cells)
+}
+
+/// Life at generation 0, with cells as [`cells_on`] places them.
+pub fn board(
+    edges: impl Strategy<Value = Edges> + Clone,
+) -> impl Strategy<Value = Pattern> + Clone {
+    (edges, scatter(66), scatter(2)).prop_map(|(edges, mut cells, at_corner)| {
+        let corner = edges.finite_area().map_or(Pos::new(-64, -64), |area| area.min);
+        cells.add(&at_corner.moved(corner - Pos::ORIGIN));
+        let torus = Edges::new(Boundary::Wrap, edges.size());
+        let cells: Cells = cells.iter().filter_map(|cell| torus.resolve(cell)).collect();
+        Pattern { edges, ..cells.into() }
+    })
+}
+
+/// Any board under any rule, at an odd or an even generation.
+pub fn pattern() -> impl Strategy<Value = Pattern> + Clone {
+    (board(edges()), rule(), 0..4u64).prop_map(|(board, rule, generation)| Pattern {
+        rule,
+        generation,
+        ..board
+    })
+}
