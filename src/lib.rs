@@ -11,6 +11,7 @@ pub mod life;
 mod analysis;
 #[cfg(feature = "app")]
 mod app;
+mod assets;
 mod atomic;
 mod cli;
 mod export;

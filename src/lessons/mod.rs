@@ -8,11 +8,11 @@ mod tests;
 use std::sync::{Arc, LazyLock};
 
 pub use goal::{Goal, Verdict};
-use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 pub use sketch::Sketch;
 
 use crate::{
+    assets,
     life::{Area, Cells, Pattern, Rule},
     text::one_line,
 };
@@ -178,11 +178,13 @@ impl Lesson {
     }
 }
 
-static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/lessons");
-
 static LESSONS: LazyLock<Vec<Lesson>> = LazyLock::new(|| {
-    let parse = |file: &include_dir::File| Lesson::parse(file.contents_utf8()?).ok();
-    FILES.files().map(parse).collect::<Option<_>>().expect("the built-in lessons are tested")
+    let parse = |&(_, bytes)| Lesson::parse(str::from_utf8(bytes).ok()?).ok();
+    assets::LESSONS
+        .iter()
+        .map(parse)
+        .collect::<Option<_>>()
+        .expect("the built-in lessons are tested")
 });
 
 /// The built-in tour.

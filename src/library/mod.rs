@@ -6,18 +6,16 @@ mod tests;
 
 use std::{fmt, sync::LazyLock};
 
-use include_dir::{Dir, include_dir};
 pub use names::{describe, name_of};
 use serde::Deserialize;
 
 use crate::{
     analysis::Cycle,
+    assets,
     formats::{self, ReadOptions},
     life::{About, Area, Bytes, Offset, Orientation, Pattern, Pos},
     text::grouped,
 };
-
-static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/patterns");
 
 /// What a pattern does. It is shown with the description, and a test holds the pattern to it.
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -149,10 +147,8 @@ static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
     let group = |IndexGroup { title, patterns }| {
         Some(Group { title, entries: patterns.into_iter().map(entry).collect::<Option<_>>()? })
     };
-    let index = FILES
-        .get_file("index.toml")
-        .and_then(|file| toml::from_slice::<Index>(file.contents()).ok());
-    index
+    toml::from_str::<Index>(include_str!("../../assets/patterns/index.toml"))
+        .ok()
         .and_then(|index| index.group.into_iter().map(group).collect())
         .expect("the built-in library is tested")
 });
@@ -185,5 +181,5 @@ pub fn entry_like(pattern: &Pattern) -> Option<&'static Entry> {
 
 /// The RLE file of a library pattern.
 pub fn source_of(slug: &str) -> Option<&'static [u8]> {
-    FILES.get_file(format!("{}.rle", slug.to_ascii_lowercase())).map(|file| file.contents())
+    assets::PATTERNS.iter().find(|(name, _)| name.eq_ignore_ascii_case(slug)).map(|&(_, rle)| rle)
 }

@@ -73,7 +73,7 @@ fn every_pattern_does_what_is_claimed_for_it() {
 #[test]
 fn every_file_is_listed_and_described() {
     assert!(entries().count() >= 60);
-    assert_eq!(entries().count() + 1, FILES.files().count());
+    assert_eq!(entries().count(), assets::PATTERNS.len());
     assert!(entries().all(|entry| entry.about.name.is_some() && !entry.about.comments.is_empty()));
 }
 

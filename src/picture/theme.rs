@@ -2,10 +2,10 @@
 
 use std::sync::LazyLock;
 
-use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
 use super::Texel;
+use crate::assets;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
 #[serde(try_from = "String")]
@@ -54,13 +54,9 @@ pub struct Theme {
     pub accent: Rgb,
 }
 
-static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/themes");
-
 static THEMES: LazyLock<Vec<Theme>> = LazyLock::new(|| {
-    let parse = |file: &include_dir::File| {
-        toml::from_slice(file.contents()).expect("the built-in themes are tested")
-    };
-    FILES.files().map(parse).collect()
+    let parse = |&(_, bytes)| toml::from_slice(bytes).expect("the built-in themes are tested");
+    assets::THEMES.iter().map(parse).collect()
 });
 
 impl Theme {
