@@ -4,7 +4,11 @@ use std::{
     fs::{self, File},
     io::{self, BufWriter, Write},
     path::Path,
+    time::Duration,
 };
+
+const PREFIX: &str = ".lifescope-";
+const SUFFIX: &str = ".partial";
 
 /// Fills a temporary file beside `path`, then moves it into place.
 pub fn write<E: From<io::Error>>(
@@ -31,9 +35,13 @@ pub fn write<E: From<io::Error>>(
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().unwrap_or(&path);
     fs::metadata(folder)?;
+    remove_abandoned(folder, SUFFIX);
     let temporary = tempfile::Builder::new()
-        .prefix(".lifescope-")
+        .prefix(PREFIX)
+        .suffix(SUFFIX)
         .make_in(folder, |name| File::create_new(name))?;
+    // Where locks are not supported, nothing counts as abandoned either.
+    let _ = temporary.as_file().lock();
     if let Some(found) = existing {
         temporary.as_file().set_permissions(found.permissions())?;
     }
@@ -41,6 +49,25 @@ pub fn write<E: From<io::Error>>(
     temporary.as_file().sync_all()?;
     temporary.persist(path).map_err(|failure| failure.error)?;
     Ok(())
+}
+
+/// Deletes the temporary files of writers that were killed. A living writer holds a lock on its own.
+pub fn remove_abandoned(folder: &Path, suffix: &str) {
+    let is_abandoned = |file: File| {
+        let found = file.metadata().ok()?;
+        // One that is empty and new may be about to be locked.
+        let has_begun =
+            found.len() > 0 || found.modified().ok()?.elapsed().ok()? > Duration::from_secs(5);
+        (has_begun && file.try_lock().is_ok()).then_some(())
+    };
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        if name.to_str().is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(suffix))
+            && File::open(entry.path()).ok().and_then(is_abandoned).is_some()
+        {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
 }
 
 #[cfg(test)]
@@ -59,5 +86,22 @@ mod tests {
         assert!(failed.is_err());
         assert_eq!(fs::read(&path).unwrap(), b"old");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_write_clears_away_a_killed_writers_file_but_not_a_living_ones() {
+        let folder = tempfile::tempdir().unwrap();
+        let at = |name: &str| folder.path().join(name);
+        fs::write(at(".lifescope-abc123.partial"), "x = 3").unwrap();
+        fs::write(at(".lifescope-backup"), "mine").unwrap();
+        write(&at("slow.rle"), |out| {
+            out.write_all(&[b'o'; 1 << 17])?;
+            write(&at("quick.rle"), |out| out.write_all(b"o!"))
+        })
+        .unwrap();
+        let mut names: Vec<_> =
+            fs::read_dir(folder.path()).unwrap().map(|file| file.unwrap().file_name()).collect();
+        names.sort();
+        assert_eq!(names, [".lifescope-backup", "quick.rle", "slow.rle"]);
     }
 }
