@@ -26,6 +26,15 @@ pub fn read_into(draft: &mut Draft, text: Lines) -> Result<Option<Format>, ReadE
         .or_else(|| find_unsigned(&text))
         .or_else(|| find_in_prose(&text))
         .ok_or(Fault::NoPattern)?;
+    let is_word = |c: char| c.is_alphabetic() && !matches!(c, 'O' | 'o');
+    let is_prose = |line: Line| {
+        !line.is_comment() && line.text.contains(is_word) && !line.text.starts_with("[M2]")
+    };
+    // What follows an RLE body is kept as comments.
+    draft.has_prose = match kind {
+        Kind::Rle => text.clone().before(&start).any(is_prose),
+        _ => text.clone().any(is_prose),
+    };
     for line in text.before(&start).filter(Line::is_comment) {
         draft.read_comment(line)?;
     }

@@ -1,7 +1,7 @@
 //! A document while it is being read: what all formats share of comments, rules and placement.
 
 use super::{
-    Document, Fault, Format, Loaded, ReadError, ReadOptions,
+    Document, Fault, Format, LONGEST_COMMENT, Loaded, ReadError, ReadOptions,
     lines::{Line, strip_keyword},
 };
 use crate::{
@@ -21,10 +21,14 @@ pub struct Draft {
     /// Whether cells have LifeHistory's seven states.
     pub is_history: bool,
     has_boundary_cells: bool,
+    /// Whether there are words that are neither the pattern nor its comments.
+    pub has_prose: bool,
     generation: u64,
     /// Where `#CXRLE` puts the top-left corner.
     pub corner: Option<Pos>,
     about: About,
+    /// The key and the length of the last comment line.
+    last_comment: (String, usize),
     warnings: Vec<String>,
     body: Body,
 }
@@ -36,9 +40,11 @@ impl Draft {
             ruleset: Ruleset::default(),
             is_history: false,
             has_boundary_cells: false,
+            has_prose: false,
             generation: 0,
             corner: None,
             about: About::default(),
+            last_comment: Default::default(),
             warnings: Vec::new(),
             body: Body::Flat(Cells::default()),
         }
@@ -90,6 +96,9 @@ impl Draft {
             return self.read_extended_header(fields).map_err(|fault| line.error(fault));
         }
         let (key, value) = text.split_at_checked(1).unwrap_or(("", text));
+        if self.continues_field(key, value.strip_prefix(' ').unwrap_or(value)) {
+            return Ok(());
+        }
         let is_word = value.starts_with(char::is_alphabetic) && !value.contains('/');
         let is_position =
             value.split_whitespace().filter(|word| word.parse::<i64>().is_ok()).count() == 2;
@@ -112,6 +121,25 @@ impl Draft {
             _ => self.add_comment(text.trim()),
         }
         Ok(())
+    }
+
+    /// Joins up a name or an author that was too long to be written on one line.
+    fn continues_field(&mut self, key: &str, text: &str) -> bool {
+        /// A full line ends short by a character that did not fit, or by trimmed blanks.
+        const SLACK: usize = 16;
+        let (last_key, length) =
+            std::mem::replace(&mut self.last_comment, (key.into(), text.len()));
+        let follows_a_full_line = key == last_key && length + SLACK >= LONGEST_COMMENT;
+        let (("N", Some(field), _) | ("O", _, Some(field))) =
+            (key, &mut self.about.name, &mut self.about.author)
+        else {
+            return false;
+        };
+        if follows_a_full_line {
+            let had_room = length + text.ceil_char_boundary(1) <= LONGEST_COMMENT;
+            field.extend([if had_room { " " } else { "" }, &one_line(text)]);
+        }
+        follows_a_full_line
     }
 
     fn read_plaintext_comment(&mut self, text: &str) {
@@ -149,7 +177,7 @@ impl Draft {
         Ok(())
     }
 
-    fn add_comment(&mut self, text: &str) {
+    pub fn add_comment(&mut self, text: &str) {
         if self.about.comments.len() < MOST_COMMENTS {
             self.about.comments.push(one_line(text));
         } else {
@@ -224,6 +252,7 @@ impl Draft {
         Ok(Loaded {
             document: Document { state, about: self.about },
             format,
+            is_extract: self.has_prose || self.is_history,
             warnings: self.warnings,
         })
     }

@@ -23,12 +23,15 @@ mod write;
 use std::{io::Read, str::FromStr};
 
 pub use error::{Fault, ReadError};
-pub use write::{Format, WriteError, to_rle};
+pub use write::{Format, WriteError, to_rle, write_cells};
 
 use crate::life::{About, Bytes, Edges, Pattern, Rule, RuleError, Ruleset, engine::State};
 
 /// The most input that is read, after unpacking.
 pub const INPUT_LIMIT: Bytes = Bytes::mebibytes(256);
+
+/// The bytes of text on one comment line. Golly takes the tail of a much longer line for cells.
+const LONGEST_COMMENT: usize = 1000;
 
 /// What a file holds.
 #[derive(Clone)]
@@ -49,6 +52,8 @@ pub struct Loaded {
     pub format: Option<Format>,
     /// What was read differently from how its author may have meant it.
     pub warnings: Vec<String>,
+    /// Whether the text held more than the document does, such as prose or a cell's marks.
+    pub is_extract: bool,
 }
 
 /// A rule to use instead of a file's. The file's edges stay unless this names its own.

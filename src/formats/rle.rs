@@ -94,7 +94,7 @@ pub fn find_bare_body(text: &str) -> Option<&str> {
     words.find(|word| word.contains('$') && word.contains('!') && is_bare_body(word))
 }
 
-pub fn read(draft: &mut Draft, mut lines: Lines) -> Result<(), ReadError> {
+pub fn read<'a>(draft: &mut Draft, mut lines: Lines<'a>) -> Result<(), ReadError> {
     let Some(mut first) = lines.next() else { return Ok(()) };
     let mut declared = None;
     if let Some(header) = find_header(first.text) {
@@ -138,9 +138,20 @@ pub fn read(draft: &mut Draft, mut lines: Lines) -> Result<(), ReadError> {
             "the pattern has no \"!\" and fewer rows than its header says, so it may be cut off",
         );
     }
-    let mut unread = line.filter(|_| !is_closed).into_iter().chain(lines);
-    if unread.any(|line| !line.is_comment() && has_header(line.text)) {
+    let after_the_end = |line: Line<'a>| {
+        let text = if is_closed { line.text.split_once('!')?.1.trim() } else { line.text };
+        Some(Line { text, ..line })
+    };
+    let unread = line.and_then(after_the_end).into_iter().chain(lines);
+    if unread.clone().any(|line| !line.is_comment() && has_header(line.text)) {
         draft.warn("the text holds more than one pattern; only the first was read");
+    } else {
+        draft.has_prose |= unread.clone().any(|line| line.is_fence());
+        for line in unread.take_while(|line| !line.is_fence()).filter(|line| !line.text.is_empty())
+        {
+            let text = strip_keyword(line.text, "#C").unwrap_or(line.text);
+            draft.add_comment(text.strip_prefix(' ').unwrap_or(text));
+        }
     }
     Ok(draft.place(
         body.cells.finish()?,

@@ -7,14 +7,17 @@ use std::{
 
 use flate2::{Compression, write::GzEncoder};
 
-use super::{Document, INPUT_LIMIT, json, life106, macrocell, plaintext, rle};
+use super::{Document, INPUT_LIMIT, LONGEST_COMMENT, json, life106, macrocell, plaintext, rle};
 use crate::{
     atomic,
     life::{About, Area, Boundary, Bytes, Cells, Edges, LimitError, Pos, Rule, Ruleset, Size},
     text::{grouped, one_line},
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize,
+)]
+#[serde(rename_all = "lowercase")]
 pub enum Format {
     /// Run-length encoding
     Rle,
@@ -174,8 +177,6 @@ fn is_gzip(path: &Path) -> bool {
 }
 
 fn write_comments(out: &mut impl Write, about: &About) -> io::Result<()> {
-    /// Golly takes the tail of a much longer line for a line of the pattern.
-    const LONGEST: usize = 1000;
     let fields =
         [('N', about.name.as_slice()), ('O', about.author.as_slice()), ('C', &about.comments)];
     for (key, text) in
@@ -184,7 +185,7 @@ fn write_comments(out: &mut impl Write, about: &About) -> io::Result<()> {
         let text = one_line(text);
         let mut rest = text.as_str();
         loop {
-            let (line, later) = rest.split_at(rest.floor_char_boundary(LONGEST));
+            let (line, later) = rest.split_at(rest.floor_char_boundary(LONGEST_COMMENT));
             writeln!(out, "{}", format!("#{key} {line}").trim_end())?;
             rest = later;
             if rest.is_empty() {
@@ -193,6 +194,12 @@ fn write_comments(out: &mut impl Write, about: &About) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+/// RLE that holds nothing but the cells and where they are.
+pub fn write_cells(out: &mut impl Write, cells: &Cells) -> io::Result<()> {
+    rle::write_position(out, cells.bounds(), Edges::OPEN, 0)?;
+    rle::write(out, cells, Ruleset::default())
 }
 
 /// RLE for the clipboard. Position only matters on a bounded board, so only there is it given.
