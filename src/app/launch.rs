@@ -5,30 +5,32 @@ use std::{path::PathBuf, process::ExitCode, time::Duration};
 use bevy::prelude::*;
 
 use super::{
-    action::Action,
-    board::{self, BoardAction, SoupRecipe},
-    camera::{self, ViewAction},
-    files::{self, FileAction},
-    game,
-    jobs::{JobKind, Jobs},
-    lesson::{self, LessonAction, LessonFileError},
-    measure,
-    notices::Notice,
-    playback::{PlayAction, Speed},
-    settings::Settings,
-    simulation::Grid,
-    storage::{self, Storage},
-    window,
+    edit::{
+        self,
+        board::{self, MakeSoup, SoupRecipe},
+    },
+    files::{
+        self, earlier,
+        open::{self, Open, Opened},
+    },
+    game, insight,
+    jobs::{self, Failure, Job, Jobs},
+    measure, notices,
+    platform::Store,
+    request::Request,
+    settings::{Settings, records},
+    simulation::{self, Grid, Playback, Speed},
+    ui::Panels,
+    view, window,
 };
 use crate::{
     cli::{
         options::{Reading, parse_positive, parse_size},
         tell,
     },
-    formats::{self, Loaded, ReadError},
-    library,
-    life::{Area, Bytes, Cells, Edges, LimitError, Pattern, Ruleset, Size, TilePos, Universe},
-    source::{self, OpenError},
+    formats, library,
+    life::{Area, Edges, Ruleset, Size, TilePos, Universe},
+    source,
 };
 
 #[derive(clap::Args)]
@@ -56,145 +58,94 @@ pub struct Args {
     reading: Reading,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum LaunchError {
-    #[error(transparent)]
-    Open(#[from] OpenError),
-    #[error(transparent)]
-    Lesson(#[from] LessonFileError),
-    #[error(transparent)]
-    Read(#[from] ReadError),
-    #[error(transparent)]
-    Limit(#[from] LimitError),
-}
-
 pub fn run(args: Args) -> ExitCode {
-    let mut app = App::new();
-    let folder = Storage::default_folder().filter(|_| args.measure.is_none());
-    // Bad input is refused before any window opens.
-    match Opening::prepare(&args, folder) {
-        Ok(opening) => {
-            window::open(&mut app, &opening.settings, args.measure.is_some());
-            opening.install(&mut app);
-        }
-        Err(error) => {
-            tell(error);
-            return ExitCode::FAILURE;
-        }
-    }
+    let store = Store::of_user().filter(|_| args.measure.is_none());
+    let Ok(mut app) = build(&args, store, |app| window::open(app, args.measure.is_some()))
+        .inspect_err(|failure| tell(failure))
+    else {
+        return ExitCode::FAILURE;
+    };
+    app.add_systems(Last, jobs::begin_those_that_may.after(records::Saving));
     if let Some(seconds) = args.measure {
         measure::install(&mut app, Duration::from_secs_f64(seconds), !args.paused);
     }
-    if app.run().is_success() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    let last_save_failed = app.world().resource::<Jobs>().last.has_failed();
+    if app.run().is_success() && !last_save_failed() {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    }
 }
 
-/// What the window starts with.
-pub struct Opening {
-    settings: Settings,
-    storage: Option<Storage>,
-    grid: Grid,
-    recipe: SoupRecipe,
-    /// Made after the window has opened, because it may be huge.
-    soup_area: Option<Area>,
-    actions: Vec<Action>,
+/// The whole app, with its first board. Bad input is refused before `add_bevy` opens any window.
+pub fn build(
+    args: &Args,
+    store: Option<Store>,
+    add_bevy: impl FnOnce(&mut App),
+) -> Result<App, Failure> {
+    let (mut recipe, limit) = (SoupRecipe::default(), args.reading.max_memory);
+    (recipe.soup.seed, recipe.size) =
+        (args.seed.unwrap_or(recipe.soup.seed), args.soup.unwrap_or(recipe.size));
+    let soup = soup_asked_for(args, recipe)?;
+    let file = args.file.clone().map(|path| Open { path, options: args.reading.into() });
+    let opened = file.map(|open| open.run(&default())).transpose()?;
+
+    let mut app = App::new();
+    app.insert_resource(Grid::blank(limit)).insert_resource(recipe);
+    app.init_resource::<Jobs>().init_resource::<Panels>();
+    if let Some(store) = store.clone().inspect(earlier::tidy) {
+        app.insert_resource(store);
+    }
+    app.add_plugins((notices::plugin, records::plugin::<Settings>));
+    add_bevy(&mut app);
+    app.add_plugins((simulation::plugin, view::plugin, edit::plugin, insight::plugin));
+    app.add_plugins((files::plugin, game::plugin));
+
+    let Settings { speed, mut playing, .. } = *app.world().resource();
+    let commands = &mut app.world_mut().commands();
+    commands.change(move |playback: &mut Playback| playback.set_speed(speed));
+    let is_lesson = matches!(opened, Some(Opened::Lesson(_)));
+    if let Some(soup) = soup {
+        // It is made after the window has opened, because it may be huge.
+        commands.run_with(board::make_soup, (soup, false));
+        playing = true;
+    } else if opened.is_some() && !is_lesson {
+        playing = true;
+    } else if !store.is_some_and(|store| earlier::resume(&store, limit, commands)) {
+        let scene = formats::read(&include_bytes!("../../assets/first-scene.rle")[..], default());
+        Opened::board(scene.map_err(Failure::of("the first scene"))?, None, limit)?.show(commands);
+        playing = true;
+    }
+    if let Some((opened, path)) = opened.zip(args.file.as_ref()) {
+        opened.show(commands);
+        open::remember(path, commands);
+        if let Some(entry) = source::library_name(path).and_then(library::find) {
+            commands.run_with(board::stage, entry);
+        }
+    }
+    if let Some(speed) = args.speed {
+        commands.change(move |playback: &mut Playback| playback.set_speed(speed));
+    }
+    if args.paused || args.measure.is_some() {
+        commands.change(Playback::pause);
+    } else if playing && !is_lesson {
+        commands.change(Playback::play);
+    }
+    app.world_mut().flush();
+    Ok(app)
 }
 
-impl Opening {
-    pub fn prepare(args: &Args, folder: Option<PathBuf>) -> Result<Self, LaunchError> {
-        let limit = args.reading.max_memory;
-        let mut notices = Vec::new();
-        let storage = folder.map(|folder| Storage::open(folder, &mut notices));
-        let settings = storage.as_ref().map(|storage| storage.records().0).unwrap_or_default();
-        let mut recipe = SoupRecipe::default();
-        recipe.soup.seed = args.seed.unwrap_or(recipe.soup.seed);
-        let ruleset = args.reading.rule.map_or(Ruleset::default(), |rule| rule.over(Edges::OPEN));
-        let grid = Grid::new(Pattern::new(Cells::default(), ruleset, 0), default(), limit);
-        let mut opening = Self {
-            settings,
-            storage,
-            grid,
-            recipe,
-            soup_area: None,
-            actions: vec![PlayAction::Play.into()],
-        };
-
-        let wants_soup = args.soup.is_some() || args.seed.is_some() || args.reading.rule.is_some();
-        match &args.file {
-            Some(path) if files::is_lesson(path) => {
-                let lesson = lesson::read(path)?;
-                opening.resume(limit, &mut notices)?;
-                opening.actions.push(LessonAction::Begin(lesson).into());
-            }
-            Some(path) => {
-                opening.show(source::open(path, args.reading.into())?, limit)?;
-                match source::library_name(path).and_then(library::find) {
-                    Some(entry) => opening.actions.push(BoardAction::Stage(entry).into()),
-                    None if path.is_file() => {
-                        opening.actions.push(FileAction::Remember(path.clone()).into())
-                    }
-                    None => {}
-                }
-            }
-            None if wants_soup => {
-                let size = args
-                    .soup
-                    .or(ruleset.edges.finite_area().map(Area::size))
-                    .unwrap_or(recipe.size);
-                opening.recipe.size = args.soup.unwrap_or(recipe.size);
-                opening.soup_area = Area::centred(size).intersection(ruleset.edges.area());
-                Universe::check_room(opening.soup_area.map_or(0, TilePos::count_covering), limit)?;
-            }
-            None => opening.resume(limit, &mut notices)?,
-        }
-        opening.actions.extend(args.speed.map(|speed| PlayAction::SetSpeed(speed).into()));
-        opening
-            .actions
-            .extend((args.paused || args.measure.is_some()).then(|| PlayAction::Pause.into()));
-        opening.actions.extend(notices.into_iter().map(Action::from));
-        Ok(opening)
-    }
-
-    fn show(
-        &mut self,
-        Loaded { document, warnings, .. }: Loaded,
-        limit: Bytes,
-    ) -> Result<(), LimitError> {
-        self.grid = Grid::new(document.state.into_pattern(limit)?, document.about, limit);
-        self.actions.push(files::with_warnings(
-            ViewAction::CutTo(camera::whole_board(&self.grid)).into(),
-            warnings,
-        ));
-        Ok(())
-    }
-
-    /// The last board, or the first scene.
-    fn resume(&mut self, limit: Bytes, notices: &mut Vec<Notice>) -> Result<(), LaunchError> {
-        let Some(last) =
-            self.storage.as_mut().and_then(|storage| storage.last_board(limit, notices))
-        else {
-            let scene =
-                formats::read(&include_bytes!("../../assets/first-scene.rle")[..], default())?;
-            return Ok(self.show(scene, limit)?);
-        };
-        self.show(last, limit)?;
-        self.storage.iter_mut().for_each(|storage| storage.mark_saved(&self.grid));
-        self.actions.extend((!self.settings.playing).then(|| PlayAction::Pause.into()));
-        Ok(())
-    }
-
-    pub fn install(self, app: &mut App) {
-        let (ruleset, limit, soup) =
-            (self.grid.universe().ruleset(), self.grid.limit(), self.recipe.soup);
-        app.insert_resource(self.settings).insert_resource(self.grid).insert_resource(self.recipe);
-        if let Some(storage) = self.storage {
-            app.insert_resource(storage.records().1).insert_resource(storage);
-        }
-        app.add_plugins((game, storage::plugin));
-        app.world_mut().write_message(Action::All(self.actions));
-        if let Some(area) = self.soup_area {
-            app.world_mut()
-                .resource_mut::<Jobs>()
-                .spawn(JobKind::Soup, move |_| board::soup_action(soup, area, ruleset, limit));
-        }
-    }
+fn soup_asked_for(
+    args: &Args,
+    SoupRecipe { soup, size }: SoupRecipe,
+) -> Result<Option<MakeSoup>, Failure> {
+    let (rule, limit) = (args.reading.rule, args.reading.max_memory);
+    let is_wanted =
+        args.file.is_none() && (args.soup.is_some() || args.seed.is_some() || rule.is_some());
+    let ruleset = rule.map_or(Ruleset::default(), |rule| rule.over(Edges::OPEN));
+    let size = args.soup.or(ruleset.edges.finite_area().map(Area::size)).unwrap_or(size);
+    let area = Area::centred(size).intersection(ruleset.edges.area()).filter(|_| is_wanted);
+    Universe::check_room(area.map_or(0, TilePos::count_covering), limit)
+        .map_err(Failure::of("No soup"))?;
+    Ok(area.map(|area| MakeSoup { soup, area, ruleset, limit }))
 }

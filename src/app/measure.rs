@@ -6,11 +6,10 @@ use bevy::prelude::*;
 use serde::Serialize;
 
 use super::{
-    action::Action,
-    cells::Alive,
-    jobs::{JobKind, Jobs},
-    playback::{PlayAction, Playback},
-    simulation::Grid,
+    edit::board::OPENING,
+    jobs::Jobs,
+    simulation::{Grid, Playback},
+    view::cells::Alive,
 };
 use crate::cli::{print_json, tell};
 
@@ -44,16 +43,15 @@ struct Figures {
 fn measure(
     mut measurement: ResMut<Measurement>,
     grid: Res<Grid>,
-    playback: Res<Playback>,
+    mut playback: ResMut<Playback>,
     jobs: Res<Jobs>,
     alive: Query<(), With<Alive>>,
-    mut actions: MessageWriter<Action>,
     mut exit: MessageWriter<AppExit>,
 ) {
     if measurement.warm_frames < WARM_UP_FRAMES {
-        measurement.warm_frames += u32::from(!jobs.is_running(JobKind::Soup));
+        measurement.warm_frames += u32::from(!jobs.is_running(OPENING));
         if measurement.warm_frames == WARM_UP_FRAMES && measurement.play {
-            actions.write(PlayAction::Play.into());
+            playback.play();
         }
         return;
     }

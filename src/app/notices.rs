@@ -4,56 +4,69 @@ use std::fmt::Display;
 
 use bevy::prelude::*;
 
-const MOST_SHOWN: usize = 3;
+const MOST_PASSING: usize = 3;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Notices>().add_systems(Update, expire);
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tone {
-    Info,
-    Problem,
-}
-
+/// Queue it as a command to show it.
 #[derive(Clone, Debug)]
 pub struct Notice {
     pub text: String,
-    pub tone: Tone,
+    pub is_problem: bool,
+    topic: Option<&'static str>,
     seconds_left: f32,
 }
 
 impl Notice {
     pub fn info(text: impl Display) -> Self {
-        Self::new(text, Tone::Info, 4.0)
+        let text = text.to_string();
+        Self { seconds_left: 4.0 + text.len() as f32 / 30.0, text, is_problem: false, topic: None }
     }
 
     pub fn problem(text: impl Display) -> Self {
-        Self::new(text, Tone::Problem, 12.0)
+        let notice = Self::info(text);
+        Self { is_problem: true, seconds_left: notice.seconds_left + 8.0, ..notice }
     }
 
-    fn new(text: impl Display, tone: Tone, seconds: f32) -> Self {
-        let text = text.to_string();
-        Self { seconds_left: seconds + text.len() as f32 / 30.0, text, tone }
+    /// It goes as soon as its topic is withdrawn.
+    pub fn about(self, topic: &'static str) -> Self {
+        Self { topic: Some(topic), ..self }
+    }
+
+    /// It stays until then.
+    pub fn standing(self) -> Self {
+        Self { seconds_left: f32::INFINITY, ..self }
+    }
+
+    pub fn is_passing(&self) -> bool {
+        self.seconds_left.is_finite()
     }
 }
 
-#[derive(Resource, Default)]
+impl Command for Notice {
+    type Out = ();
+
+    fn apply(self, world: &mut World) {
+        let shown = &mut world.resource_mut::<Notices>().0;
+        shown.retain(|notice| notice.text != self.text);
+        shown.push(self);
+        let surplus = shown.iter().filter(|n| n.is_passing()).count().saturating_sub(MOST_PASSING);
+        shown.extract_if(.., |notice| notice.is_passing()).take(surplus).for_each(drop);
+    }
+}
+
+#[derive(Resource, Default, Deref)]
 pub struct Notices(Vec<Notice>);
 
 impl Notices {
-    pub fn post(&mut self, notice: Notice) {
-        self.dismiss(&notice.text);
-        self.0.push(notice);
-        self.0.drain(..self.0.len().saturating_sub(MOST_SHOWN));
-    }
-
     pub fn dismiss(&mut self, text: &str) {
-        self.0.retain(|shown| shown.text != text);
+        self.0.retain(|notice| notice.text != text);
     }
 
-    pub fn shown(&self) -> &[Notice] {
-        &self.0
+    pub fn withdraw(&mut self, topic: &str) {
+        self.0.retain(|notice| notice.topic != Some(topic));
     }
 }
 

@@ -31,7 +31,14 @@ impl Orientation {
         Offset::new(if self.flip_x { -dx } else { dx }, if self.flip_y { -dy } else { dy })
     }
 
-    fn of_area(self, area: Area) -> Area {
+    /// This, and then `next`.
+    pub fn then(self, next: Self) -> Self {
+        let probe = Offset::new(1, 2);
+        let turned = next.of_offset(self.of_offset(probe));
+        Self::all().find(|both| both.of_offset(probe) == turned).unwrap_or(self)
+    }
+
+    pub fn of_area(self, area: Area) -> Area {
         let turn = |corner: Pos| Pos::ORIGIN + self.of_offset(corner - Pos::ORIGIN);
         Area::spanning(turn(area.min), turn(area.max))
     }

@@ -33,7 +33,7 @@ impl From<Cells> for Pattern {
 }
 
 /// What people have written about a pattern. Each string is one line.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct About {
     pub name: Option<String>,
     pub author: Option<String>,

@@ -59,6 +59,16 @@ impl Viewport {
         self.zoom
     }
 
+    /// The cell in the middle, and how far into it the middle is.
+    pub fn centre(self) -> (Pos, Point) {
+        (self.centre, self.fraction)
+    }
+
+    pub fn centred_at(self, centre: Pos, fraction: Point) -> Self {
+        // Panning brings both back within their ranges.
+        Self { centre, fraction, ..self }.panned(Point::default())
+    }
+
     pub fn middle(self) -> Point {
         Point::new(self.size.x / 2.0, self.size.y / 2.0)
     }

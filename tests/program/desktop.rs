@@ -15,7 +15,7 @@ use crate::{PROGRAM, Picture};
 const PAUSE: Duration = Duration::from_millis(250);
 
 /// Kills its process when dropped.
-struct Running(Child);
+pub struct Running(Child);
 
 impl Drop for Running {
     fn drop(&mut self) {
@@ -35,7 +35,11 @@ pub struct Desktop {
 impl Desktop {
     /// The screen is exactly the size of the window: 1280 x 720 points.
     pub fn new(scale: usize) -> Self {
-        let screen = format!("{}x{}x24", 1280 * scale, 720 * scale);
+        Self::with_screen(1280, 720, scale)
+    }
+
+    pub fn with_screen(width: usize, height: usize, scale: usize) -> Self {
+        let screen = format!("{}x{}x24", width * scale, height * scale);
         let mut server = Command::new("Xvfb");
         server.args(["-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", &screen]);
         let mut server =
@@ -61,11 +65,59 @@ impl Desktop {
         command
     }
 
+    /// Starts another program on this desktop.
+    pub fn start(&self, program: &str, arguments: &[&str]) -> Running {
+        Running(self.command(program).args(arguments).stderr(Stdio::null()).spawn().unwrap())
+    }
+
+    fn process(&self) -> String {
+        self.program.as_ref().unwrap().0.id().to_string()
+    }
+
+    /// Sends the program a signal, and waits for it to end.
+    pub fn signal(&mut self, name: &str) {
+        Command::new("sh")
+            .args(["-c", &format!("kill -{name} {}", self.process())])
+            .status()
+            .unwrap();
+        assert!(
+            self.program.take().unwrap().0.wait().unwrap().code().is_some(),
+            "{name} killed it"
+        );
+    }
+
+    /// The processor time that the program uses in the next two seconds, in clock ticks.
+    pub fn effort(&self) -> u64 {
+        let ticks = || {
+            let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.process())).unwrap();
+            stat.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum::<u64>()
+        };
+        let before = ticks();
+        sleep(Duration::from_secs(2));
+        ticks() - before
+    }
+
+    /// The board as the program copies it.
+    pub fn copied(&self) -> String {
+        let mut stale = self
+            .command("xclip")
+            .args(["-selection", "clipboard"])
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        stale.wait().unwrap();
+        self.keys("ctrl+c");
+        self.eventually("the board is copied", |desktop| !desktop.clipboard().is_empty());
+        self.clipboard()
+    }
+
     fn output(&self, program: &str, arguments: &str) -> Vec<u8> {
         self.command(program).args(arguments.split(' ')).output().unwrap().stdout
     }
 
-    fn xdotool(&self, arguments: &str) -> String {
+    pub fn xdotool(&self, arguments: &str) -> String {
         let output = self.output("xdotool", arguments);
         sleep(PAUSE);
         String::from_utf8(output).unwrap()
@@ -75,12 +127,15 @@ impl Desktop {
     pub fn launch(&mut self, arguments: &[&str]) {
         self.program = None;
         self.eventually("the old window goes", |desktop| desktop.screenshot().at(5, 5) == [0; 3]);
-        self.program = Some(Running(
-            self.command(PROGRAM).args(arguments).stdout(Stdio::piped()).spawn().unwrap(),
-        ));
+        self.spawn(arguments);
         self.eventually("the play button shows", |desktop| desktop.is_lit(137, 695));
         self.move_to(640, 610);
         self.xdotool(&format!("windowfocus {}", self.window()));
+    }
+
+    pub fn spawn(&mut self, arguments: &[&str]) {
+        let program = self.command(PROGRAM).args(arguments).stdout(Stdio::piped()).spawn();
+        self.program = Some(Running(program.unwrap()));
     }
 
     fn window(&self) -> String {
@@ -126,7 +181,7 @@ impl Desktop {
         String::from_utf8(self.output("xclip", "-selection clipboard -o")).unwrap()
     }
 
-    fn screenshot(&self) -> Picture {
+    pub fn screenshot(&self) -> Picture {
         Picture::read(&self.output("import", "-silent -window root png24:-"))
     }
 

@@ -1,14 +1,15 @@
 //! The real window, with real pointer and key input.
 //!
-//! These need Xvfb, xdotool, xclip, ImageMagick and a Vulkan driver, so they run only on request:
+//! These need Xvfb, xdotool, xclip, ImageMagick, Openbox and a Vulkan driver, so they run on request:
 //! `cargo test --release -- --ignored --test-threads 1`.
 
-use std::fs;
+use std::{fs, thread::sleep, time::Duration};
 
 use crate::{desktop::Desktop, lifescope};
 
 /// The middle of the board, with the side panel closed.
 const MIDDLE: (usize, usize) = (640, 316);
+const STEP: (usize, usize) = (201, 695);
 
 #[test]
 #[ignore = "needs Xvfb"]
@@ -52,9 +53,7 @@ fn drawing_changes_the_board_shows_on_screen_and_survives_a_kill() {
             })
         });
         desktop.launch(&["--paused"]);
-        desktop.keys("ctrl+a ctrl+c");
-        desktop.eventually("the board is copied", |desktop| !desktop.clipboard().is_empty());
-        let copied = lifescope(&["run", "-", "-g", "0", "--format", "json"], &desktop.clipboard());
+        let copied = lifescope(&["run", "-", "-g", "0", "--format", "json"], &desktop.copied());
         assert_eq!(copied.out, "[[0,0,0,0,0],[1,1,1,1,0],[0,0,0,0,0]]\n");
     }
 }
@@ -107,4 +106,92 @@ fn with_no_graphics_adapter_the_window_gives_advice() {
             && !said.contains("panic"),
         "{said}"
     );
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn clicks_count_after_a_rest_and_in_a_burst() {
+    let mut desktop = Desktop::new(1);
+    desktop.launch(&["r-pentomino", "--paused"]);
+    desktop.move_to(STEP.0, STEP.1);
+    for _ in 0..4 {
+        sleep(Duration::from_secs(3));
+        desktop.xdotool("mousedown 1 sleep 0.08 mouseup 1");
+    }
+    desktop.xdotool("click --repeat 5 --delay 1 1 mousemove 640 500");
+    let cells = |text: &str, generations| {
+        lifescope(&["run", "-", "-g", generations, "--format", "cells"], text).out
+    };
+    assert_eq!(cells(&desktop.copied(), "0"), cells("b2o$2o$bo!", "9"));
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_signal_saves_the_last_moment() {
+    let mut desktop = Desktop::new(1);
+    desktop.launch(&["blinker", "--paused"]);
+    for signal in ["TERM", "HUP", "INT"] {
+        desktop.keys("period");
+        let last = desktop.copied();
+        desktop.signal(signal);
+        desktop.launch(&["--paused"]);
+        assert_eq!(desktop.copied(), last, "{signal}");
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_title_marks_an_edit_until_ctrl_s_writes_it() {
+    let mut desktop = Desktop::new(1);
+    let board = desktop.data.path().join("board.json");
+    fs::write(&board, "[[0,0,0]]").unwrap();
+    desktop.launch(&[board.to_str().unwrap(), "--paused"]);
+    assert!(desktop.title().starts_with("board.json"));
+    desktop.click(MIDDLE.0, MIDDLE.1);
+    desktop.eventually("the title has its mark", |desktop| desktop.title().starts_with("*board"));
+    // Ctrl goes up first, which leaves S down for a moment.
+    desktop.xdotool("keydown ctrl keydown s keyup ctrl sleep 1 keyup s mousemove 200 500");
+    desktop.eventually("the mark goes", |desktop| desktop.title().starts_with("board"));
+    assert_eq!(fs::read_to_string(&board).unwrap(), "[[0,1,0]]\n");
+    assert!(desktop.is_lit(MIDDLE.0, MIDDLE.1), "the view has not moved");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_copy_too_large_for_the_clipboard_is_refused_and_leaves_it_as_it_was() {
+    let mut desktop = Desktop::new(1);
+    desktop.launch(&["--soup", "5000x5000", "--paused"]);
+    desktop.eventually("the soup comes", |desktop| desktop.title().starts_with("Soup"));
+    let note = desktop.data.path().join("note");
+    fs::write(&note, "mine").unwrap();
+    let _owner =
+        desktop.start("xclip", &["-quiet", "-selection", "clipboard", note.to_str().unwrap()]);
+    desktop.eventually("the note is copied", |desktop| desktop.clipboard() == "mine");
+    desktop.keys("ctrl+c");
+    desktop.eventually("a warning shows", |desktop| {
+        let screen = desktop.screenshot();
+        (520..570).any(|y| (400..880).any(|x| screen.at(x, y) == [255, 138, 138]))
+    });
+    assert_eq!(desktop.clipboard(), "mine");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_first_window_fits_a_small_screen_and_rests_while_minimised() {
+    let mut desktop = Desktop::with_screen(1024, 600, 1);
+    let _manager = desktop.start("openbox", &[]);
+    desktop.eventually("there is a window manager", |desktop| {
+        !desktop.xdotool("get_desktop").is_empty()
+    });
+    desktop.spawn(&[]);
+    let geometry =
+        |desktop: &Desktop| desktop.xdotool("search --class lifescope getwindowgeometry");
+    desktop
+        .eventually("the window fits", |desktop| geometry(desktop).contains("Geometry: 921x540"));
+    sleep(Duration::from_secs(3));
+    let shown = desktop.effort();
+    desktop.xdotool("search --class lifescope windowminimize");
+    desktop.eventually("it rests", |desktop| desktop.effort() < shown / 8);
+    desktop.xdotool("search --class lifescope windowactivate");
+    desktop.eventually("it draws again", |desktop| desktop.effort() > shown / 2);
 }

@@ -1,26 +1,36 @@
 //! The app without a display: the real systems and panels, on a clock that the tests turn.
+//! No job begins until a test lets it.
 
+mod document;
 mod editing;
+mod input;
+mod model;
 mod panels;
 mod play;
-mod saving;
+mod stale;
+mod storing;
 
-use std::{path::Path, time::Duration};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use bevy::{prelude::*, time::TimeUpdateStrategy};
 use clap::Parser;
 
 use super::{
-    action::Action,
-    board::{BoardAction, NewBoard},
-    editing::EditAction,
+    edit::{board, editor},
+    files::open,
+    insight::explain,
     jobs::Jobs,
-    launch::Opening,
+    launch,
     notices::Notices,
-    playback::PlayAction,
-    simulation::{Budget, Grid},
+    platform::Store,
+    request::Request,
+    simulation::{Budget, Grid, Playback, playback},
 };
-use crate::life::{About, Bytes, Cells, Pattern, Pos};
+use crate::life::{About, Bytes, Cells, Offset, Pattern, Pos, history::Recording, naive};
 
 const FRAME: Duration = Duration::from_millis(20);
 
@@ -30,14 +40,13 @@ struct Game(App);
 impl Game {
     fn launch(arguments: &[&str], data_folder: Option<&Path>) -> Self {
         let arguments = crate::Arguments::parse_from(["lifescope"].iter().chain(arguments));
-        let mut app = App::new();
-        app.add_plugins(MinimalPlugins).init_resource::<Assets<Image>>();
-        app.insert_resource(TimeUpdateStrategy::ManualDuration(FRAME));
-        Opening::prepare(&arguments.window, data_folder.map(Path::to_owned))
-            .unwrap()
-            .install(&mut app);
-        app.world_mut().resource_mut::<Budget>().per_frame = Duration::from_secs(3600);
-        let mut game = Self(app);
+        let store = data_folder.map(|folder| Store(folder.to_owned()));
+        let app = launch::build(&arguments.window, store, |app| {
+            app.add_plugins(MinimalPlugins).init_resource::<Assets<Image>>();
+            app.insert_resource(TimeUpdateStrategy::ManualDuration(FRAME));
+        });
+        let mut game = Self(app.unwrap());
+        game.allow_per_frame(Duration::from_secs(3600));
         game.finish_work();
         game
     }
@@ -45,46 +54,94 @@ impl Game {
     /// Paused on `pattern`.
     fn with(pattern: impl Into<Pattern>) -> Self {
         let mut game = Self::launch(&["--paused"], None);
-        game.send(BoardAction::Start(NewBoard::new(
-            pattern.into(),
-            About::default(),
-            Bytes::DEFAULT_LIMIT,
-        )));
+        let recording = Recording::new(pattern.into(), About::default(), Bytes::DEFAULT_LIMIT);
+        game.run_with(board::start, recording);
         game
+    }
+
+    fn allow_per_frame(&mut self, time: Duration) {
+        self.world_mut().resource_mut::<Budget>().per_frame = time;
     }
 
     fn get<R: Resource>(&self) -> &R {
         self.world().resource()
     }
 
+    fn grid(&self) -> &Grid {
+        self.get()
+    }
+
     fn cells(&self) -> Cells {
-        self.get::<Grid>().universe().cells()
+        self.grid().pattern().cells
     }
 
     fn generation(&self) -> u64 {
-        self.get::<Grid>().generation()
+        self.grid().generation()
     }
 
     fn notices(&self) -> String {
-        self.get::<Notices>().shown().iter().map(|notice| notice.text.as_str()).collect()
+        self.get::<Notices>().iter().map(|notice| notice.text.as_str()).collect()
     }
 
-    fn send(&mut self, action: impl Into<Action>) {
-        self.world_mut().write_message(action.into());
-        self.finish_work();
+    /// Makes requests and runs one frame, holding back every job.
+    fn ask(&mut self, requests: impl FnOnce(&mut Commands)) {
+        requests(&mut self.world_mut().commands());
+        self.world_mut().flush();
+        self.update();
+    }
+
+    /// Makes requests and sees them through.
+    fn send(&mut self, requests: impl FnOnce(&mut Commands)) {
+        self.ask(requests);
+        self.finish_jobs();
+    }
+
+    fn run<M: 'static>(&mut self, system: impl IntoSystem<(), (), M> + Send + 'static) {
+        self.send(|commands| commands.run(system));
+    }
+
+    fn run_with<T: Send + 'static, M: 'static>(
+        &mut self,
+        system: impl IntoSystem<In<T>, (), M> + Send + 'static,
+        input: T,
+    ) {
+        self.send(|commands| commands.run_with(system, input));
+    }
+
+    fn change<R: Resource<Mutability = bevy::ecs::component::Mutable>>(
+        &mut self,
+        change: impl FnOnce(&mut R) + Send + 'static,
+    ) {
+        self.send(|commands| commands.change(change));
+    }
+
+    /// The jobs that may begin now, as indices.
+    fn ready_jobs(&self) -> Vec<usize> {
+        let jobs = self.get::<Jobs>();
+        let is_wanted = |index: usize| !jobs.pending[index].task.progress.is_cancelled();
+        (0..jobs.pending.len()).filter(|&index| is_wanted(index) && jobs.may_begin(index)).collect()
+    }
+
+    /// Runs a job to its end. The next frame delivers it.
+    fn work_off(&mut self, index: usize) {
+        let task = &mut self.world_mut().resource_mut::<Jobs>().into_inner().pending[index].task;
+        task.begin();
+        while !task.is_done() {
+            std::thread::yield_now();
+        }
     }
 
     /// Runs frames until no job is left, waiting for each rather than letting game time pass.
-    fn finish_work(&mut self) {
-        loop {
+    fn finish_jobs(&mut self) {
+        while self.get::<Jobs>().wanted().next().is_some() {
+            self.ready_jobs().into_iter().for_each(|index| self.work_off(index));
             self.update();
-            if self.get::<Jobs>().running().next().is_none() {
-                return;
-            }
-            while !self.get::<Jobs>().running().all(|job| job.is_finished()) {
-                std::thread::yield_now();
-            }
         }
+    }
+
+    fn finish_work(&mut self) {
+        self.update();
+        self.finish_jobs();
     }
 
     fn wait(&mut self, seconds: f64) {
@@ -94,14 +151,53 @@ impl Game {
     }
 
     fn step(&mut self, generations: u64) {
-        self.send(Action::All((0..generations).map(|_| PlayAction::Step.into()).collect()));
+        self.send(|commands| (0..generations).for_each(|_| commands.run(explain::step)));
     }
 
-    /// Presses on the first cell, drags through the others, and lets go.
-    fn drag(&mut self, path: &[(i64, i64)]) {
-        let cells: Vec<Pos> = path.iter().map(|&(x, y)| Pos::new(x, y)).collect();
-        self.send(EditAction::Press { cell: cells[0], straight: false });
-        cells[1..].iter().for_each(|&cell| self.send(EditAction::Drag(cell)));
-        self.send(EditAction::Release(cells[cells.len() - 1]));
+    fn set_speed(&mut self, speed: f64) {
+        self.change(move |playback: &mut Playback| playback.set_speed(speed));
     }
+
+    fn undo(&mut self) {
+        self.run_with(editor::retrace, true);
+    }
+
+    fn open(&mut self, path: impl Into<PathBuf>) {
+        self.run_with(open::open, path.into());
+    }
+
+    /// Presses on the first cell, drags through the others, and lets go. Jobs are held back.
+    fn stroke(&mut self, path: &[(i64, i64)]) {
+        let cells: Vec<Pos> = path.iter().map(|&(x, y)| Pos::new(x, y)).collect();
+        self.ask(|commands| commands.run_with(editor::press, (cells[0], false)));
+        for &cell in &cells[1..] {
+            self.ask(|commands| commands.run_with(editor::drag, (cell, false)));
+        }
+        self.ask(|commands| commands.run_with(editor::drag, (cells[cells.len() - 1], true)));
+    }
+
+    fn drag(&mut self, path: &[(i64, i64)]) {
+        self.stroke(path);
+        self.finish_jobs();
+    }
+
+    /// As `kill -9` does it: nothing more runs, not even `Drop`.
+    fn crash(self) {
+        std::mem::forget(self);
+    }
+
+    /// As Cmd+Q does it: with no further frame. Returns whether all was saved.
+    fn end(mut self) -> bool {
+        let has_failed = self.get::<Jobs>().last.has_failed();
+        self.world_mut().clear_all();
+        !has_failed()
+    }
+}
+
+/// Paused on an empty board with a line of cells drawn on it.
+fn window_with_line(folder: &Path, length: i64) -> Game {
+    let mut game = Game::launch(&[], Some(folder));
+    game.run(board::clear);
+    game.drag(&[(1, 0), (length, 0)]);
+    game
 }

@@ -2,15 +2,12 @@ use bevy_egui::egui::{self, Key, Modifiers, Pos2, accesskit::Role, pos2, vec2};
 use egui_kittest::{Harness, kittest::Queryable};
 
 use super::*;
-use crate::{
-    app::{
-        camera::{Aim, View, ViewAction},
-        editing::Editor,
-        playback::{Playback, Speed},
-        settings::Settings,
-        ui,
-    },
-    life::{Offset, naive},
+use crate::app::{
+    edit::Editor,
+    settings::Settings,
+    simulation::Speed,
+    ui,
+    view::{Aim, View},
 };
 
 type Window = Harness<'static, Game>;
@@ -65,7 +62,7 @@ fn middle_of(window: &Window, cell: Pos) -> Pos2 {
 fn the_cell_under_the_pointer_changes_at_any_zoom_and_scale() {
     for (zoom, scale) in [(3.3, 1.0), (17.0, 2.0), (80.0, 1.5)] {
         let mut window = open(Game::with(Cells::default()), scale);
-        window.state_mut().send(ViewAction::ZoomTo(zoom));
+        window.state_mut().change(move |view: &mut View| view.zoom_by(zoom / view.zoom(), None));
         window.run_steps(90);
         let at = middle_of(&window, Pos::new(3, -2));
         click_at(&mut window, at);
@@ -103,9 +100,9 @@ fn the_bar_plays_steps_scrubs_and_sets_the_speed() {
 
     let slider = window.get_by_label("Speed slider").rect();
     click_at(&mut window, slider.right_center() - vec2(1.0, 0.0));
-    assert_eq!(window.state().get::<Settings>().speed, Speed::MAX);
+    assert_eq!(window.state().get::<Playback>().speed(), Speed::MAX);
     click_at(&mut window, slider.left_center() + vec2(1.0, 0.0));
-    assert_eq!(window.state().get::<Settings>().speed.per_second(), 0.25);
+    assert_eq!(window.state().get::<Playback>().speed().per_second(), 0.25);
     window.key_press(Key::Space);
     window.run_steps(2);
     assert!(window.state().get::<Playback>().is_playing());
@@ -123,15 +120,15 @@ fn the_library_is_searched_and_a_pattern_opened_or_stamped() {
     assert!(window.query_by_label("Loafer").is_none() && window.state().cells().is_empty());
     press(&mut window, "Simkin glider gun");
     press(&mut window, "Stamp");
-    assert_eq!(window.state().get::<Editor>().stamp.as_ref().unwrap().population(), 36);
+    assert_eq!(window.state().get::<Editor>().stamp.as_ref().unwrap().cells.population(), 36);
     press(&mut window, "Open");
-    assert_eq!(window.state().get::<Grid>().name(), Some("Simkin glider gun"));
+    assert_eq!(window.state().grid().about().name.as_deref(), Some("Simkin glider gun"));
 }
 
 #[test]
 fn the_board_page_sets_rule_and_edges() {
     let mut window = open(Game::with(naive::drawn(naive::ACORN)), 1.0);
-    let ruleset = |window: &Window| window.state().get::<Grid>().universe().ruleset().to_string();
+    let ruleset = |window: &Window| window.state().grid().ruleset().to_string();
     press(&mut window, "Patterns");
     press(&mut window, "Board page");
     press(&mut window, "Born with 6");
@@ -192,4 +189,63 @@ fn the_look_page_changes_the_theme_and_explain_lists_the_rules() {
     window.run_steps(4);
     assert!(window.query_by_label("Dies of over-population").is_some());
     assert!(window.query_by_label_contains("1 live neighbour, fewer than 2, so it dies").is_some());
+}
+
+#[test]
+fn name_author_and_comments_are_read_in_full_and_edited() {
+    let mut game = Game::with(naive::drawn("OOO"));
+    let comments: Vec<String> = (0..3000).map(|line| format!("Comment number {line}")).collect();
+    let about = About { name: Some("Long ".repeat(40) + "name"), author: None, comments };
+    let original = about.clone();
+    game.change(|grid: &mut Grid| grid.set_about(original));
+    let mut window = open(game, 1.0);
+    window.key_press_modifiers(Modifiers::COMMAND, Key::I);
+    window.run_steps(4);
+    assert_eq!(
+        window.get_by_role(Role::MultilineTextInput).value(),
+        Some(about.comments.join("\n"))
+    );
+    type_into_field(&mut window, 1, "Me");
+    window.key_press(Key::Escape);
+    window.run_steps(3);
+    assert_eq!(*window.state().grid().about(), About { author: Some("Me".into()), ..about });
+    assert!(window.state().is_unsaved() && window.query_by_label("Done").is_none());
+}
+
+#[test]
+fn saving_a_board_that_has_run_asks_which_and_then_where() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = open(Game::with(naive::drawn("OOO")), 1.0);
+    press(&mut window, "One generation on");
+    window.key_press_modifiers(Modifiers::COMMAND, Key::S);
+    window.run_steps(4);
+    press(&mut window, "Save the start");
+    type_into_field(&mut window, 0, folder.path().join("a").to_str().unwrap());
+    press(&mut window, "Save it");
+    assert!(fs::read_to_string(folder.path().join("a.rle")).unwrap().ends_with("\n3o!\n"));
+}
+
+#[test]
+fn two_fingers_pan_and_the_wheel_or_ctrl_zooms() {
+    use egui::MouseWheelUnit::{Line, Point};
+    for (unit, modifiers, zooms) in [
+        (Point, Modifiers::NONE, false),
+        (Point, Modifiers::COMMAND, true),
+        (Line, Modifiers::NONE, true),
+    ] {
+        let mut window = open(Game::with(naive::drawn("OOO")), 1.0);
+        window.hover_at(pos2(300.0, 300.0));
+        window.run_steps(2);
+        let before = window.state().get::<View>().shown;
+        window.event(egui::Event::MouseWheel {
+            unit,
+            delta: vec2(0.0, -3.0),
+            modifiers,
+            phase: egui::TouchPhase::Move,
+        });
+        window.run_steps(60);
+        let after = window.state().get::<View>().shown;
+        assert_eq!(after.zoom() < before.zoom(), zooms);
+        assert!(zooms || (before.way_to(after).y - 3.0).abs() < 1e-6);
+    }
 }

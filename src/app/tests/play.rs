@@ -1,18 +1,20 @@
-use rand::RngExt;
+use proptest::{collection::vec, prelude::*};
 
 use super::*;
 use crate::{
+    analysis::Census,
     app::{
-        camera::{View, ViewAction},
-        cells::{Alive, Cell},
-        explain::Explain,
-        jump::{Jump, JumpAction},
-        look::Look,
-        playback::{Playback, Speed},
+        edit::jump,
+        files::Question,
+        insight::{Explain, Settling},
         settings::{Settings, WhenSettled},
-        settling::Settling,
+        simulation::Speed,
+        view::{
+            Aim, Look, Sighting, View,
+            cells::{Alive, Cell},
+        },
     },
-    life::{Area, Offset, naive},
+    life::{Area, arbitrary},
     picture::Point,
 };
 
@@ -23,21 +25,23 @@ fn alive_entities(game: &mut Game) -> Vec<Pos> {
     cells
 }
 
-#[test]
-fn alive_entities_are_exactly_the_live_cells_in_view() {
-    naive::for_seeds(4, |rng| {
-        let far = Offset::new(1_000_000_000_000, -1_000_000_000_000) * rng.random_range(0..2);
-        let mut game = Game::with(naive::scatter(rng, 40).moved(far));
-        for _ in 0..150 {
-            let point =
-                Point::new(rng.random_range(-300.0..300.0), rng.random_range(-300.0..300.0));
-            let cell = game.get::<View>().middle() + (naive::position(rng, 9) - Pos::ORIGIN);
-            match rng.random_range(0..7) {
-                0 => game.send(PlayAction::Toggle),
-                1 => game.send(ViewAction::Pan(point)),
-                2 => game.send(ViewAction::ZoomTo(rng.random_range(4.0..40.0))),
+proptest! {
+    #![proptest_config(arbitrary::config(8))]
+    #[test]
+    fn alive_entities_are_exactly_the_live_cells_in_view(
+        cells in arbitrary::scatter(40),
+        far in 0..2i64,
+        operations in vec((0..7, arbitrary::position(300), 4.0..40.0), 1..150),
+    ) {
+        let mut game = Game::with(cells.moved(Offset::new(1_000_000_000_000, -1_000_000_000_000) * far));
+        for (operation, Pos { x, y }, zoom) in operations {
+            let cell = game.get::<View>().middle() + Offset::new(x / 30, y / 30);
+            match operation {
+                0 => game.change(Playback::toggle),
+                1 => game.change(move |view: &mut View| view.pan(Point::new(x as f64, y as f64))),
+                2 => game.change(move |view: &mut View| view.zoom_by(zoom / view.zoom(), None)),
                 3 => game.drag(&[(cell.x, cell.y), (cell.x + 9, cell.y + 2)]),
-                4 => game.send(PlayAction::StepBack),
+                4 => game.run(playback::step_back),
                 _ => game.wait(0.1),
             }
             let view = game.get::<View>().shown;
@@ -48,16 +52,52 @@ fn alive_entities_are_exactly_the_live_cells_in_view() {
             };
             let mut expected: Vec<Pos> = game.cells().iter().filter(in_view).collect();
             expected.sort_unstable();
-            assert_eq!(alive_entities(&mut game), expected);
+            prop_assert_eq!(alive_entities(&mut game), expected);
         }
-    });
+    }
+}
+
+#[test]
+fn alive_alone_decides_whether_a_sprite_looks_alive() {
+    let mut game = Game::with(naive::drawn("O"));
+    game.change(|settings: &mut Settings| settings.reduced_motion = true);
+    let look = |game: &mut Game| {
+        let mut sprites =
+            game.world_mut().query_filtered::<(Entity, &Sprite, &Transform), With<Cell>>();
+        let (entity, sprite, transform) = sprites.single(game.world()).unwrap();
+        (entity, sprite.color, transform.scale.x)
+    };
+    let (entity, colour, size) = look(&mut game);
+    game.world_mut().entity_mut(entity).remove::<Alive>();
+    game.world_mut().run_system_cached(crate::app::view::cells::animate).unwrap();
+    let (_, dead_colour, dead_size) = look(&mut game);
+    assert!(dead_colour != colour && dead_size < size);
+}
+
+#[test]
+fn a_followed_ship_glides_evenly_on_a_screen_faster_than_the_clock() {
+    let glider = Pattern::from(naive::drawn(naive::GLIDER));
+    let ship = Sighting(Census::take(&glider, 4, 10_000).objects.remove(0));
+    let mut game = Game::with(glider);
+    game.change(|view: &mut View| view.aim = Aim::Object(ship));
+    game.set_speed(8.0);
+    game.change(Playback::play);
+    game.wait(2.0);
+    game.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 165));
+    for _ in 0..200 {
+        let before = game.get::<View>().shown;
+        game.update();
+        let cells = before.way_to(game.get::<View>().shown).x / before.zoom();
+        // A quarter of a cell a generation.
+        assert!((cells * 165.0 / 2.0 - 1.0).abs() < 0.02, "{cells}");
+    }
 }
 
 #[test]
 fn the_far_view_takes_over_from_sprites_without_flicker() {
     let mut game = Game::with(naive::drawn(naive::GLIDER));
     for (zoom, is_far) in [(2.8, false), (2.5, true), (2.8, true), (3.2, false)] {
-        game.send(ViewAction::ZoomTo(zoom));
+        game.change(move |view: &mut View| view.zoom_by(zoom / view.zoom(), None));
         game.wait(2.0);
         assert_eq!(game.get::<Look>().is_far, is_far, "at {zoom}");
         assert_eq!(alive_entities(&mut game).len(), if is_far { 0 } else { 5 });
@@ -74,11 +114,9 @@ fn generations_follow_time_and_speed_but_not_frame_rate() {
         game.insert_resource(TimeUpdateStrategy::ManualDuration(
             Duration::from_secs(1) / frames_per_second,
         ));
-        game.world_mut().write_message(Action::All(vec![
-            PlayAction::SetSpeed(speed.into()).into(),
-            PlayAction::Play.into(),
-        ]));
-        (0..=8 * frames_per_second).for_each(|_| game.update());
+        game.set_speed(speed);
+        game.ask(|commands| commands.change(Playback::play));
+        (0..8 * frames_per_second).for_each(|_| game.update());
         let one_tick = (speed / 120.0).ceil();
         assert!(
             (game.generation() as f64 - 8.0 * speed).abs() <= one_tick,
@@ -91,19 +129,19 @@ fn generations_follow_time_and_speed_but_not_frame_rate() {
 #[test]
 fn a_new_speed_takes_hold_at_once_and_without_a_burst() {
     let mut game = Game::with(naive::drawn("OOO"));
-    game.send(PlayAction::SetSpeed(0.25.into()));
-    game.send(PlayAction::Play);
+    game.set_speed(0.25);
+    game.change(Playback::play);
     game.wait(1.0);
-    game.send(PlayAction::SetSpeed(1000.0.into()));
+    game.set_speed(1000.0);
     assert!((10..=60).contains(&game.generation()));
 
     // With no budget, a frame makes one generation, and the debt piles up.
-    game.world_mut().resource_mut::<Budget>().per_frame = Duration::ZERO;
-    game.send(PlayAction::SetSpeed(Speed::MAX));
+    game.allow_per_frame(Duration::ZERO);
+    game.set_speed(f64::INFINITY);
     game.wait(1.0);
-    game.world_mut().resource_mut::<Budget>().per_frame = Duration::from_secs(3600);
+    game.allow_per_frame(Duration::from_secs(3600));
     let before = game.generation();
-    game.send(PlayAction::SetSpeed(0.25.into()));
+    game.set_speed(0.25);
     game.wait(1.0);
     assert!(game.generation() - before <= 1);
 }
@@ -121,7 +159,7 @@ fn the_slider_is_logarithmic_from_a_quarter_to_max() {
 fn playing_backwards_ends_paused_at_the_start() {
     let mut game = Game::with(naive::drawn(naive::ACORN));
     game.step(30);
-    game.send(PlayAction::ToggleBackwards);
+    game.change(Playback::toggle_backwards);
     game.wait(1.0);
     assert!((17..=19).contains(&game.generation()));
     game.wait(2.0);
@@ -132,8 +170,8 @@ fn playing_backwards_ends_paused_at_the_start() {
 #[test]
 fn an_explained_step_marks_first_and_changes_second() {
     let mut game = Game::with(naive::drawn("OOO"));
-    game.send(Action::ToggleExplain);
-    game.send(PlayAction::Step);
+    game.run(explain::toggle);
+    game.step(1);
     game.wait(0.5);
     assert_eq!(game.generation(), 0);
     game.wait(0.5);
@@ -148,8 +186,8 @@ fn reduced_motion_redraws_a_running_board_at_most_four_times_a_second() {
     let mut game = Game::with(naive::drawn("OOO"));
     game.wait(1.0);
     game.world_mut().resource_mut::<Settings>().reduced_motion = true;
-    game.send(PlayAction::SetSpeed(50.0.into()));
-    game.send(PlayAction::Play);
+    game.set_speed(50.0);
+    game.change(Playback::play);
     let redraws = (0..100).filter(|_| {
         game.update();
         game.get::<Look>().is_new
@@ -165,9 +203,9 @@ fn settling_is_noticed_marked_and_acted_on() {
     game.wait(0.1);
     assert_eq!(game.notices(), "Settled at generation 1,103: 116 cells");
     assert_eq!(game.get::<Settling>().mark(), Some(1103));
-    game.send(PlayAction::Play);
+    game.change(Playback::play);
     game.wait(3.5);
-    assert!(game.get::<Grid>().name().unwrap().starts_with("Soup"));
+    assert!(game.grid().about().name.as_deref().unwrap().starts_with("Soup"));
 }
 
 #[test]
@@ -185,28 +223,24 @@ fn outgrowing_the_memory_limit_pauses_and_keeps_the_board() {
 fn a_jump_lands_on_the_timeline_and_can_be_undone() {
     let glider = naive::drawn(naive::GLIDER);
     let mut game = Game::with(glider.clone());
-    game.send(JumpAction::GoTo(1_000_000_000));
+    game.run_with(jump::go_to, 1_000_000_000);
     assert_eq!(game.cells(), glider.moved(Offset::new(250_000_000, 250_000_000)));
     assert_eq!(alive_entities(&mut game).len(), 5);
-    game.send(JumpAction::GoTo(0));
-    assert_eq!(
-        (game.cells(), game.get::<Grid>().last_generation()),
-        (glider.clone(), 1_000_000_000)
-    );
-    game.send(EditAction::Undo);
-    assert_eq!((game.cells(), game.get::<Grid>().last_generation()), (glider, 0));
+    game.run_with(jump::go_to, 0);
+    assert_eq!((game.cells(), game.grid().span().1), (glider.clone(), 1_000_000_000));
+    game.undo();
+    assert_eq!((game.cells(), game.grid().span().1), (glider, 0));
 }
 
 #[test]
 fn a_jump_too_large_for_the_grid_leaves_the_board_and_offers_its_result() {
     let mut game = Game::launch(&["gosper-glider-gun", "--paused"], None);
     let before = game.cells();
-    game.send(JumpAction::GoTo(30_000_000_000));
+    game.run_with(jump::go_to, 30_000_000_000);
     assert_eq!(game.cells(), before);
     // One glider of five cells every thirty generations.
-    assert!(
-        game.get::<Jump>().oversized.as_ref().unwrap().extent.starts_with("5,000,000,036 cells")
-    );
+    let Question::Oversized { extent, .. } = game.get() else { panic!("not offered") };
+    assert!(extent.starts_with("5,000,000,036 cells"));
 }
 
 #[test]

@@ -2,12 +2,12 @@
 
 use bevy_egui::egui::{Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, pos2};
 
-use super::{Screen, style::Colours};
+use super::{screen::Screen, style::Colours};
 use crate::{
     app::{
-        camera::View,
-        editing::{Editor, Tool},
-        explain::Explain,
+        edit::{Editor, Tool},
+        insight::Explain,
+        view::View,
     },
     life::{Area, Boundary, Cells, Edges, Offset, Pos, Symmetry},
     picture::{Point, Viewport},
@@ -26,20 +26,17 @@ pub struct Canvas {
 
 impl Canvas {
     pub fn new(ui: &Ui, rect: Rect, screen: &Screen) -> Self {
-        Self {
-            painter: ui.painter_at(rect),
-            rect,
-            view: screen.get::<View>().shown,
-            colours: screen.colours(),
-        }
+        let (view, colours) = (screen.get::<View>().shown, screen.colours());
+        Self { painter: ui.painter_at(rect), rect, view, colours }
     }
 
     pub fn to_view(&self, at: Pos2) -> Point {
         Point::new((at.x - self.rect.left()).into(), (at.y - self.rect.top()).into())
     }
 
+    /// The nearest one in view.
     pub fn cell_at(&self, at: Pos2) -> Pos {
-        self.view.cell_at(self.to_view(at))
+        self.view.cell_at(self.to_view(self.rect.clamp(at)))
     }
 
     fn corner_of(&self, cell: Pos) -> Pos2 {
@@ -54,31 +51,28 @@ impl Canvas {
         Rect::from_min_max(self.corner_of(area.min), self.corner_of(area.max + Offset::new(1, 1)))
     }
 
-    /// A tinted, outlined area.
-    pub fn highlight(&self, area: Area, colour: Color32, tint: f32) {
-        self.painter.rect(
+    pub fn outline(&self, rect: Rect, radius: u8, width: f32, colour: Color32) {
+        self.painter.rect_stroke(rect, radius, Stroke::new(width, colour), StrokeKind::Outside);
+    }
+
+    /// An area tinted and outlined in the accent colour.
+    pub fn highlight(&self, area: Area, tint: f32) {
+        self.painter.rect_filled(
             self.rect_of(area),
             3,
-            self.colours.faded(colour, tint),
-            Stroke::new(1.5, colour),
-            StrokeKind::Outside,
+            self.colours.faded(self.colours.accent, tint),
         );
+        self.outline(self.rect_of(area), 3, 1.5, self.colours.accent);
     }
 
     pub fn dashed(&self, rect: Rect, colour: Color32) {
-        let corners = [
-            rect.left_top(),
-            rect.right_top(),
-            rect.right_bottom(),
-            rect.left_bottom(),
-            rect.left_top(),
-        ];
+        let corners = [rect.min, rect.right_top(), rect.max, rect.left_bottom(), rect.min];
         self.painter.extend(Shape::dashed_line(&corners, Stroke::new(1.5, colour), 7.0, 5.0));
     }
 
     pub fn draw_board(&self, screen: &Screen, hovered: Option<Pos>) {
         let (grid, editor) = (screen.grid(), screen.get::<Editor>());
-        let edges = grid.universe().ruleset().edges;
+        let edges = grid.ruleset().edges;
         if screen.settings.grid_lines {
             self.draw_grid_lines(edges);
         }
@@ -86,62 +80,48 @@ impl Canvas {
         if screen.state.is_hidden {
             return;
         }
+        let accent = self.colours.accent;
         if let Some(area) = editor.selected(grid) {
-            self.highlight(
-                area.moved(editor.dragged_by().unwrap_or_default()),
-                self.colours.accent,
-                0.1,
-            );
-            if let Some((by, in_view)) = editor
-                .dragged_by()
-                .and_then(|by| Some((by, self.view.visible().moved(-by).intersection(area)?)))
+            let by = editor.dragged_by();
+            self.highlight(area.moved(by.unwrap_or_default()), 0.1);
+            let in_view = by.and_then(|by| self.view.visible().moved(-by).intersection(area));
+            // From afar, the cells in view may be any number.
+            if let Some((by, area)) = by.zip(in_view).filter(|drag| drag.1.size().cells() < 1 << 24)
             {
-                self.draw_ghost(&grid.universe().cells_within(in_view), by, 0.55);
+                self.draw_ghost(&grid.cells_within(area), |part| part.moved(by), 0.55);
             }
         }
-        if editor.tool == Tool::Draw && editor.symmetry != Symmetry::None {
-            let frame = editor.symmetry_frame;
-            let middle = self
-                .rect_of(Area::spanning(frame.centre(), frame.max + (frame.min - frame.centre())))
-                .center();
-            let stroke = Stroke::new(1.0, self.colours.accent.gamma_multiply(0.35));
-            self.painter.vline(middle.x, self.rect.y_range(), stroke);
-            self.painter.hline(self.rect.x_range(), middle.y, stroke);
+        let is_drawing = editor.tool == Tool::Draw;
+        if is_drawing && editor.brush.symmetry != Symmetry::None {
+            let (frame, stroke) =
+                (editor.brush.frame, Stroke::new(1.0, accent.gamma_multiply(0.35)));
+            let middle = Area::spanning(frame.centre(), frame.max + (frame.min - frame.centre()));
+            self.painter.vline(self.rect_of(middle).center().x, self.rect.y_range(), stroke);
+            self.painter.hline(self.rect.x_range(), self.rect_of(middle).center().y, stroke);
         }
-        match (hovered, &editor.stamp) {
-            (Some(cell), Some(stamp)) => {
-                self.draw_ghost(stamp, cell - Pos::ORIGIN, 0.65);
-                stamp.bounds().into_iter().for_each(|bounds| {
-                    self.dashed(
-                        self.rect_of(bounds.moved(cell - Pos::ORIGIN)).expand(3.0),
-                        self.colours.accent.gamma_multiply(0.5),
-                    )
-                });
-            }
-            (Some(cell), None)
-                if editor.tool == Tool::Draw
-                    && self.view.zoom() >= 1.0
-                    && !screen.get::<Explain>().is_on =>
-            {
-                self.draw_ghost(&editor.brush_preview(cell), Offset::ZERO, 0.3);
-            }
-            _ => {}
+        let Some(cell) = hovered else { return };
+        if let Some(stamp) = &editor.stamp {
+            self.draw_ghost(&stamp.cells, |part| stamp.landing(part, cell), 0.65);
+            let outline = self.rect_of(stamp.landing(stamp.bounds, cell)).expand(3.0);
+            self.dashed(outline, accent.gamma_multiply(0.5));
+        } else if is_drawing && self.view.zoom() >= 1.0 && !screen.get::<Explain>().is_on {
+            self.draw_ghost(&editor.brush_preview(cell), |part| part, 0.3);
         }
     }
 
-    fn draw_ghost(&self, cells: &Cells, by: Offset, strength: f32) {
-        let visible = self.view.visible().moved(-by);
-        let tiles = cells.tiles().filter(|(at, _)| at.area().intersection(visible).is_some());
+    /// `landing` says where each part of `cells` is shown.
+    fn draw_ghost(&self, cells: &Cells, landing: impl Fn(Area) -> Area, strength: f32) {
+        let visible = self.view.visible();
+        let tiles =
+            cells.tiles().filter(|(at, _)| landing(at.area()).intersection(visible).is_some());
         let shown: Vec<Pos> =
             tiles.flat_map(|(at, rows)| rows.cells(at)).take(MOST_GHOST_CELLS + 1).collect();
-        let zoom = self.view.zoom() as f32;
+        let (zoom, ink) =
+            (self.view.zoom() as f32, self.colours.faded(self.colours.accent, strength));
         let inset = if zoom < 1.0 { (zoom - 1.0) / 2.0 } else { 0.06 * zoom };
-        for cell in shown.iter().filter(|_| shown.len() <= MOST_GHOST_CELLS) {
-            self.painter.rect_filled(
-                self.rect_of(Area::of(*cell + by)).shrink(inset),
-                0.2 * zoom,
-                self.colours.faded(self.colours.accent, strength),
-            );
+        for &cell in shown.iter().filter(|_| shown.len() <= MOST_GHOST_CELLS) {
+            let square = self.rect_of(landing(Area::of(cell))).shrink(inset);
+            self.painter.rect_filled(square, 0.2 * zoom, ink);
         }
     }
 
@@ -154,22 +134,21 @@ impl Canvas {
         };
         let (extent, pixel) = (self.rect_of(area), 1.0 / self.painter.pixels_per_point());
         let ink = |index: i64| {
-            self.colours.background.lerp_to_gamma(
-                self.colours.text,
-                strength * if index % 10 == 0 { 0.13 } else { 0.06 },
-            )
+            let share = strength * if index % 10 == 0 { 0.13 } else { 0.06 };
+            self.colours.background.lerp_to_gamma(self.colours.text, share)
         };
-        let snapped = |at: f32| (at / pixel - 0.5).round() * pixel;
+        let line = |at: f32| {
+            let snapped = (at / pixel - 0.5).round() * pixel;
+            snapped..=snapped + pixel
+        };
         let mut lines = Mesh::default();
         for x in area.min.x..=area.max.x {
-            let at = snapped(self.corner_of(Pos::new(x, area.min.y)).x);
-            lines
-                .add_colored_rect(Rect::from_x_y_ranges(at..=at + pixel, extent.y_range()), ink(x));
+            let across = line(self.corner_of(Pos::new(x, area.min.y)).x);
+            lines.add_colored_rect(Rect::from_x_y_ranges(across, extent.y_range()), ink(x));
         }
         for y in area.min.y..=area.max.y {
-            let at = snapped(self.corner_of(Pos::new(area.min.x, y)).y);
-            lines
-                .add_colored_rect(Rect::from_x_y_ranges(extent.x_range(), at..=at + pixel), ink(y));
+            let down = line(self.corner_of(Pos::new(area.min.x, y)).y);
+            lines.add_colored_rect(Rect::from_x_y_ranges(extent.x_range(), down), ink(y));
         }
         self.painter.add(lines);
     }
@@ -189,12 +168,7 @@ impl Canvas {
             }
         }
         match boundary {
-            Boundary::Wall => drop(self.painter.rect_stroke(
-                inside,
-                2,
-                Stroke::new(2.5, self.colours.weak),
-                StrokeKind::Outside,
-            )),
+            Boundary::Wall => self.outline(inside, 2, 2.5, self.colours.weak),
             Boundary::Wrap => self.dashed(inside.expand(1.0), self.colours.weak),
         }
     }

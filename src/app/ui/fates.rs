@@ -3,16 +3,15 @@
 use std::collections::HashMap;
 
 use bevy_egui::egui::{
-    self, Align2, Color32, Context, FontId, Painter, Rect, RichText, Sense, Shape, Stroke,
-    StrokeKind, Ui, vec2,
+    Align2, Color32, Context, FontId, Painter, Rect, RichText, Sense, Shape, Stroke, Ui, vec2,
 };
 
-use super::{Screen, canvas::Canvas, commands::Command, style::Colours, toolbars, widgets};
+use super::{canvas::Canvas, controls, screen::Screen, style::Colours, toolbars, widgets};
 use crate::{
     analysis::{Fate, Forecast},
     app::{
-        explain::{Beat, Explain, LEGIBLE_ZOOM},
-        playback::Playback,
+        insight::explain::{Beat, Explain, LEGIBLE_ZOOM},
+        simulation::Playback,
     },
     life::{Area, NEIGHBOURS, Pos},
     text::grouped,
@@ -22,22 +21,24 @@ use crate::{
 const FASTEST_BEATS: f64 = 3.0;
 
 pub fn show(context: &Context, canvas: &Canvas, screen: &mut Screen, hovered: Option<Pos>) {
-    let (explain, universe) = (screen.get::<Explain>(), screen.grid().universe());
+    let (explain, grid) = (screen.get::<Explain>(), screen.grid());
     if !explain.is_on {
         return;
     }
-    let forecast = Forecast::new(universe);
-    let playback = screen.get::<Playback>();
-    let beat = explain
-        .beat(playback)
-        .filter(|_| !playback.is_playing() || screen.settings.speed.per_second() <= FASTEST_BEATS);
-    let board = universe.ruleset().edges.area();
-    let legible =
-        canvas.view.visible().intersection(board).filter(|_| canvas.view.zoom() >= LEGIBLE_ZOOM);
+    let ((forecast, fate_of), playback) = (grid.forecast(), screen.get::<Playback>());
+    let is_slow = !playback.is_playing() || playback.speed().per_second() <= FASTEST_BEATS;
+    let (beat, colours) = (explain.beat(playback).filter(|_| is_slow), canvas.colours);
+    let edges = grid.ruleset().edges;
+    let legible = canvas
+        .view
+        .visible()
+        .intersection(edges.area())
+        .filter(|_| canvas.view.zoom() >= LEGIBLE_ZOOM);
+    let square = |cell| canvas.rect_of(Area::of(cell));
 
     let mut counts: HashMap<Fate, u64> = HashMap::new();
     for cell in legible.into_iter().flat_map(Area::positions) {
-        let (fate, neighbours) = forecast.of(universe, cell);
+        let (fate, neighbours) = fate_of(cell);
         *counts.entry(fate).or_default() += 1;
         let emphasis = match beat {
             Some((Beat::Change, _)) => continue,
@@ -45,52 +46,23 @@ pub fn show(context: &Context, canvas: &Canvas, screen: &mut Screen, hovered: Op
             None => 0.0,
         };
         if fate != Fate::StaysDead || neighbours > 0 {
-            draw_mark(
-                &canvas.painter,
-                canvas.rect_of(Area::of(cell)),
-                fate,
-                Some(neighbours),
-                emphasis,
-                canvas.colours,
-            );
+            draw_mark(&canvas.painter, square(cell), fate, Some(neighbours), emphasis, colours);
         }
     }
 
-    if let Some(cell) = hovered.filter(|&cell| legible.is_some() && board.contains(cell)) {
-        let around =
-            NEIGHBOURS.iter().filter_map(|&step| universe.ruleset().edges.resolve(cell + step));
-        for (outlined, stroke) in around
-            .map(|at| (at, Stroke::new(1.5, canvas.colours.text)))
-            .chain([(cell, Stroke::new(3.0, canvas.colours.accent))])
-        {
-            canvas.painter.rect_stroke(
-                canvas.rect_of(Area::of(outlined)),
-                3,
-                stroke,
-                StrokeKind::Middle,
-            );
+    if let Some(cell) = hovered.filter(|&cell| legible.is_some() && edges.area().contains(cell)) {
+        for around in NEIGHBOURS.iter().filter_map(|&step| edges.resolve(cell + step)) {
+            canvas.outline(square(around).shrink(0.75), 3, 1.5, colours.text);
         }
-        let (fate, neighbours) = forecast.of(universe, cell);
-        let clear_of_neighbours = canvas.rect_of(Area::of(cell).grown(1)).right_bottom();
-        widgets::caption(
-            context,
-            canvas.colours.card(),
-            clear_of_neighbours,
-            &forecast.reason(fate, neighbours),
-        );
+        canvas.outline(square(cell).shrink(1.5), 3, 3.0, colours.accent);
+        let ((fate, neighbours), around) = (fate_of(cell), canvas.rect_of(Area::of(cell).grown(1)));
+        widgets::caption(context, colours.card(), around.max, &forecast.reason(fate, neighbours));
     }
 
     let corner = canvas.rect.shrink(toolbars::MARGIN).left_bottom();
-    widgets::floating(
-        context,
-        "legend",
-        Align2::LEFT_BOTTOM,
-        corner,
-        canvas.colours.card(),
-        |ui| {
-            legend(ui, screen, &forecast, legible.map(|_| &counts), beat.map(|beat| beat.0));
-        },
-    );
+    widgets::floating(context, "legend", Align2::LEFT_BOTTOM, corner, colours.card(), |ui| {
+        legend(ui, screen, &forecast, legible.map(|_| &counts), beat.map(|beat| beat.0));
+    });
 }
 
 fn legend(
@@ -119,14 +91,14 @@ fn legend(
                 ui.label(name);
                 widgets::note(ui, condition);
             });
-            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            widgets::at_right(ui, |ui| {
                 let count = counts.map(|counts| grouped(*counts.get(&fate).unwrap_or(&0)));
                 ui.label(RichText::new(count.unwrap_or("–".into())).size(16.0));
             });
         });
     }
     ui.add_space(2.0);
-    screen.text_button(ui, Command::Step, "Step");
+    screen.text_button(ui, controls::STEP, "Step");
 }
 
 /// Each fate has a shape of its own, so that colour is never the only clue.
@@ -141,24 +113,16 @@ fn draw_mark(
     const DARK_INK: Color32 = Color32::from_rgb(16, 18, 28);
     let (middle, side) = (cell.center(), cell.width());
     let polygon = |corners: &[(f32, f32)], fill| {
-        painter.add(Shape::convex_polygon(
-            corners.iter().map(|&(x, y)| middle + vec2(x, y) * side).collect(),
-            fill,
-            Stroke::NONE,
-        ));
+        let points = corners.iter().map(|&(x, y)| middle + vec2(x, y) * side).collect();
+        painter.add(Shape::convex_polygon(points, fill, Stroke::NONE));
     };
-    let (green, blue, orange, violet) = (
-        Color32::from_rgb(94, 224, 150),
-        Color32::from_rgb(130, 190, 255),
-        Color32::from_rgb(255, 160, 90),
-        Color32::from_rgb(214, 160, 255),
-    );
+    let [green, blue, orange, violet] =
+        [[94, 224, 150], [130, 190, 255], [255, 160, 90], [214, 160, 255]]
+            .map(|[r, g, b]| Color32::from_rgb(r, g, b));
     // A live cell becomes a plain plate for its mark. Marking takes the plate from the doomed.
     if !matches!(fate, Fate::Born | Fate::StaysDead) && count.is_some() {
-        let plate = colours.background.lerp_to_gamma(
-            colours.text,
-            if fate == Fate::Survives { 0.3 } else { 0.3 * (1.0 - emphasis) },
-        );
+        let share = if fate == Fate::Survives { 0.3 } else { 0.3 * (1.0 - emphasis) };
+        let plate = colours.background.lerp_to_gamma(colours.text, share);
         painter.rect_filled(cell.shrink(0.03 * side), 0.2 * side, plate);
     }
     let (mut ink, mut text_offset) = (DARK_INK, 0.0);
@@ -174,23 +138,19 @@ fn draw_mark(
         }
         Fate::Unsuited => polygon(&[(0.0, -0.43), (0.43, 0.0), (0.0, 0.43), (-0.43, 0.0)], violet),
         Fate::Born => {
-            painter.circle(
-                middle,
-                0.35 * side,
-                green.gamma_multiply(0.12 + 0.4 * emphasis),
-                Stroke::new(0.07 * side, green.lerp_to_gamma(colours.text, 0.2)),
-            );
+            let rim = Stroke::new(0.07 * side, green.lerp_to_gamma(colours.text, 0.2));
+            painter.circle(middle, 0.35 * side, green.gamma_multiply(0.12 + 0.4 * emphasis), rim);
             ink = colours.text;
         }
         Fate::StaysDead => ink = colours.weak.gamma_multiply(1.0 - 0.7 * emphasis),
     }
     if let Some(count) = count {
-        let size = (0.42 * side).round().max(9.0);
+        let font = FontId::monospace((0.42 * side).round().max(9.0));
         painter.text(
             middle + vec2(0.0, text_offset * side),
             Align2::CENTER_CENTER,
             count,
-            FontId::monospace(size),
+            font,
             ink,
         );
     }

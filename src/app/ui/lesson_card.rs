@@ -5,16 +5,20 @@ use bevy_egui::egui::{
 };
 use egui_phosphor::regular as icons;
 
-use super::{Screen, canvas::Canvas, commands::Command, style::to_egui, toolbars, widgets};
+use super::{canvas::Canvas, controls, screen::Screen, style::to_egui, toolbars, widgets};
 use crate::{
-    app::lesson::{Attempt, LessonAction, Lessons, Scores, Touring},
+    app::game::{self, Attempt, Scores, Touring},
     lessons::{self, Lesson},
     life::Area,
     text::counted,
 };
 
-pub fn show(context: &Context, canvas: &Canvas, screen: &mut Screen) {
-    let lessons = screen.get::<Lessons>();
+pub fn show(
+    context: &Context,
+    canvas: &Canvas,
+    screen: &mut Screen,
+    hint_for: &mut Option<String>,
+) {
     // Between the two toolbars if it fits there, and otherwise below the right one.
     let width = (canvas.rect.width() - toolbars::REACH - 40.0).min(440.0);
     let is_roomy = canvas.rect.width() > width + 2.0 * 300.0;
@@ -26,20 +30,15 @@ pub fn show(context: &Context, canvas: &Canvas, screen: &mut Screen) {
             contents(ui);
         });
     };
-    if let Some(touring) = &lessons.tour {
-        for cell in touring
-            .step()
-            .board
-            .iter()
-            .flat_map(|sketch| sketch.site.iter())
-            .filter(|_| screen.grid().generation() == 0)
-        {
+    if let Some(touring) = screen.find::<Touring>() {
+        let sketch = touring.step().board.iter().filter(|_| screen.grid().generation() == 0);
+        for cell in sketch.flat_map(|sketch| sketch.site.iter()) {
             canvas.dashed(canvas.rect_of(Area::of(cell)).shrink(3.0), canvas.colours.accent);
         }
         card(&mut |ui| tour(ui, touring, screen));
-    } else if let Some(attempt) = &lessons.attempt {
+    } else if let Some(attempt) = screen.find::<Attempt>() {
         mark_challenge(canvas, attempt, screen);
-        card(&mut |ui| challenge(ui, attempt, screen));
+        card(&mut |ui| challenge(ui, attempt, screen, hint_for));
     } else if !screen.settings.tour_offered && is_undisturbed(screen) {
         offer_tour(context, canvas, screen);
     }
@@ -48,44 +47,32 @@ pub fn show(context: &Context, canvas: &Canvas, screen: &mut Screen) {
 /// The offer waits while the user is busy with something else.
 fn is_undisturbed(screen: &Screen) -> bool {
     !screen.settings.panel_open
-        && !Command::Explain.is_on(screen)
+        && !(controls::EXPLAIN.is_on)(screen)
         && toolbars::options(screen).is_none()
 }
 
 fn offer_tour(context: &Context, canvas: &Canvas, screen: &mut Screen) {
     let corner = canvas.rect.shrink(toolbars::MARGIN).right_bottom();
-    widgets::floating(
-        context,
-        "offer",
-        Align2::RIGHT_BOTTOM,
-        corner,
-        canvas.colours.card().inner_margin(egui::Margin::symmetric(12, 4)),
-        |ui| {
-            ui.horizontal(|ui| {
-                ui.set_min_height(widgets::ICON_BUTTON);
-                ui.label("New to Life?");
-                if ui.button("Take the tour").on_hover_text("Two minutes, hands on").clicked() {
-                    lessons::tour()
-                        .into_iter()
-                        .for_each(|tour| screen.send(LessonAction::Begin(tour)));
-                }
-                screen.settings.tour_offered |= widgets::named(
-                    widgets::icon(ui, icons::X, false),
-                    "Not now: the tour stays under Learn",
-                    "",
-                )
-                .clicked();
-            });
-        },
-    );
+    let frame = canvas.colours.card().inner_margin(egui::Margin::symmetric(12, 4));
+    widgets::floating(context, "offer", Align2::RIGHT_BOTTOM, corner, frame, |ui| {
+        ui.horizontal(|ui| {
+            ui.set_min_height(widgets::ICON_BUTTON);
+            ui.label("New to Life?");
+            if ui.button("Take the tour").on_hover_text("Two minutes, hands on").clicked() {
+                lessons::tour().into_iter().for_each(|tour| game::begin(tour, screen));
+            }
+            screen.settings.tour_offered |=
+                widgets::close_button(ui, "Not now: the tour stays under Learn", "");
+        });
+    });
 }
 
 /// A title, a remark beside it, and the button that leaves the lesson.
 fn header(ui: &mut Ui, screen: &mut Screen, title: &str, remark: &str, leave: &str) {
     ui.horizontal(|ui| {
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if widgets::named(widgets::icon(ui, icons::X, false), leave, "").clicked() {
-                screen.send(LessonAction::Leave);
+        widgets::at_right(ui, |ui| {
+            if widgets::close_button(ui, leave, "") {
+                game::leave(screen);
             }
             ui.colored_label(screen.colours().accent, remark);
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
@@ -96,13 +83,8 @@ fn header(ui: &mut Ui, screen: &mut Screen, title: &str, remark: &str, leave: &s
 }
 
 fn tour(ui: &mut Ui, touring: &Touring, screen: &mut Screen) {
-    header(
-        ui,
-        screen,
-        &touring.tour.title,
-        &format!("{} of {}", touring.index + 1, touring.tour.steps.len()),
-        "End the tour",
-    );
+    let remark = format!("{} of {}", touring.index + 1, touring.tour.steps.len());
+    header(ui, screen, &touring.tour.title, &remark, "End the tour");
     ui.label(&touring.step().text);
     ui.horizontal(|ui| {
         if touring.done_for.is_some() {
@@ -111,21 +93,16 @@ fn tour(ui: &mut Ui, touring: &Touring, screen: &mut Screen) {
                 format!("{}  Well done", icons::CHECK_CIRCLE),
             );
         } else if ui.button("Skip this step").clicked() {
-            screen.send(LessonAction::NextStep);
+            game::tour::next_step(touring, screen);
         }
     });
 }
 
-fn challenge(ui: &mut Ui, attempt: &Attempt, screen: &mut Screen) {
+fn challenge(ui: &mut Ui, attempt: &Attempt, screen: &mut Screen, hint_for: &mut Option<String>) {
     let (challenge, colours) = (&attempt.challenge, screen.colours());
     let used = attempt.placed.population();
-    header(
-        ui,
-        screen,
-        &challenge.title,
-        &format!("{} left", counted(challenge.cells.saturating_sub(used), "cell")),
-        "Leave the challenge",
-    );
+    let remark = format!("{} left", counted(challenge.cells.saturating_sub(used), "cell"));
+    header(ui, screen, &challenge.title, &remark, "Leave the challenge");
     match attempt.result() {
         None => ui.label(&challenge.brief),
         Some(verdict) if verdict.won => ui.colored_label(
@@ -135,8 +112,8 @@ fn challenge(ui: &mut Ui, attempt: &Attempt, screen: &mut Screen) {
         Some(verdict) => ui.colored_label(colours.warning, format!("Not yet. {}", verdict.remark)),
     };
     let has_won = attempt.result().is_some_and(|verdict| verdict.won);
-    screen.state.hint_for.take_if(|title| *title != challenge.title);
-    if screen.state.hint_for.is_some() && !has_won {
+    hint_for.take_if(|title| *title != challenge.title);
+    if hint_for.is_some() && !has_won {
         ui.weak(&challenge.hint);
     }
     ui.horizontal(|ui| {
@@ -144,23 +121,21 @@ fn challenge(ui: &mut Ui, attempt: &Attempt, screen: &mut Screen) {
         if let Some(next) = next.filter(|_| has_won)
             && ui.add(widgets::primary(screen, "Next challenge")).clicked()
         {
-            screen.send(LessonAction::Begin(Lesson::Challenge(next.clone())));
+            game::begin(Lesson::Challenge(next.clone()), screen);
         }
         match screen.grid().generation() {
-            0 => screen.text_button(ui, Command::Play, "Run it"),
-            _ => screen.text_button(ui, Command::Retry, "Retry"),
+            0 => screen.text_button(ui, controls::PLAY, "Run it"),
+            _ => screen.text_button(ui, controls::RETRY, "Retry"),
         };
         if !has_won
             && !challenge.hint.is_empty()
-            && screen.state.hint_for.is_none()
+            && hint_for.is_none()
             && ui.button("Hint").clicked()
         {
-            screen.state.hint_for = Some(challenge.title.clone());
+            *hint_for = Some(challenge.title.clone());
         }
         if let Some(&best) = screen.get::<Scores>().best.get(&challenge.title) {
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                ui.weak(format!("Best: {}", counted(best, "cell")))
-            });
+            widgets::at_right(ui, |ui| ui.weak(format!("Best: {}", counted(best, "cell"))));
         }
     });
 }
@@ -168,16 +143,11 @@ fn challenge(ui: &mut Ui, attempt: &Attempt, screen: &mut Screen) {
 fn mark_challenge(canvas: &Canvas, attempt: &Attempt, screen: &Screen) {
     let (challenge, colours) = (&attempt.challenge, canvas.colours);
     let title = |area: Area, text: &str, colour| {
-        canvas.painter.text(
-            canvas.rect_of(area).left_bottom() + vec2(0.0, 5.0),
-            Align2::LEFT_TOP,
-            text,
-            FontId::proportional(12.5),
-            colour,
-        );
+        let below = canvas.rect_of(area).left_bottom() + vec2(0.0, 5.0);
+        canvas.painter.text(below, Align2::LEFT_TOP, text, FontId::proportional(12.5), colour);
     };
     if screen.grid().generation() == 0 {
-        canvas.highlight(challenge.site, colours.accent, 0.07);
+        canvas.highlight(challenge.site, 0.07);
         title(challenge.site, "Place cells here", colours.accent);
     }
     if let Some(target) = challenge.board.target {

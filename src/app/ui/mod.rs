@@ -1,14 +1,16 @@
-//! The panels and overlays. They read the world, and change it only by sending actions.
+//! The panels and overlays. They read the world, and change it only by queueing commands.
 
 mod bar;
 mod canvas;
-mod commands;
+mod controls;
 mod dialogs;
 mod fates;
 mod labels;
 mod lesson_card;
 mod pages;
 mod pointer;
+mod questions;
+mod screen;
 mod shortcuts;
 mod style;
 mod thumbnail;
@@ -17,138 +19,80 @@ mod toasts;
 mod toolbars;
 mod widgets;
 
-use bevy::prelude::{Mut, Resource, Result, With, World};
-use bevy_egui::{EguiContext, PrimaryEguiContext, egui};
-use egui::Ui;
+use bevy::{ecs::world::CommandQueue, prelude::*};
+use bevy_egui::egui::Ui;
+use screen::{Screen, Shared};
 
-use super::{
-    action::Action,
-    camera::{View, ViewAction},
-    files::Files,
-    objects::{Objects, Sighting},
-    settings::Settings,
-    simulation::Grid,
-};
+use super::{request::Request, settings::Settings, view::View};
 use crate::picture::{Point, Theme};
 
-/// What the panels remember between frames, and nothing else needs.
+/// What the panels remember between frames.
 #[derive(Resource, Default)]
-pub struct UiState {
-    pub is_full_screen: bool,
-    is_hidden: bool,
-    shows_brush: bool,
+pub struct Panels {
+    shared: Shared,
+    styled_as: Option<(&'static Theme, bool)>,
+    own: Own,
+}
+
+#[derive(Default)]
+struct Own {
+    pages: pages::State,
+    held: Option<pointer::Held>,
     /// The title of the challenge whose hint was asked for.
     hint_for: Option<String>,
-    dialog: Option<dialogs::Dialog>,
-    /// What has been typed into the open dialog.
-    typed: Option<String>,
-    held: Option<pointer::Held>,
-    /// The object whose card is open.
-    picked: Option<Sighting>,
-    picked_at: Option<egui::Pos2>,
-    /// The apgcode whose objects are highlighted.
-    highlighted: Option<String>,
-    pages: pages::State,
-    styled_as: Option<(&'static Theme, bool)>,
+    /// What has been typed into the open dialog, and into the open question.
+    fields: Option<[String; 3]>,
+    path: Option<String>,
 }
 
-/// What a panel works with.
-struct Screen<'w> {
-    world: &'w World,
-    state: &'w mut UiState,
-    /// A copy, which is written back after the pass.
-    settings: Settings,
-    actions: Vec<Action>,
-    wants_objects: bool,
-    wants_exit: bool,
-}
-
-impl<'w> Screen<'w> {
-    fn get<R: Resource>(&self) -> &'w R {
-        self.world.resource()
+impl Panels {
+    pub fn wants_full_screen(&self) -> bool {
+        self.shared.is_full_screen
     }
-
-    fn grid(&self) -> &'w Grid {
-        self.get()
-    }
-
-    fn colours(&self) -> style::Colours {
-        style::Colours::of(self.settings.theme())
-    }
-
-    fn send(&mut self, action: impl Into<Action>) {
-        self.actions.push(action.into());
-    }
-}
-
-pub fn draw_in_window(world: &mut World) -> Result {
-    let context = world
-        .query_filtered::<&mut EguiContext, With<PrimaryEguiContext>>()
-        .single_mut(world)?
-        .get_mut()
-        .clone();
-    let builder = egui::UiBuilder::new()
-        .layer_id(egui::LayerId::background())
-        .max_rect(context.viewport_rect());
-    draw(&mut Ui::new(context, "window".into(), builder), world);
-    Ok(())
 }
 
 pub fn draw(ui: &mut Ui, world: &mut World) {
-    if let Some(text) = world.resource_mut::<Files>().copied.take() {
-        ui.ctx().copy_text(text);
-    }
-    world.resource_scope(|world, mut state: Mut<UiState>| {
+    let mut queue = CommandQueue::default();
+    world.resource_scope(|world, mut panels: Mut<Panels>| {
+        let Panels { shared: state, styled_as, own } = &mut *panels;
         let settings = world.resource::<Settings>().clone();
-        if !style::keep_current(ui.ctx(), &settings, &mut state.styled_as) {
-            return;
-        }
-        let mut screen = Screen {
-            world,
-            state: &mut state,
-            settings,
-            actions: Vec::new(),
-            wants_objects: false,
-            wants_exit: false,
-        };
-        lay_out(ui, &mut screen);
-
-        let Screen { settings, actions, wants_objects, wants_exit, .. } = screen;
-        *world.resource_mut() = settings;
-        world.resource_mut::<Objects>().is_wanted = wants_objects;
-        world.write_message_batch(actions);
-        if wants_exit {
-            world.write_message(bevy::app::AppExit::Success);
+        if style::keep_current(ui.ctx(), &settings, styled_as) {
+            let mut screen =
+                Screen { world, state, settings, commands: Commands::new(&mut queue, world) };
+            lay_out(ui, &mut screen, own);
+            *world.resource_mut() = screen.settings;
         }
     });
+    queue.apply(world);
 }
 
-fn lay_out(ui: &mut Ui, screen: &mut Screen) {
-    let window = ui.max_rect();
+fn lay_out(ui: &mut Ui, screen: &mut Screen, own: &mut Own) {
+    let window = Vec2::from_array((ui.max_rect().max + ui.max_rect().min.to_vec2()).into());
     shortcuts::read(ui.ctx(), screen);
     if !screen.state.is_hidden {
         bar::show(ui, screen);
         if screen.settings.panel_open {
-            pages::show(ui, screen);
+            pages::show(ui, screen, &mut own.pages);
         }
     }
     let board = ui.available_rect_before_wrap();
     let (view, size) =
         (screen.get::<View>(), Point::new(board.width().into(), board.height().into()));
-    let window = bevy::math::Vec2::new(window.max.x + window.min.x, window.max.y + window.min.y);
     if view.shown.size != size || view.window_size != window {
-        screen.send(ViewAction::Resize { board: size, window });
+        screen.change(move |view: &mut View| view.resize(size, window));
     }
 
     let canvas = canvas::Canvas::new(ui, board, screen);
-    let hovered = pointer::read(ui, &canvas, screen);
+    let hovered = pointer::read(ui, &canvas, screen, &mut own.held);
     canvas.draw_board(screen, hovered);
     if !screen.state.is_hidden {
         fates::show(ui.ctx(), &canvas, screen, hovered);
-        labels::show(ui.ctx(), &canvas, screen, hovered);
+        labels::show(ui.ctx(), &canvas, screen, hovered.filter(|_| own.held.is_none()));
         toolbars::show(ui.ctx(), board, screen);
-        lesson_card::show(ui.ctx(), &canvas, screen);
+        lesson_card::show(ui.ctx(), &canvas, screen, &mut own.hint_for);
     }
     toasts::show(ui.ctx(), board, screen);
-    dialogs::show(ui.ctx(), screen);
+    if !questions::show(ui.ctx(), screen, &mut own.path) {
+        dialogs::show(ui.ctx(), screen, &mut own.fields);
+    }
 }

@@ -2,14 +2,17 @@
 //!
 //! Events are read one by one, so a fast stroke keeps its corners and a quick click is not lost.
 
-use bevy_egui::egui::{self, CursorIcon, Event, PointerButton, Pos2, Ui};
+use bevy_egui::egui::{
+    self, CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Ui, Vec2, vec2,
+};
 
-use super::{Screen, canvas::Canvas};
+use super::{canvas::Canvas, screen::Screen};
 use crate::{
     app::{
-        camera::ViewAction,
-        editing::{EditAction, Editor, Tool},
-        objects::Objects,
+        edit::{Editor, Tool, editor},
+        insight::Objects,
+        request::Request,
+        view::View,
     },
     life::Pos,
     picture::Point,
@@ -17,7 +20,7 @@ use crate::{
 
 /// A press that moves less than this many points is a click.
 const CLICK_REACH: f32 = 5.0;
-const ZOOM_PER_WHEEL_POINT: f64 = 0.0035;
+const ZOOM_PER_POINT: f32 = 0.0035;
 
 /// A button that went down on the board.
 #[derive(Clone, Copy)]
@@ -29,7 +32,7 @@ pub struct Held {
 }
 
 /// Returns the cell under the pointer, if nothing covers it.
-pub fn read(ui: &Ui, canvas: &Canvas, screen: &mut Screen) -> Option<Pos> {
+pub fn read(ui: &Ui, canvas: &Canvas, screen: &mut Screen, held: &mut Option<Held>) -> Option<Pos> {
     let context = ui.ctx();
     let is_on_board = |at: Pos2| {
         canvas.rect.contains(at)
@@ -39,77 +42,82 @@ pub fn read(ui: &Ui, canvas: &Canvas, screen: &mut Screen) -> Option<Pos> {
     // Drawing on cells too small to see would only do harm.
     let left_pans = editor.stamp.is_none()
         && (editor.tool == Tool::Inspect || editor.tool == Tool::Draw && canvas.view.zoom() < 1.0);
+    let is_elsewhere =
+        |held: &Option<Held>| held.is_none() && ui.input(|input| input.pointer.any_down());
+    let hover = ui.input(|input| input.pointer.hover_pos()).filter(|&at| is_on_board(at));
+    let zoom = |factor: f32, screen: &mut Screen| {
+        let anchor = hover.map(|at| canvas.to_view(at));
+        screen.change(move |view: &mut View| view.zoom_by(factor.into(), anchor));
+    };
 
     for event in ui.input(|input| input.events.clone()) {
-        match (event, screen.state.held) {
+        match (event, &mut *held) {
             (Event::PointerButton { pos, button, pressed: true, modifiers }, None)
                 if is_on_board(pos) && !egui::Popup::is_any_open(context) =>
             {
                 let pans = button != PointerButton::Primary || left_pans;
-                screen.state.held = Some(Held { button, pans, pressed_at: pos, last_at: pos });
-                (screen.state.picked, screen.state.picked_at) = (None, None);
+                (*held, screen.state.picked) =
+                    (Some(Held { button, pans, pressed_at: pos, last_at: pos }), None);
                 if !pans {
-                    screen.send(EditAction::Press {
-                        cell: canvas.cell_at(pos),
-                        straight: modifiers.shift,
-                    });
+                    screen.run_with(editor::press, (canvas.cell_at(pos), modifiers.shift));
                 }
             }
             (Event::PointerMoved(pos), Some(held)) => {
-                screen.state.held = Some(Held { last_at: pos, ..held });
-                let moved = held.last_at - pos;
-                match held.pans {
-                    true => {
-                        screen.send(ViewAction::Pan(Point::new(moved.x.into(), moved.y.into())))
-                    }
-                    false => screen.send(EditAction::Drag(canvas.cell_at(canvas.rect.clamp(pos)))),
+                match std::mem::replace(&mut held.last_at, pos) {
+                    last if held.pans => pan(last - pos, screen),
+                    _ => screen.run_with(editor::drag, (canvas.cell_at(pos), false)),
                 }
             }
-            (Event::PointerButton { pos, button, pressed: false, .. }, Some(held))
-                if button == held.button =>
+            (Event::PointerButton { button, pressed: false, .. }, Some(down))
+                if button == down.button =>
             {
-                release(held, pos, canvas, screen)
+                release(held.take(), canvas, screen);
+            }
+            (Event::Zoom(factor), _) if hover.is_some() => zoom(factor, screen),
+            // A wheel counts in lines, and fingers in points.
+            (Event::MouseWheel { unit, delta, modifiers, .. }, _) if hover.is_some() => {
+                let is_fingers = unit == MouseWheelUnit::Point;
+                let line = context.options(|options| options.input_options.line_scroll_speed);
+                let points = delta * if is_fingers { 1.0 } else { line };
+                if modifiers.command || modifiers.ctrl || !is_fingers && points.x == 0.0 {
+                    zoom((points.y * ZOOM_PER_POINT).exp(), screen);
+                } else {
+                    pan(-points, screen);
+                }
             }
             _ => {}
         }
     }
-    if let Some(held) =
-        screen.state.held.filter(|held| !ui.input(|input| input.pointer.button_down(held.button)))
-    {
-        release(held, held.last_at, canvas, screen);
-    }
+    release(
+        held.take_if(|held| !ui.input(|input| input.pointer.button_down(held.button))),
+        canvas,
+        screen,
+    );
 
-    let is_elsewhere = screen.state.held.is_none() && ui.input(|input| input.pointer.any_down());
-    let at = ui
-        .input(|input| input.pointer.hover_pos())
-        .filter(|&at| is_on_board(at) && !is_elsewhere)?;
-    let factor = ui.input(|input| {
-        (f64::from(input.smooth_scroll_delta().y) * ZOOM_PER_WHEEL_POINT).exp()
-            * f64::from(input.zoom_delta())
-    });
-    if factor != 1.0 {
-        screen.send(ViewAction::Zoom { factor, anchor: Some(canvas.to_view(at)) });
-    }
-    let cell = canvas.cell_at(at);
-    context.set_cursor_icon(match screen.state.held {
+    let cell = canvas.cell_at(hover.filter(|_| !is_elsewhere(held))?);
+    let is_on_selection = || editor.selected(screen.grid()).is_some_and(|area| area.contains(cell));
+    context.set_cursor_icon(match held {
         Some(Held { pans: true, .. }) => CursorIcon::Grabbing,
         _ if left_pans => CursorIcon::Grab,
-        None if editor.tool == Tool::Select
-            && editor.selected(screen.grid()).is_some_and(|area| area.contains(cell)) =>
-        {
-            CursorIcon::Move
-        }
+        None if editor.tool == Tool::Select && is_on_selection() => CursorIcon::Move,
         _ => CursorIcon::Crosshair,
     });
     Some(cell)
 }
 
-fn release(held: Held, at: Pos2, canvas: &Canvas, screen: &mut Screen) {
-    screen.state.held = None;
-    let cell = canvas.cell_at(canvas.rect.clamp(at));
-    if !held.pans {
-        screen.send(EditAction::Release(cell));
-    } else if at.distance(held.pressed_at) < CLICK_REACH {
-        screen.state.picked = screen.get::<Objects>().at(cell, screen.grid().universe()).cloned();
+fn pan(by: Vec2, screen: &mut Screen) {
+    screen.change(move |view: &mut View| view.pan(Point::new(by.x.into(), by.y.into())));
+}
+
+fn release(held: Option<Held>, canvas: &Canvas, screen: &mut Screen) {
+    let Some(Held { pans, pressed_at, last_at, .. }) = held else { return };
+    let (cell, grid) = (canvas.cell_at(last_at), screen.grid());
+    if !pans {
+        screen.run_with(editor::drag, (cell, true));
+    } else if last_at.distance(pressed_at) < CLICK_REACH {
+        // The card stays where it was opened, so its buttons can be hit while the object flies on.
+        screen.state.picked = screen.get::<Objects>().at(cell, grid).map(|object| {
+            (object.clone(), canvas.rect_of(object.area(grid)).center_bottom() + vec2(0.0, 11.0))
+        });
     }
 }

@@ -83,6 +83,8 @@ pub fn keep_current(
         context.set_fonts(fonts);
         // Ctrl with + and - would scale the panels but not the board beneath them.
         context.options_mut(|options| options.zoom_with_keyboard = false);
+        // A slow frame or a slow finger does not make a click any less of one.
+        context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
     }
     if previous != Some(wanted) {
         context.set_theme(if wanted.0.is_light() { egui::Theme::Light } else { egui::Theme::Dark });
@@ -124,7 +126,7 @@ fn dress(style: &mut egui::Style, colours: Colours, reduced_motion: bool) {
     (visuals.window_corner_radius, visuals.menu_corner_radius) =
         (CornerRadius::same(12), CornerRadius::same(8));
     visuals.window_stroke = Stroke::new(1.0, colours.line);
-    visuals.weak_text_color = Some(colours.weak);
+    (visuals.weak_text_color, visuals.error_fg_color) = (Some(colours.weak), colours.warning);
     visuals.selection.bg_fill = tinted(0.24);
     visuals.selection.stroke = Stroke::new(1.0, colours.accent);
     // egui's light preset thins its text, which Bevy's linear blending then washes out.

@@ -1,19 +1,27 @@
 //! Small pictures of patterns, drawn from their cells.
 
-use bevy_egui::egui::{Color32, Painter, Rect, Vec2, vec2};
+use bevy_egui::egui::{Rect, Ui, Vec2, vec2};
 
-use crate::life::{Area, Pos};
+use super::style::to_egui;
+use crate::{
+    life::{Area, Pos},
+    picture::Theme,
+};
 
 const LARGEST_CELL: f32 = 9.0;
 
-/// Draws `cells` centred in `rect`, at the scale that fits `frame`.
+/// Draws `cells` on a plate that fills `plate`, at the scale that fits `frame`.
 pub fn draw(
-    painter: &Painter,
-    rect: Rect,
-    frame: Area,
+    ui: &Ui,
+    theme: &Theme,
+    plate: Rect,
+    frame: Option<Area>,
     cells: impl Iterator<Item = Pos>,
-    colour: Color32,
 ) {
+    let (painter, rect, colour) =
+        (ui.painter_at(plate), plate.shrink(5.0), to_egui(theme.alive_at(0.4)));
+    painter.rect_filled(plate, 6, to_egui(theme.background));
+    let Some(frame) = frame else { return };
     let size = vec2(frame.size().width as f32, frame.size().height as f32);
     let pixel = 1.0 / painter.pixels_per_point();
     let fitting = (rect.size() / size).min_elem().min(LARGEST_CELL);
@@ -23,10 +31,7 @@ pub fn draw(
     let (gap, rounding) = if side >= 4.0 { (1.0, side / 5.0) } else { (0.0, 0.0) };
     for offset in cells.map(|cell| cell - frame.min) {
         let at = corner + vec2(offset.dx as f32, offset.dy as f32) * side;
-        painter.rect_filled(
-            Rect::from_min_size(at, Vec2::splat((side - gap).max(pixel))),
-            rounding,
-            colour,
-        );
+        let square = Rect::from_min_size(at, Vec2::splat((side - gap).max(pixel)));
+        painter.rect_filled(square, rounding, colour);
     }
 }

@@ -4,9 +4,9 @@ use bevy_egui::egui::{
     self, Color32, Mesh, Pos2, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2,
 };
 
-use super::Screen;
+use super::screen::Screen;
 use crate::{
-    app::{playback::PlayAction, settling::Settling},
+    app::{insight::Settling, request::Request, simulation::playback},
     life::history::Sample,
     text::grouped,
 };
@@ -18,7 +18,7 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), 32.0), Sense::CLICK | Sense::DRAG);
     let (grid, colours) = (screen.grid(), screen.colours());
-    let (first, last) = (grid.first_generation(), grid.last_generation());
+    let (first, last) = grid.span();
     let span = (last - first).max(SHORTEST_SPAN) as f64;
     let plot = rect.shrink2(vec2(5.0, 4.0));
     let x_of = |generation: u64| {
@@ -35,13 +35,8 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
     painter.rect_filled(rect, 6, colours.background);
     let present = Sample { generation: grid.generation(), population: grid.population() };
     let samples = grid.graph().chain((present.generation == last).then_some(present));
-    draw_graph(
-        painter,
-        plot,
-        samples.map(|sample| (x_of(sample.generation), sample.population)),
-        playhead,
-        colours.accent,
-    );
+    let points = samples.map(|sample| (x_of(sample.generation), sample.population));
+    draw_graph(painter, plot, points, playhead, colours.accent);
 
     let mut edits: Vec<f32> =
         grid.edit_marks().map(|generation| x_of(generation).round()).collect();
@@ -54,18 +49,11 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
     let settled = screen.get::<Settling>().mark();
     if let Some(x) = settled.map(x_of) {
         painter.vline(x, rect.y_range(), Stroke::new(1.0, colours.weak));
-        painter.circle(
-            pos2(x, rect.center().y),
-            3.5,
-            colours.background,
-            Stroke::new(1.5, colours.text),
-        );
+        let rim = Stroke::new(1.5, colours.text);
+        painter.circle(pos2(x, rect.center().y), 3.5, colours.background, rim);
     }
-    painter.rect_filled(
-        Rect::from_center_size(pos2(playhead, rect.center().y), vec2(4.0, rect.height())),
-        2,
-        colours.accent,
-    );
+    let handle = Rect::from_center_size(pos2(playhead, rect.center().y), vec2(4.0, rect.height()));
+    painter.rect_filled(handle, 2, colours.accent);
 
     // Marks attract the pointer, because on a long run one pixel is many generations.
     let aimed_at = |x: f32| {
@@ -73,7 +61,7 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
         marks.into_iter().find(|&mark| (x_of(mark) - x).abs() < 2.0).unwrap_or(generation_at(x))
     };
     if let Some(generation) = response.interact_pointer_pos().map(|pointer| aimed_at(pointer.x)) {
-        screen.send(PlayAction::Seek(generation));
+        screen.run_with(playback::seek, generation);
     }
     response.widget_info(|| WidgetInfo::slider(true, grid.generation() as f64, "Timeline"));
     if let Some(generation) = response.hover_pos().map(|pointer| aimed_at(pointer.x)) {

@@ -5,12 +5,12 @@ use std::time::Duration;
 use bevy_egui::egui::{self, Align2, Context, Margin, ProgressBar, Rect, Sense, Ui, vec2};
 use egui_phosphor::regular as icons;
 
-use super::{Screen, widgets};
+use super::{screen::Screen, widgets};
 use crate::{
     app::{
-        action::Action,
-        jobs::{Job, JobKind, Jobs},
-        notices::{Notices, Tone},
+        jobs::{Jobs, Order, Pending},
+        notices::Notices,
+        request::Request,
     },
     text::grouped,
 };
@@ -38,39 +38,32 @@ pub fn show(context: &Context, board: Rect, screen: &mut Screen) {
         shown.response
     };
 
-    for job in screen.get::<Jobs>().running().filter(|job| job.started.elapsed() > WORTH_MENTIONING)
-    {
-        if let Some(label) = job.kind.label() {
-            toast(egui::Id::new(job.started), &mut |ui| progress(ui, job, label, screen));
-        }
+    let is_slow = |job: &&Pending| job.lane.is_announced && job.since.elapsed() > WORTH_MENTIONING;
+    for job in screen.get::<Jobs>().wanted().filter(is_slow) {
+        toast(egui::Id::new(job.since), &mut |ui| progress(ui, job, screen));
     }
-    for notice in screen.get::<Notices>().shown().iter().rev() {
-        let shown = toast(egui::Id::new(&notice.text), &mut |ui| match notice.tone {
-            Tone::Info => drop(ui.label(&notice.text)),
-            Tone::Problem => drop(
-                ui.colored_label(colours.warning, format!("{}  {}", icons::WARNING, notice.text)),
-            ),
+    for notice in screen.get::<Notices>().iter().rev() {
+        let text = notice.text.clone();
+        let shown = toast(egui::Id::new(&text), &mut |ui| match notice.is_problem {
+            true => drop(ui.colored_label(colours.warning, format!("{}  {text}", icons::WARNING))),
+            false => drop(ui.label(&text)),
         });
         if shown.clicked() {
-            screen.send(Action::Dismiss(notice.text.clone()));
+            screen.change(move |notices: &mut Notices| notices.dismiss(&text));
         }
     }
 }
 
-fn progress(ui: &mut Ui, job: &Job, label: &str, screen: &mut Screen) {
-    let (done, total) = (job.progress.done(), job.progress.total());
+fn progress(ui: &mut Ui, &Pending { lane, ref task, .. }: &Pending, screen: &mut Screen) {
+    let (done, total) = (task.progress.done(), task.progress.total());
     ui.horizontal(|ui| {
-        ui.label(format!("{label}…"));
+        ui.label(format!("{}…", lane.name));
         if total > 0 {
-            ui.add(
-                ProgressBar::new(done as f32 / total as f32)
-                    .desired_width(130.0)
-                    .desired_height(6.0)
-                    .fill(screen.colours().accent),
-            );
+            let bar = ProgressBar::new(done as f32 / total as f32).fill(screen.colours().accent);
+            ui.add(bar.desired_width(130.0).desired_height(6.0));
         }
-        if job.kind != JobKind::Save && ui.button("Cancel").clicked() {
-            screen.send(Action::Cancel(job.kind));
+        if lane.order != Order::Saves && ui.button("Cancel").clicked() {
+            screen.change(move |jobs: &mut Jobs| jobs.cancel(lane));
         }
     });
     if total > 0 {

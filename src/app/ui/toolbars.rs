@@ -2,11 +2,12 @@
 
 use bevy_egui::egui::{self, Align2, Context, Rect, Ui, vec2};
 
-use super::{Screen, commands::Command, widgets};
+use super::{controls::*, screen::Screen, widgets};
 use crate::{
     app::{
-        editing::{EditAction, Editor, Tool},
-        lesson::Lessons,
+        edit::{Editor, Tool, editor},
+        game::{Attempt, Touring},
+        request::Request,
     },
     life::Symmetry,
     text::grouped,
@@ -22,25 +23,26 @@ pub fn show(context: &Context, board: Rect, screen: &mut Screen) {
     widgets::floating(context, "tools", Align2::LEFT_TOP, board.left_top(), strip, |ui| {
         ui.set_width(widgets::ICON_BUTTON);
         ui.spacing_mut().item_spacing.y = 2.0;
-        buttons(ui, screen, &[Tool::Draw, Tool::Select, Tool::Inspect].map(Command::Use));
+        screen.icon_buttons(ui, &[DRAW, SELECT, INSPECT]);
         ui.separator();
-        buttons(ui, screen, &[Command::Undo, Command::Redo]);
+        screen.icon_buttons(ui, &[UNDO, REDO]);
         ui.separator();
-        buttons(ui, screen, &[Command::Soup, Command::Clear]);
+        screen.icon_buttons(ui, &[SOUP, CLEAR]);
     });
     widgets::floating(context, "view", Align2::RIGHT_TOP, board.right_top(), strip, |ui| {
         in_a_row(ui, |ui| {
-            buttons(ui, screen, &[Command::Explain, Command::Fit, Command::Follow, Command::Help]);
+            screen.icon_buttons(ui, &[EXPLAIN, FIT, FOLLOW, HELP]);
             if !screen.settings.panel_open {
                 ui.spacing_mut().interact_size.y = widgets::ICON_BUTTON;
-                screen.text_button(ui, Command::Panel, "Patterns");
+                screen.text_button(ui, PANEL, "Patterns");
             }
         });
     });
 
     let Some(options) = options(screen) else { return };
     // Beside the tools where there is room, and otherwise along the bottom.
-    let is_roomy = board.width() > 800.0 && !screen.get::<Lessons>().is_active();
+    let has_card = screen.find::<Touring>().is_some() || screen.find::<Attempt>().is_some();
+    let is_roomy = board.width() > 800.0 && !has_card;
     let (pivot, at) = if is_roomy {
         (Align2::LEFT_TOP, board.left_top() + vec2(REACH - MARGIN, 0.0))
     } else {
@@ -70,56 +72,39 @@ fn in_a_row(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     });
 }
 
-fn buttons(ui: &mut Ui, screen: &mut Screen, commands: &[Command]) {
-    for &command in commands {
-        screen.icon_button(ui, command);
-    }
-}
-
 fn caption(ui: &mut Ui, text: &str) {
     ui.add_space(8.0);
     ui.weak(text);
     ui.add_space(8.0);
 }
 
-const TURNS: [Command; 4] = [Command::TurnLeft, Command::TurnRight, Command::FlipX, Command::FlipY];
-
 fn stamp_options(ui: &mut Ui, screen: &mut Screen) {
     caption(ui, "Click the board to place");
-    buttons(ui, screen, &TURNS);
-    buttons(ui, screen, &[Command::Drop]);
+    screen.icon_buttons(ui, &TURNS);
+    screen.icon_buttons(ui, &[DROP]);
 }
 
 fn selection_options(ui: &mut Ui, screen: &mut Screen) {
     let Some(size) = screen.get::<Editor>().selected(screen.grid()).map(|area| area.size()) else {
         caption(ui, "Drag to select");
-        return buttons(ui, screen, &[Command::SelectAll, Command::Paste]);
+        return screen.icon_buttons(ui, &[SELECT_ALL, PASTE]);
     };
     caption(ui, &format!("{} × {}", grouped(size.width), grouped(size.height)));
-    buttons(ui, screen, &TURNS);
-    buttons(
-        ui,
-        screen,
-        &[Command::Cut, Command::Copy, Command::Fill, Command::Delete, Command::Drop],
-    );
+    screen.icon_buttons(ui, &TURNS);
+    screen.icon_buttons(ui, &[CUT, COPY, FILL, DELETE, DROP]);
 }
 
 fn brush_options(ui: &mut Ui, screen: &mut Screen) {
     let editor = screen.get::<Editor>();
     caption(ui, "Brush");
-    if let Some(width) = widgets::rail(
-        ui,
-        "Brush size",
-        "The brush's width in cells",
-        editor.brush.into(),
-        1.0..=15.0,
-        100.0,
-    ) {
-        screen.send(EditAction::SetBrush(width.round() as u8));
+    let (width, tip) = (editor.brush.width, "The brush's width in cells");
+    if let Some(width) = widgets::rail(ui, "Brush size", tip, width.into(), 1.0..=15.0, 100.0) {
+        screen.change(move |editor: &mut Editor| editor.brush.width = width.round() as u8);
     }
-    widgets::fixed_width(ui, 34.0, |ui| caption(ui, &editor.brush.to_string()));
-    if let Some(symmetry) = symmetry_menu(ui, "stroke symmetry", editor.symmetry) {
-        screen.send(EditAction::SetSymmetry(symmetry));
+    widgets::fixed_width(ui, 34.0, |ui| caption(ui, &width.to_string()));
+    if let Some(symmetry) = symmetry_menu(ui, "stroke symmetry", editor.brush.symmetry) {
+        screen.change(move |editor: &mut Editor| editor.brush.symmetry = symmetry);
+        screen.run(editor::centre_symmetry);
     }
     ui.add_space(4.0);
 }
@@ -135,14 +120,12 @@ pub fn symmetry_menu(ui: &mut Ui, id: &str, current: Symmetry) -> Option<Symmetr
         Symmetry::Kaleidoscope => "Kaleidoscope",
     };
     let mut chosen = current;
-    let menu = egui::ComboBox::from_id_salt(id).width(140.0).selected_text(name(current)).show_ui(
-        ui,
-        |ui| {
-            for symmetry in Symmetry::ALL {
-                ui.selectable_value(&mut chosen, symmetry, name(symmetry));
-            }
-        },
-    );
+    let menu = egui::ComboBox::from_id_salt(id).width(140.0).selected_text(name(current));
+    let menu = menu.show_ui(ui, |ui| {
+        for symmetry in Symmetry::ALL {
+            ui.selectable_value(&mut chosen, symmetry, name(symmetry));
+        }
+    });
     menu.response.on_hover_text("Repeats the cells by mirroring or turning them");
     (chosen != current).then_some(chosen)
 }

@@ -3,11 +3,11 @@
 use std::ops::RangeInclusive;
 
 use bevy_egui::egui::{
-    self, Align2, Button, Color32, Context, Id, Pos2, Response, RichText, Slider, Ui, WidgetInfo,
+    self, Align2, Button, Context, Id, Pos2, Response, RichText, Slider, Ui, WidgetInfo,
     WidgetType, vec2,
 };
 
-use super::{Screen, commands::Command};
+use super::{controls::Control, screen::Screen};
 
 pub const ICON_BUTTON: f32 = 34.0;
 
@@ -52,30 +52,50 @@ pub fn primary<'a>(screen: &Screen, text: impl Into<RichText>) -> Button<'a> {
     Button::new(text.into().color(colours.panel)).fill(colours.accent)
 }
 
-impl Screen<'_> {
-    /// A command as its icon.
-    pub(super) fn icon_button(&mut self, ui: &mut Ui, command: Command) -> Response {
-        let (glyph, name) = command.face();
-        let response = ui
-            .add_enabled_ui(command.is_available(self), |ui| icon(ui, glyph, command.is_on(self)))
-            .inner;
-        self.perform_if_clicked(named(response, name, &command.keys()), command)
-    }
+/// Returns whether it was clicked.
+pub fn button(ui: &mut Ui, icon: &str, text: &str, tip: &str) -> bool {
+    ui.button(format!("{icon}  {text}")).on_hover_text(tip).clicked()
+}
 
-    /// A command as its icon and a word or two.
-    pub(super) fn text_button(&mut self, ui: &mut Ui, command: Command, text: &str) -> Response {
-        let (glyph, tip) = command.face();
-        let button = Button::new(format!("{glyph}  {text}")).selected(command.is_on(self));
-        let response = ui.add_enabled(command.is_available(self), button);
-        response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, response.enabled(), text));
-        self.perform_if_clicked(with_tip(response, tip, &command.keys()), command)
-    }
+/// Returns whether it was clicked.
+pub fn close_button(ui: &mut Ui, name: &str, keys: &str) -> bool {
+    named(icon(ui, egui_phosphor::regular::X, false), name, keys).clicked()
+}
 
-    fn perform_if_clicked(&mut self, response: Response, command: Command) -> Response {
-        if response.clicked() {
-            command.perform(self);
+/// A row of buttons, of which one is chosen. Each has a value, a name and a tip.
+pub fn options<T: PartialEq>(ui: &mut Ui, chosen: &mut T, options: [(T, &str, &str); 3]) {
+    ui.horizontal(|ui| {
+        for (value, name, tip) in options {
+            if ui.add(Button::new(name).selected(*chosen == value)).on_hover_text(tip).clicked() {
+                *chosen = value;
+            }
         }
-        response
+    });
+}
+
+impl Screen<'_> {
+    /// Each control as its icon.
+    pub(super) fn icon_buttons(&mut self, ui: &mut Ui, controls: &[Control]) {
+        for &control in controls {
+            let draw = |ui: &mut Ui| icon(ui, control.icon, (control.is_on)(self));
+            let response = ui.add_enabled_ui((control.is_available)(self), draw).inner;
+            self.operate(response, control, control.name);
+        }
+    }
+
+    /// A control as its icon and a word or two.
+    pub(super) fn text_button(&mut self, ui: &mut Ui, control: Control, text: &str) {
+        let button =
+            Button::new(format!("{}  {text}", control.icon)).selected((control.is_on)(self));
+        self.operate(ui.add_enabled((control.is_available)(self), button), control, text);
+    }
+
+    /// Makes any widget stand for a control.
+    pub(super) fn operate(&mut self, response: Response, control: Control, label: &str) {
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, response.enabled(), label));
+        if with_tip(response, control.name, &control.keys()).clicked() {
+            (control.perform)(self);
+        }
     }
 }
 
@@ -93,19 +113,12 @@ pub fn rail(
         ui.spacing_mut().interact_size.y = 20.0;
         let visuals = ui.visuals_mut();
         visuals.selection.bg_fill = visuals.selection.stroke.color;
-        for widget in [
-            &mut visuals.widgets.inactive,
-            &mut visuals.widgets.hovered,
-            &mut visuals.widgets.active,
-        ] {
+        let widgets = &mut visuals.widgets;
+        for widget in [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active] {
             widget.fg_stroke = egui::Stroke::new(2.5, visuals.selection.stroke.color);
         }
-        ui.add(
-            Slider::new(&mut value, range)
-                .show_value(false)
-                .smart_aim(false)
-                .clamping(egui::SliderClamping::Edits),
-        )
+        let slider = Slider::new(&mut value, range).show_value(false).smart_aim(false);
+        ui.add(slider.clamping(egui::SliderClamping::Edits))
     });
     response.inner.widget_info(|| WidgetInfo::slider(true, value, name));
     response.inner.on_hover_text(tip).changed().then_some(value)
@@ -156,8 +169,47 @@ pub fn note(ui: &mut Ui, text: impl Into<String>) {
     ui.label(RichText::new(text).small().weak());
 }
 
-pub fn problem(ui: &mut Ui, colour: Color32, text: impl ToString) {
-    ui.label(RichText::new(text.to_string()).small().color(colour));
+pub fn problem(ui: &mut Ui, text: impl ToString) {
+    ui.label(RichText::new(text.to_string()).small().color(ui.visuals().error_fg_color));
+}
+
+pub fn at_right<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), contents).inner
+}
+
+/// A box that takes over the window. Returns whether it should close, which `contents` may ask for.
+pub fn modal(
+    context: &Context,
+    title: &str,
+    width: f32,
+    contents: impl FnOnce(&mut Ui) -> bool,
+) -> bool {
+    let modal =
+        egui::Modal::new(Id::new(title)).frame(egui::Frame::window(&context.global_style()));
+    let shown = modal.show(context, |ui| {
+        ui.set_width(width.min(context.content_rect().width() - 60.0));
+        let close = ui.horizontal(|ui| {
+            ui.heading(title);
+            at_right(ui, |ui| close_button(ui, "Close", "Esc"))
+        });
+        contents(ui) || close.inner
+    });
+    shown.inner || shown.should_close()
+}
+
+/// A field that takes the keyboard, with its text selected. Returns whether Enter was pressed.
+pub fn field(ui: &mut Ui, text: &mut String, hint: &str) -> bool {
+    let field = egui::TextEdit::singleline(text).hint_text(hint).margin(8);
+    let mut shown = field.desired_width(f32::INFINITY).show(ui);
+    if ui.memory(|memory| memory.focused().is_none()) {
+        shown.response.request_focus();
+        shown
+            .state
+            .cursor
+            .set_char_range(Some(egui::text::CCursorRange::select_all(&shown.galley)));
+        shown.state.store(ui.ctx(), shown.response.id);
+    }
+    ui.input(|input| input.key_pressed(egui::Key::Enter))
 }
 
 /// Something that floats over the board, with its `pivot` at `at`.

@@ -1,16 +1,32 @@
 //! What the user did to a board, and how the oldest of it is forgotten.
 
-use super::{UndoStep, graph::Graph};
+use std::sync::{
+    Arc,
+    atomic::{AtomicU64, Ordering},
+};
+
+use super::graph::Graph;
 use crate::life::{About, Cells, Pattern};
 
-/// Grows with each edit and is never reused.
+/// Grows with each edit, and never repeats in a process.
 pub type EditId = u64;
 
+pub fn next_id() -> EditId {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}
+
+/// Whether an edit is a step of undo by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UndoStep {
+    New,
+    /// Undone together with the edit before it, like the parts of one stroke.
+    Continued,
+}
+
 pub enum Change {
-    /// A new board with a timeline of its own.
-    Start(Pattern, About),
-    /// Another board on the same timeline: a new rule, new edges, or a jump ahead.
-    Replace(Pattern),
+    /// Another board: a start, a new rule, new edges, or a jump ahead.
+    Whole(Pattern),
     Patch {
         erase: Cells,
         draw: Cells,
@@ -21,21 +37,21 @@ impl Change {
     /// The whole board after the change, if the change holds it.
     pub fn pattern(&self) -> Option<&Pattern> {
         match self {
-            Self::Start(pattern, _) | Self::Replace(pattern) => Some(pattern),
+            Self::Whole(pattern) => Some(pattern),
             Self::Patch { .. } => None,
         }
     }
 
     pub fn memory(&self) -> u64 {
         match self {
-            Self::Start(pattern, _) | Self::Replace(pattern) => pattern.cells.memory(),
+            Self::Whole(pattern) => pattern.cells.memory(),
             Self::Patch { erase, draw } => erase.memory() + draw.memory(),
         }
     }
 
     fn apply_to(&self, board: &mut Pattern) {
         match self {
-            Self::Start(pattern, _) | Self::Replace(pattern) => board.clone_from(pattern),
+            Self::Whole(pattern) => board.clone_from(pattern),
             Self::Patch { erase, draw } => {
                 board.cells = board.cells.without(erase);
                 board.cells.add(draw);
@@ -45,35 +61,48 @@ impl Change {
 }
 
 /// A change, and the run that followed from it.
+#[derive(Clone)]
 pub struct Edit {
-    pub id: EditId,
+    pub(super) id: EditId,
     /// The edit in force when this one was made. A start has none.
-    pub parent: Option<EditId>,
+    pub(super) parent: Option<EditId>,
+    /// Only a start has this.
+    pub(super) about: Option<Arc<About>>,
     /// The generation of the board after the change.
     pub generation: u64,
     /// The generation of the board before it.
     pub made_at: u64,
     /// The furthest generation played from here.
     pub reached: u64,
-    pub change: Change,
+    pub change: Arc<Change>,
     pub step: UndoStep,
     pub graph: Graph,
 }
 
 impl Edit {
-    pub fn new(
-        id: EditId,
-        parent: Option<EditId>,
-        generation: u64,
-        made_at: u64,
-        change: Change,
-    ) -> Self {
-        let (step, graph) = (UndoStep::New, Graph::default());
-        Self { id, parent, generation, made_at, reached: generation, change, step, graph }
+    pub fn new(generation: u64, made_at: u64, change: Change) -> Self {
+        Self {
+            id: next_id(),
+            parent: None,
+            about: None,
+            generation,
+            made_at,
+            reached: generation,
+            change: Arc::new(change),
+            step: UndoStep::New,
+            graph: Graph::default(),
+        }
+    }
+
+    /// A jump only skips generations: it is nobody's work.
+    pub fn is_jump(&self) -> bool {
+        self.made_at < self.generation
     }
 
     pub fn memory(&self) -> u64 {
-        size_of::<Self>() as u64 + self.change.memory() + self.graph.memory()
+        (size_of::<Self>() + size_of::<Change>()) as u64
+            + self.change.memory()
+            + self.graph.memory()
     }
 }
 
@@ -90,10 +119,10 @@ pub fn ancestry(edits: &[Edit], last: usize) -> Vec<usize> {
 }
 
 /// The board after those edits of `timeline` that were made in its first generation.
-pub fn first_board(edits: &[Edit], timeline: &[usize]) -> Pattern {
-    let mut board = Pattern::default();
-    let in_order = timeline.iter().map(|&index| &edits[index]);
-    for edit in in_order.take_while(|edit| edit.generation == edits[timeline[0]].generation) {
+pub fn first_board<'a>(timeline: impl Iterator<Item = &'a Edit>) -> Pattern {
+    let (mut board, mut first) = (Pattern::default(), None);
+    for edit in timeline.take_while(|edit| edit.generation == *first.get_or_insert(edit.generation))
+    {
         edit.change.apply_to(&mut board);
     }
     board
@@ -116,12 +145,10 @@ pub fn forget_oldest(edits: &mut Vec<Edit>, room: u64, mut forgotten: impl FnMut
         let Some(kept) = timeline.iter().copied().find(is_whole) else { return };
 
         // What was drawn before the run began belongs to its start.
-        let board =
-            first_board(edits, &timeline[..timeline.partition_point(|&index| index < kept)]);
+        let earlier = timeline.iter().take_while(|&&index| index < kept);
+        let board = first_board(earlier.map(|&index| &edits[index]));
         let start = &mut edits[0];
-        if let Change::Start(pattern, _) = &mut start.change {
-            *pattern = board;
-        }
+        start.change = Arc::new(Change::Whole(board));
         (start.reached, start.graph) = (start.generation, Graph::default());
         forgotten(start.id);
         edits[kept].parent = Some(edits[0].id);

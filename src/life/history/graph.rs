@@ -8,7 +8,7 @@ pub struct Sample {
     pub population: u64,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Graph {
     samples: Vec<Sample>,
     /// Generations to leave out between samples.

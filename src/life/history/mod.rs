@@ -9,35 +9,32 @@ mod edit;
 mod graph;
 mod keyframes;
 mod packed;
+mod recording;
+mod snapshot;
 #[cfg(test)]
 mod tests;
 
-pub use edit::EditId;
-use edit::{Change, Edit};
+use std::sync::Arc;
+
+pub use edit::{Change, Edit, EditId, UndoStep};
 pub use graph::Sample;
 use keyframes::Keyframes;
 use packed::Packed;
+pub use recording::Recording;
+pub use snapshot::Snapshot;
 
 use super::{About, Bytes, Cells, LimitError, Pattern, Universe};
 
-/// Whether an edit is a step of undo by itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum UndoStep {
-    New,
-    /// Undone together with the edit before it, like the parts of one stroke.
-    Continued,
-}
-
 /// A universe that records its run, so that any earlier generation can be reached again.
 pub struct History {
-    universe: Universe,
+    present: Snapshot,
     /// In the order made. The first is always a start.
     edits: Vec<Edit>,
     /// How many of `edits` are not undone.
     applied: usize,
     /// Indices into `edits`, from the run's start to its newest edit.
     timeline: Vec<usize>,
-    /// The index in `timeline` of the last edit that `universe` includes.
+    /// The index in `timeline` of the last edit that `present` includes.
     position: usize,
     keyframes: Keyframes,
     /// The generation that a seek is replaying towards.
@@ -46,8 +43,6 @@ pub struct History {
     keyframe_due: u64,
     /// The generation in which one was last due.
     last_keyframe: u64,
-    next_id: EditId,
-    revision: u64,
     leaps: u64,
     budget: Bytes,
     limit: Bytes,
@@ -58,36 +53,33 @@ impl History {
 
     /// Starts a run at `pattern`, with 256 MiB for its past.
     pub fn new(pattern: Pattern) -> Self {
-        Self::with_limits(pattern, About::default(), Self::DEFAULT_BUDGET, Bytes::DEFAULT_LIMIT)
+        let recording = Recording::new(pattern, About::default(), Bytes::DEFAULT_LIMIT);
+        Self::with_limits(recording, Self::DEFAULT_BUDGET, Bytes::DEFAULT_LIMIT)
     }
 
     /// `budget` bounds the past, `limit` the present.
-    pub(crate) fn with_limits(pattern: Pattern, about: About, budget: Bytes, limit: Bytes) -> Self {
-        let generation = pattern.generation;
+    pub(crate) fn with_limits(recording: Recording, budget: Bytes, limit: Bytes) -> Self {
         let mut history = Self {
-            universe: Universe::with_limit(&pattern, limit),
-            edits: vec![Edit::new(0, None, generation, generation, Change::Start(pattern, about))],
-            applied: 1,
-            timeline: vec![0],
+            present: recording.present.clone(),
+            edits: Vec::new(),
+            applied: 0,
+            timeline: Vec::new(),
             position: 0,
             keyframes: Keyframes::default(),
             target: None,
             keyframe_due: 0,
-            last_keyframe: generation,
-            next_id: 1,
-            revision: 0,
+            last_keyframe: 0,
             leaps: 0,
             budget,
             limit,
         };
-        let population = history.sample_population();
-        history.schedule_keyframe(population);
+        history.start(recording);
         history
     }
 
     /// The board as it is shown.
     pub fn universe(&self) -> &Universe {
-        &self.universe
+        &self.present.0
     }
 
     /// Plays on for `generations`, recording.
@@ -120,26 +112,25 @@ impl History {
         &mut self,
         should_pause: impl FnMut() -> bool,
     ) -> Result<bool, LimitError> {
-        self.universe.count_neighbours(should_pause).inspect_err(|_| self.target = None)
+        self.present.make_mut().count_neighbours(should_pause).inspect_err(|_| self.target = None)
     }
 
     /// Shows the counted generation, with any edits that were made in it, and records it.
     pub(crate) fn apply_update(&mut self) {
-        self.universe.apply_update();
-        self.revision += 1;
-        let generation = self.universe.generation();
+        self.present.make_mut().apply_update();
+        let generation = self.present.generation();
         let edit = &mut self.edits[self.timeline[self.position]];
         edit.reached = edit.reached.max(generation);
         self.catch_up();
-        if self.universe.work() >= self.keyframe_due {
+        if self.universe().work() >= self.keyframe_due {
             self.record_keyframe();
         }
     }
 
     /// Adds the present to the graph, and returns its population.
     pub(crate) fn sample_population(&mut self) -> u64 {
-        let population = self.universe.population();
-        let sample = Sample { generation: self.universe.generation(), population };
+        let population = self.universe().population();
+        let sample = Sample { generation: self.present.generation(), population };
         let graph = &mut self.edits[self.timeline[self.position]].graph;
         let before = graph.memory();
         graph.record(sample);
@@ -160,37 +151,65 @@ impl History {
 
     /// The present generation, or the one that a seek will arrive at.
     pub(crate) fn destination(&self) -> u64 {
-        self.target.unwrap_or(self.universe.generation())
+        self.target.unwrap_or(self.present.generation())
     }
 
     /// Kills `erase`, then brings `draw` to life.
     pub(crate) fn patch(&mut self, erase: Cells, draw: Cells, step: UndoStep) {
-        self.universe.edit(&erase, &draw);
+        self.present.make_mut().edit(&erase, &draw);
         let mut change = Change::Patch { erase, draw };
         // A full copy now and then gives old edits a point at which they can be forgotten.
         let patches =
-            self.timeline[..=self.position].iter().rev().map(|&index| &self.edits[index].change);
+            self.timeline[..=self.position].iter().rev().map(|&index| &*self.edits[index].change);
         let patch_memory: u64 =
             patches.take_while(|c| c.pattern().is_none()).map(Change::memory).sum();
-        if patch_memory + change.memory() > self.universe.memory().max(self.budget.0 / 16) {
-            change = Change::Replace(self.universe.pattern());
+        if patch_memory + change.memory() > self.universe().memory().max(self.budget.0 / 16) {
+            change = Change::Whole(self.universe().pattern());
         }
-        self.push(change, self.universe.generation(), step);
+        self.push(change, self.present.generation(), step);
     }
 
-    /// Goes on from `pattern`, which must not be earlier than the present. `universe` must hold it.
-    pub(crate) fn replace(&mut self, pattern: Pattern, universe: Universe) {
-        debug_assert!(pattern.generation >= self.universe.generation());
-        let made_at = self.universe.generation();
-        self.show(universe);
-        self.push(Change::Replace(pattern), made_at, UndoStep::New);
+    /// Goes on from `pattern`, which must not be earlier than the present. `board` must hold it.
+    pub(crate) fn replace(&mut self, pattern: Pattern, board: Snapshot) {
+        let made_at = self.present.generation();
+        debug_assert!(pattern.generation >= made_at);
+        self.show(board);
+        self.push(Change::Whole(pattern), made_at, UndoStep::New);
     }
 
-    /// Begins a new timeline. Undo returns to the old one. `universe` must hold `pattern`.
-    pub(crate) fn start(&mut self, pattern: Pattern, universe: Universe, about: About) {
-        let made_at = self.universe.generation();
-        self.show(universe);
-        self.push(Change::Start(pattern, about), made_at, UndoStep::New);
+    /// Takes up another timeline. Undo goes back through its edits, and then to the old one.
+    pub(crate) fn start(&mut self, Recording { about, present, mut edits, position }: Recording) {
+        let mut parent = None;
+        for edit in &mut edits {
+            edit.id = edit::next_id();
+            edit.parent = parent.replace(edit.id);
+        }
+        (edits[0].about, edits[0].made_at) = (Some(about), self.present.generation());
+        let (id, has_run) = (edits[position].id, present.generation() > edits[position].generation);
+        self.show(present);
+        self.append(edits);
+        match self.timeline.iter().position(|&index| self.edits[index].id == id) {
+            Some(position) => self.position = position,
+            None => return self.head_for(self.present.generation(), false),
+        }
+        if has_run {
+            self.record_keyframe();
+        }
+        self.sample_population();
+    }
+
+    pub(crate) fn present(&self) -> &Snapshot {
+        &self.present
+    }
+
+    /// The timeline and the present, without the futures that edits have cut off.
+    pub(crate) fn recording(&self) -> Recording {
+        Recording {
+            about: self.about(),
+            present: self.present.clone(),
+            edits: self.timeline.iter().map(|&index| self.edits[index].clone()).collect(),
+            position: self.position,
+        }
     }
 
     pub(crate) fn can_undo(&self) -> bool {
@@ -225,20 +244,16 @@ impl History {
         }
     }
 
-    pub(crate) fn about(&self) -> Option<&About> {
-        match &self.edit_at(0).change {
-            Change::Start(_, about) => Some(about),
-            _ => None,
-        }
+    pub(crate) fn about(&self) -> Arc<About> {
+        self.edit_at(0).about.clone().unwrap_or_default()
+    }
+
+    pub(crate) fn set_about(&mut self, about: About) {
+        self.edits[self.timeline[0]].about = Some(Arc::new(about));
     }
 
     pub(crate) fn first_generation(&self) -> u64 {
         self.edit_at(0).generation
-    }
-
-    /// The cells that the run began with, as edited before its first step.
-    pub(crate) fn first_cells(&self) -> Cells {
-        edit::first_board(&self.edits, &self.timeline).cells
     }
 
     pub(crate) fn last_generation(&self) -> u64 {
@@ -258,9 +273,11 @@ impl History {
         })
     }
 
-    /// Changes whenever the board does.
-    pub(crate) fn revision(&self) -> u64 {
-        self.revision
+    /// Identifies the user's work up to `generation`: the last edit by then that is no jump.
+    pub(crate) fn work_until(&self, generation: u64) -> EditId {
+        let mut edits = self.timeline[1..].iter().map(|&index| &self.edits[index]);
+        let last = edits.rfind(|edit| edit.generation <= generation && !edit.is_jump());
+        last.map_or(self.run(), |edit| edit.id)
     }
 
     /// Changes whenever the board is swapped for another, rather than stepped or drawn on.
@@ -290,23 +307,20 @@ impl History {
         self.timeline.get(position + 1).map(|&index| self.edits[index].generation)
     }
 
-    fn show(&mut self, universe: Universe) {
-        self.universe = universe;
-        self.schedule_keyframe(self.universe.population());
-        self.revision += 1;
+    fn show(&mut self, board: Snapshot) {
+        self.present = board;
+        self.schedule_keyframe(self.universe().population());
         self.leaps += 1;
     }
 
     /// Replays the edits of the present generation, and ends a seek that has arrived.
     fn catch_up(&mut self) {
-        let generation = self.universe.generation();
+        let generation = self.present.generation();
         while self.next_edit_after(self.position) == Some(generation) {
             self.position += 1;
-            match &self.edits[self.timeline[self.position]].change {
-                Change::Patch { erase, draw } => self.universe.edit(erase, draw),
-                Change::Start(pattern, _) | Change::Replace(pattern) => {
-                    self.show(Universe::with_limit(pattern, self.limit));
-                }
+            match &*self.edits[self.timeline[self.position]].change {
+                Change::Patch { erase, draw } => self.present.make_mut().edit(erase, draw),
+                Change::Whole(pattern) => self.show(Snapshot::of(pattern, self.limit)),
             }
         }
         self.target = self.target.filter(|&target| target > generation);
@@ -318,7 +332,7 @@ impl History {
         let last = self.timeline.partition_point(|&i| self.edits[i].generation <= generation) - 1;
         let target = generation.min(self.edit_at(last).reached);
 
-        let present = (self.position, self.universe.generation());
+        let present = (self.position, self.present.generation());
         for position in (0..=last).rev() {
             let edit = self.edit_at(position);
             let latest = self.next_edit_after(position).map_or(target, |next| next.min(target));
@@ -331,7 +345,7 @@ impl History {
             if let Some(universe) =
                 keyframe.map(|board| board.unpack(self.limit)).or_else(from_edit)
             {
-                self.show(universe);
+                self.show(universe.into());
                 self.position = position;
                 break;
             }
@@ -342,22 +356,21 @@ impl History {
 
     /// Records `change`, which the universe already shows.
     fn push(&mut self, change: Change, made_at: u64, step: UndoStep) {
-        let is_start = matches!(change, Change::Start(..));
-        let parent = (!is_start).then(|| self.current_edit());
         let step = if self.can_redo() { UndoStep::New } else { step };
-        let edit = Edit::new(self.next_id, parent, self.universe.generation(), made_at, change);
-        self.next_id += 1;
-        self.edits.drain(self.applied..).for_each(|undone| self.keyframes.forget(undone.id));
-        self.edits.push(Edit { step, ..edit });
+        let edit = Edit::new(self.present.generation(), made_at, change);
+        self.append(vec![Edit { parent: Some(self.current_edit()), step, ..edit }]);
+        self.position = self.timeline.len() - 1;
+        self.sample_population();
+    }
+
+    /// Makes `edits` the newest, in place of any that were undone.
+    fn append(&mut self, edits: Vec<Edit>) {
+        self.edits.splice(self.applied.., edits).for_each(|gone| self.keyframes.forget(gone.id));
         edit::forget_oldest(&mut self.edits, self.budget.0 / 2, |id| self.keyframes.forget(id));
         self.keyframes.thin_to(self.keyframe_room());
-
         self.applied = self.edits.len();
         self.trace_timeline();
-        self.position = self.timeline.len() - 1;
         self.target = None;
-        self.revision += 1;
-        self.sample_population();
     }
 
     fn trace_timeline(&mut self) {
@@ -365,14 +378,14 @@ impl History {
     }
 
     fn record_keyframe(&mut self) {
-        let (generation, id) = (self.universe.generation(), self.current_edit());
+        let (generation, id) = (self.present.generation(), self.current_edit());
         let since = self.last_keyframe + 1;
         let population = self.sample_population();
         self.schedule_keyframe(population);
         let room = self.keyframe_room();
-        let fits = self.universe.memory() / 2 <= room / 4;
+        let fits = self.universe().memory() / 2 <= room / 4;
         if fits && self.keyframes.latest(id, since.min(generation)..=generation).is_none() {
-            self.keyframes.insert(id, Packed::of(&self.universe));
+            self.keyframes.insert(id, Packed::of(self.universe()));
             self.keyframes.thin_to(room);
         }
     }
@@ -380,12 +393,12 @@ impl History {
     /// Waits until stepping has cost about twelve times what the copy will. A copy's cost grows
     /// with the tiles, and with the cells until they fill their tiles' rows.
     fn schedule_keyframe(&mut self, population: u64) {
-        let tiles = self.universe.tile_count() as u64 + 2;
+        let tiles = self.universe().tile_count() as u64 + 2;
         let cells = population.min(128 * tiles);
         // A large board is stepped on several threads, but copied on one, into fresh memory.
         let patience = (1 + tiles / 256).min(6);
-        self.keyframe_due = self.universe.work() + patience * (30 * tiles + 5 * cells / 2);
-        self.last_keyframe = self.universe.generation();
+        self.keyframe_due = self.universe().work() + patience * (30 * tiles + 5 * cells / 2);
+        self.last_keyframe = self.present.generation();
     }
 
     fn keyframe_room(&self) -> u64 {

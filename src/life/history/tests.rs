@@ -74,6 +74,10 @@ fn small_cells() -> impl Strategy<Value = Cells> {
     small_board().prop_map(|board| board.cells)
 }
 
+fn recording(pattern: Pattern) -> Recording {
+    Recording::new(pattern, About::default(), Bytes::DEFAULT_LIMIT)
+}
+
 fn finish_seek(history: &mut History) {
     history.seek(history.destination()).unwrap();
 }
@@ -112,11 +116,11 @@ proptest! {
                 }
                 Operation::SetRule(rule) => {
                     let board = Pattern { rule, ..history.universe().pattern() };
-                    history.replace(board.clone(), Universe::new(&board));
+                    history.replace(board.clone(), Universe::new(&board).into());
                     edit = Some(timeline.edited(|board| board.rule = rule));
                 }
                 Operation::Start(board) => {
-                    history.start(board.clone(), Universe::new(&board), About::default());
+                    history.start(recording(board.clone()));
                     edit = Some(Timeline::starting_at(board));
                 }
                 Operation::Undo => {
@@ -179,7 +183,7 @@ proptest! {
     ) {
         let budget = Bytes(200_000);
         let mut history =
-            History::with_limits(first, About::default(), budget, Bytes::DEFAULT_LIMIT);
+            History::with_limits(recording(first), budget, Bytes::DEFAULT_LIMIT);
         history.patch(Cells::default(), first_edit, UndoStep::New);
         let start = history.universe().pattern();
         let mut before_last_edit = start.clone();
@@ -200,12 +204,8 @@ proptest! {
 #[test]
 fn thinned_keyframes_still_give_exact_seeks() {
     let glider = naive::drawn(naive::GLIDER);
-    let mut history = History::with_limits(
-        glider.clone().into(),
-        About::default(),
-        Bytes(60_000),
-        Bytes::DEFAULT_LIMIT,
-    );
+    let mut history =
+        History::with_limits(recording(glider.clone().into()), Bytes(60_000), Bytes::DEFAULT_LIMIT);
     history.advance(400_000).unwrap();
     assert!(history.memory() <= 60_000 && history.graph().count() <= 1024);
     for cells in [99_999, 3, 50_000, 0] {
@@ -219,7 +219,7 @@ fn a_jump_leaves_a_gap_that_seeks_do_not_replay() {
     let mut history = History::new(naive::drawn("OOO").into());
     history.advance(10).unwrap();
     let far = Pattern { generation: 1 << 40, ..history.universe().pattern() };
-    history.replace(far.clone(), Universe::new(&far));
+    history.replace(far.clone(), Universe::new(&far).into());
     history.seek(1 << 39).unwrap();
     assert_eq!(history.universe().generation(), 10);
     history.seek(u64::MAX).unwrap();

@@ -39,6 +39,7 @@ const GENERATION_OVERHEAD: u64 = 8;
 /// assert_eq!(universe.population(), 116);
 /// # Ok::<(), lifescope::life::LimitError>(())
 /// ```
+#[derive(Clone)]
 pub struct Universe {
     tiles: Tiles,
     /// Cells that were loaded outside the edges. As in Golly, they act on one step and vanish.
@@ -202,6 +203,10 @@ impl Universe {
 
     pub(crate) fn tile_count(&self) -> usize {
         self.tiles.count()
+    }
+
+    pub(crate) fn has_tile(&self, at: TilePos) -> bool {
+        self.tiles.get(at).is_some()
     }
 
     pub(crate) fn cells(&self) -> Cells {

@@ -82,6 +82,7 @@ pub struct Activity {
     pub change: Change,
 }
 
+#[derive(Clone)]
 pub struct Tiles {
     edges: Edges,
     /// The present generation.

@@ -6,8 +6,9 @@ use bevy_egui::egui::{
 
 use crate::{
     app::{
-        board::{BoardAction, SoupRecipe},
-        ui::{Screen, commands::Command, toolbars::symmetry_menu, widgets},
+        edit::board::{self, SoupRecipe},
+        request::Request,
+        ui::{controls, screen::Screen, toolbars::symmetry_menu, widgets},
     },
     formats::RuleChoice,
     life::{Boundary, Edges, NAMED_RULES, Rule, Ruleset, Size},
@@ -23,16 +24,16 @@ pub struct State {
     size: Option<Size>,
 }
 
-pub fn show(ui: &mut Ui, screen: &mut Screen) {
-    let current = screen.grid().universe().ruleset();
+pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) {
+    let current = screen.grid().ruleset();
     widgets::section(ui, "Random soup");
     soup(ui, screen, current.edges);
     widgets::section(ui, "Rule");
-    let with_rule = rule(ui, screen, current);
+    let with_rule = rule(ui, state, current);
     widgets::section(ui, "Edges");
-    let wanted = Ruleset { edges: edges(ui, screen, with_rule.edges), ..with_rule };
+    let wanted = Ruleset { edges: edges(ui, screen, state, with_rule.edges), ..with_rule };
     if wanted != current {
-        screen.send(BoardAction::SetRuleset(wanted));
+        screen.run_with(board::set_ruleset, wanted);
     }
 }
 
@@ -53,16 +54,9 @@ fn soup(ui: &mut Ui, screen: &mut Screen, edges: Edges) {
     let before = *screen.get::<SoupRecipe>();
     let SoupRecipe { mut soup, mut size } = before;
     let shown = format!("{:.0}%", 100.0 * soup.density);
-    if let Some(density) = widgets::slider_row(
-        ui,
-        "Density",
-        "The share of cells that start alive",
-        soup.density.into(),
-        0.01..=1.0,
-        &shown,
-    ) {
-        soup.density = density as f32;
-    }
+    let (density, tip) = (soup.density.into(), "The share of cells that start alive");
+    let moved = widgets::slider_row(ui, "Density", tip, density, 0.01..=1.0, &shown);
+    soup.density = moved.unwrap_or(density) as f32;
     if edges.finite_area().is_none() {
         size_fields(ui, &mut size, 1, "The soup's width and height in cells");
     }
@@ -76,23 +70,18 @@ fn soup(ui: &mut Ui, screen: &mut Screen, edges: Edges) {
         soup.seed = if digits.is_empty() { 0 } else { digits.parse().unwrap_or(soup.seed) };
     });
     if (SoupRecipe { soup, size }) != before {
-        screen.send(BoardAction::SetRecipe(SoupRecipe { soup, size }));
+        screen.insert_resource(SoupRecipe { soup, size });
     }
     ui.horizontal(|ui| {
-        screen.text_button(ui, Command::Soup, "New soup");
-        if ui
-            .button("Use this seed")
-            .on_hover_text("Make the soup with exactly these settings")
-            .clicked()
-        {
-            screen.send(BoardAction::MakeSoup);
+        screen.text_button(ui, controls::SOUP, "New soup");
+        let tip = "Make the soup with exactly these settings";
+        if ui.button("Use this seed").on_hover_text(tip).clicked() {
+            screen.run_with(board::soup, false);
         }
     });
 }
 
-fn rule(ui: &mut Ui, screen: &mut Screen, mut ruleset: Ruleset) -> Ruleset {
-    let warning = screen.colours().warning;
-    let state = &mut screen.state.pages.board;
+fn rule(ui: &mut Ui, state: &mut State, mut ruleset: Ruleset) -> Ruleset {
     let before = ruleset;
     ui.horizontal(|ui| {
         let menu = egui::ComboBox::from_id_salt("rule")
@@ -101,12 +90,8 @@ fn rule(ui: &mut Ui, screen: &mut Screen, mut ruleset: Ruleset) -> Ruleset {
             .selected_text(ruleset.rule.name().unwrap_or("Custom"));
         let menu = menu.show_ui(ui, |ui| {
             for (name, notation) in NAMED_RULES {
-                ui.selectable_value(
-                    &mut ruleset.rule,
-                    notation.parse().unwrap_or(Rule::LIFE),
-                    name,
-                )
-                .on_hover_text(notation);
+                let rule = notation.parse().unwrap_or(Rule::LIFE);
+                ui.selectable_value(&mut ruleset.rule, rule, name).on_hover_text(notation);
             }
         });
         menu.response.on_hover_text("Well-known rules");
@@ -122,7 +107,7 @@ fn rule(ui: &mut Ui, screen: &mut Screen, mut ruleset: Ruleset) -> Ruleset {
         }
     });
     if let Some(Err(error)) = state.typed_rule.as_ref().map(|text| text.parse::<RuleChoice>()) {
-        widgets::problem(ui, warning, error);
+        widgets::problem(ui, error);
     }
 
     for (name, alive) in [("Born", false), ("Survives", true)] {
@@ -155,33 +140,26 @@ fn rule(ui: &mut Ui, screen: &mut Screen, mut ruleset: Ruleset) -> Ruleset {
     ruleset
 }
 
-fn edges(ui: &mut Ui, screen: &mut Screen, current: Edges) -> Edges {
+fn edges(ui: &mut Ui, screen: &Screen, state: &mut State, current: Edges) -> Edges {
     let mut boundary = current.boundary();
-    ui.horizontal(|ui| {
-        for (choice, name, tip) in [
-            (None, "Endless", "The board goes on for ever"),
-            (Some(Boundary::Wall), "Walls", "Nothing lives beyond the edge"),
-            (
-                Some(Boundary::Wrap),
-                "Wrap around",
-                "A torus: what leaves one side comes in at the other",
-            ),
-        ] {
-            if ui.add(Button::new(name).selected(boundary == choice)).on_hover_text(tip).clicked() {
-                boundary = choice;
-            }
-        }
-    });
+    let options = [
+        (None, "Endless", "The board goes on for ever"),
+        (Some(Boundary::Wall), "Walls", "Nothing lives beyond the edge"),
+        (
+            Some(Boundary::Wrap),
+            "Wrap around",
+            "A torus: what leaves one side comes in at the other",
+        ),
+    ];
+    widgets::options(ui, &mut boundary, options);
     let Some(boundary) = boundary else { return Edges::OPEN };
     if current == Edges::OPEN {
         // Roomy enough for what is there.
-        let cells =
-            screen.grid().universe().bounds().map(|bounds| bounds.size()).unwrap_or_default();
+        let cells = screen.grid().bounds().map(|bounds| bounds.size()).unwrap_or_default();
         let side =
             |needed: u64, usual: u64| (needed + 4).next_multiple_of(10).clamp(usual, LONGEST_SIDE);
         return Edges::new(boundary, Size::new(side(cells.width, 100), side(cells.height, 60)));
     }
-    let state = &mut screen.state.pages.board;
     let mut size = state.size.unwrap_or(current.size());
     let fields = size_fields(ui, &mut size, 0, "In cells. 0 leaves that direction endless");
     // Applying each size on the way would crop the pattern and flood the undo history.

@@ -1,92 +1,93 @@
-//! The pattern's name and comments, opening and saving, pictures, and recent files.
+//! The board as a document, pictures, recent files and earlier boards.
 
 use std::time::SystemTime;
 
-use bevy_egui::egui::{self, Align2, DragValue, RichText, Ui, vec2};
+use bevy_egui::egui::{Align2, DragValue, Label, RichText, Ui, vec2};
 use egui_phosphor::regular as icons;
 
-use super::{paint_line, tile};
+use super::tiles::{paint_line, pictured_row, tile};
 use crate::{
     app::{
-        files::{FileAction, Purpose},
-        storage::Storage,
-        ui::{Screen, commands::Command, widgets},
+        files::{
+            Documents, Purpose,
+            autosave::Autosave,
+            earlier::{self, Earlier},
+            open,
+            pictures::Picture,
+            question,
+        },
+        request::Request,
+        ui::{controls, screen::Screen, widgets},
     },
     source::shown,
-    text::{counted, excerpt},
+    text::{counted, excerpt, grouped},
 };
 
-/// Laying out more text than this in every frame would be felt.
-const LONGEST_COMMENTS: usize = 20_000;
-const MOST_EARLIER_BOARDS: usize = 30;
+/// The rest is read in the dialog.
+const COMMENTS_SHOWN: usize = 4;
 
-pub fn show(ui: &mut Ui, screen: &mut Screen) {
+/// `gif_frames` is the length of the next GIF, unless it is to be one period.
+pub fn show(ui: &mut Ui, screen: &mut Screen, gif_frames: &mut Option<u64>) {
     about(ui, screen);
-    ui.horizontal(|ui| {
-        screen.text_button(ui, Command::Open, "Open…");
-        screen.text_button(ui, Command::Save, "Save…");
-        screen.text_button(ui, Command::Copy, "Copy");
+    ui.horizontal_wrapped(|ui| {
+        screen.text_button(ui, controls::OPEN, "Open…");
+        screen.text_button(ui, controls::SAVE, "Save");
+        screen.text_button(ui, controls::SAVE_AS, "Save as…");
+        screen.text_button(ui, controls::COPY, "Copy");
+        screen.text_button(ui, controls::OPEN_CLIPBOARD, "Open the clipboard");
     });
-    screen.text_button(ui, Command::OpenClipboard, "Open the clipboard");
     widgets::section(ui, "Pictures");
-    pictures(ui, screen);
-    widgets::section(ui, "Recent");
-    recent(ui, screen);
+    pictures(ui, screen, gif_frames);
+    ui.spacing_mut().item_spacing.y = 2.0;
+    recent_files(ui, screen);
+    earlier_boards(ui, screen);
 }
 
-fn about(ui: &mut Ui, screen: &Screen) {
-    ui.add_space(4.0);
-    ui.heading(screen.grid().name().map_or("Untitled".into(), excerpt));
-    let Some(about) = screen.grid().about() else { return };
-    if let Some(author) = &about.author {
-        ui.colored_label(screen.colours().accent, excerpt(author));
-    }
-    if !about.comments.is_empty() {
-        let text: String = about
-            .comments
-            .iter()
-            .flat_map(|line| line.chars().chain(['\n']))
-            .take(LONGEST_COMMENTS)
-            .collect();
-        egui::ScrollArea::vertical()
-            .id_salt("comments")
-            .max_height(130.0)
-            .auto_shrink([false, true])
-            .show(ui, |ui| {
-                ui.add(
-                    egui::Label::new(RichText::new(text.trim_end()).size(13.0).weak())
-                        .selectable(true),
-                );
-            });
-    }
-}
-
-fn pictures(ui: &mut Ui, screen: &mut Screen) {
-    ui.horizontal(|ui| {
-        if ui
-            .button(format!("{}  Save PNG…", icons::IMAGE))
-            .on_hover_text("The view as it is now")
-            .clicked()
-        {
-            screen.send(FileAction::Choose(Purpose::Png));
+fn about(ui: &mut Ui, screen: &mut Screen) {
+    let (grid, documents) = (screen.grid(), screen.get::<Documents>());
+    let about = grid.about();
+    let line = |ui: &mut Ui, text: RichText| ui.add(Label::new(text).truncate());
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 3.0;
+        line(ui, RichText::new(documents.name(grid).unwrap_or("Untitled".into())).heading());
+        for author in about.author.iter() {
+            line(ui, RichText::new(author).color(screen.colours().accent));
         }
-        if ui
-            .button(format!("{}  Save GIF…", icons::FILM_STRIP))
-            .on_hover_text("The view from this generation on, as a loop")
-            .clicked()
-        {
-            screen.send(FileAction::Choose(Purpose::Gif { frames: screen.state.pages.gif_frames }));
+        let file = documents
+            .current(grid)
+            .file
+            .map_or("Not in a file of yours yet".into(), |file| shown(&file.path));
+        let mark = if documents.is_unsaved(grid) { "Edited · " } else { "" };
+        line(ui, RichText::new(format!("{mark}{file}")).small().weak());
+        for comment in about.comments.iter().take(COMMENTS_SHOWN) {
+            line(ui, RichText::new(comment).size(13.0));
         }
     });
+    screen.text_button(ui, controls::DETAILS, "Name and comments…");
+}
+
+fn pictures(ui: &mut Ui, screen: &mut Screen, frames: &mut Option<u64>) {
     ui.horizontal(|ui| {
-        let frames = &mut screen.state.pages.gif_frames;
-        let mut is_automatic = frames.is_none();
-        if ui
-            .checkbox(&mut is_automatic, "GIF of one period")
-            .on_hover_text("A seamless loop if the board repeats; otherwise 100 generations")
-            .changed()
-        {
-            *frames = (!is_automatic).then_some(100);
+        let png = widgets::button(ui, icons::IMAGE, "Save PNG…", "The view as it is now");
+        let gif = widgets::button(
+            ui,
+            icons::FILM_STRIP,
+            "Save GIF…",
+            "The view from this generation on, as a loop",
+        );
+        let picture = match (png, gif) {
+            (true, _) => Picture::png(screen.get(), screen.get()),
+            (_, true) => {
+                Picture::gif(*frames, screen.get(), screen.get(), &screen.settings, screen.get())
+            }
+            _ => return,
+        };
+        screen.run_with(question::choose_path, Purpose::Picture(picture));
+    });
+    ui.horizontal(|ui| {
+        let tip = "A seamless loop if the board repeats; otherwise 100 generations";
+        if ui.checkbox(&mut frames.is_none(), "GIF of one period").on_hover_text(tip).changed() {
+            *frames = frames.xor(Some(100));
         }
         if let Some(frames) = frames {
             ui.add(DragValue::new(frames).range(1..=10_000).suffix(" frames"))
@@ -95,49 +96,50 @@ fn pictures(ui: &mut Ui, screen: &mut Screen) {
     });
 }
 
-fn recent(ui: &mut Ui, screen: &mut Screen) {
-    ui.spacing_mut().item_spacing.y = 0.0;
-    let earlier =
-        screen.world.get_resource::<Storage>().map_or(&[][..], |storage| &storage.earlier_boards);
+fn recent_files(ui: &mut Ui, screen: &mut Screen) {
+    if !screen.settings.recent_files.is_empty() {
+        widgets::section(ui, "Recent files");
+    }
     for path in screen.settings.recent_files.clone() {
         let name = shown(path.file_name().unwrap_or_default().as_ref());
-        if recent_row(ui, screen, icons::FILE, &name, "").on_hover_text(shown(&path)).clicked() {
-            screen.send(FileAction::Chosen(Purpose::Open, path));
+        let row = tile(ui, vec2(ui.available_width(), 26.0), &name, false);
+        let (rect, text) = (row.rect.shrink(6.0), format!("{}  {name}", icons::FILE));
+        paint_line(ui, rect.left_center(), Align2::LEFT_CENTER, rect.width(), text);
+        if row.on_hover_text(shown(&path)).clicked() {
+            screen.run_with(open::open, path);
         }
-    }
-    for board in earlier.iter().take(MOST_EARLIER_BOARDS) {
-        let name = board.name.as_deref().map_or("Untitled".into(), excerpt);
-        if recent_row(ui, screen, icons::CLOCK_COUNTER_CLOCKWISE, &name, &age_of(board.saved))
-            .on_hover_text("An earlier board, saved automatically")
-            .clicked()
-        {
-            screen.send(FileAction::Reopen(board.path.clone()));
-        }
-    }
-    if earlier.is_empty() && screen.settings.recent_files.is_empty() {
-        widgets::note(ui, "Files that you open, and your earlier boards, will be listed here.");
     }
 }
 
-fn recent_row(
-    ui: &mut Ui,
-    screen: &Screen,
-    icon: &str,
-    name: &str,
-    remark: &str,
-) -> egui::Response {
-    let response = tile(ui, screen, vec2(ui.available_width(), 28.0), name, false);
-    let rect = response.rect.shrink(6.0);
-    let room = rect.width() - if remark.is_empty() { 0.0 } else { 96.0 };
-    paint_line(ui, rect.left_center(), Align2::LEFT_CENTER, room, format!("{icon}  {name}").into());
-    paint_line(
-        ui,
-        rect.right_center(),
-        Align2::RIGHT_CENTER,
-        96.0,
-        RichText::new(remark).small().weak(),
-    );
-    response
+fn earlier_boards(ui: &mut Ui, screen: &mut Screen) {
+    let Some(autosave) = screen.find::<Autosave>() else { return };
+    screen.run(earlier::refresh);
+    widgets::section(ui, "Earlier boards");
+    let mut boards: Vec<_> = screen.get::<Earlier>().boards.iter().collect();
+    boards.retain(|board| {
+        board.summary.population > 0 && autosave.is_earlier(&board.name, screen.grid())
+    });
+    if boards.is_empty() {
+        widgets::note(ui, "Boards that you work on are saved for you, and listed here.");
+    }
+    for board in boards {
+        let (summary, (width, height)) = (&board.summary, board.summary.size);
+        let name = summary.name.as_deref().map_or("Drawing".into(), excerpt);
+        let size = format!(
+            "{}, {} × {}",
+            counted(summary.population, "cell"),
+            grouped(width),
+            grouped(height)
+        );
+        let age = RichText::new(age_of(board.saved)).small().weak();
+        let row = pictured_row(ui, screen, || summary.thumbnail(), [&name, &size], age, false);
+        if row
+            .on_hover_text(format!("Go on with it, at generation {}", grouped(summary.generation)))
+            .clicked()
+        {
+            screen.run_with(earlier::reopen, board.name.clone());
+        }
+    }
 }
 
 fn age_of(time: SystemTime) -> String {

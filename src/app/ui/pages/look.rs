@@ -2,11 +2,12 @@
 
 use bevy_egui::egui::{Align2, Rect, RichText, Ui, Vec2, vec2};
 
-use super::{paint_line, tile};
+use super::tiles::{paint_line, tile};
 use crate::{
     app::{
-        camera::{View, ViewAction},
-        ui::{Screen, commands::Command, style::to_egui, widgets},
+        request::Request,
+        ui::{controls, screen::Screen, style::to_egui, widgets},
+        view::View,
     },
     picture::{Palette, Theme, Viewport},
     text::grouped,
@@ -29,26 +30,16 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
         cells @ ..10_000 => format!("1:{}", grouped(cells)),
         cells => format!("1:{cells:.0e}"),
     };
-    if let Some(power) = widgets::slider_row(
-        ui,
-        "Zoom",
-        "The size of a cell   ] and [",
-        zoom.log2(),
-        -6.0..=Viewport::CLOSEST.log2(),
-        &shown,
-    ) {
-        screen.send(ViewAction::ZoomTo(power.exp2()));
+    let (tip, range) = ("The size of a cell   ] and [", -6.0..=Viewport::CLOSEST.log2());
+    if let Some(power) = widgets::slider_row(ui, "Zoom", tip, zoom.log2(), range, &shown) {
+        screen.change(move |view: &mut View| view.zoom_by(power.exp2() / view.zoom(), None));
     }
     let trail = screen.settings.trail();
     let shown = if trail == 0 { "off".into() } else { format!("{trail} gen") };
-    if let Some(trail) = widgets::slider_row(
-        ui,
-        "Trail",
-        "Generations over which a dead cell fades",
-        trail.into(),
-        0.0..=Palette::LONGEST_TRAIL.into(),
-        &shown,
-    ) {
+    let (tip, longest) =
+        ("Generations over which a dead cell fades", Palette::LONGEST_TRAIL.into());
+    if let Some(trail) = widgets::slider_row(ui, "Trail", tip, trail.into(), 0.0..=longest, &shown)
+    {
         screen.settings.trail = trail.round() as u8;
     }
     ui.checkbox(&mut screen.settings.grid_lines, "Grid lines")
@@ -57,31 +48,23 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
         "No gliding or growing, and a running board is redrawn only four times a second",
     );
     ui.horizontal(|ui| {
-        screen.text_button(ui, Command::FullScreen, "Full screen");
-        screen.text_button(ui, Command::HideControls, "Hide controls");
+        screen.text_button(ui, controls::FULL_SCREEN, "Full screen");
+        screen.text_button(ui, controls::HIDE, "Hide controls");
     });
 }
 
 fn swatch(ui: &mut Ui, screen: &mut Screen, theme: &Theme, width: f32) {
-    let response =
-        tile(ui, screen, vec2(width, 64.0), &theme.name, screen.settings.theme() == theme);
+    let response = tile(ui, vec2(width, 64.0), &theme.name, screen.settings.theme() == theme);
     let picture =
         Rect::from_min_size(response.rect.min + Vec2::splat(4.0), vec2(width - 8.0, 38.0));
     ui.painter().rect_filled(picture, 6, to_egui(theme.background));
     for age in (0..5u8).map(f32::from) {
-        let cell = Rect::from_center_size(
-            picture.center() + vec2((age - 2.0) * 15.0, 0.0),
-            Vec2::splat(12.0),
-        );
+        let middle = picture.center() + vec2((age - 2.0) * 15.0, 0.0);
+        let cell = Rect::from_center_size(middle, Vec2::splat(12.0));
         ui.painter().rect_filled(cell, 3, to_egui(theme.alive_at(age / 4.0)));
     }
-    paint_line(
-        ui,
-        response.rect.center_bottom() - vec2(0.0, 4.0),
-        Align2::CENTER_BOTTOM,
-        width,
-        RichText::new(&theme.name).size(11.5),
-    );
+    let below = response.rect.center_bottom() - vec2(0.0, 4.0);
+    paint_line(ui, below, Align2::CENTER_BOTTOM, width, RichText::new(&theme.name).size(11.5));
     if response.clicked() {
         screen.settings.theme.clone_from(&theme.name);
     }

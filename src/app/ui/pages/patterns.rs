@@ -3,14 +3,16 @@
 use bevy_egui::egui::{self, Align2, Rect, RichText, ScrollArea, TextEdit, Ui, vec2};
 use egui_phosphor::regular as icons;
 
-use super::{paint_line, tile};
+use super::tiles::{paint_line, tile};
 use crate::{
     app::{
-        board::BoardAction,
-        editing::EditAction,
-        lesson::LessonAction,
+        edit::{
+            Editor, Stamp,
+            board::{self, LibraryUsed},
+        },
         notices::Notice,
-        ui::{Screen, style::to_egui, thumbnail, widgets},
+        request::Request,
+        ui::{screen::Screen, thumbnail, widgets},
     },
     library::{self, Entry},
     life::{Area, Universe},
@@ -37,21 +39,15 @@ struct Preview {
     frame: Option<Area>,
 }
 
-pub fn show(ui: &mut Ui, screen: &mut Screen) {
+pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) {
     let hint = format!("{}  Search by name or kind", icons::MAGNIFYING_GLASS);
-    ui.add(
-        TextEdit::singleline(&mut screen.state.pages.patterns.query)
-            .hint_text(hint)
-            .margin(7)
-            .desired_width(f32::INFINITY),
-    );
-    let query = screen.state.pages.patterns.query.clone();
+    let search = TextEdit::singleline(&mut state.query).hint_text(hint).margin(7);
+    ui.add(search.desired_width(f32::INFINITY));
     let groups: Vec<(&str, Vec<&'static Entry>)> = library::groups()
         .iter()
-        .map(|group| (&*group.title, group.matching(&query).collect()))
+        .map(|group| (&*group.title, group.matching(&state.query).collect()))
         .collect();
     let found = || groups.iter().flat_map(|group| &group.1).copied();
-    let state = &screen.state.pages.patterns;
     let Some(chosen) = found()
         .find(|&entry| state.chosen.is_some_and(|chosen| std::ptr::eq(chosen, entry)))
         .or(found().next())
@@ -70,77 +66,47 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         let width = (ui.available_width() - GAP * (COLUMNS - 1) as f32) / COLUMNS as f32;
         ui.spacing_mut().item_spacing = vec2(GAP, GAP);
-        let mut previewed = screen.state.pages.patterns.preview.take();
+        let mut previewed = state.preview.take();
         for (title, entries) in groups.iter().filter(|group| !group.1.is_empty()) {
             widgets::section(ui, title);
             for row in entries.chunks(COLUMNS) {
                 ui.horizontal(|ui| {
-                    row.iter().for_each(|&entry| {
-                        entry_tile(
-                            ui,
-                            screen,
-                            entry,
-                            width,
-                            std::ptr::eq(entry, chosen),
-                            &mut previewed,
-                        )
-                    })
+                    for &entry in row {
+                        let is_chosen = std::ptr::eq(entry, chosen);
+                        let response = tile(ui, vec2(width, 88.0), entry.name(), is_chosen);
+                        if response.clicked() {
+                            state.chosen = Some(entry);
+                        }
+                        if response.double_clicked() {
+                            screen.run_with(board::open_entry, entry);
+                        }
+                        if response.hovered() && !screen.settings.reduced_motion {
+                            let running = previewed.take_if(|last| std::ptr::eq(last.entry, entry));
+                            state.preview =
+                                Some(run_preview(running, entry, ui.input(|input| input.time)));
+                            ui.ctx().request_repaint();
+                        }
+                        picture(ui, screen, response.rect, entry, state.preview.as_ref());
+                    }
                 });
             }
         }
     });
 }
 
-fn entry_tile(
-    ui: &mut Ui,
-    screen: &mut Screen,
-    entry: &'static Entry,
-    width: f32,
-    is_chosen: bool,
-    previewed: &mut Option<Preview>,
-) {
-    let response = tile(ui, screen, vec2(width, 88.0), entry.name(), is_chosen);
-    if response.clicked() {
-        screen.state.pages.patterns.chosen = Some(entry);
-    }
-    if response.double_clicked() {
-        screen.send(BoardAction::OpenEntry(entry));
-    }
-    if !ui.is_rect_visible(response.rect) {
+fn picture(ui: &Ui, screen: &Screen, rect: Rect, entry: &Entry, preview: Option<&Preview>) {
+    if !ui.is_rect_visible(rect) {
         return;
     }
-    let picture = Rect::from_min_size(response.rect.min + vec2(4.0, 4.0), vec2(width - 8.0, 62.0));
-    ui.painter().rect_filled(picture, 6, screen.colours().background);
-    paint_line(
-        ui,
-        response.rect.center_bottom() - vec2(0.0, 4.0),
-        Align2::CENTER_BOTTOM,
-        width - 4.0,
-        RichText::new(entry.name()).size(11.5),
-    );
-
-    let colour = to_egui(screen.settings.theme().alive_at(0.4));
-    let painter = ui.painter_at(picture);
-    if response.hovered() && !screen.settings.reduced_motion {
-        let preview = run_preview(
-            previewed.take_if(|preview| std::ptr::eq(preview.entry, entry)),
-            entry,
-            ui.input(|input| input.time),
-        );
-        preview.frame.into_iter().for_each(|frame| {
-            thumbnail::draw(
-                &painter,
-                picture.shrink(5.0),
-                frame,
-                preview.universe.cells().iter(),
-                colour,
-            )
-        });
-        screen.state.pages.patterns.preview = Some(preview);
-        ui.ctx().request_repaint();
-    } else if let Some(frame) = entry.pattern.cells.bounds() {
-        thumbnail::draw(&painter, picture.shrink(5.0), frame, entry.pattern.cells.iter(), colour);
-    }
+    let (below, name) =
+        (rect.center_bottom() - vec2(0.0, 4.0), RichText::new(entry.name()).size(11.5));
+    paint_line(ui, below, Align2::CENTER_BOTTOM, rect.width() - 4.0, name);
+    let (frame, cells) = match preview.filter(|preview| std::ptr::eq(preview.entry, entry)) {
+        Some(preview) => (preview.frame, &preview.universe.cells()),
+        None => (entry.pattern.cells.bounds(), &entry.pattern.cells),
+    };
+    let plate = Rect::from_min_size(rect.min + vec2(4.0, 4.0), vec2(rect.width() - 8.0, 62.0));
+    thumbnail::draw(ui, screen.settings.theme(), plate, frame, cells.iter());
 }
 
 fn run_preview(running: Option<Preview>, entry: &'static Entry, now: f64) -> Preview {
@@ -170,37 +136,26 @@ fn card(ui: &mut Ui, screen: &mut Screen, entry: &'static Entry) {
     ui.heading(entry.name());
     let credit =
         entry.about.author.as_ref().map(|author| format!(" · {author}")).unwrap_or_default();
-    ui.add(
-        egui::Label::new(
-            RichText::new(format!("{}{credit}", entry.claim))
-                .small()
-                .color(screen.colours().accent),
-        )
-        .truncate(),
-    );
+    let claim = RichText::new(format!("{}{credit}", entry.claim)).small();
+    ui.add(egui::Label::new(claim.color(screen.colours().accent)).truncate());
     ui.label(RichText::new(entry.about.comments.join(" ")).size(13.0));
     ui.with_layout(egui::Layout::left_to_right(egui::Align::Max), |ui| {
         let size = vec2((ui.available_width() - 8.0) / 2.0, 30.0);
-        if ui
-            .add_sized(size, widgets::primary(screen, "Open"))
-            .on_hover_text("Run it on a new board. Undo brings yours back")
-            .clicked()
-        {
-            screen.send(BoardAction::OpenEntry(entry));
+        let open = ui.add_sized(size, widgets::primary(screen, "Open"));
+        if open.on_hover_text("Run it on a new board. Undo brings yours back").clicked() {
+            screen.run_with(board::open_entry, entry);
         }
-        if ui
-            .add_sized(size, egui::Button::new("Stamp"))
-            .on_hover_text("Place copies of it on this board")
-            .clicked()
-        {
-            screen.send(EditAction::TakeStamp(entry.pattern.cells.clone()));
-            screen.send(LessonAction::UsedLibrary);
-            if entry.pattern.rule != screen.grid().universe().ruleset().rule {
-                screen.send(Notice::info(format!(
-                    "{} is made for the rule {}, so it will behave differently here",
-                    entry.name(),
-                    entry.pattern.rule
-                )));
+        let stamp = ui.add_sized(size, egui::Button::new("Stamp"));
+        if stamp.on_hover_text("Place copies of it on this board").clicked() {
+            let stamp = Stamp::new(entry.pattern.cells.clone());
+            screen.change(|editor: &mut Editor| editor.take_stamp(stamp));
+            screen.trigger(LibraryUsed);
+            let (name, rule) = (entry.name(), entry.pattern.rule);
+            if rule != screen.grid().ruleset().rule {
+                let text = format!(
+                    "{name} is made for the rule {rule}, so it will behave differently here"
+                );
+                screen.queue(Notice::info(text));
             }
         }
     });

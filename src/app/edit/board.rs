@@ -1,0 +1,175 @@
+//! Changes to the board as a whole: a new one, a soup, another rule.
+
+use bevy::prelude::*;
+
+use super::{
+    alteration::Alteration,
+    editor::{Editor, centre_symmetry},
+    queue::alter,
+    restrictions::Restrictions,
+};
+use crate::{
+    app::{
+        jobs::{Basis, Failure, Job, Jobs, Lane, Order},
+        notices::{Notice, Notices},
+        request::Request,
+        simulation::{BoardReplaced, Grid, Playback, playback},
+        view::{Aim, View, camera},
+    },
+    library::Entry,
+    life::{About, Area, Bytes, Pattern, Ruleset, Size, Soup, Symmetry, history::Recording},
+    progress::Progress,
+};
+
+/// Every job that ends in a new board, so that the one asked for last is the one that comes.
+pub const OPENING: Lane = Lane::announced("Opening", Order::AfterSaves);
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<SoupRecipe>();
+    app.add_observer(|_: On<BoardReplaced>, mut notices: ResMut<Notices>| {
+        notices.withdraw(OPENING.name)
+    });
+}
+
+/// A library pattern has been opened, or taken as a stamp.
+#[derive(Event)]
+pub struct LibraryUsed;
+
+/// How the next soup is made.
+#[derive(Resource, Clone, Copy, PartialEq)]
+pub struct SoupRecipe {
+    pub soup: Soup,
+    /// On the open plane. A bounded board is filled.
+    pub size: Size,
+}
+
+impl Default for SoupRecipe {
+    fn default() -> Self {
+        let soup =
+            Soup { density: Soup::DEFAULT_DENSITY, seed: random_seed(), symmetry: Symmetry::None };
+        Self { soup, size: Size::new(112, 60) }
+    }
+}
+
+/// Short enough to read out to someone.
+fn random_seed() -> u64 {
+    use rand::TryRng;
+    rand::rngs::SysRng.try_next_u64().unwrap_or_default() % 1_000_000
+}
+
+/// Takes up a run, fitted to the view.
+pub fn start(In(recording): In<Recording>, mut grid: ResMut<Grid>, mut commands: Commands) {
+    commands.trigger(grid.start(recording));
+    commands.run_with(frame, camera::whole_board(&grid));
+}
+
+pub fn frame(In(area): In<Area>, mut view: ResMut<View>, mut commands: Commands) {
+    view.cut_to(area);
+    commands.run(centre_symmetry);
+}
+
+pub fn open_entry(In(entry): In<&'static Entry>, grid: Res<Grid>, mut commands: Commands) {
+    commands
+        .run_with(start, Recording::new(entry.pattern.clone(), entry.about.clone(), grid.limit()));
+    commands.run_with(stage, entry);
+    commands.change(Playback::play);
+    commands.trigger(LibraryUsed);
+}
+
+/// Sets the view and the speed that suit a library pattern.
+pub fn stage(
+    In(entry): In<&'static Entry>,
+    mut playback: ResMut<Playback>,
+    mut commands: Commands,
+) {
+    playback.set_speed(entry.speed());
+    entry.stage().into_iter().for_each(|area| commands.run_with(frame, area));
+    if entry.roams() {
+        commands.change(|view: &mut View| view.aim = Aim::Pattern);
+    }
+}
+
+pub fn clear(
+    mut grid: ResMut<Grid>,
+    restrictions: Option<Res<Restrictions>>,
+    mut commands: Commands,
+) {
+    if let Some(restrictions) = restrictions {
+        commands.run_with(playback::seek, 0);
+        return commands.run_with(alter, Alteration::Erase(restrictions.site));
+    }
+    let empty = Recording::new(Pattern::new(default(), grid.ruleset(), 0), default(), grid.limit());
+    commands.trigger(grid.start(empty));
+    commands.change(Playback::pause);
+    // An empty board is for drawing on, which needs cells large enough to hit.
+    commands.change(|view: &mut View| view.zoom_by((12.0 / view.zoom()).max(1.0), None));
+    commands.run(centre_symmetry);
+}
+
+pub struct MakeSoup {
+    pub soup: Soup,
+    pub area: Area,
+    pub ruleset: Ruleset,
+    pub limit: Bytes,
+}
+
+impl Job for MakeSoup {
+    type Output = Recording;
+
+    fn run(self, _: &Progress) -> Result<Recording, Failure> {
+        let cells = self.soup.fill(self.area, self.limit).map_err(Failure::of("No soup"))?;
+        let about = About::named(format!("Soup {}", self.soup.seed));
+        Ok(Recording::new(Pattern::new(cells, self.ruleset, 0), about, self.limit))
+    }
+}
+
+/// A soup by the recipe. A fresh one has a new seed, and plays.
+pub fn soup(
+    In(is_fresh): In<bool>,
+    mut recipe: ResMut<SoupRecipe>,
+    grid: Res<Grid>,
+    mut commands: Commands,
+) {
+    if is_fresh {
+        recipe.soup.seed = random_seed();
+    }
+    let (ruleset, board) = (grid.ruleset(), grid.ruleset().edges.size());
+    let side = |board: u64, own: u64| if board == 0 { own } else { board };
+    let size =
+        Size::new(side(board.width, recipe.size.width), side(board.height, recipe.size.height));
+    let job =
+        MakeSoup { soup: recipe.soup, area: Area::centred(size), ruleset, limit: grid.limit() };
+    commands.run_with(make_soup, (job, is_fresh));
+}
+
+pub fn make_soup(In((job, plays)): In<(MakeSoup, bool)>, grid: Res<Grid>, mut jobs: ResMut<Jobs>) {
+    jobs.start(OPENING, Basis::Board(grid.revision()), job, move |recording, commands| {
+        commands.run_with(start, recording);
+        if plays {
+            commands.change(Playback::play);
+        }
+    });
+}
+
+pub fn fill_selection(
+    editor: Res<Editor>,
+    grid: Res<Grid>,
+    recipe: Res<SoupRecipe>,
+    mut commands: Commands,
+) {
+    if let Some(area) = editor.selected(&grid) {
+        commands
+            .run_with(alter, Alteration::Fill(area, Soup { seed: random_seed(), ..recipe.soup }));
+    }
+}
+
+pub fn set_ruleset(
+    In(ruleset): In<Ruleset>,
+    restrictions: Option<Res<Restrictions>>,
+    mut commands: Commands,
+) {
+    match restrictions {
+        Some(_) => commands.queue(Notice::info("A challenge keeps its own rule and edges")),
+        None => commands.run_with(alter, Alteration::Ruleset(ruleset)),
+    }
+}

@@ -1,0 +1,225 @@
+//! The tool in hand, and what the pointer and the keys do with it.
+
+use bevy::prelude::*;
+
+use super::{
+    alteration::{Alteration, Motion},
+    queue::{EdgesChanged, Edits, MoveRefused, alter},
+    stamp::Stamp,
+    stroke::Brush,
+};
+use crate::{
+    app::{
+        jobs::Jobs,
+        request::Request,
+        simulation::{BoardReplaced, Grid, Playback},
+        view::{View, camera},
+    },
+    life::{Area, Cells, Offset, Pos},
+};
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Editor>();
+    app.add_observer(|_: On<BoardReplaced>, mut editor: ResMut<Editor>| editor.let_go());
+    app.add_observer(|refused: On<MoveRefused>, mut editor: ResMut<Editor>| {
+        editor.selection = editor.selection.map(|_| Selection::Part(refused.0));
+    });
+    app.add_observer(|_: On<EdgesChanged>, mut commands: Commands| {
+        commands.run(camera::fit);
+        commands.run(centre_symmetry);
+    });
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tool {
+    #[default]
+    Draw,
+    Select,
+    /// Pans by dragging, and picks objects by clicking.
+    Inspect,
+}
+
+#[derive(Clone, Copy)]
+enum Selection {
+    /// The whole board, however it grows.
+    All,
+    Part(Area),
+    Moved(Area),
+}
+
+/// What a held pointer button is doing.
+#[derive(Clone, Copy)]
+enum Gesture {
+    /// It sets every cell the same way, so crossing itself toggles nothing back.
+    Stroke {
+        from: Pos,
+        draws: bool,
+        is_straight: bool,
+        is_first: bool,
+    },
+    Select {
+        from: Pos,
+    },
+    Move {
+        from: Pos,
+        by: Offset,
+    },
+}
+
+#[derive(Resource, Default)]
+pub struct Editor {
+    pub tool: Tool,
+    pub brush: Brush,
+    pub stamp: Option<Stamp>,
+    selection: Option<Selection>,
+    gesture: Option<Gesture>,
+}
+
+impl Editor {
+    fn let_go(&mut self) {
+        (self.selection, self.gesture) = (None, None);
+    }
+
+    pub fn take_tool(&mut self, tool: Tool) {
+        (self.tool, self.stamp, self.selection, self.gesture) = (tool, None, None, None);
+    }
+
+    pub fn take_stamp(&mut self, stamp: Option<Stamp>) {
+        self.let_go();
+        self.stamp = stamp;
+    }
+
+    /// Drops the stamp, or else the selection.
+    pub fn put_down(&mut self) {
+        if self.stamp.take().is_none() {
+            self.let_go();
+        }
+    }
+
+    pub fn select_all(&mut self) {
+        self.take_tool(Tool::Select);
+        self.selection = Some(Selection::All);
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.gesture.is_some() || self.stamp.is_some()
+    }
+
+    pub fn selected(&self, grid: &Grid) -> Option<Area> {
+        match self.selection? {
+            Selection::All => grid.bounds().or(grid.ruleset().edges.finite_area()),
+            _ => self.selected_part(grid)?.intersection(Area::WORLD),
+        }
+    }
+
+    /// The selection, unless it is the whole board.
+    pub fn selected_part(&self, grid: &Grid) -> Option<Area> {
+        let (Selection::Part(area) | Selection::Moved(area)) = self.selection? else { return None };
+        area.intersection(grid.ruleset().edges.area())
+    }
+
+    /// How far the selection is being dragged.
+    pub fn dragged_by(&self) -> Option<Offset> {
+        if let Some(Gesture::Move { by, .. }) = self.gesture { Some(by) } else { None }
+    }
+
+    /// The cells that drawing at `pointer` would cover, or the straight line being drawn.
+    pub fn brush_preview(&self, pointer: Pos) -> Cells {
+        let from =
+            if let Some(Gesture::Stroke { from, .. }) = self.gesture { from } else { pointer };
+        self.brush.sweep(from, pointer)
+    }
+}
+
+pub fn centre_symmetry(mut editor: ResMut<Editor>, grid: Res<Grid>, view: Res<View>) {
+    editor.brush.frame = grid.ruleset().edges.finite_area().unwrap_or(Area::of(view.middle()));
+}
+
+/// A straight stroke draws one line, on release.
+pub fn press(
+    In((from, is_straight)): In<(Pos, bool)>,
+    mut editor: ResMut<Editor>,
+    grid: Res<Grid>,
+    mut commands: Commands,
+) {
+    if let Some(stamp) = &editor.stamp {
+        return commands.run_with(alter, Alteration::Place(stamp.clone(), from));
+    }
+    let is_on_selection = editor.selected(&grid).is_some_and(|area| area.contains(from));
+    editor.gesture = Some(match editor.tool {
+        Tool::Draw => {
+            Gesture::Stroke { from, draws: !grid.is_alive(from), is_straight, is_first: true }
+        }
+        Tool::Select if is_on_selection => Gesture::Move { from, by: Offset::ZERO },
+        Tool::Select => Gesture::Select { from },
+        Tool::Inspect => return,
+    });
+    commands.run_with(drag, (from, false));
+}
+
+pub fn drag(In((to, is_release)): In<(Pos, bool)>, editor: ResMut<Editor>, mut commands: Commands) {
+    let Editor { gesture, selection, brush, .. } = editor.into_inner();
+    match gesture {
+        // Staying on a cell draws it once, though the board may run on and kill it.
+        Some(Gesture::Stroke { from, is_first: false, .. }) if *from == to => {}
+        Some(Gesture::Stroke { is_straight: true, .. }) if !is_release => {}
+        Some(Gesture::Stroke { from, draws, is_first, .. }) => {
+            let (cells, is_first) = (brush.sweep(*from, to), std::mem::take(is_first));
+            commands.run_with(alter, Alteration::Paint { cells, draws: *draws, is_first });
+            *from = to;
+        }
+        Some(Gesture::Select { from }) => {
+            *selection = (to != *from).then(|| Selection::Part(Area::spanning(*from, to)));
+        }
+        Some(Gesture::Move { from, .. }) if is_release => {
+            commands.run_with(move_in_hand, Motion::Shift(to - *from));
+        }
+        Some(Gesture::Move { from, by }) => *by = to - *from,
+        None => {}
+    }
+    gesture.take_if(|_| is_release);
+}
+
+/// Turns the stamp, or else turns or shifts the selection.
+pub fn move_in_hand(
+    In(motion): In<Motion>,
+    mut editor: ResMut<Editor>,
+    grid: Res<Grid>,
+    mut commands: Commands,
+) {
+    if let (Some(stamp), Motion::Turn(turn)) = (&mut editor.stamp, motion) {
+        stamp.turn = stamp.turn.then(turn);
+    } else if let Some(from) = editor.selected(&grid) {
+        let before = editor.selection.replace(Selection::Moved(motion.of_area(from)));
+        let again = matches!(before, Some(Selection::Moved(_)));
+        commands.run_with(alter, Alteration::Move { from, motion, again });
+    }
+}
+
+pub fn delete_selection(editor: Res<Editor>, grid: Res<Grid>, mut commands: Commands) {
+    if let Some(area) = editor.selected(&grid) {
+        commands.run_with(alter, Alteration::Erase(area));
+    }
+}
+
+/// Undo if `backwards`, or else redo. An edit that has yet to land is the one that undo takes back.
+pub fn retrace(
+    In(backwards): In<bool>,
+    mut grid: ResMut<Grid>,
+    mut edits: ResMut<Edits>,
+    mut jobs: ResMut<Jobs>,
+    mut commands: Commands,
+) {
+    if edits.is_busy() && backwards {
+        edits.call_off(&mut jobs);
+    } else if if backwards { grid.can_undo() } else { grid.can_redo() } {
+        commands.change(Playback::pause);
+        commands.change(Editor::let_go);
+        let Some(replaced) = grid.retrace(backwards) else { return };
+        commands.trigger(replaced);
+        if grid.bounds().is_some() {
+            let area = camera::whole_board(&grid);
+            commands.change(move |view: &mut View| view.cut_to(area));
+        }
+    }
+}

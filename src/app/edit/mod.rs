@@ -1,0 +1,20 @@
+//! Changing the board: strokes, the selection, stamps, undo, new boards and jumps.
+
+mod alteration;
+pub mod board;
+pub mod editor;
+pub mod jump;
+pub mod queue;
+mod restrictions;
+mod stamp;
+mod stroke;
+
+pub use alteration::Motion;
+use bevy::prelude::*;
+pub use editor::{Editor, Tool};
+pub use restrictions::Restrictions;
+pub use stamp::Stamp;
+
+pub fn plugin(app: &mut App) {
+    app.add_plugins((queue::plugin, editor::plugin, board::plugin, jump::plugin));
+}

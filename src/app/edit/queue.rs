@@ -1,0 +1,150 @@
+//! Edits take effect in the order asked: a small one at once, and a large one as a job, for which
+//! the board and any later edits wait.
+
+use std::collections::VecDeque;
+
+use bevy::prelude::*;
+
+use super::{
+    alteration::{Alter, Alteration, Altered, Lifted},
+    restrictions::Restrictions,
+};
+use crate::{
+    app::{
+        jobs::{Basis, Job, Jobs, Lane, Order, Revision},
+        notices::Notice,
+        request::Request,
+        simulation::{BoardReplaced, Grid, Playback},
+    },
+    life::{Area, Cells, history::UndoStep},
+    text::counted,
+};
+
+const LANE: Lane = Lane::announced("Editing", Order::Newest);
+/// The tiles that an edit may handle within a frame.
+const QUICK: u128 = 512;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Edits>().add_systems(Update, proceed);
+    app.add_observer(|_: On<BoardReplaced>, mut edits: ResMut<Edits>| *edits = default());
+}
+
+/// A move of the selection did not happen. Its cells are still in this area.
+#[derive(Event)]
+pub struct MoveRefused(pub Area);
+
+#[derive(Event)]
+pub struct EdgesChanged;
+
+#[derive(Resource, Default)]
+pub struct Edits {
+    waiting: VecDeque<Alteration>,
+    active: Option<Active>,
+    /// It holds only until the board changes in another way.
+    lifted: Option<(Revision, Lifted)>,
+    /// Whether the stroke in hand has changed anything yet.
+    stroke_has_begun: bool,
+}
+
+/// The edit that is being worked out.
+struct Active {
+    is_paint: bool,
+    moved_from: Option<Area>,
+}
+
+impl Edits {
+    pub fn is_busy(&self) -> bool {
+        self.active.is_some()
+    }
+
+    pub fn call_off(&mut self, jobs: &mut Jobs) {
+        jobs.cancel(LANE);
+        self.waiting.clear();
+    }
+}
+
+pub fn alter(In(alteration): In<Alteration>, mut edits: ResMut<Edits>, mut commands: Commands) {
+    edits.waiting.push_back(alteration);
+    commands.run(proceed);
+}
+
+fn proceed(
+    mut edits: ResMut<Edits>,
+    mut jobs: ResMut<Jobs>,
+    mut playback: ResMut<Playback>,
+    grid: Res<Grid>,
+    mut commands: Commands,
+) {
+    playback.is_held = jobs.is_running(LANE);
+    if playback.is_held {
+        return;
+    }
+    // An edit that is still active never landed.
+    if let Some(from) = edits.active.take().and_then(|active| active.moved_from) {
+        edits
+            .waiting
+            .retain(|edit| matches!(edit, Alteration::Paint { .. } | Alteration::Place(..)));
+        commands.trigger(MoveRefused(from));
+    }
+    let Some(alteration) = edits.waiting.pop_front() else { return };
+    let (moved_from, again) = match alteration {
+        Alteration::Move { from, again, .. } => (Some(from), again),
+        _ => (None, false),
+    };
+    let lifted = edits.lifted.take().filter(|lifted| again && lifted.0 == grid.revision());
+    edits.stroke_has_begun &= matches!(alteration, Alteration::Paint { is_first: false, .. });
+    edits.active =
+        Some(Active { is_paint: matches!(alteration, Alteration::Paint { .. }), moved_from });
+
+    let is_quick = alteration.cost(&grid) <= QUICK;
+    let (board, lifted) = (grid.clone(), lifted.map(|lifted| lifted.1));
+    let job = Alter { alteration, board, lifted, limit: grid.limit() };
+    if is_quick {
+        match job.run(&default()) {
+            Ok(altered) => commands.run_with(land, altered),
+            Err(failure) => commands.queue(Notice::problem(failure)),
+        }
+    } else {
+        jobs.start(LANE, Basis::Generation(grid.revision()), job, |altered, commands| {
+            commands.run_with(land, altered);
+            commands.run(proceed);
+        });
+    }
+    commands.run(proceed);
+}
+
+fn land(
+    In((altered, lifted)): In<(Altered, Option<Lifted>)>,
+    mut edits: ResMut<Edits>,
+    mut grid: ResMut<Grid>,
+    restrictions: Option<Res<Restrictions>>,
+    mut commands: Commands,
+) {
+    match altered {
+        Altered::Patch { erase, draw } if [&erase, &draw].into_iter().all(Cells::is_empty) => {}
+        Altered::Patch { erase, draw } => {
+            if let Some(why) =
+                restrictions.and_then(|limits| limits.objection(&grid, &erase, &draw))
+            {
+                return commands.queue(Notice::info(why));
+            }
+            let step = if edits.stroke_has_begun { UndoStep::Continued } else { UndoStep::New };
+            grid.patch(erase, draw, step);
+            edits.stroke_has_begun = edits.active.as_ref().is_some_and(|active| active.is_paint);
+        }
+        Altered::Whole { .. } if restrictions.is_some() => {
+            return commands.queue(Notice::info(Restrictions::OUTSIDE));
+        }
+        Altered::Whole { pattern, board, cropped } => {
+            if pattern.edges != grid.ruleset().edges {
+                commands.trigger(EdgesChanged);
+            }
+            grid.replace(pattern, board);
+            if cropped > 0 {
+                let cells = counted(cropped, "cell");
+                commands.queue(Notice::info(format!("{cells} did not fit. Undo brings them back")));
+            }
+        }
+    }
+    (edits.active, edits.lifted) = (None, lifted.map(|lifted| (grid.revision(), lifted)));
+}

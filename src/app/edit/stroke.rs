@@ -1,0 +1,44 @@
+//! The cells that a brush covers.
+
+use crate::life::{Area, Cells, Offset, Pos, Size, Symmetry};
+
+/// A pointer cannot cross more cells than this between two events, unless the view has leapt.
+const LONGEST_SEGMENT: i64 = 8192;
+
+pub struct Brush {
+    /// In cells.
+    pub width: u8,
+    pub symmetry: Symmetry,
+    /// Strokes are mirrored about the middle of this.
+    pub frame: Area,
+}
+
+impl Default for Brush {
+    fn default() -> Self {
+        Self { width: 1, symmetry: Symmetry::None, frame: Area::of(Pos::ORIGIN) }
+    }
+}
+
+impl Brush {
+    /// What the brush and its mirror images cover on the way between two cells.
+    pub fn sweep(&self, from: Pos, to: Pos) -> Cells {
+        let width = i64::from(self.width);
+        let tip = Area::centred(Size::new(width as u64, width as u64));
+        let doubled = |along: i64| 2 * along + 1 - width % 2;
+        let is_round = |cell: &Pos| {
+            width <= 2 || doubled(cell.x).pow(2) + doubled(cell.y).pow(2) < width * width
+        };
+        let tip: Vec<Offset> =
+            tip.positions().filter(is_round).map(|cell| cell - Pos::ORIGIN).collect();
+        let cells = line(from, to).flat_map(|cell| tip.iter().map(move |&offset| cell + offset));
+        self.symmetry.repeat(&cells.collect(), self.frame)
+    }
+}
+
+/// The cells nearest to the line between two, with no gaps.
+fn line(from: Pos, to: Pos) -> impl Iterator<Item = Pos> {
+    let from = if (to - from).steps() > LONGEST_SEGMENT { to } else { from };
+    let (way, steps) = (to - from, (to - from).steps().max(1));
+    let along = move |length: i64, step: i64| (2 * length * step + steps).div_euclid(2 * steps);
+    (0..=steps).map(move |step| from + Offset::new(along(way.dx, step), along(way.dy, step)))
+}

@@ -1,0 +1,230 @@
+//! The file that a board is saved in automatically.
+//!
+//! Version 2, `*.board`: a line of JSON with a [`Summary`], a line of JSON with the run, then RLE
+//! for each edit's cells in turn, and last for the present. Version 1, `*.rle`: plain RLE of the
+//! present, with its version as the first comment.
+
+use std::{
+    io::{self, BufRead, Read, Write},
+    path::PathBuf,
+};
+
+use serde::{Deserialize, Serialize};
+
+use super::document::{Home, Paper};
+use crate::{
+    app::{platform::Store, view::camera::Place},
+    formats::{self, Document, Fault, Format, ReadError, ReadOptions},
+    life::{
+        About, Bytes, LimitError, Pattern, Pos, Ruleset,
+        history::{Change, Edit, Recording, Sample, Snapshot, UndoStep},
+    },
+};
+
+const VERSION: u32 = 2;
+const MARK_OF_VERSION_1: &str = "Lifescope autosave, version ";
+
+#[derive(Clone)]
+pub struct Archived {
+    pub recording: Recording,
+    pub view: Option<Place>,
+    pub file: Option<Home>,
+    pub is_unsaved: bool,
+}
+
+/// What the list of earlier boards shows: mostly the start, which is easier to know than its ash.
+#[derive(Serialize, Deserialize)]
+pub struct Summary {
+    version: u32,
+    pub name: Option<String>,
+    pub population: u64,
+    pub size: (u64, u64),
+    pub generation: u64,
+    /// A word for each row, shrunk to at most 32 cells each way.
+    thumbnail: [u32; 32],
+}
+
+#[derive(Serialize, Deserialize)]
+struct Run {
+    about: About,
+    file: Option<(PathBuf, Option<Format>, u64)>,
+    is_unsaved: bool,
+    view: Option<Place>,
+    edits: Vec<Step>,
+    /// The present: the last edit that it includes, and its generation.
+    position: usize,
+    generation: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Step {
+    /// With this, one RLE holds the whole board. Without, two hold the cells erased and drawn.
+    rule: Option<String>,
+    made_at: u64,
+    generation: u64,
+    reached: u64,
+    continues: bool,
+    graph: Vec<(u64, u64)>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ArchiveError {
+    #[error(transparent)]
+    Unreadable(#[from] ReadError),
+    #[error("it is incomplete or damaged")]
+    Damaged,
+    #[error("it was saved by a newer Lifescope")]
+    Newer,
+}
+
+impl ArchiveError {
+    /// As opposed to a sound file that cannot be opened just now.
+    pub fn is_the_files_fault(&self) -> bool {
+        let Self::Unreadable(ReadError { fault, .. }) = self else { return true };
+        !matches!(fault, Fault::Io(_) | Fault::Limit(LimitError::Memory { .. }))
+    }
+}
+
+impl Summary {
+    fn of(Archived { recording, file, .. }: &Archived) -> Self {
+        let start = Some(recording.start().cells).filter(|cells| !cells.is_empty());
+        let cells = start.unwrap_or_else(|| recording.present.pattern().cells);
+        let (mut thumbnail, bounds) = ([0; 32], cells.bounds());
+        let size = bounds.map(|bounds| bounds.size()).unwrap_or_default();
+        let (corner, scale) =
+            (bounds.map_or(Pos::ORIGIN, |b| b.min), size.width.max(size.height).div_ceil(32));
+        let from_each_tile = if scale < 64 { usize::MAX } else { 1 };
+        for cell in cells.tiles().flat_map(|(at, rows)| rows.cells(at).take(from_each_tile)) {
+            let (x, y) = (cell.x.abs_diff(corner.x) / scale, cell.y.abs_diff(corner.y) / scale);
+            thumbnail[y as usize] |= 1 << x;
+        }
+        Self {
+            version: VERSION,
+            name: Paper { file: file.clone(), saved: None }.name(&recording.about),
+            population: cells.population(),
+            size: (size.width, size.height),
+            generation: recording.present.generation(),
+            thumbnail,
+        }
+    }
+
+    pub fn thumbnail(&self) -> impl Iterator<Item = Pos> {
+        let is_set = |cell: &Pos| self.thumbnail[cell.y as usize] >> cell.x & 1 == 1;
+        (0..32 * 32).map(|index| Pos::new(index % 32, index / 32)).filter(is_set)
+    }
+}
+
+pub fn write(out: &mut impl Write, archived: &Archived) -> io::Result<()> {
+    let Archived { recording, view, file, is_unsaved } = archived.clone();
+    let step = |edit: &Edit| Step {
+        rule: edit.change.pattern().map(|pattern| pattern.ruleset().to_string()),
+        made_at: edit.made_at,
+        generation: edit.generation,
+        reached: edit.reached,
+        continues: edit.step == UndoStep::Continued,
+        graph: edit.graph.samples().map(|sample| (sample.generation, sample.population)).collect(),
+    };
+    // JSON cannot hold a path that is not Unicode.
+    let file = file.filter(|file| file.path.to_str().is_some());
+    let run = Run {
+        about: (*recording.about).clone(),
+        file: file.map(|file| (file.path, file.format, file.generation)),
+        is_unsaved,
+        view,
+        edits: recording.edits().iter().map(step).collect(),
+        position: recording.position(),
+        generation: recording.present.generation(),
+    };
+    let summary = serde_json::to_string(&Summary::of(archived))?;
+    writeln!(out, "{summary}\n{}", serde_json::to_string(&run)?)?;
+    for edit in recording.edits() {
+        match &*edit.change {
+            Change::Whole(pattern) => formats::write_cells(out, &pattern.cells)?,
+            Change::Patch { erase, draw } => {
+                [erase, draw].into_iter().try_for_each(|cells| formats::write_cells(out, cells))?;
+            }
+        }
+    }
+    formats::write_cells(out, &recording.present.pattern().cells)
+}
+
+pub fn read_summary(store: &Store, name: &str, limit: Bytes) -> Result<Summary, ArchiveError> {
+    if name.ends_with(".rle") {
+        return Ok(Summary::of(&read(store, name, limit)?));
+    }
+    parse(&until(b'\n', &mut store.read(name).map_err(ReadError::from)?)?)
+}
+
+pub fn read(store: &Store, name: &str, limit: Bytes) -> Result<Archived, ArchiveError> {
+    #[derive(Deserialize)]
+    struct Header {
+        version: u32,
+    }
+    let mut file = store.read(name).map_err(ReadError::from)?;
+    if name.ends_with(".rle") {
+        return read_version_1(file, limit);
+    }
+    if parse::<Header>(&until(b'\n', &mut file)?)?.version > VERSION {
+        return Err(ArchiveError::Newer);
+    }
+    let run: Run = parse(&until(b'\n', &mut file)?)?;
+    let mut cells = || Ok::<_, ArchiveError>(read_rle(&until(b'!', &mut file)?, limit)?.0.cells);
+    let mut edits = Vec::new();
+    for Step { rule, made_at, generation, reached, continues, graph } in run.edits {
+        let change =
+            match rule.map(|rule| rule.parse::<Ruleset>()).transpose().map_err(ReadError::from)? {
+                Some(ruleset) => Change::Whole(Pattern::new(cells()?, ruleset, generation)),
+                None => Change::Patch { erase: cells()?, draw: cells()? },
+            };
+        let mut edit = Edit::new(generation, made_at, change);
+        (edit.reached, edit.step) =
+            (reached, if continues { UndoStep::Continued } else { UndoStep::New });
+        for (generation, population) in graph {
+            edit.graph.record(Sample { generation, population });
+        }
+        edits.push(edit);
+    }
+    let in_force = edits
+        .iter()
+        .take(run.position.saturating_add(1))
+        .rev()
+        .find_map(|edit| edit.change.pattern());
+    let present =
+        Pattern::new(cells()?, in_force.ok_or(ArchiveError::Damaged)?.ruleset(), run.generation);
+    let recording =
+        Recording::from_parts(run.about, edits, run.position, Snapshot::of(&present, limit));
+    let file = run.file.map(|(path, format, generation)| Home { path, format, generation });
+    let recording = recording.ok_or(ArchiveError::Damaged)?;
+    Ok(Archived { recording, view: run.view, file, is_unsaved: run.is_unsaved })
+}
+
+fn read_version_1(mut file: impl Read, limit: Bytes) -> Result<Archived, ArchiveError> {
+    let mut text = Vec::new();
+    file.read_to_end(&mut text).map_err(ReadError::from)?;
+    let (pattern, mut about) = read_rle(&text, limit)?;
+    let mark = about.comments.iter().position(|line| line.starts_with(MARK_OF_VERSION_1));
+    let mark =
+        mark.filter(|_| text.trim_ascii_end().ends_with(b"!")).ok_or(ArchiveError::Damaged)?;
+    if about.comments.remove(mark) != format!("{MARK_OF_VERSION_1}1") {
+        return Err(ArchiveError::Newer);
+    }
+    let recording = Recording::new(pattern, about, limit);
+    Ok(Archived { recording, view: None, file: None, is_unsaved: false })
+}
+
+fn read_rle(text: &[u8], memory_limit: Bytes) -> Result<(Pattern, About), ReadError> {
+    // Whatever was allowed to run must come back, however long its text.
+    let options = ReadOptions { memory_limit, input_limit: Bytes(u64::MAX), rule: None };
+    let Document { state, about } = formats::read(text, options)?.document;
+    Ok((state.into_pattern(memory_limit)?, about))
+}
+
+fn until(end: u8, file: &mut impl BufRead) -> Result<Vec<u8>, ArchiveError> {
+    let mut bytes = Vec::new();
+    file.read_until(end, &mut bytes).map_err(ReadError::from)?;
+    if bytes.last() == Some(&end) { Ok(bytes) } else { Err(ArchiveError::Damaged) }
+}
+
+fn parse<'a, T: Deserialize<'a>>(line: &'a [u8]) -> Result<T, ArchiveError> {
+    serde_json::from_slice(line).map_err(|_| ArchiveError::Damaged)
+}

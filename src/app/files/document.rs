@@ -1,0 +1,93 @@
+//! Which file each board belongs to, and whether it has changed since.
+
+use std::{collections::HashMap, path::PathBuf, sync::Arc};
+
+use bevy::prelude::*;
+
+use crate::{
+    app::simulation::{BoardId, BoardReplaced, Capture, Grid},
+    formats::Format,
+    life::{About, history::EditId},
+    text::one_line,
+};
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Documents>();
+    app.add_observer(|_: On<BoardReplaced>, grid: Res<Grid>, mut documents: ResMut<Documents>| {
+        let clean = || Paper { file: None, saved: Some(Version::of(&grid.capture())) };
+        documents.entry(grid.revision().board).or_insert_with(clean);
+    });
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Home {
+    pub path: PathBuf,
+    /// `None` if writing the file again would lose some of what it holds.
+    pub format: Option<Format>,
+    /// The generation that the file holds.
+    pub generation: u64,
+}
+
+/// All that the user can change by hand.
+#[derive(Clone, PartialEq)]
+pub struct Version {
+    pub work: EditId,
+    pub about: Arc<About>,
+}
+
+impl Version {
+    pub fn of(capture: &Capture) -> Self {
+        Self { work: capture.work, about: capture.recording.about.clone() }
+    }
+
+    pub fn now(grid: &Grid) -> Self {
+        Self { work: grid.work_until(u64::MAX), about: grid.about() }
+    }
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Paper {
+    pub file: Option<Home>,
+    /// What was opened, or last saved.
+    pub saved: Option<Version>,
+}
+
+impl Paper {
+    /// The pattern's own name, or else its file's.
+    pub fn name(&self, about: &About) -> Option<String> {
+        let of_file = || Some(one_line(&self.file.as_ref()?.path.file_name()?.to_string_lossy()));
+        about.name.clone().or_else(of_file)
+    }
+}
+
+/// A paper for every board that undo might return to.
+#[derive(Resource, Default, Deref, DerefMut)]
+pub struct Documents(HashMap<BoardId, Paper>);
+
+impl Documents {
+    pub fn paper(&self, board: BoardId) -> Paper {
+        self.get(&board).cloned().unwrap_or_default()
+    }
+
+    pub fn current(&self, grid: &Grid) -> Paper {
+        self.paper(grid.revision().board)
+    }
+
+    pub fn name(&self, grid: &Grid) -> Option<String> {
+        self.current(grid).name(&grid.about())
+    }
+
+    pub fn is_unsaved(&self, grid: &Grid) -> bool {
+        grid.is_own() && self.current(grid).saved != Some(Version::now(grid))
+    }
+}
+
+/// Tells a board that has just begun about its file, and whether it differs from it.
+pub fn adopt(
+    In((file, is_unsaved)): In<(Option<Home>, bool)>,
+    grid: Res<Grid>,
+    mut documents: ResMut<Documents>,
+) {
+    let saved = (!is_unsaved).then(|| Version::now(&grid));
+    documents.insert(grid.revision().board, Paper { file, saved });
+}

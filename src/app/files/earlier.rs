@@ -1,0 +1,154 @@
+//! Boards that were saved automatically: listing them, and taking one up again.
+
+use std::{
+    sync::Arc,
+    time::{Duration, SystemTime},
+};
+
+use bevy::prelude::*;
+
+use super::{
+    archive::{self, Archived, Summary},
+    autosave::{self, Autosave, FOLDER},
+    document,
+};
+use crate::{
+    app::{
+        edit::{
+            board::{self, OPENING},
+            editor,
+        },
+        jobs::{Basis, Failure, Job, Jobs, Lane, Order},
+        notices::Notice,
+        platform::Store,
+        request::Request,
+        simulation::{Grid, Playback},
+        view::View,
+    },
+    life::Bytes,
+    progress::Progress,
+};
+
+const LISTING: Lane = Lane::quiet("listing", Order::Newest);
+/// A board is deleted once it is both beyond this many and older than [`KEPT_FOR`].
+const KEPT: usize = 30;
+const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+
+pub struct Listed {
+    pub name: String,
+    pub saved: SystemTime,
+    pub summary: Summary,
+}
+
+#[derive(Resource, Default)]
+pub struct Earlier {
+    /// Newest first.
+    pub boards: Vec<Arc<Listed>>,
+    /// The count of autosave's writes, and the time, at which the list was made.
+    listed_at: Option<(u64, Duration)>,
+}
+
+fn boards_in(store: &Store) -> impl Iterator<Item = (SystemTime, String)> + use<> {
+    let is_board = |name: &str| name.ends_with(".board") || name.ends_with(".rle");
+    store.list(FOLDER).into_iter().filter(move |file| is_board(&file.1))
+}
+
+/// Deletes old boards, and what a killed window left half written.
+pub fn tidy(store: &Store) {
+    ["", FOLDER].into_iter().for_each(|folder| store.tidy(folder));
+    let is_old = |file: &(SystemTime, _)| file.0.elapsed().is_ok_and(|age| age > KEPT_FOR);
+    boards_in(store).skip(KEPT).filter(is_old).for_each(|file| drop(store.remove(&file.1)));
+}
+
+/// Takes up the board that was saved last, and returns whether there was one. Any newer file that
+/// cannot be read is set aside.
+pub fn resume(store: &Store, limit: Bytes, commands: &mut Commands) -> bool {
+    for (_, name) in boards_in(store) {
+        match archive::read(store, &name, limit) {
+            Ok(archived) => {
+                take_up(archived, name, commands);
+                return true;
+            }
+            Err(error) => {
+                let aside = error.is_the_files_fault().then(|| store.set_aside(&name, &error).ok());
+                let Some(told) = aside.flatten() else {
+                    commands
+                        .queue(Notice::problem(format!("Cannot reopen the last board: {error}")));
+                    return false;
+                };
+                commands.queue(Notice::problem(told));
+            }
+        }
+    }
+    false
+}
+
+fn take_up(
+    Archived { recording, view, file, is_unsaved }: Archived,
+    name: String,
+    commands: &mut Commands,
+) {
+    commands.run_with(board::start, recording);
+    commands.run_with(document::adopt, (file, is_unsaved));
+    commands.change(move |own: &mut View| view.into_iter().for_each(|place| own.return_to(place)));
+    commands.run(editor::centre_symmetry);
+    commands.run_with(autosave::take_over, name);
+}
+
+struct Reopen(Store, String, Bytes);
+
+impl Job for Reopen {
+    type Output = Archived;
+
+    fn run(self, _: &Progress) -> Result<Archived, Failure> {
+        archive::read(&self.0, &self.1, self.2).map_err(Failure::of("Cannot reopen that board"))
+    }
+}
+
+pub fn reopen(In(name): In<String>, store: Res<Store>, grid: Res<Grid>, mut jobs: ResMut<Jobs>) {
+    let job = Reopen(store.clone(), name.clone(), grid.limit());
+    jobs.start(OPENING, Basis::Board(grid.revision()), job, |archived, commands| {
+        take_up(archived, name, commands);
+        commands.change(Playback::pause);
+    });
+}
+
+/// With the last list, whose files need not be read again.
+struct List(Store, Vec<Arc<Listed>>, Bytes);
+
+impl Job for List {
+    type Output = Vec<Arc<Listed>>;
+
+    fn run(self, _: &Progress) -> Result<Self::Output, Failure> {
+        let Self(store, known, limit) = self;
+        let listed = |(saved, name): (SystemTime, String)| {
+            let known = known.iter().find(|board| (board.saved, &board.name) == (saved, &name));
+            known.cloned().or_else(|| {
+                let summary = archive::read_summary(&store, &name, limit).ok()?;
+                Some(Arc::new(Listed { name, saved, summary }))
+            })
+        };
+        Ok(boards_in(&store).filter_map(listed).collect())
+    }
+}
+
+/// To be run in each frame that the list is shown.
+pub fn refresh(
+    mut earlier: ResMut<Earlier>,
+    autosave: Res<Autosave>,
+    store: Res<Store>,
+    grid: Res<Grid>,
+    time: Res<Time<Real>>,
+    mut jobs: ResMut<Jobs>,
+) {
+    /// Other windows write too.
+    const FRESH_FOR: Duration = Duration::from_secs(10);
+    let is_fresh = |(writes, at)| writes == autosave.writes && time.elapsed() < at + FRESH_FOR;
+    if !earlier.listed_at.is_some_and(is_fresh) && !jobs.is_running(LISTING) {
+        earlier.listed_at = Some((autosave.writes, time.elapsed()));
+        let job = List(store.clone(), earlier.boards.clone(), grid.limit());
+        jobs.start(LISTING, Basis::Nothing, job, |boards, commands| {
+            commands.change(|earlier: &mut Earlier| earlier.boards = boards);
+        });
+    }
+}

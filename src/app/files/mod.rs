@@ -1,0 +1,21 @@
+//! A board as a document: its file, opening and saving, pictures, the clipboard and autosave.
+
+mod archive;
+pub mod autosave;
+pub mod clipboard;
+pub mod document;
+pub mod earlier;
+pub mod open;
+pub mod pictures;
+pub mod question;
+pub mod quit;
+pub mod save;
+
+use bevy::prelude::*;
+pub use document::Documents;
+pub use question::{Purpose, Question};
+
+pub fn plugin(app: &mut App) {
+    app.add_plugins((document::plugin, question::plugin, autosave::plugin, quit::plugin));
+    app.init_resource::<earlier::Earlier>();
+}

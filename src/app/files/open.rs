@@ -1,0 +1,136 @@
+//! Opening a pattern or a lesson.
+
+use std::{
+    io::Read,
+    path::{Path, PathBuf},
+};
+
+use bevy::prelude::*;
+
+use super::document::{self, Home};
+use crate::{
+    app::{
+        edit::board::{self, OPENING},
+        jobs::{Basis, Failure, Job, Jobs},
+        notices::Notice,
+        request::Request,
+        settings::Settings,
+        simulation::{Grid, Playback},
+    },
+    formats::{Loaded, ReadOptions},
+    lessons::Lesson,
+    life::{Bytes, engine::State, history::Recording},
+    progress::Progress,
+    source::{self, OpenError, shown},
+    text::{counted, grouped},
+};
+
+#[derive(Event)]
+pub struct LessonOpened(pub Lesson);
+
+pub struct Open {
+    pub path: PathBuf,
+    pub options: ReadOptions,
+}
+
+pub enum Opened {
+    Lesson(Lesson),
+    Board { recording: Recording, file: Option<Home>, warnings: Vec<String> },
+}
+
+impl Job for Open {
+    type Output = Opened;
+
+    fn run(self, _: &Progress) -> Result<Opened, Failure> {
+        let Self { path, options } = self;
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+            return read_lesson(&path).map(Opened::Lesson);
+        }
+        let loaded = source::open(&path, options).map_err(|error| match error {
+            OpenError::Missing(name) => Failure::of(name)(OpenError::MISSING),
+            OpenError::Unreadable(name, error) => Failure::of(name)(error),
+        })?;
+        let file = absolute_file(&path).map(|path| {
+            let format = loaded.format.filter(|_| loaded.warnings.is_empty() && !loaded.is_extract);
+            Home { path, format, generation: loaded.document.state.generation }
+        });
+        Opened::board(loaded, file, options.memory_limit)
+    }
+}
+
+fn read_lesson(path: &Path) -> Result<Lesson, Failure> {
+    const LONGEST: u64 = 1 << 20;
+    let text =
+        std::fs::File::open(path).and_then(|file| std::io::read_to_string(file.take(LONGEST)));
+    Lesson::parse(&text.map_err(Failure::of(shown(path)))?).map_err(Failure::of(shown(path)))
+}
+
+/// `None` for standard input, a pipe or a library name.
+pub fn absolute_file(path: &Path) -> Option<PathBuf> {
+    std::path::absolute(path).ok().filter(|file| path != "-" && file.is_file())
+}
+
+impl Opened {
+    pub fn board(loaded: Loaded, file: Option<Home>, limit: Bytes) -> Result<Self, Failure> {
+        let Loaded { document, warnings, .. } = loaded;
+        let refusal = Failure::of(format!("Cannot open {}", extent_of(&document.state)));
+        let pattern = document.state.into_pattern(limit).map_err(refusal)?;
+        Ok(Self::Board {
+            recording: Recording::new(pattern, document.about, limit),
+            file,
+            warnings,
+        })
+    }
+
+    /// Takes the place of the board, paused.
+    pub fn show(self, commands: &mut Commands) {
+        match self {
+            Self::Lesson(lesson) => commands.trigger(LessonOpened(lesson)),
+            Self::Board { recording, file, warnings } => {
+                commands.run_with(board::start, recording);
+                commands.run_with(document::adopt, (file, false));
+                commands.change(Playback::pause);
+                warnings
+                    .into_iter()
+                    .for_each(|text| commands.queue(note(text).about(OPENING.name)));
+            }
+        }
+    }
+}
+
+pub fn open(In(path): In<PathBuf>, grid: Res<Grid>, mut jobs: ResMut<Jobs>) {
+    let options = ReadOptions { memory_limit: grid.limit(), ..default() };
+    let job = Open { path: path.clone(), options };
+    jobs.attempt(OPENING, Basis::Board(grid.revision()), job, |outcome, commands| match outcome {
+        Ok(opened) => {
+            opened.show(commands);
+            remember(&path, commands);
+        }
+        Err(failure) => {
+            commands.queue(Notice::problem(failure).about(OPENING.name));
+            let path = std::path::absolute(&path).unwrap_or(path);
+            commands.change(move |settings: &mut Settings| {
+                settings.recent_files.retain(|file| *file != path)
+            });
+        }
+    });
+}
+
+/// Lists a file as recent.
+pub fn remember(path: &Path, commands: &mut Commands) {
+    if let Some(file) = absolute_file(path) {
+        commands.change(|settings: &mut Settings| settings.remember(file));
+    }
+}
+
+pub fn note(warning: String) -> Notice {
+    Notice::problem(format!("Note: {warning}"))
+}
+
+/// `7,000 cells in an area of 90 x 80`.
+pub fn extent_of(state: &State) -> String {
+    let (population, bounds) = state.body.measure().unwrap_or_default();
+    let size = bounds.map(|bounds| bounds.size()).unwrap_or_default();
+    let (width, height) = (grouped(size.width), grouped(size.height));
+    format!("{} in an area of {width} × {height}", counted(population, "cell"))
+}

@@ -1,0 +1,171 @@
+//! What the user must say before a file is read or written: which moment, and which path.
+
+use std::{path::PathBuf, sync::Arc};
+
+use bevy::prelude::*;
+
+use super::{
+    document::Documents,
+    open,
+    pictures::{self, Picture, SavePicture},
+    save::{self, Draft},
+};
+use crate::{
+    app::{
+        edit::jump::Oversized,
+        jobs::{Basis, Jobs, Lane, Order},
+        platform::picker::{Pick, Picked},
+        request::Request,
+        simulation::Grid,
+    },
+    formats::{Document, Format},
+};
+
+const PICKING: Lane = Lane::quiet("picking", Order::Newest);
+
+pub fn plugin(app: &mut App) {
+    app.add_observer(|jump: On<Oversized>, mut commands: Commands| {
+        let extent = open::extent_of(&jump.0.state);
+        commands.insert_resource(Question::Oversized { document: jump.0.clone(), extent });
+    });
+}
+
+/// While this exists, a dialog asks it.
+#[derive(Resource)]
+pub enum Question {
+    /// The board has run: save its start, or the present? `omitted` counts the edits between them.
+    Moment {
+        start: Draft,
+        present: Draft,
+        generation: u64,
+        omitted: usize,
+        is_new_file: bool,
+    },
+    /// Where there is no system dialog, the path is typed.
+    Path {
+        purpose: Purpose,
+        suggestion: PathBuf,
+    },
+    Oversized {
+        document: Arc<Document>,
+        extent: String,
+    },
+    /// Saving failed for this reason. Quit all the same?
+    Unsaved(String),
+}
+
+/// What a path is wanted for.
+#[derive(Clone)]
+pub enum Purpose {
+    Open,
+    Save(Draft),
+    Picture(Picture),
+}
+
+impl Purpose {
+    /// The dialog's title, and the usual extension.
+    pub fn describe(&self) -> (&'static str, Option<&'static str>) {
+        match self {
+            Self::Open => ("Open a pattern or lesson", None),
+            Self::Save(Draft::Board { .. }) => ("Save the pattern", Some("rle")),
+            Self::Save(Draft::Tree(_)) => ("Save as macrocell", Some("mc")),
+            Self::Picture(Picture::Png(..)) => ("Save the view as PNG", Some("png")),
+            Self::Picture(Picture::Gif(..)) => ("Save an animation as GIF", Some("gif")),
+        }
+    }
+
+    /// The path that is really used when `path` is chosen.
+    pub fn complete(&self, path: PathBuf) -> PathBuf {
+        match self.describe().1 {
+            Some(extension) if path.extension().is_none() => path.with_extension(extension),
+            _ => path,
+        }
+    }
+}
+
+/// Saves to the board's own file, unless a new one is wanted.
+pub fn save(
+    In(is_new_file): In<bool>,
+    grid: Res<Grid>,
+    documents: Res<Documents>,
+    mut commands: Commands,
+) {
+    let (first, generation) = (grid.span().0, grid.generation());
+    let is_in_file =
+        documents.current(&grid).file.is_some_and(|file| file.generation == generation);
+    let present = Draft::of(&grid, generation);
+    if generation == first || is_in_file && !is_new_file {
+        return commands.run_with(save_draft, (present, is_new_file));
+    }
+    let Draft::Board { recording, .. } = &present else { return };
+    let since = recording.edits()[..=recording.position()].iter();
+    let omitted = since.filter(|edit| edit.generation > first && !edit.is_jump()).count();
+    let start = Draft::of(&grid, first);
+    commands.insert_resource(Question::Moment { start, present, generation, omitted, is_new_file });
+}
+
+pub fn save_draft(
+    In((draft, is_new_file)): In<(Draft, bool)>,
+    documents: Res<Documents>,
+    mut commands: Commands,
+) {
+    let file = match &draft {
+        Draft::Board { board, .. } if !is_new_file => documents.paper(*board).file,
+        _ => None,
+    };
+    match file.and_then(|file| Some((file.format?, file.path))) {
+        Some((format, path)) => commands.run_with(save::write, (draft, path, format)),
+        None => commands.run_with(choose_path, Purpose::Save(draft)),
+    }
+}
+
+pub fn choose_path(
+    In(purpose): In<Purpose>,
+    grid: Res<Grid>,
+    documents: Res<Documents>,
+    mut jobs: ResMut<Jobs>,
+) {
+    let (title, extension) = purpose.describe();
+    let suggestion = extension.map(|extension| match documents.current(&grid).file {
+        Some(file) => file.path.with_extension(extension),
+        None => format!("{}.{extension}", file_stem(grid.about().name.as_deref())).into(),
+    });
+    let is_board = matches!(purpose, Purpose::Save(Draft::Board { .. }));
+    let formats: &[Format] = if is_board { &Format::ALL } else { &[] };
+    let job = Pick { title, suggestion: suggestion.clone(), formats };
+    if jobs.is_running(PICKING) {
+        return;
+    }
+    jobs.start(PICKING, Basis::Nothing, job, |picked, commands| {
+        let suggestion = match picked {
+            Picked::Cancelled => return,
+            Picked::NoDialog => suggestion.unwrap_or_default(),
+            Picked::Path(path) => match purpose.complete(path.clone()) {
+                // The dialog only asked about replacing the name as it was typed.
+                completed if completed != path && completed.exists() => completed,
+                completed => return carry_out(purpose, completed, commands),
+            },
+        };
+        commands.insert_resource(Question::Path { purpose, suggestion });
+    });
+}
+
+/// From a pattern's name, which may hold anything.
+fn file_stem(name: Option<&str>) -> String {
+    let name = name.unwrap_or_default().to_lowercase();
+    let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let stem = words.take(6).collect::<Vec<_>>().join("-");
+    if stem.is_empty() { "life".into() } else { stem.chars().take(48).collect() }
+}
+
+pub fn carry_out(purpose: Purpose, path: PathBuf, commands: &mut Commands) {
+    match purpose {
+        Purpose::Open => commands.run_with(open::open, path),
+        Purpose::Picture(picture) => commands.run_with(pictures::save, SavePicture(picture, path)),
+        Purpose::Save(draft) => {
+            let usual = if let Draft::Tree(_) = draft { Format::Mc } else { Format::Rle };
+            let format = Format::of_path(&path).unwrap_or(usual);
+            commands.run_with(save::write, (draft, path, format));
+        }
+    }
+}

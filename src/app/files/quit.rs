@@ -1,0 +1,57 @@
+//! Quitting waits for the saves, and asks first if one of them fails.
+
+use bevy::prelude::*;
+
+use super::{
+    autosave::{self, Autosave},
+    question::Question,
+    save::SaveFailed,
+};
+use crate::app::{
+    edit::queue::Edits,
+    jobs::{Jobs, Order},
+    request::Request,
+    settings::records::Saving,
+};
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Last, leave_when_saved.after(Saving).run_if(resource_exists::<Quitting>));
+    app.add_observer(
+        |failed: On<SaveFailed>, quitting: Option<Res<Quitting>>, mut commands: Commands| {
+            if quitting.is_some() {
+                commands.remove_resource::<Quitting>();
+                commands.insert_resource(Question::Unsaved(failed.0.clone()));
+            }
+        },
+    );
+}
+
+#[derive(Resource)]
+struct Quitting {
+    has_autosaved: bool,
+}
+
+/// Asking again, while the question is up, is the answer.
+pub fn quit(question: Option<Res<Question>>, mut commands: Commands) {
+    if let Some(Question::Unsaved(_)) = question.as_deref() {
+        commands.write_message(AppExit::Success);
+    }
+    commands.insert_resource(Quitting { has_autosaved: false });
+}
+
+fn leave_when_saved(
+    mut quitting: ResMut<Quitting>,
+    jobs: Res<Jobs>,
+    edits: Res<Edits>,
+    autosave: Option<Res<Autosave>>,
+    mut commands: Commands,
+) {
+    if edits.is_busy() || jobs.wanted().any(|job| job.lane.order == Order::Saves) {
+        return;
+    }
+    if autosave.is_some() && !std::mem::replace(&mut quitting.has_autosaved, true) {
+        commands.run(autosave::write_now);
+    } else {
+        commands.write_message(AppExit::Success);
+    }
+}

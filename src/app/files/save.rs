@@ -1,0 +1,121 @@
+//! Writing a pattern to a file of the user's.
+
+use std::{path::PathBuf, sync::Arc};
+
+use bevy::prelude::*;
+
+use super::{
+    document::{Documents, Home, Version},
+    open::{note, remember},
+};
+use crate::{
+    app::{
+        jobs::{Basis, Failure, Job, Jobs, Lane, Order},
+        notices::Notice,
+        request::Request,
+        simulation::{BoardId, Grid},
+    },
+    formats::{Document, Format, INPUT_LIMIT},
+    life::{Bytes, history::Recording},
+    progress::Progress,
+    source::shown,
+};
+
+pub const SAVING: Lane = Lane::announced("Saving", Order::Saves);
+
+/// A board could not be written, by hand or automatically.
+#[derive(Event)]
+pub struct SaveFailed(pub String);
+
+/// What is to be saved, as it was when the user asked.
+#[derive(Clone)]
+pub enum Draft {
+    Board {
+        board: BoardId,
+        version: Version,
+        generation: u64,
+        recording: Recording,
+    },
+    /// A jump's result that only fits in a macrocell file.
+    Tree(Arc<Document>),
+}
+
+impl Draft {
+    /// `generation` is the run's first, or the present one.
+    pub fn of(grid: &Grid, generation: u64) -> Self {
+        let (capture, work) = (grid.capture(), grid.work_until(generation));
+        let version = Version { work, about: grid.about() };
+        Self::Board { board: capture.board, version, generation, recording: capture.recording }
+    }
+}
+
+struct Save {
+    draft: Draft,
+    path: PathBuf,
+    format: Format,
+    limit: Bytes,
+}
+
+impl Job for Save {
+    /// What the user should know about the file.
+    type Output = Option<String>;
+
+    fn run(self, _: &Progress) -> Result<Option<String>, Failure> {
+        let Self { draft, path, format, limit } = self;
+        let document = match draft {
+            Draft::Tree(document) => document,
+            Draft::Board { generation, recording, .. } => {
+                let is_present = generation == recording.present.generation();
+                let pattern =
+                    if is_present { recording.present.pattern() } else { recording.start() };
+                Arc::new(Document::new(pattern, (*recording.about).clone()))
+            }
+        };
+        let failure = Failure::of(format!("Cannot save {}", shown(&path)));
+        format.save(&path, &document, limit).map_err(failure)?;
+        let is_too_long = path.metadata().is_ok_and(|file| file.len() > INPUT_LIMIT.0);
+        let too_long = || format!("Lifescope itself opens no file over {INPUT_LIMIT}");
+        Ok(format.loss(&document).or(is_too_long.then(too_long)))
+    }
+}
+
+pub fn write(
+    In((draft, path, format)): In<(Draft, PathBuf, Format)>,
+    grid: Res<Grid>,
+    mut documents: ResMut<Documents>,
+    mut jobs: ResMut<Jobs>,
+) {
+    // The board moves to its new file at once, so that the next Ctrl+S leaves the old one alone.
+    let mut owner = None;
+    if let Draft::Board { board, version, generation, .. } = &draft {
+        let path = std::path::absolute(&path).unwrap_or(path.clone());
+        let home = Some(Home { path, format: Some(format), generation: *generation });
+        let before =
+            std::mem::replace(&mut documents.entry(*board).or_default().file, home.clone());
+        owner = Some((*board, version.clone(), before, home));
+    }
+    let job = Save { draft, path: path.clone(), format, limit: grid.limit() };
+    jobs.attempt(SAVING, Basis::Nothing, job, move |outcome, commands| {
+        let is_saved = outcome.is_ok();
+        commands.change(move |documents: &mut Documents| {
+            let Some((board, version, before, home)) = owner else { return };
+            let paper = documents.entry(board).or_default();
+            if is_saved {
+                paper.saved = Some(version);
+            } else if paper.file == home {
+                paper.file = before;
+            }
+        });
+        match outcome {
+            Ok(warning) => {
+                commands.queue(Notice::info(format!("Saved {}", shown(&path))));
+                warning.into_iter().for_each(|text| commands.queue(note(text).about(SAVING.name)));
+                remember(&path, commands);
+            }
+            Err(failure) => {
+                commands.trigger(SaveFailed(failure.to_string()));
+                commands.queue(Notice::problem(failure).about(SAVING.name));
+            }
+        }
+    });
+}

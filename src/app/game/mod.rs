@@ -1,0 +1,59 @@
+//! Plays tours and challenges on the real board.
+
+pub mod challenge;
+mod scores;
+pub mod tour;
+
+use bevy::prelude::*;
+pub use challenge::Attempt;
+pub use scores::Scores;
+pub use tour::Touring;
+
+use super::{
+    edit::{Editor, board},
+    files::open::LessonOpened,
+    insight::Settling,
+    request::Request,
+    settings::{Settings, records},
+};
+use crate::{
+    lessons::Lesson,
+    life::{Area, Offset},
+};
+
+pub fn plugin(app: &mut App) {
+    app.add_plugins((records::plugin::<Scores>, tour::plugin, challenge::plugin));
+    app.add_systems(Update, keep_settling_quiet);
+    app.add_observer(|opened: On<LessonOpened>, mut commands: Commands| {
+        begin(opened.0.clone(), &mut commands)
+    });
+}
+
+pub fn begin(lesson: Lesson, commands: &mut Commands) {
+    leave(commands);
+    commands.insert_resource(Editor::default());
+    commands.change(Settings::make_way_for_a_lesson);
+    match lesson {
+        Lesson::Tour(tour) => commands.run_with(tour::begin_step, (tour, 0)),
+        Lesson::Challenge(challenge) => commands.run_with(challenge::begin, challenge),
+    }
+}
+
+pub fn leave(commands: &mut Commands) {
+    commands.remove_resource::<Touring>();
+    commands.run(challenge::leave);
+}
+
+fn keep_settling_quiet(
+    tour: Option<Res<Touring>>,
+    attempt: Option<Res<Attempt>>,
+    mut settling: ResMut<Settling>,
+) {
+    settling.mute(tour.is_some() || attempt.is_some());
+}
+
+/// Shows `frame` with room above it for the lesson's card.
+fn frame_below_card(frame: Area, commands: &mut Commands) {
+    let headroom = Offset::new(0, -(frame.size().height as i64 * 2 / 5 + 1));
+    commands.run_with(board::frame, frame.union(Area::of(frame.min + headroom)));
+}

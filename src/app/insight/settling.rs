@@ -1,0 +1,155 @@
+//! Notices when the board has settled, and does what the user chose for that.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use bevy::prelude::*;
+
+use super::{objects::MOST_CELLS, pacer::Pacer};
+use crate::{
+    analysis::Settled,
+    app::{
+        edit::board,
+        jobs::{Basis, Failure, Job, Jobs, Lane, Order},
+        notices::Notice,
+        request::Request,
+        settings::{Settings, WhenSettled},
+        simulation::{Grid, Playback},
+    },
+    life::{Pattern, history::EditId},
+    progress::Progress,
+    text::{counted, grouped},
+};
+
+/// Generations watched in one check; periods up to half of this are noticed.
+const WINDOW: u64 = 320;
+const SECONDS_TO_ADMIRE_THE_ASH: f32 = 3.0;
+const LANE: Lane = Lane::quiet("settling", Order::Newest);
+
+pub fn plugin(app: &mut App) {
+    // Before the first tick after an edit, while the board is still as it was edited.
+    app.init_resource::<Settling>()
+        .add_systems(RunFixedMainLoop, watch.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop));
+}
+
+#[derive(Resource, Default)]
+pub struct Settling {
+    is_muted: bool,
+    watch: Option<Watch>,
+}
+
+/// The consequences of one edit.
+struct Watch {
+    edit: EditId,
+    /// The earliest board seen since, and the latest that was checked.
+    first: Arc<Pattern>,
+    latest: Arc<Pattern>,
+    settled_at: Option<u64>,
+    seconds_settled: f32,
+    pacer: Pacer,
+}
+
+impl Settling {
+    pub fn mute(&mut self, is_muted: bool) {
+        self.is_muted = is_muted;
+    }
+
+    /// Where the timeline is marked. A board that never changed has nothing to mark.
+    pub fn mark(&self) -> Option<u64> {
+        let watch = self.watch.as_ref()?;
+        watch.settled_at.filter(|&generation| generation > watch.first.generation)
+    }
+}
+
+fn watch(
+    mut settling: ResMut<Settling>,
+    mut jobs: ResMut<Jobs>,
+    grid: Res<Grid>,
+    playback: Res<Playback>,
+    settings: Res<Settings>,
+    time: Res<Time>,
+    mut commands: Commands,
+) {
+    let (edit, now) = (grid.revision().edit, grid.generation());
+    if settling.watch.take_if(|watch| watch.edit != edit || now < watch.first.generation).is_some()
+    {
+        jobs.cancel(LANE);
+    }
+    let is_large = grid.population() > MOST_CELLS || grid.tile_count() as u64 > MOST_CELLS / 16;
+    if settling.is_muted || is_large {
+        return;
+    }
+    let watch = settling.watch.get_or_insert_with(|| {
+        let first = Arc::new(grid.pattern());
+        let (latest, pacer) = (first.clone(), default());
+        Watch { edit, first, latest, settled_at: None, seconds_settled: 0.0, pacer }
+    });
+    match watch.settled_at {
+        None if now > watch.latest.generation && watch.pacer.is_due() && !jobs.is_running(LANE) => {
+            let board = Arc::new(grid.pattern());
+            let latest = std::mem::replace(&mut watch.latest, board.clone());
+            let job = Examine { board, latest, first: watch.first.clone() };
+            jobs.start(LANE, Basis::Edit(grid.revision()), job, |finding, commands| {
+                commands.run_with(take_in, finding)
+            });
+        }
+        Some(at)
+            if now >= at
+                && playback.is_playing()
+                && settings.when_settled == WhenSettled::NewSoup =>
+        {
+            watch.seconds_settled += time.delta_secs();
+            if watch.seconds_settled > SECONDS_TO_ADMIRE_THE_ASH && !jobs.is_running(board::OPENING)
+            {
+                watch.seconds_settled = 0.0;
+                commands.run_with(board::soup, true);
+            }
+        }
+        _ => {}
+    }
+}
+
+struct Examine {
+    board: Arc<Pattern>,
+    latest: Arc<Pattern>,
+    first: Arc<Pattern>,
+}
+
+/// The first settled board, if there is one, and how long the search took.
+type Finding = (Option<Pattern>, Duration);
+
+impl Job for Examine {
+    type Output = Finding;
+
+    fn run(self, _: &Progress) -> Result<Finding, Failure> {
+        let began = Instant::now();
+        let found = Settled::check(&self.board, WINDOW).ok().flatten().and_then(|settled| {
+            // An earlier check may only have doubted that a spaceship would get clear.
+            let earlier = if settled.describes(&self.latest) { self.first } else { self.latest };
+            settled.first_board(&earlier).ok()
+        });
+        Ok((found, began.elapsed()))
+    }
+}
+
+fn take_in(
+    In((found, took)): In<Finding>,
+    mut settling: ResMut<Settling>,
+    mut playback: ResMut<Playback>,
+    settings: Res<Settings>,
+    mut commands: Commands,
+) {
+    let Some(watch) = &mut settling.watch else { return };
+    watch.pacer.rest_after(took, playback.speed());
+    watch.settled_at = found.as_ref().map(|board| board.generation);
+    let Some((board, generation)) = found.zip(settling.mark().map(grouped)) else { return };
+    commands.queue(Notice::info(match board.cells.population() {
+        0 => format!("Died out at generation {generation}"),
+        cells => format!("Settled at generation {generation}: {}", counted(cells, "cell")),
+    }));
+    if settings.when_settled == WhenSettled::Pause {
+        playback.pause();
+    }
+}

@@ -1,0 +1,193 @@
+//! Work that would freeze the window: when it may begin, and whether its result is still wanted.
+
+mod last;
+
+use std::time::Instant;
+
+use bevy::prelude::*;
+pub use last::LastJobs;
+
+pub use super::platform::{Failure, Job};
+use super::{
+    notices::{Notice, Notices},
+    platform::{Outcome, Task},
+    request::Request,
+};
+
+/// Jobs of one kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Lane {
+    pub name: &'static str,
+    pub order: Order,
+    /// Whether the user sees it at work, and hears if it is called off.
+    pub is_announced: bool,
+}
+
+impl Lane {
+    pub const fn announced(name: &'static str, order: Order) -> Self {
+        Self { name, order, is_announced: true }
+    }
+
+    pub const fn quiet(name: &'static str, order: Order) -> Self {
+        Self { name, order, is_announced: false }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    /// A new job cancels the one before.
+    Newest,
+    /// The same, and it waits for earlier saves, whose files it may read.
+    AfterSaves,
+    /// One at a time.
+    InTurn,
+    /// One at a time, and completed even if the program is ending.
+    Saves,
+}
+
+/// Identifies a board and what it shows. No number for a board or an edit repeats in a process.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Revision {
+    pub board: u64,
+    pub edit: u64,
+    pub generation: u64,
+}
+
+/// What must stay the same for a job's result to be wanted.
+#[derive(Clone, Copy)]
+pub enum Basis {
+    Nothing,
+    Board(Revision),
+    Edit(Revision),
+    Generation(Revision),
+}
+
+impl Basis {
+    fn holds(self, now: Revision) -> bool {
+        match self {
+            Self::Nothing => true,
+            Self::Board(then) => then.board == now.board,
+            Self::Edit(then) => then.edit == now.edit,
+            Self::Generation(then) => then == now,
+        }
+    }
+}
+
+pub struct Pending {
+    pub lane: Lane,
+    pub task: Task,
+    pub since: Instant,
+    basis: Basis,
+    then: Box<dyn FnOnce(Outcome, &mut Commands) + Send + Sync>,
+}
+
+#[derive(Resource, Default)]
+pub struct Jobs {
+    /// Oldest first.
+    pub(super) pending: Vec<Pending>,
+    pub last: LastJobs,
+}
+
+impl Jobs {
+    /// `then` gets the result. A failure is shown until the lane's next success, at the longest.
+    pub fn start<J: Job>(
+        &mut self,
+        lane: Lane,
+        basis: Basis,
+        job: J,
+        then: impl FnOnce(J::Output, &mut Commands) + Send + Sync + 'static,
+    ) {
+        self.attempt(lane, basis, job, move |outcome, commands| match outcome {
+            Ok(output) => then(output, commands),
+            Err(failure) => commands.queue(Notice::problem(failure).about(lane.name)),
+        });
+    }
+
+    /// For those who see to a failure themselves.
+    pub fn attempt<J: Job>(
+        &mut self,
+        lane: Lane,
+        basis: Basis,
+        job: J,
+        then: impl FnOnce(Result<J::Output, Failure>, &mut Commands) + Send + Sync + 'static,
+    ) {
+        if matches!(lane.order, Order::Newest | Order::AfterSaves) {
+            self.cancel(lane);
+        }
+        let then = Box::new(move |outcome: Outcome, commands: &mut Commands| {
+            if outcome.is_ok() {
+                commands.change(move |notices: &mut Notices| notices.withdraw(lane.name));
+            }
+            then(outcome.map(|any| *any.downcast().expect("it is the job's own output")), commands);
+        });
+        self.pending.push(Pending {
+            lane,
+            basis,
+            then,
+            task: Task::new(job),
+            since: Instant::now(),
+        });
+    }
+
+    pub fn cancel(&mut self, lane: Lane) {
+        self.wanted().filter(|job| job.lane == lane).for_each(|job| job.task.progress.cancel());
+    }
+
+    pub fn is_running(&self, lane: Lane) -> bool {
+        self.wanted().any(|job| job.lane == lane)
+    }
+
+    pub fn wanted(&self) -> impl Iterator<Item = &Pending> {
+        self.pending.iter().filter(|job| !job.task.progress.is_cancelled())
+    }
+
+    /// The one place where stale work is dropped. Then hands over one result, if any is ready.
+    pub fn deliver(&mut self, now: Revision, commands: &mut Commands) -> bool {
+        for job in self.wanted().filter(|job| !job.basis.holds(now)) {
+            job.task.progress.cancel();
+            if job.lane.is_announced {
+                let text = format!("{} was called off, because the board changed", job.lane.name);
+                commands.queue(Notice::info(text));
+            }
+        }
+        let is_over = |task: &Task| task.is_done() || !task.has_begun();
+        self.pending.retain(|job| !(job.task.progress.is_cancelled() && is_over(&job.task)));
+        let is_ready = |job: &mut Pending| job.task.is_done() && !job.task.progress.is_cancelled();
+        let ready = self.pending.extract_if(.., is_ready).next();
+        ready.map(|job| (job.then)(job.task.finish(), commands)).is_some()
+    }
+
+    pub(super) fn may_begin(&self, index: usize) -> bool {
+        let (lane, mut earlier) = (self.pending[index].lane, self.pending[..index].iter());
+        match lane.order {
+            Order::Newest => true,
+            Order::AfterSaves => earlier.all(|job| job.lane.order != Order::Saves),
+            Order::InTurn | Order::Saves => earlier.all(|job| job.lane != lane),
+        }
+    }
+}
+
+/// Without this system, jobs wait: that is how tests hold them back.
+pub fn begin_those_that_may(mut jobs: ResMut<Jobs>) {
+    for index in 0..jobs.pending.len() {
+        if jobs.may_begin(index) && !jobs.pending[index].task.progress.is_cancelled() {
+            jobs.pending[index].task.begin();
+        }
+    }
+}
+
+impl Drop for Jobs {
+    /// Saves are completed, and a half-made picture is cleared away.
+    fn drop(&mut self) {
+        for Pending { lane, task, .. } in self.pending.drain(..).rev() {
+            if lane.order == Order::Saves {
+                self.last.put_first(task);
+                continue;
+            }
+            task.progress.cancel();
+            if lane.order == Order::InTurn && task.has_begun() {
+                drop(task.finish());
+            }
+        }
+    }
+}

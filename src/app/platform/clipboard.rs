@@ -1,0 +1,38 @@
+//! Text to and from other programs.
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy_egui::EguiClipboard;
+
+use crate::life::Bytes;
+
+/// The text must fit in one request to an X server, with that request's header.
+const MOST_ON_X11: Bytes = Bytes(Bytes::mebibytes(16).0 - 1024);
+
+#[derive(Debug, thiserror::Error)]
+pub enum ClipboardError {
+    #[error("it takes {0}, and the clipboard holds {MOST_ON_X11}. Save it to a file instead")]
+    TooLarge(Bytes),
+    #[error("the clipboard did not take it")]
+    Unavailable,
+}
+
+#[derive(SystemParam)]
+pub struct Clipboard<'w>(Option<ResMut<'w, EguiClipboard>>);
+
+impl Clipboard<'_> {
+    pub fn get(&mut self) -> Option<String> {
+        self.0.as_mut()?.get_text().filter(|text| !text.is_empty())
+    }
+
+    pub fn set(&mut self, text: &str) -> Result<(), ClipboardError> {
+        let is_wayland = std::env::var_os("WAYLAND_DISPLAY").is_some();
+        let size = Bytes(text.len() as u64);
+        if cfg!(all(unix, not(target_os = "macos"))) && !is_wayland && size > MOST_ON_X11 {
+            return Err(ClipboardError::TooLarge(size));
+        }
+        self.0.as_mut().ok_or(ClipboardError::Unavailable)?.set_text(text);
+        // Setting reports nothing. Wayland answers too late to be asked back.
+        let is_there = is_wayland || self.get().is_some_and(|held| held == text);
+        is_there.then_some(()).ok_or(ClipboardError::Unavailable)
+    }
+}

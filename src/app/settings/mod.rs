@@ -1,0 +1,114 @@
+//! The choices that are remembered from one start to the next.
+
+pub mod records;
+
+use std::path::PathBuf;
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::picture::{Palette, Theme};
+
+/// A page of the side panel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Page {
+    #[default]
+    Patterns,
+    Board,
+    Objects,
+    Learn,
+    Look,
+    File,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum WhenSettled {
+    #[default]
+    KeepGoing,
+    Pause,
+    NewSoup,
+}
+
+#[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct Settings {
+    pub theme: String,
+    /// Generations a second.
+    pub speed: f64,
+    /// Generations over which a dead cell fades.
+    pub trail: u8,
+    pub reduced_motion: bool,
+    pub grid_lines: bool,
+    pub labels: bool,
+    pub when_settled: WhenSettled,
+    pub panel_open: bool,
+    pub page: Page,
+    pub window_width: u32,
+    pub window_height: u32,
+    /// Whether the board was running, so that it reopens as it was left.
+    pub playing: bool,
+    pub tour_offered: bool,
+    /// Newest first.
+    pub recent_files: Vec<PathBuf>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            theme: Theme::all()[0].name.clone(),
+            speed: 12.0,
+            trail: Palette::DEFAULT_TRAIL,
+            reduced_motion: false,
+            grid_lines: true,
+            labels: false,
+            when_settled: WhenSettled::default(),
+            panel_open: false,
+            page: Page::default(),
+            window_width: 1280,
+            window_height: 720,
+            playing: true,
+            tour_offered: false,
+            recent_files: Vec::new(),
+        }
+    }
+}
+
+impl Settings {
+    pub fn theme(&self) -> &'static Theme {
+        Theme::named(&self.theme).unwrap_or(&Theme::all()[0])
+    }
+
+    pub fn trail(&self) -> u8 {
+        self.trail.min(Palette::LONGEST_TRAIL)
+    }
+
+    pub fn make_way_for_a_lesson(&mut self) {
+        (self.tour_offered, self.panel_open) = (true, false);
+    }
+
+    /// Puts `newest` at the top of the recent files.
+    pub fn remember(&mut self, newest: PathBuf) {
+        const MOST: usize = 8;
+        // TOML cannot hold a path that is not Unicode.
+        if newest.to_str().is_some() {
+            self.recent_files.retain(|path| *path != newest);
+            self.recent_files.insert(0, newest);
+            self.recent_files.truncate(MOST);
+        }
+    }
+}
+
+impl records::Record for Settings {
+    const FILE: &str = "settings.toml";
+
+    fn merged_with(self, saved: &Self, on_disk: Self) -> Self {
+        let (mut recent_files, tour_offered) = (on_disk.recent_files, self.tour_offered);
+        recent_files.retain(|path| !saved.recent_files.contains(path));
+        let mut merged =
+            Self { recent_files, tour_offered: tour_offered || on_disk.tour_offered, ..self };
+        self.recent_files.into_iter().rev().for_each(|path| merged.remember(path));
+        merged
+    }
+}

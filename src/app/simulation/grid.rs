@@ -1,0 +1,232 @@
+//! The [`Grid`] resource: the board and its past. Nothing outside can tell which engine holds them.
+
+use std::{ops::Deref, sync::Arc};
+
+use bevy::prelude::*;
+
+use crate::{
+    analysis::{Fate, Forecast},
+    app::jobs::Revision,
+    life::{
+        About, Bytes, Cells, History, LimitError, Pattern, Pos,
+        history::{EditId, Recording, Sample, Snapshot, UndoStep},
+    },
+    picture::{Field, Window},
+};
+
+pub type BoardId = u64;
+
+/// Another board is on show: a new one, or an earlier one that undo has gone back to.
+#[derive(Event)]
+#[must_use = "trigger it"]
+pub struct BoardReplaced {
+    /// The board that was left, if it was the user's own.
+    pub left: Option<Capture>,
+}
+
+/// A board with its run, as they were at one moment.
+#[derive(Clone)]
+pub struct Capture {
+    pub board: BoardId,
+    pub recording: Recording,
+    /// See [`Grid::work_until`].
+    pub work: EditId,
+}
+
+/// Dereferences to a [`Snapshot`] of the present generation.
+#[derive(Resource)]
+pub struct Grid {
+    history: History,
+    /// The user's own history, while the grid is lent to another board.
+    own: Option<History>,
+    /// The empty board that shows until the first one has come.
+    blank: EditId,
+    population: (u64, Option<Revision>),
+    /// Gets a last look when the program ends.
+    pub at_exit: Option<Box<dyn FnOnce(&Grid) + Send + Sync>>,
+}
+
+fn history_of(recording: Recording, limit: Bytes) -> History {
+    History::with_limits(recording, History::DEFAULT_BUDGET, limit)
+}
+
+impl Grid {
+    pub fn blank(limit: Bytes) -> Self {
+        let history = history_of(Recording::new(default(), default(), limit), limit);
+        Self { blank: history.run(), history, own: None, population: (0, None), at_exit: None }
+    }
+
+    pub fn limit(&self) -> Bytes {
+        self.history.limit()
+    }
+
+    pub fn revision(&self) -> Revision {
+        let (board, edit) = (self.history.run(), self.history.current_edit());
+        Revision { board, edit, generation: self.generation() }
+    }
+
+    /// Identifies the edits up to `generation`. It is the board's own number if there are none.
+    pub fn work_until(&self, generation: u64) -> EditId {
+        self.history.work_until(generation)
+    }
+
+    /// Changes whenever the cells are swapped for others, rather than stepped or drawn on.
+    pub fn leaps(&self) -> u64 {
+        self.history.leaps()
+    }
+
+    /// As of this frame's last tick.
+    pub fn population(&self) -> u64 {
+        self.population.0
+    }
+
+    pub fn about(&self) -> Arc<About> {
+        self.history.about()
+    }
+
+    pub fn set_about(&mut self, about: About) {
+        self.history.set_about(about);
+    }
+
+    pub fn capture(&self) -> Capture {
+        let (board, work) = (self.history.run(), self.work_until(u64::MAX));
+        Capture { board, work, recording: self.history.recording() }
+    }
+
+    /// Reads the density of the cells in `window` into `field`.
+    pub fn observe(&self, field: &mut Field, window: Window) {
+        field.observe(self.history.universe(), window);
+    }
+
+    /// What the rule does, and each cell's fate and number of neighbours under it.
+    pub fn forecast(&self) -> (Forecast, impl Fn(Pos) -> (Fate, u32)) {
+        let forecast = Forecast::new(self.history.universe());
+        (forecast, move |cell| forecast.of(self.history.universe(), cell))
+    }
+
+    /// The timeline's first and last generations.
+    pub fn span(&self) -> (u64, u64) {
+        (self.history.first_generation(), self.history.last_generation())
+    }
+
+    pub fn edit_marks(&self) -> impl Iterator<Item = u64> {
+        self.history.edit_marks()
+    }
+
+    pub fn graph(&self) -> impl Iterator<Item = Sample> {
+        self.history.graph()
+    }
+
+    /// The present generation, or the one that a seek will arrive at.
+    pub fn destination(&self) -> u64 {
+        self.history.destination()
+    }
+
+    pub fn is_seeking(&self) -> bool {
+        self.history.is_seeking()
+    }
+
+    pub(super) fn begin_seek(&mut self, generation: u64) {
+        self.history.begin_seek(generation);
+    }
+
+    /// Returns whether the count is complete. If not, the next call resumes it.
+    pub(super) fn count_neighbours(
+        &mut self,
+        stop: impl FnMut() -> bool,
+    ) -> Result<bool, LimitError> {
+        self.history.count_neighbours(stop)
+    }
+
+    pub(super) fn apply_update(&mut self) {
+        self.history.apply_update();
+    }
+
+    pub(super) fn count_population(&mut self) {
+        if self.population.1 != Some(self.revision()) {
+            self.population = (self.history.sample_population(), Some(self.revision()));
+        }
+    }
+
+    /// Kills `erase`, then brings `draw` to life.
+    pub fn patch(&mut self, erase: Cells, draw: Cells, step: UndoStep) {
+        self.history.patch(erase, draw, step);
+    }
+
+    /// Goes on from `pattern` on the same timeline. `board` must hold it.
+    pub fn replace(&mut self, pattern: Pattern, board: Snapshot) {
+        self.history.replace(pattern, board);
+    }
+
+    pub fn can_undo(&self) -> bool {
+        self.history.can_undo()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        self.history.can_redo()
+    }
+
+    /// Undoes or redoes one step, which may lead to another board.
+    pub fn retrace(&mut self, backwards: bool) -> Option<BoardReplaced> {
+        let (board, replaced) = (self.history.run(), self.leave());
+        if backwards {
+            self.history.undo()
+        } else {
+            self.history.redo()
+        }
+        (self.history.run() != board).then_some(replaced)
+    }
+
+    /// Takes up another run. Undo leads back to the user's last board.
+    pub fn start(&mut self, recording: Recording) -> BoardReplaced {
+        let replaced = self.take_back();
+        if self.is_own() {
+            self.history.start(recording);
+        } else {
+            self.history = history_of(recording, self.limit());
+        }
+        replaced
+    }
+
+    /// Shows a board with a history of its own, until [`Self::take_back`] or [`Self::start`].
+    pub fn lend(&mut self, recording: Recording) -> BoardReplaced {
+        let (replaced, borrower) = (self.take_back(), history_of(recording, self.limit()));
+        self.own = Some(std::mem::replace(&mut self.history, borrower));
+        replaced
+    }
+
+    pub fn take_back(&mut self) -> BoardReplaced {
+        let replaced = self.leave();
+        if let Some(own) = self.own.take() {
+            self.history = own;
+        }
+        replaced
+    }
+
+    pub fn is_lent(&self) -> bool {
+        self.own.is_some()
+    }
+
+    /// Whether the board is the user's, and not borrowed or the blank one.
+    pub fn is_own(&self) -> bool {
+        !self.is_lent() && (self.history.run() != self.blank || self.can_undo() || self.can_redo())
+    }
+
+    fn leave(&self) -> BoardReplaced {
+        BoardReplaced { left: self.is_own().then(|| self.capture()) }
+    }
+}
+
+impl Deref for Grid {
+    type Target = Snapshot;
+
+    fn deref(&self) -> &Snapshot {
+        self.history.present()
+    }
+}
+
+impl Drop for Grid {
+    fn drop(&mut self) {
+        self.at_exit.take().into_iter().for_each(|look| look(self));
+    }
+}

@@ -1,0 +1,110 @@
+//! The fixed-timestep system that advances the [`Grid`] resource.
+//!
+//! The fixed clock never changes. The speed slider only changes how many generations each tick
+//! adds to [`Playback`]'s debt, so a new speed takes hold at once and releases no burst.
+
+mod grid;
+pub mod playback;
+mod speed;
+
+use std::time::{Duration, Instant};
+
+use bevy::prelude::*;
+pub use grid::{BoardId, BoardReplaced, Capture, Grid};
+pub use playback::{Direction, Playback};
+pub use speed::Speed;
+
+use super::{
+    jobs::Jobs,
+    notices::Notice,
+    request::Request,
+    settings::{Settings, records::Saving},
+};
+use crate::life::LimitError;
+
+const TICKS_PER_SECOND: f64 = 120.0;
+
+pub fn plugin(app: &mut App) {
+    app.insert_resource(Time::<Fixed>::from_hz(TICKS_PER_SECOND))
+        .init_resource::<Playback>()
+        .insert_resource(Budget { per_frame: Duration::from_millis(10), spent: Duration::ZERO })
+        .add_systems(First, |mut budget: ResMut<Budget>| budget.spent = Duration::ZERO)
+        .add_systems(PreUpdate, take_in_results)
+        .add_systems(FixedUpdate, advance_generations)
+        .add_systems(
+            RunFixedMainLoop,
+            take_readings.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
+        )
+        .add_systems(Last, remember_pace.before(Saving));
+}
+
+/// The time that stepping may take in one frame, however many ticks that frame has.
+#[derive(Resource)]
+pub struct Budget {
+    pub per_frame: Duration,
+    spent: Duration,
+}
+
+/// Works off the generations owed: counts every cell's neighbours from the grid, then applies
+/// the update to all cells at once. The counting itself is in `src/life/universe/counting.rs`.
+fn advance_generations(
+    mut grid: ResMut<Grid>,
+    mut playback: ResMut<Playback>,
+    mut budget: ResMut<Budget>,
+    time: Res<Time<Fixed>>,
+    mut commands: Commands,
+) {
+    if playback.is_held {
+        return;
+    }
+    playback.accrue(time.delta());
+    if budget.spent > budget.per_frame {
+        return;
+    }
+    let (began, allowed) = (Instant::now(), budget.per_frame - budget.spent);
+    let out_of_time = || began.elapsed() >= allowed;
+    let (grid, playback) = (&mut *grid, &mut *playback);
+    let mut work_off_debt = || -> Result<(), LimitError> {
+        if playback.direction() == Some(Direction::Backwards) && !grid.is_seeking() {
+            playback.rewind(grid);
+        }
+        while grid.is_seeking() || playback.owes_a_generation() {
+            // A generation that outlasts the budget resumes next frame, unseen until it is whole.
+            if !grid.count_neighbours(out_of_time)? {
+                break;
+            }
+            if !grid.is_seeking() {
+                playback.pay_a_generation();
+            }
+            grid.apply_update();
+            if out_of_time() {
+                break;
+            }
+        }
+        Ok(())
+    };
+    if let Err(error) = work_off_debt() {
+        playback.pause();
+        commands.queue(Notice::problem(format!("Paused: {error}")));
+    }
+    budget.spent += began.elapsed();
+}
+
+/// One at a time, because each result may make the next one stale.
+fn take_in_results(grid: Res<Grid>, mut jobs: ResMut<Jobs>, mut commands: Commands) {
+    if jobs.deliver(grid.revision(), &mut commands) {
+        commands.run(take_in_results);
+    }
+}
+
+fn take_readings(mut grid: ResMut<Grid>, mut playback: ResMut<Playback>, time: Res<Time<Real>>) {
+    grid.count_population();
+    playback.meter_rate(time.elapsed());
+}
+
+/// A borrowed board's pace is not the user's choice.
+fn remember_pace(grid: Res<Grid>, playback: Res<Playback>, mut settings: ResMut<Settings>) {
+    if !grid.is_lent() {
+        (settings.speed, settings.playing) = (playback.speed().per_second(), playback.is_playing());
+    }
+}

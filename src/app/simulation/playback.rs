@@ -1,0 +1,169 @@
+//! Play, pause, step and seek.
+
+use std::{collections::VecDeque, time::Duration};
+
+use bevy::prelude::*;
+
+use super::{Grid, Speed};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Forwards,
+    Backwards,
+}
+
+#[derive(Resource, Default)]
+pub struct Playback {
+    /// Set while the board must wait for an edit that is being worked out.
+    pub is_held: bool,
+    speed: Speed,
+    direction: Option<Direction>,
+    /// Generations that the clock has called for and the engine has yet to make.
+    owed: f64,
+    /// The frame that starts play may follow a long idle wait, which must not count.
+    starting: bool,
+    generations_played: u64,
+    /// When recent generations were shown, with `generations_played` by then.
+    recent: VecDeque<(Duration, u64)>,
+    achieved: Option<f64>,
+}
+
+impl Playback {
+    /// `None` while paused.
+    pub fn direction(&self) -> Option<Direction> {
+        self.direction
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.direction.is_some()
+    }
+
+    pub fn generations_played(&self) -> u64 {
+        self.generations_played
+    }
+
+    /// The generations a second really achieved, once there are enough to tell.
+    pub fn achieved(&self) -> Option<f64> {
+        self.achieved
+    }
+
+    /// How far the clock is between this generation and the next, from 0 to 1.
+    pub fn phase(&self) -> f64 {
+        self.owed.min(1.0)
+    }
+
+    /// The same for the frame being drawn, which falls between two ticks of the clock.
+    pub fn phase_in_frame(&self, clock: &Time<Fixed>) -> f64 {
+        let since_the_tick = self.speed.per_second().min(1e12) * clock.overstep().as_secs_f64();
+        let is_moving = self.direction == Some(Direction::Forwards);
+        if is_moving { self.phase() + since_the_tick.min(1.0) } else { 0.0 }
+    }
+
+    pub fn speed(&self) -> Speed {
+        self.speed
+    }
+
+    pub fn set_speed(&mut self, speed: impl Into<Speed>) {
+        if std::mem::replace(&mut self.speed, speed.into()) != self.speed {
+            (self.owed, self.achieved) = (self.phase(), None);
+            self.recent.clear();
+        }
+    }
+
+    pub fn play(&mut self) {
+        self.head(Some(Direction::Forwards));
+    }
+
+    pub fn pause(&mut self) {
+        self.head(None);
+    }
+
+    pub fn toggle(&mut self) {
+        if self.is_playing() { self.pause() } else { self.play() }
+    }
+
+    pub fn toggle_backwards(&mut self) {
+        self.head(Some(Direction::Backwards).filter(|&way| self.direction != Some(way)));
+    }
+
+    /// Pauses, and owes one more generation.
+    pub fn step(&mut self) {
+        if self.is_playing() {
+            self.pause();
+        }
+        self.owed += 1.0;
+    }
+
+    fn head(&mut self, direction: Option<Direction>) {
+        if direction.is_none() || direction != self.direction {
+            // Half a generation ahead, so that the count is the nearest whole one to the clock's.
+            self.owed = if direction.is_some() { 0.5 } else { 0.0 };
+            (self.direction, self.starting, self.achieved) = (direction, true, None);
+            self.recent.clear();
+        }
+    }
+
+    pub(super) fn accrue(&mut self, tick: Duration) {
+        /// An engine that falls behind is forgiven all but this much.
+        const LONGEST_DEBT: f64 = 0.3;
+        if self.is_playing() && !self.starting {
+            let rate = self.speed.per_second().min(1e12);
+            self.owed = (self.owed + rate * tick.as_secs_f64()).min(rate * LONGEST_DEBT + 1.0);
+        }
+    }
+
+    pub fn owes_a_generation(&self) -> bool {
+        self.owed >= 1.0 && self.direction != Some(Direction::Backwards)
+    }
+
+    pub(super) fn pay_a_generation(&mut self) {
+        self.owed -= 1.0;
+        self.generations_played += 1;
+    }
+
+    /// Pays the debt by seeking backwards, and stops at the start.
+    pub(super) fn rewind(&mut self, grid: &mut Grid) {
+        // Even at "max" a rewind is something to watch, not a cut to the start.
+        let (first, last) = grid.span();
+        let (longest, left) = ((last - first) / 240 + 1, grid.generation() - first);
+        let generations = (self.owed as u64).min(longest.max(256)).min(left);
+        self.owed = self.owed.fract();
+        self.generations_played += generations;
+        if generations > 0 {
+            grid.begin_seek(grid.generation() - generations);
+        }
+        if generations == left {
+            self.pause();
+        }
+    }
+
+    /// Called once a frame. Timing from one shown generation to another keeps slow rates steady.
+    pub(super) fn meter_rate(&mut self, now: Duration) {
+        const SPAN: Duration = Duration::from_millis(1500);
+        self.starting = false;
+        if !self.is_playing()
+            || self.recent.back().is_some_and(|last| last.1 == self.generations_played)
+        {
+            return;
+        }
+        self.recent.push_back((now, self.generations_played));
+        let (since, played) = self.recent[0];
+        if now - since >= SPAN / 2 {
+            self.achieved =
+                Some((self.generations_played - played) as f64 / (now - since).as_secs_f64());
+        }
+        while self.recent.len() > 1 && now - self.recent[1].0 >= SPAN {
+            self.recent.pop_front();
+        }
+    }
+}
+
+/// Pauses at this generation, or the nearest on the timeline.
+pub fn seek(In(generation): In<u64>, mut grid: ResMut<Grid>, mut playback: ResMut<Playback>) {
+    playback.pause();
+    grid.begin_seek(generation);
+}
+
+pub fn step_back(grid: ResMut<Grid>, playback: ResMut<Playback>) {
+    seek(In(grid.destination().saturating_sub(1)), grid, playback);
+}

@@ -1,0 +1,190 @@
+//! A board's name and file, and saving to it.
+
+use super::*;
+use crate::app::{
+    files::{Documents, Purpose, Question, pictures::Picture, question, save::Draft},
+    settings::Settings,
+};
+
+impl Game {
+    fn question(&mut self) -> Option<Question> {
+        self.world_mut().remove_resource()
+    }
+
+    pub fn is_unsaved(&self) -> bool {
+        self.get::<Documents>().is_unsaved(self.grid())
+    }
+
+    fn name_the_file(&mut self, path: PathBuf) {
+        let Some(Question::Path { purpose, .. }) = self.question() else { panic!("not asked") };
+        self.send(|commands| {
+            question::carry_out(purpose.clone(), purpose.complete(path), commands)
+        });
+    }
+
+    fn choose_moment(&mut self, wants_start: bool) {
+        let Some(Question::Moment { start, present, is_new_file, .. }) = self.question() else {
+            panic!("not asked")
+        };
+        self.run_with(
+            question::save_draft,
+            (if wants_start { start } else { present }, is_new_file),
+        );
+    }
+}
+
+fn opened(text: &str, name: &str) -> (Game, PathBuf, tempfile::TempDir) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join(name);
+    fs::write(&path, text).unwrap();
+    (Game::launch(&[path.to_str().unwrap(), "--paused"], None), path, folder)
+}
+
+fn text_of(path: &Path) -> String {
+    fs::read_to_string(path).unwrap()
+}
+
+#[test]
+fn save_writes_to_the_boards_file_in_its_format_and_the_mark_follows() {
+    let (mut game, path, _folder) = opened("OO\n", "pair.txt");
+    assert_eq!(game.get::<Documents>().name(game.grid()).as_deref(), Some("pair.txt"));
+    assert!(!game.is_unsaved());
+    game.drag(&[(2, 0)]);
+    assert!(game.is_unsaved());
+    game.undo();
+    assert!(!game.is_unsaved());
+    game.drag(&[(3, 0)]);
+    game.run_with(question::save, false);
+    assert!(game.question().is_none() && !game.is_unsaved());
+    assert_eq!(text_of(&path), "!Name: \nOO.O\n");
+
+    game.change(|grid: &mut Grid| grid.set_about(About::named("Trio")));
+    assert!(game.is_unsaved());
+    game.run(board::clear);
+    assert_eq!(game.get::<Documents>().name(game.grid()), None);
+    game.undo();
+    game.run_with(question::save, false);
+    assert_eq!(text_of(&path), "!Name: Trio\nOO.O\n");
+}
+
+#[test]
+fn a_board_that_has_run_is_never_saved_over_its_start_without_asking() {
+    let (mut game, path, _folder) = opened("x = 2, y = 1\n2o!", "a.rle");
+    game.drag(&[(2, 0)]);
+    game.step(1);
+    game.run_with(question::save, false);
+    assert_eq!(text_of(&path), "x = 2, y = 1\n2o!");
+    game.choose_moment(true);
+    assert_eq!(text_of(&path), "x = 3, y = 1, rule = B3/S23\n3o!\n");
+    assert!(!game.is_unsaved());
+
+    game.run_with(question::save, false);
+    game.step(1);
+    game.choose_moment(false);
+    assert_eq!(text_of(&path), "#CXRLE Pos=1,-1 Gen=1\nx = 1, y = 3, rule = B3/S23\no$o$o!\n");
+
+    game.drag(&[(9, 9)]);
+    game.run_with(question::save, false);
+    game.choose_moment(true);
+    assert!(game.is_unsaved(), "the start does not hold the last edit");
+}
+
+#[test]
+fn save_as_moves_the_board_to_its_new_file_unless_it_fails() {
+    let (mut game, path, folder) = opened("x = 2, y = 1\n2o!", "a.rle");
+    let file = |game: &Game| game.get::<Documents>().current(game.grid()).file.unwrap().path;
+    game.drag(&[(2, 0)]);
+    game.run_with(question::save, true);
+    game.name_the_file(folder.path().join("no/folder.rle"));
+    assert!(game.notices().contains("Cannot save") && game.is_unsaved() && file(&game) == path);
+    game.run_with(question::save, true);
+    game.name_the_file(folder.path().join("b"));
+    assert!(!game.notices().contains("Cannot save") && !game.is_unsaved());
+    assert_eq!(
+        (file(&game), text_of(&path)),
+        (folder.path().join("b.rle"), "x = 2, y = 1\n2o!".into())
+    );
+}
+
+#[test]
+fn a_file_that_holds_more_than_the_board_is_not_written_over_unasked() {
+    for text in [
+        "x = 1, y = 1\no!\nx = 2, y = 1\n2o!",
+        "x = 2, y = 1, rule = LifeHistory\nAD!",
+        "#Life 1.05\n#P 0 0\n**",
+        "board = [[0, 1]]\nprint(board)",
+        "Look at this:\nx = 1, y = 1\no!",
+    ] {
+        let (mut game, path, _folder) = opened(text, "a.rle");
+        game.run_with(question::save, false);
+        assert!(matches!(game.question(), Some(Question::Path { .. })), "{text}");
+        assert_eq!(text_of(&path), text);
+    }
+}
+
+#[test]
+fn saving_again_keeps_the_comments_after_the_cells() {
+    let (mut game, path, _folder) =
+        opened("#C First\nx = 1, y = 1\no! A cell\n#C Found\non a Tuesday.", "a.rle");
+    game.run_with(question::save, false);
+    assert_eq!(
+        text_of(&path),
+        "#C First\n#C A cell\n#C Found\n#C on a Tuesday.\nx = 1, y = 1, rule = B3/S23\no!\n"
+    );
+}
+
+#[test]
+fn what_is_saved_or_pictured_is_the_board_at_the_moment_of_asking() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut game =
+        Game::with(Pattern { rule: "HighLife".parse().unwrap(), ..naive::drawn("OOO").into() });
+    let purposes = |game: &Game| {
+        let gif = Picture::gif(None, game.get(), game.get(), game.get(), game.get());
+        let png = Picture::png(game.get(), game.get());
+        [Purpose::Save(Draft::of(game.grid(), 0)), Purpose::Picture(png), Purpose::Picture(gif)]
+    };
+    let (at_once, late) = (purposes(&game), purposes(&game));
+    for (name, purposes) in [("at-once", at_once), ("late", late)] {
+        for purpose in purposes {
+            game.run_with(question::choose_path, purpose);
+            game.name_the_file(folder.path().join(name));
+        }
+        assert!(game.notices().contains("2 frames"));
+        game.drag(&[(0, 1), (2, 3)]);
+        game.step(3);
+    }
+    let bytes = |name: &str| fs::read(folder.path().join(name)).unwrap();
+    assert_eq!(bytes("late.rle"), b"x = 3, y = 1, rule = B36/S23\n3o!\n");
+    assert!(bytes("late.png").starts_with(b"\x89PNG") && bytes("late.png") == bytes("at-once.png"));
+    assert_eq!(bytes("late.gif"), bytes("at-once.gif"));
+
+    game.run_with(question::choose_path, Purpose::Save(Draft::of(game.grid(), 0)));
+    game.name_the_file(folder.path().join("d.cells"));
+    assert!(game.notices().contains("cannot hold the rule"));
+}
+
+#[test]
+fn a_file_that_fails_to_open_is_not_listed_and_its_error_goes_with_the_next() {
+    let folder = tempfile::tempdir().unwrap();
+    let (good, huge) = (folder.path().join("good.rle"), folder.path().join("huge.mc"));
+    let levels: String =
+        (4..30).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
+    fs::write(&huge, format!("[M2]\n*$\n{levels}")).unwrap();
+    fs::write(&good, "3o!").unwrap();
+    let mut game = Game::launch(&["--paused"], Some(folder.path()));
+    game.open(&huge);
+    assert!(game.notices().contains("Cannot open"), "{}", game.notices());
+    game.open(&good);
+    game.wait(2.0);
+    assert_eq!(
+        (game.notices(), &game.get::<Settings>().recent_files),
+        (String::new(), &vec![good.clone()])
+    );
+
+    fs::write(&good, "nothing").unwrap();
+    game.open(&good);
+    game.run_with(board::open_entry, crate::library::find("pulsar").unwrap());
+    assert_eq!(game.notices(), "");
+    assert!(game.end());
+    assert!(Game::launch(&[], Some(folder.path())).get::<Settings>().recent_files.is_empty());
+}

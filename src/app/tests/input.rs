@@ -1,0 +1,167 @@
+//! What egui is told of the keys and the pointer.
+
+use bevy::input::{
+    ButtonState,
+    keyboard::{Key as Logical, KeyboardInput},
+};
+use bevy_egui::egui::{Event, Key, MouseWheelUnit, vec2};
+use winit::{
+    dpi::PhysicalPosition,
+    event::{DeviceId, ElementState, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent},
+    keyboard::ModifiersState,
+};
+
+use super::*;
+use crate::app::window::input::Translator;
+
+const DEVICE: DeviceId = DeviceId::dummy();
+const COMMAND: ModifiersState =
+    if cfg!(target_os = "macos") { ModifiersState::SUPER } else { ModifiersState::CONTROL };
+
+#[derive(Default)]
+struct Hands(Translator);
+
+impl Hands {
+    fn does(&mut self, event: WindowEvent) -> &mut Self {
+        self.0.take(&event, 2.0, 0.0);
+        self
+    }
+
+    fn hold(&mut self, modifiers: ModifiersState) -> &mut Self {
+        self.does(WindowEvent::ModifiersChanged(modifiers.into()))
+    }
+
+    fn key(&mut self, key_code: KeyCode, typed: &str, is_down: bool, repeat: bool) -> &mut Self {
+        let state = if is_down { ButtonState::Pressed } else { ButtonState::Released };
+        let (logical_key, text) = (Logical::Character(typed.into()), is_down.then(|| typed.into()));
+        self.0.take_key(&KeyboardInput {
+            key_code,
+            logical_key,
+            state,
+            text,
+            repeat,
+            window: Entity::PLACEHOLDER,
+        });
+        self
+    }
+
+    fn button(&mut self, state: ElementState) -> &mut Self {
+        self.does(WindowEvent::MouseInput { device_id: DEVICE, state, button: MouseButton::Left })
+    }
+
+    fn scroll(&mut self, delta: MouseScrollDelta) -> &mut Self {
+        self.does(WindowEvent::MouseWheel { device_id: DEVICE, delta, phase: TouchPhase::Moved })
+    }
+
+    fn frames(&mut self) -> Vec<Vec<Event>> {
+        let next =
+            || Some(self.0.next_frame(false).collect::<Vec<_>>()).filter(|frame| !frame.is_empty());
+        std::iter::from_fn(next).collect()
+    }
+
+    /// Presses as `+A`, releases as `-A`, and text in quotes.
+    fn keys(&mut self) -> String {
+        let spelt = |event| match event {
+            Event::Key { key, pressed, .. } => {
+                Some(format!("{}{}", if pressed { '+' } else { '-' }, Key::name(key)))
+            }
+            Event::Text(text) => Some(format!("'{text}'")),
+            _ => None,
+        };
+        self.frames().concat().into_iter().filter_map(spelt).collect::<Vec<_>>().join(" ")
+    }
+}
+
+#[test]
+fn a_chords_letter_ends_with_its_modifier() {
+    let mut hands = Hands::default();
+    hands.hold(COMMAND).key(KeyCode::KeyS, "s", true, false).hold(default());
+    assert_eq!(hands.keys(), "+S -S");
+    hands.key(KeyCode::KeyS, "s", true, true).key(KeyCode::KeyS, "s", false, false);
+    assert_eq!(hands.keys(), "");
+    assert_eq!(hands.key(KeyCode::KeyS, "s", true, false).keys(), "'s' +S");
+}
+
+#[test]
+fn keys_are_what_the_layout_says_and_are_released_as_they_were_pressed() {
+    for (code, down, up, expected) in [
+        // Dvorak, with Shift let go first.
+        (KeyCode::KeyE, ">", ".", "'>'"),
+        (KeyCode::KeyW, "<", ",", "'<'"),
+        (KeyCode::KeyR, "P", "p", "'P' +P -P"),
+        // Russian, and a layout that changes while the key is down.
+        (KeyCode::KeyZ, "я", "я", "'я' +Z -Z"),
+        (KeyCode::KeyQ, "a", "q", "'a' +A -A"),
+        // AZERTY's row of digits.
+        (KeyCode::Digit5, "(", "(", "'(' +5 -5"),
+    ] {
+        assert_eq!(
+            Hands::default().key(code, down, true, false).key(code, up, false, false).keys(),
+            expected
+        );
+    }
+    let mut hands = Hands::default();
+    assert_eq!(
+        hands.key(KeyCode::KeyA, "a", true, false).does(WindowEvent::Focused(false)).keys(),
+        "'a' +A -A"
+    );
+}
+
+#[test]
+fn shift_is_what_the_system_says_whatever_its_release_is_called() {
+    let mut hands = Hands::default();
+    hands.hold(ModifiersState::SHIFT).button(ElementState::Pressed);
+    hands.key(KeyCode::ShiftLeft, "", false, false).hold(default()).button(ElementState::Released);
+    let shift_of = |event| {
+        if let Event::PointerButton { modifiers, .. } = event {
+            Some(modifiers.shift)
+        } else {
+            None
+        }
+    };
+    assert_eq!(
+        hands.frames().concat().into_iter().filter_map(shift_of).collect::<Vec<_>>(),
+        [true, false]
+    );
+}
+
+#[test]
+fn clicks_within_one_slow_frame_reach_egui_one_by_one() {
+    let mut hands = Hands::default();
+    for _ in 0..3 {
+        hands.button(ElementState::Pressed).button(ElementState::Released);
+    }
+    assert_eq!(hands.frames().iter().map(Vec::len).collect::<Vec<_>>(), [1; 6]);
+}
+
+#[test]
+fn the_pointer_is_gone_once_it_has_left_and_let_go() {
+    let mut hands = Hands::default();
+    hands.button(ElementState::Pressed).does(WindowEvent::CursorLeft { device_id: DEVICE });
+    assert!(!hands.frames().concat().contains(&Event::PointerGone));
+    assert_eq!(
+        hands.button(ElementState::Released).frames().concat().last(),
+        Some(&Event::PointerGone)
+    );
+}
+
+#[test]
+fn fingers_scroll_in_points_at_any_scale_and_wheels_in_lines() {
+    for (delta, expected) in [
+        (
+            MouseScrollDelta::PixelDelta(PhysicalPosition::new(20.0, -60.0)),
+            (MouseWheelUnit::Point, vec2(10.0, -30.0)),
+        ),
+        (MouseScrollDelta::LineDelta(0.0, 1.0), (MouseWheelUnit::Line, vec2(0.0, 1.0))),
+        (MouseScrollDelta::LineDelta(0.0, 0.125), (MouseWheelUnit::Line, vec2(0.0, 0.125))),
+        #[cfg(not(target_os = "macos"))]
+        (MouseScrollDelta::LineDelta(0.0, 0.0625), (MouseWheelUnit::Point, vec2(0.0, 2.5))),
+    ] {
+        let [Event::MouseWheel { unit, delta, .. }] =
+            Hands::default().scroll(delta).frames().concat()[..]
+        else {
+            panic!("no scroll")
+        };
+        assert_eq!((unit, delta), expected);
+    }
+}

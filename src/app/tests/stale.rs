@@ -1,0 +1,143 @@
+//! Late results, and edits too large for one frame.
+
+use super::*;
+use crate::{
+    app::{
+        edit::{Editor, Motion, Stamp, board::SoupRecipe, jump},
+        files::{
+            clipboard::{self, Pasting},
+            question::{self, Purpose},
+            save::Draft,
+        },
+    },
+    life::{Area, Orientation, Size},
+};
+
+#[test]
+fn no_late_board_replaces_a_newer_drawing() {
+    let requests: [fn(&mut Commands); 4] = [
+        |commands| commands.run_with(open::open, "pulsar".into()),
+        |commands| commands.run_with(board::soup, true),
+        |commands| commands.run_with(clipboard::paste_text, (Pasting::AsBoard, "3o!".into())),
+        |commands| commands.run_with(jump::go_to, 5000),
+    ];
+    for (request, has_finished) in requests.into_iter().flat_map(|r| [(r, false), (r, true)]) {
+        let mut game = Game::with(naive::drawn(naive::ACORN));
+        game.ask(request);
+        assert_eq!(game.ready_jobs(), [0]);
+        if has_finished {
+            game.work_off(0);
+        }
+        game.ask(|commands| commands.run(board::clear));
+        game.drag(&[(0, 0), (1, 0)]);
+        assert_eq!((game.cells(), game.generation()), (naive::drawn("OO"), 0));
+        assert!(game.notices().contains("called off"));
+    }
+}
+
+#[test]
+fn a_jump_that_is_still_seeking_its_start_does_not_move_to_another_board() {
+    let mut game = Game::with(naive::drawn(naive::ACORN));
+    game.step(3000);
+    game.run_with(playback::seek, 0);
+    game.allow_per_frame(Duration::ZERO);
+    game.ask(|commands| commands.run_with(jump::go_to, 5000));
+    assert!(game.grid().is_seeking());
+    game.run(board::clear);
+    game.wait(1.0);
+    assert_eq!(game.generation(), 0);
+}
+
+#[test]
+fn pasting_a_stamp_leaves_an_open_alone() {
+    let mut game = Game::with(Cells::default());
+    game.ask(|commands| commands.run_with(open::open, "pulsar".into()));
+    game.run_with(clipboard::paste_text, (Pasting::AsStamp, "3o!".into()));
+    assert_eq!(game.grid().about().name.as_deref(), Some("Pulsar"));
+    assert!(game.get::<Editor>().stamp.is_some());
+}
+
+#[test]
+fn saves_to_one_path_land_in_order_and_before_it_is_read() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut game) = (folder.path().join("a.rle"), Game::with(Cells::default()));
+    for x in 0..3 {
+        game.stroke(&[(x, 0)]);
+        let purpose = Purpose::Save(Draft::of(game.grid(), 0));
+        game.ask(|commands| question::carry_out(purpose, path.clone(), commands));
+    }
+    game.ask(|commands| commands.run_with(open::open, path.clone()));
+    let board = game.grid().revision().board;
+    while let Some(&newest) = game.ready_jobs().last() {
+        game.work_off(newest);
+        game.update();
+    }
+    assert_ne!(game.grid().revision().board, board);
+    assert_eq!(game.cells(), naive::drawn("OOO"));
+}
+
+fn two_cells_apart(distance: i64, memory: &str) -> Game {
+    let mut game = Game::launch(&["--paused", "--max-memory", memory], None);
+    game.run(board::clear);
+    game.drag(&[(0, 0)]);
+    game.drag(&[(distance, distance)]);
+    game.change(Editor::select_all);
+    game
+}
+
+#[test]
+fn a_fill_beyond_the_memory_limit_is_refused() {
+    let mut game = two_cells_apart(40_000, "512M");
+    game.run(board::fill_selection);
+    assert!(game.notices().contains("memory limit of 512 MiB"), "{}", game.notices());
+    assert_eq!(game.cells().population(), 2);
+}
+
+#[test]
+fn large_edits_leave_the_frame_and_land_in_order_on_the_generation_asked() {
+    let mut game = two_cells_apart(4500, "2G");
+    game.change(|recipe: &mut SoupRecipe| recipe.soup.density = 1.0);
+    game.ask(|commands| {
+        commands.run(board::fill_selection);
+        commands.run_with(editor::move_in_hand, Motion::Shift(Offset::new(7, 0)));
+        commands.change(|editor: &mut Editor| editor.take_tool(default()));
+        commands.change(Playback::play);
+    });
+    game.stroke(&[(-5, 0)]);
+    (0..20).for_each(|_| game.update());
+    assert_eq!((game.cells().population(), game.generation()), (2, 0));
+
+    game.change(Playback::pause);
+    let square = Area::sized(Pos::new(7, 0), Size::new(4501, 4501));
+    assert_eq!(game.cells().within(square).population(), 4501 * 4501);
+    assert!(game.grid().is_alive(Pos::new(-5, 0)));
+    assert_eq!(game.cells().population(), 4501 * 4501 + 1);
+
+    game.change(Editor::select_all);
+    game.ask(|commands| commands.run(editor::delete_selection));
+    game.undo();
+    assert_eq!(game.cells().population(), 4501 * 4501 + 1, "undo took back only the deletion");
+}
+
+#[test]
+fn stamps_stop_at_the_limit_and_the_board_reopens() {
+    let folder = tempfile::tempdir().unwrap();
+    let launch = || Game::launch(&["--paused", "--max-memory", "40K"], Some(folder.path()));
+    let mut game = launch();
+    game.run(board::clear);
+    game.change(|editor: &mut Editor| editor.take_stamp(Stamp::new(naive::drawn("OO/O"))));
+    game.run_with(editor::move_in_hand, Motion::Turn(Orientation::CLOCKWISE));
+    (0..60).for_each(|place| game.drag(&[(640 * place + 9, 9)]));
+    let built = game.cells();
+    assert!(game.notices().contains("memory limit") && (30..180).contains(&built.population()));
+    assert!(game.end());
+    assert_eq!(launch().cells(), built);
+}
+
+#[test]
+fn a_refused_soup_leaves_the_board_paused() {
+    let mut game = two_cells_apart(9, "1M");
+    game.change(|recipe: &mut SoupRecipe| recipe.size = Size::new(9000, 9000));
+    game.run_with(board::soup, true);
+    assert!(game.notices().contains("No soup") && !game.get::<Playback>().is_playing());
+}

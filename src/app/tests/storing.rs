@@ -1,0 +1,321 @@
+//! Autosave, settings and scores.
+
+use std::sync::Arc;
+
+use super::*;
+use crate::{
+    app::{
+        edit::jump,
+        files::{
+            Documents, Question,
+            earlier::{self, Earlier, Listed},
+            quit,
+        },
+        game::{self, Scores},
+        settings::{Page, Settings, WhenSettled},
+        view::View,
+    },
+    lessons::{self, Lesson},
+    picture::Point,
+};
+
+impl Game {
+    pub fn earlier_boards(&mut self) -> Vec<Arc<Listed>> {
+        self.run(earlier::refresh);
+        self.get::<Earlier>().boards.clone()
+    }
+}
+
+fn quit(game: Game) {
+    assert!(game.end());
+}
+
+#[test]
+fn an_edit_survives_a_crash_and_the_last_moment_survives_an_exit() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut game = window_with_line(folder.path(), 7);
+    game.wait(2.0);
+    let drawn = game.cells();
+    game.crash();
+
+    let mut game = Game::launch(&[], Some(folder.path()));
+    assert_eq!(game.cells(), drawn);
+    game.step(5);
+    game.set_speed(f64::INFINITY);
+    game.change(|settings: &mut Settings| settings.theme = "Paper".into());
+    let (board, settings) = (game.grid().pattern(), game.get::<Settings>().clone());
+    quit(game);
+
+    let game = Game::launch(&[], Some(folder.path()));
+    assert_eq!((game.grid().pattern(), game.get::<Settings>()), (board, &settings));
+}
+
+#[test]
+fn two_windows_a_file_and_a_challenge_cost_nobody_a_board() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut first, mut second) =
+        (window_with_line(folder.path(), 4), window_with_line(folder.path(), 5));
+    first.change(|scores: &mut Scores| scores.record("A", 3));
+    second.change(|scores: &mut Scores| scores.record("B", 4));
+    first.send(|commands| {
+        game::begin(Lesson::Challenge(lessons::challenges().next().unwrap().clone()), commands)
+    });
+    second.run(board::clear);
+    second.drag(&[(1, 0), (6, 0)]);
+    [first, second].into_iter().for_each(quit);
+
+    let mut game = Game::launch(&["pulsar", "--paused"], Some(folder.path()));
+    assert_eq!(game.get::<Scores>().best.len(), 2);
+    let mut populations = Vec::new();
+    for board in game.earlier_boards() {
+        game.run_with(earlier::reopen, board.name.clone());
+        populations.push(game.cells().population());
+    }
+    populations.sort_unstable();
+    assert_eq!(populations, [4, 5, 6]);
+}
+
+#[test]
+fn damaged_and_newer_files_are_set_aside_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("boards")).unwrap();
+    let files = [
+        ("settings.toml", "version = 2\ntheme = 7"),
+        ("progress.toml", "\0\0\0"),
+        ("boards/1.rle", "#C Lifescope autosave, version 1\nx = 3, y = 1\n2o"),
+        ("boards/2.rle", "#C Lifescope autosave, version 2\nx = 1, y = 1\no!\n"),
+        ("boards/3.board", "{\"version\":3}\n"),
+    ];
+    files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+    let game = Game::launch(&[], Some(folder.path()));
+    assert!(game.notices().contains("set aside"));
+    quit(game);
+    for (name, text) in files {
+        assert_eq!(
+            fs::read_to_string(folder.path().join(format!("{name}.set-aside-1"))).unwrap(),
+            text
+        );
+    }
+}
+
+/// A data folder that cannot be made until the file in its way is removed.
+fn blocked_folder() -> (PathBuf, tempfile::TempDir) {
+    let home = tempfile::tempdir().unwrap();
+    fs::write(home.path().join("data"), "").unwrap();
+    (home.path().join("data"), home)
+}
+
+#[test]
+fn a_failed_save_keeps_its_notice_up_and_is_tried_again() {
+    let (folder, _home) = blocked_folder();
+    let mut game = window_with_line(&folder, 3);
+    game.run(board::clear);
+    game.drag(&[(0, 0), (4, 0)]);
+    game.change(|scores: &mut Scores| scores.record("A", 3));
+    game.wait(40.0);
+    assert!(game.notices().contains("cannot be saved") && game.notices().contains("progress.toml"));
+    fs::remove_file(&folder).unwrap();
+    game.wait(5.0);
+    assert_eq!(game.notices(), "");
+    game.crash();
+
+    let mut game = Game::launch(&["--paused"], Some(&folder));
+    assert_eq!((game.cells().population(), game.get::<Scores>().best["A"]), (5, 3));
+    assert_eq!(game.earlier_boards()[1].summary.population, 3);
+}
+
+#[test]
+fn quitting_tries_again_and_reports_a_failure() {
+    for is_mended in [true, false] {
+        let (folder, _home) = blocked_folder();
+        let mut game = window_with_line(&folder, 3);
+        game.wait(2.0);
+        game.run(quit::quit);
+        assert!(matches!(game.get(), Question::Unsaved(_)) && game.should_exit().is_none());
+        if is_mended {
+            fs::remove_file(&folder).unwrap();
+        }
+        assert_eq!(game.end(), is_mended);
+        assert_eq!(Game::launch(&["--paused"], Some(&folder)).cells().population() == 3, is_mended);
+    }
+}
+
+#[test]
+fn quitting_a_running_board_saves_it_and_leaves() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut game = window_with_line(folder.path(), 3);
+    game.change(Playback::play);
+    game.run(quit::quit);
+    assert_eq!(game.should_exit(), Some(AppExit::Success));
+    game.crash();
+    assert_eq!(Game::launch(&[], Some(folder.path())).cells().population(), 3);
+}
+
+/// These files stand for what users have stored. They never change; a new version adds its own.
+#[test]
+fn files_of_version_one_open_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/version-1");
+    fs::create_dir(folder.path().join("boards")).unwrap();
+    for name in ["settings.toml", "progress.toml", "boards/1-1.rle"] {
+        fs::copy(stored.join(name), folder.path().join(name)).unwrap();
+    }
+    let mut game = Game::launch(&[], Some(folder.path()));
+    let expected = Settings {
+        theme: "Paper".into(),
+        speed: f64::INFINITY,
+        trail: 30,
+        reduced_motion: true,
+        grid_lines: false,
+        labels: true,
+        when_settled: WhenSettled::NewSoup,
+        panel_open: true,
+        page: Page::Look,
+        window_width: 900,
+        window_height: 700,
+        playing: false,
+        tour_offered: true,
+        recent_files: vec!["/patterns/gun.rle".into()],
+    };
+    assert_eq!((game.get::<Settings>(), game.get::<Scores>().best["Heartbeat"]), (&expected, 3));
+    let glider = naive::drawn(naive::GLIDER).moved(Offset::new(-4, 2));
+    assert_eq!(game.grid().pattern(), Pattern::new(glider, "B36/S23:T30,20".parse().unwrap(), 77));
+    assert_eq!(
+        *game.grid().about(),
+        About { comments: vec!["Mine".into()], ..About::named("Kite") }
+    );
+
+    game.open(stored.join("challenge.toml"));
+    assert_eq!(game.grid().about().name.as_deref(), Some("Demolition"));
+}
+
+/// A glider; a block drawn at generation 4, HighLife from 8, and a jump to 1,000.
+#[test]
+fn a_board_of_version_two_opens_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let stored =
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/version-2/boards/1-1.board");
+    fs::create_dir(folder.path().join("boards")).unwrap();
+    fs::copy(stored, folder.path().join("boards/1-1.board")).unwrap();
+    let mut game = Game::launch(&["--paused"], Some(folder.path()));
+    let about =
+        About { author: Some("Me".into()), comments: vec!["Mine".into()], ..About::named("Kite") };
+    let file = game.get::<Documents>().current(game.grid()).file.unwrap();
+    assert_eq!(
+        (&*game.grid().about(), file.path, game.is_unsaved()),
+        (&about, "/patterns/kite.rle".into(), true)
+    );
+    assert_eq!((game.generation(), game.grid().span()), (6, (0, 1000)));
+    assert_eq!((game.get::<View>().zoom(), game.get::<View>().middle()), (20.0, Pos::new(3, -2)));
+
+    let glider = |generation: i64| {
+        naive::drawn(naive::GLIDER).moved(Offset::new(generation / 4, generation / 4))
+    };
+    let block = naive::drawn("OO/OO").moved(Offset::new(-9, 0));
+    for (generation, rule) in [(0, "B3/S23"), (4, "B3/S23"), (8, "B36/S23"), (1000, "B36/S23")] {
+        game.run_with(playback::seek, generation as u64);
+        let mut cells = glider(generation);
+        cells.add(&if generation >= 4 { block.clone() } else { default() });
+        assert_eq!(
+            game.grid().pattern(),
+            Pattern::new(cells, rule.parse().unwrap(), generation as u64)
+        );
+    }
+}
+
+#[test]
+fn a_restart_keeps_the_whole_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut game = window_with_line(folder.path(), 10);
+    game.step(30);
+    game.drag(&[(20, 20), (24, 20)]);
+    game.step(10);
+    game.run_with(board::set_ruleset, "B36/S23:T90,90".parse().unwrap());
+    game.run_with(jump::go_to, 900);
+    let moments = [0, 7, 30, 39, 40, 900, 35];
+    let boards_at = |game: &mut Game| {
+        moments.map(|generation| {
+            game.run_with(playback::seek, generation);
+            game.grid().pattern()
+        })
+    };
+    let boards = boards_at(&mut game);
+    game.change(|view: &mut View| view.pan(Point::new(123.0, -45.0)));
+    let (view, graph) = (game.get::<View>().place(), game.grid().graph().count());
+    quit(game);
+
+    let mut game = Game::launch(&[], Some(folder.path()));
+    assert_eq!((&game.grid().pattern(), game.get::<View>().place()), (&boards[6], view));
+    assert!(game.is_unsaved() && game.grid().graph().count() >= graph);
+    assert_eq!(boards_at(&mut game), boards);
+    (0..3).for_each(|_| game.undo());
+    assert_eq!((game.generation(), game.grid().edit_marks().max()), (30, Some(0)));
+    game.step(1);
+    quit(game);
+    assert_eq!(
+        Game::launch(&[], Some(folder.path())).earlier_boards().len(),
+        1,
+        "one board, one file"
+    );
+}
+
+#[test]
+fn earlier_boards_have_a_thumbnail_and_a_size() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut game = window_with_line(folder.path(), 64);
+    game.step(9);
+    game.run(board::clear);
+    let summary = &game.earlier_boards()[1].summary;
+    assert_eq!((summary.population, summary.size, summary.generation), (64, (64, 1), 9));
+    assert_eq!(summary.thumbnail().collect::<Cells>(), naive::drawn(&"O".repeat(32)));
+}
+
+#[test]
+fn a_long_name_or_author_is_no_damage() {
+    let about = About {
+        name: Some("é".repeat(700) + " end"),
+        author: Some("Many people ".repeat(200) + "more"),
+        comments: vec!["Mine".into()],
+    };
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("boards")).unwrap();
+    let mut old = About {
+        comments: vec!["Lifescope autosave, version 1".into(), "Mine".into()],
+        ..about.clone()
+    };
+    let document =
+        crate::formats::Document::new(naive::drawn("OOO").into(), std::mem::take(&mut old));
+    crate::formats::Format::Rle
+        .save(&folder.path().join("boards/1.rle"), &document, Bytes::DEFAULT_LIMIT)
+        .unwrap();
+    for _version in [1, 2] {
+        let game = Game::launch(&["--paused"], Some(folder.path()));
+        assert_eq!((game.notices(), &*game.grid().about()), (String::new(), &about));
+        quit(game);
+    }
+}
+
+#[test]
+fn an_autosave_cut_off_anywhere_is_set_aside() {
+    let folder = tempfile::tempdir().unwrap();
+    quit(window_with_line(folder.path(), 5));
+    let path = fs::read_dir(folder.path().join("boards")).unwrap().next().unwrap().unwrap().path();
+    let whole = fs::read(&path).unwrap();
+    for length in (0..whole.len() - 1).rev().step_by(23) {
+        fs::write(&path, &whole[..length]).unwrap();
+        let game = Game::launch(&[], Some(folder.path()));
+        assert!(game.notices().contains("set aside"), "{length}");
+        game.crash();
+    }
+}
+
+#[test]
+fn what_a_killed_window_left_half_written_is_cleared_away() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("boards")).unwrap();
+    let litter = [".lifescope-a1B2c3", "boards/.lifescope-a1B2c3.partial"]
+        .map(|name| folder.path().join(name));
+    litter.iter().for_each(|path| fs::write(path, "half").unwrap());
+    Game::launch(&[], Some(folder.path())).crash();
+    assert!(!litter.iter().any(|path| path.exists()));
+}

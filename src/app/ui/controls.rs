@@ -1,0 +1,238 @@
+//! What keys and buttons share: for each control its icon, its name, its keys and what it does.
+
+use bevy_egui::egui::Key;
+use egui_phosphor::regular as icons;
+
+use super::screen::{Dialog, Screen};
+use crate::{
+    app::{
+        edit::{Editor, Motion, Tool, board, editor},
+        files::{
+            Purpose,
+            clipboard::{self, Pasting},
+            question, quit,
+        },
+        game::Attempt,
+        insight::{Explain, explain},
+        notices::Notice,
+        request::Request,
+        settings::Page,
+        simulation::{Direction, Playback, playback},
+        view::{View, camera},
+    },
+    life::Orientation,
+};
+
+#[derive(Clone, Copy)]
+pub enum Chord {
+    Plain(Key),
+    Ctrl(Key),
+    CtrlShift(Key),
+    /// Punctuation is matched by what it types, which suits every keyboard layout.
+    Typed(&'static str),
+}
+
+use Chord::{Ctrl, CtrlShift, Plain, Typed};
+
+#[derive(Clone, Copy)]
+pub struct Control {
+    pub icon: &'static str,
+    pub name: &'static str,
+    /// The first is the one that is shown.
+    pub chords: &'static [Chord],
+    pub perform: fn(&mut Screen),
+    pub is_on: fn(&Screen) -> bool,
+    pub is_available: fn(&Screen) -> bool,
+}
+
+const fn control(icon: &'static str, name: &'static str, chords: &'static [Chord]) -> Control {
+    Control { icon, name, chords, perform: |_| {}, is_on: |_| false, is_available: |_| true }
+}
+
+impl Control {
+    const fn does(self, perform: fn(&mut Screen)) -> Self {
+        Self { perform, ..self }
+    }
+
+    const fn on(self, is_on: fn(&Screen) -> bool) -> Self {
+        Self { is_on, ..self }
+    }
+
+    const fn when(self, is_available: fn(&Screen) -> bool) -> Self {
+        Self { is_available, ..self }
+    }
+
+    pub fn keys(self) -> String {
+        let control = if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" };
+        match self.chords[0] {
+            Plain(Key::Escape) => "Esc".into(),
+            Plain(key) => key.name().into(),
+            Ctrl(key) => format!("{control}+{}", key.name()),
+            CtrlShift(key) => format!("{control}+Shift+{}", key.name()),
+            Typed(text) => text.into(),
+        }
+    }
+}
+
+pub const PLAY: Control =
+    control(icons::PLAY, "Play or pause", &[Plain(Key::Space), Plain(Key::Enter)])
+        .does(|s| s.change(Playback::toggle));
+pub const BACKWARDS: Control = control(icons::REWIND, "Play backwards", &[Plain(Key::J)])
+    .does(|s| s.change(Playback::toggle_backwards))
+    .on(|s| s.get::<Playback>().direction() == Some(Direction::Backwards))
+    .when(has_past);
+pub const STEP: Control = control(icons::CARET_LINE_RIGHT, "One generation on", &[Typed(".")])
+    .does(|s| s.run(explain::step));
+pub const STEP_BACK: Control =
+    control(icons::CARET_LINE_LEFT, "One generation back", &[Typed(",")])
+        .does(|s| s.run(playback::step_back))
+        .when(has_past);
+pub const RESET: Control =
+    control(icons::ARROW_COUNTER_CLOCKWISE, "Back to the start", &[Ctrl(Key::R)])
+        .does(|s| s.run_with(playback::seek, 0))
+        .when(has_past);
+pub const RETRY: Control = control(RESET.icon, "Retry the challenge", &[Plain(Key::R)])
+    .does(RESET.perform)
+    .when(|s| s.find::<Attempt>().is_some());
+pub const GO_TO: Control = control(icons::FAST_FORWARD, "Go to generation", &[Plain(Key::G)])
+    .does(|s| s.state.dialog = Some(Dialog::GoTo));
+pub const FASTER: Control = control(icons::PLUS, "Faster", &[Typed("+"), Typed("=")])
+    .does(|s| s.change(|play: &mut Playback| play.set_speed(play.speed().doubled())));
+pub const SLOWER: Control = control(icons::MINUS, "Slower", &[Typed("-")])
+    .does(|s| s.change(|play: &mut Playback| play.set_speed(play.speed().halved())));
+
+pub const SOUP: Control = control(icons::DICE_FIVE, "New random soup", &[Plain(Key::N)])
+    .does(|s| s.run_with(board::soup, true));
+pub const CLEAR: Control =
+    control(icons::BROOM, "Clear the board", &[Ctrl(Key::N)]).does(|s| s.run(board::clear));
+pub const OPEN: Control = control(icons::FOLDER_OPEN, "Open a file", &[Ctrl(Key::O)])
+    .does(|s| s.run_with(question::choose_path, Purpose::Open));
+pub const OPEN_CLIPBOARD: Control = control(PASTE.icon, "Open the clipboard", &[CtrlShift(Key::O)])
+    .does(|s| s.run_with(clipboard::paste, Pasting::AsBoard));
+pub const SAVE: Control = control(icons::FLOPPY_DISK, "Save", &[Ctrl(Key::S)])
+    .does(|s| s.run_with(question::save, false));
+pub const SAVE_AS: Control =
+    control(icons::FLOPPY_DISK_BACK, "Save to another file", &[CtrlShift(Key::S)])
+        .does(|s| s.run_with(question::save, true));
+pub const DETAILS: Control = control(icons::NOTE_PENCIL, "Name and comments", &[Ctrl(Key::I)])
+    .does(|s| s.state.dialog = Some(Dialog::Details(s.grid().revision().board)));
+pub const QUIT: Control =
+    control(icons::SIGN_OUT, "Quit", &[Ctrl(Key::Q)]).does(|s| s.run(quit::quit));
+
+pub const DRAW: Control = control(icons::PENCIL_SIMPLE, "Draw", &[Plain(Key::B)])
+    .does(|s| take(Tool::Draw, s))
+    .on(|s| s.get::<Editor>().tool == Tool::Draw);
+pub const SELECT: Control = control(icons::SELECTION, "Select", &[Plain(Key::M)])
+    .does(|s| take(Tool::Select, s))
+    .on(|s| s.get::<Editor>().tool == Tool::Select);
+pub const INSPECT: Control = control(icons::HAND, "Pan and inspect", &[Plain(Key::I)])
+    .does(|s| take(Tool::Inspect, s))
+    .on(|s| s.get::<Editor>().tool == Tool::Inspect);
+pub const UNDO: Control = control(icons::ARROW_U_UP_LEFT, "Undo", &[Ctrl(Key::Z)])
+    .does(|s| s.run_with(editor::retrace, true))
+    .when(|s| s.grid().can_undo());
+pub const REDO: Control =
+    control(icons::ARROW_U_UP_RIGHT, "Redo", &[CtrlShift(Key::Z), Ctrl(Key::Y)])
+        .does(|s| s.run_with(editor::retrace, false))
+        .when(|s| s.grid().can_redo());
+pub const SELECT_ALL: Control = control(icons::SELECTION_ALL, "Select all", &[Ctrl(Key::A)])
+    .does(|s| s.change(Editor::select_all));
+pub const CUT: Control = control(icons::SCISSORS, "Cut", &[Ctrl(Key::X)])
+    .does(|s| [COPY, DELETE].iter().for_each(|part| (part.perform)(s)))
+    .when(has_selection);
+pub const COPY: Control =
+    control(icons::COPY, "Copy as RLE", &[Ctrl(Key::C)]).does(|s| s.run(clipboard::copy));
+pub const PASTE: Control = control(icons::CLIPBOARD_TEXT, "Paste as a stamp", &[Ctrl(Key::V)])
+    .does(|s| s.run_with(clipboard::paste, Pasting::AsStamp));
+pub const DELETE: Control =
+    control(icons::TRASH, "Delete the selection", &[Plain(Key::Delete), Plain(Key::Backspace)])
+        .does(|s| s.run(editor::delete_selection))
+        .when(has_selection);
+pub const FILL: Control = control(icons::DICE_THREE, "Fill at random", &[Ctrl(Key::Num5)])
+    .does(|s| s.run(board::fill_selection))
+    .when(has_selection);
+pub const TURN_RIGHT: Control = control(icons::ARROW_CLOCKWISE, "Rotate right", &[Typed(">")])
+    .does(|s| turn(Orientation::CLOCKWISE, s));
+pub const TURN_LEFT: Control =
+    control(RESET.icon, "Rotate left", &[Typed("<")]).does(|s| turn(Orientation::ANTICLOCKWISE, s));
+pub const FLIP_X: Control = control(icons::FLIP_HORIZONTAL, "Flip left to right", &[Plain(Key::X)])
+    .does(|s| turn(Orientation::FLIP_X, s));
+pub const FLIP_Y: Control = control(icons::FLIP_VERTICAL, "Flip top to bottom", &[Plain(Key::Y)])
+    .does(|s| turn(Orientation::FLIP_Y, s));
+pub const DROP: Control =
+    control(icons::X, "Drop stamp or selection", &[Plain(Key::Escape)]).does(put_all_down);
+
+pub const ZOOM_IN: Control = control(icons::PLUS, "Zoom in", &[Typed("]")])
+    .does(|s| s.change(|view: &mut View| view.zoom_by(1.5, None)));
+pub const ZOOM_OUT: Control = control(icons::MINUS, "Zoom out", &[Typed("[")])
+    .does(|s| s.change(|view: &mut View| view.zoom_by(1.0 / 1.5, None)));
+pub const FIT: Control =
+    control(icons::CORNERS_OUT, "Fit the pattern", &[Plain(Key::F)]).does(|s| s.run(camera::fit));
+pub const FOLLOW: Control = control(icons::CROSSHAIR, "Follow the pattern", &[Plain(Key::T)])
+    .does(|s| s.change(View::toggle_following))
+    .on(|s| s.get::<View>().is_following());
+pub const EXPLAIN: Control =
+    control(icons::LIGHTBULB, "Explain each cell's fate", &[Plain(Key::E)])
+        .does(|s| s.run(explain::toggle))
+        .on(|s| s.get::<Explain>().is_on);
+pub const LABELS: Control = control(icons::TAG, "Label the objects", &[Plain(Key::L)])
+    .does(|s| s.settings.labels ^= true)
+    .on(|s| s.settings.labels);
+pub const PANEL: Control =
+    control(icons::SQUARES_FOUR, "Patterns and more", &[Plain(Key::P)]).does(toggle_panel);
+pub const HIDE: Control =
+    control(icons::EYE_SLASH, "Hide the controls", &[Plain(Key::H)]).does(toggle_controls);
+pub const FULL_SCREEN: Control = control(icons::FRAME_CORNERS, "Full screen", &[Plain(Key::F11)])
+    .does(|s| s.state.is_full_screen ^= true)
+    .on(|s| s.state.is_full_screen);
+pub const HELP: Control = control(icons::QUESTION, "All shortcuts", &[Typed("?"), Plain(Key::F1)])
+    .does(|s| s.state.dialog = Some(Dialog::Shortcuts));
+
+pub const TURNS: [Control; 4] = [TURN_LEFT, TURN_RIGHT, FLIP_X, FLIP_Y];
+
+/// Every control, as the shortcut sheet lists them.
+#[rustfmt::skip]
+pub const SECTIONS: [(&str, &[Control]); 4] = [
+    ("Time", &[PLAY, STEP, STEP_BACK, BACKWARDS, FASTER, SLOWER, RESET, GO_TO, RETRY]),
+    ("Board and files", &[SOUP, CLEAR, OPEN, OPEN_CLIPBOARD, SAVE, SAVE_AS, DETAILS, QUIT]),
+    ("Edit", &[DRAW, SELECT, INSPECT, UNDO, REDO, SELECT_ALL, CUT, COPY, PASTE, DELETE, FILL,
+        TURN_RIGHT, TURN_LEFT, FLIP_X, FLIP_Y, DROP]),
+    ("View", &[ZOOM_IN, ZOOM_OUT, FIT, FOLLOW, EXPLAIN, LABELS, PANEL, HIDE, FULL_SCREEN, HELP]),
+];
+
+fn has_past(screen: &Screen) -> bool {
+    screen.grid().destination() > screen.grid().span().0
+}
+
+fn has_selection(screen: &Screen) -> bool {
+    screen.get::<Editor>().selected(screen.grid()).is_some()
+}
+
+fn take(tool: Tool, screen: &mut Screen) {
+    screen.state.shows_brush = tool == Tool::Draw && !screen.state.shows_brush;
+    screen.change(move |editor: &mut Editor| editor.take_tool(tool));
+}
+
+fn turn(turn: Orientation, screen: &mut Screen) {
+    screen.run_with(editor::move_in_hand, Motion::Turn(turn));
+}
+
+fn put_all_down(screen: &mut Screen) {
+    let state = &mut *screen.state;
+    state.is_full_screen &= !state.is_hidden;
+    (state.is_hidden, state.shows_brush, state.picked, state.highlighted) =
+        (false, false, None, None);
+    screen.change(Editor::put_down);
+}
+
+fn toggle_panel(screen: &mut Screen) {
+    (screen.settings.panel_open, screen.settings.page) =
+        (!screen.settings.panel_open, Page::Patterns);
+}
+
+fn toggle_controls(screen: &mut Screen) {
+    screen.state.is_hidden ^= true;
+    if screen.state.is_hidden {
+        screen.queue(Notice::info("Press H or Esc to bring the controls back"));
+    }
+}

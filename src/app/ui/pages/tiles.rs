@@ -1,0 +1,56 @@
+//! Clickable surfaces that the pages paint on.
+
+use bevy_egui::egui::{
+    self, Align2, Rect, Response, RichText, Sense, Ui, Vec2, WidgetInfo, WidgetType, vec2,
+};
+
+use crate::{
+    app::ui::{screen::Screen, thumbnail},
+    life::{Area, Pos},
+};
+
+pub fn tile(ui: &mut Ui, size: Vec2, name: &str, is_selected: bool) -> Response {
+    let (rect, response) = ui.allocate_exact_size(size, Sense::click());
+    response.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, is_selected, name));
+    if is_selected {
+        ui.painter().rect_filled(rect, 8, ui.visuals().selection.bg_fill);
+    } else if response.hovered() || response.has_focus() {
+        ui.painter().rect_filled(rect, 8, ui.visuals().widgets.inactive.weak_bg_fill);
+    }
+    response
+}
+
+/// One line of text within `width`, cut short if need be.
+pub fn paint_line(ui: &Ui, at: egui::Pos2, anchor: Align2, width: f32, text: impl Into<RichText>) {
+    let (wrap, style) = (Some(egui::TextWrapMode::Truncate), egui::TextStyle::Body);
+    let line = egui::WidgetText::from(text.into()).into_galley(ui, wrap, width, style);
+    ui.painter().galley(anchor.anchor_size(at, line.size()).min, line, ui.visuals().text_color());
+}
+
+/// A thumbnail, a name over its description, and a remark at the right.
+pub fn pictured_row<I: Iterator<Item = Pos>>(
+    ui: &mut Ui,
+    screen: &Screen,
+    cells: impl Fn() -> I,
+    [name, description]: [&str; 2],
+    remark: RichText,
+    is_selected: bool,
+) -> Response {
+    let response = tile(ui, vec2(ui.available_width(), 52.0), name, is_selected);
+    let rect = response.rect;
+    if ui.is_rect_visible(rect) {
+        let picture = Rect::from_min_size(rect.min + Vec2::splat(4.0), Vec2::splat(44.0));
+        thumbnail::draw(ui, screen.settings.theme(), picture, Area::around(cells()), cells());
+        let (left, width) = (rect.left_center() + vec2(58.0, 0.0), rect.width() - 68.0);
+        paint_line(ui, left, Align2::LEFT_BOTTOM, width - 76.0, name);
+        paint_line(
+            ui,
+            left + vec2(0.0, 2.0),
+            Align2::LEFT_TOP,
+            width,
+            RichText::new(description).small().weak(),
+        );
+        paint_line(ui, left + vec2(width, 0.0), Align2::RIGHT_BOTTOM, 76.0, remark);
+    }
+    response
+}

@@ -1,0 +1,143 @@
+//! The boxes in which opening, saving and quitting ask their questions.
+
+use std::path::{Path, PathBuf};
+
+use bevy::app::AppExit;
+use bevy_egui::egui::{Context, Key, Ui};
+
+use super::{
+    controls,
+    screen::Screen,
+    widgets::{self, modal},
+};
+use crate::{
+    app::{
+        files::{Purpose, Question, question, save::Draft},
+        request::Request,
+    },
+    source::shown,
+    text::{counted, grouped},
+};
+
+/// Returns whether there is a question.
+pub fn show(context: &Context, screen: &mut Screen, typed: &mut Option<String>) -> bool {
+    let Some(question) = screen.find::<Question>() else { return false };
+    let (title, width) = match question {
+        Question::Moment { .. } => ("Save the start, or this generation?", 440.0),
+        Question::Path { purpose, .. } => (purpose.describe().0, 520.0),
+        Question::Oversized { .. } => ("Too large for the board", 420.0),
+        Question::Unsaved(_) => ("Your work is not saved", 440.0),
+    };
+    // An answer may raise the next question, so this one is taken down before it.
+    let mut answer: Option<Answer> = None;
+    let is_closed = modal(context, title, width, |ui| {
+        answer = ask(ui, question, screen, typed);
+        answer.is_some()
+    });
+    if is_closed {
+        *typed = None;
+        screen.remove_resource::<Question>();
+        answer.into_iter().for_each(|answer| answer(screen));
+    }
+    true
+}
+
+type Answer = Box<dyn FnOnce(&mut Screen)>;
+
+fn answer(act: impl FnOnce(&mut Screen) + 'static) -> Option<Answer> {
+    Some(Box::new(act))
+}
+
+fn ask(
+    ui: &mut Ui,
+    question: &Question,
+    screen: &Screen,
+    typed: &mut Option<String>,
+) -> Option<Answer> {
+    match question {
+        Question::Path { purpose, suggestion } => {
+            let path = typed_path(
+                ui,
+                screen,
+                purpose,
+                typed.get_or_insert(suggestion.display().to_string()),
+            )?;
+            let purpose = purpose.clone();
+            answer(|screen| question::carry_out(purpose, path, screen))
+        }
+        &Question::Moment { ref start, ref present, generation, omitted, is_new_file } => {
+            ui.label("The board has run since it began. The start is the pattern as it was built; this generation is what has become of it.");
+            if omitted > 0 {
+                widgets::problem(
+                    ui,
+                    format!(
+                        "The start leaves out what you changed while it ran ({}).",
+                        counted(omitted as u64, "edit")
+                    ),
+                );
+            }
+            let now = format!("Save generation {}", grouped(generation));
+            let draft = [start, present][choice(ui, screen, &["Save the start", &now])?].clone();
+            answer(move |screen| screen.run_with(question::save_draft, (draft, is_new_file)))
+        }
+        Question::Oversized { document, extent } => {
+            let (generation, limit) = (grouped(document.state.generation), screen.grid().limit());
+            ui.label(format!("Generation {generation} has {extent}, which needs more than the memory limit of {limit}. Your board is unchanged."));
+            choice(ui, screen, &["Save as macrocell…"])?;
+            let purpose = Purpose::Save(Draft::Tree(document.clone()));
+            answer(|screen| screen.run_with(question::choose_path, purpose))
+        }
+        Question::Unsaved(why) => {
+            ui.label(why);
+            match choice(ui, screen, &["Save to another file…", "Try again", "Quit anyway"])? {
+                0 => answer(controls::SAVE_AS.perform),
+                1 => answer(controls::QUIT.perform),
+                _ => answer(|screen| _ = screen.write_message(AppExit::Success)),
+            }
+        }
+    }
+}
+
+/// A row of buttons. Enter presses the first, unless Tab has reached another.
+fn choice(ui: &mut Ui, screen: &Screen, labels: &[&str]) -> Option<usize> {
+    let is_entered = ui.memory(|memory| memory.focused().is_none())
+        && ui.input(|input| input.key_pressed(Key::Enter));
+    let row = ui.horizontal(|ui| {
+        let first = ui.add(widgets::primary(screen, labels[0])).clicked() || is_entered;
+        let others: Vec<bool> =
+            labels[1..].iter().map(|&label| ui.button(label).clicked()).collect();
+        [first].into_iter().chain(others).position(|clicked| clicked)
+    });
+    row.inner
+}
+
+fn typed_path(
+    ui: &mut Ui,
+    screen: &Screen,
+    purpose: &Purpose,
+    typed: &mut String,
+) -> Option<PathBuf> {
+    let entered = widgets::field(ui, typed, "Type a path");
+    let typed = typed.trim().trim_matches(['"', '\'']);
+    let in_home =
+        typed.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
+    let path = purpose.complete(in_home.unwrap_or(PathBuf::from(typed)));
+    let is_usable = !typed.is_empty() && typed != "-";
+    let absolute = shown(
+        &std::path::absolute(if is_usable { &path } else { Path::new(".") }).unwrap_or_default(),
+    );
+    let (verb, replaces) = match purpose {
+        Purpose::Open => ("Open it", false),
+        _ if path.is_file() => ("Replace it", true),
+        _ => ("Save it", false),
+    };
+    match replaces {
+        true => widgets::problem(ui, format!("{absolute} exists, and will be replaced")),
+        false => widgets::note(ui, absolute),
+    }
+    if let Purpose::Save(Draft::Board { .. }) = purpose {
+        widgets::note(ui, "The extension picks the format: .rle, .cells, .lif, .mc or .json");
+    }
+    let clicked = ui.add_enabled(is_usable, widgets::primary(screen, verb)).clicked();
+    (clicked || entered && is_usable).then_some(path)
+}

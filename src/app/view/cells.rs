@@ -1,0 +1,175 @@
+//! Each live cell in view is a [`Sprite`] entity with [`Alive`].
+//!
+//! Birth inserts `Alive` and death removes it. The sprite stays on as a fading trail, and is then
+//! reused for another cell.
+
+use bevy::{
+    asset::RenderAssetUsages,
+    camera::visibility::NoFrustumCulling,
+    platform::collections::HashMap,
+    prelude::*,
+    render::render_resource::{Extent3d, TextureDimension, TextureFormat},
+};
+
+use super::{Look, View, look::FAR_BELOW};
+use crate::{
+    app::{settings::Settings, simulation::Playback},
+    life::{Area, Pos},
+    picture::{Palette, Point, Rgb, TRAIL_SIZE, Texel, cell_coverage},
+};
+
+/// Marks the sprite of a cell that is alive in the generation shown.
+#[derive(Component)]
+#[component(storage = "SparseSet")]
+pub struct Alive;
+
+#[derive(Component)]
+#[require(NoFrustumCulling)]
+pub struct Cell {
+    pub pos: Pos,
+    /// From 0 to 1, as it grows in and shrinks out.
+    size: f32,
+}
+
+#[derive(Resource)]
+pub(super) struct CellImage(Handle<Image>);
+
+impl FromWorld for CellImage {
+    /// A white rounded square, drawn afresh for each mipmap so that small cells stay smooth.
+    fn from_world(world: &mut World) -> Self {
+        const SIDE: u32 = 128;
+        let levels = SIDE.ilog2() + 1;
+        let mut pixels = Vec::new();
+        for side in (0..levels).map(|level| SIDE >> level) {
+            let from_middle = |index: u32| (index as f32 + 0.5) / side as f32 - 0.5;
+            for (x, y) in
+                (0..side * side).map(|index| (from_middle(index % side), from_middle(index / side)))
+            {
+                pixels.extend([
+                    255,
+                    255,
+                    255,
+                    (255.0 * cell_coverage(x, y, 1.0 / side as f32)) as u8,
+                ]);
+            }
+        }
+        let size = Extent3d { width: SIDE, height: SIDE, depth_or_array_layers: 1 };
+        let mut image = Image::new_uninit(
+            size,
+            TextureDimension::D2,
+            TextureFormat::Rgba8UnormSrgb,
+            RenderAssetUsages::default(),
+        );
+        image.texture_descriptor.mip_level_count = levels;
+        image.data = Some(pixels);
+        Self(world.resource_mut::<Assets<Image>>().add(image))
+    }
+}
+
+pub fn to_bevy(Rgb([red, green, blue]): Rgb) -> Color {
+    Color::srgb_u8(red, green, blue)
+}
+
+pub(super) fn match_sprites_to_grid(
+    mut commands: Commands,
+    mut sprites: Query<(Entity, &mut Cell, Has<Alive>)>,
+    look: Res<Look>,
+    image: Res<CellImage>,
+    mut by_position: Local<HashMap<Pos, Entity>>,
+    mut seen_before: Local<Option<Area>>,
+) {
+    let mut spare = Vec::new();
+    for (entity, cell, was_alive) in &sprites {
+        let texel = look.field.get(cell.pos).filter(|_| !look.is_far);
+        let is_alive = texel.is_some_and(Texel::is_alive);
+        if was_alive && !is_alive {
+            commands.entity(entity).remove::<Alive>();
+        } else if is_alive && !was_alive {
+            commands.entity(entity).insert(Alive);
+        }
+        if !texel.is_some_and(|texel| look.palette.shows(texel) || cell.size > 0.0) {
+            by_position.remove(&cell.pos);
+            spare.push(entity);
+        }
+    }
+
+    let area = (!look.is_far).then(|| look.field.window().area());
+    let positions = area.filter(|_| look.is_new).into_iter().flat_map(|area| area.positions());
+    for (pos, texel) in
+        positions.zip(look.field.texels()).filter(|&(_, texel)| look.palette.shows(texel))
+    {
+        by_position.entry(pos).or_insert_with(|| {
+            // Only a birth grows in. What the view moves onto was there already.
+            let is_born = texel.is_alive() && seen_before.is_some_and(|area| area.contains(pos));
+            let size = if texel.is_alive() { 1.0 } else { TRAIL_SIZE };
+            let cell = Cell { pos, size: if is_born { 0.0 } else { size } };
+            let mut entity = match spare.pop().and_then(|entity| sprites.get_mut(entity).ok()) {
+                Some((entity, mut reused, _)) => {
+                    *reused = cell;
+                    commands.entity(entity)
+                }
+                None => commands.spawn((
+                    cell,
+                    Sprite { image: image.0.clone(), custom_size: Some(Vec2::ONE), ..default() },
+                )),
+            };
+            if texel.is_alive() {
+                entity.insert(Alive);
+            }
+            entity.id()
+        });
+    }
+    *seen_before = area;
+    // Hidden sprites would still cost time in every frame.
+    for entity in spare {
+        commands.entity(entity).despawn();
+    }
+}
+
+/// Sizes, colours and places each sprite: as a living cell if it is [`Alive`], or else as a trail.
+pub fn animate(
+    mut sprites: Query<(&mut Cell, Has<Alive>, &mut Sprite, &mut Transform)>,
+    look: Res<Look>,
+    view: Res<View>,
+    playback: Res<Playback>,
+    settings: Res<Settings>,
+    time: Res<Time>,
+) {
+    const LONGEST_CHANGE: f32 = 0.18;
+    let generation_time = if playback.is_playing() {
+        1.0 / playback.speed().per_second() as f32
+    } else {
+        f32::INFINITY
+    };
+    let change_time = LONGEST_CHANGE.min(0.7 * generation_time);
+    let growth = if settings.reduced_motion || look.is_cut {
+        1.0
+    } else {
+        (time.delta_secs().min(0.04) / change_time).min(1.0)
+    };
+    // Towards the far view the gaps close, so that the switch to solid squares does not show.
+    let zoom = view.shown.zoom();
+    let solidity = ((7.0 - zoom) / (7.0 - FAR_BELOW)).clamp(0.0, 1.0) as f32;
+
+    let living = |age| look.palette.colour(Texel { level: u8::MAX, age });
+    for (mut cell, is_alive, mut sprite, mut transform) in &mut sprites {
+        let age = look.field.get(cell.pos).unwrap_or(Texel::EMPTY).age;
+        let trail = Texel { level: 0, age };
+        let trail_size = if look.palette.shows(trail) { TRAIL_SIZE } else { 0.0 };
+        let resting = if is_alive { 1.0 } else { trail_size };
+        cell.size += (resting - cell.size).clamp(-growth, growth);
+        sprite.color = to_bevy(if is_alive {
+            living(age)
+        } else {
+            // A dying cell keeps some of its glow until it has shrunk.
+            let glow = (cell.size - resting) / (1.0 - resting);
+            look.palette.colour(trail).mix(living(Palette::OLD_AGE / 4), glow)
+        });
+
+        let corner = view.shown.corner_of(cell.pos);
+        let side = cell.size.lerp(cell.size.ceil() * 1.05, solidity) * zoom as f32;
+        transform.translation =
+            view.to_world(Point::new(corner.x + zoom / 2.0, corner.y + zoom / 2.0)).extend(0.0);
+        transform.scale = Vec3::new(side, side, 1.0);
+    }
+}

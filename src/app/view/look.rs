@@ -1,0 +1,121 @@
+//! Takes one look at the cells in view each frame, and decides how they are drawn.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+
+use super::View;
+use crate::{
+    app::{
+        jobs::Revision,
+        settings::Settings,
+        simulation::{BoardReplaced, Grid, Playback},
+    },
+    picture::{Field, Palette, Theme},
+};
+
+/// Pixels per cell at which sprites give way to the far view, and at which they return.
+pub const FAR_BELOW: f64 = 2.6;
+const NEAR_ABOVE: f64 = 3.0;
+/// With reduced motion a running board is redrawn this seldom, which keeps any flashing below
+/// three times a second.
+const CALM_INTERVAL: Duration = Duration::from_millis(250);
+
+#[derive(Resource)]
+pub struct Look {
+    pub field: Field,
+    pub palette: Palette,
+    pub hides_trails: bool,
+    /// Whether one image stands in for the sprites.
+    pub is_far: bool,
+    /// The most sprites that the graphics adapter draws with ease.
+    pub sprite_budget: usize,
+    /// Whether the field or the palette changed in this frame.
+    pub is_new: bool,
+    /// Whether this frame shows another board, so that nothing should grow or shrink into it.
+    pub is_cut: bool,
+    seen: Option<Seen>,
+    colours: (&'static Theme, u8),
+    went_far_at: Duration,
+}
+
+#[derive(Clone, Copy)]
+struct Seen {
+    revision: Revision,
+    leaps: u64,
+    at: Duration,
+}
+
+impl Default for Look {
+    fn default() -> Self {
+        let colours = (&Theme::all()[0], Palette::DEFAULT_TRAIL);
+        Self {
+            field: Field::default(),
+            palette: Palette::new(colours.0, colours.1),
+            hides_trails: false,
+            is_far: false,
+            sprite_budget: 60_000,
+            is_new: false,
+            is_cut: false,
+            seen: None,
+            colours,
+            went_far_at: Duration::ZERO,
+        }
+    }
+}
+
+pub fn forget_the_last_board(_: On<BoardReplaced>, mut look: ResMut<Look>) {
+    look.seen = None;
+}
+
+pub fn observe(
+    mut look: ResMut<Look>,
+    grid: Res<Grid>,
+    view: Res<View>,
+    playback: Res<Playback>,
+    settings: Res<Settings>,
+    time: Res<Time<Real>>,
+) {
+    let look = &mut *look;
+    let now = Seen { revision: grid.revision(), leaps: grid.leaps(), at: time.elapsed() };
+    let window = view.shown.window();
+    let is_held_back = |seen: Seen| {
+        settings.reduced_motion
+            && playback.is_playing()
+            && seen.revision.edit == now.revision.edit
+            && now.at - seen.at < CALM_INTERVAL
+    };
+    look.is_new = window != look.field.window()
+        || look.seen.is_none_or(|seen| seen.revision != now.revision && !is_held_back(seen));
+    look.is_cut = look.is_new && look.seen.is_none_or(|seen| seen.leaps != now.leaps);
+    if look.is_cut {
+        look.field.forget();
+    }
+    if look.is_new {
+        grid.observe(&mut look.field, window);
+        look.seen = Some(now);
+    }
+    let colours = (settings.theme(), if look.hides_trails { 0 } else { settings.trail() });
+    if colours != look.colours {
+        (look.palette, look.colours, look.is_new) =
+            (Palette::new(colours.0, colours.1), colours, true);
+    }
+
+    // Each threshold for coming back lies well inside the one for leaving, so nothing flickers.
+    let was_far = look.is_far && !look.is_cut;
+    let (least_zoom, budget) = if was_far {
+        (NEAR_ABOVE, look.sprite_budget * 3 / 4)
+    } else {
+        (FAR_BELOW, look.sprite_budget)
+    };
+    let is_crowded =
+        || look.field.texels().filter(|&texel| look.palette.shows(texel)).count() > budget;
+    let must_linger = was_far
+        && playback.is_playing()
+        && !view.is_moving()
+        && now.at - look.went_far_at < Duration::from_secs(2);
+    let is_far = view.shown.zoom() < least_zoom || must_linger || is_crowded();
+    if is_far != look.is_far {
+        (look.is_far, look.is_new, look.went_far_at) = (is_far, true, now.at);
+    }
+}

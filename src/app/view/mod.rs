@@ -1,0 +1,19 @@
+//! From the grid to the screen: the camera, one look at what is in sight, and the sprites for it.
+
+pub mod camera;
+pub mod cells;
+mod far_view;
+mod look;
+mod sighting;
+
+use bevy::prelude::*;
+pub use camera::{Aim, View};
+pub use look::Look;
+pub use sighting::Sighting;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<View>().init_resource::<Look>().init_resource::<cells::CellImage>();
+    app.add_observer(look::forget_the_last_board).add_systems(Startup, far_view::spawn);
+    let draw = (cells::match_sprites_to_grid, cells::animate, far_view::redraw).chain();
+    app.add_systems(Update, (camera::follow, camera::glide, look::observe, draw).chain());
+}
