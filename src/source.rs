@@ -10,14 +10,10 @@ use crate::{
 
 #[derive(Debug, thiserror::Error)]
 pub enum OpenError {
-    #[error("{0}: {why}", why = Self::MISSING)]
+    #[error("{0}: no such file, and no library pattern of that name")]
     Missing(String),
     #[error("{0}: {1}")]
     Unreadable(String, ReadError),
-}
-
-impl OpenError {
-    pub const MISSING: &str = "no such file, and no library pattern of that name";
 }
 
 /// A path as it may be shown to the user.

@@ -21,7 +21,7 @@ use crate::{
     lessons::Lesson,
     life::{Bytes, engine::State, history::Recording},
     progress::Progress,
-    source::{self, OpenError, shown},
+    source::{self, shown},
     text::{counted, grouped},
 };
 
@@ -46,10 +46,7 @@ impl Job for Open {
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
             return read_lesson(&path).map(Opened::Lesson);
         }
-        let loaded = source::open(&path, options).map_err(|error| match error {
-            OpenError::Missing(name) => Failure::of(name)(OpenError::MISSING),
-            OpenError::Unreadable(name, error) => Failure::of(name)(error),
-        })?;
+        let loaded = source::open(&path, options).map_err(Failure::new)?;
         let file = absolute_file(&path).map(|path| {
             let format = loaded.format.filter(|_| loaded.warnings.is_empty() && !loaded.is_extract);
             Home { path, format, generation: loaded.document.state.generation }

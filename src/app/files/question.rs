@@ -5,7 +5,7 @@ use std::{path::PathBuf, sync::Arc};
 use bevy::prelude::*;
 
 use super::{
-    document::Documents,
+    document::{Documents, Home},
     open,
     pictures::{self, Picture, SavePicture},
     save::{self, Draft},
@@ -14,6 +14,7 @@ use crate::{
     app::{
         edit::jump::Oversized,
         jobs::{Basis, Jobs, Lane, Order},
+        notices::Notice,
         platform::picker::{Pick, Picked},
         request::Request,
         simulation::Grid,
@@ -113,10 +114,15 @@ pub fn save_draft(
         Draft::Board { board, .. } if !is_new_file => documents.paper(*board).file,
         _ => None,
     };
-    match file.and_then(|file| Some((file.format?, file.path))) {
-        Some((format, path)) => commands.run_with(save::write, (draft, path, format)),
-        None => commands.run_with(choose_path, Purpose::Save(draft)),
+    match file {
+        Some(Home { path, format: Some(format), .. }) => {
+            return commands.run_with(save::write, (draft, path, format));
+        }
+        Some(_) => commands
+            .queue(Notice::info("Saving over this board's file would lose some of what it holds")),
+        None => {}
     }
+    commands.run_with(choose_path, Purpose::Save(draft));
 }
 
 pub fn choose_path(
@@ -126,11 +132,13 @@ pub fn choose_path(
     mut jobs: ResMut<Jobs>,
 ) {
     let (title, extension) = purpose.describe();
+    let is_board = matches!(purpose, Purpose::Save(Draft::Board { .. }));
     let suggestion = extension.map(|extension| match documents.current(&grid).file {
-        Some(file) => file.path.with_extension(extension),
+        Some(Home { path, format: Some(_), .. }) if is_board => path,
+        Some(Home { path, .. }) if is_board => path.with_added_extension(extension),
+        Some(Home { path, .. }) => path.with_extension(extension),
         None => format!("{}.{extension}", file_stem(grid.about().name.as_deref())).into(),
     });
-    let is_board = matches!(purpose, Purpose::Save(Draft::Board { .. }));
     let formats: &[Format] = if is_board { &Format::ALL } else { &[] };
     let job = Pick { title, suggestion: suggestion.clone(), formats };
     if jobs.is_running(PICKING) {

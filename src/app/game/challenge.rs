@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::{frame_below_card, scores::Scores};
+use super::{framing::frame_below_card, scores::Scores};
 use crate::{
     app::{
         edit::Restrictions,

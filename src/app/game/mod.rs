@@ -1,6 +1,7 @@
 //! Plays tours and challenges on the real board.
 
 pub mod challenge;
+mod framing;
 mod scores;
 pub mod tour;
 
@@ -10,16 +11,13 @@ pub use scores::Scores;
 pub use tour::Touring;
 
 use super::{
-    edit::{Editor, board},
+    edit::Editor,
     files::open::LessonOpened,
     insight::Settling,
     request::Request,
     settings::{Settings, records},
 };
-use crate::{
-    lessons::Lesson,
-    life::{Area, Offset},
-};
+use crate::lessons::Lesson;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((records::plugin::<Scores>, tour::plugin, challenge::plugin));
@@ -50,10 +48,4 @@ fn keep_settling_quiet(
     mut settling: ResMut<Settling>,
 ) {
     settling.mute(tour.is_some() || attempt.is_some());
-}
-
-/// Shows `frame` with room above it for the lesson's card.
-fn frame_below_card(frame: Area, commands: &mut Commands) {
-    let headroom = Offset::new(0, -(frame.size().height as i64 * 2 / 5 + 1));
-    commands.run_with(board::frame, frame.union(Area::of(frame.min + headroom)));
 }

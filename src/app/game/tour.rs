@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::frame_below_card;
+use super::framing::frame_below_card;
 use crate::{
     app::{
         edit::board::{self, LibraryUsed},

@@ -11,17 +11,22 @@ pub trait Job: Send + Sync + 'static {
     fn run(self, progress: &Progress) -> Result<Self::Output, Failure>;
 }
 
+/// Why a job came to nothing, as the user is told.
 #[derive(Debug, thiserror::Error)]
-#[error("{what}: {cause}")]
+#[error("{lead}{cause}")]
 pub struct Failure {
-    what: String,
+    lead: String,
     cause: Box<dyn Error + Send + Sync>,
 }
 
 impl Failure {
+    pub fn new(cause: impl Into<Box<dyn Error + Send + Sync>>) -> Self {
+        Self { lead: String::new(), cause: cause.into() }
+    }
+
     /// For `map_err`. `what` says what could not be done.
     pub fn of<E: Into<Box<dyn Error + Send + Sync>>>(what: impl Display) -> impl Fn(E) -> Self {
-        move |cause| Self { what: what.to_string(), cause: cause.into() }
+        move |cause| Self { lead: format!("{what}: "), cause: cause.into() }
     }
 }
 
@@ -59,6 +64,6 @@ impl Task {
     pub fn finish(mut self) -> Outcome {
         self.begin();
         let outcome = self.thread.and_then(|thread| thread.ok()?.join().ok());
-        outcome.ok_or("the board is unchanged").map_err(Failure::of("A background task failed"))?
+        outcome.ok_or_else(|| Failure::new("A background task failed; the board is unchanged"))?
     }
 }
