@@ -9,8 +9,9 @@ use bevy::prelude::*;
 
 use super::{
     archive::{self, Archived, Summary},
-    autosave::{self, Autosave, FOLDER},
+    autosave::{self, Autosave},
     document,
+    slots::FOLDER,
 };
 use crate::{
     app::{
@@ -27,6 +28,7 @@ use crate::{
     },
     life::Bytes,
     progress::Progress,
+    text::grouped,
 };
 
 const LISTING: Lane = Lane::quiet("listing", Order::Newest);
@@ -88,6 +90,14 @@ fn take_up(
     name: String,
     commands: &mut Commands,
 ) {
+    let (edits, generation) = (recording.edits(), recording.present.generation());
+    if edits.len() > 1 && generation > edits[0].generation {
+        let told = format!(
+            "Your board is back, at generation {}. To see it as it began, press the leftmost button below",
+            grouped(generation)
+        );
+        commands.queue(Notice::info(told));
+    }
     commands.run_with(board::start, recording);
     commands.run_with(document::adopt, (file, is_unsaved));
     commands.change(move |own: &mut View| view.into_iter().for_each(|place| own.return_to(place)));

@@ -10,6 +10,7 @@ pub mod pictures;
 pub mod question;
 pub mod quit;
 pub mod save;
+mod slots;
 
 use bevy::prelude::*;
 pub use document::Documents;

@@ -34,12 +34,12 @@ pub fn plugin(app: &mut App) {
 /// While this exists, a dialog asks it.
 #[derive(Resource)]
 pub enum Question {
-    /// The board has run: save its start, or the present? `omitted` counts the edits between them.
+    /// The board has run: save its start, or the present? There may be edits between them.
     Moment {
         start: Draft,
         present: Draft,
         generation: u64,
-        omitted: usize,
+        has_later_edits: bool,
         is_new_file: bool,
     },
     /// Where there is no system dialog, the path is typed.
@@ -98,11 +98,15 @@ pub fn save(
     if generation == first || is_in_file && !is_new_file {
         return commands.run_with(save_draft, (present, is_new_file));
     }
-    let Draft::Board { recording, .. } = &present else { return };
-    let since = recording.edits()[..=recording.position()].iter();
-    let omitted = since.filter(|edit| edit.generation > first && !edit.is_jump()).count();
+    let has_later_edits = grid.work_until(first) != grid.work_until(generation);
     let start = Draft::of(&grid, first);
-    commands.insert_resource(Question::Moment { start, present, generation, omitted, is_new_file });
+    commands.insert_resource(Question::Moment {
+        start,
+        present,
+        generation,
+        has_later_edits,
+        is_new_file,
+    });
 }
 
 pub fn save_draft(

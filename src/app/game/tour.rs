@@ -64,6 +64,9 @@ pub(super) fn begin_step(
     }
     if let Some(sketch) = &step.board {
         let about = About::named(&tour.title);
+        if grid.edit_marks().next().is_some() && *grid.about() != about {
+            commands.queue(Notice::info("Your own board is safe: Patterns, File, Earlier boards"));
+        }
         commands.run_with(
             board::start,
             Recording::new(sketch.live.clone().into(), about, grid.limit()),

@@ -145,10 +145,11 @@ fn take_in(
     watch.pacer.rest_after(took, playback.speed());
     watch.settled_at = found.as_ref().map(|board| board.generation);
     let Some((board, generation)) = found.zip(settling.mark().map(grouped)) else { return };
-    commands.queue(Notice::info(match board.cells.population() {
+    let notice = Notice::info(match board.cells.population() {
         0 => format!("Died out at generation {generation}"),
         cells => format!("Settled at generation {generation}: {}", counted(cells, "cell")),
-    }));
+    });
+    commands.queue(notice.about(board::OPENING.name));
     if settings.when_settled == WhenSettled::Pause {
         playback.pause();
     }

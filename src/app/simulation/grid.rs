@@ -22,6 +22,8 @@ pub type BoardId = u64;
 pub struct BoardReplaced {
     /// The board that was left, if it was the user's own.
     pub left: Option<Capture>,
+    /// Whether a new board took its place for good.
+    pub is_new: bool,
 }
 
 /// A board with its run, as they were at one moment.
@@ -185,7 +187,7 @@ impl Grid {
         } else {
             self.history = history_of(recording, self.limit());
         }
-        replaced
+        BoardReplaced { is_new: true, ..replaced }
     }
 
     /// Shows a board with a history of its own, until [`Self::take_back`] or [`Self::start`].
@@ -213,7 +215,7 @@ impl Grid {
     }
 
     fn leave(&self) -> BoardReplaced {
-        BoardReplaced { left: self.is_own().then(|| self.capture()) }
+        BoardReplaced { left: self.is_own().then(|| self.capture()), is_new: false }
     }
 }
 

@@ -250,13 +250,73 @@ fn a_restart_keeps_the_whole_run() {
     assert_eq!(boards_at(&mut game), boards);
     (0..3).for_each(|_| game.undo());
     assert_eq!((game.generation(), game.grid().edit_marks().max()), (30, Some(0)));
-    game.step(1);
+}
+
+#[test]
+fn a_board_that_goes_on_over_several_starts_has_one_file() {
+    let folder = tempfile::tempdir().unwrap();
+    quit(window_with_line(folder.path(), 3));
+    for row in 1..4 {
+        let mut game = Game::launch(&["--paused"], Some(folder.path()));
+        game.drag(&[(0, 9 * row)]);
+        game.wait(2.0);
+        game.drag(&[(5, 9 * row)]);
+        assert_eq!(game.earlier_boards().len(), 1);
+        quit(game);
+    }
+}
+
+fn populations_kept(folder: &Path) -> Vec<u64> {
+    let boards = Game::launch(&["pulsar"], Some(folder)).earlier_boards();
+    let mut populations: Vec<u64> = boards.iter().map(|board| board.summary.population).collect();
+    populations.sort_unstable();
+    populations
+}
+
+#[test]
+fn undoing_through_earlier_boards_leaves_them_as_they_were_left() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut game = window_with_line(folder.path(), 3);
+    for length in [4, 5] {
+        game.run(board::clear);
+        game.drag(&[(1, 0), (length, 0)]);
+    }
+    for _ in 0..5 {
+        game.wait(2.0);
+        game.undo();
+    }
+    assert!(game.cells().is_empty());
+    game.drag(&[(0, 0)]);
     quit(game);
-    assert_eq!(
-        Game::launch(&[], Some(folder.path())).earlier_boards().len(),
-        1,
-        "one board, one file"
-    );
+    assert_eq!(populations_kept(folder.path()), [1, 3, 4, 5]);
+}
+
+#[test]
+fn a_slip_that_was_undone_is_not_kept_with_its_board() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut game = window_with_line(folder.path(), 3);
+    game.drag(&[(9, 9)]);
+    game.wait(2.0);
+    game.undo();
+    game.wait(2.0);
+    game.run(board::clear);
+    quit(game);
+    assert_eq!(populations_kept(folder.path()), [0, 3]);
+}
+
+#[test]
+fn one_undo_takes_back_the_choice_of_an_earlier_board() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut game = window_with_line(folder.path(), 3);
+    game.run(board::clear);
+    game.drag(&[(0, 0)]);
+    let earlier = game.earlier_boards().into_iter().find(|board| board.summary.population == 3);
+    game.run_with(earlier::reopen, earlier.unwrap().name.clone());
+    assert_eq!(game.cells().population(), 3);
+    game.undo();
+    assert_eq!(game.cells().population(), 1);
+    game.run_with(editor::retrace, false);
+    assert_eq!(game.cells().population(), 3);
 }
 
 #[test]

@@ -45,7 +45,9 @@ fn go_to(ui: &mut Ui, screen: &mut Screen, typed: &mut String) -> bool {
     let generation = parse_count(typed);
     match &generation {
         Ok(generation) => widgets::note(ui, format!("Generation {}", grouped(*generation))),
-        Err(_) if typed.is_empty() => widgets::note(ui, "Anything up to 10^18. Undo comes back."),
+        Err(_) if typed.is_empty() => {
+            widgets::note(ui, "Anything up to 10^18. Undo brings you back here.")
+        }
         Err(error) => widgets::problem(ui, error),
     }
     let clicked = ui.add_enabled(generation.is_ok(), widgets::primary(screen, "Go")).clicked();

@@ -15,8 +15,8 @@ use crate::{
         files::{Purpose, Question, question, save::Draft},
         request::Request,
     },
-    source::shown,
-    text::{counted, grouped},
+    source::{library_name, shown},
+    text::grouped,
 };
 
 /// Returns whether there is a question.
@@ -65,15 +65,12 @@ fn ask(
             let purpose = purpose.clone();
             answer(|screen| question::carry_out(purpose, path, screen))
         }
-        &Question::Moment { ref start, ref present, generation, omitted, is_new_file } => {
-            ui.label("The board has run since it began. The start is the pattern as it was built; this generation is what has become of it.");
-            if omitted > 0 {
+        &Question::Moment { ref start, ref present, generation, has_later_edits, is_new_file } => {
+            ui.label("The start is the pattern as you built or opened it. This generation is what has become of it since.");
+            if has_later_edits {
                 widgets::problem(
                     ui,
-                    format!(
-                        "The start leaves out what you changed while it ran ({}).",
-                        counted(omitted as u64, "edit")
-                    ),
+                    "The start leaves out what you changed while it ran, so the board would stay marked as edited.",
                 );
             }
             let now = format!("Save generation {}", grouped(generation));
@@ -122,9 +119,12 @@ fn typed_path(
     let in_home =
         typed.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
     let path = purpose.complete(in_home.unwrap_or(PathBuf::from(typed)));
-    let is_usable = !typed.is_empty() && typed != "-";
+    let is_typed = !typed.is_empty() && typed != "-";
+    let is_missing =
+        matches!(purpose, Purpose::Open) && !path.exists() && library_name(&path).is_none();
+    let is_usable = is_typed && !is_missing;
     let absolute = shown(
-        &std::path::absolute(if is_usable { &path } else { Path::new(".") }).unwrap_or_default(),
+        &std::path::absolute(if is_typed { &path } else { Path::new(".") }).unwrap_or_default(),
     );
     let (verb, replaces) = match purpose {
         Purpose::Open => ("Open it", false),
@@ -133,6 +133,7 @@ fn typed_path(
     };
     match replaces {
         true => widgets::problem(ui, format!("{absolute} exists, and will be replaced")),
+        false if is_typed && is_missing => widgets::note(ui, format!("{absolute}: no such file")),
         false => widgets::note(ui, absolute),
     }
     if let Purpose::Save(Draft::Board { .. }) = purpose {

@@ -5,6 +5,7 @@ mod rest;
 
 use bevy::{
     core_pipeline::tonemapping::{DebandDither, Tonemapping},
+    diagnostic::FrameCount,
     ecs::system::NonSendMarker,
     log::{Level, LogPlugin},
     prelude::*,
@@ -56,8 +57,10 @@ pub fn open(app: &mut App, is_measuring: bool) {
         .add_systems(Startup, set_up)
         .add_systems(
             Update,
-            (dress, reflect_state, quit::quit.run_if(on_message::<WindowCloseRequested>)),
+            (set_icon, reflect_state, quit::quit.run_if(on_message::<WindowCloseRequested>)),
         )
+        // The desktop adds the title bar a moment after the window has opened.
+        .add_systems(Update, fit_the_screen.run_if(|frames: Res<FrameCount>| frames.0 < 20))
         .add_systems(EguiPrimaryContextPass, draw_panels);
     #[cfg(unix)]
     app.add_plugins(super::platform::signals::plugin);
@@ -98,22 +101,26 @@ fn set_up(mut commands: Commands, adapter: Option<Res<RenderAdapterInfo>>, mut l
     }
 }
 
-/// Gives a new window its icon, and shrinks it if it is larger than its screen.
-fn dress(
-    mut created: MessageReader<WindowCreated>,
-    mut window: Single<&mut Window>,
-    _: NonSendMarker,
-) {
-    let Some(WindowCreated { window: entity }) = created.read().last() else { return };
-    let screen = WINIT_WINDOWS.with_borrow(|windows| {
-        let own = windows.get_window(*entity)?;
-        own.set_window_icon(icon());
+fn set_icon(mut created: MessageReader<WindowCreated>, _main_thread: NonSendMarker) {
+    for WindowCreated { window } in created.read() {
+        WINIT_WINDOWS
+            .with_borrow(|all| all.get_window(*window).map(|own| own.set_window_icon(icon())));
+    }
+}
+
+/// Shrinks a new window that, with its title bar, is larger than its screen.
+fn fit_the_screen(window: Single<(Entity, &mut Window)>, _main_thread: NonSendMarker) {
+    let (entity, mut window) = window.into_inner();
+    let sizes = WINIT_WINDOWS.with_borrow(|all| {
+        let own = all.get_window(entity)?;
         let monitor = own.current_monitor().or_else(|| own.available_monitors().next())?;
-        Some(Vec2::from_array(monitor.size().to_logical::<f32>(own.scale_factor()).into()))
+        let sizes = [monitor.size(), own.outer_size(), own.inner_size()];
+        Some(sizes.map(|size| Vec2::from_array(size.to_logical::<f32>(own.scale_factor()).into())))
     });
-    if let Some(screen) =
-        screen.filter(|screen| screen.min_element() > 0.0 && window.size().cmpgt(*screen).any())
-    {
+    let Some([screen, outer, inner]) = sizes.filter(|sizes| sizes[0].min_element() > 0.0) else {
+        return;
+    };
+    if (window.size() + outer - inner).cmpgt(screen).any() {
         // The rest is for the title bar and the desktop's own panels.
         let size = window.size().min(0.9 * screen);
         let least = &mut window.resize_constraints;

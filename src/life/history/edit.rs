@@ -76,6 +76,8 @@ pub struct Edit {
     pub reached: u64,
     pub change: Arc<Change>,
     pub step: UndoStep,
+    /// Whether it came with its run in place of another board, so that undo takes them back as one.
+    pub(super) came_with_run: bool,
     pub graph: Graph,
 }
 
@@ -90,8 +92,13 @@ impl Edit {
             reached: generation,
             change: Arc::new(change),
             step: UndoStep::New,
+            came_with_run: false,
             graph: Graph::default(),
         }
+    }
+
+    pub(super) fn joins_the_last(&self) -> bool {
+        self.step == UndoStep::Continued || self.came_with_run
     }
 
     /// A jump only skips generations: it is nobody's work.

@@ -177,12 +177,13 @@ impl History {
         self.push(Change::Whole(pattern), made_at, UndoStep::New);
     }
 
-    /// Takes up another timeline. Undo goes back through its edits, and then to the old one.
+    /// Takes up another timeline. Undo returns to the old one.
     pub(crate) fn start(&mut self, Recording { about, present, mut edits, position }: Recording) {
         let mut parent = None;
         for edit in &mut edits {
             edit.id = edit::next_id();
             edit.parent = parent.replace(edit.id);
+            edit.came_with_run = edit.parent.is_some() && !self.edits.is_empty();
         }
         (edits[0].about, edits[0].made_at) = (Some(about), self.present.generation());
         let (id, has_run) = (edits[position].id, present.generation() > edits[position].generation);
@@ -224,7 +225,7 @@ impl History {
     pub(crate) fn undo(&mut self) {
         if self.can_undo() {
             self.applied -= 1;
-            while self.applied > 1 && self.edits[self.applied].step == UndoStep::Continued {
+            while self.applied > 1 && self.edits[self.applied].joins_the_last() {
                 self.applied -= 1;
             }
             self.trace_timeline();
@@ -235,8 +236,7 @@ impl History {
     pub(crate) fn redo(&mut self) {
         if self.can_redo() {
             self.applied += 1;
-            while self.edits.get(self.applied).is_some_and(|edit| edit.step == UndoStep::Continued)
-            {
+            while self.edits.get(self.applied).is_some_and(Edit::joins_the_last) {
                 self.applied += 1;
             }
             self.trace_timeline();

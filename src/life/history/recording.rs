@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{
     Snapshot,
-    edit::{self, Change, Edit},
+    edit::{self, Change, Edit, EditId},
 };
 use crate::life::{About, Bytes, Pattern};
 
@@ -51,6 +51,10 @@ impl Recording {
 
     pub fn edits(&self) -> &[Edit] {
         &self.edits
+    }
+
+    pub fn has_edit(&self, id: EditId) -> bool {
+        self.edits.iter().any(|edit| edit.id == id)
     }
 
     pub fn position(&self) -> usize {

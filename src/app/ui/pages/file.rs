@@ -117,7 +117,8 @@ fn earlier_boards(ui: &mut Ui, screen: &mut Screen) {
     widgets::section(ui, "Earlier boards");
     let mut boards: Vec<_> = screen.get::<Earlier>().boards.iter().collect();
     boards.retain(|board| {
-        board.summary.population > 0 && autosave.is_earlier(&board.name, screen.grid())
+        board.summary.population > 0
+            && autosave.slots.is_earlier(&board.name, screen.grid().revision().board)
     });
     if boards.is_empty() {
         widgets::note(ui, "Boards that you work on are saved for you, and listed here.");
