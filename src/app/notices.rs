@@ -50,7 +50,8 @@ impl Command for Notice {
 
     fn apply(self, world: &mut World) {
         let shown = &mut world.resource_mut::<Notices>().0;
-        shown.retain(|notice| notice.text != self.text);
+        let is_outdated = |old: &Self| !old.is_passing() && old.topic == self.topic;
+        shown.retain(|old| old.text != self.text && !is_outdated(old));
         shown.push(self);
         let surplus = shown.iter().filter(|n| n.is_passing()).count().saturating_sub(MOST_PASSING);
         shown.extract_if(.., |notice| notice.is_passing()).take(surplus).for_each(drop);

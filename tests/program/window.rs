@@ -154,6 +154,10 @@ fn the_title_marks_an_edit_until_ctrl_s_writes_it() {
     desktop.eventually("the mark goes", |desktop| desktop.title().starts_with("board"));
     assert_eq!(fs::read_to_string(&board).unwrap(), "[[0,1,0]]\n");
     assert!(desktop.is_lit(MIDDLE.0, MIDDLE.1), "the view has not moved");
+    desktop.keys("ctrl+a ctrl+x");
+    desktop.eventually("the cell is cut", |desktop| {
+        desktop.clipboard().ends_with("\no!\n") && desktop.title().starts_with("*board")
+    });
 }
 
 #[test]

@@ -102,7 +102,10 @@ pub fn clear(
     commands.trigger(grid.start(empty));
     commands.change(Playback::pause);
     // An empty board is for drawing on, which needs cells large enough to hit.
-    commands.change(|view: &mut View| view.zoom_by((12.0 / view.zoom()).max(1.0), None));
+    commands.change(|view: &mut View| {
+        view.zoom_by((12.0 / view.zoom()).max(1.0), None);
+        view.return_to(view.place());
+    });
     commands.run(centre_symmetry);
 }
 

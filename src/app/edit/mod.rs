@@ -9,7 +9,7 @@ mod restrictions;
 mod stamp;
 mod stroke;
 
-pub use alteration::Motion;
+pub use alteration::{Alteration, Motion};
 use bevy::prelude::*;
 pub use editor::{Editor, Tool};
 pub use restrictions::Restrictions;

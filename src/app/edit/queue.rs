@@ -22,7 +22,7 @@ use crate::{
 
 const LANE: Lane = Lane::announced("Editing", Order::Newest);
 /// The tiles that an edit may handle within a frame.
-const QUICK: u128 = 512;
+pub const QUICK: u128 = 512;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Edits>().add_systems(Update, proceed);
@@ -120,6 +120,8 @@ fn land(
     restrictions: Option<Res<Restrictions>>,
     mut commands: Commands,
 ) {
+    let (depth, work) = (grid.depth(), grid.work_until(u64::MAX));
+    let has_later_edits = grid.work_until(grid.generation()) != work;
     match altered {
         Altered::Patch { erase, draw } if [&erase, &draw].into_iter().all(Cells::is_empty) => {}
         Altered::Patch { erase, draw } => {
@@ -145,6 +147,13 @@ fn land(
                 commands.queue(Notice::info(format!("{cells} did not fit. Undo brings them back")));
             }
         }
+    }
+    if grid.work_until(u64::MAX) != work {
+        let lost_old =
+            (grid.depth() <= depth).then_some("The oldest steps of undo were let go, to make room");
+        let cut_off =
+            has_later_edits.then_some("This replaces your later edits. Undo brings them back");
+        lost_old.into_iter().chain(cut_off).for_each(|told| commands.queue(Notice::info(told)));
     }
     (edits.active, edits.lifted) = (None, lifted.map(|lifted| (grid.revision(), lifted)));
 }

@@ -4,17 +4,14 @@
 //! for each edit's cells in turn, and last for the present. Version 1, `*.rle`: plain RLE of the
 //! present, with its version as the first comment.
 
-use std::{
-    io::{self, BufRead, Read, Write},
-    path::PathBuf,
-};
+use std::io::{self, BufRead, Read, Write};
 
 use serde::{Deserialize, Serialize};
 
 use super::document::{Home, Paper};
 use crate::{
     app::{platform::Store, view::camera::Place},
-    formats::{self, Document, Fault, Format, ReadError, ReadOptions},
+    formats::{self, Document, Fault, ReadError, ReadOptions},
     life::{
         About, Bytes, LimitError, Pattern, Pos, Ruleset,
         history::{Change, Edit, Recording, Sample, Snapshot, UndoStep},
@@ -32,11 +29,18 @@ pub struct Archived {
     pub is_unsaved: bool,
 }
 
+impl Archived {
+    pub fn name(&self) -> Option<String> {
+        Paper { file: self.file.clone(), saved: None }.name(&self.recording.about)
+    }
+}
+
 /// What the list of earlier boards shows: mostly the start, which is easier to know than its ash.
 #[derive(Serialize, Deserialize)]
 pub struct Summary {
     version: u32,
     pub name: Option<String>,
+    pub differs_from_its_file: bool,
     pub population: u64,
     pub size: (u64, u64),
     pub generation: u64,
@@ -47,7 +51,7 @@ pub struct Summary {
 #[derive(Serialize, Deserialize)]
 struct Run {
     about: About,
-    file: Option<(PathBuf, Option<Format>, u64)>,
+    file: Option<Home>,
     is_unsaved: bool,
     view: Option<Place>,
     edits: Vec<Step>,
@@ -86,7 +90,8 @@ impl ArchiveError {
 }
 
 impl Summary {
-    fn of(Archived { recording, file, .. }: &Archived) -> Self {
+    fn of(archived: &Archived) -> Self {
+        let Archived { recording, file, is_unsaved, .. } = archived;
         let start = Some(recording.start().cells).filter(|cells| !cells.is_empty());
         let cells = start.unwrap_or_else(|| recording.present.pattern().cells);
         let (mut thumbnail, bounds) = ([0; 32], cells.bounds());
@@ -100,7 +105,8 @@ impl Summary {
         }
         Self {
             version: VERSION,
-            name: Paper { file: file.clone(), saved: None }.name(&recording.about),
+            name: archived.name(),
+            differs_from_its_file: file.is_some() && *is_unsaved,
             population: cells.population(),
             size: (size.width, size.height),
             generation: recording.present.generation(),
@@ -128,7 +134,7 @@ pub fn write(out: &mut impl Write, archived: &Archived) -> io::Result<()> {
     let file = file.filter(|file| file.path.to_str().is_some());
     let run = Run {
         about: (*recording.about).clone(),
-        file: file.map(|file| (file.path, file.format, file.generation)),
+        file,
         is_unsaved,
         view,
         edits: recording.edits().iter().map(step).collect(),
@@ -193,9 +199,8 @@ pub fn read(store: &Store, name: &str, limit: Bytes) -> Result<Archived, Archive
         Pattern::new(cells()?, in_force.ok_or(ArchiveError::Damaged)?.ruleset(), run.generation);
     let recording =
         Recording::from_parts(run.about, edits, run.position, Snapshot::of(&present, limit));
-    let file = run.file.map(|(path, format, generation)| Home { path, format, generation });
     let recording = recording.ok_or(ArchiveError::Damaged)?;
-    Ok(Archived { recording, view: run.view, file, is_unsaved: run.is_unsaved })
+    Ok(Archived { recording, view: run.view, file: run.file, is_unsaved: run.is_unsaved })
 }
 
 fn read_version_1(mut file: impl Read, limit: Bytes) -> Result<Archived, ArchiveError> {

@@ -21,6 +21,7 @@ use crate::{
         view::{View, camera::Place},
     },
     progress::Progress,
+    text::excerpt,
 };
 
 const LANE: Lane = Lane::quiet("autosave", Order::Saves);
@@ -174,11 +175,15 @@ impl Job for WriteBoards {
 
     fn run(self, _: &Progress) -> Result<(), Failure> {
         let Self(store, boards) = self;
-        let what = format!("The board cannot be saved automatically in {}", store.shown(FOLDER));
         let write = |(name, board): &(String, Arc<Archived>)| {
-            store.write(name, |out| archive::write(out, board))
+            store.write(name, |out| archive::write(out, board)).map_err(|error| {
+                let name = board.name().map_or("An untitled board".into(), |name| excerpt(&name));
+                let what =
+                    format!("{name} cannot be saved automatically in {}", store.shown(FOLDER));
+                Failure::of(what)(error)
+            })
         };
         // One that fails must not keep the others from being tried.
-        boards.iter().map(write).reduce(Result::and).unwrap_or(Ok(())).map_err(Failure::of(what))
+        boards.iter().map(write).reduce(Result::and).unwrap_or(Ok(()))
     }
 }

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::open::{Opened, note};
 use crate::{
     app::{
-        edit::{Editor, Stamp, board::OPENING},
+        edit::{Alteration, Editor, Stamp, board::OPENING, queue},
         jobs::{Basis, Failure, Job, Jobs, Lane, Order},
         notices::Notice,
         platform::clipboard::Clipboard,
@@ -21,12 +21,15 @@ use crate::{
 const COPYING: Lane = Lane::announced("Copying", Order::Newest);
 const PASTING: Lane = Lane::announced("Pasting", Order::Newest);
 
-/// The selection, or else the whole board.
-pub fn copy(grid: Res<Grid>, editor: Res<Editor>, mut commands: Commands) {
+/// The selection, or else the whole board. A cut also deletes it, once the clipboard has it.
+pub fn copy(In(cuts): In<bool>, grid: Res<Grid>, editor: Res<Editor>, mut commands: Commands) {
     let part = editor.selected_part(&grid);
     let edges = if part.is_some() { Edges::OPEN } else { grid.ruleset().edges };
-    let cells = grid.cells_within(part.unwrap_or(Area::WORLD));
-    commands.run_with(copy_cells, WriteRle(cells, Ruleset { edges, ..grid.ruleset() }));
+    let job = WriteRle(
+        grid.cells_within(part.unwrap_or(Area::WORLD)),
+        Ruleset { edges, ..grid.ruleset() },
+    );
+    commands.run_with(copy_cells, (job, editor.selected(&grid).filter(|_| cuts)));
 }
 
 pub struct WriteRle(pub Cells, pub Ruleset);
@@ -39,20 +42,34 @@ impl Job for WriteRle {
     }
 }
 
-pub fn copy_cells(In(job): In<WriteRle>, mut jobs: ResMut<Jobs>) {
-    jobs.start(COPYING, Basis::Nothing, job, |rle, commands| commands.run_with(hand_over, rle));
+pub fn copy_cells(
+    In((job, cut)): In<(WriteRle, Option<Area>)>,
+    grid: Res<Grid>,
+    mut jobs: ResMut<Jobs>,
+    mut commands: Commands,
+) {
+    let then = move |rle, commands: &mut Commands| commands.run_with(hand_over, (rle, cut));
+    if job.0.tiles().len() as u128 > queue::QUICK {
+        let basis = cut.map_or(Basis::Nothing, |_| Basis::Edit(grid.revision()));
+        jobs.start(COPYING, basis, job, then);
+    } else if let Ok(rle) = job.run(&default()) {
+        jobs.cancel(COPYING);
+        then(rle, &mut commands);
+    }
 }
 
 fn hand_over(
-    In((text, cells)): In<(String, u64)>,
+    In(((text, cells), cut)): In<((String, u64), Option<Area>)>,
     mut clipboard: Clipboard,
     mut commands: Commands,
 ) {
     let cells = counted(cells, "cell");
-    commands.queue(match clipboard.set(&text) {
-        Ok(()) => Notice::info(format!("Copied {cells} as RLE")),
-        Err(error) => Notice::problem(format!("Cannot copy {cells}: {error}")).about(COPYING.name),
-    });
+    if let Err(error) = clipboard.set(&text) {
+        return commands
+            .queue(Notice::problem(format!("Cannot copy {cells}: {error}")).about(COPYING.name));
+    }
+    commands.queue(Notice::info(format!("Copied {cells} as RLE")));
+    cut.into_iter().for_each(|area| commands.run_with(queue::alter, Alteration::Erase(area)));
 }
 
 #[derive(Clone, Copy)]

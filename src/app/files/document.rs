@@ -1,8 +1,14 @@
 //! Which file each board belongs to, and whether it has changed since.
 
-use std::{collections::HashMap, path::PathBuf, sync::Arc};
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::SystemTime,
+};
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     app::simulation::{BoardId, BoardReplaced, Capture, Grid},
@@ -19,13 +25,27 @@ pub fn plugin(app: &mut App) {
     });
 }
 
-#[derive(Clone, Debug, PartialEq)]
+/// A board's file. Autosave stores it as it stands here.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Home {
     pub path: PathBuf,
     /// `None` if writing the file again would lose some of what it holds.
     pub format: Option<Format>,
     /// The generation that the file holds.
     pub generation: u64,
+    /// The file's time when it was read or written.
+    pub modified: Option<SystemTime>,
+}
+
+impl Home {
+    pub fn has_changed_on_disk(&self) -> bool {
+        modified(&self.path).is_some_and(|time| Some(time) != self.modified)
+    }
+}
+
+pub fn modified(path: &Path) -> Option<SystemTime> {
+    // An earlier time could not be stored.
+    Some(path.metadata().ok()?.modified().ok()?.max(SystemTime::UNIX_EPOCH))
 }
 
 /// All that the user can change by hand.

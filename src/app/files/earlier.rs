@@ -65,7 +65,13 @@ pub fn tidy(store: &Store) {
 /// Takes up the board that was saved last, and returns whether there was one. Any newer file that
 /// cannot be read is set aside.
 pub fn resume(store: &Store, limit: Bytes, commands: &mut Commands) -> bool {
+    /// The window does not wait for a larger file.
+    const QUICK_TO_READ: u64 = 16 << 20;
     for (_, name) in boards_in(store) {
+        if store.size(&name) > QUICK_TO_READ {
+            commands.run_with(reopen, name);
+            return true;
+        }
         match archive::read(store, &name, limit) {
             Ok(archived) => {
                 take_up(archived, name, commands);
@@ -99,6 +105,7 @@ fn take_up(
         commands.queue(Notice::info(told));
     }
     commands.run_with(board::start, recording);
+    let is_unsaved = is_unsaved || file.as_ref().is_some_and(document::Home::has_changed_on_disk);
     commands.run_with(document::adopt, (file, is_unsaved));
     commands.change(move |own: &mut View| view.into_iter().for_each(|place| own.return_to(place)));
     commands.run(editor::centre_symmetry);

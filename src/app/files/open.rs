@@ -46,10 +46,11 @@ impl Job for Open {
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
             return read_lesson(&path).map(Opened::Lesson);
         }
+        let modified = document::modified(&path);
         let loaded = source::open(&path, options).map_err(Failure::new)?;
         let file = absolute_file(&path).map(|path| {
             let format = loaded.format.filter(|_| loaded.warnings.is_empty() && !loaded.is_extract);
-            Home { path, format, generation: loaded.document.state.generation }
+            Home { path, format, generation: loaded.document.state.generation, modified }
         });
         Opened::board(loaded, file, options.memory_limit)
     }

@@ -112,6 +112,7 @@ pub fn save(
 pub fn save_draft(
     In((draft, is_new_file)): In<(Draft, bool)>,
     documents: Res<Documents>,
+    jobs: Res<Jobs>,
     mut commands: Commands,
 ) {
     let file = match &draft {
@@ -119,11 +120,16 @@ pub fn save_draft(
         _ => None,
     };
     match file {
+        Some(file) if !jobs.is_running(save::SAVING) && file.has_changed_on_disk() => {
+            let told = "Something else has changed this board's file. Choose whether to replace it";
+            commands.queue(Notice::problem(told).about(save::SAVING.name));
+        }
         Some(Home { path, format: Some(format), .. }) => {
             return commands.run_with(save::write, (draft, path, format));
         }
-        Some(_) => commands
-            .queue(Notice::info("Saving over this board's file would lose some of what it holds")),
+        Some(_) => {
+            commands.queue(Notice::info("Saving over this board's file would lose some of it"))
+        }
         None => {}
     }
     commands.run_with(choose_path, Purpose::Save(draft));
@@ -141,7 +147,7 @@ pub fn choose_path(
         Some(Home { path, format: Some(_), .. }) if is_board => path,
         Some(Home { path, .. }) if is_board => path.with_added_extension(extension),
         Some(Home { path, .. }) => path.with_extension(extension),
-        None => format!("{}.{extension}", file_stem(grid.about().name.as_deref())).into(),
+        None => free_name(grid.about().name.as_deref(), extension),
     });
     let formats: &[Format] = if is_board { &Format::ALL } else { &[] };
     let job = Pick { title, suggestion: suggestion.clone(), formats };
@@ -163,11 +169,15 @@ pub fn choose_path(
 }
 
 /// From a pattern's name, which may hold anything.
-fn file_stem(name: Option<&str>) -> String {
+fn free_name(name: Option<&str>, extension: &str) -> PathBuf {
     let name = name.unwrap_or_default().to_lowercase();
     let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let stem = words.take(6).collect::<Vec<_>>().join("-");
-    if stem.is_empty() { "life".into() } else { stem.chars().take(48).collect() }
+    let stem = if stem.is_empty() { "life" } else { &stem[..stem.floor_char_boundary(48)] };
+    let numbers =
+        std::iter::once(String::new()).chain((2..).map(|number: u32| format!("-{number}")));
+    let mut names = numbers.map(|number| PathBuf::from(format!("{stem}{number}.{extension}")));
+    names.find(|name| !name.exists()).unwrap_or_default()
 }
 
 pub fn carry_out(purpose: Purpose, path: PathBuf, commands: &mut Commands) {

@@ -5,7 +5,7 @@ use std::{path::PathBuf, sync::Arc};
 use bevy::prelude::*;
 
 use super::{
-    document::{Documents, Home, Version},
+    document::{Documents, Home, Version, modified},
     open::{note, remember},
 };
 use crate::{
@@ -86,24 +86,24 @@ pub fn write(
     mut jobs: ResMut<Jobs>,
 ) {
     // The board moves to its new file at once, so that the next Ctrl+S leaves the old one alone.
-    let mut owner = None;
+    let (path, mut owner) = (std::path::absolute(&path).unwrap_or(path), None);
     if let Draft::Board { board, version, generation, .. } = &draft {
-        let path = std::path::absolute(&path).unwrap_or(path.clone());
-        let home = Some(Home { path, format: Some(format), generation: *generation });
-        let before =
-            std::mem::replace(&mut documents.entry(*board).or_default().file, home.clone());
-        owner = Some((*board, version.clone(), before, home));
+        let (format, modified) = (Some(format), modified(&path));
+        let home = Home { path: path.clone(), format, generation: *generation, modified };
+        let before = documents.entry(*board).or_default().file.replace(home);
+        owner = Some((*board, version.clone(), before));
     }
     let job = Save { draft, path: path.clone(), format, limit: grid.limit() };
     jobs.attempt(SAVING, Basis::Nothing, job, move |outcome, commands| {
-        let is_saved = outcome.is_ok();
+        let (is_saved, written) = (outcome.is_ok(), path.clone());
         commands.change(move |documents: &mut Documents| {
-            let Some((board, version, before, home)) = owner else { return };
+            let Some((board, version, before)) = owner else { return };
             let paper = documents.entry(board).or_default();
-            if is_saved {
-                paper.saved = Some(version);
-            } else if paper.file == home {
-                paper.file = before;
+            paper.saved = Some(version).filter(|_| is_saved).or(paper.saved.take());
+            match paper.file.as_mut().filter(|file| file.path == written) {
+                Some(file) if is_saved => file.modified = modified(&written),
+                Some(_) => paper.file = before,
+                None => {}
             }
         });
         match outcome {

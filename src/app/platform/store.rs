@@ -29,6 +29,10 @@ impl Store {
         self.0.join(name).exists()
     }
 
+    pub fn size(&self, name: &str) -> u64 {
+        self.0.join(name).metadata().map_or(0, |file| file.len())
+    }
+
     pub fn read(&self, name: &str) -> io::Result<impl BufRead + use<>> {
         File::open(self.0.join(name)).map(BufReader::new)
     }

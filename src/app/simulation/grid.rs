@@ -67,7 +67,7 @@ impl Grid {
         Revision { board, edit, generation: self.generation() }
     }
 
-    /// Identifies the edits up to `generation`. It is the board's own number if there are none.
+    /// Identifies the edits up to `generation`.
     pub fn work_until(&self, generation: u64) -> EditId {
         self.history.work_until(generation)
     }
@@ -158,6 +158,11 @@ impl Grid {
     /// Goes on from `pattern` on the same timeline. `board` must hold it.
     pub fn replace(&mut self, pattern: Pattern, board: Snapshot) {
         self.history.replace(pattern, board);
+    }
+
+    /// The edits between the run's start and the present.
+    pub fn depth(&self) -> usize {
+        self.history.depth()
     }
 
     pub fn can_undo(&self) -> bool {

@@ -123,6 +123,27 @@ fn a_file_that_holds_more_than_the_board_is_not_written_over_unasked() {
 }
 
 #[test]
+fn a_file_that_something_else_has_changed_is_not_written_over_unasked() {
+    let (mut game, path, _folder) = opened("o!", "a.rle");
+    for x in 1..3 {
+        game.drag(&[(x, 0)]);
+        game.run_with(question::save, false);
+        assert!(game.question().is_none());
+    }
+    fs::write(&path, "#C An evening's work\n2o!").unwrap();
+    fs::File::options()
+        .write(true)
+        .open(&path)
+        .unwrap()
+        .set_modified(std::time::UNIX_EPOCH)
+        .unwrap();
+    game.run_with(question::save, false);
+    assert!(text_of(&path).contains("evening") && game.notices().contains("has changed"));
+    game.name_the_file(path.clone());
+    assert!(text_of(&path).ends_with("3o!\n") && !game.notices().contains("has changed"));
+}
+
+#[test]
 fn saving_again_keeps_the_comments_after_the_cells() {
     let (mut game, path, _folder) =
         opened("#C First\nx = 1, y = 1\no! A cell\n#C Found\non a Tuesday.", "a.rle");

@@ -62,10 +62,23 @@ fn a_moved_selection_passes_over_other_cells_without_taking_them() {
 }
 
 #[test]
-fn a_copy_that_no_clipboard_takes_says_so() {
+fn a_cut_that_no_clipboard_takes_says_so_and_deletes_nothing() {
     let mut game = Game::with(naive::drawn("OOO/O"));
-    game.run(clipboard::copy);
+    game.change(Editor::select_all);
+    game.run_with(clipboard::copy, true);
+    assert_eq!(game.cells().population(), 4);
     assert!(game.notices().starts_with("Cannot copy 4 cells"));
+}
+
+#[test]
+fn an_edit_in_the_past_says_that_it_replaces_later_ones() {
+    let mut game = Game::with(Cells::default());
+    game.step(20);
+    game.drag(&[(0, 0)]);
+    assert_eq!(game.notices(), "");
+    game.run_with(playback::seek, 0);
+    game.drag(&[(5, 5)]);
+    assert!(game.notices().contains("replaces your later edits"));
 }
 
 #[test]

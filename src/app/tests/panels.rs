@@ -71,6 +71,18 @@ fn the_cell_under_the_pointer_changes_at_any_zoom_and_scale() {
 }
 
 #[test]
+fn a_still_click_draws_one_cell_though_the_view_moves_under_it() {
+    let mut window = open(Game::with(Cells::default()), 1.0);
+    window.hover_at(pos2(300.0, 200.0));
+    window.drag_at(pos2(300.0, 200.0));
+    window.run_steps(2);
+    window.state_mut().change(|view: &mut View| view.pan(crate::picture::Point::new(200.0, 0.0)));
+    window.drop_at(pos2(300.0, 200.0));
+    window.run_steps(3);
+    assert_eq!(window.state().cells().population(), 1);
+}
+
+#[test]
 fn clicks_on_panels_and_dialogs_never_reach_the_board() {
     let mut window = open(Game::with(Cells::default()), 1.0);
     press(&mut window, "Patterns");

@@ -138,10 +138,10 @@ pub const REDO: Control =
 pub const SELECT_ALL: Control = control(icons::SELECTION_ALL, "Select all", &[Ctrl(Key::A)])
     .does(|s| s.change(Editor::select_all));
 pub const CUT: Control = control(icons::SCISSORS, "Cut", &[Ctrl(Key::X)])
-    .does(|s| [COPY, DELETE].iter().for_each(|part| (part.perform)(s)))
+    .does(|s| s.run_with(clipboard::copy, true))
     .when(has_selection);
-pub const COPY: Control =
-    control(icons::COPY, "Copy as RLE", &[Ctrl(Key::C)]).does(|s| s.run(clipboard::copy));
+pub const COPY: Control = control(icons::COPY, "Copy as RLE", &[Ctrl(Key::C)])
+    .does(|s| s.run_with(clipboard::copy, false));
 pub const PASTE: Control = control(icons::CLIPBOARD_TEXT, "Paste as a stamp", &[Ctrl(Key::V)])
     .does(|s| s.run_with(clipboard::paste, Pasting::AsStamp));
 pub const DELETE: Control =

@@ -97,7 +97,9 @@ fn card(ui: &mut Ui, picked: Sighting, screen: &mut Screen) {
             widgets::button(ui, icons::STAMP, "Stamp", "Place more of it"),
         ] {
             [true, _, _] => screen.change(|view: &mut View| view.aim = Aim::Object(picked)),
-            [_, true, _] => screen.run_with(clipboard::copy_cells, WriteRle(cells, ruleset)),
+            [_, true, _] => {
+                screen.run_with(clipboard::copy_cells, (WriteRle(cells, ruleset), None))
+            }
             [_, _, true] => {
                 screen.change(|editor: &mut Editor| editor.take_stamp(Stamp::new(cells)))
             }

@@ -11,6 +11,7 @@ use crate::{
     app::{
         edit::{Editor, Tool, editor},
         insight::Objects,
+        notices::Notice,
         request::Request,
         view::View,
     },
@@ -29,6 +30,8 @@ pub struct Held {
     pans: bool,
     pressed_at: Pos2,
     last_at: Pos2,
+    /// The cell last pointed at. The view may have moved under the pointer since.
+    cell: Pos,
 }
 
 /// Returns the cell under the pointer, if nothing covers it.
@@ -56,16 +59,27 @@ pub fn read(ui: &Ui, canvas: &Canvas, screen: &mut Screen, held: &mut Option<Hel
                 if is_on_board(pos) && !egui::Popup::is_any_open(context) =>
             {
                 let pans = button != PointerButton::Primary || left_pans;
-                (*held, screen.state.picked) =
-                    (Some(Held { button, pans, pressed_at: pos, last_at: pos }), None);
+                (*held, screen.state.picked) = (
+                    Some(Held {
+                        button,
+                        pans,
+                        pressed_at: pos,
+                        last_at: pos,
+                        cell: canvas.cell_at(pos),
+                    }),
+                    None,
+                );
                 if !pans {
                     screen.run_with(editor::press, (canvas.cell_at(pos), modifiers.shift));
                 }
             }
-            (Event::PointerMoved(pos), Some(held)) => {
-                match std::mem::replace(&mut held.last_at, pos) {
-                    last if held.pans => pan(last - pos, screen),
-                    _ => screen.run_with(editor::drag, (canvas.cell_at(pos), false)),
+            (Event::PointerMoved(pos), Some(held)) if pos != held.last_at => {
+                let moved = held.last_at - pos;
+                (held.last_at, held.cell) = (pos, canvas.cell_at(pos));
+                if held.pans {
+                    pan(moved, screen)
+                } else {
+                    screen.run_with(editor::drag, (held.cell, false))
                 }
             }
             (Event::PointerButton { button, pressed: false, .. }, Some(down))
@@ -110,8 +124,8 @@ fn pan(by: Vec2, screen: &mut Screen) {
 }
 
 fn release(held: Option<Held>, canvas: &Canvas, screen: &mut Screen) {
-    let Some(Held { pans, pressed_at, last_at, .. }) = held else { return };
-    let (cell, grid) = (canvas.cell_at(last_at), screen.grid());
+    let Some(Held { pans, pressed_at, last_at, cell, button }) = held else { return };
+    let grid = screen.grid();
     if !pans {
         screen.run_with(editor::drag, (cell, true));
     } else if last_at.distance(pressed_at) < CLICK_REACH {
@@ -119,5 +133,10 @@ fn release(held: Option<Held>, canvas: &Canvas, screen: &mut Screen) {
         screen.state.picked = screen.get::<Objects>().at(cell, grid).map(|object| {
             (object.clone(), canvas.rect_of(object.area(grid)).center_bottom() + vec2(0.0, 11.0))
         });
+        let meant_to_draw =
+            button == PointerButton::Primary && screen.get::<Editor>().tool == Tool::Draw;
+        if meant_to_draw && screen.state.picked.is_none() {
+            screen.queue(Notice::info("Zoom in to draw: from here the cells are too small to hit"));
+        }
     }
 }

@@ -66,6 +66,8 @@ pub struct Edit {
     pub(super) id: EditId,
     /// The edit in force when this one was made. A start has none.
     pub(super) parent: Option<EditId>,
+    /// The last edit that is part of this one: itself, or one that a start has taken in.
+    pub(super) work: EditId,
     /// Only a start has this.
     pub(super) about: Option<Arc<About>>,
     /// The generation of the board after the change.
@@ -83,8 +85,10 @@ pub struct Edit {
 
 impl Edit {
     pub fn new(generation: u64, made_at: u64, change: Change) -> Self {
+        let id = next_id();
         Self {
-            id: next_id(),
+            id,
+            work: id,
             parent: None,
             about: None,
             generation,
@@ -153,9 +157,11 @@ pub fn forget_oldest(edits: &mut Vec<Edit>, room: u64, mut forgotten: impl FnMut
 
         // What was drawn before the run began belongs to its start.
         let earlier = timeline.iter().take_while(|&&index| index < kept);
-        let board = first_board(earlier.map(|&index| &edits[index]));
+        let earlier = earlier.map(|&index| &edits[index]);
+        let taken_in = earlier.clone().filter(|edit| edit.generation == edits[0].generation).last();
+        let (work, board) = (taken_in.map_or(0, |edit| edit.work), first_board(earlier));
         let start = &mut edits[0];
-        start.change = Arc::new(Change::Whole(board));
+        (start.work, start.change) = (work, Arc::new(Change::Whole(board)));
         (start.reached, start.graph) = (start.generation, Graph::default());
         forgotten(start.id);
         edits[kept].parent = Some(edits[0].id);

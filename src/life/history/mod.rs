@@ -182,6 +182,7 @@ impl History {
         let mut parent = None;
         for edit in &mut edits {
             edit.id = edit::next_id();
+            edit.work = edit.id;
             edit.parent = parent.replace(edit.id);
             edit.came_with_run = edit.parent.is_some() && !self.edits.is_empty();
         }
@@ -277,7 +278,7 @@ impl History {
     pub(crate) fn work_until(&self, generation: u64) -> EditId {
         let mut edits = self.timeline[1..].iter().map(|&index| &self.edits[index]);
         let last = edits.rfind(|edit| edit.generation <= generation && !edit.is_jump());
-        last.map_or(self.run(), |edit| edit.id)
+        last.unwrap_or(self.edit_at(0)).work
     }
 
     /// Changes whenever the board is swapped for another, rather than stepped or drawn on.
@@ -293,6 +294,11 @@ impl History {
     /// Identifies the run, which is everything that follows from one start.
     pub(crate) fn run(&self) -> EditId {
         self.edit_at(0).id
+    }
+
+    /// The edits between the run's start and the present.
+    pub(crate) fn depth(&self) -> usize {
+        self.position
     }
 
     pub(crate) fn limit(&self) -> Bytes {

@@ -54,7 +54,7 @@ impl Recording {
     }
 
     pub fn has_edit(&self, id: EditId) -> bool {
-        self.edits.iter().any(|edit| edit.id == id)
+        self.edits.iter().any(|edit| edit.work == id)
     }
 
     pub fn position(&self) -> usize {

@@ -225,3 +225,17 @@ fn a_jump_leaves_a_gap_that_seeks_do_not_replay() {
     history.seek(u64::MAX).unwrap();
     assert_eq!(history.universe().generation(), 1 << 40);
 }
+
+#[test]
+fn a_start_that_has_taken_in_forgotten_edits_no_longer_counts_as_unedited() {
+    let mut history =
+        History::with_limits(recording(Pattern::default()), Bytes(8000), Bytes::DEFAULT_LIMIT);
+    let unedited = history.work_until(0);
+    for x in 0..40 {
+        history.patch(Cells::default(), naive::drawn("O").moved(Offset::new(x, 0)), UndoStep::New);
+    }
+    while history.can_undo() {
+        history.undo();
+    }
+    assert!(history.universe().population() > 0 && history.work_until(0) != unedited);
+}

@@ -125,7 +125,11 @@ fn earlier_boards(ui: &mut Ui, screen: &mut Screen) {
     }
     for board in boards {
         let (summary, (width, height)) = (&board.summary, board.summary.size);
-        let name = summary.name.as_deref().map_or("Drawing".into(), excerpt);
+        let mark = if summary.differs_from_its_file { "*" } else { "" };
+        let name = summary
+            .name
+            .as_deref()
+            .map_or("Drawing".into(), |name| format!("{mark}{}", excerpt(name)));
         let size = format!(
             "{}, {} × {}",
             counted(summary.population, "cell"),
