@@ -28,7 +28,6 @@ use crate::{
     },
     life::Bytes,
     progress::Progress,
-    text::grouped,
 };
 
 const LISTING: Lane = Lane::quiet("listing", Order::Newest);
@@ -96,15 +95,13 @@ fn take_up(
     name: String,
     commands: &mut Commands,
 ) {
-    let (edits, generation) = (recording.edits(), recording.present.generation());
-    if edits.len() > 1 && generation > edits[0].generation {
-        let told = format!(
-            "Your board is back, at generation {}. To see it as it began, press the leftmost button below",
-            grouped(generation)
-        );
-        commands.queue(Notice::info(told));
-    }
+    let edits = recording.edits();
+    let has_run = edits.len() > 1 && recording.present.generation() > edits[0].generation;
     commands.run_with(board::start, recording);
+    if has_run {
+        let told = "Your board is as you left it. The leftmost button below goes back to its start";
+        commands.queue(Notice::info(told).about(OPENING.name));
+    }
     let is_unsaved = is_unsaved || file.as_ref().is_some_and(document::Home::has_changed_on_disk);
     commands.run_with(document::adopt, (file, is_unsaved));
     commands.change(move |own: &mut View| view.into_iter().for_each(|place| own.return_to(place)));

@@ -23,8 +23,8 @@ use crate::{
     text::{counted, excerpt, grouped},
 };
 
-/// The rest is read in the dialog.
-const COMMENTS_SHOWN: usize = 4;
+/// The bytes of comments on the page. The rest is read in the dialog.
+const COMMENTS_SHOWN: usize = 160;
 
 /// `gif_frames` is the length of the next GIF, unless it is to be one period.
 pub fn show(ui: &mut Ui, screen: &mut Screen, gif_frames: &mut Option<u64>) {
@@ -59,8 +59,12 @@ fn about(ui: &mut Ui, screen: &mut Screen) {
             .map_or("Not in a file of yours yet".into(), |file| shown(&file.path));
         let mark = if documents.is_unsaved(grid) { "Edited · " } else { "" };
         line(ui, RichText::new(format!("{mark}{file}")).small().weak());
-        for comment in about.comments.iter().take(COMMENTS_SHOWN) {
-            line(ui, RichText::new(comment).size(13.0));
+        let words = about.comments.iter().flat_map(|line| line.split_whitespace());
+        let text = words.take(COMMENTS_SHOWN).collect::<Vec<_>>().join(" ");
+        let (start, rest) = text.split_at(text.floor_char_boundary(COMMENTS_SHOWN));
+        if !start.is_empty() {
+            let more = if rest.is_empty() { "" } else { "…" };
+            ui.label(RichText::new(format!("{start}{more}")).size(13.0));
         }
     });
     screen.text_button(ui, controls::DETAILS, "Name and comments…");
