@@ -23,6 +23,8 @@ use super::{
 use crate::life::LimitError;
 
 const TICKS_PER_SECOND: f64 = 120.0;
+/// On a small board, reading the clock in every generation would slow it.
+const TILES_BETWEEN_TIMINGS: usize = 256;
 
 pub fn plugin(app: &mut App) {
     app.insert_resource(Time::<Fixed>::from_hz(TICKS_PER_SECOND))
@@ -68,6 +70,7 @@ fn advance_generations(
         if playback.direction() == Some(Direction::Backwards) && !grid.is_seeking() {
             playback.rewind(grid);
         }
+        let mut tiles_untimed = usize::MAX;
         while grid.is_seeking() || playback.owes_a_generation() {
             // A generation that outlasts the budget resumes next frame, unseen until it is whole.
             if !grid.count_neighbours(out_of_time)? {
@@ -77,8 +80,12 @@ fn advance_generations(
                 playback.pay_a_generation();
             }
             grid.apply_update();
-            if out_of_time() {
-                break;
+            tiles_untimed = tiles_untimed.saturating_add(grid.tile_count() + 1);
+            if tiles_untimed > TILES_BETWEEN_TIMINGS {
+                tiles_untimed = 0;
+                if out_of_time() {
+                    break;
+                }
             }
         }
         Ok(())
