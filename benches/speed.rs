@@ -1,6 +1,10 @@
 //! `cargo bench`: the figures of `docs/performance.md` that need no window and no Golly.
 
-use std::process::{Command, Stdio};
+use std::{
+    hint::black_box,
+    process::{Command, Stdio},
+    time::Instant,
+};
 
 use divan::{Bencher, Divan};
 use lifescope::life::{Cells, History, Pattern, Pos, Universe, board};
@@ -16,6 +20,7 @@ fn main() {
     Divan::default().sample_size(1).config_with_args().main();
     let is_whole_run = std::env::args().skip(1).all(|argument| argument == "--bench");
     if is_whole_run {
+        print_cost_of_recording();
         print_memory();
     }
 }
@@ -87,33 +92,19 @@ fn soup_1024_to_ash(bencher: Bencher, (rule, generations): (&str, u64)) {
     bench_run(bencher, pattern, generations);
 }
 
-/// The cost of recording is below a machine's noise, so compare the fastest of many samples.
-#[divan::bench_group(sample_count = 42)]
-mod history {
-    use super::*;
+#[divan::bench(sample_count = 7)]
+fn soup_512_for_10000(bencher: Bencher) {
+    bench_run(bencher, soup(512, PLANE), 10_000);
+}
 
-    const SIDES_AND_GENERATIONS: [(i64, u64); 2] = [(512, 10_000), (2048, 2000)];
-
-    #[divan::bench(args = SIDES_AND_GENERATIONS)]
-    fn plain(bencher: Bencher, (side, generations): (i64, u64)) {
-        bench_run(bencher, soup(side, PLANE), generations);
-    }
-
-    #[divan::bench(args = SIDES_AND_GENERATIONS)]
-    fn recorded(bencher: Bencher, (side, generations): (i64, u64)) {
-        let pattern = soup(side, PLANE);
-        bencher.bench(|| record(&pattern, generations));
-    }
-
-    /// Each sample seeks another generation, in a fresh history because a seek adds keyframes.
-    #[divan::bench(sample_count = 244)]
-    fn seek_in_512_for_10000(bencher: Bencher) {
-        let pattern = soup(512, PLANE);
-        let mut goals = (0..10_000).step_by(41).cycle();
-        bencher
-            .with_inputs(|| (record(&pattern, 10_000), goals.next().expect("an endless cycle")))
-            .bench_local_refs(|(history, goal)| history.seek(*goal).expect("within the limits"));
-    }
+/// Each sample seeks another generation, in a fresh history because a seek adds keyframes.
+#[divan::bench(sample_count = 244)]
+fn soup_512_seek(bencher: Bencher) {
+    let pattern = soup(512, PLANE);
+    let mut goals = (0..10_000).step_by(41).cycle();
+    bencher
+        .with_inputs(|| (record(&pattern, 10_000), goals.next().expect("an endless cycle")))
+        .bench_local_refs(|(history, goal)| history.seek(*goal).expect("within the limits"));
 }
 
 #[divan::bench(sample_count = 7, args = [
@@ -127,6 +118,22 @@ fn whole_process(arguments: &str) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_lifescope"));
     let status = command.args(arguments.split(' ')).stdout(Stdio::null()).status();
     assert!(status.is_ok_and(|status| status.success()), "{arguments} failed");
+}
+
+/// It is below a machine's drift, so the two runs take turns, which divan's benchmarks cannot do.
+fn print_cost_of_recording() {
+    for (side, generations) in [(512, 10_000), (2048, 2000)] {
+        let pattern = soup(side, PLANE);
+        let mut ratios = [(); 41].map(|()| {
+            let began = Instant::now();
+            black_box(run(&pattern, generations));
+            let plain = began.elapsed();
+            black_box(record(&pattern, generations));
+            (began.elapsed() - plain).div_duration_f64(plain)
+        });
+        ratios.sort_by(f64::total_cmp);
+        println!("recording a {side}x{side} soup: {:+.1}%", 100.0 * (ratios[20] - 1.0));
+    }
 }
 
 fn print_memory() {
