@@ -21,7 +21,11 @@ enum Kind {
 }
 
 /// Returns the pattern's format, if that can be written.
-pub fn read_into(draft: &mut Draft, text: Lines) -> Result<Option<Format>, ReadError> {
+pub fn read_into(
+    draft: &mut Draft,
+    text: Lines,
+    looks_for_prose: bool,
+) -> Result<Option<Format>, ReadError> {
     let (kind, start) = find_signed(&text)
         .or_else(|| find_unsigned(&text))
         .or_else(|| find_in_prose(&text))
@@ -31,10 +35,11 @@ pub fn read_into(draft: &mut Draft, text: Lines) -> Result<Option<Format>, ReadE
         !line.is_comment() && line.text.contains(is_word) && !line.text.starts_with("[M2]")
     };
     // What follows an RLE body is kept as comments.
-    draft.has_prose = match kind {
-        Kind::Rle => text.clone().before(&start).any(is_prose),
-        _ => text.clone().any(is_prose),
-    };
+    draft.has_prose = looks_for_prose
+        && match kind {
+            Kind::Rle => text.clone().before(&start).any(is_prose),
+            _ => text.clone().any(is_prose),
+        };
     for line in text.before(&start).filter(Line::is_comment) {
         draft.read_comment(line)?;
     }

@@ -83,11 +83,18 @@ pub struct ReadOptions {
     pub rule: Option<RuleChoice>,
     pub input_limit: Bytes,
     pub memory_limit: Bytes,
+    /// [`Loaded::is_extract`] is only reliable with this, which costs another pass over the text.
+    pub looks_for_prose: bool,
 }
 
 impl Default for ReadOptions {
     fn default() -> Self {
-        Self { rule: None, input_limit: INPUT_LIMIT, memory_limit: Bytes::DEFAULT_LIMIT }
+        Self {
+            rule: None,
+            input_limit: INPUT_LIMIT,
+            memory_limit: Bytes::DEFAULT_LIMIT,
+            looks_for_prose: false,
+        }
     }
 }
 
@@ -95,6 +102,6 @@ impl Default for ReadOptions {
 pub fn read(source: impl Read, options: ReadOptions) -> Result<Loaded, ReadError> {
     let text = decode::text_of(source, options.input_limit)?;
     let mut draft = draft::Draft::new(options);
-    let format = detect::read_into(&mut draft, lines::Lines::new(&text))?;
+    let format = detect::read_into(&mut draft, lines::Lines::new(&text), options.looks_for_prose)?;
     draft.finish(format)
 }

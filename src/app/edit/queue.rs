@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     app::{
-        jobs::{Basis, Job, Jobs, Lane, Order, Revision},
+        jobs::{Basis, Jobs, Lane, Order, Revision},
         notices::Notice,
         request::Request,
         simulation::{BoardReplaced, Grid, Playback},
@@ -99,17 +99,17 @@ fn proceed(
     let is_quick = alteration.cost(&grid) <= QUICK;
     let (board, lifted) = (grid.clone(), lifted.map(|lifted| lifted.1));
     let job = Alter { alteration, board, lifted, limit: grid.limit() };
-    if is_quick {
-        match job.run(&default()) {
-            Ok(altered) => commands.run_with(land, altered),
-            Err(failure) => commands.queue(Notice::problem(failure)),
-        }
-    } else {
-        jobs.start(LANE, Basis::Generation(grid.revision()), job, |altered, commands| {
-            commands.run_with(land, altered);
-            commands.run(proceed);
-        });
-    }
+    let then = |altered, commands: &mut Commands| {
+        commands.run_with(land, altered);
+        commands.run(proceed);
+    };
+    jobs.start_or_do(
+        is_quick,
+        (LANE, Basis::Generation(grid.revision())),
+        job,
+        then,
+        &mut commands,
+    );
     commands.run(proceed);
 }
 

@@ -21,7 +21,6 @@ use crate::{
 const VERSION: u32 = 2;
 const MARK_OF_VERSION_1: &str = "Lifescope autosave, version ";
 
-#[derive(Clone)]
 pub struct Archived {
     pub recording: Recording,
     pub view: Option<Place>,
@@ -121,7 +120,7 @@ impl Summary {
 }
 
 pub fn write(out: &mut impl Write, archived: &Archived) -> io::Result<()> {
-    let Archived { recording, view, file, is_unsaved } = archived.clone();
+    let Archived { recording, view, file, is_unsaved } = archived;
     let step = |edit: &Edit| Step {
         rule: edit.change.pattern().map(|pattern| pattern.ruleset().to_string()),
         made_at: edit.made_at,
@@ -131,12 +130,12 @@ pub fn write(out: &mut impl Write, archived: &Archived) -> io::Result<()> {
         graph: edit.graph.samples().map(|sample| (sample.generation, sample.population)).collect(),
     };
     // JSON cannot hold a path that is not Unicode.
-    let file = file.filter(|file| file.path.to_str().is_some());
+    let file = file.clone().filter(|file| file.path.to_str().is_some());
     let run = Run {
         about: (*recording.about).clone(),
         file,
-        is_unsaved,
-        view,
+        is_unsaved: *is_unsaved,
+        view: *view,
         edits: recording.edits().iter().map(step).collect(),
         position: recording.position(),
         generation: recording.present.generation(),
@@ -219,7 +218,8 @@ fn read_version_1(mut file: impl Read, limit: Bytes) -> Result<Archived, Archive
 
 fn read_rle(text: &[u8], memory_limit: Bytes) -> Result<(Pattern, About), ReadError> {
     // Whatever was allowed to run must come back, however long its text.
-    let options = ReadOptions { memory_limit, input_limit: Bytes(u64::MAX), rule: None };
+    let options =
+        ReadOptions { memory_limit, input_limit: Bytes(u64::MAX), ..ReadOptions::default() };
     let Document { state, about } = formats::read(text, options)?.document;
     Ok((state.into_pattern(memory_limit)?, about))
 }

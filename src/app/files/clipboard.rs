@@ -49,13 +49,9 @@ pub fn copy_cells(
     mut commands: Commands,
 ) {
     let then = move |rle, commands: &mut Commands| commands.run_with(hand_over, (rle, cut));
-    if job.0.tiles().len() as u128 > queue::QUICK {
-        let basis = cut.map_or(Basis::Nothing, |_| Basis::Edit(grid.revision()));
-        jobs.start(COPYING, basis, job, then);
-    } else if let Ok(rle) = job.run(&default()) {
-        jobs.cancel(COPYING);
-        then(rle, &mut commands);
-    }
+    let is_quick = job.0.tiles().len() as u128 <= queue::QUICK;
+    let basis = cut.map_or(Basis::Nothing, |_| Basis::Edit(grid.revision()));
+    jobs.start_or_do(is_quick, (COPYING, basis), job, then, &mut commands);
 }
 
 fn hand_over(

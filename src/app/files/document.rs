@@ -20,7 +20,7 @@ use crate::{
 pub fn plugin(app: &mut App) {
     app.init_resource::<Documents>();
     app.add_observer(|_: On<BoardReplaced>, grid: Res<Grid>, mut documents: ResMut<Documents>| {
-        let clean = || Paper { file: None, saved: Some(Version::of(&grid.capture())) };
+        let clean = || Paper { file: None, saved: Some(Version::now(&grid)) };
         documents.entry(grid.revision().board).or_insert_with(clean);
     });
 }

@@ -99,7 +99,9 @@ pub fn write(
         commands.change(move |documents: &mut Documents| {
             let Some((board, version, before)) = owner else { return };
             let paper = documents.entry(board).or_default();
-            paper.saved = Some(version).filter(|_| is_saved).or(paper.saved.take());
+            if is_saved {
+                paper.saved = Some(version);
+            }
             match paper.file.as_mut().filter(|file| file.path == written) {
                 Some(file) if is_saved => file.modified = modified(&written),
                 Some(_) => paper.file = before,

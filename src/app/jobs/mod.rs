@@ -103,6 +103,25 @@ impl Jobs {
         });
     }
 
+    /// The same, but a quick job is done on the spot, so that later requests see its result.
+    pub fn start_or_do<J: Job>(
+        &mut self,
+        is_quick: bool,
+        (lane, basis): (Lane, Basis),
+        job: J,
+        then: impl FnOnce(J::Output, &mut Commands) + Send + Sync + 'static,
+        commands: &mut Commands,
+    ) {
+        if !is_quick {
+            return self.start(lane, basis, job, then);
+        }
+        self.cancel(lane);
+        match job.run(&default()) {
+            Ok(output) => then(output, commands),
+            Err(failure) => commands.queue(Notice::problem(failure)),
+        }
+    }
+
     /// For those who see to a failure themselves.
     pub fn attempt<J: Job>(
         &mut self,

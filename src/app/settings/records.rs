@@ -90,9 +90,9 @@ impl<R: Record> Job for WriteRecord<R> {
 }
 
 #[derive(Resource)]
-pub struct Keeper<R: Record> {
+struct Keeper<R: Record> {
     write: WriteRecord<R>,
-    pub due: Option<Duration>,
+    due: Option<Duration>,
     last: LastJobs,
 }
 

@@ -28,32 +28,30 @@ pub fn show(context: &Context, screen: &mut Screen, typed: &mut Option<String>) 
         Question::Oversized { .. } => ("Too large for the board", 420.0),
         Question::Unsaved(_) => ("Your work is not saved", 440.0),
     };
-    // An answer may raise the next question, so this one is taken down before it.
-    let mut answer: Option<Answer> = None;
+    let mut is_answered = false;
     let is_closed = modal(context, title, width, |ui| {
-        answer = ask(ui, question, screen, typed);
-        answer.is_some()
+        is_answered = ask(ui, question, screen, typed).is_some();
+        is_answered
     });
-    if is_closed {
-        *typed = None;
-        screen.remove_resource::<Question>();
-        answer.into_iter().for_each(|answer| answer(screen));
+    typed.take_if(|_| is_closed);
+    if is_closed && !is_answered {
+        take_down(screen);
     }
     true
 }
 
-type Answer = Box<dyn FnOnce(&mut Screen)>;
-
-fn answer(act: impl FnOnce(&mut Screen) + 'static) -> Option<Answer> {
-    Some(Box::new(act))
+/// Comes before an answer's own requests, which may raise the next question.
+fn take_down(screen: &mut Screen) {
+    screen.remove_resource::<Question>();
 }
 
+/// `None` until it is answered.
 fn ask(
     ui: &mut Ui,
     question: &Question,
-    screen: &Screen,
+    screen: &mut Screen,
     typed: &mut Option<String>,
-) -> Option<Answer> {
+) -> Option<()> {
     match question {
         Question::Path { purpose, suggestion } => {
             let path = typed_path(
@@ -62,8 +60,8 @@ fn ask(
                 purpose,
                 typed.get_or_insert(suggestion.display().to_string()),
             )?;
-            let purpose = purpose.clone();
-            answer(|screen| question::carry_out(purpose, path, screen))
+            take_down(screen);
+            question::carry_out(purpose.clone(), path, screen);
         }
         &Question::Moment { ref start, ref present, generation, has_later_edits, is_new_file } => {
             ui.label("The start is the pattern as you built or opened it. This generation is what has become of it since.");
@@ -75,28 +73,29 @@ fn ask(
             }
             let now = format!("Save generation {}", grouped(generation));
             let draft = [start, present][choice(ui, screen, &["Save the start", &now])?].clone();
-            answer(move |screen| screen.run_with(question::save_draft, (draft, is_new_file)))
+            screen.run_with(question::save_draft, (draft, is_new_file));
         }
         Question::Oversized { document, extent } => {
             let (generation, limit) = (grouped(document.state.generation), screen.grid().limit());
             ui.label(format!("Generation {generation} has {extent}, which needs more than the memory limit of {limit}. Your board is unchanged."));
             choice(ui, screen, &["Save as macrocell…"])?;
             let purpose = Purpose::Save(Draft::Tree(document.clone()));
-            answer(|screen| screen.run_with(question::choose_path, purpose))
+            screen.run_with(question::choose_path, purpose);
         }
         Question::Unsaved(why) => {
             ui.label(why);
             match choice(ui, screen, &["Save to another file…", "Try again", "Quit anyway"])? {
-                0 => answer(controls::SAVE_AS.perform),
-                1 => answer(controls::QUIT.perform),
-                _ => answer(|screen| _ = screen.write_message(AppExit::Success)),
+                0 => (controls::SAVE_AS.perform)(screen),
+                1 => (controls::QUIT.perform)(screen),
+                _ => _ = screen.write_message(AppExit::Success),
             }
         }
     }
+    Some(())
 }
 
-/// A row of buttons. Enter presses the first, unless Tab has reached another.
-fn choice(ui: &mut Ui, screen: &Screen, labels: &[&str]) -> Option<usize> {
+/// A row of buttons that each end the question. Enter presses the first, unless Tab has reached another.
+fn choice(ui: &mut Ui, screen: &mut Screen, labels: &[&str]) -> Option<usize> {
     let is_entered = ui.memory(|memory| memory.focused().is_none())
         && ui.input(|input| input.key_pressed(Key::Enter));
     let row = ui.horizontal(|ui| {
@@ -105,7 +104,7 @@ fn choice(ui: &mut Ui, screen: &Screen, labels: &[&str]) -> Option<usize> {
             labels[1..].iter().map(|&label| ui.button(label).clicked()).collect();
         [first].into_iter().chain(others).position(|clicked| clicked)
     });
-    row.inner
+    row.inner.inspect(|_| take_down(screen))
 }
 
 fn typed_path(

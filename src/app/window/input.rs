@@ -154,28 +154,13 @@ impl Translator {
         if let Some(key) =
             *self.keys.entry(code).or_insert(bevy_to_egui_key(&input.logical_key).or(by_place))
         {
-            let (pressed, repeat) = (true, input.repeat);
-            self.waiting.push_back(Event::Key {
-                key,
-                physical_key: None,
-                pressed,
-                repeat,
-                modifiers,
-            });
+            self.waiting.push_back(key_event(key, true, input.repeat, modifiers));
         }
     }
 
     fn release_keys(&mut self, which: impl Fn(KeyCode) -> bool) {
-        let (pressed, repeat, modifiers) = (false, false, self.modifiers);
-        for key in self.keys.extract_if(|&code, _| which(code)).filter_map(|held| held.1) {
-            self.waiting.push_back(Event::Key {
-                key,
-                physical_key: None,
-                pressed,
-                repeat,
-                modifiers,
-            });
-        }
+        let keys = self.keys.extract_if(|&code, _| which(code)).filter_map(|held| held.1);
+        self.waiting.extend(keys.map(|key| key_event(key, false, false, self.modifiers)));
     }
 
     fn take_scroll(&mut self, delta: MouseScrollDelta, scale: f32, seconds: f64) {
@@ -213,4 +198,8 @@ impl Translator {
         let end = self.waiting.iter().position(ends_the_frame);
         self.waiting.drain(..end.map_or(self.waiting.len(), |last| last + 1))
     }
+}
+
+fn key_event(key: egui::Key, pressed: bool, repeat: bool, modifiers: Modifiers) -> Event {
+    Event::Key { key, physical_key: None, pressed, repeat, modifiers }
 }
