@@ -1,18 +1,12 @@
 //! Numbers and foreign text, as people read and type them.
 
+use thousands::Separable;
+
 use crate::life::GENERATION_LIMIT;
 
 /// `1234567` as `1,234,567`.
 pub fn grouped(number: impl Into<u128>) -> String {
-    let digits = number.into().to_string();
-    let mut text = String::new();
-    for (index, digit) in digits.chars().enumerate() {
-        if index > 0 && (digits.len() - index).is_multiple_of(3) {
-            text.push(',');
-        }
-        text.push(digit);
-    }
-    text
+    number.into().separate_with_commas()
 }
 
 /// `1 cell`, `1,200 cells`.

@@ -30,8 +30,6 @@ pub enum LimitError {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Bytes(pub u64);
 
-const UNITS: [&str; 5] = ["B", "KiB", "MiB", "GiB", "TiB"];
-
 impl Bytes {
     pub const DEFAULT_LIMIT: Self = Self::mebibytes(2048);
 
@@ -51,9 +49,7 @@ impl Bytes {
 
 impl fmt::Display for Bytes {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let unit = (self.0.max(1).ilog2() as usize / 10).min(UNITS.len() - 1);
-        let amount = self.0 as f64 / (1u64 << (10 * unit)) as f64;
-        write!(f, "{} {}", (amount * 10.0).round() / 10.0, UNITS[unit])
+        humansize::SizeFormatter::new(self.0, humansize::BINARY.decimal_places(1)).fmt(f)
     }
 }
 
@@ -65,13 +61,8 @@ impl FromStr for Bytes {
     type Err = BadSize;
 
     fn from_str(text: &str) -> Result<Self, BadSize> {
-        let text = text.to_ascii_lowercase();
-        let (amount, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-        let unit = unit.strip_suffix("ib").or(unit.strip_suffix('b')).unwrap_or(unit);
-        let power = ["", "k", "m", "g", "t"].iter().position(|&u| u == unit).ok_or(BadSize)?;
-        let amount: f64 = amount.trim().parse().map_err(|_| BadSize)?;
-        let bytes = amount * (1u64 << (10 * power)) as f64;
-        if bytes >= 1.0 { Ok(Self(bytes as u64)) } else { Err(BadSize) }
+        let bytes = parse_size::Config::new().with_binary().parse_size(text);
+        bytes.ok().filter(|&bytes| bytes > 0).map(Self).ok_or(BadSize)
     }
 }
 

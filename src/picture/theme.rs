@@ -27,15 +27,10 @@ impl Rgb {
 }
 
 impl TryFrom<String> for Rgb {
-    type Error = String;
+    type Error = csscolorparser::ParseColorError;
 
-    fn try_from(text: String) -> Result<Self, String> {
-        let value = text
-            .strip_prefix('#')
-            .filter(|digits| digits.len() == 6)
-            .and_then(|d| u32::from_str_radix(d, 16).ok());
-        let [_, red, green, blue] =
-            value.ok_or(format!("{text} is not a colour like #1a2b3c"))?.to_be_bytes();
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let [red, green, blue, _] = csscolorparser::parse(&text)?.to_rgba8();
         Ok(Self([red, green, blue]))
     }
 }
