@@ -1,11 +1,13 @@
 //! Two-state rules on the eight-cell neighbourhood: B/S rules and Hensel's refinement of them.
 
 mod hensel;
+mod names;
 mod notation;
 
 use std::fmt;
 
-pub use notation::{NAMED_RULES, RuleError};
+pub use names::NAMED_RULES;
+pub use notation::RuleError;
 
 use super::{Edges, Offset};
 

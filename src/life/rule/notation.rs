@@ -2,43 +2,12 @@
 
 use std::{fmt, str::FromStr};
 
-use super::{Rule, Ruleset, hensel, neighbourhoods};
+use super::{
+    Rule, Ruleset, hensel,
+    names::{NAMED_RULES, name_key, notation_of},
+    neighbourhoods,
+};
 use crate::{life::Edges, text::excerpt};
-
-/// Well-known rules by name.
-pub const NAMED_RULES: [(&str, &str); 19] = [
-    ("Life", "B3/S23"),
-    ("HighLife", "B36/S23"),
-    ("Day & Night", "B3678/S34678"),
-    ("Seeds", "B2/S"),
-    ("Life without Death", "B3/S012345678"),
-    ("Maze", "B3/S12345"),
-    ("Mazectric", "B3/S1234"),
-    ("Coral", "B3/S45678"),
-    ("Diamoeba", "B35678/S5678"),
-    ("Anneal", "B4678/S35678"),
-    ("Replicator", "B1357/S1357"),
-    ("2x2", "B36/S125"),
-    ("34 Life", "B34/S34"),
-    ("Morley", "B368/S245"),
-    ("DryLife", "B37/S23"),
-    ("Pedestrian Life", "B38/S23"),
-    ("Amoeba", "B357/S1358"),
-    ("tlife", "B3/S2-i34q"),
-    ("Just Friends", "B2-a/S12"),
-];
-
-/// Other names in use, as [`name_key`] spells them.
-const ALIASES: [(&str, &str); 8] = [
-    ("conway", "B3/S23"),
-    ("conwayslife", "B3/S23"),
-    ("conwaylife", "B3/S23"),
-    ("gameoflife", "B3/S23"),
-    ("conwaysgameoflife", "B3/S23"),
-    ("lifehistory", "B3/S23"),
-    ("daynight", "B3678/S34678"),
-    ("move", "B368/S245"),
-];
 
 /// Multi-state rules that are known by name, with their family.
 const MULTI_STATE: [(&str, &str); 7] = [
@@ -80,11 +49,6 @@ pub enum RuleError {
     BadEdges(String),
 }
 
-fn name_key(name: &str) -> String {
-    let name = name.to_ascii_lowercase().replace('&', "and");
-    name.chars().filter(char::is_ascii_alphanumeric).collect()
-}
-
 impl Rule {
     pub(crate) fn name(self) -> Option<&'static str> {
         let notation = self.to_string();
@@ -97,8 +61,7 @@ impl FromStr for Rule {
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
         let key = name_key(text);
-        let named = NAMED_RULES.iter().chain(&ALIASES).find(|named| name_key(named.0) == key);
-        let mut compact = named.map_or(text, |named| named.1).to_ascii_lowercase();
+        let mut compact = notation_of(&key).unwrap_or(text).to_ascii_lowercase();
         compact.retain(|letter| !letter.is_whitespace());
         if let Some(family) = unsupported_family(&compact, &key) {
             return Err(RuleError::Family(family));
@@ -262,6 +225,8 @@ mod tests {
             ("Conway's Life", "B3/S23"),
             ("day and night", "B3678/S34678"),
             ("Seeds", "B2/S"),
+            ("honey life", "B38/S238"),
+            ("LeapLife:T9", "B2n3/S23-q:T9,9"),
             ("LifeHistory:T30", "B3/S23:T30,30"),
             ("b3/s23:t0,0", "B3/S23"),
             ("B3/S23:p0,9", "B3/S23:P0,9"),

@@ -1,0 +1,113 @@
+//! What the community calls its rules.
+
+/// The rules of the menu.
+pub const NAMED_RULES: [(&str, &str); 19] = [
+    ("Life", "B3/S23"),
+    ("HighLife", "B36/S23"),
+    ("Day & Night", "B3678/S34678"),
+    ("Seeds", "B2/S"),
+    ("Life without Death", "B3/S012345678"),
+    ("Maze", "B3/S12345"),
+    ("Mazectric", "B3/S1234"),
+    ("Coral", "B3/S45678"),
+    ("Diamoeba", "B35678/S5678"),
+    ("Anneal", "B4678/S35678"),
+    ("Replicator", "B1357/S1357"),
+    ("2x2", "B36/S125"),
+    ("34 Life", "B34/S34"),
+    ("Morley", "B368/S245"),
+    ("DryLife", "B37/S23"),
+    ("Pedestrian Life", "B38/S23"),
+    ("Amoeba", "B357/S1358"),
+    ("tlife", "B3/S2-i34q"),
+    ("Just Friends", "B2-a/S12"),
+];
+
+/// Other names in use, as [`name_key`] spells them. A name that several rules go by is left out.
+const ALIASES: &[(&str, &str)] = &[
+    ("conway conwayslife conwaylife gameoflife conwaysgameoflife lifehistory", "B3/S23"),
+    ("daynight", "B3678/S34678"),
+    ("move", "B368/S245"),
+    ("flakes inkspot lwod", "B3/S012345678"),
+    ("twistedmajority vote45", "B4678/S35678"),
+    ("antilife", "B0123478/S01234678"),
+    ("invertamaze", "B028/S0124"),
+    ("gnarl", "B1/S1"),
+    ("htrees", "B1/S012345678"),
+    ("snakeskin", "B1/S134567"),
+    ("fredkin replicator2", "B1357/S02468"),
+    ("feux", "B1358/S0247"),
+    ("livefreeordie", "B2/S0"),
+    ("serviettes persianrug", "B234/S"),
+    ("iceballs", "B25678/S5678"),
+    ("dotlife", "B3/S023"),
+    ("startrek", "B3/S0248"),
+    ("flock", "B3/S12"),
+    ("snowlife", "B3/S1237"),
+    ("corrosionofconformity", "B3/S124"),
+    ("lowlife", "B3/S13"),
+    ("eightlife pulsarlife", "B3/S238"),
+    ("dance", "B34/S35"),
+    ("bacteria", "B34/S456"),
+    ("blinkers", "B345/S2"),
+    ("assimilation", "B345/S4567"),
+    ("longlife", "B345/S5"),
+    ("gems", "B3457/S4568"),
+    ("gemsminor", "B34578/S456"),
+    ("groundedlife", "B35/S23"),
+    ("holstein", "B35678/S4678"),
+    ("pseudolife", "B357/S238"),
+    ("geology", "B3578/S24678"),
+    ("highflock", "B36/S12"),
+    ("virus", "B36/S235"),
+    ("ironlife", "B36/S238"),
+    ("drighlife", "B367/S23"),
+    ("slowblob", "B367/S125678"),
+    ("castles", "B3678/S135678"),
+    ("stains", "B3678/S235678"),
+    ("lowdeath", "B368/S238"),
+    ("dryflock", "B37/S12"),
+    ("mazectricwithmice", "B37/S1234"),
+    ("mazewithmice", "B37/S12345"),
+    ("plowworld", "B378/S012345678"),
+    ("coagulations", "B378/S235678"),
+    ("honeylife", "B38/S238"),
+    ("electrifiedmaze", "B45/S12345"),
+    ("walledcities", "B45678/S2345"),
+    ("vote", "B5678/S45678"),
+    ("leaplife", "B2n3/S23-q"),
+    ("snowflakes", "B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e"),
+    ("salad", "B2i34c/S2-i3"),
+    ("goatflock", "B2in3/S123a"),
+    ("glidelife", "B34ek5ak/S2-c34z"),
+    ("thighlife", "B36/S2-i34q"),
+    ("tdrylife", "B37/S2-i34q"),
+    ("tpedestrianlife", "B38/S2-i34q"),
+];
+
+/// A name without its capitals, blanks and punctuation.
+pub fn name_key(name: &str) -> String {
+    let name = name.to_ascii_lowercase().replace('&', "and");
+    name.chars().filter(char::is_ascii_alphanumeric).collect()
+}
+
+pub fn notation_of(key: &str) -> Option<&'static str> {
+    let in_menu = NAMED_RULES.iter().find(|named| name_key(named.0) == key);
+    let alias = || ALIASES.iter().find(|named| named.0.split(' ').any(|name| name == key));
+    in_menu.or_else(alias).map(|named| named.1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::life::Rule;
+
+    #[test]
+    fn every_name_leads_to_its_own_rule() {
+        for &(names, notation) in ALIASES {
+            for name in names.split(' ') {
+                assert_eq!(name.parse::<Rule>().unwrap().to_string(), notation, "{name}");
+            }
+        }
+    }
+}
