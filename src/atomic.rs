@@ -3,12 +3,21 @@
 use std::{
     fs::{self, File},
     io::{self, BufWriter, Write},
-    path::Path,
+    path::{Path, PathBuf},
+    sync::{Mutex, MutexGuard, PoisonError},
     time::Duration,
 };
 
 const PREFIX: &str = ".lifescope-";
 const SUFFIX: &str = ".partial";
+/// More than any system follows, so a circle of links ends in the system's own error.
+const MOST_LINKS: usize = 64;
+
+/// The temporary files that this process has made, and that may still be there.
+fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
+    static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// Fills a temporary file beside `path`, then moves it into place.
 pub fn write<E: From<io::Error>>(
@@ -20,7 +29,20 @@ pub fn write<E: From<io::Error>>(
         fill(&mut out)?;
         Ok(out.flush()?)
     };
-    let existing = fs::metadata(path).ok();
+    // Through a link, it is the target that is replaced or made.
+    let mut path = std::path::absolute(path)?;
+    for _ in 0..MOST_LINKS {
+        #[cfg(unix)]
+        if let Some(stream) = open_descriptor(&path) {
+            return fill_file(&stream?);
+        }
+        let Ok(target) = fs::read_link(&path) else { break };
+        path = path.parent().unwrap_or(&path).join(target);
+    }
+    let existing = match fs::metadata(&path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+        found => Some(found?),
+    };
     match &existing {
         // A device or a pipe must be written to, not replaced.
         Some(found) if !found.is_file() => return fill_file(&File::create(path)?),
@@ -31,24 +53,56 @@ pub fn write<E: From<io::Error>>(
         }
         _ => {}
     }
-    // Through a link, it is the target that is replaced.
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().unwrap_or(&path);
     fs::metadata(folder)?;
     remove_abandoned(folder, SUFFIX);
-    let temporary = tempfile::Builder::new()
-        .prefix(PREFIX)
-        .suffix(SUFFIX)
-        .make_in(folder, |name| File::create_new(name))?;
+    let temporary =
+        tempfile::Builder::new().prefix(PREFIX).suffix(SUFFIX).make_in(folder, |name| {
+            let mut unfinished = unfinished();
+            unfinished.retain(|earlier| earlier.exists());
+            File::create_new(name).inspect(|_| unfinished.push(name.into()))
+        })?;
     // Where locks are not supported, nothing counts as abandoned either.
     let _ = temporary.as_file().lock();
     if let Some(found) = existing {
-        temporary.as_file().set_permissions(found.permissions())?;
+        where_supported(temporary.as_file().set_permissions(found.permissions()))?;
     }
     fill_file(temporary.as_file())?;
-    temporary.as_file().sync_all()?;
+    where_supported(temporary.as_file().sync_all())?;
     temporary.persist(path).map_err(|failure| failure.error)?;
     Ok(())
+}
+
+/// `/dev/fd/1` and the like are streams that the shell has opened, and may hold earlier output.
+#[cfg(unix)]
+fn open_descriptor(path: &Path) -> Option<io::Result<File>> {
+    use std::os::fd::AsFd;
+    let descriptors = fs::canonicalize("/dev/fd").ok()?;
+    fs::canonicalize(path.parent()?).ok().filter(|folder| *folder == descriptors)?;
+    Some(match path.file_name()?.to_str()? {
+        // A copy shares its position with whatever else writes there.
+        "1" => io::stdout().as_fd().try_clone_to_owned().map(File::from),
+        "2" => io::stderr().as_fd().try_clone_to_owned().map(File::from),
+        _ => File::options().append(true).open(path),
+    })
+}
+
+/// Network shares and the like may know neither syncing nor permissions.
+fn where_supported(outcome: io::Result<()>) -> io::Result<()> {
+    outcome.or_else(|error| match error.kind() {
+        io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput => Ok(()),
+        #[cfg(unix)]
+        _ if matches!(error.raw_os_error(), Some(libc::ENOTSUP | libc::ENOTTY)) => Ok(()),
+        _ => Err(error),
+    })
+}
+
+/// Deletes this process's temporary files, and lets it make no more before `exit` ends it.
+#[cfg(unix)]
+pub fn abandon_all(exit: impl FnOnce()) {
+    let unfinished = unfinished();
+    unfinished.iter().for_each(|path| _ = fs::remove_file(path));
+    exit();
 }
 
 /// Deletes the temporary files of writers that were killed. A living writer holds a lock on its own.
@@ -86,6 +140,36 @@ mod tests {
         assert!(failed.is_err());
         assert_eq!(fs::read(&path).unwrap(), b"old");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_link_stays_a_link_whether_or_not_its_target_exists() {
+        let folder = tempfile::tempdir().unwrap();
+        let at = |name: &str| folder.path().join(name);
+        fs::create_dir(at("boards")).unwrap();
+        for (link, target) in [("latest", "boards/b"), ("boards/b", "c"), ("circle", "circle")] {
+            std::os::unix::fs::symlink(target, at(link)).unwrap();
+        }
+        for text in ["made", "replaced"] {
+            write(&at("latest"), |out| out.write_all(text.as_bytes())).unwrap();
+            assert_eq!(fs::read_to_string(at("boards/c")).unwrap(), text);
+        }
+        assert!(write(&at("circle"), |out| out.write_all(b"o!")).is_err());
+        assert!(["latest", "boards/b", "circle"].iter().all(|link| at(link).is_symlink()));
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn being_unable_to_sync_is_no_failure_but_a_lost_write_is() {
+        let refused = File::open("/dev/null").unwrap().sync_all();
+        assert!(refused.is_err() && where_supported(refused).is_ok());
+        for (code, is_harmless) in
+            [(libc::ENOTSUP, true), (libc::EIO, false), (libc::ENOSPC, false)]
+        {
+            let outcome = where_supported(Err(io::Error::from_raw_os_error(code)));
+            assert_eq!(outcome.is_ok(), is_harmless);
+        }
     }
 
     #[test]

@@ -20,6 +20,8 @@ mod lessons;
 mod library;
 mod picture;
 mod progress;
+#[cfg(unix)]
+mod signals;
 mod source;
 mod text;
 

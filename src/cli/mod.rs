@@ -58,12 +58,31 @@ impl Failure {
 
 impl Command {
     pub fn execute(self) -> Result<(), Failure> {
+        #[cfg(unix)]
+        tidy_up_when_interrupted();
         match self {
             Self::Run(args) => run::execute(args),
             Self::Identify(args) => identify::execute(args),
             Self::Render(args) => render::execute(args),
         }
     }
+}
+
+/// A signal still ends the program at once, but no half-written file stays behind.
+#[cfg(unix)]
+fn tidy_up_when_interrupted() {
+    use signal_hook::{
+        consts::{SIGHUP, SIGINT, SIGTERM},
+        low_level::emulate_default_handler,
+    };
+
+    use crate::{atomic, signals};
+
+    // Where the system does not say, this may be a run under `nohup`.
+    let is_fatal = |&signal: &i32| !signals::is_ignored(signal).unwrap_or(signal == SIGHUP);
+    signals::watch([SIGINT, SIGTERM, SIGHUP].into_iter().filter(is_fatal), |signal| {
+        atomic::abandon_all(|| _ = emulate_default_handler(signal))
+    });
 }
 
 /// Writes a line to standard error. If that is closed there is nobody left to tell.
