@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use super::{
     Failure, load,
     options::{Reading, parse_positive, parse_size},
-    with_progress,
+    tell, with_progress,
 };
 use crate::{
     export::{Film, check_size, save_png},
     life::{Size, engine::Engine},
-    picture::{Palette, Point, Theme, Viewport},
+    picture::{Palette, Point, Theme, Viewport, note_on_gif_rate},
     source,
     text::parse_count,
 };
@@ -29,7 +29,7 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     frames: Option<u64>,
     /// Frames a second
-    #[arg(long, value_name = "N", default_value = "12", value_parser = parse_positive)]
+    #[arg(long, value_name = "N", default_value = "12.5", value_parser = parse_positive)]
     fps: f64,
     /// The picture's size in pixels
     #[arg(long, value_name = "WxH", default_value = "640x480", value_parser = parse_size)]
@@ -89,9 +89,10 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     };
     if ends_in("gif") {
         with_progress("frames", |progress| film.save_gif(&args.output, &pattern, progress))
-            .map(drop)
+            .map_err(failure)?;
+        note_on_gif_rate(fps).into_iter().for_each(|note| tell(format_args!("note: {note}")));
+        Ok(())
     } else {
-        film.still(&pattern).and_then(|image| save_png(&args.output, &image))
+        film.still(&pattern).and_then(|image| save_png(&args.output, &image)).map_err(failure)
     }
-    .map_err(failure)
 }

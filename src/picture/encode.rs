@@ -14,6 +14,21 @@ pub fn write_png(out: impl Write, image: &Image) -> io::Result<()> {
     Ok(writer.finish()?)
 }
 
+/// A GIF counts in hundredths of a second, and browsers slow down anything shorter than two.
+fn delay_for(frames_per_second: f64) -> u16 {
+    ((100.0 / frames_per_second).round() as u16).max(2)
+}
+
+/// A sentence on the rate that a GIF gets, if that is not within 1% of the one that is wanted.
+pub fn note_on_gif_rate(wanted: f64) -> Option<String> {
+    let rate = 100.0 / f64::from(delay_for(wanted));
+    let scale = 10f64.powi(2 - rate.log10().floor() as i32);
+    let shown = (rate * scale).round() / scale;
+    ((rate / wanted - 1.0).abs() > 0.01).then(|| {
+        format!("it plays at {shown} frames a second, the nearest rate that a GIF can have")
+    })
+}
+
 /// Writes each frame as it comes. All frames share one palette, made from the theme.
 pub struct GifWriter<W: Write> {
     encoder: gif::Encoder<W>,
@@ -37,8 +52,7 @@ impl<W: Write> GifWriter<W> {
         let mut encoder = gif::Encoder::new(out, first.width as u16, first.height as u16, &table)
             .map_err(as_io)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(as_io)?;
-        // Browsers slow down anything faster than 50 frames a second.
-        let delay = ((100.0 / frames_per_second).round() as u16).max(2);
+        let delay = delay_for(frames_per_second);
         Ok(Self { encoder, colours, nearest: FxHashMap::default(), delay })
     }
 

@@ -7,7 +7,7 @@ mod raster;
 mod theme;
 mod viewport;
 
-pub use encode::{GifWriter, write_png};
+pub use encode::{GifWriter, note_on_gif_rate, write_png};
 pub use field::{Field, Texel};
 pub use paint::{Image, TRAIL_SIZE, cell_coverage, paint};
 pub use theme::{Palette, Rgb, Theme};

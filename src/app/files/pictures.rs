@@ -14,7 +14,7 @@ use crate::{
     },
     export::{self, Film},
     life::history::Snapshot,
-    picture::{Field, Palette, Viewport, paint},
+    picture::{Field, Palette, Viewport, note_on_gif_rate, paint},
     progress::Progress,
     source::shown,
     text::counted,
@@ -48,7 +48,7 @@ impl Picture {
             trail: settings.trail(),
             lead_in: 0,
             frames,
-            frames_per_second: playback.speed().per_second().clamp(1.0, 30.0),
+            frames_per_second: playback.speed().per_second(),
             fit: false,
             limit: grid.limit(),
         };
@@ -63,16 +63,19 @@ impl Job for SavePicture {
 
     fn run(self, progress: &Progress) -> Result<String, Failure> {
         let Self(picture, path) = self;
+        let mut note = None;
         let saved = match picture {
             Picture::Png(look, view) => {
                 export::save_png(&path, &paint(&look.0, view, &look.1)).map(|()| "the view".into())
             }
-            Picture::Gif(film, board) => film
-                .save_gif(&path, &board.pattern(), progress)
-                .map(|frames| counted(frames, "frame")),
+            Picture::Gif(film, board) => {
+                note = note_on_gif_rate(film.frames_per_second).map(|note| format!("; {note}"));
+                let frames = film.save_gif(&path, &board.pattern(), progress);
+                frames.map(|frames| counted(frames, "frame"))
+            }
         };
         let what = saved.map_err(Failure::of(format!("Cannot save {}", shown(&path))))?;
-        Ok(format!("Saved {what} as {}", shown(&path)))
+        Ok(format!("Saved {what} as {}{}", shown(&path), note.unwrap_or_default()))
     }
 }
 
