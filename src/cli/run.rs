@@ -76,10 +76,10 @@ pub fn execute(args: Args) -> Result<(), Failure> {
             None => print(|out| format.write(out, &document, limit))?,
         }
         // What a file's own format never held is not news.
-        let is_news =
-            loaded.format != Some(format) || args.reading.rule.is_some() || format == Format::Rle;
-        if let Some(loss) = format.loss(&document).filter(|_| is_news) {
-            tell(format_args!("note: {loss}"));
+        let is_news = loaded.format != Some(format) || args.reading.rule.is_some();
+        let loss = format.loss(&document).filter(|_| is_news).map(|loss| loss.sentence);
+        if let Some(note) = loss.as_deref().or(format.trouble_in_golly(&document)) {
+            tell(format_args!("note: {note}"));
         }
     }
     if args.stats {

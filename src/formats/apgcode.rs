@@ -1,6 +1,12 @@
 //! Catagolue's names for objects, such as `xq4_153`: strips five cells high, a column a character.
 
-use super::{Fault, ReadError, draft::Draft, lines::Lines};
+use super::{
+    body::Extent,
+    characters::plain,
+    draft::Draft,
+    error::{Fault, ReadError},
+    lines::Lines,
+};
 use crate::{
     life::{Area, Offset, Pos},
     text::excerpt,
@@ -23,9 +29,16 @@ pub fn find(text: &str) -> Option<(&str, &str)> {
     })
 }
 
-pub fn read(draft: &mut Draft, mut lines: Lines) -> Result<(), ReadError> {
-    let line = lines.next().ok_or(Fault::NoPattern)?;
-    let (code, after) = find(line.text).ok_or(Fault::NoPattern)?;
+pub fn read<'a>(draft: &mut Draft, mut lines: Lines<'a>) -> Result<Extent<'a>, ReadError> {
+    let start = lines.offset();
+    let line = lines.next().ok_or(Fault::NoPattern(None))?;
+    let text = plain(line.text);
+    let (code, after) = find(&text).ok_or(Fault::NoPattern(None))?;
+    // A code with a stray sign in it would be read as a shorter one.
+    let (sign, later) = after.split_at(after.ceil_char_boundary(1));
+    if !["/", " ", "\t", ","].contains(&sign) && later.starts_with(char::is_alphanumeric) {
+        return Err(line.error(Fault::unexpected("only letters and digits in an apgcode", after)));
+    }
     // A Catagolue address names the rule after the code.
     if let Some(rule) = after
         .strip_prefix('/')
@@ -34,11 +47,15 @@ pub fn read(draft: &mut Draft, mut lines: Lines) -> Result<(), ReadError> {
     {
         draft.set_rule(rule).map_err(|error| line.error(error))?;
     }
-    decode(draft, &code.to_ascii_lowercase()).map_err(|fault| line.error(fault))
+    decode(draft, &code.to_ascii_lowercase()).map_err(|fault| line.error(fault))?;
+    if find(after).is_some() {
+        draft.note_another_pattern(line.number);
+    }
+    Ok(Extent { start, rest: lines })
 }
 
 fn decode(draft: &mut Draft, code: &str) -> Result<(), Fault> {
-    let (prefix, strips) = code.split_once('_').ok_or(Fault::NoPattern)?;
+    let (prefix, strips) = code.split_once('_').ok_or(Fault::NoPattern(None))?;
     if !prefix.starts_with('x') {
         return Err(Fault::CellLessApgcode(excerpt(code)));
     }

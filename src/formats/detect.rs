@@ -1,119 +1,165 @@
-//! Finds the pattern in a text, and hands it to the reader of its format.
+//! Finds where the first pattern of a text starts, and in which format.
+
+use std::mem::discriminant;
 
 use super::{
-    Fault, Format, ReadError, apgcode,
-    draft::Draft,
-    json, life105, life106,
-    lines::{Line, Lines, strip_keyword},
-    macrocell, matrix, plaintext, rle,
+    apgcode,
+    body::Grammar,
+    brackets::{self, Opening},
+    characters::plain,
+    life106,
+    lines::{Line, Lines},
+    macrocell, matrix, plaintext,
+    rle::{self, Header},
 };
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+#[derive(Clone)]
+pub enum Kind<'a> {
     Rle,
+    /// RLE without a header. It may start before the line that it was found by.
+    BareRle,
     Macrocell,
-    Life105,
-    Life106,
-    Json,
-    Plaintext,
+    /// Any version. The lines after the header tell pictures from coordinates.
+    Life,
+    Brackets(Opening<'a>),
+    Picture(plaintext::Rows),
     Matrix,
     Apgcode,
 }
 
-/// Returns the pattern's format, if that can be written.
-pub fn read_into(
-    draft: &mut Draft,
-    text: Lines,
-    looks_for_prose: bool,
-) -> Result<Option<Format>, ReadError> {
-    let (kind, start) = find_signed(&text)
-        .or_else(|| find_unsigned(&text))
-        .or_else(|| find_in_prose(&text))
-        .ok_or(Fault::NoPattern)?;
-    let is_word = |c: char| c.is_alphabetic() && !matches!(c, 'O' | 'o');
-    let is_prose = |line: Line| {
-        !line.is_comment() && line.text.contains(is_word) && !line.text.starts_with("[M2]")
+impl Kind<'_> {
+    pub fn has_header(&self) -> bool {
+        matches!(self, Self::Rle | Self::Macrocell | Self::Life)
+    }
+}
+
+/// What it takes to count as a pattern. Prose is full of things that pass the later tests, so
+/// those are only used where the earlier ones find nothing.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Evidence {
+    /// A header, or rows that go with each other.
+    Firm,
+    /// One word of a sentence.
+    Word,
+    /// A single row.
+    Row,
+}
+
+pub struct Found<'a> {
+    pub kind: Kind<'a>,
+    pub line: Line<'a>,
+    /// From `line` on.
+    pub lines: Lines<'a>,
+}
+
+pub fn first<'a>(text: &Lines<'a>) -> Option<Found<'a>> {
+    [Evidence::Firm, Evidence::Word, Evidence::Row].into_iter().find_map(|e| find(text, e, None))
+}
+
+/// A pattern in text that is left over beside one of `kind`. A single row of that kind counts.
+pub fn another<'a>(text: &Lines<'a>, kind: &Kind) -> Option<Found<'a>> {
+    let akin = |evidence| find(text, evidence, Some(kind));
+    find(text, Evidence::Firm, None)
+        .or_else(|| akin(Evidence::Word))
+        .or_else(|| akin(Evidence::Row))
+}
+
+fn find<'a>(text: &Lines<'a>, evidence: Evidence, only: Option<&Kind>) -> Option<Found<'a>> {
+    let is_wanted = |found: &Found| match (only, &found.kind) {
+        (Some(Kind::Rle), Kind::BareRle) | (None, _) => true,
+        (Some(kind), other) => discriminant(kind) == discriminant(other),
     };
-    // What follows an RLE body is kept as comments.
-    draft.has_prose = looks_for_prose
-        && match kind {
-            Kind::Rle => text.clone().before(&start).any(is_prose),
-            _ => text.clone().any(is_prose),
-        };
-    for line in text.before(&start).filter(Line::is_comment) {
-        draft.read_comment(line)?;
-    }
-    match kind {
-        Kind::Rle => rle::read(draft, start).map(|()| Some(Format::Rle)),
-        Kind::Macrocell => macrocell::read(draft, start).map(|()| Some(Format::Mc)),
-        Kind::Life105 => life105::read(draft, start).map(|()| None),
-        Kind::Life106 => life106::read(draft, start).map(|()| Some(Format::Life106)),
-        Kind::Json => json::read(draft, start).map(|()| Some(Format::Json)),
-        Kind::Plaintext => plaintext::read(draft, start).map(|()| Some(Format::Cells)),
-        Kind::Matrix => matrix::read(draft, start).map(|()| None),
-        Kind::Apgcode => apgcode::read(draft, start).map(|()| None),
-    }
-}
-
-fn find<'a>(
-    text: &Lines<'a>,
-    mut classify: impl FnMut(Line<'a>, &Lines<'a>) -> Option<Kind>,
-) -> Option<(Kind, Lines<'a>)> {
-    let mut kind = None;
-    let start = text.starting_at(|line, rest| {
-        kind = classify(line, rest);
-        kind.is_some()
-    })?;
-    Some((kind?, start))
-}
-
-/// A header that only one format has.
-fn find_signed<'a>(text: &Lines<'a>) -> Option<(Kind, Lines<'a>)> {
-    find(text, |line, rest| match strip_keyword(line.text, "#Life").map(str::trim) {
-        Some(version) if version.starts_with("1.05") => Some(Kind::Life105),
-        Some(version) if version.starts_with("1.06") => Some(Kind::Life106),
-        _ if line.is_comment() => None,
-        _ if strip_keyword(line.text, "[M2]").is_some() => Some(Kind::Macrocell),
-        _ if rle::has_header(line.text) => Some(Kind::Rle),
-        _ => json::find_board(line.text, rest).map(|_| Kind::Json),
-    })
-}
-
-/// Lines that hold nothing but cells.
-fn find_unsigned<'a>(text: &Lines<'a>) -> Option<(Kind, Lines<'a>)> {
-    let mut blocks_begin = false;
-    let mut within_run = [false; 2];
-    let (kind, start) = find(text, |line, rest| {
-        // A whole run of likely lines is searched for a sure one, so that damaged rows at its
-        // start are not taken for prose. Searching only from its first line keeps this linear.
-        let mut begins_run =
-            |which: usize, resembles: fn(&str) -> bool, is_sure: fn(&str) -> bool| {
-                let is_likely = |line: &Line| !line.is_comment() && resembles(line.text);
-                let was_within = std::mem::replace(&mut within_run[which], is_likely(&line));
-                let run = std::iter::once(line).chain(rest.clone());
-                !was_within && run.take_while(is_likely).any(|line| is_sure(line.text))
-            };
-        blocks_begin |= strip_keyword(line.text, "#P").is_some_and(life105::is_block_corner);
-        if begins_run(0, rle::resembles_body, rle::is_bare_body) {
-            Some(Kind::Rle)
-        } else if begins_run(1, matrix::resembles_row, matrix::is_row) {
-            Some(Kind::Matrix)
-        } else {
-            (!line.is_comment() && plaintext::begins_picture(line, rest)).then_some(Kind::Plaintext)
+    let mut last = Line::default();
+    let mut candidates = text.places().filter_map(|(lines, line, rest)| {
+        if line.text.is_empty() || line.is_fence {
+            return None;
         }
-    })?;
-    if kind == Kind::Plaintext && blocks_begin {
-        return Some((Kind::Life105, text.starting_at(|line, _| line.text.starts_with('#'))?));
-    }
-    Some((kind, start))
+        let beside = Beside { above: std::mem::replace(&mut last, line), rest };
+        let kind = match evidence {
+            Evidence::Firm => firm(line, &plain(line.text), &beside),
+            Evidence::Word => word(line, &plain(line.text)),
+            Evidence::Row => row(line, &plain(line.text), &beside),
+        };
+        Some(Found { kind: kind?, line, lines })
+    });
+    let by_line = candidates.find(is_wanted);
+    let limit = by_line.as_ref().map_or(usize::MAX, |found| match found.kind {
+        Kind::Matrix => found.line.offset + found.line.text.len(),
+        _ => found.line.offset,
+    });
+    let least = if evidence == Evidence::Row { 0 } else { 2 };
+    let opening =
+        (evidence != Evidence::Word).then(|| brackets::find(text, limit, least)).flatten();
+    let in_brackets = opening.map(|opening| Found {
+        line: Line { offset: opening.tokens.opened_at, ..opening.tokens.line },
+        lines: opening.tokens.rest(),
+        kind: Kind::Brackets(opening),
+    });
+    in_brackets.filter(|found| found.line.offset <= limit && is_wanted(found)).or(by_line)
 }
 
-/// One word within a sentence, or a picture with no live cell.
-fn find_in_prose<'a>(text: &Lines<'a>) -> Option<(Kind, Lines<'a>)> {
-    let word = find(text, |line, _| match line.text {
+/// The written lines above and below a line.
+struct Beside<'a> {
+    above: Line<'a>,
+    rest: Lines<'a>,
+}
+
+impl Beside<'_> {
+    fn has_row(&self, grammar: &impl Grammar) -> bool {
+        let is_row = |line| grammar.role(line).is_for_the_reader();
+        is_row(self.above) || self.rest.next_written().is_some_and(is_row)
+    }
+}
+
+fn firm<'a>(line: Line, text: &str, beside: &Beside) -> Option<Kind<'a>> {
+    let starts_rle = |line: Line| {
+        let text = plain(line.text);
+        !line.is_comment() && (Header::of(&text).is_some() || rle::is_bare_body(&text))
+    };
+    // Comments are often ruled with "#####" or "#----", but hardly with dots.
+    let is_dotted = |rows: &plaintext::Rows| {
+        let below = beside.rest.next_written().unwrap_or_default().text;
+        text.contains('.') || below.contains('.') && below.len() == text.len() && rows.is_row(below)
+    };
+    let may_be_row = |rows: &_| text.len() > 1 && (!line.is_comment() || is_dotted(rows));
+    if let Some(rows) = plaintext::Rows::like(text).filter(may_be_row) {
+        return beside.has_row(&rows).then_some(Kind::Picture(rows));
+    }
+    match text {
+        _ if life106::version_in(text).is_some() => Some(Kind::Life),
         _ if line.is_comment() => None,
-        text if rle::find_bare_body(text).is_some() => Some(Kind::Rle),
-        text => apgcode::find(text).map(|_| Kind::Apgcode),
-    });
-    word.or_else(|| plaintext::is_empty_picture(text).then(|| (Kind::Plaintext, text.clone())))
+        _ if macrocell::is_header(text) => Some(Kind::Macrocell),
+        _ if Header::of(text).is_some() => Some(Kind::Rle),
+        _ if Header::of_rule_alone(text).is_some() => {
+            beside.rest.next_written().is_some_and(starts_rle).then_some(Kind::Rle)
+        }
+        _ if matrix::is_row(text) => {
+            beside.has_row(&matrix::Rows::like(text)).then_some(Kind::Matrix)
+        }
+        _ => (text.contains('$') && !text.contains(' ') && rle::is_bare_body(text))
+            .then_some(Kind::BareRle),
+    }
+}
+
+fn word<'a>(line: Line, text: &str) -> Option<Kind<'a>> {
+    match text {
+        _ if line.is_comment() => None,
+        _ if text.contains('$') && rle::is_bare_body(text) => Some(Kind::BareRle),
+        _ if rle::find_bare_body(text).is_some() => Some(Kind::BareRle),
+        _ => apgcode::find(text).map(|_| Kind::Apgcode),
+    }
+}
+
+fn row<'a>(line: Line, text: &str, beside: &Beside) -> Option<Kind<'a>> {
+    if let Some(rows) = plaintext::Rows::like(text) {
+        return (!line.is_comment() || beside.has_row(&rows)).then_some(Kind::Picture(rows));
+    }
+    match text {
+        // Comments and a pattern whose lines have been joined.
+        _ if line.is_comment() => {
+            Header::within(text).filter(|header| rle::is_bare_body(header.rest)).map(|_| Kind::Rle)
+        }
+        _ if matrix::is_row(text) => Some(Kind::Matrix),
+        _ => rle::is_bare_body(text).then_some(Kind::BareRle),
+    }
 }

@@ -1,52 +1,62 @@
-//! A document while it is being read: what all formats share of comments, rules and placement.
+//! A document while it is being read: what all formats share of rules, placement and warnings.
 
 use super::{
-    Document, Fault, Format, LONGEST_COMMENT, Loaded, ReadError, ReadOptions,
-    lines::{Line, strip_keyword},
+    Document, Format, Loaded, ReadOptions,
+    characters::{plain, strip_keyword},
+    comments::{Comments, Directive, rule_mentioned_in},
+    error::{Fault, ReadError},
+    lines::Line,
 };
 use crate::{
     life::{
-        About, Area, Boundary, Bytes, Cells, CellsBuilder, Edges, LimitError, Pos, RuleError,
-        Ruleset, Size, Universe,
+        Area, Boundary, Bytes, Cells, CellsBuilder, Edges, LimitError, Pos, RuleError, Ruleset,
+        Size, Universe,
         engine::{Body, State},
     },
-    text::{counted, one_line},
+    text::counted,
 };
-
-const MOST_COMMENTS: usize = 100_000;
 
 pub struct Draft {
     options: ReadOptions,
-    ruleset: Ruleset,
+    /// `None` until the text names one.
+    ruleset: Option<Ruleset>,
+    /// A faulty `#R` line. It does no harm if a header names the rule after it.
+    bad_rule: Option<ReadError>,
+    /// A rule in a remark, and its line.
+    mentioned_rule: Option<(Ruleset, usize)>,
     /// Whether cells have LifeHistory's seven states.
     pub is_history: bool,
     has_boundary_cells: bool,
     /// Whether there are words that are neither the pattern nor its comments.
     pub has_prose: bool,
+    /// Whether what follows the pattern is its comments, as after an RLE's `!`.
+    pub has_epilogue: bool,
     generation: u64,
     /// Where `#CXRLE` puts the top-left corner.
     pub corner: Option<Pos>,
-    about: About,
-    /// The key and the length of the last comment line.
-    last_comment: (String, usize),
+    comments: Comments,
     warnings: Vec<String>,
     body: Body,
+    is_matrix: bool,
 }
 
 impl Draft {
     pub fn new(options: ReadOptions) -> Self {
         Self {
             options,
-            ruleset: Ruleset::default(),
+            ruleset: None,
+            bad_rule: None,
+            mentioned_rule: None,
             is_history: false,
             has_boundary_cells: false,
             has_prose: false,
+            has_epilogue: false,
             generation: 0,
             corner: None,
-            about: About::default(),
-            last_comment: Default::default(),
+            comments: Comments::default(),
             warnings: Vec::new(),
             body: Body::Flat(Cells::default()),
+            is_matrix: false,
         }
     }
 
@@ -59,16 +69,20 @@ impl Draft {
     }
 
     pub fn warn(&mut self, warning: impl Into<String>) {
-        let warning = warning.into();
-        if !self.warnings.contains(&warning) {
-            self.warnings.push(warning);
-        }
+        self.warnings.push(warning.into());
+    }
+
+    pub fn note_another_pattern(&mut self, line: usize) {
+        self.warn(format!(
+            "the text holds more than one pattern; only the first was read, not the one on line {line}"
+        ));
     }
 
     pub fn set_rule(&mut self, text: &str) -> Result<(), RuleError> {
         self.is_history = strip_keyword(text, "LifeHistory").is_some();
+        self.bad_rule = None;
         match text.parse() {
-            Ok(ruleset) => self.ruleset = ruleset,
+            Ok(ruleset) => self.ruleset = Some(ruleset),
             // Naming a rule is the way to open a file whose own rule has a private name.
             Err(RuleError::Unknown(_)) if self.options.rule.is_some() => {}
             Err(error) => return Err(error),
@@ -87,73 +101,33 @@ impl Draft {
 
     /// Takes in a `#` or `!` line.
     pub fn read_comment(&mut self, line: Line) -> Result<(), ReadError> {
-        let (mark, text) = line.text.split_at(1);
-        if mark == "!" {
-            self.read_plaintext_comment(text.trim());
-            return Ok(());
-        }
-        if let Some(fields) = strip_keyword(text, "CXRLE") {
-            return self.read_extended_header(fields).map_err(|fault| line.error(fault));
-        }
-        let (key, value) = text.split_at_checked(1).unwrap_or(("", text));
-        if self.continues_field(key, value.strip_prefix(' ').unwrap_or(value)) {
-            return Ok(());
-        }
-        let is_word = value.starts_with(char::is_alphabetic) && !value.contains('/');
-        let is_position =
-            value.split_whitespace().filter(|word| word.parse::<i64>().is_ok()).count() == 2;
-        match (key.to_ascii_uppercase().as_str(), value.trim()) {
-            ("C" | "D", _) if !is_word => {
-                self.add_comment(value.strip_prefix(' ').unwrap_or(value))
+        match self.comments.read(line.text) {
+            Some(Directive::Position(fields)) => self.read_extended_header(&plain(fields)),
+            Some(Directive::Generation(number)) => {
+                parse_generation(number).map(|generation| self.generation = generation)
             }
-            _ if is_word => self.add_comment(text),
-            ("N" | "O" | "P" | "R", "") => {}
-            ("P" | "R", _) if is_position => {}
-            ("N", name) if self.about.name.is_none() => self.about.name = Some(one_line(name)),
-            ("O", author) if self.about.author.is_none() => {
-                self.about.author = Some(one_line(author))
+            Some(Directive::Inclusion) => Err(Fault::Inclusion),
+            Some(Directive::Rule(rule)) => {
+                self.bad_rule = self.set_rule(&plain(rule)).err().map(|error| line.error(error));
+                Ok(())
             }
-            ("N" | "O", more) => self.add_comment(more),
-            ("R", rule) => self.set_rule(rule).map_err(|error| line.error(error))?,
-            ("G", generation) => {
-                self.generation = parse_generation(generation).map_err(|fault| line.error(fault))?
+            None => {
+                self.look_for_rule(line);
+                Ok(())
             }
-            _ => self.add_comment(text.trim()),
         }
-        Ok(())
+        .map_err(|fault| line.error(fault))
     }
 
-    /// Joins up a name or an author that was too long to be written on one line.
-    fn continues_field(&mut self, key: &str, text: &str) -> bool {
-        /// A full line ends short by a character that did not fit, or by trimmed blanks.
-        const SLACK: usize = 16;
-        let (last_key, length) =
-            std::mem::replace(&mut self.last_comment, (key.into(), text.len()));
-        let follows_a_full_line = key == last_key && length + SLACK >= LONGEST_COMMENT;
-        let (("N", Some(field), _) | ("O", _, Some(field))) =
-            (key, &mut self.about.name, &mut self.about.author)
-        else {
-            return false;
-        };
-        if follows_a_full_line {
-            let had_room = length + text.ceil_char_boundary(1) <= LONGEST_COMMENT;
-            field.extend([if had_room { " " } else { "" }, &one_line(text)]);
-        }
-        follows_a_full_line
+    /// Takes note of a line of prose or markup.
+    pub fn pass_over(&mut self, line: Line) {
+        self.has_prose = true;
+        self.look_for_rule(line);
     }
 
-    fn read_plaintext_comment(&mut self, text: &str) {
-        let field = |name| strip_keyword(text, name).map(str::trim);
-        if let Some(name) = field("Name:").filter(|_| self.about.name.is_none()) {
-            self.about.name = (!name.is_empty()).then(|| one_line(name));
-        } else if let Some(author) = field("Author:").filter(|_| self.about.author.is_none()) {
-            self.about.author = Some(one_line(author));
-        } else {
-            if field("Rule:").is_some() {
-                self.warn("plaintext has no rule, so the \"Rule:\" comment was not applied");
-            }
-            self.add_comment(text);
-        }
+    fn look_for_rule(&mut self, line: Line) {
+        let mention = || Some((rule_mentioned_in(line.text)?, line.number));
+        self.mentioned_rule = self.mentioned_rule.or_else(mention);
     }
 
     fn read_extended_header(&mut self, fields: &str) -> Result<(), Fault> {
@@ -178,11 +152,7 @@ impl Draft {
     }
 
     pub fn add_comment(&mut self, text: &str) {
-        if self.about.comments.len() < MOST_COMMENTS {
-            self.about.comments.push(one_line(text));
-        } else {
-            self.warn("only the first 100,000 lines of comments were kept");
-        }
+        self.comments.add(text);
     }
 
     /// Takes cells whose coordinates are the board's.
@@ -227,18 +197,38 @@ impl Draft {
 
     /// Takes the cells of an m x n board with dead surroundings.
     pub fn place_board(&mut self, cells: Cells, size: Size) -> Result<(), LimitError> {
-        if size.cells() > 0 {
-            self.ruleset.edges = Edges::new(Boundary::Wall, size);
+        self.is_matrix = size.cells() > 0;
+        if self.is_matrix {
+            self.ruleset.get_or_insert_default().edges = Edges::new(Boundary::Wall, size);
         }
         self.place(cells, Pos::ORIGIN, size)
     }
 
     fn chosen_ruleset(&self) -> Ruleset {
-        self.options.rule.map_or(self.ruleset, |choice| choice.over(self.ruleset.edges))
+        let own = self.ruleset.unwrap_or_default();
+        self.options.rule.map_or(own, |choice| choice.over(own.edges))
+    }
+
+    /// A faulty rule comes before any other fault, which it may well explain.
+    pub fn check_rule(&mut self) -> Result<(), ReadError> {
+        self.bad_rule.take().map_or(Ok(()), Err)
     }
 
     pub fn finish(mut self, format: Option<Format>) -> Result<Loaded, ReadError> {
         let ruleset = self.chosen_ruleset();
+        let is_unstated = self.options.rule.is_none() && (self.ruleset.is_none() || self.is_matrix);
+        if let Some((mentioned, line)) = self.mentioned_rule
+            && is_unstated
+            && mentioned.rule != ruleset.rule
+        {
+            self.warn(format!(
+                "line {line} mentions the rule {mentioned}, but is no header, so the rule is {}",
+                ruleset.rule
+            ));
+        }
+        if self.comments.has_overflowed {
+            self.warn("only the first 100,000 lines of comments were kept");
+        }
         if let Body::Flat(cells) = &self.body {
             Universe::check_room(cells.tiles().len() as u128, self.memory_limit())?;
         }
@@ -250,7 +240,8 @@ impl Draft {
         }
         let state = State { body: self.body, ruleset, generation: self.generation };
         Ok(Loaded {
-            document: Document { state, about: self.about },
+            document: Document { state, about: self.comments.about },
+            is_matrix: self.is_matrix,
             format,
             is_extract: self.has_prose || self.is_history,
             warnings: self.warnings,

@@ -21,10 +21,44 @@ pub enum Fault {
     TooLarge(Bytes),
     #[error("this is {0}, not a pattern file")]
     OtherKind(&'static str),
+    #[error("this is not text. If it is UTF-16 without a byte-order mark, save it as UTF-8")]
+    Binary,
+    /// With the first line that might have been one.
+    #[error("no pattern found{}", match .0 {
+        Some(text) => format!(" in \"{text}\". A pattern is RLE, a picture such as .O., or rows of 0 and 1"),
+        None => ": the text is empty".into(),
+    })]
+    NoPattern(Option<String>),
     #[error(
-        "no pattern found: expected RLE, plaintext, Life 1.05 or 1.06, macrocell, an apgcode or a 0/1 board"
+        "\"{0}\" may hold part of the pattern. Leave only the pattern on this line, or remove the line"
     )]
-    NoPattern,
+    AmidWords(String),
+    #[error(
+        "\"{0}\" stands in the middle of the pattern. Remove it, or start it with # to make it a comment"
+    )]
+    Interrupted(String),
+    #[error("no cells follow the header")]
+    NoCells,
+    #[error("\"{0}\" comes after the \"!\" that ends the pattern, but looks like part of it")]
+    AfterTheEnd(String),
+    #[error("a bracket closes the board here, but more of it follows")]
+    ClosedEarly,
+    #[error("a bracket closes here that was never opened")]
+    NeverOpened,
+    #[error("this row has {found:?}, but the picture's cells are {live:?} and {dead:?}")]
+    NotDrawn { dead: char, live: char, found: char },
+    #[error("this row is spaced or indented unlike the others, so its cells' columns are in doubt")]
+    Blanks,
+    #[error(
+        "both of the picture's characters usually mean a live cell; draw the dead ones as \".\""
+    )]
+    TwoLiveCharacters,
+    #[error(
+        "these look like coordinates. If each line is x and then y, put \"#Life 1.06\" above them"
+    )]
+    BareCoordinates,
+    #[error("Xlife's #I lines, which include other patterns, are not supported")]
+    Inclusion,
     #[error(transparent)]
     Rule(#[from] RuleError),
     #[error(transparent)]

@@ -1,37 +1,80 @@
 //! Life 1.05: blocks of `.` and `*`, each placed by a `#P x y` line.
 
 use super::{
-    Fault, ReadError,
+    body::{Body, Extent, Grammar, Role},
+    characters::{plain, strip_keyword},
     draft::{Draft, parse_position},
-    lines::{Lines, strip_keyword},
-    plaintext,
+    error::{Fault, ReadError},
+    life106::version_in,
+    lines::{Line, Lines},
+    plaintext::{Rows, is_evenly_spaced},
 };
-use crate::life::{Pos, engine::Body};
+use crate::life::{Pos, engine};
 
-/// Whether `text`, which follows `#P`, belongs to that keyword rather than to a word.
-pub fn is_block_corner(text: &str) -> bool {
-    !text.starts_with(char::is_alphabetic)
+/// What follows `#P`, if `text` starts with that keyword rather than with a word.
+fn corner_in(text: &str) -> Option<&str> {
+    strip_keyword(text, "#P").filter(|rest| !rest.starts_with(char::is_alphabetic))
 }
 
-pub fn read(draft: &mut Draft, lines: Lines) -> Result<(), ReadError> {
+/// Where the blocks start, if `picture` is some that have lost their header.
+pub fn start_of_blocks<'a>(text: &Lines<'a>, picture: &Body<'a, Rows>) -> Option<Lines<'a>> {
+    let is_corner = |line: Line| corner_in(line.text).is_some();
+    let mut above = text.places().take_while(|place| place.1.offset < picture.extent.start);
+    let mut within = picture.clone().map_while(Result::ok);
+    let corner_above = above.find(|place| is_corner(place.1)).map(|place| place.0);
+    corner_above
+        .or_else(|| within.any(|(line, _)| is_corner(line)).then(|| picture.extent.rest.clone()))
+}
+
+#[derive(Clone, Copy)]
+struct Blocks;
+
+impl Grammar for Blocks {
+    const HAS_HEADER: bool = true;
+
+    fn judge(&self, text: &str) -> Role {
+        match Rows::STARS.judge(text) {
+            Role::Prose if text.contains("#P") => Role::AmidWords,
+            role => role,
+        }
+    }
+
+    fn begins_another(&self, line: Line) -> bool {
+        version_in(line.text).is_some()
+    }
+}
+
+pub fn read<'a>(draft: &mut Draft, lines: Lines<'a>) -> Result<Extent<'a>, ReadError> {
+    let has_header = lines.clone().next().is_some_and(|line| Blocks.begins_another(line));
+    let mut body =
+        if has_header { Body::after_header(Blocks, lines)? } else { Body::new(Blocks, lines) };
     let mut cells = draft.builder();
-    let mut at = Pos::ORIGIN;
-    for line in lines.body(plaintext::resembles_row).filter(|line| !line.text.is_empty()) {
-        if let Some(corner) = strip_keyword(line.text, "#P").filter(|rest| is_block_corner(rest)) {
-            let words: Vec<&str> = corner.split_whitespace().take(3).collect();
-            let corner = match words[..] {
-                [] => Some(Pos::ORIGIN),
-                [x, y] => parse_position(x, y).map_err(|error| line.error(error))?,
-                _ => None,
-            };
-            at = corner.ok_or_else(|| line.error(Fault::unexpected("#P x y", line.text)))?;
-        } else if !line.is_comment() {
-            plaintext::read_row(&mut cells, line, at, false)?;
+    let (mut at, mut pitch) = (Pos::ORIGIN, None);
+    for item in &mut body {
+        let (line, role) = item?;
+        let text = plain(line.text);
+        if role.is_for_the_reader() {
+            if !is_evenly_spaced(&text, &mut pitch) {
+                return Err(line.error(Fault::Blanks));
+            }
+            let row = text.chars().filter(|c| !c.is_whitespace());
+            Rows::STARS.read(&mut cells, row, at).map_err(|fault| line.error(fault))?;
             at.y += 1;
-        } else if strip_keyword(line.text, "#Life").is_none() {
+        } else if let Some(corner) = corner_in(&text) {
+            at = parse_corner(corner).map_err(|fault| line.error(fault))?;
+        } else if role == Role::Comment {
             draft.read_comment(line)?;
         }
     }
-    draft.place_absolute(Body::Flat(cells.finish()?));
-    Ok(())
+    draft.place_absolute(engine::Body::Flat(cells.finish()?));
+    Ok(body.extent)
+}
+
+fn parse_corner(text: &str) -> Result<Pos, Fault> {
+    let corner = match text.split_whitespace().take(3).collect::<Vec<_>>()[..] {
+        [] => Some(Pos::ORIGIN),
+        [x, y] => parse_position(x, y)?,
+        _ => None,
+    };
+    corner.ok_or_else(|| Fault::unexpected("x and y after #P", text.trim()))
 }

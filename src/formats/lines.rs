@@ -1,21 +1,25 @@
 //! The clean-up layer: lines without their ends, indents, quoting, fences and forum tags.
 
-use std::borrow::Cow;
+use std::ops::Range;
 
-use super::{Fault, ReadError};
-
-/// Stands for any fence or tag, so that readers stop there as they do at prose.
-const FENCE: &str = "```";
+use super::{
+    characters::is_blank,
+    error::{Fault, ReadError},
+};
 
 const TAGS: [&str; 8] = ["code", "quote", "pre", "spoiler", "rle", "viewer", "blockquote", "p"];
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Line<'a> {
     /// Counted from 1, as an editor shows it.
     pub number: usize,
     pub text: &'a str,
-    /// The blanks that were before `text`.
+    /// Where `text` starts in the whole text.
+    pub offset: usize,
+    /// The blanks and quoting marks that were before `text`.
     pub indent: usize,
+    /// Whether `text` is a code fence or a tag, which parts a pattern from what is around it.
+    pub is_fence: bool,
 }
 
 impl Line<'_> {
@@ -31,72 +35,118 @@ impl Line<'_> {
             && !SPREADSHEET_ERRORS.iter().any(|error| self.text.starts_with(error))
     }
 
-    pub fn is_fence(&self) -> bool {
-        self.text == FENCE
+    /// Whether it holds cells or prose.
+    pub fn is_content(&self) -> bool {
+        !self.text.is_empty() && !self.is_fence && !self.is_comment()
     }
 }
 
-/// Markup in the middle of a line splits it, and the parts share its number.
+/// A place in a text, and the lines from there on. Markup in the middle of a line splits it, and
+/// the parts share its number.
 #[derive(Clone)]
 pub struct Lines<'a> {
-    unread: &'a str,
+    text: &'a str,
     /// What is left of the current line.
-    remainder: &'a str,
+    remainder: Range<usize>,
+    next_line: usize,
     number: usize,
+    /// Backticks are markup only in pairs, so the last one opens nothing.
+    last_backtick: usize,
+    is_in_backticks: bool,
+    heeds_markup: bool,
 }
 
 impl<'a> Lines<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { unread: text, remainder: "", number: 0 }
-    }
-
-    /// The lines before `later`, which must be a copy of `self` that has advanced.
-    pub fn before(mut self, later: &Self) -> impl Iterator<Item = Line<'a>> + use<'a> {
-        let end = (later.unread.len(), later.remainder.len());
-        std::iter::from_fn(move || {
-            ((self.unread.len(), self.remainder.len()) > end).then(|| self.next())?
-        })
-    }
-
-    /// The lines from the first that `wanted` accepts. It also sees the lines after it.
-    pub fn starting_at(&self, mut wanted: impl FnMut(Line<'a>, &Self) -> bool) -> Option<Self> {
-        let mut lines = self.clone();
-        loop {
-            let start = lines.clone();
-            if wanted(lines.next()?, &lines) {
-                return Some(start);
-            }
+        Self {
+            text,
+            remainder: 0..0,
+            next_line: 0,
+            number: 0,
+            last_backtick: text.rfind('`').unwrap_or_default(),
+            is_in_backticks: false,
+            heeds_markup: true,
         }
     }
 
-    /// The lines of a pattern: those that `belongs` accepts, with blanks and comments between.
-    /// Anything else ends it, unless more of the pattern follows: then it is left for the reader
-    /// to refuse, so that a damaged line never cuts a pattern short in silence.
-    pub fn body(mut self, belongs: fn(&str) -> bool) -> impl Iterator<Item = Line<'a>> {
-        std::iter::from_fn(move || {
-            let line = self.next().filter(|line| !line.is_fence())?;
-            let is_pattern = line.text.is_empty() || line.is_comment() || belongs(line.text);
-            let resumes = || {
-                self.clone()
-                    .take_while(|l| !l.is_fence() && !l.text.is_empty())
-                    .take(8)
-                    .any(|l| belongs(l.text))
-            };
-            (is_pattern || resumes()).then_some(line)
-        })
+    /// How much of the text has been read.
+    pub fn offset(&self) -> usize {
+        if self.remainder.is_empty() { self.next_line } else { self.remainder.start }
     }
 
-    fn next_raw(&mut self) -> Option<&'a str> {
-        if self.unread.is_empty() {
+    /// Only the lines before `end`.
+    pub fn until(&self, end: usize) -> Self {
+        let remainder = self.remainder.start.min(end)..self.remainder.end.min(end);
+        Self { text: &self.text[..end], remainder, ..self.clone() }
+    }
+
+    /// Goes back to `offset`, which must lie in the line that was read last.
+    pub fn back_to(&self, offset: usize) -> Self {
+        Self { remainder: offset..self.remainder.end, ..self.clone() }
+    }
+
+    /// The same lines, whole, whatever markup they hold.
+    pub fn verbatim(&self) -> Self {
+        Self { heeds_markup: false, ..self.clone() }
+    }
+
+    /// Each line with the lines that start at it, and those that follow it.
+    pub fn places(&self) -> impl Iterator<Item = (Self, Line<'a>, Self)> + use<'a> {
+        let mut lines = self.clone();
+        std::iter::from_fn(move || Some((lines.clone(), lines.next()?, lines.clone())))
+    }
+
+    /// The next line that is neither blank nor a fence.
+    pub fn next_written(&self) -> Option<Line<'a>> {
+        self.clone().find(|line| !line.text.is_empty() && !line.is_fence)
+    }
+
+    /// Moves on to the next line, and returns the width of its quoting marks.
+    fn begin_line(&mut self) -> Option<usize> {
+        let unread = self.text.get(self.next_line..).filter(|unread| !unread.is_empty())?;
+        let length = unread.bytes().position(|b| b == b'\n' || b == b'\r');
+        let (whole, rest) = unread.split_at(length.unwrap_or(unread.len()));
+        let mut text = whole.trim_end_matches(is_blank);
+        text =
+            ["<br>", "<br/>", "<br />"].iter().find_map(|&t| text.strip_suffix(t)).unwrap_or(text);
+        let end = text.len();
+        while let Some(unquoted) = text.trim_start_matches(is_blank).strip_prefix('>') {
+            text = unquoted;
+        }
+        let start = end - text.len();
+        self.remainder = self.next_line + start..self.next_line + end;
+        // Converting to Windows line ends twice gives CR CR LF.
+        let ending = ["\r\r\n", "\r\n", "\r", "\n"].into_iter().find(|&end| rest.starts_with(end));
+        self.next_line += whole.len() + ending.map_or(0, str::len);
+        self.number += 1;
+        Some(whole[..start].chars().count())
+    }
+
+    /// The first run of backticks or tildes, or the first known `[tag]` or `<tag>`.
+    fn find_markup(&self, Line { text, offset, .. }: Line) -> Option<Range<usize>> {
+        const LONGEST_TAG: usize = 200;
+        let opens = |byte: u8| matches!(byte, b'`' | b'~' | b'[' | b'<');
+        // Having no early exit, this test runs on vectors. Long lines skip it, because one that is
+        // split at each of its tags would be scanned again for every part.
+        if text.len() < 256 && !text.bytes().fold(false, |any, byte| any | opens(byte)) {
             return None;
         }
-        let end = self.unread.bytes().position(|b| b == b'\n' || b == b'\r');
-        let (line, rest) = self.unread.split_at(end.unwrap_or(self.unread.len()));
-        // Converting to Windows line ends twice gives CR CR LF.
-        let endings = ["\r\r\n", "\r\n", "\r", "\n"];
-        self.unread = endings.iter().find_map(|ending| rest.strip_prefix(ending)).unwrap_or(rest);
-        self.number += 1;
-        Some(line)
+        text.bytes().enumerate().filter(|&(_, byte)| opens(byte)).find_map(|(start, byte)| {
+            let rest = &text[start..];
+            if matches!(byte, b'`' | b'~') {
+                let after = rest.trim_start_matches(char::from(byte));
+                let is_fence = rest.len() - after.len() >= 3;
+                let has_partner = self.is_in_backticks || offset + start < self.last_backtick;
+                let names_language = is_fence && after.bytes().all(|b| b.is_ascii_alphabetic());
+                let end = if names_language { text.len() } else { text.len() - after.len() };
+                return (is_fence || byte == b'`' && has_partner).then_some(start..end);
+            }
+            let inner = rest[1..].strip_prefix('/').unwrap_or(&rest[1..]);
+            let name = inner.bytes().take(16).take_while(u8::is_ascii_alphanumeric).count();
+            TAGS.iter().find(|tag| tag.eq_ignore_ascii_case(&inner[..name]))?;
+            let close = if byte == b'[' { b']' } else { b'>' };
+            Some(start..start + rest.bytes().take(LONGEST_TAG).position(|b| b == close)? + 1)
+        })
     }
 }
 
@@ -104,70 +154,32 @@ impl<'a> Iterator for Lines<'a> {
     type Item = Line<'a>;
 
     fn next(&mut self) -> Option<Line<'a>> {
-        let mut text = std::mem::take(&mut self.remainder);
-        if text.is_empty() {
-            let mut raw = self.next_raw()?;
-            while let Some(unquoted) = raw.trim_start().strip_prefix('>') {
-                raw = unquoted;
+        let follows_markup = !self.remainder.is_empty();
+        let quoting = if follows_markup { 0 } else { self.begin_line()? };
+        let untrimmed = &self.text[self.remainder.clone()];
+        let text = untrimmed.trim_start_matches(is_blank);
+        let blanks = &untrimmed[..untrimmed.len() - text.len()];
+        let mut line = Line {
+            number: self.number,
+            text,
+            offset: self.remainder.start + blanks.len(),
+            indent: quoting + blanks.chars().filter(|c| c.is_whitespace()).count(),
+            is_fence: false,
+        };
+        // A comment's text is its own, unless it is wrapped in markup.
+        let is_wrapped = follows_markup && text.ends_with([']', '>', '`']);
+        let may_have_markup = self.heeds_markup && (is_wrapped || !line.is_comment());
+        let length = match may_have_markup.then(|| self.find_markup(line)).flatten() {
+            Some(Range { start: 0, end }) => {
+                line.is_fence = true;
+                self.is_in_backticks ^= text.starts_with('`');
+                end
             }
-            text = strip_line_break_tag(raw.trim_end());
-        }
-        let indent = text.len() - text.trim_start().len();
-        let mut line = Line { number: self.number, text: text.trim(), indent };
-        if !line.is_comment() {
-            match find_markup(line.text) {
-                Some(markup) if markup.start == 0 => {
-                    (line.text, self.remainder) = (FENCE, &line.text[markup.end..])
-                }
-                Some(markup) => {
-                    (line.text, self.remainder) =
-                        (line.text[..markup.start].trim_end(), &line.text[markup.start..])
-                }
-                None => {}
-            }
-        }
+            Some(markup) => markup.start,
+            None => text.len(),
+        };
+        self.remainder.start = line.offset + length;
+        line.text = text[..length].trim_end_matches(is_blank);
         Some(line)
     }
-}
-
-fn strip_line_break_tag(text: &str) -> &str {
-    ["<br>", "<br/>", "<br />"].iter().find_map(|tag| text.strip_suffix(tag)).unwrap_or(text)
-}
-
-/// The first run of backticks or tildes, or the first known `[tag]` or `<tag>`.
-fn find_markup(text: &str) -> Option<std::ops::Range<usize>> {
-    const LONGEST_TAG: usize = 200;
-    let opens = |byte: u8| matches!(byte, b'`' | b'~' | b'[' | b'<');
-    // Having no early exit, this test runs on vectors. Long lines skip it, because one that is
-    // split at each of its tags would be scanned again for every part.
-    if text.len() < 256 && !text.bytes().fold(false, |any, byte| any | opens(byte)) {
-        return None;
-    }
-    text.bytes().enumerate().filter(|&(_, byte)| opens(byte)).find_map(|(start, byte)| {
-        let rest = &text[start..];
-        if matches!(byte, b'`' | b'~') {
-            let after = rest.trim_start_matches(char::from(byte));
-            let is_fence = rest.len() - after.len() >= 3;
-            let names_language = is_fence && after.bytes().all(|b| b.is_ascii_alphabetic());
-            let end = if names_language { text.len() } else { text.len() - after.len() };
-            return (is_fence || byte == b'`').then_some(start..end);
-        }
-        let inner = rest[1..].strip_prefix('/').unwrap_or(&rest[1..]);
-        let name = inner.bytes().take(16).take_while(u8::is_ascii_alphanumeric).count();
-        TAGS.iter().find(|tag| tag.eq_ignore_ascii_case(&inner[..name]))?;
-        let close = if byte == b'[' { b']' } else { b'>' };
-        Some(start..start + rest.bytes().take(LONGEST_TAG).position(|b| b == close)? + 1)
-    })
-}
-
-/// `text` after `prefix`, in any letter case.
-pub fn strip_keyword<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
-    text.split_at_checked(prefix.len())
-        .filter(|(start, _)| start.eq_ignore_ascii_case(prefix))
-        .map(|parts| parts.1)
-}
-
-/// Editors turn three dots into one character; in a picture they are three cells.
-pub fn spell_out_ellipses(text: &str) -> Cow<'_, str> {
-    if text.contains('…') { text.replace('…', "...").into() } else { text.into() }
 }

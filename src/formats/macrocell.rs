@@ -4,10 +4,15 @@ use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
 
-use super::{Fault, ReadError, draft::Draft, lines::Lines};
+use super::{
+    body::{Body, Extent, Grammar, Role, is_mostly, stretches},
+    characters::{plain, strip_keyword},
+    draft::Draft,
+    error::{Fault, ReadError},
+    lines::{Line, Lines},
+};
 use crate::life::{
-    LimitError, Rows,
-    engine::Body,
+    LimitError, Rows, engine,
     hashlife::{
         Tree,
         store::{EMPTY, Id, LEAF_LEVEL, Leaf, Store, TILE_LEVEL},
@@ -17,8 +22,40 @@ use crate::life::{
 /// The level of the file's own leaves, which are 8 x 8.
 const PICTURE_LEVEL: u8 = 3;
 
-fn resembles_node(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '.' | '*' | '$'))
+const LEAF_SYMBOLS: [char; 3] = ['.', '*', '$'];
+
+pub fn is_header(text: &str) -> bool {
+    strip_keyword(text, "[M2]").is_some()
+}
+
+#[derive(Clone, Copy)]
+struct Nodes;
+
+impl Grammar for Nodes {
+    const HAS_HEADER: bool = true;
+
+    fn judge(&self, text: &str) -> Role {
+        let in_leaf = |c: char| LEAF_SYMBOLS.contains(&c);
+        let in_branch = |c: char| c.is_ascii_digit() || c == ' ';
+        let numbers = |text: &str| text.split_whitespace().count();
+        if text.chars().all(in_branch) && numbers(text) == 5
+            || text.chars().all(in_leaf) && text.contains('$')
+        {
+            Role::Cells
+        } else if is_mostly(text, |c| in_leaf(c) || in_branch(c)) {
+            Role::Damaged
+        } else if stretches(text, in_branch).any(|stretch| numbers(stretch.text) >= 4)
+            || text.contains("*$")
+        {
+            Role::AmidWords
+        } else {
+            Role::Prose
+        }
+    }
+
+    fn begins_another(&self, line: Line) -> bool {
+        is_header(line.text)
+    }
 }
 
 /// A square smaller than the store's leaves is kept in the top-left corner of one.
@@ -26,22 +63,33 @@ fn resembles_node(text: &str) -> bool {
 struct Square {
     level: u8,
     id: Id,
+    /// Whether a later node refers to it.
+    is_used: bool,
 }
 
-pub fn read(draft: &mut Draft, mut lines: Lines) -> Result<(), ReadError> {
+impl Square {
+    fn new(level: u8, id: Id) -> Self {
+        Self { level, id, is_used: false }
+    }
+}
+
+pub fn read<'a>(draft: &mut Draft, lines: Lines<'a>) -> Result<Extent<'a>, ReadError> {
     let mut store = Store::default();
     let mut squares: Vec<Square> = Vec::new();
-    lines.next();
-    for line in lines.body(resembles_node).filter(|line| !line.text.is_empty()) {
-        if line.is_comment() {
+    let mut body = Body::after_header(Nodes, lines)?;
+    for item in &mut body {
+        let (line, role) = item?;
+        if role == Role::Comment {
             draft.read_comment(line)?;
+        }
+        if !role.is_for_the_reader() {
             continue;
         }
-        let square = if line.text.starts_with(['.', '*', '$']) {
-            read_picture(line.text)
-                .map(|leaf| Square { level: PICTURE_LEVEL, id: store.add_leaf(&leaf) })
+        let text = plain(line.text);
+        let square = if text.starts_with(LEAF_SYMBOLS) {
+            read_picture(&text).map(|leaf| Square::new(PICTURE_LEVEL, store.add_leaf(&leaf)))
         } else {
-            read_node(line.text, &squares, &mut store, draft)
+            read_node(&text, &mut squares, &mut store, draft)
         };
         squares.push(square.map_err(|fault| line.error(fault))?);
         draft
@@ -49,17 +97,20 @@ pub fn read(draft: &mut Draft, mut lines: Lines) -> Result<(), ReadError> {
             .allows(u128::from(store.memory()) + size_of_val(&squares[..]) as u128)?;
     }
 
-    let mut root = squares.last().copied().unwrap_or(Square { level: TILE_LEVEL, id: EMPTY });
+    let mut root = squares.pop().unwrap_or(Square::new(TILE_LEVEL, EMPTY));
+    if squares.iter().any(|square| !square.is_used) {
+        draft.warn("some nodes are no part of the last one, so the pattern may be cut off");
+    }
     if root.level < TILE_LEVEL {
         let (mut rows, margin) = (Rows::EMPTY, 32 - (1 << (root.level - 1)));
         for (y, &row) in store.leaf(root.id).iter().enumerate() {
             rows[y + margin] = u64::from(row) << margin;
         }
-        root = Square { level: TILE_LEVEL, id: store.add_tile(&rows) };
+        root = Square::new(TILE_LEVEL, store.add_tile(&rows));
     }
     let id = store.collect_garbage(root.id);
-    draft.place_absolute(Body::Tree(Box::new(Tree::new(store, id, root.level))));
-    Ok(())
+    draft.place_absolute(engine::Body::Tree(Box::new(Tree::new(store, id, root.level))));
+    Ok(body.extent)
 }
 
 fn read_picture(text: &str) -> Result<Leaf, Fault> {
@@ -80,7 +131,7 @@ fn read_picture(text: &str) -> Result<Leaf, Fault> {
 
 fn read_node(
     text: &str,
-    squares: &[Square],
+    squares: &mut [Square],
     store: &mut Store,
     draft: &mut Draft,
 ) -> Result<Square, Fault> {
@@ -101,16 +152,17 @@ fn read_node(
             cell[0] = draft.is_alive(node)?.into();
             store.add_leaf(&cell)
         } else {
-            let child = usize::try_from(node - 1).ok().and_then(|index| squares.get(index));
+            let child = usize::try_from(node - 1).ok().and_then(|index| squares.get_mut(index));
             let child = child.ok_or(Fault::UndefinedNode(node))?;
             if child.level != level - 1 {
                 return Err(Fault::WrongLevel { node, found: child.level, expected: level - 1 });
             }
+            child.is_used = true;
             child.id
         };
     }
     if level > LEAF_LEVEL {
-        return Ok(Square { level, id: store.join(level, quarters) });
+        return Ok(Square::new(level, store.join(level, quarters)));
     }
     let (mut leaf, half) = ([0; 32], 1 << (level - 1));
     for (corner, quarter) in quarters.into_iter().enumerate() {
@@ -118,7 +170,7 @@ fn read_node(
             leaf[y + corner / 2 * half] |= row << (corner % 2 * half);
         }
     }
-    Ok(Square { level, id: store.add_leaf(&leaf) })
+    Ok(Square::new(level, store.add_leaf(&leaf)))
 }
 
 /// Writes the nodes, which follow the header and the comments.

@@ -1,82 +1,21 @@
 //! A board of 0s and 1s, one row to a line, as typed or as saved from a spreadsheet.
 
-use super::{Fault, ReadError, draft::Draft, lines::Lines};
-use crate::{
-    life::{CellsBuilder, Pos, Size, board::BoardError},
-    text::excerpt,
+use super::{
+    board::{BoardReader, is_number, value_of},
+    body::{Body, Extent, Grammar, Role, gap_after, without_remark},
+    characters::plain,
+    draft::Draft,
+    error::{Fault, ReadError},
+    lines::{Line, Lines},
 };
 
-/// Collects an m x n board cell by cell, and holds every row to the first one's length.
-pub struct BoardReader {
-    cells: CellsBuilder,
-    size: Size,
-    column: u64,
-}
-
-impl BoardReader {
-    pub fn new(draft: &Draft) -> Self {
-        Self { cells: draft.builder(), size: Size::default(), column: 0 }
-    }
-
-    pub fn cell(&mut self, field: &str) -> Result<(), Fault> {
-        let at = Pos::new(self.column as i64, self.size.height as i64);
-        self.column += 1;
-        match value_of(field) {
-            Some(true) => Ok(self.cells.add_cell(at)?),
-            Some(false) => Ok(()),
-            None => Err(Fault::NotACell {
-                row: self.size.height + 1,
-                column: self.column,
-                found: excerpt(field),
-            }),
-        }
-    }
-
-    pub fn end_row(&mut self) -> Result<(), Fault> {
-        let found = std::mem::take(&mut self.column);
-        self.size.height += 1;
-        if self.size.height == 1 {
-            self.size.width = found;
-        } else if found != self.size.width {
-            let (row, found, expected) =
-                (self.size.height as usize, found as usize, self.size.width as usize);
-            return Err(BoardError::Ragged { row, found, expected }.into());
-        }
-        Ok(())
-    }
-
-    pub fn finish(self, draft: &mut Draft) -> Result<(), ReadError> {
-        Ok(draft.place_board(self.cells.finish()?, self.size)?)
-    }
-}
-
-fn value_of(field: &str) -> Option<bool> {
-    let field = unquoted(field);
-    // NumPy writes 1.000e+00, and some spreadsheets 1,0.
-    let is_decimal = || matches!(field.as_bytes(), [b'0'..=b'9', b'.' | b',' | b'e' | b'E', ..]);
-    match field {
-        "0" | "1" => Some(field == "1"),
-        _ if is_decimal() => {
-            let number: f64 = field.replace(',', ".").parse().ok()?;
-            (number == 0.0 || number == 1.0).then_some(number == 1.0)
-        }
-        _ if field.eq_ignore_ascii_case("true") => Some(true),
-        _ => field.eq_ignore_ascii_case("false").then_some(false),
-    }
-}
-
-fn unquoted(field: &str) -> &str {
-    field.trim_matches(['"', '\'', '“', '”', ' '])
-}
-
-/// The row without brackets, and without the empty cells that a spreadsheet saves around it.
-fn trimmed(text: &str) -> &str {
-    text.trim_matches(['[', ']', '(', ')', '|', ',', ';', ' ', '\t', '"'])
-}
+const SEPARATORS: [char; 4] = [';', '\t', '|', ','];
+/// Brackets, and the empty cells that a spreadsheet saves around a row.
+const MARGIN: [char; 14] = ['[', ']', '(', ')', '{', '}', '|', ',', ';', ' ', '\t', '"', '\'', '`'];
 
 fn fields(text: &str) -> Box<dyn Iterator<Item = &str> + '_> {
-    let text = trimmed(text);
-    if let Some(separator) = [';', '\t', '|', ','].into_iter().find(|&c| text.contains(c)) {
+    let text = without_remark(text).trim_matches(MARGIN);
+    if let Some(separator) = SEPARATORS.into_iter().find(|&c| text.contains(c)) {
         Box::new(text.split(separator))
     } else if text.bytes().all(|byte| byte.is_ascii_digit()) {
         Box::new(text.split_inclusive(|_| true))
@@ -86,41 +25,135 @@ fn fields(text: &str) -> Box<dyn Iterator<Item = &str> + '_> {
 }
 
 pub fn is_row(text: &str) -> bool {
-    !trimmed(text).is_empty() && fields(text).all(|field| value_of(field).is_some())
+    let mut fields = fields(text).peekable();
+    fields.peek().is_some() && fields.all(|field| value_of(field).is_some())
 }
 
-/// Whether `text` is a row, though perhaps a damaged or an empty one.
-pub fn resembles_row(text: &str) -> bool {
-    let is_number =
-        |field: &str| value_of(field).is_some() || unquoted(field).parse::<f32>().is_ok();
-    let balance: i64 = fields(text).map(|field| if is_number(field) { 1 } else { -1 }).sum();
-    !text.is_empty() && (balance > 0 || balance == 0 && fields(text).next().is_none_or(is_number))
+/// Whether cells follow a bracket that the line leaves open.
+fn opens_a_list(text: &str) -> bool {
+    let opened = text.matches(['[', '(', '{']).count();
+    let is_cell = |rest: &str| rest.trim_start().starts_with(['0', '1']);
+    opened > text.matches([']', ')', '}']).count()
+        && text.split(['[', '(', '{']).skip(1).any(is_cell)
 }
 
-pub fn read(draft: &mut Draft, lines: Lines) -> Result<(), ReadError> {
-    let rows = || {
-        lines
-            .clone()
-            .body(resembles_row)
-            .filter(|line| !trimmed(line.text).is_empty() && !line.is_comment())
-    };
-    let spells_out_zeros =
-        rows().any(|row| fields(row.text).any(|field| value_of(field) == Some(false)));
-    let mut board = BoardReader::new(draft);
-    let mut margin = None;
-    for line in rows() {
-        // Where dead cells are left empty, trimming would shift the live ones.
-        let own_margin =
-            line.indent + line.text.len() - line.text.trim_start_matches([',', ';']).len();
-        if *margin.get_or_insert(own_margin) != own_margin && !spells_out_zeros {
-            return Err(
-                line.error(Fault::unexpected("0 for a dead cell, not an empty one", line.text))
-            );
+/// The rows of one board.
+#[derive(Clone, Copy)]
+pub struct Rows {
+    width: usize,
+    /// Whether nothing stands between the cells.
+    is_compact: bool,
+    gap: usize,
+}
+
+impl Rows {
+    /// Rows like `text`, which must be one.
+    pub fn like(text: &str) -> Self {
+        let width = fields(text).count();
+        let is_compact = without_remark(text).trim_matches(MARGIN).len() == width;
+        Self { width, is_compact, gap: 0 }
+    }
+
+    /// The most cells that follow each other in `digits` with no word between them.
+    fn longest_stretch(&self, digits: &str) -> usize {
+        let is_gap = |c| MARGIN.contains(&c);
+        let stretches = digits.split(|c: char| !c.is_ascii_digit() && c != '.' && !is_gap(c));
+        let cells = stretches.map(|stretch| {
+            let numbers = stretch.split(is_gap).map(|number| number.trim_matches('.'));
+            match self.is_compact {
+                true => numbers.filter(|number| is_row(number)).map(str::len).sum(),
+                false => numbers.filter(|number| value_of(number).is_some()).count(),
+            }
+        });
+        cells.max().unwrap_or_default()
+    }
+}
+
+impl Grammar for Rows {
+    const HAS_HEADER: bool = false;
+
+    fn judge(&self, text: &str) -> Role {
+        if text.trim_matches(MARGIN).is_empty() {
+            return Role::Blank;
+        } else if is_row(text) {
+            return Role::Cells;
         }
-        fields(line.text)
+        let digits = text.to_lowercase().replace("true", "1").replace("false", "0");
+        let digits = digits.replace("e+", "");
+        let (cells, others) =
+            digits.chars().filter(|c| !MARGIN.contains(c)).fold((0, 0), |n, c| {
+                if matches!(c, '0' | '1' | '.') { (n.0 + 1, n.1) } else { (n.0, n.1 + 1) }
+            });
+        let words = || text.split(MARGIN).filter(|word| !word.is_empty());
+        let balance: i64 = words().map(|word| if is_number(word) { 1 } else { -1 }).sum();
+        let is_as_wide = self.is_compact && cells + others == self.width;
+        if balance > 0
+            || balance == 0 && words().next().is_some_and(is_number)
+            || (cells > others || is_as_wide) && digits.contains(['0', '1'])
+        {
+            Role::Damaged
+        } else if 4 * self.longest_stretch(&digits) >= 3 * self.width.max(2) - 2
+            || digits.contains("life 1.0")
+            || opens_a_list(text)
+        {
+            Role::AmidWords
+        } else {
+            Role::Prose
+        }
+    }
+
+    fn judge_comment(&self, text: &str) -> Role {
+        if opens_a_list(text) { Role::AmidWords } else { Role::Comment }
+    }
+
+    fn widest_gap(&self) -> usize {
+        self.gap
+    }
+}
+
+/// The board that has the first of `lines` among its rows.
+pub fn body_around<'a>(text: &Lines<'a>, mut lines: Lines) -> Body<'a, Rows> {
+    let row = lines.next().unwrap_or_default();
+    let rows = Rows::like(&plain(row.text));
+    Body::around(Rows { gap: gap_after(&rows, lines), ..rows }, text, row.offset)
+}
+
+pub fn read<'a>(draft: &mut Draft, mut body: Body<'a, Rows>) -> Result<Extent<'a>, ReadError> {
+    let has_zero = |line: Line| fields(&plain(line.text)).any(|f| value_of(f) == Some(false));
+    let spells_out_zeros = body.clone().map_while(Result::ok).any(|(line, _)| has_zero(line));
+
+    let mut board = BoardReader::new(draft.builder());
+    let (mut margin, mut first_comment, mut open_brackets) = (None, None, 0);
+    for item in &mut body {
+        let (line, role) = item?;
+        if role == Role::Comment {
+            first_comment.get_or_insert(line.number);
+            draft.read_comment(line)?;
+        }
+        if !role.is_for_the_reader() {
+            continue;
+        }
+        // Where dead cells are left empty, trimming would shift the live ones.
+        let text = plain(line.text);
+        let own_margin = line.indent + text.len() - text.trim_start_matches([',', ';']).len();
+        if *margin.get_or_insert(own_margin) != own_margin && !spells_out_zeros {
+            return Err(line.error(Fault::unexpected("0 for a dead cell, not an empty one", &text)));
+        }
+        // A bracket that closes nothing shows that the board began further up.
+        let count = |brackets| without_remark(&text).matches(brackets).count();
+        open_brackets =
+            usize::checked_sub(open_brackets + count(['[', '(', '{']), count([']', ')', '}']))
+                .ok_or(line.error(Fault::NeverOpened))?;
+        fields(&text)
             .try_for_each(|field| board.cell(field))
             .and_then(|()| board.end_row())
             .map_err(|fault| line.error(fault))?;
     }
-    board.finish(draft)
+    if let Some(line) = first_comment {
+        draft.warn(format!(
+            "the rows above and below the comment on line {line} were read as one board"
+        ));
+    }
+    board.finish(draft)?;
+    Ok(body.extent)
 }

@@ -1,20 +1,27 @@
 //! Pattern files: reading whatever people bring, and writing what Golly reads back.
 //!
-//! Bytes become text in [`decode`], text becomes clean lines in [`lines`], and [`detect`] finds
-//! the pattern among them. A format's own file only knows its grammar.
+//! Bytes become text in [`decode`], and text becomes clean lines in [`lines`]. [`detect`] finds
+//! the pattern among them, [`body`] decides which lines belong to it, and [`read`](mod@read)
+//! accounts for the others. A format's own file only knows its grammar.
 
 mod apgcode;
+mod board;
+mod body;
+mod brackets;
+mod characters;
+mod comments;
 mod decode;
 mod detect;
 mod draft;
 mod error;
-mod json;
 mod life105;
 mod life106;
 mod lines;
+mod loss;
 mod macrocell;
 mod matrix;
 mod plaintext;
+mod read;
 mod rle;
 #[cfg(test)]
 mod tests;
@@ -54,6 +61,8 @@ pub struct Loaded {
     pub warnings: Vec<String>,
     /// Whether the text held more than the document does, such as prose or a cell's marks.
     pub is_extract: bool,
+    /// Whether it was an m x n board of 0s and 1s.
+    pub is_matrix: bool,
 }
 
 /// A rule to use instead of a file's. The file's edges stay unless this names its own.
@@ -83,25 +92,19 @@ pub struct ReadOptions {
     pub rule: Option<RuleChoice>,
     pub input_limit: Bytes,
     pub memory_limit: Bytes,
-    /// [`Loaded::is_extract`] is only reliable with this, which costs another pass over the text.
-    pub looks_for_prose: bool,
 }
 
 impl Default for ReadOptions {
     fn default() -> Self {
-        Self {
-            rule: None,
-            input_limit: INPUT_LIMIT,
-            memory_limit: Bytes::DEFAULT_LIMIT,
-            looks_for_prose: false,
-        }
+        Self { rule: None, input_limit: INPUT_LIMIT, memory_limit: Bytes::DEFAULT_LIMIT }
     }
 }
 
 /// Reads a pattern in any format, which is recognised by its content.
 pub fn read(source: impl Read, options: ReadOptions) -> Result<Loaded, ReadError> {
-    let text = decode::text_of(source, options.input_limit)?;
+    let text = characters::with_plain_lines(decode::text_of(source, options.input_limit)?);
     let mut draft = draft::Draft::new(options);
-    let format = detect::read_into(&mut draft, lines::Lines::new(&text), options.looks_for_prose)?;
-    draft.finish(format)
+    let format = read::read_into(&mut draft, &lines::Lines::new(&text));
+    draft.check_rule()?;
+    draft.finish(format?)
 }

@@ -1,97 +1,257 @@
-//! Plaintext (`.cells`): a picture of `.` and `O`, after `!` comments.
+//! Plaintext (`.cells`): a picture of `.` and `O` after `!` comments, and bare pictures like it.
 
-use std::io::{self, Write};
+use std::{
+    borrow::Cow,
+    io::{self, Write},
+};
 
 use super::{
-    Fault, ReadError,
+    body::{Body, Extent, Grammar, Role, Stretch, gap_after, is_mostly, is_ruled, stretches},
+    characters::{plain, strip_keyword},
     draft::Draft,
-    lines::{Line, Lines, spell_out_ellipses},
+    error::{Fault, ReadError},
+    lines::{Line, Lines},
 };
 use crate::life::{About, Area, Cells, CellsBuilder, Offset, Pos, Size};
 
-const LIVE: [char; 3] = ['O', 'o', '*'];
+/// A picture draws its live cells with one of these sets, and its dead ones with one character.
+const LIVE: [&str; 3] = ["O*o", "Xx", "#"];
+const DEAD: [char; 3] = ['.', '-', '_'];
+const BLANKS: [char; 2] = [' ', '\t'];
 
-fn is_cell(character: char) -> bool {
-    matches!(character, '.' | '…') || LIVE.contains(&character)
+/// Whether `text` has only characters that some picture uses.
+pub fn is_drawn(text: &str) -> bool {
+    let is_live = |c| LIVE.iter().any(|set| set.contains(c));
+    text.chars().all(|c| DEAD.contains(&c) || BLANKS.contains(&c) || is_live(c))
 }
 
-fn is_row(text: &str) -> bool {
-    !text.is_empty() && text.chars().all(|c| is_cell(c) || c == ' ' || c == '\t')
+/// The rows of one picture.
+#[derive(Clone, Copy)]
+pub struct Rows {
+    live: &'static str,
+    /// The live character of the row that the picture was found by. Prose is searched for it.
+    usual: char,
+    dead: char,
+    width: usize,
+    gap: usize,
 }
 
-/// Whether `text` is a row, though perhaps a damaged one.
-pub fn resembles_row(text: &str) -> bool {
-    let cells = text.chars().filter(|&c| is_cell(c) && c != 'o').count();
-    is_row(text)
-        || !text.contains(' ') && 2 * cells >= text.len() && text.contains('.') && text.len() > 2
-        || text.starts_with('.') && !text.contains(' ')
-}
+impl Rows {
+    pub const STARS: Self =
+        Self { live: LIVE[0], usual: '*', dead: '.', width: 2, gap: usize::MAX };
 
-/// Whether the rows from `line` on hold a live cell, which a stray "..." in prose does not.
-pub fn begins_picture(line: Line, rest: &Lines) -> bool {
-    // Bounded, so that the search stays linear. So many rows are a picture anyway.
-    const ENOUGH: usize = 64;
-    if !resembles_row(line.text) {
-        return false;
+    /// Rows like `text`, if that is one with a live cell.
+    pub fn like(text: &str) -> Option<Self> {
+        let usual = text.chars().find(|c| !DEAD.contains(c) && !BLANKS.contains(c))?;
+        let live = LIVE.into_iter().find(|set| set.contains(usual))?;
+        let dead = text.chars().find(|c| DEAD.contains(c)).unwrap_or('.');
+        let rows = Self { live, usual, dead, width: text.len(), ..Self::STARS };
+        rows.is_row(text).then_some(rows)
     }
-    let rows = std::iter::once(line)
-        .chain(rest.clone())
-        .take_while(|l| l.text.is_empty() || resembles_row(l.text));
-    rows.take(ENOUGH)
-        .enumerate()
-        .any(|(n, row)| n == ENOUGH - 1 || is_row(row.text) && row.text.contains(LIVE))
-}
 
-pub fn is_empty_picture(text: &Lines) -> bool {
-    let mut lines = text.clone().filter(|line| !line.text.is_empty()).peekable();
-    lines.peek().is_some() && lines.all(|line| line.text.starts_with('!') || is_row(line.text))
-}
+    /// The first of `lines` may have only live cells. Then the other rows show the dead character.
+    pub fn with_dead_of(self, lines: Lines, text: &Lines) -> Self {
+        let rows = lines
+            .filter(|line| !line.is_fence)
+            .map(|line| plain(line.text))
+            .take_while(|row| is_drawn(row));
+        let mixed = rows.filter(|row| row.contains(self.usual));
+        let is_empty_row =
+            |row: &Cow<str>| row.trim_matches(DEAD).is_empty() && row.len() == self.width;
+        let empty = text.clone().map(|line| plain(line.text)).filter(is_empty_row);
+        let dead = mixed.chain(empty).find_map(|row| row.chars().find(|c| DEAD.contains(c)));
+        Self { dead: dead.unwrap_or(self.dead), ..self }
+    }
 
-/// Adds one row of a picture that starts at `at`, and returns its width.
-pub fn read_row(
-    cells: &mut CellsBuilder,
-    line: Line,
-    mut at: Pos,
-    blanks_are_cells: bool,
-) -> Result<u64, ReadError> {
-    let (text, start) = (spell_out_ellipses(line.text), at.x);
-    for (index, character) in text.char_indices() {
-        match character {
-            ' ' | '\t' if !blanks_are_cells => continue,
-            '.' | ' ' | '\t' => {}
-            _ if LIVE.contains(&character) => {
-                cells.add_cell(at).map_err(|error| line.error(error))?
+    pub fn is_row(&self, text: &str) -> bool {
+        text.chars().all(|c| c == self.dead || self.live.contains(c) || BLANKS.contains(&c))
+    }
+
+    fn is_as_wide(&self, text: &str) -> bool {
+        text.chars().count() == self.width && !text.contains(BLANKS)
+    }
+
+    fn is_symbol(&self, character: char) -> bool {
+        character == self.dead || character == self.usual
+    }
+
+    /// Whether a stretch of `text` looks like a row, and not like a full stop or a word's letter.
+    fn is_amid_words(&self, text: &str) -> bool {
+        let is_row = |stretch: Stretch| match stretch.text.contains(self.usual) {
+            true => stretch.stands_alone || stretch.text.len() >= self.width.clamp(2, 3),
+            false => stretch.starts_the_line,
+        };
+        let mut spaced = stretches(text, |c| self.is_symbol(c) || c == ' ');
+        stretches(text, |c| self.is_symbol(c)).any(is_row)
+            || spaced.any(|stretch| {
+                self.width > 1
+                    && stretch.text.trim().len() == self.width
+                    && (stretch.stands_alone || stretch.text.contains(' '))
+            })
+    }
+
+    /// Adds a row that starts at `at`, and returns its width.
+    pub fn read(
+        &self,
+        cells: &mut CellsBuilder,
+        row: impl Iterator<Item = char>,
+        start: Pos,
+    ) -> Result<u64, Fault> {
+        let mut at = start;
+        for character in row {
+            if self.live.contains(character) {
+                cells.add_cell(at)?;
+            } else if character != self.dead && !BLANKS.contains(&character) {
+                return Err(Fault::NotDrawn {
+                    dead: self.dead,
+                    live: self.usual,
+                    found: character,
+                });
             }
-            _ => return Err(line.error(Fault::unexpected("\".\", \"O\" or \"*\"", &text[index..]))),
+            at.x += 1;
         }
-        at.x += 1;
+        Ok(at.x.abs_diff(start.x))
     }
-    Ok(at.x.abs_diff(start))
 }
 
-pub fn read(draft: &mut Draft, lines: Lines) -> Result<(), ReadError> {
-    let rows = || {
-        lines.clone().body(resembles_row).filter(|line| !line.is_comment() && !line.text.is_empty())
-    };
-    // A picture without dots draws its dead cells as blanks, so there the indent counts.
-    let margin =
-        rows().map(|row| (!row.text.contains(['.', '…'])).then_some(row.indent)).min().flatten();
+impl Grammar for Rows {
+    const HAS_HEADER: bool = false;
+
+    fn judge(&self, text: &str) -> Role {
+        let is_as_wide = self.is_as_wide(text);
+        let is_sign = |c| self.is_symbol(c) || ".-_O*X#".contains(c);
+        if self.is_row(text) {
+            Role::Cells
+        } else if is_ruled(text) && !is_as_wide {
+            Role::Prose
+        } else if is_mostly(text, is_sign) || is_as_wide && text.contains(self.usual) {
+            Role::Damaged
+        } else if self.is_amid_words(text) {
+            Role::AmidWords
+        } else {
+            Role::Prose
+        }
+    }
+
+    /// Where `#` is a live cell, a comment is what would be prose without it.
+    fn judge_comment(&self, text: &str) -> Role {
+        let Some(rest) = text.strip_prefix('#') else { return Role::Comment };
+        let is_as_wide = self.is_as_wide(text);
+        let is_row = match self.usual {
+            '#' if rest.starts_with(BLANKS) => self.judge(rest) != Role::Prose,
+            '#' => self.judge(text) != Role::Prose,
+            _ => is_as_wide && rest.contains(self.dead) && is_drawn(rest),
+        };
+        if is_row { self.judge(text) } else { Role::Comment }
+    }
+
+    fn begins_another(&self, line: Line) -> bool {
+        strip_keyword(line.text, "!Name:").is_some()
+    }
+
+    fn widest_gap(&self) -> usize {
+        self.gap
+    }
+}
+
+/// Whether the cells of `row` stand as far apart as `pitch`, which the first row sets.
+pub fn is_evenly_spaced(row: &str, pitch: &mut Option<usize>) -> bool {
+    let columns = row.match_indices(|c| !BLANKS.contains(&c)).map(|(column, _)| column);
+    columns
+        .enumerate()
+        .skip(1)
+        .all(|(index, column)| column == index * *pitch.get_or_insert(column))
+}
+
+/// How a picture is set out, which only all of its rows together can tell.
+#[derive(Default)]
+struct Layout {
+    /// Without dead characters, blanks are the dead cells, and so is the indent beyond this one.
+    margin: Option<usize>,
+    /// Whether the rows are filled up with dead cells. Then a blank line is not a row.
+    is_padded: bool,
+}
+
+impl Layout {
+    fn of(body: Body<Rows>) -> Result<Self, ReadError> {
+        let rows = body.grammar;
+        let (mut has_dead, mut pads, mut is_ragged) = (false, false, false);
+        let (mut margin, mut above, mut first) = (usize::MAX, None, None);
+        // The first row whose blanks or indent differ from the others', and the first live
+        // character of a second kind.
+        let (mut spaced_oddly, mut indented_oddly, mut mixed) = (None, None, None);
+        let (mut spacing, mut indent) = (None, None);
+        for item in body {
+            let (line, role) = item?;
+            if role != Role::Cells {
+                above = above.filter(|_| role != Role::Blank);
+                continue;
+            }
+            let text = plain(line.text);
+            has_dead |= text.contains(rows.dead);
+            pads |= text.ends_with(rows.dead) && text.contains(|c| rows.live.contains(c));
+            is_ragged |= above.replace(text.len()).is_some_and(|width| width != text.len());
+            margin = margin.min(line.indent);
+            if text.contains(|c| c != rows.usual && rows.live.contains(c)) {
+                mixed.get_or_insert(line);
+            }
+            if !is_evenly_spaced(&text, &mut spacing) {
+                spaced_oddly.get_or_insert(line);
+            }
+            // A selection often starts within the first row's indent.
+            let is_first = *first.get_or_insert(line.number) == line.number;
+            if (!is_first || line.indent > 0) && *indent.get_or_insert(line.indent) != line.indent {
+                indented_oddly.get_or_insert(line);
+            }
+        }
+        let doubt = match has_dead {
+            true => spaced_oddly.or(indented_oddly.filter(|_| is_ragged)).zip(Some(Fault::Blanks)),
+            false => mixed.zip(Some(Fault::TwoLiveCharacters)),
+        };
+        match doubt {
+            Some((line, fault)) => Err(line.error(fault)),
+            None => {
+                Ok(Self { margin: (!has_dead).then_some(margin), is_padded: pads && !is_ragged })
+            }
+        }
+    }
+}
+
+/// `body` is a part of `text`.
+pub fn read<'a>(
+    draft: &mut Draft,
+    text: &Lines,
+    mut body: Body<'a, Rows>,
+) -> Result<Extent<'a>, ReadError> {
+    let rows = body.grammar;
+    let layout = Layout::of(body.clone())?;
+    let has_header = text.until(body.extent.start).any(|line| line.text.starts_with('!'));
+    let blanks_are_rows = has_header || !layout.is_padded;
+    if !blanks_are_rows {
+        let mut after_first_row = body.extent.rest.clone();
+        after_first_row.next();
+        body.grammar.gap = gap_after(&rows, after_first_row);
+    }
 
     let mut cells = draft.builder();
     let (mut at, mut size) = (Pos::ORIGIN, Size::default());
-    for line in lines.clone().body(resembles_row) {
-        if line.is_comment() {
-            draft.read_comment(line)?;
-            continue;
+    for item in &mut body {
+        match item? {
+            (line, Role::Comment) => draft.read_comment(line)?,
+            (_, Role::Blank) => at.y += i64::from(blanks_are_rows),
+            (line, _) => {
+                let indent = layout.margin.map_or(0, |margin| line.indent.saturating_sub(margin));
+                let text = plain(line.text);
+                let row = text.chars().filter(|c| layout.margin.is_some() || !BLANKS.contains(c));
+                let width = rows.read(&mut cells, row, at + Offset::new(indent as i64, 0));
+                let width = width.map_err(|fault| line.error(fault))? + indent as u64;
+                at.y += 1;
+                size = Size::new(size.width.max(width), at.y as u64);
+            }
         }
-        if !line.text.is_empty() {
-            let indent = Offset::new(margin.map_or(0, |margin| (line.indent - margin) as i64), 0);
-            let width = read_row(&mut cells, line, at + indent, margin.is_some())?;
-            size = Size::new(size.width.max(width + indent.dx as u64), at.y as u64 + 1);
-        }
-        at.y += 1;
     }
-    Ok(draft.place(cells.finish()?, Pos::ORIGIN, size)?)
+    draft.place(cells.finish()?, Pos::ORIGIN, size)?;
+    Ok(body.extent)
 }
 
 pub fn write(out: &mut impl Write, cells: &Cells, about: &About) -> io::Result<()> {

@@ -1,4 +1,4 @@
-//! The formats that can be written, and what each of them cannot hold.
+//! The formats that can be written.
 
 use std::{
     io::{self, Write},
@@ -7,10 +7,10 @@ use std::{
 
 use flate2::{Compression, write::GzEncoder};
 
-use super::{Document, INPUT_LIMIT, LONGEST_COMMENT, json, life106, macrocell, plaintext, rle};
+use super::{Document, INPUT_LIMIT, LONGEST_COMMENT, brackets, life106, macrocell, plaintext, rle};
 use crate::{
     atomic,
-    life::{About, Area, Boundary, Bytes, Cells, Edges, LimitError, Pos, Rule, Ruleset, Size},
+    life::{About, Area, Bytes, Cells, Edges, LimitError, Ruleset, Size},
     text::{grouped, one_line},
 };
 
@@ -76,45 +76,6 @@ impl Format {
         })
     }
 
-    /// A sentence on what writing `document` in this format would lose, if anything.
-    pub fn loss(self, document: &Document) -> Option<String> {
-        /// Golly reads RLE with 32-bit numbers.
-        const GOLLY_AREA: Area = Area {
-            min: Pos::new(-1_000_000_000, -1_000_000_000),
-            max: Pos::new(1_000_000_000, 1_000_000_000),
-        };
-        let Document { state, about } = document;
-        let Ruleset { rule, edges } = state.ruleset;
-        let bounds = state.body.measure().ok()?.1;
-        let is_board = self == Self::Json && edges.finite_area().is_some();
-        let keeps_edges = if self == Self::Json {
-            is_board && edges.boundary() == Some(Boundary::Wall)
-        } else {
-            edges == Edges::OPEN
-        };
-        let keeps_position =
-            is_board || self == Self::Life106 || bounds.is_none_or(|b| b.min == Pos::ORIGIN);
-        let kept = match self {
-            Self::Mc => return None,
-            Self::Rle => {
-                let too_far = bounds.is_some_and(|bounds| !GOLLY_AREA.encloses(bounds));
-                return too_far.then(|| {
-                    "Golly cannot read RLE beyond ±10^9 cells; macrocell suits it better".into()
-                });
-            }
-            _ => [
-                ("the rule", rule == Rule::LIFE),
-                ("the edges", keeps_edges),
-                ("the position", keeps_position),
-                ("the generation", state.generation == 0),
-                ("the name and comments", self == Self::Cells || *about == About::default()),
-            ],
-        };
-        let lost: Vec<&str> = kept.iter().filter(|part| !part.1).map(|part| part.0).collect();
-        (!lost.is_empty())
-            .then(|| format!("{} cannot hold {}; RLE can", self.name(), lost.join(", ")))
-    }
-
     /// `limit` bounds the memory for expanding a tree. A refusal comes before any output.
     pub fn write(
         self,
@@ -152,7 +113,7 @@ impl Format {
             Self::Json => {
                 let area = state.ruleset.edges.finite_area().or(bounds);
                 check_picture(area, 2)?;
-                json::write(out, &*state.body.cells(limit)?, area)?;
+                brackets::write(out, &*state.body.cells(limit)?, area)?;
             }
         }
         Ok(())
@@ -203,12 +164,13 @@ pub fn write_cells(out: &mut impl Write, cells: &Cells) -> io::Result<()> {
 }
 
 /// RLE for the clipboard. Position only matters on a bounded board, so only there is it given.
-pub fn to_rle(cells: &Cells, ruleset: Ruleset) -> String {
+pub fn to_rle(cells: &Cells, ruleset: Ruleset, about: &About) -> String {
     let mut text = Vec::new();
     // Writing to memory cannot fail.
     if ruleset.edges != Edges::OPEN {
         let _ = rle::write_position(&mut text, cells.bounds(), ruleset.edges, 0);
     }
+    let _ = write_comments(&mut text, about);
     let _ = rle::write(&mut text, cells, ruleset);
     String::from_utf8(text).unwrap_or_default()
 }

@@ -58,6 +58,80 @@ fn a_refused_write_leaves_the_old_file() {
 }
 
 #[test]
+#[cfg(unix)]
+fn output_to_a_stream_keeps_what_the_shell_put_there() {
+    let folder = tempfile::tempdir().unwrap();
+    let board = "[[1,1],[1,1]]\n";
+    for (script, expected) in [
+        ("echo old >log; run -o /dev/stdout >>log", format!("old\n{board}")),
+        ("echo old >log; run -o /dev/fd/3 3>>log", format!("old\n{board}")),
+        ("{ echo a; run -o /dev/stdout; echo z; } >log", format!("a\n{board}z\n")),
+    ] {
+        let script = format!("run() {{ echo '[[1,1],[1,0]]' | \"$0\" run - \"$@\"; }}; {script}");
+        let mut shell = Command::new("sh");
+        assert!(
+            shell.args(["-c", &script, PROGRAM]).current_dir(&folder).status().unwrap().success()
+        );
+        assert_eq!(fs::read_to_string(folder.path().join("log")).unwrap(), expected);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_interrupted_write_leaves_the_old_file_and_no_other() {
+    use std::os::unix::process::ExitStatusExt;
+    for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
+        let folder = tempfile::tempdir().unwrap();
+        let files = || fs::read_dir(&folder).unwrap().count();
+        fs::write(folder.path().join("a.gif"), "old").unwrap();
+        // The tests may themselves run with signals ignored.
+        let mut command = Command::new("env");
+        command.args(["--default-signal", PROGRAM, "render", "acorn", "--frames", "9999"]);
+        let mut child = command.args(["-o", "a.gif"]).current_dir(&folder).spawn().unwrap();
+        while files() == 1 && child.try_wait().unwrap().is_none() {
+            std::thread::yield_now();
+        }
+        Command::new("sh")
+            .args(["-c", &format!("kill -{signal} {}", child.id())])
+            .status()
+            .unwrap();
+        assert_eq!(child.wait().unwrap().signal(), Some(signal));
+        assert_eq!((files(), fs::read(folder.path().join("a.gif")).unwrap()), (1, b"old".into()));
+    }
+}
+
+#[test]
+fn a_note_says_when_golly_will_not_open_the_output() {
+    for (rule, format, is_noted) in
+        [("B03/S23", "mc", true), ("B03/S23", "rle", false), ("B03/S238", "mc", false)]
+    {
+        let input = format!("[M2]\n#R {rule}\n***$");
+        let outcome = lifescope(&["run", "-", "--format", format], &input);
+        assert_eq!((outcome.code, outcome.err.contains("Golly")), (Some(0), is_noted), "{rule}");
+    }
+}
+
+#[test]
+fn a_note_gives_the_rate_that_a_gif_gets_instead_of_the_one_asked_for() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.gif");
+    for (asked, delay, noted) in [
+        (None, 8, None),
+        (Some("25"), 4, None),
+        (Some("30"), 3, Some("33.3 frames")),
+        (Some("120"), 2, Some("50 frames")),
+    ] {
+        let mut arguments =
+            vec!["render", "blinker", "--size", "9x9", "-o", path.to_str().unwrap()];
+        arguments.extend(asked.into_iter().flat_map(|rate| ["--fps", rate]));
+        let said = lifescope(&arguments, "").err;
+        assert!(noted.map_or(said.is_empty(), |rate| said.contains(rate)), "{said}");
+        let mut decoder = gif::Decoder::new(fs::File::open(&path).unwrap()).unwrap();
+        assert_eq!(decoder.read_next_frame().unwrap().unwrap().delay, delay);
+    }
+}
+
+#[test]
 fn bad_input_exits_1_and_bad_usage_2() {
     for (arguments, code, cause) in [
         (&["run", "nothing-here"][..], 1, "no such file"),

@@ -1,7 +1,7 @@
 //! A private X server with the program on it, driven by xdotool.
 
 use std::{
-    io::{BufRead, BufReader, Read},
+    io::{BufRead, BufReader, Read, Write},
     process::{Child, Command, Stdio},
     thread::sleep,
     time::{Duration, Instant},
@@ -97,17 +97,22 @@ impl Desktop {
         ticks() - before
     }
 
-    /// The board as the program copies it.
-    pub fn copied(&self) -> String {
-        let mut stale = self
+    pub fn set_clipboard(&self, text: &str) {
+        let mut xclip = self
             .command("xclip")
             .args(["-selection", "clipboard"])
-            .stdin(Stdio::null())
+            .stdin(Stdio::piped())
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .spawn()
             .unwrap();
-        stale.wait().unwrap();
+        xclip.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
+        xclip.wait().unwrap();
+    }
+
+    /// The board as the program copies it.
+    pub fn copied(&self) -> String {
+        self.set_clipboard("");
         self.keys("ctrl+c");
         self.eventually("the board is copied", |desktop| !desktop.clipboard().is_empty());
         self.clipboard()

@@ -92,6 +92,32 @@ fn find_a_gun_aim_it_run_nudge_and_share() {
 
 #[test]
 #[ignore = "needs Xvfb"]
+fn a_copy_of_the_whole_board_keeps_its_credits() {
+    let mut desktop = Desktop::new(1);
+    desktop.launch(&["gosper-glider-gun", "--paused"]);
+    let copied = desktop.copied();
+    assert!(copied.starts_with("#N Gosper glider gun\n#O Bill Gosper"), "{copied}");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn paste_a_matrix_step_it_and_copy_the_answer() {
+    let mut desktop = Desktop::new(1);
+    desktop.launch(&[]);
+    desktop.set_clipboard("[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]");
+    desktop.keys("ctrl+v");
+    desktop.eventually("it is offered as a board", |desktop| desktop.is_lit(436, 402));
+    desktop.keys("Return");
+    desktop.eventually("the garden has gone", |desktop| desktop.title().starts_with("Untitled"));
+    desktop.click(1170, 283);
+    desktop.eventually("the next state is copied", |desktop| {
+        desktop.click(1210, 317);
+        desktop.clipboard() == "[[0,0,0],[1,0,1],[0,1,1],[0,1,0]]"
+    });
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
 fn with_no_graphics_adapter_the_window_gives_advice() {
     let desktop = Desktop::new(1);
     let output = desktop

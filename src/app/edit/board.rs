@@ -17,12 +17,18 @@ use crate::{
         view::{Aim, View, camera},
     },
     library::Entry,
-    life::{About, Area, Bytes, Pattern, Ruleset, Size, Soup, Symmetry, history::Recording},
+    life::{
+        About, Area, Boundary, Bytes, Edges, Pattern, Ruleset, Size, Soup, Symmetry,
+        history::Recording,
+    },
     progress::Progress,
 };
 
 /// Every job that ends in a new board, so that the one asked for last is the one that comes.
 pub const OPENING: Lane = Lane::announced("Opening", Order::AfterSaves);
+
+/// Of a board or a soup whose size is chosen in the window.
+pub const LONGEST_SIDE: u64 = 1_000_000;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<SoupRecipe>();
@@ -107,6 +113,14 @@ pub fn clear(
         view.return_to(view.place());
     });
     commands.run(centre_symmetry);
+}
+
+/// An empty m x n board under the present rule.
+pub fn start_walled(In(size): In<Size>, grid: Res<Grid>, mut commands: Commands) {
+    let ruleset = Ruleset { edges: Edges::new(Boundary::Wall, size), ..grid.ruleset() };
+    let empty = Pattern::new(default(), ruleset, 0);
+    commands.run_with(start, Recording::new(empty, default(), grid.limit()));
+    commands.change(Playback::pause);
 }
 
 pub struct MakeSoup {

@@ -1,8 +1,14 @@
-//! Copying as RLE, and pasting any pattern as a stamp or as a board.
+//! Copying as RLE or as a matrix, and pasting any pattern as a stamp or as a board.
+
+use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::open::{Opened, note};
+use super::{
+    matrix,
+    open::{Opened, note},
+    question::Question,
+};
 use crate::{
     app::{
         edit::{Alteration, Editor, Stamp, board::OPENING, queue},
@@ -13,9 +19,9 @@ use crate::{
         simulation::Grid,
     },
     formats::{self, Loaded, ReadOptions},
-    life::{Area, Bytes, Cells, Edges, Rule, Ruleset},
+    life::{About, Area, Bytes, Cells, Edges, Pattern, Rule, Ruleset, Size},
     progress::Progress,
-    text::counted,
+    text::{counted, grouped},
 };
 
 const COPYING: Lane = Lane::announced("Copying", Order::Newest);
@@ -25,46 +31,78 @@ const PASTING: Lane = Lane::announced("Pasting", Order::Newest);
 pub fn copy(In(cuts): In<bool>, grid: Res<Grid>, editor: Res<Editor>, mut commands: Commands) {
     let part = editor.selected_part(&grid);
     let edges = if part.is_some() { Edges::OPEN } else { grid.ruleset().edges };
-    let job = WriteRle(
+    let is_whole = part.is_none_or(|part| grid.bounds().is_some_and(|all| part.encloses(all)));
+    let job = Copying::Rle(
         grid.cells_within(part.unwrap_or(Area::WORLD)),
         Ruleset { edges, ..grid.ruleset() },
+        if is_whole { grid.about() } else { default() },
     );
     commands.run_with(copy_cells, (job, editor.selected(&grid).filter(|_| cuts)));
 }
 
-pub struct WriteRle(pub Cells, pub Ruleset);
+pub fn copy_matrix(grid: Res<Grid>, mut commands: Commands) {
+    commands.run_with(copy_cells, (Copying::Matrix(grid.pattern()), None));
+}
 
-impl Job for WriteRle {
-    type Output = (String, u64);
+pub enum Copying {
+    Rle(Cells, Ruleset, Arc<About>),
+    Matrix(Pattern),
+}
 
-    fn run(self, _: &Progress) -> Result<Self::Output, Failure> {
-        Ok((formats::to_rle(&self.0, self.1), self.0.population()))
+/// Text for the clipboard, and what to call it.
+pub struct Written {
+    text: String,
+    what: String,
+}
+
+impl Copying {
+    fn is_quick(&self) -> bool {
+        let tiles = match self {
+            Self::Rle(cells, ..) => cells.tiles().len() as u128,
+            Self::Matrix(pattern) => pattern.edges.size().cells() / (64 * 64),
+        };
+        tiles <= queue::QUICK
+    }
+}
+
+impl Job for Copying {
+    type Output = Written;
+
+    fn run(self, _: &Progress) -> Result<Written, Failure> {
+        Ok(match self {
+            Self::Rle(cells, ruleset, about) => Written {
+                text: formats::to_rle(&cells, ruleset, &about),
+                what: format!("{} as RLE", counted(cells.population(), "cell")),
+            },
+            Self::Matrix(pattern) => Written {
+                what: format!("generation {} as a matrix", grouped(pattern.generation)),
+                text: matrix::text_of(pattern).map_err(Failure::of("Cannot copy"))?,
+            },
+        })
     }
 }
 
 pub fn copy_cells(
-    In((job, cut)): In<(WriteRle, Option<Area>)>,
+    In((job, cut)): In<(Copying, Option<Area>)>,
     grid: Res<Grid>,
     mut jobs: ResMut<Jobs>,
     mut commands: Commands,
 ) {
-    let then = move |rle, commands: &mut Commands| commands.run_with(hand_over, (rle, cut));
-    let is_quick = job.0.tiles().len() as u128 <= queue::QUICK;
+    let then = move |text, commands: &mut Commands| commands.run_with(hand_over, (text, cut));
     let basis = cut.map_or(Basis::Nothing, |_| Basis::Edit(grid.revision()));
-    jobs.start_or_do(is_quick, (COPYING, basis), job, then, &mut commands);
+    jobs.start_or_do(job.is_quick(), (COPYING, basis), job, then, &mut commands);
 }
 
 fn hand_over(
-    In(((text, cells), cut)): In<((String, u64), Option<Area>)>,
+    In((Written { text, what }, cut)): In<(Written, Option<Area>)>,
     mut clipboard: Clipboard,
     mut commands: Commands,
 ) {
-    let cells = counted(cells, "cell");
     if let Err(error) = clipboard.set(&text) {
         return commands
-            .queue(Notice::problem(format!("Cannot copy {cells}: {error}")).about(COPYING.name));
+            .queue(Notice::problem(format!("Cannot copy {what}: {error}")).about(COPYING.name));
     }
-    commands.queue(Notice::info(format!("Copied {cells} as RLE")));
+    commands.queue(Notice::info(format!("Copied {what}")));
     cut.into_iter().for_each(|area| commands.run_with(queue::alter, Alteration::Erase(area)));
 }
 
@@ -72,6 +110,8 @@ fn hand_over(
 pub enum Pasting {
     AsStamp,
     AsBoard,
+    /// Anything else becomes a stamp.
+    AskIfMatrix,
 }
 
 pub fn paste(In(pasting): In<Pasting>, mut clipboard: Clipboard, mut commands: Commands) {
@@ -90,10 +130,14 @@ pub fn paste_text(
     if let Pasting::AsBoard = pasting {
         return jobs.start(OPENING, Basis::Board(grid.revision()), board, Opened::show);
     }
-    let job = ReadStamp(board, grid.ruleset().rule);
-    jobs.start(PASTING, Basis::Nothing, job, |(stamp, warnings), commands| {
-        commands.change(|editor: &mut Editor| editor.take_stamp(Some(stamp)));
-        warnings.into_iter().for_each(|text| commands.queue(note(text).about(PASTING.name)));
+    let asks = matches!(pasting, Pasting::AskIfMatrix);
+    let job = ReadStamp { board, rule: grid.ruleset().rule, asks };
+    jobs.start(PASTING, Basis::Nothing, job, |pasted, commands| match pasted {
+        Pasted::Matrix { text, size } => commands.insert_resource(Question::Matrix { text, size }),
+        Pasted::Stamp(stamp, warnings) => {
+            commands.change(|editor: &mut Editor| editor.take_stamp(Some(stamp)));
+            warnings.into_iter().for_each(|text| commands.queue(note(text).about(PASTING.name)));
+        }
     });
 }
 
@@ -117,20 +161,35 @@ impl Job for ReadBoard {
     }
 }
 
-/// With the rule of the board that it is for.
-struct ReadStamp(ReadBoard, Rule);
+struct ReadStamp {
+    board: ReadBoard,
+    /// The rule of the board that it is for.
+    rule: Rule,
+    asks: bool,
+}
+
+enum Pasted {
+    Stamp(Stamp, Vec<String>),
+    Matrix { text: String, size: Size },
+}
 
 impl Job for ReadStamp {
-    type Output = (Stamp, Vec<String>);
+    type Output = Pasted;
 
-    fn run(self, _: &Progress) -> Result<Self::Output, Failure> {
-        let Loaded { document, mut warnings, .. } = self.0.load()?;
+    fn run(self, _: &Progress) -> Result<Pasted, Failure> {
+        let Loaded { document, mut warnings, is_matrix, .. } = self.board.load()?;
+        if is_matrix && self.asks {
+            return Ok(Pasted::Matrix {
+                text: self.board.text,
+                size: document.state.ruleset.edges.size(),
+            });
+        }
         let pattern =
-            document.state.into_pattern(self.0.limit).map_err(Failure::of("Cannot paste"))?;
-        if pattern.rule != self.1 {
-            warnings.push(format!("this pattern is for {}, and the board runs {}. Ctrl+Shift+O opens it with its own rule", pattern.rule, self.1));
+            document.state.into_pattern(self.board.limit).map_err(Failure::of("Cannot paste"))?;
+        if pattern.rule != self.rule {
+            warnings.push(format!("this pattern is for {}, and the board runs {}. Ctrl+Shift+O opens it with its own rule", pattern.rule, self.rule));
         }
         let stamp = Stamp::new(pattern.cells).ok_or("the pattern has no live cells");
-        Ok((stamp.map_err(Failure::of("Cannot paste"))?, warnings))
+        Ok(Pasted::Stamp(stamp.map_err(Failure::of("Cannot paste"))?, warnings))
     }
 }

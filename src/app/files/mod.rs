@@ -5,6 +5,7 @@ pub mod autosave;
 pub mod clipboard;
 pub mod document;
 pub mod earlier;
+pub mod matrix;
 pub mod open;
 pub mod pictures;
 pub mod question;

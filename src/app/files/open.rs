@@ -47,7 +47,6 @@ impl Job for Open {
             return read_lesson(&path).map(Opened::Lesson);
         }
         let modified = document::modified(&path);
-        let options = ReadOptions { looks_for_prose: true, ..options };
         let loaded = source::open(&path, options).map_err(Failure::new)?;
         let file = absolute_file(&path).map(|path| {
             let format = loaded.format.filter(|_| loaded.warnings.is_empty() && !loaded.is_extract);

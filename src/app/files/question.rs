@@ -20,6 +20,7 @@ use crate::{
         simulation::Grid,
     },
     formats::{Document, Format},
+    life::Size,
 };
 
 const PICKING: Lane = Lane::quiet("picking", Order::Newest);
@@ -50,6 +51,11 @@ pub enum Question {
     Oversized {
         document: Arc<Document>,
         extent: String,
+    },
+    /// A matrix was pasted. Is it a board of its own, or a stamp?
+    Matrix {
+        text: String,
+        size: Size,
     },
     /// Saving failed for this reason. Quit all the same?
     Unsaved(String),

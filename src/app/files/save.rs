@@ -58,9 +58,9 @@ struct Save {
 
 impl Job for Save {
     /// What the user should know about the file.
-    type Output = Option<String>;
+    type Output = Vec<Notice>;
 
-    fn run(self, _: &Progress) -> Result<Option<String>, Failure> {
+    fn run(self, _: &Progress) -> Result<Vec<Notice>, Failure> {
         let Self { draft, path, format, limit } = self;
         let document = match draft {
             Draft::Tree(document) => document,
@@ -73,9 +73,18 @@ impl Job for Save {
         };
         let failure = Failure::of(format!("Cannot save {}", shown(&path)));
         format.save(&path, &document, limit).map_err(failure)?;
+        let mut loss = format.loss(&document);
+        let aside = loss.take_if(|loss| loss.is_slight).map(|loss| format!(". {}", loss.sentence));
+        let saved = format!("Saved {}{}", shown(&path), aside.unwrap_or_default());
+        let mut notices = vec![Notice::info(saved)];
         let is_too_long = path.metadata().is_ok_and(|file| file.len() > INPUT_LIMIT.0);
-        let too_long = || format!("Lifescope itself opens no file over {INPUT_LIMIT}");
-        Ok(format.loss(&document).or(is_too_long.then(too_long)))
+        let warnings = [
+            loss.map(|loss| loss.sentence),
+            format.trouble_in_golly(&document).map(String::from),
+            is_too_long.then(|| format!("Lifescope itself opens no file over {INPUT_LIMIT}")),
+        ];
+        notices.extend(warnings.into_iter().flatten().map(|text| note(text).about(SAVING.name)));
+        Ok(notices)
     }
 }
 
@@ -109,9 +118,8 @@ pub fn write(
             }
         });
         match outcome {
-            Ok(warning) => {
-                commands.queue(Notice::info(format!("Saved {}", shown(&path))));
-                warning.into_iter().for_each(|text| commands.queue(note(text).about(SAVING.name)));
+            Ok(notices) => {
+                notices.into_iter().for_each(|notice| commands.queue(notice));
                 remember(&path, commands);
             }
             Err(failure) => {

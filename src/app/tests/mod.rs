@@ -4,6 +4,7 @@
 mod document;
 mod editing;
 mod input;
+mod matrix;
 mod model;
 mod panels;
 mod play;

@@ -10,12 +10,12 @@ use crate::app::{
     view::{Aim, View},
 };
 
-type Window = Harness<'static, Game>;
+pub type Window = Harness<'static, Game>;
 
 /// The harness draws its contents this far from the corner.
 const MARGIN: f32 = 8.0;
 
-fn open(game: Game, scale: f32) -> Window {
+pub fn open(game: Game, scale: f32) -> Window {
     let builder = Harness::builder()
         .with_size(vec2(1280.0, 720.0))
         .with_pixels_per_point(scale)
@@ -29,7 +29,7 @@ fn open(game: Game, scale: f32) -> Window {
     window
 }
 
-fn press(window: &mut Window, label: &str) {
+pub fn press(window: &mut Window, label: &str) {
     window.get_by_label(label).click();
     window.run_steps(4);
 }
@@ -147,7 +147,7 @@ fn the_board_page_sets_rule_and_edges() {
     press(&mut window, "Wrap around");
     assert_eq!(ruleset(&window), "B36/S23:T100,60");
     for (typed, expected) in [("345/2/4", "B36/S23:T100,60"), ("seeds", "B2/S:T100,60")] {
-        type_into_field(&mut window, 1, typed);
+        type_into_field(&mut window, 0, typed);
         window.key_press(Key::Enter);
         window.run_steps(3);
         assert_eq!(ruleset(&window), expected);

@@ -7,7 +7,7 @@ use super::{canvas::Canvas, screen::Screen, widgets};
 use crate::{
     app::{
         edit::{Editor, Stamp},
-        files::clipboard::{self, WriteRle},
+        files::clipboard::{self, Copying},
         insight::{Explain, Objects},
         request::Request,
         view::{Aim, Sighting, View},
@@ -97,9 +97,10 @@ fn card(ui: &mut Ui, picked: Sighting, screen: &mut Screen) {
             widgets::button(ui, icons::STAMP, "Stamp", "Place more of it"),
         ] {
             [true, _, _] => screen.change(|view: &mut View| view.aim = Aim::Object(picked)),
-            [_, true, _] => {
-                screen.run_with(clipboard::copy_cells, (WriteRle(cells, ruleset), None))
-            }
+            [_, true, _] => screen.run_with(
+                clipboard::copy_cells,
+                (Copying::Rle(cells, ruleset, Default::default()), None),
+            ),
             [_, _, true] => {
                 screen.change(|editor: &mut Editor| editor.take_stamp(Stamp::new(cells)))
             }

@@ -1,4 +1,4 @@
-//! The boxes in which opening, saving and quitting ask their questions.
+//! The boxes in which opening, pasting, saving and quitting ask their questions.
 
 use std::path::{Path, PathBuf};
 
@@ -12,11 +12,17 @@ use super::{
 };
 use crate::{
     app::{
-        files::{Purpose, Question, question, save::Draft},
+        files::{
+            Purpose, Question,
+            clipboard::{self, Pasting},
+            question,
+            save::Draft,
+        },
         request::Request,
+        settings::Page,
     },
     source::{library_name, shown},
-    text::grouped,
+    text::{counted, grouped},
 };
 
 /// Returns whether there is a question.
@@ -26,6 +32,7 @@ pub fn show(context: &Context, screen: &mut Screen, typed: &mut Option<String>) 
         Question::Moment { .. } => ("Save the start, or this generation?", 440.0),
         Question::Path { purpose, .. } => (purpose.describe().0, 520.0),
         Question::Oversized { .. } => ("Too large for the board", 420.0),
+        Question::Matrix { .. } => ("Open this matrix as a board?", 420.0),
         Question::Unsaved(_) => ("Your work is not saved", 440.0),
     };
     let mut is_answered = false;
@@ -81,6 +88,16 @@ fn ask(
             choice(ui, screen, &["Save as macrocell…"])?;
             let purpose = Purpose::Save(Draft::Tree(document.clone()));
             screen.run_with(question::choose_path, purpose);
+        }
+        Question::Matrix { text, size } => {
+            let (rows, columns) = (counted(size.height, "row"), counted(size.width, "column"));
+            ui.label(format!("It has {rows} and {columns}. As a board it gets walls, and takes the place of this one. A stamp adds its live cells to this one."));
+            let opens = choice(ui, screen, &["Open as a board", "Paste as a stamp"])? == 0;
+            if opens {
+                (screen.settings.panel_open, screen.settings.page) = (true, Page::Board);
+            }
+            let pasting = if opens { Pasting::AsBoard } else { Pasting::AsStamp };
+            screen.run_with(clipboard::paste_text, (pasting, text.clone()));
         }
         Question::Unsaved(why) => {
             ui.label(why);

@@ -1,12 +1,13 @@
-//! Soups, the rule, and the board's size and edges.
+//! The board's edges and size, the board as a matrix, the rule, and soups.
 
 use bevy_egui::egui::{
     self, Button, DragValue, Response, TextEdit, Ui, WidgetInfo, WidgetType, vec2,
 };
 
+use super::matrix;
 use crate::{
     app::{
-        edit::board::{self, SoupRecipe},
+        edit::board::{self, LONGEST_SIDE, SoupRecipe},
         request::Request,
         ui::{controls, screen::Screen, toolbars::symmetry_menu, widgets},
     },
@@ -14,10 +15,9 @@ use crate::{
     life::{Boundary, Edges, NAMED_RULES, Rule, Ruleset, Size},
 };
 
-const LONGEST_SIDE: u64 = 1_000_000;
-
 #[derive(Default)]
 pub struct State {
+    matrix: matrix::State,
     /// The rule's text while it is being typed, or after it was refused.
     typed_rule: Option<String>,
     /// The board's size while it is being dragged or typed.
@@ -26,12 +26,15 @@ pub struct State {
 
 pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) {
     let current = screen.grid().ruleset();
+    // The edges come first, because they change the height of the sections below.
+    widgets::section(ui, "Edges");
+    let with_edges = Ruleset { edges: edges(ui, screen, state, current.edges), ..current };
+    widgets::section(ui, "Board as a matrix");
+    matrix::show(ui, screen, &mut state.matrix);
+    widgets::section(ui, "Rule");
+    let wanted = rule(ui, state, with_edges);
     widgets::section(ui, "Random soup");
     soup(ui, screen, current.edges);
-    widgets::section(ui, "Rule");
-    let with_rule = rule(ui, state, current);
-    widgets::section(ui, "Edges");
-    let wanted = Ruleset { edges: edges(ui, screen, state, with_rule.edges), ..with_rule };
     if wanted != current {
         screen.run_with(board::set_ruleset, wanted);
     }
@@ -39,14 +42,14 @@ pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) {
 
 fn size_fields(ui: &mut Ui, size: &mut Size, least: u64, tip: &str) -> Response {
     widgets::row(ui, "Size", |ui| {
-        let field = |ui: &mut Ui, side| {
-            ui.add(DragValue::new(side).range(least..=LONGEST_SIDE).clamp_existing_to_range(false))
-                .on_hover_text(tip)
+        let field = |ui: &mut Ui, side, unit| {
+            let field = DragValue::new(side).suffix(unit).range(least..=LONGEST_SIDE);
+            ui.add(field.clamp_existing_to_range(false)).on_hover_text(tip)
         };
         let Size { width, height } = size;
-        let width = field(ui, width);
+        let width = field(ui, width, " wide");
         ui.weak("×");
-        width | field(ui, height)
+        width | field(ui, height, " high")
     })
 }
 
@@ -152,7 +155,10 @@ fn edges(ui: &mut Ui, screen: &Screen, state: &mut State, current: Edges) -> Edg
         ),
     ];
     widgets::options(ui, &mut boundary, options);
-    let Some(boundary) = boundary else { return Edges::OPEN };
+    let Some(boundary) = boundary else {
+        widgets::row(ui, "Size", |ui| ui.weak("No limit"));
+        return Edges::OPEN;
+    };
     if current == Edges::OPEN {
         // Roomy enough for what is there.
         let cells = screen.grid().bounds().map(|bounds| bounds.size()).unwrap_or_default();

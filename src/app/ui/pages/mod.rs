@@ -4,6 +4,7 @@ mod board;
 mod file;
 mod learn;
 mod look;
+mod matrix;
 mod objects;
 mod patterns;
 mod tiles;

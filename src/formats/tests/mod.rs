@@ -1,3 +1,6 @@
+mod damage;
+mod forms;
+
 use std::{cell::Cell, io::Write};
 
 use proptest::{
@@ -89,7 +92,7 @@ fn every_format_survives_every_way_of_saving_and_pasting() {
         .into();
         variants.extend([
             utf16(u16::to_le_bytes, &format!("\u{feff}{text}")),
-            utf16(u16::to_be_bytes, text),
+            utf16(u16::to_be_bytes, &format!("\u{feff}{text}")),
             gzip(text.as_bytes()),
             [b"Voil\xe0:\n", text.as_bytes()].concat(),
         ]);
@@ -151,7 +154,7 @@ fn damage_is_named_and_never_skipped() {
         ("xs5_33", "5 cells"),
         ("yl144_1_16_afb5f3db", "no cells"),
         ("", "no pattern"),
-        ("x = 1, y = 1, rule = \u{1b}[2J\no!", "unknown rule \" [2J\""),
+        ("x = 1, y = 1, rule = \u{7}]2J\no!", "unknown rule \" ]2J\""),
     ] {
         assert!(refusal(text).contains(cause), "{text}: {}", refusal(text));
     }

@@ -1,0 +1,49 @@
+//! A board as a matrix of 0s and 1s, to and from text that is typed or copied.
+
+use bevy::prelude::*;
+
+use super::open::Opened;
+use crate::{
+    app::{notices::Notice, simulation::Grid},
+    formats::{self, Document, Format, Loaded, ReadError, ReadOptions, WriteError},
+    life::{Bytes, Pattern, Size},
+};
+
+/// Text that has been read as an m x n board.
+pub struct Matrix(Loaded);
+
+#[derive(Debug, thiserror::Error)]
+pub enum MatrixError {
+    #[error(transparent)]
+    Unreadable(#[from] ReadError),
+    #[error("a matrix has rows of 0 and 1. For other patterns, use File, Open the clipboard")]
+    OtherPattern,
+}
+
+impl Matrix {
+    /// Quick enough to do at each keystroke.
+    pub fn read(text: &str) -> Result<Self, MatrixError> {
+        // A few bytes of RLE could otherwise ask for a long wait.
+        let options = ReadOptions { memory_limit: Bytes::mebibytes(16), ..default() };
+        let loaded = formats::read(text.as_bytes(), options)?;
+        loaded.is_matrix.then_some(Self(loaded)).ok_or(MatrixError::OtherPattern)
+    }
+
+    pub fn size(&self) -> Size {
+        self.0.document.state.ruleset.edges.size()
+    }
+}
+
+pub fn open(In(Matrix(loaded)): In<Matrix>, grid: Res<Grid>, mut commands: Commands) {
+    match Opened::board(loaded, None, grid.limit()) {
+        Ok(opened) => opened.show(&mut commands),
+        Err(failure) => commands.queue(Notice::problem(failure)),
+    }
+}
+
+/// `[[0,1],[1,0]]`, as `lifescope run` prints it.
+pub fn text_of(pattern: Pattern) -> Result<String, WriteError> {
+    let mut text = Vec::new();
+    Format::Json.write(&mut text, &Document::new(pattern, default()), Bytes::DEFAULT_LIMIT)?;
+    Ok(String::from_utf8_lossy(&text).trim_end().into())
+}

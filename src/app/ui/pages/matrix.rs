@@ -1,0 +1,165 @@
+//! The m x n board: typed as a matrix, stepped, and read back as one.
+
+use bevy_egui::egui::{
+    DragValue, Event, Id, Key, Label, Modifiers, RichText, ScrollArea, TextEdit, TextStyle, Ui,
+};
+use egui_phosphor::regular as icons;
+
+use crate::{
+    app::{
+        edit::board,
+        files::{
+            clipboard::{self, Pasting},
+            matrix::{self, Matrix, MatrixError},
+        },
+        request::Request,
+        simulation::BoardId,
+        ui::{controls, screen::Screen, widgets},
+    },
+    life::{Rule, Size},
+    text::{counted, grouped},
+};
+
+const EXAMPLE: &str = "[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]";
+/// A longer paste goes straight to the board, because a text box would choke on it.
+const LONGEST_TEXT: usize = 20_000;
+/// The longest side that is shown as text.
+const LONGEST_SHOWN: u64 = 64;
+
+pub struct State {
+    text: String,
+    fault: Option<MatrixError>,
+    /// The board that was on show when `text` last changed, until `text` takes its place.
+    typed_on: Option<BoardId>,
+    /// Of the next empty board.
+    size: Size,
+}
+
+impl Default for State {
+    fn default() -> Self {
+        Self { text: String::new(), fault: None, typed_on: None, size: Size::new(10, 10) }
+    }
+}
+
+pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) {
+    new_board(ui, screen, &mut state.size);
+    let is_entered = text_box(ui, screen, state);
+    let (is_empty, is_faulty) = (state.text.trim().is_empty(), state.fault.is_some());
+    // The next state of a matrix that has just been typed is not that of the board from before.
+    let is_waiting = !is_empty && state.typed_on == Some(screen.grid().revision().board);
+    ui.horizontal(|ui| {
+        let mut button = |is_enabled, icon, text, tip| {
+            ui.add_enabled_ui(is_enabled, |ui| widgets::button(ui, icon, text, tip)).inner
+        };
+        let verb = if is_empty { "Try the example" } else { "Show as a board" };
+        let tip = "Put the matrix on a walled board, under Conway's rule";
+        let opens = button(!is_faulty, icons::GRID_NINE, verb, tip) || is_entered;
+        let can_step = !(is_faulty && is_waiting);
+        let steps = button(can_step, controls::STEP.icon, "Next state", controls::STEP.name);
+        if opens && is_empty {
+            state.text = EXAMPLE.into();
+        }
+        if (opens || steps && is_waiting)
+            && let Ok(matrix) = Matrix::read(&state.text)
+        {
+            state.typed_on = None;
+            screen.run_with(matrix::open, matrix);
+        }
+        if steps {
+            (controls::STEP.perform)(screen);
+        }
+    });
+    present_state(ui, screen);
+}
+
+/// Returns whether the text is to be opened now.
+fn text_box(ui: &mut Ui, screen: &mut Screen, state: &mut State) -> bool {
+    let id = Id::new("matrix");
+    let has_focus = ui.memory(|memory| memory.has_focus(id));
+    let is_pasted = has_focus && take_whole_paste(ui, screen, &mut state.text);
+    // While brackets are open, or where there are none, Enter begins the next row.
+    let count = |brackets| state.text.matches(brackets).count();
+    let is_closed = (1..=count([']', '}', ')'])).contains(&count(['[', '{', '(']));
+    let is_entered = has_focus
+        && ui.input_mut(|input| {
+            input.consume_key(Modifiers::COMMAND, Key::Enter)
+                || is_closed && input.consume_key(Modifiers::NONE, Key::Enter)
+        });
+
+    let edit = TextEdit::multiline(&mut state.text).id(id).font(TextStyle::Monospace);
+    let edit = edit.hint_text(format!("Type or paste, for example\n{EXAMPLE}"));
+    let edit = edit.desired_rows(2).desired_width(f32::INFINITY).margin(6);
+    let area = ScrollArea::vertical().id_salt(id).max_height(110.0).min_scrolled_height(0.0);
+    let field = area.show(ui, |ui| ui.add(edit)).inner;
+    if field.changed() || is_pasted {
+        state.typed_on = Some(screen.grid().revision().board);
+        state.fault = Matrix::read(&state.text).err();
+    }
+    state.fault.take_if(|_| state.text.trim().is_empty());
+    match &state.fault {
+        // Half a matrix is no mistake yet.
+        Some(fault) if field.has_focus() && !is_closed => widgets::note(ui, fault.to_string()),
+        Some(fault) => widgets::problem(ui, fault),
+        None => {}
+    }
+    is_entered || is_pasted
+}
+
+/// A pasted matrix takes the place of `text`, as it would make no sense in the middle of another.
+fn take_whole_paste(ui: &Ui, screen: &mut Screen, text: &mut String) -> bool {
+    let mut is_pasted = false;
+    let mut is_taken = |pasted: &String| {
+        if pasted.len() > LONGEST_TEXT {
+            screen.run_with(clipboard::paste_text, (Pasting::AsBoard, pasted.clone()));
+            text.clear();
+        } else if Matrix::read(pasted).is_ok_and(|matrix| matrix.size().height > 1) {
+            (*text, is_pasted) = (pasted.trim().into(), true);
+        } else {
+            return false;
+        }
+        true
+    };
+    ui.input_mut(|input| {
+        input.events.retain(|event| !matches!(event, Event::Paste(pasted) if is_taken(pasted)))
+    });
+    is_pasted
+}
+
+fn present_state(ui: &mut Ui, screen: &mut Screen) {
+    let (grid, ruleset) = (screen.grid(), screen.grid().ruleset());
+    let Some(size) = ruleset.edges.finite_area().map(|area| area.size()) else { return };
+    ui.horizontal(|ui| {
+        let rule = (ruleset.rule != Rule::LIFE).then(|| format!(" of {}", ruleset.rule));
+        let title =
+            format!("Generation {}{}", grouped(grid.generation()), rule.unwrap_or_default());
+        widgets::at_right(ui, |ui| {
+            if widgets::button(ui, icons::COPY, "Copy matrix", "As one line of nested brackets") {
+                screen.run(clipboard::copy_matrix);
+            }
+            let width = ui.available_width();
+            widgets::fixed_width(ui, width, |ui| ui.add(Label::new(title).truncate()));
+        });
+    });
+    if size.width.max(size.height) > LONGEST_SHOWN {
+        let (rows, columns) = (counted(size.height, "row"), counted(size.width, "column"));
+        return widgets::note(ui, format!("{rows} of {columns} are too many to show here."));
+    }
+    let rows = matrix::text_of(grid.pattern()).unwrap_or_default().replace("],[", "],\n [");
+    let area = ScrollArea::both().id_salt("present matrix").max_height(150.0);
+    area.auto_shrink([false, true]).min_scrolled_height(0.0).show(ui, |ui| {
+        ui.add(Label::new(RichText::new(rows).monospace()).selectable(true).extend());
+    });
+}
+
+fn new_board(ui: &mut Ui, screen: &mut Screen, size: &mut Size) {
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        let side = |side, unit| DragValue::new(side).range(1..=board::LONGEST_SIDE).suffix(unit);
+        ui.add(side(&mut size.height, " rows")).on_hover_text("m, the new board's height");
+        ui.weak("×");
+        ui.add(side(&mut size.width, " columns")).on_hover_text("n, the new board's width");
+        if ui.button("New board").on_hover_text("Empty, with walls, to draw on").clicked() {
+            screen.run_with(board::start_walled, *size);
+        }
+    });
+}

@@ -1,0 +1,163 @@
+//! Tells a board's brackets from those of the code or the prose around it.
+
+use std::collections::VecDeque;
+
+use super::tokens::{Token, Tokens};
+use crate::formats::{
+    board::{is_number, value_of},
+    lines::Lines,
+};
+
+/// Brackets further out than this are forgotten, which bounds the memory.
+const DEEPEST: usize = 16;
+/// So many 0s and 1s in rows are a board, whatever stands between their brackets.
+const CONVINCING: usize = 3;
+
+/// A board, by the tokens after its opening bracket.
+#[derive(Clone)]
+pub struct Opening<'a> {
+    pub tokens: Tokens<'a>,
+    /// Whether rows end at semicolons and line ends, as in MATLAB, and have no brackets.
+    pub is_flat: bool,
+}
+
+/// What an open bracket has held so far.
+struct Group<'a> {
+    tokens: Tokens<'a>,
+    bracket: char,
+    /// Whether the bracket before it opened too.
+    is_doubled: bool,
+    is_innermost: bool,
+    words: usize,
+    numbers: usize,
+    /// The numbers that are 0 or 1.
+    cells: usize,
+    has_commas: bool,
+    /// The semicolons and line ends that come after several numbers.
+    row_ends: usize,
+    numbers_in_row: usize,
+    /// The rows in brackets, the length of the last, and their 0s and 1s.
+    rows: usize,
+    width: usize,
+    evidence: usize,
+}
+
+impl<'a> Group<'a> {
+    fn new(tokens: Tokens<'a>, bracket: char, is_doubled: bool) -> Self {
+        Self {
+            tokens,
+            bracket,
+            is_doubled,
+            is_innermost: true,
+            words: 0,
+            numbers: 0,
+            cells: 0,
+            has_commas: false,
+            row_ends: 0,
+            numbers_in_row: 0,
+            rows: 0,
+            width: 0,
+            evidence: 0,
+        }
+    }
+
+    fn count(&mut self, token: &Token) {
+        match token {
+            Token::Word(word) if is_number(word) => {
+                self.numbers += 1;
+                self.numbers_in_row += 1;
+                self.cells += usize::from(value_of(word).is_some());
+            }
+            Token::Word(_) => self.words += 1,
+            Token::Comma => self.has_commas = true,
+            _ => self.row_ends += usize::from(std::mem::take(&mut self.numbers_in_row) > 1),
+        }
+    }
+
+    /// Viewer scripts and wiki links have brackets too, but hold words rather than a list.
+    fn is_row(&self) -> bool {
+        let is_list = self.words == 0 || self.has_commas && self.numbers >= self.words;
+        self.is_innermost && (is_list || self.numbers > self.words)
+    }
+
+    fn is_flat_board(&self, parent: Option<&Self>) -> bool {
+        let rows = self.row_ends + usize::from(self.numbers_in_row > 1);
+        let stands_alone = parent.is_none_or(|parent| parent.bracket == '(' && self.bracket == '[');
+        self.is_row() && stands_alone && rows > 1 && self.cells >= CONVINCING
+    }
+
+    fn add_row(&mut self, row: &Self, least: usize) {
+        // `list[0]` within other brackets is an index.
+        let is_akin = row.numbers > 1 || row.bracket == self.bracket;
+        if is_akin {
+            let is_plain = row.is_doubled && (self.bracket != '(' || row.cells > 1);
+            let bonus = if is_plain && row.cells >= least { CONVINCING } else { 0 };
+            self.evidence += row.cells + bonus;
+            (self.rows, self.width) = (self.rows + 1, row.numbers + row.words);
+        }
+    }
+
+    fn opening(self, is_flat: bool) -> Opening<'a> {
+        Opening { tokens: self.tokens, is_flat }
+    }
+}
+
+/// The first board that opens before the offset `limit`. One with fewer than `least` 0s and 1s
+/// in its first row must have more rows.
+pub fn find<'a>(text: &Lines<'a>, limit: usize, least: usize) -> Option<Opening<'a>> {
+    let mut tokens = Tokens::new(text.clone());
+    let mut open: VecDeque<Group> = VecDeque::new();
+    let mut has_just_opened = false;
+    // A single row in a call's parentheses: a board, unless it is one row of a larger one.
+    let mut lone = None;
+    while let Some(token) = tokens.next() {
+        if open.front().map_or(tokens.line.offset, |group| group.tokens.line.offset) > limit {
+            break;
+        }
+        match token {
+            Token::Open(bracket) => {
+                open.back_mut().into_iter().for_each(|parent| parent.is_innermost = false);
+                open.push_back(Group::new(tokens.clone(), bracket, has_just_opened));
+                open.drain(..open.len().saturating_sub(DEEPEST));
+            }
+            Token::Close => {
+                let Some(group) = open.pop_back() else { continue };
+                if group.is_flat_board(open.back()) {
+                    return Some(group.opening(true));
+                }
+                match open.back_mut() {
+                    Some(parent) if group.is_row() => parent.add_row(&group, least),
+                    Some(parent) if group.rows == 1 && group.bracket == '(' => {
+                        (parent.rows, parent.width) = (parent.rows + 1, group.width);
+                        parent.evidence += group.evidence;
+                        lone = (group.evidence >= CONVINCING).then(|| group.opening(false));
+                    }
+                    _ if group.evidence >= CONVINCING => return Some(outermost(group, open)),
+                    _ => {}
+                }
+                let is_board = |group: &mut Group| group.rows > 1 && group.evidence >= CONVINCING;
+                if let Some(board) = open.pop_back_if(is_board) {
+                    return Some(outermost(board, open));
+                }
+            }
+            _ => open.back_mut().into_iter().for_each(|group| group.count(&token)),
+        }
+        has_just_opened =
+            matches!(token, Token::Open(_)) || has_just_opened && token == Token::LineEnd;
+    }
+    // A board that is cut off, which its reader will say.
+    let cut_off = open.into_iter().find(|group| group.evidence >= CONVINCING);
+    lone.or(cut_off.map(|group| group.opening(false)))
+}
+
+/// One opening bracket too many hides earlier rows further out.
+fn outermost<'a>(mut board: Group<'a>, mut open: VecDeque<Group<'a>>) -> Opening<'a> {
+    let width = board.width;
+    let holds_rows = |group: &mut Group| {
+        group.rows > 0 && group.width == width || group.words == 0 && group.cells > 0
+    };
+    while let Some(outer) = open.pop_back_if(holds_rows) {
+        board = outer;
+    }
+    board.opening(false)
+}

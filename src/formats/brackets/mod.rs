@@ -1,0 +1,149 @@
+//! A board as nested brackets: JSON's `[[0,1],[1,0]]`, and the like in any programming language.
+//!
+//! No language is known by name. The innermost brackets are rows, whatever word leads up to them.
+
+mod find;
+mod tokens;
+
+use std::io::{self, Write};
+
+pub use find::{Opening, find};
+use tokens::{Token, Tokens};
+
+use super::{
+    board::{BoardReader, is_number, value_of},
+    body::Extent,
+    draft::Draft,
+    error::{Fault, ReadError},
+};
+use crate::life::{Area, Cells};
+
+/// Where the reader stands between the brackets.
+struct Reader {
+    board: BoardReader,
+    is_flat: bool,
+    /// 1 within the board's own brackets.
+    depth: usize,
+    /// Whether no bracket has closed since the last one opened.
+    is_in_row: bool,
+    /// Words that must turn out to lead up to a bracket, like `vec!`.
+    lead_in: Option<String>,
+    previous: Token<'static>,
+}
+
+impl Reader {
+    fn take(&mut self, token: Token) -> Result<(), Fault> {
+        let has_cells = self.board.is_within_row();
+        if let Some(word) = self.lead_in.take().filter(|_| !matches!(token, Token::Open(_))) {
+            match &token {
+                Token::Word(next) if !is_number(next) => {}
+                // Lisp's `(list 0 1)`.
+                Token::Word(_) if self.previous == Token::Open('(') => {}
+                _ if self.is_in_row => self.board.cell(&word)?,
+                _ => return Err(Fault::unexpected("a row in brackets", &word)),
+            }
+        }
+        match token {
+            Token::Word(word) if !has_cells && !is_number(&word) => {
+                self.lead_in = Some(word.into());
+                return Ok(());
+            }
+            Token::Word(word) if self.is_in_row => {
+                self.board.cell(&word)?;
+                self.previous = Token::Word("".into());
+            }
+            Token::Word(word) => return Err(Fault::unexpected("a row in brackets", &word)),
+            Token::Open(bracket) if has_cells => {
+                return Err(Fault::unexpected("0, 1 or the end of the row", &bracket.to_string()));
+            }
+            Token::Open(bracket) => {
+                (self.depth, self.is_in_row) = (self.depth + 1, true);
+                self.previous = Token::Open(bracket);
+            }
+            Token::Close => {
+                // Empty parentheses are a call, and not a row.
+                let is_empty_row = matches!(self.previous, Token::Open('[' | '{'));
+                if has_cells || is_empty_row && self.depth > 1 {
+                    self.board.end_row()?;
+                }
+                (self.depth, self.is_in_row, self.previous) = (self.depth - 1, false, Token::Close);
+            }
+            Token::Comma if self.is_in_row && !matches!(self.previous, Token::Word(_)) => {
+                self.board.cell("")?;
+            }
+            Token::Semicolon | Token::LineEnd if self.is_flat && has_cells => {
+                self.board.end_row()?
+            }
+            Token::Comma => self.previous = Token::Comma,
+            Token::Semicolon | Token::LineEnd => {}
+        }
+        Ok(())
+    }
+}
+
+pub fn read<'a>(draft: &mut Draft, opening: Opening<'a>) -> Result<Extent<'a>, ReadError> {
+    let Opening { mut tokens, is_flat } = opening;
+    let (start, first) = (tokens.opened_at, tokens.line);
+    tokens.has_passed_comment = false;
+    let mut reader = Reader {
+        board: BoardReader::new(draft.builder()),
+        is_flat,
+        depth: 1,
+        is_in_row: is_flat,
+        lead_in: None,
+        previous: Token::Close,
+    };
+    while reader.depth > 0 {
+        let missing = || first.error(Fault::CutOff("the board's closing bracket is missing"));
+        let (line, token) = (tokens.line, tokens.next().ok_or_else(missing)?);
+        let line = if token == Token::LineEnd { line } else { tokens.line };
+        draft.has_prose |= is_flat || reader.lead_in.is_some() || tokens.has_passed_comment;
+        reader.take(token).map_err(|fault| line.error(fault))?;
+    }
+    // Where rows have no brackets, a stray one may have taken a cell's place.
+    if has_stray_row(tokens.clone(), reader.board.width().saturating_sub(is_flat.into())) {
+        return Err(tokens.line.error(Fault::ClosedEarly));
+    }
+    reader.board.finish(draft)?;
+    Ok(Extent { start, rest: tokens.rest() })
+}
+
+/// Whether a row of `width` cells comes straight after the board, and opens no other board.
+fn has_stray_row(tokens: Tokens, width: u64) -> bool {
+    /// As in `new int[] {`, or one damaged character.
+    const LONGEST_LEAD_IN: usize = 2;
+    let (mut words, mut opened, mut cells) = (0, 0, 0);
+    for token in tokens {
+        match token {
+            Token::Word(word) if value_of(&word).is_some() => cells += 1,
+            // Python's `[[0, 1]] * 3`.
+            Token::Word(word) if word.starts_with('*') && words + opened == 0 => {
+                return word.len() == 1 || is_number(&word[1..]);
+            }
+            Token::Word(word) if cells > 0 || word.ends_with([':', '=']) => return false,
+            Token::Word(_) => words += 1,
+            Token::Open(_) => opened += 1,
+            Token::Close | Token::Semicolon if cells >= width.max(1) => return true,
+            Token::Close if cells > 0 || opened > 0 => return false,
+            _ => {}
+        }
+        if words > LONGEST_LEAD_IN || opened > 1 {
+            return false;
+        }
+    }
+    false
+}
+
+pub fn write(out: &mut impl Write, cells: &Cells, area: Option<Area>) -> io::Result<()> {
+    let Some(area) = area else { return writeln!(out, "[]") };
+    for cell in area.positions() {
+        let before: &[u8] = match (cell == area.min, cell.x == area.min.x) {
+            (true, _) => b"[[",
+            (_, true) => b"],[",
+            _ => b",",
+        };
+        out.write_all(before)?;
+        out.write_all(if cells.contains(cell) { b"1" } else { b"0" })?;
+    }
+    writeln!(out, "]]")
+}

@@ -1,0 +1,164 @@
+//! Source code as brackets, separators and words, in whatever language.
+
+use std::borrow::Cow;
+
+use crate::formats::{
+    board::is_number,
+    characters::{is_blank, plain, plain_character},
+    lines::{Line, Lines},
+};
+
+/// Each opens a comment, which the other ends, or else the line's end.
+const COMMENTS: [(&str, Option<&str>); 6] =
+    [("/*", Some("*/")), ("(*", Some("*)")), ("//", None), ("#", None), ("%", None), ("--", None)];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Token<'a> {
+    Open(char),
+    Close,
+    Comma,
+    Semicolon,
+    LineEnd,
+    Word(Cow<'a, str>),
+}
+
+#[derive(Clone)]
+pub struct Tokens<'a> {
+    /// What is left of the current line.
+    pub line: Line<'a>,
+    after_line: Lines<'a>,
+    depth: usize,
+    /// After a word of prose, `#` and `%` are more likely its own.
+    follows_prose: bool,
+    follows_word: bool,
+    pub has_passed_comment: bool,
+    /// The offset of the last opening bracket.
+    pub opened_at: usize,
+}
+
+fn sign(character: char) -> Option<Token<'static>> {
+    match plain_character(character) {
+        open @ ('[' | '{' | '(') => Some(Token::Open(open)),
+        ']' | '}' | ')' => Some(Token::Close),
+        ',' => Some(Token::Comma),
+        ';' => Some(Token::Semicolon),
+        _ => None,
+    }
+}
+
+/// OCaml's `[|` and Markdown's `\[` count as their brackets.
+fn is_gap(character: char) -> bool {
+    is_blank(character) || matches!(character, '|' | '\\')
+}
+
+/// What follows the brackets of a type, as in `new int[]{` and `[3]int{`.
+fn after_type(text: &str) -> Option<&str> {
+    let size = text.strip_prefix('[')?;
+    let rest = size.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix(']')?;
+    let name = rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric());
+    name.trim_start().starts_with('{').then_some(rest)
+}
+
+/// Elsewhere a semicolon parts rows, so only a few words with no bracket are taken as a comment.
+fn is_lisp_comment(text: &str) -> bool {
+    const LONGEST: usize = 200;
+    let Some(remark) = text.strip_prefix(';').filter(|text| text.len() < LONGEST) else {
+        return false;
+    };
+    let word = remark.trim_start_matches(';').split_whitespace().next().unwrap_or_default();
+    word.chars().filter(|c| c.is_alphabetic()).count() > 1
+        && !is_number(word.trim_end_matches([',', ';']))
+        && !remark.contains(['[', ']', '(', ')', '{', '}'])
+}
+
+impl<'a> Tokens<'a> {
+    pub fn new(lines: Lines<'a>) -> Self {
+        let line = Line { offset: lines.offset(), ..Line::default() };
+        Self {
+            line,
+            after_line: lines,
+            depth: 0,
+            follows_prose: false,
+            follows_word: false,
+            has_passed_comment: false,
+            opened_at: 0,
+        }
+    }
+
+    /// The text from here on.
+    pub fn rest(&self) -> Lines<'a> {
+        match self.line.text {
+            "" => self.after_line.clone(),
+            _ => self.after_line.back_to(self.line.offset),
+        }
+    }
+
+    /// Goes on to `rest`, which ends the current line.
+    fn skip_to(&mut self, rest: &'a str) {
+        self.line.offset += self.line.text.len() - rest.len();
+        self.line.text = rest;
+    }
+
+    fn skip_comment(&mut self, end: Option<&str>) -> Option<()> {
+        self.has_passed_comment = true;
+        let rest = loop {
+            let Some(end) = end else { break "" };
+            match self.line.text.split_once(end) {
+                Some((_, rest)) => break rest,
+                None => self.line = self.after_line.next()?,
+            }
+        };
+        self.skip_to(rest);
+        Some(())
+    }
+}
+
+impl<'a> Iterator for Tokens<'a> {
+    type Item = Token<'a>;
+
+    fn next(&mut self) -> Option<Token<'a>> {
+        loop {
+            let text = self.line.text.trim_start_matches(is_gap);
+            self.skip_to(text);
+            let Some(first) = text.chars().next() else {
+                self.line = self.after_line.next()?;
+                (self.follows_word, self.follows_prose) = (false, false);
+                if !self.line.is_content() {
+                    self.has_passed_comment |= !self.line.text.is_empty();
+                    self.skip_to("");
+                }
+                return Some(Token::LineEnd);
+            };
+            let may_comment = self.depth > 0 && !self.follows_prose && !first.is_ascii_digit();
+            // In `[#, 0]` the mark has taken a cell's place.
+            let opens = |mark| {
+                text.strip_prefix(mark)
+                    .is_some_and(|rest: &str| !rest.starts_with([',', ']', ')', '}']))
+            };
+            if may_comment && let Some(comment) = COMMENTS.iter().find(|comment| opens(comment.0)) {
+                self.skip_comment(comment.1)?;
+            } else if may_comment && !self.follows_word && is_lisp_comment(text) {
+                self.skip_comment(None)?;
+            } else if let Some(rest) = after_type(text) {
+                self.skip_to(rest);
+            } else if let Some(token) = sign(first) {
+                match token {
+                    Token::Open(_) => {
+                        (self.depth, self.opened_at) = (self.depth + 1, self.line.offset)
+                    }
+                    Token::Close => self.depth = self.depth.saturating_sub(1),
+                    _ => {}
+                }
+                (self.follows_word, self.follows_prose) = (false, false);
+                self.skip_to(&text[first.len_utf8()..]);
+                return Some(token);
+            } else {
+                let end = text.find(|c| is_gap(c) || sign(c).is_some()).unwrap_or(text.len());
+                self.follows_word = true;
+                self.follows_prose = text[..end].contains(char::is_alphabetic);
+                self.skip_to(&text[end..]);
+                return Some(Token::Word(plain(&text[..end])));
+            }
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Undoes what terminals, web pages, keyboards and Markdown do to the characters of a pattern.
+
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
+
+/// A whole text, without a terminal's colours and with ordinary line breaks.
+pub fn with_plain_lines(mut text: String) -> String {
+    const BREAKS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
+    if text.contains('\x1b') {
+        text = console::strip_ansi_codes(&text).into_owned();
+    }
+    if !text.is_ascii() && text.contains(BREAKS) { text.replace(BREAKS, "\n") } else { text }
+}
+
+pub fn is_invisible(character: char) -> bool {
+    matches!(character, '\u{FEFF}' | '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{2060}')
+}
+
+pub fn is_blank(character: char) -> bool {
+    character.is_whitespace() || is_invisible(character)
+}
+
+/// `text` with ASCII for full-width forms, "…" and the like, and without escapes such as `\$`.
+/// It is for cells: comments keep their own characters.
+pub fn plain(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() && !text.contains('\\') {
+        return text.into();
+    }
+    let mut characters = text.nfkc().filter(|&c| !is_invisible(c)).map(usual_sign).peekable();
+    let unescaped = std::iter::from_fn(|| match characters.next()? {
+        '\\' => characters.next_if(char::is_ascii_punctuation).or(Some('\\')),
+        other => Some(other),
+    });
+    unescaped.collect()
+}
+
+/// One character as [`plain`] would begin to spell it.
+pub fn plain_character(character: char) -> char {
+    match character.is_ascii() {
+        true => character,
+        false => character.nfkc().next().map_or(character, usual_sign),
+    }
+}
+
+/// Signs that Unicode does not count as forms of the ASCII ones.
+fn usual_sign(character: char) -> char {
+    match character {
+        '\u{2212}' | '\u{2010}' => '-',
+        '、' => ',',
+        '【' => '[',
+        '】' => ']',
+        '“' | '”' | '‘' | '’' => '"',
+        other => other,
+    }
+}
+
+/// `text` after `prefix`, in any letter case.
+pub fn strip_keyword<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    text.split_at_checked(prefix.len())
+        .filter(|(start, _)| start.eq_ignore_ascii_case(prefix))
+        .map(|parts| parts.1)
+}

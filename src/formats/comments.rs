@@ -1,0 +1,128 @@
+//! What a `#` or `!` line says: a name, an author, a rule, a place in time and space, or a remark.
+
+use super::{LONGEST_COMMENT, characters::strip_keyword};
+use crate::{
+    life::{About, RuleError, Ruleset},
+    text::one_line,
+};
+
+const MOST_COMMENTS: usize = 100_000;
+
+/// A comment line that changes the pattern.
+pub enum Directive<'a> {
+    /// The fields after `#CXRLE`.
+    Position(&'a str),
+    Rule(&'a str),
+    Generation(&'a str),
+    /// Xlife's `#I name x y`, which pastes in another file or block.
+    Inclusion,
+}
+
+/// Gathers the name, the author and the remarks.
+#[derive(Default)]
+pub struct Comments {
+    pub about: About,
+    pub has_overflowed: bool,
+    /// The key and the length of the last comment line.
+    last: (String, usize),
+}
+
+impl Comments {
+    /// Takes in a line that starts with `#` or `!`, unless it is a directive.
+    pub fn read<'a>(&mut self, line: &'a str) -> Option<Directive<'a>> {
+        let (mark, text) = line.split_at(1);
+        if mark == "!" {
+            self.read_plaintext(text.trim());
+            return None;
+        }
+        if let Some(fields) = strip_keyword(text, "CXRLE") {
+            return Some(Directive::Position(fields));
+        }
+        let (key, attached) = text.split_at_checked(1).unwrap_or(("", text));
+        let value = attached.strip_prefix(char::is_whitespace).unwrap_or(attached);
+        if self.continues_field(key, value) {
+            return None;
+        }
+        let words = || value.split_whitespace();
+        let is_number = |word: &str| word.parse::<i64>().is_ok();
+        let is_position = words().count() == 2 && words().all(is_number);
+        let (name, author) = (&mut self.about.name, &mut self.about.author);
+        match (key.to_ascii_uppercase().as_str(), value.trim()) {
+            ("N" | "O" | "P" | "R", "") => {}
+            ("P" | "R", _) if is_position => {}
+            ("R", rule) if is_meant_as_rule(attached) => return Some(Directive::Rule(rule)),
+            _ if attached.starts_with(char::is_alphabetic) => self.add(text),
+            ("C" | "D", _) => self.add(value),
+            ("N", text) if name.is_none() => *name = Some(one_line(text)),
+            ("O", text) if author.is_none() => *author = Some(one_line(text)),
+            ("N" | "O", more) => self.add(more),
+            ("G", number) if !number.contains(' ') && number.starts_with(char::is_numeric) => {
+                return Some(Directive::Generation(number));
+            }
+            ("I", _) if words().skip(1).take(2).filter(|word| is_number(word)).count() == 2 => {
+                return Some(Directive::Inclusion);
+            }
+            _ => self.add(text.trim()),
+        }
+        None
+    }
+
+    pub fn add(&mut self, text: &str) {
+        self.has_overflowed |= self.about.comments.len() == MOST_COMMENTS;
+        if !self.has_overflowed {
+            self.about.comments.push(one_line(text));
+        }
+    }
+
+    /// Joins up a name or an author that was too long to be written on one line.
+    fn continues_field(&mut self, key: &str, text: &str) -> bool {
+        /// A full line ends short by a character that did not fit, or by trimmed blanks.
+        const SLACK: usize = 16;
+        let (last_key, length) = std::mem::replace(&mut self.last, (key.into(), text.len()));
+        let follows_a_full_line = key == last_key && length + SLACK >= LONGEST_COMMENT;
+        let (("N", Some(field), _) | ("O", _, Some(field))) =
+            (key, &mut self.about.name, &mut self.about.author)
+        else {
+            return false;
+        };
+        if follows_a_full_line {
+            let had_room = length + text.ceil_char_boundary(1) <= LONGEST_COMMENT;
+            field.extend([if had_room { " " } else { "" }, &one_line(text)]);
+        }
+        follows_a_full_line
+    }
+
+    fn read_plaintext(&mut self, text: &str) {
+        let field = |name| strip_keyword(text, name).map(str::trim);
+        if let Some(name) = field("Name:").filter(|_| self.about.name.is_none()) {
+            self.about.name = (!name.is_empty()).then(|| one_line(name));
+        } else if let Some(author) = field("Author:").filter(|_| self.about.author.is_none()) {
+            self.about.author = Some(one_line(author));
+        } else {
+            self.add(text);
+        }
+    }
+}
+
+/// Whether `text`, which follows `#R`, is a rule, even a faulty one, rather than a sentence or
+/// the rest of a word.
+fn is_meant_as_rule(text: &str) -> bool {
+    let mut words = text.split_whitespace();
+    let first = words.next().unwrap_or_default();
+    let is_notation = first.contains('/') && first.contains(|c: char| c.is_ascii_digit());
+    let is_known = |text: &str| !matches!(text.parse::<Ruleset>(), Err(RuleError::Unknown(_)));
+    match text.starts_with(char::is_whitespace) {
+        true => words.next().is_none() || is_notation || is_known(text) || is_known(first),
+        false => is_notation && words.next().is_none() && is_known(text),
+    }
+}
+
+/// The rule in a remark such as "Rule: B36/S23" or "use rule = HighLife".
+pub fn rule_mentioned_in(text: &str) -> Option<Ruleset> {
+    let text = text.to_ascii_lowercase();
+    let (before, after) = text.split_once("rule")?;
+    let stated = after.trim_start().strip_prefix([':', '=']);
+    let value = stated.or((!before.contains(char::is_alphabetic)).then_some(after))?;
+    let word = value.split_whitespace().next()?.trim_end_matches(['.', ',', ':', ';']);
+    value.parse().or(word.parse()).ok()
+}

@@ -1,0 +1,162 @@
+//! Reads the first pattern of a text, and accounts for every line that is left over.
+
+use super::{
+    Format, apgcode,
+    body::{Body, Extent, Grammar, Role},
+    brackets,
+    characters::{plain, strip_keyword},
+    detect::{self, Found, Kind},
+    draft::Draft,
+    error::{Fault, ReadError},
+    life105,
+    life106::{self, Pairs},
+    lines::{Line, Lines},
+    macrocell, matrix, plaintext, rle,
+};
+use crate::text::excerpt;
+
+/// Returns the pattern's format, if that can be written.
+pub fn read_into(draft: &mut Draft, text: &Lines) -> Result<Option<Format>, ReadError> {
+    let Some(found) = detect::first(text) else { return read_empty_board(draft, text) };
+    let kind = found.kind.clone();
+    let (extent, format) = read_pattern(draft, text, found).map_err(|error| match kind {
+        Kind::Matrix => as_coordinates(text).unwrap_or(error),
+        _ => error,
+    })?;
+
+    let before = text.until(extent.start);
+    if let Some(other) = detect::another(&before, &kind) {
+        draft.warn(format!("line {} looks like cells, but was not read", other.line.number));
+    }
+    let next = detect::another(&extent.rest, &kind);
+    if let Some(next) = &next {
+        draft.note_another_pattern(next.line.number);
+    }
+    if draft.has_epilogue {
+        let next = next.filter(|next| next.kind.has_header()).map(|next| next.line.offset);
+        read_epilogue(draft, &before, &extent.rest, next);
+    } else if next.is_none() {
+        read_surroundings(draft, extent.rest)?;
+    }
+    Ok(format)
+}
+
+fn read_pattern<'a>(
+    draft: &mut Draft,
+    text: &Lines<'a>,
+    Found { kind, line, lines }: Found<'a>,
+) -> Result<(Extent<'a>, Option<Format>), ReadError> {
+    // What comes first may name the rule and the position, so it is read first.
+    let mut read_up_to = |start: &Lines| read_surroundings(draft, text.until(start.offset()));
+    Ok(match kind {
+        Kind::Rle | Kind::BareRle => {
+            let is_whole = matches!(kind, Kind::Rle) || !rle::is_bare_body(&plain(line.text));
+            let start = if is_whole { lines } else { rle::start_of_bare_body(text, line.offset)? };
+            read_up_to(&start)?;
+            (rle::read(draft, start)?, Some(Format::Rle))
+        }
+        Kind::Macrocell => {
+            read_up_to(&lines)?;
+            (macrocell::read(draft, lines)?, Some(Format::Mc))
+        }
+        Kind::Life => {
+            read_up_to(&lines)?;
+            let has_pairs = match lines.clone().skip(1).find(Line::is_content) {
+                Some(first) => Pairs.role(first) != Role::Prose,
+                None => life106::version_in(&plain(line.text)) == Some("1.06"),
+            };
+            match has_pairs {
+                true => (life106::read(draft, lines)?, Some(Format::Life106)),
+                false => (life105::read(draft, lines)?, None),
+            }
+        }
+        Kind::Brackets(opening) => {
+            read_surroundings(draft, text.until(line.offset))?;
+            (brackets::read(draft, opening)?, Some(Format::Json))
+        }
+        Kind::Picture(rows) => {
+            let body = Body::around(rows.with_dead_of(lines, text), text, line.offset);
+            match life105::start_of_blocks(text, &body) {
+                Some(start) => {
+                    read_up_to(&start)?;
+                    (life105::read(draft, start)?, None)
+                }
+                None => {
+                    read_up_to(&body.extent.rest)?;
+                    (plaintext::read(draft, text, body)?, Some(Format::Cells))
+                }
+            }
+        }
+        Kind::Matrix => {
+            let body = matrix::body_around(text, lines);
+            read_up_to(&body.extent.rest)?;
+            (matrix::read(draft, body)?, None)
+        }
+        Kind::Apgcode => {
+            read_up_to(&lines)?;
+            (apgcode::read(draft, lines)?, None)
+        }
+    })
+}
+
+/// Comments are kept, and prose is not.
+fn read_surroundings(draft: &mut Draft, lines: Lines) -> Result<(), ReadError> {
+    for line in lines.filter(|line| !line.text.is_empty()) {
+        if line.is_comment() {
+            draft.read_comment(line)?;
+        } else {
+            draft.pass_over(line);
+        }
+    }
+    Ok(())
+}
+
+/// All that follows an RLE's `!` is comments, up to its closing fence or the `next` pattern.
+fn read_epilogue(draft: &mut Draft, before: &Lines, rest: &Lines, next: Option<usize>) {
+    let is_fenced = before.clone().any(|line| line.is_fence);
+    let fence = rest.clone().find(|line| is_fenced && line.is_fence).map(|line| line.offset);
+    let own = fence.into_iter().chain(next).min().map_or(rest.clone(), |end| rest.until(end));
+    let mut blanks = None;
+    for line in own.verbatim().take_while(|line| next.is_none() || !line.is_comment()) {
+        if line.text.is_empty() {
+            blanks = blanks.map(|count| count + 1);
+            continue;
+        }
+        let is_first = blanks.is_none();
+        (0..blanks.replace(0).unwrap_or(0)).for_each(|_: usize| draft.add_comment(""));
+        match strip_keyword(line.text, "#C").filter(|text| !text.starts_with(char::is_alphabetic)) {
+            Some(text) => draft.add_comment(text.strip_prefix(' ').unwrap_or(text)),
+            None if is_first => draft.add_comment(line.text),
+            None => draft.add_comment(&format!("{:1$}{2}", "", line.indent.min(80), line.text)),
+        }
+    }
+}
+
+/// `[]`, or a picture with no live cell. Either must be all that there is.
+fn read_empty_board(draft: &mut Draft, text: &Lines) -> Result<Option<Format>, ReadError> {
+    let content = || text.clone().filter(Line::is_content);
+    let is_dead = |line: &Line| plain(line.text).trim_matches(['.', ' ', '\t']).is_empty();
+    let is_plaintext = |line: Line| line.text.starts_with('!') || is_dead(&line);
+    let format = if content().map(|line| line.text).eq(["[]"]) {
+        Format::Json
+    } else if text.next_written().is_some() && text.clone().all(is_plaintext) {
+        Format::Cells
+    } else {
+        let line = content().find(|line| !is_dead(line)).or(text.next_written());
+        let nothing = line.map_or(Fault::NoPattern(None).into(), |line| {
+            line.error(Fault::NoPattern(Some(excerpt(line.text))))
+        });
+        return Err(as_coordinates(text).unwrap_or(nothing));
+    };
+    text.clone().filter(Line::is_comment).try_for_each(|line| draft.read_comment(line))?;
+    Ok(Some(format))
+}
+
+/// Pairs of numbers may be x and y, row and column, or a damaged board two cells wide.
+fn as_coordinates(text: &Lines) -> Option<ReadError> {
+    let mut content = text.clone().filter(Line::is_content);
+    let are_pairs = content.clone().all(|line| life106::is_pair(&plain(line.text)));
+    let mut unlike_a_board = content.clone().filter(|line| !matrix::is_row(&plain(line.text)));
+    unlike_a_board.nth(1).filter(|_| are_pairs)?;
+    Some(content.next()?.error(Fault::BareCoordinates))
+}

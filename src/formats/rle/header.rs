@@ -1,0 +1,107 @@
+//! The fields before an RLE body: `x = 3, y = 3, rule = B3/S23`, in any order.
+
+use crate::life::{COORDINATE_LIMIT, Size};
+
+const BETWEEN_FIELDS: [char; 4] = [',', ';', ' ', '\t'];
+
+pub struct Header<'a> {
+    /// The words that come first on the line.
+    pub before: &'a str,
+    /// `None` on a line that only gives the rule.
+    pub size: Option<Size>,
+    pub rule: Option<&'a str>,
+    /// Chat programs join lines, so the body may begin on the header's.
+    pub rest: &'a str,
+}
+
+#[derive(Clone, Copy)]
+struct Field<'a> {
+    /// Where the key starts and where the value does.
+    start: usize,
+    value_start: usize,
+    key: &'a str,
+}
+
+impl Field<'_> {
+    fn is(&self, key: &str) -> bool {
+        self.key.eq_ignore_ascii_case(key)
+    }
+
+    fn is_known(&self) -> bool {
+        ["x", "y", "rule"].into_iter().any(|key| self.is(key))
+    }
+}
+
+fn fields(text: &str) -> impl Iterator<Item = Field<'_>> {
+    text.match_indices('=').map(|(sign, _)| {
+        let up_to_key = text[..sign].trim_end();
+        let start = up_to_key.trim_end_matches(|c: char| c.is_alphabetic() || c == '_').len();
+        Field { start, value_start: sign + 1, key: &up_to_key[start..] }
+    })
+}
+
+/// Whether `text` holds at least a piece of a header.
+pub fn has_field(text: &str) -> bool {
+    fields(text).any(|field| field.is_known())
+}
+
+impl<'a> Header<'a> {
+    /// A header with a size, as opposed to a position that a sentence mentions.
+    pub fn of(text: &'a str) -> Option<Self> {
+        Self::within(text).filter(|header| {
+            let is_alone = header.before.is_empty() || fields(header.before).next().is_some();
+            is_alone || header.rule.is_some() || header.rest.contains(['$', '!'])
+        })
+    }
+
+    /// A header with a size, wherever it stands in `text`.
+    pub fn within(text: &'a str) -> Option<Self> {
+        Self::parse(text).filter(|header| header.size.is_some())
+    }
+
+    /// A line that starts with the rule and has no size.
+    pub fn of_rule_alone(text: &'a str) -> Option<Self> {
+        Self::parse(text).filter(|header| header.size.is_none() && header.before.is_empty())
+    }
+
+    fn parse(line: &'a str) -> Option<Self> {
+        let (before, text) = line.split_at(fields(line).find(Field::is_known)?.start);
+        let mut fields = fields(&text[..text.find(['$', '!']).unwrap_or(text.len())]).peekable();
+        let (mut width, mut height, mut rule, mut rest) = (None, None, None, "");
+        while let Some(field) = fields.next() {
+            let end = fields.peek().map_or(text.len(), |next| next.start);
+            let value = text[field.value_start..end].trim_start();
+            let (value, after) = value.split_at(match field {
+                _ if field.is("x") || field.is("y") => {
+                    value.bytes().take_while(u8::is_ascii_digit).count()
+                }
+                _ if end < text.len() => value.len(),
+                _ => length_before_body(value),
+            });
+            rest = after.trim_start_matches(BETWEEN_FIELDS);
+            let is_whole = !value.is_empty() && (rest.is_empty() || end == text.len());
+            let length = is_whole.then(|| value.parse().unwrap_or(u64::MAX));
+            let length = length.map(|length| length.min(2 * COORDINATE_LIMIT as u64 + 1));
+            match field {
+                _ if field.is("x") => width = length,
+                _ if field.is("y") => height = length,
+                _ if field.is("rule") => rule = Some(value.trim_matches(BETWEEN_FIELDS)),
+                _ => {}
+            }
+        }
+        let size = width.zip(height).map(|(width, height)| Size::new(width, height));
+        (size.is_some() || rule.is_some()).then_some(Self { before, size, rule, rest })
+    }
+}
+
+/// A value may have blanks in it, so the last one runs up to the first word of a body.
+fn length_before_body(text: &str) -> usize {
+    let words = text.split_inclusive(' ').take_while(|word| !word.contains(['$', '!']));
+    let end: usize = words.map(str::len).sum();
+    // A wrapped body can have words with neither sign before the first that has one.
+    let is_runs = |word: &&str| {
+        word.contains(['o', 'O']) && word.bytes().all(|b| b"0123456789boBO ".contains(&b))
+    };
+    let later_words = text[..end].split_once(' ').unwrap_or_default().1.split_inclusive(' ');
+    end - later_words.rev().take_while(is_runs).map(str::len).sum::<usize>()
+}

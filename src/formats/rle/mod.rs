@@ -1,0 +1,149 @@
+//! Run-length encoding: `x = 3, y = 3, rule = B3/S23`, then `bo$2bo$3o!`.
+
+mod header;
+mod runs;
+mod write;
+
+pub use header::Header;
+use runs::{RunReader, Runs, is_surely_runs, resembles_body};
+pub use runs::{find_bare_body, is_bare_body};
+pub use write::{write, write_position};
+
+use super::{
+    body::{Body, Extent, Role},
+    characters::plain,
+    draft::Draft,
+    error::{Fault, ReadError},
+    lines::{Line, Lines},
+};
+use crate::{
+    life::{Pos, Size},
+    text::{excerpt, grouped},
+};
+
+/// Where the body without a header starts that has the line at `offset`.
+pub fn start_of_bare_body<'a>(text: &Lines<'a>, offset: usize) -> Result<Lines<'a>, ReadError> {
+    let mut body = Body::around(Runs { has_begun: false }, text, offset);
+    let start = body.extent.rest.clone();
+    // Reading that far refuses whatever touches it from above.
+    body.find(|item| !item.as_ref().is_ok_and(|(line, _)| line.offset < offset)).transpose()?;
+    Ok(start)
+}
+
+/// Reads the pattern that starts in the first of `lines`.
+pub fn read<'a>(draft: &mut Draft, mut lines: Lines<'a>) -> Result<Extent<'a>, ReadError> {
+    let start = lines.offset();
+    let mut last = lines.next().ok_or(Fault::NoPattern(None))?;
+    let mut declared = None;
+    let mut runs = loop {
+        let text = plain(last.text);
+        let Some(header) = Header::within(&text).or(Header::of_rule_alone(&text)) else {
+            let word = find_bare_body(&text).filter(|_| !resembles_body(&text));
+            draft.has_prose |= word.is_some();
+            break word.unwrap_or(&text).to_owned();
+        };
+        read_header(draft, last, &header)?;
+        declared = header.size.or(declared);
+        if !header.rest.is_empty() {
+            break header.rest.to_owned();
+        }
+        // The fields may be spread over two lines, and a fence may part them from the body.
+        let mut ahead = lines.clone();
+        let next = ahead.find(|line| !line.text.is_empty() && !line.is_fence);
+        let goes_on = |line: &Line| {
+            let text = plain(line.text);
+            Header::of_rule_alone(&text).is_some() || is_bare_body(&text) || {
+                declared.is_none() && Header::of(&text).is_some()
+            }
+        };
+        match next.filter(|line| !line.is_comment() && goes_on(line)) {
+            Some(line) => (last, lines) = (line, ahead),
+            None => break String::new(),
+        }
+    };
+
+    let mut reader = RunReader::new(draft);
+    let mut body = Body::new(Runs { has_begun: true }, lines);
+    let mut is_closed = reader.read(&runs, draft).map_err(|fault| last.error(fault))?;
+    let first = last;
+    while !is_closed && let Some((line, role)) = body.next().transpose()? {
+        if role == Role::Comment {
+            draft.read_comment(line)?;
+        } else if role.is_for_the_reader() {
+            last = line;
+            plain(line.text).as_ref().clone_into(&mut runs);
+            is_closed = reader.read(&runs, draft).map_err(|fault| line.error(fault))?;
+        }
+    }
+
+    let mut rest = body.extent.rest;
+    if is_closed {
+        rest = rest.back_to(end_of_body(last, &runs));
+        check_what_follows(&rest, last, declared.is_some_and(|size| size != reader.reach))?;
+    } else if reader.count.is_some() {
+        return Err(last.error(Fault::CutOff("it ends with a count")));
+    } else if !reader.has_begun() && (declared != Some(Size::default()) || has_content(&rest)) {
+        return Err(last.error(Fault::NoCells));
+    } else if declared.is_none() && reader.rows() == 1 && first.number != last.number {
+        return Err(last.error(Fault::CutOff("it has neither a \"$\" nor a \"!\"")));
+    }
+    if let Some(size) = declared.filter(|size| size.cells() > 0) {
+        compare_with_header(draft, size, &reader, is_closed);
+    }
+    let corner = Pos::ORIGIN + reader.corner;
+    draft.place(reader.cells.finish()?, corner, declared.unwrap_or_default())?;
+    draft.has_epilogue = is_closed;
+    Ok(Extent { start, rest })
+}
+
+fn read_header(draft: &mut Draft, line: Line, header: &Header) -> Result<(), ReadError> {
+    if line.is_comment() {
+        // The comments and the pattern have been joined into one line.
+        for comment in header.before[1..].split(" #") {
+            draft.read_comment(Line { text: format!("#{comment}").trim_end(), ..line })?;
+        }
+    } else {
+        draft.has_prose |= !header.before.is_empty();
+    }
+    let rule = header.rule.filter(|rule| !rule.is_empty());
+    rule.map_or(Ok(()), |rule| draft.set_rule(rule)).map_err(|error| line.error(error))
+}
+
+/// The offset after the `!` that closes `runs`, which are the end of `line` as it was read.
+fn end_of_body(line: Line, runs: &str) -> usize {
+    let later = runs.matches('!').count() - 1;
+    let mark = line.text.rmatch_indices(['!', '！']).nth(later);
+    line.offset + mark.map_or(line.text.len(), |(at, mark)| at + mark.len())
+}
+
+fn has_content(lines: &Lines) -> bool {
+    lines.clone().any(|line| line.is_content())
+}
+
+/// Runs straight after the `!` show that it came too early.
+fn check_what_follows(rest: &Lines, last: Line, lacks_cells: bool) -> Result<(), ReadError> {
+    let written = rest.clone().filter(|line| !line.text.is_empty() && !line.text.starts_with('#'));
+    let mut runs = written.take_while(|line| resembles_body(&plain(line.text))).peekable();
+    let is_attached =
+        runs.peek().is_some_and(|line| line.number == last.number && line.indent == 0);
+    match runs.find(|line| is_surely_runs(&plain(line.text))) {
+        Some(line) if is_attached || lacks_cells => {
+            Err(line.error(Fault::AfterTheEnd(excerpt(line.text))))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn compare_with_header(draft: &mut Draft, size: Size, reader: &RunReader, is_closed: bool) {
+    let shown = |size: Size| format!("{} x {}", grouped(size.width), grouped(size.height));
+    let reach = reader.reach;
+    if !is_closed && reader.rows() < size.height {
+        draft.warn(
+            "the pattern has no \"!\" and fewer rows than its header says, so it may be cut off",
+        );
+    } else if reach.width > size.width || reach.height > size.height {
+        draft.warn(format!("the header says {}, but the cells take {}", shown(size), shown(reach)));
+    } else if reach.cells() == 0 {
+        draft.warn(format!("the header says {}, but no cell is alive", shown(size)));
+    }
+}

@@ -1,0 +1,193 @@
+//! Damaging or decorating one line of a valid file gives the same cells or an error. It gives
+//! other cells only if the result is itself a clean file, which regular expressions decide here.
+
+use std::{cell::Cell, sync::LazyLock};
+
+use proptest::{
+    collection::vec,
+    prelude::*,
+    sample::{Index, select},
+};
+use regex_lite::Regex;
+
+use super::*;
+
+type Bits = Vec<Vec<bool>>;
+
+/// A way to write a board.
+#[derive(Clone, Copy, Debug)]
+struct Form {
+    write: fn(&Bits) -> String,
+    /// What a clean file of this form looks like, without its comments and indents.
+    clean: &'static str,
+}
+
+fn rows(bits: &Bits, [dead, live]: [&str; 2], between: &str) -> Vec<String> {
+    let row = |row: &Vec<bool>| -> Vec<_> {
+        row.iter().map(|&on| if on { live } else { dead }).collect()
+    };
+    bits.iter().map(|cells| row(cells).join(between)).collect()
+}
+
+fn picture(bits: &Bits, cells: [&str; 2], between: &str) -> String {
+    rows(bits, cells, between).join("\n")
+}
+
+fn nested(bits: &Bits, [open, close]: [&str; 2], between_rows: &str) -> String {
+    let rows = rows(bits, ["0", "1"], ", ").join(&format!("{close}{between_rows}{open}"));
+    format!("{open}{open}{rows}{close}{close}")
+}
+
+fn runs(bits: &Bits) -> String {
+    rows(bits, ["b", "o"], "").join("$\n").replace("bb", "2b").replace("oo", "2o") + "!"
+}
+
+fn cells_of(bits: &Bits) -> Cells {
+    naive::drawn(&rows(bits, [".", "O"], "").join("/"))
+}
+
+fn in_format(bits: &Bits, format: Format) -> String {
+    let document = Document::new(cells_of(bits).into(), About::default());
+    String::from_utf8(written(format, &document)).unwrap()
+}
+
+const PICTURE: &str = r"([.O*o]*\n)*|([O*o ]*\n)*|([-O*o]*\n)*|([_O*o]*\n)*";
+const NESTED: &str = r"(?s).*[\[{(]\s*[\w!]*([\[{(]([01][,; ]*)+[\]})][,\s]*[\w!]*)+[\]})].*";
+const RUNS: &str = r"(x.*\n)?[\d\sboBOA.$*xyz]*(!(?s:.*))?";
+
+#[rustfmt::skip]
+const FORMS: [Form; 19] = [
+    Form { write: |b| picture(b, [".", "O"], ""), clean: PICTURE },
+    Form { write: |b| format!("!Name: A\n{}", picture(b, [".", "*"], "")), clean: PICTURE },
+    Form { write: |b| picture(b, ["-", "O"], ""), clean: PICTURE },
+    Form { write: |b| picture(b, ["_", "X"], ""), clean: r"([_Xx]*\n)*|([Xx ]*\n)*|([.Xx]*\n)*|([-Xx]*\n)*" },
+    Form { write: |b| picture(b, [".", "#"], ""), clean: r"([.#]*\n)*|([# ]*\n)*|([-#]*\n)*|([_#]*\n)*" },
+    Form { write: |b| picture(b, [".", "O"], " "), clean: r"(([.O*o] *)*\n)*|(([-O] *)*\n)*|(([_O] *)*\n)*" },
+    Form { write: |b| picture(b, ["0", "1"], ""), clean: r"([01]*\n)*" },
+    Form { write: |b| picture(b, ["0", "1"], " "), clean: r"([01 ]*\n)*" },
+    Form { write: |b| picture(b, ["0", "1"], ","), clean: r"([01,]*\n)*" },
+    Form { write: |b| picture(b, ["FALSE", "TRUE"], "\t"), clean: r"((TRUE|FALSE|\t)*\n)*" },
+    Form { write: |b| nested(b, ["[", "]"], ",\n "), clean: NESTED },
+    Form { write: |b| nested(b, ["vec![", "]"], ", "), clean: NESTED },
+    Form { write: |b| format!("board = {}", nested(b, ["(", ")"], ",\n")), clean: NESTED },
+    Form { write: |b| format!("A = [{}];", rows(b, ["0", "1"], " ").join(";\n")), clean: r"A = \[[01; \n]*\];\n" },
+    Form { write: |b| format!("x = {}, y = {}, rule = B36/S23\n{}", b[0].len(), b.len(), runs(b)), clean: RUNS },
+    Form { write: runs, clean: RUNS },
+    Form { write: |b| format!("#Life 1.05\n#P 0 0\n{}", picture(b, [".", "*"], "")), clean: PICTURE },
+    Form { write: |b| in_format(b, Format::Life106), clean: r"([-+]?\d+[ \t,;]+[-+]?\d+\W*\n|\n)*" },
+    Form { write: |b| in_format(b, Format::Mc), clean: r"\[M2\].*\n([.*$]*\n|\d+(\s+\d+){4}\n)*" },
+];
+
+/// Each stands around a line, in the place of `@`.
+const DECORATIONS: [&str; 24] = [
+    "Input: @",
+    "Input:@",
+    "board = @",
+    "row 3: @",
+    "the first row is @",
+    "输入：@",
+    "1) @",
+    "- @",
+    "@ <- here",
+    "@ (the last row)",
+    "@ // note",
+    "@ # note",
+    "@note",
+    "@,",
+    "@;",
+    "\"@\"",
+    "`@`",
+    "[code]@[/code]",
+    "<b>@</b>",
+    "> @",
+    "\t@",
+    "@\u{200b}",
+    "oops\n@",
+    "@\noops",
+];
+
+const STRAYS: &str = "01259 \t.,;:-_+=*#!$?/\\|()[]{}<>\"'`~@%&aboxyzABOQX，．é\u{fffd}";
+
+#[derive(Clone, Debug)]
+enum Change {
+    Decorate(&'static str),
+    /// Removes so many characters at a place, and puts in others.
+    Splice(Index, usize, String),
+}
+
+fn change() -> impl Strategy<Value = Change> {
+    let stray = select(STRAYS.chars().map(String::from).collect::<Vec<_>>());
+    prop_oneof![
+        2 => select(&DECORATIONS).prop_map(Change::Decorate),
+        4 => (any::<Index>(), 0..2usize, stray).prop_map(|(at, n, c)| Change::Splice(at, n, c)),
+        1 => any::<Index>().prop_map(|at| Change::Splice(at, 1, String::new())),
+    ]
+}
+
+fn changed(text: &str, line: Index, change: &Change) -> String {
+    let mut lines: Vec<String> = text.lines().map(String::from).collect();
+    let line = line.get_mut(&mut lines);
+    match change {
+        Change::Decorate(around) => *line = around.replace('@', line),
+        Change::Splice(at, removed, put) => {
+            let at = at.index(line.len() + 1);
+            line.replace_range(at..(at + removed).min(line.len()), put);
+        }
+    }
+    lines.join("\n")
+}
+
+/// Without comments, indents and quoting, and with ASCII signs.
+fn bare(text: &str, form: Form) -> String {
+    static REMARKS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
+        [r"(?m)^[ \t>]*(!|# ).*", r"(?m)^[ \t>]*[!#].*", r"(?m)^ *!.*|[#%].*"]
+            .map(|r| Regex::new(r).unwrap())
+    });
+    let is_code = form.clean.contains(r"\[") && !form.clean.contains("M2");
+    let remarks = &REMARKS[if is_code { 2 } else { usize::from(!form.clean.contains('#')) }];
+    let text =
+        remarks.replace_all(text, "").replace('，', ",").replace('．', ".").replace('\\', "");
+    text.lines()
+        .map(|line| format!("{}\n", line.trim_start_matches([' ', '\t', '>']).trim_end()))
+        .collect()
+}
+
+#[test]
+fn one_changed_line_gives_the_same_cells_or_an_error_unless_the_file_is_still_clean() {
+    let clean = FORMS.map(|form| Regex::new(&format!("^(?:{})$", form.clean)).unwrap());
+    let bits = (2..7usize).prop_flat_map(|width| vec(vec(any::<bool>(), width), 2..6));
+    // Two rows show both characters, so that one which is left alone does.
+    let bits = (bits, any::<[Index; 2]>()).prop_map(|(mut bits, places): (Bits, _)| {
+        let (height, width) = (bits.len(), bits[0].len());
+        for (row, place) in (places[0].index(height)..).zip(places) {
+            let (row, column) = (&mut bits[row % height], place.index(width));
+            row[column] = !row[(column + 1) % width];
+        }
+        bits
+    });
+    let [same, refused] = [Cell::new(0), Cell::new(0)];
+    let shape = |loaded: Loaded| {
+        loaded.document.state.into_pattern(LIMIT).unwrap().cells.placed(Pos::ORIGIN)
+    };
+    proptest!(arbitrary::config(20_000), |(
+        bits in bits, form in 0..FORMS.len(), line in any::<Index>(), change in change()
+    )| {
+        let (valid, cells) = ((FORMS[form].write)(&bits), cells_of(&bits).placed(Pos::ORIGIN));
+        let loaded = load(&valid).unwrap();
+        prop_assert!(loaded.warnings.is_empty() && shape(loaded) == cells, "{}", valid);
+
+        let text = changed(&valid, line, &change);
+        match load(&text).map(shape) {
+            Ok(found) if found == cells => same.set(same.get() + 1),
+            Ok(_) => {
+                let is_clean = clean[form].is_match(&bare(&text, FORMS[form]));
+                prop_assert!(is_clean, "other cells from\n{}", text);
+            }
+            Err(error) => {
+                prop_assert!(error.line.is_some(), "no line in \"{}\" for\n{}", error, text);
+                refused.set(refused.get() + 1);
+            }
+        }
+    });
+    assert!(same.get() > 3000 && refused.get() > 3000, "{same:?} same, {refused:?} refused");
+}

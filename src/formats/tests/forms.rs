@@ -1,0 +1,142 @@
+//! The ways in which people really write a glider, and mistakes that must not pass for one.
+
+use super::*;
+
+fn assert_gliders(texts: &[&str]) {
+    for text in texts {
+        let cells = pattern_of(text).cells.placed(Pos::ORIGIN);
+        assert_eq!(cells, naive::drawn(naive::GLIDER), "{text}");
+    }
+}
+
+#[test]
+fn a_board_is_read_from_the_brackets_of_any_language() {
+    let boards = [
+        "let board = vec![vec![0, 1, 0], vec![0, 0, 1], vec![1, 1, 1]];",
+        "let b: [[u8; 3]; 3] = [[0u8, 1, 0], [0, 0, 1], [1, 1, 1]];",
+        "int[][] board = new int[][]{ new int[]{0,1,0}, new int[]{0,0,1}, new int[]{1,1,1} };",
+        "int b[3][3] = {\n  {0, 1, 0}, /* top\n [1, 1, 1] */\n  {0, 0, 1}, // {1, 1}\n  {1, 1, 1}\n};",
+        "board := [][]int{{0, 1, 0}, {0, 0, 1}, {1, 1, 1}}",
+        "val b = arrayOf(intArrayOf(0, 1, 0), intArrayOf(0, 0, 1), intArrayOf(1, 1, 1))",
+        "np.array([[0., 1., 0.],\n  [0., 0., 1.],  # [1, 1, 1]\n  [1., 1., 1.]], dtype=np.uint8)",
+        "((False, True, False), (False, False, True), (True, True, True))",
+        "let b = [| [|0; 1; 0|]; (* top *) [|0; 0; 1|]; [|1; 1; 1|] |]",
+        "local b = { {0,1,0}, -- top\n {0,0,1}, {1,1,1} }",
+        "(defvar *board*\n  '((0 1 0) ; top row\n    ;; the rest\n    (0 0 1)\n    (1 1 1)))",
+        "A = [0 1 0; % top\n 0 0 1; 1 1 1];",
+        "A = [0 1 0\n 0 0 1\n 1 1 1]",
+        "[[\"0\",\"1\",\"0\"],[\"0\",\"0\",\"1\"],[\"1\",\"1\",\"1\"]]",
+        "输入：board = ［［０，１，０］，【0，0，1】，[1、1、1]］",
+        "\\[\\[0,1,0\\],\\[0,0,1\\],\\[1,1,1\\]\\]",
+    ];
+    assert_gliders(&boards);
+    for text in boards {
+        let loaded = load(text).unwrap();
+        assert!(loaded.is_matrix && loaded.warnings.is_empty(), "{text}");
+        assert_eq!(loaded.document.state.ruleset.to_string(), "B3/S23:P3,3", "{text}");
+    }
+}
+
+#[test]
+fn a_picture_is_read_in_any_usual_pair_of_characters() {
+    for live in ["#", "X", "x", "*", "O", "o"] {
+        for dead in [".", "-", "_"] {
+            let picture = ".O.\n..O\nOOO".replace('O', live).replace('.', dead);
+            let spaced = picture.replace(live, &format!("{live} "));
+            let spaced = spaced.replace(dead, &format!("{dead} "));
+            assert_gliders(&[&picture, &spaced, &format!("A glider:\n{picture}\n\nIt moves.")]);
+        }
+    }
+}
+
+#[test]
+fn header_fields_come_in_any_order_and_unknown_ones_are_ignored() {
+    for header in [
+        "rule = B36/S23, x = 3, y = 3",
+        "y=3,rule=HighLife,x=3",
+        "rule = B36/S23\nx = 3, y = 3",
+        "x = 3, y = 3\nrule = B36/S23",
+        "x = 3, y = 3, h = -1, v = 4, rule = B36/S23, skip = 2",
+        "x = 3, y = 3, rule = B36/S23, color = 255 0 0",
+        "fps = 10, x = 3, y = 3, rule = 23/36, title = my glider",
+        "#Reposted from the forum\n#Glider, c/4\n#G moves at c/4\nx = 3, y = 3, rule = high-life",
+    ] {
+        for text in [format!("{header}\nbo$2bo$3o!"), format!("{header} bo$2bo$3o!")] {
+            assert_gliders(&[&text]);
+            assert_eq!(pattern_of(&text).rule.to_string(), "B36/S23", "{text}");
+        }
+    }
+}
+
+#[test]
+fn coordinates_are_read_under_any_version_of_the_header() {
+    let pairs = "1 0\n2 1\n0 2\n1 2\n2 2";
+    assert_gliders(&[&format!("#Life 1.05\n{pairs}"), &format!("#Life 1.03\n#N\n{pairs}")]);
+    assert!(refusal(pairs).contains("#Life 1.06"), "alone, they might be row and column");
+}
+
+#[test]
+fn a_line_that_could_be_part_of_the_pattern_is_named() {
+    for (text, line) in [
+        ("Input: 0 1 0\n0 0 1\n1 1 1", 1),
+        ("0,1,0\n0,0,1\n1,1,1 <- the last row", 3),
+        ("glider: .O.\n..O\nOOO", 1),
+        (".O.\n..O\nOOO (a glider)", 3),
+        ("[code]###[/code]\n..#\n.#.", 1),
+        ("[[0,1,0]],\n[0,0,1],\n[1,1,1]]", 1),
+        ("x = 3, y = 3\nthe cells were here", 1),
+        ("x = 3, y = 3\nbo!$2bo$3o!", 2),
+        ("#Life 1.05\nnothing here", 2),
+    ] {
+        assert_eq!(load(text).err().and_then(|error| error.line), Some(line), "{text}");
+    }
+}
+
+#[test]
+fn of_two_patterns_the_first_is_read_with_a_note() {
+    for (first, between, second) in [
+        ("0 1 0\n0 0 1\n1 1 1", "\n\n", "1 1 0\n1 1 0\n0 0 0"),
+        ("Input: [[0,1,0],[0,0,1],[1,1,1]]", "\n", "Output: [[0,0,0],[1,0,1],[0,1,1]]"),
+        (".O.\n..O\nOOO", "\nAnd a block:\n", "OO\nOO"),
+        (".O.\n..O\nOOO", "\n\n", "OO.\nOO.\n..."),
+        ("x = 3, y = 3\nbo$2bo$3o!", "\n", "x = 2, y = 2\n2o$2o!"),
+        ("#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2", "\n", "#Life 1.06\n7 7"),
+    ] {
+        let text = [first, between, second].concat();
+        assert_gliders(&[&text]);
+        let line = [first, between].concat().matches('\n').count() + 1;
+        let notes = load(&text).unwrap().warnings.concat();
+        assert!(notes.contains("only the first") && notes.ends_with(&format!("line {line}")));
+    }
+}
+
+#[test]
+fn comments_after_the_end_of_an_rle_are_kept() {
+    let loaded = load("#C before\nx = 3, y = 3\nbo$2bo$3o! found in 1969\n\n  1. c/4\n#C last\n");
+    let Loaded { document, is_extract, .. } = loaded.unwrap();
+    assert_eq!(document.about.comments, ["before", "found in 1969", "", "  1. c/4", "last"]);
+    assert!(!is_extract);
+    assert_eq!(load(written(Format::Rle, &document)).unwrap().document.about, document.about);
+}
+
+#[test]
+fn a_name_is_read_in_the_encoding_that_it_was_saved_in() {
+    use encoding_rs::{GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
+    for (encoding, name) in [
+        (WINDOWS_1252, "Planeur découvert à Cambridge – l’été"),
+        (WINDOWS_1251, "Планер, самый маленький корабль"),
+        (SHIFT_JIS, "グライダーは最小の移動物体です"),
+        (GBK, "滑翔机是生命游戏中最小的飞船"),
+    ] {
+        let text = format!("#N {name}\nx = 3, y = 3\nbo$2bo$3o!\n");
+        let about = load(encoding.encode(&text).0).unwrap().document.about;
+        assert_eq!(about.name.as_deref(), Some(name));
+    }
+}
+
+#[test]
+fn gzip_may_be_padded_with_zeros_and_come_in_members() {
+    let members = [gzip(b"x = 3, y = 3\nbo$"), gzip(b"2bo$3o!"), vec![0; 512]].concat();
+    assert_eq!(pattern_of(&members).cells, naive::drawn(naive::GLIDER));
+    assert!(refusal([&members[..], b"more"].concat()).contains("gzip"));
+}
