@@ -78,7 +78,7 @@ pub fn execute(args: Args) -> Result<(), Failure> {
         // What a file's own format never held is not news.
         let is_news = loaded.format != Some(format) || args.reading.rule.is_some();
         let loss = format.loss(&document).filter(|_| is_news).map(|loss| loss.sentence);
-        if let Some(note) = loss.as_deref().or(format.trouble_in_golly(&document)) {
+        for note in loss.as_deref().into_iter().chain(format.trouble_in_golly(&document)) {
             tell(format_args!("note: {note}"));
         }
     }

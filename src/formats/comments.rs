@@ -117,12 +117,25 @@ fn is_meant_as_rule(text: &str) -> bool {
     }
 }
 
-/// The rule in a remark such as "Rule: B36/S23" or "use rule = HighLife".
+/// The rule in a remark such as "Rule: Seeds", or one that no other word could be taken for, as in
+/// "it is for HighLife" or `setrule("B36/S23")`.
 pub fn rule_mentioned_in(text: &str) -> Option<Ruleset> {
+    // Lines of cells end here.
+    if !text.bytes().fold(false, |any, byte| any | matches!(byte | 0x20, b's' | b'l')) {
+        return None;
+    }
     let text = text.to_ascii_lowercase();
-    let (before, after) = text.split_once("rule")?;
-    let stated = after.trim_start().strip_prefix([':', '=']);
-    let value = stated.or((!before.contains(char::is_alphabetic)).then_some(after))?;
-    let word = value.split_whitespace().next()?.trim_end_matches(['.', ',', ':', ';']);
-    value.parse().or(word.parse()).ok()
+    let after_keyword = || {
+        let (before, after) = text.split_once("rule")?;
+        let stated = after.trim_start().strip_prefix([':', '=']);
+        let value = stated.or((!before.contains(char::is_alphabetic)).then_some(after))?;
+        let word = value.split_whitespace().next()?.trim_end_matches(['.', ',', ':', ';']);
+        value.parse().or(word.parse()).ok()
+    };
+    let is_unmistakable = |word: &&str| match word.as_bytes() {
+        [b'b', b'0'..=b'8', ..] => word.contains('s'),
+        _ => word.ends_with("life") && *word != "life",
+    };
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '/' && c != '-');
+    after_keyword().or_else(|| words.filter(is_unmistakable).find_map(|word| word.parse().ok()))
 }

@@ -5,7 +5,7 @@ use super::{
     characters::{plain, strip_keyword},
     comments::{Comments, Directive, rule_mentioned_in},
     error::{Fault, ReadError},
-    lines::Line,
+    lines::{Line, Lines},
 };
 use crate::{
     life::{
@@ -22,11 +22,10 @@ pub struct Draft {
     ruleset: Option<Ruleset>,
     /// A faulty `#R` line. It does no harm if a header names the rule after it.
     bad_rule: Option<ReadError>,
-    /// A rule in a remark, and its line.
-    mentioned_rule: Option<(Ruleset, usize)>,
     /// Whether cells have LifeHistory's seven states.
     pub is_history: bool,
     has_boundary_cells: bool,
+    has_comment_between_rows: bool,
     /// Whether there are words that are neither the pattern nor its comments.
     pub has_prose: bool,
     /// Whether what follows the pattern is its comments, as after an RLE's `!`.
@@ -46,9 +45,9 @@ impl Draft {
             options,
             ruleset: None,
             bad_rule: None,
-            mentioned_rule: None,
             is_history: false,
             has_boundary_cells: false,
+            has_comment_between_rows: false,
             has_prose: false,
             has_epilogue: false,
             generation: 0,
@@ -111,23 +110,32 @@ impl Draft {
                 self.bad_rule = self.set_rule(&plain(rule)).err().map(|error| line.error(error));
                 Ok(())
             }
-            None => {
-                self.look_for_rule(line);
-                Ok(())
-            }
+            None => Ok(()),
         }
         .map_err(|fault| line.error(fault))
     }
 
-    /// Takes note of a line of prose or markup.
-    pub fn pass_over(&mut self, line: Line) {
-        self.has_prose = true;
-        self.look_for_rule(line);
+    /// A comment with rows above and below it may also be the title of a second pattern.
+    pub fn read_comment_between_rows(&mut self, line: Line) -> Result<(), ReadError> {
+        if !std::mem::replace(&mut self.has_comment_between_rows, true) {
+            let line = line.number;
+            self.warn(format!(
+                "the rows above and below the comment on line {line} were read as one pattern"
+            ));
+        }
+        self.read_comment(line)
     }
 
-    fn look_for_rule(&mut self, line: Line) {
-        let mention = || Some((rule_mentioned_in(line.text)?, line.number));
-        self.mentioned_rule = self.mentioned_rule.or_else(mention);
+    /// Warns of a rule that `text` speaks of, if it states none.
+    pub fn look_for_other_rule(&mut self, mut text: Lines) {
+        if self.options.rule.is_some() || self.ruleset.is_some() && !self.is_matrix {
+            return;
+        }
+        let mention = text.find_map(|line| Some((rule_mentioned_in(line.text)?, line.number)));
+        let rule = self.chosen_ruleset().rule;
+        if let Some((other, line)) = mention.filter(|mention| mention.0.rule != rule) {
+            self.warn(format!("line {line} mentions the rule {other}, but not as a header does, so the rule is {rule}"));
+        }
     }
 
     fn read_extended_header(&mut self, fields: &str) -> Result<(), Fault> {
@@ -216,16 +224,6 @@ impl Draft {
 
     pub fn finish(mut self, format: Option<Format>) -> Result<Loaded, ReadError> {
         let ruleset = self.chosen_ruleset();
-        let is_unstated = self.options.rule.is_none() && (self.ruleset.is_none() || self.is_matrix);
-        if let Some((mentioned, line)) = self.mentioned_rule
-            && is_unstated
-            && mentioned.rule != ruleset.rule
-        {
-            self.warn(format!(
-                "line {line} mentions the rule {mentioned}, but is no header, so the rule is {}",
-                ruleset.rule
-            ));
-        }
         if self.comments.has_overflowed {
             self.warn("only the first 100,000 lines of comments were kept");
         }

@@ -25,7 +25,7 @@ pub enum Fault {
     Binary,
     /// With the first line that might have been one.
     #[error("no pattern found{}", match .0 {
-        Some(text) => format!(" in \"{text}\". A pattern is RLE, a picture such as .O., or rows of 0 and 1"),
+        Some(text) => format!(" in \"{text}\". A pattern is RLE, a picture such as .O., or a matrix such as [[0,1],[1,1]]"),
         None => ": the text is empty".into(),
     })]
     NoPattern(Option<String>),
@@ -45,10 +45,16 @@ pub enum Fault {
     ClosedEarly,
     #[error("a bracket closes here that was never opened")]
     NeverOpened,
+    #[error("some cells are left empty, so the columns are in doubt. Write 0 for a dead cell")]
+    EmptyCells,
+    #[error("\"{0}\" may be cells or decoration. Remove it, or make it as wide as the other rows")]
+    Ruling(String),
     #[error("this row has {found:?}, but the picture's cells are {live:?} and {dead:?}")]
     NotDrawn { dead: char, live: char, found: char },
     #[error("this row is spaced or indented unlike the others, so its cells' columns are in doubt")]
     Blanks,
+    #[error("a tab leaves the columns in doubt; draw the dead cells as \".\"")]
+    Tabs,
     #[error(
         "both of the picture's characters usually mean a live cell; draw the dead ones as \".\""
     )]

@@ -29,7 +29,7 @@ impl Format {
             ("the rule", rule == Rule::LIFE),
             ("the edges", keeps_edges),
             ("the position", keeps_position),
-            ("the generation", state.generation == 0),
+            ("the generation number", state.generation == 0),
             ("the name and comments", keeps_words),
         ];
         let lost: Vec<&str> = kept.iter().filter(|part| !part.1).map(|part| part.0).collect();
@@ -41,7 +41,7 @@ impl Format {
 
     /// Why Golly would not open `document` in this format, though it knows the format.
     pub fn trouble_in_golly(self, Document { state, .. }: &Document) -> Option<&'static str> {
-        /// Golly reads RLE with 32-bit numbers.
+        /// Golly reads all but macrocell with 32-bit numbers.
         const GOLLY_AREA: Area = Area {
             min: Pos::new(-1_000_000_000, -1_000_000_000),
             max: Pos::new(1_000_000_000, 1_000_000_000),
@@ -50,8 +50,8 @@ impl Format {
             Self::Mc if state.ruleset.rule.alternates() => Some(
                 "Golly cannot open a macrocell file whose rule has B0 without S8; RLE suits it",
             ),
-            Self::Rle if !GOLLY_AREA.encloses(state.body.measure().ok()?.1?) => {
-                Some("Golly cannot read RLE beyond ±10^9 cells; macrocell suits it better")
+            Self::Rle | Self::Life106 if !GOLLY_AREA.encloses(state.body.measure().ok()?.1?) => {
+                Some("Golly cannot read this format beyond ±10^9 cells; macrocell suits it better")
             }
             _ => None,
         }

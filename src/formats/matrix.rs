@@ -123,12 +123,11 @@ pub fn read<'a>(draft: &mut Draft, mut body: Body<'a, Rows>) -> Result<Extent<'a
     let spells_out_zeros = body.clone().map_while(Result::ok).any(|(line, _)| has_zero(line));
 
     let mut board = BoardReader::new(draft.builder());
-    let (mut margin, mut first_comment, mut open_brackets) = (None, None, 0);
+    let (mut margin, mut open_brackets) = (None, 0);
     for item in &mut body {
         let (line, role) = item?;
         if role == Role::Comment {
-            first_comment.get_or_insert(line.number);
-            draft.read_comment(line)?;
+            draft.read_comment_between_rows(line)?;
         }
         if !role.is_for_the_reader() {
             continue;
@@ -136,8 +135,9 @@ pub fn read<'a>(draft: &mut Draft, mut body: Body<'a, Rows>) -> Result<Extent<'a
         // Where dead cells are left empty, trimming would shift the live ones.
         let text = plain(line.text);
         let own_margin = line.indent + text.len() - text.trim_start_matches([',', ';']).len();
-        if *margin.get_or_insert(own_margin) != own_margin && !spells_out_zeros {
-            return Err(line.error(Fault::unexpected("0 for a dead cell, not an empty one", &text)));
+        let is_shifted = *margin.get_or_insert(own_margin) != own_margin;
+        if !spells_out_zeros && (is_shifted || fields(&text).any(str::is_empty)) {
+            return Err(line.error(Fault::EmptyCells));
         }
         // A bracket that closes nothing shows that the board began further up.
         let count = |brackets| without_remark(&text).matches(brackets).count();
@@ -148,11 +148,6 @@ pub fn read<'a>(draft: &mut Draft, mut body: Body<'a, Rows>) -> Result<Extent<'a
             .try_for_each(|field| board.cell(field))
             .and_then(|()| board.end_row())
             .map_err(|fault| line.error(fault))?;
-    }
-    if let Some(line) = first_comment {
-        draft.warn(format!(
-            "the rows above and below the comment on line {line} were read as one board"
-        ));
     }
     board.finish(draft)?;
     Ok(body.extent)

@@ -12,7 +12,10 @@ use super::{
     error::{Fault, ReadError},
     lines::{Line, Lines},
 };
-use crate::life::{About, Area, Cells, CellsBuilder, Offset, Pos, Size};
+use crate::{
+    life::{About, Area, Cells, CellsBuilder, Offset, Pos, Size},
+    text::excerpt,
+};
 
 /// A picture draws its live cells with one of these sets, and its dead ones with one character.
 const LIVE: [&str; 3] = ["O*o", "Xx", "#"];
@@ -180,7 +183,7 @@ impl Layout {
         // The first row whose blanks or indent differ from the others', and the first live
         // character of a second kind.
         let (mut spaced_oddly, mut indented_oddly, mut mixed) = (None, None, None);
-        let (mut spacing, mut indent) = (None, None);
+        let (mut spacing, mut indent, mut tabbed) = (None, None, None);
         for item in body {
             let (line, role) = item?;
             if role != Role::Cells {
@@ -195,6 +198,9 @@ impl Layout {
             if text.contains(|c| c != rows.usual && rows.live.contains(c)) {
                 mixed.get_or_insert(line);
             }
+            if text.contains('\t') {
+                tabbed.get_or_insert(line);
+            }
             if !is_evenly_spaced(&text, &mut spacing) {
                 spaced_oddly.get_or_insert(line);
             }
@@ -206,7 +212,7 @@ impl Layout {
         }
         let doubt = match has_dead {
             true => spaced_oddly.or(indented_oddly.filter(|_| is_ragged)).zip(Some(Fault::Blanks)),
-            false => mixed.zip(Some(Fault::TwoLiveCharacters)),
+            false => mixed.zip(Some(Fault::TwoLiveCharacters)).or(tabbed.zip(Some(Fault::Tabs))),
         };
         match doubt {
             Some((line, fault)) => Err(line.error(fault)),
@@ -214,6 +220,23 @@ impl Layout {
                 Ok(Self { margin: (!has_dead).then_some(margin), is_padded: pads && !is_ragged })
             }
         }
+    }
+}
+
+/// Among rows that are all filled up to one width, a line of `*` or `#` that is not may be a ruling.
+fn check_for_ruling(body: Body<Rows>) -> Result<(), ReadError> {
+    let dead = body.grammar.dead;
+    let lines = body.map_while(Result::ok).filter(|item| item.1 == Role::Cells).map(|item| item.0);
+    let is_solid = |line: &Line| line.text.trim_matches(['*', '#']).is_empty();
+    let mut rows = lines.clone().filter(|line| !is_solid(line));
+    let Some(padded) = rows.clone().find(|row| row.text.ends_with(dead)) else { return Ok(()) };
+    let width = plain(padded.text).len();
+    let is_odd = |line: &Line| plain(line.text).len() != width;
+    match lines.filter(is_solid).find(is_odd) {
+        Some(line) if !rows.any(|row| is_odd(&row)) => {
+            Err(line.error(Fault::Ruling(excerpt(line.text))))
+        }
+        _ => Ok(()),
     }
 }
 
@@ -226,6 +249,9 @@ pub fn read<'a>(
     let rows = body.grammar;
     let layout = Layout::of(body.clone())?;
     let has_header = text.until(body.extent.start).any(|line| line.text.starts_with('!'));
+    if !has_header {
+        check_for_ruling(body.clone())?;
+    }
     let blanks_are_rows = has_header || !layout.is_padded;
     if !blanks_are_rows {
         let mut after_first_row = body.extent.rest.clone();
@@ -237,7 +263,7 @@ pub fn read<'a>(
     let (mut at, mut size) = (Pos::ORIGIN, Size::default());
     for item in &mut body {
         match item? {
-            (line, Role::Comment) => draft.read_comment(line)?,
+            (line, Role::Comment) => draft.read_comment_between_rows(line)?,
             (_, Role::Blank) => at.y += i64::from(blanks_are_rows),
             (line, _) => {
                 let indent = layout.margin.map_or(0, |margin| line.indent.saturating_sub(margin));

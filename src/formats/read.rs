@@ -38,6 +38,7 @@ pub fn read_into(draft: &mut Draft, text: &Lines) -> Result<Option<Format>, Read
     } else if next.is_none() {
         read_surroundings(draft, extent.rest)?;
     }
+    draft.look_for_other_rule(text.verbatim());
     Ok(format)
 }
 
@@ -105,7 +106,7 @@ fn read_surroundings(draft: &mut Draft, lines: Lines) -> Result<(), ReadError> {
         if line.is_comment() {
             draft.read_comment(line)?;
         } else {
-            draft.pass_over(line);
+            draft.has_prose = true;
         }
     }
     Ok(())

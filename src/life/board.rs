@@ -20,7 +20,7 @@
 #[non_exhaustive]
 pub enum BoardError {
     /// A row is not as long as the first.
-    #[error("row {row} has {found} cells, but row 1 has {expected}")]
+    #[error("row {row} has {}, but row 1 has {expected}", crate::text::counted(*.found as u64, "cell"))]
     Ragged {
         /// The row that differs.
         row: usize,

@@ -16,7 +16,10 @@ use super::{
     draft::Draft,
     error::{Fault, ReadError},
 };
-use crate::life::{Area, Cells};
+use crate::{
+    life::{Area, Cells},
+    text::excerpt,
+};
 
 /// Where the reader stands between the brackets.
 struct Reader {
@@ -103,6 +106,15 @@ pub fn read<'a>(draft: &mut Draft, opening: Opening<'a>) -> Result<Extent<'a>, R
     // Where rows have no brackets, a stray one may have taken a cell's place.
     if has_stray_row(tokens.clone(), reader.board.width().saturating_sub(is_flat.into())) {
         return Err(tokens.line.error(Fault::ClosedEarly));
+    }
+    // Python's `.T` and `.reshape(3, 3)`, and MATLAB's `'`, make another board of it.
+    let after = tokens.line.text.trim_start_matches(')');
+    let is_call = after.strip_prefix('.').is_some_and(|name| name.starts_with(char::is_alphabetic));
+    if is_call || is_flat && after.starts_with('\'') {
+        let (line, code) = (tokens.line.number, excerpt(after));
+        draft.warn(format!(
+            "the board was read as it is written, without \"{code}\" on line {line}"
+        ));
     }
     reader.board.finish(draft)?;
     Ok(Extent { start, rest: tokens.rest() })

@@ -22,15 +22,23 @@ pub enum Token<'a> {
     Word(Cow<'a, str>),
 }
 
+/// What came last on the line, which decides what can open a comment.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Place {
+    LineStart,
+    AfterSign,
+    AfterNumber,
+    /// Here `#` and `%` are more likely part of the prose.
+    AfterProse,
+}
+
 #[derive(Clone)]
 pub struct Tokens<'a> {
     /// What is left of the current line.
     pub line: Line<'a>,
     after_line: Lines<'a>,
     depth: usize,
-    /// After a word of prose, `#` and `%` are more likely its own.
-    follows_prose: bool,
-    follows_word: bool,
+    place: Place,
     pub has_passed_comment: bool,
     /// The offset of the last opening bracket.
     pub opened_at: usize,
@@ -59,16 +67,18 @@ fn after_type(text: &str) -> Option<&str> {
     name.trim_start().starts_with('{').then_some(rest)
 }
 
-/// Elsewhere a semicolon parts rows, so only a few words with no bracket are taken as a comment.
-fn is_lisp_comment(text: &str) -> bool {
+/// In other languages a semicolon parts rows, but is neither doubled nor followed by mere words.
+fn is_lisp_comment(text: &str, place: Place) -> bool {
     const LONGEST: usize = 200;
-    let Some(remark) = text.strip_prefix(';').filter(|text| text.len() < LONGEST) else {
-        return false;
+    let Some(remark) = text.strip_prefix(';').map(str::trim_start) else { return false };
+    let is_words = || {
+        let word = remark.trim_start_matches(';').split_whitespace().next().unwrap_or_default();
+        word.chars().filter(|c| c.is_alphabetic()).count() > 1
+            && !is_number(word.trim_end_matches([',', ';']))
+            && !remark.contains(['[', ']', '(', ')', '{', '}'])
     };
-    let word = remark.trim_start_matches(';').split_whitespace().next().unwrap_or_default();
-    word.chars().filter(|c| c.is_alphabetic()).count() > 1
-        && !is_number(word.trim_end_matches([',', ';']))
-        && !remark.contains(['[', ']', '(', ')', '{', '}'])
+    place == Place::LineStart && remark.starts_with([';', '('])
+        || place != Place::AfterNumber && remark.len() < LONGEST && is_words()
 }
 
 impl<'a> Tokens<'a> {
@@ -78,8 +88,7 @@ impl<'a> Tokens<'a> {
             line,
             after_line: lines,
             depth: 0,
-            follows_prose: false,
-            follows_word: false,
+            place: Place::LineStart,
             has_passed_comment: false,
             opened_at: 0,
         }
@@ -122,14 +131,15 @@ impl<'a> Iterator for Tokens<'a> {
             self.skip_to(text);
             let Some(first) = text.chars().next() else {
                 self.line = self.after_line.next()?;
-                (self.follows_word, self.follows_prose) = (false, false);
+                self.place = Place::LineStart;
                 if !self.line.is_content() {
                     self.has_passed_comment |= !self.line.text.is_empty();
                     self.skip_to("");
                 }
                 return Some(Token::LineEnd);
             };
-            let may_comment = self.depth > 0 && !self.follows_prose && !first.is_ascii_digit();
+            let may_comment =
+                self.depth > 0 && self.place != Place::AfterProse && !first.is_ascii_digit();
             // In `[#, 0]` the mark has taken a cell's place.
             let opens = |mark| {
                 text.strip_prefix(mark)
@@ -137,7 +147,7 @@ impl<'a> Iterator for Tokens<'a> {
             };
             if may_comment && let Some(comment) = COMMENTS.iter().find(|comment| opens(comment.0)) {
                 self.skip_comment(comment.1)?;
-            } else if may_comment && !self.follows_word && is_lisp_comment(text) {
+            } else if may_comment && is_lisp_comment(text, self.place) {
                 self.skip_comment(None)?;
             } else if let Some(rest) = after_type(text) {
                 self.skip_to(rest);
@@ -149,13 +159,13 @@ impl<'a> Iterator for Tokens<'a> {
                     Token::Close => self.depth = self.depth.saturating_sub(1),
                     _ => {}
                 }
-                (self.follows_word, self.follows_prose) = (false, false);
+                self.place = Place::AfterSign;
                 self.skip_to(&text[first.len_utf8()..]);
                 return Some(token);
             } else {
                 let end = text.find(|c| is_gap(c) || sign(c).is_some()).unwrap_or(text.len());
-                self.follows_word = true;
-                self.follows_prose = text[..end].contains(char::is_alphabetic);
+                let is_prose = text[..end].contains(char::is_alphabetic);
+                self.place = if is_prose { Place::AfterProse } else { Place::AfterNumber };
                 self.skip_to(&text[end..]);
                 return Some(Token::Word(plain(&text[..end])));
             }

@@ -65,11 +65,16 @@ pub fn read<'a>(draft: &mut Draft, mut lines: Lines<'a>) -> Result<Extent<'a>, R
     let mut reader = RunReader::new(draft);
     let mut body = Body::new(Runs { has_begun: true }, lines);
     let mut is_closed = reader.read(&runs, draft).map_err(|fault| last.error(fault))?;
-    let first = last;
+    let (first, mut follows_blank) = (last, false);
     while !is_closed && let Some((line, role)) = body.next().transpose()? {
         if role == Role::Comment {
             draft.read_comment(line)?;
+        } else if role == Role::Blank {
+            follows_blank = true;
         } else if role.is_for_the_reader() {
+            if std::mem::take(&mut follows_blank) {
+                check_across_blank([last, line])?;
+            }
             last = line;
             plain(line.text).as_ref().clone_into(&mut runs);
             is_closed = reader.read(&runs, draft).map_err(|fault| line.error(fault))?;
@@ -114,6 +119,17 @@ fn end_of_body(line: Line, runs: &str) -> usize {
     let later = runs.matches('!').count() - 1;
     let mark = line.text.rmatch_indices(['!', '！']).nth(later);
     line.offset + mark.map_or(line.text.len(), |(at, mark)| at + mark.len())
+}
+
+/// "Bob", "2019" and "..." are runs too, but hardly in a paragraph of their own.
+fn check_across_blank(lines: [Line; 2]) -> Result<(), ReadError> {
+    let is_word = |line: &Line| {
+        let text = plain(line.text);
+        let has_counts = text.contains(char::is_numeric) && text.contains(char::is_alphabetic);
+        !has_counts && !text.contains(['$', '!', '=']) && text.len() < 20
+    };
+    let word = lines.into_iter().find(is_word);
+    word.map_or(Ok(()), |line| Err(line.error(Fault::AmidWords(excerpt(line.text)))))
 }
 
 fn has_content(lines: &Lines) -> bool {

@@ -23,6 +23,8 @@ fn a_board_is_read_from_the_brackets_of_any_language() {
         "let b = [| [|0; 1; 0|]; (* top *) [|0; 0; 1|]; [|1; 1; 1|] |]",
         "local b = { {0,1,0}, -- top\n {0,0,1}, {1,1,1} }",
         "(defvar *board*\n  '((0 1 0) ; top row\n    ;; the rest\n    (0 0 1)\n    (1 1 1)))",
+        "(def g [[0 1 0]\n  ;; [1 1 0]\n  [0 0 1]\n  [1 1 1]])",
+        "[ [0; 1; 0]\n; [0; 0; 1]\n; [1; 1; 1] ]",
         "A = [0 1 0; % top\n 0 0 1; 1 1 1];",
         "A = [0 1 0\n 0 0 1\n 1 1 1]",
         "[[\"0\",\"1\",\"0\"],[\"0\",\"0\",\"1\"],[\"1\",\"1\",\"1\"]]",
@@ -87,6 +89,12 @@ fn a_line_that_could_be_part_of_the_pattern_is_named() {
         ("x = 3, y = 3\nthe cells were here", 1),
         ("x = 3, y = 3\nbo!$2bo$3o!", 2),
         ("#Life 1.05\nnothing here", 2),
+        ("#[1,0],\n [1,0]]", 2),
+        ("\tx\n\t\tx\nx\tx\tx", 3),
+        ("# Glider\n#\n.#.\n..#\n###", 2),
+        ("My glider\n*********\n\n.*.\n..*\n***", 2),
+        ("Posted in\n2019\n\nbo$2bo$3o!", 2),
+        ("bo$2bo$3o\n\nBob", 3),
     ] {
         assert_eq!(load(text).err().and_then(|error| error.line), Some(line), "{text}");
     }
@@ -107,6 +115,25 @@ fn of_two_patterns_the_first_is_read_with_a_note() {
         let line = [first, between].concat().matches('\n').count() + 1;
         let notes = load(&text).unwrap().warnings.concat();
         assert!(notes.contains("only the first") && notes.ends_with(&format!("line {line}")));
+    }
+}
+
+#[test]
+fn what_was_perhaps_meant_otherwise_is_never_passed_in_silence() {
+    for (text, doubt) in [
+        ("{\"rule\": \"B36/S23\", \"cells\": [[0,1],[1,1]]}", "rule B36/S23"),
+        ("x = 3, y = 1, rules = b36s23\n3o!", "rule B36/S23"),
+        ("This one is for HighLife:\n\n2o$o!", "rule B36/S23"),
+        ("2o$o!\nrule = Seeds", "rule B2/S"),
+        ("np.array([[0,1],[0,1]]).T", "without \".T\""),
+        ("A = [0 1; 1 1]';", "without \"';\""),
+        ("# block\nOO\nOO\n# blinker\nOOO", "comment on line 4"),
+    ] {
+        assert!(load(text).unwrap().warnings.concat().contains(doubt), "{text}");
+    }
+    for text in ["A still life, whose seeds are in B3/S23:\n2o$2o!", "#C or HighLife\n#r 23/3\no!"]
+    {
+        assert_eq!(load(text).unwrap().warnings, [""; 0], "{text}");
     }
 }
 
