@@ -57,7 +57,7 @@ fn a_typed_matrix_is_shown_stepped_and_read_back() {
         window.run_steps(4);
     }
     assert_eq!((ruleset(&window), window.state().generation()), ("B3/S23:P3,4".into(), 0));
-    press_beside_icon(&mut window, "Next state");
+    enter(&mut window, Event::Text(".".into()));
     assert!(window.query_by_label(ANSWER).is_some());
     press_beside_icon(&mut window, "Next state");
     assert_eq!(window.state().generation(), 2);
@@ -84,7 +84,7 @@ fn the_next_state_is_that_of_the_matrix_just_typed_and_a_faulty_one_changes_noth
 fn a_matrix_pasted_into_the_box_replaces_the_last_whatever_its_size() {
     let mut window = board_page();
     let large = format!("{}\n", "01".repeat(150)).repeat(200);
-    for (text, edges) in [(EXAMPLE, "P3,4"), ("[[1,1],[1,0]]", "P2,2"), (&large, "P300,200")] {
+    for (text, edges) in [(EXAMPLE, "P3,4"), ("[[1,1,0]]", "P3,1"), (&large, "P300,200")] {
         enter(&mut window, Event::Paste(text.into()));
         assert_eq!(ruleset(&window), format!("B3/S23:{edges}"));
         assert_eq!(window.state().cells().population(), text.matches('1').count() as u64);
@@ -95,7 +95,9 @@ fn a_matrix_pasted_into_the_box_replaces_the_last_whatever_its_size() {
 #[test]
 fn a_new_walled_board_is_one_click_and_can_be_undone() {
     let mut window = board_page();
+    enter(&mut window, Event::Text("[[2]]".into()));
     press(&mut window, "New board");
+    assert_eq!(window.get_by_role(Role::MultilineTextInput).value().as_deref(), Some(""));
     assert!(ruleset(&window) == "B3/S23:P10,10" && window.state().cells().is_empty());
     window.state_mut().undo();
     assert_eq!(window.state().cells(), naive::drawn(naive::ACORN));

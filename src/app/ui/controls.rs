@@ -142,8 +142,9 @@ pub const CUT: Control = control(icons::SCISSORS, "Cut", &[Ctrl(Key::X)])
     .when(has_selection);
 pub const COPY: Control = control(icons::COPY, "Copy as RLE", &[Ctrl(Key::C)])
     .does(|s| s.run_with(clipboard::copy, false));
-pub const PASTE: Control = control(icons::CLIPBOARD_TEXT, "Paste as a stamp", &[Ctrl(Key::V)])
-    .does(|s| s.run_with(clipboard::paste, Pasting::AskIfMatrix));
+pub const PASTE: Control =
+    control(icons::CLIPBOARD_TEXT, "Paste a stamp or matrix", &[Ctrl(Key::V)])
+        .does(|s| s.run_with(clipboard::paste, Pasting::AskIfMatrix));
 pub const DELETE: Control =
     control(icons::TRASH, "Delete the selection", &[Plain(Key::Delete), Plain(Key::Backspace)])
         .does(|s| s.run(editor::delete_selection))

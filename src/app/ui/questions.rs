@@ -153,7 +153,10 @@ fn typed_path(
         false => widgets::note(ui, absolute),
     }
     if let Purpose::Save(Draft::Board { .. }) = purpose {
-        widgets::note(ui, "The extension picks the format: .rle, .cells, .lif, .mc or .json");
+        widgets::note(
+            ui,
+            "The extension picks the format: .rle, .cells, .lif, .mc, or .json for a matrix",
+        );
     }
     let clicked = ui.add_enabled(is_usable, widgets::primary(screen, verb)).clicked();
     (clicked || entered && is_usable).then_some(path)

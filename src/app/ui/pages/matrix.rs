@@ -2,6 +2,7 @@
 
 use bevy_egui::egui::{
     DragValue, Event, Id, Key, Label, Modifiers, RichText, ScrollArea, TextEdit, TextStyle, Ui,
+    text::CCursorRange,
 };
 use egui_phosphor::regular as icons;
 
@@ -29,24 +30,36 @@ const LONGEST_SHOWN: u64 = 64;
 pub struct State {
     text: String,
     fault: Option<MatrixError>,
-    /// The board that was on show when `text` last changed, until `text` takes its place.
-    typed_on: Option<BoardId>,
+    /// Whether `text` has changed since it was last put on the board.
+    is_waiting: bool,
+    /// The board that `text` goes with. `None` while the one made from it is on its way.
+    board: Option<BoardId>,
     /// Of the next empty board.
     size: Size,
 }
 
 impl Default for State {
     fn default() -> Self {
-        Self { text: String::new(), fault: None, typed_on: None, size: Size::new(10, 10) }
+        Self {
+            text: String::new(),
+            fault: None,
+            is_waiting: false,
+            board: None,
+            size: Size::new(10, 10),
+        }
     }
 }
 
 pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) {
+    let board = screen.grid().revision().board;
+    if state.board.replace(board).is_some_and(|before| before != board) {
+        *state = State { size: state.size, ..State::default() };
+    }
     new_board(ui, screen, &mut state.size);
     let is_entered = text_box(ui, screen, state);
     let (is_empty, is_faulty) = (state.text.trim().is_empty(), state.fault.is_some());
     // The next state of a matrix that has just been typed is not that of the board from before.
-    let is_waiting = !is_empty && state.typed_on == Some(screen.grid().revision().board);
+    let is_waiting = !is_empty && state.is_waiting;
     ui.horizontal(|ui| {
         let mut button = |is_enabled, icon, text, tip| {
             ui.add_enabled_ui(is_enabled, |ui| widgets::button(ui, icon, text, tip)).inner
@@ -62,7 +75,7 @@ pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) {
         if (opens || steps && is_waiting)
             && let Ok(matrix) = Matrix::read(&state.text)
         {
-            state.typed_on = None;
+            (state.is_waiting, state.board) = (false, None);
             screen.run_with(matrix::open, matrix);
         }
         if steps {
@@ -90,9 +103,18 @@ fn text_box(ui: &mut Ui, screen: &mut Screen, state: &mut State) -> bool {
     let edit = edit.hint_text(format!("Type or paste, for example\n{EXAMPLE}"));
     let edit = edit.desired_rows(2).desired_width(f32::INFINITY).margin(6);
     let area = ScrollArea::vertical().id_salt(id).max_height(110.0).min_scrolled_height(0.0);
-    let field = area.show(ui, |ui| ui.add(edit)).inner;
+    let mut shown = area.show(ui, |ui| edit.show(ui)).inner;
+    if is_pasted {
+        shown.state.cursor.set_char_range(Some(CCursorRange::one(shown.galley.end())));
+        shown.state.store(ui.ctx(), id);
+    }
+    let field = shown.response;
+    if is_entered && state.fault.is_none() {
+        // The keys that step and play work again.
+        field.surrender_focus();
+    }
     if field.changed() || is_pasted {
-        state.typed_on = Some(screen.grid().revision().board);
+        state.is_waiting = true;
         state.fault = Matrix::read(&state.text).err();
     }
     state.fault.take_if(|_| state.text.trim().is_empty());
@@ -109,10 +131,11 @@ fn text_box(ui: &mut Ui, screen: &mut Screen, state: &mut State) -> bool {
 fn take_whole_paste(ui: &Ui, screen: &mut Screen, text: &mut String) -> bool {
     let mut is_pasted = false;
     let mut is_taken = |pasted: &String| {
+        let is_nested = pasted.matches(['[', '{', '(']).count() > 1;
         if pasted.len() > LONGEST_TEXT {
             screen.run_with(clipboard::paste_text, (Pasting::AsBoard, pasted.clone()));
             text.clear();
-        } else if Matrix::read(pasted).is_ok_and(|matrix| matrix.size().height > 1) {
+        } else if Matrix::read(pasted).is_ok_and(|matrix| is_nested || matrix.size().height > 1) {
             (*text, is_pasted) = (pasted.trim().into(), true);
         } else {
             return false;
@@ -145,20 +168,26 @@ fn present_state(ui: &mut Ui, screen: &mut Screen) {
         return widgets::note(ui, format!("{rows} of {columns} are too many to show here."));
     }
     let rows = matrix::text_of(grid.pattern()).unwrap_or_default().replace("],[", "],\n [");
-    let area = ScrollArea::both().id_salt("present matrix").max_height(150.0);
+    let area = ScrollArea::both().id_salt("present matrix").max_height(380.0);
+    // Small enough for the 25 columns that LeetCode allows.
+    let font_size = (230.0 / size.width as f32).clamp(9.0, 12.0);
     area.auto_shrink([false, true]).min_scrolled_height(0.0).show(ui, |ui| {
-        ui.add(Label::new(RichText::new(rows).monospace()).selectable(true).extend());
+        ui.add(
+            Label::new(RichText::new(rows).monospace().size(font_size)).selectable(true).extend(),
+        );
     });
 }
 
 fn new_board(ui: &mut Ui, screen: &mut Screen, size: &mut Size) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
+        let is_clicked = ui.button("New board").on_hover_text("Empty, with walls").clicked();
+        ui.weak("of");
         let side = |side, unit| DragValue::new(side).range(1..=board::LONGEST_SIDE).suffix(unit);
         ui.add(side(&mut size.height, " rows")).on_hover_text("m, the new board's height");
         ui.weak("×");
         ui.add(side(&mut size.width, " columns")).on_hover_text("n, the new board's width");
-        if ui.button("New board").on_hover_text("Empty, with walls, to draw on").clicked() {
+        if is_clicked {
             screen.run_with(board::start_walled, *size);
         }
     });
