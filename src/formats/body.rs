@@ -234,6 +234,6 @@ pub fn gap_after(grammar: &impl Grammar, rest: Lines) -> usize {
 
 /// A line of code or data without the comment at its end.
 pub fn without_remark(text: &str) -> &str {
-    let end = [" #", "\t#", "//"].into_iter().filter_map(|mark| text.find(mark)).min();
+    let end = text.as_bytes().windows(2).position(|pair| matches!(pair, b" #" | b"\t#" | b"//"));
     &text[..end.unwrap_or(text.len())]
 }

@@ -118,7 +118,8 @@ fn firm<'a>(line: Line, text: &str, beside: &Beside) -> Option<Kind<'a>> {
     };
     // Comments are often ruled with "#####" or "#----", but hardly with dots.
     let is_dotted = |rows: &plaintext::Rows| {
-        let below = beside.rest.next_written().unwrap_or_default().text;
+        let written = beside.rest.clone().filter(|line| !line.text.is_empty() && !line.is_fence);
+        let below = written.take(16).find(|line| line.text != text).unwrap_or_default().text;
         text.contains('.') || below.contains('.') && below.len() == text.len() && rows.is_row(below)
     };
     let may_be_row = |rows: &_| text.len() > 1 && (!line.is_comment() || is_dotted(rows));

@@ -104,11 +104,13 @@ impl<'a> Lines<'a> {
     /// Moves on to the next line, and returns the width of its quoting marks.
     fn begin_line(&mut self) -> Option<usize> {
         let unread = self.text.get(self.next_line..).filter(|unread| !unread.is_empty())?;
-        let length = unread.bytes().position(|b| b == b'\n' || b == b'\r');
+        let length = memchr::memchr2(b'\n', b'\r', unread.as_bytes());
         let (whole, rest) = unread.split_at(length.unwrap_or(unread.len()));
         let mut text = whole.trim_end_matches(is_blank);
-        text =
-            ["<br>", "<br/>", "<br />"].iter().find_map(|&t| text.strip_suffix(t)).unwrap_or(text);
+        if text.ends_with('>') {
+            let mut breaks = ["<br>", "<br/>", "<br />"].into_iter();
+            text = breaks.find_map(|tag| text.strip_suffix(tag)).unwrap_or(text);
+        }
         let end = text.len();
         while let Some(unquoted) = text.trim_start_matches(is_blank).strip_prefix('>') {
             text = unquoted;
@@ -116,8 +118,12 @@ impl<'a> Lines<'a> {
         let start = end - text.len();
         self.remainder = self.next_line + start..self.next_line + end;
         // Converting to Windows line ends twice gives CR CR LF.
-        let ending = ["\r\r\n", "\r\n", "\r", "\n"].into_iter().find(|&end| rest.starts_with(end));
-        self.next_line += whole.len() + ending.map_or(0, str::len);
+        let ending = match rest.as_bytes() {
+            [b'\r', b'\r', b'\n', ..] => 3,
+            [b'\r', b'\n', ..] => 2,
+            other => other.len().min(1),
+        };
+        self.next_line += whole.len() + ending;
         self.number += 1;
         Some(whole[..start].chars().count())
     }

@@ -138,9 +138,11 @@ fn read_empty_board(draft: &mut Draft, text: &Lines) -> Result<Option<Format>, R
     let content = || text.clone().filter(Line::is_content);
     let is_dead = |line: &Line| plain(line.text).trim_matches(['.', ' ', '\t']).is_empty();
     let is_plaintext = |line: Line| line.text.starts_with('!') || is_dead(&line);
+    let is_announced =
+        |line: Line| line.is_content() || strip_keyword(line.text, "!Name:").is_some();
     let format = if content().map(|line| line.text).eq(["[]"]) {
         Format::Json
-    } else if text.next_written().is_some() && text.clone().all(is_plaintext) {
+    } else if text.clone().any(is_announced) && text.clone().all(is_plaintext) {
         Format::Cells
     } else {
         let line = content().find(|line| !is_dead(line)).or(text.next_written());

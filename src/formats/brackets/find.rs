@@ -127,7 +127,9 @@ pub fn find<'a>(text: &Lines<'a>, limit: usize, least: usize) -> Option<Opening<
                 }
                 match open.back_mut() {
                     Some(parent) if group.is_row() => parent.add_row(&group, least),
-                    Some(parent) if group.rows == 1 && group.bracket == '(' => {
+                    Some(parent)
+                        if group.rows == 1 && group.bracket == '(' && parent.cells == 0 =>
+                    {
                         (parent.rows, parent.width) = (parent.rows + 1, group.width);
                         parent.evidence += group.evidence;
                         lone = (group.evidence >= CONVINCING).then(|| group.opening(false));

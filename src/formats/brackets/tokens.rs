@@ -77,7 +77,8 @@ fn is_lisp_comment(text: &str, place: Place) -> bool {
             && !is_number(word.trim_end_matches([',', ';']))
             && !remark.contains(['[', ']', '(', ')', '{', '}'])
     };
-    place == Place::LineStart && remark.starts_with([';', '('])
+    let is_list = || remark.starts_with('(') && !remark.contains(',');
+    place == Place::LineStart && (remark.starts_with(';') || is_list())
         || place != Place::AfterNumber && remark.len() < LONGEST && is_words()
 }
 

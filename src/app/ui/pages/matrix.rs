@@ -179,7 +179,7 @@ fn present_state(ui: &mut Ui, screen: &mut Screen) {
 }
 
 fn new_board(ui: &mut Ui, screen: &mut Screen, size: &mut Size) {
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         let is_clicked = ui.button("New board").on_hover_text("Empty, with walls").clicked();
         ui.weak("of");
