@@ -145,10 +145,10 @@ fn clicks_count_after_a_rest_and_in_a_burst() {
         desktop.xdotool("mousedown 1 sleep 0.08 mouseup 1");
     }
     desktop.xdotool("click --repeat 5 --delay 1 1 mousemove 640 500");
-    let cells = |text: &str, generations| {
-        lifescope(&["run", "-", "-g", generations, "--format", "cells"], text).out
+    let cells = |file, generations, input: &str| {
+        lifescope(&["run", file, "-g", generations, "--format", "cells"], input).out
     };
-    assert_eq!(cells(&desktop.copied(), "0"), cells("b2o$2o$bo!", "9"));
+    assert_eq!(cells("-", "0", &desktop.copied()), cells("r-pentomino", "9", ""));
 }
 
 #[test]
