@@ -1,7 +1,9 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::life::{GENERATION_LIMIT, Offset, Universe, arbitrary, naive};
+use crate::life::{
+    GENERATION_LIMIT, Offset, Size, Soup, Symmetry, Universe, arbitrary, hashlife::HashLife, naive,
+};
 
 const LIDKA: &str = ".O/O.O/.O////////........O/......O.O/.....OO.O//....OOO";
 
@@ -57,6 +59,25 @@ proptest! {
         let tight = run(&pattern, generations, Engine::Hashlife, limit).unwrap();
         prop_assert!(held(&roomy) > 2 * limit.0 && held(&tight) < limit.0 + 4096);
         prop_assert_eq!(flat(Ok(tight)), on_grid(&pattern, generations));
+    }
+}
+
+#[test]
+fn hashlife_is_exact_on_a_board_wide_enough_for_batches_on_threads_and_across_pauses() {
+    let soup = Soup { density: 0.3, seed: 7, symmetry: Symmetry::None };
+    let cells = soup.fill(Area::centred(Size::new(700, 500)), Bytes::DEFAULT_LIMIT).unwrap();
+    let (pattern, generations) = (Pattern::from(cells), 333);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    for limit in [Bytes::DEFAULT_LIMIT, Bytes(600_000)] {
+        let tree = pool.install(|| {
+            let mut life = HashLife::new(Tree::from_cells(&pattern.cells), pattern.rule, limit);
+            while life.advanced() < generations {
+                life.step_towards(generations, &mut || true).unwrap();
+            }
+            life.into_tree()
+        });
+        assert!(tree.store.memory() <= limit.0);
+        assert_eq!(tree.to_cells(Bytes::DEFAULT_LIMIT), Ok(on_grid(&pattern, generations).cells));
     }
 }
 

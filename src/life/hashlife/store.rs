@@ -5,9 +5,9 @@
 
 use std::hash::BuildHasher;
 
-use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
+use super::{index::Index, memory};
 use crate::life::Rows;
 
 /// An index into the leaves or the nodes, as the square's level decides.
@@ -34,14 +34,22 @@ pub struct Node {
     pub result_step: u8,
 }
 
+impl Node {
+    #[inline(always)]
+    fn is(&self, level: u8, quarters: Quarters) -> bool {
+        // The empty square has level 0, and stands for all levels.
+        (self.quarters == quarters) & ((self.level == level) | (self.level == 0))
+    }
+}
+
 const NO_RESULT: u8 = u8::MAX;
 
 #[derive(Clone)]
 pub struct Store {
     leaves: Vec<Leaf>,
     nodes: Vec<Node>,
-    leaf_ids: HashTable<Id>,
-    node_ids: HashTable<Id>,
+    leaf_ids: Index,
+    node_ids: Index,
 }
 
 impl Default for Store {
@@ -50,32 +58,39 @@ impl Default for Store {
         Self {
             leaves: vec![[0; 32]],
             nodes: vec![empty],
-            leaf_ids: HashTable::new(),
-            node_ids: HashTable::new(),
+            leaf_ids: Index::with_room_for(0),
+            node_ids: Index::with_room_for(0),
         }
     }
 }
 
-fn hash_leaf(leaf: &Leaf) -> u64 {
-    FxBuildHasher.hash_one(leaf)
+/// Like all hashes here it is odd, because the index takes 0 for a free slot.
+fn hash_leaf(leaf: &Leaf) -> u32 {
+    FxBuildHasher.hash_one(leaf) as u32 | 1
 }
 
-fn hash_quarters([nw, ne, sw, se]: Quarters) -> u64 {
+#[inline(always)]
+fn hash_node(level: u8, [nw, ne, sw, se]: Quarters) -> u32 {
     let pair = |a: Id, b: Id| u64::from(a) << 32 | u64::from(b);
     let product = u128::from(pair(nw, ne) ^ 0x9E37_79B9_7F4A_7C15)
         * u128::from(pair(sw, se) ^ 0xD1B5_4A32_D192_ED03);
-    (product >> 64) as u64 ^ product as u64
+    let folded = (product >> 64) as u64 ^ product as u64 ^ u64::from(level);
+    (folded.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32 | 1
 }
 
 impl Store {
     pub fn memory(&self) -> u64 {
-        /// An entry's share of its hash table, at worst: while the table doubles.
-        const TABLE_ENTRY: usize = 18;
-        if self.leaves.len().max(self.nodes.len()) > Id::MAX as usize - 1024 {
+        self.memory_with(0, 0)
+    }
+
+    /// The most memory that it takes while so many more leaves and nodes are added.
+    pub fn memory_with(&self, leaves: usize, nodes: usize) -> u64 {
+        let indices = self.leaf_ids.memory_with(leaves) + self.node_ids.memory_with(nodes);
+        let (leaves, nodes) = (self.leaves.len() + leaves, self.nodes.len() + nodes);
+        if leaves.max(nodes) > Id::MAX as usize - 1024 {
             return u64::MAX;
         }
-        let leaves = self.leaves.len() * (size_of::<Leaf>() + TABLE_ENTRY);
-        (leaves + self.nodes.len() * (size_of::<Node>() + TABLE_ENTRY)) as u64
+        (leaves * size_of::<Leaf>() + nodes * size_of::<Node>() + indices) as u64
     }
 
     pub fn leaf(&self, id: Id) -> &Leaf {
@@ -92,34 +107,99 @@ impl Store {
     }
 
     pub fn add_leaf(&mut self, leaf: &Leaf) -> Id {
+        self.add_hashed_leaf(leaf, hash_leaf(leaf))
+    }
+
+    /// Many at once, so that their waits for memory overlap.
+    pub fn add_leaves(&mut self, leaves: &[Leaf]) -> Vec<Id> {
+        let hashes = leaves.iter().map(hash_leaf).inspect(|&hash| self.leaf_ids.prefetch(hash));
+        let hashes: Vec<u32> = hashes.collect();
+        for &hash in &hashes {
+            memory::prefetch(&self.leaves, self.leaf_ids.guess(hash) as usize);
+        }
+        leaves.iter().zip(hashes).map(|(leaf, hash)| self.add_hashed_leaf(leaf, hash)).collect()
+    }
+
+    #[inline(always)]
+    fn add_hashed_leaf(&mut self, leaf: &Leaf, hash: u32) -> Id {
         if *leaf == [0; 32] {
             return EMPTY;
         }
-        let hash = hash_leaf(leaf);
-        if let Some(&id) = self.leaf_ids.find(hash, |&id| self.leaves[id as usize] == *leaf) {
-            return id;
+        let new = self.leaves.len() as Id;
+        let id = self.leaf_ids.find_or_insert(hash, |id| self.leaves[id as usize] == *leaf, new);
+        if id == new {
+            self.leaves.push(*leaf);
         }
-        let id = self.leaves.len() as Id;
-        self.leaves.push(*leaf);
-        self.leaf_ids.insert_unique(hash, id, |&id| hash_leaf(&self.leaves[id as usize]));
         id
     }
 
-    #[inline]
     pub fn join(&mut self, level: u8, quarters: Quarters) -> Id {
+        self.join_hashed(level, quarters, hash_node(level, quarters))
+    }
+
+    /// Many at once, so that their waits for memory overlap.
+    pub fn join_all(&mut self, level: u8, squares: &[Quarters]) -> Vec<Id> {
+        let hashes: Vec<u32> = squares
+            .iter()
+            .map(|&quarters| {
+                let hash = hash_node(level, quarters);
+                self.node_ids.prefetch(hash);
+                hash
+            })
+            .collect();
+        let mut ids: Vec<Id> = hashes
+            .iter()
+            .map(|&hash| {
+                let id = self.node_ids.guess(hash);
+                memory::prefetch(&self.nodes, id as usize);
+                id
+            })
+            .collect();
+        for ((id, &quarters), hash) in ids.iter_mut().zip(squares).zip(hashes) {
+            let is_right =
+                self.nodes.get(*id as usize).is_some_and(|node| node.is(level, quarters));
+            if !is_right {
+                *id = self.join_hashed(level, quarters, hash);
+            }
+        }
+        ids
+    }
+
+    #[inline(always)]
+    fn join_hashed(&mut self, level: u8, quarters: Quarters, hash: u32) -> Id {
         if quarters == [EMPTY; 4] {
             return EMPTY;
         }
-        let hash = hash_quarters(quarters);
-        let is_it = |node: &Node| node.quarters == quarters && node.level == level;
-        if let Some(&id) = self.node_ids.find(hash, |&id| is_it(&self.nodes[id as usize])) {
-            return id;
+        let new = self.nodes.len() as Id;
+        let id = self.node_ids.find_or_insert(
+            hash,
+            |id| self.nodes[id as usize].is(level, quarters),
+            new,
+        );
+        if id == new {
+            self.nodes.push(Node { quarters, level, result: EMPTY, result_step: NO_RESULT });
         }
-        let id = self.nodes.len() as Id;
-        self.nodes.push(Node { quarters, level, result: EMPTY, result_step: NO_RESULT });
-        self.node_ids
-            .insert_unique(hash, id, |&id| hash_quarters(self.nodes[id as usize].quarters));
         id
+    }
+
+    /// Begins to load the quarters of a square of `level`.
+    #[inline(always)]
+    pub fn prefetch_quarters(&self, id: Id, level: u8) {
+        for quarter in self.node(id).quarters {
+            match level {
+                TILE_LEVEL => memory::prefetch(&self.leaves, quarter as usize),
+                _ => memory::prefetch(&self.nodes, quarter as usize),
+            }
+        }
+    }
+
+    /// Once it is large, the store gets all the room that it may come to need.
+    pub fn make_room(&mut self, limit: u64) {
+        if self.memory() > 4 << 20 {
+            let bytes = limit.min(8 << 30) as usize;
+            memory::reserve_in_huge_pages(&mut self.leaves, bytes / size_of::<Leaf>());
+            memory::reserve_in_huge_pages(&mut self.nodes, bytes / size_of::<Node>());
+        }
     }
 
     /// The cells of four leaves.
@@ -147,7 +227,7 @@ impl Store {
         let mut new_leaves = vec![GONE; self.leaves.len()];
         let mut new_nodes = vec![GONE; self.nodes.len()];
         // The tables go first, so that the two lists above fit where they were.
-        (self.leaf_ids, self.node_ids) = (HashTable::new(), HashTable::new());
+        (self.leaf_ids, self.node_ids) = (Index::with_room_for(0), Index::with_room_for(0));
         for kept in [&mut new_leaves[EMPTY as usize], &mut new_nodes[EMPTY as usize]] {
             *kept = 0;
         }
@@ -177,13 +257,13 @@ impl Store {
             }
         }
 
-        let leaf_hash = |id: &Id| hash_leaf(&self.leaves[*id as usize]);
-        for id in 1..self.leaves.len() as Id {
-            self.leaf_ids.insert_unique(leaf_hash(&id), id, leaf_hash);
+        self.leaf_ids = Index::with_room_for(self.leaves.len());
+        for (id, leaf) in (0..).zip(&self.leaves).skip(1) {
+            self.leaf_ids.insert(hash_leaf(leaf), id);
         }
-        let node_hash = |id: &Id| hash_quarters(self.nodes[*id as usize].quarters);
-        for id in 1..self.nodes.len() as Id {
-            self.node_ids.insert_unique(node_hash(&id), id, node_hash);
+        self.node_ids = Index::with_room_for(self.nodes.len());
+        for (id, node) in (0..).zip(&self.nodes).skip(1) {
+            self.node_ids.insert(hash_node(node.level, node.quarters), id);
         }
         new_nodes[root as usize]
     }

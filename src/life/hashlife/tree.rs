@@ -1,5 +1,7 @@
 //! A set of cells as a quadtree, which can be far larger than memory if it repeats itself.
 
+use std::sync::OnceLock;
+
 use rustc_hash::FxHashMap;
 
 use super::store::{EMPTY, Id, Store, TILE_LEVEL};
@@ -14,6 +16,8 @@ pub struct Tree {
     pub root: Id,
     /// Above [`TILE_LEVEL`], so that the root's quarters are made of whole tiles.
     pub level: u8,
+    /// Worked out once. A step clears it.
+    pub(super) measures: OnceLock<Result<Measures, LimitError>>,
 }
 
 /// What is in a square, with corners relative to its own top-left cell. Counts saturate.
@@ -38,7 +42,7 @@ impl Tree {
     pub const HIGHEST_LEVEL: u8 = 120;
 
     pub fn new(store: Store, root: Id, level: u8) -> Self {
-        let mut tree = Self { store, root, level };
+        let mut tree = Self { store, root, level, measures: OnceLock::new() };
         if level == TILE_LEVEL {
             let quarters = tree.store.node(root).quarters;
             tree.surround(quarters);
@@ -68,7 +72,7 @@ impl Tree {
                 .map(|(at, quarters)| (at, store.join(level, quarters)))
                 .collect();
             if is_last {
-                return Self { store, root: squares.first().map_or(EMPTY, |root| root.1), level };
+                return Self::new(store, squares.first().map_or(EMPTY, |root| root.1), level);
             }
         }
     }
@@ -90,6 +94,10 @@ impl Tree {
 
     /// Fails if any cell is beyond the coordinate limit; so the population cannot overflow.
     pub fn measure(&self) -> Result<Measures, LimitError> {
+        self.measures.get_or_init(|| self.count()).clone()
+    }
+
+    fn count(&self) -> Result<Measures, LimitError> {
         let Some(contents) = self.contents(self.root, self.level, &mut FxHashMap::default()) else {
             return Ok(Measures::default());
         };

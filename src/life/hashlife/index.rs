@@ -1,0 +1,133 @@
+//! Finds an id by its square's hash, with as few trips to memory as can be.
+//!
+//! A bucket is one cache line, and a full one spills into the next. It holds 32 bits of each hash
+//! beside the id, so a wrong square is hardly ever looked at, and growing looks at none.
+
+use super::memory;
+
+const SLOTS: usize = 8;
+/// Of a bucket's slots, on average.
+const MOST_USED: usize = 6;
+
+/// Filled from the front. A free slot has the hash 0, which no square has.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Bucket {
+    hashes: [u32; SLOTS],
+    ids: [u32; SLOTS],
+}
+
+impl Bucket {
+    /// A bit for each slot that has this hash.
+    #[inline(always)]
+    fn matches(&self, hash: u32) -> u32 {
+        (0..SLOTS).fold(0, |bits, slot| bits | u32::from(self.hashes[slot] == hash) << slot)
+    }
+}
+
+#[derive(Clone)]
+pub struct Index {
+    /// A power of two of them.
+    buckets: Vec<Bucket>,
+    used: usize,
+}
+
+impl Index {
+    pub fn with_room_for(entries: usize) -> Self {
+        let count = (entries / MOST_USED + 1).next_power_of_two();
+        let mut buckets = Vec::new();
+        memory::reserve_in_huge_pages(&mut buckets, count);
+        buckets.resize(count, Bucket::default());
+        Self { buckets, used: 0 }
+    }
+
+    /// The most that it takes while `more` entries come: old and new buckets, if it must grow.
+    pub fn memory_with(&self, more: usize) -> usize {
+        let (now, needed) = (self.buckets.len(), (self.used + more).div_ceil(MOST_USED));
+        let most = if needed > now { needed.next_power_of_two() * 3 / 2 } else { now };
+        most * size_of::<Bucket>()
+    }
+
+    /// By the hash's top bits, so that entries keep their order when the buckets double.
+    #[inline(always)]
+    fn home(&self, hash: u32) -> usize {
+        ((u64::from(hash) * self.buckets.len() as u64) >> 32) as usize
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, hash: u32) {
+        memory::prefetch(&self.buckets, self.home(hash));
+    }
+
+    /// The id that most likely has this hash, or else 0. It takes no branch.
+    #[inline(always)]
+    pub fn guess(&self, hash: u32) -> u32 {
+        let bucket = &self.buckets[self.home(hash)];
+        (0..SLOTS)
+            .fold(0, |id, slot| id ^ if bucket.hashes[slot] == hash { bucket.ids[slot] } else { 0 })
+    }
+
+    /// The id that has this hash and passes the test. If there is none, `new` is entered.
+    #[inline(always)]
+    pub fn find_or_insert(&mut self, hash: u32, is_it: impl Fn(u32) -> bool, new: u32) -> u32 {
+        let mut at = self.home(hash);
+        loop {
+            let bucket = &mut self.buckets[at];
+            let mut matches = bucket.matches(hash);
+            while matches != 0 {
+                let id = bucket.ids[matches.trailing_zeros() as usize % SLOTS];
+                if is_it(id) {
+                    return id;
+                }
+                matches &= matches - 1;
+            }
+            let free = bucket.matches(0).trailing_zeros() as usize;
+            if free < SLOTS {
+                (bucket.hashes[free], bucket.ids[free]) = (hash, new);
+                self.used += 1;
+                if self.used > self.buckets.len() * MOST_USED {
+                    self.grow();
+                }
+                return new;
+            }
+            at = (at + 1) & (self.buckets.len() - 1);
+        }
+    }
+
+    /// Enters an id that is not there yet.
+    #[inline]
+    pub fn insert(&mut self, hash: u32, id: u32) {
+        self.find_or_insert(hash, |_| false, id);
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        let old = std::mem::replace(self, Self::with_room_for(self.used));
+        for bucket in &old.buckets {
+            let entries = bucket.hashes.into_iter().zip(bucket.ids);
+            entries.take_while(|entry| entry.0 != 0).for_each(|(hash, id)| self.insert(hash, id));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn entries_are_found_again_however_their_hashes_collide() {
+        let spread = |id: u32| id.wrapping_mul(0x9E37_79B9) | 1;
+        // The last bucket spills into the first.
+        for hash_of in [spread, |id| u32::MAX - 2 * (id % 5), |_| 1] {
+            let mut index = Index::with_room_for(0);
+            for id in 1..500 {
+                let promised = index.memory_with(1);
+                assert_eq!(index.find_or_insert(hash_of(id), |other| other == id, id), id);
+                assert!(size_of_val(&index.buckets[..]) <= promised);
+            }
+            for id in 1..500 {
+                assert_eq!(index.find_or_insert(hash_of(id), |other| other == id, 0), id);
+            }
+        }
+    }
+}

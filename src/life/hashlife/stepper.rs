@@ -1,0 +1,180 @@
+//! One step of the recursion, taken for many squares at a time.
+//!
+//! Nearly every look-up misses the cache. Square by square, each would wait for the one before. So
+//! squares of one level go through each stage as a batch, whose trips to memory overlap.
+
+use rayon::prelude::*;
+
+use super::{
+    store::{EMPTY, Id, Leaf, Quarters, Store, TILE_LEVEL, cut_leaf},
+    tile_future::TileFuture,
+};
+use crate::life::kernel::Kernel;
+
+const BATCH: usize = 64;
+const SQUARES_BETWEEN_PAUSES: usize = 256;
+/// Fewer tiles are not worth a second thread.
+const TILES_TO_SHARE: usize = 32;
+
+pub enum Halt {
+    Paused,
+    Full,
+}
+
+pub struct Stepper<'a> {
+    store: &'a mut Store,
+    kernel: &'a Kernel,
+    step: u8,
+    limit: u64,
+    computed: usize,
+    should_pause: &'a mut dyn FnMut() -> bool,
+}
+
+impl<'a> Stepper<'a> {
+    pub fn new(
+        store: &'a mut Store,
+        kernel: &'a Kernel,
+        step: u8,
+        limit: u64,
+        should_pause: &'a mut dyn FnMut() -> bool,
+    ) -> Self {
+        Self { store, kernel, step, limit, computed: 0, should_pause }
+    }
+
+    /// The middles of squares, after 2^`step` generations or as many as their size allows.
+    pub fn futures(&mut self, mut squares: Vec<Id>, level: u8) -> Result<Vec<Id>, Halt> {
+        let step = self.step.min(level - 2);
+        // Sifted without a branch, which would be mispredicted half the time.
+        let (mut unknown, mut count) = (squares.clone(), 0);
+        for &id in &squares {
+            unknown[count] = id;
+            count += usize::from((self.store.node(id).result_step != step) & (id != EMPTY));
+        }
+        let mut unknown = unknown[..count].iter().copied().peekable();
+        while unknown.peek().is_some() {
+            let (mut batch, mut count) = ([EMPTY; BATCH], 0);
+            while count < BATCH
+                && let Some(id) = unknown.next()
+            {
+                let is_taken = batch.iter().fold(false, |any, &other| any | (other == id));
+                // An earlier batch may have had it.
+                if !is_taken && self.store.node(id).result_step != step {
+                    self.store.prefetch_quarters(id, level);
+                    batch[count] = id;
+                    count += 1;
+                }
+            }
+            if count > 0 {
+                self.compute(&batch[..count], level, step)?;
+            }
+        }
+        squares.iter_mut().for_each(|id| *id = self.store.node(*id).result);
+        Ok(squares)
+    }
+
+    fn compute(&mut self, squares: &[Id], level: u8, step: u8) -> Result<(), Halt> {
+        let quarters: Vec<_> = squares.iter().map(|&id| self.store.node(id).quarters).collect();
+        let results = match level {
+            TILE_LEVEL => self.add_leaves(&self.run_tiles(&quarters, 1 << step))?,
+            _ => self.combine(&quarters, level - 1, step == level - 2)?,
+        };
+        squares.iter().zip(results).for_each(|(&id, result)| self.store.remember(id, step, result));
+        // Only finished squares count, so that every turn gets somewhere.
+        self.computed += squares.len();
+        let is_due = self.computed >= SQUARES_BETWEEN_PAUSES;
+        self.computed %= SQUARES_BETWEEN_PAUSES;
+        if is_due && (self.should_pause)() { Err(Halt::Paused) } else { Ok(()) }
+    }
+
+    fn run_tiles(&self, tiles: &[Quarters], generations: usize) -> Vec<Leaf> {
+        let (store, kernel) = (&*self.store, self.kernel);
+        let future = |&quarters| kernel.run(TileFuture { store, quarters, generations });
+        // A thread outside the pool would have to sleep until the pool is done.
+        if tiles.len() >= TILES_TO_SHARE && rayon::current_thread_index().is_some() {
+            tiles.par_iter().with_min_len(TILES_TO_SHARE / 4).map(future).collect()
+        } else {
+            tiles.iter().map(future).collect()
+        }
+    }
+
+    /// Covers each square with nine overlapping ones of `level`, then their middles with four.
+    /// For a full step both rounds advance time; otherwise only the second does.
+    fn combine(
+        &mut self,
+        squares: &[Quarters],
+        level: u8,
+        is_full_step: bool,
+    ) -> Result<Vec<Id>, Halt> {
+        let mut parts = Vec::with_capacity(9 * squares.len());
+        for quarters in squares {
+            let [nw, ne, sw, se] = quarters.map(|quarter| self.store.node(quarter).quarters);
+            let (n, s) = ([nw[1], ne[0], nw[3], ne[2]], [sw[1], se[0], sw[3], se[2]]);
+            let (w, e) = ([nw[2], nw[3], sw[0], sw[1]], [ne[2], ne[3], se[0], se[1]]);
+            let middle = [nw[3], ne[2], sw[1], se[0]];
+            match is_full_step {
+                true => parts.extend([n, w, middle, e, s]),
+                false => parts.extend([nw, n, ne, w, middle, e, sw, s, se]),
+            }
+        }
+        let ninths = if is_full_step {
+            let joined = self.join_all(level, &parts)?;
+            let nine = |(&[nw, ne, sw, se], &[n, w, middle, e, s]): (&Quarters, &[Id; 5])| {
+                [nw, n, ne, w, middle, e, sw, s, se]
+            };
+            let all: Vec<_> = squares.iter().zip(joined.as_chunks().0).map(nine).collect();
+            self.futures(all.into_flattened(), level)?
+        } else {
+            self.middles(&parts, level)?
+        };
+        parts.clear();
+        for &[nw, n, ne, w, middle, e, sw, s, se] in ninths.as_chunks().0 {
+            parts.extend([
+                [nw, n, w, middle],
+                [n, ne, middle, e],
+                [w, middle, sw, s],
+                [middle, e, s, se],
+            ]);
+        }
+        let fourths = self.join_all(level, &parts)?;
+        let results = self.futures(fourths, level)?;
+        self.join_all(level, results.as_chunks().0)
+    }
+
+    /// The middles of the squares of `level` that have these quarters, as they are now.
+    fn middles(&mut self, squares: &[Quarters], level: u8) -> Result<Vec<Id>, Halt> {
+        if level == TILE_LEVEL {
+            let middle = |&quarters| cut_leaf(&self.store.rows(quarters), 16, 16);
+            return self.add_leaves(&squares.iter().map(middle).collect::<Vec<_>>());
+        }
+        let middle = |quarters: &Quarters| {
+            std::array::from_fn(|corner| self.store.node(quarters[corner]).quarters[3 - corner])
+        };
+        self.join_all(level - 1, &squares.iter().map(middle).collect::<Vec<_>>())
+    }
+
+    fn join_all(&mut self, level: u8, squares: &[Quarters]) -> Result<Vec<Id>, Halt> {
+        let memory = |store: &Store, count| store.memory_with(0, count);
+        self.within_limit(squares, memory, |store, squares| store.join_all(level, squares))
+    }
+
+    fn add_leaves(&mut self, leaves: &[Leaf]) -> Result<Vec<Id>, Halt> {
+        self.within_limit(leaves, |store, count| store.memory_with(count, 0), Store::add_leaves)
+    }
+
+    /// Most of `squares` are usually there already, so near the limit they are added one by one.
+    fn within_limit<T>(
+        &mut self,
+        squares: &[T],
+        memory_with: impl Fn(&Store, usize) -> u64,
+        add: impl Fn(&mut Store, &[T]) -> Vec<Id>,
+    ) -> Result<Vec<Id>, Halt> {
+        if memory_with(self.store, squares.len()) <= self.limit {
+            return Ok(add(self.store, squares));
+        }
+        let add_one = |square| match memory_with(self.store, 1) <= self.limit {
+            true => Ok(add(self.store, square)[0]),
+            false => Err(Halt::Full),
+        };
+        squares.chunks(1).map(add_one).collect()
+    }
+}
