@@ -1,5 +1,5 @@
 //! Hints to the processor and the system. HashLife mostly waits for memory, and these shorten the
-//! wait; none changes a result.
+//! wait; none changes a result. `docs/performance.md` has what each gains.
 
 /// Begins to load `items[index]`, which need not exist.
 #[inline(always)]
