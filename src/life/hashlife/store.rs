@@ -196,7 +196,7 @@ impl Store {
     /// Once it is large, the store gets all the room that it may come to need.
     pub fn make_room(&mut self, limit: u64) {
         if self.memory() > 4 << 20 {
-            let bytes = limit.min(8 << 30) as usize;
+            let bytes = usize::try_from(limit.min(8 << 30)).unwrap_or(0);
             memory::reserve_in_huge_pages(&mut self.leaves, bytes / size_of::<Leaf>());
             memory::reserve_in_huge_pages(&mut self.nodes, bytes / size_of::<Node>());
         }

@@ -94,7 +94,7 @@ impl Tree {
 
     /// Fails if any cell is beyond the coordinate limit; so the population cannot overflow.
     pub fn measure(&self) -> Result<Measures, LimitError> {
-        self.measures.get_or_init(|| self.count()).clone()
+        *self.measures.get_or_init(|| self.count())
     }
 
     fn count(&self) -> Result<Measures, LimitError> {
