@@ -1,11 +1,15 @@
 //! Pictures to share: one generation as PNG, or a span of them as a looping GIF.
 
-use std::{io, path::Path};
+use std::{io, path::Path, sync::Arc};
 
 use crate::{
     analysis::{Cycle, find_cycle},
     atomic,
-    life::{Area, Bytes, LimitError, Pattern, Pos, Universe},
+    life::{
+        Area, Body, Bytes, LimitError, Pos,
+        engine::{Strider, obstacle_to_hashlife},
+        history::Snapshot,
+    },
     picture::{Field, GifWriter, Image, Palette, Point, Theme, Viewport, paint, write_png},
     progress::Progress,
 };
@@ -63,18 +67,18 @@ pub fn save_png(path: &Path, image: &Image) -> Result<(), ExportError> {
 
 impl Film {
     /// The first frame alone.
-    pub fn still(self, pattern: &Pattern) -> Result<Image, ExportError> {
-        Ok(Self { frames: Some(1), ..self }.set_up(pattern, &Progress::default())?.frame())
+    pub fn still(self, board: &Snapshot) -> Result<Image, ExportError> {
+        Ok(Self { frames: Some(1), ..self }.set_up(board, &Progress::default())?.frame())
     }
 
     /// Returns the number of frames.
     pub fn save_gif(
         self,
         path: &Path,
-        pattern: &Pattern,
+        board: &Snapshot,
         progress: &Progress,
     ) -> Result<u64, ExportError> {
-        let mut shoot = self.set_up(pattern, progress)?;
+        let mut shoot = self.set_up(board, progress)?;
         progress.set_total(shoot.frames);
         atomic::write(path, |out| {
             let first = shoot.frame();
@@ -90,10 +94,10 @@ impl Film {
         Ok(shoot.frames)
     }
 
-    fn set_up(self, pattern: &Pattern, progress: &Progress) -> Result<Shoot, ExportError> {
+    fn set_up(self, board: &Snapshot, progress: &Progress) -> Result<Shoot, ExportError> {
         check_size(self.view.size, self.frames.unwrap_or(1))?;
-        let may_loop = self.frames != Some(1) && pattern.cells.tiles().len() <= 4096;
-        let cycle = may_loop.then(|| find_cycle(pattern, LONGEST_LOOP)).flatten();
+        let may_loop = self.frames != Some(1) && board.tile_count() <= Body::SMALL;
+        let cycle = may_loop.then(|| find_cycle(&board.pattern(), LONGEST_LOOP)).flatten();
         let frames = self.frames.or(cycle.map(|cycle| cycle.period)).unwrap_or(DEFAULT_FRAMES);
         check_size(self.view.size, frames)?;
 
@@ -105,13 +109,12 @@ impl Film {
         let mut view = self.view;
         if self.fit {
             let span = cycle.map_or(frames, |cycle| cycle.period);
-            view = view.fitted(self.reach(pattern, span, cycle, progress)?, 40.0);
+            view = view.fitted(self.reach(board, span, cycle, progress)?, 40.0);
             // Whole pixels keep all cells the same size.
             view = if view.zoom() >= 1.0 { view.zoomed(view.zoom().floor()) } else { view };
         }
-        let universe = Universe::with_limit(pattern, self.limit);
         let mut shoot = Shoot {
-            universe,
+            actor: Actor::new(board, self.limit),
             field: Field::default(),
             palette: Palette::new(self.theme, self.trail),
             view,
@@ -119,7 +122,7 @@ impl Film {
             elapsed: 0,
             frames,
         };
-        shoot.field.observe(&shoot.universe, view.window());
+        shoot.field.observe(&shoot.actor.board, view.window());
         (0..lead_in).try_for_each(|_| shoot.advance(progress))?;
         Ok(shoot)
     }
@@ -127,32 +130,57 @@ impl Film {
     /// The area that the pattern takes up in its frames, as seen by a view that follows it.
     fn reach(
         self,
-        pattern: &Pattern,
+        board: &Snapshot,
         frames: u64,
         cycle: Option<Cycle>,
         progress: &Progress,
     ) -> Result<Area, ExportError> {
-        if let Some(board) = pattern.edges.finite_area() {
-            return Ok(board);
+        if let Some(area) = board.ruleset().edges.finite_area() {
+            return Ok(area);
         }
-        let mut universe = Universe::with_limit(pattern, self.limit);
-        universe.advance(if cycle.is_some() { 0 } else { self.lead_in })?;
-        let mut reach = universe.bounds();
+        let mut actor = Actor::new(board, self.limit);
+        (0..if cycle.is_some() { 0 } else { self.lead_in })
+            .try_for_each(|_| actor.step(progress))?;
+        let mut reach = actor.board.bounds();
         for _ in 1..frames {
-            step(&mut universe, progress)?;
-            reach = reach.into_iter().chain(universe.bounds()).reduce(Area::union);
+            actor.step(progress)?;
+            reach = reach.into_iter().chain(actor.board.bounds()).reduce(Area::union);
         }
         let wake = if cycle.is_some_and(Cycle::moves) { 3 } else { 0 };
         Ok(reach.unwrap_or(Area::of(Pos::ORIGIN)).grown(wake))
     }
 }
 
-fn step(universe: &mut Universe, progress: &Progress) -> Result<(), ExportError> {
-    if progress.is_cancelled() { Err(ExportError::Cancelled) } else { Ok(universe.advance(1)?) }
+/// A board that goes on a generation at a time, on the engine that holds it.
+struct Actor {
+    board: Snapshot,
+    strider: Strider,
+    limit: Bytes,
+}
+
+impl Actor {
+    fn new(board: &Snapshot, limit: Bytes) -> Self {
+        Self { board: board.clone(), strider: Strider::default(), limit }
+    }
+
+    fn step(&mut self, progress: &Progress) -> Result<(), ExportError> {
+        match &mut self.board {
+            Snapshot::Grid(universe) => Arc::make_mut(universe).advance(1)?,
+            // It would be on the grid if it fitted.
+            Snapshot::Tree { ruleset, .. } if obstacle_to_hashlife(*ruleset).is_some() => {
+                return Err(self.limit.exceeded().into());
+            }
+            Snapshot::Tree { tree, ruleset, generation } => {
+                *generation = generation.checked_add(1).ok_or(LimitError::Generations)?;
+                *tree = self.strider.stride(tree, ruleset.rule, 1, self.limit, progress)?.tree;
+            }
+        }
+        if progress.is_cancelled() { Err(ExportError::Cancelled) } else { Ok(()) }
+    }
 }
 
 struct Shoot {
-    universe: Universe,
+    actor: Actor,
     field: Field,
     palette: Palette,
     view: Viewport,
@@ -171,9 +199,9 @@ impl Shoot {
     }
 
     fn advance(&mut self, progress: &Progress) -> Result<(), ExportError> {
-        step(&mut self.universe, progress)?;
+        self.actor.step(progress)?;
         self.elapsed += 1;
-        self.field.observe(&self.universe, self.view().window());
+        self.field.observe(&self.actor.board, self.view().window());
         Ok(())
     }
 
@@ -185,7 +213,11 @@ impl Shoot {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::life::naive;
+    use crate::life::{Universe, naive};
+
+    fn board(picture: &str) -> Snapshot {
+        Universe::new(&naive::drawn(picture).into()).into()
+    }
 
     fn film(frames: Option<u64>) -> Film {
         let view = Viewport::new(Point::new(120.0, 90.0), 1.0);
@@ -204,7 +236,7 @@ mod tests {
     fn frames_of(picture: &str, frames: Option<u64>) -> Vec<Vec<u8>> {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("film.gif");
-        film(frames).save_gif(&path, &naive::drawn(picture).into(), &Progress::default()).unwrap();
+        film(frames).save_gif(&path, &board(picture), &Progress::default()).unwrap();
         let decoder = gif::Decoder::new(std::fs::File::open(path).unwrap()).unwrap();
         decoder.into_iter().map(|frame| frame.unwrap().buffer.into_owned()).collect()
     }
@@ -224,7 +256,7 @@ mod tests {
     #[test]
     fn a_refused_or_cancelled_film_leaves_no_file() {
         let folder = tempfile::tempdir().unwrap();
-        let (path, pattern) = (folder.path().join("film.gif"), naive::drawn(naive::ACORN).into());
+        let (path, pattern) = (folder.path().join("film.gif"), board(naive::ACORN));
         let progress = Progress::default();
         assert!(matches!(
             film(Some(1 << 40)).save_gif(&path, &pattern, &progress),

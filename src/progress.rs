@@ -7,6 +7,7 @@ pub struct Progress {
     done: AtomicU64,
     total: AtomicU64,
     cancelled: AtomicBool,
+    stopped: AtomicBool,
 }
 
 impl Progress {
@@ -30,6 +31,15 @@ impl Progress {
 
     pub fn cancel(&self) {
         self.cancelled.store(true, Relaxed);
+    }
+
+    /// Asks for the result as far as it has come, from work that has one to give.
+    pub fn stop(&self) {
+        self.stopped.store(true, Relaxed);
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stopped.load(Relaxed)
     }
 
     pub fn is_cancelled(&self) -> bool {

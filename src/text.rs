@@ -9,6 +9,23 @@ pub fn grouped(number: impl Into<u128>) -> String {
     number.into().separate_with_commas()
 }
 
+/// To three digits from a million on: `2.5 million`, `1.23 × 10^21`.
+pub fn roughly(number: u128) -> String {
+    if number < 1_000_000 {
+        return grouped(number);
+    }
+    let unit = 10u128.pow(number.ilog10() - 2);
+    let rounded = number.saturating_add(unit / 2) / unit * unit;
+    let in_units_of = |power: u32| (rounded / 10u128.pow(power - 2)) as f64 / 100.0;
+    match rounded.ilog10() {
+        power @ ..15 => {
+            let name = ["million", "billion", "trillion"][power as usize / 3 - 2];
+            format!("{} {name}", in_units_of(power / 3 * 3))
+        }
+        power => format!("{} × 10^{power}", in_units_of(power)),
+    }
+}
+
 /// `1 cell`, `1,200 cells`.
 pub fn counted(number: impl Into<u128>, noun: &str) -> String {
     let number = number.into();
@@ -100,6 +117,10 @@ mod tests {
     #[test]
     fn numbers_are_grouped_and_foreign_text_is_defused() {
         assert_eq!([0u32, 999, 1103, 1_234_567].map(grouped), ["0", "999", "1,103", "1,234,567"]);
+        assert_eq!(
+            [999_999, 2_500_000, 999_600_000, 12_345_678_901_234, 1 << 94].map(roughly),
+            ["999,999", "2.5 million", "1 billion", "12.3 trillion", "1.98 × 10^28"]
+        );
         assert_eq!(one_line("a\n\u{1b}[31mb"), "a  [31mb");
     }
 }

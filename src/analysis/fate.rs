@@ -1,7 +1,7 @@
 //! What the rule will do to one cell, and why, in words.
 
 use crate::{
-    life::{Pos, Rule, Universe},
+    life::{Pos, Rule, history::Snapshot},
     text::counted,
 };
 
@@ -27,18 +27,17 @@ pub struct Forecast {
 }
 
 impl Forecast {
-    pub fn new(universe: &Universe) -> Self {
-        let rule = universe.ruleset().rule.for_stored_cells(universe.generation());
+    pub fn new(board: &Snapshot) -> Self {
+        let rule = board.ruleset().rule.for_stored_cells(board.generation());
         let counts = || (0..=8).filter(move |&count| rule.lives_with(true, count) != Some(false));
         Self { rule, survivable: counts().next().zip(counts().next_back()) }
     }
 
     /// A cell's fate and its number of live neighbours.
-    pub fn of(&self, universe: &Universe, cell: Pos) -> (Fate, u32) {
-        let (alive, around) = (universe.is_alive(cell), universe.neighbourhood(cell));
+    pub fn of(&self, board: &Snapshot, cell: Pos) -> (Fate, u32) {
+        let (alive, around) = (board.is_alive(cell), board.neighbourhood(cell));
         let count = around.count_ones();
-        let lives =
-            self.rule.lives(alive, around) && universe.ruleset().edges.area().contains(cell);
+        let lives = self.rule.lives(alive, around) && board.ruleset().edges.area().contains(cell);
         let fate = match (alive, lives, self.survivable) {
             (true, true, _) => Fate::Survives,
             (false, true, _) => Fate::Born,

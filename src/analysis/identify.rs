@@ -2,7 +2,7 @@
 
 use super::{Census, Cycle, Settled, cycle::Origin, find_cycle, settling::LONGEST_LAP};
 use crate::{
-    life::{Bytes, LimitError, Offset, Pattern, Universe},
+    life::{Bytes, Offset, Pattern, Universe, engine::EngineError},
     progress::Progress,
 };
 
@@ -52,7 +52,7 @@ pub fn identify(
     pattern: &Pattern,
     bounds: Bounds,
     progress: &Progress,
-) -> Result<Report, LimitError> {
+) -> Result<Report, EngineError> {
     let origin = Origin::new(pattern);
     let population = pattern.cells.population();
     let mut universe = Universe::with_limit(pattern, bounds.memory);
@@ -101,7 +101,7 @@ fn report_unsettled(universe: &Universe, age: u64) -> Report {
     }
 }
 
-fn report_settled(pattern: &Pattern, settled: Settled) -> Result<Report, LimitError> {
+fn report_settled(pattern: &Pattern, settled: Settled) -> Result<Report, EngineError> {
     let first = settled.first_board(pattern)?;
     let (lifespan, period) = (first.generation - pattern.generation, settled.period());
     let outcome = if first.cells.is_empty() {

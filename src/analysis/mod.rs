@@ -2,6 +2,7 @@
 //!
 //! Nothing is recognised by sight. Every claim comes from running cells, so any rule works.
 
+mod action;
 mod apgcode;
 mod census;
 mod cycle;
@@ -13,6 +14,7 @@ mod species;
 #[cfg(test)]
 mod tests;
 
+pub use action::find_action;
 pub use census::{Census, Object, Tally};
 pub use cycle::{Cycle, find_cycle};
 pub use fate::{Fate, Forecast};

@@ -1,7 +1,13 @@
 //! Whether a board has nothing left to do but repeat itself, and since when.
 
 use super::{Census, Object, cycle::lcm, find_cycle};
-use crate::life::{Edges, LimitError, Pattern, Universe};
+use crate::{
+    life::{
+        Bytes, Edges, LimitError, Pattern, Universe,
+        engine::{Engine, EngineError, State},
+    },
+    progress::Progress,
+};
 
 /// Cell-generations that one census may follow.
 const EFFORT: u64 = 30_000_000;
@@ -56,16 +62,22 @@ impl Settled {
         self.census.cells_at(pattern.generation, pattern.edges) == pattern.cells
     }
 
-    /// The first settled board in the run from `earlier`, found by bisection.
-    pub fn first_board(&self, earlier: &Pattern) -> Result<Pattern, LimitError> {
+    /// The first settled board in the run from `earlier`. The search strides out and then halves,
+    /// because a board may have run on for far longer than it took to settle.
+    pub fn first_board(&self, earlier: &Pattern) -> Result<Pattern, EngineError> {
         if self.describes(earlier) {
             return Ok(earlier.clone());
         }
         let (mut unsettled, mut settled_by) = (earlier.clone(), self.generation);
         while settled_by - unsettled.generation > 1 {
-            let mut universe = Universe::new(&unsettled);
-            universe.advance((settled_by - unsettled.generation) / 2)?;
-            match universe.pattern() {
+            let stride = (unsettled.generation - earlier.generation).max(4096);
+            let stride = stride.min((settled_by - unsettled.generation) / 2);
+            let (state, limit) = (State::from(unsettled.clone()), Bytes::DEFAULT_LIMIT);
+            let engine = if stride > 4096 { Engine::Auto } else { Engine::Grid };
+            match state
+                .advanced(stride, engine, limit, &Progress::default())?
+                .into_pattern(limit)?
+            {
                 middle if self.describes(&middle) => settled_by = middle.generation,
                 middle => unsettled = middle,
             }

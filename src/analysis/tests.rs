@@ -158,14 +158,14 @@ proptest! {
     #![proptest_config(arbitrary::config(60))]
     #[test]
     fn every_predicted_fate_is_what_the_next_generation_does(pattern in arbitrary::pattern()) {
-        let universe = Universe::new(&pattern);
-        let forecast = Forecast::new(&universe);
+        let board = Universe::new(&pattern).into();
+        let forecast = Forecast::new(&board);
         let legend = forecast.legend();
         let near: Cells =
             pattern.cells.iter().flat_map(|cell| Area::of(cell).grown(1).positions()).collect();
         let next = naive::step(&pattern).cells;
         for cell in near.iter().filter_map(|cell| pattern.edges.resolve(cell)) {
-            let (fate, _) = forecast.of(&universe, cell);
+            let (fate, _) = forecast.of(&board, cell);
             prop_assert_eq!(matches!(fate, Fate::Survives | Fate::Born), next.contains(cell));
             prop_assert!(fate == Fate::StaysDead || legend.iter().any(|entry| entry.0 == fate));
         }
@@ -177,7 +177,7 @@ fn the_wording_follows_the_rule() {
     let conditions = |rule: &str| -> Vec<String> {
         let universe =
             Universe::new(&Pattern { rule: rule.parse().unwrap(), ..Pattern::default() });
-        Forecast::new(&universe).legend().into_iter().map(|entry| entry.2).collect()
+        Forecast::new(&universe.into()).legend().into_iter().map(|entry| entry.2).collect()
     };
     assert_eq!(
         conditions("Life"),

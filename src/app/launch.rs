@@ -113,7 +113,7 @@ pub fn build(
         playing = true;
     } else if !store.is_some_and(|store| earlier::resume(&store, limit, commands)) {
         let scene = formats::read(&include_bytes!("../../assets/first-scene.rle")[..], default());
-        Opened::board(scene.map_err(Failure::of("the first scene"))?, None, limit)?.show(commands);
+        Opened::board(scene.map_err(Failure::of("the first scene"))?, None, limit).show(commands);
         playing = true;
     }
     if let Some((opened, path)) = opened.zip(args.file.as_ref()) {

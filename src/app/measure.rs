@@ -36,7 +36,7 @@ struct Figures {
     frame_ms_p50: f64,
     frame_ms_p99: f64,
     generations: u64,
-    population: u64,
+    population: u128,
     sprites: usize,
 }
 

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     export::{Film, check_size, save_png},
-    life::{Size, engine::Engine},
+    life::{Size, engine::Engine, history::Snapshot},
     picture::{Palette, Point, Theme, Viewport, note_on_gif_rate},
     source,
     text::parse_count,
@@ -74,7 +74,8 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     let state = with_progress("generations", |progress| {
         state.advanced(args.generations - lead_in, Engine::Auto, limit, progress)
     })?;
-    let pattern = state.into_pattern(limit)?;
+    let board = Snapshot::of(&state, limit);
+    drop(state);
 
     let Args { theme, trail, frames, fps, .. } = args;
     let film = Film {
@@ -88,11 +89,11 @@ pub fn execute(args: Args) -> Result<(), Failure> {
         limit,
     };
     if ends_in("gif") {
-        with_progress("frames", |progress| film.save_gif(&args.output, &pattern, progress))
+        with_progress("frames", |progress| film.save_gif(&args.output, &board, progress))
             .map_err(failure)?;
         note_on_gif_rate(fps).into_iter().for_each(|note| tell(format_args!("note: {note}")));
         Ok(())
     } else {
-        film.still(&pattern).and_then(|image| save_png(&args.output, &image)).map_err(failure)
+        film.still(&board).and_then(|image| save_png(&args.output, &image)).map_err(failure)
     }
 }

@@ -84,7 +84,7 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     }
     if args.stats {
         let state = &document.state;
-        let (population, bounds) = state.body.measure()?;
+        let (population, bounds) = (state.body.population(), state.body.bounds());
         let (corner, size) = (
             bounds.map(|area| area.min).unwrap_or_default(),
             bounds.map(Area::size).unwrap_or_default(),

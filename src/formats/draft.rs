@@ -9,9 +9,8 @@ use super::{
 };
 use crate::{
     life::{
-        Area, Boundary, Bytes, Cells, CellsBuilder, Edges, LimitError, Pos, RuleError, Ruleset,
-        Size, Universe,
-        engine::{Body, State},
+        Area, Body, Boundary, Bytes, Cells, CellsBuilder, Edges, LimitError, Pos, RuleError,
+        Ruleset, Size, Universe, engine::State,
     },
     text::counted,
 };
@@ -230,7 +229,7 @@ impl Draft {
         if let Body::Flat(cells) = &self.body {
             Universe::check_room(cells.tiles().len() as u128, self.memory_limit())?;
         }
-        if self.body.measure()?.1.is_some_and(|bounds| !ruleset.edges.area().encloses(bounds)) {
+        if self.body.bounds().is_some_and(|bounds| !ruleset.edges.area().encloses(bounds)) {
             self.warn("some cells lie outside the board, and will vanish in the first step");
         }
         if self.has_boundary_cells {

@@ -9,7 +9,7 @@ use super::{
     lines::{Line, Lines},
     plaintext::{Rows, is_evenly_spaced},
 };
-use crate::life::{Pos, engine};
+use crate::life::Pos;
 
 /// What follows `#P`, if `text` starts with that keyword rather than with a word.
 fn corner_in(text: &str) -> Option<&str> {
@@ -66,7 +66,7 @@ pub fn read<'a>(draft: &mut Draft, lines: Lines<'a>) -> Result<Extent<'a>, ReadE
             draft.read_comment(line)?;
         }
     }
-    draft.place_absolute(engine::Body::Flat(cells.finish()?));
+    draft.place_absolute(cells.finish()?.into());
     Ok(body.extent)
 }
 

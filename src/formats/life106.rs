@@ -9,7 +9,7 @@ use super::{
     error::{Fault, ReadError},
     lines::{Line, Lines},
 };
-use crate::life::{Cells, engine};
+use crate::life::Cells;
 
 const AROUND_NUMBERS: [char; 8] = [' ', '\t', ',', ';', '(', ')', '[', ']'];
 
@@ -68,7 +68,7 @@ pub fn read<'a>(draft: &mut Draft, lines: Lines<'a>) -> Result<Extent<'a>, ReadE
             cells.add_cell(cell).map_err(|error| line.error(error))?;
         }
     }
-    draft.place_absolute(engine::Body::Flat(cells.finish()?));
+    draft.place_absolute(cells.finish()?.into());
     Ok(body.extent)
 }
 

@@ -16,7 +16,7 @@ impl Format {
             return None;
         }
         let Ruleset { rule, edges } = state.ruleset;
-        let bounds = state.body.measure().ok()?.1;
+        let bounds = state.body.bounds();
         let is_board = self == Self::Json && edges.finite_area().is_some();
         let keeps_edges = match self {
             Self::Json => is_board && edges.boundary() == Some(Boundary::Wall),
@@ -50,7 +50,7 @@ impl Format {
             Self::Mc if state.ruleset.rule.alternates() => Some(
                 "Golly cannot open a macrocell file whose rule has B0 without S8; RLE suits it",
             ),
-            Self::Rle | Self::Life106 if !GOLLY_AREA.encloses(state.body.measure().ok()?.1?) => {
+            Self::Rle | Self::Life106 if !GOLLY_AREA.encloses(state.body.bounds()?) => {
                 Some("Golly cannot read this format beyond ±10^9 cells; macrocell suits it better")
             }
             _ => None,

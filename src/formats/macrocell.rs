@@ -1,6 +1,9 @@
 //! Macrocell: a quadtree, one node to a line. It is read and written without expanding it.
 
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    sync::Arc,
+};
 
 use rustc_hash::FxHashMap;
 
@@ -12,15 +15,15 @@ use super::{
     lines::{Line, Lines},
 };
 use crate::life::{
-    LimitError, Rows, engine,
-    hashlife::{
-        Tree,
-        store::{EMPTY, Id, LEAF_LEVEL, Leaf, Store, TILE_LEVEL},
-    },
+    self, LimitError, Rows, Tree,
+    hashlife::store::{EMPTY, Id, Store},
+    tree::square::{self, Key, LEAF_LEVEL, Leaf, Parts, TILE_LEVEL},
 };
 
 /// The level of the file's own leaves, which are 8 x 8.
 const PICTURE_LEVEL: u8 = 3;
+/// Far beyond the coordinate limit, but a file may have empty space all round.
+const HIGHEST_LEVEL: u8 = 120;
 
 const LEAF_SYMBOLS: [char; 3] = ['.', '*', '$'];
 
@@ -108,8 +111,8 @@ pub fn read<'a>(draft: &mut Draft, lines: Lines<'a>) -> Result<Extent<'a>, ReadE
         }
         root = Square::new(TILE_LEVEL, store.add_tile(&rows));
     }
-    let id = store.collect_garbage(root.id);
-    draft.place_absolute(engine::Body::Tree(Box::new(Tree::new(store, id, root.level))));
+    let padded = store.padded(root.id, root.level);
+    draft.place_absolute(life::Body::Tree(store.export(padded, root.level + 1)?));
     Ok(body.extent)
 }
 
@@ -142,7 +145,7 @@ fn read_node(
     };
     let level = u8::try_from(level)
         .ok()
-        .filter(|&level| level <= Tree::HIGHEST_LEVEL)
+        .filter(|&level| level <= HIGHEST_LEVEL)
         .ok_or(LimitError::Coordinates)?;
 
     let mut quarters = [EMPTY; 4];
@@ -175,13 +178,10 @@ fn read_node(
 
 /// Writes the nodes, which follow the header and the comments.
 pub fn write_nodes(out: &mut impl Write, tree: &Tree) -> io::Result<()> {
-    let mut writer = NodeWriter {
-        out,
-        store: &tree.store,
-        by_id: FxHashMap::default(),
-        by_content: FxHashMap::default(),
-    };
-    writer.square(tree.root, tree.level).map(drop)
+    let (root, level) = tree.middle();
+    let mut writer =
+        NodeWriter { out, by_key: FxHashMap::default(), by_content: FxHashMap::default() };
+    writer.square(&root, level).map(drop)
 }
 
 /// A node's line number; 0 is the empty square.
@@ -195,26 +195,34 @@ enum Content {
 
 struct NodeWriter<'a, W> {
     out: &'a mut W,
-    store: &'a Store,
-    by_id: FxHashMap<(u8, Id), Number>,
+    by_key: FxHashMap<Key, Number>,
     by_content: FxHashMap<Content, Number>,
 }
 
 impl<W: Write> NodeWriter<'_, W> {
-    fn square(&mut self, id: Id, level: u8) -> io::Result<Number> {
-        if id == EMPTY {
-            return Ok(0);
-        }
-        if let Some(&number) = self.by_id.get(&(level, id)) {
+    fn square(&mut self, square: &square::Square, level: u8) -> io::Result<Number> {
+        let Some(parts) = square.parts() else { return Ok(0) };
+        self.once(square.key(), |writer| {
+            writer.branch(level, |writer, corner| match parts {
+                Parts::Quarters(quarters) => writer.square(&quarters[corner], level - 1),
+                Parts::Leaves(leaves) => leaves[corner].as_ref().map_or(Ok(0), |leaf| {
+                    let key = Arc::as_ptr(leaf).addr();
+                    writer.once(key, |writer| writer.part_of_leaf(leaf, LEAF_LEVEL, 0, 0))
+                }),
+            })
+        })
+    }
+
+    fn once(
+        &mut self,
+        key: Key,
+        write: impl FnOnce(&mut Self) -> io::Result<Number>,
+    ) -> io::Result<Number> {
+        if let Some(&number) = self.by_key.get(&key) {
             return Ok(number);
         }
-        let number = if level == LEAF_LEVEL {
-            self.part_of_leaf(self.store.leaf(id), level, 0, 0)?
-        } else {
-            let quarters = self.store.node(id).quarters;
-            self.branch(level, |writer, corner| writer.square(quarters[corner], level - 1))?
-        };
-        self.by_id.insert((level, id), number);
+        let number = write(self)?;
+        self.by_key.insert(key, number);
         Ok(number)
     }
 

@@ -30,9 +30,9 @@ mod write;
 use std::{io::Read, str::FromStr};
 
 pub use error::{Fault, ReadError};
-pub use write::{Format, WriteError, to_rle, write_cells};
+pub use write::{Format, WriteError, to_rle, write_body, write_cells};
 
-use crate::life::{About, Bytes, Edges, Pattern, Rule, RuleError, Ruleset, engine::State};
+use crate::life::{About, Bytes, Edges, Rule, RuleError, Ruleset, engine::State};
 
 /// The most input that is read, after unpacking.
 pub const INPUT_LIMIT: Bytes = Bytes::mebibytes(256);
@@ -47,8 +47,9 @@ pub struct Document {
     pub about: About,
 }
 
+#[cfg(test)]
 impl Document {
-    pub fn new(pattern: Pattern, about: About) -> Self {
+    pub fn new(pattern: crate::life::Pattern, about: About) -> Self {
         Self { state: pattern.into(), about }
     }
 }

@@ -10,7 +10,7 @@ use flate2::{Compression, write::GzEncoder};
 use super::{Document, INPUT_LIMIT, LONGEST_COMMENT, brackets, life106, macrocell, plaintext, rle};
 use crate::{
     atomic,
-    life::{About, Area, Bytes, Cells, Edges, LimitError, Ruleset, Size},
+    life::{About, Area, Body, Bytes, Cells, Edges, LimitError, Ruleset, Size},
     text::{grouped, one_line},
 };
 
@@ -67,6 +67,16 @@ impl Format {
         }
     }
 
+    /// RLE, unless `body` is a tree that would make very long text.
+    pub fn usual_for(body: &Body) -> Self {
+        match body {
+            Body::Tree(tree) if tree.tile_count() > 1 << 15 || tree.population() > 1 << 21 => {
+                Self::Mc
+            }
+            _ => Self::Rle,
+        }
+    }
+
     /// The format that the extension names, looking past `.gz`.
     pub fn of_path(path: &Path) -> Option<Self> {
         let name = if is_gzip(path) { Path::new(path.file_stem()?) } else { path };
@@ -84,7 +94,7 @@ impl Format {
         limit: Bytes,
     ) -> Result<(), WriteError> {
         let Document { state, about } = document;
-        let bounds = state.body.measure()?.1;
+        let bounds = state.body.bounds();
         let check_picture = |area: Option<Area>, bytes_per_cell: u128| {
             let size = area.map(Area::size).unwrap_or_default();
             let bytes = (size.cells() + u128::from(size.height)).saturating_mul(bytes_per_cell);
@@ -117,6 +127,13 @@ impl Format {
             }
         }
         Ok(())
+    }
+
+    /// The same as a string, for the clipboard.
+    pub fn text_of(self, document: &Document, limit: Bytes) -> Result<String, WriteError> {
+        let mut text = Vec::new();
+        self.write(&mut text, document, limit)?;
+        Ok(String::from_utf8_lossy(text.trim_ascii_end()).into())
     }
 
     /// Writes a file atomically, packed if its name ends in `.gz`.
@@ -161,6 +178,18 @@ fn write_comments(out: &mut impl Write, about: &About) -> io::Result<()> {
 pub fn write_cells(out: &mut impl Write, cells: &Cells) -> io::Result<()> {
     rle::write_position(out, cells.bounds(), Edges::OPEN, 0)?;
     rle::write(out, cells, Ruleset::default())
+}
+
+/// The same, but a tree is macrocell with a line `!` after it.
+pub fn write_body(out: &mut impl Write, body: &Body) -> io::Result<()> {
+    match body {
+        Body::Flat(cells) => write_cells(out, cells),
+        Body::Tree(tree) => {
+            writeln!(out, "[M2]")?;
+            macrocell::write_nodes(out, tree)?;
+            writeln!(out, "!")
+        }
+    }
 }
 
 /// RLE for the clipboard. Position only matters on a bounded board, so only there is it given.

@@ -6,6 +6,7 @@
 #[cfg(test)]
 pub(crate) mod arbitrary;
 pub mod board;
+mod body;
 mod cells;
 mod edges;
 pub(crate) mod engine;
@@ -21,6 +22,7 @@ mod pattern;
 mod rule;
 mod soup;
 mod tile;
+pub(crate) mod tree;
 mod universe;
 
 pub use cells::Cells;
@@ -32,6 +34,7 @@ pub use pattern::Pattern;
 pub use rule::{Rule, RuleError};
 pub use universe::Universe;
 
+pub(crate) use body::Body;
 pub(crate) use cells::{CellsBuilder, Run};
 pub(crate) use edges::Boundary;
 pub(crate) use geometry::{Area, Offset, Size};
@@ -41,3 +44,4 @@ pub(crate) use pattern::About;
 pub(crate) use rule::{NAMED_RULES, NEIGHBOURS, Ruleset};
 pub(crate) use soup::Soup;
 pub(crate) use tile::{Rows, TilePos};
+pub(crate) use tree::Tree;

@@ -60,7 +60,8 @@ impl Orientation {
         self.of_cells(cells).moved(self.in_place(frame).min - self.of_area(frame).min)
     }
 
-    fn of_tile(self, mut at: TilePos, original: &Rows) -> (TilePos, Rows) {
+    /// Mirrors about the corner of cell (0, 0), where tiles meet.
+    pub(super) fn of_tile(self, mut at: TilePos, original: &Rows) -> (TilePos, Rows) {
         let mut rows = original.clone();
         if self.swap_axes {
             at = TilePos { x: at.y, y: at.x };

@@ -1,13 +1,17 @@
 //! What is in view, and for how long it has been so: the source of age colours and trails.
 //!
-//! The universe keeps no ages. They come from comparing one look at it with the one before,
+//! A board keeps no ages. They come from comparing one look at it with the one before,
 //! so their cost follows the screen, and sprites and the far view get the same colours.
 
 use super::{Palette, Rgb, Window, raster::rasterise};
-use crate::life::{Offset, Pos, Universe};
+use crate::life::{Pos, history::Snapshot};
 
 /// The age of a texel that has been the same for as long as is known, or never lived.
 const FOREVER: u8 = u8::MAX;
+
+fn years_between(from: u64, until: u64) -> u8 {
+    until.saturating_sub(from).min(FOREVER.into()) as u8
+}
 
 /// A cell, or a square of cells when zoomed far out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,11 +52,24 @@ impl Field {
         self.since = None;
     }
 
-    pub fn observe(&mut self, universe: &Universe, window: Window) {
-        let generation = universe.generation();
-        let years = |from: u64| generation.saturating_sub(from).min(FOREVER.into()) as u8;
+    /// Whether `window` has texels that the last look had not.
+    pub fn would_widen(&self, window: Window) -> bool {
+        !self.window.area().encloses(window.area())
+    }
+
+    /// Makes all in view as old as what has yet to be seen, so that no seam shows between them.
+    pub fn level_ages(&mut self) {
+        let unseen = self.since.map_or(0, |since| years_between(since, self.generation));
+        for (age, &level) in self.ages.iter_mut().zip(&self.levels) {
+            *age = if level > 0 { unseen } else { FOREVER };
+        }
+    }
+
+    pub fn observe(&mut self, board: &Snapshot, window: Window) {
+        let generation = board.generation();
+        let years = |from: u64| years_between(from, generation);
         let [mut levels, mut ages] = std::mem::take(&mut self.spare);
-        rasterise(universe, window, &mut levels);
+        rasterise(board, window, &mut levels);
         // What comes into view is taken to have been there all along.
         let unseen = self.since.map_or(0, years);
         ages.clear();
@@ -63,7 +80,8 @@ impl Field {
             Some(_) if window.shift == self.window.shift => {
                 self.carry_ages(window, &levels, &mut ages, years(self.generation))
             }
-            Some(_) => self.resample_ages(window, &levels, &mut ages),
+            // A texel's age says nothing of the cells in it, or of those beside it.
+            Some(_) => {}
         }
         self.spare =
             [std::mem::replace(&mut self.levels, levels), std::mem::replace(&mut self.ages, ages)];
@@ -91,26 +109,10 @@ impl Field {
         }
     }
 
-    /// After a change of scale, a texel is as young as the youngest like it in the same place.
-    fn resample_ages(&self, window: Window, levels: &[u8], ages: &mut [u8]) {
-        let half = (1 << window.shift) / 2;
-        let corners =
-            [(0, 0), (half, 0), (0, half), (half, half)].map(|(dx, dy)| Offset::new(dx, dy));
-        for (index, age) in ages.iter_mut().enumerate() {
-            let texel = window.origin
-                + Offset::new((index % window.width) as i64, (index / window.width) as i64);
-            let cell = Pos::new(texel.x << window.shift, texel.y << window.shift);
-            let before = corners.iter().filter_map(|&corner| self.get(cell + corner));
-            let alike = before.filter(|old| old.is_alive() == (levels[index] > 0));
-            *age = alike.map(|old| old.age).min().unwrap_or(*age);
-        }
-    }
-
     /// The texel that holds `cell`, if that is in view.
     #[inline]
     pub fn get(&self, cell: Pos) -> Option<Texel> {
-        let Window { origin, width, height, shift } = self.window;
-        let texel = Pos::new(cell.x >> shift, cell.y >> shift) - origin;
+        let (Window { width, height, .. }, texel) = (self.window, self.window.texel_of(cell));
         let (x, y) = (texel.dx as usize, texel.dy as usize);
         (x < width && y < height)
             .then(|| Texel { level: self.levels[y * width + x], age: self.ages[y * width + x] })
@@ -140,7 +142,7 @@ impl Field {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::life::naive;
+    use crate::life::{Universe, naive};
 
     #[test]
     fn ages_count_generations_and_survive_a_pan() {
@@ -148,7 +150,7 @@ mod tests {
         let mut field = Field::default();
         for pan in 0..6 {
             field.observe(
-                &universe,
+                &universe.clone().into(),
                 Window { origin: Pos::new(-9 + pan, -9), width: 20, height: 20, shift: 0 },
             );
             universe.advance(1).unwrap();

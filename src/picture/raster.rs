@@ -1,18 +1,77 @@
 //! How full each texel of a window is, counted a word at a time.
 
+use rustc_hash::FxHashMap;
+
 use super::Window;
-use crate::life::{Offset, Pos, Rows, Universe};
+use crate::life::{
+    Area, Offset, Pos, Rows, Tree,
+    history::Snapshot,
+    tree::{
+        square::{Square, TILE_LEVEL},
+        squares_of,
+    },
+};
 
 /// Large texels are estimated from this many rows of each tile they cover.
 const SAMPLED_ROWS: usize = 8;
+/// A tree is drawn in patches of at least 2^this texels each way.
+const PATCH: u8 = 4;
 
 /// Fills `levels` with 0 for an empty texel, and 1 to 255 by the square root of its density.
-pub fn rasterise(universe: &Universe, window: Window, levels: &mut Vec<u8>) {
+pub fn rasterise(board: &Snapshot, window: Window, levels: &mut Vec<u8>) {
     levels.clear();
     levels.resize(window.width * window.height, 0);
-    let corner_of =
-        |cell: Pos| Pos::new(cell.x >> window.shift, cell.y >> window.shift) - window.origin;
-    let tiles = universe.tiles_in(window.area()).map(|(at, rows)| (corner_of(at.origin()), rows));
+    match board {
+        Snapshot::Grid(universe) => {
+            let tiles = universe.tiles_in(window.area()).map(|(at, rows)| (at.origin(), rows));
+            draw_tiles(tiles, window, levels);
+        }
+        Snapshot::Tree { tree, .. } => draw_tree(tree, window, levels),
+    }
+}
+
+/// Each distinct patch is worked out once. A tree's squares lie a row lower than texels do, so
+/// with several cells to a texel it is drawn that much too high.
+fn draw_tree(tree: &Tree, window: Window, levels: &mut [u8]) {
+    let level = (window.shift as u8 + PATCH).max(TILE_LEVEL);
+    let side = 1 << (u32::from(level) - window.shift);
+    let (area, mut patches) = (window.area(), FxHashMap::default());
+    let area = Area { max: area.max + Offset::new(0, 1), ..area };
+    for (corner, square) in tree.squares_in(area, level) {
+        let draw = || draw_patch(square, level, window.shift);
+        let patch: &Vec<u8> = patches.entry(square.key()).or_insert_with(draw);
+        let Offset { dx, dy } = window.texel_of(corner);
+        let (left, right) = (dx.max(0), (dx + side).min(window.width as i64));
+        for y in dy.max(0)..(dy + side).min(window.height as i64) {
+            let (own, width) = (((y - dy) * side + left - dx) as usize, (right - left) as usize);
+            let row = &mut levels[y as usize * window.width + left as usize..];
+            row[..width].copy_from_slice(&patch[own..own + width]);
+        }
+    }
+}
+
+fn draw_patch(square: &Square, own_level: u8, shift: u32) -> Vec<u8> {
+    let side = 1 << (u32::from(own_level) - shift);
+    let window = Window { origin: Pos::ORIGIN, width: side, height: side, shift };
+    let smallest = TILE_LEVEL.max(shift as u8);
+    let parts = squares_of((Pos::ORIGIN, square, own_level), window.area(), smallest);
+    let mut levels = vec![0; side * side];
+    if shift < TILE_LEVEL.into() {
+        let tiles: Vec<_> = parts.map(|(corner, tile)| (corner, tile.rows())).collect();
+        draw_tiles(tiles.iter().map(|(corner, rows)| (*corner, rows)), window, &mut levels);
+        return levels;
+    }
+    let cells = 4f32.powi(shift as i32);
+    for (corner, part) in parts {
+        let Offset { dx, dy } = window.texel_of(corner);
+        levels[dy as usize * side + dx as usize] = level(part.population() as f32 / cells).max(1);
+    }
+    levels
+}
+
+/// Each tile comes with its top-left cell.
+fn draw_tiles<'t>(tiles: impl Iterator<Item = (Pos, &'t Rows)>, window: Window, levels: &mut [u8]) {
+    let tiles = tiles.map(|(corner, rows)| (window.texel_of(corner), rows));
     let mut target = Target { window, levels };
     match window.shift {
         0 => tiles.for_each(|(corner, rows)| target.add_cells(corner, rows)),
@@ -113,7 +172,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::life::arbitrary;
+    use crate::life::{Ruleset, Universe, arbitrary};
 
     proptest! {
         #![proptest_config(arbitrary::config(10))]
@@ -121,8 +180,13 @@ mod tests {
         fn a_texel_shows_if_it_has_any_cell_and_small_ones_are_counted_exactly(
             cells in arbitrary::scatter(200),
         ) {
-            let universe = Universe::new(&cells.clone().into());
-            for shift in [0, 1, 2, 3, 4, 5, 6, 9, 54] {
+            let grid = Snapshot::from(Universe::new(&cells.clone().into()));
+            let tree = |cells| {
+                Snapshot::Tree { tree: Tree::from_cells(&cells), ruleset: Ruleset::default(), generation: 0 }
+            };
+            for (shift, is_tree) in [0, 1, 2, 3, 4, 5, 6, 9, 54].into_iter().flat_map(|s| [(s, false), (s, true)]) {
+                let lower = Offset::new(0, (shift > 0).into());
+                let board = if is_tree { tree(cells.moved(lower)) } else { grid.clone() };
                 let window = Window { origin: Pos::new(-70, -61), width: 150, height: 130, shift };
                 let mut counts = vec![0; 150 * 130];
                 for cell in cells.iter().filter(|&cell| window.area().contains(cell)) {
@@ -130,7 +194,7 @@ mod tests {
                         + ((cell.x >> shift) + 70) as usize] += 1;
                 }
                 let mut levels = Vec::new();
-                rasterise(&universe, window, &mut levels);
+                rasterise(&board, window, &mut levels);
                 for (&found, count) in levels.iter().zip(counts) {
                     prop_assert_eq!(found > 0, count > 0);
                     let density = count as f32 / 4f32.powi(shift as i32);

@@ -26,6 +26,12 @@ pub struct Window {
 }
 
 impl Window {
+    /// The way from the top-left texel to the one that holds `cell`.
+    #[inline]
+    pub fn texel_of(self, cell: Pos) -> Offset {
+        Pos::new(cell.x >> self.shift, cell.y >> self.shift) - self.origin
+    }
+
     pub fn area(self) -> Area {
         let end = self.origin + Offset::new(self.width as i64, self.height as i64);
         let in_cells = |texel: Pos| Pos::new(texel.x << self.shift, texel.y << self.shift);

@@ -4,14 +4,11 @@ use super::stamp::Stamp;
 use crate::{
     app::jobs::{Failure, Job},
     life::{
-        Area, Boundary, Bytes, Cells, Edges, LimitError, Offset, Orientation, Pattern, Pos,
-        Ruleset, Soup, TilePos, history::Snapshot,
+        Area, Body, Boundary, Bytes, Cells, Edges, LimitError, Offset, Orientation, Pos, Ruleset,
+        Soup, TilePos, engine::State, history::Snapshot,
     },
     progress::Progress,
 };
-
-/// Applying a patch of more tiles would be felt, so the job builds the whole board instead.
-const LARGEST_PATCH: usize = 4096;
 
 pub enum Alteration {
     /// One segment of a stroke.
@@ -37,12 +34,12 @@ impl Alteration {
     pub fn cost(&self, board: &Snapshot) -> u128 {
         match self {
             Self::Paint { .. } => 0,
-            Self::Place(stamp, _) => stamp.cells.tiles().len() as u128,
+            Self::Place(stamp, _) => stamp.cells.tile_count().into(),
             Self::Fill(area, _) => TilePos::count_covering(*area),
             Self::Erase(area) | Self::Move { from: area, .. } => {
-                TilePos::count_covering(*area).min(board.tile_count() as u128)
+                TilePos::count_covering(*area).min(board.tile_count().into())
             }
-            Self::Ruleset(_) => board.tile_count() as u128,
+            Self::Ruleset(_) => board.tile_count().into(),
         }
     }
 }
@@ -60,12 +57,18 @@ impl Motion {
             Self::Turn(turn) => turn.in_place(area),
         }
     }
+
+    /// `cells` as they lie once `frame` has moved.
+    fn of_cells(self, frame: Area, cells: &Body, limit: Bytes) -> Result<Body, LimitError> {
+        let turn = if let Self::Turn(turn) = self { turn } else { Orientation::SAME };
+        cells.turned(turn, self.of_area(frame).min - turn.of_area(frame).min, limit)
+    }
 }
 
 /// Remembered from one move to the next, so that passing over other cells does not pick them up.
 pub struct Lifted {
-    cells: Cells,
-    beneath: Cells,
+    cells: Body,
+    beneath: Body,
 }
 
 pub struct Alter {
@@ -79,7 +82,7 @@ pub enum Altered {
     /// `erase` holds only live cells, and `draw` only dead ones.
     Patch { erase: Cells, draw: Cells },
     /// `cropped` counts the cells that new edges left out.
-    Whole { pattern: Pattern, board: Snapshot, cropped: u64 },
+    Whole { state: Box<State>, board: Snapshot, cropped: u128 },
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -101,33 +104,31 @@ impl Job for Alter {
 
 impl Alter {
     fn work_out(&mut self) -> Result<Altered, Refusal> {
-        let (board, edges) = (&self.board, self.board.ruleset().edges);
+        let (board, edges, limit) = (&self.board, self.board.ruleset().edges, self.limit);
         let room = edges.area().intersection(Area::WORLD).ok_or(Refusal::OffTheBoard)?;
+        let nothing = Body::default;
         let (erase, draw) = match self.alteration {
-            Alteration::Ruleset(ruleset) => return Ok(self.under(ruleset)),
+            Alteration::Ruleset(ruleset) => return Ok(self.under(ruleset)?),
             Alteration::Paint { ref cells, draws: true, .. } => {
-                (Cells::default(), cells.within(room))
+                (nothing(), cells.within(room).into())
             }
-            Alteration::Paint { ref cells, .. } => (board.alive_among(cells), Cells::default()),
+            Alteration::Paint { ref cells, .. } => (board.alive_among(cells).into(), nothing()),
             Alteration::Place(ref stamp, at) => {
-                (Cells::default(), wrapped(stamp.placed(at), edges).within(room))
+                (nothing(), wrapped(stamp.placed(at, limit)?, edges, limit)?.within(room))
             }
-            Alteration::Erase(area) => (board.cells_within(area), Cells::default()),
+            Alteration::Erase(area) => (board.part(area), nothing()),
             Alteration::Fill(area, soup) => {
                 // A third of the limit goes to the copy that undo keeps.
-                let cells = soup.fill(area, Bytes(self.limit.0 / 3 * 2));
-                let cells = cells.map_err(|_| self.limit.exceeded())?;
-                (board.cells_within(area), cells)
+                let cells = soup.fill(area, Bytes(limit.0 / 3 * 2));
+                let cells = cells.map_err(|_| limit.exceeded())?;
+                (board.part(area), cells.into())
             }
             Alteration::Move { from, motion, .. } => {
-                let lift = || Lifted { cells: board.cells_within(from), beneath: Cells::default() };
+                let lift = || Lifted { cells: board.part(from), beneath: nothing() };
                 let Lifted { cells, beneath } = self.lifted.take().unwrap_or_else(lift);
-                let moved = match motion {
-                    Motion::Shift(by) => cells.moved(by),
-                    Motion::Turn(turn) => turn.turn_with(from, &cells),
-                };
-                let leaving = cells.without(&beneath);
-                let beneath = board.alive_among(&moved).without(&leaving);
+                let moved = motion.of_cells(from, &cells, limit)?;
+                let leaving = cells.without(&beneath, limit)?;
+                let beneath = board.alive_in(&moved, limit)?.without(&leaving, limit)?;
                 self.lifted = Some(Lifted { cells: moved.clone(), beneath });
                 (leaving, moved)
             }
@@ -135,39 +136,45 @@ impl Alter {
         if draw.bounds().is_some_and(|bounds| !room.encloses(bounds)) {
             return Err(Refusal::OffTheBoard);
         }
-        board.check_room_for(&draw, self.limit)?;
-        if erase.tiles().len() + draw.tiles().len() <= LARGEST_PATCH {
-            let (erase, draw) = (erase.without(&draw), draw.without(&board.alive_among(&draw)));
+        if let Body::Flat(draw) = &draw {
+            board.check_room_for(draw, limit)?;
+        }
+        // Applying a larger patch would be felt, so the job builds the whole board instead.
+        if let (Body::Flat(erase), Body::Flat(draw)) = (&erase, &draw)
+            && (erase.tiles().len() + draw.tiles().len()) as u64 <= Body::SMALL
+        {
+            let (erase, draw) = (erase.without(draw), draw.without(&board.alive_among(draw)));
             return Ok(Altered::Patch { erase, draw });
         }
-        let mut pattern = board.pattern();
-        pattern.cells = pattern.cells.without(&erase);
-        pattern.cells.add(&draw);
+        let mut state = board.state();
+        state.body = state.body.without(&erase, limit)?;
+        state.body = state.body.with(&draw, limit)?;
         drop((erase, draw));
-        Ok(Altered::Whole { board: Snapshot::of(&pattern, self.limit), pattern, cropped: 0 })
+        Ok(Altered::Whole { board: Snapshot::of(&state, limit), state: state.into(), cropped: 0 })
     }
 
-    fn under(&self, ruleset: Ruleset) -> Altered {
-        let Pattern { mut cells, edges, generation, .. } = self.board.pattern();
+    fn under(&self, ruleset: Ruleset) -> Result<Altered, LimitError> {
+        let State { mut body, ruleset: old, generation } = self.board.state();
         // A board is centred on the origin, so a pattern that is elsewhere comes along.
         let area = ruleset.edges.area();
         if let Some(bounds) =
-            cells.bounds().filter(|&b| !area.encloses(b) && ruleset.edges != edges)
+            body.bounds().filter(|&b| !area.encloses(b) && ruleset.edges != old.edges)
         {
-            cells = cells.moved(area.centre() - bounds.centre());
+            body = body.turned(Orientation::SAME, area.centre() - bounds.centre(), self.limit)?;
         }
-        let pattern = Pattern::new(cells.within(area), ruleset, generation);
-        let cropped = cells.population() - pattern.cells.population();
-        Altered::Whole { board: Snapshot::of(&pattern, self.limit), pattern, cropped }
+        let state = State { body: body.within(area), ruleset, generation };
+        let cropped = body.population() - state.body.population();
+        Ok(Altered::Whole { board: Snapshot::of(&state, self.limit), state: state.into(), cropped })
     }
 }
 
 /// On a torus, what hangs over one side comes in at the other.
-fn wrapped(cells: Cells, edges: Edges) -> Cells {
+fn wrapped(body: Body, edges: Edges, limit: Bytes) -> Result<Body, LimitError> {
     if edges.boundary() != Some(Boundary::Wrap) {
-        return cells;
+        return Ok(body);
     }
+    let cells = body.cells(limit)?;
     let mut inside = cells.within(edges.area());
     inside.add(&cells.without(&inside).iter().filter_map(|cell| edges.resolve(cell)).collect());
-    inside
+    Ok(inside.into())
 }

@@ -1,21 +1,18 @@
 //! "Go to generation": along the timeline where that reaches, and by HashLife beyond it.
 
-use std::sync::Arc;
-
 use bevy::prelude::*;
 
 use super::restrictions::Restrictions;
 use crate::{
     app::{
-        jobs::{Basis, Failure, Job, Jobs, Lane, Order},
+        jobs::{Basis, Failure, Job, Jobs, Lane, Order, Revision},
         notices::Notice,
         request::Request,
         simulation::{Grid, playback},
         view::camera,
     },
-    formats::Document,
     life::{
-        Bytes, Pattern,
+        Bytes,
         engine::{Engine, State},
         history::{EditId, Snapshot},
     },
@@ -23,7 +20,7 @@ use crate::{
     text::grouped,
 };
 
-const LANE: Lane = Lane::announced("Jumping ahead", Order::Newest);
+pub const LANE: Lane = Lane::announced("Jumping ahead", Order::Newest).handing_over_part();
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, take_off.run_if(resource_exists::<Wanted>));
@@ -37,9 +34,23 @@ struct Wanted {
     from: (EditId, u64),
 }
 
-/// A jump's result does not fit on the grid.
+/// Where a jump has got to.
+#[derive(Clone)]
+pub struct Landing {
+    from: Revision,
+    state: State,
+    board: Snapshot,
+}
+
+impl Landing {
+    pub fn generation(&self) -> u64 {
+        self.state.generation
+    }
+}
+
+/// The user has cancelled a jump. It can still [`land`] where it had got to.
 #[derive(Event)]
-pub struct Oversized(pub Arc<Document>);
+pub struct JumpCutShort(pub Landing);
 
 pub fn go_to(
     In(generation): In<u64>,
@@ -72,50 +83,43 @@ fn take_off(wanted: Res<Wanted>, grid: Res<Grid>, mut jobs: ResMut<Jobs>, mut co
         commands.remove_resource::<Wanted>();
     }
     if is_on_course && !grid.is_seeking() {
-        let job = Fly { from: grid.clone(), generation, limit: grid.limit() };
-        jobs.start(LANE, Basis::Generation(grid.revision()), job, |end, commands| {
-            commands.run_with(land, end)
+        let from = grid.revision();
+        let job = Fly { board: grid.clone(), generation, limit: grid.limit() };
+        jobs.start(LANE, Basis::Generation(from), job, move |(state, board), commands| {
+            let landing = Landing { from, state, board };
+            if landing.generation() == generation {
+                commands.run_with(land, landing);
+            } else if landing.generation() > from.generation {
+                commands.trigger(JumpCutShort(landing));
+            }
         });
     }
 }
 
 struct Fly {
-    from: Snapshot,
+    board: Snapshot,
     generation: u64,
     limit: Bytes,
 }
 
-enum Landing {
-    Board(Pattern, Snapshot),
-    TooLarge(State),
-}
-
 impl Job for Fly {
-    type Output = Landing;
+    type Output = (State, Snapshot);
 
-    fn run(self, progress: &Progress) -> Result<Landing, Failure> {
-        let Self { from, generation, limit } = self;
-        let (state, distance) = (State::from(from.pattern()), generation - from.generation());
-        drop(from);
+    fn run(self, progress: &Progress) -> Result<Self::Output, Failure> {
+        let Self { board, generation, limit } = self;
+        let (state, distance) = (board.state(), generation - board.generation());
+        drop(board);
         let state = state
             .advanced(distance, Engine::Auto, limit, progress)
             .map_err(Failure::of(format!("Cannot reach generation {}", grouped(generation))))?;
-        let Ok(cells) = state.body.cells(limit) else { return Ok(Landing::TooLarge(state)) };
-        let pattern = Pattern::new(cells.into_owned(), state.ruleset, generation);
-        let board = Snapshot::of(&pattern, limit);
-        Ok(Landing::Board(pattern, board))
+        let board = Snapshot::of(&state, limit);
+        Ok((state, board))
     }
 }
 
-fn land(In(landing): In<Landing>, mut grid: ResMut<Grid>, mut commands: Commands) {
-    match landing {
-        Landing::Board(pattern, board) => {
-            grid.replace(pattern, board);
-            commands.run(camera::keep_in_sight);
-        }
-        Landing::TooLarge(state) => {
-            let about = Arc::unwrap_or_clone(grid.about());
-            commands.trigger(Oversized(Arc::new(Document { state, about })));
-        }
+pub fn land(In(landing): In<Landing>, mut grid: ResMut<Grid>, mut commands: Commands) {
+    if grid.revision() == landing.from {
+        grid.replace(landing.state, landing.board);
+        commands.run(camera::keep_in_sight);
     }
 }

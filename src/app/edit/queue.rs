@@ -137,11 +137,11 @@ fn land(
         Altered::Whole { .. } if restrictions.is_some() => {
             return commands.queue(Notice::info(Restrictions::OUTSIDE));
         }
-        Altered::Whole { pattern, board, cropped } => {
-            if pattern.edges != grid.ruleset().edges {
+        Altered::Whole { state, board, cropped } => {
+            if state.ruleset.edges != grid.ruleset().edges {
                 commands.trigger(EdgesChanged);
             }
-            grid.replace(pattern, board);
+            grid.replace(*state, board);
             if cropped > 0 {
                 let cells = counted(cropped, "cell");
                 commands.queue(Notice::info(format!("{cells} did not fit. Undo brings them back")));

@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
-use crate::life::{Area, Cells, Offset, Orientation, Pos};
+use crate::life::{Area, Body, Bytes, LimitError, Offset, Orientation, Pos};
 
 #[derive(Clone)]
 pub struct Stamp {
-    pub cells: Arc<Cells>,
+    pub cells: Arc<Body>,
     pub bounds: Area,
     pub turn: Orientation,
 }
 
 impl Stamp {
-    pub fn new(cells: Cells) -> Option<Self> {
+    pub fn new(cells: impl Into<Body>) -> Option<Self> {
+        let cells = cells.into();
         Some(Self { bounds: cells.bounds()?, cells: Arc::new(cells), turn: Orientation::SAME })
     }
 
@@ -21,8 +22,8 @@ impl Stamp {
         self.turn.of_area(part).moved(self.way_to(at))
     }
 
-    pub fn placed(&self, at: Pos) -> Cells {
-        self.turn.of_cells(&self.cells).moved(self.way_to(at))
+    pub fn placed(&self, at: Pos, limit: Bytes) -> Result<Body, LimitError> {
+        self.cells.turned(self.turn, self.way_to(at), limit)
     }
 
     fn way_to(&self, at: Pos) -> Offset {

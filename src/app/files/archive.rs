@@ -1,8 +1,9 @@
 //! The file that a board is saved in automatically.
 //!
-//! Version 2, `*.board`: a line of JSON with a [`Summary`], a line of JSON with the run, then RLE
-//! for each edit's cells in turn, and last for the present. Version 1, `*.rle`: plain RLE of the
-//! present, with its version as the first comment.
+//! Version 3, `*.board`: a line of JSON with a [`Summary`], a line of JSON with the run, then each
+//! edit's cells in turn, and last the present's. Cells are RLE, or macrocell followed by `!`.
+//! Version 2 is the same without macrocell. Version 1, `*.rle`: plain RLE of the present, with its
+//! version as the first comment.
 
 use std::io::{self, BufRead, Read, Write};
 
@@ -13,12 +14,13 @@ use crate::{
     app::{platform::Store, view::camera::Place},
     formats::{self, Document, Fault, ReadError, ReadOptions},
     life::{
-        About, Bytes, LimitError, Pattern, Pos, Ruleset,
+        About, Area, Body, Bytes, LimitError, Pos, Ruleset,
+        engine::State,
         history::{Change, Edit, Recording, Sample, Snapshot, UndoStep},
     },
 };
 
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 const MARK_OF_VERSION_1: &str = "Lifescope autosave, version ";
 
 pub struct Archived {
@@ -40,7 +42,7 @@ pub struct Summary {
     version: u32,
     pub name: Option<String>,
     pub differs_from_its_file: bool,
-    pub population: u64,
+    pub population: u128,
     pub size: (u64, u64),
     pub generation: u64,
     /// A word for each row, shrunk to at most 32 cells each way.
@@ -61,13 +63,13 @@ struct Run {
 
 #[derive(Serialize, Deserialize)]
 struct Step {
-    /// With this, one RLE holds the whole board. Without, two hold the cells erased and drawn.
+    /// With this, its cells are the whole board. Without, they are those erased and those drawn.
     rule: Option<String>,
     made_at: u64,
     generation: u64,
     reached: u64,
     continues: bool,
-    graph: Vec<(u64, u64)>,
+    graph: Vec<(u64, u128)>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -91,16 +93,28 @@ impl ArchiveError {
 impl Summary {
     fn of(archived: &Archived) -> Self {
         let Archived { recording, file, is_unsaved, .. } = archived;
-        let start = Some(recording.start().cells).filter(|cells| !cells.is_empty());
-        let cells = start.unwrap_or_else(|| recording.present.pattern().cells);
+        let start = Some(recording.start().body).filter(|body| body.tile_count() > 0);
+        let cells = start.unwrap_or_else(|| recording.present.state().body);
         let (mut thumbnail, bounds) = ([0; 32], cells.bounds());
         let size = bounds.map(|bounds| bounds.size()).unwrap_or_default();
         let (corner, scale) =
             (bounds.map_or(Pos::ORIGIN, |b| b.min), size.width.max(size.height).div_ceil(32));
-        let from_each_tile = if scale < 64 { usize::MAX } else { 1 };
-        for cell in cells.tiles().flat_map(|(at, rows)| rows.cells(at).take(from_each_tile)) {
+        let mut mark = |cell: Pos| {
             let (x, y) = (cell.x.abs_diff(corner.x) / scale, cell.y.abs_diff(corner.y) / scale);
             thumbnail[y as usize] |= 1 << x;
+        };
+        match &cells {
+            Body::Tree(tree) if scale >= 64 => {
+                let squares = tree.squares_in(Area::WORLD, scale.ilog2() as u8);
+                let middles = squares.filter_map(|(at, square)| {
+                    Some(at + (square.bounds()?.centre() - Pos::ORIGIN))
+                });
+                middles.for_each(mark);
+            }
+            Body::Flat(cells) if scale >= 64 => {
+                cells.tiles().filter_map(|(at, rows)| rows.cells(at).next()).for_each(mark);
+            }
+            small => small.cells_within(Area::WORLD).iter().for_each(&mut mark),
         }
         Self {
             version: VERSION,
@@ -122,7 +136,7 @@ impl Summary {
 pub fn write(out: &mut impl Write, archived: &Archived) -> io::Result<()> {
     let Archived { recording, view, file, is_unsaved } = archived;
     let step = |edit: &Edit| Step {
-        rule: edit.change.pattern().map(|pattern| pattern.ruleset().to_string()),
+        rule: edit.change.whole().map(|state| state.ruleset.to_string()),
         made_at: edit.made_at,
         generation: edit.generation,
         reached: edit.reached,
@@ -144,13 +158,13 @@ pub fn write(out: &mut impl Write, archived: &Archived) -> io::Result<()> {
     writeln!(out, "{summary}\n{}", serde_json::to_string(&run)?)?;
     for edit in recording.edits() {
         match &*edit.change {
-            Change::Whole(pattern) => formats::write_cells(out, &pattern.cells)?,
+            Change::Whole(state) => formats::write_body(out, &state.body)?,
             Change::Patch { erase, draw } => {
                 [erase, draw].into_iter().try_for_each(|cells| formats::write_cells(out, cells))?;
             }
         }
     }
-    formats::write_cells(out, &recording.present.pattern().cells)
+    formats::write_body(out, &recording.present.state().body)
 }
 
 pub fn read_summary(store: &Store, name: &str, limit: Bytes) -> Result<Summary, ArchiveError> {
@@ -173,13 +187,22 @@ pub fn read(store: &Store, name: &str, limit: Bytes) -> Result<Archived, Archive
         return Err(ArchiveError::Newer);
     }
     let run: Run = parse(&until(b'\n', &mut file)?)?;
-    let mut cells = || Ok::<_, ArchiveError>(read_rle(&until(b'!', &mut file)?, limit)?.0.cells);
+    let mut body = || {
+        let text = until(b'!', &mut file)?;
+        let is_tree = text.trim_ascii_start().starts_with(b"[M2]");
+        Ok::<_, ArchiveError>(
+            read_cells(&text[..text.len() - usize::from(is_tree)], limit)?.state.body,
+        )
+    };
     let mut edits = Vec::new();
     for Step { rule, made_at, generation, reached, continues, graph } in run.edits {
         let change =
             match rule.map(|rule| rule.parse::<Ruleset>()).transpose().map_err(ReadError::from)? {
-                Some(ruleset) => Change::Whole(Pattern::new(cells()?, ruleset, generation)),
-                None => Change::Patch { erase: cells()?, draw: cells()? },
+                Some(ruleset) => Change::Whole(State { body: body()?, ruleset, generation }),
+                None => match (body()?, body()?) {
+                    (Body::Flat(erase), Body::Flat(draw)) => Change::Patch { erase, draw },
+                    _ => return Err(ArchiveError::Damaged),
+                },
             };
         let mut edit = Edit::new(generation, made_at, change);
         (edit.reached, edit.step) =
@@ -193,9 +216,9 @@ pub fn read(store: &Store, name: &str, limit: Bytes) -> Result<Archived, Archive
         .iter()
         .take(run.position.saturating_add(1))
         .rev()
-        .find_map(|edit| edit.change.pattern());
-    let present =
-        Pattern::new(cells()?, in_force.ok_or(ArchiveError::Damaged)?.ruleset(), run.generation);
+        .find_map(|edit| edit.change.whole());
+    let ruleset = in_force.ok_or(ArchiveError::Damaged)?.ruleset;
+    let present = State { body: body()?, ruleset, generation: run.generation };
     let recording =
         Recording::from_parts(run.about, edits, run.position, Snapshot::of(&present, limit));
     let recording = recording.ok_or(ArchiveError::Damaged)?;
@@ -205,23 +228,22 @@ pub fn read(store: &Store, name: &str, limit: Bytes) -> Result<Archived, Archive
 fn read_version_1(mut file: impl Read, limit: Bytes) -> Result<Archived, ArchiveError> {
     let mut text = Vec::new();
     file.read_to_end(&mut text).map_err(ReadError::from)?;
-    let (pattern, mut about) = read_rle(&text, limit)?;
+    let Document { state, mut about } = read_cells(&text, limit)?;
     let mark = about.comments.iter().position(|line| line.starts_with(MARK_OF_VERSION_1));
     let mark =
         mark.filter(|_| text.trim_ascii_end().ends_with(b"!")).ok_or(ArchiveError::Damaged)?;
     if about.comments.remove(mark) != format!("{MARK_OF_VERSION_1}1") {
         return Err(ArchiveError::Newer);
     }
-    let recording = Recording::new(pattern, about, limit);
+    let recording = Recording::new(state, about, limit);
     Ok(Archived { recording, view: None, file: None, is_unsaved: false })
 }
 
-fn read_rle(text: &[u8], memory_limit: Bytes) -> Result<(Pattern, About), ReadError> {
+fn read_cells(text: &[u8], memory_limit: Bytes) -> Result<Document, ReadError> {
     // Whatever was allowed to run must come back, however long its text.
     let options =
         ReadOptions { memory_limit, input_limit: Bytes(u64::MAX), ..ReadOptions::default() };
-    let Document { state, about } = formats::read(text, options)?.document;
-    Ok((state.into_pattern(memory_limit)?, about))
+    Ok(formats::read(text, options)?.document)
 }
 
 fn until(end: u8, file: &mut impl BufRead) -> Result<Vec<u8>, ArchiveError> {

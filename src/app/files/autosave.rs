@@ -27,7 +27,7 @@ use crate::{
 const LANE: Lane = Lane::quiet("autosave", Order::Saves);
 const WITHOUT_AN_EDIT: Duration = Duration::from_secs(30);
 /// A board of more tiles is not written again at once just because the view has moved.
-const QUICK_TO_WRITE: usize = 1024;
+const QUICK_TO_WRITE: u64 = 1024;
 
 pub fn plugin(app: &mut App) {
     if app.world().contains_resource::<Store>() {

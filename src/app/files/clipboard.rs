@@ -1,11 +1,10 @@
-//! Copying as RLE or as a matrix, and pasting any pattern as a stamp or as a board.
+//! Copying as a pattern or as a matrix, and pasting any pattern as a stamp or as a board.
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
 use super::{
-    matrix,
     open::{Opened, note},
     question::Question,
 };
@@ -18,8 +17,8 @@ use crate::{
         request::Request,
         simulation::Grid,
     },
-    formats::{self, Loaded, ReadOptions},
-    life::{About, Area, Bytes, Cells, Edges, Pattern, Rule, Ruleset, Size},
+    formats::{self, Document, Format, Loaded, ReadOptions},
+    life::{About, Area, Body, Bytes, Edges, Rule, Ruleset, Size, engine::State},
     progress::Progress,
     text::{counted, grouped},
 };
@@ -32,8 +31,8 @@ pub fn copy(In(cuts): In<bool>, grid: Res<Grid>, editor: Res<Editor>, mut comman
     let part = editor.selected_part(&grid);
     let edges = if part.is_some() { Edges::OPEN } else { grid.ruleset().edges };
     let is_whole = part.is_none_or(|part| grid.bounds().is_some_and(|all| part.encloses(all)));
-    let job = Copying::Rle(
-        grid.cells_within(part.unwrap_or(Area::WORLD)),
+    let job = Copying::Pattern(
+        grid.part(part.unwrap_or(Area::WORLD)),
         Ruleset { edges, ..grid.ruleset() },
         if is_whole { grid.about() } else { default() },
     );
@@ -41,12 +40,12 @@ pub fn copy(In(cuts): In<bool>, grid: Res<Grid>, editor: Res<Editor>, mut comman
 }
 
 pub fn copy_matrix(grid: Res<Grid>, mut commands: Commands) {
-    commands.run_with(copy_cells, (Copying::Matrix(grid.pattern()), None));
+    commands.run_with(copy_cells, (Copying::Matrix(grid.state()), None));
 }
 
 pub enum Copying {
-    Rle(Cells, Ruleset, Arc<About>),
-    Matrix(Pattern),
+    Pattern(Body, Ruleset, Arc<About>),
+    Matrix(State),
 }
 
 /// Text for the clipboard, and what to call it.
@@ -58,8 +57,8 @@ pub struct Written {
 impl Copying {
     fn is_quick(&self) -> bool {
         let tiles = match self {
-            Self::Rle(cells, ..) => cells.tiles().len() as u128,
-            Self::Matrix(pattern) => pattern.edges.size().cells() / (64 * 64),
+            Self::Pattern(body, ..) => body.tile_count().into(),
+            Self::Matrix(state) => state.ruleset.edges.size().cells() / (64 * 64),
         };
         tiles <= queue::QUICK
     }
@@ -69,16 +68,31 @@ impl Job for Copying {
     type Output = Written;
 
     fn run(self, _: &Progress) -> Result<Written, Failure> {
-        Ok(match self {
-            Self::Rle(cells, ruleset, about) => Written {
-                text: formats::to_rle(&cells, ruleset, &about),
-                what: format!("{} as RLE", counted(cells.population(), "cell")),
-            },
-            Self::Matrix(pattern) => Written {
-                what: format!("generation {} as a matrix", grouped(pattern.generation)),
-                text: matrix::text_of(pattern).map_err(Failure::of("Cannot copy"))?,
-            },
-        })
+        let limit = Bytes::DEFAULT_LIMIT;
+        let (what, text) = match self {
+            Self::Pattern(body, ruleset, about) => {
+                let cells = counted(body.population(), "cell");
+                if Format::usual_for(&body) == Format::Rle {
+                    let text =
+                        body.cells(limit).map(|cells| formats::to_rle(&cells, ruleset, &about));
+                    (format!("{cells} as RLE"), text.map_err(Into::into))
+                } else {
+                    let document = Document {
+                        state: State { body, ruleset, generation: 0 },
+                        about: (*about).clone(),
+                    };
+                    (
+                        format!("{cells} as macrocell, since RLE would be too long"),
+                        Format::Mc.text_of(&document, limit),
+                    )
+                }
+            }
+            Self::Matrix(state) => {
+                let what = format!("generation {} as a matrix", grouped(state.generation));
+                (what, Format::Json.text_of(&Document { state, about: default() }, limit))
+            }
+        };
+        Ok(Written { what, text: text.map_err(Failure::of("Cannot copy"))? })
     }
 }
 
@@ -157,7 +171,7 @@ impl Job for ReadBoard {
     type Output = Opened;
 
     fn run(self, _: &Progress) -> Result<Opened, Failure> {
-        Opened::board(self.load()?, None, self.limit)
+        Ok(Opened::board(self.load()?, None, self.limit))
     }
 }
 
@@ -184,12 +198,11 @@ impl Job for ReadStamp {
                 size: document.state.ruleset.edges.size(),
             });
         }
-        let pattern =
-            document.state.into_pattern(self.board.limit).map_err(Failure::of("Cannot paste"))?;
-        if pattern.rule != self.rule {
-            warnings.push(format!("this pattern is for {}, and the board runs {}. Ctrl+Shift+O opens it with its own rule", pattern.rule, self.rule));
+        let State { body, ruleset: Ruleset { rule, .. }, .. } = document.state;
+        if rule != self.rule {
+            warnings.push(format!("this pattern is for {rule}, and the board runs {}. Ctrl+Shift+O opens it with its own rule", self.rule));
         }
-        let stamp = Stamp::new(pattern.cells).ok_or("the pattern has no live cells");
+        let stamp = Stamp::new(body.within(Area::WORLD)).ok_or("the pattern has no live cells");
         Ok(Pasted::Stamp(stamp.map_err(Failure::of("Cannot paste"))?, warnings))
     }
 }

@@ -1,12 +1,12 @@
-//! A board as a matrix of 0s and 1s, to and from text that is typed or copied.
+//! A board as a matrix of 0s and 1s, from text that is typed or pasted.
 
 use bevy::prelude::*;
 
 use super::open::Opened;
 use crate::{
-    app::{notices::Notice, simulation::Grid},
-    formats::{self, Document, Format, Loaded, ReadError, ReadOptions, WriteError},
-    life::{Bytes, Pattern, Size},
+    app::simulation::Grid,
+    formats::{self, Loaded, ReadError, ReadOptions},
+    life::{Bytes, Size},
 };
 
 /// Text that has been read as an m x n board.
@@ -35,15 +35,5 @@ impl Matrix {
 }
 
 pub fn open(In(Matrix(loaded)): In<Matrix>, grid: Res<Grid>, mut commands: Commands) {
-    match Opened::board(loaded, None, grid.limit()) {
-        Ok(opened) => opened.show(&mut commands),
-        Err(failure) => commands.queue(Notice::problem(failure)),
-    }
-}
-
-/// `[[0,1],[1,0]]`, as `lifescope run` prints it.
-pub fn text_of(pattern: Pattern) -> Result<String, WriteError> {
-    let mut text = Vec::new();
-    Format::Json.write(&mut text, &Document::new(pattern, default()), Bytes::DEFAULT_LIMIT)?;
-    Ok(String::from_utf8_lossy(&text).trim_end().into())
+    Opened::board(loaded, None, grid.limit()).show(&mut commands);
 }

@@ -19,10 +19,9 @@ use crate::{
     },
     formats::{Loaded, ReadOptions},
     lessons::Lesson,
-    life::{Bytes, engine::State, history::Recording},
+    life::{Bytes, history::Recording},
     progress::Progress,
     source::{self, shown},
-    text::{counted, grouped},
 };
 
 #[derive(Event)]
@@ -35,7 +34,7 @@ pub struct Open {
 
 pub enum Opened {
     Lesson(Lesson),
-    Board { recording: Recording, file: Option<Home>, warnings: Vec<String> },
+    Board { recording: Box<Recording>, file: Option<Home>, warnings: Vec<String> },
 }
 
 impl Job for Open {
@@ -52,7 +51,7 @@ impl Job for Open {
             let format = loaded.format.filter(|_| loaded.warnings.is_empty() && !loaded.is_extract);
             Home { path, format, generation: loaded.document.state.generation, modified }
         });
-        Opened::board(loaded, file, options.memory_limit)
+        Ok(Opened::board(loaded, file, options.memory_limit))
     }
 }
 
@@ -69,15 +68,13 @@ pub fn absolute_file(path: &Path) -> Option<PathBuf> {
 }
 
 impl Opened {
-    pub fn board(loaded: Loaded, file: Option<Home>, limit: Bytes) -> Result<Self, Failure> {
+    pub fn board(loaded: Loaded, file: Option<Home>, limit: Bytes) -> Self {
         let Loaded { document, warnings, .. } = loaded;
-        let refusal = Failure::of(format!("Cannot open {}", extent_of(&document.state)));
-        let pattern = document.state.into_pattern(limit).map_err(refusal)?;
-        Ok(Self::Board {
-            recording: Recording::new(pattern, document.about, limit),
+        Self::Board {
+            recording: Recording::new(document.state, document.about, limit).into(),
             file,
             warnings,
-        })
+        }
     }
 
     /// Takes the place of the board, paused.
@@ -85,7 +82,7 @@ impl Opened {
         match self {
             Self::Lesson(lesson) => commands.trigger(LessonOpened(lesson)),
             Self::Board { recording, file, warnings } => {
-                commands.run_with(board::start, recording);
+                commands.run_with(board::start, *recording);
                 commands.run_with(document::adopt, (file, false));
                 commands.change(Playback::pause);
                 warnings
@@ -123,12 +120,4 @@ pub fn remember(path: &Path, commands: &mut Commands) {
 
 pub fn note(warning: String) -> Notice {
     Notice::problem(format!("Note: {warning}"))
-}
-
-/// `7,000 cells in an area of 90 x 80`.
-pub fn extent_of(state: &State) -> String {
-    let (population, bounds) = state.body.measure().unwrap_or_default();
-    let size = bounds.map(|bounds| bounds.size()).unwrap_or_default();
-    let (width, height) = (grouped(size.width), grouped(size.height));
-    format!("{} in an area of {width} × {height}", counted(population, "cell"))
 }

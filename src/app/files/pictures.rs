@@ -70,7 +70,7 @@ impl Job for SavePicture {
             }
             Picture::Gif(film, board) => {
                 note = note_on_gif_rate(film.frames_per_second).map(|note| format!("; {note}"));
-                let frames = film.save_gif(&path, &board.pattern(), progress);
+                let frames = film.save_gif(&path, &board, progress);
                 frames.map(|frames| counted(frames, "frame"))
             }
         };

@@ -1,6 +1,6 @@
 //! What the user must say before a file is read or written: which moment, and which path.
 
-use std::{path::PathBuf, sync::Arc};
+use std::path::PathBuf;
 
 use bevy::prelude::*;
 
@@ -12,23 +12,22 @@ use super::{
 };
 use crate::{
     app::{
-        edit::jump::Oversized,
+        edit::jump::{JumpCutShort, Landing},
         jobs::{Basis, Jobs, Lane, Order},
         notices::Notice,
         platform::picker::{Pick, Picked},
         request::Request,
         simulation::Grid,
     },
-    formats::{Document, Format},
+    formats::Format,
     life::Size,
 };
 
 const PICKING: Lane = Lane::quiet("picking", Order::Newest);
 
 pub fn plugin(app: &mut App) {
-    app.add_observer(|jump: On<Oversized>, mut commands: Commands| {
-        let extent = open::extent_of(&jump.0.state);
-        commands.insert_resource(Question::Oversized { document: jump.0.clone(), extent });
+    app.add_observer(|jump: On<JumpCutShort>, mut commands: Commands| {
+        commands.insert_resource(Question::Stay(jump.0.clone()));
     });
 }
 
@@ -44,19 +43,11 @@ pub enum Question {
         is_new_file: bool,
     },
     /// Where there is no system dialog, the path is typed.
-    Path {
-        purpose: Purpose,
-        suggestion: PathBuf,
-    },
-    Oversized {
-        document: Arc<Document>,
-        extent: String,
-    },
+    Path { purpose: Purpose, suggestion: PathBuf },
+    /// A jump was cancelled. Stay where it had got to?
+    Stay(Landing),
     /// A matrix was pasted. Is it a board of its own, or a stamp?
-    Matrix {
-        text: String,
-        size: Size,
-    },
+    Matrix { text: String, size: Size },
     /// Saving failed for this reason. Quit all the same?
     Unsaved(String),
 }
@@ -74,8 +65,7 @@ impl Purpose {
     pub fn describe(&self) -> (&'static str, Option<&'static str>) {
         match self {
             Self::Open => ("Open a pattern or lesson", None),
-            Self::Save(Draft::Board { .. }) => ("Save the pattern", Some("rle")),
-            Self::Save(Draft::Tree(_)) => ("Save as macrocell", Some("mc")),
+            Self::Save(draft) => ("Save the pattern", Some(draft.usual_format().extensions()[0])),
             Self::Picture(Picture::Png(..)) => ("Save the view as PNG", Some("png")),
             Self::Picture(Picture::Gif(..)) => ("Save an animation as GIF", Some("gif")),
         }
@@ -121,14 +111,15 @@ pub fn save_draft(
     jobs: Res<Jobs>,
     mut commands: Commands,
 ) {
-    let file = match &draft {
-        Draft::Board { board, .. } if !is_new_file => documents.paper(*board).file,
-        _ => None,
-    };
-    match file {
+    match documents.paper(draft.board).file.filter(|_| !is_new_file) {
         Some(file) if !jobs.is_running(save::SAVING) && file.has_changed_on_disk() => {
             let told = "Something else has changed this board's file. Choose whether to replace it";
             commands.queue(Notice::problem(told).about(save::SAVING.name));
+        }
+        Some(Home { format: Some(format), .. }) if draft.outgrows(format) => {
+            let told =
+                format!("This board has outgrown {}. Macrocell holds any size", format.name());
+            commands.queue(Notice::info(told));
         }
         Some(Home { path, format: Some(format), .. }) => {
             return commands.run_with(save::write, (draft, path, format));
@@ -148,10 +139,11 @@ pub fn choose_path(
     mut jobs: ResMut<Jobs>,
 ) {
     let (title, extension) = purpose.describe();
-    let is_board = matches!(purpose, Purpose::Save(Draft::Board { .. }));
+    let is_board = matches!(purpose, Purpose::Save(_));
+    let holds = |format| !matches!(&purpose, Purpose::Save(draft) if draft.outgrows(format));
     let suggestion = extension.map(|extension| match documents.current(&grid).file {
-        Some(Home { path, format: Some(_), .. }) if is_board => path,
-        Some(Home { path, .. }) if is_board => path.with_added_extension(extension),
+        Some(Home { path, format: Some(format), .. }) if is_board && holds(format) => path,
+        Some(Home { path, format: None, .. }) if is_board => path.with_added_extension(extension),
         Some(Home { path, .. }) => path.with_extension(extension),
         None => free_name(grid.about().name.as_deref(), extension),
     });
@@ -191,8 +183,7 @@ pub fn carry_out(purpose: Purpose, path: PathBuf, commands: &mut Commands) {
         Purpose::Open => commands.run_with(open::open, path),
         Purpose::Picture(picture) => commands.run_with(pictures::save, SavePicture(picture, path)),
         Purpose::Save(draft) => {
-            let usual = if let Draft::Tree(_) = draft { Format::Mc } else { Format::Rle };
-            let format = Format::of_path(&path).unwrap_or(usual);
+            let format = Format::of_path(&path).unwrap_or(draft.usual_format());
             commands.run_with(save::write, (draft, path, format));
         }
     }

@@ -1,6 +1,6 @@
 //! Writing a pattern to a file of the user's.
 
-use std::{path::PathBuf, sync::Arc};
+use std::path::PathBuf;
 
 use bevy::prelude::*;
 
@@ -29,15 +29,11 @@ pub struct SaveFailed(pub String);
 
 /// What is to be saved, as it was when the user asked.
 #[derive(Clone)]
-pub enum Draft {
-    Board {
-        board: BoardId,
-        version: Version,
-        generation: u64,
-        recording: Recording,
-    },
-    /// A jump's result that only fits in a macrocell file.
-    Tree(Arc<Document>),
+pub struct Draft {
+    pub board: BoardId,
+    version: Version,
+    generation: u64,
+    recording: Recording,
 }
 
 impl Draft {
@@ -45,7 +41,23 @@ impl Draft {
     pub fn of(grid: &Grid, generation: u64) -> Self {
         let (capture, work) = (grid.capture(), grid.work_until(generation));
         let version = Version { work, about: grid.about() };
-        Self::Board { board: capture.board, version, generation, recording: capture.recording }
+        Self { board: capture.board, version, generation, recording: capture.recording }
+    }
+
+    /// The format to use if the file's name does not say.
+    pub fn usual_format(&self) -> Format {
+        let Recording { present, .. } = &self.recording;
+        match self.recording.edits()[0].change.whole() {
+            Some(start) if self.generation != present.generation() => {
+                Format::usual_for(&start.body)
+            }
+            _ if present.is_tree() => Format::usual_for(&present.state().body),
+            _ => Format::Rle,
+        }
+    }
+
+    pub fn outgrows(&self, format: Format) -> bool {
+        format != Format::Mc && self.usual_format() == Format::Mc
     }
 }
 
@@ -61,16 +73,11 @@ impl Job for Save {
     type Output = Vec<Notice>;
 
     fn run(self, _: &Progress) -> Result<Vec<Notice>, Failure> {
-        let Self { draft, path, format, limit } = self;
-        let document = match draft {
-            Draft::Tree(document) => document,
-            Draft::Board { generation, recording, .. } => {
-                let is_present = generation == recording.present.generation();
-                let pattern =
-                    if is_present { recording.present.pattern() } else { recording.start() };
-                Arc::new(Document::new(pattern, (*recording.about).clone()))
-            }
-        };
+        let Self { draft: Draft { generation, recording, .. }, path, format, limit } = self;
+        let is_present = generation == recording.present.generation();
+        let state = if is_present { recording.present.state() } else { recording.start() };
+        let document = Document { state, about: (*recording.about).clone() };
+        drop(recording);
         let failure = Failure::of(format!("Cannot save {}", shown(&path)));
         format.save(&path, &document, limit).map_err(failure)?;
         let mut loss = format.loss(&document);
@@ -95,18 +102,19 @@ pub fn write(
     mut jobs: ResMut<Jobs>,
 ) {
     // The board moves to its new file at once, so that the next Ctrl+S leaves the old one alone.
-    let (path, mut owner) = (std::path::absolute(&path).unwrap_or(path), None);
-    if let Draft::Board { board, version, generation, .. } = &draft {
-        let (format, modified) = (Some(format), modified(&path));
-        let home = Home { path: path.clone(), format, generation: *generation, modified };
-        let before = documents.entry(*board).or_default().file.replace(home);
-        owner = Some((*board, version.clone(), before));
-    }
+    let (path, board, version) =
+        (std::path::absolute(&path).unwrap_or(path), draft.board, draft.version.clone());
+    let home = Home {
+        path: path.clone(),
+        format: Some(format),
+        generation: draft.generation,
+        modified: modified(&path),
+    };
+    let before = documents.entry(board).or_default().file.replace(home);
     let job = Save { draft, path: path.clone(), format, limit: grid.limit() };
     jobs.attempt(SAVING, Basis::Nothing, job, move |outcome, commands| {
         let (is_saved, written) = (outcome.is_ok(), path.clone());
         commands.change(move |documents: &mut Documents| {
-            let Some((board, version, before)) = owner else { return };
             let paper = documents.entry(board).or_default();
             if is_saved {
                 paper.saved = Some(version);

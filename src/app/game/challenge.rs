@@ -109,7 +109,7 @@ fn referee(
 ) {
     const LONGEST_WAIT_FOR_A_LOSS: f64 = 12.0;
     let Attempt { challenge, placed, verdict, shown_for, .. } = attempt.into_inner();
-    let at_the_start = grid.capture().recording.start().cells.within(challenge.site);
+    let at_the_start = grid.capture().recording.start().body.cells_within(challenge.site);
     if at_the_start != *placed {
         (*placed, *verdict) = (at_the_start, None);
     }

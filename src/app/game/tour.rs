@@ -14,7 +14,7 @@ use crate::{
         simulation::{Direction, Grid, Playback, Speed},
     },
     lessons::{Step, Task, Tour},
-    life::{About, history::Recording},
+    life::{About, Pattern, history::Recording},
 };
 
 pub fn plugin(app: &mut App) {
@@ -69,7 +69,7 @@ pub(super) fn begin_step(
         }
         commands.run_with(
             board::start,
-            Recording::new(sketch.live.clone().into(), about, grid.limit()),
+            Recording::new(Pattern::from(sketch.live.clone()), about, grid.limit()),
         );
         frame_below_card(sketch.frame, &mut commands);
         playback.set_speed(4.0);

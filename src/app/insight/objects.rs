@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// Above this population only the view is looked at, and only if that has fewer cells.
-pub const MOST_CELLS: u64 = 150_000;
+pub const MOST_CELLS: u128 = 150_000;
 const LONGEST_PERIOD: u64 = 256;
 const EFFORT: u64 = 1_000_000;
 const LANE: Lane = Lane::quiet("census", Order::Newest);
@@ -78,11 +78,10 @@ fn keep_up_to_date(
     let is_fresh =
         objects.survey.iter().any(|last| (last.revision, last.region) == (revision, region));
     let is_due = !is_fresh && (is_resting || objects.pacer.is_due()) && !jobs.is_running(LANE);
-    if !(std::mem::take(&mut objects.is_wanted) && is_due) {
+    if !(std::mem::take(&mut objects.is_wanted) && is_due && grid.is_counted()) {
         return;
     }
-    objects.is_too_crowded =
-        region.is_some_and(|area| area.size().cells() > u128::from(8 * MOST_CELLS));
+    objects.is_too_crowded = region.is_some_and(|area| area.size().cells() > 8 * MOST_CELLS);
     if objects.is_too_crowded {
         return objects.survey = None;
     }

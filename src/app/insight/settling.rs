@@ -77,7 +77,8 @@ fn watch(
     {
         jobs.cancel(LANE);
     }
-    let is_large = grid.population() > MOST_CELLS || grid.tile_count() as u64 > MOST_CELLS / 16;
+    let is_large =
+        grid.population() > MOST_CELLS || u128::from(grid.tile_count()) > MOST_CELLS / 16;
     if settling.is_muted || is_large {
         return;
     }

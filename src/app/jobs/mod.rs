@@ -21,15 +21,21 @@ pub struct Lane {
     pub order: Order,
     /// Whether the user sees it at work, and hears if it is called off.
     pub is_announced: bool,
+    /// Whether a job that the user cancels still hands over what it has done.
+    hands_over_part: bool,
 }
 
 impl Lane {
     pub const fn announced(name: &'static str, order: Order) -> Self {
-        Self { name, order, is_announced: true }
+        Self { name, order, is_announced: true, hands_over_part: false }
     }
 
     pub const fn quiet(name: &'static str, order: Order) -> Self {
-        Self { name, order, is_announced: false }
+        Self { name, order, is_announced: false, hands_over_part: false }
+    }
+
+    pub const fn handing_over_part(self) -> Self {
+        Self { hands_over_part: true, ..self }
     }
 }
 
@@ -150,6 +156,17 @@ impl Jobs {
 
     pub fn cancel(&mut self, lane: Lane) {
         self.wanted().filter(|job| job.lane == lane).for_each(|job| job.task.progress.cancel());
+    }
+
+    /// The user's way to cancel.
+    pub fn interrupt(&mut self, lane: Lane) {
+        match lane.hands_over_part {
+            true => self
+                .wanted()
+                .filter(|job| job.lane == lane)
+                .for_each(|job| job.task.progress.stop()),
+            false => self.cancel(lane),
+        }
     }
 
     pub fn is_running(&self, lane: Lane) -> bool {

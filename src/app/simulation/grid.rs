@@ -1,6 +1,10 @@
-//! The [`Grid`] resource: the board and its past. Nothing outside can tell which engine holds them.
+//! The [`Grid`] resource: the board and its past. Nothing outside need know which engine holds them.
 
-use std::{ops::Deref, sync::Arc};
+use std::{
+    ops::{Deref, Range},
+    sync::Arc,
+    time::Duration,
+};
 
 use bevy::prelude::*;
 
@@ -8,7 +12,8 @@ use crate::{
     analysis::{Fate, Forecast},
     app::jobs::Revision,
     life::{
-        About, Bytes, Cells, History, LimitError, Pattern, Pos,
+        About, Bytes, Cells, History, LimitError, Pos,
+        engine::State,
         history::{EditId, Recording, Sample, Snapshot, UndoStep},
     },
     picture::{Field, Window},
@@ -43,7 +48,9 @@ pub struct Grid {
     own: Option<History>,
     /// The empty board that shows until the first one has come.
     blank: EditId,
-    population: (u64, Option<Revision>),
+    population: (u128, Option<Revision>),
+    /// How long the present seek has taken.
+    seeking_for: Duration,
     /// Gets a last look when the program ends.
     pub at_exit: Option<Box<dyn FnOnce(&Grid) + Send + Sync>>,
 }
@@ -54,8 +61,15 @@ fn history_of(recording: Recording, limit: Bytes) -> History {
 
 impl Grid {
     pub fn blank(limit: Bytes) -> Self {
-        let history = history_of(Recording::new(default(), default(), limit), limit);
-        Self { blank: history.run(), history, own: None, population: (0, None), at_exit: None }
+        let history = history_of(Recording::new(State::default(), default(), limit), limit);
+        Self {
+            blank: history.run(),
+            history,
+            own: None,
+            population: (0, None),
+            seeking_for: default(),
+            at_exit: None,
+        }
     }
 
     pub fn limit(&self) -> Bytes {
@@ -78,8 +92,13 @@ impl Grid {
     }
 
     /// As of this frame's last tick.
-    pub fn population(&self) -> u64 {
+    pub fn population(&self) -> u128 {
         self.population.0
+    }
+
+    /// Whether [`Self::population`] is that of the present.
+    pub fn is_counted(&self) -> bool {
+        self.population.1 == Some(self.revision())
     }
 
     pub fn about(&self) -> Arc<About> {
@@ -97,13 +116,13 @@ impl Grid {
 
     /// Reads the density of the cells in `window` into `field`.
     pub fn observe(&self, field: &mut Field, window: Window) {
-        field.observe(self.history.universe(), window);
+        field.observe(self, window);
     }
 
     /// What the rule does, and each cell's fate and number of neighbours under it.
     pub fn forecast(&self) -> (Forecast, impl Fn(Pos) -> (Fate, u32)) {
-        let forecast = Forecast::new(self.history.universe());
-        (forecast, move |cell| forecast.of(self.history.universe(), cell))
+        let forecast = Forecast::new(self);
+        (forecast, move |cell| forecast.of(self, cell))
     }
 
     /// The timeline's first and last generations.
@@ -113,6 +132,11 @@ impl Grid {
 
     pub fn edit_marks(&self) -> impl Iterator<Item = u64> {
         self.history.edit_marks()
+    }
+
+    /// The generations that jumps have passed over.
+    pub fn jumps(&self) -> impl Iterator<Item = Range<u64>> {
+        self.history.jumps()
     }
 
     pub fn graph(&self) -> impl Iterator<Item = Sample> {
@@ -126,6 +150,23 @@ impl Grid {
 
     pub fn is_seeking(&self) -> bool {
         self.history.is_seeking()
+    }
+
+    /// Whether the present is a board that a seek passes through, too briefly to be worth showing.
+    pub fn is_in_passing(&self) -> bool {
+        self.is_seeking() && self.seeking_for < Duration::from_millis(300)
+    }
+
+    pub(super) fn give_up_seeking(&mut self) {
+        self.history.give_up_seeking();
+    }
+
+    pub(super) fn clear_run(&self) -> u64 {
+        self.history.clear_run()
+    }
+
+    pub(super) fn land(&mut self, board: Snapshot, is_keyframe: bool) {
+        self.history.land(board, is_keyframe);
     }
 
     pub(super) fn begin_seek(&mut self, generation: u64) {
@@ -144,8 +185,9 @@ impl Grid {
         self.history.apply_update();
     }
 
-    pub(super) fn count_population(&mut self) {
-        if self.population.1 != Some(self.revision()) {
+    pub(super) fn take_readings(&mut self, frame: Duration) {
+        self.seeking_for = if self.is_seeking() { self.seeking_for + frame } else { default() };
+        if !self.is_counted() && !self.is_in_passing() {
             self.population = (self.history.sample_population(), Some(self.revision()));
         }
     }
@@ -155,9 +197,9 @@ impl Grid {
         self.history.patch(erase, draw, step);
     }
 
-    /// Goes on from `pattern` on the same timeline. `board` must hold it.
-    pub fn replace(&mut self, pattern: Pattern, board: Snapshot) {
-        self.history.replace(pattern, board);
+    /// Goes on from `state` on the same timeline. `board` must hold it.
+    pub fn replace(&mut self, state: State, board: Snapshot) {
+        self.history.replace(state, board);
     }
 
     /// The edits between the run's start and the present.

@@ -6,6 +6,8 @@
 mod grid;
 pub mod playback;
 mod speed;
+mod stride;
+pub mod warp;
 
 use std::time::{Duration, Instant};
 
@@ -13,6 +15,7 @@ use bevy::prelude::*;
 pub use grid::{BoardId, BoardReplaced, Capture, Grid};
 pub use playback::{Direction, Playback};
 pub use speed::Speed;
+use warp::Warp;
 
 use super::{
     jobs::Jobs,
@@ -24,18 +27,20 @@ use crate::life::LimitError;
 
 const TICKS_PER_SECOND: f64 = 120.0;
 /// On a small board, reading the clock in every generation would slow it.
-const TILES_BETWEEN_TIMINGS: usize = 256;
+const TILES_BETWEEN_TIMINGS: u64 = 256;
 
 pub fn plugin(app: &mut App) {
     app.insert_resource(Time::<Fixed>::from_hz(TICKS_PER_SECOND))
         .init_resource::<Playback>()
+        .init_resource::<Warp>()
+        .add_observer(|_: On<BoardReplaced>, mut warp: ResMut<Warp>| *warp = default())
         .insert_resource(Budget { per_frame: Duration::from_millis(10), spent: Duration::ZERO })
         .add_systems(First, |mut budget: ResMut<Budget>| budget.spent = Duration::ZERO)
         .add_systems(PreUpdate, take_in_results)
         .add_systems(FixedUpdate, advance_generations)
         .add_systems(
             RunFixedMainLoop,
-            take_readings.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
+            (take_readings, warp::steer).in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
         )
         .add_systems(Last, remember_pace.before(Saving));
 }
@@ -49,17 +54,19 @@ pub struct Budget {
 
 /// Works off the generations owed: counts every cell's neighbours from the grid, then applies
 /// the update to all cells at once. The counting itself is in `src/life/universe/counting.rs`.
+/// A board that is a tree pays many generations at once, worked out as [`warp`] describes.
 fn advance_generations(
     mut grid: ResMut<Grid>,
     mut playback: ResMut<Playback>,
     mut budget: ResMut<Budget>,
+    mut warp: ResMut<Warp>,
     time: Res<Time<Fixed>>,
     mut commands: Commands,
 ) {
     if playback.is_held {
         return;
     }
-    playback.accrue(time.delta());
+    playback.accrue(time.delta(), &grid);
     if budget.spent > budget.per_frame {
         return;
     }
@@ -67,17 +74,20 @@ fn advance_generations(
     let out_of_time = || began.elapsed() >= allowed;
     let (grid, playback) = (&mut *grid, &mut *playback);
     let mut work_off_debt = || -> Result<(), LimitError> {
-        if playback.direction() == Some(Direction::Backwards) && !grid.is_seeking() {
+        warp.apply_stride(grid, playback)?;
+        // What a stride has brought is shown before the next seek leaves it.
+        let rewinds = playback.direction() == Some(Direction::Backwards) && !warp.has_just_landed();
+        if rewinds && !grid.is_seeking() {
             playback.rewind(grid);
         }
-        let mut tiles_untimed = usize::MAX;
+        let mut tiles_untimed = u64::MAX;
         while grid.is_seeking() || playback.owes_a_generation() {
             // A generation that outlasts the budget resumes next frame, unseen until it is whole.
             if !grid.count_neighbours(out_of_time)? {
                 break;
             }
             if !grid.is_seeking() {
-                playback.pay_a_generation();
+                playback.pay(1);
             }
             grid.apply_update();
             tiles_untimed = tiles_untimed.saturating_add(grid.tile_count() + 1);
@@ -92,6 +102,7 @@ fn advance_generations(
     };
     if let Err(error) = work_off_debt() {
         playback.pause();
+        grid.give_up_seeking();
         commands.queue(Notice::problem(format!("Paused: {error}")));
     }
     budget.spent += began.elapsed();
@@ -105,7 +116,7 @@ fn take_in_results(grid: Res<Grid>, mut jobs: ResMut<Jobs>, mut commands: Comman
 }
 
 fn take_readings(mut grid: ResMut<Grid>, mut playback: ResMut<Playback>, time: Res<Time<Real>>) {
-    grid.count_population();
+    grid.take_readings(time.delta().min(Duration::from_millis(50)));
     playback.meter_rate(time.elapsed());
 }
 

@@ -6,6 +6,9 @@ use bevy::prelude::*;
 
 use super::{Grid, Speed};
 
+/// In seconds of play.
+const LONGEST_STRIDE: f64 = 1.0;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
     Forwards,
@@ -54,7 +57,7 @@ impl Playback {
 
     /// The same for the frame being drawn, which falls between two ticks of the clock.
     pub fn phase_in_frame(&self, clock: &Time<Fixed>) -> f64 {
-        let since_the_tick = self.speed.per_second().min(1e12) * clock.overstep().as_secs_f64();
+        let since_the_tick = self.speed.called_for() * clock.overstep().as_secs_f64();
         let is_moving = self.direction == Some(Direction::Forwards);
         if is_moving { self.phase() + since_the_tick.min(1.0) } else { 0.0 }
     }
@@ -103,22 +106,40 @@ impl Playback {
         }
     }
 
-    pub(super) fn accrue(&mut self, tick: Duration) {
-        /// An engine that falls behind is forgiven all but this much.
-        const LONGEST_DEBT: f64 = 0.3;
+    pub(super) fn accrue(&mut self, tick: Duration, grid: &Grid) {
+        // An engine that falls behind is forgiven all but a little. A tree pays in longer strides.
+        let longest_debt = if grid.is_tree() { LONGEST_STRIDE } else { 0.3 };
         if self.is_playing() && !self.starting {
-            let rate = self.speed.per_second().min(1e12);
-            self.owed = (self.owed + rate * tick.as_secs_f64()).min(rate * LONGEST_DEBT + 1.0);
+            let rate = self.speed.called_for();
+            self.owed = (self.owed + rate * tick.as_secs_f64()).min(rate * longest_debt + 1.0);
         }
+    }
+
+    /// The generations that are wanted now, as far as they can be made in one go.
+    pub(super) fn due(&self, grid: &Grid) -> u64 {
+        match grid.is_seeking() {
+            true => grid.clear_run(),
+            false if self.owes_a_generation() => grid.clear_run().min(self.owed as u64),
+            false => 0,
+        }
+    }
+
+    /// The most generations that may be shown at once. A new speed clears the debt, but should
+    /// not waste a stride that is under way.
+    pub(super) fn allowance(&self, grid: &Grid) -> u64 {
+        let is_running = self.direction == Some(Direction::Forwards);
+        let stride = if is_running { self.speed.called_for() * LONGEST_STRIDE } else { 0.0 };
+        self.due(grid).max(grid.clear_run().min(stride as u64))
     }
 
     pub fn owes_a_generation(&self) -> bool {
         self.owed >= 1.0 && self.direction != Some(Direction::Backwards)
     }
 
-    pub(super) fn pay_a_generation(&mut self) {
-        self.owed -= 1.0;
-        self.generations_played += 1;
+    #[inline]
+    pub(super) fn pay(&mut self, generations: u64) {
+        self.owed = (self.owed - generations as f64).max(0.0);
+        self.generations_played += generations;
     }
 
     /// Pays the debt by seeking backwards, and stops at the start.

@@ -2,6 +2,8 @@
 
 use std::{fmt, str::FromStr};
 
+use crate::text::{parse_count, roughly};
+
 /// Generations a second. Infinite for "max".
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub struct Speed(f64);
@@ -9,38 +11,66 @@ pub struct Speed(f64);
 impl Speed {
     pub const MAX: Self = Self(f64::INFINITY);
     const SLOWEST: f64 = 0.25;
+    /// The fastest that the eye follows. Warp begins here.
+    const WARP: f64 = 1000.0;
     /// The slider's last number before "max".
-    const FASTEST: f64 = 10_000.0;
-    /// The share of the slider that holds numbers.
-    const NUMBERED: f64 = 0.95;
+    const FASTEST: f64 = 1e9;
+    /// Where those two lie on the slider. Each stretch is logarithmic.
+    pub const WARP_POSITION: f64 = 0.62;
+    const FASTEST_POSITION: f64 = 0.94;
 
     pub fn per_second(self) -> f64 {
         self.0
     }
 
-    /// From 0 to 1 along the logarithmic slider.
+    /// The rate that the clock calls for, which is finite even at "max".
+    pub fn called_for(self) -> f64 {
+        self.0.min(1e12)
+    }
+
+    /// From 0 to 1.
     pub fn slider_position(self) -> f64 {
-        (Self::NUMBERED * (self.0 / Self::SLOWEST).log(Self::FASTEST / Self::SLOWEST)).min(1.0)
+        let along = |from: f64, to: f64| (self.0 / from).log(to / from);
+        if self.0 <= Self::WARP {
+            return Self::WARP_POSITION * along(Self::SLOWEST, Self::WARP);
+        }
+        let stretch = Self::FASTEST_POSITION - Self::WARP_POSITION;
+        (Self::WARP_POSITION + stretch * along(Self::WARP, Self::FASTEST)).min(1.0)
     }
 
     pub fn at_slider_position(position: f64) -> Self {
-        if position > Self::NUMBERED + 0.01 {
-            return Self::MAX;
+        let between = |from: f64, to: f64, share: f64| from * (to / from).powf(share.min(1.0));
+        // Few significant digits read better than the exact point under the pointer.
+        let (exact, digits) = match position - Self::WARP_POSITION {
+            _ if position > Self::FASTEST_POSITION.midpoint(1.0) => return Self::MAX,
+            ..0.0 => (between(Self::SLOWEST, Self::WARP, position / Self::WARP_POSITION), 2),
+            beyond => {
+                let share = beyond / (Self::FASTEST_POSITION - Self::WARP_POSITION);
+                (between(Self::WARP, Self::FASTEST, share), 1)
+            }
+        };
+        Self::rounded(exact, digits)
+    }
+
+    /// To so many significant digits.
+    pub fn rounded(rate: f64, digits: usize) -> Self {
+        Self::from(format!("{rate:.*e}", digits - 1).parse().unwrap_or(rate))
+    }
+
+    /// Twice as fast, or ten times in warp.
+    pub fn faster(self) -> Self {
+        match self.0 {
+            ..Self::WARP => Self((2.0 * self.0).min(Self::WARP)),
+            ..Self::FASTEST => Self((10.0 * self.0).min(Self::FASTEST)),
+            _ => Self::MAX,
         }
-        let exact = (Self::SLOWEST
-            * (Self::FASTEST / Self::SLOWEST).powf(position / Self::NUMBERED))
-        .min(Self::FASTEST);
-        // Two significant digits read better than the exact point under the pointer.
-        let scale = 10f64.powf(1.0 - exact.log10().floor());
-        Self::from((exact * scale).round() / scale)
     }
 
-    pub fn doubled(self) -> Self {
-        if self.0 >= Self::FASTEST { Self::MAX } else { Self((2.0 * self.0).min(Self::FASTEST)) }
-    }
-
-    pub fn halved(self) -> Self {
-        Self::from((self.0 / 2.0).min(Self::FASTEST))
+    pub fn slower(self) -> Self {
+        match self.0 {
+            ..=Self::WARP => Self::from(self.0 / 2.0),
+            _ => Self((self.0 / 10.0).clamp(Self::WARP, Self::FASTEST)),
+        }
     }
 }
 
@@ -54,7 +84,7 @@ impl FromStr for Speed {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text.parse::<f64>() {
+        match text.parse().or_else(|_| parse_count(text).map(|rate| rate as f64)) {
             _ if text.eq_ignore_ascii_case("max") => Ok(Self::MAX),
             Ok(rate) if rate >= Self::SLOWEST => Ok(Self(rate)),
             _ => Err("expected generations a second, from 0.25 up, or max"),
@@ -68,7 +98,7 @@ impl fmt::Display for Speed {
             f64::INFINITY => f.write_str("max"),
             rate if rate < 0.995 => write!(f, "{}", (rate * 100.0).round() / 100.0),
             rate if rate < 9.95 => write!(f, "{}", (rate * 10.0).round() / 10.0),
-            rate => f.write_str(&crate::text::grouped(rate.round() as u64)),
+            rate => f.write_str(&roughly(rate.round() as u128)),
         }
     }
 }

@@ -187,14 +187,12 @@ fn what_is_saved_or_pictured_is_the_board_at_the_moment_of_asking() {
 #[test]
 fn a_file_that_fails_to_open_is_not_listed_and_its_error_goes_with_the_next() {
     let folder = tempfile::tempdir().unwrap();
-    let (good, huge) = (folder.path().join("good.rle"), folder.path().join("huge.mc"));
-    let levels: String =
-        (4..30).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
-    fs::write(&huge, format!("[M2]\n*$\n{levels}")).unwrap();
+    let (good, broken) = (folder.path().join("good.rle"), folder.path().join("broken.mc"));
+    fs::write(&broken, "[M2]\n*$\n4 1 1 1 9\n").unwrap();
     fs::write(&good, "3o!").unwrap();
     let mut game = Game::launch(&["--paused"], Some(folder.path()));
-    game.open(&huge);
-    assert!(game.notices().contains("Cannot open"), "{}", game.notices());
+    game.open(&broken);
+    assert!(game.notices().contains("line 3"), "{}", game.notices());
     game.open(&good);
     game.wait(2.0);
     assert_eq!(

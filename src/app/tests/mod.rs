@@ -10,6 +10,7 @@ mod panels;
 mod play;
 mod stale;
 mod storing;
+mod warp;
 
 use std::{
     fs,
@@ -24,12 +25,12 @@ use super::{
     edit::{board, editor},
     files::open,
     insight::explain,
-    jobs::Jobs,
+    jobs::{Jobs, Pending},
     launch,
     notices::Notices,
     platform::Store,
     request::Request,
-    simulation::{Budget, Grid, Playback, playback},
+    simulation::{self, Budget, Grid, Playback, playback},
 };
 use crate::life::{About, Bytes, Cells, Offset, Pattern, Pos, history::Recording, naive};
 
@@ -136,6 +137,11 @@ impl Game {
     fn finish_jobs(&mut self) {
         while self.get::<Jobs>().wanted().next().is_some() {
             self.ready_jobs().into_iter().for_each(|index| self.work_off(index));
+            // While a tree plays, each stride is followed by another.
+            let is_stride = |job: &Pending| job.lane == simulation::warp::LANE;
+            if self.get::<Playback>().is_playing() && self.get::<Jobs>().wanted().all(is_stride) {
+                return;
+            }
             self.update();
         }
     }

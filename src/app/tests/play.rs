@@ -5,7 +5,6 @@ use crate::{
     analysis::Census,
     app::{
         edit::jump,
-        files::Question,
         insight::{Explain, Settling},
         settings::{Settings, WhenSettled},
         simulation::Speed,
@@ -147,12 +146,22 @@ fn a_new_speed_takes_hold_at_once_and_without_a_burst() {
 }
 
 #[test]
-fn the_slider_is_logarithmic_from_a_quarter_to_max() {
-    assert_eq!(Speed::at_slider_position(0.0).per_second(), 0.25);
-    assert_eq!(Speed::at_slider_position(1.0), Speed::MAX);
+fn the_slider_runs_from_a_quarter_through_warp_to_max() {
+    let at = |position: f64| Speed::at_slider_position(position).per_second();
+    assert_eq!([0.0, 0.96, 1.0].map(at), [0.25, 1e9, f64::INFINITY]);
     let position = |rate: f64| Speed::from(rate).slider_position();
     assert!((position(10.0) - position(1.0) - (position(1000.0) - position(100.0))).abs() < 1e-9);
-    assert_eq!(Speed::at_slider_position(position(30.0)).per_second(), 30.0);
+    assert!(position(1000.0) > 0.5);
+    for rate in [0.5, 30.0, 1000.0, 200_000.0, 1e9] {
+        assert_eq!(at(position(rate)), rate);
+    }
+    let presses = std::iter::successors(Some(Speed::from(500.0)), |speed| Some(speed.faster()));
+    let shown: Vec<_> = presses.take(9).map(|speed| speed.to_string()).collect();
+    assert_eq!(
+        shown.join(" | "),
+        "500 | 1,000 | 10,000 | 100,000 | 1 million | 10 million | 100 million | 1 billion | max"
+    );
+    assert_eq!(Speed::MAX.slower(), "1,000,000,000".parse().unwrap());
 }
 
 #[test]
@@ -230,17 +239,6 @@ fn a_jump_lands_on_the_timeline_and_can_be_undone() {
     assert_eq!((game.cells(), game.grid().span().1), (glider.clone(), 1_000_000_000));
     game.undo();
     assert_eq!((game.cells(), game.grid().span().1), (glider, 0));
-}
-
-#[test]
-fn a_jump_too_large_for_the_grid_leaves_the_board_and_offers_its_result() {
-    let mut game = Game::launch(&["gosper-glider-gun", "--paused"], None);
-    let before = game.cells();
-    game.run_with(jump::go_to, 30_000_000_000);
-    assert_eq!(game.cells(), before);
-    // One glider of five cells every thirty generations.
-    let Question::Oversized { extent, .. } = game.get() else { panic!("not offered") };
-    assert!(extent.starts_with("5,000,000,036 cells"));
 }
 
 #[test]

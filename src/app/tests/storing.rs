@@ -266,9 +266,9 @@ fn a_board_that_goes_on_over_several_starts_has_one_file() {
     }
 }
 
-fn populations_kept(folder: &Path) -> Vec<u64> {
+fn populations_kept(folder: &Path) -> Vec<u128> {
     let boards = Game::launch(&["pulsar"], Some(folder)).earlier_boards();
-    let mut populations: Vec<u64> = boards.iter().map(|board| board.summary.population).collect();
+    let mut populations: Vec<u128> = boards.iter().map(|board| board.summary.population).collect();
     populations.sort_unstable();
     populations
 }

@@ -1,6 +1,8 @@
 //! The bar along the bottom: the timeline, play and step, the speed slider and the counters.
 
-use bevy_egui::egui::{self, Align, Align2, FontId, Layout, Margin, RichText, Sense, Ui, vec2};
+use bevy_egui::egui::{
+    self, Align, Align2, FontId, Layout, Margin, Rect, RichText, Sense, Ui, pos2, vec2,
+};
 use egui_phosphor::regular as icons;
 
 use super::{controls, screen::Screen, timeline, widgets};
@@ -9,12 +11,13 @@ use crate::{
         request::Request,
         simulation::{Playback, Speed},
     },
-    text::grouped,
+    text::{counted, grouped, roughly},
 };
 
 const HEIGHT: f32 = 88.0;
 const COUNTER_WIDTH: f32 = 104.0;
 const RATE_WIDTH: f32 = 112.0;
+const ENGINE_WIDTH: f32 = 48.0;
 
 pub fn show(ui: &mut Ui, screen: &mut Screen) {
     let frame =
@@ -44,38 +47,83 @@ fn transport(ui: &mut Ui, screen: &mut Screen) {
 fn speed(ui: &mut Ui, screen: &mut Screen) {
     let playback = screen.get::<Playback>();
     let (speed, tip) = (playback.speed(), "Generations a second   + and -");
-    ui.weak("Speed");
+    let (engine, about) = match screen.grid().is_tree() {
+        true => (
+            "HashLife",
+            "HashLife is running the board. It remembers what repeats, and skips ahead",
+        ),
+        false => (
+            "grid",
+            "The grid is running the board, a generation at a time. At high speeds HashLife takes over if it can do better",
+        ),
+    };
+    readout(ui, ENGINE_WIDTH, Align::Min, ["Speed", engine], Sense::hover()).on_hover_text(about);
     ui.add_space(4.0);
-    let width = (ui.available_width() - RATE_WIDTH - 2.0 * COUNTER_WIDTH - 24.0).clamp(60.0, 260.0);
+    let width = (ui.available_width() - RATE_WIDTH - 2.0 * COUNTER_WIDTH - 24.0).clamp(60.0, 320.0);
+    mark_warp(ui, screen, width);
     let moved = widgets::rail(ui, "Speed slider", tip, speed.slider_position(), 0.0..=1.0, width);
     if let Some(speed) = moved.map(Speed::at_slider_position) {
         screen.change(move |playback: &mut Playback| playback.set_speed(speed));
     }
     ui.add_space(6.0);
-    let wanted = if speed == Speed::MAX { speed.to_string() } else { format!("{speed} gen/s") };
+    let wanted = match speed.per_second() {
+        f64::INFINITY => speed.to_string(),
+        1e6.. => format!("{speed}/s"),
+        _ => format!("{speed} gen/s"),
+    };
     let achieved = match playback.achieved() {
         _ if !playback.is_playing() => "paused".into(),
-        Some(rate) => format!("actual {}", Speed::from(to_three_digits(rate))),
+        Some(rate) => format!("actual {}", Speed::rounded(rate, 3)),
         None => "actual …".into(),
     };
     readout(ui, RATE_WIDTH, Align::Min, [&wanted, &achieved], Sense::hover())
-        .on_hover_text("The speed asked for, and the speed really achieved");
+        .on_hover_text("The generations a second asked for, and those really achieved");
 }
 
-fn to_three_digits(rate: f64) -> f64 {
-    let unit = 10f64.powf(rate.max(1.0).log10().floor() - 2.0);
-    (rate / unit).round() * unit
+/// A band behind the fast end of the slider that comes next.
+fn mark_warp(ui: &Ui, screen: &Screen, width: f32) {
+    // The handle's middle stays this far from the slider's ends.
+    const INSET: f32 = 8.0;
+    let (room, accent) = (ui.available_rect_before_wrap(), screen.colours().accent);
+    let left = room.left() + INSET + Speed::WARP_POSITION as f32 * (width - 2.0 * INSET);
+    let band = Rect::from_min_max(
+        pos2(left, room.center().y - 11.0),
+        pos2(room.left() + width + 3.0, room.bottom() + 2.0),
+    );
+    ui.painter().rect_filled(band, 5, accent.gamma_multiply(0.12));
+    let (anchor, font) = (Align2::CENTER_BOTTOM, FontId::proportional(11.5));
+    ui.painter().text(band.center_bottom(), anchor, "warp", font, accent);
 }
 
 fn counters(ui: &mut Ui, screen: &mut Screen) {
-    let (population, generation) =
-        (grouped(screen.grid().population()), grouped(screen.grid().generation()));
-    readout(ui, COUNTER_WIDTH, Align::Max, [&population, "live cells"], Sense::hover());
-    // Only a jump makes a number this long, so the width does not change during play.
-    let width = if generation.len() > 13 { 200.0 } else { COUNTER_WIDTH };
-    let counter = readout(ui, width, Align::Max, [&generation, "generation"], Sense::click());
+    let grid = screen.grid();
+    let generation = if grid.is_in_passing() { grid.destination() } else { grid.generation() };
+    // The generation has the first claim on any spare room.
+    let spare = ui.available_width() - 2.0 * COUNTER_WIDTH - 8.0;
+    let (generation_text, generation_width) = fitted(generation.into(), spare);
+    let (text, width) = fitted(grid.population(), spare + COUNTER_WIDTH - generation_width);
+    readout(ui, width, Align::Max, [&text, "live cells"], Sense::hover())
+        .on_hover_text(counted(grid.population(), "live cell"));
+    let counter =
+        readout(ui, generation_width, Align::Max, [&generation_text, "generation"], Sense::click());
     let counter = counter.on_hover_cursor(egui::CursorIcon::PointingHand);
     screen.operate(counter, controls::GO_TO, controls::GO_TO.name);
+}
+
+/// Every digit if there is room, and the width to give it. Widths grow in a few large steps, so
+/// that the counters seldom move.
+fn fitted(number: u128, spare: f32) -> (String, f32) {
+    let width = match number {
+        ..1_000_000_000 => COUNTER_WIDTH,
+        1_000_000_000..1_000_000_000_000_000 => 170.0,
+        1_000_000_000_000_000..10_000_000_000_000_000_000 => 215.0,
+        _ => f32::INFINITY,
+    };
+    if width <= COUNTER_WIDTH + spare.max(0.0) {
+        (grouped(number), width)
+    } else {
+        (roughly(number), COUNTER_WIDTH)
+    }
 }
 
 /// A value over its caption, in a box whose size does not depend on either.

@@ -9,7 +9,7 @@ use crate::{
         insight::Explain,
         view::View,
     },
-    life::{Area, Boundary, Cells, Edges, Offset, Pos, Symmetry},
+    life::{Area, Body, Boundary, Cells, Edges, Offset, Pos, Symmetry},
     picture::{Point, Viewport},
 };
 
@@ -101,7 +101,9 @@ impl Canvas {
         }
         let Some(cell) = hovered else { return };
         if let Some(stamp) = &editor.stamp {
-            self.draw_ghost(&stamp.cells, |part| stamp.landing(part, cell), 0.65);
+            if let Body::Flat(cells) = &*stamp.cells {
+                self.draw_ghost(cells, |part| stamp.landing(part, cell), 0.65);
+            }
             let outline = self.rect_of(stamp.landing(stamp.bounds, cell)).expand(3.0);
             self.dashed(outline, accent.gamma_multiply(0.5));
         } else if is_drawing && self.view.zoom() >= 1.0 && !screen.get::<Explain>().is_on {

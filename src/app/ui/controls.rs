@@ -18,7 +18,7 @@ use crate::{
         request::Request,
         settings::Page,
         simulation::{Direction, Playback, playback},
-        view::{View, camera},
+        view::{View, fit},
     },
     life::Orientation,
 };
@@ -97,9 +97,9 @@ pub const RETRY: Control = control(RESET.icon, "Retry the challenge", &[Plain(Ke
 pub const GO_TO: Control = control(icons::FAST_FORWARD, "Go to generation", &[Plain(Key::G)])
     .does(|s| s.state.dialog = Some(Dialog::GoTo));
 pub const FASTER: Control = control(icons::PLUS, "Faster", &[Typed("+"), Typed("=")])
-    .does(|s| s.change(|play: &mut Playback| play.set_speed(play.speed().doubled())));
+    .does(|s| s.change(|play: &mut Playback| play.set_speed(play.speed().faster())));
 pub const SLOWER: Control = control(icons::MINUS, "Slower", &[Typed("-")])
-    .does(|s| s.change(|play: &mut Playback| play.set_speed(play.speed().halved())));
+    .does(|s| s.change(|play: &mut Playback| play.set_speed(play.speed().slower())));
 
 pub const SOUP: Control = control(icons::DICE_FIVE, "New random soup", &[Plain(Key::N)])
     .does(|s| s.run_with(board::soup, true));
@@ -167,8 +167,8 @@ pub const ZOOM_IN: Control = control(icons::PLUS, "Zoom in", &[Typed("]")])
     .does(|s| s.change(|view: &mut View| view.zoom_by(1.5, None)));
 pub const ZOOM_OUT: Control = control(icons::MINUS, "Zoom out", &[Typed("[")])
     .does(|s| s.change(|view: &mut View| view.zoom_by(1.0 / 1.5, None)));
-pub const FIT: Control =
-    control(icons::CORNERS_OUT, "Fit the pattern", &[Plain(Key::F)]).does(|s| s.run(camera::fit));
+pub const FIT: Control = control(icons::CORNERS_OUT, "Fit the pattern", &[Plain(Key::F)])
+    .does(|s| s.run(fit::fit_action_then_all));
 pub const FOLLOW: Control = control(icons::CROSSHAIR, "Follow the pattern", &[Plain(Key::T)])
     .does(|s| s.change(View::toggle_following))
     .on(|s| s.get::<View>().is_following());

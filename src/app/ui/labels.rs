@@ -99,7 +99,7 @@ fn card(ui: &mut Ui, picked: Sighting, screen: &mut Screen) {
             [true, _, _] => screen.change(|view: &mut View| view.aim = Aim::Object(picked)),
             [_, true, _] => screen.run_with(
                 clipboard::copy_cells,
-                (Copying::Rle(cells, ruleset, Default::default()), None),
+                (Copying::Pattern(cells.into(), ruleset, Default::default()), None),
             ),
             [_, _, true] => {
                 screen.change(|editor: &mut Editor| editor.take_stamp(Stamp::new(cells)))

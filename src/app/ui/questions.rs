@@ -1,4 +1,4 @@
-//! The boxes in which opening, pasting, saving and quitting ask their questions.
+//! The boxes in which opening, pasting, jumping, saving and quitting ask their questions.
 
 use std::path::{Path, PathBuf};
 
@@ -12,11 +12,11 @@ use super::{
 };
 use crate::{
     app::{
+        edit::jump,
         files::{
             Purpose, Question,
             clipboard::{self, Pasting},
             question,
-            save::Draft,
         },
         request::Request,
         settings::Page,
@@ -31,7 +31,7 @@ pub fn show(context: &Context, screen: &mut Screen, typed: &mut Option<String>) 
     let (title, width) = match question {
         Question::Moment { .. } => ("Save the start, or this generation?", 440.0),
         Question::Path { purpose, .. } => (purpose.describe().0, 520.0),
-        Question::Oversized { .. } => ("Too large for the board", 420.0),
+        Question::Stay(_) => ("The jump was cancelled", 420.0),
         Question::Matrix { .. } => ("Open this matrix as a board?", 420.0),
         Question::Unsaved(_) => ("Your work is not saved", 440.0),
     };
@@ -82,12 +82,13 @@ fn ask(
             let draft = [start, present][choice(ui, screen, &["Save the start", &now])?].clone();
             screen.run_with(question::save_draft, (draft, is_new_file));
         }
-        Question::Oversized { document, extent } => {
-            let (generation, limit) = (grouped(document.state.generation), screen.grid().limit());
-            ui.label(format!("Generation {generation} has {extent}, which needs more than the memory limit of {limit}. Your board is unchanged."));
-            choice(ui, screen, &["Save as macrocell…"])?;
-            let purpose = Purpose::Save(Draft::Tree(document.clone()));
-            screen.run_with(question::choose_path, purpose);
+        Question::Stay(landing) => {
+            let (reached, left) =
+                (grouped(landing.generation()), grouped(screen.grid().generation()));
+            ui.label(format!("It had reached generation {reached}."));
+            if choice(ui, screen, &["Stay there", &format!("Go back to {left}")])? == 0 {
+                screen.run_with(jump::land, landing.clone());
+            }
         }
         Question::Matrix { text, size } => {
             let (rows, columns) = (counted(size.height, "row"), counted(size.width, "column"));
@@ -152,7 +153,7 @@ fn typed_path(
         false if is_typed && is_missing => widgets::note(ui, format!("{absolute}: no such file")),
         false => widgets::note(ui, absolute),
     }
-    if let Purpose::Save(Draft::Board { .. }) = purpose {
+    if let Purpose::Save(_) = purpose {
         widgets::note(
             ui,
             "The extension picks the format: .rle, .cells, .lif, .mc, or .json for a matrix",

@@ -7,36 +7,47 @@ use bevy_egui::egui::{
 use super::screen::Screen;
 use crate::{
     app::{insight::Settling, request::Request, simulation::playback},
-    life::history::Sample,
+    life::history::{Sample, TimeAxis},
     text::grouped,
 };
 
 /// A short run fills only part of the width, so the graph grows instead of starting stretched.
 const SHORTEST_SPAN: u64 = 60;
+/// The points between two samples that a line may bridge: where the run was played, and where a
+/// jump passed over it.
+const WIDEST_BRIDGE: [f32; 2] = [64.0, 8.0];
 
 pub fn show(ui: &mut Ui, screen: &mut Screen) {
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), 32.0), Sense::CLICK | Sense::DRAG);
     let (grid, colours) = (screen.grid(), screen.colours());
     let (first, last) = grid.span();
-    let span = (last - first).max(SHORTEST_SPAN) as f64;
+    let axis = TimeAxis { first, span: (last - first).max(SHORTEST_SPAN) };
     let plot = rect.shrink2(vec2(5.0, 4.0));
-    let x_of = |generation: u64| {
-        plot.left() + (generation.saturating_sub(first) as f64 / span) as f32 * plot.width()
-    };
-    let generation_at = |x: f32| {
-        first
-            .saturating_add((f64::from((x - plot.left()) / plot.width()) * span).round() as u64)
-            .min(last)
-    };
+    let x_of = |generation: u64| plot.left() + axis.share(generation) as f32 * plot.width();
+    let generation_at =
+        |x: f32| axis.generation_at(((x - plot.left()) / plot.width()).into()).min(last);
 
     let painter = ui.painter();
     let playhead = x_of(grid.destination());
     painter.rect_filled(rect, 6, colours.background);
     let present = Sample { generation: grid.generation(), population: grid.population() };
-    let samples = grid.graph().chain((present.generation == last).then_some(present));
-    let points = samples.map(|sample| (x_of(sample.generation), sample.population));
-    draw_graph(painter, plot, points, playhead, colours.accent);
+    let is_newest = present.generation == last && grid.is_counted();
+    let samples: Vec<Sample> = grid.graph().chain(is_newest.then_some(present)).collect();
+    let jumps: Vec<_> = grid.jumps().collect();
+    let is_measured = |&Sample { generation: from, .. }: &Sample,
+                       &Sample { generation: to, .. }: &Sample| {
+        let is_jumped = jumps.iter().any(|jump| jump.start < to && from < jump.end);
+        to - from <= 1 || x_of(to) - x_of(from) <= WIDEST_BRIDGE[usize::from(is_jumped)]
+    };
+    let peak = samples.iter().map(|sample| sample.population).max().unwrap_or(0).max(1) as f64;
+    let point_of = |sample: &Sample| {
+        let height = (sample.population as f64 / peak) as f32 * plot.height();
+        pos2(x_of(sample.generation), plot.bottom() - height)
+    };
+    for stretch in samples.chunk_by(is_measured) {
+        draw_stretch(painter, plot, stretch.iter().map(point_of), playhead, colours.accent);
+    }
 
     let mut edits: Vec<f32> =
         grid.edit_marks().map(|generation| x_of(generation).round()).collect();
@@ -72,25 +83,24 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
 }
 
 /// The part after the playhead is dimmer: it is the future.
-fn draw_graph(
+fn draw_stretch(
     painter: &egui::Painter,
     plot: Rect,
-    samples: impl Iterator<Item = (f32, u64)>,
+    samples: impl Iterator<Item = Pos2>,
     playhead: f32,
     ink: Color32,
 ) {
-    let mut columns: Vec<(f32, u64)> = Vec::new();
-    for (x, population) in samples {
-        match columns.last_mut() {
-            Some(column) if x - column.0 < 2.0 => column.1 = column.1.max(population),
-            _ => columns.push((x, population)),
+    let mut points: Vec<Pos2> = Vec::new();
+    for sample in samples {
+        match points.last_mut() {
+            Some(column) if sample.x - column.x < 2.0 => column.y = column.y.min(sample.y),
+            _ => points.push(sample),
         }
     }
-    let peak = columns.iter().map(|column| column.1).max().unwrap_or(0).max(1) as f32;
-    let points: Vec<Pos2> = columns
-        .iter()
-        .map(|&(x, population)| pos2(x, plot.bottom() - plot.height() * population as f32 / peak))
-        .collect();
+    if let [lone] = points[..] {
+        painter.circle_filled(lone, 1.5, ink);
+        return;
+    }
 
     let mut fill = Mesh::default();
     for (index, &point) in (0..).zip(&points) {

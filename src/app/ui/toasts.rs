@@ -63,7 +63,7 @@ fn progress(ui: &mut Ui, &Pending { lane, ref task, .. }: &Pending, screen: &mut
             ui.add(bar.desired_width(130.0).desired_height(6.0));
         }
         if lane.order != Order::Saves && ui.button("Cancel").clicked() {
-            screen.change(move |jobs: &mut Jobs| jobs.cancel(lane));
+            screen.change(move |jobs: &mut Jobs| jobs.interrupt(lane));
         }
     });
     if total > 0 {

@@ -141,7 +141,7 @@ pub fn fit(mut view: ResMut<View>, grid: Res<Grid>) {
 
 /// Fits the board if none of its cells are in view.
 pub fn keep_in_sight(mut view: ResMut<View>, grid: Res<Grid>) {
-    if grid.cells_within(view.goal.visible()).is_empty() {
+    if grid.part(view.goal.visible()).bounds().is_none() {
         view.cut_to(whole_board(&grid));
     }
 }

@@ -80,16 +80,19 @@ pub fn observe(
     let now = Seen { revision: grid.revision(), leaps: grid.leaps(), at: time.elapsed() };
     let window = view.shown.window();
     let is_held_back = |seen: Seen| {
-        settings.reduced_motion
+        let is_too_soon = settings.reduced_motion
             && playback.is_playing()
             && seen.revision.edit == now.revision.edit
-            && now.at - seen.at < CALM_INTERVAL
+            && now.at - seen.at < CALM_INTERVAL;
+        is_too_soon || grid.is_in_passing()
     };
     look.is_new = window != look.field.window()
         || look.seen.is_none_or(|seen| seen.revision != now.revision && !is_held_back(seen));
     look.is_cut = look.is_new && look.seen.is_none_or(|seen| seen.leaps != now.leaps);
     if look.is_cut {
         look.field.forget();
+    } else if look.is_far && !playback.is_playing() && look.field.would_widen(window) {
+        look.field.level_ages();
     }
     if look.is_new {
         grid.observe(&mut look.field, window);

@@ -3,6 +3,7 @@
 pub mod camera;
 pub mod cells;
 mod far_view;
+pub mod fit;
 mod look;
 mod sighting;
 
@@ -12,7 +13,10 @@ pub use look::Look;
 pub use sighting::Sighting;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<View>().init_resource::<Look>().init_resource::<cells::CellImage>();
+    app.init_resource::<View>()
+        .init_resource::<Look>()
+        .init_resource::<fit::LastAction>()
+        .init_resource::<cells::CellImage>();
     app.add_observer(look::forget_the_last_board).add_systems(Startup, far_view::spawn);
     let draw = (cells::match_sprites_to_grid, cells::animate, far_view::redraw).chain();
     app.add_systems(Update, (camera::follow, camera::glide, look::observe, draw).chain());

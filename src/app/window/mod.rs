@@ -136,7 +136,7 @@ fn icon() -> Option<winit::window::Icon> {
         Cells::from_iter([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| Pos::new(x, y)));
     let view = Viewport::new(Point::new(64.0, 64.0), 18.0).centred_on(glider.bounds()?);
     let mut field = Field::default();
-    field.observe(&Universe::new(&glider.into()), view.window());
+    field.observe(&Universe::new(&glider.into()).into(), view.window());
     let pixels = paint(&field, view, &Palette::new(&Theme::all()[0], 0)).pixels;
     let bytes = pixels.into_iter().flat_map(|Rgb([r, g, b])| [r, g, b, u8::MAX]);
     winit::window::Icon::from_rgba(bytes.collect(), 64, 64).ok()

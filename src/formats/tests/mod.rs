@@ -11,6 +11,7 @@ use proptest::{
 };
 
 use super::*;
+use crate::life::Pattern;
 use crate::life::{Boundary, COORDINATE_LIMIT, Cells, Offset, Pos, arbitrary, naive};
 
 const LIMIT: Bytes = Bytes::DEFAULT_LIMIT;
@@ -190,7 +191,7 @@ fn a_few_bytes_cannot_ask_for_billions_of_cells() {
     let levels: String =
         (4..=50).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
     let huge = load(format!("[M2]\n*$\n{levels}")).unwrap().document;
-    assert_eq!(huge.state.body.measure().unwrap().0, 1 << 94);
+    assert_eq!(huge.state.body.population(), 1 << 94);
     assert!(written(Format::Mc, &huge).len() < 2000);
     assert!(Format::Rle.write(&mut Vec::new(), &huge, LIMIT).is_err());
 }

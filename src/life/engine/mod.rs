@@ -1,12 +1,13 @@
 //! Advances a pattern by many generations, on whichever engine gets there first.
 
 mod race;
+mod strider;
 #[cfg(test)]
 mod tests;
 
-use std::borrow::Cow;
+pub use strider::{Stride, Strider};
 
-use super::{Area, Bytes, Cells, Edges, LimitError, Pattern, Ruleset, hashlife::Tree};
+use super::{Body, Bytes, Edges, LimitError, Pattern, Ruleset};
 use crate::progress::Progress;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -32,41 +33,16 @@ pub enum EngineError {
     Cancelled,
 }
 
-/// Cells in either engine's form.
-#[derive(Clone)]
-pub enum Body {
-    Flat(Cells),
-    Tree(Box<Tree>),
-}
-
-impl Body {
-    /// The population and the bounding box.
-    pub fn measure(&self) -> Result<(u128, Option<Area>), LimitError> {
-        match self {
-            Self::Flat(cells) => Ok((cells.population().into(), cells.bounds())),
-            Self::Tree(tree) => {
-                tree.measure().map(|measures| (measures.population, measures.bounds))
-            }
-        }
+/// Why HashLife cannot run a board, if it cannot.
+pub fn obstacle_to_hashlife(Ruleset { rule, edges }: Ruleset) -> Option<EngineError> {
+    if edges != Edges::OPEN {
+        return Some(EngineError::Bounded);
     }
-
-    pub fn cells(&self, limit: Bytes) -> Result<Cow<'_, Cells>, LimitError> {
-        match self {
-            Self::Flat(cells) => Ok(Cow::Borrowed(cells)),
-            Self::Tree(tree) => tree.to_cells(limit).map(Cow::Owned),
-        }
-    }
-
-    pub fn tree(&self) -> Cow<'_, Tree> {
-        match self {
-            Self::Flat(cells) => Cow::Owned(Tree::from_cells(cells)),
-            Self::Tree(tree) => Cow::Borrowed(tree),
-        }
-    }
+    rule.alternates().then_some(EngineError::Alternating)
 }
 
 /// A [`Pattern`] that may be too large to hold cell by cell.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct State {
     pub body: Body,
     pub ruleset: Ruleset,
@@ -92,6 +68,7 @@ impl State {
         Ok(Pattern::new(cells, self.ruleset, self.generation))
     }
 
+    /// If `progress` is told to stop, this is the furthest generation that was reached by then.
     pub fn advanced(
         self,
         generations: u64,
@@ -99,14 +76,9 @@ impl State {
         limit: Bytes,
         progress: &Progress,
     ) -> Result<Self, EngineError> {
-        let ruleset = self.ruleset;
-        let generation = self.generation.checked_add(generations).ok_or(LimitError::Generations)?;
-        let obstacle = if ruleset.edges != Edges::OPEN {
-            Some(EngineError::Bounded)
-        } else {
-            ruleset.rule.alternates().then_some(EngineError::Alternating)
-        };
-        let engine = match (engine, obstacle) {
+        let Self { ruleset, generation, .. } = self;
+        generation.checked_add(generations).ok_or(LimitError::Generations)?;
+        let engine = match (engine, obstacle_to_hashlife(ruleset)) {
             (Engine::Hashlife, Some(obstacle)) => return Err(obstacle),
             (_, Some(_)) => Engine::Grid,
             (engine, None) => engine,
@@ -115,8 +87,7 @@ impl State {
             return Ok(self);
         }
         progress.set_total(generations);
-        let body = race::run(self, generations, engine, limit, progress)?;
-        body.measure()?;
-        Ok(Self { body, ruleset, generation })
+        let (body, advanced) = race::run(self, generations, engine, limit, progress)?;
+        Ok(Self { body, ruleset, generation: generation + advanced })
     }
 }

@@ -6,29 +6,29 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Body, Engine, EngineError, State};
+use super::{Engine, EngineError, State};
 use crate::{
-    life::{Bytes, Cells, LimitError, Pattern, Universe, hashlife::HashLife},
+    life::{Body, Bytes, LimitError, Pattern, Universe, hashlife::HashLife},
     progress::Progress,
 };
 
 const SHORT_RUN: u64 = 8192;
+/// HashLife's first step is at most this long; later ones double, so that progress can be seen.
+const FIRST_STEP: u64 = 1024;
 const TURN: Duration = Duration::from_millis(2);
 /// About what it takes to move one tile from one engine's form to the other's, and step it once.
 const TILE_CONVERSION: Duration = Duration::from_micros(5);
 
+/// Returns the cells, and the generations that they have advanced.
 pub fn run(
     start: State,
     total: u64,
     engine: Engine,
     limit: Bytes,
     progress: &Progress,
-) -> Result<Body, EngineError> {
+) -> Result<(Body, u64), EngineError> {
     let share = if engine == Engine::Auto { Bytes(limit.0 / 2) } else { limit };
-    let tiles = match &start.body {
-        Body::Flat(cells) => cells.tiles().len() as u128,
-        Body::Tree(tree) => tree.measure()?.tiles,
-    };
+    let tiles = start.body.tile_count();
     let conversion = TILE_CONVERSION.saturating_mul(tiles.try_into().unwrap_or(u32::MAX));
     let is_flat = matches!(start.body, Body::Flat(_));
     let mut race = Race {
@@ -44,12 +44,14 @@ pub fn run(
         total,
     };
     while !progress.is_cancelled() {
+        if race.furthest() == total || progress.is_stopped() {
+            return Ok(race.finish()?);
+        }
         let grids_turn = race.grid.is_in && (!race.hashlife.is_in || race.is_grids_turn());
         let room = if race.grid.is_in && race.hashlife.is_in { share } else { limit };
         let outcome = if grids_turn { race.grid_turn(room) } else { race.hashlife_turn(room) };
         match outcome {
-            Ok(Some(body)) => return Ok(body),
-            Ok(None) => progress.set_done(race.furthest()),
+            Ok(()) => progress.set_done(race.furthest()),
             // One engine may fit where the other does not, and may then have all the memory.
             Err(LimitError::Memory { .. }) if race.grid.is_in && race.hashlife.is_in => {
                 if grids_turn {
@@ -92,7 +94,7 @@ struct Race {
     start: State,
     total: u64,
     grid: Lane<GridRun>,
-    hashlife: Lane<HashLife>,
+    hashlife: Lane<HashLifeRun>,
 }
 
 impl Race {
@@ -108,10 +110,24 @@ impl Race {
 
     fn furthest(&self) -> u64 {
         let grid = self.grid.runner.as_ref().map_or(0, |run| self.total - run.remaining);
-        grid.max(self.hashlife.runner.as_ref().map_or(0, HashLife::advanced))
+        grid.max(self.hashlife.runner.as_ref().map_or(0, |run| run.advanced))
     }
 
-    fn grid_turn(&mut self, room: Bytes) -> Result<Option<Body>, LimitError> {
+    fn finish(self) -> Result<(Body, u64), LimitError> {
+        let (furthest, Self { start, grid, hashlife, .. }) = (self.furthest(), self);
+        let hashlife = hashlife.runner.filter(|run| run.advanced == furthest);
+        let grid = grid.runner.filter(|_| hashlife.is_none());
+        // The other copies are freed before one more is made.
+        let start = Some(start.body).filter(|_| furthest == 0);
+        let body = match (start, grid, hashlife) {
+            (None, Some(run), _) => Body::Flat(run.universe.cells()),
+            (None, _, Some(run)) => Body::Tree(run.life.tree()?),
+            (start, ..) => start.unwrap_or_default(),
+        };
+        Ok((body, furthest))
+    }
+
+    fn grid_turn(&mut self, room: Bytes) -> Result<(), LimitError> {
         let run = match &mut self.grid.runner {
             Some(run) => run,
             runner => {
@@ -123,29 +139,27 @@ impl Race {
         };
         run.universe.set_limit(room);
         self.grid.spent += run.take_turn()?;
-        if run.remaining > 0 {
-            return Ok(None);
-        }
-        // Free the other copies before making one more.
-        self.start.body = Body::Flat(Cells::default());
-        self.hashlife.retire();
-        Ok(Some(Body::Flat(run.universe.cells())))
+        Ok(())
     }
 
-    fn hashlife_turn(&mut self, room: Bytes) -> Result<Option<Body>, LimitError> {
+    fn hashlife_turn(&mut self, room: Bytes) -> Result<(), LimitError> {
         let State { body, ruleset, .. } = &self.start;
-        let run = self
-            .hashlife
-            .runner
-            .get_or_insert_with(|| HashLife::new(body.tree().into_owned(), ruleset.rule, room));
-        run.set_limit(room);
+        let begin =
+            || HashLifeRun { life: HashLife::new(&body.tree(), ruleset.rule, room), advanced: 0 };
+        let HashLifeRun { life, advanced } = self.hashlife.runner.get_or_insert_with(begin);
+        life.set_limit(room);
         // Resuming descends from the root again, so turns lengthen to keep that cheap.
         let (began, turn) = (Instant::now(), (self.hashlife.spent / 8).clamp(TURN, 25 * TURN));
-        run.step_towards(self.total, &mut || began.elapsed() >= turn)?;
+        let step = (self.total - *advanced).min(FIRST_STEP.max(*advanced)).ilog2();
+        *advanced += life.advance(step, &mut || began.elapsed() >= turn)?;
         self.hashlife.spent += began.elapsed();
-        let finished = self.hashlife.runner.take_if(|run| run.advanced() == self.total);
-        Ok(finished.map(|run| Body::Tree(Box::new(run.into_tree()))))
+        Ok(())
     }
+}
+
+struct HashLifeRun {
+    life: HashLife,
+    advanced: u64,
 }
 
 /// The grid, with a watch for the board repeating itself, after which whole laps are skipped.

@@ -2,7 +2,8 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::life::{
-    GENERATION_LIMIT, Offset, Size, Soup, Symmetry, Universe, arbitrary, hashlife::HashLife, naive,
+    Area, GENERATION_LIMIT, Offset, Size, Soup, Symmetry, Tree, Universe, arbitrary,
+    hashlife::HashLife, naive,
 };
 
 const LIDKA: &str = ".O/O.O/.O////////........O/......O.O/.....OO.O//....OOO";
@@ -24,6 +25,15 @@ fn on_grid(pattern: &Pattern, generations: u64) -> Pattern {
     let mut universe = Universe::new(pattern);
     universe.advance(generations).unwrap();
     universe.pattern()
+}
+
+/// HashLife after `generations`, paused at every chance on the way.
+fn in_fits_and_starts(pattern: &Pattern, mut generations: u64, limit: Bytes) -> HashLife {
+    let mut life = HashLife::new(&Tree::from_cells(&pattern.cells), pattern.rule, limit);
+    while let Some(step) = generations.checked_ilog2() {
+        generations -= life.advance(step, &mut || true).unwrap();
+    }
+    life
 }
 
 proptest! {
@@ -53,12 +63,11 @@ proptest! {
     ) {
         cells.add(&naive::drawn(naive::ACORN).moved(Offset::new(300, 0)));
         let pattern = cells.into();
-        let held = |state: &State| state.body.tree().store.memory();
         let limit = Bytes(150_000);
-        let roomy = run(&pattern, generations, Engine::Hashlife, Bytes::DEFAULT_LIMIT).unwrap();
-        let tight = run(&pattern, generations, Engine::Hashlife, limit).unwrap();
-        prop_assert!(held(&roomy) > 2 * limit.0 && held(&tight) < limit.0 + 4096);
-        prop_assert_eq!(flat(Ok(tight)), on_grid(&pattern, generations));
+        let held = |limit| in_fits_and_starts(&pattern, generations, limit).memory();
+        prop_assert!(held(Bytes::DEFAULT_LIMIT) > 2 * limit.0 && held(limit) < limit.0 + 4096);
+        let tight = run(&pattern, generations, Engine::Hashlife, limit);
+        prop_assert_eq!(flat(tight), on_grid(&pattern, generations));
     }
 }
 
@@ -69,14 +78,9 @@ fn hashlife_is_exact_on_a_board_wide_enough_for_batches_on_threads_and_across_pa
     let (pattern, generations) = (Pattern::from(cells), 333);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
     for limit in [Bytes::DEFAULT_LIMIT, Bytes(600_000)] {
-        let tree = pool.install(|| {
-            let mut life = HashLife::new(Tree::from_cells(&pattern.cells), pattern.rule, limit);
-            while life.advanced() < generations {
-                life.step_towards(generations, &mut || true).unwrap();
-            }
-            life.into_tree()
-        });
-        assert!(tree.store.memory() <= limit.0);
+        let life = pool.install(|| in_fits_and_starts(&pattern, generations, limit));
+        assert!(life.memory() <= limit.0);
+        let tree = life.tree().unwrap();
         assert_eq!(tree.to_cells(Bytes::DEFAULT_LIMIT), Ok(on_grid(&pattern, generations).cells));
     }
 }
@@ -86,7 +90,7 @@ fn lidka_has_1623_cells_at_generation_two_to_the_thirty() {
     for engine in [Engine::Auto, Engine::Hashlife] {
         let state =
             run(&naive::drawn(LIDKA).into(), 1 << 30, engine, Bytes::DEFAULT_LIMIT).unwrap();
-        assert_eq!(state.body.measure().unwrap().0, 1623);
+        assert_eq!(state.body.population(), 1623);
     }
 }
 

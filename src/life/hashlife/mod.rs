@@ -1,25 +1,22 @@
 //! Gosper's HashLife: the future of each distinct square is computed once and remembered.
 
+mod exchange;
 mod index;
 mod memory;
 mod stepper;
 pub mod store;
 mod tile_future;
-mod tree;
 
 use stepper::{Halt, Stepper};
-use store::{EMPTY, Id, TILE_LEVEL};
-pub use tree::Tree;
+use store::{Id, Store};
 
-use super::{Bytes, LimitError, Rule, kernel::Kernel};
-
-/// The first step is at most 2^10 generations; later ones double, so that progress can be seen.
-const FIRST_STEP: u32 = 10;
+use super::{Bytes, LimitError, Rule, Tree, kernel::Kernel, tree::square::TILE_LEVEL};
 
 pub struct HashLife {
-    tree: Tree,
+    store: Store,
+    root: Id,
+    level: u8,
     kernel: Kernel,
-    advanced: u64,
     /// No step is longer than 2^this, which is lowered when one does not fit in memory.
     longest_step: u32,
     limit: Bytes,
@@ -30,94 +27,83 @@ pub struct HashLife {
 
 impl HashLife {
     /// `rule` must not alternate.
-    pub fn new(tree: Tree, rule: Rule, limit: Bytes) -> Self {
-        let kernel = Kernel::new(rule.for_stored_cells(0));
-        let memory_before = tree.store.memory();
+    pub fn new(tree: &Tree, rule: Rule, limit: Bytes) -> Self {
+        let mut store = Store::default();
+        let (root, level) = store.import(tree);
         Self {
-            tree,
-            kernel,
-            advanced: 0,
+            memory_before: store.memory(),
+            store,
+            root,
+            level,
+            kernel: Kernel::new(rule.for_stored_cells(0)),
             longest_step: u64::BITS,
             limit,
-            memory_before,
             has_collected_for_step: false,
         }
     }
 
-    pub fn advanced(&self) -> u64 {
-        self.advanced
+    /// Takes up other cells, and keeps all that it has worked out.
+    pub fn load(&mut self, tree: &Tree) {
+        (self.root, self.level) = self.store.import(tree);
+    }
+
+    pub fn tree(&self) -> Result<Tree, LimitError> {
+        self.store.export(self.root, self.level)
+    }
+
+    #[cfg(test)]
+    pub fn memory(&self) -> u64 {
+        self.store.memory()
     }
 
     pub fn set_limit(&mut self, limit: Bytes) {
         self.limit = limit;
     }
 
-    pub fn into_tree(self) -> Tree {
-        self.tree
-    }
-
-    /// Works towards `total` generations advanced, for one step or until `should_pause`.
-    /// A paused step resumes cheaply, since what it found is remembered.
-    pub fn step_towards(
+    /// Advances by 2^`longest` generations, or by fewer if memory is short, and returns how many.
+    /// That is none after `should_pause`; the step resumes cheaply, as what it found is remembered.
+    pub fn advance(
         &mut self,
-        total: u64,
+        longest: u32,
         should_pause: &mut dyn FnMut() -> bool,
-    ) -> Result<(), LimitError> {
-        let Some(fitting) = (total - self.advanced).checked_ilog2() else { return Ok(()) };
+    ) -> Result<u64, LimitError> {
         loop {
-            let step =
-                fitting.min(self.advanced.max(1 << FIRST_STEP).ilog2()).min(self.longest_step);
+            let step = longest.min(self.longest_step);
             match self.step(step as u8, should_pause) {
                 Ok(()) => {
-                    self.advanced += 1 << step;
-                    let used = self.tree.store.memory() - self.memory_before;
+                    let used = self.store.memory() - self.memory_before;
                     self.memory_before += used;
                     self.has_collected_for_step = false;
                     if step == self.longest_step && used < self.limit.0 / 16 {
                         self.longest_step += 1;
                     }
-                    return Ok(());
+                    return Ok(1 << step);
                 }
-                Err(Halt::Paused) => return Ok(()),
+                Err(Halt::Paused) => return Ok(0),
                 Err(Halt::Full) => {
-                    self.tree.root = self.tree.store.collect_garbage(self.tree.root);
-                    if self.has_collected_for_step || self.memory_before < self.limit.0 / 2 {
+                    self.root = self.store.collect_garbage(self.root);
+                    let is_too_long =
+                        self.has_collected_for_step || self.memory_before < self.limit.0 / 2;
+                    (self.memory_before, self.has_collected_for_step) = (self.store.memory(), true);
+                    if is_too_long {
                         self.longest_step = step.checked_sub(1).ok_or(self.limit.exceeded())?;
                     }
-                    self.memory_before = self.tree.store.memory();
-                    self.has_collected_for_step = true;
                 }
             }
         }
     }
 
     fn step(&mut self, step: u8, should_pause: &mut dyn FnMut() -> bool) -> Result<(), Halt> {
+        let Self { store, root, level, kernel, limit, .. } = self;
         // Nothing may leave the root's middle half, even at the speed of light.
-        while self.tree.level < (step + 3).max(TILE_LEVEL + 2) || !self.is_within_middle_quarter() {
-            self.tree.pad();
+        let middle_quarter =
+            |store: &Store, root| store.inner(store.inner(store.node(root).quarters)?);
+        while *level < (step + 3).max(TILE_LEVEL + 2) || middle_quarter(store, *root).is_none() {
+            (*root, *level) = (store.padded(*root, *level), *level + 1);
         }
-        let Self { tree, kernel, limit, .. } = self;
-        tree.store.make_room(limit.0);
-        let mut stepper = Stepper::new(&mut tree.store, kernel, step, limit.0, should_pause);
-        tree.root = stepper.futures(vec![tree.root], tree.level)?[0];
-        tree.level -= 1;
-        tree.measures.take();
+        store.make_room(limit.0);
+        let mut stepper = Stepper::new(store, kernel, step, limit.0, should_pause);
+        (*root, *level) = (stepper.futures(vec![*root], *level)?[0], *level - 1);
         Ok(())
-    }
-
-    fn is_within_middle_quarter(&self) -> bool {
-        let store = &self.tree.store;
-        let inner_only = |id: Id, inner: usize| {
-            let quarters = store.node(id).quarters;
-            (0..4)
-                .all(|corner| corner == inner || quarters[corner] == EMPTY)
-                .then_some(quarters[inner])
-        };
-        let quarters = store.node(self.tree.root).quarters;
-        (0..4).all(|corner| {
-            inner_only(quarters[corner], 3 - corner)
-                .and_then(|id| inner_only(id, 3 - corner))
-                .is_some()
-        })
     }
 }

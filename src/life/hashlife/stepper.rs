@@ -6,10 +6,13 @@
 use rayon::prelude::*;
 
 use super::{
-    store::{EMPTY, Id, Leaf, Quarters, Store, TILE_LEVEL, cut_leaf},
+    store::{EMPTY, Id, Quarters, Store},
     tile_future::TileFuture,
 };
-use crate::life::kernel::Kernel;
+use crate::life::{
+    kernel::Kernel,
+    tree::square::{Leaf, TILE_LEVEL, cut_leaf},
+};
 
 const BATCH: usize = 64;
 const SQUARES_BETWEEN_PAUSES: usize = 256;

@@ -8,19 +8,16 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use super::{index::Index, memory};
-use crate::life::Rows;
+use crate::life::{
+    Rows,
+    tree::square::{Leaf, TILE_LEVEL, leaves_of, rows_of},
+};
 
 /// An index into the leaves or the nodes, as the square's level decides.
 pub type Id = u32;
 
 /// The empty square of any level.
 pub const EMPTY: Id = 0;
-pub const LEAF_LEVEL: u8 = 5;
-/// The level of a square the size of a tile, whose quarters are leaves.
-pub const TILE_LEVEL: u8 = 6;
-
-/// 32 x 32 cells, with bits as in a tile.
-pub type Leaf = [u32; 32];
 
 /// North-west, north-east, south-west, south-east.
 pub type Quarters = [Id; 4];
@@ -205,20 +202,32 @@ impl Store {
     /// The cells of four leaves.
     #[inline(always)]
     pub fn rows(&self, leaves: Quarters) -> Rows {
-        let mut rows = Rows::EMPTY;
-        for half in 0..2 {
-            let (west, east) = (self.leaf(leaves[2 * half]), self.leaf(leaves[2 * half + 1]));
-            for y in 0..32 {
-                rows[32 * half + y] = u64::from(west[y]) | u64::from(east[y]) << 32;
-            }
-        }
-        rows
+        let [nw, ne, sw, se] = leaves;
+        rows_of([self.leaf(nw), self.leaf(ne), self.leaf(sw), self.leaf(se)])
     }
 
     pub fn add_tile(&mut self, rows: &Rows) -> Id {
-        let corners = [(0, 0), (32, 0), (0, 32), (32, 32)];
-        let leaves = corners.map(|(left, top)| self.add_leaf(&cut_leaf(rows, left, top)));
+        let leaves = leaves_of(rows).map(|leaf| self.add_leaf(&leaf));
         self.join(TILE_LEVEL, leaves)
+    }
+
+    /// A square of `level` in the middle of an empty one of twice its side.
+    pub fn padded(&mut self, id: Id, level: u8) -> Id {
+        let quarters = self.node(id).quarters;
+        let padded = std::array::from_fn(|corner| {
+            let mut outer = [EMPTY; 4];
+            outer[3 - corner] = quarters[corner];
+            self.join(level, outer)
+        });
+        self.join(level + 1, padded)
+    }
+
+    /// The middles of four quarters that are nodes, if they hold all the cells.
+    pub fn inner(&self, quarters: Quarters) -> Option<Quarters> {
+        let parts = quarters.map(|id| self.node(id).quarters);
+        let is_bare =
+            |corner: usize| (0..4).all(|part| part == 3 - corner || parts[corner][part] == EMPTY);
+        (0..4).all(is_bare).then(|| std::array::from_fn(|corner| parts[corner][3 - corner]))
     }
 
     /// Frees all that `root`, a node, does not contain, and returns its new id.
@@ -267,13 +276,4 @@ impl Store {
         }
         new_nodes[root as usize]
     }
-}
-
-#[inline(always)]
-pub fn cut_leaf(rows: &Rows, left: u32, top: usize) -> Leaf {
-    let mut leaf = [0; 32];
-    for y in 0..32 {
-        leaf[y] = (rows[top + y] >> left) as u32;
-    }
-    leaf
 }

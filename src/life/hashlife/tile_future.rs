@@ -3,10 +3,11 @@
 
 use fearless_simd::prelude::*;
 
-use super::store::{Leaf, Quarters, Store, cut_leaf};
+use super::store::{Quarters, Store};
 use crate::life::{
     Rows,
     kernel::{self, BANDS, Band, Flanked, Job, Logic, Strip},
+    tree::square::{Leaf, cut_leaf},
 };
 
 /// The middle leaf of four, some generations later.

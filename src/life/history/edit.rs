@@ -6,7 +6,7 @@ use std::sync::{
 };
 
 use super::graph::Graph;
-use crate::life::{About, Cells, Pattern};
+use crate::life::{About, Cells, engine::State};
 
 /// Grows with each edit, and never repeats in a process.
 pub type EditId = u64;
@@ -26,7 +26,7 @@ pub enum UndoStep {
 
 pub enum Change {
     /// Another board: a start, a new rule, new edges, or a jump ahead.
-    Whole(Pattern),
+    Whole(State),
     Patch {
         erase: Cells,
         draw: Cells,
@@ -35,27 +35,24 @@ pub enum Change {
 
 impl Change {
     /// The whole board after the change, if the change holds it.
-    pub fn pattern(&self) -> Option<&Pattern> {
+    pub fn whole(&self) -> Option<&State> {
         match self {
-            Self::Whole(pattern) => Some(pattern),
+            Self::Whole(state) => Some(state),
             Self::Patch { .. } => None,
         }
     }
 
     pub fn memory(&self) -> u64 {
         match self {
-            Self::Whole(pattern) => pattern.cells.memory(),
+            Self::Whole(state) => state.body.memory(),
             Self::Patch { erase, draw } => erase.memory() + draw.memory(),
         }
     }
 
-    fn apply_to(&self, board: &mut Pattern) {
+    fn apply_to(&self, board: &mut State) {
         match self {
-            Self::Whole(pattern) => board.clone_from(pattern),
-            Self::Patch { erase, draw } => {
-                board.cells = board.cells.without(erase);
-                board.cells.add(draw);
-            }
+            Self::Whole(state) => board.clone_from(state),
+            Self::Patch { erase, draw } => board.body.patch(erase, draw),
         }
     }
 }
@@ -130,8 +127,8 @@ pub fn ancestry(edits: &[Edit], last: usize) -> Vec<usize> {
 }
 
 /// The board after those edits of `timeline` that were made in its first generation.
-pub fn first_board<'a>(timeline: impl Iterator<Item = &'a Edit>) -> Pattern {
-    let (mut board, mut first) = (Pattern::default(), None);
+pub fn first_board<'a>(timeline: impl Iterator<Item = &'a Edit>) -> State {
+    let (mut board, mut first) = (State::default(), None);
     for edit in timeline.take_while(|edit| edit.generation == *first.get_or_insert(edit.generation))
     {
         edit.change.apply_to(&mut board);
@@ -150,9 +147,8 @@ pub fn forget_oldest(edits: &mut Vec<Edit>, room: u64, mut forgotten: impl FnMut
             continue;
         }
         let timeline = ancestry(edits, newest);
-        let is_whole = |&index: &usize| {
-            (2..newest).contains(&index) && edits[index].change.pattern().is_some()
-        };
+        let is_whole =
+            |&index: &usize| (2..newest).contains(&index) && edits[index].change.whole().is_some();
         let Some(kept) = timeline.iter().copied().find(is_whole) else { return };
 
         // What was drawn before the run began belongs to its start.

@@ -2,13 +2,50 @@
 
 use std::{collections::BTreeMap, ops::RangeInclusive};
 
-use super::{edit::EditId, packed::Packed};
+use super::{Snapshot, edit::EditId, packed::Packed};
+use crate::life::Bytes;
 
 /// More would not make seeking noticeably quicker.
 const MOST_KEYFRAMES: usize = 1024;
 
+pub enum Kept {
+    Packed(Packed),
+    /// A tree is compact as it is.
+    Shared(Snapshot),
+}
+
+impl Kept {
+    pub fn of(board: &Snapshot) -> Self {
+        match board {
+            Snapshot::Grid(universe) => Self::Packed(Packed::of(universe)),
+            Snapshot::Tree { .. } => Self::Shared(board.clone()),
+        }
+    }
+
+    pub fn generation(&self) -> u64 {
+        match self {
+            Self::Packed(packed) => packed.generation,
+            Self::Shared(board) => board.generation(),
+        }
+    }
+
+    pub fn restore(&self, limit: Bytes) -> Snapshot {
+        match self {
+            Self::Packed(packed) => packed.unpack(limit).into(),
+            Self::Shared(board) => board.clone(),
+        }
+    }
+
+    fn memory(&self) -> u64 {
+        match self {
+            Self::Packed(packed) => packed.memory(),
+            Self::Shared(board) => board.memory(),
+        }
+    }
+}
+
 struct Keyframe {
-    board: Packed,
+    board: Kept,
     /// Counts keyframes as they are made. They are made at even intervals of work, so a
     /// difference of serials measures the cost of replaying from one to another.
     serial: u64,
@@ -26,13 +63,13 @@ impl Keyframes {
         self.memory
     }
 
-    pub fn latest(&self, edit: EditId, generations: RangeInclusive<u64>) -> Option<&Packed> {
+    pub fn latest(&self, edit: EditId, generations: RangeInclusive<u64>) -> Option<&Kept> {
         let keys = (edit, *generations.start())..=(edit, *generations.end());
         self.by_edit_and_generation.range(keys).next_back().map(|(_, keyframe)| &keyframe.board)
     }
 
-    pub fn insert(&mut self, edit: EditId, board: Packed) {
-        let key = (edit, board.generation);
+    pub fn insert(&mut self, edit: EditId, board: Kept) {
+        let key = (edit, board.generation());
         let keyframe = Keyframe { board, serial: self.made };
         self.remove(key);
         self.made += 1;
@@ -41,7 +78,7 @@ impl Keyframes {
     }
 
     pub fn forget(&mut self, edit: EditId) {
-        while let Some(generation) = self.latest(edit, 0..=u64::MAX).map(|p| p.generation) {
+        while let Some(generation) = self.latest(edit, 0..=u64::MAX).map(Kept::generation) {
             self.remove((edit, generation));
         }
     }

@@ -14,16 +14,15 @@ mod snapshot;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 pub use edit::{Change, Edit, EditId, UndoStep};
-pub use graph::Sample;
-use keyframes::Keyframes;
-use packed::Packed;
+pub use graph::{Sample, TimeAxis};
+use keyframes::{Kept, Keyframes};
 pub use recording::Recording;
 pub use snapshot::Snapshot;
 
-use super::{About, Bytes, Cells, LimitError, Pattern, Universe};
+use super::{About, Bytes, Cells, LimitError, Pattern, Universe, engine::State};
 
 /// A universe that records its run, so that any earlier generation can be reached again.
 pub struct History {
@@ -79,7 +78,10 @@ impl History {
 
     /// The board as it is shown.
     pub fn universe(&self) -> &Universe {
-        &self.present.0
+        match &self.present {
+            Snapshot::Grid(universe) => universe,
+            Snapshot::Tree { .. } => unreachable!("no public method makes a tree"),
+        }
     }
 
     /// Plays on for `generations`, recording.
@@ -96,7 +98,7 @@ impl History {
     pub fn seek(&mut self, generation: u64) -> Result<(), LimitError> {
         self.begin_seek(generation);
         while self.is_seeking() {
-            self.count_neighbours(|| false)?;
+            self.count_neighbours(|| false).inspect_err(|_| self.target = None)?;
             self.apply_update();
         }
         Ok(())
@@ -107,29 +109,44 @@ impl History {
         self.edit_memory() + self.keyframes.memory()
     }
 
-    /// See [`Universe::count_neighbours`].
+    /// See [`Universe::count_neighbours`]. A tree goes on by [`Self::land`] instead.
     pub(crate) fn count_neighbours(
         &mut self,
         should_pause: impl FnMut() -> bool,
     ) -> Result<bool, LimitError> {
-        self.present.make_mut().count_neighbours(should_pause).inspect_err(|_| self.target = None)
+        let Some(universe) = self.present.grid_mut() else { return Ok(false) };
+        universe.count_neighbours(should_pause)
     }
 
     /// Shows the counted generation, with any edits that were made in it, and records it.
     pub(crate) fn apply_update(&mut self) {
-        self.present.make_mut().apply_update();
-        let generation = self.present.generation();
-        let edit = &mut self.edits[self.timeline[self.position]];
-        edit.reached = edit.reached.max(generation);
+        let Some(universe) = self.present.grid_mut() else { return };
+        universe.apply_update();
         self.catch_up();
-        if self.universe().work() >= self.keyframe_due {
+        if matches!(&self.present, Snapshot::Grid(grid) if grid.work() >= self.keyframe_due) {
+            self.record_keyframe();
+        }
+    }
+
+    /// The most generations that may pass before the next edit or the end of a seek.
+    pub(crate) fn clear_run(&self) -> u64 {
+        let stops = self.next_edit_after(self.position).into_iter().chain(self.target);
+        stops.min().unwrap_or(u64::MAX) - self.present.generation()
+    }
+
+    /// Shows what has become of the present within its [`Self::clear_run`], and records it.
+    pub(crate) fn land(&mut self, board: Snapshot, is_keyframe: bool) {
+        debug_assert!(board.generation() - self.present.generation() <= self.clear_run());
+        self.present = board;
+        self.catch_up();
+        if is_keyframe || !self.present.is_tree() {
             self.record_keyframe();
         }
     }
 
     /// Adds the present to the graph, and returns its population.
-    pub(crate) fn sample_population(&mut self) -> u64 {
-        let population = self.universe().population();
+    pub(crate) fn sample_population(&mut self) -> u128 {
+        let population = self.present.count_cells();
         let sample = Sample { generation: self.present.generation(), population };
         let graph = &mut self.edits[self.timeline[self.position]].graph;
         let before = graph.memory();
@@ -145,6 +162,10 @@ impl History {
         self.head_for(generation, true);
     }
 
+    pub(crate) fn give_up_seeking(&mut self) {
+        self.target = None;
+    }
+
     pub(crate) fn is_seeking(&self) -> bool {
         self.target.is_some()
     }
@@ -156,25 +177,26 @@ impl History {
 
     /// Kills `erase`, then brings `draw` to life.
     pub(crate) fn patch(&mut self, erase: Cells, draw: Cells, step: UndoStep) {
-        self.present.make_mut().edit(&erase, &draw);
+        self.present.patch(&erase, &draw);
         let mut change = Change::Patch { erase, draw };
         // A full copy now and then gives old edits a point at which they can be forgotten.
         let patches =
             self.timeline[..=self.position].iter().rev().map(|&index| &*self.edits[index].change);
         let patch_memory: u64 =
-            patches.take_while(|c| c.pattern().is_none()).map(Change::memory).sum();
-        if patch_memory + change.memory() > self.universe().memory().max(self.budget.0 / 16) {
-            change = Change::Whole(self.universe().pattern());
+            patches.take_while(|c| c.whole().is_none()).map(Change::memory).sum();
+        let patch_memory = patch_memory + change.memory();
+        if patch_memory > self.budget.0 / 16 && patch_memory > self.present.memory() {
+            change = Change::Whole(self.present.state());
         }
         self.push(change, self.present.generation(), step);
     }
 
-    /// Goes on from `pattern`, which must not be earlier than the present. `board` must hold it.
-    pub(crate) fn replace(&mut self, pattern: Pattern, board: Snapshot) {
+    /// Goes on from `state`, which must not be earlier than the present. `board` must hold it.
+    pub(crate) fn replace(&mut self, state: State, board: Snapshot) {
         let made_at = self.present.generation();
-        debug_assert!(pattern.generation >= made_at);
+        debug_assert!(state.generation >= made_at);
         self.show(board);
-        self.push(Change::Whole(pattern), made_at, UndoStep::New);
+        self.push(Change::Whole(state), made_at, UndoStep::New);
     }
 
     /// Takes up another timeline. Undo returns to the old one.
@@ -266,6 +288,12 @@ impl History {
         self.timeline[1..].iter().map(|&index| self.edits[index].generation)
     }
 
+    /// The generations that jumps have passed over.
+    pub(crate) fn jumps(&self) -> impl Iterator<Item = Range<u64>> {
+        let ends = (1..self.timeline.len()).map(|position| self.edit_at(position));
+        ends.filter(|edit| edit.is_jump()).map(|edit| edit.made_at..edit.generation)
+    }
+
     /// The population along the timeline, in order.
     pub(crate) fn graph(&self) -> impl Iterator<Item = Sample> {
         (0..self.timeline.len()).flat_map(|position| {
@@ -315,18 +343,21 @@ impl History {
 
     fn show(&mut self, board: Snapshot) {
         self.present = board;
-        self.schedule_keyframe(self.universe().population());
+        self.schedule_keyframe(self.present.count_cells());
         self.leaps += 1;
     }
 
     /// Replays the edits of the present generation, and ends a seek that has arrived.
+    #[inline]
     fn catch_up(&mut self) {
         let generation = self.present.generation();
+        let edit = &mut self.edits[self.timeline[self.position]];
+        edit.reached = edit.reached.max(generation);
         while self.next_edit_after(self.position) == Some(generation) {
             self.position += 1;
             match &*self.edits[self.timeline[self.position]].change {
-                Change::Patch { erase, draw } => self.present.make_mut().edit(erase, draw),
-                Change::Whole(pattern) => self.show(Snapshot::of(pattern, self.limit)),
+                Change::Patch { erase, draw } => self.present.patch(erase, draw),
+                Change::Whole(state) => self.show(Snapshot::of(state, self.limit)),
             }
         }
         self.target = self.target.filter(|&target| target > generation);
@@ -336,22 +367,23 @@ impl History {
     fn head_for(&mut self, generation: u64, on_timeline: bool) {
         let generation = generation.max(self.first_generation());
         let last = self.timeline.partition_point(|&i| self.edits[i].generation <= generation) - 1;
-        let target = generation.min(self.edit_at(last).reached);
+        // What a jump passed over can be worked out, unless edits before it were forgotten.
+        let (reached, next) = (self.edit_at(last).reached, self.timeline.get(last + 1));
+        let is_whole = next.is_some_and(|&next| self.edits[next].made_at <= reached);
+        let target = if is_whole { generation } else { generation.min(reached) };
 
         let present = (self.position, self.present.generation());
         for position in (0..=last).rev() {
             let edit = self.edit_at(position);
             let latest = self.next_edit_after(position).map_or(target, |next| next.min(target));
             let keyframe = self.keyframes.latest(edit.id, 0..=latest);
-            let from = (position, keyframe.map_or(edit.generation, |board| board.generation));
+            let from = (position, keyframe.map_or(edit.generation, Kept::generation));
             if on_timeline && (from..=(last, target)).contains(&present) {
                 break;
             }
-            let from_edit = || Some(Universe::with_limit(edit.change.pattern()?, self.limit));
-            if let Some(universe) =
-                keyframe.map(|board| board.unpack(self.limit)).or_else(from_edit)
-            {
-                self.show(universe.into());
+            let from_edit = || Some(Snapshot::of(edit.change.whole()?, self.limit));
+            if let Some(board) = keyframe.map(|kept| kept.restore(self.limit)).or_else(from_edit) {
+                self.show(board);
                 self.position = position;
                 break;
             }
@@ -389,22 +421,23 @@ impl History {
         let population = self.sample_population();
         self.schedule_keyframe(population);
         let room = self.keyframe_room();
-        let fits = self.universe().memory() / 2 <= room / 4;
+        let fits = self.present.memory() / 2 <= room / 4;
         if fits && self.keyframes.latest(id, since.min(generation)..=generation).is_none() {
-            self.keyframes.insert(id, Packed::of(self.universe()));
+            self.keyframes.insert(id, Kept::of(&self.present));
             self.keyframes.thin_to(room);
         }
     }
 
     /// Waits until stepping has cost about twelve times what the copy will. A copy's cost grows
     /// with the tiles, and with the cells until they fill their tiles' rows.
-    fn schedule_keyframe(&mut self, population: u64) {
-        let tiles = self.universe().tile_count() as u64 + 2;
-        let cells = population.min(128 * tiles);
+    fn schedule_keyframe(&mut self, population: u128) {
+        self.last_keyframe = self.present.generation();
+        let Snapshot::Grid(universe) = &self.present else { return };
+        let tiles = universe.tile_count() as u64 + 2;
+        let cells = (population as u64).min(128 * tiles);
         // A large board is stepped on several threads, but copied on one, into fresh memory.
         let patience = (1 + tiles / 256).min(6);
-        self.keyframe_due = self.universe().work() + patience * (30 * tiles + 5 * cells / 2);
-        self.last_keyframe = self.present.generation();
+        self.keyframe_due = universe.work() + patience * (30 * tiles + 5 * cells / 2);
     }
 
     fn keyframe_room(&self) -> u64 {

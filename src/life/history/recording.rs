@@ -6,7 +6,7 @@ use super::{
     Snapshot,
     edit::{self, Change, Edit, EditId},
 };
-use crate::life::{About, Bytes, Pattern};
+use crate::life::{About, Bytes, engine::State};
 
 /// A timeline, and one moment on it. Cloning shares the cells.
 #[derive(Clone)]
@@ -21,9 +21,10 @@ pub struct Recording {
 
 impl Recording {
     /// A run that has yet to take its first step.
-    pub fn new(pattern: Pattern, about: About, limit: Bytes) -> Self {
-        let (present, generation) = (Snapshot::of(&pattern, limit), pattern.generation);
-        let edits = vec![Edit::new(generation, generation, Change::Whole(pattern))];
+    pub fn new(start: impl Into<State>, about: About, limit: Bytes) -> Self {
+        let start = start.into();
+        let (present, generation) = (Snapshot::of(&start, limit), start.generation);
+        let edits = vec![Edit::new(generation, generation, Change::Whole(start))];
         Self { about: Arc::new(about), present, edits, position: 0 }
     }
 
@@ -35,13 +36,13 @@ impl Recording {
         present: Snapshot,
     ) -> Option<Self> {
         let follows = |pair: &[Edit]| {
-            let stands_alone = pair[1].change.pattern().is_some();
+            let stands_alone = pair[1].change.whole().is_some();
             pair[0].generation <= pair[1].generation
                 && (stands_alone || pair[1].generation <= pair[0].reached)
         };
         let is_sound = |edit: &Edit| edit.generation <= edit.reached;
         let (in_force, generation) = (edits.get(position)?, present.generation());
-        let holds = edits[0].change.pattern().is_some()
+        let holds = edits[0].change.whole().is_some()
             && edits.iter().all(is_sound)
             && edits.windows(2).all(follows)
             && (in_force.generation..=in_force.reached).contains(&generation)
@@ -62,7 +63,7 @@ impl Recording {
     }
 
     /// The board that the run began with, as edited before its first step.
-    pub fn start(&self) -> Pattern {
+    pub fn start(&self) -> State {
         edit::first_board(self.edits.iter())
     }
 }

@@ -1,68 +1,182 @@
-//! One generation of a board, as all but its engine see it.
+//! One generation of a board, whichever engine holds it.
 
 use std::sync::Arc;
 
-use crate::life::{Area, Bytes, Cells, LimitError, Pattern, Pos, Ruleset, Universe};
+use crate::life::{
+    Area, Body, Bytes, Cells, LimitError, NEIGHBOURS, Pattern, Pos, Ruleset, Tree, Universe,
+    engine::{State, obstacle_to_hashlife},
+};
 
-/// Taking one costs nothing: the board is copied only if it changes while the snapshot is held.
+/// Taking one costs nothing: a grid is copied only if it changes while the snapshot is held.
 #[derive(Clone)]
-pub struct Snapshot(pub(super) Arc<Universe>);
+pub enum Snapshot {
+    Grid(Arc<Universe>),
+    Tree { tree: Tree, ruleset: Ruleset, generation: u64 },
+}
 
 impl Snapshot {
-    pub fn of(pattern: &Pattern, limit: Bytes) -> Self {
-        Universe::with_limit(pattern, limit).into()
+    /// A tree stays one if it is large and HashLife can run it, or if it is too large to expand.
+    pub fn of(state: &State, limit: Bytes) -> Self {
+        let &State { ref body, ruleset, generation } = state;
+        let may_stay = matches!(body, Body::Tree(_)) && obstacle_to_hashlife(ruleset).is_none();
+        let on_grid =
+            (!may_stay || body.tile_count() <= Body::SMALL).then(|| Self::on_grid(state, limit));
+        on_grid.and_then(Result::ok).unwrap_or_else(|| {
+            // Counted now, by whatever job made it, so that history need not within a frame.
+            body.memory();
+            Self::Tree { tree: body.tree(), ruleset, generation }
+        })
     }
 
+    pub fn on_grid(state: &State, limit: Bytes) -> Result<Self, LimitError> {
+        let cells = state.body.cells(limit)?;
+        Ok(Universe::from_cells(&cells, state.ruleset, state.generation, limit).into())
+    }
+
+    pub fn is_tree(&self) -> bool {
+        matches!(self, Self::Tree { .. })
+    }
+
+    #[inline]
     pub fn generation(&self) -> u64 {
-        self.0.generation()
+        match self {
+            Self::Grid(universe) => universe.generation(),
+            Self::Tree { generation, .. } => *generation,
+        }
     }
 
     pub fn ruleset(&self) -> Ruleset {
-        self.0.ruleset()
+        match self {
+            Self::Grid(universe) => universe.ruleset(),
+            Self::Tree { ruleset, .. } => *ruleset,
+        }
     }
 
     pub fn bounds(&self) -> Option<Area> {
-        self.0.bounds()
+        match self {
+            Self::Grid(universe) => universe.bounds(),
+            Self::Tree { tree, .. } => tree.bounds(),
+        }
+    }
+
+    pub fn count_cells(&self) -> u128 {
+        match self {
+            Self::Grid(universe) => universe.population().into(),
+            Self::Tree { tree, .. } => tree.population(),
+        }
+    }
+
+    /// The squares of 64 x 64 cells in use, which is what handling every cell costs. Saturates.
+    #[inline]
+    pub fn tile_count(&self) -> u64 {
+        match self {
+            Self::Grid(universe) => universe.tile_count() as u64,
+            Self::Tree { tree, .. } => tree.tile_count(),
+        }
+    }
+
+    pub fn memory(&self) -> u64 {
+        match self {
+            Self::Grid(universe) => universe.memory(),
+            Self::Tree { tree, .. } => tree.memory(),
+        }
     }
 
     pub fn is_alive(&self, cell: Pos) -> bool {
-        self.0.is_alive(cell)
+        match self {
+            Self::Grid(universe) => universe.is_alive(cell),
+            Self::Tree { tree, .. } => tree.contains(cell),
+        }
     }
 
+    /// The live neighbours of `cell`, one bit each in the order of [`NEIGHBOURS`].
+    pub fn neighbourhood(&self, cell: Pos) -> u8 {
+        // A cell that was loaded outside the edges counts too.
+        let is_alive = |at: Pos| {
+            let across = self.ruleset().edges.resolve(at).filter(|&across| across != at);
+            self.is_alive(at) || across.is_some_and(|at| self.is_alive(at))
+        };
+        (0..8).fold(0, |around, bit| around | u8::from(is_alive(cell + NEIGHBOURS[bit])) << bit)
+    }
+
+    /// Cell by cell, so `area` must be known to hold few. [`Self::part`] is for any area.
     pub fn cells_within(&self, area: Area) -> Cells {
-        self.0.cells_within(area)
+        match self {
+            Self::Grid(universe) => universe.cells_within(area),
+            Self::Tree { tree, .. } => tree.cells_within(area),
+        }
+    }
+
+    pub fn part(&self, area: Area) -> Body {
+        match self {
+            Self::Grid(universe) => universe.cells_within(area).into(),
+            Self::Tree { tree, .. } => tree.within(area).into(),
+        }
     }
 
     /// Those of `cells` that are alive.
     pub fn alive_among(&self, cells: &Cells) -> Cells {
-        self.0.alive_among(cells)
+        match self {
+            Self::Grid(universe) => universe.alive_among(cells),
+            Self::Tree { tree, .. } => tree.alive_among(cells),
+        }
     }
 
+    /// The same for cells in either form.
+    pub fn alive_in(&self, body: &Body, limit: Bytes) -> Result<Body, LimitError> {
+        match body {
+            Body::Flat(cells) => Ok(self.alive_among(cells).into()),
+            Body::Tree(tree) => {
+                tree.combined(&self.state().body.tree(), |a, b| a & b, limit).map(Body::from)
+            }
+        }
+    }
+
+    /// Cell by cell, so the board must be known to be small. [`Self::state`] is for any board.
     pub fn pattern(&self) -> Pattern {
-        self.0.pattern()
+        match self {
+            Self::Grid(universe) => universe.pattern(),
+            _ => Pattern::new(self.cells_within(Area::WORLD), self.ruleset(), self.generation()),
+        }
     }
 
-    /// The squares of 64 x 64 cells in use, which is what copying the board costs.
-    pub fn tile_count(&self) -> usize {
-        self.0.tile_count()
+    pub fn state(&self) -> State {
+        match *self {
+            Self::Grid(ref universe) => universe.pattern().into(),
+            Self::Tree { ref tree, ruleset, generation } => {
+                State { body: Body::Tree(tree.clone()), ruleset, generation }
+            }
+        }
     }
 
-    /// Checks that the board could run with `draw` added, beside the copy that undo keeps.
+    /// Checks that a grid could run with `draw` added, beside the copy that undo keeps.
     pub fn check_room_for(&self, draw: &Cells, limit: Bytes) -> Result<(), LimitError> {
-        let added = draw.tiles().filter(|(at, _)| !self.0.has_tile(*at)).count();
+        let Self::Grid(universe) = self else { return Ok(()) };
+        let added = draw.tiles().filter(|(at, _)| !universe.has_tile(*at)).count();
         let left = Bytes(limit.0.saturating_sub(draw.memory()));
-        let room = Universe::check_room((self.tile_count() + added) as u128, left);
+        let room = Universe::check_room((universe.tile_count() + added) as u128, left);
         if added == 0 || room.is_ok() { Ok(()) } else { Err(limit.exceeded()) }
     }
 
+    /// Kills `erase`, then brings `draw` to life.
+    pub(super) fn patch(&mut self, erase: &Cells, draw: &Cells) {
+        match self {
+            Self::Grid(universe) => Arc::make_mut(universe).edit(erase, draw),
+            Self::Tree { tree, .. } => tree.patch(erase, draw),
+        }
+    }
+
     #[inline]
-    pub(super) fn make_mut(&mut self) -> &mut Universe {
-        Arc::make_mut(&mut self.0)
+    pub(super) fn grid_mut(&mut self) -> Option<&mut Universe> {
+        match self {
+            Self::Grid(universe) => Some(Arc::make_mut(universe)),
+            Self::Tree { .. } => None,
+        }
     }
 }
 
 impl From<Universe> for Snapshot {
     fn from(universe: Universe) -> Self {
-        Self(Arc::new(universe))
+        Self::Grid(Arc::new(universe))
     }
 }

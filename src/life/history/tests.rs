@@ -116,7 +116,7 @@ proptest! {
                 }
                 Operation::SetRule(rule) => {
                     let board = Pattern { rule, ..history.universe().pattern() };
-                    history.replace(board.clone(), Universe::new(&board).into());
+                    history.replace(board.clone().into(), Universe::new(&board).into());
                     edit = Some(timeline.edited(|board| board.rule = rule));
                 }
                 Operation::Start(board) => {
@@ -151,7 +151,7 @@ proptest! {
             prop_assert_eq!(history.last_generation(), timeline.boards.len() as u64 - 1);
             for sample in history.graph() {
                 let board = &timeline.boards[sample.generation as usize];
-                prop_assert_eq!(sample.population, board.cells.population());
+                prop_assert_eq!(sample.population, board.cells.population().into());
             }
         }
     }
@@ -215,15 +215,16 @@ fn thinned_keyframes_still_give_exact_seeks() {
 }
 
 #[test]
-fn a_jump_leaves_a_gap_that_seeks_do_not_replay() {
-    let mut history = History::new(naive::drawn("OOO").into());
+fn a_seek_works_out_what_a_jump_passed_over() {
+    let glider = naive::drawn(naive::GLIDER);
+    let mut history = History::new(glider.clone().into());
     history.advance(10).unwrap();
-    let far = Pattern { generation: 1 << 40, ..history.universe().pattern() };
-    history.replace(far.clone(), Universe::new(&far).into());
-    history.seek(1 << 39).unwrap();
-    assert_eq!(history.universe().generation(), 10);
+    let far = Pattern { generation: 600, ..glider.moved(Offset::new(150, 150)).into() };
+    history.replace(far.clone().into(), Universe::new(&far).into());
+    history.seek(596).unwrap();
+    assert_eq!(history.universe().cells(), glider.moved(Offset::new(149, 149)));
     history.seek(u64::MAX).unwrap();
-    assert_eq!(history.universe().generation(), 1 << 40);
+    assert_eq!(history.universe().pattern(), far);
 }
 
 #[test]

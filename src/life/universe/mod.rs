@@ -240,15 +240,6 @@ impl Universe {
             || self.strays.contains(cell)
     }
 
-    /// The live neighbours of `cell`, one bit each in the order of [`NEIGHBOURS`].
-    pub(crate) fn neighbourhood(&self, cell: Pos) -> u8 {
-        let is_alive = |at: Pos| {
-            self.strays.contains(at)
-                || self.ruleset.edges.resolve(at).is_some_and(|at| self.is_alive(at))
-        };
-        (0..8).fold(0, |around, bit| around | u8::from(is_alive(cell + NEIGHBOURS[bit])) << bit)
-    }
-
     /// The tiles that overlap `area`, in no order. A place may come twice, with different cells.
     pub(crate) fn tiles_in(&self, area: Area) -> impl Iterator<Item = (TilePos, &Rows)> {
         let strays =

@@ -17,6 +17,7 @@ use crate::{
         simulation::BoardId,
         ui::{controls, screen::Screen, widgets},
     },
+    formats::{Document, Format},
     life::{Rule, Size},
     text::{counted, grouped},
 };
@@ -167,7 +168,9 @@ fn present_state(ui: &mut Ui, screen: &mut Screen) {
         let (rows, columns) = (counted(size.height, "row"), counted(size.width, "column"));
         return widgets::note(ui, format!("{rows} of {columns} are too many to show here."));
     }
-    let rows = matrix::text_of(grid.pattern()).unwrap_or_default().replace("],[", "],\n [");
+    let rows = Format::Json
+        .text_of(&Document { state: grid.state(), about: Default::default() }, grid.limit());
+    let rows = rows.unwrap_or_default().replace("],[", "],\n [");
     let area = ScrollArea::both().id_salt("present matrix").max_height(380.0);
     // Small enough for the 25 columns that LeetCode allows.
     let font_size = (230.0 / size.width as f32).clamp(9.0, 12.0);

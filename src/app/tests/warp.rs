@@ -1,0 +1,296 @@
+//! Play under HashLife, and boards that are trees.
+
+use proptest::{collection::vec, prelude::*, sample::Index};
+
+use super::*;
+use crate::{
+    app::{
+        edit::{Editor, Motion, Stamp, jump},
+        files::{Purpose, Question, clipboard, question, save::Draft},
+        insight::Settling,
+        view::{
+            View,
+            cells::{Alive, Cell},
+            fit,
+        },
+    },
+    library,
+    life::{Area, Orientation, arbitrary},
+};
+
+/// The grid makes a generation a tick, so it falls behind at any speed worth the name.
+fn with_a_slow_grid(arguments: &[&str], folder: Option<&Path>) -> Game {
+    let mut game = Game::launch(&[&["--paused"], arguments].concat(), folder);
+    game.allow_per_frame(Duration::ZERO);
+    game
+}
+
+fn play(game: &mut Game, speed: f64, seconds: f64) {
+    game.set_speed(speed);
+    game.change(Playback::play);
+    game.wait(seconds);
+}
+
+fn arrive(game: &mut Game) {
+    while game.grid().is_seeking() {
+        game.finish_work();
+    }
+}
+
+fn gun() -> Cells {
+    library::find("gosper-glider-gun").unwrap().pattern.cells.clone()
+}
+
+/// The gun, paused after sending out a billion gliders.
+fn gun_and_stream(folder: Option<&Path>) -> Game {
+    let mut game = with_a_slow_grid(&["gosper-glider-gun"], folder);
+    game.run_with(jump::go_to, 30_000_000_000);
+    game
+}
+
+#[derive(Clone, Debug)]
+enum Operation {
+    Play { speed: f64, frames: u32 },
+    Step,
+    Stamp(Pos),
+    Seek(Index),
+    Jump(u64),
+    Undo,
+    Restart,
+}
+
+fn operation() -> impl Strategy<Value = Operation> {
+    prop_oneof![
+        4 => (8..20u32).prop_map(|frames| Operation::Play { speed: 1500.0, frames }),
+        1 => Just(Operation::Play { speed: 10.0, frames: 90 }),
+        1 => Just(Operation::Step),
+        3 => arbitrary::position(60).prop_map(Operation::Stamp),
+        3 => any::<Index>().prop_map(Operation::Seek),
+        1 => (1..300u64).prop_map(Operation::Jump),
+        2 => Just(Operation::Undo),
+        1 => Just(Operation::Restart),
+    ]
+}
+
+/// Every generation of a timeline, by the naive rule, and the stamps that are yet to be replayed.
+#[derive(Clone)]
+struct Replay {
+    boards: Vec<Pattern>,
+    edits: usize,
+}
+
+impl Replay {
+    fn at(&mut self, generation: u64) -> &mut Pattern {
+        while self.boards.len() as u64 <= generation {
+            self.boards.push(naive::step(&self.boards[self.boards.len() - 1]));
+        }
+        &mut self.boards[generation as usize]
+    }
+}
+
+proptest! {
+    #![proptest_config(arbitrary::config(10))]
+    #[test]
+    fn any_mix_of_both_engines_edits_seeks_undo_and_restarts_equals_a_naive_replay(
+        // The smaller limit makes HashLife collect its garbage again and again.
+        memory in prop::sample::select(&["2G", "400K"]),
+        operations in vec(operation(), 8..24),
+    ) {
+        let (folder, limit) = (tempfile::tempdir().unwrap(), ["--max-memory", memory]);
+        let mut game = with_a_slow_grid(&[&limit[..], &["r-pentomino"]].concat(), Some(folder.path()));
+        let mut replays = vec![Replay { boards: vec![game.grid().pattern()], edits: 0 }];
+        play(&mut game, 1500.0, 0.3);
+        prop_assert!(game.grid().is_tree());
+        for operation in operations {
+            let mut edited = replays[replays.len() - 1].clone();
+            match operation {
+                Operation::Play { speed, frames } => play(&mut game, speed, f64::from(frames) / 50.0),
+                Operation::Step => game.step(1),
+                Operation::Stamp(at) => {
+                    game.change(Playback::pause);
+                    let (stamp, now) = (Stamp::new(naive::drawn(naive::GLIDER)), game.generation());
+                    game.change(|editor: &mut Editor| editor.take_stamp(stamp));
+                    game.run_with(editor::press, (at, false));
+                    let glider = naive::drawn(naive::GLIDER).moved(at - Pos::new(1, 1));
+                    edited.at(now).cells.add(&glider);
+                    edited.boards.truncate(now as usize + 1);
+                    replays.push(Replay { edits: game.grid().depth(), ..edited });
+                }
+                Operation::Seek(place) => {
+                    let wanted = place.index(game.grid().span().1 as usize + 1) as u64;
+                    game.run_with(playback::seek, wanted);
+                    arrive(&mut game);
+                    prop_assert_eq!(game.generation(), wanted);
+                }
+                Operation::Jump(beyond) => {
+                    let wanted = game.grid().span().1 + beyond;
+                    game.run_with(jump::go_to, wanted);
+                    arrive(&mut game);
+                    game.finish_work();
+                    prop_assert_eq!(game.generation(), wanted);
+                    replays.push(Replay { edits: game.grid().depth(), ..edited });
+                }
+                Operation::Undo if replays.len() == 1 => {}
+                Operation::Undo => {
+                    game.undo();
+                    arrive(&mut game);
+                    replays.pop();
+                }
+                Operation::Restart => {
+                    let generation = game.generation();
+                    prop_assert!(game.end());
+                    game = with_a_slow_grid(&limit, Some(folder.path()));
+                    prop_assert_eq!(game.generation(), generation);
+                    // Futures that were cut off do not come back, so undo follows the timeline.
+                    let mut depth = usize::MAX;
+                    replays.reverse();
+                    replays.retain(|replay| replay.edits < depth && { depth = replay.edits; true });
+                    replays.reverse();
+                }
+            }
+            let last = replays.len() - 1;
+            prop_assert_eq!(&game.grid().pattern(), &*replays[last].at(game.generation()));
+        }
+    }
+}
+
+#[test]
+fn hashlife_meets_a_billion_a_second_and_hands_back_to_the_grid() {
+    let mut game = with_a_slow_grid(&["glider"], None);
+    let glider = game.cells();
+    play(&mut game, 1e9, 4.0);
+    assert!(game.grid().is_tree() && (3.4e9..=4.1e9).contains(&(game.generation() as f64)));
+    play(&mut game, 20.0, 1.0);
+    assert!(!game.grid().is_tree());
+    game.change(Playback::pause);
+    game.step(4 - game.generation() % 4);
+    game.wait(0.1);
+    assert_eq!(game.cells(), glider.moved(Offset::new(1, 1) * (game.generation() / 4) as i64));
+}
+
+#[test]
+fn pause_does_not_wait_for_a_stride_or_show_it() {
+    let mut game = with_a_slow_grid(&["gosper-glider-gun"], None);
+    play(&mut game, 1e9, 1.0);
+    game.update();
+    game.update();
+    assert!(game.get::<Jobs>().is_running(simulation::warp::LANE));
+    let generation = game.generation();
+    game.ask(|commands| commands.change(Playback::pause));
+    game.wait(0.5);
+    assert_eq!(game.generation(), generation);
+}
+
+#[test]
+fn a_bounded_board_stays_on_the_grid() {
+    let mut game = with_a_slow_grid(&["glider", "--rule", "B3/S23:T20"], None);
+    play(&mut game, 1e9, 1.0);
+    assert!(!game.grid().is_tree() && game.generation() > 0);
+    assert!(game.get::<Playback>().achieved().unwrap() < 1000.0);
+}
+
+#[test]
+fn the_generation_before_a_jump_is_reached_on_any_board() {
+    for (rule, far) in [("B3/S23", 600), ("B3/S23", 1 << 50), ("B3/S23:T20", 80 << 40)] {
+        let mut game = with_a_slow_grid(&["glider", "--rule", rule], None);
+        game.run_with(jump::go_to, far);
+        let landed = game.grid().pattern();
+        game.run(playback::step_back);
+        arrive(&mut game);
+        assert_eq!(naive::step(&game.grid().pattern()), landed);
+    }
+}
+
+#[test]
+fn a_cancelled_jump_offers_to_stay_where_it_got_to() {
+    let mut game = with_a_slow_grid(&["glider", "--rule", "B3/S23:T1000003,999983"], None);
+    let glider = game.cells();
+    game.ask(|commands| commands.run_with(jump::go_to, 1 << 59));
+    let index = game.ready_jobs()[0];
+    let task = &mut game.world_mut().resource_mut::<Jobs>().into_inner().pending[index].task;
+    task.begin();
+    while task.progress.done() == 0 {
+        std::thread::yield_now();
+    }
+    game.change(|jobs: &mut Jobs| jobs.interrupt(jump::LANE));
+    let Question::Stay(landing) = game.get() else { panic!("not offered") };
+    let landing = landing.clone();
+    assert_eq!(game.cells(), glider);
+    game.run_with(jump::land, landing);
+    let mut expected = crate::life::Universe::new(&Pattern {
+        cells: glider,
+        generation: 0,
+        ..game.grid().pattern()
+    });
+    expected.advance(game.generation()).unwrap();
+    assert!(game.generation() > 0 && game.cells() == expected.cells());
+}
+
+#[test]
+fn a_tree_shows_alive_sprites_and_fit_leaves_out_what_has_escaped() {
+    let mut game = gun_and_stream(None);
+    assert_eq!(game.grid().population(), 36 + 5_000_000_000);
+    for is_all in [false, true, false] {
+        game.run(fit::fit_action_then_all);
+        game.wait(3.0);
+        let visible = game.get::<View>().shown.visible();
+        assert!(visible.encloses(gun().bounds().unwrap()));
+        assert_eq!(visible.encloses(game.grid().bounds().unwrap()), is_all);
+    }
+    let mut sprites = game.world_mut().query_filtered::<&Cell, (With<Alive>, With<Sprite>)>();
+    let alive: Cells = sprites.iter(game.world()).map(|cell| cell.pos).collect();
+    let early = (0..600).fold(Pattern::from(gun()), |board, _| naive::step(&board));
+    assert_eq!(alive, early.cells.within(game.get::<View>().shown.visible()));
+}
+
+#[test]
+fn a_tree_is_edited_saved_and_restored_without_being_expanded() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut game = gun_and_stream(Some(folder.path()));
+    let (population, bounds) = (game.grid().population(), game.grid().bounds().unwrap());
+    let measures = |game: &Game| (game.grid().population(), game.grid().bounds().unwrap());
+
+    game.change(Editor::select_all);
+    game.run_with(editor::move_in_hand, Motion::Turn(Orientation::FLIP_X));
+    game.run_with(editor::move_in_hand, Motion::Shift(Offset::new(7, -3)));
+    let moved = Orientation::FLIP_X.in_place(bounds).moved(Offset::new(7, -3));
+    assert_eq!(measures(&game), (population, moved));
+    let mirrored = |cell: Pos| Pos::new(moved.max.x - (cell.x - bounds.min.x), cell.y - 3);
+    assert!(gun().iter().all(|cell| game.grid().is_alive(mirrored(cell))));
+
+    let file = folder.path().join("stream");
+    let purpose = Purpose::Save(Draft::of(game.grid(), game.generation()));
+    game.send(|commands| question::carry_out(purpose.clone(), purpose.complete(file), commands));
+    let text = fs::read_to_string(folder.path().join("stream.mc")).unwrap();
+    game.run_with(clipboard::paste_text, (clipboard::Pasting::AsStamp, text));
+    game.run_with(editor::press, (moved.centre() + Offset::new(0, 1000), false));
+    game.change(Editor::put_down);
+    game.change(|editor: &mut Editor| editor.take_tool(crate::app::edit::Tool::Draw));
+    game.drag(&[(-500, -500), (-498, -500)]);
+    assert_eq!(game.grid().population(), 2 * population + 3);
+
+    let before = measures(&game);
+    assert!(game.end());
+    let mut game = with_a_slow_grid(&[], Some(folder.path()));
+    assert_eq!(measures(&game), before);
+    for _ in 0..4 {
+        game.undo();
+    }
+    arrive(&mut game);
+    game.update();
+    assert_eq!(measures(&game), (population, bounds));
+    game.change(Editor::select_all);
+    game.run(editor::delete_selection);
+    assert_eq!(game.grid().bounds(), None::<Area>);
+}
+
+#[test]
+fn settling_is_found_long_after_it_has_happened() {
+    let mut game = with_a_slow_grid(&["r-pentomino"], None);
+    play(&mut game, f64::INFINITY, 1.0);
+    while game.get::<Settling>().mark().is_none() {
+        game.finish_work();
+    }
+    assert!(game.generation() > 1_000_000_000);
+    assert_eq!(game.get::<Settling>().mark(), Some(1103));
+}

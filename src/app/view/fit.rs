@@ -1,0 +1,79 @@
+//! Fit, which frames the action first and everything second.
+
+use bevy::prelude::*;
+
+use super::{
+    Aim, View,
+    camera::{self, whole_board},
+};
+use crate::{
+    analysis::find_action,
+    app::{
+        jobs::{Basis, Failure, Job, Jobs, Lane, Order},
+        notices::{Notice, Notices},
+        request::Request,
+        simulation::Grid,
+    },
+    life::{Area, Edges, history::Snapshot},
+    progress::Progress,
+};
+
+const LANE: Lane = Lane::announced("Finding the action", Order::Newest);
+const QUICK_TILES: u64 = 64;
+
+/// What the last fit framed, if it left anything out.
+#[derive(Resource, Default)]
+pub struct LastAction(Option<Area>);
+
+pub fn fit_action_then_all(
+    view: Res<View>,
+    grid: Res<Grid>,
+    mut last: ResMut<LastAction>,
+    mut jobs: ResMut<Jobs>,
+    mut commands: Commands,
+) {
+    let shows_action =
+        last.0.take().is_some_and(|last| matches!(view.aim, Aim::Frame(area) if area == last));
+    commands.change(|notices: &mut Notices| notices.withdraw(LANE.name));
+    if shows_action || jobs.is_running(LANE) || grid.ruleset().edges != Edges::OPEN {
+        jobs.cancel(LANE);
+        return commands.run(camera::fit);
+    }
+    let then = |action, commands: &mut Commands| commands.run_with(frame, action);
+    let (is_quick, basis) = (grid.tile_count() <= QUICK_TILES, Basis::Board(grid.revision()));
+    jobs.start_or_do(is_quick, (LANE, basis), FindAction(grid.clone()), then, &mut commands);
+}
+
+fn frame(
+    In(action): In<Option<Area>>,
+    mut view: ResMut<View>,
+    grid: Res<Grid>,
+    mut last: ResMut<LastAction>,
+    mut commands: Commands,
+) {
+    view.glide_to(action.unwrap_or_else(|| whole_board(&grid)));
+    last.0 = action;
+    if action.is_some() {
+        let told = "Escaping spaceships are left out. Fit again to see everything";
+        commands.queue(Notice::info(told).about(LANE.name));
+    }
+}
+
+struct FindAction(Snapshot);
+
+impl Job for FindAction {
+    /// `None` if everything is to be shown.
+    type Output = Option<Area>;
+
+    fn run(self, _: &Progress) -> Result<Option<Area>, Failure> {
+        let state = self.0.state();
+        drop(self);
+        let (tree, longest) =
+            (state.body.tree(), |area: Area| area.size().width.max(area.size().height));
+        // Ships that are still close by cost little room.
+        let is_worth_it = |action: &Area| {
+            tree.bounds().is_some_and(|all| longest(all) / 5 > longest(*action) / 4 + 4)
+        };
+        Ok(find_action(&tree, state.ruleset.rule).filter(is_worth_it))
+    }
+}

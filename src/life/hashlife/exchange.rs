@@ -1,0 +1,85 @@
+//! Between the store, where HashLife works, and trees, which anyone may hold on to.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::store::{EMPTY, Id, Store};
+use crate::life::{
+    LimitError, Tree,
+    tree::square::{Key, Leaf, Parts, Square, TILE_LEVEL},
+};
+
+impl Store {
+    /// Returns the root and its level.
+    pub fn import(&mut self, tree: &Tree) -> (Id, u8) {
+        let (square, level) = tree.middle();
+        (self.import_square(&square, level, &mut FxHashMap::default()), level)
+    }
+
+    fn import_square(&mut self, square: &Square, level: u8, known: &mut FxHashMap<Key, Id>) -> Id {
+        if let Some(&id) = known.get(&square.key()) {
+            return id;
+        }
+        let quarters = match square.parts() {
+            None => return EMPTY,
+            Some(Parts::Leaves(leaves)) => leaves
+                .each_ref()
+                .map(|leaf| leaf.as_ref().map_or(EMPTY, |leaf| self.add_leaf(leaf))),
+            Some(Parts::Quarters(quarters)) => {
+                quarters.each_ref().map(|quarter| self.import_square(quarter, level - 1, known))
+            }
+        };
+        let id = self.join(level, quarters);
+        known.insert(square.key(), id);
+        id
+    }
+
+    /// `root` must be larger than a tile. Fails if any cell is beyond the coordinate limit.
+    pub fn export(&self, root: Id, level: u8) -> Result<Tree, LimitError> {
+        let mut quarters = self.node(root).quarters;
+        for _ in Tree::LEVEL..level {
+            quarters = self.inner(quarters).ok_or(LimitError::Coordinates)?;
+        }
+        let level = level.min(Tree::LEVEL);
+        let mut export =
+            Export { store: self, squares: Default::default(), leaves: Default::default() };
+        let quarters = quarters.map(|quarter| export.square(quarter, level - 1));
+        Tree::around(
+            quarters,
+            level,
+            (export.squares.len() + export.leaves.len()) as u64 * Square::BYTES,
+        )
+    }
+}
+
+struct Export<'a> {
+    store: &'a Store,
+    squares: FxHashMap<Id, Square>,
+    leaves: FxHashMap<Id, Arc<Leaf>>,
+}
+
+impl Export<'_> {
+    fn square(&mut self, id: Id, level: u8) -> Square {
+        if id == EMPTY {
+            return Square::EMPTY;
+        }
+        if let Some(known) = self.squares.get(&id) {
+            return known.clone();
+        }
+        self.store.prefetch_quarters(id, level);
+        let quarters = self.store.node(id).quarters;
+        let square = match level {
+            TILE_LEVEL => {
+                Square::of_leaves(quarters.map(|id| (id != EMPTY).then(|| self.leaf(id))))
+            }
+            _ => Square::of_quarters(level, quarters.map(|id| self.square(id, level - 1))),
+        };
+        self.squares.insert(id, square.clone());
+        square
+    }
+
+    fn leaf(&mut self, id: Id) -> Arc<Leaf> {
+        self.leaves.entry(id).or_insert_with(|| Arc::new(*self.store.leaf(id))).clone()
+    }
+}

@@ -1,0 +1,172 @@
+//! A set of cells as a quadtree, which can be far larger than memory if it repeats itself.
+//!
+//! Every tree has a root of the same size, which covers all coordinates, so any two line up.
+
+mod reshape;
+pub mod square;
+#[cfg(test)]
+mod tests;
+
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use square::{Parts, Square, TILE_LEVEL, way_to};
+
+use super::{Area, Bytes, Cells, LimitError, Offset, Pos, TilePos, Universe};
+
+/// Cloning shares the cells.
+#[derive(Clone, Default)]
+pub struct Tree {
+    root: Square,
+    memory: OnceLock<u64>,
+}
+
+impl Tree {
+    pub const LEVEL: u8 = 62;
+    /// The root's top-left cell. Macrocell files put its centre at (0, 1), so a tree's squares
+    /// lie one row lower than the grid's tiles.
+    pub const CORNER: Pos = Pos::new(-(1 << 61), 1 - (1 << 61));
+    const ROW_DOWN: Offset = Offset::new(0, 1);
+
+    fn new(root: Square) -> Self {
+        Self { root, memory: OnceLock::new() }
+    }
+
+    /// From the quarters of a square of `level` in the middle, which take `memory` bytes.
+    pub fn around(mut quarters: [Square; 4], level: u8, memory: u64) -> Result<Self, LimitError> {
+        for level in level..Self::LEVEL {
+            for (corner, quarter) in quarters.iter_mut().enumerate() {
+                let mut outer = [Square::EMPTY; 4];
+                outer[3 - corner] = std::mem::take(quarter);
+                *quarter = Square::of_quarters(level, outer);
+            }
+        }
+        let memory = memory + 4 * u64::from(Self::LEVEL - level) * Square::BYTES;
+        let tree = Self { root: Square::of_quarters(Self::LEVEL, quarters), memory: memory.into() };
+        let is_inside = tree.bounds().is_none_or(|bounds| Area::WORLD.encloses(bounds));
+        is_inside.then_some(tree).ok_or(LimitError::Coordinates)
+    }
+
+    pub fn from_cells(cells: &Cells) -> Self {
+        const MIDDLE: i64 = 1 << (Tree::LEVEL - 1 - TILE_LEVEL);
+        let placed =
+            |(at, rows): (TilePos, _)| ([at.x + MIDDLE, at.y + MIDDLE], Square::of_rows(rows));
+        let mut squares: Vec<_> = cells.moved(-Self::ROW_DOWN).tiles().map(placed).collect();
+        for level in TILE_LEVEL + 1..=Self::LEVEL {
+            let mut parents: FxHashMap<[i64; 2], [Square; 4]> = FxHashMap::default();
+            for ([x, y], square) in squares.drain(..) {
+                parents.entry([x / 2, y / 2]).or_default()[(2 * (y % 2) + x % 2) as usize] = square;
+            }
+            squares.extend(
+                parents.into_iter().map(|(at, four)| (at, Square::of_quarters(level, four))),
+            );
+        }
+        Self::new(squares.pop().unwrap_or_default().1)
+    }
+
+    pub fn root(&self) -> &Square {
+        &self.root
+    }
+
+    /// The smallest square in the middle that is larger than a tile and has all the cells, and
+    /// its level.
+    pub fn middle(&self) -> (Square, u8) {
+        let (mut square, mut level) = (self.root.clone(), Self::LEVEL);
+        while level > TILE_LEVEL + 1 {
+            let inner = |corner: usize| square.quarters()[corner].quarters()[3 - corner].clone();
+            let inner = Square::of_quarters(level - 1, std::array::from_fn(inner));
+            if inner.population() < square.population() {
+                break;
+            }
+            (square, level) = (inner, level - 1);
+        }
+        (square, level)
+    }
+
+    pub fn population(&self) -> u128 {
+        self.root.population()
+    }
+
+    pub fn tile_count(&self) -> u64 {
+        self.root.tile_count()
+    }
+
+    pub fn bounds(&self) -> Option<Area> {
+        Some(self.root.bounds()?.moved(Self::CORNER - Pos::ORIGIN))
+    }
+
+    /// As if it shared nothing with other trees. The first call may visit every square.
+    pub fn memory(&self) -> u64 {
+        *self.memory.get_or_init(|| {
+            let (mut seen, mut pending) = (FxHashSet::default(), vec![&self.root]);
+            while let Some(square) = pending.pop() {
+                match square.parts().filter(|_| seen.insert(square.key())) {
+                    Some(Parts::Quarters(quarters)) => pending.extend(quarters),
+                    Some(Parts::Leaves(leaves)) => {
+                        seen.extend(leaves.iter().flatten().map(|leaf| Arc::as_ptr(leaf).addr()));
+                    }
+                    None => {}
+                }
+            }
+            seen.len() as u64 * Square::BYTES
+        })
+    }
+
+    pub fn contains(&self, cell: Pos) -> bool {
+        let Offset { dx, dy } = cell - Self::CORNER;
+        let tile = (TILE_LEVEL..Self::LEVEL).rev().fold(&self.root, |square, level| {
+            &square.quarters()[(2 * (dy >> level & 1) + (dx >> level & 1)) as usize]
+        });
+        Area::WORLD.contains(cell) && tile.rows().holds(Pos::new(dx, dy))
+    }
+
+    /// The squares of `level` whose cells reach into `area`, each with its top-left cell.
+    pub fn squares_in(&self, area: Area, level: u8) -> impl Iterator<Item = (Pos, &Square)> {
+        squares_of((Self::CORNER, &self.root, Self::LEVEL), area, level)
+    }
+
+    /// Expands the tree, if running the cells on the grid would fit in `limit`.
+    pub fn to_cells(&self, limit: Bytes) -> Result<Cells, LimitError> {
+        Universe::check_room(self.tile_count().into(), limit)?;
+        Ok(self.cells_within(Area::WORLD))
+    }
+
+    /// Those of `cells` that are in the tree.
+    pub fn alive_among(&self, cells: &Cells) -> Cells {
+        Cells::from_tiles(cells.tiles().filter_map(|(at, rows)| {
+            Some((at, rows.combined(self.cells_within(at.area()).tile(at)?, |a, b| a & b)))
+        }))
+    }
+
+    /// Expands a part, which must be known to be small.
+    pub fn cells_within(&self, area: Area) -> Cells {
+        let tiles = self.squares_in(area, TILE_LEVEL);
+        let tiles = tiles.map(|(corner, tile)| (TilePos::holding(corner), tile.rows()));
+        let cells = Cells::from_tiles(tiles).moved(Self::ROW_DOWN);
+        if self.bounds().is_some_and(|all| area.encloses(all)) { cells } else { cells.within(area) }
+    }
+}
+
+/// As [`Tree::squares_in`], within one square with its top-left cell and its level.
+pub fn squares_of(
+    whole: (Pos, &Square, u8),
+    area: Area,
+    level: u8,
+) -> impl Iterator<Item = (Pos, &Square)> {
+    let mut pending = vec![whole];
+    std::iter::from_fn(move || {
+        loop {
+            let (at, square, own) = pending.pop()?;
+            let bounds = square.bounds().map(|bounds| bounds.moved(at - Pos::ORIGIN));
+            if bounds.and_then(|bounds| bounds.intersection(area)).is_none() {
+                continue;
+            }
+            if own == level {
+                return Some((at, square));
+            }
+            let quarters = square.quarters().iter().enumerate().filter(|part| !part.1.is_empty());
+            pending
+                .extend(quarters.map(|(corner, part)| (at + way_to(corner, own), part, own - 1)));
+        }
+    })
+}

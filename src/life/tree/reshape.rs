@@ -1,0 +1,160 @@
+//! New trees from old: cut, combined, moved and turned. Each distinct square is handled once, so
+//! the cost follows the tree's memory and not its cells.
+
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    Tree,
+    square::{Key, Square, TILE_LEVEL, way_to},
+};
+use crate::life::{Area, Bytes, Cells, LimitError, Offset, Orientation, Pos, Rows, TilePos};
+
+type Made = Result<Square, LimitError>;
+
+/// The squares made so far, by what they were made from.
+struct Memo<K> {
+    made: FxHashMap<K, Square>,
+    limit: Bytes,
+}
+
+impl<K: Hash + Eq> Memo<K> {
+    fn new(limit: Bytes) -> Self {
+        Self { made: FxHashMap::default(), limit }
+    }
+
+    /// A square of `level`, from its rows if it is a tile, or else from each quarter.
+    fn make(
+        &mut self,
+        key: K,
+        level: u8,
+        rows: impl FnOnce() -> Rows,
+        mut quarter: impl FnMut(&mut Self, usize) -> Made,
+    ) -> Made {
+        if let Some(known) = self.made.get(&key) {
+            return Ok(known.clone());
+        }
+        // A tile comes with up to four leaves.
+        self.limit.allows(self.made.len() as u128 * u128::from(5 * Square::BYTES))?;
+        let square = if level == TILE_LEVEL {
+            Square::of_rows(&rows())
+        } else {
+            let four = [quarter(self, 0)?, quarter(self, 1)?, quarter(self, 2)?, quarter(self, 3)?];
+            Square::of_quarters(level, four)
+        };
+        self.made.insert(key, square.clone());
+        Ok(square)
+    }
+}
+
+/// For work whose result can be little larger than what it is given.
+fn unlimited<T>(work: impl FnOnce(Bytes) -> Result<T, LimitError>) -> T {
+    work(Bytes(u64::MAX)).expect("there is no limit to pass")
+}
+
+impl Tree {
+    pub fn within(&self, area: Area) -> Self {
+        let Some(area) = area.intersection(Area::WORLD) else { return Self::default() };
+        let area = area.moved(Pos::ORIGIN - Self::CORNER);
+        Self::new(unlimited(|limit| cut(&mut Memo::new(limit), &self.root, Self::LEVEL, area)))
+    }
+
+    /// `join` says for 64 cells of each whether they are in the result. It must keep none in none.
+    pub fn combined(
+        &self,
+        other: &Self,
+        join: fn(u64, u64) -> u64,
+        limit: Bytes,
+    ) -> Result<Self, LimitError> {
+        combine(&mut Memo::new(limit), [&self.root, &other.root], Self::LEVEL, join).map(Self::new)
+    }
+
+    /// Kills `erase`, then brings `draw` to life.
+    pub fn patch(&mut self, erase: &Cells, draw: &Cells) {
+        *self = unlimited(|limit| {
+            let rest = self.combined(&Self::from_cells(erase), |a, b| a & !b, limit)?;
+            rest.combined(&Self::from_cells(draw), |a, b| a | b, limit)
+        });
+    }
+
+    /// Turned about cell (0, 0), and then moved. It must end up within the coordinate limit.
+    pub fn turned(&self, turn: Orientation, by: Offset, limit: Bytes) -> Result<Self, LimitError> {
+        let spun = Self::new(match turn {
+            Orientation::SAME => self.root.clone(),
+            _ => spin(&mut Memo::new(limit), &self.root, Self::LEVEL, turn)?,
+        });
+        let Some((before, after)) = self.bounds().zip(spun.bounds()) else { return Ok(spun) };
+        let by = turn.of_area(before).min + by - after.min;
+        let mut four = [&Square::EMPTY; 4];
+        four[usize::from(by.dx > 0) + 2 * usize::from(by.dy > 0)] = &spun.root;
+        frame(&mut Memo::new(limit), four, Self::LEVEL, -by).map(Self::new)
+    }
+}
+
+/// `area` counts from the square's own top-left cell.
+fn cut(memo: &mut Memo<(Key, Area)>, square: &Square, level: u8, area: Area) -> Made {
+    let Some(area) = square.bounds().and_then(|bounds| bounds.intersection(area)) else {
+        return Ok(Square::EMPTY);
+    };
+    if square.bounds() == Some(area) {
+        return Ok(square.clone());
+    }
+    let rows = || square.rows().combined(&Rows::mask(TilePos::default(), area), |a, b| a & b);
+    memo.make((square.key(), area), level, rows, |memo, corner| {
+        cut(memo, &square.quarters()[corner], level - 1, area.moved(-way_to(corner, level)))
+    })
+}
+
+fn combine(
+    memo: &mut Memo<[Key; 2]>,
+    pair @ [a, b]: [&Square; 2],
+    level: u8,
+    join: fn(u64, u64) -> u64,
+) -> Made {
+    if a.is_empty() || b.is_empty() || a.key() == b.key() {
+        let stays = join((!a.is_empty()).into(), (!b.is_empty()).into()) & 1 == 1;
+        return Ok(if stays { pair[usize::from(a.is_empty())].clone() } else { Square::EMPTY });
+    }
+    let rows = || a.rows().combined(&b.rows(), join);
+    memo.make(pair.map(Square::key), level, rows, |memo, corner| {
+        combine(memo, pair.map(|square| &square.quarters()[corner]), level - 1, join)
+    })
+}
+
+/// Turns a square about its own middle.
+fn spin(memo: &mut Memo<Key>, square: &Square, level: u8, turn: Orientation) -> Made {
+    if square.is_empty() {
+        return Ok(Square::EMPTY);
+    }
+    let outwards = |corner: usize| way_to(corner, 2) + Offset::new(-1, -1);
+    let rows = || turn.of_tile(TilePos::default(), &square.rows()).1;
+    memo.make(square.key(), level, rows, |memo, corner| {
+        let from = (0..4).find(|&from| turn.of_offset(outwards(from)) == outwards(corner));
+        spin(memo, &square.quarters()[from.unwrap_or(corner)], level - 1, turn)
+    })
+}
+
+/// The square that begins `inset` into the first of four. Only the bits below `level` count.
+fn frame(memo: &mut Memo<[Key; 4]>, four: [&Square; 4], level: u8, inset: Offset) -> Made {
+    let [x, y] = [inset.dx, inset.dy].map(|along| along as u64 % (1 << level));
+    if (x, y) == (0, 0) || four.iter().all(|square| square.is_empty()) {
+        return Ok(four[0].clone());
+    }
+    let rows = || {
+        let tiles = four.map(Square::rows);
+        Rows(std::array::from_fn(|row| {
+            let (half, row) = ((row + y as usize) / 64, (row + y as usize) % 64);
+            let (west, east) = (tiles[2 * half][row], tiles[2 * half + 1][row]);
+            ((u128::from(west) | u128::from(east) << 64) >> x) as u64
+        }))
+    };
+    memo.make(four.map(Square::key), level, rows, |memo, corner| {
+        let inner = std::array::from_fn(|part| {
+            let column = (x >> (level - 1)) as usize + corner % 2 + part % 2;
+            let row = (y >> (level - 1)) as usize + corner / 2 + part / 2;
+            &four[row / 2 * 2 + column / 2].quarters()[row % 2 * 2 + column % 2]
+        });
+        frame(memo, inner, level - 1, inset)
+    })
+}

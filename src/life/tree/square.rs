@@ -1,0 +1,139 @@
+//! The squares that a [`Tree`](super::Tree) is made of. They never change, so any number of trees
+//! and threads share them, and an edit makes new ones only on the way to what it touches.
+
+use std::sync::Arc;
+
+use crate::life::{Area, Offset, Rows, TilePos};
+
+/// A square of level `k` has side 2^k.
+pub const LEAF_LEVEL: u8 = 5;
+/// The level of a square the size of a tile, whose quarters are leaves.
+pub const TILE_LEVEL: u8 = 6;
+
+/// 32 x 32 cells, with bits as in a tile.
+pub type Leaf = [u32; 32];
+
+/// A tile or anything larger. The default is the empty square of any level.
+#[derive(Clone, Default)]
+pub struct Square(Option<Arc<Node>>);
+
+struct Node {
+    population: u128,
+    /// Saturates.
+    tiles: u64,
+    /// From the square's own top-left cell.
+    bounds: Area,
+    parts: Parts,
+}
+
+/// North-west, north-east, south-west, south-east.
+pub enum Parts {
+    Leaves([Option<Arc<Leaf>>; 4]),
+    Quarters([Square; 4]),
+}
+
+/// Squares with the same key are equal, for as long as they are held.
+pub type Key = usize;
+
+impl Square {
+    pub const EMPTY: Self = Self(None);
+    /// What a square or a leaf takes at most, with its counts and the allocator's share.
+    pub const BYTES: u64 = 160;
+
+    pub fn of_leaves(leaves: [Option<Arc<Leaf>>; 4]) -> Self {
+        let rows = rows_of_shared(&leaves);
+        Self(rows.bounds(TilePos::default()).map(|bounds| {
+            let (population, parts) = (rows.population().into(), Parts::Leaves(leaves));
+            Arc::new(Node { population, tiles: 1, bounds, parts })
+        }))
+    }
+
+    pub fn of_rows(rows: &Rows) -> Self {
+        Self::of_leaves(leaves_of(rows).map(|leaf| (leaf != [0; 32]).then(|| Arc::new(leaf))))
+    }
+
+    pub fn of_quarters(level: u8, quarters: [Self; 4]) -> Self {
+        let population = quarters.iter().map(Self::population).sum();
+        let tiles = quarters.iter().map(Self::tile_count).fold(0, u64::saturating_add);
+        let bounds = (0..4)
+            .filter_map(|corner| Some(quarters[corner].bounds()?.moved(way_to(corner, level))))
+            .reduce(Area::union);
+        let parts = Parts::Quarters(quarters);
+        Self(bounds.map(|bounds| Arc::new(Node { population, tiles, bounds, parts })))
+    }
+
+    pub fn key(&self) -> Key {
+        self.0.as_ref().map_or(0, |node| Arc::as_ptr(node).addr())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
+    pub fn population(&self) -> u128 {
+        self.0.as_ref().map_or(0, |node| node.population)
+    }
+
+    pub fn tile_count(&self) -> u64 {
+        self.0.as_ref().map_or(0, |node| node.tiles)
+    }
+
+    /// From its own top-left cell.
+    pub fn bounds(&self) -> Option<Area> {
+        self.0.as_ref().map(|node| node.bounds)
+    }
+
+    pub fn parts(&self) -> Option<&Parts> {
+        self.0.as_ref().map(|node| &node.parts)
+    }
+
+    /// Of a square that is larger than a tile.
+    pub fn quarters(&self) -> &[Self; 4] {
+        match self.parts() {
+            Some(Parts::Quarters(quarters)) => quarters,
+            _ => const { &[Self::EMPTY; 4] },
+        }
+    }
+
+    /// Of a square the size of a tile.
+    pub fn rows(&self) -> Rows {
+        match self.parts() {
+            Some(Parts::Leaves(leaves)) => rows_of_shared(leaves),
+            _ => Rows::EMPTY,
+        }
+    }
+}
+
+/// From the top-left cell of a square of `level` to that of one of its quarters.
+pub fn way_to(corner: usize, level: u8) -> Offset {
+    Offset::new(corner as i64 % 2, corner as i64 / 2) * (1 << (level - 1))
+}
+
+fn rows_of_shared(leaves: &[Option<Arc<Leaf>>; 4]) -> Rows {
+    rows_of(leaves.each_ref().map(|leaf| leaf.as_deref().unwrap_or(&[0; 32])))
+}
+
+#[inline(always)]
+pub fn rows_of(leaves: [&Leaf; 4]) -> Rows {
+    let mut rows = Rows::EMPTY;
+    for half in 0..2 {
+        let (west, east) = (leaves[2 * half], leaves[2 * half + 1]);
+        for y in 0..32 {
+            rows[32 * half + y] = u64::from(west[y]) | u64::from(east[y]) << 32;
+        }
+    }
+    rows
+}
+
+pub fn leaves_of(rows: &Rows) -> [Leaf; 4] {
+    [(0, 0), (32, 0), (0, 32), (32, 32)].map(|(left, top)| cut_leaf(rows, left, top))
+}
+
+#[inline(always)]
+pub fn cut_leaf(rows: &Rows, left: u32, top: usize) -> Leaf {
+    let mut leaf = [0; 32];
+    for y in 0..32 {
+        leaf[y] = (rows[top + y] >> left) as u32;
+    }
+    leaf
+}
