@@ -9,6 +9,9 @@ use crate::life::{Pos, history::Snapshot};
 /// The age of a texel that has been the same for as long as is known, or never lived.
 const FOREVER: u8 = u8::MAX;
 
+/// With fewer occupied texels than this, they glow.
+const FEW_TEXELS: f32 = 600.0;
+
 fn years_between(from: u64, until: u64) -> u8 {
     until.saturating_sub(from).min(FOREVER.into()) as u8
 }
@@ -124,25 +127,106 @@ impl Field {
     }
 
     /// Every texel's colour, in reading order, shaded by density.
-    pub fn colours(&self, palette: &Palette) -> impl ExactSizeIterator<Item = Rgb> {
-        // The emptier the picture, the stronger its faintest texel, so a lone glider stays visible.
-        let occupied = self.levels.iter().filter(|&&level| level > 0).count() as f32
-            / self.levels.len().max(1) as f32;
-        let faintest = 0.2 + 0.7 / (1.0 + 150.0 * occupied);
-        let strengths: [u8; 256] = std::array::from_fn(|level| match level {
-            0 => u8::MAX,
-            _ => (255.0 * faintest + level as f32 * 1.35 * (1.0 - faintest)) as u8,
+    pub fn colours(&self, palette: &Palette) -> Vec<Rgb> {
+        let occupied = self.levels.iter().filter(|&&level| level > 0).count().max(1) as f32;
+        let usual =
+            self.levels.iter().map(|&level| u64::from(level)).sum::<u64>() as f32 / occupied;
+        // The emptier the picture, the more each texel stands out, so that thin machinery shows.
+        let sparseness = 1.0 / (1.0 + (8.0 * occupied / self.levels.len().max(1) as f32).powi(2));
+        let (faintest, lift) = match self.window.shift {
+            0 => (1.0, 0.0),
+            _ => (0.3 + 0.7 * sparseness, 0.55 * sparseness),
+        };
+        let strengths: [u8; 256] = std::array::from_fn(|level| {
+            (255.0 * (faintest + (1.0 - faintest) * level as f32 / (1.3 * usual))) as u8
         });
-        self.texels().map(move |texel| {
-            palette.background.blend(palette.colour(texel), strengths[usize::from(texel.level)])
-        })
+        let living: [Rgb; 256] = std::array::from_fn(|age| {
+            palette.colour(Texel { level: u8::MAX, age: age as u8 }).mix(palette.ink, lift)
+        });
+        let colours = self.texels().map(|texel| match texel.level {
+            0 => palette.colour(texel),
+            level => palette
+                .background
+                .blend(living[usize::from(texel.age)], strengths[usize::from(level)]),
+        });
+        let mut colours: Vec<Rgb> = colours.collect();
+        if self.window.shift > 1 && occupied < FEW_TEXELS {
+            self.add_glow(&mut colours, 0.7 * (1.0 - occupied / FEW_TEXELS));
+        }
+        colours
+    }
+
+    /// A single pixel is easily overlooked.
+    fn add_glow(&self, colours: &mut [Rgb], strength: f32) {
+        let Window { width, height, .. } = self.window;
+        for index in (0..colours.len()).filter(|&index| self.levels[index] > 0) {
+            let (x, y) = (index % width, index / width);
+            for (x, y) in [(x.wrapping_sub(1), y), (x + 1, y), (x, y.wrapping_sub(1)), (x, y + 1)] {
+                if x < width && y < height && self.levels[y * width + x] == 0 {
+                    colours[y * width + x] = colours[y * width + x].mix(colours[index], strength);
+                }
+            }
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::life::{Universe, naive};
+    use crate::{
+        life::{Area, Cells, Offset, Size, Universe, naive},
+        picture::{Theme, theme::tests::contrast},
+    };
+
+    fn window(corner: i64, side: usize, shift: u32) -> Window {
+        Window { origin: Pos::new(corner, corner), width: side, height: side, shift }
+    }
+
+    /// Watched through `window` for so many generations.
+    fn watched(cells: Cells, window: Window, generations: u64) -> (Field, Snapshot) {
+        let (mut universe, mut field) = (Universe::new(&cells.into()), Field::default());
+        for _ in 0..generations {
+            field.observe(&universe.clone().into(), window);
+            universe.advance(1).unwrap();
+        }
+        let board = universe.into();
+        field.observe(&board, window);
+        (field, board)
+    }
+
+    #[test]
+    fn thin_old_machinery_stands_out_in_every_theme() {
+        let line = Area::sized(Pos::ORIGIN, Size::new(90, 3)).positions();
+        let block = naive::drawn("OO/OO");
+        let blocks = line.map(|at| block.moved(Offset::new(at.x * 1024, at.y * 9000)));
+        let (field, _) = watched(
+            blocks.flat_map(|block| Vec::from_iter(block.iter())).collect(),
+            window(0, 100, 10),
+            50,
+        );
+        for theme in Theme::all() {
+            let palette = Palette::new(theme, 0);
+            let shown =
+                field.texels().zip(field.colours(&palette)).filter(|pair| pair.0.is_alive());
+            let contrasts: Vec<_> = shown.map(|pair| contrast(pair.1, theme.background)).collect();
+            assert!(
+                contrasts.len() == 270 && contrasts.iter().all(|&ratio| ratio >= 7.0),
+                "{}",
+                theme.name
+            );
+        }
+    }
+
+    #[test]
+    fn zooming_in_gives_no_cell_the_colour_of_the_texel_that_held_it() {
+        // The glider leaves young texels and trails, in which the block lies too.
+        let mut cells = naive::drawn(naive::GLIDER);
+        cells.add(&naive::drawn("OO/OO").moved(Offset::new(30, 17)));
+        let (mut field, board) = watched(cells, window(-2, 8, 4), 66);
+        field.observe(&board, window(-8, 50, 0));
+        assert_eq!(field.get(Pos::new(30, 17)), Some(Texel { level: 255, age: 66 }));
+        assert!(field.texels().all(|texel| texel.is_alive() || texel == Texel::EMPTY));
+    }
 
     #[test]
     fn ages_count_generations_and_survive_a_pan() {

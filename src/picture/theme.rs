@@ -79,6 +79,8 @@ impl Theme {
 #[derive(Clone)]
 pub struct Palette {
     pub background: Rgb,
+    /// What stands out most against it.
+    pub ink: Rgb,
     alive: [Rgb; 256],
     dead: [Rgb; 256],
     trail: u8,
@@ -96,6 +98,7 @@ impl Palette {
         let freshness = |age: usize| (1.0 - age as f32 / f32::from(trail)).max(0.0).powf(1.5);
         Self {
             background: theme.background,
+            ink: theme.text,
             alive: std::array::from_fn(|age| theme.alive_at(maturity(age))),
             dead: std::array::from_fn(|age| theme.background.mix(theme.trail, freshness(age))),
             trail,
@@ -116,11 +119,11 @@ impl Palette {
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use super::*;
 
     /// As WCAG defines it.
-    fn contrast(a: Rgb, b: Rgb) -> f32 {
+    pub fn contrast(a: Rgb, b: Rgb) -> f32 {
         let luminance = |colour: Rgb| {
             let [r, g, b] = colour
                 .0

@@ -194,6 +194,24 @@ fn identify_reports_each_kind() {
     );
 }
 
+/// Blocks, one to every 8 x 8 cells, fill three quarters of a square with a side of 2^40.
+#[test]
+fn a_macrocell_of_more_cells_than_64_bits_count_is_counted_and_drawn() {
+    let nodes = (4..40).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3));
+    let file = format!("[M2]\n$.**$.**$\n{}40 37 0 37 37\n", String::from_iter(nodes));
+    let stats = lifescope(&["run", "-", "-g", "1000", "--stats"], &file).out;
+    assert!(stats.contains(&format!("\"population\":{},", 3u128 << 74)), "{stats}");
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("blocks.png");
+    let look = ["--theme", "high-contrast", "--size", "200x200"];
+    lifescope(&[&["render", "-", "-o", path.to_str().unwrap()], &look[..]].concat(), &file);
+    let picture = crate::Picture::read(&fs::read(path).unwrap());
+    let is_lit =
+        [(60, 60), (140, 60), (60, 140), (140, 140)].map(|(x, y)| picture.at(x, y) > [0; 3]);
+    assert_eq!(is_lit, [true, false, true, true]);
+}
+
 #[test]
 fn render_draws_the_cells_in_the_themes_colours() {
     let folder = tempfile::tempdir().unwrap();

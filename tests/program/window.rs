@@ -25,6 +25,20 @@ fn dragging_the_slider_changes_the_rate() {
 
 #[test]
 #[ignore = "needs Xvfb"]
+fn the_far_end_of_the_slider_warps_a_gun_whose_cells_are_still_sprites() {
+    let mut desktop = Desktop::new(1);
+    desktop.launch(&["gosper-glider-gun", "--measure", "12"]);
+    desktop.drag((400, 695), (620, 695));
+    let figures: serde_json::Value = serde_json::from_str(&desktop.output_at_exit()).unwrap();
+    let figure = |name: &str| figures[name].as_u64().unwrap();
+    assert!(figure("generations") > 1_000_000_000, "{figures}");
+    // Five cells leave every thirty generations.
+    assert!((25..80).contains(&(figure("population") - figure("generations") / 6)), "{figures}");
+    assert!((36..200).contains(&figure("sprites")), "{figures}");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
 fn drawing_changes_the_board_shows_on_screen_and_survives_a_kill() {
     for scale in [1, 2] {
         let mut desktop = Desktop::new(scale);

@@ -157,7 +157,11 @@ impl Grid {
         self.is_seeking() && self.seeking_for < Duration::from_millis(300)
     }
 
-    pub(super) fn give_up_seeking(&mut self) {
+    pub fn is_seeking_slowly(&self) -> bool {
+        self.is_seeking() && self.seeking_for > Duration::from_millis(700)
+    }
+
+    pub fn give_up_seeking(&mut self) {
         self.history.give_up_seeking();
     }
 

@@ -223,6 +223,25 @@ fn a_board_of_version_two_opens_whole() {
     }
 }
 
+/// Gosper's gun; a jump past a billion gliders, which is a tree, and a cell drawn there.
+#[test]
+fn a_board_of_version_three_opens_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let stored =
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/version-3/boards/1-1.board");
+    fs::create_dir(folder.path().join("boards")).unwrap();
+    fs::copy(stored, folder.path().join("boards/1-1.board")).unwrap();
+    let mut game = Game::launch(&["--paused"], Some(folder.path()));
+    let gun = &crate::library::find("gosper-glider-gun").unwrap().pattern;
+    assert_eq!((game.generation(), game.grid().population()), (30_000_000_000, 5_000_000_037));
+    assert!(game.grid().is_alive(Pos::new(-19, -8)));
+    assert_eq!(game.grid().alive_among(&gun.cells), gun.cells);
+    game.undo();
+    assert_eq!(game.grid().population(), 5_000_000_036);
+    game.undo();
+    assert_eq!(game.grid().pattern(), *gun);
+}
+
 #[test]
 fn a_restart_keeps_the_whole_run() {
     let folder = tempfile::tempdir().unwrap();

@@ -90,7 +90,7 @@ fn mark_warp(ui: &Ui, screen: &Screen, width: f32) {
         pos2(left, room.center().y - 11.0),
         pos2(room.left() + width + 3.0, room.bottom() + 2.0),
     );
-    ui.painter().rect_filled(band, 5, accent.gamma_multiply(0.12));
+    ui.painter().rect_filled(band, 5, accent.gamma_multiply(0.2));
     let (anchor, font) = (Align2::CENTER_BOTTOM, FontId::proportional(11.5));
     ui.painter().text(band.center_bottom(), anchor, "warp", font, accent);
 }

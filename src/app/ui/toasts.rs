@@ -11,6 +11,7 @@ use crate::{
         jobs::{Jobs, Order, Pending},
         notices::Notices,
         request::Request,
+        simulation::{Grid, Playback},
     },
     text::grouped,
 };
@@ -42,6 +43,9 @@ pub fn show(context: &Context, board: Rect, screen: &mut Screen) {
     for job in screen.get::<Jobs>().wanted().filter(is_slow) {
         toast(egui::Id::new(job.since), &mut |ui| progress(ui, job, screen));
     }
+    if screen.grid().is_seeking_slowly() && !screen.get::<Playback>().is_playing() {
+        toast(egui::Id::new("seek"), &mut |ui| seek(ui, screen));
+    }
     for notice in screen.get::<Notices>().iter().rev() {
         let text = notice.text.clone();
         let shown = toast(egui::Id::new(&text), &mut |ui| match notice.is_problem {
@@ -52,6 +56,15 @@ pub fn show(context: &Context, board: Rect, screen: &mut Screen) {
             screen.change(move |notices: &mut Notices| notices.dismiss(&text));
         }
     }
+}
+
+fn seek(ui: &mut Ui, screen: &mut Screen) {
+    ui.horizontal(|ui| {
+        ui.label(format!("Working out generation {}…", grouped(screen.grid().destination())));
+        if ui.button("Stop here").clicked() {
+            screen.change(Grid::give_up_seeking);
+        }
+    });
 }
 
 fn progress(ui: &mut Ui, &Pending { lane, ref task, .. }: &Pending, screen: &mut Screen) {

@@ -17,7 +17,7 @@ pub fn named(response: Response, name: &str, keys: &str) -> Response {
     with_tip(response, name, keys)
 }
 
-fn with_tip(response: Response, tip: &str, keys: &str) -> Response {
+pub fn with_tip(response: Response, tip: &str, keys: &str) -> Response {
     let contents = |ui: &mut Ui| {
         ui.horizontal(|ui| {
             ui.label(tip);

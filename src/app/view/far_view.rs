@@ -32,8 +32,12 @@ pub fn redraw(
     }
     let window = look.field.window();
     if look.is_new {
-        let pixels: Vec<[u8; 4]> =
-            look.field.colours(&look.palette).map(|Rgb([r, g, b])| [r, g, b, u8::MAX]).collect();
+        let pixels: Vec<[u8; 4]> = look
+            .field
+            .colours(&look.palette)
+            .into_iter()
+            .map(|Rgb([r, g, b])| [r, g, b, u8::MAX])
+            .collect();
         let size = Extent3d {
             width: window.width as u32,
             height: window.height as u32,

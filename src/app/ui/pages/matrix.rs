@@ -1,8 +1,8 @@
 //! The m x n board: typed as a matrix, stepped, and read back as one.
 
 use bevy_egui::egui::{
-    DragValue, Event, Id, Key, Label, Modifiers, RichText, ScrollArea, TextEdit, TextStyle, Ui,
-    text::CCursorRange,
+    Button, DragValue, Event, Id, Key, Label, Modifiers, RichText, ScrollArea, TextEdit, TextStyle,
+    Ui, text::CCursorRange,
 };
 use egui_phosphor::regular as icons;
 
@@ -62,14 +62,15 @@ pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) {
     // The next state of a matrix that has just been typed is not that of the board from before.
     let is_waiting = !is_empty && state.is_waiting;
     ui.horizontal(|ui| {
-        let mut button = |is_enabled, icon, text, tip| {
-            ui.add_enabled_ui(is_enabled, |ui| widgets::button(ui, icon, text, tip)).inner
+        let mut button = |is_enabled, icon, text, tip, keys: &str| {
+            let button = ui.add_enabled(is_enabled, Button::new(format!("{icon}  {text}")));
+            widgets::with_tip(button, tip, keys).clicked()
         };
         let verb = if is_empty { "Try the example" } else { "Show as a board" };
         let tip = "Put the matrix on a walled board, under Conway's rule";
-        let opens = button(!is_faulty, icons::GRID_NINE, verb, tip) || is_entered;
-        let can_step = !(is_faulty && is_waiting);
-        let steps = button(can_step, controls::STEP.icon, "Next state", controls::STEP.name);
+        let opens = button(!is_faulty, icons::GRID_NINE, verb, tip, "") || is_entered;
+        let (can_step, step) = (!(is_faulty && is_waiting), controls::STEP);
+        let steps = button(can_step, step.icon, "Next state", step.name, &step.keys());
         if opens && is_empty {
             state.text = EXAMPLE.into();
         }
