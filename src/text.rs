@@ -4,6 +4,8 @@ use thousands::Separable;
 
 use crate::life::GENERATION_LIMIT;
 
+const NAMES: [&str; 3] = ["million", "billion", "trillion"];
+
 /// `1234567` as `1,234,567`.
 pub fn grouped(number: impl Into<u128>) -> String {
     number.into().separate_with_commas()
@@ -19,7 +21,7 @@ pub fn roughly(number: u128) -> String {
     let in_units_of = |power: u32| (rounded / 10u128.pow(power - 2)) as f64 / 100.0;
     match rounded.ilog10() {
         power @ ..15 => {
-            let name = ["million", "billion", "trillion"][power as usize / 3 - 2];
+            let name = NAMES[power as usize / 3 - 2];
             format!("{} {name}", in_units_of(power / 3 * 3))
         }
         power => format!("{} × 10^{power}", in_units_of(power)),
@@ -58,9 +60,11 @@ pub enum CountError {
     TooLarge,
 }
 
-/// Reads a number of generations: `1000000`, `1,000,000`, `2.5e9` or `2^30`.
+/// Reads a number of generations: `1000000`, `1,000,000`, `2.5e9`, `2.5 billion` or `2^30`.
 pub fn parse_count(text: &str) -> Result<u64, CountError> {
-    let text = text.trim().to_ascii_lowercase();
+    let text = (2..).zip(NAMES).fold(text.trim().to_ascii_lowercase(), |text, (groups, name)| {
+        text.replace(&format!(" {name}"), &format!("e{}", 3 * groups))
+    });
     let power = |base: u128, exponent: u128| base.checked_pow(exponent.try_into().ok()?);
     let value = if let Some((base, exponent)) = text.split_once('^') {
         power(whole(base)?, whole(exponent)?)
@@ -100,6 +104,7 @@ mod tests {
             ("1,000,000", 1_000_000),
             ("1e9", 1_000_000_000),
             ("2.5E3", 2500),
+            ("2.5 Billion", 2_500_000_000),
             (" 2^30 ", 1 << 30),
             ("10^18", GENERATION_LIMIT),
             ("0", 0),

@@ -4,7 +4,7 @@
 //! so their cost follows the screen, and sprites and the far view get the same colours.
 
 use super::{Palette, Rgb, Window, raster::rasterise};
-use crate::life::{Pos, history::Snapshot};
+use crate::life::{Area, Cells, Pattern, Pos, Universe, history::Snapshot};
 
 /// The age of a texel that has been the same for as long as is known, or never lived.
 const FOREVER: u8 = u8::MAX;
@@ -14,6 +14,16 @@ const FEW_TEXELS: f32 = 600.0;
 
 fn years_between(from: u64, until: u64) -> u8 {
     until.saturating_sub(from).min(FOREVER.into()) as u8
+}
+
+/// The cells of `area` that the next generation kills or brings to life.
+fn about_to_change(board: &Snapshot, area: Area) -> Cells {
+    let now = board.cells_within(area.grown(1));
+    let mut next = Universe::new(&Pattern::new(now.clone(), board.ruleset(), board.generation()));
+    let next = next.advance(1).map_or_else(|_| now.clone(), |()| next.cells());
+    let mut changing = now.without(&next);
+    changing.add(&next.without(&now));
+    changing.within(area)
 }
 
 /// A cell, or a square of cells when zoomed far out.
@@ -60,12 +70,25 @@ impl Field {
         !self.window.area().encloses(window.area())
     }
 
+    pub fn is_blank(&self) -> bool {
+        self.levels.iter().fold(0, |any, level| any | level) == 0
+    }
+
     /// Makes all in view as old as what has yet to be seen, so that no seam shows between them.
     pub fn level_ages(&mut self) {
-        let unseen = self.since.map_or(0, |since| years_between(since, self.generation));
+        let usual = self.usual_age().unwrap_or(0);
         for (age, &level) in self.ages.iter_mut().zip(&self.levels) {
-            *age = if level > 0 { unseen } else { FOREVER };
+            *age = if level > 0 { usual } else { FOREVER };
         }
+    }
+
+    /// The median, among a sample of the occupied texels.
+    fn usual_age(&self) -> Option<u8> {
+        let occupied = self.levels.iter().filter(|&&level| level > 0).count();
+        let sample = self.texels().filter(|texel| texel.is_alive()).step_by(occupied / 1000 + 1);
+        let mut ages: Vec<u8> = sample.map(|texel| texel.age).collect();
+        ages.sort_unstable();
+        ages.get(ages.len() / 2).copied()
     }
 
     pub fn observe(&mut self, board: &Snapshot, window: Window) {
@@ -73,10 +96,26 @@ impl Field {
         let years = |from: u64| years_between(from, generation);
         let [mut levels, mut ages] = std::mem::take(&mut self.spare);
         rasterise(board, window, &mut levels);
-        // What comes into view is taken to have been there all along.
-        let unseen = self.since.map_or(0, years);
+        // A cell that comes into view has been there all along, unless it is amid change. A
+        // larger texel is taken to be like the others.
+        let watched = self.since.map_or(0, years);
+        let has_unseen =
+            watched > 0 && (window.shift != self.window.shift || self.would_widen(window));
+        let usual = (has_unseen && window.shift > 0).then(|| self.usual_age()).flatten();
+        let unseen = usual.unwrap_or(watched);
         ages.clear();
         ages.extend(levels.iter().map(|&level| if level > 0 { unseen } else { FOREVER }));
+        if has_unseen && window.shift == 0 {
+            let is_unseen = |cell| self.window.shift > 0 || !self.window.area().contains(cell);
+            let inside = |&cell: &Pos| window.area().contains(cell);
+            let changing = about_to_change(board, window.area());
+            let near = changing.iter().filter(|&cell| is_unseen(cell));
+            for cell in near.flat_map(|cell| Area::of(cell).grown(1).positions()).filter(inside) {
+                let texel = window.texel_of(cell);
+                let index = texel.dy as usize * window.width + texel.dx as usize;
+                ages[index] = if levels[index] > 0 { 0 } else { FOREVER };
+            }
+        }
 
         match self.since {
             None => self.since = Some(generation),
@@ -174,7 +213,7 @@ impl Field {
 mod tests {
     use super::*;
     use crate::{
-        life::{Area, Cells, Offset, Size, Universe, naive},
+        life::{Offset, Size, naive},
         picture::{Theme, theme::tests::contrast},
     };
 
@@ -226,6 +265,17 @@ mod tests {
         field.observe(&board, window(-8, 50, 0));
         assert_eq!(field.get(Pos::new(30, 17)), Some(Texel { level: 255, age: 66 }));
         assert!(field.texels().all(|texel| texel.is_alive() || texel == Texel::EMPTY));
+    }
+
+    #[test]
+    fn what_comes_into_view_is_old_only_if_it_is_at_rest() {
+        let mut cells = naive::drawn("OO/OO").moved(Offset::new(40, 5));
+        cells.add(&naive::drawn(naive::GLIDER).moved(Offset::new(12, 12)));
+        let (mut field, board) = watched(cells, window(0, 10, 0), 80);
+        field.observe(&board, window(0, 50, 0));
+        let mut ages = Vec::from_iter(field.texels().filter(|t| t.is_alive()).map(|t| t.age));
+        assert_eq!(ages.split_off(4), [0; 5]);
+        assert_eq!(ages, [80; 4]);
     }
 
     #[test]

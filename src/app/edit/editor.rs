@@ -20,6 +20,9 @@ use crate::{
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Editor>();
+    app.add_systems(First, |editor: Res<Editor>, mut edits: ResMut<Edits>| {
+        edits.is_mid_stroke = matches!(editor.gesture, Some(Gesture::Stroke { .. }));
+    });
     app.add_observer(|_: On<BoardReplaced>, mut editor: ResMut<Editor>| editor.let_go());
     app.add_observer(|refused: On<MoveRefused>, mut editor: ResMut<Editor>| {
         editor.selection = editor.selection.map(|_| Selection::Part(refused.0));

@@ -26,7 +26,7 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Update, take_off.run_if(resource_exists::<Wanted>));
 }
 
-/// A generation beyond the timeline, while the nearest one before it is being sought.
+/// A generation to go to, while the nearest one on the timeline is being sought.
 #[derive(Resource)]
 struct Wanted {
     generation: u64,
@@ -78,11 +78,15 @@ fn want(In(generation): In<u64>, grid: Res<Grid>, mut commands: Commands) {
 
 fn take_off(wanted: Res<Wanted>, grid: Res<Grid>, mut jobs: ResMut<Jobs>, mut commands: Commands) {
     let (generation, from) = (wanted.generation, (grid.work_until(u64::MAX), grid.destination()));
-    let is_on_course = from == wanted.from && generation > grid.destination();
-    if !(is_on_course && grid.is_seeking()) {
+    if from != wanted.from || !grid.is_seeking() {
         commands.remove_resource::<Wanted>();
     }
-    if is_on_course && !grid.is_seeking() {
+    if from != wanted.from || grid.is_seeking() {
+        return;
+    }
+    if generation <= grid.generation() {
+        commands.run(camera::enlarge_a_speck);
+    } else {
         let from = grid.revision();
         let job = Fly { board: grid.clone(), generation, limit: grid.limit() };
         jobs.start(LANE, Basis::Generation(from), job, move |(state, board), commands| {

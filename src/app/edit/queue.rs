@@ -38,6 +38,8 @@ pub struct EdgesChanged;
 
 #[derive(Resource, Default)]
 pub struct Edits {
+    /// At warp the board waits for a stroke, which would otherwise be gone before it is seen.
+    pub(super) is_mid_stroke: bool,
     waiting: VecDeque<Alteration>,
     active: Option<Active>,
     /// It holds only until the board changes in another way.
@@ -75,8 +77,8 @@ fn proceed(
     grid: Res<Grid>,
     mut commands: Commands,
 ) {
-    playback.is_held = jobs.is_running(LANE);
-    if playback.is_held {
+    playback.is_held = jobs.is_running(LANE) || edits.is_mid_stroke && playback.speed().is_warp();
+    if jobs.is_running(LANE) {
         return;
     }
     // An edit that is still active never landed.

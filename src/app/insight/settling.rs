@@ -13,7 +13,7 @@ use crate::{
     app::{
         edit::board,
         jobs::{Basis, Failure, Job, Jobs, Lane, Order},
-        notices::Notice,
+        notices::{Notice, Notices},
         request::Request,
         settings::{Settings, WhenSettled},
         simulation::{Grid, Playback},
@@ -76,6 +76,7 @@ fn watch(
     if settling.watch.take_if(|watch| watch.edit != edit || now < watch.first.generation).is_some()
     {
         jobs.cancel(LANE);
+        commands.change(|notices: &mut Notices| notices.withdraw(LANE.name));
     }
     let is_large =
         grid.population() > MOST_CELLS || u128::from(grid.tile_count()) > MOST_CELLS / 16;
@@ -150,7 +151,7 @@ fn take_in(
         0 => format!("Died out at generation {generation}"),
         cells => format!("Settled at generation {generation}: {}", counted(cells, "cell")),
     });
-    commands.queue(notice.about(board::OPENING.name));
+    commands.queue(notice.about(LANE.name));
     if settings.when_settled == WhenSettled::Pause {
         playback.pause();
     }

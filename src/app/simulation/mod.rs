@@ -23,7 +23,7 @@ use super::{
     request::Request,
     settings::{Settings, records::Saving},
 };
-use crate::life::LimitError;
+use crate::life::{LimitError, engine::obstacle_to_hashlife};
 
 const TICKS_PER_SECOND: f64 = 120.0;
 /// On a small board, reading the clock in every generation would slow it.
@@ -103,7 +103,11 @@ fn advance_generations(
     if let Err(error) = work_off_debt() {
         playback.pause();
         grid.give_up_seeking();
-        commands.queue(Notice::problem(format!("Paused: {error}")));
+        let remedy = match grid.is_tree() && obstacle_to_hashlife(grid.ruleset()).is_some() {
+            true => ". HashLife would need less, but cannot run these edges or this rule",
+            false => "",
+        };
+        commands.queue(Notice::problem(format!("Paused: {error}{remedy}")));
     }
     budget.spent += began.elapsed();
 }
@@ -116,7 +120,10 @@ fn take_in_results(grid: Res<Grid>, mut jobs: ResMut<Jobs>, mut commands: Comman
 }
 
 fn take_readings(mut grid: ResMut<Grid>, mut playback: ResMut<Playback>, time: Res<Time<Real>>) {
-    grid.take_readings(time.delta().min(Duration::from_millis(50)));
+    // However slow a rewind is, it must not be seen to run forwards.
+    let is_rewinding = playback.direction() == Some(Direction::Backwards);
+    let longest = if is_rewinding { Duration::ZERO } else { Duration::from_millis(50) };
+    grid.take_readings(time.delta().min(longest));
     playback.meter_rate(time.elapsed());
 }
 

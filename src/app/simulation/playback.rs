@@ -17,7 +17,7 @@ pub enum Direction {
 
 #[derive(Resource, Default)]
 pub struct Playback {
-    /// Set while the board must wait for an edit that is being worked out.
+    /// Set while the board must wait for an edit.
     pub is_held: bool,
     speed: Speed,
     direction: Option<Direction>,
@@ -45,7 +45,7 @@ impl Playback {
         self.generations_played
     }
 
-    /// The generations a second really achieved, once there are enough to tell.
+    /// The generations a second really achieved, while there are enough recent ones to tell.
     pub fn achieved(&self) -> Option<f64> {
         self.achieved
     }
@@ -109,9 +109,12 @@ impl Playback {
     pub(super) fn accrue(&mut self, tick: Duration, grid: &Grid) {
         // An engine that falls behind is forgiven all but a little. A tree pays in longer strides.
         let longest_debt = if grid.is_tree() { LONGEST_STRIDE } else { 0.3 };
+        // A young run gathers speed over a few frames, so that the graph has its early part.
+        let in_reach = 4u64 << (grid.generation() - grid.span().0).clamp(256, 1 << 60).ilog2();
         if self.is_playing() && !self.starting {
             let rate = self.speed.called_for();
-            self.owed = (self.owed + rate * tick.as_secs_f64()).min(rate * longest_debt + 1.0);
+            let most = (rate * longest_debt + 1.0).min(in_reach as f64);
+            self.owed = (self.owed + rate * tick.as_secs_f64()).min(most);
         }
     }
 
@@ -162,19 +165,22 @@ impl Playback {
     pub(super) fn meter_rate(&mut self, now: Duration) {
         const SPAN: Duration = Duration::from_millis(1500);
         self.starting = false;
-        if !self.is_playing()
-            || self.recent.back().is_some_and(|last| last.1 == self.generations_played)
-        {
-            return;
+        match self.recent.back() {
+            _ if !self.is_playing() => return,
+            Some(&(at, played)) if played == self.generations_played => {
+                let missed = (now - at).as_secs_f64() * self.speed.called_for();
+                self.achieved.take_if(|_| now - at > SPAN && missed > 2.0);
+                return;
+            }
+            _ => self.recent.push_back((now, self.generations_played)),
         }
-        self.recent.push_back((now, self.generations_played));
+        while self.recent.len() > 1 && now - self.recent[1].0 >= SPAN {
+            self.recent.pop_front();
+        }
         let (since, played) = self.recent[0];
         if now - since >= SPAN / 2 {
             self.achieved =
                 Some((self.generations_played - played) as f64 / (now - since).as_secs_f64());
-        }
-        while self.recent.len() > 1 && now - self.recent[1].0 >= SPAN {
-            self.recent.pop_front();
         }
     }
 }

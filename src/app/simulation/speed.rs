@@ -28,10 +28,14 @@ impl Speed {
         self.0.min(1e12)
     }
 
+    pub fn is_warp(self) -> bool {
+        self.0 > Self::WARP
+    }
+
     /// From 0 to 1.
     pub fn slider_position(self) -> f64 {
         let along = |from: f64, to: f64| (self.0 / from).log(to / from);
-        if self.0 <= Self::WARP {
+        if !self.is_warp() {
             return Self::WARP_POSITION * along(Self::SLOWEST, Self::WARP);
         }
         let stretch = Self::FASTEST_POSITION - Self::WARP_POSITION;

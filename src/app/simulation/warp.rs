@@ -209,12 +209,10 @@ pub(super) fn steer(
         warp.trial.scout.take().filter(is_on_course).map_or_else(|| grid.clone(), |scout| scout.1);
     // Round strides keep HashLife to a few lengths of step, whose results it can reuse.
     let grain = 1 << (due.min(playback.speed().called_for() as u64 / 32).max(1)).ilog2();
-    // A young run gathers speed over a few frames, so that the graph has its early part.
-    let longest = 2 << (grid.generation() - grid.span().0).clamp(64, 1 << 60).ilog2();
     let wanted = match means {
         Means::Expanding => 0,
         _ if due == grid.clear_run() || !playback.is_playing() => due,
-        _ => (due - due % grain).min(longest),
+        _ => due - due % grain,
     };
     warp.heading_for = grid.generation() + wanted;
     let (most, strider) = (warp.heading_for - from.generation(), warp.strider.clone());

@@ -9,13 +9,13 @@ use crate::{
         files::{Purpose, Question, clipboard, question, save::Draft},
         insight::Settling,
         view::{
-            View,
+            View, camera,
             cells::{Alive, Cell},
             fit,
         },
     },
     library,
-    life::{Area, Orientation, arbitrary},
+    life::{Area, Orientation, arbitrary, history::TimeAxis},
 };
 
 /// The grid makes a generation a tick, so it falls behind at any speed worth the name.
@@ -179,6 +179,44 @@ fn pause_does_not_wait_for_a_stride_or_show_it() {
     game.ask(|commands| commands.change(Playback::pause));
     game.wait(0.5);
     assert_eq!(game.generation(), generation);
+}
+
+#[test]
+fn the_rate_is_withdrawn_while_a_stride_is_overdue() {
+    let mut game = with_a_slow_grid(&["glider"], None);
+    play(&mut game, 1e9, 4.0);
+    assert!(game.get::<Playback>().achieved().is_some_and(|rate| rate > 9e8));
+    (0..200).for_each(|_| game.update());
+    assert_eq!(game.get::<Playback>().achieved(), None);
+}
+
+#[test]
+fn gathering_speed_leaves_no_hole_in_the_graph_and_reset_comes_back_close() {
+    let mut game = with_a_slow_grid(&["gosper-glider-gun"], None);
+    play(&mut game, f64::INFINITY, 4.0);
+    let axis = TimeAxis { first: 0, span: game.generation() };
+    let places = Vec::from_iter(game.grid().graph().map(|sample| axis.share(sample.generation)));
+    assert!(axis.span > 1 << 40 && places.is_sorted_by(|from, to| to - from < 0.05));
+
+    game.run(camera::fit);
+    game.run_with(jump::go_to, 0);
+    game.wait(3.0);
+    assert!(game.get::<View>().zoom() > 10.0);
+}
+
+#[test]
+fn at_warp_the_board_waits_for_a_stroke() {
+    let mut game = with_a_slow_grid(&["block"], None);
+    play(&mut game, 1e6, 1.0);
+    game.run_with(editor::press, (Pos::new(20, 0), false));
+    game.wait(0.1);
+    let (generation, population) = (game.generation(), game.grid().population());
+    game.run_with(editor::drag, (Pos::new(25, 0), false));
+    game.wait(0.5);
+    assert_eq!((game.generation(), game.grid().population()), (generation, population + 5));
+    game.run_with(editor::drag, (Pos::new(25, 0), true));
+    game.wait(0.5);
+    assert!(game.generation() > generation);
 }
 
 #[test]

@@ -17,7 +17,7 @@ use crate::{
 const HEIGHT: f32 = 88.0;
 const COUNTER_WIDTH: f32 = 104.0;
 const RATE_WIDTH: f32 = 112.0;
-const ENGINE_WIDTH: f32 = 48.0;
+const ENGINE_WIDTH: f32 = 62.0;
 
 pub fn show(ui: &mut Ui, screen: &mut Screen) {
     let frame =
@@ -46,15 +46,15 @@ fn transport(ui: &mut Ui, screen: &mut Screen) {
 
 fn speed(ui: &mut Ui, screen: &mut Screen) {
     let playback = screen.get::<Playback>();
-    let (speed, tip) = (playback.speed(), "Generations a second   + and -");
+    let speed = playback.speed();
+    let tip = "Generations a second. In warp, too many to show them all   + and -";
     let (engine, about) = match screen.grid().is_tree() {
-        true => (
-            "HashLife",
-            "HashLife is running the board. It remembers what repeats, and skips ahead",
-        ),
+        true => {
+            ("by HashLife", "HashLife is a shortcut: it remembers what repeats, and skips ahead")
+        }
         false => (
-            "grid",
-            "The grid is running the board, a generation at a time. At high speeds HashLife takes over if it can do better",
+            "by the grid",
+            "Every generation is worked out in turn. At high speeds a shortcut takes over if it can",
         ),
     };
     readout(ui, ENGINE_WIDTH, Align::Min, ["Speed", engine], Sense::hover()).on_hover_text(about);
@@ -86,13 +86,11 @@ fn mark_warp(ui: &Ui, screen: &Screen, width: f32) {
     const INSET: f32 = 8.0;
     let (room, accent) = (ui.available_rect_before_wrap(), screen.colours().accent);
     let left = room.left() + INSET + Speed::WARP_POSITION as f32 * (width - 2.0 * INSET);
-    let band = Rect::from_min_max(
-        pos2(left, room.center().y - 11.0),
-        pos2(room.left() + width + 3.0, room.bottom() + 2.0),
-    );
-    ui.painter().rect_filled(band, 5, accent.gamma_multiply(0.2));
+    let (right, middle) = (room.left() + width + 4.0, room.center().y);
+    let band = Rect::from_x_y_ranges(left..=right, middle - 7.0..=middle + 7.0);
+    ui.painter().rect_filled(band, 7, accent.gamma_multiply(0.25));
     let (anchor, font) = (Align2::CENTER_BOTTOM, FontId::proportional(11.5));
-    ui.painter().text(band.center_bottom(), anchor, "warp", font, accent);
+    ui.painter().text(pos2(band.center().x, room.bottom() + 1.0), anchor, "warp", font, accent);
 }
 
 fn counters(ui: &mut Ui, screen: &mut Screen) {

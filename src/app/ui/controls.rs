@@ -6,7 +6,7 @@ use egui_phosphor::regular as icons;
 use super::screen::{Dialog, Screen};
 use crate::{
     app::{
-        edit::{Editor, Motion, Tool, board, editor},
+        edit::{Editor, Motion, Tool, board, editor, jump},
         files::{
             Purpose,
             clipboard::{self, Pasting},
@@ -14,11 +14,12 @@ use crate::{
         },
         game::Attempt,
         insight::{Explain, explain},
+        jobs::Jobs,
         notices::Notice,
         request::Request,
         settings::Page,
         simulation::{Direction, Playback, playback},
-        view::{View, fit},
+        view::{View, camera, fit},
     },
     life::Orientation,
 };
@@ -89,13 +90,16 @@ pub const STEP_BACK: Control =
         .when(has_past);
 pub const RESET: Control =
     control(icons::ARROW_COUNTER_CLOCKWISE, "Back to the start", &[Ctrl(Key::R)])
-        .does(|s| s.run_with(playback::seek, 0))
+        .does(reset)
         .when(has_past);
 pub const RETRY: Control = control(RESET.icon, "Retry the challenge", &[Plain(Key::R)])
     .does(RESET.perform)
     .when(|s| s.find::<Attempt>().is_some());
 pub const GO_TO: Control = control(icons::FAST_FORWARD, "Go to generation", &[Plain(Key::G)])
     .does(|s| s.state.dialog = Some(Dialog::GoTo));
+const STOP: Control = control(icons::X, "Cancel a jump", &[Plain(Key::Escape)])
+    .does(|s| s.change(|jobs: &mut Jobs| jobs.interrupt(jump::LANE)))
+    .when(|s| s.get::<Jobs>().is_running(jump::LANE));
 pub const FASTER: Control = control(icons::PLUS, "Faster", &[Typed("+"), Typed("=")])
     .does(|s| s.change(|play: &mut Playback| play.set_speed(play.speed().faster())));
 pub const SLOWER: Control = control(icons::MINUS, "Slower", &[Typed("-")])
@@ -194,7 +198,7 @@ pub const TURNS: [Control; 4] = [TURN_LEFT, TURN_RIGHT, FLIP_X, FLIP_Y];
 /// Every control, as the shortcut sheet lists them.
 #[rustfmt::skip]
 pub const SECTIONS: [(&str, &[Control]); 4] = [
-    ("Time", &[PLAY, STEP, STEP_BACK, BACKWARDS, FASTER, SLOWER, RESET, GO_TO, RETRY]),
+    ("Time", &[PLAY, STEP, STEP_BACK, BACKWARDS, FASTER, SLOWER, RESET, GO_TO, STOP, RETRY]),
     ("Board and files", &[SOUP, CLEAR, OPEN, OPEN_CLIPBOARD, SAVE, SAVE_AS, DETAILS, QUIT]),
     ("Edit", &[DRAW, SELECT, INSPECT, UNDO, REDO, SELECT_ALL, CUT, COPY, PASTE, DELETE, FILL,
         TURN_RIGHT, TURN_LEFT, FLIP_X, FLIP_Y, DROP]),
@@ -207,6 +211,11 @@ fn has_past(screen: &Screen) -> bool {
 
 fn has_selection(screen: &Screen) -> bool {
     screen.get::<Editor>().selected(screen.grid()).is_some()
+}
+
+fn reset(screen: &mut Screen) {
+    screen.run_with(playback::seek, 0);
+    screen.run(camera::enlarge_a_speck);
 }
 
 fn take(tool: Tool, screen: &mut Screen) {

@@ -46,7 +46,7 @@ fn go_to(ui: &mut Ui, screen: &mut Screen, typed: &mut String) -> bool {
     match &generation {
         Ok(generation) => widgets::note(ui, format!("Generation {}", grouped(*generation))),
         Err(_) if typed.is_empty() => {
-            widgets::note(ui, "Anything up to 10^18. Undo brings you back here.")
+            widgets::note(ui, "Anything up to 10^18. The graph leads back here.")
         }
         Err(error) => widgets::problem(ui, error),
     }

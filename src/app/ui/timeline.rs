@@ -8,13 +8,13 @@ use super::screen::Screen;
 use crate::{
     app::{insight::Settling, request::Request, simulation::playback},
     life::history::{Sample, TimeAxis},
-    text::grouped,
+    text::{counted, grouped},
 };
 
 /// A short run fills only part of the width, so the graph grows instead of starting stretched.
 const SHORTEST_SPAN: u64 = 60;
 /// The points between two samples that a line may bridge: where the run was played, and where a
-/// jump passed over it.
+/// jump or an edit lies between them.
 const WIDEST_BRIDGE: [f32; 2] = [64.0, 8.0];
 
 pub fn show(ui: &mut Ui, screen: &mut Screen) {
@@ -34,11 +34,13 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
     let present = Sample { generation: grid.generation(), population: grid.population() };
     let is_newest = present.generation == last && grid.is_counted();
     let samples: Vec<Sample> = grid.graph().chain(is_newest.then_some(present)).collect();
-    let jumps: Vec<_> = grid.jumps().collect();
+    let (jumps, edits) = (Vec::from_iter(grid.jumps()), Vec::from_iter(grid.edit_marks()));
     let is_measured = |&Sample { generation: from, .. }: &Sample,
                        &Sample { generation: to, .. }: &Sample| {
         let is_jumped = jumps.iter().any(|jump| jump.start < to && from < jump.end);
-        to - from <= 1 || x_of(to) - x_of(from) <= WIDEST_BRIDGE[usize::from(is_jumped)]
+        let next_edit = edits.get(edits.partition_point(|&edit| edit <= from));
+        let is_broken = is_jumped || next_edit.is_some_and(|&edit| edit <= to);
+        to - from <= 1 || x_of(to) - x_of(from) <= WIDEST_BRIDGE[usize::from(is_broken)]
     };
     let peak = samples.iter().map(|sample| sample.population).max().unwrap_or(0).max(1) as f64;
     let point_of = |sample: &Sample| {
@@ -48,11 +50,14 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
     for stretch in samples.chunk_by(is_measured) {
         draw_stretch(painter, plot, stretch.iter().map(point_of), playhead, colours.accent);
     }
+    for gap in samples.windows(2).filter(|pair| !is_measured(&pair[0], &pair[1])) {
+        let across = x_of(gap[0].generation) + 2.0..=x_of(gap[1].generation) - 2.0;
+        draw_gap(painter, Rect::from_x_y_ranges(across, plot.y_range()), colours.weak);
+    }
 
-    let mut edits: Vec<f32> =
-        grid.edit_marks().map(|generation| x_of(generation).round()).collect();
-    edits.dedup();
-    for x in edits {
+    let mut ticks: Vec<f32> = edits.iter().map(|&generation| x_of(generation).round()).collect();
+    ticks.dedup();
+    for x in ticks {
         let tick =
             vec![pos2(x - 3.5, rect.top()), pos2(x + 3.5, rect.top()), pos2(x, rect.top() + 6.0)];
         painter.add(Shape::convex_polygon(tick, colours.text, Stroke::NONE));
@@ -77,8 +82,31 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
     response.widget_info(|| WidgetInfo::slider(true, grid.generation() as f64, "Timeline"));
     if let Some(generation) = response.hover_pos().map(|pointer| aimed_at(pointer.x)) {
         let what = if Some(generation) == settled { "Settled at generation" } else { "Generation" };
-        let tip = format!("{what} {}. Drag to travel in time", grouped(generation));
+        let next = samples.partition_point(|sample| sample.generation <= generation);
+        let cells = match &samples[next.saturating_sub(1)..] {
+            [at, ..] if at.generation == generation => counted(at.population, "cell"),
+            [from, to, ..] if is_measured(from, to) => {
+                format!("{} at {}", counted(from.population, "cell"), grouped(from.generation))
+            }
+            _ => "Not counted".into(),
+        };
+        let tip = format!("{what} {}\n{cells}\nDrag to travel in time", grouped(generation));
         response.on_hover_cursor(egui::CursorIcon::ResizeHorizontal).on_hover_text_at_pointer(tip);
+    }
+}
+
+/// Hatched, so that it is not taken for a time when nothing lived.
+fn draw_gap(painter: &egui::Painter, gap: Rect, ink: Color32) {
+    const SPACING: usize = 8;
+    if gap.width() <= 0.0 {
+        return;
+    }
+    let (painter, stroke) =
+        (painter.with_clip_rect(gap), Stroke::new(1.0, ink.gamma_multiply(0.35)));
+    let first = (gap.left() as usize).next_multiple_of(SPACING);
+    for x in (first..(gap.right() + gap.height()) as usize).step_by(SPACING) {
+        let ends = [pos2(x as f32, gap.top()), pos2(x as f32 - gap.height(), gap.bottom())];
+        painter.line_segment(ends, stroke);
     }
 }
 

@@ -5,13 +5,15 @@ use std::time::Duration;
 use bevy_egui::egui::{self, Align2, Context, Margin, ProgressBar, Rect, Sense, Ui, vec2};
 use egui_phosphor::regular as icons;
 
-use super::{screen::Screen, widgets};
+use super::{controls, screen::Screen, widgets};
 use crate::{
     app::{
+        edit::Editor,
         jobs::{Jobs, Order, Pending},
         notices::Notices,
         request::Request,
         simulation::{Grid, Playback},
+        view::{Look, View},
     },
     text::grouped,
 };
@@ -46,6 +48,11 @@ pub fn show(context: &Context, board: Rect, screen: &mut Screen) {
     if screen.grid().is_seeking_slowly() && !screen.get::<Playback>().is_playing() {
         toast(egui::Id::new("seek"), &mut |ui| seek(ui, screen));
     }
+    if is_lost(screen) {
+        toast(egui::Id::new("lost"), &mut |ui| {
+            screen.text_button(ui, controls::FIT, "Nothing in view. Find the pattern")
+        });
+    }
     for notice in screen.get::<Notices>().iter().rev() {
         let text = notice.text.clone();
         let shown = toast(egui::Id::new(&text), &mut |ui| match notice.is_problem {
@@ -56,6 +63,13 @@ pub fn show(context: &Context, board: Rect, screen: &mut Screen) {
             screen.change(move |notices: &mut Notices| notices.dismiss(&text));
         }
     }
+}
+
+fn is_lost(screen: &Screen) -> bool {
+    let (grid, view) = (screen.grid(), screen.get::<View>());
+    let is_occupied = screen.state.is_hidden || grid.is_lent() || screen.get::<Editor>().is_busy();
+    let is_on_its_way = view.is_moving() || view.is_following() || grid.is_seeking();
+    !is_occupied && !is_on_its_way && screen.get::<Look>().misses_every_cell
 }
 
 fn seek(ui: &mut Ui, screen: &mut Screen) {

@@ -9,15 +9,18 @@ use serde::{Deserialize, Serialize};
 use super::Sighting;
 use crate::{
     app::{
+        request::Request,
         settings::Settings,
         simulation::{Grid, Playback},
     },
-    life::{Area, Pos},
+    life::{Area, Pos, Size},
     picture::{Point, Viewport},
 };
 
 /// Fitting a few cells does not blow them up beyond this many pixels each.
 const CLOSEST_FIT: f64 = 44.0;
+/// A pattern of fewer pixels across is hard to make out.
+const SPECK: f64 = 40.0;
 /// The glide covers most of its way in this many seconds.
 const GLIDE: f64 = 0.09;
 
@@ -135,14 +138,29 @@ pub struct Place {
     follows: bool,
 }
 
+/// A view that follows the pattern goes on doing so.
 pub fn fit(mut view: ResMut<View>, grid: Res<Grid>) {
+    let follows = matches!(view.aim, Aim::Pattern);
     view.glide_to(whole_board(&grid));
+    if follows {
+        view.aim = Aim::Pattern;
+    }
 }
 
 /// Fits the board if none of its cells are in view.
-pub fn keep_in_sight(mut view: ResMut<View>, grid: Res<Grid>) {
-    if grid.part(view.goal.visible()).bounds().is_none() {
-        view.cut_to(whole_board(&grid));
+pub fn keep_in_sight(mut view: ResMut<View>, grid: Res<Grid>, mut commands: Commands) {
+    match grid.part(view.goal.visible()).bounds() {
+        None if grid.bounds().is_some() && !view.is_following() => view.cut_to(whole_board(&grid)),
+        _ => commands.run(enlarge_a_speck),
+    }
+}
+
+/// A view that was fitted to a later board may be far too wide. One placed by hand is left alone.
+pub fn enlarge_a_speck(view: Res<View>, grid: Res<Grid>, mut commands: Commands) {
+    let is_speck = |Size { width, height }| width.max(height) as f64 * view.zoom() < SPECK;
+    let is_fitted = matches!(view.aim, Aim::Frame(_) | Aim::Pattern);
+    if is_fitted && view.zoom() < 1.0 && grid.bounds().map(Area::size).is_some_and(is_speck) {
+        commands.run(fit);
     }
 }
 

@@ -2,10 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{
-    Aim, View,
-    camera::{self, whole_board},
-};
+use super::{Aim, View, camera};
 use crate::{
     analysis::find_action,
     app::{
@@ -47,16 +44,14 @@ pub fn fit_action_then_all(
 fn frame(
     In(action): In<Option<Area>>,
     mut view: ResMut<View>,
-    grid: Res<Grid>,
     mut last: ResMut<LastAction>,
     mut commands: Commands,
 ) {
-    view.glide_to(action.unwrap_or_else(|| whole_board(&grid)));
     last.0 = action;
-    if action.is_some() {
-        let told = "Escaping spaceships are left out. Fit again to see everything";
-        commands.queue(Notice::info(told).about(LANE.name));
-    }
+    let Some(action) = action else { return commands.run(camera::fit) };
+    view.glide_to(action);
+    let told = "Escaping spaceships are left out. Fit again to see everything";
+    commands.queue(Notice::info(told).about(LANE.name));
 }
 
 struct FindAction(Snapshot);

@@ -30,6 +30,8 @@ pub struct Look {
     pub is_far: bool,
     /// The most sprites that the graphics adapter draws with ease.
     pub sprite_budget: usize,
+    /// Whether the board has cells, and none is in view.
+    pub misses_every_cell: bool,
     /// Whether the field or the palette changed in this frame.
     pub is_new: bool,
     /// Whether this frame shows another board, so that nothing should grow or shrink into it.
@@ -55,6 +57,7 @@ impl Default for Look {
             hides_trails: false,
             is_far: false,
             sprite_budget: 60_000,
+            misses_every_cell: false,
             is_new: false,
             is_cut: false,
             seen: None,
@@ -91,12 +94,13 @@ pub fn observe(
     look.is_cut = look.is_new && look.seen.is_none_or(|seen| seen.leaps != now.leaps);
     if look.is_cut {
         look.field.forget();
-    } else if look.is_far && !playback.is_playing() && look.field.would_widen(window) {
+    } else if window.shift > 0 && !playback.is_playing() && look.field.would_widen(window) {
         look.field.level_ages();
     }
     if look.is_new {
         grid.observe(&mut look.field, window);
         look.seen = Some(now);
+        look.misses_every_cell = grid.population() > 0 && look.field.is_blank();
     }
     let colours = (settings.theme(), if look.hides_trails { 0 } else { settings.trail() });
     if colours != look.colours {

@@ -25,6 +25,9 @@ struct Underway {
     tree: Option<Tree>,
     /// Steps are at most 2^this generations.
     step: u32,
+    /// How much `step` falls if the next is overdue. It grows with each that is, and is large for
+    /// cells that are new, which may be nothing like the last.
+    setback: u32,
     /// What it took to make the last tree. Larger patterns get longer strides in proportion.
     handing_over: Duration,
 }
@@ -51,11 +54,13 @@ impl Strider {
             rule,
             tree: Some(from.clone()),
             step: FIRST_STEP,
+            setback: 1,
             handing_over: Duration::ZERO,
         });
         let held = underway.tree.take();
         if held.is_none_or(|held| held.root().key() != from.root().key()) {
             underway.life.load(from);
+            underway.setback = u64::BITS;
         }
         let generations = underway.advance(most, progress)?;
         let began = Instant::now();
@@ -72,12 +77,19 @@ impl Underway {
         let (began, mut done) = (Instant::now(), 0);
         while done < most && (done == 0 || began.elapsed() < length) && !progress.is_cancelled() {
             let (step, since) = (self.step.min((most - done).ilog2()), Instant::now());
-            let is_overdue = || step > 0 && since.elapsed() > 8 * patience;
-            done += self.life.advance(step, &mut || progress.is_cancelled() || is_overdue())?;
-            if since.elapsed() > 4 * patience {
-                self.step = step.saturating_sub(1);
-            } else if since.elapsed() < patience && step == self.step {
-                self.step += 1;
+            let allowed = if self.setback < u64::BITS { 8 * patience } else { 2 * patience };
+            let is_overdue = || step > 0 && since.elapsed() > allowed;
+            let made = self.life.advance(step, &mut || progress.is_cancelled() || is_overdue())?;
+            if made > 0 {
+                (done, self.setback) = (done + made, 1);
+                if since.elapsed() > 4 * patience {
+                    self.step = step.saturating_sub(1);
+                } else if since.elapsed() < patience && step == self.step {
+                    self.step += 1;
+                }
+            } else if is_overdue() {
+                self.step = step.saturating_sub(self.setback).max(FIRST_STEP.min(step - 1));
+                self.setback = if self.setback < 16 { 4 * self.setback } else { 1 };
             }
         }
         Ok(done)

@@ -46,10 +46,11 @@ fn size_fields(ui: &mut Ui, size: &mut Size, least: u64, tip: &str) -> Response 
             let field = DragValue::new(side).suffix(unit).range(least..=LONGEST_SIDE);
             ui.add(field.clamp_existing_to_range(false)).on_hover_text(tip)
         };
-        let Size { width, height } = size;
-        let width = field(ui, width, " wide");
+        // Long numbers leave no room for the words.
+        let units = if size.width.max(size.height) < 10_000 { [" wide", " high"] } else { [""; 2] };
+        let width = field(ui, &mut size.width, units[0]);
         ui.weak("×");
-        width | field(ui, height, " high")
+        width | field(ui, &mut size.height, units[1])
     })
 }
 

@@ -69,7 +69,8 @@ pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) {
         let verb = if is_empty { "Try the example" } else { "Show as a board" };
         let tip = "Put the matrix on a walled board, under Conway's rule";
         let opens = button(!is_faulty, icons::GRID_NINE, verb, tip, "") || is_entered;
-        let (can_step, step) = (!(is_faulty && is_waiting), controls::STEP);
+        let is_matrix = screen.grid().ruleset().edges.finite_area().is_some();
+        let (can_step, step) = (if is_waiting { !is_faulty } else { is_matrix }, controls::STEP);
         let steps = button(can_step, step.icon, "Next state", step.name, &step.keys());
         if opens && is_empty {
             state.text = EXAMPLE.into();
