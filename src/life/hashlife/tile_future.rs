@@ -22,36 +22,54 @@ impl Job for TileFuture<'_> {
 
     #[inline(always)]
     fn run<S: Simd, L: Logic<N>, const N: usize>(self, simd: S, logic: &L) -> Leaf {
-        let mut lone = LoneTile { simd, rows: self.store.rows(self.quarters) };
-        let occupied = (0..64).fold(0u64, |bits, y| bits | u64::from(lone.rows[y] != 0) << y);
-        let (above, below) =
-            (occupied.trailing_zeros() as usize, occupied.leading_zeros() as usize);
+        let mut buffers = Buffers([self.store.rows(self.quarters), Rows::EMPTY]);
+        let [mut now, mut next] = buffers.0.each_mut();
+        // The rows that may differ from two generations before, which `next` still holds. Looking
+        // at them twice narrows them enough; looking more often costs what it saves.
+        let mut restless = rows_that_differ(now, next, u64::MAX);
         for generation in 1..=self.generations {
-            // Only rows that life can have reached, and that can still reach the middle, matter.
-            let margin = |empty: usize| {
-                empty.saturating_sub(generation).max(16 + generation - self.generations) / 4
-            };
-            let bands = margin(above)..BANDS - margin(below);
-            if !bands.is_empty() {
-                kernel::sweep(logic, &mut lone, bands);
+            // The rows, and likewise the columns, that can still reach the middle.
+            let margin = 16 + generation - self.generations;
+            let relevant = u64::MAX << margin & u64::MAX >> margin;
+            restless = (restless | restless << 1 | restless >> 1) & relevant;
+            if restless != 0 {
+                let (above, below) = (restless.trailing_zeros(), restless.leading_zeros());
+                let bands = above as usize / 4..BANDS - below as usize / 4;
+                let before = matches!(generation, 2 | 8).then(|| next.clone());
+                kernel::sweep(logic, &mut LoneTile { simd, now, next }, bands);
+                if let Some(before) = &before {
+                    restless = rows_that_differ(before, next, relevant);
+                }
             }
+            (now, next) = (next, now);
         }
-        cut_leaf(&lone.rows, 16, 16)
+        cut_leaf(now, 16, 16)
     }
 }
 
+#[inline(always)]
+fn rows_that_differ(one: &Rows, other: &Rows, columns: u64) -> u64 {
+    let mut rows = 0;
+    for y in 0..64 {
+        rows |= u64::from((one[y] ^ other[y]) & columns != 0) << y;
+    }
+    rows
+}
+
+#[repr(align(64))]
+struct Buffers([Rows; 2]);
+
 /// A tile with no neighbours, which goes wrong from its rim inwards by a cell a generation.
-/// One buffer is enough, because a sweep reads each band before it writes the one above.
-#[repr(C, align(64))]
-struct LoneTile<S> {
-    rows: Rows,
+struct LoneTile<'a, S> {
+    now: &'a Rows,
+    next: &'a mut Rows,
     simd: S,
 }
 
-impl<S: Simd> Strip<S> for LoneTile<S> {
+impl<S: Simd> Strip<S> for LoneTile<'_, S> {
     #[inline(always)]
     fn read(&self, band: usize) -> Flanked<S> {
-        let centre = kernel::load(self.simd, &self.rows, band);
+        let centre = kernel::load(self.simd, self.now, band);
         Flanked { west: centre << 1, centre, east: centre >> 1 }
     }
 
@@ -67,6 +85,6 @@ impl<S: Simd> Strip<S> for LoneTile<S> {
 
     #[inline(always)]
     fn write(&mut self, band: usize, next: Band<S>) {
-        kernel::store(next, &mut self.rows, band);
+        kernel::store(next, self.next, band);
     }
 }
