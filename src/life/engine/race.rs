@@ -121,7 +121,7 @@ impl Race {
         let start = Some(start.body).filter(|_| furthest == 0);
         let body = match (start, grid, hashlife) {
             (None, Some(run), _) => Body::Flat(run.universe.cells()),
-            (None, _, Some(run)) => Body::Tree(run.life.tree()?),
+            (None, _, Some(run)) => Body::Tree(run.life.into_tree()?),
             (start, ..) => start.unwrap_or_default(),
         };
         Ok((body, furthest))

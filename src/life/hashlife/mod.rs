@@ -51,6 +51,14 @@ impl HashLife {
         self.store.export(self.root, self.level)
     }
 
+    /// Makes room for the tree first, if memory is short.
+    pub fn into_tree(mut self) -> Result<Tree, LimitError> {
+        if self.store.memory() > self.limit.0 / 2 {
+            self.root = self.store.collect_garbage(self.root);
+        }
+        self.tree()
+    }
+
     #[cfg(test)]
     pub fn memory(&self) -> u64 {
         self.store.memory()

@@ -88,3 +88,37 @@ impl<S: Simd> Strip<S> for LoneTile<'_, S> {
         kernel::store(next, self.next, band);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::life::{Area, Cells, Offset, Pattern, Pos, Size, arbitrary, kernel::Kernel, naive};
+
+    proptest! {
+        #![proptest_config(arbitrary::config(100))]
+        #[test]
+        fn rows_at_rest_are_skipped_only_until_something_reaches_them(
+            (ash, age) in (arbitrary::scatter(30), 0..30),
+            spark in arbitrary::soup(Area::sized(Pos::ORIGIN, Size::new(5, 5)), 0.4),
+            place in arbitrary::position(30),
+            rule in arbitrary::rule().prop_filter("no B0", |rule| !rule.lives(false, 0)),
+        ) {
+            let later = |board, generations| (0..generations).fold(board, |b, _| naive::step(&b));
+            let mut board = later(Pattern { rule, ..ash.into() }, age);
+            board.cells.add(&spark.moved(place - Pos::ORIGIN));
+            let tile = Area::sized(Pos::ORIGIN, Size::new(64, 64));
+            board.cells = board.cells.moved(Offset::new(32, 32)).within(tile);
+            let mut store = Store::default();
+            let id = store.add_tile(board.cells.tile(Default::default()).unwrap_or(&Rows::EMPTY));
+            for generations in [1, 2, 4, 8, 16] {
+                let job = TileFuture { store: &store, quarters: store.node(id).quarters, generations };
+                let (leaf, middle) = (Kernel::new(rule).run(job), tile.grown(-16));
+                let is_set = |cell: &Pos| leaf[cell.y as usize - 16] >> (cell.x - 16) & 1 == 1;
+                let found: Cells = middle.positions().filter(is_set).collect();
+                prop_assert_eq!(found, later(board.clone(), generations as i32).cells.within(middle));
+            }
+        }
+    }
+}
