@@ -72,13 +72,12 @@ proptest! {
 }
 
 #[test]
-fn hashlife_is_exact_on_a_board_wide_enough_for_batches_on_threads_and_across_pauses() {
+fn hashlife_is_exact_on_a_board_wide_enough_for_full_batches_and_across_pauses() {
     let soup = Soup { density: 0.3, seed: 7, symmetry: Symmetry::None };
     let cells = soup.fill(Area::centred(Size::new(700, 500)), Bytes::DEFAULT_LIMIT).unwrap();
     let (pattern, generations) = (Pattern::from(cells), 333);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
     for limit in [Bytes::DEFAULT_LIMIT, Bytes(600_000)] {
-        let life = pool.install(|| in_fits_and_starts(&pattern, generations, limit));
+        let life = in_fits_and_starts(&pattern, generations, limit);
         assert!(life.memory() <= limit.0);
         let tree = life.tree().unwrap();
         assert_eq!(tree.to_cells(Bytes::DEFAULT_LIMIT), Ok(on_grid(&pattern, generations).cells));

@@ -3,8 +3,6 @@
 //! Nearly every look-up misses the cache. Square by square, each would wait for the one before. So
 //! squares of one level go through each stage as a batch, whose trips to memory overlap.
 
-use rayon::prelude::*;
-
 use super::{
     store::{EMPTY, Id, Quarters, Store},
     tile_future::TileFuture,
@@ -16,8 +14,6 @@ use crate::life::{
 
 const BATCH: usize = 64;
 const SQUARES_BETWEEN_PAUSES: usize = 256;
-/// Fewer tiles are not worth a second thread.
-const TILES_TO_SHARE: usize = 32;
 
 pub enum Halt {
     Paused,
@@ -92,12 +88,7 @@ impl<'a> Stepper<'a> {
     fn run_tiles(&self, tiles: &[Quarters], generations: usize) -> Vec<Leaf> {
         let (store, kernel) = (&*self.store, self.kernel);
         let future = |&quarters| kernel.run(TileFuture { store, quarters, generations });
-        // A thread outside the pool would have to sleep until the pool is done.
-        if tiles.len() >= TILES_TO_SHARE && rayon::current_thread_index().is_some() {
-            tiles.par_iter().with_min_len(TILES_TO_SHARE / 4).map(future).collect()
-        } else {
-            tiles.iter().map(future).collect()
-        }
+        tiles.iter().map(future).collect()
     }
 
     /// Covers each square with nine overlapping ones of `level`, then their middles with four.
