@@ -31,7 +31,7 @@ pub struct Args {
     /// How to compute the generations
     #[arg(long, value_enum, default_value_t)]
     engine: Engine,
-    /// Threads to work with [default: one per core]
+    /// Threads for the grid [default: one per core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     #[command(flatten)]

@@ -86,9 +86,8 @@ impl<'a> Stepper<'a> {
     }
 
     fn run_tiles(&self, tiles: &[Quarters], generations: usize) -> Vec<Leaf> {
-        let (store, kernel) = (&*self.store, self.kernel);
-        let future = |&quarters| kernel.run(TileFuture { store, quarters, generations });
-        tiles.iter().map(future).collect()
+        let future = |&quarters| TileFuture { store: self.store, quarters, generations };
+        tiles.iter().map(|tile| self.kernel.run(future(tile))).collect()
     }
 
     /// Covers each square with nine overlapping ones of `level`, then their middles with four.
