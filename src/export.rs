@@ -3,14 +3,16 @@
 use std::{io, path::Path, sync::Arc};
 
 use crate::{
-    analysis::{Cycle, find_cycle},
+    analysis::{Cycle, find_action, find_cycle},
     atomic,
     life::{
         Area, Body, Bytes, LimitError, Pos,
         engine::{Strider, obstacle_to_hashlife},
         history::Snapshot,
     },
-    picture::{Field, GifWriter, Image, Palette, Point, Theme, Viewport, paint, write_png},
+    picture::{
+        Caption, Field, GifWriter, Image, Palette, Point, Theme, Viewport, paint, write_png,
+    },
     progress::Progress,
 };
 
@@ -36,19 +38,33 @@ pub enum ExportError {
     Cancelled,
 }
 
+/// What a picture shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Crop {
+    /// The view as it is.
+    View,
+    /// The pattern, as large as the view's size allows.
+    Fitted,
+    /// The pattern or an area, at the view's zoom, in a picture no larger than it needs.
+    Pattern,
+    Area(Area),
+}
+
 /// How a span of generations is filmed.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Film {
     pub view: Viewport,
     pub theme: &'static Theme,
-    pub trail: u8,
+    pub palette: Palette,
+    /// The ages that are known already.
+    pub field: Field,
+    pub caption: Option<Arc<Caption>>,
     /// Generations that run before the first frame, to give it ages and trails.
     pub lead_in: u64,
     /// `None` for one period of a pattern that repeats.
     pub frames: Option<u64>,
     pub frames_per_second: f64,
-    /// Whether to aim the view at the pattern, rather than use it as it is.
-    pub fit: bool,
+    pub crop: Crop,
     pub limit: Bytes,
 }
 
@@ -78,11 +94,12 @@ impl Film {
         board: &Snapshot,
         progress: &Progress,
     ) -> Result<u64, ExportError> {
+        let (theme, rate) = (self.theme, self.frames_per_second);
         let mut shoot = self.set_up(board, progress)?;
         progress.set_total(shoot.frames);
         atomic::write(path, |out| {
             let first = shoot.frame();
-            let mut gif = GifWriter::new(out, &first, self.theme, self.frames_per_second)?;
+            let mut gif = GifWriter::new(out, &first, theme, rate)?;
             gif.add(&first)?;
             for done in 1..shoot.frames {
                 progress.set_done(done);
@@ -95,41 +112,58 @@ impl Film {
     }
 
     fn set_up(self, board: &Snapshot, progress: &Progress) -> Result<Shoot, ExportError> {
-        check_size(self.view.size, self.frames.unwrap_or(1))?;
         let may_loop = self.frames != Some(1) && board.tile_count() <= Body::SMALL;
         let cycle = may_loop.then(|| find_cycle(&board.pattern(), LONGEST_LOOP)).flatten();
         let frames = self.frames.or(cycle.map(|cycle| cycle.period)).unwrap_or(DEFAULT_FRAMES);
-        check_size(self.view.size, frames)?;
+        // The length is checked before anything is run, and the size once it is known.
+        check_size(Point::new(1.0, 1.0), frames)?;
 
         // Ages and trails must repeat too before the loop is seamless.
-        let warm_up = |cycle: Cycle| {
-            u64::from(self.trail.max(Palette::OLD_AGE) + 1).next_multiple_of(cycle.period)
-        };
+        let warm_up = |cycle: Cycle| self.palette.memory().next_multiple_of(cycle.period);
         let lead_in = self.lead_in + cycle.map_or(0, warm_up);
-        let mut view = self.view;
-        if self.fit {
-            let span = cycle.map_or(frames, |cycle| cycle.period);
-            view = view.fitted(self.reach(board, span, cycle, progress)?, 40.0);
-            // Whole pixels keep all cells the same size.
-            view = if view.zoom() >= 1.0 { view.zoomed(view.zoom().floor()) } else { view };
-        }
-        let mut shoot = Shoot {
-            actor: Actor::new(board, self.limit),
-            field: Field::default(),
-            palette: Palette::new(self.theme, self.trail),
-            view,
-            cycle,
-            elapsed: 0,
-            frames,
+        let span = cycle.map_or(frames, |cycle| cycle.period);
+        let reach = || self.reach(board, span, cycle, progress);
+        let view = match self.crop {
+            Crop::View => self.view,
+            Crop::Fitted => {
+                let view = self.view.fitted(reach()?, 40.0);
+                view.zoomed(in_whole_pixels(view.zoom()))
+            }
+            Crop::Area(area) => self.cropped_to(area),
+            Crop::Pattern => {
+                let all = reach()?.grown(2);
+                // Spaceships that have long escaped would leave the rest a speck.
+                let is_spread = self.cropped_to(all).zoom() < self.view.zoom() / 2.0;
+                let action = || find_action(&board.state().body.tree(), board.ruleset().rule);
+                let action = is_spread.then(action).flatten();
+                self.cropped_to(
+                    action.and_then(|area| area.grown(12).intersection(all)).unwrap_or(all),
+                )
+            }
         };
+        check_size(view.size, frames)?;
+        let Self { field, palette, caption, limit, .. } = self;
+        let actor = Actor::new(board, limit);
+        let mut shoot = Shoot { actor, field, palette, caption, view, cycle, elapsed: 0, frames };
         shoot.field.observe(&shoot.actor.board, view.window());
         (0..lead_in).try_for_each(|_| shoot.advance(progress))?;
         Ok(shoot)
     }
 
+    /// At the view's zoom, unless the picture would then outgrow the view or be tiny.
+    fn cropped_to(&self, area: Area) -> Viewport {
+        const SMALLEST_SIDE: f64 = 200.0;
+        let (width, height) = (area.size().width as f64, area.size().height as f64);
+        let fitting = (self.view.size.x / width).min(self.view.size.y / height);
+        let wanted = self.view.zoom().max(SMALLEST_SIDE / width.max(height));
+        let zoom = in_whole_pixels(if wanted < 1.0 { wanted } else { wanted.round() }.min(fitting));
+        Viewport::new(Point::new((width * zoom).ceil(), (height * zoom).ceil()), zoom)
+            .centred_on(area)
+    }
+
     /// The area that the pattern takes up in its frames, as seen by a view that follows it.
     fn reach(
-        self,
+        &self,
         board: &Snapshot,
         frames: u64,
         cycle: Option<Cycle>,
@@ -149,6 +183,11 @@ impl Film {
         let wake = if cycle.is_some_and(Cycle::moves) { 3 } else { 0 };
         Ok(reach.unwrap_or(Area::of(Pos::ORIGIN)).grown(wake))
     }
+}
+
+/// Which keeps all cells the same size.
+fn in_whole_pixels(zoom: f64) -> f64 {
+    if zoom >= 1.0 { zoom.floor() } else { zoom }
 }
 
 /// A board that goes on a generation at a time, on the engine that holds it.
@@ -183,6 +222,7 @@ struct Shoot {
     actor: Actor,
     field: Field,
     palette: Palette,
+    caption: Option<Arc<Caption>>,
     view: Viewport,
     cycle: Option<Cycle>,
     elapsed: u64,
@@ -206,7 +246,8 @@ impl Shoot {
     }
 
     fn frame(&self) -> Image {
-        paint(&self.field, self.view(), &self.palette)
+        let image = paint(&self.field, self.view(), &self.palette);
+        self.caption.iter().fold(image, |image, caption| image.captioned(caption, &self.palette))
     }
 }
 
@@ -224,11 +265,13 @@ mod tests {
         Film {
             view,
             theme: &Theme::all()[0],
-            trail: 12,
+            palette: Palette::new(&Theme::all()[0], 12, 50),
+            field: Field::default(),
+            caption: None,
             lead_in: 0,
             frames,
             frames_per_second: 10.0,
-            fit: true,
+            crop: Crop::Fitted,
             limit: Bytes::DEFAULT_LIMIT,
         }
     }
@@ -254,6 +297,21 @@ mod tests {
     }
 
     #[test]
+    fn a_crop_keeps_the_zoom_and_is_only_as_large_as_what_it_shows() {
+        let size = |crop, board: &Snapshot| {
+            let view = Viewport::new(Point::new(1000.0, 800.0), 30.0);
+            let image = Film { view, crop, ..film(None) }.still(board).unwrap();
+            (image.width, image.height)
+        };
+        // The acorn is 7 x 3, and gets a margin of two cells.
+        let (acorn, wide) = (board(naive::ACORN), Area::spanning(Pos::ORIGIN, Pos::new(99, 9)));
+        assert_eq!(size(Crop::Pattern, &acorn), (330, 210));
+        assert_eq!(size(Crop::Area(acorn.bounds().unwrap()), &acorn), (210, 90));
+        assert_eq!(size(Crop::Area(wide), &acorn), (1000, 100));
+        assert_eq!(size(Crop::View, &acorn), (1000, 800));
+    }
+
+    #[test]
     fn a_refused_or_cancelled_film_leaves_no_file() {
         let folder = tempfile::tempdir().unwrap();
         let (path, pattern) = (folder.path().join("film.gif"), board(naive::ACORN));
@@ -263,7 +321,8 @@ mod tests {
             Err(ExportError::BadLength)
         ));
         progress.cancel();
-        let cancelled = Film { fit: false, ..film(None) }.save_gif(&path, &pattern, &progress);
+        let cancelled =
+            Film { crop: Crop::View, ..film(None) }.save_gif(&path, &pattern, &progress);
         assert!(matches!(cancelled, Err(ExportError::Cancelled)));
         assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
     }

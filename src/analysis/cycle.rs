@@ -23,6 +23,17 @@ impl Cycle {
             _ => "oscillator",
         }
     }
+
+    /// What it does, for someone who has none of the terms.
+    pub fn in_words(self) -> String {
+        match (self.shift.dx.abs(), self.shift.dy.abs()) {
+            (0, 0) if self.period == 1 => "never changes".into(),
+            (0, 0) => format!("repeats every {} generations", self.period),
+            (0, _) | (_, 0) => "travels in a straight line".into(),
+            (dx, dy) if dx == dy => "travels diagonally".into(),
+            _ => "travels at a slant".into(),
+        }
+    }
 }
 
 /// `still life`, `period 3` or `spaceship, c/4 diagonal`.

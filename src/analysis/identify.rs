@@ -37,6 +37,15 @@ pub enum Outcome {
     Unsettled,
 }
 
+impl Outcome {
+    pub fn period(self) -> Option<u64> {
+        match self {
+            Self::Periodic(Cycle { period, .. }) | Self::Settles { period } => Some(period),
+            Self::Dies | Self::Unsettled => None,
+        }
+    }
+}
+
 #[derive(Debug)]
 pub struct Report {
     pub outcome: Outcome,
@@ -48,10 +57,27 @@ pub struct Report {
     pub census: Census,
 }
 
+impl Report {
+    pub fn unsettled(universe: &Universe, age: u64) -> Self {
+        let (population, census) = (universe.population(), Census::default());
+        Self { outcome: Outcome::Unsettled, lifespan: age, population, census }
+    }
+}
+
 pub fn identify(
     pattern: &Pattern,
     bounds: Bounds,
     progress: &Progress,
+) -> Result<Report, EngineError> {
+    identify_unless(pattern, bounds, progress, |_| false)
+}
+
+/// Asks `gives_up` now and then, and reports the pattern as unsettled if it does.
+pub fn identify_unless(
+    pattern: &Pattern,
+    bounds: Bounds,
+    progress: &Progress,
+    gives_up: impl Fn(&Universe) -> bool,
 ) -> Result<Report, EngineError> {
     let origin = Origin::new(pattern);
     let population = pattern.cells.population();
@@ -59,13 +85,16 @@ pub fn identify(
     let mut age = 0;
     progress.set_total(bounds.generations);
     loop {
+        if gives_up(&universe) {
+            return Ok(Report::unsettled(&universe, age));
+        }
         if let Some(settled) = Settled::check(&universe.pattern(), (age / 8).clamp(128, 1 << 20))? {
             return report_settled(pattern, settled);
         }
         if age >= bounds.generations {
             return match Settled::check_by_census(&universe.pattern(), 0)? {
                 Some(settled) => report_settled(pattern, settled),
-                None => Ok(report_unsettled(&universe, age)),
+                None => Ok(Report::unsettled(&universe, age)),
             };
         }
         for _ in 0..(age / 2 + 32).min(bounds.generations - age) {
@@ -86,18 +115,9 @@ pub fn identify(
             let is_overgrown =
                 age % 16 == 0 && universe.population().saturating_sub(population) > bounds.growth;
             if is_overgrown || progress.is_cancelled() {
-                return Ok(report_unsettled(&universe, age));
+                return Ok(Report::unsettled(&universe, age));
             }
         }
-    }
-}
-
-fn report_unsettled(universe: &Universe, age: u64) -> Report {
-    Report {
-        outcome: Outcome::Unsettled,
-        lifespan: age,
-        population: universe.population(),
-        census: Census::default(),
     }
 }
 

@@ -18,5 +18,5 @@ pub use action::find_action;
 pub use census::{Census, Object, Tally};
 pub use cycle::{Cycle, find_cycle};
 pub use fate::{Fate, Forecast};
-pub use identify::{Bounds, Outcome, Report, identify};
+pub use identify::{Bounds, Outcome, Report, identify, identify_unless};
 pub use settling::Settled;

@@ -28,7 +28,7 @@ use crate::{
         options::{Reading, parse_positive, parse_size},
         tell,
     },
-    formats, library,
+    library,
     life::{Area, Edges, Ruleset, Size, TilePos, Universe},
     source,
 };
@@ -101,7 +101,7 @@ pub fn build(
     app.add_plugins((simulation::plugin, view::plugin, edit::plugin, insight::plugin));
     app.add_plugins((files::plugin, game::plugin));
 
-    let Settings { speed, mut playing, .. } = *app.world().resource();
+    let Settings { speed, mut playing, tour_offered, .. } = *app.world().resource();
     let commands = &mut app.world_mut().commands();
     commands.change(move |playback: &mut Playback| playback.set_speed(speed));
     let is_lesson = matches!(opened, Some(Opened::Lesson(_)));
@@ -112,8 +112,10 @@ pub fn build(
     } else if opened.is_some() && !is_lesson {
         playing = true;
     } else if !store.is_some_and(|store| earlier::resume(&store, limit, commands)) {
-        let scene = formats::read(&include_bytes!("../../assets/first-scene.rle")[..], default());
-        Opened::board(scene.map_err(Failure::of("the first scene"))?, None, limit).show(commands);
+        library::entries().take(1).for_each(|scene| commands.run_with(board::open_entry, scene));
+        if !tour_offered && args.file.is_none() {
+            commands.init_resource::<game::FrontDoor>();
+        }
         playing = true;
     }
     if let Some((opened, path)) = opened.zip(args.file.as_ref()) {

@@ -66,6 +66,10 @@ impl Notices {
         self.0.retain(|notice| notice.text != text);
     }
 
+    pub fn clear_passing(&mut self) {
+        self.0.retain(|notice| notice.is_problem || !notice.is_passing());
+    }
+
     pub fn withdraw(&mut self, topic: &str) {
         self.0.retain(|notice| notice.topic != Some(topic));
     }

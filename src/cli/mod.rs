@@ -1,6 +1,7 @@
 //! The subcommands, which need no window.
 
 mod identify;
+mod lesson;
 pub mod options;
 mod render;
 mod run;
@@ -17,6 +18,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::{
     export::ExportError,
     formats::{Loaded, ReadOptions, WriteError},
+    lessons::LessonError,
     life::{LimitError, engine::EngineError},
     progress::Progress,
     source::{self, OpenError},
@@ -30,12 +32,16 @@ pub enum Command {
     Identify(identify::Args),
     /// Draw a pattern as a PNG or a looping GIF
     Render(render::Args),
+    /// Check a lesson file, and measure how hard its puzzle is
+    Lesson(lesson::Args),
 }
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
     #[error(transparent)]
     Open(#[from] OpenError),
+    #[error("{0}: {1}")]
+    Lesson(String, LessonError),
     #[error(transparent)]
     Engine(#[from] EngineError),
     #[error(transparent)]
@@ -64,6 +70,7 @@ impl Command {
             Self::Run(args) => run::execute(args),
             Self::Identify(args) => identify::execute(args),
             Self::Render(args) => render::execute(args),
+            Self::Lesson(args) => lesson::execute(args),
         }
     }
 }

@@ -8,9 +8,9 @@ use super::{
     tell, with_progress,
 };
 use crate::{
-    export::{Film, check_size, save_png},
+    export::{Crop, Film, check_size, save_png},
     life::{Size, engine::Engine, history::Snapshot},
-    picture::{Palette, Point, Theme, Viewport, note_on_gif_rate},
+    picture::{Field, Palette, Point, Theme, Viewport, note_on_gif_rate},
     source,
     text::parse_count,
 };
@@ -40,6 +40,9 @@ pub struct Args {
     /// Generations over which a dead cell fades
     #[arg(long, value_name = "N", default_value_t = Palette::DEFAULT_TRAIL, value_parser = clap::value_parser!(u8).range(..=i64::from(Palette::LONGEST_TRAIL)))]
     trail: u8,
+    /// How strongly live cells glow, in themes where they do
+    #[arg(long, value_name = "PERCENT", default_value_t = Palette::DEFAULT_GLOW, value_parser = clap::value_parser!(u8).range(..=100))]
+    glow: u8,
     #[command(flatten)]
     reading: Reading,
 }
@@ -77,15 +80,17 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     let board = Snapshot::of(&state, limit);
     drop(state);
 
-    let Args { theme, trail, frames, fps, .. } = args;
+    let Args { theme, trail, glow, frames, fps, .. } = args;
     let film = Film {
         view: Viewport::new(size, 1.0),
         theme,
-        trail,
+        palette: Palette::new(theme, trail, glow),
+        field: Field::default(),
+        caption: None,
         lead_in,
         frames,
         frames_per_second: fps,
-        fit: true,
+        crop: Crop::Fitted,
         limit,
     };
     if ends_in("gif") {

@@ -29,6 +29,7 @@ mod write;
 
 use std::{io::Read, str::FromStr};
 
+pub use decode::text_of;
 pub use error::{Fault, ReadError};
 pub use write::{Format, WriteError, to_rle, write_body, write_cells};
 

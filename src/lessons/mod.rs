@@ -1,44 +1,41 @@
-//! Tours and challenges: TOML files, built in from `assets/lessons` or opened by the user.
+//! Tours and puzzles: TOML files, built in from `assets/lessons` or opened by the user.
 
+mod file;
 mod goal;
+mod judge;
+mod luck;
+mod meter;
 mod sketch;
 #[cfg(test)]
 mod tests;
 
 use std::sync::{Arc, LazyLock};
 
-pub use goal::{Goal, Verdict};
+pub use file::LessonError;
+pub use goal::Goal;
+pub use judge::Verdict;
+pub use luck::TRIALS;
+pub use meter::Meter;
 use serde::Deserialize;
 pub use sketch::Sketch;
 
 use crate::{
     assets,
+    library::Entry,
     life::{Area, Cells, Pattern, Rule},
-    text::one_line,
 };
-
-const VERSION: u32 = 1;
-
-#[derive(Debug, thiserror::Error)]
-pub enum LessonError {
-    #[error("line {line}: {message}")]
-    Malformed { line: usize, message: String },
-    #[error("this lesson has version {0}, which needs a newer Lifescope")]
-    Newer(u32),
-    #[error("{0}")]
-    Incomplete(&'static str),
-}
 
 #[derive(Clone)]
 pub enum Lesson {
     Tour(Arc<Tour>),
-    Challenge(Arc<Challenge>),
+    Puzzle(Arc<Puzzle>),
 }
 
 pub struct Tour {
     pub title: String,
     /// Never empty.
     pub steps: Vec<Step>,
+    pub ends_at_first_puzzle: bool,
 }
 
 #[derive(Deserialize)]
@@ -47,7 +44,10 @@ pub struct Step {
     pub text: String,
     /// What the user must do to go on.
     pub until: Task,
-    /// A new board for this step. Its `+` cells are outlined as a guide.
+    /// What is said once they have.
+    #[serde(default)]
+    pub then: String,
+    /// A new board for this step. Its `+` cells are outlined as a guide, and its target is ringed.
     pub board: Option<Sketch>,
     /// Whether the board runs as the step begins.
     #[serde(default)]
@@ -58,6 +58,8 @@ pub struct Step {
 #[serde(rename_all = "kebab-case")]
 pub enum Task {
     ChangeSpeed,
+    /// Go on by one generation.
+    Step,
     /// Run a board that has the object with this apgcode.
     Make(String),
     /// Take two steps in explain mode.
@@ -67,12 +69,20 @@ pub enum Task {
     UseLibrary,
 }
 
-pub struct Challenge {
+pub struct Puzzle {
     pub title: String,
+    pub chapter: String,
+    /// The idea that it introduces.
+    pub teaches: Option<String>,
     pub brief: String,
     pub hint: String,
     /// The most cells that may be placed.
     pub cells: u64,
+    /// The most that still earn three stars.
+    pub par: u64,
+    pub tray: Vec<&'static Entry>,
+    /// The failed runs after which the stored solution may be seen.
+    pub answer_after: Option<u32>,
     pub speed: f64,
     pub rule: Rule,
     pub goal: Goal,
@@ -81,7 +91,7 @@ pub struct Challenge {
     pub site: Area,
 }
 
-impl Challenge {
+impl Puzzle {
     pub fn pattern_with(&self, placed: &Cells) -> Pattern {
         let mut cells = self.board.live.clone();
         cells.add(placed);
@@ -92,99 +102,22 @@ impl Challenge {
         placed.population() <= self.cells
             && placed.bounds().is_none_or(|bounds| self.site.encloses(bounds))
     }
-}
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct File {
-    #[serde(rename = "version")]
-    _version: u32,
-    title: String,
-    challenge: Option<ChallengeTable>,
-    #[serde(default)]
-    step: Vec<Step>,
-}
+    /// For a win with so many cells. The second star lasts halfway from par to the allowance.
+    pub fn stars(&self, cells: u64) -> u8 {
+        let second = self.par + self.cells.saturating_sub(self.par).div_ceil(2);
+        1 + u8::from(cells <= second) + u8::from(cells <= self.par)
+    }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct ChallengeTable {
-    brief: String,
-    #[serde(default)]
-    hint: String,
-    cells: u64,
-    speed: Option<f64>,
-    #[serde(default, deserialize_with = "parse_rule")]
-    rule: Rule,
-    goal: Goal,
-    board: Sketch,
-}
-
-fn parse_rule<'de, D: serde::Deserializer<'de>>(source: D) -> Result<Rule, D::Error> {
-    String::deserialize(source)?.parse().map_err(serde::de::Error::custom)
-}
-
-impl Lesson {
-    pub fn parse(text: &str) -> Result<Self, LessonError> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            version: u32,
-        }
-        let malformed = |error: toml::de::Error| {
-            let before =
-                &text.as_bytes()[..error.span().map_or(0, |span| span.start.min(text.len()))];
-            let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
-            LessonError::Malformed { line, message: one_line(error.message()) }
-        };
-        let Versioned { version } = toml::from_str(text).map_err(malformed)?;
-        if version > VERSION {
-            return Err(LessonError::Newer(version));
-        }
-        let File { title, challenge, step: steps, .. } = toml::from_str(text).map_err(malformed)?;
-        let title = one_line(&title);
-        match (challenge, steps.is_empty()) {
-            (None, false) => Ok(Self::Tour(Arc::new(Tour { title, steps }))),
-            (Some(ChallengeTable { brief, hint, cells, speed, rule, goal, board }), true) => {
-                let site = board
-                    .site
-                    .bounds()
-                    .ok_or(LessonError::Incomplete("the board has no + to mark where cells go"))?;
-                if board.site.population() as u128 != site.size().cells() {
-                    return Err(LessonError::Incomplete(
-                        "the board's + and * must fill one rectangle",
-                    ));
-                }
-                if goal.needs_target() && board.target.is_none() {
-                    return Err(LessonError::Incomplete(
-                        "this goal needs a target: mark it on the board with T or @",
-                    ));
-                }
-                let speed = speed.unwrap_or(12.0);
-                Ok(Self::Challenge(Arc::new(Challenge {
-                    title,
-                    brief,
-                    hint,
-                    cells,
-                    speed,
-                    rule,
-                    goal,
-                    board,
-                    site,
-                })))
-            }
-            _ => {
-                Err(LessonError::Incomplete("a lesson has either a [challenge] or some [[step]]s"))
-            }
-        }
+    /// The built-in puzzle that follows this one.
+    pub fn next(&self) -> Option<&'static Arc<Self>> {
+        puzzles().skip_while(|other| other.title != self.title).nth(1)
     }
 }
 
 static LESSONS: LazyLock<Vec<Lesson>> = LazyLock::new(|| {
-    let parse = |&(_, bytes)| Lesson::parse(str::from_utf8(bytes).ok()?).ok();
-    assets::LESSONS
-        .iter()
-        .map(parse)
-        .collect::<Option<_>>()
-        .expect("the built-in lessons are tested")
+    let read = |&(_, bytes)| Lesson::read(bytes).expect("the built-in lessons are tested");
+    assets::LESSONS.iter().map(read).collect()
 });
 
 /// The built-in tour.
@@ -192,10 +125,10 @@ pub fn tour() -> Option<Lesson> {
     LESSONS.iter().find(|lesson| matches!(lesson, Lesson::Tour(_))).cloned()
 }
 
-/// The built-in challenges, easiest first.
-pub fn challenges() -> impl Iterator<Item = &'static Arc<Challenge>> {
+/// The built-in puzzles, easiest first.
+pub fn puzzles() -> impl Iterator<Item = &'static Arc<Puzzle>> {
     LESSONS.iter().filter_map(|lesson| match lesson {
-        Lesson::Challenge(challenge) => Some(challenge),
+        Lesson::Puzzle(puzzle) => Some(puzzle),
         Lesson::Tour(_) => None,
     })
 }

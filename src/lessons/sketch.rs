@@ -12,10 +12,6 @@ pub struct Sketch {
     pub frame: Area,
     pub live: Cells,
     pub site: Cells,
-    #[cfg_attr(
-        not(test),
-        expect(dead_code, reason = "it proves the challenge, but is never shown")
-    )]
     pub solution: Cells,
     pub target: Option<Area>,
 }

@@ -1,52 +1,193 @@
+use std::collections::HashSet;
+
 use super::*;
 use crate::{
     life::{Offset, Pos, naive},
     progress::Progress,
 };
 
-fn wins(challenge: &Challenge, placed: &Cells) -> bool {
-    challenge.judge(placed, &Progress::default()).won
+fn wins(puzzle: &Puzzle, placed: &Cells) -> bool {
+    let won = puzzle.is_won_by(placed, &Progress::default());
+    assert_eq!(puzzle.judge(placed, &Progress::default()).won, won);
+    won
+}
+
+fn read(table: &str, board: &str) -> Result<Arc<Puzzle>, String> {
+    let board = board.replace('/', "\n");
+    let text = format!(
+        "version = 2\ntitle = 'T'\n[challenge]\nbrief = 'B'\ncells = 9\n{table}\nboard = '''{board}'''"
+    );
+    match Lesson::read(text.as_bytes()).map_err(|error| error.to_string())? {
+        Lesson::Puzzle(puzzle) => Ok(puzzle),
+        Lesson::Tour(_) => unreachable!(),
+    }
 }
 
 #[test]
-fn each_stored_solution_wins_and_doing_nothing_loses() {
-    assert!(challenges().count() >= 10);
-    for challenge in challenges() {
-        assert!(wins(challenge, &challenge.board.solution), "{}", challenge.title);
-        assert!(!wins(challenge, &Cells::default()), "{}", challenge.title);
-        assert!(!challenge.hint.is_empty());
+fn each_stored_solution_wins_at_par_and_doing_nothing_loses() {
+    assert!(puzzles().count() >= 24);
+    for puzzle in puzzles() {
+        let solution = &puzzle.board.solution;
+        assert!(wins(puzzle, solution), "{}", puzzle.title);
+        assert!(!wins(puzzle, &Cells::default()), "{}", puzzle.title);
+        assert_eq!(puzzle.stars(solution.population()), 3, "{}", puzzle.title);
+        assert!(!puzzle.hint.is_empty() && !puzzle.chapter.is_empty());
     }
-    assert!(matches!(tour(), Some(Lesson::Tour(tour)) if tour.steps.len() == 6));
+}
+
+/// Scores are kept by title.
+#[test]
+fn every_title_is_unique_and_those_of_version_one_remain() {
+    let titles: HashSet<&str> = puzzles().map(|puzzle| &*puzzle.title).collect();
+    assert_eq!(titles.len(), puzzles().count());
+    let released = "Stand still,Heartbeat,Demolition,Bloom,Special delivery,Roadblock,Bodyguard,\
+        Sharpshooter,The long game,Slow pulse,Due east,Ceasefire";
+    assert!(released.split(',').all(|title| titles.contains(title)));
+}
+
+#[test]
+fn each_idea_is_taught_before_its_stamp_is_handed_out() {
+    let taught = |idea: &str| {
+        puzzles().position(|puzzle| puzzle.teaches.as_deref() == Some(idea)).expect(idea)
+    };
+    for (idea, stamp) in [("gliders", "glider"), ("eaters", "eater-1")] {
+        let has_stamp = |puzzle: &Arc<Puzzle>| puzzle.tray.iter().any(|entry| entry.slug == stamp);
+        assert_eq!(puzzles().position(has_stamp), Some(taught(idea)));
+    }
+    let is_timed = |puzzle: &Arc<Puzzle>| matches!(puzzle.goal, Goal::Reach { from: 1.., .. });
+    assert_eq!(puzzles().position(is_timed), Some(taught("timing")));
+    assert!(taught("gliders") < taught("collisions"));
+}
+
+#[test]
+#[cfg_attr(debug_assertions, ignore = "it runs 50,000 boards, which release builds do quickly")]
+fn luck_falls_from_the_first_third_to_the_last() {
+    let all: Vec<_> = puzzles().collect();
+    let third = all.len().div_ceil(3);
+    let is_lucky = |puzzle: &&&Arc<Puzzle>| puzzle.random_wins(&Progress::default()) > 0.01;
+    assert!(all[..third].iter().filter(is_lucky).count() > third / 2);
+    let lucky = all[all.len() - third..].iter().filter(is_lucky).map(|puzzle| &puzzle.title);
+    assert_eq!(Vec::from_iter(lucky), [""; 0]);
+}
+
+#[test]
+#[cfg_attr(debug_assertions, ignore = "it runs 50,000 boards, which release builds do quickly")]
+fn no_puzzle_after_the_first_chapter_falls_to_one_drag() {
+    use rayon::prelude::*;
+
+    let first_chapter = &puzzles().next().unwrap().chapter;
+    for puzzle in puzzles().filter(|puzzle| puzzle.chapter != *first_chapter) {
+        let ends = || puzzle.site.positions();
+        // A drag lays cells until the allowance is used up.
+        let drag = |from, to| Pos::line(from, to).take(puzzle.cells as usize).collect();
+        let drags: HashSet<Cells> =
+            ends().flat_map(|from| ends().map(move |to| drag(from, to))).collect();
+        let winning =
+            drags.par_iter().find_any(|drag| puzzle.is_won_by(drag, &Progress::default()));
+        assert_eq!(winning, None, "{}", puzzle.title);
+    }
+}
+
+#[test]
+fn guesses_are_legal_and_win_as_often_as_counting_says() {
+    for puzzle in puzzles() {
+        let is_legal = |guess: Cells| puzzle.allows(&guess) && !guess.is_empty();
+        assert!((0..40).all(|seed| is_legal(puzzle.guess(seed))), "{}", puzzle.title);
+    }
+    // One to four cells are equally likely, and only all four make a still life.
+    let block = read("goal = { kind = 'still-life' }", "++/++").unwrap();
+    assert!((block.random_wins(&Progress::default()) - 0.25).abs() < 0.03);
+    // With the block in the tray, every other guess is that.
+    let helped = read("goal = { kind = 'still-life' }\nstamps = ['block']", "++/++").unwrap();
+    assert!((helped.random_wins(&Progress::default()) - 0.625).abs() < 0.03);
 }
 
 #[test]
 fn any_valid_solution_wins_and_no_invalid_one() {
-    let still_life = challenges().next().unwrap();
-    let at_site = |picture| naive::drawn(picture).moved(still_life.site.min - Pos::ORIGIN);
-    assert!(wins(still_life, &at_site(".O./O.O/.O.")));
-    assert!(!wins(still_life, &at_site("OO/O.")), "it changes once");
-    assert!(!wins(still_life, &at_site(".OO./O..O/O..O/.OO.")), "too many cells");
-    assert!(!wins(still_life, &at_site("OO/OO").moved(Offset::new(-1, 0))), "outside the site");
+    let still_life = read("goal = { kind = 'still-life' }", &["++++++"; 6].join("/")).unwrap();
+    assert!(wins(&still_life, &naive::drawn(".O./O.O/.O.")));
+    assert!(!wins(&still_life, &naive::drawn("OO/O.")), "it changes once");
+    assert!(!wins(&still_life, &naive::drawn("OO..OO/OO..OO///OO/OO")), "too many cells");
+    assert!(!wins(&still_life, &naive::drawn("OO/OO").moved(Offset::new(-1, 0))), "outside");
 }
 
 #[test]
-fn a_teachers_mistakes_are_named() {
-    let lesson = |goal: &str, board: &str| {
-        format!(
-            "version = 1\ntitle = 'T'\n[challenge]\nbrief = 'B'\ncells = 3\ngoal = {{ kind = '{goal}' }}\nboard = '{board}'"
-        )
-    };
-    assert!(Lesson::parse(&lesson("vanish", "O++")).is_ok());
-    for (text, cause) in [
-        (lesson("fly", "++"), "line 6"),
-        (lesson("vanish", "+x"), "'x'"),
-        (lesson("vanish", "OO"), "no +"),
-        (lesson("vanish", "+O+"), "rectangle"),
-        (lesson("protect", "++"), "target"),
-        ("version = 2\nnovelty = 1".into(), "newer"),
-        ("title = 'T'".into(), "version"),
+fn a_loss_says_when_where_and_what() {
+    let glider = "+*+/++*/***";
+    let lane = format!("{glider}/./././......TT/......TT");
+    #[rustfmt::skip]
+    let losses = [
+        ("'still-life'", "***", 1, "It changed at once: 2 cells died and 2 cells came alive."),
+        ("'oscillate', period = 3", "***", 4, "It repeats every 2 generations, not 3."),
+        ("'vanish'", "****", 6, "It left a beehive behind."),
+        ("'make', object = 'xs8_6996'", "**/*+", 5, "It ended up as a block."),
+        ("'last', generations = 9", "**", 1, "It lasted 1 of 9 generations."),
+        // The T becomes four blinkers in nine generations, by way of twenty cells.
+        ("'grow', population = 21, within = 99", "***/+*+", 13, "It peaked at 20 of 21 cells."),
+        ("'stop'", glider, 1, "A glider got away in generation 1."),
+        ("'protect'", "@@+/@@*", 4, "The target was hit in generation 1."),
+        // A glider's nose is a cell further down after 1 generation, and further right after 3.
+        ("'reach', within = 12", &lane, 12, "It is 3 generations late."),
+        ("'reach', from = 20, within = 30", &lane, 15, "It arrived in generation 15, which is 5 too early."),
+    ];
+    for (goal, board, generation, remark) in losses {
+        let puzzle = read(&format!("goal = {{ kind = {goal} }}"), board).unwrap();
+        let verdict = puzzle.judge(&puzzle.board.solution, &Progress::default());
+        assert_eq!(
+            (verdict.won, verdict.generation, &*verdict.remark),
+            (false, generation, remark)
+        );
+        let start = puzzle.pattern_with(&puzzle.board.solution);
+        let cells = (0..generation).fold(start, |board, _| naive::step(&board)).cells;
+        assert_eq!(
+            verdict.place.map(|place| cells.within(place).is_empty()),
+            cells.bounds().map(|_| false)
+        );
+    }
+}
+
+#[test]
+fn a_gun_has_lost_once_its_first_glider_is_past() {
+    let puzzle = puzzles().find(|puzzle| puzzle.title == "Ceasefire").unwrap();
+    let verdict = puzzle.judge(&Cells::default(), &Progress::default());
+    assert!(verdict.remark.starts_with("A glider got away") && verdict.generation < 150);
+}
+
+#[test]
+fn the_meter_follows_the_run() {
+    let puzzle = read("goal = { kind = 'grow', population = 20, within = 20 }", "***/+*+").unwrap();
+    let placed = &puzzle.board.solution;
+    let meter = puzzle.meter(placed, &naive::step(&puzzle.pattern_with(placed)));
+    assert_eq!(meter, Meter { share: 0.35, text: "7 of 20 cells, 19 generations left".into() });
+}
+
+#[test]
+fn stars_fall_from_par_to_the_allowance() {
+    let puzzle = read("goal = { kind = 'vanish' }\npar = 5", "+").unwrap();
+    assert_eq!([4, 5, 6, 7, 8, 9].map(|cells| puzzle.stars(cells)), [3, 3, 2, 2, 1, 1]);
+}
+
+#[test]
+fn a_teachers_mistakes_are_named_or_made_harmless() {
+    let vanish = |more: &str| format!("goal = {{ kind = 'vanish' }}\n{more}");
+    for (table, board, cause) in [
+        ("goal = { kind = 'fly' }".into(), "++", "line 6"),
+        (vanish(""), "+x", "'x'"),
+        (vanish(""), "OO", "no +"),
+        (vanish(""), "+O+", "rectangle"),
+        (vanish("par = 10"), "++", "par"),
+        (vanish("stamps = ['unicorn']"), "++", "\"unicorn\""),
+        (vanish(&format!("hint = '{}'", "word ".repeat(300_000))), "++", "at most 1 MiB"),
+        ("goal = { kind = 'protect' }".into(), "++", "target"),
+        ("goal = { kind = 'make', object = 'block' }".into(), "++", "apgcode"),
     ] {
-        let message = Lesson::parse(&text).err().unwrap().to_string();
+        let message = read(&table, board).err().unwrap();
         assert!(message.contains(cause), "{message}");
+    }
+    for (text, cause) in [("version = 3\nnovelty = 1", "newer"), ("title = 'T'", "version")] {
+        assert!(Lesson::read(text.as_bytes()).err().unwrap().to_string().contains(cause));
+    }
+    for (speed, usable) in [("1e300", 1000.0), ("-4", 1.0), ("nan", 12.0)] {
+        assert_eq!(read(&vanish(&format!("speed = {speed}")), "+").unwrap().speed, usable);
     }
 }

@@ -1,19 +1,22 @@
-//! The classic patterns in `assets/patterns`, and the names of well-known objects.
+//! The scenes and classic patterns in `assets/patterns`, and the names of well-known objects.
 
 mod names;
 #[cfg(test)]
 mod tests;
 
-use std::{fmt, sync::LazyLock};
+use std::{
+    fmt,
+    sync::{LazyLock, OnceLock},
+};
 
-pub use names::{describe, name_of};
+pub use names::{Kind, describe, kinds, name_of, noun_for};
 use serde::Deserialize;
 
 use crate::{
     analysis::Cycle,
     assets,
     formats::{self, ReadOptions},
-    life::{About, Area, Bytes, Offset, Orientation, Pattern, Pos},
+    life::{About, Area, Bytes, Cells, Offset, Orientation, Pattern, Pos, Size, Universe},
     text::grouped,
 };
 
@@ -39,6 +42,38 @@ pub enum Claim {
     Dies(u64),
     /// There are two of it after this long.
     Copies(u64),
+    /// A composed board, which keeps something going on in its view.
+    Scene(Scene),
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Scene {
+    speed: f64,
+    /// Left, top, width and height.
+    view: (i64, i64, u64, u64),
+    /// The generation that its thumbnail shows.
+    poster: u64,
+    /// The side of a square in its middle that stands in for the whole in that thumbnail.
+    miniature: Option<u64>,
+    #[serde(default)]
+    follows: bool,
+}
+
+impl Claim {
+    /// For someone who has none of the terms that it displays in.
+    pub fn in_words(self) -> String {
+        match self {
+            Self::Period(period) => Cycle { period, shift: Offset::ZERO }.in_words(),
+            Self::Travels { cells: [dx, dy], period } => {
+                Cycle { period, shift: Offset::new(dx, dy) }.in_words()
+            }
+            Self::Fires(period) => format!("fires every {period} generations"),
+            Self::Puffs(_) => "travels, and leaves a trail".into(),
+            Self::Fills => "fills the board".into(),
+            _ => self.to_string(),
+        }
+    }
 }
 
 impl fmt::Display for Claim {
@@ -56,6 +91,7 @@ impl fmt::Display for Claim {
             Self::Settles(lifespan) => write!(f, "settles after {} generations", grouped(lifespan)),
             Self::Dies(lifespan) => write!(f, "dies out after {lifespan} generations"),
             Self::Copies(time) => write!(f, "copies itself in {time} generations"),
+            Self::Scene(_) => f.write_str("scene"),
         }
     }
 }
@@ -66,6 +102,7 @@ pub struct Entry {
     pub claim: Claim,
     pub pattern: Pattern,
     pub about: About,
+    poster: OnceLock<Cells>,
 }
 
 impl Entry {
@@ -80,6 +117,7 @@ impl Entry {
             Claim::Travels { .. } | Claim::Copies(_) | Claim::Dies(_) => 10.0,
             Claim::Fires(_) | Claim::Puffs(_) | Claim::Fills => 24.0,
             Claim::Grows => 60.0,
+            Claim::Scene(scene) => scene.speed,
             Claim::Settles(lifespan) => (lifespan as f64 / 50.0).clamp(10.0, 300.0),
         }
     }
@@ -87,6 +125,9 @@ impl Entry {
     /// The area in which the show takes place.
     pub fn stage(&self) -> Option<Area> {
         let margin = match self.claim {
+            Claim::Scene(Scene { view: (x, y, width, height), .. }) => {
+                return Some(Area::sized(Pos::new(x, y), Size::new(width, height)));
+            }
             Claim::Period(period) => 2 + (period as i64 / 8).min(10),
             Claim::Travels { .. } | Claim::Dies(_) => 10,
             Claim::Settles(lifespan) => (lifespan.isqrt() as i64 + 12).min(64),
@@ -97,10 +138,28 @@ impl Entry {
 
     /// Whether it leaves its stage, so that the view should follow it.
     pub fn roams(&self) -> bool {
-        !matches!(
-            self.claim,
-            Claim::Period(_) | Claim::Fires(_) | Claim::Settles(_) | Claim::Dies(_)
-        )
+        match self.claim {
+            Claim::Scene(scene) => scene.follows,
+            Claim::Period(_) | Claim::Fires(_) | Claim::Settles(_) | Claim::Dies(_) => false,
+            _ => true,
+        }
+    }
+
+    pub fn is_scene(&self) -> bool {
+        matches!(self.claim, Claim::Scene(_))
+    }
+
+    /// The cells that stand for it in a thumbnail.
+    pub fn poster(&self) -> &Cells {
+        let Claim::Scene(scene) = self.claim else { return &self.pattern.cells };
+        self.poster.get_or_init(|| {
+            let part = scene.miniature.map(|side| Area::centred(Size::new(side, side)));
+            let cells = self.pattern.cells.within(part.unwrap_or(Area::WORLD));
+            let mut universe = Universe::new(&Pattern { cells, ..self.pattern });
+            // A scene reaches no limit so soon.
+            let _ = universe.advance(scene.poster);
+            universe.cells_within(self.stage().filter(|_| !scene.follows).unwrap_or(Area::WORLD))
+        })
     }
 }
 
@@ -114,8 +173,9 @@ impl Group {
     pub fn matching(&self, query: &str) -> impl Iterator<Item = &Entry> {
         let query = query.to_lowercase();
         self.entries.iter().filter(move |entry| {
-            let text = format!("{} {} {} {}", entry.name(), entry.slug, entry.claim, self.title)
-                .to_lowercase();
+            let (Entry { slug, claim, .. }, title) = (entry, &self.title);
+            let text = format!("{} {slug} {claim} {} {title}", entry.name(), claim.in_words());
+            let text = text.to_lowercase();
             query.split_whitespace().all(|word| text.contains(word))
         })
     }
@@ -142,7 +202,7 @@ static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
     let entry = |IndexEntry { file, claim }| {
         let document = formats::read(source_of(&file)?, ReadOptions::default()).ok()?.document;
         let pattern = document.state.into_pattern(Bytes::DEFAULT_LIMIT).ok()?;
-        Some(Entry { slug: file, claim, pattern, about: document.about })
+        Some(Entry { slug: file, claim, pattern, about: document.about, poster: OnceLock::new() })
     };
     let group = |IndexGroup { title, patterns }| {
         Some(Group { title, entries: patterns.into_iter().map(entry).collect::<Option<_>>()? })
@@ -169,6 +229,7 @@ pub fn find(slug: &str) -> Option<&'static Entry> {
 pub fn entry_like(pattern: &Pattern) -> Option<&'static Entry> {
     let population = pattern.cells.population();
     entries()
+        .filter(|entry| !entry.is_scene())
         .filter(|entry| {
             entry.pattern.rule == pattern.rule && entry.pattern.cells.population() == population
         })

@@ -5,13 +5,34 @@ use std::{collections::HashMap, sync::LazyLock};
 use super::{Claim, entries};
 use crate::{
     analysis::{Census, Object},
-    life::Rule,
+    formats,
+    life::{Bytes, Cells, Rule},
+    text::grouped,
 };
 
-pub(super) static COMMON: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
-    toml::from_str(include_str!("../../assets/objects.toml"))
-        .expect("the built-in names are tested")
+/// An object that soups are known to leave behind.
+pub struct Kind {
+    pub apgcode: String,
+    pub name: String,
+    pub cells: Cells,
+}
+
+static KINDS: LazyLock<Vec<Kind>> = LazyLock::new(|| {
+    let kind = |(apgcode, name): (String, toml::Spanned<String>)| {
+        let state = formats::read(apgcode.as_bytes(), Default::default()).ok()?.document.state;
+        let cells = state.into_pattern(Bytes::DEFAULT_LIMIT).ok()?.cells;
+        Some(Kind { apgcode, name: name.into_inner(), cells })
+    };
+    let names = toml::from_str::<HashMap<_, _>>(include_str!("../../assets/objects.toml"));
+    let mut names: Vec<(_, toml::Spanned<_>)> = names.into_iter().flatten().collect();
+    names.sort_by_key(|(_, name)| name.span().start);
+    names.into_iter().map(kind).collect::<Option<_>>().expect("the built-in names are tested")
 });
+
+/// Commonest first.
+pub fn kinds() -> &'static [Kind] {
+    &KINDS
+}
 
 static IN_LIBRARY: LazyLock<HashMap<String, &'static str>> = LazyLock::new(|| {
     let named = entries().filter(|entry| entry.pattern.rule == Rule::LIFE).filter_map(|entry| {
@@ -29,7 +50,8 @@ static IN_LIBRARY: LazyLock<HashMap<String, &'static str>> = LazyLock::new(|| {
 /// Names belong to Conway's rule: the same cells may be something else under another.
 pub fn name_of(apgcode: &str, rule: Rule) -> Option<&'static str> {
     (rule == Rule::LIFE).then(|| {
-        COMMON.get(apgcode).map(String::as_str).or_else(|| IN_LIBRARY.get(apgcode).copied())
+        let common = KINDS.iter().find(|kind| kind.apgcode == apgcode);
+        common.map(|kind| &*kind.name).or_else(|| IN_LIBRARY.get(apgcode).copied())
     })?
 }
 
@@ -41,5 +63,21 @@ pub fn describe(object: &Object, rule: Rule) -> String {
         None if cycle.moves() => format!("Unnamed {cycle}, period {}, {code}", cycle.period),
         None if cycle.period == 1 => format!("Unnamed {cycle}, {code}"),
         None => format!("Unnamed oscillator, {cycle}, {code}"),
+    }
+}
+
+/// `a block`, `2 loaves`; without a name, `an oscillator`.
+pub fn noun_for(object: &Object, count: u64, rule: Rule) -> String {
+    let name = name_of(object.apgcode(), rule).unwrap_or(object.cycle().kind()).to_lowercase();
+    let (name, count) = (name.trim_end_matches(" 1"), grouped(count));
+    match name.strip_suffix('f') {
+        _ if count == "1" && name.starts_with(['a', 'e', 'i', 'o']) => format!("an {name}"),
+        _ if count == "1" => format!("a {name}"),
+        Some(stem) => format!("{count} {stem}ves"),
+        // Longer names have no regular plural.
+        None if name.contains(' ') || name.ends_with(['s', 'x', 'y']) => {
+            format!("{count} × {name}")
+        }
+        None => format!("{count} {name}s"),
     }
 }

@@ -1,7 +1,10 @@
 use super::*;
 use crate::{
     analysis::{Bounds, Census, Outcome, find_cycle, identify},
-    life::{Rule, Universe},
+    life::{
+        Rule,
+        engine::{Engine, State},
+    },
     progress::Progress,
 };
 
@@ -22,7 +25,7 @@ fn gains_evenly(pattern: &Pattern, period: u64) -> bool {
     gains[0] > 0 && gains.iter().all(|&gain| gain == gains[0])
 }
 
-fn holds(Entry { pattern, claim, .. }: &Entry) -> bool {
+fn holds(entry @ Entry { pattern, claim, .. }: &Entry) -> bool {
     let outcome = || identify(pattern, Bounds::DEFAULT, &Progress::default()).unwrap();
     let home_after = |generations| {
         let mut universe = Universe::new(pattern);
@@ -60,6 +63,18 @@ fn holds(Entry { pattern, claim, .. }: &Entry) -> bool {
         Claim::Copies(time) => {
             matches!(populations(pattern, 0, time, 2)[..], [one, two] if two == 2 * one)
         }
+        Claim::Scene(scene) => {
+            let in_view_after = |generations: f64| {
+                let (start, limit) = (State::from(pattern.clone()), Bytes::DEFAULT_LIMIT);
+                let later =
+                    start.advanced(generations as u64, Engine::Auto, limit, &Progress::default());
+                let view = entry.stage().filter(|_| !scene.follows).unwrap_or(Area::WORLD);
+                later.unwrap().body.within(view).population()
+            };
+            // Ten seconds in, or as far as a warp can be tested quickly.
+            let generation = (10.0 * scene.speed).min(1500.0);
+            in_view_after(generation) > 0 && !entry.poster().is_empty()
+        }
     }
 }
 
@@ -73,6 +88,7 @@ fn every_pattern_does_what_is_claimed_for_it() {
 #[test]
 fn every_file_is_listed_and_described() {
     assert!(entries().count() >= 60);
+    assert!(entries().take(8).all(Entry::is_scene));
     assert_eq!(entries().count(), assets::PATTERNS.len());
     assert!(entries().all(|entry| entry.about.name.is_some() && !entry.about.comments.is_empty()));
 }
@@ -94,10 +110,9 @@ fn every_periodic_pattern_is_named_in_any_phase() {
 
 #[test]
 fn every_named_code_is_the_canonical_code_of_its_own_cells() {
-    assert!(names::COMMON.len() >= 40);
-    for code in names::COMMON.keys() {
-        let state = formats::read(code.as_bytes(), ReadOptions::default()).unwrap().document.state;
-        let census = Census::take(&state.into_pattern(Bytes::DEFAULT_LIMIT).unwrap(), 64, u64::MAX);
+    assert!(kinds().len() >= 60 && kinds()[0].name == "Block");
+    for Kind { apgcode: code, cells, .. } in kinds() {
+        let census = Census::take(&cells.clone().into(), 64, u64::MAX);
         assert_eq!(
             census.objects.iter().map(|object| object.apgcode()).collect::<Vec<_>>(),
             [code]

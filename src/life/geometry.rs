@@ -20,6 +20,13 @@ impl Pos {
     pub const fn new(x: i64, y: i64) -> Self {
         Self { y, x }
     }
+
+    /// The cells nearest to the line from here to `to`, with no gaps.
+    pub(crate) fn line(self, to: Self) -> impl Iterator<Item = Self> {
+        let (way, steps) = (to - self, (to - self).steps().max(1));
+        let along = move |length: i64, step: i64| (2 * length * step + steps).div_euclid(2 * steps);
+        (0..=steps).map(move |step| self + Offset::new(along(way.dx, step), along(way.dy, step)))
+    }
 }
 
 /// The way from one cell to another.

@@ -83,7 +83,8 @@ impl Orientation {
 }
 
 /// A symmetry for strokes and soups.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Symmetry {
     #[default]
     None,

@@ -45,8 +45,15 @@ impl<W: Write> GifWriter<W> {
                 .map(move |step| theme.background.mix(colour, f32::from(step) / f32::from(steps)))
         };
         let mut colours = vec![theme.background];
-        colours.extend(fades(theme.trail, 31));
-        colours.extend((0..28u8).flat_map(|age| fades(theme.alive_at(f32::from(age) / 27.0), 8)));
+        colours.extend(fades(theme.trail, 15).chain(fades(theme.text, 6)));
+        // A glow needs many faint shades, and a cell only its own.
+        let shades = |age: u8| {
+            let colour = theme.alive_at(f32::from(age) / 25.0);
+            let faint = (1..=16u8).filter(move |_| age.is_multiple_of(2));
+            let faint = faint.map(|step| (f32::from(step) / 17.0).powf(1.5));
+            faint.chain([1.0]).map(move |share| theme.background.mix(colour, share))
+        };
+        colours.extend((0..26).flat_map(shades));
 
         let table: Vec<u8> = colours.iter().flat_map(|colour| colour.0).collect();
         let mut encoder = gif::Encoder::new(out, first.width as u16, first.height as u16, &table)

@@ -51,7 +51,7 @@ pub struct Field {
     /// The look before, kept for its allocation.
     spare: [Vec<u8>; 2],
     generation: u64,
-    /// The generation of the first look since the past was forgotten.
+    /// The generation from which ages count.
     since: Option<u64>,
 }
 
@@ -60,9 +60,11 @@ impl Field {
         self.window
     }
 
-    /// The next look is at another board: it leaves no trails, and all its cells are new.
-    pub fn forget(&mut self) {
-        self.since = None;
+    /// The next look is at another board: it leaves no trails, and whatever is at rest there is
+    /// taken to have been so `since` that generation.
+    pub fn forget(&mut self, since: u64) {
+        *self =
+            Self { since: Some(since), spare: std::mem::take(&mut self.spare), ..Self::default() };
     }
 
     /// Whether `window` has texels that the last look had not.
@@ -244,7 +246,7 @@ mod tests {
             50,
         );
         for theme in Theme::all() {
-            let palette = Palette::new(theme, 0);
+            let palette = Palette::new(theme, 0, 0);
             let shown =
                 field.texels().zip(field.colours(&palette)).filter(|pair| pair.0.is_alive());
             let contrasts: Vec<_> = shown.map(|pair| contrast(pair.1, theme.background)).collect();

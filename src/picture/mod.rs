@@ -4,11 +4,13 @@ mod encode;
 mod field;
 mod paint;
 mod raster;
+mod sprite;
 mod theme;
 mod viewport;
 
 pub use encode::{GifWriter, note_on_gif_rate, write_png};
 pub use field::{Field, Texel};
-pub use paint::{Image, TRAIL_SIZE, cell_coverage, paint};
+pub use paint::{Caption, Image, paint};
+pub use sprite::{GLOW_SIDE, TRAIL_SIZE, opacity};
 pub use theme::{Palette, Rgb, Theme};
 pub use viewport::{Point, Viewport, Window};

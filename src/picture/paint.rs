@@ -1,11 +1,12 @@
 //! Draws a field in pixels, with no graphics hardware.
 
-use super::{Field, Palette, Rgb, Viewport};
+use super::{
+    Field, Palette, Rgb, Texel, Viewport,
+    sprite::{GLOW_SIDE, TRAIL_SIZE, opacity},
+};
 
-/// A trail's side, as a share of a live cell's.
-pub const TRAIL_SIZE: f32 = 0.62;
 /// Below this many pixels a cell is a plain square.
-const SMALLEST_ROUNDED: f64 = 4.0;
+pub(super) const SMALLEST_ROUNDED: f64 = 4.0;
 
 pub struct Image {
     pub width: usize,
@@ -13,51 +14,125 @@ pub struct Image {
     pub pixels: Vec<Rgb>,
 }
 
-/// How much of a pixel a cell's rounded square covers. Lengths are in cells, from its middle.
-pub fn cell_coverage(x: f32, y: f32, pixel: f32) -> f32 {
-    const HALF_SIDE: f32 = 0.45;
-    const RADIUS: f32 = 0.2;
-    let [x, y] = [x, y].map(|along| along.abs() - (HALF_SIDE - RADIUS));
-    let outside = (x.max(0.0).powi(2) + y.max(0.0).powi(2)).sqrt() + x.max(y).min(0.0) - RADIUS;
-    (0.5 - outside / pixel).clamp(0.0, 1.0)
+/// Text as it covers each pixel, from 0 to 255, with its margins.
+pub struct Caption {
+    pub width: usize,
+    pub coverage: Vec<u8>,
+}
+
+impl Image {
+    /// With `caption` underneath. The narrower of the two is centred.
+    pub fn captioned(self, caption: &Caption, palette: &Palette) -> Self {
+        let width = self.width.max(caption.width);
+        let ink = |&coverage: &u8| palette.background.blend(palette.ink, coverage);
+        let text: Vec<Rgb> = caption.coverage.iter().map(ink).collect();
+        let mut pixels = Vec::new();
+        for row in self.pixels.chunks(self.width).chain(text.chunks(caption.width)) {
+            let start = pixels.len() + (width - row.len()) / 2;
+            pixels.resize(pixels.len() + width, palette.background);
+            pixels[start..start + row.len()].copy_from_slice(row);
+        }
+        Self { width, height: pixels.len() / width, pixels }
+    }
 }
 
 /// `field` must have observed `view`'s window.
 pub fn paint(field: &Field, view: Viewport, palette: &Palette) -> Image {
-    let window = field.window();
     let (width, height) = (view.size.x as usize, view.size.y as usize);
+    let mut image = Image { width, height, pixels: vec![palette.background; width * height] };
+    if view.zoom() < SMALLEST_ROUNDED {
+        paint_squares(&mut image, field, view, palette);
+    } else {
+        paint_sprites(&mut image, field, view, palette);
+    }
+    image
+}
+
+fn paint_squares(image: &mut Image, field: &Field, view: Viewport, palette: &Palette) {
+    let window = field.window();
     let corner = view.corner_of(window.area().min);
     let texel_size = view.zoom() * 2f64.powi(window.shift as i32);
-    // For each pixel along an axis: its texel, and its distance from that texel's middle.
-    let axis = |pixels: usize, start: f64, texels: usize| -> Vec<Option<(usize, f32)>> {
-        let places = (0..pixels).map(|pixel| (pixel as f64 + 0.5 - start) / texel_size);
-        places
-            .map(|at| {
-                (0.0..texels as f64).contains(&at).then(|| (at as usize, at.fract() as f32 - 0.5))
-            })
-            .collect()
+    let texel_at = |pixel: usize, start: f64, texels: usize| {
+        let at = (pixel as f64 + 0.5 - start) / texel_size;
+        (0.0..texels as f64).contains(&at).then_some(at as usize)
     };
-    let (columns, rows) =
-        (axis(width, corner.x, window.width), axis(height, corner.y, window.height));
-    let texels: Vec<_> = field.texels().zip(field.colours(palette)).collect();
-
-    let shade = |row: Option<(usize, f32)>, column: Option<(usize, f32)>| {
-        let ((y, dy), (x, dx)) = (row?, column?);
-        let (texel, colour) = texels[y * window.width + x];
-        if view.zoom() < SMALLEST_ROUNDED || !palette.shows(texel) {
-            return Some(colour);
+    let columns: Vec<_> = (0..image.width).map(|x| texel_at(x, corner.x, window.width)).collect();
+    let colours = field.colours(palette);
+    for (y, row) in image.pixels.chunks_mut(image.width).enumerate() {
+        let Some(y) = texel_at(y, corner.y, window.height) else { continue };
+        for (pixel, x) in row.iter_mut().zip(&columns) {
+            *pixel = x.map_or(*pixel, |x| colours[y * window.width + x]);
         }
-        let size = if texel.is_alive() { 1.0 } else { TRAIL_SIZE };
-        Some(
-            palette
-                .background
-                .mix(colour, cell_coverage(dx / size, dy / size, 1.0 / (size * texel_size as f32))),
-        )
+    }
+}
+
+/// Trails first and live cells over them, as the window does it.
+fn paint_sprites(image: &mut Image, field: &Field, view: Viewport, palette: &Palette) {
+    let (zoom, glow) = (view.zoom() as f32, palette.glow_at(view.zoom()));
+    let cells = || field.window().area().positions().zip(field.texels());
+    let is_trail = |texel: Texel| !texel.is_alive() && palette.shows(texel);
+    let trails = cells().filter(|cell| is_trail(cell.1)).map(|cell| (cell, TRAIL_SIZE, 0.0));
+    let living = cells().filter(|cell| cell.1.is_alive()).map(|cell| (cell, 1.0, glow));
+    for ((cell, texel), size, glow) in trails.chain(living) {
+        let (corner, side, colour) = (view.corner_of(cell), size * zoom, palette.colour(texel));
+        let reach = side * if glow > 0.0 { GLOW_SIDE / 2.0 } else { 0.5 } + 1.0;
+        // Each pixel along an axis that the sprite touches, and its distance from the middle.
+        let axis = |corner: f64, pixels: usize| {
+            let middle = corner as f32 + zoom / 2.0;
+            let touched = (middle - reach) as usize..((middle + reach) as usize).min(pixels);
+            touched.map(move |pixel| (pixel, (pixel as f32 + 0.5 - middle) / side))
+        };
+        for (y, dy) in axis(corner.y, image.height) {
+            for (x, dx) in axis(corner.x, image.width) {
+                let pixel = &mut image.pixels[y * image.width + x];
+                *pixel = pixel.lit_by(colour, opacity(dx, dy, 1.0 / side, glow));
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        life::{Area, Pos, Universe, naive},
+        picture::{Point, Theme},
     };
-    let pixels = rows.iter().flat_map(|&row| columns.iter().map(move |&column| shade(row, column)));
-    Image {
-        width,
-        height,
-        pixels: pixels.map(|pixel| pixel.unwrap_or(palette.background)).collect(),
+
+    /// A blinker that has just turned upright, at 20 pixels a cell.
+    fn blinker(theme: &Theme, glow: u8) -> Image {
+        let view =
+            Viewport::new(Point::new(100.0, 100.0), 20.0).centred_on(Area::of(Pos::new(1, 0)));
+        let (mut field, mut board) = (Field::default(), Universe::new(&naive::drawn("OOO").into()));
+        for _ in 0..2 {
+            field.observe(&board.clone().into(), view.window());
+            board.advance(1).unwrap();
+        }
+        paint(&field, view, &Palette::new(theme, Palette::DEFAULT_TRAIL, glow))
+    }
+
+    #[test]
+    fn a_blinker_is_a_line_and_not_a_plus() {
+        for theme in Theme::all() {
+            let image = blinker(theme, 0);
+            let inked = |left: usize, top: usize| {
+                let square = (0..400).map(|index| (top + index / 20) * 100 + left + index % 20);
+                square.filter(|&index| image.pixels[index] != theme.background).count()
+            };
+            let (alive, trail) = (inked(40, 20), inked(20, 40));
+            assert!(trail > 0 && trail * 8 < alive, "{}", theme.name);
+        }
+    }
+
+    #[test]
+    fn the_glow_grows_with_its_setting_fades_with_distance_and_spares_light_themes() {
+        let light = |theme, glow, x: usize| {
+            let Rgb(channels) = blinker(theme, glow).pixels[30 * 100 + x];
+            channels.map(u32::from).iter().sum::<u32>()
+        };
+        let (dark, paper) = (&Theme::all()[0], Theme::named("paper").unwrap());
+        assert!([0, 50, 100].map(|glow| light(dark, glow, 62)).is_sorted_by(|a, b| a < b));
+        assert!([90, 67, 62].map(|x| light(dark, 100, x)).is_sorted_by(|a, b| a < b));
+        assert_eq!(light(paper, 100, 62), light(paper, 0, 62));
     }
 }

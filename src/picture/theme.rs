@@ -2,9 +2,10 @@
 
 use std::sync::LazyLock;
 
+use csscolorparser::Color;
 use serde::Deserialize;
 
-use super::Texel;
+use super::{Texel, paint::SMALLEST_ROUNDED};
 use crate::assets;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
@@ -23,6 +24,23 @@ impl Rgb {
 
     pub fn mix(self, other: Self, share: f32) -> Self {
         self.blend(other, (share * 255.0).round() as u8)
+    }
+
+    /// The same in linear light, which is how graphics hardware blends.
+    #[inline]
+    pub fn lit_by(self, other: Self, share: f32) -> Self {
+        const STEPS: f32 = 16_383.0;
+        static TABLES: LazyLock<([f32; 256], Vec<u8>)> = LazyLock::new(|| {
+            let linear = |value| Color::from_rgba8(value as u8, 0, 0, 0).to_linear_rgba()[0];
+            let encoded = |step| Color::from_linear_rgba(step as f32 / STEPS, 0.0, 0.0, 0.0);
+            let encoded = (0..=STEPS as u32).map(|step| encoded(step).to_rgba8()[0]);
+            (std::array::from_fn(linear), encoded.collect())
+        });
+        let (linear, encoded) = &*TABLES;
+        Self(std::array::from_fn(|channel| {
+            let [from, to] = [self, other].map(|colour| linear[usize::from(colour.0[channel])]);
+            encoded[((from + (to - from) * share) * STEPS + 0.5) as usize]
+        }))
     }
 }
 
@@ -47,6 +65,8 @@ pub struct Theme {
     pub panel: Rgb,
     pub text: Rgb,
     pub accent: Rgb,
+    #[serde(default)]
+    pub glows: bool,
 }
 
 static THEMES: LazyLock<Vec<Theme>> = LazyLock::new(|| {
@@ -84,6 +104,7 @@ pub struct Palette {
     alive: [Rgb; 256],
     dead: [Rgb; 256],
     trail: u8,
+    glow: f32,
 }
 
 impl Palette {
@@ -91,9 +112,10 @@ impl Palette {
     pub const OLD_AGE: u8 = 40;
     pub const LONGEST_TRAIL: u8 = 64;
     pub const DEFAULT_TRAIL: u8 = 12;
+    pub const DEFAULT_GLOW: u8 = 50;
 
-    /// Dead cells fade over `trail` generations.
-    pub fn new(theme: &Theme, trail: u8) -> Self {
+    /// Dead cells fade over `trail` generations. `glow` is a percentage.
+    pub fn new(theme: &Theme, trail: u8, glow: u8) -> Self {
         let maturity = |age: usize| (age as f32).ln_1p() / f32::from(Self::OLD_AGE).ln_1p();
         let freshness = |age: usize| (1.0 - age as f32 / f32::from(trail)).max(0.0).powf(1.5);
         Self {
@@ -102,7 +124,19 @@ impl Palette {
             alive: std::array::from_fn(|age| theme.alive_at(maturity(age))),
             dead: std::array::from_fn(|age| theme.background.mix(theme.trail, freshness(age))),
             trail,
+            glow: if theme.glows { f32::from(glow.min(100)) / 100.0 } else { 0.0 },
         }
+    }
+
+    /// From 0 to 1, in a few steps. It fades out as cells become too small to have a shape.
+    pub fn glow_at(&self, zoom: f64) -> f32 {
+        let room = ((zoom - SMALLEST_ROUNDED) / 2.0).clamp(0.0, 1.0) as f32;
+        (self.glow * room * 20.0).ceil() / 20.0
+    }
+
+    /// The generations that have a bearing on a cell's colour.
+    pub fn memory(&self) -> u64 {
+        u64::from(self.trail.max(Self::OLD_AGE)) + 1
     }
 
     /// Whether `texel` is alive or part of a trail.

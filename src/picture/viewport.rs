@@ -87,6 +87,12 @@ impl Viewport {
         Self { zoom: zoom.clamp(Self::FURTHEST, Self::CLOSEST), ..self }
     }
 
+    /// The same cells in pixels of another size.
+    pub fn scaled(self, factor: f64) -> Self {
+        let size = Point::new((self.size.x * factor).round(), (self.size.y * factor).round());
+        Self { zoom: self.zoom * factor, size, ..self }
+    }
+
     /// Zooms so that whatever is at `anchor` stays there.
     pub fn zoomed_at(self, zoom: f64, anchor: Point) -> Self {
         let away = self.way_from_middle(anchor);

@@ -18,6 +18,11 @@ pub enum Alteration {
         is_first: bool,
     },
     Place(Stamp, Pos),
+    /// A few cells give way to others.
+    Swap {
+        erase: Cells,
+        draw: Cells,
+    },
     Erase(Area),
     Fill(Area, Soup),
     /// `again` says that the last move left the selection there.
@@ -33,7 +38,7 @@ impl Alteration {
     /// About how many tiles it handles.
     pub fn cost(&self, board: &Snapshot) -> u128 {
         match self {
-            Self::Paint { .. } => 0,
+            Self::Paint { .. } | Self::Swap { .. } => 0,
             Self::Place(stamp, _) => stamp.cells.tile_count().into(),
             Self::Fill(area, _) => TilePos::count_covering(*area),
             Self::Erase(area) | Self::Move { from: area, .. } => {
@@ -115,6 +120,9 @@ impl Alter {
             Alteration::Paint { ref cells, .. } => (board.alive_among(cells).into(), nothing()),
             Alteration::Place(ref stamp, at) => {
                 (nothing(), wrapped(stamp.placed(at, limit)?, edges, limit)?.within(room))
+            }
+            Alteration::Swap { ref erase, ref draw } => {
+                (board.alive_among(erase).into(), draw.clone().into())
             }
             Alteration::Erase(area) => (board.part(area), nothing()),
             Alteration::Fill(area, soup) => {

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use super::{
     alteration::Alteration,
+    consent::replacing_the_board,
     editor::{Editor, centre_symmetry},
     queue::alter,
     restrictions::Restrictions,
@@ -13,7 +14,7 @@ use crate::{
         jobs::{Basis, Failure, Job, Jobs, Lane, Order},
         notices::{Notice, Notices},
         request::Request,
-        simulation::{BoardReplaced, Grid, Playback, playback},
+        simulation::{BoardId, BoardReplaced, Grid, Playback, playback},
         view::{Aim, View, camera},
     },
     library::Entry,
@@ -31,7 +32,7 @@ pub const OPENING: Lane = Lane::announced("Opening", Order::AfterSaves);
 pub const LONGEST_SIDE: u64 = 1_000_000;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<SoupRecipe>();
+    app.init_resource::<SoupRecipe>().init_resource::<Staged>();
     app.add_observer(|_: On<BoardReplaced>, mut notices: ResMut<Notices>| {
         notices.withdraw(OPENING.name)
     });
@@ -40,6 +41,22 @@ pub fn plugin(app: &mut App) {
 /// A library pattern has been opened, or taken as a stamp.
 #[derive(Event)]
 pub struct LibraryUsed;
+
+/// The board in view has just begun as this soup.
+#[derive(Event)]
+pub struct SoupMade(pub MakeSoup);
+
+/// The board that was last opened as a scene, with the rule and edges that it came with.
+#[derive(Resource, Default)]
+pub struct Staged(Option<(BoardId, Ruleset)>);
+
+impl Staged {
+    /// A new board keeps the rule and the edges, unless a scene chose them and not the user.
+    fn next_ruleset(&self, grid: &Grid) -> Ruleset {
+        let is_scene = self.0 == Some((grid.revision().board, grid.ruleset()));
+        if is_scene { default() } else { grid.ruleset() }
+    }
+}
 
 /// How the next soup is made.
 #[derive(Resource, Clone, Copy, PartialEq)]
@@ -75,19 +92,24 @@ pub fn frame(In(area): In<Area>, mut view: ResMut<View>, mut commands: Commands)
 }
 
 pub fn open_entry(In(entry): In<&'static Entry>, grid: Res<Grid>, mut commands: Commands) {
-    commands
-        .run_with(start, Recording::new(entry.pattern.clone(), entry.about.clone(), grid.limit()));
-    commands.run_with(stage, entry);
-    commands.change(Playback::play);
-    commands.trigger(LibraryUsed);
+    let recording = Recording::new(entry.pattern.clone(), entry.about.clone(), grid.limit());
+    replacing_the_board(&mut commands, move |commands| {
+        commands.run_with(start, recording);
+        commands.run_with(stage, entry);
+        commands.change(Playback::play);
+        commands.trigger(LibraryUsed);
+    });
 }
 
 /// Sets the view and the speed that suit a library pattern.
 pub fn stage(
     In(entry): In<&'static Entry>,
+    grid: Res<Grid>,
+    mut staged: ResMut<Staged>,
     mut playback: ResMut<Playback>,
     mut commands: Commands,
 ) {
+    staged.0 = entry.is_scene().then(|| (grid.revision().board, entry.pattern.ruleset()));
     playback.set_speed(entry.speed());
     entry.stage().into_iter().for_each(|area| commands.run_with(frame, area));
     if entry.roams() {
@@ -97,14 +119,17 @@ pub fn stage(
 
 pub fn clear(
     mut grid: ResMut<Grid>,
+    staged: Res<Staged>,
     restrictions: Option<Res<Restrictions>>,
     mut commands: Commands,
 ) {
-    if let Some(restrictions) = restrictions {
+    if grid.is_lent() {
         commands.run_with(playback::seek, 0);
-        return commands.run_with(alter, Alteration::Erase(restrictions.site));
+        let site = restrictions.map_or(Area::WORLD, |restrictions| restrictions.site);
+        return commands.run_with(alter, Alteration::Erase(site));
     }
-    let empty = Recording::new(Pattern::new(default(), grid.ruleset(), 0), default(), grid.limit());
+    let empty = Pattern::new(default(), staged.next_ruleset(&grid), 0);
+    let empty = Recording::new(empty, default(), grid.limit());
     commands.trigger(grid.start(empty));
     commands.change(Playback::pause);
     // An empty board is for drawing on, which needs cells large enough to hit.
@@ -118,11 +143,14 @@ pub fn clear(
 /// An empty m x n board under the present rule.
 pub fn start_walled(In(size): In<Size>, grid: Res<Grid>, mut commands: Commands) {
     let ruleset = Ruleset { edges: Edges::new(Boundary::Wall, size), ..grid.ruleset() };
-    let empty = Pattern::new(default(), ruleset, 0);
-    commands.run_with(start, Recording::new(empty, default(), grid.limit()));
-    commands.change(Playback::pause);
+    let empty = Recording::new(Pattern::new(default(), ruleset, 0), default(), grid.limit());
+    replacing_the_board(&mut commands, |commands| {
+        commands.run_with(start, empty);
+        commands.change(Playback::pause);
+    });
 }
 
+#[derive(Clone, Copy)]
 pub struct MakeSoup {
     pub soup: Soup,
     pub area: Area,
@@ -141,16 +169,25 @@ impl Job for MakeSoup {
 }
 
 /// A soup by the recipe. A fresh one has a new seed, and plays.
-pub fn soup(
-    In(is_fresh): In<bool>,
+pub fn soup(In(is_fresh): In<bool>, mut commands: Commands) {
+    replacing_the_board(&mut commands, move |commands| {
+        commands.run_with(follow_recipe, (is_fresh, None))
+    });
+}
+
+/// Under `ruleset`, if not the board's.
+pub fn follow_recipe(
+    In((is_fresh, ruleset)): In<(bool, Option<Ruleset>)>,
     mut recipe: ResMut<SoupRecipe>,
+    staged: Res<Staged>,
     grid: Res<Grid>,
     mut commands: Commands,
 ) {
     if is_fresh {
         recipe.soup.seed = random_seed();
     }
-    let (ruleset, board) = (grid.ruleset(), grid.ruleset().edges.size());
+    let ruleset = ruleset.unwrap_or(staged.next_ruleset(&grid));
+    let board = ruleset.edges.size();
     let side = |board: u64, own: u64| if board == 0 { own } else { board };
     let size =
         Size::new(side(board.width, recipe.size.width), side(board.height, recipe.size.height));
@@ -162,6 +199,7 @@ pub fn soup(
 pub fn make_soup(In((job, plays)): In<(MakeSoup, bool)>, grid: Res<Grid>, mut jobs: ResMut<Jobs>) {
     jobs.start(OPENING, Basis::Board(grid.revision()), job, move |recording, commands| {
         commands.run_with(start, recording);
+        commands.trigger(SoupMade(job));
         if plays {
             commands.change(Playback::play);
         }
@@ -180,13 +218,9 @@ pub fn fill_selection(
     }
 }
 
-pub fn set_ruleset(
-    In(ruleset): In<Ruleset>,
-    restrictions: Option<Res<Restrictions>>,
-    mut commands: Commands,
-) {
-    match restrictions {
-        Some(_) => commands.queue(Notice::info("A challenge keeps its own rule and edges")),
-        None => commands.run_with(alter, Alteration::Ruleset(ruleset)),
+pub fn set_ruleset(In(ruleset): In<Ruleset>, grid: Res<Grid>, mut commands: Commands) {
+    match grid.is_lent() {
+        true => commands.queue(Notice::info("A lesson keeps its own rule and edges")),
+        false => commands.run_with(alter, Alteration::Ruleset(ruleset)),
     }
 }

@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use super::{
     alteration::{Alteration, Motion},
     queue::{EdgesChanged, Edits, MoveRefused, alter},
+    restrictions::Restrictions,
     stamp::Stamp,
     stroke::Brush,
 };
@@ -12,10 +13,10 @@ use crate::{
     app::{
         jobs::Jobs,
         request::Request,
-        simulation::{BoardReplaced, Grid, Playback},
+        simulation::{BoardReplaced, Grid, Playback, playback},
         view::{View, camera},
     },
-    life::{Area, Cells, Offset, Pos},
+    life::{Area, Body, Cells, Offset, Pos},
 };
 
 pub fn plugin(app: &mut App) {
@@ -143,10 +144,25 @@ pub fn press(
     In((from, is_straight)): In<(Pos, bool)>,
     mut editor: ResMut<Editor>,
     grid: Res<Grid>,
+    restrictions: Option<Res<Restrictions>>,
     mut commands: Commands,
 ) {
+    if restrictions.is_some() && grid.destination() > 0 {
+        return commands.run_with(playback::seek, 0);
+    }
     if let Some(stamp) = &editor.stamp {
-        return commands.run_with(alter, Alteration::Place(stamp.clone(), from));
+        let swap = restrictions.and_then(|limits| {
+            let is_small = stamp.cells.population() <= limits.cells.min(1000).into();
+            let Ok(Body::Flat(draw)) = is_small.then(|| stamp.placed(from, grid.limit()))? else {
+                return None;
+            };
+            Some(Alteration::Swap { erase: limits.displaced_by(&draw, &grid), draw })
+        });
+        return commands.run_with(alter, swap.unwrap_or(Alteration::Place(stamp.clone(), from)));
+    }
+    // On an empty board, a drawing is finished before it runs.
+    if grid.bounds().is_none() {
+        commands.change(Playback::pause);
     }
     let is_on_selection = editor.selected(&grid).is_some_and(|area| area.contains(from));
     editor.gesture = Some(match editor.tool {

@@ -60,7 +60,7 @@ pub fn go_to(
     mut commands: Commands,
 ) {
     if restrictions.is_some() {
-        return commands.queue(Notice::info("A challenge has no shortcuts through time"));
+        return commands.queue(Notice::info("A puzzle has no shortcuts through time"));
     }
     let first = grid.span().0;
     if generation < first {

@@ -2,6 +2,7 @@
 
 mod alteration;
 pub mod board;
+pub mod consent;
 pub mod editor;
 pub mod jump;
 pub mod queue;

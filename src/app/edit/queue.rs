@@ -36,6 +36,13 @@ pub struct MoveRefused(pub Area);
 #[derive(Event)]
 pub struct EdgesChanged;
 
+/// An edit has changed the board.
+#[derive(Event)]
+pub struct Edited {
+    /// Whether it brought in cells from elsewhere.
+    pub is_stamp: bool,
+}
+
 #[derive(Resource, Default)]
 pub struct Edits {
     /// At warp the board waits for a stroke, which would otherwise be gone before it is seen.
@@ -51,6 +58,7 @@ pub struct Edits {
 /// The edit that is being worked out.
 struct Active {
     is_paint: bool,
+    is_stamp: bool,
     moved_from: Option<Area>,
 }
 
@@ -95,8 +103,11 @@ fn proceed(
     };
     let lifted = edits.lifted.take().filter(|lifted| again && lifted.0 == grid.revision());
     edits.stroke_has_begun &= matches!(alteration, Alteration::Paint { is_first: false, .. });
-    edits.active =
-        Some(Active { is_paint: matches!(alteration, Alteration::Paint { .. }), moved_from });
+    edits.active = Some(Active {
+        is_paint: matches!(alteration, Alteration::Paint { .. }),
+        is_stamp: matches!(alteration, Alteration::Place(..)),
+        moved_from,
+    });
 
     let is_quick = alteration.cost(&grid) <= QUICK;
     let (board, lifted) = (grid.clone(), lifted.map(|lifted| lifted.1));
@@ -151,6 +162,7 @@ fn land(
         }
     }
     if grid.work_until(u64::MAX) != work {
+        commands.trigger(Edited { is_stamp: edits.active.iter().any(|active| active.is_stamp) });
         let lost_old =
             (grid.depth() <= depth).then_some("The oldest steps of undo were let go, to make room");
         let cut_off =

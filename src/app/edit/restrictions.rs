@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::{
-    life::{Area, Cells, history::Snapshot},
+    life::{Area, Cells, Pos, history::Snapshot},
     text::counted,
 };
 
@@ -18,11 +18,30 @@ pub struct Restrictions {
 impl Restrictions {
     pub const OUTSIDE: &str = "Cells go inside the marked area";
 
+    /// The player's cells that make way for `stamp`: each clump that it touches, and then the
+    /// nearest ones until it is affordable. So placing a stamp again moves it.
+    pub fn displaced_by(&self, stamp: &Cells, board: &Snapshot) -> Cells {
+        let placed = board.cells_within(self.site);
+        let mut kept = placed.clone();
+        let distance = |cell: Pos| stamp.iter().map(|own| (own - cell).steps()).min();
+        while let Some((steps, nearest)) = kept.iter().map(|cell| (distance(cell), cell)).min()
+            && (steps <= Some(1) || kept.population() + stamp.population() > self.cells)
+        {
+            let mut clump = vec![nearest];
+            while let Some(cell) = clump.pop() {
+                let near = kept.within(Area::of(cell).grown(2));
+                kept = kept.without(&near);
+                clump.extend(near.iter());
+            }
+        }
+        placed.without(&kept)
+    }
+
     /// Why the edit is forbidden, if it is.
     pub fn objection(&self, board: &Snapshot, erase: &Cells, draw: &Cells) -> Option<String> {
         let mut touched = erase.bounds().into_iter().chain(draw.bounds());
         if board.generation() > 0 {
-            Some("Press R to go back to the start before changing cells".into())
+            Some("Rewind to the start (R) before changing cells".into())
         } else if touched.any(|bounds| !self.site.encloses(bounds)) {
             Some(Self::OUTSIDE.into())
         } else {

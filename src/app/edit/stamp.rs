@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::life::{Area, Body, Bytes, LimitError, Offset, Orientation, Pos};
+use crate::life::{Area, Body, Bytes, Cells, LimitError, Offset, Orientation, Pos};
 
 #[derive(Clone)]
 pub struct Stamp {
@@ -15,6 +15,10 @@ impl Stamp {
     pub fn new(cells: impl Into<Body>) -> Option<Self> {
         let cells = cells.into();
         Some(Self { bounds: cells.bounds()?, cells: Arc::new(cells), turn: Orientation::SAME })
+    }
+
+    pub fn is_of(&self, cells: &Cells) -> bool {
+        matches!(&*self.cells, Body::Flat(own) if own == cells)
     }
 
     /// Where a part of the stamp lands when its middle is held `at` a cell.

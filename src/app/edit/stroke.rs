@@ -30,15 +30,8 @@ impl Brush {
         };
         let tip: Vec<Offset> =
             tip.positions().filter(is_round).map(|cell| cell - Pos::ORIGIN).collect();
-        let cells = line(from, to).flat_map(|cell| tip.iter().map(move |&offset| cell + offset));
+        let from = if (to - from).steps() > LONGEST_SEGMENT { to } else { from };
+        let cells = from.line(to).flat_map(|cell| tip.iter().map(move |&offset| cell + offset));
         self.symmetry.repeat(&cells.collect(), self.frame)
     }
-}
-
-/// The cells nearest to the line between two, with no gaps.
-fn line(from: Pos, to: Pos) -> impl Iterator<Item = Pos> {
-    let from = if (to - from).steps() > LONGEST_SEGMENT { to } else { from };
-    let (way, steps) = (to - from, (to - from).steps().max(1));
-    let along = move |length: i64, step: i64| (2 * length * step + steps).div_euclid(2 * steps);
-    (0..=steps).map(move |step| from + Offset::new(along(way.dx, step), along(way.dy, step)))
 }

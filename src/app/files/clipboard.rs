@@ -18,7 +18,10 @@ use crate::{
         simulation::Grid,
     },
     formats::{self, Document, Format, Loaded, ReadOptions},
-    life::{About, Area, Body, Bytes, Edges, Rule, Ruleset, Size, engine::State},
+    life::{
+        About, Area, Body, Boundary, Bytes, Edges, LimitError, Orientation, Rule, Ruleset, Size,
+        engine::State,
+    },
     progress::Progress,
     text::{counted, grouped},
 };
@@ -39,8 +42,22 @@ pub fn copy(In(cuts): In<bool>, grid: Res<Grid>, editor: Res<Editor>, mut comman
     commands.run_with(copy_cells, (job, editor.selected(&grid).filter(|_| cuts)));
 }
 
-pub fn copy_matrix(grid: Res<Grid>, mut commands: Commands) {
-    commands.run_with(copy_cells, (Copying::Matrix(grid.state()), None));
+/// An area, or else the whole board.
+pub fn copy_matrix(In(area): In<Option<Area>>, grid: Res<Grid>, mut commands: Commands) {
+    let walled = |area: Area| {
+        let edges = Edges::new(Boundary::Wall, area.size());
+        let by = edges.area().min - area.min;
+        let body = grid.part(area).turned(Orientation::SAME, by, grid.limit())?;
+        Ok(State {
+            body,
+            ruleset: Ruleset { edges, ..grid.ruleset() },
+            generation: grid.generation(),
+        })
+    };
+    match area.map_or_else(|| Ok::<_, LimitError>(grid.state()), walled) {
+        Ok(state) => commands.run_with(copy_cells, (Copying::Matrix(state), None)),
+        Err(error) => commands.queue(Notice::problem(format!("Cannot copy: {error}"))),
+    }
 }
 
 pub enum Copying {
@@ -58,7 +75,10 @@ impl Copying {
     fn is_quick(&self) -> bool {
         let tiles = match self {
             Self::Pattern(body, ..) => body.tile_count().into(),
-            Self::Matrix(state) => state.ruleset.edges.size().cells() / (64 * 64),
+            Self::Matrix(state) => {
+                let area = state.ruleset.edges.finite_area().or(state.body.bounds());
+                area.map_or(0, |area| area.size().cells() / (64 * 64))
+            }
         };
         tiles <= queue::QUICK
     }

@@ -17,6 +17,7 @@ use crate::{
     app::{
         edit::{
             board::{self, OPENING},
+            consent::replacing_the_board,
             editor,
         },
         jobs::{Basis, Failure, Job, Jobs, Lane, Order},
@@ -122,8 +123,10 @@ impl Job for Reopen {
 pub fn reopen(In(name): In<String>, store: Res<Store>, grid: Res<Grid>, mut jobs: ResMut<Jobs>) {
     let job = Reopen(store.clone(), name.clone(), grid.limit());
     jobs.start(OPENING, Basis::Board(grid.revision()), job, |archived, commands| {
-        take_up(archived, name, commands);
-        commands.change(Playback::pause);
+        replacing_the_board(commands, |commands| {
+            take_up(archived, name, commands);
+            commands.change(Playback::pause);
+        });
     });
 }
 

@@ -2,6 +2,7 @@
 
 mod archive;
 pub mod autosave;
+mod caption;
 pub mod clipboard;
 pub mod document;
 pub mod earlier;

@@ -1,16 +1,16 @@
 //! Opening a pattern or a lesson.
 
-use std::{
-    io::Read,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 
 use super::document::{self, Home};
 use crate::{
     app::{
-        edit::board::{self, OPENING},
+        edit::{
+            board::{self, OPENING},
+            consent::replacing_the_board,
+        },
         jobs::{Basis, Failure, Job, Jobs},
         notices::Notice,
         request::Request,
@@ -43,7 +43,7 @@ impl Job for Open {
     fn run(self, _: &Progress) -> Result<Opened, Failure> {
         let Self { path, options } = self;
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
-            return read_lesson(&path).map(Opened::Lesson);
+            return Lesson::open(&path).map(Opened::Lesson).map_err(Failure::of(shown(&path)));
         }
         let modified = document::modified(&path);
         let loaded = source::open(&path, options).map_err(Failure::new)?;
@@ -53,13 +53,6 @@ impl Job for Open {
         });
         Ok(Opened::board(loaded, file, options.memory_limit))
     }
-}
-
-fn read_lesson(path: &Path) -> Result<Lesson, Failure> {
-    const LONGEST: u64 = 1 << 20;
-    let text =
-        std::fs::File::open(path).and_then(|file| std::io::read_to_string(file.take(LONGEST)));
-    Lesson::parse(&text.map_err(Failure::of(shown(path)))?).map_err(Failure::of(shown(path)))
 }
 
 /// `None` for standard input, a pipe or a library name.
@@ -79,7 +72,7 @@ impl Opened {
 
     /// Takes the place of the board, paused.
     pub fn show(self, commands: &mut Commands) {
-        match self {
+        replacing_the_board(commands, |commands| match self {
             Self::Lesson(lesson) => commands.trigger(LessonOpened(lesson)),
             Self::Board { recording, file, warnings } => {
                 commands.run_with(board::start, *recording);
@@ -89,7 +82,7 @@ impl Opened {
                     .into_iter()
                     .for_each(|text| commands.queue(note(text).about(OPENING.name)));
             }
-        }
+        });
     }
 }
 

@@ -1,9 +1,10 @@
-//! Saves the view as a picture or an animation.
+//! Saves the pattern, the selection or the view as a picture or an animation.
 
 use std::{path::PathBuf, sync::Arc};
 
 use bevy::prelude::*;
 
+use super::caption;
 use crate::{
     app::{
         jobs::{Basis, Failure, Job, Jobs, Lane, Order},
@@ -12,47 +13,52 @@ use crate::{
         simulation::{Grid, Playback},
         view::{Look, View},
     },
-    export::{self, Film},
+    export::{self, Crop, Film},
     life::history::Snapshot,
-    picture::{Field, Palette, Viewport, note_on_gif_rate, paint},
+    picture::note_on_gif_rate,
     progress::Progress,
     source::shown,
-    text::counted,
+    text::{counted, one_line},
 };
 
 const LANE: Lane = Lane::announced("Making the picture", Order::InTurn);
 
+/// What the user chooses about a picture.
+pub struct Wishes {
+    pub is_still: bool,
+    pub crop: Crop,
+    /// `None` for one period.
+    pub frames: Option<u64>,
+    pub caption: String,
+    /// The screen's pixels to a point.
+    pub scale: f32,
+}
+
 /// What is to be pictured, as it was when the user asked.
 #[derive(Clone)]
-pub enum Picture {
-    Png(Arc<(Field, Palette)>, Viewport),
-    Gif(Film, Snapshot),
+pub struct Picture {
+    pub is_still: bool,
+    film: Film,
+    board: Snapshot,
 }
 
 impl Picture {
-    pub fn png(look: &Look, view: &View) -> Self {
-        Self::Png(Arc::new((look.field.clone(), look.palette.clone())), view.shown)
-    }
-
-    /// `frames` is `None` for one period.
-    pub fn gif(
-        frames: Option<u64>,
-        grid: &Grid,
-        view: &View,
-        settings: &Settings,
-        playback: &Playback,
-    ) -> Self {
+    pub fn of(world: &World, Wishes { is_still, crop, frames, caption, scale }: Wishes) -> Self {
+        let (grid, look) = (world.resource::<Grid>(), world.resource::<Look>());
+        let words = Some(one_line(caption.trim())).filter(|words| !words.is_empty());
         let film = Film {
-            view: view.shown,
-            theme: settings.theme(),
-            trail: settings.trail(),
+            view: world.resource::<View>().shown.scaled(scale.into()),
+            theme: world.resource::<Settings>().theme(),
+            palette: look.palette.clone(),
+            field: look.field.clone(),
+            caption: words.map(|words| Arc::new(caption::set(&words, scale))),
             lead_in: 0,
             frames,
-            frames_per_second: playback.speed().per_second(),
-            fit: false,
+            frames_per_second: world.resource::<Playback>().speed().per_second(),
+            crop,
             limit: grid.limit(),
         };
-        Self::Gif(film, Snapshot::clone(grid))
+        Self { is_still, film, board: Snapshot::clone(grid) }
     }
 }
 
@@ -62,20 +68,17 @@ impl Job for SavePicture {
     type Output = String;
 
     fn run(self, progress: &Progress) -> Result<String, Failure> {
-        let Self(picture, path) = self;
-        let mut note = None;
-        let saved = match picture {
-            Picture::Png(look, view) => {
-                export::save_png(&path, &paint(&look.0, view, &look.1)).map(|()| "the view".into())
-            }
-            Picture::Gif(film, board) => {
-                note = note_on_gif_rate(film.frames_per_second).map(|note| format!("; {note}"));
-                let frames = film.save_gif(&path, &board, progress);
-                frames.map(|frames| counted(frames, "frame"))
-            }
+        let Self(Picture { is_still, film, board }, path) = self;
+        let note = note_on_gif_rate(film.frames_per_second).filter(|_| !is_still);
+        let saved = if is_still {
+            let saved = film.still(&board).and_then(|image| export::save_png(&path, &image));
+            saved.map(|()| "the picture".into())
+        } else {
+            film.save_gif(&path, &board, progress).map(|frames| counted(frames, "frame"))
         };
         let what = saved.map_err(Failure::of(format!("Cannot save {}", shown(&path))))?;
-        Ok(format!("Saved {what} as {}{}", shown(&path), note.unwrap_or_default()))
+        let note = note.map(|note| format!("; {note}")).unwrap_or_default();
+        Ok(format!("Saved {what} as {}{note}", shown(&path)))
     }
 }
 

@@ -57,7 +57,7 @@ pub enum Question {
 pub enum Purpose {
     Open,
     Save(Draft),
-    Picture(Picture),
+    Picture(Box<Picture>),
 }
 
 impl Purpose {
@@ -66,8 +66,8 @@ impl Purpose {
         match self {
             Self::Open => ("Open a pattern or lesson", None),
             Self::Save(draft) => ("Save the pattern", Some(draft.usual_format().extensions()[0])),
-            Self::Picture(Picture::Png(..)) => ("Save the view as PNG", Some("png")),
-            Self::Picture(Picture::Gif(..)) => ("Save an animation as GIF", Some("gif")),
+            Self::Picture(picture) if picture.is_still => ("Save a picture", Some("png")),
+            Self::Picture(_) => ("Save an animation", Some("gif")),
         }
     }
 
@@ -181,7 +181,7 @@ fn free_name(name: Option<&str>, extension: &str) -> PathBuf {
 pub fn carry_out(purpose: Purpose, path: PathBuf, commands: &mut Commands) {
     match purpose {
         Purpose::Open => commands.run_with(open::open, path),
-        Purpose::Picture(picture) => commands.run_with(pictures::save, SavePicture(picture, path)),
+        Purpose::Picture(picture) => commands.run_with(pictures::save, SavePicture(*picture, path)),
         Purpose::Save(draft) => {
             let format = Format::of_path(&path).unwrap_or(draft.usual_format());
             commands.run_with(save::write, (draft, path, format));

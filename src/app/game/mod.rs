@@ -1,12 +1,18 @@
-//! Plays tours and challenges on the real board.
+//! The game around the board: the front door, tours, puzzles, and the field guide.
 
-pub mod challenge;
-mod framing;
+mod attempt;
+pub mod field_guide;
+pub mod front_door;
+pub mod hunt;
+mod loan;
 mod scores;
 pub mod tour;
 
+pub use attempt::Attempt;
 use bevy::prelude::*;
-pub use challenge::Attempt;
+pub use field_guide::FieldGuide;
+pub use front_door::FrontDoor;
+pub use hunt::Hunt;
 pub use scores::Scores;
 pub use tour::Touring;
 
@@ -14,13 +20,16 @@ use super::{
     edit::Editor,
     files::open::LessonOpened,
     insight::Settling,
+    notices::Notices,
     request::Request,
     settings::{Settings, records},
 };
-use crate::lessons::Lesson;
+use crate::lessons::{self, Lesson};
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((records::plugin::<Scores>, tour::plugin, challenge::plugin));
+    app.add_plugins((records::plugin::<Scores>, records::plugin::<FieldGuide>));
+    app.add_plugins((loan::plugin, tour::plugin, attempt::plugin));
+    app.add_plugins((front_door::plugin, hunt::plugin));
     app.add_systems(Update, keep_settling_quiet);
     app.add_observer(|opened: On<LessonOpened>, mut commands: Commands| {
         begin(opened.0.clone(), &mut commands)
@@ -29,17 +38,31 @@ pub fn plugin(app: &mut App) {
 
 pub fn begin(lesson: Lesson, commands: &mut Commands) {
     leave(commands);
-    commands.insert_resource(Editor::default());
-    commands.change(Settings::make_way_for_a_lesson);
+    commands.run(front_door::pass);
+    commands.change(|settings: &mut Settings| settings.panel_open = false);
+    commands.change(Notices::clear_passing);
     match lesson {
-        Lesson::Tour(tour) => commands.run_with(tour::begin_step, (tour, 0)),
-        Lesson::Challenge(challenge) => commands.run_with(challenge::begin, challenge),
+        Lesson::Tour(tour) => commands.run_with(tour::begin_step, (tour, 0, default())),
+        Lesson::Puzzle(puzzle) => commands.run_with(attempt::begin, puzzle),
     }
 }
 
 pub fn leave(commands: &mut Commands) {
     commands.remove_resource::<Touring>();
-    commands.run(challenge::leave);
+    commands.insert_resource(Editor::default());
+    commands.run(loan::give_back);
+}
+
+/// Goes on to the tour's next step, or to what follows its last.
+pub fn go_on(touring: Res<Touring>, mut commands: Commands) {
+    let tour = touring.tour.clone();
+    match lessons::puzzles().next().filter(|_| tour.ends_at_first_puzzle) {
+        _ if !touring.is_at_the_end() => {
+            commands.run_with(tour::begin_step, (tour, touring.index + 1, default()))
+        }
+        Some(first) => begin(Lesson::Puzzle(first.clone()), &mut commands),
+        None => leave(&mut commands),
+    }
 }
 
 fn keep_settling_quiet(

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::app::settings::records::Record;
 
-/// For each challenge won, by title, the fewest cells that won it.
+/// For each puzzle won, by title, the fewest cells that won it.
 #[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Scores {
@@ -23,6 +23,7 @@ impl Scores {
 
 impl Record for Scores {
     const FILE: &str = "progress.toml";
+    const VERSION: u32 = 1;
 
     fn merged_with(mut self, _: &Self, on_disk: Self) -> Self {
         on_disk.best.iter().for_each(|(title, &cells)| self.record(title, cells));

@@ -1,29 +1,31 @@
-//! A tour: each step waits until the user has done its task.
+//! A tour: each step waits until the user has done its task, and offers a retry if that goes wrong.
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::framing::frame_below_card;
+use super::loan::{self, Loan};
 use crate::{
     app::{
-        edit::board::{self, LibraryUsed},
+        edit::{
+            Editor,
+            board::{self, LibraryUsed},
+        },
         insight::{Explain, Objects, explain},
-        notices::Notice,
         request::Request,
-        simulation::{Direction, Grid, Playback, Speed},
+        simulation::{Direction, Grid, Playback, Speed, playback},
+        view::{Aim, View},
     },
     lessons::{Step, Task, Tour},
-    life::{About, Pattern, history::Recording},
+    life::{About, Area, Cells, Pattern, history::Recording},
+    text::counted,
 };
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, guide.run_if(resource_exists::<Touring>));
+    app.add_systems(Update, (check, keep_in_sight).chain().run_if(resource_exists::<Touring>));
     app.add_observer(|_: On<LibraryUsed>, touring: Option<ResMut<Touring>>| {
-        if let Some(mut touring) =
-            touring.filter(|touring| touring.step().until == Task::UseLibrary)
-        {
-            touring.done_for.get_or_insert(0.0);
+        if let Some(mut touring) = touring.filter(|own| own.step().until == Task::UseLibrary) {
+            touring.standing = Standing::Done;
         }
     });
 }
@@ -33,73 +35,114 @@ pub fn plugin(app: &mut App) {
 pub struct Touring {
     pub tour: Arc<Tour>,
     pub index: usize,
+    pub standing: Standing,
     /// How things stood as the step began.
     speed: Speed,
+    generation: u64,
     steps_explained: u64,
-    /// Seconds since the step's task was done. The result is left on show for a moment.
-    pub done_for: Option<f32>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Standing {
+    Waiting,
+    Done,
+    /// With what went wrong.
+    Amiss(String),
 }
 
 impl Touring {
     pub fn step(&self) -> &Step {
         &self.tour.steps[self.index]
     }
+
+    pub fn is_at_the_end(&self) -> bool {
+        self.index + 1 == self.tour.steps.len()
+    }
 }
 
+/// `drawn` is added to the step's board.
 pub(super) fn begin_step(
-    In((tour, index)): In<(Arc<Tour>, usize)>,
+    In((tour, index, drawn)): In<(Arc<Tour>, usize, Cells)>,
     grid: Res<Grid>,
     explain: Res<Explain>,
-    mut playback: ResMut<Playback>,
     mut commands: Commands,
 ) {
-    let Some(step) = tour.steps.get(index) else {
-        commands.remove_resource::<Touring>();
-        let farewell =
-            "That was the tour. When you want a puzzle, there are challenges under Learn";
-        return commands.queue(Notice::info(farewell));
-    };
+    let step = &tour.steps[index];
     if explain.is_on {
         commands.run(explain::toggle);
     }
-    if let Some(sketch) = &step.board {
-        let about = About::named(&tour.title);
-        if grid.edit_marks().next().is_some() && *grid.about() != about {
-            commands.queue(Notice::info("Your own board is safe: Patterns, File, Earlier boards"));
+    let board = step.board.as_ref().map(|sketch| {
+        let mut pattern = Pattern::from(drawn);
+        pattern.cells.add(&sketch.live);
+        let speed = if step.playing { 10.0 } else { 4.0 };
+        Loan { pattern, title: tour.title.clone(), frame: sketch.frame, speed }
+    });
+    // What the library opens is the user's to keep, so that step cannot be on a borrowed board.
+    let is_own = step.until == Task::UseLibrary;
+    if is_own {
+        commands.run(loan::give_back);
+    }
+    match board {
+        Some(Loan { pattern, title, .. }) if is_own => commands
+            .run_with(board::start, Recording::new(pattern, About::named(title), grid.limit())),
+        Some(board) => {
+            commands.insert_resource(Editor::default());
+            commands.run_with(loan::borrow, board);
         }
-        commands.run_with(
-            board::start,
-            Recording::new(Pattern::from(sketch.live.clone()), about, grid.limit()),
-        );
-        frame_below_card(sketch.frame, &mut commands);
-        playback.set_speed(4.0);
+        None => {}
     }
     commands.change(if step.playing { Playback::play } else { Playback::pause });
-    let (speed, steps_explained) = (playback.speed(), explain.steps_explained);
-    commands.insert_resource(Touring { tour, index, speed, steps_explained, done_for: None });
+    commands.run_with(take_note, (tour, index));
 }
 
-pub fn next_step(touring: &Touring, commands: &mut Commands) {
-    commands.run_with(begin_step, (touring.tour.clone(), touring.index + 1));
-}
-
-fn guide(
-    mut touring: ResMut<Touring>,
-    mut objects: ResMut<Objects>,
-    grid: Res<Grid>,
-    playback: Res<Playback>,
-    explain: Res<Explain>,
-    time: Res<Time>,
+fn take_note(
+    In((tour, index)): In<(Arc<Tour>, usize)>,
+    (grid, playback, explain): (Res<Grid>, Res<Playback>, Res<Explain>),
     mut commands: Commands,
 ) {
-    const SECONDS_TO_ADMIRE: f32 = 2.0;
+    commands.insert_resource(Touring {
+        tour,
+        index,
+        standing: Standing::Waiting,
+        speed: playback.speed(),
+        generation: grid.generation(),
+        steps_explained: explain.steps_explained,
+    });
+}
+
+/// Begins the step again. The cells of its guide that were right stay.
+pub fn retry(touring: Res<Touring>, grid: Res<Grid>, mut commands: Commands) {
+    let guide = touring.step().board.as_ref().map(|sketch| sketch.site.clone());
+    let guide = guide.unwrap_or_default();
+    let right = guide.without(&guide.without(&start_of(&grid)));
+    if touring.step().board.is_none() {
+        commands.run_with(playback::seek, 0);
+    }
+    commands.run_with(begin_step, (touring.tour.clone(), touring.index, right));
+}
+
+fn start_of(grid: &Grid) -> Cells {
+    let start = grid.capture().recording.start().body;
+    start.cells(grid.limit()).map(|cells| cells.into_owned()).unwrap_or_default()
+}
+
+fn check(
+    mut touring: ResMut<Touring>,
+    mut objects: ResMut<Objects>,
+    (grid, playback, explain): (Res<Grid>, Res<Playback>, Res<Explain>),
+    mut commands: Commands,
+) {
+    /// Long enough to see that a drawing has gone wrong.
+    const GENERATIONS_OF_DOUBT: u64 = 4;
     let (first, last) = grid.span();
+    let run = grid.generation().saturating_sub(grid.edit_marks().last().unwrap_or(first));
     let is_done = match &touring.step().until {
+        _ if touring.standing == Standing::Done => return,
         Task::ChangeSpeed => playback.speed() != touring.speed,
+        Task::Step => grid.generation() > touring.generation,
         Task::Make(apgcode) => {
             objects.want();
-            let has_run = grid.generation() > grid.edit_marks().last().unwrap_or(first) + 1;
-            has_run && objects.all().any(|object| object.apgcode() == apgcode)
+            run > 1 && objects.all().any(|own| own.apgcode() == apgcode && own.is_on(&grid))
         }
         Task::Explain => explain.steps_explained >= touring.steps_explained + 2,
         Task::Rewind => {
@@ -107,11 +150,43 @@ fn guide(
         }
         Task::UseLibrary => false,
     };
-    if is_done || touring.done_for.is_some() {
-        let seconds = touring.done_for.get_or_insert(0.0);
-        *seconds += time.delta_secs();
-        if *seconds > SECONDS_TO_ADMIRE {
-            next_step(&touring, &mut commands);
+    if is_done {
+        if touring.step().until == Task::Step {
+            commands.run_with(playback::seek, touring.generation + 1);
         }
+        return touring.standing = Standing::Done;
+    }
+
+    let has_died = grid.is_counted() && grid.population() == 0 && run > 0;
+    let is_surveyed = objects.survey.iter().any(|last| last.revision.generation > first + 1);
+    let is_doubtful = has_died || run >= GENERATIONS_OF_DOUBT && is_surveyed;
+    let sketch = touring.step().board.as_ref().filter(|_| grid.is_lent());
+    if run == 0 && grid.population() > 0 {
+        touring.standing = Standing::Waiting;
+    } else if touring.standing == Standing::Waiting && is_doubtful {
+        let (missing, astray) = sketch.map_or((0, 0), |sketch| {
+            let drawn = start_of(&grid).without(&sketch.live);
+            let astray = drawn.without(&sketch.site).population();
+            (sketch.site.without(&drawn).population(), astray * u64::from(!sketch.site.is_empty()))
+        });
+        touring.standing = Standing::Amiss(match (missing, astray) {
+            (1.., _) => format!("The outline still had {}.", counted(missing, "empty cell")),
+            (_, 1..) => format!("You had {} outside the outline.", counted(astray, "cell")),
+            _ if has_died => "Everything has died out.".into(),
+            _ => return,
+        });
+        commands.change(Playback::pause);
+    }
+}
+
+/// Nothing plays on an empty screen: the view follows what leaves it, and a dead board stops.
+fn keep_in_sight(grid: Res<Grid>, mut playback: ResMut<Playback>, mut view: ResMut<View>) {
+    match grid.bounds() {
+        _ if !playback.is_playing() || !grid.is_lent() => {}
+        None if grid.generation() > grid.span().0 => playback.pause(),
+        Some(cells) if !view.is_moving() && !view.shows(Area::of(cells.centre()).grown(2)) => {
+            view.aim = Aim::Pattern
+        }
+        _ => {}
     }
 }

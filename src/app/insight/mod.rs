@@ -8,7 +8,7 @@ mod settling;
 use bevy::prelude::*;
 pub use explain::Explain;
 pub use objects::Objects;
-pub use settling::Settling;
+pub use settling::{BoardSettled, Settling};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((explain::plugin, objects::plugin, settling::plugin));

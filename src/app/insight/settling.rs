@@ -9,7 +9,7 @@ use bevy::prelude::*;
 
 use super::{objects::MOST_CELLS, pacer::Pacer};
 use crate::{
-    analysis::Settled,
+    analysis::{Census, Settled},
     app::{
         edit::board,
         jobs::{Basis, Failure, Job, Jobs, Lane, Order},
@@ -33,6 +33,10 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Settling>()
         .add_systems(RunFixedMainLoop, watch.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop));
 }
+
+/// From now on the board is only these objects.
+#[derive(Event)]
+pub struct BoardSettled(pub Census);
 
 #[derive(Resource, Default)]
 pub struct Settling {
@@ -103,8 +107,9 @@ fn watch(
                 && settings.when_settled == WhenSettled::NewSoup =>
         {
             watch.seconds_settled += time.delta_secs();
-            if watch.seconds_settled > SECONDS_TO_ADMIRE_THE_ASH && !jobs.is_running(board::OPENING)
-            {
+            let haste = if playback.speed().is_warp() { 3.0 } else { 1.0 };
+            let is_admired = haste * watch.seconds_settled > SECONDS_TO_ADMIRE_THE_ASH;
+            if is_admired && !jobs.is_running(board::OPENING) {
                 watch.seconds_settled = 0.0;
                 commands.run_with(board::soup, true);
             }
@@ -119,8 +124,8 @@ struct Examine {
     first: Arc<Pattern>,
 }
 
-/// The first settled board, if there is one, and how long the search took.
-type Finding = (Option<Pattern>, Duration);
+/// The first settled board with its objects, if there is one, and how long the search took.
+type Finding = (Option<(Pattern, Census)>, Duration);
 
 impl Job for Examine {
     type Output = Finding;
@@ -130,7 +135,7 @@ impl Job for Examine {
         let found = Settled::check(&self.board, WINDOW).ok().flatten().and_then(|settled| {
             // An earlier check may only have doubted that a spaceship would get clear.
             let earlier = if settled.describes(&self.latest) { self.first } else { self.latest };
-            settled.first_board(&earlier).ok()
+            Some((settled.first_board(&earlier).ok()?, settled.census))
         });
         Ok((found, began.elapsed()))
     }
@@ -145,8 +150,10 @@ fn take_in(
 ) {
     let Some(watch) = &mut settling.watch else { return };
     watch.pacer.rest_after(took, playback.speed());
-    watch.settled_at = found.as_ref().map(|board| board.generation);
-    let Some((board, generation)) = found.zip(settling.mark().map(grouped)) else { return };
+    let Some((board, census)) = found else { return };
+    watch.settled_at = Some(board.generation);
+    commands.trigger(BoardSettled(census));
+    let Some(generation) = settling.mark().map(grouped) else { return };
     let notice = Notice::info(match board.cells.population() {
         0 => format!("Died out at generation {generation}"),
         cells => format!("Settled at generation {generation}: {}", counted(cells, "cell")),

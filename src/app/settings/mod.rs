@@ -17,7 +17,9 @@ pub enum Page {
     Patterns,
     Board,
     Objects,
-    Learn,
+    /// Version 1 had its lessons here.
+    #[serde(alias = "learn")]
+    Guide,
     Look,
     File,
 }
@@ -39,16 +41,21 @@ pub struct Settings {
     pub speed: f64,
     /// Generations over which a dead cell fades.
     pub trail: u8,
+    /// A percentage.
+    pub glow: u8,
     pub reduced_motion: bool,
     pub grid_lines: bool,
     pub labels: bool,
     pub when_settled: WhenSettled,
+    pub announce_finds: bool,
+    pub stop_at_rare_finds: bool,
     pub panel_open: bool,
     pub page: Page,
     pub window_width: u32,
     pub window_height: u32,
     /// Whether the board was running, so that it reopens as it was left.
     pub playing: bool,
+    /// Whether the front door has been passed.
     pub tour_offered: bool,
     /// Newest first.
     pub recent_files: Vec<PathBuf>,
@@ -60,10 +67,13 @@ impl Default for Settings {
             theme: Theme::all()[0].name.clone(),
             speed: 12.0,
             trail: Palette::DEFAULT_TRAIL,
+            glow: Palette::DEFAULT_GLOW,
             reduced_motion: false,
             grid_lines: true,
             labels: false,
             when_settled: WhenSettled::default(),
+            announce_finds: true,
+            stop_at_rare_finds: false,
             panel_open: false,
             page: Page::default(),
             window_width: 1280,
@@ -84,8 +94,8 @@ impl Settings {
         self.trail.min(Palette::LONGEST_TRAIL)
     }
 
-    pub fn make_way_for_a_lesson(&mut self) {
-        (self.tour_offered, self.panel_open) = (true, false);
+    pub fn open_page(&mut self, page: Page) {
+        (self.panel_open, self.page) = (true, page);
     }
 
     /// Puts `newest` at the top of the recent files.
@@ -102,6 +112,7 @@ impl Settings {
 
 impl records::Record for Settings {
     const FILE: &str = "settings.toml";
+    const VERSION: u32 = 2;
 
     fn merged_with(self, saved: &Self, on_disk: Self) -> Self {
         let (mut recent_files, tour_offered) = (on_disk.recent_files, self.tour_offered);

@@ -18,7 +18,6 @@ use crate::{
     progress::Progress,
 };
 
-const VERSION: u32 = 1;
 /// Changes are gathered for this long, so that a stroke or a slider makes one write.
 pub const AFTER_A_CHANGE: Duration = Duration::from_millis(1200);
 pub const AFTER_A_FAILURE: Duration = Duration::from_secs(4);
@@ -29,6 +28,7 @@ pub struct Saving;
 
 pub trait Record: Resource + Clone + Default + PartialEq + Serialize + DeserializeOwned {
     const FILE: &str;
+    const VERSION: u32;
 
     /// Keeps what another window has added to the file since this one `saved`.
     fn merged_with(self, saved: &Self, on_disk: Self) -> Self;
@@ -61,7 +61,7 @@ fn read<R: Record>(store: &Store) -> io::Result<(R, Option<String>)> {
     }
     store.read(R::FILE)?.read_to_end(&mut bytes)?;
     let why = match (toml::from_slice(&bytes), toml::from_slice(&bytes)) {
-        (Ok(Header { version }), _) if version > VERSION => "it was saved by a newer Lifescope",
+        (Ok(Header { version }), _) if version > R::VERSION => "it was saved by a newer Lifescope",
         (Ok(_), Ok(record)) => return Ok((record, None)),
         _ => "it is damaged",
     };
@@ -82,7 +82,7 @@ impl<R: Record> Job for WriteRecord<R> {
         let written = read(&self.store).and_then(|(on_disk, problem)| {
             let merged = self.latest.merged_with(&self.saved, on_disk);
             let text = toml::to_string(&merged).map_err(io::Error::other)?;
-            self.store.write(R::FILE, |out| write!(out, "version = {VERSION}\n{text}"))?;
+            self.store.write(R::FILE, |out| write!(out, "version = {}\n{text}", R::VERSION))?;
             Ok(problem)
         });
         written.map_err(Failure::of(format!("Cannot save {}", self.store.shown(R::FILE))))

@@ -119,6 +119,11 @@ impl Grid {
         field.observe(self, window);
     }
 
+    /// See [`History::replay`].
+    pub fn replay(&self, generations: u64, effort: u64, look: impl FnMut(&Snapshot)) -> bool {
+        self.history.replay(generations, effort, look)
+    }
+
     /// What the rule does, and each cell's fate and number of neighbours under it.
     pub fn forecast(&self) -> (Forecast, impl Fn(Pos) -> (Fate, u32)) {
         let forecast = Forecast::new(self);

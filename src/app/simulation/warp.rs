@@ -158,7 +158,7 @@ impl Warp {
 
     fn means_beside_grid(&self, grid: &Grid) -> Option<Means> {
         let is_rested = self.trial.waited > GRACE + REST * self.trial.last_length;
-        // A challenge has no shortcuts through time.
+        // A lesson has no shortcuts through time.
         if !is_rested || grid.is_lent() || !leaves_room(grid) {
             return None;
         }

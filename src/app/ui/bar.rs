@@ -14,6 +14,7 @@ use crate::{
     text::{counted, grouped, roughly},
 };
 
+pub const SPEED_SLIDER: &str = "Speed slider";
 const HEIGHT: f32 = 88.0;
 const COUNTER_WIDTH: f32 = 104.0;
 const RATE_WIDTH: f32 = 112.0;
@@ -49,11 +50,9 @@ fn speed(ui: &mut Ui, screen: &mut Screen) {
     let speed = playback.speed();
     let tip = "Generations a second. In warp, too many to show them all   + and -";
     let (engine, about) = match screen.grid().is_tree() {
-        true => {
-            ("by HashLife", "HashLife is a shortcut: it remembers what repeats, and skips ahead")
-        }
+        true => ("HashLife", "HashLife is a shortcut: it remembers what repeats, and skips ahead"),
         false => (
-            "by the grid",
+            if speed.is_warp() { "one by one" } else { "" },
             "Every generation is worked out in turn. At high speeds a shortcut takes over if it can",
         ),
     };
@@ -61,23 +60,23 @@ fn speed(ui: &mut Ui, screen: &mut Screen) {
     ui.add_space(4.0);
     let width = (ui.available_width() - RATE_WIDTH - 2.0 * COUNTER_WIDTH - 24.0).clamp(60.0, 320.0);
     mark_warp(ui, screen, width);
-    let moved = widgets::rail(ui, "Speed slider", tip, speed.slider_position(), 0.0..=1.0, width);
+    let rail = Rect::from_min_size(ui.cursor().left_center() - vec2(0.0, 10.0), vec2(width, 20.0));
+    screen.state.locate(SPEED_SLIDER, rail);
+    let moved = widgets::rail(ui, SPEED_SLIDER, tip, speed.slider_position(), 0.0..=1.0, width);
     if let Some(speed) = moved.map(Speed::at_slider_position) {
         screen.change(move |playback: &mut Playback| playback.set_speed(speed));
     }
     ui.add_space(6.0);
-    let wanted = match speed.per_second() {
-        f64::INFINITY => speed.to_string(),
-        1e6.. => format!("{speed}/s"),
-        _ => format!("{speed} gen/s"),
-    };
-    let achieved = match playback.achieved() {
+    let achieved = playback.achieved().map(|rate| Speed::rounded(rate, 3));
+    let is_news = |rate: &Speed| speed.is_warp() || rate.per_second() < 0.9 * speed.per_second();
+    let remark = match achieved.filter(is_news) {
         _ if !playback.is_playing() => "paused".into(),
-        Some(rate) => format!("actual {}", Speed::rounded(rate, 3)),
-        None => "actual …".into(),
+        Some(rate) => format!("reaching {rate}"),
+        None => "generations a second".into(),
     };
-    readout(ui, RATE_WIDTH, Align::Min, [&wanted, &achieved], Sense::hover())
-        .on_hover_text("The generations a second asked for, and those really achieved");
+    let tip = achieved.map(|rate| format!(", and {rate} are being made")).unwrap_or_default();
+    readout(ui, RATE_WIDTH, Align::Min, [&speed.to_string(), &remark], Sense::hover())
+        .on_hover_text(format!("{speed} generations a second are asked for{tip}"));
 }
 
 /// A band behind the fast end of the slider that comes next.
@@ -134,7 +133,7 @@ fn readout(ui: &mut Ui, width: f32, align: Align, text: [&str; 2], sense: Sense)
         let at = anchor.pos_in_rect(&rect.shrink2(vec2(0.0, 1.0)));
         ui.painter().text(at, anchor, text, FontId::proportional(size), ink);
     };
-    line(Align::Min, text[0], 16.0, ink);
+    line(if text[1].is_empty() { Align::Center } else { Align::Min }, text[0], 16.0, ink);
     line(Align::Max, text[1], 11.5, ui.visuals().weak_text_color());
     response
 }

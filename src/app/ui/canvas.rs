@@ -1,12 +1,15 @@
 //! What is drawn over the cells: grid lines, walls, the selection, and ghosts of edits to come.
 
-use bevy_egui::egui::{Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, pos2};
+use bevy_egui::egui::{
+    Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, pos2,
+};
 
 use super::{screen::Screen, style::Colours};
 use crate::{
     app::{
-        edit::{Editor, Tool},
+        edit::{Editor, Tool, board::OPENING},
         insight::Explain,
+        jobs::Jobs,
         view::View,
     },
     life::{Area, Body, Boundary, Cells, Edges, Offset, Pos, Symmetry},
@@ -70,6 +73,19 @@ impl Canvas {
         self.painter.extend(Shape::dashed_line(&corners, Stroke::new(1.5, colour), 7.0, 5.0));
     }
 
+    /// Outlines cells that are to be drawn.
+    pub fn guide(&self, cells: &Cells) {
+        let inset = 0.1 * self.view.zoom() as f32;
+        for cell in cells.within(self.view.visible()).iter().take(MOST_GHOST_CELLS) {
+            self.outline(
+                self.rect_of(Area::of(cell)).shrink(inset + 1.0),
+                3,
+                1.5,
+                self.colours.gold,
+            );
+        }
+    }
+
     pub fn draw_board(&self, screen: &Screen, hovered: Option<Pos>) {
         let (grid, editor) = (screen.grid(), screen.get::<Editor>());
         let edges = grid.ruleset().edges;
@@ -81,6 +97,12 @@ impl Canvas {
             return;
         }
         let accent = self.colours.accent;
+        let is_idle = editor.tool == Tool::Draw && !editor.is_busy() && !grid.is_lent();
+        if is_idle && grid.bounds().is_none() && !screen.get::<Jobs>().is_running(OPENING) {
+            let (at, font) = (self.rect.lerp_inside([0.5, 0.3]), FontId::proportional(20.0));
+            let words = "Draw anything, then press Space";
+            self.painter.text(at, Align2::CENTER_CENTER, words, font, self.colours.weak);
+        }
         if let Some(area) = editor.selected(grid) {
             let by = editor.dragged_by();
             self.highlight(area.moved(by.unwrap_or_default()), 0.1);
@@ -129,7 +151,7 @@ impl Canvas {
 
     /// They fade in as the cells grow. Every tenth is stronger, to count by.
     fn draw_grid_lines(&self, edges: Edges) {
-        let strength = ((self.view.zoom() as f32 - 9.0) / 10.0).min(1.0);
+        let strength = ((self.view.zoom() as f32 - 6.5) / 2.0).min(1.0);
         let Some(area) = self.view.visible().intersection(edges.area()).filter(|_| strength > 0.0)
         else {
             return;

@@ -6,13 +6,13 @@ use egui_phosphor::regular as icons;
 use super::screen::{Dialog, Screen};
 use crate::{
     app::{
-        edit::{Editor, Motion, Tool, board, editor, jump},
+        edit::{Editor, Motion, Tool, board, consent::replacing_the_board, editor, jump},
         files::{
             Purpose,
             clipboard::{self, Pasting},
             question, quit,
         },
-        game::Attempt,
+        game::{self, Attempt},
         insight::{Explain, explain},
         jobs::Jobs,
         notices::Notice,
@@ -21,6 +21,7 @@ use crate::{
         simulation::{Direction, Playback, playback},
         view::{View, camera, fit},
     },
+    lessons,
     life::Orientation,
 };
 
@@ -65,7 +66,8 @@ impl Control {
 
     pub fn keys(self) -> String {
         let control = if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" };
-        match self.chords[0] {
+        let Some(&chord) = self.chords.first() else { return String::new() };
+        match chord {
             Plain(Key::Escape) => "Esc".into(),
             Plain(key) => key.name().into(),
             Ctrl(key) => format!("{control}+{}", key.name()),
@@ -82,17 +84,15 @@ pub const BACKWARDS: Control = control(icons::REWIND, "Play backwards", &[Plain(
     .does(|s| s.change(Playback::toggle_backwards))
     .on(|s| s.get::<Playback>().direction() == Some(Direction::Backwards))
     .when(has_past);
-pub const STEP: Control = control(icons::CARET_LINE_RIGHT, "One generation on", &[Typed(".")])
+pub const STEP: Control = control(icons::CARET_RIGHT, "Step one generation on", &[Typed(".")])
     .does(|s| s.run(explain::step));
 pub const STEP_BACK: Control =
-    control(icons::CARET_LINE_LEFT, "One generation back", &[Typed(",")])
+    control(icons::CARET_LEFT, "Step one generation back", &[Typed(",")])
         .does(|s| s.run(playback::step_back))
         .when(has_past);
 pub const RESET: Control =
-    control(icons::ARROW_COUNTER_CLOCKWISE, "Back to the start", &[Ctrl(Key::R)])
-        .does(reset)
-        .when(has_past);
-pub const RETRY: Control = control(RESET.icon, "Retry the challenge", &[Plain(Key::R)])
+    control(icons::SKIP_BACK, "Back to the start", &[Ctrl(Key::R)]).does(reset).when(has_past);
+pub const REWIND: Control = control(RESET.icon, "Rewind the puzzle", &[Plain(Key::R)])
     .does(RESET.perform)
     .when(|s| s.find::<Attempt>().is_some());
 pub const GO_TO: Control = control(icons::FAST_FORWARD, "Go to generation", &[Plain(Key::G)])
@@ -159,7 +159,8 @@ pub const FILL: Control = control(icons::DICE_THREE, "Fill at random", &[Ctrl(Ke
 pub const TURN_RIGHT: Control = control(icons::ARROW_CLOCKWISE, "Rotate right", &[Typed(">")])
     .does(|s| turn(Orientation::CLOCKWISE, s));
 pub const TURN_LEFT: Control =
-    control(RESET.icon, "Rotate left", &[Typed("<")]).does(|s| turn(Orientation::ANTICLOCKWISE, s));
+    control(icons::ARROW_COUNTER_CLOCKWISE, "Rotate left", &[Typed("<")])
+        .does(|s| turn(Orientation::ANTICLOCKWISE, s));
 pub const FLIP_X: Control = control(icons::FLIP_HORIZONTAL, "Flip left to right", &[Plain(Key::X)])
     .does(|s| turn(Orientation::FLIP_X, s));
 pub const FLIP_Y: Control = control(icons::FLIP_VERTICAL, "Flip top to bottom", &[Plain(Key::Y)])
@@ -171,7 +172,7 @@ pub const ZOOM_IN: Control = control(icons::PLUS, "Zoom in", &[Typed("]")])
     .does(|s| s.change(|view: &mut View| view.zoom_by(1.5, None)));
 pub const ZOOM_OUT: Control = control(icons::MINUS, "Zoom out", &[Typed("[")])
     .does(|s| s.change(|view: &mut View| view.zoom_by(1.0 / 1.5, None)));
-pub const FIT: Control = control(icons::CORNERS_OUT, "Fit the pattern", &[Plain(Key::F)])
+pub const FIT: Control = control(icons::BINOCULARS, "Fit the pattern in view", &[Plain(Key::F)])
     .does(|s| s.run(fit::fit_action_then_all));
 pub const FOLLOW: Control = control(icons::CROSSHAIR, "Follow the pattern", &[Plain(Key::T)])
     .does(|s| s.change(View::toggle_following))
@@ -183,8 +184,30 @@ pub const EXPLAIN: Control =
 pub const LABELS: Control = control(icons::TAG, "Label the objects", &[Plain(Key::L)])
     .does(|s| s.settings.labels ^= true)
     .on(|s| s.settings.labels);
-pub const PANEL: Control =
-    control(icons::SQUARES_FOUR, "Patterns and more", &[Plain(Key::P)]).does(toggle_panel);
+pub const PANEL: Control = control(icons::SQUARES_FOUR, "Scenes and patterns", &[Plain(Key::P)])
+    .does(toggle_patterns)
+    .on(shows_patterns);
+pub const PUZZLES: Control = control(icons::PUZZLE_PIECE, "Choose a puzzle", &[Plain(Key::U)])
+    .does(|s| s.state.dialog = Some(Dialog::Puzzles));
+pub const SHARE: Control = control(icons::EXPORT, "Share a picture or text", &[Ctrl(Key::E)])
+    .does(|s| s.state.dialog = Some(Dialog::Share));
+pub const TOUR: Control =
+    control(icons::GRADUATION_CAP, "Take the two-minute tour", &[]).does(|s| {
+        replacing_the_board(s, |commands| {
+            lessons::tour().into_iter().for_each(|tour| game::begin(tour, commands))
+        })
+    });
+pub const GUIDE: Control =
+    control(icons::BOOK_OPEN, "Field guide", &[]).does(|s| s.settings.open_page(Page::Guide));
+pub const BOARD_PAGE: Control = control(icons::GRID_NINE, "Rules, edges, soups and matrices", &[])
+    .does(|s| s.settings.open_page(Page::Board));
+pub const OBJECTS_PAGE: Control = control(icons::SHAPES, "Objects on the board", &[])
+    .does(|s| s.settings.open_page(Page::Objects));
+pub const LOOK_PAGE: Control =
+    control(icons::PALETTE, "Themes and look", &[]).does(|s| s.settings.open_page(Page::Look));
+pub const FILE_PAGE: Control =
+    control(icons::CLOCK_COUNTER_CLOCKWISE, "Earlier boards and files", &[])
+        .does(|s| s.settings.open_page(Page::File));
 pub const HIDE: Control =
     control(icons::EYE_SLASH, "Hide the controls", &[Plain(Key::H)]).does(toggle_controls);
 pub const FULL_SCREEN: Control = control(icons::FRAME_CORNERS, "Full screen", &[Plain(Key::F11)])
@@ -193,16 +216,15 @@ pub const FULL_SCREEN: Control = control(icons::FRAME_CORNERS, "Full screen", &[
 pub const HELP: Control = control(icons::QUESTION, "All shortcuts", &[Typed("?"), Plain(Key::F1)])
     .does(|s| s.state.dialog = Some(Dialog::Shortcuts));
 
-pub const TURNS: [Control; 4] = [TURN_LEFT, TURN_RIGHT, FLIP_X, FLIP_Y];
-
-/// Every control, as the shortcut sheet lists them.
+/// Every control that has a key, as the shortcut sheet lists them.
 #[rustfmt::skip]
 pub const SECTIONS: [(&str, &[Control]); 4] = [
-    ("Time", &[PLAY, STEP, STEP_BACK, BACKWARDS, FASTER, SLOWER, RESET, GO_TO, STOP, RETRY]),
-    ("Board and files", &[SOUP, CLEAR, OPEN, OPEN_CLIPBOARD, SAVE, SAVE_AS, DETAILS, QUIT]),
+    ("Time", &[PLAY, STEP, STEP_BACK, BACKWARDS, FASTER, SLOWER, RESET, GO_TO, STOP, REWIND]),
+    ("Board and files", &[SOUP, CLEAR, OPEN, OPEN_CLIPBOARD, SAVE, SAVE_AS, SHARE, DETAILS, QUIT]),
     ("Edit", &[DRAW, SELECT, INSPECT, UNDO, REDO, SELECT_ALL, CUT, COPY, PASTE, DELETE, FILL,
         TURN_RIGHT, TURN_LEFT, FLIP_X, FLIP_Y, DROP]),
-    ("View", &[ZOOM_IN, ZOOM_OUT, FIT, FOLLOW, EXPLAIN, LABELS, PANEL, HIDE, FULL_SCREEN, HELP]),
+    ("View", &[ZOOM_IN, ZOOM_OUT, FIT, FOLLOW, EXPLAIN, LABELS, PANEL, PUZZLES, HIDE, FULL_SCREEN,
+        HELP]),
 ];
 
 fn has_past(screen: &Screen) -> bool {
@@ -219,7 +241,6 @@ fn reset(screen: &mut Screen) {
 }
 
 fn take(tool: Tool, screen: &mut Screen) {
-    screen.state.shows_brush = tool == Tool::Draw && !screen.state.shows_brush;
     screen.change(move |editor: &mut Editor| editor.take_tool(tool));
 }
 
@@ -230,14 +251,16 @@ fn turn(turn: Orientation, screen: &mut Screen) {
 fn put_all_down(screen: &mut Screen) {
     let state = &mut *screen.state;
     state.is_full_screen &= !state.is_hidden;
-    (state.is_hidden, state.shows_brush, state.picked, state.highlighted) =
-        (false, false, None, None);
+    (state.is_hidden, state.picked, state.highlighted) = (false, None, None);
     screen.change(Editor::put_down);
 }
 
-fn toggle_panel(screen: &mut Screen) {
-    (screen.settings.panel_open, screen.settings.page) =
-        (!screen.settings.panel_open, Page::Patterns);
+fn shows_patterns(screen: &Screen) -> bool {
+    screen.settings.panel_open && screen.settings.page == Page::Patterns
+}
+
+fn toggle_patterns(screen: &mut Screen) {
+    (screen.settings.panel_open, screen.settings.page) = (!shows_patterns(screen), Page::Patterns);
 }
 
 fn toggle_controls(screen: &mut Screen) {

@@ -1,10 +1,11 @@
-//! The boxes that the user calls up: shortcuts, "go to", and the pattern's name and comments.
+//! The boxes that the user calls up: puzzles, sharing, shortcuts, "go to", and name and comments.
 
 use bevy_egui::egui::{Context, Event, Key, ScrollArea, TextEdit, Ui};
 
 use super::{
+    puzzle_list,
     screen::{Dialog, Screen},
-    shortcuts,
+    share, shortcuts,
     widgets::{self, modal},
 };
 use crate::{
@@ -13,10 +14,21 @@ use crate::{
     text::{grouped, one_line, parse_count},
 };
 
-pub fn show(context: &Context, screen: &mut Screen, fields: &mut Option<[String; 3]>) {
+pub fn show(
+    context: &Context,
+    screen: &mut Screen,
+    fields: &mut Option<[String; 3]>,
+    sharing: &mut share::State,
+) {
     let room = context.content_rect().size();
     let is_closed = match screen.state.dialog {
         None => true,
+        Some(Dialog::Puzzles) => {
+            modal(context, "Puzzles", 940.0, |ui| puzzle_list::show(ui, screen, room.y - 170.0))
+        }
+        Some(Dialog::Share) => {
+            modal(context, "Share", 490.0, |ui| share::show(ui, screen, sharing))
+        }
         Some(Dialog::GoTo) => modal(context, "Go to generation", 340.0, |ui| {
             go_to(ui, screen, &mut fields.get_or_insert_default()[0])
         }),

@@ -6,7 +6,7 @@ use bevy_egui::egui::{
     Align2, Color32, Context, FontId, Painter, Rect, RichText, Sense, Shape, Stroke, Ui, vec2,
 };
 
-use super::{canvas::Canvas, controls, screen::Screen, style::Colours, toolbars, widgets};
+use super::{canvas::Canvas, controls, screen::Screen, style::Colours, widgets};
 use crate::{
     analysis::{Fate, Forecast},
     app::{
@@ -20,10 +20,23 @@ use crate::{
 /// Faster than this, the two beats would only flicker.
 const FASTEST_BEATS: f64 = 3.0;
 
-pub fn show(context: &Context, canvas: &Canvas, screen: &mut Screen, hovered: Option<Pos>) {
+/// What the marks in view add up to.
+pub struct Legend {
+    forecast: Forecast,
+    /// `None` if the cells are too small to mark.
+    counts: Option<HashMap<Fate, u64>>,
+    beat: Option<Beat>,
+}
+
+pub fn draw(
+    context: &Context,
+    canvas: &Canvas,
+    screen: &Screen,
+    hovered: Option<Pos>,
+) -> Option<Legend> {
     let (explain, grid) = (screen.get::<Explain>(), screen.grid());
     if !explain.is_on {
-        return;
+        return None;
     }
     let ((forecast, fate_of), playback) = (grid.forecast(), screen.get::<Playback>());
     let is_slow = !playback.is_playing() || playback.speed().per_second() <= FASTEST_BEATS;
@@ -56,49 +69,49 @@ pub fn show(context: &Context, canvas: &Canvas, screen: &mut Screen, hovered: Op
         }
         canvas.outline(square(cell).shrink(1.5), 3, 3.0, colours.accent);
         let ((fate, neighbours), around) = (fate_of(cell), canvas.rect_of(Area::of(cell).grown(1)));
-        widgets::caption(context, colours.card(), around.max, &forecast.reason(fate, neighbours));
+        widgets::caption(
+            context,
+            colours.card(),
+            Align2::LEFT_TOP,
+            around.max,
+            &forecast.reason(fate, neighbours),
+        );
     }
 
-    let corner = canvas.rect.shrink(toolbars::MARGIN).left_bottom();
-    widgets::floating(context, "legend", Align2::LEFT_BOTTOM, corner, colours.card(), |ui| {
-        legend(ui, screen, &forecast, legible.map(|_| &counts), beat.map(|beat| beat.0));
-    });
+    Some(Legend { forecast, counts: legible.map(|_| counts), beat: beat.map(|beat| beat.0) })
 }
 
-fn legend(
-    ui: &mut Ui,
-    screen: &mut Screen,
-    forecast: &Forecast,
-    counts: Option<&HashMap<Fate, u64>>,
-    beat: Option<Beat>,
-) {
-    let colours = screen.colours();
-    ui.set_width(252.0);
-    ui.spacing_mut().item_spacing.y = 4.0;
-    match (counts, beat) {
-        (None, _) => ui.colored_label(colours.accent, "Zoom in to see each cell's fate"),
-        (_, Some(Beat::Mark)) => ui.colored_label(colours.accent, "1. Every cell is marked…"),
-        (_, Some(Beat::Change)) => ui.colored_label(colours.accent, "2. …then all change at once"),
-        (_, None) => ui.weak("What happens next, to the cells in view"),
-    };
-    for (fate, name, condition) in forecast.legend() {
-        ui.horizontal(|ui| {
-            let (rect, _) = ui.allocate_exact_size(vec2(30.0, 30.0), Sense::hover());
-            draw_mark(ui.painter(), rect, fate, None, 0.0, colours);
-            ui.vertical(|ui| {
-                ui.set_max_width(180.0);
-                ui.spacing_mut().item_spacing.y = 0.0;
-                ui.label(name);
-                widgets::note(ui, condition);
+impl Legend {
+    pub fn show(&self, ui: &mut Ui, screen: &mut Screen) {
+        let (colours, counts, beat) = (screen.colours(), self.counts.as_ref(), self.beat);
+        ui.spacing_mut().item_spacing.y = 4.0;
+        match (counts, beat) {
+            (None, _) => ui.colored_label(colours.accent, "Zoom in to see each cell's fate"),
+            (_, Some(Beat::Mark)) => ui.colored_label(colours.accent, "1. Every cell is marked…"),
+            (_, Some(Beat::Change)) => {
+                ui.colored_label(colours.accent, "2. …then all change at once")
+            }
+            (_, None) => ui.weak("What happens next, to the cells in view"),
+        };
+        for (fate, name, condition) in self.forecast.legend() {
+            ui.horizontal(|ui| {
+                let (rect, _) = ui.allocate_exact_size(vec2(30.0, 30.0), Sense::hover());
+                draw_mark(ui.painter(), rect, fate, None, 0.0, colours);
+                ui.vertical(|ui| {
+                    ui.set_max_width(172.0);
+                    ui.spacing_mut().item_spacing.y = 0.0;
+                    ui.label(name);
+                    widgets::note(ui, condition);
+                });
+                widgets::at_right(ui, |ui| {
+                    let count = counts.map(|counts| grouped(*counts.get(&fate).unwrap_or(&0)));
+                    ui.label(RichText::new(count.unwrap_or("–".into())).size(16.0));
+                });
             });
-            widgets::at_right(ui, |ui| {
-                let count = counts.map(|counts| grouped(*counts.get(&fate).unwrap_or(&0)));
-                ui.label(RichText::new(count.unwrap_or("–".into())).size(16.0));
-            });
-        });
+        }
+        ui.add_space(2.0);
+        screen.text_button(ui, controls::STEP, "Step");
     }
-    ui.add_space(2.0);
-    screen.text_button(ui, controls::STEP, "Step");
 }
 
 /// Each fate has a shape of its own, so that colour is never the only clue.

@@ -1,9 +1,9 @@
 //! Names on the board: the object under the pointer, labels for all, and the card of a picked one.
 
-use bevy_egui::egui::{Align2, Context, FontId, Rect, Ui, vec2};
+use bevy_egui::egui::{self, Align2, Context, FontId, Rect, Sense, Ui, vec2};
 use egui_phosphor::regular as icons;
 
-use super::{canvas::Canvas, screen::Screen, widgets};
+use super::{canvas::Canvas, places::Places, screen::Screen, widgets};
 use crate::{
     app::{
         edit::{Editor, Stamp},
@@ -12,15 +12,21 @@ use crate::{
         request::Request,
         view::{Aim, Sighting, View},
     },
-    library::{describe, name_of},
-    life::{Area, Cells, Edges, Pos, Ruleset},
+    library::name_of,
+    life::{Area, Cells, Edges, Pos, Rule, Ruleset},
     text::excerpt,
 };
 
 const MOST_LABELS: usize = 300;
 const MOST_HIGHLIGHTS: usize = 3000;
 
-pub fn show(context: &Context, canvas: &Canvas, screen: &mut Screen, hovered: Option<Pos>) {
+pub fn show(
+    context: &Context,
+    canvas: &Canvas,
+    places: &Places,
+    screen: &mut Screen,
+    hovered: Option<Pos>,
+) {
     let (objects, grid) = (screen.get::<Objects>(), screen.grid());
     let outline = |sighting: &Sighting, colour| {
         let rect = canvas.rect_of(sighting.area(grid)).expand(3.0);
@@ -49,23 +55,24 @@ pub fn show(context: &Context, canvas: &Canvas, screen: &mut Screen, hovered: Op
     screen.state.picked.take_if(|picked| !picked.0.is_on(grid));
     if let Some((picked, at)) = screen.state.picked.clone() {
         outline(&picked, canvas.colours.accent);
-        widgets::floating(context, "object", Align2::CENTER_TOP, at, canvas.colours.card(), |ui| {
-            card(ui, picked, screen)
+        let area = egui::Area::new("object".into()).sense(Sense::CLICK).constrain_to(places.lane);
+        area.pivot(Align2::CENTER_TOP).fixed_pos(at).show(context, |ui| {
+            canvas.colours.card().show(ui, |ui| card(ui, picked, screen));
         });
     } else if let Some(sighting) = hovered.and_then(|cell| objects.at(cell, grid)) {
         let corner = outline(sighting, canvas.colours.weak).max;
         let corner =
             context.pointer_latest_pos().map_or(corner, |at| corner.min(at + vec2(60.0, 60.0)));
-        let text = shortened(describe(sighting, grid.ruleset().rule));
-        widgets::caption(context, canvas.colours.card(), corner, &text);
+        let text = in_words(sighting, grid.ruleset().rule);
+        widgets::caption(context, canvas.colours.card(), Align2::LEFT_TOP, corner, &text);
     }
 }
 
-/// The apgcode of a large object runs to hundreds of characters.
-fn shortened(description: String) -> String {
-    description
-        .rsplit_once(' ')
-        .map_or(description.clone(), |(start, code)| format!("{start} {}", excerpt(code)))
+/// `Glider: travels diagonally`.
+fn in_words(object: &Sighting, rule: Rule) -> String {
+    let unnamed = || format!("Unnamed {}", object.cycle().kind());
+    let name = name_of(object.apgcode(), rule).map_or_else(unnamed, str::to_owned);
+    format!("{name}: {}", object.cycle().in_words())
 }
 
 fn label<'a>(sightings: impl Iterator<Item = &'a Sighting>, canvas: &Canvas, screen: &Screen) {
@@ -89,7 +96,8 @@ fn card(ui: &mut Ui, picked: Sighting, screen: &mut Screen) {
     let ruleset = Ruleset { edges: Edges::OPEN, ..screen.grid().ruleset() };
     let cells: Cells = picked.cells_at(screen.grid().generation()).collect();
     ui.set_max_width(290.0);
-    ui.label(shortened(describe(&picked, ruleset.rule)));
+    ui.label(in_words(&picked, ruleset.rule));
+    widgets::note(ui, format!("{} · {}", picked.cycle(), excerpt(picked.apgcode())));
     ui.horizontal(|ui| {
         match [
             widgets::button(ui, icons::CROSSHAIR, "Follow", "Keep it in the middle of the view"),

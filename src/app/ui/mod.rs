@@ -2,28 +2,45 @@
 
 mod bar;
 mod canvas;
+mod column;
 mod controls;
 mod dialogs;
 mod fates;
+mod front_door;
 mod labels;
-mod lesson_card;
+mod menu;
 mod pages;
+mod places;
 mod pointer;
+mod puzzle_card;
+mod puzzle_list;
+mod puzzle_marks;
 mod questions;
+mod rings;
 mod screen;
+mod share;
 mod shortcuts;
+mod stars;
 mod style;
 mod thumbnail;
+mod tiles;
 mod timeline;
 mod toasts;
 mod toolbars;
+mod tour_card;
 mod widgets;
 
 use bevy::{ecs::world::CommandQueue, prelude::*};
 use bevy_egui::egui::Ui;
+use places::Places;
 use screen::{Screen, Shared};
 
-use super::{request::Request, settings::Settings, view::View};
+use super::{
+    game::{Attempt, FrontDoor, Touring},
+    request::Request,
+    settings::Settings,
+    view::View,
+};
 use crate::picture::{Point, Theme};
 
 /// What the panels remember between frames.
@@ -38,8 +55,7 @@ pub struct Panels {
 struct Own {
     pages: pages::State,
     held: Option<pointer::Held>,
-    /// The title of the challenge whose hint was asked for.
-    hint_for: Option<String>,
+    share: share::State,
     /// What has been typed into the open dialog, and into the open question.
     fields: Option<[String; 3]>,
     path: Option<String>,
@@ -69,6 +85,8 @@ pub fn draw(ui: &mut Ui, world: &mut World) {
 fn lay_out(ui: &mut Ui, screen: &mut Screen, own: &mut Own) {
     let window = Vec2::from_array((ui.max_rect().max + ui.max_rect().min.to_vec2()).into());
     shortcuts::read(ui.ctx(), screen);
+    let touring = screen.find::<Touring>();
+    screen.state.to_ring = touring.and_then(|touring| tour_card::control_to_ring(touring, screen));
     if !screen.state.is_hidden {
         bar::show(ui, screen);
         if screen.settings.panel_open {
@@ -78,21 +96,35 @@ fn lay_out(ui: &mut Ui, screen: &mut Screen, own: &mut Own) {
     let board = ui.available_rect_before_wrap();
     let (view, size) =
         (screen.get::<View>(), Point::new(board.width().into(), board.height().into()));
-    if view.shown.size != size || view.window_size != window {
-        screen.change(move |view: &mut View| view.resize(size, window));
+    let mut places = Places::new(board, screen);
+    let margins = places.margins;
+    if (view.shown.size, view.window_size, view.margins) != (size, window, margins) {
+        screen.change(move |view: &mut View| view.resize(size, window, margins));
     }
 
-    let canvas = canvas::Canvas::new(ui, board, screen);
+    let (context, canvas) = (ui.ctx(), canvas::Canvas::new(ui, board, screen));
     let hovered = pointer::read(ui, &canvas, screen, &mut own.held);
     canvas.draw_board(screen, hovered);
     if !screen.state.is_hidden {
-        fates::show(ui.ctx(), &canvas, screen, hovered);
-        labels::show(ui.ctx(), &canvas, screen, hovered.filter(|_| own.held.is_none()));
-        toolbars::show(ui.ctx(), board, screen);
-        lesson_card::show(ui.ctx(), &canvas, screen, &mut own.hint_for);
+        let legend = fates::draw(context, &canvas, screen, hovered);
+        labels::show(context, &canvas, &places, screen, hovered.filter(|_| own.held.is_none()));
+        if let Some(touring) = touring {
+            tour_card::mark(&canvas, touring, screen);
+        } else if let Some(attempt) = screen.find::<Attempt>() {
+            puzzle_marks::draw(&canvas, attempt, screen);
+        } else if let Some(door) = screen.find::<FrontDoor>() {
+            front_door::draw_name(&canvas, door, screen);
+            front_door::show_card(context, &mut places, screen);
+        }
+        if let Some(column) = places.column {
+            column::show(context, column, &canvas, screen, legend);
+        }
+        toolbars::show(context, &mut places, screen);
+        menu::show(context, &places, screen);
     }
-    toasts::show(ui.ctx(), board, screen);
-    if !questions::show(ui.ctx(), screen, &mut own.path) {
-        dialogs::show(ui.ctx(), screen, &mut own.fields);
+    toasts::show(context, &mut places, screen);
+    if !questions::show(context, screen, &mut own.path) {
+        dialogs::show(context, screen, &mut own.fields, &mut own.share);
     }
+    rings::draw(context, screen);
 }

@@ -1,4 +1,4 @@
-//! The boxes in which opening, pasting, jumping, saving and quitting ask their questions.
+//! The boxes in which opening, pasting, jumping, saving, leaving and quitting ask their questions.
 
 use std::path::{Path, PathBuf};
 
@@ -12,12 +12,16 @@ use super::{
 };
 use crate::{
     app::{
-        edit::jump,
+        edit::{
+            consent::{self, HeldBack},
+            jump,
+        },
         files::{
             Purpose, Question,
             clipboard::{self, Pasting},
             question,
         },
+        game::{self, Attempt},
         request::Request,
         settings::Page,
     },
@@ -27,7 +31,9 @@ use crate::{
 
 /// Returns whether there is a question.
 pub fn show(context: &Context, screen: &mut Screen, typed: &mut Option<String>) -> bool {
-    let Some(question) = screen.find::<Question>() else { return false };
+    let Some(question) = screen.find::<Question>() else {
+        return screen.find::<HeldBack>().map(|_| ask_before_leaving(context, screen)).is_some();
+    };
     let (title, width) = match question {
         Question::Moment { .. } => ("Save the start, or this generation?", 440.0),
         Question::Path { purpose, .. } => (purpose.describe().0, 520.0),
@@ -45,6 +51,26 @@ pub fn show(context: &Context, screen: &mut Screen, typed: &mut Option<String>) 
         take_down(screen);
     }
     true
+}
+
+fn ask_before_leaving(context: &Context, screen: &mut Screen) {
+    let is_puzzle = screen.find::<Attempt>().is_some();
+    let (title, stay) = match is_puzzle {
+        true => ("Leave the puzzle?", "Stay in the puzzle"),
+        false => ("End the tour?", "Stay in the tour"),
+    };
+    let is_closed = modal(context, title, 380.0, |ui| {
+        ui.label("That would put another board in its place.");
+        let answer = choice(ui, screen, &[stay, "Leave"]);
+        if answer == Some(1) {
+            game::leave(screen);
+            screen.run(consent::let_through);
+        }
+        answer.is_some()
+    });
+    if is_closed {
+        screen.remove_resource::<HeldBack>();
+    }
 }
 
 /// Comes before an answer's own requests, which may raise the next question.
@@ -95,7 +121,7 @@ fn ask(
             ui.label(format!("It has {rows} and {columns}. As a board it gets walls, and takes the place of this one. A stamp adds its live cells to this one."));
             let opens = choice(ui, screen, &["Open as a board", "Paste as a stamp"])? == 0;
             if opens {
-                (screen.settings.panel_open, screen.settings.page) = (true, Page::Board);
+                screen.settings.open_page(Page::Board);
             }
             let pasting = if opens { Pasting::AsBoard } else { Pasting::AsStamp };
             screen.run_with(clipboard::paste_text, (pasting, text.clone()));

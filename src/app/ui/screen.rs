@@ -1,14 +1,18 @@
 //! What every panel works with: the world to read, and a queue for its requests.
 
 use bevy::prelude::{Commands, Deref, DerefMut, Resource, World};
-use bevy_egui::egui::Pos2;
+use bevy_egui::egui::{Pos2, Rect};
 
 use super::style::Colours;
-use crate::app::{
-    files::Question,
-    settings::Settings,
-    simulation::{BoardId, Grid},
-    view::Sighting,
+use crate::{
+    app::{
+        edit::consent::HeldBack,
+        files::Question,
+        settings::Settings,
+        simulation::{BoardId, Grid},
+        view::Sighting,
+    },
+    lessons::Puzzle,
 };
 
 /// Dereferences to the queue.
@@ -27,18 +31,45 @@ pub struct Screen<'w> {
 pub struct Shared {
     pub is_full_screen: bool,
     pub is_hidden: bool,
-    pub shows_brush: bool,
     pub dialog: Option<Dialog>,
     /// The object whose card is open, and where that is.
     pub picked: Option<(Sighting, Pos2)>,
     /// The apgcode whose objects are highlighted.
     pub highlighted: Option<String>,
+    /// The name of the control that a tour points at, and where that was drawn.
+    pub to_ring: Option<&'static str>,
+    pub ring: Option<Rect>,
+    /// The title of a puzzle, and the help that was asked for in it.
+    pub help: Option<(String, Help)>,
+    pub is_help_new: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Hash)]
+pub enum Help {
+    None,
+    Hint,
+    Answer,
+}
+
+impl Shared {
+    pub fn help_for(&self, puzzle: &Puzzle) -> Help {
+        self.help.as_ref().filter(|help| help.0 == puzzle.title).map_or(Help::None, |help| help.1)
+    }
+
+    /// Every control reports where it is, in case it is the one to ring.
+    pub fn locate(&mut self, name: &str, rect: Rect) {
+        if self.to_ring == Some(name) {
+            self.ring.get_or_insert(rect);
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
 pub enum Dialog {
     Shortcuts,
     GoTo,
+    Puzzles,
+    Share,
     Details(BoardId),
 }
 
@@ -60,6 +91,10 @@ impl<'w> Screen<'w> {
     }
 
     pub fn has_dialog(&self) -> bool {
-        self.state.dialog.is_some() || self.find::<Question>().is_some()
+        self.state.dialog.is_some() || self.has_question()
+    }
+
+    pub fn has_question(&self) -> bool {
+        self.find::<Question>().is_some() || self.find::<HeldBack>().is_some()
     }
 }

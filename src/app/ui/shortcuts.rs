@@ -10,7 +10,7 @@ use super::{
 use crate::{
     app::{
         edit::{Editor, Motion, editor},
-        files::{Question, open},
+        files::open,
         request::Request,
         view::View,
     },
@@ -62,10 +62,10 @@ pub fn read(context: &Context, screen: &mut Screen) {
         let is_pressed =
             |control: &Control| control.chords.iter().any(|&chord| matches(chord, &event));
         let is_any = |controls: &[Control]| controls.iter().any(is_pressed);
-        let is_barred = match screen.find::<Question>() {
-            Some(_) => !is_pressed(&controls::QUIT),
-            None if is_busy => !is_any(&[controls::SAVE, controls::SAVE_AS, controls::QUIT]),
-            None => has_focus && is_pressed(&controls::PLAY),
+        let is_barred = match screen.has_question() {
+            true => !is_pressed(&controls::QUIT),
+            false if is_busy => !is_any(&[controls::SAVE, controls::SAVE_AS, controls::QUIT]),
+            false => has_focus && is_pressed(&controls::PLAY),
         };
         let is_repeat = matches!(event, Event::Key { repeat: true, .. })
             && !is_any(&[controls::UNDO, controls::REDO]);

@@ -24,6 +24,9 @@ pub struct Colours {
     pub weak: Color32,
     pub accent: Color32,
     pub warning: Color32,
+    pub success: Color32,
+    /// For stars, and for what a tour points at.
+    pub gold: Color32,
     is_light: bool,
 }
 
@@ -32,6 +35,7 @@ impl Colours {
         let towards_text = |share| to_egui(theme.panel.mix(theme.text, share));
         // With no tint to tell panel from board, the lines have to.
         let is_flat = theme.panel == theme.background;
+        let suiting = |light, dark| to_egui(Rgb(if theme.is_light() { light } else { dark }));
         Self {
             is_light: theme.is_light(),
             background: to_egui(theme.background),
@@ -41,11 +45,9 @@ impl Colours {
             text: to_egui(theme.text),
             weak: towards_text(if is_flat { 0.85 } else { 0.66 }),
             accent: to_egui(theme.accent),
-            warning: if theme.is_light() {
-                Color32::from_rgb(178, 34, 52)
-            } else {
-                Color32::from_rgb(255, 138, 138)
-            },
+            warning: suiting([178, 34, 52], [255, 138, 138]),
+            success: suiting([22, 116, 62], [118, 232, 152]),
+            gold: suiting([214, 140, 0], [255, 206, 84]),
         }
     }
 
@@ -57,6 +59,11 @@ impl Colours {
         }
         let [red, green, blue, _] = colour.gamma_multiply(strength.powf(1.0 / 2.2)).to_array();
         Color32::from_rgba_premultiplied(red, green, blue, (255.0 * strength) as u8)
+    }
+
+    /// For a row or column of icons.
+    pub fn strip(self) -> egui::Frame {
+        self.card().inner_margin(4)
     }
 
     /// For whatever floats over the board.

@@ -1,6 +1,6 @@
 //! Small pictures of patterns, drawn from their cells.
 
-use bevy_egui::egui::{Rect, Ui, Vec2, vec2};
+use bevy_egui::egui::{Color32, Mesh, Pos2, Rect, Ui, Vec2, vec2};
 
 use super::style::to_egui;
 use crate::{
@@ -10,6 +10,22 @@ use crate::{
 
 const LARGEST_CELL: f32 = 9.0;
 
+/// Where a thumbnail has put its cells.
+#[derive(Default)]
+pub struct Scale {
+    first: Pos,
+    corner: Pos2,
+    side: f32,
+}
+
+impl Scale {
+    pub fn rect_of(&self, area: Area) -> Rect {
+        let (offset, size) = (area.min - self.first, area.size());
+        let corner = self.corner + vec2(offset.dx as f32, offset.dy as f32) * self.side;
+        Rect::from_min_size(corner, vec2(size.width as f32, size.height as f32) * self.side)
+    }
+}
+
 /// Draws `cells` on a plate that fills `plate`, at the scale that fits `frame`.
 pub fn draw(
     ui: &Ui,
@@ -17,21 +33,34 @@ pub fn draw(
     plate: Rect,
     frame: Option<Area>,
     cells: impl Iterator<Item = Pos>,
-) {
-    let (painter, rect, colour) =
-        (ui.painter_at(plate), plate.shrink(5.0), to_egui(theme.alive_at(0.4)));
-    painter.rect_filled(plate, 6, to_egui(theme.background));
-    let Some(frame) = frame else { return };
+) -> Scale {
+    draw_in(ui, [theme.background, theme.alive_at(0.4)].map(to_egui), plate, frame, cells)
+}
+
+pub fn draw_in(
+    ui: &Ui,
+    [background, ink]: [Color32; 2],
+    plate: Rect,
+    frame: Option<Area>,
+    cells: impl Iterator<Item = Pos>,
+) -> Scale {
+    let (painter, rect) = (ui.painter_at(plate), plate.shrink(5.0));
+    painter.rect_filled(plate, 6, background);
+    let Some(frame) = frame else { return Scale::default() };
     let size = vec2(frame.size().width as f32, frame.size().height as f32);
     let pixel = 1.0 / painter.pixels_per_point();
     let fitting = (rect.size() / size).min_elem().min(LARGEST_CELL);
     // Whole pixels keep small cells crisp and even.
     let side = if fitting >= 2.0 * pixel { (fitting / pixel).floor() * pixel } else { fitting };
     let corner = ((rect.center() - size * side / 2.0) / pixel).round() * pixel;
-    let (gap, rounding) = if side >= 4.0 { (1.0, side / 5.0) } else { (0.0, 0.0) };
-    for offset in cells.map(|cell| cell - frame.min) {
-        let at = corner + vec2(offset.dx as f32, offset.dy as f32) * side;
-        let square = Rect::from_min_size(at, Vec2::splat((side - gap).max(pixel)));
-        painter.rect_filled(square, rounding, colour);
+    let (scale, mut specks) = (Scale { first: frame.min, corner, side }, Mesh::default());
+    for at in cells.map(|cell| scale.rect_of(Area::of(cell)).min) {
+        if side >= 4.0 {
+            painter.rect_filled(Rect::from_min_size(at, Vec2::splat(side - 1.0)), side / 5.0, ink);
+        } else {
+            specks.add_colored_rect(Rect::from_min_size(at, Vec2::splat(side.max(pixel))), ink);
+        }
     }
+    painter.add(specks);
+    scale
 }

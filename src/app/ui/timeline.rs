@@ -1,16 +1,17 @@
 //! The population over the whole run, which is also the scrubber.
 
 use bevy_egui::egui::{
-    self, Color32, Mesh, Pos2, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2,
+    self, Align2, Color32, Mesh, Pos2, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2,
 };
 
-use super::screen::Screen;
+use super::{screen::Screen, widgets};
 use crate::{
     app::{insight::Settling, request::Request, simulation::playback},
     life::history::{Sample, TimeAxis},
     text::{counted, grouped},
 };
 
+pub const NAME: &str = "Timeline";
 /// A short run fills only part of the width, so the graph grows instead of starting stretched.
 const SHORTEST_SPAN: u64 = 60;
 /// The points between two samples that a line may bridge: where the run was played, and where a
@@ -79,7 +80,8 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
     if let Some(generation) = response.interact_pointer_pos().map(|pointer| aimed_at(pointer.x)) {
         screen.run_with(playback::seek, generation);
     }
-    response.widget_info(|| WidgetInfo::slider(true, grid.generation() as f64, "Timeline"));
+    response.widget_info(|| WidgetInfo::slider(true, grid.generation() as f64, NAME));
+    screen.state.locate(NAME, rect);
     if let Some(generation) = response.hover_pos().map(|pointer| aimed_at(pointer.x)) {
         let what = if Some(generation) == settled { "Settled at generation" } else { "Generation" };
         let next = samples.partition_point(|sample| sample.generation <= generation);
@@ -91,7 +93,10 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
             _ => "Not counted".into(),
         };
         let tip = format!("{what} {}\n{cells}\nDrag to travel in time", grouped(generation));
-        response.on_hover_cursor(egui::CursorIcon::ResizeHorizontal).on_hover_text_at_pointer(tip);
+        // Above the bar, whose buttons it would otherwise cover.
+        let at = pos2(x_of(generation), rect.top() - 6.0);
+        widgets::caption(ui.ctx(), colours.card(), Align2::CENTER_BOTTOM, at, &tip);
+        response.on_hover_cursor(egui::CursorIcon::ResizeHorizontal);
     }
 }
 

@@ -1,46 +1,51 @@
-//! Notices, and the progress of background jobs, stacked at the foot of the board.
+//! Notices, the progress of background jobs and the tally of a hunt, stacked in the lane.
 
 use std::time::Duration;
 
-use bevy_egui::egui::{self, Align2, Context, Margin, ProgressBar, Rect, Sense, Ui, vec2};
+use bevy_egui::egui::{self, Align2, Context, Margin, ProgressBar, Sense, Ui};
 use egui_phosphor::regular as icons;
 
-use super::{controls, screen::Screen, widgets};
+use super::{controls, places::Places, screen::Screen, widgets};
 use crate::{
     app::{
         edit::Editor,
+        game::{FieldGuide, Hunt, hunt},
         jobs::{Jobs, Order, Pending},
         notices::Notices,
         request::Request,
         simulation::{Grid, Playback},
         view::{Look, View},
     },
-    text::grouped,
+    text::{counted, grouped},
 };
 
 /// Work that is over sooner is not worth a mention.
 const WORTH_MENTIONING: Duration = Duration::from_millis(300);
 
-pub fn show(context: &Context, board: Rect, screen: &mut Screen) {
+pub fn show(context: &Context, places: &mut Places, screen: &mut Screen) {
     let colours = screen.colours();
     let frame = colours.card().inner_margin(Margin::symmetric(14, 9));
-    let widest = (board.width() - 60.0).clamp(100.0, 520.0);
-    // Clear of a strip of tool options at the very bottom.
-    let mut at = board.center_bottom() - vec2(0.0, 64.0);
     let mut toast = |id: egui::Id, contents: &mut dyn FnMut(&mut Ui)| {
-        let area = egui::Area::new(id)
-            .order(egui::Order::Foreground)
-            .pivot(Align2::CENTER_BOTTOM)
-            .fixed_pos(at)
-            .sense(Sense::CLICK);
-        let shown = area.show(context, |ui| {
-            ui.set_max_width(widest);
+        let lane = places.lane;
+        // Once the lane is full, the rest wait their turn.
+        let height =
+            context.memory(|memory| memory.area_rect(id)).map_or(0.0, |last| last.height());
+        if height > lane.height() && lane.height() < 100.0 {
+            return false;
+        }
+        let area = egui::Area::new(id).order(egui::Order::Foreground).sense(Sense::CLICK);
+        let shown = area.pivot(Align2::CENTER_BOTTOM).fixed_pos(lane.center_bottom());
+        let shown = shown.show(context, |ui| {
+            ui.set_max_width(lane.width().clamp(100.0, 520.0));
             frame.show(ui, contents);
         });
-        at.y -= shown.response.rect.height() + 6.0;
-        shown.response
+        places.take_from_lane(shown.response.rect);
+        shown.response.clicked()
     };
 
+    if hunt::is_on(&screen.settings) && !screen.state.is_hidden && !screen.grid().is_lent() {
+        toast(egui::Id::new("hunt"), &mut |ui| tally(ui, screen));
+    }
     let is_slow = |job: &&Pending| job.lane.is_announced && job.since.elapsed() > WORTH_MENTIONING;
     for job in screen.get::<Jobs>().wanted().filter(is_slow) {
         toast(egui::Id::new(job.since), &mut |ui| progress(ui, job, screen));
@@ -53,16 +58,30 @@ pub fn show(context: &Context, board: Rect, screen: &mut Screen) {
             screen.text_button(ui, controls::FIT, "Nothing in view. Find the pattern")
         });
     }
-    for notice in screen.get::<Notices>().iter().rev() {
+    // A lesson's board leaves room for one.
+    let most = if screen.grid().is_lent() { 1 } else { usize::MAX };
+    for notice in screen.get::<Notices>().iter().rev().take(most) {
         let text = notice.text.clone();
-        let shown = toast(egui::Id::new(&text), &mut |ui| match notice.is_problem {
+        let is_clicked = toast(egui::Id::new(&text), &mut |ui| match notice.is_problem {
             true => drop(ui.colored_label(colours.warning, format!("{}  {text}", icons::WARNING))),
             false => drop(ui.label(&text)),
         });
-        if shown.clicked() {
+        if is_clicked {
             screen.change(move |notices: &mut Notices| notices.dismiss(&text));
         }
     }
+}
+
+fn tally(ui: &mut Ui, screen: &mut Screen) {
+    let (Hunt { soups, objects, .. }, found) =
+        (screen.get(), screen.get::<FieldGuide>().progress());
+    let (soups, objects) = (counted(*soups, "soup"), counted(*objects, "object"));
+    ui.horizontal_wrapped(|ui| {
+        ui.label(format!("Hunting: {soups}, {objects}, {found} kinds"));
+        if ui.button("Stop").on_hover_text("Keep the present soup").clicked() {
+            hunt::toggle(&mut screen.settings, &mut screen.commands);
+        }
+    });
 }
 
 fn is_lost(screen: &Screen) -> bool {

@@ -1,131 +1,132 @@
-//! The small strips that float over the board's corners, and the options of the tool in hand.
+//! The tools along the board's left edge, and the options of the one in hand.
 
-use bevy_egui::egui::{self, Align2, Context, Rect, Ui, vec2};
+use bevy_egui::egui::{
+    self, Align2, Context, Popup, PopupCloseBehavior, RectAlign, Response, Ui, Vec2,
+};
+use egui_phosphor::regular as icons;
 
-use super::{controls::*, screen::Screen, widgets};
+use super::{
+    controls::*,
+    places::{GAP, Places},
+    screen::Screen,
+    widgets,
+};
 use crate::{
     app::{
         edit::{Editor, Tool, editor},
-        game::{Attempt, Touring},
+        game::Attempt,
         request::Request,
     },
     life::Symmetry,
     text::grouped,
 };
 
-pub const MARGIN: f32 = 12.0;
-/// How far down the strips along the top reach, and how far right the one on the left does.
-pub const REACH: f32 = MARGIN + widgets::ICON_BUTTON + 18.0;
-
-pub fn show(context: &Context, board: Rect, screen: &mut Screen) {
-    let strip = screen.colours().card().inner_margin(4);
-    let board = board.shrink(MARGIN);
-    widgets::floating(context, "tools", Align2::LEFT_TOP, board.left_top(), strip, |ui| {
+pub fn show(context: &Context, places: &mut Places, screen: &mut Screen) {
+    let strip = screen.colours().strip();
+    widgets::floating(context, "tools", Align2::LEFT_TOP, places.tools, strip, |ui| {
+        let line = |ui: &mut Ui| ui.add(egui::Separator::default().spacing(5.0));
         ui.set_width(widgets::ICON_BUTTON);
         ui.spacing_mut().item_spacing.y = 2.0;
         screen.icon_buttons(ui, &[DRAW, SELECT, INSPECT]);
-        ui.separator();
+        line(ui);
+        if !screen.grid().is_lent() {
+            brush_size(ui, screen);
+            brush_symmetry(ui, screen);
+            line(ui);
+        }
         screen.icon_buttons(ui, &[UNDO, REDO]);
-        ui.separator();
+        line(ui);
         screen.icon_buttons(ui, &[SOUP, CLEAR]);
     });
-    widgets::floating(context, "view", Align2::RIGHT_TOP, board.right_top(), strip, |ui| {
-        in_a_row(ui, |ui| {
-            screen.icon_buttons(ui, &[EXPLAIN, FIT, FOLLOW, HELP]);
-            if !screen.settings.panel_open {
-                ui.spacing_mut().interact_size.y = widgets::ICON_BUTTON;
-                screen.text_button(ui, PANEL, "Patterns");
-            }
+
+    let (editor, lane) = (screen.get::<Editor>(), places.lane);
+    // A puzzle's tray turns its own stamps.
+    let has_tray = screen.find::<Attempt>().is_some_and(|attempt| !attempt.puzzle.tray.is_empty());
+    let (caption, controls): (String, &[Control]) = match editor.selected(screen.grid()) {
+        _ if editor.stamp.is_some() && has_tray => return,
+        _ if editor.stamp.is_some() => {
+            ("Click the board to place".into(), &[TURN_LEFT, TURN_RIGHT, FLIP_X, FLIP_Y, DROP])
+        }
+        _ if editor.tool != Tool::Select => return,
+        None => ("Drag to select".into(), &[SELECT_ALL, PASTE]),
+        Some(area) => (
+            format!("{} × {}", grouped(area.size().width), grouped(area.size().height)),
+            &[TURN_LEFT, TURN_RIGHT, FLIP_X, FLIP_Y, CUT, COPY, FILL, DELETE, DROP],
+        ),
+    };
+    let at = lane.center_bottom();
+    let shown = widgets::floating(context, "options", Align2::CENTER_BOTTOM, at, strip, |ui| {
+        ui.set_max_width(lane.width() - 10.0);
+        ui.spacing_mut().item_spacing = Vec2::splat(2.0);
+        ui.spacing_mut().interact_size.y = widgets::ICON_BUTTON;
+        ui.horizontal_wrapped(|ui| {
+            ui.weak(format!("  {caption}  "));
+            screen.icon_buttons(ui, controls);
         });
     });
-
-    let Some(options) = options(screen) else { return };
-    // Beside the tools where there is room, and otherwise along the bottom.
-    let has_card = screen.find::<Touring>().is_some() || screen.find::<Attempt>().is_some();
-    let is_roomy = board.width() > 800.0 && !has_card;
-    let (pivot, at) = if is_roomy {
-        (Align2::LEFT_TOP, board.left_top() + vec2(REACH - MARGIN, 0.0))
-    } else {
-        (Align2::CENTER_BOTTOM, board.center_bottom())
-    };
-    widgets::floating(context, "options", pivot, at, strip, |ui| {
-        in_a_row(ui, |ui| options(ui, screen))
-    });
+    places.take_from_lane(shown);
 }
 
-/// The strip of options for the tool in hand, if it shows one.
-pub fn options(screen: &Screen) -> Option<fn(&mut Ui, &mut Screen)> {
-    let editor = screen.get::<Editor>();
-    match editor.tool {
-        _ if editor.stamp.is_some() => Some(stamp_options),
-        Tool::Select => Some(selection_options),
-        Tool::Draw if screen.state.shows_brush => Some(brush_options),
-        _ => None,
-    }
+/// A small row of choices that a tool's button opens beside it.
+fn flyout(button: &Response, closing: PopupCloseBehavior, contents: impl FnOnce(&mut Ui)) {
+    let popup = Popup::from_toggle_button_response(button).align(RectAlign::RIGHT).gap(GAP + 4.0);
+    popup.close_behavior(closing).show(|ui| widgets::in_a_row(ui, contents));
 }
 
-fn in_a_row(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    let layout = egui::Layout::left_to_right(egui::Align::Center);
-    ui.allocate_ui_with_layout(vec2(0.0, widgets::ICON_BUTTON), layout, |ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
-        contents(ui);
-    });
+fn brush_size(ui: &mut Ui, screen: &mut Screen) {
+    let width = screen.get::<Editor>().brush.width;
+    let button = widgets::icon(ui, icons::PAINT_BRUSH, width > 1);
+    flyout(
+        &widgets::named(button, "Brush size", ""),
+        PopupCloseBehavior::CloseOnClickOutside,
+        |ui| {
+            ui.weak("Brush  ");
+            let tip = "The brush's width in cells";
+            if let Some(width) =
+                widgets::rail(ui, "Brush width", tip, width.into(), 1.0..=15.0, 120.0)
+            {
+                screen.change(move |editor: &mut Editor| editor.brush.width = width.round() as u8);
+                (DRAW.perform)(screen);
+            }
+            widgets::fixed_width(ui, 26.0, |ui| ui.weak(format!("  {width}")));
+        },
+    );
 }
 
-fn caption(ui: &mut Ui, text: &str) {
-    ui.add_space(8.0);
-    ui.weak(text);
-    ui.add_space(8.0);
-}
-
-fn stamp_options(ui: &mut Ui, screen: &mut Screen) {
-    caption(ui, "Click the board to place");
-    screen.icon_buttons(ui, &TURNS);
-    screen.icon_buttons(ui, &[DROP]);
-}
-
-fn selection_options(ui: &mut Ui, screen: &mut Screen) {
-    let Some(size) = screen.get::<Editor>().selected(screen.grid()).map(|area| area.size()) else {
-        caption(ui, "Drag to select");
-        return screen.icon_buttons(ui, &[SELECT_ALL, PASTE]);
-    };
-    caption(ui, &format!("{} × {}", grouped(size.width), grouped(size.height)));
-    screen.icon_buttons(ui, &TURNS);
-    screen.icon_buttons(ui, &[CUT, COPY, FILL, DELETE, DROP]);
-}
-
-fn brush_options(ui: &mut Ui, screen: &mut Screen) {
-    let editor = screen.get::<Editor>();
-    caption(ui, "Brush");
-    let (width, tip) = (editor.brush.width, "The brush's width in cells");
-    if let Some(width) = widgets::rail(ui, "Brush size", tip, width.into(), 1.0..=15.0, 100.0) {
-        screen.change(move |editor: &mut Editor| editor.brush.width = width.round() as u8);
-    }
-    widgets::fixed_width(ui, 34.0, |ui| caption(ui, &width.to_string()));
-    if let Some(symmetry) = symmetry_menu(ui, "stroke symmetry", editor.brush.symmetry) {
-        screen.change(move |editor: &mut Editor| editor.brush.symmetry = symmetry);
-        screen.run(editor::centre_symmetry);
-    }
-    ui.add_space(4.0);
-}
-
-/// Returns a newly chosen symmetry.
-pub fn symmetry_menu(ui: &mut Ui, id: &str, current: Symmetry) -> Option<Symmetry> {
-    let name = |symmetry| match symmetry {
-        Symmetry::None => "No symmetry",
-        Symmetry::Mirror => "Mirror",
-        Symmetry::TwoMirrors => "Two mirrors",
-        Symmetry::HalfTurn => "Half turn",
-        Symmetry::QuarterTurn => "Quarter turn",
-        Symmetry::Kaleidoscope => "Kaleidoscope",
-    };
-    let mut chosen = current;
-    let menu = egui::ComboBox::from_id_salt(id).width(140.0).selected_text(name(current));
-    let menu = menu.show_ui(ui, |ui| {
-        for symmetry in Symmetry::ALL {
-            ui.selectable_value(&mut chosen, symmetry, name(symmetry));
+fn brush_symmetry(ui: &mut Ui, screen: &mut Screen) {
+    let current = screen.get::<Editor>().brush.symmetry;
+    let is_on = current != Symmetry::None;
+    let glyph = face_of(if is_on { current } else { Symmetry::Mirror }).0;
+    let button = widgets::named(widgets::icon(ui, glyph, is_on), "Draw with symmetry", "");
+    flyout(&button, PopupCloseBehavior::CloseOnClick, |ui| {
+        if let Some(symmetry) = symmetries(ui, current) {
+            screen.change(move |editor: &mut Editor| editor.brush.symmetry = symmetry);
+            screen.run(editor::centre_symmetry);
+            (DRAW.perform)(screen);
         }
     });
-    menu.response.on_hover_text("Repeats the cells by mirroring or turning them");
-    (chosen != current).then_some(chosen)
+}
+
+fn face_of(symmetry: Symmetry) -> (&'static str, &'static str) {
+    match symmetry {
+        Symmetry::None => (icons::SCRIBBLE, "No symmetry"),
+        Symmetry::Mirror => (icons::BUTTERFLY, "Mirror"),
+        Symmetry::TwoMirrors => (icons::CLOVER, "Two mirrors"),
+        Symmetry::HalfTurn => (icons::YIN_YANG, "Half turn"),
+        Symmetry::QuarterTurn => (icons::PINWHEEL, "Quarter turn"),
+        Symmetry::Kaleidoscope => (icons::SNOWFLAKE, "Kaleidoscope"),
+    }
+}
+
+/// An icon for each. Returns the one that was clicked.
+pub fn symmetries(ui: &mut Ui, current: Symmetry) -> Option<Symmetry> {
+    ui.spacing_mut().item_spacing.x = 2.0;
+    let mut chosen = None;
+    for symmetry in Symmetry::ALL {
+        let (glyph, name) = face_of(symmetry);
+        if widgets::named(widgets::icon(ui, glyph, symmetry == current), name, "").clicked() {
+            chosen = Some(symmetry);
+        }
+    }
+    chosen
 }

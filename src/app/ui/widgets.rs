@@ -1,13 +1,14 @@
 //! The few controls that all panels are made of.
 
-use std::ops::RangeInclusive;
+use std::{fmt::Debug, hash::Hash, ops::RangeInclusive};
 
 use bevy_egui::egui::{
-    self, Align2, Button, Context, Id, Pos2, Response, RichText, Slider, Ui, WidgetInfo,
-    WidgetType, vec2,
+    self, Align2, Atom, Button, Context, Id, Pos2, Rect, Response, RichText, Sense, Slider, Ui,
+    Vec2, WidgetInfo, WidgetType, vec2,
 };
 
 use super::{controls::Control, screen::Screen};
+use crate::text::excerpt;
 
 pub const ICON_BUTTON: f32 = 34.0;
 
@@ -39,12 +40,51 @@ pub fn key_cap(ui: &mut Ui, keys: &str) {
 }
 
 pub fn icon(ui: &mut Ui, glyph: &str, is_selected: bool) -> Response {
-    let button = Button::selectable(is_selected, RichText::new(glyph).size(19.0));
+    flat(ui, glyph, "", is_selected)
+}
+
+/// A button of a strip: an icon, and perhaps a word.
+pub fn flat(ui: &mut Ui, glyph: &str, word: &str, is_selected: bool) -> Response {
+    let (glyph, side) = (RichText::new(glyph).size(19.0), Vec2::splat(ICON_BUTTON));
+    let (button, padding) = match word {
+        "" => (Button::selectable(is_selected, (Atom::grow(), glyph, Atom::grow())).gap(0.0), 0.0),
+        _ => (Button::selectable(is_selected, (glyph, word)).gap(6.0), 10.0),
+    };
+    let usual = std::mem::replace(&mut ui.spacing_mut().button_padding, vec2(padding, 0.0));
+    let response = ui.add(button.min_size(side));
+    ui.spacing_mut().button_padding = usual;
+    response
+}
+
+pub fn in_a_row(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    let layout = egui::Layout::left_to_right(egui::Align::Center);
+    ui.allocate_ui_with_layout(vec2(0.0, ICON_BUTTON), layout, |ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        contents(ui);
+    });
+}
+
+/// A title, a remark beside it, and a button that closes the card. Returns whether it did.
+pub fn card_header(ui: &mut Ui, title: &str, remark: &str, close: &str) -> bool {
+    let row = ui.horizontal(|ui| {
+        at_right(ui, |ui| {
+            let is_closed = close_button(ui, close, "");
+            ui.weak(remark);
+            let title = egui::Label::new(RichText::new(excerpt(title)).heading()).truncate();
+            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| ui.add(title));
+            is_closed
+        })
+    });
+    row.inner
+}
+
+/// Text of any length, which scrolls beyond `height`.
+pub fn prose(ui: &mut Ui, id: impl Hash + Debug, height: f32, contents: impl FnOnce(&mut Ui)) {
     ui.scope(|ui| {
-        ui.spacing_mut().button_padding = vec2(0.0, 0.0);
-        ui.add_sized([ICON_BUTTON, ICON_BUTTON], button)
-    })
-    .inner
+        ui.spacing_mut().scroll = egui::style::ScrollStyle::thin();
+        let area = egui::ScrollArea::vertical().id_salt(id).max_height(height);
+        area.min_scrolled_height(height).auto_shrink([false, true]).show(ui, contents);
+    });
 }
 
 pub fn primary<'a>(screen: &Screen, text: impl Into<RichText>) -> Button<'a> {
@@ -63,7 +103,11 @@ pub fn close_button(ui: &mut Ui, name: &str, keys: &str) -> bool {
 }
 
 /// A row of buttons, of which one is chosen. Each has a value, a name and a tip.
-pub fn options<T: PartialEq>(ui: &mut Ui, chosen: &mut T, options: [(T, &str, &str); 3]) {
+pub fn options<T: PartialEq, const N: usize>(
+    ui: &mut Ui,
+    chosen: &mut T,
+    options: [(T, &str, &str); N],
+) {
     ui.horizontal(|ui| {
         for (value, name, tip) in options {
             if ui.add(Button::new(name).selected(*chosen == value)).on_hover_text(tip).clicked() {
@@ -77,8 +121,8 @@ impl Screen<'_> {
     /// Each control as its icon.
     pub(super) fn icon_buttons(&mut self, ui: &mut Ui, controls: &[Control]) {
         for &control in controls {
-            let draw = |ui: &mut Ui| icon(ui, control.icon, (control.is_on)(self));
-            let response = ui.add_enabled_ui((control.is_available)(self), draw).inner;
+            let button = |ui: &mut Ui| icon(ui, control.icon, (control.is_on)(self));
+            let response = ui.add_enabled((control.is_available)(self), button);
             self.operate(response, control, control.name);
         }
     }
@@ -90,9 +134,14 @@ impl Screen<'_> {
         self.operate(ui.add_enabled((control.is_available)(self), button), control, text);
     }
 
+    pub(super) fn primary_button(&mut self, ui: &mut Ui, control: Control, text: &str) {
+        self.operate(ui.add(primary(self, format!("{}  {text}", control.icon))), control, text);
+    }
+
     /// Makes any widget stand for a control.
     pub(super) fn operate(&mut self, response: Response, control: Control, label: &str) {
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, response.enabled(), label));
+        self.state.locate(control.name, response.rect);
         if with_tip(response, control.name, &control.keys()).clicked() {
             (control.perform)(self);
         }
@@ -220,20 +269,19 @@ pub fn floating(
     at: Pos2,
     frame: egui::Frame,
     contents: impl FnOnce(&mut Ui),
-) {
-    egui::Area::new(Id::new(id))
-        .pivot(pivot)
-        .fixed_pos(at)
-        .show(context, |ui| frame.show(ui, contents));
+) -> Rect {
+    // It takes clicks, but is no stop for the keyboard.
+    let area = egui::Area::new(Id::new(id)).sense(Sense::CLICK).pivot(pivot).fixed_pos(at);
+    area.show(context, |ui| frame.show(ui, contents)).response.rect
 }
 
-/// A caption just below and to the right of `at`, which lets clicks through.
-pub fn caption(context: &Context, frame: egui::Frame, at: Pos2, text: &str) {
+/// A caption whose `pivot` is near `at`, and which lets clicks through.
+pub fn caption(context: &Context, frame: egui::Frame, pivot: Align2, at: Pos2, text: &str) {
     let area = egui::Area::new(Id::new(("caption", text.len())))
         .order(egui::Order::Tooltip)
         .interactable(false)
         .fade_in(false);
-    area.fixed_pos(at + vec2(6.0, 6.0)).show(context, |ui| {
+    area.pivot(pivot).fixed_pos(at - 6.0 * pivot.to_sign()).show(context, |ui| {
         ui.set_max_width(280.0);
         frame.inner_margin(8).corner_radius(7).show(ui, |ui| ui.label(text));
     });

@@ -36,19 +36,28 @@ pub enum Aim {
     Object(Sighting),
 }
 
+/// What lies under the controls along each side of the view, in pixels. Fitting avoids it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Margins {
+    pub top_left: Point,
+    pub bottom_right: Point,
+}
+
 #[derive(Resource)]
 pub struct View {
     /// The board's part of the window, which starts at its top-left corner.
     pub shown: Viewport,
     goal: Viewport,
     pub window_size: Vec2,
+    pub margins: Margins,
     pub aim: Aim,
 }
 
 impl Default for View {
     fn default() -> Self {
         let shown = Viewport::new(Point::new(1280.0, 640.0), 16.0);
-        Self { shown, goal: shown, window_size: Vec2::new(1280.0, 720.0), aim: Aim::Free }
+        let window_size = Vec2::new(1280.0, 720.0);
+        Self { shown, goal: shown, window_size, margins: default(), aim: Aim::Free }
     }
 }
 
@@ -98,8 +107,25 @@ impl View {
         self.goal = self.goal.zoomed_at(self.zoom() * factor, anchor.unwrap_or(self.goal.middle()));
     }
 
+    /// The view that has `area` between the margins, no closer than `closest`.
+    fn fitted(&self, area: Area, closest: f64) -> Viewport {
+        let (Margins { top_left: a, bottom_right: b }, size) = (self.margins, self.goal.size);
+        let (width, height) = ((size.x - a.x - b.x).max(1.0), (size.y - a.y - b.y).max(1.0));
+        let cells = area.grown(1).size();
+        let zoom = (width / cells.width as f64).min(height / cells.height as f64);
+        let centred = self.goal.centred_on(area).zoomed(zoom.min(closest));
+        centred.panned(Point::new((b.x - a.x) / 2.0, (b.y - a.y) / 2.0))
+    }
+
+    /// Whether all of `area` is, or is about to be, clear of the margins.
+    pub fn shows(&self, area: Area) -> bool {
+        let (Margins { top_left, bottom_right }, size) = (self.margins, self.goal.size);
+        let far_corner = Point::new(size.x - bottom_right.x, size.y - bottom_right.y);
+        Area::spanning(self.goal.cell_at(top_left), self.goal.cell_at(far_corner)).encloses(area)
+    }
+
     pub fn glide_to(&mut self, area: Area) {
-        (self.goal, self.aim) = (self.goal.fitted(area, CLOSEST_FIT), Aim::Frame(area));
+        (self.goal, self.aim) = (self.fitted(area, CLOSEST_FIT), Aim::Frame(area));
     }
 
     /// Shows an area at once, for a new board.
@@ -108,9 +134,10 @@ impl View {
         self.shown = self.goal;
     }
 
-    pub fn resize(&mut self, board: Point, window: Vec2) {
+    pub fn resize(&mut self, board: Point, window: Vec2, margins: Margins) {
         let board = Point::new(board.x.clamp(1.0, 8000.0), board.y.clamp(1.0, 8000.0));
         (self.shown.size, self.goal.size, self.window_size) = (board, board, window);
+        self.margins = margins;
         if let Aim::Frame(area) = self.aim {
             self.glide_to(area);
         }
@@ -186,7 +213,7 @@ pub(super) fn follow(
         Aim::Free | Aim::Frame(_) => return,
         Aim::Pattern => {
             let Some(bounds) = grid.bounds() else { return };
-            let fitted = view.goal.fitted(bounds, view.goal.zoom());
+            let fitted = view.fitted(bounds, view.goal.zoom());
             // A spaceship's outline wobbles; the view only moves once it has really gone.
             let way = view.goal.way_to(fitted);
             let slack = (2.0 * fitted.zoom()).min(24.0) / way.x.hypot(way.y);

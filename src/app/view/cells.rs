@@ -3,19 +3,13 @@
 //! Birth inserts `Alive` and death removes it. The sprite stays on as a fading trail, and is then
 //! reused for another cell.
 
-use bevy::{
-    asset::RenderAssetUsages,
-    camera::visibility::NoFrustumCulling,
-    platform::collections::HashMap,
-    prelude::*,
-    render::render_resource::{Extent3d, TextureDimension, TextureFormat},
-};
+use bevy::{camera::visibility::NoFrustumCulling, platform::collections::HashMap, prelude::*};
 
-use super::{Look, View, look::FAR_BELOW};
+use super::{Look, View, cell_image::CellImage, look::FAR_BELOW};
 use crate::{
     app::{settings::Settings, simulation::Playback},
     life::{Area, Pos},
-    picture::{Palette, Point, Rgb, TRAIL_SIZE, Texel, cell_coverage},
+    picture::{Palette, Point, Rgb, TRAIL_SIZE, Texel},
 };
 
 /// Marks the sprite of a cell that is alive in the generation shown.
@@ -29,41 +23,6 @@ pub struct Cell {
     pub pos: Pos,
     /// From 0 to 1, as it grows in and shrinks out.
     size: f32,
-}
-
-#[derive(Resource)]
-pub(super) struct CellImage(Handle<Image>);
-
-impl FromWorld for CellImage {
-    /// A white rounded square, drawn afresh for each mipmap so that small cells stay smooth.
-    fn from_world(world: &mut World) -> Self {
-        const SIDE: u32 = 128;
-        let levels = SIDE.ilog2() + 1;
-        let mut pixels = Vec::new();
-        for side in (0..levels).map(|level| SIDE >> level) {
-            let from_middle = |index: u32| (index as f32 + 0.5) / side as f32 - 0.5;
-            for (x, y) in
-                (0..side * side).map(|index| (from_middle(index % side), from_middle(index / side)))
-            {
-                pixels.extend([
-                    255,
-                    255,
-                    255,
-                    (255.0 * cell_coverage(x, y, 1.0 / side as f32)) as u8,
-                ]);
-            }
-        }
-        let size = Extent3d { width: SIDE, height: SIDE, depth_or_array_layers: 1 };
-        let mut image = Image::new_uninit(
-            size,
-            TextureDimension::D2,
-            TextureFormat::Rgba8UnormSrgb,
-            RenderAssetUsages::default(),
-        );
-        image.texture_descriptor.mip_level_count = levels;
-        image.data = Some(pixels);
-        Self(world.resource_mut::<Assets<Image>>().add(image))
-    }
 }
 
 pub fn to_bevy(Rgb([red, green, blue]): Rgb) -> Color {
@@ -110,7 +69,11 @@ pub(super) fn match_sprites_to_grid(
                 }
                 None => commands.spawn((
                     cell,
-                    Sprite { image: image.0.clone(), custom_size: Some(Vec2::ONE), ..default() },
+                    Sprite {
+                        image: image.handle.clone(),
+                        custom_size: Some(Vec2::ONE),
+                        ..default()
+                    },
                 )),
             };
             if texel.is_alive() {
@@ -130,6 +93,7 @@ pub(super) fn match_sprites_to_grid(
 pub fn animate(
     mut sprites: Query<(&mut Cell, Has<Alive>, &mut Sprite, &mut Transform)>,
     look: Res<Look>,
+    image: Res<CellImage>,
     view: Res<View>,
     playback: Res<Playback>,
     settings: Res<Settings>,
@@ -161,15 +125,17 @@ pub fn animate(
         sprite.color = to_bevy(if is_alive {
             living(age)
         } else {
-            // A dying cell keeps some of its glow until it has shrunk.
-            let glow = (cell.size - resting) / (1.0 - resting);
-            look.palette.colour(trail).mix(living(Palette::OLD_AGE / 4), glow)
+            // A dying cell keeps some of its colour until it has shrunk.
+            let life_left = (cell.size - resting) / (1.0 - resting);
+            look.palette.colour(trail).mix(living(Palette::OLD_AGE / 4), life_left)
         });
+        let (part, span) = image.part(is_alive);
+        (sprite.rect, sprite.custom_size) = (Some(part), Some(Vec2::splat(span)));
 
         let corner = view.shown.corner_of(cell.pos);
         let side = cell.size.lerp(cell.size.ceil() * 1.05, solidity) * zoom as f32;
-        transform.translation =
-            view.to_world(Point::new(corner.x + zoom / 2.0, corner.y + zoom / 2.0)).extend(0.0);
+        let middle = view.to_world(Point::new(corner.x + zoom / 2.0, corner.y + zoom / 2.0));
+        transform.translation = middle.extend(is_alive.into());
         transform.scale = Vec3::new(side, side, 1.0);
     }
 }

@@ -11,7 +11,7 @@ use crate::{
         settings::Settings,
         simulation::{BoardReplaced, Grid, Playback},
     },
-    picture::{Field, Palette, Theme},
+    picture::{Field, Palette, Theme, Window},
 };
 
 /// Pixels per cell at which sprites give way to the far view, and at which they return.
@@ -37,7 +37,7 @@ pub struct Look {
     /// Whether this frame shows another board, so that nothing should grow or shrink into it.
     pub is_cut: bool,
     seen: Option<Seen>,
-    colours: (&'static Theme, u8),
+    colours: (&'static Theme, u8, u8),
     went_far_at: Duration,
 }
 
@@ -50,10 +50,10 @@ struct Seen {
 
 impl Default for Look {
     fn default() -> Self {
-        let colours = (&Theme::all()[0], Palette::DEFAULT_TRAIL);
+        let colours = (&Theme::all()[0], Palette::DEFAULT_TRAIL, Palette::DEFAULT_GLOW);
         Self {
             field: Field::default(),
-            palette: Palette::new(colours.0, colours.1),
+            palette: Palette::new(colours.0, colours.1, colours.2),
             hides_trails: false,
             is_far: false,
             sprite_budget: 60_000,
@@ -63,6 +63,27 @@ impl Default for Look {
             seen: None,
             colours,
             went_far_at: Duration::ZERO,
+        }
+    }
+}
+
+impl Look {
+    /// Watches the last few generations again, so that a leap in time keeps the colours of age.
+    fn recall_ages(&mut self, grid: &Grid, window: Window) {
+        /// What may be done within a frame: texels looked at, and steps of a tile.
+        const TEXELS: usize = 6_000_000;
+        const EFFORT: u64 = 150_000;
+        // A board that has just been opened has only its start to replay from.
+        let effort = if self.seen.is_none() { 10 * EFFORT } else { EFFORT };
+        let generations =
+            self.palette.memory().min((TEXELS / (window.width * window.height)) as u64);
+        let mut field = Field::default();
+        field.forget(grid.span().0);
+        if grid.replay(generations, effort, |board| field.observe(board, window)) {
+            self.field = field;
+        } else if self.seen.is_none() || window.shift == 0 {
+            // From afar, the ages of a moment ago are a better guess than this.
+            self.field.forget(grid.span().0);
         }
     }
 }
@@ -92,8 +113,11 @@ pub fn observe(
     look.is_new = window != look.field.window()
         || look.seen.is_none_or(|seen| seen.revision != now.revision && !is_held_back(seen));
     look.is_cut = look.is_new && look.seen.is_none_or(|seen| seen.leaps != now.leaps);
-    if look.is_cut {
-        look.field.forget();
+    let has_skipped = look.is_new
+        && !(playback.is_playing() || grid.is_seeking())
+        && look.seen.is_some_and(|seen| now.revision.generation > seen.revision.generation + 1);
+    if look.is_cut || has_skipped {
+        look.recall_ages(&grid, window);
     } else if window.shift > 0 && !playback.is_playing() && look.field.would_widen(window) {
         look.field.level_ages();
     }
@@ -102,10 +126,11 @@ pub fn observe(
         look.seen = Some(now);
         look.misses_every_cell = grid.population() > 0 && look.field.is_blank();
     }
-    let colours = (settings.theme(), if look.hides_trails { 0 } else { settings.trail() });
+    let trail = if look.hides_trails { 0 } else { settings.trail() };
+    let colours = (settings.theme(), trail, settings.glow);
     if colours != look.colours {
         (look.palette, look.colours, look.is_new) =
-            (Palette::new(colours.0, colours.1), colours, true);
+            (Palette::new(colours.0, colours.1, colours.2), colours, true);
     }
 
     // Each threshold for coming back lies well inside the one for leaving, so nothing flickers.

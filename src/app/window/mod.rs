@@ -4,6 +4,7 @@ pub(super) mod input;
 mod rest;
 
 use bevy::{
+    asset::AssetEventSystems,
     core_pipeline::tonemapping::{DebandDither, Tonemapping},
     diagnostic::FrameCount,
     ecs::system::NonSendMarker,
@@ -13,7 +14,7 @@ use bevy::{
     window::{MonitorSelection, PresentMode, WindowCloseRequested, WindowCreated, WindowMode},
     winit::WINIT_WINDOWS,
 };
-use bevy_egui::{EguiContext, EguiPlugin, EguiPrimaryContextPass, egui};
+use bevy_egui::{EguiContext, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass, egui};
 
 use super::{
     files::{Documents, quit},
@@ -54,6 +55,8 @@ pub fn open(app: &mut App, is_measuring: bool) {
     // The array of textures only pays with many, and is slow to sample in software.
     app.add_plugins((plugins, EguiPlugin { bindless_mode_array_size: None }, input::plugin))
         .insert_resource(bevy::winit::WinitSettings::continuous())
+        // Otherwise the renderer hears of new glyphs a frame after they are first drawn.
+        .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
         .add_systems(Startup, set_up)
         .add_systems(
             Update,
@@ -88,7 +91,9 @@ fn explain_missing_graphics() {
         } else {
             return usual(panic);
         };
-        tell(format_args!("{advice}.\nThe subcommands run, identify and render need no window."));
+        tell(format_args!(
+            "{advice}.\nThe subcommands run, identify, render and lesson need no window."
+        ));
         std::process::exit(1);
     }));
 }
@@ -137,7 +142,7 @@ fn icon() -> Option<winit::window::Icon> {
     let view = Viewport::new(Point::new(64.0, 64.0), 18.0).centred_on(glider.bounds()?);
     let mut field = Field::default();
     field.observe(&Universe::new(&glider.into()).into(), view.window());
-    let pixels = paint(&field, view, &Palette::new(&Theme::all()[0], 0)).pixels;
+    let pixels = paint(&field, view, &Palette::new(&Theme::all()[0], 0, 0)).pixels;
     let bytes = pixels.into_iter().flat_map(|Rgb([r, g, b])| [r, g, b, u8::MAX]);
     winit::window::Icon::from_rgba(bytes.collect(), 64, 64).ok()
 }

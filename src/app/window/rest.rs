@@ -11,7 +11,6 @@ use bevy::{
 };
 
 use crate::app::{
-    game::Touring,
     insight::Explain,
     jobs::Jobs,
     notices::{Notice, Notices},
@@ -35,7 +34,7 @@ fn read_the_clock(mut clock: ResMut<TimeUpdateStrategy>) {
 
 fn rest(
     (playback, grid, look, view): (Res<Playback>, Res<Grid>, Res<Look>, Res<View>),
-    (explain, touring): (Res<Explain>, Option<Res<Touring>>),
+    explain: Res<Explain>,
     (jobs, notices, time): (Res<Jobs>, Res<Notices>, Res<Time<Real>>),
     (window, mut camera): (Single<(Entity, &Window)>, Single<&mut Camera>),
     (mut events, mut winit): (MessageReader<WindowEvent>, ResMut<WinitSettings>),
@@ -47,8 +46,7 @@ fn rest(
         || grid.is_seeking()
         || look.is_new
         || view.is_moving()
-        || explain.is_stepping()
-        || touring.is_some_and(|touring| touring.done_for.is_some());
+        || explain.is_stepping();
     for event in events.read() {
         is_active |= !matches!(event, WindowEvent::MouseMotion(_));
         if let WindowEvent::WindowOccluded(event) = event {

@@ -10,6 +10,7 @@ mod graph;
 mod keyframes;
 mod packed;
 mod recording;
+mod replay;
 mod snapshot;
 #[cfg(test)]
 mod tests;

@@ -9,7 +9,7 @@ use crate::{
     app::{
         edit::board::{self, LONGEST_SIDE, SoupRecipe},
         request::Request,
-        ui::{controls, screen::Screen, toolbars::symmetry_menu, widgets},
+        ui::{controls, screen::Screen, toolbars::symmetries, widgets},
     },
     formats::RuleChoice,
     life::{Boundary, Edges, NAMED_RULES, Rule, Ruleset, Size},
@@ -65,8 +65,7 @@ fn soup(ui: &mut Ui, screen: &mut Screen, edges: Edges) {
         size_fields(ui, &mut size, 1, "The soup's width and height in cells");
     }
     soup.symmetry =
-        widgets::row(ui, "Symmetry", |ui| symmetry_menu(ui, "soup symmetry", soup.symmetry))
-            .unwrap_or(soup.symmetry);
+        widgets::row(ui, "Symmetry", |ui| symmetries(ui, soup.symmetry)).unwrap_or(soup.symmetry);
     widgets::row(ui, "Seed", |ui| {
         let mut digits = soup.seed.to_string();
         ui.add(TextEdit::singleline(&mut digits).margin(5).desired_width(140.0))

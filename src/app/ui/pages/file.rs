@@ -1,23 +1,25 @@
-//! The board as a document, pictures, recent files and earlier boards.
+//! The board as a document, recent files and earlier boards.
 
 use std::time::SystemTime;
 
-use bevy_egui::egui::{Align2, DragValue, Label, RichText, Ui, vec2};
+use bevy_egui::egui::{Align2, Label, RichText, Ui, vec2};
 use egui_phosphor::regular as icons;
 
-use super::tiles::{paint_line, pictured_row, tile};
 use crate::{
     app::{
         files::{
-            Documents, Purpose,
+            Documents,
             autosave::Autosave,
             earlier::{self, Earlier},
             open,
-            pictures::Picture,
-            question,
         },
         request::Request,
-        ui::{controls, screen::Screen, widgets},
+        ui::{
+            controls,
+            screen::Screen,
+            tiles::{paint_line, pictured_row, tile},
+            widgets,
+        },
     },
     source::shown,
     text::{counted, excerpt, grouped},
@@ -26,18 +28,15 @@ use crate::{
 /// The bytes of comments on the page. The rest is read in the dialog.
 const COMMENTS_SHOWN: usize = 160;
 
-/// `gif_frames` is the length of the next GIF, unless it is to be one period.
-pub fn show(ui: &mut Ui, screen: &mut Screen, gif_frames: &mut Option<u64>) {
+pub fn show(ui: &mut Ui, screen: &mut Screen) {
     about(ui, screen);
     ui.horizontal_wrapped(|ui| {
         screen.text_button(ui, controls::OPEN, "Open…");
         screen.text_button(ui, controls::SAVE, "Save");
         screen.text_button(ui, controls::SAVE_AS, "Save as…");
-        screen.text_button(ui, controls::COPY, "Copy");
+        screen.text_button(ui, controls::SHARE, "Share…");
         screen.text_button(ui, controls::OPEN_CLIPBOARD, "Open the clipboard");
     });
-    widgets::section(ui, "Pictures");
-    pictures(ui, screen, gif_frames);
     ui.spacing_mut().item_spacing.y = 2.0;
     recent_files(ui, screen);
     earlier_boards(ui, screen);
@@ -68,36 +67,6 @@ fn about(ui: &mut Ui, screen: &mut Screen) {
         }
     });
     screen.text_button(ui, controls::DETAILS, "Name and comments…");
-}
-
-fn pictures(ui: &mut Ui, screen: &mut Screen, frames: &mut Option<u64>) {
-    ui.horizontal(|ui| {
-        let png = widgets::button(ui, icons::IMAGE, "Save PNG…", "The view as it is now");
-        let gif = widgets::button(
-            ui,
-            icons::FILM_STRIP,
-            "Save GIF…",
-            "The view from this generation on, as a loop",
-        );
-        let picture = match (png, gif) {
-            (true, _) => Picture::png(screen.get(), screen.get()),
-            (_, true) => {
-                Picture::gif(*frames, screen.get(), screen.get(), &screen.settings, screen.get())
-            }
-            _ => return,
-        };
-        screen.run_with(question::choose_path, Purpose::Picture(picture));
-    });
-    ui.horizontal(|ui| {
-        let tip = "A seamless loop if the board repeats; otherwise 100 generations";
-        if ui.checkbox(&mut frames.is_none(), "GIF of one period").on_hover_text(tip).changed() {
-            *frames = frames.xor(Some(100));
-        }
-        if let Some(frames) = frames {
-            ui.add(DragValue::new(frames).range(1..=10_000).suffix(" frames"))
-                .on_hover_text("One frame for each generation");
-        }
-    });
 }
 
 fn recent_files(ui: &mut Ui, screen: &mut Screen) {

@@ -1,15 +1,20 @@
-//! Themes, zoom, trails and motion.
+//! Themes and what their colours mean, zoom, trails, glow and motion.
 
-use bevy_egui::egui::{Align2, Rect, RichText, Ui, Vec2, vec2};
+use bevy_egui::egui::{Align2, Rect, RichText, Sense, Ui, Vec2, vec2};
 
-use super::tiles::{paint_line, tile};
 use crate::{
     app::{
         request::Request,
-        ui::{controls, screen::Screen, style::to_egui, widgets},
+        ui::{
+            controls,
+            screen::Screen,
+            style::to_egui,
+            tiles::{paint_line, tile},
+            widgets,
+        },
         view::View,
     },
-    picture::{Palette, Theme, Viewport},
+    picture::{Palette, TRAIL_SIZE, Theme, Viewport},
     text::grouped,
 };
 
@@ -23,6 +28,8 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
         });
     }
 
+    colour_key(ui, screen.settings.theme());
+
     widgets::section(ui, "View");
     let zoom = screen.get::<View>().zoom();
     let shown = match (1.0 / zoom).round() as u64 {
@@ -35,13 +42,22 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
         screen.change(move |view: &mut View| view.zoom_by(power.exp2() / view.zoom(), None));
     }
     let trail = screen.settings.trail();
-    let shown = if trail == 0 { "off".into() } else { format!("{trail} gen") };
-    let (tip, longest) =
-        ("Generations over which a dead cell fades", Palette::LONGEST_TRAIL.into());
+    let shown = if trail == 0 { "off".into() } else { trail.to_string() };
+    let (tip, longest) = (
+        "The generations for which a dot marks where a cell has died",
+        Palette::LONGEST_TRAIL.into(),
+    );
     if let Some(trail) = widgets::slider_row(ui, "Trail", tip, trail.into(), 0.0..=longest, &shown)
     {
         screen.settings.trail = trail.round() as u8;
     }
+    let (glow, glows) = (screen.settings.glow, screen.settings.theme().glows);
+    let shown = if glows { format!("{glow}%") } else { "none".into() };
+    let tip = "Soft light around live cells. Paper and High contrast have none";
+    let moved = ui.add_enabled_ui(glows, |ui| {
+        widgets::slider_row(ui, "Glow", tip, glow.into(), 0.0..=100.0, &shown)
+    });
+    screen.settings.glow = moved.inner.map_or(glow, |glow| glow.round() as u8);
     ui.checkbox(&mut screen.settings.grid_lines, "Grid lines")
         .on_hover_text("They show when zoomed in");
     ui.checkbox(&mut screen.settings.reduced_motion, "Reduced motion").on_hover_text(
@@ -51,6 +67,22 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
         screen.text_button(ui, controls::FULL_SCREEN, "Full screen");
         screen.text_button(ui, controls::HIDE, "Hide controls");
     });
+}
+
+fn colour_key(ui: &mut Ui, theme: &Theme) {
+    widgets::section(ui, "What the colours mean");
+    let living = [(0.0, "just born"), (0.5, "a while"), (1.0, "long alive")];
+    let living = living.map(|(maturity, words)| (theme.alive_at(maturity), 1.0, words));
+    let (key, _) = ui.allocate_exact_size(vec2(ui.available_width(), 52.0), Sense::hover());
+    ui.painter().rect_filled(key, 6, to_egui(theme.background));
+    let entries = living.into_iter().chain([(theme.trail, TRAIL_SIZE, "just died")]);
+    for ((colour, size, words), along) in entries.zip([0.125, 0.375, 0.625, 0.875]) {
+        let middle = key.lerp_inside([along, 0.33]);
+        let cell = Rect::from_center_size(middle, Vec2::splat(18.0 * size));
+        ui.painter().rect_filled(cell, 4.0 * size, to_egui(colour));
+        let words = RichText::new(words).small().weak();
+        paint_line(ui, middle + vec2(0.0, 13.0), Align2::CENTER_TOP, key.width() / 4.0, words);
+    }
 }
 
 fn swatch(ui: &mut Ui, screen: &mut Screen, theme: &Theme, width: f32) {

@@ -160,7 +160,7 @@ fn present_state(ui: &mut Ui, screen: &mut Screen) {
             format!("Generation {}{}", grouped(grid.generation()), rule.unwrap_or_default());
         widgets::at_right(ui, |ui| {
             if widgets::button(ui, icons::COPY, "Copy matrix", "As one line of nested brackets") {
-                screen.run(clipboard::copy_matrix);
+                screen.run_with(clipboard::copy_matrix, None);
             }
             let width = ui.available_width();
             widgets::fixed_width(ui, width, |ui| ui.add(Label::new(title).truncate()));

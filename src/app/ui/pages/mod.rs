@@ -2,18 +2,20 @@
 
 mod board;
 mod file;
-mod learn;
+mod guide;
 mod look;
 mod matrix;
 mod objects;
 mod patterns;
-mod tiles;
 
 use bevy_egui::egui::{self, Align2, Margin, RichText, ScrollArea, Ui, vec2};
 use egui_phosphor::regular as icons;
-use tiles::{paint_line, tile};
 
-use super::{controls, screen::Screen, widgets};
+use super::{
+    screen::Screen,
+    tiles::{paint_line, tile},
+    widgets,
+};
 use crate::app::settings::Page;
 
 const WIDTH: f32 = 328.0;
@@ -22,7 +24,7 @@ const TABS: [(Page, &str, &str); 6] = [
     (Page::Patterns, icons::SQUARES_FOUR, "Patterns"),
     (Page::Board, icons::GRID_NINE, "Board"),
     (Page::Objects, icons::SHAPES, "Objects"),
-    (Page::Learn, icons::GRADUATION_CAP, "Learn"),
+    (Page::Guide, icons::BOOK_OPEN, "Guide"),
     (Page::Look, icons::PALETTE, "Look"),
     (Page::File, icons::FOLDER_OPEN, "File"),
 ];
@@ -31,8 +33,6 @@ const TABS: [(Page, &str, &str); 6] = [
 pub struct State {
     patterns: patterns::State,
     board: board::State,
-    /// The length of the next GIF, unless it is to be one period.
-    gif_frames: Option<u64>,
 }
 
 pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) {
@@ -45,9 +45,9 @@ pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) {
             Page::Patterns => patterns::show(ui, screen, &mut state.patterns),
             Page::Board => board::show(ui, screen, &mut state.board),
             Page::Objects => objects::show(ui, screen),
-            Page::Learn => learn::show(ui, screen),
+            Page::Guide => guide::show(ui, screen),
             Page::Look => look::show(ui, screen),
-            Page::File => file::show(ui, screen, &mut state.gif_frames),
+            Page::File => file::show(ui, screen),
         };
         match page {
             Page::Patterns => contents(ui),
@@ -84,6 +84,5 @@ fn tabs(ui: &mut Ui, screen: &mut Screen) {
     }
     let close = tile(ui, vec2(ui.available_width(), 46.0), "Close the panel", false);
     face(ui, close.rect.center(), icons::CARET_RIGHT, 16.0, colours.weak);
-    screen.settings.panel_open =
-        !widgets::named(close, "Close the panel", &controls::PANEL.keys()).clicked();
+    screen.settings.panel_open = !widgets::named(close, "Close the panel", "").clicked();
 }

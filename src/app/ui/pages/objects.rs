@@ -2,14 +2,13 @@
 
 use bevy_egui::egui::{RichText, Ui};
 
-use super::tiles::pictured_row;
 use crate::{
     analysis::Tally,
     app::{
         insight::Objects,
         request::Request,
         settings::WhenSettled,
-        ui::{controls, screen::Screen, widgets},
+        ui::{controls, screen::Screen, tiles::pictured_row, widgets},
     },
     library::name_of,
     text::{counted, grouped},
@@ -26,12 +25,12 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
         (
             WhenSettled::NewSoup,
             "New soup",
-            "Start afresh. With F11 and H, this makes a screensaver",
+            "A hunt for the field guide. With F11 and H, a screensaver",
         ),
     ];
     widgets::options(ui, &mut screen.settings.when_settled, options);
 
-    widgets::section(ui, "Census");
+    widgets::section(ui, "On the board");
     screen.text_button(ui, controls::LABELS, "Labels on the board");
     let objects = screen.get::<Objects>();
     let Some(survey) = &objects.survey else {
@@ -43,9 +42,10 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
         return;
     };
     let place = if survey.region.is_some() { " in view" } else { "" };
-    let (found, changing) =
-        (counted(survey.sightings.len() as u64, "object"), counted(survey.changing, "cell"));
-    ui.label(format!("{found}{place}, {changing} still changing"));
+    let rest = Some(survey.changing).filter(|&cells| cells > 0);
+    let rest = rest.map(|cells| format!(", and {} in no object yet", counted(cells, "cell")));
+    let found = counted(survey.sightings.len() as u64, "object");
+    ui.label(format!("{found}{place}{}", rest.unwrap_or_default()));
     let now = survey.revision.generation;
     widgets::note(ui, format!("At generation {}. Choose a row to highlight it.", grouped(now)));
     ui.spacing_mut().item_spacing.y = 2.0;
@@ -53,9 +53,9 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
         let (apgcode, count) = (example.apgcode(), RichText::new(grouped(*count)).size(16.0));
         let name = name_of(apgcode, screen.grid().ruleset().rule).unwrap_or(apgcode);
         let is_chosen = screen.state.highlighted.as_deref() == Some(apgcode);
-        let text = [name, &example.cycle().to_string()];
+        let text = [name, &example.cycle().in_words()];
         let row = pictured_row(ui, screen, || example.cells_at(now), text, count, is_chosen);
-        if row.on_hover_text(apgcode).clicked() {
+        if row.on_hover_text(format!("{} · {apgcode}", example.cycle())).clicked() {
             screen.state.highlighted = (!is_chosen).then(|| apgcode.to_owned());
         }
     }

@@ -1,9 +1,8 @@
 //! The library: a searchable grid of thumbnails, and the chosen pattern's card.
 
-use bevy_egui::egui::{self, Align2, Rect, RichText, ScrollArea, TextEdit, Ui, vec2};
+use bevy_egui::egui::{self, Rect, RichText, ScrollArea, TextEdit, Ui, vec2};
 use egui_phosphor::regular as icons;
 
-use super::tiles::{paint_line, tile};
 use crate::{
     app::{
         edit::{
@@ -12,13 +11,18 @@ use crate::{
         },
         notices::Notice,
         request::Request,
-        ui::{screen::Screen, thumbnail, widgets},
+        ui::{
+            screen::Screen,
+            thumbnail,
+            tiles::{paint_name, tile},
+            widgets,
+        },
     },
     library::{self, Entry},
     life::{Area, Universe},
+    text::capitalised,
 };
 
-const COLUMNS: usize = 3;
 const GAP: f32 = 4.0;
 /// A preview starts over after this many generations, before it outgrows its thumbnail.
 const PREVIEW_LENGTH: u64 = 280;
@@ -59,28 +63,36 @@ pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) {
     let frame =
         egui::Frame::new().inner_margin(egui::Margin { top: 10, bottom: 4, ..Default::default() });
     egui::Panel::bottom("chosen pattern")
-        .exact_size(150.0)
+        .exact_size(if chosen.is_scene() { 140.0 } else { 172.0 })
         .resizable(false)
         .frame(frame)
         .show(ui, |ui| card(ui, screen, chosen));
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        let width = (ui.available_width() - GAP * (COLUMNS - 1) as f32) / COLUMNS as f32;
+        let room = ui.available_width() + GAP;
         ui.spacing_mut().item_spacing = vec2(GAP, GAP);
         let mut previewed = state.preview.take();
         for (title, entries) in groups.iter().filter(|group| !group.1.is_empty()) {
             widgets::section(ui, title);
-            for row in entries.chunks(COLUMNS) {
+            let columns = if entries[0].is_scene() { 2 } else { 3 };
+            let width = room / columns as f32 - GAP;
+            for row in entries.chunks(columns) {
                 ui.horizontal(|ui| {
                     for &entry in row {
                         let is_chosen = std::ptr::eq(entry, chosen);
-                        let response = tile(ui, vec2(width, 88.0), entry.name(), is_chosen);
+                        let response = tile(ui, vec2(width, 100.0), entry.name(), is_chosen);
                         if response.clicked() {
                             state.chosen = Some(entry);
                         }
-                        if response.double_clicked() {
+                        // A scene is there to be watched, so one click will do.
+                        if response.double_clicked() && !entry.is_scene()
+                            || response.clicked() && entry.is_scene()
+                        {
                             screen.run_with(board::open_entry, entry);
                         }
-                        if response.hovered() && !screen.settings.reduced_motion {
+                        if response.hovered()
+                            && !entry.is_scene()
+                            && !screen.settings.reduced_motion
+                        {
                             let running = previewed.take_if(|last| std::ptr::eq(last.entry, entry));
                             state.preview =
                                 Some(run_preview(running, entry, ui.input(|input| input.time)));
@@ -98,14 +110,13 @@ fn picture(ui: &Ui, screen: &Screen, rect: Rect, entry: &Entry, preview: Option<
     if !ui.is_rect_visible(rect) {
         return;
     }
-    let (below, name) =
-        (rect.center_bottom() - vec2(0.0, 4.0), RichText::new(entry.name()).size(11.5));
-    paint_line(ui, below, Align2::CENTER_BOTTOM, rect.width() - 4.0, name);
     let (frame, cells) = match preview.filter(|preview| std::ptr::eq(preview.entry, entry)) {
         Some(preview) => (preview.frame, &preview.universe.cells()),
-        None => (entry.pattern.cells.bounds(), &entry.pattern.cells),
+        None => (entry.poster().bounds(), entry.poster()),
     };
-    let plate = Rect::from_min_size(rect.min + vec2(4.0, 4.0), vec2(rect.width() - 8.0, 62.0));
+    let height = if entry.is_scene() { 76.0 } else { 62.0 };
+    let plate = Rect::from_min_size(rect.min + vec2(4.0, 4.0), vec2(rect.width() - 8.0, height));
+    paint_name(ui, plate, entry.name().into());
     thumbnail::draw(ui, screen.settings.theme(), plate, frame, cells.iter());
 }
 
@@ -134,11 +145,13 @@ fn run_preview(running: Option<Preview>, entry: &'static Entry, now: f64) -> Pre
 fn card(ui: &mut Ui, screen: &mut Screen, entry: &'static Entry) {
     ui.spacing_mut().item_spacing.y = 3.0;
     ui.heading(entry.name());
-    let credit =
-        entry.about.author.as_ref().map(|author| format!(" · {author}")).unwrap_or_default();
-    let claim = RichText::new(format!("{}{credit}", entry.claim)).small();
-    ui.add(egui::Label::new(claim.color(screen.colours().accent)).truncate());
+    let (words, terms) = (entry.claim.in_words(), entry.claim.to_string());
+    if !entry.is_scene() {
+        ui.label(RichText::new(capitalised(&words)).small().color(screen.colours().accent));
+    }
     ui.label(RichText::new(entry.about.comments.join(" ")).size(13.0));
+    let details = entry.about.author.iter().cloned().chain((terms != words).then_some(terms));
+    widgets::note(ui, details.collect::<Vec<_>>().join(" · "));
     ui.with_layout(egui::Layout::left_to_right(egui::Align::Max), |ui| {
         let size = vec2((ui.available_width() - 8.0) / 2.0, 30.0);
         let open = ui.add_sized(size, widgets::primary(screen, "Open"));

@@ -1,13 +1,11 @@
-//! Clickable surfaces that the pages paint on.
+//! Clickable surfaces to paint on.
 
 use bevy_egui::egui::{
     self, Align2, Rect, Response, RichText, Sense, Ui, Vec2, WidgetInfo, WidgetType, vec2,
 };
 
-use crate::{
-    app::ui::{screen::Screen, thumbnail},
-    life::{Area, Pos},
-};
+use super::{screen::Screen, thumbnail};
+use crate::life::{Area, Pos};
 
 pub fn tile(ui: &mut Ui, size: Vec2, name: &str, is_selected: bool) -> Response {
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
@@ -25,6 +23,15 @@ pub fn paint_line(ui: &Ui, at: egui::Pos2, anchor: Align2, width: f32, text: imp
     let (wrap, style) = (Some(egui::TextWrapMode::Truncate), egui::TextStyle::Body);
     let line = egui::WidgetText::from(text.into()).into_galley(ui, wrap, width, style);
     ui.painter().galley(anchor.anchor_size(at, line.size()).min, line, ui.visuals().text_color());
+}
+
+/// A name under its thumbnail, on two lines if need be.
+pub fn paint_name(ui: &Ui, plate: Rect, name: RichText) {
+    let mut job = egui::text::LayoutJob { halign: egui::Align::Center, ..Default::default() };
+    name.size(11.5).append_to(&mut job, ui.style(), Default::default(), egui::Align::Min);
+    job.wrap.max_width = plate.width() + 6.0;
+    let lines = ui.painter().layout_job(job);
+    ui.painter().galley(plate.center_bottom() + vec2(0.0, 3.0), lines, ui.visuals().text_color());
 }
 
 /// A thumbnail, a name over its description, and a remark at the right.

@@ -1,0 +1,28 @@
+//! The welcome of a first start. It stays until the user does anything to the board.
+
+use bevy::prelude::*;
+
+use crate::app::{
+    edit::queue::Edited, request::Request, settings::Settings, simulation::BoardReplaced,
+};
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Update, keep_time.run_if(resource_exists::<FrontDoor>));
+    app.add_observer(|_: On<BoardReplaced>, mut commands: Commands| commands.run(pass));
+    app.add_observer(|_: On<Edited>, mut commands: Commands| commands.run(pass));
+}
+
+#[derive(Resource, Default)]
+pub struct FrontDoor {
+    pub seconds: f32,
+}
+
+pub fn pass(door: Option<Res<FrontDoor>>, mut settings: ResMut<Settings>, mut commands: Commands) {
+    settings.tour_offered |= door.is_some();
+    commands.remove_resource::<FrontDoor>();
+}
+
+fn keep_time(mut door: ResMut<FrontDoor>, time: Res<Time>) {
+    // The first frames are long, and show nothing.
+    door.seconds += time.delta_secs().min(0.06);
+}

@@ -1,0 +1,95 @@
+//! The field guide, and the hunt that fills it.
+
+use bevy_egui::egui::{Align2, Rect, RichText, Ui, vec2};
+use egui_phosphor::regular as icons;
+
+use crate::{
+    app::{
+        game::{
+            FieldGuide,
+            field_guide::{self, Find},
+            hunt::{self, COMMON_KINDS},
+        },
+        request::Request,
+        ui::{
+            screen::Screen,
+            thumbnail,
+            tiles::{paint_line, paint_name, tile},
+            widgets,
+        },
+    },
+    library::{self, Kind},
+    text::{counted, grouped, roughly},
+};
+
+const COLUMNS: usize = 3;
+const GAP: f32 = 4.0;
+
+pub fn show(ui: &mut Ui, screen: &mut Screen) {
+    let guide = screen.get::<FieldGuide>();
+    ui.horizontal(|ui| {
+        ui.heading("Field guide");
+        widgets::at_right(ui, |ui| ui.colored_label(screen.colours().accent, guide.progress()));
+    });
+    widgets::note(ui, "Each fills in when it arises from your own drawing, or from a random soup.");
+    ui.horizontal(|ui| {
+        let (text, tip) = match hunt::is_on(&screen.settings) {
+            true => (format!("{}  Stop hunting", icons::STOP), "Keep the present soup"),
+            false => (format!("{}  Go hunting", icons::DICE_FIVE), "Run one soup after another"),
+        };
+        if ui.add(widgets::primary(screen, text)).on_hover_text(tip).clicked() {
+            hunt::toggle(&mut screen.settings, &mut screen.commands);
+        }
+        ui.checkbox(&mut screen.settings.stop_at_rare_finds, "Stop at a rare find")
+            .on_hover_text(format!("Anything but the {COMMON_KINDS} commonest"));
+    });
+    ui.checkbox(&mut screen.settings.announce_finds, "Announce new finds");
+
+    let width = (ui.available_width() - GAP * (COLUMNS - 1) as f32) / COLUMNS as f32;
+    ui.spacing_mut().item_spacing = vec2(GAP, GAP);
+    let (common, rare) = library::kinds().split_at(COMMON_KINDS);
+    for (title, kinds) in [("Common", common), ("Rare", rare)] {
+        widgets::section(ui, title);
+        for row in kinds.chunks(COLUMNS) {
+            ui.horizontal(|ui| {
+                for kind in row {
+                    entry(ui, screen, kind, guide.finds.get(&kind.apgcode), width);
+                }
+            });
+        }
+    }
+}
+
+fn entry(ui: &mut Ui, screen: &mut Screen, kind: &Kind, find: Option<&Find>, width: f32) {
+    let response = tile(ui, vec2(width, 100.0), &kind.name, false);
+    let (rect, colours, cells) = (response.rect, screen.colours(), &kind.cells);
+    if ui.is_rect_visible(rect) {
+        let plate = Rect::from_min_size(rect.min + vec2(4.0, 4.0), vec2(width - 8.0, 62.0));
+        let name = RichText::new(&kind.name);
+        if let Some(find) = find {
+            thumbnail::draw(ui, screen.settings.theme(), plate, cells.bounds(), cells.iter());
+            let count = RichText::new(roughly(find.count.into())).size(11.0).color(colours.accent);
+            paint_line(ui, plate.max - vec2(4.0, 1.0), Align2::RIGHT_BOTTOM, width, count);
+            paint_name(ui, plate, name);
+        } else {
+            let inks = [colours.background, colours.background.lerp_to_gamma(colours.text, 0.17)];
+            thumbnail::draw_in(ui, inks, plate, cells.bounds(), cells.iter());
+            paint_name(ui, plate, name.weak());
+        }
+    }
+    let tip = match find {
+        None => "Not found yet".into(),
+        Some(Find { count, soup: None }) => format!("{} from your drawings", grouped(*count)),
+        Some(Find { count, soup: Some(soup) }) => {
+            let seen = counted(*count, "sighting");
+            format!("{seen}. Its first soup had the seed {}: click to replay it", soup.seed)
+        }
+    };
+    let is_clicked = response.on_hover_text(format!("{}\n{tip}", kind.name)).clicked();
+    if let Some(soup) = find.and_then(|find| find.soup.clone()).filter(|_| is_clicked) {
+        if hunt::is_on(&screen.settings) {
+            hunt::toggle(&mut screen.settings, &mut screen.commands);
+        }
+        screen.run_with(field_guide::replay, soup);
+    }
+}

@@ -1,0 +1,147 @@
+//! The card of the puzzle being played: its brief, its meter, its tray and its verdict.
+
+use bevy_egui::egui::{ProgressBar, RichText, Sense, Ui, Vec2, vec2};
+use egui_phosphor::regular as icons;
+
+use super::{
+    controls,
+    screen::{Help, Screen},
+    stars, thumbnail,
+    tiles::tile,
+    widgets,
+};
+use crate::{
+    app::{
+        edit::{Editor, Stamp},
+        game::{self, Attempt},
+        request::Request,
+    },
+    lessons::{Lesson, Puzzle},
+    text::{counted, grouped},
+};
+
+pub fn show(ui: &mut Ui, attempt: &Attempt, screen: &mut Screen, text_height: f32) {
+    let (puzzle, colours, used) = (&*attempt.puzzle, screen.colours(), attempt.placed.population());
+    let has_won = attempt.result().is_some_and(|verdict| verdict.won);
+    ui.spacing_mut().item_spacing.y = 6.0;
+    if widgets::card_header(ui, &puzzle.title, "", "Leave the puzzle") {
+        game::leave(screen);
+    }
+    let shows_tray = !puzzle.tray.is_empty() && attempt.result().is_none();
+    let height = text_height + if shows_tray { 0.0 } else { 40.0 };
+    let help = screen.state.help_for(puzzle);
+    widgets::prose(ui, (&puzzle.title, help, attempt.result().is_some()), height, |ui| {
+        ui.label(&puzzle.brief);
+        match attempt.result() {
+            Some(verdict) if verdict.won => {
+                ui.colored_label(colours.success, format!("Solved! {}", verdict.remark));
+            }
+            Some(verdict) => _ = ui.colored_label(colours.warning, &verdict.remark),
+            None if help > Help::None => {
+                let hint = ui.weak(format!("{}  {}", icons::LIGHTBULB, puzzle.hint));
+                if std::mem::take(&mut screen.state.is_help_new) {
+                    hint.scroll_to_me(None);
+                }
+            }
+            None => {}
+        }
+    });
+    if has_won {
+        score(ui, puzzle, used, attempt.shown_for.unwrap_or_default(), screen);
+    } else {
+        meter(ui, attempt, screen);
+    }
+    if shows_tray {
+        tray(ui, puzzle, screen);
+    }
+    ui.horizontal(|ui| buttons(ui, attempt, has_won, screen));
+}
+
+/// The cells used before the run, and the way to the goal during it.
+fn meter(ui: &mut Ui, attempt: &Attempt, screen: &Screen) {
+    let (puzzle, used) = (&attempt.puzzle, attempt.placed.population());
+    let (share, text) = match screen.grid().destination() {
+        0 => {
+            let (cells, par) = (counted(puzzle.cells, "cell"), grouped(puzzle.par));
+            let text = format!("{} of {cells} placed. Three stars for {par}", grouped(used));
+            (used as f32 / puzzle.cells.max(1) as f32, text)
+        }
+        _ => (attempt.meter.share, attempt.meter.text.clone()),
+    };
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 3.0;
+        ui.add(ProgressBar::new(share).fill(screen.colours().accent).desired_height(6.0));
+        widgets::note(ui, text);
+    });
+}
+
+fn score(ui: &mut Ui, puzzle: &Puzzle, used: u64, seconds: f32, screen: &Screen) {
+    ui.horizontal(|ui| {
+        let (rect, _) = ui.allocate_exact_size(vec2(78.0, 26.0), Sense::hover());
+        let seconds = if screen.settings.reduced_motion { f32::INFINITY } else { seconds };
+        stars::draw(ui, rect, puzzle.stars(used), seconds, screen.colours());
+        let against = match used.cmp(&puzzle.par) {
+            std::cmp::Ordering::Less => format!("under the par of {}!", puzzle.par),
+            std::cmp::Ordering::Equal => "which is par".into(),
+            std::cmp::Ordering::Greater => format!("and par is {}", puzzle.par),
+        };
+        widgets::note(ui, format!("{}, {against}", counted(used, "cell")));
+    });
+}
+
+fn tray(ui: &mut Ui, puzzle: &Puzzle, screen: &mut Screen) {
+    let in_hand = screen.get::<Editor>().stamp.as_ref();
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = Vec2::splat(2.0);
+        for entry in &puzzle.tray {
+            let cells = &entry.pattern.cells;
+            let held = in_hand.filter(|stamp| stamp.is_of(cells));
+            let name = format!("{} stamp", entry.name());
+            let slot = tile(ui, Vec2::splat(44.0), &name, held.is_some());
+            let turned = held.map(|stamp| stamp.turn.of_cells(cells));
+            let shown = turned.as_ref().unwrap_or(cells);
+            let theme = screen.settings.theme();
+            thumbnail::draw(ui, theme, slot.rect.shrink(3.0), shown.bounds(), shown.iter());
+            let tip = format!("{name}: {}", counted(cells.population(), "cell"));
+            if slot.on_hover_text(tip).clicked() {
+                let stamp = Stamp::new(cells.clone()).filter(|_| held.is_none());
+                screen.change(|editor: &mut Editor| editor.take_stamp(stamp));
+            }
+        }
+        if in_hand.is_some() {
+            screen.icon_buttons(ui, &[controls::TURN_RIGHT, controls::FLIP_X]);
+        } else {
+            ui.add_space(4.0);
+            ui.label(RichText::new("Click a stamp to use it").small().weak());
+        }
+    });
+}
+
+fn buttons(ui: &mut Ui, attempt: &Attempt, has_won: bool, screen: &mut Screen) {
+    let puzzle = &attempt.puzzle;
+    if has_won {
+        match puzzle.next() {
+            Some(next) if ui.add(widgets::primary(screen, "Next puzzle")).clicked() => {
+                game::begin(Lesson::Puzzle(next.clone()), screen)
+            }
+            Some(_) => {}
+            None => screen.primary_button(ui, controls::PUZZLES, "All puzzles"),
+        }
+        return screen.text_button(ui, controls::REWIND, "Rewind");
+    }
+    match screen.grid().destination() {
+        0 => screen.primary_button(ui, controls::PLAY, "Run it"),
+        _ => screen.primary_button(ui, controls::REWIND, "Rewind"),
+    }
+    let has_answer =
+        puzzle.answer_after.is_some_and(|runs| attempt.failures.len() >= runs as usize);
+    let (label, help) = match screen.state.help_for(puzzle) {
+        Help::None if !puzzle.hint.is_empty() => ("Hint", Help::Hint),
+        Help::None | Help::Hint if has_answer => ("Show an answer", Help::Answer),
+        _ => return,
+    };
+    if ui.button(label).clicked() {
+        (screen.state.help, screen.state.is_help_new) = (Some((puzzle.title.clone(), help)), true);
+        (controls::REWIND.perform)(screen);
+    }
+}

@@ -1,0 +1,99 @@
+//! Every puzzle as a card, by chapter.
+
+use std::sync::Arc;
+
+use bevy_egui::egui::{Align2, Rect, RichText, ScrollArea, Stroke, StrokeKind, Ui, vec2};
+
+use super::{
+    controls,
+    screen::Screen,
+    stars, thumbnail,
+    tiles::{paint_line, tile},
+    widgets,
+};
+use crate::{
+    app::game::{self, Scores},
+    lessons::{self, Lesson, Puzzle},
+    text::counted,
+};
+
+const GAP: f32 = 6.0;
+const COLUMNS: usize = 5;
+
+/// Returns whether one was chosen.
+pub fn show(ui: &mut Ui, screen: &mut Screen, height: f32) -> bool {
+    let all: Vec<&Arc<Puzzle>> = lessons::puzzles().collect();
+    let best = |puzzle: &Puzzle| screen.get::<Scores>().best.get(&puzzle.title).copied();
+    let earned = |puzzle: &&Arc<Puzzle>| best(puzzle).map_or(0, |cells| puzzle.stars(cells));
+    let total: usize = all.iter().map(earned).map(usize::from).sum();
+    let next = all.iter().find(|puzzle| best(puzzle).is_none());
+    let mut chosen = None;
+    ui.weak(format!(
+        "{total} of {} stars. The fewer cells you use, the more you earn.",
+        3 * all.len()
+    ));
+    ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+        let width = (ui.available_width() - 10.0 - GAP * (COLUMNS - 1) as f32) / COLUMNS as f32;
+        ui.spacing_mut().item_spacing = vec2(GAP, GAP);
+        for (number, chapter) in (1..).zip(all.chunk_by(|a, b| a.chapter == b.chapter)) {
+            widgets::section(ui, &format!("{number} · {}", chapter[0].chapter));
+            for row in chapter.chunks(COLUMNS) {
+                ui.horizontal(|ui| {
+                    for &puzzle in row {
+                        let is_next = next.is_some_and(|next| Arc::ptr_eq(next, puzzle));
+                        if card(ui, screen, puzzle, best(puzzle), is_next, width) {
+                            chosen = Some(Lesson::Puzzle(puzzle.clone()));
+                        }
+                    }
+                });
+            }
+        }
+    });
+    let mut takes_tour = false;
+    ui.horizontal(|ui| {
+        ui.weak("New to Life?");
+        takes_tour = ui.button("Take the tour").on_hover_text(controls::TOUR.name).clicked();
+    });
+    let chosen = chosen.or_else(|| lessons::tour().filter(|_| takes_tour));
+    chosen.map(|lesson| game::begin(lesson, screen)).is_some()
+}
+
+/// Returns whether it was clicked.
+fn card(
+    ui: &mut Ui,
+    screen: &Screen,
+    puzzle: &Puzzle,
+    best: Option<u64>,
+    is_next: bool,
+    width: f32,
+) -> bool {
+    let response = tile(ui, vec2(width, 0.5 * width + 54.0), &puzzle.title, is_next);
+    let (inside, colours, board) = (response.rect.shrink(6.0), screen.colours(), &puzzle.board);
+    if ui.is_rect_visible(inside) {
+        let plate = inside.with_max_y(inside.bottom() - 42.0);
+        let scale = thumbnail::draw(
+            ui,
+            screen.settings.theme(),
+            plate,
+            Some(board.frame),
+            board.live.iter(),
+        );
+        for (area, ink) in [(Some(puzzle.site), colours.accent), (board.target, colours.weak)] {
+            let Some(rect) = area.map(|area| scale.rect_of(area)) else { continue };
+            ui.painter().rect_stroke(rect, 2, Stroke::new(1.0, ink), StrokeKind::Outside);
+        }
+        let name_at = plate.left_bottom() + vec2(2.0, 4.0);
+        paint_line(ui, name_at, Align2::LEFT_TOP, inside.width(), &puzzle.title);
+        let row = Rect::from_min_size(inside.left_bottom() - vec2(0.0, 17.0), vec2(51.0, 17.0));
+        stars::draw(ui, row, best.map_or(0, |cells| puzzle.stars(cells)), f32::INFINITY, colours);
+        let remark = match (best, &puzzle.teaches) {
+            (Some(cells), _) => RichText::new(counted(cells, "cell")).weak(),
+            (None, Some(idea)) => RichText::new(format!("+ {idea}")).color(colours.accent),
+            (None, None) => RichText::new(""),
+        };
+        let room = inside.width() - row.width();
+        paint_line(ui, inside.right_bottom(), Align2::RIGHT_BOTTOM, room, remark.size(11.5));
+    }
+    let par = counted(puzzle.par, "cell");
+    response.on_hover_text(format!("{}\nThree stars for {par}.", puzzle.brief)).clicked()
+}

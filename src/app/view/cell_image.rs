@@ -1,0 +1,69 @@
+//! The one texture that all cells share: a white rounded square in its glow.
+
+use bevy::{
+    asset::RenderAssetUsages,
+    prelude::*,
+    render::render_resource::{Extent3d, TextureDimension, TextureFormat},
+};
+
+use super::{Look, View};
+use crate::picture::{GLOW_SIDE, opacity};
+
+const SIDE: u32 = 256;
+
+#[derive(Resource)]
+pub struct CellImage {
+    pub handle: Handle<Image>,
+    glow: f32,
+}
+
+impl FromWorld for CellImage {
+    fn from_world(world: &mut World) -> Self {
+        Self { handle: world.resource_mut::<Assets<Image>>().add(drawn(0.0)), glow: 0.0 }
+    }
+}
+
+impl CellImage {
+    /// The pixels that a sprite shows, and their side in cells. Only the living have a glow.
+    pub fn part(&self, is_alive: bool) -> (Rect, f32) {
+        let span = if is_alive && self.glow > 0.0 { GLOW_SIDE } else { 1.0 };
+        let whole = Vec2::splat(SIDE as f32);
+        (Rect::from_center_size(whole / 2.0, whole * span / GLOW_SIDE), span)
+    }
+}
+
+pub fn redraw(
+    mut image: ResMut<CellImage>,
+    mut images: ResMut<Assets<Image>>,
+    look: Res<Look>,
+    view: Res<View>,
+) -> Result {
+    let glow = look.palette.glow_at(view.shown.zoom());
+    if std::mem::replace(&mut image.glow, glow) != glow {
+        images.insert(&image.handle, drawn(glow))?;
+    }
+    Ok(())
+}
+
+/// Each mipmap is drawn afresh, so that small cells stay smooth.
+fn drawn(glow: f32) -> Image {
+    let levels = SIDE.ilog2() + 1;
+    let pixels = (0..levels).map(|level| SIDE >> level).flat_map(|side| {
+        let pixel = GLOW_SIDE / side as f32;
+        let at = move |index: u32| (index as f32 + 0.5) * pixel - GLOW_SIDE / 2.0;
+        (0..side * side).flat_map(move |index| {
+            // Eight bits of alpha would show rings in a faint glow, so grey makes up the rest.
+            let exact = 255.0 * opacity(at(index % side), at(index / side), pixel, glow);
+            let alpha = exact.ceil();
+            let grey = if glow > 0.0 && alpha < 32.0 { exact / alpha.max(1.0) } else { 1.0 };
+            let grey = (255.0 * Srgba::gamma_function_inverse(grey)).round() as u8;
+            [grey, grey, grey, alpha as u8]
+        })
+    });
+    let size = Extent3d { width: SIDE, height: SIDE, depth_or_array_layers: 1 };
+    let (format, usage) = (TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::default());
+    let mut image = Image::new_uninit(size, TextureDimension::D2, format, usage);
+    image.texture_descriptor.mip_level_count = levels;
+    image.data = Some(pixels.collect());
+    image
+}

@@ -1,0 +1,72 @@
+//! `lifescope lesson`: check a lesson, and measure how hard its puzzle is.
+
+use std::{io::Write, path::PathBuf};
+
+use serde::Serialize;
+
+use super::{Failure, print, print_json, with_progress};
+use crate::{
+    lessons::{Lesson, TRIALS},
+    progress::Progress,
+    source::shown,
+    text::{counted, grouped},
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A lesson file, or - for standard input
+    file: PathBuf,
+    /// Print one JSON object instead of sentences
+    #[arg(long)]
+    json: bool,
+}
+
+/// A tour has only its title.
+#[derive(Default, Serialize)]
+struct Summary<'a> {
+    title: &'a str,
+    solution_wins: Option<bool>,
+    par: Option<u64>,
+    random_wins: Option<f64>,
+    trials: Option<u64>,
+}
+
+pub fn execute(args: Args) -> Result<(), Failure> {
+    let lesson =
+        Lesson::open(&args.file).map_err(|error| Failure::Lesson(shown(&args.file), error))?;
+    let (summary, findings) = match &lesson {
+        Lesson::Tour(tour) => {
+            let length = format!("A tour of {}", counted(tour.steps.len() as u64, "step"));
+            (Summary { title: &tour.title, ..Summary::default() }, length)
+        }
+        Lesson::Puzzle(puzzle) => {
+            let solution = &puzzle.board.solution;
+            let verdict = puzzle.judge(solution, &Progress::default());
+            let luck = with_progress("guesses", |progress| puzzle.random_wins(progress));
+            let own = match (counted(solution.population(), "cell"), verdict.won) {
+                (cells, true) => format!("The stored solution wins with {cells}."),
+                _ if solution.is_empty() => "No solution is marked with *.".into(),
+                _ => format!("The stored solution loses. {}", verdict.remark),
+            };
+            let findings = format!(
+                "{own}\nPar is {}, of {} allowed.\n{:.2}% of {} random placements win.",
+                counted(puzzle.par, "cell"),
+                grouped(puzzle.cells),
+                100.0 * luck,
+                grouped(TRIALS),
+            );
+            let summary = Summary {
+                title: &puzzle.title,
+                solution_wins: Some(verdict.won),
+                par: Some(puzzle.par),
+                random_wins: Some(luck),
+                trials: Some(TRIALS),
+            };
+            (summary, findings)
+        }
+    };
+    if args.json {
+        return print_json(&summary);
+    }
+    print(|out| Ok(writeln!(out, "{}\n{findings}", summary.title)?))
+}

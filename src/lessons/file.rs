@@ -1,0 +1,154 @@
+//! Reads a lesson's TOML. Version 2 only adds keys to version 1.
+
+use std::{io::Read, path::Path, sync::Arc};
+
+use serde::Deserialize;
+
+use super::{Goal, Lesson, Puzzle, Sketch, Step, Tour};
+use crate::{
+    formats::{Fault, text_of},
+    library,
+    life::{Bytes, Rule},
+    text::{excerpt, one_line},
+};
+
+const VERSION: u32 = 2;
+const LONGEST_FILE: Bytes = Bytes::mebibytes(1);
+
+#[derive(Debug, thiserror::Error)]
+pub enum LessonError {
+    #[error("{0}")]
+    Io(#[from] std::io::Error),
+    #[error("a lesson may be at most {LONGEST_FILE} long")]
+    TooLong,
+    #[error("{0}")]
+    NoText(Fault),
+    #[error("line {line}: {message}")]
+    Malformed { line: usize, message: String },
+    #[error("this lesson has version {0}, which needs a newer Lifescope")]
+    Newer(u32),
+    #[error("the library has no pattern \"{0}\" to use as a stamp")]
+    UnknownStamp(String),
+    #[error("{0}")]
+    Incomplete(&'static str),
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct File {
+    #[serde(rename = "version")]
+    _version: u32,
+    title: String,
+    challenge: Option<PuzzleTable>,
+    #[serde(default)]
+    step: Vec<Step>,
+    #[serde(default)]
+    ends_at_first_puzzle: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct PuzzleTable {
+    #[serde(default)]
+    chapter: String,
+    teaches: Option<String>,
+    brief: String,
+    #[serde(default)]
+    hint: String,
+    cells: u64,
+    par: Option<u64>,
+    #[serde(default)]
+    stamps: Vec<String>,
+    answer_after: Option<u32>,
+    speed: Option<f64>,
+    #[serde(default, deserialize_with = "parse_rule")]
+    rule: Rule,
+    goal: Goal,
+    board: Sketch,
+}
+
+fn parse_rule<'de, D: serde::Deserializer<'de>>(source: D) -> Result<Rule, D::Error> {
+    String::deserialize(source)?.parse().map_err(serde::de::Error::custom)
+}
+
+impl Lesson {
+    /// `-` is standard input.
+    pub fn open(path: &Path) -> Result<Self, LessonError> {
+        if path == "-" {
+            Self::read(std::io::stdin().lock())
+        } else {
+            Self::read(std::fs::File::open(path)?)
+        }
+    }
+
+    pub fn read(source: impl Read) -> Result<Self, LessonError> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u32,
+        }
+        let text = text_of(source, LONGEST_FILE).map_err(|fault| match fault {
+            Fault::TooLarge(_) => LessonError::TooLong,
+            other => LessonError::NoText(other),
+        })?;
+        let malformed = |error: toml::de::Error| {
+            let before =
+                &text.as_bytes()[..error.span().map_or(0, |span| span.start.min(text.len()))];
+            let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
+            LessonError::Malformed { line, message: one_line(error.message()) }
+        };
+        let Versioned { version } = toml::from_str(&text).map_err(malformed)?;
+        if version > VERSION {
+            return Err(LessonError::Newer(version));
+        }
+        let File { title, challenge, step: steps, ends_at_first_puzzle, .. } =
+            toml::from_str(&text).map_err(malformed)?;
+        let title = one_line(&title);
+        match (challenge, steps.is_empty()) {
+            (None, false) => Ok(Self::Tour(Arc::new(Tour { title, steps, ends_at_first_puzzle }))),
+            (Some(table), true) => Ok(Self::Puzzle(Arc::new(table.into_puzzle(title)?))),
+            _ => {
+                Err(LessonError::Incomplete("a lesson has either a [challenge] or some [[step]]s"))
+            }
+        }
+    }
+}
+
+impl PuzzleTable {
+    fn into_puzzle(self, title: String) -> Result<Puzzle, LessonError> {
+        let Self { brief, hint, cells, answer_after, rule, goal, board, .. } = self;
+        let require = |holds: bool, why| holds.then_some(()).ok_or(LessonError::Incomplete(why));
+        let site = board.site.bounds();
+        let site =
+            site.ok_or(LessonError::Incomplete("the board has no + to mark where cells go"))?;
+        let is_filled = u128::from(board.site.population()) == site.size().cells();
+        require(is_filled, "the board's + and * must fill one rectangle")?;
+        require(
+            !goal.needs_target() || board.target.is_some(),
+            "this goal needs a target: mark it on the board with T or @",
+        )?;
+        goal.flaw().map_or(Ok(()), |flaw| require(false, flaw))?;
+        require(self.par.is_none_or(|par| par <= cells), "par is more than the cells allowed")?;
+
+        let own_score = Some(board.solution.population()).filter(|&score| score > 0);
+        let stamp = |name: &String| {
+            library::find(name).ok_or_else(|| LessonError::UnknownStamp(excerpt(name)))
+        };
+        Ok(Puzzle {
+            title,
+            chapter: one_line(&self.chapter),
+            teaches: self.teaches.as_deref().map(one_line),
+            brief,
+            hint,
+            cells,
+            par: self.par.or(own_score).unwrap_or(cells).min(cells),
+            tray: self.stamps.iter().map(stamp).collect::<Result<_, _>>()?,
+            answer_after,
+            // Any other speed could not be watched.
+            speed: self.speed.filter(|speed| !speed.is_nan()).unwrap_or(12.0).clamp(1.0, 1000.0),
+            rule,
+            goal,
+            board,
+            site,
+        })
+    }
+}

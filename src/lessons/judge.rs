@@ -1,0 +1,344 @@
+//! Puzzles are judged by running the board, so any solution counts.
+//!
+//! The outcome is decided first. Hindsight then finds the moment at which a loss is plain to see.
+
+use super::{Goal, Puzzle, goal::nearest};
+use crate::{
+    analysis::{Bounds, Census, Object, Outcome, Report, find_action, identify_unless},
+    library::noun_for,
+    life::{Area, Cells, Pattern, Rule, Tree, Universe},
+    progress::Progress,
+    text::{capitalised, counted, grouped, listed},
+};
+
+const BOUNDS: Bounds = Bounds { generations: 30_000, growth: 20_000, ..Bounds::DEFAULT };
+/// Long enough for the eye to see that something repeats.
+const A_GLANCE: u64 = 8;
+/// A spaceship has got away once it is this many cells beyond all else that stays.
+const HEAD_START: i64 = 32;
+
+#[derive(Clone, Debug)]
+pub struct Verdict {
+    pub won: bool,
+    /// The generation in which it shows.
+    pub generation: u64,
+    pub remark: String,
+    /// Where to look, after a loss.
+    pub place: Option<Area>,
+}
+
+impl Verdict {
+    fn win(generation: u64, remark: String) -> Self {
+        Self { won: true, generation: generation.max(1), remark, place: None }
+    }
+
+    fn loss(generation: u64, remark: String, place: Option<Area>) -> Self {
+        Self { won: false, place, ..Self::win(generation, remark) }
+    }
+}
+
+impl Puzzle {
+    pub fn is_won_by(&self, placed: &Cells, progress: &Progress) -> bool {
+        self.allows(placed) && Trial::new(self, placed, progress).is_won()
+    }
+
+    pub fn judge(&self, placed: &Cells, progress: &Progress) -> Verdict {
+        match self.allows(placed) {
+            true => Trial::new(self, placed, progress).verdict(),
+            false => Verdict::loss(1, "It has cells that are not allowed.".into(), placed.bounds()),
+        }
+    }
+}
+
+struct Trial<'a> {
+    puzzle: &'a Puzzle,
+    start: Pattern,
+    target: Area,
+    progress: &'a Progress,
+}
+
+impl<'a> Trial<'a> {
+    fn new(puzzle: &'a Puzzle, placed: &Cells, progress: &'a Progress) -> Self {
+        let target = puzzle.board.target.unwrap_or(Area::WORLD);
+        Self { puzzle, start: puzzle.pattern_with(placed), target, progress }
+    }
+
+    /// Shows `look` the generations from 1 to `last`, until it finds something.
+    fn watch<T>(&self, last: u64, mut look: impl FnMut(&Universe) -> Option<T>) -> Option<T> {
+        let mut board = Universe::new(&self.start);
+        while board.generation() < last.min(10 * BOUNDS.generations) {
+            let is_over = board.generation() > 0 && board.population() == 0;
+            if is_over || self.progress.is_cancelled() || board.advance(1).is_err() {
+                break;
+            }
+            if let Some(found) = look(&board) {
+                return Some(found);
+            }
+        }
+        None
+    }
+
+    fn board_at(&self, generation: u64) -> Cells {
+        let cells = |board: &Universe| (board.generation() == generation).then(|| board.cells());
+        if generation == 0 {
+            self.start.cells.clone()
+        } else {
+            self.watch(generation, cells).unwrap_or_default()
+        }
+    }
+
+    /// What becomes of the board. One that outgrows the memory counts as unsettled.
+    fn report(&self, generations: u64) -> Report {
+        let is_spoilt = |board: &Universe| {
+            self.puzzle.goal.forbids_escapes() && !escaped(&board.pattern()).is_empty()
+        };
+        let bounds = Bounds { generations: generations.min(BOUNDS.generations), ..BOUNDS };
+        identify_unless(&self.start, bounds, &Progress::default(), |board| {
+            self.progress.is_cancelled() || is_spoilt(board)
+        })
+        .unwrap_or_else(|_| Report::unsettled(&Universe::new(&self.start), 0))
+    }
+
+    fn arrival(&self, within: u64) -> Option<(u64, Area)> {
+        self.watch(within, |board| {
+            Some((board.generation(), board.cells_within(self.target).bounds()?))
+        })
+    }
+
+    fn growth_to(&self, population: u64, within: u64) -> Option<u64> {
+        self.watch(within, |board| (board.population() >= population).then(|| board.generation()))
+    }
+
+    fn is_won(&self) -> bool {
+        match self.puzzle.goal {
+            Goal::Reach { from, within } => self.arrival(within).is_some_and(|at| at.0 >= from),
+            Goal::Grow { population, within } => self.growth_to(population, within).is_some(),
+            _ => self.is_met_by(&self.report(u64::MAX)),
+        }
+    }
+
+    fn is_met_by(&self, report: &Report) -> bool {
+        let (objects, stays_put) = (&report.census.objects, report.census.ships().next().is_none());
+        let period = report.outcome.period();
+        match &self.puzzle.goal {
+            Goal::StillLife => period == Some(1) && report.lifespan == 0 && stays_put,
+            Goal::Oscillate { period: wanted } => period == Some(*wanted) && stays_put,
+            Goal::Make { object } => {
+                !objects.is_empty() && objects.iter().all(|own| own.apgcode() == object)
+            }
+            Goal::Vanish => report.outcome == Outcome::Dies,
+            Goal::Stop => report.outcome != Outcome::Unsettled && stays_put,
+            Goal::Protect => {
+                // Far enough on for any spaceship to have left the target.
+                let at_the_end = report.census.cells_at(1 << 40, Default::default());
+                period.is_some() && self.is_intact(&at_the_end)
+            }
+            Goal::Last { generations } => {
+                report.outcome == Outcome::Unsettled || report.lifespan >= *generations
+            }
+            Goal::Reach { .. } | Goal::Grow { .. } => false,
+        }
+    }
+
+    fn is_intact(&self, cells: &Cells) -> bool {
+        cells.within(self.target) == self.puzzle.board.live.within(self.target)
+    }
+
+    fn verdict(&self) -> Verdict {
+        let report = match self.puzzle.goal {
+            Goal::Reach { from, within } => return self.on_reaching(from, within),
+            Goal::Grow { population, within } => return self.on_growing(population, within),
+            _ => self.report(u64::MAX),
+        };
+        if self.is_met_by(&report) {
+            return self.on_winning(&report);
+        }
+        let spoilt = match self.puzzle.goal {
+            _ if self.start.cells.is_empty() => {
+                Some(Verdict::loss(1, "The board is empty: place some cells first.".into(), None))
+            }
+            Goal::StillLife => self.on_changing(),
+            Goal::Protect => self.on_damage(&report),
+            _ => self.on_escape(&report),
+        };
+        spoilt.unwrap_or_else(|| self.on_ending(&report))
+    }
+
+    fn on_winning(&self, report: &Report) -> Verdict {
+        let (end, when) = (report.lifespan + A_GLANCE, grouped(report.lifespan));
+        let objects = || inventory(&report.census, self.start.rule);
+        match self.puzzle.goal {
+            Goal::StillLife => Verdict::win(end / 2, format!("You built {}.", objects())),
+            Goal::Oscillate { period } => Verdict::win(
+                end.max(report.lifespan + period.min(30) * 2),
+                format!("It repeats every {}.", counted(period, "generation")),
+            ),
+            Goal::Vanish => {
+                Verdict::win(report.lifespan, format!("Everything was gone by generation {when}."))
+            }
+            Goal::Protect => Verdict::win(end, "The target is as it was.".into()),
+            Goal::Last { generations } => Verdict::win(
+                generations.min(report.lifespan),
+                format!("It kept changing for {}.", counted(generations, "generation")),
+            ),
+            _ if report.outcome == Outcome::Dies => {
+                Verdict::win(report.lifespan, "Nothing is left to fly away.".into())
+            }
+            Goal::Make { .. } => Verdict::win(end, format!("You made {}.", objects())),
+            _ => Verdict::win(end.max(report.outcome.period().unwrap_or(0)), {
+                "It has settled, and nothing flies away.".into()
+            }),
+        }
+    }
+
+    fn on_changing(&self) -> Option<Verdict> {
+        let (before, after) = (&self.start.cells, self.board_at(1));
+        let (mut changed, born) = (before.without(&after), after.without(before));
+        let deeds = [(changed.population(), "died"), (born.population(), "came alive")];
+        let deeds = deeds.iter().filter(|deed| deed.0 > 0);
+        let deeds = deeds.map(|(cells, deed)| format!("{} {deed}", counted(*cells, "cell")));
+        changed.add(&born);
+        let remark = format!("It changed at once: {}.", listed(deeds));
+        Some(Verdict::loss(1, remark, Some(changed.bounds()?)))
+    }
+
+    /// The generation from which the target is never as it was again.
+    fn on_damage(&self, report: &Report) -> Option<Verdict> {
+        let (mut last_intact, end) = (0, report.lifespan + A_GLANCE);
+        self.watch::<()>(end, |board| {
+            if self.is_intact(&board.cells_within(self.target)) {
+                last_intact = board.generation();
+            }
+            None
+        });
+        let remark = format!("The target was hit in generation {}.", grouped(last_intact + 1));
+        // A few generations on, the damage can be seen.
+        let shown = (last_intact + A_GLANCE / 2).min(end);
+        (last_intact < report.lifespan).then(|| Verdict::loss(shown, remark, Some(self.target)))
+    }
+
+    /// The first spaceship that leaves the puzzle's board for good.
+    fn on_escape(&self, report: &Report) -> Option<Verdict> {
+        let Pattern { rule, .. } = self.start;
+        let ships = match report.outcome {
+            _ if !self.puzzle.goal.forbids_escapes() => return None,
+            Outcome::Unsettled => {
+                let (cells, generation) = (self.board_at(report.lifespan), report.lifespan);
+                escaped(&Pattern { cells, rule, generation, ..Pattern::default() })
+            }
+            _ => report.census.ships().cloned().collect(),
+        };
+        ships.first()?;
+        self.watch(u64::MAX, |board| {
+            let now = board.generation();
+            let (ship, place) = ships.iter().find_map(|ship| {
+                let place = Area::around(ship.cells_at(now))?;
+                let is_there = ship.cells_at(now).all(|cell| board.is_alive(cell));
+                (is_there && !self.puzzle.board.frame.encloses(place)).then_some((ship, place))
+            })?;
+            let ship = capitalised(&noun_for(ship, 1, rule));
+            let remark = format!("{ship} got away in generation {}.", grouped(now));
+            Some(Verdict::loss(now, remark, Some(place)))
+        })
+    }
+
+    fn on_ending(&self, report: &Report) -> Verdict {
+        let (when, objects) =
+            (grouped(report.lifespan), inventory(&report.census, self.start.rule));
+        let remark = match (&self.puzzle.goal, report.outcome) {
+            (_, Outcome::Unsettled) => format!("It was still changing in generation {when}."),
+            (Goal::Last { generations }, _) => {
+                format!("It lasted {when} of {}.", counted(*generations, "generation"))
+            }
+            (_, Outcome::Dies) => format!("Everything was gone by generation {when}."),
+            (Goal::Oscillate { period }, outcome) => match outcome.period() {
+                Some(own @ 2..) => format!("It repeats every {own} generations, not {period}."),
+                _ => format!("It came to rest as {objects}."),
+            },
+            (Goal::Vanish, _) => format!("It left {objects} behind."),
+            _ => format!("It ended up as {objects}."),
+        };
+        let end = report.lifespan + if report.population == 0 { 0 } else { A_GLANCE / 2 };
+        Verdict::loss(end, remark, self.board_at(end).bounds())
+    }
+
+    fn on_reaching(&self, from: u64, within: u64) -> Verdict {
+        if let Some((generation, place)) = self.arrival(within) {
+            let arrived = format!("It arrived in generation {}", grouped(generation));
+            return match from.saturating_sub(generation) {
+                0 => Verdict::win(generation, format!("{arrived}.")),
+                early => {
+                    let remark = format!("{arrived}, which is {} too early.", grouped(early));
+                    Verdict::loss(generation, remark, Some(place))
+                }
+            };
+        }
+        let mut closest = nearest(self.start.cells.iter(), self.target).map(|at| (at.0, 0));
+        self.watch::<()>(within.min(BOUNDS.generations), |board| {
+            let now = nearest(board.cells().iter(), self.target)?;
+            closest = closest.into_iter().chain([(now.0, board.generation())]).min();
+            None
+        });
+        let report = self.report(within);
+        let (distance, generation) = closest.unwrap_or_default();
+        let end = (report.lifespan.max(generation) + A_GLANCE).min(within);
+        let late = self.arrival(within.saturating_mul(2)).map(|at| at.0 - within);
+        let (end, remark) = match (report.outcome, late) {
+            (Outcome::Dies, _) => {
+                let (when, short) = (grouped(report.lifespan), counted(distance, "cell"));
+                let short = closest.map(|_| format!(", {short} short")).unwrap_or_default();
+                (report.lifespan, format!("Everything was gone by generation {when}{short}."))
+            }
+            (_, Some(late)) => (within, format!("It is {} late.", counted(late, "generation"))),
+            _ => (end, format!("It missed the target by {}.", counted(distance, "cell"))),
+        };
+        let cells = self.board_at(end);
+        let around = nearest(cells.iter(), self.target).map(|at| Area::of(at.1).grown(4));
+        Verdict::loss(end, remark, around.and_then(|area| cells.within(area).bounds()))
+    }
+
+    fn on_growing(&self, population: u64, within: u64) -> Verdict {
+        let wanted = counted(population, "cell");
+        if let Some(generation) = self.growth_to(population, within) {
+            let remark = format!("It reached {wanted} in generation {}.", grouped(generation));
+            return Verdict::win(generation, remark);
+        }
+        let mut peak = self.start.cells.population();
+        self.watch::<()>(within, |board| {
+            peak = peak.max(board.population());
+            None
+        });
+        let report = self.report(within);
+        let glance = if report.population == 0 { 0 } else { A_GLANCE / 2 };
+        let end = (report.lifespan + glance).min(within);
+        let remark = format!("It peaked at {} of {wanted}.", grouped(peak));
+        Verdict::loss(end, remark, self.board_at(end).bounds())
+    }
+}
+
+/// The spaceships that are heading away, with a head start on everything else.
+fn escaped(board: &Pattern) -> Vec<Object> {
+    let is_wide = |area: Area| (area.max - area.min).steps() > HEAD_START;
+    let action = board.cells.bounds().filter(|&bounds| is_wide(bounds));
+    let Some(action) =
+        action.and_then(|_| find_action(&Tree::from_cells(&board.cells), board.rule))
+    else {
+        return Vec::new();
+    };
+    let outside = board.cells.without(&board.cells.within(action));
+    let outside = Pattern::new(outside, board.ruleset(), board.generation);
+    let is_clear = |ship: &&Object| {
+        ship.envelope_at(board.generation).intersection(action.grown(HEAD_START)).is_none()
+    };
+    Census::take(&outside, 4, u64::MAX).ships().filter(is_clear).cloned().collect()
+}
+
+/// `2 blocks and a beehive`.
+fn inventory(census: &Census, rule: Rule) -> String {
+    match &census.tallies()[..] {
+        few @ ([_] | [_, _] | [_, _, _]) => {
+            listed(few.iter().map(|tally| noun_for(&tally.example, tally.count, rule)))
+        }
+        _ => counted(census.objects.len() as u64, "object"),
+    }
+}

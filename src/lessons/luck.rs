@@ -1,0 +1,59 @@
+//! How often a puzzle falls to a guess.
+
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::IteratorRandom};
+use rayon::prelude::*;
+
+use super::Puzzle;
+use crate::{
+    life::{Cells, Offset, Orientation},
+    progress::Progress,
+};
+
+pub const TRIALS: u64 = 2000;
+
+impl Puzzle {
+    /// The share of [`TRIALS`] guesses that win. It is the same every time.
+    pub fn random_wins(&self, progress: &Progress) -> f64 {
+        progress.set_total(TRIALS);
+        let wins = (0..TRIALS).into_par_iter().filter(|&seed| {
+            progress.set_done(progress.done() + 1);
+            self.is_won_by(&self.guess(seed), progress)
+        });
+        wins.count() as f64 / TRIALS as f64
+    }
+
+    /// A legal placement, within a random share of the allowance. Every other one is made of the
+    /// tray's stamps, if any fits; the rest are scattered cells.
+    pub(super) fn guess(&self, seed: u64) -> Cells {
+        let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
+        let most = self.cells.min(self.board.site.population());
+        let budget = rng.random_range(most.min(1)..=most);
+        let stamped = seed.is_multiple_of(2).then(|| self.stamped(budget, rng));
+        stamped.filter(|cells| !cells.is_empty()).unwrap_or_else(|| {
+            self.site.positions().sample(rng, budget as usize).into_iter().collect()
+        })
+    }
+
+    /// Stamps until `budget` is reached, or no more are allowed.
+    fn stamped(&self, budget: u64, rng: &mut Xoshiro256PlusPlus) -> Cells {
+        let mut placed = Cells::default();
+        for _ in 0..budget.min(64) {
+            let shapes = self.tray.iter().map(|entry| &entry.pattern.cells);
+            let affordable =
+                shapes.filter(|shape| placed.population() + shape.population() <= self.cells);
+            let turned = affordable.flat_map(|shape| Orientation::all().map(|o| o.of_cells(shape)));
+            let fitting = turned.filter_map(|shape| {
+                let shape = shape.placed(self.site.min);
+                let bounds = shape.bounds().filter(|&bounds| self.site.encloses(bounds))?;
+                Some((shape, self.site.max - bounds.max))
+            });
+            let Some((shape, play)) = fitting.choose(rng).filter(|_| placed.population() < budget)
+            else {
+                break;
+            };
+            let by = Offset::new(rng.random_range(0..=play.dx), rng.random_range(0..=play.dy));
+            placed.add(&shape.moved(by));
+        }
+        placed
+    }
+}
