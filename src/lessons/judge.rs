@@ -165,14 +165,14 @@ impl<'a> Trial<'a> {
     }
 
     fn on_winning(&self, report: &Report) -> Verdict {
-        let (end, when) = (report.lifespan + A_GLANCE, grouped(report.lifespan));
+        let two_periods = 2 * report.outcome.period().unwrap_or(0).min(30);
+        let (end, when) = (report.lifespan + two_periods.max(A_GLANCE), grouped(report.lifespan));
         let objects = || inventory(&report.census, self.start.rule);
         match self.puzzle.goal {
             Goal::StillLife => Verdict::win(end / 2, format!("You built {}.", objects())),
-            Goal::Oscillate { period } => Verdict::win(
-                end.max(report.lifespan + period.min(30) * 2),
-                format!("It repeats every {}.", counted(period, "generation")),
-            ),
+            Goal::Oscillate { period } => {
+                Verdict::win(end, format!("It repeats every {}.", counted(period, "generation")))
+            }
             Goal::Vanish => {
                 Verdict::win(report.lifespan, format!("Everything was gone by generation {when}."))
             }
@@ -185,9 +185,7 @@ impl<'a> Trial<'a> {
                 Verdict::win(report.lifespan, "Nothing is left to fly away.".into())
             }
             Goal::Make { .. } => Verdict::win(end, format!("You made {}.", objects())),
-            _ => Verdict::win(end.max(report.outcome.period().unwrap_or(0)), {
-                "It has settled, and nothing flies away.".into()
-            }),
+            _ => Verdict::win(end, "It has settled, and nothing flies away.".into()),
         }
     }
 

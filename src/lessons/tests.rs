@@ -126,9 +126,9 @@ fn a_loss_says_when_where_and_what() {
         ("'grow', population = 21, within = 99", "***/+*+", 13, "It peaked at 20 of 21 cells."),
         ("'stop'", glider, 1, "A glider got away in generation 1."),
         ("'protect'", "@@+/@@*", 4, "The target was hit in generation 1."),
-        // A glider's nose is a cell further down after 1 generation, and further right after 3.
-        ("'reach', within = 12", &lane, 12, "It is 3 generations late."),
-        ("'reach', from = 20, within = 30", &lane, 15, "It arrived in generation 15, which is 5 too early."),
+        // A glider moves a cell every four generations, and has four to go.
+        ("'reach', within = 12", &lane, 12, "It is 4 generations late."),
+        ("'reach', from = 20, within = 30", &lane, 16, "It arrived in generation 16, which is 4 too early."),
     ];
     for (goal, board, generation, remark) in losses {
         let puzzle = read(&format!("goal = {{ kind = {goal} }}"), board).unwrap();
@@ -139,10 +139,8 @@ fn a_loss_says_when_where_and_what() {
         );
         let start = puzzle.pattern_with(&puzzle.board.solution);
         let cells = (0..generation).fold(start, |board, _| naive::step(&board)).cells;
-        assert_eq!(
-            verdict.place.map(|place| cells.within(place).is_empty()),
-            cells.bounds().map(|_| false)
-        );
+        let shows_cells = verdict.place.is_some_and(|place| !cells.within(place).is_empty());
+        assert!(shows_cells || verdict.place == puzzle.board.target && cells.is_empty(), "{goal}");
     }
 }
 

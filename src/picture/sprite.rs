@@ -8,7 +8,7 @@ pub const GLOW_SIDE: f32 = 2.5;
 const HALF_SIDE: f32 = 0.45;
 const RADIUS: f32 = 0.2;
 /// The opacity of the strongest glow, where it leaves its cell.
-const BRIGHTEST: f32 = 0.24;
+const BRIGHTEST: f32 = 0.3;
 
 /// How opaque a rounded square and its glow are at a pixel, to be blended in linear light.
 /// Lengths are in cells, from its middle.

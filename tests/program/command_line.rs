@@ -248,3 +248,19 @@ fn with_no_display_the_window_gives_advice() {
         outcome.err
     );
 }
+
+#[test]
+fn lesson_reports_the_solution_par_and_luck() {
+    let file = |board: &str| {
+        format!(
+            "version = 1\ntitle = 'Square'\n[challenge]\nbrief = ''\ncells = 4\ngoal = {{ kind = 'still-life' }}\nboard = '''{board}'''"
+        )
+    };
+    let found = lifescope(&["lesson", "-", "--json"], &file("**\n**")).json();
+    assert!(found["title"] == "Square" && found["solution_wins"] == true && found["par"] == 4);
+    // Of one, two, three or four cells, only four stand still.
+    assert!((found["random_wins"].as_f64().unwrap() - 0.25).abs() < 0.03, "{found}");
+    assert!(lifescope(&["lesson", "-"], &file("***")).out.contains("loses. It changed at once"));
+    let refused = lifescope(&["lesson", "-"], &file("?"));
+    assert!(refused.code == Some(1) && refused.err.contains("line 7"), "{}", refused.err);
+}

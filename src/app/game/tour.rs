@@ -139,6 +139,10 @@ fn check(
     let is_done = match &touring.step().until {
         _ if touring.standing == Standing::Done => return,
         Task::ChangeSpeed => playback.speed() != touring.speed,
+        // What is said afterwards holds only for the board as it was given.
+        Task::Step if touring.step().board.is_some() && grid.depth() > 0 => {
+            return touring.standing = Standing::Amiss("You have drawn on this board.".into());
+        }
         Task::Step => grid.generation() > touring.generation,
         Task::Make(apgcode) => {
             objects.want();

@@ -2,7 +2,12 @@
 
 use super::*;
 use crate::app::{
-    files::{Documents, Purpose, Question, pictures::Picture, question, save::Draft},
+    files::{
+        Documents, Purpose, Question,
+        pictures::{Picture, Wishes},
+        question,
+        save::Draft,
+    },
     settings::Settings,
 };
 
@@ -160,8 +165,13 @@ fn what_is_saved_or_pictured_is_the_board_at_the_moment_of_asking() {
     let mut game =
         Game::with(Pattern { rule: "HighLife".parse().unwrap(), ..naive::drawn("OOO").into() });
     let purposes = |game: &Game| {
-        let gif = Picture::gif(None, game.get(), game.get(), game.get(), game.get());
-        let png = Picture::png(game.get(), game.get());
+        let [png, gif] = [true, false].map(|is_still| {
+            let (crop, caption) = (crate::export::Crop::View, String::new());
+            Box::new(Picture::of(
+                game.world(),
+                Wishes { is_still, crop, frames: None, caption, scale: 1.0 },
+            ))
+        });
         [Purpose::Save(Draft::of(game.grid(), 0)), Purpose::Picture(png), Purpose::Picture(gif)]
     };
     let (at_once, late) = (purposes(&game), purposes(&game));

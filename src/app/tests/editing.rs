@@ -3,9 +3,7 @@ use crate::{
     app::{
         edit::{Editor, Motion, Tool},
         files::clipboard::{self, Pasting},
-        game::{self, Attempt, Scores, Touring},
     },
-    lessons::{self, Lesson},
     life::{Orientation, Symmetry},
 };
 
@@ -142,61 +140,4 @@ fn a_bad_file_or_paste_shows_its_cause_and_leaves_the_board() {
     );
     assert!(game.notices().contains("no such file") && game.notices().contains("Generations"));
     assert_eq!(game.cells(), naive::drawn(naive::ACORN));
-}
-
-#[test]
-fn a_challenge_fences_the_player_in_scores_a_win_and_returns_their_board() {
-    let mut game = Game::with(naive::drawn(naive::ACORN));
-    game.step(9);
-    let own = game.grid().pattern();
-    let challenge = lessons::challenges().next().unwrap();
-    game.send(|commands| game::begin(Lesson::Challenge(challenge.clone()), commands));
-    let result = |game: &Game| game.get::<Attempt>().result().map(|verdict| verdict.won);
-
-    game.drag(&[(-9, -9)]);
-    assert!(game.cells().is_empty());
-    game.drag(&[(1, 1), (6, 1), (6, 2)]);
-    assert_eq!(game.cells().population(), challenge.cells);
-    game.change(Playback::play);
-    game.wait(5.0);
-    assert_eq!(result(&game), Some(false));
-
-    game.run(board::clear);
-    game.drag(&[(1, 1), (2, 1), (2, 2), (1, 2)]);
-    game.change(Playback::play);
-    game.wait(2.0);
-    assert_eq!((result(&game), game.get::<Scores>().best[&challenge.title]), (Some(true), 4));
-
-    game.send(game::leave);
-    assert_eq!(game.grid().pattern(), own);
-}
-
-#[test]
-fn each_step_of_the_tour_waits_for_the_user_to_do_the_thing() {
-    let mut game = Game::launch(&[], None);
-    game.send(|commands| game::begin(lessons::tour().unwrap(), commands));
-    let trace_the_guide = |game: &mut Game| {
-        let guide = game.get::<Touring>().step().board.as_ref().unwrap().site.clone();
-        guide.iter().for_each(|cell| game.drag(&[(cell.x, cell.y)]));
-        game.change(Playback::play);
-    };
-    let deeds: [&dyn Fn(&mut Game); 6] = [
-        &|game| game.set_speed(9.0),
-        &trace_the_guide,
-        &|game| {
-            game.run(explain::toggle);
-            game.step(2);
-        },
-        &trace_the_guide,
-        &|game| game.run_with(playback::seek, 3),
-        &|game| game.run_with(board::open_entry, crate::library::find("pulsar").unwrap()),
-    ];
-    let step = |game: &Game| game.world().get_resource::<Touring>().map(|touring| touring.index);
-    for (index, deed) in deeds.into_iter().enumerate() {
-        game.wait(3.0);
-        assert_eq!(step(&game), Some(index));
-        deed(&mut game);
-        game.wait(4.0);
-    }
-    assert_eq!(step(&game), None);
 }

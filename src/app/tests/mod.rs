@@ -1,13 +1,18 @@
 //! The app without a display: the real systems and panels, on a clock that the tests turn.
 //! No job begins until a test lets it.
 
+mod colours;
 mod document;
 mod editing;
+mod guide;
 mod input;
+mod layout;
 mod matrix;
 mod model;
 mod panels;
 mod play;
+mod puzzles;
+mod sharing;
 mod stale;
 mod storing;
 mod warp;

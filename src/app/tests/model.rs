@@ -26,7 +26,7 @@ enum Operation {
     Open,
     Soup,
     Save,
-    VisitChallenge { leaves: bool },
+    VisitPuzzle { leaves: bool },
     Complete(Index),
     Idle,
     Quit,
@@ -40,7 +40,7 @@ fn operation() -> impl Strategy<Value = Operation> {
         4 => Just(Draw),
         2 => (1..40u64).prop_map(Step),
         5 => any::<Index>().prop_map(Complete),
-        1 => any::<bool>().prop_map(|leaves| VisitChallenge { leaves }),
+        1 => any::<bool>().prop_map(|leaves| VisitPuzzle { leaves }),
         12 => prop::sample::select(rare.to_vec()),
     ]
 }
@@ -153,8 +153,8 @@ proptest! {
                     let purpose = Purpose::Save(Draft::of(game.grid(), game.generation()));
                     game.ask(|commands| question::carry_out(purpose, folder.path().join("a.rle"), commands));
                 }
-                Operation::VisitChallenge { leaves } => {
-                    let lesson = Lesson::Challenge(lessons::challenges().next().unwrap().clone());
+                Operation::VisitPuzzle { leaves } => {
+                    let lesson = Lesson::Puzzle(lessons::puzzles().next().unwrap().clone());
                     game.ask(|commands| game::begin(lesson, commands));
                     model.call_off_all();
                     if leaves {

@@ -13,13 +13,20 @@ use crate::app::{
 pub type Window = Harness<'static, Game>;
 
 /// The harness draws its contents this far from the corner.
-const MARGIN: f32 = 8.0;
+pub const MARGIN: f32 = 8.0;
 
 pub fn open(game: Game, scale: f32) -> Window {
-    let builder = Harness::builder()
-        .with_size(vec2(1280.0, 720.0))
-        .with_pixels_per_point(scale)
-        .with_max_steps(1000);
+    build(game, vec2(1280.0, 720.0), scale)
+}
+
+/// With exactly so much room for the app.
+pub fn open_sized(game: Game, (width, height): (f32, f32)) -> Window {
+    build(game, vec2(width + 2.0 * MARGIN, height + 2.0 * MARGIN), 1.0)
+}
+
+fn build(game: Game, size: egui::Vec2, scale: f32) -> Window {
+    let builder =
+        Harness::builder().with_size(size).with_pixels_per_point(scale).with_max_steps(1000);
     let frame = |ui: &mut egui::Ui, game: &mut Game| {
         game.finish_work();
         ui::draw(ui, game.world_mut());
@@ -41,7 +48,7 @@ fn click_at(window: &mut Window, at: Pos2) {
     window.run_steps(3);
 }
 
-fn type_into_field(window: &mut Window, index: usize, text: &str) {
+pub fn type_into_field(window: &mut Window, index: usize, text: &str) {
     window.get_all_by_role(Role::TextInput).nth(index).unwrap().focus();
     window.run_steps(2);
     window.key_press_modifiers(Modifiers::COMMAND, Key::A);
@@ -90,7 +97,8 @@ fn clicks_on_panels_and_dialogs_never_reach_the_board() {
     for at in [pos2(900.0, 690.0), pos2(950.0, 400.0), pos2(22.0, 150.0)] {
         click_at(&mut window, at);
     }
-    press(&mut window, "All shortcuts");
+    window.key_press(Key::F1);
+    window.run_steps(4);
     click_at(&mut window, pos2(120.0, 400.0));
     assert!(window.state().cells().is_empty());
     click_at(&mut window, pos2(120.0, 400.0));
@@ -100,7 +108,7 @@ fn clicks_on_panels_and_dialogs_never_reach_the_board() {
 #[test]
 fn the_bar_plays_steps_scrubs_and_sets_the_speed() {
     let mut window = open(Game::with(naive::drawn(naive::ACORN)), 1.0);
-    press(&mut window, "One generation on");
+    press(&mut window, "Step one generation on");
     assert_eq!(window.state().generation(), 1);
     window.state_mut().step(599);
     window.step();
@@ -166,7 +174,7 @@ fn objects_are_named_counted_and_followed() {
     let glider = middle_of(&window, Pos::new(1, 2));
     window.hover_at(glider);
     window.run_steps(6);
-    assert!(window.query_by_label("Glider, spaceship, c/4 diagonal").is_some());
+    assert!(window.query_by_label("Glider: travels diagonally").is_some());
 
     press(&mut window, "Pan and inspect");
     click_at(&mut window, glider);
@@ -176,7 +184,7 @@ fn objects_are_named_counted_and_followed() {
 
     press(&mut window, "Patterns");
     press(&mut window, "Objects page");
-    assert!(window.query_by_label("3 objects, 0 cells still changing").is_some());
+    assert!(window.query_by_label("3 objects").is_some());
 }
 
 #[test]
@@ -197,6 +205,7 @@ fn the_look_page_changes_the_theme_and_explain_lists_the_rules() {
     press(&mut window, "Paper");
     assert!(window.state().get::<Settings>().theme().is_light());
     press(&mut window, "Explain each cell's fate");
+    window.run_steps(60);
     window.hover_at(middle_of(&window, Pos::new(0, 0)));
     window.run_steps(4);
     assert!(window.query_by_label("Dies of over-population").is_some());
@@ -228,7 +237,7 @@ fn name_author_and_comments_are_read_in_full_and_edited() {
 fn saving_a_board_that_has_run_asks_which_and_then_where() {
     let folder = tempfile::tempdir().unwrap();
     let mut window = open(Game::with(naive::drawn("OOO")), 1.0);
-    press(&mut window, "One generation on");
+    press(&mut window, "Step one generation on");
     window.key_press_modifiers(Modifiers::COMMAND, Key::S);
     window.run_steps(4);
     press(&mut window, "Save the start");

@@ -51,14 +51,14 @@ fn an_edit_survives_a_crash_and_the_last_moment_survives_an_exit() {
 }
 
 #[test]
-fn two_windows_a_file_and_a_challenge_cost_nobody_a_board() {
+fn two_windows_a_file_and_a_puzzle_cost_nobody_a_board() {
     let folder = tempfile::tempdir().unwrap();
     let (mut first, mut second) =
         (window_with_line(folder.path(), 4), window_with_line(folder.path(), 5));
     first.change(|scores: &mut Scores| scores.record("A", 3));
     second.change(|scores: &mut Scores| scores.record("B", 4));
     first.send(|commands| {
-        game::begin(Lesson::Challenge(lessons::challenges().next().unwrap().clone()), commands)
+        game::begin(Lesson::Puzzle(lessons::puzzles().next().unwrap().clone()), commands)
     });
     second.run(board::clear);
     second.drag(&[(1, 0), (6, 0)]);
@@ -80,7 +80,7 @@ fn damaged_and_newer_files_are_set_aside_whole() {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("boards")).unwrap();
     let files = [
-        ("settings.toml", "version = 2\ntheme = 7"),
+        ("settings.toml", "version = 3\ntheme = 7"),
         ("progress.toml", "\0\0\0"),
         ("boards/1.rle", "#C Lifescope autosave, version 1\nx = 3, y = 1\n2o"),
         ("boards/2.rle", "#C Lifescope autosave, version 2\nx = 1, y = 1\no!\n"),
@@ -176,6 +176,7 @@ fn files_of_version_one_open_whole() {
         playing: false,
         tour_offered: true,
         recent_files: vec!["/patterns/gun.rle".into()],
+        ..default()
     };
     assert_eq!((game.get::<Settings>(), game.get::<Scores>().best["Heartbeat"]), (&expected, 3));
     let glider = naive::drawn(naive::GLIDER).moved(Offset::new(-4, 2));
@@ -187,6 +188,21 @@ fn files_of_version_one_open_whole() {
 
     game.open(stored.join("challenge.toml"));
     assert_eq!(game.grid().about().name.as_deref(), Some("Demolition"));
+}
+
+#[test]
+fn settings_of_version_two_open_whole_and_the_learn_page_became_the_guide() {
+    let settings_from = |text: &str| {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("settings.toml"), text).unwrap();
+        let game = Game::launch(&["--soup", "9"], Some(folder.path()));
+        assert_eq!(game.notices(), "");
+        game.get::<Settings>().clone()
+    };
+    let stored = include_str!("../../../tests/stored/version-2/settings.toml");
+    let written = toml::to_string(&settings_from(stored)).unwrap();
+    assert!(stored.lines().skip(1).all(|line| written.lines().any(|own| own == line)), "{written}");
+    assert_eq!(settings_from("version = 1\npage = 'learn'").page, Page::Guide);
 }
 
 /// A glider; a block drawn at generation 4, HighLife from 8, and a jump to 1,000.

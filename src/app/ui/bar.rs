@@ -60,7 +60,7 @@ fn speed(ui: &mut Ui, screen: &mut Screen) {
     ui.add_space(4.0);
     let width = (ui.available_width() - RATE_WIDTH - 2.0 * COUNTER_WIDTH - 24.0).clamp(60.0, 320.0);
     mark_warp(ui, screen, width);
-    let rail = Rect::from_min_size(ui.cursor().left_center() - vec2(0.0, 10.0), vec2(width, 20.0));
+    let rail = Rect::from_min_size(ui.cursor().left_center() - vec2(0.0, 17.0), vec2(width, 36.0));
     screen.state.locate(SPEED_SLIDER, rail);
     let moved = widgets::rail(ui, SPEED_SLIDER, tip, speed.slider_position(), 0.0..=1.0, width);
     if let Some(speed) = moved.map(Speed::at_slider_position) {

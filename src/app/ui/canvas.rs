@@ -158,7 +158,7 @@ impl Canvas {
         };
         let (extent, pixel) = (self.rect_of(area), 1.0 / self.painter.pixels_per_point());
         let ink = |index: i64| {
-            let share = strength * if index % 10 == 0 { 0.13 } else { 0.06 };
+            let share = strength * if index % 10 == 0 { 0.14 } else { 0.075 };
             self.colours.background.lerp_to_gamma(self.colours.text, share)
         };
         let line = |at: f32| {

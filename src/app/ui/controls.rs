@@ -172,8 +172,8 @@ pub const ZOOM_IN: Control = control(icons::PLUS, "Zoom in", &[Typed("]")])
     .does(|s| s.change(|view: &mut View| view.zoom_by(1.5, None)));
 pub const ZOOM_OUT: Control = control(icons::MINUS, "Zoom out", &[Typed("[")])
     .does(|s| s.change(|view: &mut View| view.zoom_by(1.0 / 1.5, None)));
-pub const FIT: Control = control(icons::BINOCULARS, "Fit the pattern in view", &[Plain(Key::F)])
-    .does(|s| s.run(fit::fit_action_then_all));
+pub const FIT: Control =
+    control(icons::BINOCULARS, "Fit the pattern in view", &[Plain(Key::F)]).does(fit_in_view);
 pub const FOLLOW: Control = control(icons::CROSSHAIR, "Follow the pattern", &[Plain(Key::T)])
     .does(|s| s.change(View::toggle_following))
     .on(|s| s.get::<View>().is_following());
@@ -233,6 +233,13 @@ fn has_past(screen: &Screen) -> bool {
 
 fn has_selection(screen: &Screen) -> bool {
     screen.get::<Editor>().selected(screen.grid()).is_some()
+}
+
+fn fit_in_view(screen: &mut Screen) {
+    match screen.find::<Attempt>().map(|attempt| attempt.puzzle.board.frame) {
+        Some(frame) => screen.change(move |view: &mut View| view.glide_to(frame)),
+        None => screen.run(fit::fit_action_then_all),
+    }
 }
 
 fn reset(screen: &mut Screen) {

@@ -109,8 +109,11 @@ impl Legend {
                 });
             });
         }
-        ui.add_space(2.0);
-        screen.text_button(ui, controls::STEP, "Step");
+        // A lesson's card needs the room.
+        if !screen.grid().is_lent() {
+            ui.add_space(2.0);
+            screen.text_button(ui, controls::STEP, "Step");
+        }
     }
 }
 

@@ -68,14 +68,14 @@ pub fn show_card(context: &Context, places: &mut Places, screen: &mut Screen) {
     let at = lane.center_bottom();
     let shown = widgets::floating(context, "door", Align2::CENTER_BOTTOM, at, frame, |ui| {
         ui.set_max_width(lane.width() - 26.0);
-        ui.spacing_mut().item_spacing.y = 2.0;
-        let is_roomy = lane.width() > 900.0;
+        ui.spacing_mut().item_spacing = vec2(6.0, 2.0);
+        let is_roomy = lane.width() > 880.0;
         if !is_roomy {
             ui.add_space(4.0);
             ui.label(LINE);
         }
-        ui.horizontal(|ui| {
-            ui.set_min_height(widgets::ICON_BUTTON);
+        ui.spacing_mut().interact_size.y = 30.0;
+        ui.horizontal_wrapped(|ui| {
             if is_roomy {
                 ui.label(RichText::new(LINE).size(15.0));
                 ui.add_space(6.0);

@@ -3,7 +3,7 @@
 //! The tools take the left edge, and two strips the top right. Cards stack in a column below those,
 //! and all that comes and goes stacks upwards in the lane between. The view fits into the rest.
 
-use bevy_egui::egui::{Pos2, Rect, pos2};
+use bevy_egui::egui::{Pos2, Rect, Vec2, pos2};
 
 use super::{screen::Screen, widgets::ICON_BUTTON};
 use crate::{
@@ -27,6 +27,8 @@ pub struct Places {
     pub strips: Pos2,
     /// Whether the strips have no room for words.
     pub is_narrow: bool,
+    /// Whether the tool in hand shows its options in the lane.
+    pub has_options: bool,
     /// `None` if there is no card, or if the side panel has taken its room.
     pub column: Option<Rect>,
     /// What is left of the lane.
@@ -46,12 +48,15 @@ impl Places {
         let right = column.map_or(if is_narrow { MARGIN } else { REACH }, |column| {
             board.right() - column.left() + GAP
         });
-        let corners = [pos2(board.left() + REACH, board.top() + REACH), inner.right_bottom()];
-        let lane = Rect::from_two_pos(corners[0], corners[1]).with_max_x(board.right() - right);
+        let lane = Rect::from_min_max(board.min + Vec2::splat(REACH), inner.max);
+        let lane = lane.with_max_x(board.right() - right);
 
-        // A lesson's board stays clear of a notice, and of the selection's options under that.
-        let selects = has_lesson && screen.get::<Editor>().tool == Tool::Select;
-        let bottom = REACH + if selects { 90.0 } else { 0.0 };
+        // A puzzle's tray turns its own stamps.
+        let has_tray = screen.find::<Attempt>().is_some_and(|own| !own.puzzle.tray.is_empty());
+        let Editor { stamp, tool, .. } = screen.get();
+        let has_options = if stamp.is_some() { !has_tray } else { *tool == Tool::Select };
+        // A lesson's board stays clear of a notice, and of two rows of options under that.
+        let bottom = REACH + if has_lesson && has_options { 90.0 } else { 0.0 };
         let margins = Margins {
             top_left: Point::new(REACH.into(), REACH.into()),
             bottom_right: Point::new(right.max(REACH).into(), bottom.into()),
@@ -60,6 +65,7 @@ impl Places {
             tools: inner.left_top(),
             strips: inner.right_top(),
             is_narrow,
+            has_options,
             column,
             lane,
             margins,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bevy_egui::egui::{Align2, Rect, RichText, ScrollArea, Stroke, StrokeKind, Ui, vec2};
+use egui_phosphor::regular as icons;
 
 use super::{
     controls,
@@ -13,7 +14,7 @@ use super::{
 };
 use crate::{
     app::game::{self, Scores},
-    lessons::{self, Lesson, Puzzle},
+    lessons::{self, Goal, Lesson, Puzzle},
     text::counted,
 };
 
@@ -82,6 +83,11 @@ fn card(
             let Some(rect) = area.map(|area| scale.rect_of(area)) else { continue };
             ui.painter().rect_stroke(rect, 2, Stroke::new(1.0, ink), StrokeKind::Outside);
         }
+        // An empty zone alone would not tell one puzzle from another.
+        let site = scale.rect_of(puzzle.site);
+        let sign = RichText::new(sign_of(&puzzle.goal)).color(colours.accent);
+        let sign = sign.size((0.7 * site.size().min_elem()).clamp(8.0, 26.0).round());
+        paint_line(ui, site.center(), Align2::CENTER_CENTER, 40.0, sign);
         let name_at = plate.left_bottom() + vec2(2.0, 4.0);
         paint_line(ui, name_at, Align2::LEFT_TOP, inside.width(), &puzzle.title);
         let row = Rect::from_min_size(inside.left_bottom() - vec2(0.0, 17.0), vec2(51.0, 17.0));
@@ -96,4 +102,19 @@ fn card(
     }
     let par = counted(puzzle.par, "cell");
     response.on_hover_text(format!("{}\nThree stars for {par}.", puzzle.brief)).clicked()
+}
+
+fn sign_of(goal: &Goal) -> &'static str {
+    match goal {
+        Goal::StillLife => icons::ANCHOR,
+        Goal::Oscillate { .. } => icons::HEARTBEAT,
+        Goal::Make { .. } => icons::HAMMER,
+        Goal::Vanish => icons::BOMB,
+        Goal::Stop => icons::HAND_PALM,
+        Goal::Protect => icons::SHIELD,
+        Goal::Reach { from: 0, .. } => icons::PAPER_PLANE_TILT,
+        Goal::Reach { .. } => icons::TIMER,
+        Goal::Grow { .. } => icons::PLANT,
+        Goal::Last { .. } => icons::HOURGLASS,
+    }
 }

@@ -13,8 +13,7 @@ use super::{
 };
 use crate::{
     app::{
-        edit::{Editor, Tool, editor},
-        game::Attempt,
+        edit::{Editor, editor},
         request::Request,
     },
     life::Symmetry,
@@ -40,14 +39,11 @@ pub fn show(context: &Context, places: &mut Places, screen: &mut Screen) {
     });
 
     let (editor, lane) = (screen.get::<Editor>(), places.lane);
-    // A puzzle's tray turns its own stamps.
-    let has_tray = screen.find::<Attempt>().is_some_and(|attempt| !attempt.puzzle.tray.is_empty());
     let (caption, controls): (String, &[Control]) = match editor.selected(screen.grid()) {
-        _ if editor.stamp.is_some() && has_tray => return,
+        _ if !places.has_options => return,
         _ if editor.stamp.is_some() => {
             ("Click the board to place".into(), &[TURN_LEFT, TURN_RIGHT, FLIP_X, FLIP_Y, DROP])
         }
-        _ if editor.tool != Tool::Select => return,
         None => ("Drag to select".into(), &[SELECT_ALL, PASTE]),
         Some(area) => (
             format!("{} × {}", grouped(area.size().width), grouped(area.size().height)),

@@ -63,7 +63,7 @@ pub fn mark(canvas: &Canvas, touring: &Touring, screen: &Screen) {
     }
     if let Some(target) = sketch.target.filter(|_| generation <= 1) {
         canvas.dashed(canvas.rect_of(target.grown(1)), canvas.colours.weak);
-        canvas.outline(canvas.rect_of(target), 8, 3.0, canvas.colours.text);
+        canvas.outline(canvas.rect_of(target), 8, 3.5, canvas.colours.gold);
     }
 }
 

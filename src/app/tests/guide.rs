@@ -1,0 +1,147 @@
+//! The field guide and the hunt.
+
+use std::collections::BTreeMap;
+
+use super::*;
+use crate::{
+    analysis::{Bounds, identify},
+    app::{
+        edit::{Editor, Stamp},
+        game::{FieldGuide, Hunt, field_guide, hunt::COMMON_KINDS},
+        settings::{Settings, WhenSettled},
+    },
+    library,
+    life::Rule,
+};
+
+impl Game {
+    fn finds(&self) -> BTreeMap<&str, u64> {
+        let finds = self.get::<FieldGuide>().finds.iter();
+        finds
+            .map(|(code, find)| (library::name_of(code, Rule::LIFE).unwrap(), find.count))
+            .collect()
+    }
+
+    fn settle(&mut self, generations: u64) {
+        self.step(generations);
+        self.wait(0.1);
+    }
+
+    fn drawing(picture: &str, folder: Option<&Path>) -> Self {
+        let mut game = Self::launch(&["--paused"], folder);
+        game.run(board::clear);
+        game.click_each(&naive::drawn(picture));
+        game
+    }
+}
+
+#[test]
+fn a_drawing_fills_the_guide_once_and_for_good() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut game = Game::drawing(naive::R_PENTOMINO, Some(folder.path()));
+    game.settle(1500);
+    // As published for the R-pentomino.
+    let mut ash = BTreeMap::from([("Block", 8), ("Glider", 6), ("Beehive", 4), ("Blinker", 4)]);
+    ash.extend([("Boat", 1), ("Loaf", 1), ("Ship", 1)]);
+    assert_eq!(game.finds(), ash);
+    assert!(game.notices().contains("New: Block, Blinker, Beehive and 4 more, 7 of 61"));
+
+    game.click_each(&naive::drawn("OOO").moved(Offset::new(0, 200)));
+    game.settle(10);
+    ash.insert("Blinker", 5);
+    assert!(game.end());
+    let mut game = Game::launch(&["--paused"], Some(folder.path()));
+    game.settle(10);
+    assert_eq!(game.finds(), ash);
+}
+
+#[test]
+fn a_new_kind_is_announced_while_the_board_runs_unless_that_is_switched_off() {
+    for announces in [true, false] {
+        let mut game = Game::drawing(".OOO/OOO.", None);
+        game.click_each(&naive::drawn(naive::ACORN).moved(Offset::new(90, 0)));
+        game.change(move |settings: &mut Settings| settings.announce_finds = announces);
+        game.step(1);
+        game.change(Playback::play);
+        game.wait(0.2);
+        assert_eq!(game.finds(), BTreeMap::from([("Toad", 1)]));
+        assert_eq!(game.notices().contains("New: Toad, 1 of 61"), announces);
+    }
+}
+
+#[test]
+fn library_patterns_and_stamps_are_no_finds() {
+    let mut game = Game::launch(&["pulsar", "--paused"], None);
+    game.drag(&[(40, 0), (42, 0)]);
+    game.settle(10);
+    game.run(board::clear);
+    let stamp = Stamp::new(library::find("toad").unwrap().pattern.cells.clone());
+    game.change(|editor: &mut Editor| editor.take_stamp(stamp));
+    game.drag(&[(0, 0)]);
+    game.settle(10);
+    assert_eq!(game.finds(), BTreeMap::new());
+}
+
+#[test]
+fn a_soup_is_counted_and_replays_from_its_seed_without_counting_again() {
+    let mut game = Game::launch(&["--soup", "24x24", "--seed", "5", "--paused"], None);
+    let soup = game.grid().pattern();
+    let report = identify(&soup, Bounds::DEFAULT, &default()).unwrap();
+    let tallies = report.census.tallies();
+    let name = |code| library::name_of(code, Rule::LIFE).unwrap();
+    let ash =
+        BTreeMap::from_iter(tallies.iter().map(|own| (name(own.example.apgcode()), own.count)));
+    for _ in 0..2 {
+        game.settle(report.lifespan + 400);
+        assert_eq!((game.finds(), game.get::<Hunt>().soups), (ash.clone(), 1));
+        let origin = game.get::<FieldGuide>().finds["xs4_33"].soup.clone().unwrap();
+        assert_eq!(origin.seed, "5");
+        game.run_with(field_guide::replay, origin);
+        game.run_with(playback::seek, 0);
+        assert_eq!(game.grid().pattern(), soup);
+    }
+}
+
+#[test]
+fn a_hunt_stops_at_a_rare_find_only_if_asked_to() {
+    let has_rarity = |seed: &u64| {
+        let game =
+            Game::launch(&["--soup", "40x40", "--seed", &seed.to_string(), "--paused"], None);
+        let census = identify(&game.grid().pattern(), Bounds::DEFAULT, &default()).unwrap().census;
+        let rare = &library::kinds()[COMMON_KINDS..];
+        census.objects.iter().any(|own| rare.iter().any(|kind| kind.apgcode == own.apgcode()))
+    };
+    let seed = (0..200).find(has_rarity).unwrap().to_string();
+    for stops in [true, false] {
+        let mut game = Game::launch(&["--soup", "40x40", "--seed", &seed, "--paused"], None);
+        game.change(move |settings: &mut Settings| {
+            (settings.when_settled, settings.stop_at_rare_finds) = (WhenSettled::NewSoup, stops)
+        });
+        let board = game.grid().revision().board;
+        game.ask(|commands| (0..20_000).for_each(|_| commands.run(explain::step)));
+        game.change(Playback::play);
+        game.wait(4.0);
+        assert_eq!(game.grid().revision().board == board, stops);
+        assert_eq!(game.notices().contains("A rare find"), stops);
+    }
+}
+
+#[test]
+fn a_stored_guide_opens_whole_and_two_windows_add_to_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let stored =
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/version-1/field-guide.toml");
+    fs::copy(stored, folder.path().join("field-guide.toml")).unwrap();
+    for mut window in
+        [".O./O.O/.O.", "OO./O.O/.O."].map(|own| Game::drawing(own, Some(folder.path())))
+    {
+        window.settle(5);
+        assert!(window.end());
+    }
+    let mut game = Game::launch(&["--paused"], Some(folder.path()));
+    assert_eq!(game.finds(), [("Block", 41), ("Blinker", 3), ("Tub", 1), ("Boat", 1)].into());
+    let origin = game.get::<FieldGuide>().finds["xs4_33"].soup.clone().unwrap();
+    game.run_with(field_guide::replay, origin);
+    assert_eq!(game.grid().about().name, Some(format!("Soup {}", u64::MAX)));
+    assert_eq!(game.grid().ruleset().to_string(), "B3/S23:T30,20");
+}

@@ -1,0 +1,220 @@
+//! In every mode and at every size, nothing covers a control or a puzzle's zone.
+
+use bevy_egui::egui::{self, Key, Rect, accesskit::Role, pos2, vec2};
+use egui_kittest::kittest::{NodeT, Queryable};
+
+use super::{
+    panels::{MARGIN, Window, open_sized, press},
+    *,
+};
+use crate::{
+    app::{
+        edit::{Editor, Stamp},
+        game::{self, Attempt, Touring},
+        notices::Notice,
+        settings::{Page, Settings, WhenSettled},
+        view::View,
+    },
+    lessons::{self, Lesson},
+    life::Area,
+};
+
+const SIZES: [(f32, f32); 3] = [(720.0, 480.0), (800.0, 600.0), (1280.0, 720.0)];
+
+fn on_screen(window: &Window, area: Area) -> Rect {
+    let view = window.state().get::<View>().shown;
+    let [min, max] = [area.min, area.max + Offset::new(1, 1)].map(|cell| view.corner_of(cell));
+    let corner = |at: crate::picture::Point| pos2(at.x as f32 + MARGIN, at.y as f32 + MARGIN);
+    Rect::from_min_max(corner(min), corner(max))
+}
+
+/// Everything that floats, and what a lesson is about.
+fn surfaces(window: &Window) -> Vec<(String, Rect)> {
+    let mut all = window.ctx.memory(|memory| {
+        let layers = memory.areas().visible_layer_ids().into_iter();
+        let floating = layers.filter(|layer| layer.order != egui::Order::Background);
+        Vec::from_iter(
+            floating.filter_map(|own| Some((format!("{own:?}"), memory.area_rect(own.id)?))),
+        )
+    });
+    let world = window.state().world();
+    let sketch = match (world.get_resource::<Attempt>(), world.get_resource::<Touring>()) {
+        (Some(attempt), _) => Some(&attempt.puzzle.board),
+        (_, touring) => touring.and_then(|touring| touring.step().board.as_ref()),
+    };
+    all.extend(sketch.map(|sketch| ("the lesson".into(), on_screen(window, sketch.frame))));
+    all
+}
+
+fn assert_tidy(window: &mut Window, mode: &str) {
+    window.run_steps(50);
+    let size = window.state().get::<View>().shown.size;
+    let board = Rect::from_min_size(pos2(MARGIN, MARGIN), vec2(size.x as f32, size.y as f32));
+    let surfaces = surfaces(window);
+    for (name, rect) in &surfaces {
+        assert!(board.contains_rect(*rect), "{mode}: {name} at {rect:?} leaves {board:?}");
+    }
+    // The side panel's controls scroll under its edges, so they are left out.
+    let is_control = |node: &egui_kittest::Node| {
+        matches!(node.accesskit_node().role(), Role::Button | Role::Slider | Role::CheckBox)
+            && (node.rect().left() < board.right()
+                || node.accesskit_node().label().as_deref() == Some("Go to generation"))
+    };
+    let controls = window.root().children_recursive().filter(is_control);
+    let controls =
+        controls.map(|node| (node.accesskit_node().label().unwrap_or_default(), node.rect()));
+    for group in [surfaces, controls.collect()] {
+        assert!(group.len() >= 3);
+        for (index, (name, rect)) in group.iter().enumerate() {
+            let clash = group[..index].iter().find(|other| other.1.intersects(rect.shrink(0.5)));
+            assert_eq!(clash, None, "{mode} in {board:?}: {name} at {rect:?}");
+        }
+    }
+}
+
+/// The button can be clicked without scrolling.
+fn assert_in_reach(window: &Window, label: &str) {
+    let card = window.ctx.memory(|memory| memory.area_rect("cards")).unwrap();
+    assert!(card.contains_rect(window.get_by_label(label).rect()), "{label} is outside {card:?}");
+}
+
+fn tell(window: &mut Window) {
+    window
+        .state_mut()
+        .send(|commands| commands.queue(Notice::info("Cells go inside the marked area")));
+}
+
+/// Each thing that can be added to a mode, alone and all together.
+fn assert_tidy_with_extras(window: &mut Window, mode: &str) {
+    let extras: [(&str, fn(&mut Window)); 6] = [
+        ("alone", |_| {}),
+        ("a stamp", |window| {
+            let stamp = Stamp::new(naive::drawn(naive::GLIDER));
+            window.state_mut().change(|editor: &mut Editor| editor.take_stamp(stamp))
+        }),
+        ("a selection", |window| window.state_mut().change(Editor::select_all)),
+        ("explain", |window| window.key_press(Key::E)),
+        ("the panel", |window| {
+            window.state_mut().change(|settings: &mut Settings| settings.open_page(Page::Look))
+        }),
+        ("the panel alone", |window| window.key_press(Key::E)),
+    ];
+    for (extra, add) in extras {
+        add(window);
+        window.run_steps(2);
+        // Explain mode flies to the cells, and Fit comes back.
+        window.key_press(Key::F);
+        tell(window);
+        assert_tidy(window, &format!("{mode}, {extra}"));
+    }
+}
+
+#[test]
+fn the_sandbox_and_the_front_door_are_tidy() {
+    for size in SIZES {
+        let mut window = open_sized(Game::launch(&["--paused"], None), size);
+        assert_tidy_with_extras(&mut window, "the front door");
+        let mut window = open_sized(Game::with(naive::drawn(naive::ACORN)), size);
+        window.state_mut().change(|own: &mut Settings| own.when_settled = WhenSettled::NewSoup);
+        assert_tidy_with_extras(&mut window, "a hunt");
+    }
+}
+
+#[test]
+fn every_puzzle_is_tidy_before_a_run_and_after_a_loss_or_a_win() {
+    for size in SIZES {
+        let mut window = open_sized(Game::with(Cells::default()), size);
+        for puzzle in lessons::puzzles() {
+            window.state_mut().begin(Lesson::Puzzle(puzzle.clone()));
+            window.run_steps(3);
+            press(&mut window, "Hint");
+            tell(&mut window);
+            assert_tidy(&mut window, &puzzle.title);
+            assert_in_reach(&window, "Run it");
+            for (cells, button) in
+                [(&Cells::default(), "Rewind"), (&puzzle.board.solution, "Rewind")]
+            {
+                window.state_mut().click_each(cells);
+                window.state_mut().verdict();
+                assert_tidy(&mut window, &puzzle.title);
+                assert_in_reach(&window, button);
+                press(&mut window, button);
+            }
+        }
+        assert_tidy_with_extras(&mut window, "the last puzzle");
+    }
+}
+
+#[test]
+fn a_huge_brief_leaves_the_zone_and_the_buttons_in_reach() {
+    let (title, brief) = ("Title ".repeat(999), "Word after word.\n".repeat(5000));
+    let text = format!(
+        "version = 1\ntitle = '{title}'\n[challenge]\nbrief = '''{brief}'''\nhint = '''{brief}'''\ncells = 1\ngoal = {{ kind = 'vanish' }}\nboard = 'O++'"
+    );
+    let mut window = open_sized(Game::with(Cells::default()), SIZES[0]);
+    window.state_mut().begin(Lesson::read(text.as_bytes()).unwrap());
+    assert_tidy(&mut window, "a huge brief");
+    ["Run it", "Hint", "Leave the puzzle"].iter().for_each(|label| assert_in_reach(&window, label));
+}
+
+/// What the outlines that were last drawn in `colour` go around.
+fn is_ringed(window: &Window, rect: Rect, width: f32) -> bool {
+    window.output().shapes.iter().any(|clipped| match &clipped.shape {
+        egui::Shape::Rect(ring) => {
+            ring.stroke.width == width
+                && ring.rect.contains_rect(rect)
+                && rect.expand(16.0).contains_rect(ring.rect)
+        }
+        _ => false,
+    })
+}
+
+#[test]
+fn each_step_of_the_tour_is_tidy_and_rings_the_control_that_it_names() {
+    let named = [
+        ("slider", "Speed slider"),
+        ("Step", "Step one generation on"),
+        ("Play", "Play or pause"),
+        ("graph", "Timeline"),
+    ];
+    for size in SIZES {
+        let mut window = open_sized(Game::with(Cells::default()), size);
+        window.state_mut().begin(lessons::tour().unwrap());
+        while let Some(touring) = window.state().world().get_resource::<Touring>() {
+            let (text, guide) =
+                (touring.step().text.clone(), touring.step().board.clone().unwrap().site);
+            window.state_mut().click_each(&guide);
+            assert_tidy(&mut window, &text);
+            assert_in_reach(&window, "Skip this step");
+            let (_, control) = named.iter().find(|(word, _)| text.contains(word)).unwrap();
+            assert!(is_ringed(&window, window.get_by_label(control).rect(), 3.0), "{text}");
+            window.state_mut().run(game::go_on);
+        }
+    }
+}
+
+#[test]
+fn the_timelines_tooltip_stays_off_the_bar() {
+    let mut window = open_sized(Game::with(naive::drawn("OOO")), SIZES[0]);
+    let timeline = window.get_by_label("Timeline").rect();
+    window.hover_at(pos2(window.get_by_label("Play or pause").rect().left(), timeline.center().y));
+    window.run_steps(9);
+    assert!(window.get_by_label_contains("Drag to travel").rect().bottom() < timeline.top());
+}
+
+#[test]
+fn every_stop_of_the_keyboard_is_a_control_with_a_ring() {
+    let mut window = open_sized(Game::launch(&["--paused"], None), SIZES[2]);
+    let mut stops = std::collections::HashSet::new();
+    loop {
+        window.key_press(Key::Tab);
+        window.run_steps(2);
+        let Some(id) = window.ctx.memory(|memory| memory.focused()).filter(|&id| stops.insert(id))
+        else {
+            break;
+        };
+        let rect = window.ctx.read_response(id).unwrap().rect;
+        assert!(rect.height() < 40.0 && is_ringed(&window, rect, 2.0), "{rect:?}");
+    }
+    assert!(stops.len() > 20, "{}", stops.len());
+}

@@ -1,0 +1,263 @@
+//! Puzzles and tours, played through the real systems.
+
+use super::*;
+use crate::{
+    app::{
+        edit::{
+            Editor, Stamp,
+            consent::{self, HeldBack},
+        },
+        files::{
+            clipboard::{self, Pasting},
+            earlier,
+        },
+        game::{
+            self, Attempt, Scores, Touring,
+            tour::{self, Standing},
+        },
+        view::View,
+    },
+    lessons::{self, Lesson, Task, Verdict},
+    library,
+};
+
+fn stored(name: &str) -> Lesson {
+    Lesson::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored").join(name)).unwrap()
+}
+
+fn own_puzzle(goal: &str, cells: u32, board: &str) -> Lesson {
+    let board = board.replace('/', "\n");
+    let text = format!(
+        "version = 2\ntitle = 'T'\n[challenge]\nbrief = 'B'\ncells = {cells}\ngoal = {{ kind = {goal} }}\nboard = '''{board}'''"
+    );
+    Lesson::read(text.as_bytes()).unwrap()
+}
+
+impl Game {
+    pub fn begin(&mut self, lesson: Lesson) {
+        self.send(|commands| game::begin(lesson, commands));
+    }
+
+    pub fn click_each(&mut self, cells: &Cells) {
+        cells.iter().for_each(|cell| self.drag(&[(cell.x, cell.y)]));
+    }
+
+    /// Plays until the verdict shows, for twenty seconds at most.
+    pub fn verdict(&mut self) -> Verdict {
+        self.change(Playback::play);
+        for _ in 0..100 {
+            self.wait(0.2);
+            if let Some(verdict) = self.get::<Attempt>().result() {
+                return verdict.clone();
+            }
+        }
+        panic!("no verdict in {}", self.get::<Attempt>().puzzle.title);
+    }
+
+    fn has<R: Resource>(&self) -> bool {
+        self.world().contains_resource::<R>()
+    }
+
+    fn standing(&self) -> (usize, Standing) {
+        (self.get::<Touring>().index, self.get::<Touring>().standing.clone())
+    }
+
+    fn do_the_steps_task(&mut self) {
+        let tour = self.get::<Touring>().tour.clone();
+        let step = &tour.steps[self.standing().0];
+        match step.until {
+            Task::ChangeSpeed => self.set_speed(9.0),
+            Task::Step => self.step(1),
+            Task::Make(_) => {
+                self.click_each(&step.board.as_ref().unwrap().site.without(&self.cells()));
+                self.change(Playback::play);
+            }
+            Task::Explain => {
+                self.run(explain::toggle);
+                self.step(2);
+            }
+            Task::Rewind => self.run_with(playback::seek, 3),
+            Task::UseLibrary => self.run_with(board::open_entry, library::find("pulsar").unwrap()),
+        }
+        // The census takes its rests by the real clock, unless the board is paused.
+        self.wait(4.0);
+        if self.standing().1 == Standing::Waiting {
+            self.change(Playback::pause);
+            self.wait(0.2);
+        }
+    }
+}
+
+#[test]
+fn a_puzzle_fences_the_player_in_scores_a_win_and_returns_their_board() {
+    let mut game = Game::with(naive::drawn(naive::ACORN));
+    game.step(9);
+    let own = game.grid().pattern();
+    game.begin(own_puzzle("'still-life'", 6, &["++++++++"; 4].join("/")));
+    game.drag(&[(-9, -9)]);
+    assert!(game.cells().is_empty());
+    game.drag(&[(1, 1), (6, 1), (6, 2)]);
+    assert_eq!(game.cells().population(), 6);
+    assert!(!game.verdict().won);
+    assert!(game.generation() == 1 && !game.get::<Playback>().is_playing());
+
+    game.drag(&[(0, 0)]);
+    assert_eq!((game.generation(), game.cells().population()), (0, 6), "a click only rewinds");
+    game.run(board::clear);
+    game.drag(&[(1, 1), (2, 1), (2, 2), (1, 2)]);
+    assert_eq!((game.verdict().won, game.get::<Scores>().best["T"]), (true, 4));
+    game.send(game::leave);
+    assert_eq!(game.grid().pattern(), own);
+}
+
+#[test]
+fn every_puzzle_is_won_on_the_board_within_seconds() {
+    let mut game = Game::with(Cells::default());
+    for puzzle in lessons::puzzles() {
+        game.begin(Lesson::Puzzle(puzzle.clone()));
+        game.click_each(&puzzle.board.solution);
+        assert!(game.verdict().won, "{}", puzzle.title);
+    }
+    assert_eq!(game.get::<Scores>().best.len(), lessons::puzzles().count());
+}
+
+#[test]
+fn a_distant_verdict_is_hurried_to_and_the_speed_then_returns() {
+    let mut game = Game::with(Cells::default());
+    game.begin(own_puzzle("'last', generations = 2000", 5, "+++/+++/+++"));
+    game.click_each(&naive::drawn(naive::R_PENTOMINO));
+    assert_eq!(game.verdict().remark, "It lasted 1,103 of 2,000 generations.");
+    game.wait(0.2);
+    assert_eq!((game.generation(), game.get::<Playback>().speed().per_second()), (1107, 12.0));
+}
+
+#[test]
+fn a_stamp_placed_again_in_a_puzzle_moves() {
+    let (mut game, block) = (Game::with(Cells::default()), naive::drawn("OO/OO"));
+    game.begin(own_puzzle("'vanish'", 8, &["++++++++++++++++"; 4].join("/")));
+    let stamp = Stamp::new(block.clone());
+    game.change(|editor: &mut Editor| editor.take_stamp(stamp));
+    let blocks_at = |lefts: &[i64]| -> Cells {
+        lefts.iter().flat_map(|&x| Vec::from_iter(block.moved(Offset::new(x, 0)).iter())).collect()
+    };
+    for (click, lefts) in [(1, &[0][..]), (2, &[1]), (14, &[1, 13]), (10, &[1, 9]), (40, &[1, 9])] {
+        game.drag(&[(click, 1)]);
+        assert_eq!(game.cells(), blocks_at(lefts), "after a click at {click}");
+    }
+}
+
+#[test]
+fn nothing_takes_a_puzzle_away_without_asking_and_its_cells_wait() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("a.rle");
+    fs::write(&file, "5o!").unwrap();
+    let threats: [&dyn Fn(&mut Game); 6] = [
+        &|game| game.run_with(board::soup, true),
+        &|game| game.run_with(board::open_entry, library::find("pulsar").unwrap()),
+        &|game| game.run_with(board::start_walled, crate::life::Size::new(5, 5)),
+        &|game| game.run_with(clipboard::paste_text, (Pasting::AsBoard, "3o!".into())),
+        &|game| game.open(&file),
+        &|game| {
+            game.run_with(earlier::reopen, game.get::<earlier::Earlier>().boards[0].name.clone())
+        },
+    ];
+    let mut game = window_with_line(folder.path(), 7);
+    game.wait(2.0);
+    let lesson = own_puzzle("'vanish'", 6, "++++");
+    game.begin(lesson.clone());
+    game.drag(&[(1, 0), (2, 0)]);
+    for threat in threats {
+        game.earlier_boards();
+        threat(&mut game);
+        assert!(game.has::<HeldBack>() && game.has::<Attempt>());
+        assert_eq!(game.cells(), naive::drawn(".OO"));
+        game.send(game::leave);
+        let own = game.grid().revision().board;
+        game.run(consent::let_through);
+        assert!(game.grid().revision().board != own && !game.has::<HeldBack>());
+        game.begin(lesson.clone());
+    }
+}
+
+#[test]
+fn each_step_of_a_tour_waits_for_its_task_and_never_plays_on_an_empty_screen() {
+    for lesson in
+        [lessons::tour().unwrap(), stored("version-1/tour.toml"), stored("version-2/tour.toml")]
+    {
+        let Lesson::Tour(tour) = lesson.clone() else { unreachable!() };
+        let mut game = Game::launch(&[], None);
+        game.begin(lesson);
+        for index in 0..tour.steps.len() {
+            game.wait(3.0);
+            assert_eq!(game.standing(), (index, Standing::Waiting));
+            game.do_the_steps_task();
+            assert_eq!(game.standing(), (index, Standing::Done));
+            game.change(Playback::play);
+            game.wait(40.0);
+            let visible = game.get::<View>().shown.visible();
+            assert!(!game.cells().within(visible).is_empty(), "step {index}");
+            game.run(game::go_on);
+        }
+        let puzzle = game.world().get_resource::<Attempt>().map(|attempt| &attempt.puzzle.title);
+        let first = lessons::puzzles().next().filter(|_| tour.ends_at_first_puzzle);
+        assert!(!game.has::<Touring>() && puzzle == first.map(|first| &first.title));
+    }
+}
+
+#[test]
+fn each_rule_does_to_its_marked_cell_what_the_tour_says() {
+    let Some(Lesson::Tour(tour)) = lessons::tour() else { unreachable!() };
+    let fates = tour.steps.iter().filter(|step| step.until == Task::Step).map(|step| {
+        let sketch = step.board.as_ref().unwrap();
+        let (cell, next) = (sketch.target.unwrap(), naive::step(&sketch.live.clone().into()).cells);
+        let is_alive = sketch.live.contains(cell.min);
+        let neighbours = sketch.live.within(cell.grown(1)).population() - u64::from(is_alive);
+        (is_alive, neighbours, next.contains(cell.min))
+    });
+    assert_eq!(
+        Vec::from_iter(fates),
+        [(true, 1, false), (true, 3, true), (true, 4, false), (false, 3, true)]
+    );
+}
+
+#[test]
+fn four_of_the_gliders_five_cells_lead_to_a_retry_that_keeps_them() {
+    let mut game = Game::with(naive::drawn(naive::ACORN));
+    game.begin(lessons::tour().unwrap());
+    while game.get::<Touring>().step().until != Task::Make("xq4_153".into()) {
+        game.run(game::go_on);
+    }
+    let guide = game.get::<Touring>().step().board.as_ref().unwrap().site.clone();
+    for forgotten in guide.iter() {
+        let four = guide.without(&Cells::from_iter([forgotten]));
+        game.run(board::clear);
+        game.click_each(&four);
+        game.step(6);
+        game.wait(0.2);
+        assert_eq!(
+            game.standing().1,
+            Standing::Amiss("The outline still had 1 empty cell.".into())
+        );
+        game.run(tour::retry);
+        assert_eq!(
+            (game.cells(), game.generation(), game.standing().1),
+            (four, 0, Standing::Waiting)
+        );
+    }
+    game.do_the_steps_task();
+    assert_eq!(game.standing().1, Standing::Done);
+    game.send(game::leave);
+    assert_eq!(game.cells(), naive::drawn(naive::ACORN));
+}
+
+#[test]
+fn stored_puzzles_of_each_version_open_whole() {
+    let mut game = Game::with(Cells::default());
+    for (file, par, stamps) in [("version-1/challenge.toml", 1, 0), ("version-2/puzzle.toml", 6, 1)]
+    {
+        game.begin(stored(file));
+        let puzzle = game.get::<Attempt>().puzzle.clone();
+        game.click_each(&puzzle.board.solution);
+        assert_eq!((game.verdict().won, puzzle.par, puzzle.tray.len()), (true, par, stamps));
+    }
+}
