@@ -16,6 +16,7 @@ const BOUNDS: Bounds = Bounds { generations: 30_000, growth: 20_000, ..Bounds::D
 const A_GLANCE: u64 = 8;
 /// A spaceship has got away once it is this many cells beyond all else that stays.
 const HEAD_START: i64 = 32;
+const NOTHING_PLACED: &str = "Place some cells in the marked area first.";
 
 #[derive(Clone, Debug)]
 pub struct Verdict {
@@ -154,9 +155,7 @@ impl<'a> Trial<'a> {
             return self.on_winning(&report);
         }
         let spoilt = match self.puzzle.goal {
-            _ if self.start.cells.is_empty() => {
-                Some(Verdict::loss(1, "The board is empty: place some cells first.".into(), None))
-            }
+            _ if self.start.cells.is_empty() => Some(Verdict::loss(1, NOTHING_PLACED.into(), None)),
             Goal::StillLife => self.on_changing(),
             Goal::Protect => self.on_damage(&report),
             _ => self.on_escape(&report),
@@ -234,7 +233,7 @@ impl<'a> Trial<'a> {
                 let is_there = ship.cells_at(now).all(|cell| board.is_alive(cell));
                 (is_there && !self.puzzle.board.frame.encloses(place)).then_some((ship, place))
             })?;
-            let ship = capitalised(&noun_for(ship, 1, rule));
+            let ship = capitalised(&noun_for(ship.apgcode(), 1, rule));
             let remark = format!("{ship} got away in generation {}.", grouped(now));
             Some(Verdict::loss(now, remark, Some(place)))
         })
@@ -271,26 +270,35 @@ impl<'a> Trial<'a> {
                 }
             };
         }
-        let mut closest = nearest(self.start.cells.iter(), self.target).map(|at| (at.0, 0));
-        self.watch::<()>(within.min(BOUNDS.generations), |board| {
-            let now = nearest(board.cells().iter(), self.target)?;
-            closest = closest.into_iter().chain([(now.0, board.generation())]).min();
-            None
-        });
-        let report = self.report(within);
-        let (distance, generation) = closest.unwrap_or_default();
-        let end = (report.lifespan.max(generation) + A_GLANCE).min(within);
-        let late = self.arrival(within.saturating_mul(2)).map(|at| at.0 - within);
-        let (end, remark) = match (report.outcome, late) {
-            (Outcome::Dies, _) => {
-                let (when, short) = (grouped(report.lifespan), counted(distance, "cell"));
-                let short = closest.map(|_| format!(", {short} short")).unwrap_or_default();
-                (report.lifespan, format!("Everything was gone by generation {when}{short}."))
-            }
-            (_, Some(late)) => (within, format!("It is {} late.", counted(late, "generation"))),
-            _ => (end, format!("It missed the target by {}.", counted(distance, "cell"))),
+        let own_cells = |cells: &Cells, generation| self.puzzle.players_part(cells, generation);
+        let at_first = nearest(own_cells(&self.start.cells, 0).iter(), self.target);
+        let Some(mut closest) = at_first.map(|at| (at.0, 0)) else {
+            return Verdict::loss(1, NOTHING_PLACED.into(), None);
         };
-        let cells = self.board_at(end);
+        let (mut alone, mut gone_at) =
+            (Universe::new(&self.puzzle.pattern_with(&Cells::default())), None);
+        self.watch(within.min(BOUNDS.generations), |board| {
+            let (_, now) = (alone.advance(1), board.generation());
+            match nearest(board.cells().without(&alone.cells()).iter(), self.target) {
+                Some((distance, _)) => closest = closest.min((distance, now)),
+                None => gone_at = Some(now),
+            }
+            gone_at
+        });
+        let (distance, report) = (counted(closest.0, "cell"), self.report(within));
+        let late = self.arrival(within.saturating_mul(2)).map(|at| at.0 - within);
+        let (end, remark) = match (gone_at, late) {
+            (_, Some(late)) => (within, format!("It is {} late.", counted(late, "generation"))),
+            (Some(end), _) => (
+                end,
+                format!("Your cells were gone by generation {}, {distance} short.", grouped(end)),
+            ),
+            _ => {
+                let end = (report.lifespan.max(closest.1) + A_GLANCE).min(within);
+                (end, format!("It missed the target by {distance}."))
+            }
+        };
+        let cells = own_cells(&self.board_at(end), end);
         let around = nearest(cells.iter(), self.target).map(|at| Area::of(at.1).grown(4));
         Verdict::loss(end, remark, around.and_then(|area| cells.within(area).bounds()))
     }
@@ -335,7 +343,7 @@ fn escaped(board: &Pattern) -> Vec<Object> {
 fn inventory(census: &Census, rule: Rule) -> String {
     match &census.tallies()[..] {
         few @ ([_] | [_, _] | [_, _, _]) => {
-            listed(few.iter().map(|tally| noun_for(&tally.example, tally.count, rule)))
+            listed(few.iter().map(|tally| noun_for(tally.example.apgcode(), tally.count, rule)))
         }
         _ => counted(census.objects.len() as u64, "object"),
     }

@@ -3,9 +3,9 @@
 use super::{Goal, Puzzle, goal::nearest};
 use crate::{
     analysis::{Census, Object},
-    library::name_of,
+    library::noun_for,
     life::{Area, Cells, Pattern},
-    text::{counted, excerpt, grouped},
+    text::{counted, grouped},
 };
 
 /// Cell-generations that a reading may follow, since it is taken within a frame.
@@ -53,8 +53,8 @@ impl Puzzle {
                 own.cycle().period == *period && !own.cycle().moves()
             }),
             Goal::Make { object } => {
-                let name = name_of(object, self.rule).map_or(excerpt(object), str::to_lowercase);
-                in_objects(&format!(" form the {name}"), &|own| own.apgcode() == object)
+                let rest = format!(" belong to {}", noun_for(object, 1, self.rule));
+                in_objects(&rest, &|own| own.apgcode() == object)
             }
             Goal::Stop => in_objects(" settled", &|object| !object.cycle().moves()),
             Goal::Vanish => {
@@ -71,8 +71,8 @@ impl Puzzle {
                 let corners = [self.site.min, self.site.max].map(|at| [at].into_iter());
                 let whole = corners.map(|corner| nearest(corner, target).map_or(1, |at| at.0));
                 let whole = whole[0].max(whole[1]);
-                let Some((away, _)) = nearest(cells.iter(), target) else {
-                    return Meter { share: 0.0, text: "No live cells".into() };
+                let Some((away, _)) = nearest(self.players_part(cells, now).iter(), target) else {
+                    return Meter { share: 0.0, text: "None of your cells are left".into() };
                 };
                 let time = match from.saturating_sub(now) {
                     0 => time_left(*within),

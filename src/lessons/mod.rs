@@ -22,7 +22,7 @@ pub use sketch::Sketch;
 use crate::{
     assets,
     library::Entry,
-    life::{Area, Cells, Pattern, Rule},
+    life::{Area, Cells, Pattern, Rule, Universe},
 };
 
 #[derive(Clone)]
@@ -96,6 +96,15 @@ impl Puzzle {
         let mut cells = self.board.live.clone();
         cells.add(placed);
         Pattern { cells, rule: self.rule, ..Pattern::default() }
+    }
+
+    /// Those of a generation's `cells` that would not be there without the player's.
+    fn players_part(&self, cells: &Cells, generation: u64) -> Cells {
+        /// Later on, working that out would take longer than a frame.
+        const LATEST: u64 = 2000;
+        let mut alone = Universe::new(&self.pattern_with(&Cells::default()));
+        let is_known = generation <= LATEST && alone.advance(generation).is_ok();
+        if is_known { cells.without(&alone.cells()) } else { cells.clone() }
     }
 
     pub fn allows(&self, placed: &Cells) -> bool {

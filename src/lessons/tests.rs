@@ -126,6 +126,8 @@ fn a_loss_says_when_where_and_what() {
         ("'grow', population = 21, within = 99", "***/+*+", 13, "It peaked at 20 of 21 cells."),
         ("'stop'", glider, 1, "A glider got away in generation 1."),
         ("'protect'", "@@+/@@*", 4, "The target was hit in generation 1."),
+        // The block is nearer, but is not the player's.
+        ("'reach', within = 50", "**.....OO.T/**.....OO.T", 8, "It missed the target by 9 cells."),
         // A glider moves a cell every four generations, and has four to go.
         ("'reach', within = 12", &lane, 12, "It is 4 generations late."),
         ("'reach', from = 20, within = 30", &lane, 16, "It arrived in generation 16, which is 4 too early."),

@@ -67,8 +67,13 @@ pub fn describe(object: &Object, rule: Rule) -> String {
 }
 
 /// `a block`, `2 loaves`; without a name, `an oscillator`.
-pub fn noun_for(object: &Object, count: u64, rule: Rule) -> String {
-    let name = name_of(object.apgcode(), rule).unwrap_or(object.cycle().kind()).to_lowercase();
+pub fn noun_for(apgcode: &str, count: u64, rule: Rule) -> String {
+    let kind = match apgcode.get(..2) {
+        Some("xq") => "spaceship",
+        Some("xp") => "oscillator",
+        _ => "still life",
+    };
+    let name = name_of(apgcode, rule).unwrap_or(kind).to_lowercase();
     let (name, count) = (name.trim_end_matches(" 1"), grouped(count));
     match name.strip_suffix('f') {
         _ if count == "1" && name.starts_with(['a', 'e', 'i', 'o']) => format!("an {name}"),

@@ -21,6 +21,20 @@ pub struct Caption {
 }
 
 impl Image {
+    /// Each pixel is the mean of a square of `factor` by `factor`.
+    pub fn shrunk(&self, factor: usize) -> Self {
+        let (width, height) = (self.width.div_ceil(factor), self.height.div_ceil(factor));
+        let mut sums = vec![[0u32; 4]; width * height];
+        for (index, &Rgb([red, green, blue])) in self.pixels.iter().enumerate() {
+            let sum = &mut sums[index / self.width / factor * width + index % self.width / factor];
+            (0..4).for_each(|part| sum[part] += u32::from([red, green, blue, 1][part]));
+        }
+        let mean = |[red, green, blue, count]: [u32; 4]| {
+            Rgb([red, green, blue].map(|sum| (sum / count) as u8))
+        };
+        Self { width, height, pixels: sums.into_iter().map(mean).collect() }
+    }
+
     /// With `caption` underneath. The narrower of the two is centred.
     pub fn captioned(self, caption: &Caption, palette: &Palette) -> Self {
         let width = self.width.max(caption.width);

@@ -20,5 +20,5 @@ pub use question::{Purpose, Question};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((document::plugin, question::plugin, autosave::plugin, quit::plugin));
-    app.init_resource::<earlier::Earlier>();
+    app.init_resource::<earlier::Earlier>().init_resource::<pictures::Preview>();
 }

@@ -7,23 +7,26 @@ use bevy::prelude::*;
 use super::caption;
 use crate::{
     app::{
-        jobs::{Basis, Failure, Job, Jobs, Lane, Order},
+        jobs::{Basis, Failure, Job, Jobs, Lane, Order, Revision},
         notices::Notice,
+        request::Request,
         settings::Settings,
         simulation::{Grid, Playback},
         view::{Look, View},
     },
     export::{self, Crop, Film},
     life::history::Snapshot,
-    picture::note_on_gif_rate,
+    picture::{Image, Viewport, note_on_gif_rate},
     progress::Progress,
     source::shown,
     text::{counted, one_line},
 };
 
+const PREVIEWING: Lane = Lane::quiet("previewing", Order::Newest);
 const LANE: Lane = Lane::announced("Making the picture", Order::InTurn);
 
 /// What the user chooses about a picture.
+#[derive(Clone, PartialEq)]
 pub struct Wishes {
     pub is_still: bool,
     pub crop: Crop,
@@ -84,4 +87,43 @@ impl Job for SavePicture {
 
 pub fn save(In(job): In<SavePicture>, mut jobs: ResMut<Jobs>) {
     jobs.start(LANE, Basis::Nothing, job, |told, commands| commands.queue(Notice::info(told)));
+}
+
+/// The first frame of the picture that was last asked about, made small.
+#[derive(Resource, Default)]
+pub struct Preview {
+    asked: Option<(Wishes, Revision, Viewport)>,
+    pub image: Option<Arc<Image>>,
+}
+
+struct MakePreview(Picture, [usize; 2]);
+
+impl Job for MakePreview {
+    type Output = Option<Image>;
+
+    fn run(self, _: &Progress) -> Result<Option<Image>, Failure> {
+        let Self(Picture { film, board, .. }, [width, height]) = self;
+        let factor = |image: &Image| image.width.div_ceil(width).max(image.height.div_ceil(height));
+        Ok(film.still(&board).ok().map(|image| image.shrunk(factor(&image))))
+    }
+}
+
+/// To be run in each frame that the preview is shown, with the pixels that there is room for.
+pub fn refresh_preview(
+    In((wishes, room)): In<(Wishes, [usize; 2])>,
+    world: &World,
+    mut commands: Commands,
+) {
+    let asked = (wishes, world.resource::<Grid>().revision(), world.resource::<View>().shown);
+    let is_fresh = world.resource::<Preview>().asked.as_ref() == Some(&asked);
+    if is_fresh || world.resource::<Jobs>().is_running(PREVIEWING) {
+        return;
+    }
+    let job = MakePreview(Picture::of(world, asked.0.clone()), room.map(|side| side.max(1)));
+    commands.change(|preview: &mut Preview| preview.asked = Some(asked));
+    commands.change(|jobs: &mut Jobs| {
+        jobs.start(PREVIEWING, Basis::Nothing, job, |image, commands| {
+            commands.change(|preview: &mut Preview| preview.image = image.map(Arc::new))
+        })
+    });
 }

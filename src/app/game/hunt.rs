@@ -138,7 +138,7 @@ fn count_the_ash(
     if let Some(rare) = census.objects.iter().find(is_rare).filter(|_| stops) {
         commands.change(Playback::pause);
         view.glide_to(rare.envelope_at(grid.generation()).grown(6));
-        let what = noun_for(rare, 1, Rule::LIFE);
+        let what = noun_for(rare.apgcode(), 1, Rule::LIFE);
         commands.queue(Notice::info(format!("A rare find: {what}. Space goes on with the hunt")));
     }
 }

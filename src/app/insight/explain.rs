@@ -60,8 +60,8 @@ pub fn toggle(
     grid: Res<Grid>,
 ) {
     (explain.is_on, explain.stepping, explain.waiting) = (!explain.is_on, None, 0);
-    // Trails would be mistaken for live cells.
-    look.hides_trails = explain.is_on;
+    // Trails and glow would blur the marks.
+    look.is_plain = explain.is_on;
     if explain.is_on {
         playback.pause();
     }

@@ -16,7 +16,7 @@ use crate::{
 
 pub const SPEED_SLIDER: &str = "Speed slider";
 const HEIGHT: f32 = 88.0;
-const COUNTER_WIDTH: f32 = 104.0;
+const COUNTER_WIDTH: f32 = 88.0;
 const RATE_WIDTH: f32 = 112.0;
 const ENGINE_WIDTH: f32 = 62.0;
 
@@ -58,7 +58,7 @@ fn speed(ui: &mut Ui, screen: &mut Screen) {
     };
     readout(ui, ENGINE_WIDTH, Align::Min, ["Speed", engine], Sense::hover()).on_hover_text(about);
     ui.add_space(4.0);
-    let width = (ui.available_width() - RATE_WIDTH - 2.0 * COUNTER_WIDTH - 24.0).clamp(60.0, 320.0);
+    let width = (ui.available_width() - RATE_WIDTH - 2.0 * COUNTER_WIDTH - 16.0).clamp(60.0, 320.0);
     mark_warp(ui, screen, width);
     let rail = Rect::from_min_size(ui.cursor().left_center() - vec2(0.0, 17.0), vec2(width, 36.0));
     screen.state.locate(SPEED_SLIDER, rail);
@@ -111,8 +111,8 @@ fn counters(ui: &mut Ui, screen: &mut Screen) {
 /// that the counters seldom move.
 fn fitted(number: u128, spare: f32) -> (String, f32) {
     let width = match number {
-        ..1_000_000_000 => COUNTER_WIDTH,
-        1_000_000_000..1_000_000_000_000_000 => 170.0,
+        ..100_000_000 => COUNTER_WIDTH,
+        100_000_000..1_000_000_000_000_000 => 170.0,
         1_000_000_000_000_000..10_000_000_000_000_000_000 => 215.0,
         _ => f32::INFINITY,
     };

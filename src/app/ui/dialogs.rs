@@ -27,7 +27,7 @@ pub fn show(
             modal(context, "Puzzles", 940.0, |ui| puzzle_list::show(ui, screen, room.y - 170.0))
         }
         Some(Dialog::Share) => {
-            modal(context, "Share", 490.0, |ui| share::show(ui, screen, sharing))
+            modal(context, "Share", 580.0, |ui| share::show(ui, screen, sharing))
         }
         Some(Dialog::GoTo) => modal(context, "Go to generation", 340.0, |ui| {
             go_to(ui, screen, &mut fields.get_or_insert_default()[0])

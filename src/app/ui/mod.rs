@@ -107,7 +107,9 @@ fn lay_out(ui: &mut Ui, screen: &mut Screen, own: &mut Own) {
     canvas.draw_board(screen, hovered);
     if !screen.state.is_hidden {
         let legend = fates::draw(context, &canvas, screen, hovered);
-        labels::show(context, &canvas, &places, screen, hovered.filter(|_| own.held.is_none()));
+        // In a lesson, a name under the pointer would cover the board and give it away.
+        let resting = hovered.filter(|_| own.held.is_none() && !screen.grid().is_lent());
+        labels::show(context, &canvas, &places, screen, resting);
         if let Some(touring) = touring {
             tour_card::mark(&canvas, touring, screen);
         } else if let Some(attempt) = screen.find::<Attempt>() {

@@ -1,6 +1,6 @@
 //! The card of the puzzle being played: its brief, its meter, its tray and its verdict.
 
-use bevy_egui::egui::{ProgressBar, RichText, Sense, Ui, Vec2, vec2};
+use bevy_egui::egui::{ProgressBar, Sense, Ui, Vec2, vec2};
 use egui_phosphor::regular as icons;
 
 use super::{
@@ -93,6 +93,9 @@ fn tray(ui: &mut Ui, puzzle: &Puzzle, screen: &mut Screen) {
     let in_hand = screen.get::<Editor>().stamp.as_ref();
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = Vec2::splat(2.0);
+        if in_hand.is_none() {
+            widgets::fixed_width(ui, 46.0, |ui| widgets::note(ui, "Stamps"));
+        }
         for entry in &puzzle.tray {
             let cells = &entry.pattern.cells;
             let held = in_hand.filter(|stamp| stamp.is_of(cells));
@@ -110,9 +113,6 @@ fn tray(ui: &mut Ui, puzzle: &Puzzle, screen: &mut Screen) {
         }
         if in_hand.is_some() {
             screen.icon_buttons(ui, &[controls::TURN_RIGHT, controls::FLIP_X]);
-        } else {
-            ui.add_space(4.0);
-            ui.label(RichText::new("Click a stamp to use it").small().weak());
         }
     });
 }

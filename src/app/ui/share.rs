@@ -1,26 +1,28 @@
 //! Everything that leaves the window for other people: pictures, RLE and matrices.
 
-use bevy_egui::egui::{DragValue, Sense, TextEdit, Ui, vec2};
+use std::sync::Arc;
+
+use bevy_egui::egui::{
+    self, ColorImage, DragValue, Rect, Sense, TextEdit, TextureHandle, Ui, vec2,
+};
 use egui_phosphor::regular as icons;
 
-use super::{controls, screen::Screen, thumbnail, widgets};
+use super::{controls, screen::Screen, style::to_egui, widgets};
 use crate::{
     app::{
         edit::Editor,
         files::{
             Purpose, clipboard,
-            pictures::{Picture, Wishes},
+            pictures::{self, Picture, Preview, Wishes},
             question,
         },
         request::Request,
-        view::View,
     },
     export::Crop,
+    picture::Image,
 };
 
 const LONGEST_CAPTION: usize = 140;
-/// A preview of more cells would slow the frame.
-const MOST_PREVIEWED: u128 = 20_000;
 
 #[derive(Default)]
 pub struct State {
@@ -28,22 +30,18 @@ pub struct State {
     caption: String,
     /// The length of a GIF, unless it is to be one period.
     frames: Option<u64>,
+    preview: Option<(Arc<Image>, TextureHandle)>,
 }
 
 /// Returns whether something was shared.
 pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) -> bool {
     let grid = screen.grid();
     let selection = screen.get::<Editor>().selected_part(grid);
-    let (crop, shown) = match selection {
-        _ if state.shows_view => (Crop::View, Some(screen.get::<View>().shown.visible())),
-        Some(area) => (Crop::Area(area), selection),
-        None => (Crop::Pattern, grid.bounds()),
-    };
-    let height = (ui.ctx().content_rect().height() - 380.0).clamp(70.0, 200.0);
-    let (plate, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
-    let cells = shown.filter(|_| grid.population() <= MOST_PREVIEWED);
-    let cells = cells.map(|area| grid.cells_within(area)).unwrap_or_default();
-    thumbnail::draw(ui, screen.settings.theme(), plate, shown, cells.iter());
+    let crop =
+        if state.shows_view { Crop::View } else { selection.map_or(Crop::Pattern, Crop::Area) };
+    let (caption, scale) = (state.caption.clone(), ui.pixels_per_point());
+    let wishes = Wishes { is_still: true, crop, frames: state.frames, caption, scale };
+    preview(ui, screen, wishes.clone(), &mut state.preview);
 
     let part = match selection {
         Some(_) => (false, "The selection", "Only what is selected"),
@@ -92,6 +90,29 @@ pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) -> bool {
         widgets::note(ui, "The board is empty. Draw something first.");
     }
     is_shared
+}
+
+fn preview(
+    ui: &mut Ui,
+    screen: &mut Screen,
+    wishes: Wishes,
+    shown: &mut Option<(Arc<Image>, TextureHandle)>,
+) {
+    let height = (ui.ctx().content_rect().height() - 290.0).clamp(70.0, 300.0);
+    let (plate, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
+    ui.painter().rect_filled(plate, 6, screen.colours().raised);
+    let (scale, room) = (wishes.scale, plate.shrink(6.0).size() * wishes.scale);
+    screen.run_with(pictures::refresh_preview, (wishes, [room.x as usize, room.y as usize]));
+
+    let Some(image) = &screen.get::<Preview>().image else { return };
+    shown.take_if(|shown| !Arc::ptr_eq(&shown.0, image));
+    let (_, texture) = shown.get_or_insert_with(|| {
+        let pixels = image.pixels.iter().copied().map(to_egui).collect();
+        let pixels = ColorImage::new([image.width, image.height], pixels);
+        (image.clone(), ui.ctx().load_texture("preview", pixels, Default::default()))
+    });
+    let rect = Rect::from_center_size(plate.center(), texture.size_vec2() / scale);
+    egui::Image::new(&*texture).paint_at(ui, rect);
 }
 
 fn length(ui: &mut Ui, frames: &mut Option<u64>) {

@@ -25,7 +25,8 @@ const CALM_INTERVAL: Duration = Duration::from_millis(250);
 pub struct Look {
     pub field: Field,
     pub palette: Palette,
-    pub hides_trails: bool,
+    /// Whether cells go without trails and glow.
+    pub is_plain: bool,
     /// Whether one image stands in for the sprites.
     pub is_far: bool,
     /// The most sprites that the graphics adapter draws with ease.
@@ -54,7 +55,7 @@ impl Default for Look {
         Self {
             field: Field::default(),
             palette: Palette::new(colours.0, colours.1, colours.2),
-            hides_trails: false,
+            is_plain: false,
             is_far: false,
             sprite_budget: 60_000,
             misses_every_cell: false,
@@ -126,8 +127,8 @@ pub fn observe(
         look.seen = Some(now);
         look.misses_every_cell = grid.population() > 0 && look.field.is_blank();
     }
-    let trail = if look.hides_trails { 0 } else { settings.trail() };
-    let colours = (settings.theme(), trail, settings.glow);
+    let (trail, glow) = if look.is_plain { (0, 0) } else { (settings.trail(), settings.glow) };
+    let colours = (settings.theme(), trail, glow);
     if colours != look.colours {
         (look.palette, look.colours, look.is_new) =
             (Palette::new(colours.0, colours.1, colours.2), colours, true);

@@ -29,7 +29,10 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
     let guide = screen.get::<FieldGuide>();
     ui.horizontal(|ui| {
         ui.heading("Field guide");
-        widgets::at_right(ui, |ui| ui.colored_label(screen.colours().accent, guide.progress()));
+        widgets::at_right(ui, |ui| {
+            ui.add_space(8.0);
+            ui.colored_label(screen.colours().accent, guide.progress())
+        });
     });
     widgets::note(ui, "Each fills in when it arises from your own drawing, or from a random soup.");
     ui.horizontal(|ui| {
