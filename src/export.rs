@@ -1,6 +1,8 @@
 //! Pictures to share: one generation as PNG, or a span of them as a looping GIF.
 
-use std::{io, path::Path, sync::Arc};
+use std::{hash::BuildHasher, io, path::Path, sync::Arc};
+
+use rustc_hash::FxBuildHasher;
 
 use crate::{
     analysis::{Cycle, find_action, find_cycle},
@@ -21,6 +23,8 @@ const MOST_FRAMES: u64 = 10_000;
 const MOST_PIXELS: f64 = 4e9;
 /// Longer periods are not looked for: they would make a long search and a long film.
 const LONGEST_LOOP: u64 = 600;
+/// The generations that a gun is given to fill its picture.
+const FILLING: u64 = 400;
 /// The span of a pattern that does not repeat.
 const DEFAULT_FRAMES: u64 = 100;
 
@@ -114,13 +118,13 @@ impl Film {
     fn set_up(self, board: &Snapshot, progress: &Progress) -> Result<Shoot, ExportError> {
         let may_loop = self.frames != Some(1) && board.tile_count() <= Body::SMALL;
         let cycle = may_loop.then(|| find_cycle(&board.pattern(), LONGEST_LOOP)).flatten();
-        let frames = self.frames.or(cycle.map(|cycle| cycle.period)).unwrap_or(DEFAULT_FRAMES);
+        let mut frames = self.frames.or(cycle.map(|cycle| cycle.period)).unwrap_or(DEFAULT_FRAMES);
         // The length is checked before anything is run, and the size once it is known.
         check_size(Point::new(1.0, 1.0), frames)?;
 
         // Ages and trails must repeat too before the loop is seamless.
         let warm_up = |cycle: Cycle| self.palette.memory().next_multiple_of(cycle.period);
-        let lead_in = self.lead_in + cycle.map_or(0, warm_up);
+        let mut lead_in = self.lead_in + cycle.map_or(0, warm_up);
         let span = cycle.map_or(frames, |cycle| cycle.period);
         let reach = || self.reach(board, span, cycle, progress);
         let view = match self.crop {
@@ -131,7 +135,8 @@ impl Film {
             }
             Crop::Area(area) => self.cropped_to(area),
             Crop::Pattern => {
-                let all = reach()?.grown(2);
+                let all = reach()?;
+                let all = all.grown(2 + (all.max - all.min).steps() / 100);
                 // Spaceships that have long escaped would leave the rest a speck.
                 let is_spread = self.cropped_to(all).zoom() < self.view.zoom() / 2.0;
                 let action = || find_action(&board.state().body.tree(), board.ruleset().rule);
@@ -141,6 +146,13 @@ impl Film {
                 )
             }
         };
+        let may_have_guns = may_loop && cycle.is_none() && self.crop != Crop::Fitted;
+        if may_have_guns
+            && self.frames.is_none()
+            && let Some(period) = self.period_within(view.visible(), board, progress)?
+        {
+            (frames, lead_in) = (period, lead_in + FILLING + self.palette.memory());
+        }
         check_size(view.size, frames)?;
         let Self { field, palette, caption, limit, .. } = self;
         let actor = Actor::new(board, limit);
@@ -150,13 +162,34 @@ impl Film {
         Ok(shoot)
     }
 
+    /// A gun never repeats, but a picture of it does, once its stream has reached the edge.
+    fn period_within(
+        &self,
+        area: Area,
+        board: &Snapshot,
+        progress: &Progress,
+    ) -> Result<Option<u64>, ExportError> {
+        /// Anything quicker is only what a pattern has left behind.
+        const SHORTEST: usize = 8;
+        let mut actor = Actor::new(board, self.limit);
+        let looks = (0..FILLING + LONGEST_LOOP).map(|_| {
+            actor.step(progress)?;
+            Ok(FxBuildHasher.hash_one(actor.board.cells_within(area)))
+        });
+        let looks = looks.collect::<Result<Vec<u64>, ExportError>>()?.split_off(FILLING as usize);
+        let period =
+            (1..looks.len() / 2).find(|&period| looks[period..] == looks[..looks.len() - period]);
+        Ok(period.filter(|&period| period >= SHORTEST).map(|period| period as u64))
+    }
+
     /// At the view's zoom, unless the picture would then outgrow the view or be tiny.
     fn cropped_to(&self, area: Area) -> Viewport {
         const SMALLEST_SIDE: f64 = 200.0;
         let (width, height) = (area.size().width as f64, area.size().height as f64);
         let fitting = (self.view.size.x / width).min(self.view.size.y / height);
         let wanted = self.view.zoom().max(SMALLEST_SIDE / width.max(height));
-        let zoom = in_whole_pixels(if wanted < 1.0 { wanted } else { wanted.round() }.min(fitting));
+        let whole = Some(wanted.ceil()).filter(|&whole| wanted >= 1.0 && whole <= fitting);
+        let zoom = whole.unwrap_or(wanted.min(fitting));
         Viewport::new(Point::new((width * zoom).ceil(), (height * zoom).ceil()), zoom)
             .centred_on(area)
     }
@@ -294,6 +327,18 @@ mod tests {
             assert!(longer[0] == longer[period] && longer[0] != longer[1], "{picture}");
         }
         assert_eq!(frames_of(naive::R_PENTOMINO, Some(7)).len(), 7);
+    }
+
+    #[test]
+    fn a_cropped_gun_loops_with_its_own_period_and_a_seed_does_not() {
+        let folder = tempfile::tempdir().unwrap();
+        let known = [("gosper-glider-gun", 30), ("simkin-glider-gun", 120), ("pi-heptomino", 100)];
+        for (name, frames) in known {
+            let board = Universe::new(&crate::library::find(name).unwrap().pattern).into();
+            let film = Film { crop: Crop::Pattern, ..film(None) };
+            let saved = film.save_gif(&folder.path().join("a.gif"), &board, &Progress::default());
+            assert_eq!(saved.unwrap(), frames, "{name}");
+        }
     }
 
     #[test]

@@ -116,6 +116,7 @@ impl Lesson {
 impl PuzzleTable {
     fn into_puzzle(self, title: String) -> Result<Puzzle, LessonError> {
         let Self { brief, hint, cells, answer_after, rule, goal, board, .. } = self;
+        let goal = goal.watchable();
         let require = |holds: bool, why| holds.then_some(()).ok_or(LessonError::Incomplete(why));
         let site = board.site.bounds();
         let site =

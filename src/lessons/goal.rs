@@ -4,6 +4,9 @@ use serde::Deserialize;
 
 use crate::life::{Area, Pos};
 
+/// No goal looks further ahead than this many generations.
+const FURTHEST: u64 = 300_000;
+
 #[derive(Clone, Debug, Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case", deny_unknown_fields)]
 pub enum Goal {
@@ -34,6 +37,17 @@ pub enum Goal {
 impl Goal {
     pub(super) fn needs_target(&self) -> bool {
         matches!(self, Self::Protect | Self::Reach { .. })
+    }
+
+    /// With its times brought within what can be watched.
+    pub(super) fn watchable(mut self) -> Self {
+        if let Self::Reach { within: time, .. }
+        | Self::Grow { within: time, .. }
+        | Self::Last { generations: time } = &mut self
+        {
+            *time = FURTHEST.min(*time);
+        }
+        self
     }
 
     /// Why nothing could meet it.

@@ -1,5 +1,7 @@
 //! How often a puzzle falls to a guess.
 
+use std::collections::HashMap;
+
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::IteratorRandom};
 use rayon::prelude::*;
 
@@ -14,12 +16,15 @@ pub const TRIALS: u64 = 2000;
 impl Puzzle {
     /// The share of [`TRIALS`] guesses that win. It is the same every time.
     pub fn random_wins(&self, progress: &Progress) -> f64 {
-        progress.set_total(TRIALS);
-        let wins = (0..TRIALS).into_par_iter().filter(|&seed| {
+        // A small zone has few placements, and each is judged once.
+        let mut guesses: HashMap<Cells, u64> = HashMap::new();
+        (0..TRIALS).for_each(|seed| *guesses.entry(self.guess(seed)).or_default() += 1);
+        progress.set_total(guesses.len() as u64);
+        let wins = guesses.par_iter().filter(|(guess, _)| {
             progress.set_done(progress.done() + 1);
-            self.is_won_by(&self.guess(seed), progress)
+            self.is_won_by(guess, progress)
         });
-        wins.count() as f64 / TRIALS as f64
+        wins.map(|(_, times)| times).sum::<u64>() as f64 / TRIALS as f64
     }
 
     /// A legal placement, within a random share of the allowance. Every other one is made of the

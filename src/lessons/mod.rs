@@ -2,22 +2,23 @@
 
 mod file;
 mod goal;
-mod judge;
 mod luck;
 mod meter;
 mod sketch;
 #[cfg(test)]
 mod tests;
+mod trial;
+mod verdict;
 
 use std::sync::{Arc, LazyLock};
 
 pub use file::LessonError;
 pub use goal::Goal;
-pub use judge::Verdict;
 pub use luck::TRIALS;
 pub use meter::Meter;
 use serde::Deserialize;
 pub use sketch::Sketch;
+pub use verdict::Verdict;
 
 use crate::{
     assets,

@@ -147,6 +147,19 @@ fn a_loss_says_when_where_and_what() {
 }
 
 #[test]
+fn a_board_that_settles_late_has_not_lasted_for_ever() {
+    // The spaceship flies half a cell a generation, so it meets the block after some 32,000.
+    let gap = ".".repeat(16_000);
+    let board = format!("*++*+/++++*{gap}OO/*+++*{gap}OO/+****");
+    for (generations, won) in [(31_000, true), (50_000, false)] {
+        let puzzle =
+            read(&format!("goal = {{ kind = 'last', generations = {generations} }}"), &board);
+        let puzzle = puzzle.unwrap();
+        assert_eq!(puzzle.is_won_by(&puzzle.board.solution, &Progress::default()), won);
+    }
+}
+
+#[test]
 fn a_gun_has_lost_once_its_first_glider_is_past() {
     let puzzle = puzzles().find(|puzzle| puzzle.title == "Ceasefire").unwrap();
     let verdict = puzzle.judge(&Cells::default(), &Progress::default());

@@ -240,3 +240,38 @@ fn the_first_window_fits_a_small_screen_and_rests_while_minimised() {
     desktop.xdotool("search --class lifescope windowactivate");
     desktop.eventually("it draws again", |desktop| desktop.effort() > shown / 2);
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_first_start_leads_to_a_puzzle_that_is_won_with_a_stamp() {
+    let mut desktop = Desktop::new(1);
+    desktop.launch(&[]);
+    // Puzzles on the front door, the first card, its second stamp, and the middle of its zone.
+    for (x, y) in [(846, 597), (260, 170), (1048, 222), (497, 316)] {
+        desktop.click(x, y);
+        sleep(Duration::from_millis(500));
+    }
+    desktop.keys("space");
+    let progress = desktop.data.path().join("lifescope/progress.toml");
+    desktop.eventually("the beehive's six cells are the score", |_| {
+        fs::read_to_string(&progress).is_ok_and(|text| text.contains("\"Stand still\" = 6"))
+    });
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn cells_glow_in_the_window_as_they_do_in_a_picture() {
+    let mut desktop = Desktop::new(1);
+    let (board, path) = (desktop.data.path().join("one.rle"), desktop.data.path().join("one.png"));
+    fs::write(&board, "x = 1, y = 1\no!").unwrap();
+    // Both show so small a pattern as large as they may: 44 and 40 pixels a cell.
+    lifescope(&["render", board.to_str().unwrap(), "-g0", "-o", path.to_str().unwrap()], "");
+    desktop.launch(&[board.to_str().unwrap(), "--paused"]);
+    sleep(Duration::from_secs(1));
+    let (picture, screen) = (crate::Picture::read(&fs::read(path).unwrap()), desktop.screenshot());
+    let greens = [0, 24, 30, 40, 56].map(|away| {
+        [picture.at(320 + away, 240)[1], screen.at(MIDDLE.0 + away * 11 / 10, MIDDLE.1)[1]]
+    });
+    assert!(greens.iter().all(|[own, shown]| own.abs_diff(*shown) <= 6), "{greens:?}");
+    assert!(greens.is_sorted_by(|near, far| near[1] > far[1]), "{greens:?}");
+}

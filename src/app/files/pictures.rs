@@ -103,7 +103,8 @@ impl Job for MakePreview {
 
     fn run(self, _: &Progress) -> Result<Option<Image>, Failure> {
         let Self(Picture { film, board, .. }, [width, height]) = self;
-        let factor = |image: &Image| image.width.div_ceil(width).max(image.height.div_ceil(height));
+        // The screen shrinks it smoothly by anything less than two.
+        let factor = |image: &Image| (image.width / width).max(image.height / height).max(1);
         Ok(film.still(&board).ok().map(|image| image.shrunk(factor(&image))))
     }
 }

@@ -51,6 +51,10 @@ pub struct Attempt {
 pub(super) struct Drafts(HashMap<String, Cells>);
 
 impl Attempt {
+    pub fn has_news(&self) -> bool {
+        self.shown_for.is_some_and(|seconds| seconds < 0.3)
+    }
+
     pub fn result(&self) -> Option<&Verdict> {
         self.shown_for.and(self.verdict.as_ref())
     }
@@ -129,6 +133,7 @@ fn referee(
     let Attempt { puzzle, placed, verdict, shown_for, failures, .. } = attempt.into_inner();
     match (verdict, shown_for) {
         (_, shown_for) if grid.destination() == 0 => {
+            jobs.cancel(LANE);
             if shown_for.take().is_some() && !view.shows(puzzle.site) {
                 view.glide_to(puzzle.board.frame);
             }

@@ -40,6 +40,8 @@ pub struct Hunt {
     /// The soups that have settled since the program started, and the objects in them.
     pub soups: u64,
     pub objects: u64,
+    /// What the hunt has stopped at in the present soup.
+    pub rare: Option<String>,
     /// `None` for a board that holds what others have found.
     boards: HashMap<BoardId, Option<Catch>>,
 }
@@ -81,6 +83,7 @@ pub fn toggle(settings: &mut Settings, commands: &mut Commands) {
 
 fn note_soup(made: On<SoupMade>, grid: Res<Grid>, guide: Res<FieldGuide>, mut hunt: ResMut<Hunt>) {
     let soup = Some(Origin::from(&made.0));
+    hunt.rare = None;
     let is_replay = guide.finds.values().any(|find| find.soup == soup);
     hunt.boards.insert(grid.revision().board, (!is_replay).then(|| Catch { soup, ..default() }));
 }
@@ -138,8 +141,7 @@ fn count_the_ash(
     if let Some(rare) = census.objects.iter().find(is_rare).filter(|_| stops) {
         commands.change(Playback::pause);
         view.glide_to(rare.envelope_at(grid.generation()).grown(6));
-        let what = noun_for(rare.apgcode(), 1, Rule::LIFE);
-        commands.queue(Notice::info(format!("A rare find: {what}. Space goes on with the hunt")));
+        hunt.rare = Some(noun_for(rare.apgcode(), 1, Rule::LIFE));
     }
 }
 

@@ -65,7 +65,8 @@ pub fn toggle(
     if explain.is_on {
         playback.pause();
     }
-    if explain.is_on && view.zoom() < 1.5 * LEGIBLE_ZOOM {
+    // A lesson has framed its board already.
+    if explain.is_on && !grid.is_lent() && view.zoom() < 1.5 * LEGIBLE_ZOOM {
         // Go where there is something to explain.
         let middle = view.middle();
         let near = grid.cells_within(Area::of(middle).grown(256));

@@ -122,7 +122,7 @@ fn a_hunt_stops_at_a_rare_find_only_if_asked_to() {
         game.change(Playback::play);
         game.wait(4.0);
         assert_eq!(game.grid().revision().board == board, stops);
-        assert_eq!(game.notices().contains("A rare find"), stops);
+        assert_eq!(game.get::<Hunt>().rare.is_some(), stops);
     }
 }
 

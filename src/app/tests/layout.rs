@@ -102,8 +102,6 @@ fn assert_tidy_with_extras(window: &mut Window, mode: &str) {
     for (extra, add) in extras {
         add(window);
         window.run_steps(2);
-        // Explain mode flies to the cells, and Fit comes back.
-        window.key_press(Key::F);
         tell(window);
         assert_tidy(window, &format!("{mode}, {extra}"));
     }

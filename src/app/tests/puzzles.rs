@@ -126,7 +126,10 @@ fn a_distant_verdict_is_hurried_to_and_the_speed_then_returns() {
     let mut game = Game::with(Cells::default());
     game.begin(own_puzzle("'last', generations = 2000", 5, "+++/+++/+++"));
     game.click_each(&naive::drawn(naive::R_PENTOMINO));
-    assert_eq!(game.verdict().remark, "It lasted 1,103 of 2,000 generations.");
+    assert_eq!(
+        game.verdict().remark,
+        "It lasted 1,103 of 2,000 generations. Just flying on does not count as changing."
+    );
     game.wait(0.2);
     assert_eq!((game.generation(), game.get::<Playback>().speed().per_second()), (1107, 12.0));
 }

@@ -7,7 +7,7 @@ use bevy_egui::egui::{
 use super::{screen::Screen, style::Colours};
 use crate::{
     app::{
-        edit::{Editor, Tool, board::OPENING},
+        edit::{Editor, Restrictions, Tool, board::OPENING},
         insight::Explain,
         jobs::Jobs,
         view::View,
@@ -121,7 +121,8 @@ impl Canvas {
             self.painter.vline(self.rect_of(middle).center().x, self.rect.y_range(), stroke);
             self.painter.hline(self.rect.x_range(), self.rect_of(middle).center().y, stroke);
         }
-        let Some(cell) = hovered else { return };
+        let is_locked = screen.find::<Restrictions>().is_some() && grid.generation() > 0;
+        let Some(cell) = hovered.filter(|_| !is_locked) else { return };
         if let Some(stamp) = &editor.stamp {
             if let Body::Flat(cells) = &*stamp.cells {
                 self.draw_ghost(cells, |part| stamp.landing(part, cell), 0.65);

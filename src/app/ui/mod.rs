@@ -118,8 +118,10 @@ fn lay_out(ui: &mut Ui, screen: &mut Screen, own: &mut Own) {
             front_door::draw_name(&canvas, door, screen);
             front_door::show_card(context, &mut places, screen);
         }
-        if let Some(column) = places.column {
-            column::show(context, column, &canvas, screen, legend);
+        match places.column {
+            Some(column) => column::show(context, column, &canvas, screen, legend),
+            // A verdict is not to be missed, so the side panel gives way to it.
+            None => screen.settings.panel_open &= !screen.find().is_some_and(Attempt::has_news),
         }
         toolbars::show(context, &mut places, screen);
         menu::show(context, &places, screen);

@@ -7,11 +7,17 @@ use super::{
     screen::{Help, Screen},
     style::to_egui,
 };
-use crate::{app::game::Attempt, life::Area};
+use crate::{
+    app::{game::Attempt, insight::Explain},
+    life::Area,
+};
 
 pub fn draw(canvas: &Canvas, attempt: &Attempt, screen: &Screen) {
     let (puzzle, colours, now) = (&attempt.puzzle, canvas.colours, screen.grid().generation());
     let title = |area: Area, text: &str, colour| {
+        if screen.get::<Explain>().is_on {
+            return;
+        }
         let below = canvas.rect_of(area).center_bottom() + vec2(0.0, 4.0);
         canvas.painter.text(below, Align2::CENTER_TOP, text, FontId::proportional(12.5), colour);
     };
@@ -26,7 +32,9 @@ pub fn draw(canvas: &Canvas, attempt: &Attempt, screen: &Screen) {
     }
     if let Some(target) = puzzle.board.target {
         canvas.dashed(canvas.rect_of(target), colours.text);
-        title(target, "Target", colours.text);
+        if attempt.result().is_none() {
+            title(target, "Target", colours.text);
+        }
     }
     let Some((verdict, seconds)) = attempt.result().zip(attempt.shown_for) else { return };
     if let Some(place) = verdict.place.filter(|_| now == verdict.generation) {

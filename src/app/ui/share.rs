@@ -73,9 +73,7 @@ pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) -> bool {
                 let matrix =
                     widgets::button(ui, icons::GRID_NINE, "Copy matrix", "Rows of 0s and 1s");
                 if gif || is_still {
-                    let (caption, scale) = (state.caption.clone(), ui.pixels_per_point());
-                    let wishes = Wishes { is_still, crop, frames: state.frames, caption, scale };
-                    let picture = Picture::of(screen.world, wishes);
+                    let picture = Picture::of(screen.world, Wishes { is_still, ..wishes });
                     screen.run_with(question::choose_path, Purpose::Picture(picture.into()));
                 } else if rle {
                     (controls::COPY.perform)(screen);
@@ -111,13 +109,14 @@ fn preview(
         let pixels = ColorImage::new([image.width, image.height], pixels);
         (image.clone(), ui.ctx().load_texture("preview", pixels, Default::default()))
     });
-    let rect = Rect::from_center_size(plate.center(), texture.size_vec2() / scale);
+    let fitting = (room / texture.size_vec2()).min_elem().min(1.0);
+    let rect = Rect::from_center_size(plate.center(), texture.size_vec2() * fitting / scale);
     egui::Image::new(&*texture).paint_at(ui, rect);
 }
 
 fn length(ui: &mut Ui, frames: &mut Option<u64>) {
     let tip = "A seamless GIF if the board repeats; otherwise 100 generations";
-    if ui.checkbox(&mut frames.is_none(), "Until it repeats").on_hover_text(tip).changed() {
+    if ui.checkbox(&mut frames.is_none(), "One loop, if it repeats").on_hover_text(tip).changed() {
         *frames = frames.xor(Some(100));
     }
     if let Some(frames) = frames {

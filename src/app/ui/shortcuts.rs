@@ -111,8 +111,12 @@ fn steer(input: &egui::InputState, screen: &mut Screen) {
 pub fn sheet(ui: &mut Ui) {
     let line = |ui: &mut Ui, name: &str, keys: &str| {
         ui.horizontal(|ui| {
-            ui.label(name);
-            widgets::at_right(ui, |ui| widgets::key_cap(ui, keys));
+            widgets::at_right(ui, |ui| {
+                ui.spacing_mut().item_spacing.x = 4.0;
+                widgets::key_cap(ui, keys);
+                let width = ui.available_width();
+                widgets::fixed_width(ui, width, |ui| ui.add(egui::Label::new(name).truncate()));
+            });
         });
     };
     ui.spacing_mut().item_spacing = egui::vec2(24.0, 4.0);

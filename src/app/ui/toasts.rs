@@ -25,6 +25,7 @@ const WORTH_MENTIONING: Duration = Duration::from_millis(300);
 pub fn show(context: &Context, places: &mut Places, screen: &mut Screen) {
     let colours = screen.colours();
     let frame = colours.card().inner_margin(Margin::symmetric(14, 9));
+    let has_no_card = screen.grid().is_lent() && places.column.is_none();
     let mut toast = |id: egui::Id, contents: &mut dyn FnMut(&mut Ui)| {
         let lane = places.lane;
         // Once the lane is full, the rest wait their turn.
@@ -59,6 +60,12 @@ pub fn show(context: &Context, places: &mut Places, screen: &mut Screen) {
         });
     }
     // A lesson's board leaves room for one.
+    if has_no_card && screen.get::<Notices>().is_empty() {
+        toast(egui::Id::new("card"), &mut |ui| {
+            screen.settings.panel_open &=
+                !ui.add(widgets::primary(screen, "Back to the lesson")).clicked();
+        });
+    }
     let most = if screen.grid().is_lent() { 1 } else { usize::MAX };
     for notice in screen.get::<Notices>().iter().rev().take(most) {
         let text = notice.text.clone();
@@ -73,11 +80,20 @@ pub fn show(context: &Context, places: &mut Places, screen: &mut Screen) {
 }
 
 fn tally(ui: &mut Ui, screen: &mut Screen) {
-    let (Hunt { soups, objects, .. }, found) =
+    let (Hunt { soups, objects, rare, .. }, found) =
         (screen.get(), screen.get::<FieldGuide>().progress());
     let (soups, objects) = (counted(*soups, "soup"), counted(*objects, "object"));
     ui.horizontal_wrapped(|ui| {
-        ui.label(format!("Hunting: {soups}, {objects}, {found} kinds"));
+        let is_playing = screen.get::<Playback>().is_playing();
+        let state = match rare {
+            _ if is_playing => "Hunting".into(),
+            Some(rare) => format!("Rare find: {rare}! So far"),
+            None => "Hunt paused".into(),
+        };
+        ui.label(format!("{state}: {soups}, {objects}, {found} kinds"));
+        if !is_playing {
+            screen.primary_button(ui, controls::PLAY, "Go on");
+        }
         if ui.button("Stop").on_hover_text("Keep the present soup").clicked() {
             hunt::toggle(&mut screen.settings, &mut screen.commands);
         }

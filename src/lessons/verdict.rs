@@ -1,21 +1,22 @@
-//! Puzzles are judged by running the board, so any solution counts.
-//!
-//! The outcome is decided first. Hindsight then finds the moment at which a loss is plain to see.
+//! What the player is told. Knowing the outcome, hindsight finds the moment at which it shows.
 
-use super::{Goal, Puzzle, goal::nearest};
+use super::{
+    Goal, Puzzle,
+    goal::nearest,
+    trial::{Trial, escaped},
+};
 use crate::{
-    analysis::{Bounds, Census, Object, Outcome, Report, find_action, identify_unless},
+    analysis::{Census, Outcome, Report},
     library::noun_for,
-    life::{Area, Cells, Pattern, Rule, Tree, Universe},
+    life::{Area, Cells, Pattern, Rule, Universe},
     progress::Progress,
     text::{capitalised, counted, grouped, listed},
 };
 
-const BOUNDS: Bounds = Bounds { generations: 30_000, growth: 20_000, ..Bounds::DEFAULT };
 /// Long enough for the eye to see that something repeats.
 const A_GLANCE: u64 = 8;
-/// A spaceship has got away once it is this many cells beyond all else that stays.
-const HEAD_START: i64 = 32;
+/// The generations that a spaceship is given to cross a puzzle's board.
+const LONGEST_FLIGHT: u64 = 100_000;
 const NOTHING_PLACED: &str = "Place some cells in the marked area first.";
 
 #[derive(Clone, Debug)]
@@ -39,117 +40,22 @@ impl Verdict {
 }
 
 impl Puzzle {
-    pub fn is_won_by(&self, placed: &Cells, progress: &Progress) -> bool {
-        self.allows(placed) && Trial::new(self, placed, progress).is_won()
-    }
-
     pub fn judge(&self, placed: &Cells, progress: &Progress) -> Verdict {
-        match self.allows(placed) {
-            true => Trial::new(self, placed, progress).verdict(),
-            false => Verdict::loss(1, "It has cells that are not allowed.".into(), placed.bounds()),
+        if self.allows(placed) {
+            return Trial::new(self, placed, progress).verdict();
         }
+        let remark =
+            format!("Only {} may be placed, in the marked area.", counted(self.cells, "cell"));
+        Verdict::loss(1, remark, placed.bounds())
     }
 }
 
-struct Trial<'a> {
-    puzzle: &'a Puzzle,
-    start: Pattern,
-    target: Area,
-    progress: &'a Progress,
-}
-
-impl<'a> Trial<'a> {
-    fn new(puzzle: &'a Puzzle, placed: &Cells, progress: &'a Progress) -> Self {
-        let target = puzzle.board.target.unwrap_or(Area::WORLD);
-        Self { puzzle, start: puzzle.pattern_with(placed), target, progress }
-    }
-
-    /// Shows `look` the generations from 1 to `last`, until it finds something.
-    fn watch<T>(&self, last: u64, mut look: impl FnMut(&Universe) -> Option<T>) -> Option<T> {
-        let mut board = Universe::new(&self.start);
-        while board.generation() < last.min(10 * BOUNDS.generations) {
-            let is_over = board.generation() > 0 && board.population() == 0;
-            if is_over || self.progress.is_cancelled() || board.advance(1).is_err() {
-                break;
-            }
-            if let Some(found) = look(&board) {
-                return Some(found);
-            }
-        }
-        None
-    }
-
-    fn board_at(&self, generation: u64) -> Cells {
-        let cells = |board: &Universe| (board.generation() == generation).then(|| board.cells());
-        if generation == 0 {
-            self.start.cells.clone()
-        } else {
-            self.watch(generation, cells).unwrap_or_default()
-        }
-    }
-
-    /// What becomes of the board. One that outgrows the memory counts as unsettled.
-    fn report(&self, generations: u64) -> Report {
-        let is_spoilt = |board: &Universe| {
-            self.puzzle.goal.forbids_escapes() && !escaped(&board.pattern()).is_empty()
-        };
-        let bounds = Bounds { generations: generations.min(BOUNDS.generations), ..BOUNDS };
-        identify_unless(&self.start, bounds, &Progress::default(), |board| {
-            self.progress.is_cancelled() || is_spoilt(board)
-        })
-        .unwrap_or_else(|_| Report::unsettled(&Universe::new(&self.start), 0))
-    }
-
-    fn arrival(&self, within: u64) -> Option<(u64, Area)> {
-        self.watch(within, |board| {
-            Some((board.generation(), board.cells_within(self.target).bounds()?))
-        })
-    }
-
-    fn growth_to(&self, population: u64, within: u64) -> Option<u64> {
-        self.watch(within, |board| (board.population() >= population).then(|| board.generation()))
-    }
-
-    fn is_won(&self) -> bool {
-        match self.puzzle.goal {
-            Goal::Reach { from, within } => self.arrival(within).is_some_and(|at| at.0 >= from),
-            Goal::Grow { population, within } => self.growth_to(population, within).is_some(),
-            _ => self.is_met_by(&self.report(u64::MAX)),
-        }
-    }
-
-    fn is_met_by(&self, report: &Report) -> bool {
-        let (objects, stays_put) = (&report.census.objects, report.census.ships().next().is_none());
-        let period = report.outcome.period();
-        match &self.puzzle.goal {
-            Goal::StillLife => period == Some(1) && report.lifespan == 0 && stays_put,
-            Goal::Oscillate { period: wanted } => period == Some(*wanted) && stays_put,
-            Goal::Make { object } => {
-                !objects.is_empty() && objects.iter().all(|own| own.apgcode() == object)
-            }
-            Goal::Vanish => report.outcome == Outcome::Dies,
-            Goal::Stop => report.outcome != Outcome::Unsettled && stays_put,
-            Goal::Protect => {
-                // Far enough on for any spaceship to have left the target.
-                let at_the_end = report.census.cells_at(1 << 40, Default::default());
-                period.is_some() && self.is_intact(&at_the_end)
-            }
-            Goal::Last { generations } => {
-                report.outcome == Outcome::Unsettled || report.lifespan >= *generations
-            }
-            Goal::Reach { .. } | Goal::Grow { .. } => false,
-        }
-    }
-
-    fn is_intact(&self, cells: &Cells) -> bool {
-        cells.within(self.target) == self.puzzle.board.live.within(self.target)
-    }
-
+impl Trial<'_> {
     fn verdict(&self) -> Verdict {
         let report = match self.puzzle.goal {
             Goal::Reach { from, within } => return self.on_reaching(from, within),
             Goal::Grow { population, within } => return self.on_growing(population, within),
-            _ => self.report(u64::MAX),
+            _ => self.report(),
         };
         if self.is_met_by(&report) {
             return self.on_winning(&report);
@@ -226,7 +132,7 @@ impl<'a> Trial<'a> {
             _ => report.census.ships().cloned().collect(),
         };
         ships.first()?;
-        self.watch(u64::MAX, |board| {
+        self.watch(report.lifespan + LONGEST_FLIGHT, |board| {
             let now = board.generation();
             let (ship, place) = ships.iter().find_map(|ship| {
                 let place = Area::around(ship.cells_at(now))?;
@@ -245,7 +151,9 @@ impl<'a> Trial<'a> {
         let remark = match (&self.puzzle.goal, report.outcome) {
             (_, Outcome::Unsettled) => format!("It was still changing in generation {when}."),
             (Goal::Last { generations }, _) => {
-                format!("It lasted {when} of {}.", counted(*generations, "generation"))
+                let ships = report.census.ships().next();
+                let ships = ships.map_or("", |_| " Just flying on does not count as changing.");
+                format!("It lasted {when} of {}.{ships}", counted(*generations, "generation"))
             }
             (_, Outcome::Dies) => format!("Everything was gone by generation {when}."),
             (Goal::Oscillate { period }, outcome) => match outcome.period() {
@@ -277,7 +185,7 @@ impl<'a> Trial<'a> {
         };
         let (mut alone, mut gone_at) =
             (Universe::new(&self.puzzle.pattern_with(&Cells::default())), None);
-        self.watch(within.min(BOUNDS.generations), |board| {
+        self.watch(self.worth_watching(within), |board| {
             let (_, now) = (alone.advance(1), board.generation());
             match nearest(board.cells().without(&alone.cells()).iter(), self.target) {
                 Some((distance, _)) => closest = closest.min((distance, now)),
@@ -285,7 +193,7 @@ impl<'a> Trial<'a> {
             }
             gone_at
         });
-        let (distance, report) = (counted(closest.0, "cell"), self.report(within));
+        let (distance, report) = (counted(closest.0, "cell"), self.report());
         let late = self.arrival(within.saturating_mul(2)).map(|at| at.0 - within);
         let (end, remark) = match (gone_at, late) {
             (_, Some(late)) => (within, format!("It is {} late.", counted(late, "generation"))),
@@ -310,33 +218,16 @@ impl<'a> Trial<'a> {
             return Verdict::win(generation, remark);
         }
         let mut peak = self.start.cells.population();
-        self.watch::<()>(within, |board| {
+        self.watch::<()>(self.worth_watching(within), |board| {
             peak = peak.max(board.population());
             None
         });
-        let report = self.report(within);
+        let report = self.report();
         let glance = if report.population == 0 { 0 } else { A_GLANCE / 2 };
         let end = (report.lifespan + glance).min(within);
         let remark = format!("It peaked at {} of {wanted}.", grouped(peak));
         Verdict::loss(end, remark, self.board_at(end).bounds())
     }
-}
-
-/// The spaceships that are heading away, with a head start on everything else.
-fn escaped(board: &Pattern) -> Vec<Object> {
-    let is_wide = |area: Area| (area.max - area.min).steps() > HEAD_START;
-    let action = board.cells.bounds().filter(|&bounds| is_wide(bounds));
-    let Some(action) =
-        action.and_then(|_| find_action(&Tree::from_cells(&board.cells), board.rule))
-    else {
-        return Vec::new();
-    };
-    let outside = board.cells.without(&board.cells.within(action));
-    let outside = Pattern::new(outside, board.ruleset(), board.generation);
-    let is_clear = |ship: &&Object| {
-        ship.envelope_at(board.generation).intersection(action.grown(HEAD_START)).is_none()
-    };
-    Census::take(&outside, 4, u64::MAX).ships().filter(is_clear).cloned().collect()
 }
 
 /// `2 blocks and a beehive`.

@@ -1,0 +1,153 @@
+//! Whether a placement wins. That is decided by running the board, so any solution counts.
+
+use super::{Goal, Puzzle};
+use crate::{
+    analysis::{Bounds, Census, Object, Outcome, Report, find_action, identify_unless},
+    life::{Area, Cells, Pattern, Tree, Universe},
+    progress::Progress,
+};
+
+const BOUNDS: Bounds = Bounds { generations: 30_000, growth: 20_000, ..Bounds::DEFAULT };
+/// A spaceship has got away once it is this many cells beyond all else that stays.
+const HEAD_START: i64 = 32;
+
+impl Puzzle {
+    pub fn is_won_by(&self, placed: &Cells, progress: &Progress) -> bool {
+        self.allows(placed) && Trial::new(self, placed, progress).is_won()
+    }
+}
+
+pub struct Trial<'a> {
+    pub puzzle: &'a Puzzle,
+    pub start: Pattern,
+    pub target: Area,
+    progress: &'a Progress,
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(puzzle: &'a Puzzle, placed: &Cells, progress: &'a Progress) -> Self {
+        let target = puzzle.board.target.unwrap_or(Area::WORLD);
+        Self { puzzle, start: puzzle.pattern_with(placed), target, progress }
+    }
+
+    /// Shows `look` the generations from 1 to `last`, until it finds something.
+    pub fn watch<T>(&self, last: u64, mut look: impl FnMut(&Universe) -> Option<T>) -> Option<T> {
+        let mut board = Universe::new(&self.start);
+        while board.generation() < last {
+            let is_over = board.generation() > 0 && board.population() == 0;
+            if is_over || self.progress.is_cancelled() || board.advance(1).is_err() {
+                break;
+            }
+            if let Some(found) = look(&board) {
+                return Some(found);
+            }
+        }
+        None
+    }
+
+    pub fn board_at(&self, generation: u64) -> Cells {
+        let cells = |board: &Universe| (board.generation() == generation).then(|| board.cells());
+        if generation == 0 {
+            self.start.cells.clone()
+        } else {
+            self.watch(generation, cells).unwrap_or_default()
+        }
+    }
+
+    /// What becomes of the board, as far as the goal cares. One that outgrows the memory counts as
+    /// unsettled.
+    pub fn report(&self) -> Report {
+        let enough = match self.puzzle.goal {
+            // It takes a while to be sure that a board has settled.
+            Goal::Last { generations } => 2 * generations + 512,
+            Goal::Reach { within, .. } | Goal::Grow { within, .. } => {
+                within.min(BOUNDS.generations)
+            }
+            _ => u64::MAX,
+        };
+        let is_spoilt = |board: &Universe| {
+            self.puzzle.goal.forbids_escapes() && !escaped(&board.pattern()).is_empty()
+        };
+        let bounds =
+            if enough == u64::MAX { BOUNDS } else { Bounds { generations: u64::MAX, ..BOUNDS } };
+        identify_unless(&self.start, bounds, &Progress::default(), |board| {
+            board.generation() >= enough || self.progress.is_cancelled() || is_spoilt(board)
+        })
+        .unwrap_or_else(|_| Report::unsettled(&Universe::new(&self.start), 0))
+    }
+
+    /// `within`, or else the time by which the board has settled and its spaceships have gone by.
+    pub fn worth_watching(&self, within: u64) -> u64 {
+        let report = (within > 1000).then(|| self.report());
+        let over = report.and_then(|Report { outcome, lifespan, .. }| {
+            let frame = self.puzzle.board.frame;
+            let crossing = lifespan + (frame.max - frame.min).steps() as u64 + 8;
+            outcome.period()?.checked_mul(crossing)?.checked_add(lifespan)
+        });
+        over.unwrap_or(within).min(within)
+    }
+
+    pub fn arrival(&self, within: u64) -> Option<(u64, Area)> {
+        self.watch(self.worth_watching(within), |board| {
+            Some((board.generation(), board.cells_within(self.target).bounds()?))
+        })
+    }
+
+    pub fn growth_to(&self, population: u64, within: u64) -> Option<u64> {
+        self.watch(self.worth_watching(within), |board| {
+            (board.population() >= population).then(|| board.generation())
+        })
+    }
+
+    fn is_won(&self) -> bool {
+        match self.puzzle.goal {
+            Goal::Reach { from, within } => self.arrival(within).is_some_and(|at| at.0 >= from),
+            Goal::Grow { population, within } => self.growth_to(population, within).is_some(),
+            _ => self.is_met_by(&self.report()),
+        }
+    }
+
+    pub fn is_met_by(&self, report: &Report) -> bool {
+        let (objects, stays_put) = (&report.census.objects, report.census.ships().next().is_none());
+        let period = report.outcome.period();
+        match &self.puzzle.goal {
+            Goal::StillLife => period == Some(1) && report.lifespan == 0 && stays_put,
+            Goal::Oscillate { period: wanted } => period == Some(*wanted) && stays_put,
+            Goal::Make { object } => {
+                !objects.is_empty() && objects.iter().all(|own| own.apgcode() == object)
+            }
+            Goal::Vanish => report.outcome == Outcome::Dies,
+            Goal::Stop => report.outcome != Outcome::Unsettled && stays_put,
+            Goal::Protect => {
+                // Far enough on for any spaceship to have left the target.
+                let at_the_end = report.census.cells_at(1 << 40, Default::default());
+                period.is_some() && self.is_intact(&at_the_end)
+            }
+            Goal::Last { generations } => {
+                report.outcome == Outcome::Unsettled || report.lifespan >= *generations
+            }
+            Goal::Reach { .. } | Goal::Grow { .. } => false,
+        }
+    }
+
+    pub fn is_intact(&self, cells: &Cells) -> bool {
+        cells.within(self.target) == self.puzzle.board.live.within(self.target)
+    }
+}
+
+/// The spaceships that are heading away, with a head start on everything else.
+pub fn escaped(board: &Pattern) -> Vec<Object> {
+    let is_wide = |area: Area| (area.max - area.min).steps() > HEAD_START;
+    let action = board.cells.bounds().filter(|&bounds| is_wide(bounds));
+    let Some(action) =
+        action.and_then(|_| find_action(&Tree::from_cells(&board.cells), board.rule))
+    else {
+        return Vec::new();
+    };
+    let outside = board.cells.without(&board.cells.within(action));
+    let outside = Pattern::new(outside, board.ruleset(), board.generation);
+    let is_clear = |ship: &&Object| {
+        ship.envelope_at(board.generation).intersection(action.grown(HEAD_START)).is_none()
+    };
+    Census::take(&outside, 4, u64::MAX).ships().filter(is_clear).cloned().collect()
+}
