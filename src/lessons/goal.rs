@@ -39,6 +39,11 @@ impl Goal {
         matches!(self, Self::Protect | Self::Reach { .. })
     }
 
+    /// Whether a win shows only in its own generation.
+    pub fn is_met_in_passing(&self) -> bool {
+        matches!(self, Self::Reach { .. } | Self::Grow { .. })
+    }
+
     /// With its times brought within what can be watched.
     pub(super) fn watchable(mut self) -> Self {
         if let Self::Reach { within: time, .. }

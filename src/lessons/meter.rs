@@ -76,7 +76,7 @@ impl Puzzle {
                 };
                 let time = match from.saturating_sub(now) {
                     0 => time_left(*within),
-                    wait => format!(", opens in {}", counted(wait, "generation")),
+                    wait => format!(", due in {}", counted(wait, "generation")),
                 };
                 let come = Meter::of(whole.saturating_sub(away), whole, "", "");
                 Meter { text: format!("{} away{time}", counted(away, "cell")), ..come }

@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use super::*;
 use crate::{
-    life::{Offset, Pos, naive},
+    life::{Offset, Orientation, Pos, naive},
     progress::Progress,
 };
 
@@ -32,6 +32,17 @@ fn each_stored_solution_wins_at_par_and_doing_nothing_loses() {
         assert!(!wins(puzzle, &Cells::default()), "{}", puzzle.title);
         assert_eq!(puzzle.stars(solution.population()), 3, "{}", puzzle.title);
         assert!(!puzzle.hint.is_empty() && !puzzle.chapter.is_empty());
+    }
+}
+
+#[test]
+fn every_stamp_in_a_tray_may_be_placed() {
+    for puzzle in puzzles() {
+        for entry in &puzzle.tray {
+            let turned = Orientation::all().map(|turn| turn.of_cells(&entry.pattern.cells));
+            let mut placed = turned.map(|cells| cells.placed(puzzle.site.min));
+            assert!(placed.any(|cells| puzzle.allows(&cells)), "{}: {}", puzzle.title, entry.slug);
+        }
     }
 }
 
@@ -128,6 +139,7 @@ fn a_loss_says_when_where_and_what() {
         ("'protect'", "@@+/@@*", 4, "The target was hit in generation 1."),
         // The block is nearer, but is not the player's.
         ("'reach', within = 50", "**.....OO.T/**.....OO.T", 8, "It missed the target by 9 cells."),
+        ("'reach', within = 50", "TT.+*+/TT.++*/...***", 8, "It flew away from the target."),
         // A glider moves a cell every four generations, and has four to go.
         ("'reach', within = 12", &lane, 12, "It is 4 generations late."),
         ("'reach', from = 20, within = 30", &lane, 16, "It arrived in generation 16, which is 4 too early."),

@@ -195,6 +195,9 @@ impl Trial<'_> {
         });
         let (distance, report) = (counted(closest.0, "cell"), self.report());
         let late = self.arrival(within.saturating_mul(2)).map(|at| at.0 - within);
+        let is_flying = report.census.ships().next().is_some();
+        let own_at = |generation| own_cells(&self.board_at(generation), generation);
+        let distance_at = |generation| Some(nearest(own_at(generation).iter(), self.target)?.0);
         let (end, remark) = match (gone_at, late) {
             (_, Some(late)) => (within, format!("It is {} late.", counted(late, "generation"))),
             (Some(end), _) => (
@@ -203,10 +206,16 @@ impl Trial<'_> {
             ),
             _ => {
                 let end = (report.lifespan.max(closest.1) + A_GLANCE).min(within);
-                (end, format!("It missed the target by {distance}."))
+                let remark = match distance_at(end) {
+                    Some(away) if closest.1 < A_GLANCE / 2 && away > closest.0 && is_flying => {
+                        "It flew away from the target.".into()
+                    }
+                    _ => format!("It missed the target by {distance}."),
+                };
+                (end, remark)
             }
         };
-        let cells = own_cells(&self.board_at(end), end);
+        let cells = own_at(end);
         let around = nearest(cells.iter(), self.target).map(|at| Area::of(at.1).grown(4));
         Verdict::loss(end, remark, around.and_then(|area| cells.within(area).bounds()))
     }

@@ -64,6 +64,15 @@ impl<W: Write> GifWriter<W> {
     }
 
     pub fn add(&mut self, image: &Image) -> io::Result<()> {
+        self.write(image, self.delay)
+    }
+
+    /// Adds a frame that stays for a second at least.
+    pub fn hold(&mut self, image: &Image) -> io::Result<()> {
+        self.write(image, self.delay.max(100))
+    }
+
+    fn write(&mut self, image: &Image, delay: u16) -> io::Result<()> {
         let mut index_of = |pixel: Rgb| {
             *self.nearest.entry(pixel).or_insert_with(|| {
                 let distance = |colour: Rgb| {
@@ -77,7 +86,7 @@ impl<W: Write> GifWriter<W> {
         let indices: Vec<u8> = image.pixels.iter().map(|&pixel| index_of(pixel)).collect();
         let mut frame =
             gif::Frame::from_indexed_pixels(image.width as u16, image.height as u16, indices, None);
-        frame.delay = self.delay;
+        frame.delay = delay;
         self.encoder.write_frame(&frame).map_err(as_io)
     }
 

@@ -15,7 +15,7 @@ use crate::{
         view::{Look, View},
     },
     export::{self, Crop, Film},
-    life::history::Snapshot,
+    life::history::{Recording, Snapshot},
     picture::{Image, Viewport, note_on_gif_rate},
     progress::Progress,
     source::shown,
@@ -30,6 +30,8 @@ const LANE: Lane = Lane::announced("Making the picture", Order::InTurn);
 pub struct Wishes {
     pub is_still: bool,
     pub crop: Crop,
+    /// Whether it shows the start of the run, and not the present.
+    pub from_start: bool,
     /// `None` for one period.
     pub frames: Option<u64>,
     pub caption: String,
@@ -42,18 +44,20 @@ pub struct Wishes {
 pub struct Picture {
     pub is_still: bool,
     film: Film,
-    board: Snapshot,
+    run: Recording,
+    from_start: bool,
 }
 
 impl Picture {
-    pub fn of(world: &World, Wishes { is_still, crop, frames, caption, scale }: Wishes) -> Self {
+    pub fn of(world: &World, wishes: Wishes) -> Self {
+        let Wishes { is_still, crop, from_start, frames, caption, scale } = wishes;
         let (grid, look) = (world.resource::<Grid>(), world.resource::<Look>());
         let words = Some(one_line(caption.trim())).filter(|words| !words.is_empty());
         let film = Film {
             view: world.resource::<View>().shown.scaled(scale.into()),
             theme: world.resource::<Settings>().theme(),
             palette: look.palette.clone(),
-            field: look.field.clone(),
+            field: if from_start { default() } else { look.field.clone() },
             caption: words.map(|words| Arc::new(caption::set(&words, scale))),
             lead_in: 0,
             frames,
@@ -61,7 +65,13 @@ impl Picture {
             crop,
             limit: grid.limit(),
         };
-        Self { is_still, film, board: Snapshot::clone(grid) }
+        Self { is_still, film, run: grid.capture().recording, from_start }
+    }
+
+    fn into_parts(self) -> (Film, Snapshot) {
+        let Self { film, run, from_start, .. } = self;
+        let board = if from_start { Snapshot::of(&run.start(), film.limit) } else { run.present };
+        (film, board)
     }
 }
 
@@ -71,7 +81,8 @@ impl Job for SavePicture {
     type Output = String;
 
     fn run(self, progress: &Progress) -> Result<String, Failure> {
-        let Self(Picture { is_still, film, board }, path) = self;
+        let Self(picture, path) = self;
+        let (is_still, (film, board)) = (picture.is_still, picture.into_parts());
         let note = note_on_gif_rate(film.frames_per_second).filter(|_| !is_still);
         let saved = if is_still {
             let saved = film.still(&board).and_then(|image| export::save_png(&path, &image));
@@ -102,7 +113,7 @@ impl Job for MakePreview {
     type Output = Option<Image>;
 
     fn run(self, _: &Progress) -> Result<Option<Image>, Failure> {
-        let Self(Picture { film, board, .. }, [width, height]) = self;
+        let ((film, board), [width, height]) = (self.0.into_parts(), self.1);
         // The screen shrinks it smoothly by anything less than two.
         let factor = |image: &Image| (image.width / width).max(image.height / height).max(1);
         Ok(film.still(&board).ok().map(|image| image.shrunk(factor(&image))))

@@ -132,9 +132,11 @@ fn referee(
 ) {
     let Attempt { puzzle, placed, verdict, shown_for, failures, .. } = attempt.into_inner();
     match (verdict, shown_for) {
-        (_, shown_for) if grid.destination() == 0 => {
+        (verdict, shown_for) if grid.destination() == 0 => {
             jobs.cancel(LANE);
-            if shown_for.take().is_some() && !view.shows(puzzle.site) {
+            let place = verdict.as_ref().and_then(|verdict| verdict.place);
+            let has_strayed = place.is_some_and(|place| !puzzle.board.frame.encloses(place));
+            if shown_for.take().is_some() && (has_strayed || !view.shows(puzzle.site)) {
                 view.glide_to(puzzle.board.frame);
             }
         }
@@ -154,7 +156,7 @@ fn referee(
             } else if !failures.contains(placed) {
                 failures.push(placed.clone());
             }
-            if !verdict.won || grid.population() == 0 {
+            if !verdict.won || grid.population() == 0 || puzzle.goal.is_met_in_passing() {
                 commands.run_with(playback::seek, verdict.generation);
             }
             if let Some(place) = verdict.place.filter(|&place| !view.shows(place)) {

@@ -169,7 +169,7 @@ fn what_is_saved_or_pictured_is_the_board_at_the_moment_of_asking() {
             let (crop, caption) = (crate::export::Crop::View, String::new());
             Box::new(Picture::of(
                 game.world(),
-                Wishes { is_still, crop, frames: None, caption, scale: 1.0 },
+                Wishes { is_still, crop, from_start: false, frames: None, caption, scale: 1.0 },
             ))
         });
         [Purpose::Save(Draft::of(game.grid(), 0)), Purpose::Picture(png), Purpose::Picture(gif)]

@@ -270,3 +270,14 @@ fn two_fingers_pan_and_the_wheel_or_ctrl_zooms() {
         assert!(zooms || (before.way_to(after).y - 3.0).abs() < 1e-6);
     }
 }
+
+#[test]
+fn a_click_on_the_board_draws_past_a_flyout_but_only_closes_a_menu() {
+    for (opener, drawn) in [("Brush size", 1), ("Draw with symmetry", 1), ("Menu", 0)] {
+        let mut window = open(Game::with(Cells::default()), 1.0);
+        press(&mut window, opener);
+        click_at(&mut window, pos2(640.0, 400.0));
+        assert_eq!(window.state().cells().population(), drawn, "{opener}");
+        assert!(!egui::Popup::is_any_open(&window.ctx));
+    }
+}

@@ -100,3 +100,18 @@ fn a_shared_picture_is_cropped_at_the_screens_resolution_and_takes_a_caption() {
         assert_eq!((width, height), (6 * cell, 2 * cell));
     }
 }
+
+#[test]
+fn the_start_of_a_run_can_be_shared_and_is_what_a_dead_board_shares() {
+    for (picture, has_died) in [(naive::ACORN, false), ("O..O/.O..", true)] {
+        let mut window = open(Game::with(naive::drawn(picture)), 1.0);
+        let start = shared_png(&mut window, " ");
+        window.state_mut().step(30);
+        assert_eq!(shared_png(&mut window, " ") == start, has_died);
+        press(&mut window, "Share");
+        press(&mut window, "The start");
+        window.key_press(Key::Escape);
+        window.run_steps(4);
+        assert_eq!(shared_png(&mut window, " "), start);
+    }
+}

@@ -48,7 +48,7 @@ fn transport(ui: &mut Ui, screen: &mut Screen) {
 fn speed(ui: &mut Ui, screen: &mut Screen) {
     let playback = screen.get::<Playback>();
     let speed = playback.speed();
-    let tip = "Generations a second. In warp, too many to show them all   + and -";
+    let tip = "Generations a second. The warp end is too fast to show them all   + and -";
     let (engine, about) = match screen.grid().is_tree() {
         true => ("HashLife", "HashLife is a shortcut: it remembers what repeats, and skips ahead"),
         false => (

@@ -1,18 +1,18 @@
 //! What is drawn over the cells: grid lines, walls, the selection, and ghosts of edits to come.
 
 use bevy_egui::egui::{
-    Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, pos2,
+    Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, pos2, vec2,
 };
 
 use super::{screen::Screen, style::Colours};
 use crate::{
     app::{
         edit::{Editor, Restrictions, Tool, board::OPENING},
-        insight::Explain,
+        insight::{Explain, Settling},
         jobs::Jobs,
         view::View,
     },
-    life::{Area, Body, Boundary, Cells, Edges, Offset, Pos, Symmetry},
+    life::{Area, Body, Boundary, Cells, Edges, Offset, Pos, Rule, Symmetry},
     picture::{Point, Viewport},
 };
 
@@ -102,6 +102,13 @@ impl Canvas {
             let (at, font) = (self.rect.lerp_inside([0.5, 0.3]), FontId::proportional(20.0));
             let words = "Draw anything, then press Space";
             self.painter.text(at, Align2::CENTER_CENTER, words, font, self.colours.weak);
+            if screen.get::<Settling>().mark().is_some() {
+                let (at, font) = (at + vec2(0.0, 30.0), FontId::proportional(14.0));
+                let words = "That died out. A cell needs two or three neighbours to live on.";
+                let words =
+                    if grid.ruleset().rule == Rule::LIFE { words } else { "That died out." };
+                self.painter.text(at, Align2::CENTER_CENTER, words, font, self.colours.weak);
+            }
         }
         if let Some(area) = editor.selected(grid) {
             let by = editor.dragged_by();
@@ -127,8 +134,10 @@ impl Canvas {
             if let Body::Flat(cells) = &*stamp.cells {
                 self.draw_ghost(cells, |part| stamp.landing(part, cell), 0.65);
             }
-            let outline = self.rect_of(stamp.landing(stamp.bounds, cell)).expand(3.0);
-            self.dashed(outline, accent.gamma_multiply(0.5));
+            let landing = stamp.landing(stamp.bounds, cell);
+            let fits = screen.find::<Restrictions>().is_none_or(|own| own.site.encloses(landing));
+            let ink = if fits { accent.gamma_multiply(0.5) } else { self.colours.warning };
+            self.dashed(self.rect_of(landing).expand(3.0), ink);
         } else if is_drawing && self.view.zoom() >= 1.0 && !screen.get::<Explain>().is_on {
             self.draw_ghost(&editor.brush_preview(cell), |part| part, 0.3);
         }

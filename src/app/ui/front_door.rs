@@ -37,6 +37,10 @@ static GENERATIONS: LazyLock<Vec<Cells>> = LazyLock::new(|| {
     std::iter::once(first).chain(later).collect()
 });
 
+pub fn shows_name(door: &FrontDoor) -> bool {
+    door.seconds < STANDS + DISSOLVES
+}
+
 /// It is only paint: the board runs under it, and takes the pointer.
 pub fn draw_name(canvas: &Canvas, door: &FrontDoor, screen: &Screen) {
     let gone = ((door.seconds - STANDS) / DISSOLVES).max(0.0);

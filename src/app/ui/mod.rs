@@ -108,12 +108,14 @@ fn lay_out(ui: &mut Ui, screen: &mut Screen, own: &mut Own) {
     if !screen.state.is_hidden {
         let legend = fates::draw(context, &canvas, screen, hovered);
         // In a lesson, a name under the pointer would cover the board and give it away.
-        let resting = hovered.filter(|_| own.held.is_none() && !screen.grid().is_lent());
+        let is_veiled =
+            screen.grid().is_lent() || screen.find().is_some_and(front_door::shows_name);
+        let resting = hovered.filter(|_| own.held.is_none() && !is_veiled);
         labels::show(context, &canvas, &places, screen, resting);
         if let Some(touring) = touring {
             tour_card::mark(&canvas, touring, screen);
         } else if let Some(attempt) = screen.find::<Attempt>() {
-            puzzle_marks::draw(&canvas, attempt, screen);
+            puzzle_marks::draw(&canvas, attempt, screen, hovered);
         } else if let Some(door) = screen.find::<FrontDoor>() {
             front_door::draw_name(&canvas, door, screen);
             front_door::show_card(context, &mut places, screen);

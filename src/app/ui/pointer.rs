@@ -6,7 +6,7 @@ use bevy_egui::egui::{
     self, CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Ui, Vec2, vec2,
 };
 
-use super::{canvas::Canvas, screen::Screen};
+use super::{canvas::Canvas, screen::Screen, toolbars};
 use crate::{
     app::{
         edit::{Editor, Tool, editor},
@@ -53,11 +53,13 @@ pub fn read(ui: &Ui, canvas: &Canvas, screen: &mut Screen, held: &mut Option<Hel
         screen.change(move |view: &mut View| view.zoom_by(factor.into(), anchor));
     };
 
+    let dismisses_a_menu = egui::Popup::is_any_open(context) && !toolbars::has_flyout(context);
     for event in ui.input(|input| input.events.clone()) {
         match (event, &mut *held) {
             (Event::PointerButton { pos, button, pressed: true, modifiers }, None)
-                if is_on_board(pos) && !egui::Popup::is_any_open(context) =>
+                if is_on_board(pos) && !dismisses_a_menu =>
             {
+                egui::Popup::close_all(context);
                 let pans = button != PointerButton::Primary || left_pans;
                 (*held, screen.state.picked) = (
                     Some(Held {

@@ -37,18 +37,18 @@ pub fn show(ui: &mut Ui, attempt: &Attempt, screen: &mut Screen, text_height: f3
                 ui.colored_label(colours.success, format!("Solved! {}", verdict.remark));
             }
             Some(verdict) => _ = ui.colored_label(colours.warning, &verdict.remark),
-            None if help > Help::None => {
-                let hint = ui.weak(format!("{}  {}", icons::LIGHTBULB, puzzle.hint));
-                if std::mem::take(&mut screen.state.is_help_new) {
-                    hint.scroll_to_me(None);
-                }
-            }
             None => {}
+        }
+        if help > Help::None && !has_won {
+            let hint = ui.weak(format!("{}  {}", icons::LIGHTBULB, puzzle.hint));
+            if std::mem::take(&mut screen.state.is_help_new) {
+                hint.scroll_to_me(None);
+            }
         }
     });
     if has_won {
         score(ui, puzzle, used, attempt.shown_for.unwrap_or_default(), screen);
-    } else {
+    } else if attempt.result().is_none() {
         meter(ui, attempt, screen);
     }
     if shows_tray {
@@ -63,7 +63,7 @@ fn meter(ui: &mut Ui, attempt: &Attempt, screen: &Screen) {
     let (share, text) = match screen.grid().destination() {
         0 => {
             let (cells, par) = (counted(puzzle.cells, "cell"), grouped(puzzle.par));
-            let text = format!("{} of {cells} placed. Three stars for {par}", grouped(used));
+            let text = format!("{} of at most {cells}. Three stars for {par}", grouped(used));
             (used as f32 / puzzle.cells.max(1) as f32, text)
         }
         _ => (attempt.meter.share, attempt.meter.text.clone()),
@@ -93,9 +93,6 @@ fn tray(ui: &mut Ui, puzzle: &Puzzle, screen: &mut Screen) {
     let in_hand = screen.get::<Editor>().stamp.as_ref();
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = Vec2::splat(2.0);
-        if in_hand.is_none() {
-            widgets::fixed_width(ui, 46.0, |ui| widgets::note(ui, "Stamps"));
-        }
         for entry in &puzzle.tray {
             let cells = &entry.pattern.cells;
             let held = in_hand.filter(|stamp| stamp.is_of(cells));
@@ -113,6 +110,8 @@ fn tray(ui: &mut Ui, puzzle: &Puzzle, screen: &mut Screen) {
         }
         if in_hand.is_some() {
             screen.icon_buttons(ui, &[controls::TURN_RIGHT, controls::FLIP_X]);
+        } else {
+            widgets::note(ui, if puzzle.tray.len() == 1 { "  Stamp" } else { "  Stamps" });
         }
     });
 }

@@ -1,6 +1,6 @@
 //! What a puzzle draws on the board: its zone, its target, where it was lost, and confetti.
 
-use bevy_egui::egui::{Align2, FontId, Rect, Vec2, vec2};
+use bevy_egui::egui::{Align2, FontId, Rect, Stroke, Vec2, vec2};
 
 use super::{
     canvas::Canvas,
@@ -8,11 +8,18 @@ use super::{
     style::to_egui,
 };
 use crate::{
-    app::{game::Attempt, insight::Explain},
-    life::Area,
+    analysis::find_cycle,
+    app::{
+        edit::{Editor, Stamp},
+        game::Attempt,
+        insight::Explain,
+    },
+    lessons::Puzzle,
+    library::Claim,
+    life::{Area, Pos},
 };
 
-pub fn draw(canvas: &Canvas, attempt: &Attempt, screen: &Screen) {
+pub fn draw(canvas: &Canvas, attempt: &Attempt, screen: &Screen, hovered: Option<Pos>) {
     let (puzzle, colours, now) = (&attempt.puzzle, canvas.colours, screen.grid().generation());
     let title = |area: Area, text: &str, colour| {
         if screen.get::<Explain>().is_on {
@@ -26,6 +33,9 @@ pub fn draw(canvas: &Canvas, attempt: &Attempt, screen: &Screen) {
         title(puzzle.site, "Place cells here", colours.accent);
         if screen.state.help_for(puzzle) == Help::Answer {
             canvas.guide(&puzzle.board.solution);
+        }
+        if let Some((stamp, at)) = screen.get::<Editor>().stamp.as_ref().zip(hovered) {
+            heading(canvas, puzzle, stamp, at);
         }
     } else {
         canvas.outline(canvas.rect_of(puzzle.site), 3, 1.0, colours.faded(colours.accent, 0.5));
@@ -43,6 +53,20 @@ pub fn draw(canvas: &Canvas, attempt: &Attempt, screen: &Screen) {
     if verdict.won && !screen.settings.reduced_motion {
         confetti(canvas, canvas.rect_of(puzzle.board.frame), seconds, screen);
     }
+}
+
+/// An arrow on a spaceship from the tray, whose shape does not tell a newcomer where it will go.
+fn heading(canvas: &Canvas, puzzle: &Puzzle, stamp: &Stamp, at: Pos) {
+    let entry = puzzle.tray.iter().find(|entry| stamp.is_of(&entry.pattern.cells));
+    let cycle = entry.and_then(|entry| match entry.claim {
+        Claim::Travels { period, .. } => find_cycle(&entry.pattern, period),
+        _ => None,
+    });
+    let Some(shift) = cycle.map(|cycle| stamp.turn.of_offset(cycle.shift)) else { return };
+    let way = vec2(shift.dx as f32, shift.dy as f32).normalized();
+    let ghost = canvas.rect_of(stamp.landing(stamp.bounds, at)).expand(7.0);
+    let tail = ghost.center() + way * (ghost.size() / 2.0 / way.abs()).min_elem();
+    canvas.painter.arrow(tail, 34.0 * way, Stroke::new(2.0, canvas.colours.accent));
 }
 
 /// Cells in the theme's colours burst from the middle of `stage`, and fall.

@@ -55,12 +55,20 @@ pub fn show(context: &Context, screen: &mut Screen, typed: &mut Option<String>) 
 
 fn ask_before_leaving(context: &Context, screen: &mut Screen) {
     let is_puzzle = screen.find::<Attempt>().is_some();
-    let (title, stay) = match is_puzzle {
-        true => ("Leave the puzzle?", "Stay in the puzzle"),
-        false => ("End the tour?", "Stay in the tour"),
+    let (title, why, stay) = match is_puzzle {
+        true => (
+            "Leave the puzzle?",
+            "You have asked for a new board, and the puzzle is using this one. Your cells will wait for you until you quit.",
+            "Stay in the puzzle",
+        ),
+        false => (
+            "End the tour?",
+            "You have asked for a new board, and the tour is using this one.",
+            "Stay in the tour",
+        ),
     };
     let is_closed = modal(context, title, 380.0, |ui| {
-        ui.label("That would put another board in its place.");
+        ui.label(why);
         let answer = choice(ui, screen, &[stay, "Leave"]);
         if answer == Some(1) {
             game::leave(screen);

@@ -27,6 +27,7 @@ const LONGEST_CAPTION: usize = 140;
 #[derive(Default)]
 pub struct State {
     shows_view: bool,
+    from_start: bool,
     caption: String,
     /// The length of a GIF, unless it is to be one period.
     frames: Option<u64>,
@@ -40,7 +41,10 @@ pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) -> bool {
     let crop =
         if state.shows_view { Crop::View } else { selection.map_or(Crop::Pattern, Crop::Area) };
     let (caption, scale) = (state.caption.clone(), ui.pixels_per_point());
-    let wishes = Wishes { is_still: true, crop, frames: state.frames, caption, scale };
+    let has_run = grid.generation() > grid.span().0;
+    // Of a board that has died, only the start is worth showing.
+    let from_start = has_run && (state.from_start || grid.population() == 0);
+    let wishes = Wishes { is_still: true, crop, from_start, frames: state.frames, caption, scale };
     preview(ui, screen, wishes.clone(), &mut state.preview);
 
     let part = match selection {
@@ -51,6 +55,14 @@ pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) -> bool {
     };
     let view = (true, "The whole view", "The board as the window shows it");
     widgets::row(ui, "Show", |ui| widgets::options(ui, &mut state.shows_view, [part, view]));
+    widgets::row(ui, "From", |ui| {
+        let start = (true, "The start", "The board as it was drawn or opened");
+        let mut chosen = from_start;
+        ui.add_enabled_ui(has_run && grid.population() > 0, |ui| {
+            widgets::options(ui, &mut chosen, [(false, "Now", "This generation"), start])
+        });
+        state.from_start ^= chosen != from_start;
+    });
     widgets::row(ui, "Caption", |ui| {
         let field = TextEdit::singleline(&mut state.caption).char_limit(LONGEST_CAPTION);
         ui.add(
@@ -62,12 +74,12 @@ pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) -> bool {
 
     let mut is_shared = false;
     ui.add_enabled_ui(
-        grid.population() > 0 || grid.ruleset().edges.finite_area().is_some(),
+        grid.population() > 0 || has_run || grid.ruleset().edges.finite_area().is_some(),
         |ui| {
             ui.horizontal(|ui| {
                 let gif = widgets::primary(screen, format!("{}  Save GIF…", icons::FILM_STRIP));
-                let gif = ui.add(gif).on_hover_text("From this generation on, as a loop").clicked();
-                let is_still = widgets::button(ui, icons::IMAGE, "Save PNG…", "This generation");
+                let gif = ui.add(gif).on_hover_text("A film that loops").clicked();
+                let is_still = widgets::button(ui, icons::IMAGE, "Save PNG…", "One still picture");
                 let rle =
                     widgets::button(ui, icons::COPY, "Copy RLE", "Text that Life programs read");
                 let matrix =
@@ -84,7 +96,7 @@ pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) -> bool {
             });
         },
     );
-    if grid.population() == 0 {
+    if grid.population() == 0 && !has_run {
         widgets::note(ui, "The board is empty. Draw something first.");
     }
     is_shared
@@ -96,7 +108,7 @@ fn preview(
     wishes: Wishes,
     shown: &mut Option<(Arc<Image>, TextureHandle)>,
 ) {
-    let height = (ui.ctx().content_rect().height() - 290.0).clamp(70.0, 300.0);
+    let height = (ui.ctx().content_rect().height() - 330.0).clamp(70.0, 300.0);
     let (plate, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
     ui.painter().rect_filled(plate, 6, screen.colours().raised);
     let (scale, room) = (wishes.scale, plate.shrink(6.0).size() * wishes.scale);
@@ -115,8 +127,8 @@ fn preview(
 }
 
 fn length(ui: &mut Ui, frames: &mut Option<u64>) {
-    let tip = "A seamless GIF if the board repeats; otherwise 100 generations";
-    if ui.checkbox(&mut frames.is_none(), "One loop, if it repeats").on_hover_text(tip).changed() {
+    let tip = "One loop if it repeats. Otherwise until it settles, or 100 generations";
+    if ui.checkbox(&mut frames.is_none(), "Automatic").on_hover_text(tip).changed() {
         *frames = frames.xor(Some(100));
     }
     if let Some(frames) = frames {

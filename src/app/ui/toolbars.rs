@@ -1,7 +1,7 @@
 //! The tools along the board's left edge, and the options of the one in hand.
 
 use bevy_egui::egui::{
-    self, Align2, Context, Popup, PopupCloseBehavior, RectAlign, Response, Ui, Vec2,
+    self, Align2, Context, Id, Popup, PopupCloseBehavior, RectAlign, Response, Ui, Vec2,
 };
 use egui_phosphor::regular as icons;
 
@@ -19,6 +19,9 @@ use crate::{
     life::Symmetry,
     text::grouped,
 };
+
+const BRUSH: &str = "Brush size";
+const SYMMETRY: &str = "Draw with symmetry";
 
 pub fn show(context: &Context, places: &mut Places, screen: &mut Screen) {
     let strip = screen.colours().strip();
@@ -64,16 +67,27 @@ pub fn show(context: &Context, places: &mut Places, screen: &mut Screen) {
 }
 
 /// A small row of choices that a tool's button opens beside it.
-fn flyout(button: &Response, closing: PopupCloseBehavior, contents: impl FnOnce(&mut Ui)) {
-    let popup = Popup::from_toggle_button_response(button).align(RectAlign::RIGHT).gap(GAP + 4.0);
-    popup.close_behavior(closing).show(|ui| widgets::in_a_row(ui, contents));
+fn flyout(
+    button: &Response,
+    name: &str,
+    closing: PopupCloseBehavior,
+    contents: impl FnOnce(&mut Ui),
+) {
+    let popup = Popup::from_toggle_button_response(button).id(Id::new(name));
+    let popup = popup.align(RectAlign::RIGHT).gap(GAP + 4.0).close_behavior(closing);
+    popup.show(|ui| widgets::in_a_row(ui, contents));
+}
+
+pub fn has_flyout(context: &Context) -> bool {
+    [BRUSH, SYMMETRY].iter().any(|name| Popup::is_id_open(context, Id::new(name)))
 }
 
 fn brush_size(ui: &mut Ui, screen: &mut Screen) {
     let width = screen.get::<Editor>().brush.width;
     let button = widgets::icon(ui, icons::PAINT_BRUSH, width > 1);
     flyout(
-        &widgets::named(button, "Brush size", ""),
+        &widgets::named(button, BRUSH, ""),
+        BRUSH,
         PopupCloseBehavior::CloseOnClickOutside,
         |ui| {
             ui.weak("Brush  ");
@@ -93,8 +107,8 @@ fn brush_symmetry(ui: &mut Ui, screen: &mut Screen) {
     let current = screen.get::<Editor>().brush.symmetry;
     let is_on = current != Symmetry::None;
     let glyph = face_of(if is_on { current } else { Symmetry::Mirror }).0;
-    let button = widgets::named(widgets::icon(ui, glyph, is_on), "Draw with symmetry", "");
-    flyout(&button, PopupCloseBehavior::CloseOnClick, |ui| {
+    let button = widgets::named(widgets::icon(ui, glyph, is_on), SYMMETRY, "");
+    flyout(&button, SYMMETRY, PopupCloseBehavior::CloseOnClick, |ui| {
         if let Some(symmetry) = symmetries(ui, current) {
             screen.change(move |editor: &mut Editor| editor.brush.symmetry = symmetry);
             screen.run(editor::centre_symmetry);

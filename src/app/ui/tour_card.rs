@@ -11,9 +11,11 @@ use crate::{
             tour::{self, Standing},
         },
         request::Request,
+        simulation::Grid,
     },
-    lessons::Task,
+    lessons::{Step, Task},
     life::Area,
+    text::counted,
 };
 
 pub fn show(ui: &mut Ui, touring: &Touring, screen: &mut Screen, text_height: f32) {
@@ -25,7 +27,7 @@ pub fn show(ui: &mut Ui, touring: &Touring, screen: &mut Screen, text_height: f3
     widgets::prose(ui, ("tour", touring.index), text_height + 70.0, |ui| {
         ui.label(&step.text);
         match &touring.standing {
-            Standing::Waiting => {}
+            Standing::Waiting => _ = tracing(step, screen.grid()).map(|words| ui.weak(words)),
             Standing::Amiss(what) => _ = ui.colored_label(colours.warning, what),
             Standing::Done => {
                 let then = if step.then.is_empty() { "Well done." } else { &step.then };
@@ -52,6 +54,21 @@ pub fn show(ui: &mut Ui, touring: &Touring, screen: &mut Screen, text_height: f3
             screen.run(game::go_on);
         }
     });
+}
+
+/// How far the drawing of a step's outline has got.
+fn tracing(step: &Step, grid: &Grid) -> Option<String> {
+    let sketch =
+        step.board.as_ref().filter(|own| !own.site.is_empty() && grid.generation() == 0)?;
+    let drawn = grid.cells_within(sketch.frame.grown(64)).without(&sketch.live);
+    let (missing, astray) = (sketch.site.without(&drawn), drawn.without(&sketch.site));
+    Some(match (missing.population(), astray.population()) {
+        (_, astray @ 1..) => {
+            format!("{} outside the outline. A click erases one.", counted(astray, "cell"))
+        }
+        (0, _) => "The outline is filled. Press Play.".into(),
+        (missing, _) => format!("{} still to fill.", counted(missing, "cell")),
+    })
 }
 
 pub fn mark(canvas: &Canvas, touring: &Touring, screen: &Screen) {

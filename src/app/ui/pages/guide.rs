@@ -4,12 +4,14 @@ use bevy_egui::egui::{Align2, Rect, RichText, Ui, vec2};
 use egui_phosphor::regular as icons;
 
 use crate::{
+    analysis::find_cycle,
     app::{
         game::{
             FieldGuide,
             field_guide::{self, Find},
             hunt::{self, COMMON_KINDS},
         },
+        notices::Notice,
         request::Request,
         ui::{
             screen::Screen,
@@ -18,7 +20,8 @@ use crate::{
             widgets,
         },
     },
-    library::{self, Kind},
+    library::{self, Kind, noun_for},
+    life::Rule,
     text::{counted, grouped, roughly},
 };
 
@@ -34,7 +37,10 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
             ui.colored_label(screen.colours().accent, guide.progress())
         });
     });
-    widgets::note(ui, "Each fills in when it arises from your own drawing, or from a random soup.");
+    widgets::note(
+        ui,
+        "Each fills in when it arises from your own drawing, or from a soup: a patch of random cells. Stamps, puzzles and the tour do not count.",
+    );
     ui.horizontal(|ui| {
         let (text, tip) = match hunt::is_on(&screen.settings) {
             true => (format!("{}  Stop hunting", icons::STOP), "Keep the present soup"),
@@ -88,11 +94,20 @@ fn entry(ui: &mut Ui, screen: &mut Screen, kind: &Kind, find: Option<&Find>, wid
             format!("{seen}. Its first soup had the seed {}: click to replay it", soup.seed)
         }
     };
-    let is_clicked = response.on_hover_text(format!("{}\n{tip}", kind.name)).clicked();
+    let response = response.on_hover_ui(|ui| {
+        let cycle = find_cycle(&cells.clone().into(), 64);
+        let deed = cycle.map(|cycle| format!(": {}", cycle.in_words())).unwrap_or_default();
+        ui.label(format!("{}{deed}\n{tip}", kind.name));
+    });
+    let is_clicked = response.clicked();
     if let Some(soup) = find.and_then(|find| find.soup.clone()).filter(|_| is_clicked) {
         if hunt::is_on(&screen.settings) {
             hunt::toggle(&mut screen.settings, &mut screen.commands);
         }
+        screen.state.highlighted = Some(kind.apgcode.clone());
         screen.run_with(field_guide::replay, soup);
+        let noun = noun_for(&kind.apgcode, 1, Rule::LIFE);
+        let text = format!("This soup makes {noun}, which will be outlined until you press Esc");
+        screen.queue(Notice::info(text));
     }
 }

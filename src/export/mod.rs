@@ -1,17 +1,17 @@
 //! Pictures to share: one generation as PNG, or a span of them as a looping GIF.
 
-use std::{hash::BuildHasher, io, path::Path, sync::Arc};
+mod actor;
+#[cfg(test)]
+mod tests;
 
-use rustc_hash::FxBuildHasher;
+use std::{io, path::Path, sync::Arc};
+
+use actor::{Actor, Rhythm};
 
 use crate::{
     analysis::{Cycle, find_action, find_cycle},
     atomic,
-    life::{
-        Area, Body, Bytes, LimitError, Pos,
-        engine::{Strider, obstacle_to_hashlife},
-        history::Snapshot,
-    },
+    life::{Area, Body, Bytes, LimitError, Pos, history::Snapshot},
     picture::{
         Caption, Field, GifWriter, Image, Palette, Point, Theme, Viewport, paint, write_png,
     },
@@ -25,6 +25,10 @@ const MOST_PIXELS: f64 = 4e9;
 const LONGEST_LOOP: u64 = 600;
 /// The generations that a gun is given to fill its picture.
 const FILLING: u64 = 400;
+/// Anything that repeats sooner is only what a pattern has left behind.
+const SHORTEST_MACHINE: u64 = 8;
+/// The frames that show what is left, before a film begins again.
+const ENDING: u64 = 12;
 /// The span of a pattern that does not repeat.
 const DEFAULT_FRAMES: u64 = 100;
 
@@ -104,7 +108,11 @@ impl Film {
         atomic::write(path, |out| {
             let first = shoot.frame();
             let mut gif = GifWriter::new(out, &first, theme, rate)?;
-            gif.add(&first)?;
+            if shoot.is_story {
+                gif.hold(&first)?
+            } else {
+                gif.add(&first)?
+            }
             for done in 1..shoot.frames {
                 progress.set_done(done);
                 shoot.advance(progress)?;
@@ -146,40 +154,26 @@ impl Film {
                 )
             }
         };
-        let may_have_guns = may_loop && cycle.is_none() && self.crop != Crop::Fitted;
-        if may_have_guns
-            && self.frames.is_none()
-            && let Some(period) = self.period_within(view.visible(), board, progress)?
-        {
-            (frames, lead_in) = (period, lead_in + FILLING + self.palette.memory());
+        let mut is_story = cycle.is_none() && self.crop != Crop::Fitted;
+        if is_story && may_loop && self.frames.is_none() {
+            let actor = Actor::new(board, self.limit);
+            match actor.rhythm_within(view.visible(), FILLING, LONGEST_LOOP, progress)? {
+                Some(Rhythm { from, period: period @ SHORTEST_MACHINE.. }) => {
+                    (frames, is_story) = (period, false);
+                    lead_in += from + self.palette.memory();
+                }
+                Some(Rhythm { from, .. }) => frames = frames.min(from + ENDING),
+                None => {}
+            }
         }
         check_size(view.size, frames)?;
         let Self { field, palette, caption, limit, .. } = self;
         let actor = Actor::new(board, limit);
-        let mut shoot = Shoot { actor, field, palette, caption, view, cycle, elapsed: 0, frames };
+        let mut shoot =
+            Shoot { actor, field, palette, caption, view, cycle, elapsed: 0, frames, is_story };
         shoot.field.observe(&shoot.actor.board, view.window());
         (0..lead_in).try_for_each(|_| shoot.advance(progress))?;
         Ok(shoot)
-    }
-
-    /// A gun never repeats, but a picture of it does, once its stream has reached the edge.
-    fn period_within(
-        &self,
-        area: Area,
-        board: &Snapshot,
-        progress: &Progress,
-    ) -> Result<Option<u64>, ExportError> {
-        /// Anything quicker is only what a pattern has left behind.
-        const SHORTEST: usize = 8;
-        let mut actor = Actor::new(board, self.limit);
-        let looks = (0..FILLING + LONGEST_LOOP).map(|_| {
-            actor.step(progress)?;
-            Ok(FxBuildHasher.hash_one(actor.board.cells_within(area)))
-        });
-        let looks = looks.collect::<Result<Vec<u64>, ExportError>>()?.split_off(FILLING as usize);
-        let period =
-            (1..looks.len() / 2).find(|&period| looks[period..] == looks[..looks.len() - period]);
-        Ok(period.filter(|&period| period >= SHORTEST).map(|period| period as u64))
     }
 
     /// At the view's zoom, unless the picture would then outgrow the view or be tiny.
@@ -223,34 +217,6 @@ fn in_whole_pixels(zoom: f64) -> f64 {
     if zoom >= 1.0 { zoom.floor() } else { zoom }
 }
 
-/// A board that goes on a generation at a time, on the engine that holds it.
-struct Actor {
-    board: Snapshot,
-    strider: Strider,
-    limit: Bytes,
-}
-
-impl Actor {
-    fn new(board: &Snapshot, limit: Bytes) -> Self {
-        Self { board: board.clone(), strider: Strider::default(), limit }
-    }
-
-    fn step(&mut self, progress: &Progress) -> Result<(), ExportError> {
-        match &mut self.board {
-            Snapshot::Grid(universe) => Arc::make_mut(universe).advance(1)?,
-            // It would be on the grid if it fitted.
-            Snapshot::Tree { ruleset, .. } if obstacle_to_hashlife(*ruleset).is_some() => {
-                return Err(self.limit.exceeded().into());
-            }
-            Snapshot::Tree { tree, ruleset, generation } => {
-                *generation = generation.checked_add(1).ok_or(LimitError::Generations)?;
-                *tree = self.strider.stride(tree, ruleset.rule, 1, self.limit, progress)?.tree;
-            }
-        }
-        if progress.is_cancelled() { Err(ExportError::Cancelled) } else { Ok(()) }
-    }
-}
-
 struct Shoot {
     actor: Actor,
     field: Field,
@@ -260,6 +226,8 @@ struct Shoot {
     cycle: Option<Cycle>,
     elapsed: u64,
     frames: u64,
+    /// It has a beginning, which is held long enough to be seen.
+    is_story: bool,
 }
 
 impl Shoot {
@@ -281,94 +249,5 @@ impl Shoot {
     fn frame(&self) -> Image {
         let image = paint(&self.field, self.view(), &self.palette);
         self.caption.iter().fold(image, |image, caption| image.captioned(caption, &self.palette))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::life::{Universe, naive};
-
-    fn board(picture: &str) -> Snapshot {
-        Universe::new(&naive::drawn(picture).into()).into()
-    }
-
-    fn film(frames: Option<u64>) -> Film {
-        let view = Viewport::new(Point::new(120.0, 90.0), 1.0);
-        Film {
-            view,
-            theme: &Theme::all()[0],
-            palette: Palette::new(&Theme::all()[0], 12, 50),
-            field: Field::default(),
-            caption: None,
-            lead_in: 0,
-            frames,
-            frames_per_second: 10.0,
-            crop: Crop::Fitted,
-            limit: Bytes::DEFAULT_LIMIT,
-        }
-    }
-
-    fn frames_of(picture: &str, frames: Option<u64>) -> Vec<Vec<u8>> {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("film.gif");
-        film(frames).save_gif(&path, &board(picture), &Progress::default()).unwrap();
-        let decoder = gif::Decoder::new(std::fs::File::open(path).unwrap()).unwrap();
-        decoder.into_iter().map(|frame| frame.unwrap().buffer.into_owned()).collect()
-    }
-
-    #[test]
-    fn a_periodic_pattern_gives_one_seamless_period() {
-        for (picture, period) in
-            [("OOO", 2), (naive::GLIDER, 4), ("..O....O/OO.OOOO.OO/..O....O", 15)]
-        {
-            assert_eq!(frames_of(picture, None).len(), period);
-            let longer = frames_of(picture, Some(period as u64 + 1));
-            assert!(longer[0] == longer[period] && longer[0] != longer[1], "{picture}");
-        }
-        assert_eq!(frames_of(naive::R_PENTOMINO, Some(7)).len(), 7);
-    }
-
-    #[test]
-    fn a_cropped_gun_loops_with_its_own_period_and_a_seed_does_not() {
-        let folder = tempfile::tempdir().unwrap();
-        let known = [("gosper-glider-gun", 30), ("simkin-glider-gun", 120), ("pi-heptomino", 100)];
-        for (name, frames) in known {
-            let board = Universe::new(&crate::library::find(name).unwrap().pattern).into();
-            let film = Film { crop: Crop::Pattern, ..film(None) };
-            let saved = film.save_gif(&folder.path().join("a.gif"), &board, &Progress::default());
-            assert_eq!(saved.unwrap(), frames, "{name}");
-        }
-    }
-
-    #[test]
-    fn a_crop_keeps_the_zoom_and_is_only_as_large_as_what_it_shows() {
-        let size = |crop, board: &Snapshot| {
-            let view = Viewport::new(Point::new(1000.0, 800.0), 30.0);
-            let image = Film { view, crop, ..film(None) }.still(board).unwrap();
-            (image.width, image.height)
-        };
-        // The acorn is 7 x 3, and gets a margin of two cells.
-        let (acorn, wide) = (board(naive::ACORN), Area::spanning(Pos::ORIGIN, Pos::new(99, 9)));
-        assert_eq!(size(Crop::Pattern, &acorn), (330, 210));
-        assert_eq!(size(Crop::Area(acorn.bounds().unwrap()), &acorn), (210, 90));
-        assert_eq!(size(Crop::Area(wide), &acorn), (1000, 100));
-        assert_eq!(size(Crop::View, &acorn), (1000, 800));
-    }
-
-    #[test]
-    fn a_refused_or_cancelled_film_leaves_no_file() {
-        let folder = tempfile::tempdir().unwrap();
-        let (path, pattern) = (folder.path().join("film.gif"), board(naive::ACORN));
-        let progress = Progress::default();
-        assert!(matches!(
-            film(Some(1 << 40)).save_gif(&path, &pattern, &progress),
-            Err(ExportError::BadLength)
-        ));
-        progress.cancel();
-        let cancelled =
-            Film { crop: Crop::View, ..film(None) }.save_gif(&path, &pattern, &progress);
-        assert!(matches!(cancelled, Err(ExportError::Cancelled)));
-        assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
     }
 }

@@ -1,0 +1,98 @@
+use super::*;
+use crate::life::{Universe, naive};
+
+fn board(picture: &str) -> Snapshot {
+    Universe::new(&naive::drawn(picture).into()).into()
+}
+
+fn film(frames: Option<u64>) -> Film {
+    let view = Viewport::new(Point::new(120.0, 90.0), 1.0);
+    Film {
+        view,
+        theme: &Theme::all()[0],
+        palette: Palette::new(&Theme::all()[0], 12, 50),
+        field: Field::default(),
+        caption: None,
+        lead_in: 0,
+        frames,
+        frames_per_second: 10.0,
+        crop: Crop::Fitted,
+        limit: Bytes::DEFAULT_LIMIT,
+    }
+}
+
+fn frames_of(picture: &str, frames: Option<u64>) -> Vec<Vec<u8>> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("film.gif");
+    film(frames).save_gif(&path, &board(picture), &Progress::default()).unwrap();
+    let decoder = gif::Decoder::new(std::fs::File::open(path).unwrap()).unwrap();
+    decoder.into_iter().map(|frame| frame.unwrap().buffer.into_owned()).collect()
+}
+
+#[test]
+fn a_periodic_pattern_gives_one_seamless_period() {
+    for (picture, period) in [("OOO", 2), (naive::GLIDER, 4), ("..O....O/OO.OOOO.OO/..O....O", 15)]
+    {
+        assert_eq!(frames_of(picture, None).len(), period);
+        let longer = frames_of(picture, Some(period as u64 + 1));
+        assert!(longer[0] == longer[period] && longer[0] != longer[1], "{picture}");
+    }
+    assert_eq!(frames_of(naive::R_PENTOMINO, Some(7)).len(), 7);
+}
+
+#[test]
+fn a_cropped_gun_loops_with_its_own_period_and_a_seed_does_not() {
+    let folder = tempfile::tempdir().unwrap();
+    let known = [("gosper-glider-gun", 30), ("simkin-glider-gun", 120), ("pi-heptomino", 100)];
+    for (name, frames) in known {
+        let board = Universe::new(&crate::library::find(name).unwrap().pattern).into();
+        let film = Film { crop: Crop::Pattern, ..film(None) };
+        let saved = film.save_gif(&folder.path().join("a.gif"), &board, &Progress::default());
+        assert_eq!(saved.unwrap(), frames, "{name}");
+    }
+}
+
+#[test]
+fn a_drawing_is_held_for_a_second_and_filmed_until_it_has_settled() {
+    let folder = tempfile::tempdir().unwrap();
+    let delays = |picture| {
+        let (path, film) =
+            (folder.path().join("a.gif"), Film { crop: Crop::Pattern, ..film(None) });
+        film.save_gif(&path, &board(picture), &Progress::default()).unwrap();
+        let decoder = gif::Decoder::new(std::fs::File::open(path).unwrap()).unwrap();
+        Vec::from_iter(decoder.into_iter().map(|frame| frame.unwrap().delay))
+    };
+    // The T becomes four blinkers in nine generations.
+    assert_eq!(delays("OOO/.O."), [&[100][..], &[10; 8 + ENDING as usize]].concat());
+    assert_eq!(delays("OOO"), [10, 10]);
+}
+
+#[test]
+fn a_crop_keeps_the_zoom_and_is_only_as_large_as_what_it_shows() {
+    let size = |crop, board: &Snapshot| {
+        let view = Viewport::new(Point::new(1000.0, 800.0), 30.0);
+        let image = Film { view, crop, ..film(None) }.still(board).unwrap();
+        (image.width, image.height)
+    };
+    // The acorn is 7 x 3, and gets a margin of two cells.
+    let (acorn, wide) = (board(naive::ACORN), Area::spanning(Pos::ORIGIN, Pos::new(99, 9)));
+    assert_eq!(size(Crop::Pattern, &acorn), (330, 210));
+    assert_eq!(size(Crop::Area(acorn.bounds().unwrap()), &acorn), (210, 90));
+    assert_eq!(size(Crop::Area(wide), &acorn), (1000, 100));
+    assert_eq!(size(Crop::View, &acorn), (1000, 800));
+}
+
+#[test]
+fn a_refused_or_cancelled_film_leaves_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, pattern) = (folder.path().join("film.gif"), board(naive::ACORN));
+    let progress = Progress::default();
+    assert!(matches!(
+        film(Some(1 << 40)).save_gif(&path, &pattern, &progress),
+        Err(ExportError::BadLength)
+    ));
+    progress.cancel();
+    let cancelled = Film { crop: Crop::View, ..film(None) }.save_gif(&path, &pattern, &progress);
+    assert!(matches!(cancelled, Err(ExportError::Cancelled)));
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
+}
