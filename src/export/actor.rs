@@ -47,8 +47,8 @@ impl Actor {
         if progress.is_cancelled() { Err(ExportError::Cancelled) } else { Ok(()) }
     }
 
-    /// Gives `area` a `lead` to settle in, and then watches it. What it shows may repeat although the board never
-    /// does, as a gun's picture does once its stream has reached the edge.
+    /// Gives `area` a `lead` to settle in, and then watches it. What it shows may repeat although
+    /// the board never does, as a gun's picture does once its stream has reached the edge.
     pub fn rhythm_within(
         mut self,
         area: Area,

@@ -20,7 +20,7 @@ use crate::{
     formats::{self, Document, Format, Loaded, ReadOptions},
     life::{
         About, Area, Body, Boundary, Bytes, Edges, LimitError, Orientation, Rule, Ruleset, Size,
-        engine::State,
+        engine::State, history::Snapshot,
     },
     progress::Progress,
     text::{counted, grouped},
@@ -31,31 +31,30 @@ const PASTING: Lane = Lane::announced("Pasting", Order::Newest);
 
 /// The selection, or else the whole board. A cut also deletes it, once the clipboard has it.
 pub fn copy(In(cuts): In<bool>, grid: Res<Grid>, editor: Res<Editor>, mut commands: Commands) {
-    let part = editor.selected_part(&grid);
-    let edges = if part.is_some() { Edges::OPEN } else { grid.ruleset().edges };
-    let is_whole = part.is_none_or(|part| grid.bounds().is_some_and(|all| part.encloses(all)));
-    let job = Copying::Pattern(
-        grid.part(part.unwrap_or(Area::WORLD)),
-        Ruleset { edges, ..grid.ruleset() },
-        if is_whole { grid.about() } else { default() },
-    );
+    let job = Copying::pattern(&grid, editor.selected_part(&grid), grid.about());
     commands.run_with(copy_cells, (job, editor.selected(&grid).filter(|_| cuts)));
 }
 
-/// An area, or else the whole board.
-pub fn copy_matrix(In(area): In<Option<Area>>, grid: Res<Grid>, mut commands: Commands) {
-    let walled = |area: Area| {
-        let edges = Edges::new(Boundary::Wall, area.size());
-        let by = edges.area().min - area.min;
-        let body = grid.part(area).turned(Orientation::SAME, by, grid.limit())?;
-        Ok(State {
-            body,
-            ruleset: Ruleset { edges, ..grid.ruleset() },
-            generation: grid.generation(),
-        })
+/// What a panel's button copies.
+#[derive(Default)]
+pub struct Excerpt {
+    /// `None` for the whole board.
+    pub area: Option<Area>,
+    /// Whether it is taken from the start of the run, and not from the present.
+    pub from_start: bool,
+    pub is_matrix: bool,
+}
+
+pub fn copy_excerpt(In(excerpt): In<Excerpt>, grid: Res<Grid>, mut commands: Commands) {
+    let Excerpt { area, from_start, is_matrix } = excerpt;
+    let start = from_start.then(|| Snapshot::of(&grid.capture().recording.start(), grid.limit()));
+    let board = start.as_ref().unwrap_or(&grid);
+    let job = match is_matrix {
+        true => Copying::matrix(board, area, grid.limit()),
+        false => Ok(Copying::pattern(board, area, grid.about())),
     };
-    match area.map_or_else(|| Ok::<_, LimitError>(grid.state()), walled) {
-        Ok(state) => commands.run_with(copy_cells, (Copying::Matrix(state), None)),
+    match job {
+        Ok(job) => commands.run_with(copy_cells, (job, None)),
         Err(error) => commands.queue(Notice::problem(format!("Cannot copy: {error}"))),
     }
 }
@@ -72,6 +71,25 @@ pub struct Written {
 }
 
 impl Copying {
+    fn pattern(board: &Snapshot, part: Option<Area>, about: Arc<About>) -> Self {
+        let edges = if part.is_some() { Edges::OPEN } else { board.ruleset().edges };
+        let is_whole = part.is_none_or(|part| board.bounds().is_some_and(|all| part.encloses(all)));
+        Self::Pattern(
+            board.part(part.unwrap_or(Area::WORLD)),
+            Ruleset { edges, ..board.ruleset() },
+            if is_whole { about } else { default() },
+        )
+    }
+
+    fn matrix(board: &Snapshot, area: Option<Area>, limit: Bytes) -> Result<Self, LimitError> {
+        let Some(area) = area else { return Ok(Self::Matrix(board.state())) };
+        let edges = Edges::new(Boundary::Wall, area.size());
+        let body =
+            board.part(area).turned(Orientation::SAME, edges.area().min - area.min, limit)?;
+        let (ruleset, generation) = (Ruleset { edges, ..board.ruleset() }, board.generation());
+        Ok(Self::Matrix(State { body, ruleset, generation }))
+    }
+
     fn is_quick(&self) -> bool {
         let tiles = match self {
             Self::Pattern(body, ..) => body.tile_count().into(),

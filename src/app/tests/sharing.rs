@@ -115,3 +115,21 @@ fn the_start_of_a_run_can_be_shared_and_is_what_a_dead_board_shares() {
         assert_eq!(shared_png(&mut window, " "), start);
     }
 }
+
+#[test]
+fn copied_text_follows_the_chosen_moment() {
+    let mut window = open(Game::with(naive::drawn("OOO/.O.")), 1.0);
+    window.state_mut().step(9);
+    // No clipboard takes it, but the notice says what it was.
+    for (moment, button, what) in [
+        ("Now", "Copy RLE", "12 cells as RLE"),
+        ("The start", "Copy RLE", "4 cells as RLE"),
+        ("The start", "Copy matrix", "generation 0 as a matrix"),
+    ] {
+        press(&mut window, "Share");
+        press(&mut window, moment);
+        window.get_by_label_contains(button).click();
+        window.run_steps(4);
+        assert!(window.state().notices().contains(what), "{what}");
+    }
+}

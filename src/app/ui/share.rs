@@ -7,12 +7,13 @@ use bevy_egui::egui::{
 };
 use egui_phosphor::regular as icons;
 
-use super::{controls, screen::Screen, style::to_egui, widgets};
+use super::{screen::Screen, style::to_egui, widgets};
 use crate::{
     app::{
         edit::Editor,
         files::{
-            Purpose, clipboard,
+            Purpose,
+            clipboard::{self, Excerpt},
             pictures::{self, Picture, Preview, Wishes},
             question,
         },
@@ -87,10 +88,9 @@ pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) -> bool {
                 if gif || is_still {
                     let picture = Picture::of(screen.world, Wishes { is_still, ..wishes });
                     screen.run_with(question::choose_path, Purpose::Picture(picture.into()));
-                } else if rle {
-                    (controls::COPY.perform)(screen);
-                } else if matrix {
-                    screen.run_with(clipboard::copy_matrix, selection);
+                } else if rle || matrix {
+                    let excerpt = Excerpt { area: selection, from_start, is_matrix: matrix };
+                    screen.run_with(clipboard::copy_excerpt, excerpt);
                 }
                 is_shared = gif || is_still || rle || matrix;
             });

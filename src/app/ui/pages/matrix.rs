@@ -10,7 +10,7 @@ use crate::{
     app::{
         edit::board,
         files::{
-            clipboard::{self, Pasting},
+            clipboard::{self, Excerpt, Pasting},
             matrix::{self, Matrix, MatrixError},
         },
         request::Request,
@@ -160,7 +160,10 @@ fn present_state(ui: &mut Ui, screen: &mut Screen) {
             format!("Generation {}{}", grouped(grid.generation()), rule.unwrap_or_default());
         widgets::at_right(ui, |ui| {
             if widgets::button(ui, icons::COPY, "Copy matrix", "As one line of nested brackets") {
-                screen.run_with(clipboard::copy_matrix, None);
+                screen.run_with(
+                    clipboard::copy_excerpt,
+                    Excerpt { is_matrix: true, ..Default::default() },
+                );
             }
             let width = ui.available_width();
             widgets::fixed_width(ui, width, |ui| ui.add(Label::new(title).truncate()));
