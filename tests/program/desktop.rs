@@ -139,8 +139,10 @@ impl Desktop {
     }
 
     pub fn spawn(&mut self, arguments: &[&str]) {
-        let program = self.command(PROGRAM).args(arguments).stdout(Stdio::piped()).spawn();
-        self.program = Some(Running(program.unwrap()));
+        // Under nohup the program would go on ignoring SIGHUP, and a test would wait for ever.
+        let mut program = self.command("env");
+        program.args(["--default-signal", PROGRAM]).args(arguments).stdout(Stdio::piped());
+        self.program = Some(Running(program.spawn().unwrap()));
     }
 
     fn window(&self) -> String {

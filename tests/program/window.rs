@@ -214,7 +214,7 @@ fn a_copy_too_large_for_the_clipboard_is_refused_and_leaves_it_as_it_was() {
     desktop.keys("ctrl+c");
     desktop.eventually("a warning shows", |desktop| {
         let screen = desktop.screenshot();
-        (520..570).any(|y| (400..880).any(|x| screen.at(x, y) == [255, 138, 138]))
+        (570..620).any(|y| (400..880).any(|x| screen.at(x, y) == [255, 138, 138]))
     });
     assert_eq!(desktop.clipboard(), "mine");
 }
@@ -247,7 +247,7 @@ fn a_first_start_leads_to_a_puzzle_that_is_won_with_a_stamp() {
     let mut desktop = Desktop::new(1);
     desktop.launch(&[]);
     // Puzzles on the front door, the first card, its second stamp, and the middle of its zone.
-    for (x, y) in [(846, 597), (260, 170), (1048, 222), (497, 316)] {
+    for (x, y) in [(846, 597), (260, 170), (1022, 205), (497, 316)] {
         desktop.click(x, y);
         sleep(Duration::from_millis(500));
     }
