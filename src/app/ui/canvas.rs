@@ -159,17 +159,17 @@ impl Canvas {
         }
     }
 
-    /// They fade in as the cells grow. Every tenth is stronger, to count by.
+    /// They fade in from 7 to 8 points a cell. Every tenth is stronger, to count by.
     fn draw_grid_lines(&self, edges: Edges) {
-        let strength = ((self.view.zoom() as f32 - 6.5) / 2.0).min(1.0);
+        let strength = (self.view.zoom() as f32 - 7.0).min(1.0);
         let Some(area) = self.view.visible().intersection(edges.area()).filter(|_| strength > 0.0)
         else {
             return;
         };
         let (extent, pixel) = (self.rect_of(area), 1.0 / self.painter.pixels_per_point());
         let ink = |index: i64| {
-            let share = strength * if index % 10 == 0 { 0.14 } else { 0.075 };
-            self.colours.background.lerp_to_gamma(self.colours.text, share)
+            let share = strength * if index % 10 == 0 { 0.2 } else { 0.12 };
+            self.colours.faded(self.colours.text, share)
         };
         let line = |at: f32| {
             let snapped = (at / pixel - 0.5).round() * pixel;

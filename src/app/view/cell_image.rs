@@ -2,6 +2,7 @@
 
 use bevy::{
     asset::RenderAssetUsages,
+    image::ImageFilterMode,
     prelude::*,
     render::render_resource::{Extent3d, TextureDimension, TextureFormat},
 };
@@ -56,14 +57,17 @@ fn drawn(glow: f32) -> Image {
             let exact = 255.0 * opacity(at(index % side), at(index / side), pixel, glow);
             let alpha = exact.ceil();
             let grey = if glow > 0.0 && alpha < 32.0 { exact / alpha.max(1.0) } else { 1.0 };
-            let grey = (255.0 * Srgba::gamma_function_inverse(grey)).round() as u8;
+            let grey = (255.0 * grey).round() as u8;
             [grey, grey, grey, alpha as u8]
         })
     });
     let size = Extent3d { width: SIDE, height: SIDE, depth_or_array_layers: 1 };
-    let (format, usage) = (TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::default());
+    let (format, usage) = (TextureFormat::Rgba8Unorm, RenderAssetUsages::default());
     let mut image = Image::new_uninit(size, TextureDimension::D2, format, usage);
     image.texture_descriptor.mip_level_count = levels;
+    // Blending two mipmaps, or decoding sRGB, is dear in software rendering.
+    image.sampler.get_or_init_descriptor().set_filter(ImageFilterMode::Linear).mipmap_filter =
+        ImageFilterMode::Nearest;
     image.data = Some(pixels.collect());
     image
 }
