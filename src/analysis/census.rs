@@ -5,11 +5,13 @@ use std::{collections::BTreeMap, sync::Arc};
 use rustc_hash::FxHashMap;
 
 use super::{
-    Cycle, find_cycle,
+    Cycle, Stats, find_cycle,
     lineage::Lineage,
     species::{self, Species},
 };
-use crate::life::{Area, Boundary, Cells, Edges, Offset, Pattern, Pos, Universe};
+use crate::life::{
+    Area, Boundary, Bytes, Cells, Edges, LimitError, Offset, Pattern, Pos, Universe,
+};
 
 /// One still life, oscillator or spaceship, where it is.
 #[derive(Clone, Debug)]
@@ -29,6 +31,12 @@ impl Object {
         self.species.cycle
     }
 
+    /// `None` for a still life.
+    pub fn stats(&self) -> Option<Stats> {
+        let phases = (0..).map(|age| self.cells_at(self.seen_at.wrapping_add(age)).collect());
+        *self.species.stats.get_or_init(|| Stats::of_phases(phases, self.cycle()))
+    }
+
     /// Its cells in any generation, earlier or later, if nothing disturbs it. Seams are ignored.
     pub fn cells_at(&self, generation: u64) -> impl Iterator<Item = Pos> {
         let (phase, place) = self.phase_and_place(generation);
@@ -45,10 +53,8 @@ impl Object {
     }
 
     fn phase_and_place(&self, generation: u64) -> (usize, Offset) {
-        let Cycle { period, shift } = self.cycle();
-        let elapsed = generation.wrapping_sub(self.seen_at) as i64;
-        let travelled = shift * elapsed.div_euclid(period as i64);
-        (elapsed.rem_euclid(period as i64) as usize, self.place + travelled)
+        let (phase, way) = self.cycle().phase_and_place(generation.wrapping_sub(self.seen_at));
+        (phase, self.place + way)
     }
 }
 
@@ -69,14 +75,31 @@ pub struct Census {
 impl Census {
     /// Looks for objects with periods up to `longest`, and gives up looking further ahead once
     /// it has followed `effort` cells for a generation each.
-    pub fn take(pattern: &Pattern, longest: u64, mut effort: u64) -> Self {
+    pub fn take(pattern: &Pattern, longest: u64, effort: u64) -> Self {
+        Self::take_within(pattern, longest, effort, Bytes::UNLIMITED).unwrap_or_default()
+    }
+
+    /// Checks that so many cells can be followed within `limit`.
+    pub fn check_room(population: u64, limit: Bytes) -> Result<(), LimitError> {
+        const BYTES_PER_CELL: u128 = 200;
+        limit.allows(u128::from(population) * BYTES_PER_CELL)
+    }
+
+    pub fn take_within(
+        pattern: &Pattern,
+        longest: u64,
+        mut effort: u64,
+        limit: Bytes,
+    ) -> Result<Self, LimitError> {
         let mut finder = Finder {
             pattern,
+            limit,
             known: FxHashMap::default(),
             found: Vec::new(),
             owners: FxHashMap::default(),
         };
         let population = pattern.cells.population();
+        Self::check_room(population, limit)?;
         let mut lineage = Lineage::new(pattern, 2);
         // A group that keeps to itself for a whole period is an object, whatever meets it later.
         // Looking further only settles what is left, such as the parts of a shuttle.
@@ -86,7 +109,8 @@ impl Census {
                 && (effort > 0 || looked < 4)
                 && lineage.advance().is_ok()
             {
-                effort = effort.saturating_sub(lineage.population() as u64 + 1);
+                Self::check_room(lineage.population(), limit)?;
+                effort = effort.saturating_sub(lineage.population() + 1);
                 looked += 1;
             }
             for group in lineage.groups() {
@@ -97,10 +121,10 @@ impl Census {
             }
             horizon *= 4;
         }
-        Self {
+        Ok(Self {
             changing: population - finder.owners.len() as u64,
             objects: finder.found.into_iter().flatten().collect(),
-        }
+        })
     }
 
     pub fn ships(&self) -> impl Iterator<Item = &Object> {
@@ -130,6 +154,7 @@ impl Census {
 
 struct Finder<'a> {
     pattern: &'a Pattern,
+    limit: Bytes,
     /// What each periodic shape splits into. Ash is mostly the same few shapes.
     known: FxHashMap<Vec<Pos>, Vec<Arc<Species>>>,
     /// The objects of each group; emptied when the group turns out to be part of a larger one.
@@ -163,8 +188,8 @@ impl Finder<'_> {
     fn with_sparks(&self, group: &[Pos], longest: u64) -> Option<Vec<Pos>> {
         let Pattern { ref cells, rule, edges, generation } = *self.pattern;
         let alone = unwrapped(group, edges).into_iter().collect();
-        let mut universe =
-            Universe::new(&Pattern { cells: alone, rule, edges: Edges::OPEN, generation });
+        let alone = Pattern { cells: alone, rule, edges: Edges::OPEN, generation };
+        let mut universe = Universe::with_limit(&alone, self.limit);
         universe.advance(longest).ok()?;
         let Cycle { period, shift } = find_cycle(&universe.pattern(), longest)?;
         let laps = longest.div_ceil(period);

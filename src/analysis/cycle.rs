@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::life::{Area, Offset, Pattern, Universe};
+use crate::life::{Area, Bytes, Cells, Offset, Pattern, Universe};
 
 /// After `period` generations the same cells are back, moved by `shift`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +24,36 @@ impl Cycle {
         }
     }
 
+    /// The phase `elapsed` generations on, and the way come in whole periods. A count that has
+    /// wrapped round goes back in time.
+    pub fn phase_and_place(self, elapsed: u64) -> (usize, Offset) {
+        let (elapsed, period) = (elapsed as i64, self.period as i64);
+        (elapsed.rem_euclid(period) as usize, self.shift * elapsed.div_euclid(period))
+    }
+
+    /// The way come within a period, at an even pace.
+    pub fn shift_after(self, time: i64) -> Offset {
+        let period = self.period as i64;
+        Offset::new(self.shift.dx * time / period, self.shift.dy * time / period)
+    }
+
+    /// `c/4 diagonal`, for one that moves.
+    pub fn speed(self) -> String {
+        let (dx, dy) = (self.shift.dx.unsigned_abs(), self.shift.dy.unsigned_abs());
+        let (far, near) = (dx.max(dy), dx.min(dy));
+        if near != 0 && near != far {
+            return format!("({far},{near})c/{} oblique", self.period);
+        }
+        let common = gcd(far, self.period);
+        let cells = if far == common { String::new() } else { (far / common).to_string() };
+        let time = if self.period == common {
+            String::new()
+        } else {
+            format!("/{}", self.period / common)
+        };
+        format!("{cells}c{time} {}", if near == 0 { "orthogonal" } else { "diagonal" })
+    }
+
     /// What it does, for someone who has none of the terms.
     pub fn in_words(self) -> String {
         match (self.shift.dx.abs(), self.shift.dy.abs()) {
@@ -39,30 +69,15 @@ impl Cycle {
 /// `still life`, `period 3` or `spaceship, c/4 diagonal`.
 impl fmt::Display for Cycle {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (dx, dy) = (self.shift.dx.unsigned_abs(), self.shift.dy.unsigned_abs());
-        let (far, near) = (dx.max(dy), dx.min(dy));
-        if far == 0 {
-            return if self.period == 1 {
-                f.write_str("still life")
-            } else {
-                write!(f, "period {}", self.period)
-            };
+        match self.period {
+            _ if self.moves() => write!(f, "spaceship, {}", self.speed()),
+            1 => f.write_str("still life"),
+            period => write!(f, "period {period}"),
         }
-        if near != 0 && near != far {
-            return write!(f, "spaceship, ({far},{near})c/{} oblique", self.period);
-        }
-        let common = gcd(far, self.period);
-        let cells = if far == common { String::new() } else { (far / common).to_string() };
-        let time = if self.period == common {
-            String::new()
-        } else {
-            format!("/{}", self.period / common)
-        };
-        write!(f, "spaceship, {cells}c{time} {}", if near == 0 { "orthogonal" } else { "diagonal" })
     }
 }
 
-fn gcd(a: u64, b: u64) -> u64 {
+pub fn gcd(a: u64, b: u64) -> u64 {
     if b == 0 { a } else { gcd(b, a % b) }
 }
 
@@ -83,10 +98,10 @@ impl<'a> Origin<'a> {
     }
 
     /// The cycle, if `universe`, which has run on from this pattern, has just completed one.
-    pub fn completed_by(&self, universe: &Universe) -> Option<Cycle> {
+    pub fn completed_by(&self, universe: &Universe, population: u64) -> Option<Cycle> {
         let Pattern { cells, rule, edges, generation } = self.pattern;
         let period = universe.generation() - generation;
-        if rule.alternates() && period % 2 == 1 || universe.population() != self.population {
+        if rule.alternates() && period % 2 == 1 || population != self.population {
             return None;
         }
         let shift = universe.bounds()?.min - self.bounds?.min;
@@ -101,16 +116,25 @@ impl<'a> Origin<'a> {
 /// The cycle that `pattern` is already in, if its period is at most `longest`.
 pub fn find_cycle(pattern: &Pattern, longest: u64) -> Option<Cycle> {
     let origin = Origin::new(pattern);
-    let mut universe = Universe::new(pattern);
+    let mut universe = Universe::with_limit(pattern, Bytes::UNLIMITED);
     for _ in 0..longest {
         universe.advance(1).ok()?;
-        if let Some(cycle) = origin.completed_by(&universe) {
+        let population = universe.population();
+        if let Some(cycle) = origin.completed_by(&universe, population) {
             return Some(cycle);
         }
         // What has outgrown its start this far is not about to shrink back into it.
-        if universe.population() > 64 * origin.population + 1000 {
+        if population > 64 * origin.population + 1000 {
             return None;
         }
     }
     None
+}
+
+/// The cells of each generation, starting with the present one, of a pattern that stays small.
+pub fn run(pattern: &Pattern) -> impl Iterator<Item = Cells> + use<> {
+    let mut universe = Universe::with_limit(pattern, Bytes::UNLIMITED);
+    std::iter::successors(Some(pattern.cells.clone()), move |_| {
+        universe.advance(1).ok().map(|()| universe.cells())
+    })
 }

@@ -1,14 +1,13 @@
 //! Runs a pattern until it is clear what it is.
 
-use super::{Census, Cycle, Settled, cycle::Origin, find_cycle, settling::LONGEST_LAP};
+use super::{Census, Cycle, Growth, Patience, Settled, Trend, cycle::Origin, growth::Watch};
 use crate::{
-    life::{Bytes, Offset, Pattern, Universe, engine::EngineError},
+    life::{Bytes, Pattern, Universe, engine::EngineError},
     progress::Progress,
 };
 
-/// The pattern is compared with its start in every generation up to this one. Longer periods
-/// are found when it is seen to have settled.
-const LONGEST_WATCHED: u64 = 16_384;
+/// The population is held against its bound in every so many generations.
+const COUNTED_EVERY: u64 = 16;
 
 /// Where to give up.
 #[derive(Clone, Copy, Debug)]
@@ -33,7 +32,7 @@ pub enum Outcome {
         period: u64,
     },
     Dies,
-    /// Still changing at a bound.
+    /// Still changing at a bound, or sure to be.
     Unsettled,
 }
 
@@ -55,21 +54,37 @@ pub struct Report {
     pub population: u64,
     /// Empty if it is unsettled.
     pub census: Census,
+    /// What an unsettled population has long followed, if it is rising.
+    pub trend: Option<Trend>,
+    pub growth: Option<Growth>,
 }
 
 impl Report {
+    fn new(outcome: Outcome, lifespan: u64, population: u64, census: Census) -> Self {
+        Self { outcome, lifespan, population, census, trend: None, growth: None }
+    }
+
     pub fn unsettled(universe: &Universe, age: u64) -> Self {
-        let (population, census) = (universe.population(), Census::default());
-        Self { outcome: Outcome::Unsettled, lifespan: age, population, census }
+        Self::new(Outcome::Unsettled, age, universe.population(), Census::default())
     }
 }
 
+/// A gun, a puffer or a rake is not run to the bounds, but reported as it would be there.
 pub fn identify(
     pattern: &Pattern,
     bounds: Bounds,
     progress: &Progress,
 ) -> Result<Report, EngineError> {
-    identify_unless(pattern, bounds, progress, |_| false)
+    let mut report = identify_unless(pattern, bounds, progress, |_| false)?;
+    let (age, most) = (report.lifespan, pattern.cells.population().saturating_add(bounds.growth));
+    let is_overgrown = age.is_multiple_of(COUNTED_EVERY) && report.population > most;
+    if let Some(trend) = report.trend.as_ref().filter(|_| age < bounds.generations && !is_overgrown)
+    {
+        let overgrown = trend.first_above(most, COUNTED_EVERY - age % COUNTED_EVERY, COUNTED_EVERY);
+        let rest = overgrown.unwrap_or(u64::MAX).min(bounds.generations - age);
+        (report.lifespan, report.population) = (age + rest, trend.after(rest));
+    }
+    Ok(report)
 }
 
 /// Asks `gives_up` now and then, and reports the pattern as unsettled if it does.
@@ -79,61 +94,67 @@ pub fn identify_unless(
     progress: &Progress,
     gives_up: impl Fn(&Universe) -> bool,
 ) -> Result<Report, EngineError> {
-    let origin = Origin::new(pattern);
-    let population = pattern.cells.population();
+    let (origin, mut watch) = (Origin::new(pattern), Watch::new(pattern, bounds.memory));
+    let at_first = pattern.cells.population();
     let mut universe = Universe::with_limit(pattern, bounds.memory);
-    let mut age = 0;
+    let (mut age, mut is_overgrown) = (0, false);
     progress.set_total(bounds.generations);
     loop {
-        if gives_up(&universe) {
+        if gives_up(&universe) || progress.is_cancelled() {
             return Ok(Report::unsettled(&universe, age));
         }
-        if let Some(settled) = Settled::check(&universe.pattern(), (age / 8).clamp(128, 1 << 20))? {
-            return report_settled(pattern, settled);
+        let is_last = is_overgrown || age >= bounds.generations;
+        let trend = watch.trend().filter(|trend| trend.gain() > 0);
+        let growth = trend.as_ref().and_then(|trend| watch.growth(&universe, trend, is_last));
+        if growth.is_some() || is_overgrown || is_last && trend.is_some() {
+            return Ok(Report { trend, growth, ..Report::unsettled(&universe, age) });
         }
-        if age >= bounds.generations {
-            return match Settled::check_by_census(&universe.pattern(), 0)? {
-                Some(settled) => report_settled(pattern, settled),
-                None => Ok(Report::unsettled(&universe, age)),
-            };
+        let (board, patience) = (universe.pattern(), Patience::after(age, bounds.memory));
+        let is_worth_a_look = age < 1024 || is_last || watch.may_repeat(patience.window);
+        let mut settled = if is_worth_a_look { Settled::check(&board, patience)? } else { None };
+        if is_last && settled.is_none() {
+            // A board that is too large for a census has given no sign that it needs one.
+            settled = Settled::check_by_census(&board, 0, patience).unwrap_or_default();
+        }
+        match settled {
+            Some(settled) => {
+                drop((universe, board));
+                return report_settled(pattern, settled, bounds.memory);
+            }
+            None if is_last => return Ok(Report::unsettled(&universe, age)),
+            None => drop(board),
         }
         for _ in 0..(age / 2 + 32).min(bounds.generations - age) {
             universe.advance(1)?;
             age += 1;
-            if age <= LONGEST_WATCHED
-                && let Some(cycle) = origin.completed_by(&universe)
-            {
-                let census = Census::take(pattern, cycle.period.max(4), u64::MAX);
-                return Ok(Report {
-                    outcome: Outcome::Periodic(cycle),
-                    lifespan: 0,
-                    population,
-                    census,
-                });
+            let population = universe.population();
+            watch.record(population);
+            if let Some(cycle) = origin.completed_by(&universe, population) {
+                let census =
+                    Census::take_within(pattern, cycle.period.max(4), u64::MAX, bounds.memory)?;
+                return Ok(Report::new(Outcome::Periodic(cycle), 0, population, census));
             }
             progress.set_done(age);
-            let is_overgrown =
-                age % 16 == 0 && universe.population().saturating_sub(population) > bounds.growth;
+            is_overgrown = age.is_multiple_of(COUNTED_EVERY)
+                && population.saturating_sub(at_first) > bounds.growth;
             if is_overgrown || progress.is_cancelled() {
-                return Ok(Report::unsettled(&universe, age));
+                break;
             }
         }
     }
 }
 
-fn report_settled(pattern: &Pattern, settled: Settled) -> Result<Report, EngineError> {
-    let first = settled.first_board(pattern)?;
-    let (lifespan, period) = (first.generation - pattern.generation, settled.period());
-    let outcome = if first.cells.is_empty() {
-        Outcome::Dies
-    } else if lifespan == 0 && period < u64::MAX && settled.census.ships().next().is_none() {
-        Outcome::Periodic(Cycle { period, shift: Offset::ZERO })
-    } else {
-        // On a torus, a spaceship's cycle is its lap.
-        let longest =
-            if pattern.edges.boundary().is_some() { LONGEST_LAP } else { period.min(100_000) };
-        let cycle = (lifespan == 0).then(|| find_cycle(pattern, longest)).flatten();
-        cycle.map_or(Outcome::Settles { period }, Outcome::Periodic)
+fn report_settled(
+    pattern: &Pattern,
+    settled: Settled,
+    limit: Bytes,
+) -> Result<Report, EngineError> {
+    let first = settled.first_board(pattern, limit)?;
+    let lifespan = first.generation - pattern.generation;
+    let outcome = match settled.cycle() {
+        _ if first.cells.is_empty() => Outcome::Dies,
+        Some(cycle) if lifespan == 0 => Outcome::Periodic(cycle),
+        _ => Outcome::Settles { period: settled.period() },
     };
-    Ok(Report { outcome, lifespan, population: first.cells.population(), census: settled.census })
+    Ok(Report::new(outcome, lifespan, first.cells.population(), settled.census))
 }

@@ -1,90 +1,133 @@
 //! Follows cells through time, and groups those whose descendants come near each other.
+//!
+//! Cells are handled as runs in reading order, so that neighbours are found by walking two lists.
 
-use rustc_hash::FxHashMap;
+use crate::life::{Bytes, Edges, LimitError, Offset, Pattern, Pos, Run, Universe};
 
-use crate::life::{Area, Edges, LimitError, Offset, Pattern, Pos, Universe};
+/// A run, and the index of one of its ancestors.
+type Labelled = (Run, usize);
 
 pub struct Lineage {
     universe: Universe,
     edges: Edges,
-    /// The cells at the start. A label is an index into these.
-    ancestors: Vec<Pos>,
+    reach: i64,
+    ancestors: Vec<Labelled>,
     /// A union-find forest over the labels.
     parents: Vec<usize>,
-    labels: FxHashMap<Pos, usize>,
-    /// Half of the offsets at which two cells count as near; the other half is their opposites.
-    near: Vec<Offset>,
+    living: Vec<Labelled>,
 }
 
 impl Lineage {
     /// With a `reach` of 1, groups are cells that touch. With 2, they are cells that share a
     /// neighbour, and separate groups cannot have influenced each other.
     pub fn new(pattern: &Pattern, reach: i64) -> Self {
-        let ancestors: Vec<Pos> = pattern.cells.iter().collect();
-        let square = Area::of(Pos::ORIGIN).grown(reach).positions();
+        let ancestors: Vec<Labelled> = pattern.cells.runs().into_iter().zip(0..).collect();
         let mut lineage = Self {
-            universe: Universe::new(pattern),
+            universe: Universe::with_limit(pattern, Bytes::UNLIMITED),
             edges: pattern.edges,
+            reach,
             parents: (0..ancestors.len()).collect(),
-            labels: ancestors.iter().copied().zip(0..).collect(),
+            living: ancestors.clone(),
             ancestors,
-            near: square
-                .filter(|&cell| cell > Pos::ORIGIN)
-                .map(|cell| cell - Pos::ORIGIN)
-                .collect(),
         };
         lineage.join_near_cells();
         lineage
     }
 
-    pub fn population(&self) -> usize {
-        self.labels.len()
+    pub fn population(&self) -> u64 {
+        self.living.iter().map(|(run, _)| run.length).sum()
     }
 
     /// Each cell of the next generation inherits from the cells around it.
     pub fn advance(&mut self) -> Result<(), LimitError> {
+        const ORPHAN: usize = usize::MAX;
         self.universe.advance(1)?;
-        let mut next = FxHashMap::with_capacity_and_hasher(self.labels.len(), Default::default());
-        for cell in self.universe.cells().iter() {
-            let around = Area::of(cell).grown(1).positions();
-            let labels =
-                around.filter_map(|parent| self.labels.get(&self.edges.resolve(parent)?).copied());
-            next.extend(
-                labels.reduce(|a, b| join(&mut self.parents, a, b)).map(|label| (cell, label)),
-            );
-        }
-        self.labels = next;
+        let born = self.universe.cells().runs();
+        let (mut labels, before) = (vec![ORPHAN; born.len()], self.across_seams());
+        for_each_near(born.iter().copied(), &before, [-1, 1], 1, |index, parent| {
+            labels[index] = match labels[index] {
+                ORPHAN => parent,
+                own => join(&mut self.parents, own, parent),
+            }
+        });
+        self.living = born.into_iter().zip(labels).filter(|heir| heir.1 != ORPHAN).collect();
         self.join_near_cells();
         Ok(())
     }
 
     /// After one period, joins each cell with the ancestor whose place it has taken.
     pub fn close_cycle(&mut self, shift: Offset) {
-        for (label, &ancestor) in self.ancestors.iter().enumerate() {
-            if let Some(&heir) = self.labels.get(&(ancestor + shift)) {
-                join(&mut self.parents, label, heir);
-            }
-        }
+        let places = self.ancestors.iter().map(|&(run, _)| Run { start: run.start + shift, ..run });
+        for_each_near(places, &self.living, [0, 0], 0, |label, heir| {
+            join(&mut self.parents, label, heir);
+        });
     }
 
     /// The starting cells, by group.
     pub fn groups(&mut self) -> Vec<Vec<Pos>> {
-        let mut groups = vec![Vec::new(); self.ancestors.len()];
-        for (label, &cell) in self.ancestors.iter().enumerate() {
-            groups[root(&mut self.parents, label)].push(cell);
+        let (mut groups, mut places) = (Vec::new(), vec![0; self.ancestors.len()]);
+        for &(Run { start, length }, label) in &self.ancestors {
+            // A root is the first of its group.
+            let root = root(&mut self.parents, label);
+            if root == label {
+                places[root] = groups.len();
+                groups.push(Vec::new());
+            }
+            groups[places[root]].extend((0..length as i64).map(|dx| start + Offset::new(dx, 0)));
         }
-        groups.retain(|group| !group.is_empty());
         groups
     }
 
     fn join_near_cells(&mut self) {
-        for (&cell, &label) in &self.labels {
-            for &step in &self.near {
-                if let Some(&other) =
-                    self.edges.resolve(cell + step).and_then(|other| self.labels.get(&other))
-                {
-                    join(&mut self.parents, label, other);
-                }
+        let (runs, others) = (self.living.iter().map(|&(run, _)| run), self.across_seams());
+        for_each_near(runs, &others, [0, self.reach], self.reach, |index, other| {
+            join(&mut self.parents, self.living[index].1, other);
+        });
+    }
+
+    /// The living runs, and on a torus their images just beyond each seam.
+    fn across_seams(&self) -> Vec<Labelled> {
+        let mut all = self.living.clone();
+        let rim = self.edges.area().grown(self.reach);
+        for lap in self.edges.laps().skip(1) {
+            let images = self
+                .living
+                .iter()
+                .map(|&(run, label)| (Run { start: run.start + lap, ..run }, label));
+            all.extend(
+                images.filter(|(run, _)| rim.contains(run.start) || rim.contains(last_of(*run))),
+            );
+        }
+        all.sort_by_key(|(run, _)| run.start);
+        all
+    }
+}
+
+fn last_of(run: Run) -> Pos {
+    run.start + Offset::new(run.length as i64 - 1, 0)
+}
+
+/// Visits the index of each of `runs` with the label of each of `others` that lies between `rows`
+/// of it, which are at most three, and within `reach` columns. Both must be in reading order.
+fn for_each_near(
+    runs: impl Iterator<Item = Run>,
+    others: &[Labelled],
+    [above, below]: [i64; 2],
+    reach: i64,
+    mut visit: impl FnMut(usize, usize),
+) {
+    let mut rests = [others; 3];
+    for (index, run) in runs.enumerate() {
+        for (dy, rest) in (above..=below).zip(&mut rests) {
+            let (from, to) =
+                (run.start + Offset::new(-reach, dy), last_of(run) + Offset::new(reach, dy));
+            while let [(first, _), later @ ..] = *rest
+                && last_of(*first) < from
+            {
+                *rest = later;
+            }
+            for &(_, label) in rest.iter().take_while(|(other, _)| other.start <= to) {
+                visit(index, label);
             }
         }
     }

@@ -1,53 +1,93 @@
 //! Whether a board has nothing left to do but repeat itself, and since when.
 
-use super::{Census, Object, cycle::lcm, find_cycle};
+use super::{
+    Census, Cycle,
+    cycle::lcm,
+    find_cycle,
+    meeting::{Velocity, any_may_meet},
+    trend::beat_of,
+};
 use crate::{
     life::{
-        Bytes, Edges, LimitError, Pattern, Universe,
+        Bytes, Edges, LimitError, Offset, Pattern, Universe,
         engine::{Engine, EngineError, State},
     },
     progress::Progress,
 };
 
-/// Cell-generations that one census may follow.
-const EFFORT: u64 = 30_000_000;
-/// A spaceship's laps of a torus are followed for this long at most.
-pub const LONGEST_LAP: u64 = 20_000;
+/// How hard one check looks. Each part grows with the time that a search has already taken, so
+/// that searching for longer always sees more.
+#[derive(Clone, Copy)]
+pub struct Patience {
+    /// Generations to watch, which shows periods up to half of that.
+    pub window: u64,
+    /// Cell-generations that a census may follow.
+    effort: u64,
+    /// Generations for which a spaceship's lap of a torus is followed.
+    lap: u64,
+    memory: Bytes,
+}
+
+impl Patience {
+    pub fn after(age: u64, memory: Bytes) -> Self {
+        Self {
+            window: (age / 8).min(memory.0 / 64).max(128),
+            effort: age.max(100_000).saturating_mul(300),
+            lap: age.max(20_000),
+            memory,
+        }
+    }
+}
 
 /// A board that is only objects, none of which will ever meet another.
 pub struct Settled {
     pub census: Census,
     generation: u64,
+    /// Of spaceships that go round a torus.
+    lap: Option<Cycle>,
 }
 
 impl Settled {
-    /// Watches `window` generations, so it notices periods up to half of that.
-    pub fn check(pattern: &Pattern, window: u64) -> Result<Option<Self>, LimitError> {
+    pub fn check(pattern: &Pattern, patience: Patience) -> Result<Option<Self>, LimitError> {
         // Far cheaper than a census, and almost every unsettled board fails it.
-        let mut universe = Universe::new(pattern);
-        let populations = (0..window).map(|_| {
+        let mut universe = Universe::with_limit(pattern, patience.memory);
+        let populations = (0..patience.window).map(move |_| {
             let population = universe.population();
             universe.advance(1).map(|()| population)
         });
-        let beat = shortest_period(&populations.collect::<Result<Vec<_>, _>>()?);
-        if 2 * beat > window {
+        let beat = beat_of(&populations.collect::<Result<Vec<_>, _>>()?);
+        if 2 * beat > patience.window {
             return Ok(None);
         }
-        // Symmetric objects repeat their population sooner than their shape.
-        Self::check_by_census(pattern, 4 * beat)
+        // Symmetric objects repeat their population sooner than their shape, and a stream that
+        // is eaten only shows as one object once a spaceship has flown its whole length.
+        Self::check_by_census(pattern, patience.window.max(4 * beat), patience)
     }
 
     /// Slower, but also sees objects whose periods add up to a beat too long to watch.
-    pub fn check_by_census(pattern: &Pattern, longest: u64) -> Result<Option<Self>, LimitError> {
-        let settled = Self {
-            census: Census::take(pattern, longest.max(256), EFFORT),
-            generation: pattern.generation,
+    pub fn check_by_census(
+        pattern: &Pattern,
+        longest: u64,
+        Patience { effort, lap, memory, .. }: Patience,
+    ) -> Result<Option<Self>, LimitError> {
+        let census = Census::take_within(pattern, longest.max(256), effort, memory)?;
+        let mut settled = Self { census, generation: pattern.generation, lap: None };
+        if settled.census.changing > 0 {
+            return Ok(None);
+        }
+        let is_free = if settled.census.ships().next().is_some() && pattern.edges != Edges::OPEN {
+            let size = pattern.edges.size();
+            let round = lcm(size.width.max(1), size.height.max(1)).saturating_mul(settled.period());
+            settled.lap = find_cycle(pattern, round.min(lap));
+            settled.lap.is_some()
+        } else {
+            !any_may_meet(&settled.census.objects, pattern.generation)
         };
-        if settled.census.changing > 0 || !settled.ships_are_free(pattern) {
+        if !is_free {
             return Ok(None);
         }
         // Neighbours with different periods must be seen in every combination of phases.
-        let mut universe = Universe::new(pattern);
+        let mut universe = Universe::with_limit(pattern, memory);
         universe.advance(settled.period().clamp(128, 4096))?;
         Ok(settled.describes(&universe.pattern()).then_some(settled))
     }
@@ -57,6 +97,18 @@ impl Settled {
         self.census.objects.iter().map(|object| object.cycle().period).fold(1, lcm)
     }
 
+    /// The cycle of the board as a whole, unless its objects part company.
+    pub fn cycle(&self) -> Option<Cycle> {
+        let (first, period) = (self.census.objects.first()?.cycle(), self.period());
+        let mut velocities = self.census.objects.iter().map(|object| Velocity::of(object.cycle()));
+        let laps = i64::try_from(period / first.period).ok().filter(|_| period < u64::MAX);
+        self.lap.or_else(|| {
+            let [dx, dy] = [first.shift.dx, first.shift.dy].map(|step| step.checked_mul(laps?));
+            let cycle = Cycle { period, shift: Offset::new(dx?, dy?) };
+            velocities.all(|own| own == Velocity::of(first)).then_some(cycle)
+        })
+    }
+
     /// Whether `pattern` is these objects, run backwards or forwards to its generation.
     pub fn describes(&self, pattern: &Pattern) -> bool {
         self.census.cells_at(pattern.generation, pattern.edges) == pattern.cells
@@ -64,7 +116,7 @@ impl Settled {
 
     /// The first settled board in the run from `earlier`. The search strides out and then halves,
     /// because a board may have run on for far longer than it took to settle.
-    pub fn first_board(&self, earlier: &Pattern) -> Result<Pattern, EngineError> {
+    pub fn first_board(&self, earlier: &Pattern, limit: Bytes) -> Result<Pattern, EngineError> {
         if self.describes(earlier) {
             return Ok(earlier.clone());
         }
@@ -72,7 +124,7 @@ impl Settled {
         while settled_by - unsettled.generation > 1 {
             let stride = (unsettled.generation - earlier.generation).max(4096);
             let stride = stride.min((settled_by - unsettled.generation) / 2);
-            let (state, limit) = (State::from(unsettled.clone()), Bytes::DEFAULT_LIMIT);
+            let state = State::from(unsettled.clone());
             let engine = if stride > 4096 { Engine::Auto } else { Engine::Grid };
             match state
                 .advanced(stride, engine, limit, &Progress::default())?
@@ -88,56 +140,4 @@ impl Settled {
             settled_by,
         ))
     }
-
-    fn ships_are_free(&self, pattern: &Pattern) -> bool {
-        let objects = &self.census.objects;
-        let mut ships = self.census.ships().peekable();
-        if ships.peek().is_some() && pattern.edges != Edges::OPEN {
-            let size = pattern.edges.size();
-            let lap = lcm(size.width.max(1), size.height.max(1)).saturating_mul(self.period());
-            return find_cycle(pattern, lap.min(LONGEST_LAP)).is_some();
-        }
-        ships.all(|ship| objects.iter().all(|other| !may_meet(ship, other, self.generation)))
-    }
-}
-
-/// Whether two objects of different velocity come close at any time from `generation` on.
-fn may_meet(a: &Object, b: &Object, generation: u64) -> bool {
-    let velocity = |object: &Object| {
-        let cycle = object.cycle();
-        [cycle.shift.dx, cycle.shift.dy].map(|cells| cells as f64 / cycle.period as f64)
-    };
-    let (own, other) = (velocity(a), velocity(b));
-    if own == other {
-        return false;
-    }
-    // Moving the boxes smoothly instead of by whole periods is off by at most one shift each.
-    let [a, b] =
-        [a, b].map(|object| object.envelope_at(generation).grown(object.cycle().shift.steps() + 1));
-    let (nearest, furthest) = (b.min - a.max, b.max - a.min);
-    let (mut from, mut until) = (0.0f64, f64::INFINITY);
-    for (axis, gap) in [nearest.dx..=furthest.dx, nearest.dy..=furthest.dy].into_iter().enumerate()
-    {
-        let speed = own[axis] - other[axis];
-        if speed != 0.0 {
-            let (first, second) = (*gap.start() as f64 / speed, *gap.end() as f64 / speed);
-            (from, until) = (from.max(first.min(second)), until.min(first.max(second)));
-        } else if !gap.contains(&0) {
-            return false;
-        }
-    }
-    from <= until
-}
-
-/// The least shift that maps the sequence onto itself, by Knuth, Morris and Pratt's borders.
-fn shortest_period(values: &[u64]) -> u64 {
-    let mut borders = vec![0; values.len()];
-    for end in 1..values.len() {
-        let mut border = borders[end - 1];
-        while border > 0 && values[end] != values[border] {
-            border = borders[border - 1];
-        }
-        borders[end] = border + usize::from(values[end] == values[border]);
-    }
-    (values.len() - borders.last().unwrap_or(&0)) as u64
 }

@@ -1,7 +1,9 @@
 //! Periodic groups of cells, taken apart into objects the way the Life community counts them.
 
-use super::{Cycle, apgcode, find_cycle, lineage::Lineage};
-use crate::life::{Area, Cells, Pattern, Pos, Universe};
+use std::sync::OnceLock;
+
+use super::{Cycle, Stats, apgcode, cycle::run, find_cycle, lineage::Lineage};
+use crate::life::{Area, Cells, Pattern, Pos};
 
 /// Subsets of a group's islands to try before accepting that it is one object.
 const MOST_TRIALS: usize = 2000;
@@ -15,6 +17,7 @@ pub struct Species {
     pub phases: Vec<Vec<Pos>>,
     /// Holds every phase.
     pub envelope: Area,
+    pub stats: OnceLock<Option<Stats>>,
 }
 
 impl Species {
@@ -22,16 +25,9 @@ impl Species {
         let phases: Vec<Vec<Pos>> =
             run(pattern).take(cycle.period as usize).map(|cells| cells.iter().collect()).collect();
         let envelope = Area::around(phases.iter().flatten().copied())?;
-        Some(Self { apgcode: apgcode::canonical(&phases, cycle), cycle, phases, envelope })
+        let apgcode = apgcode::canonical(&phases, cycle);
+        Some(Self { apgcode, cycle, phases, envelope, stats: OnceLock::new() })
     }
-}
-
-/// The cells of each generation, starting with the present one.
-fn run(pattern: &Pattern) -> impl Iterator<Item = Cells> + use<> {
-    let mut universe = Universe::new(pattern);
-    std::iter::successors(Some(pattern.cells.clone()), move |_| {
-        universe.advance(1).ok().map(|()| universe.cells())
-    })
 }
 
 /// Splits a pattern that has `cycle` into the smallest parts that would each do the same alone.

@@ -6,10 +6,11 @@ use serde::Serialize;
 
 use super::{Failure, load, options::Reading, print, print_json, with_progress};
 use crate::{
-    analysis::{Bounds, Outcome, Report, identify},
-    library::{self, describe, name_of},
+    analysis::{Bounds, Outcome, Report, Stats, Tally, identify},
+    formats::WriteError,
+    library::{self, describe, name_of, name_of_growth, output_of},
     life::{Offset, Rule},
-    text::{counted, grouped, parse_count},
+    text::{capitalised, counted, grouped, parse_count},
 };
 
 #[derive(clap::Args)]
@@ -38,6 +39,17 @@ struct Summary {
     lifespan: Option<u64>,
     population: u64,
     objects: Vec<Count>,
+    stats: Option<Stats>,
+    growth: Option<GrowthSummary>,
+}
+
+#[derive(Serialize)]
+struct GrowthSummary {
+    kind: &'static str,
+    period: u64,
+    dx: i64,
+    dy: i64,
+    emits: Vec<Count>,
 }
 
 #[derive(Serialize)]
@@ -58,29 +70,40 @@ pub fn execute(args: Args) -> Result<(), Failure> {
         memory: args.reading.max_memory,
     };
     let report = with_progress("generations", |progress| identify(&pattern, bounds, progress))?;
+    let stats = match report.outcome {
+        // Objects side by side can have a common period that is far too long to run.
+        Outcome::Periodic(cycle) if cycle.period <= bounds.generations => {
+            Stats::of_pattern(&pattern, cycle)
+        }
+        _ => None,
+    };
     if args.json {
-        return print_json(&summarise(&report, pattern.rule));
+        return print_json(&summarise(&report, stats, pattern.rule));
     }
+    let title = library::entry_like(&pattern).map(|entry| entry.name());
     print(|out| {
-        if let Some(entry) = library::entry_like(&pattern)
-            .filter(|_| !matches!(report.outcome, Outcome::Periodic(_)))
-        {
-            writeln!(out, "{}", entry.name())?;
+        if let Some(growth) = &report.growth {
+            let name = name_of_growth(growth).or(title).unwrap_or(growth.kind());
+            writeln!(out, "{}: {}", capitalised(name), output_of(growth))?;
+            writeln!(out, "A {growth}. Each period gives off:")?;
+            return list(out, &growth.emits, pattern.rule);
+        }
+        if let Some(title) = title.filter(|_| !matches!(report.outcome, Outcome::Periodic(_))) {
+            writeln!(out, "{title}")?;
         }
         writeln!(out, "{}", headline(&report, bounds))?;
-        for tally in report.census.tallies() {
-            let (object, code) = (&tally.example, tally.example.apgcode());
-            let suffix =
-                name_of(code, pattern.rule).map(|_| format!(" ({code})")).unwrap_or_default();
-            writeln!(
-                out,
-                "{:>7}  {}{suffix}",
-                grouped(tally.count),
-                describe(object, pattern.rule)
-            )?;
-        }
-        Ok(())
+        list(out, &report.census.tallies(), pattern.rule)?;
+        Ok(stats.map_or(Ok(()), |stats| writeln!(out, "{stats}"))?)
     })
+}
+
+fn list(out: &mut impl Write, tallies: &[Tally], rule: Rule) -> Result<(), WriteError> {
+    for Tally { example, count } in tallies {
+        let code = example.apgcode();
+        let suffix = name_of(code, rule).map(|_| format!(" ({code})")).unwrap_or_default();
+        writeln!(out, "{:>7}  {}{suffix}", grouped(*count), describe(example, rule))?;
+    }
+    Ok(())
 }
 
 fn headline(report: &Report, bounds: Bounds) -> String {
@@ -93,6 +116,11 @@ fn headline(report: &Report, bounds: Bounds) -> String {
         Outcome::Periodic(cycle) => format!("An oscillator, {cycle}: {cells}"),
         Outcome::Settles { .. } => format!("Settles at generation {when}: {cells}"),
         Outcome::Dies => format!("Dies out at generation {when}"),
+        Outcome::Unsettled if let Some(trend) = &report.trend => format!(
+            "Unsettled: growing steadily at generation {when}, with {cells}, and {} more every {}",
+            grouped(trend.gain()),
+            counted(trend.period(), "generation")
+        ),
         Outcome::Unsettled => {
             let bound = if report.lifespan < bounds.generations {
                 "--max-growth"
@@ -106,16 +134,26 @@ fn headline(report: &Report, bounds: Bounds) -> String {
     }
 }
 
-fn summarise(report: &Report, rule: Rule) -> Summary {
+fn summarise(report: &Report, stats: Option<Stats>, rule: Rule) -> Summary {
     let (kind, period, shift) = match report.outcome {
         Outcome::Periodic(cycle) => (cycle.kind(), Some(cycle.period), cycle.shift),
         Outcome::Settles { period } => ("settles", Some(period), Offset::ZERO),
         Outcome::Dies => ("dies", None, Offset::ZERO),
         Outcome::Unsettled => ("unsettled", None, Offset::ZERO),
     };
-    let objects = report.census.tallies().into_iter().map(|tally| {
-        let apgcode = tally.example.apgcode();
-        Count { apgcode: apgcode.to_owned(), name: name_of(apgcode, rule), count: tally.count }
+    let counts = |tallies: &[Tally]| {
+        let count = |Tally { example, count }: &Tally| {
+            let apgcode = example.apgcode();
+            Count { apgcode: apgcode.to_owned(), name: name_of(apgcode, rule), count: *count }
+        };
+        tallies.iter().map(count).collect()
+    };
+    let growth = report.growth.as_ref().map(|growth| GrowthSummary {
+        kind: growth.kind(),
+        period: growth.cycle.period,
+        dx: growth.cycle.shift.dx,
+        dy: growth.cycle.shift.dy,
+        emits: counts(&growth.emits),
     });
     let lifespan = (report.outcome != Outcome::Unsettled).then_some(report.lifespan);
     Summary {
@@ -125,6 +163,8 @@ fn summarise(report: &Report, rule: Rule) -> Summary {
         dy: shift.dy,
         lifespan,
         population: report.population,
-        objects: objects.collect(),
+        objects: counts(&report.census.tallies()),
+        stats,
+        growth,
     }
 }

@@ -1,4 +1,4 @@
-//! Reads a lesson's TOML. Version 2 only adds keys to version 1.
+//! Reads a lesson's TOML. Each version only adds keys to the one before.
 
 use std::{io::Read, path::Path, sync::Arc};
 
@@ -12,7 +12,7 @@ use crate::{
     text::{excerpt, one_line},
 };
 
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 const LONGEST_FILE: Bytes = Bytes::mebibytes(1);
 
 #[derive(Debug, thiserror::Error)]
@@ -60,6 +60,8 @@ struct PuzzleTable {
     #[serde(default)]
     stamps: Vec<String>,
     answer_after: Option<u32>,
+    #[serde(default)]
+    foresight: bool,
     speed: Option<f64>,
     #[serde(default, deserialize_with = "parse_rule")]
     rule: Rule,
@@ -144,6 +146,7 @@ impl PuzzleTable {
             par: self.par.or(own_score).unwrap_or(cells).min(cells),
             tray: self.stamps.iter().map(stamp).collect::<Result<_, _>>()?,
             answer_after,
+            allows_foresight: self.foresight,
             // Any other speed could not be watched.
             speed: self.speed.filter(|speed| !speed.is_nan()).unwrap_or(12.0).clamp(1.0, 1000.0),
             rule,

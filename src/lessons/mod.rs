@@ -84,6 +84,7 @@ pub struct Puzzle {
     pub tray: Vec<&'static Entry>,
     /// The failed runs after which the stored solution may be seen.
     pub answer_after: Option<u32>,
+    pub allows_foresight: bool,
     pub speed: f64,
     pub rule: Rule,
     pub goal: Goal,

@@ -6,9 +6,9 @@ use super::{
     trial::{Trial, escaped},
 };
 use crate::{
-    analysis::{Census, Outcome, Report},
-    library::noun_for,
-    life::{Area, Cells, Pattern, Rule, Universe},
+    analysis::{Outcome, Report},
+    library::{inventory, noun_for},
+    life::{Area, Cells, Pattern, Universe},
     progress::Progress,
     text::{capitalised, counted, grouped, listed},
 };
@@ -72,7 +72,7 @@ impl Trial<'_> {
     fn on_winning(&self, report: &Report) -> Verdict {
         let two_periods = 2 * report.outcome.period().unwrap_or(0).min(30);
         let (end, when) = (report.lifespan + two_periods.max(A_GLANCE), grouped(report.lifespan));
-        let objects = || inventory(&report.census, self.start.rule);
+        let objects = || inventory(&report.census.tallies(), self.start.rule);
         match self.puzzle.goal {
             Goal::StillLife => Verdict::win(end / 2, format!("You built {}.", objects())),
             Goal::Oscillate { period } => {
@@ -147,7 +147,7 @@ impl Trial<'_> {
 
     fn on_ending(&self, report: &Report) -> Verdict {
         let (when, objects) =
-            (grouped(report.lifespan), inventory(&report.census, self.start.rule));
+            (grouped(report.lifespan), inventory(&report.census.tallies(), self.start.rule));
         let remark = match (&self.puzzle.goal, report.outcome) {
             (_, Outcome::Unsettled) => format!("It was still changing in generation {when}."),
             (Goal::Last { generations }, _) => {
@@ -236,15 +236,5 @@ impl Trial<'_> {
         let end = (report.lifespan + glance).min(within);
         let remark = format!("It peaked at {} of {wanted}.", grouped(peak));
         Verdict::loss(end, remark, self.board_at(end).bounds())
-    }
-}
-
-/// `2 blocks and a beehive`.
-fn inventory(census: &Census, rule: Rule) -> String {
-    match &census.tallies()[..] {
-        few @ ([_] | [_, _] | [_, _, _]) => {
-            listed(few.iter().map(|tally| noun_for(tally.example.apgcode(), tally.count, rule)))
-        }
-        _ => counted(census.objects.len() as u64, "object"),
     }
 }

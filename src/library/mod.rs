@@ -9,14 +9,17 @@ use std::{
     sync::{LazyLock, OnceLock},
 };
 
-pub use names::{Kind, describe, kinds, name_of, noun_for};
+pub use names::{
+    Kind, describe, inventory, kinds, label_of, name_of, name_of_growth, noun_for, output_of,
+};
 use serde::Deserialize;
 
 use crate::{
-    analysis::Cycle,
+    analysis::{Cycle, Growth},
     assets,
     formats::{self, ReadOptions},
     life::{About, Area, Bytes, Cells, Offset, Orientation, Pattern, Pos, Size, Universe},
+    progress::Progress,
     text::grouped,
 };
 
@@ -103,6 +106,7 @@ pub struct Entry {
     pub pattern: Pattern,
     pub about: About,
     poster: OnceLock<Cells>,
+    signature: OnceLock<Option<Vec<i64>>>,
 }
 
 impl Entry {
@@ -147,6 +151,12 @@ impl Entry {
 
     pub fn is_scene(&self) -> bool {
         matches!(self.claim, Claim::Scene(_))
+    }
+
+    /// See [`Growth::signature`].
+    fn signature(&self) -> Option<&Vec<i64>> {
+        let find = || Growth::find(&self.pattern, 10_000, &mut { u64::MAX }, &Progress::default());
+        self.signature.get_or_init(|| find().map(|growth| growth.signature)).as_ref()
     }
 
     /// The cells that stand for it in a thumbnail.
@@ -202,7 +212,8 @@ static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
     let entry = |IndexEntry { file, claim }| {
         let document = formats::read(source_of(&file)?, ReadOptions::default()).ok()?.document;
         let pattern = document.state.into_pattern(Bytes::DEFAULT_LIMIT).ok()?;
-        Some(Entry { slug: file, claim, pattern, about: document.about, poster: OnceLock::new() })
+        let (poster, signature) = Default::default();
+        Some(Entry { slug: file, claim, pattern, about: document.about, poster, signature })
     };
     let group = |IndexGroup { title, patterns }| {
         Some(Group { title, entries: patterns.into_iter().map(entry).collect::<Option<_>>()? })

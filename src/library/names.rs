@@ -4,10 +4,10 @@ use std::{collections::HashMap, sync::LazyLock};
 
 use super::{Claim, entries};
 use crate::{
-    analysis::{Census, Object},
+    analysis::{Census, Growth, Object, Tally},
     formats,
     life::{Bytes, Cells, Rule},
-    text::grouped,
+    text::{counted, grouped, listed},
 };
 
 /// An object that soups are known to leave behind.
@@ -84,5 +84,44 @@ pub fn noun_for(apgcode: &str, count: u64, rule: Rule) -> String {
             format!("{count} × {name}")
         }
         None => format!("{count} {name}s"),
+    }
+}
+
+/// `2 blocks and a beehive`, or `12 objects` if there are many kinds.
+pub fn inventory(tallies: &[Tally], rule: Rule) -> String {
+    match tallies.len() {
+        1..=3 => {
+            listed(tallies.iter().map(|tally| noun_for(tally.example.apgcode(), tally.count, rule)))
+        }
+        _ => counted(tallies.iter().map(|tally| tally.count).sum::<u64>(), "object"),
+    }
+}
+
+/// The name of the library's gun, puffer or rake that behaves just like this one.
+pub fn name_of_growth(growth: &Growth) -> Option<&'static str> {
+    let mut alike = entries().filter(|entry| {
+        let period = growth.cycle.period;
+        matches!(entry.claim, Claim::Fires(own) | Claim::Puffs(own) if own == period)
+            && entry.pattern.rule == growth.board.rule
+    });
+    let entry = alike.find(|entry| entry.signature() == Some(&growth.signature))?;
+    Some(entry.name())
+}
+
+/// `a glider every 30 generations`.
+pub fn output_of(growth: &Growth) -> String {
+    let period = growth.cycle.period;
+    let time = if period == 1 { "generation".into() } else { counted(period, "generation") };
+    format!("{} every {time}", inventory(&growth.emits, growth.board.rule))
+}
+
+/// Its name, or else `p52`, `p96 spaceship` or `14-cell still life`.
+pub fn label_of(object: &Object, rule: Rule) -> String {
+    let cycle = object.cycle();
+    match name_of(object.apgcode(), rule) {
+        Some(name) => name.into(),
+        None if cycle.moves() => format!("p{} spaceship", cycle.period),
+        None if cycle.period > 1 => format!("p{}", cycle.period),
+        None => format!("{}-cell still life", object.cells_at(0).count()),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use super::{Area, COORDINATE_LIMIT, Pos, RuleError, Size};
+use super::{Area, COORDINATE_LIMIT, NEIGHBOURS, Offset, Pos, RuleError, Size};
 
 /// What lies beyond the last cell of a bounded axis.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -50,6 +50,19 @@ impl Edges {
     /// The board's area, if both axes are bounded.
     pub(crate) fn finite_area(self) -> Option<Area> {
         (self.size.cells() > 0).then(|| self.area())
+    }
+
+    /// No way at all, and on a torus each way round it.
+    pub(crate) fn laps(self) -> impl Iterator<Item = Offset> {
+        let Size { width, height } =
+            if self.boundary == Boundary::Wrap { self.size } else { Size::default() };
+        let laps = NEIGHBOURS.map(|way| Offset::new(way.dx * width as i64, way.dy * height as i64));
+        [Offset::ZERO].into_iter().chain(laps.into_iter().filter(|&lap| lap != Offset::ZERO))
+    }
+
+    /// The parts of the board that `area` covers, across a seam too.
+    pub(crate) fn images(self, area: Area) -> impl Iterator<Item = Area> {
+        self.laps().filter_map(move |lap| area.moved(lap).intersection(self.area()))
     }
 
     /// The cell of the board that `cell` stands for: itself, one across a seam, or none in a wall.

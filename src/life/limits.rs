@@ -32,6 +32,8 @@ pub struct Bytes(pub u64);
 
 impl Bytes {
     pub const DEFAULT_LIMIT: Self = Self::mebibytes(2048);
+    /// For work whose size is bounded in another way.
+    pub const UNLIMITED: Self = Self(u64::MAX);
 
     pub const fn mebibytes(count: u64) -> Self {
         Self(count << 20)

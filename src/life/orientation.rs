@@ -1,6 +1,6 @@
 //! The eight ways to turn and mirror a square, and the symmetries made of them.
 
-use super::{Area, Cells, Offset, Pos, Rows, TilePos, tile::set_bits};
+use super::{Area, Cells, Offset, Pos, Rows, Size, TilePos, tile::set_bits};
 
 /// A swap of the axes, then mirrorings, all about the centre of cell (0, 0).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +17,8 @@ impl Orientation {
     pub const HALF_TURN: Self = Self::from_bits(0b011);
     pub const CLOCKWISE: Self = Self::from_bits(0b101);
     pub const ANTICLOCKWISE: Self = Self::from_bits(0b110);
+    const TRANSPOSE: Self = Self::from_bits(0b100);
+    const ANTITRANSPOSE: Self = Self::from_bits(0b111);
 
     const fn from_bits(bits: u8) -> Self {
         Self { flip_x: bits & 1 != 0, flip_y: bits & 2 != 0, swap_axes: bits & 4 != 0 }
@@ -89,17 +91,21 @@ pub enum Symmetry {
     #[default]
     None,
     Mirror,
+    Diagonal,
     TwoMirrors,
+    TwoDiagonals,
     HalfTurn,
     QuarterTurn,
     Kaleidoscope,
 }
 
 impl Symmetry {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 8] = [
         Self::None,
         Self::Mirror,
+        Self::Diagonal,
         Self::TwoMirrors,
+        Self::TwoDiagonals,
         Self::HalfTurn,
         Self::QuarterTurn,
         Self::Kaleidoscope,
@@ -111,10 +117,43 @@ impl Symmetry {
             Self::None => vec![O::SAME],
             Self::Mirror => vec![O::SAME, O::FLIP_X],
             Self::TwoMirrors => vec![O::SAME, O::FLIP_X, O::FLIP_Y, O::HALF_TURN],
+            Self::Diagonal => vec![O::SAME, O::TRANSPOSE],
+            Self::TwoDiagonals => vec![O::SAME, O::TRANSPOSE, O::ANTITRANSPOSE, O::HALF_TURN],
             Self::HalfTurn => vec![O::SAME, O::HALF_TURN],
             Self::QuarterTurn => vec![O::SAME, O::CLOCKWISE, O::HALF_TURN, O::ANTICLOCKWISE],
             Self::Kaleidoscope => O::all().collect(),
         }
+    }
+
+    /// Whether it exchanges rows and columns, and so fits only a square.
+    pub fn needs_a_square(self) -> bool {
+        self.orientations().iter().any(|orientation| orientation.swap_axes)
+    }
+
+    /// Catagolue's name for it, wherever the middle lies.
+    pub fn group(self) -> &'static str {
+        match self {
+            Self::None => "C1",
+            Self::Mirror => "D2_+",
+            Self::Diagonal => "D2_x",
+            Self::TwoMirrors => "D4_+",
+            Self::TwoDiagonals => "D4_x",
+            Self::HalfTurn => "C2",
+            Self::QuarterTurn => "C4",
+            Self::Kaleidoscope => "D8",
+        }
+    }
+
+    /// Catagolue's full name for a soup of this size, which counts the cells at its very middle.
+    pub fn name_for(self, Size { width, height }: Size) -> String {
+        let across = |length: u64| 2 - length % 2;
+        let middle = match self {
+            Self::None | Self::Diagonal => return self.group().into(),
+            Self::Mirror => across(width),
+            _ if self.needs_a_square() => across(width.min(height)).pow(2),
+            _ => across(width) * across(height),
+        };
+        format!("{}{}{middle}", self.group(), if self.group().contains('_') { "" } else { "_" })
     }
 
     /// The cells with all their images about the middle of `frame`.
@@ -143,6 +182,16 @@ mod tests {
                 prop_assert_eq!(turn.of_cells(&cells), expected.collect());
             }
         }
+    }
+
+    #[test]
+    fn soups_have_catagolues_names() {
+        let names = |width, height| {
+            Symmetry::ALL.map(|own| own.name_for(Size::new(width, height))).join(" ")
+        };
+        assert_eq!(names(31, 31), "C1 D2_+1 D2_x D4_+1 D4_x1 C2_1 C4_1 D8_1");
+        assert_eq!(names(32, 32), "C1 D2_+2 D2_x D4_+4 D4_x4 C2_4 C4_4 D8_4");
+        assert_eq!(names(32, 31), "C1 D2_+2 D2_x D4_+2 D4_x1 C2_2 C4_1 D8_1");
     }
 
     #[test]

@@ -15,10 +15,10 @@ pub struct Soup {
 impl Soup {
     pub const DEFAULT_DENSITY: f32 = 0.375;
 
-    /// Fills `area`. A symmetry with quarter turns fills the largest square in its middle.
+    /// Fills `area`. A symmetry that needs a square fills the largest square in its middle.
     pub fn fill(self, area: Area, limit: Bytes) -> Result<Cells, LimitError> {
         let area = match self.symmetry {
-            Symmetry::QuarterTurn | Symmetry::Kaleidoscope => {
+            symmetry if symmetry.needs_a_square() => {
                 let side = area.size().width.min(area.size().height);
                 let square = Area::centred(Size::new(side, side));
                 square.moved(area.centre() - square.centre())

@@ -1,14 +1,19 @@
 //! What an edit does to a board, worked out on a snapshot and within the memory limit.
 
-use super::stamp::Stamp;
+use super::stamp::{Blend, Stamp};
 use crate::{
     app::jobs::{Failure, Job},
     life::{
         Area, Body, Boundary, Bytes, Cells, Edges, LimitError, Offset, Orientation, Pos, Ruleset,
-        Soup, TilePos, engine::State, history::Snapshot,
+        Soup, TilePos,
+        engine::{Engine, EngineError, State},
+        history::Snapshot,
     },
     progress::Progress,
 };
+
+/// The tiles that an edit may handle within a frame.
+pub const QUICK: u128 = 512;
 
 pub enum Alteration {
     /// One segment of a stroke.
@@ -17,7 +22,7 @@ pub enum Alteration {
         draws: bool,
         is_first: bool,
     },
-    Place(Stamp, Pos),
+    Place(Stamp, Pos, Blend),
     /// A few cells give way to others.
     Swap {
         erase: Cells,
@@ -35,11 +40,28 @@ pub enum Alteration {
 }
 
 impl Alteration {
+    pub fn is_quick(&self, board: &Snapshot) -> bool {
+        self.cost(board) <= QUICK
+    }
+
+    /// Where a stamp lands, or where a selection is and where it goes.
+    pub fn areas(&self) -> Vec<Area> {
+        match self {
+            Self::Place(stamp, at, _) => vec![stamp.landing(stamp.bounds, *at)],
+            Self::Swap { draw, .. } => draw.bounds().into_iter().collect(),
+            Self::Move { from, motion, .. } => vec![*from, motion.of_area(*from)],
+            _ => Vec::new(),
+        }
+    }
+
     /// About how many tiles it handles.
-    pub fn cost(&self, board: &Snapshot) -> u128 {
+    fn cost(&self, board: &Snapshot) -> u128 {
         match self {
             Self::Paint { .. } | Self::Swap { .. } => 0,
-            Self::Place(stamp, _) => stamp.cells.tile_count().into(),
+            Self::Place(stamp, _, Blend::Replace) => {
+                Self::Erase(stamp.bounds).cost(board) + u128::from(stamp.cells.tile_count())
+            }
+            Self::Place(stamp, ..) => stamp.cells.tile_count().into(),
             Self::Fill(area, _) => TilePos::count_covering(*area),
             Self::Erase(area) | Self::Move { from: area, .. } => {
                 TilePos::count_covering(*area).min(board.tile_count().into())
@@ -52,27 +74,53 @@ impl Alteration {
 #[derive(Clone, Copy)]
 pub enum Motion {
     Shift(Offset),
+    /// A shift that is undone together with the nudges just before it.
+    Nudge(Offset),
     Turn(Orientation),
+    /// By one generation, as if nothing else were on the board.
+    Advance,
 }
 
 impl Motion {
     pub fn of_area(self, area: Area) -> Area {
         match self {
-            Self::Shift(by) => area.moved(by),
+            Self::Shift(by) | Self::Nudge(by) => area.moved(by),
+            Self::Advance => area,
             Self::Turn(turn) => turn.in_place(area),
         }
     }
 
     /// `cells` as they lie once `frame` has moved.
-    fn of_cells(self, frame: Area, cells: &Body, limit: Bytes) -> Result<Body, LimitError> {
-        let turn = if let Self::Turn(turn) = self { turn } else { Orientation::SAME };
-        cells.turned(turn, self.of_area(frame).min - turn.of_area(frame).min, limit)
+    fn of_cells(
+        self,
+        frame: Area,
+        cells: &Body,
+        board: &Snapshot,
+        limit: Bytes,
+    ) -> Result<Body, Refusal> {
+        let turn = match self {
+            Self::Turn(turn) => turn,
+            Self::Shift(_) | Self::Nudge(_) => Orientation::SAME,
+            Self::Advance => {
+                let alone = State {
+                    body: cells.clone(),
+                    ruleset: board.ruleset(),
+                    generation: board.generation(),
+                };
+                return Ok(alone
+                    .advanced(1, Engine::Auto, limit, &Progress::default())?
+                    .body
+                    .within(Area::WORLD));
+            }
+        };
+        Ok(cells.turned(turn, self.of_area(frame).min - turn.of_area(frame).min, limit)?)
     }
 }
 
 /// Remembered from one move to the next, so that passing over other cells does not pick them up.
+#[derive(Clone)]
 pub struct Lifted {
-    cells: Body,
+    pub cells: Body,
     beneath: Body,
 }
 
@@ -91,7 +139,9 @@ pub enum Altered {
 }
 
 #[derive(Debug, thiserror::Error)]
-enum Refusal {
+pub enum Refusal {
+    #[error(transparent)]
+    Engine(#[from] EngineError),
     #[error(transparent)]
     Limit(#[from] LimitError),
     #[error("it would push cells off the board")]
@@ -108,18 +158,36 @@ impl Job for Alter {
 }
 
 impl Alter {
-    fn work_out(&mut self) -> Result<Altered, Refusal> {
+    /// The cells that it kills, and those that it then brings to life.
+    pub fn erased_and_drawn(&mut self) -> Result<(Body, Body), Refusal> {
         let (board, edges, limit) = (&self.board, self.board.ruleset().edges, self.limit);
         let room = edges.area().intersection(Area::WORLD).ok_or(Refusal::OffTheBoard)?;
         let nothing = Body::default;
         let (erase, draw) = match self.alteration {
-            Alteration::Ruleset(ruleset) => return Ok(self.under(ruleset)?),
+            Alteration::Ruleset(_) => (nothing(), nothing()),
             Alteration::Paint { ref cells, draws: true, .. } => {
                 (nothing(), cells.within(room).into())
             }
             Alteration::Paint { ref cells, .. } => (board.alive_among(cells).into(), nothing()),
-            Alteration::Place(ref stamp, at) => {
-                (nothing(), wrapped(stamp.placed(at, limit)?, edges, limit)?.within(room))
+            Alteration::Place(ref stamp, at, blend) => {
+                let cells = wrapped(stamp.placed(at, limit)?, edges, limit)?.within(room);
+                match blend {
+                    Blend::Add => (nothing(), cells),
+                    Blend::Replace => {
+                        let mut parts = edges.images(stamp.landing(stamp.bounds, at));
+                        (
+                            parts.try_fold(nothing(), |all, area| {
+                                all.with(&board.part(area), limit)
+                            })?,
+                            cells,
+                        )
+                    }
+                    Blend::Flip => {
+                        let beneath = board.alive_in(&cells, limit)?;
+                        let draw = cells.without(&beneath, limit)?;
+                        (beneath, draw)
+                    }
+                }
             }
             Alteration::Swap { ref erase, ref draw } => {
                 (board.alive_among(erase).into(), draw.clone().into())
@@ -134,7 +202,7 @@ impl Alter {
             Alteration::Move { from, motion, .. } => {
                 let lift = || Lifted { cells: board.part(from), beneath: nothing() };
                 let Lifted { cells, beneath } = self.lifted.take().unwrap_or_else(lift);
-                let moved = motion.of_cells(from, &cells, limit)?;
+                let moved = motion.of_cells(from, &cells, board, limit)?;
                 let leaving = cells.without(&beneath, limit)?;
                 let beneath = board.alive_in(&moved, limit)?.without(&leaving, limit)?;
                 self.lifted = Some(Lifted { cells: moved.clone(), beneath });
@@ -144,6 +212,14 @@ impl Alter {
         if draw.bounds().is_some_and(|bounds| !room.encloses(bounds)) {
             return Err(Refusal::OffTheBoard);
         }
+        Ok((erase, draw))
+    }
+
+    fn work_out(&mut self) -> Result<Altered, Refusal> {
+        if let Alteration::Ruleset(ruleset) = self.alteration {
+            return Ok(self.under(ruleset)?);
+        }
+        let ((erase, draw), board, limit) = (self.erased_and_drawn()?, &self.board, self.limit);
         if let Body::Flat(draw) = &draw {
             board.check_room_for(draw, limit)?;
         }

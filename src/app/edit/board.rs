@@ -74,6 +74,14 @@ impl Default for SoupRecipe {
     }
 }
 
+impl SoupRecipe {
+    pub fn size_within(self, edges: Edges) -> Size {
+        let (board, side) =
+            (edges.size(), |board: u64, own: u64| if board == 0 { own } else { board });
+        Size::new(side(board.width, self.size.width), side(board.height, self.size.height))
+    }
+}
+
 /// Short enough to read out to someone.
 fn random_seed() -> u64 {
     use rand::TryRng;
@@ -187,10 +195,7 @@ pub fn follow_recipe(
         recipe.soup.seed = random_seed();
     }
     let ruleset = ruleset.unwrap_or(staged.next_ruleset(&grid));
-    let board = ruleset.edges.size();
-    let side = |board: u64, own: u64| if board == 0 { own } else { board };
-    let size =
-        Size::new(side(board.width, recipe.size.width), side(board.height, recipe.size.height));
+    let size = recipe.size_within(ruleset.edges);
     let job =
         MakeSoup { soup: recipe.soup, area: Area::centred(size), ruleset, limit: grid.limit() };
     commands.run_with(make_soup, (job, is_fresh));

@@ -1,12 +1,12 @@
-//! The tool in hand, and what the pointer and the keys do with it.
+//! The tool in hand, and what the pointer does with it.
 
 use bevy::prelude::*;
 
 use super::{
     alteration::{Alteration, Motion},
-    queue::{EdgesChanged, Edits, MoveRefused, alter},
+    queue::{EdgesChanged, Edits, MoveRefused, SelectionMoved, alter},
     restrictions::Restrictions,
-    stamp::Stamp,
+    stamp::{Blend, Stamp},
     stroke::Brush,
 };
 use crate::{
@@ -16,7 +16,10 @@ use crate::{
         simulation::{BoardReplaced, Grid, Playback, playback},
         view::{View, camera},
     },
-    life::{Area, Body, Cells, Offset, Pos},
+    life::{
+        Area, Body, Cells, Offset, Pos,
+        history::{EditId, UndoStep},
+    },
 };
 
 pub fn plugin(app: &mut App) {
@@ -26,8 +29,9 @@ pub fn plugin(app: &mut App) {
     });
     app.add_observer(|_: On<BoardReplaced>, mut editor: ResMut<Editor>| editor.let_go());
     app.add_observer(|refused: On<MoveRefused>, mut editor: ResMut<Editor>| {
-        editor.selection = editor.selection.map(|_| Selection::Part(refused.0));
+        editor.reselect(refused.0);
     });
+    app.add_observer(|moved: On<SelectionMoved>, mut editor: ResMut<Editor>| editor.note(*moved));
     app.add_observer(|_: On<EdgesChanged>, mut commands: Commands| {
         commands.run(camera::fit);
         commands.run(centre_symmetry);
@@ -75,8 +79,13 @@ pub struct Editor {
     pub tool: Tool,
     pub brush: Brush,
     pub stamp: Option<Stamp>,
+    pub blend: Blend,
+    /// The cell that the pointer was last over.
+    pub pointer: Option<Pos>,
     selection: Option<Selection>,
     gesture: Option<Gesture>,
+    /// One for each step of undo that moved the selection, so that undo can move it back.
+    moves: Vec<SelectionMoved>,
 }
 
 impl Editor {
@@ -105,6 +114,34 @@ impl Editor {
         self.selection = Some(Selection::All);
     }
 
+    /// Puts the selection elsewhere, if there is one. It lets go of the cells that it was moved with.
+    pub fn reselect(&mut self, area: Area) {
+        self.selection = self.selection.map(|_| Selection::Part(area));
+    }
+
+    fn note(&mut self, mut moved: SelectionMoved) {
+        if let Some(first) = self.moves.pop_if(|_| moved.step == UndoStep::Continued) {
+            moved.from = first.from;
+        }
+        if let (Some(Selection::Moved(area)), Motion::Advance) = (&mut self.selection, moved.motion)
+        {
+            *area = area.union(moved.to);
+        }
+        self.moves.push(moved);
+    }
+
+    /// After undo or redo has led from one piece of work to another.
+    fn retrace(&mut self, from: EditId, to: EditId, backwards: bool) {
+        let undone =
+            self.moves.iter().rfind(|moved| moved.work == if backwards { from } else { to });
+        match (undone, self.selection) {
+            (Some(moved), _) => self.reselect(if backwards { moved.from } else { moved.to }),
+            (None, Some(Selection::Moved(area))) => self.reselect(area),
+            _ => {}
+        }
+        self.gesture = None;
+    }
+
     pub fn is_busy(&self) -> bool {
         self.gesture.is_some() || self.stamp.is_some()
     }
@@ -125,6 +162,43 @@ impl Editor {
     /// How far the selection is being dragged.
     pub fn dragged_by(&self) -> Option<Offset> {
         if let Some(Gesture::Move { by, .. }) = self.gesture { Some(by) } else { None }
+    }
+
+    /// How far the last run of nudges has taken the selection.
+    pub fn nudged_by(&self) -> Option<Offset> {
+        let (Selection::Moved(area), last) = (self.selection?, self.moves.last()?) else {
+            return None;
+        };
+        (matches!(last.motion, Motion::Nudge(_)) && last.to == area)
+            .then(|| last.to.min - last.from.min)
+    }
+
+    /// What a click would do with the stamp, or letting go with the selection. One that has been
+    /// moved and let go is nudged by nothing.
+    pub fn pending(&self, grid: &Grid, restrictions: Option<&Restrictions>) -> Option<Alteration> {
+        let placement = self.pointer.and_then(|at| self.placement(at, grid, restrictions));
+        placement.or_else(|| {
+            let again = matches!(self.selection?, Selection::Moved(_));
+            let motion = self.dragged_by().map_or(Motion::Nudge(Offset::ZERO), Motion::Shift);
+            Some(Alteration::Move { from: self.selected(grid)?, motion, again })
+        })
+    }
+
+    fn placement(
+        &self,
+        at: Pos,
+        grid: &Grid,
+        restrictions: Option<&Restrictions>,
+    ) -> Option<Alteration> {
+        let stamp = self.stamp.as_ref()?;
+        let swap = restrictions.and_then(|limits| {
+            let is_small = stamp.cells.population() <= limits.cells.min(1000).into();
+            let Ok(Body::Flat(draw)) = is_small.then(|| stamp.placed(at, grid.limit()))? else {
+                return None;
+            };
+            Some(Alteration::Swap { erase: limits.displaced_by(&draw, grid), draw })
+        });
+        Some(swap.unwrap_or(Alteration::Place(stamp.clone(), at, self.blend)))
     }
 
     /// The cells that drawing at `pointer` would cover, or the straight line being drawn.
@@ -150,15 +224,8 @@ pub fn press(
     if restrictions.is_some() && grid.destination() > 0 {
         return commands.run_with(playback::seek, 0);
     }
-    if let Some(stamp) = &editor.stamp {
-        let swap = restrictions.and_then(|limits| {
-            let is_small = stamp.cells.population() <= limits.cells.min(1000).into();
-            let Ok(Body::Flat(draw)) = is_small.then(|| stamp.placed(from, grid.limit()))? else {
-                return None;
-            };
-            Some(Alteration::Swap { erase: limits.displaced_by(&draw, &grid), draw })
-        });
-        return commands.run_with(alter, swap.unwrap_or(Alteration::Place(stamp.clone(), from)));
+    if let Some(placement) = editor.placement(from, &grid, restrictions.as_deref()) {
+        return commands.run_with(alter, placement);
     }
     // On an empty board, a drawing is finished before it runs.
     if grid.bounds().is_none() {
@@ -191,7 +258,7 @@ pub fn drag(In((to, is_release)): In<(Pos, bool)>, editor: ResMut<Editor>, mut c
             *selection = (to != *from).then(|| Selection::Part(Area::spanning(*from, to)));
         }
         Some(Gesture::Move { from, .. }) if is_release => {
-            commands.run_with(move_in_hand, Motion::Shift(to - *from));
+            commands.run_with(move_selection, Motion::Shift(to - *from));
         }
         Some(Gesture::Move { from, by }) => *by = to - *from,
         None => {}
@@ -199,25 +266,16 @@ pub fn drag(In((to, is_release)): In<(Pos, bool)>, editor: ResMut<Editor>, mut c
     gesture.take_if(|_| is_release);
 }
 
-/// Turns the stamp, or else turns or shifts the selection.
-pub fn move_in_hand(
+pub(super) fn move_selection(
     In(motion): In<Motion>,
     mut editor: ResMut<Editor>,
     grid: Res<Grid>,
     mut commands: Commands,
 ) {
-    if let (Some(stamp), Motion::Turn(turn)) = (&mut editor.stamp, motion) {
-        stamp.turn = stamp.turn.then(turn);
-    } else if let Some(from) = editor.selected(&grid) {
+    if let Some(from) = editor.selected(&grid) {
         let before = editor.selection.replace(Selection::Moved(motion.of_area(from)));
         let again = matches!(before, Some(Selection::Moved(_)));
         commands.run_with(alter, Alteration::Move { from, motion, again });
-    }
-}
-
-pub fn delete_selection(editor: Res<Editor>, grid: Res<Grid>, mut commands: Commands) {
-    if let Some(area) = editor.selected(&grid) {
-        commands.run_with(alter, Alteration::Erase(area));
     }
 }
 
@@ -225,6 +283,7 @@ pub fn delete_selection(editor: Res<Editor>, grid: Res<Grid>, mut commands: Comm
 pub fn retrace(
     In(backwards): In<bool>,
     mut grid: ResMut<Grid>,
+    mut editor: ResMut<Editor>,
     mut edits: ResMut<Edits>,
     mut jobs: ResMut<Jobs>,
     mut commands: Commands,
@@ -233,8 +292,9 @@ pub fn retrace(
         edits.call_off(&mut jobs);
     } else if if backwards { grid.can_undo() } else { grid.can_redo() } {
         commands.change(Playback::pause);
-        commands.change(Editor::let_go);
-        let Some(replaced) = grid.retrace(backwards) else { return };
+        let (before, replaced) = (grid.work_until(u64::MAX), grid.retrace(backwards));
+        editor.retrace(before, grid.work_until(u64::MAX), backwards);
+        let Some(replaced) = replaced else { return };
         commands.trigger(replaced);
         if grid.bounds().is_some() {
             let area = camera::whole_board(&grid);

@@ -14,7 +14,7 @@ use crate::{
     life::{
         Bytes,
         engine::{Engine, State},
-        history::{EditId, Snapshot},
+        history::{EditId, Snapshot, UndoStep},
     },
     progress::Progress,
     text::grouped,
@@ -123,7 +123,7 @@ impl Job for Fly {
 
 pub fn land(In(landing): In<Landing>, mut grid: ResMut<Grid>, mut commands: Commands) {
     if grid.revision() == landing.from {
-        grid.replace(landing.state, landing.board);
+        grid.replace(landing.state, landing.board, UndoStep::New);
         commands.run(camera::keep_in_sight);
     }
 }

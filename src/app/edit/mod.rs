@@ -4,17 +4,18 @@ mod alteration;
 pub mod board;
 pub mod consent;
 pub mod editor;
+pub mod hand;
 pub mod jump;
 pub mod queue;
 mod restrictions;
 mod stamp;
 mod stroke;
 
-pub use alteration::{Alteration, Motion};
+pub use alteration::{Alter, Alteration, Motion, QUICK};
 use bevy::prelude::*;
 pub use editor::{Editor, Tool};
 pub use restrictions::Restrictions;
-pub use stamp::Stamp;
+pub use stamp::{Blend, Stamp};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((queue::plugin, editor::plugin, board::plugin, jump::plugin));

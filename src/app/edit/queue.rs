@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use bevy::prelude::*;
 
 use super::{
-    alteration::{Alter, Alteration, Altered, Lifted},
+    alteration::{Alter, Alteration, Altered, Lifted, Motion},
     restrictions::Restrictions,
 };
 use crate::{
@@ -16,13 +16,14 @@ use crate::{
         request::Request,
         simulation::{BoardReplaced, Grid, Playback},
     },
-    life::{Area, Cells, history::UndoStep},
+    life::{
+        Area, Cells,
+        history::{EditId, UndoStep},
+    },
     text::counted,
 };
 
 const LANE: Lane = Lane::announced("Editing", Order::Newest);
-/// The tiles that an edit may handle within a frame.
-pub const QUICK: u128 = 512;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Edits>().add_systems(Update, proceed);
@@ -32,6 +33,18 @@ pub fn plugin(app: &mut App) {
 /// A move of the selection did not happen. Its cells are still in this area.
 #[derive(Event)]
 pub struct MoveRefused(pub Area);
+
+/// A move of the selection has changed the board.
+#[derive(Event, Clone, Copy)]
+pub struct SelectionMoved {
+    pub from: Area,
+    /// It holds all the cells, also those that were born outside.
+    pub to: Area,
+    pub motion: Motion,
+    pub step: UndoStep,
+    /// See [`Grid::work_until`].
+    pub work: EditId,
+}
 
 #[derive(Event)]
 pub struct EdgesChanged;
@@ -53,13 +66,15 @@ pub struct Edits {
     lifted: Option<(Revision, Lifted)>,
     /// Whether the stroke in hand has changed anything yet.
     stroke_has_begun: bool,
+    /// The work that the last nudge did.
+    last_nudge: Option<EditId>,
 }
 
 /// The edit that is being worked out.
 struct Active {
     is_paint: bool,
     is_stamp: bool,
-    moved_from: Option<Area>,
+    moved: Option<(Area, Motion)>,
 }
 
 impl Edits {
@@ -70,6 +85,21 @@ impl Edits {
     pub fn call_off(&mut self, jobs: &mut Jobs) {
         jobs.cancel(LANE);
         self.waiting.clear();
+    }
+
+    /// The job that would carry out `alteration` now. A selection that stands still has one only
+    /// while it holds the cells that it was moved with.
+    pub fn rehearse(&self, alteration: Alteration, grid: &Grid) -> Option<Alter> {
+        let again = matches!(alteration, Alteration::Move { again: true, .. });
+        let lifted = self.lifted.as_ref().filter(|lifted| again && lifted.0 == grid.revision());
+        let lifted = lifted.filter(|_| alteration.is_quick(grid)).map(|lifted| lifted.1.clone());
+        let stands_still = matches!(alteration, Alteration::Move { motion: Motion::Nudge(_), .. });
+        (lifted.is_some() || !stands_still).then(|| Alter {
+            alteration,
+            board: (*grid).clone(),
+            lifted,
+            limit: grid.limit(),
+        })
     }
 }
 
@@ -90,26 +120,27 @@ fn proceed(
         return;
     }
     // An edit that is still active never landed.
-    if let Some(from) = edits.active.take().and_then(|active| active.moved_from) {
+    if let Some((from, _)) = edits.active.take().and_then(|active| active.moved) {
         edits
             .waiting
             .retain(|edit| matches!(edit, Alteration::Paint { .. } | Alteration::Place(..)));
         commands.trigger(MoveRefused(from));
     }
     let Some(alteration) = edits.waiting.pop_front() else { return };
-    let (moved_from, again) = match alteration {
-        Alteration::Move { from, again, .. } => (Some(from), again),
+    let (moved, again) = match alteration {
+        Alteration::Move { from, motion, again } => (Some((from, motion)), again),
         _ => (None, false),
     };
+    edits.last_nudge.take_if(|_| !again || !matches!(moved, Some((_, Motion::Nudge(_)))));
     let lifted = edits.lifted.take().filter(|lifted| again && lifted.0 == grid.revision());
     edits.stroke_has_begun &= matches!(alteration, Alteration::Paint { is_first: false, .. });
     edits.active = Some(Active {
         is_paint: matches!(alteration, Alteration::Paint { .. }),
         is_stamp: matches!(alteration, Alteration::Place(..)),
-        moved_from,
+        moved,
     });
 
-    let is_quick = alteration.cost(&grid) <= QUICK;
+    let is_quick = alteration.is_quick(&grid);
     let (board, lifted) = (grid.clone(), lifted.map(|lifted| lifted.1));
     let job = Alter { alteration, board, lifted, limit: grid.limit() };
     let then = |altered, commands: &mut Commands| {
@@ -135,6 +166,8 @@ fn land(
 ) {
     let (depth, work) = (grid.depth(), grid.work_until(u64::MAX));
     let has_later_edits = grid.work_until(grid.generation()) != work;
+    let is_continued = edits.stroke_has_begun || edits.last_nudge == Some(work);
+    let step = if is_continued { UndoStep::Continued } else { UndoStep::New };
     match altered {
         Altered::Patch { erase, draw } if [&erase, &draw].into_iter().all(Cells::is_empty) => {}
         Altered::Patch { erase, draw } => {
@@ -143,7 +176,6 @@ fn land(
             {
                 return commands.queue(Notice::info(why));
             }
-            let step = if edits.stroke_has_begun { UndoStep::Continued } else { UndoStep::New };
             grid.patch(erase, draw, step);
             edits.stroke_has_begun = edits.active.as_ref().is_some_and(|active| active.is_paint);
         }
@@ -154,7 +186,7 @@ fn land(
             if state.ruleset.edges != grid.ruleset().edges {
                 commands.trigger(EdgesChanged);
             }
-            grid.replace(*state, board);
+            grid.replace(*state, board, step);
             if cropped > 0 {
                 let cells = counted(cropped, "cell");
                 commands.queue(Notice::info(format!("{cells} did not fit. Undo brings them back")));
@@ -163,6 +195,15 @@ fn land(
     }
     if grid.work_until(u64::MAX) != work {
         commands.trigger(Edited { is_stamp: edits.active.iter().any(|active| active.is_stamp) });
+        if let Some((from, motion)) = edits.active.as_ref().and_then(|active| active.moved) {
+            let cells = lifted.as_ref().and_then(|lifted| lifted.cells.bounds());
+            let (to, work) = (
+                cells.into_iter().fold(motion.of_area(from), Area::union),
+                grid.work_until(u64::MAX),
+            );
+            edits.last_nudge = matches!(motion, Motion::Nudge(_)).then_some(work);
+            commands.trigger(SelectionMoved { from, to, motion, step, work });
+        }
         let lost_old =
             (grid.depth() <= depth).then_some("The oldest steps of undo were let go, to make room");
         let cut_off =

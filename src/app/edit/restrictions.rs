@@ -13,6 +13,7 @@ pub struct Restrictions {
     pub site: Area,
     /// The most live cells that the site may hold.
     pub cells: u64,
+    pub allows_foresight: bool,
 }
 
 impl Restrictions {

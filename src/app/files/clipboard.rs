@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     app::{
-        edit::{Alteration, Editor, Stamp, board::OPENING, queue},
+        edit::{Alteration, Editor, QUICK, Stamp, board::OPENING, queue},
         jobs::{Basis, Failure, Job, Jobs, Lane, Order},
         notices::Notice,
         platform::clipboard::Clipboard,
@@ -62,6 +62,7 @@ pub fn copy_excerpt(In(excerpt): In<Excerpt>, grid: Res<Grid>, mut commands: Com
 pub enum Copying {
     Pattern(Body, Ruleset, Arc<About>),
     Matrix(State),
+    Apgcode(String),
 }
 
 /// Text for the clipboard, and what to call it.
@@ -92,13 +93,14 @@ impl Copying {
 
     fn is_quick(&self) -> bool {
         let tiles = match self {
+            Self::Apgcode(_) => 0,
             Self::Pattern(body, ..) => body.tile_count().into(),
             Self::Matrix(state) => {
                 let area = state.ruleset.edges.finite_area().or(state.body.bounds());
                 area.map_or(0, |area| area.size().cells() / (64 * 64))
             }
         };
-        tiles <= queue::QUICK
+        tiles <= QUICK
     }
 }
 
@@ -108,6 +110,7 @@ impl Job for Copying {
     fn run(self, _: &Progress) -> Result<Written, Failure> {
         let limit = Bytes::DEFAULT_LIMIT;
         let (what, text) = match self {
+            Self::Apgcode(code) => ("the apgcode".into(), Ok(code)),
             Self::Pattern(body, ruleset, about) => {
                 let cells = counted(body.population(), "cell");
                 if Format::usual_for(&body) == Format::Rle {

@@ -64,7 +64,11 @@ pub(super) fn begin(In(puzzle): In<Arc<Puzzle>>, drafts: Res<Drafts>, mut comman
     let (title, frame, speed) = (puzzle.title.clone(), puzzle.board.frame, puzzle.speed);
     let pattern = puzzle.pattern_with(&default());
     commands.run_with(loan::borrow, Loan { pattern, title, frame, speed });
-    commands.insert_resource(Restrictions { site: puzzle.site, cells: puzzle.cells });
+    commands.insert_resource(Restrictions {
+        site: puzzle.site,
+        cells: puzzle.cells,
+        allows_foresight: puzzle.allows_foresight,
+    });
     if let Some(draw) = drafts.0.get(&puzzle.title).filter(|draft| puzzle.allows(draft)) {
         commands.run_with(queue::alter, Alteration::Swap { erase: default(), draw: draw.clone() });
     }

@@ -61,7 +61,7 @@ impl FieldGuide {
 
 impl Record for FieldGuide {
     const FILE: &str = "field-guide.toml";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
 
     fn merged_with(mut self, _: &Self, on_disk: Self) -> Self {
         for (apgcode, Find { count, soup }) in on_disk.finds {

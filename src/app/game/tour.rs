@@ -146,7 +146,7 @@ fn check(
         Task::Step => grid.generation() > touring.generation,
         Task::Make(apgcode) => {
             objects.want();
-            run > 1 && objects.all().any(|own| own.apgcode() == apgcode && own.is_on(&grid))
+            run > 1 && objects.all().any(|own| own.kind() == *apgcode && own.is_on(&grid))
         }
         Task::Explain => explain.steps_explained >= touring.steps_explained + 2,
         Task::Rewind => {

@@ -1,15 +1,23 @@
-//! Understanding the board: its objects, when it settles, and why each cell lives or dies.
+//! Understanding the board: its objects, where it has been, what an edit would do, when it
+//! settles, and why each cell lives or dies.
 
+mod envelope;
 pub mod explain;
+pub mod foresight;
+mod headcount;
 mod objects;
 mod pacer;
 mod settling;
 
 use bevy::prelude::*;
+pub use envelope::RunEnvelope;
 pub use explain::Explain;
+pub use foresight::Outlook;
+pub use headcount::Headcount;
 pub use objects::Objects;
 pub use settling::{BoardSettled, Settling};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((explain::plugin, objects::plugin, settling::plugin));
+    app.add_plugins((envelope::plugin, foresight::plugin, headcount::plugin));
 }

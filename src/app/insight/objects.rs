@@ -1,19 +1,23 @@
 //! Keeps a census of the board while anything wants one, for names, labels and the panel.
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use bevy::prelude::*;
 
 use super::pacer::Pacer;
 use crate::{
-    analysis::{Census, Tally},
+    analysis::{Census, Source, Tally},
     app::{
         jobs::{Basis, Failure, Job, Jobs, Lane, Order, Revision},
         request::Request,
         simulation::{Grid, Playback},
         view::{Sighting, View},
     },
-    life::{Area, Pattern, Pos},
+    library::name_of_growth,
+    life::{Area, Pattern, Pos, history::EditId},
     progress::Progress,
 };
 
@@ -21,19 +25,26 @@ use crate::{
 pub const MOST_CELLS: u128 = 150_000;
 const LONGEST_PERIOD: u64 = 256;
 const EFFORT: u64 = 1_000_000;
+/// What the search for guns, puffers and rakes may run: of the board's parts, and of all as one.
+const EFFORT_FOR_PARTS: u64 = 10_000_000;
+const EFFORT_FOR_WHOLE: u64 = 400_000_000;
 const LANE: Lane = Lane::quiet("census", Order::Newest);
+const WHOLE: Lane = Lane::quiet("growth", Order::Newest);
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Objects>().add_systems(Update, keep_up_to_date);
 }
 
 pub struct Survey {
+    /// Guns, puffers and rakes come first.
     pub sightings: Vec<Sighting>,
     pub tallies: Vec<Tally>,
     pub changing: u64,
     pub revision: Revision,
     /// The part of the board that was looked at, if not all of it.
     pub region: Option<Area>,
+    /// Whether it is mostly what is not understood, so that it may be one large machine.
+    is_puzzling: bool,
     took: Duration,
 }
 
@@ -44,6 +55,8 @@ pub struct Objects {
     pub is_too_crowded: bool,
     is_wanted: bool,
     pacer: Pacer,
+    /// The edit after which the board was searched as a whole, and what it turned out to be.
+    whole: Option<(EditId, Option<Arc<Source>>)>,
 }
 
 impl Objects {
@@ -88,8 +101,18 @@ fn keep_up_to_date(
     // Cutting the board makes debris along the cut, so it is made well outside the view.
     let cells = grid.cells_within(region.map_or(Area::WORLD, |area| area.grown(64)));
     let pattern = Pattern::new(cells, grid.ruleset(), grid.generation());
-    let job = TakeCensus { pattern, region, revision };
-    jobs.start(LANE, Basis::Edit(revision), job, move |survey, commands| {
+    objects.whole.take_if(|whole| whole.0 != revision.edit);
+    let whole = objects.whole.iter().flat_map(|whole| whole.1.clone()).map(Sighting::Source);
+    let mut known: Vec<_> = whole.filter(|seen| seen.is_on(&grid)).collect();
+    if known.is_empty() {
+        let sources = objects.all().take_while(|seen| matches!(seen, Sighting::Source(_)));
+        known.extend(sources.filter(|seen| seen.is_on(&grid)).cloned());
+    }
+    let job = TakeCensus { pattern, known, region, revision };
+    jobs.start(LANE, Basis::Edit(revision), job, move |(survey, pattern), commands| {
+        if survey.is_puzzling {
+            commands.run_with(search_as_a_whole, pattern);
+        }
         commands.change(move |objects: &mut Objects| {
             objects.pacer.rest_after(survey.took, speed);
             objects.survey = Some(survey);
@@ -97,26 +120,81 @@ fn keep_up_to_date(
     });
 }
 
+/// It is slow, but what it finds holds until the next edit.
+fn search_as_a_whole(
+    In(pattern): In<Pattern>,
+    mut objects: ResMut<Objects>,
+    mut jobs: ResMut<Jobs>,
+    grid: Res<Grid>,
+) {
+    let edit = grid.revision().edit;
+    if objects.whole.is_some() {
+        return;
+    }
+    objects.whole = Some((edit, None));
+    jobs.start(WHOLE, Basis::Edit(grid.revision()), FindSource(pattern), move |found, commands| {
+        commands.change(move |objects: &mut Objects| {
+            objects.survey.take_if(|_| found.is_some());
+            objects.whole = Some((edit, found));
+        });
+    });
+}
+
+struct FindSource(Pattern);
+
+impl Job for FindSource {
+    type Output = Option<Arc<Source>>;
+
+    fn run(self, progress: &Progress) -> Result<Self::Output, Failure> {
+        Ok(Source::find(&self.0, 60_000, &mut { EFFORT_FOR_WHOLE }, progress).map(named))
+    }
+}
+
+/// The library works out how its own guns behave when it is first asked, which no frame should do.
+fn named(source: Source) -> Arc<Source> {
+    name_of_growth(&source.growth);
+    Arc::new(source)
+}
+
 struct TakeCensus {
     pattern: Pattern,
+    /// Sources that are still on the board.
+    known: Vec<Sighting>,
     region: Option<Area>,
     revision: Revision,
 }
 
 impl Job for TakeCensus {
-    type Output = Survey;
+    type Output = (Survey, Pattern);
 
-    fn run(self, _: &Progress) -> Result<Survey, Failure> {
-        let (began, Self { pattern, region, revision }) = (Instant::now(), self);
-        let (mut census, now) =
-            (Census::take(&pattern, LONGEST_PERIOD, EFFORT), pattern.generation);
+    fn run(self, progress: &Progress) -> Result<Self::Output, Failure> {
+        let (began, Self { pattern, known: mut sightings, region, revision }) =
+            (Instant::now(), self);
+        let (mut rest, now) = (pattern.clone(), pattern.generation);
+        let set_aside = |rest: &mut Pattern, sightings: &[Sighting]| {
+            for seen in sightings {
+                let Sighting::Source(source) = seen else { continue };
+                let cells = source.cells_at(now);
+                let cells = cells.iter().filter_map(|cell| rest.edges.resolve(cell));
+                rest.cells = rest.cells.without(&cells.collect());
+            }
+        };
+        set_aside(&mut rest, &sightings);
+        let found = Source::find_all(&rest, EFFORT_FOR_PARTS, progress);
+        let found: Vec<_> = found.into_iter().map(named).map(Sighting::Source).collect();
+        set_aside(&mut rest, &found);
+        sightings.extend(found);
+
+        let mut census = Census::take(&rest, LONGEST_PERIOD, EFFORT);
+        let in_sources = pattern.cells.population() - rest.cells.population();
+        let is_puzzling = census.changing > in_sources && region.is_none();
         if let Some(area) = region {
             census.objects.retain(|object| object.envelope_at(now).intersection(area).is_some());
-            let known = census.cells_at(now, pattern.edges);
-            census.changing = pattern.cells.within(area).without(&known).population();
+            let known = census.cells_at(now, rest.edges);
+            census.changing = rest.cells.within(area).without(&known).population();
         }
-        let (tallies, changing) = (census.tallies(), census.changing);
-        let sightings = census.objects.into_iter().map(Sighting).collect();
-        Ok(Survey { sightings, tallies, changing, revision, region, took: began.elapsed() })
+        let (tallies, changing, took) = (census.tallies(), census.changing, began.elapsed());
+        sightings.extend(census.objects.into_iter().map(Sighting::Object));
+        Ok((Survey { sightings, tallies, changing, revision, region, is_puzzling, took }, pattern))
     }
 }

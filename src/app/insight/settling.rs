@@ -9,16 +9,16 @@ use bevy::prelude::*;
 
 use super::{objects::MOST_CELLS, pacer::Pacer};
 use crate::{
-    analysis::{Census, Settled},
+    analysis::{Census, Patience, Settled},
     app::{
         edit::board,
         jobs::{Basis, Failure, Job, Jobs, Lane, Order},
         notices::{Notice, Notices},
         request::Request,
         settings::{Settings, WhenSettled},
-        simulation::{Grid, Playback},
+        simulation::{Direction, Grid, Playback, playback},
     },
-    life::{Pattern, history::EditId},
+    life::{Bytes, Pattern, history::EditId},
     progress::Progress,
     text::{counted, grouped},
 };
@@ -51,6 +51,8 @@ struct Watch {
     first: Arc<Pattern>,
     latest: Arc<Pattern>,
     settled_at: Option<u64>,
+    /// Whether the board has yet to be stopped where it settled, since it was last before that.
+    may_stop: bool,
     seconds_settled: f32,
     pacer: Pacer,
 }
@@ -90,13 +92,20 @@ fn watch(
     let watch = settling.watch.get_or_insert_with(|| {
         let first = Arc::new(grid.pattern());
         let (latest, pacer) = (first.clone(), default());
-        Watch { edit, first, latest, settled_at: None, seconds_settled: 0.0, pacer }
+        Watch { edit, first, latest, settled_at: None, may_stop: true, seconds_settled: 0.0, pacer }
     });
+    if let Some(at) = watch.settled_at.filter(|&at| at > watch.first.generation) {
+        let has_passed = std::mem::replace(&mut watch.may_stop, now < at) && now >= at;
+        let is_running = playback.direction() == Some(Direction::Forwards);
+        if has_passed && is_running && settings.when_settled == WhenSettled::Pause {
+            commands.run_with(playback::seek, at);
+        }
+    }
     match watch.settled_at {
         None if now > watch.latest.generation && watch.pacer.is_due() && !jobs.is_running(LANE) => {
             let board = Arc::new(grid.pattern());
             let latest = std::mem::replace(&mut watch.latest, board.clone());
-            let job = Examine { board, latest, first: watch.first.clone() };
+            let job = Examine { board, latest, first: watch.first.clone(), limit: grid.limit() };
             jobs.start(LANE, Basis::Edit(grid.revision()), job, |finding, commands| {
                 commands.run_with(take_in, finding)
             });
@@ -122,6 +131,7 @@ struct Examine {
     board: Arc<Pattern>,
     latest: Arc<Pattern>,
     first: Arc<Pattern>,
+    limit: Bytes,
 }
 
 /// The first settled board with its objects, if there is one, and how long the search took.
@@ -132,10 +142,11 @@ impl Job for Examine {
 
     fn run(self, _: &Progress) -> Result<Finding, Failure> {
         let began = Instant::now();
-        let found = Settled::check(&self.board, WINDOW).ok().flatten().and_then(|settled| {
+        let patience = Patience::after(8 * WINDOW, self.limit);
+        let found = Settled::check(&self.board, patience).ok().flatten().and_then(|settled| {
             // An earlier check may only have doubted that a spaceship would get clear.
             let earlier = if settled.describes(&self.latest) { self.first } else { self.latest };
-            Some((settled.first_board(&earlier).ok()?, settled.census))
+            Some((settled.first_board(&earlier, self.limit).ok()?, settled.census))
         });
         Ok((found, began.elapsed()))
     }
@@ -144,8 +155,7 @@ impl Job for Examine {
 fn take_in(
     In((found, took)): In<Finding>,
     mut settling: ResMut<Settling>,
-    mut playback: ResMut<Playback>,
-    settings: Res<Settings>,
+    playback: Res<Playback>,
     mut commands: Commands,
 ) {
     let Some(watch) = &mut settling.watch else { return };
@@ -159,7 +169,4 @@ fn take_in(
         cells => format!("Settled at generation {generation}: {}", counted(cells, "cell")),
     });
     commands.queue(notice.about(LANE.name));
-    if settings.when_settled == WhenSettled::Pause {
-        playback.pause();
-    }
 }

@@ -46,6 +46,8 @@ pub struct Settings {
     pub reduced_motion: bool,
     pub grid_lines: bool,
     pub labels: bool,
+    pub envelope: bool,
+    pub foresight: bool,
     pub when_settled: WhenSettled,
     pub announce_finds: bool,
     pub stop_at_rare_finds: bool,
@@ -71,6 +73,8 @@ impl Default for Settings {
             reduced_motion: false,
             grid_lines: true,
             labels: false,
+            envelope: false,
+            foresight: true,
             when_settled: WhenSettled::default(),
             announce_finds: true,
             stop_at_rare_finds: false,
@@ -112,7 +116,7 @@ impl Settings {
 
 impl records::Record for Settings {
     const FILE: &str = "settings.toml";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
 
     fn merged_with(self, saved: &Self, on_disk: Self) -> Self {
         let (mut recent_files, tour_offered) = (on_disk.recent_files, self.tour_offered);

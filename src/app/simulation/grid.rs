@@ -207,8 +207,8 @@ impl Grid {
     }
 
     /// Goes on from `state` on the same timeline. `board` must hold it.
-    pub fn replace(&mut self, state: State, board: Snapshot) {
-        self.history.replace(state, board);
+    pub fn replace(&mut self, state: State, board: Snapshot, step: UndoStep) {
+        self.history.replace(state, board, step);
     }
 
     /// The edits between the run's start and the present.

@@ -49,13 +49,13 @@ fn brush_line_and_symmetry_shape_a_stroke() {
 fn a_moved_selection_passes_over_other_cells_without_taking_them() {
     let mut game = Game::with(naive::drawn("OO.O/O..O"));
     select(&mut game, (0, 0), (1, 1));
-    (0..5).for_each(|_| game.run_with(editor::move_in_hand, Motion::Shift(Offset::new(1, 0))));
+    (0..5).for_each(|_| game.run_with(hand::move_in_hand, Motion::Shift(Offset::new(1, 0))));
     assert_eq!(game.cells(), naive::drawn("...O.OO/...O.O."));
-    game.run_with(editor::move_in_hand, Motion::Turn(Orientation::CLOCKWISE));
+    game.run_with(hand::move_in_hand, Motion::Turn(Orientation::CLOCKWISE));
     assert_eq!(game.cells(), naive::drawn("...O.OO/...O..O"));
     game.drag(&[(5, 0), (0, 0)]);
     assert_eq!(game.cells(), naive::drawn("OO.O/.O.O"));
-    game.run(editor::delete_selection);
+    game.run(hand::delete_selection);
     assert_eq!(game.cells(), naive::drawn("...O/...O"));
 }
 
@@ -85,7 +85,7 @@ fn a_refused_move_leaves_the_selection_on_its_cells() {
         Game::with(Pattern { edges: "P10,10".parse().unwrap(), ..naive::drawn("OO").into() });
     select(&mut game, (0, 0), (1, 1));
     for dx in [9, -1] {
-        game.run_with(editor::move_in_hand, Motion::Shift(Offset::new(dx, 0)));
+        game.run_with(hand::move_in_hand, Motion::Shift(Offset::new(dx, 0)));
     }
     assert!(game.notices().contains("off the board"));
     assert_eq!(game.cells(), naive::drawn("OO").moved(Offset::new(-1, 0)));
@@ -95,11 +95,11 @@ fn a_refused_move_leaves_the_selection_on_its_cells() {
 fn what_is_pasted_can_be_turned_and_stamped_again_and_again() {
     let mut game = Game::with(Cells::default());
     game.run_with(clipboard::paste_text, (Pasting::AsStamp, "x = 3, y = 2\n3o$o!".into()));
-    game.run_with(editor::move_in_hand, Motion::Turn(Orientation::CLOCKWISE));
-    game.run_with(editor::move_in_hand, Motion::Turn(Orientation::FLIP_X));
-    game.run_with(editor::move_in_hand, Motion::Turn(Orientation::CLOCKWISE));
-    game.run_with(editor::move_in_hand, Motion::Turn(Orientation::FLIP_X));
-    game.run_with(editor::move_in_hand, Motion::Turn(Orientation::FLIP_X));
+    game.run_with(hand::move_in_hand, Motion::Turn(Orientation::CLOCKWISE));
+    game.run_with(hand::move_in_hand, Motion::Turn(Orientation::FLIP_X));
+    game.run_with(hand::move_in_hand, Motion::Turn(Orientation::CLOCKWISE));
+    game.run_with(hand::move_in_hand, Motion::Turn(Orientation::FLIP_X));
+    game.run_with(hand::move_in_hand, Motion::Turn(Orientation::FLIP_X));
     game.drag(&[(1, 1)]);
     game.drag(&[(5, 1)]);
     assert_eq!(game.cells(), naive::drawn("OOO.OOO/..O...O"));

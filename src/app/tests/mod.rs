@@ -27,7 +27,7 @@ use bevy::{prelude::*, time::TimeUpdateStrategy};
 use clap::Parser;
 
 use super::{
-    edit::{board, editor},
+    edit::{board, editor, hand},
     files::open,
     insight::explain,
     jobs::{Jobs, Pending},

@@ -76,7 +76,7 @@ fn alive_alone_decides_whether_a_sprite_looks_alive() {
 #[test]
 fn a_followed_ship_glides_evenly_on_a_screen_faster_than_the_clock() {
     let glider = Pattern::from(naive::drawn(naive::GLIDER));
-    let ship = Sighting(Census::take(&glider, 4, 10_000).objects.remove(0));
+    let ship = Sighting::Object(Census::take(&glider, 4, 10_000).objects.remove(0));
     let mut game = Game::with(glider);
     game.change(|view: &mut View| view.aim = Aim::Object(ship));
     game.set_speed(8.0);

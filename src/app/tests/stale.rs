@@ -99,7 +99,7 @@ fn large_edits_leave_the_frame_and_land_in_order_on_the_generation_asked() {
     game.change(|recipe: &mut SoupRecipe| recipe.soup.density = 1.0);
     game.ask(|commands| {
         commands.run(board::fill_selection);
-        commands.run_with(editor::move_in_hand, Motion::Shift(Offset::new(7, 0)));
+        commands.run_with(hand::move_in_hand, Motion::Shift(Offset::new(7, 0)));
         commands.change(|editor: &mut Editor| editor.take_tool(default()));
         commands.change(Playback::play);
     });
@@ -114,7 +114,7 @@ fn large_edits_leave_the_frame_and_land_in_order_on_the_generation_asked() {
     assert_eq!(game.cells().population(), 4501 * 4501 + 1);
 
     game.change(Editor::select_all);
-    game.ask(|commands| commands.run(editor::delete_selection));
+    game.ask(|commands| commands.run(hand::delete_selection));
     game.undo();
     assert_eq!(game.cells().population(), 4501 * 4501 + 1, "undo took back only the deletion");
 }
@@ -126,7 +126,7 @@ fn stamps_stop_at_the_limit_and_the_board_reopens() {
     let mut game = launch();
     game.run(board::clear);
     game.change(|editor: &mut Editor| editor.take_stamp(Stamp::new(naive::drawn("OO/O"))));
-    game.run_with(editor::move_in_hand, Motion::Turn(Orientation::CLOCKWISE));
+    game.run_with(hand::move_in_hand, Motion::Turn(Orientation::CLOCKWISE));
     (0..60).for_each(|place| game.drag(&[(640 * place + 9, 9)]));
     let built = game.cells();
     assert!(game.notices().contains("memory limit") && (30..180).contains(&built.population()));

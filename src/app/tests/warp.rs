@@ -289,8 +289,8 @@ fn a_tree_is_edited_saved_and_restored_without_being_expanded() {
     let measures = |game: &Game| (game.grid().population(), game.grid().bounds().unwrap());
 
     game.change(Editor::select_all);
-    game.run_with(editor::move_in_hand, Motion::Turn(Orientation::FLIP_X));
-    game.run_with(editor::move_in_hand, Motion::Shift(Offset::new(7, -3)));
+    game.run_with(hand::move_in_hand, Motion::Turn(Orientation::FLIP_X));
+    game.run_with(hand::move_in_hand, Motion::Shift(Offset::new(7, -3)));
     let moved = Orientation::FLIP_X.in_place(bounds).moved(Offset::new(7, -3));
     assert_eq!(measures(&game), (population, moved));
     let mirrored = |cell: Pos| Pos::new(moved.max.x - (cell.x - bounds.min.x), cell.y - 3);
@@ -318,7 +318,7 @@ fn a_tree_is_edited_saved_and_restored_without_being_expanded() {
     game.update();
     assert_eq!(measures(&game), (population, bounds));
     game.change(Editor::select_all);
-    game.run(editor::delete_selection);
+    game.run(hand::delete_selection);
     assert_eq!(game.grid().bounds(), None::<Area>);
 }
 

@@ -97,6 +97,7 @@ impl Canvas {
             return;
         }
         let accent = self.colours.accent;
+        let ghost = |strength| self.colours.faded(accent, strength);
         let is_idle = editor.tool == Tool::Draw && !editor.is_busy() && !grid.is_lent();
         if is_idle && grid.bounds().is_none() && !screen.get::<Jobs>().is_running(OPENING) {
             let (at, font) = (self.rect.lerp_inside([0.5, 0.3]), FontId::proportional(20.0));
@@ -117,7 +118,7 @@ impl Canvas {
             // From afar, the cells in view may be any number.
             if let Some((by, area)) = by.zip(in_view).filter(|drag| drag.1.size().cells() < 1 << 24)
             {
-                self.draw_ghost(&grid.cells_within(area), |part| part.moved(by), 0.55);
+                self.draw_ghost(&grid.cells_within(area), |part| part.moved(by), ghost(0.55));
             }
         }
         let is_drawing = editor.tool == Tool::Draw;
@@ -129,29 +130,30 @@ impl Canvas {
             self.painter.hline(self.rect.x_range(), self.rect_of(middle).center().y, stroke);
         }
         let is_locked = screen.find::<Restrictions>().is_some() && grid.generation() > 0;
-        let Some(cell) = hovered.filter(|_| !is_locked) else { return };
+        // A stamp waits where the pointer left the board, so that its buttons show what they do.
+        let waiting = editor.pointer.filter(|_| editor.stamp.is_some() && !grid.is_lent());
+        let Some(cell) = hovered.or(waiting).filter(|_| !is_locked) else { return };
         if let Some(stamp) = &editor.stamp {
             if let Body::Flat(cells) = &*stamp.cells {
-                self.draw_ghost(cells, |part| stamp.landing(part, cell), 0.65);
+                self.draw_ghost(cells, |part| stamp.landing(part, cell), ghost(0.65));
             }
             let landing = stamp.landing(stamp.bounds, cell);
             let fits = screen.find::<Restrictions>().is_none_or(|own| own.site.encloses(landing));
             let ink = if fits { accent.gamma_multiply(0.5) } else { self.colours.warning };
             self.dashed(self.rect_of(landing).expand(3.0), ink);
         } else if is_drawing && self.view.zoom() >= 1.0 && !screen.get::<Explain>().is_on {
-            self.draw_ghost(&editor.brush_preview(cell), |part| part, 0.3);
+            self.draw_ghost(&editor.brush_preview(cell), |part| part, ghost(0.3));
         }
     }
 
     /// `landing` says where each part of `cells` is shown.
-    fn draw_ghost(&self, cells: &Cells, landing: impl Fn(Area) -> Area, strength: f32) {
+    pub fn draw_ghost(&self, cells: &Cells, landing: impl Fn(Area) -> Area, ink: Color32) {
         let visible = self.view.visible();
         let tiles =
             cells.tiles().filter(|(at, _)| landing(at.area()).intersection(visible).is_some());
         let shown: Vec<Pos> =
             tiles.flat_map(|(at, rows)| rows.cells(at)).take(MOST_GHOST_CELLS + 1).collect();
-        let (zoom, ink) =
-            (self.view.zoom() as f32, self.colours.faded(self.colours.accent, strength));
+        let zoom = self.view.zoom() as f32;
         let inset = if zoom < 1.0 { (zoom - 1.0) / 2.0 } else { 0.06 * zoom };
         for &cell in shown.iter().filter(|_| shown.len() <= MOST_GHOST_CELLS) {
             let square = self.rect_of(landing(Area::of(cell))).shrink(inset);

@@ -6,7 +6,10 @@ use egui_phosphor::regular as icons;
 use super::screen::{Dialog, Screen};
 use crate::{
     app::{
-        edit::{Editor, Motion, Tool, board, consent::replacing_the_board, editor, jump},
+        edit::{
+            Editor, Motion, Restrictions, Tool, board, consent::replacing_the_board, editor, hand,
+            jump,
+        },
         files::{
             Purpose,
             clipboard::{self, Pasting},
@@ -65,8 +68,10 @@ impl Control {
     }
 
     pub fn keys(self) -> String {
-        let control = if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" };
         let Some(&chord) = self.chords.first() else { return String::new() };
+        // macOS keeps Cmd+Space for itself.
+        let is_space = matches!(chord, Ctrl(Key::Space) | CtrlShift(Key::Space));
+        let control = if cfg!(target_os = "macos") && !is_space { "Cmd" } else { "Ctrl" };
         match chord {
             Plain(Key::Escape) => "Esc".into(),
             Plain(key) => key.name().into(),
@@ -151,7 +156,7 @@ pub const PASTE: Control =
         .does(|s| s.run_with(clipboard::paste, Pasting::AskIfMatrix));
 pub const DELETE: Control =
     control(icons::TRASH, "Delete the selection", &[Plain(Key::Delete), Plain(Key::Backspace)])
-        .does(|s| s.run(editor::delete_selection))
+        .does(|s| s.run(hand::delete_selection))
         .when(has_selection);
 pub const FILL: Control = control(icons::DICE_THREE, "Fill at random", &[Ctrl(Key::Num5)])
     .does(|s| s.run(board::fill_selection))
@@ -165,6 +170,25 @@ pub const FLIP_X: Control = control(icons::FLIP_HORIZONTAL, "Flip left to right"
     .does(|s| turn(Orientation::FLIP_X, s));
 pub const FLIP_Y: Control = control(icons::FLIP_VERTICAL, "Flip top to bottom", &[Plain(Key::Y)])
     .does(|s| turn(Orientation::FLIP_Y, s));
+pub const ADVANCE: Control =
+    control(icons::CLOCK_CLOCKWISE, "Advance it by itself", &[Ctrl(Key::Space)])
+        .does(|s| s.run_with(hand::move_in_hand, Motion::Advance))
+        .when(|s| has_stamp(s) || has_selection(s));
+pub const GO_BACK: Control =
+    control(icons::CLOCK_COUNTER_CLOCKWISE, "Turn its clock back", &[CtrlShift(Key::Space)])
+        .does(|s| s.run_with(hand::age_stamp, -1))
+        .when(has_stamp);
+pub const BLEND: Control = control(icons::STACK, "Add, replace or flip", &[CtrlShift(Key::V)])
+    .does(|s| s.change(|editor: &mut Editor| editor.blend = editor.blend.next()))
+    .when(has_stamp);
+pub const SHRINK: Control =
+    control(icons::ARROWS_IN, "Shrink the selection to fit", &[Plain(Key::K)])
+        .does(|s| s.run(hand::shrink_selection))
+        .when(has_selection);
+pub const FORESIGHT: Control = control(icons::EYE, "Foresee what a stamp does", &[Plain(Key::O)])
+    .does(toggle_foresight)
+    .on(|s| s.settings.foresight && allows_foresight(s))
+    .when(allows_foresight);
 pub const DROP: Control =
     control(icons::X, "Drop stamp or selection", &[Plain(Key::Escape)]).does(put_all_down);
 
@@ -184,6 +208,11 @@ pub const EXPLAIN: Control =
 pub const LABELS: Control = control(icons::TAG, "Label the objects", &[Plain(Key::L)])
     .does(|s| s.settings.labels ^= true)
     .on(|s| s.settings.labels);
+pub const ENVELOPE: Control =
+    control(icons::FOOTPRINTS, "Envelope: all that has lived", &[Plain(Key::V)])
+        .does(|s| s.settings.envelope ^= true)
+        .on(|s| s.settings.envelope)
+        .when(|s| !s.grid().is_lent());
 pub const PANEL: Control = control(icons::SQUARES_FOUR, "Scenes and patterns", &[Plain(Key::P)])
     .does(toggle_patterns)
     .on(shows_patterns);
@@ -221,10 +250,10 @@ pub const HELP: Control = control(icons::QUESTION, "All shortcuts", &[Typed("?")
 pub const SECTIONS: [(&str, &[Control]); 4] = [
     ("Time", &[PLAY, STEP, STEP_BACK, BACKWARDS, FASTER, SLOWER, RESET, GO_TO, STOP, REWIND]),
     ("Board and files", &[SOUP, CLEAR, OPEN, OPEN_CLIPBOARD, SAVE, SAVE_AS, SHARE, DETAILS, QUIT]),
-    ("Edit", &[DRAW, SELECT, INSPECT, UNDO, REDO, SELECT_ALL, CUT, COPY, PASTE, DELETE, FILL,
-        TURN_RIGHT, TURN_LEFT, FLIP_X, FLIP_Y, DROP]),
-    ("View", &[ZOOM_IN, ZOOM_OUT, FIT, FOLLOW, EXPLAIN, LABELS, PANEL, PUZZLES, HIDE, FULL_SCREEN,
-        HELP]),
+    ("Edit", &[DRAW, SELECT, INSPECT, UNDO, REDO, SELECT_ALL, CUT, COPY, PASTE, DELETE, FILL, SHRINK,
+        TURN_RIGHT, TURN_LEFT, FLIP_X, FLIP_Y, ADVANCE, GO_BACK, BLEND, DROP]),
+    ("View", &[ZOOM_IN, ZOOM_OUT, FIT, FOLLOW, EXPLAIN, LABELS, ENVELOPE, FORESIGHT, PANEL, PUZZLES,
+        HIDE, FULL_SCREEN, HELP]),
 ];
 
 fn has_past(screen: &Screen) -> bool {
@@ -233,6 +262,21 @@ fn has_past(screen: &Screen) -> bool {
 
 fn has_selection(screen: &Screen) -> bool {
     screen.get::<Editor>().selected(screen.grid()).is_some()
+}
+
+fn has_stamp(screen: &Screen) -> bool {
+    screen.get::<Editor>().stamp.is_some()
+}
+
+fn allows_foresight(screen: &Screen) -> bool {
+    screen.find::<Restrictions>().is_none_or(|puzzle| puzzle.allows_foresight)
+}
+
+fn toggle_foresight(screen: &mut Screen) {
+    screen.settings.foresight ^= true;
+    let state =
+        if screen.settings.foresight { "on, for stamps and moved selections" } else { "off" };
+    screen.queue(Notice::info(format!("Foresight is {state}")).about("foresight switch"));
 }
 
 fn fit_in_view(screen: &mut Screen) {
@@ -252,7 +296,7 @@ fn take(tool: Tool, screen: &mut Screen) {
 }
 
 fn turn(turn: Orientation, screen: &mut Screen) {
-    screen.run_with(editor::move_in_hand, Motion::Turn(turn));
+    screen.run_with(hand::move_in_hand, Motion::Turn(turn));
 }
 
 fn put_all_down(screen: &mut Screen) {

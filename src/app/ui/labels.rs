@@ -1,10 +1,11 @@
 //! Names on the board: the object under the pointer, labels for all, and the card of a picked one.
 
-use bevy_egui::egui::{self, Align2, Context, FontId, Rect, Sense, Ui, vec2};
+use bevy_egui::egui::{self, Align2, Context, FontId, Rect, RichText, Sense, Ui, vec2};
 use egui_phosphor::regular as icons;
 
 use super::{canvas::Canvas, places::Places, screen::Screen, widgets};
 use crate::{
+    analysis::Object,
     app::{
         edit::{Editor, Stamp},
         files::clipboard::{self, Copying},
@@ -12,9 +13,9 @@ use crate::{
         request::Request,
         view::{Aim, Sighting, View},
     },
-    library::name_of,
+    library::{label_of, name_of, name_of_growth, output_of},
     life::{Area, Cells, Edges, Pos, Rule, Ruleset},
-    text::excerpt,
+    text::{capitalised, excerpt},
 };
 
 const MOST_LABELS: usize = 300;
@@ -43,8 +44,8 @@ pub fn show(
         screen.change(Objects::want);
     }
 
-    if let Some(apgcode) = &screen.state.highlighted {
-        for sighting in in_view().filter(|seen| seen.apgcode() == apgcode).take(MOST_HIGHLIGHTS) {
+    if let Some(kind) = &screen.state.highlighted {
+        for sighting in in_view().filter(|seen| seen.kind() == *kind).take(MOST_HIGHLIGHTS) {
             outline(sighting, canvas.colours.accent);
         }
     }
@@ -69,17 +70,34 @@ pub fn show(
 }
 
 /// `Glider: travels diagonally`.
-fn in_words(object: &Sighting, rule: Rule) -> String {
-    let unnamed = || format!("Unnamed {}", object.cycle().kind());
-    let name = name_of(object.apgcode(), rule).map_or_else(unnamed, str::to_owned);
-    format!("{name}: {}", object.cycle().in_words())
+fn in_words(sighting: &Sighting, rule: Rule) -> String {
+    match sighting {
+        Sighting::Object(object) => {
+            let unnamed = || format!("Unnamed {}", object.cycle().kind());
+            let name = name_of(object.apgcode(), rule).map_or_else(unnamed, str::to_owned);
+            format!("{name}: {}", object.cycle().in_words())
+        }
+        Sighting::Source(source) => {
+            format!("{}: {}", title(sighting, rule), output_of(&source.growth))
+        }
+    }
+}
+
+/// `Glider`, or `p52` for what has no name.
+pub fn title(sighting: &Sighting, rule: Rule) -> String {
+    match sighting {
+        Sighting::Object(object) => label_of(object, rule),
+        Sighting::Source(source) => {
+            let unnamed = || format!("p{} {}", source.growth.cycle.period, source.growth.kind());
+            name_of_growth(&source.growth).map_or_else(unnamed, str::to_owned)
+        }
+    }
 }
 
 fn label<'a>(sightings: impl Iterator<Item = &'a Sighting>, canvas: &Canvas, screen: &Screen) {
     let (grid, mut taken) = (screen.grid(), Vec::<Rect>::new());
     for sighting in sightings {
-        let name = name_of(sighting.apgcode(), grid.ruleset().rule)
-            .map_or_else(|| excerpt(sighting.apgcode()), str::to_owned);
+        let name = title(sighting, grid.ruleset().rule);
         let text =
             canvas.painter.layout_no_wrap(name, FontId::proportional(11.5), canvas.colours.text);
         let above = canvas.rect_of(sighting.area(grid)).center_top() - vec2(0.0, 3.0);
@@ -94,10 +112,16 @@ fn label<'a>(sightings: impl Iterator<Item = &'a Sighting>, canvas: &Canvas, scr
 
 fn card(ui: &mut Ui, picked: Sighting, screen: &mut Screen) {
     let ruleset = Ruleset { edges: Edges::OPEN, ..screen.grid().ruleset() };
-    let cells: Cells = picked.cells_at(screen.grid().generation()).collect();
-    ui.set_max_width(290.0);
+    let cells: Cells = match &picked {
+        Sighting::Object(object) => object.cells_at(screen.grid().generation()).collect(),
+        Sighting::Source(source) => source.core.cells.clone(),
+    };
+    ui.set_max_width(300.0);
     ui.label(in_words(&picked, ruleset.rule));
-    widgets::note(ui, format!("{} · {}", picked.cycle(), excerpt(picked.apgcode())));
+    match &picked {
+        Sighting::Object(object) => facts(ui, object, screen),
+        Sighting::Source(source) => widgets::note(ui, capitalised(&source.growth.to_string())),
+    }
     ui.horizontal(|ui| {
         match [
             widgets::button(ui, icons::CROSSHAIR, "Follow", "Keep it in the middle of the view"),
@@ -116,4 +140,19 @@ fn card(ui: &mut Ui, picked: Sighting, screen: &mut Screen) {
         }
         screen.state.picked = None;
     });
+}
+
+fn facts(ui: &mut Ui, object: &Object, screen: &mut Screen) {
+    let cycle = object.cycle();
+    let period = if cycle.moves() { format!(", period {}", cycle.period) } else { String::new() };
+    widgets::note(ui, capitalised(&format!("{cycle}{period}")));
+    if let Some(stats) = object.stats() {
+        let tip = "Heat: the cells that change in a generation. Volatility: the share of its cells that ever change. Mod: the generations until it is itself again, turned or mirrored";
+        ui.label(RichText::new(stats.to_string()).small().weak()).on_hover_text(tip);
+    }
+    let code = RichText::new(format!("{}  {}", icons::COPY, excerpt(object.apgcode()))).small();
+    let button = ui.add(egui::Button::new(code).truncate());
+    if widgets::named(button, "Copy the apgcode", "").clicked() {
+        screen.run_with(clipboard::copy_cells, (Copying::Apgcode(object.apgcode().into()), None));
+    }
 }

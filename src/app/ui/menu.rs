@@ -33,7 +33,8 @@ pub fn show(context: &Context, places: &Places, screen: &mut Screen) {
     });
     let beside = places.strips - vec2(ways.width() + GAP, 0.0);
     widgets::floating(context, "view", Align2::RIGHT_TOP, beside, strip, |ui| {
-        widgets::in_a_row(ui, |ui| screen.icon_buttons(ui, &[EXPLAIN, FIT, FOLLOW]));
+        let controls = &[ENVELOPE, EXPLAIN, FIT, FOLLOW][usize::from(!screen.is_free_play())..];
+        widgets::in_a_row(ui, |ui| screen.icon_buttons(ui, controls));
     });
 }
 

@@ -16,6 +16,7 @@ mod puzzle_card;
 mod puzzle_list;
 mod puzzle_marks;
 mod questions;
+mod readout;
 mod rings;
 mod screen;
 mod share;
@@ -28,6 +29,7 @@ mod timeline;
 mod toasts;
 mod toolbars;
 mod tour_card;
+mod washes;
 mod widgets;
 
 use bevy::{ecs::world::CommandQueue, prelude::*};
@@ -36,6 +38,7 @@ use places::Places;
 use screen::{Screen, Shared};
 
 use super::{
+    edit::Editor,
     game::{Attempt, FrontDoor, Touring},
     request::Request,
     settings::Settings,
@@ -104,8 +107,13 @@ fn lay_out(ui: &mut Ui, screen: &mut Screen, own: &mut Own) {
 
     let (context, canvas) = (ui.ctx(), canvas::Canvas::new(ui, board, screen));
     let hovered = pointer::read(ui, &canvas, screen, &mut own.held);
+    if hovered.is_some_and(|cell| screen.get::<Editor>().pointer != Some(cell)) {
+        screen.change(move |editor: &mut Editor| editor.pointer = hovered);
+    }
+    washes::draw(&canvas, screen);
     canvas.draw_board(screen, hovered);
     if !screen.state.is_hidden {
+        places.readout.into_iter().for_each(|place| readout::show(&canvas, place, screen, hovered));
         let legend = fates::draw(context, &canvas, screen, hovered);
         // In a lesson, a name under the pointer would cover the board and give it away.
         let is_veiled =

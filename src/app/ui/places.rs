@@ -5,7 +5,7 @@
 
 use bevy_egui::egui::{Pos2, Rect, Vec2, pos2};
 
-use super::{screen::Screen, widgets::ICON_BUTTON};
+use super::{readout, screen::Screen, widgets::ICON_BUTTON};
 use crate::{
     app::{
         edit::{Editor, Tool},
@@ -31,6 +31,8 @@ pub struct Places {
     pub has_options: bool,
     /// `None` if there is no card, or if the side panel has taken its room.
     pub column: Option<Rect>,
+    /// `None` where a newcomer is being shown round.
+    pub readout: Option<Rect>,
     /// What is left of the lane.
     pub lane: Rect,
     pub margins: Margins,
@@ -49,7 +51,13 @@ impl Places {
             board.right() - column.left() + GAP
         });
         let lane = Rect::from_min_max(board.min + Vec2::splat(REACH), inner.max);
-        let lane = lane.with_max_x(board.right() - right);
+        let mut lane = lane.with_max_x(board.right() - right);
+        let readout = screen.is_free_play().then(|| {
+            let foot = board.bottom() - 4.0;
+            lane.max.y = foot - readout::HEIGHT - 4.0;
+            let right = column.map_or(inner.right(), |_| lane.right());
+            Rect::from_x_y_ranges(inner.left()..=right, foot - readout::HEIGHT..=foot)
+        });
 
         // A puzzle's tray turns its own stamps.
         let has_tray = screen.find::<Attempt>().is_some_and(|own| !own.puzzle.tray.is_empty());
@@ -67,6 +75,7 @@ impl Places {
             is_narrow,
             has_options,
             column,
+            readout,
             lane,
             margins,
         }

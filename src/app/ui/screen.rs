@@ -8,6 +8,7 @@ use crate::{
     app::{
         edit::consent::HeldBack,
         files::Question,
+        game::FrontDoor,
         settings::Settings,
         simulation::{BoardId, Grid},
         view::Sighting,
@@ -34,7 +35,7 @@ pub struct Shared {
     pub dialog: Option<Dialog>,
     /// The object whose card is open, and where that is.
     pub picked: Option<(Sighting, Pos2)>,
-    /// The apgcode whose objects are highlighted.
+    /// The [`Sighting::kind`] that is highlighted.
     pub highlighted: Option<String>,
     /// The name of the control that a tour points at, and where that was drawn.
     pub to_ring: Option<&'static str>,
@@ -88,6 +89,11 @@ impl<'w> Screen<'w> {
 
     pub fn colours(&self) -> Colours {
         Colours::of(self.settings.theme())
+    }
+
+    /// Whether the board is neither a lesson's nor behind the front door.
+    pub fn is_free_play(&self) -> bool {
+        !self.grid().is_lent() && self.find::<FrontDoor>().is_none()
     }
 
     pub fn has_dialog(&self) -> bool {

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     app::{
-        edit::{Editor, Motion, editor},
+        edit::{Editor, Motion, hand},
         files::open,
         request::Request,
         view::View,
@@ -18,9 +18,10 @@ use crate::{
     picture::Point,
 };
 
-const GESTURES: [(&str, &str); 6] = [
+const GESTURES: [(&str, &str); 7] = [
     ("Draw or erase", "drag"),
     ("Straight line", "Shift+drag"),
+    ("Nudge; by ten with Shift", "arrows"),
     ("Pan", "right drag, arrows"),
     ("Pan on a trackpad", "two fingers"),
     ("Zoom", "wheel, Ctrl+scroll"),
@@ -42,10 +43,11 @@ fn matches(chord: Chord, event: &Event) -> bool {
         }
         _ => return false,
     };
+    let control = held.command || held.ctrl;
     match chord {
-        Chord::Plain(key) => key == pressed && !held.command,
-        Chord::Ctrl(key) => key == pressed && held.command && !held.shift,
-        Chord::CtrlShift(key) => key == pressed && held.command && held.shift,
+        Chord::Plain(key) => key == pressed && !control,
+        Chord::Ctrl(key) => key == pressed && control && !held.shift,
+        Chord::CtrlShift(key) => key == pressed && control && held.shift,
         Chord::Typed(_) => false,
     }
 }
@@ -68,7 +70,7 @@ pub fn read(context: &Context, screen: &mut Screen) {
             false => has_focus && is_pressed(&controls::PLAY),
         };
         let is_repeat = matches!(event, Event::Key { repeat: true, .. })
-            && !is_any(&[controls::UNDO, controls::REDO]);
+            && !is_any(&[controls::UNDO, controls::REDO, controls::ADVANCE, controls::GO_BACK]);
         // Undo also takes back an edit that has yet to land, so it is never out of reach.
         let is_available =
             |control: &&Control| (control.is_available)(screen) || is_pressed(&controls::UNDO);
@@ -87,20 +89,21 @@ pub fn read(context: &Context, screen: &mut Screen) {
     }
 }
 
-/// Arrows move the selection if there is one, and otherwise pan, as WASD always does.
+/// Arrows nudge the stamp or the selection if there is one, and otherwise pan, as WASD always does.
 fn steer(input: &egui::InputState, screen: &mut Screen) {
     const PIXELS_PER_SECOND: f64 = 900.0;
-    let has_selection = screen.get::<Editor>().selected(screen.grid()).is_some();
+    let editor = screen.get::<Editor>();
+    let has_piece = editor.stamp.is_some() || editor.selected(screen.grid()).is_some();
     let presses =
         |key| input.events.iter().filter(|event| matches(Chord::Plain(key), event)).count();
     let is_held =
         |key| presses(key) > 0 || input.key_down(key) && input.modifiers == Modifiers::NONE;
     for (arrow, letter, way) in PAN_KEYS {
-        if has_selection && presses(arrow) > 0 {
+        if has_piece && presses(arrow) > 0 {
             let cells = presses(arrow) as i64 * if input.modifiers.shift { 10 } else { 1 };
-            screen.run_with(editor::move_in_hand, Motion::Shift(way * cells));
+            screen.run_with(hand::move_in_hand, Motion::Nudge(way * cells));
         }
-        if is_held(letter) || is_held(arrow) && !has_selection {
+        if is_held(letter) || is_held(arrow) && !has_piece {
             let pixels = PIXELS_PER_SECOND * f64::from(input.unstable_dt.min(0.05));
             let by = Point::new(way.dx as f64 * pixels, way.dy as f64 * pixels);
             screen.change(move |view: &mut View| view.pan(by));

@@ -13,11 +13,11 @@ use super::{
 };
 use crate::{
     app::{
-        edit::{Editor, editor},
+        edit::{Blend, Editor, editor},
+        insight::Outlook,
         request::Request,
     },
     life::Symmetry,
-    text::grouped,
 };
 
 const BRUSH: &str = "Brush size";
@@ -41,29 +41,78 @@ pub fn show(context: &Context, places: &mut Places, screen: &mut Screen) {
         screen.icon_buttons(ui, &[SOUP, CLEAR]);
     });
 
-    let (editor, lane) = (screen.get::<Editor>(), places.lane);
-    let (caption, controls): (String, &[Control]) = match editor.selected(screen.grid()) {
-        _ if !places.has_options => return,
-        _ if editor.stamp.is_some() => {
-            ("Click the board to place".into(), &[TURN_LEFT, TURN_RIGHT, FLIP_X, FLIP_Y, DROP])
-        }
-        None => ("Drag to select".into(), &[SELECT_ALL, PASTE]),
-        Some(area) => (
-            format!("{} × {}", grouped(area.size().width), grouped(area.size().height)),
-            &[TURN_LEFT, TURN_RIGHT, FLIP_X, FLIP_Y, CUT, COPY, FILL, DELETE, DROP],
-        ),
-    };
-    let at = lane.center_bottom();
-    let shown = widgets::floating(context, "options", Align2::CENTER_BOTTOM, at, strip, |ui| {
-        ui.set_max_width(lane.width() - 10.0);
-        ui.spacing_mut().item_spacing = Vec2::splat(2.0);
-        ui.spacing_mut().interact_size.y = widgets::ICON_BUTTON;
-        ui.horizontal_wrapped(|ui| {
-            ui.weak(format!("  {caption}  "));
-            screen.icon_buttons(ui, controls);
-        });
-    });
+    if places.has_options {
+        options(context, places, screen);
+    }
+    forecast(context, places, screen);
+}
+
+fn options(context: &Context, places: &mut Places, screen: &mut Screen) {
+    let (editor, lane, strip) = (screen.get::<Editor>(), places.lane, screen.colours().strip());
+    let shown = widgets::floating(
+        context,
+        "options",
+        Align2::CENTER_BOTTOM,
+        lane.center_bottom(),
+        strip,
+        |ui| {
+            ui.set_max_width(lane.width() - 10.0);
+            ui.spacing_mut().item_spacing = Vec2::splat(2.0);
+            ui.spacing_mut().interact_size.y = widgets::ICON_BUTTON;
+            ui.horizontal_wrapped(|ui| {
+                if editor.stamp.is_some() {
+                    ui.weak("  Click to place  ");
+                    screen.icon_buttons(
+                        ui,
+                        &[TURN_LEFT, TURN_RIGHT, FLIP_X, FLIP_Y, GO_BACK, ADVANCE],
+                    );
+                    if !screen.grid().is_lent() {
+                        blend(ui, screen);
+                    }
+                    screen.icon_buttons(ui, &[FORESIGHT, DROP]);
+                } else if editor.selected(screen.grid()).is_some() {
+                    screen.icon_buttons(
+                        ui,
+                        &[TURN_LEFT, TURN_RIGHT, FLIP_X, FLIP_Y, ADVANCE, SHRINK],
+                    );
+                    screen.icon_buttons(ui, &[CUT, COPY, FILL, DELETE, FORESIGHT, DROP]);
+                } else {
+                    ui.weak("  Drag to select  ");
+                    screen.icon_buttons(ui, &[SELECT_ALL, PASTE]);
+                }
+            });
+        },
+    );
     places.take_from_lane(shown);
+}
+
+fn blend(ui: &mut Ui, screen: &mut Screen) {
+    for (blend, name, tip) in [
+        (Blend::Add, "Add", "Keep the cells that are there"),
+        (Blend::Replace, "Replace", "Clear the stamp's rectangle first"),
+        (Blend::Flip, "Flip", "Kill the live cells under the stamp's, and bring the dead to life"),
+    ] {
+        let button = egui::Button::selectable(screen.get::<Editor>().blend == blend, name);
+        if widgets::with_tip(ui.add(button), tip, &BLEND.keys()).clicked() {
+            screen.change(move |editor: &mut Editor| editor.blend = blend);
+        }
+    }
+}
+
+/// Foresight's one line. It lets the pointer through, so that a stamp can go beneath it.
+fn forecast(context: &Context, places: &mut Places, screen: &Screen) {
+    let (line, lane) = (&screen.get::<Outlook>().line, places.lane);
+    if line.is_empty() {
+        return;
+    }
+    let painter = context.layer_painter(egui::LayerId::background());
+    let (font, colours) = (egui::FontId::proportional(14.0), screen.colours());
+    let text = painter.layout(line.clone(), font, colours.gold, lane.width() - 24.0);
+    let plate = Align2::CENTER_BOTTOM
+        .anchor_size(lane.center_bottom(), text.size() + egui::vec2(24.0, 12.0));
+    painter.rect_filled(plate, 8, colours.panel.gamma_multiply(0.92));
+    painter.galley(plate.min + egui::vec2(12.0, 6.0), text, colours.gold);
+    places.take_from_lane(plate);
 }
 
 /// A small row of choices that a tool's button opens beside it.
@@ -121,6 +170,8 @@ fn face_of(symmetry: Symmetry) -> (&'static str, &'static str) {
     match symmetry {
         Symmetry::None => (icons::SCRIBBLE, "No symmetry"),
         Symmetry::Mirror => (icons::BUTTERFLY, "Mirror"),
+        Symmetry::Diagonal => (icons::LINE_SEGMENT, "Diagonal mirror"),
+        Symmetry::TwoDiagonals => (icons::X_SQUARE, "Two diagonal mirrors"),
         Symmetry::TwoMirrors => (icons::CLOVER, "Two mirrors"),
         Symmetry::HalfTurn => (icons::YIN_YANG, "Half turn"),
         Symmetry::QuarterTurn => (icons::PINWHEEL, "Quarter turn"),
@@ -134,7 +185,8 @@ pub fn symmetries(ui: &mut Ui, current: Symmetry) -> Option<Symmetry> {
     let mut chosen = None;
     for symmetry in Symmetry::ALL {
         let (glyph, name) = face_of(symmetry);
-        if widgets::named(widgets::icon(ui, glyph, symmetry == current), name, "").clicked() {
+        let button = widgets::icon(ui, glyph, symmetry == current);
+        if widgets::named(button, &format!("{name} ({})", symmetry.group()), "").clicked() {
             chosen = Some(symmetry);
         }
     }

@@ -1,23 +1,43 @@
-//! An object that the view can point at or follow.
+//! Something on the board that the view can point at or follow.
 
-use bevy::prelude::*;
+use std::{borrow::Cow, sync::Arc};
 
 use crate::{
-    analysis::Object,
+    analysis::{Object, Source},
     life::{Area, Cells, history::Snapshot},
     picture::Point,
 };
 
-/// An object as a census found it. The board has moved on since, so it is checked before use.
-#[derive(Clone, Deref)]
-pub struct Sighting(pub Object);
+/// As a census found it. The board has moved on since, so it is checked before use.
+#[derive(Clone)]
+pub enum Sighting {
+    Object(Object),
+    Source(Arc<Source>),
+}
 
 impl Sighting {
-    /// Whether the object is where it should be by now, with nothing touching it.
+    /// The same for all of one kind. For an object, it is the apgcode.
+    pub fn kind(&self) -> Cow<'_, str> {
+        match self {
+            Self::Object(object) => object.apgcode().into(),
+            Self::Source(source) => format!("{:?}", source.growth.signature).into(),
+        }
+    }
+
+    /// Whether it is where it should be by now. Nothing may touch an object.
     pub fn is_on(&self, board: &Snapshot) -> bool {
-        let cells = self.cells(board);
-        let around = cells.iter().flat_map(|cell| Area::of(cell).grown(1).positions());
-        board.alive_among(&around.collect()) == cells
+        let (edges, now) = (board.ruleset().edges, board.generation());
+        match self {
+            Self::Object(object) => {
+                let cells: Cells =
+                    object.cells_at(now).filter_map(|at| edges.resolve(at)).collect();
+                let around = cells.iter().flat_map(|cell| Area::of(cell).grown(1).positions());
+                board.alive_among(&around.collect()) == cells
+            }
+            Self::Source(source) => {
+                source.is_on(now, |cell| edges.resolve(cell).is_some_and(|at| board.is_alive(at)))
+            }
+        }
     }
 
     /// Whether it is on the board, and at least partly in `area`.
@@ -25,15 +45,12 @@ impl Sighting {
         self.area(board).intersection(area).is_some() && self.is_on(board)
     }
 
-    fn cells(&self, board: &Snapshot) -> Cells {
-        self.cells_at(board.generation())
-            .filter_map(|cell| board.ruleset().edges.resolve(cell))
-            .collect()
-    }
-
-    /// Holds the object in all its phases, on the board's own side of any seam.
+    /// Holds it in all its phases, on the board's own side of any seam.
     pub fn area(&self, board: &Snapshot) -> Area {
-        let area = self.envelope_at(board.generation());
+        let area = match self {
+            Self::Object(object) => object.envelope_at(board.generation()),
+            Self::Source(source) => source.area_at(board.generation()),
+        };
         board
             .ruleset()
             .edges
@@ -41,10 +58,18 @@ impl Sighting {
             .map_or(area, |centre| area.moved(centre - area.centre()))
     }
 
-    /// Its area, and how many cells it has glided on from that, `between` two generations.
+    /// Its area as its period began, and how many cells it has glided on from that, `between` two
+    /// generations.
     pub fn glide_path(&self, board: &Snapshot, between: f64) -> (Area, Point) {
-        let cycle = self.cycle();
-        let share = (self.phase_at(board.generation()) as f64 + between) / cycle.period as f64;
-        (self.area(board), Point::new(cycle.shift.dx as f64 * share, cycle.shift.dy as f64 * share))
+        let (now, area) = (board.generation(), self.area(board));
+        let (cycle, phase, area) = match self {
+            Self::Object(object) => (object.cycle(), object.phase_at(now), area),
+            Self::Source(source) => {
+                let (cycle, phase) = (source.growth.cycle, source.phase_and_place(now).0);
+                (cycle, phase, area.moved(-cycle.shift_after(phase as i64)))
+            }
+        };
+        let share = (phase as f64 + between) / cycle.period as f64;
+        (area, Point::new(cycle.shift.dx as f64 * share, cycle.shift.dy as f64 * share))
     }
 }

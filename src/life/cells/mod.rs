@@ -43,6 +43,13 @@ impl Cells {
         Self { tiles: occupied.map(|(at, rows)| (at, Box::new(rows))).collect() }
     }
 
+    /// Every cell of these tiles.
+    pub(crate) fn filling(tiles: impl Iterator<Item = TilePos>) -> Self {
+        let mut full = Self::default();
+        tiles.for_each(|at| full.tile_mut(at).fill(u64::MAX));
+        full
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.tiles.is_empty()
     }
@@ -88,14 +95,36 @@ impl Cells {
         }
     }
 
+    /// Adds the cells of `tiles`, and returns whether any was new.
+    pub(crate) fn take_in<'a>(&mut self, tiles: impl Iterator<Item = (TilePos, &'a Rows)>) -> bool {
+        tiles.filter(|(_, rows)| !rows.is_blank()).fold(false, |is_new, (at, rows)| {
+            let own = self.tile_mut(at);
+            let before = std::mem::replace(own, own.combined(rows, |own, added| own | added));
+            is_new || before != *own
+        })
+    }
+
     pub(crate) fn without(&self, other: &Self) -> Self {
         Self::from_tiles(self.tiles().map(|(at, rows)| {
             (at, rows.combined(other.tile(at).unwrap_or(&Rows::EMPTY), |own, gone| own & !gone))
         }))
     }
 
+    pub(crate) fn common(&self, other: &Self) -> Self {
+        let shared =
+            |(at, rows): (TilePos, &Rows)| Some((at, rows.combined(other.tile(at)?, |a, b| a & b)));
+        Self::from_tiles(self.tiles().filter_map(shared))
+    }
+
+    /// The cells that are in just one of the two.
+    pub(crate) fn toggled(&self, other: &Self) -> Self {
+        let mut either = self.without(other);
+        either.add(&other.without(self));
+        either
+    }
+
     pub(crate) fn within(&self, area: Area) -> Self {
-        Self::clipping(self.tiles(), area)
+        Self::clipping(self.tiles_near(area), area)
     }
 
     /// The cells of `tiles` that lie in `area`.
@@ -127,9 +156,45 @@ impl Cells {
         moved
     }
 
+    /// Those in `area` at a scale of one cell for each square of 2^`shift` on a side that has any.
+    pub(crate) fn coarsened(&self, area: Area, shift: u32) -> Self {
+        if shift == 0 {
+            return self.within(area);
+        }
+        let (mut coarse, side) = (Self::default(), 1 << shift.min(6));
+        for (at, rows) in self.tiles_near(area) {
+            for (band, y) in rows.chunks(side).zip((0..).step_by(side)) {
+                let (columns, origin) = (band.iter().fold(0, |all, row| all | row), at.origin());
+                let squares = (0..64)
+                    .step_by(side)
+                    .filter(|&x| columns & tile::bit_range(x, x + side as u32 - 1) != 0);
+                let word = squares
+                    .fold(0, |word, x| word | 1 << ((origin.x + i64::from(x)) >> shift & 63));
+                coarse.insert_word(Pos::new(origin.x >> shift, (origin.y + y) >> shift), word);
+            }
+        }
+        coarse
+    }
+
+    fn tiles_near(&self, area: Area) -> impl Iterator<Item = (TilePos, &Rows)> {
+        let rows = self.tiles.range(TilePos::holding(area.min)..=TilePos::holding(area.max));
+        rows.map(|(&at, rows)| (at, &**rows))
+            .filter(move |(at, _)| at.area().intersection(area).is_some())
+    }
+
     /// The same shape with the top-left corner of its bounding box at `corner`.
     pub(crate) fn placed(&self, corner: Pos) -> Self {
         self.bounds().map_or_else(Self::default, |bounds| self.moved(corner - bounds.min))
+    }
+
+    /// The longest possible runs, in reading order.
+    pub(crate) fn runs(&self) -> Vec<Run> {
+        let mut runs = Vec::new();
+        let Ok(()) = self.for_each_run(|run| {
+            runs.push(run);
+            Ok::<_, std::convert::Infallible>(())
+        });
+        runs
     }
 
     /// Visits the longest possible runs, in reading order.
@@ -206,6 +271,19 @@ mod tests {
                 cells.without(&other),
                 cells.iter().filter(|&c| !other.contains(c)).collect()
             );
+            prop_assert_eq!(
+                cells.common(&other),
+                cells.iter().filter(|&c| other.contains(c)).collect()
+            );
+            let either = cells.iter().chain(other.iter());
+            prop_assert_eq!(
+                cells.toggled(&other),
+                either.filter(|&c| cells.contains(c) != other.contains(c)).collect()
+            );
+            for shift in [0, 1, 3, 6, 7] {
+                let coarse = cells.iter().map(|c| Pos::new(c.x >> shift, c.y >> shift));
+                prop_assert_eq!(cells.coarsened(Area::WORLD, shift), coarse.collect());
+            }
             prop_assert_eq!(cells.bounds(), Area::around(cells.iter()));
             prop_assert_eq!(cells.population(), cells.iter().count() as u64);
 

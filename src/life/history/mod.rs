@@ -6,6 +6,7 @@
 //! brings that future back. Any generation is reached by replaying from a keyframe.
 
 mod edit;
+mod envelope;
 mod graph;
 mod keyframes;
 mod packed;
@@ -18,6 +19,7 @@ mod tests;
 use std::{ops::Range, sync::Arc};
 
 pub use edit::{Change, Edit, EditId, UndoStep};
+pub use envelope::Envelope;
 pub use graph::{Sample, TimeAxis};
 use keyframes::{Kept, Keyframes};
 pub use recording::Recording;
@@ -193,11 +195,11 @@ impl History {
     }
 
     /// Goes on from `state`, which must not be earlier than the present. `board` must hold it.
-    pub(crate) fn replace(&mut self, state: State, board: Snapshot) {
+    pub(crate) fn replace(&mut self, state: State, board: Snapshot, step: UndoStep) {
         let made_at = self.present.generation();
         debug_assert!(state.generation >= made_at);
         self.show(board);
-        self.push(Change::Whole(state), made_at, UndoStep::New);
+        self.push(Change::Whole(state), made_at, step);
     }
 
     /// Takes up another timeline. Undo returns to the old one.

@@ -116,7 +116,7 @@ proptest! {
                 }
                 Operation::SetRule(rule) => {
                     let board = Pattern { rule, ..history.universe().pattern() };
-                    history.replace(board.clone().into(), Universe::new(&board).into());
+                    history.replace(board.clone().into(), Universe::new(&board).into(), UndoStep::New);
                     edit = Some(timeline.edited(|board| board.rule = rule));
                 }
                 Operation::Start(board) => {
@@ -220,7 +220,7 @@ fn a_seek_works_out_what_a_jump_passed_over() {
     let mut history = History::new(glider.clone().into());
     history.advance(10).unwrap();
     let far = Pattern { generation: 600, ..glider.moved(Offset::new(150, 150)).into() };
-    history.replace(far.clone().into(), Universe::new(&far).into());
+    history.replace(far.clone().into(), Universe::new(&far).into(), UndoStep::New);
     history.seek(596).unwrap();
     assert_eq!(history.universe().cells(), glider.moved(Offset::new(149, 149)));
     history.seek(u64::MAX).unwrap();

@@ -16,8 +16,8 @@ use counting::Batch;
 use tiles::Tiles;
 
 use super::{
-    Area, Boundary, Bytes, Cells, Edges, LimitError, NEIGHBOURS, Offset, Pattern, Pos, Rows,
-    Ruleset, TilePos, kernel::Kernel, tile,
+    Area, Bytes, Cells, Edges, LimitError, Pattern, Pos, Rows, Ruleset, TilePos, kernel::Kernel,
+    tile,
 };
 
 /// Words of 64 slots that are counted between two looks at the clock.
@@ -231,6 +231,16 @@ impl Universe {
         alive
     }
 
+    /// The cells on the board that are alive in just one of the two.
+    pub(crate) fn difference(&self, other: &Self) -> Cells {
+        let in_own = self.tiles.iter().filter_map(|(at, rows)| {
+            let theirs = other.tiles.get(at).unwrap_or(&Rows::EMPTY);
+            (rows != theirs).then(|| (at, rows.combined(theirs, |a, b| a ^ b)))
+        });
+        let only_theirs = other.tiles.iter().filter(|&(at, _)| !self.has_tile(at));
+        Cells::from_tiles(in_own.chain(only_theirs.map(|(at, rows)| (at, rows.clone()))))
+    }
+
     pub(crate) fn bounds(&self) -> Option<Area> {
         tile::bounds_of(self.tiles())
     }
@@ -285,14 +295,8 @@ impl Universe {
         let mut open = Pattern { edges: Edges::OPEN, ..self.pattern() };
         let board = open.cells.within(area);
         open.cells = open.cells.within(area.grown(1));
-        if edges.boundary() == Some(Boundary::Wrap) {
-            for step in NEIGHBOURS {
-                let size = edges.size();
-                let lap = Offset::new(step.dx * size.width as i64, step.dy * size.height as i64);
-                open.cells.add(&board.moved(lap).within(area.grown(1)));
-            }
-        }
-        let mut open = Self::with_limit(&open, Bytes(u64::MAX));
+        edges.laps().for_each(|lap| open.cells.add(&board.moved(lap).within(area.grown(1))));
+        let mut open = Self::with_limit(&open, Bytes::UNLIMITED);
         // Only the coordinate limit can refuse this, and then the strays merely vanish.
         let _ = open.advance(1);
         let next = Pattern::new(open.cells_within(area), self.ruleset, self.generation + 1);

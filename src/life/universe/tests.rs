@@ -2,7 +2,9 @@ use fearless_simd::Level;
 use proptest::{bool::weighted, collection::vec, prelude::*};
 
 use super::*;
-use crate::life::{COORDINATE_LIMIT, Size, Soup, Symmetry, arbitrary, board, naive};
+use crate::life::{
+    Boundary, COORDINATE_LIMIT, Offset, Size, Soup, Symmetry, arbitrary, board, naive,
+};
 
 /// Every instruction set that this processor has.
 fn levels() -> Vec<Level> {

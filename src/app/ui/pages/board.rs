@@ -64,8 +64,12 @@ fn soup(ui: &mut Ui, screen: &mut Screen, edges: Edges) {
     if edges.finite_area().is_none() {
         size_fields(ui, &mut size, 1, "The soup's width and height in cells");
     }
+    widgets::row(ui, "Symmetry", |ui| {
+        let name = soup.symmetry.name_for(SoupRecipe { soup, size }.size_within(edges));
+        ui.weak(name).on_hover_text("As Catagolue names it. The last digit depends on the size")
+    });
     soup.symmetry =
-        widgets::row(ui, "Symmetry", |ui| symmetries(ui, soup.symmetry)).unwrap_or(soup.symmetry);
+        ui.horizontal(|ui| symmetries(ui, soup.symmetry)).inner.unwrap_or(soup.symmetry);
     widgets::row(ui, "Seed", |ui| {
         let mut digits = soup.seed.to_string();
         ui.add(TextEdit::singleline(&mut digits).margin(5).desired_width(140.0))

@@ -4,9 +4,11 @@ use bevy_egui::egui::{Align2, Rect, RichText, Sense, Ui, Vec2, vec2};
 
 use crate::{
     app::{
+        insight::foresight,
         request::Request,
         ui::{
             controls,
+            readout::zoom_in_words,
             screen::Screen,
             style::to_egui,
             tiles::{paint_line, tile},
@@ -32,11 +34,7 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
 
     widgets::section(ui, "View");
     let zoom = screen.get::<View>().zoom();
-    let shown = match (1.0 / zoom).round() as u64 {
-        _ if zoom >= 1.0 => format!("{zoom:.0} px"),
-        cells @ ..10_000 => format!("1:{}", grouped(cells)),
-        cells => format!("1:{cells:.0e}"),
-    };
+    let shown = zoom_in_words(zoom);
     let (tip, range) = ("The size of a cell   ] and [", -6.0..=Viewport::CLOSEST.log2());
     if let Some(power) = widgets::slider_row(ui, "Zoom", tip, zoom.log2(), range, &shown) {
         screen.change(move |view: &mut View| view.zoom_by(power.exp2() / view.zoom(), None));
@@ -60,6 +58,21 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
     screen.settings.glow = moved.inner.map_or(glow, |glow| glow.round() as u8);
     ui.checkbox(&mut screen.settings.grid_lines, "Grid lines")
         .on_hover_text("They show when zoomed in");
+    let tip = "Tints every cell that has been alive in this run";
+    widgets::with_tip(
+        ui.checkbox(&mut screen.settings.envelope, "Envelope"),
+        tip,
+        &controls::ENVELOPE.keys(),
+    );
+    let tip = format!(
+        "Shows what a stamp or a moved selection would do, up to {} generations ahead",
+        grouped(foresight::GENERATIONS)
+    );
+    widgets::with_tip(
+        ui.checkbox(&mut screen.settings.foresight, "Foresight"),
+        &tip,
+        &controls::FORESIGHT.keys(),
+    );
     ui.checkbox(&mut screen.settings.reduced_motion, "Reduced motion").on_hover_text(
         "No gliding or growing, and a running board is redrawn only four times a second",
     );

@@ -1,5 +1,7 @@
 //! The census, and what to do when the board settles.
 
+use std::collections::BTreeMap;
+
 use bevy_egui::egui::{RichText, Ui};
 
 use crate::{
@@ -8,10 +10,11 @@ use crate::{
         insight::Objects,
         request::Request,
         settings::WhenSettled,
-        ui::{controls, screen::Screen, tiles::pictured_row, widgets},
+        ui::{controls, labels::title, screen::Screen, tiles::pictured_row, widgets},
+        view::Sighting,
     },
-    library::name_of,
-    text::{counted, grouped},
+    library::{label_of, output_of},
+    text::{counted, excerpt, grouped},
 };
 
 const MOST_ROWS: usize = 200;
@@ -21,7 +24,11 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
     widgets::section(ui, "When the board settles");
     let options = [
         (WhenSettled::KeepGoing, "Keep going", "Only show a notice"),
-        (WhenSettled::Pause, "Pause", "Stop once nothing new can happen"),
+        (
+            WhenSettled::Pause,
+            "Pause",
+            "Stop at the first generation after which nothing new happens",
+        ),
         (
             WhenSettled::NewSoup,
             "New soup",
@@ -49,17 +56,38 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
     let now = survey.revision.generation;
     widgets::note(ui, format!("At generation {}. Choose a row to highlight it.", grouped(now)));
     ui.spacing_mut().item_spacing.y = 2.0;
+    let rule = screen.grid().ruleset().rule;
+    sources(ui, screen, &survey.sightings);
     for Tally { example, count } in survey.tallies.iter().take(MOST_ROWS) {
         let (apgcode, count) = (example.apgcode(), RichText::new(grouped(*count)).size(16.0));
-        let name = name_of(apgcode, screen.grid().ruleset().rule).unwrap_or(apgcode);
+        let name = &label_of(example, rule);
         let is_chosen = screen.state.highlighted.as_deref() == Some(apgcode);
-        let text = [name, &example.cycle().in_words()];
+        let text = [name.as_str(), &example.cycle().in_words()];
         let row = pictured_row(ui, screen, || example.cells_at(now), text, count, is_chosen);
-        if row.on_hover_text(format!("{} · {apgcode}", example.cycle())).clicked() {
+        if row.on_hover_text(format!("{} · {}", example.cycle(), excerpt(apgcode))).clicked() {
             screen.state.highlighted = (!is_chosen).then(|| apgcode.to_owned());
         }
     }
     if let rest @ 1.. = survey.tallies.len().saturating_sub(MOST_ROWS) {
         widgets::note(ui, format!("and {}", counted(rest as u64, "rarer kind")));
+    }
+}
+
+/// A row for each kind of gun, puffer and rake.
+fn sources(ui: &mut Ui, screen: &mut Screen, sightings: &[Sighting]) {
+    let mut kinds = BTreeMap::new();
+    for seen in sightings {
+        let Sighting::Source(source) = seen else { break };
+        kinds.entry(seen.kind()).or_insert((seen, source, 0u64)).2 += 1;
+    }
+    for (kind, (seen, source, count)) in kinds {
+        let is_chosen = screen.state.highlighted.as_deref() == Some(&kind);
+        let (name, count) =
+            (title(seen, screen.grid().ruleset().rule), RichText::new(grouped(count)).size(16.0));
+        let text = [name.as_str(), &output_of(&source.growth)];
+        let row = pictured_row(ui, screen, || source.core.cells.iter(), text, count, is_chosen);
+        if row.on_hover_text(source.growth.to_string()).clicked() {
+            screen.state.highlighted = (!is_chosen).then(|| kind.into_owned());
+        }
     }
 }

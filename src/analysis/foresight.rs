@@ -1,0 +1,204 @@
+//! What would come of adding a piece to a board: it is run with the piece and without.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
+use super::{
+    Census, Object, Tally, Trend, changes::Changes, meeting::any_may_meet, trend::beat_of,
+};
+use crate::{
+    life::{Cells, Edges, LimitError, Pattern, Universe},
+    progress::Progress,
+};
+
+/// Of an object that is left.
+const LONGEST_PERIOD: u64 = 64;
+/// Cell-generations for each census.
+const CENSUS_EFFORT: u64 = 100_000;
+/// The last generations, in which a reaction that is over must be seen to repeat.
+const CALM: usize = 96;
+
+#[derive(Clone, Debug)]
+pub enum Ending {
+    /// The piece is an object or a gun, and neither it nor the board disturbs the other.
+    Misses {
+        travels: bool,
+    },
+    /// From generation `by` on, the board has just these objects fewer and more than without it.
+    Over {
+        by: u64,
+        gone: Vec<Tally>,
+        come: Vec<Tally>,
+        survives: bool,
+    },
+    /// A stream is involved. These are gone from the board and the piece, each run alone, or new.
+    Steady {
+        gone: Vec<Tally>,
+        come: Vec<Tally>,
+    },
+    StillChanging,
+}
+
+#[derive(Clone, Debug)]
+pub struct Foresight {
+    pub ending: Ending,
+    /// Whether nothing more can happen after `last`.
+    pub is_final: bool,
+    /// The generations looked ahead, and the last of them.
+    pub reach: u64,
+    pub last: u64,
+    /// Every cell that is alive at some time only because of the piece.
+    pub path: Cells,
+    /// Those that are so in the last generation.
+    pub left: Cells,
+    /// Those that are dead then because of it.
+    pub lost: Cells,
+}
+
+impl Foresight {
+    /// Looks less far than `generations` if that would take over `effort` steps of a tile.
+    pub fn of(
+        board: &Pattern,
+        piece: &Cells,
+        generations: u64,
+        effort: u64,
+        progress: &Progress,
+    ) -> Result<Self, LimitError> {
+        let mut run = Run::new(board, piece);
+        while run.age() < generations && run.spent < effort && !progress.is_cancelled() {
+            run.advance()?;
+        }
+        let (without, with) = (run.without.pattern(), run.with.pattern());
+        let ending = run.ending(&without, &with).unwrap_or(Ending::StillChanging);
+        Ok(Self {
+            is_final: matches!(ending, Ending::Misses { .. } | Ending::Over { .. })
+                && is_at_rest(&with),
+            ending,
+            reach: run.age(),
+            last: with.generation,
+            left: with.cells.without(&without.cells),
+            lost: without.cells.without(&with.cells),
+            path: run.path,
+        })
+    }
+}
+
+struct Run {
+    without: Universe,
+    with: Universe,
+    alone: Universe,
+    have_met: bool,
+    path: Cells,
+    spent: u64,
+    /// For each generation: the number and a hash of the cells that differ with the piece, and
+    /// its population alone.
+    differing: Vec<u64>,
+    hashes: Vec<u64>,
+    populations: Vec<u64>,
+}
+
+impl Run {
+    fn new(board: &Pattern, piece: &Cells) -> Self {
+        let mut with = Universe::new(board);
+        with.edit(&Cells::default(), piece);
+        let mut run = Self {
+            without: Universe::new(board),
+            with,
+            alone: Universe::new(&Pattern { cells: piece.clone(), ..*board }),
+            have_met: false,
+            path: Cells::default(),
+            spent: 0,
+            differing: Vec::new(),
+            hashes: Vec::new(),
+            populations: Vec::new(),
+        };
+        run.take_notes();
+        run
+    }
+
+    fn age(&self) -> u64 {
+        self.hashes.len() as u64 - 1
+    }
+
+    fn advance(&mut self) -> Result<(), LimitError> {
+        for universe in [&mut self.without, &mut self.with, &mut self.alone] {
+            universe.advance(1)?;
+            self.spent += universe.tile_count() as u64;
+        }
+        self.take_notes();
+        Ok(())
+    }
+
+    fn take_notes(&mut self) {
+        let difference = self.with.difference(&self.without);
+        let gained = self.with.alive_among(&difference);
+        self.have_met = self.have_met || gained != difference || gained != self.alone.cells();
+        self.path.add(&gained);
+        self.differing.push(difference.population());
+        self.hashes.push(FxBuildHasher.hash_one(&difference));
+        self.populations.push(self.alone.population());
+    }
+
+    fn ending(&self, without: &Pattern, with: &Pattern) -> Option<Ending> {
+        let half = self.hashes.len() / 2;
+        let grows = |series: &[u64]| Trend::of(series, half).is_some_and(|trend| trend.gain() > 0);
+        let is_source = grows(&self.populations);
+        let is_object = 2 * beat_of(&self.populations) <= self.age();
+        if !self.have_met && (is_source || is_object) {
+            let travels = is_source
+                || Census::take(&self.alone.pattern(), LONGEST_PERIOD, CENSUS_EFFORT)
+                    .ships()
+                    .count()
+                    > 0;
+            return Some(Ending::Misses { travels });
+        }
+        if is_source || grows(&self.differing) {
+            return Trend::of(&self.differing, half).map(|_| self.steady(without, with));
+        }
+        Trend::of(&self.differing, CALM).or_else(|| Trend::of(&self.differing, half))?;
+        let changes = Changes::between(without, with, LONGEST_PERIOD, CENSUS_EFFORT);
+        let foretells = |&(age, &hash): &(usize, &u64)| {
+            let generation = with.generation - self.age() + age as u64;
+            let [gone, come] =
+                [&changes.gone, &changes.come].map(|side| side.cells_at(generation, with.edges));
+            FxBuildHasher.hash_one(gone.toggled(&come)) == hash
+        };
+        let notes: Vec<_> = self.hashes.iter().enumerate().collect();
+        let unsettled = notes.partition_point(|note| !foretells(note)) as u64;
+        (changes.is_whole() && unsettled < self.age()).then(|| Ending::Over {
+            by: with.generation - self.age() + unsettled,
+            gone: changes.gone.tallies(),
+            come: changes.come.tallies(),
+            survives: is_object
+                && changes.come.cells_at(with.generation, with.edges) == self.alone.cells(),
+        })
+    }
+
+    fn steady(&self, without: &Pattern, with: &Pattern) -> Ending {
+        let objects = |board: &Pattern, others: &Cells| {
+            let mut census = Census::take(board, 4, 0);
+            let is_among = |object: &Object| {
+                let mut cells =
+                    object.cells_at(board.generation).filter_map(|at| board.edges.resolve(at));
+                cells.all(|cell| others.contains(cell))
+            };
+            census.objects.retain(|object| !is_among(object));
+            census
+        };
+        let alone = self.alone.pattern();
+        let (mut gone, mut either) = (objects(without, &with.cells), without.cells.clone());
+        gone.objects.extend(objects(&alone, &with.cells).objects);
+        either.add(&alone.cells);
+        Ending::Steady { gone: gone.tallies(), come: objects(with, &either).tallies() }
+    }
+}
+
+fn is_at_rest(board: &Pattern) -> bool {
+    if board.cells.population() > CENSUS_EFFORT / 4 {
+        return false;
+    }
+    let census = Census::take(board, LONGEST_PERIOD, CENSUS_EFFORT);
+    let may_lap = board.edges != Edges::OPEN && census.ships().next().is_some();
+    census.changing == 0 && !may_lap && !any_may_meet(&census.objects, board.generation)
+}

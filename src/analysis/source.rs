@@ -1,0 +1,146 @@
+//! The guns, puffers and rakes on a board. Each group of restless cells is run by itself, so one
+//! is known whatever becomes of its output.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
+use super::{Census, Growth, Object, cycle::run, lineage::Lineage, meeting::Velocity};
+use crate::{
+    life::{Area, Cells, Edges, Offset, Pattern, Pos, Universe},
+    progress::Progress,
+};
+
+/// For how long cells are followed, to see which belong together.
+const HORIZONS: [u64; 4] = [32, 64, 128, 256];
+/// What the output meets within so many generations counts as a part of its source.
+const MUZZLE: u64 = 32;
+/// Cell-generations that are followed.
+const CENSUS_EFFORT: u64 = 1_000_000;
+const WITNESSES: usize = 24;
+
+pub struct Source {
+    pub growth: Growth,
+    /// One phase, without what it has given off.
+    pub core: Pattern,
+    bounds: Area,
+    /// For each phase, a few cells that have just been born.
+    witnesses: Vec<Vec<Pos>>,
+}
+
+impl Source {
+    /// Searches `board` part by part, within `effort` as [`Growth::find`] counts it.
+    pub fn find_all(board: &Pattern, mut effort: u64, progress: &Progress) -> Vec<Self> {
+        let resting = Census::take(board, 4, 0).cells_at(board.generation, board.edges);
+        let restless = board.cells.without(&resting);
+        let (mut lineage, mut looked, mut followed) = (Lineage::new(board, 2), 0, 0);
+        // With each, a cell of its group and the horizon that it was found at.
+        let mut found: Vec<(Self, Pos, u64)> = Vec::new();
+        let mut tried = Vec::new();
+        for horizon in HORIZONS.into_iter().filter(|_| !restless.is_empty()) {
+            while looked < horizon && followed < CENSUS_EFFORT && lineage.advance().is_ok() {
+                (looked, followed) = (looked + 1, followed + lineage.population());
+            }
+            for group in lineage.groups() {
+                let key = (group[0], group.len());
+                if effort == 0
+                    || !group.iter().any(|&cell| restless.contains(cell))
+                    || tried.contains(&key)
+                {
+                    continue;
+                }
+                tried.push(key);
+                let cells: Cells = group.into_iter().collect();
+                let inside: Vec<_> =
+                    (0..found.len()).filter(|&at| cells.contains(found[at].1)).collect();
+                let is_open = |at: usize| found[at].2 < found[at].0.growth.cycle.period + MUZZLE;
+                if inside.len() > 1 || !inside.iter().all(|&at| is_open(at)) {
+                    continue;
+                }
+                let alone = Pattern { cells, edges: Edges::OPEN, ..*board };
+                let source = Self::find(&alone, 12 * horizon + 640, &mut effort, progress);
+                if let Some(source) = source.filter(|source| {
+                    source.is_on(board.generation, |cell| board.cells.contains(cell))
+                }) {
+                    inside.into_iter().for_each(|at| drop(found.swap_remove(at)));
+                    found.push((source, key.0, horizon));
+                }
+            }
+        }
+        found.into_iter().map(|(source, ..)| source).collect()
+    }
+
+    /// What `pattern` as a whole is, or turns into.
+    pub fn find(
+        pattern: &Pattern,
+        generations: u64,
+        effort: &mut u64,
+        progress: &Progress,
+    ) -> Option<Self> {
+        let growth = Growth::find(pattern, generations, effort, progress)?;
+        let core = core_of(&growth)?;
+        let (bounds, cycle) = (core.cells.bounds()?, growth.cycle);
+        let mut before = core.cells.clone();
+        let phases = (1..=cycle.period).zip(run(&core).skip(1)).map(|(time, cells)| {
+            let area = bounds.moved(cycle.shift_after(time as i64));
+            let mut born: Vec<Pos> = cells.without(&before).within(area).iter().collect();
+            before = cells;
+            // The front is there from the start, before any exhaust has built up behind it.
+            let along = |cell: Pos| {
+                (cell - area.min).dx * cycle.shift.dx + (cell - area.min).dy * cycle.shift.dy
+            };
+            born.sort_by_key(|&cell| (-along(cell), FxBuildHasher.hash_one(cell)));
+            born.truncate(WITNESSES.min(born.len().div_ceil(if cycle.moves() { 2 } else { 1 })));
+            born
+        });
+        Some(Self { witnesses: phases.collect(), growth, core, bounds })
+    }
+
+    /// Whether it is there in `generation`, on a board whose cells `is_alive` tells.
+    pub fn is_on(&self, generation: u64, is_alive: impl Fn(Pos) -> bool) -> bool {
+        let (phase, place) = self.phase_and_place(generation.wrapping_sub(1));
+        let witnesses = &self.witnesses[phase];
+        // A file often leaves out the sparks.
+        2 * witnesses.iter().filter(|&&cell| is_alive(cell + place)).count() > witnesses.len()
+    }
+
+    /// Where its core is, give or take a spark.
+    pub fn area_at(&self, generation: u64) -> Area {
+        let (phase, place) = self.phase_and_place(generation);
+        self.bounds.moved(place + self.growth.cycle.shift_after(phase as i64))
+    }
+
+    /// The phase, and the way that it has come by the start of that period.
+    pub fn phase_and_place(&self, generation: u64) -> (usize, Offset) {
+        self.growth.cycle.phase_and_place(generation.wrapping_sub(self.core.generation))
+    }
+
+    /// The cells of its core in `generation`.
+    pub fn cells_at(&self, generation: u64) -> Cells {
+        let (phase, place) = self.phase_and_place(generation);
+        let cells = run(&self.core).nth(phase).unwrap_or_default().moved(place);
+        let (area, now) = (self.area_at(generation), Pattern { cells, generation, ..self.core });
+        let mut output = Census::take(&now, self.growth.longest_emitted(), CENSUS_EFFORT);
+        let is_clear =
+            |object: &Object| object.envelope_at(generation).intersection(area).is_none();
+        output.objects.retain(|object| is_clear(object) && !keeps_up(object, &self.growth));
+        now.cells.without(&output.cells_at(generation, Edges::OPEN))
+    }
+}
+
+fn keeps_up(object: &Object, growth: &Growth) -> bool {
+    Velocity::of(object.cycle()) == Velocity::of(growth.cycle)
+}
+
+/// The board without the objects that get away from the core for good.
+fn core_of(growth: &Growth) -> Option<Pattern> {
+    let (board, now) = (&growth.board, growth.board.generation);
+    let mut free = Census::take(board, growth.longest_emitted().max(64), CENSUS_EFFORT);
+    let active = board.cells.without(&free.cells_at(now, Edges::OPEN)).bounds()?;
+    let mut later = Universe::new(board);
+    later.advance(4 * (active.max - active.min).steps() as u64 + 2 * growth.cycle.period).ok()?;
+    let lasts =
+        |object: &Object| object.cells_at(later.generation()).all(|cell| later.is_alive(cell));
+    free.objects.retain(|object| !keeps_up(object, growth) && lasts(object));
+    Some(Pattern { cells: board.cells.without(&free.cells_at(now, Edges::OPEN)), ..*board })
+}

@@ -1,0 +1,95 @@
+//! What the keys do to the stamp, or else to the selection.
+
+use bevy::prelude::*;
+
+use super::{
+    alteration::{Alteration, Motion},
+    editor::{Editor, move_selection},
+    queue::alter,
+    stamp::AgeStamp,
+};
+use crate::{
+    app::{
+        jobs::{Basis, Failure, Job, Jobs, Lane, Order},
+        notices::Notice,
+        request::Request,
+        simulation::Grid,
+    },
+    life::{Area, history::Snapshot},
+    progress::Progress,
+};
+
+const AGEING: Lane = Lane::announced("Advancing the stamp", Order::Newest);
+const SHRINKING: Lane = Lane::announced("Shrinking the selection", Order::Newest);
+
+pub fn move_in_hand(In(motion): In<Motion>, mut editor: ResMut<Editor>, mut commands: Commands) {
+    match (&mut editor.stamp, motion) {
+        (Some(stamp), Motion::Turn(turn)) => stamp.turn = stamp.turn.then(turn),
+        (Some(stamp), Motion::Shift(by) | Motion::Nudge(by)) => stamp.nudge = stamp.nudge + by,
+        (Some(_), Motion::Advance) => commands.run_with(age_stamp, 1),
+        (None, _) => commands.run_with(move_selection, motion),
+    }
+}
+
+pub fn age_stamp(
+    In(by): In<i64>,
+    editor: Res<Editor>,
+    grid: Res<Grid>,
+    mut jobs: ResMut<Jobs>,
+    mut commands: Commands,
+) {
+    let Some(stamp) = editor.stamp.clone() else { return };
+    let (rule, generation) = (grid.ruleset().rule, grid.generation());
+    let job = AgeStamp { age: stamp.age + by, stamp, rule, generation, limit: grid.limit() };
+    let then = |aged, commands: &mut Commands| {
+        commands.change(|editor: &mut Editor| {
+            editor.stamp.as_mut().map_or((), |own| own.become_like(aged))
+        })
+    };
+    jobs.start_or_do(job.is_quick(), (AGEING, Basis::Nothing), job, then, &mut commands);
+}
+
+pub fn delete_selection(editor: Res<Editor>, grid: Res<Grid>, mut commands: Commands) {
+    if let Some(area) = editor.selected(&grid) {
+        commands.run_with(alter, Alteration::Erase(area));
+    }
+}
+
+/// The cells that lie in an area.
+pub struct Measure {
+    board: Snapshot,
+    area: Area,
+}
+
+impl Measure {
+    /// With it, whether it can be done within a frame.
+    pub fn new(board: &Snapshot, area: Area) -> (Self, bool) {
+        (Self { board: board.clone(), area }, Alteration::Erase(area).is_quick(board))
+    }
+}
+
+impl Job for Measure {
+    /// Their bounds and their number.
+    type Output = (Option<Area>, u128);
+
+    fn run(self, _: &Progress) -> Result<Self::Output, Failure> {
+        let cells = self.board.part(self.area);
+        Ok((cells.bounds(), cells.population()))
+    }
+}
+
+pub fn shrink_selection(
+    editor: Res<Editor>,
+    grid: Res<Grid>,
+    mut jobs: ResMut<Jobs>,
+    mut commands: Commands,
+) {
+    let Some((job, is_quick)) = editor.selected(&grid).map(|area| Measure::new(&grid, area)) else {
+        return;
+    };
+    let then = |(bounds, _), commands: &mut Commands| match bounds {
+        Some(area) => commands.change(move |editor: &mut Editor| editor.reselect(area)),
+        None => commands.queue(Notice::info("The selection has no live cells to shrink to")),
+    };
+    jobs.start_or_do(is_quick, (SHRINKING, Basis::Edit(grid.revision())), job, then, &mut commands);
+}

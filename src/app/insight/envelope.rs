@@ -1,0 +1,88 @@
+//! Keeps the envelope of the run, which is every cell that has been alive in it, while it is shown.
+
+use bevy::prelude::*;
+
+use crate::{
+    app::{
+        jobs::{Basis, Failure, Job, Jobs, Lane, Order},
+        request::Request,
+        settings::Settings,
+        simulation::{BoardReplaced, Grid},
+    },
+    life::{
+        Bytes, Cells,
+        history::{Edit, EditId, Envelope},
+    },
+    progress::Progress,
+};
+
+const LANE: Lane = Lane::quiet("envelope", Order::Newest);
+/// Steps of a tile between one showing and the next.
+const SLICE: u64 = 1_000_000;
+const MEMORY: Bytes = Bytes::mebibytes(64);
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<RunEnvelope>().add_systems(Update, keep_up_to_date);
+    app.add_observer(|_: On<BoardReplaced>, mut own: ResMut<RunEnvelope>| *own = default());
+}
+
+/// A timeline's last piece of work, and its last generation.
+type End = (EditId, u64);
+
+#[derive(Resource, Default)]
+pub struct RunEnvelope {
+    pub cells: Cells,
+    /// The generation that it has come to, while that is well short of the run's end.
+    pub lags_at: Option<u64>,
+    /// Whether it has outgrown its memory.
+    pub is_full: bool,
+    /// The end of the timeline, once there is no more to do for it.
+    done: Option<End>,
+    /// A job has it while it is at work.
+    envelope: Envelope,
+}
+
+fn keep_up_to_date(
+    mut own: ResMut<RunEnvelope>,
+    mut jobs: ResMut<Jobs>,
+    grid: Res<Grid>,
+    settings: Res<Settings>,
+) {
+    if !settings.envelope || grid.is_lent() {
+        jobs.cancel(LANE);
+        return *own = default();
+    }
+    let end = (grid.work_until(u64::MAX), grid.span().1);
+    let is_done = own.done.is_some_and(|done| done == end || own.is_full && done.0 == end.0);
+    if is_done || jobs.is_running(LANE) {
+        return;
+    }
+    let (timeline, limit) = (grid.capture().recording.edits().to_vec(), grid.limit().min(MEMORY));
+    let job = CatchUp { envelope: std::mem::take(&mut own.envelope), timeline, end, limit };
+    jobs.start(LANE, Basis::Board(grid.revision()), job, |later, commands| {
+        commands.change(|own: &mut RunEnvelope| *own = later)
+    });
+}
+
+struct CatchUp {
+    envelope: Envelope,
+    timeline: Vec<Edit>,
+    end: End,
+    limit: Bytes,
+}
+
+impl Job for CatchUp {
+    type Output = RunEnvelope;
+
+    fn run(self, _: &Progress) -> Result<RunEnvelope, Failure> {
+        let Self { mut envelope, timeline, end, limit } = self;
+        let outcome = envelope.catch_up(&timeline, end.1, SLICE, limit);
+        Ok(RunEnvelope {
+            cells: envelope.cells(),
+            lags_at: (outcome != Ok(true)).then(|| envelope.generation()),
+            is_full: outcome.is_err(),
+            done: (outcome != Ok(false)).then_some(end),
+            envelope,
+        })
+    }
+}

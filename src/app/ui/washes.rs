@@ -1,0 +1,32 @@
+//! Faint tints over the board: the envelope of the run, and what foresight expects.
+
+use bevy_egui::egui::{Color32, Mesh};
+
+use super::{canvas::Canvas, screen::Screen};
+use crate::{
+    app::insight::{Outlook, RunEnvelope},
+    life::{Area, Cells, Offset, Pos},
+};
+
+/// In points. Smaller cells are tinted in blocks.
+const SMALLEST_BLOCK: f64 = 2.0;
+
+pub fn draw(canvas: &Canvas, screen: &Screen) {
+    let colours = canvas.colours;
+    wash(canvas, &screen.get::<RunEnvelope>().cells, colours.faded(colours.text, 0.2));
+    let Some(foresight) = &screen.get::<Outlook>().foresight else { return };
+    wash(canvas, &foresight.path, colours.faded(colours.accent, 0.16));
+    canvas.draw_ghost(&foresight.left, |part| part, colours.faded(colours.gold, 0.6));
+    canvas.draw_ghost(&foresight.lost, |part| part, colours.faded(colours.warning, 0.25));
+}
+
+fn wash(canvas: &Canvas, cells: &Cells, ink: Color32) {
+    let shift = (SMALLEST_BLOCK / canvas.view.zoom()).log2().ceil().clamp(0.0, 60.0) as u32;
+    let mut mesh = Mesh::default();
+    for run in cells.coarsened(canvas.view.visible(), shift).runs() {
+        let min = Pos::new(run.start.x << shift, run.start.y << shift);
+        let max = min + Offset::new(((run.length as i64) << shift) - 1, (1 << shift) - 1);
+        mesh.add_colored_rect(canvas.rect_of(Area { min, max }), ink);
+    }
+    canvas.painter.add(mesh);
+}
