@@ -109,6 +109,7 @@ fn soup_512_seek(bencher: Bencher) {
 
 #[divan::bench(sample_count = 7, args = [
     "identify acorn",
+    "identify gosper-glider-gun",
     "run lidka -g 100000 --engine grid --stats",
     "run spacefiller -g 10000 --engine grid --stats",
     "run lidka -g 2^30 --stats",

@@ -1,7 +1,7 @@
 //! How two boards differ, in objects. What they share may be anything, and is not looked at.
 
 use super::{Census, Object};
-use crate::life::{Cells, Edges, Pattern, TilePos};
+use crate::life::{Cells, Pattern};
 
 pub struct Changes {
     pub gone: Census,
@@ -17,7 +17,7 @@ impl Changes {
         let mut horizon = 4;
         loop {
             // The cut makes debris, but the same on both boards, and too far off to arrive in time.
-            let near = surroundings(&differing, 64 + horizon as i64 / 2, after.edges);
+            let near = differing.surroundings(64 + horizon as i64 / 2, after.edges);
             let [before, after] =
                 [before, after].map(|board| Pattern { cells: board.cells.common(&near), ..*board });
             let [old, new] = [&before, &after].map(|board| Census::take(board, horizon, effort));
@@ -53,10 +53,4 @@ fn holding(census: &Census, cells: &Cells, board: &Pattern) -> Census {
         own.any(|cell| cells.contains(cell))
     };
     Census { objects: census.objects.iter().filter(has_one).cloned().collect(), changing: 0 }
-}
-
-/// Whole tiles that reach at least `margin` beyond `cells`, across seams too.
-fn surroundings(cells: &Cells, margin: i64, edges: Edges) -> Cells {
-    let around = cells.tiles().flat_map(|(at, _)| edges.images(at.area().grown(margin)));
-    Cells::filling(around.flat_map(TilePos::covering))
 }

@@ -177,7 +177,7 @@ impl Run {
 
     fn steady(&self, without: &Pattern, with: &Pattern) -> Ending {
         let objects = |board: &Pattern, others: &Cells| {
-            let mut census = Census::take(board, 4, 0);
+            let mut census = Census::take(board, 4, u64::MAX);
             let is_among = |object: &Object| {
                 let mut cells =
                     object.cells_at(board.generation).filter_map(|at| board.edges.resolve(at));

@@ -31,8 +31,15 @@ pub struct Source {
 impl Source {
     /// Searches `board` part by part, within `effort` as [`Growth::find`] counts it.
     pub fn find_all(board: &Pattern, mut effort: u64, progress: &Progress) -> Vec<Self> {
-        let resting = Census::take(board, 4, 0).cells_at(board.generation, board.edges);
-        let restless = board.cells.without(&resting);
+        let (mut census, now) = (Census::take(board, 4, u64::MAX), board.generation);
+        let restless = board.cells.without(&census.cells_at(now, board.edges));
+        // Old output, which may be most of the board, is left out.
+        let near = restless.surroundings(32, board.edges);
+        let is_near = |cell| board.edges.resolve(cell).is_some_and(|at| near.contains(at));
+        census.objects.retain(|object| !object.cells_at(now).any(is_near));
+        let board =
+            &Pattern { cells: board.cells.without(&census.cells_at(now, board.edges)), ..*board };
+
         let (mut lineage, mut looked, mut followed) = (Lineage::new(board, 2), 0, 0);
         // With each, a cell of its group and the horizon that it was found at.
         let mut found: Vec<(Self, Pos, u64)> = Vec::new();
@@ -58,7 +65,9 @@ impl Source {
                     continue;
                 }
                 let alone = Pattern { cells, edges: Edges::OPEN, ..*board };
-                let source = Self::find(&alone, 12 * horizon + 640, &mut effort, progress);
+                let width = alone.cells.bounds().map_or(0, |area| (area.max - area.min).steps());
+                let generations = 12 * horizon + 10 * width as u64 + 300;
+                let source = Self::find(&alone, generations, &mut effort, progress);
                 if let Some(source) = source.filter(|source| {
                     source.is_on(board.generation, |cell| board.cells.contains(cell))
                 }) {

@@ -209,7 +209,7 @@ fn a_teachers_mistakes_are_named_or_made_harmless() {
         let message = read(&table, board).err().unwrap();
         assert!(message.contains(cause), "{message}");
     }
-    for (text, cause) in [("version = 3\nnovelty = 1", "newer"), ("title = 'T'", "version")] {
+    for (text, cause) in [("version = 4\nnovelty = 1", "newer"), ("title = 'T'", "version")] {
         assert!(Lesson::read(text.as_bytes()).err().unwrap().to_string().contains(cause));
     }
     for (speed, usable) in [("1e300", 1000.0), ("-4", 1.0), ("nan", 12.0)] {

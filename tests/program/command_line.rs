@@ -175,8 +175,19 @@ fn identify_reports_each_kind() {
     let objects = json!([{"apgcode": "xq4_153", "name": "Glider", "count": 1}]);
     assert_eq!(
         report(&["-"]),
-        json!({"kind": "spaceship", "period": 4, "dx": 1, "dy": 1, "lifespan": 0, "population": 5, "objects": objects})
+        json!({"kind": "spaceship", "period": 4, "dx": 1, "dy": 1, "lifespan": 0, "population": 5, "objects": objects,
+            "stats": {"min_population": 5, "max_population": 5, "heat": 4.0, "volatility": 1.0, "mod": 2}, "growth": null})
     );
+    assert_eq!(
+        report(&["gosper-glider-gun"]),
+        json!({"kind": "unsettled", "period": null, "dx": 0, "dy": 0, "lifespan": null, "population": 16713, "objects": [],
+            "stats": null, "growth": {"kind": "gun", "period": 30, "dx": 0, "dy": 0, "emits": objects}})
+    );
+    let said = |name| lifescope(&["identify", name], "").out;
+    assert!(
+        said("gosper-glider-gun").starts_with("Gosper glider gun: a glider every 30 generations\n")
+    );
+    assert!(said("pulsar").ends_with("48 to 72 cells, heat 42.7, volatility 0.73, mod 3\n"));
     assert_eq!(report(&["-", "--rule", "HighLife"])["objects"][0]["name"], json!(null));
     for (name, kind) in [
         ("block", "still life"),

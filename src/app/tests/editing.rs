@@ -7,7 +7,7 @@ use crate::{
     life::{Orientation, Symmetry},
 };
 
-fn select(game: &mut Game, from: (i64, i64), to: (i64, i64)) {
+pub fn select(game: &mut Game, from: (i64, i64), to: (i64, i64)) {
     game.change(|editor: &mut Editor| editor.take_tool(Tool::Select));
     game.drag(&[from, to]);
 }

@@ -145,3 +145,17 @@ fn a_stored_guide_opens_whole_and_two_windows_add_to_it() {
     assert_eq!(game.grid().about().name, Some(format!("Soup {}", u64::MAX)));
     assert_eq!(game.grid().ruleset().to_string(), "B3/S23:T30,20");
 }
+
+#[test]
+fn a_stored_guide_replays_a_soup_with_diagonal_symmetry() {
+    let folder = tempfile::tempdir().unwrap();
+    let stored = include_str!("../../../tests/stored/version-2/field-guide.toml");
+    fs::write(folder.path().join("field-guide.toml"), stored).unwrap();
+    let mut game = Game::launch(&["--paused"], Some(folder.path()));
+    assert_eq!(game.finds(), [("Block", 41), ("Blinker", 3)].into());
+    let origin = game.get::<FieldGuide>().finds["xs4_33"].soup.clone().unwrap();
+    game.run_with(field_guide::replay, origin);
+    game.run_with(playback::seek, 0);
+    let soup = game.cells();
+    assert!(soup.population() > 100 && soup.iter().all(|at| soup.contains(Pos::new(at.y, at.x))));
+}

@@ -1,6 +1,7 @@
 //! The app without a display: the real systems and panels, on a clock that the tests turn.
 //! No job begins until a test lets it.
 
+mod building;
 mod colours;
 mod document;
 mod editing;

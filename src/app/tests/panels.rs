@@ -56,7 +56,7 @@ pub fn type_into_field(window: &mut Window, index: usize, text: &str) {
     window.run_steps(3);
 }
 
-fn middle_of(window: &Window, cell: Pos) -> Pos2 {
+pub fn middle_of(window: &Window, cell: Pos) -> Pos2 {
     let view = window.state().get::<View>().shown;
     let corner = view.corner_of(cell);
     pos2(

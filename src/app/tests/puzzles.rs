@@ -256,8 +256,11 @@ fn four_of_the_gliders_five_cells_lead_to_a_retry_that_keeps_them() {
 #[test]
 fn stored_puzzles_of_each_version_open_whole() {
     let mut game = Game::with(Cells::default());
-    for (file, par, stamps) in [("version-1/challenge.toml", 1, 0), ("version-2/puzzle.toml", 6, 1)]
-    {
+    for (file, par, stamps) in [
+        ("version-1/challenge.toml", 1, 0),
+        ("version-2/puzzle.toml", 6, 1),
+        ("version-3/puzzle.toml", 6, 1),
+    ] {
         game.begin(stored(file));
         let puzzle = game.get::<Attempt>().puzzle.clone();
         game.click_each(&puzzle.board.solution);

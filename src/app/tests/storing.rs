@@ -199,9 +199,14 @@ fn settings_of_version_two_open_whole_and_the_learn_page_became_the_guide() {
         assert_eq!(game.notices(), "");
         game.get::<Settings>().clone()
     };
-    let stored = include_str!("../../../tests/stored/version-2/settings.toml");
-    let written = toml::to_string(&settings_from(stored)).unwrap();
-    assert!(stored.lines().skip(1).all(|line| written.lines().any(|own| own == line)), "{written}");
+    for stored in [
+        include_str!("../../../tests/stored/version-2/settings.toml"),
+        include_str!("../../../tests/stored/version-3/settings.toml"),
+    ] {
+        let written = toml::to_string(&settings_from(stored)).unwrap();
+        let is_kept = |line| written.lines().any(|own| own == line);
+        assert!(stored.lines().skip(1).all(is_kept), "{written}");
+    }
     assert_eq!(settings_from("version = 1\npage = 'learn'").page, Page::Guide);
 }
 

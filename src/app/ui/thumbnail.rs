@@ -44,7 +44,7 @@ pub fn draw_in(
     frame: Option<Area>,
     cells: impl Iterator<Item = Pos>,
 ) -> Scale {
-    let (painter, rect) = (ui.painter_at(plate), plate.shrink(5.0));
+    let (painter, rect) = (ui.painter_at(plate), plate.shrink(3.0));
     painter.rect_filled(plate, 6, background);
     let Some(frame) = frame else { return Scale::default() };
     let size = vec2(frame.size().width as f32, frame.size().height as f32);
@@ -63,4 +63,39 @@ pub fn draw_in(
     }
     painter.add(specks);
     scale
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy_egui::egui::{Context, RawInput, Shape};
+
+    use super::*;
+    use crate::life::Size;
+
+    #[test]
+    fn every_cell_of_a_wide_object_covers_a_pixel() {
+        for width in [31, 400] {
+            let frame = Area::centred(Size::new(width, 8));
+            let plate = Rect::from_min_size(Pos2::ZERO, Vec2::splat(44.0));
+            let output = Context::default().run_ui(RawInput::default(), |ui| {
+                draw_in(
+                    ui,
+                    [Color32::BLACK, Color32::WHITE],
+                    plate,
+                    Some(frame),
+                    frame.positions(),
+                );
+            });
+            let specks = output.shapes.iter().flat_map(|clipped| match &clipped.shape {
+                Shape::Mesh(mesh) => &mesh.vertices[..],
+                _ => &[],
+            });
+            let corners: Vec<_> = specks.map(|vertex| vertex.pos).collect();
+            let is_seen = |own: Rect| own.size().min_elem() > 0.99 && plate.contains_rect(own);
+            assert_eq!(
+                corners.chunks(4).map(Rect::from_points).filter(|&own| is_seen(own)).count() as u64,
+                8 * width
+            );
+        }
+    }
 }

@@ -46,9 +46,9 @@ pub fn pictured_row<I: Iterator<Item = Pos>>(
     let response = tile(ui, vec2(ui.available_width(), 52.0), name, is_selected);
     let rect = response.rect;
     if ui.is_rect_visible(rect) {
-        let picture = Rect::from_min_size(rect.min + Vec2::splat(4.0), Vec2::splat(44.0));
+        let picture = Rect::from_min_size(rect.min + Vec2::splat(4.0), vec2(68.0, 44.0));
         thumbnail::draw(ui, screen.settings.theme(), picture, Area::around(cells()), cells());
-        let (left, width) = (rect.left_center() + vec2(58.0, 0.0), rect.width() - 68.0);
+        let (left, width) = (rect.left_center() + vec2(80.0, 0.0), rect.width() - 88.0);
         paint_line(ui, left, Align2::LEFT_BOTTOM, width - 76.0, name);
         paint_line(
             ui,

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Color32, Mesh};
 
-use super::{canvas::Canvas, screen::Screen};
+use super::{canvas::Canvas, screen::Screen, style::to_egui};
 use crate::{
     app::insight::{Outlook, RunEnvelope},
     life::{Area, Cells, Offset, Pos},
@@ -13,11 +13,12 @@ const SMALLEST_BLOCK: f64 = 2.0;
 
 pub fn draw(canvas: &Canvas, screen: &Screen) {
     let colours = canvas.colours;
-    wash(canvas, &screen.get::<RunEnvelope>().cells, colours.faded(colours.text, 0.2));
+    let long_alive = to_egui(screen.settings.theme().alive_at(1.0));
+    wash(canvas, &screen.get::<RunEnvelope>().cells, colours.faded(long_alive, 0.3));
     let Some(foresight) = &screen.get::<Outlook>().foresight else { return };
     wash(canvas, &foresight.path, colours.faded(colours.accent, 0.16));
     canvas.draw_ghost(&foresight.left, |part| part, colours.faded(colours.gold, 0.6));
-    canvas.draw_ghost(&foresight.lost, |part| part, colours.faded(colours.warning, 0.25));
+    canvas.draw_ghost(&foresight.lost, |part| part, colours.faded(colours.warning, 0.8));
 }
 
 fn wash(canvas: &Canvas, cells: &Cells, ink: Color32) {

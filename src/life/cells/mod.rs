@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 pub use builder::CellsBuilder;
 
-use super::{Area, Offset, Pos, Rows, TilePos, tile};
+use super::{Area, Edges, Offset, Pos, Rows, TilePos, tile};
 
 /// A set of live cells, stored as sparse bit-packed tiles.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -43,10 +43,11 @@ impl Cells {
         Self { tiles: occupied.map(|(at, rows)| (at, Box::new(rows))).collect() }
     }
 
-    /// Every cell of these tiles.
-    pub(crate) fn filling(tiles: impl Iterator<Item = TilePos>) -> Self {
+    /// Whole tiles that reach at least `margin` beyond the cells, across seams too.
+    pub(crate) fn surroundings(&self, margin: i64, edges: Edges) -> Self {
+        let around = self.tiles().flat_map(|(at, _)| edges.images(at.area().grown(margin)));
         let mut full = Self::default();
-        tiles.for_each(|at| full.tile_mut(at).fill(u64::MAX));
+        around.flat_map(TilePos::covering).for_each(|at| full.tile_mut(at).fill(u64::MAX));
         full
     }
 

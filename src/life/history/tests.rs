@@ -93,7 +93,7 @@ proptest! {
         let mut timelines = vec![Timeline::starting_at(first)];
         // Where each timeline was when the next edit left it.
         let mut left_at = vec![];
-        let mut current = 0;
+        let (mut current, mut envelope) = (0, Envelope::default());
         for operation in operations {
             let timeline = &mut timelines[current];
             let mut edit = None;
@@ -153,6 +153,11 @@ proptest! {
                 let board = &timeline.boards[sample.generation as usize];
                 prop_assert_eq!(sample.population, board.cells.population().into());
             }
+            let (run, last) = (history.recording(), history.last_generation());
+            while !envelope.catch_up(run.edits(), last, 50, Bytes::DEFAULT_LIMIT).unwrap() {}
+            let mut lived = Cells::default();
+            timeline.boards.iter().for_each(|board| lived.add(&board.cells));
+            prop_assert_eq!(envelope.cells(), lived);
         }
     }
 }

@@ -1,3 +1,6 @@
+mod foresight;
+mod growth;
+
 use std::cell::Cell;
 
 use proptest::{prelude::*, sample::select};
@@ -49,6 +52,23 @@ fn objects_have_their_published_codes_in_any_phase_and_orientation() {
             );
         }
     }
+}
+
+#[test]
+fn oscillators_and_spaceships_have_their_published_figures() {
+    for (picture, figures) in [
+        ("OOO", "3 cells, heat 4, volatility 0.80, mod 1"),
+        ("O.O.O/O...O/O...O/O...O/O.O.O", "48 to 72 cells, heat 42.7, volatility 0.73, mod 3"),
+        ("..O....O/OO.OOOO.OO/..O....O", "12 to 40 cells, heat 22.4, volatility 1.00, mod 15"),
+        (naive::GLIDER, "5 cells, heat 4, volatility 1.00, mod 2"),
+        (".O..O/O/O...O/OOOO", "9 to 12 cells, heat 11, volatility 1.00, mod 2"),
+    ] {
+        let board = after(naive::drawn(picture), 100);
+        let object = &report(board.clone()).census.objects[0];
+        assert_eq!(object.stats().unwrap().to_string(), figures);
+        assert_eq!(Stats::of_pattern(&board, object.cycle()), object.stats());
+    }
+    assert_eq!(report(naive::drawn("OO/OO")).census.objects[0].stats(), None);
 }
 
 #[test]

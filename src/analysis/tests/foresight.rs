@@ -1,0 +1,97 @@
+use std::collections::BTreeSet;
+
+use super::*;
+use crate::{library, life::Pos};
+
+const AHEAD: u64 = 300;
+
+fn foresee(board: &Pattern, piece: &Cells) -> Foresight {
+    Foresight::of(board, piece, AHEAD, u64::MAX, &Progress::default()).unwrap()
+}
+
+fn codes(tallies: &[Tally]) -> Vec<(&str, u64)> {
+    tallies.iter().map(|tally| (tally.example.apgcode(), tally.count)).collect()
+}
+
+fn naive_run(pattern: Pattern) -> Vec<Pattern> {
+    std::iter::successors(Some(pattern), |board| Some(naive::step(board)))
+        .take(AHEAD as usize + 1)
+        .collect()
+}
+
+#[test]
+fn each_forecast_is_what_then_happens() {
+    let seen = std::cell::RefCell::new(BTreeSet::new());
+    let pieces = select(&[naive::GLIDER, naive::GLIDER, ".O..O/O/O...O/OOOO", "OOO/.O.", "OO/OO"]);
+    let targets = select(&["OO/OO", "OOO", "OO/O.O/..O/..OO", "OOO/O/.O", ".OO./O..O/.OO."]);
+    let edges = select(&["P0", "P0", "T60,50"]);
+    proptest!(arbitrary::config(70), |(piece in pieces, target in targets, edges in edges, lane in -8..9i64, age in 0..4u64)| {
+        let board = Pattern { edges: edges.parse().unwrap(), ..after(naive::drawn(target), age) };
+        let piece = naive::drawn(piece).moved(Offset::new(lane - 9, -9));
+        let foresight = foresee(&board, &piece);
+        let both = Pattern { cells: board.cells.toggled(&piece), ..board };
+        let (without, with) = (naive_run(board.clone()), naive_run(both.clone()));
+
+        let gained: Vec<Cells> = with.iter().zip(&without).map(|(a, b)| a.cells.without(&b.cells)).collect();
+        prop_assert_eq!(&foresight.path, &gained.iter().flat_map(Cells::iter).collect());
+        prop_assert_eq!(Some(&foresight.left), gained.last());
+        let (end, end_without) = (&with[AHEAD as usize], &without[AHEAD as usize]);
+        prop_assert_eq!(&foresight.lost, &end_without.cells.without(&end.cells));
+
+        let count = |board: &Pattern| counts(&Census::take(board, 64, u64::MAX));
+        match &foresight.ending {
+            Ending::Misses { .. } => {
+                seen.borrow_mut().insert("misses");
+                let alone = naive_run(Pattern { cells: piece.clone(), ..board });
+                prop_assert!(alone.iter().zip(&gained).all(|(own, gained)| own.cells == *gained));
+                prop_assert!(foresight.lost.is_empty());
+            }
+            Ending::Over { by, gone, come, .. } => {
+                seen.borrow_mut().insert(if come.is_empty() { "vanishes" } else { "leaves" });
+                let mut expected = std::collections::BTreeMap::from_iter(count(end_without));
+                codes(gone).into_iter().for_each(|(code, count)| *expected.get_mut(code).unwrap() -= count);
+                codes(come).into_iter().for_each(|(code, count)| *expected.entry(code.into()).or_default() += count);
+                expected.retain(|_, count| *count > 0);
+                prop_assert_eq!(expected, count(end).into_iter().collect());
+                if foresight.is_final {
+                    prop_assert_eq!(*by, board.generation + report(both).lifespan);
+                }
+            }
+            _ => prop_assert!(!foresight.is_final),
+        }
+        if foresight.is_final {
+            let objects = Census::take(end, 64, u64::MAX);
+            let far = after(end.clone(), 3000);
+            prop_assert_eq!(objects.cells_at(far.generation, far.edges), far.cells);
+        }
+    });
+    assert_eq!(seen.into_inner(), ["leaves", "misses", "vanishes"].into());
+}
+
+#[test]
+fn what_lies_beyond_the_reach_is_not_claimed() {
+    let block = Pattern::from(naive::drawn("OO/OO").moved(Offset::new(200, 200)));
+    let far = foresee(&block, &naive::drawn(naive::GLIDER));
+    assert!(matches!(far.ending, Ending::Misses { travels: true }) && !far.is_final);
+    let restless = foresee(&block, &naive::drawn(naive::R_PENTOMINO));
+    assert!(matches!(restless.ending, Ending::StillChanging) && restless.reach == AHEAD);
+    let hurried =
+        Foresight::of(&block, &naive::drawn(naive::ACORN), AHEAD, 200, &Progress::default());
+    assert!(hurried.unwrap().reach < AHEAD);
+}
+
+#[test]
+fn a_gun_and_an_eater_run_steadily_whichever_is_in_hand() {
+    let gun = library::find("gosper-glider-gun").unwrap().pattern.cells.placed(Pos::ORIGIN);
+    let eater = naive::drawn("OO/O.O/..O/..OO").moved(Offset::new(38, 24));
+    for (board, piece) in [(&gun, &eater), (&eater, &gun)] {
+        let foresight = foresee(&board.clone().into(), piece);
+        let Ending::Steady { gone, come } = &foresight.ending else {
+            panic!("{:?}", foresight.ending)
+        };
+        let ships =
+            |cells: Cells| Census::take(&after(cells, AHEAD), 4, u64::MAX).ships().count() as u64;
+        let eaten = ships(gun.clone()) - ships(gun.toggled(&eater));
+        assert_eq!((codes(gone), codes(come)), (vec![("xq4_153", eaten)], vec![]));
+    }
+}

@@ -1,0 +1,147 @@
+use super::*;
+use crate::{
+    library::{self, name_of_growth},
+    life::{Bytes, LimitError, Pos, engine::EngineError},
+};
+
+fn stock(slug: &str) -> Cells {
+    library::find(slug).unwrap().pattern.cells.clone()
+}
+
+fn together(parts: &[Cells]) -> Cells {
+    parts.iter().flat_map(Cells::iter).collect()
+}
+
+/// The kind, the period, the cells moved, and what is given off.
+fn summary(growth: &Growth) -> (&str, u64, i64, Vec<(&str, u64)>) {
+    let emits = growth.emits.iter().map(|tally| (tally.example.apgcode(), tally.count));
+    (growth.kind(), growth.cycle.period, growth.cycle.shift.steps(), emits.collect())
+}
+
+const GLIDER: &str = "xq4_153";
+
+#[test]
+fn guns_puffers_and_rakes_are_as_published_in_any_phase_and_orientation() {
+    for (slug, kind, period, cells, emits) in [
+        ("gosper-glider-gun", "gun", 30, 0, (GLIDER, 1)),
+        ("simkin-glider-gun", "gun", 120, 0, (GLIDER, 1)),
+        ("new-gun", "gun", 46, 0, (GLIDER, 1)),
+        ("ak-94", "gun", 94, 0, (GLIDER, 1)),
+        ("b-52-bomber", "gun", 104, 0, (GLIDER, 2)),
+        ("space-rake", "rake", 20, 10, (GLIDER, 1)),
+        ("backrake", "rake", 8, 4, (GLIDER, 1)),
+        ("pufferfish", "puffer", 12, 6, ("xs4_33", 2)),
+        ("blinker-puffer", "puffer", 8, 4, ("xp2_7", 1)),
+    ] {
+        for (turn, phase) in Orientation::all().zip([0, 1, 7, 18, 45, 77, 101, 333]) {
+            let board = after(turn.of_cells(&stock(slug)), phase);
+            let growth = report(board.clone()).growth.unwrap();
+            assert_eq!(summary(&growth), (kind, period, cells, vec![emits]), "{slug} {phase}");
+
+            let sources = Source::find_all(&board, u64::MAX, &Progress::default());
+            let names: Vec<_> = sources.iter().map(|own| name_of_growth(&own.growth)).collect();
+            assert_eq!(names, [Some(library::find(slug).unwrap().name())], "{slug} {phase}");
+            let later = after(board, 1000 + phase);
+            assert!(sources[0].is_on(later.generation, |cell| later.cells.contains(cell)));
+            assert!(sources[0].cells_at(later.generation).without(&later.cells).is_empty());
+            assert!(!sources[0].is_on(later.generation, |_| false));
+        }
+    }
+}
+
+#[test]
+fn machines_that_are_in_no_library_are_found_by_running_them() {
+    let far_apart = Orientation::HALF_TURN.of_cells(&stock("new-gun")).moved(Offset::new(0, -90));
+    let both = report(together(&[stock("gosper-glider-gun"), far_apart])).growth.unwrap();
+    assert_eq!(summary(&both), ("gun", 690, 0, vec![(GLIDER, 690 / 30 + 690 / 46)]));
+    assert_eq!(name_of_growth(&both), None);
+
+    // The block-laying switch engine, as published.
+    let engine = report(stock("five-by-five-seed")).growth.unwrap();
+    assert_eq!(summary(&engine), ("puffer", 288, 24, vec![("xs4_33", 8)]));
+    assert!(report(stock("spacefiller")).growth.is_none());
+}
+
+#[test]
+fn the_population_at_a_bound_is_that_of_a_run_to_it() {
+    for (slug, generations, growth) in
+        [("gosper-glider-gun", 5003, 9999), ("space-rake", 9000, 700)]
+    {
+        let (start, bounds) = (stock(slug), Bounds { generations, growth, ..Bounds::DEFAULT });
+        let report = identify(&start.clone().into(), bounds, &Progress::default()).unwrap();
+        let mut run = Universe::new(&start.clone().into());
+        while run.generation() < generations && run.population() <= start.population() + growth {
+            run.advance(16.min(generations - run.generation())).unwrap();
+        }
+        assert!(report.growth.is_some());
+        assert_eq!((report.lifespan, report.population), (run.generation(), run.population()));
+    }
+}
+
+#[test]
+fn a_gun_whose_stream_is_eaten_far_away_settles_but_is_still_named_on_the_board() {
+    for distance in [12, 30, 600] {
+        let eater =
+            naive::drawn("OO/O.O/..O/..OO").moved(Offset::new(26 + distance, 12 + distance));
+        let board =
+            Pattern::from(together(&[stock("gosper-glider-gun").placed(Pos::ORIGIN), eater]));
+        let report = report(board.clone());
+        assert_eq!((report.outcome.period(), report.growth.is_some()), (Some(30), false));
+        let sources = Source::find_all(&after(board, 3001), u64::MAX, &Progress::default());
+        let names: Vec<_> = sources.iter().map(|own| name_of_growth(&own.growth)).collect();
+        assert_eq!(names, [Some("Gosper glider gun")]);
+    }
+}
+
+#[test]
+fn any_period_is_found_if_the_generations_allow() {
+    let torus = Pattern { edges: "T100,99".parse().unwrap(), ..naive::drawn(naive::GLIDER).into() };
+    let lap = Cycle { period: 4 * 100 * 99, shift: Offset::ZERO };
+    assert_eq!(report(torus.clone()).outcome, Outcome::Periodic(lap));
+    // With a spark, the start never comes back.
+    let sparked = Pattern {
+        cells: together(&[torus.cells, naive::drawn("O").moved(Offset::new(30, 0))]),
+        ..torus
+    };
+    assert_eq!(report(sparked).lifespan, 1);
+}
+
+#[test]
+fn the_memory_limit_covers_the_census() {
+    let places = Area::sized(Pos::ORIGIN, crate::life::Size::new(60, 60)).positions();
+    let glider = naive::drawn(naive::GLIDER);
+    let fleet: Vec<_> = places.map(|at| glider.moved((at - Pos::ORIGIN) * 8)).collect();
+    let within = |mebibytes| {
+        let bounds = Bounds { memory: Bytes::mebibytes(mebibytes), ..Bounds::DEFAULT };
+        identify(&together(&fleet).into(), bounds, &Progress::default())
+            .map(|own| own.census.objects.len())
+    };
+    assert_eq!(within(1), Err(EngineError::Limit(LimitError::Memory { limit: 1 << 20 })));
+    assert_eq!(within(8), Ok(3600));
+}
+
+proptest! {
+    #![proptest_config(arbitrary::config(60))]
+    #[test]
+    fn objects_that_will_not_meet_never_do(
+        parts in proptest::collection::vec((0..4usize, 0..8usize, arbitrary::position(90)), 2..5),
+    ) {
+        let shapes = ["OO/OO", naive::GLIDER, naive::GLIDER, ".O..O/O/O...O/OOOO"];
+        let part = |&(shape, turn, at): &(usize, usize, Pos)| {
+            Orientation::all().nth(turn).unwrap().of_cells(&naive::drawn(shapes[shape])).placed(at)
+        };
+        let parts: Vec<_> = parts.iter().map(part).collect();
+        let objects = parts.iter().flat_map(|own| Census::take(&own.clone().into(), 4, u64::MAX).objects);
+        let objects: Vec<_> = objects.collect();
+        let gap = |a: &Object, b: &Object, time| {
+            a.cells_at(time).flat_map(|own| b.cells_at(time).map(move |other| (own - other).steps())).min()
+        };
+        let pairs = objects.iter().flat_map(|a| objects.iter().map(move |b| (a, b)));
+        let pairs = pairs.filter(|(a, b)| a.cycle() != b.cycle());
+        let least = pairs.flat_map(|(a, b)| (0..1500).filter_map(move |time| gap(a, b, time))).min();
+        match meeting::any_may_meet(&objects, 0) {
+            true => prop_assert!(least.is_some_and(|cells| cells < 25)),
+            false => prop_assert!(least.is_none_or(|cells| cells > 2)),
+        }
+    }
+}

@@ -1,0 +1,246 @@
+//! Foresight, the tools for precise work, and what the board is known to hold.
+
+use bevy_egui::egui::{Key, Modifiers};
+
+use super::{
+    editing::select,
+    panels::{middle_of, open, press},
+    *,
+};
+use crate::{
+    app::{
+        edit::{Blend, Editor, Motion, Stamp},
+        game::Attempt,
+        insight::{Headcount, Objects, Outlook, RunEnvelope},
+        settings::{Settings, WhenSettled},
+        simulation::Speed,
+        view::Sighting,
+    },
+    lessons::{self, Lesson},
+    library::{name_of_growth, output_of},
+    life::{Area, Orientation},
+};
+
+fn at(picture: &str, x: i64, y: i64) -> Cells {
+    naive::drawn(picture).moved(Offset::new(x, y))
+}
+
+impl Game {
+    fn hold(&mut self, cells: Cells, x: i64, y: i64) {
+        self.change(move |editor: &mut Editor| {
+            editor.take_stamp(Stamp::new(cells));
+            editor.pointer = Some(Pos::new(x, y));
+        });
+    }
+
+    fn move_in_hand(&mut self, motion: Motion) {
+        self.run_with(hand::move_in_hand, motion);
+    }
+
+    fn foreseen(&mut self) -> String {
+        self.finish_work();
+        self.get::<Outlook>().line.clone()
+    }
+
+    fn selected(&self) -> Option<Area> {
+        self.get::<Editor>().selected(self.grid())
+    }
+
+    /// Makes the generation that `line` names, and checks that the board empties just then.
+    fn assert_vanishes_as(&mut self, line: &str) {
+        let by: u64 = line.strip_prefix("Both vanish by generation ").expect(line).parse().unwrap();
+        self.step(by - 1 - self.generation());
+        assert!(!self.cells().is_empty());
+        self.step(1);
+        assert!(self.cells().is_empty());
+    }
+}
+
+#[test]
+fn a_stamp_is_foreseen_as_it_is_nudged_and_then_does_that() {
+    let mut game = Game::with(at("OO/OO", 10, 10));
+    game.step(5);
+    game.hold(naive::drawn(naive::GLIDER), 11, 1);
+    assert_eq!(game.foreseen(), "Misses");
+    game.move_in_hand(Motion::Nudge(Offset::new(-10, 0)));
+    let line = game.foreseen();
+    game.change(|settings: &mut Settings| settings.foresight = false);
+    assert_eq!(game.foreseen(), "");
+    game.drag(&[(11, 1)]);
+    game.assert_vanishes_as(&line);
+}
+
+#[test]
+fn a_dragged_selection_is_foreseen_without_its_old_self() {
+    let mut game = Game::with(at("OO/OO", 10, 10).toggled(&at(naive::GLIDER, 20, 0)));
+    select(&mut game, (20, 0), (22, 2));
+    assert_eq!(game.foreseen(), "");
+    game.run_with(editor::press, (Pos::new(21, 1), false));
+    game.run_with(editor::drag, (Pos::new(1, 1), false));
+    let line = game.foreseen();
+    game.run_with(editor::drag, (Pos::new(1, 1), true));
+    assert_eq!(game.foreseen(), line, "it stays for nudging");
+    game.assert_vanishes_as(&line);
+    assert_eq!(game.foreseen(), "");
+}
+
+#[test]
+fn foresight_names_what_is_left_and_says_how_far_it_looks() {
+    let mut game = Game::with(Cells::default());
+    game.hold(naive::drawn("OOOO"), 0, 0);
+    assert_eq!(game.foreseen(), "Leaves a beehive by generation 2");
+    game.hold(naive::drawn(naive::R_PENTOMINO), 0, 0);
+    assert!(game.foreseen().starts_with("Still changing after 1,000 generations"));
+
+    let blocks =
+        (0..2000).flat_map(|index| Vec::from_iter(at("OO/OO", 10 - 128 * index, 10).iter()));
+    let mut game = Game::with(blocks.collect::<Cells>());
+    game.hold(naive::drawn(naive::GLIDER), 1, 1);
+    assert!(
+        game.foreseen().starts_with("Both vanish") && game.foreseen().contains("200 generations")
+    );
+}
+
+#[test]
+fn a_puzzle_has_foresight_only_if_it_says_so() {
+    let allowing = Lesson::open(
+        &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/version-3/puzzle.toml"),
+    );
+    let built_in = Lesson::Puzzle(lessons::puzzles().last().unwrap().clone());
+    for (lesson, is_allowed) in [(allowing.unwrap(), true), (built_in, false)] {
+        let mut game = Game::with(Cells::default());
+        game.begin(lesson);
+        let middle = game.get::<Attempt>().puzzle.site.centre();
+        game.hold(naive::drawn(naive::GLIDER), middle.x, middle.y);
+        assert_eq!(!game.foreseen().is_empty(), is_allowed);
+    }
+}
+
+#[test]
+fn a_stamp_goes_forwards_and_back_in_time_however_it_is_turned() {
+    let (glider, turn) = (naive::drawn(naive::GLIDER), Orientation::CLOCKWISE);
+    let placed_after = |cells: &Cells, steps: &[i64]| {
+        let mut game = Game::with(Cells::default());
+        game.hold(cells.clone(), 0, 0);
+        game.move_in_hand(Motion::Turn(turn));
+        steps.iter().for_each(|&by| game.run_with(hand::age_stamp, by));
+        game.drag(&[(0, 0)]);
+        (Pattern::from(game.cells()), game.notices())
+    };
+    let now = placed_after(&glider, &[]).0;
+    assert_eq!(placed_after(&glider, &[1, 1, 1, -1, -1]).0.cells, naive::step(&now).cells);
+    assert_eq!(naive::step(&placed_after(&glider, &[-1]).0).cells, now.cells);
+    for (picture, step, why) in [(naive::ACORN, -1, "known past"), ("OO", 1, "none of its cells")] {
+        let (board, notices) = placed_after(&naive::drawn(picture), &[step]);
+        assert_eq!(board, placed_after(&naive::drawn(picture), &[]).0);
+        assert!(notices.contains(why), "{notices}");
+    }
+}
+
+#[test]
+fn a_selection_advances_alone_and_grows_to_keep_its_cells() {
+    let blinker = at("OOO", 20, 0);
+    let mut game = Game::with(naive::drawn(naive::GLIDER).toggled(&blinker));
+    select(&mut game, (-3, -3), (6, 6));
+    game.run(hand::shrink_selection);
+    assert_eq!(game.selected(), naive::drawn(naive::GLIDER).bounds());
+    (0..4).for_each(|_| game.move_in_hand(Motion::Advance));
+    assert_eq!((game.cells(), game.generation()), (at(naive::GLIDER, 1, 1).toggled(&blinker), 0));
+    game.finish_work();
+    assert_eq!(game.get::<Headcount>().cells, Some(5));
+}
+
+#[test]
+fn a_stamp_adds_replaces_or_flips() {
+    for (blend, expected) in
+        [(Blend::Add, "OOO/O.O"), (Blend::Replace, "O.O/O.O"), (Blend::Flip, ".OO/O.O")]
+    {
+        let mut game = Game::with(naive::drawn("OO"));
+        game.hold(naive::drawn("O.O/O.O"), 1, 1);
+        game.change(move |editor: &mut Editor| editor.blend = blend);
+        game.drag(&[(1, 1)]);
+        assert_eq!(game.cells(), naive::drawn(expected), "{blend:?}");
+    }
+}
+
+#[test]
+fn a_run_of_nudges_is_one_undo_and_the_selection_goes_back_with_it() {
+    let mut game = Game::with(naive::drawn("OO/O"));
+    select(&mut game, (0, 0), (1, 1));
+    let mut stages = vec![(game.cells(), game.selected())];
+    let nudges = [Offset::new(1, 0), Offset::new(1, 0), Offset::new(0, 10)].map(Motion::Nudge);
+    for motions in [&nudges[..], &[Motion::Turn(Orientation::FLIP_X)], &nudges] {
+        motions.iter().for_each(|&motion| game.move_in_hand(motion));
+        stages.push((game.cells(), game.selected()));
+    }
+    assert_eq!(game.get::<Editor>().nudged_by(), Some(Offset::new(2, 10)));
+    game.run(hand::delete_selection);
+    for stage in stages.iter().rev() {
+        game.undo();
+        assert_eq!(&(game.cells(), game.selected()), stage);
+    }
+    game.run_with(editor::retrace, false);
+    assert_eq!((game.cells(), game.selected()), stages[1]);
+}
+
+#[test]
+fn the_envelope_holds_skipped_generations_and_outlasts_a_rewind() {
+    let mut game = Game::with(naive::drawn(naive::GLIDER));
+    game.run_with(crate::app::edit::jump::go_to, 400);
+    game.wait(0.2);
+    game.change(|settings: &mut Settings| settings.envelope = true);
+    game.run_with(playback::seek, 0);
+    game.wait(0.2);
+    let run = std::iter::successors(Some(game.grid().pattern()), |own| Some(naive::step(own)));
+    let lived = run.take(401).flat_map(|board| Vec::from_iter(board.cells.iter()));
+    assert_eq!(game.get::<RunEnvelope>().cells, lived.collect());
+    game.run(board::clear);
+    assert!(game.get::<RunEnvelope>().cells.is_empty());
+}
+
+#[test]
+fn pausing_when_settled_lands_on_the_generation_each_time_it_is_passed() {
+    let mut game = Game::with(naive::drawn(naive::ACORN));
+    game.change(|settings: &mut Settings| settings.when_settled = WhenSettled::Pause);
+    game.change(|playback: &mut Playback| playback.set_speed(Speed::from(200_000.0)));
+    for _ in 0..2 {
+        game.run_with(playback::seek, 0);
+        game.change(Playback::play);
+        while game.get::<Playback>().is_playing() || game.grid().is_seeking() {
+            game.finish_work();
+        }
+        assert_eq!(game.generation(), 5206);
+    }
+}
+
+#[test]
+fn the_census_names_a_gun_and_counts_none_of_its_parts() {
+    let mut game = Game::launch(&["gosper-glider-gun", "--paused"], None);
+    for generations in [0, 7, 9, 11, 100] {
+        game.step(generations);
+        (0..3).for_each(|_| game.change(Objects::want));
+        let survey = game.get::<Objects>().survey.as_ref().unwrap();
+        let Sighting::Source(gun) = &survey.sightings[0] else { panic!("no gun") };
+        assert_eq!(name_of_growth(&gun.growth), Some("Gosper glider gun"));
+        assert_eq!(output_of(&gun.growth), "a glider every 30 generations");
+        assert_eq!((survey.revision.generation, survey.changing), (game.generation(), 0));
+        assert!(survey.tallies.iter().all(|tally| tally.example.cycle().moves()));
+    }
+}
+
+#[test]
+fn keys_and_buttons_reach_a_held_stamp() {
+    let mut window = open(Game::with(naive::drawn("O")), 1.0);
+    window.state_mut().hold(naive::drawn("OOO"), 0, 0);
+    window.hover_at(middle_of(&window, Pos::new(0, 0)));
+    window.key_press(Key::ArrowDown);
+    window.key_press_modifiers(Modifiers::COMMAND, Key::Space);
+    window.run_steps(3);
+    press(&mut window, "Flip");
+    window.state_mut().drag(&[(0, 0)]);
+    assert_eq!(window.state().cells(), naive::drawn("/O/O"));
+    assert!(!window.state().get::<Playback>().is_playing());
+    window.key_press(Key::O);
+    window.run_steps(3);
+    assert_eq!(window.state_mut().foreseen(), "");
+}
