@@ -17,7 +17,7 @@ const HORIZONS: [u64; 4] = [32, 64, 128, 256];
 const MUZZLE: u64 = 32;
 /// Cell-generations that are followed.
 const CENSUS_EFFORT: u64 = 1_000_000;
-const WITNESSES: usize = 24;
+const WITNESSES: usize = 12;
 
 pub struct Source {
     pub growth: Growth,

@@ -155,7 +155,7 @@ impl Entry {
 
     /// See [`Growth::signature`].
     fn signature(&self) -> Option<&Vec<i64>> {
-        let find = || Growth::find(&self.pattern, 10_000, &mut { u64::MAX }, &Progress::default());
+        let find = || Growth::find(&self.pattern, 20_000, &mut { u64::MAX }, &Progress::default());
         self.signature.get_or_init(|| find().map(|growth| growth.signature)).as_ref()
     }
 

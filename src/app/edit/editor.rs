@@ -99,7 +99,7 @@ impl Editor {
 
     pub fn take_stamp(&mut self, stamp: Option<Stamp>) {
         self.let_go();
-        self.stamp = stamp;
+        (self.stamp, self.pointer) = (stamp, None);
     }
 
     /// Drops the stamp, or else the selection.

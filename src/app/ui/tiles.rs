@@ -18,11 +18,13 @@ pub fn tile(ui: &mut Ui, size: Vec2, name: &str, is_selected: bool) -> Response 
     response
 }
 
-/// One line of text within `width`, cut short if need be.
-pub fn paint_line(ui: &Ui, at: egui::Pos2, anchor: Align2, width: f32, text: impl Into<RichText>) {
+/// One line of text within `width`, cut short if need be. Returns the width that it took.
+pub fn paint_line(ui: &Ui, at: egui::Pos2, anchor: Align2, width: f32, text: impl Into<RichText>) -> f32 {
     let (wrap, style) = (Some(egui::TextWrapMode::Truncate), egui::TextStyle::Body);
     let line = egui::WidgetText::from(text.into()).into_galley(ui, wrap, width, style);
-    ui.painter().galley(anchor.anchor_size(at, line.size()).min, line, ui.visuals().text_color());
+    let rect = anchor.anchor_size(at, line.size());
+    ui.painter().galley(rect.min, line, ui.visuals().text_color());
+    rect.width()
 }
 
 /// A name under its thumbnail, on two lines if need be.
@@ -49,7 +51,8 @@ pub fn pictured_row<I: Iterator<Item = Pos>>(
         let picture = Rect::from_min_size(rect.min + Vec2::splat(4.0), vec2(68.0, 44.0));
         thumbnail::draw(ui, screen.settings.theme(), picture, Area::around(cells()), cells());
         let (left, width) = (rect.left_center() + vec2(80.0, 0.0), rect.width() - 88.0);
-        paint_line(ui, left, Align2::LEFT_BOTTOM, width - 76.0, name);
+        let taken = paint_line(ui, left + vec2(width, 0.0), Align2::RIGHT_BOTTOM, 76.0, remark);
+        paint_line(ui, left, Align2::LEFT_BOTTOM, width - taken - 6.0, name);
         paint_line(
             ui,
             left + vec2(0.0, 2.0),
@@ -57,7 +60,6 @@ pub fn pictured_row<I: Iterator<Item = Pos>>(
             width,
             RichText::new(description).small().weak(),
         );
-        paint_line(ui, left + vec2(width, 0.0), Align2::RIGHT_BOTTOM, 76.0, remark);
     }
     response
 }
