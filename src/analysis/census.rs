@@ -31,6 +31,10 @@ impl Object {
         self.species.cycle
     }
 
+    pub fn mean_population(&self) -> f64 {
+        self.species.phases.iter().map(Vec::len).sum::<usize>() as f64 / self.cycle().period as f64
+    }
+
     /// `None` for a still life.
     pub fn stats(&self) -> Option<Stats> {
         let phases = (0..).map(|age| self.cells_at(self.seen_at.wrapping_add(age)).collect());

@@ -33,7 +33,7 @@ pub struct Growth {
     /// A board in which it is under way.
     pub board: Pattern,
     /// What each generation of a period adds to the population, in order of size. It is the same
-    /// for any phase and orientation, and next to any still life.
+    /// for any phase and orientation, and next to still lifes and oscillators of other periods.
     pub signature: Vec<i64>,
 }
 
@@ -114,7 +114,7 @@ impl<'a> Watch<'a> {
 
     /// What the population has followed for the second half of the run.
     pub fn trend(&self) -> Option<Trend> {
-        Trend::of(&self.populations, self.age as usize / 2)
+        Trend::of(&self.populations, self.age as usize / 2).filter(|trend| trend.length >= 48)
     }
 
     /// Whether the population has been repeating for the last `window` generations, if it is known.
@@ -135,20 +135,22 @@ impl<'a> Watch<'a> {
         });
         let is_proven = (2 * trend.length).saturating_sub(self.age) >= crossing;
         let fits = Census::check_room(now.population(), self.limit).is_ok();
-        (fits && (is_proven || is_last)).then(|| recognise(now.clone(), trend.period()))?
+        (fits && (is_proven || is_last)).then(|| recognise(now.clone(), trend))?
     }
 }
 
-fn recognise(mut universe: Universe, beat: u64) -> Option<Growth> {
+fn recognise(mut universe: Universe, trend: &Trend) -> Option<Growth> {
+    let beat = trend.period();
     // For a while, a core may be nothing but spaceships on their way to still lifes.
-    let (board, core) = (0..beat).step_by(beat.div_ceil(16) as usize).find_map(|_| {
+    let (board, census, core) = (0..beat).step_by(beat.div_ceil(16) as usize).find_map(|_| {
         let board = universe.pattern();
-        let known = Census::take(&board, 256, EFFORT).cells_at(board.generation, board.edges);
+        let census = Census::take(&board, 256, EFFORT);
+        let known = census.cells_at(board.generation, board.edges);
         let core: Vec<Pos> = board.cells.without(&known).iter().collect();
         if core.is_empty() {
             universe.advance(beat.div_ceil(16)).ok()?;
         }
-        (!core.is_empty()).then_some((board, core))
+        (!core.is_empty()).then_some((board, census, core))
     })?;
 
     let start = universe.clone();
@@ -157,9 +159,13 @@ fn recognise(mut universe: Universe, beat: u64) -> Option<Growth> {
         let mut later = start.clone();
         later.advance(cycle.period).ok()?;
         let moved = Pattern { cells: board.cells.moved(cycle.shift), ..board };
-        let emits = added(&moved, &later.pattern())?;
-        let mut signature = gains[..cycle.period as usize].to_vec();
-        signature.sort_unstable();
+        // Part of a period may also differ only in objects, but they do not add up.
+        let adds_up = |emits: &Vec<Tally>| {
+            let cells = emits.iter().map(|own| own.count as f64 * own.example.mean_population());
+            (cells.sum::<f64>() - trend.slope() * cycle.period as f64).abs() < 1e-6
+        };
+        let emits = added(&moved, &later.pattern()).filter(adds_up)?;
+        let signature = signature_of(&gains[..cycle.period as usize], &census, board.generation);
         Some(Growth { cycle, emits, board: board.clone(), signature })
     };
     let mut population = universe.population();
@@ -187,6 +193,19 @@ fn recognise(mut universe: Universe, beat: u64) -> Option<Growth> {
         }
     }
     None
+}
+
+/// `gains` are those of one period, from the generation that `census` was taken in.
+fn signature_of(gains: &[i64], census: &Census, generation: u64) -> Vec<i64> {
+    let is_stray = |own: Cycle| !own.moves() && !(gains.len() as u64).is_multiple_of(own.period);
+    let strays: Vec<_> = census.objects.iter().filter(|object| is_stray(object.cycle())).collect();
+    let in_strays = |time: u64| {
+        strays.iter().map(|stray| stray.cells_at(generation + time).count() as i64).sum::<i64>()
+    };
+    let own = (0..).zip(gains).map(|(time, gain)| gain - in_strays(time + 1) + in_strays(time));
+    let mut signature: Vec<i64> = own.collect();
+    signature.sort_unstable();
+    signature
 }
 
 /// The way that most of `core` can have moved to be among `later`, and how many cells are missing.

@@ -109,20 +109,19 @@ pub fn identify_unless(
         if growth.is_some() || is_overgrown || is_last && trend.is_some() {
             return Ok(Report { trend, growth, ..Report::unsettled(&universe, age) });
         }
-        let (board, patience) = (universe.pattern(), Patience::after(age, bounds.memory));
-        let is_worth_a_look = age < 1024 || is_last || watch.may_repeat(patience.window);
-        let mut settled = if is_worth_a_look { Settled::check(&board, patience)? } else { None };
-        if is_last && settled.is_none() {
-            // A board that is too large for a census has given no sign that it needs one.
-            settled = Settled::check_by_census(&board, 0, patience).unwrap_or_default();
-        }
-        match settled {
-            Some(settled) => {
-                drop((universe, board));
-                return report_settled(pattern, settled, bounds.memory);
+        let patience = Patience::after(age, bounds.memory);
+        if age < 1024 || is_last || watch.may_repeat(patience.window) {
+            // The check runs a board of its own, for which this one makes room.
+            let (board, unsettled) = (universe.pattern(), Report::unsettled(&universe, age));
+            drop(universe);
+            // A board that is too large for the last census has given no sign that it needs one.
+            let last_try =
+                || is_last.then(|| Settled::check_by_census(&board, 0, patience).ok()?)?;
+            match Settled::check(&board, patience)?.or_else(last_try) {
+                Some(settled) => return report_settled(pattern, settled, bounds.memory),
+                None if is_last => return Ok(unsettled),
+                None => universe = Universe::with_limit(&board, bounds.memory),
             }
-            None if is_last => return Ok(Report::unsettled(&universe, age)),
-            None => drop(board),
         }
         for _ in 0..(age / 2 + 32).min(bounds.generations - age) {
             universe.advance(1)?;

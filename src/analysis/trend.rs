@@ -53,6 +53,11 @@ impl Trend {
         self.last.iter().map(|&(_, gain)| gain).min().unwrap_or(0)
     }
 
+    /// What a generation adds, on average.
+    pub fn slope(&self) -> f64 {
+        self.last.iter().map(|&(_, gain)| gain as f64).sum::<f64>() / self.period().pow(2) as f64
+    }
+
     /// The value so many generations, one at least, after the end of the series. Saturates.
     pub fn after(&self, generations: u64) -> u64 {
         let (laps, phase) = ((generations - 1) / self.period(), (generations - 1) % self.period());

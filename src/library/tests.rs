@@ -1,6 +1,6 @@
 use super::*;
 use crate::{
-    analysis::{Bounds, Census, Outcome, find_cycle, identify},
+    analysis::{Bounds, Census, Object, Outcome, find_cycle, identify},
     life::{
         Rule,
         engine::{Engine, State},
@@ -19,7 +19,15 @@ fn populations(pattern: &Pattern, start: u64, interval: u64, count: usize) -> Ve
 
 /// Whether every generation has the same number of cells more than the one `period` before it.
 fn gains_evenly(pattern: &Pattern, period: u64) -> bool {
-    let counts = populations(pattern, 7000, 1, 3 * period as usize);
+    let mut universe = Universe::new(pattern);
+    universe.advance(7000).unwrap();
+    // The puffer train leaves one pulsar near its start, whose population has a beat of its own.
+    let (mut later, is_pulsar) = (universe.pattern(), |own: &Object| own.cycle().period == 3);
+    let mut strays = Census::take(&later, 4, u64::MAX);
+    strays.objects.retain(is_pulsar);
+    later.cells = later.cells.without(&strays.cells_at(later.generation, later.edges));
+
+    let counts = populations(&later, 0, 1, 3 * period as usize);
     let gain = |(before, after): (&i64, &i64)| after - before;
     let gains: Vec<i64> = counts.iter().zip(&counts[period as usize..]).map(gain).collect();
     gains[0] > 0 && gains.iter().all(|&gain| gain == gains[0])

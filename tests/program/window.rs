@@ -106,6 +106,30 @@ fn find_a_gun_aim_it_run_nudge_and_share() {
 
 #[test]
 #[ignore = "needs Xvfb"]
+fn a_stamp_is_foreseen_rephased_nudged_and_flipped_in_by_keys() {
+    let mut desktop = Desktop::new(1);
+    desktop.launch(&["block", "--paused"]);
+    let has_forecast = |desktop: &Desktop| {
+        let screen = desktop.screenshot();
+        (540..590).any(|y| (500..780).any(|x| screen.at(x, y) == [255, 206, 84]))
+    };
+    desktop.set_clipboard("x = 3, y = 1\n3o!");
+    desktop.keys("ctrl+v");
+    // The block's top left cell.
+    desktop.move_to(MIDDLE.0 - 22, MIDDLE.1 - 22);
+    desktop.eventually("there is a forecast", has_forecast);
+    desktop.keys("o");
+    desktop.eventually("the forecast goes", |desktop| !has_forecast(desktop));
+
+    desktop.keys("ctrl+space ctrl+space ctrl+shift+space Up ctrl+shift+v ctrl+shift+v");
+    desktop.xdotool("click 1");
+    desktop.keys("Escape");
+    let copied = desktop.copied();
+    assert!(copied.ends_with("\no$o$bo$2o!\n"), "{copied}");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
 fn a_copy_of_the_whole_board_keeps_its_credits() {
     let mut desktop = Desktop::new(1);
     desktop.launch(&["gosper-glider-gun", "--paused"]);

@@ -63,6 +63,15 @@ fn machines_that_are_in_no_library_are_found_by_running_them() {
 }
 
 #[test]
+fn a_gun_keeps_its_name_beside_an_oscillator_of_another_period() {
+    let pulsar = stock("pulsar").moved(Offset::new(0, -60));
+    for phase in 0..3 {
+        let growth = report(after(together(&[stock("new-gun"), pulsar.clone()]), phase)).growth;
+        assert_eq!(name_of_growth(&growth.unwrap()), Some("New gun"), "{phase}");
+    }
+}
+
+#[test]
 fn the_population_at_a_bound_is_that_of_a_run_to_it() {
     for (slug, generations, growth) in
         [("gosper-glider-gun", 5003, 9999), ("space-rake", 9000, 700)]

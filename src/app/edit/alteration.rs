@@ -1,12 +1,15 @@
 //! What an edit does to a board, worked out on a snapshot and within the memory limit.
 
-use super::stamp::{Blend, Stamp};
+use super::{
+    motion::{Lifted, Motion},
+    stamp::{Blend, Stamp},
+};
 use crate::{
     app::jobs::{Failure, Job},
     life::{
-        Area, Body, Boundary, Bytes, Cells, Edges, LimitError, Offset, Orientation, Pos, Ruleset,
-        Soup, TilePos,
-        engine::{Engine, EngineError, State},
+        Area, Body, Boundary, Bytes, Cells, Edges, LimitError, Orientation, Pos, Ruleset, Soup,
+        TilePos,
+        engine::{EngineError, State},
         history::Snapshot,
     },
     progress::Progress,
@@ -69,59 +72,6 @@ impl Alteration {
             Self::Ruleset(_) => board.tile_count().into(),
         }
     }
-}
-
-#[derive(Clone, Copy)]
-pub enum Motion {
-    Shift(Offset),
-    /// A shift that is undone together with the nudges just before it.
-    Nudge(Offset),
-    Turn(Orientation),
-    /// By one generation, as if nothing else were on the board.
-    Advance,
-}
-
-impl Motion {
-    pub fn of_area(self, area: Area) -> Area {
-        match self {
-            Self::Shift(by) | Self::Nudge(by) => area.moved(by),
-            Self::Advance => area,
-            Self::Turn(turn) => turn.in_place(area),
-        }
-    }
-
-    /// `cells` as they lie once `frame` has moved.
-    fn of_cells(
-        self,
-        frame: Area,
-        cells: &Body,
-        board: &Snapshot,
-        limit: Bytes,
-    ) -> Result<Body, Refusal> {
-        let turn = match self {
-            Self::Turn(turn) => turn,
-            Self::Shift(_) | Self::Nudge(_) => Orientation::SAME,
-            Self::Advance => {
-                let alone = State {
-                    body: cells.clone(),
-                    ruleset: board.ruleset(),
-                    generation: board.generation(),
-                };
-                return Ok(alone
-                    .advanced(1, Engine::Auto, limit, &Progress::default())?
-                    .body
-                    .within(Area::WORLD));
-            }
-        };
-        Ok(cells.turned(turn, self.of_area(frame).min - turn.of_area(frame).min, limit)?)
-    }
-}
-
-/// Remembered from one move to the next, so that passing over other cells does not pick them up.
-#[derive(Clone)]
-pub struct Lifted {
-    pub cells: Body,
-    beneath: Body,
 }
 
 pub struct Alter {

@@ -3,9 +3,11 @@
 use bevy::prelude::*;
 
 use super::{
-    alteration::{Alteration, Motion},
-    queue::{EdgesChanged, Edits, MoveRefused, SelectionMoved, alter},
+    alteration::Alteration,
+    motion::Motion,
+    queue::{EdgesChanged, Edits, MoveRefused, alter},
     restrictions::Restrictions,
+    selection::{Extent, Selection, SelectionMoved},
     stamp::{Blend, Stamp},
     stroke::Brush,
 };
@@ -16,10 +18,7 @@ use crate::{
         simulation::{BoardReplaced, Grid, Playback, playback},
         view::{View, camera},
     },
-    life::{
-        Area, Body, Cells, Offset, Pos,
-        history::{EditId, UndoStep},
-    },
+    life::{Area, Body, Cells, Offset, Pos},
 };
 
 pub fn plugin(app: &mut App) {
@@ -29,9 +28,11 @@ pub fn plugin(app: &mut App) {
     });
     app.add_observer(|_: On<BoardReplaced>, mut editor: ResMut<Editor>| editor.let_go());
     app.add_observer(|refused: On<MoveRefused>, mut editor: ResMut<Editor>| {
-        editor.reselect(refused.0);
+        editor.selection.change_to(refused.0);
     });
-    app.add_observer(|moved: On<SelectionMoved>, mut editor: ResMut<Editor>| editor.note(*moved));
+    app.add_observer(|moved: On<SelectionMoved>, mut editor: ResMut<Editor>| {
+        editor.selection.note(*moved)
+    });
     app.add_observer(|_: On<EdgesChanged>, mut commands: Commands| {
         commands.run(camera::fit);
         commands.run(centre_symmetry);
@@ -45,14 +46,6 @@ pub enum Tool {
     Select,
     /// Pans by dragging, and picks objects by clicking.
     Inspect,
-}
-
-#[derive(Clone, Copy)]
-enum Selection {
-    /// The whole board, however it grows.
-    All,
-    Part(Area),
-    Moved(Area),
 }
 
 /// What a held pointer button is doing.
@@ -82,19 +75,18 @@ pub struct Editor {
     pub blend: Blend,
     /// The cell that the pointer was last over.
     pub pointer: Option<Pos>,
-    selection: Option<Selection>,
+    pub(super) selection: Selection,
     gesture: Option<Gesture>,
-    /// One for each step of undo that moved the selection, so that undo can move it back.
-    moves: Vec<SelectionMoved>,
 }
 
 impl Editor {
     fn let_go(&mut self) {
-        (self.selection, self.gesture) = (None, None);
+        (self.selection.extent, self.gesture) = (Extent::None, None);
     }
 
     pub fn take_tool(&mut self, tool: Tool) {
-        (self.tool, self.stamp, self.selection, self.gesture) = (tool, None, None, None);
+        self.let_go();
+        (self.tool, self.stamp) = (tool, None);
     }
 
     pub fn take_stamp(&mut self, stamp: Option<Stamp>) {
@@ -111,35 +103,7 @@ impl Editor {
 
     pub fn select_all(&mut self) {
         self.take_tool(Tool::Select);
-        self.selection = Some(Selection::All);
-    }
-
-    /// Puts the selection elsewhere, if there is one. It lets go of the cells that it was moved with.
-    pub fn reselect(&mut self, area: Area) {
-        self.selection = self.selection.map(|_| Selection::Part(area));
-    }
-
-    fn note(&mut self, mut moved: SelectionMoved) {
-        if let Some(first) = self.moves.pop_if(|_| moved.step == UndoStep::Continued) {
-            moved.from = first.from;
-        }
-        if let (Some(Selection::Moved(area)), Motion::Advance) = (&mut self.selection, moved.motion)
-        {
-            *area = area.union(moved.to);
-        }
-        self.moves.push(moved);
-    }
-
-    /// After undo or redo has led from one piece of work to another.
-    fn retrace(&mut self, from: EditId, to: EditId, backwards: bool) {
-        let undone =
-            self.moves.iter().rfind(|moved| moved.work == if backwards { from } else { to });
-        match (undone, self.selection) {
-            (Some(moved), _) => self.reselect(if backwards { moved.from } else { moved.to }),
-            (None, Some(Selection::Moved(area))) => self.reselect(area),
-            _ => {}
-        }
-        self.gesture = None;
+        self.selection.extent = Extent::All;
     }
 
     pub fn is_busy(&self) -> bool {
@@ -147,16 +111,12 @@ impl Editor {
     }
 
     pub fn selected(&self, grid: &Grid) -> Option<Area> {
-        match self.selection? {
-            Selection::All => grid.bounds().or(grid.ruleset().edges.finite_area()),
-            _ => self.selected_part(grid)?.intersection(Area::WORLD),
-        }
+        self.selection.area(grid)
     }
 
     /// The selection, unless it is the whole board.
     pub fn selected_part(&self, grid: &Grid) -> Option<Area> {
-        let (Selection::Part(area) | Selection::Moved(area)) = self.selection? else { return None };
-        area.intersection(grid.ruleset().edges.area())
+        self.selection.part(grid)
     }
 
     /// How far the selection is being dragged.
@@ -164,13 +124,10 @@ impl Editor {
         if let Some(Gesture::Move { by, .. }) = self.gesture { Some(by) } else { None }
     }
 
-    /// How far the last run of nudges has taken the selection.
+    /// How far the arrows have taken the stamp from the pointer, or the selection in their last run.
     pub fn nudged_by(&self) -> Option<Offset> {
-        let (Selection::Moved(area), last) = (self.selection?, self.moves.last()?) else {
-            return None;
-        };
-        (matches!(last.motion, Motion::Nudge(_)) && last.to == area)
-            .then(|| last.to.min - last.from.min)
+        let of_stamp = self.stamp.as_ref().map(|stamp| stamp.nudge);
+        of_stamp.filter(|&by| by != Offset::ZERO).or(self.selection.nudged_by())
     }
 
     /// What a click would do with the stamp, or letting go with the selection. One that has been
@@ -178,7 +135,7 @@ impl Editor {
     pub fn pending(&self, grid: &Grid, restrictions: Option<&Restrictions>) -> Option<Alteration> {
         let placement = self.pointer.and_then(|at| self.placement(at, grid, restrictions));
         placement.or_else(|| {
-            let again = matches!(self.selection?, Selection::Moved(_));
+            let again = self.selection.is_moved();
             let motion = self.dragged_by().map_or(Motion::Nudge(Offset::ZERO), Motion::Shift);
             Some(Alteration::Move { from: self.selected(grid)?, motion, again })
         })
@@ -255,7 +212,8 @@ pub fn drag(In((to, is_release)): In<(Pos, bool)>, editor: ResMut<Editor>, mut c
             *from = to;
         }
         Some(Gesture::Select { from }) => {
-            *selection = (to != *from).then(|| Selection::Part(Area::spanning(*from, to)));
+            let area = Area::spanning(*from, to);
+            selection.extent = if to == *from { Extent::None } else { Extent::Part(area) };
         }
         Some(Gesture::Move { from, .. }) if is_release => {
             commands.run_with(move_selection, Motion::Shift(to - *from));
@@ -273,8 +231,8 @@ pub(super) fn move_selection(
     mut commands: Commands,
 ) {
     if let Some(from) = editor.selected(&grid) {
-        let before = editor.selection.replace(Selection::Moved(motion.of_area(from)));
-        let again = matches!(before, Some(Selection::Moved(_)));
+        let again = editor.selection.is_moved();
+        editor.selection.extent = Extent::Moved(motion.of_area(from));
         commands.run_with(alter, Alteration::Move { from, motion, again });
     }
 }
@@ -293,7 +251,10 @@ pub fn retrace(
     } else if if backwards { grid.can_undo() } else { grid.can_redo() } {
         commands.change(Playback::pause);
         let (before, replaced) = (grid.work_until(u64::MAX), grid.retrace(backwards));
-        editor.retrace(before, grid.work_until(u64::MAX), backwards);
+        editor
+            .selection
+            .retrace(if backwards { before } else { grid.work_until(u64::MAX) }, backwards);
+        editor.gesture = None;
         let Some(replaced) = replaced else { return };
         commands.trigger(replaced);
         if grid.bounds().is_some() {

@@ -3,8 +3,9 @@
 use bevy::prelude::*;
 
 use super::{
-    alteration::{Alteration, Motion},
+    alteration::Alteration,
     editor::{Editor, move_selection},
+    motion::Motion,
     queue::alter,
     stamp::AgeStamp,
 };
@@ -88,7 +89,7 @@ pub fn shrink_selection(
         return;
     };
     let then = |(bounds, _), commands: &mut Commands| match bounds {
-        Some(area) => commands.change(move |editor: &mut Editor| editor.reselect(area)),
+        Some(area) => commands.change(move |editor: &mut Editor| editor.selection.change_to(area)),
         None => commands.queue(Notice::info("The selection has no live cells to shrink to")),
     };
     jobs.start_or_do(is_quick, (SHRINKING, Basis::Edit(grid.revision())), job, then, &mut commands);

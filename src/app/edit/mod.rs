@@ -6,14 +6,17 @@ pub mod consent;
 pub mod editor;
 pub mod hand;
 pub mod jump;
+mod motion;
 pub mod queue;
 mod restrictions;
+mod selection;
 mod stamp;
 mod stroke;
 
-pub use alteration::{Alter, Alteration, Motion, QUICK};
+pub use alteration::{Alter, Alteration, QUICK};
 use bevy::prelude::*;
 pub use editor::{Editor, Tool};
+pub use motion::Motion;
 pub use restrictions::Restrictions;
 pub use stamp::{Blend, Stamp};
 

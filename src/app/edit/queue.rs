@@ -6,8 +6,10 @@ use std::collections::VecDeque;
 use bevy::prelude::*;
 
 use super::{
-    alteration::{Alter, Alteration, Altered, Lifted, Motion},
+    alteration::{Alter, Alteration, Altered},
+    motion::{Lifted, Motion},
     restrictions::Restrictions,
+    selection::SelectionMoved,
 };
 use crate::{
     app::{
@@ -33,18 +35,6 @@ pub fn plugin(app: &mut App) {
 /// A move of the selection did not happen. Its cells are still in this area.
 #[derive(Event)]
 pub struct MoveRefused(pub Area);
-
-/// A move of the selection has changed the board.
-#[derive(Event, Clone, Copy)]
-pub struct SelectionMoved {
-    pub from: Area,
-    /// It holds all the cells, also those that were born outside.
-    pub to: Area,
-    pub motion: Motion,
-    pub step: UndoStep,
-    /// See [`Grid::work_until`].
-    pub work: EditId,
-}
 
 #[derive(Event)]
 pub struct EdgesChanged;

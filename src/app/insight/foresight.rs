@@ -118,6 +118,10 @@ impl Job for Foresee {
             |(erase, draw)| {
                 board.cells = board.cells.without(&erase.cells_within(Area::WORLD));
                 let piece = draw.cells_within(Area::WORLD);
+                // A stamp that has just been placed goes on showing its own future.
+                if piece.without(&board.cells).is_empty() {
+                    board.cells = board.cells.without(&piece);
+                }
                 let foresee = || Foresight::of(&board, &piece, generations, EFFORT, progress);
                 (!piece.is_empty()).then(foresee).transpose().map_err(|why| why.to_string())
             },

@@ -8,6 +8,7 @@ mod headcount;
 mod objects;
 mod pacer;
 mod settling;
+mod survey;
 
 use bevy::prelude::*;
 pub use envelope::RunEnvelope;

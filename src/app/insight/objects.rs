@@ -1,51 +1,31 @@
 //! Keeps a census of the board while anything wants one, for names, labels and the panel.
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::pacer::Pacer;
+use super::{
+    pacer::Pacer,
+    survey::{FindSource, Survey, TakeCensus},
+};
 use crate::{
-    analysis::{Census, Source, Tally},
+    analysis::Source,
     app::{
-        jobs::{Basis, Failure, Job, Jobs, Lane, Order, Revision},
+        jobs::{Basis, Jobs, Lane, Order, Revision},
         request::Request,
         simulation::{Grid, Playback},
         view::{Sighting, View},
     },
-    library::name_of_growth,
     life::{Area, Pattern, Pos, history::EditId},
-    progress::Progress,
 };
 
 /// Above this population only the view is looked at, and only if that has fewer cells.
 pub const MOST_CELLS: u128 = 150_000;
-const LONGEST_PERIOD: u64 = 256;
-const EFFORT: u64 = 1_000_000;
-/// What the search for guns, puffers and rakes may run: of the board's parts, and of all as one.
-const EFFORT_FOR_PARTS: u64 = 10_000_000;
-const EFFORT_FOR_WHOLE: u64 = 400_000_000;
 const LANE: Lane = Lane::quiet("census", Order::Newest);
 const WHOLE: Lane = Lane::quiet("growth", Order::Newest);
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Objects>().add_systems(Update, keep_up_to_date);
-}
-
-pub struct Survey {
-    /// Guns, puffers and rakes come first.
-    pub sightings: Vec<Sighting>,
-    pub tallies: Vec<Tally>,
-    pub changing: u64,
-    pub revision: Revision,
-    /// The part of the board that was looked at, if not all of it.
-    pub region: Option<Area>,
-    /// Whether it is mostly what is not understood, so that it may be one large machine.
-    is_puzzling: bool,
-    took: Duration,
 }
 
 #[derive(Resource, Default)]
@@ -138,63 +118,4 @@ fn search_as_a_whole(
             objects.whole = Some((edit, found));
         });
     });
-}
-
-struct FindSource(Pattern);
-
-impl Job for FindSource {
-    type Output = Option<Arc<Source>>;
-
-    fn run(self, progress: &Progress) -> Result<Self::Output, Failure> {
-        Ok(Source::find(&self.0, 60_000, &mut { EFFORT_FOR_WHOLE }, progress).map(named))
-    }
-}
-
-/// The library works out how its own guns behave when it is first asked, which no frame should do.
-fn named(source: Source) -> Arc<Source> {
-    name_of_growth(&source.growth);
-    Arc::new(source)
-}
-
-struct TakeCensus {
-    pattern: Pattern,
-    /// Sources that are still on the board.
-    known: Vec<Sighting>,
-    region: Option<Area>,
-    revision: Revision,
-}
-
-impl Job for TakeCensus {
-    type Output = (Survey, Pattern);
-
-    fn run(self, progress: &Progress) -> Result<Self::Output, Failure> {
-        let (began, Self { pattern, known: mut sightings, region, revision }) =
-            (Instant::now(), self);
-        let (mut rest, now) = (pattern.clone(), pattern.generation);
-        let set_aside = |rest: &mut Pattern, sightings: &[Sighting]| {
-            for seen in sightings {
-                let Sighting::Source(source) = seen else { continue };
-                let cells = source.cells_at(now);
-                let cells = cells.iter().filter_map(|cell| rest.edges.resolve(cell));
-                rest.cells = rest.cells.without(&cells.collect());
-            }
-        };
-        set_aside(&mut rest, &sightings);
-        let found = Source::find_all(&rest, EFFORT_FOR_PARTS, progress);
-        let found: Vec<_> = found.into_iter().map(named).map(Sighting::Source).collect();
-        set_aside(&mut rest, &found);
-        sightings.extend(found);
-
-        let mut census = Census::take(&rest, LONGEST_PERIOD, EFFORT);
-        let in_sources = pattern.cells.population() - rest.cells.population();
-        let is_puzzling = census.changing > in_sources && region.is_none();
-        if let Some(area) = region {
-            census.objects.retain(|object| object.envelope_at(now).intersection(area).is_some());
-            let known = census.cells_at(now, rest.edges);
-            census.changing = rest.cells.within(area).without(&known).population();
-        }
-        let (tallies, changing, took) = (census.tallies(), census.changing, began.elapsed());
-        sightings.extend(census.objects.into_iter().map(Sighting::Object));
-        Ok((Survey { sightings, tallies, changing, revision, region, is_puzzling, took }, pattern))
-    }
 }

@@ -30,7 +30,7 @@ pub fn show(canvas: &Canvas, place: Rect, screen: &Screen, hovered: Option<Pos>)
 }
 
 /// What changes most comes last, so that it pushes nothing along.
-pub fn text(screen: &Screen, hovered: Option<Pos>) -> String {
+fn text(screen: &Screen, hovered: Option<Pos>) -> String {
     let (grid, editor) = (screen.grid(), screen.get::<Editor>());
     let rule = Some(grid.ruleset().rule).filter(|&rule| rule != Rule::LIFE);
     let rule =
@@ -46,8 +46,7 @@ pub fn text(screen: &Screen, hovered: Option<Pos>) -> String {
             if stamp.age == 0 { String::new() } else { format!(", generation {:+}", stamp.age) };
         format!("stamp {}{age}", sized(stamp.turn.of_area(stamp.bounds).size()))
     });
-    let nudge = editor.stamp.as_ref().map(|stamp| stamp.nudge).filter(|&by| by != Offset::ZERO);
-    let moved = editor.dragged_by().or(nudge).or(editor.nudged_by());
+    let moved = editor.dragged_by().or(editor.nudged_by());
     let envelope = screen.get::<RunEnvelope>();
     let lag = envelope.lags_at.map(|generation| {
         let state = if envelope.is_full { "full at" } else { "up to" };

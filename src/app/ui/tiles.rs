@@ -19,7 +19,13 @@ pub fn tile(ui: &mut Ui, size: Vec2, name: &str, is_selected: bool) -> Response 
 }
 
 /// One line of text within `width`, cut short if need be. Returns the width that it took.
-pub fn paint_line(ui: &Ui, at: egui::Pos2, anchor: Align2, width: f32, text: impl Into<RichText>) -> f32 {
+pub fn paint_line(
+    ui: &Ui,
+    at: egui::Pos2,
+    anchor: Align2,
+    width: f32,
+    text: impl Into<RichText>,
+) -> f32 {
     let (wrap, style) = (Some(egui::TextWrapMode::Truncate), egui::TextStyle::Body);
     let line = egui::WidgetText::from(text.into()).into_galley(ui, wrap, width, style);
     let rect = anchor.anchor_size(at, line.size());

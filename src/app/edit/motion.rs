@@ -1,0 +1,63 @@
+//! The ways in which a selection's cells are moved.
+
+use crate::{
+    life::{
+        Area, Body, Bytes, Offset, Orientation,
+        engine::{Engine, EngineError, State},
+        history::Snapshot,
+    },
+    progress::Progress,
+};
+
+#[derive(Clone, Copy)]
+pub enum Motion {
+    Shift(Offset),
+    /// A shift that is undone together with the nudges just before it.
+    Nudge(Offset),
+    Turn(Orientation),
+    /// By one generation, as if nothing else were on the board.
+    Advance,
+}
+
+impl Motion {
+    pub fn of_area(self, area: Area) -> Area {
+        match self {
+            Self::Shift(by) | Self::Nudge(by) => area.moved(by),
+            Self::Advance => area,
+            Self::Turn(turn) => turn.in_place(area),
+        }
+    }
+
+    /// `cells` as they lie once `frame` has moved.
+    pub(super) fn of_cells(
+        self,
+        frame: Area,
+        cells: &Body,
+        board: &Snapshot,
+        limit: Bytes,
+    ) -> Result<Body, EngineError> {
+        let turn = match self {
+            Self::Turn(turn) => turn,
+            Self::Shift(_) | Self::Nudge(_) => Orientation::SAME,
+            Self::Advance => {
+                let alone = State {
+                    body: cells.clone(),
+                    ruleset: board.ruleset(),
+                    generation: board.generation(),
+                };
+                return Ok(alone
+                    .advanced(1, Engine::Auto, limit, &Progress::default())?
+                    .body
+                    .within(Area::WORLD));
+            }
+        };
+        Ok(cells.turned(turn, self.of_area(frame).min - turn.of_area(frame).min, limit)?)
+    }
+}
+
+/// Remembered from one move to the next, so that passing over other cells does not pick them up.
+#[derive(Clone)]
+pub struct Lifted {
+    pub cells: Body,
+    pub beneath: Body,
+}

@@ -1,0 +1,91 @@
+//! The selected rectangle, and where undo and redo take it.
+
+use bevy::prelude::*;
+
+use super::motion::Motion;
+use crate::life::{
+    Area, Offset,
+    history::{EditId, Snapshot, UndoStep},
+};
+
+/// A move of the selection has changed the board.
+#[derive(Event, Clone, Copy)]
+pub struct SelectionMoved {
+    pub from: Area,
+    /// It holds all the cells, also those that were born outside.
+    pub to: Area,
+    pub motion: Motion,
+    pub step: UndoStep,
+    /// The piece of work that the move is.
+    pub work: EditId,
+}
+
+#[derive(Clone, Copy, Default)]
+pub enum Extent {
+    #[default]
+    None,
+    /// The whole board, however it grows.
+    All,
+    Part(Area),
+    /// It keeps the cells that it was moved with, whatever else is there.
+    Moved(Area),
+}
+
+#[derive(Default)]
+pub struct Selection {
+    pub extent: Extent,
+    /// One for each step of undo that moved it.
+    moves: Vec<SelectionMoved>,
+}
+
+impl Selection {
+    pub fn area(&self, board: &Snapshot) -> Option<Area> {
+        match self.extent {
+            Extent::All => board.bounds().or(board.ruleset().edges.finite_area()),
+            _ => self.part(board)?.intersection(Area::WORLD),
+        }
+    }
+
+    /// The same, unless it is the whole board.
+    pub fn part(&self, board: &Snapshot) -> Option<Area> {
+        let (Extent::Part(area) | Extent::Moved(area)) = self.extent else { return None };
+        area.intersection(board.ruleset().edges.area())
+    }
+
+    pub fn is_moved(&self) -> bool {
+        matches!(self.extent, Extent::Moved(_))
+    }
+
+    /// How far the last run of nudges has taken it.
+    pub fn nudged_by(&self) -> Option<Offset> {
+        let (Extent::Moved(area), last) = (self.extent, self.moves.last()?) else { return None };
+        (matches!(last.motion, Motion::Nudge(_)) && last.to == area)
+            .then(|| last.to.min - last.from.min)
+    }
+
+    /// Has no effect while nothing is selected.
+    pub fn change_to(&mut self, area: Area) {
+        if !matches!(self.extent, Extent::None) {
+            self.extent = Extent::Part(area);
+        }
+    }
+
+    pub fn note(&mut self, mut moved: SelectionMoved) {
+        if let Some(first) = self.moves.pop_if(|_| moved.step == UndoStep::Continued) {
+            moved.from = first.from;
+        }
+        if let (Extent::Moved(area), Motion::Advance) = (&mut self.extent, moved.motion) {
+            *area = area.union(moved.to);
+        }
+        self.moves.push(moved);
+    }
+
+    /// After `work` has been undone, or else redone.
+    pub fn retrace(&mut self, work: EditId, is_undone: bool) {
+        match (self.moves.iter().rfind(|moved| moved.work == work), self.extent) {
+            (Some(moved), _) => self.change_to(if is_undone { moved.from } else { moved.to }),
+            (None, Extent::Moved(area)) => self.change_to(area),
+            _ => {}
+        }
+    }
+}
