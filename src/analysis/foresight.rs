@@ -5,7 +5,8 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use super::{
-    Census, Object, Tally, Trend, changes::Changes, meeting::any_may_meet, trend::beat_of,
+    Census, Growth, Object, Source, Tally, Trend, changes::Changes, meeting::any_may_meet,
+    trend::beat_of,
 };
 use crate::{
     life::{Cells, Edges, LimitError, Pattern, Universe},
@@ -16,6 +17,8 @@ use crate::{
 const LONGEST_PERIOD: u64 = 64;
 /// Cell-generations for each census.
 const CENSUS_EFFORT: u64 = 100_000;
+/// For finding the guns, puffers and rakes, as [`Growth::find`] counts it.
+const SOURCE_EFFORT: u64 = 2_000_000;
 /// The last generations, in which a reaction that is over must be seen to repeat.
 const CALM: usize = 96;
 
@@ -37,6 +40,8 @@ pub enum Ending {
         gone: Vec<Tally>,
         come: Vec<Tally>,
     },
+    /// These would work on the board or in the piece alone, and no longer do.
+    Wrecks(Vec<Growth>),
     StillChanging,
 }
 
@@ -57,20 +62,27 @@ pub struct Foresight {
 }
 
 impl Foresight {
-    /// Looks less far than `generations` if that would take over `effort` steps of a tile.
+    /// The piece takes the place of the cells `erased`. Looks less far than `generations` if that
+    /// would take over `effort` steps of a tile.
     pub fn of(
         board: &Pattern,
+        erased: &Cells,
         piece: &Cells,
         generations: u64,
         effort: u64,
         progress: &Progress,
     ) -> Result<Self, LimitError> {
-        let mut run = Run::new(board, piece);
+        let mut run = Run::new(board, erased, piece);
         while run.age() < generations && run.spent < effort && !progress.is_cancelled() {
             run.advance()?;
         }
         let (without, with) = (run.without.pattern(), run.with.pattern());
-        let ending = run.ending(&without, &with).unwrap_or(Ending::StillChanging);
+        let ending = match run.ending(&without, &with) {
+            Some(plain @ (Ending::Misses { .. } | Ending::Over { .. })) => plain,
+            other => {
+                run.wreckage(other.is_some(), progress).or(other).unwrap_or(Ending::StillChanging)
+            }
+        };
         Ok(Self {
             is_final: matches!(ending, Ending::Misses { .. } | Ending::Over { .. })
                 && is_at_rest(&with),
@@ -92,16 +104,17 @@ struct Run {
     path: Cells,
     spent: u64,
     /// For each generation: the number and a hash of the cells that differ with the piece, and
-    /// its population alone.
+    /// the population of the piece and of the board, each alone.
     differing: Vec<u64>,
     hashes: Vec<u64>,
     populations: Vec<u64>,
+    board_populations: Vec<u64>,
 }
 
 impl Run {
-    fn new(board: &Pattern, piece: &Cells) -> Self {
+    fn new(board: &Pattern, erased: &Cells, piece: &Cells) -> Self {
         let mut with = Universe::new(board);
-        with.edit(&Cells::default(), piece);
+        with.edit(erased, piece);
         let mut run = Self {
             without: Universe::new(board),
             with,
@@ -112,6 +125,7 @@ impl Run {
             differing: Vec::new(),
             hashes: Vec::new(),
             populations: Vec::new(),
+            board_populations: Vec::new(),
         };
         run.take_notes();
         run
@@ -138,6 +152,7 @@ impl Run {
         self.differing.push(difference.population());
         self.hashes.push(FxBuildHasher.hash_one(&difference));
         self.populations.push(self.alone.population());
+        self.board_populations.push(self.without.population());
     }
 
     fn ending(&self, without: &Pattern, with: &Pattern) -> Option<Ending> {
@@ -173,6 +188,21 @@ impl Run {
             survives: is_object
                 && changes.come.cells_at(with.generation, with.edges) == self.alone.cells(),
         })
+    }
+
+    /// Searching chaos for machines is slow, so it is left out unless the difference `is_steady`.
+    fn wreckage(&self, is_steady: bool, progress: &Progress) -> Option<Ending> {
+        let sides = [(&self.without, &self.board_populations), (&self.alone, &self.populations)];
+        let regular = sides.into_iter().filter(|(_, populations)| {
+            self.have_met && (is_steady || Trend::of(populations, populations.len() / 2).is_some())
+        });
+        let sources = regular
+            .flat_map(|(side, _)| Source::find_all(&side.pattern(), SOURCE_EFFORT, progress));
+        let Pattern { cells, edges, generation, .. } = self.with.pattern();
+        let is_alive = |cell| edges.resolve(cell).is_some_and(|at| cells.contains(at));
+        let wrecks: Vec<_> =
+            sources.filter(|own| !own.is_on(generation, is_alive)).map(|own| own.growth).collect();
+        (!wrecks.is_empty()).then_some(Ending::Wrecks(wrecks))
     }
 
     fn steady(&self, without: &Pattern, with: &Pattern) -> Ending {

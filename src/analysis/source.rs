@@ -141,15 +141,26 @@ fn keeps_up(object: &Object, growth: &Growth) -> bool {
     Velocity::of(object.cycle()) == Velocity::of(growth.cycle)
 }
 
-/// The board without the objects that get away from the core for good.
+/// The board without the objects that get away from the core for good, or that only lie near it.
 fn core_of(growth: &Growth) -> Option<Pattern> {
     let (board, now) = (&growth.board, growth.board.generation);
-    let mut free = Census::take(board, growth.longest_emitted().max(64), CENSUS_EFFORT);
+    let free = Census::take(board, growth.longest_emitted().max(64), CENSUS_EFFORT);
     let active = board.cells.without(&free.cells_at(now, Edges::OPEN)).bounds()?;
     let mut later = Universe::new(board);
     later.advance(4 * (active.max - active.min).steps() as u64 + 2 * growth.cycle.period).ok()?;
     let lasts =
         |object: &Object| object.cells_at(later.generation()).all(|cell| later.is_alive(cell));
-    free.objects.retain(|object| !keeps_up(object, growth) && lasts(object));
-    Some(Pattern { cells: board.cells.without(&free.cells_at(now, Edges::OPEN)), ..*board })
+    let (mut bystanders, mut leaving) = (Census::default(), Census::default());
+    (bystanders.objects, leaving.objects) =
+        free.objects.into_iter().filter(lasts).partition(|object| keeps_up(object, growth));
+    let core =
+        Pattern { cells: board.cells.without(&leaving.cells_at(now, Edges::OPEN)), ..*board };
+    for (time, cells) in (now..=now + growth.cycle.period).zip(run(&core)) {
+        if bystanders.objects.is_empty() {
+            break;
+        }
+        let rest = cells.toggled(&bystanders.cells_at(time, Edges::OPEN));
+        bystanders.objects.retain(|own| rest.within(own.envelope_at(time).grown(2)).is_empty());
+    }
+    Some(Pattern { cells: core.cells.without(&bystanders.cells_at(now, Edges::OPEN)), ..core })
 }

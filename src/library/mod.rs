@@ -10,7 +10,8 @@ use std::{
 };
 
 pub use names::{
-    Kind, describe, inventory, kinds, label_of, name_of, name_of_growth, noun_for, output_of,
+    Kind, describe, inventory, kinds, label_of, label_of_growth, name_of, name_of_growth, noun_for,
+    output_of,
 };
 use serde::Deserialize;
 
@@ -185,7 +186,9 @@ impl Group {
         self.entries.iter().filter(move |entry| {
             let (Entry { slug, claim, .. }, title) = (entry, &self.title);
             let text = format!("{} {slug} {claim} {} {title}", entry.name(), claim.in_words());
-            let text = text.to_lowercase();
+            let words = entry.about.comments.iter().flat_map(|line| line.split(' '));
+            let acronyms = words.filter(|word| word.chars().all(char::is_uppercase));
+            let text = acronyms.fold(text, |text, word| text + " " + word).to_lowercase();
             query.split_whitespace().all(|word| text.contains(word))
         })
     }

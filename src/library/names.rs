@@ -108,6 +108,12 @@ pub fn name_of_growth(growth: &Growth) -> Option<&'static str> {
     Some(entry.name())
 }
 
+/// Its name, or else `p140 puffer`.
+pub fn label_of_growth(growth: &Growth) -> String {
+    let unnamed = || format!("p{} {}", growth.cycle.period, growth.kind());
+    name_of_growth(growth).map_or_else(unnamed, str::to_owned)
+}
+
 /// `a glider every 30 generations`.
 pub fn output_of(growth: &Growth) -> String {
     let period = growth.cycle.period;

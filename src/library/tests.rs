@@ -139,5 +139,6 @@ fn search_finds_names_and_kinds() {
     };
     assert_eq!(found("GOSPER gun"), ["gosper-glider-gun"]);
     assert!(found("spaceship c/4").contains(&"glider"));
+    assert_eq!(found("lwss"), ["lightweight-spaceship"]);
     assert!(found("zzz").is_empty());
 }

@@ -15,16 +15,22 @@ pub struct Soup {
 impl Soup {
     pub const DEFAULT_DENSITY: f32 = 0.375;
 
+    /// How much of `room` it fills.
+    pub(crate) fn size_in(self, room: Size) -> Size {
+        let side = room.width.min(room.height);
+        if self.symmetry.needs_a_square() { Size::new(side, side) } else { room }
+    }
+
+    /// `D2_x, 60 x 60`.
+    pub(crate) fn shape_in(self, room: Size) -> String {
+        let Size { width, height } = self.size_in(room);
+        format!("{}, {width} x {height}", self.symmetry.name_for(room))
+    }
+
     /// Fills `area`. A symmetry that needs a square fills the largest square in its middle.
     pub fn fill(self, area: Area, limit: Bytes) -> Result<Cells, LimitError> {
-        let area = match self.symmetry {
-            symmetry if symmetry.needs_a_square() => {
-                let side = area.size().width.min(area.size().height);
-                let square = Area::centred(Size::new(side, side));
-                square.moved(area.centre() - square.centre())
-            }
-            _ => area,
-        };
+        let filled = Area::centred(self.size_in(area.size()));
+        let area = filled.moved(area.centre() - filled.centre());
         Universe::check_room(TilePos::count_covering(area), limit)?;
 
         // Each cell gets a chance from every image, so each image must be thinner.

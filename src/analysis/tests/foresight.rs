@@ -6,7 +6,7 @@ use crate::{library, life::Pos};
 const AHEAD: u64 = 300;
 
 fn foresee(board: &Pattern, piece: &Cells) -> Foresight {
-    Foresight::of(board, piece, AHEAD, u64::MAX, &Progress::default()).unwrap()
+    Foresight::of(board, &Cells::default(), piece, AHEAD, u64::MAX, &Progress::default()).unwrap()
 }
 
 fn codes(tallies: &[Tally]) -> Vec<(&str, u64)> {
@@ -75,8 +75,14 @@ fn what_lies_beyond_the_reach_is_not_claimed() {
     assert!(matches!(far.ending, Ending::Misses { travels: true }) && !far.is_final);
     let restless = foresee(&block, &naive::drawn(naive::R_PENTOMINO));
     assert!(matches!(restless.ending, Ending::StillChanging) && restless.reach == AHEAD);
-    let hurried =
-        Foresight::of(&block, &naive::drawn(naive::ACORN), AHEAD, 200, &Progress::default());
+    let hurried = Foresight::of(
+        &block,
+        &Cells::default(),
+        &naive::drawn(naive::ACORN),
+        AHEAD,
+        200,
+        &Progress::default(),
+    );
     assert!(hurried.unwrap().reach < AHEAD);
 }
 
@@ -94,4 +100,25 @@ fn a_gun_and_an_eater_run_steadily_whichever_is_in_hand() {
         let eaten = ships(gun.clone()) - ships(gun.toggled(&eater));
         assert_eq!((codes(gone), codes(come)), (vec![("xq4_153", eaten)], vec![]));
     }
+}
+
+#[test]
+fn a_gun_is_said_to_be_wrecked_just_when_it_is() {
+    let gun = library::find("gosper-glider-gun").unwrap().pattern.cells.placed(Pos::ORIGIN);
+    let eater = naive::drawn("OO/O.O/..O/..OO").moved(Offset::new(38, 24));
+    let (body, mut wrecks) = (gun.bounds().unwrap(), 0);
+    for (x, y) in [(9, 6), (27, 6), (3, 2), (18, 10), (30, 15), (34, 21), (10, -9), (60, 46)] {
+        let block = naive::drawn("OO/OO").moved(Offset::new(x, y));
+        for (board, piece) in [(&gun, &block), (&block, &gun), (&gun.toggled(&eater), &block)] {
+            let mut both = board.clone();
+            both.add(piece);
+            let [intact, then] =
+                [&gun, &both].map(|own| after(own.clone(), AHEAD).cells.within(body));
+            let ending = foresee(&board.clone().into(), piece).ending;
+            let is_wrecked = matches!(&ending, Ending::Wrecks(own) if own.len() == 1);
+            assert_eq!(is_wrecked, !intact.without(&then).is_empty(), "{x} {y}");
+            wrecks += u32::from(is_wrecked);
+        }
+    }
+    assert!((6..=18).contains(&wrecks), "{wrecks}");
 }

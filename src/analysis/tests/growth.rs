@@ -72,6 +72,17 @@ fn a_gun_keeps_its_name_beside_an_oscillator_of_another_period() {
 }
 
 #[test]
+fn what_only_lies_near_a_gun_is_no_part_of_its_core() {
+    let gun = stock("gosper-glider-gun").placed(Pos::ORIGIN);
+    let litter = [("OO/OO", -20, 3), ("OOO", 10, -30)]
+        .map(|(shape, x, y)| naive::drawn(shape).moved(Offset::new(x, y)));
+    let board = together(&[gun.clone(), together(&litter)]).into();
+    let source = Source::find(&board, 2000, &mut { u64::MAX }, &Progress::default()).unwrap();
+    let core = source.cells_at(3000);
+    assert!(gun.without(&core).is_empty() && together(&litter).common(&core).is_empty());
+}
+
+#[test]
 fn the_population_at_a_bound_is_that_of_a_run_to_it() {
     for (slug, generations, growth) in
         [("gosper-glider-gun", 5003, 9999), ("space-rake", 9000, 700)]

@@ -171,7 +171,9 @@ impl Job for MakeSoup {
 
     fn run(self, _: &Progress) -> Result<Recording, Failure> {
         let cells = self.soup.fill(self.area, self.limit).map_err(Failure::of("No soup"))?;
-        let about = About::named(format!("Soup {}", self.soup.seed));
+        let (shape, density) = (self.soup.shape_in(self.area.size()), 100.0 * self.soup.density);
+        let comments = vec![format!("{shape}, density {density:.0}%")];
+        let about = About { comments, ..About::named(format!("Soup {}", self.soup.seed)) };
         Ok(Recording::new(Pattern::new(cells, self.ruleset, 0), about, self.limit))
     }
 }

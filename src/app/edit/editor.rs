@@ -251,9 +251,8 @@ pub fn retrace(
     } else if if backwards { grid.can_undo() } else { grid.can_redo() } {
         commands.change(Playback::pause);
         let (before, replaced) = (grid.work_until(u64::MAX), grid.retrace(backwards));
-        editor
-            .selection
-            .retrace(if backwards { before } else { grid.work_until(u64::MAX) }, backwards);
+        let work = if backwards { before } else { grid.work_until(u64::MAX) };
+        edits.retraced = editor.selection.retrace(work, backwards).then(|| grid.revision());
         editor.gesture = None;
         let Some(replaced) = replaced else { return };
         commands.trigger(replaced);

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::{
     alteration::Alteration,
-    editor::{Editor, move_selection},
+    editor::{Editor, move_selection, press},
     motion::Motion,
     queue::alter,
     stamp::AgeStamp,
@@ -39,7 +39,10 @@ pub fn age_stamp(
     mut jobs: ResMut<Jobs>,
     mut commands: Commands,
 ) {
-    let Some(stamp) = editor.stamp.clone() else { return };
+    let Some(stamp) = editor.stamp.clone() else {
+        return commands
+            .queue(Notice::info("Undo takes a selection back. Cut and paste it to go further"));
+    };
     let (rule, generation) = (grid.ruleset().rule, grid.generation());
     let job = AgeStamp { age: stamp.age + by, stamp, rule, generation, limit: grid.limit() };
     let then = |aged, commands: &mut Commands| {
@@ -48,6 +51,12 @@ pub fn age_stamp(
         })
     };
     jobs.start_or_do(job.is_quick(), (AGEING, Basis::Nothing), job, then, &mut commands);
+}
+
+pub fn place_stamp(editor: Res<Editor>, mut commands: Commands) {
+    if let Some(at) = editor.pointer {
+        commands.run_with(press, (at, false));
+    }
 }
 
 pub fn delete_selection(editor: Res<Editor>, grid: Res<Grid>, mut commands: Commands) {

@@ -13,7 +13,7 @@ mod selection;
 mod stamp;
 mod stroke;
 
-pub use alteration::{Alter, Alteration, QUICK};
+pub use alteration::{Alter, Alteration, QUICK, Refusal};
 use bevy::prelude::*;
 pub use editor::{Editor, Tool};
 pub use motion::Motion;

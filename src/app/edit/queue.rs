@@ -58,6 +58,8 @@ pub struct Edits {
     stroke_has_begun: bool,
     /// The work that the last nudge did.
     last_nudge: Option<EditId>,
+    /// The board as it was just after a move was undone or redone.
+    pub(super) retraced: Option<Revision>,
 }
 
 /// The edit that is being worked out.
@@ -78,13 +80,14 @@ impl Edits {
     }
 
     /// The job that would carry out `alteration` now. A selection that stands still has one only
-    /// while it holds the cells that it was moved with.
+    /// while it holds the cells that it was moved with, or taken back with.
     pub fn rehearse(&self, alteration: Alteration, grid: &Grid) -> Option<Alter> {
         let again = matches!(alteration, Alteration::Move { again: true, .. });
         let lifted = self.lifted.as_ref().filter(|lifted| again && lifted.0 == grid.revision());
         let lifted = lifted.filter(|_| alteration.is_quick(grid)).map(|lifted| lifted.1.clone());
         let stands_still = matches!(alteration, Alteration::Move { motion: Motion::Nudge(_), .. });
-        (lifted.is_some() || !stands_still).then(|| Alter {
+        let is_retraced = self.retraced == Some(grid.revision());
+        (lifted.is_some() || is_retraced || !stands_still).then(|| Alter {
             alteration,
             board: (*grid).clone(),
             lifted,

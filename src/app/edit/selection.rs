@@ -80,12 +80,14 @@ impl Selection {
         self.moves.push(moved);
     }
 
-    /// After `work` has been undone, or else redone.
-    pub fn retrace(&mut self, work: EditId, is_undone: bool) {
-        match (self.moves.iter().rfind(|moved| moved.work == work), self.extent) {
+    /// After `work` has been undone, or else redone. Says whether it was a move.
+    pub fn retrace(&mut self, work: EditId, is_undone: bool) -> bool {
+        let moved = self.moves.iter().rfind(|moved| moved.work == work).copied();
+        match (moved, self.extent) {
             (Some(moved), _) => self.change_to(if is_undone { moved.from } else { moved.to }),
             (None, Extent::Moved(area)) => self.change_to(area),
             _ => {}
         }
+        moved.is_some()
     }
 }

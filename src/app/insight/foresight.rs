@@ -8,13 +8,13 @@ use super::pacer::Pacer;
 use crate::{
     analysis::{Ending, Foresight, Tally},
     app::{
-        edit::{Alter, Editor, Restrictions, queue::Edits},
+        edit::{Alter, Alteration, Editor, Refusal, Restrictions, queue::Edits},
         jobs::{Basis, Failure, Job, Jobs, Lane, Order, Revision},
         request::Request,
         settings::Settings,
         simulation::{Grid, Playback},
     },
-    library::inventory,
+    library::{inventory, label_of_growth},
     life::{Area, Cells, Pattern, Rule, Universe, history::Snapshot},
     progress::Progress,
     text::{capitalised, counted, grouped},
@@ -29,6 +29,8 @@ const MOST_TILES: u64 = 1024;
 const NEARBY: u64 = 200;
 /// A forecast that has taken this long is not waited for, once it is out of date.
 const PATIENCE: Duration = Duration::from_millis(80);
+/// One that has been out of date for this long is shown as such.
+const STALE: Duration = Duration::from_millis(200);
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Outlook>().add_systems(Update, keep_up_to_date);
@@ -41,9 +43,17 @@ pub struct Outlook {
     pub foresight: Option<Foresight>,
     /// Whether the hand has moved since the last forecast was asked for.
     has_moved: bool,
+    /// Since when the one that is shown has been for another place.
+    behind_since: Option<Instant>,
     /// The board that the last was asked for, and when.
     asked: Option<(Revision, Instant)>,
     pacer: Pacer,
+}
+
+impl Outlook {
+    pub fn is_stale(&self) -> bool {
+        self.behind_since.is_some_and(|since| since.elapsed() > STALE)
+    }
 }
 
 fn keep_up_to_date(
@@ -60,7 +70,10 @@ fn keep_up_to_date(
         jobs.cancel(LANE);
         return *outlook = default();
     };
-    outlook.has_moved |= editor.is_changed();
+    if editor.is_changed() {
+        outlook.has_moved = true;
+        outlook.behind_since.get_or_insert_with(Instant::now);
+    }
     let is_due = outlook.asked.is_none_or(|(revision, since)| match jobs.is_running(LANE) {
         true => outlook.has_moved && since.elapsed() > PATIENCE,
         false if playback.is_playing() && !outlook.pacer.is_due() => outlook.has_moved,
@@ -76,7 +89,7 @@ fn keep_up_to_date(
     let areas = edit.alteration.areas();
     if !edit.alteration.is_quick(&grid) || !areas.iter().all(is_compact) {
         jobs.cancel(LANE);
-        return (outlook.line, outlook.foresight) = ("Too large to foresee".into(), None);
+        return *outlook = Outlook { line: "Too large to foresee".into(), ..default() };
     }
     if !is_whole {
         edit.board = surroundings(&grid, &areas);
@@ -88,6 +101,7 @@ fn keep_up_to_date(
         move |seen, commands| {
             commands.change(move |outlook: &mut Outlook| {
                 (outlook.line, outlook.foresight) = seen;
+                outlook.behind_since.take_if(|_| !outlook.has_moved);
                 outlook.pacer.rest_after(began.elapsed() / 4, speed);
             })
         },
@@ -112,32 +126,41 @@ impl Job for Foresee {
     type Output = (String, Option<Foresight>);
 
     fn run(mut self, progress: &Progress) -> Result<Self::Output, Failure> {
-        let (mut board, generations) =
-            (self.edit.board.pattern(), if self.is_whole { GENERATIONS } else { NEARBY });
-        let foresight = self.edit.erased_and_drawn().map_err(|why| why.to_string()).and_then(
-            |(erase, draw)| {
-                board.cells = board.cells.without(&erase.cells_within(Area::WORLD));
-                let piece = draw.cells_within(Area::WORLD);
-                // A stamp that has just been placed goes on showing its own future.
-                if piece.without(&board.cells).is_empty() {
-                    board.cells = board.cells.without(&piece);
-                }
-                let foresee = || Foresight::of(&board, &piece, generations, EFFORT, progress);
-                (!piece.is_empty()).then(foresee).transpose().map_err(|why| why.to_string())
-            },
-        );
-        Ok(match foresight {
-            Ok(Some(mut foresight)) => {
-                foresight.is_final &= self.is_whole;
-                (in_words(&foresight, board.rule), Some(foresight))
-            }
-            Ok(None) => default(),
-            Err(why) => (capitalised(&why), None),
-        })
+        Ok(self.work_out(progress).unwrap_or_else(|why| (capitalised(&why.to_string()), None)))
     }
 }
 
-fn in_words(foresight: &Foresight, rule: Rule) -> String {
+impl Foresee {
+    fn work_out(&mut self, progress: &Progress) -> Result<(String, Option<Foresight>), Refusal> {
+        let (erase, draw) = self.edit.erased_and_drawn()?;
+        let (mut board, piece) = (self.edit.board.pattern(), draw.cells_within(Area::WORLD));
+        let mut erased = erase.cells_within(Area::WORLD);
+        // What is moved is compared with a board that lacks it, not with where it was.
+        if !matches!(self.edit.alteration, Alteration::Place(..)) {
+            board.cells = board.cells.without(&std::mem::take(&mut erased));
+        }
+        erased = erased.without(&piece);
+        // A stamp that has just been placed goes on showing its own future.
+        if erased.is_empty() && piece.without(&board.cells).is_empty() {
+            board.cells = board.cells.without(&piece);
+        }
+        if erased.is_empty() && piece.is_empty() {
+            return Ok(default());
+        }
+        let generations = if self.is_whole { GENERATIONS } else { NEARBY };
+        let mut foresight = Foresight::of(&board, &erased, &piece, generations, EFFORT, progress)?;
+        foresight.is_final &= self.is_whole;
+        // Another phase of itself would only blur what is held.
+        if let (Ending::Misses { .. } | Ending::Steady { .. }, Some(own)) =
+            (&foresight.ending, piece.bounds())
+        {
+            foresight.left = foresight.left.without(&foresight.left.within(own.grown(3)));
+        }
+        Ok((in_words(&foresight, !erased.is_empty(), board.rule), Some(foresight)))
+    }
+}
+
+fn in_words(foresight: &Foresight, erases: bool, rule: Rule) -> String {
     let (ahead, last) = (counted(foresight.reach, "generation"), grouped(foresight.last));
     let all = |tallies: &[Tally]| inventory(tallies, rule);
     match &foresight.ending {
@@ -149,6 +172,13 @@ fn in_words(foresight: &Foresight, rule: Rule) -> String {
         }
         Ending::Misses { travels: true } => "Misses".into(),
         Ending::Misses { travels: false } => "Stays untouched".into(),
+        Ending::Wrecks(wrecks) => match &wrecks[..] {
+            [one] => format!("Wrecks the {}", label_of_growth(one)),
+            _ if wrecks.iter().all(|own| own.kind() == wrecks[0].kind()) => {
+                format!("Wrecks {}", counted(wrecks.len() as u64, wrecks[0].kind()))
+            }
+            _ => format!("Wrecks {}", counted(wrecks.len() as u64, "machine")),
+        },
         Ending::Steady { gone, come } => match (&gone[..], &come[..]) {
             ([], []) => format!("Runs steadily up to generation {last}"),
             (_, []) => format!("Runs steadily, and removes {} by generation {last}", all(gone)),
@@ -161,9 +191,12 @@ fn in_words(foresight: &Foresight, rule: Rule) -> String {
         },
         Ending::Over { by, gone, come, survives } => {
             let what = match (&gone[..], &come[..]) {
+                ([], []) if erases => "Leaves no trace".into(),
+                (_, []) if erases => format!("Removes {}", all(gone)),
                 ([], []) => "Vanishes".into(),
-                ([Tally { count: 1, .. }], []) => "Both vanish".into(),
+                ([Tally { count: 1, .. }], []) if foresight.is_final => "Both vanish".into(),
                 (_, []) => format!("Vanishes with {}", all(gone)),
+                ([_, ..], _) if erases => format!("Leaves {} in place of {}", all(come), all(gone)),
                 ([_, ..], _) if *survives => format!("Survives, and removes {}", all(gone)),
                 _ => format!("Leaves {}", all(come)),
             };

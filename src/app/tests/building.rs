@@ -96,9 +96,48 @@ fn foresight_names_what_is_left_and_says_how_far_it_looks() {
         (0..2000).flat_map(|index| Vec::from_iter(at("OO/OO", 10 - 128 * index, 10).iter()));
     let mut game = Game::with(blocks.collect::<Cells>());
     game.hold(naive::drawn(naive::GLIDER), 1, 1);
+    let line = game.foreseen();
     assert!(
-        game.foreseen().starts_with("Both vanish") && game.foreseen().contains("200 generations")
+        line.starts_with("Vanishes with a block") && line.contains("200 generations"),
+        "{line}"
     );
+}
+
+#[test]
+fn foresight_tells_of_a_wrecked_gun_and_of_what_a_stamp_erases() {
+    let mut game = Game::launch(&["gosper-glider-gun", "--paused"], None);
+    let middle = game.grid().bounds().unwrap().centre();
+    game.hold(naive::drawn("OO/OO"), middle.x, middle.y);
+    assert_eq!(game.foreseen(), "Wrecks the Gosper glider gun");
+
+    let mut game = Game::with(naive::drawn(naive::GLIDER));
+    game.hold(naive::drawn(naive::GLIDER), 1, 1);
+    game.change(|editor: &mut Editor| editor.blend = Blend::Flip);
+    assert_eq!(game.foreseen(), "Removes a glider by generation 0");
+    game.hold(naive::drawn(".O./O.O/.O."), 1, 1);
+    game.change(|editor: &mut Editor| editor.blend = Blend::Replace);
+    assert_eq!(game.foreseen(), "Leaves a tub in place of a glider by generation 0");
+}
+
+#[test]
+fn a_move_that_is_undone_is_foreseen_where_it_was() {
+    let mut game = Game::with(at("OO/OO", 10, 10).toggled(&naive::drawn(naive::GLIDER)));
+    select(&mut game, (0, 0), (2, 2));
+    game.move_in_hand(Motion::Nudge(Offset::new(20, 0)));
+    assert_eq!(game.foreseen(), "Misses");
+    game.undo();
+    let line = game.foreseen();
+    game.assert_vanishes_as(&line);
+}
+
+#[test]
+fn a_young_puffer_is_outlined_and_copied_as_it_is() {
+    let mut game = Game::launch(&["puffer-train", "--paused"], None);
+    (0..4).for_each(|_| game.change(Objects::want));
+    let puffer = game.get::<Objects>().all().next().unwrap();
+    assert!(matches!(puffer, Sighting::Source(_)));
+    assert_eq!(puffer.cells(game.grid()), game.cells());
+    assert_eq!(Some(puffer.outline(game.grid())), game.cells().bounds());
 }
 
 #[test]
@@ -237,7 +276,10 @@ fn keys_and_buttons_reach_a_held_stamp() {
     window.key_press_modifiers(Modifiers::COMMAND, Key::Space);
     window.run_steps(3);
     press(&mut window, "Flip");
-    window.state_mut().drag(&[(0, 0)]);
+    window.hover_at(middle_of(&window, Pos::new(0, 0)));
+    window.run_steps(3);
+    window.key_press(Key::Enter);
+    window.run_steps(3);
     assert_eq!(window.state().cells(), naive::drawn("/O/O"));
     assert!(!window.state().get::<Playback>().is_playing());
     window.key_press(Key::O);

@@ -18,7 +18,7 @@ use crate::{
         game::{self, Attempt},
         insight::{Explain, explain},
         jobs::Jobs,
-        notices::Notice,
+        notices::{Notice, Notices},
         request::Request,
         settings::Page,
         simulation::{Direction, Playback, playback},
@@ -175,9 +175,12 @@ pub const ADVANCE: Control =
         .does(|s| s.run_with(hand::move_in_hand, Motion::Advance))
         .when(|s| has_stamp(s) || has_selection(s));
 pub const GO_BACK: Control =
-    control(icons::CLOCK_COUNTER_CLOCKWISE, "Turn its clock back", &[CtrlShift(Key::Space)])
+    control(icons::CLOCK_COUNTER_CLOCKWISE, "Rewind it", &[CtrlShift(Key::Space)])
         .does(|s| s.run_with(hand::age_stamp, -1))
-        .when(has_stamp);
+        .when(ADVANCE.is_available);
+const PLACE: Control = control(icons::STAMP, "Place the stamp", &[Plain(Key::Enter)])
+    .does(|s| s.run(hand::place_stamp))
+    .when(|s| has_stamp(s) && !s.grid().is_lent());
 pub const BLEND: Control = control(icons::STACK, "Add, replace or flip", &[CtrlShift(Key::V)])
     .does(|s| s.change(|editor: &mut Editor| editor.blend = editor.blend.next()))
     .when(has_stamp);
@@ -251,7 +254,7 @@ pub const SECTIONS: [(&str, &[Control]); 4] = [
     ("Time", &[PLAY, STEP, STEP_BACK, BACKWARDS, FASTER, SLOWER, RESET, GO_TO, STOP, REWIND]),
     ("Board and files", &[SOUP, CLEAR, OPEN, OPEN_CLIPBOARD, SAVE, SAVE_AS, SHARE, DETAILS, QUIT]),
     ("Edit", &[DRAW, SELECT, INSPECT, UNDO, REDO, SELECT_ALL, CUT, COPY, PASTE, DELETE, FILL, SHRINK,
-        TURN_RIGHT, TURN_LEFT, FLIP_X, FLIP_Y, ADVANCE, GO_BACK, BLEND, DROP]),
+        TURN_RIGHT, TURN_LEFT, FLIP_X, FLIP_Y, ADVANCE, GO_BACK, BLEND, PLACE, DROP]),
     ("View", &[ZOOM_IN, ZOOM_OUT, FIT, FOLLOW, EXPLAIN, LABELS, ENVELOPE, FORESIGHT, PANEL, PUZZLES,
         HIDE, FULL_SCREEN, HELP]),
 ];
@@ -273,10 +276,12 @@ fn allows_foresight(screen: &Screen) -> bool {
 }
 
 fn toggle_foresight(screen: &mut Screen) {
+    const TOPIC: &str = "foresight switch";
     screen.settings.foresight ^= true;
+    screen.change(|notices: &mut Notices| notices.withdraw(TOPIC));
     let state =
         if screen.settings.foresight { "on, for stamps and moved selections" } else { "off" };
-    screen.queue(Notice::info(format!("Foresight is {state}")).about("foresight switch"));
+    screen.queue(Notice::info(format!("Foresight is {state}")).about(TOPIC));
 }
 
 fn fit_in_view(screen: &mut Screen) {

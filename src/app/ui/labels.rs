@@ -13,8 +13,8 @@ use crate::{
         request::Request,
         view::{Aim, Sighting, View},
     },
-    library::{label_of, name_of, name_of_growth, output_of},
-    life::{Area, Cells, Edges, Pos, Rule, Ruleset},
+    library::{label_of, label_of_growth, name_of, output_of},
+    life::{Area, Edges, Pos, Rule, Ruleset},
     text::{capitalised, excerpt},
 };
 
@@ -30,7 +30,7 @@ pub fn show(
 ) {
     let (objects, grid) = (screen.get::<Objects>(), screen.grid());
     let outline = |sighting: &Sighting, colour| {
-        let rect = canvas.rect_of(sighting.area(grid)).expand(3.0);
+        let rect = canvas.rect_of(sighting.outline(grid)).expand(3.0);
         canvas.outline(rect, 5, 1.5, colour);
         rect
     };
@@ -87,10 +87,7 @@ fn in_words(sighting: &Sighting, rule: Rule) -> String {
 pub fn title(sighting: &Sighting, rule: Rule) -> String {
     match sighting {
         Sighting::Object(object) => label_of(object, rule),
-        Sighting::Source(source) => {
-            let unnamed = || format!("p{} {}", source.growth.cycle.period, source.growth.kind());
-            name_of_growth(&source.growth).map_or_else(unnamed, str::to_owned)
-        }
+        Sighting::Source(source) => label_of_growth(&source.growth),
     }
 }
 
@@ -100,7 +97,7 @@ fn label<'a>(sightings: impl Iterator<Item = &'a Sighting>, canvas: &Canvas, scr
         let name = title(sighting, grid.ruleset().rule);
         let text =
             canvas.painter.layout_no_wrap(name, FontId::proportional(11.5), canvas.colours.text);
-        let above = canvas.rect_of(sighting.area(grid)).center_top() - vec2(0.0, 3.0);
+        let above = canvas.rect_of(sighting.outline(grid)).center_top() - vec2(0.0, 3.0);
         let rect = Align2::CENTER_BOTTOM.anchor_size(above, text.size());
         if !taken.iter().any(|other| other.intersects(rect.expand(2.0))) {
             canvas.painter.rect_filled(rect.expand2(vec2(4.0, 1.0)), 4, canvas.colours.panel);
@@ -112,10 +109,7 @@ fn label<'a>(sightings: impl Iterator<Item = &'a Sighting>, canvas: &Canvas, scr
 
 fn card(ui: &mut Ui, picked: Sighting, screen: &mut Screen) {
     let ruleset = Ruleset { edges: Edges::OPEN, ..screen.grid().ruleset() };
-    let cells: Cells = match &picked {
-        Sighting::Object(object) => object.cells_at(screen.grid().generation()).collect(),
-        Sighting::Source(source) => source.core.cells.clone(),
-    };
+    let cells = picked.cells(screen.grid());
     ui.set_max_width(300.0);
     ui.label(in_words(&picked, ruleset.rule));
     match &picked {

@@ -6,6 +6,7 @@ mod column;
 mod controls;
 mod dialogs;
 mod fates;
+mod forecast;
 mod front_door;
 mod labels;
 mod menu;
@@ -134,6 +135,7 @@ fn lay_out(ui: &mut Ui, screen: &mut Screen, own: &mut Own) {
             None => screen.settings.panel_open &= !screen.find().is_some_and(Attempt::has_news),
         }
         toolbars::show(context, &mut places, screen);
+        forecast::show(context, &mut places, screen);
         menu::show(context, &places, screen);
     }
     toasts::show(context, &mut places, screen);

@@ -1,6 +1,6 @@
 //! One quiet line in the board's corner: the rule, the zoom, the pointer and what is in hand.
 
-use bevy_egui::egui::{Color32, FontId, Rect, text::LayoutJob, text::TextWrapping, vec2};
+use bevy_egui::egui::{Color32, FontId, Rect, vec2};
 
 use super::{canvas::Canvas, screen::Screen};
 use crate::{
@@ -9,20 +9,20 @@ use crate::{
         insight::{Headcount, RunEnvelope},
         view::View,
     },
-    life::{Offset, Pos, Rule, Size},
+    life::{Area, Offset, Pos, Rule, Size},
     text::{counted, grouped},
 };
 
 pub const HEIGHT: f32 = 18.0;
 
 pub fn show(canvas: &Canvas, place: Rect, screen: &Screen, hovered: Option<Pos>) {
-    let mut job = LayoutJob::simple_singleline(
-        text(screen, hovered),
-        FontId::monospace(11.0),
-        Color32::PLACEHOLDER,
-    );
-    job.wrap = TextWrapping::truncate_at_width(place.width() - 12.0);
-    let line = canvas.painter.layout_job(job);
+    let parts = parts(screen, hovered);
+    // Where room is short, the first parts give way.
+    let mut lines = (0..parts.len()).map(|first| {
+        let text = parts[first..].join(" · ");
+        canvas.painter.layout_no_wrap(text, FontId::monospace(11.0), Color32::PLACEHOLDER)
+    });
+    let Some(line) = lines.find(|line| line.size().x <= place.width() - 12.0) else { return };
     let plate = place.with_max_x(place.left() + line.size().x + 12.0);
     canvas.painter.rect_filled(plate, 5, canvas.colours.panel.gamma_multiply(0.85));
     let corner = plate.left_center() + vec2(6.0, -line.size().y / 2.0);
@@ -30,21 +30,24 @@ pub fn show(canvas: &Canvas, place: Rect, screen: &Screen, hovered: Option<Pos>)
 }
 
 /// What changes most comes last, so that it pushes nothing along.
-fn text(screen: &Screen, hovered: Option<Pos>) -> String {
+fn parts(screen: &Screen, hovered: Option<Pos>) -> Vec<String> {
     let (grid, editor) = (screen.grid(), screen.get::<Editor>());
     let rule = Some(grid.ruleset().rule).filter(|&rule| rule != Rule::LIFE);
     let rule =
         rule.map(|rule| rule.name().map_or(rule.to_string(), |name| format!("{name} {rule}")));
     let sized = |Size { width, height }| format!("{} × {}", grouped(width), grouped(height));
+    let placed = |area: Area| format!("{} at {}, {}", sized(area.size()), area.min.x, area.min.y);
     let selection = editor.selected(grid).map(|area| {
         let cells =
-            screen.get::<Headcount>().cells.map(|cells| format!(", {}", counted(cells, "cell")));
-        sized(area.size()) + &cells.unwrap_or_default()
+            screen.get::<Headcount>().cells.map(|cells| format!("{} in ", counted(cells, "cell")));
+        cells.unwrap_or_default() + &placed(area.moved(editor.dragged_by().unwrap_or_default()))
     });
     let stamp = editor.stamp.as_ref().map(|stamp| {
         let age =
-            if stamp.age == 0 { String::new() } else { format!(", generation {:+}", stamp.age) };
-        format!("stamp {}{age}", sized(stamp.turn.of_area(stamp.bounds).size()))
+            if stamp.age == 0 { String::new() } else { format!(" · generation {:+}", stamp.age) };
+        let size = || sized(stamp.turn.of_area(stamp.bounds).size());
+        let landing = editor.pointer.map(|at| placed(stamp.landing(stamp.bounds, at)));
+        format!("stamp {}{age}", landing.unwrap_or_else(size))
     });
     let moved = editor.dragged_by().or(editor.nudged_by());
     let envelope = screen.get::<RunEnvelope>();
@@ -60,7 +63,7 @@ fn text(screen: &Screen, hovered: Option<Pos>) -> String {
         hovered.map(|Pos { x, y }| format!("x {x:<4} y {y:<4}")),
         lag,
     ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+    parts.into_iter().flatten().collect()
 }
 
 /// The width of a cell, or the cells in a pixel.

@@ -75,7 +75,9 @@ pub fn read(context: &Context, screen: &mut Screen) {
         let is_available =
             |control: &&Control| (control.is_available)(screen) || is_pressed(&controls::UNDO);
         let all = SECTIONS.iter().flat_map(|section| section.1);
-        let control = all.filter(|control| is_pressed(control)).find(is_available);
+        // A key goes to the control that shows it, before one that has it as a second key.
+        let control = (all.filter(|control| is_pressed(control)).filter(is_available))
+            .min_by_key(|control| !matches(control.chords[0], &event));
         if let Some(control) = control.filter(|_| !is_barred && !is_repeat) {
             (control.perform)(screen);
         }

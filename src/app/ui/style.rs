@@ -27,6 +27,9 @@ pub struct Colours {
     pub success: Color32,
     /// For stars, and for what a tour points at.
     pub gold: Color32,
+    /// For the cells that a forecast adds and takes away. A light theme's own cells are red.
+    pub foreseen: Color32,
+    pub forgone: Color32,
     is_light: bool,
 }
 
@@ -48,6 +51,8 @@ impl Colours {
             warning: suiting([178, 34, 52], [255, 138, 138]),
             success: suiting([22, 116, 62], [118, 232, 152]),
             gold: suiting([214, 140, 0], [255, 206, 84]),
+            foreseen: suiting([0, 96, 176], [255, 206, 84]),
+            forgone: suiting([104, 104, 104], [255, 138, 138]),
         }
     }
 

@@ -14,7 +14,6 @@ use super::{
 use crate::{
     app::{
         edit::{Blend, Editor, editor},
-        insight::Outlook,
         request::Request,
     },
     life::Symmetry,
@@ -22,6 +21,8 @@ use crate::{
 
 const BRUSH: &str = "Brush size";
 const SYMMETRY: &str = "Draw with symmetry";
+/// The width that a stamp's options need.
+const ONE_ROW: f32 = 560.0;
 
 pub fn show(context: &Context, places: &mut Places, screen: &mut Screen) {
     let strip = screen.colours().strip();
@@ -44,7 +45,6 @@ pub fn show(context: &Context, places: &mut Places, screen: &mut Screen) {
     if places.has_options {
         options(context, places, screen);
     }
-    forecast(context, places, screen);
 }
 
 fn options(context: &Context, places: &mut Places, screen: &mut Screen) {
@@ -67,6 +67,9 @@ fn options(context: &Context, places: &mut Places, screen: &mut Screen) {
                         &[TURN_LEFT, TURN_RIGHT, FLIP_X, FLIP_Y, GO_BACK, ADVANCE],
                     );
                     if !screen.grid().is_lent() {
+                        if lane.width() < ONE_ROW {
+                            ui.end_row();
+                        }
                         blend(ui, screen);
                     }
                     screen.icon_buttons(ui, &[FORESIGHT, DROP]);
@@ -97,22 +100,6 @@ fn blend(ui: &mut Ui, screen: &mut Screen) {
             screen.change(move |editor: &mut Editor| editor.blend = blend);
         }
     }
-}
-
-/// Foresight's one line. It lets the pointer through, so that a stamp can go beneath it.
-fn forecast(context: &Context, places: &mut Places, screen: &Screen) {
-    let (line, lane) = (&screen.get::<Outlook>().line, places.lane);
-    if line.is_empty() {
-        return;
-    }
-    let painter = context.layer_painter(egui::LayerId::background());
-    let (font, colours) = (egui::FontId::proportional(14.0), screen.colours());
-    let text = painter.layout(line.clone(), font, colours.gold, lane.width() - 24.0);
-    let plate = Align2::CENTER_BOTTOM
-        .anchor_size(lane.center_bottom(), text.size() + egui::vec2(24.0, 12.0));
-    painter.rect_filled(plate, 8, colours.panel.gamma_multiply(0.92));
-    painter.galley(plate.min + egui::vec2(12.0, 6.0), text, colours.gold);
-    places.take_from_lane(plate);
 }
 
 /// A small row of choices that a tool's button opens beside it.

@@ -15,10 +15,14 @@ pub fn draw(canvas: &Canvas, screen: &Screen) {
     let colours = canvas.colours;
     let long_alive = to_egui(screen.settings.theme().alive_at(1.0));
     wash(canvas, &screen.get::<RunEnvelope>().cells, colours.faded(long_alive, 0.3));
-    let Some(foresight) = &screen.get::<Outlook>().foresight else { return };
-    wash(canvas, &foresight.path, colours.faded(colours.accent, 0.16));
-    canvas.draw_ghost(&foresight.left, |part| part, colours.faded(colours.gold, 0.6));
-    canvas.draw_ghost(&foresight.lost, |part| part, colours.faded(colours.warning, 0.8));
+    let outlook = screen.get::<Outlook>();
+    let Some(foresight) = &outlook.foresight else { return };
+    let ink = |colour, strength| {
+        colours.faded(colour, if outlook.is_stale() { strength / 3.0 } else { strength })
+    };
+    wash(canvas, &foresight.path, ink(colours.accent, 0.16));
+    canvas.draw_ghost(&foresight.left, |part| part, ink(colours.foreseen, 0.6));
+    canvas.draw_ghost(&foresight.lost, |part| part, ink(colours.forgone, 0.8));
 }
 
 fn wash(canvas: &Canvas, cells: &Cells, ink: Color32) {

@@ -58,6 +58,27 @@ impl Sighting {
             .map_or(area, |centre| area.moved(centre - area.centre()))
     }
 
+    /// Its area, or as much of it as a young puffer has filled.
+    pub fn outline(&self, board: &Snapshot) -> Area {
+        self.while_young(board).and_then(|cells| cells.bounds()).unwrap_or(self.area(board))
+    }
+
+    /// What makes another of it.
+    pub fn cells(&self, board: &Snapshot) -> Cells {
+        match self {
+            Self::Object(object) => object.cells_at(board.generation()).collect(),
+            Self::Source(source) => self.while_young(board).unwrap_or(source.core.cells.clone()),
+        }
+    }
+
+    /// The cells of a source whose exhaust has yet to build up.
+    fn while_young(&self, board: &Snapshot) -> Option<Cells> {
+        const SPARKS: i64 = 8;
+        let Self::Source(source) = self else { return None };
+        let cells = board.cells_within(self.area(board).grown(SPARKS));
+        (3 * cells.population() < source.core.cells.population()).then_some(cells)
+    }
+
     /// Its area as its period began, and how many cells it has glided on from that, `between` two
     /// generations.
     pub fn glide_path(&self, board: &Snapshot, between: f64) -> (Area, Point) {

@@ -65,7 +65,7 @@ fn soup(ui: &mut Ui, screen: &mut Screen, edges: Edges) {
         size_fields(ui, &mut size, 1, "The soup's width and height in cells");
     }
     widgets::row(ui, "Symmetry", |ui| {
-        let name = soup.symmetry.name_for(SoupRecipe { soup, size }.size_within(edges));
+        let name = soup.shape_in(SoupRecipe { soup, size }.size_within(edges));
         ui.weak(name).on_hover_text("As Catagolue names it. The last digit depends on the size")
     });
     soup.symmetry =
