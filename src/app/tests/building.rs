@@ -138,6 +138,9 @@ fn a_young_puffer_is_outlined_and_copied_as_it_is() {
     assert!(matches!(puffer, Sighting::Source(_)));
     assert_eq!(puffer.cells(game.grid()), game.cells());
     assert_eq!(Some(puffer.outline(game.grid())), game.cells().bounds());
+    let is_named = |cell| game.get::<Objects>().at(cell, game.grid()).is_some();
+    let near = game.cells().bounds().unwrap().grown(1);
+    assert!(puffer.area(game.grid()).positions().all(|cell| is_named(cell) == near.contains(cell)));
 }
 
 #[test]

@@ -188,6 +188,31 @@ fn objects_are_named_counted_and_followed() {
 }
 
 #[test]
+fn a_card_does_not_cover_its_object() {
+    for down in [0.0, 150.0] {
+        let mut window = open(Game::launch(&["pulsar", "--paused"], None), 1.0);
+        window.state_mut().change(move |view: &mut View| {
+            view.zoom_by(20.0 / view.zoom(), None);
+            view.pan(crate::picture::Point::new(0.0, -down));
+        });
+        press(&mut window, "Pan and inspect");
+        window.run_steps(90);
+        let bounds = window.state().cells().bounds().unwrap();
+        let pulsar = egui::Rect::from_two_pos(
+            middle_of(&window, bounds.min),
+            middle_of(&window, bounds.max),
+        );
+        window.hover_at(pulsar.center());
+        window.run_steps(6);
+        click_at(&mut window, pulsar.center());
+        window.run_steps(3);
+        for label in ["heat 42.7", "  Follow"] {
+            assert!(!window.get_by_label_contains(label).rect().intersects(pulsar), "{label}");
+        }
+    }
+}
+
+#[test]
 fn go_to_generation_takes_a_power() {
     let mut window = open(Game::with(naive::drawn(naive::GLIDER)), 1.0);
     window.key_press(Key::G);

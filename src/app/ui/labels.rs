@@ -1,6 +1,8 @@
 //! Names on the board: the object under the pointer, labels for all, and the card of a picked one.
 
-use bevy_egui::egui::{self, Align2, Context, FontId, Rect, RichText, Sense, Ui, vec2};
+use bevy_egui::egui::{
+    self, Align2, Context, FontId, Rect, RectAlign, RichText, Sense, Ui, Vec2, vec2,
+};
 use egui_phosphor::regular as icons;
 
 use super::{canvas::Canvas, places::Places, screen::Screen, widgets};
@@ -20,6 +22,7 @@ use crate::{
 
 const MOST_LABELS: usize = 300;
 const MOST_HIGHLIGHTS: usize = 3000;
+const CARD_GAP: f32 = 11.0;
 
 pub fn show(
     context: &Context,
@@ -54,10 +57,14 @@ pub fn show(
     }
 
     screen.state.picked.take_if(|picked| !picked.0.is_on(grid));
-    if let Some((picked, at)) = screen.state.picked.clone() {
+    if let Some((picked, rect)) = screen.state.picked.clone() {
         outline(&picked, canvas.colours.accent);
-        let area = egui::Area::new("object".into()).sense(Sense::CLICK).constrain_to(places.lane);
-        area.pivot(Align2::CENTER_TOP).fixed_pos(at).show(context, |ui| {
+        let id = egui::Id::new("object");
+        let area = egui::Area::new(id).sense(Sense::CLICK).constrain_to(places.lane);
+        let size =
+            context.memory(|memory| memory.area_rect(id)).map_or(Vec2::ZERO, |own| own.size());
+        let (pivot, at) = roomiest_side(rect, size, places.lane).pivot_pos(&rect, CARD_GAP);
+        area.pivot(pivot).fixed_pos(at).show(context, |ui| {
             canvas.colours.card().show(ui, |ui| card(ui, picked, screen));
         });
     } else if let Some(sighting) = hovered.and_then(|cell| objects.at(cell, grid)) {
@@ -67,6 +74,16 @@ pub fn show(
         let text = in_words(sighting, grid.ruleset().rule);
         widgets::caption(context, canvas.colours.card(), Align2::LEFT_TOP, corner, &text);
     }
+}
+
+/// The side of `object` on which most of a card lies in the lane, so that it covers least of it.
+fn roomiest_side(object: Rect, card: Vec2, lane: Rect) -> RectAlign {
+    let outside = |side: &RectAlign| {
+        let inside = lane.intersect(side.align_rect(&object, card, CARD_GAP));
+        (card.x * card.y - inside.area()).round() as u32
+    };
+    let sides = [RectAlign::BOTTOM, RectAlign::TOP, RectAlign::RIGHT, RectAlign::LEFT];
+    sides.into_iter().min_by_key(outside).unwrap_or(RectAlign::BOTTOM)
 }
 
 /// `Glider: travels diagonally`.

@@ -2,9 +2,7 @@
 //!
 //! Events are read one by one, so a fast stroke keeps its corners and a quick click is not lost.
 
-use bevy_egui::egui::{
-    self, CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Ui, Vec2, vec2,
-};
+use bevy_egui::egui::{self, CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Ui, Vec2};
 
 use super::{canvas::Canvas, screen::Screen, toolbars};
 use crate::{
@@ -132,9 +130,10 @@ fn release(held: Option<Held>, canvas: &Canvas, screen: &mut Screen) {
         screen.run_with(editor::drag, (cell, true));
     } else if last_at.distance(pressed_at) < CLICK_REACH {
         // The card stays where it was opened, so its buttons can be hit while the object flies on.
-        screen.state.picked = screen.get::<Objects>().at(cell, grid).map(|object| {
-            (object.clone(), canvas.rect_of(object.area(grid)).center_bottom() + vec2(0.0, 11.0))
-        });
+        screen.state.picked = screen
+            .get::<Objects>()
+            .at(cell, grid)
+            .map(|object| (object.clone(), canvas.rect_of(object.outline(grid))));
         let meant_to_draw =
             button == PointerButton::Primary && screen.get::<Editor>().tool == Tool::Draw;
         if meant_to_draw && screen.state.picked.is_none() {

@@ -1,7 +1,7 @@
 //! What every panel works with: the world to read, and a queue for its requests.
 
 use bevy::prelude::{Commands, Deref, DerefMut, Resource, World};
-use bevy_egui::egui::{Pos2, Rect};
+use bevy_egui::egui::Rect;
 
 use super::style::Colours;
 use crate::{
@@ -33,8 +33,8 @@ pub struct Shared {
     pub is_full_screen: bool,
     pub is_hidden: bool,
     pub dialog: Option<Dialog>,
-    /// The object whose card is open, and where that is.
-    pub picked: Option<(Sighting, Pos2)>,
+    /// The object whose card is open, and where it was on the screen when picked.
+    pub picked: Option<(Sighting, Rect)>,
     /// The [`Sighting::kind`] that is highlighted.
     pub highlighted: Option<String>,
     /// The name of the control that a tour points at, and where that was drawn.

@@ -42,7 +42,7 @@ impl Sighting {
 
     /// Whether it is on the board, and at least partly in `area`.
     pub fn is_in(&self, area: Area, board: &Snapshot) -> bool {
-        self.area(board).intersection(area).is_some() && self.is_on(board)
+        self.outline(board).intersection(area).is_some() && self.is_on(board)
     }
 
     /// Holds it in all its phases, on the board's own side of any seam.
