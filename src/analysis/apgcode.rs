@@ -1,7 +1,5 @@
 //! Catagolue's canonical code for an object: the same in every phase and orientation.
 
-use std::collections::BTreeMap;
-
 use super::Cycle;
 use crate::life::{Area, Orientation, Pos};
 
@@ -24,13 +22,15 @@ pub fn canonical(phases: &[Vec<Pos>], cycle: Cycle) -> String {
 /// The extended Wechsler encoding: strips five cells high, with one digit for each column.
 fn strips(cells: &[Pos]) -> String {
     let corner = Area::around(cells.iter().copied()).map_or(Pos::ORIGIN, |bounds| bounds.min);
-    let mut columns: BTreeMap<Pos, usize> = BTreeMap::new();
-    for offset in cells.iter().map(|&cell| cell - corner) {
-        *columns.entry(Pos::new(offset.dx, offset.dy / 5)).or_default() |= 1 << (offset.dy % 5);
-    }
+    let offsets = cells.iter().map(|&cell| cell - corner);
+    let mut bits: Vec<(Pos, usize)> =
+        offsets.map(|own| (Pos::new(own.dx, own.dy / 5), 1 << (own.dy % 5))).collect();
+    // One number compares without a branch, which matters for objects of thousands of cells.
+    bits.sort_unstable_by_key(|(column, _)| (column.y as u128) << 64 | column.x as u128);
     let mut code = String::new();
     let mut at = Pos::ORIGIN;
-    for (column, digit) in columns {
+    for bits in bits.chunk_by(|a, b| a.0 == b.0) {
+        let (column, digit) = (bits[0].0, bits.iter().map(|bit| bit.1).sum::<usize>());
         while at.y < column.y {
             code.push('z');
             at = Pos::new(0, at.y + 1);

@@ -5,7 +5,9 @@ use std::{collections::BTreeMap, sync::Arc};
 use rustc_hash::FxHashMap;
 
 use super::{
-    Cycle, Stats, find_cycle,
+    Cycle, Stats,
+    cycle::Origin,
+    find_cycle,
     lineage::Lineage,
     species::{self, Species},
 };
@@ -104,7 +106,7 @@ impl Census {
         };
         let population = pattern.cells.population();
         Self::check_room(population, limit)?;
-        let mut lineage = Lineage::new(pattern, 2);
+        let (mut lineage, origin) = (Lineage::new(pattern, 2), Origin::new(pattern));
         // A group that keeps to itself for a whole period is an object, whatever meets it later.
         // Looking further only settles what is left, such as the parts of a shuttle.
         let (mut looked, mut horizon) = (0, 4);
@@ -116,6 +118,11 @@ impl Census {
                 Self::check_room(lineage.population(), limit)?;
                 effort = effort.saturating_sub(lineage.population() + 1);
                 looked += 1;
+                // Once the board repeats, a stream joins its two ends without being flown through.
+                if let Some(cycle) = lineage.cycle_since(&origin).filter(|_| looked >= 4) {
+                    lineage.close_cycle(cycle.shift);
+                    break;
+                }
             }
             for group in lineage.groups() {
                 finder.examine(group, looked);

@@ -2,6 +2,7 @@
 //!
 //! Cells are handled as runs in reading order, so that neighbours are found by walking two lists.
 
+use super::{Cycle, cycle::Origin};
 use crate::life::{Bytes, Edges, LimitError, Offset, Pattern, Pos, Run, Universe};
 
 /// A run, and the index of one of its ancestors.
@@ -53,6 +54,11 @@ impl Lineage {
         self.living = born.into_iter().zip(labels).filter(|heir| heir.1 != ORPHAN).collect();
         self.join_near_cells();
         Ok(())
+    }
+
+    /// The cycle, if the cells have just come round to `origin`.
+    pub fn cycle_since(&self, origin: &Origin) -> Option<Cycle> {
+        origin.completed_by(&self.universe, self.population())
     }
 
     /// After one period, joins each cell with the ancestor whose place it has taken.

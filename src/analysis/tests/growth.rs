@@ -107,7 +107,11 @@ fn a_gun_whose_stream_is_eaten_far_away_settles_but_is_still_named_on_the_board(
             Pattern::from(together(&[stock("gosper-glider-gun").placed(Pos::ORIGIN), eater]));
         let report = report(board.clone());
         assert_eq!((report.outcome.period(), report.growth.is_some()), (Some(30), false));
-        let sources = Source::find_all(&after(board, 3001), u64::MAX, &Progress::default());
+        let running = after(board, 3001);
+        let census = super::report(running.clone()).census;
+        assert_eq!(census.cells_at(3001, running.edges), running.cells);
+        assert_eq!(counts(&census), counts(&report.census));
+        let sources = Source::find_all(&running, u64::MAX, &Progress::default());
         let names: Vec<_> = sources.iter().map(|own| name_of_growth(&own.growth)).collect();
         assert_eq!(names, [Some("Gosper glider gun")]);
     }
