@@ -6,11 +6,10 @@ use crate::life::{Area, Orientation, Pos};
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
 pub fn canonical(phases: &[Vec<Pos>], cycle: Cycle) -> String {
-    let turned = |phase: &[Pos], turn: Orientation| -> Vec<Pos> {
-        phase.iter().map(|&cell| Pos::ORIGIN + turn.of_offset(cell - Pos::ORIGIN)).collect()
-    };
-    let codes =
-        phases.iter().flat_map(|phase| Orientation::all().map(|turn| strips(&turned(phase, turn))));
+    let bounded =
+        phases.iter().filter_map(|phase| Some((phase, Area::around(phase.iter().copied())?)));
+    let codes = bounded
+        .flat_map(|(phase, area)| Orientation::all().map(move |turn| encode(phase, area, turn)));
     let best = codes.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).unwrap_or_default();
     match cycle.period {
         period if cycle.moves() => format!("xq{period}_{best}"),
@@ -20,31 +19,31 @@ pub fn canonical(phases: &[Vec<Pos>], cycle: Cycle) -> String {
 }
 
 /// The extended Wechsler encoding: strips five cells high, with one digit for each column.
-fn strips(cells: &[Pos]) -> String {
-    let corner = Area::around(cells.iter().copied()).map_or(Pos::ORIGIN, |bounds| bounds.min);
-    let offsets = cells.iter().map(|&cell| cell - corner);
-    let mut bits: Vec<(Pos, usize)> =
-        offsets.map(|own| (Pos::new(own.dx, own.dy / 5), 1 << (own.dy % 5))).collect();
-    // One number compares without a branch, which matters for objects of thousands of cells.
-    bits.sort_unstable_by_key(|(column, _)| (column.y as u128) << 64 | column.x as u128);
-    let mut code = String::new();
-    let mut at = Pos::ORIGIN;
-    for bits in bits.chunk_by(|a, b| a.0 == b.0) {
-        let (column, digit) = (bits[0].0, bits.iter().map(|bit| bit.1).sum::<usize>());
-        while at.y < column.y {
-            code.push('z');
-            at = Pos::new(0, at.y + 1);
-        }
-        while at.x < column.x {
-            let gap = (column.x - at.x).min(39);
-            match gap {
-                1..=3 => code.push(['0', 'w', 'x'][gap as usize - 1]),
-                _ => code.extend(['y', DIGITS[gap as usize - 4].into()]),
-            }
-            at.x += gap;
-        }
-        code.push(DIGITS[digit].into());
-        at.x += 1;
+fn encode(cells: &[Pos], bounds: Area, turn: Orientation) -> String {
+    let bounds = turn.of_area(bounds);
+    // Each cell as its place in its strip, counted down one column after another.
+    let mut strips = vec![Vec::new(); bounds.size().height.div_ceil(5) as usize];
+    for &cell in cells {
+        let own = Pos::ORIGIN + turn.of_offset(cell - Pos::ORIGIN) - bounds.min;
+        strips[own.dy as usize / 5].push(5 * own.dx as u64 + own.dy as u64 % 5);
     }
+    let mut code = String::new();
+    for mut strip in strips {
+        strip.sort_unstable();
+        let mut x = 0;
+        for column in strip.chunk_by(|a, b| a / 5 == b / 5) {
+            while let gap @ 1.. = (column[0] / 5 - x).min(39) {
+                match gap {
+                    1..=3 => code.push(['0', 'w', 'x'][gap as usize - 1]),
+                    _ => code.extend(['y', DIGITS[gap as usize - 4].into()]),
+                }
+                x += gap;
+            }
+            code.push(DIGITS[column.iter().map(|place| 1 << (place % 5)).sum::<usize>()].into());
+            x += 1;
+        }
+        code.push('z');
+    }
+    code.pop();
     code
 }
