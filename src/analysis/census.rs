@@ -15,6 +15,9 @@ use crate::life::{
     Area, Boundary, Bytes, Cells, Edges, LimitError, Offset, Pattern, Pos, Universe,
 };
 
+/// Generations that are followed before anything is judged: a glider's period.
+const FIRST_HORIZON: u64 = 4;
+
 /// One still life, oscillator or spaceship, where it is.
 #[derive(Clone, Debug)]
 pub struct Object {
@@ -109,17 +112,19 @@ impl Census {
         let (mut lineage, origin) = (Lineage::new(pattern, 2), Origin::new(pattern));
         // A group that keeps to itself for a whole period is an object, whatever meets it later.
         // Looking further only settles what is left, such as the parts of a shuttle.
-        let (mut looked, mut horizon) = (0, 4);
+        let (mut looked, mut horizon) = (0, FIRST_HORIZON);
         while (finder.owners.len() as u64) < population && looked < longest && effort > 0 {
             while looked < horizon.min(longest)
-                && (effort > 0 || looked < 4)
+                && (effort > 0 || looked < FIRST_HORIZON)
                 && lineage.advance().is_ok()
             {
                 Self::check_room(lineage.population(), limit)?;
                 effort = effort.saturating_sub(lineage.population() + 1);
                 looked += 1;
                 // Once the board repeats, a stream joins its two ends without being flown through.
-                if let Some(cycle) = lineage.cycle_since(&origin).filter(|_| looked >= 4) {
+                if looked >= FIRST_HORIZON
+                    && let Some(cycle) = lineage.cycle_since(&origin)
+                {
                     lineage.close_cycle(cycle.shift);
                     break;
                 }
