@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::find_cycle;
 use crate::life::{
-    Area, Cells, Offset, Pattern, Pos, Rule, TilePos, Tree,
+    Afterlife, Area, Cells, Offset, Pattern, Pos, Rule, TilePos, Tree,
     tree::square::{Key, Square, TILE_LEVEL, way_to},
 };
 
@@ -21,6 +21,10 @@ const EFFORT: usize = 20_000;
 
 /// `None` if there is nothing but ships flying apart, or nothing at all.
 pub fn find_action(tree: &Tree, rule: Rule) -> Option<Area> {
+    // A tree does not tell live cells from dying or marked ones.
+    if rule.afterlife != Afterlife::Nothing {
+        return tree.bounds();
+    }
     let mut search =
         Search { rule, side: Offset::ZERO, reaches: Default::default(), ships: Default::default() };
     let mut around = [&Square::EMPTY; 9];

@@ -1,15 +1,17 @@
-//! Catagolue's canonical code for an object: the same in every phase and orientation.
+//! Catagolue's canonical code for an object: the same in every phase, and in every orientation
+//! that its rule treats alike.
 
 use super::Cycle;
-use crate::life::{Area, Orientation, Pos};
+use crate::life::{Area, Orientation, Pos, Rule};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
-pub fn canonical(phases: &[Vec<Pos>], cycle: Cycle) -> String {
+pub fn canonical(phases: &[Vec<Pos>], cycle: Cycle, rule: Rule) -> String {
+    let turns = &Vec::from_iter(rule.symmetries());
     let bounded =
         phases.iter().filter_map(|phase| Some((phase, Area::around(phase.iter().copied())?)));
-    let codes = bounded
-        .flat_map(|(phase, area)| Orientation::all().map(move |turn| encode(phase, area, turn)));
+    let codes =
+        bounded.flat_map(|(phase, area)| turns.iter().map(move |&turn| encode(phase, area, turn)));
     let best = codes.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).unwrap_or_default();
     match cycle.period {
         period if cycle.moves() => format!("xq{period}_{best}"),
@@ -20,11 +22,15 @@ pub fn canonical(phases: &[Vec<Pos>], cycle: Cycle) -> String {
 
 /// The extended Wechsler encoding: strips five cells high, with one digit for each column.
 fn encode(cells: &[Pos], bounds: Area, turn: Orientation) -> String {
-    let bounds = turn.of_area(bounds);
+    let turned = || cells.iter().map(|&cell| Pos::ORIGIN + turn.of_offset(cell - Pos::ORIGIN));
+    let bounds = if turn.is_square() {
+        turn.of_area(bounds)
+    } else {
+        Area::around(turned()).unwrap_or(bounds)
+    };
     // Each cell as its place in its strip, counted down one column after another.
     let mut strips = vec![Vec::new(); bounds.size().height.div_ceil(5) as usize];
-    for &cell in cells {
-        let own = Pos::ORIGIN + turn.of_offset(cell - Pos::ORIGIN) - bounds.min;
+    for own in turned().map(|cell| cell - bounds.min) {
         strips[own.dy as usize / 5].push(5 * own.dx as u64 + own.dy as u64 % 5);
     }
     let mut code = String::new();

@@ -12,7 +12,7 @@ use super::{
     species::{self, Species},
 };
 use crate::life::{
-    Area, Boundary, Bytes, Cells, Edges, LimitError, Offset, Pattern, Pos, Universe,
+    Area, Boundary, Bytes, Cells, Edges, LimitError, Offset, Pattern, Pos, Rule, Universe,
 };
 
 /// Generations that are followed before anything is judged: a glider's period.
@@ -43,7 +43,10 @@ impl Object {
     /// `None` for a still life.
     pub fn stats(&self) -> Option<Stats> {
         let phases = (0..).map(|age| self.cells_at(self.seen_at.wrapping_add(age)).collect());
-        *self.species.stats.get_or_init(|| Stats::of_phases(phases, self.cycle()))
+        *self
+            .species
+            .stats
+            .get_or_init(|| Stats::of_phases(phases, self.cycle(), self.species.rule))
     }
 
     /// Its cells in any generation, earlier or later, if nothing disturbs it. Seams are ignored.
@@ -88,6 +91,11 @@ impl Census {
         Self::take_within(pattern, longest, effort, Bytes::UNLIMITED).unwrap_or_default()
     }
 
+    /// Objects are known by their apgcodes, which here hold only two states.
+    pub fn applies_to(rule: Rule) -> bool {
+        !rule.afterlife.decays()
+    }
+
     /// Checks that so many cells can be followed within `limit`.
     pub fn check_room(population: u64, limit: Bytes) -> Result<(), LimitError> {
         const BYTES_PER_CELL: u128 = 200;
@@ -108,6 +116,9 @@ impl Census {
             owners: FxHashMap::default(),
         };
         let population = pattern.cells.population();
+        if !Self::applies_to(pattern.rule) {
+            return Ok(Self { objects: Vec::new(), changing: population });
+        }
         Self::check_room(population, limit)?;
         let (mut lineage, origin) = (Lineage::new(pattern, 2), Origin::new(pattern));
         // A group that keeps to itself for a whole period is an object, whatever meets it later.
@@ -202,9 +213,9 @@ impl Finder<'_> {
     /// A spark that has left its object dies alone, so no lineage links the two. Running the
     /// object into its cycle and back shows which sparks belong to it now.
     fn with_sparks(&self, group: &[Pos], longest: u64) -> Option<Vec<Pos>> {
-        let Pattern { ref cells, rule, edges, generation } = *self.pattern;
+        let Pattern { ref cells, edges, .. } = *self.pattern;
         let alone = unwrapped(group, edges).into_iter().collect();
-        let alone = Pattern { cells: alone, rule, edges: Edges::OPEN, generation };
+        let alone = Pattern { edges: Edges::OPEN, ..self.pattern.with_only(alone) };
         let mut universe = Universe::with_limit(&alone, self.limit);
         universe.advance(longest).ok()?;
         let Cycle { period, shift } = find_cycle(&universe.pattern(), longest)?;
@@ -218,7 +229,7 @@ impl Finder<'_> {
     }
 
     fn objects_of(&mut self, group: &[Pos], longest: u64) -> Option<Vec<Object>> {
-        let Pattern { rule, edges, generation, .. } = *self.pattern;
+        let Pattern { edges, generation, .. } = *self.pattern;
         let mut shape = unwrapped(group, edges);
         let place = Area::around(shape.iter().copied())?.min - Pos::ORIGIN;
         shape.iter_mut().for_each(|cell| *cell = *cell + -place);
@@ -226,10 +237,8 @@ impl Finder<'_> {
 
         let parts = self.known.get(&shape).cloned().or_else(|| {
             let alone = Pattern {
-                cells: shape.iter().copied().collect(),
-                rule,
                 edges: Edges::OPEN,
-                generation,
+                ..self.pattern.with_only(shape.iter().copied().collect())
             };
             let parts = species::split(&alone, find_cycle(&alone, longest)?)?;
             Some(
@@ -271,11 +280,7 @@ impl Finder<'_> {
         {
             return Some((parts, place));
         }
-        let here = Pattern::new(
-            group.iter().copied().collect(),
-            self.pattern.ruleset(),
-            self.pattern.generation,
-        );
+        let here = self.pattern.with_only(group.iter().copied().collect());
         let parts = species::split(&here, find_cycle(&here, longest)?)?;
         Some((parts.into_iter().map(Arc::new).collect(), Offset::ZERO))
     }

@@ -19,7 +19,7 @@ impl Changes {
             // The cut makes debris, but the same on both boards, and too far off to arrive in time.
             let near = differing.surroundings(64 + horizon as i64 / 2, after.edges);
             let [before, after] =
-                [before, after].map(|board| Pattern { cells: board.cells.common(&near), ..*board });
+                [before, after].map(|board| board.with_only(board.cells.common(&near)));
             let [old, new] = [&before, &after].map(|board| Census::take(board, horizon, effort));
             // An object may lie wholly within the cells of one on the other board.
             let mut touched =

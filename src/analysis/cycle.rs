@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::life::{Area, Bytes, Cells, Offset, Pattern, Universe};
+use crate::life::{Area, Bytes, Cells, Layers, Offset, Pattern, Universe};
 
 /// After `period` generations the same cells are back, moved by `shift`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,12 +94,13 @@ pub struct Origin<'a> {
 
 impl<'a> Origin<'a> {
     pub fn new(pattern: &'a Pattern) -> Self {
-        Self { pattern, population: pattern.cells.population(), bounds: pattern.cells.bounds() }
+        let layers = pattern.layers();
+        Self { pattern, population: layers.population(), bounds: layers.bounds() }
     }
 
     /// The cycle, if `universe`, which has run on from this pattern, has just completed one.
     pub fn completed_by(&self, universe: &Universe, population: u64) -> Option<Cycle> {
-        let Pattern { cells, rule, edges, generation } = self.pattern;
+        let Pattern { cells, marks, rule, edges, generation } = self.pattern;
         let period = universe.generation() - generation;
         if rule.alternates() && period % 2 == 1 || population != self.population {
             return None;
@@ -109,7 +110,9 @@ impl<'a> Origin<'a> {
         let is_free = |step: i64, length: u64| step == 0 || length == 0;
         let is_free =
             is_free(shift.dx, edges.size().width) && is_free(shift.dy, edges.size().height);
-        (is_free && cells.moved(shift) == universe.cells()).then_some(Cycle { period, shift })
+        let moved =
+            || Layers { live: cells.moved(shift), marks: marks.map(|plane| plane.moved(shift)) };
+        (is_free && moved() == universe.layers()).then_some(Cycle { period, shift })
     }
 }
 
@@ -119,7 +122,7 @@ pub fn find_cycle(pattern: &Pattern, longest: u64) -> Option<Cycle> {
     let mut universe = Universe::with_limit(pattern, Bytes::UNLIMITED);
     for _ in 0..longest {
         universe.advance(1).ok()?;
-        let population = universe.population();
+        let population = universe.headcount();
         if let Some(cycle) = origin.completed_by(&universe, population) {
             return Some(cycle);
         }

@@ -1,7 +1,7 @@
 //! What the rule will do to one cell, and why, in words.
 
 use crate::{
-    life::{Pos, Rule, history::Snapshot},
+    life::{Afterlife, Ink, Pos, Rule, history::Snapshot},
     text::counted,
 };
 
@@ -16,6 +16,11 @@ pub enum Fate {
     /// A count or arrangement between those that survive. Conway's rule has none.
     Unsuited,
     StaysDead,
+    /// A dying cell of a Generations rule, which goes on to its next state.
+    Fades,
+    /// A live cell beside one of History's barriers.
+    Barred,
+    Barrier,
 }
 
 /// The fates under one rule. Under B0 it speaks of the cells shown: those unlike the background.
@@ -35,10 +40,15 @@ impl Forecast {
 
     /// A cell's fate and its number of live neighbours.
     pub fn of(&self, board: &Snapshot, cell: Pos) -> (Fate, u32) {
-        let (alive, around) = (board.is_alive(cell), board.neighbourhood(cell));
+        let (ink, neighbours) = (board.ink_at(cell), board.neighbours(cell));
+        let around: u8 = (0..8).map(|bit| u8::from(neighbours[bit].has(0)) << bit).sum();
+        let alive = ink.has(0);
         let count = around.count_ones();
         let lives = self.rule.lives(alive, around) && board.ruleset().edges.area().contains(cell);
         let fate = match (alive, lives, self.survivable) {
+            _ if ink.has(Ink::BARRIER) => Fate::Barrier,
+            (false, ..) if ink != Ink::DEAD && self.rule.afterlife.decays() => Fate::Fades,
+            (true, ..) if neighbours.iter().any(|other| other.has(Ink::BARRIER)) => Fate::Barred,
             (true, true, _) => Fate::Survives,
             (false, true, _) => Fate::Born,
             (false, false, _) => Fate::StaysDead,
@@ -51,7 +61,8 @@ impl Forecast {
 
     /// The fates that this rule can deal, each with its name and its condition.
     pub fn legend(&self) -> Vec<(Fate, &'static str, String)> {
-        let (least, most) = self.survivable.unwrap_or((0, 8));
+        let (size, afterlife) = (self.rule.neighbourhood.size(), self.rule.afterlife);
+        let (least, most) = self.survivable.unwrap_or((0, size));
         let has_gaps = (least..=most).any(|count| self.rule.lives_with(true, count) != Some(true));
         let entries = [
             (
@@ -62,7 +73,7 @@ impl Forecast {
             ),
             (self.survivable.is_some(), Fate::Survives, "Survives", self.condition(true)),
             (
-                most < 8,
+                most < size,
                 Fate::Overpopulated,
                 "Dies of over-population",
                 format!("more than {}", counted(most, "neighbour")),
@@ -74,6 +85,18 @@ impl Forecast {
                 if self.survivable.is_some() { "any other neighbours" } else { "always" }.into(),
             ),
             (true, Fate::Born, "Is born", self.condition(false)),
+            (
+                afterlife.decays(),
+                Fate::Fades,
+                "Fades",
+                format!("for {} after dying", counted(afterlife.states() - 2, "generation")),
+            ),
+            (
+                afterlife == Afterlife::History,
+                Fate::Barred,
+                "Is killed",
+                "beside a grey cell".into(),
+            ),
         ];
         entries
             .into_iter()
@@ -104,6 +127,9 @@ impl Forecast {
             }
             Fate::Unsuited => format!("{has}, which this rule does not let survive, so it dies."),
             Fate::StaysDead => format!("{has}, so it stays empty."),
+            Fate::Fades => "This cell is dying. Until it has faded away it counts as no neighbour, and nothing is born in its place.".into(),
+            Fate::Barred => "This live cell touches a grey cell, so it dies.".into(),
+            Fate::Barrier => "This grey cell never changes, and kills the live cells that touch it.".into(),
         }
     }
 

@@ -114,11 +114,11 @@ struct Run {
 impl Run {
     fn new(board: &Pattern, erased: &Cells, piece: &Cells) -> Self {
         let mut with = Universe::new(board);
-        with.edit(erased, piece);
+        with.edit(erased, &piece.clone().into());
         let mut run = Self {
             without: Universe::new(board),
             with,
-            alone: Universe::new(&Pattern { cells: piece.clone(), ..*board }),
+            alone: Universe::new(&board.with_only(piece.clone())),
             have_met: false,
             path: Cells::default(),
             spent: 0,
@@ -146,7 +146,7 @@ impl Run {
 
     fn take_notes(&mut self) {
         let difference = self.with.difference(&self.without);
-        let gained = self.with.alive_among(&difference);
+        let gained = self.with.among(&difference).live;
         self.have_met = self.have_met || gained != difference || gained != self.alone.cells();
         self.path.add(&gained);
         self.differing.push(difference.population());

@@ -14,7 +14,7 @@ use super::{
     trend::{Trend, beat_of},
 };
 use crate::{
-    life::{Bytes, Cells, Edges, Offset, Pattern, Pos, Tree, Universe},
+    life::{Afterlife, Bytes, Cells, Edges, Offset, Pattern, Pos, Tree, Universe},
     progress::Progress,
 };
 
@@ -126,7 +126,10 @@ impl<'a> Watch<'a> {
     /// Unless it is the last chance, the output must have had time to reach whatever is in its way,
     /// and anything thrown back by that to reach the core.
     pub fn growth(&self, now: &Universe, trend: &Trend, is_last: bool) -> Option<Growth> {
-        if trend.gain() == 0 || self.start.edges != Edges::OPEN {
+        if trend.gain() == 0
+            || self.start.edges != Edges::OPEN
+            || self.start.rule.afterlife != Afterlife::Nothing
+        {
             return None;
         }
         let crossing = *self.crossing.get_or_init(|| {
@@ -158,7 +161,7 @@ fn recognise(mut universe: Universe, trend: &Trend) -> Option<Growth> {
     let confirm = |cycle: Cycle, gains: &[i64]| {
         let mut later = start.clone();
         later.advance(cycle.period).ok()?;
-        let moved = Pattern { cells: board.cells.moved(cycle.shift), ..board };
+        let moved = board.with_only(board.cells.moved(cycle.shift));
         // Part of a period may also differ only in objects, but they do not add up.
         let adds_up = |emits: &Vec<Tally>| {
             let cells = emits.iter().map(|own| own.count as f64 * own.example.mean_population());

@@ -65,7 +65,7 @@ impl Report {
     }
 
     pub fn unsettled(universe: &Universe, age: u64) -> Self {
-        Self::new(Outcome::Unsettled, age, universe.population(), Census::default())
+        Self::new(Outcome::Unsettled, age, universe.headcount(), Census::default())
     }
 }
 
@@ -126,7 +126,7 @@ pub fn identify_unless(
         for _ in 0..(age / 2 + 32).min(bounds.generations - age) {
             universe.advance(1)?;
             age += 1;
-            let population = universe.population();
+            let population = universe.headcount();
             watch.record(population);
             if let Some(cycle) = origin.completed_by(&universe, population) {
                 let census =
@@ -150,10 +150,11 @@ fn report_settled(
 ) -> Result<Report, EngineError> {
     let first = settled.first_board(pattern, limit)?;
     let lifespan = first.generation - pattern.generation;
+    let population = first.layers().population();
     let outcome = match settled.cycle() {
-        _ if first.cells.is_empty() => Outcome::Dies,
+        _ if population == 0 => Outcome::Dies,
         Some(cycle) if lifespan == 0 => Outcome::Periodic(cycle),
         _ => Outcome::Settles { period: settled.period() },
     };
-    Ok(Report::new(outcome, lifespan, first.cells.population(), settled.census))
+    Ok(Report::new(outcome, lifespan, population, settled.census))
 }

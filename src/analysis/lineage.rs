@@ -3,7 +3,7 @@
 //! Cells are handled as runs in reading order, so that neighbours are found by walking two lists.
 
 use super::{Cycle, cycle::Origin};
-use crate::life::{Bytes, Edges, LimitError, Offset, Pattern, Pos, Run, Universe};
+use crate::life::{Area, Bytes, Edges, LimitError, Offset, Pattern, Pos, Run, Universe};
 
 /// A run, and the index of one of its ancestors.
 type Labelled = (Run, usize);
@@ -44,13 +44,20 @@ impl Lineage {
         const ORPHAN: usize = usize::MAX;
         self.universe.advance(1)?;
         let born = self.universe.cells().runs();
-        let (mut labels, before) = (vec![ORPHAN; born.len()], self.across_seams());
-        for_each_near(born.iter().copied(), &before, [-1, 1], 1, |index, parent| {
-            labels[index] = match labels[index] {
-                ORPHAN => parent,
-                own => join(&mut self.parents, own, parent),
-            }
-        });
+        let mut labels = vec![ORPHAN; born.len()];
+        for_each_near(
+            born.iter().copied(),
+            &self.living,
+            self.edges,
+            [-1, 1],
+            1,
+            |index, parent| {
+                labels[index] = match labels[index] {
+                    ORPHAN => parent,
+                    own => join(&mut self.parents, own, parent),
+                }
+            },
+        );
         self.living = born.into_iter().zip(labels).filter(|heir| heir.1 != ORPHAN).collect();
         self.join_near_cells();
         Ok(())
@@ -64,7 +71,7 @@ impl Lineage {
     /// After one period, joins each cell with the ancestor whose place it has taken.
     pub fn close_cycle(&mut self, shift: Offset) {
         let places = self.ancestors.iter().map(|&(run, _)| Run { start: run.start + shift, ..run });
-        for_each_near(places, &self.living, [0, 0], 0, |label, heir| {
+        for_each_near(places, &self.living, Edges::OPEN, [0, 0], 0, |label, heir| {
             join(&mut self.parents, label, heir);
         });
     }
@@ -85,27 +92,17 @@ impl Lineage {
     }
 
     fn join_near_cells(&mut self) {
-        let (runs, others) = (self.living.iter().map(|&(run, _)| run), self.across_seams());
-        for_each_near(runs, &others, [0, self.reach], self.reach, |index, other| {
-            join(&mut self.parents, self.living[index].1, other);
-        });
-    }
-
-    /// The living runs, and on a torus their images just beyond each seam.
-    fn across_seams(&self) -> Vec<Labelled> {
-        let mut all = self.living.clone();
-        let rim = self.edges.area().grown(self.reach);
-        for lap in self.edges.laps().skip(1) {
-            let images = self
-                .living
-                .iter()
-                .map(|&(run, label)| (Run { start: run.start + lap, ..run }, label));
-            all.extend(
-                images.filter(|(run, _)| rim.contains(run.start) || rim.contains(last_of(*run))),
-            );
-        }
-        all.sort_by_key(|(run, _)| run.start);
-        all
+        let runs = self.living.iter().map(|&(run, _)| run);
+        for_each_near(
+            runs,
+            &self.living,
+            self.edges,
+            [0, self.reach],
+            self.reach,
+            |index, other| {
+                join(&mut self.parents, self.living[index].1, other);
+            },
+        );
     }
 }
 
@@ -114,16 +111,27 @@ fn last_of(run: Run) -> Pos {
 }
 
 /// Visits the index of each of `runs` with the label of each of `others` that lies between `rows`
-/// of it, which are at most three, and within `reach` columns. Both must be in reading order.
+/// of it, which are at most three, and within `reach` columns, or within `reach` across a seam. Both must be in reading order.
 fn for_each_near(
     runs: impl Iterator<Item = Run>,
     others: &[Labelled],
+    edges: Edges,
     [above, below]: [i64; 2],
     reach: i64,
     mut visit: impl FnMut(usize, usize),
 ) {
     let mut rests = [others; 3];
     for (index, run) in runs.enumerate() {
+        let around = Area::spanning(run.start, last_of(run)).grown(reach);
+        if edges.has_seams() && !edges.area().encloses(around) {
+            let outside = around.positions().filter(|&cell| !edges.area().contains(cell));
+            for cell in outside.filter_map(|cell| edges.resolve(cell)) {
+                let next = others.get(others.partition_point(|other| last_of(other.0) < cell));
+                next.iter()
+                    .filter(|other| other.0.start <= cell)
+                    .for_each(|other| visit(index, other.1));
+            }
+        }
         for (dy, rest) in (above..=below).zip(&mut rests) {
             let (from, to) =
                 (run.start + Offset::new(-reach, dy), last_of(run) + Offset::new(reach, dy));

@@ -1,7 +1,7 @@
 //! Whether a board has nothing left to do but repeat itself, and since when.
 
 use super::{
-    Census, Cycle,
+    Census, Cycle, Object,
     cycle::lcm,
     find_cycle,
     meeting::{Velocity, any_may_meet},
@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     life::{
-        Bytes, Edges, LimitError, Offset, Pattern, Universe,
+        Afterlife, Area, Bytes, Edges, Ink, LimitError, Offset, Pattern, Universe,
         engine::{Engine, EngineError, State},
     },
     progress::Progress,
@@ -39,12 +39,14 @@ impl Patience {
     }
 }
 
-/// A board that is only objects, none of which will ever meet another.
+/// A board that is only objects, none of which will ever meet another, or that repeats as a whole.
 pub struct Settled {
     pub census: Census,
     generation: u64,
-    /// Of spaceships that go round a torus.
+    /// Of the board as a whole: of spaceships that go round a torus, or where there is no census.
     lap: Option<Cycle>,
+    /// Whether the census accounts for every cell.
+    is_objects: bool,
 }
 
 impl Settled {
@@ -52,7 +54,7 @@ impl Settled {
         // Far cheaper than a census, and almost every unsettled board fails it.
         let mut universe = Universe::with_limit(pattern, patience.memory);
         let populations = (0..patience.window).map(move |_| {
-            let population = universe.population();
+            let population = universe.headcount();
             universe.advance(1).map(|()| population)
         });
         let beat = beat_of(&populations.collect::<Result<Vec<_>, _>>()?);
@@ -68,20 +70,46 @@ impl Settled {
     pub fn check_by_census(
         pattern: &Pattern,
         longest: u64,
+        patience: Patience,
+    ) -> Result<Option<Self>, LimitError> {
+        let as_objects = Self::as_objects(pattern, longest, patience)?;
+        // Objects are found by running them alone, with no dying cells, barriers or skewed seams.
+        let may_be_missed =
+            pattern.rule.afterlife != Afterlife::Nothing || pattern.edges.is_skewed();
+        Ok(as_objects.or_else(|| {
+            let lap = Some(may_be_missed.then(|| find_cycle(pattern, longest.max(256)))??);
+            Some(Self {
+                census: Census::default(),
+                generation: pattern.generation,
+                lap,
+                is_objects: false,
+            })
+        }))
+    }
+
+    fn as_objects(
+        pattern: &Pattern,
+        longest: u64,
         Patience { effort, lap, memory, .. }: Patience,
     ) -> Result<Option<Self>, LimitError> {
         let census = Census::take_within(pattern, longest.max(256), effort, memory)?;
-        let mut settled = Self { census, generation: pattern.generation, lap: None };
-        if settled.census.changing > 0 {
+        let mut settled =
+            Self { census, generation: pattern.generation, lap: None, is_objects: true };
+        if settled.census.changing > 0 || pattern.marks.are_dying() {
             return Ok(None);
         }
         let is_free = if settled.census.ships().next().is_some() && pattern.edges != Edges::OPEN {
             let size = pattern.edges.size();
             let round = lcm(size.width.max(1), size.height.max(1)).saturating_mul(settled.period());
-            settled.lap = find_cycle(pattern, round.min(lap));
+            settled.lap =
+                find_cycle(pattern, if pattern.edges.is_skewed() { lap } else { round.min(lap) });
             settled.lap.is_some()
         } else {
-            !any_may_meet(&settled.census.objects, pattern.generation)
+            let barriers = pattern.marks.plane(Ink::BARRIER).bounds();
+            let is_clear =
+                |ship| barriers.is_none_or(|area| has_left(ship, area, pattern.generation));
+            settled.census.ships().all(is_clear)
+                && !any_may_meet(&settled.census.objects, pattern.generation)
         };
         if !is_free {
             return Ok(None);
@@ -94,12 +122,14 @@ impl Settled {
 
     /// After this long, every object is back in its phase.
     pub fn period(&self) -> u64 {
-        self.census.objects.iter().map(|object| object.cycle().period).fold(1, lcm)
+        let whole = self.lap.filter(|_| !self.is_objects).map_or(1, |lap| lap.period);
+        self.census.objects.iter().map(|object| object.cycle().period).fold(whole, lcm)
     }
 
     /// The cycle of the board as a whole, unless its objects part company.
     pub fn cycle(&self) -> Option<Cycle> {
-        let (first, period) = (self.census.objects.first()?.cycle(), self.period());
+        let Some(first) = self.census.objects.first() else { return self.lap };
+        let (first, period) = (first.cycle(), self.period());
         let mut velocities = self.census.objects.iter().map(|object| Velocity::of(object.cycle()));
         let laps = i64::try_from(period / first.period).ok().filter(|_| period < u64::MAX);
         self.lap.or_else(|| {
@@ -111,7 +141,11 @@ impl Settled {
 
     /// Whether `pattern` is these objects, run backwards or forwards to its generation.
     pub fn describes(&self, pattern: &Pattern) -> bool {
-        self.census.cells_at(pattern.generation, pattern.edges) == pattern.cells
+        if !self.is_objects {
+            return find_cycle(pattern, self.period()).is_some();
+        }
+        !pattern.marks.are_dying()
+            && self.census.cells_at(pattern.generation, pattern.edges) == pattern.cells
     }
 
     /// The first settled board in the run from `earlier`. The search strides out and then halves,
@@ -134,10 +168,17 @@ impl Settled {
                 middle => unsettled = middle,
             }
         }
-        Ok(Pattern::new(
-            self.census.cells_at(settled_by, earlier.edges),
-            earlier.ruleset(),
-            settled_by,
-        ))
+        let mut universe = Universe::with_limit(&unsettled, limit);
+        universe.advance(1)?;
+        Ok(universe.pattern())
     }
+}
+
+/// Whether a spaceship is past `area` on a side that it is heading away from.
+fn has_left(ship: &Object, area: Area, generation: u64) -> bool {
+    let (own, Offset { dx, dy }) = (ship.envelope_at(generation).grown(1), ship.cycle().shift);
+    dx >= 0 && own.min.x > area.max.x
+        || dx <= 0 && own.max.x < area.min.x
+        || dy >= 0 && own.min.y > area.max.y
+        || dy <= 0 && own.max.y < area.min.y
 }

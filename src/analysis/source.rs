@@ -37,8 +37,7 @@ impl Source {
         let near = restless.surroundings(32, board.edges);
         let is_near = |cell| board.edges.resolve(cell).is_some_and(|at| near.contains(at));
         census.objects.retain(|object| !object.cells_at(now).any(is_near));
-        let board =
-            &Pattern { cells: board.cells.without(&census.cells_at(now, board.edges)), ..*board };
+        let board = &board.with_only(board.cells.without(&census.cells_at(now, board.edges)));
 
         let (mut lineage, mut looked, mut followed) = (Lineage::new(board, 2), 0, 0);
         // With each, a cell of its group and the horizon that it was found at.
@@ -64,7 +63,7 @@ impl Source {
                 if inside.len() > 1 || !inside.iter().all(|&at| is_open(at)) {
                     continue;
                 }
-                let alone = Pattern { cells, edges: Edges::OPEN, ..*board };
+                let alone = Pattern { edges: Edges::OPEN, ..board.with_only(cells) };
                 let width = alone.cells.bounds().map_or(0, |area| (area.max - area.min).steps());
                 let generations = 12 * horizon + 10 * width as u64 + 300;
                 let source = Self::find(&alone, generations, &mut effort, progress);
@@ -128,7 +127,8 @@ impl Source {
     pub fn cells_at(&self, generation: u64) -> Cells {
         let (phase, place) = self.phase_and_place(generation);
         let cells = run(&self.core).nth(phase).unwrap_or_default().moved(place);
-        let (area, now) = (self.area_at(generation), Pattern { cells, generation, ..self.core });
+        let (area, now) =
+            (self.area_at(generation), Pattern { generation, ..self.core.with_only(cells) });
         let mut output = Census::take(&now, self.growth.longest_emitted(), CENSUS_EFFORT);
         let is_clear =
             |object: &Object| object.envelope_at(generation).intersection(area).is_none();
@@ -153,8 +153,7 @@ fn core_of(growth: &Growth) -> Option<Pattern> {
     let (mut bystanders, mut leaving) = (Census::default(), Census::default());
     (bystanders.objects, leaving.objects) =
         free.objects.into_iter().filter(lasts).partition(|object| keeps_up(object, growth));
-    let core =
-        Pattern { cells: board.cells.without(&leaving.cells_at(now, Edges::OPEN)), ..*board };
+    let core = board.with_only(board.cells.without(&leaving.cells_at(now, Edges::OPEN)));
     for (time, cells) in (now..=now + growth.cycle.period).zip(run(&core)) {
         if bystanders.objects.is_empty() {
             break;

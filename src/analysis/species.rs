@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::{Cycle, Stats, apgcode, cycle::run, find_cycle, lineage::Lineage};
-use crate::life::{Area, Cells, Pattern, Pos};
+use crate::life::{Area, Cells, Pattern, Pos, Rule};
 
 /// Subsets of a group's islands to try before accepting that it is one object.
 const MOST_TRIALS: usize = 2000;
@@ -12,6 +12,7 @@ const MOST_TRIALS: usize = 2000;
 #[derive(Debug)]
 pub struct Species {
     pub apgcode: String,
+    pub rule: Rule,
     pub cycle: Cycle,
     /// The cells in each generation of one period.
     pub phases: Vec<Vec<Pos>>,
@@ -25,8 +26,8 @@ impl Species {
         let phases: Vec<Vec<Pos>> =
             run(pattern).take(cycle.period as usize).map(|cells| cells.iter().collect()).collect();
         let envelope = Area::around(phases.iter().flatten().copied())?;
-        let apgcode = apgcode::canonical(&phases, cycle);
-        Some(Self { apgcode, cycle, phases, envelope, stats: OnceLock::new() })
+        let apgcode = apgcode::canonical(&phases, cycle, pattern.rule);
+        Some(Self { apgcode, rule: pattern.rule, cycle, phases, envelope, stats: OnceLock::new() })
     }
 }
 
@@ -39,7 +40,7 @@ pub fn split(pattern: &Pattern, cycle: Cycle) -> Option<Vec<Species>> {
     }
     lineage.close_cycle(cycle.shift);
 
-    let part = |cells: Cells| Pattern::new(cells, pattern.ruleset(), pattern.generation);
+    let part = |cells: Cells| pattern.with_only(cells);
     let mut pending = vec![lineage.groups()];
     let mut found = Vec::new();
     while let Some(islands) = pending.pop() {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Cycle, cycle::run};
 use crate::{
-    life::{Cells, Orientation, Pattern, Pos},
+    life::{Cells, Orientation, Pattern, Pos, Rule},
     text::grouped,
 };
 
@@ -22,13 +22,18 @@ pub struct Stats {
 }
 
 impl Stats {
-    /// `None` for a still life.
+    /// `None` for a still life, and under a Generations rule, for which these are not defined.
     pub fn of_pattern(pattern: &Pattern, cycle: Cycle) -> Option<Self> {
-        Self::of_phases(run(pattern), cycle)
+        let rule = Some(pattern.rule).filter(|rule| !rule.afterlife.decays())?;
+        Self::of_phases(run(pattern), cycle, rule)
     }
 
     /// `phases` must go one beyond the period.
-    pub(super) fn of_phases(mut phases: impl Iterator<Item = Cells>, cycle: Cycle) -> Option<Self> {
+    pub(super) fn of_phases(
+        mut phases: impl Iterator<Item = Cells>,
+        cycle: Cycle,
+        rule: Rule,
+    ) -> Option<Self> {
         let first = phases.next().filter(|_| cycle.period > 1 || cycle.moves())?;
         let (shape, population) = (first.placed(Pos::ORIGIN), first.population());
         let (mut least, mut most, mut changes, mut modulus) = (population, population, 0, None);
@@ -41,7 +46,7 @@ impl Stats {
             let is_alike = |turn: Orientation| turn.of_cells(&cells).placed(Pos::ORIGIN) == shape;
             if modulus.is_none()
                 && cycle.period.is_multiple_of(time)
-                && Orientation::all().any(is_alike)
+                && rule.symmetries().any(is_alike)
             {
                 modulus = Some(time);
             }

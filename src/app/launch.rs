@@ -25,7 +25,7 @@ use super::{
 };
 use crate::{
     cli::{
-        options::{Reading, parse_positive, parse_size},
+        options::{Reading, parse_positive},
         tell,
     },
     library,
@@ -40,7 +40,7 @@ pub struct Args {
     /// [default: the last board]
     file: Option<PathBuf>,
     /// Start with a random soup of this size
-    #[arg(long, value_name = "WxH", value_parser = parse_size, conflicts_with = "file")]
+    #[arg(long, value_name = "WxH", conflicts_with = "file")]
     soup: Option<Size>,
     /// The soup's seed [default: random]
     #[arg(long, value_name = "N")]

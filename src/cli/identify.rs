@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Failure, load, options::Reading, print, print_json, with_progress};
 use crate::{
-    analysis::{Bounds, Outcome, Report, Stats, Tally, identify},
+    analysis::{Bounds, Census, Outcome, Report, Stats, Tally, identify},
     formats::WriteError,
     library::{self, describe, name_of, name_of_growth, output_of},
     life::{Offset, Rule},
@@ -60,7 +60,7 @@ struct Count {
 }
 
 pub fn execute(args: Args) -> Result<(), Failure> {
-    let pattern = load(&args.file, args.reading.into())?
+    let pattern = load(&args.file, args.reading, false)?
         .document
         .state
         .into_pattern(args.reading.max_memory)?;
@@ -93,6 +93,13 @@ pub fn execute(args: Args) -> Result<(), Failure> {
         }
         writeln!(out, "{}", headline(&report, bounds))?;
         list(out, &report.census.tallies(), pattern.rule)?;
+        if matches!(report.outcome, Outcome::Settles { .. }) && report.census.objects.is_empty() {
+            let period = report.outcome.period().unwrap_or(1);
+            writeln!(out, "From then on it repeats as a whole, with period {}", grouped(period))?;
+        }
+        if !Census::applies_to(pattern.rule) && report.outcome != Outcome::Dies {
+            writeln!(out, "Its objects are not listed: that needs a rule of two states")?;
+        }
         Ok(stats.map_or(Ok(()), |stats| writeln!(out, "{stats}"))?)
     })
 }

@@ -14,6 +14,7 @@ use std::{
 };
 
 use indicatif::{ProgressBar, ProgressStyle};
+use options::Reading;
 
 use crate::{
     export::ExportError,
@@ -97,8 +98,8 @@ pub fn tell(message: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "lifescope: {message}");
 }
 
-fn load(file: &Path, options: ReadOptions) -> Result<Loaded, OpenError> {
-    let loaded = source::open(file, options)?;
+fn load(file: &Path, reading: Reading, keeps_marks: bool) -> Result<Loaded, OpenError> {
+    let loaded = source::open(file, ReadOptions { keeps_marks, ..reading.into() })?;
     loaded.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
     Ok(loaded)
 }

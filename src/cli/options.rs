@@ -2,7 +2,7 @@
 
 use crate::{
     formats::{ReadOptions, RuleChoice},
-    life::{Bytes, COORDINATE_LIMIT, Size},
+    life::Bytes,
 };
 
 #[derive(Clone, Copy, clap::Args)]
@@ -19,17 +19,6 @@ impl From<Reading> for ReadOptions {
     fn from(reading: Reading) -> Self {
         Self { rule: reading.rule, memory_limit: reading.max_memory, ..Self::default() }
     }
-}
-
-pub fn parse_size(text: &str) -> Result<Size, &'static str> {
-    let side = |digits: &str| {
-        digits.trim().parse().ok().filter(|side| (1..=COORDINATE_LIMIT as u64).contains(side))
-    };
-    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-    side(width)
-        .zip(side(height))
-        .map(|(width, height)| Size::new(width, height))
-        .ok_or("expected a size such as 640x480")
 }
 
 pub fn parse_positive(text: &str) -> Result<f64, &'static str> {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{
     Failure, load,
-    options::{Reading, parse_positive, parse_size},
+    options::{Reading, parse_positive},
     tell, with_progress,
 };
 use crate::{
@@ -32,7 +32,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value = "12.5", value_parser = parse_positive)]
     fps: f64,
     /// The picture's size in pixels
-    #[arg(long, value_name = "WxH", default_value = "640x480", value_parser = parse_size)]
+    #[arg(long, value_name = "WxH", default_value = "640x480")]
     size: Size,
     /// The colours, by the name that the window gives them
     #[arg(long, value_name = "T", default_value = Theme::all()[0].name.as_str(), value_parser = parse_theme)]
@@ -43,6 +43,9 @@ pub struct Args {
     /// How strongly live cells glow, in themes where they do
     #[arg(long, value_name = "PERCENT", default_value_t = Palette::DEFAULT_GLOW, value_parser = clap::value_parser!(u8).range(..=100))]
     glow: u8,
+    /// Keep the seven states of a History pattern, and not only its live cells
+    #[arg(long)]
+    marks: bool,
     #[command(flatten)]
     reading: Reading,
 }
@@ -72,7 +75,7 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     check_size(size, args.frames.unwrap_or(1)).map_err(failure)?;
 
     let limit = args.reading.max_memory;
-    let state = load(&args.file, args.reading.into())?.document.state;
+    let state = load(&args.file, args.reading, args.marks)?.document.state;
     let lead_in = args.generations.min(Palette::LONGEST_TRAIL.into());
     let state = with_progress("generations", |progress| {
         state.advanced(args.generations - lead_in, Engine::Auto, limit, progress)
@@ -83,7 +86,6 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     let Args { theme, trail, glow, frames, fps, .. } = args;
     let film = Film {
         view: Viewport::new(size, 1.0),
-        theme,
         palette: Palette::new(theme, trail, glow),
         field: Field::default(),
         caption: None,

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{Failure, load, options::Reading, print, print_json, tell, with_progress};
 use crate::{
     formats::{Document, Format},
-    life::{Area, engine::Engine},
+    life::{Afterlife, Area, engine::Engine},
     source,
     text::parse_count,
 };
@@ -34,6 +34,9 @@ pub struct Args {
     /// Threads for the grid [default: one per core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+    /// Keep the seven states of a History pattern, and not only its live cells
+    #[arg(long)]
+    marks: bool,
     #[command(flatten)]
     reading: Reading,
 }
@@ -51,16 +54,22 @@ struct Stats {
 
 pub fn execute(args: Args) -> Result<(), Failure> {
     let limit = args.reading.max_memory;
-    let loaded = load(&args.file, args.reading.into())?;
+    let loaded = load(&args.file, args.reading, args.marks)?;
     // As one of the pool, this thread shares out work without going to sleep over it.
     let threads = args.threads.map_or(0, usize::from);
     rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
 
     let Document { state, about } = loaded.document;
+    let has_barriers = state.ruleset.rule.afterlife == Afterlife::Barriers;
+    let mut engine = args.engine;
+    if has_barriers && engine == Engine::Hashlife {
+        tell("note: HashLife cannot run History's grey cells, so the grid does");
+        engine = Engine::Grid;
+    }
     let state = with_progress("generations", |progress| {
-        state.advanced(args.generations, args.engine, limit, progress)
+        state.advanced(args.generations, engine, limit, progress)
     })?;
-    let document = Document { state, about };
+    let document = Document { state: if has_barriers { state.plain() } else { state }, about };
 
     let output = args.output.filter(|path| path != "-");
     if output.is_some() || !args.stats {
@@ -78,18 +87,25 @@ pub fn execute(args: Args) -> Result<(), Failure> {
         // What a file's own format never held is not news.
         let is_news = loaded.format != Some(format) || args.reading.rule.is_some();
         let loss = format.loss(&document).filter(|_| is_news).map(|loss| loss.sentence);
-        for note in loss.as_deref().into_iter().chain(format.trouble_in_golly(&document)) {
+        let barriers = has_barriers.then_some(
+            "the grey cells took part in the run, but are not written; --marks keeps them",
+        );
+        for note in
+            loss.as_deref().into_iter().chain(barriers).chain(format.trouble_in_golly(&document))
+        {
             tell(format_args!("note: {note}"));
         }
     }
     if args.stats {
-        let state = &document.state;
+        let (state, rule) = (&document.state, document.state.ruleset.to_string());
+        // The figures are those of the live cells, with or without marks.
+        let is_marked = state.ruleset.rule.afterlife == Afterlife::History;
+        let state = if is_marked { document.state.plain() } else { document.state };
         let (population, bounds) = (state.body.population(), state.body.bounds());
         let (corner, size) = (
             bounds.map(|area| area.min).unwrap_or_default(),
             bounds.map(Area::size).unwrap_or_default(),
         );
-        let rule = state.ruleset.to_string();
         print_json(&Stats {
             generation: state.generation,
             population,

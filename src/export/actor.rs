@@ -57,7 +57,7 @@ impl Actor {
         progress: &Progress,
     ) -> Result<Option<Rhythm>, ExportError> {
         let looks = (0..lead + watched).map(|_| {
-            let look = FxBuildHasher.hash_one(self.board.cells_within(area));
+            let look = FxBuildHasher.hash_one(self.board.layers_within(area));
             self.step(progress).map(|()| look)
         });
         let looks = looks.collect::<Result<Vec<u64>, ExportError>>()?;

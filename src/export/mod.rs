@@ -12,9 +12,7 @@ use crate::{
     analysis::{Cycle, find_action, find_cycle},
     atomic,
     life::{Area, Body, Bytes, LimitError, Pos, history::Snapshot},
-    picture::{
-        Caption, Field, GifWriter, Image, Palette, Point, Theme, Viewport, paint, write_png,
-    },
+    picture::{Caption, Field, GifWriter, Image, Palette, Point, Viewport, paint, write_png},
     progress::Progress,
 };
 
@@ -62,7 +60,6 @@ pub enum Crop {
 #[derive(Clone)]
 pub struct Film {
     pub view: Viewport,
-    pub theme: &'static Theme,
     pub palette: Palette,
     /// The ages that are known already.
     pub field: Field,
@@ -102,12 +99,12 @@ impl Film {
         board: &Snapshot,
         progress: &Progress,
     ) -> Result<u64, ExportError> {
-        let (theme, rate) = (self.theme, self.frames_per_second);
+        let rate = self.frames_per_second;
         let mut shoot = self.set_up(board, progress)?;
         progress.set_total(shoot.frames);
         atomic::write(path, |out| {
             let first = shoot.frame();
-            let mut gif = GifWriter::new(out, &first, theme, rate)?;
+            let mut gif = GifWriter::new(out, &first, &shoot.palette, rate)?;
             if shoot.is_story {
                 gif.hold(&first)?
             } else {
@@ -123,9 +120,12 @@ impl Film {
         Ok(shoot.frames)
     }
 
-    fn set_up(self, board: &Snapshot, progress: &Progress) -> Result<Shoot, ExportError> {
+    fn set_up(mut self, board: &Snapshot, progress: &Progress) -> Result<Shoot, ExportError> {
+        let rule = board.ruleset().rule;
+        (self.view.lattice, self.palette) = (rule.lattice(), self.palette.under(rule.afterlife));
         let may_loop = self.frames != Some(1) && board.tile_count() <= Body::SMALL;
-        let cycle = may_loop.then(|| find_cycle(&board.pattern(), LONGEST_LOOP)).flatten();
+        let cycle =
+            may_loop.then(|| find_cycle(&board.pattern().unmarked(), LONGEST_LOOP)).flatten();
         let mut frames = self.frames.or(cycle.map(|cycle| cycle.period)).unwrap_or(DEFAULT_FRAMES);
         // The length is checked before anything is run, and the size once it is known.
         check_size(Point::new(1.0, 1.0), frames)?;
@@ -179,13 +179,15 @@ impl Film {
     /// At the view's zoom, unless the picture would then outgrow the view or be tiny.
     fn cropped_to(&self, area: Area) -> Viewport {
         const SMALLEST_SIDE: f64 = 200.0;
-        let (width, height) = (area.size().width as f64, area.size().height as f64);
+        let Point { x: width, y: height } = self.view.extent_of(area.size());
         let fitting = (self.view.size.x / width).min(self.view.size.y / height);
         let wanted = self.view.zoom().max(SMALLEST_SIDE / width.max(height));
         let whole = Some(wanted.ceil()).filter(|&whole| wanted >= 1.0 && whole <= fitting);
         let zoom = whole.unwrap_or(wanted.min(fitting));
-        Viewport::new(Point::new((width * zoom).ceil(), (height * zoom).ceil()), zoom)
-            .centred_on(area)
+        let mut view =
+            Viewport::new(Point::new((width * zoom).ceil(), (height * zoom).ceil()), zoom);
+        view.lattice = self.view.lattice;
+        view.centred_on(area)
     }
 
     /// The area that the pattern takes up in its frames, as seen by a view that follows it.
@@ -234,9 +236,8 @@ impl Shoot {
     /// Travels with a spaceship, so that its last frame leads into its first.
     fn view(&self) -> Viewport {
         let Some(Cycle { period, shift }) = self.cycle else { return self.view };
-        let pixels =
-            |cells: i64| (cells * self.elapsed as i64) as f64 / period as f64 * self.view.zoom();
-        self.view.panned(Point::new(pixels(shift.dx), pixels(shift.dy)))
+        let cells = |cells: i64| (cells * self.elapsed as i64) as f64 / period as f64;
+        self.view.panned(self.view.pixels_for(Point::new(cells(shift.dx), cells(shift.dy))))
     }
 
     fn advance(&mut self, progress: &Progress) -> Result<(), ExportError> {

@@ -9,8 +9,7 @@ fn film(frames: Option<u64>) -> Film {
     let view = Viewport::new(Point::new(120.0, 90.0), 1.0);
     Film {
         view,
-        theme: &Theme::all()[0],
-        palette: Palette::new(&Theme::all()[0], 12, 50),
+        palette: Palette::new(&crate::picture::Theme::all()[0], 12, 50),
         field: Field::default(),
         caption: None,
         lead_in: 0,

@@ -63,7 +63,7 @@ fn decode(draft: &mut Draft, code: &str) -> Result<(), Fault> {
     let mut at = Pos::ORIGIN;
     let mut digits = strips.chars().map(|c| c.to_digit(36).map(i64::from));
     while let Some(digit) = digits.next() {
-        match digit.ok_or_else(|| Fault::MultiState("above 1".into()))? {
+        match digit.ok_or(Fault::MultiStateApgcode)? {
             32 => at.x += 2,
             33 => at.x += 3,
             34 => at.x += 4 + digits.next().flatten().ok_or(Fault::CutOff("it ends with y"))?,

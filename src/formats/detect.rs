@@ -9,7 +9,7 @@ use super::{
     characters::plain,
     life106,
     lines::{Line, Lines},
-    macrocell, matrix, plaintext,
+    macrocell, matrix, mcell, plaintext,
     rle::{self, Header},
 };
 
@@ -19,6 +19,7 @@ pub enum Kind<'a> {
     /// RLE without a header. It may start before the line that it was found by.
     BareRle,
     Macrocell,
+    MCell,
     /// Any version. The lines after the header tell pictures from coordinates.
     Life,
     Brackets(Opening<'a>),
@@ -29,7 +30,7 @@ pub enum Kind<'a> {
 
 impl Kind<'_> {
     pub fn has_header(&self) -> bool {
-        matches!(self, Self::Rle | Self::Macrocell | Self::Life)
+        matches!(self, Self::Rle | Self::Macrocell | Self::MCell | Self::Life)
     }
 }
 
@@ -128,6 +129,7 @@ fn firm<'a>(line: Line, text: &str, beside: &Beside) -> Option<Kind<'a>> {
     }
     match text {
         _ if life106::version_in(text).is_some() => Some(Kind::Life),
+        _ if mcell::starts_at(text, &beside.rest) => Some(Kind::MCell),
         _ if line.is_comment() => None,
         _ if macrocell::is_header(text) => Some(Kind::Macrocell),
         _ if Header::of(text).is_some() => Some(Kind::Rle),

@@ -2,15 +2,15 @@
 
 use super::{
     Document, Format, Loaded, ReadOptions,
-    characters::{plain, strip_keyword},
+    characters::plain,
     comments::{Comments, Directive, rule_mentioned_in},
     error::{Fault, ReadError},
     lines::{Line, Lines},
 };
 use crate::{
     life::{
-        Area, Body, Boundary, Bytes, Cells, CellsBuilder, Edges, LimitError, Pos, RuleError,
-        Ruleset, Size, Universe, engine::State,
+        Afterlife, Area, Body, Boundary, Bytes, Cells, CellsBuilder, Edges, Layers, LimitError,
+        Pos, RuleError, Ruleset, Size, Universe, engine::State,
     },
     text::counted,
 };
@@ -21,9 +21,6 @@ pub struct Draft {
     ruleset: Option<Ruleset>,
     /// A faulty `#R` line. It does no harm if a header names the rule after it.
     bad_rule: Option<ReadError>,
-    /// Whether cells have LifeHistory's seven states.
-    pub is_history: bool,
-    has_boundary_cells: bool,
     has_comment_between_rows: bool,
     /// Whether there are words that are neither the pattern nor its comments.
     pub has_prose: bool,
@@ -44,8 +41,6 @@ impl Draft {
             options,
             ruleset: None,
             bad_rule: None,
-            is_history: false,
-            has_boundary_cells: false,
             has_comment_between_rows: false,
             has_prose: false,
             has_epilogue: false,
@@ -53,7 +48,7 @@ impl Draft {
             corner: None,
             comments: Comments::default(),
             warnings: Vec::new(),
-            body: Body::Flat(Cells::default()),
+            body: Body::default(),
             is_matrix: false,
         }
     }
@@ -77,7 +72,6 @@ impl Draft {
     }
 
     pub fn set_rule(&mut self, text: &str) -> Result<(), RuleError> {
-        self.is_history = strip_keyword(text, "LifeHistory").is_some();
         self.bad_rule = None;
         match text.parse() {
             Ok(ruleset) => self.ruleset = Some(ruleset),
@@ -88,13 +82,24 @@ impl Draft {
         Ok(())
     }
 
-    /// Whether a cell in `state` is alive.
-    pub fn is_alive(&mut self, state: u64) -> Result<bool, Fault> {
-        if state > if self.is_history { 6 } else { 1 } {
-            return Err(Fault::MultiState(state.to_string()));
-        }
-        self.has_boundary_cells |= state == 6;
-        Ok(state % 2 == 1)
+    pub fn drop_marks(&mut self) {
+        self.options.keeps_marks = false;
+    }
+
+    /// The rule is Life unless it has been named.
+    pub fn set_edges(&mut self, edges: Option<Edges>) {
+        let ruleset = self.ruleset.get_or_insert_default();
+        ruleset.edges = edges.unwrap_or(ruleset.edges);
+    }
+
+    /// What the text's states mean: its own rule says, unless only the chosen rule has more than two.
+    pub fn afterlife(&self) -> Afterlife {
+        let afterlife = match self.ruleset.unwrap_or_default().rule.afterlife {
+            Afterlife::Nothing => self.chosen_ruleset().rule.afterlife,
+            own => own,
+        };
+        let drops_marks = afterlife == Afterlife::History && !self.options.keeps_marks;
+        if drops_marks { Afterlife::Barriers } else { afterlife }
     }
 
     /// Takes in a `#` or `!` line.
@@ -170,10 +175,11 @@ impl Draft {
     /// Takes cells that were read from `start` onwards, and puts them where Golly would.
     pub fn place(
         &mut self,
-        mut cells: Cells,
+        cells: impl Into<Layers>,
         start: Pos,
         declared: Size,
     ) -> Result<(), LimitError> {
+        let mut cells = cells.into();
         let edges = self.chosen_ruleset().edges;
         let board = edges.size();
         let fits = |length, room| length > 0 && (room == 0 || length <= room);
@@ -206,7 +212,7 @@ impl Draft {
     pub fn place_board(&mut self, cells: Cells, size: Size) -> Result<(), LimitError> {
         self.is_matrix = size.cells() > 0;
         if self.is_matrix {
-            self.ruleset.get_or_insert_default().edges = Edges::new(Boundary::Wall, size);
+            self.set_edges(Some(Edges::new(Boundary::Wall, size)));
         }
         self.place(cells, Pos::ORIGIN, size)
     }
@@ -227,20 +233,26 @@ impl Draft {
             self.warn("only the first 100,000 lines of comments were kept");
         }
         if let Body::Flat(cells) = &self.body {
-            Universe::check_room(cells.tiles().len() as u128, self.memory_limit())?;
+            Universe::check_room(cells.tile_count().into(), self.memory_limit())?;
         }
         if self.body.bounds().is_some_and(|bounds| !ruleset.edges.area().encloses(bounds)) {
             self.warn("some cells lie outside the board, and will vanish in the first step");
         }
-        if self.has_boundary_cells {
-            self.warn("LifeHistory's state F kills the cells beside it; here it is just dead, so the run may differ");
+        let afterlife = ruleset.rule.afterlife;
+        if let Body::Flat(layers) = &mut self.body
+            && let kept = layers.marks.under(afterlife)
+            && kept != layers.marks
+        {
+            layers.marks = kept;
+            self.warn(format!("left out the states that {} does not have", ruleset.rule));
         }
         let state = State { body: self.body, ruleset, generation: self.generation };
+        let state = if self.options.keeps_marks { state } else { state.unmarked() };
         Ok(Loaded {
             document: Document { state, about: self.comments.about },
             is_matrix: self.is_matrix,
             format,
-            is_extract: self.has_prose || self.is_history,
+            is_extract: self.has_prose,
             warnings: self.warnings,
         })
     }

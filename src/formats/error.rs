@@ -2,7 +2,7 @@
 
 use std::{fmt, io};
 
-use crate::life::{Bytes, LimitError, RuleError, board::BoardError};
+use crate::life::{Afterlife, Bytes, LimitError, RuleError, board::BoardError};
 
 #[derive(Debug)]
 pub struct ReadError {
@@ -75,8 +75,14 @@ pub enum Fault {
     Unexpected { expected: &'static str, found: String },
     #[error("the pattern is cut off: {0}")]
     CutOff(&'static str),
-    #[error("a cell has state {0}, but multi-state patterns are not supported")]
-    MultiState(String),
+    #[error(
+        "a cell has state {state}, but the rule has only {states} states, counting 0. A multi-state pattern needs its own rule"
+    )]
+    NoSuchState { state: String, states: u32 },
+    #[error(
+        "MCell's \"{0}\" rules are not supported: Lifescope runs its Life and Generations rules"
+    )]
+    Game(String),
     #[error("row {row}, column {column} holds \"{found}\", but a cell is 0 or 1")]
     NotACell { row: u64, column: u64, found: String },
     #[error("node {0} is used before it is defined")]
@@ -85,11 +91,17 @@ pub enum Fault {
     WrongLevel { node: u64, found: u8, expected: u8 },
     #[error("\"{0}\" is an apgcode of a kind that holds no cells")]
     CellLessApgcode(String),
+    #[error("the apgcode is of a multi-state pattern, and only two-state ones can be read")]
+    MultiStateApgcode,
     #[error("the apgcode promises {promised} cells, but holds {found}")]
     ApgcodePopulation { promised: u64, found: u64 },
 }
 
 impl Fault {
+    pub(super) fn no_such_state(state: impl ToString, afterlife: Afterlife) -> Self {
+        Self::NoSuchState { state: state.to_string(), states: afterlife.states() }
+    }
+
     pub(super) fn unexpected(expected: &'static str, found: &str) -> Self {
         Self::Unexpected { expected, found: crate::text::excerpt(found) }
     }

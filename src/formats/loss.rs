@@ -27,6 +27,10 @@ impl Format {
         let keeps_words = self == Self::Cells || *about == About::default();
         let kept = [
             ("the rule", rule == Rule::LIFE),
+            (
+                if rule.afterlife.decays() { "the dying cells" } else { "the marks" },
+                !state.body.has_marks(),
+            ),
             ("the edges", keeps_edges),
             ("the position", keeps_position),
             ("the generation number", state.generation == 0),

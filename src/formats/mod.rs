@@ -20,6 +20,7 @@ mod lines;
 mod loss;
 mod macrocell;
 mod matrix;
+mod mcell;
 mod plaintext;
 mod read;
 mod rle;
@@ -61,7 +62,7 @@ pub struct Loaded {
     pub format: Option<Format>,
     /// What was read differently from how its author may have meant it.
     pub warnings: Vec<String>,
-    /// Whether the text held more than the document does, such as prose or a cell's marks.
+    /// Whether the text held more than the document does, such as prose.
     pub is_extract: bool,
     /// Whether it was an m x n board of 0s and 1s.
     pub is_matrix: bool,
@@ -94,11 +95,18 @@ pub struct ReadOptions {
     pub rule: Option<RuleChoice>,
     pub input_limit: Bytes,
     pub memory_limit: Bytes,
+    /// Without this, a History pattern comes as [`State::unmarked`] leaves it.
+    pub keeps_marks: bool,
 }
 
 impl Default for ReadOptions {
     fn default() -> Self {
-        Self { rule: None, input_limit: INPUT_LIMIT, memory_limit: Bytes::DEFAULT_LIMIT }
+        Self {
+            rule: None,
+            input_limit: INPUT_LIMIT,
+            memory_limit: Bytes::DEFAULT_LIMIT,
+            keeps_marks: true,
+        }
     }
 }
 

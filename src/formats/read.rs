@@ -11,7 +11,7 @@ use super::{
     life105,
     life106::{self, Pairs},
     lines::{Line, Lines},
-    macrocell, matrix, plaintext, rle,
+    macrocell, matrix, mcell, plaintext, rle,
 };
 use crate::text::excerpt;
 
@@ -59,6 +59,10 @@ fn read_pattern<'a>(
         Kind::Macrocell => {
             read_up_to(&lines)?;
             (macrocell::read(draft, lines)?, Some(Format::Mc))
+        }
+        Kind::MCell => {
+            read_up_to(&lines)?;
+            (mcell::read(draft, lines)?, None)
         }
         Kind::Life => {
             read_up_to(&lines)?;

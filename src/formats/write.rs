@@ -10,7 +10,7 @@ use flate2::{Compression, write::GzEncoder};
 use super::{Document, INPUT_LIMIT, LONGEST_COMMENT, brackets, life106, macrocell, plaintext, rle};
 use crate::{
     atomic,
-    life::{About, Area, Body, Bytes, Cells, Edges, LimitError, Ruleset, Size},
+    life::{About, Afterlife, Area, Body, Bytes, Edges, Layers, LimitError, Rule, Ruleset, Size},
     text::{grouped, one_line},
 };
 
@@ -102,28 +102,33 @@ impl Format {
         };
         match self {
             Self::Rle => {
-                let cells = state.body.cells(limit)?;
+                let cells = state.body.layers(limit)?;
                 rle::write_position(out, bounds, state.ruleset.edges, state.generation)?;
                 write_comments(out, about)?;
                 rle::write(out, &cells, state.ruleset)?;
             }
             Self::Mc => {
+                let has_states = state.ruleset.rule.afterlife != Afterlife::Nothing;
+                let layers = has_states.then(|| state.body.layers(limit)).transpose()?;
                 writeln!(out, "[M2] (lifescope)\n#R {}", state.ruleset)?;
                 if state.generation > 0 {
                     writeln!(out, "#G {}", state.generation)?;
                 }
                 write_comments(out, about)?;
-                macrocell::write_nodes(out, &state.body.tree())?;
+                match layers {
+                    Some(layers) => macrocell::write_states(out, &layers)?,
+                    None => macrocell::write_nodes(out, &state.body.tree())?,
+                }
             }
             Self::Cells => {
                 check_picture(bounds, 1)?;
-                plaintext::write(out, &*state.body.cells(limit)?, about)?;
+                plaintext::write(out, &state.body.layers(limit)?.live, about)?;
             }
-            Self::Life106 => life106::write(out, &*state.body.cells(limit)?)?,
+            Self::Life106 => life106::write(out, &state.body.layers(limit)?.live)?,
             Self::Json => {
                 let area = state.ruleset.edges.finite_area().or(bounds);
                 check_picture(area, 2)?;
-                brackets::write(out, &*state.body.cells(limit)?, area)?;
+                brackets::write(out, &state.body.layers(limit)?.live, area)?;
             }
         }
         Ok(())
@@ -174,10 +179,12 @@ fn write_comments(out: &mut impl Write, about: &About) -> io::Result<()> {
     Ok(())
 }
 
-/// RLE that holds nothing but the cells and where they are.
-pub fn write_cells(out: &mut impl Write, cells: &Cells) -> io::Result<()> {
+/// RLE that holds nothing but the cells and where they are, under any rule that has their states.
+pub fn write_cells(out: &mut impl Write, cells: &Layers) -> io::Result<()> {
     rle::write_position(out, cells.bounds(), Edges::OPEN, 0)?;
-    rle::write(out, cells, Ruleset::default())
+    let mut rule = Rule::LIFE;
+    rule.afterlife = cells.afterlife();
+    rle::write(out, cells, Ruleset { rule, edges: Edges::OPEN })
 }
 
 /// The same, but a tree is macrocell with a line `!` after it.
@@ -193,7 +200,7 @@ pub fn write_body(out: &mut impl Write, body: &Body) -> io::Result<()> {
 }
 
 /// RLE for the clipboard. Position only matters on a bounded board, so only there is it given.
-pub fn to_rle(cells: &Cells, ruleset: Ruleset, about: &About) -> String {
+pub fn to_rle(cells: &Layers, ruleset: Ruleset, about: &About) -> String {
     let mut text = Vec::new();
     // Writing to memory cannot fail.
     if ruleset.edges != Edges::OPEN {

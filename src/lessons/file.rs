@@ -8,7 +8,7 @@ use super::{Goal, Lesson, Puzzle, Sketch, Step, Tour};
 use crate::{
     formats::{Fault, text_of},
     library,
-    life::{Bytes, Rule},
+    life::{Bytes, Lattice, Rule},
     text::{excerpt, one_line},
 };
 
@@ -70,7 +70,12 @@ struct PuzzleTable {
 }
 
 fn parse_rule<'de, D: serde::Deserializer<'de>>(source: D) -> Result<Rule, D::Error> {
-    String::deserialize(source)?.parse().map_err(serde::de::Error::custom)
+    let rule: Rule = String::deserialize(source)?.parse().map_err(serde::de::Error::custom)?;
+    if rule.afterlife.decays() || rule.lattice() != Lattice::Square {
+        let why = "a lesson's cells are square and have two states, so it cannot have a Generations or a hexagonal rule";
+        return Err(serde::de::Error::custom(why));
+    }
+    Ok(rule)
 }
 
 impl Lesson {

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::Puzzle;
 use crate::{
-    life::{Cells, Offset, Orientation},
+    life::{Cells, Lattice, Offset},
     progress::Progress,
 };
 
@@ -46,7 +46,8 @@ impl Puzzle {
             let shapes = self.tray.iter().map(|entry| &entry.pattern.cells);
             let affordable =
                 shapes.filter(|shape| placed.population() + shape.population() <= self.cells);
-            let turned = affordable.flat_map(|shape| Orientation::all().map(|o| o.of_cells(shape)));
+            let turned = affordable
+                .flat_map(|shape| Lattice::Square.orientations().map(|o| o.of_cells(shape)));
             let fitting = turned.filter_map(|shape| {
                 let shape = shape.placed(self.site.min);
                 let bounds = shape.bounds().filter(|&bounds| self.site.encloses(bounds))?;

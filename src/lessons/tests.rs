@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use super::*;
 use crate::{
-    life::{Offset, Orientation, Pos, naive},
+    life::{Offset, naive},
     progress::Progress,
 };
 
@@ -39,7 +39,9 @@ fn each_stored_solution_wins_at_par_and_doing_nothing_loses() {
 fn every_stamp_in_a_tray_may_be_placed() {
     for puzzle in puzzles() {
         for entry in &puzzle.tray {
-            let turned = Orientation::all().map(|turn| turn.of_cells(&entry.pattern.cells));
+            let turned = crate::life::Lattice::Square
+                .orientations()
+                .map(|turn| turn.of_cells(&entry.pattern.cells));
             let mut placed = turned.map(|cells| cells.placed(puzzle.site.min));
             assert!(placed.any(|cells| puzzle.allows(&cells)), "{}: {}", puzzle.title, entry.slug);
         }
@@ -90,7 +92,8 @@ fn no_puzzle_after_the_first_chapter_falls_to_one_drag() {
     for puzzle in puzzles().filter(|puzzle| puzzle.chapter != *first_chapter) {
         let ends = || puzzle.site.positions();
         // A drag lays cells until the allowance is used up.
-        let drag = |from, to| Pos::line(from, to).take(puzzle.cells as usize).collect();
+        let drag =
+            |from, to| puzzle.rule.lattice().line(from, to).take(puzzle.cells as usize).collect();
         let drags: HashSet<Cells> =
             ends().flat_map(|from| ends().map(move |to| drag(from, to))).collect();
         let winning =

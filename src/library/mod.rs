@@ -19,7 +19,7 @@ use crate::{
     analysis::{Cycle, Growth},
     assets,
     formats::{self, ReadOptions},
-    life::{About, Area, Bytes, Cells, Offset, Orientation, Pattern, Pos, Size, Universe},
+    life::{About, Area, Bytes, Cells, Offset, Pattern, Pos, Size, Universe},
     progress::Progress,
     text::grouped,
 };
@@ -165,11 +165,17 @@ impl Entry {
         let Claim::Scene(scene) = self.claim else { return &self.pattern.cells };
         self.poster.get_or_init(|| {
             let part = scene.miniature.map(|side| Area::centred(Size::new(side, side)));
-            let cells = self.pattern.cells.within(part.unwrap_or(Area::WORLD));
-            let mut universe = Universe::new(&Pattern { cells, ..self.pattern });
+            let cells = self.pattern.layers().within(part.unwrap_or(Area::WORLD));
+            let mut universe = Universe::new(&Pattern::new(
+                cells,
+                self.pattern.ruleset(),
+                self.pattern.generation,
+            ));
             // A scene reaches no limit so soon.
             let _ = universe.advance(scene.poster);
-            universe.cells_within(self.stage().filter(|_| !scene.follows).unwrap_or(Area::WORLD))
+            let shown = self.stage().filter(|_| !scene.follows).unwrap_or(Area::WORLD);
+            let layers = universe.layers_within(shown);
+            if layers.marks.are_dying() { layers.occupied().into_owned() } else { layers.live }
         })
     }
 }
@@ -249,7 +255,9 @@ pub fn entry_like(pattern: &Pattern) -> Option<&'static Entry> {
         })
         .find(|entry| {
             let own = pattern.cells.placed(Pos::ORIGIN);
-            Orientation::all()
+            pattern
+                .rule
+                .symmetries()
                 .any(|turn| turn.of_cells(&entry.pattern.cells).placed(Pos::ORIGIN) == own)
         })
 }

@@ -49,7 +49,7 @@ static IN_LIBRARY: LazyLock<HashMap<String, &'static str>> = LazyLock::new(|| {
 
 /// Names belong to Conway's rule: the same cells may be something else under another.
 pub fn name_of(apgcode: &str, rule: Rule) -> Option<&'static str> {
-    (rule == Rule::LIFE).then(|| {
+    (rule.unmarked() == Rule::LIFE).then(|| {
         let common = KINDS.iter().find(|kind| kind.apgcode == apgcode);
         common.map(|kind| &*kind.name).or_else(|| IN_LIBRARY.get(apgcode).copied())
     })?

@@ -2,7 +2,10 @@
 
 use proptest::{bool::weighted, collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 
-use super::{Area, Boundary, Cells, Edges, Pattern, Pos, Rule, Size};
+use super::{
+    Afterlife, Area, Axis, Boundary, Cells, Edges, Layers, Neighbourhood, Pattern, Pos, Rule,
+    Ruleset, Size, naive,
+};
 
 /// The same cases on every run, so a failure needs no file to repeat it.
 pub fn config(cases: u32) -> ProptestConfig {
@@ -51,6 +54,35 @@ pub fn rule() -> impl Strategy<Value = Rule> + Clone {
     prop_oneof![Just(Rule::LIFE), spelled(0.0), spelled(0.5)]
 }
 
+/// Also hexagonal, von Neumann and MAP rules.
+pub fn table() -> impl Strategy<Value = Rule> + Clone {
+    let neighbourhood = || select(&Neighbourhood::ALL);
+    let counting = (rule(), neighbourhood()).prop_map(|(rule, own)| rule.among(own));
+    let map = (vec(weighted(0.3), 512), neighbourhood()).prop_map(|(bits, own)| {
+        Rule::from_fn(own, |alive, around| bits[2 * usize::from(around) + usize::from(alive)])
+    });
+    prop_oneof![2 => rule(), 1 => counting, 1 => map]
+}
+
+/// Any table with any afterlife.
+pub fn any_rule() -> impl Strategy<Value = Rule> + Clone {
+    let decay = select(&[1, 2, 3, 4, 7, 30, 254]).prop_map(Afterlife::Decay);
+    let afterlife = prop_oneof![Just(Afterlife::Nothing), decay, Just(Afterlife::History)];
+    (table(), afterlife)
+        .prop_map(|(rule, afterlife)| rule.with_afterlife(afterlife).unwrap_or(rule))
+}
+
+/// Numbers that [`in_states`] makes states of.
+pub fn lots() -> impl Strategy<Value = Vec<u8>> + Clone {
+    vec(prop_oneof![Just(1), 1..=u8::MAX], 97)
+}
+
+/// Gives each of `cells` a state, by the next of `lots`.
+pub fn in_states(cells: &Cells, lots: &[u8], afterlife: Afterlife) -> Layers {
+    let state = |lot: &u8| 1 + (u32::from(lot - 1) % (afterlife.states() - 1)) as u8;
+    naive::layers_of(cells.iter().zip(lots.iter().map(state).cycle()), afterlife)
+}
+
 /// Half of a rule, such as `2ak34`. Each count below three has `low_count_chance`.
 fn conditions(low_count_chance: f64, letter_chance: f64) -> impl Strategy<Value = String> + Clone {
     let condition = |count: usize| {
@@ -74,6 +106,30 @@ pub fn edges() -> impl Strategy<Value = Edges> + Clone {
             .prop_map(move |(width, height)| Edges::new(boundary, Size::new(width, height)))
     };
     prop_oneof![Just(Edges::OPEN), bounded(Boundary::Wall), bounded(Boundary::Wrap)]
+}
+
+/// Also shifted, twisted and turned ones.
+pub fn any_edges() -> impl Strategy<Value = Edges> + Clone {
+    let (side, axis) =
+        (|| select(&[1, 2, 7, 10, 63, 64, 128, 130]), || select(&[Axis::Across, Axis::Down]));
+    let boundary = prop_oneof![
+        (axis(), -70..70i64).prop_map(|(along, by)| Boundary::Shifted { along, by }),
+        (axis(), any::<bool>())
+            .prop_map(|(twisted, is_shifted)| Boundary::Klein { twisted, is_shifted }),
+        Just(Boundary::Cross),
+        Just(Boundary::Sphere),
+    ];
+    let skewed = (boundary, side(), side())
+        .prop_map(|(boundary, width, height)| Edges::new(boundary, Size::new(width, height)));
+    prop_oneof![edges(), skewed]
+}
+
+/// Cells in any state, under any rule, within any edges.
+pub fn any_pattern() -> impl Strategy<Value = Pattern> + Clone {
+    (board(any_edges()), any_rule(), lots(), 0..4u64).prop_map(|(board, rule, lots, generation)| {
+        let layers = in_states(&board.cells, &lots, rule.afterlife);
+        Pattern::new(layers, Ruleset { rule, edges: board.edges }, generation)
+    })
 }
 
 /// Cells on a board, with some along its edges.

@@ -2,23 +2,30 @@
 
 use std::borrow::Cow;
 
-use super::{Area, Bytes, Cells, LimitError, Offset, Orientation, Tree};
+use super::{Afterlife, Area, Bytes, Cells, Layers, LimitError, Offset, Orientation, Tree};
 
 #[derive(Clone)]
 pub enum Body {
-    Flat(Cells),
+    Flat(Layers),
+    /// Only live cells.
     Tree(Tree),
 }
 
 impl Default for Body {
     fn default() -> Self {
-        Self::Flat(Cells::default())
+        Self::Flat(Layers::default())
     }
 }
 
 impl From<Cells> for Body {
     fn from(cells: Cells) -> Self {
-        Self::Flat(cells)
+        Self::Flat(cells.into())
+    }
+}
+
+impl From<Layers> for Body {
+    fn from(layers: Layers) -> Self {
+        Self::Flat(layers)
     }
 }
 
@@ -26,7 +33,7 @@ impl From<Cells> for Body {
 impl From<Tree> for Body {
     fn from(tree: Tree) -> Self {
         match tree.tile_count() {
-            ..=Self::SMALL => Self::Flat(tree.cells_within(Area::WORLD)),
+            ..=Self::SMALL => tree.cells_within(Area::WORLD).into(),
             _ => Self::Tree(tree),
         }
     }
@@ -53,7 +60,7 @@ impl Body {
     /// Saturates.
     pub fn tile_count(&self) -> u64 {
         match self {
-            Self::Flat(cells) => cells.tiles().len() as u64,
+            Self::Flat(cells) => cells.tile_count(),
             Self::Tree(tree) => tree.tile_count(),
         }
     }
@@ -65,24 +72,29 @@ impl Body {
         }
     }
 
-    pub fn cells(&self, limit: Bytes) -> Result<Cow<'_, Cells>, LimitError> {
+    pub fn has_marks(&self) -> bool {
+        matches!(self, Self::Flat(layers) if !layers.marks.is_empty())
+    }
+
+    pub fn layers(&self, limit: Bytes) -> Result<Cow<'_, Layers>, LimitError> {
         match self {
             Self::Flat(cells) => Ok(Cow::Borrowed(cells)),
-            Self::Tree(tree) => tree.to_cells(limit).map(Cow::Owned),
+            Self::Tree(tree) => Ok(Cow::Owned(tree.to_cells(limit)?.into())),
         }
     }
 
+    /// Of the cells in any state.
     pub fn tree(&self) -> Tree {
         match self {
-            Self::Flat(cells) => Tree::from_cells(cells),
+            Self::Flat(cells) => Tree::from_cells(&cells.occupied()),
             Self::Tree(tree) => tree.clone(),
         }
     }
 
-    /// Cell by cell, so `area` must be known to hold few.
+    /// The live ones, cell by cell, so `area` must be known to hold few.
     pub fn cells_within(&self, area: Area) -> Cells {
         match self {
-            Self::Flat(cells) => cells.within(area),
+            Self::Flat(cells) => cells.live.within(area),
             Self::Tree(tree) => tree.cells_within(area),
         }
     }
@@ -94,31 +106,51 @@ impl Body {
         }
     }
 
-    /// Kills `erase`, then brings `draw` to life.
-    pub fn patch(&mut self, erase: &Cells, draw: &Cells) {
+    /// See [`Layers::under`].
+    pub fn under(self, afterlife: Afterlife) -> Self {
+        match self {
+            Self::Flat(layers) => layers.under(afterlife).into(),
+            tree => tree,
+        }
+    }
+
+    /// Empties `erase`, then lays `draw` over what is left. A tree takes only live cells.
+    pub fn patch(&mut self, erase: &Cells, draw: &Layers) {
         match self {
             Self::Flat(cells) => {
                 *cells = cells.without(erase);
-                cells.add(draw);
+                cells.cover_with(draw);
             }
-            Self::Tree(tree) => tree.patch(erase, draw),
+            Self::Tree(tree) => tree.patch(erase, &draw.live),
         }
     }
 
     pub fn with(self, other: &Self, limit: Bytes) -> Result<Self, LimitError> {
-        match (self, other) {
-            (Self::Flat(mut cells), Self::Flat(other)) => {
-                cells.add(other);
-                Ok(cells.into())
-            }
-            (own, _) => own.tree().combined(&other.tree(), |a, b| a | b, limit).map(Self::from),
+        if self.needs_a_tree_with(other) {
+            return self.tree().combined(&other.tree(), |a, b| a | b, limit).map(Self::from);
         }
+        let mut layers = self.into_layers(limit)?;
+        layers.cover_with(&*other.layers(limit)?);
+        Ok(layers.into())
     }
 
     pub fn without(&self, other: &Self, limit: Bytes) -> Result<Self, LimitError> {
-        match (self, other) {
-            (Self::Flat(cells), Self::Flat(other)) => Ok(cells.without(other).into()),
-            _ => self.tree().combined(&other.tree(), |a, b| a & !b, limit).map(Self::from),
+        if self.needs_a_tree_with(other) {
+            return self.tree().combined(&other.tree(), |a, b| a & !b, limit).map(Self::from);
+        }
+        Ok(self.layers(limit)?.without(&other.layers(limit)?.occupied()).into())
+    }
+
+    fn needs_a_tree_with(&self, other: &Self) -> bool {
+        let both = [self, other];
+        both.iter().any(|body| matches!(body, Self::Tree(_)))
+            && !both.into_iter().any(Self::has_marks)
+    }
+
+    pub fn into_layers(self, limit: Bytes) -> Result<Layers, LimitError> {
+        match self {
+            Self::Flat(layers) => Ok(layers),
+            Self::Tree(tree) => Ok(tree.to_cells(limit)?.into()),
         }
     }
 
@@ -126,14 +158,14 @@ impl Body {
     pub fn turned(&self, turn: Orientation, by: Offset, limit: Bytes) -> Result<Self, LimitError> {
         match self {
             Self::Flat(cells) if turn == Orientation::SAME => Ok(cells.moved(by).into()),
-            Self::Flat(cells) => Ok(turn.of_cells(cells).moved(by).into()),
-            Self::Tree(tree) => {
+            Self::Tree(tree) if turn.is_square() => {
                 let landing = tree.bounds().map(|bounds| turn.of_area(bounds).moved(by));
                 match landing.is_none_or(|landing| Area::WORLD.encloses(landing)) {
                     true => tree.turned(turn, by, limit).map(Self::Tree),
                     false => Err(LimitError::Coordinates),
                 }
             }
+            _ => Ok(self.layers(limit)?.map(|plane| turn.of_cells(plane).moved(by)).into()),
         }
     }
 }

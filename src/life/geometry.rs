@@ -1,6 +1,9 @@
 //! Positions, offsets, sizes and rectangles, counted in cells.
 
-use std::ops::{Add, Mul, Neg, Sub};
+use std::{
+    ops::{Add, Mul, Neg, Sub},
+    str::FromStr,
+};
 
 use super::COORDINATE_LIMIT;
 
@@ -19,13 +22,6 @@ impl Pos {
     /// The cell in column `x` of row `y`.
     pub const fn new(x: i64, y: i64) -> Self {
         Self { y, x }
-    }
-
-    /// The cells nearest to the line from here to `to`, with no gaps.
-    pub(crate) fn line(self, to: Self) -> impl Iterator<Item = Self> {
-        let (way, steps) = (to - self, (to - self).steps().max(1));
-        let along = move |length: i64, step: i64| (2 * length * step + steps).div_euclid(2 * steps);
-        (0..=steps).map(move |step| self + Offset::new(along(way.dx, step), along(way.dy, step)))
     }
 }
 
@@ -100,6 +96,22 @@ impl Size {
     }
 }
 
+/// `640x480`, or one number for a square.
+impl FromStr for Size {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let side = |digits: &str| {
+            digits.trim().parse().ok().filter(|side| (1..=COORDINATE_LIMIT as u64).contains(side))
+        };
+        let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+        side(width)
+            .zip(side(height))
+            .map(|(width, height)| Size::new(width, height))
+            .ok_or("expected a size such as 640x480")
+    }
+}
+
 /// A rectangle of at least one cell. Both corners are inside it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Area {
@@ -142,6 +154,12 @@ impl Area {
     pub fn centre(self) -> Pos {
         let Size { width, height } = self.size();
         self.min + Offset::new((width / 2) as i64, (height / 2) as i64)
+    }
+
+    /// Clockwise from the top left.
+    pub fn corners(self) -> [Pos; 4] {
+        let Self { min, max } = self;
+        [min, Pos::new(max.x, min.y), max, Pos::new(min.x, max.y)]
     }
 
     pub fn contains(self, cell: Pos) -> bool {

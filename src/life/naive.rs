@@ -1,34 +1,90 @@
 //! An independent, slow answer for tests.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Area, Boundary, Cells, NEIGHBOURS, Pattern, Pos};
+use super::{
+    Afterlife, Area, Axis, Boundary, Bytes, Cells, Edges, Layers, LayersBuilder, NEIGHBOURS,
+    Offset, Pattern, Pos, Run,
+};
+
+/// The state of each cell that has one, as files number them.
+pub type States = BTreeMap<Pos, u8>;
+
+pub fn states_of(layers: &Layers) -> States {
+    layers.occupied().iter().map(|cell| (cell, layers.ink_at(cell).state())).collect()
+}
+
+pub fn layers_of(states: impl IntoIterator<Item = (Pos, u8)>, afterlife: Afterlife) -> Layers {
+    let mut layers = LayersBuilder::new(Bytes::DEFAULT_LIMIT);
+    for (start, state) in states {
+        layers.add(Run { start, length: 1 }, afterlife.ink(state.into()).unwrap()).unwrap();
+    }
+    layers.finish().unwrap()
+}
+
+/// The cell that a place on the board or just beside it stands for, one side at a time.
+fn on_board(edges: Edges, at: Pos) -> Option<Pos> {
+    let (corner, size) = (edges.area().min, edges.area().size());
+    let (Offset { dx: x, dy: y }, w, h) = (at - corner, size.width as i64, size.height as i64);
+    let (is_beside, is_above_or_below) = (x < 0 || x >= w, y < 0 || y >= h);
+    let (x, y) = match edges.boundary() {
+        _ if !is_beside && !is_above_or_below => return Some(at),
+        None | Some(Boundary::Wall) => return None,
+        Some(Boundary::Sphere) if is_beside && is_above_or_below => {
+            (x.clamp(0, w - 1), y.clamp(0, h - 1))
+        }
+        Some(Boundary::Sphere) => (y.clamp(0, w - 1), x.clamp(0, h - 1)),
+        Some(Boundary::Shifted { along: Axis::Across, by }) if is_above_or_below => {
+            (if y < 0 { x - by } else { x + by }, y)
+        }
+        Some(Boundary::Shifted { along: Axis::Down, by }) if is_beside => {
+            (x, if x < 0 { y - by } else { y + by })
+        }
+        Some(Boundary::Klein { twisted: Axis::Across, is_shifted }) if is_above_or_below => {
+            (-i64::from(is_shifted) - 1 - x, y)
+        }
+        Some(Boundary::Klein { twisted: Axis::Down, is_shifted }) if is_beside => {
+            (x, -i64::from(is_shifted) - 1 - y)
+        }
+        Some(Boundary::Cross) => {
+            (if is_above_or_below { -1 - x } else { x }, if is_beside { -1 - y } else { y })
+        }
+        _ => (x, y),
+    };
+    Some(corner + Offset::new(x.rem_euclid(w), y.rem_euclid(h)))
+}
 
 /// One generation, by counting each cell's neighbours one at a time.
 pub fn step(pattern: &Pattern) -> Pattern {
     let Pattern { rule, edges, generation, .. } = *pattern;
-    let stored: HashSet<Pos> = pattern.cells.iter().collect();
-    let wrap = |at: i64, length: u64| {
-        let (length, half) = (length as i64, (length / 2) as i64);
-        match edges.boundary() {
-            _ if length == 0 || (-half..length - half).contains(&at) => Some(at),
-            Some(Boundary::Wrap) => Some((at + half).rem_euclid(length) - half),
-            _ => None,
-        }
-    };
-    let on_board =
-        |at: Pos| Some(Pos::new(wrap(at.x, edges.size().width)?, wrap(at.y, edges.size().height)?));
+    let stored: rustc_hash::FxHashMap<Pos, u8> = states_of(&pattern.layers()).into_iter().collect();
+    let has_marks = matches!(rule.afterlife, Afterlife::History | Afterlife::Barriers);
+    let state_at =
+        |at: Pos| on_board(edges, at).and_then(|at| stored.get(&at).copied()).unwrap_or(0);
     let background = rule.lives(false, 0) && (rule.lives(true, 255) || generation % 2 == 1);
     let next_background = rule.lives(background, if background { 255 } else { 0 });
-    let is_alive = |at: Pos| on_board(at).is_some_and(|at| stored.contains(&at)) != background;
+    let is_alive = |state: u8| (state == 1 || has_marks && state % 2 == 1) != background;
 
-    let near = stored.iter().flat_map(|&cell| Area::of(cell).grown(1).positions());
-    let candidates: BTreeSet<Pos> = near.filter_map(on_board).collect();
-    let cells = candidates.into_iter().filter(|&cell| {
-        let around = (0..8).map(|bit| u8::from(is_alive(cell + NEIGHBOURS[bit])) << bit).sum();
-        rule.lives(is_alive(cell), around) != next_background
+    let near = stored.keys().flat_map(|&cell| Area::of(cell).grown(1).positions());
+    let candidates: BTreeSet<Pos> = near.filter_map(|at| on_board(edges, at)).collect();
+    let states = candidates.into_iter().map(|cell| {
+        let (state, others) = (state_at(cell), NEIGHBOURS.map(|way| state_at(cell + way)));
+        let around = (0..8).map(|bit| u8::from(is_alive(others[bit])) << bit).sum();
+        let lives = rule.lives(is_alive(state), around) != next_background;
+        let is_barred = || rule.neighbourhood.offsets().any(|way| state_at(cell + way) == 6);
+        let next = match (rule.afterlife, state) {
+            (Afterlife::Nothing, _) | (_, 0) => lives.into(),
+            (Afterlife::Decay(_), 1) if lives => 1,
+            (Afterlife::Decay(_), _) => ((u32::from(state) + 1) % rule.afterlife.states()) as u8,
+            (_, 6) => 6,
+            (_, 1 | 3 | 5) if lives && !is_barred() => state,
+            (_, 2 | 4) if lives => state - 1,
+            (_, 1 | 2) => 2,
+            _ => 4,
+        };
+        (cell, next)
     });
-    Pattern { cells: cells.collect(), rule, edges, generation: generation + 1 }
+    Pattern::new(layers_of(states, rule.afterlife), pattern.ruleset(), generation + 1)
 }
 
 /// Cells from a picture whose rows are separated by `/`.

@@ -1,6 +1,6 @@
 //! Everything that decides a board's future.
 
-use super::{Cells, Edges, Rule, Ruleset};
+use super::{Afterlife, Cells, Edges, Ink, Layers, Marks, Rule, Ruleset};
 
 /// Cells under a rule, within edges, at a generation.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -8,6 +8,8 @@ use super::{Cells, Edges, Rule, Ruleset};
 pub struct Pattern {
     /// The live cells. Under a B0 rule, the cells that differ from the background.
     pub cells: Cells,
+    /// The dying cells of a Generations rule, or History's marks.
+    pub(crate) marks: Marks,
     /// The rule; Conway's by default.
     pub rule: Rule,
     /// The edges; the open plane by default.
@@ -17,8 +19,31 @@ pub struct Pattern {
 }
 
 impl Pattern {
-    pub(crate) fn new(cells: Cells, Ruleset { rule, edges }: Ruleset, generation: u64) -> Self {
-        Self { cells, rule, edges, generation }
+    pub(crate) fn new(
+        layers: impl Into<Layers>,
+        Ruleset { rule, edges }: Ruleset,
+        generation: u64,
+    ) -> Self {
+        let Layers { live: cells, marks } = layers.into();
+        Self { cells, marks, rule, edges, generation }
+    }
+
+    pub(crate) fn layers(&self) -> Layers {
+        Layers { live: self.cells.clone(), marks: self.marks.clone() }
+    }
+
+    /// Other live cells, alone, under the same rule and edges and at the same generation.
+    pub(crate) fn with_only(&self, cells: Cells) -> Self {
+        Self::new(cells, self.ruleset(), self.generation)
+    }
+
+    /// Without those marks of History that have no bearing on who lives.
+    pub(crate) fn unmarked(mut self) -> Self {
+        self.rule = self.rule.unmarked();
+        if !self.marks.plane(Ink::BARRIER).is_empty() {
+            self.rule.afterlife = Afterlife::Barriers;
+        }
+        Self { marks: self.marks.under(self.rule.afterlife), ..self }
     }
 
     pub(crate) fn ruleset(&self) -> Ruleset {

@@ -2,7 +2,7 @@
 
 use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
 
-use super::{Area, Bytes, Cells, LimitError, Rows, Size, Symmetry, TilePos, Universe};
+use super::{Area, Bytes, Cells, Lattice, LimitError, Rows, Size, Symmetry, TilePos, Universe};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Soup {
@@ -22,25 +22,30 @@ impl Soup {
     }
 
     /// `D2_x, 60 x 60`.
-    pub(crate) fn shape_in(self, room: Size) -> String {
+    pub(crate) fn shape_in(self, room: Size, lattice: Lattice) -> String {
         let Size { width, height } = self.size_in(room);
-        format!("{}, {width} x {height}", self.symmetry.name_for(room))
+        format!("{}, {width} x {height}", self.symmetry.name_for(room, lattice))
     }
 
     /// Fills `area`. A symmetry that needs a square fills the largest square in its middle.
-    pub fn fill(self, area: Area, limit: Bytes) -> Result<Cells, LimitError> {
+    pub fn fill(self, area: Area, lattice: Lattice, limit: Bytes) -> Result<Cells, LimitError> {
         let filled = Area::centred(self.size_in(area.size()));
         let area = filled.moved(area.centre() - filled.centre());
         Universe::check_room(TilePos::count_covering(area), limit)?;
 
         // Each cell gets a chance from every image, so each image must be thinner.
-        let images = self.symmetry.orientations().len() as f32;
+        let images = self.symmetry.orientations(lattice).len() as f32;
         let chance = 1.0 - (1.0 - self.density.clamp(0.0, 1.0)).powf(1.0 / images);
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(self.seed);
         let cells = Cells::from_tiles(TilePos::covering(area).map(|at| {
             (at, Rows(Rows::mask(at, area).map(|mask| mask & random_word(&mut rng, chance))))
         }));
-        Ok(if self.symmetry == Symmetry::None { cells } else { self.symmetry.repeat(&cells, area) })
+        if self.symmetry == Symmetry::None {
+            return Ok(cells);
+        }
+        let all = self.symmetry.repeat(&cells, area, lattice);
+        // Hexagons can turn out of the area. They go, with their images.
+        Ok(all.without(&self.symmetry.repeat(&all.without(&all.within(area)), area, lattice)))
     }
 }
 
@@ -66,10 +71,10 @@ mod tests {
         for symmetry in Symmetry::ALL {
             for density in [0.0, 0.1, 0.375, 1.0] {
                 let soup = Soup { density, seed: 7, symmetry };
-                let cells = soup.fill(area, Bytes::DEFAULT_LIMIT).unwrap();
+                let cells = soup.fill(area, Lattice::Square, Bytes::DEFAULT_LIMIT).unwrap();
                 assert!((cells.population() as f32 / 90_000.0 - density).abs() < 0.02);
                 assert_eq!(cells.within(area), cells);
-                for turn in symmetry.orientations() {
+                for turn in symmetry.orientations(Lattice::Square) {
                     assert_eq!(turn.turn_with(area, &cells), cells);
                 }
             }
@@ -77,10 +82,20 @@ mod tests {
     }
 
     #[test]
+    fn a_hexagonal_kaleidoscope_stays_in_its_area_and_has_all_twelve_symmetries() {
+        let soup = Soup { density: 0.4, seed: 7, symmetry: Symmetry::Kaleidoscope };
+        let area = Area::centred(Size::new(40, 30));
+        let cells = soup.fill(area, Lattice::Hexagonal, Bytes::DEFAULT_LIMIT).unwrap();
+        assert!(cells.population() > 150 && cells.within(area) == cells);
+        assert!(Lattice::Hexagonal.orientations().all(|turn| turn.of_cells(&cells) == cells));
+    }
+
+    #[test]
     fn the_seed_decides_the_cells() {
         let fill = |seed| {
             let soup = Soup { density: 0.5, seed, symmetry: Symmetry::None };
-            soup.fill(Area::centred(Size::new(20, 20)), Bytes::DEFAULT_LIMIT).unwrap()
+            soup.fill(Area::centred(Size::new(20, 20)), Lattice::Square, Bytes::DEFAULT_LIMIT)
+                .unwrap()
         };
         assert_eq!(fill(1), fill(1));
         assert_ne!(fill(1), fill(2));

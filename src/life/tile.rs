@@ -2,7 +2,7 @@
 //!
 //! Bit `x` of word `y` is the cell in column `x` of row `y`, so the lowest bit is the leftmost.
 
-use std::ops::{Deref, DerefMut, Range};
+use std::ops::{Add, Deref, DerefMut, Range};
 
 use super::{Area, Offset, Pos, Size};
 
@@ -35,6 +35,14 @@ impl TilePos {
     pub fn count_covering(area: Area) -> u128 {
         let (min, max) = (Self::holding(area.min), Self::holding(area.max));
         Size::new(max.x.abs_diff(min.x) + 1, max.y.abs_diff(min.y) + 1).cells()
+    }
+}
+
+/// So many tiles further.
+impl Add<Offset> for TilePos {
+    type Output = Self;
+    fn add(self, by: Offset) -> Self {
+        Self { x: self.x + by.dx, y: self.y + by.dy }
     }
 }
 

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
 
-use super::{Image, Rgb, Theme};
+use super::{Image, Palette, Rgb};
 
 pub fn write_png(out: impl Write, image: &Image) -> io::Result<()> {
     let mut encoder = png::Encoder::new(out, image.width as u32, image.height as u32);
@@ -39,13 +39,20 @@ pub struct GifWriter<W: Write> {
 }
 
 impl<W: Write> GifWriter<W> {
-    pub fn new(out: W, first: &Image, theme: &Theme, frames_per_second: f64) -> io::Result<Self> {
+    pub fn new(
+        out: W,
+        first: &Image,
+        palette: &Palette,
+        frames_per_second: f64,
+    ) -> io::Result<Self> {
+        let theme = palette.theme;
         let fades = |colour: Rgb, steps: u8| {
             (1..=steps)
                 .map(move |step| theme.background.mix(colour, f32::from(step) / f32::from(steps)))
         };
         let mut colours = vec![theme.background];
-        colours.extend(fades(theme.trail, 15).chain(fades(theme.text, 6)));
+        let of_the_dead = palette.marks(15).chain(fades(theme.trail, 15)).take(15);
+        colours.extend(of_the_dead.chain(fades(theme.text, 6)));
         // A glow needs many faint shades, and a cell only its own.
         let shades = |age: u8| {
             let colour = theme.alive_at(f32::from(age) / 25.0);

@@ -3,7 +3,10 @@
 //! A board keeps no ages. They come from comparing one look at it with the one before,
 //! so their cost follows the screen, and sprites and the far view get the same colours.
 
-use super::{Palette, Rgb, Window, raster::rasterise};
+use super::{
+    Palette, Rgb, Window,
+    raster::{rasterise, rasterise_marks},
+};
 use crate::life::{Area, Cells, Pattern, Pos, Universe, history::Snapshot};
 
 /// The age of a texel that has been the same for as long as is known, or never lived.
@@ -18,12 +21,9 @@ fn years_between(from: u64, until: u64) -> u8 {
 
 /// The cells of `area` that the next generation kills or brings to life.
 fn about_to_change(board: &Snapshot, area: Area) -> Cells {
-    let now = board.cells_within(area.grown(1));
+    let now = board.layers_within(area.grown(1));
     let mut next = Universe::new(&Pattern::new(now.clone(), board.ruleset(), board.generation()));
-    let next = next.advance(1).map_or_else(|_| now.clone(), |()| next.cells());
-    let mut changing = now.without(&next);
-    changing.add(&next.without(&now));
-    changing.within(area)
+    next.advance(1).map_or(Cells::default(), |()| now.live.toggled(&next.cells()).within(area))
 }
 
 /// A cell, or a square of cells when zoomed far out.
@@ -33,10 +33,12 @@ pub struct Texel {
     pub level: u8,
     /// Generations since it last changed.
     pub age: u8,
+    /// Its state if that is above 1, or else 0. For a square, that of one of its cells.
+    pub mark: u8,
 }
 
 impl Texel {
-    pub const EMPTY: Self = Self { level: 0, age: FOREVER };
+    pub const EMPTY: Self = Self { level: 0, age: FOREVER, mark: 0 };
 
     pub fn is_alive(self) -> bool {
         self.level > 0
@@ -48,6 +50,8 @@ pub struct Field {
     window: Window,
     levels: Vec<u8>,
     ages: Vec<u8>,
+    /// Empty under a two-state rule.
+    marks: Vec<u8>,
     /// The look before, kept for its allocation.
     spare: [Vec<u8>; 2],
     generation: u64,
@@ -73,7 +77,7 @@ impl Field {
     }
 
     pub fn is_blank(&self) -> bool {
-        self.levels.iter().fold(0, |any, level| any | level) == 0
+        self.levels.iter().chain(&self.marks).fold(0, |any, level| any | level) == 0
     }
 
     /// Makes all in view as old as what has yet to be seen, so that no seam shows between them.
@@ -98,6 +102,7 @@ impl Field {
         let years = |from: u64| years_between(from, generation);
         let [mut levels, mut ages] = std::mem::take(&mut self.spare);
         rasterise(board, window, &mut levels);
+        rasterise_marks(board, window, &mut self.marks);
         // A cell that comes into view has been there all along, unless it is amid change. A
         // larger texel is taken to be like the others.
         let watched = self.since.map_or(0, years);
@@ -158,13 +163,23 @@ impl Field {
     pub fn get(&self, cell: Pos) -> Option<Texel> {
         let (Window { width, height, .. }, texel) = (self.window, self.window.texel_of(cell));
         let (x, y) = (texel.dx as usize, texel.dy as usize);
-        (x < width && y < height)
-            .then(|| Texel { level: self.levels[y * width + x], age: self.ages[y * width + x] })
+        (x < width && y < height).then(|| self.texel(y * width + x))
+    }
+
+    #[inline]
+    fn texel(&self, index: usize) -> Texel {
+        let mark = self.marks.get(index).copied().unwrap_or(0);
+        Texel { level: self.levels[index], age: self.ages[index], mark }
     }
 
     /// In reading order.
     pub fn texels(&self) -> impl ExactSizeIterator<Item = Texel> {
-        self.levels.iter().zip(&self.ages).map(|(&level, &age)| Texel { level, age })
+        let texels = self.levels.iter().zip(&self.ages).enumerate();
+        texels.map(|(index, (&level, &age))| Texel {
+            level,
+            age,
+            mark: self.marks.get(index).copied().unwrap_or(0),
+        })
     }
 
     /// Every texel's colour, in reading order, shaded by density.
@@ -182,12 +197,13 @@ impl Field {
             (255.0 * (faintest + (1.0 - faintest) * level as f32 / (1.3 * usual))) as u8
         });
         let living: [Rgb; 256] = std::array::from_fn(|age| {
-            palette.colour(Texel { level: u8::MAX, age: age as u8 }).mix(palette.ink, lift)
+            palette.colour(Texel { level: u8::MAX, age: age as u8, mark: 0 }).mix(palette.ink, lift)
         });
         let colours = self.texels().map(|texel| match texel.level {
             0 => palette.colour(texel),
+            _ if texel.mark > 0 && self.window.shift == 0 => palette.colour(texel),
             level => palette
-                .background
+                .colour(Texel { level: 0, age: FOREVER, ..texel })
                 .blend(living[usize::from(texel.age)], strengths[usize::from(level)]),
         });
         let mut colours: Vec<Rgb> = colours.collect();
@@ -195,6 +211,11 @@ impl Field {
             self.add_glow(&mut colours, 0.7 * (1.0 - occupied / FEW_TEXELS));
         }
         colours
+    }
+
+    /// The colour of the ground under every texel, in reading order.
+    pub fn grounds(&self, palette: &Palette) -> Vec<Rgb> {
+        self.texels().map(|texel| palette.ground(texel)).collect()
     }
 
     /// A single pixel is easily overlooked.
@@ -265,7 +286,7 @@ mod tests {
         cells.add(&naive::drawn("OO/OO").moved(Offset::new(30, 17)));
         let (mut field, board) = watched(cells, window(-2, 8, 4), 66);
         field.observe(&board, window(-8, 50, 0));
-        assert_eq!(field.get(Pos::new(30, 17)), Some(Texel { level: 255, age: 66 }));
+        assert_eq!(field.get(Pos::new(30, 17)), Some(Texel { level: 255, age: 66, mark: 0 }));
         assert!(field.texels().all(|texel| texel.is_alive() || texel == Texel::EMPTY));
     }
 
@@ -291,9 +312,9 @@ mod tests {
             );
             universe.advance(1).unwrap();
         }
-        assert_eq!(field.get(Pos::new(1, 0)), Some(Texel { level: 255, age: 5 }));
-        assert_eq!(field.get(Pos::new(1, 1)), Some(Texel { level: 255, age: 0 }));
-        assert_eq!(field.get(Pos::new(0, 0)), Some(Texel { level: 0, age: 0 }));
+        assert_eq!(field.get(Pos::new(1, 0)), Some(Texel { level: 255, age: 5, mark: 0 }));
+        assert_eq!(field.get(Pos::new(1, 1)), Some(Texel { level: 255, age: 0, mark: 0 }));
+        assert_eq!(field.get(Pos::new(0, 0)), Some(Texel { level: 0, age: 0, mark: 0 }));
         assert_eq!(field.get(Pos::new(5, 5)), Some(Texel::EMPTY));
     }
 }

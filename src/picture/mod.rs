@@ -3,6 +3,7 @@
 mod encode;
 mod field;
 mod paint;
+mod palette;
 mod raster;
 mod sprite;
 mod theme;
@@ -11,6 +12,7 @@ mod viewport;
 pub use encode::{GifWriter, note_on_gif_rate, write_png};
 pub use field::{Field, Texel};
 pub use paint::{Caption, Image, paint};
-pub use sprite::{GLOW_SIDE, TRAIL_SIZE, opacity};
-pub use theme::{Palette, Rgb, Theme};
+pub use palette::Palette;
+pub use sprite::{GLOW_SIDE, TRAIL_SIZE, bare_side, opacity};
+pub use theme::{Rgb, Theme};
 pub use viewport::{Point, Viewport, Window};

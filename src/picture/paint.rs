@@ -1,8 +1,8 @@
 //! Draws a field in pixels, with no graphics hardware.
 
 use super::{
-    Field, Palette, Rgb, Texel, Viewport,
-    sprite::{GLOW_SIDE, TRAIL_SIZE, opacity},
+    Field, Palette, Point, Rgb, Texel, Viewport,
+    sprite::{GLOW_SIDE, bare_side, opacity},
 };
 
 /// Below this many pixels a cell is a plain square.
@@ -55,26 +55,26 @@ pub fn paint(field: &Field, view: Viewport, palette: &Palette) -> Image {
     let (width, height) = (view.size.x as usize, view.size.y as usize);
     let mut image = Image { width, height, pixels: vec![palette.background; width * height] };
     if view.zoom() < SMALLEST_ROUNDED {
-        paint_squares(&mut image, field, view, palette);
-    } else {
-        paint_sprites(&mut image, field, view, palette);
+        paint_texels(&mut image, field, view, &field.colours(palette));
+        return image;
     }
+    if palette.has_ground() {
+        paint_texels(&mut image, field, view, &field.grounds(palette));
+    }
+    paint_sprites(&mut image, field, view, palette);
     image
 }
 
-fn paint_squares(image: &mut Image, field: &Field, view: Viewport, palette: &Palette) {
+fn paint_texels(image: &mut Image, field: &Field, view: Viewport, colours: &[Rgb]) {
     let window = field.window();
     let corner = view.corner_of(window.area().min);
     let texel_size = view.zoom() * 2f64.powi(window.shift as i32);
-    let texel_at = |pixel: usize, start: f64, texels: usize| {
-        let at = (pixel as f64 + 0.5 - start) / texel_size;
-        (0.0..texels as f64).contains(&at).then_some(at as usize)
-    };
-    let columns: Vec<_> = (0..image.width).map(|x| texel_at(x, corner.x, window.width)).collect();
-    let colours = field.colours(palette);
+    let index = |at: f64, texels: usize| (0.0..texels as f64).contains(&at).then_some(at as usize);
     for (y, row) in image.pixels.chunks_mut(image.width).enumerate() {
-        let Some(y) = texel_at(y, corner.y, window.height) else { continue };
-        for (pixel, x) in row.iter_mut().zip(&columns) {
+        let [left, y] = view.lattice.in_cells([0.5 - corner.x, y as f64 + 0.5 - corner.y]);
+        let Some(y) = index(y / texel_size, window.height) else { continue };
+        for (x, pixel) in row.iter_mut().enumerate() {
+            let x = index((left + x as f64) / texel_size, window.width);
             *pixel = x.map_or(*pixel, |x| colours[y * window.width + x]);
         }
     }
@@ -85,21 +85,21 @@ fn paint_sprites(image: &mut Image, field: &Field, view: Viewport, palette: &Pal
     let (zoom, glow) = (view.zoom() as f32, palette.glow_at(view.zoom()));
     let cells = || field.window().area().positions().zip(field.texels());
     let is_trail = |texel: Texel| !texel.is_alive() && palette.shows(texel);
-    let trails = cells().filter(|cell| is_trail(cell.1)).map(|cell| (cell, TRAIL_SIZE, 0.0));
-    let living = cells().filter(|cell| cell.1.is_alive()).map(|cell| (cell, 1.0, glow));
-    for ((cell, texel), size, glow) in trails.chain(living) {
-        let (corner, side, colour) = (view.corner_of(cell), size * zoom, palette.colour(texel));
-        let reach = side * if glow > 0.0 { GLOW_SIDE / 2.0 } else { 0.5 } + 1.0;
+    let trails = cells().filter(|cell| is_trail(cell.1)).map(|cell| (cell, 0.0));
+    let living = cells().filter(|cell| cell.1.is_alive()).map(|cell| (cell, glow));
+    for ((cell, texel), glow) in trails.chain(living) {
+        let (Point { x, y }, side) = (view.middle_of(cell), palette.size(texel) * zoom);
+        let colour = palette.colour(texel);
+        let reach = side * if glow > 0.0 { GLOW_SIDE } else { bare_side(view.lattice) } / 2.0 + 1.0;
         // Each pixel along an axis that the sprite touches, and its distance from the middle.
-        let axis = |corner: f64, pixels: usize| {
-            let middle = corner as f32 + zoom / 2.0;
+        let axis = |middle: f32, pixels: usize| {
             let touched = (middle - reach) as usize..((middle + reach) as usize).min(pixels);
             touched.map(move |pixel| (pixel, (pixel as f32 + 0.5 - middle) / side))
         };
-        for (y, dy) in axis(corner.y, image.height) {
-            for (x, dx) in axis(corner.x, image.width) {
+        for (y, dy) in axis(y as f32, image.height) {
+            for (x, dx) in axis(x as f32, image.width) {
                 let pixel = &mut image.pixels[y * image.width + x];
-                *pixel = pixel.lit_by(colour, opacity(dx, dy, 1.0 / side, glow));
+                *pixel = pixel.lit_by(colour, opacity(view.lattice, dx, dy, 1.0 / side, glow));
             }
         }
     }
@@ -110,11 +110,11 @@ mod tests {
     use super::*;
     use crate::{
         life::{Area, Pos, Universe, naive},
-        picture::{Point, Theme},
+        picture::Theme,
     };
 
     /// A blinker that has just turned upright, at 20 pixels a cell.
-    fn blinker(theme: &Theme, glow: u8) -> Image {
+    fn blinker(theme: &'static Theme, glow: u8) -> Image {
         let view =
             Viewport::new(Point::new(100.0, 100.0), 20.0).centred_on(Area::of(Pos::new(1, 0)));
         let (mut field, mut board) = (Field::default(), Universe::new(&naive::drawn("OOO").into()));

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Window;
 use crate::life::{
-    Area, Offset, Pos, Rows, Tree,
+    Afterlife, Area, Ink, Offset, Pos, Rows, Tree,
     history::Snapshot,
     tree::{
         square::{Square, TILE_LEVEL},
@@ -27,6 +27,37 @@ pub fn rasterise(board: &Snapshot, window: Window, levels: &mut Vec<u8>) {
             draw_tiles(tiles, window, levels);
         }
         Snapshot::Tree { tree, .. } => draw_tree(tree, window, levels),
+    }
+}
+
+/// Fills `marks` with the state of one marked or dying cell in each texel, if the rule has any to
+/// show.
+pub fn rasterise_marks(board: &Snapshot, window: Window, marks: &mut Vec<u8>) {
+    marks.clear();
+    let afterlife = board.ruleset().rule.afterlife;
+    let (Snapshot::Grid(universe), Afterlife::Decay(_) | Afterlife::History) = (board, afterlife)
+    else {
+        return;
+    };
+    marks.resize(window.width * window.height, 0);
+    let (target, side) = (Target { window, levels: marks }, 1 << window.shift.min(6));
+    let mut planes = Vec::new();
+    for (at, live, own) in universe.marks_in(window.area()) {
+        planes.clear();
+        planes.extend([(0, live)].into_iter().chain(afterlife.planes().zip(own)));
+        for y in 0..64 {
+            let mut marked = planes[1..].iter().fold(0, |any, (_, rows)| any | rows[y]);
+            while marked != 0 {
+                let x = marked.trailing_zeros();
+                marked &= (u64::MAX << (x | (side - 1))) << 1;
+                let texel = window.texel_of(at.origin() + Offset::new(x.into(), y as i64));
+                if let Some(index) = target.index(texel).filter(|&index| target.levels[index] == 0)
+                {
+                    let bits = planes.iter().map(|(bit, rows)| ((rows[y] >> x & 1) as u16) << bit);
+                    target.levels[index] = Ink(bits.sum()).state();
+                }
+            }
+        }
     }
 }
 

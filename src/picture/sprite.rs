@@ -1,5 +1,7 @@
 //! The shape of a cell, for the window's sprites and for pictures alike.
 
+use crate::life::Lattice;
+
 /// A trail's side, as a share of a live cell's. A mere dot, so that it is not taken for one.
 pub const TRAIL_SIZE: f32 = 0.3;
 /// The side of a cell with its glow, in cells.
@@ -10,11 +12,35 @@ const RADIUS: f32 = 0.2;
 /// The opacity of the strongest glow, where it leaves its cell.
 const BRIGHTEST: f32 = 0.3;
 
-/// How opaque a rounded square and its glow are at a pixel, to be blended in linear light.
-/// Lengths are in cells, from its middle.
-pub fn opacity(x: f32, y: f32, pixel: f32, glow: f32) -> f32 {
-    let [x, y] = [x, y].map(|along| along.abs() - (HALF_SIDE - RADIUS));
-    let outside = (x.max(0.0).powi(2) + y.max(0.0).powi(2)).sqrt() + x.max(y).min(0.0) - RADIUS;
-    let nearness = (1.0 - outside / (GLOW_SIDE / 2.0 - HALF_SIDE)).clamp(0.0, 1.0);
+/// How opaque a cell and its glow are at a pixel, to be blended in linear light. Lengths are in
+/// cells, from its middle.
+pub fn opacity(lattice: Lattice, x: f32, y: f32, pixel: f32, glow: f32) -> f32 {
+    let outside = match lattice {
+        Lattice::Square => outside_square(x.abs(), y.abs()),
+        Lattice::Hexagonal => outside_hexagon(x.abs(), y.abs()),
+    };
+    let nearness =
+        (1.0 - outside / (GLOW_SIDE / 2.0 - HALF_SIDE * bare_side(lattice))).clamp(0.0, 1.0);
     (0.5 - outside / pixel).clamp(glow * BRIGHTEST * nearness.powi(3), 1.0)
+}
+
+/// The side of a square that holds a cell without its glow.
+pub fn bare_side(lattice: Lattice) -> f32 {
+    (1.0 / lattice.row_height()) as f32
+}
+
+fn outside_square(x: f32, y: f32) -> f32 {
+    let [x, y] = [x, y].map(|along| along - (HALF_SIDE - RADIUS));
+    x.max(0.0).hypot(y.max(0.0)) + x.max(y).min(0.0) - RADIUS
+}
+
+/// It stands on a corner.
+fn outside_hexagon(x: f32, y: f32) -> f32 {
+    const CORNER: f32 = RADIUS / 2.0;
+    let (sin, inner) = (0.75f32.sqrt(), HALF_SIDE - CORNER);
+    // Measured from whichever side is nearer: the upright one, or the slanted one.
+    let (out, along) =
+        if x > 0.5 * x + sin * y { (x, y) } else { (0.5 * x + sin * y, sin * x - 0.5 * y) };
+    let past_the_end = (along.abs() - inner / (2.0 * sin)).max(0.0);
+    (out - inner).max(0.0).hypot(past_the_end) + (out - inner).min(0.0) - CORNER
 }

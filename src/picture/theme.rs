@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 use csscolorparser::Color;
 use serde::Deserialize;
 
-use super::{Texel, paint::SMALLEST_ROUNDED};
 use crate::assets;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
@@ -93,62 +92,10 @@ impl Theme {
         let along = maturity.clamp(0.0, 1.0) * (self.alive.len() - 1) as f32;
         self.alive[along.floor() as usize].mix(self.alive[along.ceil() as usize], along.fract())
     }
-}
 
-/// A theme's colour for every age.
-#[derive(Clone)]
-pub struct Palette {
-    pub background: Rgb,
-    /// What stands out most against it.
-    pub ink: Rgb,
-    alive: [Rgb; 256],
-    dead: [Rgb; 256],
-    trail: u8,
-    glow: f32,
-}
-
-impl Palette {
-    /// The age from which a cell's colour no longer changes.
-    pub const OLD_AGE: u8 = 40;
-    pub const LONGEST_TRAIL: u8 = 64;
-    pub const DEFAULT_TRAIL: u8 = 12;
-    pub const DEFAULT_GLOW: u8 = 50;
-
-    /// Dead cells fade over `trail` generations. `glow` is a percentage.
-    pub fn new(theme: &Theme, trail: u8, glow: u8) -> Self {
-        let maturity = |age: usize| (age as f32).ln_1p() / f32::from(Self::OLD_AGE).ln_1p();
-        let freshness = |age: usize| (1.0 - age as f32 / f32::from(trail)).max(0.0).powf(1.5);
-        Self {
-            background: theme.background,
-            ink: theme.text,
-            alive: std::array::from_fn(|age| theme.alive_at(maturity(age))),
-            dead: std::array::from_fn(|age| theme.background.mix(theme.trail, freshness(age))),
-            trail,
-            glow: if theme.glows { f32::from(glow.min(100)) / 100.0 } else { 0.0 },
-        }
-    }
-
-    /// From 0 to 1, in a few steps. It fades out as cells become too small to have a shape.
-    pub fn glow_at(&self, zoom: f64) -> f32 {
-        let room = ((zoom - SMALLEST_ROUNDED) / 2.0).clamp(0.0, 1.0) as f32;
-        (self.glow * room * 20.0).ceil() / 20.0
-    }
-
-    /// The generations that have a bearing on a cell's colour.
-    pub fn memory(&self) -> u64 {
-        u64::from(self.trail.max(Self::OLD_AGE)) + 1
-    }
-
-    /// Whether `texel` is alive or part of a trail.
-    #[inline]
-    pub fn shows(&self, texel: Texel) -> bool {
-        texel.is_alive() || texel.age < self.trail
-    }
-
-    /// At full density.
-    #[inline]
-    pub fn colour(&self, texel: Texel) -> Rgb {
-        (if texel.is_alive() { &self.alive } else { &self.dead })[usize::from(texel.age)]
+    /// What the cells that have ever been alive are tinted with, and how strongly.
+    pub fn envelope(&self) -> (Rgb, f32) {
+        (self.alive_at(1.0), 0.3)
     }
 }
 

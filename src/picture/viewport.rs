@@ -1,6 +1,6 @@
 //! Which cells a rectangle of pixels shows.
 
-use crate::life::{Area, COORDINATE_LIMIT, Offset, Pos};
+use crate::life::{Area, COORDINATE_LIMIT, Lattice, Offset, Pos, Size};
 
 /// A place or a distance on the screen, from the top-left corner of the viewport.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -48,6 +48,7 @@ pub struct Viewport {
     /// Pixels per cell.
     zoom: f64,
     pub size: Point,
+    pub lattice: Lattice,
 }
 
 impl Viewport {
@@ -56,9 +57,17 @@ impl Viewport {
     const FURTHEST: f64 = 1.0 / (1u64 << 54) as f64;
     /// Texels are at least this many pixels wide, so none falls between two pixels.
     const SMALLEST_TEXEL: f64 = 1.0;
+    /// The texels along a window's side, which all graphics hardware can hold in one texture.
+    const MOST_TEXELS: f64 = 8100.0;
 
     pub fn new(size: Point, zoom: f64) -> Self {
-        Self { centre: Pos::ORIGIN, fraction: Point::default(), zoom, size }
+        Self {
+            centre: Pos::ORIGIN,
+            fraction: Point::default(),
+            zoom,
+            size,
+            lattice: Lattice::Square,
+        }
     }
 
     pub fn zoom(self) -> f64 {
@@ -101,8 +110,9 @@ impl Viewport {
 
     /// Moves the view by so many pixels.
     pub fn panned(self, by: Point) -> Self {
-        let axis = |whole: i64, fraction: f64, pixels: f64| {
-            let moved = fraction + pixels / self.zoom;
+        let [dx, dy] = self.lattice.in_cells([by.x / self.zoom, by.y / self.zoom]);
+        let axis = |whole: i64, fraction: f64, cells: f64| {
+            let moved = fraction + cells;
             (
                 whole
                     .saturating_add(moved.floor() as i64)
@@ -110,10 +120,8 @@ impl Viewport {
                 moved - moved.floor(),
             )
         };
-        let (x, y) = (
-            axis(self.centre.x, self.fraction.x, by.x),
-            axis(self.centre.y, self.fraction.y, by.y),
-        );
+        let (x, y) =
+            (axis(self.centre.x, self.fraction.x, dx), axis(self.centre.y, self.fraction.y, dy));
         Self { centre: Pos::new(x.0, y.0), fraction: Point::new(x.1, y.1), ..self }
     }
 
@@ -126,10 +134,22 @@ impl Viewport {
         }
     }
 
+    /// How wide and how high so many columns and rows are shown, in widths of a cell.
+    pub fn extent_of(self, Size { width, height }: Size) -> Point {
+        let [slant, height] = self.lattice.shown([0.0, height as f64]);
+        Point::new(width as f64 - slant, height)
+    }
+
+    /// A way through the cells, in pixels.
+    pub fn pixels_for(self, cells: Point) -> Point {
+        let [x, y] = self.lattice.shown([cells.x, cells.y]);
+        Point::new(x * self.zoom, y * self.zoom)
+    }
+
     /// Shows all of `area` with a margin, no closer than `closest` pixels per cell.
     pub fn fitted(self, area: Area, closest: f64) -> Self {
-        let size = area.grown(1).size();
-        let zoom = (self.size.x / size.width as f64).min(self.size.y / size.height as f64) * 0.88;
+        let size = self.extent_of(area.grown(1).size());
+        let zoom = (self.size.x / size.x).min(self.size.y / size.y) * 0.88;
         self.centred_on(area).zoomed(zoom.min(closest))
     }
 
@@ -149,32 +169,45 @@ impl Viewport {
     /// From this view's middle to the other's, in this view's pixels.
     pub fn way_to(self, other: Self) -> Point {
         let cells = other.centre - self.centre;
-        Point::new(
-            (cells.dx as f64 + other.fraction.x - self.fraction.x) * self.zoom,
-            (cells.dy as f64 + other.fraction.y - self.fraction.y) * self.zoom,
-        )
+        self.pixels_for(Point::new(
+            cells.dx as f64 + other.fraction.x - self.fraction.x,
+            cells.dy as f64 + other.fraction.y - self.fraction.y,
+        ))
     }
 
     pub fn cell_at(self, point: Point) -> Pos {
-        self.panned(self.way_from_middle(point)).centre
+        let Self { centre, fraction, .. } = self.panned(self.way_from_middle(point));
+        let Pos { x, y } = centre + self.lattice.nearest([fraction.x - 0.5, fraction.y - 0.5]);
+        let [x, y] = [x, y].map(|along| along.clamp(-COORDINATE_LIMIT, COORDINATE_LIMIT));
+        Pos::new(x, y)
     }
 
-    /// Where the top-left corner of `cell` is.
+    /// Where the top-left corner of `cell` is. A hexagon's is that of the rhombus that stands in
+    /// for it from afar.
     pub fn corner_of(self, cell: Pos) -> Point {
-        let cells = cell - self.centre;
-        Point::new(
-            (cells.dx as f64 - self.fraction.x) * self.zoom + self.size.x / 2.0,
-            (cells.dy as f64 - self.fraction.y) * self.zoom + self.size.y / 2.0,
-        )
+        self.point_in(cell, 0.0)
     }
 
-    /// The cells of which any part is in view.
+    pub fn middle_of(self, cell: Pos) -> Point {
+        self.point_in(cell, 0.5)
+    }
+
+    fn point_in(self, cell: Pos, share: f64) -> Point {
+        let way = self.way_to(Self { centre: cell, fraction: Point::new(share, share), ..self });
+        Point::new(way.x + self.size.x / 2.0, way.y + self.size.y / 2.0)
+    }
+
+    /// Holds every cell of which any part is in view.
     pub fn visible(self) -> Area {
-        Area::spanning(self.cell_at(Point::default()), self.cell_at(self.size))
+        let corners = Area::spanning(self.cell_at(Point::default()), self.cell_at(self.size));
+        corners.grown((self.lattice == Lattice::Hexagonal).into())
     }
 
     pub fn window(self) -> Window {
-        let shift = (Self::SMALLEST_TEXEL / self.zoom).log2().ceil().max(0.0) as u32;
+        let widest = self.lattice.in_cells([self.size.x, self.size.y])[0];
+        let texel =
+            (Self::SMALLEST_TEXEL / self.lattice.row_height()).max(widest / Self::MOST_TEXELS);
+        let shift = (texel / self.zoom).log2().ceil().max(0.0) as u32;
         let Area { min, max } = self.visible();
         let origin = Pos::new(min.x >> shift, min.y >> shift);
         let (width, height) = (
@@ -219,6 +252,23 @@ mod tests {
             let goal = view.zoomed_at(next_zoom, point);
             prop_assert_eq!(goal.cell_at(point), view.cell_at(point));
             prop_assert_eq!(view.towards(goal, 0.3).cell_at(point), view.cell_at(point));
+        }
+    }
+
+    proptest! {
+        #![proptest_config(arbitrary::config(300))]
+        #[test]
+        fn the_hexagon_under_a_point_is_the_nearest_one_and_is_in_view(
+            centre in position(1_000_000_000_000),
+            zoom in 0.5..90.0,
+            point in point_within(800.0, 600.0),
+        ) {
+            let mut view = Viewport::new(Point::new(800.0, 600.0), zoom).centred_on(Area::of(centre));
+            view.lattice = Lattice::Hexagonal;
+            let distance = |cell| (view.middle_of(cell).x - point.x).hypot(view.middle_of(cell).y - point.y);
+            let cell = view.cell_at(point);
+            prop_assert!(Area::of(cell).grown(2).positions().all(|other| distance(other) >= distance(cell)));
+            prop_assert!(view.visible().contains(cell));
         }
     }
 

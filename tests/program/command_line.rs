@@ -144,7 +144,8 @@ fn bad_input_exits_1_and_bad_usage_2() {
         ),
         (&["render", "glider", "-o", "a.gif", "--size", "99999x99999"], 1, "sides"),
         (&["run", "glider", "-g", "1e19"], 2, "10^18"),
-        (&["run", "glider", "--rule", "B2/S/C3"], 2, "Generations"),
+        (&["run", "glider", "--rule", "R2,C0,M1,S6..10,B6..8,NM"], 2, "Larger than Life"),
+        (&["run", "glider", "--rule", "/2/3", "--engine", "hashlife"], 1, "two states"),
         (&["render", "glider", "-o", "a.jpg"], 2, ".png or .gif"),
         (&["run"], 2, "FILE"),
     ] {

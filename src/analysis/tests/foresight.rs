@@ -29,7 +29,7 @@ fn each_forecast_is_what_then_happens() {
         let board = Pattern { edges: edges.parse().unwrap(), ..after(naive::drawn(target), age) };
         let piece = naive::drawn(piece).moved(Offset::new(lane - 9, -9));
         let foresight = foresee(&board, &piece);
-        let both = Pattern { cells: board.cells.toggled(&piece), ..board };
+        let both = board.with_only(board.cells.toggled(&piece));
         let (without, with) = (naive_run(board.clone()), naive_run(both.clone()));
 
         let gained: Vec<Cells> = with.iter().zip(&without).map(|(a, b)| a.cells.without(&b.cells)).collect();
@@ -42,7 +42,7 @@ fn each_forecast_is_what_then_happens() {
         match &foresight.ending {
             Ending::Misses { .. } => {
                 seen.borrow_mut().insert("misses");
-                let alone = naive_run(Pattern { cells: piece.clone(), ..board });
+                let alone = naive_run(board.with_only(piece.clone()));
                 prop_assert!(alone.iter().zip(&gained).all(|(own, gained)| own.cells == *gained));
                 prop_assert!(foresight.lost.is_empty());
             }

@@ -33,7 +33,9 @@ fn guns_puffers_and_rakes_are_as_published_in_any_phase_and_orientation() {
         ("pufferfish", "puffer", 12, 6, ("xs4_33", 2)),
         ("blinker-puffer", "puffer", 8, 4, ("xp2_7", 1)),
     ] {
-        for (turn, phase) in Orientation::all().zip([0, 1, 7, 18, 45, 77, 101, 333]) {
+        for (turn, phase) in
+            crate::life::Lattice::Square.orientations().zip([0, 1, 7, 18, 45, 77, 101, 333])
+        {
             let board = after(turn.of_cells(&stock(slug)), phase);
             let growth = report(board.clone()).growth.unwrap();
             assert_eq!(summary(&growth), (kind, period, cells, vec![emits]), "{slug} {phase}");
@@ -152,7 +154,7 @@ proptest! {
     ) {
         let shapes = ["OO/OO", naive::GLIDER, naive::GLIDER, ".O..O/O/O...O/OOOO"];
         let part = |&(shape, turn, at): &(usize, usize, Pos)| {
-            Orientation::all().nth(turn).unwrap().of_cells(&naive::drawn(shapes[shape])).placed(at)
+            crate::life::Lattice::Square.orientations().nth(turn).unwrap().of_cells(&naive::drawn(shapes[shape])).placed(at)
         };
         let parts: Vec<_> = parts.iter().map(part).collect();
         let objects = parts.iter().flat_map(|own| Census::take(&own.clone().into(), 4, u64::MAX).objects);

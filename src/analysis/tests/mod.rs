@@ -42,8 +42,9 @@ fn objects_have_their_published_codes_in_any_phase_and_orientation() {
         (".O..O/O/O...O/OOOO", "xq4_6frc", "spaceship, c/2 orthogonal"),
         ("..O....O/OO.OOOO.OO/..O....O", "xp15_4r4z4r4", "period 15"),
     ] {
-        for (turn, phase) in
-            Orientation::all().flat_map(|turn| (0..15).map(move |phase| (turn, phase)))
+        for (turn, phase) in crate::life::Lattice::Square
+            .orientations()
+            .flat_map(|turn| (0..15).map(move |phase| (turn, phase)))
         {
             let report = report(after(turn.of_cells(&naive::drawn(picture)), phase));
             assert_eq!(counts(&report.census), listed(&[(code, 1)]));

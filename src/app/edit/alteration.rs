@@ -1,5 +1,7 @@
 //! What an edit does to a board, worked out on a snapshot and within the memory limit.
 
+use rustc_hash::FxHashMap;
+
 use super::{
     motion::{Lifted, Motion},
     stamp::{Blend, Stamp},
@@ -7,22 +9,23 @@ use super::{
 use crate::{
     app::jobs::{Failure, Job},
     life::{
-        Area, Body, Boundary, Bytes, Cells, Edges, LimitError, Orientation, Pos, Ruleset, Soup,
-        TilePos,
+        Afterlife, Area, Body, Bytes, Cells, Edges, Ink, Layers, LayersBuilder, LimitError,
+        Orientation, Pos, Ruleset, Run, Soup, TilePos,
         engine::{EngineError, State},
         history::Snapshot,
     },
     progress::Progress,
+    text::counted,
 };
 
 /// The tiles that an edit may handle within a frame.
 pub const QUICK: u128 = 512;
 
 pub enum Alteration {
-    /// One segment of a stroke.
+    /// One segment of a stroke. A dead ink erases.
     Paint {
         cells: Cells,
-        draws: bool,
+        ink: Ink,
         is_first: bool,
     },
     Place(Stamp, Pos, Blend),
@@ -82,10 +85,10 @@ pub struct Alter {
 }
 
 pub enum Altered {
-    /// `erase` holds only live cells, and `draw` only dead ones.
-    Patch { erase: Cells, draw: Cells },
-    /// `cropped` counts the cells that new edges left out.
-    Whole { state: Box<State>, board: Snapshot, cropped: u128 },
+    /// Each holds only cells that it changes.
+    Patch { erase: Cells, draw: Layers },
+    /// `left_out` says what a new rule or new edges have no place for.
+    Whole { state: Box<State>, board: Snapshot, left_out: Option<String> },
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -108,19 +111,23 @@ impl Job for Alter {
 }
 
 impl Alter {
-    /// The cells that it kills, and those that it then brings to life.
+    /// The cells that it takes away, and those that it then lays down.
     pub fn erased_and_drawn(&mut self) -> Result<(Body, Body), Refusal> {
-        let (board, edges, limit) = (&self.board, self.board.ruleset().edges, self.limit);
+        let (board, Ruleset { rule, edges }, limit) =
+            (&self.board, self.board.ruleset(), self.limit);
         let room = edges.area().intersection(Area::WORLD).ok_or(Refusal::OffTheBoard)?;
         let nothing = Body::default;
         let (erase, draw) = match self.alteration {
             Alteration::Ruleset(_) => (nothing(), nothing()),
-            Alteration::Paint { ref cells, draws: true, .. } => {
-                (nothing(), cells.within(room).into())
+            Alteration::Paint { ref cells, ink: Ink::DEAD, .. } => {
+                (board.among(cells).into(), nothing())
             }
-            Alteration::Paint { ref cells, .. } => (board.alive_among(cells).into(), nothing()),
+            Alteration::Paint { ref cells, ink, .. } => {
+                (nothing(), Layers::filled(&cells.within(room), ink).under(rule.afterlife).into())
+            }
             Alteration::Place(ref stamp, at, blend) => {
-                let cells = wrapped(stamp.placed(at, limit)?, edges, limit)?.within(room);
+                let cells = stamp.placed(at, limit)?.under(rule.afterlife);
+                let cells = wrapped(cells, edges, limit)?.within(room);
                 match blend {
                     Blend::Add => (nothing(), cells),
                     Blend::Replace => {
@@ -133,7 +140,7 @@ impl Alter {
                         )
                     }
                     Blend::Flip => {
-                        let beneath = board.alive_in(&cells, limit)?;
+                        let beneath = board.beneath(&cells, limit)?.under(Afterlife::Nothing);
                         let draw = cells.without(&beneath, limit)?;
                         (beneath, draw)
                     }
@@ -145,7 +152,7 @@ impl Alter {
             Alteration::Erase(area) => (board.part(area), nothing()),
             Alteration::Fill(area, soup) => {
                 // A third of the limit goes to the copy that undo keeps.
-                let cells = soup.fill(area, Bytes(limit.0 / 3 * 2));
+                let cells = soup.fill(area, rule.lattice(), Bytes(limit.0 / 3 * 2));
                 let cells = cells.map_err(|_| limit.exceeded())?;
                 (board.part(area), cells.into())
             }
@@ -154,9 +161,14 @@ impl Alter {
                 let Lifted { cells, beneath } = self.lifted.take().unwrap_or_else(lift);
                 let moved = motion.of_cells(from, &cells, board, limit)?;
                 let leaving = cells.without(&beneath, limit)?;
-                let beneath = board.alive_in(&moved, limit)?.without(&leaving, limit)?;
+                let still_beneath = beneath.without(&beneath.without(&moved, limit)?, limit)?;
+                let newly_beneath = board.beneath(&moved, limit)?.without(&cells, limit)?;
+                // What it has lain on comes back, if that was in another state.
+                let uncovered =
+                    if cells.has_marks() || beneath.has_marks() { beneath } else { nothing() };
+                let beneath = newly_beneath.with(&still_beneath, limit)?;
                 self.lifted = Some(Lifted { cells: moved.clone(), beneath });
-                (leaving, moved)
+                (leaving, uncovered.with(&moved, limit)?)
             }
         };
         if draw.bounds().is_some_and(|bounds| !room.encloses(bounds)) {
@@ -175,16 +187,22 @@ impl Alter {
         }
         // Applying a larger patch would be felt, so the job builds the whole board instead.
         if let (Body::Flat(erase), Body::Flat(draw)) = (&erase, &draw)
-            && (erase.tiles().len() + draw.tiles().len()) as u64 <= Body::SMALL
+            && erase.tile_count() + draw.tile_count() <= Body::SMALL
         {
-            let (erase, draw) = (erase.without(draw), draw.without(&board.alive_among(draw)));
-            return Ok(Altered::Patch { erase, draw });
+            let covered = draw.occupied();
+            let changed = draw.unlike(&board.among(&covered));
+            let draw = draw.map(|plane| plane.common(&changed));
+            return Ok(Altered::Patch { erase: erase.occupied().without(&covered), draw });
         }
         let mut state = board.state();
         state.body = state.body.without(&erase, limit)?;
         state.body = state.body.with(&draw, limit)?;
         drop((erase, draw));
-        Ok(Altered::Whole { board: Snapshot::of(&state, limit), state: state.into(), cropped: 0 })
+        Ok(Altered::Whole {
+            board: Snapshot::of(&state, limit),
+            state: state.into(),
+            left_out: None,
+        })
     }
 
     fn under(&self, ruleset: Ruleset) -> Result<Altered, LimitError> {
@@ -196,19 +214,39 @@ impl Alter {
         {
             body = body.turned(Orientation::SAME, area.centre() - bounds.centre(), self.limit)?;
         }
-        let state = State { body: body.within(area), ruleset, generation };
-        let cropped = body.population() - state.body.population();
-        Ok(Altered::Whole { board: Snapshot::of(&state, self.limit), state: state.into(), cropped })
+        let inside = body.within(area);
+        let (cropped, afterlife) =
+            (body.population() - inside.population(), ruleset.rule.afterlife);
+        let fits = !matches!(&inside, Body::Flat(own) if own.marks.under(afterlife) != own.marks);
+        let state = State { body: inside.under(afterlife), ruleset, generation };
+        let left_out = match cropped {
+            1.. => Some(format!("{} did not fit", counted(cropped, "cell"))),
+            0 if fits => None,
+            0 if old.rule.afterlife.decays() => {
+                Some("This rule has no place for some dying cells".into())
+            }
+            0 => Some("This rule has no place for the marks".into()),
+        };
+        Ok(Altered::Whole {
+            board: Snapshot::of(&state, self.limit),
+            state: state.into(),
+            left_out,
+        })
     }
 }
 
-/// On a torus, what hangs over one side comes in at the other.
+/// What hangs over a seam comes in at its other side.
 fn wrapped(body: Body, edges: Edges, limit: Bytes) -> Result<Body, LimitError> {
-    if edges.boundary() != Some(Boundary::Wrap) {
+    if !edges.has_seams() {
         return Ok(body);
     }
-    let cells = body.cells(limit)?;
-    let mut inside = cells.within(edges.area());
-    inside.add(&cells.without(&inside).iter().filter_map(|cell| edges.resolve(cell)).collect());
-    Ok(inside.into())
+    let all = body.layers(limit)?;
+    let (inside, mut ink_at) = (all.within(edges.area()), all.reader());
+    let outside = all.occupied().without(&inside.occupied());
+    // Several cells may come to one place, which can hold only one state.
+    let arrivals: FxHashMap<Pos, Ink> =
+        outside.iter().filter_map(|cell| Some((edges.resolve(cell)?, ink_at(cell)))).collect();
+    let mut across = LayersBuilder::new(limit);
+    arrivals.into_iter().try_for_each(|(start, ink)| across.add(Run { start, length: 1 }, ink))?;
+    Body::from(across.finish()?).with(&inside.into(), limit)
 }

@@ -19,7 +19,7 @@ use crate::{
     },
     library::Entry,
     life::{
-        About, Area, Boundary, Bytes, Edges, Pattern, Ruleset, Size, Soup, Symmetry,
+        About, Area, Boundary, Bytes, Edges, Layers, Pattern, Ruleset, Size, Soup, Symmetry,
         history::Recording,
     },
     progress::Progress,
@@ -136,7 +136,7 @@ pub fn clear(
         let site = restrictions.map_or(Area::WORLD, |restrictions| restrictions.site);
         return commands.run_with(alter, Alteration::Erase(site));
     }
-    let empty = Pattern::new(default(), staged.next_ruleset(&grid), 0);
+    let empty = Pattern::new(Layers::default(), staged.next_ruleset(&grid), 0);
     let empty = Recording::new(empty, default(), grid.limit());
     commands.trigger(grid.start(empty));
     commands.change(Playback::pause);
@@ -151,7 +151,8 @@ pub fn clear(
 /// An empty m x n board under the present rule.
 pub fn start_walled(In(size): In<Size>, grid: Res<Grid>, mut commands: Commands) {
     let ruleset = Ruleset { edges: Edges::new(Boundary::Wall, size), ..grid.ruleset() };
-    let empty = Recording::new(Pattern::new(default(), ruleset, 0), default(), grid.limit());
+    let empty =
+        Recording::new(Pattern::new(Layers::default(), ruleset, 0), default(), grid.limit());
     replacing_the_board(&mut commands, |commands| {
         commands.run_with(start, empty);
         commands.change(Playback::pause);
@@ -170,8 +171,11 @@ impl Job for MakeSoup {
     type Output = Recording;
 
     fn run(self, _: &Progress) -> Result<Recording, Failure> {
-        let cells = self.soup.fill(self.area, self.limit).map_err(Failure::of("No soup"))?;
-        let (shape, density) = (self.soup.shape_in(self.area.size()), 100.0 * self.soup.density);
+        let lattice = self.ruleset.rule.lattice();
+        let cells =
+            self.soup.fill(self.area, lattice, self.limit).map_err(Failure::of("No soup"))?;
+        let (shape, density) =
+            (self.soup.shape_in(self.area.size(), lattice), 100.0 * self.soup.density);
         let comments = vec![format!("{shape}, density {density:.0}%")];
         let about = About { comments, ..About::named(format!("Soup {}", self.soup.seed)) };
         Ok(Recording::new(Pattern::new(cells, self.ruleset, 0), about, self.limit))

@@ -18,7 +18,7 @@ use crate::{
         simulation::{BoardReplaced, Grid, Playback, playback},
         view::{View, camera},
     },
-    life::{Area, Body, Cells, Offset, Pos},
+    life::{Area, Body, Cells, Ink, Lattice, Layers, Offset, Pos},
 };
 
 pub fn plugin(app: &mut App) {
@@ -54,7 +54,7 @@ enum Gesture {
     /// It sets every cell the same way, so crossing itself toggles nothing back.
     Stroke {
         from: Pos,
-        draws: bool,
+        ink: Ink,
         is_straight: bool,
         is_first: bool,
     },
@@ -150,7 +150,9 @@ impl Editor {
         let stamp = self.stamp.as_ref()?;
         let swap = restrictions.and_then(|limits| {
             let is_small = stamp.cells.population() <= limits.cells.min(1000).into();
-            let Ok(Body::Flat(draw)) = is_small.then(|| stamp.placed(at, grid.limit()))? else {
+            let Ok(Body::Flat(Layers { live: draw, .. })) =
+                is_small.then(|| stamp.placed(at, grid.limit()))?
+            else {
                 return None;
             };
             Some(Alteration::Swap { erase: limits.displaced_by(&draw, grid), draw })
@@ -159,10 +161,10 @@ impl Editor {
     }
 
     /// The cells that drawing at `pointer` would cover, or the straight line being drawn.
-    pub fn brush_preview(&self, pointer: Pos) -> Cells {
+    pub fn brush_preview(&self, pointer: Pos, lattice: Lattice) -> Cells {
         let from =
             if let Some(Gesture::Stroke { from, .. }) = self.gesture { from } else { pointer };
-        self.brush.sweep(from, pointer)
+        self.brush.sweep(from, pointer, lattice)
     }
 }
 
@@ -191,7 +193,9 @@ pub fn press(
     let is_on_selection = editor.selected(&grid).is_some_and(|area| area.contains(from));
     editor.gesture = Some(match editor.tool {
         Tool::Draw => {
-            Gesture::Stroke { from, draws: !grid.is_alive(from), is_straight, is_first: true }
+            let ink = editor.brush.ink_under(grid.ruleset().rule.afterlife);
+            let ink = if grid.ink_at(from) == ink { Ink::DEAD } else { ink };
+            Gesture::Stroke { from, ink, is_straight, is_first: true }
         }
         Tool::Select if is_on_selection => Gesture::Move { from, by: Offset::ZERO },
         Tool::Select => Gesture::Select { from },
@@ -200,15 +204,21 @@ pub fn press(
     commands.run_with(drag, (from, false));
 }
 
-pub fn drag(In((to, is_release)): In<(Pos, bool)>, editor: ResMut<Editor>, mut commands: Commands) {
+pub fn drag(
+    In((to, is_release)): In<(Pos, bool)>,
+    editor: ResMut<Editor>,
+    grid: Res<Grid>,
+    mut commands: Commands,
+) {
     let Editor { gesture, selection, brush, .. } = editor.into_inner();
     match gesture {
         // Staying on a cell draws it once, though the board may run on and kill it.
         Some(Gesture::Stroke { from, is_first: false, .. }) if *from == to => {}
         Some(Gesture::Stroke { is_straight: true, .. }) if !is_release => {}
-        Some(Gesture::Stroke { from, draws, is_first, .. }) => {
-            let (cells, is_first) = (brush.sweep(*from, to), std::mem::take(is_first));
-            commands.run_with(alter, Alteration::Paint { cells, draws: *draws, is_first });
+        Some(Gesture::Stroke { from, ink, is_first, .. }) => {
+            let (cells, is_first) =
+                (brush.sweep(*from, to, grid.ruleset().rule.lattice()), std::mem::take(is_first));
+            commands.run_with(alter, Alteration::Paint { cells, ink: *ink, is_first });
             *from = to;
         }
         Some(Gesture::Select { from }) => {

@@ -28,6 +28,18 @@ impl Motion {
         }
     }
 
+    /// Where the selection is once it has moved from `frame`, and its cells lie in `cells`.
+    pub(super) fn frame_after(self, frame: Area, cells: Option<Area>) -> Area {
+        match (self, cells) {
+            // A rectangle of hexagons would grow with each turn. This one keeps its middle.
+            (Self::Turn(turn), Some(Area { min, max })) if !turn.is_square() => {
+                let opposite = |cell| frame.centre() + (frame.centre() - cell);
+                Area::spanning(min, opposite(min)).union(Area::spanning(max, opposite(max)))
+            }
+            _ => cells.into_iter().fold(self.of_area(frame), Area::union),
+        }
+    }
+
     /// `cells` as they lie once `frame` has moved.
     pub(super) fn of_cells(
         self,

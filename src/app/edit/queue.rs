@@ -19,10 +19,9 @@ use crate::{
         simulation::{BoardReplaced, Grid, Playback},
     },
     life::{
-        Area, Cells,
+        Area,
         history::{EditId, UndoStep},
     },
-    text::counted,
 };
 
 const LANE: Lane = Lane::announced("Editing", Order::Newest);
@@ -162,10 +161,10 @@ fn land(
     let is_continued = edits.stroke_has_begun || edits.last_nudge == Some(work);
     let step = if is_continued { UndoStep::Continued } else { UndoStep::New };
     match altered {
-        Altered::Patch { erase, draw } if [&erase, &draw].into_iter().all(Cells::is_empty) => {}
+        Altered::Patch { erase, draw } if erase.is_empty() && draw.is_empty() => {}
         Altered::Patch { erase, draw } => {
             if let Some(why) =
-                restrictions.and_then(|limits| limits.objection(&grid, &erase, &draw))
+                restrictions.and_then(|limits| limits.objection(&grid, &erase, &draw.live))
             {
                 return commands.queue(Notice::info(why));
             }
@@ -175,14 +174,13 @@ fn land(
         Altered::Whole { .. } if restrictions.is_some() => {
             return commands.queue(Notice::info(Restrictions::OUTSIDE));
         }
-        Altered::Whole { state, board, cropped } => {
+        Altered::Whole { state, board, left_out } => {
             if state.ruleset.edges != grid.ruleset().edges {
                 commands.trigger(EdgesChanged);
             }
             grid.replace(*state, board, step);
-            if cropped > 0 {
-                let cells = counted(cropped, "cell");
-                commands.queue(Notice::info(format!("{cells} did not fit. Undo brings them back")));
+            if let Some(left_out) = left_out {
+                commands.queue(Notice::info(format!("{left_out}. Undo brings them back")));
             }
         }
     }
@@ -190,10 +188,7 @@ fn land(
         commands.trigger(Edited { is_stamp: edits.active.iter().any(|active| active.is_stamp) });
         if let Some((from, motion)) = edits.active.as_ref().and_then(|active| active.moved) {
             let cells = lifted.as_ref().and_then(|lifted| lifted.cells.bounds());
-            let (to, work) = (
-                cells.into_iter().fold(motion.of_area(from), Area::union),
-                grid.work_until(u64::MAX),
-            );
+            let (to, work) = (motion.frame_after(from, cells), grid.work_until(u64::MAX));
             edits.last_nudge = matches!(motion, Motion::Nudge(_)).then_some(work);
             commands.trigger(SelectionMoved { from, to, motion, step, work });
         }

@@ -74,8 +74,10 @@ impl Selection {
         if let Some(first) = self.moves.pop_if(|_| moved.step == UndoStep::Continued) {
             moved.from = first.from;
         }
-        if let (Extent::Moved(area), Motion::Advance) = (&mut self.extent, moved.motion) {
-            *area = area.union(moved.to);
+        match (&mut self.extent, moved.motion) {
+            (Extent::Moved(area), Motion::Advance) => *area = area.union(moved.to),
+            (Extent::Moved(area), Motion::Turn(turn)) if !turn.is_square() => *area = moved.to,
+            _ => {}
         }
         self.moves.push(moved);
     }

@@ -6,7 +6,7 @@ use crate::{
     analysis::find_cycle,
     app::jobs::{Failure, Job},
     life::{
-        Area, Body, Bytes, Cells, LimitError, Offset, Orientation, Pattern, Pos, Rule,
+        Area, Body, Bytes, Cells, LimitError, Offset, Orientation, Pattern, Pos, Rule, Ruleset,
         engine::{Engine, EngineError, State},
     },
     progress::Progress,
@@ -59,7 +59,7 @@ impl Stamp {
     }
 
     pub fn is_of(&self, cells: &Cells) -> bool {
-        matches!(&*self.original, Body::Flat(own) if own == cells)
+        matches!(&*self.original, Body::Flat(own) if own.live == *cells)
     }
 
     /// Where a part of the stamp lands when its middle is held `at` a cell.
@@ -113,17 +113,21 @@ impl AgeStamp {
 
     fn work_out(self, progress: &Progress) -> Result<Stamp, Refusal> {
         let Self { stamp, age, rule, generation, limit } = self;
-        let blank = Pattern { rule, generation: generation % 2, ..Pattern::default() };
-        let (time, shift) = match (u64::try_from(age), &*stamp.original) {
+        let body = (*stamp.original).clone().under(rule.afterlife);
+        // A stamp without marks gains none by ageing.
+        let rule = if body.has_marks() { rule } else { rule.unmarked() };
+        let (ruleset, generation) = (Ruleset { rule, ..Ruleset::default() }, generation % 2);
+        let (time, shift) = match (u64::try_from(age), &body) {
             (Ok(time), _) => (time, Offset::ZERO),
             (_, Body::Flat(cells)) => {
-                let cycle = find_cycle(&Pattern { cells: cells.clone(), ..blank }, LONGEST_PERIOD);
+                let cycle =
+                    find_cycle(&Pattern::new(cells.clone(), ruleset, generation), LONGEST_PERIOD);
                 let (phase, shift) = cycle.ok_or(Refusal::NoPast)?.phase_and_place(age as u64);
                 (phase as u64, shift)
             }
             _ => return Err(Refusal::NoPast),
         };
-        let start = State { body: (*stamp.original).clone(), ..blank.into() };
+        let start = State { body, ruleset, generation };
         let cells = start.advanced(time, Engine::Auto, limit, progress)?.body;
         let cells = cells.within(Area::WORLD).turned(Orientation::SAME, shift, limit)?;
         Ok(Stamp {

@@ -1,8 +1,8 @@
 //! The file that a board is saved in automatically.
 //!
-//! Version 3, `*.board`: a line of JSON with a [`Summary`], a line of JSON with the run, then each
+//! Version 4, `*.board`: a line of JSON with a [`Summary`], a line of JSON with the run, then each
 //! edit's cells in turn, and last the present's. Cells are RLE, or macrocell followed by `!`.
-//! Version 2 is the same without macrocell. Version 1, `*.rle`: plain RLE of the present, with its
+//! Version 3 is the same with only two states, and version 2 also without macrocell. Version 1, `*.rle`: plain RLE of the present, with its
 //! version as the first comment.
 
 use std::io::{self, BufRead, Read, Write};
@@ -20,7 +20,7 @@ use crate::{
     },
 };
 
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 const MARK_OF_VERSION_1: &str = "Lifescope autosave, version ";
 
 pub struct Archived {
@@ -112,7 +112,7 @@ impl Summary {
                 middles.for_each(mark);
             }
             Body::Flat(cells) if scale >= 64 => {
-                cells.tiles().filter_map(|(at, rows)| rows.cells(at).next()).for_each(mark);
+                cells.live.tiles().filter_map(|(at, rows)| rows.cells(at).next()).for_each(mark);
             }
             small => small.cells_within(Area::WORLD).iter().for_each(&mut mark),
         }
@@ -160,7 +160,8 @@ pub fn write(out: &mut impl Write, archived: &Archived) -> io::Result<()> {
         match &*edit.change {
             Change::Whole(state) => formats::write_body(out, &state.body)?,
             Change::Patch { erase, draw } => {
-                [erase, draw].into_iter().try_for_each(|cells| formats::write_cells(out, cells))?;
+                formats::write_cells(out, &erase.clone().into())?;
+                formats::write_cells(out, draw)?;
             }
         }
     }
@@ -198,9 +199,15 @@ pub fn read(store: &Store, name: &str, limit: Bytes) -> Result<Archived, Archive
     for Step { rule, made_at, generation, reached, continues, graph } in run.edits {
         let change =
             match rule.map(|rule| rule.parse::<Ruleset>()).transpose().map_err(ReadError::from)? {
-                Some(ruleset) => Change::Whole(State { body: body()?, ruleset, generation }),
+                Some(ruleset) => Change::Whole(State {
+                    body: body()?.under(ruleset.rule.afterlife),
+                    ruleset,
+                    generation,
+                }),
                 None => match (body()?, body()?) {
-                    (Body::Flat(erase), Body::Flat(draw)) => Change::Patch { erase, draw },
+                    (Body::Flat(erase), Body::Flat(draw)) => {
+                        Change::Patch { erase: erase.live, draw }
+                    }
                     _ => return Err(ArchiveError::Damaged),
                 },
             };
@@ -218,7 +225,8 @@ pub fn read(store: &Store, name: &str, limit: Bytes) -> Result<Archived, Archive
         .rev()
         .find_map(|edit| edit.change.whole());
     let ruleset = in_force.ok_or(ArchiveError::Damaged)?.ruleset;
-    let present = State { body: body()?, ruleset, generation: run.generation };
+    let present =
+        State { body: body()?.under(ruleset.rule.afterlife), ruleset, generation: run.generation };
     let recording =
         Recording::from_parts(run.about, edits, run.position, Snapshot::of(&present, limit));
     let recording = recording.ok_or(ArchiveError::Damaged)?;

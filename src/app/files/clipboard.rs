@@ -19,8 +19,8 @@ use crate::{
     },
     formats::{self, Document, Format, Loaded, ReadOptions},
     life::{
-        About, Area, Body, Boundary, Bytes, Edges, LimitError, Orientation, Rule, Ruleset, Size,
-        engine::State, history::Snapshot,
+        About, Afterlife, Area, Body, Boundary, Bytes, Edges, LimitError, Orientation, Rule,
+        Ruleset, Size, engine::State, history::Snapshot,
     },
     progress::Progress,
     text::{counted, grouped},
@@ -115,7 +115,7 @@ impl Job for Copying {
                 let cells = counted(body.population(), "cell");
                 if Format::usual_for(&body) == Format::Rle {
                     let text =
-                        body.cells(limit).map(|cells| formats::to_rle(&cells, ruleset, &about));
+                        body.layers(limit).map(|cells| formats::to_rle(&cells, ruleset, &about));
                     (format!("{cells} as RLE"), text.map_err(Into::into))
                 } else {
                     let document = Document {
@@ -129,7 +129,9 @@ impl Job for Copying {
                 }
             }
             Self::Matrix(state) => {
-                let what = format!("generation {} as a matrix", grouped(state.generation));
+                let only =
+                    if state.body.has_marks() { ", which holds only the live cells" } else { "" };
+                let what = format!("generation {} as a matrix{only}", grouped(state.generation));
                 (what, Format::Json.text_of(&Document { state, about: default() }, limit))
             }
         };
@@ -240,8 +242,10 @@ impl Job for ReadStamp {
             });
         }
         let State { body, ruleset: Ruleset { rule, .. }, .. } = document.state;
-        if rule != self.rule {
+        if rule.unmarked() != self.rule.unmarked() {
             warnings.push(format!("this pattern is for {rule}, and the board runs {}. Ctrl+Shift+O opens it with its own rule", self.rule));
+        } else if body.has_marks() && self.rule.afterlife == Afterlife::Nothing {
+            warnings.push("this pattern has History marks, and the board keeps none. Turn on History under Board, or open it with Ctrl+Shift+O".into());
         }
         let stamp = Stamp::new(body.within(Area::WORLD)).ok_or("the pattern has no live cells");
         Ok(Pasted::Stamp(stamp.map_err(Failure::of("Cannot paste"))?, warnings))

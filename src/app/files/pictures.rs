@@ -10,7 +10,6 @@ use crate::{
         jobs::{Basis, Failure, Job, Jobs, Lane, Order, Revision},
         notices::Notice,
         request::Request,
-        settings::Settings,
         simulation::{Grid, Playback},
         view::{Look, View},
     },
@@ -55,8 +54,7 @@ impl Picture {
         let words = Some(one_line(caption.trim())).filter(|words| !words.is_empty());
         let film = Film {
             view: world.resource::<View>().shown.scaled(scale.into()),
-            theme: world.resource::<Settings>().theme(),
-            palette: look.palette.clone(),
+            palette: look.palette_for_any_rule(),
             field: if from_start { default() } else { look.field.clone() },
             caption: words.map(|words| Arc::new(caption::set(&words, scale))),
             lead_in: 0,

@@ -58,7 +58,7 @@ struct Catch {
 impl Hunt {
     fn catch(&mut self, grid: &Grid) -> Option<&mut Catch> {
         let catch = self.boards.get_mut(&grid.revision().board)?;
-        catch.as_mut().filter(|_| grid.ruleset().rule == Rule::LIFE)
+        catch.as_mut().filter(|_| grid.ruleset().rule.unmarked() == Rule::LIFE)
     }
 }
 

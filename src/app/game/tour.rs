@@ -123,7 +123,7 @@ pub fn retry(touring: Res<Touring>, grid: Res<Grid>, mut commands: Commands) {
 
 fn start_of(grid: &Grid) -> Cells {
     let start = grid.capture().recording.start().body;
-    start.cells(grid.limit()).map(|cells| cells.into_owned()).unwrap_or_default()
+    start.layers(grid.limit()).map(|cells| cells.into_owned().live).unwrap_or_default()
 }
 
 fn check(

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::pacer::Pacer;
 use crate::{
-    analysis::{Ending, Foresight, Tally},
+    analysis::{Census, Ending, Foresight, Tally},
     app::{
         edit::{Alter, Alteration, Editor, Refusal, Restrictions, queue::Edits},
         jobs::{Basis, Failure, Job, Jobs, Lane, Order, Revision},
@@ -15,7 +15,7 @@ use crate::{
         simulation::{Grid, Playback},
     },
     library::{inventory, label_of_growth},
-    life::{Area, Cells, Pattern, Rule, Universe, history::Snapshot},
+    life::{Area, Layers, Pattern, Rule, Universe, history::Snapshot},
     progress::Progress,
     text::{capitalised, counted, grouped},
 };
@@ -70,6 +70,10 @@ fn keep_up_to_date(
         jobs.cancel(LANE);
         return *outlook = default();
     };
+    if !Census::applies_to(grid.ruleset().rule) {
+        return *outlook =
+            Outlook { line: "Foresight needs a rule of two states".into(), ..default() };
+    }
     if editor.is_changed() {
         outlook.has_moved = true;
         outlook.behind_since.get_or_insert_with(Instant::now);
@@ -110,9 +114,9 @@ fn keep_up_to_date(
 
 /// All that can reach what `areas` can reach, in `NEARBY` generations.
 fn surroundings(board: &Snapshot, areas: &[Area]) -> Snapshot {
-    let (mut cells, edges) = (Cells::default(), board.ruleset().edges);
+    let (mut cells, edges) = (Layers::default(), board.ruleset().edges);
     for part in areas.iter().flat_map(|area| edges.images(area.grown(2 * NEARBY as i64))) {
-        cells.add(&board.cells_within(part));
+        cells.cover_with(&board.layers_within(part));
     }
     Universe::new(&Pattern::new(cells, board.ruleset(), board.generation())).into()
 }
@@ -133,7 +137,8 @@ impl Job for Foresee {
 impl Foresee {
     fn work_out(&mut self, progress: &Progress) -> Result<(String, Option<Foresight>), Refusal> {
         let (erase, draw) = self.edit.erased_and_drawn()?;
-        let (mut board, piece) = (self.edit.board.pattern(), draw.cells_within(Area::WORLD));
+        let (mut board, piece) =
+            (self.edit.board.pattern().unmarked(), draw.cells_within(Area::WORLD));
         let mut erased = erase.cells_within(Area::WORLD);
         // What is moved is compared with a board that lacks it, not with where it was.
         if !matches!(self.edit.alteration, Alteration::Place(..)) {

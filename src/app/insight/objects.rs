@@ -9,6 +9,7 @@ use super::{
     survey::{FindSource, Survey, TakeCensus},
 };
 use crate::{
+    analysis::Census,
     analysis::Source,
     app::{
         jobs::{Basis, Jobs, Lane, Order, Revision},
@@ -71,7 +72,8 @@ fn keep_up_to_date(
     let is_fresh =
         objects.survey.iter().any(|last| (last.revision, last.region) == (revision, region));
     let is_due = !is_fresh && (is_resting || objects.pacer.is_due()) && !jobs.is_running(LANE);
-    if !(std::mem::take(&mut objects.is_wanted) && is_due && grid.is_counted()) {
+    let is_possible = grid.is_counted() && Census::applies_to(grid.ruleset().rule);
+    if !(std::mem::take(&mut objects.is_wanted) && is_due && is_possible) {
         return;
     }
     objects.is_too_crowded = region.is_some_and(|area| area.size().cells() > 8 * MOST_CELLS);
@@ -80,7 +82,7 @@ fn keep_up_to_date(
     }
     // Cutting the board makes debris along the cut, so it is made well outside the view.
     let cells = grid.cells_within(region.map_or(Area::WORLD, |area| area.grown(64)));
-    let pattern = Pattern::new(cells, grid.ruleset(), grid.generation());
+    let pattern = Pattern::new(cells, grid.ruleset(), grid.generation()).unmarked();
     objects.whole.take_if(|whole| whole.0 != revision.edit);
     let whole = objects.whole.iter().flat_map(|whole| whole.1.clone()).map(Sighting::Source);
     let mut known: Vec<_> = whole.filter(|seen| seen.is_on(&grid)).collect();

@@ -90,7 +90,7 @@ fn watch(
         return;
     }
     let watch = settling.watch.get_or_insert_with(|| {
-        let first = Arc::new(grid.pattern());
+        let first = Arc::new(grid.pattern().unmarked());
         let (latest, pacer) = (first.clone(), default());
         Watch { edit, first, latest, settled_at: None, may_stop: true, seconds_settled: 0.0, pacer }
     });
@@ -103,7 +103,7 @@ fn watch(
     }
     match watch.settled_at {
         None if now > watch.latest.generation && watch.pacer.is_due() && !jobs.is_running(LANE) => {
-            let board = Arc::new(grid.pattern());
+            let board = Arc::new(grid.pattern().unmarked());
             let latest = std::mem::replace(&mut watch.latest, board.clone());
             let job = Examine { board, latest, first: watch.first.clone(), limit: grid.limit() };
             jobs.start(LANE, Basis::Edit(grid.revision()), job, |finding, commands| {
@@ -164,7 +164,7 @@ fn take_in(
     watch.settled_at = Some(board.generation);
     commands.trigger(BoardSettled(census));
     let Some(generation) = settling.mark().map(grouped) else { return };
-    let notice = Notice::info(match board.cells.population() {
+    let notice = Notice::info(match board.layers().population() {
         0 => format!("Died out at generation {generation}"),
         cells => format!("Settled at generation {generation}: {}", counted(cells, "cell")),
     });

@@ -12,7 +12,7 @@ use crate::{
     analysis::{Fate, Forecast},
     app::jobs::Revision,
     life::{
-        About, Bytes, Cells, History, LimitError, Pos,
+        About, Bytes, Cells, History, Layers, LimitError, Pos,
         engine::State,
         history::{EditId, Recording, Sample, Snapshot, UndoStep},
     },
@@ -201,8 +201,8 @@ impl Grid {
         }
     }
 
-    /// Kills `erase`, then brings `draw` to life.
-    pub fn patch(&mut self, erase: Cells, draw: Cells, step: UndoStep) {
+    /// Empties `erase`, then lays `draw` over what is left.
+    pub fn patch(&mut self, erase: Cells, draw: Layers, step: UndoStep) {
         self.history.patch(erase, draw, step);
     }
 

@@ -25,7 +25,7 @@ use crate::{
         view::{View, camera, fit},
     },
     lessons,
-    life::Orientation,
+    life::{Lattice, Orientation},
 };
 
 #[derive(Clone, Copy)]
@@ -162,14 +162,14 @@ pub const FILL: Control = control(icons::DICE_THREE, "Fill at random", &[Ctrl(Ke
     .does(|s| s.run(board::fill_selection))
     .when(has_selection);
 pub const TURN_RIGHT: Control = control(icons::ARROW_CLOCKWISE, "Rotate right", &[Typed(">")])
-    .does(|s| turn(Orientation::CLOCKWISE, s));
+    .does(|s| turn(Lattice::clockwise, s));
 pub const TURN_LEFT: Control =
     control(icons::ARROW_COUNTER_CLOCKWISE, "Rotate left", &[Typed("<")])
-        .does(|s| turn(Orientation::ANTICLOCKWISE, s));
+        .does(|s| turn(|lattice| lattice.clockwise().reversed(), s));
 pub const FLIP_X: Control = control(icons::FLIP_HORIZONTAL, "Flip left to right", &[Plain(Key::X)])
-    .does(|s| turn(Orientation::FLIP_X, s));
+    .does(|s| turn(Lattice::flip_x, s));
 pub const FLIP_Y: Control = control(icons::FLIP_VERTICAL, "Flip top to bottom", &[Plain(Key::Y)])
-    .does(|s| turn(Orientation::FLIP_Y, s));
+    .does(|s| turn(Lattice::flip_y, s));
 pub const ADVANCE: Control =
     control(icons::CLOCK_CLOCKWISE, "Advance it by itself", &[Ctrl(Key::Space)])
         .does(|s| s.run_with(hand::move_in_hand, Motion::Advance))
@@ -300,7 +300,8 @@ fn take(tool: Tool, screen: &mut Screen) {
     screen.change(move |editor: &mut Editor| editor.take_tool(tool));
 }
 
-fn turn(turn: Orientation, screen: &mut Screen) {
+fn turn(turn_of: fn(Lattice) -> Orientation, screen: &mut Screen) {
+    let turn = turn_of(screen.grid().ruleset().rule.lattice());
     screen.run_with(hand::move_in_hand, Motion::Turn(turn));
 }
 

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use bevy_egui::egui::{
-    Align2, Color32, Context, FontId, Painter, Rect, RichText, Sense, Shape, Stroke, Ui, vec2,
+    Align2, Color32, Context, FontId, Painter, Rect, RichText, Sense, Shape, Stroke, StrokeKind,
+    Ui, vec2,
 };
 
 use super::{canvas::Canvas, controls, screen::Screen, style::Colours, widgets};
@@ -13,7 +14,7 @@ use crate::{
         insight::explain::{Beat, Explain, LEGIBLE_ZOOM},
         simulation::Playback,
     },
-    life::{Area, NEIGHBOURS, Pos},
+    life::{Area, Pos},
     text::grouped,
 };
 
@@ -47,10 +48,13 @@ pub fn draw(
         .visible()
         .intersection(edges.area())
         .filter(|_| canvas.view.zoom() >= LEGIBLE_ZOOM);
-    let square = |cell| canvas.rect_of(Area::of(cell));
+    // In a hexagon, a mark has less room.
+    let room = canvas.view.lattice.row_height() as f32;
+    let square = |cell| canvas.rect_of(Area::of(cell)).scale_from_center(room);
 
     let mut counts: HashMap<Fate, u64> = HashMap::new();
-    for cell in legible.into_iter().flat_map(Area::positions) {
+    let in_view = |&cell: &Pos| canvas.rect.intersects(square(cell));
+    for cell in legible.into_iter().flat_map(Area::positions).filter(in_view) {
         let (fate, neighbours) = fate_of(cell);
         *counts.entry(fate).or_default() += 1;
         let emphasis = match beat {
@@ -59,15 +63,28 @@ pub fn draw(
             None => 0.0,
         };
         if fate != Fate::StaysDead || neighbours > 0 {
-            draw_mark(&canvas.painter, square(cell), fate, Some(neighbours), emphasis, colours);
+            // A live cell becomes a plain plate for its mark. Marking takes the plate from the doomed.
+            if grid.is_alive(cell) {
+                let share = if fate == Fate::Survives { 0.3 } else { 0.3 * (1.0 - emphasis) };
+                let plate = colours.background.lerp_to_gamma(colours.text, share);
+                canvas.fill_cell(cell, 0.03 * canvas.view.zoom() as f32, plate);
+            }
+            let count = (!matches!(fate, Fate::Fades | Fate::Barrier)).then_some(neighbours);
+            draw_mark(&canvas.painter, square(cell), fate, count, emphasis, colours);
         }
     }
 
     if let Some(cell) = hovered.filter(|&cell| legible.is_some() && edges.area().contains(cell)) {
-        for around in NEIGHBOURS.iter().filter_map(|&step| edges.resolve(cell + step)) {
-            canvas.outline(square(around).shrink(0.75), 3, 1.5, colours.text);
+        for around in grid
+            .ruleset()
+            .rule
+            .neighbourhood
+            .offsets()
+            .filter_map(|step| edges.resolve(cell + step))
+        {
+            canvas.outline_cell(around, 0.75, 1.5, colours.text);
         }
-        canvas.outline(square(cell).shrink(1.5), 3, 3.0, colours.accent);
+        canvas.outline_cell(cell, 1.5, 3.0, colours.accent);
         let ((fate, neighbours), around) = (fate_of(cell), canvas.rect_of(Area::of(cell).grown(1)));
         widgets::caption(
             context,
@@ -135,12 +152,6 @@ fn draw_mark(
     let [green, blue, orange, violet] =
         [[94, 224, 150], [130, 190, 255], [255, 160, 90], [214, 160, 255]]
             .map(|[r, g, b]| Color32::from_rgb(r, g, b));
-    // A live cell becomes a plain plate for its mark. Marking takes the plate from the doomed.
-    if !matches!(fate, Fate::Born | Fate::StaysDead) && count.is_some() {
-        let share = if fate == Fate::Survives { 0.3 } else { 0.3 * (1.0 - emphasis) };
-        let plate = colours.background.lerp_to_gamma(colours.text, share);
-        painter.rect_filled(cell.shrink(0.03 * side), 0.2 * side, plate);
-    }
     let (mut ink, mut text_offset) = (DARK_INK, 0.0);
     match fate {
         Fate::Survives => drop(painter.rect_filled(cell.shrink(0.14 * side), 0.12 * side, green)),
@@ -158,6 +169,12 @@ fn draw_mark(
             painter.circle(middle, 0.35 * side, green.gamma_multiply(0.12 + 0.4 * emphasis), rim);
             ink = colours.text;
         }
+        Fate::Barred => drop(painter.circle_filled(middle, 0.38 * side, violet)),
+        Fate::Fades => {
+            let dash = Rect::from_center_size(middle, vec2(0.4, 0.11) * side);
+            painter.rect(dash, 2, colours.text, Stroke::new(1.0, DARK_INK), StrokeKind::Outside);
+        }
+        Fate::Barrier => {}
         Fate::StaysDead => ink = colours.weak.gamma_multiply(1.0 - 0.7 * emphasis),
     }
     if let Some(count) = count {

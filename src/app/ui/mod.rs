@@ -8,8 +8,11 @@ mod dialogs;
 mod fates;
 mod forecast;
 mod front_door;
+mod grid_lines;
+mod inks;
 mod labels;
 mod menu;
+mod overlay;
 mod pages;
 mod places;
 mod pointer;
@@ -18,6 +21,7 @@ mod puzzle_list;
 mod puzzle_marks;
 mod questions;
 mod readout;
+mod rim;
 mod rings;
 mod screen;
 mod share;
@@ -112,7 +116,7 @@ fn lay_out(ui: &mut Ui, screen: &mut Screen, own: &mut Own) {
         screen.change(move |editor: &mut Editor| editor.pointer = hovered);
     }
     washes::draw(&canvas, screen);
-    canvas.draw_board(screen, hovered);
+    overlay::draw(&canvas, screen, hovered);
     if !screen.state.is_hidden {
         places.readout.into_iter().for_each(|place| readout::show(&canvas, place, screen, hovered));
         let legend = fates::draw(context, &canvas, screen, hovered);

@@ -41,7 +41,7 @@ pub fn draw(canvas: &Canvas, attempt: &Attempt, screen: &Screen, hovered: Option
         canvas.outline(canvas.rect_of(puzzle.site), 3, 1.0, colours.faded(colours.accent, 0.5));
     }
     if let Some(target) = puzzle.board.target {
-        canvas.dashed(canvas.rect_of(target), colours.text);
+        canvas.dashed_area(target, 0.0, colours.text);
         if attempt.result().is_none() {
             title(target, "Target", colours.text);
         }

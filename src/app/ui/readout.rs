@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Color32, FontId, Rect, vec2};
 
-use super::{canvas::Canvas, screen::Screen};
+use super::{canvas::Canvas, inks, screen::Screen};
 use crate::{
     app::{
         edit::Editor,
@@ -55,12 +55,17 @@ fn parts(screen: &Screen, hovered: Option<Pos>) -> Vec<String> {
         let state = if envelope.is_full { "full at" } else { "up to" };
         format!("envelope {state} generation {}", grouped(generation))
     });
+    let afterlife = grid.ruleset().rule.afterlife;
+    let state = hovered.map(|cell| grid.ink_at(cell).state()).filter(|&state| state > 1);
     let parts = [
         rule,
         Some(format!("zoom {}", zoom_in_words(screen.get::<View>().zoom()))),
         stamp.or(selection),
         moved.map(|Offset { dx, dy }| format!("moved {dx:+}, {dy:+}")),
         hovered.map(|Pos { x, y }| format!("x {x:<4} y {y:<4}")),
+        state.map(|state| {
+            format!("{} (state {state})", inks::name_of(state, afterlife).to_lowercase())
+        }),
         lag,
     ];
     parts.into_iter().flatten().collect()

@@ -7,6 +7,7 @@ use egui_phosphor::regular as icons;
 
 use super::{
     controls::*,
+    inks,
     places::{GAP, Places},
     screen::Screen,
     widgets,
@@ -15,10 +16,12 @@ use crate::{
     app::{
         edit::{Blend, Editor, editor},
         request::Request,
+        view::Look,
     },
-    life::Symmetry,
+    life::{Afterlife, Lattice, Symmetry},
 };
 
+const INK: &str = "State to draw";
 const BRUSH: &str = "Brush size";
 const SYMMETRY: &str = "Draw with symmetry";
 /// The width that a stamp's options need.
@@ -33,6 +36,7 @@ pub fn show(context: &Context, places: &mut Places, screen: &mut Screen) {
         screen.icon_buttons(ui, &[DRAW, SELECT, INSPECT]);
         line(ui);
         if !screen.grid().is_lent() {
+            brush_ink(ui, screen);
             brush_size(ui, screen);
             brush_symmetry(ui, screen);
             line(ui);
@@ -115,7 +119,19 @@ fn flyout(
 }
 
 pub fn has_flyout(context: &Context) -> bool {
-    [BRUSH, SYMMETRY].iter().any(|name| Popup::is_id_open(context, Id::new(name)))
+    [INK, BRUSH, SYMMETRY].iter().any(|name| Popup::is_id_open(context, Id::new(name)))
+}
+
+fn brush_ink(ui: &mut Ui, screen: &mut Screen) {
+    let afterlife = screen.grid().ruleset().rule.afterlife;
+    if afterlife != Afterlife::Nothing {
+        let button = widgets::named(widgets::icon(ui, "", false), INK, "");
+        let ink = screen.get::<Editor>().brush.ink_under(afterlife);
+        inks::swatch(ui, button.rect, ink, &screen.get::<Look>().palette);
+        flyout(&button, INK, PopupCloseBehavior::CloseOnClickOutside, |ui| {
+            inks::choose(ui, screen)
+        });
+    }
 }
 
 fn brush_size(ui: &mut Ui, screen: &mut Screen) {
@@ -145,7 +161,7 @@ fn brush_symmetry(ui: &mut Ui, screen: &mut Screen) {
     let glyph = face_of(if is_on { current } else { Symmetry::Mirror }).0;
     let button = widgets::named(widgets::icon(ui, glyph, is_on), SYMMETRY, "");
     flyout(&button, SYMMETRY, PopupCloseBehavior::CloseOnClick, |ui| {
-        if let Some(symmetry) = symmetries(ui, current) {
+        if let Some(symmetry) = symmetries(ui, current, screen.grid().ruleset().rule.lattice()) {
             screen.change(move |editor: &mut Editor| editor.brush.symmetry = symmetry);
             screen.run(editor::centre_symmetry);
             (DRAW.perform)(screen);
@@ -167,13 +183,15 @@ fn face_of(symmetry: Symmetry) -> (&'static str, &'static str) {
 }
 
 /// An icon for each. Returns the one that was clicked.
-pub fn symmetries(ui: &mut Ui, current: Symmetry) -> Option<Symmetry> {
+pub fn symmetries(ui: &mut Ui, current: Symmetry, lattice: Lattice) -> Option<Symmetry> {
     ui.spacing_mut().item_spacing.x = 2.0;
     let mut chosen = None;
     for symmetry in Symmetry::ALL {
         let (glyph, name) = face_of(symmetry);
+        let is_sixth = (symmetry, lattice) == (Symmetry::QuarterTurn, Lattice::Hexagonal);
+        let name = if is_sixth { "Sixth of a turn" } else { name };
         let button = widgets::icon(ui, glyph, symmetry == current);
-        if widgets::named(button, &format!("{name} ({})", symmetry.group()), "").clicked() {
+        if widgets::named(button, &format!("{name} ({})", symmetry.group(lattice)), "").clicked() {
             chosen = Some(symmetry);
         }
     }

@@ -79,7 +79,7 @@ pub fn mark(canvas: &Canvas, touring: &Touring, screen: &Screen) {
         canvas.guide(&sketch.site);
     }
     if let Some(target) = sketch.target.filter(|_| generation <= 1) {
-        canvas.dashed(canvas.rect_of(target.grown(1)), canvas.colours.weak);
+        canvas.dashed_area(target.grown(1), 0.0, canvas.colours.weak);
         canvas.outline(canvas.rect_of(target), 8, 3.5, canvas.colours.gold);
     }
 }

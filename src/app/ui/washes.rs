@@ -13,8 +13,8 @@ const SMALLEST_BLOCK: f64 = 2.0;
 
 pub fn draw(canvas: &Canvas, screen: &Screen) {
     let colours = canvas.colours;
-    let long_alive = to_egui(screen.settings.theme().alive_at(1.0));
-    wash(canvas, &screen.get::<RunEnvelope>().cells, colours.faded(long_alive, 0.3));
+    let (tint, strength) = screen.settings.theme().envelope();
+    wash(canvas, &screen.get::<RunEnvelope>().cells, colours.faded(to_egui(tint), strength));
     let outlook = screen.get::<Outlook>();
     let Some(foresight) = &outlook.foresight else { return };
     let ink = |colour, strength| {
@@ -31,7 +31,7 @@ fn wash(canvas: &Canvas, cells: &Cells, ink: Color32) {
     for run in cells.coarsened(canvas.view.visible(), shift).runs() {
         let min = Pos::new(run.start.x << shift, run.start.y << shift);
         let max = min + Offset::new(((run.length as i64) << shift) - 1, (1 << shift) - 1);
-        mesh.add_colored_rect(canvas.rect_of(Area { min, max }), ink);
+        canvas.add_area(&mut mesh, Area { min, max }, ink);
     }
     canvas.painter.add(mesh);
 }

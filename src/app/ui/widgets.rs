@@ -286,3 +286,17 @@ pub fn caption(context: &Context, frame: egui::Frame, pivot: Align2, at: Pos2, t
         frame.inner_margin(8).corner_radius(7).show(ui, |ui| ui.label(text));
     });
 }
+
+/// `wanted` once its field is neither dragged nor typed in. Until then it waits in `held`, because
+/// applying each value on the way would lose cells and flood the undo history.
+pub fn once_let_go<T: Copy + PartialEq>(
+    ui: &Ui,
+    field: &Response,
+    held: &mut Option<T>,
+    current: T,
+    wanted: T,
+) -> T {
+    let is_editing = field.dragged() || ui.ctx().text_edit_focused();
+    *held = (is_editing && wanted != current).then_some(wanted);
+    if is_editing { current } else { wanted }
+}

@@ -111,8 +111,8 @@ impl View {
     fn fitted(&self, area: Area, closest: f64) -> Viewport {
         let (Margins { top_left: a, bottom_right: b }, size) = (self.margins, self.goal.size);
         let (width, height) = ((size.x - a.x - b.x).max(1.0), (size.y - a.y - b.y).max(1.0));
-        let cells = area.grown(1).size();
-        let zoom = (width / cells.width as f64).min(height / cells.height as f64);
+        let cells = self.goal.extent_of(area.grown(1).size());
+        let zoom = (width / cells.x).min(height / cells.y);
         let centred = self.goal.centred_on(area).zoomed(zoom.min(closest));
         centred.panned(Point::new((b.x - a.x) / 2.0, (b.y - a.y) / 2.0))
     }
@@ -120,8 +120,11 @@ impl View {
     /// Whether all of `area` is, or is about to be, clear of the margins.
     pub fn shows(&self, area: Area) -> bool {
         let (Margins { top_left, bottom_right }, size) = (self.margins, self.goal.size);
-        let far_corner = Point::new(size.x - bottom_right.x, size.y - bottom_right.y);
-        Area::spanning(self.goal.cell_at(top_left), self.goal.cell_at(far_corner)).encloses(area)
+        let slack = self.zoom() / 2.0;
+        area.corners().map(|cell| self.goal.middle_of(cell)).iter().all(|at| {
+            (top_left.x - slack..=size.x - bottom_right.x + slack).contains(&at.x)
+                && (top_left.y - slack..=size.y - bottom_right.y + slack).contains(&at.y)
+        })
     }
 
     pub fn glide_to(&mut self, area: Area) {
@@ -200,6 +203,16 @@ pub fn whole_board(grid: &Grid) -> Area {
     board.or(cells).unwrap_or(Area::of(Pos::ORIGIN).grown(16))
 }
 
+pub(super) fn take_lattice(mut view: ResMut<View>, grid: Res<Grid>) {
+    let lattice = grid.ruleset().rule.lattice();
+    if view.shown.lattice != lattice {
+        (view.shown.lattice, view.goal.lattice) = (lattice, lattice);
+        if let Aim::Frame(area) = view.aim {
+            view.cut_to(area);
+        }
+    }
+}
+
 pub(super) fn follow(
     mut view: ResMut<View>,
     grid: Res<Grid>,
@@ -224,10 +237,7 @@ pub(super) fn follow(
         }
         Aim::Object(sighting) if sighting.is_on(&grid) => {
             let (area, drift) = sighting.glide_path(&grid, playback.phase_in_frame(&clock));
-            view.goal = view
-                .goal
-                .centred_on(area)
-                .panned(Point::new(drift.x * view.zoom(), drift.y * view.zoom()));
+            view.goal = view.goal.centred_on(area).panned(view.goal.pixels_for(drift));
             // Moving with the object leaves only the first approach to be smoothed.
             if let Some(previous) = previous {
                 view.shown =

@@ -1,4 +1,4 @@
-//! The one texture that all cells share: a white rounded square in its glow.
+//! The one texture that all cells share: a white rounded square or hexagon in its glow.
 
 use bevy::{
     asset::RenderAssetUsages,
@@ -8,7 +8,10 @@ use bevy::{
 };
 
 use super::{Look, View};
-use crate::picture::{GLOW_SIDE, opacity};
+use crate::{
+    life::Lattice,
+    picture::{GLOW_SIDE, bare_side, opacity},
+};
 
 const SIDE: u32 = 256;
 
@@ -16,18 +19,24 @@ const SIDE: u32 = 256;
 pub struct CellImage {
     pub handle: Handle<Image>,
     glow: f32,
+    lattice: Lattice,
 }
 
 impl FromWorld for CellImage {
     fn from_world(world: &mut World) -> Self {
-        Self { handle: world.resource_mut::<Assets<Image>>().add(drawn(0.0)), glow: 0.0 }
+        let (glow, lattice) = default();
+        Self {
+            handle: world.resource_mut::<Assets<Image>>().add(drawn(glow, lattice)),
+            glow,
+            lattice,
+        }
     }
 }
 
 impl CellImage {
     /// The pixels that a sprite shows, and their side in cells. Only the living have a glow.
     pub fn part(&self, is_alive: bool) -> (Rect, f32) {
-        let span = if is_alive && self.glow > 0.0 { GLOW_SIDE } else { 1.0 };
+        let span = if is_alive && self.glow > 0.0 { GLOW_SIDE } else { bare_side(self.lattice) };
         let whole = Vec2::splat(SIDE as f32);
         (Rect::from_center_size(whole / 2.0, whole * span / GLOW_SIDE), span)
     }
@@ -39,22 +48,23 @@ pub fn redraw(
     look: Res<Look>,
     view: Res<View>,
 ) -> Result {
-    let glow = look.palette.glow_at(view.shown.zoom());
-    if std::mem::replace(&mut image.glow, glow) != glow {
-        images.insert(&image.handle, drawn(glow))?;
+    let (glow, lattice) = (look.palette.glow_at(view.shown.zoom()), view.shown.lattice);
+    if (image.glow, image.lattice) != (glow, lattice) {
+        (image.glow, image.lattice) = (glow, lattice);
+        images.insert(&image.handle, drawn(glow, lattice))?;
     }
     Ok(())
 }
 
 /// Each mipmap is drawn afresh, so that small cells stay smooth.
-fn drawn(glow: f32) -> Image {
+fn drawn(glow: f32, lattice: Lattice) -> Image {
     let levels = SIDE.ilog2() + 1;
     let pixels = (0..levels).map(|level| SIDE >> level).flat_map(|side| {
         let pixel = GLOW_SIDE / side as f32;
         let at = move |index: u32| (index as f32 + 0.5) * pixel - GLOW_SIDE / 2.0;
         (0..side * side).flat_map(move |index| {
             // Eight bits of alpha would show rings in a faint glow, so grey makes up the rest.
-            let exact = 255.0 * opacity(at(index % side), at(index / side), pixel, glow);
+            let exact = 255.0 * opacity(lattice, at(index % side), at(index / side), pixel, glow);
             let alpha = exact.ceil();
             let grey = if glow > 0.0 && alpha < 32.0 { exact / alpha.max(1.0) } else { 1.0 };
             let grey = (255.0 * grey).round() as u8;

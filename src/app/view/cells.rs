@@ -1,7 +1,7 @@
 //! Each live cell in view is a [`Sprite`] entity with [`Alive`].
 //!
-//! Birth inserts `Alive` and death removes it. The sprite stays on as a fading trail, and is then
-//! reused for another cell.
+//! Birth inserts `Alive` and death removes it. The sprite stays on as a fading trail, or as a dying
+//! cell under a Generations rule, and is then reused for another cell.
 
 use bevy::{camera::visibility::NoFrustumCulling, platform::collections::HashMap, prelude::*};
 
@@ -9,7 +9,7 @@ use super::{Look, View, cell_image::CellImage, look::FAR_BELOW};
 use crate::{
     app::{settings::Settings, simulation::Playback},
     life::{Area, Pos},
-    picture::{Palette, Point, Rgb, TRAIL_SIZE, Texel},
+    picture::{Palette, Rgb, Texel},
 };
 
 /// Marks the sprite of a cell that is alive in the generation shown.
@@ -60,7 +60,7 @@ pub(super) fn match_sprites_to_grid(
         by_position.entry(pos).or_insert_with(|| {
             // Only a birth grows in. What the view moves onto was there already.
             let is_born = texel.is_alive() && seen_before.is_some_and(|area| area.contains(pos));
-            let size = if texel.is_alive() { 1.0 } else { TRAIL_SIZE };
+            let size = look.palette.size(texel);
             let cell = Cell { pos, size: if is_born { 0.0 } else { size } };
             let mut entity = match spare.pop().and_then(|entity| sprites.get_mut(entity).ok()) {
                 Some((entity, mut reused, _)) => {
@@ -115,26 +115,21 @@ pub fn animate(
     let zoom = view.shown.zoom();
     let solidity = ((7.0 - zoom) / (7.0 - FAR_BELOW)).clamp(0.0, 1.0) as f32;
 
-    let living = |age| look.palette.colour(Texel { level: u8::MAX, age });
+    let mature = look.palette.colour(Texel { level: u8::MAX, age: Palette::OLD_AGE / 4, mark: 0 });
     for (mut cell, is_alive, mut sprite, mut transform) in &mut sprites {
-        let age = look.field.get(cell.pos).unwrap_or(Texel::EMPTY).age;
-        let trail = Texel { level: 0, age };
-        let trail_size = if look.palette.shows(trail) { TRAIL_SIZE } else { 0.0 };
-        let resting = if is_alive { 1.0 } else { trail_size };
+        let texel = look.field.get(cell.pos).unwrap_or(Texel::EMPTY);
+        let texel = Texel { level: if is_alive { u8::MAX } else { 0 }, ..texel };
+        let (resting, colour) = (look.palette.size(texel), look.palette.colour(texel));
         cell.size += (resting - cell.size).clamp(-growth, growth);
-        sprite.color = to_bevy(if is_alive {
-            living(age)
-        } else {
-            // A dying cell keeps some of its colour until it has shrunk.
-            let life_left = (cell.size - resting) / (1.0 - resting);
-            look.palette.colour(trail).mix(living(Palette::OLD_AGE / 4), life_left)
-        });
+        // A cell that has died keeps some of its colour until it has shrunk.
+        let life_left =
+            if is_alive || texel.mark > 0 { 0.0 } else { (cell.size - resting) / (1.0 - resting) };
+        sprite.color = to_bevy(colour.mix(mature, life_left));
         let (part, span) = image.part(is_alive);
         (sprite.rect, sprite.custom_size) = (Some(part), Some(Vec2::splat(span)));
 
-        let corner = view.shown.corner_of(cell.pos);
         let side = cell.size.lerp(cell.size.ceil() * 1.05, solidity) * zoom as f32;
-        let middle = view.to_world(Point::new(corner.x + zoom / 2.0, corner.y + zoom / 2.0));
+        let middle = view.to_world(view.shown.middle_of(cell.pos));
         transform.translation = middle.extend(is_alive.into());
         transform.scale = Vec3::new(side, side, 1.0);
     }

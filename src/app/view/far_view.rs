@@ -1,14 +1,16 @@
 //! When cells are too small or too many for sprites, one image shades them by density.
+//! Beneath sprites, the same image is the ground on which History's marks lie.
 
 use bevy::{
     asset::RenderAssetUsages,
     image::ImageSampler,
+    math::Affine3A,
     prelude::*,
     render::render_resource::{Extent3d, TextureDimension, TextureFormat},
 };
 
 use super::{Look, View};
-use crate::picture::{Point, Rgb};
+use crate::picture::{Field, Point, Rgb};
 
 #[derive(Component)]
 pub struct FarView;
@@ -20,21 +22,21 @@ pub fn spawn(mut commands: Commands, mut images: ResMut<Assets<Image>>) {
 }
 
 pub fn redraw(
-    sprite: Single<(&Sprite, &mut Transform, &mut Visibility), With<FarView>>,
+    sprite: Single<(&Sprite, &mut GlobalTransform, &mut Visibility), With<FarView>>,
     mut images: ResMut<Assets<Image>>,
     look: Res<Look>,
     view: Res<View>,
 ) -> Result {
     let (sprite, mut transform, mut visibility) = sprite.into_inner();
-    visibility.set_if_neq(if look.is_far { Visibility::Visible } else { Visibility::Hidden });
-    if !look.is_far {
+    let is_shown = look.is_far || look.palette.has_ground();
+    visibility.set_if_neq(if is_shown { Visibility::Visible } else { Visibility::Hidden });
+    if !is_shown {
         return Ok(());
     }
     let window = look.field.window();
     if look.is_new {
-        let pixels: Vec<[u8; 4]> = look
-            .field
-            .colours(&look.palette)
+        let colours = if look.is_far { Field::colours } else { Field::grounds };
+        let pixels: Vec<[u8; 4]> = colours(&look.field, &look.palette)
             .into_iter()
             .map(|Rgb([r, g, b])| [r, g, b, u8::MAX])
             .collect();
@@ -55,10 +57,13 @@ pub fn redraw(
         images.insert(&sprite.image, image)?;
     }
     let (corner, cells) = (view.shown.corner_of(window.area().min), window.area().size());
-    let size =
-        Point::new(cells.width as f64 * view.shown.zoom(), cells.height as f64 * view.shown.zoom());
-    transform.translation =
-        view.to_world(Point::new(corner.x + size.x / 2.0, corner.y + size.y / 2.0)).extend(0.0);
-    transform.scale = Vec3::new(size.x as f32, size.y as f32, 1.0);
+    let across = view.shown.pixels_for(Point::new(cells.width as f64, 0.0));
+    let down = view.shown.pixels_for(Point::new(0.0, cells.height as f64));
+    let middle = Point::new(corner.x + (across.x + down.x) / 2.0, corner.y + down.y / 2.0);
+    // Rows of hexagons are slanted, which a `Transform` cannot say.
+    let [right, up] =
+        [Vec3::new(across.x as f32, 0.0, 0.0), Vec3::new(-down.x as f32, down.y as f32, 0.0)];
+    let matrix = Mat3::from_cols(right, up, Vec3::Z);
+    *transform = Affine3A::from_mat3_translation(matrix, view.to_world(middle).extend(-1.0)).into();
     Ok(())
 }

@@ -11,6 +11,7 @@ use crate::{
         settings::Settings,
         simulation::{BoardReplaced, Grid, Playback},
     },
+    life::Afterlife,
     picture::{Field, Palette, Theme, Window},
 };
 
@@ -39,6 +40,7 @@ pub struct Look {
     pub is_cut: bool,
     seen: Option<Seen>,
     colours: (&'static Theme, u8, u8),
+    afterlife: Afterlife,
     went_far_at: Duration,
 }
 
@@ -63,12 +65,18 @@ impl Default for Look {
             is_cut: false,
             seen: None,
             colours,
+            afterlife: Afterlife::Nothing,
             went_far_at: Duration::ZERO,
         }
     }
 }
 
 impl Look {
+    pub fn palette_for_any_rule(&self) -> Palette {
+        let (theme, trail, glow) = self.colours;
+        Palette::new(theme, trail, glow)
+    }
+
     /// Watches the last few generations again, so that a leap in time keeps the colours of age.
     fn recall_ages(&mut self, grid: &Grid, window: Window) {
         /// What may be done within a frame: texels looked at, and steps of a tile.
@@ -129,9 +137,10 @@ pub fn observe(
     }
     let (trail, glow) = if look.is_plain { (0, 0) } else { (settings.trail(), settings.glow) };
     let colours = (settings.theme(), trail, glow);
-    if colours != look.colours {
-        (look.palette, look.colours, look.is_new) =
-            (Palette::new(colours.0, colours.1, colours.2), colours, true);
+    let afterlife = grid.ruleset().rule.afterlife;
+    if (colours, afterlife) != (look.colours, look.afterlife) {
+        (look.colours, look.afterlife, look.is_new) = (colours, afterlife, true);
+        look.palette = look.palette_for_any_rule().under(afterlife);
     }
 
     // Each threshold for coming back lies well inside the one for leaving, so nothing flickers.

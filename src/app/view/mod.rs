@@ -21,5 +21,8 @@ pub fn plugin(app: &mut App) {
     app.add_observer(look::forget_the_last_board).add_systems(Startup, far_view::spawn);
     let draw = (cell_image::redraw, cells::match_sprites_to_grid, cells::animate, far_view::redraw)
         .chain();
-    app.add_systems(Update, (camera::follow, camera::glide, look::observe, draw).chain());
+    app.add_systems(
+        Update,
+        (camera::take_lattice, camera::follow, camera::glide, look::observe, draw).chain(),
+    );
 }

@@ -33,7 +33,10 @@ impl Field<'_> {
 }
 
 fn fields(text: &str) -> impl Iterator<Item = Field<'_>> {
-    text.match_indices('=').map(|(sign, _)| {
+    // A doubled sign is the padding of a MAP rule.
+    let is_single =
+        |&(at, _): &(usize, &str)| !text[..at].ends_with('=') && !text[at + 1..].starts_with('=');
+    text.match_indices('=').filter(is_single).map(|(sign, _)| {
         let up_to_key = text[..sign].trim_end();
         let start = up_to_key.trim_end_matches(|c: char| c.is_alphabetic() || c == '_').len();
         Field { start, value_start: sign + 1, key: &up_to_key[start..] }

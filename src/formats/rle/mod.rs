@@ -1,12 +1,14 @@
 //! Run-length encoding: `x = 3, y = 3, rule = B3/S23`, then `bo$2bo$3o!`.
 
 mod header;
+mod reader;
 mod runs;
 mod write;
 
 pub use header::Header;
-use runs::{RunReader, Runs, is_surely_runs, resembles_body};
-pub use runs::{find_bare_body, is_bare_body};
+pub use reader::{Dialect, RunReader};
+use runs::{Runs, is_surely_runs};
+pub use runs::{find_bare_body, is_bare_body, resembles_body};
 pub use write::{write, write_position};
 
 use super::{
@@ -23,7 +25,7 @@ use crate::{
 
 /// Where the body without a header starts that has the line at `offset`.
 pub fn start_of_bare_body<'a>(text: &Lines<'a>, offset: usize) -> Result<Lines<'a>, ReadError> {
-    let mut body = Body::around(Runs { has_begun: false }, text, offset);
+    let mut body = Body::around(Runs { has_begun: false, has_many_states: false }, text, offset);
     let start = body.extent.rest.clone();
     // Reading that far refuses whatever touches it from above.
     body.find(|item| !item.as_ref().is_ok_and(|(line, _)| line.offset < offset)).transpose()?;
@@ -62,8 +64,9 @@ pub fn read<'a>(draft: &mut Draft, mut lines: Lines<'a>) -> Result<Extent<'a>, R
         }
     };
 
-    let mut reader = RunReader::new(draft);
-    let mut body = Body::new(Runs { has_begun: true }, lines);
+    let mut reader = RunReader::new(draft, Dialect::Rle);
+    let mut body =
+        Body::new(Runs { has_begun: true, has_many_states: draft.afterlife().decays() }, lines);
     let mut is_closed = reader.read(&runs, draft).map_err(|fault| last.error(fault))?;
     let (first, mut follows_blank) = (last, false);
     while !is_closed && let Some((line, role)) = body.next().transpose()? {
@@ -85,7 +88,7 @@ pub fn read<'a>(draft: &mut Draft, mut lines: Lines<'a>) -> Result<Extent<'a>, R
     if is_closed {
         rest = rest.back_to(end_of_body(last, &runs));
         check_what_follows(&rest, last, declared.is_some_and(|size| size != reader.reach))?;
-    } else if reader.count.is_some() {
+    } else if reader.is_mid_run() {
         return Err(last.error(Fault::CutOff("it ends with a count")));
     } else if !reader.has_begun() && (declared != Some(Size::default()) || has_content(&rest)) {
         return Err(last.error(Fault::NoCells));

@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use crate::life::{Area, Cells, Edges, Offset, Pos, Ruleset, Run, Size};
+use super::reader::STATES_PER_PREFIX;
+use crate::life::{Afterlife, Area, Edges, Layers, Offset, Pos, Ruleset, Run, Size};
 
 const LONGEST_LINE: usize = 70;
 
@@ -21,19 +22,32 @@ pub fn write_position(
     }
 }
 
-pub fn write(out: &mut impl Write, cells: &Cells, ruleset: Ruleset) -> io::Result<()> {
+/// A state's letter, after its prefix or a zero.
+fn symbol_of(state: u8, ruleset: Ruleset) -> [u8; 2] {
+    match state.checked_sub(1) {
+        _ if ruleset.rule.afterlife == Afterlife::Nothing => {
+            [0, if state == 0 { b'b' } else { b'o' }]
+        }
+        None => [0, b'.'],
+        Some(index @ ..STATES_PER_PREFIX) => [0, b'A' + index],
+        Some(index) => [b'o' + index / STATES_PER_PREFIX, b'A' + index % STATES_PER_PREFIX],
+    }
+}
+
+pub fn write(out: &mut impl Write, cells: &Layers, ruleset: Ruleset) -> io::Result<()> {
     let bounds = cells.bounds();
     let Size { width, height } = bounds.map(Area::size).unwrap_or_default();
     writeln!(out, "x = {width}, y = {height}, rule = {ruleset}")?;
 
     let mut column = 0;
-    let mut put = |mut count: u64, symbol: u8| {
+    let mut put = |mut count: u64, [prefix, symbol]: [u8; 2]| {
         if count == 0 {
             return Ok(());
         }
         // Built backwards by hand: formatting machinery would dominate a large soup's save.
-        let mut token = [symbol; 22];
-        let mut start = token.len() - 1;
+        let mut token = [symbol; 23];
+        token[21] = prefix;
+        let mut start = token.len() - 1 - usize::from(prefix != 0);
         count = if count == 1 { 0 } else { count };
         while count > 0 {
             start -= 1;
@@ -50,15 +64,15 @@ pub fn write(out: &mut impl Write, cells: &Cells, ruleset: Ruleset) -> io::Resul
     };
     let corner = bounds.map_or(Pos::ORIGIN, |bounds| bounds.min);
     let mut at = corner;
-    cells.for_each_run(|Run { start, length }| {
+    cells.for_each_run(|Run { start, length }, ink| {
         if start.y > at.y {
-            put(start.y.abs_diff(at.y), b'$')?;
+            put(start.y.abs_diff(at.y), [0, b'$'])?;
             at.x = corner.x;
         }
-        put(start.x.abs_diff(at.x), b'b')?;
+        put(start.x.abs_diff(at.x), symbol_of(0, ruleset))?;
         at = start + Offset::new(length as i64, 0);
-        put(length, b'o')
+        put(length, symbol_of(ink.state(), ruleset))
     })?;
-    put(1, b'!')?;
+    put(1, [0, b'!'])?;
     writeln!(out)
 }

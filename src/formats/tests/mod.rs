@@ -165,7 +165,7 @@ fn damage_is_named_and_never_skipped() {
 #[test]
 fn doubts_become_warnings() {
     for (text, doubt) in [
-        ("x = 2, y = 1, rule = LifeHistory\nAF!", "state F"),
+        ("#MCell 4.20\n#RULE 23/3\n#DIV #SYSTEM,act=1\n#L 3A", "noise"),
         ("x = 9, y = 9\nbo$2bo", "cut off"),
         ("x = 1, y = 1\no!\nx = 2, y = 1\n2o!", "more than one"),
         ("x = 5, y = 1, rule = B3/S23:P3,3\n5o!", "2 cells"),

@@ -38,6 +38,11 @@ impl Cells {
         self.tiles().flat_map(|(at, rows)| rows.cells(at))
     }
 
+    pub(crate) fn empty() -> &'static Self {
+        static EMPTY: Cells = Cells { tiles: BTreeMap::new() };
+        &EMPTY
+    }
+
     pub(crate) fn from_tiles(tiles: impl IntoIterator<Item = (TilePos, Rows)>) -> Self {
         let occupied = tiles.into_iter().filter(|(_, rows)| !rows.is_blank());
         Self { tiles: occupied.map(|(at, rows)| (at, Box::new(rows))).collect() }

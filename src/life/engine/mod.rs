@@ -7,7 +7,7 @@ mod tests;
 
 pub use strider::{Stride, Strider};
 
-use super::{Body, Bytes, Edges, LimitError, Pattern, Ruleset};
+use super::{Afterlife, Body, Bytes, Edges, Layers, LimitError, Pattern, Ruleset};
 use crate::progress::Progress;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -29,6 +29,8 @@ pub enum EngineError {
     Bounded,
     #[error("HashLife cannot run a B0 rule whose background flashes; use --engine grid")]
     Alternating,
+    #[error("HashLife runs two states, and this board has more; use --engine grid")]
+    MultiState,
     #[error("cancelled")]
     Cancelled,
 }
@@ -37,6 +39,9 @@ pub enum EngineError {
 pub fn obstacle_to_hashlife(Ruleset { rule, edges }: Ruleset) -> Option<EngineError> {
     if edges != Edges::OPEN {
         return Some(EngineError::Bounded);
+    }
+    if rule.afterlife != Afterlife::Nothing {
+        return Some(EngineError::MultiState);
     }
     rule.alternates().then_some(EngineError::Alternating)
 }
@@ -54,18 +59,33 @@ impl From<Pattern> for State {
         Self {
             ruleset: pattern.ruleset(),
             generation: pattern.generation,
-            body: Body::Flat(pattern.cells),
+            body: Body::Flat(Layers { live: pattern.cells, marks: pattern.marks }),
         }
     }
 }
 
 impl State {
     pub fn into_pattern(self, limit: Bytes) -> Result<Pattern, LimitError> {
-        let cells = match self.body {
-            Body::Flat(cells) => cells,
-            Body::Tree(tree) => tree.to_cells(limit)?,
-        };
-        Ok(Pattern::new(cells, self.ruleset, self.generation))
+        Ok(Pattern::new(self.body.into_layers(limit)?, self.ruleset, self.generation))
+    }
+
+    /// Its live cells, under its rule's table alone.
+    pub fn plain(self) -> Self {
+        let ruleset = Ruleset { rule: self.ruleset.rule.plain(), ..self.ruleset };
+        Self { body: self.body.under(Afterlife::Nothing), ruleset, ..self }
+    }
+
+    /// See [`Pattern::unmarked`].
+    pub fn unmarked(self) -> Self {
+        let Self { body, ruleset, generation } = self;
+        match body {
+            Body::Flat(layers) => Pattern::new(layers, ruleset, generation).unmarked().into(),
+            _ => Self {
+                body,
+                ruleset: Ruleset { rule: ruleset.rule.unmarked(), ..ruleset },
+                generation,
+            },
+        }
     }
 
     /// If `progress` is told to stop, this is the furthest generation that was reached by then.

@@ -120,7 +120,7 @@ impl Race {
         // The other copies are freed before one more is made.
         let start = Some(start.body).filter(|_| furthest == 0);
         let body = match (start, grid, hashlife) {
-            (None, Some(run), _) => Body::Flat(run.universe.cells()),
+            (None, Some(run), _) => Body::Flat(run.universe.layers()),
             (None, _, Some(run)) => Body::Tree(run.life.into_tree()?),
             (start, ..) => start.unwrap_or_default(),
         };
@@ -133,7 +133,7 @@ impl Race {
             runner => {
                 let State { body, ruleset, generation } = &self.start;
                 let universe =
-                    Universe::from_cells(&*body.cells(room)?, *ruleset, *generation, room);
+                    Universe::from_layers(&*body.layers(room)?, *ruleset, *generation, room);
                 runner.insert(GridRun::new(universe, self.total))
             }
         };
@@ -204,7 +204,7 @@ impl GridRun {
     fn skip_laps(&mut self) {
         let now = self.universe.pattern();
         match &self.landmark {
-            Some(landmark) if landmark.cells == now.cells => {
+            Some(landmark) if (&landmark.cells, &landmark.marks) == (&now.cells, &now.marks) => {
                 self.remaining %= now.generation - landmark.generation
             }
             _ if self.advanced.is_power_of_two() => self.landmark = Some(now),

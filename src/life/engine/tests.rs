@@ -74,7 +74,13 @@ proptest! {
 #[test]
 fn hashlife_is_exact_on_a_board_wide_enough_for_full_batches_and_across_pauses() {
     let soup = Soup { density: 0.3, seed: 7, symmetry: Symmetry::None };
-    let cells = soup.fill(Area::centred(Size::new(700, 500)), Bytes::DEFAULT_LIMIT).unwrap();
+    let cells = soup
+        .fill(
+            Area::centred(Size::new(700, 500)),
+            crate::life::Lattice::Square,
+            Bytes::DEFAULT_LIMIT,
+        )
+        .unwrap();
     let (pattern, generations) = (Pattern::from(cells), 333);
     for limit in [Bytes::DEFAULT_LIMIT, Bytes(600_000)] {
         let life = in_fits_and_starts(&pattern, generations, limit);

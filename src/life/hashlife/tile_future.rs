@@ -103,7 +103,7 @@ mod tests {
             (ash, age) in (arbitrary::scatter(30), 0..30),
             spark in arbitrary::soup(Area::sized(Pos::ORIGIN, Size::new(5, 5)), 0.4),
             place in arbitrary::position(30),
-            rule in arbitrary::rule().prop_filter("no B0", |rule| !rule.lives(false, 0)),
+            rule in arbitrary::table().prop_filter("no B0", |rule| !rule.lives(false, 0)),
         ) {
             let later = |board, generations| (0..generations).fold(board, |b, _| naive::step(&b));
             let mut board = later(Pattern { rule, ..ash.into() }, age);

@@ -6,7 +6,7 @@ use std::sync::{
 };
 
 use super::graph::Graph;
-use crate::life::{About, Cells, engine::State};
+use crate::life::{About, Cells, Layers, engine::State};
 
 /// Grows with each edit, and never repeats in a process.
 pub type EditId = u64;
@@ -29,7 +29,7 @@ pub enum Change {
     Whole(State),
     Patch {
         erase: Cells,
-        draw: Cells,
+        draw: Layers,
     },
 }
 

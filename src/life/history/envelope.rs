@@ -64,7 +64,7 @@ impl Envelope {
         match &*edit.change {
             Change::Whole(State { body, ruleset, generation }) => {
                 let universe =
-                    Universe::from_cells(&*body.cells(limit)?, *ruleset, *generation, limit);
+                    Universe::from_layers(&*body.layers(limit)?, *ruleset, *generation, limit);
                 self.replay = Some((universe, edit.id));
             }
             Change::Patch { erase, draw } => self.replay.iter_mut().for_each(|(universe, id)| {
@@ -86,10 +86,13 @@ impl Envelope {
         universe.advance(1)?;
         let now = universe.generation();
         match &self.calm {
-            Some(calm) if (now - calm.generation) % 2 == 0 && calm.cells == universe.cells() => {
+            Some(calm)
+                if (now - calm.generation) % 2 == 0 && calm.layers() == universe.layers() =>
+            {
                 let laps = (goal - now) / (now - calm.generation);
                 let skipped = laps * (now - calm.generation);
-                *universe = Universe::from_cells(&calm.cells, calm.ruleset(), now + skipped, limit);
+                *universe =
+                    Universe::from_layers(&calm.layers(), calm.ruleset(), now + skipped, limit);
             }
             // Ever longer waits between fresh starts let any period show.
             Some(_) if !now.is_power_of_two() => {}

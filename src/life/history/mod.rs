@@ -25,7 +25,7 @@ use keyframes::{Kept, Keyframes};
 pub use recording::Recording;
 pub use snapshot::Snapshot;
 
-use super::{About, Bytes, Cells, LimitError, Pattern, Universe, engine::State};
+use super::{About, Bytes, Cells, Layers, LimitError, Pattern, Universe, engine::State};
 
 /// A universe that records its run, so that any earlier generation can be reached again.
 pub struct History {
@@ -178,8 +178,9 @@ impl History {
         self.target.unwrap_or(self.present.generation())
     }
 
-    /// Kills `erase`, then brings `draw` to life.
-    pub(crate) fn patch(&mut self, erase: Cells, draw: Cells, step: UndoStep) {
+    /// Empties `erase`, then lays `draw` over what is left.
+    pub(crate) fn patch(&mut self, erase: Cells, draw: impl Into<Layers>, step: UndoStep) {
+        let draw = draw.into();
         self.present.patch(&erase, &draw);
         let mut change = Change::Patch { erase, draw };
         // A full copy now and then gives old edits a point at which they can be forgotten.

@@ -1,4 +1,4 @@
-//! A board in two flat arrays, with no allocation per tile: quick to copy out, and small to keep.
+//! A board in two flat arrays for each plane, with no allocation per tile: quick to copy out, and small to keep.
 
 use std::ops::Range;
 
@@ -7,7 +7,12 @@ use crate::life::{Bytes, Cells, Rows, Ruleset, TilePos, Universe};
 pub struct Packed {
     ruleset: Ruleset,
     pub generation: u64,
-    /// Each tile's place, and the rows from its first live one to its last.
+    /// In the order of their bits, the live one first.
+    planes: Box<[Plane]>,
+}
+
+struct Plane {
+    /// Each tile's place, and the rows from its first occupied one to its last.
     tiles: Box<[(TilePos, Range<u8>)]>,
     rows: Box<[u64]>,
 }
@@ -15,35 +20,48 @@ pub struct Packed {
 impl Packed {
     /// `universe` must have been stepped, so that each of its tiles has a place to itself.
     pub fn of(universe: &Universe) -> Self {
+        let (ruleset, generation) = (universe.ruleset(), universe.generation());
+        let planes = 0..ruleset.rule.afterlife.planes().end;
+        Self {
+            ruleset,
+            generation,
+            planes: planes.map(|plane| Plane::of(universe.plane(plane))).collect(),
+        }
+    }
+
+    pub fn unpack(&self, limit: Bytes) -> Universe {
+        let layers = self.planes.iter().map(Plane::unpack).collect();
+        Universe::from_layers(&layers, self.ruleset, self.generation, limit)
+    }
+
+    pub fn memory(&self) -> u64 {
+        let planes =
+            self.planes.iter().map(|own| size_of_val(&*own.tiles) + size_of_val(&*own.rows));
+        (size_of::<Self>() + size_of_val(&*self.planes) + planes.sum::<usize>()) as u64
+    }
+}
+
+impl Plane {
+    fn of<'a>(tiles: impl Iterator<Item = (TilePos, &'a Rows)>) -> Self {
         let occupied: Vec<_> =
-            universe.tiles().filter_map(|(at, rows)| Some((at, rows, rows.occupied()?))).collect();
+            tiles.filter_map(|(at, rows)| Some((at, rows, rows.occupied()?))).collect();
         let mut rows = Vec::with_capacity(occupied.iter().map(|tile| tile.2.len()).sum());
         for (_, own, kept) in &occupied {
             rows.extend_from_slice(&own[kept.clone()]);
         }
         let tiles =
             occupied.iter().map(|(at, _, kept)| (*at, kept.start as u8..kept.end as u8)).collect();
-        Self {
-            ruleset: universe.ruleset(),
-            generation: universe.generation(),
-            tiles,
-            rows: rows.into(),
-        }
+        Self { tiles, rows: rows.into() }
     }
 
-    pub fn unpack(&self, limit: Bytes) -> Universe {
+    fn unpack(&self) -> Cells {
         let mut unread = &self.rows[..];
-        let cells = Cells::from_tiles(self.tiles.iter().map(|(at, kept)| {
+        Cells::from_tiles(self.tiles.iter().map(|(at, kept)| {
             let (own, later) = unread.split_at(kept.len());
             unread = later;
             let mut rows = Rows::EMPTY;
             rows[kept.start.into()..kept.end.into()].copy_from_slice(own);
             (*at, rows)
-        }));
-        Universe::from_cells(&cells, self.ruleset, self.generation, limit)
-    }
-
-    pub fn memory(&self) -> u64 {
-        (size_of::<Self>() + size_of_val(&*self.tiles) + size_of_val(&*self.rows)) as u64
+        }))
     }
 }

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use crate::life::{
-    Area, Body, Bytes, Cells, LimitError, NEIGHBOURS, Pattern, Pos, Ruleset, Tree, Universe,
+    Afterlife, Area, Body, Bytes, Cells, Ink, Layers, LimitError, NEIGHBOURS, Pattern, Pos,
+    Ruleset, Tree, Universe,
     engine::{State, obstacle_to_hashlife},
 };
 
@@ -29,8 +30,8 @@ impl Snapshot {
     }
 
     pub fn on_grid(state: &State, limit: Bytes) -> Result<Self, LimitError> {
-        let cells = state.body.cells(limit)?;
-        Ok(Universe::from_cells(&cells, state.ruleset, state.generation, limit).into())
+        let cells = state.body.layers(limit)?;
+        Ok(Universe::from_layers(&cells, state.ruleset, state.generation, limit).into())
     }
 
     pub fn is_tree(&self) -> bool {
@@ -59,9 +60,10 @@ impl Snapshot {
         }
     }
 
+    /// See [`Layers::population`].
     pub fn count_cells(&self) -> u128 {
         match self {
-            Self::Grid(universe) => universe.population().into(),
+            Self::Grid(universe) => universe.headcount().into(),
             Self::Tree { tree, .. } => tree.population(),
         }
     }
@@ -89,17 +91,36 @@ impl Snapshot {
         }
     }
 
-    /// The live neighbours of `cell`, one bit each in the order of [`NEIGHBOURS`].
-    pub fn neighbourhood(&self, cell: Pos) -> u8 {
-        // A cell that was loaded outside the edges counts too.
-        let is_alive = |at: Pos| {
-            let across = self.ruleset().edges.resolve(at).filter(|&across| across != at);
-            self.is_alive(at) || across.is_some_and(|at| self.is_alive(at))
-        };
-        (0..8).fold(0, |around, bit| around | u8::from(is_alive(cell + NEIGHBOURS[bit])) << bit)
+    pub fn ink_at(&self, cell: Pos) -> Ink {
+        match self {
+            Self::Grid(universe) => universe.ink_at(cell),
+            Self::Tree { tree, .. } => Ink(tree.contains(cell).into()),
+        }
     }
 
-    /// Cell by cell, so `area` must be known to hold few. [`Self::part`] is for any area.
+    /// What each of the [`NEIGHBOURS`] of `cell` holds. Those that the rule ignores are dead.
+    pub fn neighbours(&self, cell: Pos) -> [Ink; 8] {
+        let Ruleset { rule, edges } = self.ruleset();
+        std::array::from_fn(|bit| {
+            let at = cell + NEIGHBOURS[bit];
+            // A cell that was loaded outside the edges counts too.
+            match edges.resolve(at).map(|across| self.ink_at(across)) {
+                _ if rule.neighbourhood.mask() >> bit & 1 == 0 => Ink::DEAD,
+                None | Some(Ink::DEAD) => self.ink_at(at),
+                Some(ink) => ink,
+            }
+        })
+    }
+
+    /// The cells in any state in `area`, which must be known to hold few.
+    pub fn layers_within(&self, area: Area) -> Layers {
+        match self {
+            Self::Grid(universe) => universe.layers_within(area),
+            Self::Tree { tree, .. } => tree.cells_within(area).into(),
+        }
+    }
+
+    /// The live ones, cell by cell, so `area` must be known to hold few. [`Self::part`] is for any area.
     pub fn cells_within(&self, area: Area) -> Cells {
         match self {
             Self::Grid(universe) => universe.cells_within(area),
@@ -109,26 +130,31 @@ impl Snapshot {
 
     pub fn part(&self, area: Area) -> Body {
         match self {
-            Self::Grid(universe) => universe.cells_within(area).into(),
+            Self::Grid(universe) => universe.layers_within(area).into(),
             Self::Tree { tree, .. } => tree.within(area).into(),
         }
     }
 
     /// Those of `cells` that are alive.
     pub fn alive_among(&self, cells: &Cells) -> Cells {
+        self.among(cells).live
+    }
+
+    /// What the board holds in the places of `cells`.
+    pub fn among(&self, cells: &Cells) -> Layers {
         match self {
-            Self::Grid(universe) => universe.alive_among(cells),
-            Self::Tree { tree, .. } => tree.alive_among(cells),
+            Self::Grid(universe) => universe.among(cells),
+            Self::Tree { tree, .. } => tree.alive_among(cells).into(),
         }
     }
 
     /// The same for cells in either form.
-    pub fn alive_in(&self, body: &Body, limit: Bytes) -> Result<Body, LimitError> {
+    pub fn beneath(&self, body: &Body, limit: Bytes) -> Result<Body, LimitError> {
         match body {
-            Body::Flat(cells) => Ok(self.alive_among(cells).into()),
-            Body::Tree(tree) => {
+            Body::Tree(tree) if self.ruleset().rule.afterlife == Afterlife::Nothing => {
                 tree.combined(&self.state().body.tree(), |a, b| a & b, limit).map(Body::from)
             }
+            _ => Ok(self.among(&body.layers(limit)?.occupied()).into()),
         }
     }
 
@@ -150,19 +176,19 @@ impl Snapshot {
     }
 
     /// Checks that a grid could run with `draw` added, beside the copy that undo keeps.
-    pub fn check_room_for(&self, draw: &Cells, limit: Bytes) -> Result<(), LimitError> {
+    pub fn check_room_for(&self, draw: &Layers, limit: Bytes) -> Result<(), LimitError> {
         let Self::Grid(universe) = self else { return Ok(()) };
-        let added = draw.tiles().filter(|(at, _)| !universe.has_tile(*at)).count();
+        let added = draw.occupied().tiles().filter(|(at, _)| !universe.has_tile(*at)).count();
         let left = Bytes(limit.0.saturating_sub(draw.memory()));
-        let room = Universe::check_room((universe.tile_count() + added) as u128, left);
+        let room = left.allows((universe.memory() + added as u64 * universe.tile_bytes()).into());
         if added == 0 || room.is_ok() { Ok(()) } else { Err(limit.exceeded()) }
     }
 
-    /// Kills `erase`, then brings `draw` to life.
-    pub(super) fn patch(&mut self, erase: &Cells, draw: &Cells) {
+    /// See [`Body::patch`].
+    pub(super) fn patch(&mut self, erase: &Cells, draw: &Layers) {
         match self {
             Self::Grid(universe) => Arc::make_mut(universe).edit(erase, draw),
-            Self::Tree { tree, .. } => tree.patch(erase, draw),
+            Self::Tree { tree, .. } => tree.patch(erase, &draw.live),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use fearless_simd::{prelude::*, u64x4};
 
-use crate::life::{Rule, rule::neighbourhoods};
+use crate::life::{Neighbourhood, Rule};
 
 /// Four consecutive rows of a tile.
 pub type Band<S> = u64x4<S>;
@@ -177,6 +177,24 @@ impl Logic<3> for Isotropic {
     }
 }
 
+/// Not a rule: it finds the cells that have any neighbour at all.
+#[derive(Clone, Copy)]
+pub struct Touching(pub Neighbourhood);
+
+impl Logic<3> for Touching {
+    #[inline(always)]
+    fn digest<S: Simd>(row: Flanked<S>) -> [Band<S>; 3] {
+        [row.west, row.centre, row.east]
+    }
+
+    #[inline(always)]
+    fn next<S: Simd>(&self, _: Band<S>, rows: [[Band<S>; 3]; 3]) -> Band<S> {
+        let [[nw, n, ne], [w, _, e], [sw, s, se]] = rows;
+        let if_counted = |bit: u8| u64::from(self.0.mask() >> bit & 1) * u64::MAX;
+        n | e | s | w | ((ne | sw) & if_counted(1)) | ((nw | se) & if_counted(3))
+    }
+}
+
 /// The cheapest logic that expresses a rule.
 #[derive(Clone)]
 pub enum Compiled {
@@ -187,18 +205,23 @@ pub enum Compiled {
 
 impl Compiled {
     pub fn new(rule: Rule) -> Self {
+        let rule = Rule::from_fn(Neighbourhood::Moore, |alive, around| rule.lives(alive, around));
         if rule == Rule::LIFE {
             return Self::Conway(Conway);
         }
         let mostly_lives = |alive, count| {
-            let votes = neighbourhoods(count).map(|n| if rule.lives(alive, n) { 1 } else { -1 });
+            let votes = Neighbourhood::Moore
+                .arrangements(count)
+                .map(|n| if rule.lives(alive, n) { 1 } else { -1 });
             votes.sum::<i32>() > 0
         };
         let mut exceptions = Vec::new();
         for (alive, count) in [false, true].into_iter().flat_map(|a| (1..8).map(move |c| (a, c))) {
             if rule.lives_with(alive, count).is_none() {
                 let usual = mostly_lives(alive, count);
-                let unusual = neighbourhoods(count).filter(|&n| rule.lives(alive, n) != usual);
+                let unusual = Neighbourhood::Moore
+                    .arrangements(count)
+                    .filter(|&n| rule.lives(alive, n) != usual);
                 exceptions.push(Exception::new(alive, count, unusual));
             }
         }

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 use logic::Compiled;
-pub use logic::{Band, Flanked, Logic};
+pub use logic::{Band, Flanked, Logic, Touching};
 
 use super::{Rows, Rule};
 

@@ -34,7 +34,7 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
-    use crate::life::rule::neighbourhoods;
+    use crate::life::Neighbourhood;
 
     #[test]
     fn each_arrangement_has_exactly_one_letter() {
@@ -43,7 +43,7 @@ mod tests {
                 .flat_map(|(_, around)| images(around).collect::<BTreeSet<_>>())
                 .collect();
             named.sort_unstable();
-            assert_eq!(named, neighbourhoods(count).collect::<Vec<_>>());
+            assert_eq!(named, Neighbourhood::Moore.arrangements(count).collect::<Vec<_>>());
         }
     }
 }

@@ -1,29 +1,29 @@
-//! Two-state rules on the eight-cell neighbourhood: B/S rules and Hensel's refinement of them.
+//! A rule is a table, which says by a cell's neighbours whether it lives, and an afterlife, which
+//! says what happens to it if it does not.
 
+mod afterlife;
+mod error;
 mod hensel;
+mod map;
 mod names;
+mod neighbourhood;
 mod notation;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 
+pub use afterlife::{Afterlife, Ink};
+pub use error::RuleError;
 pub use names::NAMED_RULES;
-pub use notation::RuleError;
+pub use neighbourhood::{NEIGHBOURS, Neighbourhood};
 
-use super::{Edges, Offset};
+use super::{Edges, Lattice, Orientation};
 
-/// The eight neighbours, clockwise from north. Bit `i` of a neighbourhood is `NEIGHBOURS[i]`.
-pub const NEIGHBOURS: [Offset; 8] = [
-    Offset::new(0, -1),
-    Offset::new(1, -1),
-    Offset::new(1, 0),
-    Offset::new(1, 1),
-    Offset::new(0, 1),
-    Offset::new(-1, 1),
-    Offset::new(-1, 0),
-    Offset::new(-1, -1),
-];
-
-/// Which neighbourhoods give birth and which let a cell survive. The default is Conway's B3/S23.
+/// Which neighbours give birth and which let a cell survive. The default is Conway's B3/S23.
+///
+/// Parsed from B/S, Hensel, hexagonal, von Neumann, MAP or Generations notation, or from a name.
+/// A History rule is read as the rule that it follows, since this API has no marks.
 ///
 /// ```
 /// let rule: lifescope::life::Rule = "23/36".parse()?;
@@ -32,8 +32,11 @@ pub const NEIGHBOURS: [Offset; 8] = [
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Rule {
-    /// One bit per neighbourhood: for a dead cell, then for a live one.
+    /// One bit per arrangement of all eight cells around: for a dead cell, then for a live one.
     table: [[u64; 4]; 2],
+    pub(crate) neighbourhood: Neighbourhood,
+    /// It never decays if the table has B0.
+    pub(crate) afterlife: Afterlife,
 }
 
 impl Rule {
@@ -46,39 +49,91 @@ impl Rule {
             table[1][around / 64] |= ((count == 2 || count == 3) as u64) << (around % 64);
             around += 1;
         }
-        Self { table }
+        Self { table, neighbourhood: Neighbourhood::Moore, afterlife: Afterlife::Nothing }
     };
 
-    pub(crate) fn from_fn(lives: impl Fn(bool, u8) -> bool) -> Self {
+    pub(crate) fn from_fn(neighbourhood: Neighbourhood, lives: impl Fn(bool, u8) -> bool) -> Self {
         let mut table = [[0; 4]; 2];
         for (alive, words) in [false, true].into_iter().zip(&mut table) {
-            for around in (0..=u8::MAX).filter(|&around| lives(alive, around)) {
+            for around in (0..=u8::MAX).filter(|around| lives(alive, around & neighbourhood.mask()))
+            {
                 words[usize::from(around / 64)] |= 1 << (around % 64);
             }
         }
-        Self { table }
+        Self { table, neighbourhood, afterlife: Afterlife::Nothing }
     }
 
-    /// Whether a cell with the neighbourhood `around` is alive in the next generation.
+    pub(crate) fn with_afterlife(self, afterlife: Afterlife) -> Result<Self, RuleError> {
+        match afterlife.decays() && self.lives(false, 0) {
+            true => Err(RuleError::DecayWithB0),
+            false => Ok(Self { afterlife, ..self }),
+        }
+    }
+
+    /// The table alone, as a rule of two states.
+    pub(crate) fn plain(self) -> Self {
+        Self { afterlife: Afterlife::Nothing, ..self }
+    }
+
+    /// Without History, whose marks change nothing that an object does by itself.
+    pub(crate) fn unmarked(self) -> Self {
+        if self.afterlife.decays() { self } else { self.plain() }
+    }
+
+    pub(crate) fn lattice(self) -> Lattice {
+        self.neighbourhood.lattice()
+    }
+
+    /// The ways to turn and mirror any pattern that leave its future the same.
+    pub(crate) fn symmetries(self) -> impl Iterator<Item = Orientation> {
+        self.lattice().orientations().filter(move |&turn| self == Self::LIFE || self.survives(turn))
+    }
+
+    fn survives(self, turn: Orientation) -> bool {
+        let images = NEIGHBOURS.map(|way| {
+            NEIGHBOURS
+                .iter()
+                .position(|&image| image == turn.of_offset(way))
+                .map_or(0, |at| 1 << at)
+        });
+        let turned = |around: u8| (0..8).map(|bit| (around >> bit & 1) * images[bit]).sum();
+        Self::from_fn(self.neighbourhood, |alive, around| self.lives(alive, turned(around)))
+            == self.plain()
+    }
+
+    /// Whether a cell with the arrangement `around` is alive in the next generation.
     pub(crate) fn lives(self, alive: bool, around: u8) -> bool {
         self.table[usize::from(alive)][usize::from(around / 64)] >> (around % 64) & 1 == 1
     }
 
     /// The outcome for `count` neighbours, or `None` where their arrangement matters.
     pub(crate) fn lives_with(self, alive: bool, count: u32) -> Option<bool> {
-        let mut outcomes = neighbourhoods(count).map(|around| self.lives(alive, around));
-        let first = outcomes.next()?;
+        let mut outcomes =
+            self.neighbourhood.arrangements(count).map(|around| self.lives(alive, around));
+        let first = outcomes.next().unwrap_or(false);
         outcomes.all(|outcome| outcome == first).then_some(first)
     }
 
-    pub(crate) fn with_outcome(self, alive: bool, count: u32, lives: bool) -> Self {
-        Self::from_fn(|state, around| {
+    pub(crate) fn with_outcome(
+        self,
+        alive: bool,
+        count: u32,
+        lives: bool,
+    ) -> Result<Self, RuleError> {
+        let table = Self::from_fn(self.neighbourhood, |state, around| {
             if (state, around.count_ones()) == (alive, count) {
                 lives
             } else {
                 self.lives(state, around)
             }
-        })
+        });
+        table.with_afterlife(self.afterlife)
+    }
+
+    /// The same counts among other neighbours.
+    pub(crate) fn among(self, neighbourhood: Neighbourhood) -> Self {
+        let lives = |alive, around: u8| self.lives_with(alive, around.count_ones()) != Some(false);
+        Self { afterlife: self.afterlife, ..Self::from_fn(neighbourhood, lives) }
     }
 
     /// Whether the endless background flips with every generation: B0 without S8.
@@ -98,15 +153,11 @@ impl Rule {
         }
         let now = self.background_is_alive(generation);
         let next = self.background_is_alive(generation ^ 1);
-        Self::from_fn(|stored, around| {
+        let table = Self::from_fn(self.neighbourhood, |stored, around| {
             self.lives(stored != now, if now { !around } else { around }) != next
-        })
+        });
+        Self { afterlife: self.afterlife, ..table }
     }
-}
-
-/// The neighbourhoods with `count` live cells.
-pub(super) fn neighbourhoods(count: u32) -> impl Iterator<Item = u8> {
-    (0..=u8::MAX).filter(move |around| around.count_ones() == count)
 }
 
 impl Default for Rule {

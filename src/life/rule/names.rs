@@ -1,9 +1,12 @@
 //! What the community calls its rules.
 
 /// The rules of the menu.
-pub const NAMED_RULES: [(&str, &str); 19] = [
+pub const NAMED_RULES: [(&str, &str); 31] = [
     ("Life", "B3/S23"),
     ("HighLife", "B36/S23"),
+    ("Brian's Brain", "/2/3"),
+    ("Star Wars", "345/2/4"),
+    ("Hexagonal Life", "B2/S34H"),
     ("Day & Night", "B3678/S34678"),
     ("Seeds", "B2/S"),
     ("Life without Death", "B3/S012345678"),
@@ -21,11 +24,21 @@ pub const NAMED_RULES: [(&str, &str); 19] = [
     ("Amoeba", "B357/S1358"),
     ("tlife", "B3/S2-i34q"),
     ("Just Friends", "B2-a/S12"),
+    ("Fireworks", "2/13/21"),
+    ("Frogs", "12/34/3"),
+    ("Lava", "12345/45678/8"),
+    ("Bloomerang", "234/34678/24"),
+    ("Swirl", "23/34/8"),
+    ("Prairie on Fire", "345/34/6"),
+    ("Spirals", "2/234/5"),
+    ("Transers", "345/26/5"),
+    ("Worms", "3467/25/6"),
 ];
 
 /// Other names in use, as [`name_key`] spells them. A name that several rules go by is left out.
 const ALIASES: &[(&str, &str)] = &[
-    ("conway conwayslife conwaylife gameoflife conwaysgameoflife lifehistory", "B3/S23"),
+    ("conway conwayslife conwaylife gameoflife conwaysgameoflife", "B3/S23"),
+    ("hexlife", "B2/S34H"),
     ("daynight", "B3678/S34678"),
     ("move", "B368/S245"),
     ("flakes inkspot lwod", "B3/S012345678"),

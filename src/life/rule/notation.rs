@@ -3,16 +3,15 @@
 use std::{fmt, str::FromStr};
 
 use super::{
-    Rule, Ruleset, hensel,
+    Afterlife, Neighbourhood, Rule, RuleError, Ruleset, hensel, map,
     names::{NAMED_RULES, name_key, notation_of},
-    neighbourhoods,
 };
 use crate::{life::Edges, text::excerpt};
 
-/// Multi-state rules that are known by name, with their family.
-const MULTI_STATE: [(&str, &str); 7] = [
-    ("briansbrain", "Generations"),
-    ("starwars", "Generations"),
+const HISTORY: &str = "History";
+
+/// Rule tables that are known by name.
+const TABLES: [(&str, &str); 5] = [
     ("wireworld", "WireWorld"),
     ("jvn29", "Von Neumann's 29-state"),
     ("langtonsloops", "Langton's Loops"),
@@ -20,39 +19,25 @@ const MULTI_STATE: [(&str, &str); 7] = [
     ("quadlife", "QuadLife"),
 ];
 
-/// Why some text is not a rule that Lifescope runs.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum RuleError {
-    /// The text is neither a rule nor the name of one.
-    #[error("unknown rule \"{0}\": expected one like B3/S23, or a name like HighLife")]
-    Unknown(String),
-    /// The rule is of a family with more states or other neighbours.
-    #[error("{0} rules are not supported: Lifescope runs two-state rules on eight neighbours")]
-    Family(&'static str),
-    /// The rule counts nine neighbours.
-    #[error("the rule counts 9 neighbours, but a cell has only 8")]
-    NineNeighbours,
-    /// A Hensel letter does not exist for its count.
-    #[error("the rule has {count}{letter}, but {letter} is no arrangement of {count} neighbours")]
-    BadLetter {
-        /// The neighbour count.
-        count: u32,
-        /// The letter after it.
-        letter: char,
-    },
-    /// The edges are of a kind other than walls or a plain torus.
-    #[error("{0} edges are not supported: use :P for walls or :T for a torus")]
-    Topology(&'static str),
-    /// The edges are malformed.
-    #[error("cannot read the edges \"{0}\": expected the form P30,20 or T30,20")]
-    BadEdges(String),
-}
-
 impl Rule {
     pub(crate) fn name(self) -> Option<&'static str> {
         let notation = self.to_string();
         NAMED_RULES.iter().find(|named| named.1 == notation).map(|named| named.0)
+    }
+
+    /// Unlike `parse`, this keeps History.
+    pub(crate) fn read(text: &str) -> Result<Self, RuleError> {
+        let text = text.trim();
+        let unknown = || RuleError::Unknown(excerpt(text));
+        match text.split_at_checked(text.len().saturating_sub(HISTORY.len())) {
+            Some((rule, suffix)) if suffix.eq_ignore_ascii_case(HISTORY) => {
+                match read_unmarked(rule, unknown)? {
+                    rule if rule.afterlife.decays() => Err(RuleError::DecayWithHistory),
+                    rule => rule.with_afterlife(Afterlife::History),
+                }
+            }
+            _ => read_unmarked(text, unknown),
+        }
     }
 }
 
@@ -60,55 +45,95 @@ impl FromStr for Rule {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
-        let key = name_key(text);
-        let mut compact = notation_of(&key).unwrap_or(text).to_ascii_lowercase();
-        compact.retain(|letter| !letter.is_whitespace());
-        if let Some(family) = unsupported_family(&compact, &key) {
-            return Err(RuleError::Family(family));
-        }
-        let unknown = || RuleError::Unknown(excerpt(text.trim()));
-        let (birth, survival) = split_halves(&compact).ok_or_else(unknown)?;
-        let halves = [parse_half(birth, unknown)?, parse_half(survival, unknown)?];
-        Ok(Self::from_fn(|alive, around| halves[usize::from(alive)][usize::from(around)]))
+        Self::read(text).map(Self::unmarked)
     }
+}
+
+fn read_unmarked(text: &str, unknown: impl Fn() -> RuleError) -> Result<Rule, RuleError> {
+    let key = name_key(text);
+    let mut compact = notation_of(&key).unwrap_or(text).to_owned();
+    compact.retain(|letter| !letter.is_whitespace());
+    let lower = compact.to_ascii_lowercase();
+    let (table, states) = if lower.starts_with("map") && lower.len() > 8 {
+        map::read(&compact[3..])?
+    } else if let Some(family) = unsupported_family(&lower, &key) {
+        return Err(RuleError::Family(family));
+    } else {
+        read_counts(&lower, unknown)?
+    };
+    let Some(states) = states else { return Ok(table) };
+    let afterlife = states.parse().ok().and_then(Afterlife::with_states);
+    table.with_afterlife(afterlife.ok_or_else(|| RuleError::BadStates(excerpt(states)))?)
 }
 
 fn unsupported_family(text: &str, key: &str) -> Option<&'static str> {
     let digit_after = |prefix: char| {
         text.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
     };
-    let is_b_s = |text: &str| split_halves(text).is_some();
-    let fields = text.split(['/', '_']).count();
-    Some(if let Some((_, family)) = MULTI_STATE.iter().find(|named| named.0 == key) {
+    Some(if let Some((_, family)) = TABLES.iter().find(|named| named.0 == key) {
         family
-    } else if text.ends_with("history") {
-        "Multi-state History"
     } else if text.ends_with("super") {
         "Multi-state Super"
     } else if text.ends_with("investigator") {
         "Multi-state Investigator"
-    } else if text.starts_with("map") && text.len() > 8 {
-        "MAP"
     } else if text.contains(',') && (digit_after('r') || text.matches(',').count() == 4) {
         "Larger than Life"
     } else if digit_after('w') {
         "One-dimensional Wolfram"
     } else if text.starts_with('m') && text.matches([',', ';']).count() >= 15 {
         "Margolus"
-    } else if digit_after('g')
-        || fields == 3 && text.ends_with(|c: char| c.is_ascii_digit())
-        || text.split_once('g').is_some_and(|(rule, n)| is_b_s(rule) && n.parse::<u8>().is_ok())
-    {
-        "Generations"
-    } else if text.strip_suffix('h').is_some_and(is_b_s) {
-        "Hexagonal"
-    } else if text.strip_suffix('v').is_some_and(is_b_s) {
-        "Von Neumann neighbourhood"
-    } else if text.strip_suffix('l').is_some_and(is_b_s) {
+    } else if text.strip_suffix('l').and_then(split_halves).is_some() {
         "Triangular"
     } else {
         return None;
     })
+}
+
+/// Reads lower-case text as a table, and gives its number of states if it has one.
+fn read_counts(
+    text: &str,
+    unknown: impl Fn() -> RuleError,
+) -> Result<(Rule, Option<&str>), RuleError> {
+    // The neighbourhood's letter stands on either side of the number of states.
+    let (text, outer) = split_neighbourhood(text);
+    let (text, states) = split_states(text);
+    let (text, inner) = split_neighbourhood(text);
+    let neighbourhood = outer.or(inner).unwrap_or(Neighbourhood::Moore);
+    let halves = split_halves(text).filter(|_| outer.is_none() || inner.is_none());
+    let (birth, survival) = halves.ok_or_else(&unknown)?;
+    let half = |text| parse_half(text, neighbourhood, &unknown);
+    let halves = [half(birth)?, half(survival)?];
+    let lives = |alive, around| halves[usize::from(alive)][usize::from(around)];
+    Ok((Rule::from_fn(neighbourhood, lives), states))
+}
+
+fn suffix_of(neighbourhood: Neighbourhood) -> &'static str {
+    match neighbourhood {
+        Neighbourhood::Moore => "",
+        Neighbourhood::Hexagonal => "H",
+        Neighbourhood::VonNeumann => "V",
+    }
+}
+
+fn split_neighbourhood(text: &str) -> (&str, Option<Neighbourhood>) {
+    let split = |own| Some((text.strip_suffix(&suffix_of(own).to_lowercase())?, Some(own)));
+    split(Neighbourhood::Hexagonal).or(split(Neighbourhood::VonNeumann)).unwrap_or((text, None))
+}
+
+/// Takes the number from `345/2/4`, `b2/s345/c4`, `g4b2s345` or `b2s345g4`.
+fn split_states(text: &str) -> (&str, Option<&str>) {
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    if let Some(rest) = text.strip_prefix('g').filter(|rest| rest.starts_with(is_digit)) {
+        let rule = rest.trim_start_matches(is_digit);
+        return (rule.trim_start_matches(['/', '_']), Some(&rest[..rest.len() - rule.len()]));
+    }
+    let before = text.trim_end_matches(is_digit);
+    let third_field = before.strip_suffix(['c', 'g']).unwrap_or(before).strip_suffix(['/', '_']);
+    let rule = third_field.filter(|rule| rule.contains(['/', '_'])).or(before.strip_suffix('g'));
+    match rule.filter(|_| before.len() < text.len()) {
+        Some(rule) => (rule, Some(&text[before.len()..])),
+        None => (text, None),
+    }
 }
 
 /// Splits lower-case text into its birth and survival conditions.
@@ -129,13 +154,19 @@ fn split_halves(text: &str) -> Option<(&str, &str)> {
     halves.into_iter().all(plausible).then_some(halves.into())
 }
 
-/// Reads conditions such as `2-a35ce` into one flag per neighbourhood.
-fn parse_half(mut text: &str, unknown: impl Fn() -> RuleError) -> Result<[bool; 256], RuleError> {
+/// Reads conditions such as `2-a35ce` into one flag per arrangement.
+fn parse_half(
+    mut text: &str,
+    neighbourhood: Neighbourhood,
+    unknown: impl Fn() -> RuleError,
+) -> Result<[bool; 256], RuleError> {
     let mut included = [false; 256];
     while let Some(digit) = text.chars().next() {
         let count = digit.to_digit(10).ok_or_else(&unknown)?;
-        if count == 9 {
-            return Err(RuleError::NineNeighbours);
+        match neighbourhood.size() {
+            most if count <= most => {}
+            8 => return Err(RuleError::NineNeighbours),
+            most => return Err(RuleError::TooManyNeighbours { count, most }),
         }
         let end = text[1..].find(|c: char| c.is_ascii_digit()).map_or(text.len(), |at| at + 1);
         let suffix = &text[1..end];
@@ -145,40 +176,62 @@ fn parse_half(mut text: &str, unknown: impl Fn() -> RuleError) -> Result<[bool; 
         if suffix == "-" || !letters.chars().all(|letter| letter.is_ascii_alphabetic()) {
             return Err(unknown());
         }
+        if !letters.is_empty() && neighbourhood != Neighbourhood::Moore {
+            return Err(RuleError::Family("Lettered hexagonal and von Neumann"));
+        }
         let mut listed = Vec::new();
         for letter in letters.chars() {
             let shape = hensel::letters(count).find(|shape| shape.0 == letter);
             listed.extend(hensel::images(shape.ok_or(RuleError::BadLetter { count, letter })?.1));
         }
         let all_but_listed = suffix.is_empty() || suffix.starts_with('-');
-        for around in neighbourhoods(count) {
+        for around in neighbourhood.arrangements(count) {
             included[usize::from(around)] |= listed.contains(&around) != all_but_listed;
         }
     }
     Ok(included)
 }
 
+/// The conditions for a cell in one state, such as `2-a35ce`, if counts and letters can say them.
+fn spell_half(rule: Rule, alive: bool) -> Option<String> {
+    let condition = |count| {
+        let is_whole = |around| {
+            hensel::images(around)
+                .all(|image| rule.lives(alive, image) == rule.lives(alive, around))
+        };
+        let letters = |wanted: bool| -> String {
+            let chosen = hensel::letters(count).filter(|s| rule.lives(alive, s.1) == wanted);
+            chosen.map(|shape| shape.0).collect()
+        };
+        Some(match rule.lives_with(alive, count) {
+            Some(false) => String::new(),
+            Some(true) => count.to_string(),
+            None if rule.neighbourhood != Neighbourhood::Moore => return None,
+            None if !hensel::letters(count).all(|shape| is_whole(shape.1)) => return None,
+            None if letters(false).len() + 1 < letters(true).len() => {
+                format!("{count}-{}", letters(false))
+            }
+            None => format!("{count}{}", letters(true)),
+        })
+    };
+    (0..=8).map(condition).collect()
+}
+
+/// As Golly spells it.
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        for (prefix, alive) in [("B", false), ("/S", true)] {
-            f.write_str(prefix)?;
-            for count in 0..=8 {
-                let letters = |wanted: bool| -> String {
-                    let chosen =
-                        hensel::letters(count).filter(|s| self.lives(alive, s.1) == wanted);
-                    chosen.map(|shape| shape.0).collect()
-                };
-                match self.lives_with(alive, count) {
-                    Some(false) => {}
-                    Some(true) => write!(f, "{count}")?,
-                    None if letters(false).len() + 1 < letters(true).len() => {
-                        write!(f, "{count}-{}", letters(false))?;
-                    }
-                    None => write!(f, "{count}{}", letters(true))?,
-                }
+        let (afterlife, states) = (self.afterlife, self.afterlife.states());
+        let suffix = suffix_of(self.neighbourhood);
+        match (spell_half(*self, false).zip(spell_half(*self, true)), afterlife) {
+            (_, Afterlife::History) if self.plain() == Self::LIFE => f.write_str("Life"),
+            (Some((birth, survival)), Afterlife::Decay(_)) => {
+                write!(f, "{survival}/{birth}/{states}{suffix}")
             }
-        }
-        Ok(())
+            (Some((birth, survival)), _) => write!(f, "B{birth}/S{survival}{suffix}"),
+            (None, Afterlife::Decay(_)) => write!(f, "MAP{}/{states}", map::write(*self)),
+            (None, _) => write!(f, "MAP{}", map::write(*self)),
+        }?;
+        f.write_str(if afterlife == Afterlife::History { HISTORY } else { "" })
     }
 }
 
@@ -187,8 +240,8 @@ impl FromStr for Ruleset {
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
         Ok(match text.split_once(':') {
-            Some((rule, edges)) => Self { rule: rule.parse()?, edges: edges.parse()? },
-            None => Self { rule: text.parse()?, edges: Edges::OPEN },
+            Some((rule, edges)) => Self { rule: Rule::read(rule)?, edges: edges.parse()? },
+            None => Self { rule: Rule::read(text)?, edges: Edges::OPEN },
         })
     }
 }
@@ -198,80 +251,6 @@ impl fmt::Display for Ruleset {
         match self.edges.boundary() {
             Some(_) => write!(f, "{}:{}", self.rule, self.edges),
             None => self.rule.fmt(f),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-    use crate::life::arbitrary;
-
-    #[test]
-    fn spellings_mean_what_their_authors_meant() {
-        for (text, canonical) in [
-            ("b3s23", "B3/S23"),
-            ("S23B3", "B3/S23"),
-            ("23/3", "B3/S23"),
-            ("S23/B36", "B36/S23"),
-            ("B3 / S32", "B3/S23"),
-            ("B3/23", "B3/S23"),
-            ("/2", "B2/S"),
-            ("B234", "B234/S"),
-            ("B3_S23-a4ei6", "B3/S23-a4ei6"),
-            ("B2cekin/S12", "B2-a/S12"),
-            ("Conway's Life", "B3/S23"),
-            ("day and night", "B3678/S34678"),
-            ("Seeds", "B2/S"),
-            ("honey life", "B38/S238"),
-            ("LeapLife:T9", "B2n3/S23-q:T9,9"),
-            ("LifeHistory:T30", "B3/S23:T30,30"),
-            ("b3/s23:t0,0", "B3/S23"),
-            ("B3/S23:p0,9", "B3/S23:P0,9"),
-        ] {
-            assert_eq!(text.parse::<Ruleset>().unwrap().to_string(), canonical, "{text}");
-        }
-        for (name, notation) in NAMED_RULES {
-            assert_eq!(notation.parse::<Rule>().unwrap().name(), Some(name));
-        }
-    }
-
-    #[test]
-    fn refusals_name_the_cause() {
-        for (text, cause) in [
-            ("345/2/4", "Generations"),
-            ("/2/3", "Generations"),
-            ("B2/S/C3", "Generations"),
-            ("g4b2s345", "Generations"),
-            ("Brian's Brain", "Generations"),
-            ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
-            ("B2/S34H", "Hexagonal"),
-            ("B13/S012V", "Von Neumann"),
-            ("W110", "Wolfram"),
-            ("LifeSuper", "Super"),
-            ("B3/S23:K40*,20", "Klein"),
-            ("B3/S23:T30+7,20", "Shifted"),
-            ("B3/S23:S30", "Sphere"),
-            ("B3/S23:Tx", "edges"),
-            ("B39/S23", "9"),
-            ("B2z/S", "2z"),
-            ("B3/B4", "unknown"),
-            ("Bugs", "unknown"),
-            ("", "unknown"),
-            ("Bé/Sé", "unknown"),
-        ] {
-            let message = text.parse::<Ruleset>().unwrap_err().to_string();
-            assert!(message.contains(cause), "{text}: {message}");
-        }
-    }
-
-    proptest! {
-        #![proptest_config(arbitrary::config(100))]
-        #[test]
-        fn printing_then_parsing_is_the_identity(rule in arbitrary::rule()) {
-            prop_assert_eq!(rule.to_string().parse(), Ok(rule));
         }
     }
 }

@@ -17,7 +17,7 @@ proptest! {
     fn operations_on_trees_match_those_on_single_cells(
         cells in [arbitrary::scatter(150), arbitrary::scatter(150)],
         by in prop_oneof![arbitrary::position(200), arbitrary::position(1 << 59)],
-        turn in select(Vec::from_iter(Orientation::all())),
+        turn in select(Vec::from_iter(crate::life::Lattice::Square.orientations())),
         corners in [arbitrary::position(160), arbitrary::position(160)],
     ) {
         let [a, b] = cells.each_ref().map(|cells| BTreeSet::from_iter(cells.iter()));

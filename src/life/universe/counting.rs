@@ -2,10 +2,13 @@
 
 use fearless_simd::prelude::*;
 
-use super::tiles::{Activity, Aligned, Change, Extent, Links, towards::*};
+use super::{
+    afterlife::{MarkBatch, WithMarks},
+    tiles::{Activity, Aligned, Change, Extent, Links, towards::*},
+};
 use crate::life::{
     Rows,
-    kernel::{BANDS, Band, Flanked, Job, Logic, Strip, load, store, sweep},
+    kernel::{BANDS, Band, Flanked, Job, Kernel, Logic, Strip, load, store, sweep},
     tile::{bit_range, set_bits},
 };
 
@@ -17,6 +20,7 @@ pub struct Batch<'a> {
     pub links: &'a [Links],
     pub back: &'a mut [Aligned],
     pub activity: &'a mut [Activity],
+    pub marks: MarkBatch<'a>,
 }
 
 impl Batch<'_> {
@@ -26,14 +30,20 @@ impl Batch<'_> {
         let (awake, later_awake) = self.awake.split_at(words);
         let (back, later_back) = self.back.split_at_mut(slots);
         let (activity, later_activity) = self.activity.split_at_mut(slots);
+        let (marks, later_marks) = self.marks.split(slots);
         let later = Self {
+            marks: later_marks,
             first_slot: self.first_slot + slots,
             awake: later_awake,
             back: later_back,
             activity: later_activity,
             ..self
         };
-        (Self { awake, back, activity, ..self }, later)
+        (Self { awake, back, activity, marks, ..self }, later)
+    }
+
+    pub fn count(self, kernel: &Kernel) -> u64 {
+        if self.marks.is_empty() { kernel.run(self) } else { kernel.run(WithMarks(self)) }
     }
 }
 
@@ -52,19 +62,8 @@ impl Job for Batch<'_> {
                     continue;
                 }
                 let slot = self.first_slot + index;
-                let tile = Surroundings { simd, front: self.front, slot, links: &self.links[slot] };
-                let output = Output::new(simd, &mut self.back[index].0);
-                let change = if tile.links.extent == Extent::WHOLE {
-                    let mut strip = Interior { level: tile.level(), tile, output };
-                    work += sweep_due(logic, &mut strip, due);
-                    strip.output.change()
-                } else {
-                    let mut strip = Rim::new(tile, output);
-                    work += sweep_due(logic, &mut strip, due);
-                    strip.output.change()
-                };
-                activity.change.rows |= change.rows;
-                activity.change.columns |= change.columns;
+                let tile = Surroundings::new(simd, self.front, 1, slot, &self.links[slot]);
+                activity.change.include(tile.sweep(logic, due, &mut self.back[index].0, &mut work));
             }
         }
         work
@@ -98,17 +97,51 @@ fn sweep_due<V: Simd, L: Logic<PLANES>, const PLANES: usize>(
 type Trio<'a> = [&'a Rows; 3];
 
 #[derive(Clone, Copy)]
-struct Surroundings<'a, V> {
+pub struct Surroundings<'a, V> {
     simd: V,
     front: &'a [Aligned],
+    /// From one slot's cells to the next one's, in `front`.
+    stride: usize,
     slot: usize,
     links: &'a Links,
 }
 
-impl<'a, V> Surroundings<'a, V> {
+impl<'a, V: Simd> Surroundings<'a, V> {
+    #[inline(always)]
+    pub fn new(
+        simd: V,
+        front: &'a [Aligned],
+        stride: usize,
+        slot: usize,
+        links: &'a Links,
+    ) -> Self {
+        Self { simd, front, stride, slot, links }
+    }
+
+    /// Computes the `due` rows into `next`, and returns where that has changed it.
+    #[inline(always)]
+    pub fn sweep<L: Logic<PLANES>, const PLANES: usize>(
+        self,
+        logic: &L,
+        due: u64,
+        next: &mut Rows,
+        work: &mut u64,
+    ) -> Change {
+        let output = Output::new(self.simd, next);
+        if self.links.extent == Extent::WHOLE {
+            let mut strip = Interior { level: self.level(), tile: self, output };
+            *work += sweep_due(logic, &mut strip, due);
+            strip.output.change()
+        } else {
+            let mut strip = Rim::new(self, output);
+            *work += sweep_due(logic, &mut strip, due);
+            strip.output.change()
+        }
+    }
+
     #[inline(always)]
     fn neighbour(&self, direction: usize) -> &'a Rows {
-        &self.front[self.links.neighbours[direction] as usize].0
+        &self.front[self.links.neighbours[direction] as usize * self.stride].0
     }
 
     #[inline(always)]
@@ -118,7 +151,7 @@ impl<'a, V> Surroundings<'a, V> {
 
     #[inline(always)]
     fn level(&self) -> Trio<'a> {
-        [self.neighbour(W), &self.front[self.slot].0, self.neighbour(E)]
+        [self.neighbour(W), &self.front[self.slot * self.stride].0, self.neighbour(E)]
     }
 
     #[inline(always)]
@@ -128,7 +161,7 @@ impl<'a, V> Surroundings<'a, V> {
 }
 
 /// Overwrites the generation before last, and notes where the new one differs from it.
-struct Output<'a, V: Simd> {
+pub struct Output<'a, V: Simd> {
     simd: V,
     rows: &'a mut Rows,
     changed_rows: u64,
@@ -137,20 +170,32 @@ struct Output<'a, V: Simd> {
 
 impl<'a, V: Simd> Output<'a, V> {
     #[inline(always)]
-    fn new(simd: V, rows: &'a mut Rows) -> Self {
+    pub fn new(simd: V, rows: &'a mut Rows) -> Self {
         Self { simd, rows, changed_rows: 0, changed_columns: Band::splat(simd, 0) }
     }
 
     #[inline(always)]
-    fn write(&mut self, band: usize, next: Band<V>) {
+    pub fn write(&mut self, band: usize, next: Band<V>) {
         let before = load(self.simd, self.rows, band);
         store(next, self.rows, band);
+        self.note(band, before, next);
+    }
+
+    /// The same for another plane of the tile.
+    #[inline(always)]
+    pub fn write_to(&mut self, rows: &mut Rows, band: usize, next: Band<V>) {
+        self.note(band, load(self.simd, rows, band), next);
+        store(next, rows, band);
+    }
+
+    #[inline(always)]
+    fn note(&mut self, band: usize, before: Band<V>, next: Band<V>) {
         self.changed_rows |= (next.simd_eq(before).to_bitmask() ^ 0xF) << (4 * band);
         self.changed_columns |= next ^ before;
     }
 
     #[inline(always)]
-    fn change(&self) -> Change {
+    pub fn change(&self) -> Change {
         let [a, b, c, d] = self.changed_columns.to_array();
         Change { rows: self.changed_rows, columns: a | b | c | d }
     }

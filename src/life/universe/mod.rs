@@ -6,8 +6,14 @@
 //! Before counting, the back buffer holds the generation before the present one. Wherever the
 //! present equals the generation two before it, the next one is therefore already there. So only
 //! rows next to such a difference are computed, and still lifes and blinkers cost nothing.
+//!
+//! A rule with more than two states gives each tile further planes, which [`afterlife`] brings up
+//! to date once the neighbours have been counted.
 
+mod afterlife;
 mod counting;
+mod reading;
+mod seams;
 #[cfg(test)]
 mod tests;
 mod tiles;
@@ -16,8 +22,7 @@ use counting::Batch;
 use tiles::Tiles;
 
 use super::{
-    Area, Bytes, Cells, Edges, LimitError, Pattern, Pos, Rows, Ruleset, TilePos, kernel::Kernel,
-    tile,
+    Area, Bytes, Cells, Edges, Layers, LimitError, Marks, Pattern, Ruleset, kernel::Kernel, tile,
 };
 
 /// Words of 64 slots that are counted between two looks at the clock.
@@ -43,7 +48,7 @@ const GENERATION_OVERHEAD: u64 = 8;
 pub struct Universe {
     tiles: Tiles,
     /// Cells that were loaded outside the edges. As in Golly, they act on one step and vanish.
-    strays: Cells,
+    strays: Layers,
     ruleset: Ruleset,
     generation: u64,
     /// For even and for odd generations; they differ under B0.
@@ -63,11 +68,28 @@ impl Universe {
     }
 
     pub(crate) fn with_limit(pattern: &Pattern, limit: Bytes) -> Self {
-        Self::from_cells(&pattern.cells, pattern.ruleset(), pattern.generation, limit)
+        let Pattern { cells, marks, rule, generation, .. } = pattern;
+        // Its fields are public, so its cells or its rule may have changed since it got its marks.
+        let mut marks = marks.under(rule.afterlife);
+        if marks.are_dying() {
+            marks = marks.map(|plane| plane.without(cells));
+        }
+        Self::from_planes(cells, &marks, pattern.ruleset(), *generation, limit)
     }
 
-    pub(crate) fn from_cells(
+    /// `layers` must have no state that the rule lacks.
+    pub(crate) fn from_layers(
+        layers: &Layers,
+        ruleset: Ruleset,
+        generation: u64,
+        limit: Bytes,
+    ) -> Self {
+        Self::from_planes(&layers.live, &layers.marks, ruleset, generation, limit)
+    }
+
+    fn from_planes(
         cells: &Cells,
+        marks: &Marks,
         ruleset: Ruleset,
         generation: u64,
         limit: Bytes,
@@ -75,14 +97,18 @@ impl Universe {
         let Ruleset { rule, edges } = ruleset;
         let count = cells.tiles().len();
         // Room for the fringe that wakes around the cells.
-        let mut tiles = Tiles::new(edges, count + count / 4 + 4 * count.isqrt() + 8);
-        tiles.edit(cells, |_, given| given);
-        let strays = match cells.bounds() {
+        let mut tiles = Tiles::new(ruleset, count + count / 4 + 4 * count.isqrt() + 8);
+        tiles.edit(0, cells, |_, given| given);
+        for plane in rule.afterlife.planes() {
+            tiles.edit(plane, marks.plane(plane), |_, given| given);
+        }
+        let outside = |cells: &Cells| match cells.bounds() {
             Some(bounds) if !edges.area().encloses(bounds) => {
                 cells.without(&cells.within(edges.area()))
             }
             _ => Cells::default(),
         };
+        let strays = Layers { live: outside(cells), marks: marks.map(outside) };
         let even = Kernel::new(rule.for_stored_cells(0));
         let odd =
             if rule.alternates() { Kernel::new(rule.for_stored_cells(1)) } else { even.clone() };
@@ -119,19 +145,23 @@ impl Universe {
         self.generation
     }
 
-    /// The number of live cells.
+    /// The number of live cells. The dying cells of a Generations rule are not among them.
     pub fn population(&self) -> u64 {
         tile::population_of(self.tiles().map(|(_, rows)| rows))
     }
 
     /// A copy of the present state.
     pub fn pattern(&self) -> Pattern {
-        Pattern::new(self.cells(), self.ruleset, self.generation)
+        Pattern::new(self.layers(), self.ruleset, self.generation)
     }
 
     /// The bytes that the tiles in use take.
     pub fn memory(&self) -> u64 {
-        (self.tiles.count() * Tiles::TILE_BYTES) as u64
+        self.tiles.count() as u64 * self.tile_bytes()
+    }
+
+    pub(crate) fn tile_bytes(&self) -> u64 {
+        (Tiles::TILE_BYTES + self.tiles.marks.bytes_per_tile()) as u64
     }
 
     /// Works out the next generation out of sight, and returns whether that is complete.
@@ -141,9 +171,9 @@ impl Universe {
         mut should_pause: impl FnMut() -> bool,
     ) -> Result<bool, LimitError> {
         self.check_limits()?;
-        let Tiles { front, back, links, activity, awake, .. } = &mut self.tiles;
+        let Tiles { front, back, marks, links, activity, awake, .. } = &mut self.tiles;
         let kernel = &self.kernels[self.generation as usize % 2];
-        let all = Batch { front, first_slot: 0, awake, links, back, activity };
+        let all = Batch { front, first_slot: 0, awake, links, back, activity, marks: marks.lend() };
         let mut rest = all.split(self.cursor).1;
         while !rest.awake.is_empty() {
             let words = rest.awake.len().min(WORDS_PER_BATCH);
@@ -151,7 +181,7 @@ impl Universe {
             self.work += if self.use_threads {
                 count_on_threads(kernel, batch, rayon::current_num_threads())
             } else {
-                kernel.run(batch)
+                batch.count(kernel)
             };
             self.cursor += words;
             rest = later;
@@ -180,11 +210,17 @@ impl Universe {
         }
     }
 
-    /// Kills `erase`, then brings `draw` to life. Any half-counted generation starts over.
-    pub(crate) fn edit(&mut self, erase: &Cells, draw: &Cells) {
+    /// Empties `erase`, then lays `draw` over what is left. Any half-counted generation starts over.
+    pub(crate) fn edit(&mut self, erase: &Cells, draw: &Layers) {
         self.strays = self.strays.without(erase);
-        self.tiles.edit(erase, |own, erased| own & !erased);
-        self.tiles.edit(draw, |own, drawn| own | drawn);
+        let (marks, covered) = (self.ruleset.rule.afterlife.planes(), draw.occupied());
+        for plane in std::iter::once(0).chain(marks.clone()) {
+            self.tiles.edit(plane, erase, |own, erased| own & !erased);
+            if !marks.is_empty() {
+                self.tiles.edit(plane, &covered, |own, covered| own & !covered);
+            }
+            self.tiles.edit(plane, draw.plane(plane), |own, drawn| own | drawn);
+        }
         self.cursor = 0;
     }
 
@@ -203,72 +239,6 @@ impl Universe {
 
     pub(crate) fn tile_count(&self) -> usize {
         self.tiles.count()
-    }
-
-    pub(crate) fn has_tile(&self, at: TilePos) -> bool {
-        self.tiles.get(at).is_some()
-    }
-
-    pub(crate) fn cells(&self) -> Cells {
-        let mut cells = Cells::from_tiles(self.tiles.iter().map(|(at, rows)| (at, rows.clone())));
-        cells.add(&self.strays);
-        cells
-    }
-
-    pub(crate) fn cells_within(&self, area: Area) -> Cells {
-        let mut cells = self.strays.within(area);
-        cells.add(&Cells::clipping(self.board_tiles_in(area), area));
-        cells
-    }
-
-    /// Those of `cells` that are alive.
-    pub(crate) fn alive_among(&self, cells: &Cells) -> Cells {
-        let on_board = cells
-            .tiles()
-            .filter_map(|(at, rows)| Some((at, rows.combined(self.tiles.get(at)?, |a, b| a & b))));
-        let mut alive = Cells::from_tiles(on_board);
-        alive.add(&self.strays.without(&self.strays.without(cells)));
-        alive
-    }
-
-    /// The cells on the board that are alive in just one of the two.
-    pub(crate) fn difference(&self, other: &Self) -> Cells {
-        let in_own = self.tiles.iter().filter_map(|(at, rows)| {
-            let theirs = other.tiles.get(at).unwrap_or(&Rows::EMPTY);
-            (rows != theirs).then(|| (at, rows.combined(theirs, |a, b| a ^ b)))
-        });
-        let only_theirs = other.tiles.iter().filter(|&(at, _)| !self.has_tile(at));
-        Cells::from_tiles(in_own.chain(only_theirs.map(|(at, rows)| (at, rows.clone()))))
-    }
-
-    pub(crate) fn bounds(&self) -> Option<Area> {
-        tile::bounds_of(self.tiles())
-    }
-
-    pub(crate) fn is_alive(&self, cell: Pos) -> bool {
-        self.tiles.get(TilePos::holding(cell)).is_some_and(|rows| rows.holds(cell))
-            || self.strays.contains(cell)
-    }
-
-    /// The tiles that overlap `area`, in no order. A place may come twice, with different cells.
-    pub(crate) fn tiles_in(&self, area: Area) -> impl Iterator<Item = (TilePos, &Rows)> {
-        let strays =
-            self.strays.tiles().filter(move |(at, _)| at.area().intersection(area).is_some());
-        self.board_tiles_in(area).chain(strays)
-    }
-
-    fn board_tiles_in(&self, area: Area) -> Box<dyn Iterator<Item = (TilePos, &Rows)> + '_> {
-        if TilePos::count_covering(area) < self.tiles.count() as u128 / 4 {
-            Box::new(TilePos::covering(area).filter_map(|at| Some((at, self.tiles.get(at)?))))
-        } else {
-            Box::new(
-                self.tiles.iter().filter(move |(at, _)| at.area().intersection(area).is_some()),
-            )
-        }
-    }
-
-    pub(crate) fn tiles(&self) -> impl Iterator<Item = (TilePos, &Rows)> {
-        self.tiles.iter().chain(self.strays.tiles())
     }
 
     #[inline]
@@ -292,14 +262,17 @@ impl Universe {
     fn step_with_strays(&mut self) {
         let edges = self.ruleset.edges;
         let area = edges.area();
-        let mut open = Pattern { edges: Edges::OPEN, ..self.pattern() };
-        let board = open.cells.within(area);
-        open.cells = open.cells.within(area.grown(1));
-        edges.laps().for_each(|lap| open.cells.add(&board.moved(lap).within(area.grown(1))));
-        let mut open = Self::with_limit(&open, Bytes::UNLIMITED);
+        let mut open = self.layers().within(area.grown(1));
+        open.cover_with(
+            &open
+                .within(area)
+                .map(|plane| plane.iter().flat_map(|cell| edges.echoes(cell)).collect()),
+        );
+        let ruleset = Ruleset { edges: Edges::OPEN, ..self.ruleset };
+        let mut open = Self::from_layers(&open, ruleset, self.generation, Bytes::UNLIMITED);
         // Only the coordinate limit can refuse this, and then the strays merely vanish.
         let _ = open.advance(1);
-        let next = Pattern::new(open.cells_within(area), self.ruleset, self.generation + 1);
+        let next = Pattern::new(open.layers_within(area), self.ruleset, self.generation + 1);
         *self = Self {
             work: self.work,
             work_at_last_swap: self.work,
@@ -315,7 +288,7 @@ fn count_on_threads(kernel: &Kernel, batch: Batch, threads: usize) -> u64 {
     let total: usize = counts().sum();
     let threads = threads.min(total / TILES_WORTH_A_THREAD);
     if threads < 2 {
-        return kernel.run(batch);
+        return batch.count(kernel);
     }
     let mut seen = 0;
     let words = counts().take_while(|count| {

@@ -3,7 +3,8 @@ use proptest::{bool::weighted, collection::vec, prelude::*};
 
 use super::*;
 use crate::life::{
-    Boundary, COORDINATE_LIMIT, Offset, Size, Soup, Symmetry, arbitrary, board, naive,
+    Afterlife, Boundary, COORDINATE_LIMIT, Lattice, Offset, Pos, Size, Soup, Symmetry, arbitrary,
+    board, naive,
 };
 
 /// Every instruction set that this processor has.
@@ -44,10 +45,10 @@ fn universe_equals_both_classic_functions_on_awkward_sizes() {
 }
 
 proptest! {
-    #![proptest_config(arbitrary::config(150))]
+    #![proptest_config(arbitrary::config(400))]
     #[test]
     fn every_kernel_equals_the_naive_counter_for_any_rule_and_edges(
-        mut expected in arbitrary::pattern(),
+        mut expected in arbitrary::any_pattern(),
     ) {
         let at_level = |level| {
             let mut universe = Universe::new(&expected);
@@ -71,13 +72,22 @@ struct Edit {
     count_first: bool,
     /// Which of the live cells to erase.
     erase: Vec<bool>,
-    draw: Cells,
+    draw: Layers,
 }
 
 fn board_and_edits() -> impl Strategy<Value = (Pattern, Vec<Edit>)> {
-    arbitrary::edges().prop_flat_map(|edges| {
-        let draw = (arbitrary::cells_on(edges), vec(weighted(0.3), 256))
-            .prop_map(|(cells, marks)| arbitrary::marked(cells.iter(), &marks).collect());
+    let afterlife =
+        prop_oneof![Just(Afterlife::Nothing), Just(Afterlife::Decay(2)), Just(Afterlife::History)];
+    (arbitrary::any_edges(), afterlife).prop_flat_map(|(edges, afterlife)| {
+        let draw = (arbitrary::cells_on(edges), vec(weighted(0.3), 256), arbitrary::lots())
+            .prop_map(move |(cells, marks, lots)| {
+                arbitrary::in_states(
+                    &arbitrary::marked(cells.iter(), &marks).collect(),
+                    &lots,
+                    afterlife,
+                )
+            });
+        let rule = crate::life::Rule::LIFE.with_afterlife(afterlife).unwrap();
         let edit = (0..60u64, any::<bool>(), vec(weighted(0.1), 256), draw).prop_map(
             |(after_generations, count_first, erase, draw)| Edit {
                 after_generations,
@@ -86,12 +96,15 @@ fn board_and_edits() -> impl Strategy<Value = (Pattern, Vec<Edit>)> {
                 draw,
             },
         );
-        (arbitrary::board(Just(edges)), vec(edit, 1..12))
+        (
+            arbitrary::board(Just(edges)).prop_map(move |board| Pattern { rule, ..board }),
+            vec(edit, 1..12),
+        )
     })
 }
 
 proptest! {
-    #![proptest_config(arbitrary::config(40))]
+    #![proptest_config(arbitrary::config(100))]
     #[test]
     fn edits_wake_sleeping_tiles_and_cancel_counted_generations(
         (mut expected, edits) in board_and_edits(),
@@ -106,19 +119,22 @@ proptest! {
             if count_first {
                 universe.count_neighbours(|| true).unwrap();
             }
-            let erase: Cells = arbitrary::marked(expected.cells.iter(), &erase).collect();
+            let erase: Cells = arbitrary::marked(expected.layers().occupied().iter(), &erase).collect();
             universe.edit(&erase, &draw);
-            expected.cells = expected.cells.without(&erase);
-            expected.cells.add(&draw);
+            let mut states = naive::states_of(&expected.layers());
+            states.retain(|&cell, _| !erase.contains(cell));
+            states.extend(naive::states_of(&draw));
+            let layers = naive::layers_of(states, expected.rule.afterlife);
+            expected = Pattern::new(layers, expected.ruleset(), expected.generation);
         }
     }
 }
 
 proptest! {
-    #![proptest_config(arbitrary::config(6))]
+    #![proptest_config(arbitrary::config(10))]
     #[test]
     fn threads_give_the_naive_answer(
-        rule in arbitrary::rule(),
+        rule in arbitrary::any_rule(),
         soups in vec(arbitrary::soup(Area::centred(Size::new(6, 6)), 0.3), 16 * 16),
     ) {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
@@ -149,7 +165,7 @@ fn a_half_counted_generation_is_invisible_and_survives_an_edit() {
     assert_eq!(universe.pattern(), expected);
     let draw: Cells =
         expected.cells.iter().step_by(97).map(|cell| cell + Offset::new(0, 1)).collect();
-    universe.edit(&Cells::default(), &draw);
+    universe.edit(&Cells::default(), &draw.clone().into());
     expected.cells.add(&draw);
     for _ in 0..3 {
         while !universe.count_neighbours(|| true).unwrap() {}
@@ -183,9 +199,39 @@ fn a_glider_leaves_no_tiles_behind_and_ash_costs_nothing() {
 }
 
 #[test]
+fn marked_ash_sleeps_too_and_each_plane_costs_the_same() {
+    let ash = |rule: &str| {
+        let (cells, ruleset) = (naive::drawn("OO...OOO/OO......"), rule.parse().unwrap());
+        let mut universe = Universe::new(&Pattern::new(cells.moved(Offset::new(9, 9)), ruleset, 0));
+        universe.advance(300).unwrap();
+        assert!(universe.tiles.awake.iter().all(|&slots| slots == 0), "{rule}");
+        universe.memory() - Tiles::TILE_BYTES as u64
+    };
+    let rules = ["B3/S23:K99*,99", "23/3/3", "23/3/5", "LifeHistory", "23/3/256"];
+    assert_eq!(rules.map(ash), [0, 1, 2, 3, 8].map(|planes| planes * 1024));
+}
+
+#[test]
+fn a_changed_public_field_leaves_no_impossible_state() {
+    let rule = "/2/9".parse().unwrap();
+    let mut universe = Universe::new(&Pattern { rule, ..naive::drawn("O").into() });
+    universe.advance(5).unwrap();
+    let dying = universe.pattern();
+    assert_eq!((dying.cells.population(), universe.population(), universe.headcount()), (0, 0, 1));
+    for (rule, state) in [("/2/7", 6), ("/2/6", 0), ("B3/S23", 0)] {
+        let changed = Pattern { rule: rule.parse().unwrap(), ..dying.clone() };
+        assert_eq!(Universe::new(&changed).ink_at(Pos::ORIGIN).state(), state);
+    }
+    let revived = Universe::new(&Pattern { cells: naive::drawn("O"), ..dying });
+    assert_eq!(revived.layers(), naive::drawn("O").into());
+}
+
+#[test]
 fn a_large_soup_takes_under_four_bits_a_cell() {
     let soup = Soup { density: 0.3, seed: 1, symmetry: Symmetry::None };
-    let cells = soup.fill(Area::centred(Size::new(2048, 2048)), Bytes::DEFAULT_LIMIT).unwrap();
+    let cells = soup
+        .fill(Area::centred(Size::new(2048, 2048)), Lattice::Square, Bytes::DEFAULT_LIMIT)
+        .unwrap();
     let mut universe = Universe::new(&cells.into());
     universe.advance(20).unwrap();
     assert!(universe.memory() * 8 < 4 * 2048 * 2048);

@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::afterlife::MarkPlanes;
 use crate::life::{
-    Area, Cells, Edges, NEIGHBOURS, Pos, Rows, TilePos,
+    Area, Cells, Edges, NEIGHBOURS, Pos, Rows, Ruleset, TilePos,
     tile::{bit_range, set_bits},
 };
 
@@ -11,7 +12,7 @@ use crate::life::{
 pub type Slot = u32;
 
 /// Stands for a tile that is empty and not stored. Always blank, so reading it needs no branch.
-const MISSING: Slot = 0;
+pub const MISSING: Slot = 0;
 /// Stands for whatever is beyond a wall. Always blank.
 const WALL: Slot = 1;
 
@@ -74,6 +75,14 @@ pub struct Change {
     pub columns: u64,
 }
 
+impl Change {
+    #[inline(always)]
+    pub fn include(&mut self, other: Self) {
+        self.rows |= other.rows;
+        self.columns |= other.columns;
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 pub struct Activity {
     /// The rows that must be computed. In every other row the back buffer is already right.
@@ -84,11 +93,12 @@ pub struct Activity {
 
 #[derive(Clone)]
 pub struct Tiles {
-    edges: Edges,
+    pub edges: Edges,
     /// The present generation.
     pub front: Vec<Aligned>,
     /// The previous generation, until the next one overwrites it.
     pub back: Vec<Aligned>,
+    pub marks: MarkPlanes,
     pub links: Vec<Links>,
     pub activity: Vec<Activity>,
     /// One bit per slot: set if it has rows due or a change to pass on.
@@ -98,26 +108,29 @@ pub struct Tiles {
     /// One bit per slot: set if it has been awake since the last search for empty tiles.
     stirred: Vec<u64>,
     /// `None` for a slot that is not in use.
-    positions: Vec<Option<TilePos>>,
-    index: FxHashMap<TilePos, Slot>,
+    pub positions: Vec<Option<TilePos>>,
+    pub index: FxHashMap<TilePos, Slot>,
+    /// The tiles just outside a board with skewed edges. See [`super::seams`].
+    pub ghosts: FxHashMap<TilePos, Slot>,
     free: Vec<Slot>,
     /// Whether any tile has come near the coordinate limit.
     pub near_the_limit: bool,
 }
 
 impl Tiles {
-    /// The memory that a tile takes, with its share of the index.
+    /// The memory that a tile takes, with its share of the index, under a two-state rule.
     pub const TILE_BYTES: usize = 2 * size_of::<Aligned>()
         + size_of::<Links>()
         + size_of::<Activity>()
         + size_of::<Option<TilePos>>()
         + 2 * size_of::<(TilePos, Slot)>();
 
-    pub fn new(edges: Edges, capacity: usize) -> Self {
+    pub fn new(Ruleset { rule, edges }: Ruleset, capacity: usize) -> Self {
         let mut tiles = Self {
             edges,
             front: Vec::with_capacity(capacity),
             back: Vec::with_capacity(capacity),
+            marks: MarkPlanes::new(rule),
             links: Vec::with_capacity(capacity),
             activity: Vec::with_capacity(capacity),
             awake: Vec::new(),
@@ -125,6 +138,7 @@ impl Tiles {
             stirred: Vec::new(),
             positions: Vec::with_capacity(capacity),
             index: FxHashMap::with_capacity_and_hasher(capacity, Default::default()),
+            ghosts: FxHashMap::default(),
             free: Vec::new(),
             near_the_limit: false,
         };
@@ -138,22 +152,32 @@ impl Tiles {
         self.index.len()
     }
 
-    pub fn get(&self, at: TilePos) -> Option<&Rows> {
-        self.index.get(&at).map(|&slot| &self.front[slot as usize].0)
+    /// The present cells of a slot in one plane, by its bit of an `Ink`.
+    #[inline]
+    pub fn rows(&self, slot: usize, plane: usize) -> &Rows {
+        if plane == 0 { &self.front[slot].0 } else { self.marks.rows(slot, plane) }
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (TilePos, &Rows)> {
-        self.positions.iter().zip(&self.front).filter_map(|(at, rows)| Some(((*at)?, &rows.0)))
+    /// The rule must use `plane`.
+    pub fn rows_mut(&mut self, slot: usize, plane: usize) -> &mut Rows {
+        if plane == 0 { &mut self.front[slot].0 } else { self.marks.rows_mut(slot, plane) }
+    }
+
+    pub fn get(&self, at: TilePos, plane: usize) -> Option<&Rows> {
+        self.index.get(&at).map(|&slot| self.rows(slot as usize, plane))
+    }
+
+    pub fn iter(&self, plane: usize) -> impl Iterator<Item = (TilePos, &Rows)> {
+        let slots = self.positions.iter().enumerate();
+        slots.filter_map(move |(slot, at)| Some(((*at)?, self.rows(slot, plane))))
     }
 
     /// Changes the present cells on the board: `join` gets each row and the same row of `cells`.
-    pub fn edit(&mut self, cells: &Cells, join: impl Fn(u64, u64) -> u64) {
+    pub fn edit(&mut self, plane: usize, cells: &Cells, join: impl Fn(u64, u64) -> u64) {
         for (at, given) in cells.tiles() {
-            let Some(slot) = self.index.get(&at).copied().or_else(|| self.create(at)) else {
-                continue;
-            };
+            let Some(slot) = self.find_or_create(at) else { continue };
             let extent = self.links[slot as usize].extent;
-            let rows = &mut self.front[slot as usize].0;
+            let rows = self.rows_mut(slot as usize, plane);
             let mut change = Change::default();
             for y in usize::from(extent.top)..=usize::from(extent.bottom) {
                 let flipped = (join(rows[y], given[y]) ^ rows[y]) & extent.columns();
@@ -163,16 +187,17 @@ impl Tiles {
             }
             // Edited rows do not follow from the generation before, so the back buffer cannot be
             // trusted for them twice: now, and once more after the swap.
-            let pending = &mut self.activity[slot as usize].change;
-            pending.rows |= change.rows;
-            pending.columns |= change.columns;
+            self.activity[slot as usize].change.include(change);
             self.wake_around(slot, change);
+            self.carry_across_seams(slot, change);
         }
+        self.finish_seams();
     }
 
     /// Makes the back buffer the present, and wakes whatever borders a change.
     pub fn swap(&mut self) {
         std::mem::swap(&mut self.front, &mut self.back);
+        self.marks.swap();
         std::mem::swap(&mut self.awake, &mut self.were_awake);
         for word in 0..self.were_awake.len() {
             let slots = std::mem::take(&mut self.were_awake[word]);
@@ -180,8 +205,10 @@ impl Tiles {
             for slot in set_bits(slots).map(|bit| word * 64 + bit) {
                 let change = std::mem::take(&mut self.activity[slot].change);
                 self.wake_around(slot as Slot, change);
+                self.carry_across_seams(slot as Slot, change);
             }
         }
+        self.finish_seams();
     }
 
     /// Frees the tiles that have gone to sleep empty.
@@ -191,6 +218,7 @@ impl Tiles {
             for slot in set_bits(asleep).map(|bit| word * 64 + bit) {
                 if self.front[slot].0.is_blank()
                     && self.back[slot].0.is_blank()
+                    && self.marks.is_blank(slot)
                     && let Some(at) = self.positions[slot].take()
                 {
                     self.index.remove(&at);
@@ -240,7 +268,7 @@ impl Tiles {
     }
 
     #[inline(always)]
-    fn wake(&mut self, slot: Slot, rows: u64) {
+    pub fn wake(&mut self, slot: Slot, rows: u64) {
         self.activity[slot as usize].due |= rows;
         self.awake[slot as usize / 64] |= 1 << (slot % 64);
     }
@@ -251,12 +279,17 @@ impl Tiles {
         self.create(TilePos::holding(self.cell_beyond(on_board, direction)?))
     }
 
-    /// A cell that touches `area` in the given direction, across a seam if there is one.
+    /// A cell that touches `area` in the given direction, across a seam if that is straight.
     fn cell_beyond(&self, area: Area, direction: usize) -> Option<Pos> {
         let step = NEIGHBOURS[direction];
         let x = if step.dx > 0 { area.max.x } else { area.min.x };
         let y = if step.dy > 0 { area.max.y } else { area.min.y };
-        self.edges.resolve(Pos::new(x, y) + step)
+        let cell = Pos::new(x, y) + step;
+        self.edges.resolve(cell).filter(|&across| across == cell || !self.edges.is_skewed())
+    }
+
+    pub fn find_or_create(&mut self, at: TilePos) -> Option<Slot> {
+        self.index.get(&at).copied().or_else(|| self.create(at))
     }
 
     /// Adds a blank tile, unless `at` is off the board.
@@ -269,9 +302,9 @@ impl Tiles {
         self.near_the_limit |= !Area::WORLD.encloses(area.grown(1));
 
         let beyond: [_; 8] = std::array::from_fn(|direction| self.cell_beyond(area, direction));
-        let neighbours = beyond.map(|cell| match cell {
+        let neighbours = std::array::from_fn(|direction| match beyond[direction] {
             Some(cell) => self.index.get(&TilePos::holding(cell)).copied().unwrap_or(MISSING),
-            None => WALL,
+            None => self.ghosts.get(&(at + NEIGHBOURS[direction])).copied().unwrap_or(WALL),
         });
         let within_tile = |coordinate: i64| (coordinate & 63) as u8;
         let extent = Extent {
@@ -290,7 +323,7 @@ impl Tiles {
     }
 
     /// Tells `neighbours` which slot now lies in their middle.
-    fn introduce(&mut self, neighbours: [Slot; 8], slot: Slot) {
+    pub fn introduce(&mut self, neighbours: [Slot; 8], slot: Slot) {
         for (direction, neighbour) in neighbours.into_iter().enumerate() {
             if neighbour > WALL {
                 self.links[neighbour as usize].neighbours[(direction + 4) % 8] = slot;
@@ -298,10 +331,11 @@ impl Tiles {
         }
     }
 
-    fn push_slot(&mut self) -> Slot {
+    pub fn push_slot(&mut self) -> Slot {
         let slot = self.positions.len();
         self.front.push(Aligned(Rows::EMPTY));
         self.back.push(Aligned(Rows::EMPTY));
+        self.marks.push_slot();
         self.links.push(Links { neighbours: [MISSING; 8], extent: Extent::WHOLE });
         self.activity.push(Activity::default());
         self.positions.push(None);

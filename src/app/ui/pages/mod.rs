@@ -1,12 +1,14 @@
 //! The side panel, with one file for each of its pages.
 
 mod board;
+mod edges;
 mod file;
 mod guide;
 mod look;
 mod matrix;
 mod objects;
 mod patterns;
+mod rule;
 
 use bevy_egui::egui::{self, Align2, Margin, RichText, ScrollArea, Ui, vec2};
 use egui_phosphor::regular as icons;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bevy_egui::egui::{RichText, Ui};
 
 use crate::{
-    analysis::Tally,
+    analysis::{Census, Tally},
     app::{
         insight::Objects,
         request::Request,
@@ -38,6 +38,10 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
     widgets::options(ui, &mut screen.settings.when_settled, options);
 
     widgets::section(ui, "On the board");
+    if !Census::applies_to(screen.grid().ruleset().rule) {
+        ui.weak("Objects are only told apart under rules of two states. This one has dying cells too, so the board is watched as a whole: you hear when it dies out or repeats.");
+        return;
+    }
     screen.text_button(ui, controls::LABELS, "Labels on the board");
     let objects = screen.get::<Objects>();
     let Some(survey) = &objects.survey else {

@@ -1,0 +1,60 @@
+//! The lines between cells.
+
+use bevy_egui::egui::{Mesh, Pos2, Rect, vec2};
+
+use super::canvas::{Canvas, add_quad};
+use crate::life::{Area, Edges, Lattice, Pos};
+
+pub fn draw(canvas: &Canvas, edges: Edges) {
+    let Some(area) = canvas.view.visible().intersection(edges.area()) else { return };
+    // In points a cell. Each hexagon needs lines of its own, so small ones would be too many.
+    let (least, lines): (f32, fn(&Canvas, Area, f32) -> Mesh) = match canvas.view.lattice {
+        Lattice::Square => (7.0, between_squares),
+        Lattice::Hexagonal => (13.0, between_hexagons),
+    };
+    let strength = (canvas.view.zoom() as f32 - least).min(1.0);
+    if strength > 0.0 {
+        canvas.painter.add(lines(canvas, area, strength));
+    }
+}
+
+/// Every tenth is stronger, to count by.
+fn between_squares(canvas: &Canvas, area: Area, strength: f32) -> Mesh {
+    let (extent, pixel) = (canvas.rect_of(area), 1.0 / canvas.painter.pixels_per_point());
+    let ink = |index: i64| {
+        let share = strength * if index % 10 == 0 { 0.2 } else { 0.12 };
+        canvas.colours.faded(canvas.colours.text, share)
+    };
+    let line = |at: f32| {
+        let snapped = (at / pixel - 0.5).round() * pixel;
+        snapped..=snapped + pixel
+    };
+    let mut lines = Mesh::default();
+    for x in area.min.x..=area.max.x {
+        let across = line(canvas.rect_of(Area::of(Pos::new(x, area.min.y))).left());
+        lines.add_colored_rect(Rect::from_x_y_ranges(across, extent.y_range()), ink(x));
+    }
+    for y in area.min.y..=area.max.y {
+        let down = line(canvas.rect_of(Area::of(Pos::new(area.min.x, y))).top());
+        lines.add_colored_rect(Rect::from_x_y_ranges(extent.x_range(), down), ink(y));
+    }
+    lines
+}
+
+/// Each cell has the three sides on its right.
+fn between_hexagons(canvas: &Canvas, area: Area, strength: f32) -> Mesh {
+    let ink = canvas.colours.faded(canvas.colours.text, 0.12 * strength);
+    let (half, near) =
+        (0.5 / canvas.painter.pixels_per_point(), canvas.rect.expand(canvas.view.zoom() as f32));
+    let mut lines = Mesh::default();
+    for cell in area.positions().filter(|&cell| near.contains(canvas.middle_of(cell))) {
+        let corners: [Pos2; 6] = canvas.hexagon(cell, 0.0);
+        for (side, width) in
+            [vec2(0.0, half), vec2(half, 0.0), vec2(0.0, half)].into_iter().enumerate()
+        {
+            let (from, to) = (corners[side], corners[side + 1]);
+            add_quad(&mut lines, [from - width, to - width, to + width, from + width], ink);
+        }
+    }
+    lines
+}

@@ -1,0 +1,85 @@
+//! What lies over the cells: grid lines, the rim, the selection, and ghosts of edits to come.
+
+use bevy_egui::egui::{Align2, FontId, Stroke, vec2};
+
+use super::{canvas::Canvas, grid_lines, rim, screen::Screen};
+use crate::{
+    app::{
+        edit::{Editor, Restrictions, Tool, board::OPENING},
+        insight::{Explain, Settling},
+        jobs::Jobs,
+    },
+    life::{Area, Body, Lattice, Layers, Pos, Rule, Symmetry},
+};
+
+pub fn draw(canvas: &Canvas, screen: &Screen, hovered: Option<Pos>) {
+    let (grid, editor) = (screen.grid(), screen.get::<Editor>());
+    let edges = grid.ruleset().edges;
+    if screen.settings.grid_lines {
+        grid_lines::draw(canvas, edges);
+    }
+    rim::draw(canvas, edges);
+    if screen.state.is_hidden {
+        return;
+    }
+    let accent = canvas.colours.accent;
+    let is_idle = editor.tool == Tool::Draw && !editor.is_busy() && !grid.is_lent();
+    if is_idle && grid.bounds().is_none() && !screen.get::<Jobs>().is_running(OPENING) {
+        let (at, font) = (canvas.rect.lerp_inside([0.5, 0.3]), FontId::proportional(20.0));
+        let words = "Draw anything, then press Space";
+        canvas.painter.text(at, Align2::CENTER_CENTER, words, font, canvas.colours.weak);
+        if screen.get::<Settling>().mark().is_some() {
+            let (at, font) = (at + vec2(0.0, 30.0), FontId::proportional(14.0));
+            let words = "That died out. A cell needs two or three neighbours to live on.";
+            let words =
+                if grid.ruleset().rule.unmarked() == Rule::LIFE { words } else { "That died out." };
+            canvas.painter.text(at, Align2::CENTER_CENTER, words, font, canvas.colours.weak);
+        }
+    }
+    if let Some(area) = editor.selected(grid) {
+        let by = editor.dragged_by();
+        canvas.highlight(area.moved(by.unwrap_or_default()), 0.1);
+        let in_view = by.and_then(|by| canvas.view.visible().moved(-by).intersection(area));
+        // From afar, the cells in view may be any number.
+        if let Some((by, area)) = by.zip(in_view).filter(|drag| drag.1.size().cells() < 1 << 24) {
+            draw_ghost(canvas, &grid.layers_within(area), |part| part.moved(by), 0.55);
+        }
+    }
+    let is_drawing = editor.tool == Tool::Draw;
+    if is_drawing && editor.brush.symmetry != Symmetry::None {
+        let (frame, stroke) = (editor.brush.frame, Stroke::new(1.0, accent.gamma_multiply(0.35)));
+        let frame =
+            if canvas.view.lattice == Lattice::Square { frame } else { Area::of(frame.centre()) };
+        let middle = Area::spanning(frame.centre(), frame.max + (frame.min - frame.centre()));
+        canvas.painter.vline(canvas.rect_of(middle).center().x, canvas.rect.y_range(), stroke);
+        canvas.painter.hline(canvas.rect.x_range(), canvas.rect_of(middle).center().y, stroke);
+    }
+    let is_locked = screen.find::<Restrictions>().is_some() && grid.generation() > 0;
+    // A stamp waits where the pointer left the board, so that its buttons show what they do.
+    let waiting = editor.pointer.filter(|_| editor.stamp.is_some() && !grid.is_lent());
+    let Some(cell) = hovered.or(waiting).filter(|_| !is_locked) else { return };
+    if let Some(stamp) = &editor.stamp {
+        if let Body::Flat(cells) = &*stamp.cells {
+            draw_ghost(canvas, cells, |part| stamp.landing(part, cell), 0.65);
+        }
+        let landing = stamp.landing(stamp.bounds, cell);
+        let fits = screen.find::<Restrictions>().is_none_or(|own| own.site.encloses(landing));
+        let ink = if fits { accent.gamma_multiply(0.5) } else { canvas.colours.warning };
+        canvas.dashed_area(landing, 3.0, ink);
+    } else if is_drawing && canvas.view.zoom() >= 1.0 && !screen.get::<Explain>().is_on {
+        draw_ghost(
+            canvas,
+            &editor.brush_preview(cell, canvas.view.lattice).into(),
+            |part| part,
+            0.3,
+        );
+    }
+}
+
+/// Marks and dying cells are fainter than live ones.
+fn draw_ghost(canvas: &Canvas, cells: &Layers, landing: impl Fn(Area) -> Area, strength: f32) {
+    for (plane, cells) in cells.planes().enumerate() {
+        let strength = if plane == 0 { strength } else { strength / 4.0 };
+        canvas.draw_ghost(cells, &landing, canvas.colours.faded(canvas.colours.accent, strength));
+    }
+}

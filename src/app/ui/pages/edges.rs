@@ -1,0 +1,150 @@
+//! The board's size, and how its sides are joined.
+
+use bevy_egui::egui::{ComboBox, DragValue, Response, Ui};
+
+use crate::{
+    app::{
+        edit::board::LONGEST_SIDE,
+        ui::{screen::Screen, widgets},
+    },
+    life::{Axis, Boundary, Edges, Size},
+};
+
+const KLEIN: Boundary = Boundary::Klein { twisted: Axis::Across, is_shifted: false };
+const SURFACES: [(Boundary, &str, &str); 5] = [
+    (Boundary::Wrap, "Torus", "What leaves one side comes in straight opposite"),
+    (
+        Boundary::Shifted { along: Axis::Across, by: 1 },
+        "Shifted torus",
+        "One pair of sides is joined out of line",
+    ),
+    (KLEIN, "Klein bottle", "What crosses one pair of sides comes back mirrored"),
+    (Boundary::Cross, "Cross-surface", "What crosses any side comes back mirrored"),
+    (Boundary::Sphere, "Sphere", "The top is joined to the left, and the right to the bottom"),
+];
+
+/// Numbers while they are being dragged or typed.
+#[derive(Default)]
+pub struct State {
+    size: Option<Size>,
+    shift: Option<i64>,
+}
+
+pub fn show(ui: &mut Ui, screen: &Screen, state: &mut State, current: Edges) -> Edges {
+    let mut boundary = current.boundary();
+    let joined = boundary.filter(|_| current.has_seams()).unwrap_or(Boundary::Wrap);
+    let options = [
+        (None, "Endless", "The board goes on for ever"),
+        (Some(Boundary::Wall), "Walls", "Nothing lives beyond the edge"),
+        (Some(joined), "Wrap around", "What leaves one side comes in at another"),
+    ];
+    widgets::options(ui, &mut boundary, options);
+    let Some(mut boundary) = boundary else {
+        widgets::row(ui, "Size", |ui| ui.weak("No limit"));
+        return Edges::OPEN;
+    };
+    // Roomy enough for what is there.
+    let roomy = || {
+        let cells = screen.grid().bounds().map(|bounds| bounds.size()).unwrap_or_default();
+        let side = |own: u64, needed: u64, usual: u64| match own {
+            0 => (needed + 4).next_multiple_of(10).clamp(usual, LONGEST_SIDE),
+            _ => own,
+        };
+        Size::new(
+            side(current.size().width, cells.width, 100),
+            side(current.size().height, cells.height, 60),
+        )
+    };
+    if current == Edges::OPEN {
+        return Edges::new(boundary, roomy());
+    }
+
+    let before = state.size.unwrap_or(current.size());
+    let mut size = before;
+    let (least, tip) = match boundary.is_skewed() {
+        true => (1, "In cells"),
+        false => (0, "In cells. 0 leaves that direction endless"),
+    };
+    let fields = size_fields(ui, &mut size, least, tip);
+    if boundary == Boundary::Sphere {
+        let side = if size.width == before.width { size.height } else { size.width };
+        size = Size::new(side, side);
+    }
+    let mut size = widgets::once_let_go(ui, &fields, &mut state.size, current.size(), size);
+    if boundary != Boundary::Wall {
+        surface(ui, &mut boundary);
+        join(ui, &mut boundary, size, &mut state.shift);
+    }
+    if boundary.is_skewed() && current.boundary() != Some(boundary) {
+        size = roomy();
+        if boundary == Boundary::Sphere {
+            size.width = size.width.max(size.height);
+        }
+    }
+    Edges::new(boundary, size)
+}
+
+fn surface(ui: &mut Ui, boundary: &mut Boundary) {
+    let is_chosen =
+        |own: &Boundary| std::mem::discriminant(own) == std::mem::discriminant(boundary);
+    let Some(&(chosen, name, tip)) = SURFACES.iter().find(|surface| is_chosen(&surface.0)) else {
+        return;
+    };
+    widgets::row(ui, "Surface", |ui| {
+        let menu =
+            ComboBox::from_id_salt("surface").width(ui.available_width()).selected_text(name);
+        let menu = menu.show_ui(ui, |ui| {
+            for (own, name, tip) in SURFACES {
+                if ui.selectable_label(own == chosen, name).on_hover_text(tip).clicked()
+                    && own != chosen
+                {
+                    *boundary = own;
+                }
+            }
+        });
+        menu.response.on_hover_text(tip);
+    });
+    if boundary.is_skewed() {
+        widgets::note(ui, format!("{tip}. Places on the rim with the same sign are joined."));
+    }
+}
+
+fn join(ui: &mut Ui, boundary: &mut Boundary, size: Size, held: &mut Option<i64>) {
+    let pair = |ui: &mut Ui, axis: &mut Axis, tip| {
+        let options = [(Axis::Across, "Top and bottom", tip), (Axis::Down, "Left and right", tip)];
+        widgets::options(ui, axis, options);
+    };
+    match boundary {
+        Boundary::Shifted { along, by } => {
+            pair(ui, along, "The sides that are out of line");
+            let (mut shift, most) = (held.unwrap_or(*by), along.length_in(size) as i64 - 1);
+            let field = widgets::row(ui, "Shift", |ui| {
+                let field = DragValue::new(&mut shift).range(-most..=most).suffix(" cells");
+                ui.add(field).on_hover_text("How far along its side a cell comes in")
+            });
+            *by = widgets::once_let_go(ui, &field, held, *by, shift);
+        }
+        Boundary::Klein { twisted, is_shifted } => {
+            pair(ui, twisted, "The sides that are joined in reverse");
+            if twisted.length_in(size).is_multiple_of(2) {
+                ui.checkbox(is_shifted, "Shifted by one cell")
+                    .on_hover_text("Golly's +1 after the star");
+            }
+        }
+        _ => {}
+    }
+}
+
+pub fn size_fields(ui: &mut Ui, size: &mut Size, least: u64, tip: &str) -> Response {
+    widgets::row(ui, "Size", |ui| {
+        let field = |ui: &mut Ui, side, unit| {
+            let field = DragValue::new(side).suffix(unit).range(least..=LONGEST_SIDE);
+            ui.add(field.clamp_existing_to_range(false)).on_hover_text(tip)
+        };
+        // Long numbers leave no room for the words.
+        let units = if size.width.max(size.height) < 10_000 { [" wide", " high"] } else { [""; 2] };
+        let width = field(ui, &mut size.width, units[0]);
+        ui.weak("×");
+        width | field(ui, &mut size.height, units[1])
+    })
+}

@@ -1,0 +1,140 @@
+//! The rule: by name, as text, or piece by piece.
+
+use bevy_egui::egui::{
+    Button, Checkbox, ComboBox, DragValue, TextEdit, Ui, WidgetInfo, WidgetType, vec2,
+};
+
+use crate::{
+    app::ui::widgets,
+    formats::RuleChoice,
+    life::{Afterlife, NAMED_RULES, Neighbourhood, Rule, Ruleset},
+};
+
+#[derive(Default)]
+pub struct State {
+    /// The rule's text while it is being typed, or after it was refused.
+    typed: Option<String>,
+    /// The number of states while it is being dragged or typed.
+    states: Option<u32>,
+}
+
+pub fn show(ui: &mut Ui, state: &mut State, before: Ruleset) -> Ruleset {
+    let Ruleset { mut rule, edges } = by_name(ui, &mut state.typed, before);
+    let mut neighbourhood = rule.neighbourhood;
+    let options = [
+        (
+            Neighbourhood::Moore,
+            "8 neighbours",
+            "Moore's neighbourhood: the squares at the sides and corners",
+        ),
+        (Neighbourhood::Hexagonal, "6, hexagons", "The board is made of hexagons"),
+        (
+            Neighbourhood::VonNeumann,
+            "4, sides only",
+            "Von Neumann's neighbourhood: the squares at the sides",
+        ),
+    ];
+    widgets::options(ui, &mut neighbourhood, options);
+    if neighbourhood != rule.neighbourhood {
+        rule = rule.among(neighbourhood);
+    }
+    counts(ui, &mut rule);
+    afterlife(ui, &mut state.states, &mut rule);
+    if rule.lives(false, 0) {
+        widgets::note(
+            ui,
+            "Empty space comes alive under this rule, so the board shows the cells that differ from it.",
+        );
+    }
+    state.typed.take_if(|_| Ruleset { rule, edges } != before);
+    Ruleset { rule, edges }
+}
+
+fn by_name(ui: &mut Ui, typed: &mut Option<String>, mut ruleset: Ruleset) -> Ruleset {
+    ui.horizontal(|ui| {
+        let (current, afterlife) = (ruleset.rule.unmarked(), ruleset.rule.afterlife);
+        let menu = ComboBox::from_id_salt("rule").width(140.0).truncate();
+        let menu = menu.selected_text(current.name().unwrap_or("Custom")).show_ui(ui, |ui| {
+            for (name, notation) in NAMED_RULES {
+                let rule = notation.parse().unwrap_or(Rule::LIFE);
+                if ui.selectable_label(rule == current, name).on_hover_text(notation).clicked() {
+                    ruleset.rule = rule;
+                    if afterlife == Afterlife::History && !rule.afterlife.decays() {
+                        ruleset.rule.afterlife = afterlife;
+                    }
+                }
+            }
+        });
+        menu.response.on_hover_text("Well-known rules");
+        let mut text = typed.clone().unwrap_or(ruleset.rule.to_string());
+        let field = ui.add(TextEdit::singleline(&mut text).margin(5).desired_width(f32::INFINITY));
+        let field = field.on_hover_text(
+            "A name, or a rule such as B36/S23, 345/2/4, B2/S34H or MAP…. Enter applies it",
+        );
+        if field.changed() {
+            *typed = Some(text.clone());
+        }
+        if let Some(choice) = field.lost_focus().then(|| text.parse::<RuleChoice>().ok()).flatten()
+        {
+            (ruleset, *typed) = (choice.over(ruleset.edges), None);
+        }
+    });
+    if let Some(Err(error)) = typed.as_ref().map(|text| text.parse::<RuleChoice>()) {
+        widgets::problem(ui, error);
+    }
+    ruleset
+}
+
+fn counts(ui: &mut Ui, rule: &mut Rule) {
+    for (name, alive) in [("Born", false), ("Survives", true)] {
+        widgets::row(ui, name, |ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            ui.spacing_mut().button_padding = vec2(0.0, 0.0);
+            for count in 0..=rule.neighbourhood.size() {
+                let outcome = rule.lives_with(alive, count);
+                let face = if outcome.is_none() { format!("{count}*") } else { count.to_string() };
+                let button = Button::new(face).selected(outcome != Some(false));
+                let is_possible = alive || count > 0 || !rule.afterlife.decays();
+                let toggle =
+                    ui.add_enabled_ui(is_possible, |ui| ui.add_sized([23.0, 26.0], button)).inner;
+                let label = format!("{name} with {count}");
+                toggle.widget_info(|| {
+                    WidgetInfo::selected(
+                        WidgetType::Button,
+                        is_possible,
+                        outcome != Some(false),
+                        &label,
+                    )
+                });
+                let partly = if outcome.is_none() { ", in some arrangements" } else { "" };
+                let toggle = toggle
+                    .on_disabled_hover_text("With dying cells, all of empty space would be dying");
+                if toggle.on_hover_text(format!("{label} live neighbours{partly}")).clicked() {
+                    *rule = rule.with_outcome(alive, count, outcome != Some(true)).unwrap_or(*rule);
+                }
+            }
+        });
+    }
+}
+
+fn afterlife(ui: &mut Ui, held: &mut Option<u32>, rule: &mut Rule) {
+    widgets::row(ui, "States", |ui| {
+        let mut has_history = rule.afterlife == Afterlife::History;
+        let current = rule.unmarked().afterlife.states();
+        let mut states = held.unwrap_or(current);
+        let field = DragValue::new(&mut states).range(2..=256).speed(0.1);
+        let field = ui.add_enabled(!has_history && !rule.lives(false, 0), field);
+        let field = field
+            .on_hover_text("With more than 2, a cell fades for a while after it dies, and nothing is born there meanwhile. These are the Generations rules")
+            .on_disabled_hover_text("More states go neither with History nor with birth from 0 neighbours");
+        let states = widgets::once_let_go(ui, &field, held, current, states);
+        let history = ui.add_enabled(current == 2, Checkbox::new(&mut has_history, "History"));
+        history
+            .on_hover_text("Cells leave a mark where they have lived, and you can draw marks and barriers, as in Golly's LifeHistory")
+            .on_disabled_hover_text("History follows rules of two states");
+        let afterlife =
+            if has_history { Some(Afterlife::History) } else { Afterlife::with_states(states) };
+        *rule =
+            afterlife.and_then(|afterlife| rule.with_afterlife(afterlife).ok()).unwrap_or(*rule);
+    });
+}

@@ -1,0 +1,236 @@
+//! Macrocell: a quadtree, one node to a line. Two states are read and written without expanding it.
+
+mod write;
+
+pub use write::{write_nodes, write_states};
+
+use super::{
+    body::{Body, Extent, Grammar, Role, is_mostly, stretches},
+    characters::{plain, strip_keyword},
+    draft::Draft,
+    error::{Fault, ReadError},
+    lines::{Line, Lines},
+};
+use crate::life::{
+    self, Afterlife, Ink, Layers, LimitError, Rows, Tree,
+    hashlife::store::{EMPTY, Id, Store},
+    tree::square::{LEAF_LEVEL, Leaf, TILE_LEVEL},
+};
+
+/// The level of the file's own leaves, which are 8 x 8.
+const PICTURE_LEVEL: u8 = 3;
+/// Far beyond the coordinate limit, but a file may have empty space all round.
+const HIGHEST_LEVEL: u8 = 120;
+
+const LEAF_SYMBOLS: [char; 3] = ['.', '*', '$'];
+
+pub fn is_header(text: &str) -> bool {
+    strip_keyword(text, "[M2]").is_some()
+}
+
+#[derive(Clone, Copy)]
+struct Nodes;
+
+impl Grammar for Nodes {
+    const HAS_HEADER: bool = true;
+
+    fn judge(&self, text: &str) -> Role {
+        let in_leaf = |c: char| LEAF_SYMBOLS.contains(&c);
+        let in_branch = |c: char| c.is_ascii_digit() || c == ' ';
+        let numbers = |text: &str| text.split_whitespace().count();
+        if text.chars().all(in_branch) && numbers(text) == 5
+            || text.chars().all(in_leaf) && text.contains('$')
+        {
+            Role::Cells
+        } else if is_mostly(text, |c| in_leaf(c) || in_branch(c)) {
+            Role::Damaged
+        } else if stretches(text, in_branch).any(|stretch| numbers(stretch.text) >= 4)
+            || text.contains("*$")
+        {
+            Role::AmidWords
+        } else {
+            Role::Prose
+        }
+    }
+
+    fn begins_another(&self, line: Line) -> bool {
+        is_header(line.text)
+    }
+}
+
+/// A square smaller than the store's leaves is kept in the top-left corner of one.
+#[derive(Clone, Copy)]
+struct Square {
+    level: u8,
+    id: Id,
+    /// Whether a later node refers to it.
+    is_used: bool,
+}
+
+impl Square {
+    fn new(level: u8, id: Id) -> Self {
+        Self { level, id, is_used: false }
+    }
+}
+
+/// The file's nodes with one bit of each cell's state, by its place in an [`Ink`].
+struct Plane {
+    bit: usize,
+    store: Store,
+    squares: Vec<Square>,
+}
+
+pub fn read<'a>(draft: &mut Draft, lines: Lines<'a>) -> Result<Extent<'a>, ReadError> {
+    let mut planes: Vec<Plane> = Vec::new();
+    let mut body = Body::after_header(Nodes, lines)?;
+    for item in &mut body {
+        let (line, role) = item?;
+        if role == Role::Comment {
+            draft.read_comment(line)?;
+        }
+        if !role.is_for_the_reader() {
+            continue;
+        }
+        let (text, afterlife) = (plain(line.text), draft.afterlife());
+        if planes.is_empty() {
+            let new = |bit| Plane { bit, store: Store::default(), squares: Vec::new() };
+            planes.extend(std::iter::once(0).chain(afterlife.planes()).map(new));
+        }
+        let mut memory = 0;
+        for plane in &mut planes {
+            plane.read(&text, afterlife).map_err(|fault| line.error(fault))?;
+            memory += u128::from(plane.store.memory()) + size_of_val(&plane.squares[..]) as u128;
+        }
+        draft.memory_limit().allows(memory)?;
+    }
+
+    let unfinished = planes.first().and_then(|plane| plane.squares.split_last());
+    if unfinished.is_some_and(|(_, earlier)| earlier.iter().any(|square| !square.is_used)) {
+        draft.warn("some nodes are no part of the last one, so the pattern may be cut off");
+    }
+    let mut trees = vec![Tree::default(); planes.last().map_or(1, |plane| plane.bit + 1)];
+    for plane in planes {
+        let bit = plane.bit;
+        trees[bit] = plane.into_tree()?;
+    }
+    place(draft, trees)?;
+    Ok(body.extent)
+}
+
+/// A tree has only live cells, so any other state means expanding the pattern.
+fn place(draft: &mut Draft, mut trees: Vec<Tree>) -> Result<(), LimitError> {
+    let is_empty = |tree: &Tree| tree.root().is_empty();
+    if !trees[1..].iter().all(is_empty) {
+        let tiles = trees.iter().map(Tree::tile_count).max().unwrap_or(0);
+        let planes = draft.afterlife().planes().len() as u128 + 1;
+        match life::Universe::check_room(u128::from(tiles) * planes, draft.memory_limit()) {
+            Ok(()) => {
+                let planes = trees.iter().map(|tree| tree.cells_within(life::Area::WORLD));
+                draft.place_absolute(Layers::from_iter(planes).into());
+                return Ok(());
+            }
+            Err(_) if draft.afterlife() == Afterlife::History && is_empty(&trees[Ink::BARRIER]) => {
+                draft.drop_marks();
+                draft.warn("with its History marks the pattern would not fit in memory, so they were left out");
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    draft.place_absolute(life::Body::Tree(trees.swap_remove(0)));
+    Ok(())
+}
+
+impl Plane {
+    fn read(&mut self, text: &str, afterlife: Afterlife) -> Result<(), Fault> {
+        let square = if text.starts_with(LEAF_SYMBOLS) {
+            let leaf = read_picture(text)?;
+            Square::new(
+                PICTURE_LEVEL,
+                if self.bit == 0 { self.store.add_leaf(&leaf) } else { EMPTY },
+            )
+        } else {
+            let has_bit = |state| {
+                let ink =
+                    afterlife.ink(state).ok_or_else(|| Fault::no_such_state(state, afterlife))?;
+                Ok(ink.has(self.bit))
+            };
+            read_node(text, &mut self.squares, &mut self.store, has_bit)?
+        };
+        self.squares.push(square);
+        Ok(())
+    }
+
+    fn into_tree(self) -> Result<Tree, LimitError> {
+        let Self { mut store, mut squares, .. } = self;
+        let mut root = squares.pop().unwrap_or(Square::new(TILE_LEVEL, EMPTY));
+        if root.level < TILE_LEVEL {
+            let (mut rows, margin) = (Rows::EMPTY, 32 - (1 << (root.level - 1)));
+            for (y, &row) in store.leaf(root.id).iter().enumerate() {
+                rows[y + margin] = u64::from(row) << margin;
+            }
+            root = Square::new(TILE_LEVEL, store.add_tile(&rows));
+        }
+        let padded = store.padded(root.id, root.level);
+        store.export(padded, root.level + 1)
+    }
+}
+
+fn read_picture(text: &str) -> Result<Leaf, Fault> {
+    let mut leaf = [0; 32];
+    let (mut x, mut y) = (0, 0);
+    for byte in text.bytes() {
+        match byte {
+            b'$' => (x, y) = (0, y + 1),
+            b'.' | b'*' if x < 8 && y < 8 => {
+                leaf[y] |= u32::from(byte == b'*') << x;
+                x += 1;
+            }
+            _ => return Err(Fault::unexpected("a leaf node of at most 8 x 8 cells", text)),
+        }
+    }
+    Ok(leaf)
+}
+
+fn read_node(
+    text: &str,
+    squares: &mut [Square],
+    store: &mut Store,
+    has_bit: impl Fn(u64) -> Result<bool, Fault>,
+) -> Result<Square, Fault> {
+    let numbers: Option<Vec<u64>> =
+        text.split_whitespace().take(6).map(|word| word.parse().ok()).collect();
+    let Some(&[level @ (1..), nw, ne, sw, se]) = numbers.as_deref() else {
+        return Err(Fault::unexpected("a node: its level and four children", text));
+    };
+    let level = u8::try_from(level)
+        .ok()
+        .filter(|&level| level <= HIGHEST_LEVEL)
+        .ok_or(LimitError::Coordinates)?;
+
+    let mut quarters = [EMPTY; 4];
+    for (quarter, node) in quarters.iter_mut().zip([nw, ne, sw, se]).filter(|pair| pair.1 != 0) {
+        *quarter = if level == 1 {
+            let mut cell = [0; 32];
+            cell[0] = has_bit(node)?.into();
+            store.add_leaf(&cell)
+        } else {
+            let child = usize::try_from(node - 1).ok().and_then(|index| squares.get_mut(index));
+            let child = child.ok_or(Fault::UndefinedNode(node))?;
+            if child.level != level - 1 {
+                return Err(Fault::WrongLevel { node, found: child.level, expected: level - 1 });
+            }
+            child.is_used = true;
+            child.id
+        };
+    }
+    if level > LEAF_LEVEL {
+        return Ok(Square::new(level, store.join(level, quarters)));
+    }
+    let (mut leaf, half) = ([0; 32], 1 << (level - 1));
+    for (corner, quarter) in quarters.into_iter().enumerate() {
+        for (y, row) in store.leaf(quarter)[..half].iter().enumerate() {
+            leaf[y + corner / 2 * half] |= row << (corner % 2 * half);
+        }
+    }
+    Ok(Square::new(level, store.add_leaf(&leaf)))
+}

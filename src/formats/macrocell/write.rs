@@ -1,0 +1,170 @@
+//! Writes each distinct square once, after the squares that it is made of.
+
+use std::{
+    io::{self, Write},
+    sync::Arc,
+};
+
+use rustc_hash::FxHashMap;
+
+use super::PICTURE_LEVEL;
+use crate::life::{
+    Ink, Layers, Offset, Pos, Rows, Tree,
+    tree::square::{self, Key, LEAF_LEVEL, Leaf, Parts, TILE_LEVEL, way_to},
+};
+
+/// Writes the nodes, which follow the header and the comments.
+pub fn write_nodes(out: &mut impl Write, tree: &Tree) -> io::Result<()> {
+    let (root, level) = tree.middle();
+    NodeWriter::new(out).square(&root, level).map(drop)
+}
+
+/// The same for a rule with more than two states, whose smallest nodes hold four states each.
+pub fn write_states(out: &mut impl Write, layers: &Layers) -> io::Result<()> {
+    let (root, level) = Tree::from_cells(&layers.occupied()).middle();
+    let half = 1 << (level - 1);
+    let corner = Pos::new(-half, 1 - half);
+    NodeWriter::new(out).states_in(&root, level, corner, &mut layers.reader()).map(drop)
+}
+
+/// A node's line number; 0 is the empty square.
+type Number = u64;
+
+#[derive(PartialEq, Eq, Hash)]
+enum Content {
+    Picture([u8; 8]),
+    Quarters([Number; 4]),
+    States([u8; 4]),
+}
+
+struct NodeWriter<'a, W> {
+    out: &'a mut W,
+    by_key: FxHashMap<Key, Number>,
+    by_content: FxHashMap<Content, Number>,
+}
+
+impl<'a, W: Write> NodeWriter<'a, W> {
+    fn new(out: &'a mut W) -> Self {
+        Self { out, by_key: FxHashMap::default(), by_content: FxHashMap::default() }
+    }
+
+    /// `occupied` has its top-left cell at `corner`.
+    fn states_in(
+        &mut self,
+        occupied: &square::Square,
+        level: u8,
+        corner: Pos,
+        ink_at: &mut impl FnMut(Pos) -> Ink,
+    ) -> io::Result<Number> {
+        let place = |quarter| corner + way_to(quarter, level);
+        match level {
+            _ if occupied.is_empty() => Ok(0),
+            ..=TILE_LEVEL => {
+                self.states_in_tile(&occupied.rows(), level, corner, Offset::ZERO, ink_at)
+            }
+            _ => self.branch(level, |writer, quarter| {
+                writer.states_in(&occupied.quarters()[quarter], level - 1, place(quarter), ink_at)
+            }),
+        }
+    }
+
+    /// The square that starts `way` from the tile's `corner`.
+    fn states_in_tile(
+        &mut self,
+        occupied: &Rows,
+        level: u8,
+        corner: Pos,
+        way: Offset,
+        ink_at: &mut impl FnMut(Pos) -> Ink,
+    ) -> io::Result<Number> {
+        let (side, place) = (1 << level, |quarter| way + way_to(quarter, level));
+        let columns = occupied[way.dy as usize..][..side].iter().fold(0, |all, row| all | row);
+        match level {
+            _ if columns >> way.dx << (64 - side) == 0 => Ok(0),
+            1 => self.number(
+                level,
+                Content::States([0, 1, 2, 3].map(|at| ink_at(corner + place(at)).state())),
+            ),
+            _ => self.branch(level, |writer, quarter| {
+                writer.states_in_tile(occupied, level - 1, corner, place(quarter), ink_at)
+            }),
+        }
+    }
+
+    fn square(&mut self, square: &square::Square, level: u8) -> io::Result<Number> {
+        let Some(parts) = square.parts() else { return Ok(0) };
+        self.once(square.key(), |writer| {
+            writer.branch(level, |writer, corner| match parts {
+                Parts::Quarters(quarters) => writer.square(&quarters[corner], level - 1),
+                Parts::Leaves(leaves) => leaves[corner].as_ref().map_or(Ok(0), |leaf| {
+                    let key = Arc::as_ptr(leaf).addr();
+                    writer.once(key, |writer| writer.part_of_leaf(leaf, LEAF_LEVEL, 0, 0))
+                }),
+            })
+        })
+    }
+
+    fn once(
+        &mut self,
+        key: Key,
+        write: impl FnOnce(&mut Self) -> io::Result<Number>,
+    ) -> io::Result<Number> {
+        if let Some(&number) = self.by_key.get(&key) {
+            return Ok(number);
+        }
+        let number = write(self)?;
+        self.by_key.insert(key, number);
+        Ok(number)
+    }
+
+    fn part_of_leaf(&mut self, leaf: &Leaf, level: u8, x: usize, y: usize) -> io::Result<Number> {
+        if level == PICTURE_LEVEL {
+            return self.number(
+                level,
+                Content::Picture(std::array::from_fn(|row| (leaf[y + row] >> x) as u8)),
+            );
+        }
+        let half = 1 << (level - 1);
+        self.branch(level, |writer, corner| {
+            writer.part_of_leaf(leaf, level - 1, x + corner % 2 * half, y + corner / 2 * half)
+        })
+    }
+
+    fn branch(
+        &mut self,
+        level: u8,
+        mut quarter: impl FnMut(&mut Self, usize) -> io::Result<Number>,
+    ) -> io::Result<Number> {
+        let quarters = [quarter(self, 0)?, quarter(self, 1)?, quarter(self, 2)?, quarter(self, 3)?];
+        self.number(level, Content::Quarters(quarters))
+    }
+
+    /// The number of the line with `content`, which is written now if it is new.
+    fn number(&mut self, level: u8, content: Content) -> io::Result<Number> {
+        if let Some(&number) = self.by_content.get(&content) {
+            return Ok(number);
+        }
+        match content {
+            Content::Picture([0, 0, 0, 0, 0, 0, 0, 0]) | Content::Quarters([0, 0, 0, 0]) => {
+                return Ok(0);
+            }
+            Content::Quarters([nw, ne, sw, se]) => {
+                writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?
+            }
+            Content::States([nw, ne, sw, se]) => writeln!(self.out, "1 {nw} {ne} {sw} {se}")?,
+            Content::Picture(rows) => {
+                let height = rows.iter().rposition(|&row| row != 0).map_or(0, |last| last + 1);
+                for row in &rows[..height] {
+                    for x in 0..u8::BITS - row.leading_zeros() {
+                        self.out.write_all(if row >> x & 1 == 1 { b"*" } else { b"." })?;
+                    }
+                    self.out.write_all(b"$")?;
+                }
+                writeln!(self.out)?;
+            }
+        }
+        let number = self.by_content.len() as Number + 1;
+        self.by_content.insert(content, number);
+        Ok(number)
+    }
+}

@@ -1,0 +1,141 @@
+//! Mirek's Cellebration: `#GAME`, `#RULE` and `#BOARD`, then one body of runs on `#L` lines.
+
+use super::{
+    body::{Body, Extent, Grammar, Role},
+    characters::{plain, strip_keyword},
+    draft::Draft,
+    error::{Fault, ReadError},
+    lines::{Line, Lines},
+    rle::{Dialect, RunReader, resembles_body},
+};
+use crate::{
+    life::{Area, Boundary, Edges, LimitError, Offset, Pos, Size},
+    text::excerpt,
+};
+
+/// The lines that decide the pattern.
+const KEYS: [&str; 6] = ["#GAME", "#RULE", "#GOLLY", "#BOARD", "#WRAP", "#L"];
+/// Those that only say how MCell shows it.
+const SETTINGS: [&str; 4] = ["#SPEED", "#CCOLORS", "#COLORING", "#PALETTE"];
+
+fn value_of<'a>(text: &'a str, key: &str) -> Option<&'a str> {
+    let rest = strip_keyword(text, key)?;
+    let is_longer_word =
+        rest.starts_with(char::is_alphabetic) && !(key == "#L" && resembles_body(rest));
+    (!is_longer_word).then_some(rest.trim())
+}
+
+fn is_header(text: &str) -> bool {
+    value_of(text, "#MCell").is_some()
+}
+
+/// Other formats keep MCell's first line as a comment, so one of its other lines must follow.
+pub fn starts_at(text: &str, rest: &Lines) -> bool {
+    let mut own = rest.clone().take_while(|line| !is_header(line.text));
+    is_header(text) && own.any(|line| Keys.role(line) == Role::Cells)
+}
+
+#[derive(Clone, Copy)]
+struct Keys;
+
+impl Grammar for Keys {
+    const HAS_HEADER: bool = true;
+
+    fn judge(&self, text: &str) -> Role {
+        let is_runs = |word: &str| word.contains(['.', '$']) && !word.contains(char::is_lowercase);
+        if resembles_body(text) || text.split(' ').all(is_runs) {
+            Role::Damaged
+        } else {
+            Role::Prose
+        }
+    }
+
+    fn judge_comment(&self, text: &str) -> Role {
+        if KEYS.iter().any(|key| value_of(text, key).is_some()) {
+            Role::Cells
+        } else {
+            Role::Comment
+        }
+    }
+
+    fn begins_another(&self, line: Line) -> bool {
+        is_header(line.text)
+    }
+}
+
+pub fn read<'a>(draft: &mut Draft, lines: Lines<'a>) -> Result<Extent<'a>, ReadError> {
+    let mut body = Body::after_header(Keys, lines)?;
+    let with_key = |key: &'static str| {
+        let lines = body.clone().map_while(Result::ok).map(|(line, _)| line);
+        lines.filter_map(move |line| Some((line, plain(value_of(line.text, key)?))))
+    };
+    if let Some((line, game)) = with_key("#GAME").find(|(_, game)| !is_supported(game)) {
+        return Err(line.error(Fault::Game(excerpt(&game))));
+    }
+    match with_key("#GOLLY").last().or(with_key("#RULE").last()) {
+        Some((line, rule)) => draft.set_rule(&rule).map_err(|error| line.error(error))?,
+        None if with_key("#GAME").any(|(_, game)| game.eq_ignore_ascii_case("Generations")) => {
+            return Err(Fault::CutOff("it is a Generations pattern with no #RULE line").into());
+        }
+        None => {}
+    }
+    let boundary = match with_key("#WRAP").last() {
+        Some((_, wrap)) if wrap == "1" => Boundary::Wrap,
+        Some((line, wrap)) if wrap != "0" => {
+            return Err(line.error(Fault::unexpected("0 or 1", &wrap)));
+        }
+        _ => Boundary::Wall,
+    };
+    let board = with_key("#BOARD").last().map(|(line, size)| {
+        size.parse::<Size>()
+            .map_err(|_| line.error(Fault::unexpected("a size such as 200x150", &size)))
+    });
+    let board = board.transpose()?;
+
+    let (mut runs, mut has_cells) = (RunReader::new(draft, Dialect::MCell), false);
+    for item in &mut body {
+        let (line, role) = item?;
+        if let Some(text) = value_of(line.text, "#L") {
+            has_cells = true;
+            runs.read(&plain(text), draft).map_err(|fault| line.error(fault))?;
+        } else if role == Role::Damaged {
+            return Err(line.error(Fault::unexpected("#L before the cells", line.text)));
+        } else if let Some(effect) = value_of(line.text, "#DIV") {
+            if effect.starts_with("#SYSTEM,act=1") {
+                draft.warn("MCell adds noise or other effects to this pattern as it runs; they are left out");
+            }
+        } else if role == Role::Comment
+            && SETTINGS.iter().all(|key| value_of(line.text, key).is_none())
+        {
+            draft.read_comment(line)?;
+        }
+    }
+    if !has_cells {
+        return Err(Fault::NoCells.into());
+    }
+    if runs.is_mid_run() {
+        return Err(Fault::CutOff("it ends with a count").into());
+    }
+    let mut layers = runs.cells.finish()?;
+    draft.set_edges(board.map(|size| Edges::new(boundary, size)));
+    if let Some((board, bounds)) = board.zip(layers.bounds()) {
+        let by = way_to_middle(board, bounds.size());
+        if !Area::WORLD.encloses(bounds.moved(by)) {
+            return Err(LimitError::Coordinates.into());
+        }
+        layers = layers.moved(by);
+    }
+    draft.place_absolute(layers.into());
+    Ok(body.extent)
+}
+
+fn is_supported(game: &str) -> bool {
+    ["Life", "Generations"].iter().any(|known| game.eq_ignore_ascii_case(known))
+}
+
+/// Where Golly starts a body whose cells take up `size`.
+fn way_to_middle(board: Size, size: Size) -> Offset {
+    let margin = |room: u64, length: u64| (room as i64 + 1 - length as i64) / 2;
+    let margins = Offset::new(margin(board.width, size.width), margin(board.height, size.height));
+    Area::centred(board).min + margins - Pos::ORIGIN
+}

@@ -1,0 +1,139 @@
+//! Turns the runs of a body into cells.
+
+use crate::{
+    formats::{draft::Draft, error::Fault},
+    life::{Afterlife, COORDINATE_LIMIT, Ink, LayersBuilder, Offset, Pos, Run, Size},
+};
+
+/// States run from `A` to `X`, and then again after each of ten small letters.
+pub const STATES_PER_PREFIX: u8 = 24;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    /// The first prefix is `p`.
+    Rle,
+    /// The first prefix is `a`. Under a two-state rule, a state is a live cell's colour.
+    MCell,
+}
+
+pub struct RunReader {
+    pub cells: LayersBuilder,
+    /// Added as cells are read, so that a pattern may span the whole coordinate range.
+    pub corner: Offset,
+    at: Pos,
+    count: Option<i64>,
+    dialect: Dialect,
+    /// The small letter that the next state follows.
+    prefix: Option<u8>,
+    /// From the body's start to its furthest cells.
+    pub reach: Size,
+    /// Whether `A` and `B` have been seen. `B` alone is a shouted `b`; with `A` it is state 2.
+    capitals: [bool; 2],
+}
+
+impl RunReader {
+    pub fn new(draft: &Draft, dialect: Dialect) -> Self {
+        Self {
+            cells: LayersBuilder::new(draft.memory_limit()),
+            dialect,
+            prefix: None,
+            corner: draft.corner.unwrap_or_default() - Pos::ORIGIN,
+            at: Pos::ORIGIN,
+            count: None,
+            reach: Size::default(),
+            capitals: [false; 2],
+        }
+    }
+
+    pub fn has_begun(&self) -> bool {
+        self.at != Pos::ORIGIN || self.count.is_some()
+    }
+
+    pub fn is_mid_run(&self) -> bool {
+        self.count.is_some() || self.prefix.is_some()
+    }
+
+    pub fn rows(&self) -> u64 {
+        self.at.y as u64 + 1
+    }
+
+    /// Returns whether the closing `!` was reached.
+    pub fn read(&mut self, text: &str, draft: &Draft) -> Result<bool, Fault> {
+        let afterlife = draft.afterlife();
+        const WIDEST: i64 = 2 * COORDINATE_LIMIT + 1;
+        for (index, byte) in text.bytes().enumerate() {
+            let ink = match byte {
+                _ if self.prefix.is_some() => self.read_state(byte, &text[index..], afterlife)?,
+                b'0'..=b'9' => {
+                    let count = self
+                        .count
+                        .unwrap_or(0)
+                        .saturating_mul(10)
+                        .saturating_add((byte - b'0').into());
+                    self.count = Some(count.min(WIDEST + 1));
+                    continue;
+                }
+                b'b' | b'o' if self.dialect == Dialect::Rle => Ink((byte == b'o').into()),
+                b'$' => {
+                    self.at =
+                        Pos::new(0, (self.at.y + self.count.take().unwrap_or(1)).min(WIDEST + 1));
+                    continue;
+                }
+                b'!' => return Ok(true),
+                b' ' | b'\t' => continue,
+                b'.' => Ink::DEAD,
+                _ if self.is_prefix(byte, afterlife) => {
+                    self.prefix = Some(byte);
+                    continue;
+                }
+                _ => self.read_state(byte, &text[index..], afterlife)?,
+            };
+            let length = self.count.take().unwrap_or(1);
+            if ink != Ink::DEAD && length > 0 {
+                self.cells.add(Run { start: self.at + self.corner, length: length as u64 }, ink)?;
+                let width = self.reach.width.max((self.at.x + length) as u64);
+                self.reach = Size::new(width, self.rows());
+            }
+            self.at.x = (self.at.x + length).min(WIDEST + 1);
+        }
+        Ok(false)
+    }
+
+    fn first_prefix(&self) -> u8 {
+        if self.dialect == Dialect::MCell { b'a' } else { b'p' }
+    }
+
+    fn is_prefix(&self, byte: u8, afterlife: Afterlife) -> bool {
+        let has_prefixes = self.dialect == Dialect::MCell || afterlife.decays();
+        has_prefixes && (self.first_prefix()..self.first_prefix() + 10).contains(&byte)
+    }
+
+    fn read_state(&mut self, byte: u8, found: &str, afterlife: Afterlife) -> Result<Ink, Fault> {
+        let prefix = self.prefix.take();
+        let letter = match (byte, afterlife) {
+            (b'A'..=b'X', _) if self.dialect == Dialect::MCell && !afterlife.decays() => b'A',
+            (b'A'..=b'X', Afterlife::Decay(_)) => byte,
+            _ if prefix.is_some() || self.dialect == Dialect::MCell => {
+                return Err(Fault::unexpected("a state from A to X", found));
+            }
+            // Old files mark some live cells with the last three.
+            (b'O' | b'*' | b'x' | b'y' | b'z', _) => b'A',
+            (b'A' | b'B', Afterlife::Nothing) => {
+                self.capitals[usize::from(byte - b'A')] = true;
+                match self.capitals {
+                    [false, _] => return Ok(Ink::DEAD),
+                    [true, has_b] => b'A' + u8::from(has_b),
+                }
+            }
+            (b'A'..=b'X', _) | (b'a'..=b'f', Afterlife::History | Afterlife::Barriers) => {
+                byte.to_ascii_uppercase()
+            }
+            _ => return Err(Fault::unexpected("b, o, $, ! or a count", found)),
+        };
+        let page =
+            prefix.filter(|_| afterlife.decays()).map_or(0, |own| own - self.first_prefix() + 1);
+        let state = u64::from(page) * u64::from(STATES_PER_PREFIX) + u64::from(letter - b'A' + 1);
+        let symbol = || String::from_iter(prefix.into_iter().chain([letter]).map(char::from));
+        afterlife.ink(state).ok_or_else(|| Fault::no_such_state(symbol(), afterlife))
+    }
+}

@@ -1,0 +1,197 @@
+//! Where a board ends, and which cell lies beyond.
+
+mod notation;
+#[cfg(test)]
+mod tests;
+
+use super::{Area, COORDINATE_LIMIT, NEIGHBOURS, Offset, Pos, Size};
+
+/// A pair of opposite sides, by the way that they run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Axis {
+    /// The top and the bottom.
+    Across,
+    /// The left and the right.
+    Down,
+}
+
+impl Axis {
+    pub fn length_in(self, size: Size) -> u64 {
+        if self == Self::Across { size.width } else { size.height }
+    }
+}
+
+/// What lies beyond the last cell of a bounded axis.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Boundary {
+    /// Cells that never come alive.
+    #[default]
+    Wall,
+    /// The opposite side.
+    Wrap,
+    /// The opposite side, further along for one pair.
+    Shifted { along: Axis, by: i64 },
+    /// The opposite side, in reverse for one pair, and then perhaps one cell back. That is the
+    /// shift that Golly makes; the picture in its help shows it the other way.
+    Klein { twisted: Axis, is_shifted: bool },
+    /// The opposite side in reverse.
+    Cross,
+    /// The top is joined to the left, and the right to the bottom.
+    Sphere,
+}
+
+impl Boundary {
+    /// Whether it joins cells that do not lie straight opposite each other.
+    pub fn is_skewed(self) -> bool {
+        !matches!(self, Self::Wall | Self::Wrap)
+    }
+}
+
+/// The shape of a board: the open plane (the default), a walled board, a torus, a Klein bottle, a
+/// cross-surface or a sphere.
+///
+/// Parsed from Golly's notation, such as `P30,20`, `T100` or `K30*,20`; zero leaves an axis open.
+/// A bounded board is centred: its top-left cell is (-(width / 2), -(height / 2)).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Edges {
+    boundary: Boundary,
+    size: Size,
+}
+
+impl Edges {
+    pub(crate) const OPEN: Self = Self { boundary: Boundary::Wall, size: Size::new(0, 0) };
+
+    /// A sphere is as high as `size` is wide. Other skewed edges wrap plainly around an open axis.
+    pub(crate) fn new(boundary: Boundary, mut size: Size) -> Self {
+        if boundary == Boundary::Sphere {
+            size.height = size.width;
+        }
+        let boundary = match boundary {
+            _ if size == Size::default() => Boundary::Wall,
+            _ if boundary.is_skewed() && size.cells() == 0 => Boundary::Wrap,
+            Boundary::Shifted { along, by } => match by % along.length_in(size) as i64 {
+                0 => Boundary::Wrap,
+                by => Boundary::Shifted { along, by },
+            },
+            // Along an odd length, a shift only moves the line that the side is mirrored about.
+            Boundary::Klein { twisted, .. } if twisted.length_in(size) % 2 == 1 => {
+                Boundary::Klein { twisted, is_shifted: false }
+            }
+            _ => boundary,
+        };
+        Self { boundary, size }
+    }
+
+    /// `None` on the open plane.
+    pub(crate) fn boundary(self) -> Option<Boundary> {
+        (self != Self::OPEN).then_some(self.boundary)
+    }
+
+    pub(crate) fn is_skewed(self) -> bool {
+        self.boundary.is_skewed()
+    }
+
+    pub(crate) fn has_seams(self) -> bool {
+        self.boundary != Boundary::Wall
+    }
+
+    /// Zero along an open axis.
+    pub(crate) fn size(self) -> Size {
+        self.size
+    }
+
+    /// The cells of the board. Along an open axis it reaches well past any legal coordinate.
+    pub(crate) fn area(self) -> Area {
+        let extent = |length| if length == 0 { 4 * COORDINATE_LIMIT as u64 } else { length };
+        Area::centred(Size::new(extent(self.size.width), extent(self.size.height)))
+    }
+
+    /// The board's area, if both axes are bounded.
+    pub(crate) fn finite_area(self) -> Option<Area> {
+        (self.size.cells() > 0).then(|| self.area())
+    }
+
+    /// The parts of the board that `area` covers, up to a lap across any seam.
+    pub(crate) fn images(self, area: Area) -> impl Iterator<Item = Area> {
+        let (board, Size { width, height }) = (self.area(), self.size);
+        let lap = move |x: i64, y: i64| Offset::new(x * width as i64, y * height as i64);
+        // The plane is paved with copies of the board, which lie out of line beyond a shifted seam.
+        let stagger = move |x: i64, y: i64| match self.boundary {
+            Boundary::Shifted { along: Axis::Across, by } => Offset::new(-y * by, 0),
+            Boundary::Shifted { along: Axis::Down, by } => Offset::new(0, -x * by),
+            Boundary::Klein { twisted: Axis::Across, is_shifted: true } => Offset::new(-y.abs(), 0),
+            Boundary::Klein { twisted: Axis::Down, is_shifted: true } => Offset::new(0, -x.abs()),
+            _ => Offset::ZERO,
+        };
+        let copies = Area::of(Pos::ORIGIN).grown(self.has_seams().into()).positions();
+        copies.filter_map(move |Pos { x, y }| {
+            let part = area.intersection(board.moved(lap(x, y) + stagger(x, y)))?;
+            Some(Area::spanning(self.resolve(part.min)?, self.resolve(part.max)?))
+        })
+    }
+
+    /// The cell of the board that `cell` stands for: itself, one across a seam, or none in a wall.
+    #[inline]
+    pub(crate) fn resolve(self, cell: Pos) -> Option<Pos> {
+        let area = self.area();
+        if area.contains(cell) {
+            return Some(cell);
+        }
+        let (way, size) = (cell - area.min, area.size());
+        let (width, height) = (size.width as i64, size.height as i64);
+        let (laps_across, x) = (way.dx.div_euclid(width), way.dx.rem_euclid(width));
+        let (laps_down, y) = (way.dy.div_euclid(height), way.dy.rem_euclid(height));
+        let slid = |at: i64, laps: i64, by: i64, length: i64| {
+            (i128::from(at) + i128::from(laps) * i128::from(by)).rem_euclid(length.into()) as i64
+        };
+        let twist = |at: i64, laps: i64, length: i64, is_shifted: bool| match laps % 2 {
+            0 => at,
+            _ => (length - 1 - at - i64::from(is_shifted)).rem_euclid(length),
+        };
+        let (x, y) = match self.boundary {
+            Boundary::Wall => return None,
+            Boundary::Wrap => (x, y),
+            Boundary::Shifted { along: Axis::Across, by } => (slid(x, laps_down, by, width), y),
+            Boundary::Shifted { along: Axis::Down, by } => (x, slid(y, laps_across, by, height)),
+            Boundary::Klein { twisted: Axis::Across, is_shifted } => {
+                (twist(x, laps_down, width, is_shifted), y)
+            }
+            Boundary::Klein { twisted: Axis::Down, is_shifted } => {
+                (x, twist(y, laps_across, height, is_shifted))
+            }
+            Boundary::Cross => {
+                (twist(x, laps_down, width, false), twist(y, laps_across, height, false))
+            }
+            // The copies are turned about the corner that four of them share.
+            Boundary::Sphere => match (laps_across % 2, laps_down % 2) {
+                (0, 0) => (x, y),
+                (0, _) => (width - 1 - y, x),
+                (_, 0) => (y, width - 1 - x),
+                _ => (width - 1 - x, width - 1 - y),
+            },
+        };
+        Some(area.min + Offset::new(x, y))
+    }
+
+    /// Where just outside the board `cell` shows again. It must lie on the side that faces `way`.
+    #[inline]
+    pub(crate) fn echo(self, cell: Pos, way: Offset) -> Option<Pos> {
+        let partner =
+            if self.boundary == Boundary::Sphere { Offset::new(way.dy, way.dx) } else { -way };
+        Some(self.resolve(cell + way)? + partner)
+    }
+
+    /// The four places just outside the board that touch only its corners.
+    pub(crate) fn outer_corners(self) -> [Pos; 4] {
+        self.area().grown(1).corners()
+    }
+
+    /// All the places just outside the board at which `cell` shows again.
+    pub(crate) fn echoes(self, cell: Pos) -> impl Iterator<Item = Pos> {
+        let sides =
+            NEIGHBOURS.into_iter().step_by(2).filter(move |&way| !self.area().contains(cell + way));
+        let corners =
+            self.outer_corners().into_iter().filter(move |&at| self.resolve(at) == Some(cell));
+        sides.filter_map(move |way| self.echo(cell, way)).chain(corners)
+    }
+}

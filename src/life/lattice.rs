@@ -1,0 +1,128 @@
+//! How cells lie beside each other when they are shown: as squares, or as hexagons.
+//!
+//! Hexagons have the same coordinates as squares. Each row is shown half a cell further left than
+//! the one above, so that a cell's neighbours to the north-east and south-west no longer touch it.
+
+use super::{Offset, Orientation, Pos};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Lattice {
+    #[default]
+    Square,
+    Hexagonal,
+}
+
+impl Lattice {
+    /// Where a way through the cells leads to when shown, in widths of a cell.
+    pub fn shown(self, [x, y]: [f64; 2]) -> [f64; 2] {
+        [x - self.slant() * y, self.row_height() * y]
+    }
+
+    /// The inverse of [`Self::shown`].
+    pub fn in_cells(self, [x, y]: [f64; 2]) -> [f64; 2] {
+        let rows = y / self.row_height();
+        [x + self.slant() * rows, rows]
+    }
+
+    pub fn row_height(self) -> f64 {
+        if self == Self::Square { 1.0 } else { 0.75f64.sqrt() }
+    }
+
+    fn slant(self) -> f64 {
+        if self == Self::Square { 0.0 } else { 0.5 }
+    }
+
+    /// The way to the cell whose middle is nearest to a point, from the middle of another cell.
+    pub fn nearest(self, [x, y]: [f64; 2]) -> Offset {
+        if self == Self::Square {
+            return Offset::new((x + 0.5).floor() as i64, (y + 0.5).floor() as i64);
+        }
+        let corners = [(0.0, 0.0), (1.0, 0.0), (0.0, 1.0), (1.0, 1.0)];
+        let distance = |(dx, dy): (f64, f64)| {
+            let [x, y] = self.shown([x - x.floor() - dx, y - y.floor() - dy]);
+            x.hypot(y)
+        };
+        let nearest = corners.into_iter().min_by(|&a, &b| distance(a).total_cmp(&distance(b)));
+        let (dx, dy) = nearest.unwrap_or_default();
+        Offset::new((x.floor() + dx) as i64, (y.floor() + dy) as i64)
+    }
+
+    /// The cells nearest to the line between two, with no gaps.
+    pub fn line(self, from: Pos, to: Pos) -> impl Iterator<Item = Pos> {
+        let way = to - from;
+        let crosswise = if self == Self::Square { 0 } else { (way.dx - way.dy).abs() };
+        let steps = way.steps().max(crosswise).max(1);
+        let along = move |length: i64, step: i64| (length * step) as f64 / steps as f64;
+        (0..=steps).map(move |step| from + self.nearest([along(way.dx, step), along(way.dy, step)]))
+    }
+
+    /// The smallest turn that brings it back onto itself.
+    pub fn clockwise(self) -> Orientation {
+        if self == Self::Square {
+            Orientation::CLOCKWISE
+        } else {
+            Orientation::new([1, 1], [-1, 0])
+        }
+    }
+
+    /// The mirroring that exchanges left and right as it is shown.
+    pub fn flip_x(self) -> Orientation {
+        if self == Self::Square { Orientation::FLIP_X } else { Orientation::new([-1, 0], [1, 1]) }
+    }
+
+    pub fn flip_y(self) -> Orientation {
+        self.flip_x().then(Orientation::HALF_TURN)
+    }
+
+    pub fn turns(self) -> impl Iterator<Item = Orientation> {
+        let next = move |turn: &Orientation| {
+            Some(turn.then(self.clockwise())).filter(|&next| next != Orientation::SAME)
+        };
+        std::iter::successors(Some(Orientation::SAME), next)
+    }
+
+    /// All turns and mirrorings: eight of squares, and twelve of hexagons.
+    pub fn orientations(self) -> impl Iterator<Item = Orientation> {
+        self.turns().flat_map(move |turn| [turn, turn.then(self.flip_x())])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::life::{Neighbourhood, arbitrary};
+
+    const HEX: Lattice = Lattice::Hexagonal;
+
+    fn shown(way: Offset) -> [f64; 2] {
+        HEX.shown([way.dx as f64, way.dy as f64])
+    }
+
+    #[test]
+    fn hexagons_turn_by_sixty_degrees_and_mirror_as_they_are_shown() {
+        let is_near = |a: [f64; 2], b: [f64; 2]| (a[0] - b[0]).hypot(a[1] - b[1]) < 1e-9;
+        let (sin, cos) = 60f64.to_radians().sin_cos();
+        for way in Neighbourhood::Hexagonal.offsets() {
+            let [x, y] = shown(way);
+            assert!((x.hypot(y) - 1.0).abs() < 1e-9);
+            let turned = [x * cos - y * sin, x * sin + y * cos];
+            assert!(is_near(shown(HEX.clockwise().of_offset(way)), turned));
+            assert!(is_near(shown(HEX.flip_x().of_offset(way)), [-x, y]));
+            assert!(is_near(shown(HEX.flip_y().of_offset(way)), [x, -y]));
+        }
+        assert_eq!([HEX, Lattice::Square].map(|own| own.orientations().count()), [12, 8]);
+    }
+
+    proptest! {
+        #![proptest_config(arbitrary::config(200))]
+        #[test]
+        fn a_line_of_hexagons_goes_from_neighbour_to_neighbour(to in arbitrary::position(40)) {
+            let cells: Vec<Pos> = HEX.line(Pos::ORIGIN, to).collect();
+            prop_assert_eq!((cells[0], cells[cells.len() - 1]), (Pos::ORIGIN, to));
+            let touch = |pair: &[Pos]| Neighbourhood::Hexagonal.offsets().any(|way| pair[0] + way == pair[1]);
+            prop_assert!(to == Pos::ORIGIN || cells.windows(2).all(touch));
+        }
+    }
+}

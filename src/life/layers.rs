@@ -1,0 +1,260 @@
+//! Cells in any state: one set of cells for each bit of an [`Ink`].
+
+use std::borrow::Cow;
+
+use super::{
+    Afterlife, Area, Bytes, Cells, CellsBuilder, Ink, LimitError, Offset, Pos, Rows, Run, TilePos,
+    Universe,
+};
+
+/// The planes after the live one. Two-state cells have none, and so cost nothing more.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Marks(
+    /// The last is never empty, so equal marks compare equal.
+    Vec<Cells>,
+);
+
+impl Marks {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// By its bit of an [`Ink`].
+    pub fn plane(&self, plane: usize) -> &Cells {
+        self.0.get(plane - 1).unwrap_or(Cells::empty())
+    }
+
+    pub fn are_dying(&self) -> bool {
+        self.0.len() >= Ink::DECAY
+    }
+
+    pub fn map(&self, change: impl Fn(&Cells) -> Cells) -> Self {
+        self.0.iter().map(change).collect()
+    }
+
+    /// Those that `afterlife` has a place for.
+    pub fn under(&self, afterlife: Afterlife) -> Self {
+        let mut too_old = Cells::default();
+        if let Afterlife::Decay(steps) = afterlife {
+            // Compares each cell's count with `steps`, from the lowest bit up.
+            for (bit, plane) in (0..8).map(|bit| (bit, self.plane(Ink::DECAY + bit))) {
+                match steps >> bit & 1 {
+                    1 => too_old = too_old.common(plane),
+                    _ => too_old.add(plane),
+                }
+            }
+        }
+        let kept = |(plane, cells): (usize, &Cells)| match afterlife.planes().contains(&plane) {
+            true => cells.without(&too_old),
+            false => Cells::default(),
+        };
+        (1..).zip(&self.0).map(kept).collect()
+    }
+}
+
+impl FromIterator<Cells> for Marks {
+    fn from_iter<I: IntoIterator<Item = Cells>>(planes: I) -> Self {
+        let mut planes = Vec::from_iter(planes);
+        while planes.pop_if(|last| last.is_empty()).is_some() {}
+        Self(planes)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Layers {
+    pub live: Cells,
+    pub marks: Marks,
+}
+
+impl From<Cells> for Layers {
+    fn from(live: Cells) -> Self {
+        Self { live, marks: Marks::default() }
+    }
+}
+
+/// From the planes in order, the live one first.
+impl FromIterator<Cells> for Layers {
+    fn from_iter<I: IntoIterator<Item = Cells>>(planes: I) -> Self {
+        let mut planes = planes.into_iter();
+        Self { live: planes.next().unwrap_or_default(), marks: planes.collect() }
+    }
+}
+
+impl Layers {
+    /// All of `cells` in one state.
+    pub fn filled(cells: &Cells, ink: Ink) -> Self {
+        let planes = 0..ink.planes().last().map_or(0, |last| last + 1);
+        planes.map(|plane| if ink.has(plane) { cells.clone() } else { Cells::default() }).collect()
+    }
+
+    pub fn planes(&self) -> impl Iterator<Item = &Cells> {
+        std::iter::once(&self.live).chain(&self.marks.0)
+    }
+
+    pub fn plane(&self, plane: usize) -> &Cells {
+        if plane == 0 { &self.live } else { self.marks.plane(plane) }
+    }
+
+    /// For changes that treat every cell alike.
+    pub fn map(&self, change: impl Fn(&Cells) -> Cells) -> Self {
+        self.planes().map(change).collect()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.live.is_empty() && self.marks.is_empty()
+    }
+
+    /// The cells in any state but 0.
+    pub fn occupied(&self) -> Cow<'_, Cells> {
+        let mut all = Cow::Borrowed(&self.live);
+        self.marks.0.iter().for_each(|plane| all.to_mut().add(plane));
+        all
+    }
+
+    /// As in Golly, dying cells count. Marks on dead cells do not.
+    pub fn population(&self) -> u64 {
+        if self.marks.are_dying() { self.occupied().population() } else { self.live.population() }
+    }
+
+    pub fn bounds(&self) -> Option<Area> {
+        self.planes().filter_map(Cells::bounds).reduce(Area::union)
+    }
+
+    /// Summed over the planes.
+    pub fn tile_count(&self) -> u64 {
+        self.planes().map(|plane| plane.tiles().len() as u64).sum()
+    }
+
+    pub fn memory(&self) -> u64 {
+        self.planes().map(Cells::memory).sum()
+    }
+
+    #[cfg(test)]
+    pub fn ink_at(&self, cell: Pos) -> Ink {
+        Ink((0..)
+            .zip(self.planes())
+            .map(|(bit, plane)| u16::from(plane.contains(cell)) << bit)
+            .sum())
+    }
+
+    pub fn within(&self, area: Area) -> Self {
+        self.map(|plane| plane.within(area))
+    }
+
+    pub fn moved(&self, by: Offset) -> Self {
+        self.map(|plane| plane.moved(by))
+    }
+
+    pub fn without(&self, cells: &Cells) -> Self {
+        self.map(|plane| plane.without(cells))
+    }
+
+    /// The occupied cells of `other` take the place of its own.
+    pub fn cover_with(&mut self, other: &Self) {
+        if self.marks.is_empty() && other.marks.is_empty() {
+            return self.live.add(&other.live);
+        }
+        let beneath = self.without(&other.occupied());
+        let planes = (0..self.planes().count().max(other.planes().count())).map(|plane| {
+            let mut cells = beneath.plane(plane).clone();
+            cells.add(other.plane(plane));
+            cells
+        });
+        *self = planes.collect();
+    }
+
+    /// The cells whose state differs between the two.
+    pub fn unlike(&self, other: &Self) -> Cells {
+        let mut unlike = Cells::default();
+        for plane in 0..self.planes().count().max(other.planes().count()) {
+            unlike.add(&self.plane(plane).toggled(other.plane(plane)));
+        }
+        unlike
+    }
+
+    /// Without the states that `afterlife` lacks. A marked live cell stays alive.
+    pub fn under(self, afterlife: Afterlife) -> Self {
+        Self { marks: self.marks.under(afterlife), live: self.live }
+    }
+
+    /// The plainest afterlife that has all of its states.
+    pub fn afterlife(&self) -> Afterlife {
+        match &self.marks {
+            marks if marks.is_empty() => Afterlife::Nothing,
+            marks if marks.are_dying() => Afterlife::Decay(Afterlife::LONGEST_DECAY),
+            _ => Afterlife::History,
+        }
+    }
+
+    /// Visits the longest possible runs of one state, in reading order.
+    pub fn for_each_run<E>(
+        &self,
+        mut visit: impl FnMut(Run, Ink) -> Result<(), E>,
+    ) -> Result<(), E> {
+        if self.marks.is_empty() {
+            return self.live.for_each_run(|run| visit(run, Ink::ALIVE));
+        }
+        let mut reader = self.reader();
+        self.occupied().for_each_run(|Run { start, length }| {
+            let (mut run, mut ink) = (Run { start, length: 0 }, reader(start));
+            for cell in (0..length as i64).map(|dx| start + Offset::new(dx, 0)) {
+                let own = reader(cell);
+                if own != ink {
+                    visit(run, ink)?;
+                    (run, ink) = (Run { start: cell, length: 0 }, own);
+                }
+                run.length += 1;
+            }
+            visit(run, ink)
+        })
+    }
+
+    /// Tells what a cell holds. It is quick while cells lie in the tile of the last.
+    pub fn reader(&self) -> impl FnMut(Pos) -> Ink {
+        let (mut at, mut tiles) = (None, Vec::<(usize, &Rows)>::new());
+        move |cell| {
+            let own = TilePos::holding(cell);
+            if at.replace(own) != Some(own) {
+                tiles.clear();
+                let planes = self.planes().enumerate();
+                tiles.extend(planes.filter_map(|(bit, plane)| Some((bit, plane.tile(own)?))));
+            }
+            Ink(tiles.iter().map(|(bit, rows)| u16::from(rows.holds(cell)) << bit).sum())
+        }
+    }
+}
+
+/// Collects a file's cells in any state. See [`CellsBuilder`].
+pub struct LayersBuilder {
+    live: CellsBuilder,
+    marks: Vec<CellsBuilder>,
+    limit: Bytes,
+}
+
+impl LayersBuilder {
+    pub fn new(limit: Bytes) -> Self {
+        Self { live: CellsBuilder::new(limit), marks: Vec::new(), limit }
+    }
+
+    #[inline]
+    pub fn add(&mut self, run: Run, ink: Ink) -> Result<(), LimitError> {
+        if ink == Ink::ALIVE { self.live.add(run) } else { self.add_marked(run, ink) }
+    }
+
+    fn add_marked(&mut self, run: Run, ink: Ink) -> Result<(), LimitError> {
+        ink.planes().try_for_each(|plane| {
+            self.marks.resize_with(plane.max(self.marks.len()), || CellsBuilder::new(self.limit));
+            plane.checked_sub(1).map_or(&mut self.live, |index| &mut self.marks[index]).add(run)
+        })
+    }
+
+    pub fn finish(self) -> Result<Layers, LimitError> {
+        let mut tiles = 0;
+        let finish = |plane: CellsBuilder| {
+            let cells = plane.finish()?;
+            tiles += cells.tiles().len() as u128;
+            Universe::check_room(tiles, self.limit).map(|()| cells)
+        };
+        std::iter::once(self.live).chain(self.marks).map(finish).collect()
+    }
+}

@@ -1,0 +1,57 @@
+//! MAP notation: a rule's whole table in base64. Its bits are indexed by the cell and its
+//! neighbours in reading order, the first as the highest.
+
+use base64::{
+    Engine, alphabet,
+    engine::{GeneralPurpose, general_purpose::NO_PAD},
+};
+
+use super::{NEIGHBOURS, Neighbourhood, Rule, RuleError};
+use crate::life::{Area, Pos};
+
+const BASE64: GeneralPurpose =
+    GeneralPurpose::new(&alphabet::STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
+
+/// The byte, and the bit in it, that hold a cell's outcome.
+fn place(neighbourhood: Neighbourhood, alive: bool, around: u8) -> (usize, u8) {
+    let bits = Area::of(Pos::ORIGIN).grown(1).positions().filter_map(|cell| {
+        match NEIGHBOURS.iter().position(|&way| Pos::ORIGIN + way == cell) {
+            Some(bit) => (neighbourhood.mask() >> bit & 1 == 1).then_some(around >> bit & 1),
+            None => Some(alive.into()),
+        }
+    });
+    let index = bits.fold(0, |index, bit| 2 * index + usize::from(bit));
+    (index / 8, 0x80 >> (index % 8))
+}
+
+fn bytes_for(neighbourhood: Neighbourhood) -> usize {
+    (2 << neighbourhood.size()) / 8
+}
+
+/// Reads what follows `MAP`, and gives its number of states if it has one. A slash is also a digit
+/// of base64, so only the length tells where the table ends.
+pub fn read(text: &str) -> Result<(Rule, Option<&str>), RuleError> {
+    let read_as = |neighbourhood| {
+        let (digits, rest) = text.split_at_checked((bytes_for(neighbourhood) * 8).div_ceil(6))?;
+        let states = match rest.strip_prefix("==").unwrap_or(rest) {
+            "" => None,
+            rest => Some(rest.strip_prefix('/').filter(|states| states.parse::<u32>().is_ok())?),
+        };
+        let bytes = BASE64.decode(digits).ok()?;
+        let lives = |alive, around| {
+            let (byte, bit) = place(neighbourhood, alive, around);
+            bytes[byte] & bit != 0
+        };
+        Some((Rule::from_fn(neighbourhood, lives), states))
+    };
+    Neighbourhood::ALL.into_iter().find_map(read_as).ok_or(RuleError::BadMap)
+}
+
+pub fn write(rule: Rule) -> String {
+    let mut bytes = vec![0; bytes_for(rule.neighbourhood)];
+    for (alive, around) in (0..=u8::MAX).flat_map(|around| [(false, around), (true, around)]) {
+        let (byte, bit) = place(rule.neighbourhood, alive, around);
+        bytes[byte] |= bit * u8::from(rule.lives(alive, around));
+    }
+    BASE64.encode(bytes)
+}

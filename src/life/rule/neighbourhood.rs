@@ -1,0 +1,55 @@
+//! Which of the eight cells around a cell are its neighbours.
+
+use crate::life::{Lattice, Offset};
+
+/// The eight neighbours, clockwise from north. Bit `i` of an arrangement is `NEIGHBOURS[i]`.
+pub const NEIGHBOURS: [Offset; 8] = [
+    Offset::new(0, -1),
+    Offset::new(1, -1),
+    Offset::new(1, 0),
+    Offset::new(1, 1),
+    Offset::new(0, 1),
+    Offset::new(-1, 1),
+    Offset::new(-1, 0),
+    Offset::new(-1, -1),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Neighbourhood {
+    Moore,
+    /// All but north-east and south-west.
+    Hexagonal,
+    /// The four that share a side.
+    VonNeumann,
+}
+
+impl Neighbourhood {
+    pub const ALL: [Self; 3] = [Self::Moore, Self::Hexagonal, Self::VonNeumann];
+
+    /// The arrangement in which every neighbour is alive.
+    pub const fn mask(self) -> u8 {
+        match self {
+            Self::Moore => 0b1111_1111,
+            Self::Hexagonal => 0b1101_1101,
+            Self::VonNeumann => 0b0101_0101,
+        }
+    }
+
+    pub fn size(self) -> u32 {
+        self.mask().count_ones()
+    }
+
+    pub fn offsets(self) -> impl Iterator<Item = Offset> {
+        (0..8).filter(move |bit| self.mask() >> bit & 1 == 1).map(|bit| NEIGHBOURS[bit])
+    }
+
+    /// Those with `count` live neighbours.
+    pub fn arrangements(self, count: u32) -> impl Iterator<Item = u8> {
+        (0..=u8::MAX)
+            .filter(move |around| around & !self.mask() == 0 && around.count_ones() == count)
+    }
+
+    pub fn lattice(self) -> Lattice {
+        if self == Self::Hexagonal { Lattice::Hexagonal } else { Lattice::Square }
+    }
+}

@@ -1,0 +1,103 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::life::arbitrary;
+
+#[test]
+fn spellings_mean_what_their_authors_meant() {
+    for (text, canonical) in [
+        ("b3s23", "B3/S23"),
+        ("S23B3", "B3/S23"),
+        ("23/3", "B3/S23"),
+        ("S23/B36", "B36/S23"),
+        ("B3 / S32", "B3/S23"),
+        ("B3/23", "B3/S23"),
+        ("/2", "B2/S"),
+        ("B234", "B234/S"),
+        ("B3_S23-a4ei6", "B3/S23-a4ei6"),
+        ("B2cekin/S12", "B2-a/S12"),
+        ("Conway's Life", "B3/S23"),
+        ("day and night", "B3678/S34678"),
+        ("Seeds", "B2/S"),
+        ("honey life", "B38/S238"),
+        ("LeapLife:T9", "B2n3/S23-q:T9,9"),
+        ("LifeHistory:T30", "LifeHistory:T30,30"),
+        ("b3/s23 history", "LifeHistory"),
+        ("HighLifeHistory", "B36/S23History"),
+        ("Brian's Brain", "/2/3"),
+        ("B2/S/C3", "/2/3"),
+        ("B2/S345/4", "345/2/4"),
+        ("g4b2s345", "345/2/4"),
+        ("b2s345g4", "345/2/4"),
+        ("345_2_4", "345/2/4"),
+        ("2-a3/2-ik3/256", "2-a3/2-ik3/256"),
+        ("23/3/2", "B3/S23"),
+        ("B2/S34H/C5", "34/2/5H"),
+        ("34/2h", "B2/S34H"),
+        ("b13s012v", "B13/S012V"),
+        (
+            "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA==",
+            "B3/S23",
+        ),
+        ("MAPARYXfhZofugWaH7oaIDogA/3", "MAPARYXfhZofugWaH7oaIDogA/3"),
+        ("b3/s23:t0,0", "B3/S23"),
+        ("B3/S23:p0,9", "B3/S23:P0,9"),
+    ] {
+        assert_eq!(text.parse::<Ruleset>().unwrap().to_string(), canonical, "{text}");
+    }
+    for (name, notation) in NAMED_RULES {
+        assert_eq!(notation.parse::<Rule>().unwrap().name(), Some(name));
+    }
+}
+
+#[test]
+fn refusals_name_the_cause() {
+    for (text, cause) in [
+        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+        ("B27/S34H", "only 6"),
+        ("B15/S012V", "only 4"),
+        ("B2o/S34H", "Lettered hexagonal"),
+        ("B2/S34HV", "unknown"),
+        ("/2/257", "not 257"),
+        ("/2/1", "not 1"),
+        ("3/02/4", "B0"),
+        ("/2/3History", "two states"),
+        ("History", "unknown"),
+        ("MAPARYXfhZofugWaH7oaIDo", "86 characters"),
+        ("WireWorld", "WireWorld"),
+        ("W110", "Wolfram"),
+        ("LifeSuper", "Super"),
+        ("B3/S23:Tx", "edges"),
+        ("B39/S23", "9"),
+        ("B2z/S", "2z"),
+        ("B3/B4", "unknown"),
+        ("Bugs", "unknown"),
+        ("", "unknown"),
+        ("Bé/Sé", "unknown"),
+    ] {
+        let message = text.parse::<Ruleset>().unwrap_err().to_string();
+        assert!(message.contains(cause), "{text}: {message}");
+    }
+}
+
+#[test]
+fn the_public_api_reads_history_as_the_rule_that_it_follows() {
+    assert_eq!("LifeHistory".parse(), Ok(Rule::default()));
+}
+
+#[test]
+fn a_rule_has_the_symmetries_of_its_table() {
+    let count = |rule: Rule| rule.symmetries().count();
+    let named = ["B3/S2-i34q", "B2/S34H", "B1/S1V"].map(|text| count(text.parse().unwrap()));
+    assert_eq!(named, [8, 12, 8]);
+    // A cell is born from a neighbour to the north, which only one mirror leaves in place.
+    assert_eq!(count(Rule::from_fn(Neighbourhood::Moore, |_, around| around == 1)), 2);
+}
+
+proptest! {
+    #![proptest_config(arbitrary::config(300))]
+    #[test]
+    fn printing_then_parsing_is_the_identity(rule in arbitrary::any_rule()) {
+        prop_assert_eq!(Rule::read(&rule.to_string()), Ok(rule));
+    }
+}

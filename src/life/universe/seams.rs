@@ -1,0 +1,125 @@
+//! Edges that are shifted, twisted or turned, so that a tile cannot simply be linked to the one
+//! beyond.
+//!
+//! The tiles along such an edge are linked to *ghosts* instead: tiles just outside the board that
+//! are never computed. The row or column of a ghost that faces the board is a copy of the cells
+//! that lie beyond, and is brought up to date whenever those change.
+
+use super::tiles::{Change, MISSING, Slot, Tiles, towards::*};
+use crate::life::{
+    Area, NEIGHBOURS, Offset, Pos, TilePos,
+    tile::{bit_range, set_bits},
+};
+
+/// A ghost that is being written, and the cells in it that have changed.
+struct Haunting {
+    at: TilePos,
+    slot: Slot,
+    changed: Option<Area>,
+}
+
+impl Tiles {
+    /// Copies what has changed along the board's sides in one tile.
+    #[inline(always)]
+    pub fn carry_across_seams(&mut self, slot: Slot, change: Change) {
+        if self.edges.is_skewed() && change.rows != 0 {
+            self.carry_sides(slot, change);
+        }
+    }
+
+    /// Copies the corners, and keeps the ghosts from being computed.
+    #[inline(always)]
+    pub fn finish_seams(&mut self) {
+        if self.edges.is_skewed() {
+            self.carry_corners();
+            for &slot in self.ghosts.values() {
+                self.awake[slot as usize / 64] &= !(1 << (slot % 64));
+            }
+        }
+    }
+
+    fn carry_sides(&mut self, slot: Slot, Change { rows, columns }: Change) {
+        let (Some(at), edges) = (self.positions[slot as usize], self.edges) else { return };
+        let (Area { min, max }, origin) = (edges.area(), at.origin());
+        let (top, bottom) = (min.y - origin.y, max.y - origin.y);
+        let (left, right) = (min.x - origin.x, max.x - origin.x);
+        for (side, line) in [(N, top), (S, bottom), (W, left), (E, right)] {
+            let is_row = side == N || side == S;
+            let (lines, along) = if is_row { (rows, columns) } else { (columns, rows) };
+            if (0..64).contains(&line) && lines >> line & 1 == 1 {
+                let cells = set_bits(along).map(|index| match is_row {
+                    true => origin + Offset::new(index as i64, line),
+                    false => origin + Offset::new(line, index as i64),
+                });
+                self.carry(
+                    slot,
+                    cells.filter_map(|cell| Some((cell, edges.echo(cell, NEIGHBOURS[side])?))),
+                );
+            }
+        }
+    }
+
+    fn carry_corners(&mut self) {
+        for corner in self.edges.outer_corners() {
+            let Some(cell) = self.edges.resolve(corner) else { continue };
+            let slot = self.index.get(&TilePos::holding(cell)).copied().unwrap_or(MISSING);
+            self.carry(slot, std::iter::once((cell, corner)));
+        }
+    }
+
+    /// Copies cells of the tile in `slot`, each to its place just outside the board.
+    fn carry(&mut self, slot: Slot, copies: impl Iterator<Item = (Pos, Pos)>) {
+        let Area { min, max } = self.edges.area();
+        let mut ghost: Option<Haunting> = None;
+        for (cell, outside) in copies {
+            let inside = Pos::new(outside.x.clamp(min.x, max.x), outside.y.clamp(min.y, max.y));
+            let way = outside - inside;
+            let facing = |own: i64, step: i64| [63, own & 63, 0][(step + 1) as usize];
+            let (x, y) = (facing(inside.x, way.dx), facing(inside.y, way.dy));
+            let at = TilePos::holding(inside) + way;
+            if let Some(done) = ghost.take_if(|ghost| ghost.at != at) {
+                self.wake_beside(done);
+            }
+            let ghost = ghost.get_or_insert_with(|| Haunting {
+                at,
+                slot: self.ghost_at(at),
+                changed: None,
+            });
+            for plane in std::iter::once(0).chain(self.marks.planes()) {
+                let bit = u64::from(self.rows(slot as usize, plane).holds(cell));
+                let row = &mut self.rows_mut(ghost.slot as usize, plane)[y as usize];
+                if *row >> x & 1 != bit {
+                    *row ^= 1 << x;
+                    let own = Area::of(outside);
+                    ghost.changed = Some(ghost.changed.map_or(own, |all| all.union(own)));
+                }
+            }
+        }
+        ghost.into_iter().for_each(|done| self.wake_beside(done));
+    }
+
+    fn wake_beside(&mut self, Haunting { changed, .. }: Haunting) {
+        let Some(area) = changed.and_then(|area| area.grown(1).intersection(self.edges.area()))
+        else {
+            return;
+        };
+        for at in TilePos::covering(area) {
+            if let Some((slot, Area { min, max })) =
+                self.find_or_create(at).zip(area.intersection(at.area()))
+            {
+                self.wake(slot, bit_range((min.y & 63) as u32, (max.y & 63) as u32));
+            }
+        }
+    }
+
+    fn ghost_at(&mut self, at: TilePos) -> Slot {
+        self.ghosts.get(&at).copied().unwrap_or_else(|| {
+            let slot = self.push_slot();
+            let beside =
+                NEIGHBOURS.map(|way| self.index.get(&(at + way)).copied().unwrap_or(MISSING));
+            self.introduce(beside, slot);
+            self.ghosts.insert(at, slot);
+            slot
+        })
+    }
+}

@@ -1,0 +1,144 @@
+//! How each cell looks, by its age and its state.
+
+use super::{Rgb, Texel, Theme, paint::SMALLEST_ROUNDED, sprite::TRAIL_SIZE};
+use crate::life::Afterlife;
+
+/// A theme's colour for every age and state.
+#[derive(Clone)]
+pub struct Palette {
+    pub background: Rgb,
+    /// What stands out most against it.
+    pub ink: Rgb,
+    alive: [Rgb; 256],
+    dead: [Rgb; 256],
+    /// By state, for a sprite and for the ground beneath it.
+    marked: [Rgb; 256],
+    grounds: [Rgb; 7],
+    pub theme: &'static Theme,
+    afterlife: Afterlife,
+    trail: u8,
+    glow: f32,
+}
+
+impl Palette {
+    /// The age from which a cell's colour no longer changes.
+    pub const OLD_AGE: u8 = 40;
+    pub const LONGEST_TRAIL: u8 = 64;
+    pub const DEFAULT_TRAIL: u8 = 12;
+    pub const DEFAULT_GLOW: u8 = 50;
+
+    /// Dead cells fade over `trail` generations. `glow` is a percentage.
+    pub fn new(theme: &'static Theme, trail: u8, glow: u8) -> Self {
+        let maturity = |age: usize| (age as f32).ln_1p() / f32::from(Self::OLD_AGE).ln_1p();
+        let freshness = |age: usize| (1.0 - age as f32 / f32::from(trail)).max(0.0).powf(1.5);
+        Self {
+            background: theme.background,
+            ink: theme.text,
+            alive: std::array::from_fn(|age| theme.alive_at(maturity(age))),
+            dead: std::array::from_fn(|age| theme.background.mix(theme.trail, freshness(age))),
+            marked: [theme.text; 256],
+            grounds: [theme.background; 7],
+            theme,
+            afterlife: Afterlife::Nothing,
+            trail,
+            glow: if theme.glows { f32::from(glow.min(100)) / 100.0 } else { 0.0 },
+        }
+    }
+
+    /// Dying cells and marks take the place of trails.
+    pub fn under(mut self, afterlife: Afterlife) -> Self {
+        let theme = self.theme;
+        match afterlife {
+            Afterlife::Nothing | Afterlife::Barriers => return self,
+            // The theme's colours go to the stages of dying, so the living have only its first.
+            Afterlife::Decay(steps) => {
+                self.alive = [theme.alive_at(0.0); 256];
+                self.marked = std::array::from_fn(|state| {
+                    let stage = Self::stage(state as u8, steps);
+                    theme.alive_at(0.25 + stage).mix(theme.background, 0.6 * stage * stage)
+                });
+            }
+            Afterlife::History => {
+                let (tint, strength) = theme.envelope();
+                let [envelope, red, grey] =
+                    [(tint, strength), (Rgb([229, 60, 70]), 0.7), (theme.text, 0.45)]
+                        .map(|(colour, share)| theme.background.mix(colour, share));
+                self.grounds = [theme.background, theme.background, envelope, red, red, red, grey];
+                self.marked[3] = Rgb([255, 255, 255]);
+                self.marked[5] = Rgb([255, 214, 64]);
+            }
+        }
+        Self { afterlife, trail: 0, ..self }
+    }
+
+    /// How far a dying cell has come, between 0 and 1.
+    fn stage(state: u8, steps: u8) -> f32 {
+        (f32::from(state) - 1.25) / (f32::from(steps) + 0.25)
+    }
+
+    /// The colours of marks and dying cells, or `most` that are spread among them.
+    pub fn marks(&self, most: usize) -> impl Iterator<Item = Rgb> {
+        let states = 2..self.afterlife.states() as usize;
+        let marks = states.clone().step_by(states.len().div_ceil(most).max(1));
+        marks.map(|state| {
+            let level = u8::from(self.has_ground() && state % 2 == 1);
+            self.colour(Texel { level, age: 0, mark: state as u8 })
+        })
+    }
+
+    /// From 0 to 1, in a few steps. It fades out as cells become too small to have a shape.
+    pub fn glow_at(&self, zoom: f64) -> f32 {
+        let room = ((zoom - SMALLEST_ROUNDED) / 2.0).clamp(0.0, 1.0) as f32;
+        (self.glow * room * 20.0).ceil() / 20.0
+    }
+
+    /// The generations that have a bearing on a cell's colour.
+    pub fn memory(&self) -> u64 {
+        u64::from(self.trail.max(Self::OLD_AGE)) + 1
+    }
+
+    /// Whether `texel` has a sprite: it is alive, dying or part of a trail.
+    #[inline]
+    pub fn shows(&self, texel: Texel) -> bool {
+        texel.is_alive() || texel.age < self.trail || self.is_dying(texel)
+    }
+
+    #[inline]
+    fn is_dying(&self, texel: Texel) -> bool {
+        texel.mark > 0 && self.afterlife.decays()
+    }
+
+    /// The side of its sprite, as a share of a cell's.
+    pub fn size(&self, texel: Texel) -> f32 {
+        match (texel.is_alive(), texel.mark, self.afterlife) {
+            // Its mark shows around it.
+            (true, 1.., _) => 0.75,
+            (true, ..) => 1.0,
+            (false, 1.., Afterlife::Decay(steps)) => 0.95 - 0.35 * Self::stage(texel.mark, steps),
+            _ if self.shows(texel) => TRAIL_SIZE,
+            _ => 0.0,
+        }
+    }
+
+    /// At full density. Where it has no sprite, this is its ground.
+    #[inline]
+    pub fn colour(&self, texel: Texel) -> Rgb {
+        match (texel.is_alive(), texel.mark) {
+            (true, 0) => self.alive[usize::from(texel.age)],
+            (false, 0) if self.trail == 0 => self.background,
+            (false, 0) => self.dead[usize::from(texel.age)],
+            (false, _) if !self.afterlife.decays() => self.ground(texel),
+            (_, state) => self.marked[usize::from(state)],
+        }
+    }
+
+    /// Whether marks are shown as a ground that the sprites stand on.
+    pub fn has_ground(&self) -> bool {
+        self.afterlife == Afterlife::History
+    }
+
+    #[inline]
+    pub fn ground(&self, texel: Texel) -> Rgb {
+        self.grounds.get(usize::from(texel.mark)).copied().unwrap_or(self.background)
+    }
+}
