@@ -226,7 +226,7 @@ impl Layers {
 
 /// Collects a file's cells in any state. See [`CellsBuilder`].
 pub struct LayersBuilder {
-    live: CellsBuilder,
+    pub live: CellsBuilder,
     marks: Vec<CellsBuilder>,
     limit: Bytes,
 }

@@ -1,8 +1,12 @@
 //! Turns the runs of a body into cells.
 
+use std::hint::select_unpredictable;
+
 use crate::{
     formats::{draft::Draft, error::Fault},
-    life::{Afterlife, COORDINATE_LIMIT, Ink, LayersBuilder, Offset, Pos, Run, Size},
+    life::{
+        Afterlife, Area, COORDINATE_LIMIT, Ink, LayersBuilder, LimitError, Offset, Pos, Run, Size,
+    },
 };
 
 /// States run from `A` to `X`, and then again after each of ten small letters.
@@ -61,7 +65,13 @@ impl RunReader {
     pub fn read(&mut self, text: &str, draft: &Draft) -> Result<bool, Fault> {
         let afterlife = draft.afterlife();
         const WIDEST: i64 = 2 * COORDINATE_LIMIT + 1;
-        for (index, byte) in text.bytes().enumerate() {
+        let mut unread = 0;
+        while unread < text.len() {
+            if self.dialect == Dialect::Rle && !self.is_mid_run() {
+                unread += self.read_short_runs(&text.as_bytes()[unread..])?;
+            }
+            let (index, Some(&byte)) = (unread, text.as_bytes().get(unread)) else { break };
+            unread += 1;
             let ink = match byte {
                 _ if self.prefix.is_some() => self.read_state(byte, &text[index..], afterlife)?,
                 b'0'..=b'9' => {
@@ -91,12 +101,51 @@ impl RunReader {
             let length = self.count.take().unwrap_or(1);
             if ink != Ink::DEAD && length > 0 {
                 self.cells.add(Run { start: self.at + self.corner, length: length as u64 }, ink)?;
-                let width = self.reach.width.max((self.at.x + length) as u64);
-                self.reach = Size::new(width, self.rows());
+                self.reach_to(length);
             }
             self.at.x = (self.at.x + length).min(WIDEST + 1);
         }
         Ok(false)
+    }
+
+    /// Reads runs of `b` and `o` for as long as they are short, and returns their length in bytes.
+    /// A soup's runs cannot be predicted, so this takes each without a branch.
+    fn read_short_runs(&mut self, text: &[u8]) -> Result<usize, LimitError> {
+        const LONGEST: u64 = 31;
+        let furthest = self.at + Offset::new(LONGEST as i64 * text.len() as i64 + 64, 0);
+        if !Area::WORLD.encloses(Area::spanning(self.at, furthest).moved(self.corner)) {
+            return Ok(0);
+        }
+        let (mut bits, mut filled, mut count, mut read) = (0, 0, 0, 0);
+        for (index, &byte) in text.iter().enumerate() {
+            let (is_letter, digit) =
+                ((byte == b'b') | (byte == b'o'), u64::from(byte.wrapping_sub(b'0')));
+            let (length, longer) = (u64::from(is_letter) * count.max(1), 10 * count + digit);
+            if !(is_letter | (digit < 10) & (1..=LONGEST).contains(&longer)) {
+                break;
+            }
+            bits |= ((u64::from(byte == b'o') << length) - u64::from(byte == b'o')) << filled;
+            (filled, count) = (filled + length, u64::from(!is_letter) * longer);
+            read = select_unpredictable(is_letter, index + 1, read);
+            if filled > 64 - LONGEST {
+                self.lay(std::mem::take(&mut bits), std::mem::take(&mut filled))?;
+            }
+        }
+        self.lay(bits, filled).map(|()| read)
+    }
+
+    /// Moves on by `length` cells, of which those in `bits` are alive.
+    fn lay(&mut self, bits: u64, length: u64) -> Result<(), LimitError> {
+        if let Some(last) = bits.checked_ilog2() {
+            self.cells.live.add_bits(self.at + self.corner, bits)?;
+            self.reach_to(i64::from(last) + 1);
+        }
+        self.at.x += length as i64;
+        Ok(())
+    }
+
+    fn reach_to(&mut self, length: i64) {
+        self.reach = Size::new(self.reach.width.max((self.at.x + length) as u64), self.rows());
     }
 
     fn first_prefix(&self) -> u8 {

@@ -40,6 +40,19 @@ impl CellsBuilder {
         Ok(())
     }
 
+    /// Adds the set bits of `bits`, the lowest at `start`. All 64 places must be within the limits.
+    #[inline]
+    pub fn add_bits(&mut self, start: Pos, bits: u64) -> Result<(), LimitError> {
+        let wide = u128::from(bits) << (start.x & 63);
+        for (dx, word) in [(0, wide as u64), (64, (wide >> 64) as u64)] {
+            if word != 0 {
+                self.move_to(start + Offset::new(dx, 0))?;
+                self.word |= word;
+            }
+        }
+        Ok(())
+    }
+
     pub fn finish(mut self) -> Result<Cells, LimitError> {
         Universe::check_room(tiles_touched(&self.long_runs), self.limit)?;
         for run in std::mem::take(&mut self.long_runs) {
@@ -52,16 +65,22 @@ impl CellsBuilder {
     #[inline]
     fn write(&mut self, Run { mut start, mut length }: Run) -> Result<(), LimitError> {
         while length > 0 {
-            let word_at = Pos::new(start.x & !63, start.y);
-            if word_at != self.word_at {
-                self.flush()?;
-                self.word_at = word_at;
-            }
+            self.move_to(start)?;
             let first = (start.x & 63) as u32;
             let taken = length.min((64 - first).into());
             self.word |= bit_range(first, first + taken as u32 - 1);
             start.x += taken as i64;
             length -= taken;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn move_to(&mut self, cell: Pos) -> Result<(), LimitError> {
+        let word_at = Pos::new(cell.x & !63, cell.y);
+        if word_at != self.word_at {
+            self.flush()?;
+            self.word_at = word_at;
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use super::store::{Quarters, Store};
 use crate::life::{
     Rows,
-    kernel::{self, BANDS, Band, Flanked, Job, Logic, Strip},
+    kernel::{self, BAND_ROWS, BANDS, Band, Flanked, Job, Logic, Strip},
     tree::square::{Leaf, cut_leaf},
 };
 
@@ -21,7 +21,7 @@ impl Job for TileFuture<'_> {
     type Output = Leaf;
 
     #[inline(always)]
-    fn run<S: Simd, L: Logic<N>, const N: usize>(self, simd: S, logic: &L) -> Leaf {
+    fn run<S: Simd, L: Logic>(self, simd: S, logic: &L) -> Leaf {
         let mut buffers = Buffers([self.store.rows(self.quarters), Rows::EMPTY]);
         let [mut now, mut next] = buffers.0.each_mut();
         // The rows that may differ from two generations before, which `next` still holds. Looking
@@ -34,9 +34,9 @@ impl Job for TileFuture<'_> {
             restless = (restless | restless << 1 | restless >> 1) & relevant;
             if restless != 0 {
                 let (above, below) = (restless.trailing_zeros(), restless.leading_zeros());
-                let bands = above as usize / 4..BANDS - below as usize / 4;
+                let bands = above as usize / BAND_ROWS..BANDS - below as usize / BAND_ROWS;
                 let before = matches!(generation, 2 | 8).then(|| next.clone());
-                kernel::sweep(logic, &mut LoneTile { simd, now, next }, bands);
+                logic.sweep(&mut LoneTile { simd, now, next }, bands);
                 if let Some(before) = &before {
                     restless = rows_that_differ(before, next, relevant);
                 }

@@ -3,23 +3,59 @@
 //! Everything here is `#[inline(always)]`: code only gets the instructions that
 //! [`Kernel::run`] has found on the processor by being inlined into it.
 
+mod circuit;
 mod logic;
+mod wiring;
 
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*};
-use logic::Compiled;
-pub use logic::{Band, Flanked, Logic, Touching};
+pub use logic::{Band, Flanked, Touching};
+use logic::{Conway, Formula, Totalistic};
+use wiring::Wiring;
 
-use super::{Rows, Rule};
+use super::{Neighbourhood, Rows, Rule};
 
 /// Bands in a tile.
-pub const BANDS: usize = 16;
+pub const BANDS: usize = 8;
+pub const BAND_ROWS: usize = 64 / BANDS;
 
 /// Work that is compiled once for each kind of rule and each instruction set.
 pub trait Job {
     type Output;
-    fn run<S: Simd, L: Logic<N>, const N: usize>(self, simd: S, logic: &L) -> Self::Output;
+    fn run<S: Simd, L: Logic>(self, simd: S, logic: &L) -> Self::Output;
+}
+
+/// A way to work out which cells a rule's table lets live.
+pub trait Logic {
+    /// Computes the next generation of `bands`, which must not be empty, from top to bottom.
+    fn sweep<S: Simd>(&self, strip: &mut impl Strip<S>, bands: Range<usize>);
+}
+
+/// The cheapest logic that expresses a table.
+#[derive(Clone)]
+enum Compiled {
+    Conway(Conway),
+    Totalistic(Totalistic),
+    Circuit(Wiring),
+}
+
+impl Compiled {
+    fn new(rule: Rule) -> Self {
+        let only_counts = |alive| (1..8).all(|count| rule.lives_with(alive, count).is_some());
+        if rule == Rule::LIFE {
+            Self::Conway(Conway)
+        } else if rule.neighbourhood == Neighbourhood::Moore
+            && only_counts(false)
+            && only_counts(true)
+        {
+            Self::Totalistic(Totalistic::new(|alive, count| {
+                rule.lives_with(alive, count) == Some(true)
+            }))
+        } else {
+            Self::Circuit(Wiring::of(rule))
+        }
+    }
 }
 
 /// A rule without B0, ready to run.
@@ -31,7 +67,7 @@ pub struct Kernel {
 
 impl Kernel {
     pub fn new(rule: Rule) -> Self {
-        Self { logic: Compiled::new(rule), level: Level::new() }
+        Self { logic: Compiled::new(rule.plain()), level: Level::new() }
     }
 
     #[cfg(test)]
@@ -41,10 +77,10 @@ impl Kernel {
 
     /// Roughly how many times longer a band takes than under Conway's rule.
     pub fn cost(&self) -> u64 {
-        match self.logic {
+        match &self.logic {
             Compiled::Conway(_) => 1,
             Compiled::Totalistic(_) => 2,
-            Compiled::Isotropic(_) => 4,
+            Compiled::Circuit(wiring) => 2 + wiring.step_count() as u64 / 8,
         }
     }
 
@@ -52,7 +88,9 @@ impl Kernel {
         match &self.logic {
             Compiled::Conway(logic) => dispatch!(self.level, simd => job.run(simd, logic)),
             Compiled::Totalistic(logic) => dispatch!(self.level, simd => job.run(simd, logic)),
-            Compiled::Isotropic(logic) => dispatch!(self.level, simd => job.run(simd, logic)),
+            Compiled::Circuit(wiring) => {
+                wiring.powered(|logic| dispatch!(self.level, simd => job.run(simd, logic)))
+            }
         }
     }
 }
@@ -77,9 +115,20 @@ pub trait Strip<S: Simd> {
     fn write(&mut self, band: usize, next: Band<S>);
 }
 
-/// Computes the next generation of `bands`, which must not be empty, from top to bottom.
+macro_rules! sweeps_by_formula {
+    ($($formula:ty),*) => {$(
+        impl Logic for $formula {
+            #[inline(always)]
+            fn sweep<S: Simd>(&self, strip: &mut impl Strip<S>, bands: Range<usize>) {
+                slide(self, strip, bands);
+            }
+        }
+    )*};
+}
+sweeps_by_formula!(Conway, Totalistic, Touching);
+
 #[inline(always)]
-pub fn sweep<S: Simd, L: Logic<N>, const N: usize>(
+fn slide<S: Simd, L: Formula<N>, const N: usize>(
     logic: &L,
     strip: &mut impl Strip<S>,
     bands: Range<usize>,
@@ -109,11 +158,11 @@ struct Window<S: Simd, const N: usize> {
 impl<S: Simd, const N: usize> Window<S, N> {
     /// Decides the current band, then moves down to `following`.
     #[inline(always)]
-    fn advance<L: Logic<N>>(&mut self, logic: &L, following: Flanked<S>) -> Band<S> {
+    fn advance<L: Formula<N>>(&mut self, logic: &L, following: Flanked<S>) -> Band<S> {
         let below = L::digest(following);
         let mut rows = [self.here; 3];
         for plane in 0..N {
-            rows[0][plane] = self.above[plane].slide::<3>(self.here[plane]);
+            rows[0][plane] = self.above[plane].slide::<{ BAND_ROWS - 1 }>(self.here[plane]);
             rows[2][plane] = self.here[plane].slide::<1>(below[plane]);
         }
         let next = logic.next(self.cells, rows);

@@ -8,12 +8,12 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 
 use super::{
-    counting::{Batch, Output, Surroundings},
+    counting::{Batch, Output, Surroundings, WORK_OF_A_BAND},
     tiles::Aligned,
 };
 use crate::life::{
     Afterlife, Ink, Rows, Rule, TilePos,
-    kernel::{Band, Job, Logic, Touching, load},
+    kernel::{BANDS, Band, Job, Logic, Touching, load},
     tile::set_bits,
 };
 
@@ -122,7 +122,7 @@ impl Job for WithMarks<'_> {
     type Output = u64;
 
     #[inline(always)]
-    fn run<V: Simd, L: Logic<PLANES>, const PLANES: usize>(self, simd: V, logic: &L) -> u64 {
+    fn run<V: Simd, L: Logic>(self, simd: V, logic: &L) -> u64 {
         let Batch { front, first_slot, awake, links, back, activity, marks } = self.0;
         let MarkBatch { afterlife, barriers, depth, .. } = marks;
         let (mut by_table, mut near_barrier) = (Aligned(Rows::EMPTY), Aligned(Rows::EMPTY));
@@ -139,9 +139,8 @@ impl Job for WithMarks<'_> {
 
                 let now = &marks.front[slot * depth..][..depth];
                 let next = &mut marks.back[index * depth..][..depth];
-                let bands = (due | due >> 1 | due >> 2 | due >> 3) & 0x1111_1111_1111_1111;
                 let mut output = Output::new(simd, &mut back[index].0);
-                for band in set_bits(bands).map(|row| row / 4) {
+                for band in (0..BANDS).filter(|&band| due.to_le_bytes()[band] != 0) {
                     let (alive, lives) =
                         (load(simd, &front[slot].0, band), load(simd, &by_table.0, band));
                     let mut planes = [Band::splat(simd, 0); MOST_PLANES];
@@ -156,7 +155,7 @@ impl Job for WithMarks<'_> {
                     for (&own, rows) in planes.iter().zip(&mut *next) {
                         output.write_to(&mut rows.0, band, own);
                     }
-                    work += depth as u64;
+                    work += WORK_OF_A_BAND * depth as u64;
                 }
                 activity[index].change.include(output.change());
             }

@@ -8,11 +8,13 @@ use super::{
 };
 use crate::life::{
     Rows,
-    kernel::{BANDS, Band, Flanked, Job, Kernel, Logic, Strip, load, store, sweep},
+    kernel::{BAND_ROWS, BANDS, Band, Flanked, Job, Kernel, Logic, Strip, load, store},
     tile::{bit_range, set_bits},
 };
 
-/// Consecutive slots, 64 for each word of `awake`. The output is the work done, in bands.
+pub const WORK_OF_A_BAND: u64 = 2;
+
+/// Consecutive slots, 64 for each word of `awake`. The output is the work done.
 pub struct Batch<'a> {
     pub front: &'a [Aligned],
     pub first_slot: usize,
@@ -51,7 +53,7 @@ impl Job for Batch<'_> {
     type Output = u64;
 
     #[inline(always)]
-    fn run<V: Simd, L: Logic<PLANES>, const PLANES: usize>(self, simd: V, logic: &L) -> u64 {
+    fn run<V: Simd, L: Logic>(self, simd: V, logic: &L) -> u64 {
         let mut work = 0;
         for (word, &slots) in self.awake.iter().enumerate() {
             for bit in set_bits(slots) {
@@ -72,23 +74,18 @@ impl Job for Batch<'_> {
 
 /// Sweeps each stretch of bands that has rows due, and returns the work.
 #[inline(always)]
-fn sweep_due<V: Simd, L: Logic<PLANES>, const PLANES: usize>(
-    logic: &L,
-    strip: &mut impl Strip<V>,
-    due: u64,
-) -> u64 {
-    /// What starting a sweep costs, in bands.
-    const OVERHEAD: u64 = 4;
-    let (mut rest, mut work) = (due, 0);
+fn sweep_due<V: Simd, L: Logic>(logic: &L, strip: &mut impl Strip<V>, due: u64) -> u64 {
+    const WORK_OF_STARTING: u64 = 3;
+    // Every row of each band that has one due.
+    let first_rows = [1, 2, 4].into_iter().fold(due, |rows, shift| rows | rows >> shift);
+    let (mut rest, mut work) = ((first_rows & (u64::MAX / 0xFF)) * 0xFF, 0);
     while rest != 0 {
         let first = rest.trailing_zeros();
-        // A stretch ends at sixteen idle rows; a shorter gap is cheaper to compute than to skip.
-        let near = [1, 2, 4, 8].into_iter().fold(rest, |rows, shift| rows | rows >> shift);
-        let last = first + (near >> first).trailing_ones() - 1;
-        let bands = first as usize / 4..last as usize / 4 + 1;
-        work += bands.len() as u64 + OVERHEAD;
-        sweep(logic, strip, bands);
-        rest &= !bit_range(0, last);
+        let end = first + (rest >> first).trailing_ones();
+        let bands = first as usize / BAND_ROWS..end as usize / BAND_ROWS;
+        work += WORK_OF_A_BAND * bands.len() as u64 + WORK_OF_STARTING;
+        logic.sweep(strip, bands);
+        rest &= !bit_range(0, end - 1);
     }
     work
 }
@@ -120,13 +117,7 @@ impl<'a, V: Simd> Surroundings<'a, V> {
 
     /// Computes the `due` rows into `next`, and returns where that has changed it.
     #[inline(always)]
-    pub fn sweep<L: Logic<PLANES>, const PLANES: usize>(
-        self,
-        logic: &L,
-        due: u64,
-        next: &mut Rows,
-        work: &mut u64,
-    ) -> Change {
+    pub fn sweep<L: Logic>(self, logic: &L, due: u64, next: &mut Rows, work: &mut u64) -> Change {
         let output = Output::new(self.simd, next);
         if self.links.extent == Extent::WHOLE {
             let mut strip = Interior { level: self.level(), tile: self, output };
@@ -190,14 +181,14 @@ impl<'a, V: Simd> Output<'a, V> {
 
     #[inline(always)]
     fn note(&mut self, band: usize, before: Band<V>, next: Band<V>) {
-        self.changed_rows |= (next.simd_eq(before).to_bitmask() ^ 0xF) << (4 * band);
+        self.changed_rows |= (next.simd_eq(before).to_bitmask() ^ 0xFF) << (BAND_ROWS * band);
         self.changed_columns |= next ^ before;
     }
 
     #[inline(always)]
     pub fn change(&self) -> Change {
-        let [a, b, c, d] = self.changed_columns.to_array();
-        Change { rows: self.changed_rows, columns: a | b | c | d }
+        let columns = self.changed_columns.to_array().into_iter().fold(0, |all, row| all | row);
+        Change { rows: self.changed_rows, columns }
     }
 }
 
@@ -258,7 +249,7 @@ impl<'a, V: Simd> Rim<'a, V> {
         Self { tile, level: tile.level(), extent: tile.links.extent, output }
     }
 
-    /// Band `band`, from -1 to 16, with the rows that border the board put in their places.
+    /// Band `band`, from -1 to 8, with the rows that border the board put in their places.
     #[inline(always)]
     fn gather(&self, band: isize) -> Flanked<V> {
         let (simd, extent) = (self.tile.simd, self.extent);
@@ -269,10 +260,10 @@ impl<'a, V: Simd> Rim<'a, V> {
             }
         }
         let (above, below) = (extent.top as isize - 1, extent.bottom as isize + 1);
-        if band == above >> 2 {
+        if band == above >> 3 {
             self.insert_row(&mut bands, above, self.tile.north(), extent.north);
         }
-        if band == below >> 2 {
+        if band == below >> 3 {
             self.insert_row(&mut bands, below, self.tile.south(), extent.south);
         }
         let [west, centre, east] = bands;
@@ -285,25 +276,17 @@ impl<'a, V: Simd> Rim<'a, V> {
 
     #[inline(always)]
     fn insert_row(&self, bands: &mut [Band<V>; 3], row: isize, from: Trio, from_row: u8) {
-        let lane = self.lanes(1 << (row & 3));
+        let lane = self.lanes(1 << (row & 7));
         for side in 0..3 {
             bands[side] |= lane & from[side][usize::from(from_row % 64)];
         }
     }
 
-    /// All ones in the rows of a band that the lowest four of `bits` name.
+    /// All ones in the rows of a band that the lowest eight of `bits` name.
     #[inline(always)]
     fn lanes(&self, bits: u64) -> Band<V> {
-        const LANES: [[u64; 4]; 16] = {
-            let mut table = [[0; 4]; 16];
-            let mut entry = 0;
-            while entry < 64 {
-                table[entry / 4][entry % 4] = ((entry / 4) >> (entry % 4) & 1) as u64 * u64::MAX;
-                entry += 1;
-            }
-            table
-        };
-        Band::load_array_ref(self.tile.simd, &LANES[bits as usize % 16])
+        let rows = Band::load_array_ref(self.tile.simd, &[0, 1, 2, 3, 4, 5, 6, 7]);
+        Band::splat(self.tile.simd, 0) - (Band::splat(self.tile.simd, bits) >> rows & 1)
     }
 }
 
@@ -325,7 +308,7 @@ impl<V: Simd> Strip<V> for Rim<'_, V> {
 
     #[inline(always)]
     fn write(&mut self, band: usize, next: Band<V>) {
-        let on_board = self.lanes(self.extent.rows() >> (4 * band)) & self.extent.columns();
+        let on_board = self.lanes(self.extent.rows() >> (BAND_ROWS * band)) & self.extent.columns();
         self.output.write(band, next & on_board);
     }
 }

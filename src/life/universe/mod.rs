@@ -27,10 +27,10 @@ use super::{
 
 /// Words of 64 slots that are counted between two looks at the clock.
 const WORDS_PER_BATCH: usize = 128;
-/// The work in a generation, in bands of Conway's rule, from which a second thread pays.
-const WORK_WORTH_THREADS: u64 = 6000;
+/// The work in a generation under Conway's rule, from which a second thread pays.
+const WORK_WORTH_THREADS: u64 = 2500;
 const GENERATIONS_BETWEEN_TIDYING: u64 = 64;
-/// What a generation costs beside its bands, in bands.
+/// What a generation costs beside its bands.
 const GENERATION_OVERHEAD: u64 = 8;
 
 /// A running pattern.
@@ -232,7 +232,7 @@ impl Universe {
         self.ruleset
     }
 
-    /// A measure of the effort spent so far that does not depend on the clock.
+    /// The effort spent so far, which does not depend on the clock. One unit is four rows of a tile.
     pub(crate) fn work(&self) -> u64 {
         self.work
     }
@@ -283,10 +283,10 @@ impl Universe {
 
 /// Gives each thread about the same number of awake tiles, and the same ones each generation.
 fn count_on_threads(kernel: &Kernel, batch: Batch, threads: usize) -> u64 {
-    const TILES_WORTH_A_THREAD: usize = 96;
+    const TILES_WORTH_A_THREAD: usize = 64;
     let counts = || batch.awake.iter().map(|slots| slots.count_ones() as usize);
     let total: usize = counts().sum();
-    let threads = threads.min(total / TILES_WORTH_A_THREAD);
+    let threads = threads.min(total * kernel.cost() as usize / TILES_WORTH_A_THREAD);
     if threads < 2 {
         return batch.count(kernel);
     }

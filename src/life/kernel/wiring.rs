@@ -1,0 +1,167 @@
+//! Runs a rule's circuit, on two bands at a time where it can, so that they share its reading.
+
+use std::{cell::RefCell, ops::Range, sync::Arc};
+
+use fearless_simd::prelude::*;
+
+use super::{
+    BAND_ROWS, Band, Logic, Strip,
+    circuit::{FIRST_GATE, Gate, OFF, ON, circuits_for},
+    logic::{add, choose, conway, total},
+};
+use crate::life::Rule;
+
+/// What each wire carries: up to two bands. A wire's number is a byte, so it needs no checking.
+#[repr(align(64))]
+struct Wires([[[u64; BAND_ROWS]; 2]; 256]);
+
+impl Wires {
+    fn new() -> Box<Self> {
+        let mut wires = Box::new(Self([[[0; BAND_ROWS]; 2]; 256]));
+        wires.0[usize::from(ON)] = [[u64::MAX; BAND_ROWS]; 2];
+        wires
+    }
+
+    #[inline(always)]
+    fn get<S: Simd>(&self, simd: S, wire: u8, band: usize) -> Band<S> {
+        Band::load_array_ref(simd, &self.0[usize::from(wire)][band])
+    }
+
+    #[inline(always)]
+    fn set<S: Simd>(&mut self, wire: u8, band: usize, value: Band<S>) {
+        value.store_array(&mut self.0[usize::from(wire)][band]);
+    }
+}
+
+/// A gate, with one of its two choices held in a register. Most gates choose the one before them,
+/// which then needs no trip through memory, and no step needs a branch.
+#[derive(Clone, Copy)]
+struct Step {
+    /// What is held stays where this wire, after the inversion, is on. Elsewhere `other` is taken.
+    by: u8,
+    inversion: u64,
+    other: u8,
+    made: u8,
+}
+
+#[derive(Clone)]
+pub struct Wiring(Arc<[Step]>);
+
+impl Wiring {
+    pub fn of(rule: Rule) -> Self {
+        // A census starts thousands of universes under one rule, or under B0 two.
+        thread_local!(static RECENT: RefCell<Vec<(Rule, Wiring)>> = RefCell::default());
+        RECENT.with_borrow_mut(|recent| {
+            let known = recent.iter().position(|own| own.0 == rule).map(|at| recent.remove(at).1);
+            let fewest = || circuits_for(rule).map(|gates| steps_for(&gates)).min_by_key(Vec::len);
+            let wiring = known.unwrap_or_else(|| Self(fewest().unwrap_or_default().into()));
+            recent.truncate(1);
+            recent.insert(0, (rule, wiring.clone()));
+            wiring
+        })
+    }
+
+    pub fn step_count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Lends it this thread's wires.
+    pub fn powered<T>(&self, work: impl FnOnce(&Powered) -> T) -> T {
+        thread_local!(static WIRES: RefCell<Box<Wires>> = RefCell::new(Wires::new()));
+        WIRES.with(|wires| work(&Powered { steps: &self.0, wires }))
+    }
+}
+
+fn steps_for(gates: &[Gate]) -> Vec<Step> {
+    let (mut steps, mut held) = (Vec::new(), OFF);
+    for (&Gate { by, if_off, if_on }, made) in gates.iter().zip(FIRST_GATE..) {
+        if held != if_off && held != if_on {
+            steps.push(Step { by: OFF, inversion: 0, other: if_on, made });
+        }
+        steps.push(match held == if_off {
+            true => Step { by, inversion: u64::MAX, other: if_on, made },
+            false => Step { by, inversion: 0, other: if_off, made },
+        });
+        held = made;
+    }
+    steps
+}
+
+pub struct Powered<'a> {
+    steps: &'a [Step],
+    wires: &'a RefCell<Box<Wires>>,
+}
+
+impl Logic for Powered<'_> {
+    #[inline(always)]
+    fn sweep<S: Simd>(&self, strip: &mut impl Strip<S>, mut bands: Range<usize>) {
+        let wires = &mut **self.wires.borrow_mut();
+        while bands.len() >= 2 {
+            self.work_out::<S, 2>(strip, bands.start, wires);
+            bands.start += 2;
+        }
+        if !bands.is_empty() {
+            self.work_out::<S, 1>(strip, bands.start, wires);
+        }
+    }
+}
+
+impl Powered<'_> {
+    #[inline(always)]
+    fn work_out<S: Simd, const COUNT: usize>(
+        &self,
+        strip: &mut impl Strip<S>,
+        first: usize,
+        wires: &mut Wires,
+    ) {
+        let (mut above, mut own) = (strip.read_above(first), strip.read(first));
+        let simd = own.centre.simd;
+        for band in 0..COUNT {
+            let below = strip.read_below(first + band);
+            let [nw, w, sw] = column(above.west, own.west, below.west);
+            let [n, middle, s] = column(above.centre, own.centre, below.centre);
+            let [ne, e, se] = column(above.east, own.east, below.east);
+            let sum @ [ones, twos, fours, eights] =
+                total([add(nw, n, ne), add(w, middle, e), add(sw, s, se)]);
+            let inputs = [
+                n,
+                ne,
+                e,
+                se,
+                s,
+                sw,
+                w,
+                nw,
+                middle,
+                ones,
+                twos,
+                fours,
+                eights,
+                conway(middle, sum),
+            ];
+            for (wire, &value) in inputs.iter().enumerate() {
+                wires.set(wire as u8, band, value);
+            }
+            (above, own) = (own, below);
+        }
+
+        let mut held = [Band::splat(simd, 0); COUNT];
+        for &Step { by, inversion, other, made } in self.steps {
+            for band in 0..COUNT {
+                let keeps = wires.get(simd, by, band) ^ inversion;
+                held[band] = choose(keeps, wires.get(simd, other, band), held[band]);
+                wires.set(made, band, held[band]);
+            }
+        }
+
+        for band in 0..COUNT {
+            strip.write(first + band, held[band]);
+        }
+    }
+}
+
+/// A band a row further up, as it is, and a row further down.
+#[inline(always)]
+fn column<S: Simd>(above: Band<S>, own: Band<S>, below: Band<S>) -> [Band<S>; 3] {
+    [above.slide::<{ BAND_ROWS - 1 }>(own), own, own.slide::<1>(below)]
+}
