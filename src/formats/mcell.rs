@@ -64,6 +64,7 @@ impl Grammar for Keys {
 }
 
 pub fn read<'a>(draft: &mut Draft, lines: Lines<'a>) -> Result<Extent<'a>, ReadError> {
+    let header = lines.clone().next().unwrap_or_default();
     let mut body = Body::after_header(Keys, lines)?;
     let with_key = |key: &'static str| {
         let lines = body.clone().map_while(Result::ok).map(|(line, _)| line);
@@ -74,8 +75,10 @@ pub fn read<'a>(draft: &mut Draft, lines: Lines<'a>) -> Result<Extent<'a>, ReadE
     }
     match with_key("#GOLLY").last().or(with_key("#RULE").last()) {
         Some((line, rule)) => draft.set_rule(&rule).map_err(|error| line.error(error))?,
-        None if with_key("#GAME").any(|(_, game)| game.eq_ignore_ascii_case("Generations")) => {
-            return Err(Fault::CutOff("it is a Generations pattern with no #RULE line").into());
+        None if let Some((line, _)) =
+            with_key("#GAME").find(|own| !own.1.eq_ignore_ascii_case("Life")) =>
+        {
+            return Err(line.error(Fault::CutOff("it is a Generations pattern with no #RULE line")));
         }
         None => {}
     }
@@ -92,11 +95,11 @@ pub fn read<'a>(draft: &mut Draft, lines: Lines<'a>) -> Result<Extent<'a>, ReadE
     });
     let board = board.transpose()?;
 
-    let (mut runs, mut has_cells) = (RunReader::new(draft, Dialect::MCell), false);
+    let (mut runs, mut last) = (RunReader::new(draft, Dialect::MCell), None);
     for item in &mut body {
         let (line, role) = item?;
         if let Some(text) = value_of(line.text, "#L") {
-            has_cells = true;
+            last = Some(line);
             runs.read(&plain(text), draft).map_err(|fault| line.error(fault))?;
         } else if role == Role::Damaged {
             return Err(line.error(Fault::unexpected("#L before the cells", line.text)));
@@ -110,11 +113,9 @@ pub fn read<'a>(draft: &mut Draft, lines: Lines<'a>) -> Result<Extent<'a>, ReadE
             draft.read_comment(line)?;
         }
     }
-    if !has_cells {
-        return Err(Fault::NoCells.into());
-    }
+    let last = last.ok_or(header.error(Fault::NoCells))?;
     if runs.is_mid_run() {
-        return Err(Fault::CutOff("it ends with a count").into());
+        return Err(last.error(Fault::CutOff("it ends with a count")));
     }
     let mut layers = runs.cells.finish()?;
     draft.set_edges(board.map(|size| Edges::new(boundary, size)));

@@ -13,6 +13,6 @@ pub use encode::{GifWriter, note_on_gif_rate, write_png};
 pub use field::{Field, Texel};
 pub use paint::{Caption, Image, paint};
 pub use palette::Palette;
-pub use sprite::{GLOW_SIDE, TRAIL_SIZE, bare_side, opacity};
+pub use sprite::{GLOW_SIDE, bare_side, opacity};
 pub use theme::{Rgb, Theme};
 pub use viewport::{Point, Viewport, Window};

@@ -63,7 +63,7 @@ impl Palette {
                 let [envelope, red, grey] =
                     [(tint, strength), (Rgb([229, 60, 70]), 0.7), (theme.text, 0.45)]
                         .map(|(colour, share)| theme.background.mix(colour, share));
-                self.grounds = [theme.background, theme.background, envelope, red, red, red, grey];
+                self.grounds = [theme.background, envelope, envelope, red, red, red, grey];
                 self.marked[3] = Rgb([255, 255, 255]);
                 self.marked[5] = Rgb([255, 214, 64]);
             }
@@ -139,6 +139,7 @@ impl Palette {
 
     #[inline]
     pub fn ground(&self, texel: Texel) -> Rgb {
-        self.grounds.get(usize::from(texel.mark)).copied().unwrap_or(self.background)
+        let state = texel.mark.max(texel.is_alive().into());
+        self.grounds.get(usize::from(state)).copied().unwrap_or(self.background)
     }
 }

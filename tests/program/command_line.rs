@@ -276,3 +276,22 @@ fn lesson_reports_the_solution_par_and_luck() {
     let refused = lifescope(&["lesson", "-"], &file("?"));
     assert!(refused.code == Some(1) && refused.err.contains("line 7"), "{}", refused.err);
 }
+
+#[test]
+fn a_history_pattern_is_plain_unless_its_marks_are_asked_for() {
+    // The barrier kills the blinker's right end, which would have died anyway, and its middle.
+    let pattern = "x = 9, y = 2, rule = LifeHistory\nCEA5.B$2.F!";
+    let run = |flags: &[&str]| lifescope(&[&["run", "-"], flags].concat(), pattern);
+    let body = |flags: &[&str]| run(flags).out.split_once("rule = ").unwrap().1.to_owned();
+    assert_eq!(body(&[]), "B3/S23\no2$o!\n");
+    assert_eq!(body(&["--engine", "hashlife"]), body(&[]));
+    assert_eq!(body(&["--marks"]), "LifeHistory\n.A$2DB5.B$.AF!\n");
+    assert!(run(&["--marks", "--format", "cells"]).err.contains("the marks"));
+    for flags in [&["--stats"][..], &["--stats", "--marks"]] {
+        let stats = run(flags).json();
+        assert_eq!(
+            ["population", "width", "height"].map(|key| stats[key].as_u64()),
+            [2, 1, 3].map(Some)
+        );
+    }
+}

@@ -1,3 +1,4 @@
+mod families;
 mod foresight;
 mod growth;
 

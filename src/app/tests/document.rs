@@ -115,7 +115,7 @@ fn save_as_moves_the_board_to_its_new_file_unless_it_fails() {
 fn a_file_that_holds_more_than_the_board_is_not_written_over_unasked() {
     for text in [
         "x = 1, y = 1\no!\nx = 2, y = 1\n2o!",
-        "x = 2, y = 1, rule = LifeHistory\nAD!",
+        "#MCell 4.20\n#L 2A",
         "#Life 1.05\n#P 0 0\n**",
         "board = [[0, 1]]\nprint(board)",
         "Look at this:\nx = 1, y = 1\no!",

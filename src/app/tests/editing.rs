@@ -136,8 +136,8 @@ fn a_bad_file_or_paste_shows_its_cause_and_leaves_the_board() {
     game.open("no/such.rle");
     game.run_with(
         clipboard::paste_text,
-        (Pasting::AsBoard, "x = 1, y = 1, rule = 345/2/4\nA!".into()),
+        (Pasting::AsBoard, "x = 1, y = 1, rule = WireWorld\nA!".into()),
     );
-    assert!(game.notices().contains("no such file") && game.notices().contains("Generations"));
+    assert!(game.notices().contains("no such file") && game.notices().contains("WireWorld"));
     assert_eq!(game.cells(), naive::drawn(naive::ACORN));
 }

@@ -5,6 +5,7 @@ mod building;
 mod colours;
 mod document;
 mod editing;
+mod families;
 mod guide;
 mod input;
 mod layout;

@@ -99,8 +99,12 @@ fn counters(ui: &mut Ui, screen: &mut Screen) {
     let spare = ui.available_width() - 2.0 * COUNTER_WIDTH - 8.0;
     let (generation_text, generation_width) = fitted(generation.into(), spare);
     let (text, width) = fitted(grid.population(), spare + COUNTER_WIDTH - generation_width);
-    readout(ui, width, Align::Max, [&text, "live cells"], Sense::hover())
-        .on_hover_text(counted(grid.population(), "live cell"));
+    let (caption, noun) = match grid.ruleset().rule.afterlife.decays() {
+        true => ("live or dying", "live or dying cell"),
+        false => ("live cells", "live cell"),
+    };
+    readout(ui, width, Align::Max, [&text, caption], Sense::hover())
+        .on_hover_text(counted(grid.population(), noun));
     let counter =
         readout(ui, generation_width, Align::Max, [&generation_text, "generation"], Sense::click());
     let counter = counter.on_hover_cursor(egui::CursorIcon::PointingHand);

@@ -43,7 +43,7 @@ fn between_squares(canvas: &Canvas, area: Area, strength: f32) -> Mesh {
 
 /// Each cell has the three sides on its right.
 fn between_hexagons(canvas: &Canvas, area: Area, strength: f32) -> Mesh {
-    let ink = canvas.colours.faded(canvas.colours.text, 0.12 * strength);
+    let ink = canvas.colours.faded(canvas.colours.text, 0.2 * strength);
     let (half, near) =
         (0.5 / canvas.painter.pixels_per_point(), canvas.rect.expand(canvas.view.zoom() as f32));
     let mut lines = Mesh::default();

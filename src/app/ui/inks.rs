@@ -1,6 +1,6 @@
 //! The states that the pencil can draw, under a rule that has more than two.
 
-use bevy_egui::egui::{DragValue, Rect, Ui, Vec2};
+use bevy_egui::egui::{DragValue, Pos2, Rect, Ui, Vec2};
 
 use super::{controls::DRAW, screen::Screen, style::to_egui, widgets};
 use crate::{
@@ -26,16 +26,24 @@ pub fn name_of(state: u8, afterlife: Afterlife) -> &'static str {
     }
 }
 
-/// Paints a cell as the board shows it.
+/// As the board shows it.
+pub fn paint_cell(ui: &Ui, middle: Pos2, texel: Texel, palette: &Palette) {
+    let (cell, size) = (Rect::from_center_size(middle, Vec2::splat(18.0)), palette.size(texel));
+    if palette.has_ground() {
+        ui.painter().rect_filled(cell, 2, to_egui(palette.ground(texel)));
+    }
+    ui.painter().rect_filled(
+        cell.scale_from_center(size),
+        4.0 * size,
+        to_egui(palette.colour(texel)),
+    );
+}
+
 pub fn swatch(ui: &Ui, button: Rect, ink: Ink, palette: &Palette) {
-    let cell = Rect::from_center_size(button.center(), Vec2::splat(18.0));
     let mark = if ink == Ink::ALIVE { 0 } else { ink.state() };
-    let texel = Texel { level: ink.has(0).into(), age: 4, mark };
-    let ground = if palette.has_ground() { palette.ground(texel) } else { palette.background };
-    ui.painter().rect_filled(cell.expand(2.0), 4, to_egui(palette.background));
-    ui.painter().rect_filled(cell, 2, to_egui(ground));
-    let sprite = cell.scale_from_center(0.9 * palette.size(texel));
-    ui.painter().rect_filled(sprite, 4, to_egui(palette.colour(texel)));
+    let plate = Rect::from_center_size(button.center(), Vec2::splat(22.0));
+    ui.painter().rect_filled(plate, 4, to_egui(palette.background));
+    paint_cell(ui, button.center(), Texel { level: ink.has(0).into(), age: 4, mark }, palette);
 }
 
 pub fn choose(ui: &mut Ui, screen: &mut Screen) {

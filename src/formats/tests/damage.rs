@@ -56,7 +56,7 @@ const NESTED: &str = r"(?s).*[\[{(]\s*[\w!]*([\[{(]([01][,; ]*)+[\]})][,\s]*[\w!
 const RUNS: &str = r"(x.*\n)?[\d\sboBOA.$*xyz]*(!(?s:.*))?";
 
 #[rustfmt::skip]
-const FORMS: [Form; 19] = [
+const FORMS: [Form; 20] = [
     Form { write: |b| picture(b, [".", "O"], ""), clean: PICTURE },
     Form { write: |b| format!("!Name: A\n{}", picture(b, [".", "*"], "")), clean: PICTURE },
     Form { write: |b| picture(b, ["-", "O"], ""), clean: PICTURE },
@@ -74,6 +74,7 @@ const FORMS: [Form; 19] = [
     Form { write: |b| format!("x = {}, y = {}, rule = B36/S23\n{}", b[0].len(), b.len(), runs(b)), clean: RUNS },
     Form { write: runs, clean: RUNS },
     Form { write: |b| format!("#Life 1.05\n#P 0 0\n{}", picture(b, [".", "*"], "")), clean: PICTURE },
+    Form { write: |b| format!("#MCell 4.20\n#L {}", picture(b, [".", "A"], "").replace('\n', "$\n#L ")), clean: r"(#?[lL]?[.$!\dA-Xa-j \t]*\n)*" },
     Form { write: |b| in_format(b, Format::Life106), clean: r"([-+]?\d+[ \t,;]+[-+]?\d+\W*\n|\n)*" },
     Form { write: |b| in_format(b, Format::Mc), clean: r"\[M2\].*\n([.*$]*\n|\d+(\s+\d+){4}\n)*" },
 ];

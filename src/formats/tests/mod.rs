@@ -1,5 +1,6 @@
 mod damage;
 mod forms;
+mod states;
 
 use std::{cell::Cell, io::Write};
 

@@ -147,15 +147,15 @@ impl Powered<'_> {
 
         let mut held = [Band::splat(simd, 0); COUNT];
         for &Step { by, inversion, other, made } in self.steps {
-            for band in 0..COUNT {
+            for (band, held) in held.iter_mut().enumerate() {
                 let keeps = wires.get(simd, by, band) ^ inversion;
-                held[band] = choose(keeps, wires.get(simd, other, band), held[band]);
-                wires.set(made, band, held[band]);
+                *held = choose(keeps, wires.get(simd, other, band), *held);
+                wires.set(made, band, *held);
             }
         }
 
-        for band in 0..COUNT {
-            strip.write(first + band, held[band]);
+        for (band, &next) in held.iter().enumerate() {
+            strip.write(first + band, next);
         }
     }
 }

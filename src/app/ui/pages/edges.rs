@@ -1,6 +1,6 @@
 //! The board's size, and how its sides are joined.
 
-use bevy_egui::egui::{ComboBox, DragValue, Response, Ui};
+use bevy_egui::egui::{ComboBox, DragValue, Response, Ui, WidgetInfo, WidgetType};
 
 use crate::{
     app::{
@@ -102,7 +102,8 @@ fn surface(ui: &mut Ui, boundary: &mut Boundary) {
                 }
             }
         });
-        menu.response.on_hover_text(tip);
+        widgets::with_tip(menu.response, tip, "")
+            .widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, "Choose the surface"));
     });
     if boundary.is_skewed() {
         widgets::note(ui, format!("{tip}. Places on the rim with the same sign are joined."));

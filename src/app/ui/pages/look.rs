@@ -7,7 +7,7 @@ use crate::{
         insight::foresight,
         request::Request,
         ui::{
-            controls,
+            controls, inks,
             readout::zoom_in_words,
             screen::Screen,
             style::to_egui,
@@ -16,7 +16,8 @@ use crate::{
         },
         view::View,
     },
-    picture::{Palette, TRAIL_SIZE, Theme, Viewport},
+    life::Afterlife,
+    picture::{Palette, Texel, Theme, Viewport},
     text::grouped,
 };
 
@@ -30,7 +31,7 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
         });
     }
 
-    colour_key(ui, screen.settings.theme());
+    colour_key(ui, screen.settings.theme(), screen.grid().ruleset().rule.afterlife);
 
     widgets::section(ui, "View");
     let zoom = screen.get::<View>().zoom();
@@ -82,17 +83,34 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
     });
 }
 
-fn colour_key(ui: &mut Ui, theme: &Theme) {
+fn colour_key(ui: &mut Ui, theme: &'static Theme, afterlife: Afterlife) {
     widgets::section(ui, "What the colours mean");
-    let living = [(0.0, "just born"), (0.5, "a while"), (1.0, "long alive")];
-    let living = living.map(|(maturity, words)| (theme.alive_at(maturity), 1.0, words));
+    let palette = Palette::new(theme, Palette::DEFAULT_TRAIL, 0).under(afterlife);
+    let (living, dead) =
+        (|age, mark| Texel { level: 1, age, mark }, |mark| Texel { level: 0, age: 0, mark });
+    let entries = match afterlife {
+        Afterlife::Decay(1) => vec![(living(0, 0), "alive"), (dead(2), "dying")],
+        Afterlife::Decay(steps) => {
+            vec![(living(0, 0), "alive"), (dead(2), "just died"), (dead(steps + 1), "nearly gone")]
+        }
+        Afterlife::History => vec![
+            (living(4, 0), "alive"),
+            (dead(2), "has lived"),
+            (dead(4), "marked"),
+            (dead(6), "barrier"),
+        ],
+        _ => vec![
+            (living(0, 0), "just born"),
+            (living(5, 0), "a while"),
+            (living(Palette::OLD_AGE, 0), "long alive"),
+            (dead(0), "just died"),
+        ],
+    };
     let (key, _) = ui.allocate_exact_size(vec2(ui.available_width(), 52.0), Sense::hover());
     ui.painter().rect_filled(key, 6, to_egui(theme.background));
-    let entries = living.into_iter().chain([(theme.trail, TRAIL_SIZE, "just died")]);
-    for ((colour, size, words), along) in entries.zip([0.125, 0.375, 0.625, 0.875]) {
-        let middle = key.lerp_inside([along, 0.33]);
-        let cell = Rect::from_center_size(middle, Vec2::splat(18.0 * size));
-        ui.painter().rect_filled(cell, 4.0 * size, to_egui(colour));
+    for (index, &(texel, words)) in entries.iter().enumerate() {
+        let middle = key.lerp_inside([(index as f32 + 0.5) / entries.len() as f32, 0.33]);
+        inks::paint_cell(ui, middle, texel, &palette);
         let words = RichText::new(words).small().weak();
         paint_line(ui, middle + vec2(0.0, 13.0), Align2::CENTER_TOP, key.width() / 4.0, words);
     }

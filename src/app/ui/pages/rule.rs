@@ -22,17 +22,9 @@ pub fn show(ui: &mut Ui, state: &mut State, before: Ruleset) -> Ruleset {
     let Ruleset { mut rule, edges } = by_name(ui, &mut state.typed, before);
     let mut neighbourhood = rule.neighbourhood;
     let options = [
-        (
-            Neighbourhood::Moore,
-            "8 neighbours",
-            "Moore's neighbourhood: the squares at the sides and corners",
-        ),
-        (Neighbourhood::Hexagonal, "6, hexagons", "The board is made of hexagons"),
-        (
-            Neighbourhood::VonNeumann,
-            "4, sides only",
-            "Von Neumann's neighbourhood: the squares at the sides",
-        ),
+        (Neighbourhood::Moore, "Squares", "Eight neighbours, at the sides and corners (Moore)"),
+        (Neighbourhood::Hexagonal, "Hexagons", "Six neighbours"),
+        (Neighbourhood::VonNeumann, "Sides only", "Squares with four neighbours (von Neumann)"),
     ];
     widgets::options(ui, &mut neighbourhood, options);
     if neighbourhood != rule.neighbourhood {
