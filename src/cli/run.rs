@@ -87,11 +87,11 @@ pub fn execute(args: Args) -> Result<(), Failure> {
         // What a file's own format never held is not news.
         let is_news = loaded.format != Some(format) || args.reading.rule.is_some();
         let loss = format.loss(&document).filter(|_| is_news).map(|loss| loss.sentence);
-        let barriers = has_barriers.then_some(
-            "the grey cells took part in the run, but are not written; --marks keeps them",
+        let marks = loaded.has_lost_history.then_some(
+            "only the live cells of this History pattern are written; --marks keeps all its states",
         );
         for note in
-            loss.as_deref().into_iter().chain(barriers).chain(format.trouble_in_golly(&document))
+            loss.as_deref().into_iter().chain(marks).chain(format.trouble_in_golly(&document))
         {
             tell(format_args!("note: {note}"));
         }

@@ -250,6 +250,7 @@ impl Draft {
         let state = if self.options.keeps_marks { state } else { state.unmarked() };
         Ok(Loaded {
             document: Document { state, about: self.comments.about },
+            has_lost_history: afterlife == Afterlife::History && !self.options.keeps_marks,
             is_matrix: self.is_matrix,
             format,
             is_extract: self.has_prose,

@@ -79,9 +79,7 @@ pub enum Fault {
         "a cell has state {state}, but the rule has only {states} states, counting 0. A multi-state pattern needs its own rule"
     )]
     NoSuchState { state: String, states: u32 },
-    #[error(
-        "MCell's \"{0}\" rules are not supported: Lifescope runs its Life and Generations rules"
-    )]
+    #[error("MCell's \"{0}\" family is not supported: only its Life and Generations families are")]
     Game(String),
     #[error("row {row}, column {column} holds \"{found}\", but a cell is 0 or 1")]
     NotACell { row: u64, column: u64, found: String },

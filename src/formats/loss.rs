@@ -1,7 +1,7 @@
 //! What whoever saves a document should know about the format that they chose.
 
 use super::{Document, Format};
-use crate::life::{About, Area, Boundary, Edges, Pos, Rule, Ruleset};
+use crate::life::{About, Afterlife, Area, Boundary, Edges, Pos, Rule, Ruleset};
 
 /// What a format cannot hold.
 pub struct Loss {
@@ -50,10 +50,16 @@ impl Format {
             min: Pos::new(-1_000_000_000, -1_000_000_000),
             max: Pos::new(1_000_000_000, 1_000_000_000),
         };
+        let rule = state.ruleset.rule;
         match self {
-            Self::Mc if state.ruleset.rule.alternates() => Some(
+            Self::Mc if rule.alternates() => Some(
                 "Golly cannot open a macrocell file whose rule has B0 without S8; RLE suits it",
             ),
+            Self::Rle | Self::Mc
+                if rule.afterlife == Afterlife::History && rule.plain() != Rule::LIFE =>
+            {
+                Some("Golly opens History after a rule other than Life only from version 4.0 on")
+            }
             Self::Rle | Self::Life106 if !GOLLY_AREA.encloses(state.body.bounds()?) => {
                 Some("Golly cannot read this format beyond ±10^9 cells; macrocell suits it better")
             }

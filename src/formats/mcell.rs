@@ -1,7 +1,7 @@
 //! Mirek's Cellebration: `#GAME`, `#RULE` and `#BOARD`, then one body of runs on `#L` lines.
 
 use super::{
-    body::{Body, Extent, Grammar, Role},
+    body::{Body, Extent, Grammar, Role, is_mostly},
     characters::{plain, strip_keyword},
     draft::Draft,
     error::{Fault, ReadError},
@@ -17,6 +17,8 @@ use crate::{
 const KEYS: [&str; 6] = ["#GAME", "#RULE", "#GOLLY", "#BOARD", "#WRAP", "#L"];
 /// Those that only say how MCell shows it.
 const SETTINGS: [&str; 4] = ["#SPEED", "#CCOLORS", "#COLORING", "#PALETTE"];
+/// Those that may say anything.
+const REMARKS: [&str; 4] = ["#D", "#N", "#C", "#DIV"];
 
 fn value_of<'a>(text: &'a str, key: &str) -> Option<&'a str> {
     let rest = strip_keyword(text, key)?;
@@ -35,6 +37,13 @@ pub fn starts_at(text: &str, rest: &Lines) -> bool {
     is_header(text) && own.any(|line| Keys.role(line) == Role::Cells)
 }
 
+/// Whether `text` may be a line of cells whose `#L` is damaged or lost.
+fn has_runs(text: &str) -> bool {
+    let is_symbol = |c: char| matches!(c, '.' | '$' | '0'..='9' | 'A'..='X');
+    let last = text.rsplit([' ', '\t']).next().unwrap_or_default();
+    text.contains("#L") || text.contains('$') || is_mostly(last, is_symbol)
+}
+
 #[derive(Clone, Copy)]
 struct Keys;
 
@@ -42,19 +51,17 @@ impl Grammar for Keys {
     const HAS_HEADER: bool = true;
 
     fn judge(&self, text: &str) -> Role {
-        let is_runs = |word: &str| word.contains(['.', '$']) && !word.contains(char::is_lowercase);
-        if resembles_body(text) || text.split(' ').all(is_runs) {
-            Role::Damaged
-        } else {
-            Role::Prose
-        }
+        if has_runs(text) { Role::Damaged } else { Role::Prose }
     }
 
     fn judge_comment(&self, text: &str) -> Role {
-        if KEYS.iter().any(|key| value_of(text, key).is_some()) {
+        let is_one_of = |keys: &[&str]| keys.iter().any(|key| value_of(text, key).is_some());
+        if is_one_of(&KEYS) {
             Role::Cells
-        } else {
+        } else if is_one_of(&SETTINGS) || is_one_of(&REMARKS) || !has_runs(text) {
             Role::Comment
+        } else {
+            Role::Damaged
         }
     }
 

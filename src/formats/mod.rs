@@ -64,6 +64,8 @@ pub struct Loaded {
     pub warnings: Vec<String>,
     /// Whether the text held more than the document does, such as prose.
     pub is_extract: bool,
+    /// Whether it was a History pattern, and `keeps_marks` was off.
+    pub has_lost_history: bool,
     /// Whether it was an m x n board of 0s and 1s.
     pub is_matrix: bool,
 }

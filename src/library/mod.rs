@@ -173,9 +173,7 @@ impl Entry {
             ));
             // A scene reaches no limit so soon.
             let _ = universe.advance(scene.poster);
-            let shown = self.stage().filter(|_| !scene.follows).unwrap_or(Area::WORLD);
-            let layers = universe.layers_within(shown);
-            if layers.marks.are_dying() { layers.occupied().into_owned() } else { layers.live }
+            universe.cells_within(self.stage().filter(|_| !scene.follows).unwrap_or(Area::WORLD))
         })
     }
 }

@@ -89,10 +89,17 @@ pub fn noun_for(apgcode: &str, count: u64, rule: Rule) -> String {
 
 /// `2 blocks and a beehive`, or `12 objects` if there are many kinds.
 pub fn inventory(tallies: &[Tally], rule: Rule) -> String {
-    match tallies.len() {
-        1..=3 => {
-            listed(tallies.iter().map(|tally| noun_for(tally.example.apgcode(), tally.count, rule)))
+    // Kinds that have no name go by the same word.
+    let mut kinds: Vec<(&str, u64)> = Vec::new();
+    for Tally { example, count } in tallies {
+        let noun = noun_for(example.apgcode(), 1, rule);
+        match kinds.iter_mut().take(4).find(|kind| noun_for(kind.0, 1, rule) == noun) {
+            Some(kind) => kind.1 += count,
+            None => kinds.push((example.apgcode(), *count)),
         }
+    }
+    match kinds.len() {
+        1..=3 => listed(kinds.iter().map(|&(apgcode, count)| noun_for(apgcode, count, rule))),
         _ => counted(tallies.iter().map(|tally| tally.count).sum::<u64>(), "object"),
     }
 }

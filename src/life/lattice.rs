@@ -3,7 +3,7 @@
 //! Hexagons have the same coordinates as squares. Each row is shown half a cell further left than
 //! the one above, so that a cell's neighbours to the north-east and south-west no longer touch it.
 
-use super::{Offset, Orientation, Pos};
+use super::{Area, Offset, Orientation, Pos, Size};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Lattice {
@@ -54,6 +54,12 @@ impl Lattice {
         let steps = way.steps().max(crosswise).max(1);
         let along = move |length: i64, step: i64| (length * step) as f64 / steps as f64;
         (0..=steps).map(move |step| from + self.nearest([along(way.dx, step), along(way.dy, step)]))
+    }
+
+    /// Squares that lie as `cell` is shown, for pictures too small to show its shape.
+    pub fn as_squares(self, cell: Pos) -> impl Iterator<Item = Pos> {
+        let brick = || Area::sized(Pos::new(2 * cell.x - cell.y, 2 * cell.y), Size::new(2, 2));
+        (if self == Self::Square { Area::of(cell) } else { brick() }).positions()
     }
 
     /// The smallest turn that brings it back onto itself.

@@ -55,13 +55,19 @@ impl Palette {
                 self.alive = [theme.alive_at(0.0); 256];
                 self.marked = std::array::from_fn(|state| {
                     let stage = Self::stage(state as u8, steps);
-                    theme.alive_at(0.25 + stage).mix(theme.background, 0.6 * stage * stage)
+                    theme
+                        .alive_at(0.4 + 0.75 * stage)
+                        .mix(theme.background, 0.15 + 0.45 * stage * stage)
                 });
             }
             Afterlife::History => {
                 let (tint, strength) = theme.envelope();
+                // A light theme's young cells are too like the red of a mark.
+                if theme.is_light() {
+                    self.alive = [tint; 256];
+                }
                 let [envelope, red, grey] =
-                    [(tint, strength), (Rgb([229, 60, 70]), 0.7), (theme.text, 0.45)]
+                    [(tint, strength), (Rgb([229, 60, 70]), 0.7), (theme.text, 0.55)]
                         .map(|(colour, share)| theme.background.mix(colour, share));
                 self.grounds = [theme.background, envelope, envelope, red, red, red, grey];
                 self.marked[3] = Rgb([255, 255, 255]);

@@ -95,7 +95,7 @@ impl Theme {
 
     /// What the cells that have ever been alive are tinted with, and how strongly.
     pub fn envelope(&self) -> (Rgb, f32) {
-        (self.alive_at(1.0), 0.3)
+        (self.alive_at(if self.is_light() { 0.67 } else { 1.0 }), 0.3)
     }
 }
 

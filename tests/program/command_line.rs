@@ -284,6 +284,7 @@ fn a_history_pattern_is_plain_unless_its_marks_are_asked_for() {
     let run = |flags: &[&str]| lifescope(&[&["run", "-"], flags].concat(), pattern);
     let body = |flags: &[&str]| run(flags).out.split_once("rule = ").unwrap().1.to_owned();
     assert_eq!(body(&[]), "B3/S23\no2$o!\n");
+    assert!(run(&[]).err.contains("--marks") && run(&["--marks"]).err.is_empty());
     assert_eq!(body(&["--engine", "hashlife"]), body(&[]));
     assert_eq!(body(&["--marks"]), "LifeHistory\n.A$2DB5.B$.AF!\n");
     assert!(run(&["--marks", "--format", "cells"]).err.contains("the marks"));

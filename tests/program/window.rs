@@ -299,3 +299,24 @@ fn cells_glow_in_the_window_as_they_do_in_a_picture() {
     assert!(greens.iter().all(|[own, shown]| own.abs_diff(*shown) <= 6), "{greens:?}");
     assert!(greens.is_sorted_by(|near, far| near[1] > far[1]), "{greens:?}");
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn cells_turn_into_hexagons_when_the_rule_does_and_are_drawn_where_they_are_clicked() {
+    let mut desktop = Desktop::new(1);
+    let board = desktop.data.path().join("one.rle");
+    fs::write(&board, "x = 1, y = 1\no!").unwrap();
+    desktop.launch(&[board.to_str().unwrap(), "--paused"]);
+    desktop.move_to(200, 500);
+    // At 44 points a cell, this lies in a square's corner and outside a hexagon.
+    let is_square = |desktop: &Desktop| desktop.is_lit(MIDDLE.0 + 16, MIDDLE.1 + 16);
+    desktop.eventually("a square shows", is_square);
+    desktop.set_clipboard("x = 1, y = 1, rule = 34/2/3H\nA!");
+    desktop.keys("ctrl+shift+o");
+    desktop.eventually("a hexagon shows", |own| !is_square(own) && own.is_lit(MIDDLE.0, MIDDLE.1));
+
+    // Two rows down and straight below is one column on.
+    desktop.click(MIDDLE.0, MIDDLE.1 + 76);
+    desktop.eventually("the click shows", |own| own.is_lit(MIDDLE.0, MIDDLE.1 + 76));
+    assert_eq!(desktop.copied().trim(), "x = 2, y = 3, rule = 34/2/3H\nA2$.A!");
+}

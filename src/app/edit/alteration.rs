@@ -149,7 +149,10 @@ impl Alter {
             Alteration::Swap { ref erase, ref draw } => {
                 (board.alive_among(erase).into(), draw.clone().into())
             }
-            Alteration::Erase(area) => (board.part(area), nothing()),
+            Alteration::Erase(area) => match self.lifted.take() {
+                Some(Lifted { cells, beneath }) => (cells, beneath),
+                None => (board.part(area), nothing()),
+            },
             Alteration::Fill(area, soup) => {
                 // A third of the limit goes to the copy that undo keeps.
                 let cells = soup.fill(area, rule.lattice(), Bytes(limit.0 / 3 * 2));

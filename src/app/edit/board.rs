@@ -19,7 +19,7 @@ use crate::{
     },
     library::Entry,
     life::{
-        About, Area, Boundary, Bytes, Edges, Layers, Pattern, Ruleset, Size, Soup, Symmetry,
+        About, Area, Boundary, Bytes, Edges, Layers, Pattern, Rule, Ruleset, Size, Soup, Symmetry,
         history::Recording,
     },
     progress::Progress,
@@ -52,8 +52,13 @@ pub struct Staged(Option<(BoardId, Ruleset)>);
 
 impl Staged {
     /// A new board keeps the rule and the edges, unless a scene chose them and not the user.
-    fn next_ruleset(&self, grid: &Grid) -> Ruleset {
+    fn next_ruleset(&self, grid: &Grid, commands: &mut Commands) -> Ruleset {
         let is_scene = self.0 == Some((grid.revision().board, grid.ruleset()));
+        if is_scene && grid.ruleset().rule != Rule::LIFE {
+            commands.queue(Notice::info(
+                "That scene had a rule of its own. This is Life again, and Board has the others",
+            ));
+        }
         if is_scene { default() } else { grid.ruleset() }
     }
 }
@@ -136,7 +141,7 @@ pub fn clear(
         let site = restrictions.map_or(Area::WORLD, |restrictions| restrictions.site);
         return commands.run_with(alter, Alteration::Erase(site));
     }
-    let empty = Pattern::new(Layers::default(), staged.next_ruleset(&grid), 0);
+    let empty = Pattern::new(Layers::default(), staged.next_ruleset(&grid, &mut commands), 0);
     let empty = Recording::new(empty, default(), grid.limit());
     commands.trigger(grid.start(empty));
     commands.change(Playback::pause);
@@ -200,7 +205,7 @@ pub fn follow_recipe(
     if is_fresh {
         recipe.soup.seed = random_seed();
     }
-    let ruleset = ruleset.unwrap_or(staged.next_ruleset(&grid));
+    let ruleset = ruleset.unwrap_or_else(|| staged.next_ruleset(&grid, &mut commands));
     let size = recipe.size_within(ruleset.edges);
     let job =
         MakeSoup { soup: recipe.soup, area: Area::centred(size), ruleset, limit: grid.limit() };

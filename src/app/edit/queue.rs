@@ -19,7 +19,7 @@ use crate::{
         simulation::{BoardReplaced, Grid, Playback},
     },
     life::{
-        Area,
+        Area, Body,
         history::{EditId, UndoStep},
     },
 };
@@ -53,6 +53,9 @@ pub struct Edits {
     active: Option<Active>,
     /// It holds only until the board changes in another way.
     lifted: Option<(Revision, Lifted)>,
+    /// Where the selection is after hexagons have turned in it. It may take in cells that it has
+    /// not lifted.
+    loose_frame: Option<Area>,
     /// Whether the stroke in hand has changed anything yet.
     stroke_has_begun: bool,
     /// The work that the last nudge did.
@@ -76,6 +79,12 @@ impl Edits {
     pub fn call_off(&mut self, jobs: &mut Jobs) {
         jobs.cancel(LANE);
         self.waiting.clear();
+    }
+
+    /// The cells of a selection in `area`, if they are not simply all that lie there.
+    pub fn held_in(&self, area: Area, grid: &Grid) -> Option<&Body> {
+        let (revision, lifted) = self.lifted.as_ref().filter(|_| self.loose_frame == Some(area))?;
+        (*revision == grid.revision()).then_some(&lifted.cells)
     }
 
     /// The job that would carry out `alteration` now. A selection that stands still has one only
@@ -121,10 +130,12 @@ fn proceed(
     let Some(alteration) = edits.waiting.pop_front() else { return };
     let (moved, again) = match alteration {
         Alteration::Move { from, motion, again } => (Some((from, motion)), again),
+        Alteration::Erase(area) => (None, edits.held_in(area, &grid).is_some()),
         _ => (None, false),
     };
     edits.last_nudge.take_if(|_| !again || !matches!(moved, Some((_, Motion::Nudge(_)))));
     let lifted = edits.lifted.take().filter(|lifted| again && lifted.0 == grid.revision());
+    edits.loose_frame.take_if(|_| lifted.is_none());
     edits.stroke_has_begun &= matches!(alteration, Alteration::Paint { is_first: false, .. });
     edits.active = Some(Active {
         is_paint: matches!(alteration, Alteration::Paint { .. }),
@@ -189,6 +200,8 @@ fn land(
         if let Some((from, motion)) = edits.active.as_ref().and_then(|active| active.moved) {
             let cells = lifted.as_ref().and_then(|lifted| lifted.cells.bounds());
             let (to, work) = (motion.frame_after(from, cells), grid.work_until(u64::MAX));
+            let is_skewed = matches!(motion, Motion::Turn(turn) if !turn.is_square());
+            edits.loose_frame = (is_skewed || edits.loose_frame.is_some()).then_some(to);
             edits.last_nudge = matches!(motion, Motion::Nudge(_)).then_some(work);
             commands.trigger(SelectionMoved { from, to, motion, step, work });
         }

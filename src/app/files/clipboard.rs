@@ -10,12 +10,16 @@ use super::{
 };
 use crate::{
     app::{
-        edit::{Alteration, Editor, QUICK, Stamp, board::OPENING, queue},
+        edit::{
+            Alteration, Editor, QUICK, Stamp,
+            board::OPENING,
+            queue::{self, Edits},
+        },
         jobs::{Basis, Failure, Job, Jobs, Lane, Order},
-        notices::Notice,
+        notices::{Notice, Notices},
         platform::clipboard::Clipboard,
         request::Request,
-        simulation::Grid,
+        simulation::{BoardReplaced, Grid},
     },
     formats::{self, Document, Format, Loaded, ReadOptions},
     life::{
@@ -29,9 +33,30 @@ use crate::{
 const COPYING: Lane = Lane::announced("Copying", Order::Newest);
 const PASTING: Lane = Lane::announced("Pasting", Order::Newest);
 
+pub fn plugin(app: &mut App) {
+    // What was said of a stamp was about the board that it was for.
+    app.add_observer(|_: On<BoardReplaced>, mut notices: ResMut<Notices>| {
+        notices.withdraw(PASTING.name)
+    });
+}
+
 /// The selection, or else the whole board. A cut also deletes it, once the clipboard has it.
-pub fn copy(In(cuts): In<bool>, grid: Res<Grid>, editor: Res<Editor>, mut commands: Commands) {
-    let job = Copying::pattern(&grid, editor.selected_part(&grid), grid.about());
+pub fn copy(
+    In(cuts): In<bool>,
+    grid: Res<Grid>,
+    editor: Res<Editor>,
+    edits: Res<Edits>,
+    mut commands: Commands,
+) {
+    let part = editor.selected_part(&grid);
+    let job = match part.and_then(|area| edits.held_in(area, &grid)) {
+        Some(held) => Copying::Pattern(
+            held.clone(),
+            Ruleset { edges: Edges::OPEN, ..grid.ruleset() },
+            default(),
+        ),
+        None => Copying::pattern(&grid, part, grid.about()),
+    };
     commands.run_with(copy_cells, (job, editor.selected(&grid).filter(|_| cuts)));
 }
 
@@ -112,7 +137,10 @@ impl Job for Copying {
         let (what, text) = match self {
             Self::Apgcode(code) => ("the apgcode".into(), Ok(code)),
             Self::Pattern(body, ruleset, about) => {
-                let cells = counted(body.population(), "cell");
+                let is_marked = body.has_marks() && !ruleset.rule.afterlife.decays();
+                let cells =
+                    counted(body.population(), if is_marked { "live cell" } else { "cell" });
+                let cells = if is_marked { format!("the marks and {cells}") } else { cells };
                 if Format::usual_for(&body) == Format::Rle {
                     let text =
                         body.layers(limit).map(|cells| formats::to_rle(&cells, ruleset, &about));

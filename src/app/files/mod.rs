@@ -20,5 +20,6 @@ pub use question::{Purpose, Question};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((document::plugin, question::plugin, autosave::plugin, quit::plugin));
+    app.add_plugins(clipboard::plugin);
     app.init_resource::<earlier::Earlier>().init_resource::<pictures::Preview>();
 }

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::pacer::Pacer;
 use crate::{
     app::{
-        edit::{Editor, hand::Measure},
+        edit::{Editor, hand::Measure, queue::Edits},
         jobs::{Basis, Jobs, Lane, Order, Revision},
         request::Request,
         simulation::{Grid, Playback},
@@ -32,10 +32,13 @@ pub struct Headcount {
 fn keep_up_to_date(
     mut count: ResMut<Headcount>,
     mut jobs: ResMut<Jobs>,
-    (editor, grid, playback): (Res<Editor>, Res<Grid>, Res<Playback>),
+    (editor, edits, grid, playback): (Res<Editor>, Res<Edits>, Res<Grid>, Res<Playback>),
     mut commands: Commands,
 ) {
     let Some(area) = editor.selected(&grid) else { return *count = default() };
+    if let Some(held) = edits.held_in(area, &grid) {
+        return *count = Headcount { cells: Some(held.population()), ..default() };
+    }
     let (wanted, (job, is_quick)) = (Some((area, grid.revision())), Measure::new(&grid, area));
     let is_due =
         is_quick || !jobs.is_running(LANE) && (count.pacer.is_due() || !playback.is_playing());

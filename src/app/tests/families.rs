@@ -160,6 +160,19 @@ fn six_turns_bring_a_selection_of_hexagons_back_and_do_not_swell_it() {
 }
 
 #[test]
+fn a_turned_selection_of_hexagons_does_not_take_in_the_cells_that_its_frame_has_grown_over() {
+    let mut game = Game::with(read("B2/S34H", "9o4$3bo"));
+    game.select(&[(0, 0), (8, 0)]);
+    game.run_with(hand::move_in_hand, Motion::Turn(Lattice::Hexagonal.clockwise()));
+    game.run_with(hand::move_in_hand, Motion::Nudge(Offset::new(1, 0)));
+    assert!(game.get::<Editor>().selected(game.grid()).unwrap().contains(Pos::new(3, 4)));
+    game.finish_work();
+    assert_eq!(game.get::<crate::app::insight::Headcount>().cells, Some(9));
+    game.run(hand::delete_selection);
+    game.shows("4$3bo");
+}
+
+#[test]
 fn a_stamp_comes_in_mirrored_across_a_twisted_seam() {
     let mut game = Game::with(read("23/3/3:K10*,10", ""));
     game.change(|editor: &mut Editor| {
@@ -196,7 +209,7 @@ fn explain_mode_foretells_what_each_cell_does() {
 fn the_board_page_sets_neighbours_history_and_the_surface_and_the_pencil_takes_a_state() {
     let mut window = open(Game::with(naive::drawn(naive::ACORN)), 1.0);
     let ruleset = |window: &panels::Window| window.state().grid().ruleset().to_string();
-    assert!(window.query_by_label("State to draw").is_none());
+    assert!(window.query_by_label("State to draw, and brush size").is_none());
     for label in [
         "Patterns",
         "Board page",
@@ -210,7 +223,7 @@ fn the_board_page_sets_neighbours_history_and_the_surface_and_the_pencil_takes_a
         press(&mut window, label);
     }
     assert_eq!(ruleset(&window), "B3/S23HHistory:K100,60*");
-    press(&mut window, "State to draw");
+    press(&mut window, "State to draw, and brush size");
     press(&mut window, "Barrier (state 6)");
     assert_eq!(window.state().get::<Editor>().brush.ink_under(Afterlife::History).state(), 6);
     press(&mut window, "Choose the surface");

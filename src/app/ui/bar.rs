@@ -11,6 +11,7 @@ use crate::{
         request::Request,
         simulation::{Playback, Speed},
     },
+    life::engine::obstacle_to_hashlife,
     text::{counted, grouped, roughly},
 };
 
@@ -53,7 +54,14 @@ fn speed(ui: &mut Ui, screen: &mut Screen) {
         true => ("HashLife", "HashLife is a shortcut: it remembers what repeats, and skips ahead"),
         false => (
             if speed.is_warp() { "one by one" } else { "" },
-            "Every generation is worked out in turn. At high speeds a shortcut takes over if it can",
+            match obstacle_to_hashlife(screen.grid().ruleset()) {
+                None => {
+                    "Every generation is worked out in turn. At high speeds a shortcut takes over if it can"
+                }
+                Some(_) => {
+                    "Every generation is worked out in turn. The HashLife shortcut needs an endless board, two states, and a background that does not flash"
+                }
+            },
         ),
     };
     readout(ui, ENGINE_WIDTH, Align::Min, ["Speed", engine], Sense::hover()).on_hover_text(about);

@@ -68,6 +68,8 @@ pub fn draw(
                 let share = if fate == Fate::Survives { 0.3 } else { 0.3 * (1.0 - emphasis) };
                 let plate = colours.background.lerp_to_gamma(colours.text, share);
                 canvas.fill_cell(cell, 0.03 * canvas.view.zoom() as f32, plate);
+            } else if fate == Fate::Fades {
+                canvas.fill_cell(cell, 0.0, colours.faded(colours.background, 0.85));
             }
             let count = (!matches!(fate, Fate::Fades | Fate::Barrier)).then_some(neighbours);
             draw_mark(&canvas.painter, square(cell), fate, count, emphasis, colours);

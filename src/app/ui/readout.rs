@@ -24,7 +24,7 @@ pub fn show(canvas: &Canvas, place: Rect, screen: &Screen, hovered: Option<Pos>)
     });
     let Some(line) = lines.find(|line| line.size().x <= place.width() - 12.0) else { return };
     let plate = place.with_max_x(place.left() + line.size().x + 12.0);
-    canvas.painter.rect_filled(plate, 5, canvas.colours.panel.gamma_multiply(0.85));
+    canvas.painter.rect_filled(plate, 5, canvas.colours.panel);
     let corner = plate.left_center() + vec2(6.0, -line.size().y / 2.0);
     canvas.painter.galley(corner, line, canvas.colours.weak);
 }
@@ -33,8 +33,12 @@ pub fn show(canvas: &Canvas, place: Rect, screen: &Screen, hovered: Option<Pos>)
 fn parts(screen: &Screen, hovered: Option<Pos>) -> Vec<String> {
     let (grid, editor) = (screen.grid(), screen.get::<Editor>());
     let rule = Some(grid.ruleset().rule).filter(|&rule| rule != Rule::LIFE);
-    let rule =
-        rule.map(|rule| rule.name().map_or(rule.to_string(), |name| format!("{name} {rule}")));
+    let rule = rule.map(|rule| match rule.name() {
+        Some(name) => format!("{name} {rule}"),
+        None if rule.to_string().starts_with("MAP") => "a MAP rule".into(),
+        None => rule.to_string(),
+    });
+    let surface = grid.ruleset().edges.boundary().filter(|own| own.is_skewed());
     let sized = |Size { width, height }| format!("{} × {}", grouped(width), grouped(height));
     let placed = |area: Area| format!("{} at {}, {}", sized(area.size()), area.min.x, area.min.y);
     let selection = editor.selected(grid).map(|area| {
@@ -59,6 +63,7 @@ fn parts(screen: &Screen, hovered: Option<Pos>) -> Vec<String> {
     let state = hovered.map(|cell| grid.ink_at(cell).state()).filter(|&state| state > 1);
     let parts = [
         rule,
+        surface.map(|surface| surface.name().into()),
         Some(format!("zoom {}", zoom_in_words(screen.get::<View>().zoom()))),
         stamp.or(selection),
         moved.map(|Offset { dx, dy }| format!("moved {dx:+}, {dy:+}")),

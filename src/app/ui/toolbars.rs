@@ -21,7 +21,6 @@ use crate::{
     life::{Afterlife, Lattice, Symmetry},
 };
 
-const INK: &str = "State to draw";
 const BRUSH: &str = "Brush size";
 const SYMMETRY: &str = "Draw with symmetry";
 /// The width that a stamp's options need.
@@ -36,8 +35,7 @@ pub fn show(context: &Context, places: &mut Places, screen: &mut Screen) {
         screen.icon_buttons(ui, &[DRAW, SELECT, INSPECT]);
         line(ui);
         if !screen.grid().is_lent() {
-            brush_ink(ui, screen);
-            brush_size(ui, screen);
+            brush(ui, screen);
             brush_symmetry(ui, screen);
             line(ui);
         }
@@ -106,7 +104,7 @@ fn blend(ui: &mut Ui, screen: &mut Screen) {
     }
 }
 
-/// A small row of choices that a tool's button opens beside it.
+/// The choices that a tool's button opens beside it.
 fn flyout(
     button: &Response,
     name: &str,
@@ -115,33 +113,29 @@ fn flyout(
 ) {
     let popup = Popup::from_toggle_button_response(button).id(Id::new(name));
     let popup = popup.align(RectAlign::RIGHT).gap(GAP + 4.0).close_behavior(closing);
-    popup.show(|ui| widgets::in_a_row(ui, contents));
+    popup.show(contents);
 }
 
 pub fn has_flyout(context: &Context) -> bool {
-    [INK, BRUSH, SYMMETRY].iter().any(|name| Popup::is_id_open(context, Id::new(name)))
+    [BRUSH, SYMMETRY].iter().any(|name| Popup::is_id_open(context, Id::new(name)))
 }
 
-fn brush_ink(ui: &mut Ui, screen: &mut Screen) {
-    let afterlife = screen.grid().ruleset().rule.afterlife;
-    if afterlife != Afterlife::Nothing {
-        let button = widgets::named(widgets::icon(ui, "", false), INK, "");
-        let ink = screen.get::<Editor>().brush.ink_under(afterlife);
-        inks::swatch(ui, button.rect, ink, &screen.get::<Look>().palette);
-        flyout(&button, INK, PopupCloseBehavior::CloseOnClickOutside, |ui| {
-            inks::choose(ui, screen)
-        });
+/// Under a rule with more than two states, its button shows the one that it draws.
+fn brush(ui: &mut Ui, screen: &mut Screen) {
+    let (brush, afterlife) =
+        (&screen.get::<Editor>().brush, screen.grid().ruleset().rule.afterlife);
+    let (width, has_inks) = (brush.width, afterlife != Afterlife::Nothing);
+    let (glyph, name) =
+        if has_inks { ("", "State to draw, and brush size") } else { (icons::PAINT_BRUSH, BRUSH) };
+    let button = widgets::named(widgets::icon(ui, glyph, width > 1), name, "");
+    if has_inks {
+        inks::swatch(ui, button.rect, brush.ink_under(afterlife), &screen.get::<Look>().palette);
     }
-}
-
-fn brush_size(ui: &mut Ui, screen: &mut Screen) {
-    let width = screen.get::<Editor>().brush.width;
-    let button = widgets::icon(ui, icons::PAINT_BRUSH, width > 1);
-    flyout(
-        &widgets::named(button, BRUSH, ""),
-        BRUSH,
-        PopupCloseBehavior::CloseOnClickOutside,
-        |ui| {
+    flyout(&button, BRUSH, PopupCloseBehavior::CloseOnClickOutside, |ui| {
+        if has_inks {
+            widgets::in_a_row(ui, |ui| inks::choose(ui, screen));
+        }
+        widgets::in_a_row(ui, |ui| {
             ui.weak("Brush  ");
             let tip = "The brush's width in cells";
             if let Some(width) =
@@ -151,8 +145,8 @@ fn brush_size(ui: &mut Ui, screen: &mut Screen) {
                 (DRAW.perform)(screen);
             }
             widgets::fixed_width(ui, 26.0, |ui| ui.weak(format!("  {width}")));
-        },
-    );
+        });
+    });
 }
 
 fn brush_symmetry(ui: &mut Ui, screen: &mut Screen) {
@@ -161,11 +155,14 @@ fn brush_symmetry(ui: &mut Ui, screen: &mut Screen) {
     let glyph = face_of(if is_on { current } else { Symmetry::Mirror }).0;
     let button = widgets::named(widgets::icon(ui, glyph, is_on), SYMMETRY, "");
     flyout(&button, SYMMETRY, PopupCloseBehavior::CloseOnClick, |ui| {
-        if let Some(symmetry) = symmetries(ui, current, screen.grid().ruleset().rule.lattice()) {
-            screen.change(move |editor: &mut Editor| editor.brush.symmetry = symmetry);
-            screen.run(editor::centre_symmetry);
-            (DRAW.perform)(screen);
-        }
+        widgets::in_a_row(ui, |ui| {
+            if let Some(symmetry) = symmetries(ui, current, screen.grid().ruleset().rule.lattice())
+            {
+                screen.change(move |editor: &mut Editor| editor.brush.symmetry = symmetry);
+                screen.run(editor::centre_symmetry);
+                (DRAW.perform)(screen);
+            }
+        });
     });
 }
 

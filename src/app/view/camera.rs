@@ -198,7 +198,7 @@ pub fn enlarge_a_speck(view: Res<View>, grid: Res<Grid>, mut commands: Commands)
 pub fn whole_board(grid: &Grid) -> Area {
     let (board, cells) = (grid.ruleset().edges.finite_area(), grid.bounds());
     let is_lost_in =
-        |board: &Area, cells: Area| board.size().cells() > (1 << 18).max(16 * cells.size().cells());
+        |board: &Area, cells: Area| board.size().cells() > (1 << 16).max(16 * cells.size().cells());
     let board = board.filter(|board| !cells.is_some_and(|cells| is_lost_in(board, cells)));
     board.or(cells).unwrap_or(Area::of(Pos::ORIGIN).grown(16))
 }

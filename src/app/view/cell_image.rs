@@ -4,7 +4,7 @@ use bevy::{
     asset::RenderAssetUsages,
     image::ImageFilterMode,
     prelude::*,
-    render::render_resource::{Extent3d, TextureDimension, TextureFormat},
+    render::render_resource::{Extent3d, TextureDimension, TextureFormat, TextureUsages},
 };
 
 use super::{Look, View};
@@ -75,6 +75,8 @@ fn drawn(glow: f32, lattice: Lattice) -> Image {
     let (format, usage) = (TextureFormat::Rgba8Unorm, RenderAssetUsages::default());
     let mut image = Image::new_uninit(size, TextureDimension::D2, format, usage);
     image.texture_descriptor.mip_level_count = levels;
+    // Bevy would copy a new image into the old texture, but only its first level.
+    image.texture_descriptor.usage = TextureUsages::TEXTURE_BINDING;
     // Blending two mipmaps, or decoding sRGB, is dear in software rendering.
     image.sampler.get_or_init_descriptor().set_filter(ImageFilterMode::Linear).mipmap_filter =
         ImageFilterMode::Nearest;

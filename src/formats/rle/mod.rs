@@ -19,7 +19,7 @@ use super::{
     lines::{Line, Lines},
 };
 use crate::{
-    life::{Pos, Size},
+    life::{Afterlife, Pos, Size},
     text::{excerpt, grouped},
 };
 
@@ -65,8 +65,10 @@ pub fn read<'a>(draft: &mut Draft, mut lines: Lines<'a>) -> Result<Extent<'a>, R
     };
 
     let mut reader = RunReader::new(draft, Dialect::Rle);
-    let mut body =
-        Body::new(Runs { has_begun: true, has_many_states: draft.afterlife().decays() }, lines);
+    let mut body = Body::new(
+        Runs { has_begun: true, has_many_states: draft.afterlife() != Afterlife::Nothing },
+        lines,
+    );
     let mut is_closed = reader.read(&runs, draft).map_err(|fault| last.error(fault))?;
     let (first, mut follows_blank) = (last, false);
     while !is_closed && let Some((line, role)) = body.next().transpose()? {

@@ -52,7 +52,7 @@ pub fn is_surely_runs(text: &str) -> bool {
 pub struct Runs {
     /// Before that, a line that starts with `!` is a comment, and a header must not be missed.
     pub has_begun: bool,
-    /// Whether the rule has states beyond `F`.
+    /// Whether the rule has more than two states, so that any capital may be meant as one.
     pub has_many_states: bool,
 }
 
@@ -60,7 +60,8 @@ impl Grammar for Runs {
     const HAS_HEADER: bool = true;
 
     fn judge(&self, text: &str) -> Role {
-        let is_state = |pair: &[u8]| matches!(pair, [b'A'..=b'X', _] | [b'p'..=b'y', b'A'..=b'X']);
+        let is_state =
+            |pair: &[u8]| matches!(pair, [b'A'..=b'X', _] | [b'p'..=b'y', b'A'..=b'X' | b' ']);
         if self.has_many_states && !text.contains(' ') {
             let bytes = [text.as_bytes(), b" "].concat();
             let as_first_state =

@@ -74,7 +74,7 @@ const FORMS: [Form; 20] = [
     Form { write: |b| format!("x = {}, y = {}, rule = B36/S23\n{}", b[0].len(), b.len(), runs(b)), clean: RUNS },
     Form { write: runs, clean: RUNS },
     Form { write: |b| format!("#Life 1.05\n#P 0 0\n{}", picture(b, [".", "*"], "")), clean: PICTURE },
-    Form { write: |b| format!("#MCell 4.20\n#L {}", picture(b, [".", "A"], "").replace('\n', "$\n#L ")), clean: r"(#?[lL]?[.$!\dA-Xa-j \t]*\n)*" },
+    Form { write: |b| format!("#MCell 4.20\n#L {}", picture(b, [".", "A"], "").replace('\n', "$\n#L ")), clean: r"#MCell.*\n(#[lL][.$!\dA-Xa-j \t]*\n|(#[^lL$].*|#)?\n)*" },
     Form { write: |b| in_format(b, Format::Life106), clean: r"([-+]?\d+[ \t,;]+[-+]?\d+\W*\n|\n)*" },
     Form { write: |b| in_format(b, Format::Mc), clean: r"\[M2\].*\n([.*$]*\n|\d+(\s+\d+){4}\n)*" },
 ];

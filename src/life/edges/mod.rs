@@ -41,6 +41,17 @@ pub enum Boundary {
 }
 
 impl Boundary {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Wall => "Walls",
+            Self::Wrap => "Torus",
+            Self::Shifted { .. } => "Shifted torus",
+            Self::Klein { .. } => "Klein bottle",
+            Self::Cross => "Cross-surface",
+            Self::Sphere => "Sphere",
+        }
+    }
+
     /// Whether it joins cells that do not lie straight opposite each other.
     pub fn is_skewed(self) -> bool {
         !matches!(self, Self::Wall | Self::Wrap)

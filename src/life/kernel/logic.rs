@@ -1,10 +1,6 @@
 //! Rules as bitwise logic: each operation decides 512 cells, eight rows of 64.
 
-use std::ops::{BitAnd, BitOr, BitXor};
-
 use fearless_simd::{prelude::*, u64x8};
-
-use crate::life::Neighbourhood;
 
 /// Eight consecutive rows of a tile.
 pub type Band<S> = u64x8<S>;
@@ -17,33 +13,30 @@ pub struct Flanked<S: Simd> {
     pub east: Band<S>,
 }
 
-/// A rule in two stages, so that the work on a row serves the rows above and below it too.
-pub trait Formula<const N: usize> {
-    /// All that the rule needs to know of each cell and the two beside it.
-    fn digest<S: Simd>(row: Flanked<S>) -> [Band<S>; N];
-
-    /// The next state of `cells`, from the digests of the row above, their own, and the one below.
-    fn next<S: Simd>(&self, cells: Band<S>, rows: [[Band<S>; N]; 3]) -> Band<S>;
+impl<S: Simd> Flanked<S> {
+    /// Of each cell and the two beside it.
+    #[inline(always)]
+    pub fn sum(self) -> [Band<S>; 2] {
+        add(self.west, self.centre, self.east)
+    }
 }
 
-/// A vector of any width.
-pub trait Bits:
-    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
-{
+/// A rule that only counts.
+pub trait Formula {
+    /// The next state of `cells`, from the bits of the sum of each with its eight neighbours.
+    fn next<S: Simd>(&self, cells: Band<S>, sum: [Band<S>; 4]) -> Band<S>;
 }
-
-impl<B: Copy + BitAnd<Output = B> + BitOr<Output = B> + BitXor<Output = B>> Bits for B {}
 
 /// Adds three bits in every position at once: the ones, then the twos.
 #[inline(always)]
-pub fn add<B: Bits>(a: B, b: B, c: B) -> [B; 2] {
+pub fn add<S: Simd>(a: Band<S>, b: Band<S>, c: Band<S>) -> [Band<S>; 2] {
     let odd = a ^ b;
     [odd ^ c, (a & b) | (odd & c)]
 }
 
 /// Adds three two-bit numbers into the bits of one from 0 to 9, lowest first.
 #[inline(always)]
-pub fn total<B: Bits>([above, here, below]: [[B; 2]; 3]) -> [B; 4] {
+pub fn total<S: Simd>([above, here, below]: [[Band<S>; 2]; 3]) -> [Band<S>; 4] {
     let [ones, carry] = add(above[0], here[0], below[0]);
     let [twos, fours] = add(above[1], here[1], below[1]);
     let second_four = carry & twos;
@@ -51,7 +44,7 @@ pub fn total<B: Bits>([above, here, below]: [[B; 2]; 3]) -> [B; 4] {
 }
 
 #[inline(always)]
-pub fn choose<B: Bits>(bit: B, if_clear: B, if_set: B) -> B {
+pub fn choose<S: Simd>(bit: Band<S>, if_clear: Band<S>, if_set: Band<S>) -> Band<S> {
     if_clear ^ (bit & (if_clear ^ if_set))
 }
 
@@ -59,15 +52,10 @@ pub fn choose<B: Bits>(bit: B, if_clear: B, if_set: B) -> B {
 #[derive(Clone)]
 pub struct Conway;
 
-impl Formula<2> for Conway {
+impl Formula for Conway {
     #[inline(always)]
-    fn digest<S: Simd>(row: Flanked<S>) -> [Band<S>; 2] {
-        add(row.west, row.centre, row.east)
-    }
-
-    #[inline(always)]
-    fn next<S: Simd>(&self, cells: Band<S>, rows: [[Band<S>; 2]; 3]) -> Band<S> {
-        conway(cells, total(rows))
+    fn next<S: Simd>(&self, cells: Band<S>, sum: [Band<S>; 4]) -> Band<S> {
+        conway(cells, sum)
     }
 }
 
@@ -117,32 +105,9 @@ impl Totalistic {
     }
 }
 
-impl Formula<2> for Totalistic {
+impl Formula for Totalistic {
     #[inline(always)]
-    fn digest<S: Simd>(row: Flanked<S>) -> [Band<S>; 2] {
-        Conway::digest(row)
-    }
-
-    #[inline(always)]
-    fn next<S: Simd>(&self, cells: Band<S>, rows: [[Band<S>; 2]; 3]) -> Band<S> {
-        self.look_up(cells, total(rows))
-    }
-}
-
-/// Not a rule: it finds the cells that have any neighbour at all.
-#[derive(Clone, Copy)]
-pub struct Touching(pub Neighbourhood);
-
-impl Formula<3> for Touching {
-    #[inline(always)]
-    fn digest<S: Simd>(row: Flanked<S>) -> [Band<S>; 3] {
-        [row.west, row.centre, row.east]
-    }
-
-    #[inline(always)]
-    fn next<S: Simd>(&self, _: Band<S>, rows: [[Band<S>; 3]; 3]) -> Band<S> {
-        let [[nw, n, ne], [w, _, e], [sw, s, se]] = rows;
-        let if_counted = |bit: u8| u64::from(self.0.mask() >> bit & 1) * u64::MAX;
-        n | e | s | w | ((ne | sw) & if_counted(1)) | ((nw | se) & if_counted(3))
+    fn next<S: Simd>(&self, cells: Band<S>, sum: [Band<S>; 4]) -> Band<S> {
+        self.look_up(cells, sum)
     }
 }

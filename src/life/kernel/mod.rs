@@ -10,8 +10,8 @@ mod wiring;
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*};
-pub use logic::{Band, Flanked, Touching};
-use logic::{Conway, Formula, Totalistic};
+pub use logic::{Band, Flanked};
+use logic::{Conway, Formula, Totalistic, total};
 use wiring::Wiring;
 
 use super::{Neighbourhood, Rows, Rule};
@@ -70,6 +70,10 @@ impl Kernel {
         Self { logic: Compiled::new(rule.plain()), level: Level::new() }
     }
 
+    pub fn level(&self) -> Level {
+        self.level
+    }
+
     #[cfg(test)]
     pub fn set_level(&mut self, level: Level) {
         self.level = level;
@@ -115,57 +119,41 @@ pub trait Strip<S: Simd> {
     fn write(&mut self, band: usize, next: Band<S>);
 }
 
-macro_rules! sweeps_by_formula {
-    ($($formula:ty),*) => {$(
-        impl Logic for $formula {
-            #[inline(always)]
-            fn sweep<S: Simd>(&self, strip: &mut impl Strip<S>, bands: Range<usize>) {
-                slide(self, strip, bands);
-            }
+/// Each row's sums of three serve the rows above and below it too.
+impl<F: Formula> Logic for F {
+    #[inline(always)]
+    fn sweep<S: Simd>(&self, strip: &mut impl Strip<S>, bands: Range<usize>) {
+        let first = strip.read(bands.start);
+        let above = strip.read_above(bands.start).sum();
+        let mut window = Window { above, here: first.sum(), cells: first.centre };
+        let last = bands.end - 1;
+        for band in bands.start..last {
+            let next = window.advance(self, strip.read(band + 1));
+            strip.write(band, next);
         }
-    )*};
-}
-sweeps_by_formula!(Conway, Totalistic, Touching);
-
-#[inline(always)]
-fn slide<S: Simd, L: Formula<N>, const N: usize>(
-    logic: &L,
-    strip: &mut impl Strip<S>,
-    bands: Range<usize>,
-) {
-    let first = strip.read(bands.start);
-    let mut window = Window {
-        above: L::digest(strip.read_above(bands.start)),
-        here: L::digest(first),
-        cells: first.centre,
-    };
-    let last = bands.end - 1;
-    for band in bands.start..last {
-        let next = window.advance(logic, strip.read(band + 1));
-        strip.write(band, next);
+        let next = window.advance(self, strip.read_below(last));
+        strip.write(last, next);
     }
-    let next = window.advance(logic, strip.read_below(last));
-    strip.write(last, next);
 }
 
 /// The band being decided and the one above it.
-struct Window<S: Simd, const N: usize> {
-    above: [Band<S>; N],
-    here: [Band<S>; N],
+struct Window<S: Simd> {
+    above: [Band<S>; 2],
+    here: [Band<S>; 2],
     cells: Band<S>,
 }
 
-impl<S: Simd, const N: usize> Window<S, N> {
+impl<S: Simd> Window<S> {
     /// Decides the current band, then moves down to `following`.
     #[inline(always)]
-    fn advance<L: Formula<N>>(&mut self, logic: &L, following: Flanked<S>) -> Band<S> {
-        let below = L::digest(following);
+    fn advance(&mut self, formula: &impl Formula, following: Flanked<S>) -> Band<S> {
+        let below = following.sum();
         let mut rows = [self.here; 3];
-        for plane in 0..N {
-            rows[0][plane] = self.above[plane].slide::<{ BAND_ROWS - 1 }>(self.here[plane]);
-            rows[2][plane] = self.here[plane].slide::<1>(below[plane]);
+        for bit in 0..2 {
+            rows[0][bit] = self.above[bit].slide::<{ BAND_ROWS - 1 }>(self.here[bit]);
+            rows[2][bit] = self.here[bit].slide::<1>(below[bit]);
         }
-        let next = logic.next(self.cells, rows);
+        let next = formula.next(self.cells, total(rows));
         *self = Self { above: self.here, here: below, cells: following.centre };
         next
     }

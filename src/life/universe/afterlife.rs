@@ -1,159 +1,97 @@
-//! The planes that a tile has beside its live cells, and their share of a generation.
+//! The share of a generation that rules with more than two states add.
 //!
 //! The kernel says, from the live plane alone, which cells the rule's table would let live. What
 //! follows from that is decided for each cell by itself, with the same vector instructions.
 
-use std::ops::Range;
-
-use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, prelude::*};
 
 use super::{
-    counting::{Batch, Output, Surroundings, WORK_OF_A_BAND},
-    tiles::Aligned,
+    counting::{Batch, Output, WORK_OF_A_BAND},
+    marks::MarkPlanes,
+    tiles::{Activity, Aligned},
 };
 use crate::life::{
-    Afterlife, Ink, Rows, Rule, TilePos,
-    kernel::{BANDS, Band, Job, Logic, Touching, load},
+    Afterlife, Rows,
+    kernel::{BANDS, Band, Kernel, load},
     tile::set_bits,
 };
 
 const MOST_PLANES: usize = 8;
 
-/// Double-buffered like the live plane. Each slot has all of its planes in a row.
-#[derive(Clone)]
-pub struct MarkPlanes {
-    rule: Rule,
-    planes: Range<usize>,
-    front: Vec<Aligned>,
-    back: Vec<Aligned>,
-    /// Until a barrier has been drawn, nothing looks for the cells beside one.
-    may_have_barriers: bool,
-}
-
-impl MarkPlanes {
-    pub fn new(rule: Rule) -> Self {
-        let (front, back) = Default::default();
-        Self { rule, planes: rule.afterlife.planes(), front, back, may_have_barriers: false }
-    }
-
-    /// As bits of an [`Ink`].
-    pub fn planes(&self) -> Range<usize> {
-        self.planes.clone()
-    }
-
-    pub fn bytes_per_tile(&self) -> usize {
-        2 * self.planes.len() * size_of::<Aligned>()
-    }
-
-    fn places(&self, slot: usize) -> Range<usize> {
-        slot * self.planes.len()..(slot + 1) * self.planes.len()
-    }
-
-    pub fn rows(&self, slot: usize, plane: usize) -> &Rows {
-        let own = self.front[self.places(slot)].get(plane.wrapping_sub(self.planes.start));
-        own.map_or(&Rows::EMPTY, |rows| &rows.0)
-    }
-
-    pub fn rows_mut(&mut self, slot: usize, plane: usize) -> &mut Rows {
-        self.may_have_barriers |= plane == Ink::BARRIER;
-        &mut self.front[slot * self.planes.len() + plane - self.planes.start].0
-    }
-
-    pub fn is_blank(&self, slot: usize) -> bool {
-        let both = self.front[self.places(slot)].iter().chain(&self.back[self.places(slot)]);
-        both.into_iter().all(|rows| rows.0.is_blank())
-    }
-
-    /// The cells with any mark, in the slots that have a position.
-    pub fn count_marked(&self, positions: &[Option<TilePos>]) -> u64 {
-        fearless_simd::dispatch!(fearless_simd::Level::new(), _simd => {
-            let mut total = 0;
-            for (planes, at) in self.front.chunks(self.planes.len()).zip(positions) {
-                let mut any = Rows::EMPTY;
-                for plane in planes.iter().filter(|_| at.is_some()) {
-                    (0..64).for_each(|y| any[y] |= plane.0[y]);
-                }
-                total += any.population();
-            }
-            total
-        })
-    }
-
-    pub fn push_slot(&mut self) {
-        for buffer in [&mut self.front, &mut self.back] {
-            buffer.resize(buffer.len() + self.planes.len(), Aligned(Rows::EMPTY));
-        }
-    }
-
-    pub fn swap(&mut self) {
-        std::mem::swap(&mut self.front, &mut self.back);
-    }
-
-    pub fn lend(&mut self) -> MarkBatch<'_> {
-        let Self { rule, planes, front, back, may_have_barriers } = self;
-        let barriers = may_have_barriers.then_some(Touching(rule.neighbourhood));
-        MarkBatch { afterlife: rule.afterlife, barriers, depth: planes.len(), front, back }
-    }
-}
-
 /// The marks' part of a [`Batch`].
 pub struct MarkBatch<'a> {
     afterlife: Afterlife,
-    barriers: Option<Touching>,
-    depth: usize,
-    front: &'a [Aligned],
-    back: &'a mut [Aligned],
+    /// Finds the cells that touch a barrier, if there may be any.
+    touching: Option<&'a Kernel>,
+    front: &'a [Vec<Aligned>],
+    back: Vec<&'a mut [Aligned]>,
 }
 
-impl MarkBatch<'_> {
-    pub fn is_empty(&self) -> bool {
-        self.depth == 0
+impl<'a> MarkBatch<'a> {
+    /// `None` under a rule of two states.
+    #[inline]
+    pub fn of(marks: &'a mut MarkPlanes) -> Option<Self> {
+        let MarkPlanes { rule, front, back, touching } = marks;
+        (!front.is_empty()).then(|| Self {
+            afterlife: rule.afterlife,
+            touching: touching.as_ref(),
+            front,
+            back: back.iter_mut().map(Vec::as_mut_slice).collect(),
+        })
     }
 
     pub fn split(self, slots: usize) -> (Self, Self) {
-        let (back, later) = self.back.split_at_mut(slots * self.depth);
+        let (back, later) = self.back.into_iter().map(|plane| plane.split_at_mut(slots)).unzip();
         (Self { back, ..self }, Self { back: later, ..self })
     }
-}
 
-pub struct WithMarks<'a>(pub Batch<'a>);
-
-impl Job for WithMarks<'_> {
-    type Output = u64;
+    /// Works out every plane of `batch`, and returns the work.
+    pub fn count(self, batch: Batch, kernel: &Kernel) -> u64 {
+        dispatch!(kernel.level(), simd => self.count_with(simd, batch, kernel))
+    }
 
     #[inline(always)]
-    fn run<V: Simd, L: Logic>(self, simd: V, logic: &L) -> u64 {
-        let Batch { front, first_slot, awake, links, back, activity, marks } = self.0;
-        let MarkBatch { afterlife, barriers, depth, .. } = marks;
-        let (mut by_table, mut near_barrier) = (Aligned(Rows::EMPTY), Aligned(Rows::EMPTY));
-        let mut work = 0;
+    fn count_with<V: Simd>(mut self, simd: V, batch: Batch, kernel: &Kernel) -> u64 {
+        let Batch { front, first_slot, awake, links, back, activity } = batch;
+        let (mut by_table, mut near_barrier) = ([Aligned(Rows::EMPTY)], [Aligned(Rows::EMPTY)]);
+        let (depth, mut work) = (self.front.len(), 0);
         for (word, &slots) in awake.iter().enumerate() {
             for index in set_bits(slots).map(|bit| word * 64 + bit) {
                 let (slot, due) = (first_slot + index, std::mem::take(&mut activity[index].due));
-                let tile = Surroundings::new(simd, front, 1, slot, &links[slot]);
-                tile.sweep(logic, due, &mut by_table.0, &mut work);
-                if let Some(touching) = &barriers {
-                    let tile = Surroundings::new(simd, marks.front, depth, slot, &links[slot]);
-                    tile.sweep(touching, due, &mut near_barrier.0, &mut work);
-                }
+                let run = |kernel: &Kernel, front: &[Aligned], back: &mut [Aligned]| {
+                    let activity = &mut [Activity { due, ..Activity::default() }];
+                    kernel.run(Batch {
+                        front,
+                        first_slot: slot,
+                        awake: &[1],
+                        links,
+                        back,
+                        activity,
+                    })
+                };
+                work += run(kernel, front, &mut by_table);
+                work += self.touching.map_or(0, |own| run(own, &self.front[0], &mut near_barrier));
 
-                let now = &marks.front[slot * depth..][..depth];
-                let next = &mut marks.back[index * depth..][..depth];
                 let mut output = Output::new(simd, &mut back[index].0);
                 for band in (0..BANDS).filter(|&band| due.to_le_bytes()[band] != 0) {
-                    let (alive, lives) =
-                        (load(simd, &front[slot].0, band), load(simd, &by_table.0, band));
                     let mut planes = [Band::splat(simd, 0); MOST_PLANES];
-                    for (own, rows) in planes.iter_mut().zip(now) {
-                        *own = load(simd, &rows.0, band);
+                    for (own, plane) in planes.iter_mut().zip(self.front) {
+                        *own = load(simd, &plane[slot].0, band);
                     }
-                    let lives = match afterlife {
+                    let alive = load(simd, &front[slot].0, band);
+                    let lives = load(simd, &by_table[0].0, band);
+                    let lives = match self.afterlife {
                         Afterlife::Decay(steps) => decay(alive, lives, &mut planes[..depth], steps),
-                        _ => remember(alive, lives, &mut planes, load(simd, &near_barrier.0, band)),
+                        _ => remember(
+                            alive,
+                            lives,
+                            &mut planes,
+                            load(simd, &near_barrier[0].0, band),
+                        ),
                     };
                     output.write(band, lives);
-                    for (&own, rows) in planes.iter().zip(&mut *next) {
-                        output.write_to(&mut rows.0, band, own);
+                    for (&own, plane) in planes.iter().zip(&mut self.back) {
+                        output.write_to(&mut plane[index].0, band, own);
                     }
                     work += WORK_OF_A_BAND * depth as u64;
                 }

@@ -2,13 +2,10 @@
 
 use fearless_simd::prelude::*;
 
-use super::{
-    afterlife::{MarkBatch, WithMarks},
-    tiles::{Activity, Aligned, Change, Extent, Links, towards::*},
-};
+use super::tiles::{Activity, Aligned, Change, Extent, Links, towards::*};
 use crate::life::{
     Rows,
-    kernel::{BAND_ROWS, BANDS, Band, Flanked, Job, Kernel, Logic, Strip, load, store},
+    kernel::{BAND_ROWS, BANDS, Band, Flanked, Job, Logic, Strip, load, store},
     tile::{bit_range, set_bits},
 };
 
@@ -22,7 +19,6 @@ pub struct Batch<'a> {
     pub links: &'a [Links],
     pub back: &'a mut [Aligned],
     pub activity: &'a mut [Activity],
-    pub marks: MarkBatch<'a>,
 }
 
 impl Batch<'_> {
@@ -32,20 +28,14 @@ impl Batch<'_> {
         let (awake, later_awake) = self.awake.split_at(words);
         let (back, later_back) = self.back.split_at_mut(slots);
         let (activity, later_activity) = self.activity.split_at_mut(slots);
-        let (marks, later_marks) = self.marks.split(slots);
         let later = Self {
-            marks: later_marks,
             first_slot: self.first_slot + slots,
             awake: later_awake,
             back: later_back,
             activity: later_activity,
             ..self
         };
-        (Self { awake, back, activity, marks, ..self }, later)
-    }
-
-    pub fn count(self, kernel: &Kernel) -> u64 {
-        if self.marks.is_empty() { kernel.run(self) } else { kernel.run(WithMarks(self)) }
+        (Self { awake, back, activity, ..self }, later)
     }
 }
 
@@ -64,8 +54,17 @@ impl Job for Batch<'_> {
                     continue;
                 }
                 let slot = self.first_slot + index;
-                let tile = Surroundings::new(simd, self.front, 1, slot, &self.links[slot]);
-                activity.change.include(tile.sweep(logic, due, &mut self.back[index].0, &mut work));
+                let tile = Surroundings { simd, front: self.front, slot, links: &self.links[slot] };
+                let output = Output::new(simd, &mut self.back[index].0);
+                activity.change.include(if tile.links.extent == Extent::WHOLE {
+                    let mut strip = Interior { level: tile.level(), tile, output };
+                    work += sweep_due(logic, &mut strip, due);
+                    strip.output.change()
+                } else {
+                    let mut strip = Rim::new(tile, output);
+                    work += sweep_due(logic, &mut strip, due);
+                    strip.output.change()
+                });
             }
         }
         work
@@ -94,45 +93,17 @@ fn sweep_due<V: Simd, L: Logic>(logic: &L, strip: &mut impl Strip<V>, due: u64) 
 type Trio<'a> = [&'a Rows; 3];
 
 #[derive(Clone, Copy)]
-pub struct Surroundings<'a, V> {
+struct Surroundings<'a, V> {
     simd: V,
     front: &'a [Aligned],
-    /// From one slot's cells to the next one's, in `front`.
-    stride: usize,
     slot: usize,
     links: &'a Links,
 }
 
-impl<'a, V: Simd> Surroundings<'a, V> {
-    #[inline(always)]
-    pub fn new(
-        simd: V,
-        front: &'a [Aligned],
-        stride: usize,
-        slot: usize,
-        links: &'a Links,
-    ) -> Self {
-        Self { simd, front, stride, slot, links }
-    }
-
-    /// Computes the `due` rows into `next`, and returns where that has changed it.
-    #[inline(always)]
-    pub fn sweep<L: Logic>(self, logic: &L, due: u64, next: &mut Rows, work: &mut u64) -> Change {
-        let output = Output::new(self.simd, next);
-        if self.links.extent == Extent::WHOLE {
-            let mut strip = Interior { level: self.level(), tile: self, output };
-            *work += sweep_due(logic, &mut strip, due);
-            strip.output.change()
-        } else {
-            let mut strip = Rim::new(self, output);
-            *work += sweep_due(logic, &mut strip, due);
-            strip.output.change()
-        }
-    }
-
+impl<'a, V> Surroundings<'a, V> {
     #[inline(always)]
     fn neighbour(&self, direction: usize) -> &'a Rows {
-        &self.front[self.links.neighbours[direction] as usize * self.stride].0
+        &self.front[self.links.neighbours[direction] as usize].0
     }
 
     #[inline(always)]
@@ -142,7 +113,7 @@ impl<'a, V: Simd> Surroundings<'a, V> {
 
     #[inline(always)]
     fn level(&self) -> Trio<'a> {
-        [self.neighbour(W), &self.front[self.slot * self.stride].0, self.neighbour(E)]
+        [self.neighbour(W), &self.front[self.slot].0, self.neighbour(E)]
     }
 
     #[inline(always)]

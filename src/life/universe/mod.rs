@@ -12,13 +12,17 @@
 
 mod afterlife;
 mod counting;
+mod marks;
 mod reading;
 mod seams;
+mod share;
 #[cfg(test)]
 mod tests;
 mod tiles;
 
+use afterlife::MarkBatch;
 use counting::Batch;
+use share::Share;
 use tiles::Tiles;
 
 use super::{
@@ -99,6 +103,7 @@ impl Universe {
         // Room for the fringe that wakes around the cells.
         let mut tiles = Tiles::new(ruleset, count + count / 4 + 4 * count.isqrt() + 8);
         tiles.edit(0, cells, |_, given| given);
+        tiles.marks.prepare_for(marks);
         for plane in rule.afterlife.planes() {
             tiles.edit(plane, marks.plane(plane), |_, given| given);
         }
@@ -173,19 +178,19 @@ impl Universe {
         self.check_limits()?;
         let Tiles { front, back, marks, links, activity, awake, .. } = &mut self.tiles;
         let kernel = &self.kernels[self.generation as usize % 2];
-        let all = Batch { front, first_slot: 0, awake, links, back, activity, marks: marks.lend() };
-        let mut rest = all.split(self.cursor).1;
-        while !rest.awake.is_empty() {
-            let words = rest.awake.len().min(WORDS_PER_BATCH);
+        let live = Batch { front, first_slot: 0, awake, links, back, activity };
+        let mut rest = Share { live, marks: MarkBatch::of(marks) }.split(self.cursor).1;
+        while !rest.live.awake.is_empty() {
+            let words = rest.live.awake.len().min(WORDS_PER_BATCH);
             let (batch, later) = rest.split(words);
             self.work += if self.use_threads {
-                count_on_threads(kernel, batch, rayon::current_num_threads())
+                batch.count_on_threads(kernel, rayon::current_num_threads())
             } else {
                 batch.count(kernel)
             };
             self.cursor += words;
             rest = later;
-            if !rest.awake.is_empty() && should_pause() {
+            if !rest.live.awake.is_empty() && should_pause() {
                 return Ok(false);
             }
         }
@@ -213,6 +218,7 @@ impl Universe {
     /// Empties `erase`, then lays `draw` over what is left. Any half-counted generation starts over.
     pub(crate) fn edit(&mut self, erase: &Cells, draw: &Layers) {
         self.strays = self.strays.without(erase);
+        self.tiles.marks.prepare_for(&draw.marks);
         let (marks, covered) = (self.ruleset.rule.afterlife.planes(), draw.occupied());
         for plane in std::iter::once(0).chain(marks.clone()) {
             self.tiles.edit(plane, erase, |own, erased| own & !erased);
@@ -279,27 +285,4 @@ impl Universe {
             ..Self::with_limit(&next, self.limit)
         };
     }
-}
-
-/// Gives each thread about the same number of awake tiles, and the same ones each generation.
-fn count_on_threads(kernel: &Kernel, batch: Batch, threads: usize) -> u64 {
-    const TILES_WORTH_A_THREAD: usize = 64;
-    let counts = || batch.awake.iter().map(|slots| slots.count_ones() as usize);
-    let total: usize = counts().sum();
-    let threads = threads.min(total * kernel.cost() as usize / TILES_WORTH_A_THREAD);
-    if threads < 2 {
-        return batch.count(kernel);
-    }
-    let mut seen = 0;
-    let words = counts().take_while(|count| {
-        seen += count;
-        seen - count / 2 <= total * (threads / 2) / threads
-    });
-    let words = words.count();
-    let (first, second) = batch.split(words);
-    let (first, second) = rayon::join(
-        || count_on_threads(kernel, first, threads / 2),
-        || count_on_threads(kernel, second, threads - threads / 2),
-    );
-    first + second
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::afterlife::MarkPlanes;
+use super::marks::MarkPlanes;
 use crate::life::{
     Area, Cells, Edges, NEIGHBOURS, Pos, Rows, Ruleset, TilePos,
     tile::{bit_range, set_bits},

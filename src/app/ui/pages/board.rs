@@ -28,7 +28,7 @@ pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) {
     widgets::section(ui, "Board as a matrix");
     matrix::show(ui, screen, &mut state.matrix);
     widgets::section(ui, "Rule");
-    let wanted = rule::show(ui, &mut state.rule, with_edges);
+    let wanted = rule::show(ui, &mut state.rule, screen.grid().revision().board, with_edges);
     widgets::section(ui, "Random soup");
     soup(ui, screen, current);
     if wanted != current {

@@ -11,16 +11,12 @@ use crate::{
 };
 
 const KLEIN: Boundary = Boundary::Klein { twisted: Axis::Across, is_shifted: false };
-const SURFACES: [(Boundary, &str, &str); 5] = [
-    (Boundary::Wrap, "Torus", "What leaves one side comes in straight opposite"),
-    (
-        Boundary::Shifted { along: Axis::Across, by: 1 },
-        "Shifted torus",
-        "One pair of sides is joined out of line",
-    ),
-    (KLEIN, "Klein bottle", "What crosses one pair of sides comes back mirrored"),
-    (Boundary::Cross, "Cross-surface", "What crosses any side comes back mirrored"),
-    (Boundary::Sphere, "Sphere", "The top is joined to the left, and the right to the bottom"),
+const SURFACES: [(Boundary, &str); 5] = [
+    (Boundary::Wrap, "What leaves one side comes in straight opposite"),
+    (Boundary::Shifted { along: Axis::Across, by: 1 }, "One pair of sides is joined out of line"),
+    (KLEIN, "What crosses one pair of sides comes back mirrored"),
+    (Boundary::Cross, "What crosses any side comes back mirrored"),
+    (Boundary::Sphere, "The top is joined to the left, and the right to the bottom"),
 ];
 
 /// Numbers while they are being dragged or typed.
@@ -87,15 +83,16 @@ pub fn show(ui: &mut Ui, screen: &Screen, state: &mut State, current: Edges) -> 
 fn surface(ui: &mut Ui, boundary: &mut Boundary) {
     let is_chosen =
         |own: &Boundary| std::mem::discriminant(own) == std::mem::discriminant(boundary);
-    let Some(&(chosen, name, tip)) = SURFACES.iter().find(|surface| is_chosen(&surface.0)) else {
+    let Some(&(chosen, tip)) = SURFACES.iter().find(|surface| is_chosen(&surface.0)) else {
         return;
     };
     widgets::row(ui, "Surface", |ui| {
-        let menu =
-            ComboBox::from_id_salt("surface").width(ui.available_width()).selected_text(name);
+        let menu = ComboBox::from_id_salt("surface")
+            .width(ui.available_width())
+            .selected_text(chosen.name());
         let menu = menu.show_ui(ui, |ui| {
-            for (own, name, tip) in SURFACES {
-                if ui.selectable_label(own == chosen, name).on_hover_text(tip).clicked()
+            for (own, tip) in SURFACES {
+                if ui.selectable_label(own == chosen, own.name()).on_hover_text(tip).clicked()
                     && own != chosen
                 {
                     *boundary = own;
@@ -120,8 +117,8 @@ fn join(ui: &mut Ui, boundary: &mut Boundary, size: Size, held: &mut Option<i64>
             pair(ui, along, "The sides that are out of line");
             let (mut shift, most) = (held.unwrap_or(*by), along.length_in(size) as i64 - 1);
             let field = widgets::row(ui, "Shift", |ui| {
-                let field = DragValue::new(&mut shift).range(-most..=most).suffix(" cells");
-                ui.add(field).on_hover_text("How far along its side a cell comes in")
+                let field = DragValue::new(&mut shift).range(-most..=most);
+                ui.add(field).on_hover_text("How many cells further along its side a cell comes in")
             });
             *by = widgets::once_let_go(ui, &field, held, *by, shift);
         }

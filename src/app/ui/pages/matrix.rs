@@ -169,6 +169,10 @@ fn present_state(ui: &mut Ui, screen: &mut Screen) {
             widgets::fixed_width(ui, width, |ui| ui.add(Label::new(title).truncate()));
         });
     });
+    // The controls for such edges need the room.
+    if ruleset.edges.is_skewed() {
+        return;
+    }
     if size.width.max(size.height) > LONGEST_SHOWN {
         let (rows, columns) = (counted(size.height, "row"), counted(size.width, "column"));
         return widgets::note(ui, format!("{rows} of {columns} are too many to show here."));

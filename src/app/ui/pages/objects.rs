@@ -67,7 +67,8 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
         let name = &label_of(example, rule);
         let is_chosen = screen.state.highlighted.as_deref() == Some(apgcode);
         let text = [name.as_str(), &example.cycle().in_words()];
-        let row = pictured_row(ui, screen, || example.cells_at(now), text, count, is_chosen);
+        let cells = || example.cells_at(now).flat_map(|cell| rule.lattice().as_squares(cell));
+        let row = pictured_row(ui, screen, cells, text, count, is_chosen);
         if row.on_hover_text(format!("{} · {}", example.cycle(), excerpt(apgcode))).clicked() {
             screen.state.highlighted = (!is_chosen).then(|| apgcode.to_owned());
         }

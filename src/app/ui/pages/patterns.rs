@@ -19,7 +19,7 @@ use crate::{
         },
     },
     library::{self, Entry},
-    life::{Area, Universe},
+    life::{Area, Lattice, Universe},
     text::capitalised,
 };
 
@@ -117,7 +117,10 @@ fn picture(ui: &Ui, screen: &Screen, rect: Rect, entry: &Entry, preview: Option<
     let height = if entry.is_scene() { 76.0 } else { 62.0 };
     let plate = Rect::from_min_size(rect.min + vec2(4.0, 4.0), vec2(rect.width() - 8.0, height));
     paint_name(ui, plate, entry.name().into());
-    thumbnail::draw(ui, screen.settings.theme(), plate, frame, cells.iter());
+    let lattice = entry.pattern.rule.lattice();
+    let squares = || cells.iter().flat_map(|cell| lattice.as_squares(cell));
+    let frame = if lattice == Lattice::Square { frame } else { Area::around(squares()) };
+    thumbnail::draw(ui, screen.settings.theme(), plate, frame, squares());
 }
 
 fn run_preview(running: Option<Preview>, entry: &'static Entry, now: f64) -> Preview {

@@ -1,11 +1,11 @@
 //! The rule: by name, as text, or piece by piece.
 
 use bevy_egui::egui::{
-    Button, Checkbox, ComboBox, DragValue, TextEdit, Ui, WidgetInfo, WidgetType, vec2,
+    Button, Checkbox, ComboBox, DragValue, Key, TextEdit, Ui, WidgetInfo, WidgetType, vec2,
 };
 
 use crate::{
-    app::ui::widgets,
+    app::{simulation::BoardId, ui::widgets},
     formats::RuleChoice,
     life::{Afterlife, NAMED_RULES, Neighbourhood, Rule, Ruleset},
 };
@@ -14,11 +14,15 @@ use crate::{
 pub struct State {
     /// The rule's text while it is being typed, or after it was refused.
     typed: Option<String>,
+    /// The board and the rule that it was typed for.
+    typed_for: Option<(BoardId, Ruleset)>,
     /// The number of states while it is being dragged or typed.
     states: Option<u32>,
 }
 
-pub fn show(ui: &mut Ui, state: &mut State, before: Ruleset) -> Ruleset {
+pub fn show(ui: &mut Ui, state: &mut State, board: BoardId, before: Ruleset) -> Ruleset {
+    let is_for_another = state.typed_for.replace((board, before)) != Some((board, before));
+    state.typed.take_if(|_| is_for_another || ui.input(|input| input.key_pressed(Key::Escape)));
     let Ruleset { mut rule, edges } = by_name(ui, &mut state.typed, before);
     let mut neighbourhood = rule.neighbourhood;
     let options = [
@@ -38,14 +42,13 @@ pub fn show(ui: &mut Ui, state: &mut State, before: Ruleset) -> Ruleset {
             "Empty space comes alive under this rule, so the board shows the cells that differ from it.",
         );
     }
-    state.typed.take_if(|_| Ruleset { rule, edges } != before);
     Ruleset { rule, edges }
 }
 
 fn by_name(ui: &mut Ui, typed: &mut Option<String>, mut ruleset: Ruleset) -> Ruleset {
     ui.horizontal(|ui| {
         let (current, afterlife) = (ruleset.rule.unmarked(), ruleset.rule.afterlife);
-        let menu = ComboBox::from_id_salt("rule").width(140.0).truncate();
+        let menu = ComboBox::from_id_salt("rule").width(140.0).height(335.0).truncate();
         let menu = menu.selected_text(current.name().unwrap_or("Custom")).show_ui(ui, |ui| {
             for (name, notation) in NAMED_RULES {
                 let rule = notation.parse().unwrap_or(Rule::LIFE);
