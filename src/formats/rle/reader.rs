@@ -121,7 +121,8 @@ impl RunReader {
             let (is_letter, digit) =
                 ((byte == b'b') | (byte == b'o'), u64::from(byte.wrapping_sub(b'0')));
             let (length, longer) = (u64::from(is_letter) * count.max(1), 10 * count + digit);
-            if !(is_letter | (digit < 10) & (1..=LONGEST).contains(&longer)) {
+            let count_so_far = longer | (u64::from(digit > 9) * u64::MAX);
+            if !(1..=LONGEST).contains(&select_unpredictable(is_letter, 1, count_so_far)) {
                 break;
             }
             bits |= ((u64::from(byte == b'o') << length) - u64::from(byte == b'o')) << filled;

@@ -1,40 +1,26 @@
 //! Any rule's table as a small circuit, in which every gate chooses between two wires by a third.
 //!
 //! A wire is known by the situations in which it is on: all 512 ways for a cell and the eight
-//! around it to be alive. Beside those nine cells, the inputs are the bits of their sum and
-//! what Life makes of them, so a rule needs gates mostly for the arrangements that set it apart.
+//! around it to be alive.
 
-use std::ops::{BitAnd, BitOr, Not};
+use std::ops::{BitAnd, BitOr, BitXor, Not};
 
+use super::inputs::{CONWAY, MIDDLE, OFF, ON, SUM, derived};
 use crate::life::Rule;
 
-/// Wires by number. The cells come first, in the order of `NEIGHBOURS` and then the middle one.
-const MIDDLE: u8 = 8;
-/// The lowest of the sum's four bits.
-const SUM: u8 = 9;
-/// What Conway's rule says.
-const CONWAY: u8 = 13;
-pub const OFF: u8 = 14;
-pub const ON: u8 = 15;
-/// Each gate makes the next wire from here on.
-pub const FIRST_GATE: u8 = 16;
-
-/// The order in which wires are asked about decides a circuit's size, so several are tried: each
-/// of these, and then the neighbours in each of those orders.
-const OPENINGS: [&[u8]; 5] = [
-    &[MIDDLE],
-    &[CONWAY, MIDDLE, SUM, SUM + 2, SUM + 1, SUM + 3],
-    &[SUM + 2, SUM + 1, SUM, MIDDLE, SUM + 3],
-    &[SUM + 3, SUM + 2, SUM + 1, SUM, MIDDLE],
-    &[MIDDLE, SUM + 1, SUM + 2, SUM, SUM + 3],
-];
-const ORDERS: [[u8; 8]; 6] = [
-    [0, 1, 2, 3, 4, 5, 6, 7],
-    [1, 2, 3, 4, 5, 6, 7, 0],
-    [0, 2, 4, 6, 1, 3, 5, 7],
-    [1, 3, 5, 7, 0, 2, 4, 6],
-    [0, 4, 2, 6, 1, 5, 3, 7],
-    [1, 5, 3, 7, 0, 4, 2, 6],
+/// The order in which wires are asked about decides a circuit's size, so several are tried. After
+/// those that are listed, the most telling one is chosen each time.
+const ORDERS: [&[u8]; 10] = [
+    &[],
+    &[CONWAY, MIDDLE],
+    &[MIDDLE, SUM + 1, SUM + 2, SUM],
+    &[SUM + 2, SUM + 1, SUM, MIDDLE],
+    &[SUM + 1, SUM + 2, SUM],
+    &[CONWAY, MIDDLE, SUM, SUM + 2, SUM + 1],
+    &[MIDDLE, 0, 1, 2, 3, 4, 5, 6, 7],
+    &[MIDDLE, 0, 4, 2, 6, 1, 5, 3, 7],
+    &[SUM + 2, SUM + 1, SUM, MIDDLE, SUM + 3, 1, 5, 3, 7, 0, 4, 2, 6],
+    &[SUM + 3, SUM + 2, SUM + 1, SUM, MIDDLE, 1, 3, 5, 7, 0, 2, 4, 6],
 ];
 
 #[derive(Clone, Copy)]
@@ -51,6 +37,10 @@ struct Situations([u64; 8]);
 impl Situations {
     fn are_none(self) -> bool {
         self.0.iter().fold(0, |any, word| any | word) == 0
+    }
+
+    fn count(self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
     }
 
     fn those(holds: impl Fn(usize) -> bool) -> Self {
@@ -74,6 +64,13 @@ impl BitOr for Situations {
     }
 }
 
+impl BitXor for Situations {
+    type Output = Self;
+    fn bitxor(self, other: Self) -> Self {
+        (self | other) & !(self & other)
+    }
+}
+
 impl Not for Situations {
     type Output = Self;
     fn not(self) -> Self {
@@ -84,22 +81,14 @@ impl Not for Situations {
 /// Several that each have the table of `rule`. In each, the last gate says whether a cell lives.
 /// There is always one, as asking about one cell after another takes at most 127 + 16 gates.
 pub fn circuits_for(rule: Rule) -> impl Iterator<Item = Vec<Gate>> {
-    let outcomes =
-        |rule: Rule| Situations::those(|cells| rule.lives(cells >> MIDDLE == 1, cells as u8));
-    let lives = outcomes(rule);
-    let inputs: [_; FIRST_GATE as usize] = std::array::from_fn(|wire| match wire as u8 {
-        wire @ ..SUM => Situations::those(|cells| cells >> wire & 1 == 1),
-        wire @ SUM..CONWAY => {
-            Situations::those(|cells| cells.count_ones() >> (wire - SUM) & 1 == 1)
-        }
-        CONWAY => outcomes(Rule::LIFE),
-        wire => Situations::those(|_| wire == ON),
-    });
-    let questions =
-        OPENINGS.into_iter().flat_map(|first| ORDERS.map(|then| [first, &then].concat()));
-    questions.filter_map(move |questions| {
-        let mut builder = Builder { wires: inputs.to_vec(), gates: Vec::new() };
-        let output = builder.wire(lives, !lives, &questions)?;
+    let lives = Situations::those(|cells| rule.lives(cells >> MIDDLE == 1, cells as u8));
+    let cell = |wire: usize| Situations::those(|cells| cells >> wire & 1 == 1);
+    let around = std::array::from_fn(cell);
+    let constants = [false, true].map(|is_on| Situations::those(|_| is_on));
+    let inputs = [&around[..], &derived(around, cell(MIDDLE.into())), &constants].concat();
+    ORDERS.into_iter().filter_map(move |questions| {
+        let mut builder = Builder { wires: inputs.clone(), gates: Vec::new() };
+        let output = builder.wire(lives, !lives, questions)?;
         if builder.gates.is_empty() || usize::from(output) + 1 < builder.wires.len() {
             builder.add(Gate { by: ON, if_off: OFF, if_on: output })?;
         }
@@ -116,14 +105,16 @@ impl Builder {
     /// A wire that is on in all of `on` and off in all of `off`. Elsewhere it may be anything.
     fn wire(&mut self, on: Situations, off: Situations, questions: &[u8]) -> Option<u8> {
         let serves = |&wire: &Situations| (on & !wire | off & wire).are_none();
-        if let Some(known) = self.wires.iter().position(serves) {
+        if let Some(known) = self.wires.iter().rposition(serves) {
             return Some(known as u8);
         }
         if let Some(gate) = self.single_gate(on, off) {
             return self.add(gate);
         }
-        // Once all nine cells have been asked about, `OFF` or `ON` serves.
-        let (by, later) = (questions[0], &questions[1..]);
+        let (by, later) = match questions {
+            [by, later @ ..] => (*by, later),
+            [] => (self.most_telling(on, off)?, questions),
+        };
         let asked = self.wires[usize::from(by)];
         let [if_off, if_on] = [!asked, asked].map(|side| (on & side, off & side));
         if [if_off, if_on].iter().any(|&(on, off)| (on | off).are_none()) {
@@ -139,14 +130,27 @@ impl Builder {
         self.add(Gate { by, if_off, if_on })
     }
 
+    /// The input that leaves `on` and `off` least mixed. The neighbours come last among equals,
+    /// since a circuit that needs none of them is spared their wires.
+    fn most_telling(&self, on: Situations, off: Situations) -> Option<u8> {
+        let mixture = |wire: u8| {
+            let wire = self.wires[usize::from(wire)];
+            let sides = [wire, !wire].map(|side| [on, off].map(|own| (own & side).count()));
+            let mixture = sides.map(|[on, off]| (f64::from(on * off)).sqrt()).iter().sum::<f64>();
+            sides.iter().all(|&side| side != [0, 0]).then_some(mixture)
+        };
+        let splitting = (0..OFF).rev().filter_map(|wire| Some((mixture(wire)?, wire)));
+        splitting.min_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
+    }
+
     /// One that makes such a wire from those that there are, while they are few enough to try.
     fn single_gate(&self, on: Situations, off: Situations) -> Option<Gate> {
-        const MOST_WIRES: usize = 40;
+        const MOST_WIRES: usize = 48;
         let wires = Some(&self.wires).filter(|wires| wires.len() <= MOST_WIRES)?;
         let faults: Vec<_> = wires.iter().map(|&wire| on & !wire | off & wire).collect();
         let serving =
             |side| Some(faults.iter().rposition(|&wrong| (wrong & side).are_none())? as u8);
-        (0..).zip(wires).find_map(|(by, &asked)| {
+        (0..wires.len() as u8).zip(wires).rev().find_map(|(by, &asked)| {
             Some(Gate { by, if_off: serving(!asked)?, if_on: serving(asked)? })
         })
     }

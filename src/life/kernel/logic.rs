@@ -1,5 +1,7 @@
 //! Rules as bitwise logic: each operation decides 512 cells, eight rows of 64.
 
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
 use fearless_simd::{prelude::*, u64x8};
 
 /// Eight consecutive rows of a tile.
@@ -27,16 +29,27 @@ pub trait Formula {
     fn next<S: Simd>(&self, cells: Band<S>, sum: [Band<S>; 4]) -> Band<S>;
 }
 
+/// Many cells side by side, one bit each.
+pub trait Bits:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
+{
+}
+
+impl<B: Copy + BitAnd<Output = B> + BitOr<Output = B> + BitXor<Output = B> + Not<Output = B>> Bits
+    for B
+{
+}
+
 /// Adds three bits in every position at once: the ones, then the twos.
 #[inline(always)]
-pub fn add<S: Simd>(a: Band<S>, b: Band<S>, c: Band<S>) -> [Band<S>; 2] {
+pub fn add<B: Bits>(a: B, b: B, c: B) -> [B; 2] {
     let odd = a ^ b;
     [odd ^ c, (a & b) | (odd & c)]
 }
 
 /// Adds three two-bit numbers into the bits of one from 0 to 9, lowest first.
 #[inline(always)]
-pub fn total<S: Simd>([above, here, below]: [[Band<S>; 2]; 3]) -> [Band<S>; 4] {
+pub fn total<B: Bits>([above, here, below]: [[B; 2]; 3]) -> [B; 4] {
     let [ones, carry] = add(above[0], here[0], below[0]);
     let [twos, fours] = add(above[1], here[1], below[1]);
     let second_four = carry & twos;
@@ -61,7 +74,7 @@ impl Formula for Conway {
 
 /// Counting the cell itself, three means life and four means no change.
 #[inline(always)]
-pub fn conway<S: Simd>(cells: Band<S>, [ones, twos, fours, _]: [Band<S>; 4]) -> Band<S> {
+pub fn conway<B: Bits>(cells: B, [ones, twos, fours, _]: [B; 4]) -> B {
     (ones ^ fours) & (twos ^ fours) & (ones | cells)
 }
 

@@ -4,6 +4,7 @@
 //! [`Kernel::run`] has found on the processor by being inlined into it.
 
 mod circuit;
+mod inputs;
 mod logic;
 mod wiring;
 
@@ -84,7 +85,7 @@ impl Kernel {
         match &self.logic {
             Compiled::Conway(_) => 1,
             Compiled::Totalistic(_) => 2,
-            Compiled::Circuit(wiring) => 2 + wiring.step_count() as u64 / 8,
+            Compiled::Circuit(wiring) => 4 + wiring.effort() as u64 / 8,
         }
     }
 

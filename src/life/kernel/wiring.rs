@@ -6,8 +6,9 @@ use fearless_simd::prelude::*;
 
 use super::{
     BAND_ROWS, Band, Logic, Strip,
-    circuit::{FIRST_GATE, Gate, OFF, ON, circuits_for},
-    logic::{add, choose, conway, total},
+    circuit::{Gate, circuits_for},
+    inputs::{FIRST_GATE, MIDDLE, OFF, ON, derived},
+    logic::choose,
 };
 use crate::life::Rule;
 
@@ -44,8 +45,11 @@ struct Step {
     made: u8,
 }
 
-#[derive(Clone)]
-pub struct Wiring(Arc<[Step]>);
+#[derive(Clone, Default)]
+pub struct Wiring {
+    steps: Arc<[Step]>,
+    needs_neighbours: bool,
+}
 
 impl Wiring {
     pub fn of(rule: Rule) -> Self {
@@ -53,22 +57,32 @@ impl Wiring {
         thread_local!(static RECENT: RefCell<Vec<(Rule, Wiring)>> = RefCell::default());
         RECENT.with_borrow_mut(|recent| {
             let known = recent.iter().position(|own| own.0 == rule).map(|at| recent.remove(at).1);
-            let fewest = || circuits_for(rule).map(|gates| steps_for(&gates)).min_by_key(Vec::len);
-            let wiring = known.unwrap_or_else(|| Self(fewest().unwrap_or_default().into()));
+            let quickest =
+                || circuits_for(rule).map(|gates| Self::new(&gates)).min_by_key(Self::effort);
+            let wiring = known.or_else(quickest).unwrap_or_default();
             recent.truncate(1);
             recent.insert(0, (rule, wiring.clone()));
             wiring
         })
     }
 
-    pub fn step_count(&self) -> usize {
-        self.0.len()
+    fn new(gates: &[Gate]) -> Self {
+        let steps = steps_for(gates);
+        let needs_neighbours = steps.iter().any(|step| step.by.min(step.other) < MIDDLE);
+        Self { steps: steps.into(), needs_neighbours }
+    }
+
+    /// In steps.
+    pub fn effort(&self) -> usize {
+        self.steps.len() + 4 * usize::from(self.needs_neighbours)
     }
 
     /// Lends it this thread's wires.
     pub fn powered<T>(&self, work: impl FnOnce(&Powered) -> T) -> T {
         thread_local!(static WIRES: RefCell<Box<Wires>> = RefCell::new(Wires::new()));
-        WIRES.with(|wires| work(&Powered { steps: &self.0, wires }))
+        WIRES.with(|wires| {
+            work(&Powered { steps: &self.steps, needs_neighbours: self.needs_neighbours, wires })
+        })
     }
 }
 
@@ -89,6 +103,7 @@ fn steps_for(gates: &[Gate]) -> Vec<Step> {
 
 pub struct Powered<'a> {
     steps: &'a [Step],
+    needs_neighbours: bool,
     wires: &'a RefCell<Box<Wires>>,
 }
 
@@ -121,26 +136,14 @@ impl Powered<'_> {
             let [nw, w, sw] = column(above.west, own.west, below.west);
             let [n, middle, s] = column(above.centre, own.centre, below.centre);
             let [ne, e, se] = column(above.east, own.east, below.east);
-            let sum @ [ones, twos, fours, eights] =
-                total([add(nw, n, ne), add(w, middle, e), add(sw, s, se)]);
-            let inputs = [
-                n,
-                ne,
-                e,
-                se,
-                s,
-                sw,
-                w,
-                nw,
-                middle,
-                ones,
-                twos,
-                fours,
-                eights,
-                conway(middle, sum),
-            ];
-            for (wire, &value) in inputs.iter().enumerate() {
-                wires.set(wire as u8, band, value);
+            let around = [n, ne, e, se, s, sw, w, nw];
+            if self.needs_neighbours {
+                for (wire, &value) in around.iter().enumerate() {
+                    wires.set(wire as u8, band, value);
+                }
+            }
+            for (index, &value) in derived(around, middle).iter().enumerate() {
+                wires.set(MIDDLE + index as u8, band, value);
             }
             (above, own) = (own, below);
         }

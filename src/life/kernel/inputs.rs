@@ -1,0 +1,47 @@
+//! The wires that every circuit starts from, by number.
+//!
+//! Beside the nine cells themselves, they say what rules tend to ask: how many cells are alive,
+//! what Life would do, and the features that tell Hensel's letters apart. So a rule needs gates
+//! mostly for what sets it apart.
+
+use super::logic::{Bits, add, conway, total};
+
+/// The neighbours come first, in the order of `NEIGHBOURS`.
+pub const MIDDLE: u8 = 8;
+/// The lowest of the four bits of the sum of all nine.
+pub const SUM: u8 = 9;
+pub const CONWAY: u8 = 13;
+pub const OFF: u8 = 21;
+pub const ON: u8 = 22;
+/// Each gate makes the next wire from here on.
+pub const FIRST_GATE: u8 = 23;
+
+/// The wires from [`MIDDLE`] up to [`OFF`].
+#[inline(always)]
+pub fn derived<B: Bits>(
+    [n, ne, e, se, s, sw, w, nw]: [B; 8],
+    middle: B,
+) -> [B; (OFF - MIDDLE) as usize] {
+    let sum @ [ones, twos, fours, eights] =
+        total([add(nw, n, ne), add(w, middle, e), add(sw, s, se)]);
+    let odd_sides = n ^ e ^ s ^ w;
+    let (opposite_sides, adjacent_sides) = ((n & s) | (e & w), (n | s) & (e | w));
+    let (opposite_corners, adjacent_corners) = ((ne & sw) | (nw & se), (ne | sw) & (nw | se));
+    let flanked_corner = (n & ((ne & e) | (nw & w))) | (s & ((se & e) | (sw & w)));
+    let lone_corner = (!n & ((ne & !e) | (nw & !w))) | (!s & ((se & !e) | (sw & !w)));
+    [
+        middle,
+        ones,
+        twos,
+        fours,
+        eights,
+        conway(middle, sum),
+        odd_sides,
+        opposite_sides,
+        adjacent_sides,
+        opposite_corners,
+        adjacent_corners,
+        flanked_corner,
+        lone_corner,
+    ]
+}
