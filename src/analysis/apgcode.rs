@@ -22,7 +22,7 @@ pub fn canonical(phases: &[Vec<Pos>], cycle: Cycle, rule: Rule) -> String {
 
 /// The extended Wechsler encoding: strips five cells high, with one digit for each column.
 fn encode(cells: &[Pos], bounds: Area, turn: Orientation) -> String {
-    let turned = || cells.iter().map(|&cell| Pos::ORIGIN + turn.of_offset(cell - Pos::ORIGIN));
+    let turned = || cells.iter().map(|&cell| turn.of_cell(cell));
     let bounds = if turn.is_square() {
         turn.of_area(bounds)
     } else {

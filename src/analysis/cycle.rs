@@ -94,8 +94,7 @@ pub struct Origin<'a> {
 
 impl<'a> Origin<'a> {
     pub fn new(pattern: &'a Pattern) -> Self {
-        let layers = pattern.layers();
-        Self { pattern, population: layers.population(), bounds: layers.bounds() }
+        Self { pattern, population: pattern.headcount(), bounds: pattern.bounds() }
     }
 
     /// The cycle, if `universe`, which has run on from this pattern, has just completed one.

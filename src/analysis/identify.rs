@@ -150,7 +150,7 @@ fn report_settled(
 ) -> Result<Report, EngineError> {
     let first = settled.first_board(pattern, limit)?;
     let lifespan = first.generation - pattern.generation;
-    let population = first.layers().population();
+    let population = first.headcount();
     let outcome = match settled.cycle() {
         _ if population == 0 => Outcome::Dies,
         Some(cycle) if lifespan == 0 => Outcome::Periodic(cycle),

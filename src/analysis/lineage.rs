@@ -111,7 +111,8 @@ fn last_of(run: Run) -> Pos {
 }
 
 /// Visits the index of each of `runs` with the label of each of `others` that lies between `rows`
-/// of it, which are at most three, and within `reach` columns, or within `reach` across a seam. Both must be in reading order.
+/// of it, which are at most three, and within `reach` columns, or within `reach` across a seam.
+/// Both must be in reading order.
 fn for_each_near(
     runs: impl Iterator<Item = Run>,
     others: &[Labelled],

@@ -45,8 +45,6 @@ pub struct Settled {
     generation: u64,
     /// Of the board as a whole: of spaceships that go round a torus, or where there is no census.
     lap: Option<Cycle>,
-    /// Whether the census accounts for every cell.
-    is_objects: bool,
 }
 
 impl Settled {
@@ -78,12 +76,7 @@ impl Settled {
             pattern.rule.afterlife != Afterlife::Nothing || pattern.edges.is_skewed();
         Ok(as_objects.or_else(|| {
             let lap = Some(may_be_missed.then(|| find_cycle(pattern, longest.max(256)))??);
-            Some(Self {
-                census: Census::default(),
-                generation: pattern.generation,
-                lap,
-                is_objects: false,
-            })
+            Some(Self { census: Census::default(), generation: pattern.generation, lap })
         }))
     }
 
@@ -93,8 +86,7 @@ impl Settled {
         Patience { effort, lap, memory, .. }: Patience,
     ) -> Result<Option<Self>, LimitError> {
         let census = Census::take_within(pattern, longest.max(256), effort, memory)?;
-        let mut settled =
-            Self { census, generation: pattern.generation, lap: None, is_objects: true };
+        let mut settled = Self { census, generation: pattern.generation, lap: None };
         if settled.census.changing > 0 || pattern.marks.are_dying() {
             return Ok(None);
         }
@@ -122,8 +114,13 @@ impl Settled {
 
     /// After this long, every object is back in its phase.
     pub fn period(&self) -> u64 {
-        let whole = self.lap.filter(|_| !self.is_objects).map_or(1, |lap| lap.period);
+        let whole = self.period_without_objects().unwrap_or(1);
         self.census.objects.iter().map(|object| object.cycle().period).fold(whole, lcm)
+    }
+
+    /// `None` if the census accounts for every cell.
+    fn period_without_objects(&self) -> Option<u64> {
+        self.lap.filter(|_| self.census.objects.is_empty()).map(|lap| lap.period)
     }
 
     /// The cycle of the board as a whole, unless its objects part company.
@@ -141,8 +138,8 @@ impl Settled {
 
     /// Whether `pattern` is these objects, run backwards or forwards to its generation.
     pub fn describes(&self, pattern: &Pattern) -> bool {
-        if !self.is_objects {
-            return find_cycle(pattern, self.period()).is_some();
+        if let Some(period) = self.period_without_objects() {
+            return find_cycle(pattern, period).is_some();
         }
         !pattern.marks.are_dying()
             && self.census.cells_at(pattern.generation, pattern.edges) == pattern.cells

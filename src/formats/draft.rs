@@ -92,7 +92,7 @@ impl Draft {
         ruleset.edges = edges.unwrap_or(ruleset.edges);
     }
 
-    /// What the text's states mean: its own rule says, unless only the chosen rule has more than two.
+    /// What the text's states mean: its rule says, unless only the chosen rule has more than two.
     pub fn afterlife(&self) -> Afterlife {
         let afterlife = match self.ruleset.unwrap_or_default().rule.afterlife {
             Afterlife::Nothing => self.chosen_ruleset().rule.afterlife,
@@ -239,11 +239,7 @@ impl Draft {
             self.warn("some cells lie outside the board, and will vanish in the first step");
         }
         let afterlife = ruleset.rule.afterlife;
-        if let Body::Flat(layers) = &mut self.body
-            && let kept = layers.marks.under(afterlife)
-            && kept != layers.marks
-        {
-            layers.marks = kept;
+        if self.body.keep_to(afterlife) {
             self.warn(format!("left out the states that {} does not have", ruleset.rule));
         }
         let state = State { body: self.body, ruleset, generation: self.generation };

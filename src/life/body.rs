@@ -114,6 +114,13 @@ impl Body {
         }
     }
 
+    /// The same in place. Returns whether any state was lost.
+    pub fn keep_to(&mut self, afterlife: Afterlife) -> bool {
+        let Self::Flat(Layers { marks, .. }) = self else { return false };
+        let before = std::mem::replace(marks, marks.under(afterlife));
+        before != *marks
+    }
+
     /// Empties `erase`, then lays `draw` over what is left. A tree takes only live cells.
     pub fn patch(&mut self, erase: &Cells, draw: &Layers) {
         match self {

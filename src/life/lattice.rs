@@ -62,6 +62,11 @@ impl Lattice {
         (if self == Self::Square { Area::of(cell) } else { brick() }).positions()
     }
 
+    /// What the symmetries of `frame` are centred on: hexagons turn only about a cell.
+    pub fn pivot(self, frame: Area) -> Area {
+        if self == Self::Square { frame } else { Area::of(frame.centre()) }
+    }
+
     /// The smallest turn that brings it back onto itself.
     pub fn clockwise(self) -> Orientation {
         if self == Self::Square {

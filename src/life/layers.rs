@@ -28,6 +28,21 @@ impl Marks {
         self.0.len() >= Ink::DECAY
     }
 
+    /// The cells in any state but 0, if `live` are the live ones.
+    fn occupied_with<'a>(&self, live: &'a Cells) -> Cow<'a, Cells> {
+        let mut all = Cow::Borrowed(live);
+        self.0.iter().for_each(|plane| all.to_mut().add(plane));
+        all
+    }
+
+    pub(super) fn population_with(&self, live: &Cells) -> u64 {
+        if self.are_dying() { self.occupied_with(live).population() } else { live.population() }
+    }
+
+    pub(super) fn bounds_with(&self, live: &Cells) -> Option<Area> {
+        self.0.iter().chain([live]).filter_map(Cells::bounds).reduce(Area::union)
+    }
+
     pub fn map(&self, change: impl Fn(&Cells) -> Cells) -> Self {
         self.0.iter().map(change).collect()
     }
@@ -106,18 +121,16 @@ impl Layers {
 
     /// The cells in any state but 0.
     pub fn occupied(&self) -> Cow<'_, Cells> {
-        let mut all = Cow::Borrowed(&self.live);
-        self.marks.0.iter().for_each(|plane| all.to_mut().add(plane));
-        all
+        self.marks.occupied_with(&self.live)
     }
 
     /// As in Golly, dying cells count. Marks on dead cells do not.
     pub fn population(&self) -> u64 {
-        if self.marks.are_dying() { self.occupied().population() } else { self.live.population() }
+        self.marks.population_with(&self.live)
     }
 
     pub fn bounds(&self) -> Option<Area> {
-        self.planes().filter_map(Cells::bounds).reduce(Area::union)
+        self.marks.bounds_with(&self.live)
     }
 
     /// Summed over the planes.

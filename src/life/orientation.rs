@@ -50,7 +50,7 @@ impl Orientation {
         Self::new([sign * d, -sign * c], [-sign * b, sign * a])
     }
 
-    fn of_cell(self, cell: Pos) -> Pos {
+    pub fn of_cell(self, cell: Pos) -> Pos {
         Pos::ORIGIN + self.of_offset(cell - Pos::ORIGIN)
     }
 

@@ -1,6 +1,6 @@
 //! Everything that decides a board's future.
 
-use super::{Afterlife, Cells, Edges, Ink, Layers, Marks, Rule, Ruleset};
+use super::{Afterlife, Area, Cells, Edges, Ink, Layers, Marks, Rule, Ruleset};
 
 /// Cells under a rule, within edges, at a generation.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -28,8 +28,24 @@ impl Pattern {
         Self { cells, marks, rule, edges, generation }
     }
 
+    /// A copy.
     pub(crate) fn layers(&self) -> Layers {
         Layers { live: self.cells.clone(), marks: self.marks.clone() }
+    }
+
+    /// See [`Layers::population`].
+    pub(crate) fn headcount(&self) -> u64 {
+        self.marks.population_with(&self.cells)
+    }
+
+    /// Of the cells in any state.
+    pub(crate) fn bounds(&self) -> Option<Area> {
+        self.marks.bounds_with(&self.cells)
+    }
+
+    /// Whether every cell is in the same state in both.
+    pub(crate) fn looks_like(&self, other: &Self) -> bool {
+        self.cells == other.cells && self.marks == other.marks
     }
 
     /// Other live cells, alone, under the same rule and edges and at the same generation.

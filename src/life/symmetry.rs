@@ -81,7 +81,7 @@ impl Symmetry {
 
     /// The cells with all their images about the middle of `frame`.
     pub fn repeat(self, cells: &Cells, frame: Area, lattice: Lattice) -> Cells {
-        let frame = if lattice == Lattice::Square { frame } else { Area::of(frame.centre()) };
+        let frame = lattice.pivot(frame);
         let mut all = cells.clone();
         for orientation in &self.orientations(lattice)[1..] {
             all.add(&orientation.turn_with(frame, cells));

@@ -197,7 +197,9 @@ impl Field {
             (255.0 * (faintest + (1.0 - faintest) * level as f32 / (1.3 * usual))) as u8
         });
         let living: [Rgb; 256] = std::array::from_fn(|age| {
-            palette.colour(Texel { level: u8::MAX, age: age as u8, mark: 0 }).mix(palette.ink, lift)
+            palette
+                .colour(Texel { level: u8::MAX, age: age as u8, mark: 0 })
+                .mix(palette.theme.text, lift)
         });
         let colours = self.texels().map(|texel| match texel.level {
             0 => palette.colour(texel),

@@ -38,12 +38,12 @@ impl Image {
     /// With `caption` underneath. The narrower of the two is centred.
     pub fn captioned(self, caption: &Caption, palette: &Palette) -> Self {
         let width = self.width.max(caption.width);
-        let ink = |&coverage: &u8| palette.background.blend(palette.ink, coverage);
+        let ink = |&coverage: &u8| palette.theme.background.blend(palette.theme.text, coverage);
         let text: Vec<Rgb> = caption.coverage.iter().map(ink).collect();
         let mut pixels = Vec::new();
         for row in self.pixels.chunks(self.width).chain(text.chunks(caption.width)) {
             let start = pixels.len() + (width - row.len()) / 2;
-            pixels.resize(pixels.len() + width, palette.background);
+            pixels.resize(pixels.len() + width, palette.theme.background);
             pixels[start..start + row.len()].copy_from_slice(row);
         }
         Self { width, height: pixels.len() / width, pixels }
@@ -53,7 +53,7 @@ impl Image {
 /// `field` must have observed `view`'s window.
 pub fn paint(field: &Field, view: Viewport, palette: &Palette) -> Image {
     let (width, height) = (view.size.x as usize, view.size.y as usize);
-    let mut image = Image { width, height, pixels: vec![palette.background; width * height] };
+    let mut image = Image { width, height, pixels: vec![palette.theme.background; width * height] };
     if view.zoom() < SMALLEST_ROUNDED {
         paint_texels(&mut image, field, view, &field.colours(palette));
         return image;

@@ -6,9 +6,6 @@ use crate::life::Afterlife;
 /// A theme's colour for every age and state.
 #[derive(Clone)]
 pub struct Palette {
-    pub background: Rgb,
-    /// What stands out most against it.
-    pub ink: Rgb,
     alive: [Rgb; 256],
     dead: [Rgb; 256],
     /// By state, for a sprite and for the ground beneath it.
@@ -32,8 +29,6 @@ impl Palette {
         let maturity = |age: usize| (age as f32).ln_1p() / f32::from(Self::OLD_AGE).ln_1p();
         let freshness = |age: usize| (1.0 - age as f32 / f32::from(trail)).max(0.0).powf(1.5);
         Self {
-            background: theme.background,
-            ink: theme.text,
             alive: std::array::from_fn(|age| theme.alive_at(maturity(age))),
             dead: std::array::from_fn(|age| theme.background.mix(theme.trail, freshness(age))),
             marked: [theme.text; 256],
@@ -131,7 +126,7 @@ impl Palette {
     pub fn colour(&self, texel: Texel) -> Rgb {
         match (texel.is_alive(), texel.mark) {
             (true, 0) => self.alive[usize::from(texel.age)],
-            (false, 0) if self.trail == 0 => self.background,
+            (false, 0) if self.trail == 0 => self.theme.background,
             (false, 0) => self.dead[usize::from(texel.age)],
             (false, _) if !self.afterlife.decays() => self.ground(texel),
             (_, state) => self.marked[usize::from(state)],
@@ -146,6 +141,6 @@ impl Palette {
     #[inline]
     pub fn ground(&self, texel: Texel) -> Rgb {
         let state = texel.mark.max(texel.is_alive().into());
-        self.grounds.get(usize::from(state)).copied().unwrap_or(self.background)
+        self.grounds.get(usize::from(state)).copied().unwrap_or(self.theme.background)
     }
 }

@@ -29,9 +29,14 @@ pub fn bare_side(lattice: Lattice) -> f32 {
     (1.0 / lattice.row_height()) as f32
 }
 
+/// This runs for every pixel, and `hypot` is a call into the C library.
+fn length(x: f32, y: f32) -> f32 {
+    (x * x + y * y).sqrt()
+}
+
 fn outside_square(x: f32, y: f32) -> f32 {
     let [x, y] = [x, y].map(|along| along - (HALF_SIDE - RADIUS));
-    x.max(0.0).hypot(y.max(0.0)) + x.max(y).min(0.0) - RADIUS
+    length(x.max(0.0), y.max(0.0)) + x.max(y).min(0.0) - RADIUS
 }
 
 /// It stands on a corner.
@@ -42,5 +47,5 @@ fn outside_hexagon(x: f32, y: f32) -> f32 {
     let (out, along) =
         if x > 0.5 * x + sin * y { (x, y) } else { (0.5 * x + sin * y, sin * x - 0.5 * y) };
     let past_the_end = (along.abs() - inner / (2.0 * sin)).max(0.0);
-    (out - inner).max(0.0).hypot(past_the_end) + (out - inner).min(0.0) - CORNER
+    length((out - inner).max(0.0), past_the_end) + (out - inner).min(0.0) - CORNER
 }

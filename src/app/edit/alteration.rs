@@ -217,11 +217,9 @@ impl Alter {
         {
             body = body.turned(Orientation::SAME, area.centre() - bounds.centre(), self.limit)?;
         }
-        let inside = body.within(area);
-        let (cropped, afterlife) =
-            (body.population() - inside.population(), ruleset.rule.afterlife);
-        let fits = !matches!(&inside, Body::Flat(own) if own.marks.under(afterlife) != own.marks);
-        let state = State { body: inside.under(afterlife), ruleset, generation };
+        let mut state = State { body: body.within(area), ruleset, generation };
+        let cropped = body.population() - state.body.population();
+        let fits = !state.body.keep_to(ruleset.rule.afterlife);
         let left_out = match cropped {
             1.. => Some(format!("{} did not fit", counted(cropped, "cell"))),
             0 if fits => None,

@@ -2,8 +2,8 @@
 //!
 //! Version 4, `*.board`: a line of JSON with a [`Summary`], a line of JSON with the run, then each
 //! edit's cells in turn, and last the present's. Cells are RLE, or macrocell followed by `!`.
-//! Version 3 is the same with only two states, and version 2 also without macrocell. Version 1, `*.rle`: plain RLE of the present, with its
-//! version as the first comment.
+//! Version 3 is the same with only two states, and version 2 also without macrocell.
+//! Version 1, `*.rle`: plain RLE of the present, with its version as the first comment.
 
 use std::io::{self, BufRead, Read, Write};
 

@@ -164,7 +164,7 @@ fn take_in(
     watch.settled_at = Some(board.generation);
     commands.trigger(BoardSettled(census));
     let Some(generation) = settling.mark().map(grouped) else { return };
-    let notice = Notice::info(match board.layers().population() {
+    let notice = Notice::info(match board.headcount() {
         0 => format!("Died out at generation {generation}"),
         cells => format!("Settled at generation {generation}: {}", counted(cells, "cell")),
     });

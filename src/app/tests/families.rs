@@ -133,11 +133,7 @@ fn a_run_with_any_states_and_edges_is_scrubbed_and_comes_back_after_a_restart() 
 
 #[test]
 fn a_stored_run_with_marks_opens_whole() {
-    let folder = tempfile::tempdir().unwrap();
-    let stored =
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/version-4/boards/1-1.board");
-    fs::create_dir(folder.path().join("boards")).unwrap();
-    fs::copy(stored, folder.path().join("boards/1-1.board")).unwrap();
+    let folder = data_folder_of_version(4);
     let mut game = Game::launch(&["--paused"], Some(folder.path()));
     assert_eq!(game.grid().ruleset().to_string(), "LifeHistory:K12*,10");
     game.shows(".A2.F$DAB$.A");

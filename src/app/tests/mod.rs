@@ -43,6 +43,15 @@ use crate::life::{About, Bytes, Cells, Offset, Pattern, Pos, history::Recording,
 
 const FRAME: Duration = Duration::from_millis(20);
 
+/// A fresh one that holds the stored board of that version.
+fn data_folder_of_version(version: u32) -> tempfile::TempDir {
+    let (folder, board) = (tempfile::tempdir().unwrap(), "boards/1-1.board");
+    let stored = format!("{}/tests/stored/version-{version}/{board}", env!("CARGO_MANIFEST_DIR"));
+    fs::create_dir(folder.path().join("boards")).unwrap();
+    fs::copy(stored, folder.path().join(board)).unwrap();
+    folder
+}
+
 #[derive(Deref, DerefMut)]
 struct Game(App);
 

@@ -213,11 +213,7 @@ fn settings_of_version_two_open_whole_and_the_learn_page_became_the_guide() {
 /// A glider; a block drawn at generation 4, HighLife from 8, and a jump to 1,000.
 #[test]
 fn a_board_of_version_two_opens_whole() {
-    let folder = tempfile::tempdir().unwrap();
-    let stored =
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/version-2/boards/1-1.board");
-    fs::create_dir(folder.path().join("boards")).unwrap();
-    fs::copy(stored, folder.path().join("boards/1-1.board")).unwrap();
+    let folder = data_folder_of_version(2);
     let mut game = Game::launch(&["--paused"], Some(folder.path()));
     let about =
         About { author: Some("Me".into()), comments: vec!["Mine".into()], ..About::named("Kite") };
@@ -247,11 +243,7 @@ fn a_board_of_version_two_opens_whole() {
 /// Gosper's gun; a jump past a billion gliders, which is a tree, and a cell drawn there.
 #[test]
 fn a_board_of_version_three_opens_whole() {
-    let folder = tempfile::tempdir().unwrap();
-    let stored =
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/version-3/boards/1-1.board");
-    fs::create_dir(folder.path().join("boards")).unwrap();
-    fs::copy(stored, folder.path().join("boards/1-1.board")).unwrap();
+    let folder = data_folder_of_version(3);
     let mut game = Game::launch(&["--paused"], Some(folder.path()));
     let gun = &crate::library::find("gosper-glider-gun").unwrap().pattern;
     assert_eq!((game.generation(), game.grid().population()), (30_000_000_000, 5_000_000_037));

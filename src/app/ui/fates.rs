@@ -63,7 +63,7 @@ pub fn draw(
             None => 0.0,
         };
         if fate != Fate::StaysDead || neighbours > 0 {
-            // A live cell becomes a plain plate for its mark. Marking takes the plate from the doomed.
+            // A live cell becomes a plain plate for its mark. Marking takes it from the doomed.
             if grid.is_alive(cell) {
                 let share = if fate == Fate::Survives { 0.3 } else { 0.3 * (1.0 - emphasis) };
                 let plate = colours.background.lerp_to_gamma(colours.text, share);

@@ -42,7 +42,7 @@ pub fn paint_cell(ui: &Ui, middle: Pos2, texel: Texel, palette: &Palette) {
 pub fn swatch(ui: &Ui, button: Rect, ink: Ink, palette: &Palette) {
     let mark = if ink == Ink::ALIVE { 0 } else { ink.state() };
     let plate = Rect::from_center_size(button.center(), Vec2::splat(22.0));
-    ui.painter().rect_filled(plate, 4, to_egui(palette.background));
+    ui.painter().rect_filled(plate, 4, to_egui(palette.theme.background));
     paint_cell(ui, button.center(), Texel { level: ink.has(0).into(), age: 4, mark }, palette);
 }
 

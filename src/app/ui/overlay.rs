@@ -9,7 +9,7 @@ use crate::{
         insight::{Explain, Settling},
         jobs::Jobs,
     },
-    life::{Area, Body, Lattice, Layers, Pos, Rule, Symmetry},
+    life::{Area, Body, Layers, Pos, Rule, Symmetry},
 };
 
 pub fn draw(canvas: &Canvas, screen: &Screen, hovered: Option<Pos>) {
@@ -47,9 +47,8 @@ pub fn draw(canvas: &Canvas, screen: &Screen, hovered: Option<Pos>) {
     }
     let is_drawing = editor.tool == Tool::Draw;
     if is_drawing && editor.brush.symmetry != Symmetry::None {
-        let (frame, stroke) = (editor.brush.frame, Stroke::new(1.0, accent.gamma_multiply(0.35)));
-        let frame =
-            if canvas.view.lattice == Lattice::Square { frame } else { Area::of(frame.centre()) };
+        let frame = canvas.view.lattice.pivot(editor.brush.frame);
+        let stroke = Stroke::new(1.0, accent.gamma_multiply(0.35));
         let middle = Area::spanning(frame.centre(), frame.max + (frame.min - frame.centre()));
         canvas.painter.vline(canvas.rect_of(middle).center().x, canvas.rect.y_range(), stroke);
         canvas.painter.hline(canvas.rect.x_range(), canvas.rect_of(middle).center().y, stroke);

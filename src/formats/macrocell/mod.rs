@@ -94,7 +94,7 @@ pub fn read<'a>(draft: &mut Draft, lines: Lines<'a>) -> Result<Extent<'a>, ReadE
         let (text, afterlife) = (plain(line.text), draft.afterlife());
         if planes.is_empty() {
             let new = |bit| Plane { bit, store: Store::default(), squares: Vec::new() };
-            planes.extend(std::iter::once(0).chain(afterlife.planes()).map(new));
+            planes.extend(afterlife.all_planes().map(new));
         }
         let mut memory = 0;
         for plane in &mut planes {

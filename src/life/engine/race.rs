@@ -204,7 +204,7 @@ impl GridRun {
     fn skip_laps(&mut self) {
         let now = self.universe.pattern();
         match &self.landmark {
-            Some(landmark) if (&landmark.cells, &landmark.marks) == (&now.cells, &now.marks) => {
+            Some(landmark) if landmark.looks_like(&now) => {
                 self.remaining %= now.generation - landmark.generation
             }
             _ if self.advanced.is_power_of_two() => self.landmark = Some(now),

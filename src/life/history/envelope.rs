@@ -87,7 +87,7 @@ impl Envelope {
         let now = universe.generation();
         match &self.calm {
             Some(calm)
-                if (now - calm.generation) % 2 == 0 && calm.layers() == universe.layers() =>
+                if (now - calm.generation) % 2 == 0 && calm.looks_like(&universe.pattern()) =>
             {
                 let laps = (goal - now) / (now - calm.generation);
                 let skipped = laps * (now - calm.generation);

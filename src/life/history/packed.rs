@@ -1,4 +1,5 @@
-//! A board in two flat arrays for each plane, with no allocation per tile: quick to copy out, and small to keep.
+//! A board in two flat arrays for each plane, with no allocation per tile: quick to copy out, and
+//! small to keep.
 
 use std::ops::Range;
 

@@ -120,7 +120,8 @@ impl Snapshot {
         }
     }
 
-    /// The live ones, cell by cell, so `area` must be known to hold few. [`Self::part`] is for any area.
+    /// The live ones, cell by cell, so `area` must be known to hold few. [`Self::part`] is for any
+    /// area.
     pub fn cells_within(&self, area: Area) -> Cells {
         match self {
             Self::Grid(universe) => universe.cells_within(area),

@@ -48,6 +48,11 @@ impl Afterlife {
         }
     }
 
+    /// Those, after the live one.
+    pub fn all_planes(self) -> impl Iterator<Item = usize> {
+        std::iter::once(0).chain(self.planes())
+    }
+
     /// A cell in a state as files number them, if there is such a state.
     pub fn ink(self, state: u64) -> Option<Ink> {
         let state = (state < self.states().into()).then_some(state as u16)?;

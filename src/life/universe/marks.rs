@@ -22,7 +22,7 @@ impl MarkPlanes {
     }
 
     /// As bits of an [`Ink`].
-    pub fn planes(&self) -> Range<usize> {
+    fn planes(&self) -> Range<usize> {
         self.rule.afterlife.planes()
     }
 

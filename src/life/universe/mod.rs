@@ -215,14 +215,14 @@ impl Universe {
         }
     }
 
-    /// Empties `erase`, then lays `draw` over what is left. Any half-counted generation starts over.
+    /// Empties `erase`, then lays `draw` over what is left. A half-counted generation starts over.
     pub(crate) fn edit(&mut self, erase: &Cells, draw: &Layers) {
         self.strays = self.strays.without(erase);
         self.tiles.marks.prepare_for(&draw.marks);
-        let (marks, covered) = (self.ruleset.rule.afterlife.planes(), draw.occupied());
-        for plane in std::iter::once(0).chain(marks.clone()) {
+        let (afterlife, covered) = (self.ruleset.rule.afterlife, draw.occupied());
+        for plane in afterlife.all_planes() {
             self.tiles.edit(plane, erase, |own, erased| own & !erased);
-            if !marks.is_empty() {
+            if !afterlife.planes().is_empty() {
                 self.tiles.edit(plane, &covered, |own, covered| own & !covered);
             }
             self.tiles.edit(plane, draw.plane(plane), |own, drawn| own | drawn);
@@ -238,7 +238,7 @@ impl Universe {
         self.ruleset
     }
 
-    /// The effort spent so far, which does not depend on the clock. One unit is four rows of a tile.
+    /// The effort spent so far, which does not depend on the clock. A unit is four rows of a tile.
     pub(crate) fn work(&self) -> u64 {
         self.work
     }

@@ -41,9 +41,9 @@ impl Universe {
             let find = |at| Some((at, *self.tiles.index.get(&at)? as usize));
             Box::new(TilePos::covering(area).filter_map(find))
         } else {
-            let slots =
-                self.tiles.positions.iter().zip(0..).filter_map(|(at, slot)| Some(((*at)?, slot)));
-            Box::new(slots.filter(move |(at, _)| at.area().intersection(area).is_some()))
+            Box::new(
+                self.tiles.slots().filter(move |(at, _)| at.area().intersection(area).is_some()),
+            )
         }
     }
 
@@ -113,7 +113,7 @@ impl Universe {
 
     /// Of the cells in any state.
     pub(crate) fn bounds(&self) -> Option<Area> {
-        let planes = std::iter::once(0).chain(self.ruleset.rule.afterlife.planes());
+        let planes = self.ruleset.rule.afterlife.all_planes();
         planes.filter_map(|plane| tile::bounds_of(self.plane(plane))).reduce(Area::union)
     }
 
@@ -134,7 +134,7 @@ impl Universe {
     }
 
     pub(crate) fn ink_at(&self, cell: Pos) -> Ink {
-        let planes = std::iter::once(0).chain(self.ruleset.rule.afterlife.planes());
+        let planes = self.ruleset.rule.afterlife.all_planes();
         Ink(planes.map(|plane| u16::from(self.holds(cell, plane)) << plane).sum())
     }
 

@@ -5,7 +5,7 @@
 //! are never computed. The row or column of a ghost that faces the board is a copy of the cells
 //! that lie beyond, and is brought up to date whenever those change.
 
-use super::tiles::{Change, MISSING, Slot, Tiles, towards::*};
+use super::tiles::{Change, Slot, Tiles, towards::*};
 use crate::life::{
     Area, NEIGHBOURS, Offset, Pos, TilePos,
     tile::{bit_range, set_bits},
@@ -62,7 +62,7 @@ impl Tiles {
     fn carry_corners(&mut self) {
         for corner in self.edges.outer_corners() {
             let Some(cell) = self.edges.resolve(corner) else { continue };
-            let slot = self.index.get(&TilePos::holding(cell)).copied().unwrap_or(MISSING);
+            let slot = self.slot_at(TilePos::holding(cell));
             self.carry(slot, std::iter::once((cell, corner)));
         }
     }
@@ -85,7 +85,7 @@ impl Tiles {
                 slot: self.ghost_at(at),
                 changed: None,
             });
-            for plane in std::iter::once(0).chain(self.marks.planes()) {
+            for plane in self.marks.rule.afterlife.all_planes() {
                 let bit = u64::from(self.rows(slot as usize, plane).holds(cell));
                 let row = &mut self.rows_mut(ghost.slot as usize, plane)[y as usize];
                 if *row >> x & 1 != bit {
@@ -115,8 +115,7 @@ impl Tiles {
     fn ghost_at(&mut self, at: TilePos) -> Slot {
         self.ghosts.get(&at).copied().unwrap_or_else(|| {
             let slot = self.push_slot();
-            let beside =
-                NEIGHBOURS.map(|way| self.index.get(&(at + way)).copied().unwrap_or(MISSING));
+            let beside = NEIGHBOURS.map(|way| self.slot_at(at + way));
             self.introduce(beside, slot);
             self.ghosts.insert(at, slot);
             slot

@@ -12,7 +12,7 @@ use crate::life::{
 pub type Slot = u32;
 
 /// Stands for a tile that is empty and not stored. Always blank, so reading it needs no branch.
-pub const MISSING: Slot = 0;
+const MISSING: Slot = 0;
 /// Stands for whatever is beyond a wall. Always blank.
 const WALL: Slot = 1;
 
@@ -167,9 +167,18 @@ impl Tiles {
         self.index.get(&at).map(|&slot| self.rows(slot as usize, plane))
     }
 
+    /// A blank one if no tile is stored there.
+    pub fn slot_at(&self, at: TilePos) -> Slot {
+        self.index.get(&at).copied().unwrap_or(MISSING)
+    }
+
+    /// Those in use, each after its place.
+    pub fn slots(&self) -> impl Iterator<Item = (TilePos, usize)> {
+        self.positions.iter().enumerate().filter_map(|(slot, at)| Some(((*at)?, slot)))
+    }
+
     pub fn iter(&self, plane: usize) -> impl Iterator<Item = (TilePos, &Rows)> {
-        let slots = self.positions.iter().enumerate();
-        slots.filter_map(move |(slot, at)| Some(((*at)?, self.rows(slot, plane))))
+        self.slots().map(move |(at, slot)| (at, self.rows(slot, plane)))
     }
 
     /// Changes the present cells on the board: `join` gets each row and the same row of `cells`.
@@ -303,7 +312,7 @@ impl Tiles {
 
         let beyond: [_; 8] = std::array::from_fn(|direction| self.cell_beyond(area, direction));
         let neighbours = std::array::from_fn(|direction| match beyond[direction] {
-            Some(cell) => self.index.get(&TilePos::holding(cell)).copied().unwrap_or(MISSING),
+            Some(cell) => self.slot_at(TilePos::holding(cell)),
             None => self.ghosts.get(&(at + NEIGHBOURS[direction])).copied().unwrap_or(WALL),
         });
         let within_tile = |coordinate: i64| (coordinate & 63) as u8;
