@@ -3,9 +3,9 @@
 use std::{env, error::Error, fmt::Write, fs, io, path::Path};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    println!("cargo::rerun-if-changed=assets");
     let out_dir = env::var_os("OUT_DIR").ok_or("Cargo did not set OUT_DIR")?;
     for (folder, extension) in [("lessons", "toml"), ("patterns", "rle"), ("themes", "toml")] {
+        println!("cargo::rerun-if-changed=assets/{folder}");
         let mut code = String::from("&[\n");
         for stem in stems(&Path::new("assets").join(folder), extension)? {
             let path = format!("/assets/{folder}/{stem}.{extension}");

@@ -20,14 +20,15 @@ fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
 }
 
 /// Fills a temporary file beside `path`, then moves it into place.
-pub fn write<E: From<io::Error>>(
+pub fn write<T, E: From<io::Error>>(
     path: &Path,
-    fill: impl FnOnce(&mut BufWriter<&File>) -> Result<(), E>,
-) -> Result<(), E> {
-    let fill_file = |file: &File| -> Result<(), E> {
+    fill: impl FnOnce(&mut BufWriter<&File>) -> Result<T, E>,
+) -> Result<T, E> {
+    let fill_file = |file: &File| -> Result<T, E> {
         let mut out = BufWriter::with_capacity(1 << 16, file);
-        fill(&mut out)?;
-        Ok(out.flush()?)
+        let made = fill(&mut out)?;
+        out.flush()?;
+        Ok(made)
     };
     // Through a link, it is the target that is replaced or made.
     let mut path = std::path::absolute(path)?;
@@ -67,10 +68,10 @@ pub fn write<E: From<io::Error>>(
     if let Some(found) = existing {
         where_supported(temporary.as_file().set_permissions(found.permissions()))?;
     }
-    fill_file(temporary.as_file())?;
+    let made = fill_file(temporary.as_file())?;
     where_supported(temporary.as_file().sync_all())?;
     temporary.persist(path).map_err(|failure| failure.error)?;
-    Ok(())
+    Ok(made)
 }
 
 /// `/dev/fd/1` and the like are streams that the shell has opened, and may hold earlier output.
@@ -135,7 +136,7 @@ mod tests {
         write(&path, |out| out.write_all(b"old")).unwrap();
         let failed = write(&path, |out| {
             out.write_all(&[0; 1 << 20])?;
-            Err(io::Error::from(io::ErrorKind::StorageFull))
+            Err::<(), _>(io::Error::from(io::ErrorKind::StorageFull))
         });
         assert!(failed.is_err());
         assert_eq!(fs::read(&path).unwrap(), b"old");

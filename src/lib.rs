@@ -1,10 +1,11 @@
 //! Conway's Game of Life: as inviting as a game, exact, and fast.
 //!
 //! The library offers the game itself in [`life`]. The rest of the package is the `lifescope`
-//! program, whose interface is its command line.
+//! program, whose interface is its command line. Where a type implements serde's traits, that is
+//! for the program's own use, and the form may change.
 
-// Much of the core is there for the window alone.
-#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
+// Much of the core is there for the window alone, and a browser has no subcommands.
+#![cfg_attr(any(not(feature = "app"), target_family = "wasm"), allow(dead_code, unused_imports))]
 
 pub mod life;
 
@@ -24,6 +25,8 @@ mod progress;
 mod signals;
 mod source;
 mod text;
+#[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "threads share their memory"))]
+mod wire;
 
 use std::process::ExitCode;
 
@@ -42,6 +45,10 @@ struct Arguments {
 
 /// Runs the `lifescope` program on the process's arguments.
 pub fn main() -> ExitCode {
+    #[cfg(all(feature = "app", target_family = "wasm"))]
+    if cfg!(target_family = "wasm") {
+        return app::run(app::Args::default());
+    }
     let arguments = Arguments::parse();
     let outcome = match arguments.command {
         Some(command) => command.execute(),

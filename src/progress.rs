@@ -8,16 +8,24 @@ pub struct Progress {
     total: AtomicU64,
     cancelled: AtomicBool,
     stopped: AtomicBool,
+    /// Hears of each step, for someone who does not share this memory.
+    messenger: Option<fn(u64, u64)>,
 }
 
 impl Progress {
+    #[cfg(target_family = "wasm")]
+    pub fn told_to(messenger: fn(u64, u64)) -> Self {
+        Self { messenger: Some(messenger), ..Self::default() }
+    }
+
     pub fn set_total(&self, total: u64) {
-        self.done.store(0, Relaxed);
         self.total.store(total, Relaxed);
+        self.set_done(0);
     }
 
     pub fn set_done(&self, done: u64) {
         self.done.store(done, Relaxed);
+        self.messenger.inspect(|tell| tell(done, self.total()));
     }
 
     pub fn done(&self) -> u64 {

@@ -1,6 +1,10 @@
 //! What FILE means: a file, `-` for standard input, or the name of a library pattern.
 
-use std::{fs::File, io, path::Path};
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::Path,
+};
 
 use crate::{
     formats::{self, Loaded, ReadError, ReadOptions},
@@ -27,18 +31,25 @@ pub fn library_name(path: &Path) -> Option<&str> {
 }
 
 pub fn open(path: &Path, options: ReadOptions) -> Result<Loaded, OpenError> {
-    let loaded = if path == "-" {
-        formats::read(io::stdin().lock(), options)
-    } else if let Some(bytes) = library_name(path).and_then(library::source_of) {
-        formats::read(bytes, options)
-    } else {
-        match File::open(path) {
-            Ok(file) => formats::read(file, options),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+    open_with(|| File::open(path), path, options)
+}
+
+/// The same where files are not the system's.
+pub fn open_with<R: Read>(
+    open_file: impl FnOnce() -> io::Result<R>,
+    path: &Path,
+    options: ReadOptions,
+) -> Result<Loaded, OpenError> {
+    let loaded = match (path != "-").then(open_file) {
+        None => formats::read(io::stdin().lock(), options),
+        Some(Ok(file)) => formats::read(file, options),
+        Some(Err(error)) => match library_name(path).and_then(library::source_of) {
+            Some(bytes) => formats::read(bytes, options),
+            None if error.kind() == io::ErrorKind::NotFound => {
                 return Err(OpenError::Missing(shown(path)));
             }
-            Err(error) => Err(error.into()),
-        }
+            None => Err(error.into()),
+        },
     };
     loaded.map_err(|error| OpenError::Unreadable(shown(path), error))
 }

@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::{
     Cycle, Stats,
@@ -19,8 +20,9 @@ use crate::life::{
 const FIRST_HORIZON: u64 = 4;
 
 /// One still life, oscillator or spaceship, where it is.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Object {
+    #[serde(with = "crate::wire::shared")]
     species: Arc<Species>,
     place: Offset,
     /// The generation in which it is in its first phase, at `place`.
@@ -71,13 +73,13 @@ impl Object {
 }
 
 /// All the objects of one kind.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Tally {
     pub example: Object,
     pub count: u64,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Census {
     pub objects: Vec<Object>,
     /// Live cells that belong to no object.

@@ -2,10 +2,12 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::life::{Area, Bytes, Cells, Layers, Offset, Pattern, Universe};
 
 /// After `period` generations the same cells are back, moved by `shift`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cycle {
     pub period: u64,
     pub shift: Offset,

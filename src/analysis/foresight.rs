@@ -3,6 +3,7 @@
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
 
 use super::{
     Census, Growth, Object, Source, Tally, Trend, changes::Changes, meeting::any_may_meet,
@@ -22,7 +23,7 @@ const SOURCE_EFFORT: u64 = 2_000_000;
 /// The last generations, in which a reaction that is over must be seen to repeat.
 const CALM: usize = 96;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Ending {
     /// The piece is an object or a gun, and neither it nor the board disturbs the other.
     Misses {
@@ -45,7 +46,7 @@ pub enum Ending {
     StillChanging,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Foresight {
     pub ending: Ending,
     /// Whether nothing more can happen after `last`.

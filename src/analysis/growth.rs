@@ -6,6 +6,8 @@
 
 use std::{cell::OnceCell, fmt};
 
+use serde::{Deserialize, Serialize};
+
 use super::{
     Census, Cycle, Tally,
     changes::Changes,
@@ -24,7 +26,7 @@ const MOST_BEATS: u64 = 8;
 const LONGEST_PERIOD: u64 = 1024;
 const EFFORT: u64 = 1_000_000;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Growth {
     /// Of the core.
     pub cycle: Cycle,

@@ -4,6 +4,7 @@
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
 
 use super::{Census, Growth, Object, cycle::run, lineage::Lineage, meeting::Velocity};
 use crate::{
@@ -19,7 +20,10 @@ const MUZZLE: u64 = 32;
 const CENSUS_EFFORT: u64 = 1_000_000;
 const WITNESSES: usize = 12;
 
+#[derive(Serialize, Deserialize)]
 pub struct Source {
+    /// What it is called. Empty until someone who knows the library says.
+    pub label: String,
     pub growth: Growth,
     /// One phase, without what it has given off.
     pub core: Pattern,
@@ -101,7 +105,7 @@ impl Source {
             born.truncate(WITNESSES.min(born.len().div_ceil(if cycle.moves() { 2 } else { 1 })));
             born
         });
-        Some(Self { witnesses: phases.collect(), growth, core, bounds })
+        Some(Self { label: String::new(), witnesses: phases.collect(), growth, core, bounds })
     }
 
     /// Whether it is there in `generation`, on a board whose cells `is_alive` tells.

@@ -2,6 +2,8 @@
 
 use std::sync::OnceLock;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Cycle, Stats, apgcode, cycle::run, find_cycle, lineage::Lineage};
 use crate::life::{Area, Cells, Pattern, Pos, Rule};
 
@@ -9,7 +11,7 @@ use crate::life::{Area, Cells, Pattern, Pos, Rule};
 const MOST_TRIALS: usize = 2000;
 
 /// An object in one phase and orientation.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Species {
     pub apgcode: String,
     pub rule: Rule,
@@ -18,6 +20,7 @@ pub struct Species {
     pub phases: Vec<Vec<Pos>>,
     /// Holds every phase.
     pub envelope: Area,
+    #[serde(skip)]
     pub stats: OnceLock<Option<Stats>>,
 }
 

@@ -10,13 +10,13 @@ use super::{
         board::{self, MakeSoup, SoupRecipe},
     },
     files::{
-        self, earlier,
+        self, earlier, link,
         open::{self, Open, Opened},
     },
     game, insight,
     jobs::{self, Failure, Job, Jobs},
     measure, notices,
-    platform::Store,
+    platform::{self, Store},
     request::Request,
     settings::{Settings, records},
     simulation::{self, Grid, Playback, Speed},
@@ -33,7 +33,7 @@ use crate::{
     source,
 };
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 #[group(id = "window")]
 pub struct Args {
     /// A pattern or lesson file, a library name such as gosper-glider-gun, or - for standard input
@@ -59,6 +59,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> ExitCode {
+    if platform::serves_as_worker() {
+        return ExitCode::SUCCESS;
+    }
     let store = Store::of_user().filter(|_| args.measure.is_none());
     let Ok(mut app) = build(&args, store, |app| window::open(app, args.measure.is_some()))
         .inspect_err(|failure| tell(failure))
@@ -104,6 +107,7 @@ pub fn build(
     let Settings { speed, mut playing, tour_offered, .. } = *app.world().resource();
     let commands = &mut app.world_mut().commands();
     commands.change(move |playback: &mut Playback| playback.set_speed(speed));
+    let link = platform::first_link();
     let is_lesson = matches!(opened, Some(Opened::Lesson(_)));
     if let Some(soup) = soup {
         // It is made after the window has opened, because it may be huge.
@@ -113,7 +117,7 @@ pub fn build(
         playing = true;
     } else if !store.is_some_and(|store| earlier::resume(&store, limit, commands)) {
         library::entries().take(1).for_each(|scene| commands.run_with(board::open_entry, scene));
-        if !tour_offered && args.file.is_none() {
+        if !tour_offered && args.file.is_none() && link.is_none() {
             commands.init_resource::<game::FrontDoor>();
         }
         playing = true;
@@ -133,6 +137,7 @@ pub fn build(
     } else if playing && !is_lesson {
         commands.change(Playback::play);
     }
+    link.into_iter().for_each(|link| commands.run_with(link::follow, link));
     app.world_mut().flush();
     Ok(app)
 }

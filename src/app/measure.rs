@@ -1,9 +1,10 @@
 //! `--measure`: frame times and the rate achieved, as one line of JSON.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bevy::prelude::*;
 use serde::Serialize;
+use web_time::Instant;
 
 use super::{
     edit::board::OPENING,

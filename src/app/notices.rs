@@ -4,6 +4,8 @@ use std::fmt::Display;
 
 use bevy::prelude::*;
 
+use super::platform;
+
 const MOST_PASSING: usize = 3;
 
 pub fn plugin(app: &mut App) {
@@ -49,6 +51,7 @@ impl Command for Notice {
     type Out = ();
 
     fn apply(self, world: &mut World) {
+        platform::announce(&self.text);
         let shown = &mut world.resource_mut::<Notices>().0;
         let is_outdated = |old: &Self| !old.is_passing() && old.topic == self.topic;
         shown.retain(|old| old.text != self.text && !is_outdated(old));

@@ -15,6 +15,12 @@ pub struct Reading {
     pub max_memory: Bytes,
 }
 
+impl Default for Reading {
+    fn default() -> Self {
+        Self { rule: None, max_memory: Bytes::DEFAULT_LIMIT }
+    }
+}
+
 impl From<Reading> for ReadOptions {
     fn from(reading: Reading) -> Self {
         Self { rule: reading.rule, memory_limit: reading.max_memory, ..Self::default() }

@@ -8,7 +8,8 @@ use super::{
     tell, with_progress,
 };
 use crate::{
-    export::{Crop, Film, check_size, save_png},
+    atomic,
+    export::{Crop, Film, check_size},
     life::{Size, engine::Engine, history::Snapshot},
     picture::{Field, Palette, Point, Theme, Viewport, note_on_gif_rate},
     source,
@@ -96,11 +97,13 @@ pub fn execute(args: Args) -> Result<(), Failure> {
         limit,
     };
     if ends_in("gif") {
-        with_progress("frames", |progress| film.save_gif(&args.output, &board, progress))
-            .map_err(failure)?;
+        with_progress("frames", |progress| {
+            atomic::write(&args.output, |out| film.write_gif(out, &board, progress))
+        })
+        .map_err(failure)?;
         note_on_gif_rate(fps).into_iter().for_each(|note| tell(format_args!("note: {note}")));
         Ok(())
     } else {
-        film.still(&board).and_then(|image| save_png(&args.output, &image)).map_err(failure)
+        atomic::write(&args.output, |out| film.write_png(out, &board)).map_err(failure)
     }
 }

@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
-use serde::Serialize;
-
 use super::{Failure, load, options::Reading, print, print_json, tell, with_progress};
 use crate::{
+    analysis::Figures,
     formats::{Document, Format},
-    life::{Afterlife, Area, engine::Engine},
+    life::{Afterlife, engine::Engine},
     source,
     text::parse_count,
 };
@@ -39,17 +38,6 @@ pub struct Args {
     marks: bool,
     #[command(flatten)]
     reading: Reading,
-}
-
-#[derive(Serialize)]
-struct Stats {
-    generation: u64,
-    population: u128,
-    x: i64,
-    y: i64,
-    width: u64,
-    height: u64,
-    rule: String,
 }
 
 pub fn execute(args: Args) -> Result<(), Failure> {
@@ -97,24 +85,7 @@ pub fn execute(args: Args) -> Result<(), Failure> {
         }
     }
     if args.stats {
-        let (state, rule) = (&document.state, document.state.ruleset.to_string());
-        // The figures are those of the live cells, with or without marks.
-        let is_marked = state.ruleset.rule.afterlife == Afterlife::History;
-        let state = if is_marked { document.state.plain() } else { document.state };
-        let (population, bounds) = (state.body.population(), state.body.bounds());
-        let (corner, size) = (
-            bounds.map(|area| area.min).unwrap_or_default(),
-            bounds.map(Area::size).unwrap_or_default(),
-        );
-        print_json(&Stats {
-            generation: state.generation,
-            population,
-            x: corner.x,
-            y: corner.y,
-            width: size.width,
-            height: size.height,
-            rule,
-        })?;
+        print_json(&Figures::of(document.state))?;
     }
     Ok(())
 }

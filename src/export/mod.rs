@@ -4,15 +4,18 @@ mod actor;
 #[cfg(test)]
 mod tests;
 
-use std::{io, path::Path, sync::Arc};
+use std::{
+    io::{self, Write},
+    sync::Arc,
+};
 
 use actor::{Actor, Rhythm};
+use serde::{Deserialize, Serialize};
 
 use crate::{
     analysis::{Cycle, find_action, find_cycle},
-    atomic,
     life::{Area, Body, Bytes, LimitError, Pos, history::Snapshot},
-    picture::{Caption, Field, GifWriter, Image, Palette, Point, Viewport, paint, write_png},
+    picture::{self, Caption, Field, GifWriter, Image, Palette, Point, Viewport, paint},
     progress::Progress,
 };
 
@@ -45,7 +48,7 @@ pub enum ExportError {
 }
 
 /// What a picture shows.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Crop {
     /// The view as it is.
     View,
@@ -57,7 +60,7 @@ pub enum Crop {
 }
 
 /// How a span of generations is filmed.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Film {
     pub view: Viewport,
     pub palette: Palette,
@@ -82,41 +85,39 @@ pub fn check_size(size: Point, frames: u64) -> Result<(), ExportError> {
     if is_bearable { Ok(()) } else { Err(ExportError::BadLength) }
 }
 
-pub fn save_png(path: &Path, image: &Image) -> Result<(), ExportError> {
-    atomic::write(path, |out| Ok(write_png(out, image)?))
-}
-
 impl Film {
+    pub fn write_png(self, out: impl Write, board: &Snapshot) -> Result<(), ExportError> {
+        Ok(picture::write_png(out, &self.still(board)?)?)
+    }
+
     /// The first frame alone.
     pub fn still(self, board: &Snapshot) -> Result<Image, ExportError> {
         Ok(Self { frames: Some(1), ..self }.set_up(board, &Progress::default())?.frame())
     }
 
     /// Returns the number of frames.
-    pub fn save_gif(
+    pub fn write_gif(
         self,
-        path: &Path,
+        out: impl Write,
         board: &Snapshot,
         progress: &Progress,
     ) -> Result<u64, ExportError> {
         let rate = self.frames_per_second;
         let mut shoot = self.set_up(board, progress)?;
         progress.set_total(shoot.frames);
-        atomic::write(path, |out| {
-            let first = shoot.frame();
-            let mut gif = GifWriter::new(out, &first, &shoot.palette, rate)?;
-            if shoot.is_story {
-                gif.hold(&first)?
-            } else {
-                gif.add(&first)?
-            }
-            for done in 1..shoot.frames {
-                progress.set_done(done);
-                shoot.advance(progress)?;
-                gif.add(&shoot.frame())?;
-            }
-            Ok::<(), ExportError>(gif.finish()?)
-        })?;
+        let first = shoot.frame();
+        let mut gif = GifWriter::new(out, &first, &shoot.palette, rate)?;
+        if shoot.is_story {
+            gif.hold(&first)?
+        } else {
+            gif.add(&first)?
+        }
+        for done in 1..shoot.frames {
+            progress.set_done(done);
+            shoot.advance(progress)?;
+            gif.add(&shoot.frame())?;
+        }
+        gif.finish()?;
         Ok(shoot.frames)
     }
 

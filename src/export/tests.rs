@@ -1,3 +1,5 @@
+use std::path::Path;
+
 use super::*;
 use crate::life::{Universe, naive};
 
@@ -94,4 +96,15 @@ fn a_refused_or_cancelled_film_leaves_no_file() {
     let cancelled = Film { crop: Crop::View, ..film(None) }.save_gif(&path, &pattern, &progress);
     assert!(matches!(cancelled, Err(ExportError::Cancelled)));
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
+}
+
+impl Film {
+    fn save_gif(
+        self,
+        path: &Path,
+        board: &Snapshot,
+        progress: &Progress,
+    ) -> Result<u64, ExportError> {
+        crate::atomic::write(path, |out| self.write_gif(out, board, progress))
+    }
 }

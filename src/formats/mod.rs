@@ -34,6 +34,8 @@ pub use decode::text_of;
 pub use error::{Fault, ReadError};
 pub use write::{Format, WriteError, to_rle, write_body, write_cells};
 
+use serde::{Deserialize, Serialize};
+
 use crate::life::{About, Bytes, Edges, Rule, RuleError, Ruleset, engine::State};
 
 /// The most input that is read, after unpacking.
@@ -71,7 +73,7 @@ pub struct Loaded {
 }
 
 /// A rule to use instead of a file's. The file's edges stay unless this names its own.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct RuleChoice {
     rule: Rule,
     edges: Option<Edges>,
@@ -92,7 +94,7 @@ impl FromStr for RuleChoice {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct ReadOptions {
     pub rule: Option<RuleChoice>,
     pub input_limit: Bytes,

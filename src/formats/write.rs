@@ -141,17 +141,25 @@ impl Format {
         Ok(String::from_utf8_lossy(text.trim_ascii_end()).into())
     }
 
-    /// Writes a file atomically, packed if its name ends in `.gz`.
+    /// The contents of a file at `path`, which are packed if its name ends in `.gz`.
+    pub fn write_file(
+        self,
+        path: &Path,
+        out: &mut impl Write,
+        document: &Document,
+        limit: Bytes,
+    ) -> Result<(), WriteError> {
+        if !is_gzip(path) {
+            return self.write(out, document, limit);
+        }
+        let mut packer = io::BufWriter::new(GzEncoder::new(out, Compression::default()));
+        self.write(&mut packer, document, limit)?;
+        packer.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?;
+        Ok(())
+    }
+
     pub fn save(self, path: &Path, document: &Document, limit: Bytes) -> Result<(), WriteError> {
-        atomic::write(path, |out| {
-            if !is_gzip(path) {
-                return self.write(out, document, limit);
-            }
-            let mut packer = io::BufWriter::new(GzEncoder::new(out, Compression::default()));
-            self.write(&mut packer, document, limit)?;
-            packer.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?;
-            Ok(())
-        })
+        atomic::write(path, |out| self.write_file(path, out, document, limit))
     }
 }
 

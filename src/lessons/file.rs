@@ -2,7 +2,7 @@
 
 use std::{io::Read, path::Path, sync::Arc};
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{Goal, Lesson, Puzzle, Sketch, Step, Tour};
 use crate::{
@@ -69,11 +69,11 @@ struct PuzzleTable {
     board: Sketch,
 }
 
-fn parse_rule<'de, D: serde::Deserializer<'de>>(source: D) -> Result<Rule, D::Error> {
-    let rule: Rule = String::deserialize(source)?.parse().map_err(serde::de::Error::custom)?;
+fn parse_rule<'de, D: Deserializer<'de>>(source: D) -> Result<Rule, D::Error> {
+    let rule: Rule = String::deserialize(source)?.parse().map_err(de::Error::custom)?;
     if rule.afterlife.decays() || rule.lattice() != Lattice::Square {
         let why = "a lesson's cells are square and have two states, so it cannot have a Generations or a hexagonal rule";
-        return Err(serde::de::Error::custom(why));
+        return Err(de::Error::custom(why));
     }
     Ok(rule)
 }
@@ -109,10 +109,12 @@ impl Lesson {
         }
         let File { title, challenge, step: steps, ends_at_first_puzzle, .. } =
             toml::from_str(&text).map_err(malformed)?;
-        let title = one_line(&title);
+        let (title, source) = (one_line(&title), text.to_string());
         match (challenge, steps.is_empty()) {
-            (None, false) => Ok(Self::Tour(Arc::new(Tour { title, steps, ends_at_first_puzzle }))),
-            (Some(table), true) => Ok(Self::Puzzle(Arc::new(table.into_puzzle(title)?))),
+            (None, false) => {
+                Ok(Self::Tour(Arc::new(Tour { source, title, steps, ends_at_first_puzzle })))
+            }
+            (Some(table), true) => Ok(Self::Puzzle(Arc::new(table.into_puzzle(title, source)?))),
             _ => {
                 Err(LessonError::Incomplete("a lesson has either a [challenge] or some [[step]]s"))
             }
@@ -120,8 +122,24 @@ impl Lesson {
     }
 }
 
+/// A lesson travels as the text of its file.
+impl Serialize for Lesson {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.serialize_str(match self {
+            Self::Tour(tour) => &tour.source,
+            Self::Puzzle(puzzle) => &puzzle.source,
+        })
+    }
+}
+
+impl<'de> Deserialize<'de> for Lesson {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        Self::read(String::deserialize(source)?.as_bytes()).map_err(de::Error::custom)
+    }
+}
+
 impl PuzzleTable {
-    fn into_puzzle(self, title: String) -> Result<Puzzle, LessonError> {
+    fn into_puzzle(self, title: String, source: String) -> Result<Puzzle, LessonError> {
         let Self { brief, hint, cells, answer_after, rule, goal, board, .. } = self;
         let goal = goal.watchable();
         let require = |holds: bool, why| holds.then_some(()).ok_or(LessonError::Incomplete(why));
@@ -142,6 +160,7 @@ impl PuzzleTable {
             library::find(name).ok_or_else(|| LessonError::UnknownStamp(excerpt(name)))
         };
         Ok(Puzzle {
+            source,
             title,
             chapter: one_line(&self.chapter),
             teaches: self.teaches.as_deref().map(one_line),

@@ -33,6 +33,8 @@ pub enum Lesson {
 }
 
 pub struct Tour {
+    /// The text of its file.
+    source: String,
     pub title: String,
     /// Never empty.
     pub steps: Vec<Step>,
@@ -71,6 +73,8 @@ pub enum Task {
 }
 
 pub struct Puzzle {
+    /// The text of its file.
+    source: String,
     pub title: String,
     pub chapter: String,
     /// The idea that it introduces.

@@ -1,5 +1,7 @@
 //! What the player is told. Knowing the outcome, hindsight finds the moment at which it shows.
 
+use serde::{Deserialize, Serialize};
+
 use super::{
     Goal, Puzzle,
     goal::nearest,
@@ -19,7 +21,7 @@ const A_GLANCE: u64 = 8;
 const LONGEST_FLIGHT: u64 = 100_000;
 const NOTHING_PLACED: &str = "Place some cells in the marked area first.";
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Verdict {
     pub won: bool,
     /// The generation in which it shows.

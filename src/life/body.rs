@@ -2,9 +2,11 @@
 
 use std::borrow::Cow;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Afterlife, Area, Bytes, Cells, Layers, LimitError, Offset, Orientation, Tree};
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Body {
     Flat(Layers),
     /// Only live cells.

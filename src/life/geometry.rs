@@ -5,10 +5,14 @@ use std::{
     str::FromStr,
 };
 
+use serde::{Deserialize, Serialize};
+
 use super::COORDINATE_LIMIT;
 
 /// The position of a cell. `x` grows rightwards and `y` downwards; positions sort in reading order.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
 pub struct Pos {
     /// The row.
     pub y: i64,
@@ -26,7 +30,7 @@ impl Pos {
 }
 
 /// The way from one cell to another.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Offset {
     pub dx: i64,
     pub dy: i64,
@@ -80,7 +84,7 @@ impl Mul<i64> for Offset {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Size {
     pub width: u64,
     pub height: u64,
@@ -113,7 +117,7 @@ impl FromStr for Size {
 }
 
 /// A rectangle of at least one cell. Both corners are inside it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Area {
     pub min: Pos,
     pub max: Pos,

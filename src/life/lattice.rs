@@ -3,9 +3,11 @@
 //! Hexagons have the same coordinates as squares. Each row is shown half a cell further left than
 //! the one above, so that a cell's neighbours to the north-east and south-west no longer touch it.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Area, Offset, Orientation, Pos, Size};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Lattice {
     #[default]
     Square,

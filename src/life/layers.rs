@@ -2,13 +2,15 @@
 
 use std::borrow::Cow;
 
+use serde::{Deserialize, Serialize};
+
 use super::{
     Afterlife, Area, Bytes, Cells, CellsBuilder, Ink, LimitError, Offset, Pos, Rows, Run, TilePos,
     Universe,
 };
 
 /// The planes after the live one. Two-state cells have none, and so cost nothing more.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Marks(
     /// The last is never empty, so equal marks compare equal.
     Vec<Cells>,
@@ -75,7 +77,7 @@ impl FromIterator<Cells> for Marks {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Layers {
     pub live: Cells,
     pub marks: Marks,

@@ -2,18 +2,26 @@
 
 use std::{fmt, str::FromStr};
 
+use serde::{Deserialize, Serialize};
+
 /// No cell lies further than this from the origin, so sums of coordinates cannot overflow.
 pub const COORDINATE_LIMIT: i64 = 1 << 60;
 
 /// The most generations that one request may ask for.
 pub const GENERATION_LIMIT: u64 = 1_000_000_000_000_000_000;
 
+const REMEDY: &str = if cfg!(target_family = "wasm") {
+    "the desktop app has room for more"
+} else {
+    "raise it with --max-memory"
+};
+
 /// A pattern would not fit within a limit. Whatever reported this is unchanged.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum LimitError {
     /// It needs more memory than allowed.
-    #[error("the pattern needs more than the memory limit of {}; raise it with --max-memory", Bytes(*.limit))]
+    #[error("the pattern needs more than the memory limit of {}; {REMEDY}", Bytes(*.limit))]
     Memory {
         /// The limit, in bytes.
         limit: u64,
@@ -27,11 +35,13 @@ pub enum LimitError {
 }
 
 /// An amount of memory.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Bytes(pub u64);
 
 impl Bytes {
-    pub const DEFAULT_LIMIT: Self = Self::mebibytes(2048);
+    /// In a browser, the page and each worker may take this much.
+    pub const DEFAULT_LIMIT: Self =
+        Self::mebibytes(if cfg!(target_family = "wasm") { 256 } else { 2048 });
     /// For work whose size is bounded in another way.
     pub const UNLIMITED: Self = Self(u64::MAX);
 

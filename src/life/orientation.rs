@@ -1,9 +1,11 @@
 //! The ways to turn and mirror cells: eight for squares, and twelve for hexagons.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Area, Cells, Offset, Pos, Rows, TilePos, tile::set_bits};
 
 /// Where it takes the steps east and south, about the centre of cell (0, 0).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Orientation {
     east: [i8; 2],
     south: [i8; 2],

@@ -1,9 +1,11 @@
 //! Everything that decides a board's future.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Afterlife, Area, Cells, Edges, Ink, Layers, Marks, Rule, Ruleset};
 
 /// Cells under a rule, within edges, at a generation.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Pattern {
     /// The live cells. Under a B0 rule, the cells that differ from the background.
@@ -74,7 +76,7 @@ impl From<Cells> for Pattern {
 }
 
 /// What people have written about a pattern. Each string is one line.
-#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct About {
     pub name: Option<String>,
     pub author: Option<String>,

@@ -1,10 +1,11 @@
 //! Random cells, reproducible from a seed.
 
 use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
+use serde::{Deserialize, Serialize};
 
 use super::{Area, Bytes, Cells, Lattice, LimitError, Rows, Size, Symmetry, TilePos, Universe};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Soup {
     /// The share of cells that live, from 0 to 1.
     pub density: f32,

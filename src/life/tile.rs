@@ -4,10 +4,15 @@
 
 use std::ops::{Add, Deref, DerefMut, Range};
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_bytes::ByteArray;
+
 use super::{Area, Offset, Pos, Size};
 
 /// A tile's place: the position of its cells divided by 64. Sorts in reading order.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
 pub struct TilePos {
     pub y: i64,
     pub x: i64,
@@ -161,4 +166,17 @@ pub fn population_of<'a>(tiles: impl Iterator<Item = &'a Rows>) -> u64 {
         }
         total
     })
+}
+
+impl Serialize for Rows {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.serialize_bytes(self.0.map(u64::to_le_bytes).as_flattened())
+    }
+}
+
+impl<'de> Deserialize<'de> for Rows {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        let bytes = ByteArray::<512>::deserialize(source)?;
+        Ok(Self(std::array::from_fn(|y| u64::from_le_bytes(bytes.as_chunks().0[y]))))
+    }
 }

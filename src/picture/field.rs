@@ -3,6 +3,8 @@
 //! A board keeps no ages. They come from comparing one look at it with the one before,
 //! so their cost follows the screen, and sprites and the far view get the same colours.
 
+use serde::{Deserialize, Serialize};
+
 use super::{
     Palette, Rgb, Window,
     raster::{rasterise, rasterise_marks},
@@ -45,7 +47,7 @@ impl Texel {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Field {
     window: Window,
     levels: Vec<u8>,
@@ -53,6 +55,7 @@ pub struct Field {
     /// Empty under a two-state rule.
     marks: Vec<u8>,
     /// The look before, kept for its allocation.
+    #[serde(skip)]
     spare: [Vec<u8>; 2],
     generation: u64,
     /// The generation from which ages count.
@@ -161,9 +164,7 @@ impl Field {
     /// The texel that holds `cell`, if that is in view.
     #[inline]
     pub fn get(&self, cell: Pos) -> Option<Texel> {
-        let (Window { width, height, .. }, texel) = (self.window, self.window.texel_of(cell));
-        let (x, y) = (texel.dx as usize, texel.dy as usize);
-        (x < width && y < height).then(|| self.texel(y * width + x))
+        self.window.index_of(self.window.texel_of(cell)).map(|index| self.texel(index))
     }
 
     #[inline]

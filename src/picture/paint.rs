@@ -1,5 +1,7 @@
 //! Draws a field in pixels, with no graphics hardware.
 
+use serde::{Deserialize, Serialize};
+
 use super::{
     Field, Palette, Point, Rgb, Texel, Viewport,
     sprite::{GLOW_SIDE, bare_side, opacity},
@@ -8,6 +10,7 @@ use super::{
 /// Below this many pixels a cell is a plain square.
 pub(super) const SMALLEST_ROUNDED: f64 = 4.0;
 
+#[derive(Serialize, Deserialize)]
 pub struct Image {
     pub width: usize,
     pub height: usize,
@@ -15,6 +18,7 @@ pub struct Image {
 }
 
 /// Text as it covers each pixel, from 0 to 255, with its margins.
+#[derive(Serialize, Deserialize)]
 pub struct Caption {
     pub width: usize,
     pub coverage: Vec<u8>,

@@ -1,5 +1,7 @@
 //! How each cell looks, by its age and its state.
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
 use super::{Rgb, Texel, Theme, paint::SMALLEST_ROUNDED, sprite::TRAIL_SIZE};
 use crate::life::Afterlife;
 
@@ -15,6 +17,22 @@ pub struct Palette {
     afterlife: Afterlife,
     trail: u8,
     glow: f32,
+    /// The trail and the glow that it was made with.
+    asked: (u8, u8),
+}
+
+impl Serialize for Palette {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        (&self.theme.name, self.asked, self.afterlife).serialize(out)
+    }
+}
+
+impl<'de> Deserialize<'de> for Palette {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        let (name, (trail, glow), afterlife): (String, _, _) = Deserialize::deserialize(source)?;
+        let theme = Theme::named(&name).ok_or_else(|| de::Error::custom("no such theme"))?;
+        Ok(Self::new(theme, trail, glow).under(afterlife))
+    }
 }
 
 impl Palette {
@@ -36,6 +54,7 @@ impl Palette {
             theme,
             afterlife: Afterlife::Nothing,
             trail,
+            asked: (trail, glow),
             glow: if theme.glows { f32::from(glow.min(100)) / 100.0 } else { 0.0 },
         }
     }

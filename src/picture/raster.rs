@@ -51,7 +51,8 @@ pub fn rasterise_marks(board: &Snapshot, window: Window, marks: &mut Vec<u8>) {
                 let x = marked.trailing_zeros();
                 marked &= (u64::MAX << (x | (side - 1))) << 1;
                 let texel = window.texel_of(at.origin() + Offset::new(x.into(), y as i64));
-                if let Some(index) = target.index(texel).filter(|&index| target.levels[index] == 0)
+                if let Some(index) =
+                    target.window.index_of(texel).filter(|&index| target.levels[index] == 0)
                 {
                     let bits = planes.iter().map(|(bit, rows)| ((rows[y] >> x & 1) as u16) << bit);
                     target.levels[index] = Ink(bits.sum()).state();
@@ -130,14 +131,9 @@ struct Target<'a> {
 }
 
 impl Target<'_> {
-    fn index(&self, texel: Offset) -> Option<usize> {
-        let (x, y) = (texel.dx as usize, texel.dy as usize);
-        (x < self.window.width && y < self.window.height).then(|| y * self.window.width + x)
-    }
-
     fn add_cells(&mut self, corner: Offset, rows: &Rows) {
         for cell in rows.cells(Default::default()) {
-            if let Some(index) = self.index(cell + corner - Pos::ORIGIN) {
+            if let Some(index) = self.window.index_of(cell + corner - Pos::ORIGIN) {
                 self.levels[index] = u8::MAX;
             }
         }
@@ -170,8 +166,9 @@ impl Target<'_> {
                     let x = occupied.trailing_zeros() as usize / side;
                     occupied &= !(field << (x * side));
                     let count = sums[x % 2] >> (x / 2 * 2 * side) & (field << side | field);
-                    if let Some(index) =
-                        self.index(Offset::new(corner.dx + x as i64, corner.dy + y as i64))
+                    if let Some(index) = self
+                        .window
+                        .index_of(Offset::new(corner.dx + x as i64, corner.dy + y as i64))
                     {
                         self.levels[index] = levels[count as usize];
                     }
@@ -183,7 +180,7 @@ impl Target<'_> {
     fn add_whole_tiles<'t>(&mut self, tiles: impl Iterator<Item = (Offset, &'t Rows)>) {
         let mut counts = vec![0u32; self.levels.len()];
         for (texel, rows) in tiles {
-            let Some(index) = self.index(texel) else { continue };
+            let Some(index) = self.window.index_of(texel) else { continue };
             // Neighbouring rows, so that a tile costs one cache line.
             let sampled: u32 = rows[32..32 + SAMPLED_ROWS].iter().map(|row| row.count_ones()).sum();
             counts[index] = counts[index].saturating_add(sampled);

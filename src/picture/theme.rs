@@ -3,13 +3,22 @@
 use std::sync::LazyLock;
 
 use csscolorparser::Color;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::assets;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
-#[serde(try_from = "String")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 pub struct Rgb(pub [u8; 3]);
+
+/// People write a colour as CSS does.
+impl<'de> Deserialize<'de> for Rgb {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        match source.is_human_readable() {
+            true => String::deserialize(source)?.try_into().map_err(de::Error::custom),
+            false => Deserialize::deserialize(source).map(Self),
+        }
+    }
+}
 
 impl Rgb {
     /// `share` of the way to `other`, where 255 is all the way.

@@ -1,9 +1,11 @@
 //! Which cells a rectangle of pixels shows.
 
+use serde::{Deserialize, Serialize};
+
 use crate::life::{Area, COORDINATE_LIMIT, Lattice, Offset, Pos, Size};
 
 /// A place or a distance on the screen, from the top-left corner of the viewport.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Point {
     pub x: f64,
     pub y: f64,
@@ -16,7 +18,7 @@ impl Point {
 }
 
 /// A rectangle of texels, each a square of 2^`shift` by 2^`shift` cells.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Window {
     /// The top-left texel, counted in texels.
     pub origin: Pos,
@@ -26,6 +28,15 @@ pub struct Window {
 }
 
 impl Window {
+    /// A texel's place in a list of all, row by row.
+    #[inline]
+    pub fn index_of(self, texel: Offset) -> Option<usize> {
+        // Compared in 64 bits, since a browser's `usize` would drop the high ones.
+        let is_inside =
+            (texel.dx as u64) < self.width as u64 && (texel.dy as u64) < self.height as u64;
+        is_inside.then(|| texel.dy as usize * self.width + texel.dx as usize)
+    }
+
     /// The way from the top-left texel to the one that holds `cell`.
     #[inline]
     pub fn texel_of(self, cell: Pos) -> Offset {
@@ -39,7 +50,7 @@ impl Window {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Viewport {
     /// The cell in the middle. Kept apart from its fraction, so the view is exact anywhere.
     centre: Pos,

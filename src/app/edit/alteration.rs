@@ -1,6 +1,7 @@
 //! What an edit does to a board, worked out on a snapshot and within the memory limit.
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::{
     motion::{Lifted, Motion},
@@ -21,6 +22,7 @@ use crate::{
 /// The tiles that an edit may handle within a frame.
 pub const QUICK: u128 = 512;
 
+#[derive(Serialize, Deserialize)]
 pub enum Alteration {
     /// One segment of a stroke. A dead ink erases.
     Paint {
@@ -77,6 +79,7 @@ impl Alteration {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Alter {
     pub alteration: Alteration,
     pub board: Snapshot,
@@ -84,6 +87,7 @@ pub struct Alter {
     pub limit: Bytes,
 }
 
+#[derive(Serialize, Deserialize)]
 pub enum Altered {
     /// Each holds only cells that it changes.
     Patch { erase: Cells, draw: Layers },

@@ -1,6 +1,7 @@
 //! Changes to the board as a whole: a new one, a soup, another rule.
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::{
     alteration::Alteration,
@@ -164,7 +165,7 @@ pub fn start_walled(In(size): In<Size>, grid: Res<Grid>, mut commands: Commands)
     });
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct MakeSoup {
     pub soup: Soup,
     pub area: Area,

@@ -18,7 +18,7 @@ use crate::{
         simulation::{BoardReplaced, Grid, Playback, playback},
         view::{View, camera},
     },
-    life::{Area, Body, Cells, Ink, Lattice, Layers, Offset, Pos},
+    life::{Area, Body, Cells, Ink, Lattice, Layers, Offset, Pos, history::EditId},
 };
 
 pub fn plugin(app: &mut App) {
@@ -269,6 +269,22 @@ pub fn retrace(
         if grid.bounds().is_some() {
             let area = camera::whole_board(&grid);
             commands.change(move |view: &mut View| view.cut_to(area));
+        }
+    }
+}
+
+/// The gesture was not meant. `work` is the board's last edit before it began.
+pub fn take_back(
+    In(work): In<EditId>,
+    mut editor: ResMut<Editor>,
+    (grid, playback, edits): (Res<Grid>, Res<Playback>, Res<Edits>),
+    mut commands: Commands,
+) {
+    editor.gesture = None;
+    if grid.work_until(u64::MAX) != work || edits.is_busy() {
+        commands.run_with(retrace, true);
+        if playback.is_playing() {
+            commands.change(Playback::play);
         }
     }
 }

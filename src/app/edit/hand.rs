@@ -1,6 +1,7 @@
 //! What the keys do to the stamp, or else to the selection.
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::{
     alteration::Alteration,
@@ -66,6 +67,7 @@ pub fn delete_selection(editor: Res<Editor>, grid: Res<Grid>, mut commands: Comm
 }
 
 /// The cells that lie in an area.
+#[derive(Serialize, Deserialize)]
 pub struct Measure {
     board: Snapshot,
     area: Area,

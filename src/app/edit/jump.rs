@@ -1,6 +1,7 @@
 //! "Go to generation": along the timeline where that reaches, and by HashLife beyond it.
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::restrictions::Restrictions;
 use crate::{
@@ -100,6 +101,7 @@ fn take_off(wanted: Res<Wanted>, grid: Res<Grid>, mut jobs: ResMut<Jobs>, mut co
     }
 }
 
+#[derive(Serialize, Deserialize)]
 struct Fly {
     board: Snapshot,
     generation: u64,

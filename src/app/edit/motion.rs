@@ -1,5 +1,7 @@
 //! The ways in which a selection's cells are moved.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
     life::{
         Area, Body, Bytes, Offset, Orientation,
@@ -9,7 +11,7 @@ use crate::{
     progress::Progress,
 };
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub enum Motion {
     Shift(Offset),
     /// A shift that is undone together with the nudges just before it.
@@ -68,7 +70,7 @@ impl Motion {
 }
 
 /// Remembered from one move to the next, so that passing over other cells does not pick them up.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Lifted {
     pub cells: Body,
     pub beneath: Body,

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
     analysis::find_cycle,
     app::jobs::{Failure, Job},
@@ -15,8 +17,9 @@ use crate::{
 /// Of a stamp that can go back to before it was picked up.
 const LONGEST_PERIOD: u64 = 256;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Stamp {
+    #[serde(with = "crate::wire::shared")]
     pub cells: Arc<Body>,
     pub bounds: Area,
     pub turn: Orientation,
@@ -24,13 +27,16 @@ pub struct Stamp {
     pub nudge: Offset,
     /// The generations from `original` to `cells`.
     pub age: i64,
+    #[serde(with = "crate::wire::shared")]
     original: Arc<Body>,
+    /// The same at every age, and for no other stamp.
+    id: u64,
     /// The cell under the pointer, which is the middle of the original.
     grip: Pos,
 }
 
 /// What a stamp does to the cells beneath it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Blend {
     #[default]
     Add,
@@ -55,7 +61,9 @@ impl Stamp {
         let cells = Arc::new(cells.into());
         let (bounds, original) = (cells.bounds()?, cells.clone());
         let (turn, nudge, grip) = (Orientation::SAME, Offset::ZERO, bounds.centre());
-        Some(Self { cells, bounds, turn, nudge, age: 0, original, grip })
+        // Counting would not do, since a browser's workers make stamps too.
+        let id = rand::TryRng::try_next_u64(&mut rand::rngs::SysRng).unwrap_or_default();
+        Some(Self { cells, bounds, turn, nudge, age: 0, original, id, grip })
     }
 
     pub fn is_of(&self, cells: &Cells) -> bool {
@@ -73,7 +81,7 @@ impl Stamp {
 
     /// Takes on the cells of `aged`, unless that is another stamp.
     pub(super) fn become_like(&mut self, aged: Self) {
-        if Arc::ptr_eq(&self.original, &aged.original) {
+        if self.id == aged.id {
             *self = Self { turn: self.turn, nudge: self.nudge, ..aged };
         }
     }
@@ -84,6 +92,7 @@ impl Stamp {
 }
 
 /// Runs a stamp by itself until it is `age` generations from how it was picked up.
+#[derive(Serialize, Deserialize)]
 pub struct AgeStamp {
     pub stamp: Stamp,
     pub age: i64,

@@ -23,6 +23,7 @@ use crate::{
 const VERSION: u32 = 4;
 const MARK_OF_VERSION_1: &str = "Lifescope autosave, version ";
 
+#[derive(Serialize, Deserialize)]
 pub struct Archived {
     pub recording: Recording,
     pub view: Option<Place>,

@@ -3,6 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use bevy::{ecs::system::SystemParam, prelude::*};
+use serde::{Deserialize, Serialize};
 
 use super::{
     archive::{self, Archived},
@@ -14,9 +15,9 @@ use crate::{
     app::{
         jobs::{Basis, Failure, Job, Jobs, Lane, Order, Revision},
         notices::Notice,
-        platform::Store,
+        platform::{Store, Workplace},
         request::Request,
-        settings::records::{AFTER_A_CHANGE, AFTER_A_FAILURE, Saving},
+        settings::records::{AFTER_A_CHANGE, AFTER_A_FAILURE, Saving, is_due},
         simulation::{BoardReplaced, Capture, Grid, Playback},
         view::{View, camera::Place},
     },
@@ -134,7 +135,7 @@ fn note_changes(mut desk: Desk, playback: Res<Playback>, jobs: Res<Jobs>, mut co
         autosave.write_by(now + if can_wait { WITHOUT_AN_EDIT } else { AFTER_A_CHANGE });
         (autosave.seen, autosave.seen_in) = (Some(state), None);
     }
-    if autosave.due.is_some_and(|due| due <= now) && !jobs.is_running(LANE) {
+    if autosave.due.is_some_and(|due| is_due(due, now)) && !jobs.is_running(LANE) {
         commands.run(write_now);
     }
 
@@ -168,15 +169,18 @@ pub fn write_now(mut desk: Desk, mut jobs: ResMut<Jobs>) {
     });
 }
 
+#[derive(Serialize, Deserialize)]
 struct WriteBoards(Store, Vec<(String, Arc<Archived>)>);
 
 impl Job for WriteBoards {
     type Output = ();
 
+    const WORKPLACE: Workplace = Workplace::WorkerUnlessHidden;
+
     fn run(self, _: &Progress) -> Result<(), Failure> {
         let Self(store, boards) = self;
         let write = |(name, board): &(String, Arc<Archived>)| {
-            store.write(name, |out| archive::write(out, board)).map_err(|error| {
+            store.write(name, |mut out| archive::write(&mut out, board)).map_err(|error| {
                 let name = board.name().map_or("An untitled board".into(), |name| excerpt(&name));
                 let what =
                     format!("{name} cannot be saved automatically in {}", store.shown(FOLDER));

@@ -1,8 +1,8 @@
 //! Sets a picture's caption in the window's own letters.
 
-use bevy_egui::egui::{Align, Color32, FontDefinitions, FontId, epaint::text, vec2};
+use bevy_egui::egui::{Align, Color32, FontId, epaint::text, vec2};
 
-use crate::picture::Caption;
+use crate::{app::platform, picture::Caption};
 
 /// In points.
 const LETTERS: f32 = 17.0;
@@ -11,7 +11,7 @@ const MARGIN: f32 = 14.0;
 
 /// `scale` is the pixels to a point.
 pub fn set(words: &str, scale: f32) -> Caption {
-    let mut fonts = text::Fonts::new(Default::default(), FontDefinitions::default());
+    let mut fonts = text::Fonts::new(Default::default(), platform::fonts());
     let font = FontId::proportional((LETTERS * scale).round());
     let mut job = text::LayoutJob::simple(words.into(), font, Color32::WHITE, LONGEST_LINE * scale);
     job.halign = Align::Center;

@@ -1,10 +1,12 @@
-//! Copying as a pattern or as a matrix, and pasting any pattern as a stamp or as a board.
+//! Copying as a pattern, a matrix or a link, and pasting any pattern as a stamp or as a board.
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::{
+    link,
     open::{Opened, note},
     question::Question,
 };
@@ -17,9 +19,9 @@ use crate::{
         },
         jobs::{Basis, Failure, Job, Jobs, Lane, Order},
         notices::{Notice, Notices},
-        platform::clipboard::Clipboard,
+        platform::{Address, clipboard::Clipboard},
         request::Request,
-        simulation::{BoardReplaced, Grid},
+        simulation::{BoardReplaced, Grid, Playback},
     },
     formats::{self, Document, Format, Loaded, ReadOptions},
     life::{
@@ -67,16 +69,33 @@ pub struct Excerpt {
     pub area: Option<Area>,
     /// Whether it is taken from the start of the run, and not from the present.
     pub from_start: bool,
-    pub is_matrix: bool,
+    pub form: Form,
 }
 
-pub fn copy_excerpt(In(excerpt): In<Excerpt>, grid: Res<Grid>, mut commands: Commands) {
-    let Excerpt { area, from_start, is_matrix } = excerpt;
+#[derive(Clone, Copy, Default)]
+pub enum Form {
+    #[default]
+    Pattern,
+    Matrix,
+    Link,
+}
+
+pub fn copy_excerpt(
+    In(Excerpt { area, from_start, form }): In<Excerpt>,
+    (grid, playback, address): (Res<Grid>, Res<Playback>, Option<Res<Address>>),
+    mut commands: Commands,
+) {
     let start = from_start.then(|| Snapshot::of(&grid.capture().recording.start(), grid.limit()));
     let board = start.as_ref().unwrap_or(&grid);
-    let job = match is_matrix {
-        true => Copying::matrix(board, area, grid.limit()),
-        false => Ok(Copying::pattern(board, area, grid.about())),
+    let pattern = || Copying::pattern(board, area, grid.about());
+    let job = match (form, address) {
+        (Form::Matrix, _) => Copying::matrix(board, area, grid.limit()),
+        (Form::Link, Some(address)) => Ok(Copying::Link {
+            pattern: pattern().into(),
+            address: address.0.clone(),
+            speed: playback.speed().per_second(),
+        }),
+        _ => Ok(pattern()),
     };
     match job {
         Ok(job) => commands.run_with(copy_cells, (job, None)),
@@ -84,13 +103,16 @@ pub fn copy_excerpt(In(excerpt): In<Excerpt>, grid: Res<Grid>, mut commands: Com
     }
 }
 
+#[derive(Serialize, Deserialize)]
 pub enum Copying {
     Pattern(Body, Ruleset, Arc<About>),
     Matrix(State),
     Apgcode(String),
+    Link { pattern: Box<Copying>, address: String, speed: f64 },
 }
 
 /// Text for the clipboard, and what to call it.
+#[derive(Serialize, Deserialize)]
 pub struct Written {
     text: String,
     what: String,
@@ -119,6 +141,7 @@ impl Copying {
     fn is_quick(&self) -> bool {
         let tiles = match self {
             Self::Apgcode(_) => 0,
+            Self::Link { pattern, .. } => return pattern.is_quick(),
             Self::Pattern(body, ..) => body.tile_count().into(),
             Self::Matrix(state) => {
                 let area = state.ruleset.edges.finite_area().or(state.body.bounds());
@@ -133,9 +156,20 @@ impl Job for Copying {
     type Output = Written;
 
     fn run(self, _: &Progress) -> Result<Written, Failure> {
+        self.write()
+    }
+}
+
+impl Copying {
+    fn write(self) -> Result<Written, Failure> {
         let limit = Bytes::DEFAULT_LIMIT;
         let (what, text) = match self {
             Self::Apgcode(code) => ("the apgcode".into(), Ok(code)),
+            Self::Link { pattern, address, speed } => {
+                let link = link::to(&address, &pattern.write()?.text, speed);
+                let text = link.map_err(Failure::of("Cannot copy a link"))?;
+                (format!("a link of {}", counted(text.len() as u64, "character")), Ok(text))
+            }
             Self::Pattern(body, ruleset, about) => {
                 let is_marked = body.has_marks() && !ruleset.rule.afterlife.decays();
                 let cells =
@@ -183,12 +217,14 @@ fn hand_over(
     mut clipboard: Clipboard,
     mut commands: Commands,
 ) {
-    if let Err(error) = clipboard.set(&text) {
-        return commands
-            .queue(Notice::problem(format!("Cannot copy {what}: {error}")).about(COPYING.name));
-    }
-    commands.queue(Notice::info(format!("Copied {what}")));
-    cut.into_iter().for_each(|area| commands.run_with(queue::alter, Alteration::Erase(area)));
+    clipboard.write(&text, &mut commands, move |outcome, commands| {
+        if let Err(error) = outcome {
+            let notice = Notice::problem(format!("Cannot copy {what}: {error}"));
+            return commands.queue(notice.about(COPYING.name));
+        }
+        commands.queue(Notice::info(format!("Copied {what}")));
+        cut.into_iter().for_each(|area| commands.run_with(queue::alter, Alteration::Erase(area)));
+    });
 }
 
 #[derive(Clone, Copy)]
@@ -200,10 +236,12 @@ pub enum Pasting {
 }
 
 pub fn paste(In(pasting): In<Pasting>, mut clipboard: Clipboard, mut commands: Commands) {
-    match clipboard.get() {
-        Some(text) => commands.run_with(paste_text, (pasting, text)),
-        None => commands.queue(Notice::problem("The clipboard holds no text").about(PASTING.name)),
-    }
+    clipboard.read(&mut commands, move |text, commands| match text {
+        Ok(text) => commands.run_with(paste_text, (pasting, text)),
+        Err(error) => {
+            commands.queue(Notice::problem(format!("Cannot paste: {error}")).about(PASTING.name))
+        }
+    });
 }
 
 pub fn paste_text(
@@ -226,6 +264,7 @@ pub fn paste_text(
     });
 }
 
+#[derive(Serialize, Deserialize)]
 struct ReadBoard {
     text: String,
     limit: Bytes,
@@ -246,6 +285,7 @@ impl Job for ReadBoard {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 struct ReadStamp {
     board: ReadBoard,
     /// The rule of the board that it is for.
@@ -253,6 +293,7 @@ struct ReadStamp {
     asks: bool,
 }
 
+#[derive(Serialize, Deserialize)]
 enum Pasted {
     Stamp(Stamp, Vec<String>),
     Matrix { text: String, size: Size },

@@ -49,7 +49,7 @@ pub fn modified(path: &Path) -> Option<SystemTime> {
 }
 
 /// All that the user can change by hand.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Version {
     pub work: EditId,
     pub about: Arc<About>,

@@ -1,11 +1,10 @@
 //! Boards that were saved automatically: listing them, and taking one up again.
 
-use std::{
-    sync::Arc,
-    time::{Duration, SystemTime},
-};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+use web_time::SystemTime;
 
 use super::{
     archive::{self, Archived, Summary},
@@ -22,7 +21,7 @@ use crate::{
         },
         jobs::{Basis, Failure, Job, Jobs, Lane, Order},
         notices::Notice,
-        platform::Store,
+        platform::{Store, Workplace},
         request::Request,
         simulation::{Grid, Playback},
         view::View,
@@ -36,6 +35,7 @@ const LISTING: Lane = Lane::quiet("listing", Order::Newest);
 const KEPT: usize = 30;
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
+#[derive(Serialize, Deserialize)]
 pub struct Listed {
     pub name: String,
     pub saved: SystemTime,
@@ -110,10 +110,15 @@ fn take_up(
     commands.run_with(autosave::take_over, name);
 }
 
+#[derive(Serialize, Deserialize)]
 struct Reopen(Store, String, Bytes);
 
 impl Job for Reopen {
     type Output = Archived;
+
+    fn file(&self) -> Option<PathBuf> {
+        Some(self.0.path(&self.1))
+    }
 
     fn run(self, _: &Progress) -> Result<Archived, Failure> {
         archive::read(&self.0, &self.1, self.2).map_err(Failure::of("Cannot reopen that board"))
@@ -131,10 +136,13 @@ pub fn reopen(In(name): In<String>, store: Res<Store>, grid: Res<Grid>, mut jobs
 }
 
 /// With the last list, whose files need not be read again.
+#[derive(Serialize, Deserialize)]
 struct List(Store, Vec<Arc<Listed>>, Bytes);
 
 impl Job for List {
     type Output = Vec<Arc<Listed>>;
+
+    const WORKPLACE: Workplace = Workplace::Page;
 
     fn run(self, _: &Progress) -> Result<Self::Output, Failure> {
         let Self(store, known, limit) = self;

@@ -1,11 +1,13 @@
 //! A board as a document: its file, opening and saving, pictures, the clipboard and autosave.
 
 mod archive;
+pub mod arrivals;
 pub mod autosave;
 mod caption;
 pub mod clipboard;
 pub mod document;
 pub mod earlier;
+pub mod link;
 pub mod matrix;
 pub mod open;
 pub mod pictures;
@@ -20,6 +22,6 @@ pub use question::{Purpose, Question};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((document::plugin, question::plugin, autosave::plugin, quit::plugin));
-    app.add_plugins(clipboard::plugin);
+    app.add_plugins((clipboard::plugin, arrivals::plugin));
     app.init_resource::<earlier::Earlier>().init_resource::<pictures::Preview>();
 }

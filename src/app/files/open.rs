@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::document::{self, Home};
 use crate::{
@@ -13,6 +14,7 @@ use crate::{
         },
         jobs::{Basis, Failure, Job, Jobs},
         notices::Notice,
+        platform::files,
         request::Request,
         settings::Settings,
         simulation::{Grid, Playback},
@@ -27,11 +29,13 @@ use crate::{
 #[derive(Event)]
 pub struct LessonOpened(pub Lesson);
 
+#[derive(Serialize, Deserialize)]
 pub struct Open {
     pub path: PathBuf,
     pub options: ReadOptions,
 }
 
+#[derive(Serialize, Deserialize)]
 pub enum Opened {
     Lesson(Lesson),
     Board { recording: Box<Recording>, file: Option<Home>, warnings: Vec<String> },
@@ -40,13 +44,19 @@ pub enum Opened {
 impl Job for Open {
     type Output = Opened;
 
+    fn file(&self) -> Option<PathBuf> {
+        Some(self.path.clone())
+    }
+
     fn run(self, _: &Progress) -> Result<Opened, Failure> {
         let Self { path, options } = self;
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
-            return Lesson::open(&path).map(Opened::Lesson).map_err(Failure::of(shown(&path)));
+            let lesson = files::open(&path).map_err(Into::into).and_then(Lesson::read);
+            return lesson.map(Opened::Lesson).map_err(Failure::of(shown(&path)));
         }
         let modified = document::modified(&path);
-        let loaded = source::open(&path, options).map_err(Failure::new)?;
+        let loaded =
+            source::open_with(|| files::open(&path), &path, options).map_err(Failure::new)?;
         let file = absolute_file(&path).map(|path| {
             let format = loaded.format.filter(|_| loaded.warnings.is_empty() && !loaded.is_extract);
             Home { path, format, generation: loaded.document.state.generation, modified }

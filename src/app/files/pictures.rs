@@ -3,17 +3,19 @@
 use std::{path::PathBuf, sync::Arc};
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::caption;
 use crate::{
     app::{
         jobs::{Basis, Failure, Job, Jobs, Lane, Order, Revision},
         notices::Notice,
+        platform::files,
         request::Request,
         simulation::{Grid, Playback},
         view::{Look, View},
     },
-    export::{self, Crop, Film},
+    export::{Crop, Film},
     life::history::{Recording, Snapshot},
     picture::{Image, Viewport, note_on_gif_rate},
     progress::Progress,
@@ -39,7 +41,7 @@ pub struct Wishes {
 }
 
 /// What is to be pictured, as it was when the user asked.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Picture {
     pub is_still: bool,
     film: Film,
@@ -73,6 +75,7 @@ impl Picture {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct SavePicture(pub Picture, pub PathBuf);
 
 impl Job for SavePicture {
@@ -83,10 +86,11 @@ impl Job for SavePicture {
         let (is_still, (film, board)) = (picture.is_still, picture.into_parts());
         let note = note_on_gif_rate(film.frames_per_second).filter(|_| !is_still);
         let saved = if is_still {
-            let saved = film.still(&board).and_then(|image| export::save_png(&path, &image));
+            let saved = files::write(&path, |out| film.write_png(out, &board));
             saved.map(|()| "the picture".into())
         } else {
-            film.save_gif(&path, &board, progress).map(|frames| counted(frames, "frame"))
+            let saved = files::write(&path, |out| film.write_gif(out, &board, progress));
+            saved.map(|frames| counted(frames, "frame"))
         };
         let what = saved.map_err(Failure::of(format!("Cannot save {}", shown(&path))))?;
         let note = note.map(|note| format!("; {note}")).unwrap_or_default();
@@ -105,6 +109,7 @@ pub struct Preview {
     pub image: Option<Arc<Image>>,
 }
 
+#[derive(Serialize, Deserialize)]
 struct MakePreview(Picture, [usize; 2]);
 
 impl Job for MakePreview {

@@ -147,8 +147,8 @@ pub fn choose_path(
         Some(Home { path, .. }) => path.with_extension(extension),
         None => free_name(grid.about().name.as_deref(), extension),
     });
-    let formats: &[Format] = if is_board { &Format::ALL } else { &[] };
-    let job = Pick { title, suggestion: suggestion.clone(), formats };
+    let formats = if is_board { Format::ALL.into() } else { Vec::new() };
+    let job = Pick { title: title.into(), suggestion: suggestion.clone(), formats };
     if jobs.is_running(PICKING) {
         return;
     }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::{
     document::{Documents, Home, Version, modified},
@@ -12,6 +13,7 @@ use crate::{
     app::{
         jobs::{Basis, Failure, Job, Jobs, Lane, Order},
         notices::Notice,
+        platform::{Workplace, files},
         request::Request,
         simulation::{BoardId, Grid},
     },
@@ -28,7 +30,7 @@ pub const SAVING: Lane = Lane::announced("Saving", Order::Saves);
 pub struct SaveFailed(pub String);
 
 /// What is to be saved, as it was when the user asked.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Draft {
     pub board: BoardId,
     version: Version,
@@ -61,6 +63,7 @@ impl Draft {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 struct Save {
     draft: Draft,
     path: PathBuf,
@@ -69,29 +72,30 @@ struct Save {
 }
 
 impl Job for Save {
-    /// What the user should know about the file.
-    type Output = Vec<Notice>;
+    /// What was done, and what the user should know about the file.
+    type Output = (String, Vec<String>);
 
-    fn run(self, _: &Progress) -> Result<Vec<Notice>, Failure> {
+    const WORKPLACE: Workplace = Workplace::WorkerUnlessHidden;
+
+    fn run(self, _: &Progress) -> Result<Self::Output, Failure> {
         let Self { draft: Draft { generation, recording, .. }, path, format, limit } = self;
         let is_present = generation == recording.present.generation();
         let state = if is_present { recording.present.state() } else { recording.start() };
         let document = Document { state, about: (*recording.about).clone() };
         drop(recording);
         let failure = Failure::of(format!("Cannot save {}", shown(&path)));
-        format.save(&path, &document, limit).map_err(failure)?;
+        files::write(&path, |out| format.write_file(&path, out, &document, limit))
+            .map_err(failure)?;
         let mut loss = format.loss(&document);
         let aside = loss.take_if(|loss| loss.is_slight).map(|loss| format!(". {}", loss.sentence));
         let saved = format!("Saved {}{}", shown(&path), aside.unwrap_or_default());
-        let mut notices = vec![Notice::info(saved)];
-        let is_too_long = path.metadata().is_ok_and(|file| file.len() > INPUT_LIMIT.0);
+        let is_too_long = files::size(&path).is_some_and(|size| size > INPUT_LIMIT.0);
         let warnings = [
             loss.map(|loss| loss.sentence),
             format.trouble_in_golly(&document).map(String::from),
             is_too_long.then(|| format!("Lifescope itself opens no file over {INPUT_LIMIT}")),
         ];
-        notices.extend(warnings.into_iter().flatten().map(|text| note(text).about(SAVING.name)));
-        Ok(notices)
+        Ok((saved, warnings.into_iter().flatten().collect()))
     }
 }
 
@@ -102,8 +106,7 @@ pub fn write(
     mut jobs: ResMut<Jobs>,
 ) {
     // The board moves to its new file at once, so that the next Ctrl+S leaves the old one alone.
-    let (path, board, version) =
-        (std::path::absolute(&path).unwrap_or(path), draft.board, draft.version.clone());
+    let (path, board, version) = (files::destination(&path), draft.board, draft.version.clone());
     let home = Home {
         path: path.clone(),
         format: Some(format),
@@ -126,8 +129,9 @@ pub fn write(
             }
         });
         match outcome {
-            Ok(notices) => {
-                notices.into_iter().for_each(|notice| commands.queue(notice));
+            Ok((saved, warnings)) => {
+                commands.queue(Notice::info(saved));
+                warnings.into_iter().for_each(|text| commands.queue(note(text).about(SAVING.name)));
                 remember(&path, commands);
             }
             Err(failure) => {

@@ -3,7 +3,9 @@
 //! A board that has been worked on has a file of its own. Any other takes its turn in one spare
 //! file. So does a board while some of its edits are undone: its own file keeps them.
 
-use std::{collections::HashMap, time::SystemTime};
+use std::collections::HashMap;
+
+use web_time::SystemTime;
 
 use crate::{
     app::simulation::{BoardId, Capture},

@@ -3,6 +3,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::{
     loan::{self, Loan},
@@ -16,7 +17,7 @@ use crate::{
         simulation::{BoardReplaced, Direction, Grid, Playback, Speed, playback},
         view::View,
     },
-    lessons::{Meter, Puzzle, Verdict},
+    lessons::{Lesson, Meter, Puzzle, Verdict},
     life::Cells,
     progress::Progress,
 };
@@ -118,13 +119,17 @@ fn follow(mut attempt: ResMut<Attempt>, grid: Res<Grid>) {
     attempt.seen = Some(grid.revision());
 }
 
-struct Judge(Arc<Puzzle>, Cells);
+#[derive(Serialize, Deserialize)]
+struct Judge(Lesson, Cells);
 
 impl Job for Judge {
     type Output = Verdict;
 
     fn run(self, progress: &Progress) -> Result<Verdict, Failure> {
-        Ok(self.0.judge(&self.1, progress))
+        match self.0 {
+            Lesson::Puzzle(puzzle) => Ok(puzzle.judge(&self.1, progress)),
+            Lesson::Tour(_) => Err(Failure::new("A tour has no verdict")),
+        }
     }
 }
 
@@ -146,7 +151,7 @@ fn referee(
         }
         (None, _) if jobs.is_running(LANE) => {}
         (None, _) => {
-            let job = Judge(puzzle.clone(), placed.clone());
+            let job = Judge(Lesson::Puzzle(puzzle.clone()), placed.clone());
             jobs.start(LANE, Basis::Edit(grid.revision()), job, |verdict, commands| {
                 commands.change(|attempt: &mut Attempt| attempt.verdict = Some(verdict));
             });

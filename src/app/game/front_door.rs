@@ -24,5 +24,5 @@ pub fn pass(door: Option<Res<FrontDoor>>, mut settings: ResMut<Settings>, mut co
 
 fn keep_time(mut door: ResMut<FrontDoor>, time: Res<Time>) {
     // The first frames are long, and show nothing.
-    door.seconds += time.delta_secs().min(0.06);
+    door.seconds += time.delta_secs().min(0.12);
 }

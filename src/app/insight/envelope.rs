@@ -1,6 +1,7 @@
 //! Keeps the envelope of the run, which is every cell that has been alive in it, while it is shown.
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     app::{
@@ -29,7 +30,7 @@ pub fn plugin(app: &mut App) {
 /// A timeline's last piece of work, and its last generation.
 type End = (EditId, u64);
 
-#[derive(Resource, Default)]
+#[derive(Resource, Default, Serialize, Deserialize)]
 pub struct RunEnvelope {
     pub cells: Cells,
     /// The generation that it has come to, while that is well short of the run's end.
@@ -64,6 +65,7 @@ fn keep_up_to_date(
     });
 }
 
+#[derive(Serialize, Deserialize)]
 struct CatchUp {
     envelope: Envelope,
     timeline: Vec<Edit>,

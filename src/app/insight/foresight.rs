@@ -1,8 +1,10 @@
 //! Keeps a forecast for the stamp in hand, or for the selection that is being moved.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+use web_time::Instant;
 
 use super::pacer::Pacer;
 use crate::{
@@ -121,6 +123,7 @@ fn surroundings(board: &Snapshot, areas: &[Area]) -> Snapshot {
     Universe::new(&Pattern::new(cells, board.ruleset(), board.generation())).into()
 }
 
+#[derive(Serialize, Deserialize)]
 struct Foresee {
     edit: Alter,
     is_whole: bool,

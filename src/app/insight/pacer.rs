@@ -1,6 +1,8 @@
 //! Spaces out a background job, so that it takes a small share of the time however long it is.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::app::simulation::Speed;
 

@@ -1,11 +1,10 @@
 //! Notices when the board has settled, and does what the user chose for that.
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{sync::Arc, time::Duration};
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+use web_time::Instant;
 
 use super::{objects::MOST_CELLS, pacer::Pacer};
 use crate::{
@@ -127,6 +126,7 @@ fn watch(
     }
 }
 
+#[derive(Serialize, Deserialize)]
 struct Examine {
     board: Arc<Pattern>,
     latest: Arc<Pattern>,

@@ -1,9 +1,9 @@
 //! One look at what a board holds: its guns, puffers and rakes, and then the objects in the rest.
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{sync::Arc, time::Duration};
+
+use serde::{Deserialize, Serialize};
+use web_time::Instant;
 
 use crate::{
     analysis::{Census, Source, Tally},
@@ -11,7 +11,7 @@ use crate::{
         jobs::{Failure, Job, Revision},
         view::Sighting,
     },
-    library::name_of_growth,
+    library::label_of_growth,
     life::{Area, Pattern},
     progress::Progress,
 };
@@ -22,6 +22,7 @@ const EFFORT: u64 = 1_000_000;
 const EFFORT_FOR_PARTS: u64 = 10_000_000;
 const EFFORT_FOR_WHOLE: u64 = 400_000_000;
 
+#[derive(Serialize, Deserialize)]
 pub struct Survey {
     /// Guns, puffers and rakes come first.
     pub sightings: Vec<Sighting>,
@@ -36,6 +37,7 @@ pub struct Survey {
 }
 
 /// What the board as a whole is.
+#[derive(Serialize, Deserialize)]
 pub struct FindSource(pub Pattern);
 
 impl Job for FindSource {
@@ -47,11 +49,12 @@ impl Job for FindSource {
 }
 
 /// The library works out how its own guns behave when it is first asked, which no frame should do.
-fn named(source: Source) -> Arc<Source> {
-    name_of_growth(&source.growth);
+fn named(mut source: Source) -> Arc<Source> {
+    source.label = label_of_growth(&source.growth);
     Arc::new(source)
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct TakeCensus {
     pub pattern: Pattern,
     /// Sources that are still on the board.

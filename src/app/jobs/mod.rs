@@ -2,10 +2,10 @@
 
 mod last;
 
-use std::time::Instant;
-
 use bevy::prelude::*;
 pub use last::LastJobs;
+use serde::{Deserialize, Serialize};
+use web_time::Instant;
 
 pub use super::platform::{Failure, Job};
 use super::{
@@ -52,7 +52,7 @@ pub enum Order {
 }
 
 /// Identifies a board and what it shows. No number for a board or an edit repeats in a process.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Revision {
     pub board: u64,
     pub edit: u64,

@@ -1,11 +1,21 @@
-//! What only a desktop has: threads, a data folder, file pickers, a clipboard and signals.
+//! What differs between a desktop and a browser: where jobs run, what files are, the clipboard,
+//! and what comes from outside. `desktop` and `browser` offer the same names.
 
-pub mod clipboard;
+mod arrival;
+#[cfg(target_family = "wasm")]
+mod browser;
+#[cfg(not(target_family = "wasm"))]
+mod desktop;
+mod job;
 pub mod picker;
-#[cfg(unix)]
-pub mod signals;
+mod resident;
 mod store;
-mod task;
 
+pub use arrival::{Address, Arrival, Reply};
+#[cfg(target_family = "wasm")]
+pub use browser::*;
+#[cfg(not(target_family = "wasm"))]
+pub use desktop::*;
+pub use job::{Failure, Job, Outcome, Workplace};
+pub use resident::Resident;
 pub use store::Store;
-pub use task::{Failure, Job, Outcome, Task};

@@ -2,79 +2,71 @@
 
 use std::{
     fmt::Display,
-    fs::{self, File},
-    io::{self, BufRead, BufReader, BufWriter, Write},
+    io::{self, BufRead, BufReader, Write},
     path::PathBuf,
-    time::SystemTime,
 };
 
 use bevy::prelude::Resource;
+use serde::{Deserialize, Serialize};
+use web_time::SystemTime;
 
-use crate::{atomic, source::shown};
+use super::files;
 
-#[derive(Resource, Clone)]
+#[derive(Resource, Clone, Serialize, Deserialize)]
 pub struct Store(pub PathBuf);
 
 impl Store {
     pub fn of_user() -> Option<Self> {
-        let folders = directories::ProjectDirs::from("", "", "lifescope")?;
-        Some(Self(folders.data_dir().to_owned()))
+        files::data_folder().map(Self)
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.join(name)
     }
 
     pub fn shown(&self, name: &str) -> String {
-        shown(&self.0.join(name))
+        files::shown(&self.path(name))
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.0.join(name).exists()
+        files::size(&self.path(name)).is_some()
     }
 
     pub fn size(&self, name: &str) -> u64 {
-        self.0.join(name).metadata().map_or(0, |file| file.len())
+        files::size(&self.path(name)).unwrap_or(0)
     }
 
     pub fn read(&self, name: &str) -> io::Result<impl BufRead + use<>> {
-        File::open(self.0.join(name)).map(BufReader::new)
+        files::open(&self.path(name)).map(BufReader::new)
     }
 
     pub fn write(
         &self,
         name: &str,
-        fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> io::Result<()> {
-        let path = self.0.join(name);
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        atomic::write(&path, |out| {
-            fill(out).and_then(|()| out.flush())?;
-            // The system's own stamp is too coarse to order two writes in a row.
-            let _ = out.get_ref().set_modified(SystemTime::now());
-            Ok(())
-        })
+        files::store(&self.path(name), fill)
     }
 
     /// The names in a folder with the times they were written, newest first.
     pub fn list(&self, folder: &str) -> Vec<(SystemTime, String)> {
-        let entry = |file: fs::DirEntry| {
-            let name = format!("{folder}/{}", file.file_name().to_str()?);
-            Some((file.metadata().ok()?.modified().ok()?, name))
-        };
-        let files = fs::read_dir(self.0.join(folder)).into_iter().flatten().flatten();
-        let mut names: Vec<_> = files.filter_map(entry).collect();
+        let in_folder = |(time, name)| (time, format!("{folder}/{name}"));
+        let mut names: Vec<_> = files::list(&self.path(folder)).map(in_folder).collect();
         names.sort_unstable_by(|a, b| b.cmp(a));
         names
     }
 
     pub fn rename(&self, name: &str, to: &str) -> io::Result<()> {
-        fs::rename(self.0.join(name), self.0.join(to))
+        files::rename(self.path(name), self.path(to))
     }
 
     pub fn remove(&self, name: &str) -> io::Result<()> {
-        fs::remove_file(self.0.join(name))
+        files::remove(self.path(name))
     }
 
     /// Clears away what a killed window left half written.
     pub fn tidy(&self, folder: &str) {
-        atomic::remove_abandoned(&self.0.join(folder), "");
+        files::tidy(&self.path(folder));
     }
 
     /// Renames what cannot be used, so that it is never overwritten. Returns what to tell the user.

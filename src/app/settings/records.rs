@@ -1,7 +1,7 @@
 //! Keeps a resource in a versioned TOML file, which several windows may share.
 
 use std::{
-    io::{self, Read, Write},
+    io::{self, Read},
     time::Duration,
 };
 
@@ -12,7 +12,7 @@ use crate::{
     app::{
         jobs::{Basis, Failure, Job, Jobs, Lane, LastJobs, Order},
         notices::Notice,
-        platform::Store,
+        platform::{self, Store, Workplace},
         request::Request,
     },
     progress::Progress,
@@ -21,6 +21,11 @@ use crate::{
 /// Changes are gathered for this long, so that a stroke or a slider makes one write.
 pub const AFTER_A_CHANGE: Duration = Duration::from_millis(1200);
 pub const AFTER_A_FAILURE: Duration = Duration::from_secs(4);
+
+/// Nothing is put off while the program may be frozen at any moment.
+pub fn is_due(due: Duration, now: Duration) -> bool {
+    due <= now || platform::is_hidden()
+}
 
 /// The systems that take note of what is to be saved, in `Last`.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
@@ -68,7 +73,7 @@ fn read<R: Record>(store: &Store) -> io::Result<(R, Option<String>)> {
     Ok((R::default(), Some(store.set_aside(R::FILE, why)?)))
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 struct WriteRecord<R> {
     store: Store,
     saved: R,
@@ -77,6 +82,8 @@ struct WriteRecord<R> {
 
 impl<R: Record> Job for WriteRecord<R> {
     type Output = Option<String>;
+
+    const WORKPLACE: Workplace = Workplace::Page;
 
     fn run(self, _: &Progress) -> Result<Self::Output, Failure> {
         let written = read(&self.store).and_then(|(on_disk, problem)| {
@@ -115,7 +122,7 @@ fn save_changes<R: Record>(
         keeper.write.latest = record.clone();
         keeper.due.get_or_insert(now + AFTER_A_CHANGE);
     }
-    if jobs.is_running(lane) || keeper.due.take_if(|due| *due <= now).is_none() {
+    if jobs.is_running(lane) || keeper.due.take_if(|due| is_due(*due, now)).is_none() {
         return;
     }
     let written = record.clone();

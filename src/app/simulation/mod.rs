@@ -9,13 +9,14 @@ mod speed;
 mod stride;
 pub mod warp;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bevy::prelude::*;
 pub use grid::{BoardId, BoardReplaced, Capture, Grid};
 pub use playback::{Direction, Playback};
 pub use speed::Speed;
 use warp::Warp;
+use web_time::Instant;
 
 use super::{
     jobs::Jobs,
@@ -34,8 +35,8 @@ pub fn plugin(app: &mut App) {
         .init_resource::<Playback>()
         .init_resource::<Warp>()
         .add_observer(|_: On<BoardReplaced>, mut warp: ResMut<Warp>| *warp = default())
-        .insert_resource(Budget { per_frame: Duration::from_millis(10), spent: Duration::ZERO })
-        .add_systems(First, |mut budget: ResMut<Budget>| budget.spent = Duration::ZERO)
+        .insert_resource(Budget { per_frame: Duration::from_millis(10), left: None })
+        .add_systems(First, renew_budget.after(bevy::time::TimeSystems))
         .add_systems(PreUpdate, take_in_results)
         .add_systems(FixedUpdate, advance_generations)
         .add_systems(
@@ -49,7 +50,14 @@ pub fn plugin(app: &mut App) {
 #[derive(Resource)]
 pub struct Budget {
     pub per_frame: Duration,
-    spent: Duration,
+    /// `None` once it is overdrawn.
+    left: Option<Duration>,
+}
+
+/// Where drawing is slow, stepping still gets about a quarter of the time.
+fn renew_budget(mut budget: ResMut<Budget>, time: Res<Time<Real>>) {
+    let frames = (time.delta().as_millis() / 40).clamp(1, 6) as u32;
+    budget.left = Some(budget.per_frame.saturating_mul(frames));
 }
 
 /// Works off the generations owed: counts every cell's neighbours from the grid, then applies
@@ -67,10 +75,8 @@ fn advance_generations(
         return;
     }
     playback.accrue(time.delta(), &grid);
-    if budget.spent > budget.per_frame {
-        return;
-    }
-    let (began, allowed) = (Instant::now(), budget.per_frame - budget.spent);
+    let Some(allowed) = budget.left else { return };
+    let began = Instant::now();
     let out_of_time = || began.elapsed() >= allowed;
     let (grid, playback) = (&mut *grid, &mut *playback);
     let mut work_off_debt = || -> Result<(), LimitError> {
@@ -109,7 +115,7 @@ fn advance_generations(
         };
         commands.queue(Notice::problem(format!("Paused: {error}{remedy}")));
     }
-    budget.spent += began.elapsed();
+    budget.left = allowed.checked_sub(began.elapsed());
 }
 
 /// One at a time, because each result may make the next one stale.

@@ -1,12 +1,15 @@
 //! The job that takes a board on by many generations, away from the frame.
 
-use std::{
-    sync::{Arc, Mutex, PoisonError},
-    time::{Duration, Instant},
-};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use web_time::Instant;
 
 use crate::{
-    app::jobs::{Failure, Job},
+    app::{
+        jobs::{Failure, Job},
+        platform::{Resident, Workplace},
+    },
     life::{
         Bytes, LimitError,
         engine::{Engine, EngineError, Stride, Strider},
@@ -15,7 +18,7 @@ use crate::{
     progress::Progress,
 };
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Means {
     /// As far as HashLife gets in a moment. It ends in a tree.
     HashLife,
@@ -25,15 +28,17 @@ pub enum Means {
     Expanding,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Advance {
     pub from: Snapshot,
     pub most: u64,
     pub means: Means,
     /// Shared, so that what HashLife has learnt outlives a stride that is called off.
-    pub strider: Arc<Mutex<Strider>>,
+    pub strider: Resident<Strider>,
     pub limit: Bytes,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Advanced {
     pub board: Result<Snapshot, LimitError>,
     pub took: Duration,
@@ -43,6 +48,8 @@ pub struct Advanced {
 
 impl Job for Advance {
     type Output = Advanced;
+
+    const WORKPLACE: Workplace = Workplace::OwnWorker;
 
     fn run(self, progress: &Progress) -> Result<Advanced, Failure> {
         let (began, first, most) = (Instant::now(), self.from.generation(), self.most);
@@ -70,7 +77,7 @@ impl Advance {
                 let (tree, ruleset, generation) =
                     (state.body.tree(), state.ruleset, state.generation);
                 drop(state);
-                let mut strider = strider.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut strider = strider.lock();
                 // The other half is for the trees that it hands over, and for a grid beside it.
                 let stride =
                     strider.stride(&tree, ruleset.rule, most, Bytes(limit.0 / 2), progress);

@@ -5,10 +5,7 @@
 //! by a stride. If not, it rests, and tries for longer next time. A tree goes back to the grid
 //! once that would keep up with ease, or do better than HashLife does.
 
-use std::{
-    sync::{Arc, Mutex},
-    time::Duration,
-};
+use std::time::Duration;
 
 use bevy::prelude::*;
 
@@ -19,6 +16,7 @@ use super::{
 use crate::{
     app::{
         jobs::{Basis, Jobs, Lane, Order},
+        platform::Resident,
         request::Request,
     },
     life::{
@@ -48,7 +46,7 @@ const WORK_BETWEEN_KEYFRAMES: Duration = Duration::from_millis(60);
 
 #[derive(Resource, Default)]
 pub struct Warp {
-    strider: Arc<Mutex<Strider>>,
+    strider: Resident<Strider>,
     /// The furthest that the stride under way can get.
     heading_for: u64,
     /// A stride that waits for the next tick.

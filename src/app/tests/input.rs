@@ -1,13 +1,15 @@
-//! What egui is told of the keys and the pointer.
+//! What egui is told of the keys, the pointer and fingers.
 
 use bevy::input::{
     ButtonState,
     keyboard::{Key as Logical, KeyboardInput},
 };
-use bevy_egui::egui::{Event, Key, MouseWheelUnit, vec2};
+use bevy_egui::egui::{self, Event, Key, MouseWheelUnit, vec2};
 use winit::{
     dpi::PhysicalPosition,
-    event::{DeviceId, ElementState, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent},
+    event::{
+        DeviceId, ElementState, MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent,
+    },
     keyboard::ModifiersState,
 };
 
@@ -164,4 +166,57 @@ fn fingers_scroll_in_points_at_any_scale_and_wheels_in_lines() {
         };
         assert_eq!((unit, delta), expected);
     }
+}
+
+impl Hands {
+    /// At so many points from the left.
+    fn touch(&mut self, id: u64, phase: TouchPhase, x: f64) -> &mut Self {
+        let location = PhysicalPosition::new(2.0 * x, 0.0);
+        self.does(WindowEvent::Touch(Touch { device_id: DEVICE, phase, location, force: None, id }))
+    }
+
+    /// What the pointer does, with a bar between frames.
+    fn gestures(&mut self) -> String {
+        let spelt = |event| match event {
+            Event::PointerMoved(at) => Some(format!("at {}", at.x)),
+            Event::PointerButton { pressed, .. } => {
+                Some(if pressed { "down" } else { "up" }.into())
+            }
+            Event::Touch { phase: egui::TouchPhase::Cancel, .. } => Some("cancel".into()),
+            Event::MouseWheel { delta, .. } => Some(format!("pan {}", delta.x)),
+            Event::Zoom(factor) => Some(format!("zoom {factor}")),
+            Event::PointerGone => Some("gone".into()),
+            _ => None,
+        };
+        let frame =
+            |events: Vec<Event>| Vec::from_iter(events.into_iter().filter_map(spelt)).join(", ");
+        Vec::from_iter(self.frames().into_iter().map(frame)).join(" | ")
+    }
+}
+
+#[test]
+fn one_finger_taps_drags_or_hovers() {
+    use TouchPhase::{Ended, Moved, Started};
+    let mut hands = Hands::default();
+    assert_eq!(hands.touch(0, Started, 10.0).touch(0, Moved, 14.0).gestures(), "");
+    assert_eq!(hands.touch(0, Ended, 14.0).gestures(), "at 10, down | up | gone");
+
+    hands.touch(1, Started, 10.0).touch(1, Moved, 40.0).0.pass_time(9.0);
+    assert_eq!(hands.touch(1, Ended, 40.0).gestures(), "at 10, down | at 40, up | gone");
+
+    hands.touch(2, Started, 10.0).0.pass_time(0.5);
+    assert_eq!(hands.touch(2, Moved, 40.0).touch(2, Ended, 40.0).gestures(), "at 10, at 40 | gone");
+}
+
+#[test]
+fn two_fingers_pan_and_zoom_and_press_nothing() {
+    use TouchPhase::{Ended, Moved, Started};
+    let mut hands = Hands::default();
+    hands.touch(0, Started, 10.0).touch(1, Started, 30.0).touch(1, Moved, 50.0);
+    // The one that stays down longer does not begin to draw.
+    hands.touch(1, Ended, 50.0).touch(0, Moved, 90.0).touch(0, Ended, 90.0);
+    assert_eq!(hands.gestures(), "at 30, pan 10, zoom 2 | gone");
+
+    hands.touch(0, Started, 10.0).touch(0, Moved, 40.0).touch(1, Started, 90.0);
+    assert_eq!(hands.gestures(), "at 10, down | at 40, cancel, up");
 }

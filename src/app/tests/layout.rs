@@ -19,7 +19,8 @@ use crate::{
     life::Area,
 };
 
-const SIZES: [(f32, f32); 3] = [(720.0, 480.0), (800.0, 600.0), (1280.0, 720.0)];
+const SIZES: [(f32, f32); 5] =
+    [(720.0, 480.0), (800.0, 600.0), (1280.0, 720.0), (390.0, 844.0), (844.0, 390.0)];
 
 fn on_screen(window: &Window, area: Area) -> Rect {
     let view = window.state().get::<View>().shown;
@@ -55,8 +56,10 @@ fn assert_tidy(window: &mut Window, mode: &str) {
         assert!(board.contains_rect(*rect), "{mode}: {name} at {rect:?} leaves {board:?}");
     }
     // The side panel's controls scroll under its edges, so they are left out.
+    let has_sheet = window.ctx.content_rect().bottom() - board.bottom() > 200.0;
     let is_control = |node: &egui_kittest::Node| {
         matches!(node.accesskit_node().role(), Role::Button | Role::Slider | Role::CheckBox)
+            && !(has_sheet && node.rect().bottom() > board.bottom())
             && (node.rect().left() < board.right()
                 || node.accesskit_node().label().as_deref() == Some("Go to generation"))
     };

@@ -9,6 +9,7 @@ mod families;
 mod guide;
 mod input;
 mod layout;
+mod links;
 mod matrix;
 mod model;
 mod panels;

@@ -3,9 +3,14 @@
 use bevy_egui::egui::{
     self, Align, Align2, FontId, Layout, Margin, Rect, RichText, Sense, Ui, pos2, vec2,
 };
-use egui_phosphor::regular as icons;
 
-use super::{controls, screen::Screen, timeline, widgets};
+use super::{
+    controls,
+    form::{Form, icon_side},
+    icons,
+    screen::Screen,
+    timeline, widgets,
+};
 use crate::{
     app::{
         request::Request,
@@ -22,6 +27,70 @@ const RATE_WIDTH: f32 = 112.0;
 const ENGINE_WIDTH: f32 = 62.0;
 
 pub fn show(ui: &mut Ui, screen: &mut Screen) {
+    match Form::of(ui).is_compact() {
+        true => compact(ui, screen),
+        false => roomy(ui, screen),
+    }
+}
+
+/// One row if the window is wide. Otherwise the timeline and the counters lie above, if they fit.
+fn compact(ui: &mut Ui, screen: &mut Screen) {
+    const TIME_ROW: f32 = 38.0;
+    const PLAY_ROW: f32 = 44.0;
+    const COUNTERS: f32 = 2.0 * COUNTER_WIDTH;
+    let (room, side) = (ui.content_rect().size(), icon_side(ui));
+    let is_wide = room.x >= 660.0;
+    let has_two_rows = !is_wide && room.y >= 320.0 && room.x >= 280.0;
+    let frame = egui::Frame::new().fill(screen.colours().panel).inner_margin(6);
+    let height = PLAY_ROW + 12.0 + if has_two_rows { TIME_ROW + 4.0 } else { 0.0 };
+    let row = |ui: &mut Ui, size, contents: &mut dyn FnMut(&mut Ui)| {
+        ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), contents);
+    };
+    let time = |ui: &mut Ui, screen: &mut Screen| {
+        let size = vec2(ui.available_width() - COUNTERS - 4.0, TIME_ROW);
+        row(ui, size, &mut |ui| timeline::show(ui, screen));
+        widgets::at_right(ui, |ui| counters(ui, screen));
+    };
+    egui::Panel::bottom("bar").exact_size(height).resizable(false).frame(frame).show(ui, |ui| {
+        ui.spacing_mut().item_spacing = vec2(0.0, 4.0);
+        let width = ui.available_width();
+        if has_two_rows {
+            row(ui, vec2(width, TIME_ROW), &mut |ui| time(ui, screen));
+        }
+        row(ui, vec2(width, PLAY_ROW), &mut |ui| {
+            let before =
+                if width < 300.0 { &[][..] } else { &[controls::RESET, controls::STEP_BACK] };
+            transport(ui, screen, before, vec2(side + 8.0, PLAY_ROW));
+            ui.add_space(8.0);
+            let spare = ui.available_width() - 8.0;
+            captioned_slider(ui, screen, if is_wide { 0.55 * (spare - COUNTERS) } else { spare });
+            if is_wide {
+                ui.add_space(14.0);
+                time(ui, screen);
+            }
+        });
+    });
+}
+
+/// With the rate written under it.
+fn captioned_slider(ui: &mut Ui, screen: &mut Screen, width: f32) {
+    let (playback, room) = (screen.get::<Playback>(), ui.available_rect_before_wrap());
+    let (speed, width) = (playback.speed(), width.max(20.0));
+    let caption = match shortfall(playback) {
+        Some(rate) => format!("{speed}, reaching {rate}"),
+        None => format!("Speed: {speed} a second"),
+    };
+    screen.state.locate(SPEED_SLIDER, room.with_max_x(room.left() + width));
+    let rail = Rect::from_min_size(room.left_top(), vec2(width, 30.0));
+    let layout = Layout::left_to_right(Align::Center);
+    ui.scope_builder(egui::UiBuilder::new().max_rect(rail).layout(layout), |ui| {
+        slider(ui, screen, width)
+    });
+    let (font, ink) = (FontId::proportional(11.5), ui.visuals().weak_text_color());
+    ui.painter().text(room.left_bottom(), Align2::LEFT_BOTTOM, caption, font, ink);
+}
+
+fn roomy(ui: &mut Ui, screen: &mut Screen) {
     let frame =
         egui::Frame::new().fill(screen.colours().panel).inner_margin(Margin::symmetric(14, 6));
     egui::Panel::bottom("bar").exact_size(HEIGHT).resizable(false).frame(frame).show(ui, |ui| {
@@ -30,7 +99,8 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
         let (size, layout) =
             (vec2(ui.available_width(), 38.0), Layout::left_to_right(Align::Center));
         ui.allocate_ui_with_layout(size, layout, |ui| {
-            transport(ui, screen);
+            let before = [controls::RESET, controls::BACKWARDS, controls::STEP_BACK];
+            transport(ui, screen, &before, vec2(52.0, 36.0));
             ui.add_space(16.0);
             speed(ui, screen);
             widgets::at_right(ui, |ui| counters(ui, screen));
@@ -38,18 +108,18 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
     });
 }
 
-fn transport(ui: &mut Ui, screen: &mut Screen) {
-    screen.icon_buttons(ui, &[controls::RESET, controls::BACKWARDS, controls::STEP_BACK]);
+/// `before` lie before the play button, whose size is `play`.
+fn transport(ui: &mut Ui, screen: &mut Screen, before: &[controls::Control], play: egui::Vec2) {
+    screen.icon_buttons(ui, before);
     let glyph = if screen.get::<Playback>().is_playing() { icons::PAUSE } else { icons::PLAY };
     let button = widgets::primary(screen, RichText::new(glyph).size(20.0)).corner_radius(18);
-    screen.operate(ui.add_sized([52.0, 36.0], button), controls::PLAY, controls::PLAY.name);
+    screen.operate(ui.add_sized(play, button), controls::PLAY, controls::PLAY.name);
     screen.icon_buttons(ui, &[controls::STEP]);
 }
 
 fn speed(ui: &mut Ui, screen: &mut Screen) {
     let playback = screen.get::<Playback>();
     let speed = playback.speed();
-    let tip = "Generations a second. The warp end is too fast to show them all   + and -";
     let (engine, about) = match screen.grid().is_tree() {
         true => ("HashLife", "HashLife is a shortcut: it remembers what repeats, and skips ahead"),
         false => (
@@ -67,17 +137,10 @@ fn speed(ui: &mut Ui, screen: &mut Screen) {
     readout(ui, ENGINE_WIDTH, Align::Min, ["Speed", engine], Sense::hover()).on_hover_text(about);
     ui.add_space(4.0);
     let width = (ui.available_width() - RATE_WIDTH - 2.0 * COUNTER_WIDTH - 16.0).clamp(60.0, 320.0);
-    mark_warp(ui, screen, width);
-    let rail = Rect::from_min_size(ui.cursor().left_center() - vec2(0.0, 17.0), vec2(width, 36.0));
-    screen.state.locate(SPEED_SLIDER, rail);
-    let moved = widgets::rail(ui, SPEED_SLIDER, tip, speed.slider_position(), 0.0..=1.0, width);
-    if let Some(speed) = moved.map(Speed::at_slider_position) {
-        screen.change(move |playback: &mut Playback| playback.set_speed(speed));
-    }
+    slider(ui, screen, width);
     ui.add_space(6.0);
     let achieved = playback.achieved().map(|rate| Speed::rounded(rate, 3));
-    let is_news = |rate: &Speed| speed.is_warp() || rate.per_second() < 0.9 * speed.per_second();
-    let remark = match achieved.filter(is_news) {
+    let remark = match shortfall(playback) {
         _ if !playback.is_playing() => "paused".into(),
         Some(rate) => format!("reaching {rate}"),
         None => "generations a second".into(),
@@ -85,6 +148,25 @@ fn speed(ui: &mut Ui, screen: &mut Screen) {
     let tip = achieved.map(|rate| format!(", and {rate} are being made")).unwrap_or_default();
     readout(ui, RATE_WIDTH, Align::Min, [&speed.to_string(), &remark], Sense::hover())
         .on_hover_text(format!("{speed} generations a second are asked for{tip}"));
+}
+
+fn slider(ui: &mut Ui, screen: &mut Screen, width: f32) {
+    let speed = screen.get::<Playback>().speed();
+    let tip = "Generations a second. The warp end is too fast to show them all   + and -";
+    mark_warp(ui, screen, width);
+    let rail = Rect::from_min_size(ui.cursor().left_center() - vec2(0.0, 17.0), vec2(width, 36.0));
+    screen.state.locate(SPEED_SLIDER, rail);
+    let moved = widgets::rail(ui, SPEED_SLIDER, tip, speed.slider_position(), 0.0..=1.0, width);
+    if let Some(speed) = moved.map(Speed::at_slider_position) {
+        screen.change(move |playback: &mut Playback| playback.set_speed(speed));
+    }
+}
+
+/// The rate that is reached, if it is worth telling.
+fn shortfall(playback: &Playback) -> Option<Speed> {
+    let speed = playback.speed();
+    let is_news = |rate: &Speed| speed.is_warp() || rate.per_second() < 0.9 * speed.per_second();
+    playback.achieved().map(|rate| Speed::rounded(rate, 3)).filter(is_news)
 }
 
 /// A band behind the fast end of the slider that comes next.
@@ -96,6 +178,9 @@ fn mark_warp(ui: &Ui, screen: &Screen, width: f32) {
     let (right, middle) = (room.left() + width + 4.0, room.center().y);
     let band = Rect::from_x_y_ranges(left..=right, middle - 7.0..=middle + 7.0);
     ui.painter().rect_filled(band, 7, accent.gamma_multiply(0.25));
+    if Form::of(ui).is_compact() {
+        return;
+    }
     let (anchor, font) = (Align2::CENTER_BOTTOM, FontId::proportional(11.5));
     ui.painter().text(pos2(band.center().x, room.bottom() + 1.0), anchor, "warp", font, accent);
 }

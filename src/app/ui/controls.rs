@@ -1,9 +1,11 @@
 //! What keys and buttons share: for each control its icon, its name, its keys and what it does.
 
 use bevy_egui::egui::Key;
-use egui_phosphor::regular as icons;
 
-use super::screen::{Dialog, Screen};
+use super::{
+    icons,
+    screen::{Dialog, Screen},
+};
 use crate::{
     app::{
         edit::{
@@ -19,6 +21,7 @@ use crate::{
         insight::{Explain, explain},
         jobs::Jobs,
         notices::{Notice, Notices},
+        platform,
         request::Request,
         settings::Page,
         simulation::{Direction, Playback, playback},
@@ -39,11 +42,28 @@ pub enum Chord {
 
 use Chord::{Ctrl, CtrlShift, Plain, Typed};
 
+impl Chord {
+    /// A browser keeps some for itself.
+    fn is_ours(self) -> bool {
+        !matches!(self, Ctrl(key) if platform::reserves(key))
+    }
+}
+
+/// Each with whether Shift is held too.
+pub fn keys_with_ctrl() -> impl Iterator<Item = (Key, bool)> {
+    let chords = SECTIONS.iter().flat_map(|section| section.1).flat_map(|control| control.chords);
+    chords.filter(|chord| chord.is_ours()).filter_map(|&chord| match chord {
+        Ctrl(key) => Some((key, false)),
+        CtrlShift(key) => Some((key, true)),
+        _ => None,
+    })
+}
+
 #[derive(Clone, Copy)]
 pub struct Control {
     pub icon: &'static str,
     pub name: &'static str,
-    /// The first is the one that is shown.
+    /// The first that is ours is the one that is shown.
     pub chords: &'static [Chord],
     pub perform: fn(&mut Screen),
     pub is_on: fn(&Screen) -> bool,
@@ -68,10 +88,12 @@ impl Control {
     }
 
     pub fn keys(self) -> String {
-        let Some(&chord) = self.chords.first() else { return String::new() };
+        let Some(chord) = self.chords.iter().copied().find(|chord| chord.is_ours()) else {
+            return String::new();
+        };
         // macOS keeps Cmd+Space for itself.
         let is_space = matches!(chord, Ctrl(Key::Space) | CtrlShift(Key::Space));
-        let control = if cfg!(target_os = "macos") && !is_space { "Cmd" } else { "Ctrl" };
+        let control = if platform::is_mac() && !is_space { "Cmd" } else { "Ctrl" };
         match chord {
             Plain(Key::Escape) => "Esc".into(),
             Plain(key) => key.name().into(),
@@ -96,7 +118,9 @@ pub const STEP_BACK: Control =
         .does(|s| s.run(playback::step_back))
         .when(has_past);
 pub const RESET: Control =
-    control(icons::SKIP_BACK, "Back to the start", &[Ctrl(Key::R)]).does(reset).when(has_past);
+    control(icons::SKIP_BACK, "Back to the start", &[Ctrl(Key::R), Plain(Key::Home)])
+        .does(reset)
+        .when(has_past);
 pub const REWIND: Control = control(RESET.icon, "Rewind the puzzle", &[Plain(Key::R)])
     .does(RESET.perform)
     .when(|s| s.find::<Attempt>().is_some());
@@ -125,8 +149,9 @@ pub const SAVE_AS: Control =
         .does(|s| s.run_with(question::save, true));
 pub const DETAILS: Control = control(icons::NOTE_PENCIL, "Name and comments", &[Ctrl(Key::I)])
     .does(|s| s.state.dialog = Some(Dialog::Details(s.grid().revision().board)));
-pub const QUIT: Control =
-    control(icons::SIGN_OUT, "Quit", &[Ctrl(Key::Q)]).does(|s| s.run(quit::quit));
+pub const QUIT: Control = control(icons::SIGN_OUT, "Quit", &[Ctrl(Key::Q)])
+    .does(|s| s.run(quit::quit))
+    .when(|_| platform::IS_DESKTOP);
 
 pub const DRAW: Control = control(icons::PENCIL_SIMPLE, "Draw", &[Plain(Key::B)])
     .does(|s| take(Tool::Draw, s))

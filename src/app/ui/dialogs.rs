@@ -23,18 +23,18 @@ pub fn show(
     let room = context.content_rect().size();
     let is_closed = match screen.state.dialog {
         None => true,
-        Some(Dialog::Puzzles) => {
-            modal(context, "Puzzles", 940.0, |ui| puzzle_list::show(ui, screen, room.y - 170.0))
-        }
+        Some(Dialog::Puzzles) => modal(context, "Puzzles", 940.0, |ui| {
+            puzzle_list::show(ui, screen, (room.y - 190.0).max(100.0))
+        }),
         Some(Dialog::Share) => {
-            modal(context, "Share", 580.0, |ui| share::show(ui, screen, sharing))
+            modal(context, "Share", 600.0, |ui| share::show(ui, screen, sharing))
         }
         Some(Dialog::GoTo) => modal(context, "Go to generation", 340.0, |ui| {
             go_to(ui, screen, &mut fields.get_or_insert_default()[0])
         }),
         Some(Dialog::Details(board)) if board != screen.grid().revision().board => true,
         Some(Dialog::Details(_)) => modal(context, "Name and comments", 680.0, |ui| {
-            details(ui, screen, fields, room.y - 270.0)
+            details(ui, screen, fields, (room.y - 270.0).max(100.0))
         }),
         Some(Dialog::Shortcuts) => modal(context, "Shortcuts", 760.0, |ui| {
             let height = room.y - 100.0;

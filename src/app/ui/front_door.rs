@@ -3,9 +3,11 @@
 use std::sync::LazyLock;
 
 use bevy_egui::egui::{Align2, Context, Margin, Rect, RichText, Ui, Vec2, vec2};
-use egui_phosphor::regular as icons;
 
-use super::{canvas::Canvas, controls, places::Places, screen::Screen, style::to_egui, widgets};
+use super::{
+    canvas::Canvas, controls, form::icon_side, icons, places::Places, screen::Screen,
+    style::to_egui, widgets,
+};
 use crate::{
     app::{
         game::{FrontDoor, front_door},
@@ -54,7 +56,9 @@ pub fn draw_name(canvas: &Canvas, door: &FrontDoor, screen: &Screen) {
         canvas.colours.faded(canvas.colours.background, veil),
     );
     let size = vec2(NAME[0].len() as f32, NAME.len() as f32);
-    let side = ((canvas.rect.width() - 160.0) / size.x).floor().clamp(2.0, 16.0);
+    let side = ((canvas.rect.width() - 160.0).max(0.8 * canvas.rect.width()) / size.x)
+        .floor()
+        .clamp(2.0, 16.0);
     let corner = (canvas.rect.center() - size * side / 2.0).round();
     for cell in GENERATIONS[(gone * GENERATIONS.len() as f32) as usize].iter() {
         let middle = corner + (vec2(cell.x as f32, cell.y as f32) + Vec2::splat(0.5)) * side;
@@ -78,7 +82,8 @@ pub fn show_card(context: &Context, places: &mut Places, screen: &mut Screen) {
             ui.add_space(4.0);
             ui.label(LINE);
         }
-        ui.spacing_mut().interact_size.y = 30.0;
+        ui.spacing_mut().interact_size.y =
+            if places.form.is_compact() { icon_side(ui) } else { 30.0 };
         ui.horizontal_wrapped(|ui| {
             if is_roomy {
                 ui.label(RichText::new(LINE).size(15.0));

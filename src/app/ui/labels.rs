@@ -3,9 +3,8 @@
 use bevy_egui::egui::{
     self, Align2, Context, FontId, Rect, RectAlign, RichText, Sense, Ui, Vec2, vec2,
 };
-use egui_phosphor::regular as icons;
 
-use super::{canvas::Canvas, places::Places, screen::Screen, widgets};
+use super::{canvas::Canvas, icons, places::Places, screen::Screen, widgets};
 use crate::{
     analysis::Object,
     app::{
@@ -15,7 +14,7 @@ use crate::{
         request::Request,
         view::{Aim, Sighting, View},
     },
-    library::{label_of, label_of_growth, name_of, output_of},
+    library::{label_of, name_of, output_of},
     life::{Area, Edges, Pos, Rule, Ruleset},
     text::{capitalised, excerpt},
 };
@@ -72,7 +71,14 @@ pub fn show(
         let corner =
             context.pointer_latest_pos().map_or(corner, |at| corner.min(at + vec2(60.0, 60.0)));
         let text = in_words(sighting, grid.ruleset().rule);
-        widgets::caption(context, canvas.colours.card(), Align2::LEFT_TOP, corner, &text);
+        // A hand covers what lies below its finger.
+        let finger =
+            context.input(|input| input.pointer.latest_pos().filter(|_| input.has_touch_screen()));
+        let (pivot, at) = match finger {
+            Some(at) => (Align2::CENTER_BOTTOM, at - vec2(0.0, 40.0)),
+            None => (Align2::LEFT_TOP, corner),
+        };
+        widgets::caption(context, canvas.colours.card(), pivot, at, &text);
     }
 }
 
@@ -104,7 +110,7 @@ fn in_words(sighting: &Sighting, rule: Rule) -> String {
 pub fn title(sighting: &Sighting, rule: Rule) -> String {
     match sighting {
         Sighting::Object(object) => label_of(object, rule),
-        Sighting::Source(source) => label_of_growth(&source.growth),
+        Sighting::Source(source) => source.label.clone(),
     }
 }
 

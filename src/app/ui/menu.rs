@@ -1,10 +1,10 @@
 //! The strips at the top right: the view's controls, the ways into everything else, and the menu.
 
-use bevy_egui::egui::{Align2, Button, Context, Popup, Ui, vec2};
-use egui_phosphor::regular as icons;
+use bevy_egui::egui::{Align2, Button, Context, Popup, ScrollArea, Ui, vec2};
 
 use super::{
     controls::*,
+    icons,
     places::{GAP, Places},
     screen::Screen,
     widgets,
@@ -18,37 +18,65 @@ const MENU: [&[Control]; 4] = [
     &[FULL_SCREEN, HELP, QUIT],
 ];
 
+/// What a compact window has no other place for, or may not have.
+#[rustfmt::skip]
+const OVERFLOW: [&[Control]; 2] = [
+    &[PANEL, PUZZLES, SHARE],
+    &[REDO, BACKWARDS, FOLLOW, ENVELOPE],
+];
+
 pub fn show(context: &Context, places: &Places, screen: &mut Screen) {
-    let strip = screen.colours().strip();
-    let ways = widgets::floating(context, "ways", Align2::RIGHT_TOP, places.strips, strip, |ui| {
+    let (strip, is_compact) = (screen.colours().strip(), places.form.is_compact());
+    // `Places` counts on the number of icons.
+    let all = [(PANEL, "Patterns"), (PUZZLES, "Puzzles"), (SHARE, "Share")];
+    let (ways, view): (_, &[Control]) = match (is_compact, screen.grid().is_lent()) {
+        _ if places.is_tiny => (&all[..0], &[]),
+        (true, true) => (&all[..1], &[EXPLAIN, FIT]),
+        (false, _) if screen.is_free_play() => (&all[..], &[ENVELOPE, EXPLAIN, FIT, FOLLOW]),
+        _ => (&all[..], &[EXPLAIN, FIT, FOLLOW]),
+    };
+    let shown = widgets::floating(context, "ways", Align2::RIGHT_TOP, places.strips, strip, |ui| {
         widgets::in_a_row(ui, |ui| {
-            for (control, word) in [(PANEL, "Patterns"), (PUZZLES, "Puzzles"), (SHARE, "Share")] {
+            for &(control, word) in ways {
                 let face = if places.is_narrow { "" } else { word };
                 let response = widgets::flat(ui, control.icon, face, (control.is_on)(screen));
                 screen.operate(response, control, word);
             }
             let button = widgets::named(widgets::icon(ui, icons::LIST, false), "Menu", "");
-            Popup::menu(&button).gap(GAP).show(|ui| entries(ui, screen));
+            let height = context.content_rect().bottom() - button.rect.bottom() - 4.0 * GAP;
+            Popup::menu(&button).gap(GAP).show(|ui| {
+                let scroll = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+                scroll.show(ui, |ui| entries(ui, is_compact, screen))
+            });
         });
     });
-    let beside = places.strips - vec2(ways.width() + GAP, 0.0);
-    widgets::floating(context, "view", Align2::RIGHT_TOP, beside, strip, |ui| {
-        let controls = &[ENVELOPE, EXPLAIN, FIT, FOLLOW][usize::from(!screen.is_free_play())..];
-        widgets::in_a_row(ui, |ui| screen.icon_buttons(ui, controls));
-    });
+    if !view.is_empty() {
+        let beside = places.strips - vec2(shown.width() + if is_compact { 4.0 } else { GAP }, 0.0);
+        widgets::floating(context, "view", Align2::RIGHT_TOP, beside, strip, |ui| {
+            widgets::in_a_row(ui, |ui| screen.icon_buttons(ui, view));
+        });
+    }
 }
 
-fn entries(ui: &mut Ui, screen: &mut Screen) {
-    ui.set_width(280.0);
+fn entries(ui: &mut Ui, is_compact: bool, screen: &mut Screen) {
+    ui.set_width(280.0_f32.min(ui.content_rect().width() - 20.0));
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.spacing_mut().button_padding = vec2(8.0, 4.0);
-    for (index, group) in MENU.into_iter().enumerate() {
+    if is_compact {
+        ui.spacing_mut().interact_size.y = 38.0;
+    }
+    let groups = OVERFLOW.into_iter().filter(|_| is_compact).chain(MENU);
+    for (index, group) in groups.enumerate() {
         if index > 0 {
             ui.separator();
         }
         for control in group {
+            if !(control.is_available)(screen) {
+                continue;
+            }
             let button = Button::new(format!("{}   {}", control.icon, control.name));
-            if ui.add(button.shortcut_text(control.keys())).clicked() {
+            let keys = if is_compact { String::new() } else { control.keys() };
+            if ui.add(button.shortcut_text(keys).selected((control.is_on)(screen))).clicked() {
                 (control.perform)(screen);
             }
         }

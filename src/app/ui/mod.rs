@@ -7,8 +7,10 @@ mod controls;
 mod dialogs;
 mod fates;
 mod forecast;
+mod form;
 mod front_door;
 mod grid_lines;
+mod icons;
 mod inks;
 mod labels;
 mod menu;
@@ -39,6 +41,7 @@ mod widgets;
 
 use bevy::{ecs::world::CommandQueue, prelude::*};
 use bevy_egui::egui::Ui;
+pub use controls::keys_with_ctrl;
 use places::Places;
 use screen::{Screen, Shared};
 
@@ -49,13 +52,13 @@ use super::{
     settings::Settings,
     view::View,
 };
-use crate::picture::{Point, Theme};
+use crate::picture::Point;
 
 /// What the panels remember between frames.
 #[derive(Resource, Default)]
 pub struct Panels {
     shared: Shared,
-    styled_as: Option<(&'static Theme, bool)>,
+    styled_as: Option<style::Dress>,
     own: Own,
 }
 
@@ -104,7 +107,7 @@ fn lay_out(ui: &mut Ui, screen: &mut Screen, own: &mut Own) {
     let board = ui.available_rect_before_wrap();
     let (view, size) =
         (screen.get::<View>(), Point::new(board.width().into(), board.height().into()));
-    let mut places = Places::new(board, screen);
+    let mut places = Places::new(board, ui.ctx(), screen);
     let margins = places.margins;
     if (view.shown.size, view.window_size, view.margins) != (size, window, margins) {
         screen.change(move |view: &mut View| view.resize(size, window, margins));
@@ -131,7 +134,9 @@ fn lay_out(ui: &mut Ui, screen: &mut Screen, own: &mut Own) {
             puzzle_marks::draw(&canvas, attempt, screen, hovered);
         } else if let Some(door) = screen.find::<FrontDoor>() {
             front_door::draw_name(&canvas, door, screen);
-            front_door::show_card(context, &mut places, screen);
+            if !(places.form.is_compact() && screen.settings.panel_open) {
+                front_door::show_card(context, &mut places, screen);
+            }
         }
         match places.column {
             Some(column) => column::show(context, column, &canvas, screen, legend),

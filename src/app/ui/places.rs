@@ -2,10 +2,17 @@
 //!
 //! The tools take the left edge, and two strips the top right. Cards stack in a column below those,
 //! and all that comes and goes stacks upwards in the lane between. The view fits into the rest.
+//!
+//! In a compact window the tools are a row: beside the strips if there is room, or else along the
+//! foot. Upright, the cards lie below everything. What does not fit at all is left out.
 
-use bevy_egui::egui::{Pos2, Rect, Vec2, pos2};
+use bevy_egui::egui::{Align2, Context, Pos2, Rect, Vec2, pos2, vec2};
 
-use super::{readout, screen::Screen, widgets::ICON_BUTTON};
+use super::{
+    form::{Form, icon_side},
+    readout,
+    screen::Screen,
+};
 use crate::{
     app::{
         edit::{Editor, Tool},
@@ -18,13 +25,17 @@ use crate::{
 
 const MARGIN: f32 = 12.0;
 pub const GAP: f32 = 8.0;
-/// From the board's edge to what lies beside a strip of icons.
-const REACH: f32 = MARGIN + ICON_BUTTON + 10.0 + GAP;
+/// What a strip adds to the length and the height of its icons.
+const RIM: f32 = 10.0;
 
 pub struct Places {
-    /// The top-left corner of the tools, and the top-right one of the strips.
-    pub tools: Pos2,
+    pub form: Form,
+    /// The corner or side by which the tools are held, and where.
+    pub tools: Option<(Align2, Pos2)>,
+    /// The top-right corner of the strips.
     pub strips: Pos2,
+    /// Whether only the menu fits there.
+    pub is_tiny: bool,
     /// Whether the strips have no room for words.
     pub is_narrow: bool,
     /// Whether the tool in hand shows its options in the lane.
@@ -39,18 +50,42 @@ pub struct Places {
 }
 
 impl Places {
-    pub fn new(board: Rect, screen: &Screen) -> Self {
-        let (inner, is_narrow) = (board.shrink(MARGIN), board.width() < 640.0);
+    pub fn new(board: Rect, context: &Context, screen: &Screen) -> Self {
         let has_lesson = screen.find::<Touring>().is_some() || screen.find::<Attempt>().is_some();
-        let has_card = has_lesson || screen.get::<Explain>().is_on;
-        let column = (has_card && !(is_narrow && screen.settings.panel_open)).then(|| {
-            let width = (0.3 * board.width()).clamp(264.0, 330.0);
-            Rect::from_min_max(pos2(inner.right() - width, board.top() + REACH), inner.max)
+        let is_narrow = board.width() < 640.0;
+        let has_card = (has_lesson || screen.get::<Explain>().is_on)
+            && !(is_narrow && screen.settings.panel_open);
+        let mut places = match Form::of(context) {
+            Form::Roomy => Self::roomy(board, icon_side(context), has_card, screen),
+            form => Self::compact(board, form, icon_side(context), has_card, screen),
+        };
+
+        // A puzzle's tray turns its own stamps.
+        let has_tray = screen.find::<Attempt>().is_some_and(|own| !own.puzzle.tray.is_empty());
+        let Editor { stamp, tool, .. } = screen.get();
+        places.has_options = if stamp.is_some() { !has_tray } else { *tool == Tool::Select };
+        // A lesson's board stays clear of a notice, and of two rows of options under that.
+        if has_lesson && places.has_options {
+            places.margins.bottom_right.y +=
+                f64::from(2.0 * (icon_side(context) + 2.0) + RIM + GAP);
+        }
+        places
+    }
+
+    fn roomy(board: Rect, icon: f32, has_card: bool, screen: &Screen) -> Self {
+        // From the board's edge to what lies beside a strip.
+        let reach = MARGIN + icon + RIM + GAP;
+        let (inner, is_narrow) = (board.shrink(MARGIN), board.width() < 640.0);
+        let column = has_card.then(|| {
+            Rect::from_min_max(
+                pos2(inner.right() - card_width(board), board.top() + reach),
+                inner.max,
+            )
         });
-        let right = column.map_or(if is_narrow { MARGIN } else { REACH }, |column| {
+        let right = column.map_or(if is_narrow { MARGIN } else { reach }, |column| {
             board.right() - column.left() + GAP
         });
-        let lane = Rect::from_min_max(board.min + Vec2::splat(REACH), inner.max);
+        let lane = Rect::from_min_max(board.min + Vec2::splat(reach), inner.max);
         let mut lane = lane.with_max_x(board.right() - right);
         let readout = screen.is_free_play().then(|| {
             let foot = board.bottom() - 4.0;
@@ -58,26 +93,69 @@ impl Places {
             let right = column.map_or(inner.right(), |_| lane.right());
             Rect::from_x_y_ranges(inner.left()..=right, foot - readout::HEIGHT..=foot)
         });
-
-        // A puzzle's tray turns its own stamps.
-        let has_tray = screen.find::<Attempt>().is_some_and(|own| !own.puzzle.tray.is_empty());
-        let Editor { stamp, tool, .. } = screen.get();
-        let has_options = if stamp.is_some() { !has_tray } else { *tool == Tool::Select };
-        // A lesson's board stays clear of a notice, and of two rows of options under that.
-        let bottom = REACH + if has_lesson && has_options { 90.0 } else { 0.0 };
-        let margins = Margins {
-            top_left: Point::new(REACH.into(), REACH.into()),
-            bottom_right: Point::new(right.max(REACH).into(), bottom.into()),
-        };
         Self {
-            tools: inner.left_top(),
+            form: Form::Roomy,
+            tools: Some((Align2::LEFT_TOP, inner.left_top())),
             strips: inner.right_top(),
+            is_tiny: false,
             is_narrow,
-            has_options,
+            has_options: false,
             column,
             readout,
             lane,
-            margins,
+            margins: margins(Vec2::splat(reach), vec2(right.max(reach), reach)),
+        }
+    }
+
+    fn compact(board: Rect, form: Form, icon: f32, has_card: bool, screen: &Screen) -> Self {
+        const GAP: f32 = 4.0;
+        let mut lane = board.shrink(6.0);
+        let column = has_card.then(|| {
+            let (rest, column) = match form {
+                Form::Upright => {
+                    let height = (0.42 * board.height()).clamp(240.0, 320.0).min(lane.height());
+                    let (above, below) = lane.split_top_bottom_at_y(lane.bottom() - height);
+                    (above.with_max_y(below.top() - GAP), below)
+                }
+                _ => {
+                    let (left, right) =
+                        lane.split_left_right_at_x(lane.right() - card_width(board));
+                    (left.with_max_x(right.left() - GAP), right)
+                }
+            };
+            lane = rest;
+            column
+        });
+        let (top, row) = (lane, icon + RIM + GAP);
+        lane.min.y += row;
+        // The icons of the tools, and of both strips.
+        let (own, others) = if screen.grid().is_lent() { (3.0, 4.0) } else { (8.0, 7.0) };
+        let fits =
+            |icons: f32, strips: f32| icons * icon + strips * (RIM + GAP) - GAP <= top.width();
+        let tools = if fits(own + others, 3.0) {
+            Some((Align2::LEFT_TOP, top.left_top()))
+        } else {
+            (fits(own, 1.0) && lane.height() > 4.0 * row).then(|| {
+                lane.max.y -= row;
+                (Align2::CENTER_BOTTOM, top.center_bottom())
+            })
+        };
+        lane.max.y = lane.max.y.max(lane.min.y);
+        let is_tiny = !fits(others, 2.0) || top.height() < 3.0 * row;
+        let top_left = if is_tiny { Vec2::ZERO } else { lane.min - board.min };
+        // A lesson's board stays clear of a notice.
+        let notice = vec2(0.0, if screen.grid().is_lent() { 44.0 } else { 0.0 });
+        Self {
+            form,
+            tools,
+            strips: top.right_top(),
+            is_tiny,
+            is_narrow: true,
+            has_options: false,
+            column,
+            readout: None,
+            lane,
+            margins: margins(top_left, board.max - lane.max + notice),
         }
     }
 
@@ -85,4 +163,13 @@ impl Places {
     pub fn take_from_lane(&mut self, shown: Rect) {
         self.lane.max.y -= shown.height() + GAP;
     }
+}
+
+fn card_width(board: Rect) -> f32 {
+    (0.3 * board.width()).clamp(264.0, 330.0)
+}
+
+fn margins(top_left: Vec2, bottom_right: Vec2) -> Margins {
+    let point = |by: Vec2| Point::new(by.x.into(), by.y.into());
+    Margins { top_left: point(top_left), bottom_right: point(bottom_right) }
 }

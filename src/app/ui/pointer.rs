@@ -2,7 +2,9 @@
 //!
 //! Events are read one by one, so a fast stroke keeps its corners and a quick click is not lost.
 
-use bevy_egui::egui::{self, CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Ui, Vec2};
+use bevy_egui::egui::{
+    self, CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, TouchPhase, Ui, Vec2,
+};
 
 use super::{canvas::Canvas, screen::Screen, toolbars};
 use crate::{
@@ -13,7 +15,7 @@ use crate::{
         request::Request,
         view::View,
     },
-    life::Pos,
+    life::{Pos, history::EditId},
     picture::Point,
 };
 
@@ -30,6 +32,8 @@ pub struct Held {
     last_at: Pos2,
     /// The cell last pointed at. The view may have moved under the pointer since.
     cell: Pos,
+    /// The board's last edit before the press.
+    work: EditId,
 }
 
 /// Returns the cell under the pointer, if nothing covers it.
@@ -66,6 +70,7 @@ pub fn read(ui: &Ui, canvas: &Canvas, screen: &mut Screen, held: &mut Option<Hel
                         pressed_at: pos,
                         last_at: pos,
                         cell: canvas.cell_at(pos),
+                        work: screen.grid().work_until(u64::MAX),
                     }),
                     None,
                 );
@@ -86,6 +91,11 @@ pub fn read(ui: &Ui, canvas: &Canvas, screen: &mut Screen, held: &mut Option<Hel
                 if button == down.button =>
             {
                 release(held.take(), canvas, screen);
+            }
+            // The finger turns out to be the first of two.
+            (Event::Touch { phase: TouchPhase::Cancel, .. }, Some(down)) => {
+                screen.run_with(editor::take_back, down.work);
+                *held = None;
             }
             (Event::Zoom(factor), _) if hover.is_some() => zoom(factor, screen),
             // A wheel counts in lines, and fingers in points.
@@ -124,7 +134,7 @@ fn pan(by: Vec2, screen: &mut Screen) {
 }
 
 fn release(held: Option<Held>, canvas: &Canvas, screen: &mut Screen) {
-    let Some(Held { pans, pressed_at, last_at, cell, button }) = held else { return };
+    let Some(Held { pans, pressed_at, last_at, cell, button, .. }) = held else { return };
     let grid = screen.grid();
     if !pans {
         screen.run_with(editor::drag, (cell, true));

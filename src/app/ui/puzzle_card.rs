@@ -1,10 +1,9 @@
 //! The card of the puzzle being played: its brief, its meter, its tray and its verdict.
 
 use bevy_egui::egui::{ProgressBar, Sense, Ui, Vec2, vec2};
-use egui_phosphor::regular as icons;
 
 use super::{
-    controls,
+    controls, icons,
     screen::{Help, Screen},
     stars, thumbnail,
     tiles::tile,

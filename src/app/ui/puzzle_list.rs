@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use bevy_egui::egui::{Align2, Rect, RichText, ScrollArea, Stroke, StrokeKind, Ui, vec2};
-use egui_phosphor::regular as icons;
 
 use super::{
-    controls,
+    controls, icons,
     screen::Screen,
     stars, thumbnail,
     tiles::{paint_line, tile},
@@ -19,7 +18,6 @@ use crate::{
 };
 
 const GAP: f32 = 6.0;
-const COLUMNS: usize = 5;
 
 /// Returns whether one was chosen.
 pub fn show(ui: &mut Ui, screen: &mut Screen, height: f32) -> bool {
@@ -34,11 +32,12 @@ pub fn show(ui: &mut Ui, screen: &mut Screen, height: f32) -> bool {
         3 * all.len()
     ));
     ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-        let width = (ui.available_width() - 10.0 - GAP * (COLUMNS - 1) as f32) / COLUMNS as f32;
+        let columns = ((ui.available_width() / 125.0) as usize).clamp(1, 5);
+        let width = (ui.available_width() - 10.0 - GAP * (columns - 1) as f32) / columns as f32;
         ui.spacing_mut().item_spacing = vec2(GAP, GAP);
         for (number, chapter) in (1..).zip(all.chunk_by(|a, b| a.chapter == b.chapter)) {
             widgets::section(ui, &format!("{number} · {}", chapter[0].chapter));
-            for row in chapter.chunks(COLUMNS) {
+            for row in chapter.chunks(columns) {
                 ui.horizontal(|ui| {
                     for &puzzle in row {
                         let is_next = next.is_some_and(|next| Arc::ptr_eq(next, puzzle));

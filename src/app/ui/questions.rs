@@ -22,6 +22,7 @@ use crate::{
             question,
         },
         game::{self, Attempt},
+        platform::{IS_DESKTOP, files},
         request::Request,
         settings::Page,
     },
@@ -150,7 +151,7 @@ fn ask(
 fn choice(ui: &mut Ui, screen: &mut Screen, labels: &[&str]) -> Option<usize> {
     let is_entered = ui.memory(|memory| memory.focused().is_none())
         && ui.input(|input| input.key_pressed(Key::Enter));
-    let row = ui.horizontal(|ui| {
+    let row = ui.horizontal_wrapped(|ui| {
         let first = ui.add(widgets::primary(screen, labels[0])).clicked() || is_entered;
         let others: Vec<bool> =
             labels[1..].iter().map(|&label| ui.button(label).clicked()).collect();
@@ -165,7 +166,7 @@ fn typed_path(
     purpose: &Purpose,
     typed: &mut String,
 ) -> Option<PathBuf> {
-    let entered = widgets::field(ui, typed, "Type a path");
+    let entered = widgets::field(ui, typed, if IS_DESKTOP { "Type a path" } else { "Type a name" });
     let typed = typed.trim().trim_matches(['"', '\'']);
     let in_home =
         typed.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
@@ -174,13 +175,11 @@ fn typed_path(
     let is_missing =
         matches!(purpose, Purpose::Open) && !path.exists() && library_name(&path).is_none();
     let is_usable = is_typed && !is_missing;
-    let absolute = shown(
-        &std::path::absolute(if is_typed { &path } else { Path::new(".") }).unwrap_or_default(),
-    );
+    let absolute = shown(&files::destination(if is_typed { &path } else { Path::new(".") }));
     let (verb, replaces) = match purpose {
         Purpose::Open => ("Open it", false),
         _ if path.is_file() => ("Replace it", true),
-        _ => ("Save it", false),
+        _ => (if IS_DESKTOP { "Save it" } else { "Download it" }, false),
     };
     match replaces {
         true => widgets::problem(ui, format!("{absolute} exists, and will be replaced")),

@@ -1,22 +1,22 @@
-//! Everything that leaves the window for other people: pictures, RLE and matrices.
+//! Everything that leaves the window for other people: pictures, links, RLE and matrices.
 
 use std::sync::Arc;
 
 use bevy_egui::egui::{
     self, ColorImage, DragValue, Rect, Sense, TextEdit, TextureHandle, Ui, vec2,
 };
-use egui_phosphor::regular as icons;
 
-use super::{screen::Screen, style::to_egui, widgets};
+use super::{icons, screen::Screen, style::to_egui, widgets};
 use crate::{
     app::{
         edit::Editor,
         files::{
             Purpose,
-            clipboard::{self, Excerpt},
+            clipboard::{self, Excerpt, Form},
             pictures::{self, Picture, Preview, Wishes},
             question,
         },
+        platform::Address,
         request::Request,
     },
     export::Crop,
@@ -77,22 +77,30 @@ pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) -> bool {
     ui.add_enabled_ui(
         grid.population() > 0 || has_run || grid.ruleset().edges.finite_area().is_some(),
         |ui| {
-            ui.horizontal(|ui| {
+            ui.horizontal_wrapped(|ui| {
                 let gif = widgets::primary(screen, format!("{}  Save GIF…", icons::FILM_STRIP));
                 let gif = ui.add(gif).on_hover_text("A film that loops").clicked();
                 let is_still = widgets::button(ui, icons::IMAGE, "Save PNG…", "One still picture");
-                let rle =
-                    widgets::button(ui, icons::COPY, "Copy RLE", "Text that Life programs read");
-                let matrix =
-                    widgets::button(ui, icons::GRID_NINE, "Copy matrix", "Rows of 0s and 1s");
+                let link =
+                    (Form::Link, icons::LINK, "Copy link", "It opens this pattern in a browser");
+                let texts = [
+                    (Form::Pattern, icons::COPY, "Copy RLE", "Text that Life programs read"),
+                    (Form::Matrix, icons::GRID_NINE, "Copy matrix", "Rows of 0s and 1s"),
+                ];
+                let mut copied = None;
+                for (form, icon, name, tip) in
+                    screen.find::<Address>().map(|_| link).into_iter().chain(texts)
+                {
+                    copied = widgets::button(ui, icon, name, tip).then_some(form).or(copied);
+                }
                 if gif || is_still {
                     let picture = Picture::of(screen.world, Wishes { is_still, ..wishes });
                     screen.run_with(question::choose_path, Purpose::Picture(picture.into()));
-                } else if rle || matrix {
-                    let excerpt = Excerpt { area: selection, from_start, is_matrix: matrix };
+                } else if let Some(form) = copied {
+                    let excerpt = Excerpt { area: selection, from_start, form };
                     screen.run_with(clipboard::copy_excerpt, excerpt);
                 }
-                is_shared = gif || is_still || rle || matrix;
+                is_shared = gif || is_still || copied.is_some();
             });
         },
     );
@@ -108,7 +116,7 @@ fn preview(
     wishes: Wishes,
     shown: &mut Option<(Arc<Image>, TextureHandle)>,
 ) {
-    let height = (ui.ctx().content_rect().height() - 330.0).clamp(70.0, 300.0);
+    let height = (ui.ctx().content_rect().height() - 330.0).clamp(60.0, 300.0);
     let (plate, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
     ui.painter().rect_filled(plate, 6, screen.colours().raised);
     let (scale, room) = (wishes.scale, plate.shrink(6.0).size() * wishes.scale);

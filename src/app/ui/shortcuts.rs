@@ -10,7 +10,10 @@ use super::{
 use crate::{
     app::{
         edit::{Editor, Motion, hand},
-        files::open,
+        files::{
+            clipboard::{self, Pasting},
+            open,
+        },
         request::Request,
         view::View,
     },
@@ -18,7 +21,7 @@ use crate::{
     picture::Point,
 };
 
-const GESTURES: [(&str, &str); 7] = [
+const GESTURES: [(&str, &str); 9] = [
     ("Draw or erase", "drag"),
     ("Straight line", "Shift+drag"),
     ("Nudge; by ten with Shift", "arrows"),
@@ -26,6 +29,8 @@ const GESTURES: [(&str, &str); 7] = [
     ("Pan on a trackpad", "two fingers"),
     ("Zoom", "wheel, Ctrl+scroll"),
     ("Pick an object", "right click"),
+    ("Pan and zoom by touch", "two fingers"),
+    ("Hover by touch", "long press"),
 ];
 
 const PAN_KEYS: [(Key, Key, Offset); 4] = [
@@ -61,6 +66,10 @@ pub fn read(context: &Context, screen: &mut Screen) {
     // A control that Tab has reached keeps the keys that operate it.
     let has_focus = context.memory(|memory| memory.focused().is_some());
     for event in context.input(|input| input.events.clone()) {
+        // Only a browser sends this outside a text field.
+        if let (Event::Paste(text), false) = (&event, is_busy) {
+            screen.run_with(clipboard::paste_text, (Pasting::AskIfMatrix, text.clone()));
+        }
         let is_pressed =
             |control: &Control| control.chords.iter().any(|&chord| matches(chord, &event));
         let is_any = |controls: &[Control]| controls.iter().any(is_pressed);
@@ -126,12 +135,15 @@ pub fn sheet(ui: &mut Ui) {
     };
     ui.spacing_mut().item_spacing = egui::vec2(24.0, 4.0);
     ui.spacing_mut().interact_size.y = 20.0;
-    ui.columns(3, |columns| {
+    let last = if ui.available_width() < 600.0 { 0 } else { 2 };
+    ui.columns(last + 1, |columns| {
         for (column, (title, controls)) in [0, 0, 1, 2].into_iter().zip(SECTIONS) {
-            widgets::section(&mut columns[column], title);
-            controls.iter().for_each(|each| line(&mut columns[column], each.name, &each.keys()));
+            let column = &mut columns[column.min(last)];
+            widgets::section(column, title);
+            let keyed = controls.iter().map(|each| (each.name, each.keys()));
+            keyed.filter(|each| !each.1.is_empty()).for_each(|each| line(column, each.0, &each.1));
         }
-        widgets::section(&mut columns[2], "Pointer");
-        GESTURES.iter().for_each(|(name, gesture)| line(&mut columns[2], name, gesture));
+        widgets::section(&mut columns[last], "Pointer");
+        GESTURES.iter().for_each(|(name, gesture)| line(&mut columns[last], name, gesture));
     });
 }

@@ -4,8 +4,9 @@ use bevy_egui::egui::{
     self, Color32, CornerRadius, FontId, Margin, Shadow, Stroke, TextStyle, vec2,
 };
 
+use super::{form::Form, icons};
 use crate::{
-    app::settings::Settings,
+    app::{platform, settings::Settings},
     picture::{Rgb, Theme},
 };
 
@@ -81,17 +82,20 @@ impl Colours {
     }
 }
 
+/// A theme, whether motion is reduced, and whether controls are sized for a thumb.
+pub type Dress = (&'static Theme, bool, bool);
+
 /// Returns whether this pass may draw: a new style only reaches the next one.
 pub fn keep_current(
     context: &egui::Context,
     settings: &Settings,
-    styled_as: &mut Option<(&'static Theme, bool)>,
+    styled_as: &mut Option<Dress>,
 ) -> bool {
-    let wanted = (settings.theme(), settings.reduced_motion);
+    let wanted = (settings.theme(), settings.reduced_motion, Form::of(context).is_compact());
     let previous = styled_as.replace(wanted);
     if previous.is_none() {
-        let mut fonts = egui::FontDefinitions::default();
-        egui_phosphor::add_to_fonts(&mut fonts, egui_phosphor::Variant::Regular);
+        let mut fonts = platform::fonts();
+        icons::add_to_fonts(&mut fonts);
         context.set_fonts(fonts);
         // Ctrl with + and - would scale the panels but not the board beneath them.
         context.options_mut(|options| options.zoom_with_keyboard = false);
@@ -100,13 +104,14 @@ pub fn keep_current(
     }
     if previous != Some(wanted) {
         context.set_theme(if wanted.0.is_light() { egui::Theme::Light } else { egui::Theme::Dark });
-        context.global_style_mut(|style| dress(style, Colours::of(wanted.0), wanted.1));
+        context.global_style_mut(|style| dress(style, wanted));
         context.request_repaint();
     }
     previous.is_some()
 }
 
-fn dress(style: &mut egui::Style, colours: Colours, reduced_motion: bool) {
+fn dress(style: &mut egui::Style, (theme, reduced_motion, is_compact): Dress) {
+    let colours = Colours::of(theme);
     for (text_style, size) in [
         (TextStyle::Heading, 17.0),
         (TextStyle::Body, 14.0),
@@ -122,13 +127,13 @@ fn dress(style: &mut egui::Style, colours: Colours, reduced_motion: bool) {
     let spacing = &mut style.spacing;
     spacing.item_spacing = vec2(8.0, 8.0);
     spacing.button_padding = vec2(10.0, 5.0);
-    spacing.interact_size = vec2(48.0, 26.0);
+    spacing.interact_size = vec2(48.0, if is_compact { 40.0 } else { 26.0 });
     spacing.slider_rail_height = 5.0;
     spacing.icon_width = 16.0;
     spacing.tooltip_width = 300.0;
     spacing.combo_height = 340.0;
     spacing.menu_margin = Margin::same(8);
-    spacing.window_margin = Margin::same(16);
+    spacing.window_margin = Margin::same(if is_compact { 10 } else { 16 });
 
     let visuals = &mut style.visuals;
     let tinted = |share| colours.panel.lerp_to_gamma(colours.accent, share);

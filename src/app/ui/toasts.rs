@@ -3,9 +3,8 @@
 use std::time::Duration;
 
 use bevy_egui::egui::{self, Align2, Context, Margin, ProgressBar, Sense, Ui};
-use egui_phosphor::regular as icons;
 
-use super::{controls, places::Places, screen::Screen, widgets};
+use super::{controls, icons, places::Places, screen::Screen, widgets};
 use crate::{
     app::{
         edit::Editor,

@@ -3,11 +3,11 @@
 use bevy_egui::egui::{
     self, Align2, Context, Id, Popup, PopupCloseBehavior, RectAlign, Response, Ui, Vec2,
 };
-use egui_phosphor::regular as icons;
 
 use super::{
     controls::*,
-    inks,
+    form::{Form, icon_side},
+    icons, inks,
     places::{GAP, Places},
     screen::Screen,
     widgets,
@@ -27,26 +27,43 @@ const SYMMETRY: &str = "Draw with symmetry";
 const ONE_ROW: f32 = 560.0;
 
 pub fn show(context: &Context, places: &mut Places, screen: &mut Screen) {
-    let strip = screen.colours().strip();
-    widgets::floating(context, "tools", Align2::LEFT_TOP, places.tools, strip, |ui| {
-        let line = |ui: &mut Ui| ui.add(egui::Separator::default().spacing(5.0));
-        ui.set_width(widgets::ICON_BUTTON);
-        ui.spacing_mut().item_spacing.y = 2.0;
-        screen.icon_buttons(ui, &[DRAW, SELECT, INSPECT]);
-        line(ui);
-        if !screen.grid().is_lent() {
-            brush(ui, screen);
-            brush_symmetry(ui, screen);
-            line(ui);
-        }
-        screen.icon_buttons(ui, &[UNDO, REDO]);
-        line(ui);
-        screen.icon_buttons(ui, &[SOUP, CLEAR]);
-    });
-
+    let (strip, is_compact) = (screen.colours().strip(), places.form.is_compact());
+    if let Some((pivot, at)) = places.tools {
+        widgets::floating(context, "tools", pivot, at, strip, |ui| match is_compact {
+            true => widgets::in_a_row(ui, |ui| row_of_tools(ui, screen)),
+            false => column_of_tools(ui, screen),
+        });
+    }
     if places.has_options {
         options(context, places, screen);
     }
+}
+
+fn column_of_tools(ui: &mut Ui, screen: &mut Screen) {
+    let line = |ui: &mut Ui| ui.add(egui::Separator::default().spacing(5.0));
+    ui.set_width(icon_side(ui));
+    ui.spacing_mut().item_spacing.y = 2.0;
+    screen.icon_buttons(ui, &[DRAW, SELECT, INSPECT]);
+    line(ui);
+    if !screen.grid().is_lent() {
+        brush(ui, screen);
+        brush_symmetry(ui, screen);
+        line(ui);
+    }
+    screen.icon_buttons(ui, &[UNDO, REDO]);
+    line(ui);
+    screen.icon_buttons(ui, &[SOUP, CLEAR]);
+}
+
+/// `Places` counts on their number. The rest are in the menu.
+fn row_of_tools(ui: &mut Ui, screen: &mut Screen) {
+    if screen.grid().is_lent() {
+        return screen.icon_buttons(ui, &[DRAW, SELECT, UNDO]);
+    }
+    screen.icon_buttons(ui, &[DRAW, SELECT, INSPECT]);
+    brush(ui, screen);
+    brush_symmetry(ui, screen);
+    screen.icon_buttons(ui, &[UNDO, SOUP, CLEAR]);
 }
 
 fn options(context: &Context, places: &mut Places, screen: &mut Screen) {
@@ -60,10 +77,12 @@ fn options(context: &Context, places: &mut Places, screen: &mut Screen) {
         |ui| {
             ui.set_max_width(lane.width() - 10.0);
             ui.spacing_mut().item_spacing = Vec2::splat(2.0);
-            ui.spacing_mut().interact_size.y = widgets::ICON_BUTTON;
+            ui.spacing_mut().interact_size.y = icon_side(ui);
             ui.horizontal_wrapped(|ui| {
                 if editor.stamp.is_some() {
-                    ui.weak("  Click to place  ");
+                    if !places.form.is_compact() {
+                        ui.weak("  Click to place  ");
+                    }
                     screen.icon_buttons(
                         ui,
                         &[TURN_LEFT, TURN_RIGHT, FLIP_X, FLIP_Y, GO_BACK, ADVANCE],
@@ -112,7 +131,8 @@ fn flyout(
     contents: impl FnOnce(&mut Ui),
 ) {
     let popup = Popup::from_toggle_button_response(button).id(Id::new(name));
-    let popup = popup.align(RectAlign::RIGHT).gap(GAP + 4.0).close_behavior(closing);
+    let side = if Form::of(&button.ctx).is_compact() { RectAlign::TOP } else { RectAlign::RIGHT };
+    let popup = popup.align(side).gap(GAP + 4.0).close_behavior(closing);
     popup.show(contents);
 }
 
@@ -181,7 +201,7 @@ fn face_of(symmetry: Symmetry) -> (&'static str, &'static str) {
 
 /// An icon for each. Returns the one that was clicked.
 pub fn symmetries(ui: &mut Ui, current: Symmetry, lattice: Lattice) -> Option<Symmetry> {
-    ui.spacing_mut().item_spacing.x = 2.0;
+    ui.spacing_mut().item_spacing.x = if Form::of(ui).is_compact() { 0.0 } else { 2.0 };
     let mut chosen = None;
     for symmetry in Symmetry::ALL {
         let (glyph, name) = face_of(symmetry);

@@ -1,9 +1,8 @@
 //! A tour's card, its marks on the board, and the control that it points at.
 
 use bevy_egui::egui::Ui;
-use egui_phosphor::regular as icons;
 
-use super::{bar, canvas::Canvas, controls, screen::Screen, timeline, widgets};
+use super::{bar, canvas::Canvas, controls, icons, screen::Screen, timeline, widgets};
 use crate::{
     app::{
         game::{

@@ -7,10 +7,13 @@ use bevy_egui::egui::{
     Vec2, WidgetInfo, WidgetType, vec2,
 };
 
-use super::{controls::Control, screen::Screen};
+use super::{
+    controls::Control,
+    form::{Form, icon_side},
+    icons,
+    screen::Screen,
+};
 use crate::text::excerpt;
-
-pub const ICON_BUTTON: f32 = 34.0;
 
 /// Gives a control that shows no words a name, for tooltips and for assistive tools.
 pub fn named(response: Response, name: &str, keys: &str) -> Response {
@@ -45,7 +48,7 @@ pub fn icon(ui: &mut Ui, glyph: &str, is_selected: bool) -> Response {
 
 /// A button of a strip: an icon, and perhaps a word.
 pub fn flat(ui: &mut Ui, glyph: &str, word: &str, is_selected: bool) -> Response {
-    let (glyph, side) = (RichText::new(glyph).size(19.0), Vec2::splat(ICON_BUTTON));
+    let (glyph, side) = (RichText::new(glyph).size(19.0), Vec2::splat(icon_side(ui)));
     let (button, padding) = match word {
         "" => (Button::selectable(is_selected, (Atom::grow(), glyph, Atom::grow())).gap(0.0), 0.0),
         _ => (Button::selectable(is_selected, (glyph, word)).gap(6.0), 10.0),
@@ -58,8 +61,8 @@ pub fn flat(ui: &mut Ui, glyph: &str, word: &str, is_selected: bool) -> Response
 
 pub fn in_a_row(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     let layout = egui::Layout::left_to_right(egui::Align::Center);
-    ui.allocate_ui_with_layout(vec2(0.0, ICON_BUTTON), layout, |ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
+    ui.allocate_ui_with_layout(vec2(0.0, icon_side(ui)), layout, |ui| {
+        ui.spacing_mut().item_spacing.x = if Form::of(ui).is_compact() { 0.0 } else { 2.0 };
         contents(ui);
     });
 }
@@ -99,7 +102,7 @@ pub fn button(ui: &mut Ui, icon: &str, text: &str, tip: &str) -> bool {
 
 /// Returns whether it was clicked.
 pub fn close_button(ui: &mut Ui, name: &str, keys: &str) -> bool {
-    named(icon(ui, egui_phosphor::regular::X, false), name, keys).clicked()
+    named(icon(ui, icons::X, false), name, keys).clicked()
 }
 
 /// A row of buttons, of which one is chosen. Each has a value, a name and a tip.
@@ -159,7 +162,9 @@ pub fn rail(
 ) -> Option<f64> {
     let response = ui.scope(|ui| {
         ui.spacing_mut().slider_width = width;
-        ui.spacing_mut().interact_size.y = 20.0;
+        // The handle grows with the height.
+        let is_compact = Form::of(ui).is_compact();
+        ui.spacing_mut().interact_size.y = if is_compact { 30.0 } else { 20.0 };
         let visuals = ui.visuals_mut();
         visuals.selection.bg_fill = visuals.selection.stroke.color;
         let widgets = &mut visuals.widgets;
@@ -233,15 +238,26 @@ pub fn modal(
     width: f32,
     contents: impl FnOnce(&mut Ui) -> bool,
 ) -> bool {
-    let modal =
-        egui::Modal::new(Id::new(title)).frame(egui::Frame::window(&context.global_style()));
-    let shown = modal.show(context, |ui| {
-        ui.set_width(width.min(context.content_rect().width() - 60.0));
+    let (room, is_compact) = (context.content_rect().size(), Form::of(context).is_compact());
+    let frame = egui::Frame::window(&context.global_style());
+    let (id, mut width) = (Id::new(title), width.min(room.x - 60.0));
+    let mut area = egui::Modal::default_area(id);
+    if Form::of(context) == Form::Upright {
+        width = room.x - frame.total_margin().sum().x;
+        // A phone's keyboard comes up from below, so a box with a field stays out of its way.
+        let edge =
+            if context.text_edit_focused() { Align2::CENTER_TOP } else { Align2::CENTER_BOTTOM };
+        area = area.anchor(edge, Vec2::ZERO);
+    }
+    let shown = egui::Modal::new(id).area(area).frame(frame).show(context, |ui| {
+        ui.set_width(width);
         let close = ui.horizontal(|ui| {
             ui.heading(title);
             at_right(ui, |ui| close_button(ui, "Close", "Esc"))
         });
-        contents(ui) || close.inner
+        let height = (room.y - 84.0).max(40.0);
+        let scroll = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+        (if is_compact { scroll.show(ui, contents).inner } else { contents(ui) }) || close.inner
     });
     shown.inner || shown.should_close()
 }

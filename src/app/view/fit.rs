@@ -1,6 +1,7 @@
 //! Fit, which frames the action first and everything second.
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::{Aim, View, camera};
 use crate::{
@@ -54,6 +55,7 @@ fn frame(
     commands.queue(Notice::info(told).about(LANE.name));
 }
 
+#[derive(Serialize, Deserialize)]
 struct FindAction(Snapshot);
 
 impl Job for FindAction {

@@ -2,6 +2,8 @@
 
 use std::{borrow::Cow, sync::Arc};
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
     analysis::{Object, Source},
     life::{Area, Cells, history::Snapshot},
@@ -9,7 +11,7 @@ use crate::{
 };
 
 /// As a census found it. The board has moved on since, so it is checked before use.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Sighting {
     Object(Object),
     Source(Arc<Source>),

@@ -1,4 +1,4 @@
-//! Passes the keys and the pointer on to egui, in the order in which they happened.
+//! Passes the keys, the pointer and fingers on to egui, in the order in which they happened.
 //!
 //! bevy_egui gives a whole frame's events the modifiers held at its end, guesses those from keys,
 //! never says that the pointer has left, and takes pixels of scrolling for points. And egui sees
@@ -17,11 +17,10 @@ use bevy_egui::{
     egui::{self, Event, Modifiers, MouseWheelUnit, PointerButton, vec2},
     helpers::{bevy_to_egui_key, bevy_to_egui_physical_key},
 };
-use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
+use winit::event::{MouseButton, MouseScrollDelta, Touch, WindowEvent};
 
-use crate::app::platform::clipboard::Clipboard;
-
-const IS_MAC: bool = cfg!(target_os = "macos");
+use super::touch::Fingers;
+use crate::app::platform::{clipboard::Clipboard, is_mac};
 
 pub fn plugin(app: &mut App) {
     let theirs = &mut app
@@ -32,6 +31,7 @@ pub fn plugin(app: &mut App) {
     theirs.run_write_keyboard_input_messages_system = false;
     theirs.run_write_window_pointer_moved_messages = false;
     theirs.run_write_pointer_button_messages = false;
+    theirs.run_write_window_touch_messages_system = false;
     theirs.run_write_mouse_wheel_messages_system = false;
     let pass_on = pass_on.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass);
     app.add_systems(PreUpdate, pass_on);
@@ -49,6 +49,7 @@ fn pass_on(
     raw.read().for_each(|raw| {
         translator.take(&raw.event, window.scale_factor(), time.elapsed_secs_f64())
     });
+    translator.pass_time(time.elapsed_secs_f64());
     input.events.retain(|event| !matches!(event, Event::ModifiersChanged(_)));
     let is_typing = context.get_mut().text_edit_focused();
     for event in translator.next_frame(is_typing) {
@@ -78,6 +79,7 @@ pub struct Translator {
     is_outside: bool,
     /// Until when scrolling is still taken to come from a trackpad.
     fingers_until: f64,
+    touching: Fingers,
 }
 
 impl Translator {
@@ -88,8 +90,8 @@ impl Translator {
             }
             WindowEvent::ModifiersChanged(held) => {
                 let (held, before) = (held.state(), self.modifiers);
-                let (ctrl, mac_cmd) = (held.control_key(), IS_MAC && held.super_key());
-                let command = if IS_MAC { mac_cmd } else { ctrl };
+                let (ctrl, mac_cmd) = (held.control_key(), is_mac() && held.super_key());
+                let command = if is_mac() { mac_cmd } else { ctrl };
                 self.modifiers = Modifiers {
                     alt: held.alt_key(),
                     shift: held.shift_key(),
@@ -106,6 +108,10 @@ impl Translator {
             WindowEvent::Focused(false) => return self.release_keys(|_| true),
             WindowEvent::MouseWheel { delta, .. } => {
                 return self.take_scroll(delta, scale, seconds);
+            }
+            WindowEvent::Touch(Touch { id, phase, location, .. }) => {
+                let at = egui::pos2(location.x as f32, location.y as f32) / scale;
+                return self.waiting.extend(self.touching.take(id, phase, at, seconds));
             }
             WindowEvent::CursorMoved { position, .. } => {
                 self.pointer = egui::pos2(position.x as f32, position.y as f32) / scale;
@@ -131,6 +137,10 @@ impl Translator {
         if self.is_outside && self.buttons == 0 {
             self.waiting.push_back(Event::PointerGone);
         }
+    }
+
+    pub fn pass_time(&mut self, seconds: f64) {
+        self.waiting.extend(self.touching.pass_time(seconds));
     }
 
     pub fn take_key(&mut self, input: &KeyboardInput) {
@@ -171,7 +181,7 @@ impl Translator {
             }
             MouseScrollDelta::LineDelta(x, y) => {
                 // X11 and Windows count a trackpad in lines too. No wheel moves by odd fractions.
-                if !IS_MAC && [x, y].iter().any(|lines| (8.0 * lines).fract() != 0.0) {
+                if !is_mac() && [x, y].iter().any(|lines| (8.0 * lines).fract() != 0.0) {
                     self.fingers_until = seconds + 0.5;
                 }
                 match seconds < self.fingers_until {
@@ -195,7 +205,9 @@ impl Translator {
             Event::ModifiersChanged(modifiers) => is_typing && modifiers.command,
             _ => false,
         };
-        let end = self.waiting.iter().position(ends_the_frame);
+        // What comes before the pointer leaves happens where it was.
+        let gone = self.waiting.iter().skip(1).position(|event| *event == Event::PointerGone);
+        let end = self.waiting.iter().position(ends_the_frame).into_iter().chain(gone).min();
         self.waiting.drain(..end.map_or(self.waiting.len(), |last| last + 1))
     }
 }

@@ -1,6 +1,6 @@
 //! Draws no more than is needed: seldom while all is still, and not at all while hidden.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bevy::{
     ecs::system::NonSendMarker,
@@ -9,6 +9,7 @@ use bevy::{
     window::WindowEvent,
     winit::{UpdateMode, WINIT_WINDOWS, WinitSettings},
 };
+use web_time::Instant;
 
 use crate::app::{
     insight::Explain,

@@ -6,10 +6,12 @@ use std::collections::BTreeMap;
 
 pub use builder::CellsBuilder;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Area, Edges, Offset, Pos, Rows, TilePos, tile};
 
 /// A set of live cells, stored as sparse bit-packed tiles.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Cells {
     /// Never holds a blank tile, so equal sets compare equal.
     tiles: BTreeMap<TilePos, Box<Rows>>,

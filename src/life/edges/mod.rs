@@ -4,10 +4,12 @@ mod notation;
 #[cfg(test)]
 mod tests;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Area, COORDINATE_LIMIT, NEIGHBOURS, Offset, Pos, Size};
 
 /// A pair of opposite sides, by the way that they run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Axis {
     /// The top and the bottom.
     Across,
@@ -22,7 +24,7 @@ impl Axis {
 }
 
 /// What lies beyond the last cell of a bounded axis.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Boundary {
     /// Cells that never come alive.
     #[default]
@@ -63,7 +65,7 @@ impl Boundary {
 ///
 /// Parsed from Golly's notation, such as `P30,20`, `T100` or `K30*,20`; zero leaves an axis open.
 /// A bounded board is centred: its top-left cell is (-(width / 2), -(height / 2)).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Edges {
     boundary: Boundary,
     size: Size,

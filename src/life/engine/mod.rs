@@ -7,6 +7,8 @@ mod tests;
 
 pub use strider::{Stride, Strider};
 
+use serde::{Deserialize, Serialize};
+
 use super::{Afterlife, Body, Bytes, Edges, Layers, LimitError, Pattern, Ruleset};
 use crate::progress::Progress;
 
@@ -47,7 +49,7 @@ pub fn obstacle_to_hashlife(Ruleset { rule, edges }: Ruleset) -> Option<EngineEr
 }
 
 /// A [`Pattern`] that may be too large to hold cell by cell.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct State {
     pub body: Body,
     pub ruleset: Ruleset,

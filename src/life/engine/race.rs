@@ -4,7 +4,9 @@
 //! the time, and more while the grid's finish is far off, until it has used almost as much as the
 //! grid will need in all. Whichever is better, the race takes at most about twice as long.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::{Engine, EngineError, State};
 use crate::{

@@ -1,7 +1,9 @@
 //! HashLife for a board that is being watched: a stride at a time, each short enough to show,
 //! with all that was worked out kept for the next.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::{
     life::{Bytes, LimitError, Rule, Tree, hashlife::HashLife},
@@ -58,8 +60,12 @@ impl Strider {
             handing_over: Duration::ZERO,
         });
         let held = underway.tree.take();
-        if held.is_none_or(|held| held.root().key() != from.root().key()) {
+        if held.as_ref().is_none_or(|held| held.root().key() != from.root().key()) {
             underway.life.load(from);
+        }
+        // A copy of the last tree, which is what a browser's worker gets back, is nothing new.
+        let outline = |tree: &Tree| (tree.population(), tree.bounds());
+        if held.is_none_or(|held| outline(&held) != outline(from)) {
             underway.setback = u64::BITS;
         }
         let generations = underway.advance(most, progress)?;

@@ -20,11 +20,10 @@ pub fn prefetch<T>(items: &[T], index: usize) {
 /// Makes room for `count` items in all, if the system allows. Room costs nothing until it is used.
 #[cfg_attr(target_os = "linux", expect(unsafe_code, reason = "madvise has no safe form"))]
 pub fn reserve_in_huge_pages<T>(items: &mut Vec<T>, count: usize) {
-    if count <= items.capacity() || items.try_reserve_exact(count - items.len()).is_err() {
-        return;
-    }
+    let _has_grown =
+        count > items.capacity() && items.try_reserve_exact(count - items.len()).is_ok();
     #[cfg(target_os = "linux")]
-    if count * size_of::<T>() >= 2 << 20 {
+    if _has_grown && count * size_of::<T>() >= 2 << 20 {
         // Advice on less than all its pages would split the mapping, which could then only grow by
         // being copied.
         const PAGE: usize = 4096;

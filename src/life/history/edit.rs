@@ -5,6 +5,8 @@ use std::sync::{
     atomic::{AtomicU64, Ordering},
 };
 
+use serde::{Deserialize, Serialize};
+
 use super::graph::Graph;
 use crate::life::{About, Cells, Layers, engine::State};
 
@@ -17,13 +19,14 @@ pub fn next_id() -> EditId {
 }
 
 /// Whether an edit is a step of undo by itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum UndoStep {
     New,
     /// Undone together with the edit before it, like the parts of one stroke.
     Continued,
 }
 
+#[derive(Serialize, Deserialize)]
 pub enum Change {
     /// Another board: a start, a new rule, new edges, or a jump ahead.
     Whole(State),
@@ -58,7 +61,7 @@ impl Change {
 }
 
 /// A change, and the run that followed from it.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Edit {
     pub(super) id: EditId,
     /// The edit in force when this one was made. A start has none.

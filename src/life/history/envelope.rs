@@ -1,10 +1,12 @@
 //! Every cell that has been alive in a run, found by playing its timeline again.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Change, Edit, EditId};
 use crate::life::{Bytes, Cells, LimitError, Pattern, Universe, engine::State};
 
 /// It is brought up to date a slice at a time, and starts again if the run has gone another way.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Envelope {
     /// Those of each generation that has been left behind, as its last edit left it.
     past: Cells,

@@ -1,8 +1,10 @@
 //! The population over time, in a bounded number of samples.
 
+use serde::{Deserialize, Serialize};
+
 const MOST_SAMPLES: usize = 1024;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sample {
     pub generation: u64,
     pub population: u128,
@@ -38,7 +40,7 @@ impl TimeAxis {
 }
 
 /// In order of generation.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Graph(Vec<Sample>);
 
 impl Graph {

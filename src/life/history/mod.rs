@@ -51,7 +51,7 @@ pub struct History {
 }
 
 impl History {
-    pub(crate) const DEFAULT_BUDGET: Bytes = Bytes::mebibytes(256);
+    pub(crate) const DEFAULT_BUDGET: Bytes = Bytes(Bytes::DEFAULT_LIMIT.0 / 8);
 
     /// Starts a run at `pattern`, with 256 MiB for its past.
     pub fn new(pattern: Pattern) -> Self {

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{
     Snapshot,
     edit::{self, Change, Edit, EditId},
@@ -9,7 +11,7 @@ use super::{
 use crate::life::{About, Bytes, engine::State};
 
 /// A timeline, and one moment on it. Cloning shares the cells.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Recording {
     pub about: Arc<About>,
     pub present: Snapshot,

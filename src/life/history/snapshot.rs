@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::life::{
     Afterlife, Area, Body, Bytes, Cells, Ink, Layers, LimitError, NEIGHBOURS, Pattern, Pos,
     Ruleset, Tree, Universe,
@@ -9,7 +11,7 @@ use crate::life::{
 };
 
 /// Taking one costs nothing: a grid is copied only if it changes while the snapshot is held.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Snapshot {
     Grid(Arc<Universe>),
     Tree { tree: Tree, ruleset: Ruleset, generation: u64 },

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Afterlife {
     /// It is simply dead.
     Nothing,
@@ -74,7 +76,7 @@ impl Afterlife {
 /// | 1 | It is a barrier, History's state 6 |
 /// | 2, 3 | Half its state under History |
 /// | 4 to 11 | The generations for which it has been dying |
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Ink(pub u16);
 
 impl Ink {

@@ -18,6 +18,8 @@ pub use error::RuleError;
 pub use names::NAMED_RULES;
 pub use neighbourhood::{NEIGHBOURS, Neighbourhood};
 
+use serde::{Deserialize, Serialize};
+
 use super::{Edges, Lattice, Orientation};
 
 /// Which neighbours give birth and which let a cell survive. The default is Conway's B3/S23.
@@ -30,7 +32,7 @@ use super::{Edges, Lattice, Orientation};
 /// assert_eq!(rule.to_string(), "B36/S23");
 /// # Ok::<(), lifescope::life::RuleError>(())
 /// ```
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Rule {
     /// One bit per arrangement of all eight cells around: for a dead cell, then for a live one.
     table: [[u64; 4]; 2],
@@ -173,7 +175,7 @@ impl fmt::Debug for Rule {
 }
 
 /// A rule with its edges, as files write them: `B3/S23:T30,20`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ruleset {
     pub rule: Rule,
     pub edges: Edges,

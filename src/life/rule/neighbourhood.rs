@@ -1,5 +1,7 @@
 //! Which of the eight cells around a cell are its neighbours.
 
+use serde::{Deserialize, Serialize};
+
 use crate::life::{Lattice, Offset};
 
 /// The eight neighbours, clockwise from north. Bit `i` of an arrangement is `NEIGHBOURS[i]`.
@@ -14,7 +16,7 @@ pub const NEIGHBOURS: [Offset; 8] = [
     Offset::new(-1, -1),
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Neighbourhood {
     Moore,
     /// All but north-east and south-west.

@@ -10,14 +10,16 @@ mod tests;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 use square::{Parts, Square, TILE_LEVEL, way_to};
 
 use super::{Area, Bytes, Cells, LimitError, Offset, Pos, TilePos, Universe};
 
 /// Cloning shares the cells.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Tree {
     root: Square,
+    #[serde(skip)]
     memory: OnceLock<u64>,
 }
 

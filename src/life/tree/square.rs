@@ -3,6 +3,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::life::{Area, Offset, Rows, TilePos};
 
 /// A square of level `k` has side 2^k.
@@ -14,9 +16,10 @@ pub const TILE_LEVEL: u8 = 6;
 pub type Leaf = [u32; 32];
 
 /// A tile or anything larger. The default is the empty square of any level.
-#[derive(Clone, Default)]
-pub struct Square(Option<Arc<Node>>);
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Square(#[serde(with = "crate::wire::shared")] Option<Arc<Node>>);
 
+#[derive(Serialize, Deserialize)]
 struct Node {
     population: u128,
     /// Saturates.
@@ -27,8 +30,9 @@ struct Node {
 }
 
 /// North-west, north-east, south-west, south-east.
+#[derive(Serialize, Deserialize)]
 pub enum Parts {
-    Leaves([Option<Arc<Leaf>>; 4]),
+    Leaves(#[serde(with = "crate::wire::shared")] [Option<Arc<Leaf>>; 4]),
     Quarters([Square; 4]),
 }
 

@@ -22,6 +22,7 @@ mod tiles;
 
 use afterlife::MarkBatch;
 use counting::Batch;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use share::Share;
 use tiles::Tiles;
 
@@ -284,5 +285,17 @@ impl Universe {
             work_at_last_swap: self.work,
             ..Self::with_limit(&next, self.limit)
         };
+    }
+}
+
+impl Serialize for Universe {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        (self.pattern(), self.limit).serialize(out)
+    }
+}
+
+impl<'de> Deserialize<'de> for Universe {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        Deserialize::deserialize(source).map(|(pattern, limit)| Self::with_limit(&pattern, limit))
     }
 }

@@ -1,9 +1,7 @@
 //! The board as a document, recent files and earlier boards.
 
-use std::time::SystemTime;
-
 use bevy_egui::egui::{Align2, Label, RichText, Ui, vec2};
-use egui_phosphor::regular as icons;
+use web_time::SystemTime;
 
 use crate::{
     app::{
@@ -15,7 +13,7 @@ use crate::{
         },
         request::Request,
         ui::{
-            controls,
+            controls, icons,
             screen::Screen,
             tiles::{paint_line, pictured_row, tile},
             widgets,

@@ -1,7 +1,6 @@
 //! The field guide, and the hunt that fills it.
 
 use bevy_egui::egui::{Align2, Rect, RichText, Ui, vec2};
-use egui_phosphor::regular as icons;
 
 use crate::{
     analysis::find_cycle,
@@ -14,6 +13,7 @@ use crate::{
         notices::Notice,
         request::Request,
         ui::{
+            icons,
             screen::Screen,
             thumbnail,
             tiles::{paint_line, paint_name, tile},

@@ -4,7 +4,6 @@ use bevy_egui::egui::{
     Button, DragValue, Event, Id, Key, Label, Modifiers, RichText, ScrollArea, TextEdit, TextStyle,
     Ui, text::CCursorRange,
 };
-use egui_phosphor::regular as icons;
 
 use crate::{
     app::{
@@ -15,7 +14,7 @@ use crate::{
         },
         request::Request,
         simulation::BoardId,
-        ui::{controls, screen::Screen, widgets},
+        ui::{controls, icons, screen::Screen, widgets},
     },
     formats::{Document, Format},
     life::{Rule, Size},
@@ -162,7 +161,7 @@ fn present_state(ui: &mut Ui, screen: &mut Screen) {
             if widgets::button(ui, icons::COPY, "Copy matrix", "As one line of nested brackets") {
                 screen.run_with(
                     clipboard::copy_excerpt,
-                    Excerpt { is_matrix: true, ..Default::default() },
+                    Excerpt { form: clipboard::Form::Matrix, ..Default::default() },
                 );
             }
             let width = ui.available_width();

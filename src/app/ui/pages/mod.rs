@@ -11,9 +11,10 @@ mod patterns;
 mod rule;
 
 use bevy_egui::egui::{self, Align2, Margin, RichText, ScrollArea, Ui, vec2};
-use egui_phosphor::regular as icons;
 
 use super::{
+    form::{Form, icon_side},
+    icons,
     screen::Screen,
     tiles::{paint_line, tile},
     widgets,
@@ -40,7 +41,14 @@ pub struct State {
 pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) {
     let frame =
         egui::Frame::new().fill(screen.colours().panel).inner_margin(Margin::symmetric(14, 8));
-    egui::Panel::right("side").exact_size(WIDTH).resizable(false).frame(frame).show(ui, |ui| {
+    let panel = match Form::of(ui) {
+        Form::Upright => {
+            let room = ui.available_height();
+            egui::Panel::bottom("sheet").exact_size((0.64 * room).max(360.0).min(room))
+        }
+        _ => egui::Panel::right("side").exact_size(WIDTH),
+    };
+    panel.resizable(false).frame(frame).show(ui, |ui| {
         ui.horizontal(|ui| tabs(ui, screen));
         let page = screen.settings.page;
         let mut contents = |ui: &mut Ui| match page {
@@ -70,7 +78,7 @@ fn tabs(ui: &mut Ui, screen: &mut Screen) {
         paint_line(ui, at, Align2::CENTER_CENTER, 60.0, RichText::new(text).size(size).color(ink));
     };
     ui.spacing_mut().item_spacing.x = 0.0;
-    let width = (ui.available_width() - widgets::ICON_BUTTON + 6.0) / TABS.len() as f32;
+    let width = (ui.available_width() - icon_side(ui) + 6.0) / TABS.len() as f32;
     for (page, icon, name) in TABS {
         let is_open = screen.settings.page == page;
         let tab = tile(ui, vec2(width, 46.0), &format!("{name} page"), false);
@@ -85,6 +93,7 @@ fn tabs(ui: &mut Ui, screen: &mut Screen) {
         }
     }
     let close = tile(ui, vec2(ui.available_width(), 46.0), "Close the panel", false);
-    face(ui, close.rect.center(), icons::CARET_RIGHT, 16.0, colours.weak);
+    let away = if Form::of(ui) == Form::Upright { icons::CARET_DOWN } else { icons::CARET_RIGHT };
+    face(ui, close.rect.center(), away, 16.0, colours.weak);
     screen.settings.panel_open = !widgets::named(close, "Close the panel", "").clicked();
 }

@@ -1,7 +1,6 @@
 //! The library: a searchable grid of thumbnails, and the chosen pattern's card.
 
 use bevy_egui::egui::{self, Rect, RichText, ScrollArea, TextEdit, Ui, vec2};
-use egui_phosphor::regular as icons;
 
 use crate::{
     app::{
@@ -12,6 +11,8 @@ use crate::{
         notices::Notice,
         request::Request,
         ui::{
+            form::Form,
+            icons,
             screen::Screen,
             thumbnail,
             tiles::{paint_name, tile},
@@ -62,11 +63,16 @@ pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) {
 
     let frame =
         egui::Frame::new().inner_margin(egui::Margin { top: 10, bottom: 4, ..Default::default() });
+    let (height, show): (_, fn(&mut Ui, &mut Screen, &'static Entry)) = match Form::of(ui) {
+        Form::Roomy => (if chosen.is_scene() { 140.0 } else { 172.0 }, card),
+        Form::Upright => (116.0, compact_card),
+        Form::Sideways => (56.0, compact_card),
+    };
     egui::Panel::bottom("chosen pattern")
-        .exact_size(if chosen.is_scene() { 140.0 } else { 172.0 })
+        .exact_size(height)
         .resizable(false)
         .frame(frame)
-        .show(ui, |ui| card(ui, screen, chosen));
+        .show(ui, |ui| show(ui, screen, chosen));
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         let room = ui.available_width() + GAP;
         ui.spacing_mut().item_spacing = vec2(GAP, GAP);
@@ -148,6 +154,28 @@ fn run_preview(running: Option<Preview>, entry: &'static Entry, now: f64) -> Pre
 fn card(ui: &mut Ui, screen: &mut Screen, entry: &'static Entry) {
     ui.spacing_mut().item_spacing.y = 3.0;
     ui.heading(entry.name());
+    describe(ui, screen, entry);
+    ui.with_layout(egui::Layout::left_to_right(egui::Align::Max), |ui| {
+        let size = vec2((ui.available_width() - 8.0) / 2.0, 30.0);
+        buttons(ui, screen, entry, size);
+    });
+}
+
+/// The description scrolls in whatever room is left.
+fn compact_card(ui: &mut Ui, screen: &mut Screen, entry: &'static Entry) {
+    let size = vec2(70.0, ui.spacing().interact_size.y);
+    ui.spacing_mut().item_spacing.y = 3.0;
+    ui.horizontal(|ui| {
+        let name = egui::Label::new(RichText::new(entry.name()).heading()).truncate();
+        widgets::fixed_width(ui, ui.available_width() - 2.0 * (size.x + 8.0), |ui| ui.add(name));
+        buttons(ui, screen, entry, size);
+    });
+    if ui.available_height() > 20.0 {
+        widgets::prose(ui, &entry.slug, ui.available_height(), |ui| describe(ui, screen, entry));
+    }
+}
+
+fn describe(ui: &mut Ui, screen: &Screen, entry: &Entry) {
     let (words, terms) = (entry.claim.in_words(), entry.claim.to_string());
     if !entry.is_scene() {
         ui.label(RichText::new(capitalised(&words)).small().color(screen.colours().accent));
@@ -155,24 +183,27 @@ fn card(ui: &mut Ui, screen: &mut Screen, entry: &'static Entry) {
     ui.label(RichText::new(entry.about.comments.join(" ")).size(13.0));
     let details = entry.about.author.iter().cloned().chain((terms != words).then_some(terms));
     widgets::note(ui, details.collect::<Vec<_>>().join(" · "));
-    ui.with_layout(egui::Layout::left_to_right(egui::Align::Max), |ui| {
-        let size = vec2((ui.available_width() - 8.0) / 2.0, 30.0);
-        let open = ui.add_sized(size, widgets::primary(screen, "Open"));
-        if open.on_hover_text("Run it on a new board. Undo brings yours back").clicked() {
-            screen.run_with(board::open_entry, entry);
+}
+
+fn buttons(ui: &mut Ui, screen: &mut Screen, entry: &'static Entry, size: egui::Vec2) {
+    let open = ui.add_sized(size, widgets::primary(screen, "Open"));
+    let opens = open.on_hover_text("Run it on a new board. Undo brings yours back").clicked();
+    if opens {
+        screen.run_with(board::open_entry, entry);
+    }
+    let stamp = ui.add_sized(size, egui::Button::new("Stamp"));
+    let stamps = stamp.on_hover_text("Place copies of it on this board").clicked();
+    if stamps {
+        let stamp = Stamp::new(entry.pattern.cells.clone());
+        screen.change(|editor: &mut Editor| editor.take_stamp(stamp));
+        screen.trigger(LibraryUsed);
+        let (name, rule) = (entry.name(), entry.pattern.rule);
+        if rule != screen.grid().ruleset().rule {
+            let text =
+                format!("{name} is made for the rule {rule}, so it will behave differently here");
+            screen.queue(Notice::info(text));
         }
-        let stamp = ui.add_sized(size, egui::Button::new("Stamp"));
-        if stamp.on_hover_text("Place copies of it on this board").clicked() {
-            let stamp = Stamp::new(entry.pattern.cells.clone());
-            screen.change(|editor: &mut Editor| editor.take_stamp(stamp));
-            screen.trigger(LibraryUsed);
-            let (name, rule) = (entry.name(), entry.pattern.rule);
-            if rule != screen.grid().ruleset().rule {
-                let text = format!(
-                    "{name} is made for the rule {rule}, so it will behave differently here"
-                );
-                screen.queue(Notice::info(text));
-            }
-        }
-    });
+    }
+    // A sheet leaves little of the board to see.
+    screen.settings.panel_open &= !((opens || stamps) && Form::of(ui).is_compact());
 }

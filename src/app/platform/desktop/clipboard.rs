@@ -14,17 +14,37 @@ pub enum ClipboardError {
     TooLarge(Bytes),
     #[error("the clipboard did not take it")]
     Unavailable,
+    #[error("the clipboard holds no text")]
+    Empty,
 }
 
 #[derive(SystemParam)]
 pub struct Clipboard<'w>(Option<ResMut<'w, EguiClipboard>>);
 
 impl Clipboard<'_> {
+    pub fn read(
+        &mut self,
+        commands: &mut Commands,
+        then: impl FnOnce(Result<String, ClipboardError>, &mut Commands),
+    ) {
+        then(self.get().ok_or(ClipboardError::Empty), commands);
+    }
+
+    pub fn write(
+        &mut self,
+        text: &str,
+        commands: &mut Commands,
+        then: impl FnOnce(Result<(), ClipboardError>, &mut Commands),
+    ) {
+        then(self.set(text), commands);
+    }
+
+    /// For a text field.
     pub fn get(&mut self) -> Option<String> {
         self.0.as_mut()?.get_text().filter(|text| !text.is_empty())
     }
 
-    pub fn set(&mut self, text: &str) -> Result<(), ClipboardError> {
+    fn set(&mut self, text: &str) -> Result<(), ClipboardError> {
         let is_wayland = std::env::var_os("WAYLAND_DISPLAY").is_some();
         let size = Bytes(text.len() as u64);
         if cfg!(all(unix, not(target_os = "macos"))) && !is_wayland && size > MOST_ON_X11 {

@@ -1,0 +1,147 @@
+// Shares out the app's jobs among a few workers.
+
+import { change, files, isStored } from "./files.js";
+import { tell } from "./page.js";
+import { keepChanges } from "./storage.js";
+import { perform } from "./work.js";
+
+// As in `Workplace`, in src/app/platform/job.rs.
+const [OWN_WORKER, WORKER_UNLESS_HIDDEN, PAGE] = [1, 2, 3];
+
+/** A job that is no longer wanted gets this long to end, before its worker is replaced. */
+const GRACE_MS = 400;
+/** Longer for the worker that holds what HashLife has learnt. */
+const OWN_GRACE_MS = 2000;
+/** A program's memory never shrinks, so an idle worker with more is replaced too. */
+const MOST_IDLE_BYTES = 128 << 20;
+
+/**
+ * @typedef {object} Job
+ * @property {number} entry
+ * @property {Uint8Array} request
+ * @property {number} workplace
+ * @property {import("./files.js").Changes} files
+ * @property {bigint[]} progress
+ * @property {Uint8Array} [response] Set once it has run, which is before its files are kept.
+ * @property {{ problem?: unknown }} [end]
+ */
+
+/** @typedef {{ isOwn: boolean, worker?: Worker, job?: Job }} Seat */
+
+/** @type {Seat[]} */
+const seats = [false, false, false, true].map((isOwn) => ({ isOwn }));
+
+/** @type {Map<number, Job>} */
+const jobs = new Map();
+
+/** Oldest first. @type {Set<Job>} */
+const waiting = new Set();
+
+/** @type {WebAssembly.Module} */
+let module;
+
+let lastNumber = 0;
+
+/** @param {WebAssembly.Module} compiled */
+export function startWorkers(compiled) {
+  module = compiled;
+  workerOf(seats[0]);
+}
+
+/**
+ * Returns the job's number.
+ * @param {number} entry @param {Uint8Array} request @param {number} workplace
+ * @param {string} [path] The file that it reads.
+ */
+export function begin(entry, request, workplace, path) {
+  /** @type {Job} */
+  const job = { entry, request: request.slice(), workplace, files: new Map(), progress: [] };
+  if (path !== undefined) job.files.set(path, files.get(path));
+  jobs.set(++lastNumber, job);
+  if (workplace === PAGE || (workplace === WORKER_UNLESS_HIDDEN && document.hidden)) {
+    runHere(job);
+  } else {
+    if (path !== undefined && !isStored(path)) files.delete(path);
+    waiting.add(job);
+    handOut();
+  }
+  return lastNumber;
+}
+
+/** @param {number} number */
+export const isDone = (number) => jobs.get(number)?.end !== undefined;
+
+/** Done and total, if it has told any. @param {number} number */
+export const progress = (number) => BigUint64Array.from(jobs.get(number)?.progress ?? []);
+
+/** Returns the response, or throws the problem. A job that has yet to run is run here. @param {number} number */
+export function finish(number) {
+  const job = jobs.get(number);
+  if (job && !job.end && !job.response) runHere(job);
+  if (!job?.response || job.end?.problem) throw job?.end?.problem;
+  return job.response;
+}
+
+/** @param {number} number */
+export function forget(number) {
+  const job = jobs.get(number);
+  if (!job) return;
+  jobs.delete(number);
+  waiting.delete(job);
+  job.end = {};
+  const seat = seats.find((seat) => seat.job === job);
+  if (seat) setTimeout(() => seat.job === job && vacate(seat, true), seat.isOwn ? OWN_GRACE_MS : GRACE_MS);
+}
+
+/** @param {Job} job */
+function runHere(job) {
+  conclude(job, perform(job.entry, job.request));
+}
+
+/** A job is done once its files are kept. @param {Job} job @param {Uint8Array} [response] */
+async function conclude(job, response) {
+  job.response = response;
+  job.end = await keepChanges().then(() => ({}), (problem) => ({ problem }));
+  tell("job");
+}
+
+function handOut() {
+  for (const job of waiting) {
+    const seat = seats.find((seat) => !seat.job && seat.isOwn === (job.workplace === OWN_WORKER));
+    if (!seat) continue;
+    waiting.delete(job);
+    seat.job = job;
+    workerOf(seat).postMessage({ entry: job.entry, request: job.request, files: job.files });
+  }
+}
+
+/** @param {Seat} seat @param {boolean} endsWorker */
+function vacate(seat, endsWorker) {
+  if (endsWorker) {
+    seat.worker?.terminate();
+    seat.worker = undefined;
+  }
+  seat.job = undefined;
+  handOut();
+}
+
+/** @param {Seat} seat */
+function workerOf(seat) {
+  if (seat.worker) return seat.worker;
+  const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+  /** @param {{ progress?: bigint[], response?: Uint8Array, changes?: import("./files.js").Changes, memory?: number }} news */
+  const hear = ({ progress, response, changes, memory = 0 }) => {
+    const { job } = seat;
+    if (seat.worker !== worker) return;
+    if (job && progress) return void (job.progress = progress);
+    if (job && !job.end && !job.response) {
+      changes?.forEach((contents, path) => change(path, contents));
+      conclude(job, response);
+    }
+    vacate(seat, !response || (memory > MOST_IDLE_BYTES && !seat.isOwn));
+  };
+  worker.onmessage = ({ data }) => hear(data);
+  worker.onerror = () => hear({});
+  worker.postMessage({ module });
+  return (seat.worker = worker);
+}

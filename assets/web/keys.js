@@ -1,0 +1,70 @@
+// The keyboard: which keys stay the browser's, and the one that a phone draws on its screen.
+
+const EDITING = /^(Arrow\w+|Backspace|Delete|Home|End|Enter|Control|Meta|Shift|Alt)$/;
+
+/**
+ * The canvas swallows every key that reaches it, so the browser's own are stopped on the way.
+ * @param {string[]} chords The keys that the app uses with Ctrl or Cmd, such as `shift+z`.
+ */
+export function shareKeys(chords) {
+  /** @param {KeyboardEvent} event */
+  const isOurs = ({ key, code, ctrlKey, metaKey, shiftKey, altKey }) => {
+    if (/^F\d+$|^Browser/.test(key)) return key === "F1";
+    // Alt types characters on a Mac, and with Ctrl on Windows.
+    if (altKey) return !metaKey && (ctrlKey || !/^(Arrow\w+|Home|d)$/.test(key));
+    if ((!ctrlKey && !metaKey) || EDITING.test(key)) return true;
+    const letter = /^[a-z]$/i.test(key) ? key : code.replace("Key", "");
+    const chord = (shiftKey ? "shift+" : "") + letter.toLowerCase();
+    // Only the browser's own paste may read the clipboard without asking.
+    return chord !== "v" && chords.includes(chord);
+  };
+  addEventListener("keydown", (event) => isOurs(event) || event.stopPropagation(), true);
+}
+
+/**
+ * A phone shows its keyboard only for a real field, so an unseen one stands in and passes on what is
+ * typed. Returns the function that hears whether the app has a field in use.
+ * @param {HTMLElement} canvas @param {HTMLInputElement} field
+ */
+export function offerKeyboard(canvas, field) {
+  // So that there is always something for Backspace to delete.
+  const PADDING = " ".repeat(200);
+  let [isTouched, isTyping, before] = [false, false, PADDING];
+
+  /** @param {string} key */
+  const press = (key, code = "") => {
+    for (const type of ["keydown", "keyup"]) canvas.dispatchEvent(new KeyboardEvent(type, { key, code }));
+  };
+  const takeFocus = () => {
+    if (!isTouched || !isTyping || document.activeElement === field) return;
+    field.value = before = PADDING;
+    field.focus();
+  };
+
+  // Such a keyboard rewrites whole words, and tells of no keys.
+  field.oninput = () => {
+    const [old, now] = [[...before], [...field.value]];
+    let same = 0;
+    while (same < old.length && old[same] === now[same]) same++;
+    old.slice(same).forEach(() => press("Backspace", "Backspace"));
+    now.slice(same).forEach((letter) => press(letter));
+    before = field.value;
+  };
+  field.onkeydown = ({ key }) => void (key === "Enter" && press(key, key));
+  // The app hears of a paste by itself.
+  field.onpaste = (event) => event.preventDefault();
+  addEventListener("blur", (event) => event.relatedTarget === field && event.stopPropagation(), true);
+  canvas.addEventListener("pointerdown", (event) => (isTouched = event.pointerType === "touch"));
+  // An iPhone allows this only during a touch.
+  canvas.addEventListener("pointerup", takeFocus);
+
+  /** @param {boolean} hasField */
+  return (hasField) => {
+    if (hasField === isTyping) return;
+    isTyping = hasField;
+    // egui's own stand-in would take the keyboard away.
+    document.getElementById("egui_text_agent")?.setAttribute("disabled", "");
+    if (isTyping) takeFocus();
+    else if (document.activeElement === field) canvas.focus();
+  };
+}

@@ -1,0 +1,78 @@
+// Makes the page's files last: the data folder in IndexedDB, and any other as a download.
+
+import { files, isStored, learn, takeChanges } from "./files.js";
+
+const SHELF = "files";
+
+/** @type {IDBDatabase | undefined} */
+let database;
+
+/** Tells other tabs of each change. @type {BroadcastChannel | undefined} */
+let tabs;
+
+export const isStorageOpen = () => database !== undefined;
+
+/** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
+function resultOf(request) {
+  return new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+}
+
+/** Reads all that is stored. Where that is blocked, storage stays closed. */
+export async function openStorage() {
+  try {
+    tabs = new BroadcastChannel("lifescope");
+    tabs.onmessage = ({ data }) => learn(data);
+    const opening = indexedDB.open("lifescope", 1);
+    opening.onupgradeneeded = () => opening.result.createObjectStore(SHELF);
+    const opened = await resultOf(opening);
+    const shelf = opened.transaction(SHELF).objectStore(SHELF);
+    const [paths, contents] = await Promise.all([resultOf(shelf.getAllKeys()), resultOf(shelf.getAll())]);
+    paths.forEach((path, index) => files.set(String(path), contents[index]));
+    database = opened;
+  } catch {
+    tabs?.close();
+  }
+}
+
+/** Carries out the changes since the last call. If that fails, they are taken back. */
+export async function keepChanges() {
+  const { changes, replaced } = takeChanges();
+  for (const [path, contents] of changes) {
+    if (isStored(path)) continue;
+    if (contents) download(path, contents.bytes);
+    [changes, replaced, files].forEach((map) => map.delete(path));
+  }
+  if (changes.size === 0) return;
+  try {
+    await store(changes);
+    tabs?.postMessage(changes);
+  } catch (error) {
+    learn(replaced);
+    const isFull = error instanceof DOMException && error.name === "QuotaExceededError";
+    throw `This browser's storage is ${isFull ? "full" : "not working"}, so your work is not being kept. Save it as a file`;
+  }
+}
+
+/** @param {import("./files.js").Changes} changes */
+function store(changes) {
+  return new Promise((resolve, reject) => {
+    if (!database) return reject();
+    const transaction = database.transaction(SHELF, "readwrite");
+    transaction.oncomplete = resolve;
+    transaction.onabort = () => reject(transaction.error);
+    const shelf = transaction.objectStore(SHELF);
+    changes.forEach((contents, path) => (contents ? shelf.put(contents, path) : shelf.delete(path)));
+    // The tab may be closing, and would not be there to commit later.
+    transaction.commit();
+  });
+}
+
+/** @param {string} name @param {Uint8Array<ArrayBuffer>} bytes */
+function download(name, bytes) {
+  const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

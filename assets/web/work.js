@@ -1,0 +1,44 @@
+// Runs one job in this copy of the program, whether that is a worker or the page.
+
+const REPORT_EVERY_MS = 100;
+
+/** @type {WebAssembly.Table} */
+let functions;
+
+/** @type {{ request: Uint8Array, response?: Uint8Array, report?: (progress: bigint[]) => void }} */
+let current;
+
+let lastReport = 0;
+
+/** Takes the program's functions. Returns whether this is a worker. @param {WebAssembly.Table} table */
+export function setUp(table) {
+  functions = table;
+  return typeof document === "undefined";
+}
+
+/**
+ * @param {number} entry The number of the function that serves this type of job.
+ * @param {Uint8Array} request
+ * @param {(progress: bigint[]) => void} [report]
+ */
+export function perform(entry, request, report) {
+  current = { request, report };
+  functions.get(entry)();
+  const { response } = current;
+  current = { request: new Uint8Array() };
+  return response;
+}
+
+export const request = () => current.request;
+
+/** @param {Uint8Array} bytes These are only lent. */
+export function respond(bytes) {
+  current.response = bytes.slice();
+}
+
+/** @param {bigint} done @param {bigint} total */
+export function report(done, total) {
+  if (performance.now() - lastReport < REPORT_EVERY_MS) return;
+  lastReport = performance.now();
+  current.report?.([done, total]);
+}

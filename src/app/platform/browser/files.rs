@@ -1,0 +1,69 @@
+//! Files as the page holds them. Those of the data folder last; any other that is written is a
+//! download. `assets/web/files.js` has the rest.
+
+use std::{
+    io::{self, Cursor, ErrorKind, Write},
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use web_time::SystemTime;
+
+use super::host;
+use crate::source;
+
+const DATA_FOLDER: &str = "stored";
+
+pub fn data_folder() -> Option<PathBuf> {
+    host::is_storage_open().then(|| DATA_FOLDER.into())
+}
+
+pub fn shown(path: &Path) -> String {
+    match path.strip_prefix(DATA_FOLDER) {
+        Ok(name) => format!("this browser's {}", source::shown(name)),
+        Err(_) => source::shown(path),
+    }
+}
+
+pub fn open(path: &Path) -> io::Result<Cursor<Vec<u8>>> {
+    host::read(&path.to_string_lossy()).map(Cursor::new).ok_or(ErrorKind::NotFound.into())
+}
+
+pub fn size(path: &Path) -> Option<u64> {
+    host::size(&path.to_string_lossy()).map(|size| size as u64)
+}
+
+/// A download has only a name.
+pub fn destination(path: &Path) -> PathBuf {
+    path.file_name().unwrap_or_default().into()
+}
+
+pub fn write<T, E>(path: &Path, fill: impl FnOnce(&mut Vec<u8>) -> Result<T, E>) -> Result<T, E> {
+    let mut bytes = Vec::new();
+    fill(&mut bytes).inspect(|_| host::write(&path.to_string_lossy(), &bytes))
+}
+
+pub fn store(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    write(path, |out| fill(out))
+}
+
+pub fn list(folder: &Path) -> impl Iterator<Item = (SystemTime, String)> + use<> {
+    let prefix = format!("{}/", folder.display());
+    host::paths().into_iter().filter_map(move |path| {
+        let time = SystemTime::UNIX_EPOCH + Duration::from_millis(host::time(&path) as u64);
+        Some((time, path.strip_prefix(&prefix)?.to_owned()))
+    })
+}
+
+pub fn rename(path: PathBuf, to: PathBuf) -> io::Result<()> {
+    let is_moved = host::rename(&path.to_string_lossy(), &to.to_string_lossy());
+    is_moved.then_some(()).ok_or(ErrorKind::NotFound.into())
+}
+
+pub fn remove(path: PathBuf) -> io::Result<()> {
+    host::remove(&path.to_string_lossy());
+    Ok(())
+}
+
+/// A browser writes a file whole or not at all.
+pub fn tidy(_folder: &Path) {}

@@ -1,0 +1,63 @@
+//! The functions of the page's scripts, which describe them.
+
+use js_sys::Function;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(raw_module = "./files.js")]
+extern "C" {
+    pub fn read(path: &str) -> Option<Vec<u8>>;
+    pub fn size(path: &str) -> Option<f64>;
+    pub fn time(path: &str) -> f64;
+    pub fn paths() -> Vec<String>;
+    pub fn write(path: &str, bytes: &[u8]);
+    pub fn rename(path: &str, to: &str) -> bool;
+    pub fn remove(path: &str);
+}
+
+#[wasm_bindgen(raw_module = "./storage.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = isStorageOpen)]
+    pub fn is_storage_open() -> bool;
+}
+
+#[wasm_bindgen(raw_module = "./work.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = setUp)]
+    pub fn set_up(functions: JsValue) -> bool;
+    pub fn request() -> Vec<u8>;
+    pub fn respond(bytes: &[u8]);
+    pub fn report(done: u64, total: u64);
+}
+
+#[wasm_bindgen(raw_module = "./jobs.js")]
+extern "C" {
+    pub fn begin(entry: usize, request: &[u8], workplace: u8, file: Option<String>) -> u32;
+    #[wasm_bindgen(js_name = isDone)]
+    pub fn is_done(job: u32) -> bool;
+    pub fn progress(job: u32) -> Vec<u64>;
+    #[wasm_bindgen(catch)]
+    pub fn finish(job: u32) -> Result<Vec<u8>, JsValue>;
+    pub fn forget(job: u32);
+}
+
+#[wasm_bindgen(raw_module = "./page.js")]
+extern "C" {
+    pub fn connect(keys: Vec<String>, hear: JsValue, stats: JsValue);
+    #[wasm_bindgen(js_name = endFrame)]
+    pub fn end_frame(is_typing: bool);
+    pub fn announce(text: &str);
+    pub fn address() -> String;
+    #[wasm_bindgen(js_name = takeLink)]
+    pub fn first_link() -> Option<String>;
+    #[wasm_bindgen(js_name = isHidden)]
+    pub fn is_hidden() -> bool;
+    #[wasm_bindgen(js_name = isMac)]
+    pub fn is_mac() -> bool;
+    #[wasm_bindgen(js_name = pickFile)]
+    pub fn pick_file();
+    pub fn answer(ticket: u32, problem: Option<String>);
+    #[wasm_bindgen(js_name = readClipboard)]
+    pub fn read_clipboard(then: Function);
+    #[wasm_bindgen(js_name = writeClipboard)]
+    pub fn write_clipboard(text: &str, then: Function);
+}

@@ -1,0 +1,45 @@
+//! A web page. Its scripts are in `assets/web`.
+
+pub mod clipboard;
+pub(super) mod dialog;
+pub mod files;
+mod host;
+mod page;
+mod task;
+
+use bevy::prelude::*;
+use bevy_egui::egui::{FontData, FontDefinitions, FontFamily, Key};
+pub use host::{announce, first_link, is_hidden, is_mac};
+pub use page::{connect, exhibit, next_arrival};
+pub use task::{Task, serves_as_worker};
+
+pub const IS_DESKTOP: bool = false;
+
+/// The page gives the canvas its size.
+pub fn window(_size: Vec2) -> Window {
+    let mut window = Window {
+        canvas: Some("#board".into()),
+        fit_canvas_to_parent: true,
+        focused: false,
+        ..default()
+    };
+    (window.resize_constraints.min_width, window.resize_constraints.min_height) = (1.0, 1.0);
+    window
+}
+
+/// Reloading, windows and tabs, searching, and the developer's tools.
+pub fn reserves(key: Key) -> bool {
+    matches!(key, Key::R | Key::N | Key::Q | Key::Num5 | Key::E | Key::I)
+}
+
+/// Without emoji, which would add half a megabyte to the download.
+pub fn fonts() -> FontDefinitions {
+    use epaint_default_fonts::{HACK_REGULAR, UBUNTU_LIGHT};
+    let mut fonts = FontDefinitions::empty();
+    for (name, bytes) in [("text", UBUNTU_LIGHT), ("even", HACK_REGULAR)] {
+        fonts.font_data.insert(name.into(), FontData::from_static(bytes).into());
+    }
+    fonts.families.insert(FontFamily::Proportional, vec!["text".into(), "even".into()]);
+    fonts.families.insert(FontFamily::Monospace, vec!["even".into(), "text".into()]);
+    fonts
+}

@@ -1,0 +1,138 @@
+//! Values as bytes, for another copy of this very program: a browser's worker shares no memory.
+//! Nothing is ever stored in this form, so it has no version.
+
+use std::{any::Any, cell::RefCell, sync::Arc};
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de, de::DeserializeOwned};
+
+thread_local! {
+    /// For the value at hand: the number of each shared part by its address, and the reverse.
+    static SENT: RefCell<FxHashMap<usize, usize>> = RefCell::default();
+    static RECEIVED: RefCell<Vec<Arc<dyn Any + Send + Sync>>> = RefCell::default();
+}
+
+pub fn encode(value: &impl Serialize) -> postcard::Result<Vec<u8>> {
+    let bytes = postcard::to_allocvec(value);
+    SENT.take();
+    bytes
+}
+
+pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> postcard::Result<T> {
+    let value = postcard::from_bytes(bytes);
+    RECEIVED.take();
+    value
+}
+
+/// For `#[serde(with)]`: each [`Arc`] is sent once, and is still shared when it arrives.
+pub mod shared {
+    use super::*;
+
+    pub fn serialize<S: Serializer>(holder: &impl Holder, out: S) -> Result<S::Ok, S::Error> {
+        holder.sent().serialize(out)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>, H: Holder>(source: D) -> Result<H, D::Error> {
+        Deserialize::deserialize(source).map(H::received)
+    }
+}
+
+pub trait Holder {
+    type Sent: Serialize + DeserializeOwned;
+
+    fn sent(&self) -> Self::Sent;
+
+    fn received(sent: Self::Sent) -> Self;
+}
+
+impl<T: Serialize + DeserializeOwned + Send + Sync + 'static> Holder for Arc<T> {
+    type Sent = Shared<T>;
+
+    fn sent(&self) -> Shared<T> {
+        Shared(self.clone())
+    }
+
+    fn received(sent: Shared<T>) -> Self {
+        sent.0
+    }
+}
+
+impl<H: Holder> Holder for Option<H> {
+    type Sent = Option<H::Sent>;
+
+    fn sent(&self) -> Self::Sent {
+        self.as_ref().map(H::sent)
+    }
+
+    fn received(sent: Self::Sent) -> Self {
+        sent.map(H::received)
+    }
+}
+
+impl<H: Holder> Holder for [H; 4] {
+    type Sent = [H::Sent; 4];
+
+    fn sent(&self) -> Self::Sent {
+        self.each_ref().map(H::sent)
+    }
+
+    fn received(sent: Self::Sent) -> Self {
+        sent.map(H::received)
+    }
+}
+
+pub struct Shared<T>(Arc<T>);
+
+/// Parts are numbered in the order in which they end, which is how they are built again.
+#[derive(Serialize, Deserialize)]
+enum Mention<T> {
+    First(T),
+    Again(usize),
+}
+
+impl<T: Serialize> Serialize for Shared<T> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let address = Arc::as_ptr(&self.0).addr();
+        if let Some(number) = SENT.with_borrow(|sent| sent.get(&address).copied()) {
+            return Mention::<&T>::Again(number).serialize(out);
+        }
+        let written = Mention::First(&*self.0).serialize(out);
+        SENT.with_borrow_mut(|sent| sent.insert(address, sent.len()));
+        written
+    }
+}
+
+impl<'de, T: Deserialize<'de> + Send + Sync + 'static> Deserialize<'de> for Shared<T> {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        let mention = Mention::<T>::deserialize(source)?;
+        let part = RECEIVED.with_borrow_mut(|received| match mention {
+            Mention::First(part) => received.push_mut(Arc::new(part)).clone().downcast().ok(),
+            Mention::Again(number) => received.get(number)?.clone().downcast().ok(),
+        });
+        part.map(Self).ok_or_else(|| de::Error::custom("a shared part is missing"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::life::{Area, Pos, Tree, tree::square::Square};
+
+    #[test]
+    fn a_tree_of_a_trillion_cells_travels_as_its_few_squares() {
+        let mut rows = crate::life::Rows::EMPTY;
+        rows[3] = 0b101;
+        let square = (7..26).fold(Square::of_rows(&rows), |part, level| {
+            Square::of_quarters(level, std::array::from_fn(|_| part.clone()))
+        });
+        let tree = Tree::around(std::array::from_fn(|_| square.clone()), 26, 0).unwrap();
+
+        let bytes = encode(&tree).unwrap();
+        let arrived: Tree = decode(&bytes).unwrap();
+        assert!(bytes.len() < 20_000, "{}", bytes.len());
+        assert_eq!(arrived.population(), 2 << 40);
+        let part = Area::spanning(Pos::new(-70, -70), Pos::new(200, 200));
+        assert_eq!(arrived.cells_within(part), tree.cells_within(part));
+        assert_eq!(encode(&arrived).unwrap(), bytes);
+    }
+}

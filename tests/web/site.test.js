@@ -1,0 +1,307 @@
+// The built site, used as people use it. The places to press are read off the screenshots.
+
+import assert from "node:assert/strict";
+import { readFile, readdir } from "node:fs/promises";
+import { after, test } from "node:test";
+import { gzipSync } from "node:zlib";
+
+import { DESKTOP, SIDEWAYS, UPRIGHT, Visit, eventually, openSite } from "./visit.js";
+
+/** @typedef {import("./visit.js").Point} Point */
+
+const site = await openSite();
+after(site.close);
+
+const EMPTY = "#pattern=x%3D0%2Cy%3D0%0A!&paused";
+const GLIDER = "x = 3, y = 3\nbo$2bo$3o!";
+
+/**
+ * A test with a browser profile of its own, in which no tab may have a fault.
+ * @param {string} name @param {import("playwright-core").BrowserContextOptions} device
+ * @param {(open: (link?: string) => Promise<Visit>, profile: import("./visit.js").Profile) => Promise<void>} body
+ */
+function visit(name, device, body) {
+  test(name, async (t) => {
+    const profile = await site.browser.newContext({ ...device, permissions: ["clipboard-read", "clipboard-write"] });
+    t.after(() => profile.close());
+    /** @type {Visit[]} */
+    const tabs = [];
+    await body(async (link = "") => {
+      const tab = await Visit.begin(profile, site.address + link);
+      tabs.push(tab);
+      await tab.started();
+      if (link === EMPTY) await tab.until((stats) => stats.population === 0);
+      return tab;
+    }, profile);
+    assert.deepEqual(tabs.flatMap((tab) => tab.faults), []);
+  });
+}
+
+/** Draws a row of cells, and returns the board's figures. @param {Visit} tab @param {number} length In pixels. */
+async function drawRow(tab, length) {
+  await tab.drag([300, 250], [300 + length, 250]);
+  const stats = await tab.until((stats) => stats.population > 2);
+  assert.deepEqual([stats.width, stats.height], [stats.population, 1]);
+  return stats;
+}
+
+/** @param {Visit} tab @param {number} cells */
+const hasStoredRow = async (tab, cells) =>
+  Object.values(await tab.stored()).some((text) => text.includes(`\n${cells}o!`));
+
+test("the whole site is at most 8 MB gzipped", async () => {
+  const folder = new URL("../../dist/", import.meta.url);
+  const sizes = (await readdir(folder)).map(async (name) => gzipSync(await readFile(new URL(name, folder))).length);
+  const total = (await Promise.all(sizes)).reduce((sum, size) => sum + size);
+  assert.ok(total <= 8e6, `${total} bytes`);
+});
+
+visit("loading shows progress, and says when WebGL2 is missing", DESKTOP, async (_, profile) => {
+  await profile.route("**/lifescope.bin", () => {});
+  const waiting = await Visit.begin(profile, site.address);
+  assert.ok(await waiting.page.isVisible("progress"));
+  await waiting.look("loading");
+  await profile.addInitScript("HTMLCanvasElement.prototype.getContext = () => null");
+  const { page, faults } = await Visit.begin(profile, site.address);
+  assert.match(await page.innerText("#cover"), /needs WebGL2/);
+  assert.deepEqual(faults, []);
+});
+
+visit("dragging the slider changes the rate", DESKTOP, async (open) => {
+  const tab = await open("#pattern=blinker&speed=0.25");
+  assert.ok((await tab.until((stats) => stats.population === 3)).generation < 100);
+  await tab.drag([315, 575], [500, 575]);
+  await tab.until((stats) => stats.generation > 1000);
+  await tab.look("slider");
+});
+
+visit("a drawing survives a reload and a closed tab, with no time to spare", DESKTOP, async (open) => {
+  const first = await open(EMPTY);
+  const drawn = await drawRow(first, 200);
+  await first.page.reload();
+  await first.started();
+  assert.deepEqual(await first.stats(), drawn);
+
+  await first.click([300, 350]);
+  const more = await first.until((stats) => stats.population === drawn.population + 1);
+  await first.page.close({ runBeforeUnload: true });
+  await eventually(async () => first.page.isClosed());
+  assert.deepEqual(await (await open()).stats(), more);
+});
+
+visit("a tab that is hidden saves without another frame", DESKTOP, async (open) => {
+  const tab = await open(EMPTY);
+  const { population } = await drawRow(tab, 200);
+  await tab.page.evaluate(`window.requestAnimationFrame = () => 0;
+    Object.defineProperty(document, "hidden", { value: true });
+    document.dispatchEvent(new Event("visibilitychange"))`);
+  await eventually(() => hasStoredRow(tab, population));
+});
+
+visit("two tabs keep each other's work", DESKTOP, async (open) => {
+  const first = await open(EMPTY);
+  const short = await drawRow(first, 100);
+  await eventually(() => hasStoredRow(first, short.population));
+  const second = await open();
+  assert.deepEqual(await second.stats(), short);
+  for (const [tab, to] of /** @type {const} */ ([[second, 500], [first, 600]])) await tab.drag([450, 250], [to, 250], [400, 250]);
+  const rows = await Promise.all([first, second].map((tab) => tab.until((stats) => stats.population > short.population)));
+  assert.notEqual(rows[0].population, rows[1].population);
+  for (const { population } of rows) await eventually(() => hasStoredRow(first, population));
+});
+
+visit("blocked storage gives a notice", DESKTOP, async (open, profile) => {
+  await profile.addInitScript(`indexedDB.open = () => { throw new DOMException("", "SecurityError") }`);
+  await (await open()).hears(/blocks storage/);
+});
+
+visit("full storage gives a notice, and saving goes on once there is room", DESKTOP, async (open, profile) => {
+  const quota = await profile.newCDPSession(await profile.newPage());
+  const { origin } = new URL(site.address);
+  await quota.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 1 });
+  const tab = await open(EMPTY);
+  const { population } = await drawRow(tab, 200);
+  await tab.hears(/storage is full/);
+  await tab.look("storage-full");
+  await quota.send("Storage.overrideQuotaForOrigin", { origin });
+  await eventually(() => hasStoredRow(tab, population));
+});
+
+visit("a link to the R-pentomino reaches 116 cells, and HashLife takes it on", DESKTOP, async (open) => {
+  const tab = await open("#pattern=r-pentomino&speed=max");
+  const stats = await tab.until((stats) => stats.generation > 1e9);
+  assert.equal(stats.population, 116);
+  await tab.look("r-pentomino");
+});
+
+visit("a link takes an apgcode or RLE, and its text stays text", DESKTOP, async (open) => {
+  const tab = await open("#pattern=xq4_153&paused");
+  await tab.until((stats) => stats.population === 5 && stats.generation === 0);
+  const markup = "<img src=x onerror=alert(1)>";
+  await tab.page.goto(`${site.address}#paused&pattern=${encodeURIComponent(`#N ${markup}\nx=4,y=1,rule=B36/S23\n4o!`)}`);
+  assert.equal((await tab.until((stats) => stats.population === 4)).rule, "B36/S23");
+  await tab.page.goto(`${site.address}#speed=${encodeURIComponent(markup)}&paused`);
+  await tab.hears(/<img src=x/);
+  assert.equal(await tab.page.locator("img[src=x]").count(), 0);
+  await tab.page.goto(`${site.address}#pattern=x%3D0%2Cy%3D0%0A999999999999o!`);
+  await tab.hears(/memory limit of 256 MiB/);
+  assert.equal((await tab.stats()).population, 4);
+});
+
+visit("a link leaves the visitor's own board an undo away", DESKTOP, async (open) => {
+  const own = await open(EMPTY);
+  const drawn = await drawRow(own, 200);
+  await eventually(() => hasStoredRow(own, drawn.population));
+  await own.page.close();
+  const tab = await open("#pattern=pulsar");
+  await tab.hears(/own board is safe/);
+  await tab.press("Control+z");
+  await tab.until((stats) => stats.population === drawn.population && stats.height === 1);
+});
+
+visit("Share downloads a GIF, and copies a link that opens", DESKTOP, async (open) => {
+  const tab = await open("#pattern=pulsar&paused");
+  await tab.until((stats) => stats.population === 48);
+  await tab.click([890, 34]);
+  await tab.look("share");
+  const { name, bytes } = await tab.download(() => tab.click([255, 530]));
+  assert.deepEqual([name, bytes.toString("latin1", 0, 6), bytes.at(-1)], ["pulsar.gif", "GIF89a", 0x3b]);
+  await tab.hears(/Saved 3 frames/);
+
+  await tab.click([890, 34]);
+  await tab.click([490, 530]);
+  await tab.hears(/Copied a link/);
+  const link = await tab.page.evaluate(() => navigator.clipboard.readText());
+  await tab.page.evaluate(`lifescope.load("block")`);
+  await tab.page.goto(`${link}&paused`);
+  await tab.until((stats) => stats.population === 48);
+});
+
+visit("files come by picker, drop and paste, and leave by download and copy", DESKTOP, async (open) => {
+  const tab = await open(EMPTY);
+  const picker = tab.page.waitForEvent("filechooser");
+  await tab.frames();
+  await tab.press("Control+o");
+  await (await picker).setFiles({ name: "glider.rle", mimeType: "text/plain", buffer: Buffer.from(GLIDER) });
+  await tab.until((stats) => stats.population === 5);
+  const saved = await tab.download(() => tab.press("Control+s", "Enter"));
+  assert.match(saved.bytes.toString(), /^bo\$2bo\$3o!/m);
+
+  const dataTransfer = await tab.page.evaluateHandle(() => {
+    const data = new DataTransfer();
+    data.items.add(new File(["OO\nOO\n"], "block.cells"));
+    return data;
+  });
+  await tab.page.dispatchEvent("#board", "drop", { dataTransfer });
+  await tab.until((stats) => stats.population === 4);
+  await tab.press("Control+c");
+  await tab.hears(/Copied 4 cells/);
+  assert.match(await tab.page.evaluate(() => navigator.clipboard.readText()), /2o\$2o!/);
+
+  await tab.page.evaluate((text) => navigator.clipboard.writeText(text), GLIDER);
+  await tab.press("Control+Shift+o");
+  await tab.until((stats) => stats.population === 5);
+  await tab.press("Control+v");
+  await tab.frames(10);
+  await tab.click([200, 200]);
+  await tab.until((stats) => stats.population === 10);
+});
+
+visit("the browser keeps its own keys, and Cmd works on a Mac", DESKTOP, async (open, profile) => {
+  await profile.addInitScript(`Object.defineProperty(navigator, "platform", { value: "MacIntel" })`);
+  const tab = await open(EMPTY);
+  /** @param {{ key: string, metaKey?: boolean }} key */
+  const isLeftAlone = (key) =>
+    tab.page.$eval("#board", (board, key) => board.dispatchEvent(new KeyboardEvent("keydown", { ...key, cancelable: true })), key);
+  for (const key of ["F5", "F11", "F12"]) assert.ok(await isLeftAlone({ key }), key);
+  for (const key of "rlntwqf5+") assert.ok(await isLeftAlone({ key, metaKey: true }), key);
+  assert.ok(!(await isLeftAlone({ key: "y", metaKey: true })));
+  await drawRow(tab, 200);
+  await tab.press("Meta+z");
+  await tab.until((stats) => stats.population === 0);
+});
+
+visit("frames go on during a jump, which can be cancelled", DESKTOP, async (open) => {
+  const tab = await open("#pattern=acorn&paused");
+  await tab.until((stats) => stats.population === 7);
+  await tab.press("g", ..."1e15", "Enter");
+  assert.equal((await tab.until((stats) => stats.generation === 1e15)).population, 633);
+
+  // Replicator fills the plane, and under a Generations rule there is no shortcut.
+  await tab.page.evaluate(`lifescope.load("x=3,y=3,rule=B1357/S1357/C3:T999,998\\nbo$2bo$3o!")`);
+  await tab.press("g", ..."1e15", "Enter");
+  await tab.frames(10);
+  await tab.look("jump");
+  await tab.press("Escape", ".");
+  await tab.until((stats) => stats.generation === 1);
+});
+
+visit("it fits a small iframe, whose page loads patterns and reads figures", DESKTOP, async (open, profile) => {
+  const body = `<link rel="icon" href="icon.svg"><iframe src="./" width="300" height="200"></iframe>`;
+  await profile.route("**/host.html", (route) => route.fulfill({ contentType: "text/html", body }));
+  const { page, faults } = await Visit.begin(profile, `${site.address}host.html`);
+  const load = (/** @type {string} */ text) =>
+    page.evaluate(`frames[0].lifescope.load(${JSON.stringify(text)}).then(frames[0].lifescope.stats)`);
+  const figures = { generation: 0, population: 5, x: 0, y: 0, width: 3, height: 3, rule: "B3/S23" };
+  assert.deepEqual(await load(GLIDER), figures);
+  await assert.rejects(load("x = 1, y = 1, rule = WireWorld\no!"), /WireWorld/);
+  const { width, height } = (await page.frames()[1].locator("#board").boundingBox()) ?? {};
+  assert.deepEqual([width, height, faults], [300, 200, []]);
+});
+
+/** @type {[string, typeof UPRIGHT, Record<"list" | "first" | "run" | "corner", Point>, number][]} */
+const PHONES = [
+  ["upright", UPRIGHT, { list: [269, 33], first: [100, 200], run: [55, 706], corner: [179, 208] }, 32],
+  ["sideways", SIDEWAYS, { list: [723, 33], first: [120, 180], run: [625, 225], corner: [277, 163] }, 22],
+];
+for (const [name, device, { list, first, run, corner: [x, y] }, cell] of PHONES) {
+  visit(`a puzzle can be won by touch, ${name}`, device, async (open) => {
+    const tab = await open();
+    await tab.tap(list);
+    await tab.look(`${name}-puzzles`);
+    await tab.tap(first);
+    await tab.until((stats) => stats.population === 0);
+    await tab.frames(10);
+    await tab.swipe([[x, y]], [[x + cell / 2, y]], [[x + cell, y]]);
+    await tab.tap([x, y + cell]);
+    await tab.tap([x + cell, y + cell]);
+    await tab.look(`${name}-drawn`);
+    await tab.until((stats) => stats.population === 4);
+    await tab.tap(run);
+    await eventually(async () => (await tab.stored())["stored/progress.toml"]?.includes(`"Stand still" = 4`));
+    await tab.look(`${name}-won`);
+  });
+}
+
+visit("two fingers pan and pinch, and a long press hovers, without leaving cells", UPRIGHT, async (open) => {
+  const tab = await open("#pattern=block&paused");
+  const block = await tab.until((stats) => stats.population === 4);
+  await tab.frames(10);
+  const before = await tab.look("touch-before");
+  await tab.touch([[195, 375]], "touchStart");
+  await eventually(async () => !before.equals(await tab.look("touch-long-press")));
+  await tab.frames(20);
+  await tab.look("touch-long-press");
+  await tab.touch([]);
+  // The first finger is already drawing when the second comes down.
+  await tab.swipe([[100, 200]], [[100, 260]], [[100, 260], [300, 260]], [[150, 400], [250, 400]]);
+  await tab.frames(10);
+  assert.deepEqual(await tab.stats(), block);
+  await tab.look("touch-pinched");
+
+  // Cells are now half as wide, and what lay between the fingers has come with them.
+  await tab.tap([197, 459]);
+  await tab.until((stats) => stats.population === 3);
+});
+
+visit("a phone's keyboard types into a field", UPRIGHT, async (open) => {
+  const tab = await open("#pattern=blinker&paused");
+  await tab.until((stats) => stats.population === 3);
+  await tab.tap([260, 765]);
+  await eventually(() => tab.page.evaluate(`document.activeElement.id === "keyboard"`));
+  await tab.page.keyboard.insertText("1239");
+  await tab.press("Backspace");
+  await tab.look("touch-typing");
+  await tab.press("Enter");
+  await tab.until((stats) => stats.generation === 123);
+});
