@@ -170,7 +170,7 @@ export class Visit {
 
 /** @param {() => Promise<unknown>} holds @param {() => Promise<string>} [describe] */
 export async function eventually(holds, describe = async () => String(holds)) {
-  for (let tries = 0; tries < Number(process.env.TRIES ?? 400); tries++) {
+  for (let tries = 0; tries < 400; tries++) {
     if (await holds()) return;
     await sleep(150);
   }
