@@ -35,8 +35,8 @@ export function connect(chords, listener, source) {
   [hear, figures] = [listener, source];
   shareKeys(chords);
   setTyping = offerKeyboard(element("board"), /** @type {HTMLInputElement} */ (element("keyboard")));
-  // A frame must not take the keyboard from the page around it.
-  if (window === top) firstFrame.then(() => element("board").focus());
+  if (isFramed()) waitToBeChosen();
+  else firstFrame.then(() => element("board").focus());
   addEventListener("hashchange", () => {
     const link = takeLink();
     if (link) tell("link", link);
@@ -56,8 +56,18 @@ export function connect(chords, listener, source) {
   }
 }
 
-/** @param {boolean} isTyping */
-export function endFrame(isTyping) {
+/** Until a frame is clicked, the keys, the wheel and swipes belong to the page around it. */
+function waitToBeChosen() {
+  const shield = element("shield");
+  shield.hidden = false;
+  shield.onclick = () => element("board").focus();
+  element("board").addEventListener("focus", () => (shield.hidden = true));
+  addEventListener("blur", () => (shield.hidden = false));
+}
+
+/** @param {string} title @param {boolean} isTyping */
+export function endFrame(title, isTyping) {
+  if (document.title !== title) document.title = title;
   announceFrame();
   setTyping(isTyping);
   // These only rename or delete, so nothing is lost if they fail.
@@ -77,6 +87,8 @@ export function takeLink() {
   if (link) history.replaceState(null, "", address());
   return link || undefined;
 }
+
+export const isFramed = () => window !== top;
 
 export const isHidden = () => document.hidden;
 

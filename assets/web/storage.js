@@ -3,6 +3,8 @@
 import { files, isStored, learn, takeChanges } from "./files.js";
 
 const SHELF = "files";
+/** In the tab's own storage: the board that it saved last. */
+const OWN_BOARD = "lifescope board";
 
 /** @type {IDBDatabase | undefined} */
 let database;
@@ -31,6 +33,9 @@ export async function openStorage() {
     const shelf = opened.transaction(SHELF).objectStore(SHELF);
     const [paths, contents] = await Promise.all([resultOf(shelf.getAllKeys()), resultOf(shelf.getAll())]);
     paths.forEach((path, index) => files.set(String(path), contents[index]));
+    // The app takes up the newest board. After a reload that is to be this tab's, not another's.
+    const own = files.get(sessionStorage.getItem(OWN_BOARD) ?? "");
+    if (own) own.time = Date.now();
     database = opened;
   } catch {
     tabs?.close();
@@ -46,7 +51,9 @@ export async function keepChanges() {
     [changes, replaced, files].forEach((map) => map.delete(path));
   }
   if (changes.size === 0) return;
+  const board = [...changes].findLast(([path, contents]) => contents && path.startsWith("stored/boards/"));
   try {
+    if (board) sessionStorage.setItem(OWN_BOARD, board[0]);
     await store(changes);
     tabs?.postMessage(changes);
   } catch (error) {

@@ -137,7 +137,10 @@ pub fn build(
     } else if playing && !is_lesson {
         commands.change(Playback::play);
     }
-    link.into_iter().for_each(|link| commands.run_with(link::follow, link));
+    if let Some(link) = link {
+        commands.change(|settings: &mut Settings| settings.panel_open = false);
+        commands.run_with(link::follow, link);
+    }
     app.world_mut().flush();
     Ok(app)
 }

@@ -1,11 +1,10 @@
 // Prints the browser's figures for the performance page, each as the median of five visits.
 
-import { setTimeout as sleep } from "node:timers/promises";
-
 import { Visit, openSite } from "./visit.js";
 
 const SIDE = 1024;
-const SECONDS = 10;
+/** Much later the soup is ash, which costs next to nothing. */
+const GENERATIONS = 5000;
 
 /** RLE of a torus with 3 cells in 8 alive. A torus keeps HashLife out of it. */
 function soup() {
@@ -24,13 +23,14 @@ for (let count = 0; count < 5; count++) {
   const firstFrameMs = Number(await tab.page.evaluate("lifescope.ready.then(() => performance.now())"));
   await tab.page.evaluate(`lifescope.load(${JSON.stringify(soup())})`);
   await tab.frames(10);
-  await tab.page.evaluate(`window.drawn = 0; (function count() { drawn++; requestAnimationFrame(count) })()`);
-  await tab.page.goto(`${site.address}#speed=max`);
-  const began = performance.now();
-  await sleep(1000 * SECONDS);
-  const [{ generation }, frames] = [await tab.stats(), Number(await tab.page.evaluate("drawn"))];
-  const seconds = (performance.now() - began) / 1000;
-  visits.push({ firstFrameMs, generationsPerSecond: generation / seconds, framesPerSecond: frames / seconds });
+  const rates = await tab.page.evaluate(`(async () => {
+    location.hash = "speed=max";
+    let [began, frames] = [performance.now(), 0];
+    for (; lifescope.stats().generation < ${GENERATIONS}; frames++) await new Promise(requestAnimationFrame);
+    const seconds = (performance.now() - began) / 1000;
+    return { generationsPerSecond: lifescope.stats().generation / seconds, framesPerSecond: frames / seconds };
+  })()`);
+  visits.push({ firstFrameMs, .../** @type {object} */ (rates) });
   await profile.close();
 }
 for (const name of Object.keys(visits[0])) {

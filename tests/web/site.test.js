@@ -108,6 +108,9 @@ visit("two tabs keep each other's work", DESKTOP, async (open) => {
   const rows = await Promise.all([first, second].map((tab) => tab.until((stats) => stats.population > short.population)));
   assert.notEqual(rows[0].population, rows[1].population);
   for (const { population } of rows) await eventually(() => hasStoredRow(first, population));
+  await second.page.reload();
+  await second.started();
+  assert.deepEqual(await second.stats(), rows[1]);
 });
 
 visit("blocked storage gives a notice", DESKTOP, async (open, profile) => {
@@ -173,7 +176,7 @@ visit("Share downloads a GIF, and copies a link that opens", DESKTOP, async (ope
   await tab.hears(/Copied a link/);
   const link = await tab.page.evaluate(() => navigator.clipboard.readText());
   await tab.page.evaluate(`lifescope.load("block")`);
-  await tab.page.goto(`${link}&paused`);
+  await tab.page.goto(link);
   await tab.until((stats) => stats.population === 48);
 });
 
@@ -184,7 +187,9 @@ visit("files come by picker, drop and paste, and leave by download and copy", DE
   await tab.press("Control+o");
   await (await picker).setFiles({ name: "glider.rle", mimeType: "text/plain", buffer: Buffer.from(GLIDER) });
   await tab.until((stats) => stats.population === 5);
-  const saved = await tab.download(() => tab.press("Control+s", "Enter"));
+  assert.equal(await tab.page.title(), "glider.rle – Lifescope");
+  const saved = await tab.download(() => tab.press("Control+Shift+s", "Enter"));
+  assert.equal(saved.name, "glider.rle");
   assert.match(saved.bytes.toString(), /^bo\$2bo\$3o!/m);
 
   const dataTransfer = await tab.page.evaluateHandle(() => {
@@ -227,7 +232,7 @@ visit("frames go on during a jump, which can be cancelled", DESKTOP, async (open
   await tab.press("g", ..."1e15", "Enter");
   assert.equal((await tab.until((stats) => stats.generation === 1e15)).population, 633);
 
-  // Replicator fills the plane, and under a Generations rule there is no shortcut.
+  // This never repeats soon, and under a Generations rule there is no shortcut.
   await tab.page.evaluate(`lifescope.load("x=3,y=3,rule=B1357/S1357/C3:T999,998\\nbo$2bo$3o!")`);
   await tab.press("g", ..."1e15", "Enter");
   await tab.frames(10);
@@ -236,8 +241,12 @@ visit("frames go on during a jump, which can be cancelled", DESKTOP, async (open
   await tab.until((stats) => stats.generation === 1);
 });
 
-visit("it fits a small iframe, whose page loads patterns and reads figures", DESKTOP, async (open, profile) => {
-  const body = `<link rel="icon" href="icon.svg"><iframe src="./" width="300" height="200"></iframe>`;
+visit("in a small iframe it takes a script's patterns, and leaves scrolling and the visitor's board alone", DESKTOP, async (open, profile) => {
+  const own = await open(EMPTY);
+  const drawn = await drawRow(own, 200);
+  await eventually(() => hasStoredRow(own, drawn.population));
+  await own.page.close();
+  const body = `<link rel="icon" href="icon.svg"><body style="height: 3000px"><iframe src="./" width="300" height="200"></iframe>`;
   await profile.route("**/host.html", (route) => route.fulfill({ contentType: "text/html", body }));
   const { page, faults } = await Visit.begin(profile, `${site.address}host.html`);
   const load = (/** @type {string} */ text) =>
@@ -247,6 +256,13 @@ visit("it fits a small iframe, whose page loads patterns and reads figures", DES
   await assert.rejects(load("x = 1, y = 1, rule = WireWorld\no!"), /WireWorld/);
   const { width, height } = (await page.frames()[1].locator("#board").boundingBox()) ?? {};
   assert.deepEqual([width, height, faults], [300, 200, []]);
+
+  await page.mouse.move(100, 80);
+  await page.mouse.wheel(0, 50);
+  await eventually(() => page.evaluate("scrollY > 0"));
+  await page.goto(site.address);
+  await page.evaluate("lifescope.ready");
+  assert.deepEqual(await page.evaluate("lifescope.stats()"), drawn);
 });
 
 /** @type {[string, typeof UPRIGHT, Record<"list" | "first" | "run" | "corner", Point>, number][]} */
@@ -292,6 +308,20 @@ visit("two fingers pan and pinch, and a long press hovers, without leaving cells
   // Cells are now half as wide, and what lay between the fingers has come with them.
   await tab.tap([197, 459]);
   await tab.until((stats) => stats.population === 3);
+});
+
+visit("a swipe that starts on a slider scrolls its list", UPRIGHT, async (open) => {
+  const tab = await open("#pattern=block&paused");
+  await tab.until((stats) => stats.population === 4);
+  await tab.tap([225, 33]);
+  await tab.tap([260, 305]);
+  await tab.swipe([[270, 685]], [[270, 660]], [[272, 640]]);
+  await tab.look("touch-scrolled");
+  // The glow's slider has come up to where the trail's was.
+  await tab.tap([100, 685]);
+  const settings = async () => (await tab.stored())["stored/settings.toml"] ?? "";
+  await eventually(async () => /^glow = \d$/m.test(await settings()), settings);
+  assert.match(await settings(), /^trail = 12$/m);
 });
 
 visit("a phone's keyboard types into a field", UPRIGHT, async (open) => {

@@ -94,6 +94,7 @@ pub fn copy_excerpt(
             pattern: pattern().into(),
             address: address.0.clone(),
             speed: playback.speed().per_second(),
+            is_paused: !playback.is_playing(),
         }),
         _ => Ok(pattern()),
     };
@@ -108,7 +109,7 @@ pub enum Copying {
     Pattern(Body, Ruleset, Arc<About>),
     Matrix(State),
     Apgcode(String),
-    Link { pattern: Box<Copying>, address: String, speed: f64 },
+    Link { pattern: Box<Copying>, address: String, speed: f64, is_paused: bool },
 }
 
 /// Text for the clipboard, and what to call it.
@@ -165,8 +166,8 @@ impl Copying {
         let limit = Bytes::DEFAULT_LIMIT;
         let (what, text) = match self {
             Self::Apgcode(code) => ("the apgcode".into(), Ok(code)),
-            Self::Link { pattern, address, speed } => {
-                let link = link::to(&address, &pattern.write()?.text, speed);
+            Self::Link { pattern, address, speed, is_paused } => {
+                let link = link::to(&address, &pattern.write()?.text, speed, is_paused);
                 let text = link.map_err(Failure::of("Cannot copy a link"))?;
                 (format!("a link of {}", counted(text.len() as u64, "character")), Ok(text))
             }
@@ -222,6 +223,7 @@ fn hand_over(
             let notice = Notice::problem(format!("Cannot copy {what}: {error}"));
             return commands.queue(notice.about(COPYING.name));
         }
+        commands.change(|notices: &mut Notices| notices.withdraw(COPYING.name));
         commands.queue(Notice::info(format!("Copied {what}")));
         cut.into_iter().for_each(|area| commands.run_with(queue::alter, Alteration::Erase(area)));
     });

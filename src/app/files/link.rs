@@ -57,7 +57,7 @@ pub enum LinkError {
 }
 
 /// `text` is a pattern's file.
-pub fn to(address: &str, text: &str, speed: f64) -> Result<String, LinkError> {
+pub fn to(address: &str, text: &str, speed: f64, is_paused: bool) -> Result<String, LinkError> {
     let mut pattern = utf8_percent_encode(text.trim_end(), ESCAPED).to_string();
     if pattern.len() > WORTH_PACKING {
         let mut packer = GzEncoder::new(Vec::new(), Compression::default());
@@ -65,7 +65,8 @@ pub fn to(address: &str, text: &str, speed: f64) -> Result<String, LinkError> {
         pattern = format!("{PACKED}{}", BASE64.encode(packer.finish()?));
     }
     let speed = if speed.is_finite() { speed.to_string() } else { "max".into() };
-    let link = format!("{address}#pattern={pattern}&speed={speed}");
+    let paused = if is_paused { "&paused" } else { "" };
+    let link = format!("{address}#pattern={pattern}&speed={speed}{paused}");
     if link.len() > LONGEST { Err(LinkError::TooLong(link.len())) } else { Ok(link) }
 }
 
@@ -163,7 +164,7 @@ impl Job for ReadLink {
     type Output = Opened;
 
     fn run(self, _: &Progress) -> Result<Opened, Failure> {
-        let loaded = self.read().map_err(Failure::of("Cannot open the linked pattern"))?;
+        let loaded = self.read().map_err(Failure::of("Cannot open that pattern"))?;
         Ok(Opened::board(loaded, None, self.limit))
     }
 }

@@ -14,7 +14,7 @@ use crate::{
         },
         jobs::{Basis, Failure, Job, Jobs},
         notices::Notice,
-        platform::files,
+        platform::{IS_DESKTOP, files},
         request::Request,
         settings::Settings,
         simulation::{Grid, Playback},
@@ -57,17 +57,12 @@ impl Job for Open {
         let modified = document::modified(&path);
         let loaded =
             source::open_with(|| files::open(&path), &path, options).map_err(Failure::new)?;
-        let file = absolute_file(&path).map(|path| {
+        let file = files::home(&path).map(|path| {
             let format = loaded.format.filter(|_| loaded.warnings.is_empty() && !loaded.is_extract);
             Home { path, format, generation: loaded.document.state.generation, modified }
         });
         Ok(Opened::board(loaded, file, options.memory_limit))
     }
-}
-
-/// `None` for standard input, a pipe or a library name.
-pub fn absolute_file(path: &Path) -> Option<PathBuf> {
-    std::path::absolute(path).ok().filter(|file| path != "-" && file.is_file())
 }
 
 impl Opened {
@@ -116,7 +111,8 @@ pub fn open(In(path): In<PathBuf>, grid: Res<Grid>, mut jobs: ResMut<Jobs>) {
 
 /// Lists a file as recent.
 pub fn remember(path: &Path, commands: &mut Commands) {
-    if let Some(file) = absolute_file(path) {
+    // A page cannot open a file again by its name.
+    if let Some(file) = files::home(path).filter(|_| IS_DESKTOP) {
         commands.change(|settings: &mut Settings| settings.remember(file));
     }
 }

@@ -124,7 +124,7 @@ impl Jobs {
         self.cancel(lane);
         match job.run(&default()) {
             Ok(output) => then(output, commands),
-            Err(failure) => commands.queue(Notice::problem(failure)),
+            Err(failure) => commands.queue(Notice::problem(failure).about(lane.name)),
         }
     }
 

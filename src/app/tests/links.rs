@@ -49,12 +49,12 @@ fn a_copied_link_brings_back_the_cells_the_rule_the_name_and_the_speed() {
     let about = About::named("50% & more #1 + <b>é</b>");
     for (side, is_packed, speed) in [(5, false, 0.25), (100, true, f64::INFINITY)] {
         let text = to_rle(&soup(side).into(), ruleset, &about);
-        let link = link::to("https://example.org/life/", &text, speed).unwrap();
+        let link = link::to("https://example.org/life/", &text, speed, true).unwrap();
         assert_eq!(link.contains("#pattern=gz."), is_packed);
         assert!(link.chars().all(|c| c.is_ascii_alphanumeric() || ":/.#=&%$-_".contains(c)));
 
         let mut game = Game::with(Cells::default());
-        game.follow(&format!("{link}&paused"));
+        game.follow(&link);
         assert_eq!((game.cells(), game.grid().ruleset()), (soup(side), ruleset));
         assert_eq!(*game.grid().about(), about);
         assert_eq!(game.get::<Playback>().speed().per_second(), speed);
@@ -64,13 +64,14 @@ fn a_copied_link_brings_back_the_cells_the_rule_the_name_and_the_speed() {
 #[test]
 fn a_pattern_too_long_for_a_link_is_refused() {
     let text = to_rle(&soup(1000).into(), default(), &default());
-    let refusal = link::to("https://example.org/", &text, 1.0).unwrap_err().to_string();
+    let refusal = link::to("https://example.org/", &text, 1.0, false).unwrap_err().to_string();
     assert!(refusal.contains("a link may have 64,000"), "{refusal}");
 }
 
 #[test]
 fn a_bad_link_says_why_and_leaves_the_board() {
-    let whole = link::to("", &to_rle(&soup(100).into(), default(), &default()), 1.0).unwrap();
+    let whole =
+        link::to("", &to_rle(&soup(100).into(), default(), &default()), 1.0, false).unwrap();
     let cut_short = (900..904).map(|length| (&whole[..length], "cut short"));
     let others = [
         ("#pattern=no-such-thing", "the library has no pattern"),

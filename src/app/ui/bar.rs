@@ -37,19 +37,21 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
 fn compact(ui: &mut Ui, screen: &mut Screen) {
     const TIME_ROW: f32 = 38.0;
     const PLAY_ROW: f32 = 44.0;
-    const COUNTERS: f32 = 2.0 * COUNTER_WIDTH;
     let (room, side) = (ui.content_rect().size(), icon_side(ui));
-    let is_wide = room.x >= 660.0;
-    let has_two_rows = !is_wide && room.y >= 320.0 && room.x >= 280.0;
+    let has_two_rows = (280.0..660.0).contains(&room.x) && room.y >= 340.0;
+    let is_wide = !has_two_rows && room.x >= 440.0;
+    let counters_width = if has_two_rows || room.x >= 660.0 { 2.0 * COUNTER_WIDTH } else { 0.0 };
     let frame = egui::Frame::new().fill(screen.colours().panel).inner_margin(6);
     let height = PLAY_ROW + 12.0 + if has_two_rows { TIME_ROW + 4.0 } else { 0.0 };
     let row = |ui: &mut Ui, size, contents: &mut dyn FnMut(&mut Ui)| {
         ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), contents);
     };
     let time = |ui: &mut Ui, screen: &mut Screen| {
-        let size = vec2(ui.available_width() - COUNTERS - 4.0, TIME_ROW);
+        let size = vec2(ui.available_width() - counters_width - 4.0, TIME_ROW);
         row(ui, size, &mut |ui| timeline::show(ui, screen));
-        widgets::at_right(ui, |ui| counters(ui, screen));
+        if counters_width > 0.0 {
+            widgets::at_right(ui, |ui| counters(ui, screen));
+        }
     };
     egui::Panel::bottom("bar").exact_size(height).resizable(false).frame(frame).show(ui, |ui| {
         ui.spacing_mut().item_spacing = vec2(0.0, 4.0);
@@ -63,7 +65,11 @@ fn compact(ui: &mut Ui, screen: &mut Screen) {
             transport(ui, screen, before, vec2(side + 8.0, PLAY_ROW));
             ui.add_space(8.0);
             let spare = ui.available_width() - 8.0;
-            captioned_slider(ui, screen, if is_wide { 0.55 * (spare - COUNTERS) } else { spare });
+            captioned_slider(
+                ui,
+                screen,
+                if is_wide { 0.55 * (spare - counters_width) } else { spare },
+            );
             if is_wide {
                 ui.add_space(14.0);
                 time(ui, screen);

@@ -20,7 +20,7 @@ impl Form {
     pub fn of(context: &Context) -> Self {
         match context.content_rect().size() {
             size if size.x >= ROOMY.x && size.y >= ROOMY.y => Self::Roomy,
-            size if size.x >= 600.0 && size.x > size.y => Self::Sideways,
+            size if size.x >= 440.0 && size.x > size.y => Self::Sideways,
             _ => Self::Upright,
         }
     }

@@ -22,7 +22,7 @@ const MENU: [&[Control]; 4] = [
 #[rustfmt::skip]
 const OVERFLOW: [&[Control]; 2] = [
     &[PANEL, PUZZLES, SHARE],
-    &[REDO, BACKWARDS, FOLLOW, ENVELOPE],
+    &[UNDO, REDO, BACKWARDS, FOLLOW, ENVELOPE],
 ];
 
 pub fn show(context: &Context, places: &Places, screen: &mut Screen) {

@@ -131,7 +131,8 @@ fn lay_out(ui: &mut Ui, screen: &mut Screen, own: &mut Own) {
         if let Some(touring) = touring {
             tour_card::mark(&canvas, touring, screen);
         } else if let Some(attempt) = screen.find::<Attempt>() {
-            puzzle_marks::draw(&canvas, attempt, screen, hovered);
+            let aimed = hovered.or(overlay::waiting_stamp(&canvas, screen));
+            puzzle_marks::draw(&canvas, attempt, screen, aimed);
         } else if let Some(door) = screen.find::<FrontDoor>() {
             front_door::draw_name(&canvas, door, screen);
             if !(places.form.is_compact() && screen.settings.panel_open) {
@@ -145,7 +146,10 @@ fn lay_out(ui: &mut Ui, screen: &mut Screen, own: &mut Own) {
         }
         toolbars::show(context, &mut places, screen);
         forecast::show(context, &mut places, screen);
-        menu::show(context, &places, screen);
+        // A sheet may leave it no room, and has its own way out.
+        if board.size().min_elem() > 60.0 || !screen.settings.panel_open {
+            menu::show(context, &places, screen);
+        }
     }
     toasts::show(context, &mut places, screen);
     if !questions::show(context, screen, &mut own.path) {

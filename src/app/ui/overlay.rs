@@ -54,9 +54,9 @@ pub fn draw(canvas: &Canvas, screen: &Screen, hovered: Option<Pos>) {
         canvas.painter.hline(canvas.rect.x_range(), canvas.rect_of(middle).center().y, stroke);
     }
     let is_locked = screen.find::<Restrictions>().is_some() && grid.generation() > 0;
-    // A stamp waits where the pointer left the board, so that its buttons show what they do.
-    let waiting = editor.pointer.filter(|_| editor.stamp.is_some() && !grid.is_lent());
-    let Some(cell) = hovered.or(waiting).filter(|_| !is_locked) else { return };
+    let Some(cell) = hovered.or(waiting_stamp(canvas, screen)).filter(|_| !is_locked) else {
+        return;
+    };
     if let Some(stamp) = &editor.stamp {
         if let Body::Flat(cells) = &*stamp.cells {
             draw_ghost(canvas, cells, |part| stamp.landing(part, cell), 0.65);
@@ -81,4 +81,12 @@ fn draw_ghost(canvas: &Canvas, cells: &Layers, landing: impl Fn(Area) -> Area, s
         let strength = if plane == 0 { strength } else { strength / 4.0 };
         canvas.draw_ghost(cells, &landing, canvas.colours.faded(canvas.colours.accent, strength));
     }
+}
+
+/// A stamp waits where the pointer left the board, so that its buttons show what they do. In a
+/// lesson that would only distract, unless it is a finger, which is never over the board for long.
+pub fn waiting_stamp(canvas: &Canvas, screen: &Screen) -> Option<Pos> {
+    let is_touched = canvas.painter.ctx().input(|input| input.has_touch_screen());
+    let editor = screen.get::<Editor>();
+    editor.pointer.filter(|_| editor.stamp.is_some() && (is_touched || !screen.grid().is_lent()))
 }

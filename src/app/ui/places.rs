@@ -118,8 +118,9 @@ impl Places {
                     (above.with_max_y(below.top() - GAP), below)
                 }
                 _ => {
-                    let (left, right) =
-                        lane.split_left_right_at_x(lane.right() - card_width(board));
+                    let (left, right) = lane.split_left_right_at_x(
+                        lane.right() - card_width(board).min(0.55 * board.width()),
+                    );
                     (left.with_max_x(right.left() - GAP), right)
                 }
             };

@@ -184,6 +184,7 @@ fn typed_path(
     match replaces {
         true => widgets::problem(ui, format!("{absolute} exists, and will be replaced")),
         false if is_typed && is_missing => widgets::note(ui, format!("{absolute}: no such file")),
+        false if absolute == typed => {}
         false => widgets::note(ui, absolute),
     }
     if let Purpose::Save(_) = purpose {

@@ -128,6 +128,11 @@ fn dress(style: &mut egui::Style, (theme, reduced_motion, is_compact): Dress) {
     spacing.item_spacing = vec2(8.0, 8.0);
     spacing.button_padding = vec2(10.0, 5.0);
     spacing.interact_size = vec2(48.0, if is_compact { 40.0 } else { 26.0 });
+    spacing.scroll = egui::style::ScrollStyle::floating();
+    if is_compact {
+        // Nothing hovers on a touch screen, to show that a list goes on.
+        spacing.scroll.dormant_handle_opacity = 0.6;
+    }
     spacing.slider_rail_height = 5.0;
     spacing.icon_width = 16.0;
     spacing.tooltip_width = 300.0;

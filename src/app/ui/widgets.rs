@@ -175,7 +175,29 @@ pub fn rail(
         ui.add(slider.clamping(egui::SliderClamping::Edits))
     });
     response.inner.widget_info(|| WidgetInfo::slider(true, value, name));
-    response.inner.on_hover_text(tip).changed().then_some(value)
+    let is_meant = is_meant_for(ui, &response.inner);
+    (response.inner.on_hover_text(tip).changed() && is_meant).then_some(value)
+}
+
+/// A finger that sets out upwards or downwards from a slider scrolls the list that it is in.
+fn is_meant_for(ui: &Ui, slider: &Response) -> bool {
+    let (is_touched, moved) = ui
+        .input(|input| (input.any_touches(), input.pointer.total_drag_delta().unwrap_or_default()));
+    let id = slider.id.with("scrolls");
+    let scrolls = ui.data_mut(|data| {
+        if slider.dragged() && is_touched && moved != Vec2::ZERO {
+            Some(*data.get_temp_mut_or(id, moved.y.abs() > moved.x.abs()))
+        } else {
+            data.remove_temp::<bool>(id)
+        }
+    });
+    if scrolls == Some(true) {
+        ui.scroll_with_delta_animation(
+            vec2(0.0, slider.drag_delta().y),
+            egui::style::ScrollAnimation::none(),
+        );
+    }
+    scrolls.map_or(!is_touched, |scrolls| !scrolls)
 }
 
 /// A row of a page: a name, a slider, and its value in words.

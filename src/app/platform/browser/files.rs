@@ -14,8 +14,11 @@ use crate::source;
 
 const DATA_FOLDER: &str = "stored";
 
+/// Frames have one of their own, so that looking at a page changes nothing in the visitor's app.
 pub fn data_folder() -> Option<PathBuf> {
-    host::is_storage_open().then(|| DATA_FOLDER.into())
+    let folder = Path::new(DATA_FOLDER);
+    let folder = if host::is_framed() { folder.join("frames") } else { folder.into() };
+    host::is_storage_open().then_some(folder)
 }
 
 pub fn shown(path: &Path) -> String {
@@ -31,6 +34,10 @@ pub fn open(path: &Path) -> io::Result<Cursor<Vec<u8>>> {
 
 pub fn size(path: &Path) -> Option<u64> {
     host::size(&path.to_string_lossy()).map(|size| size as u64)
+}
+
+pub fn home(path: &Path) -> Option<PathBuf> {
+    Some(path.into())
 }
 
 /// A download has only a name.

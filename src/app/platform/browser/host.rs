@@ -44,13 +44,15 @@ extern "C" {
 extern "C" {
     pub fn connect(keys: Vec<String>, hear: JsValue, stats: JsValue);
     #[wasm_bindgen(js_name = endFrame)]
-    pub fn end_frame(is_typing: bool);
+    pub fn end_frame(title: &str, is_typing: bool);
     pub fn announce(text: &str);
     pub fn address() -> String;
     #[wasm_bindgen(js_name = takeLink)]
     pub fn first_link() -> Option<String>;
     #[wasm_bindgen(js_name = isHidden)]
     pub fn is_hidden() -> bool;
+    #[wasm_bindgen(js_name = isFramed)]
+    pub fn is_framed() -> bool;
     #[wasm_bindgen(js_name = isMac)]
     pub fn is_mac() -> bool;
     #[wasm_bindgen(js_name = pickFile)]

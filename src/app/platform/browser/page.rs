@@ -80,6 +80,6 @@ fn begin_frame(mut commands: Commands) {
     ERRANDS.take().into_iter().for_each(|errand| errand(&mut commands));
 }
 
-fn end_frame(mut context: Single<&mut EguiContext>) {
-    host::end_frame(context.get_mut().text_edit_focused());
+fn end_frame(mut context: Single<&mut EguiContext>, window: Single<&Window>) {
+    host::end_frame(&window.title, context.get_mut().text_edit_focused());
 }

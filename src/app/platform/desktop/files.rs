@@ -25,6 +25,11 @@ pub fn size(path: &Path) -> Option<u64> {
     path.metadata().ok().map(|file| file.len())
 }
 
+/// Where a file that was opened is saved again. `None` for standard input, a pipe or a library name.
+pub fn home(path: &Path) -> Option<PathBuf> {
+    std::path::absolute(path).ok().filter(|file| path != "-" && file.is_file())
+}
+
 /// Where a file that the user names is saved.
 pub fn destination(path: &Path) -> PathBuf {
     std::path::absolute(path).unwrap_or(path.to_owned())

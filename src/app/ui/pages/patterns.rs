@@ -47,7 +47,10 @@ struct Preview {
 pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) {
     let hint = format!("{}  Search by name or kind", icons::MAGNIFYING_GLASS);
     let search = TextEdit::singleline(&mut state.query).hint_text(hint).margin(7);
-    ui.add(search.desired_width(f32::INFINITY));
+    // In a very low window the list needs the room.
+    if ui.available_height() > 160.0 {
+        ui.add(search.desired_width(f32::INFINITY));
+    }
     let groups: Vec<(&str, Vec<&'static Entry>)> = library::groups()
         .iter()
         .map(|group| (&*group.title, group.matching(&state.query).collect()))
@@ -65,15 +68,14 @@ pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) {
         egui::Frame::new().inner_margin(egui::Margin { top: 10, bottom: 4, ..Default::default() });
     let (height, show): (_, fn(&mut Ui, &mut Screen, &'static Entry)) = match Form::of(ui) {
         Form::Roomy => (if chosen.is_scene() { 140.0 } else { 172.0 }, card),
-        Form::Upright => (116.0, compact_card),
-        Form::Sideways => (56.0, compact_card),
+        _ => (if ui.available_height() > 320.0 { 116.0 } else { 56.0 }, compact_card),
     };
     egui::Panel::bottom("chosen pattern")
         .exact_size(height)
         .resizable(false)
         .frame(frame)
         .show(ui, |ui| show(ui, screen, chosen));
-    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+    ScrollArea::vertical().min_scrolled_height(0.0).auto_shrink(false).show(ui, |ui| {
         let room = ui.available_width() + GAP;
         ui.spacing_mut().item_spacing = vec2(GAP, GAP);
         let mut previewed = state.preview.take();

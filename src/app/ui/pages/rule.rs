@@ -85,13 +85,14 @@ fn counts(ui: &mut Ui, rule: &mut Rule) {
         widgets::row(ui, name, |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             ui.spacing_mut().button_padding = vec2(0.0, 0.0);
+            let width = (ui.available_width() / 9.0 - 2.0).max(23.0).floor();
+            let size = vec2(width, ui.spacing().interact_size.y);
             for count in 0..=rule.neighbourhood.size() {
                 let outcome = rule.lives_with(alive, count);
                 let face = if outcome.is_none() { format!("{count}*") } else { count.to_string() };
                 let button = Button::new(face).selected(outcome != Some(false));
                 let is_possible = alive || count > 0 || !rule.afterlife.decays();
-                let toggle =
-                    ui.add_enabled_ui(is_possible, |ui| ui.add_sized([23.0, 26.0], button)).inner;
+                let toggle = ui.add_enabled_ui(is_possible, |ui| ui.add_sized(size, button)).inner;
                 let label = format!("{name} with {count}");
                 toggle.widget_info(|| {
                     WidgetInfo::selected(
