@@ -10,6 +10,7 @@ pub mod earlier;
 pub mod link;
 pub mod matrix;
 pub mod open;
+pub mod pasting;
 pub mod pictures;
 pub mod question;
 pub mod quit;
@@ -22,6 +23,6 @@ pub use question::{Purpose, Question};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((document::plugin, question::plugin, autosave::plugin, quit::plugin));
-    app.add_plugins((clipboard::plugin, arrivals::plugin));
+    app.add_plugins((pasting::plugin, arrivals::plugin));
     app.init_resource::<earlier::Earlier>().init_resource::<pictures::Preview>();
 }

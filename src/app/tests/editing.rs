@@ -2,7 +2,10 @@ use super::*;
 use crate::{
     app::{
         edit::{Editor, Motion, Tool},
-        files::clipboard::{self, Pasting},
+        files::{
+            clipboard,
+            pasting::{self, Pasting},
+        },
     },
     life::{Orientation, Symmetry},
 };
@@ -94,7 +97,7 @@ fn a_refused_move_leaves_the_selection_on_its_cells() {
 #[test]
 fn what_is_pasted_can_be_turned_and_stamped_again_and_again() {
     let mut game = Game::with(Cells::default());
-    game.run_with(clipboard::paste_text, (Pasting::AsStamp, "x = 3, y = 2\n3o$o!".into()));
+    game.run_with(pasting::paste_text, (Pasting::AsStamp, "x = 3, y = 2\n3o$o!".into()));
     game.run_with(hand::move_in_hand, Motion::Turn(Orientation::CLOCKWISE));
     game.run_with(hand::move_in_hand, Motion::Turn(Orientation::FLIP_X));
     game.run_with(hand::move_in_hand, Motion::Turn(Orientation::CLOCKWISE));
@@ -135,7 +138,7 @@ fn a_bad_file_or_paste_shows_its_cause_and_leaves_the_board() {
     let mut game = Game::with(naive::drawn(naive::ACORN));
     game.open("no/such.rle");
     game.run_with(
-        clipboard::paste_text,
+        pasting::paste_text,
         (Pasting::AsBoard, "x = 1, y = 1, rule = WireWorld\nA!".into()),
     );
     assert!(game.notices().contains("no such file") && game.notices().contains("WireWorld"));

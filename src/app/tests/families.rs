@@ -10,7 +10,7 @@ use crate::{
     analysis::Fate,
     app::{
         edit::{Editor, Motion, Stamp, Tool, jump},
-        files::clipboard::{self, Pasting},
+        files::pasting::{self, Pasting},
         view::{
             View,
             cells::{Alive, Cell},
@@ -87,7 +87,7 @@ fn pasted_marks_stay_where_the_rule_has_them_and_are_spoken_of_where_it_has_not(
     for (rule, expected, is_told) in [("LifeHistory", "ADE", false), ("B3/S23", "A.A", true)] {
         let mut game = Game::with(read(rule, ""));
         game.run_with(
-            clipboard::paste_text,
+            pasting::paste_text,
             (Pasting::AsStamp, "x = 3, y = 1, rule = LifeHistory\nADE!".into()),
         );
         game.drag(&[(1, 0)]);

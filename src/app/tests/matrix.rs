@@ -12,7 +12,7 @@ use crate::{
         edit::Editor,
         files::{
             Question,
-            clipboard::{self, Pasting},
+            pasting::{self, Pasting},
             save::{self, Draft},
         },
     },
@@ -107,7 +107,7 @@ fn a_new_walled_board_is_one_click_and_can_be_undone() {
 fn a_matrix_pasted_on_the_board_is_offered_as_a_board_or_a_stamp() {
     let mut window = open(Game::with(naive::drawn(naive::ACORN)), 1.0);
     let paste = |window: &mut Window, text: &str| {
-        window.state_mut().run_with(clipboard::paste_text, (Pasting::AskIfMatrix, text.into()));
+        window.state_mut().run_with(pasting::paste_text, (Pasting::AskIfMatrix, text.into()));
         window.run_steps(4);
     };
     let stamp = |window: &Window| window.state().get::<Editor>().stamp.clone().unwrap().cells;
@@ -129,7 +129,7 @@ fn a_matrix_pasted_on_the_board_is_offered_as_a_board_or_a_stamp() {
 fn saving_as_json_warns_only_if_the_file_would_run_differently() {
     let folder = tempfile::tempdir().unwrap();
     let mut game = Game::with(Cells::default());
-    game.run_with(clipboard::paste_text, (Pasting::AsBoard, EXAMPLE.into()));
+    game.run_with(pasting::paste_text, (Pasting::AsBoard, EXAMPLE.into()));
     game.step(1);
     let path = folder.path().join("next.json");
     let is_warned = |game: &mut Game| {

@@ -8,8 +8,8 @@ use crate::{
             consent::{self, HeldBack},
         },
         files::{
-            clipboard::{self, Pasting},
             earlier,
+            pasting::{self, Pasting},
         },
         game::{
             self, Attempt, Scores, Touring,
@@ -158,7 +158,7 @@ fn nothing_takes_a_puzzle_away_without_asking_and_its_cells_wait() {
         &|game| game.run_with(board::soup, true),
         &|game| game.run_with(board::open_entry, library::find("pulsar").unwrap()),
         &|game| game.run_with(board::start_walled, crate::life::Size::new(5, 5)),
-        &|game| game.run_with(clipboard::paste_text, (Pasting::AsBoard, "3o!".into())),
+        &|game| game.run_with(pasting::paste_text, (Pasting::AsBoard, "3o!".into())),
         &|game| game.open(&file),
         &|game| {
             game.run_with(earlier::reopen, game.get::<earlier::Earlier>().boards[0].name.clone())

@@ -5,7 +5,7 @@ use crate::{
     app::{
         edit::{Editor, Motion, Stamp, board::SoupRecipe, jump},
         files::{
-            clipboard::{self, Pasting},
+            pasting::{self, Pasting},
             question::{self, Purpose},
             save::Draft,
         },
@@ -18,7 +18,7 @@ fn no_late_board_replaces_a_newer_drawing() {
     let requests: [fn(&mut Commands); 4] = [
         |commands| commands.run_with(open::open, "pulsar".into()),
         |commands| commands.run_with(board::soup, true),
-        |commands| commands.run_with(clipboard::paste_text, (Pasting::AsBoard, "3o!".into())),
+        |commands| commands.run_with(pasting::paste_text, (Pasting::AsBoard, "3o!".into())),
         |commands| commands.run_with(jump::go_to, 5000),
     ];
     for (request, has_finished) in requests.into_iter().flat_map(|r| [(r, false), (r, true)]) {
@@ -52,7 +52,7 @@ fn a_jump_that_is_still_seeking_its_start_does_not_move_to_another_board() {
 fn pasting_a_stamp_leaves_an_open_alone() {
     let mut game = Game::with(Cells::default());
     game.ask(|commands| commands.run_with(open::open, "pulsar".into()));
-    game.run_with(clipboard::paste_text, (Pasting::AsStamp, "3o!".into()));
+    game.run_with(pasting::paste_text, (Pasting::AsStamp, "3o!".into()));
     assert_eq!(game.grid().about().name.as_deref(), Some("Pulsar"));
     assert!(game.get::<Editor>().stamp.is_some());
 }

@@ -6,7 +6,7 @@ use super::*;
 use crate::{
     app::{
         edit::{Editor, Motion, Stamp, jump},
-        files::{Purpose, Question, clipboard, question, save::Draft},
+        files::{Purpose, Question, pasting, question, save::Draft},
         insight::Settling,
         view::{
             View, camera,
@@ -300,7 +300,7 @@ fn a_tree_is_edited_saved_and_restored_without_being_expanded() {
     let purpose = Purpose::Save(Draft::of(game.grid(), game.generation()));
     game.send(|commands| question::carry_out(purpose.clone(), purpose.complete(file), commands));
     let text = fs::read_to_string(folder.path().join("stream.mc")).unwrap();
-    game.run_with(clipboard::paste_text, (clipboard::Pasting::AsStamp, text));
+    game.run_with(pasting::paste_text, (pasting::Pasting::AsStamp, text));
     game.run_with(editor::press, (moved.centre() + Offset::new(0, 1000), false));
     game.change(Editor::put_down);
     game.change(|editor: &mut Editor| editor.take_tool(crate::app::edit::Tool::Draw));

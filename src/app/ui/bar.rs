@@ -9,7 +9,7 @@ use super::{
     form::{Form, icon_side},
     icons,
     screen::Screen,
-    timeline, widgets,
+    sliders, timeline, widgets,
 };
 use crate::{
     app::{
@@ -162,7 +162,7 @@ fn slider(ui: &mut Ui, screen: &mut Screen, width: f32) {
     mark_warp(ui, screen, width);
     let rail = Rect::from_min_size(ui.cursor().left_center() - vec2(0.0, 17.0), vec2(width, 36.0));
     screen.state.locate(SPEED_SLIDER, rail);
-    let moved = widgets::rail(ui, SPEED_SLIDER, tip, speed.slider_position(), 0.0..=1.0, width);
+    let moved = sliders::rail(ui, SPEED_SLIDER, tip, speed.slider_position(), 0.0..=1.0, width);
     if let Some(speed) = moved.map(Speed::at_slider_position) {
         screen.change(move |playback: &mut Playback| playback.set_speed(speed));
     }

@@ -13,8 +13,8 @@ use crate::{
             jump,
         },
         files::{
-            Purpose,
-            clipboard::{self, Pasting},
+            Purpose, clipboard,
+            pasting::{self, Pasting},
             question, quit,
         },
         game::{self, Attempt},
@@ -141,7 +141,7 @@ pub const CLEAR: Control =
 pub const OPEN: Control = control(icons::FOLDER_OPEN, "Open a file", &[Ctrl(Key::O)])
     .does(|s| s.run_with(question::choose_path, Purpose::Open));
 pub const OPEN_CLIPBOARD: Control = control(PASTE.icon, "Open the clipboard", &[CtrlShift(Key::O)])
-    .does(|s| s.run_with(clipboard::paste, Pasting::AsBoard));
+    .does(|s| s.run_with(pasting::paste, Pasting::AsBoard));
 pub const SAVE: Control = control(icons::FLOPPY_DISK, "Save", &[Ctrl(Key::S)])
     .does(|s| s.run_with(question::save, false));
 pub const SAVE_AS: Control =
@@ -178,7 +178,7 @@ pub const COPY: Control = control(icons::COPY, "Copy as RLE", &[Ctrl(Key::C)])
     .does(|s| s.run_with(clipboard::copy, false));
 pub const PASTE: Control =
     control(icons::CLIPBOARD_TEXT, "Paste a stamp or matrix", &[Ctrl(Key::V)])
-        .does(|s| s.run_with(clipboard::paste, Pasting::AskIfMatrix));
+        .does(|s| s.run_with(pasting::paste, Pasting::AskIfMatrix));
 pub const DELETE: Control =
     control(icons::TRASH, "Delete the selection", &[Plain(Key::Delete), Plain(Key::Backspace)])
         .does(|s| s.run(hand::delete_selection))

@@ -28,6 +28,7 @@ mod rings;
 mod screen;
 mod share;
 mod shortcuts;
+mod sliders;
 mod stars;
 mod style;
 mod thumbnail;

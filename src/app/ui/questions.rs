@@ -18,7 +18,7 @@ use crate::{
         },
         files::{
             Purpose, Question,
-            clipboard::{self, Pasting},
+            pasting::{self, Pasting},
             question,
         },
         game::{self, Attempt},
@@ -133,7 +133,7 @@ fn ask(
                 screen.settings.open_page(Page::Board);
             }
             let pasting = if opens { Pasting::AsBoard } else { Pasting::AsStamp };
-            screen.run_with(clipboard::paste_text, (pasting, text.clone()));
+            screen.run_with(pasting::paste_text, (pasting, text.clone()));
         }
         Question::Unsaved(why) => {
             ui.label(why);

@@ -11,8 +11,8 @@ use crate::{
     app::{
         edit::{Editor, Motion, hand},
         files::{
-            clipboard::{self, Pasting},
             open,
+            pasting::{self, Pasting},
         },
         request::Request,
         view::View,
@@ -68,7 +68,7 @@ pub fn read(context: &Context, screen: &mut Screen) {
     for event in context.input(|input| input.events.clone()) {
         // Only a browser sends this outside a text field.
         if let (Event::Paste(text), false) = (&event, is_busy) {
-            screen.run_with(clipboard::paste_text, (Pasting::AskIfMatrix, text.clone()));
+            screen.run_with(pasting::paste_text, (Pasting::AskIfMatrix, text.clone()));
         }
         let is_pressed =
             |control: &Control| control.chords.iter().any(|&chord| matches(chord, &event));

@@ -10,7 +10,7 @@ use super::{
     icons, inks,
     places::{GAP, Places},
     screen::Screen,
-    widgets,
+    sliders, widgets,
 };
 use crate::{
     app::{
@@ -159,7 +159,7 @@ fn brush(ui: &mut Ui, screen: &mut Screen) {
             ui.weak("Brush  ");
             let tip = "The brush's width in cells";
             if let Some(width) =
-                widgets::rail(ui, "Brush width", tip, width.into(), 1.0..=15.0, 120.0)
+                sliders::rail(ui, "Brush width", tip, width.into(), 1.0..=15.0, 120.0)
             {
                 screen.change(move |editor: &mut Editor| editor.brush.width = width.round() as u8);
                 (DRAW.perform)(screen);

@@ -1,10 +1,10 @@
 //! The few controls that all panels are made of.
 
-use std::{fmt::Debug, hash::Hash, ops::RangeInclusive};
+use std::{fmt::Debug, hash::Hash};
 
 use bevy_egui::egui::{
-    self, Align2, Atom, Button, Context, Id, Pos2, Rect, Response, RichText, Sense, Slider, Ui,
-    Vec2, WidgetInfo, WidgetType, vec2,
+    self, Align2, Atom, Button, Context, Id, Pos2, Rect, Response, RichText, Sense, Ui, Vec2,
+    WidgetInfo, WidgetType, vec2,
 };
 
 use super::{
@@ -149,72 +149,6 @@ impl Screen<'_> {
             (control.perform)(self);
         }
     }
-}
-
-/// A slider that fills `width` and shows no number. Returns the value that it was moved to.
-pub fn rail(
-    ui: &mut Ui,
-    name: &str,
-    tip: &str,
-    mut value: f64,
-    range: RangeInclusive<f64>,
-    width: f32,
-) -> Option<f64> {
-    let response = ui.scope(|ui| {
-        ui.spacing_mut().slider_width = width;
-        // The handle grows with the height.
-        let is_compact = Form::of(ui).is_compact();
-        ui.spacing_mut().interact_size.y = if is_compact { 30.0 } else { 20.0 };
-        let visuals = ui.visuals_mut();
-        visuals.selection.bg_fill = visuals.selection.stroke.color;
-        let widgets = &mut visuals.widgets;
-        for widget in [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active] {
-            widget.fg_stroke = egui::Stroke::new(2.5, visuals.selection.stroke.color);
-        }
-        let slider = Slider::new(&mut value, range).show_value(false).smart_aim(false);
-        ui.add(slider.clamping(egui::SliderClamping::Edits))
-    });
-    response.inner.widget_info(|| WidgetInfo::slider(true, value, name));
-    let is_meant = is_meant_for(ui, &response.inner);
-    (response.inner.on_hover_text(tip).changed() && is_meant).then_some(value)
-}
-
-/// A finger that sets out upwards or downwards from a slider scrolls the list that it is in.
-fn is_meant_for(ui: &Ui, slider: &Response) -> bool {
-    let (is_touched, moved) = ui
-        .input(|input| (input.any_touches(), input.pointer.total_drag_delta().unwrap_or_default()));
-    let id = slider.id.with("scrolls");
-    let scrolls = ui.data_mut(|data| {
-        if slider.dragged() && is_touched && moved != Vec2::ZERO {
-            Some(*data.get_temp_mut_or(id, moved.y.abs() > moved.x.abs()))
-        } else {
-            data.remove_temp::<bool>(id)
-        }
-    });
-    if scrolls == Some(true) {
-        ui.scroll_with_delta_animation(
-            vec2(0.0, slider.drag_delta().y),
-            egui::style::ScrollAnimation::none(),
-        );
-    }
-    scrolls.map_or(!is_touched, |scrolls| !scrolls)
-}
-
-/// A row of a page: a name, a slider, and its value in words.
-pub fn slider_row(
-    ui: &mut Ui,
-    name: &str,
-    tip: &str,
-    value: f64,
-    range: RangeInclusive<f64>,
-    shown: &str,
-) -> Option<f64> {
-    const VALUE_WIDTH: f32 = 62.0;
-    row(ui, name, |ui| {
-        let moved = rail(ui, name, tip, value, range, ui.available_width() - VALUE_WIDTH);
-        ui.weak(shown);
-        moved
-    })
 }
 
 /// A name in a column of fixed width, then its controls.

@@ -7,7 +7,7 @@ use crate::{
     app::{
         edit::board::{self, SoupRecipe},
         request::Request,
-        ui::{controls, screen::Screen, toolbars::symmetries, widgets},
+        ui::{controls, screen::Screen, sliders, toolbars::symmetries, widgets},
     },
     life::Ruleset,
 };
@@ -41,7 +41,7 @@ fn soup(ui: &mut Ui, screen: &mut Screen, Ruleset { rule, edges }: Ruleset) {
     let SoupRecipe { mut soup, mut size } = before;
     let shown = format!("{:.0}%", 100.0 * soup.density);
     let (density, tip) = (soup.density.into(), "The share of cells that start alive");
-    let moved = widgets::slider_row(ui, "Density", tip, density, 0.01..=1.0, &shown);
+    let moved = sliders::slider_row(ui, "Density", tip, density, 0.01..=1.0, &shown);
     soup.density = moved.unwrap_or(density) as f32;
     if edges.finite_area().is_none() {
         edges::size_fields(ui, &mut size, 1, "The soup's width and height in cells");
@@ -51,7 +51,7 @@ fn soup(ui: &mut Ui, screen: &mut Screen, Ruleset { rule, edges }: Ruleset) {
         ui.weak(name).on_hover_text("As Catagolue names it. The last digit depends on the size")
     });
     soup.symmetry = ui
-        .horizontal(|ui| symmetries(ui, soup.symmetry, rule.lattice()))
+        .horizontal_wrapped(|ui| symmetries(ui, soup.symmetry, rule.lattice()))
         .inner
         .unwrap_or(soup.symmetry);
     widgets::row(ui, "Seed", |ui| {

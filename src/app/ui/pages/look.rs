@@ -10,6 +10,7 @@ use crate::{
             controls, inks,
             readout::zoom_in_words,
             screen::Screen,
+            sliders,
             style::to_egui,
             tiles::{paint_line, tile},
             widgets,
@@ -37,7 +38,7 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
     let zoom = screen.get::<View>().zoom();
     let shown = zoom_in_words(zoom);
     let (tip, range) = ("The size of a cell   ] and [", -6.0..=Viewport::CLOSEST.log2());
-    if let Some(power) = widgets::slider_row(ui, "Zoom", tip, zoom.log2(), range, &shown) {
+    if let Some(power) = sliders::slider_row(ui, "Zoom", tip, zoom.log2(), range, &shown) {
         screen.change(move |view: &mut View| view.zoom_by(power.exp2() / view.zoom(), None));
     }
     let trail = screen.settings.trail();
@@ -46,7 +47,7 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
         "The generations for which a dot marks where a cell has died",
         Palette::LONGEST_TRAIL.into(),
     );
-    if let Some(trail) = widgets::slider_row(ui, "Trail", tip, trail.into(), 0.0..=longest, &shown)
+    if let Some(trail) = sliders::slider_row(ui, "Trail", tip, trail.into(), 0.0..=longest, &shown)
     {
         screen.settings.trail = trail.round() as u8;
     }
@@ -54,7 +55,7 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
     let shown = if glows { format!("{glow}%") } else { "none".into() };
     let tip = "Soft light around live cells. Paper and High contrast have none";
     let moved = ui.add_enabled_ui(glows, |ui| {
-        widgets::slider_row(ui, "Glow", tip, glow.into(), 0.0..=100.0, &shown)
+        sliders::slider_row(ui, "Glow", tip, glow.into(), 0.0..=100.0, &shown)
     });
     screen.settings.glow = moved.inner.map_or(glow, |glow| glow.round() as u8);
     ui.checkbox(&mut screen.settings.grid_lines, "Grid lines")

@@ -9,8 +9,9 @@ use crate::{
     app::{
         edit::board,
         files::{
-            clipboard::{self, Excerpt, Pasting},
+            clipboard::{self, Excerpt},
             matrix::{self, Matrix, MatrixError},
+            pasting::{self, Pasting},
         },
         request::Request,
         simulation::BoardId,
@@ -135,7 +136,7 @@ fn take_whole_paste(ui: &Ui, screen: &mut Screen, text: &mut String) -> bool {
     let mut is_taken = |pasted: &String| {
         let is_nested = pasted.matches(['[', '{', '(']).count() > 1;
         if pasted.len() > LONGEST_TEXT {
-            screen.run_with(clipboard::paste_text, (Pasting::AsBoard, pasted.clone()));
+            screen.run_with(pasting::paste_text, (Pasting::AsBoard, pasted.clone()));
             text.clear();
         } else if Matrix::read(pasted).is_ok_and(|matrix| is_nested || matrix.size().height > 1) {
             (*text, is_pasted) = (pasted.trim().into(), true);
