@@ -110,7 +110,9 @@ struct Answer(Option<Reply>);
 
 impl Answer {
     fn give(&mut self, outcome: Result<(), String>) {
-        self.0.take().into_iter().zip([outcome]).for_each(|(reply, outcome)| reply(outcome));
+        if let Some(reply) = self.0.take() {
+            reply(outcome);
+        }
     }
 }
 

@@ -94,19 +94,24 @@ impl Opened {
 pub fn open(In(path): In<PathBuf>, grid: Res<Grid>, mut jobs: ResMut<Jobs>) {
     let options = ReadOptions { memory_limit: grid.limit(), ..default() };
     let job = Open { path: path.clone(), options };
-    jobs.attempt(OPENING, Basis::Board(grid.revision()), job, |outcome, commands| match outcome {
-        Ok(opened) => {
-            opened.show(commands);
-            remember(&path, commands);
-        }
-        Err(failure) => {
-            commands.queue(Notice::problem(failure).about(OPENING.name));
-            let path = std::path::absolute(&path).unwrap_or(path);
-            commands.change(move |settings: &mut Settings| {
-                settings.recent_files.retain(|file| *file != path)
-            });
-        }
-    });
+    jobs.attempt(
+        OPENING,
+        Basis::Board(grid.revision()),
+        job,
+        move |outcome, commands| match outcome {
+            Ok(opened) => {
+                opened.show(commands);
+                remember(&path, commands);
+            }
+            Err(failure) => {
+                commands.queue(Notice::problem(failure).about(OPENING.name));
+                let path = files::destination(&path);
+                commands.change(move |settings: &mut Settings| {
+                    settings.recent_files.retain(|file| *file != path)
+                });
+            }
+        },
+    );
 }
 
 /// Lists a file as recent.

@@ -1,6 +1,6 @@
 //! The column of cards beside or below the board: a lesson's, and explain mode's legend.
 
-use bevy_egui::egui::{Align2, Context, Frame, Rect, ScrollArea, Ui};
+use bevy_egui::egui::{Align2, Context, Frame, Rect, Ui};
 
 use super::{canvas::Canvas, fates, form::Form, puzzle_card, screen::Screen, tour_card, widgets};
 use crate::app::game::{Attempt, Touring};
@@ -25,18 +25,15 @@ pub fn show(
     let pivot = if form == Form::Upright { Align2::LEFT_BOTTOM } else { Align2::LEFT_TOP };
     widgets::floating(context, "cards", pivot, pivot.pos_in_rect(&column), Frame::NONE, |ui| {
         ui.set_max_size(column.size());
-        ScrollArea::vertical()
-            .max_height(column.height())
-            .min_scrolled_height(column.height())
-            .show(ui, |ui| {
-                if let Some(touring) = screen.find::<Touring>() {
-                    card(ui, &mut |ui| tour_card::show(ui, touring, screen, text_height));
-                } else if let Some(attempt) = screen.find::<Attempt>() {
-                    card(ui, &mut |ui| puzzle_card::show(ui, attempt, screen, text_height));
-                }
-                if let Some(legend) = &legend {
-                    card(ui, &mut |ui| legend.show(ui, screen));
-                }
-            });
+        widgets::scrolling_beyond(column.height()).show(ui, |ui| {
+            if let Some(touring) = screen.find::<Touring>() {
+                card(ui, &mut |ui| tour_card::show(ui, touring, screen, text_height));
+            } else if let Some(attempt) = screen.find::<Attempt>() {
+                card(ui, &mut |ui| puzzle_card::show(ui, attempt, screen, text_height));
+            }
+            if let Some(legend) = &legend {
+                card(ui, &mut |ui| legend.show(ui, screen));
+            }
+        });
     });
 }

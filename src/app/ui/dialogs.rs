@@ -1,6 +1,6 @@
 //! The boxes that the user calls up: puzzles, sharing, shortcuts, "go to", and name and comments.
 
-use bevy_egui::egui::{Context, Event, Key, ScrollArea, TextEdit, Ui};
+use bevy_egui::egui::{Context, Event, Key, TextEdit, Ui};
 
 use super::{
     puzzle_list,
@@ -38,10 +38,7 @@ pub fn show(
         }),
         Some(Dialog::Shortcuts) => modal(context, "Shortcuts", 760.0, |ui| {
             let height = room.y - 100.0;
-            ScrollArea::vertical()
-                .max_height(height)
-                .min_scrolled_height(height)
-                .show(ui, shortcuts::sheet);
+            widgets::scrolling_beyond(height).show(ui, shortcuts::sheet);
             ui.input(|input| {
                 input.key_pressed(Key::F1) || input.events.contains(&Event::Text("?".into()))
             })
@@ -88,7 +85,7 @@ fn details(
         }
         is_changed |= field.changed();
     }
-    ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+    widgets::scrolling_beyond(height).show(ui, |ui| {
         // Comments often hold pictures and tables, which need even letters.
         let field = TextEdit::multiline(comments).font(bevy_egui::egui::TextStyle::Monospace);
         let field = field.hint_text("Comments").margin(6).desired_rows(10);

@@ -38,3 +38,8 @@ pub fn icon_side(context: &Context) -> f32 {
         _ => fitting.clamp(FOR_A_POINTER, FOR_A_THUMB),
     }
 }
+
+/// Between such buttons in a row. Those for a thumb need all the room.
+pub fn icon_gap(context: &Context) -> f32 {
+    if Form::of(context).is_compact() { 0.0 } else { 2.0 }
+}

@@ -1,11 +1,11 @@
 //! The strips at the top right: the view's controls, the ways into everything else, and the menu.
 
-use bevy_egui::egui::{Align2, Button, Context, Popup, ScrollArea, Ui, vec2};
+use bevy_egui::egui::{Align2, Button, Context, Popup, Ui, vec2};
 
 use super::{
     controls::*,
     icons,
-    places::{GAP, Places},
+    places::{COMPACT_GAP, GAP, Places},
     screen::Screen,
     widgets,
 };
@@ -45,13 +45,14 @@ pub fn show(context: &Context, places: &Places, screen: &mut Screen) {
             let button = widgets::named(widgets::icon(ui, icons::LIST, false), "Menu", "");
             let height = context.content_rect().bottom() - button.rect.bottom() - 4.0 * GAP;
             Popup::menu(&button).gap(GAP).show(|ui| {
-                let scroll = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+                let scroll = widgets::scrolling_beyond(height);
                 scroll.show(ui, |ui| entries(ui, is_compact, screen))
             });
         });
     });
     if !view.is_empty() {
-        let beside = places.strips - vec2(shown.width() + if is_compact { 4.0 } else { GAP }, 0.0);
+        let beside =
+            places.strips - vec2(shown.width() + if is_compact { COMPACT_GAP } else { GAP }, 0.0);
         widgets::floating(context, "view", Align2::RIGHT_TOP, beside, strip, |ui| {
             widgets::in_a_row(ui, |ui| screen.icon_buttons(ui, view));
         });

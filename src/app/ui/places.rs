@@ -25,6 +25,7 @@ use crate::{
 
 const MARGIN: f32 = 12.0;
 pub const GAP: f32 = 8.0;
+pub const COMPACT_GAP: f32 = 4.0;
 /// What a strip adds to the length and the height of its icons.
 const RIM: f32 = 10.0;
 
@@ -108,31 +109,31 @@ impl Places {
     }
 
     fn compact(board: Rect, form: Form, icon: f32, has_card: bool, screen: &Screen) -> Self {
-        const GAP: f32 = 4.0;
         let mut lane = board.shrink(6.0);
         let column = has_card.then(|| {
             let (rest, column) = match form {
                 Form::Upright => {
                     let height = (0.42 * board.height()).clamp(240.0, 320.0).min(lane.height());
                     let (above, below) = lane.split_top_bottom_at_y(lane.bottom() - height);
-                    (above.with_max_y(below.top() - GAP), below)
+                    (above.with_max_y(below.top() - COMPACT_GAP), below)
                 }
                 _ => {
                     let (left, right) = lane.split_left_right_at_x(
                         lane.right() - card_width(board).min(0.55 * board.width()),
                     );
-                    (left.with_max_x(right.left() - GAP), right)
+                    (left.with_max_x(right.left() - COMPACT_GAP), right)
                 }
             };
             lane = rest;
             column
         });
-        let (top, row) = (lane, icon + RIM + GAP);
+        let (top, row) = (lane, icon + RIM + COMPACT_GAP);
         lane.min.y += row;
         // The icons of the tools, and of both strips.
         let (own, others) = if screen.grid().is_lent() { (3.0, 4.0) } else { (8.0, 7.0) };
-        let fits =
-            |icons: f32, strips: f32| icons * icon + strips * (RIM + GAP) - GAP <= top.width();
+        let fits = |icons: f32, strips: f32| {
+            icons * icon + strips * (RIM + COMPACT_GAP) - COMPACT_GAP <= top.width()
+        };
         let tools = if fits(own + others, 3.0) {
             Some((Align2::LEFT_TOP, top.left_top()))
         } else {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bevy_egui::egui::{Align2, Rect, RichText, ScrollArea, Stroke, StrokeKind, Ui, vec2};
+use bevy_egui::egui::{Align2, Rect, RichText, Stroke, StrokeKind, Ui, vec2};
 
 use super::{
     controls, icons,
@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, screen: &mut Screen, height: f32) -> bool {
         "{total} of {} stars. The fewer cells you use, the more you earn.",
         3 * all.len()
     ));
-    ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+    widgets::scrolling_beyond(height).show(ui, |ui| {
         let columns = ((ui.available_width() / 125.0) as usize).clamp(1, 5);
         let width = (ui.available_width() - 10.0 - GAP * (columns - 1) as f32) / columns as f32;
         ui.spacing_mut().item_spacing = vec2(GAP, GAP);

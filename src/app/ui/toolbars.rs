@@ -6,7 +6,7 @@ use bevy_egui::egui::{
 
 use super::{
     controls::*,
-    form::{Form, icon_side},
+    form::{Form, icon_gap, icon_side},
     icons, inks,
     places::{GAP, Places},
     screen::Screen,
@@ -201,7 +201,7 @@ fn face_of(symmetry: Symmetry) -> (&'static str, &'static str) {
 
 /// An icon for each. Returns the one that was clicked.
 pub fn symmetries(ui: &mut Ui, current: Symmetry, lattice: Lattice) -> Option<Symmetry> {
-    ui.spacing_mut().item_spacing.x = if Form::of(ui).is_compact() { 0.0 } else { 2.0 };
+    ui.spacing_mut().item_spacing.x = icon_gap(ui);
     let mut chosen = None;
     for symmetry in Symmetry::ALL {
         let (glyph, name) = face_of(symmetry);

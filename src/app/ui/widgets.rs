@@ -9,7 +9,7 @@ use bevy_egui::egui::{
 
 use super::{
     controls::Control,
-    form::{Form, icon_side},
+    form::{Form, icon_gap, icon_side},
     icons,
     screen::Screen,
 };
@@ -62,7 +62,7 @@ pub fn flat(ui: &mut Ui, glyph: &str, word: &str, is_selected: bool) -> Response
 pub fn in_a_row(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     let layout = egui::Layout::left_to_right(egui::Align::Center);
     ui.allocate_ui_with_layout(vec2(0.0, icon_side(ui)), layout, |ui| {
-        ui.spacing_mut().item_spacing.x = if Form::of(ui).is_compact() { 0.0 } else { 2.0 };
+        ui.spacing_mut().item_spacing.x = icon_gap(ui);
         contents(ui);
     });
 }
@@ -81,12 +81,16 @@ pub fn card_header(ui: &mut Ui, title: &str, remark: &str, close: &str) -> bool 
     row.inner
 }
 
+/// It takes up to `height`, even in a box that was lower in the last frame.
+pub fn scrolling_beyond(height: f32) -> egui::ScrollArea {
+    egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height)
+}
+
 /// Text of any length, which scrolls beyond `height`.
 pub fn prose(ui: &mut Ui, id: impl Hash + Debug, height: f32, contents: impl FnOnce(&mut Ui)) {
     ui.scope(|ui| {
         ui.spacing_mut().scroll = egui::style::ScrollStyle::thin();
-        let area = egui::ScrollArea::vertical().id_salt(id).max_height(height);
-        area.min_scrolled_height(height).auto_shrink([false, true]).show(ui, contents);
+        scrolling_beyond(height).id_salt(id).auto_shrink([false, true]).show(ui, contents);
     });
 }
 
@@ -212,7 +216,7 @@ pub fn modal(
             at_right(ui, |ui| close_button(ui, "Close", "Esc"))
         });
         let height = (room.y - 84.0).max(40.0);
-        let scroll = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+        let scroll = scrolling_beyond(height);
         (if is_compact { scroll.show(ui, contents).inner } else { contents(ui) }) || close.inner
     });
     shown.inner || shown.should_close()
