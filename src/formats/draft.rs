@@ -75,8 +75,8 @@ impl Draft {
         self.bad_rule = None;
         match text.parse() {
             Ok(ruleset) => self.ruleset = Some(ruleset),
-            // Naming a rule is the way to open a file whose own rule has a private name.
-            Err(RuleError::Unknown(_)) if self.options.rule.is_some() => {}
+            // Naming a rule is the way to open a file whose own rule is only a name.
+            Err(RuleError::Unknown(_) | RuleError::Table(_)) if self.options.rule.is_some() => {}
             Err(error) => return Err(error),
         }
         Ok(())

@@ -1,8 +1,9 @@
 //! The file that a board is saved in automatically.
 //!
-//! Version 4, `*.board`: a line of JSON with a [`Summary`], a line of JSON with the run, then each
+//! Version 5, `*.board`: a line of JSON with a [`Summary`], a line of JSON with the run, then each
 //! edit's cells in turn, and last the present's. Cells are RLE, or macrocell followed by `!`.
-//! Version 3 is the same with only two states, and version 2 also without macrocell.
+//! Version 4 has every MAP rule in reading order, and does not say what was left unread in the
+//! board's file. Version 3 also has only two states, and version 2 no macrocell.
 //! Version 1, `*.rle`: plain RLE of the present, with its version as the first comment.
 
 use std::io::{self, BufRead, Read, Write};
@@ -14,13 +15,13 @@ use crate::{
     app::{platform::Store, view::camera::Place},
     formats::{self, Document, Fault, ReadError, ReadOptions},
     life::{
-        About, Area, Body, Bytes, LimitError, Pos, Ruleset,
+        About, Afterlife, Area, Body, Bytes, LimitError, Pos, RuleError, Ruleset,
         engine::State,
         history::{Change, Edit, Recording, Sample, Snapshot, UndoStep},
     },
 };
 
-const VERSION: u32 = 4;
+const VERSION: u32 = 5;
 const MARK_OF_VERSION_1: &str = "Lifescope autosave, version ";
 
 #[derive(Serialize, Deserialize)]
@@ -185,7 +186,8 @@ pub fn read(store: &Store, name: &str, limit: Bytes) -> Result<Archived, Archive
     if name.ends_with(".rle") {
         return read_version_1(file, limit);
     }
-    if parse::<Header>(&until(b'\n', &mut file)?)?.version > VERSION {
+    let Header { version } = parse(&until(b'\n', &mut file)?)?;
+    if version > VERSION {
         return Err(ArchiveError::Newer);
     }
     let run: Run = parse(&until(b'\n', &mut file)?)?;
@@ -198,20 +200,21 @@ pub fn read(store: &Store, name: &str, limit: Bytes) -> Result<Archived, Archive
     };
     let mut edits = Vec::new();
     for Step { rule, made_at, generation, reached, continues, graph } in run.edits {
-        let change =
-            match rule.map(|rule| rule.parse::<Ruleset>()).transpose().map_err(ReadError::from)? {
-                Some(ruleset) => Change::Whole(State {
-                    body: body()?.under(ruleset.rule.afterlife),
-                    ruleset,
-                    generation,
-                }),
-                None => match (body()?, body()?) {
-                    (Body::Flat(erase), Body::Flat(draw)) => {
-                        Change::Patch { erase: erase.live, draw }
-                    }
-                    _ => return Err(ArchiveError::Damaged),
-                },
-            };
+        let change = match rule
+            .map(|rule| parse_ruleset(&rule, version))
+            .transpose()
+            .map_err(ReadError::from)?
+        {
+            Some(ruleset) => Change::Whole(State {
+                body: body()?.under(ruleset.rule.afterlife),
+                ruleset,
+                generation,
+            }),
+            None => match (body()?, body()?) {
+                (Body::Flat(erase), Body::Flat(draw)) => Change::Patch { erase: erase.live, draw },
+                _ => return Err(ArchiveError::Damaged),
+            },
+        };
         let mut edit = Edit::new(generation, made_at, change);
         (edit.reached, edit.step) =
             (reached, if continues { UndoStep::Continued } else { UndoStep::New });
@@ -232,6 +235,16 @@ pub fn read(store: &Store, name: &str, limit: Bytes) -> Result<Archived, Archive
         Recording::from_parts(run.about, edits, run.position, Snapshot::of(&present, limit));
     let recording = recording.ok_or(ArchiveError::Damaged)?;
     Ok(Archived { recording, view: run.view, file: run.file, is_unsaved: run.is_unsaved })
+}
+
+fn parse_ruleset(text: &str, version: u32) -> Result<Ruleset, RuleError> {
+    let ruleset: Ruleset = text.parse()?;
+    if version > 4 || !text.starts_with("MAP") || ruleset.rule.afterlife != Afterlife::Nothing {
+        return Ok(ruleset);
+    }
+    // A table is in reading order whenever its number of states follows it.
+    let table = text.split_once(':').map_or(text, |(table, _)| table);
+    Ok(Ruleset { rule: format!("{table}/2").parse()?, ..ruleset })
 }
 
 fn read_version_1(mut file: impl Read, limit: Bytes) -> Result<Archived, ArchiveError> {

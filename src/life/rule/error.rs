@@ -1,16 +1,22 @@
 //! Why some text is not a rule.
 
+const SUPPORTED: &str =
+    "Lifescope runs Life-like, Generations and History rules on the nearest neighbours";
+
 /// Why some text is not a rule that Lifescope runs.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RuleError {
     /// The text is neither a rule nor the name of one.
-    #[error("unknown rule \"{0}\": expected one like B3/S23, or a name like HighLife")]
-    Unknown(String),
-    /// The rule is of a family with more states or other neighbours.
     #[error(
-        "{0} rules are not supported: Lifescope runs Life-like, Generations and History rules on the nearest neighbours"
+        "unknown rule \"{0}\": expected one like B3/S23, or a name like HighLife. If it names a rule table, those are not supported"
     )]
+    Unknown(String),
+    /// The text names one of Golly's rule tables.
+    #[error("{0} is a rule table, and rule tables are not supported: {SUPPORTED}")]
+    Table(String),
+    /// The rule is of a family with more states or other neighbours.
+    #[error("{0} rules are not supported: {SUPPORTED}")]
     Family(&'static str),
     /// The rule counts nine neighbours.
     #[error("the rule counts 9 neighbours, but a cell has only 8")]

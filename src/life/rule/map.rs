@@ -1,20 +1,39 @@
 //! MAP notation: a rule's whole table in base64. Its bits are indexed by the cell and its
-//! neighbours in reading order, the first as the highest.
+//! neighbours, in an [`Order`] whose first cell is the highest bit.
 
 use base64::{
     Engine, alphabet,
     engine::{GeneralPurpose, general_purpose::NO_PAD},
 };
 
-use super::{NEIGHBOURS, Neighbourhood, Rule, RuleError};
+use super::{Afterlife, NEIGHBOURS, Neighbourhood, Rule, RuleError};
 use crate::life::{Area, Pos};
 
 const BASE64: GeneralPurpose =
     GeneralPurpose::new(&alphabet::STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
 
+/// The order of a cell and its neighbours in an index.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Order {
+    Reading,
+    /// S, SE, W, the cell, E, NW, N.
+    BottomRowFirst,
+}
+
+impl Order {
+    /// Golly and LifeViewer turn the rows over only for a hexagonal rule that has no suffix.
+    fn of(neighbourhood: Neighbourhood, has_suffix: bool) -> Self {
+        match neighbourhood {
+            Neighbourhood::Hexagonal if !has_suffix => Self::BottomRowFirst,
+            _ => Self::Reading,
+        }
+    }
+}
+
 /// The byte, and the bit in it, that hold a cell's outcome.
-fn place(neighbourhood: Neighbourhood, alive: bool, around: u8) -> (usize, u8) {
-    let bits = Area::of(Pos::ORIGIN).grown(1).positions().filter_map(|cell| {
+fn place(neighbourhood: Neighbourhood, order: Order, alive: bool, around: u8) -> (usize, u8) {
+    let bits = Area::of(Pos::ORIGIN).grown(1).positions().filter_map(|Pos { x, y }| {
+        let cell = Pos::new(x, if order == Order::BottomRowFirst { -y } else { y });
         match NEIGHBOURS.iter().position(|&way| Pos::ORIGIN + way == cell) {
             Some(bit) => (neighbourhood.mask() >> bit & 1 == 1).then_some(around >> bit & 1),
             None => Some(alive.into()),
@@ -30,7 +49,7 @@ fn bytes_for(neighbourhood: Neighbourhood) -> usize {
 
 /// Reads what follows `MAP`, and gives its number of states if it has one. A slash is also a digit
 /// of base64, so only the length tells where the table ends.
-pub fn read(text: &str) -> Result<(Rule, Option<&str>), RuleError> {
+pub fn read(text: &str, has_history: bool) -> Result<(Rule, Option<&str>), RuleError> {
     let read_as = |neighbourhood| {
         let (digits, rest) = text.split_at_checked((bytes_for(neighbourhood) * 8).div_ceil(6))?;
         let states = match rest.strip_prefix("==").unwrap_or(rest) {
@@ -38,8 +57,9 @@ pub fn read(text: &str) -> Result<(Rule, Option<&str>), RuleError> {
             rest => Some(rest.strip_prefix('/').filter(|states| states.parse::<u32>().is_ok())?),
         };
         let bytes = BASE64.decode(digits).ok()?;
+        let order = Order::of(neighbourhood, has_history || states.is_some());
         let lives = |alive, around| {
-            let (byte, bit) = place(neighbourhood, alive, around);
+            let (byte, bit) = place(neighbourhood, order, alive, around);
             bytes[byte] & bit != 0
         };
         Some((Rule::from_fn(neighbourhood, lives), states))
@@ -49,8 +69,10 @@ pub fn read(text: &str) -> Result<(Rule, Option<&str>), RuleError> {
 
 pub fn write(rule: Rule) -> String {
     let mut bytes = vec![0; bytes_for(rule.neighbourhood)];
+    let has_suffix = matches!(rule.afterlife, Afterlife::Decay(_) | Afterlife::History);
+    let order = Order::of(rule.neighbourhood, has_suffix);
     for (alive, around) in (0..=u8::MAX).flat_map(|around| [(false, around), (true, around)]) {
-        let (byte, bit) = place(rule.neighbourhood, alive, around);
+        let (byte, bit) = place(rule.neighbourhood, order, alive, around);
         bytes[byte] |= bit * u8::from(rule.lives(alive, around));
     }
     BASE64.encode(bytes)

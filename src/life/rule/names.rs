@@ -96,12 +96,44 @@ const ALIASES: &[(&str, &str)] = &[
     ("thighlife", "B36/S2-i34q"),
     ("tdrylife", "B37/S2-i34q"),
     ("tpedestrianlife", "B38/S2-i34q"),
+    ("conway++", "B3/S234c"),
+    ("banners", "2367/3457/5"),
+    ("belzhab", "23/23/8"),
+    ("bombers", "345/24/25"),
+    ("brain6", "6/246/3"),
+    ("burst", "0235678/3468/9"),
+    ("caterpillars", "124567/378/4"),
+    ("chenille", "05678/24567/6"),
+    ("cooties", "23/2/8"),
+    ("faders", "2/2/25"),
+    ("frozenspirals", "356/23/6"),
+    ("lines", "012345/458/3"),
+    ("livingontheedge", "345/3/6"),
+    ("meteorguns", "01245678/3/8"),
+    ("nova", "45678/2478/25"),
+    ("rainzha", "2/23/8"),
+    ("sedimental", "45678/25678/4"),
+    ("softfreeze", "13458/38/6"),
+    ("sticks", "3456/2/6"),
+    ("thrillgrill", "1234/34/48"),
+    ("wanderers", "345/34678/5"),
+    ("xtasy", "1456/2356/16"),
 ];
 
-/// A name without its capitals, blanks and punctuation.
+/// Words that occur in the names of well-known rule tables, as [`name_key`] spells them.
+const IN_TABLE_NAMES: &str = "banks chouregg codd devore edrep emulated hpp hutton immigration jvn \
+    langton lifeonthe loop nobili perrier quadlife tempesti turmite wireworld worm1";
+
+/// A name without its capitals and what only parts its words. Other signs count: `Conway++` is not
+/// Conway's rule.
 pub fn name_key(name: &str) -> String {
-    let name = name.to_ascii_lowercase().replace('&', "and");
-    name.chars().filter(char::is_ascii_alphanumeric).collect()
+    let mut key = name.to_ascii_lowercase().replace('&', "and");
+    key.retain(|letter| !letter.is_whitespace() && !"-_.'’\"".contains(letter));
+    key
+}
+
+pub fn is_rule_table(key: &str) -> bool {
+    IN_TABLE_NAMES.split(' ').any(|word| key.contains(word))
 }
 
 pub fn notation_of(key: &str) -> Option<&'static str> {

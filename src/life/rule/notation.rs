@@ -4,20 +4,11 @@ use std::{fmt, str::FromStr};
 
 use super::{
     Afterlife, Neighbourhood, Rule, RuleError, Ruleset, hensel, map,
-    names::{NAMED_RULES, name_key, notation_of},
+    names::{NAMED_RULES, is_rule_table, name_key, notation_of},
 };
 use crate::{life::Edges, text::excerpt};
 
 const HISTORY: &str = "History";
-
-/// Rule tables that are known by name.
-const TABLES: [(&str, &str); 5] = [
-    ("wireworld", "WireWorld"),
-    ("jvn29", "Von Neumann's 29-state"),
-    ("langtonsloops", "Langton's Loops"),
-    ("immigration", "Immigration"),
-    ("quadlife", "QuadLife"),
-];
 
 impl Rule {
     pub(crate) fn name(self) -> Option<&'static str> {
@@ -31,12 +22,12 @@ impl Rule {
         let unknown = || RuleError::Unknown(excerpt(text));
         match text.split_at_checked(text.len().saturating_sub(HISTORY.len())) {
             Some((rule, suffix)) if suffix.eq_ignore_ascii_case(HISTORY) => {
-                match read_unmarked(rule, unknown)? {
+                match read_unmarked(rule, true, unknown)? {
                     rule if rule.afterlife.decays() => Err(RuleError::DecayWithHistory),
                     rule => rule.with_afterlife(Afterlife::History),
                 }
             }
-            _ => read_unmarked(text, unknown),
+            _ => read_unmarked(text, false, unknown),
         }
     }
 }
@@ -49,14 +40,21 @@ impl FromStr for Rule {
     }
 }
 
-fn read_unmarked(text: &str, unknown: impl Fn() -> RuleError) -> Result<Rule, RuleError> {
+/// `has_history` says that `text` was followed by "History".
+fn read_unmarked(
+    text: &str,
+    has_history: bool,
+    unknown: impl Fn() -> RuleError,
+) -> Result<Rule, RuleError> {
     let key = name_key(text);
     let mut compact = notation_of(&key).unwrap_or(text).to_owned();
     compact.retain(|letter| !letter.is_whitespace());
     let lower = compact.to_ascii_lowercase();
     let (table, states) = if lower.starts_with("map") && lower.len() > 8 {
-        map::read(&compact[3..])?
-    } else if let Some(family) = unsupported_family(&lower, &key) {
+        map::read(&compact[3..], has_history)?
+    } else if is_rule_table(&key) {
+        return Err(RuleError::Table(excerpt(text)));
+    } else if let Some(family) = unsupported_family(&lower) {
         return Err(RuleError::Family(family));
     } else {
         read_counts(&lower, unknown)?
@@ -66,13 +64,16 @@ fn read_unmarked(text: &str, unknown: impl Fn() -> RuleError) -> Result<Rule, Ru
     table.with_afterlife(afterlife.ok_or_else(|| RuleError::BadStates(excerpt(states)))?)
 }
 
-fn unsupported_family(text: &str, key: &str) -> Option<&'static str> {
+fn unsupported_family(text: &str) -> Option<&'static str> {
     let digit_after = |prefix: char| {
         text.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
     };
-    Some(if let Some((_, family)) = TABLES.iter().find(|named| named.0 == key) {
-        family
-    } else if text.ends_with("super") {
+    // Hensel's letters have no L, and only a field that names a neighbourhood starts with N.
+    let follows_counts = |mark| {
+        let (counts, suffix) = text.rsplit_once(mark)?;
+        split_halves(counts).filter(|_| counts.contains(char::is_numeric)).map(|_| suffix)
+    };
+    Some(if text.ends_with("super") {
         "Multi-state Super"
     } else if text.ends_with("investigator") {
         "Multi-state Investigator"
@@ -82,7 +83,15 @@ fn unsupported_family(text: &str, key: &str) -> Option<&'static str> {
         "One-dimensional Wolfram"
     } else if text.starts_with('m') && text.matches([',', ';']).count() >= 15 {
         "Margolus"
-    } else if text.strip_suffix('l').and_then(split_halves).is_some() {
+    } else if text.contains('|') && text.contains('/') {
+        "Alternating"
+    } else if text.starts_with("3d") && text.contains('/') {
+        "Three-dimensional"
+    } else if follows_counts("/n").is_some() {
+        "Range-2 and other extended-neighbourhood"
+    } else if follows_counts("l")
+        .is_some_and(|suffix| suffix.split('/').next().is_some_and(|kind| kind.len() <= 1))
+    {
         "Triangular"
     } else {
         return None;

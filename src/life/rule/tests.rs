@@ -20,6 +20,7 @@ fn spellings_mean_what_their_authors_meant() {
         ("day and night", "B3678/S34678"),
         ("Seeds", "B2/S"),
         ("honey life", "B38/S238"),
+        ("Conway++", "B3/S234c"),
         ("LeapLife:T9", "B2n3/S23-q:T9,9"),
         ("LifeHistory:T30", "LifeHistory:T30,30"),
         ("b3/s23 history", "LifeHistory"),
@@ -64,7 +65,21 @@ fn refusals_name_the_cause() {
         ("/2/3History", "two states"),
         ("History", "unknown"),
         ("MAPARYXfhZofugWaH7oaIDo", "86 characters"),
-        ("WireWorld", "WireWorld"),
+        ("WireWorld", "WireWorld is a rule table"),
+        ("Langtons-Ant:T9,9", "Langtons-Ant is a rule table"),
+        ("Turmite_180121020081", "is a rule table"),
+        ("B2/S12L", "Triangular"),
+        ("B2/S12LE", "Triangular"),
+        ("B4X/S34YZLV", "Triangular"),
+        ("34/46/5LE", "Triangular"),
+        ("B4/S34LI/C3", "Triangular"),
+        ("B2-ah3/S13/NC2", "Range-2"),
+        ("B3/S23/NK", "Range-2"),
+        ("B3/S23|B2/S", "Alternating"),
+        ("3D5..7/6", "Three-dimensional"),
+        ("Life+", "unknown"),
+        ("HighLife*", "unknown"),
+        ("Lifeé", "unknown"),
         ("W110", "Wolfram"),
         ("LifeSuper", "Super"),
         ("B3/S23:Tx", "edges"),
@@ -77,6 +92,20 @@ fn refusals_name_the_cause() {
     ] {
         let message = text.parse::<Ruleset>().unwrap_err().to_string();
         assert!(message.contains(cause), "{text}: {message}");
+    }
+}
+
+/// Each table has one bit set: birth from the neighbour that is the highest in the index.
+#[test]
+fn only_a_hexagonal_map_without_a_suffix_begins_with_the_bottom_row() {
+    let (south, north_west) = (1 << 4, 1 << 7);
+    for (suffix, parent) in
+        [("", south), ("/2", north_west), ("/3", north_west), ("History", north_west)]
+    {
+        let rule = Rule::read(&format!("MAPAAAAAAAAAACAAAAAAAAAAA{suffix}")).unwrap();
+        let expected =
+            Rule::from_fn(Neighbourhood::Hexagonal, |alive, around| !alive && around == parent);
+        assert_eq!(rule.plain(), expected, "{suffix}");
     }
 }
 
