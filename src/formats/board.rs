@@ -43,6 +43,11 @@ impl BoardReader {
         }
     }
 
+    pub fn row<'a>(&mut self, mut fields: impl Iterator<Item = &'a str>) -> Result<(), Fault> {
+        fields.try_for_each(|field| self.cell(field))?;
+        self.end_row()
+    }
+
     pub fn end_row(&mut self) -> Result<(), Fault> {
         let found = std::mem::take(&mut self.column);
         self.size.height += 1;

@@ -34,6 +34,11 @@ pub trait Grammar {
         Role::Comment
     }
 
+    /// The same for a line of nothing but blanks.
+    fn judge_blank(&self, _line: Line) -> Role {
+        Role::Blank
+    }
+
     /// Whether `line` is the header of a further pattern.
     fn begins_another(&self, _line: Line) -> bool {
         false
@@ -46,7 +51,7 @@ pub trait Grammar {
 
     fn role(&self, line: Line) -> Role {
         match line {
-            Line { text: "", .. } => Role::Blank,
+            Line { text: "", .. } => self.judge_blank(line),
             Line { is_fence: true, .. } => Role::Fence,
             _ if line.is_comment() => self.judge_comment(&plain(line.text)),
             _ => self.judge(&plain(line.text)),

@@ -1,8 +1,25 @@
-//! Undoes what terminals, web pages, keyboards and Markdown do to the characters of a pattern.
+//! The characters of a pattern, and undoing what terminals, web pages, keyboards and Markdown do
+//! to them.
 
 use std::borrow::Cow;
 
 use unicode_normalization::UnicodeNormalization;
+
+/// A picture draws its live cells with one of these sets, and its dead ones with one character.
+pub const LIVE: [&str; 4] = ["O*o", "Xx", "#", "■█▓●◼◾▪◆⬛"];
+pub const DEAD: [char; 12] = ['.', '-', '_', '·', '□', '░', '○', '◻', '◽', '▫', '◇', '⬜'];
+pub const BLANKS: [char; 2] = [' ', '\t'];
+
+/// Whether some picture uses `character`.
+pub fn is_in_pictures(character: char) -> bool {
+    let is_live = || LIVE.iter().any(|set| set.contains(character));
+    DEAD.contains(&character) || BLANKS.contains(&character) || is_live()
+}
+
+/// Whether `text` has only characters that some picture uses.
+pub fn is_drawn(text: &str) -> bool {
+    text.chars().all(is_in_pictures)
+}
 
 /// A whole text, without a terminal's colours and with ordinary line breaks.
 pub fn with_plain_lines(mut text: String) -> String {
@@ -14,7 +31,10 @@ pub fn with_plain_lines(mut text: String) -> String {
 }
 
 pub fn is_invisible(character: char) -> bool {
-    matches!(character, '\u{FEFF}' | '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{2060}')
+    matches!(
+        character,
+        '\u{FEFF}' | '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FE0E}' | '\u{FE0F}'
+    )
 }
 
 pub fn is_blank(character: char) -> bool {

@@ -32,7 +32,7 @@ impl Comments {
     pub fn read<'a>(&mut self, line: &'a str) -> Option<Directive<'a>> {
         let (mark, text) = line.split_at(1);
         if mark == "!" {
-            self.read_plaintext(text.trim());
+            self.read_plaintext(text.strip_prefix(' ').unwrap_or(text));
             return None;
         }
         if let Some(fields) = strip_keyword(text, "CXRLE") {
@@ -93,7 +93,7 @@ impl Comments {
     }
 
     fn read_plaintext(&mut self, text: &str) {
-        let field = |name| strip_keyword(text, name).map(str::trim);
+        let field = |name| strip_keyword(text.trim_start(), name).map(str::trim);
         if let Some(name) = field("Name:").filter(|_| self.about.name.is_none()) {
             self.about.name = (!name.is_empty()).then(|| one_line(name));
         } else if let Some(author) = field("Author:").filter(|_| self.about.author.is_none()) {
@@ -110,7 +110,9 @@ fn is_meant_as_rule(text: &str) -> bool {
     let mut words = text.split_whitespace();
     let first = words.next().unwrap_or_default();
     let is_notation = first.contains('/') && first.contains(|c: char| c.is_ascii_digit());
-    let is_known = |text: &str| !matches!(text.parse::<Ruleset>(), Err(RuleError::Unknown(_)));
+    let is_known = |text: &str| {
+        !matches!(text.parse::<Ruleset>(), Err(RuleError::Unknown(_) | RuleError::Table(_)))
+    };
     match text.starts_with(char::is_whitespace) {
         true => words.next().is_none() || is_notation || is_known(text) || is_known(first),
         false => is_notation && words.next().is_none() && is_known(text),

@@ -1,6 +1,9 @@
 //! From a file's bytes to its text.
 
-use std::io::Read;
+use std::{
+    borrow::Cow,
+    io::{self, Read},
+};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use flate2::bufread::GzDecoder;
@@ -23,7 +26,10 @@ const OTHER_KINDS: [(&[u8], &str); 6] = [
 
 pub fn text_of(source: impl Read, limit: Bytes) -> Result<String, Fault> {
     let mut bytes = Vec::new();
-    append(source, &mut bytes, limit, Fault::Io)?;
+    append(source, &mut bytes, limit, |error| match error.kind() {
+        io::ErrorKind::IsADirectory => Fault::OtherKind("a folder"),
+        _ => Fault::Io(error),
+    })?;
     for _ in 0..MOST_GZIP_LAYERS {
         if bytes.starts_with(GZIP) {
             bytes = unpacked(&bytes, limit)?;
@@ -37,10 +43,16 @@ pub fn text_of(source: impl Read, limit: Bytes) -> Result<String, Fault> {
     for line in bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii()) {
         detector.feed(line, false);
     }
-    let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(&bytes);
+    let mut text = match detector.guess(None, Utf8Detection::Allow).decode(&bytes).0 {
+        // A large text that is UTF-8 already must not be held twice.
+        Cow::Borrowed(text) if text.len() == bytes.len() => {
+            String::from_utf8(bytes).map_err(|_| Fault::Binary)?
+        }
+        text => text.into_owned(),
+    };
     // Padding and DOS's end-of-file mark.
-    let text = text.trim_end_matches(['\0', '\x1a']);
-    if text.contains('\0') { Err(Fault::Binary) } else { Ok(text.into()) }
+    text.truncate(text.trim_end_matches(['\0', '\x1a']).len());
+    if text.contains('\0') { Err(Fault::Binary) } else { Ok(text) }
 }
 
 /// Every member of a gzip file. Archives and old transfers pad them with zeros.
@@ -56,7 +68,7 @@ fn append(
     source: impl Read,
     bytes: &mut Vec<u8>,
     limit: Bytes,
-    fault: fn(std::io::Error) -> Fault,
+    fault: fn(io::Error) -> Fault,
 ) -> Result<(), Fault> {
     let room = limit.0.saturating_add(1) - bytes.len() as u64;
     source.take(room).read_to_end(bytes).map_err(fault)?;

@@ -6,7 +6,7 @@ use super::{
     apgcode,
     body::Grammar,
     brackets::{self, Opening},
-    characters::plain,
+    characters::{is_drawn, plain},
     life106,
     lines::{Line, Lines},
     macrocell, matrix, mcell, plaintext,
@@ -54,7 +54,25 @@ pub struct Found<'a> {
 }
 
 pub fn first<'a>(text: &Lines<'a>) -> Option<Found<'a>> {
-    [Evidence::Firm, Evidence::Word, Evidence::Row].into_iter().find_map(|e| find(text, e, None))
+    let tests = [Evidence::Firm, Evidence::Word, Evidence::Row];
+    let found = tests.into_iter().find_map(|evidence| find(text, evidence, None))?;
+    let is_matrix = matches!(found.kind, Kind::Matrix);
+    Some(is_matrix.then(|| below_its_size(&found.lines)).flatten().unwrap_or(found))
+}
+
+/// Numbers such as `10` are rows of a matrix too, but a few of them above a pattern give its size.
+fn below_its_size<'a>(lines: &Lines<'a>) -> Option<Found<'a>> {
+    let number = |line: Line| line.text.parse::<u16>().ok().filter(|_| !line.text.starts_with('0'));
+    let numbers: Vec<u16> = lines.clone().take(3).map_while(number).collect();
+    let (_, _, rest) = lines.places().nth(numbers.len().checked_sub(1)?)?;
+    let below = find(&rest, Evidence::Firm, None)?;
+    let is_next =
+        rest.until(below.line.offset).all(|line| line.is_comment() || is_drawn(line.text));
+    let is_size = |&number: &u16| match below.kind {
+        Kind::Matrix => matrix::Rows::like(below.line.text).width == usize::from(number),
+        _ => true,
+    };
+    (is_next && numbers.iter().any(is_size)).then_some(below)
 }
 
 /// A pattern in text that is left over beside one of `kind`. A single row of that kind counts.
@@ -123,7 +141,8 @@ fn firm<'a>(line: Line, text: &str, beside: &Beside) -> Option<Kind<'a>> {
         let below = written.take(16).find(|line| line.text != text).unwrap_or_default().text;
         text.contains('.') || below.contains('.') && below.len() == text.len() && rows.is_row(below)
     };
-    let may_be_row = |rows: &_| text.len() > 1 && (!line.is_comment() || is_dotted(rows));
+    let may_be_row =
+        |rows: &_| text.chars().nth(1).is_some() && (!line.is_comment() || is_dotted(rows));
     if let Some(rows) = plaintext::Rows::like(text).filter(may_be_row) {
         return beside.has_row(&rows).then_some(Kind::Picture(rows));
     }

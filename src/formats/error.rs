@@ -45,7 +45,9 @@ pub enum Fault {
     ClosedEarly,
     #[error("a bracket closes here that was never opened")]
     NeverOpened,
-    #[error("some cells are left empty, so the columns are in doubt. Write 0 for a dead cell")]
+    #[error(
+        "some cells are left empty, so the rows or columns are in doubt. Write 0 for a dead cell"
+    )]
     EmptyCells,
     #[error("\"{0}\" may be cells or decoration. Remove it, or make it as wide as the other rows")]
     Ruling(String),
@@ -63,6 +65,8 @@ pub enum Fault {
         "these look like coordinates. If each line is x and then y, put \"#Life 1.06\" above them"
     )]
     BareCoordinates,
+    #[error("this is a dblife file, which is not supported. Golly can save it as RLE")]
+    Dblife,
     #[error("Xlife's #I lines, which include other patterns, are not supported")]
     Inclusion,
     #[error(transparent)]

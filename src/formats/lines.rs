@@ -1,19 +1,24 @@
 //! The clean-up layer: lines without their ends, indents, quoting, fences and forum tags.
+//! Each string in a list of rows is a line too.
 
 use std::ops::Range;
 
 use super::{
-    characters::is_blank,
+    characters::{is_blank, is_drawn, is_in_pictures},
     error::{Fault, ReadError},
 };
 
 const TAGS: [&str; 8] = ["code", "quote", "pre", "spoiler", "rle", "viewer", "blockquote", "p"];
+
+const QUOTES: [char; 2] = ['"', '\''];
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Line<'a> {
     /// Counted from 1, as an editor shows it.
     pub number: usize,
     pub text: &'a str,
+    /// The line as it stands in the file, of which `text` is a part.
+    pub whole: &'a str,
     /// Where `text` starts in the whole text.
     pub offset: usize,
     /// The blanks and quoting marks that were before `text`.
@@ -46,6 +51,7 @@ impl Line<'_> {
 #[derive(Clone)]
 pub struct Lines<'a> {
     text: &'a str,
+    current_line: &'a str,
     /// What is left of the current line.
     remainder: Range<usize>,
     next_line: usize,
@@ -60,6 +66,7 @@ impl<'a> Lines<'a> {
     pub fn new(text: &'a str) -> Self {
         Self {
             text,
+            current_line: "",
             remainder: 0..0,
             next_line: 0,
             number: 0,
@@ -123,15 +130,16 @@ impl<'a> Lines<'a> {
             [b'\r', b'\n', ..] => 2,
             other => other.len().min(1),
         };
+        self.current_line = whole;
         self.next_line += whole.len() + ending;
         self.number += 1;
         Some(whole[..start].chars().count())
     }
 
-    /// The first run of backticks or tildes, or the first known `[tag]` or `<tag>`.
+    /// The first run of backticks or tildes, known `[tag]` or `<tag>`, or row in quotes.
     fn find_markup(&self, Line { text, offset, .. }: Line) -> Option<Range<usize>> {
         const LONGEST_TAG: usize = 200;
-        let opens = |byte: u8| matches!(byte, b'`' | b'~' | b'[' | b'<');
+        let opens = |byte: u8| matches!(byte, b'`' | b'~' | b'[' | b'<' | b'"' | b'\'');
         // Having no early exit, this test runs on vectors. Long lines skip it, because one that is
         // split at each of its tags would be scanned again for every part.
         if text.len() < 256 && !text.bytes().fold(false, |any, byte| any | opens(byte)) {
@@ -139,6 +147,12 @@ impl<'a> Lines<'a> {
         }
         text.bytes().enumerate().filter(|&(_, byte)| opens(byte)).find_map(|(start, byte)| {
             let rest = &text[start..];
+            if rest.starts_with(QUOTES) {
+                let is_item =
+                    text[..start].trim_end().chars().next_back().is_none_or(|c| "[({,".contains(c));
+                let (_, later) = quoted_row(rest).filter(|_| is_item)?;
+                return Some(start..text.len() - later.len());
+            }
             if matches!(byte, b'`' | b'~') {
                 let after = rest.trim_start_matches(char::from(byte));
                 let is_fence = rest.len() - after.len() >= 3;
@@ -156,6 +170,17 @@ impl<'a> Lines<'a> {
     }
 }
 
+/// The row of cells in the string that `text` starts with, and what follows its comma.
+fn quoted_row(text: &str) -> Option<(&str, &str)> {
+    let (quote, rest) = text.split_at(1);
+    let (row, rest) = rest.split_at(rest.find(|c| !is_in_pictures(c) && c != '0' && c != '1')?);
+    let rest = rest.strip_prefix("\\n").unwrap_or(rest).strip_prefix(quote)?.trim_start();
+    let is_row = is_drawn(row) || row.chars().all(|c| "01 ".contains(c)) && row.trim().len() > 1;
+    let ends_item = !rest.starts_with(|c: char| c.is_alphanumeric() || c == ':');
+    let later = rest.strip_prefix([',', '+']).unwrap_or(rest).trim_start();
+    (is_row && ends_item && row.chars().count() > 1).then_some((row, later))
+}
+
 impl<'a> Iterator for Lines<'a> {
     type Item = Line<'a>;
 
@@ -168,6 +193,7 @@ impl<'a> Iterator for Lines<'a> {
         let mut line = Line {
             number: self.number,
             text,
+            whole: self.current_line,
             offset: self.remainder.start + blanks.len(),
             indent: quoting + blanks.chars().filter(|c| c.is_whitespace()).count(),
             is_fence: false,
@@ -176,6 +202,16 @@ impl<'a> Iterator for Lines<'a> {
         let is_wrapped = follows_markup && text.ends_with([']', '>', '`']);
         let may_have_markup = self.heeds_markup && (is_wrapped || !line.is_comment());
         let length = match may_have_markup.then(|| self.find_markup(line)).flatten() {
+            Some(Range { start: 0, end }) if text.starts_with(QUOTES) => {
+                let (row, _) = quoted_row(text)?;
+                self.remainder.start = line.offset + end;
+                line.indent = row.len() - row.trim_start().len();
+                return Some(Line {
+                    text: row.trim(),
+                    offset: line.offset + 1 + line.indent,
+                    ..line
+                });
+            }
             Some(Range { start: 0, end }) => {
                 line.is_fence = true;
                 self.is_in_backticks ^= text.starts_with('`');

@@ -1,4 +1,8 @@
 //! A board of 0s and 1s, one row to a line, as typed or as saved from a spreadsheet.
+//!
+//! In a *sheet* there are no 0s, and the blank cells are the dead ones, up to its very edge.
+
+use std::borrow::Cow;
 
 use super::{
     board::{BoardReader, is_number, value_of},
@@ -13,9 +17,13 @@ const SEPARATORS: [char; 4] = [';', '\t', '|', ','];
 /// Brackets, and the empty cells that a spreadsheet saves around a row.
 const MARGIN: [char; 14] = ['[', ']', '(', ')', '{', '}', '|', ',', ';', ' ', '\t', '"', '\'', '`'];
 
+fn separator_in(text: &str) -> Option<char> {
+    SEPARATORS.into_iter().find(|&separator| text.contains(separator))
+}
+
 fn fields(text: &str) -> Box<dyn Iterator<Item = &str> + '_> {
     let text = without_remark(text).trim_matches(MARGIN);
-    if let Some(separator) = SEPARATORS.into_iter().find(|&c| text.contains(c)) {
+    if let Some(separator) = separator_in(text) {
         Box::new(text.split(separator))
     } else if text.bytes().all(|byte| byte.is_ascii_digit()) {
         Box::new(text.split_inclusive(|_| true))
@@ -24,8 +32,17 @@ fn fields(text: &str) -> Box<dyn Iterator<Item = &str> + '_> {
     }
 }
 
+fn is_blank(field: &str) -> bool {
+    field.trim_matches(['"', ' ']).is_empty()
+}
+
+/// The line with the blank cells at its ends, if `separator` parts its cells.
+fn with_margins<'a>(line: Line<'a>, separator: char) -> Cow<'a, str> {
+    plain(if separator == '\t' { line.whole } else { line.text })
+}
+
 pub fn is_row(text: &str) -> bool {
-    let mut fields = fields(text).peekable();
+    let mut fields = fields(text).filter(|field| !is_blank(field)).peekable();
     fields.peek().is_some() && fields.all(|field| value_of(field).is_some())
 }
 
@@ -40,10 +57,12 @@ fn opens_a_list(text: &str) -> bool {
 /// The rows of one board.
 #[derive(Clone, Copy)]
 pub struct Rows {
-    width: usize,
+    pub width: usize,
     /// Whether nothing stands between the cells.
     is_compact: bool,
     gap: usize,
+    /// What parts the cells, if they are a sheet's.
+    sheet_separator: Option<char>,
 }
 
 impl Rows {
@@ -51,7 +70,7 @@ impl Rows {
     pub fn like(text: &str) -> Self {
         let width = fields(text).count();
         let is_compact = without_remark(text).trim_matches(MARGIN).len() == width;
-        Self { width, is_compact, gap: 0 }
+        Self { width, is_compact, gap: 0, sheet_separator: None }
     }
 
     /// The most cells that follow each other in `digits` with no word between them.
@@ -74,7 +93,8 @@ impl Grammar for Rows {
 
     fn judge(&self, text: &str) -> Role {
         if text.trim_matches(MARGIN).is_empty() {
-            return Role::Blank;
+            let is_row = self.sheet_separator.is_some_and(|separator| text.contains(separator));
+            return if is_row { Role::Cells } else { Role::Blank };
         } else if is_row(text) {
             return Role::Cells;
         }
@@ -102,6 +122,10 @@ impl Grammar for Rows {
         }
     }
 
+    fn judge_blank(&self, line: Line) -> Role {
+        self.judge(line.whole.trim_matches(|c| c != '\t'))
+    }
+
     fn judge_comment(&self, text: &str) -> Role {
         if opens_a_list(text) { Role::AmidWords } else { Role::Comment }
     }
@@ -115,10 +139,33 @@ impl Grammar for Rows {
 pub fn body_around<'a>(text: &Lines<'a>, mut lines: Lines) -> Body<'a, Rows> {
     let row = lines.next().unwrap_or_default();
     let rows = Rows::like(&plain(row.text));
-    Body::around(Rows { gap: gap_after(&rows, lines), ..rows }, text, row.offset)
+    let next = lines.next_written().unwrap_or_default();
+    let sheet_separator = [row.text, next.text, row.whole].into_iter().find_map(separator_in);
+    let sheet = Body::around(Rows { gap: usize::MAX, sheet_separator, ..rows }, text, row.offset);
+    match sheet_width(sheet.clone()) {
+        Some(width) => Body::new(Rows { width, ..sheet.grammar }, sheet.extent.rest),
+        None => Body::around(Rows { gap: gap_after(&rows, lines), ..rows }, text, row.offset),
+    }
+}
+
+/// That of the longest row, since programs leave out blanks at the end. `None` if it is no sheet.
+fn sheet_width(body: Body<Rows>) -> Option<usize> {
+    let separator = body.grammar.sheet_separator.filter(|&separator| separator != '|')?;
+    let (mut width, mut has_blank) = (0, false);
+    for (line, _) in body.map_while(Result::ok).filter(|item| item.1.is_for_the_reader()) {
+        for (column, field) in with_margins(line, separator).split(separator).enumerate() {
+            if !is_blank(field) && value_of(field) != Some(true) {
+                return None;
+            }
+            has_blank |= is_blank(field);
+            width = width.max(column + 1);
+        }
+    }
+    has_blank.then_some(width)
 }
 
 pub fn read<'a>(draft: &mut Draft, mut body: Body<'a, Rows>) -> Result<Extent<'a>, ReadError> {
+    let Rows { width, sheet_separator, .. } = body.grammar;
     let has_zero = |line: Line| fields(&plain(line.text)).any(|f| value_of(f) == Some(false));
     let spells_out_zeros = body.clone().map_while(Result::ok).any(|(line, _)| has_zero(line));
 
@@ -128,15 +175,31 @@ pub fn read<'a>(draft: &mut Draft, mut body: Body<'a, Rows>) -> Result<Extent<'a
         let (line, role) = item?;
         if role == Role::Comment {
             draft.read_comment_between_rows(line)?;
+        } else if role == Role::Blank && !spells_out_zeros && line.whole.trim().is_empty() {
+            return Err(line.error(Fault::EmptyCells));
         }
         if !role.is_for_the_reader() {
             continue;
         }
-        // Where dead cells are left empty, trimming would shift the live ones.
+        if let Some(separator) = sheet_separator {
+            let text = with_margins(line, separator);
+            let fields = text.split(separator).chain(std::iter::repeat("")).take(width);
+            let cells = fields.map(|field| if is_blank(field) { "0" } else { field });
+            board.row(cells).map_err(|fault| line.error(fault))?;
+            continue;
+        }
+        // Trimming a margin that differs from row to row would shift the cells.
         let text = plain(line.text);
-        let own_margin = line.indent + text.len() - text.trim_start_matches([',', ';']).len();
+        let own_margin = match separator_in(&text) {
+            Some(separator) if spells_out_zeros => {
+                with_margins(line, separator).chars().take_while(|&c| c == separator).count()
+            }
+            _ if spells_out_zeros => 0,
+            _ => line.indent + text.len() - text.trim_start_matches([',', ';']).len(),
+        };
         let is_shifted = *margin.get_or_insert(own_margin) != own_margin;
-        if !spells_out_zeros && (is_shifted || fields(&text).any(str::is_empty)) {
+        let has_gaps = || fields(&text).any(is_blank) || text.contains("   ");
+        if is_shifted || !spells_out_zeros && has_gaps() {
             return Err(line.error(Fault::EmptyCells));
         }
         // A bracket that closes nothing shows that the board began further up.
@@ -144,10 +207,7 @@ pub fn read<'a>(draft: &mut Draft, mut body: Body<'a, Rows>) -> Result<Extent<'a
         open_brackets =
             usize::checked_sub(open_brackets + count(['[', '(', '{']), count([']', ')', '}']))
                 .ok_or(line.error(Fault::NeverOpened))?;
-        fields(&text)
-            .try_for_each(|field| board.cell(field))
-            .and_then(|()| board.end_row())
-            .map_err(|fault| line.error(fault))?;
+        board.row(fields(&text)).map_err(|fault| line.error(fault))?;
     }
     board.finish(draft)?;
     Ok(body.extent)

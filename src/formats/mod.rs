@@ -14,6 +14,7 @@ mod decode;
 mod detect;
 mod draft;
 mod error;
+mod foreign;
 mod life105;
 mod life106;
 mod lines;

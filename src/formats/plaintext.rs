@@ -7,7 +7,7 @@ use std::{
 
 use super::{
     body::{Body, Extent, Grammar, Role, Stretch, gap_after, is_mostly, is_ruled, stretches},
-    characters::{plain, strip_keyword},
+    characters::{BLANKS, DEAD, LIVE, is_drawn, is_in_pictures, plain, strip_keyword},
     draft::Draft,
     error::{Fault, ReadError},
     lines::{Line, Lines},
@@ -16,17 +16,6 @@ use crate::{
     life::{About, Area, Cells, CellsBuilder, Offset, Pos, Size},
     text::excerpt,
 };
-
-/// A picture draws its live cells with one of these sets, and its dead ones with one character.
-const LIVE: [&str; 3] = ["O*o", "Xx", "#"];
-const DEAD: [char; 3] = ['.', '-', '_'];
-const BLANKS: [char; 2] = [' ', '\t'];
-
-/// Whether `text` has only characters that some picture uses.
-pub fn is_drawn(text: &str) -> bool {
-    let is_live = |c| LIVE.iter().any(|set| set.contains(c));
-    text.chars().all(|c| DEAD.contains(&c) || BLANKS.contains(&c) || is_live(c))
-}
 
 /// The rows of one picture.
 #[derive(Clone, Copy)]
@@ -48,7 +37,7 @@ impl Rows {
         let usual = text.chars().find(|c| !DEAD.contains(c) && !BLANKS.contains(c))?;
         let live = LIVE.into_iter().find(|set| set.contains(usual))?;
         let dead = text.chars().find(|c| DEAD.contains(c)).unwrap_or('.');
-        let rows = Self { live, usual, dead, width: text.len(), ..Self::STARS };
+        let rows = Self { live, usual, dead, width: width_of(text), ..Self::STARS };
         rows.is_row(text).then_some(rows)
     }
 
@@ -60,7 +49,7 @@ impl Rows {
             .take_while(|row| is_drawn(row));
         let mixed = rows.filter(|row| row.contains(self.usual));
         let is_empty_row =
-            |row: &Cow<str>| row.trim_matches(DEAD).is_empty() && row.len() == self.width;
+            |row: &Cow<str>| row.trim_matches(DEAD).is_empty() && width_of(row) == self.width;
         let empty = text.clone().map(|line| plain(line.text)).filter(is_empty_row);
         let dead = mixed.chain(empty).find_map(|row| row.chars().find(|c| DEAD.contains(c)));
         Self { dead: dead.unwrap_or(self.dead), ..self }
@@ -71,7 +60,7 @@ impl Rows {
     }
 
     fn is_as_wide(&self, text: &str) -> bool {
-        text.chars().count() == self.width && !text.contains(BLANKS)
+        width_of(text) == self.width && !text.contains(BLANKS)
     }
 
     fn is_symbol(&self, character: char) -> bool {
@@ -81,14 +70,14 @@ impl Rows {
     /// Whether a stretch of `text` looks like a row, and not like a full stop or a word's letter.
     fn is_amid_words(&self, text: &str) -> bool {
         let is_row = |stretch: Stretch| match stretch.text.contains(self.usual) {
-            true => stretch.stands_alone || stretch.text.len() >= self.width.clamp(2, 3),
+            true => stretch.stands_alone || width_of(stretch.text) >= self.width.clamp(2, 3),
             false => stretch.starts_the_line,
         };
         let mut spaced = stretches(text, |c| self.is_symbol(c) || c == ' ');
         stretches(text, |c| self.is_symbol(c)).any(is_row)
             || spaced.any(|stretch| {
                 self.width > 1
-                    && stretch.text.trim().len() == self.width
+                    && width_of(stretch.text.trim()) == self.width
                     && (stretch.stands_alone || stretch.text.contains(' '))
             })
     }
@@ -122,7 +111,7 @@ impl Grammar for Rows {
 
     fn judge(&self, text: &str) -> Role {
         let is_as_wide = self.is_as_wide(text);
-        let is_sign = |c| self.is_symbol(c) || ".-_O*X#".contains(c);
+        let is_sign = |c| self.is_symbol(c) || is_in_pictures(c) && !c.is_lowercase();
         if self.is_row(text) {
             Role::Cells
         } else if is_ruled(text) && !is_as_wide {
@@ -157,9 +146,14 @@ impl Grammar for Rows {
     }
 }
 
+fn width_of(row: &str) -> usize {
+    row.chars().count()
+}
+
 /// Whether the cells of `row` stand as far apart as `pitch`, which the first row sets.
 pub fn is_evenly_spaced(row: &str, pitch: &mut Option<usize>) -> bool {
-    let columns = row.match_indices(|c| !BLANKS.contains(&c)).map(|(column, _)| column);
+    let columns =
+        row.chars().enumerate().filter(|(_, c)| !BLANKS.contains(c)).map(|(column, _)| column);
     columns
         .enumerate()
         .skip(1)
@@ -193,7 +187,8 @@ impl Layout {
             let text = plain(line.text);
             has_dead |= text.contains(rows.dead);
             pads |= text.ends_with(rows.dead) && text.contains(|c| rows.live.contains(c));
-            is_ragged |= above.replace(text.len()).is_some_and(|width| width != text.len());
+            let width = width_of(&text);
+            is_ragged |= above.replace(width).is_some_and(|above| above != width);
             margin = margin.min(line.indent);
             if text.contains(|c| c != rows.usual && rows.live.contains(c)) {
                 mixed.get_or_insert(line);
@@ -230,8 +225,8 @@ fn check_for_ruling(body: Body<Rows>) -> Result<(), ReadError> {
     let is_solid = |line: &Line| line.text.trim_matches(['*', '#']).is_empty();
     let mut rows = lines.clone().filter(|line| !is_solid(line));
     let Some(padded) = rows.clone().find(|row| row.text.ends_with(dead)) else { return Ok(()) };
-    let width = plain(padded.text).len();
-    let is_odd = |line: &Line| plain(line.text).len() != width;
+    let width = width_of(&plain(padded.text));
+    let is_odd = |line: &Line| width_of(&plain(line.text)) != width;
     match lines.filter(is_solid).find(is_odd) {
         Some(line) if !rows.any(|row| is_odd(&row)) => {
             Err(line.error(Fault::Ruling(excerpt(line.text))))
@@ -276,8 +271,21 @@ pub fn read<'a>(
             }
         }
     }
-    draft.place(cells.finish()?, Pos::ORIGIN, size)?;
+    let mut cells = cells.finish()?;
+    if matches!(rows.usual, '█' | '▓') && has_wide_cells(&cells) {
+        draft.warn("the cells seem to be two characters wide, and were read so");
+        cells = cells.iter().map(|cell| Pos::new(cell.x / 2, cell.y)).collect();
+        size.width = size.width.div_ceil(2);
+    }
+    draft.place(cells, Pos::ORIGIN, size)?;
     Ok(body.extent)
+}
+
+/// Terminals draw a cell as `██`, to make it square. Blocks of 2 x 2 cells are paired both ways.
+fn has_wide_cells(cells: &Cells) -> bool {
+    let top = cells.bounds().map_or(0, |bounds| bounds.min.y);
+    cells.iter().all(|Pos { x, y }| cells.contains(Pos::new(x ^ 1, y)))
+        && !cells.iter().all(|Pos { x, y }| cells.contains(Pos::new(x, top + ((y - top) ^ 1))))
 }
 
 pub fn write(out: &mut impl Write, cells: &Cells, about: &About) -> io::Result<()> {

@@ -8,7 +8,7 @@ use super::{
     detect::{self, Found, Kind},
     draft::Draft,
     error::{Fault, ReadError},
-    life105,
+    foreign, life105,
     life106::{self, Pairs},
     lines::{Line, Lines},
     macrocell, matrix, mcell, plaintext, rle,
@@ -17,11 +17,14 @@ use crate::text::excerpt;
 
 /// Returns the pattern's format, if that can be written.
 pub fn read_into(draft: &mut Draft, text: &Lines) -> Result<Option<Format>, ReadError> {
-    let Some(found) = detect::first(text) else { return read_empty_board(draft, text) };
+    let found = detect::first(text);
+    let head = found.as_ref().map_or(text.clone(), |found| text.until(found.line.offset));
+    foreign::check_for_header(head)?;
+    let Some(found) = found else { return read_empty_board(draft, text) };
     let kind = found.kind.clone();
     let (extent, format) = read_pattern(draft, text, found).map_err(|error| match kind {
-        Kind::Matrix => as_coordinates(text).unwrap_or(error),
-        _ => error,
+        _ if kind.has_header() => error,
+        _ => foreign::explain(text).unwrap_or(error),
     })?;
 
     let before = text.until(extent.start);
@@ -153,17 +156,8 @@ fn read_empty_board(draft: &mut Draft, text: &Lines) -> Result<Option<Format>, R
         let nothing = line.map_or(Fault::NoPattern(None).into(), |line| {
             line.error(Fault::NoPattern(Some(excerpt(line.text))))
         });
-        return Err(as_coordinates(text).unwrap_or(nothing));
+        return Err(foreign::explain(text).unwrap_or(nothing));
     };
     text.clone().filter(Line::is_comment).try_for_each(|line| draft.read_comment(line))?;
     Ok(Some(format))
-}
-
-/// Pairs of numbers may be x and y, row and column, or a damaged board two cells wide.
-fn as_coordinates(text: &Lines) -> Option<ReadError> {
-    let mut content = text.clone().filter(Line::is_content);
-    let are_pairs = content.clone().all(|line| life106::is_pair(&plain(line.text)));
-    let mut unlike_a_board = content.clone().filter(|line| !matrix::is_row(&plain(line.text)));
-    unlike_a_board.nth(1).filter(|_| are_pairs)?;
-    Some(content.next()?.error(Fault::BareCoordinates))
 }

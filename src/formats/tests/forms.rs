@@ -53,6 +53,103 @@ fn a_picture_is_read_in_any_usual_pair_of_characters() {
 }
 
 #[test]
+fn a_picture_is_read_in_squares_blocks_and_circles() {
+    for [live, dead] in [
+        ["■", "□"],
+        ["█", "░"],
+        ["█", " "],
+        ["█", "."],
+        ["●", "○"],
+        ["O", "·"],
+        ["⬛\u{FE0F}", "⬜"],
+    ] {
+        let picture = ".O.\n..O\nOOO".replace('.', dead).replace('O', live);
+        assert_gliders(&[&picture, &format!("A glider:\n{picture}\n\nIt moves.")]);
+        let damaged = format!("{}?{picture}", live);
+        assert_eq!(load(&damaged).err().and_then(|error| error.line), Some(1), "{damaged}");
+    }
+    assert_gliders(&["□ ■ □\n□ □ ■\n■ ■ ■", "  ██\n    ██\n██████", "░░██░░\n░░░░██\n██████"]);
+    assert!(load("  ██\n    ██\n██████").unwrap().warnings.concat().contains("two characters"));
+    assert_eq!(pattern_of("██  ██\n██  ██").cells, naive::drawn("OO..OO/OO..OO"));
+}
+
+#[test]
+fn rows_may_be_strings_in_a_list() {
+    for (text, edges) in [
+        (r#"["010", "001", "111"]"#, "P3,3"),
+        ("board = [\n  '010',\n  '001',\n  '111',\n]\nprint(board)", "P3,3"),
+        (r#"{"name": "glider", "rows": ["0 1 0","0 0 1","1 1 1"]}"#, "P3,3"),
+        (r#"[["010"], ["001"], ["111"]]"#, "P3,3"),
+        (r#"[".O.", "..O", "OOO"]"#, ""),
+        (r####"String[] g = {".#.", "..#", "###"};"####, ""),
+        ("[\" X \",\n \"  X\",\n \"XXX\"]", ""),
+        ("\".*.\\n\" +\n\"..*\\n\" +\n\"***\\n\"", ""),
+    ] {
+        assert_gliders(&[text]);
+        assert_eq!(pattern_of(text).edges, edges.parse().unwrap_or_default(), "{text}");
+    }
+    for text in [
+        r#"["010", "0x1", "111"]"#,
+        r#"["012", "001", "111"]"#,
+        r#"["010", "001", "11"]"#,
+        r#"[".O.", "..O", "OOQ"]"#,
+    ] {
+        assert_eq!(load(text).err().and_then(|error| error.line), Some(1), "{text}");
+    }
+}
+
+proptest! {
+    #![proptest_config(arbitrary::config(500))]
+    #[test]
+    fn a_sheet_of_ones_and_blanks_is_the_board_that_zeros_would_make(
+        bits in (2..6usize).prop_flat_map(|width| vec(vec(weighted(0.3), width), 1..6)),
+        separator in select(&[",", ";", "\t"]),
+        [dead, live] in select(&[["", "1"], ["\"\"", "\"1\""], ["", "TRUE"], [" ", "1.0"]]),
+        ending in select(&["\n", "\r\n"]),
+    ) {
+        prop_assume!(bits.concat().contains(&true));
+        let text = |dead, live| -> String {
+            let cells = |row: &Vec<bool>| Vec::from_iter(row.iter().map(|&on| if on { live } else { dead }));
+            bits.iter().map(|row| cells(row).join(separator) + ending).collect()
+        };
+        prop_assert_eq!(pattern_of(text(dead, live)), pattern_of(text("0", "1")));
+    }
+}
+
+#[test]
+fn a_sheet_may_have_short_rows_but_no_gap_of_unknown_size() {
+    assert_eq!(pattern_of("\t1\n\t\t1\n1\t1\t1"), pattern_of("010\n001\n111"));
+    for text in ["1,,1\n\n,1,", ",0,1\n0,1,", "1   1\n1 1", "1\n\n1"] {
+        assert!(refusal(text).contains("in doubt"), "{text}");
+    }
+}
+
+#[test]
+fn numbers_above_a_pattern_are_its_size_and_no_matrix() {
+    let picture = "-X--------\n--X-------\nXXX-------";
+    let matrix = picture.replace('-', "0").replace('X', "1");
+    for size in ["10\n10\n", "11\n10\n100\n", "10\n10\n\n"] {
+        assert_gliders(&[&format!("{size}{picture}"), &format!("{size}x = 3, y = 3\nbo$2bo$3o!")]);
+    }
+    assert_gliders(&[&format!("10\n10\n\n{matrix}")]);
+    assert_eq!(pattern_of("10\n11").cells.population(), 3);
+}
+
+#[test]
+fn files_of_other_kinds_are_called_what_they_are() {
+    for (text, kind) in [
+        ("@RULE A\nA glider:\nx = 3, y = 3\nbo$2bo$3o!\n@TABLE\n010001", "rule table"),
+        ("# rules: 2\nn_states:2\nneighborhood:vonNeumann\n010001\n111000", "rule table"),
+        ("num_states=2\nnum_neighbors=4\n1 0 1\n1 1 0", "rule table"),
+        ("! seed\n-3k5h@!\nOO.\n.OO", "dblife"),
+        ("! seed\n.O\n2.O\n3O", "dblife"),
+    ] {
+        assert!(refusal(text).contains(kind), "{text}: {}", refusal(text));
+    }
+    assert_gliders(&["x = 3, y = 3\nbo$2bo$3o!\n@RULE Notes"]);
+}
+
+#[test]
 fn header_fields_come_in_any_order_and_unknown_ones_are_ignored() {
     for header in [
         "rule = B36/S23, x = 3, y = 3",

@@ -149,7 +149,7 @@ fn damage_is_named_and_never_skipped() {
         ("0,1,0\n1,,1", "row 2, column 2"),
         ("0,1,2\n0,1,1", "\"2\""),
         ("0,1\nwhat\n1,1", "line 2"),
-        (",1,\n,,1", "empty"),
+        ("|1| |1|\n| |1| |", "empty"),
         ("[[0,1],[1,0]", "cut off"),
         ("#Life 1.06\n1 2 3", "line 2"),
         ("[M2]\n.*$\n5 1 0 0 0", "level"),
