@@ -303,3 +303,24 @@ fn a_click_on_the_board_draws_past_a_flyout_but_only_closes_a_menu() {
         assert!(!egui::Popup::is_any_open(&window.ctx));
     }
 }
+
+#[test]
+fn the_seed_is_what_was_typed_into_an_emptied_field() {
+    let mut window = open_sized(Game::with(Cells::default()), (1280.0, 1400.0));
+    window
+        .state_mut()
+        .change(|settings: &mut Settings| settings.open_page(crate::app::settings::Page::Board));
+    window.run_steps(30);
+    let field = window.get_all_by_role(Role::TextInput).count() - 1;
+    let seed = |window: &Window| window.state().get::<board::SoupRecipe>().soup.seed;
+    type_into_field(&mut window, field, "7");
+    window.key_press(Key::Backspace);
+    for digit in ["4", "2"] {
+        window.run_steps(2);
+        window.event(egui::Event::Text(digit.into()));
+    }
+    window.run_steps(2);
+    assert_eq!(seed(&window), 42);
+    type_into_field(&mut window, field, "4x");
+    assert!(seed(&window) == 42 && window.query_by_label_contains("A seed is").is_some());
+}

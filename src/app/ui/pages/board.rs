@@ -17,6 +17,8 @@ pub struct State {
     matrix: matrix::State,
     rule: rule::State,
     edges: edges::State,
+    /// What the Seed field holds while it has the focus, which need not be a number yet.
+    typed_seed: Option<String>,
 }
 
 pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) {
@@ -30,13 +32,18 @@ pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) {
     widgets::section(ui, "Rule");
     let wanted = rule::show(ui, &mut state.rule, screen.grid().revision().board, with_edges);
     widgets::section(ui, "Random soup");
-    soup(ui, screen, current);
+    soup(ui, screen, &mut state.typed_seed, current);
     if wanted != current {
         screen.run_with(board::set_ruleset, wanted);
     }
 }
 
-fn soup(ui: &mut Ui, screen: &mut Screen, Ruleset { rule, edges }: Ruleset) {
+fn soup(
+    ui: &mut Ui,
+    screen: &mut Screen,
+    typed_seed: &mut Option<String>,
+    Ruleset { rule, edges }: Ruleset,
+) {
     let before = *screen.get::<SoupRecipe>();
     let SoupRecipe { mut soup, mut size } = before;
     let shown = format!("{:.0}%", 100.0 * soup.density);
@@ -54,12 +61,7 @@ fn soup(ui: &mut Ui, screen: &mut Screen, Ruleset { rule, edges }: Ruleset) {
         .horizontal_wrapped(|ui| symmetries(ui, soup.symmetry, rule.lattice()))
         .inner
         .unwrap_or(soup.symmetry);
-    widgets::row(ui, "Seed", |ui| {
-        let mut digits = soup.seed.to_string();
-        ui.add(TextEdit::singleline(&mut digits).margin(5).desired_width(140.0))
-            .on_hover_text("The same seed and settings give the same soup");
-        soup.seed = if digits.is_empty() { 0 } else { digits.parse().unwrap_or(soup.seed) };
-    });
+    soup.seed = seed_field(ui, typed_seed, soup.seed);
     if (SoupRecipe { soup, size }) != before {
         screen.insert_resource(SoupRecipe { soup, size });
     }
@@ -70,4 +72,19 @@ fn soup(ui: &mut Ui, screen: &mut Screen, Ruleset { rule, edges }: Ruleset) {
             screen.run_with(board::soup, false);
         }
     });
+}
+
+/// Returns the seed, which stays as it is while the field holds no number.
+fn seed_field(ui: &mut Ui, typed: &mut Option<String>, seed: u64) -> u64 {
+    let mut text = typed.take().unwrap_or_else(|| seed.to_string());
+    let field = widgets::row(ui, "Seed", |ui| {
+        ui.add(TextEdit::singleline(&mut text).margin(5).desired_width(140.0))
+            .on_hover_text("The same seed and settings give the same soup")
+    });
+    let number = text.trim().parse::<u64>();
+    if number.is_err() && !text.trim().is_empty() {
+        widgets::problem(ui, "A seed is a whole number of up to 19 digits");
+    }
+    *typed = field.has_focus().then_some(text);
+    number.ok().filter(|_| field.changed()).unwrap_or(seed)
 }
