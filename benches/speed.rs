@@ -1,5 +1,7 @@
 //! `cargo bench`: the figures of `docs/performance.md` that need no window and no Golly.
 
+#![expect(clippy::disallowed_types, reason = "no job runs here")]
+
 use std::{
     hint::black_box,
     process::{Command, Stdio},

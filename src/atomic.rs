@@ -99,7 +99,6 @@ fn where_supported(outcome: io::Result<()>) -> io::Result<()> {
 }
 
 /// Deletes this process's temporary files, and lets it make no more before `exit` ends it.
-#[cfg(unix)]
 pub fn abandon_all(exit: impl FnOnce()) {
     let unfinished = unfinished();
     unfinished.iter().for_each(|path| _ = fs::remove_file(path));

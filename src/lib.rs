@@ -14,6 +14,7 @@ mod analysis;
 mod app;
 mod assets;
 mod atomic;
+mod cancel;
 mod cli;
 mod export;
 mod formats;

@@ -6,6 +6,8 @@ use std::{
     path::Path,
 };
 
+use same_file::Handle;
+
 use crate::{
     formats::{self, Loaded, ReadError, ReadOptions},
     library,
@@ -28,6 +30,14 @@ pub fn shown(path: &Path) -> String {
 /// The library's pattern of this name, unless a file has it.
 pub fn library_name(path: &Path) -> Option<&str> {
     path.to_str().filter(|name| !path.exists() && library::source_of(name).is_some())
+}
+
+/// Whether writing `output` would replace `input`, which may have another name or be `-`.
+pub fn is_same_file(input: &Path, output: &Path) -> bool {
+    // Opening a pipe to look at it could wait for ever.
+    let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok())?;
+    let input = if input == "-" { Handle::stdin().ok() } else { handle(input) };
+    input.is_some() && input == handle(output)
 }
 
 pub fn open(path: &Path, options: ReadOptions) -> Result<Loaded, OpenError> {

@@ -139,7 +139,7 @@ mod tests {
     use crate::{
         library,
         life::{
-            Bytes,
+            MemoryLimit,
             engine::{Engine, State},
             naive,
         },
@@ -147,7 +147,7 @@ mod tests {
     };
 
     fn action_after(cells: Cells, generations: u64) -> Option<Area> {
-        let (state, limit) = (State::from(Pattern::from(cells)), Bytes::DEFAULT_LIMIT);
+        let (state, limit) = (State::from(Pattern::from(cells)), MemoryLimit::DEFAULT);
         let state = state.advanced(generations, Engine::Hashlife, limit, &Progress::default());
         find_action(&state.unwrap().body.tree(), Rule::LIFE)
     }

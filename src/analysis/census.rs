@@ -13,7 +13,7 @@ use super::{
     species::{self, Species},
 };
 use crate::life::{
-    Area, Boundary, Bytes, Cells, Edges, LimitError, Offset, Pattern, Pos, Rule, Universe,
+    Area, Boundary, Cells, Edges, LimitError, MemoryLimit, Offset, Pattern, Pos, Rule, Universe,
 };
 
 /// Generations that are followed before anything is judged: a glider's period.
@@ -90,7 +90,7 @@ impl Census {
     /// Looks for objects with periods up to `longest`, and gives up looking further ahead once
     /// it has followed `effort` cells for a generation each.
     pub fn take(pattern: &Pattern, longest: u64, effort: u64) -> Self {
-        Self::take_within(pattern, longest, effort, Bytes::UNLIMITED).unwrap_or_default()
+        Self::take_within(pattern, longest, effort, MemoryLimit::NONE).unwrap_or_default()
     }
 
     /// Objects are known by their apgcodes, which here hold only two states.
@@ -99,7 +99,7 @@ impl Census {
     }
 
     /// Checks that so many cells can be followed within `limit`.
-    pub fn check_room(population: u64, limit: Bytes) -> Result<(), LimitError> {
+    pub fn check_room(population: u64, limit: MemoryLimit) -> Result<(), LimitError> {
         const BYTES_PER_CELL: u128 = 200;
         limit.allows(u128::from(population) * BYTES_PER_CELL)
     }
@@ -108,7 +108,7 @@ impl Census {
         pattern: &Pattern,
         longest: u64,
         mut effort: u64,
-        limit: Bytes,
+        limit: MemoryLimit,
     ) -> Result<Self, LimitError> {
         let mut finder = Finder {
             pattern,
@@ -183,7 +183,7 @@ impl Census {
 
 struct Finder<'a> {
     pattern: &'a Pattern,
-    limit: Bytes,
+    limit: MemoryLimit,
     /// What each periodic shape splits into. Ash is mostly the same few shapes.
     known: FxHashMap<Vec<Pos>, Vec<Arc<Species>>>,
     /// The objects of each group; emptied when the group turns out to be part of a larger one.

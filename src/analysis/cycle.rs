@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::life::{Area, Bytes, Cells, Layers, Offset, Pattern, Universe};
+use crate::life::{Area, Cells, Layers, MemoryLimit, Offset, Pattern, Universe};
 
 /// After `period` generations the same cells are back, moved by `shift`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -120,7 +120,7 @@ impl<'a> Origin<'a> {
 /// The cycle that `pattern` is already in, if its period is at most `longest`.
 pub fn find_cycle(pattern: &Pattern, longest: u64) -> Option<Cycle> {
     let origin = Origin::new(pattern);
-    let mut universe = Universe::with_limit(pattern, Bytes::UNLIMITED);
+    let mut universe = Universe::with_limit(pattern, MemoryLimit::NONE);
     for _ in 0..longest {
         universe.advance(1).ok()?;
         let population = universe.headcount();
@@ -137,7 +137,7 @@ pub fn find_cycle(pattern: &Pattern, longest: u64) -> Option<Cycle> {
 
 /// The cells of each generation, starting with the present one, of a pattern that stays small.
 pub fn run(pattern: &Pattern) -> impl Iterator<Item = Cells> + use<> {
-    let mut universe = Universe::with_limit(pattern, Bytes::UNLIMITED);
+    let mut universe = Universe::with_limit(pattern, MemoryLimit::NONE);
     std::iter::successors(Some(pattern.cells.clone()), move |_| {
         universe.advance(1).ok().map(|()| universe.cells())
     })

@@ -9,10 +9,7 @@ use super::{
     Census, Growth, Object, Source, Tally, Trend, changes::Changes, meeting::any_may_meet,
     trend::beat_of,
 };
-use crate::{
-    life::{Cells, Edges, LimitError, Pattern, Universe},
-    progress::Progress,
-};
+use crate::life::{Cells, Edges, LimitError, Pattern, Universe};
 
 /// Of an object that is left.
 const LONGEST_PERIOD: u64 = 64;
@@ -71,18 +68,15 @@ impl Foresight {
         piece: &Cells,
         generations: u64,
         effort: u64,
-        progress: &Progress,
     ) -> Result<Self, LimitError> {
         let mut run = Run::new(board, erased, piece);
-        while run.age() < generations && run.spent < effort && !progress.is_cancelled() {
+        while run.age() < generations && run.spent < effort {
             run.advance()?;
         }
         let (without, with) = (run.without.pattern(), run.with.pattern());
         let ending = match run.ending(&without, &with) {
             Some(plain @ (Ending::Misses { .. } | Ending::Over { .. })) => plain,
-            other => {
-                run.wreckage(other.is_some(), progress).or(other).unwrap_or(Ending::StillChanging)
-            }
+            other => run.wreckage(other.is_some()).or(other).unwrap_or(Ending::StillChanging),
         };
         Ok(Self {
             is_final: matches!(ending, Ending::Misses { .. } | Ending::Over { .. })
@@ -192,13 +186,13 @@ impl Run {
     }
 
     /// Searching chaos for machines is slow, so it is left out unless the difference `is_steady`.
-    fn wreckage(&self, is_steady: bool, progress: &Progress) -> Option<Ending> {
+    fn wreckage(&self, is_steady: bool) -> Option<Ending> {
         let sides = [(&self.without, &self.board_populations), (&self.alone, &self.populations)];
         let regular = sides.into_iter().filter(|(_, populations)| {
             self.have_met && (is_steady || Trend::of(populations, populations.len() / 2).is_some())
         });
-        let sources = regular
-            .flat_map(|(side, _)| Source::find_all(&side.pattern(), SOURCE_EFFORT, progress));
+        let sources =
+            regular.flat_map(|(side, _)| Source::find_all(&side.pattern(), SOURCE_EFFORT));
         let Pattern { cells, edges, generation, .. } = self.with.pattern();
         let is_alive = |cell| edges.resolve(cell).is_some_and(|at| cells.contains(at));
         let wrecks: Vec<_> =

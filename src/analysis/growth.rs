@@ -12,18 +12,17 @@ use super::{
     Census, Cycle, Tally,
     changes::Changes,
     find_action,
+    lineage::Lineage,
     meeting::any_may_meet,
     trend::{Trend, beat_of},
 };
-use crate::{
-    life::{Afterlife, Bytes, Cells, Edges, Offset, Pattern, Pos, Tree, Universe},
-    progress::Progress,
-};
+use crate::life::{Afterlife, Cells, Edges, MemoryLimit, Offset, Pattern, Pos, Tree, Universe};
 
 /// The population of a core that is symmetric, or made of like parts, repeats sooner than it does.
 const MOST_BEATS: u64 = 8;
 /// Of an object that is given off.
 const LONGEST_PERIOD: u64 = 1024;
+const LONGEST_PERIOD_IN_A_WICK: u64 = 32;
 const EFFORT: u64 = 1_000_000;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -54,17 +53,12 @@ impl Growth {
     }
 
     /// Runs `pattern` until it proves to be one, within `effort` as [`Universe::work`] counts it.
-    pub fn find(
-        pattern: &Pattern,
-        generations: u64,
-        effort: &mut u64,
-        progress: &Progress,
-    ) -> Option<Self> {
+    pub fn find(pattern: &Pattern, generations: u64, effort: &mut u64) -> Option<Self> {
         let (mut universe, mut watch) =
-            (Universe::new(pattern), Watch::new(pattern, Bytes::DEFAULT_LIMIT));
+            (Universe::new(pattern), Watch::new(pattern, MemoryLimit::DEFAULT));
         let mut found = None;
         let (mut age, mut next_look) = (0, 96);
-        while age < generations && universe.work() < *effort && !progress.is_cancelled() {
+        while age < generations && universe.work() < *effort {
             universe.advance(1).ok()?;
             watch.record(universe.population());
             age += 1;
@@ -95,19 +89,19 @@ pub struct Watch<'a> {
     start: &'a Pattern,
     populations: Vec<u64>,
     age: u64,
-    limit: Bytes,
+    limit: MemoryLimit,
     /// The time in which a glider crosses the start twice.
     crossing: OnceCell<u64>,
 }
 
 impl<'a> Watch<'a> {
-    pub fn new(start: &'a Pattern, limit: Bytes) -> Self {
+    pub fn new(start: &'a Pattern, limit: MemoryLimit) -> Self {
         let populations = vec![start.cells.population()];
         Self { start, populations, age: 0, limit, crossing: OnceCell::new() }
     }
 
     pub fn record(&mut self, population: u64) {
-        if self.populations.len() as u64 > self.limit.0 / 128 {
+        if self.populations.len() as u64 > self.limit.working_bytes() / 128 {
             self.populations.drain(..self.populations.len() / 2);
         }
         self.populations.push(population);
@@ -140,16 +134,25 @@ impl<'a> Watch<'a> {
         });
         let is_proven = (2 * trend.length).saturating_sub(self.age) >= crossing;
         let fits = Census::check_room(now.population(), self.limit).is_ok();
-        (fits && (is_proven || is_last)).then(|| recognise(now.clone(), trend))?
+        (fits && (is_proven || is_last)).then(|| recognise(now.clone(), trend, self.age))?
     }
 }
 
-fn recognise(mut universe: Universe, trend: &Trend) -> Option<Growth> {
+/// A search for objects that fails follows every cell for the whole period, and is costly.
+fn longest_period_worth_seeking(board: &Pattern, age: u64) -> u64 {
+    // What stretches a line or a wick stays in one piece with its output, and gives off nothing.
+    let largest_piece = Lineage::new(board, 2).groups().iter().map(Vec::len).max().unwrap_or(0);
+    let is_in_one_piece = 4 * largest_piece as u64 > board.cells.population();
+    age.min(if is_in_one_piece { LONGEST_PERIOD_IN_A_WICK } else { LONGEST_PERIOD })
+}
+
+fn recognise(mut universe: Universe, trend: &Trend, age: u64) -> Option<Growth> {
     let beat = trend.period();
+    let longest = longest_period_worth_seeking(&universe.pattern(), age);
     // For a while, a core may be nothing but spaceships on their way to still lifes.
     let (board, census, core) = (0..beat).step_by(beat.div_ceil(16) as usize).find_map(|_| {
         let board = universe.pattern();
-        let census = Census::take(&board, 256, EFFORT);
+        let census = Census::take(&board, longest.min(256), EFFORT);
         let known = census.cells_at(board.generation, board.edges);
         let core: Vec<Pos> = board.cells.without(&known).iter().collect();
         if core.is_empty() {
@@ -169,7 +172,7 @@ fn recognise(mut universe: Universe, trend: &Trend) -> Option<Growth> {
             let cells = emits.iter().map(|own| own.count as f64 * own.example.mean_population());
             (cells.sum::<f64>() - trend.slope() * cycle.period as f64).abs() < 1e-6
         };
-        let emits = added(&moved, &later.pattern()).filter(adds_up)?;
+        let emits = added(&moved, &later.pattern(), longest).filter(adds_up)?;
         let signature = signature_of(&gains[..cycle.period as usize], &census, board.generation);
         Some(Growth { cycle, emits, board: board.clone(), signature })
     };
@@ -229,8 +232,8 @@ fn best_shift(core: &[Pos], later: &Cells, period: u64) -> Option<(usize, Offset
 }
 
 /// The objects that `after` has more than `before`, if nothing else differs.
-fn added(before: &Pattern, after: &Pattern) -> Option<Vec<Tally>> {
-    let changes = Changes::between(before, after, LONGEST_PERIOD, 4 * EFFORT);
+fn added(before: &Pattern, after: &Pattern, longest: u64) -> Option<Vec<Tally>> {
+    let changes = Changes::between(before, after, longest, 4 * EFFORT);
     if !changes.is_whole() || any_may_meet(&changes.come.objects, after.generation) {
         return None;
     }

@@ -2,7 +2,7 @@
 
 use super::{Census, Cycle, Growth, Patience, Settled, Trend, cycle::Origin, growth::Watch};
 use crate::{
-    life::{Bytes, Pattern, Universe, engine::EngineError},
+    life::{MemoryLimit, Pattern, Universe, engine::EngineError},
     progress::Progress,
 };
 
@@ -15,12 +15,12 @@ pub struct Bounds {
     pub generations: u64,
     /// Live cells beyond those at the start.
     pub growth: u64,
-    pub memory: Bytes,
+    pub memory: MemoryLimit,
 }
 
 impl Bounds {
     pub const DEFAULT: Self =
-        Self { generations: 100_000, growth: 1_000_000, memory: Bytes::DEFAULT_LIMIT };
+        Self { generations: 100_000, growth: 1_000_000, memory: MemoryLimit::DEFAULT };
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,7 +100,7 @@ pub fn identify_unless(
     let (mut age, mut is_overgrown) = (0, false);
     progress.set_total(bounds.generations);
     loop {
-        if gives_up(&universe) || progress.is_cancelled() {
+        if gives_up(&universe) {
             return Ok(Report::unsettled(&universe, age));
         }
         let is_last = is_overgrown || age >= bounds.generations;
@@ -116,7 +116,7 @@ pub fn identify_unless(
             drop(universe);
             // A board that is too large for the last census has given no sign that it needs one.
             let last_try =
-                || is_last.then(|| Settled::check_by_census(&board, 0, patience).ok()?)?;
+                || is_last.then(|| Settled::check_without_a_beat(&board, patience).ok()?)?;
             match Settled::check(&board, patience)?.or_else(last_try) {
                 Some(settled) => return report_settled(pattern, settled, bounds.memory),
                 None if is_last => return Ok(unsettled),
@@ -136,7 +136,7 @@ pub fn identify_unless(
             progress.set_done(age);
             is_overgrown = age.is_multiple_of(COUNTED_EVERY)
                 && population.saturating_sub(at_first) > bounds.growth;
-            if is_overgrown || progress.is_cancelled() {
+            if is_overgrown {
                 break;
             }
         }
@@ -146,7 +146,7 @@ pub fn identify_unless(
 fn report_settled(
     pattern: &Pattern,
     settled: Settled,
-    limit: Bytes,
+    limit: MemoryLimit,
 ) -> Result<Report, EngineError> {
     let first = settled.first_board(pattern, limit)?;
     let lifespan = first.generation - pattern.generation;

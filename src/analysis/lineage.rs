@@ -3,7 +3,7 @@
 //! Cells are handled as runs in reading order, so that neighbours are found by walking two lists.
 
 use super::{Cycle, cycle::Origin};
-use crate::life::{Area, Bytes, Edges, LimitError, Offset, Pattern, Pos, Run, Universe};
+use crate::life::{Area, Edges, LimitError, MemoryLimit, Offset, Pattern, Pos, Run, Universe};
 
 /// A run, and the index of one of its ancestors.
 type Labelled = (Run, usize);
@@ -24,7 +24,7 @@ impl Lineage {
     pub fn new(pattern: &Pattern, reach: i64) -> Self {
         let ancestors: Vec<Labelled> = pattern.cells.runs().into_iter().zip(0..).collect();
         let mut lineage = Self {
-            universe: Universe::with_limit(pattern, Bytes::UNLIMITED),
+            universe: Universe::with_limit(pattern, MemoryLimit::NONE),
             edges: pattern.edges,
             reach,
             parents: (0..ancestors.len()).collect(),

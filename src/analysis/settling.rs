@@ -9,11 +9,14 @@ use super::{
 };
 use crate::{
     life::{
-        Afterlife, Area, Bytes, Edges, Ink, LimitError, Offset, Pattern, Universe,
+        Afterlife, Area, Edges, Ink, LimitError, MemoryLimit, Offset, Pattern, Universe,
         engine::{Engine, EngineError, State},
     },
     progress::Progress,
 };
+
+/// Every census looks for periods up to this.
+const USUAL_LONGEST_PERIOD: u64 = 256;
 
 /// How hard one check looks. Each part grows with the time that a search has already taken, so
 /// that searching for longer always sees more.
@@ -25,13 +28,13 @@ pub struct Patience {
     effort: u64,
     /// Generations for which a spaceship's lap of a torus is followed.
     lap: u64,
-    memory: Bytes,
+    memory: MemoryLimit,
 }
 
 impl Patience {
-    pub fn after(age: u64, memory: Bytes) -> Self {
+    pub fn after(age: u64, memory: MemoryLimit) -> Self {
         Self {
-            window: (age / 8).min(memory.0 / 64).max(128),
+            window: (age / 8).min(memory.working_bytes() / 64).max(128),
             effort: age.max(100_000).saturating_mul(300),
             lap: age.max(20_000),
             memory,
@@ -50,12 +53,7 @@ pub struct Settled {
 impl Settled {
     pub fn check(pattern: &Pattern, patience: Patience) -> Result<Option<Self>, LimitError> {
         // Far cheaper than a census, and almost every unsettled board fails it.
-        let mut universe = Universe::with_limit(pattern, patience.memory);
-        let populations = (0..patience.window).map(move |_| {
-            let population = universe.headcount();
-            universe.advance(1).map(|()| population)
-        });
-        let beat = beat_of(&populations.collect::<Result<Vec<_>, _>>()?);
+        let beat = beat_of(&populations(pattern, patience.window, patience.memory)?);
         if 2 * beat > patience.window {
             return Ok(None);
         }
@@ -65,7 +63,20 @@ impl Settled {
     }
 
     /// Slower, but also sees objects whose periods add up to a beat too long to watch.
-    pub fn check_by_census(
+    pub fn check_without_a_beat(
+        pattern: &Pattern,
+        patience: Patience,
+    ) -> Result<Option<Self>, LimitError> {
+        // Objects come back to their populations, so a board that only gains needs no census.
+        let populations = populations(pattern, 2 * USUAL_LONGEST_PERIOD, patience.memory)?;
+        let (earlier, later) = populations.split_at(USUAL_LONGEST_PERIOD as usize);
+        match later.iter().min() > earlier.iter().max() {
+            true => Ok(None),
+            false => Self::check_by_census(pattern, 0, patience),
+        }
+    }
+
+    fn check_by_census(
         pattern: &Pattern,
         longest: u64,
         patience: Patience,
@@ -75,7 +86,9 @@ impl Settled {
         let may_be_missed =
             pattern.rule.afterlife != Afterlife::Nothing || pattern.edges.is_skewed();
         Ok(as_objects.or_else(|| {
-            let lap = Some(may_be_missed.then(|| find_cycle(pattern, longest.max(256)))??);
+            let lap = Some(
+                may_be_missed.then(|| find_cycle(pattern, longest.max(USUAL_LONGEST_PERIOD)))??,
+            );
             Some(Self { census: Census::default(), generation: pattern.generation, lap })
         }))
     }
@@ -85,7 +98,8 @@ impl Settled {
         longest: u64,
         Patience { effort, lap, memory, .. }: Patience,
     ) -> Result<Option<Self>, LimitError> {
-        let census = Census::take_within(pattern, longest.max(256), effort, memory)?;
+        let census =
+            Census::take_within(pattern, longest.max(USUAL_LONGEST_PERIOD), effort, memory)?;
         let mut settled = Self { census, generation: pattern.generation, lap: None };
         if settled.census.changing > 0 || pattern.marks.are_dying() {
             return Ok(None);
@@ -147,7 +161,11 @@ impl Settled {
 
     /// The first settled board in the run from `earlier`. The search strides out and then halves,
     /// because a board may have run on for far longer than it took to settle.
-    pub fn first_board(&self, earlier: &Pattern, limit: Bytes) -> Result<Pattern, EngineError> {
+    pub fn first_board(
+        &self,
+        earlier: &Pattern,
+        limit: MemoryLimit,
+    ) -> Result<Pattern, EngineError> {
         if self.describes(earlier) {
             return Ok(earlier.clone());
         }
@@ -169,6 +187,20 @@ impl Settled {
         universe.advance(1)?;
         Ok(universe.pattern())
     }
+}
+
+/// Those of the next `generations`, starting with the present one.
+fn populations(
+    pattern: &Pattern,
+    generations: u64,
+    limit: MemoryLimit,
+) -> Result<Vec<u64>, LimitError> {
+    let mut universe = Universe::with_limit(pattern, limit);
+    let count_and_step = |_| {
+        let population = universe.headcount();
+        universe.advance(1).map(|()| population)
+    };
+    (0..generations).map(count_and_step).collect()
 }
 
 /// Whether a spaceship is past `area` on a side that it is heading away from.

@@ -7,10 +7,7 @@ use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 use super::{Census, Growth, Object, cycle::run, lineage::Lineage, meeting::Velocity};
-use crate::{
-    life::{Area, Cells, Edges, Offset, Pattern, Pos, Universe},
-    progress::Progress,
-};
+use crate::life::{Area, Cells, Edges, Offset, Pattern, Pos, Universe};
 
 /// For how long cells are followed, to see which belong together.
 const HORIZONS: [u64; 4] = [32, 64, 128, 256];
@@ -34,7 +31,7 @@ pub struct Source {
 
 impl Source {
     /// Searches `board` part by part, within `effort` as [`Growth::find`] counts it.
-    pub fn find_all(board: &Pattern, mut effort: u64, progress: &Progress) -> Vec<Self> {
+    pub fn find_all(board: &Pattern, mut effort: u64) -> Vec<Self> {
         let (mut census, now) = (Census::take(board, 4, u64::MAX), board.generation);
         let restless = board.cells.without(&census.cells_at(now, board.edges));
         // Old output, which may be most of the board, is left out.
@@ -70,7 +67,7 @@ impl Source {
                 let alone = Pattern { edges: Edges::OPEN, ..board.with_only(cells) };
                 let width = alone.cells.bounds().map_or(0, |area| (area.max - area.min).steps());
                 let generations = 12 * horizon + 10 * width as u64 + 300;
-                let source = Self::find(&alone, generations, &mut effort, progress);
+                let source = Self::find(&alone, generations, &mut effort);
                 if let Some(source) = source.filter(|source| {
                     source.is_on(board.generation, |cell| board.cells.contains(cell))
                 }) {
@@ -83,13 +80,8 @@ impl Source {
     }
 
     /// What `pattern` as a whole is, or turns into.
-    pub fn find(
-        pattern: &Pattern,
-        generations: u64,
-        effort: &mut u64,
-        progress: &Progress,
-    ) -> Option<Self> {
-        let growth = Growth::find(pattern, generations, effort, progress)?;
+    pub fn find(pattern: &Pattern, generations: u64, effort: &mut u64) -> Option<Self> {
+        let growth = Growth::find(pattern, generations, effort)?;
         let core = core_of(&growth)?;
         let (bounds, cycle) = (core.cells.bounds()?, growth.cycle);
         let mut before = core.cells.clone();

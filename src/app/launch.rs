@@ -28,8 +28,9 @@ use crate::{
         options::{Reading, parse_positive},
         tell,
     },
+    formats::ReadOptions,
     library,
-    life::{Area, Edges, Ruleset, Size, TilePos, Universe},
+    life::{Area, Edges, MemoryLimit, Ruleset, Size, TilePos, Universe},
     source,
 };
 
@@ -56,6 +57,13 @@ pub struct Args {
     measure: Option<f64>,
     #[command(flatten)]
     reading: Reading,
+}
+
+impl Args {
+    /// A browser's workers have memory of their own for their copies.
+    fn limit(&self) -> MemoryLimit {
+        if platform::IS_DESKTOP { self.reading.limit().for_window() } else { self.reading.limit() }
+    }
 }
 
 pub fn run(args: Args) -> ExitCode {
@@ -86,11 +94,12 @@ pub fn build(
     store: Option<Store>,
     add_bevy: impl FnOnce(&mut App),
 ) -> Result<App, Failure> {
-    let (mut recipe, limit) = (SoupRecipe::default(), args.reading.max_memory);
+    let (mut recipe, limit) = (SoupRecipe::default(), args.limit());
     (recipe.soup.seed, recipe.size) =
         (args.seed.unwrap_or(recipe.soup.seed), args.soup.unwrap_or(recipe.size));
     let soup = soup_asked_for(args, recipe)?;
-    let file = args.file.clone().map(|path| Open { path, options: args.reading.into() });
+    let options = ReadOptions { rule: args.reading.rule, memory_limit: limit };
+    let file = args.file.clone().map(|path| Open { path, options });
     let opened = file.map(|open| open.run(&default())).transpose()?;
 
     let mut app = App::new();
@@ -149,7 +158,7 @@ fn soup_asked_for(
     args: &Args,
     SoupRecipe { soup, size }: SoupRecipe,
 ) -> Result<Option<MakeSoup>, Failure> {
-    let (rule, limit) = (args.reading.rule, args.reading.max_memory);
+    let (rule, limit) = (args.reading.rule, args.limit());
     let is_wanted =
         args.file.is_none() && (args.soup.is_some() || args.seed.is_some() || rule.is_some());
     let ruleset = rule.map_or(Ruleset::default(), |rule| rule.over(Edges::OPEN));

@@ -60,15 +60,9 @@ struct Count {
 }
 
 pub fn execute(args: Args) -> Result<(), Failure> {
-    let pattern = load(&args.file, args.reading, false)?
-        .document
-        .state
-        .into_pattern(args.reading.max_memory)?;
-    let bounds = Bounds {
-        generations: args.max_generations,
-        growth: args.max_growth,
-        memory: args.reading.max_memory,
-    };
+    let memory = args.reading.limit();
+    let pattern = load(&args.file, args.reading)?.document.state.unmarked().into_pattern(memory)?;
+    let bounds = Bounds { generations: args.max_generations, growth: args.max_growth, memory };
     let report = with_progress("generations", |progress| identify(&pattern, bounds, progress))?;
     let stats = match report.outcome {
         // Objects side by side can have a common period that is far too long to run.

@@ -7,7 +7,6 @@ use serde::Serialize;
 use super::{Failure, print, print_json, with_progress};
 use crate::{
     lessons::{Lesson, TRIALS},
-    progress::Progress,
     source::shown,
     text::{counted, grouped},
 };
@@ -41,7 +40,7 @@ pub fn execute(args: Args) -> Result<(), Failure> {
         }
         Lesson::Puzzle(puzzle) => {
             let solution = &puzzle.board.solution;
-            let verdict = puzzle.judge(solution, &Progress::default());
+            let verdict = puzzle.judge(solution);
             let luck = with_progress("guesses", |progress| puzzle.random_wins(progress));
             let own = match (counted(solution.population(), "cell"), verdict.won) {
                 (cells, true) => format!("The stored solution wins with {cells}."),

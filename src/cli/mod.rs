@@ -2,6 +2,8 @@
 
 mod identify;
 mod lesson;
+mod marks;
+mod memory;
 pub mod options;
 mod render;
 mod run;
@@ -18,7 +20,7 @@ use options::Reading;
 
 use crate::{
     export::ExportError,
-    formats::{Loaded, ReadOptions, WriteError},
+    formats::{Loaded, Loss, WriteError},
     lessons::LessonError,
     life::{LimitError, engine::EngineError},
     progress::Progress,
@@ -51,6 +53,10 @@ pub enum Failure {
     Write(String, WriteError),
     #[error("cannot write {0}: {1}")]
     Export(String, ExportError),
+    #[error("{0} was left as it is, because {1}. Write to another file")]
+    Overwrite(String, Loss),
+    #[error("with its History marks, {0}. For the live cells alone, use --rule {1}")]
+    Marks(LimitError, String),
     #[error("cannot start threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error("{0}")]
@@ -98,8 +104,9 @@ pub fn tell(message: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "lifescope: {message}");
 }
 
-fn load(file: &Path, reading: Reading, keeps_marks: bool) -> Result<Loaded, OpenError> {
-    let loaded = source::open(file, ReadOptions { keeps_marks, ..reading.into() })?;
+fn load(file: &Path, reading: Reading) -> Result<Loaded, OpenError> {
+    memory::refuse_beyond_twice(reading.max_memory);
+    let loaded = source::open(file, reading.into())?;
     loaded.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
     Ok(loaded)
 }

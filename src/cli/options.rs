@@ -2,7 +2,7 @@
 
 use crate::{
     formats::{ReadOptions, RuleChoice},
-    life::Bytes,
+    life::{Bytes, MemoryLimit},
 };
 
 #[derive(Clone, Copy, clap::Args)]
@@ -10,9 +10,15 @@ pub struct Reading {
     /// Use this rule instead of the file's, such as B36/S23, HighLife or B3/S23:T100,100
     #[arg(long, value_name = "R")]
     pub rule: Option<RuleChoice>,
-    /// The memory that the pattern may take, such as 512M or 8G
+    /// The memory limit, such as 512M or 8G. The whole process stays within twice this
     #[arg(long, value_name = "SIZE", default_value_t = Bytes::DEFAULT_LIMIT)]
     pub max_memory: Bytes,
+}
+
+impl Reading {
+    pub fn limit(self) -> MemoryLimit {
+        MemoryLimit::of(self.max_memory)
+    }
 }
 
 impl Default for Reading {
@@ -23,7 +29,7 @@ impl Default for Reading {
 
 impl From<Reading> for ReadOptions {
     fn from(reading: Reading) -> Self {
-        Self { rule: reading.rule, memory_limit: reading.max_memory, ..Self::default() }
+        Self { rule: reading.rule, memory_limit: reading.limit() }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{
-    Failure, load,
+    Failure, load, marks,
     options::{Reading, parse_positive},
     tell, with_progress,
 };
@@ -44,9 +44,6 @@ pub struct Args {
     /// How strongly live cells glow, in themes where they do
     #[arg(long, value_name = "PERCENT", default_value_t = Palette::DEFAULT_GLOW, value_parser = clap::value_parser!(u8).range(..=100))]
     glow: u8,
-    /// Keep the seven states of a History pattern, and not only its live cells
-    #[arg(long)]
-    marks: bool,
     #[command(flatten)]
     reading: Reading,
 }
@@ -75,14 +72,16 @@ pub fn execute(args: Args) -> Result<(), Failure> {
     let size = Point::new(args.size.width as f64, args.size.height as f64);
     check_size(size, args.frames.unwrap_or(1)).map_err(failure)?;
 
-    let limit = args.reading.max_memory;
-    let state = load(&args.file, args.reading, args.marks)?.document.state;
+    let limit = args.reading.limit();
+    let loaded = load(&args.file, args.reading)?;
+    marks::check_kept(&loaded, args.reading)?;
+    let state = loaded.document.state;
+    marks::advise_on_long_run(&state, args.generations);
     let lead_in = args.generations.min(Palette::LONGEST_TRAIL.into());
     let state = with_progress("generations", |progress| {
         state.advanced(args.generations - lead_in, Engine::Auto, limit, progress)
     })?;
-    let board = Snapshot::of(&state, limit);
-    drop(state);
+    let board = Snapshot::of(&state.fitted(limit)?, limit);
 
     let Args { theme, trail, glow, frames, fps, .. } = args;
     let film = Film {

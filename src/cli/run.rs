@@ -1,13 +1,13 @@
 //! `lifescope run`: advance a pattern and print it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::{Failure, load, options::Reading, print, print_json, tell, with_progress};
+use super::{Failure, load, marks, options::Reading, print, print_json, tell, with_progress};
 use crate::{
     analysis::Figures,
-    formats::{Document, Format},
-    life::{Afterlife, engine::Engine},
-    source,
+    formats::{Document, Format, Loaded, Original},
+    life::engine::{Engine, State},
+    picture, source,
     text::parse_count,
 };
 
@@ -18,7 +18,8 @@ pub struct Args {
     /// Generations to advance: 1000, 1e9 or 2^30
     #[arg(short, long, value_name = "N", default_value = "1", value_parser = parse_count)]
     generations: u64,
-    /// The output's format [default: by the extension of -o, else the input's, else RLE]
+    /// The output's format [default: by the extension of -o, else the input's if that can hold
+    /// the result, else RLE]
     #[arg(long)]
     format: Option<Format>,
     /// Write to this file instead of standard output
@@ -33,59 +34,92 @@ pub struct Args {
     /// Threads for the grid [default: one per core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    /// Keep the seven states of a History pattern, and not only its live cells
-    #[arg(long)]
-    marks: bool,
     #[command(flatten)]
     reading: Reading,
 }
 
 pub fn execute(args: Args) -> Result<(), Failure> {
-    let limit = args.reading.max_memory;
-    let loaded = load(&args.file, args.reading, args.marks)?;
+    if args.format.is_none() && args.output_file().is_some_and(picture::is_picture_name) {
+        return Err(Failure::Usage("run writes patterns; for a picture, use lifescope render"));
+    }
+    let loaded = load(&args.file, args.reading)?;
     // As one of the pool, this thread shares out work without going to sleep over it.
     let threads = args.threads.map_or(0, usize::from);
     rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
 
-    let Document { state, about } = loaded.document;
-    let has_barriers = state.ruleset.rule.afterlife == Afterlife::Barriers;
-    let mut engine = args.engine;
-    if has_barriers && engine == Engine::Hashlife {
-        tell("note: HashLife cannot run History's grey cells, so the grid does");
-        engine = Engine::Grid;
+    let ruleset = loaded.document.state.ruleset;
+    if args.stats && args.output_file().is_none() {
+        let state = args.advance(loaded.document.state.unmarked())?;
+        return print_json(&Figures::of(State { ruleset, ..state }));
     }
-    let state = with_progress("generations", |progress| {
-        state.advanced(args.generations, engine, limit, progress)
-    })?;
-    let document = Document { state: if has_barriers { state.plain() } else { state }, about };
+    marks::check_kept(&loaded, args.reading)?;
+    let Loaded { document, original, .. } = loaded;
+    // A refusal that is sure already should not wait for a long run.
+    args.choose_format(&document, &original)?;
+    let document = Document { state: args.advance(document.state)?, ..document };
+    args.write(&document, &original)?;
+    if args.stats { print_json(&Figures::of(document.state)) } else { Ok(()) }
+}
 
-    let output = args.output.filter(|path| path != "-");
-    if output.is_some() || !args.stats {
-        let format = args
-            .format
-            .or(output.as_deref().and_then(Format::of_path))
-            .or(loaded.format)
-            .unwrap_or(Format::Rle);
-        match &output {
-            Some(path) => format
-                .save(path, &document, limit)
-                .map_err(|error| Failure::Write(source::shown(path), error))?,
-            None => print(|out| format.write(out, &document, limit))?,
+impl Args {
+    fn output_file(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|path| *path != "-")
+    }
+
+    fn advance(&self, state: State) -> Result<State, Failure> {
+        let mut engine = self.engine;
+        if marks::are_carried(&state) && engine == Engine::Hashlife {
+            tell("note: HashLife runs only two states, so the grid runs this pattern");
+            engine = Engine::Grid;
         }
-        // What a file's own format never held is not news.
-        let is_news = loaded.format != Some(format) || args.reading.rule.is_some();
-        let loss = format.loss(&document).filter(|_| is_news).map(|loss| loss.sentence);
-        let marks = loaded.has_lost_history.then_some(
-            "only the live cells of this History pattern are written; --marks keeps all its states",
-        );
-        for note in
-            loss.as_deref().into_iter().chain(marks).chain(format.trouble_in_golly(&document))
+        marks::advise_on_long_run(&state, self.generations);
+        Ok(with_progress("generations", |progress| {
+            state.advanced(self.generations, engine, self.reading.limit(), progress)
+        })?)
+    }
+
+    fn format_asked_for(&self) -> Option<Format> {
+        self.format.or(self.output_file().and_then(Format::of_path))
+    }
+
+    /// Refuses to write over the input in a way that would lose anything.
+    fn choose_format(&self, document: &Document, original: &Original) -> Result<Format, Failure> {
+        let usual = || Format::holding(document, original.format, self.reading.limit());
+        let format = self.format_asked_for().unwrap_or_else(usual);
+        let Some(input) = self.output_file().filter(|path| source::is_same_file(&self.file, path))
+        else {
+            return Ok(format);
+        };
+        match format.loss(document, Some(original)).filter(|loss| !loss.is_slight) {
+            Some(loss) => Err(Failure::Overwrite(source::shown(input), loss)),
+            None => Ok(format),
+        }
+    }
+
+    fn write(&self, document: &Document, original: &Original) -> Result<(), Failure> {
+        let (format, limit) = (self.choose_format(document, original)?, self.reading.limit());
+        let is_own = original.format == Some(format);
+        // A position or a generation that a file's own format never held is not news.
+        if let Some(loss) = format.loss(document, None).filter(|loss| !loss.is_slight || !is_own) {
+            let other = Format::holding(document, None, limit);
+            tell(format_args!("note: {loss}; {} can", other.name()));
+        }
+        if let Some(own) = original.format.filter(|_| !is_own && self.format_asked_for().is_none())
         {
-            tell(format_args!("note: {note}"));
+            let why = own.loss(document, None).filter(|loss| !loss.is_slight);
+            let why =
+                why.map_or(format!("it is too large for {}", own.name()), |why| why.to_string());
+            tell(format_args!("note: the result is {}, because {why}", format.name()));
         }
+        match self.output_file() {
+            Some(path) => format
+                .save(path, document, limit)
+                .map_err(|error| Failure::Write(source::shown(path), error))?,
+            None => print(|out| format.write(out, document, limit))?,
+        }
+        if let Some(trouble) = format.trouble_in_golly(document) {
+            tell(format_args!("note: {trouble}"));
+        }
+        Ok(())
     }
-    if args.stats {
-        print_json(&Figures::of(document.state))?;
-    }
-    Ok(())
 }

@@ -6,8 +6,9 @@ use rustc_hash::FxBuildHasher;
 
 use super::ExportError;
 use crate::{
+    cancel::stop_if_cancelled,
     life::{
-        Area, Bytes, LimitError,
+        Area, LimitError, MemoryLimit,
         engine::{Strider, obstacle_to_hashlife},
         history::Snapshot,
     },
@@ -24,11 +25,11 @@ pub struct Rhythm {
 pub struct Actor {
     pub board: Snapshot,
     strider: Strider,
-    limit: Bytes,
+    limit: MemoryLimit,
 }
 
 impl Actor {
-    pub fn new(board: &Snapshot, limit: Bytes) -> Self {
+    pub fn new(board: &Snapshot, limit: MemoryLimit) -> Self {
         Self { board: board.clone(), strider: Strider::default(), limit }
     }
 
@@ -44,7 +45,9 @@ impl Actor {
                 *tree = self.strider.stride(tree, ruleset.rule, 1, self.limit, progress)?.tree;
             }
         }
-        if progress.is_cancelled() { Err(ExportError::Cancelled) } else { Ok(()) }
+        // A stride that is cancelled returns without having advanced.
+        stop_if_cancelled();
+        Ok(())
     }
 
     /// Gives `area` a `lead` to settle in, and then watches it. What it shows may repeat although

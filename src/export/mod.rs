@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     analysis::{Cycle, find_action, find_cycle},
-    life::{Area, Body, Bytes, LimitError, Pos, history::Snapshot},
+    life::{Area, Body, LimitError, MemoryLimit, Pos, history::Snapshot},
     picture::{self, Caption, Field, GifWriter, Image, Palette, Point, Viewport, paint},
     progress::Progress,
 };
@@ -43,8 +43,6 @@ pub enum ExportError {
     BadSize,
     #[error("an animation has from 1 to {MOST_FRAMES} frames, and at most 4 billion pixels in all")]
     BadLength,
-    #[error("cancelled")]
-    Cancelled,
 }
 
 /// What a picture shows.
@@ -73,7 +71,7 @@ pub struct Film {
     pub frames: Option<u64>,
     pub frames_per_second: f64,
     pub crop: Crop,
-    pub limit: Bytes,
+    pub limit: MemoryLimit,
 }
 
 pub fn check_size(size: Point, frames: u64) -> Result<(), ExportError> {

@@ -18,7 +18,7 @@ fn film(frames: Option<u64>) -> Film {
         frames,
         frames_per_second: 10.0,
         crop: Crop::Fitted,
-        limit: Bytes::DEFAULT_LIMIT,
+        limit: MemoryLimit::DEFAULT,
     }
 }
 
@@ -92,9 +92,8 @@ fn a_refused_or_cancelled_film_leaves_no_file() {
         film(Some(1 << 40)).save_gif(&path, &pattern, &progress),
         Err(ExportError::BadLength)
     ));
-    progress.cancel();
-    let cancelled = Film { crop: Crop::View, ..film(None) }.save_gif(&path, &pattern, &progress);
-    assert!(matches!(cancelled, Err(ExportError::Cancelled)));
+    let film = Film { crop: Crop::View, ..film(None) };
+    assert!(crate::cancel::run_cancelled(|own| film.save_gif(&path, &pattern, own)).is_none());
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
 }
 

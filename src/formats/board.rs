@@ -5,7 +5,7 @@ use super::{
     error::{Fault, ReadError},
 };
 use crate::{
-    life::{CellsBuilder, Pos, Size, board::BoardError},
+    life::{Area, CellsBuilder, Pos, Size, board::BoardError},
     text::excerpt,
 };
 
@@ -14,11 +14,13 @@ pub struct BoardReader {
     cells: CellsBuilder,
     size: Size,
     column: u64,
+    /// Of the live cells.
+    bounds: Option<Area>,
 }
 
 impl BoardReader {
     pub fn new(cells: CellsBuilder) -> Self {
-        Self { cells, size: Size::default(), column: 0 }
+        Self { cells, size: Size::default(), column: 0, bounds: None }
     }
 
     pub fn is_within_row(&self) -> bool {
@@ -29,11 +31,19 @@ impl BoardReader {
         self.size.width
     }
 
+    /// Whether an outermost row or column has no live cell.
+    pub fn has_dead_margin(&self) -> bool {
+        self.bounds.is_none_or(|bounds| bounds.size() != self.size)
+    }
+
     pub fn cell(&mut self, field: &str) -> Result<(), Fault> {
         let at = Pos::new(self.column as i64, self.size.height as i64);
         self.column += 1;
         match value_of(field) {
-            Some(true) => Ok(self.cells.add_cell(at)?),
+            Some(true) => {
+                self.bounds = Some(self.bounds.map_or(Area::of(at), |all| all.union(Area::of(at))));
+                Ok(self.cells.add_cell(at)?)
+            }
             Some(false) => Ok(()),
             None => Err(Fault::NotACell {
                 row: self.size.height + 1,

@@ -12,6 +12,8 @@ const MOST_COMMENTS: usize = 100_000;
 pub enum Directive<'a> {
     /// The fields after `#CXRLE`.
     Position(&'a str),
+    /// The old `#P x y` or `#R x y`, which Golly passes over too.
+    IgnoredPosition,
     Rule(&'a str),
     Generation(&'a str),
     /// Xlife's `#I name x y`, which pastes in another file or block.
@@ -49,7 +51,8 @@ impl Comments {
         let (name, author) = (&mut self.about.name, &mut self.about.author);
         match (key.to_ascii_uppercase().as_str(), value.trim()) {
             ("N" | "O" | "P" | "R", "") => {}
-            ("P" | "R", _) if is_position => {}
+            ("P" | "R", _) if is_position && words().all(|word| word == "0") => {}
+            ("P" | "R", _) if is_position => return Some(Directive::IgnoredPosition),
             ("R", rule) if is_meant_as_rule(attached) => return Some(Directive::Rule(rule)),
             _ if attached.starts_with(char::is_alphabetic) => self.add(text),
             ("C" | "D", _) => self.add(value),

@@ -9,7 +9,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use flate2::bufread::GzDecoder;
 
 use super::error::Fault;
-use crate::life::Bytes;
+use crate::{cancel::stop_if_cancelled, life::Bytes};
 
 const GZIP: &[u8] = b"\x1f\x8b";
 /// A file is sometimes packed again on its way, but a chain without end is no pattern.
@@ -65,12 +65,19 @@ fn unpacked(mut packed: &[u8], limit: Bytes) -> Result<Vec<u8>, Fault> {
 }
 
 fn append(
-    source: impl Read,
+    mut source: impl Read,
     bytes: &mut Vec<u8>,
     limit: Bytes,
     fault: fn(io::Error) -> Fault,
 ) -> Result<(), Fault> {
-    let room = limit.0.saturating_add(1) - bytes.len() as u64;
-    source.take(room).read_to_end(bytes).map_err(fault)?;
-    if bytes.len() as u64 > limit.0 { Err(Fault::TooLarge(limit)) } else { Ok(()) }
+    const CHUNK: u64 = 1 << 20;
+    loop {
+        stop_if_cancelled();
+        let read = source.by_ref().take(CHUNK).read_to_end(bytes).map_err(fault)?;
+        if bytes.len() as u64 > limit.0 {
+            return Err(Fault::TooLarge(limit));
+        } else if (read as u64) < CHUNK {
+            return Ok(());
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! A document while it is being read: what all formats share of rules, placement and warnings.
 
 use super::{
-    Document, Format, Loaded, ReadOptions,
+    Document, Format, Loaded, Original, Part, ReadOptions,
     characters::plain,
     comments::{Comments, Directive, rule_mentioned_in},
     error::{Fault, ReadError},
@@ -9,8 +9,8 @@ use super::{
 };
 use crate::{
     life::{
-        Afterlife, Area, Body, Boundary, Bytes, Cells, CellsBuilder, Edges, Layers, LimitError,
-        Pos, RuleError, Ruleset, Size, Universe, engine::State,
+        Afterlife, Area, Body, Boundary, Cells, CellsBuilder, Edges, Layers, LimitError,
+        MemoryLimit, Pos, RuleError, Ruleset, Size, Universe, engine::State,
     },
     text::counted,
 };
@@ -22,8 +22,8 @@ pub struct Draft {
     /// A faulty `#R` line. It does no harm if a header names the rule after it.
     bad_rule: Option<ReadError>,
     has_comment_between_rows: bool,
-    /// Whether there are words that are neither the pattern nor its comments.
-    pub has_prose: bool,
+    /// What the text holds and the document will not.
+    unread: Vec<Part>,
     /// Whether what follows the pattern is its comments, as after an RLE's `!`.
     pub has_epilogue: bool,
     generation: u64,
@@ -42,7 +42,7 @@ impl Draft {
             ruleset: None,
             bad_rule: None,
             has_comment_between_rows: false,
-            has_prose: false,
+            unread: Vec::new(),
             has_epilogue: false,
             generation: 0,
             corner: None,
@@ -53,19 +53,38 @@ impl Draft {
         }
     }
 
-    pub fn memory_limit(&self) -> Bytes {
+    pub fn memory_limit(&self) -> MemoryLimit {
         self.options.memory_limit
     }
 
+    /// Tiles that are too many for a board's share of the limit may still make a small tree.
+    pub fn limit_for_tiles(&self) -> MemoryLimit {
+        self.memory_limit().whole()
+    }
+
     pub fn builder(&self) -> CellsBuilder {
-        CellsBuilder::new(self.memory_limit())
+        CellsBuilder::new(self.limit_for_tiles())
     }
 
     pub fn warn(&mut self, warning: impl Into<String>) {
         self.warnings.push(warning.into());
     }
 
+    pub fn leave_out(&mut self, part: Part) {
+        if !self.unread.contains(&part) {
+            self.unread.push(part);
+        }
+    }
+
+    /// Notes words that are neither the pattern nor its comments.
+    pub fn leave_out_text_if(&mut self, has_text: bool) {
+        if has_text {
+            self.leave_out(Part::OtherText);
+        }
+    }
+
     pub fn note_another_pattern(&mut self, line: usize) {
+        self.leave_out(Part::SecondPattern);
         self.warn(format!(
             "the text holds more than one pattern; only the first was read, not the one on line {line}"
         ));
@@ -82,8 +101,16 @@ impl Draft {
         Ok(())
     }
 
-    pub fn drop_marks(&mut self) {
-        self.options.keeps_marks = false;
+    /// Goes on without History, unless the reader chose it. Returns whether it did.
+    pub fn give_up_history(&mut self) -> bool {
+        let own = self.ruleset.as_mut().filter(|_| self.options.rule.is_none());
+        let history = own.filter(|own| own.rule.afterlife == Afterlife::History);
+        history.map(|own| own.rule = own.rule.plain()).is_some()
+    }
+
+    pub fn leave_out_states(&mut self) {
+        self.leave_out(Part::states_of(self.afterlife()));
+        self.warn(format!("left out the states that {} does not have", self.chosen_ruleset().rule));
     }
 
     /// The rule is Life unless it has been named.
@@ -94,12 +121,10 @@ impl Draft {
 
     /// What the text's states mean: its rule says, unless only the chosen rule has more than two.
     pub fn afterlife(&self) -> Afterlife {
-        let afterlife = match self.ruleset.unwrap_or_default().rule.afterlife {
+        match self.ruleset.unwrap_or_default().rule.afterlife {
             Afterlife::Nothing => self.chosen_ruleset().rule.afterlife,
             own => own,
-        };
-        let drops_marks = afterlife == Afterlife::History && !self.options.keeps_marks;
-        if drops_marks { Afterlife::Barriers } else { afterlife }
+        }
     }
 
     /// Takes in a `#` or `!` line.
@@ -114,6 +139,10 @@ impl Draft {
                 self.bad_rule = self.set_rule(&plain(rule)).err().map(|error| line.error(error));
                 Ok(())
             }
+            Some(Directive::IgnoredPosition) => {
+                self.leave_out(Part::Position);
+                Ok(())
+            }
             None => Ok(()),
         }
         .map_err(|fault| line.error(fault))
@@ -123,6 +152,7 @@ impl Draft {
     pub fn read_comment_between_rows(&mut self, line: Line) -> Result<(), ReadError> {
         if !std::mem::replace(&mut self.has_comment_between_rows, true) {
             let line = line.number;
+            self.leave_out(Part::Layout);
             self.warn(format!(
                 "the rows above and below the comment on line {line} were read as one pattern"
             ));
@@ -188,23 +218,26 @@ impl Draft {
             let is_centred =
                 fits(declared.width, board.width) && fits(declared.height, board.height);
             corner = Area::centred(if is_centred { declared } else { board }).min;
-            let kept = cells.within(Area::sized(start, edges.area().size()));
-            let lost = cells.population() - kept.population();
-            if lost > 0 {
-                self.warn(format!(
-                    "left out {} beyond the {} x {} board",
-                    counted(lost, "cell"),
-                    board.width,
-                    board.height
-                ));
+            let room = Area::sized(start, edges.area().size());
+            if cells.bounds().is_some_and(|bounds| !room.encloses(bounds)) {
+                let kept = cells.within(room);
+                let lost = counted(cells.population() - kept.population(), "cell");
+                let Size { width, height } = board;
+                self.warn(format!("left out {lost} beyond the {width} x {height} board"));
+                self.leave_out(Part::CellsOffTheBoard);
+                cells = kept;
             }
-            cells = kept;
         }
         let by = self.corner.unwrap_or(corner) - start;
         if cells.bounds().is_some_and(|bounds| !Area::WORLD.encloses(bounds.moved(by))) {
             return Err(LimitError::Coordinates);
         }
-        self.body = Body::Flat(if by.steps() == 0 { cells } else { cells.moved(by) });
+        if by.steps() != 0 {
+            // Moving makes a second copy.
+            self.memory_limit().allows(2 * u128::from(cells.memory()))?;
+            cells = cells.moved(by);
+        }
+        self.body = Body::Flat(cells);
         Ok(())
     }
 
@@ -217,7 +250,7 @@ impl Draft {
         self.place(cells, Pos::ORIGIN, size)
     }
 
-    fn chosen_ruleset(&self) -> Ruleset {
+    pub fn chosen_ruleset(&self) -> Ruleset {
         let own = self.ruleset.unwrap_or_default();
         self.options.rule.map_or(own, |choice| choice.over(own.edges))
     }
@@ -231,26 +264,23 @@ impl Draft {
         let ruleset = self.chosen_ruleset();
         if self.comments.has_overflowed {
             self.warn("only the first 100,000 lines of comments were kept");
+            self.leave_out(Part::OtherText);
         }
         if let Body::Flat(cells) = &self.body {
-            Universe::check_room(cells.tile_count().into(), self.memory_limit())?;
+            Universe::check_room(cells.tile_count().into(), self.limit_for_tiles())?;
         }
         if self.body.bounds().is_some_and(|bounds| !ruleset.edges.area().encloses(bounds)) {
             self.warn("some cells lie outside the board, and will vanish in the first step");
         }
-        let afterlife = ruleset.rule.afterlife;
-        if self.body.keep_to(afterlife) {
-            self.warn(format!("left out the states that {} does not have", ruleset.rule));
+        if self.body.keep_to(ruleset.rule.afterlife) {
+            self.leave_out_states();
         }
         let state = State { body: self.body, ruleset, generation: self.generation };
-        let state = if self.options.keeps_marks { state } else { state.unmarked() };
         Ok(Loaded {
             document: Document { state, about: self.comments.about },
-            has_lost_history: afterlife == Afterlife::History && !self.options.keeps_marks,
-            is_matrix: self.is_matrix,
-            format,
-            is_extract: self.has_prose,
+            original: Original { format, unread: self.unread },
             warnings: self.warnings,
+            is_matrix: self.is_matrix,
         })
     }
 }

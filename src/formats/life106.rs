@@ -61,6 +61,7 @@ pub fn read<'a>(draft: &mut Draft, lines: Lines<'a>) -> Result<Extent<'a>, ReadE
             draft.read_comment(line)?;
         } else if role.is_for_the_reader() {
             let text = plain(line.text);
+            draft.leave_out_text_if(without_remark(&text).len() < text.len());
             let cell = two_words(&text).map_or(Ok(None), |(x, y)| parse_position(x, y));
             let cell = cell.map_err(|error| line.error(error))?.ok_or_else(|| {
                 line.error(Fault::unexpected("two whole numbers, x and y", line.text))

@@ -4,9 +4,10 @@
 use std::ops::Range;
 
 use super::{
-    characters::{is_blank, is_drawn, is_in_pictures},
+    characters::{is_blank, is_in_pictures},
     error::{Fault, ReadError},
 };
+use crate::cancel::stop_if_cancelled;
 
 const TAGS: [&str; 8] = ["code", "quote", "pre", "spoiler", "rle", "viewer", "blockquote", "p"];
 
@@ -25,6 +26,8 @@ pub struct Line<'a> {
     pub indent: usize,
     /// Whether `text` is a code fence or a tag, which parts a pattern from what is around it.
     pub is_fence: bool,
+    /// Whether `text` was a string in a list.
+    pub is_quoted: bool,
 }
 
 impl Line<'_> {
@@ -110,6 +113,7 @@ impl<'a> Lines<'a> {
 
     /// Moves on to the next line, and returns the width of its quoting marks.
     fn begin_line(&mut self) -> Option<usize> {
+        stop_if_cancelled();
         let unread = self.text.get(self.next_line..).filter(|unread| !unread.is_empty())?;
         let length = memchr::memchr2(b'\n', b'\r', unread.as_bytes());
         let (whole, rest) = unread.split_at(length.unwrap_or(unread.len()));
@@ -170,15 +174,27 @@ impl<'a> Lines<'a> {
     }
 }
 
-/// The row of cells in the string that `text` starts with, and what follows its comma.
+/// The row in the string that `text` starts with, and what follows its comma. A row that is mostly
+/// cells counts, so that its reader sees the damage.
 fn quoted_row(text: &str) -> Option<(&str, &str)> {
     let (quote, rest) = text.split_at(1);
-    let (row, rest) = rest.split_at(rest.find(|c| !is_in_pictures(c) && c != '0' && c != '1')?);
-    let rest = rest.strip_prefix("\\n").unwrap_or(rest).strip_prefix(quote)?.trim_start();
-    let is_row = is_drawn(row) || row.chars().all(|c| "01 ".contains(c)) && row.trim().len() > 1;
+    let (row, rest) = rest.split_once(quote)?;
+    let (row, rest) = (row.strip_suffix("\\n").unwrap_or(row), rest.trim_start());
+    let is_mostly = |is_cell: fn(char) -> bool| {
+        let cells = row.chars().filter(|&c| is_cell(c)).count();
+        cells > 1 && 2 * cells > row.chars().count()
+    };
+    // A spreadsheet quotes single cells, such as "1.0" or " 1".
+    let is_row = match row.contains(['0', '1']) {
+        true => {
+            let is_one_cell = row.contains(['.', ',']) || row.trim().len() == 1;
+            !is_one_cell && is_mostly(|c| "01 ".contains(c))
+        }
+        false => is_mostly(is_in_pictures),
+    };
     let ends_item = !rest.starts_with(|c: char| c.is_alphanumeric() || c == ':');
     let later = rest.strip_prefix([',', '+']).unwrap_or(rest).trim_start();
-    (is_row && ends_item && row.chars().count() > 1).then_some((row, later))
+    (is_row && ends_item).then_some((row, later))
 }
 
 impl<'a> Iterator for Lines<'a> {
@@ -197,6 +213,7 @@ impl<'a> Iterator for Lines<'a> {
             offset: self.remainder.start + blanks.len(),
             indent: quoting + blanks.chars().filter(|c| c.is_whitespace()).count(),
             is_fence: false,
+            is_quoted: false,
         };
         // A comment's text is its own, unless it is wrapped in markup.
         let is_wrapped = follows_markup && text.ends_with([']', '>', '`']);
@@ -205,6 +222,7 @@ impl<'a> Iterator for Lines<'a> {
             Some(Range { start: 0, end }) if text.starts_with(QUOTES) => {
                 let (row, _) = quoted_row(text)?;
                 self.remainder.start = line.offset + end;
+                line.is_quoted = true;
                 line.indent = row.len() - row.trim_start().len();
                 return Some(Line {
                     text: row.trim(),

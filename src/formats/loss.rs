@@ -1,46 +1,139 @@
-//! What whoever saves a document should know about the format that they chose.
+//! What a write would lose. Every way out asks [`Format::loss`] before it writes.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
 
 use super::{Document, Format};
-use crate::life::{About, Afterlife, Area, Boundary, Edges, Pos, Rule, Ruleset};
+use crate::{
+    life::{Afterlife, Area, Boundary, Edges, Pos, Rule, Ruleset, engine::State},
+    text::listed,
+};
 
-/// What a format cannot hold.
+/// Something that a document or its file holds. Stored boards have these names in them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Part {
+    CellsOffTheBoard,
+    DyingCells,
+    Marks,
+    Rule,
+    Edges,
+    OpenPlane,
+    Position,
+    Generation,
+    Name,
+    /// The author too.
+    Comments,
+    SecondPattern,
+    OtherText,
+    /// That of a format which can only be read.
+    Layout,
+}
+
+impl Part {
+    /// The states beyond dead and alive.
+    pub fn states_of(afterlife: Afterlife) -> Self {
+        if afterlife.decays() { Self::DyingCells } else { Self::Marks }
+    }
+
+    /// Whether `state` would run differently without it.
+    pub fn decides_future_of(self, state: &State) -> bool {
+        match self {
+            Self::Position => state.ruleset.edges != Edges::OPEN,
+            // The background is alive in odd generations.
+            Self::Generation => state.ruleset.rule.alternates() && state.generation % 2 == 1,
+            Self::Name | Self::Comments | Self::SecondPattern | Self::OtherText | Self::Layout => {
+                false
+            }
+            _ => true,
+        }
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::CellsOffTheBoard => "the cells outside the board",
+            Self::DyingCells => "the dying cells",
+            Self::Marks => "the marks",
+            Self::Rule => "the rule",
+            Self::Edges => "the edges",
+            Self::OpenPlane => "the open plane",
+            Self::Position => "the position",
+            Self::Generation => "the generation number",
+            Self::Name => "the name",
+            Self::Comments => "the comments",
+            Self::SecondPattern => "the second pattern",
+            Self::OtherText => "the other text",
+            Self::Layout => "the layout",
+        }
+    }
+}
+
+/// What a document does not say about the file that it was read from.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Original {
+    /// `None` if its format can only be read.
+    pub format: Option<Format>,
+    pub unread: Vec<Part>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Loss {
-    pub sentence: String,
-    /// Only the position or the generation: the file runs alike, and has all the user's words.
+    format: Format,
+    /// What the format has no place for.
+    pub unheld: Vec<Part>,
+    /// What only the file has that would be written over.
+    pub overwritten: Vec<Part>,
+    /// Whether it is only a position or a generation, which neither the future depends on nor a
+    /// file that is written over held.
     pub is_slight: bool,
 }
 
 impl Format {
-    pub fn loss(self, Document { state, about }: &Document) -> Option<Loss> {
-        if matches!(self, Self::Rle | Self::Mc) {
-            return None;
-        }
+    /// What would be lost by writing `document`, perhaps over the file that it came from.
+    pub fn loss(self, document: &Document, over: Option<&Original>) -> Option<Loss> {
+        let unheld = self.parts_left_out_of(document);
+        let mut overwritten = over.map_or(Vec::new(), |original| original.unread.clone());
+        overwritten.extend(over.filter(|original| original.format.is_none()).map(|_| Part::Layout));
+        let is_slight = |part: &Part| {
+            matches!(part, Part::Position | Part::Generation)
+                && !part.decides_future_of(&document.state)
+                && over.is_none_or(|original| original.format == Some(self))
+        };
+        let is_slight = overwritten.is_empty() && unheld.iter().all(is_slight);
+        let is_whole = unheld.is_empty() && overwritten.is_empty();
+        (!is_whole).then_some(Loss { format: self, unheld, overwritten, is_slight })
+    }
+
+    fn parts_left_out_of(self, Document { state, about }: &Document) -> Vec<Part> {
         let Ruleset { rule, edges } = state.ruleset;
         let bounds = state.body.bounds();
+        let is_full = matches!(self, Self::Rle | Self::Mc);
         let is_board = self == Self::Json && edges.finite_area().is_some();
+        let keeps_cells = bounds.is_none_or(|bounds| match self {
+            // Reading crops a body to the size of its board.
+            Self::Rle => Area::sized(bounds.min, edges.area().size()).encloses(bounds),
+            _ => !is_board || edges.area().encloses(bounds),
+        });
         let keeps_edges = match self {
-            Self::Json => is_board && edges.boundary() == Some(Boundary::Wall),
-            _ => edges == Edges::OPEN,
+            Self::Json if is_board => edges.boundary() == Some(Boundary::Wall),
+            // Any matrix with cells has walls.
+            Self::Json => edges == Edges::OPEN && bounds.is_none(),
+            _ => is_full || edges == Edges::OPEN,
         };
-        let keeps_position =
-            is_board || self == Self::Life106 || bounds.is_none_or(|b| b.min == Pos::ORIGIN);
-        let keeps_words = self == Self::Cells || *about == About::default();
+        let is_at_origin = bounds.is_none_or(|bounds| bounds.min == Pos::ORIGIN);
+        let keeps_words = is_full || self == Self::Cells;
         let kept = [
-            ("the rule", rule == Rule::LIFE),
-            (
-                if rule.afterlife.decays() { "the dying cells" } else { "the marks" },
-                !state.body.has_marks(),
-            ),
-            ("the edges", keeps_edges),
-            ("the position", keeps_position),
-            ("the generation number", state.generation == 0),
-            ("the name and comments", keeps_words),
+            (Part::CellsOffTheBoard, keeps_cells),
+            (Part::Rule, is_full || rule == Rule::LIFE),
+            (Part::states_of(rule.afterlife), is_full || !state.body.has_marks()),
+            (if edges == Edges::OPEN { Part::OpenPlane } else { Part::Edges }, keeps_edges),
+            (Part::Position, is_full || is_board || self == Self::Life106 || is_at_origin),
+            (Part::Generation, is_full || state.generation == 0),
+            (Part::Name, keeps_words || about.name.is_none()),
+            (Part::Comments, keeps_words || about.author.is_none() && about.comments.is_empty()),
         ];
-        let lost: Vec<&str> = kept.iter().filter(|part| !part.1).map(|part| part.0).collect();
-        (!lost.is_empty()).then(|| Loss {
-            sentence: format!("{} cannot hold {}; RLE can", self.name(), lost.join(", ")),
-            is_slight: rule == Rule::LIFE && keeps_edges && keeps_words,
-        })
+        kept.into_iter().filter(|(_, is_kept)| !is_kept).map(|(part, _)| part).collect()
     }
 
     /// Why Golly would not open `document` in this format, though it knows the format.
@@ -65,5 +158,20 @@ impl Format {
             }
             _ => None,
         }
+    }
+}
+
+/// `plaintext cannot hold the rule, and the second pattern in the file would be lost`.
+impl fmt::Display for Loss {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let names = |parts: &[Part]| {
+            (!parts.is_empty()).then(|| listed(parts.iter().map(|part| part.name().to_owned())))
+        };
+        let format = if self.format == Format::Json { "a matrix" } else { self.format.name() };
+        let clauses = [
+            names(&self.unheld).map(|names| format!("{format} cannot hold {names}")),
+            names(&self.overwritten).map(|names| format!("{names} in the file would be lost")),
+        ];
+        f.write_str(&Vec::from_iter(clauses.into_iter().flatten()).join(", and "))
     }
 }

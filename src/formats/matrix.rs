@@ -151,17 +151,18 @@ pub fn body_around<'a>(text: &Lines<'a>, mut lines: Lines) -> Body<'a, Rows> {
 /// That of the longest row, since programs leave out blanks at the end. `None` if it is no sheet.
 fn sheet_width(body: Body<Rows>) -> Option<usize> {
     let separator = body.grammar.sheet_separator.filter(|&separator| separator != '|')?;
-    let (mut width, mut has_blank) = (0, false);
+    let (mut width, mut has_blank, mut has_one) = (0, false, false);
     for (line, _) in body.map_while(Result::ok).filter(|item| item.1.is_for_the_reader()) {
         for (column, field) in with_margins(line, separator).split(separator).enumerate() {
-            if !is_blank(field) && value_of(field) != Some(true) {
-                return None;
+            match value_of(field) {
+                Some(false) => return None,
+                Some(true) => has_one = true,
+                None => has_blank |= is_blank(field),
             }
-            has_blank |= is_blank(field);
             width = width.max(column + 1);
         }
     }
-    has_blank.then_some(width)
+    (has_blank && has_one).then_some(width)
 }
 
 pub fn read<'a>(draft: &mut Draft, mut body: Body<'a, Rows>) -> Result<Extent<'a>, ReadError> {
@@ -208,6 +209,9 @@ pub fn read<'a>(draft: &mut Draft, mut body: Body<'a, Rows>) -> Result<Extent<'a
             usize::checked_sub(open_brackets + count(['[', '(', '{']), count([']', ')', '}']))
                 .ok_or(line.error(Fault::NeverOpened))?;
         board.row(fields(&text)).map_err(|fault| line.error(fault))?;
+    }
+    if sheet_separator.is_some() && board.has_dead_margin() {
+        draft.warn("the blank rows or columns round the cells were read as part of the board");
     }
     board.finish(draft)?;
     Ok(body.extent)

@@ -33,11 +33,12 @@ use std::{io::Read, str::FromStr};
 
 pub use decode::text_of;
 pub use error::{Fault, ReadError};
-pub use write::{Format, WriteError, to_rle, write_body, write_cells};
+pub use loss::{Loss, Original, Part};
+pub use write::{Format, WriteError, write_body, write_cells};
 
 use serde::{Deserialize, Serialize};
 
-use crate::life::{About, Bytes, Edges, Rule, RuleError, Ruleset, engine::State};
+use crate::life::{About, Bytes, Edges, MemoryLimit, Rule, RuleError, Ruleset, engine::State};
 
 /// The most input that is read, after unpacking.
 pub const INPUT_LIMIT: Bytes = Bytes::mebibytes(256);
@@ -46,7 +47,7 @@ pub const INPUT_LIMIT: Bytes = Bytes::mebibytes(256);
 const LONGEST_COMMENT: usize = 1000;
 
 /// What a file holds.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Document {
     pub state: State,
     pub about: About,
@@ -61,14 +62,9 @@ impl Document {
 
 pub struct Loaded {
     pub document: Document,
-    /// The format that it came in, if that can be written.
-    pub format: Option<Format>,
+    pub original: Original,
     /// What was read differently from how its author may have meant it.
     pub warnings: Vec<String>,
-    /// Whether the text held more than the document does, such as prose.
-    pub is_extract: bool,
-    /// Whether it was a History pattern, and `keeps_marks` was off.
-    pub has_lost_history: bool,
     /// Whether it was an m x n board of 0s and 1s.
     pub is_matrix: bool,
 }
@@ -98,26 +94,35 @@ impl FromStr for RuleChoice {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct ReadOptions {
     pub rule: Option<RuleChoice>,
-    pub input_limit: Bytes,
-    pub memory_limit: Bytes,
-    /// Without this, a History pattern comes as [`State::unmarked`] leaves it.
-    pub keeps_marks: bool,
+    pub memory_limit: MemoryLimit,
 }
 
 impl Default for ReadOptions {
     fn default() -> Self {
-        Self {
-            rule: None,
-            input_limit: INPUT_LIMIT,
-            memory_limit: Bytes::DEFAULT_LIMIT,
-            keeps_marks: true,
-        }
+        Self { rule: None, memory_limit: MemoryLimit::DEFAULT }
     }
+}
+
+/// The longest text that is held in memory, to be read or copied.
+fn longest_text(limit: MemoryLimit) -> Bytes {
+    /// So little text is no burden, whatever the memory limit.
+    const SHORT: Bytes = Bytes::mebibytes(16);
+    Bytes(limit.working_bytes()).clamp(SHORT, INPUT_LIMIT)
 }
 
 /// Reads a pattern in any format, which is recognised by its content.
 pub fn read(source: impl Read, options: ReadOptions) -> Result<Loaded, ReadError> {
-    let text = characters::with_plain_lines(decode::text_of(source, options.input_limit)?);
+    let longest = longest_text(options.memory_limit);
+    let text = decode::text_of(source, longest).map_err(|fault| match fault {
+        Fault::TooLarge(_) if longest < INPUT_LIMIT => options.memory_limit.exceeded().into(),
+        other => other,
+    })?;
+    read_text(text, options)
+}
+
+/// The same for text of any length that is in memory already.
+pub fn read_text(text: String, options: ReadOptions) -> Result<Loaded, ReadError> {
+    let text = characters::with_plain_lines(text);
     let mut draft = draft::Draft::new(options);
     let format = read::read_into(&mut draft, &lines::Lines::new(&text));
     draft.check_rule()?;

@@ -6,6 +6,7 @@ use std::{
 };
 
 use super::{
+    Part,
     body::{Body, Extent, Grammar, Role, Stretch, gap_after, is_mostly, is_ruled, stretches},
     characters::{BLANKS, DEAD, LIVE, is_drawn, is_in_pictures, plain, strip_keyword},
     draft::Draft,
@@ -261,6 +262,9 @@ pub fn read<'a>(
             (line, Role::Comment) => draft.read_comment_between_rows(line)?,
             (_, Role::Blank) => at.y += i64::from(blanks_are_rows),
             (line, _) => {
+                if line.is_quoted {
+                    draft.leave_out(Part::Layout);
+                }
                 let indent = layout.margin.map_or(0, |margin| line.indent.saturating_sub(margin));
                 let text = plain(line.text);
                 let row = text.chars().filter(|c| layout.margin.is_some() || !BLANKS.contains(c));

@@ -1,7 +1,7 @@
 //! Reads the first pattern of a text, and accounts for every line that is left over.
 
 use super::{
-    Format, apgcode,
+    Format, Part, apgcode,
     body::{Body, Extent, Grammar, Role},
     brackets,
     characters::{plain, strip_keyword},
@@ -30,6 +30,7 @@ pub fn read_into(draft: &mut Draft, text: &Lines) -> Result<Option<Format>, Read
     let before = text.until(extent.start);
     if let Some(other) = detect::another(&before, &kind) {
         draft.warn(format!("line {} looks like cells, but was not read", other.line.number));
+        draft.leave_out(Part::OtherText);
     }
     let next = detect::another(&extent.rest, &kind);
     if let Some(next) = &next {
@@ -113,7 +114,7 @@ fn read_surroundings(draft: &mut Draft, lines: Lines) -> Result<(), ReadError> {
         if line.is_comment() {
             draft.read_comment(line)?;
         } else {
-            draft.has_prose = true;
+            draft.leave_out(Part::OtherText);
         }
     }
     Ok(())

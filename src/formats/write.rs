@@ -7,10 +7,16 @@ use std::{
 
 use flate2::{Compression, write::GzEncoder};
 
-use super::{Document, INPUT_LIMIT, LONGEST_COMMENT, brackets, life106, macrocell, plaintext, rle};
+use super::{
+    Document, INPUT_LIMIT, LONGEST_COMMENT, Part, brackets, life106, longest_text, macrocell,
+    plaintext, rle,
+};
 use crate::{
     atomic,
-    life::{About, Afterlife, Area, Body, Bytes, Edges, Layers, LimitError, Rule, Ruleset, Size},
+    life::{
+        About, Afterlife, Area, Body, Bytes, Edges, Layers, LimitError, MemoryLimit, Rule, Ruleset,
+        Size, Universe, engine::State,
+    },
     text::{grouped, one_line},
 };
 
@@ -77,6 +83,15 @@ impl Format {
         }
     }
 
+    /// `preferred` if that can hold `document`, or else RLE, or else macrocell, which holds any.
+    pub fn holding(document: &Document, preferred: Option<Self>, limit: MemoryLimit) -> Self {
+        let holds = |format: &Self| {
+            format.loss(document, None).is_none_or(|loss| loss.is_slight)
+                && format.check_size(&document.state, limit).is_ok()
+        };
+        preferred.into_iter().chain([Self::Rle]).find(holds).unwrap_or(Self::Mc)
+    }
+
     /// The format that the extension names, looking past `.gz`.
     pub fn of_path(path: &Path) -> Option<Self> {
         let name = if is_gzip(path) { Path::new(path.file_stem()?) } else { path };
@@ -86,24 +101,37 @@ impl Format {
         })
     }
 
+    /// Checks that a tree can be expanded within `limit`, and that a picture can be read again.
+    fn check_size(self, state: &State, limit: MemoryLimit) -> Result<(), WriteError> {
+        if self != Self::Mc && matches!(state.body, Body::Tree(_)) {
+            Universe::check_room(state.body.tile_count().into(), limit)?;
+        }
+        let (area, bytes_per_cell) = match self {
+            Self::Cells => (state.body.bounds(), 1),
+            Self::Json => (matrix_area(state), 2),
+            _ => return Ok(()),
+        };
+        let size = area.map(Area::size).unwrap_or_default();
+        let bytes = (size.cells() + u128::from(size.height)).saturating_mul(bytes_per_cell);
+        match bytes <= INPUT_LIMIT.0.into() {
+            true => Ok(()),
+            false => Err(WriteError::TooWide { size, format: self }),
+        }
+    }
+
     /// `limit` bounds the memory for expanding a tree. A refusal comes before any output.
     pub fn write(
         self,
         out: &mut impl Write,
         document: &Document,
-        limit: Bytes,
+        limit: MemoryLimit,
     ) -> Result<(), WriteError> {
         let Document { state, about } = document;
-        let bounds = state.body.bounds();
-        let check_picture = |area: Option<Area>, bytes_per_cell: u128| {
-            let size = area.map(Area::size).unwrap_or_default();
-            let bytes = (size.cells() + u128::from(size.height)).saturating_mul(bytes_per_cell);
-            INPUT_LIMIT.allows(bytes).map_err(|_| WriteError::TooWide { size, format: self })
-        };
+        self.check_size(state, limit)?;
         match self {
             Self::Rle => {
                 let cells = state.body.layers(limit)?;
-                rle::write_position(out, bounds, state.ruleset.edges, state.generation)?;
+                rle::write_position(out, cells.bounds(), state.ruleset.edges, state.generation)?;
                 write_comments(out, about)?;
                 rle::write(out, &cells, state.ruleset)?;
             }
@@ -120,25 +148,31 @@ impl Format {
                     None => macrocell::write_nodes(out, &state.body.tree())?,
                 }
             }
-            Self::Cells => {
-                check_picture(bounds, 1)?;
-                plaintext::write(out, &state.body.layers(limit)?.live, about)?;
-            }
+            Self::Cells => plaintext::write(out, &state.body.layers(limit)?.live, about)?,
             Self::Life106 => life106::write(out, &state.body.layers(limit)?.live)?,
             Self::Json => {
-                let area = state.ruleset.edges.finite_area().or(bounds);
-                check_picture(area, 2)?;
-                brackets::write(out, &state.body.layers(limit)?.live, area)?;
+                brackets::write(out, &state.body.layers(limit)?.live, matrix_area(state))?
             }
         }
         Ok(())
     }
 
-    /// The same as a string, for the clipboard.
-    pub fn text_of(self, document: &Document, limit: Bytes) -> Result<String, WriteError> {
-        let mut text = Vec::new();
-        self.write(&mut text, document, limit)?;
-        Ok(String::from_utf8_lossy(text.trim_ascii_end()).into())
+    /// For the clipboard or a link. It has a position and a generation only where they decide the
+    /// future.
+    pub fn text_of(self, mut document: Document, limit: MemoryLimit) -> Result<String, WriteError> {
+        let is_needed = |part: Part| part.decides_future_of(&document.state);
+        let has_position = is_needed(Part::Position) || is_needed(Part::Generation);
+        if !is_needed(Part::Generation) {
+            document.state.generation = 0;
+        }
+        let mut text = ShortText { bytes: Vec::new(), longest: longest_text(limit) };
+        if self == Self::Rle && !has_position {
+            write_comments(&mut text, &document.about)?;
+            rle::write(&mut text, &*document.state.body.layers(limit)?, document.state.ruleset)?;
+        } else {
+            self.write(&mut text, &document, limit)?;
+        }
+        Ok(String::from_utf8(text.bytes).map_err(io::Error::other)?)
     }
 
     /// The contents of a file at `path`, which are packed if its name ends in `.gz`.
@@ -147,7 +181,7 @@ impl Format {
         path: &Path,
         out: &mut impl Write,
         document: &Document,
-        limit: Bytes,
+        limit: MemoryLimit,
     ) -> Result<(), WriteError> {
         if !is_gzip(path) {
             return self.write(out, document, limit);
@@ -158,9 +192,38 @@ impl Format {
         Ok(())
     }
 
-    pub fn save(self, path: &Path, document: &Document, limit: Bytes) -> Result<(), WriteError> {
+    pub fn save(
+        self,
+        path: &Path,
+        document: &Document,
+        limit: MemoryLimit,
+    ) -> Result<(), WriteError> {
         atomic::write(path, |out| self.write_file(path, out, document, limit))
     }
+}
+
+/// Text in memory that refuses to grow too long.
+struct ShortText {
+    bytes: Vec<u8>,
+    longest: Bytes,
+}
+
+impl Write for ShortText {
+    fn write(&mut self, more: &[u8]) -> io::Result<usize> {
+        if (self.bytes.len() + more.len()) as u64 > self.longest.0 {
+            let why = format!("the text would take more than {}; save a file", self.longest);
+            return Err(io::Error::new(io::ErrorKind::FileTooLarge, why));
+        }
+        self.bytes.write(more)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+fn matrix_area(state: &State) -> Option<Area> {
+    state.ruleset.edges.finite_area().or(state.body.bounds())
 }
 
 fn is_gzip(path: &Path) -> bool {
@@ -205,16 +268,4 @@ pub fn write_body(out: &mut impl Write, body: &Body) -> io::Result<()> {
             writeln!(out, "!")
         }
     }
-}
-
-/// RLE for the clipboard. Position only matters on a bounded board, so only there is it given.
-pub fn to_rle(cells: &Layers, ruleset: Ruleset, about: &About) -> String {
-    let mut text = Vec::new();
-    // Writing to memory cannot fail.
-    if ruleset.edges != Edges::OPEN {
-        let _ = rle::write_position(&mut text, cells.bounds(), ruleset.edges, 0);
-    }
-    let _ = write_comments(&mut text, about);
-    let _ = rle::write(&mut text, cells, ruleset);
-    String::from_utf8(text).unwrap_or_default()
 }

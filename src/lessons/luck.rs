@@ -22,7 +22,7 @@ impl Puzzle {
         progress.set_total(guesses.len() as u64);
         let wins = guesses.par_iter().filter(|(guess, _)| {
             progress.set_done(progress.done() + 1);
-            self.is_won_by(guess, progress)
+            self.is_won_by(guess)
         });
         wins.map(|(_, times)| times).sum::<u64>() as f64 / TRIALS as f64
     }

@@ -10,7 +10,7 @@ mod tests;
 mod trial;
 mod verdict;
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 pub use file::LessonError;
 pub use goal::Goal;
@@ -22,6 +22,7 @@ pub use verdict::Verdict;
 
 use crate::{
     assets,
+    cancel::Lazy,
     library::Entry,
     life::{Area, Cells, Pattern, Rule, Universe},
 };
@@ -130,7 +131,7 @@ impl Puzzle {
     }
 }
 
-static LESSONS: LazyLock<Vec<Lesson>> = LazyLock::new(|| {
+static LESSONS: Lazy<Vec<Lesson>> = Lazy::new(|| {
     let read = |&(_, bytes)| Lesson::read(bytes).expect("the built-in lessons are tested");
     assets::LESSONS.iter().map(read).collect()
 });

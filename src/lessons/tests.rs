@@ -7,8 +7,8 @@ use crate::{
 };
 
 fn wins(puzzle: &Puzzle, placed: &Cells) -> bool {
-    let won = puzzle.is_won_by(placed, &Progress::default());
-    assert_eq!(puzzle.judge(placed, &Progress::default()).won, won);
+    let won = puzzle.is_won_by(placed);
+    assert_eq!(puzzle.judge(placed).won, won);
     won
 }
 
@@ -96,8 +96,7 @@ fn no_puzzle_after_the_first_chapter_falls_to_one_drag() {
             |from, to| puzzle.rule.lattice().line(from, to).take(puzzle.cells as usize).collect();
         let drags: HashSet<Cells> =
             ends().flat_map(|from| ends().map(move |to| drag(from, to))).collect();
-        let winning =
-            drags.par_iter().find_any(|drag| puzzle.is_won_by(drag, &Progress::default()));
+        let winning = drags.par_iter().find_any(|drag| puzzle.is_won_by(drag));
         assert_eq!(winning, None, "{}", puzzle.title);
     }
 }
@@ -149,7 +148,7 @@ fn a_loss_says_when_where_and_what() {
     ];
     for (goal, board, generation, remark) in losses {
         let puzzle = read(&format!("goal = {{ kind = {goal} }}"), board).unwrap();
-        let verdict = puzzle.judge(&puzzle.board.solution, &Progress::default());
+        let verdict = puzzle.judge(&puzzle.board.solution);
         assert_eq!(
             (verdict.won, verdict.generation, &*verdict.remark),
             (false, generation, remark)
@@ -170,14 +169,14 @@ fn a_board_that_settles_late_has_not_lasted_for_ever() {
         let puzzle =
             read(&format!("goal = {{ kind = 'last', generations = {generations} }}"), &board);
         let puzzle = puzzle.unwrap();
-        assert_eq!(puzzle.is_won_by(&puzzle.board.solution, &Progress::default()), won);
+        assert_eq!(puzzle.is_won_by(&puzzle.board.solution), won);
     }
 }
 
 #[test]
 fn a_gun_has_lost_once_its_first_glider_is_past() {
     let puzzle = puzzles().find(|puzzle| puzzle.title == "Ceasefire").unwrap();
-    let verdict = puzzle.judge(&Cells::default(), &Progress::default());
+    let verdict = puzzle.judge(&Cells::default());
     assert!(verdict.remark.starts_with("A glider got away") && verdict.generation < 150);
 }
 

@@ -12,8 +12,8 @@ const BOUNDS: Bounds = Bounds { generations: 30_000, growth: 20_000, ..Bounds::D
 const HEAD_START: i64 = 32;
 
 impl Puzzle {
-    pub fn is_won_by(&self, placed: &Cells, progress: &Progress) -> bool {
-        self.allows(placed) && Trial::new(self, placed, progress).is_won()
+    pub fn is_won_by(&self, placed: &Cells) -> bool {
+        self.allows(placed) && Trial::new(self, placed).is_won()
     }
 }
 
@@ -21,13 +21,12 @@ pub struct Trial<'a> {
     pub puzzle: &'a Puzzle,
     pub start: Pattern,
     pub target: Area,
-    progress: &'a Progress,
 }
 
 impl<'a> Trial<'a> {
-    pub fn new(puzzle: &'a Puzzle, placed: &Cells, progress: &'a Progress) -> Self {
+    pub fn new(puzzle: &'a Puzzle, placed: &Cells) -> Self {
         let target = puzzle.board.target.unwrap_or(Area::WORLD);
-        Self { puzzle, start: puzzle.pattern_with(placed), target, progress }
+        Self { puzzle, start: puzzle.pattern_with(placed), target }
     }
 
     /// Shows `look` the generations from 1 to `last`, until it finds something.
@@ -35,7 +34,7 @@ impl<'a> Trial<'a> {
         let mut board = Universe::new(&self.start);
         while board.generation() < last {
             let is_over = board.generation() > 0 && board.population() == 0;
-            if is_over || self.progress.is_cancelled() || board.advance(1).is_err() {
+            if is_over || board.advance(1).is_err() {
                 break;
             }
             if let Some(found) = look(&board) {
@@ -71,7 +70,7 @@ impl<'a> Trial<'a> {
         let bounds =
             if enough == u64::MAX { BOUNDS } else { Bounds { generations: u64::MAX, ..BOUNDS } };
         identify_unless(&self.start, bounds, &Progress::default(), |board| {
-            board.generation() >= enough || self.progress.is_cancelled() || is_spoilt(board)
+            board.generation() >= enough || is_spoilt(board)
         })
         .unwrap_or_else(|_| Report::unsettled(&Universe::new(&self.start), 0))
     }

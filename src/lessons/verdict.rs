@@ -11,7 +11,6 @@ use crate::{
     analysis::{Outcome, Report},
     library::{inventory, noun_for},
     life::{Area, Cells, Pattern, Universe},
-    progress::Progress,
     text::{capitalised, counted, grouped, listed},
 };
 
@@ -42,9 +41,9 @@ impl Verdict {
 }
 
 impl Puzzle {
-    pub fn judge(&self, placed: &Cells, progress: &Progress) -> Verdict {
+    pub fn judge(&self, placed: &Cells) -> Verdict {
         if self.allows(placed) {
-            return Trial::new(self, placed, progress).verdict();
+            return Trial::new(self, placed).verdict();
         }
         let remark =
             format!("Only {} may be placed, in the marked area.", counted(self.cells, "cell"));

@@ -4,10 +4,7 @@ mod names;
 #[cfg(test)]
 mod tests;
 
-use std::{
-    fmt,
-    sync::{LazyLock, OnceLock},
-};
+use std::{fmt, sync::OnceLock};
 
 pub use names::{
     Kind, describe, inventory, kinds, label_of, label_of_growth, name_of, name_of_growth, noun_for,
@@ -18,9 +15,9 @@ use serde::Deserialize;
 use crate::{
     analysis::{Cycle, Growth},
     assets,
+    cancel::Lazy,
     formats::{self, ReadOptions},
-    life::{About, Area, Bytes, Cells, Offset, Pattern, Pos, Size, Universe},
-    progress::Progress,
+    life::{About, Area, Cells, MemoryLimit, Offset, Pattern, Pos, Size, Universe},
     text::grouped,
 };
 
@@ -156,7 +153,7 @@ impl Entry {
 
     /// See [`Growth::signature`].
     fn signature(&self) -> Option<&Vec<i64>> {
-        let find = || Growth::find(&self.pattern, 20_000, &mut { u64::MAX }, &Progress::default());
+        let find = || Growth::find(&self.pattern, 20_000, &mut { u64::MAX });
         self.signature.get_or_init(|| find().map(|growth| growth.signature)).as_ref()
     }
 
@@ -215,10 +212,10 @@ struct IndexEntry {
     claim: Claim,
 }
 
-static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
+static GROUPS: Lazy<Vec<Group>> = Lazy::new(|| {
     let entry = |IndexEntry { file, claim }| {
         let document = formats::read(source_of(&file)?, ReadOptions::default()).ok()?.document;
-        let pattern = document.state.into_pattern(Bytes::DEFAULT_LIMIT).ok()?;
+        let pattern = document.state.into_pattern(MemoryLimit::DEFAULT).ok()?;
         let (poster, signature) = Default::default();
         Some(Entry { slug: file, claim, pattern, about: document.about, poster, signature })
     };

@@ -1,12 +1,13 @@
 //! Names for apgcodes: the commonest objects, and everything periodic in the library.
 
-use std::{collections::HashMap, sync::LazyLock};
+use std::collections::HashMap;
 
 use super::{Claim, entries};
 use crate::{
     analysis::{Census, Growth, Object, Tally},
+    cancel::Lazy,
     formats,
-    life::{Bytes, Cells, Rule},
+    life::{Cells, MemoryLimit, Rule},
     text::{counted, grouped, listed},
 };
 
@@ -17,10 +18,10 @@ pub struct Kind {
     pub cells: Cells,
 }
 
-static KINDS: LazyLock<Vec<Kind>> = LazyLock::new(|| {
+static KINDS: Lazy<Vec<Kind>> = Lazy::new(|| {
     let kind = |(apgcode, name): (String, toml::Spanned<String>)| {
         let state = formats::read(apgcode.as_bytes(), Default::default()).ok()?.document.state;
-        let cells = state.into_pattern(Bytes::DEFAULT_LIMIT).ok()?.cells;
+        let cells = state.into_pattern(MemoryLimit::DEFAULT).ok()?.cells;
         Some(Kind { apgcode, name: name.into_inner(), cells })
     };
     let names = toml::from_str::<HashMap<_, _>>(include_str!("../../assets/objects.toml"));
@@ -34,7 +35,7 @@ pub fn kinds() -> &'static [Kind] {
     &KINDS
 }
 
-static IN_LIBRARY: LazyLock<HashMap<String, &'static str>> = LazyLock::new(|| {
+static IN_LIBRARY: Lazy<HashMap<String, &'static str>> = Lazy::new(|| {
     let named = entries().filter(|entry| entry.pattern.rule == Rule::LIFE).filter_map(|entry| {
         let (Claim::Period(period) | Claim::Travels { period, .. }) = entry.claim else {
             return None;

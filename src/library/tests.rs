@@ -73,7 +73,7 @@ fn holds(entry @ Entry { pattern, claim, .. }: &Entry) -> bool {
         }
         Claim::Scene(scene) => {
             let in_view_after = |generations: f64| {
-                let (start, limit) = (State::from(pattern.clone()), Bytes::DEFAULT_LIMIT);
+                let (start, limit) = (State::from(pattern.clone()), MemoryLimit::DEFAULT);
                 let later =
                     start.advanced(generations as u64, Engine::Auto, limit, &Progress::default());
                 let view = entry.stage().filter(|_| !scene.follows).unwrap_or(Area::WORLD);

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Afterlife, Area, Bytes, Cells, Layers, LimitError, Offset, Orientation, Tree};
+use super::{Afterlife, Area, Cells, Layers, LimitError, MemoryLimit, Offset, Orientation, Tree};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Body {
@@ -78,7 +78,12 @@ impl Body {
         matches!(self, Self::Flat(layers) if !layers.marks.is_empty())
     }
 
-    pub fn layers(&self, limit: Bytes) -> Result<Cow<'_, Layers>, LimitError> {
+    /// Whether any cell has that bit of an [`Ink`](super::Ink), other than the live one.
+    pub fn has_plane(&self, plane: usize) -> bool {
+        matches!(self, Self::Flat(layers) if !layers.marks.plane(plane).is_empty())
+    }
+
+    pub fn layers(&self, limit: MemoryLimit) -> Result<Cow<'_, Layers>, LimitError> {
         match self {
             Self::Flat(cells) => Ok(Cow::Borrowed(cells)),
             Self::Tree(tree) => Ok(Cow::Owned(tree.to_cells(limit)?.into())),
@@ -90,6 +95,14 @@ impl Body {
         match self {
             Self::Flat(cells) => Tree::from_cells(&cells.occupied()),
             Self::Tree(tree) => tree.clone(),
+        }
+    }
+
+    /// The same within a limit.
+    pub fn tree_within(&self, limit: MemoryLimit) -> Result<Tree, LimitError> {
+        match self {
+            Self::Flat(cells) => Tree::from_cells_within(&cells.occupied(), limit),
+            Self::Tree(tree) => Ok(tree.clone()),
         }
     }
 
@@ -134,7 +147,7 @@ impl Body {
         }
     }
 
-    pub fn with(self, other: &Self, limit: Bytes) -> Result<Self, LimitError> {
+    pub fn with(self, other: &Self, limit: MemoryLimit) -> Result<Self, LimitError> {
         if self.needs_a_tree_with(other) {
             return self.tree().combined(&other.tree(), |a, b| a | b, limit).map(Self::from);
         }
@@ -143,7 +156,7 @@ impl Body {
         Ok(layers.into())
     }
 
-    pub fn without(&self, other: &Self, limit: Bytes) -> Result<Self, LimitError> {
+    pub fn without(&self, other: &Self, limit: MemoryLimit) -> Result<Self, LimitError> {
         if self.needs_a_tree_with(other) {
             return self.tree().combined(&other.tree(), |a, b| a & !b, limit).map(Self::from);
         }
@@ -156,7 +169,7 @@ impl Body {
             && !both.into_iter().any(Self::has_marks)
     }
 
-    pub fn into_layers(self, limit: Bytes) -> Result<Layers, LimitError> {
+    pub fn into_layers(self, limit: MemoryLimit) -> Result<Layers, LimitError> {
         match self {
             Self::Flat(layers) => Ok(layers),
             Self::Tree(tree) => Ok(tree.to_cells(limit)?.into()),
@@ -164,7 +177,12 @@ impl Body {
     }
 
     /// Turned about cell (0, 0), and then moved.
-    pub fn turned(&self, turn: Orientation, by: Offset, limit: Bytes) -> Result<Self, LimitError> {
+    pub fn turned(
+        &self,
+        turn: Orientation,
+        by: Offset,
+        limit: MemoryLimit,
+    ) -> Result<Self, LimitError> {
         match self {
             Self::Flat(cells) if turn == Orientation::SAME => Ok(cells.moved(by).into()),
             Self::Tree(tree) if turn.is_square() => {

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Afterlife, Area, Bytes, Cells, CellsBuilder, Ink, LimitError, Offset, Pos, Rows, Run, TilePos,
-    Universe,
+    Afterlife, Area, Cells, CellsBuilder, Ink, LimitError, MemoryLimit, Offset, Pos, Rows, Run,
+    TilePos, Universe,
 };
 
 /// The planes after the live one. Two-state cells have none, and so cost nothing more.
@@ -243,11 +243,11 @@ impl Layers {
 pub struct LayersBuilder {
     pub live: CellsBuilder,
     marks: Vec<CellsBuilder>,
-    limit: Bytes,
+    limit: MemoryLimit,
 }
 
 impl LayersBuilder {
-    pub fn new(limit: Bytes) -> Self {
+    pub fn new(limit: MemoryLimit) -> Self {
         Self { live: CellsBuilder::new(limit), marks: Vec::new(), limit }
     }
 

@@ -42,20 +42,68 @@ impl Bytes {
     /// In a browser, the page and each worker may take this much.
     pub const DEFAULT_LIMIT: Self =
         Self::mebibytes(if cfg!(target_family = "wasm") { 256 } else { 2048 });
-    /// For work whose size is bounded in another way.
-    pub const UNLIMITED: Self = Self(u64::MAX);
 
     pub const fn mebibytes(count: u64) -> Self {
         Self(count << 20)
     }
+}
 
-    /// Checks `needed` bytes against this limit.
+/// The user's memory limit, and how much of it the work at hand may take.
+///
+/// The process stays within twice the stated limit. The rest is for copies of the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MemoryLimit {
+    /// What the user asked for, which is what an error names.
+    stated: Bytes,
+    /// For working memory, such as HashLife's or a census's.
+    working: u64,
+    /// For one board, as a grid or as a tree.
+    board: u64,
+}
+
+impl MemoryLimit {
+    pub const DEFAULT: Self = Self::of(Bytes::DEFAULT_LIMIT);
+    /// For work whose size is bounded in another way.
+    pub const NONE: Self = Self::of(Bytes(u64::MAX));
+
+    pub const fn of(stated: Bytes) -> Self {
+        Self { stated, working: stated.0, board: stated.0 }
+    }
+
+    /// A window holds its board's start and undo steps too, and a copy for each save or other job.
+    pub fn for_window(self) -> Self {
+        Self { board: self.stated.0 / 4, ..self.whole().divided_by(2) }
+    }
+
+    /// All that was stated.
+    pub fn whole(self) -> Self {
+        Self::of(self.stated)
+    }
+
+    pub fn divided_by(self, divisor: u64) -> Self {
+        self.at_most(Bytes(self.working / divisor))
+    }
+
+    pub fn at_most(self, Bytes(most): Bytes) -> Self {
+        Self { working: self.working.min(most), board: self.board.min(most), ..self }
+    }
+
+    pub fn working_bytes(self) -> u64 {
+        self.working
+    }
+
+    /// Checks that `needed` bytes of working memory fit.
     pub fn allows(self, needed: u128) -> Result<(), LimitError> {
-        if needed <= self.0.into() { Ok(()) } else { Err(self.exceeded()) }
+        if needed <= self.working.into() { Ok(()) } else { Err(self.exceeded()) }
+    }
+
+    /// Checks that a board of `needed` bytes fits.
+    pub fn allows_board(self, needed: u128) -> Result<(), LimitError> {
+        if needed <= self.board.into() { Ok(()) } else { Err(self.exceeded()) }
     }
 
     pub fn exceeded(self) -> LimitError {
-        LimitError::Memory { limit: self.0 }
+        LimitError::Memory { limit: self.stated.0 }
     }
 }
 

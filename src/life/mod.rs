@@ -43,7 +43,7 @@ pub(crate) use edges::{Axis, Boundary};
 pub(crate) use geometry::{Area, Offset, Size};
 pub(crate) use lattice::Lattice;
 pub(crate) use layers::{Layers, LayersBuilder, Marks};
-pub(crate) use limits::{Bytes, COORDINATE_LIMIT, GENERATION_LIMIT};
+pub(crate) use limits::{Bytes, COORDINATE_LIMIT, GENERATION_LIMIT, MemoryLimit};
 pub(crate) use orientation::Orientation;
 pub(crate) use pattern::About;
 pub(crate) use rule::{Afterlife, Ink, NAMED_RULES, NEIGHBOURS, Neighbourhood, Ruleset};

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
-    Afterlife, Area, Axis, Boundary, Bytes, Cells, Edges, Layers, LayersBuilder, NEIGHBOURS,
+    Afterlife, Area, Axis, Boundary, Cells, Edges, Layers, LayersBuilder, MemoryLimit, NEIGHBOURS,
     Offset, Pattern, Pos, Run,
 };
 
@@ -15,7 +15,7 @@ pub fn states_of(layers: &Layers) -> States {
 }
 
 pub fn layers_of(states: impl IntoIterator<Item = (Pos, u8)>, afterlife: Afterlife) -> Layers {
-    let mut layers = LayersBuilder::new(Bytes::DEFAULT_LIMIT);
+    let mut layers = LayersBuilder::new(MemoryLimit::DEFAULT);
     for (start, state) in states {
         layers.add(Run { start, length: 1 }, afterlife.ink(state.into()).unwrap()).unwrap();
     }
@@ -85,6 +85,15 @@ pub fn step(pattern: &Pattern) -> Pattern {
         (cell, next)
     });
     Pattern::new(layers_of(states, rule.afterlife), pattern.ruleset(), generation + 1)
+}
+
+/// The states in each of the next generations. On the open plane they are taken from the corner of
+/// the first, since a position makes no difference there.
+pub fn future(pattern: &Pattern, generations: usize) -> Vec<States> {
+    let corner = pattern.bounds().filter(|_| pattern.edges == Edges::OPEN);
+    let way = Pos::ORIGIN - corner.map_or(Pos::ORIGIN, |bounds| bounds.min);
+    let boards = std::iter::successors(Some(pattern.clone()), |board| Some(step(board)));
+    boards.take(generations + 1).map(|board| states_of(&board.layers().moved(way))).collect()
 }
 
 /// Cells from a picture whose rows are separated by `/`.

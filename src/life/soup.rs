@@ -3,7 +3,9 @@
 use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
 use serde::{Deserialize, Serialize};
 
-use super::{Area, Bytes, Cells, Lattice, LimitError, Rows, Size, Symmetry, TilePos, Universe};
+use super::{
+    Area, Cells, Lattice, LimitError, MemoryLimit, Rows, Size, Symmetry, TilePos, Universe,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Soup {
@@ -29,7 +31,12 @@ impl Soup {
     }
 
     /// Fills `area`. A symmetry that needs a square fills the largest square in its middle.
-    pub fn fill(self, area: Area, lattice: Lattice, limit: Bytes) -> Result<Cells, LimitError> {
+    pub fn fill(
+        self,
+        area: Area,
+        lattice: Lattice,
+        limit: MemoryLimit,
+    ) -> Result<Cells, LimitError> {
         let filled = Area::centred(self.size_in(area.size()));
         let area = filled.moved(area.centre() - filled.centre());
         Universe::check_room(TilePos::count_covering(area), limit)?;
@@ -72,7 +79,7 @@ mod tests {
         for symmetry in Symmetry::ALL {
             for density in [0.0, 0.1, 0.375, 1.0] {
                 let soup = Soup { density, seed: 7, symmetry };
-                let cells = soup.fill(area, Lattice::Square, Bytes::DEFAULT_LIMIT).unwrap();
+                let cells = soup.fill(area, Lattice::Square, MemoryLimit::DEFAULT).unwrap();
                 assert!((cells.population() as f32 / 90_000.0 - density).abs() < 0.02);
                 assert_eq!(cells.within(area), cells);
                 for turn in symmetry.orientations(Lattice::Square) {
@@ -86,7 +93,7 @@ mod tests {
     fn a_hexagonal_kaleidoscope_stays_in_its_area_and_has_all_twelve_symmetries() {
         let soup = Soup { density: 0.4, seed: 7, symmetry: Symmetry::Kaleidoscope };
         let area = Area::centred(Size::new(40, 30));
-        let cells = soup.fill(area, Lattice::Hexagonal, Bytes::DEFAULT_LIMIT).unwrap();
+        let cells = soup.fill(area, Lattice::Hexagonal, MemoryLimit::DEFAULT).unwrap();
         assert!(cells.population() > 150 && cells.within(area) == cells);
         assert!(Lattice::Hexagonal.orientations().all(|turn| turn.of_cells(&cells) == cells));
     }
@@ -95,7 +102,7 @@ mod tests {
     fn the_seed_decides_the_cells() {
         let fill = |seed| {
             let soup = Soup { density: 0.5, seed, symmetry: Symmetry::None };
-            soup.fill(Area::centred(Size::new(20, 20)), Lattice::Square, Bytes::DEFAULT_LIMIT)
+            soup.fill(Area::centred(Size::new(20, 20)), Lattice::Square, MemoryLimit::DEFAULT)
                 .unwrap()
         };
         assert_eq!(fill(1), fill(1));

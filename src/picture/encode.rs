@@ -1,10 +1,20 @@
 //! Images as PNG, and as the frames of a looping GIF.
 
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    path::Path,
+};
 
 use rustc_hash::FxHashMap;
 
 use super::{Image, Palette, Rgb};
+
+/// Whether a file of this name is expected to hold a picture.
+pub fn is_picture_name(path: &Path) -> bool {
+    const EXTENSIONS: [&str; 7] = ["png", "gif", "jpg", "jpeg", "bmp", "webp", "svg"];
+    path.extension()
+        .is_some_and(|own| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)))
+}
 
 pub fn write_png(out: impl Write, image: &Image) -> io::Result<()> {
     let mut encoder = png::Encoder::new(out, image.width as u32, image.height as u32);

@@ -9,7 +9,7 @@ mod sprite;
 mod theme;
 mod viewport;
 
-pub use encode::{GifWriter, note_on_gif_rate, write_png};
+pub use encode::{GifWriter, is_picture_name, note_on_gif_rate, write_png};
 pub use field::{Field, Texel};
 pub use paint::{Caption, Image, paint};
 pub use palette::Palette;

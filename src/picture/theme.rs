@@ -1,11 +1,9 @@
 //! Colour themes, which are data in `assets/themes`.
 
-use std::sync::LazyLock;
-
 use csscolorparser::Color;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use crate::assets;
+use crate::{assets, cancel::Lazy};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 pub struct Rgb(pub [u8; 3]);
@@ -38,7 +36,7 @@ impl Rgb {
     #[inline]
     pub fn lit_by(self, other: Self, share: f32) -> Self {
         const STEPS: f32 = 16_383.0;
-        static TABLES: LazyLock<([f32; 256], Vec<u8>)> = LazyLock::new(|| {
+        static TABLES: Lazy<([f32; 256], Vec<u8>)> = Lazy::new(|| {
             let linear = |value| Color::from_rgba8(value as u8, 0, 0, 0).to_linear_rgba()[0];
             let encoded = |step| Color::from_linear_rgba(step as f32 / STEPS, 0.0, 0.0, 0.0);
             let encoded = (0..=STEPS as u32).map(|step| encoded(step).to_rgba8()[0]);
@@ -77,7 +75,7 @@ pub struct Theme {
     pub glows: bool,
 }
 
-static THEMES: LazyLock<Vec<Theme>> = LazyLock::new(|| {
+static THEMES: Lazy<Vec<Theme>> = Lazy::new(|| {
     let parse = |&(_, bytes)| toml::from_slice(bytes).expect("the built-in themes are tested");
     assets::THEMES.iter().map(parse).collect()
 });

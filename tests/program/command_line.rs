@@ -147,6 +147,9 @@ fn bad_input_exits_1_and_bad_usage_2() {
         (&["run", "glider", "--rule", "R2,C0,M1,S6..10,B6..8,NM"], 2, "Larger than Life"),
         (&["run", "glider", "--rule", "/2/3", "--engine", "hashlife"], 1, "two states"),
         (&["render", "glider", "-o", "a.jpg"], 2, ".png or .gif"),
+        (&["run", "glider", "-o", "pic.png"], 2, "render"),
+        (&["run", "."], 1, "this is a folder"),
+        (&["lesson", "."], 1, "this is a folder"),
         (&["run"], 2, "FILE"),
     ] {
         let outcome = lifescope(arguments, "");
@@ -278,21 +281,118 @@ fn lesson_reports_the_solution_par_and_luck() {
 }
 
 #[test]
-fn a_history_pattern_is_plain_unless_its_marks_are_asked_for() {
+fn a_history_pattern_keeps_its_marks_unless_another_rule_is_asked_for() {
     // The barrier kills the blinker's right end, which would have died anyway, and its middle.
     let pattern = "x = 9, y = 2, rule = LifeHistory\nCEA5.B$2.F!";
     let run = |flags: &[&str]| lifescope(&[&["run", "-"], flags].concat(), pattern);
     let body = |flags: &[&str]| run(flags).out.split_once("rule = ").unwrap().1.to_owned();
-    assert_eq!(body(&[]), "B3/S23\no2$o!\n");
-    assert!(run(&[]).err.contains("--marks") && run(&["--marks"]).err.is_empty());
+    assert_eq!((body(&[]), run(&[]).err), ("LifeHistory\n.A$2DB5.B$.AF!\n".into(), "".into()));
     assert_eq!(body(&["--engine", "hashlife"]), body(&[]));
-    assert_eq!(body(&["--marks"]), "LifeHistory\n.A$2DB5.B$.AF!\n");
-    assert!(run(&["--marks", "--format", "cells"]).err.contains("the marks"));
-    for flags in [&["--stats"][..], &["--stats", "--marks"]] {
-        let stats = run(flags).json();
-        assert_eq!(
-            ["population", "width", "height"].map(|key| stats[key].as_u64()),
-            [2, 1, 3].map(Some)
-        );
+    assert_eq!(body(&["--rule", "Life"]), "B3/S23\no$o$o!\n");
+    assert!(run(&["--format", "cells"]).err.contains("the marks"));
+    assert_eq!(run(&["--marks"]).code, Some(2));
+    let stats = run(&["--stats"]).json();
+    assert_eq!(
+        ["population", "width", "height"].map(|key| stats[key].as_u64()),
+        [2, 1, 3].map(Some)
+    );
+}
+
+#[test]
+fn figures_leave_marks_behind_and_a_long_run_that_carries_them_names_a_faster_way() {
+    let glider = "x = 3, y = 3, rule = LifeHistory\nBA$.DC$AEA!";
+    let far = lifescope(&["run", "-", "-g", "4e15", "--stats"], glider);
+    assert_eq!(
+        (&far.json()["x"], &far.json()["rule"]),
+        (&json!(10u64.pow(15)), &json!("LifeHistory"))
+    );
+    assert_eq!(far.err, "");
+    assert_eq!(lifescope(&["identify", "-", "--json"], glider).json()["kind"], "spaceship");
+    assert!(lifescope(&["run", "-", "-g", "1e4"], glider).err.contains("--rule Life is faster"));
+
+    let levels = (2..=30).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 1));
+    let giant = format!("[M2]\n#R LifeHistory\n1 3 2 0 0\n{}", String::from_iter(levels));
+    let run = |flags: &[&str]| lifescope(&[&["run", "-", "-g", "0"], flags].concat(), &giant);
+    assert!(run(&[]).code == Some(1) && run(&[]).err.contains("use --rule Life"));
+    assert!(run(&["--rule", "Life"]).out.starts_with("[M2] (lifescope)\n#R B3/S23\n"));
+    assert_eq!(run(&["--stats"]).json()["population"], 1u64 << 58);
+}
+
+#[test]
+fn writing_over_the_input_keeps_everything_or_leaves_it_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
+    for (name, text, flags, lost) in [
+        ("a.lif", "#Life 1.06\n#D Mine\n#R 23/36\n0 0\n", &[][..], "the rule and the comments"),
+        ("two.rle", "x = 1, y = 1\no!\nx = 2, y = 1\n2o!\n", &[], "the second pattern"),
+        ("a.cells", "OO\nOO\n", &["--rule", "HighLife"], "the rule"),
+        ("b.rle", "#CXRLE Pos=5,5\nx = 1, y = 1\no!\n", &["--format", "cells"], "the position"),
+        ("c.rle", "x = 2, y = 1, rule = LifeHistory\nAD!\n", &["--rule", "Life"], "the marks"),
+    ] {
+        fs::write(path(name), text).unwrap();
+        fs::hard_link(path(name), path(&format!("also-{name}"))).unwrap();
+        for output in [path(name), path(&format!("also-{name}"))] {
+            let outcome =
+                lifescope(&[&["run", &path(name), "-g", "0", "-o", &output], flags].concat(), "");
+            assert!(outcome.code == Some(1) && outcome.err.contains(lost), "{}", outcome.err);
+            assert_eq!(fs::read_to_string(output).unwrap(), text);
+        }
+    }
+    let mut redirected = Command::new(PROGRAM);
+    redirected
+        .args(["run", "-", "-o", &path("a.lif")])
+        .stdin(fs::File::open(path("a.lif")).unwrap());
+    assert_eq!(redirected.output().unwrap().status.code(), Some(1));
+
+    fs::write(path("d.cells"), "!Name: Mine\nOOO\n").unwrap();
+    assert_eq!(lifescope(&["run", &path("d.cells"), "-o", &path("d.cells")], "").code, Some(0));
+    assert_eq!(fs::read_to_string(path("d.cells")).unwrap(), "!Name: Mine\nO\nO\nO\n");
+}
+
+#[test]
+fn a_pipe_runs_as_one_run_does() {
+    let replicator = "2 0\n3 0\n4 0\n1 1\n4 1\n0 2\n4 2\n0 3\n3 3\n0 4\n1 4\n2 4";
+    for (input, flags) in [
+        (format!("#Life 1.06\n#R 23/36\n{replicator}"), &[][..]),
+        (".O.\n..O\nOOO".into(), &["--rule", "B03/S23"]),
+        (".O.\n..O\nOOO".into(), &["--rule", "B3/S23:T8,8"]),
+        ("[[0,1,0,0],[0,1,1,0],[0,0,0,0]]".into(), &["--rule", "/2/3"]),
+    ] {
+        let first = lifescope(&[&["run", "-", "-g", "1"], flags].concat(), &input);
+        assert!(first.err.contains("the result is RLE"), "{}", first.err);
+        let at_once = lifescope(&[&["run", "-", "-g", "49"], flags].concat(), &input);
+        assert_eq!(lifescope(&["run", "-", "-g", "48"], &first.out).out, at_once.out);
+    }
+}
+
+/// Blocks lie one to a tile, so that their tiles take 0.8 of the limit.
+#[test]
+#[cfg(target_os = "linux")]
+fn the_whole_process_stays_within_twice_the_memory_limit() {
+    let folder = tempfile::tempdir().unwrap();
+    let (blocks, picture) = (folder.path().join("blocks.rle"), folder.path().join("a.gif"));
+    let (blocks, picture) = (blocks.to_str().unwrap(), picture.to_str().unwrap());
+    fs::write(blocks, crate::blocks_a_tile_apart(305)).unwrap();
+    for (arguments, must_finish) in [
+        (&["run", blocks, "-g", "9"][..], true),
+        (&["run", blocks, "-g", "1e9", "--stats"], true),
+        (&["run", blocks, "-g", "9", "--rule", "B3/S23:T99999"], true),
+        (&["run", blocks, "-g", "9", "--rule", "LifeHistory"], false),
+        (&["render", blocks, "-o", picture, "--frames", "2"], false),
+        (&["identify", blocks], false),
+    ] {
+        let mut command = Command::new(PROGRAM);
+        command.args(arguments).args(["--max-memory", "128M"]);
+        let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut peak = 0;
+        while child.try_wait().unwrap().is_none() {
+            peak = crate::peak_mebibytes(child.id()).unwrap_or(peak);
+            std::thread::yield_now();
+        }
+        let output = child.wait_with_output().unwrap();
+        let said = String::from_utf8(output.stderr).unwrap();
+        let is_refused = !must_finish && said.contains("memory limit of 128 MiB");
+        assert!(output.status.success() || is_refused, "{arguments:?}: {said}");
+        assert!((50..256).contains(&peak), "{arguments:?}: {peak}");
     }
 }

@@ -97,6 +97,10 @@ impl Desktop {
         ticks() - before
     }
 
+    pub fn peak_mebibytes(&self) -> u64 {
+        crate::peak_mebibytes(self.program.as_ref().unwrap().0.id()).unwrap()
+    }
+
     pub fn set_clipboard(&self, text: &str) {
         let mut xclip = self
             .command("xclip")

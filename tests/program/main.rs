@@ -51,6 +51,21 @@ fn lifescope(arguments: &[&str], input: &str) -> Outcome {
     Outcome { code: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
 }
 
+/// RLE of `side` x `side` blocks, each in the middle of a tile of its own.
+#[cfg(target_os = "linux")]
+fn blocks_a_tile_apart(side: usize) -> String {
+    let row = "2o62b".repeat(side);
+    format!("#CXRLE Pos=30,30\nx = 0, y = 0\n{}!", format!("{row}$\n{row}63$\n").repeat(side))
+}
+
+/// The most memory that a running process has held so far.
+#[cfg(target_os = "linux")]
+fn peak_mebibytes(process: u32) -> Option<u64> {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    Some(line.split_whitespace().next()?.parse::<u64>().ok()? >> 10)
+}
+
 struct Picture {
     width: usize,
     pixels: Vec<u8>,

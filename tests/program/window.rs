@@ -11,6 +11,25 @@ use crate::{desktop::Desktop, lifescope};
 const MIDDLE: (usize, usize) = (640, 316);
 const STEP: (usize, usize) = (201, 695);
 
+/// The board's tiles take nearly all of their share. It runs, is saved, and is opened again and
+/// again.
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_window_stays_within_twice_the_memory_limit() {
+    let mut desktop = Desktop::new(1);
+    let path = desktop.data.path().join("blocks.rle");
+    fs::write(&path, crate::blocks_a_tile_apart(330)).unwrap();
+    desktop.launch(&[path.to_str().unwrap(), "--max-memory", "512M"]);
+    desktop.set_clipboard(&crate::blocks_a_tile_apart(331));
+    for _ in 0..3 {
+        desktop.xdotool(&format!("key {}", ["ctrl+shift+o"; 8].join(" ")));
+        sleep(Duration::from_secs(2));
+        desktop.keys("space f ctrl+c");
+    }
+    assert!(desktop.copied().contains("x = 21122,"));
+    assert!(desktop.peak_mebibytes() < 1024, "{}", desktop.peak_mebibytes());
+}
+
 #[test]
 #[ignore = "needs Xvfb"]
 fn dragging_the_slider_changes_the_rate() {

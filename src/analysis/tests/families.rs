@@ -3,13 +3,13 @@
 use super::*;
 use crate::{
     formats,
-    life::{Bytes, Lattice},
+    life::{Lattice, MemoryLimit},
 };
 
 fn read(rule: &str, body: &str) -> Pattern {
     let text = format!("x = 0, y = 0, rule = {rule}\n{body}!");
     let state = formats::read(text.as_bytes(), Default::default()).unwrap().document.state;
-    state.into_pattern(Bytes::DEFAULT_LIMIT).unwrap().unmarked()
+    state.into_pattern(MemoryLimit::DEFAULT).unwrap().unmarked()
 }
 
 /// The first generation that comes round again in place, and its period.

@@ -6,7 +6,7 @@ use crate::{library, life::Pos};
 const AHEAD: u64 = 300;
 
 fn foresee(board: &Pattern, piece: &Cells) -> Foresight {
-    Foresight::of(board, &Cells::default(), piece, AHEAD, u64::MAX, &Progress::default()).unwrap()
+    Foresight::of(board, &Cells::default(), piece, AHEAD, u64::MAX).unwrap()
 }
 
 fn codes(tallies: &[Tally]) -> Vec<(&str, u64)> {
@@ -75,14 +75,7 @@ fn what_lies_beyond_the_reach_is_not_claimed() {
     assert!(matches!(far.ending, Ending::Misses { travels: true }) && !far.is_final);
     let restless = foresee(&block, &naive::drawn(naive::R_PENTOMINO));
     assert!(matches!(restless.ending, Ending::StillChanging) && restless.reach == AHEAD);
-    let hurried = Foresight::of(
-        &block,
-        &Cells::default(),
-        &naive::drawn(naive::ACORN),
-        AHEAD,
-        200,
-        &Progress::default(),
-    );
+    let hurried = Foresight::of(&block, &Cells::default(), &naive::drawn(naive::ACORN), AHEAD, 200);
     assert!(hurried.unwrap().reach < AHEAD);
 }
 

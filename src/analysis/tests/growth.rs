@@ -40,7 +40,7 @@ fn guns_puffers_and_rakes_are_as_published_in_any_phase_and_orientation() {
             let growth = report(board.clone()).growth.unwrap();
             assert_eq!(summary(&growth), (kind, period, cells, vec![emits]), "{slug} {phase}");
 
-            let sources = Source::find_all(&board, u64::MAX, &Progress::default());
+            let sources = Source::find_all(&board, u64::MAX);
             let names: Vec<_> = sources.iter().map(|own| name_of_growth(&own.growth)).collect();
             assert_eq!(names, [Some(library::find(slug).unwrap().name())], "{slug} {phase}");
             let later = after(board, 1000 + phase);
@@ -79,7 +79,7 @@ fn what_only_lies_near_a_gun_is_no_part_of_its_core() {
     let litter = [("OO/OO", -20, 3), ("OOO", 10, -30)]
         .map(|(shape, x, y)| naive::drawn(shape).moved(Offset::new(x, y)));
     let board = together(&[gun.clone(), together(&litter)]).into();
-    let source = Source::find(&board, 2000, &mut { u64::MAX }, &Progress::default()).unwrap();
+    let source = Source::find(&board, 2000, &mut { u64::MAX }).unwrap();
     let core = source.cells_at(3000);
     assert!(gun.without(&core).is_empty() && together(&litter).common(&core).is_empty());
 }
@@ -113,7 +113,7 @@ fn a_gun_whose_stream_is_eaten_far_away_settles_but_is_still_named_on_the_board(
         let census = super::report(running.clone()).census;
         assert_eq!(census.cells_at(3001, running.edges), running.cells);
         assert_eq!(counts(&census), counts(&report.census));
-        let sources = Source::find_all(&running, u64::MAX, &Progress::default());
+        let sources = Source::find_all(&running, u64::MAX);
         let names: Vec<_> = sources.iter().map(|own| name_of_growth(&own.growth)).collect();
         assert_eq!(names, [Some("Gosper glider gun")]);
     }
@@ -138,7 +138,8 @@ fn the_memory_limit_covers_the_census() {
     let glider = naive::drawn(naive::GLIDER);
     let fleet: Vec<_> = places.map(|at| glider.moved((at - Pos::ORIGIN) * 8)).collect();
     let within = |mebibytes| {
-        let bounds = Bounds { memory: Bytes::mebibytes(mebibytes), ..Bounds::DEFAULT };
+        let memory = crate::life::MemoryLimit::of(Bytes::mebibytes(mebibytes));
+        let bounds = Bounds { memory, ..Bounds::DEFAULT };
         identify(&together(&fleet).into(), bounds, &Progress::default())
             .map(|own| own.census.objects.len())
     };
@@ -170,4 +171,14 @@ proptest! {
             false => prop_assert!(least.is_none_or(|cells| cells > 2)),
         }
     }
+}
+
+#[test]
+fn a_wick_under_a_flashing_background_grows_steadily_and_gives_off_nothing() {
+    let start = Pattern { rule: "B02a8/S012ae4".parse().unwrap(), ..naive::drawn("OO/O").into() };
+    let bounds = Bounds { generations: 250, ..Bounds::DEFAULT };
+    let report = identify(&start, bounds, &Progress::default()).unwrap();
+    let last = (0..250).fold(start, |board, _| naive::step(&board));
+    assert_eq!(report.population, last.cells.population());
+    assert!(report.trend.is_some() && report.growth.is_none());
 }

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     app::jobs::{Failure, Job},
     life::{
-        Afterlife, Area, Body, Bytes, Cells, Edges, Ink, Layers, LayersBuilder, LimitError,
+        Afterlife, Area, Body, Cells, Edges, Ink, Layers, LayersBuilder, LimitError, MemoryLimit,
         Orientation, Pos, Ruleset, Run, Soup, TilePos,
         engine::{EngineError, State},
         history::Snapshot,
@@ -84,7 +84,7 @@ pub struct Alter {
     pub alteration: Alteration,
     pub board: Snapshot,
     pub lifted: Option<Lifted>,
-    pub limit: Bytes,
+    pub limit: MemoryLimit,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -158,9 +158,7 @@ impl Alter {
                 None => (board.part(area), nothing()),
             },
             Alteration::Fill(area, soup) => {
-                // A third of the limit goes to the copy that undo keeps.
-                let cells = soup.fill(area, rule.lattice(), Bytes(limit.0 / 3 * 2));
-                let cells = cells.map_err(|_| limit.exceeded())?;
+                let cells = soup.fill(area, rule.lattice(), limit)?;
                 (board.part(area), cells.into())
             }
             Alteration::Move { from, motion, .. } => {
@@ -205,6 +203,7 @@ impl Alter {
         state.body = state.body.without(&erase, limit)?;
         state.body = state.body.with(&draw, limit)?;
         drop((erase, draw));
+        let state = state.fitted(limit)?;
         Ok(Altered::Whole {
             board: Snapshot::of(&state, limit),
             state: state.into(),
@@ -232,6 +231,8 @@ impl Alter {
             }
             0 => Some("This rule has no place for the marks".into()),
         };
+        drop(body);
+        let state = state.fitted(self.limit)?;
         Ok(Altered::Whole {
             board: Snapshot::of(&state, self.limit),
             state: state.into(),
@@ -241,7 +242,7 @@ impl Alter {
 }
 
 /// What hangs over a seam comes in at its other side.
-fn wrapped(body: Body, edges: Edges, limit: Bytes) -> Result<Body, LimitError> {
+fn wrapped(body: Body, edges: Edges, limit: MemoryLimit) -> Result<Body, LimitError> {
     if !edges.has_seams() {
         return Ok(body);
     }

@@ -20,8 +20,8 @@ use crate::{
     },
     library::Entry,
     life::{
-        About, Area, Boundary, Bytes, Edges, Layers, Pattern, Rule, Ruleset, Size, Soup, Symmetry,
-        history::Recording,
+        About, Area, Boundary, Edges, Layers, MemoryLimit, Pattern, Rule, Ruleset, Size, Soup,
+        Symmetry, engine::State, history::Recording,
     },
     progress::Progress,
 };
@@ -170,7 +170,7 @@ pub struct MakeSoup {
     pub soup: Soup,
     pub area: Area,
     pub ruleset: Ruleset,
-    pub limit: Bytes,
+    pub limit: MemoryLimit,
 }
 
 impl Job for MakeSoup {
@@ -184,7 +184,8 @@ impl Job for MakeSoup {
             (self.soup.shape_in(self.area.size(), lattice), 100.0 * self.soup.density);
         let comments = vec![format!("{shape}, density {density:.0}%")];
         let about = About { comments, ..About::named(format!("Soup {}", self.soup.seed)) };
-        Ok(Recording::new(Pattern::new(cells, self.ruleset, 0), about, self.limit))
+        let state = State::from(Pattern::new(cells, self.ruleset, 0)).fitted(self.limit);
+        Ok(Recording::new(state.map_err(Failure::of("No soup"))?, about, self.limit))
     }
 }
 

@@ -13,7 +13,7 @@ use crate::{
         view::camera,
     },
     life::{
-        Bytes,
+        MemoryLimit,
         engine::{Engine, State},
         history::{EditId, Snapshot, UndoStep},
     },
@@ -105,7 +105,7 @@ fn take_off(wanted: Res<Wanted>, grid: Res<Grid>, mut jobs: ResMut<Jobs>, mut co
 struct Fly {
     board: Snapshot,
     generation: u64,
-    limit: Bytes,
+    limit: MemoryLimit,
 }
 
 impl Job for Fly {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     life::{
-        Area, Body, Bytes, Offset, Orientation,
+        Area, Body, MemoryLimit, Offset, Orientation,
         engine::{Engine, EngineError, State},
         history::Snapshot,
     },
@@ -48,7 +48,7 @@ impl Motion {
         frame: Area,
         cells: &Body,
         board: &Snapshot,
-        limit: Bytes,
+        limit: MemoryLimit,
     ) -> Result<Body, EngineError> {
         let turn = match self {
             Self::Turn(turn) => turn,

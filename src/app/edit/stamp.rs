@@ -8,7 +8,8 @@ use crate::{
     analysis::find_cycle,
     app::jobs::{Failure, Job},
     life::{
-        Area, Body, Bytes, Cells, LimitError, Offset, Orientation, Pattern, Pos, Rule, Ruleset,
+        Area, Body, Cells, LimitError, MemoryLimit, Offset, Orientation, Pattern, Pos, Rule,
+        Ruleset,
         engine::{Engine, EngineError, State},
     },
     progress::Progress,
@@ -75,7 +76,7 @@ impl Stamp {
         self.turn.of_area(part).moved(self.way_to(at))
     }
 
-    pub fn placed(&self, at: Pos, limit: Bytes) -> Result<Body, LimitError> {
+    pub fn placed(&self, at: Pos, limit: MemoryLimit) -> Result<Body, LimitError> {
         self.cells.turned(self.turn, self.way_to(at), limit)
     }
 
@@ -99,7 +100,7 @@ pub struct AgeStamp {
     pub rule: Rule,
     /// Of the board, which matters where the background flashes.
     pub generation: u64,
-    pub limit: Bytes,
+    pub limit: MemoryLimit,
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -15,7 +15,7 @@ use crate::{
     app::{platform::Store, view::camera::Place},
     formats::{self, Document, Fault, ReadError, ReadOptions},
     life::{
-        About, Afterlife, Area, Body, Bytes, LimitError, Pos, RuleError, Ruleset,
+        About, Afterlife, Area, Body, LimitError, MemoryLimit, Pos, RuleError, Ruleset,
         engine::State,
         history::{Change, Edit, Recording, Sample, Snapshot, UndoStep},
     },
@@ -170,14 +170,18 @@ pub fn write(out: &mut impl Write, archived: &Archived) -> io::Result<()> {
     formats::write_body(out, &recording.present.state().body)
 }
 
-pub fn read_summary(store: &Store, name: &str, limit: Bytes) -> Result<Summary, ArchiveError> {
+pub fn read_summary(
+    store: &Store,
+    name: &str,
+    limit: MemoryLimit,
+) -> Result<Summary, ArchiveError> {
     if name.ends_with(".rle") {
         return Ok(Summary::of(&read(store, name, limit)?));
     }
     parse(&until(b'\n', &mut store.read(name).map_err(ReadError::from)?)?)
 }
 
-pub fn read(store: &Store, name: &str, limit: Bytes) -> Result<Archived, ArchiveError> {
+pub fn read(store: &Store, name: &str, limit: MemoryLimit) -> Result<Archived, ArchiveError> {
     #[derive(Deserialize)]
     struct Header {
         version: u32,
@@ -192,11 +196,11 @@ pub fn read(store: &Store, name: &str, limit: Bytes) -> Result<Archived, Archive
     }
     let run: Run = parse(&until(b'\n', &mut file)?)?;
     let mut body = || {
-        let text = until(b'!', &mut file)?;
-        let is_tree = text.trim_ascii_start().starts_with(b"[M2]");
-        Ok::<_, ArchiveError>(
-            read_cells(&text[..text.len() - usize::from(is_tree)], limit)?.state.body,
-        )
+        let mut text = until(b'!', &mut file)?;
+        if text.trim_ascii_start().starts_with(b"[M2]") {
+            text.pop();
+        }
+        Ok::<_, ArchiveError>(read_cells(text, limit)?.state.body)
     };
     let mut edits = Vec::new();
     for Step { rule, made_at, generation, reached, continues, graph } in run.edits {
@@ -247,13 +251,13 @@ fn parse_ruleset(text: &str, version: u32) -> Result<Ruleset, RuleError> {
     Ok(Ruleset { rule: format!("{table}/2").parse()?, ..ruleset })
 }
 
-fn read_version_1(mut file: impl Read, limit: Bytes) -> Result<Archived, ArchiveError> {
+fn read_version_1(mut file: impl Read, limit: MemoryLimit) -> Result<Archived, ArchiveError> {
     let mut text = Vec::new();
     file.read_to_end(&mut text).map_err(ReadError::from)?;
-    let Document { state, mut about } = read_cells(&text, limit)?;
+    let is_whole = text.trim_ascii_end().ends_with(b"!");
+    let Document { state, mut about } = read_cells(text, limit)?;
     let mark = about.comments.iter().position(|line| line.starts_with(MARK_OF_VERSION_1));
-    let mark =
-        mark.filter(|_| text.trim_ascii_end().ends_with(b"!")).ok_or(ArchiveError::Damaged)?;
+    let mark = mark.filter(|_| is_whole).ok_or(ArchiveError::Damaged)?;
     if about.comments.remove(mark) != format!("{MARK_OF_VERSION_1}1") {
         return Err(ArchiveError::Newer);
     }
@@ -261,11 +265,11 @@ fn read_version_1(mut file: impl Read, limit: Bytes) -> Result<Archived, Archive
     Ok(Archived { recording, view: None, file: None, is_unsaved: false })
 }
 
-fn read_cells(text: &[u8], memory_limit: Bytes) -> Result<Document, ReadError> {
-    // Whatever was allowed to run must come back, however long its text.
-    let options =
-        ReadOptions { memory_limit, input_limit: Bytes(u64::MAX), ..ReadOptions::default() };
-    Ok(formats::read(text, options)?.document)
+fn read_cells(text: Vec<u8>, limit: MemoryLimit) -> Result<Document, ArchiveError> {
+    let text = String::from_utf8(text).map_err(|_| ArchiveError::Damaged)?;
+    // Whatever was allowed to run must come back, even if it is over a board's share now.
+    let options = ReadOptions { memory_limit: limit.whole(), rule: None };
+    Ok(formats::read_text(text, options)?.document)
 }
 
 fn until(end: u8, file: &mut impl BufRead) -> Result<Vec<u8>, ArchiveError> {

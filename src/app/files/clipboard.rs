@@ -1,7 +1,5 @@
 //! Copying to the clipboard, as a pattern, a matrix or a link.
 
-use std::sync::Arc;
-
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -18,10 +16,10 @@ use crate::{
         request::Request,
         simulation::{Grid, Playback},
     },
-    formats::{self, Document, Format},
+    formats::{Document, Format, Loss},
     life::{
-        About, Area, Body, Boundary, Bytes, Edges, LimitError, Orientation, Ruleset, engine::State,
-        history::Snapshot,
+        About, Area, Body, Boundary, Edges, LimitError, MemoryLimit, Orientation, Ruleset,
+        engine::State, history::Snapshot,
     },
     progress::Progress,
     text::{counted, grouped},
@@ -38,15 +36,45 @@ pub fn copy(
     mut commands: Commands,
 ) {
     let part = editor.selected_part(&grid);
-    let job = match part.and_then(|area| edits.held_in(area, &grid)) {
-        Some(held) => Copying::Pattern(
-            held.clone(),
-            Ruleset { edges: Edges::OPEN, ..grid.ruleset() },
-            default(),
-        ),
-        None => Copying::pattern(&grid, part, grid.about()),
+    let document = match part.and_then(|area| edits.held_in(area, &grid)) {
+        Some(held) => alone(held.clone(), &grid),
+        None => part_of(&grid, part, &grid.about()),
     };
-    commands.run_with(copy_cells, (job, editor.selected(&grid).filter(|_| cuts)));
+    let cut = editor.selected(&grid).filter(|_| cuts);
+    commands.run_with(copy_cells, (Copying::Pattern(document), cut));
+}
+
+/// Some of a board's cells on the open plane, under its rule and in its generation.
+pub fn alone(body: Body, board: &Snapshot) -> Document {
+    let ruleset = Ruleset { edges: Edges::OPEN, ..board.ruleset() };
+    Document { state: State { body, ruleset, generation: board.generation() }, about: default() }
+}
+
+/// A part that has all the cells is the board itself, with its edges and its comments.
+fn part_of(board: &Snapshot, part: Option<Area>, about: &About) -> Document {
+    let all = || board.bounds().or(board.ruleset().edges.finite_area());
+    let body = board.part(part.unwrap_or(Area::WORLD));
+    if part.is_some_and(|part| !all().is_some_and(|all| part.encloses(all))) {
+        return alone(body, board);
+    }
+    let state = State { body, ruleset: board.ruleset(), generation: board.generation() };
+    Document { state, about: about.clone() }
+}
+
+/// A part that is not the whole of a bounded board becomes a board with walls.
+fn matrix_of(
+    board: &Snapshot,
+    part: Option<Area>,
+    limit: MemoryLimit,
+) -> Result<Document, LimitError> {
+    let Some(part) = part.filter(|&part| Some(part) != board.ruleset().edges.finite_area()) else {
+        return Ok(Document { state: board.state(), about: default() });
+    };
+    let edges = Edges::new(Boundary::Wall, part.size());
+    let body = board.part(part).turned(Orientation::SAME, edges.area().min - part.min, limit)?;
+    let mut document = alone(body, board);
+    document.state.ruleset.edges = edges;
+    Ok(document)
 }
 
 /// What a panel's button copies.
@@ -67,6 +95,13 @@ pub enum Form {
     Link,
 }
 
+/// Nothing was copied, because a matrix would not run as the board does.
+#[derive(Event, Clone)]
+pub struct LossyCopy {
+    pub document: Document,
+    pub loss: Loss,
+}
+
 pub fn copy_excerpt(
     In(Excerpt { area, from_start, form }): In<Excerpt>,
     (grid, playback, address): (Res<Grid>, Res<Playback>, Option<Res<Address>>),
@@ -74,64 +109,44 @@ pub fn copy_excerpt(
 ) {
     let start = from_start.then(|| Snapshot::of(&grid.capture().recording.start(), grid.limit()));
     let board = start.as_ref().unwrap_or(&grid);
-    let pattern = || Copying::pattern(board, area, grid.about());
-    let job = match (form, address) {
-        (Form::Matrix, _) => Copying::matrix(board, area, grid.limit()),
-        (Form::Link, Some(address)) => Ok(Copying::Link {
-            pattern: pattern().into(),
+    let pattern = || part_of(board, area, &grid.about());
+    let copying = match (form, address) {
+        (Form::Matrix, _) => match matrix_of(board, area, grid.limit()) {
+            Ok(document) => match Format::Json.loss(&document, None) {
+                Some(loss) if !loss.is_slight => {
+                    return commands.trigger(LossyCopy { document, loss });
+                }
+                _ => Copying::Matrix(document),
+            },
+            Err(error) => return commands.queue(Notice::problem(format!("Cannot copy: {error}"))),
+        },
+        (Form::Link, Some(address)) => Copying::Link {
+            document: pattern(),
             address: address.0.clone(),
             speed: playback.speed().per_second(),
             is_paused: !playback.is_playing(),
-        }),
-        _ => Ok(pattern()),
+        },
+        _ => Copying::Pattern(pattern()),
     };
-    match job {
-        Ok(job) => commands.run_with(copy_cells, (job, None)),
-        Err(error) => commands.queue(Notice::problem(format!("Cannot copy: {error}"))),
-    }
+    commands.run_with(copy_cells, (copying, None));
 }
 
 #[derive(Serialize, Deserialize)]
 pub enum Copying {
-    Pattern(Body, Ruleset, Arc<About>),
-    Matrix(State),
+    Pattern(Document),
+    Matrix(Document),
     Apgcode(String),
-    Link { pattern: Box<Copying>, address: String, speed: f64, is_paused: bool },
-}
-
-/// Text for the clipboard, and what to call it.
-#[derive(Serialize, Deserialize)]
-pub struct Written {
-    text: String,
-    what: String,
+    Link { document: Document, address: String, speed: f64, is_paused: bool },
 }
 
 impl Copying {
-    fn pattern(board: &Snapshot, part: Option<Area>, about: Arc<About>) -> Self {
-        let edges = if part.is_some() { Edges::OPEN } else { board.ruleset().edges };
-        let is_whole = part.is_none_or(|part| board.bounds().is_some_and(|all| part.encloses(all)));
-        Self::Pattern(
-            board.part(part.unwrap_or(Area::WORLD)),
-            Ruleset { edges, ..board.ruleset() },
-            if is_whole { about } else { default() },
-        )
-    }
-
-    fn matrix(board: &Snapshot, area: Option<Area>, limit: Bytes) -> Result<Self, LimitError> {
-        let Some(area) = area else { return Ok(Self::Matrix(board.state())) };
-        let edges = Edges::new(Boundary::Wall, area.size());
-        let body =
-            board.part(area).turned(Orientation::SAME, edges.area().min - area.min, limit)?;
-        let (ruleset, generation) = (Ruleset { edges, ..board.ruleset() }, board.generation());
-        Ok(Self::Matrix(State { body, ruleset, generation }))
-    }
-
     fn is_quick(&self) -> bool {
         let tiles = match self {
             Self::Apgcode(_) => 0,
-            Self::Link { pattern, .. } => return pattern.is_quick(),
-            Self::Pattern(body, ..) => body.tile_count().into(),
-            Self::Matrix(state) => {
+            Self::Pattern(document) | Self::Link { document, .. } => {
+                document.state.body.tile_count().into()
+            }
+            Self::Matrix(Document { state, .. }) => {
                 let area = state.ruleset.edges.finite_area().or(state.body.bounds());
                 area.map_or(0, |area| area.size().cells() / (64 * 64))
             }
@@ -140,64 +155,68 @@ impl Copying {
     }
 }
 
-impl Job for Copying {
+#[derive(Serialize, Deserialize)]
+struct WriteText(Copying, MemoryLimit);
+
+/// Text for the clipboard, and what to call it.
+#[derive(Serialize, Deserialize)]
+struct Written {
+    text: String,
+    what: String,
+}
+
+impl Job for WriteText {
     type Output = Written;
 
     fn run(self, _: &Progress) -> Result<Written, Failure> {
-        self.write()
+        let Self(copying, limit) = self;
+        match copying {
+            Copying::Apgcode(text) => Ok(Written { text, what: "the apgcode".into() }),
+            Copying::Pattern(document) => write_pattern(document, limit),
+            Copying::Link { document, address, speed, is_paused } => {
+                let link =
+                    link::to(&address, &write_pattern(document, limit)?.text, speed, is_paused);
+                let text = link.map_err(Failure::of("Cannot copy a link"))?;
+                let what = format!("a link of {}", counted(text.len() as u64, "character"));
+                Ok(Written { text, what })
+            }
+            Copying::Matrix(document) => {
+                let what = format!("generation {} as a matrix", grouped(document.state.generation));
+                let text =
+                    Format::Json.text_of(document, limit).map_err(Failure::of("Cannot copy"))?;
+                Ok(Written { text: text.trim_end().into(), what })
+            }
+        }
     }
 }
 
-impl Copying {
-    fn write(self) -> Result<Written, Failure> {
-        let limit = Bytes::DEFAULT_LIMIT;
-        let (what, text) = match self {
-            Self::Apgcode(code) => ("the apgcode".into(), Ok(code)),
-            Self::Link { pattern, address, speed, is_paused } => {
-                let link = link::to(&address, &pattern.write()?.text, speed, is_paused);
-                let text = link.map_err(Failure::of("Cannot copy a link"))?;
-                (format!("a link of {}", counted(text.len() as u64, "character")), Ok(text))
-            }
-            Self::Pattern(body, ruleset, about) => {
-                let is_marked = body.has_marks() && !ruleset.rule.afterlife.decays();
-                let cells =
-                    counted(body.population(), if is_marked { "live cell" } else { "cell" });
-                let cells = if is_marked { format!("the marks and {cells}") } else { cells };
-                if Format::usual_for(&body) == Format::Rle {
-                    let text =
-                        body.layers(limit).map(|cells| formats::to_rle(&cells, ruleset, &about));
-                    (format!("{cells} as RLE"), text.map_err(Into::into))
-                } else {
-                    let document = Document {
-                        state: State { body, ruleset, generation: 0 },
-                        about: (*about).clone(),
-                    };
-                    (
-                        format!("{cells} as macrocell, since RLE would be too long"),
-                        Format::Mc.text_of(&document, limit),
-                    )
-                }
-            }
-            Self::Matrix(state) => {
-                let only =
-                    if state.body.has_marks() { ", which holds only the live cells" } else { "" };
-                let what = format!("generation {} as a matrix{only}", grouped(state.generation));
-                (what, Format::Json.text_of(&Document { state, about: default() }, limit))
-            }
-        };
-        Ok(Written { what, text: text.map_err(Failure::of("Cannot copy"))? })
-    }
+fn write_pattern(document: Document, limit: MemoryLimit) -> Result<Written, Failure> {
+    let State { body, ruleset, .. } = &document.state;
+    let cells = match body.has_marks() && !ruleset.rule.afterlife.decays() {
+        true => format!("the marks and {}", counted(body.population(), "live cell")),
+        false => counted(body.population(), "cell"),
+    };
+    let format = Format::holding(&document, Some(Format::usual_for(body)), limit);
+    let text = format.text_of(document, limit).map_err(Failure::of("Cannot copy"))?;
+    Ok(Written { text, what: format!("{cells} as {}", format.name()) })
 }
 
 pub fn copy_cells(
-    In((job, cut)): In<(Copying, Option<Area>)>,
+    In((copying, cut)): In<(Copying, Option<Area>)>,
     grid: Res<Grid>,
     mut jobs: ResMut<Jobs>,
     mut commands: Commands,
 ) {
     let then = move |text, commands: &mut Commands| commands.run_with(hand_over, (text, cut));
     let basis = cut.map_or(Basis::Nothing, |_| Basis::Edit(grid.revision()));
-    jobs.start_or_do(job.is_quick(), (COPYING, basis), job, then, &mut commands);
+    let is_quick = copying.is_quick();
+    jobs.start_or_do(
+        is_quick,
+        (COPYING, basis),
+        WriteText(copying, grid.limit()),
+        then,
+        &mut commands,
+    );
 }
 
 fn hand_over(

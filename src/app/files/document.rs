@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     app::simulation::{BoardId, BoardReplaced, Capture, Grid},
-    formats::Format,
+    formats::{Format, Original, Part},
     life::{About, history::EditId},
     text::one_line,
 };
@@ -29,8 +29,10 @@ pub fn plugin(app: &mut App) {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Home {
     pub path: PathBuf,
-    /// `None` if writing the file again would lose some of what it holds.
+    /// These two are the file's [`Original`].
     pub format: Option<Format>,
+    #[serde(default)]
+    pub unread: Vec<Part>,
     /// The generation that the file holds.
     pub generation: u64,
     /// The file's time when it was read or written.
@@ -38,6 +40,15 @@ pub struct Home {
 }
 
 impl Home {
+    /// The file as it is on disk now.
+    pub fn new(path: PathBuf, Original { format, unread }: Original, generation: u64) -> Self {
+        Self { modified: modified(&path), path, format, unread, generation }
+    }
+
+    pub fn original(&self) -> Original {
+        Original { format: self.format, unread: self.unread.clone() }
+    }
+
     pub fn has_changed_on_disk(&self) -> bool {
         modified(&self.path).is_some_and(|time| Some(time) != self.modified)
     }

@@ -26,7 +26,7 @@ use crate::{
         simulation::{Grid, Playback},
         view::View,
     },
-    life::Bytes,
+    life::MemoryLimit,
     progress::Progress,
 };
 
@@ -64,31 +64,37 @@ pub fn tidy(store: &Store) {
 
 /// Takes up the board that was saved last, and returns whether there was one. Any newer file that
 /// cannot be read is set aside.
-pub fn resume(store: &Store, limit: Bytes, commands: &mut Commands) -> bool {
-    /// The window does not wait for a larger file.
-    const QUICK_TO_READ: u64 = 16 << 20;
+pub fn resume(store: &Store, limit: MemoryLimit, commands: &mut Commands) -> bool {
     for (_, name) in boards_in(store) {
-        if store.size(&name) > QUICK_TO_READ {
-            commands.run_with(reopen, name);
-            return true;
-        }
-        match archive::read(store, &name, limit) {
+        match Reopen(store.clone(), name.clone(), limit).read() {
             Ok(archived) => {
                 take_up(archived, name, commands);
                 return true;
             }
-            Err(error) => {
-                let aside = error.is_the_files_fault().then(|| store.set_aside(&name, &error).ok());
-                let Some(told) = aside.flatten() else {
-                    commands
-                        .queue(Notice::problem(format!("Cannot reopen the last board: {error}")));
-                    return false;
-                };
-                commands.queue(Notice::problem(told));
-            }
+            Err(unread) if unread.report(store, &name, commands) => {}
+            Err(_) => return false,
         }
     }
     false
+}
+
+/// Why a board could not be read.
+#[derive(Serialize, Deserialize)]
+struct Unread {
+    cause: String,
+    is_the_files_fault: bool,
+}
+
+impl Unread {
+    /// Tells the user, and sets a faulty file aside. Returns whether it did.
+    fn report(&self, store: &Store, name: &str, commands: &mut Commands) -> bool {
+        let aside =
+            self.is_the_files_fault.then(|| store.set_aside(name, &self.cause).ok()).flatten();
+        let is_set_aside = aside.is_some();
+        let told = aside.unwrap_or_else(|| format!("Cannot reopen a saved board: {}", self.cause));
+        commands.queue(Notice::problem(told));
+        is_set_aside
+    }
 }
 
 fn take_up(
@@ -111,33 +117,47 @@ fn take_up(
 }
 
 #[derive(Serialize, Deserialize)]
-struct Reopen(Store, String, Bytes);
+struct Reopen(Store, String, MemoryLimit);
+
+impl Reopen {
+    fn read(&self) -> Result<Archived, Unread> {
+        archive::read(&self.0, &self.1, self.2).map_err(|error| Unread {
+            cause: error.to_string(),
+            is_the_files_fault: error.is_the_files_fault(),
+        })
+    }
+}
 
 impl Job for Reopen {
-    type Output = Archived;
+    type Output = Result<Archived, Unread>;
 
     fn file(&self) -> Option<PathBuf> {
         Some(self.0.path(&self.1))
     }
 
-    fn run(self, _: &Progress) -> Result<Archived, Failure> {
-        archive::read(&self.0, &self.1, self.2).map_err(Failure::of("Cannot reopen that board"))
+    fn run(self, _: &Progress) -> Result<Self::Output, Failure> {
+        Ok(self.read())
     }
 }
 
 pub fn reopen(In(name): In<String>, store: Res<Store>, grid: Res<Grid>, mut jobs: ResMut<Jobs>) {
+    let store = store.clone();
     let job = Reopen(store.clone(), name.clone(), grid.limit());
-    jobs.start(OPENING, Basis::Board(grid.revision()), job, |archived, commands| {
-        replacing_the_board(commands, |commands| {
+    jobs.start(OPENING, Basis::Board(grid.revision()), job, move |read, commands| match read {
+        Ok(archived) => replacing_the_board(commands, |commands| {
             take_up(archived, name, commands);
             commands.change(Playback::pause);
-        });
+        }),
+        Err(unread) => {
+            unread.report(&store, &name, commands);
+            commands.change(|earlier: &mut Earlier| earlier.listed_at = None);
+        }
     });
 }
 
 /// With the last list, whose files need not be read again.
 #[derive(Serialize, Deserialize)]
-struct List(Store, Vec<Arc<Listed>>, Bytes);
+struct List(Store, Vec<Arc<Listed>>, MemoryLimit);
 
 impl Job for List {
     type Output = Vec<Arc<Listed>>;

@@ -26,7 +26,7 @@ use crate::{
     },
     formats::{self, Fault, Loaded, ReadError, ReadOptions},
     library,
-    life::Bytes,
+    life::MemoryLimit,
     progress::Progress,
     text::{excerpt, grouped},
 };
@@ -159,15 +159,16 @@ fn open(
 struct ReadLink {
     #[serde(with = "serde_bytes")]
     bytes: Vec<u8>,
-    limit: Bytes,
+    limit: MemoryLimit,
 }
 
 impl Job for ReadLink {
     type Output = Opened;
 
     fn run(self, _: &Progress) -> Result<Opened, Failure> {
-        let loaded = self.read().map_err(Failure::of("Cannot open that pattern"))?;
-        Ok(Opened::board(loaded, None, self.limit))
+        let what = "Cannot open that pattern";
+        let loaded = self.read().map_err(Failure::of(what))?;
+        Opened::board(loaded, None, self.limit).map_err(Failure::of(what))
     }
 }
 

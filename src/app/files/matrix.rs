@@ -4,9 +4,9 @@ use bevy::prelude::*;
 
 use super::open::Opened;
 use crate::{
-    app::simulation::Grid,
+    app::{notices::Notice, simulation::Grid},
     formats::{self, Loaded, ReadError, ReadOptions},
-    life::{Bytes, Size},
+    life::{Bytes, MemoryLimit, Size},
 };
 
 /// Text that has been read as an m x n board.
@@ -24,7 +24,8 @@ impl Matrix {
     /// Quick enough to do at each keystroke.
     pub fn read(text: &str) -> Result<Self, MatrixError> {
         // A few bytes of RLE could otherwise ask for a long wait.
-        let options = ReadOptions { memory_limit: Bytes::mebibytes(16), ..default() };
+        let options =
+            ReadOptions { memory_limit: MemoryLimit::of(Bytes::mebibytes(16)), ..default() };
         let loaded = formats::read(text.as_bytes(), options)?;
         loaded.is_matrix.then_some(Self(loaded)).ok_or(MatrixError::OtherPattern)
     }
@@ -35,5 +36,8 @@ impl Matrix {
 }
 
 pub fn open(In(Matrix(loaded)): In<Matrix>, grid: Res<Grid>, mut commands: Commands) {
-    Opened::board(loaded, None, grid.limit()).show(&mut commands);
+    match Opened::board(loaded, None, grid.limit()) {
+        Ok(opened) => opened.show(&mut commands),
+        Err(error) => commands.queue(Notice::problem(format!("Cannot open the matrix: {error}"))),
+    }
 }

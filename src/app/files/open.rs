@@ -19,9 +19,9 @@ use crate::{
         settings::Settings,
         simulation::{Grid, Playback},
     },
-    formats::{Loaded, ReadOptions},
+    formats::{Loaded, Original, ReadOptions},
     lessons::Lesson,
-    life::{Bytes, history::Recording},
+    life::{LimitError, MemoryLimit, history::Recording},
     progress::Progress,
     source::{self, shown},
 };
@@ -58,21 +58,22 @@ impl Job for Open {
         let loaded =
             source::open_with(|| files::open(&path), &path, options).map_err(Failure::new)?;
         let file = files::home(&path).map(|path| {
-            let format = loaded.format.filter(|_| loaded.warnings.is_empty() && !loaded.is_extract);
-            Home { path, format, generation: loaded.document.state.generation, modified }
+            let Original { format, unread } = loaded.original.clone();
+            Home { path, format, unread, generation: loaded.document.state.generation, modified }
         });
-        Ok(Opened::board(loaded, file, options.memory_limit))
+        Opened::board(loaded, file, options.memory_limit).map_err(Failure::of(shown(&path)))
     }
 }
 
 impl Opened {
-    pub fn board(loaded: Loaded, file: Option<Home>, limit: Bytes) -> Self {
+    pub fn board(
+        loaded: Loaded,
+        file: Option<Home>,
+        limit: MemoryLimit,
+    ) -> Result<Self, LimitError> {
         let Loaded { document, warnings, .. } = loaded;
-        Self::Board {
-            recording: Recording::new(document.state, document.about, limit).into(),
-            file,
-            warnings,
-        }
+        let recording = Recording::new(document.state.fitted(limit)?, document.about, limit);
+        Ok(Self::Board { recording: recording.into(), file, warnings })
     }
 
     /// Takes the place of the board, paused.

@@ -17,7 +17,7 @@ use crate::{
         simulation::{BoardReplaced, Grid},
     },
     formats::{self, Loaded, ReadOptions},
-    life::{Afterlife, Area, Bytes, Rule, Ruleset, Size, engine::State},
+    life::{Afterlife, Area, MemoryLimit, Rule, Ruleset, Size, engine::State},
     progress::Progress,
 };
 
@@ -57,7 +57,7 @@ pub fn paste_text(
         return jobs.start(OPENING, Basis::Board(grid.revision()), board, Opened::show);
     }
     let asks = matches!(pasting, Pasting::AskIfMatrix);
-    let job = ReadStamp { board, rule: grid.ruleset().rule, asks };
+    let job = ReadStamp { board, rule: grid.ruleset().rule, generation: grid.generation(), asks };
     jobs.start(PASTING, Basis::Nothing, job, |pasted, commands| match pasted {
         Pasted::Matrix { text, size } => commands.insert_resource(Question::Matrix { text, size }),
         Pasted::Stamp(stamp, warnings) => {
@@ -70,7 +70,7 @@ pub fn paste_text(
 #[derive(Serialize, Deserialize)]
 struct ReadBoard {
     text: String,
-    limit: Bytes,
+    limit: MemoryLimit,
 }
 
 impl ReadBoard {
@@ -84,15 +84,16 @@ impl Job for ReadBoard {
     type Output = Opened;
 
     fn run(self, _: &Progress) -> Result<Opened, Failure> {
-        Ok(Opened::board(self.load()?, None, self.limit))
+        Opened::board(self.load()?, None, self.limit).map_err(Failure::of("Cannot paste"))
     }
 }
 
 #[derive(Serialize, Deserialize)]
 struct ReadStamp {
     board: ReadBoard,
-    /// The rule of the board that it is for.
+    /// The rule and the generation of the board that it is for.
     rule: Rule,
+    generation: u64,
     asks: bool,
 }
 
@@ -113,11 +114,15 @@ impl Job for ReadStamp {
                 size: document.state.ruleset.edges.size(),
             });
         }
-        let State { body, ruleset: Ruleset { rule, .. }, .. } = document.state;
+        let state = document.state.fitted(self.board.limit).map_err(Failure::of("Cannot paste"))?;
+        let State { body, ruleset: Ruleset { rule, .. }, generation } = state;
         if rule.unmarked() != self.rule.unmarked() {
             warnings.push(format!("this pattern is for {rule}, and the board runs {}. Ctrl+Shift+O opens it with its own rule", self.rule));
         } else if body.has_marks() && self.rule.afterlife == Afterlife::Nothing {
             warnings.push("this pattern has History marks, and the board keeps none. Turn on History under Board, or open it with Ctrl+Shift+O".into());
+        } else if rule.background_is_alive(generation) != rule.background_is_alive(self.generation)
+        {
+            warnings.push("the background flashes under this rule, and this pattern is for its other phase. Step the board once before you place it".into());
         }
         let stamp = Stamp::new(body.within(Area::WORLD)).ok_or("the pattern has no live cells");
         Ok(Pasted::Stamp(stamp.map_err(Failure::of("Cannot paste"))?, warnings))

@@ -1,14 +1,16 @@
-//! What the user must say before a file is read or written: which moment, and which path.
+//! What the user must say before a file is read or written: which moment, which path, and
+//! whether anything may be lost.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 
 use super::{
+    clipboard::LossyCopy,
     document::{Documents, Home},
     open,
     pictures::{self, Picture, SavePicture},
-    save::{self, Draft},
+    save::{self, Destination, Draft, SaveRefused},
 };
 use crate::{
     app::{
@@ -21,6 +23,7 @@ use crate::{
     },
     formats::Format,
     life::Size,
+    picture::is_picture_name,
 };
 
 const PICKING: Lane = Lane::quiet("picking", Order::Newest);
@@ -28,6 +31,12 @@ const PICKING: Lane = Lane::quiet("picking", Order::Newest);
 pub fn plugin(app: &mut App) {
     app.add_observer(|jump: On<JumpCutShort>, mut commands: Commands| {
         commands.insert_resource(Question::Stay(jump.0.clone()));
+    });
+    app.add_observer(|refused: On<SaveRefused>, mut commands: Commands| {
+        commands.insert_resource(Question::LossySave(refused.clone()));
+    });
+    app.add_observer(|copy: On<LossyCopy>, mut commands: Commands| {
+        commands.insert_resource(Question::LossyCopy(copy.clone()));
     });
 }
 
@@ -44,6 +53,10 @@ pub enum Question {
     },
     /// Where there is no system dialog, the path is typed.
     Path { purpose: Purpose, suggestion: PathBuf },
+    /// The file would lack something. Save to another, or save it all the same?
+    LossySave(SaveRefused),
+    /// The same for a copy.
+    LossyCopy(LossyCopy),
     /// A jump was cancelled. Stay where it had got to?
     Stay(Landing),
     /// A matrix was pasted. Is it a board of its own, or a stamp?
@@ -71,11 +84,25 @@ impl Purpose {
         }
     }
 
-    /// The path that is really used when `path` is chosen.
+    /// The path that is really used when `path` is chosen. It gains the usual extension, unless it
+    /// has one that suits what is written.
     pub fn complete(&self, path: PathBuf) -> PathBuf {
-        match self.describe().1 {
-            Some(extension) if path.extension().is_none() => path.with_extension(extension),
-            _ => path,
+        let Some(usual) = self.describe().1 else { return path };
+        let ends_in = |wanted| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted));
+        let is_suited = match self {
+            Self::Save(_) => Format::of_path(&path).is_some() || ends_in("txt"),
+            _ => ends_in(usual),
+        };
+        if is_suited { path } else { path.with_added_extension(usual) }
+    }
+
+    /// Why `path` is not taken, if it names another kind of file than the one that is written.
+    pub fn objection_to(&self, path: &Path) -> Option<&'static str> {
+        let is_completed = self.complete(path.to_owned()) != path;
+        match self {
+            _ if !is_completed || !is_picture_name(path) => None,
+            Self::Save(_) => Some("This saves the pattern. For a picture, use Share"),
+            _ => Some("That name is for another kind of picture. Share has Save PNG and Save GIF"),
         }
     }
 }
@@ -121,11 +148,10 @@ pub fn save_draft(
                 format!("This board has outgrown {}. Macrocell holds any size", format.name());
             commands.queue(Notice::info(told));
         }
-        Some(Home { path, format: Some(format), .. }) => {
-            return commands.run_with(save::write, (draft, path, format));
-        }
-        Some(_) => {
-            commands.queue(Notice::info("Saving over this board's file would lose some of it"))
+        Some(Home { path, format, .. }) => {
+            let format = format.or(Format::of_path(&path)).unwrap_or(draft.usual_format());
+            let destination = Destination { draft, path, format, accepts_loss: false };
+            return commands.run_with(save::write, destination);
         }
         None => {}
     }
@@ -136,26 +162,38 @@ pub fn choose_path(
     In(purpose): In<Purpose>,
     grid: Res<Grid>,
     documents: Res<Documents>,
-    mut jobs: ResMut<Jobs>,
+    mut commands: Commands,
 ) {
-    let (title, extension) = purpose.describe();
-    let is_board = matches!(purpose, Purpose::Save(_));
-    let holds = |format| !matches!(&purpose, Purpose::Save(draft) if draft.outgrows(format));
-    let suggestion = extension.map(|extension| match documents.current(&grid).file {
-        Some(Home { path, format: Some(format), .. }) if is_board && holds(format) => path,
-        Some(Home { path, format: None, .. }) if is_board => path.with_added_extension(extension),
-        Some(Home { path, .. }) => path.with_extension(extension),
-        None => free_name(grid.about().name.as_deref(), extension),
+    let is_whole = |file: &Home| match (&purpose, file.format) {
+        (Purpose::Save(draft), Some(format)) => file.unread.is_empty() && !draft.outgrows(format),
+        _ => false,
+    };
+    let suggestion = purpose.describe().1.map(|extension| match documents.current(&grid).file {
+        Some(file) if is_whole(&file) => file.path,
+        Some(file) => free_path_beside(&file.path, extension),
+        None => free_path_beside(&name_for(grid.about().name.as_deref()), extension),
     });
-    let formats = if is_board { Format::ALL.into() } else { Vec::new() };
-    let job = Pick { title: title.into(), suggestion: suggestion.clone(), formats };
+    commands.run_with(pick_path, (purpose, suggestion));
+}
+
+/// Asks for another file, in a format that holds the whole board.
+pub fn save_whole(In(refused): In<SaveRefused>, mut commands: Commands) {
+    let SaveRefused { destination: Destination { draft, path, .. }, better, .. } = refused;
+    let suggestion = free_path_beside(&path, better.extensions()[0]);
+    commands.run_with(pick_path, (Purpose::Save(draft), Some(suggestion)));
+}
+
+fn pick_path(In((purpose, suggestion)): In<(Purpose, Option<PathBuf>)>, mut jobs: ResMut<Jobs>) {
     if jobs.is_running(PICKING) {
         return;
     }
+    let formats = if matches!(purpose, Purpose::Save(_)) { Format::ALL.into() } else { Vec::new() };
+    let job = Pick { title: purpose.describe().0.into(), suggestion: suggestion.clone(), formats };
     jobs.start(PICKING, Basis::Nothing, job, |picked, commands| {
         let suggestion = match picked {
             Picked::Cancelled => return,
             Picked::NoDialog => suggestion.unwrap_or_default(),
+            Picked::Path(path) if purpose.objection_to(&path).is_some() => path,
             Picked::Path(path) => match purpose.complete(path.clone()) {
                 // The dialog only asked about replacing the name as it was typed.
                 completed if completed != path && completed.exists() => completed,
@@ -167,15 +205,21 @@ pub fn choose_path(
 }
 
 /// From a pattern's name, which may hold anything.
-fn free_name(name: Option<&str>, extension: &str) -> PathBuf {
+fn name_for(name: Option<&str>) -> PathBuf {
     let name = name.unwrap_or_default().to_lowercase();
     let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let stem = words.take(6).collect::<Vec<_>>().join("-");
-    let stem = if stem.is_empty() { "life" } else { &stem[..stem.floor_char_boundary(48)] };
+    if stem.is_empty() { "life" } else { &stem[..stem.floor_char_boundary(48)] }.into()
+}
+
+/// Another path than `path`, with its stem and this extension, that no file has yet.
+fn free_path_beside(path: &Path, extension: &str) -> PathBuf {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let numbers =
         std::iter::once(String::new()).chain((2..).map(|number: u32| format!("-{number}")));
-    let mut names = numbers.map(|number| PathBuf::from(format!("{stem}{number}.{extension}")));
-    names.find(|name| !name.exists()).unwrap_or_default()
+    let mut paths =
+        numbers.map(|number| path.with_file_name(format!("{stem}{number}.{extension}")));
+    paths.find(|free| free != path && !free.exists()).unwrap_or_default()
 }
 
 pub fn carry_out(purpose: Purpose, path: PathBuf, commands: &mut Commands) {
@@ -184,7 +228,8 @@ pub fn carry_out(purpose: Purpose, path: PathBuf, commands: &mut Commands) {
         Purpose::Picture(picture) => commands.run_with(pictures::save, SavePicture(*picture, path)),
         Purpose::Save(draft) => {
             let format = Format::of_path(&path).unwrap_or(draft.usual_format());
-            commands.run_with(save::write, (draft, path, format));
+            commands
+                .run_with(save::write, Destination { draft, path, format, accepts_loss: false });
         }
     }
 }

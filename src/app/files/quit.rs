@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::{
     autosave::{self, Autosave},
     question::Question,
-    save::SaveFailed,
+    save::{SaveFailed, SaveRefused},
 };
 use crate::app::{
     edit::queue::Edits,
@@ -24,6 +24,9 @@ pub fn plugin(app: &mut App) {
             }
         },
     );
+    app.add_observer(|_: On<SaveRefused>, mut commands: Commands| {
+        commands.remove_resource::<Quitting>()
+    });
 }
 
 #[derive(Resource)]

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    document::{Documents, Home, Version, modified},
+    document::{Documents, Home, Version},
     open::{note, remember},
 };
 use crate::{
@@ -17,10 +17,11 @@ use crate::{
         request::Request,
         simulation::{BoardId, Grid},
     },
-    formats::{Document, Format, INPUT_LIMIT},
-    life::{Bytes, history::Recording},
+    formats::{Document, Format, INPUT_LIMIT, Loss, Original},
+    life::{MemoryLimit, history::Recording},
     progress::Progress,
-    source::shown,
+    source::{is_same_file, shown},
+    text::capitalised,
 };
 
 pub const SAVING: Lane = Lane::announced("Saving", Order::Saves);
@@ -58,82 +59,123 @@ impl Draft {
         }
     }
 
+    fn document(&self) -> Document {
+        let Self { generation, recording, .. } = self;
+        let is_present = *generation == recording.present.generation();
+        let state = if is_present { recording.present.state() } else { recording.start() };
+        Document { state, about: (*recording.about).clone() }
+    }
+
     pub fn outgrows(&self, format: Format) -> bool {
         format != Format::Mc && self.usual_format() == Format::Mc
     }
 }
 
+/// A draft, and the file that it is to be written to.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Destination {
+    pub draft: Draft,
+    pub path: PathBuf,
+    pub format: Format,
+    /// Whether the user has seen what the file will lack, and wants it all the same.
+    pub accepts_loss: bool,
+}
+
+/// Nothing was written, because it would have lost something.
+#[derive(Event, Clone, Serialize, Deserialize)]
+pub struct SaveRefused {
+    pub destination: Destination,
+    pub loss: Loss,
+    /// A format that holds the whole board.
+    pub better: Format,
+}
+
 #[derive(Serialize, Deserialize)]
 struct Save {
-    draft: Draft,
-    path: PathBuf,
-    format: Format,
-    limit: Bytes,
+    destination: Destination,
+    /// The board's own file, if that is written over.
+    over: Option<Original>,
+    limit: MemoryLimit,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    message: String,
+    warnings: Vec<String>,
 }
 
 impl Job for Save {
-    /// What was done, and what the user should know about the file.
-    type Output = (String, Vec<String>);
+    type Output = Result<Saved, Box<SaveRefused>>;
 
     const WORKPLACE: Workplace = Workplace::WorkerUnlessHidden;
 
     fn run(self, _: &Progress) -> Result<Self::Output, Failure> {
-        let Self { draft: Draft { generation, recording, .. }, path, format, limit } = self;
-        let is_present = generation == recording.present.generation();
-        let state = if is_present { recording.present.state() } else { recording.start() };
-        let document = Document { state, about: (*recording.about).clone() };
-        drop(recording);
-        let failure = Failure::of(format!("Cannot save {}", shown(&path)));
+        let Self { destination, over, limit } = self;
+        let document = destination.draft.document();
+        let loss = destination.format.loss(&document, over.as_ref());
+        if let Some(loss) = loss.clone().filter(|loss| !loss.is_slight && !destination.accepts_loss)
+        {
+            let better = Format::holding(&document, Some(destination.draft.usual_format()), limit);
+            return Ok(Err(SaveRefused { destination, loss, better }.into()));
+        }
+        let Destination { draft, path, format, .. } = destination;
+        // While this is held, the grid has to be copied before it can go on.
+        drop(draft);
         files::write(&path, |out| format.write_file(&path, out, &document, limit))
-            .map_err(failure)?;
-        let mut loss = format.loss(&document);
-        let aside = loss.take_if(|loss| loss.is_slight).map(|loss| format!(". {}", loss.sentence));
-        let saved = format!("Saved {}{}", shown(&path), aside.unwrap_or_default());
+            .map_err(Failure::of(format!("Cannot save {}", shown(&path))))?;
+        let aside = loss.filter(|loss| loss.is_slight).map(|loss| capitalised(&loss.to_string()));
+        let aside = aside.map(|aside| format!(". {aside}; RLE can")).unwrap_or_default();
         let is_too_long = files::size(&path).is_some_and(|size| size > INPUT_LIMIT.0);
         let warnings = [
-            loss.map(|loss| loss.sentence),
             format.trouble_in_golly(&document).map(String::from),
             is_too_long.then(|| format!("Lifescope itself opens no file over {INPUT_LIMIT}")),
         ];
-        Ok((saved, warnings.into_iter().flatten().collect()))
+        let warnings = warnings.into_iter().flatten().collect();
+        Ok(Ok(Saved { message: format!("Saved {}{aside}", shown(&path)), warnings }))
     }
 }
 
 pub fn write(
-    In((draft, path, format)): In<(Draft, PathBuf, Format)>,
+    In(mut destination): In<Destination>,
     grid: Res<Grid>,
     mut documents: ResMut<Documents>,
     mut jobs: ResMut<Jobs>,
 ) {
+    destination.path = files::destination(&destination.path);
+    let Destination { path, format, draft: Draft { board, version, generation, .. }, .. } =
+        destination.clone();
+    let own = &mut documents.entry(board).or_default().file;
+    let is_written_over = |own: &&Home| own.path == path || is_same_file(&own.path, &path);
+    let over = own.as_ref().filter(is_written_over).map(Home::original);
+
     // The board moves to its new file at once, so that the next Ctrl+S leaves the old one alone.
-    let (path, board, version) = (files::destination(&path), draft.board, draft.version.clone());
-    let home = Home {
-        path: path.clone(),
-        format: Some(format),
-        generation: draft.generation,
-        modified: modified(&path),
-    };
-    let before = documents.entry(board).or_default().file.replace(home);
-    let job = Save { draft, path: path.clone(), format, limit: grid.limit() };
+    // What was unread in that file stays there until the write has succeeded.
+    let until_saved = over.clone().unwrap_or(Original { format: Some(format), unread: Vec::new() });
+    let before = own.replace(Home::new(path.clone(), until_saved, generation));
+    let job = Save { destination, over, limit: grid.limit() };
     jobs.attempt(SAVING, Basis::Nothing, job, move |outcome, commands| {
-        let (is_saved, written) = (outcome.is_ok(), path.clone());
+        let (is_saved, written) = (matches!(outcome, Ok(Ok(_))), path.clone());
         commands.change(move |documents: &mut Documents| {
             let paper = documents.entry(board).or_default();
             if is_saved {
                 paper.saved = Some(version);
             }
             match paper.file.as_mut().filter(|file| file.path == written) {
-                Some(file) if is_saved => file.modified = modified(&written),
+                Some(file) if is_saved => {
+                    let original = Original { format: Some(format), unread: Vec::new() };
+                    *file = Home::new(written, original, file.generation);
+                }
                 Some(_) => paper.file = before,
                 None => {}
             }
         });
         match outcome {
-            Ok((saved, warnings)) => {
-                commands.queue(Notice::info(saved));
+            Ok(Ok(Saved { message, warnings })) => {
+                commands.queue(Notice::info(message));
                 warnings.into_iter().for_each(|text| commands.queue(note(text).about(SAVING.name)));
                 remember(&path, commands);
             }
+            Ok(Err(refused)) => commands.trigger(*refused),
             Err(failure) => {
                 commands.trigger(SaveFailed(failure.to_string()));
                 commands.queue(Notice::problem(failure).about(SAVING.name));

@@ -125,9 +125,9 @@ struct Judge(Lesson, Cells);
 impl Job for Judge {
     type Output = Verdict;
 
-    fn run(self, progress: &Progress) -> Result<Verdict, Failure> {
+    fn run(self, _: &Progress) -> Result<Verdict, Failure> {
         match self.0 {
-            Lesson::Puzzle(puzzle) => Ok(puzzle.judge(&self.1, progress)),
+            Lesson::Puzzle(puzzle) => Ok(puzzle.judge(&self.1)),
             Lesson::Tour(_) => Err(Failure::new("A tour has no verdict")),
         }
     }

@@ -11,7 +11,7 @@ use crate::{
         simulation::{BoardReplaced, Grid},
     },
     life::{
-        Bytes, Cells,
+        Bytes, Cells, MemoryLimit,
         history::{Edit, EditId, Envelope},
     },
     progress::Progress,
@@ -58,7 +58,8 @@ fn keep_up_to_date(
     if is_done || jobs.is_running(LANE) {
         return;
     }
-    let (timeline, limit) = (grid.capture().recording.edits().to_vec(), grid.limit().min(MEMORY));
+    let (timeline, limit) =
+        (grid.capture().recording.edits().to_vec(), grid.limit().divided_by(8).at_most(MEMORY));
     let job = CatchUp { envelope: std::mem::take(&mut own.envelope), timeline, end, limit };
     jobs.start(LANE, Basis::Board(grid.revision()), job, |later, commands| {
         commands.change(|own: &mut RunEnvelope| *own = later)
@@ -70,7 +71,7 @@ struct CatchUp {
     envelope: Envelope,
     timeline: Vec<Edit>,
     end: End,
-    limit: Bytes,
+    limit: MemoryLimit,
 }
 
 impl Job for CatchUp {

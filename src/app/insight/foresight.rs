@@ -132,13 +132,13 @@ struct Foresee {
 impl Job for Foresee {
     type Output = (String, Option<Foresight>);
 
-    fn run(mut self, progress: &Progress) -> Result<Self::Output, Failure> {
-        Ok(self.work_out(progress).unwrap_or_else(|why| (capitalised(&why.to_string()), None)))
+    fn run(mut self, _: &Progress) -> Result<Self::Output, Failure> {
+        Ok(self.work_out().unwrap_or_else(|why| (capitalised(&why.to_string()), None)))
     }
 }
 
 impl Foresee {
-    fn work_out(&mut self, progress: &Progress) -> Result<(String, Option<Foresight>), Refusal> {
+    fn work_out(&mut self) -> Result<(String, Option<Foresight>), Refusal> {
         let (erase, draw) = self.edit.erased_and_drawn()?;
         let (mut board, piece) =
             (self.edit.board.pattern().unmarked(), draw.cells_within(Area::WORLD));
@@ -156,7 +156,7 @@ impl Foresee {
             return Ok(default());
         }
         let generations = if self.is_whole { GENERATIONS } else { NEARBY };
-        let mut foresight = Foresight::of(&board, &erased, &piece, generations, EFFORT, progress)?;
+        let mut foresight = Foresight::of(&board, &erased, &piece, generations, EFFORT)?;
         foresight.is_final &= self.is_whole;
         // Another phase of itself would only blur what is held.
         if let (Ending::Misses { .. } | Ending::Steady { .. }, Some(own)) =

@@ -17,7 +17,7 @@ use crate::{
         settings::{Settings, WhenSettled},
         simulation::{Direction, Grid, Playback, playback},
     },
-    life::{Bytes, Pattern, history::EditId},
+    life::{MemoryLimit, Pattern, history::EditId},
     progress::Progress,
     text::{counted, grouped},
 };
@@ -43,14 +43,16 @@ pub struct Settling {
     watch: Option<Watch>,
 }
 
-/// The consequences of one edit.
+/// The consequences of one edit. A jump is none, since it only skips generations.
 struct Watch {
     edit: EditId,
     /// The earliest board seen since, and the latest that was checked.
     first: Arc<Pattern>,
     latest: Arc<Pattern>,
     settled_at: Option<u64>,
-    /// Whether the board has yet to be stopped where it settled, since it was last before that.
+    /// What the user is told whenever the board plays past the generation in which it settled.
+    notice: String,
+    /// Whether the board has yet to do that, since it was last before that generation.
     may_stop: bool,
     seconds_settled: f32,
     pacer: Pacer,
@@ -77,7 +79,8 @@ fn watch(
     time: Res<Time>,
     mut commands: Commands,
 ) {
-    let (edit, now) = (grid.revision().edit, grid.generation());
+    let now = grid.generation();
+    let edit = grid.work_until(now);
     if settling.watch.take_if(|watch| watch.edit != edit || now < watch.first.generation).is_some()
     {
         jobs.cancel(LANE);
@@ -90,23 +93,34 @@ fn watch(
     }
     let watch = settling.watch.get_or_insert_with(|| {
         let first = Arc::new(grid.pattern().unmarked());
-        let (latest, pacer) = (first.clone(), default());
-        Watch { edit, first, latest, settled_at: None, may_stop: true, seconds_settled: 0.0, pacer }
+        Watch {
+            edit,
+            latest: first.clone(),
+            first,
+            settled_at: None,
+            notice: String::new(),
+            may_stop: true,
+            seconds_settled: 0.0,
+            pacer: default(),
+        }
     });
     if let Some(at) = watch.settled_at.filter(|&at| at > watch.first.generation) {
         let has_passed = std::mem::replace(&mut watch.may_stop, now < at) && now >= at;
         let is_running = playback.direction() == Some(Direction::Forwards);
-        if has_passed && is_running && settings.when_settled == WhenSettled::Pause {
-            commands.run_with(playback::seek, at);
+        if has_passed && is_running {
+            commands.queue(Notice::info(watch.notice.clone()).about(LANE.name));
+            if settings.when_settled == WhenSettled::Pause {
+                commands.run_with(playback::seek, at);
+            }
         }
     }
     match watch.settled_at {
         None if now > watch.latest.generation && watch.pacer.is_due() && !jobs.is_running(LANE) => {
             let board = Arc::new(grid.pattern().unmarked());
-            let latest = std::mem::replace(&mut watch.latest, board.clone());
-            let job = Examine { board, latest, first: watch.first.clone(), limit: grid.limit() };
+            let (first, latest) = (watch.first.clone(), watch.latest.clone());
+            let job = Examine { board: board.clone(), latest, first, limit: grid.limit() };
             jobs.start(LANE, Basis::Edit(grid.revision()), job, |finding, commands| {
-                commands.run_with(take_in, finding)
+                commands.run_with(take_in, (board, finding))
             });
         }
         Some(at)
@@ -131,7 +145,7 @@ struct Examine {
     board: Arc<Pattern>,
     latest: Arc<Pattern>,
     first: Arc<Pattern>,
-    limit: Bytes,
+    limit: MemoryLimit,
 }
 
 /// The first settled board with its objects, if there is one, and how long the search took.
@@ -153,20 +167,23 @@ impl Job for Examine {
 }
 
 fn take_in(
-    In((found, took)): In<Finding>,
+    In((examined, (found, took))): In<(Arc<Pattern>, Finding)>,
     mut settling: ResMut<Settling>,
     playback: Res<Playback>,
     mut commands: Commands,
 ) {
     let Some(watch) = &mut settling.watch else { return };
+    watch.latest = examined;
     watch.pacer.rest_after(took, playback.speed());
     let Some((board, census)) = found else { return };
     watch.settled_at = Some(board.generation);
     commands.trigger(BoardSettled(census));
-    let Some(generation) = settling.mark().map(grouped) else { return };
-    let notice = Notice::info(match board.headcount() {
+    let generation = grouped(board.generation);
+    watch.notice = match board.headcount() {
         0 => format!("Died out at generation {generation}"),
         cells => format!("Settled at generation {generation}: {}", counted(cells, "cell")),
-    });
-    commands.queue(notice.about(LANE.name));
+    };
+    if board.generation > watch.first.generation {
+        commands.queue(Notice::info(watch.notice.clone()).about(LANE.name));
+    }
 }

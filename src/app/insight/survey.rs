@@ -43,8 +43,8 @@ pub struct FindSource(pub Pattern);
 impl Job for FindSource {
     type Output = Option<Arc<Source>>;
 
-    fn run(self, progress: &Progress) -> Result<Self::Output, Failure> {
-        Ok(Source::find(&self.0, 60_000, &mut { EFFORT_FOR_WHOLE }, progress).map(named))
+    fn run(self, _: &Progress) -> Result<Self::Output, Failure> {
+        Ok(Source::find(&self.0, 60_000, &mut { EFFORT_FOR_WHOLE }).map(named))
     }
 }
 
@@ -66,7 +66,7 @@ pub struct TakeCensus {
 impl Job for TakeCensus {
     type Output = (Survey, Pattern);
 
-    fn run(self, progress: &Progress) -> Result<Self::Output, Failure> {
+    fn run(self, _: &Progress) -> Result<Self::Output, Failure> {
         let (began, Self { pattern, known: mut sightings, region, revision }) =
             (Instant::now(), self);
         let (mut rest, now) = (pattern.clone(), pattern.generation);
@@ -79,7 +79,7 @@ impl Job for TakeCensus {
             }
         };
         set_aside(&mut rest, &sightings);
-        let found = Source::find_all(&rest, EFFORT_FOR_PARTS, progress);
+        let found = Source::find_all(&rest, EFFORT_FOR_PARTS);
         let found: Vec<_> = found.into_iter().map(named).map(Sighting::Source).collect();
         set_aside(&mut rest, &found);
         sightings.extend(found);

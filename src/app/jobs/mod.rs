@@ -41,7 +41,7 @@ impl Lane {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Order {
-    /// A new job cancels the one before.
+    /// A new job cancels the one before, and begins once that has stopped.
     Newest,
     /// The same, and it waits for earlier saves, whose files it may read.
     AfterSaves,
@@ -92,6 +92,8 @@ pub struct Jobs {
     /// Oldest first.
     pub(super) pending: Vec<Pending>,
     pub last: LastJobs,
+    /// Whether the board is so large that there is room for only one job's copies of it.
+    pub is_board_large: bool,
 }
 
 impl Jobs {
@@ -195,9 +197,20 @@ impl Jobs {
 
     pub(super) fn may_begin(&self, index: usize) -> bool {
         let (lane, mut earlier) = (self.pending[index].lane, self.pending[..index].iter());
+        // A cancelled job holds its memory until it has stopped.
+        let is_stopping =
+            |job: &Pending| job.lane == lane && job.task.has_begun() && !job.task.is_done();
+        let copies_the_board = |lane: Lane| lane.is_announced || lane.order == Order::Saves;
+        // A save never waits for other work, which may go on for ever.
+        let takes_turns = self.is_board_large && lane.is_announced && lane.order != Order::Saves;
+        if takes_turns && earlier.clone().any(|job| copies_the_board(job.lane)) {
+            return false;
+        }
         match lane.order {
-            Order::Newest => true,
-            Order::AfterSaves => earlier.all(|job| job.lane.order != Order::Saves),
+            Order::Newest => !earlier.any(is_stopping),
+            Order::AfterSaves => {
+                earlier.all(|job| job.lane.order != Order::Saves && !is_stopping(job))
+            }
             Order::InTurn | Order::Saves => earlier.all(|job| job.lane != lane),
         }
     }

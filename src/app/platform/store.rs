@@ -32,10 +32,6 @@ impl Store {
         files::size(&self.path(name)).is_some()
     }
 
-    pub fn size(&self, name: &str) -> u64 {
-        files::size(&self.path(name)).unwrap_or(0)
-    }
-
     pub fn read(&self, name: &str) -> io::Result<impl BufRead + use<>> {
         files::open(&self.path(name)).map(BufReader::new)
     }

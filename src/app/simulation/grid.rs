@@ -12,7 +12,7 @@ use crate::{
     analysis::{Fate, Forecast},
     app::jobs::Revision,
     life::{
-        About, Bytes, Cells, History, Layers, LimitError, Pos,
+        About, Cells, History, Layers, LimitError, MemoryLimit, Pos,
         engine::State,
         history::{EditId, Recording, Sample, Snapshot, UndoStep},
     },
@@ -55,13 +55,10 @@ pub struct Grid {
     pub at_exit: Option<Box<dyn FnOnce(&Grid) + Send + Sync>>,
 }
 
-fn history_of(recording: Recording, limit: Bytes) -> History {
-    History::with_limits(recording, History::DEFAULT_BUDGET, limit)
-}
-
 impl Grid {
-    pub fn blank(limit: Bytes) -> Self {
-        let history = history_of(Recording::new(State::default(), default(), limit), limit);
+    pub fn blank(limit: MemoryLimit) -> Self {
+        let history =
+            History::with_limit(Recording::new(State::default(), default(), limit), limit);
         Self {
             blank: history.run(),
             history,
@@ -72,7 +69,7 @@ impl Grid {
         }
     }
 
-    pub fn limit(&self) -> Bytes {
+    pub fn limit(&self) -> MemoryLimit {
         self.history.limit()
     }
 
@@ -241,14 +238,14 @@ impl Grid {
         if self.is_own() {
             self.history.start(recording);
         } else {
-            self.history = history_of(recording, self.limit());
+            self.history = History::with_limit(recording, self.limit());
         }
         BoardReplaced { is_new: true, ..replaced }
     }
 
     /// Shows a board with a history of its own, until [`Self::take_back`] or [`Self::start`].
     pub fn lend(&mut self, recording: Recording) -> BoardReplaced {
-        let (replaced, borrower) = (self.take_back(), history_of(recording, self.limit()));
+        let (replaced, borrower) = (self.take_back(), History::with_limit(recording, self.limit()));
         self.own = Some(std::mem::replace(&mut self.history, borrower));
         replaced
     }

@@ -11,7 +11,7 @@ pub mod warp;
 
 use std::time::Duration;
 
-use bevy::prelude::*;
+use bevy::{prelude::*, time::common_conditions::on_real_timer};
 pub use grid::{BoardId, BoardReplaced, Capture, Grid};
 pub use playback::{Direction, Playback};
 pub use speed::Speed;
@@ -21,6 +21,7 @@ use web_time::Instant;
 use super::{
     jobs::Jobs,
     notices::Notice,
+    platform,
     request::Request,
     settings::{Settings, records::Saving},
 };
@@ -29,6 +30,7 @@ use crate::life::{LimitError, engine::obstacle_to_hashlife};
 const TICKS_PER_SECOND: f64 = 120.0;
 /// On a small board, reading the clock in every generation would slow it.
 const TILES_BETWEEN_TIMINGS: u64 = 256;
+const BETWEEN_RELEASES: Duration = Duration::from_millis(250);
 
 pub fn plugin(app: &mut App) {
     app.insert_resource(Time::<Fixed>::from_hz(TICKS_PER_SECOND))
@@ -43,7 +45,10 @@ pub fn plugin(app: &mut App) {
             RunFixedMainLoop,
             (take_readings, warp::steer).in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
         )
-        .add_systems(Last, remember_pace.before(Saving));
+        .add_systems(
+            Last,
+            (remember_pace.before(Saving), release_memory.run_if(on_real_timer(BETWEEN_RELEASES))),
+        );
 }
 
 /// The time that stepping may take in one frame, however many ticks that frame has.
@@ -120,6 +125,7 @@ fn advance_generations(
 
 /// One at a time, because each result may make the next one stale.
 fn take_in_results(grid: Res<Grid>, mut jobs: ResMut<Jobs>, mut commands: Commands) {
+    jobs.is_board_large = grid.limit().allows_board(4 * u128::from(grid.memory())).is_err();
     if jobs.deliver(grid.revision(), &mut commands) {
         commands.run(take_in_results);
     }
@@ -138,4 +144,8 @@ fn remember_pace(grid: Res<Grid>, playback: Res<Playback>, mut settings: ResMut<
     if !grid.is_lent() {
         (settings.speed, settings.playing) = (playback.speed().per_second(), playback.is_playing());
     }
+}
+
+fn release_memory(grid: Res<Grid>) {
+    platform::release_memory_if_short(grid.limit());
 }

@@ -11,7 +11,7 @@ use crate::{
         platform::{Resident, Workplace},
     },
     life::{
-        Bytes, LimitError,
+        Bytes, LimitError, MemoryLimit,
         engine::{Engine, EngineError, Stride, Strider},
         history::Snapshot,
     },
@@ -35,7 +35,7 @@ pub struct Advance {
     pub means: Means,
     /// Shared, so that what HashLife has learnt outlives a stride that is called off.
     pub strider: Resident<Strider>,
-    pub limit: Bytes,
+    pub limit: MemoryLimit,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -79,15 +79,12 @@ impl Advance {
                 drop(state);
                 let mut strider = strider.lock();
                 // The other half is for the trees that it hands over, and for a grid beside it.
-                let stride =
-                    strider.stride(&tree, ruleset.rule, most, Bytes(limit.0 / 2), progress);
-                let Stride { tree, generations } = stride.map_err(|error| match error {
-                    LimitError::Memory { .. } => limit.exceeded(),
-                    other => other,
-                })?;
+                let half = limit.at_most(Bytes(limit.whole().working_bytes() / 2));
+                let Stride { tree, generations } =
+                    strider.stride(&tree, ruleset.rule, most, half, progress)?;
                 return Ok(Snapshot::Tree { tree, ruleset, generation: generation + generations });
             }
         };
-        Ok(Snapshot::on_grid(&state, limit)?)
+        Ok(state.to_universe(limit)?.into())
     }
 }

@@ -20,7 +20,7 @@ use crate::{
         request::Request,
     },
     life::{
-        Bytes, LimitError, Universe,
+        LimitError, Universe,
         engine::{Strider, obstacle_to_hashlife},
         history::{EditId, Snapshot},
     },
@@ -169,7 +169,7 @@ impl Warp {
 
 /// Whether the board fits on a grid with room for the other engine, and for copies between them.
 fn leaves_room(grid: &Grid) -> bool {
-    Universe::check_room(grid.tile_count().into(), Bytes(grid.limit().0 / 4)).is_ok()
+    Universe::check_room(grid.tile_count().into(), grid.limit().divided_by(4)).is_ok()
 }
 
 /// After a frame's ticks: begins a stride for what is still due, and calls off one that is not.

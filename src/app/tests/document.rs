@@ -1,6 +1,11 @@
 //! A board's name and file, and saving to it.
 
-use super::*;
+use egui_kittest::kittest::Queryable;
+
+use super::{
+    panels::{open, press, type_into_field},
+    *,
+};
 use crate::app::{
     files::{
         Documents, Purpose, Question,
@@ -12,7 +17,7 @@ use crate::app::{
 };
 
 impl Game {
-    fn question(&mut self) -> Option<Question> {
+    pub fn question(&mut self) -> Option<Question> {
         self.world_mut().remove_resource()
     }
 
@@ -20,7 +25,7 @@ impl Game {
         self.get::<Documents>().is_unsaved(self.grid())
     }
 
-    fn name_the_file(&mut self, path: PathBuf) {
+    pub fn name_the_file(&mut self, path: PathBuf) {
         let Some(Question::Path { purpose, .. }) = self.question() else { panic!("not asked") };
         self.send(|commands| {
             question::carry_out(purpose.clone(), purpose.complete(path), commands)
@@ -112,18 +117,74 @@ fn save_as_moves_the_board_to_its_new_file_unless_it_fails() {
 }
 
 #[test]
-fn a_file_that_holds_more_than_the_board_is_not_written_over_unasked() {
-    for text in [
-        "x = 1, y = 1\no!\nx = 2, y = 1\n2o!",
-        "#MCell 4.20\n#L 2A",
-        "#Life 1.05\n#P 0 0\n**",
-        "board = [[0, 1]]\nprint(board)",
-        "Look at this:\nx = 1, y = 1\no!",
+fn a_file_that_holds_more_than_would_be_written_is_not_written_over_unasked() {
+    for (text, lost) in [
+        ("x = 1, y = 1\no!\nx = 2, y = 1\n2o!", "the second pattern"),
+        ("#Life 1.06\n#D Mine\n#R 23/36\n0 0", "the rule and the comments"),
+        ("#MCell 4.20\n#L 2A", "the layout"),
+        ("#Life 1.05\n#P 0 0\n**", "the layout"),
+        ("board = [[0, 1]]\nprint(board)", "the other text"),
+        ("Look at this:\nx = 1, y = 1\no!", "the other text"),
     ] {
         let (mut game, path, _folder) = opened(text, "a.rle");
-        game.run_with(question::save, false);
-        assert!(matches!(game.question(), Some(Question::Path { .. })), "{text}");
-        assert_eq!(text_of(&path), text);
+        game.drag(&[(0, 0)]);
+        // The second press comes before the first has been answered.
+        game.send(|commands| (0..2).for_each(|_| commands.run_with(question::save, false)));
+        let Some(Question::LossySave(refused)) = game.question() else { panic!("{text}") };
+        assert!(refused.loss.to_string().contains(lost), "{text}: {}", refused.loss);
+
+        game.run_with(question::save, true);
+        game.name_the_file(path.clone());
+        assert_eq!(text_of(&path) == text, game.question().is_some());
+        assert!(
+            text_of(&path) == text || text_of(&path).contains("#C Mine\nx = 0, y = 0, rule = B36")
+        );
+    }
+}
+
+#[test]
+fn a_save_that_would_lose_the_rule_offers_a_whole_file_or_goes_ahead() {
+    let (mut game, path, folder) = opened("OOO\n", "a.cells");
+    game.run_with(board::set_ruleset, "HighLife".parse().unwrap());
+    let mut window = open(game, 1.0);
+    let save = |window: &mut panels::Window, answer| {
+        window.state_mut().run_with(question::save, false);
+        window.run_steps(4);
+        window.get_by_label_contains("plaintext cannot hold the rule");
+        assert!(text_of(&path) == "OOO\n" && window.state().is_unsaved());
+        press(window, answer);
+    };
+    save(&mut window, "Save a new RLE file…");
+    press(&mut window, "Close");
+    save(&mut window, "Save it all the same");
+    assert_eq!(text_of(&path), "!Name: \nOOO\n");
+
+    window.state_mut().run_with(question::save, false);
+    window.run_steps(4);
+    press(&mut window, "Save a new RLE file…");
+    press(&mut window, "Save it");
+    assert_eq!(text_of(&folder.path().join("a.rle")), "x = 3, y = 1, rule = B36/S23\n3o!\n");
+}
+
+#[test]
+fn a_name_gains_the_extension_that_it_lacks_and_a_pictures_name_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = open(Game::with(naive::drawn("OOO")), 1.0);
+    for (typed, written) in [
+        ("pic.png", None),
+        ("my glider v1.2", Some("my glider v1.2.rle")),
+        ("b.LIF.gz", Some("b.LIF.gz")),
+        ("c.txt", Some("c.txt")),
+    ] {
+        window.state_mut().run_with(question::save, true);
+        window.run_steps(4);
+        type_into_field(&mut window, 0, folder.path().join(typed).to_str().unwrap());
+        window.key_press(bevy_egui::egui::Key::Enter);
+        window.run_steps(4);
+        assert_eq!(window.query_by_label_contains("For a picture").is_some(), written.is_none());
+        let mut files = fs::read_dir(folder.path()).unwrap().map(|file| file.unwrap());
+        let file = files.next().inspect(|file| fs::remove_file(file.path()).unwrap());
+        assert_eq!(file.map(|file| file.file_name()), written.map(Into::into));
     }
 }
 
@@ -191,7 +252,8 @@ fn what_is_saved_or_pictured_is_the_board_at_the_moment_of_asking() {
 
     game.run_with(question::choose_path, Purpose::Save(Draft::of(game.grid(), 0)));
     game.name_the_file(folder.path().join("d.cells"));
-    assert!(game.notices().contains("cannot hold the rule"));
+    assert!(matches!(game.question(), Some(Question::LossySave(_))));
+    assert!(!folder.path().join("d.cells").exists());
 }
 
 #[test]

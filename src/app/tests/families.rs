@@ -23,7 +23,7 @@ use crate::{
 fn read(rule: &str, body: &str) -> Pattern {
     let text = format!("#CXRLE Pos=0,0\nx = 0, y = 0, rule = {rule}\n{body}!");
     let state = formats::read(text.as_bytes(), default()).unwrap().document.state;
-    state.into_pattern(Bytes::DEFAULT_LIMIT).unwrap()
+    state.into_pattern(MemoryLimit::DEFAULT).unwrap()
 }
 
 impl Game {
@@ -41,7 +41,7 @@ impl Game {
         self.drag(path);
     }
 
-    fn select(&mut self, corners: &[(i64, i64)]) {
+    pub fn select(&mut self, corners: &[(i64, i64)]) {
         self.change(|editor: &mut Editor| editor.take_tool(Tool::Select));
         self.drag(corners);
     }
@@ -139,6 +139,28 @@ fn a_stored_run_with_marks_opens_whole() {
     game.shows(".A2.F$DAB$.A");
     game.run_with(playback::seek, 0);
     game.shows("$C2A");
+}
+
+/// Both boards have one cell at (0, 0), under a table whose only birth is in the middle of its text.
+#[test]
+fn a_stored_hexagonal_map_keeps_the_future_that_its_version_gave_it() {
+    for (board, child) in
+        [("version-4/boards/2-2.board", (1, 1)), ("version-5/boards/1-1.board", (0, -1))]
+    {
+        let folder = data_folder_with(board);
+        // The second start reads what the first has saved.
+        for _start in 0..2 {
+            let mut game = Game::launch(&["--paused"], Some(folder.path()));
+            game.run_with(playback::seek, 0);
+            game.step(1);
+            assert_eq!(game.cells(), Cells::from_iter([Pos::new(child.0, child.1)]), "{board}");
+            assert!(game.end());
+        }
+    }
+    let folder = data_folder_of_version(5);
+    let game = Game::launch(&["--paused"], Some(folder.path()));
+    let file = game.get::<crate::app::files::Documents>().current(game.grid()).file.unwrap();
+    assert_eq!(file.unread, [formats::Part::SecondPattern]);
 }
 
 #[test]

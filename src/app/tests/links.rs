@@ -8,12 +8,12 @@ use crate::{
         files::{arrivals, link},
         platform::Arrival,
     },
-    formats::to_rle,
+    formats::{Document, Format},
     life::{Area, Lattice, Ruleset, Size, Soup, Symmetry},
 };
 
 impl Game {
-    fn follow(&mut self, link: &str) {
+    pub fn follow(&mut self, link: &str) {
         let fragment = link.split_once('#').unwrap().1.to_owned();
         self.send(|commands| arrivals::take_in(Arrival::Link(fragment), commands));
     }
@@ -23,10 +23,15 @@ impl Game {
     }
 }
 
+fn to_rle(cells: Cells, ruleset: Ruleset, about: &About) -> String {
+    let document = Document::new(Pattern::new(cells, ruleset, 0), about.clone());
+    Format::Rle.text_of(document, MemoryLimit::DEFAULT).unwrap()
+}
+
 fn soup(side: u64) -> Cells {
     let soup = Soup { density: 0.5, seed: 7, symmetry: Symmetry::None };
     let area = Area::sized(Pos::ORIGIN, Size::new(side, side));
-    soup.fill(area, Lattice::Square, Bytes::DEFAULT_LIMIT).unwrap()
+    soup.fill(area, Lattice::Square, MemoryLimit::DEFAULT).unwrap()
 }
 
 #[test]
@@ -48,7 +53,7 @@ fn a_copied_link_brings_back_the_cells_the_rule_the_name_and_the_speed() {
     let ruleset: Ruleset = "B36/S23:T300+1,300".parse().unwrap();
     let about = About::named("50% & more #1 + <b>é</b>");
     for (side, is_packed, speed) in [(5, false, 0.25), (100, true, f64::INFINITY)] {
-        let text = to_rle(&soup(side).into(), ruleset, &about);
+        let text = to_rle(soup(side), ruleset, &about);
         let link = link::to("https://example.org/life/", &text, speed, true).unwrap();
         assert_eq!(link.contains("#pattern=gz."), is_packed);
         assert!(link.chars().all(|c| c.is_ascii_alphanumeric() || ":/.#=&%$-_".contains(c)));
@@ -63,15 +68,14 @@ fn a_copied_link_brings_back_the_cells_the_rule_the_name_and_the_speed() {
 
 #[test]
 fn a_pattern_too_long_for_a_link_is_refused() {
-    let text = to_rle(&soup(1000).into(), default(), &default());
+    let text = to_rle(soup(1000), default(), &default());
     let refusal = link::to("https://example.org/", &text, 1.0, false).unwrap_err().to_string();
     assert!(refusal.contains("a link may have 64,000"), "{refusal}");
 }
 
 #[test]
 fn a_bad_link_says_why_and_leaves_the_board() {
-    let whole =
-        link::to("", &to_rle(&soup(100).into(), default(), &default()), 1.0, false).unwrap();
+    let whole = link::to("", &to_rle(soup(100), default(), &default()), 1.0, false).unwrap();
     let cut_short = (900..904).map(|length| (&whole[..length], "cut short"));
     let others = [
         ("#pattern=no-such-thing", "the library has no pattern"),

@@ -126,18 +126,21 @@ fn a_matrix_pasted_on_the_board_is_offered_as_a_board_or_a_stamp() {
 }
 
 #[test]
-fn saving_as_json_warns_only_if_the_file_would_run_differently() {
+fn saving_as_json_asks_only_if_the_file_would_run_differently() {
     let folder = tempfile::tempdir().unwrap();
     let mut game = Game::with(Cells::default());
     game.run_with(pasting::paste_text, (Pasting::AsBoard, EXAMPLE.into()));
     game.step(1);
     let path = folder.path().join("next.json");
-    let is_warned = |game: &mut Game| {
-        game.run_with(save::write, (Draft::of(game.grid(), 1), path.clone(), Format::Json));
-        game.get::<Notices>().iter().any(|notice| notice.is_problem)
+    let is_asked = |game: &mut Game| {
+        let (draft, path) = (Draft::of(game.grid(), 1), path.clone());
+        let destination =
+            save::Destination { draft, path, format: Format::Json, accepts_loss: false };
+        game.run_with(save::write, destination);
+        game.question().is_some()
     };
-    assert!(!is_warned(&mut game));
+    assert!(!is_asked(&mut game));
     assert_eq!(fs::read_to_string(&path).unwrap(), ANSWER.replace("\n ", "") + "\n");
     game.run_with(board::set_ruleset, "B3/S23:T3,4".parse().unwrap());
-    assert!(is_warned(&mut game));
+    assert!(is_asked(&mut game));
 }

@@ -19,6 +19,7 @@ mod sharing;
 mod stale;
 mod storing;
 mod warp;
+mod ways_out;
 
 use std::{
     fs,
@@ -40,16 +41,20 @@ use super::{
     request::Request,
     simulation::{self, Budget, Grid, Playback, playback},
 };
-use crate::life::{About, Bytes, Cells, Offset, Pattern, Pos, history::Recording, naive};
+use crate::life::{About, Cells, MemoryLimit, Offset, Pattern, Pos, history::Recording, naive};
 
 const FRAME: Duration = Duration::from_millis(20);
 
 /// A fresh one that holds the stored board of that version.
 fn data_folder_of_version(version: u32) -> tempfile::TempDir {
-    let (folder, board) = (tempfile::tempdir().unwrap(), "boards/1-1.board");
-    let stored = format!("{}/tests/stored/version-{version}/{board}", env!("CARGO_MANIFEST_DIR"));
+    data_folder_with(&format!("version-{version}/boards/1-1.board"))
+}
+
+fn data_folder_with(stored: &str) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let stored = format!("{}/tests/stored/{stored}", env!("CARGO_MANIFEST_DIR"));
     fs::create_dir(folder.path().join("boards")).unwrap();
-    fs::copy(stored, folder.path().join(board)).unwrap();
+    fs::copy(stored, folder.path().join("boards/1-1.board")).unwrap();
     folder
 }
 
@@ -73,7 +78,7 @@ impl Game {
     /// Paused on `pattern`.
     fn with(pattern: impl Into<Pattern>) -> Self {
         let mut game = Self::launch(&["--paused"], None);
-        let recording = Recording::new(pattern.into(), About::default(), Bytes::DEFAULT_LIMIT);
+        let recording = Recording::new(pattern.into(), About::default(), MemoryLimit::DEFAULT);
         game.run_with(board::start, recording);
         game
     }

@@ -218,6 +218,32 @@ fn settling_is_noticed_marked_and_acted_on() {
 }
 
 #[test]
+fn settling_is_noticed_when_a_run_is_played_through_a_jump() {
+    for waits_after_the_jump in [false, true] {
+        let mut game = Game::with(naive::drawn(naive::R_PENTOMINO));
+        game.run_with(crate::app::edit::jump::go_to, 1500);
+        game.wait(if waits_after_the_jump { 20.0 } else { 0.0 });
+        game.run_with(playback::seek, 0);
+        game.change(Notices::clear_passing);
+        game.set_speed(1000.0);
+        game.change(Playback::play);
+        while game.generation() < 2000 {
+            game.finish_work();
+        }
+        game.change(Playback::pause);
+        // The checks are spaced out by the real clock.
+        for _ in 0..600 {
+            if game.get::<Settling>().mark().is_none() {
+                std::thread::sleep(Duration::from_millis(50));
+                game.finish_work();
+            }
+        }
+        assert_eq!(game.get::<Settling>().mark(), Some(1103));
+        assert_eq!(game.notices(), "Settled at generation 1,103: 116 cells");
+    }
+}
+
+#[test]
 fn outgrowing_the_memory_limit_pauses_and_keeps_the_board() {
     let mut game = Game::launch(&["spacefiller", "--max-memory", "40K", "--speed", "1000"], None);
     game.wait(2.0);

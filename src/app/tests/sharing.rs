@@ -130,6 +130,10 @@ fn copied_text_follows_the_chosen_moment() {
         press(&mut window, moment);
         window.get_by_label_contains(button).click();
         window.run_steps(4);
+        if button == "Copy matrix" {
+            window.get_by_label_contains("cannot hold the open plane");
+            press(&mut window, "Copy the matrix");
+        }
         assert!(window.state().notices().contains(what), "{what}");
     }
 }

@@ -122,7 +122,7 @@ fn large_edits_leave_the_frame_and_land_in_order_on_the_generation_asked() {
 #[test]
 fn stamps_stop_at_the_limit_and_the_board_reopens() {
     let folder = tempfile::tempdir().unwrap();
-    let launch = || Game::launch(&["--paused", "--max-memory", "40K"], Some(folder.path()));
+    let launch = || Game::launch(&["--paused", "--max-memory", "160K"], Some(folder.path()));
     let mut game = launch();
     game.run(board::clear);
     game.change(|editor: &mut Editor| editor.take_stamp(Stamp::new(naive::drawn("OO/O"))));
@@ -140,4 +140,50 @@ fn a_refused_soup_leaves_the_board_paused() {
     game.change(|recipe: &mut SoupRecipe| recipe.size = Size::new(9000, 9000));
     game.run_with(board::soup, true);
     assert!(game.notices().contains("No soup") && !game.get::<Playback>().is_playing());
+}
+
+/// Never ends unless it is stopped.
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Endless;
+
+impl crate::app::jobs::Job for Endless {
+    type Output = ();
+
+    fn run(self, _: &crate::progress::Progress) -> Result<(), crate::app::jobs::Failure> {
+        let mut blinker = crate::life::Universe::new(&naive::drawn("OOO").into());
+        blinker.advance(u64::MAX).map_err(crate::app::jobs::Failure::new)
+    }
+}
+
+#[test]
+fn a_cancelled_job_stops_and_the_next_of_its_lane_waits_for_that() {
+    let mut game = Game::with(Cells::default());
+    let mut jobs = game.world_mut().resource_mut::<Jobs>();
+    jobs.start(board::OPENING, crate::app::jobs::Basis::Nothing, Endless, |(), _| {});
+    jobs.pending[0].task.begin();
+    // Without being told to stop, it keeps the next one waiting.
+    let endless = jobs.pending.remove(0);
+    game.ask(|commands| commands.run_with(open::open, "pulsar".into()));
+    game.world_mut().resource_mut::<Jobs>().pending.insert(0, endless);
+    assert!(!game.get::<Jobs>().may_begin(1));
+
+    game.get::<Jobs>().pending[0].task.progress.cancel();
+    game.finish_work();
+    assert_eq!(game.grid().about().name.as_deref(), Some("Pulsar"));
+}
+
+#[test]
+fn jobs_that_copy_a_large_board_take_turns() {
+    for (limit, at_once) in [("2G", 2), ("1M", 1)] {
+        let mut game =
+            Game::launch(&["--soup", "640x640", "--paused", "--max-memory", limit], None);
+        game.ask(|commands| commands.run_with(jump::go_to, 9));
+        game.ask(|commands| {
+            commands.run_with(pasting::paste_text, (Pasting::AsStamp, "3o!".into()))
+        });
+        let is_announced = |&index: &usize| game.get::<Jobs>().pending[index].lane.is_announced;
+        assert_eq!(game.ready_jobs().into_iter().filter(is_announced).count(), at_once);
+        game.finish_jobs();
+        assert!(game.generation() == 9 && game.get::<Editor>().stamp.is_some());
+    }
 }

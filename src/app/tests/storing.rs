@@ -378,7 +378,7 @@ fn a_long_name_or_author_is_no_damage() {
     let document =
         crate::formats::Document::new(naive::drawn("OOO").into(), std::mem::take(&mut old));
     crate::formats::Format::Rle
-        .save(&folder.path().join("boards/1.rle"), &document, Bytes::DEFAULT_LIMIT)
+        .save(&folder.path().join("boards/1.rle"), &document, MemoryLimit::DEFAULT)
         .unwrap();
     for _version in [1, 2] {
         let game = Game::launch(&["--paused"], Some(folder.path()));
@@ -399,6 +399,39 @@ fn an_autosave_cut_off_anywhere_is_set_aside() {
         assert!(game.notices().contains("set aside"), "{length}");
         game.crash();
     }
+}
+
+#[test]
+fn a_damaged_autosave_of_any_size_gives_way_to_the_one_before() {
+    let folder = tempfile::tempdir().unwrap();
+    quit(window_with_line(folder.path(), 5));
+    let damaged = fs::File::create(folder.path().join("boards/9.board")).unwrap();
+    damaged.set_len(17 << 20).unwrap();
+    damaged.set_modified(std::time::SystemTime::now() + Duration::from_secs(60)).unwrap();
+    let game = Game::launch(&["--paused"], Some(folder.path()));
+    assert!(game.notices().contains("set aside") && game.cells().population() == 5);
+    assert!(folder.path().join("boards/9.board.set-aside-1").exists());
+}
+
+#[test]
+fn an_earlier_board_that_proves_damaged_is_set_aside_too() {
+    let folder = tempfile::tempdir().unwrap();
+    quit(window_with_line(folder.path(), 5));
+    let mut game = Game::launch(&["pulsar", "--paused"], Some(folder.path()));
+    let name = game.earlier_boards().pop().unwrap().name.clone();
+    fs::write(folder.path().join(&name), "{\"version\":5}\n").unwrap();
+    game.run_with(earlier::reopen, name.clone());
+    assert!(game.notices().contains("set aside") && !folder.path().join(name).exists());
+}
+
+#[test]
+fn a_board_that_was_saved_under_a_limit_reopens_under_it_though_it_is_over_its_share() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = Game::launch(&["--soup", "640x640", "--paused"], Some(folder.path()));
+    let board = game.grid().pattern();
+    quit(game);
+    let game = Game::launch(&["--max-memory", "200K", "--paused"], Some(folder.path()));
+    assert!(game.grid().pattern() == board);
 }
 
 #[test]

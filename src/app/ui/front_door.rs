@@ -1,7 +1,5 @@
 //! The first start: the name in cells, which dissolves by the rules, and three ways in.
 
-use std::sync::LazyLock;
-
 use bevy_egui::egui::{Align2, Context, Margin, Rect, RichText, Ui, Vec2, vec2};
 
 use super::{
@@ -13,6 +11,7 @@ use crate::{
         game::{FrontDoor, front_door},
         request::Request,
     },
+    cancel::Lazy,
     life::{Cells, Pos, Universe},
 };
 
@@ -29,7 +28,7 @@ const NAME: [&str; 7] = [
 const STANDS: f32 = 2.2;
 const DISSOLVES: f32 = 1.8;
 
-static GENERATIONS: LazyLock<Vec<Cells>> = LazyLock::new(|| {
+static GENERATIONS: Lazy<Vec<Cells>> = Lazy::new(|| {
     let cells = (0..)
         .zip(NAME)
         .flat_map(|(y, row)| row.match_indices('O').map(move |(x, _)| Pos::new(x as i64, y)));

@@ -15,7 +15,7 @@ use crate::{
         view::{Aim, Sighting, View},
     },
     library::{label_of, name_of, output_of},
-    life::{Area, Edges, Pos, Rule, Ruleset},
+    life::{Area, Pos, Rule},
     text::{capitalised, excerpt},
 };
 
@@ -131,10 +131,9 @@ fn label<'a>(sightings: impl Iterator<Item = &'a Sighting>, canvas: &Canvas, scr
 }
 
 fn card(ui: &mut Ui, picked: Sighting, screen: &mut Screen) {
-    let ruleset = Ruleset { edges: Edges::OPEN, ..screen.grid().ruleset() };
     let cells = picked.cells(screen.grid());
     ui.set_max_width(300.0);
-    ui.label(in_words(&picked, ruleset.rule));
+    ui.label(in_words(&picked, screen.grid().ruleset().rule));
     match &picked {
         Sighting::Object(object) => facts(ui, object, screen),
         Sighting::Source(source) => widgets::note(ui, capitalised(&source.growth.to_string())),
@@ -146,10 +145,10 @@ fn card(ui: &mut Ui, picked: Sighting, screen: &mut Screen) {
             widgets::button(ui, icons::STAMP, "Stamp", "Place more of it"),
         ] {
             [true, _, _] => screen.change(|view: &mut View| view.aim = Aim::Object(picked)),
-            [_, true, _] => screen.run_with(
-                clipboard::copy_cells,
-                (Copying::Pattern(cells.into(), ruleset, Default::default()), None),
-            ),
+            [_, true, _] => {
+                let copying = Copying::Pattern(clipboard::alone(cells.into(), screen.grid()));
+                screen.run_with(clipboard::copy_cells, (copying, None));
+            }
             [_, _, true] => {
                 screen.change(|editor: &mut Editor| editor.take_stamp(Stamp::new(cells)))
             }

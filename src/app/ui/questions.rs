@@ -18,8 +18,10 @@ use crate::{
         },
         files::{
             Purpose, Question,
+            clipboard::{self, Copying, LossyCopy},
             pasting::{self, Pasting},
             question,
+            save::{self, Destination, SaveRefused},
         },
         game::{self, Attempt},
         platform::{IS_DESKTOP, files},
@@ -27,7 +29,7 @@ use crate::{
         settings::Page,
     },
     source::{library_name, shown},
-    text::{counted, grouped},
+    text::{capitalised, counted, grouped},
 };
 
 /// Returns whether there is a question.
@@ -38,6 +40,8 @@ pub fn show(context: &Context, screen: &mut Screen, typed: &mut Option<String>) 
     let (title, width) = match question {
         Question::Moment { .. } => ("Save the start, or this generation?", 440.0),
         Question::Path { purpose, .. } => (purpose.describe().0, 520.0),
+        Question::LossySave(_) => ("Saving would lose something", 440.0),
+        Question::LossyCopy(_) => ("A matrix would run differently", 440.0),
         Question::Stay(_) => ("The jump was cancelled", 420.0),
         Question::Matrix { .. } => ("Open this matrix as a board?", 420.0),
         Question::Unsaved(_) => ("Your work is not saved", 440.0),
@@ -117,6 +121,30 @@ fn ask(
             let draft = [start, present][choice(ui, screen, &["Save the start", &now])?].clone();
             screen.run_with(question::save_draft, (draft, is_new_file));
         }
+        Question::LossySave(refused) => {
+            let SaveRefused { destination, loss, better } = refused;
+            let name = shown(Path::new(destination.path.file_name().unwrap_or_default()));
+            ui.label(format!("Nothing has been written to {name}, because {loss}."));
+            let whole = format!("Save a new {} file…", better.name());
+            match choice(ui, screen, &[&whole, "Save it all the same"])? {
+                0 => screen.run_with(question::save_whole, refused.clone()),
+                _ => {
+                    let destination = Destination { accepts_loss: true, ..destination.clone() };
+                    screen.run_with(save::write, destination);
+                }
+            }
+        }
+        Question::LossyCopy(LossyCopy { document, loss }) => {
+            ui.label(format!(
+                "{}. It opens as a board with walls, under Conway's rule.",
+                capitalised(&loss.to_string())
+            ));
+            let copying = match choice(ui, screen, &["Copy as RLE", "Copy the matrix"])? {
+                0 => Copying::Pattern(document.clone()),
+                _ => Copying::Matrix(document.clone()),
+            };
+            screen.run_with(clipboard::copy_cells, (copying, None));
+        }
         Question::Stay(landing) => {
             let (reached, left) =
                 (grouped(landing.generation()), grouped(screen.grid().generation()));
@@ -170,11 +198,12 @@ fn typed_path(
     let typed = typed.trim().trim_matches(['"', '\'']);
     let in_home =
         typed.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
+    let objection = purpose.objection_to(Path::new(typed));
     let path = purpose.complete(in_home.unwrap_or(PathBuf::from(typed)));
     let is_typed = !typed.is_empty() && typed != "-";
     let is_missing =
         matches!(purpose, Purpose::Open) && !path.exists() && library_name(&path).is_none();
-    let is_usable = is_typed && !is_missing;
+    let is_usable = is_typed && !is_missing && objection.is_none();
     let absolute = shown(&files::destination(if is_typed { &path } else { Path::new(".") }));
     let (verb, replaces) = match purpose {
         Purpose::Open => ("Open it", false),
@@ -182,6 +211,7 @@ fn typed_path(
         _ => (if IS_DESKTOP { "Save it" } else { "Download it" }, false),
     };
     match replaces {
+        _ if let Some(objection) = objection => widgets::problem(ui, objection),
         true => widgets::problem(ui, format!("{absolute} exists, and will be replaced")),
         false if is_typed && is_missing => widgets::note(ui, format!("{absolute}: no such file")),
         false if absolute == typed => {}

@@ -100,7 +100,7 @@ pub fn read<'a>(draft: &mut Draft, opening: Opening<'a>) -> Result<Extent<'a>, R
         let missing = || first.error(Fault::CutOff("the board's closing bracket is missing"));
         let (line, token) = (tokens.line, tokens.next().ok_or_else(missing)?);
         let line = if token == Token::LineEnd { line } else { tokens.line };
-        draft.has_prose |= is_flat || reader.lead_in.is_some() || tokens.has_passed_comment;
+        draft.leave_out_text_if(is_flat || reader.lead_in.is_some() || tokens.has_passed_comment);
         reader.take(token).map_err(|fault| line.error(fault))?;
     }
     // Where rows have no brackets, a stray one may have taken a cell's place.

@@ -133,7 +133,11 @@ impl<'a> Iterator for Tokens<'a> {
             let Some(first) = text.chars().next() else {
                 self.line = self.after_line.next()?;
                 self.place = Place::LineStart;
-                if !self.line.is_content() {
+                if self.line.is_quoted {
+                    // Its cells are for the readers of lines, so here it is a word and no number.
+                    self.skip_to("");
+                    return Some(Token::Word("a string".into()));
+                } else if !self.line.is_content() {
                     self.has_passed_comment |= !self.line.text.is_empty();
                     self.skip_to("");
                 }

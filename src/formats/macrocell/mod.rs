@@ -5,6 +5,7 @@ mod write;
 pub use write::{write_nodes, write_states};
 
 use super::{
+    Part,
     body::{Body, Extent, Grammar, Role, is_mostly, stretches},
     characters::{plain, strip_keyword},
     draft::Draft,
@@ -12,7 +13,7 @@ use super::{
     lines::{Line, Lines},
 };
 use crate::life::{
-    self, Afterlife, Ink, Layers, LimitError, Rows, Tree,
+    self, Afterlife, Ink, Layers, LimitError, MemoryLimit, Rows, Tree,
     hashlife::store::{EMPTY, Id, Store},
     tree::square::{LEAF_LEVEL, Leaf, TILE_LEVEL},
 };
@@ -107,11 +108,12 @@ pub fn read<'a>(draft: &mut Draft, lines: Lines<'a>) -> Result<Extent<'a>, ReadE
     let unfinished = planes.first().and_then(|plane| plane.squares.split_last());
     if unfinished.is_some_and(|(_, earlier)| earlier.iter().any(|square| !square.is_used)) {
         draft.warn("some nodes are no part of the last one, so the pattern may be cut off");
+        draft.leave_out(Part::OtherText);
     }
     let mut trees = vec![Tree::default(); planes.last().map_or(1, |plane| plane.bit + 1)];
     for plane in planes {
         let bit = plane.bit;
-        trees[bit] = plane.into_tree()?;
+        trees[bit] = plane.into_tree(draft.memory_limit())?;
     }
     place(draft, trees)?;
     Ok(body.extent)
@@ -120,7 +122,11 @@ pub fn read<'a>(draft: &mut Draft, lines: Lines<'a>) -> Result<Extent<'a>, ReadE
 /// A tree has only live cells, so any other state means expanding the pattern.
 fn place(draft: &mut Draft, mut trees: Vec<Tree>) -> Result<(), LimitError> {
     let is_empty = |tree: &Tree| tree.root().is_empty();
-    if !trees[1..].iter().all(is_empty) {
+    let has_marks = !trees[1..].iter().all(is_empty);
+    let afterlife = draft.chosen_ruleset().rule.afterlife;
+    if has_marks && afterlife == Afterlife::Nothing {
+        draft.leave_out_states();
+    } else if has_marks {
         let tiles = trees.iter().map(Tree::tile_count).max().unwrap_or(0);
         let planes = draft.afterlife().planes().len() as u128 + 1;
         match life::Universe::check_room(u128::from(tiles) * planes, draft.memory_limit()) {
@@ -129,8 +135,8 @@ fn place(draft: &mut Draft, mut trees: Vec<Tree>) -> Result<(), LimitError> {
                 draft.place_absolute(Layers::from_iter(planes).into());
                 return Ok(());
             }
-            Err(_) if draft.afterlife() == Afterlife::History && is_empty(&trees[Ink::BARRIER]) => {
-                draft.drop_marks();
+            Err(_) if is_empty(&trees[Ink::BARRIER]) && draft.give_up_history() => {
+                draft.leave_out(Part::Marks);
                 draft.warn("with its History marks the pattern would not fit in memory, so they were left out");
             }
             Err(error) => return Err(error),
@@ -160,7 +166,7 @@ impl Plane {
         Ok(())
     }
 
-    fn into_tree(self) -> Result<Tree, LimitError> {
+    fn into_tree(self, limit: MemoryLimit) -> Result<Tree, LimitError> {
         let Self { mut store, mut squares, .. } = self;
         let mut root = squares.pop().unwrap_or(Square::new(TILE_LEVEL, EMPTY));
         if root.level < TILE_LEVEL {
@@ -171,7 +177,7 @@ impl Plane {
             root = Square::new(TILE_LEVEL, store.add_tile(&rows));
         }
         let padded = store.padded(root.id, root.level);
-        store.export(padded, root.level + 1)
+        store.export(padded, root.level + 1, limit)
     }
 }
 

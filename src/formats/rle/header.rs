@@ -10,6 +10,7 @@ pub struct Header<'a> {
     /// `None` on a line that only gives the rule.
     pub size: Option<Size>,
     pub rule: Option<&'a str>,
+    pub has_unknown_fields: bool,
     /// Chat programs join lines, so the body may begin on the header's.
     pub rest: &'a str,
 }
@@ -71,6 +72,7 @@ impl<'a> Header<'a> {
         let (before, text) = line.split_at(fields(line).find(Field::is_known)?.start);
         let mut fields = fields(&text[..text.find(['$', '!']).unwrap_or(text.len())]).peekable();
         let (mut width, mut height, mut rule, mut rest) = (None, None, None, "");
+        let mut has_unknown_fields = false;
         while let Some(field) = fields.next() {
             let end = fields.peek().map_or(text.len(), |next| next.start);
             let value = text[field.value_start..end].trim_start();
@@ -89,11 +91,17 @@ impl<'a> Header<'a> {
                 _ if field.is("x") => width = length,
                 _ if field.is("y") => height = length,
                 _ if field.is("rule") => rule = Some(value.trim_matches(BETWEEN_FIELDS)),
-                _ => {}
+                _ => has_unknown_fields = true,
             }
         }
         let size = width.zip(height).map(|(width, height)| Size::new(width, height));
-        (size.is_some() || rule.is_some()).then_some(Self { before, size, rule, rest })
+        (size.is_some() || rule.is_some()).then_some(Self {
+            before,
+            size,
+            rule,
+            has_unknown_fields,
+            rest,
+        })
     }
 }
 

@@ -41,7 +41,7 @@ pub fn read<'a>(draft: &mut Draft, mut lines: Lines<'a>) -> Result<Extent<'a>, R
         let text = plain(last.text);
         let Some(header) = Header::within(&text).or(Header::of_rule_alone(&text)) else {
             let word = find_bare_body(&text).filter(|_| !resembles_body(&text));
-            draft.has_prose |= word.is_some();
+            draft.leave_out_text_if(word.is_some());
             break word.unwrap_or(&text).to_owned();
         };
         read_header(draft, last, &header)?;
@@ -113,8 +113,9 @@ fn read_header(draft: &mut Draft, line: Line, header: &Header) -> Result<(), Rea
             draft.read_comment(Line { text: format!("#{comment}").trim_end(), ..line })?;
         }
     } else {
-        draft.has_prose |= !header.before.is_empty();
+        draft.leave_out_text_if(!header.before.is_empty());
     }
+    draft.leave_out_text_if(header.has_unknown_fields);
     let rule = header.rule.filter(|rule| !rule.is_empty());
     rule.map_or(Ok(()), |rule| draft.set_rule(rule)).map_err(|error| line.error(error))
 }

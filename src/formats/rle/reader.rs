@@ -38,7 +38,7 @@ pub struct RunReader {
 impl RunReader {
     pub fn new(draft: &Draft, dialect: Dialect) -> Self {
         Self {
-            cells: LayersBuilder::new(draft.memory_limit()),
+            cells: LayersBuilder::new(draft.limit_for_tiles()),
             dialect,
             prefix: None,
             corner: draft.corner.unwrap_or_default() - Pos::ORIGIN,
@@ -175,9 +175,7 @@ impl RunReader {
                     [true, has_b] => b'A' + u8::from(has_b),
                 }
             }
-            (b'A'..=b'X', _) | (b'a'..=b'f', Afterlife::History | Afterlife::Barriers) => {
-                byte.to_ascii_uppercase()
-            }
+            (b'A'..=b'X', _) | (b'a'..=b'f', Afterlife::History) => byte.to_ascii_uppercase(),
             _ => return Err(Fault::unexpected("b, o, $, ! or a count", found)),
         };
         let page =

@@ -1,7 +1,7 @@
 //! Damaging or decorating one line of a valid file gives the same cells or an error. It gives
 //! other cells only if the result is itself a clean file, which regular expressions decide here.
 
-use std::{cell::Cell, sync::LazyLock};
+use std::cell::Cell;
 
 use proptest::{
     collection::vec,
@@ -11,6 +11,7 @@ use proptest::{
 use regex_lite::Regex;
 
 use super::*;
+use crate::cancel::Lazy;
 
 type Bits = Vec<Vec<bool>>;
 
@@ -140,7 +141,7 @@ fn changed(text: &str, line: Index, change: &Change) -> String {
 
 /// Without comments, indents and quoting, and with ASCII signs.
 fn bare(text: &str, form: Form) -> String {
-    static REMARKS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
+    static REMARKS: Lazy<[Regex; 3]> = Lazy::new(|| {
         [r"(?m)^[ \t>]*(!|# ).*", r"(?m)^[ \t>]*[!#].*", r"(?m)^ *!.*|[#%].*"]
             .map(|r| Regex::new(r).unwrap())
     });

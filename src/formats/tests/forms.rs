@@ -93,6 +93,7 @@ fn rows_may_be_strings_in_a_list() {
         r#"["012", "001", "111"]"#,
         r#"["010", "001", "11"]"#,
         r#"[".O.", "..O", "OOQ"]"#,
+        r#"["QO.", "..O", "OOO"]"#,
     ] {
         assert_eq!(load(text).err().and_then(|error| error.line), Some(1), "{text}");
     }
@@ -119,6 +120,9 @@ proptest! {
 #[test]
 fn a_sheet_may_have_short_rows_but_no_gap_of_unknown_size() {
     assert_eq!(pattern_of("\t1\n\t\t1\n1\t1\t1"), pattern_of("010\n001\n111"));
+    assert!(refusal("1,,1\n,n/a,1").contains("row 2, column 2"));
+    assert!(load(",,\n1,,1").unwrap().warnings.concat().contains("blank rows"));
+    assert_eq!(load("1,,\n,,1").unwrap().warnings, [""; 0]);
     for text in ["1,,1\n\n,1,", ",0,1\n0,1,", "1   1\n1 1", "1\n\n1"] {
         assert!(refusal(text).contains("in doubt"), "{text}");
     }
@@ -241,9 +245,9 @@ fn what_was_perhaps_meant_otherwise_is_never_passed_in_silence() {
 #[test]
 fn comments_after_the_end_of_an_rle_are_kept() {
     let loaded = load("#C before\nx = 3, y = 3\nbo$2bo$3o! found in 1969\n\n  1. c/4\n#C last\n");
-    let Loaded { document, is_extract, .. } = loaded.unwrap();
+    let Loaded { document, original, .. } = loaded.unwrap();
     assert_eq!(document.about.comments, ["before", "found in 1969", "", "  1. c/4", "last"]);
-    assert!(!is_extract);
+    assert_eq!(original.unread, []);
     assert_eq!(load(written(Format::Rle, &document)).unwrap().document.about, document.about);
 }
 

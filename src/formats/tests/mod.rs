@@ -1,5 +1,6 @@
 mod damage;
 mod forms;
+mod loss;
 mod states;
 
 use std::{cell::Cell, io::Write};
@@ -15,7 +16,7 @@ use super::*;
 use crate::life::Pattern;
 use crate::life::{Boundary, COORDINATE_LIMIT, Cells, Offset, Pos, arbitrary, naive};
 
-const LIMIT: Bytes = Bytes::DEFAULT_LIMIT;
+const LIMIT: MemoryLimit = MemoryLimit::DEFAULT;
 
 fn load(input: impl AsRef<[u8]>) -> Result<Loaded, ReadError> {
     read(input.as_ref(), ReadOptions::default())
@@ -183,11 +184,7 @@ fn a_few_bytes_cannot_ask_for_billions_of_cells() {
         refusal(format!("x = 1, y = 1\n{}!", "50000000o64$".repeat(9))).contains("memory limit")
     );
     assert!(refusal("x = 1, y = 1\n99999999999999999999999bo!").contains("2^60"));
-    let options = ReadOptions { input_limit: Bytes(1000), ..ReadOptions::default() };
-    assert!(matches!(
-        read(&gzip(&[b'.'; 5000])[..], options),
-        Err(ReadError { fault: Fault::TooLarge(_), .. })
-    ));
+    assert!(matches!(text_of(&gzip(&[b'.'; 5000])[..], Bytes(1000)), Err(Fault::TooLarge(_))));
 
     let levels: String =
         (4..=50).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
@@ -255,7 +252,7 @@ proptest! {
                 ),
             }
             if (back, about_back) != (pattern.clone(), about.clone()) {
-                prop_assert!(format.loss(&document).is_some(), "{:?}", format);
+                prop_assert!(format.loss(&document, None).is_some(), "{:?}", format);
             }
         }
         let rle = String::from_utf8(written(Format::Rle, &document)).unwrap();
@@ -289,7 +286,10 @@ fn no_mutation_of_a_valid_file_panics() {
         "`",
         "\u{feff}",
     ];
-    let options = ReadOptions { memory_limit: Bytes::mebibytes(4), ..ReadOptions::default() };
+    let options = ReadOptions {
+        memory_limit: MemoryLimit::of(Bytes::mebibytes(4)),
+        ..ReadOptions::default()
+    };
     let piece = prop_oneof![
         4 => select(&PIECES).prop_map(Vec::from),
         1 => vec(any::<u8>(), 1),

@@ -15,7 +15,7 @@ proptest! {
     fn rle_and_macrocell_hold_every_state_rule_and_edge(pattern in arbitrary::any_pattern()) {
         let document = Document::new(pattern.clone(), About::default());
         for format in Format::ALL {
-            let loss = format.loss(&document).map(|loss| loss.sentence).unwrap_or_default();
+            let loss = format.loss(&document, None).map(|loss| loss.to_string()).unwrap_or_default();
             if matches!(format, Format::Rle | Format::Mc) {
                 let text = written(format, &document);
                 prop_assert_eq!(&pattern_of(&text), &pattern);
@@ -119,5 +119,5 @@ fn a_history_tree_too_large_to_expand_opens_without_its_marks() {
     let State { body, ruleset, .. } = loaded.document.state;
     assert_eq!((body.population(), ruleset.rule.afterlife), (1 << 58, Afterlife::Nothing));
     assert_eq!(body.cells_within(Area::of(Pos::ORIGIN).grown(1)).population(), 2);
-    assert!(loaded.warnings.concat().contains("marks"));
+    assert!(loaded.warnings.concat().contains("marks") && loaded.original.unread == [Part::Marks]);
 }

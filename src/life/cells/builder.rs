@@ -1,7 +1,7 @@
 //! Collects cells from a file, and refuses too many before allocating them.
 
 use super::{Cells, Run};
-use crate::life::{Area, Bytes, LimitError, Offset, Pos, TilePos, Universe, tile::bit_range};
+use crate::life::{Area, LimitError, MemoryLimit, Offset, Pos, TilePos, Universe, tile::bit_range};
 
 /// Runs at least this long wait until their total cost is known.
 const LONG_RUN: u64 = 1024;
@@ -12,12 +12,12 @@ pub struct CellsBuilder {
     word_at: Pos,
     word: u64,
     long_runs: Vec<Run>,
-    limit: Bytes,
+    limit: MemoryLimit,
 }
 
 impl CellsBuilder {
     /// `limit` bounds the memory that running the cells would take.
-    pub fn new(limit: Bytes) -> Self {
+    pub fn new(limit: MemoryLimit) -> Self {
         let cells = Cells::default();
         Self { cells, word_at: Pos::ORIGIN, word: 0, long_runs: Vec::new(), limit }
     }

@@ -2,13 +2,14 @@
 
 mod builder;
 
-use std::collections::BTreeMap;
+use std::{borrow::Borrow, collections::BTreeMap};
 
 pub use builder::CellsBuilder;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Area, Edges, Offset, Pos, Rows, TilePos, tile};
+use crate::cancel::stop_if_cancelled;
 
 /// A set of live cells, stored as sparse bit-packed tiles.
 #[derive(Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -46,7 +47,8 @@ impl Cells {
     }
 
     pub(crate) fn from_tiles(tiles: impl IntoIterator<Item = (TilePos, Rows)>) -> Self {
-        let occupied = tiles.into_iter().filter(|(_, rows)| !rows.is_blank());
+        let tiles = tiles.into_iter().inspect(|_| stop_if_cancelled());
+        let occupied = tiles.filter(|(_, rows)| !rows.is_blank());
         Self { tiles: occupied.map(|(at, rows)| (at, Box::new(rows))).collect() }
     }
 
@@ -71,7 +73,7 @@ impl Cells {
     }
 
     pub(crate) fn tiles(&self) -> impl ExactSizeIterator<Item = (TilePos, &Rows)> {
-        self.tiles.iter().map(|(&at, rows)| (at, &**rows))
+        self.tiles.iter().inspect(|_| stop_if_cancelled()).map(|(&at, rows)| (at, &**rows))
     }
 
     pub(crate) fn memory(&self) -> u64 {
@@ -87,6 +89,7 @@ impl Cells {
     }
 
     fn tile_mut(&mut self, at: TilePos) -> &mut Rows {
+        stop_if_cancelled();
         self.tiles.entry(at).or_insert_with(|| Box::new(Rows::EMPTY))
     }
 
@@ -146,11 +149,18 @@ impl Cells {
     }
 
     pub(crate) fn moved(&self, by: Offset) -> Self {
+        Self::from_moved_tiles(self.tiles(), by)
+    }
+
+    pub(crate) fn from_moved_tiles(
+        tiles: impl Iterator<Item = (TilePos, impl Borrow<Rows>)>,
+        by: Offset,
+    ) -> Self {
         let mut moved = Self::default();
-        for (at, rows) in self.tiles() {
+        for (at, rows) in tiles {
             let corner = at.origin() + by;
             let mut quarters = [Rows::EMPTY; 4];
-            for (y, &row) in rows.iter().enumerate() {
+            for (y, &row) in rows.borrow().iter().enumerate() {
                 let y = y + (corner.y & 63) as usize;
                 let wide = u128::from(row) << (corner.x & 63);
                 quarters[y / 64 * 2][y % 64] = wide as u64;
@@ -214,6 +224,7 @@ impl Cells {
         let mut open: Option<Run> = None;
         for band in tiles.chunk_by(|a, b| a.0.y == b.0.y) {
             for (y, (at, rows)) in (0..64).flat_map(|y| band.iter().map(move |tile| (y, tile))) {
+                stop_if_cancelled();
                 let mut word = rows[y];
                 while word != 0 {
                     let x = word.trailing_zeros();
@@ -258,7 +269,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::life::{Bytes, arbitrary};
+    use crate::life::{MemoryLimit, arbitrary};
 
     proptest! {
         #![proptest_config(arbitrary::config(40))]
@@ -295,7 +306,7 @@ mod tests {
             prop_assert_eq!(cells.bounds(), Area::around(cells.iter()));
             prop_assert_eq!(cells.population(), cells.iter().count() as u64);
 
-            let mut rebuilt = CellsBuilder::new(Bytes::DEFAULT_LIMIT);
+            let mut rebuilt = CellsBuilder::new(MemoryLimit::DEFAULT);
             cells.for_each_run(|run| rebuilt.add(run)).unwrap();
             prop_assert_eq!(rebuilt.finish().unwrap(), cells);
         }

@@ -9,7 +9,7 @@ pub use strider::{Stride, Strider};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Afterlife, Body, Bytes, Edges, Layers, LimitError, Pattern, Ruleset};
+use super::{Afterlife, Body, Edges, Layers, LimitError, MemoryLimit, Pattern, Ruleset, Universe};
 use crate::progress::Progress;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -33,8 +33,6 @@ pub enum EngineError {
     Alternating,
     #[error("HashLife runs two states, and this board has more; use --engine grid")]
     MultiState,
-    #[error("cancelled")]
-    Cancelled,
 }
 
 /// Why HashLife cannot run a board, if it cannot.
@@ -67,8 +65,27 @@ impl From<Pattern> for State {
 }
 
 impl State {
-    pub fn into_pattern(self, limit: Bytes) -> Result<Pattern, LimitError> {
+    pub fn into_pattern(self, limit: MemoryLimit) -> Result<Pattern, LimitError> {
         Ok(Pattern::new(self.body.into_layers(limit)?, self.ruleset, self.generation))
+    }
+
+    pub fn to_universe(&self, limit: MemoryLimit) -> Result<Universe, LimitError> {
+        let layers = self.body.layers(limit)?;
+        Universe::check_room_for(&layers, self.ruleset, limit)?;
+        Ok(Universe::from_layers(&layers, self.ruleset, self.generation, limit))
+    }
+
+    /// In a form that can run within `limit`. Tiles that are too many for a grid become a tree.
+    pub fn fitted(self, limit: MemoryLimit) -> Result<Self, LimitError> {
+        match &self.body {
+            Body::Flat(layers) => match Universe::check_room_for(layers, self.ruleset, limit) {
+                Err(_) if obstacle_to_hashlife(self.ruleset).is_none() => {
+                    Ok(Self { body: Body::Tree(self.body.tree_within(limit)?), ..self })
+                }
+                room => room.map(|()| self),
+            },
+            Body::Tree(tree) => limit.allows_board(tree.memory().into()).map(|()| self),
+        }
     }
 
     /// Its live cells, under its rule's table alone.
@@ -95,7 +112,7 @@ impl State {
         self,
         generations: u64,
         engine: Engine,
-        limit: Bytes,
+        limit: MemoryLimit,
         progress: &Progress,
     ) -> Result<Self, EngineError> {
         let Self { ruleset, generation, .. } = self;

@@ -10,7 +10,8 @@ use web_time::Instant;
 
 use super::{Engine, EngineError, State};
 use crate::{
-    life::{Body, Bytes, LimitError, Pattern, Universe, hashlife::HashLife},
+    cancel::stop_if_cancelled,
+    life::{Body, LimitError, MemoryLimit, Pattern, Universe, hashlife::HashLife},
     progress::Progress,
 };
 
@@ -26,10 +27,10 @@ pub fn run(
     start: State,
     total: u64,
     engine: Engine,
-    limit: Bytes,
+    limit: MemoryLimit,
     progress: &Progress,
 ) -> Result<(Body, u64), EngineError> {
-    let share = if engine == Engine::Auto { Bytes(limit.0 / 2) } else { limit };
+    let share = if engine == Engine::Auto { limit.divided_by(2) } else { limit };
     let tiles = start.body.tile_count();
     let conversion = TILE_CONVERSION.saturating_mul(tiles.try_into().unwrap_or(u32::MAX));
     let is_flat = matches!(start.body, Body::Flat(_));
@@ -42,12 +43,14 @@ pub fn run(
             engine != Engine::Grid,
             if is_flat { conversion } else { Duration::ZERO },
         ),
+        is_grid_only: engine == Engine::Grid,
         start,
         total,
     };
-    while !progress.is_cancelled() {
+    loop {
+        stop_if_cancelled();
         if race.furthest() == total || progress.is_stopped() {
-            return Ok(race.finish()?);
+            return Ok(race.finish(limit)?);
         }
         let grids_turn = race.grid.is_in && (!race.hashlife.is_in || race.is_grids_turn());
         let room = if race.grid.is_in && race.hashlife.is_in { share } else { limit };
@@ -71,7 +74,6 @@ pub fn run(
             Err(error) => return Err(error.into()),
         }
     }
-    Err(EngineError::Cancelled)
 }
 
 struct Lane<T> {
@@ -95,6 +97,7 @@ impl<T> Lane<T> {
 struct Race {
     start: State,
     total: u64,
+    is_grid_only: bool,
     grid: Lane<GridRun>,
     hashlife: Lane<HashLifeRun>,
 }
@@ -115,27 +118,29 @@ impl Race {
         grid.max(self.hashlife.runner.as_ref().map_or(0, |run| run.advanced))
     }
 
-    fn finish(self) -> Result<(Body, u64), LimitError> {
+    fn finish(self, limit: MemoryLimit) -> Result<(Body, u64), LimitError> {
         let (furthest, Self { start, grid, hashlife, .. }) = (self.furthest(), self);
         let hashlife = hashlife.runner.filter(|run| run.advanced == furthest);
         let grid = grid.runner.filter(|_| hashlife.is_none());
         // The other copies are freed before one more is made.
-        let start = Some(start.body).filter(|_| furthest == 0);
+        let start = Some(start.body).filter(|_| grid.is_none() && hashlife.is_none());
         let body = match (start, grid, hashlife) {
-            (None, Some(run), _) => Body::Flat(run.universe.layers()),
-            (None, _, Some(run)) => Body::Tree(run.life.into_tree()?),
+            (_, Some(run), _) => Body::Flat(run.universe.layers()),
+            (_, _, Some(run)) => Body::Tree(run.life.into_tree(limit)?),
             (start, ..) => start.unwrap_or_default(),
         };
         Ok((body, furthest))
     }
 
-    fn grid_turn(&mut self, room: Bytes) -> Result<(), LimitError> {
+    fn grid_turn(&mut self, room: MemoryLimit) -> Result<(), LimitError> {
         let run = match &mut self.grid.runner {
             Some(run) => run,
             runner => {
-                let State { body, ruleset, generation } = &self.start;
-                let universe =
-                    Universe::from_layers(&*body.layers(room)?, *ruleset, *generation, room);
+                let universe = self.start.to_universe(room)?;
+                // With no other engine to start from them, the cells need not be held twice.
+                if self.is_grid_only {
+                    self.start.body = Body::default();
+                }
                 runner.insert(GridRun::new(universe, self.total))
             }
         };
@@ -144,11 +149,15 @@ impl Race {
         Ok(())
     }
 
-    fn hashlife_turn(&mut self, room: Bytes) -> Result<(), LimitError> {
+    fn hashlife_turn(&mut self, room: MemoryLimit) -> Result<(), LimitError> {
         let State { body, ruleset, .. } = &self.start;
-        let begin =
-            || HashLifeRun { life: HashLife::new(&body.tree(), ruleset.rule, room), advanced: 0 };
-        let HashLifeRun { life, advanced } = self.hashlife.runner.get_or_insert_with(begin);
+        let HashLifeRun { life, advanced } = match &mut self.hashlife.runner {
+            Some(run) => run,
+            runner => {
+                let life = HashLife::new(&body.tree_within(room)?, ruleset.rule, room);
+                runner.insert(HashLifeRun { life, advanced: 0 })
+            }
+        };
         life.set_limit(room);
         // Resuming descends from the root again, so turns lengthen to keep that cheap.
         let (began, turn) = (Instant::now(), (self.hashlife.spent / 8).clamp(TURN, 25 * TURN));

@@ -6,7 +6,7 @@ use std::time::Duration;
 use web_time::Instant;
 
 use crate::{
-    life::{Bytes, LimitError, Rule, Tree, hashlife::HashLife},
+    life::{LimitError, MemoryLimit, Rule, Tree, hashlife::HashLife},
     progress::Progress,
 };
 
@@ -47,7 +47,7 @@ impl Strider {
         from: &Tree,
         rule: Rule,
         most: u64,
-        limit: Bytes,
+        limit: MemoryLimit,
         progress: &Progress,
     ) -> Result<Stride, LimitError> {
         self.0.take_if(|underway| underway.rule != rule);

@@ -2,8 +2,8 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::life::{
-    Area, GENERATION_LIMIT, Offset, Size, Soup, Symmetry, Tree, Universe, arbitrary,
-    hashlife::HashLife, naive,
+    Area, Bytes, Cells, GENERATION_LIMIT, Offset, Pos, Size, Soup, Symmetry, Tree, Universe,
+    arbitrary, hashlife::HashLife, naive,
 };
 
 const LIDKA: &str = ".O/O.O/.O////////........O/......O.O/.....OO.O//....OOO";
@@ -12,13 +12,13 @@ fn run(
     pattern: &Pattern,
     generations: u64,
     engine: Engine,
-    limit: Bytes,
+    limit: MemoryLimit,
 ) -> Result<State, EngineError> {
     State::from(pattern.clone()).advanced(generations, engine, limit, &Progress::default())
 }
 
 fn flat(state: Result<State, EngineError>) -> Pattern {
-    state.unwrap().into_pattern(Bytes::DEFAULT_LIMIT).unwrap()
+    state.unwrap().into_pattern(MemoryLimit::DEFAULT).unwrap()
 }
 
 fn on_grid(pattern: &Pattern, generations: u64) -> Pattern {
@@ -28,7 +28,7 @@ fn on_grid(pattern: &Pattern, generations: u64) -> Pattern {
 }
 
 /// HashLife after `generations`, paused at every chance on the way.
-fn in_fits_and_starts(pattern: &Pattern, mut generations: u64, limit: Bytes) -> HashLife {
+fn in_fits_and_starts(pattern: &Pattern, mut generations: u64, limit: MemoryLimit) -> HashLife {
     let mut life = HashLife::new(&Tree::from_cells(&pattern.cells), pattern.rule, limit);
     while let Some(step) = generations.checked_ilog2() {
         generations -= life.advance(step, &mut || true).unwrap();
@@ -45,9 +45,9 @@ proptest! {
     ) {
         let pattern = Pattern { edges: Edges::OPEN, ..pattern };
         let expected = on_grid(&pattern, generations);
-        let automatic = run(&pattern, generations, Engine::Auto, Bytes::DEFAULT_LIMIT);
+        let automatic = run(&pattern, generations, Engine::Auto, MemoryLimit::DEFAULT);
         prop_assert_eq!(&flat(automatic), &expected);
-        match run(&pattern, generations, Engine::Hashlife, Bytes::DEFAULT_LIMIT) {
+        match run(&pattern, generations, Engine::Hashlife, MemoryLimit::DEFAULT) {
             Err(EngineError::Alternating) => prop_assert!(pattern.rule.alternates()),
             state => prop_assert_eq!(flat(state), expected),
         }
@@ -63,9 +63,9 @@ proptest! {
     ) {
         cells.add(&naive::drawn(naive::ACORN).moved(Offset::new(300, 0)));
         let pattern = cells.into();
-        let limit = Bytes(150_000);
+        let (bytes, limit) = (150_000, MemoryLimit::of(Bytes(150_000)));
         let held = |limit| in_fits_and_starts(&pattern, generations, limit).memory();
-        prop_assert!(held(Bytes::DEFAULT_LIMIT) > 2 * limit.0 && held(limit) < limit.0 + 4096);
+        prop_assert!(held(MemoryLimit::DEFAULT) > 2 * bytes && held(limit) < bytes + 4096);
         let tight = run(&pattern, generations, Engine::Hashlife, limit);
         prop_assert_eq!(flat(tight), on_grid(&pattern, generations));
     }
@@ -78,15 +78,15 @@ fn hashlife_is_exact_on_a_board_wide_enough_for_full_batches_and_across_pauses()
         .fill(
             Area::centred(Size::new(700, 500)),
             crate::life::Lattice::Square,
-            Bytes::DEFAULT_LIMIT,
+            MemoryLimit::DEFAULT,
         )
         .unwrap();
     let (pattern, generations) = (Pattern::from(cells), 333);
-    for limit in [Bytes::DEFAULT_LIMIT, Bytes(600_000)] {
+    for limit in [MemoryLimit::DEFAULT, MemoryLimit::of(Bytes(600_000))] {
         let life = in_fits_and_starts(&pattern, generations, limit);
-        assert!(life.memory() <= limit.0);
+        assert!(life.memory() <= limit.working_bytes());
         let tree = life.tree().unwrap();
-        assert_eq!(tree.to_cells(Bytes::DEFAULT_LIMIT), Ok(on_grid(&pattern, generations).cells));
+        assert_eq!(tree.to_cells(MemoryLimit::DEFAULT), Ok(on_grid(&pattern, generations).cells));
     }
 }
 
@@ -94,7 +94,7 @@ fn hashlife_is_exact_on_a_board_wide_enough_for_full_batches_and_across_pauses()
 fn lidka_has_1623_cells_at_generation_two_to_the_thirty() {
     for engine in [Engine::Auto, Engine::Hashlife] {
         let state =
-            run(&naive::drawn(LIDKA).into(), 1 << 30, engine, Bytes::DEFAULT_LIMIT).unwrap();
+            run(&naive::drawn(LIDKA).into(), 1 << 30, engine, MemoryLimit::DEFAULT).unwrap();
         assert_eq!(state.body.population(), 1623);
     }
 }
@@ -103,7 +103,7 @@ fn lidka_has_1623_cells_at_generation_two_to_the_thirty() {
 fn a_glider_is_exact_at_the_furthest_generation() {
     let glider = naive::drawn(naive::GLIDER);
     let far =
-        flat(run(&glider.clone().into(), GENERATION_LIMIT, Engine::Auto, Bytes::DEFAULT_LIMIT));
+        flat(run(&glider.clone().into(), GENERATION_LIMIT, Engine::Auto, MemoryLimit::DEFAULT));
     assert_eq!(far.cells, glider.moved(Offset::new(1, 1) * (GENERATION_LIMIT as i64 / 4)));
 }
 
@@ -111,7 +111,7 @@ fn a_glider_is_exact_at_the_furthest_generation() {
 fn a_repeating_torus_skips_its_laps() {
     // The glider is home again every 4 * 12 generations.
     let pattern = Pattern { edges: "T12".parse().unwrap(), ..naive::drawn(naive::GLIDER).into() };
-    let far = flat(run(&pattern, GENERATION_LIMIT, Engine::Auto, Bytes::DEFAULT_LIMIT));
+    let far = flat(run(&pattern, GENERATION_LIMIT, Engine::Auto, MemoryLimit::DEFAULT));
     assert_eq!(far.generation, GENERATION_LIMIT);
     assert_eq!(far.cells, on_grid(&pattern, GENERATION_LIMIT % 48).cells);
 }
@@ -122,7 +122,7 @@ fn what_cannot_be_done_is_an_error() {
     let failure = |pattern: &Pattern, generations, engine, limit| {
         run(pattern, generations, engine, limit).err()
     };
-    let limit = Bytes::DEFAULT_LIMIT;
+    let limit = MemoryLimit::DEFAULT;
 
     let near_the_end = Pattern::from(glider.cells.moved(Offset::new((1 << 60) - 9, 0)));
     assert_eq!(
@@ -135,14 +135,33 @@ fn what_cannot_be_done_is_an_error() {
     assert_eq!(failure(&bounded, 1, Engine::Hashlife, limit), Some(EngineError::Bounded));
     let chaos = Pattern { rule: "B2/S".parse().unwrap(), ..naive::drawn(naive::ACORN).into() };
     assert_eq!(
-        failure(&chaos, 1 << 20, Engine::Auto, Bytes(100_000)),
-        Some(Bytes(100_000).exceeded().into())
+        failure(&chaos, 1 << 20, Engine::Auto, MemoryLimit::of(Bytes(100_000))),
+        Some(LimitError::Memory { limit: 100_000 }.into())
     );
 
-    let cancelled = Progress::default();
-    cancelled.cancel();
-    assert_eq!(
-        State::from(glider).advanced(9, Engine::Auto, limit, &cancelled).err(),
-        Some(EngineError::Cancelled)
-    );
+    let advance = |progress: &_| State::from(glider).advanced(9, Engine::Auto, limit, progress);
+    assert!(crate::cancel::run_cancelled(advance).is_none());
+}
+
+#[test]
+fn tiles_too_many_for_a_grid_become_a_tree_or_are_refused() {
+    let places = Area::sized(Pos::ORIGIN, Size::new(40, 40)).positions();
+    let blocks = places
+        .flat_map(|at| Area::sized(Pos::new(192 * at.x, 192 * at.y), Size::new(2, 2)).positions());
+    let pattern = Pattern::from(Cells::from_iter(blocks));
+    let fitted = |rule: &str, mebibytes| {
+        let state = State { ruleset: rule.parse().unwrap(), ..pattern.clone().into() };
+        state.fitted(MemoryLimit::of(Bytes::mebibytes(mebibytes)))
+    };
+    // Each block lies in a tile's corner, and so wakes three more tiles.
+    for (rule, enough) in [("B3/S23", 8), ("B3/S23:T99999", 8), ("LifeHistory", 27)] {
+        let state = fitted(rule, enough).unwrap();
+        let memory = state.to_universe(MemoryLimit::DEFAULT).unwrap().memory();
+        assert!(matches!(state.body, Body::Flat(_)) && memory <= enough << 20, "{rule}");
+        assert!(memory > (enough - 2) << 20, "{rule}: {memory}");
+        assert_eq!(fitted(rule, enough - 2).is_ok(), rule == "B3/S23");
+    }
+    let tree = fitted("B3/S23", 1).unwrap();
+    assert!(matches!(tree.body, Body::Tree(_)));
+    assert_eq!(flat(Ok(tree)), pattern);
 }

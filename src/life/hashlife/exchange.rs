@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::store::{EMPTY, Id, Store};
+use super::store::{EMPTY, Id, Quarters, Store};
 use crate::life::{
-    LimitError, Tree,
+    LimitError, MemoryLimit, Tree,
     tree::square::{Key, Leaf, Parts, Square, TILE_LEVEL},
 };
 
@@ -35,21 +35,17 @@ impl Store {
         id
     }
 
-    /// `root` must be larger than a tile. Fails if any cell is beyond the coordinate limit.
-    pub fn export(&self, root: Id, level: u8) -> Result<Tree, LimitError> {
+    /// `root` must be larger than a tile. Fails if any cell is beyond the coordinate limit, or if
+    /// the tree would not fit in `limit`.
+    pub fn export(&self, root: Id, level: u8, limit: MemoryLimit) -> Result<Tree, LimitError> {
         let mut quarters = self.node(root).quarters;
         for _ in Tree::LEVEL..level {
             quarters = self.inner(quarters).ok_or(LimitError::Coordinates)?;
         }
         let level = level.min(Tree::LEVEL);
         let mut export =
-            Export { store: self, squares: Default::default(), leaves: Default::default() };
-        let quarters = quarters.map(|quarter| export.square(quarter, level - 1));
-        Tree::around(
-            quarters,
-            level,
-            (export.squares.len() + export.leaves.len()) as u64 * Square::BYTES,
-        )
+            Export { store: self, squares: Default::default(), leaves: Default::default(), limit };
+        Tree::around(export.quarters(quarters, level - 1)?, level, export.memory())
     }
 }
 
@@ -57,26 +53,37 @@ struct Export<'a> {
     store: &'a Store,
     squares: FxHashMap<Id, Square>,
     leaves: FxHashMap<Id, Arc<Leaf>>,
+    limit: MemoryLimit,
 }
 
 impl Export<'_> {
-    fn square(&mut self, id: Id, level: u8) -> Square {
+    fn memory(&self) -> u64 {
+        (self.squares.len() + self.leaves.len()) as u64 * Square::BYTES
+    }
+
+    fn quarters(&mut self, ids: Quarters, level: u8) -> Result<[Square; 4], LimitError> {
+        let mut square = |corner: usize| self.square(ids[corner], level);
+        Ok([square(0)?, square(1)?, square(2)?, square(3)?])
+    }
+
+    fn square(&mut self, id: Id, level: u8) -> Result<Square, LimitError> {
         if id == EMPTY {
-            return Square::EMPTY;
+            return Ok(Square::EMPTY);
         }
         if let Some(known) = self.squares.get(&id) {
-            return known.clone();
+            return Ok(known.clone());
         }
+        self.limit.allows_board(self.memory().into())?;
         self.store.prefetch_quarters(id, level);
         let quarters = self.store.node(id).quarters;
         let square = match level {
             TILE_LEVEL => {
                 Square::of_leaves(quarters.map(|id| (id != EMPTY).then(|| self.leaf(id))))
             }
-            _ => Square::of_quarters(level, quarters.map(|id| self.square(id, level - 1))),
+            _ => Square::of_quarters(level, self.quarters(quarters, level - 1)?),
         };
         self.squares.insert(id, square.clone());
-        square
+        Ok(square)
     }
 
     fn leaf(&mut self, id: Id) -> Arc<Leaf> {

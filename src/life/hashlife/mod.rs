@@ -10,7 +10,7 @@ mod tile_future;
 use stepper::{Halt, Stepper};
 use store::{Id, Store};
 
-use super::{Bytes, LimitError, Rule, Tree, kernel::Kernel, tree::square::TILE_LEVEL};
+use super::{LimitError, MemoryLimit, Rule, Tree, kernel::Kernel, tree::square::TILE_LEVEL};
 
 pub struct HashLife {
     store: Store,
@@ -19,7 +19,7 @@ pub struct HashLife {
     kernel: Kernel,
     /// No step is longer than 2^this, which is lowered when one does not fit in memory.
     longest_step: u32,
-    limit: Bytes,
+    limit: MemoryLimit,
     /// The memory in use when the present step began, which may be many pauses ago.
     memory_before: u64,
     has_collected_for_step: bool,
@@ -27,7 +27,7 @@ pub struct HashLife {
 
 impl HashLife {
     /// `rule` must not alternate.
-    pub fn new(tree: &Tree, rule: Rule, limit: Bytes) -> Self {
+    pub fn new(tree: &Tree, rule: Rule, limit: MemoryLimit) -> Self {
         let mut store = Store::default();
         let (root, level) = store.import(tree);
         Self {
@@ -48,15 +48,15 @@ impl HashLife {
     }
 
     pub fn tree(&self) -> Result<Tree, LimitError> {
-        self.store.export(self.root, self.level)
+        self.store.export(self.root, self.level, self.limit)
     }
 
     /// Makes room for the tree first, if memory is short.
-    pub fn into_tree(mut self) -> Result<Tree, LimitError> {
-        if self.store.memory() > self.limit.0 / 2 {
+    pub fn into_tree(mut self, limit: MemoryLimit) -> Result<Tree, LimitError> {
+        if self.store.memory() > self.limit.working_bytes() / 2 {
             self.root = self.store.collect_garbage(self.root);
         }
-        self.tree()
+        self.store.export(self.root, self.level, limit)
     }
 
     #[cfg(test)]
@@ -64,7 +64,7 @@ impl HashLife {
         self.store.memory()
     }
 
-    pub fn set_limit(&mut self, limit: Bytes) {
+    pub fn set_limit(&mut self, limit: MemoryLimit) {
         self.limit = limit;
     }
 
@@ -82,7 +82,7 @@ impl HashLife {
                     let used = self.store.memory() - self.memory_before;
                     self.memory_before += used;
                     self.has_collected_for_step = false;
-                    if step == self.longest_step && used < self.limit.0 / 16 {
+                    if step == self.longest_step && used < self.limit.working_bytes() / 16 {
                         self.longest_step += 1;
                     }
                     return Ok(1 << step);
@@ -90,8 +90,8 @@ impl HashLife {
                 Err(Halt::Paused) => return Ok(0),
                 Err(Halt::Full) => {
                     self.root = self.store.collect_garbage(self.root);
-                    let is_too_long =
-                        self.has_collected_for_step || self.memory_before < self.limit.0 / 2;
+                    let is_too_long = self.has_collected_for_step
+                        || self.memory_before < self.limit.working_bytes() / 2;
                     (self.memory_before, self.has_collected_for_step) = (self.store.memory(), true);
                     if is_too_long {
                         self.longest_step = step.checked_sub(1).ok_or(self.limit.exceeded())?;
@@ -109,8 +109,8 @@ impl HashLife {
         while *level < (step + 3).max(TILE_LEVEL + 2) || middle_quarter(store, *root).is_none() {
             (*root, *level) = (store.padded(*root, *level), *level + 1);
         }
-        store.make_room(limit.0);
-        let mut stepper = Stepper::new(store, kernel, step, limit.0, should_pause);
+        store.make_room(limit.working_bytes());
+        let mut stepper = Stepper::new(store, kernel, step, limit.working_bytes(), should_pause);
         (*root, *level) = (stepper.futures(vec![*root], *level)?[0], *level - 1);
         Ok(())
     }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Change, Edit, EditId};
-use crate::life::{Bytes, Cells, LimitError, Pattern, Universe, engine::State};
+use crate::life::{Cells, LimitError, MemoryLimit, Pattern, Universe};
 
 /// It is brought up to date a slice at a time, and starts again if the run has gone another way.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -35,7 +35,7 @@ impl Envelope {
         timeline: &[Edit],
         generation: u64,
         mut effort: u64,
-        limit: Bytes,
+        limit: MemoryLimit,
     ) -> Result<bool, LimitError> {
         let mut next = self.position_on(timeline, generation).map_or(0, |position| position + 1);
         if next == 0 {
@@ -62,13 +62,9 @@ impl Envelope {
             .then_some(position)
     }
 
-    fn apply(&mut self, edit: &Edit, limit: Bytes) -> Result<(), LimitError> {
+    fn apply(&mut self, edit: &Edit, limit: MemoryLimit) -> Result<(), LimitError> {
         match &*edit.change {
-            Change::Whole(State { body, ruleset, generation }) => {
-                let universe =
-                    Universe::from_layers(&*body.layers(limit)?, *ruleset, *generation, limit);
-                self.replay = Some((universe, edit.id));
-            }
+            Change::Whole(state) => self.replay = Some((state.to_universe(limit)?, edit.id)),
             Change::Patch { erase, draw } => self.replay.iter_mut().for_each(|(universe, id)| {
                 universe.edit(erase, draw);
                 *id = edit.id;
@@ -79,7 +75,7 @@ impl Envelope {
     }
 
     /// Returns the effort.
-    fn step_towards(&mut self, goal: u64, limit: Bytes) -> Result<u64, LimitError> {
+    fn step_towards(&mut self, goal: u64, limit: MemoryLimit) -> Result<u64, LimitError> {
         let Some((universe, _)) = &mut self.replay else { return Ok(0) };
         limit.allows(self.past.memory().into())?;
         if self.past.take_in(universe.tiles()) {

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, ops::RangeInclusive};
 
 use super::{Snapshot, edit::EditId, packed::Packed};
-use crate::life::Bytes;
+use crate::life::MemoryLimit;
 
 /// More would not make seeking noticeably quicker.
 const MOST_KEYFRAMES: usize = 1024;
@@ -29,7 +29,7 @@ impl Kept {
         }
     }
 
-    pub fn restore(&self, limit: Bytes) -> Snapshot {
+    pub fn restore(&self, limit: MemoryLimit) -> Snapshot {
         match self {
             Self::Packed(packed) => packed.unpack(limit).into(),
             Self::Shared(board) => board.clone(),

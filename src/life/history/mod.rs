@@ -25,7 +25,9 @@ use keyframes::{Kept, Keyframes};
 pub use recording::Recording;
 pub use snapshot::Snapshot;
 
-use super::{About, Bytes, Cells, Layers, LimitError, Pattern, Universe, engine::State};
+use super::{
+    About, Bytes, Cells, Layers, LimitError, MemoryLimit, Pattern, Universe, engine::State,
+};
 
 /// A universe that records its run, so that any earlier generation can be reached again.
 pub struct History {
@@ -47,20 +49,26 @@ pub struct History {
     last_keyframe: u64,
     leaps: u64,
     budget: Bytes,
-    limit: Bytes,
+    limit: MemoryLimit,
 }
 
 impl History {
-    pub(crate) const DEFAULT_BUDGET: Bytes = Bytes(Bytes::DEFAULT_LIMIT.0 / 8);
-
     /// Starts a run at `pattern`, with 256 MiB for its past.
     pub fn new(pattern: Pattern) -> Self {
-        let recording = Recording::new(pattern, About::default(), Bytes::DEFAULT_LIMIT);
-        Self::with_limits(recording, Self::DEFAULT_BUDGET, Bytes::DEFAULT_LIMIT)
+        let recording = Recording::new(pattern, About::default(), MemoryLimit::DEFAULT);
+        Self::with_limit(recording, MemoryLimit::DEFAULT)
+    }
+
+    /// The past takes an eighth of the stated limit, and no more than it does by default.
+    pub(crate) fn with_limit(recording: Recording, limit: MemoryLimit) -> Self {
+        /// The least that leaves room for a useful number of undo steps.
+        const LEAST: Bytes = Bytes::mebibytes(16);
+        let eighth = limit.whole().at_most(Bytes::DEFAULT_LIMIT).working_bytes() / 8;
+        Self::with_limits(recording, Bytes(eighth).max(LEAST), limit)
     }
 
     /// `budget` bounds the past, `limit` the present.
-    pub(crate) fn with_limits(recording: Recording, budget: Bytes, limit: Bytes) -> Self {
+    fn with_limits(recording: Recording, budget: Bytes, limit: MemoryLimit) -> Self {
         let mut history = Self {
             present: recording.present.clone(),
             edits: Vec::new(),
@@ -333,7 +341,7 @@ impl History {
         self.position
     }
 
-    pub(crate) fn limit(&self) -> Bytes {
+    pub(crate) fn limit(&self) -> MemoryLimit {
         self.limit
     }
 

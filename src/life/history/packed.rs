@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use crate::life::{Bytes, Cells, Rows, Ruleset, TilePos, Universe};
+use crate::life::{Cells, MemoryLimit, Rows, Ruleset, TilePos, Universe};
 
 pub struct Packed {
     ruleset: Ruleset,
@@ -30,7 +30,7 @@ impl Packed {
         }
     }
 
-    pub fn unpack(&self, limit: Bytes) -> Universe {
+    pub fn unpack(&self, limit: MemoryLimit) -> Universe {
         let layers = self.planes.iter().map(Plane::unpack).collect();
         Universe::from_layers(&layers, self.ruleset, self.generation, limit)
     }

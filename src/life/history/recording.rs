@@ -8,7 +8,7 @@ use super::{
     Snapshot,
     edit::{self, Change, Edit, EditId},
 };
-use crate::life::{About, Bytes, engine::State};
+use crate::life::{About, MemoryLimit, engine::State};
 
 /// A timeline, and one moment on it. Cloning shares the cells.
 #[derive(Clone, Serialize, Deserialize)]
@@ -23,7 +23,7 @@ pub struct Recording {
 
 impl Recording {
     /// A run that has yet to take its first step.
-    pub fn new(start: impl Into<State>, about: About, limit: Bytes) -> Self {
+    pub fn new(start: impl Into<State>, about: About, limit: MemoryLimit) -> Self {
         let start = start.into();
         let (present, generation) = (Snapshot::of(&start, limit), start.generation);
         let edits = vec![Edit::new(generation, generation, Change::Whole(start))];

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::life::{
-    Afterlife, Area, Body, Bytes, Cells, Ink, Layers, LimitError, NEIGHBOURS, Pattern, Pos,
+    Afterlife, Area, Body, Cells, Ink, Layers, LimitError, MemoryLimit, NEIGHBOURS, Pattern, Pos,
     Ruleset, Tree, Universe,
     engine::{State, obstacle_to_hashlife},
 };
@@ -19,21 +19,22 @@ pub enum Snapshot {
 
 impl Snapshot {
     /// A tree stays one if it is large and HashLife can run it, or if it is too large to expand.
-    pub fn of(state: &State, limit: Bytes) -> Self {
+    /// Tiles always make a grid, so new ones must have been [`State::fitted`].
+    pub fn of(state: &State, limit: MemoryLimit) -> Self {
         let &State { ref body, ruleset, generation } = state;
-        let may_stay = matches!(body, Body::Tree(_)) && obstacle_to_hashlife(ruleset).is_none();
-        let on_grid =
-            (!may_stay || body.tile_count() <= Body::SMALL).then(|| Self::on_grid(state, limit));
-        on_grid.and_then(Result::ok).unwrap_or_else(|| {
+        let tree = match body {
+            Body::Flat(cells) => {
+                return Universe::from_layers(cells, ruleset, generation, limit).into();
+            }
+            Body::Tree(tree) => tree,
+        };
+        let may_stay = obstacle_to_hashlife(ruleset).is_none() && tree.tile_count() > Body::SMALL;
+        let on_grid = (!may_stay).then(|| state.to_universe(limit).ok()).flatten();
+        on_grid.map(Self::from).unwrap_or_else(|| {
             // Counted now, by whatever job made it, so that history need not within a frame.
-            body.memory();
-            Self::Tree { tree: body.tree(), ruleset, generation }
+            tree.memory();
+            Self::Tree { tree: tree.clone(), ruleset, generation }
         })
-    }
-
-    pub fn on_grid(state: &State, limit: Bytes) -> Result<Self, LimitError> {
-        let cells = state.body.layers(limit)?;
-        Ok(Universe::from_layers(&cells, state.ruleset, state.generation, limit).into())
     }
 
     pub fn is_tree(&self) -> bool {
@@ -152,7 +153,7 @@ impl Snapshot {
     }
 
     /// The same for cells in either form.
-    pub fn beneath(&self, body: &Body, limit: Bytes) -> Result<Body, LimitError> {
+    pub fn beneath(&self, body: &Body, limit: MemoryLimit) -> Result<Body, LimitError> {
         match body {
             Body::Tree(tree) if self.ruleset().rule.afterlife == Afterlife::Nothing => {
                 tree.combined(&self.state().body.tree(), |a, b| a & b, limit).map(Body::from)
@@ -179,12 +180,11 @@ impl Snapshot {
     }
 
     /// Checks that a grid could run with `draw` added, beside the copy that undo keeps.
-    pub fn check_room_for(&self, draw: &Layers, limit: Bytes) -> Result<(), LimitError> {
+    pub fn check_room_for(&self, draw: &Layers, limit: MemoryLimit) -> Result<(), LimitError> {
         let Self::Grid(universe) = self else { return Ok(()) };
         let added = draw.occupied().tiles().filter(|(at, _)| !universe.has_tile(*at)).count();
-        let left = Bytes(limit.0.saturating_sub(draw.memory()));
-        let room = left.allows((universe.memory() + added as u64 * universe.tile_bytes()).into());
-        if added == 0 || room.is_ok() { Ok(()) } else { Err(limit.exceeded()) }
+        let needed = universe.memory() + added as u64 * universe.tile_bytes() + draw.memory();
+        if added == 0 { Ok(()) } else { limit.allows_board(needed.into()) }
     }
 
     /// See [`Body::patch`].

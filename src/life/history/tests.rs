@@ -75,7 +75,7 @@ fn small_cells() -> impl Strategy<Value = Cells> {
 }
 
 fn recording(pattern: Pattern) -> Recording {
-    Recording::new(pattern, About::default(), Bytes::DEFAULT_LIMIT)
+    Recording::new(pattern, About::default(), MemoryLimit::DEFAULT)
 }
 
 fn finish_seek(history: &mut History) {
@@ -154,7 +154,7 @@ proptest! {
                 prop_assert_eq!(sample.population, board.cells.population().into());
             }
             let (run, last) = (history.recording(), history.last_generation());
-            while !envelope.catch_up(run.edits(), last, 50, Bytes::DEFAULT_LIMIT).unwrap() {}
+            while !envelope.catch_up(run.edits(), last, 50, MemoryLimit::DEFAULT).unwrap() {}
             let mut lived = Cells::default();
             timeline.boards.iter().for_each(|board| lived.add(&board.cells));
             prop_assert_eq!(envelope.cells(), lived);
@@ -188,7 +188,7 @@ proptest! {
     ) {
         let budget = Bytes(200_000);
         let mut history =
-            History::with_limits(recording(first), budget, Bytes::DEFAULT_LIMIT);
+            History::with_limits(recording(first), budget, MemoryLimit::DEFAULT);
         history.patch(Cells::default(), first_edit, UndoStep::New);
         let start = history.universe().pattern();
         let mut before_last_edit = start.clone();
@@ -210,7 +210,7 @@ proptest! {
 fn thinned_keyframes_still_give_exact_seeks() {
     let glider = naive::drawn(naive::GLIDER);
     let mut history =
-        History::with_limits(recording(glider.clone().into()), Bytes(60_000), Bytes::DEFAULT_LIMIT);
+        History::with_limits(recording(glider.clone().into()), Bytes(60_000), MemoryLimit::DEFAULT);
     history.advance(400_000).unwrap();
     assert!(history.memory() <= 60_000 && history.graph().count() <= 1024);
     for cells in [99_999, 3, 50_000, 0] {
@@ -235,7 +235,7 @@ fn a_seek_works_out_what_a_jump_passed_over() {
 #[test]
 fn a_start_that_has_taken_in_forgotten_edits_no_longer_counts_as_unedited() {
     let mut history =
-        History::with_limits(recording(Pattern::default()), Bytes(8000), Bytes::DEFAULT_LIMIT);
+        History::with_limits(recording(Pattern::default()), Bytes(8000), MemoryLimit::DEFAULT);
     let unedited = history.work_until(0);
     for x in 0..40 {
         history.patch(Cells::default(), naive::drawn("O").moved(Offset::new(x, 0)), UndoStep::New);

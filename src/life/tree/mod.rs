@@ -2,6 +2,7 @@
 //!
 //! Every tree has a root of the same size, which covers all coordinates, so any two line up.
 
+mod from_cells;
 mod reshape;
 pub mod square;
 #[cfg(test)]
@@ -9,11 +10,11 @@ mod tests;
 
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use square::{Parts, Square, TILE_LEVEL, way_to};
 
-use super::{Area, Bytes, Cells, LimitError, Offset, Pos, TilePos, Universe};
+use super::{Area, Cells, LimitError, MemoryLimit, Offset, Pos, TilePos, Universe};
 
 /// Cloning shares the cells.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -47,23 +48,6 @@ impl Tree {
         let tree = Self { root: Square::of_quarters(Self::LEVEL, quarters), memory: memory.into() };
         let is_inside = tree.bounds().is_none_or(|bounds| Area::WORLD.encloses(bounds));
         is_inside.then_some(tree).ok_or(LimitError::Coordinates)
-    }
-
-    pub fn from_cells(cells: &Cells) -> Self {
-        const MIDDLE: i64 = 1 << (Tree::LEVEL - 1 - TILE_LEVEL);
-        let placed =
-            |(at, rows): (TilePos, _)| ([at.x + MIDDLE, at.y + MIDDLE], Square::of_rows(rows));
-        let mut squares: Vec<_> = cells.moved(-Self::ROW_DOWN).tiles().map(placed).collect();
-        for level in TILE_LEVEL + 1..=Self::LEVEL {
-            let mut parents: FxHashMap<[i64; 2], [Square; 4]> = FxHashMap::default();
-            for ([x, y], square) in squares.drain(..) {
-                parents.entry([x / 2, y / 2]).or_default()[(2 * (y % 2) + x % 2) as usize] = square;
-            }
-            squares.extend(
-                parents.into_iter().map(|(at, four)| (at, Square::of_quarters(level, four))),
-            );
-        }
-        Self::new(squares.pop().unwrap_or_default().1)
     }
 
     pub fn root(&self) -> &Square {
@@ -128,7 +112,7 @@ impl Tree {
     }
 
     /// Expands the tree, if running the cells on the grid would fit in `limit`.
-    pub fn to_cells(&self, limit: Bytes) -> Result<Cells, LimitError> {
+    pub fn to_cells(&self, limit: MemoryLimit) -> Result<Cells, LimitError> {
         Universe::check_room(self.tile_count().into(), limit)?;
         Ok(self.cells_within(Area::WORLD))
     }
@@ -144,7 +128,7 @@ impl Tree {
     pub fn cells_within(&self, area: Area) -> Cells {
         let tiles = self.squares_in(area, TILE_LEVEL);
         let tiles = tiles.map(|(corner, tile)| (TilePos::holding(corner), tile.rows()));
-        let cells = Cells::from_tiles(tiles).moved(Self::ROW_DOWN);
+        let cells = Cells::from_moved_tiles(tiles, Self::ROW_DOWN);
         if self.bounds().is_some_and(|all| area.encloses(all)) { cells } else { cells.within(area) }
     }
 }

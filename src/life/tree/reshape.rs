@@ -9,18 +9,18 @@ use super::{
     Tree,
     square::{Key, Square, TILE_LEVEL, way_to},
 };
-use crate::life::{Area, Bytes, Cells, LimitError, Offset, Orientation, Pos, Rows, TilePos};
+use crate::life::{Area, Cells, LimitError, MemoryLimit, Offset, Orientation, Pos, Rows, TilePos};
 
 type Made = Result<Square, LimitError>;
 
 /// The squares made so far, by what they were made from.
 struct Memo<K> {
     made: FxHashMap<K, Square>,
-    limit: Bytes,
+    limit: MemoryLimit,
 }
 
 impl<K: Hash + Eq> Memo<K> {
-    fn new(limit: Bytes) -> Self {
+    fn new(limit: MemoryLimit) -> Self {
         Self { made: FxHashMap::default(), limit }
     }
 
@@ -49,8 +49,8 @@ impl<K: Hash + Eq> Memo<K> {
 }
 
 /// For work whose result can be little larger than what it is given.
-fn unlimited<T>(work: impl FnOnce(Bytes) -> Result<T, LimitError>) -> T {
-    work(Bytes(u64::MAX)).expect("there is no limit to pass")
+fn unlimited<T>(work: impl FnOnce(MemoryLimit) -> Result<T, LimitError>) -> T {
+    work(MemoryLimit::NONE).expect("there is no limit to pass")
 }
 
 impl Tree {
@@ -65,7 +65,7 @@ impl Tree {
         &self,
         other: &Self,
         join: fn(u64, u64) -> u64,
-        limit: Bytes,
+        limit: MemoryLimit,
     ) -> Result<Self, LimitError> {
         combine(&mut Memo::new(limit), [&self.root, &other.root], Self::LEVEL, join).map(Self::new)
     }
@@ -79,7 +79,12 @@ impl Tree {
     }
 
     /// Turned about cell (0, 0), and then moved. It must end up within the coordinate limit.
-    pub fn turned(&self, turn: Orientation, by: Offset, limit: Bytes) -> Result<Self, LimitError> {
+    pub fn turned(
+        &self,
+        turn: Orientation,
+        by: Offset,
+        limit: MemoryLimit,
+    ) -> Result<Self, LimitError> {
         let spun = Self::new(match turn {
             Orientation::SAME => self.root.clone(),
             _ => spin(&mut Memo::new(limit), &self.root, Self::LEVEL, turn)?,

@@ -5,7 +5,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::life::{Area, Offset, Rows, TilePos};
+use crate::{
+    cancel::stop_if_cancelled,
+    life::{Area, Offset, Rows, TilePos},
+};
 
 /// A square of level `k` has side 2^k.
 pub const LEAF_LEVEL: u8 = 5;
@@ -45,6 +48,7 @@ impl Square {
     pub const BYTES: u64 = 160;
 
     pub fn of_leaves(leaves: [Option<Arc<Leaf>>; 4]) -> Self {
+        stop_if_cancelled();
         let rows = rows_of_shared(&leaves);
         Self(rows.bounds(TilePos::default()).map(|bounds| {
             let (population, parts) = (rows.population().into(), Parts::Leaves(leaves));
@@ -57,6 +61,7 @@ impl Square {
     }
 
     pub fn of_quarters(level: u8, quarters: [Self; 4]) -> Self {
+        stop_if_cancelled();
         let population = quarters.iter().map(Self::population).sum();
         let tiles = quarters.iter().map(Self::tile_count).fold(0, u64::saturating_add);
         let bounds = (0..4)

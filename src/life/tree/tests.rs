@@ -3,9 +3,9 @@ use std::collections::BTreeSet;
 use proptest::{prelude::*, sample::select};
 
 use super::*;
-use crate::life::{Orientation, Size, arbitrary, naive};
+use crate::life::{Bytes, Orientation, Size, arbitrary, naive};
 
-const LIMIT: Bytes = Bytes::DEFAULT_LIMIT;
+const LIMIT: MemoryLimit = MemoryLimit::DEFAULT;
 
 fn set(tree: &Tree) -> BTreeSet<Pos> {
     tree.to_cells(LIMIT).unwrap().iter().collect()
@@ -59,5 +59,7 @@ fn a_tree_of_more_cells_than_64_bits_count_is_edited_without_expanding() {
     let rest = blocks.combined(&part, |a, b| a & !b, LIMIT).unwrap();
     assert_eq!(rest.population() + part.population(), blocks.population());
     assert!([&moved, &part, &rest].iter().all(|tree| tree.memory() < 200_000));
-    assert!(blocks.turned(Orientation::SAME, Offset::new(3, 3), Bytes(4000)).is_err());
+    assert!(
+        blocks.turned(Orientation::SAME, Offset::new(3, 3), MemoryLimit::of(Bytes(4000))).is_err()
+    );
 }

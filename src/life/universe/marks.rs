@@ -26,10 +26,6 @@ impl MarkPlanes {
         self.rule.afterlife.planes()
     }
 
-    pub fn bytes_per_tile(&self) -> usize {
-        2 * self.front.len() * size_of::<Aligned>()
-    }
-
     pub fn rows(&self, slot: usize, plane: usize) -> &Rows {
         let own = self.front.get(plane.wrapping_sub(self.planes().start));
         own.map_or(&Rows::EMPTY, |own| &own[slot].0)

@@ -14,6 +14,7 @@ mod afterlife;
 mod counting;
 mod marks;
 mod reading;
+mod room;
 mod seams;
 mod share;
 #[cfg(test)]
@@ -27,8 +28,10 @@ use share::Share;
 use tiles::Tiles;
 
 use super::{
-    Area, Bytes, Cells, Edges, Layers, LimitError, Marks, Pattern, Ruleset, kernel::Kernel, tile,
+    Area, Cells, Edges, Layers, LimitError, Marks, MemoryLimit, Pattern, Ruleset, kernel::Kernel,
+    tile,
 };
+use crate::cancel::stop_if_cancelled;
 
 /// Words of 64 slots that are counted between two looks at the clock.
 const WORDS_PER_BATCH: usize = 128;
@@ -58,7 +61,7 @@ pub struct Universe {
     generation: u64,
     /// For even and for odd generations; they differ under B0.
     kernels: [Kernel; 2],
-    limit: Bytes,
+    limit: MemoryLimit,
     /// The first word of `tiles.awake` that this generation has yet to count.
     cursor: usize,
     work: u64,
@@ -69,10 +72,10 @@ pub struct Universe {
 impl Universe {
     /// Starts from `pattern`, with a memory limit of 2 GiB.
     pub fn new(pattern: &Pattern) -> Self {
-        Self::with_limit(pattern, Bytes::DEFAULT_LIMIT)
+        Self::with_limit(pattern, MemoryLimit::DEFAULT)
     }
 
-    pub(crate) fn with_limit(pattern: &Pattern, limit: Bytes) -> Self {
+    pub(crate) fn with_limit(pattern: &Pattern, limit: MemoryLimit) -> Self {
         let Pattern { cells, marks, rule, generation, .. } = pattern;
         // Its fields are public, so its cells or its rule may have changed since it got its marks.
         let mut marks = marks.under(rule.afterlife);
@@ -87,7 +90,7 @@ impl Universe {
         layers: &Layers,
         ruleset: Ruleset,
         generation: u64,
-        limit: Bytes,
+        limit: MemoryLimit,
     ) -> Self {
         Self::from_planes(&layers.live, &layers.marks, ruleset, generation, limit)
     }
@@ -97,7 +100,7 @@ impl Universe {
         marks: &Marks,
         ruleset: Ruleset,
         generation: u64,
-        limit: Bytes,
+        limit: MemoryLimit,
     ) -> Self {
         let Ruleset { rule, edges } = ruleset;
         let count = cells.tiles().len();
@@ -132,11 +135,6 @@ impl Universe {
         }
     }
 
-    /// Checks that a universe of so many tiles fits in `limit`.
-    pub(crate) fn check_room(tiles: u128, limit: Bytes) -> Result<(), LimitError> {
-        limit.allows(tiles.saturating_mul(Tiles::TILE_BYTES as u128))
-    }
-
     /// Advances by `generations`. At a limit it stops, whole, at the last generation reached.
     pub fn advance(&mut self, generations: u64) -> Result<(), LimitError> {
         for _ in 0..generations {
@@ -161,21 +159,13 @@ impl Universe {
         Pattern::new(self.layers(), self.ruleset, self.generation)
     }
 
-    /// The bytes that the tiles in use take.
-    pub fn memory(&self) -> u64 {
-        self.tiles.count() as u64 * self.tile_bytes()
-    }
-
-    pub(crate) fn tile_bytes(&self) -> u64 {
-        (Tiles::TILE_BYTES + self.tiles.marks.bytes_per_tile()) as u64
-    }
-
     /// Works out the next generation out of sight, and returns whether that is complete.
     /// On a large board it asks `should_pause` now and then; the next call resumes.
     pub(crate) fn count_neighbours(
         &mut self,
         mut should_pause: impl FnMut() -> bool,
     ) -> Result<bool, LimitError> {
+        stop_if_cancelled();
         self.check_limits()?;
         let Tiles { front, back, marks, links, activity, awake, .. } = &mut self.tiles;
         let kernel = &self.kernels[self.generation as usize % 2];
@@ -195,6 +185,7 @@ impl Universe {
                 return Ok(false);
             }
         }
+        self.check_room_for_update()?;
         Ok(true)
     }
 
@@ -231,7 +222,7 @@ impl Universe {
         self.cursor = 0;
     }
 
-    pub(crate) fn set_limit(&mut self, limit: Bytes) {
+    pub(crate) fn set_limit(&mut self, limit: MemoryLimit) {
         self.limit = limit;
     }
 
@@ -250,10 +241,7 @@ impl Universe {
 
     #[inline]
     fn check_limits(&mut self) -> Result<(), LimitError> {
-        if self.limit.allows(self.memory().into()).is_err() {
-            self.tiles.free_empty();
-            self.limit.allows(self.memory().into())?;
-        }
+        self.make_room_for(|_| 0)?;
         let at_the_limit = |bounds: Area| {
             let reach = bounds.grown(1).intersection(self.ruleset.edges.area());
             reach.is_some_and(|reach| !Area::WORLD.encloses(reach))
@@ -276,7 +264,7 @@ impl Universe {
                 .map(|plane| plane.iter().flat_map(|cell| edges.echoes(cell)).collect()),
         );
         let ruleset = Ruleset { edges: Edges::OPEN, ..self.ruleset };
-        let mut open = Self::from_layers(&open, ruleset, self.generation, Bytes::UNLIMITED);
+        let mut open = Self::from_layers(&open, ruleset, self.generation, MemoryLimit::NONE);
         // Only the coordinate limit can refuse this, and then the strays merely vanish.
         let _ = open.advance(1);
         let next = Pattern::new(open.layers_within(area), self.ruleset, self.generation + 1);

@@ -230,7 +230,7 @@ fn a_changed_public_field_leaves_no_impossible_state() {
 fn a_large_soup_takes_under_four_bits_a_cell() {
     let soup = Soup { density: 0.3, seed: 1, symmetry: Symmetry::None };
     let cells = soup
-        .fill(Area::centred(Size::new(2048, 2048)), Lattice::Square, Bytes::DEFAULT_LIMIT)
+        .fill(Area::centred(Size::new(2048, 2048)), Lattice::Square, MemoryLimit::DEFAULT)
         .unwrap();
     let mut universe = Universe::new(&cells.into());
     universe.advance(20).unwrap();
@@ -240,7 +240,7 @@ fn a_large_soup_takes_under_four_bits_a_cell() {
 #[test]
 fn limits_stop_the_run_and_leave_it_whole() {
     let seeds = Pattern { rule: "B1/S".parse().unwrap(), ..naive::drawn("O").into() };
-    let mut universe = Universe::with_limit(&seeds, Bytes(12_000));
+    let mut universe = Universe::with_limit(&seeds, MemoryLimit::of(crate::life::Bytes(12_000)));
     assert_eq!(universe.advance(1000), Err(LimitError::Memory { limit: 12_000 }));
     let mut unlimited = Universe::new(&seeds);
     unlimited.advance(universe.generation()).unwrap();
@@ -250,6 +250,17 @@ fn limits_stop_the_run_and_leave_it_whole() {
     let mut glider = Universe::new(&naive::drawn(naive::GLIDER).moved(far).into());
     assert_eq!(glider.advance(1000), Err(LimitError::Coordinates));
     assert_eq!(glider.population(), 5);
+}
+
+#[test]
+fn a_fleet_that_enters_new_tiles_all_at_once_stops_before_it_passes_the_limit() {
+    let glider = naive::drawn(naive::GLIDER);
+    let places = (0..100).map(|index| Offset::new(256 * index + 50, 50));
+    let fleet: Cells = places.flat_map(|by| glider.iter().map(move |cell| cell + by)).collect();
+    let limit = MemoryLimit::of(crate::life::Bytes(150_000));
+    let mut universe = Universe::with_limit(&fleet.into(), limit);
+    assert_eq!(universe.advance(100), Err(limit.exceeded()));
+    assert!(universe.generation() > 30 && universe.memory() <= 150_000, "{}", universe.memory());
 }
 
 #[test]

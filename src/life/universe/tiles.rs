@@ -81,6 +81,18 @@ impl Change {
         self.rows |= other.rows;
         self.columns |= other.columns;
     }
+
+    /// The directions in which it borders another tile, and so wakes that.
+    pub fn reaches(self, extent: Extent) -> impl Iterator<Item = usize> {
+        let touches = |lines: u64, step: i64, [first, last]: [u8; 2]| match step {
+            0 => lines != 0,
+            _ => lines >> (if step < 0 { first } else { last }) & 1 == 1,
+        };
+        (0..8).filter(move |&direction| {
+            touches(self.columns, NEIGHBOURS[direction].dx, [extent.left, extent.right])
+                && touches(self.rows, NEIGHBOURS[direction].dy, [extent.top, extent.bottom])
+        })
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -218,6 +230,23 @@ impl Tiles {
             }
         }
         self.finish_seams();
+    }
+
+    /// At least as many as the next swap creates.
+    #[cold]
+    pub fn count_about_to_be_created(&self) -> u64 {
+        let words = self.awake.iter().enumerate();
+        let awake =
+            words.flat_map(|(word, &slots)| set_bits(slots).map(move |bit| word * 64 + bit));
+        let missing_beside = |slot: usize| {
+            let Links { neighbours, extent } = &self.links[slot];
+            if !neighbours.contains(&MISSING) {
+                return 0;
+            }
+            let woken = self.activity[slot].change.reaches(*extent);
+            woken.filter(|&direction| neighbours[direction] == MISSING).count() as u64
+        };
+        awake.map(missing_beside).sum()
     }
 
     /// Frees the tiles that have gone to sleep empty.

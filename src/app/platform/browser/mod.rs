@@ -43,3 +43,6 @@ pub fn fonts() -> FontDefinitions {
     fonts.families.insert(FontFamily::Monospace, vec!["even".into(), "text".into()]);
     fonts
 }
+
+/// A page's memory never shrinks.
+pub fn release_memory_if_short(_limit: crate::life::MemoryLimit) {}

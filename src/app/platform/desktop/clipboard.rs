@@ -1,7 +1,8 @@
 //! Text to and from other programs.
 
 use bevy::{ecs::system::SystemParam, prelude::*};
-use bevy_egui::EguiClipboard;
+#[cfg(not(test))]
+use bevy_egui::EguiClipboard as SystemClipboard;
 
 use crate::life::Bytes;
 
@@ -19,7 +20,7 @@ pub enum ClipboardError {
 }
 
 #[derive(SystemParam)]
-pub struct Clipboard<'w>(Option<ResMut<'w, EguiClipboard>>);
+pub struct Clipboard<'w>(Option<ResMut<'w, SystemClipboard>>);
 
 impl Clipboard<'_> {
     pub fn read(
@@ -54,5 +55,21 @@ impl Clipboard<'_> {
         // Setting reports nothing. Wayland answers too late to be asked back.
         let is_there = is_wayland || self.get().is_some_and(|held| held == text);
         is_there.then_some(()).ok_or(ClipboardError::Unavailable)
+    }
+}
+
+/// Tests have no display, and so no clipboard but this one, where they insert it.
+#[cfg(test)]
+#[derive(Resource, Default)]
+pub struct SystemClipboard(Option<String>);
+
+#[cfg(test)]
+impl SystemClipboard {
+    pub fn get_text(&mut self) -> Option<String> {
+        self.0.clone()
+    }
+
+    fn set_text(&mut self, text: &str) {
+        self.0 = Some(text.into());
     }
 }

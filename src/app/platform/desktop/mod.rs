@@ -3,6 +3,7 @@
 pub mod clipboard;
 pub(super) mod dialog;
 pub mod files;
+mod memory;
 #[cfg(unix)]
 mod signals;
 mod task;
@@ -10,6 +11,7 @@ mod window;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{FontDefinitions, Key};
+pub use memory::release_memory_if_short;
 pub use task::Task;
 pub use window::window;
 

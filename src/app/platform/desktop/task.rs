@@ -1,16 +1,26 @@
-//! Running a [`Job`] on a thread of its own.
+//! Running a [`Job`] on a pool of threads.
 
-use std::{io, sync::Arc, thread::JoinHandle};
+use std::sync::Arc;
+
+use bevy::tasks::{self, TaskPool, TaskPoolBuilder};
 
 use crate::{
     app::platform::{Failure, Job, Outcome},
+    cancel::{self, Lazy},
     progress::Progress,
 };
+
+/// Enough that a file dialog, a jump, a picture and the like leave room for a save. Bevy's own
+/// pool has a single thread on a small machine.
+const THREADS: usize = 8;
+
+static POOL: Lazy<TaskPool> =
+    Lazy::new(|| TaskPoolBuilder::new().num_threads(THREADS).thread_name("Job".into()).build());
 
 pub struct Task {
     pub progress: Arc<Progress>,
     work: Option<Box<dyn FnOnce() -> Outcome + Send + Sync>>,
-    thread: Option<io::Result<JoinHandle<Outcome>>>,
+    running: Option<tasks::Task<Outcome>>,
 }
 
 impl Task {
@@ -18,29 +28,31 @@ impl Task {
         let progress = Arc::new(Progress::default());
         let shared = Arc::clone(&progress);
         let job = as_in_a_browser(job);
-        let work = move || -> Outcome { Ok(Box::new(as_in_a_browser(job.run(&shared))?)) };
-        Self { progress, work: Some(Box::new(work)), thread: None }
+        let work = move || -> Outcome {
+            let outcome = cancel::run(&shared, || as_in_a_browser(job.run(&shared)));
+            Ok(Box::new(outcome.ok_or_else(Failure::of_the_task)??))
+        };
+        Self { progress, work: Some(Box::new(work)), running: None }
     }
 
     pub fn begin(&mut self) {
         if let Some(work) = self.work.take() {
-            self.thread = Some(std::thread::Builder::new().spawn(work));
+            self.running = Some(POOL.spawn(async { work() }));
         }
     }
 
     pub fn has_begun(&self) -> bool {
-        self.thread.is_some()
+        self.running.is_some()
     }
 
     pub fn is_done(&self) -> bool {
-        self.thread.as_ref().is_some_and(|t| t.as_ref().map_or(true, JoinHandle::is_finished))
+        self.running.as_ref().is_some_and(tasks::Task::is_finished)
     }
 
     /// Waits for the outcome.
     pub fn finish(mut self) -> Outcome {
         self.begin();
-        let outcome = self.thread.and_then(|thread| thread.ok()?.join().ok());
-        outcome.ok_or_else(Failure::of_the_task)?
+        tasks::block_on(self.running.ok_or_else(Failure::of_the_task)?)
     }
 }
 

@@ -178,8 +178,8 @@ fn present_state(ui: &mut Ui, screen: &mut Screen) {
         return widgets::note(ui, format!("{rows} of {columns} are too many to show here."));
     }
     let rows = Format::Json
-        .text_of(&Document { state: grid.state(), about: Default::default() }, grid.limit());
-    let rows = rows.unwrap_or_default().replace("],[", "],\n [");
+        .text_of(Document { state: grid.state(), about: Default::default() }, grid.limit());
+    let rows = rows.unwrap_or_default().trim_end().replace("],[", "],\n [");
     let area = ScrollArea::both().id_salt("present matrix").max_height(380.0);
     // Small enough for the 25 columns that LeetCode allows.
     let font_size = (230.0 / size.width as f32).clamp(9.0, 12.0);

@@ -1,0 +1,121 @@
+//! Any board, through every way out of the window and back in.
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::{
+    app::{
+        edit::Editor,
+        files::{
+            Purpose, Question,
+            clipboard::{self, Excerpt, Form},
+            pasting::{self, Pasting},
+            question,
+            save::Draft,
+        },
+        platform::{Address, clipboard::SystemClipboard},
+    },
+    formats::Format,
+    life::{Area, Edges, arbitrary},
+};
+
+#[derive(Clone, Copy, Debug)]
+enum Way {
+    File(Format),
+    Copy,
+    CopyOfASelectionRoundAll,
+    Matrix,
+    Link,
+    Autosave,
+}
+
+impl Game {
+    fn copied(&mut self) -> Option<String> {
+        self.world_mut().resource_mut::<SystemClipboard>().get_text()
+    }
+
+    fn select_round_all(&mut self) {
+        let all = self.grid().ruleset().edges.finite_area().or(self.grid().bounds());
+        let Area { min, max } = all.unwrap_or(Area::of(Pos::ORIGIN)).grown(2);
+        self.select(&[(min.x, min.y), (max.x, max.y)]);
+    }
+}
+
+/// The board that comes back, or `None` if a question came instead and nothing was written.
+fn out_and_back(pattern: &Pattern, way: Way) -> Option<Pattern> {
+    let folder = tempfile::tempdir().unwrap();
+    let mut game = Game::launch(&["--paused"], Some(folder.path()));
+    game.run_with(board::start, Recording::new(pattern.clone(), default(), MemoryLimit::DEFAULT));
+    game.insert_resource(Address("https://example.org/".into())).init_resource::<SystemClipboard>();
+    let mut path = folder.path().join("board");
+    match way {
+        Way::File(format) => {
+            path.set_extension(format.extensions()[0]);
+            let purpose = Purpose::Save(Draft::of(game.grid(), pattern.generation));
+            game.send(|commands| question::carry_out(purpose, path.clone(), commands));
+        }
+        Way::Copy => game.run_with(clipboard::copy, false),
+        Way::CopyOfASelectionRoundAll => {
+            game.select_round_all();
+            game.run_with(clipboard::copy, false);
+        }
+        Way::Matrix => {
+            game.run_with(clipboard::copy_excerpt, Excerpt { form: Form::Matrix, ..default() })
+        }
+        Way::Link => {
+            game.run_with(clipboard::copy_excerpt, Excerpt { form: Form::Link, ..default() })
+        }
+        Way::Autosave => {
+            assert!(game.end());
+            return Some(Game::launch(&["--paused"], Some(folder.path())).grid().pattern());
+        }
+    }
+    if let Some(question) = game.question() {
+        assert!(matches!(question, Question::LossySave(_) | Question::LossyCopy(_)));
+        assert!(!path.exists() && game.copied().is_none());
+        return None;
+    }
+    game.run(board::clear);
+    match (way, game.copied()) {
+        (Way::Link, Some(link)) => game.follow(&link),
+        (_, Some(text)) => game.run_with(pasting::paste_text, (Pasting::AsBoard, text)),
+        (_, None) => game.open(path),
+    }
+    Some(game.grid().pattern())
+}
+
+proptest! {
+    #![proptest_config(arbitrary::config(60))]
+    #[test]
+    fn a_board_comes_back_with_the_same_future_or_the_user_is_asked_first(
+        pattern in prop_oneof![3 => arbitrary::any_pattern(), 1 => arbitrary::board(arbitrary::edges())],
+    ) {
+        let future = naive::future(&pattern, 3);
+        let others = [Way::Copy, Way::CopyOfASelectionRoundAll, Way::Matrix, Way::Link, Way::Autosave];
+        for way in Format::ALL.map(Way::File).into_iter().chain(others) {
+            let may_ask = matches!(way, Way::Matrix | Way::File(Format::Cells | Format::Life106 | Format::Json));
+            match out_and_back(&pattern, way) {
+                Some(back) => {
+                    prop_assert_eq!(back.ruleset(), pattern.ruleset(), "{:?}", way);
+                    prop_assert!(naive::future(&back, 3) == future, "{:?}", way);
+                }
+                None => prop_assert!(may_ask, "{:?}", way),
+            }
+        }
+    }
+}
+
+#[test]
+fn a_copy_from_an_odd_generation_keeps_its_background_and_warns_as_a_stamp() {
+    let rule = "B03/S23".parse().unwrap();
+    let mut game = Game::with(Pattern { rule, ..naive::drawn(naive::GLIDER).into() });
+    game.init_resource::<SystemClipboard>();
+    game.step(1);
+    game.run_with(clipboard::copy, false);
+    game.step(1);
+    game.run_with(pasting::paste, Pasting::AsStamp);
+    assert!(game.notices().contains("other phase") && game.get::<Editor>().stamp.is_some());
+    game.run_with(pasting::paste, Pasting::AsBoard);
+    game.step(1);
+    assert_eq!((game.cells().population(), game.grid().ruleset().edges), (6, Edges::OPEN));
+}

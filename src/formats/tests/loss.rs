@@ -1,0 +1,87 @@
+//! What a write would lose, held against what really comes back.
+
+use super::*;
+use crate::life::Area;
+
+fn lost_over_itself(text: &str) -> Option<String> {
+    let Loaded { document, original, .. } = load(text).unwrap();
+    let loss = original.format.unwrap_or(Format::Rle).loss(&document, Some(&original));
+    loss.filter(|loss| !loss.is_slight).map(|loss| loss.to_string())
+}
+
+#[test]
+fn all_that_only_the_file_holds_is_named() {
+    for (text, lost) in [
+        ("#Life 1.06\n#D Mine\n#R 23/36\n0 0", "cannot hold the rule and the comments"),
+        ("#Life 1.06\n0 0 # the first\n1 0", "the other text"),
+        ("x = 1, y = 1\no!\nx = 2, y = 1\n2o!", "the second pattern"),
+        ("OO\nOO\nAnd a blinker:\nOOO\n...", "the second pattern"),
+        ("Look:\nx = 1, y = 1\no!", "the other text"),
+        ("x = 1, y = 1, skip = 2\no!", "the other text"),
+        ("#P 5 7\n#N A\nx = 1, y = 1\no!", "the position"),
+        ("x = 5, y = 1, rule = B3/S23:P3,3\n5o!", "the cells outside the board"),
+        ("[[0,1], // top\n[1,1]]", "the other text"),
+        ("# Mine\n[[0,1],[1,1]]", "a matrix cannot hold the comments"),
+        ("\".O\",\n\"OO\"", "the layout"),
+        ("0,1\n1,1", "the layout"),
+        ("[M2]\n*$\n**$\n4 2 0 0 0", "the other text"),
+    ] {
+        let said = lost_over_itself(text).unwrap_or_default();
+        assert!(said.contains(lost), "{text}: {said}");
+    }
+    for text in [
+        "#N A\n#C B\nx = 1, y = 1, rule = 23/36\n3o! C",
+        "!Name: A\n!   indented\n..\n.O",
+        "#Life 1.06\n-5 7",
+        "[[0,1],[1,1]]",
+        "[M2]\n#R B3/S23:T9,9\n#G 7\n*$",
+    ] {
+        assert_eq!(lost_over_itself(text), None, "{text}");
+        let Loaded { document, original, .. } = load(text).unwrap();
+        let again = load(written(original.format.unwrap(), &document)).unwrap().document;
+        assert_eq!(again.about, document.about);
+    }
+}
+
+#[test]
+fn cells_spread_beyond_their_board_need_macrocell() {
+    let document = load("#Life 1.06\n#R B3/S23:P4,4\n-3 0\n1 0\n2 0").unwrap().document;
+    assert_eq!(Format::Rle.loss(&document, None).unwrap().unheld, [Part::CellsOffTheBoard]);
+    assert_eq!(Format::holding(&document, None, LIMIT), Format::Mc);
+}
+
+#[test]
+fn a_picture_too_large_to_read_again_gives_way_to_rle() {
+    let corners = Area::of(Pos::ORIGIN).grown(10_000).corners();
+    let document = Document::new(Cells::from_iter(corners).into(), About::default());
+    assert_eq!(Format::holding(&document, Some(Format::Cells), LIMIT), Format::Rle);
+}
+
+#[test]
+fn reading_stops_when_its_job_is_cancelled() {
+    assert!(crate::cancel::run_cancelled(|_| load(GLIDERS[0])).is_none());
+}
+
+proptest! {
+    #![proptest_config(arbitrary::config(150))]
+    #[test]
+    fn every_format_gives_the_same_future_and_words_or_says_what_it_loses(
+        pattern in prop_oneof![arbitrary::any_pattern(), arbitrary::board(arbitrary::edges())],
+        has_comments in weighted(0.2),
+    ) {
+        let about = if has_comments { About::named("Mine") } else { About::default() };
+        let (document, future) = (Document::new(pattern.clone(), about), naive::future(&pattern, 2));
+        for format in Format::ALL {
+            let copied = format.text_of(document.clone(), LIMIT).unwrap().into_bytes();
+            let is_whole = format.loss(&document, None).is_none_or(|loss| loss.is_slight);
+            prop_assert_eq!(is_whole, Format::holding(&document, Some(format), LIMIT) == format);
+            for text in [written(format, &document), copied] {
+                let back = pattern_of(&text);
+                let is_same = back.ruleset() == pattern.ruleset()
+                    && load(&text).unwrap().document.about == document.about
+                    && naive::future(&back, 2) == future;
+                prop_assert_eq!(is_same, is_whole, "{:?}", format);
+            }
+        }
+    }
+}

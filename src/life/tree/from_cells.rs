@@ -1,0 +1,87 @@
+//! Builds a tree from tiles. Equal squares are made once, so a board that repeats itself is small.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{
+    Tree,
+    square::{Key, Leaf, Square, TILE_LEVEL, leaves_of},
+};
+use crate::life::{Cells, LimitError, MemoryLimit, Offset, Rows, TilePos};
+
+impl Tree {
+    /// For cells whose number is bounded in another way.
+    pub fn from_cells(cells: &Cells) -> Self {
+        Self::from_cells_within(cells, MemoryLimit::NONE).expect("there is no limit to pass")
+    }
+
+    pub fn from_cells_within(cells: &Cells, limit: MemoryLimit) -> Result<Self, LimitError> {
+        const MIDDLE: i64 = 1 << (Tree::LEVEL - 1 - TILE_LEVEL);
+        let mut made = Made { leaves: FxHashSet::default(), squares: FxHashMap::default(), limit };
+        let mut squares = Vec::new();
+        for (at, rows) in one_row_lower(cells) {
+            squares.push(([at.x + MIDDLE, at.y + MIDDLE], made.tile(&rows)?));
+        }
+        for level in TILE_LEVEL + 1..=Self::LEVEL {
+            let mut parents: FxHashMap<[i64; 2], [Square; 4]> = FxHashMap::default();
+            for ([x, y], square) in squares.drain(..) {
+                parents.entry([x / 2, y / 2]).or_default()[(2 * (y % 2) + x % 2) as usize] = square;
+            }
+            for (at, quarters) in parents {
+                let keys = quarters.each_ref().map(Square::key);
+                squares.push((at, made.square(keys, || Square::of_quarters(level, quarters))?));
+            }
+        }
+        Ok(Self::new(squares.pop().unwrap_or_default().1))
+    }
+}
+
+/// The occupied squares of 64 x 64 cells that begin one row below the start of a tile.
+fn one_row_lower(cells: &Cells) -> impl Iterator<Item = (TilePos, Rows)> {
+    let places = cells.tiles().flat_map(|(at, rows)| {
+        let above = at + -Tree::ROW_DOWN;
+        [(rows[0] != 0 && cells.tile(above).is_none()).then_some(above), Some(at)]
+    });
+    let rows_at = |at: TilePos| {
+        let mut rows = cells.tile(at).cloned().unwrap_or(Rows::EMPTY);
+        rows.copy_within(1.., 0);
+        rows[63] = cells.tile(at + Offset::new(0, 1)).map_or(0, |below| below[0]);
+        (at, rows)
+    };
+    places.flatten().map(rows_at).filter(|(_, rows)| !rows.is_blank())
+}
+
+/// The distinct leaves and squares so far. A square is known by the addresses of its parts.
+struct Made {
+    leaves: FxHashSet<Arc<Leaf>>,
+    squares: FxHashMap<[Key; 4], Square>,
+    limit: MemoryLimit,
+}
+
+impl Made {
+    fn tile(&mut self, rows: &Rows) -> Result<Square, LimitError> {
+        let leaves = leaves_of(rows).map(|leaf| (leaf != [0; 32]).then(|| self.leaf(leaf)));
+        let address =
+            |leaf: &Option<Arc<Leaf>>| leaf.as_ref().map_or(0, |leaf| Arc::as_ptr(leaf).addr());
+        self.square(leaves.each_ref().map(address), || Square::of_leaves(leaves))
+    }
+
+    fn leaf(&mut self, leaf: Leaf) -> Arc<Leaf> {
+        self.leaves.get(&leaf).cloned().unwrap_or_else(|| {
+            let new = Arc::new(leaf);
+            self.leaves.insert(new.clone());
+            new
+        })
+    }
+
+    fn square(
+        &mut self,
+        keys: [Key; 4],
+        make: impl FnOnce() -> Square,
+    ) -> Result<Square, LimitError> {
+        let count = (self.leaves.len() + self.squares.len()) as u64;
+        self.limit.allows_board((count * Square::BYTES).into())?;
+        Ok(self.squares.entry(keys).or_insert_with(make).clone())
+    }
+}
