@@ -98,7 +98,9 @@ pub enum Form {
 /// Nothing was copied, because a matrix would not run as the board does.
 #[derive(Event, Clone)]
 pub struct LossyCopy {
-    pub document: Document,
+    pub matrix: Document,
+    /// The same cells as RLE would have them.
+    pub pattern: Document,
     pub loss: Loss,
 }
 
@@ -114,7 +116,11 @@ pub fn copy_excerpt(
         (Form::Matrix, _) => match matrix_of(board, area, grid.limit()) {
             Ok(document) => match Format::Json.loss(&document, None) {
                 Some(loss) if !loss.is_slight => {
-                    return commands.trigger(LossyCopy { document, loss });
+                    return commands.trigger(LossyCopy {
+                        matrix: document,
+                        pattern: pattern(),
+                        loss,
+                    });
                 }
                 _ => Copying::Matrix(document),
             },

@@ -134,14 +134,14 @@ fn ask(
                 }
             }
         }
-        Question::LossyCopy(LossyCopy { document, loss }) => {
+        Question::LossyCopy(LossyCopy { matrix, pattern, loss }) => {
             ui.label(format!(
                 "{}. It opens as a board with walls, under Conway's rule.",
                 capitalised(&loss.to_string())
             ));
             let copying = match choice(ui, screen, &["Copy as RLE", "Copy the matrix"])? {
-                0 => Copying::Pattern(document.clone()),
-                _ => Copying::Matrix(document.clone()),
+                0 => Copying::Pattern(pattern.clone()),
+                _ => Copying::Matrix(matrix.clone()),
             };
             screen.run_with(clipboard::copy_cells, (copying, None));
         }
