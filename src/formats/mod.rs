@@ -15,6 +15,7 @@ mod detect;
 mod draft;
 mod error;
 mod foreign;
+mod format;
 mod life105;
 mod life106;
 mod lines;
@@ -33,8 +34,9 @@ use std::{io::Read, str::FromStr};
 
 pub use decode::text_of;
 pub use error::{Fault, ReadError};
+pub use format::Format;
 pub use loss::{Loss, Original, Part};
-pub use write::{Format, WriteError, write_body, write_cells};
+pub use write::{WriteError, write_body, write_cells};
 
 use serde::{Deserialize, Serialize};
 

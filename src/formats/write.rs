@@ -1,4 +1,4 @@
-//! The formats that can be written.
+//! Choosing a format for a document, and writing it.
 
 use std::{
     io::{self, Write},
@@ -8,8 +8,9 @@ use std::{
 use flate2::{Compression, write::GzEncoder};
 
 use super::{
-    Document, INPUT_LIMIT, LONGEST_COMMENT, Part, brackets, life106, longest_text, macrocell,
-    plaintext, rle,
+    Document, INPUT_LIMIT, LONGEST_COMMENT, Part, brackets,
+    format::{Format, is_gzip},
+    life106, longest_text, macrocell, plaintext, rle,
 };
 use crate::{
     atomic,
@@ -19,23 +20,6 @@ use crate::{
     },
     text::{grouped, one_line},
 };
-
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize,
-)]
-#[serde(rename_all = "lowercase")]
-pub enum Format {
-    /// Run-length encoding
-    Rle,
-    /// Plaintext
-    Cells,
-    /// Life 1.06
-    Life106,
-    /// Macrocell
-    Mc,
-    /// An m x n board of 0s and 1s
-    Json,
-}
 
 #[derive(Debug, thiserror::Error)]
 pub enum WriteError {
@@ -51,28 +35,6 @@ pub enum WriteError {
 }
 
 impl Format {
-    pub const ALL: [Self; 5] = [Self::Rle, Self::Cells, Self::Life106, Self::Mc, Self::Json];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Rle => "RLE",
-            Self::Cells => "plaintext",
-            Self::Life106 => "Life 1.06",
-            Self::Mc => "macrocell",
-            Self::Json => "JSON",
-        }
-    }
-
-    pub fn extensions(self) -> &'static [&'static str] {
-        match self {
-            Self::Rle => &["rle"],
-            Self::Cells => &["cells"],
-            Self::Life106 => &["lif", "life"],
-            Self::Mc => &["mc"],
-            Self::Json => &["json"],
-        }
-    }
-
     /// RLE, unless `body` is a tree that would make very long text.
     pub fn usual_for(body: &Body) -> Self {
         match body {
@@ -90,15 +52,6 @@ impl Format {
                 && format.check_size(&document.state, limit).is_ok()
         };
         preferred.into_iter().chain([Self::Rle]).find(holds).unwrap_or(Self::Mc)
-    }
-
-    /// The format that the extension names, looking past `.gz`.
-    pub fn of_path(path: &Path) -> Option<Self> {
-        let name = if is_gzip(path) { Path::new(path.file_stem()?) } else { path };
-        let extension = name.extension()?;
-        Self::ALL.into_iter().find(|format| {
-            format.extensions().iter().any(|known| extension.eq_ignore_ascii_case(known))
-        })
     }
 
     /// Checks that a tree can be expanded within `limit`, and that a picture can be read again.
@@ -224,10 +177,6 @@ impl Write for ShortText {
 
 fn matrix_area(state: &State) -> Option<Area> {
     state.ruleset.edges.finite_area().or(state.body.bounds())
-}
-
-fn is_gzip(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
 }
 
 fn write_comments(out: &mut impl Write, about: &About) -> io::Result<()> {

@@ -125,7 +125,9 @@ fn advance_generations(
 
 /// One at a time, because each result may make the next one stale.
 fn take_in_results(grid: Res<Grid>, mut jobs: ResMut<Jobs>, mut commands: Commands) {
-    jobs.is_board_large = grid.limit().allows_board(4 * u128::from(grid.memory())).is_err();
+    // Jobs share a tree, and copy only a grid.
+    jobs.is_board_large =
+        !grid.is_tree() && grid.limit().allows_board(4 * u128::from(grid.memory())).is_err();
     if jobs.deliver(grid.revision(), &mut commands) {
         commands.run(take_in_results);
     }

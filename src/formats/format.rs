@@ -1,0 +1,57 @@
+//! The formats that can be written, and their names.
+
+use std::path::Path;
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    /// Run-length encoding
+    Rle,
+    /// Plaintext
+    Cells,
+    /// Life 1.06
+    Life106,
+    /// Macrocell
+    Mc,
+    /// An m x n board of 0s and 1s
+    Json,
+}
+
+impl Format {
+    pub const ALL: [Self; 5] = [Self::Rle, Self::Cells, Self::Life106, Self::Mc, Self::Json];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Rle => "RLE",
+            Self::Cells => "plaintext",
+            Self::Life106 => "Life 1.06",
+            Self::Mc => "macrocell",
+            Self::Json => "JSON",
+        }
+    }
+
+    pub fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Rle => &["rle"],
+            Self::Cells => &["cells"],
+            Self::Life106 => &["lif", "life"],
+            Self::Mc => &["mc"],
+            Self::Json => &["json"],
+        }
+    }
+
+    /// The format that the extension names, looking past `.gz`.
+    pub fn of_path(path: &Path) -> Option<Self> {
+        let name = if is_gzip(path) { Path::new(path.file_stem()?) } else { path };
+        let extension = name.extension()?;
+        Self::ALL.into_iter().find(|format| {
+            format.extensions().iter().any(|known| extension.eq_ignore_ascii_case(known))
+        })
+    }
+}
+
+pub fn is_gzip(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}
