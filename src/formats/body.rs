@@ -123,6 +123,18 @@ impl<'a, G: Grammar> Body<'a, G> {
         Self::new(grammar, start.unwrap_or(text.clone()))
     }
 
+    /// Whether some of its rows have more blank lines between them than others have.
+    pub fn has_uneven_gaps(self) -> bool {
+        let (mut blanks, mut usual) = (None, None);
+        self.map_while(Result::ok).any(|(_, role)| {
+            if role == Role::Blank {
+                blanks = blanks.map(|count| count + 1);
+            }
+            let gap = role.is_for_the_reader().then(|| blanks.replace(0)).flatten();
+            gap.is_some_and(|gap| *usual.get_or_insert(gap) != gap)
+        })
+    }
+
     /// Looks past lines without cells. Returns the offset of the next with cells, if it belongs.
     fn resumption(&self) -> Result<Option<usize>, ReadError> {
         // The first line that would be lost if the cells went on.

@@ -6,8 +6,8 @@ use std::borrow::Cow;
 use unicode_normalization::UnicodeNormalization;
 
 /// A picture draws its live cells with one of these sets, and its dead ones with one character.
-pub const LIVE: [&str; 4] = ["O*o", "Xx", "#", "■█▓●◼◾▪◆⬛"];
-pub const DEAD: [char; 12] = ['.', '-', '_', '·', '□', '░', '○', '◻', '◽', '▫', '◇', '⬜'];
+pub const LIVE: [&str; 4] = ["O*o", "Xx", "#", "■█▓●◼◾▪◆⬛⚫"];
+pub const DEAD: [char; 13] = ['.', '-', '_', '·', '□', '░', '○', '◻', '◽', '▫', '◇', '⬜', '⚪'];
 pub const BLANKS: [char; 2] = [' ', '\t'];
 
 /// Whether some picture uses `character`.

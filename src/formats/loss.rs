@@ -64,7 +64,7 @@ impl Part {
             Self::Comments => "the comments",
             Self::SecondPattern => "the second pattern",
             Self::OtherText => "the other text",
-            Self::Layout => "the layout",
+            Self::Layout => "the form that it is written in",
         }
     }
 }
@@ -161,7 +161,7 @@ impl Format {
     }
 }
 
-/// `plaintext cannot hold the rule, and the second pattern in the file would be lost`.
+/// `plaintext cannot hold the rule, and the file would lose the second pattern`.
 impl fmt::Display for Loss {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let names = |parts: &[Part]| {
@@ -170,7 +170,7 @@ impl fmt::Display for Loss {
         let format = if self.format == Format::Json { "a matrix" } else { self.format.name() };
         let clauses = [
             names(&self.unheld).map(|names| format!("{format} cannot hold {names}")),
-            names(&self.overwritten).map(|names| format!("{names} in the file would be lost")),
+            names(&self.overwritten).map(|names| format!("the file would lose {names}")),
         ];
         f.write_str(&Vec::from_iter(clauses.into_iter().flatten()).join(", and "))
     }

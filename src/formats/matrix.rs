@@ -73,6 +73,17 @@ impl Rows {
         Self { width, is_compact, gap: 0, sheet_separator: None }
     }
 
+    /// Whether `text` is set out like a row, with signs such as `-` or `NaN` for some of its cells.
+    fn has_other_signs(&self, text: &str) -> bool {
+        let are_within =
+            |longest| fields(text).all(|field| field.trim().chars().count() <= longest);
+        let has_cell = fields(text).any(|field| value_of(field).is_some());
+        match self.sheet_separator {
+            Some(separator) if text.contains(separator) => has_cell || are_within(1),
+            _ => has_cell && fields(text).count() == self.width && are_within(4),
+        }
+    }
+
     /// The most cells that follow each other in `digits` with no word between them.
     fn longest_stretch(&self, digits: &str) -> usize {
         let is_gap = |c| MARGIN.contains(&c);
@@ -108,6 +119,7 @@ impl Grammar for Rows {
         let balance: i64 = words().map(|word| if is_number(word) { 1 } else { -1 }).sum();
         let is_as_wide = self.is_compact && cells + others == self.width;
         if balance > 0
+            || self.has_other_signs(text)
             || balance == 0 && words().next().is_some_and(is_number)
             || (cells > others || is_as_wide) && digits.contains(['0', '1'])
         {
@@ -169,6 +181,10 @@ pub fn read<'a>(draft: &mut Draft, mut body: Body<'a, Rows>) -> Result<Extent<'a
     let Rows { width, sheet_separator, .. } = body.grammar;
     let has_zero = |line: Line| fields(&plain(line.text)).any(|f| value_of(f) == Some(false));
     let spells_out_zeros = body.clone().map_while(Result::ok).any(|(line, _)| has_zero(line));
+
+    if body.grammar.gap > 0 && body.clone().has_uneven_gaps() {
+        draft.warn("the rows above and below a blank line were read as one board");
+    }
 
     let mut board = BoardReader::new(draft.builder());
     let (mut margin, mut open_brackets) = (None, 0);

@@ -248,19 +248,23 @@ pub fn read<'a>(
     if !has_header {
         check_for_ruling(body.clone())?;
     }
-    let blanks_are_rows = has_header || !layout.is_padded;
+    let mut blanks_are_rows = has_header || !layout.is_padded;
     if !blanks_are_rows {
         let mut after_first_row = body.extent.rest.clone();
         after_first_row.next();
         body.grammar.gap = gap_after(&rows, after_first_row);
+        // Some programs put a blank line after every row, but none after only some.
+        blanks_are_rows = body.grammar.gap > 0 && body.clone().has_uneven_gaps();
     }
 
     let mut cells = draft.builder();
     let (mut at, mut size) = (Pos::ORIGIN, Size::default());
+    let mut is_double_spaced = false;
     for item in &mut body {
         match item? {
             (line, Role::Comment) => draft.read_comment_between_rows(line)?,
-            (_, Role::Blank) => at.y += i64::from(blanks_are_rows),
+            (_, Role::Blank) if blanks_are_rows => at.y += 1,
+            (_, Role::Blank) => is_double_spaced = true,
             (line, _) => {
                 if line.is_quoted {
                     draft.leave_out(Part::Layout);
@@ -274,6 +278,10 @@ pub fn read<'a>(
                 size = Size::new(size.width.max(width), at.y as u64);
             }
         }
+    }
+    if is_double_spaced {
+        draft.warn("the blank lines between the rows were not read as rows");
+        draft.leave_out(Part::Layout);
     }
     let mut cells = cells.finish()?;
     if matches!(rows.usual, '█' | '▓') && has_wide_cells(&cells) {

@@ -121,8 +121,8 @@ fn a_file_that_holds_more_than_would_be_written_is_not_written_over_unasked() {
     for (text, lost) in [
         ("x = 1, y = 1\no!\nx = 2, y = 1\n2o!", "the second pattern"),
         ("#Life 1.06\n#D Mine\n#R 23/36\n0 0", "the rule and the comments"),
-        ("#MCell 4.20\n#L 2A", "the layout"),
-        ("#Life 1.05\n#P 0 0\n**", "the layout"),
+        ("#MCell 4.20\n#L 2A", "the form"),
+        ("#Life 1.05\n#P 0 0\n**", "the form"),
         ("board = [[0, 1]]\nprint(board)", "the other text"),
         ("Look at this:\nx = 1, y = 1\no!", "the other text"),
     ] {

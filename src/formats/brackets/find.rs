@@ -29,6 +29,8 @@ struct Group<'a> {
     is_doubled: bool,
     is_innermost: bool,
     words: usize,
+    /// Whether it is a record, whose other fields are no rows of a board that it holds.
+    has_keys: bool,
     numbers: usize,
     /// The numbers that are 0 or 1.
     cells: usize,
@@ -50,6 +52,7 @@ impl<'a> Group<'a> {
             is_doubled,
             is_innermost: true,
             words: 0,
+            has_keys: false,
             numbers: 0,
             cells: 0,
             has_commas: false,
@@ -68,7 +71,10 @@ impl<'a> Group<'a> {
                 self.numbers_in_row += 1;
                 self.cells += usize::from(value_of(word).is_some());
             }
-            Token::Word(_) => self.words += 1,
+            Token::Word(word) => {
+                self.words += 1;
+                self.has_keys |= word.ends_with(':');
+            }
             Token::Comma => self.has_commas = true,
             _ => self.row_ends += usize::from(std::mem::take(&mut self.numbers_in_row) > 1),
         }
@@ -156,7 +162,8 @@ pub fn find<'a>(text: &Lines<'a>, limit: usize, least: usize) -> Option<Opening<
 fn outermost<'a>(mut board: Group<'a>, mut open: VecDeque<Group<'a>>) -> Opening<'a> {
     let width = board.width;
     let holds_rows = |group: &mut Group| {
-        group.rows > 0 && group.width == width || group.words == 0 && group.cells > 0
+        group.rows > 0 && group.width == width && !group.has_keys
+            || group.words == 0 && group.cells > 0
     };
     while let Some(outer) = open.pop_back_if(holds_rows) {
         board = outer;

@@ -129,6 +129,22 @@ fn a_sheet_may_have_short_rows_but_no_gap_of_unknown_size() {
 }
 
 #[test]
+fn blank_lines_in_a_picture_are_rows_unless_every_row_has_one() {
+    let traffic_light = "..OOO..\n\nO.....O\nO.....O\nO.....O\n\n..OOO..";
+    assert_eq!(pattern_of(traffic_light).cells, naive::drawn(&traffic_light.replace('\n', "/")));
+    let double_spaced = ".O.\n\n..O\n\nOOO";
+    assert_gliders(&[double_spaced]);
+    for text in [double_spaced, "11\n\n01\n11"] {
+        assert!(load(text).unwrap().warnings.concat().contains("blank line"), "{text}");
+    }
+}
+
+#[test]
+fn the_other_fields_of_a_record_are_no_rows() {
+    assert_gliders(&[r#"{"colour": [0,0,1], "cells": [[0,1,0],[0,0,1],[1,1,1]]}"#]);
+}
+
+#[test]
 fn numbers_above_a_pattern_are_its_size_and_no_matrix() {
     let picture = "-X--------\n--X-------\nXXX-------";
     let matrix = picture.replace('-', "0").replace('X', "1");
@@ -184,6 +200,10 @@ fn a_line_that_could_be_part_of_the_pattern_is_named() {
     for (text, line) in [
         ("Input: 0 1 0\n0 0 1\n1 1 1", 1),
         ("0,1,0\n0,0,1\n1,1,1 <- the last row", 3),
+        ("-,1,-\n-,-,1\n1,1,1", 1),
+        ("NaN 1 NaN\n0 0 1\n1 1 1", 1),
+        ("0,1,0\n0,0,1\nO,O,1", 3),
+        (",x,\n,,1\n1,1,1", 1),
         ("glider: .O.\n..O\nOOO", 1),
         (".O.\n..O\nOOO (a glider)", 3),
         ("[code]###[/code]\n..#\n.#.", 1),

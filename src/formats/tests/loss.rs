@@ -22,8 +22,8 @@ fn all_that_only_the_file_holds_is_named() {
         ("x = 5, y = 1, rule = B3/S23:P3,3\n5o!", "the cells outside the board"),
         ("[[0,1], // top\n[1,1]]", "the other text"),
         ("# Mine\n[[0,1],[1,1]]", "a matrix cannot hold the comments"),
-        ("\".O\",\n\"OO\"", "the layout"),
-        ("0,1\n1,1", "the layout"),
+        ("\".O\",\n\"OO\"", "the form"),
+        ("0,1\n1,1", "the form"),
         ("[M2]\n*$\n**$\n4 2 0 0 0", "the other text"),
     ] {
         let said = lost_over_itself(text).unwrap_or_default();
