@@ -2,12 +2,12 @@
 //!
 //! In a *sheet* there are no 0s, and the blank cells are the dead ones, up to its very edge.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, collections::HashSet};
 
 use super::{
     board::{BoardReader, is_number, value_of},
-    body::{Body, Extent, Grammar, Role, gap_after, without_remark},
-    characters::plain,
+    body::{Body, Extent, Grammar, Role, gap_after, is_ruled, without_remark},
+    characters::{is_drawn, plain},
     draft::Draft,
     error::{Fault, ReadError},
     lines::{Line, Lines},
@@ -73,15 +73,24 @@ impl Rows {
         Self { width, is_compact, gap: 0, sheet_separator: None }
     }
 
-    /// Whether `text` is set out like a row, with signs such as `-` or `NaN` for some of its cells.
+    /// Whether `text` is set out like a row, with signs such as `-` or `NaN` for its cells. Unlike
+    /// the names in a header, signs repeat.
     fn has_other_signs(&self, text: &str) -> bool {
-        let are_within =
-            |longest| fields(text).all(|field| field.trim().chars().count() <= longest);
-        let has_cell = fields(text).any(|field| value_of(field).is_some());
-        match self.sheet_separator {
-            Some(separator) if text.contains(separator) => has_cell || are_within(1),
-            _ => has_cell && fields(text).count() == self.width && are_within(4),
-        }
+        let signs: Vec<&str> = match separator_in(text).filter(|&separator| separator != '|') {
+            Some(separator) => text.split(separator).map(str::trim).collect(),
+            None if self.is_compact && is_drawn(text) && !is_ruled(text) => {
+                text.split_inclusive(|_| true).collect()
+            }
+            None => text.split_whitespace().collect(),
+        };
+        let has_cell = signs.iter().any(|sign| value_of(sign).is_some());
+        // A title fills one cell of its row.
+        let longest = if signs.contains(&"") && !has_cell { 1 } else { 4 };
+        let are_short = signs.iter().all(|sign| sign.chars().count() <= longest);
+        let repeat = signs.iter().collect::<HashSet<_>>().len() < signs.len();
+        let is_as_wide =
+            signs.len() == self.width || self.sheet_separator.is_some_and(|own| text.contains(own));
+        is_as_wide && are_short && (has_cell || repeat)
     }
 
     /// The most cells that follow each other in `digits` with no word between them.

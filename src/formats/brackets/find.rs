@@ -29,7 +29,7 @@ struct Group<'a> {
     is_doubled: bool,
     is_innermost: bool,
     words: usize,
-    /// Whether it is a record, whose other fields are no rows of a board that it holds.
+    /// Whether it is a record, whose fields are no rows.
     has_keys: bool,
     numbers: usize,
     /// The numbers that are 0 or 1.
@@ -73,7 +73,7 @@ impl<'a> Group<'a> {
             }
             Token::Word(word) => {
                 self.words += 1;
-                self.has_keys |= word.ends_with(':');
+                self.has_keys |= self.bracket == '{' && word.ends_with(':');
             }
             Token::Comma => self.has_commas = true,
             _ => self.row_ends += usize::from(std::mem::take(&mut self.numbers_in_row) > 1),
@@ -95,7 +95,7 @@ impl<'a> Group<'a> {
     fn add_row(&mut self, row: &Self, least: usize) {
         // `list[0]` within other brackets is an index.
         let is_akin = row.numbers > 1 || row.bracket == self.bracket;
-        if is_akin {
+        if is_akin && !self.has_keys {
             let is_plain = row.is_doubled && (self.bracket != '(' || row.cells > 1);
             let bonus = if is_plain && row.cells >= least { CONVINCING } else { 0 };
             self.evidence += row.cells + bonus;
@@ -162,8 +162,7 @@ pub fn find<'a>(text: &Lines<'a>, limit: usize, least: usize) -> Option<Opening<
 fn outermost<'a>(mut board: Group<'a>, mut open: VecDeque<Group<'a>>) -> Opening<'a> {
     let width = board.width;
     let holds_rows = |group: &mut Group| {
-        group.rows > 0 && group.width == width && !group.has_keys
-            || group.words == 0 && group.cells > 0
+        group.rows > 0 && group.width == width || group.words == 0 && group.cells > 0
     };
     while let Some(outer) = open.pop_back_if(holds_rows) {
         board = outer;

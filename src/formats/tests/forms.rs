@@ -120,6 +120,7 @@ proptest! {
 #[test]
 fn a_sheet_may_have_short_rows_but_no_gap_of_unknown_size() {
     assert_eq!(pattern_of("\t1\n\t\t1\n1\t1\t1"), pattern_of("010\n001\n111"));
+    assert_gliders(&["A,B,C\n,1,\n,,1\n1,1,1", "Mine,,\n,1,\n,,1\n1,1,1"]);
     assert!(refusal("1,,1\n,n/a,1").contains("row 2, column 2"));
     assert!(load(",,\n1,,1").unwrap().warnings.concat().contains("blank rows"));
     assert_eq!(load("1,,\n,,1").unwrap().warnings, [""; 0]);
@@ -141,7 +142,9 @@ fn blank_lines_in_a_picture_are_rows_unless_every_row_has_one() {
 
 #[test]
 fn the_other_fields_of_a_record_are_no_rows() {
-    assert_gliders(&[r#"{"colour": [0,0,1], "cells": [[0,1,0],[0,0,1],[1,1,1]]}"#]);
+    assert_gliders(&[
+        r#"{"origin": [0,0], "colour": [0,0,1], "cells": [[0,1,0],[0,0,1],[1,1,1]]}"#,
+    ]);
 }
 
 #[test]
@@ -204,6 +207,9 @@ fn a_line_that_could_be_part_of_the_pattern_is_named() {
         ("NaN 1 NaN\n0 0 1\n1 1 1", 1),
         ("0,1,0\n0,0,1\nO,O,1", 3),
         (",x,\n,,1\n1,1,1", 1),
+        (",x,\n0,0,1\n1,1,1", 1),
+        ("0 1 0\n0 0 1\nx x x", 3),
+        (".X.\n001\n111", 1),
         ("glider: .O.\n..O\nOOO", 1),
         (".O.\n..O\nOOO (a glider)", 3),
         ("[code]###[/code]\n..#\n.#.", 1),
