@@ -70,7 +70,8 @@ impl Settled {
         // Objects come back to their populations, so a board that only gains needs no census.
         let populations = populations(pattern, 2 * USUAL_LONGEST_PERIOD, patience.memory)?;
         let (earlier, later) = populations.split_at(USUAL_LONGEST_PERIOD as usize);
-        match later.iter().min() > earlier.iter().max() {
+        // The first of the later ones may still be lower where the background flashes.
+        match later[later.len() / 2..].iter().min() > earlier.iter().max() {
             true => Ok(None),
             false => Self::check_by_census(pattern, 0, patience),
         }
