@@ -9,7 +9,7 @@ use std::{
 };
 
 use divan::{Bencher, Divan};
-use lifescope::life::{Cells, History, Pattern, Pos, Universe, board};
+use lifescope::life::{Cells, Pattern, Pos, Timeline, Universe, board};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 const PLANE: &str = "P0";
@@ -46,8 +46,8 @@ fn run(pattern: &Pattern, generations: u64) -> Universe {
     universe
 }
 
-fn record(pattern: &Pattern, generations: u64) -> History {
-    let mut history = History::new(pattern.clone());
+fn record(pattern: &Pattern, generations: u64) -> Timeline {
+    let mut history = Timeline::new(pattern.clone());
     history.advance(generations).expect("within the limits");
     history
 }
@@ -145,7 +145,7 @@ fn print_memory() {
         println!("{side}x{side} soup after 200 generations: {bits:.2} bits a cell");
     }
     let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| Pos::new(x, y));
-    let mut history = History::new(pattern(glider, "T32"));
+    let mut history = Timeline::new(pattern(glider, "T32"));
     let sizes = [1_000_000; 10].map(|generations| {
         history.advance(generations).expect("within the limits");
         history.memory() / 1024

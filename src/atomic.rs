@@ -99,7 +99,7 @@ fn where_supported(outcome: io::Result<()>) -> io::Result<()> {
 }
 
 /// Deletes this process's temporary files, and lets it make no more before `exit` ends it.
-pub fn abandon_all(exit: impl FnOnce()) {
+pub fn remove_temporary_files_and_exit(exit: impl FnOnce()) {
     let unfinished = unfinished();
     unfinished.iter().for_each(|path| _ = fs::remove_file(path));
     exit();

@@ -41,14 +41,14 @@ struct Arguments {
     command: Option<cli::Command>,
     #[cfg(feature = "app")]
     #[command(flatten)]
-    window: app::Args,
+    window: app::WindowArgs,
 }
 
 /// Runs the `lifescope` program on the process's arguments.
 pub fn main() -> ExitCode {
     #[cfg(all(feature = "app", target_family = "wasm"))]
     if cfg!(target_family = "wasm") {
-        return app::run(app::Args::default());
+        return app::run(app::WindowArgs::default());
     }
     let arguments = Arguments::parse();
     let outcome = match arguments.command {
@@ -62,7 +62,7 @@ pub fn main() -> ExitCode {
     };
     outcome.map_or_else(
         |failure| {
-            cli::tell(&failure);
+            cli::print_message(&failure);
             failure.exit_code().into()
         },
         |()| ExitCode::SUCCESS,

@@ -14,7 +14,7 @@ pub struct Progress {
 
 impl Progress {
     #[cfg(target_family = "wasm")]
-    pub fn told_to(messenger: fn(u64, u64)) -> Self {
+    pub fn with_listener(messenger: fn(u64, u64)) -> Self {
         Self { messenger: Some(messenger), ..Self::default() }
     }
 
@@ -42,11 +42,11 @@ impl Progress {
     }
 
     /// Asks for the result as far as it has come, from work that has one to give.
-    pub fn stop(&self) {
+    pub fn finish_early(&self) {
         self.stopped.store(true, Relaxed);
     }
 
-    pub fn is_stopped(&self) -> bool {
+    pub fn should_finish_early(&self) -> bool {
         self.stopped.load(Relaxed)
     }
 

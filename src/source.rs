@@ -9,7 +9,7 @@ use std::{
 use same_file::Handle;
 
 use crate::{
-    formats::{self, Loaded, ReadError, ReadOptions},
+    formats::{self, LoadedDocument, ReadError, ReadOptions},
     library,
     text::one_line,
 };
@@ -23,13 +23,13 @@ pub enum OpenError {
 }
 
 /// A path as it may be shown to the user.
-pub fn shown(path: &Path) -> String {
+pub fn display_name(path: &Path) -> String {
     if path == "-" { "standard input".into() } else { one_line(&path.to_string_lossy()) }
 }
 
 /// The library's pattern of this name, unless a file has it.
 pub fn library_name(path: &Path) -> Option<&str> {
-    path.to_str().filter(|name| !path.exists() && library::source_of(name).is_some())
+    path.to_str().filter(|name| !path.exists() && library::rle_of(name).is_some())
 }
 
 /// Whether writing `output` would replace `input`, which may have another name or be `-`.
@@ -40,7 +40,7 @@ pub fn is_same_file(input: &Path, output: &Path) -> bool {
     input.is_some() && input == handle(output)
 }
 
-pub fn open(path: &Path, options: ReadOptions) -> Result<Loaded, OpenError> {
+pub fn open(path: &Path, options: ReadOptions) -> Result<LoadedDocument, OpenError> {
     open_with(|| File::open(path), path, options)
 }
 
@@ -49,17 +49,17 @@ pub fn open_with<R: Read>(
     open_file: impl FnOnce() -> io::Result<R>,
     path: &Path,
     options: ReadOptions,
-) -> Result<Loaded, OpenError> {
+) -> Result<LoadedDocument, OpenError> {
     let loaded = match (path != "-").then(open_file) {
         None => formats::read(io::stdin().lock(), options),
         Some(Ok(file)) => formats::read(file, options),
-        Some(Err(error)) => match library_name(path).and_then(library::source_of) {
+        Some(Err(error)) => match library_name(path).and_then(library::rle_of) {
             Some(bytes) => formats::read(bytes, options),
             None if error.kind() == io::ErrorKind::NotFound => {
-                return Err(OpenError::Missing(shown(path)));
+                return Err(OpenError::Missing(display_name(path)));
             }
             None => Err(error.into()),
         },
     };
-    loaded.map_err(|error| OpenError::Unreadable(shown(path), error))
+    loaded.map_err(|error| OpenError::Unreadable(display_name(path), error))
 }

@@ -7,14 +7,14 @@ use crate::life::GENERATION_LIMIT;
 const NAMES: [&str; 3] = ["million", "billion", "trillion"];
 
 /// `1234567` as `1,234,567`.
-pub fn grouped(number: impl Into<u128>) -> String {
+pub fn with_commas(number: impl Into<u128>) -> String {
     number.into().separate_with_commas()
 }
 
 /// To three digits from a million on: `2.5 million`, `1.23 × 10^21`.
 pub fn roughly(number: u128) -> String {
     if number < 1_000_000 {
-        return grouped(number);
+        return with_commas(number);
     }
     let unit = 10u128.pow(number.ilog10() - 2);
     let rounded = number.saturating_add(unit / 2) / unit * unit;
@@ -31,7 +31,7 @@ pub fn roughly(number: u128) -> String {
 /// `1 cell`, `1,200 cells`.
 pub fn counted(number: impl Into<u128>, noun: &str) -> String {
     let number = number.into();
-    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+    format!("{} {noun}{}", with_commas(number), if number == 1 { "" } else { "s" })
 }
 
 /// `a, b and c`.
@@ -133,7 +133,10 @@ mod tests {
 
     #[test]
     fn numbers_are_grouped_and_foreign_text_is_defused() {
-        assert_eq!([0u32, 999, 1103, 1_234_567].map(grouped), ["0", "999", "1,103", "1,234,567"]);
+        assert_eq!(
+            [0u32, 999, 1103, 1_234_567].map(with_commas),
+            ["0", "999", "1,103", "1,234,567"]
+        );
         assert_eq!(
             [999_999, 2_500_000, 999_600_000, 12_345_678_901_234, 1 << 94].map(roughly),
             ["999,999", "2.5 million", "1 billion", "12.3 trillion", "1.98 × 10^28"]

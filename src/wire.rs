@@ -120,12 +120,13 @@ mod tests {
 
     #[test]
     fn a_tree_of_a_trillion_cells_travels_as_its_few_squares() {
-        let mut rows = crate::life::Rows::EMPTY;
+        let mut rows = crate::life::TileRows::EMPTY;
         rows[3] = 0b101;
-        let square = (7..26).fold(Square::of_rows(&rows), |part, level| {
-            Square::of_quarters(level, std::array::from_fn(|_| part.clone()))
+        let square = (7..26).fold(Square::from_rows(&rows), |part, level| {
+            Square::from_quarters(level, std::array::from_fn(|_| part.clone()))
         });
-        let tree = Tree::around(std::array::from_fn(|_| square.clone()), 26, 0).unwrap();
+        let tree =
+            Tree::from_central_quarters(std::array::from_fn(|_| square.clone()), 26, 0).unwrap();
 
         let bytes = encode(&tree).unwrap();
         let arrived: Tree = decode(&bytes).unwrap();

@@ -6,10 +6,10 @@ use crate::life::{Area, Orientation, Pos, Rule};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
-pub fn canonical(phases: &[Vec<Pos>], cycle: Cycle, rule: Rule) -> String {
+pub fn canonical_apgcode(phases: &[Vec<Pos>], cycle: Cycle, rule: Rule) -> String {
     let turns = &Vec::from_iter(rule.symmetries());
     let bounded =
-        phases.iter().filter_map(|phase| Some((phase, Area::around(phase.iter().copied())?)));
+        phases.iter().filter_map(|phase| Some((phase, Area::bounding(phase.iter().copied())?)));
     let codes =
         bounded.flat_map(|(phase, area)| turns.iter().map(move |&turn| encode(phase, area, turn)));
     let best = codes.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).unwrap_or_default();
@@ -22,11 +22,11 @@ pub fn canonical(phases: &[Vec<Pos>], cycle: Cycle, rule: Rule) -> String {
 
 /// The extended Wechsler encoding: strips five cells high, with one digit for each column.
 fn encode(cells: &[Pos], bounds: Area, turn: Orientation) -> String {
-    let turned = || cells.iter().map(|&cell| turn.of_cell(cell));
-    let bounds = if turn.is_square() {
-        turn.of_area(bounds)
+    let turned = || cells.iter().map(|&cell| turn.apply_to_cell(cell));
+    let bounds = if turn.keeps_rectangles() {
+        turn.apply_to_area(bounds)
     } else {
-        Area::around(turned()).unwrap_or(bounds)
+        Area::bounding(turned()).unwrap_or(bounds)
     };
     // Each cell as its place in its strip, counted down one column after another.
     let mut strips = vec![Vec::new(); bounds.size().height.div_ceil(5) as usize];

@@ -6,11 +6,11 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Cycle, Stats,
-    cycle::Origin,
+    Cycle, CycleStats,
+    cycle::CycleDetector,
     find_cycle,
     lineage::Lineage,
-    species::{self, Species},
+    shape::{self, ObjectShape},
 };
 use crate::life::{
     Area, Boundary, Cells, Edges, LimitError, MemoryLimit, Offset, Pattern, Pos, Rule, Universe,
@@ -23,7 +23,7 @@ const FIRST_HORIZON: u64 = 4;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Object {
     #[serde(with = "crate::wire::shared")]
-    species: Arc<Species>,
+    species: Arc<ObjectShape>,
     place: Offset,
     /// The generation in which it is in its first phase, at `place`.
     seen_at: u64,
@@ -43,12 +43,12 @@ impl Object {
     }
 
     /// `None` for a still life.
-    pub fn stats(&self) -> Option<Stats> {
+    pub fn stats(&self) -> Option<CycleStats> {
         let phases = (0..).map(|age| self.cells_at(self.seen_at.wrapping_add(age)).collect());
         *self
             .species
             .stats
-            .get_or_init(|| Stats::of_phases(phases, self.cycle(), self.species.rule))
+            .get_or_init(|| CycleStats::of_phases(phases, self.cycle(), self.species.rule))
     }
 
     /// Its cells in any generation, earlier or later, if nothing disturbs it. Seams are ignored.
@@ -67,14 +67,14 @@ impl Object {
     }
 
     fn phase_and_place(&self, generation: u64) -> (usize, Offset) {
-        let (phase, way) = self.cycle().phase_and_place(generation.wrapping_sub(self.seen_at));
+        let (phase, way) = self.cycle().phase_and_offset(generation.wrapping_sub(self.seen_at));
         (phase, self.place + way)
     }
 }
 
 /// All the objects of one kind.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Tally {
+pub struct ObjectCount {
     pub example: Object,
     pub count: u64,
 }
@@ -83,28 +83,28 @@ pub struct Tally {
 pub struct Census {
     pub objects: Vec<Object>,
     /// Live cells that belong to no object.
-    pub changing: u64,
+    pub changing_cells: u64,
 }
 
 impl Census {
     /// Looks for objects with periods up to `longest`, and gives up looking further ahead once
     /// it has followed `effort` cells for a generation each.
     pub fn take(pattern: &Pattern, longest: u64, effort: u64) -> Self {
-        Self::take_within(pattern, longest, effort, MemoryLimit::NONE).unwrap_or_default()
+        Self::take_with_limit(pattern, longest, effort, MemoryLimit::UNLIMITED).unwrap_or_default()
     }
 
     /// Objects are known by their apgcodes, which here hold only two states.
     pub fn applies_to(rule: Rule) -> bool {
-        !rule.afterlife.decays()
+        !rule.family.is_generations()
     }
 
     /// Checks that so many cells can be followed within `limit`.
-    pub fn check_room(population: u64, limit: MemoryLimit) -> Result<(), LimitError> {
+    pub fn check_memory(population: u64, limit: MemoryLimit) -> Result<(), LimitError> {
         const BYTES_PER_CELL: u128 = 200;
-        limit.allows(u128::from(population) * BYTES_PER_CELL)
+        limit.check_working(u128::from(population) * BYTES_PER_CELL)
     }
 
-    pub fn take_within(
+    pub fn take_with_limit(
         pattern: &Pattern,
         longest: u64,
         mut effort: u64,
@@ -119,10 +119,10 @@ impl Census {
         };
         let population = pattern.cells.population();
         if !Self::applies_to(pattern.rule) {
-            return Ok(Self { objects: Vec::new(), changing: population });
+            return Ok(Self { objects: Vec::new(), changing_cells: population });
         }
-        Self::check_room(population, limit)?;
-        let (mut lineage, origin) = (Lineage::new(pattern, 2), Origin::new(pattern));
+        Self::check_memory(population, limit)?;
+        let (mut lineage, origin) = (Lineage::new(pattern, 2), CycleDetector::new(pattern));
         // A group that keeps to itself for a whole period is an object, whatever meets it later.
         // Looking further only settles what is left, such as the parts of a shuttle.
         let (mut looked, mut horizon) = (0, FIRST_HORIZON);
@@ -131,14 +131,14 @@ impl Census {
                 && (effort > 0 || looked < FIRST_HORIZON)
                 && lineage.advance().is_ok()
             {
-                Self::check_room(lineage.population(), limit)?;
+                Self::check_memory(lineage.population(), limit)?;
                 effort = effort.saturating_sub(lineage.population() + 1);
                 looked += 1;
                 // Once the board repeats, a stream joins its two ends without being flown through.
                 if looked >= FIRST_HORIZON
                     && let Some(cycle) = lineage.cycle_since(&origin)
                 {
-                    lineage.close_cycle(cycle.shift);
+                    lineage.close_cycle(cycle.displacement);
                     break;
                 }
             }
@@ -151,25 +151,25 @@ impl Census {
             horizon *= 4;
         }
         Ok(Self {
-            changing: population - finder.owners.len() as u64,
+            changing_cells: population - finder.owners.len() as u64,
             objects: finder.found.into_iter().flatten().collect(),
         })
     }
 
-    pub fn ships(&self) -> impl Iterator<Item = &Object> {
+    pub fn spaceships(&self) -> impl Iterator<Item = &Object> {
         self.objects.iter().filter(|object| object.cycle().moves())
     }
 
     /// Commonest first.
-    pub fn tallies(&self) -> Vec<Tally> {
+    pub fn counts(&self) -> Vec<ObjectCount> {
         let mut by_code = BTreeMap::new();
         for object in &self.objects {
             by_code
                 .entry(object.apgcode())
-                .or_insert_with(|| Tally { example: object.clone(), count: 0 })
+                .or_insert_with(|| ObjectCount { example: object.clone(), count: 0 })
                 .count += 1;
         }
-        let mut tallies: Vec<Tally> = by_code.into_values().collect();
+        let mut tallies: Vec<ObjectCount> = by_code.into_values().collect();
         tallies.sort_by_key(|tally| std::cmp::Reverse(tally.count));
         tallies
     }
@@ -185,7 +185,7 @@ struct Finder<'a> {
     pattern: &'a Pattern,
     limit: MemoryLimit,
     /// What each periodic shape splits into. Ash is mostly the same few shapes.
-    known: FxHashMap<Vec<Pos>, Vec<Arc<Species>>>,
+    known: FxHashMap<Vec<Pos>, Vec<Arc<ObjectShape>>>,
     /// The objects of each group; emptied when the group turns out to be part of a larger one.
     found: Vec<Vec<Object>>,
     /// For each explained cell, its index in `found`.
@@ -217,13 +217,13 @@ impl Finder<'_> {
     fn with_sparks(&self, group: &[Pos], longest: u64) -> Option<Vec<Pos>> {
         let Pattern { ref cells, edges, .. } = *self.pattern;
         let alone = unwrapped(group, edges).into_iter().collect();
-        let alone = Pattern { edges: Edges::OPEN, ..self.pattern.with_only(alone) };
+        let alone = Pattern { edges: Edges::OPEN, ..self.pattern.with_cells(alone) };
         let mut universe = Universe::with_limit(&alone, self.limit);
         universe.advance(longest).ok()?;
-        let Cycle { period, shift } = find_cycle(&universe.pattern(), longest)?;
+        let Cycle { period, displacement: shift } = find_cycle(&universe.pattern(), longest)?;
         let laps = longest.div_ceil(period);
         universe.advance(laps * period - longest).ok()?;
-        let back = universe.cells().moved(shift * -(laps as i64));
+        let back = universe.live_cells().moved(shift * -(laps as i64));
         let whole: Cells = back.iter().filter_map(|cell| edges.resolve(cell)).collect();
         let is_here =
             whole.without(cells).is_empty() && group.iter().all(|&cell| whole.contains(cell));
@@ -233,16 +233,16 @@ impl Finder<'_> {
     fn objects_of(&mut self, group: &[Pos], longest: u64) -> Option<Vec<Object>> {
         let Pattern { edges, generation, .. } = *self.pattern;
         let mut shape = unwrapped(group, edges);
-        let place = Area::around(shape.iter().copied())?.min - Pos::ORIGIN;
+        let place = Area::bounding(shape.iter().copied())?.min - Pos::ORIGIN;
         shape.iter_mut().for_each(|cell| *cell = *cell + -place);
         shape.sort_unstable();
 
         let parts = self.known.get(&shape).cloned().or_else(|| {
             let alone = Pattern {
                 edges: Edges::OPEN,
-                ..self.pattern.with_only(shape.iter().copied().collect())
+                ..self.pattern.with_cells(shape.iter().copied().collect())
             };
-            let parts = species::split(&alone, find_cycle(&alone, longest)?)?;
+            let parts = shape::split_into_objects(&alone, find_cycle(&alone, longest)?)?;
             Some(
                 self.known
                     .entry(shape)
@@ -251,8 +251,9 @@ impl Finder<'_> {
             )
         });
         // Near an edge, only the board itself can tell: walls prop up some shapes and break others.
-        let is_clear =
-            |species: &Arc<Species>| edges.area().encloses(species.envelope.moved(place).grown(1));
+        let is_clear = |species: &Arc<ObjectShape>| {
+            edges.area().encloses(species.envelope.moved(place).grown(1))
+        };
         let (parts, place) = match parts {
             Some(parts) if edges == Edges::OPEN || parts.iter().all(is_clear) => (parts, place),
             _ if edges == Edges::OPEN => return None,
@@ -268,12 +269,12 @@ impl Finder<'_> {
     fn objects_at_edge(
         &self,
         group: &[Pos],
-        on_the_plane: Option<Vec<Arc<Species>>>,
+        on_the_plane: Option<Vec<Arc<ObjectShape>>>,
         place: Offset,
         longest: u64,
-    ) -> Option<(Vec<Arc<Species>>, Offset)> {
+    ) -> Option<(Vec<Arc<ObjectShape>>, Offset)> {
         let edges = self.pattern.edges;
-        let fits_around = |species: &Arc<Species>| {
+        let fits_around = |species: &Arc<ObjectShape>| {
             let (own, board) = (species.envelope.grown(1).size(), edges.area().size());
             own.width <= board.width && own.height <= board.height
         };
@@ -282,8 +283,8 @@ impl Finder<'_> {
         {
             return Some((parts, place));
         }
-        let here = self.pattern.with_only(group.iter().copied().collect());
-        let parts = species::split(&here, find_cycle(&here, longest)?)?;
+        let here = self.pattern.with_cells(group.iter().copied().collect());
+        let parts = shape::split_into_objects(&here, find_cycle(&here, longest)?)?;
         Some((parts.into_iter().map(Arc::new).collect(), Offset::ZERO))
     }
 }

@@ -3,23 +3,23 @@
 use super::{Census, Object};
 use crate::life::{Cells, Pattern};
 
-pub struct Changes {
-    pub gone: Census,
-    pub come: Census,
+pub struct ObjectChanges {
+    pub removed: Census,
+    pub added: Census,
 }
 
-impl Changes {
+impl ObjectChanges {
     /// Each census counts as changing the cells that differ and belong to no object.
     pub fn between(before: &Pattern, after: &Pattern, longest: u64, effort: u64) -> Self {
         let (lost, gained) =
             (before.cells.without(&after.cells), after.cells.without(&before.cells));
-        let differing = lost.toggled(&gained);
+        let differing = lost.symmetric_difference(&gained);
         let mut horizon = 4;
         loop {
             // The cut makes debris, but the same on both boards, and too far off to arrive in time.
-            let near = differing.surroundings(64 + horizon as i64 / 2, after.edges);
+            let near = differing.surrounding_tiles(64 + horizon as i64 / 2, after.edges);
             let [before, after] =
-                [before, after].map(|board| board.with_only(board.cells.common(&near)));
+                [before, after].map(|board| board.with_cells(board.cells.intersection(&near)));
             let [old, new] = [&before, &after].map(|board| Census::take(board, horizon, effort));
             // An object may lie wholly within the cells of one on the other board.
             let mut touched =
@@ -28,12 +28,12 @@ impl Changes {
             let side = |census: &Census, board: &Pattern, differing: &Cells| {
                 let found = holding(census, &touched, board);
                 let known = found.cells_at(board.generation, board.edges);
-                Census { changing: differing.without(&known).population(), ..found }
+                Census { changing_cells: differing.without(&known).population(), ..found }
             };
             let changes =
-                Self { gone: side(&old, &before, &lost), come: side(&new, &after, &gained) };
+                Self { removed: side(&old, &before, &lost), added: side(&new, &after, &gained) };
             let is_spent = horizon * after.cells.population() > effort;
-            if changes.is_whole() || horizon >= longest || is_spent {
+            if changes.explains_all_cells() || horizon >= longest || is_spent {
                 return changes;
             }
             horizon = longest.min(4 * horizon);
@@ -41,8 +41,8 @@ impl Changes {
     }
 
     /// Whether objects account for every cell that differs.
-    pub fn is_whole(&self) -> bool {
-        self.gone.changing + self.come.changing == 0
+    pub fn explains_all_cells(&self) -> bool {
+        self.removed.changing_cells + self.added.changing_cells == 0
     }
 }
 
@@ -52,5 +52,5 @@ fn holding(census: &Census, cells: &Cells, board: &Pattern) -> Census {
         let mut own = object.cells_at(board.generation).filter_map(|at| board.edges.resolve(at));
         own.any(|cell| cells.contains(cell))
     };
-    Census { objects: census.objects.iter().filter(has_one).cloned().collect(), changing: 0 }
+    Census { objects: census.objects.iter().filter(has_one).cloned().collect(), changing_cells: 0 }
 }

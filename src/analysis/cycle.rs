@@ -4,18 +4,18 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::life::{Area, Cells, Layers, MemoryLimit, Offset, Pattern, Universe};
+use crate::life::{Area, BitPlanes, Cells, MemoryLimit, Offset, Pattern, Universe};
 
 /// After `period` generations the same cells are back, moved by `shift`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cycle {
     pub period: u64,
-    pub shift: Offset,
+    pub displacement: Offset,
 }
 
 impl Cycle {
     pub fn moves(self) -> bool {
-        self.shift != Offset::ZERO
+        self.displacement != Offset::ZERO
     }
 
     pub fn kind(self) -> &'static str {
@@ -28,20 +28,20 @@ impl Cycle {
 
     /// The phase `elapsed` generations on, and the way come in whole periods. A count that has
     /// wrapped round goes back in time.
-    pub fn phase_and_place(self, elapsed: u64) -> (usize, Offset) {
+    pub fn phase_and_offset(self, elapsed: u64) -> (usize, Offset) {
         let (elapsed, period) = (elapsed as i64, self.period as i64);
-        (elapsed.rem_euclid(period) as usize, self.shift * elapsed.div_euclid(period))
+        (elapsed.rem_euclid(period) as usize, self.displacement * elapsed.div_euclid(period))
     }
 
     /// The way come within a period, at an even pace.
-    pub fn shift_after(self, time: i64) -> Offset {
+    pub fn displacement_after(self, time: i64) -> Offset {
         let period = self.period as i64;
-        Offset::new(self.shift.dx * time / period, self.shift.dy * time / period)
+        Offset::new(self.displacement.dx * time / period, self.displacement.dy * time / period)
     }
 
     /// `c/4 diagonal`, for one that moves.
     pub fn speed(self) -> String {
-        let (dx, dy) = (self.shift.dx.unsigned_abs(), self.shift.dy.unsigned_abs());
+        let (dx, dy) = (self.displacement.dx.unsigned_abs(), self.displacement.dy.unsigned_abs());
         let (far, near) = (dx.max(dy), dx.min(dy));
         if near != 0 && near != far {
             return format!("({far},{near})c/{} oblique", self.period);
@@ -57,8 +57,8 @@ impl Cycle {
     }
 
     /// What it does, for someone who has none of the terms.
-    pub fn in_words(self) -> String {
-        match (self.shift.dx.abs(), self.shift.dy.abs()) {
+    pub fn plain_description(self) -> String {
+        match (self.displacement.dx.abs(), self.displacement.dy.abs()) {
             (0, 0) if self.period == 1 => "never changes".into(),
             (0, 0) => format!("repeats every {} generations", self.period),
             (0, _) | (_, 0) => "travels in a straight line".into(),
@@ -88,22 +88,22 @@ pub fn lcm(a: u64, b: u64) -> u64 {
 }
 
 /// A pattern to be recognised when it comes round again.
-pub struct Origin<'a> {
+pub struct CycleDetector<'a> {
     pattern: &'a Pattern,
     population: u64,
     bounds: Option<Area>,
 }
 
-impl<'a> Origin<'a> {
+impl<'a> CycleDetector<'a> {
     pub fn new(pattern: &'a Pattern) -> Self {
-        Self { pattern, population: pattern.headcount(), bounds: pattern.bounds() }
+        Self { pattern, population: pattern.population(), bounds: pattern.bounds() }
     }
 
     /// The cycle, if `universe`, which has run on from this pattern, has just completed one.
-    pub fn completed_by(&self, universe: &Universe, population: u64) -> Option<Cycle> {
-        let Pattern { cells, marks, rule, edges, generation } = self.pattern;
+    pub fn completed_cycle(&self, universe: &Universe, population: u64) -> Option<Cycle> {
+        let Pattern { cells, extra: marks, rule, edges, generation } = self.pattern;
         let period = universe.generation() - generation;
-        if rule.alternates() && period % 2 == 1 || population != self.population {
+        if rule.background_alternates() && period % 2 == 1 || population != self.population {
             return None;
         }
         let shift = universe.bounds()?.min - self.bounds?.min;
@@ -112,19 +112,20 @@ impl<'a> Origin<'a> {
         let is_free =
             is_free(shift.dx, edges.size().width) && is_free(shift.dy, edges.size().height);
         let moved =
-            || Layers { live: cells.moved(shift), marks: marks.map(|plane| plane.moved(shift)) };
-        (is_free && moved() == universe.layers()).then_some(Cycle { period, shift })
+            || BitPlanes { live: cells.moved(shift), extra: marks.map(|plane| plane.moved(shift)) };
+        (is_free && moved() == universe.bit_planes())
+            .then_some(Cycle { period, displacement: shift })
     }
 }
 
 /// The cycle that `pattern` is already in, if its period is at most `longest`.
 pub fn find_cycle(pattern: &Pattern, longest: u64) -> Option<Cycle> {
-    let origin = Origin::new(pattern);
-    let mut universe = Universe::with_limit(pattern, MemoryLimit::NONE);
+    let origin = CycleDetector::new(pattern);
+    let mut universe = Universe::with_limit(pattern, MemoryLimit::UNLIMITED);
     for _ in 0..longest {
         universe.advance(1).ok()?;
-        let population = universe.headcount();
-        if let Some(cycle) = origin.completed_by(&universe, population) {
+        let population = universe.population();
+        if let Some(cycle) = origin.completed_cycle(&universe, population) {
             return Some(cycle);
         }
         // What has outgrown its start this far is not about to shrink back into it.
@@ -136,9 +137,9 @@ pub fn find_cycle(pattern: &Pattern, longest: u64) -> Option<Cycle> {
 }
 
 /// The cells of each generation, starting with the present one, of a pattern that stays small.
-pub fn run(pattern: &Pattern) -> impl Iterator<Item = Cells> + use<> {
-    let mut universe = Universe::with_limit(pattern, MemoryLimit::NONE);
+pub fn generations_of(pattern: &Pattern) -> impl Iterator<Item = Cells> + use<> {
+    let mut universe = Universe::with_limit(pattern, MemoryLimit::UNLIMITED);
     std::iter::successors(Some(pattern.cells.clone()), move |_| {
-        universe.advance(1).ok().map(|()| universe.cells())
+        universe.advance(1).ok().map(|()| universe.live_cells())
     })
 }

@@ -6,8 +6,8 @@ use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Census, Growth, Object, Source, Tally, Trend, changes::Changes, meeting::any_may_meet,
-    trend::beat_of,
+    Census, Emitter, LinearGrowth, Object, ObjectCount, PopulationTrend, changes::ObjectChanges,
+    collision::any_may_collide, trend::shortest_period,
 };
 use crate::life::{Cells, Edges, LimitError, Pattern, Universe};
 
@@ -15,46 +15,46 @@ use crate::life::{Cells, Edges, LimitError, Pattern, Universe};
 const LONGEST_PERIOD: u64 = 64;
 /// Cell-generations for each census.
 const CENSUS_EFFORT: u64 = 100_000;
-/// For finding the guns, puffers and rakes, as [`Growth::find`] counts it.
+/// For finding the guns, puffers and rakes, as [`LinearGrowth::find`] counts it.
 const SOURCE_EFFORT: u64 = 2_000_000;
 /// The last generations, in which a reaction that is over must be seen to repeat.
 const CALM: usize = 96;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Ending {
+pub enum ReactionOutcome {
     /// The piece is an object or a gun, and neither it nor the board disturbs the other.
     Misses {
         travels: bool,
     },
     /// From generation `by` on, the board has just these objects fewer and more than without it.
-    Over {
+    Settles {
         by: u64,
-        gone: Vec<Tally>,
-        come: Vec<Tally>,
+        gone: Vec<ObjectCount>,
+        come: Vec<ObjectCount>,
         survives: bool,
     },
     /// A stream is involved. These are gone from the board and the piece, each run alone, or new.
-    Steady {
-        gone: Vec<Tally>,
-        come: Vec<Tally>,
+    SteadyStream {
+        gone: Vec<ObjectCount>,
+        come: Vec<ObjectCount>,
     },
     /// These would work on the board or in the piece alone, and no longer do.
-    Wrecks(Vec<Growth>),
+    DestroysEmitters(Vec<LinearGrowth>),
     StillChanging,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Foresight {
-    pub ending: Ending,
+    pub outcome: ReactionOutcome,
     /// Whether nothing more can happen after `last`.
     pub is_final: bool,
     /// The generations looked ahead, and the last of them.
-    pub reach: u64,
-    pub last: u64,
+    pub generations_run: u64,
+    pub last_generation: u64,
     /// Every cell that is alive at some time only because of the piece.
     pub path: Cells,
     /// Those that are so in the last generation.
-    pub left: Cells,
+    pub gained: Cells,
     /// Those that are dead then because of it.
     pub lost: Cells,
 }
@@ -62,7 +62,7 @@ pub struct Foresight {
 impl Foresight {
     /// The piece takes the place of the cells `erased`. Looks less far than `generations` if that
     /// would take over `effort` steps of a tile.
-    pub fn of(
+    pub fn compute(
         board: &Pattern,
         erased: &Cells,
         piece: &Cells,
@@ -75,16 +75,22 @@ impl Foresight {
         }
         let (without, with) = (run.without.pattern(), run.with.pattern());
         let ending = match run.ending(&without, &with) {
-            Some(plain @ (Ending::Misses { .. } | Ending::Over { .. })) => plain,
-            other => run.wreckage(other.is_some()).or(other).unwrap_or(Ending::StillChanging),
+            Some(plain @ (ReactionOutcome::Misses { .. } | ReactionOutcome::Settles { .. })) => {
+                plain
+            }
+            other => {
+                run.wreckage(other.is_some()).or(other).unwrap_or(ReactionOutcome::StillChanging)
+            }
         };
         Ok(Self {
-            is_final: matches!(ending, Ending::Misses { .. } | Ending::Over { .. })
-                && is_at_rest(&with),
-            ending,
-            reach: run.age(),
-            last: with.generation,
-            left: with.cells.without(&without.cells),
+            is_final: matches!(
+                ending,
+                ReactionOutcome::Misses { .. } | ReactionOutcome::Settles { .. }
+            ) && is_at_rest(&with),
+            outcome: ending,
+            generations_run: run.age(),
+            last_generation: with.generation,
+            gained: with.cells.without(&without.cells),
             lost: without.cells.without(&with.cells),
             path: run.path,
         })
@@ -113,7 +119,7 @@ impl Run {
         let mut run = Self {
             without: Universe::new(board),
             with,
-            alone: Universe::new(&board.with_only(piece.clone())),
+            alone: Universe::new(&board.with_cells(piece.clone())),
             have_met: false,
             path: Cells::default(),
             spent: 0,
@@ -140,67 +146,75 @@ impl Run {
     }
 
     fn take_notes(&mut self) {
-        let difference = self.with.difference(&self.without);
-        let gained = self.with.among(&difference).live;
-        self.have_met = self.have_met || gained != difference || gained != self.alone.cells();
+        let difference = self.with.live_difference(&self.without);
+        let gained = self.with.states_among(&difference).live;
+        self.have_met = self.have_met || gained != difference || gained != self.alone.live_cells();
         self.path.add(&gained);
         self.differing.push(difference.population());
         self.hashes.push(FxBuildHasher.hash_one(&difference));
-        self.populations.push(self.alone.population());
-        self.board_populations.push(self.without.population());
+        self.populations.push(self.alone.live_count());
+        self.board_populations.push(self.without.live_count());
     }
 
-    fn ending(&self, without: &Pattern, with: &Pattern) -> Option<Ending> {
+    fn ending(&self, without: &Pattern, with: &Pattern) -> Option<ReactionOutcome> {
         let half = self.hashes.len() / 2;
-        let grows = |series: &[u64]| Trend::of(series, half).is_some_and(|trend| trend.gain() > 0);
+        let grows = |series: &[u64]| {
+            PopulationTrend::find(series, half).is_some_and(|trend| trend.min_gain() > 0)
+        };
         let is_source = grows(&self.populations);
-        let is_object = 2 * beat_of(&self.populations) <= self.age();
+        let is_object = 2 * shortest_period(&self.populations) <= self.age();
         if !self.have_met && (is_source || is_object) {
             let travels = is_source
                 || Census::take(&self.alone.pattern(), LONGEST_PERIOD, CENSUS_EFFORT)
-                    .ships()
+                    .spaceships()
                     .count()
                     > 0;
-            return Some(Ending::Misses { travels });
+            return Some(ReactionOutcome::Misses { travels });
         }
         if is_source || grows(&self.differing) {
-            return Trend::of(&self.differing, half).map(|_| self.steady(without, with));
+            return PopulationTrend::find(&self.differing, half)
+                .map(|_| self.steady(without, with));
         }
-        Trend::of(&self.differing, CALM).or_else(|| Trend::of(&self.differing, half))?;
-        let changes = Changes::between(without, with, LONGEST_PERIOD, CENSUS_EFFORT);
+        PopulationTrend::find(&self.differing, CALM)
+            .or_else(|| PopulationTrend::find(&self.differing, half))?;
+        let changes = ObjectChanges::between(without, with, LONGEST_PERIOD, CENSUS_EFFORT);
         let foretells = |&(age, &hash): &(usize, &u64)| {
             let generation = with.generation - self.age() + age as u64;
-            let [gone, come] =
-                [&changes.gone, &changes.come].map(|side| side.cells_at(generation, with.edges));
-            FxBuildHasher.hash_one(gone.toggled(&come)) == hash
+            let [gone, come] = [&changes.removed, &changes.added]
+                .map(|side| side.cells_at(generation, with.edges));
+            FxBuildHasher.hash_one(gone.symmetric_difference(&come)) == hash
         };
         let notes: Vec<_> = self.hashes.iter().enumerate().collect();
         let unsettled = notes.partition_point(|note| !foretells(note)) as u64;
-        (changes.is_whole() && unsettled < self.age()).then(|| Ending::Over {
+        (changes.explains_all_cells() && unsettled < self.age()).then(|| ReactionOutcome::Settles {
             by: with.generation - self.age() + unsettled,
-            gone: changes.gone.tallies(),
-            come: changes.come.tallies(),
+            gone: changes.removed.counts(),
+            come: changes.added.counts(),
             survives: is_object
-                && changes.come.cells_at(with.generation, with.edges) == self.alone.cells(),
+                && changes.added.cells_at(with.generation, with.edges) == self.alone.live_cells(),
         })
     }
 
     /// Searching chaos for machines is slow, so it is left out unless the difference `is_steady`.
-    fn wreckage(&self, is_steady: bool) -> Option<Ending> {
+    fn wreckage(&self, is_steady: bool) -> Option<ReactionOutcome> {
         let sides = [(&self.without, &self.board_populations), (&self.alone, &self.populations)];
         let regular = sides.into_iter().filter(|(_, populations)| {
-            self.have_met && (is_steady || Trend::of(populations, populations.len() / 2).is_some())
+            self.have_met
+                && (is_steady
+                    || PopulationTrend::find(populations, populations.len() / 2).is_some())
         });
         let sources =
-            regular.flat_map(|(side, _)| Source::find_all(&side.pattern(), SOURCE_EFFORT));
+            regular.flat_map(|(side, _)| Emitter::find_all(&side.pattern(), SOURCE_EFFORT));
         let Pattern { cells, edges, generation, .. } = self.with.pattern();
         let is_alive = |cell| edges.resolve(cell).is_some_and(|at| cells.contains(at));
-        let wrecks: Vec<_> =
-            sources.filter(|own| !own.is_on(generation, is_alive)).map(|own| own.growth).collect();
-        (!wrecks.is_empty()).then_some(Ending::Wrecks(wrecks))
+        let wrecks: Vec<_> = sources
+            .filter(|own| !own.is_present(generation, is_alive))
+            .map(|own| own.growth)
+            .collect();
+        (!wrecks.is_empty()).then_some(ReactionOutcome::DestroysEmitters(wrecks))
     }
 
-    fn steady(&self, without: &Pattern, with: &Pattern) -> Ending {
+    fn steady(&self, without: &Pattern, with: &Pattern) -> ReactionOutcome {
         let objects = |board: &Pattern, others: &Cells| {
             let mut census = Census::take(board, 4, u64::MAX);
             let is_among = |object: &Object| {
@@ -215,7 +229,7 @@ impl Run {
         let (mut gone, mut either) = (objects(without, &with.cells), without.cells.clone());
         gone.objects.extend(objects(&alone, &with.cells).objects);
         either.add(&alone.cells);
-        Ending::Steady { gone: gone.tallies(), come: objects(with, &either).tallies() }
+        ReactionOutcome::SteadyStream { gone: gone.counts(), come: objects(with, &either).counts() }
     }
 }
 
@@ -224,6 +238,6 @@ fn is_at_rest(board: &Pattern) -> bool {
         return false;
     }
     let census = Census::take(board, LONGEST_PERIOD, CENSUS_EFFORT);
-    let may_lap = board.edges != Edges::OPEN && census.ships().next().is_some();
-    census.changing == 0 && !may_lap && !any_may_meet(&census.objects, board.generation)
+    let may_lap = board.edges != Edges::OPEN && census.spaceships().next().is_some();
+    census.changing_cells == 0 && !may_lap && !any_may_collide(&census.objects, board.generation)
 }

@@ -9,14 +9,13 @@ use std::{cell::OnceCell, fmt};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Census, Cycle, Tally,
-    changes::Changes,
-    find_action,
+    Census, Cycle, ObjectCount, active_area,
+    changes::ObjectChanges,
+    collision::any_may_collide,
     lineage::Lineage,
-    meeting::any_may_meet,
-    trend::{Trend, beat_of},
+    trend::{PopulationTrend, shortest_period},
 };
-use crate::life::{Afterlife, Cells, Edges, MemoryLimit, Offset, Pattern, Pos, Tree, Universe};
+use crate::life::{Cells, Edges, MemoryLimit, Offset, Pattern, Pos, RuleFamily, Tree, Universe};
 
 /// The population of a core that is symmetric, or made of like parts, repeats sooner than it does.
 const MOST_BEATS: u64 = 8;
@@ -26,11 +25,11 @@ const LONGEST_PERIOD_IN_A_WICK: u64 = 32;
 const EFFORT: u64 = 1_000_000;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Growth {
+pub struct LinearGrowth {
     /// Of the core.
     pub cycle: Cycle,
     /// In one period, commonest first.
-    pub emits: Vec<Tally>,
+    pub emits: Vec<ObjectCount>,
     /// A board in which it is under way.
     pub board: Pattern,
     /// What each generation of a period adds to the population, in order of size. It is the same
@@ -38,7 +37,7 @@ pub struct Growth {
     pub signature: Vec<i64>,
 }
 
-impl Growth {
+impl LinearGrowth {
     pub fn kind(&self) -> &'static str {
         match self.emits.iter().all(|tally| tally.example.cycle().moves()) {
             _ if !self.cycle.moves() => "gun",
@@ -48,25 +47,25 @@ impl Growth {
     }
 
     /// The longest period among what it gives off.
-    pub(super) fn longest_emitted(&self) -> u64 {
+    pub(super) fn longest_emitted_period(&self) -> u64 {
         self.emits.iter().map(|tally| tally.example.cycle().period).fold(4, u64::max)
     }
 
     /// Runs `pattern` until it proves to be one, within `effort` as [`Universe::work`] counts it.
     pub fn find(pattern: &Pattern, generations: u64, effort: &mut u64) -> Option<Self> {
         let (mut universe, mut watch) =
-            (Universe::new(pattern), Watch::new(pattern, MemoryLimit::DEFAULT));
+            (Universe::new(pattern), PopulationLog::new(pattern, MemoryLimit::DEFAULT));
         let mut found = None;
         let (mut age, mut next_look) = (0, 96);
         while age < generations && universe.work() < *effort {
             universe.advance(1).ok()?;
-            watch.record(universe.population());
+            watch.record(universe.live_count());
             age += 1;
             if age == next_look {
                 next_look = generations.min(age + age / 3);
                 let Some(trend) = watch.trend() else { continue };
-                found = watch.growth(&universe, &trend, false);
-                if found.is_some() || trend.gain() == 0 && age > (generations / 2).min(4096) {
+                found = watch.find_growth(&universe, &trend, false);
+                if found.is_some() || trend.min_gain() == 0 && age > (generations / 2).min(4096) {
                     break;
                 }
             }
@@ -77,7 +76,7 @@ impl Growth {
 }
 
 /// `rake, c/2 orthogonal, period 20`.
-impl fmt::Display for Growth {
+impl fmt::Display for LinearGrowth {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let speed = if self.cycle.moves() { self.cycle.speed() + ", " } else { String::new() };
         write!(f, "{}, {speed}period {}", self.kind(), self.cycle.period)
@@ -85,7 +84,7 @@ impl fmt::Display for Growth {
 }
 
 /// Keeps the populations of a run.
-pub struct Watch<'a> {
+pub struct PopulationLog<'a> {
     start: &'a Pattern,
     populations: Vec<u64>,
     age: u64,
@@ -94,7 +93,7 @@ pub struct Watch<'a> {
     crossing: OnceCell<u64>,
 }
 
-impl<'a> Watch<'a> {
+impl<'a> PopulationLog<'a> {
     pub fn new(start: &'a Pattern, limit: MemoryLimit) -> Self {
         let populations = vec![start.cells.population()];
         Self { start, populations, age: 0, limit, crossing: OnceCell::new() }
@@ -109,31 +108,39 @@ impl<'a> Watch<'a> {
     }
 
     /// What the population has followed for the second half of the run.
-    pub fn trend(&self) -> Option<Trend> {
-        Trend::of(&self.populations, self.age as usize / 2).filter(|trend| trend.length >= 48)
+    pub fn trend(&self) -> Option<PopulationTrend> {
+        PopulationTrend::find(&self.populations, self.age as usize / 2)
+            .filter(|trend| trend.length >= 48)
     }
 
     /// Whether the population has been repeating for the last `window` generations, if it is known.
     pub fn may_repeat(&self, window: u64) -> bool {
         let Some(first) = self.populations.len().checked_sub(window as usize) else { return true };
-        2 * beat_of(&self.populations[first..]) <= window
+        2 * shortest_period(&self.populations[first..]) <= window
     }
 
     /// Unless it is the last chance, the output must have had time to reach whatever is in its way,
     /// and anything thrown back by that to reach the core.
-    pub fn growth(&self, now: &Universe, trend: &Trend, is_last: bool) -> Option<Growth> {
-        if trend.gain() == 0
+    pub fn find_growth(
+        &self,
+        now: &Universe,
+        trend: &PopulationTrend,
+        is_last: bool,
+    ) -> Option<LinearGrowth> {
+        if trend.min_gain() == 0
             || self.start.edges != Edges::OPEN
-            || self.start.rule.afterlife != Afterlife::Nothing
+            || self.start.rule.family != RuleFamily::TwoState
         {
             return None;
         }
         let crossing = *self.crossing.get_or_init(|| {
-            let action = find_action(&Tree::from_cells(&self.start.cells), self.start.rule);
-            action.map_or(0, |area| (area.max - area.min).steps().unsigned_abs().saturating_mul(8))
+            let action = active_area(&Tree::from_cells(&self.start.cells), self.start.rule);
+            action.map_or(0, |area| {
+                (area.max - area.min).chebyshev_length().unsigned_abs().saturating_mul(8)
+            })
         });
         let is_proven = (2 * trend.length).saturating_sub(self.age) >= crossing;
-        let fits = Census::check_room(now.population(), self.limit).is_ok();
+        let fits = Census::check_memory(now.live_count(), self.limit).is_ok();
         (fits && (is_proven || is_last)).then(|| recognise(now.clone(), trend, self.age))?
     }
 }
@@ -146,7 +153,7 @@ fn longest_period_worth_seeking(board: &Pattern, age: u64) -> u64 {
     age.min(if is_in_one_piece { LONGEST_PERIOD_IN_A_WICK } else { LONGEST_PERIOD })
 }
 
-fn recognise(mut universe: Universe, trend: &Trend, age: u64) -> Option<Growth> {
+fn recognise(mut universe: Universe, trend: &PopulationTrend, age: u64) -> Option<LinearGrowth> {
     let beat = trend.period();
     let longest = longest_period_worth_seeking(&universe.pattern(), age);
     // For a while, a core may be nothing but spaceships on their way to still lifes.
@@ -166,30 +173,34 @@ fn recognise(mut universe: Universe, trend: &Trend, age: u64) -> Option<Growth> 
     let confirm = |cycle: Cycle, gains: &[i64]| {
         let mut later = start.clone();
         later.advance(cycle.period).ok()?;
-        let moved = board.with_only(board.cells.moved(cycle.shift));
+        let moved = board.with_cells(board.cells.moved(cycle.displacement));
         // Part of a period may also differ only in objects, but they do not add up.
-        let adds_up = |emits: &Vec<Tally>| {
+        let adds_up = |emits: &Vec<ObjectCount>| {
             let cells = emits.iter().map(|own| own.count as f64 * own.example.mean_population());
             (cells.sum::<f64>() - trend.slope() * cycle.period as f64).abs() < 1e-6
         };
         let emits = added(&moved, &later.pattern(), longest).filter(adds_up)?;
         let signature = signature_of(&gains[..cycle.period as usize], &census, board.generation);
-        Some(Growth { cycle, emits, board: board.clone(), signature })
+        Some(LinearGrowth { cycle, emits, board: board.clone(), signature })
     };
-    let mut population = universe.population();
+    let mut population = universe.live_count();
     for period in 1..=MOST_BEATS * beat {
         universe.advance(1).ok()?;
-        let before = std::mem::replace(&mut population, universe.population());
+        let before = std::mem::replace(&mut population, universe.live_count());
         gains.push(population as i64 - before as i64);
         let may_fit = (1..=MOST_BEATS).any(|beats| (beats * beat).is_multiple_of(period));
-        if !may_fit || board.rule.alternates() && period % 2 == 1 {
+        if !may_fit || board.rule.background_alternates() && period % 2 == 1 {
             continue;
         }
-        match best_shift(&core, &universe.cells(), period) {
-            Some((0, shift)) if let Some(growth) = confirm(Cycle { period, shift }, &gains) => {
+        match best_shift(&core, &universe.live_cells(), period) {
+            Some((0, shift))
+                if let Some(growth) = confirm(Cycle { period, displacement: shift }, &gains) =>
+            {
                 return Some(growth);
             }
-            Some((misses @ 1.., shift)) => doubtful.push((misses, Cycle { period, shift })),
+            Some((misses @ 1.., shift)) => {
+                doubtful.push((misses, Cycle { period, displacement: shift }))
+            }
             _ => {}
         }
         if period == 2 * beat && !doubtful.is_empty() {
@@ -226,19 +237,20 @@ fn best_shift(core: &[Pos], later: &Cells, period: u64) -> Option<(usize, Offset
         Some(missing.take(allowed + 1).count()).filter(|&misses| misses <= allowed)
     };
     let ways = spread(3).flat_map(|&anchor| later.iter().map(move |cell| cell - anchor));
-    let ways = ways.filter(|&way| way.steps() as u64 <= period && misses(way, 16).is_some());
+    let ways =
+        ways.filter(|&way| way.chebyshev_length() as u64 <= period && misses(way, 16).is_some());
     let scored = ways.filter_map(|way| Some((misses(way, core.len())?, way)));
-    scored.min_by_key(|&(misses, way)| (misses, way.steps()))
+    scored.min_by_key(|&(misses, way)| (misses, way.chebyshev_length()))
 }
 
 /// The objects that `after` has more than `before`, if nothing else differs.
-fn added(before: &Pattern, after: &Pattern, longest: u64) -> Option<Vec<Tally>> {
-    let changes = Changes::between(before, after, longest, 4 * EFFORT);
-    if !changes.is_whole() || any_may_meet(&changes.come.objects, after.generation) {
+fn added(before: &Pattern, after: &Pattern, longest: u64) -> Option<Vec<ObjectCount>> {
+    let changes = ObjectChanges::between(before, after, longest, 4 * EFFORT);
+    if !changes.explains_all_cells() || any_may_collide(&changes.added.objects, after.generation) {
         return None;
     }
-    let mut tallies = changes.come.tallies();
-    for gone in changes.gone.tallies() {
+    let mut tallies = changes.added.counts();
+    for gone in changes.removed.counts() {
         let same =
             tallies.iter_mut().find(|own| own.example.apgcode() == gone.example.apgcode())?;
         same.count = same.count.checked_sub(gone.count)?;

@@ -2,11 +2,11 @@
 //!
 //! Cells are handled as runs in reading order, so that neighbours are found by walking two lists.
 
-use super::{Cycle, cycle::Origin};
-use crate::life::{Area, Edges, LimitError, MemoryLimit, Offset, Pattern, Pos, Run, Universe};
+use super::{Cycle, cycle::CycleDetector};
+use crate::life::{Area, CellRun, Edges, LimitError, MemoryLimit, Offset, Pattern, Pos, Universe};
 
 /// A run, and the index of one of its ancestors.
-type Labelled = (Run, usize);
+type Labelled = (CellRun, usize);
 
 pub struct Lineage {
     universe: Universe,
@@ -24,7 +24,7 @@ impl Lineage {
     pub fn new(pattern: &Pattern, reach: i64) -> Self {
         let ancestors: Vec<Labelled> = pattern.cells.runs().into_iter().zip(0..).collect();
         let mut lineage = Self {
-            universe: Universe::with_limit(pattern, MemoryLimit::NONE),
+            universe: Universe::with_limit(pattern, MemoryLimit::UNLIMITED),
             edges: pattern.edges,
             reach,
             parents: (0..ancestors.len()).collect(),
@@ -43,7 +43,7 @@ impl Lineage {
     pub fn advance(&mut self) -> Result<(), LimitError> {
         const ORPHAN: usize = usize::MAX;
         self.universe.advance(1)?;
-        let born = self.universe.cells().runs();
+        let born = self.universe.live_cells().runs();
         let mut labels = vec![ORPHAN; born.len()];
         for_each_near(
             born.iter().copied(),
@@ -64,13 +64,14 @@ impl Lineage {
     }
 
     /// The cycle, if the cells have just come round to `origin`.
-    pub fn cycle_since(&self, origin: &Origin) -> Option<Cycle> {
-        origin.completed_by(&self.universe, self.population())
+    pub fn cycle_since(&self, origin: &CycleDetector) -> Option<Cycle> {
+        origin.completed_cycle(&self.universe, self.population())
     }
 
     /// After one period, joins each cell with the ancestor whose place it has taken.
     pub fn close_cycle(&mut self, shift: Offset) {
-        let places = self.ancestors.iter().map(|&(run, _)| Run { start: run.start + shift, ..run });
+        let places =
+            self.ancestors.iter().map(|&(run, _)| CellRun { start: run.start + shift, ..run });
         for_each_near(places, &self.living, Edges::OPEN, [0, 0], 0, |label, heir| {
             join(&mut self.parents, label, heir);
         });
@@ -79,7 +80,7 @@ impl Lineage {
     /// The starting cells, by group.
     pub fn groups(&mut self) -> Vec<Vec<Pos>> {
         let (mut groups, mut places) = (Vec::new(), vec![0; self.ancestors.len()]);
-        for &(Run { start, length }, label) in &self.ancestors {
+        for &(CellRun { start, length }, label) in &self.ancestors {
             // A root is the first of its group.
             let root = root(&mut self.parents, label);
             if root == label {
@@ -106,7 +107,7 @@ impl Lineage {
     }
 }
 
-fn last_of(run: Run) -> Pos {
+fn last_of(run: CellRun) -> Pos {
     run.start + Offset::new(run.length as i64 - 1, 0)
 }
 
@@ -114,7 +115,7 @@ fn last_of(run: Run) -> Pos {
 /// of it, which are at most three, and within `reach` columns, or within `reach` across a seam.
 /// Both must be in reading order.
 fn for_each_near(
-    runs: impl Iterator<Item = Run>,
+    runs: impl Iterator<Item = CellRun>,
     others: &[Labelled],
     edges: Edges,
     [above, below]: [i64; 2],

@@ -2,35 +2,35 @@
 //!
 //! Nothing is recognised by sight. Every claim comes from running cells, so any rule works.
 
-mod action;
+mod active_area;
 mod apgcode;
+mod board_stats;
 mod census;
 mod changes;
+mod collision;
 mod cycle;
+mod cycle_stats;
+mod emitter;
 mod fate;
-mod figures;
 mod foresight;
 mod growth;
 mod identify;
 mod lineage;
-mod meeting;
 mod settling;
-mod source;
-mod species;
-mod stats;
+mod shape;
 #[cfg(test)]
 mod tests;
 mod trend;
 
-pub use action::find_action;
-pub use census::{Census, Object, Tally};
+pub use active_area::active_area;
+pub use board_stats::BoardStats;
+pub use census::{Census, Object, ObjectCount};
 pub use cycle::{Cycle, find_cycle};
-pub use fate::{Fate, Forecast};
-pub use figures::Figures;
-pub use foresight::{Ending, Foresight};
-pub use growth::Growth;
-pub use identify::{Bounds, Outcome, Report, identify, identify_unless};
-pub use settling::{Patience, Settled};
-pub use source::Source;
-pub use stats::Stats;
-pub use trend::Trend;
+pub use cycle_stats::CycleStats;
+pub use emitter::Emitter;
+pub use fate::{CellFate, RuleExplainer};
+pub use foresight::{Foresight, ReactionOutcome};
+pub use growth::LinearGrowth;
+pub use identify::{Behaviour, Identification, IdentifyLimits, identify, identify_or_give_up};
+pub use settling::{SettledBoard, SettlingBudget};
+pub use trend::PopulationTrend;

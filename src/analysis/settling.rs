@@ -2,14 +2,14 @@
 
 use super::{
     Census, Cycle, Object,
+    collision::{Velocity, any_may_collide},
     cycle::lcm,
     find_cycle,
-    meeting::{Velocity, any_may_meet},
-    trend::beat_of,
+    trend::shortest_period,
 };
 use crate::{
     life::{
-        Afterlife, Area, Edges, Ink, LimitError, MemoryLimit, Offset, Pattern, Universe,
+        Area, CellState, Edges, LimitError, MemoryLimit, Offset, Pattern, RuleFamily, Universe,
         engine::{Engine, EngineError, State},
     },
     progress::Progress,
@@ -21,7 +21,7 @@ const USUAL_LONGEST_PERIOD: u64 = 256;
 /// How hard one check looks. Each part grows with the time that a search has already taken, so
 /// that searching for longer always sees more.
 #[derive(Clone, Copy)]
-pub struct Patience {
+pub struct SettlingBudget {
     /// Generations to watch, which shows periods up to half of that.
     pub window: u64,
     /// Cell-generations that a census may follow.
@@ -31,8 +31,8 @@ pub struct Patience {
     memory: MemoryLimit,
 }
 
-impl Patience {
-    pub fn after(age: u64, memory: MemoryLimit) -> Self {
+impl SettlingBudget {
+    pub fn for_age(age: u64, memory: MemoryLimit) -> Self {
         Self {
             window: (age / 8).min(memory.working_bytes() / 64).max(128),
             effort: age.max(100_000).saturating_mul(300),
@@ -43,17 +43,17 @@ impl Patience {
 }
 
 /// A board that is only objects, none of which will ever meet another, or that repeats as a whole.
-pub struct Settled {
+pub struct SettledBoard {
     pub census: Census,
     generation: u64,
     /// Of the board as a whole: of spaceships that go round a torus, or where there is no census.
     lap: Option<Cycle>,
 }
 
-impl Settled {
-    pub fn check(pattern: &Pattern, patience: Patience) -> Result<Option<Self>, LimitError> {
+impl SettledBoard {
+    pub fn check(pattern: &Pattern, patience: SettlingBudget) -> Result<Option<Self>, LimitError> {
         // Far cheaper than a census, and almost every unsettled board fails it.
-        let beat = beat_of(&populations(pattern, patience.window, patience.memory)?);
+        let beat = shortest_period(&populations(pattern, patience.window, patience.memory)?);
         if 2 * beat > patience.window {
             return Ok(None);
         }
@@ -63,9 +63,9 @@ impl Settled {
     }
 
     /// Slower, but also sees objects whose periods add up to a beat too long to watch.
-    pub fn check_without_a_beat(
+    pub fn check_long_periods(
         pattern: &Pattern,
-        patience: Patience,
+        patience: SettlingBudget,
     ) -> Result<Option<Self>, LimitError> {
         // Objects come back to their populations, so a board that only gains needs no census.
         let populations = populations(pattern, 2 * USUAL_LONGEST_PERIOD, patience.memory)?;
@@ -80,12 +80,12 @@ impl Settled {
     fn check_by_census(
         pattern: &Pattern,
         longest: u64,
-        patience: Patience,
+        patience: SettlingBudget,
     ) -> Result<Option<Self>, LimitError> {
         let as_objects = Self::as_objects(pattern, longest, patience)?;
         // Objects are found by running them alone, with no dying cells, barriers or skewed seams.
         let may_be_missed =
-            pattern.rule.afterlife != Afterlife::Nothing || pattern.edges.is_skewed();
+            pattern.rule.family != RuleFamily::TwoState || pattern.edges.is_skewed();
         Ok(as_objects.or_else(|| {
             let lap = Some(
                 may_be_missed.then(|| find_cycle(pattern, longest.max(USUAL_LONGEST_PERIOD)))??,
@@ -97,26 +97,28 @@ impl Settled {
     fn as_objects(
         pattern: &Pattern,
         longest: u64,
-        Patience { effort, lap, memory, .. }: Patience,
+        SettlingBudget { effort, lap, memory, .. }: SettlingBudget,
     ) -> Result<Option<Self>, LimitError> {
         let census =
-            Census::take_within(pattern, longest.max(USUAL_LONGEST_PERIOD), effort, memory)?;
+            Census::take_with_limit(pattern, longest.max(USUAL_LONGEST_PERIOD), effort, memory)?;
         let mut settled = Self { census, generation: pattern.generation, lap: None };
-        if settled.census.changing > 0 || pattern.marks.are_dying() {
+        if settled.census.changing_cells > 0 || pattern.extra.has_dying_cells() {
             return Ok(None);
         }
-        let is_free = if settled.census.ships().next().is_some() && pattern.edges != Edges::OPEN {
+        let is_free = if settled.census.spaceships().next().is_some()
+            && pattern.edges != Edges::OPEN
+        {
             let size = pattern.edges.size();
             let round = lcm(size.width.max(1), size.height.max(1)).saturating_mul(settled.period());
             settled.lap =
                 find_cycle(pattern, if pattern.edges.is_skewed() { lap } else { round.min(lap) });
             settled.lap.is_some()
         } else {
-            let barriers = pattern.marks.plane(Ink::BARRIER).bounds();
+            let barriers = pattern.extra.plane(CellState::BARRIER_PLANE).bounds();
             let is_clear =
                 |ship| barriers.is_none_or(|area| has_left(ship, area, pattern.generation));
-            settled.census.ships().all(is_clear)
-                && !any_may_meet(&settled.census.objects, pattern.generation)
+            settled.census.spaceships().all(is_clear)
+                && !any_may_collide(&settled.census.objects, pattern.generation)
         };
         if !is_free {
             return Ok(None);
@@ -145,8 +147,9 @@ impl Settled {
         let mut velocities = self.census.objects.iter().map(|object| Velocity::of(object.cycle()));
         let laps = i64::try_from(period / first.period).ok().filter(|_| period < u64::MAX);
         self.lap.or_else(|| {
-            let [dx, dy] = [first.shift.dx, first.shift.dy].map(|step| step.checked_mul(laps?));
-            let cycle = Cycle { period, shift: Offset::new(dx?, dy?) };
+            let [dx, dy] =
+                [first.displacement.dx, first.displacement.dy].map(|step| step.checked_mul(laps?));
+            let cycle = Cycle { period, displacement: Offset::new(dx?, dy?) };
             velocities.all(|own| own == Velocity::of(first)).then_some(cycle)
         })
     }
@@ -156,13 +159,13 @@ impl Settled {
         if let Some(period) = self.period_without_objects() {
             return find_cycle(pattern, period).is_some();
         }
-        !pattern.marks.are_dying()
+        !pattern.extra.has_dying_cells()
             && self.census.cells_at(pattern.generation, pattern.edges) == pattern.cells
     }
 
     /// The first settled board in the run from `earlier`. The search strides out and then halves,
     /// because a board may have run on for far longer than it took to settle.
-    pub fn first_board(
+    pub fn first_settled_pattern(
         &self,
         earlier: &Pattern,
         limit: MemoryLimit,
@@ -198,7 +201,7 @@ fn populations(
 ) -> Result<Vec<u64>, LimitError> {
     let mut universe = Universe::with_limit(pattern, limit);
     let count_and_step = |_| {
-        let population = universe.headcount();
+        let population = universe.population();
         universe.advance(1).map(|()| population)
     };
     (0..generations).map(count_and_step).collect()
@@ -206,7 +209,8 @@ fn populations(
 
 /// Whether a spaceship is past `area` on a side that it is heading away from.
 fn has_left(ship: &Object, area: Area, generation: u64) -> bool {
-    let (own, Offset { dx, dy }) = (ship.envelope_at(generation).grown(1), ship.cycle().shift);
+    let (own, Offset { dx, dy }) =
+        (ship.envelope_at(generation).grown(1), ship.cycle().displacement);
     dx >= 0 && own.min.x > area.max.x
         || dx <= 0 && own.max.x < area.min.x
         || dy >= 0 && own.min.y > area.max.y

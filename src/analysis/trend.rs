@@ -1,7 +1,7 @@
 //! What a series of populations, one for each generation, says about the run behind it.
 
 /// The least shift that maps the series onto itself, by Knuth, Morris and Pratt's borders.
-pub fn beat_of(values: &[u64]) -> u64 {
+pub fn shortest_period(values: &[u64]) -> u64 {
     let mut borders = vec![0; values.len()];
     for end in 1..values.len() {
         let mut border = borders[end - 1];
@@ -16,16 +16,16 @@ pub fn beat_of(values: &[u64]) -> u64 {
 /// A series that gains the same in every period. The gain may differ from phase to phase, as it
 /// does for a stream of spaceships that pulse together.
 #[derive(Clone, Debug)]
-pub struct Trend {
+pub struct PopulationTrend {
     /// For each generation of the last period: its value, and its gain over the period before.
     last: Vec<(u64, u64)>,
     /// How many values at the end of the series follow it.
     pub length: u64,
 }
 
-impl Trend {
+impl PopulationTrend {
     /// The shortest trend that the last `window` values follow, three times over at least.
-    pub fn of(series: &[u64], window: usize) -> Option<Self> {
+    pub fn find(series: &[u64], window: usize) -> Option<Self> {
         let values = &series[series.len().saturating_sub(window)..];
         let breaks = |at: usize, period: usize| {
             series[at] + series[at - 2 * period] != 2 * series[at - period]
@@ -49,7 +49,7 @@ impl Trend {
     }
 
     /// The least that a period adds.
-    pub fn gain(&self) -> u64 {
+    pub fn min_gain(&self) -> u64 {
         self.last.iter().map(|&(_, gain)| gain).min().unwrap_or(0)
     }
 
@@ -59,7 +59,7 @@ impl Trend {
     }
 
     /// The value so many generations, one at least, after the end of the series. Saturates.
-    pub fn after(&self, generations: u64) -> u64 {
+    pub fn value_after(&self, generations: u64) -> u64 {
         let (laps, phase) = ((generations - 1) / self.period(), (generations - 1) % self.period());
         let (value, gain) = self.last[phase as usize];
         gain.saturating_mul(laps + 1).saturating_add(value)
@@ -68,8 +68,8 @@ impl Trend {
     /// The first of `first`, `first + step` and so on after which the value is above `most`.
     pub fn first_above(&self, most: u64, first: u64, step: u64) -> Option<u64> {
         let passing = |start: u64| {
-            let (value, round) = (self.after(start), step * self.period());
-            let gain = self.after(start + round) - value;
+            let (value, round) = (self.value_after(start), step * self.period());
+            let gain = self.value_after(start + round) - value;
             let rounds = match most.checked_sub(value) {
                 Some(room) => room.checked_div(gain)?.checked_add(1)?,
                 None => 0,

@@ -11,22 +11,22 @@ use super::{
     },
     files::{
         self, earlier, link,
-        open::{self, Open, Opened},
+        open::{self, OpenFile, Opened},
     },
     game, insight,
-    jobs::{self, Failure, Job, Jobs},
+    jobs::{self, Job, JobError, Jobs},
     measure, notices,
-    platform::{self, Store},
+    platform::{self, FileStore},
     request::Request,
     settings::{Settings, records},
     simulation::{self, Grid, Playback, Speed},
-    ui::Panels,
+    ui::UiState,
     view, window,
 };
 use crate::{
     cli::{
-        options::{Reading, parse_positive},
-        tell,
+        options::{ReadArgs, parse_positive},
+        print_message,
     },
     formats::ReadOptions,
     library,
@@ -36,7 +36,7 @@ use crate::{
 
 #[derive(Default, clap::Args)]
 #[group(id = "window")]
-pub struct Args {
+pub struct WindowArgs {
     /// A pattern or lesson file, a library name such as gosper-glider-gun, or - for standard input
     /// [default: the last board]
     file: Option<PathBuf>,
@@ -56,31 +56,31 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", value_parser = parse_positive)]
     measure: Option<f64>,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadArgs,
 }
 
-impl Args {
+impl WindowArgs {
     /// A browser's workers have memory of their own for their copies.
     fn limit(&self) -> MemoryLimit {
         if platform::IS_DESKTOP { self.reading.limit().for_window() } else { self.reading.limit() }
     }
 }
 
-pub fn run(args: Args) -> ExitCode {
+pub fn run(args: WindowArgs) -> ExitCode {
     if platform::serves_as_worker() {
         return ExitCode::SUCCESS;
     }
-    let store = Store::of_user().filter(|_| args.measure.is_none());
+    let store = FileStore::in_data_folder().filter(|_| args.measure.is_none());
     let Ok(mut app) = build(&args, store, |app| window::open(app, args.measure.is_some()))
-        .inspect_err(|failure| tell(failure))
+        .inspect_err(|failure| print_message(failure))
     else {
         return ExitCode::FAILURE;
     };
-    app.add_systems(Last, jobs::begin_those_that_may.after(records::Saving));
+    app.add_systems(Last, jobs::begin_ready_jobs.after(records::SaveSystems));
     if let Some(seconds) = args.measure {
         measure::install(&mut app, Duration::from_secs_f64(seconds), !args.paused);
     }
-    let last_save_failed = app.world().resource::<Jobs>().last.has_failed();
+    let last_save_failed = app.world().resource::<Jobs>().at_exit.failure_check();
     if app.run().is_success() && !last_save_failed() {
         ExitCode::SUCCESS
     } else {
@@ -90,22 +90,22 @@ pub fn run(args: Args) -> ExitCode {
 
 /// The whole app, with its first board. Bad input is refused before `add_bevy` opens any window.
 pub fn build(
-    args: &Args,
-    store: Option<Store>,
+    args: &WindowArgs,
+    store: Option<FileStore>,
     add_bevy: impl FnOnce(&mut App),
-) -> Result<App, Failure> {
+) -> Result<App, JobError> {
     let (mut recipe, limit) = (SoupRecipe::default(), args.limit());
     (recipe.soup.seed, recipe.size) =
         (args.seed.unwrap_or(recipe.soup.seed), args.soup.unwrap_or(recipe.size));
     let soup = soup_asked_for(args, recipe)?;
     let options = ReadOptions { rule: args.reading.rule, memory_limit: limit };
-    let file = args.file.clone().map(|path| Open { path, options });
+    let file = args.file.clone().map(|path| OpenFile { path, options });
     let opened = file.map(|open| open.run(&default())).transpose()?;
 
     let mut app = App::new();
     app.insert_resource(Grid::blank(limit)).insert_resource(recipe);
-    app.init_resource::<Jobs>().init_resource::<Panels>();
-    if let Some(store) = store.clone().inspect(earlier::tidy) {
+    app.init_resource::<Jobs>().init_resource::<UiState>();
+    if let Some(store) = store.clone().inspect(earlier::remove_old_files) {
         app.insert_resource(store);
     }
     app.add_plugins((notices::plugin, records::plugin::<Settings>));
@@ -116,7 +116,7 @@ pub fn build(
     let Settings { speed, mut playing, tour_offered, .. } = *app.world().resource();
     let commands = &mut app.world_mut().commands();
     commands.change(move |playback: &mut Playback| playback.set_speed(speed));
-    let link = platform::first_link();
+    let link = platform::startup_link();
     let is_lesson = matches!(opened, Some(Opened::Lesson(_)));
     if let Some(soup) = soup {
         // It is made after the window has opened, because it may be huge.
@@ -124,18 +124,18 @@ pub fn build(
         playing = true;
     } else if opened.is_some() && !is_lesson {
         playing = true;
-    } else if !store.is_some_and(|store| earlier::resume(&store, limit, commands)) {
+    } else if !store.is_some_and(|store| earlier::resume_last_board(&store, limit, commands)) {
         library::entries().take(1).for_each(|scene| commands.run_with(board::open_entry, scene));
         if !tour_offered && args.file.is_none() && link.is_none() {
-            commands.init_resource::<game::FrontDoor>();
+            commands.init_resource::<game::Welcome>();
         }
         playing = true;
     }
     if let Some((opened, path)) = opened.zip(args.file.as_ref()) {
         opened.show(commands);
-        open::remember(path, commands);
+        open::add_to_recent_files(path, commands);
         if let Some(entry) = source::library_name(path).and_then(library::find) {
-            commands.run_with(board::stage, entry);
+            commands.run_with(board::apply_entry_view, entry);
         }
     }
     if let Some(speed) = args.speed {
@@ -155,16 +155,16 @@ pub fn build(
 }
 
 fn soup_asked_for(
-    args: &Args,
+    args: &WindowArgs,
     SoupRecipe { soup, size }: SoupRecipe,
-) -> Result<Option<MakeSoup>, Failure> {
+) -> Result<Option<MakeSoup>, JobError> {
     let (rule, limit) = (args.reading.rule, args.limit());
     let is_wanted =
         args.file.is_none() && (args.soup.is_some() || args.seed.is_some() || rule.is_some());
-    let ruleset = rule.map_or(Ruleset::default(), |rule| rule.over(Edges::OPEN));
+    let ruleset = rule.map_or(Ruleset::default(), |rule| rule.to_ruleset(Edges::OPEN));
     let size = args.soup.or(ruleset.edges.finite_area().map(Area::size)).unwrap_or(size);
     let area = Area::centred(size).intersection(ruleset.edges.area()).filter(|_| is_wanted);
     Universe::check_room(area.map_or(0, TilePos::count_covering), limit)
-        .map_err(Failure::of("No soup"))?;
+        .map_err(JobError::context("No soup"))?;
     Ok(area.map(|area| MakeSoup { soup, area, ruleset, limit }))
 }

@@ -12,7 +12,7 @@ use super::{
     simulation::{Grid, Playback},
     view::cells::Alive,
 };
-use crate::cli::{print_json, tell};
+use crate::cli::{print_json, print_message};
 
 /// Frames for shaders to compile and the view to come to rest.
 const WARM_UP_FRAMES: u32 = 45;
@@ -79,7 +79,7 @@ fn measure(
     measurement.length = Duration::MAX;
     exit.write(
         print_json(&figures)
-            .inspect_err(|failure| tell(failure))
+            .inspect_err(|failure| print_message(failure))
             .map_or(AppExit::error(), |()| AppExit::Success),
     );
 }

@@ -22,4 +22,4 @@ mod ui;
 mod view;
 mod window;
 
-pub use launch::{Args, run};
+pub use launch::{WindowArgs, run};

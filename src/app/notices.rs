@@ -33,16 +33,16 @@ impl Notice {
     }
 
     /// It goes as soon as its topic is withdrawn.
-    pub fn about(self, topic: &'static str) -> Self {
+    pub fn with_topic(self, topic: &'static str) -> Self {
         Self { topic: Some(topic), ..self }
     }
 
     /// It stays until then.
-    pub fn standing(self) -> Self {
+    pub fn persistent(self) -> Self {
         Self { seconds_left: f32::INFINITY, ..self }
     }
 
-    pub fn is_passing(&self) -> bool {
+    pub fn is_temporary(&self) -> bool {
         self.seconds_left.is_finite()
     }
 }
@@ -53,11 +53,12 @@ impl Command for Notice {
     fn apply(self, world: &mut World) {
         platform::announce(&self.text);
         let shown = &mut world.resource_mut::<Notices>().0;
-        let is_outdated = |old: &Self| !old.is_passing() && old.topic == self.topic;
+        let is_outdated = |old: &Self| !old.is_temporary() && old.topic == self.topic;
         shown.retain(|old| old.text != self.text && !is_outdated(old));
         shown.push(self);
-        let surplus = shown.iter().filter(|n| n.is_passing()).count().saturating_sub(MOST_PASSING);
-        shown.extract_if(.., |notice| notice.is_passing()).take(surplus).for_each(drop);
+        let surplus =
+            shown.iter().filter(|n| n.is_temporary()).count().saturating_sub(MOST_PASSING);
+        shown.extract_if(.., |notice| notice.is_temporary()).take(surplus).for_each(drop);
     }
 }
 
@@ -69,8 +70,8 @@ impl Notices {
         self.0.retain(|notice| notice.text != text);
     }
 
-    pub fn clear_passing(&mut self) {
-        self.0.retain(|notice| notice.is_problem || !notice.is_passing());
+    pub fn clear_temporary_info(&mut self) {
+        self.0.retain(|notice| notice.is_problem || !notice.is_temporary());
     }
 
     pub fn withdraw(&mut self, topic: &str) {

@@ -4,15 +4,15 @@ use std::{io::Write, path::PathBuf};
 
 use serde::Serialize;
 
-use super::{Failure, print, print_json, with_progress};
+use super::{CliError, print, print_json, with_progress};
 use crate::{
-    lessons::{Lesson, TRIALS},
-    source::shown,
-    text::{counted, grouped},
+    lessons::{Lesson, RANDOM_TRIALS},
+    source::display_name,
+    text::{counted, with_commas},
 };
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct LessonArgs {
     /// A lesson file, or - for standard input
     file: PathBuf,
     /// Print one JSON object instead of sentences
@@ -30,9 +30,9 @@ struct Summary<'a> {
     trials: Option<u64>,
 }
 
-pub fn execute(args: Args) -> Result<(), Failure> {
-    let lesson =
-        Lesson::open(&args.file).map_err(|error| Failure::Lesson(shown(&args.file), error))?;
+pub fn execute(args: LessonArgs) -> Result<(), CliError> {
+    let lesson = Lesson::open(&args.file)
+        .map_err(|error| CliError::Lesson(display_name(&args.file), error))?;
     let (summary, findings) = match &lesson {
         Lesson::Tour(tour) => {
             let length = format!("A tour of {}", counted(tour.steps.len() as u64, "step"));
@@ -41,25 +41,25 @@ pub fn execute(args: Args) -> Result<(), Failure> {
         Lesson::Puzzle(puzzle) => {
             let solution = &puzzle.board.solution;
             let verdict = puzzle.judge(solution);
-            let luck = with_progress("guesses", |progress| puzzle.random_wins(progress));
+            let luck = with_progress("guesses", |progress| puzzle.random_win_rate(progress));
             let own = match (counted(solution.population(), "cell"), verdict.won) {
                 (cells, true) => format!("The stored solution wins with {cells}."),
                 _ if solution.is_empty() => "No solution is marked with *.".into(),
-                _ => format!("The stored solution loses. {}", verdict.remark),
+                _ => format!("The stored solution loses. {}", verdict.message),
             };
             let findings = format!(
                 "{own}\nPar is {}, of {} allowed.\n{:.2}% of {} random placements win.",
                 counted(puzzle.par, "cell"),
-                grouped(puzzle.cells),
+                with_commas(puzzle.max_cells),
                 100.0 * luck,
-                grouped(TRIALS),
+                with_commas(RANDOM_TRIALS),
             );
             let summary = Summary {
                 title: &puzzle.title,
                 solution_wins: Some(verdict.won),
                 par: Some(puzzle.par),
                 random_wins: Some(luck),
-                trials: Some(TRIALS),
+                trials: Some(RANDOM_TRIALS),
             };
             (summary, findings)
         }

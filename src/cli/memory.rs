@@ -5,7 +5,7 @@
 
 use std::{process, thread, time::Duration};
 
-use super::tell;
+use super::print_message;
 use crate::{
     atomic,
     life::{Bytes, MemoryLimit},
@@ -17,15 +17,15 @@ const LEAST_CEILING: Bytes = Bytes::mebibytes(64);
 const FASTEST_GROWTH: f64 = 2e10;
 
 /// Ends the program with the limit's error once it comes near that.
-pub fn refuse_beyond_twice(limit: Bytes) {
+pub fn spawn_watchdog(limit: Bytes) {
     let ceiling = limit.0.saturating_mul(2).max(LEAST_CEILING.0);
     // The rest is for what is allocated between two looks.
     let most = ceiling - ceiling / 8;
     thread::spawn(move || {
         while let Some(memory) = memory_stats::memory_stats() {
             let Some(room) = most.checked_sub(memory.physical_mem as u64) else {
-                return atomic::abandon_all(|| {
-                    tell(MemoryLimit::of(limit).exceeded());
+                return atomic::remove_temporary_files_and_exit(|| {
+                    print_message(MemoryLimit::new(limit).exceeded_error());
                     process::exit(1)
                 });
             };

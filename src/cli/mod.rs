@@ -16,11 +16,11 @@ use std::{
 };
 
 use indicatif::{ProgressBar, ProgressStyle};
-use options::Reading;
+use options::ReadArgs;
 
 use crate::{
     export::ExportError,
-    formats::{Loaded, Loss, WriteError},
+    formats::{LoadedDocument, WriteError, WriteLoss},
     lessons::LessonError,
     life::{LimitError, engine::EngineError},
     progress::Progress,
@@ -30,17 +30,17 @@ use crate::{
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Advance a pattern and print it
-    Run(run::Args),
+    Run(run::RunArgs),
     /// Say what a pattern is, or what it settles into
-    Identify(identify::Args),
+    Identify(identify::IdentifyArgs),
     /// Draw a pattern as a PNG or a looping GIF
-    Render(render::Args),
+    Render(render::RenderArgs),
     /// Check a lesson file, and measure how hard its puzzle is
-    Lesson(lesson::Args),
+    Lesson(lesson::LessonArgs),
 }
 
 #[derive(Debug, thiserror::Error)]
-pub enum Failure {
+pub enum CliError {
     #[error(transparent)]
     Open(#[from] OpenError),
     #[error("{0}: {1}")]
@@ -54,23 +54,23 @@ pub enum Failure {
     #[error("cannot write {0}: {1}")]
     Export(String, ExportError),
     #[error("{0} was left as it is, because {1}. Write to another file")]
-    Overwrite(String, Loss),
+    Overwrite(String, WriteLoss),
     #[error("with its History marks, {0}. For the live cells alone, use --rule {1}")]
-    Marks(LimitError, String),
+    MarksTooLarge(LimitError, String),
     #[error("cannot start threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error("{0}")]
     Usage(&'static str),
 }
 
-impl Failure {
+impl CliError {
     pub fn exit_code(&self) -> u8 {
         if matches!(self, Self::Usage(_)) { 2 } else { 1 }
     }
 }
 
 impl Command {
-    pub fn execute(self) -> Result<(), Failure> {
+    pub fn execute(self) -> Result<(), CliError> {
         #[cfg(unix)]
         tidy_up_when_interrupted();
         match self {
@@ -95,34 +95,34 @@ fn tidy_up_when_interrupted() {
     // Where the system does not say, this may be a run under `nohup`.
     let is_fatal = |&signal: &i32| !signals::is_ignored(signal).unwrap_or(signal == SIGHUP);
     signals::watch([SIGINT, SIGTERM, SIGHUP].into_iter().filter(is_fatal), |signal| {
-        atomic::abandon_all(|| _ = emulate_default_handler(signal))
+        atomic::remove_temporary_files_and_exit(|| _ = emulate_default_handler(signal))
     });
 }
 
 /// Writes a line to standard error. If that is closed there is nobody left to tell.
-pub fn tell(message: impl std::fmt::Display) {
+pub fn print_message(message: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "lifescope: {message}");
 }
 
-fn load(file: &Path, reading: Reading) -> Result<Loaded, OpenError> {
-    memory::refuse_beyond_twice(reading.max_memory);
+fn load(file: &Path, reading: ReadArgs) -> Result<LoadedDocument, OpenError> {
+    memory::spawn_watchdog(reading.max_memory);
     let loaded = source::open(file, reading.into())?;
-    loaded.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
+    loaded.warnings.iter().for_each(|warning| print_message(format_args!("warning: {warning}")));
     Ok(loaded)
 }
 
 /// Writes to standard output. A reader that has gone away, like `head`, is no error.
 fn print(
     fill: impl FnOnce(&mut BufWriter<StdoutLock>) -> Result<(), WriteError>,
-) -> Result<(), Failure> {
+) -> Result<(), CliError> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     match fill(&mut out).and_then(|()| Ok(out.flush()?)) {
         Err(WriteError::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        outcome => outcome.map_err(|error| Failure::Write("the output".into(), error)),
+        outcome => outcome.map_err(|error| CliError::Write("the output".into(), error)),
     }
 }
 
-pub fn print_json(value: &impl serde::Serialize) -> Result<(), Failure> {
+pub fn print_json(value: &impl serde::Serialize) -> Result<(), CliError> {
     print(|out| {
         serde_json::to_writer(&mut *out, value).map_err(io::Error::from)?;
         Ok(writeln!(out)?)

@@ -1,34 +1,34 @@
 //! Arguments that the subcommands and the window share.
 
 use crate::{
-    formats::{ReadOptions, RuleChoice},
+    formats::{ReadOptions, RuleOverride},
     life::{Bytes, MemoryLimit},
 };
 
 #[derive(Clone, Copy, clap::Args)]
-pub struct Reading {
+pub struct ReadArgs {
     /// Use this rule instead of the file's, such as B36/S23, HighLife or B3/S23:T100,100
     #[arg(long, value_name = "R")]
-    pub rule: Option<RuleChoice>,
+    pub rule: Option<RuleOverride>,
     /// The memory limit, such as 512M or 8G. The whole process stays within twice this
     #[arg(long, value_name = "SIZE", default_value_t = Bytes::DEFAULT_LIMIT)]
     pub max_memory: Bytes,
 }
 
-impl Reading {
+impl ReadArgs {
     pub fn limit(self) -> MemoryLimit {
-        MemoryLimit::of(self.max_memory)
+        MemoryLimit::new(self.max_memory)
     }
 }
 
-impl Default for Reading {
+impl Default for ReadArgs {
     fn default() -> Self {
         Self { rule: None, max_memory: Bytes::DEFAULT_LIMIT }
     }
 }
 
-impl From<Reading> for ReadOptions {
-    fn from(reading: Reading) -> Self {
+impl From<ReadArgs> for ReadOptions {
+    fn from(reading: ReadArgs) -> Self {
         Self { rule: reading.rule, memory_limit: reading.limit() }
     }
 }

@@ -3,21 +3,21 @@
 use std::path::PathBuf;
 
 use super::{
-    Failure, load, marks,
-    options::{Reading, parse_positive},
-    tell, with_progress,
+    CliError, load, marks,
+    options::{ReadArgs, parse_positive},
+    print_message, with_progress,
 };
 use crate::{
     atomic,
-    export::{Crop, Film, check_size},
-    life::{Size, engine::Engine, history::Snapshot},
-    picture::{Field, Palette, Point, Theme, Viewport, note_on_gif_rate},
+    export::{Crop, ExportOptions, check_size},
+    life::{Size, engine::Engine, timeline::Snapshot},
+    picture::{Palette, Point, TexelMap, Theme, Viewport, note_on_gif_rate},
     source,
     text::parse_count,
 };
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct RenderArgs {
     /// A pattern file, a library name such as acorn, or - for standard input
     file: PathBuf,
     /// The picture to write: a name ending in .png or .gif
@@ -45,7 +45,7 @@ pub struct Args {
     #[arg(long, value_name = "PERCENT", default_value_t = Palette::DEFAULT_GLOW, value_parser = clap::value_parser!(u8).range(..=100))]
     glow: u8,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadArgs,
 }
 
 fn parse_theme(name: &str) -> Result<&'static Theme, String> {
@@ -58,36 +58,36 @@ fn parse_theme(name: &str) -> Result<&'static Theme, String> {
     Theme::named(name).ok_or_else(|| format!("the themes are {}", names().join(", ")))
 }
 
-pub fn execute(args: Args) -> Result<(), Failure> {
+pub fn execute(args: RenderArgs) -> Result<(), CliError> {
     let ends_in = |wanted: &str| {
         args.output.extension().is_some_and(|found| found.eq_ignore_ascii_case(wanted))
     };
     if !ends_in("gif") && !ends_in("png") {
-        return Err(Failure::Usage("the output's name must end in .png or .gif"));
+        return Err(CliError::Usage("the output's name must end in .png or .gif"));
     }
     if ends_in("png") && args.frames.is_some_and(|frames| frames != 1) {
-        return Err(Failure::Usage("a PNG has one frame; for --frames, name a .gif"));
+        return Err(CliError::Usage("a PNG has one frame; for --frames, name a .gif"));
     }
-    let failure = |error| Failure::Export(source::shown(&args.output), error);
+    let failure = |error| CliError::Export(source::display_name(&args.output), error);
     let size = Point::new(args.size.width as f64, args.size.height as f64);
     check_size(size, args.frames.unwrap_or(1)).map_err(failure)?;
 
     let limit = args.reading.limit();
     let loaded = load(&args.file, args.reading)?;
-    marks::check_kept(&loaded, args.reading)?;
+    marks::check_marks_were_read(&loaded, args.reading)?;
     let state = loaded.document.state;
-    marks::advise_on_long_run(&state, args.generations);
+    marks::warn_if_slow(&state, args.generations);
     let lead_in = args.generations.min(Palette::LONGEST_TRAIL.into());
     let state = with_progress("generations", |progress| {
         state.advanced(args.generations - lead_in, Engine::Auto, limit, progress)
     })?;
-    let board = Snapshot::of(&state.fitted(limit)?, limit);
+    let board = Snapshot::of(&state.fitted_to(limit)?, limit);
 
-    let Args { theme, trail, glow, frames, fps, .. } = args;
-    let film = Film {
+    let RenderArgs { theme, trail, glow, frames, fps, .. } = args;
+    let film = ExportOptions {
         view: Viewport::new(size, 1.0),
         palette: Palette::new(theme, trail, glow),
-        field: Field::default(),
+        field: TexelMap::default(),
         caption: None,
         lead_in,
         frames,
@@ -100,7 +100,9 @@ pub fn execute(args: Args) -> Result<(), Failure> {
             atomic::write(&args.output, |out| film.write_gif(out, &board, progress))
         })
         .map_err(failure)?;
-        note_on_gif_rate(fps).into_iter().for_each(|note| tell(format_args!("note: {note}")));
+        note_on_gif_rate(fps)
+            .into_iter()
+            .for_each(|note| print_message(format_args!("note: {note}")));
         Ok(())
     } else {
         atomic::write(&args.output, |out| film.write_png(out, &board)).map_err(failure)

@@ -2,17 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Failure, load, marks, options::Reading, print, print_json, tell, with_progress};
+use super::{
+    CliError, load, marks, options::ReadArgs, print, print_json, print_message, with_progress,
+};
 use crate::{
-    analysis::Figures,
-    formats::{Document, Format, Loaded, Original},
+    analysis::BoardStats,
+    formats::{Document, Format, LoadedDocument, OriginalFile},
     life::engine::{Engine, State},
     picture, source,
     text::parse_count,
 };
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct RunArgs {
     /// A pattern file, a library name such as acorn, or - for standard input
     file: PathBuf,
     /// Generations to advance: 1000, 1e9 or 2^30
@@ -35,12 +37,12 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadArgs,
 }
 
-pub fn execute(args: Args) -> Result<(), Failure> {
+pub fn execute(args: RunArgs) -> Result<(), CliError> {
     if args.format.is_none() && args.output_file().is_some_and(picture::is_picture_name) {
-        return Err(Failure::Usage("run writes patterns; for a picture, use lifescope render"));
+        return Err(CliError::Usage("run writes patterns; for a picture, use lifescope render"));
     }
     let loaded = load(&args.file, args.reading)?;
     // As one of the pool, this thread shares out work without going to sleep over it.
@@ -49,76 +51,82 @@ pub fn execute(args: Args) -> Result<(), Failure> {
 
     let ruleset = loaded.document.state.ruleset;
     if args.stats && args.output_file().is_none() {
-        let state = args.advance(loaded.document.state.unmarked())?;
-        return print_json(&Figures::of(State { ruleset, ..state }));
+        let state = args.advance(loaded.document.state.without_marks())?;
+        return print_json(&BoardStats::of(State { ruleset, ..state }));
     }
-    marks::check_kept(&loaded, args.reading)?;
-    let Loaded { document, original, .. } = loaded;
+    marks::check_marks_were_read(&loaded, args.reading)?;
+    let LoadedDocument { document, original, .. } = loaded;
     // A refusal that is sure already should not wait for a long run.
     args.choose_format(&document, &original)?;
     let document = Document { state: args.advance(document.state)?, ..document };
     args.write(&document, &original)?;
-    if args.stats { print_json(&Figures::of(document.state)) } else { Ok(()) }
+    if args.stats { print_json(&BoardStats::of(document.state)) } else { Ok(()) }
 }
 
-impl Args {
+impl RunArgs {
     fn output_file(&self) -> Option<&Path> {
         self.output.as_deref().filter(|path| *path != "-")
     }
 
-    fn advance(&self, state: State) -> Result<State, Failure> {
+    fn advance(&self, state: State) -> Result<State, CliError> {
         let mut engine = self.engine;
-        if marks::are_carried(&state) && engine == Engine::Hashlife {
-            tell("note: HashLife runs only two states, so the grid runs this pattern");
+        if marks::has_marks(&state) && engine == Engine::Hashlife {
+            print_message("note: HashLife runs only two states, so the grid runs this pattern");
             engine = Engine::Grid;
         }
-        marks::advise_on_long_run(&state, self.generations);
+        marks::warn_if_slow(&state, self.generations);
         Ok(with_progress("generations", |progress| {
             state.advanced(self.generations, engine, self.reading.limit(), progress)
         })?)
     }
 
     fn format_asked_for(&self) -> Option<Format> {
-        self.format.or(self.output_file().and_then(Format::of_path))
+        self.format.or(self.output_file().and_then(Format::from_path))
     }
 
     /// Refuses to write over the input in a way that would lose anything.
-    fn choose_format(&self, document: &Document, original: &Original) -> Result<Format, Failure> {
-        let usual = || Format::holding(document, original.format, self.reading.limit());
+    fn choose_format(
+        &self,
+        document: &Document,
+        original: &OriginalFile,
+    ) -> Result<Format, CliError> {
+        let usual = || Format::lossless_for(document, original.format, self.reading.limit());
         let format = self.format_asked_for().unwrap_or_else(usual);
         let Some(input) = self.output_file().filter(|path| source::is_same_file(&self.file, path))
         else {
             return Ok(format);
         };
-        match format.loss(document, Some(original)).filter(|loss| !loss.is_slight) {
-            Some(loss) => Err(Failure::Overwrite(source::shown(input), loss)),
+        match format.loss(document, Some(original)).filter(|loss| !loss.is_negligible) {
+            Some(loss) => Err(CliError::Overwrite(source::display_name(input), loss)),
             None => Ok(format),
         }
     }
 
-    fn write(&self, document: &Document, original: &Original) -> Result<(), Failure> {
+    fn write(&self, document: &Document, original: &OriginalFile) -> Result<(), CliError> {
         let (format, limit) = (self.choose_format(document, original)?, self.reading.limit());
         let is_own = original.format == Some(format);
         // A position or a generation that a file's own format never held is not news.
-        if let Some(loss) = format.loss(document, None).filter(|loss| !loss.is_slight || !is_own) {
-            let other = Format::holding(document, None, limit);
-            tell(format_args!("note: {loss}; {} can", other.name()));
+        if let Some(loss) =
+            format.loss(document, None).filter(|loss| !loss.is_negligible || !is_own)
+        {
+            let other = Format::lossless_for(document, None, limit);
+            print_message(format_args!("note: {loss}; {} can", other.name()));
         }
         if let Some(own) = original.format.filter(|_| !is_own && self.format_asked_for().is_none())
         {
-            let why = own.loss(document, None).filter(|loss| !loss.is_slight);
+            let why = own.loss(document, None).filter(|loss| !loss.is_negligible);
             let why =
                 why.map_or(format!("it is too large for {}", own.name()), |why| why.to_string());
-            tell(format_args!("note: the result is {}, because {why}", format.name()));
+            print_message(format_args!("note: the result is {}, because {why}", format.name()));
         }
         match self.output_file() {
             Some(path) => format
                 .save(path, document, limit)
-                .map_err(|error| Failure::Write(source::shown(path), error))?,
+                .map_err(|error| CliError::Write(source::display_name(path), error))?,
             None => print(|out| format.write(out, document, limit))?,
         }
-        if let Some(trouble) = format.trouble_in_golly(document) {
-            tell(format_args!("note: {trouble}"));
+        if let Some(trouble) = format.golly_warning(document) {
+            print_message(format_args!("note: {trouble}"));
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! Pictures to share: one generation as PNG, or a span of them as a looping GIF.
 
-mod actor;
+mod stepper;
 #[cfg(test)]
 mod tests;
 
@@ -9,13 +9,13 @@ use std::{
     sync::Arc,
 };
 
-use actor::{Actor, Rhythm};
 use serde::{Deserialize, Serialize};
+use stepper::{BoardStepper, Repetition};
 
 use crate::{
-    analysis::{Cycle, find_action, find_cycle},
-    life::{Area, Body, LimitError, MemoryLimit, Pos, history::Snapshot},
-    picture::{self, Caption, Field, GifWriter, Image, Palette, Point, Viewport, paint},
+    analysis::{Cycle, active_area, find_cycle},
+    life::{Area, CellStore, LimitError, MemoryLimit, Pos, timeline::Snapshot},
+    picture::{self, Caption, GifWriter, Palette, Point, RgbImage, TexelMap, Viewport, paint},
     progress::Progress,
 };
 
@@ -59,11 +59,11 @@ pub enum Crop {
 
 /// How a span of generations is filmed.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Film {
+pub struct ExportOptions {
     pub view: Viewport,
     pub palette: Palette,
     /// The ages that are known already.
-    pub field: Field,
+    pub field: TexelMap,
     pub caption: Option<Arc<Caption>>,
     /// Generations that run before the first frame, to give it ages and trails.
     pub lead_in: u64,
@@ -83,13 +83,13 @@ pub fn check_size(size: Point, frames: u64) -> Result<(), ExportError> {
     if is_bearable { Ok(()) } else { Err(ExportError::BadLength) }
 }
 
-impl Film {
+impl ExportOptions {
     pub fn write_png(self, out: impl Write, board: &Snapshot) -> Result<(), ExportError> {
-        Ok(picture::write_png(out, &self.still(board)?)?)
+        Ok(picture::write_png(out, &self.first_frame(board)?)?)
     }
 
     /// The first frame alone.
-    pub fn still(self, board: &Snapshot) -> Result<Image, ExportError> {
+    pub fn first_frame(self, board: &Snapshot) -> Result<RgbImage, ExportError> {
         Ok(Self { frames: Some(1), ..self }.set_up(board, &Progress::default())?.frame())
     }
 
@@ -106,31 +106,36 @@ impl Film {
         let first = shoot.frame();
         let mut gif = GifWriter::new(out, &first, &shoot.palette, rate)?;
         if shoot.is_story {
-            gif.hold(&first)?
+            gif.add_long_frame(&first)?
         } else {
-            gif.add(&first)?
+            gif.add_frame(&first)?
         }
         for done in 1..shoot.frames {
             progress.set_done(done);
             shoot.advance(progress)?;
-            gif.add(&shoot.frame())?;
+            gif.add_frame(&shoot.frame())?;
         }
         gif.finish()?;
         Ok(shoot.frames)
     }
 
-    fn set_up(mut self, board: &Snapshot, progress: &Progress) -> Result<Shoot, ExportError> {
+    fn set_up(
+        mut self,
+        board: &Snapshot,
+        progress: &Progress,
+    ) -> Result<FrameRenderer, ExportError> {
         let rule = board.ruleset().rule;
-        (self.view.lattice, self.palette) = (rule.lattice(), self.palette.under(rule.afterlife));
-        let may_loop = self.frames != Some(1) && board.tile_count() <= Body::SMALL;
+        (self.view.lattice, self.palette) = (rule.lattice(), self.palette.for_family(rule.family));
+        let may_loop = self.frames != Some(1) && board.tile_count() <= CellStore::FEW_TILES;
         let cycle =
-            may_loop.then(|| find_cycle(&board.pattern().unmarked(), LONGEST_LOOP)).flatten();
+            may_loop.then(|| find_cycle(&board.pattern().without_marks(), LONGEST_LOOP)).flatten();
         let mut frames = self.frames.or(cycle.map(|cycle| cycle.period)).unwrap_or(DEFAULT_FRAMES);
         // The length is checked before anything is run, and the size once it is known.
         check_size(Point::new(1.0, 1.0), frames)?;
 
         // Ages and trails must repeat too before the loop is seamless.
-        let warm_up = |cycle: Cycle| self.palette.memory().next_multiple_of(cycle.period);
+        let warm_up =
+            |cycle: Cycle| self.palette.lookback_generations().next_multiple_of(cycle.period);
         let mut lead_in = self.lead_in + cycle.map_or(0, warm_up);
         let span = cycle.map_or(frames, |cycle| cycle.period);
         let reach = || self.reach(board, span, cycle, progress);
@@ -143,10 +148,10 @@ impl Film {
             Crop::Area(area) => self.cropped_to(area),
             Crop::Pattern => {
                 let all = reach()?;
-                let all = all.grown(2 + (all.max - all.min).steps() / 100);
+                let all = all.grown(2 + (all.max - all.min).chebyshev_length() / 100);
                 // Spaceships that have long escaped would leave the rest a speck.
                 let is_spread = self.cropped_to(all).zoom() < self.view.zoom() / 2.0;
-                let action = || find_action(&board.state().body.tree(), board.ruleset().rule);
+                let action = || active_area(&board.state().cells.to_tree(), board.ruleset().rule);
                 let action = is_spread.then(action).flatten();
                 self.cropped_to(
                     action.and_then(|area| area.grown(12).intersection(all)).unwrap_or(all),
@@ -155,22 +160,31 @@ impl Film {
         };
         let mut is_story = cycle.is_none() && self.crop != Crop::Fitted;
         if is_story && may_loop && self.frames.is_none() {
-            let actor = Actor::new(board, self.limit);
-            match actor.rhythm_within(view.visible(), FILLING, LONGEST_LOOP, progress)? {
-                Some(Rhythm { from, period: period @ SHORTEST_MACHINE.. }) => {
+            let actor = BoardStepper::new(board, self.limit);
+            match actor.find_repetition(view.visible_area(), FILLING, LONGEST_LOOP, progress)? {
+                Some(Repetition { from, period: period @ SHORTEST_MACHINE.. }) => {
                     (frames, is_story) = (period, false);
-                    lead_in += from + self.palette.memory();
+                    lead_in += from + self.palette.lookback_generations();
                 }
-                Some(Rhythm { from, .. }) => frames = frames.min(from + ENDING),
+                Some(Repetition { from, .. }) => frames = frames.min(from + ENDING),
                 None => {}
             }
         }
         check_size(view.size, frames)?;
         let Self { field, palette, caption, limit, .. } = self;
-        let actor = Actor::new(board, limit);
-        let mut shoot =
-            Shoot { actor, field, palette, caption, view, cycle, elapsed: 0, frames, is_story };
-        shoot.field.observe(&shoot.actor.board, view.window());
+        let actor = BoardStepper::new(board, limit);
+        let mut shoot = FrameRenderer {
+            actor,
+            field,
+            palette,
+            caption,
+            view,
+            cycle,
+            elapsed: 0,
+            frames,
+            is_story,
+        };
+        shoot.field.observe(&shoot.actor.board, view.texel_rect());
         (0..lead_in).try_for_each(|_| shoot.advance(progress))?;
         Ok(shoot)
     }
@@ -178,7 +192,7 @@ impl Film {
     /// At the view's zoom, unless the picture would then outgrow the view or be tiny.
     fn cropped_to(&self, area: Area) -> Viewport {
         const SMALLEST_SIDE: f64 = 200.0;
-        let Point { x: width, y: height } = self.view.extent_of(area.size());
+        let Point { x: width, y: height } = self.view.drawn_size_of(area.size());
         let fitting = (self.view.size.x / width).min(self.view.size.y / height);
         let wanted = self.view.zoom().max(SMALLEST_SIDE / width.max(height));
         let whole = Some(wanted.ceil()).filter(|&whole| wanted >= 1.0 && whole <= fitting);
@@ -200,7 +214,7 @@ impl Film {
         if let Some(area) = board.ruleset().edges.finite_area() {
             return Ok(area);
         }
-        let mut actor = Actor::new(board, self.limit);
+        let mut actor = BoardStepper::new(board, self.limit);
         (0..if cycle.is_some() { 0 } else { self.lead_in })
             .try_for_each(|_| actor.step(progress))?;
         let mut reach = actor.board.bounds();
@@ -209,7 +223,7 @@ impl Film {
             reach = reach.into_iter().chain(actor.board.bounds()).reduce(Area::union);
         }
         let wake = if cycle.is_some_and(Cycle::moves) { 3 } else { 0 };
-        Ok(reach.unwrap_or(Area::of(Pos::ORIGIN)).grown(wake))
+        Ok(reach.unwrap_or(Area::of_cell(Pos::ORIGIN)).grown(wake))
     }
 }
 
@@ -218,9 +232,9 @@ fn in_whole_pixels(zoom: f64) -> f64 {
     if zoom >= 1.0 { zoom.floor() } else { zoom }
 }
 
-struct Shoot {
-    actor: Actor,
-    field: Field,
+struct FrameRenderer {
+    actor: BoardStepper,
+    field: TexelMap,
     palette: Palette,
     caption: Option<Arc<Caption>>,
     view: Viewport,
@@ -231,10 +245,10 @@ struct Shoot {
     is_story: bool,
 }
 
-impl Shoot {
+impl FrameRenderer {
     /// Travels with a spaceship, so that its last frame leads into its first.
     fn view(&self) -> Viewport {
-        let Some(Cycle { period, shift }) = self.cycle else { return self.view };
+        let Some(Cycle { period, displacement: shift }) = self.cycle else { return self.view };
         let cells = |cells: i64| (cells * self.elapsed as i64) as f64 / period as f64;
         self.view.panned(self.view.pixels_for(Point::new(cells(shift.dx), cells(shift.dy))))
     }
@@ -242,11 +256,11 @@ impl Shoot {
     fn advance(&mut self, progress: &Progress) -> Result<(), ExportError> {
         self.actor.step(progress)?;
         self.elapsed += 1;
-        self.field.observe(&self.actor.board, self.view().window());
+        self.field.observe(&self.actor.board, self.view().texel_rect());
         Ok(())
     }
 
-    fn frame(&self) -> Image {
+    fn frame(&self) -> RgbImage {
         let image = paint(&self.field, self.view(), &self.palette);
         self.caption.iter().fold(image, |image, caption| image.captioned(caption, &self.palette))
     }

@@ -7,12 +7,12 @@ fn board(picture: &str) -> Snapshot {
     Universe::new(&naive::drawn(picture).into()).into()
 }
 
-fn film(frames: Option<u64>) -> Film {
+fn film(frames: Option<u64>) -> ExportOptions {
     let view = Viewport::new(Point::new(120.0, 90.0), 1.0);
-    Film {
+    ExportOptions {
         view,
         palette: Palette::new(&crate::picture::Theme::all()[0], 12, 50),
-        field: Field::default(),
+        field: TexelMap::default(),
         caption: None,
         lead_in: 0,
         frames,
@@ -47,7 +47,7 @@ fn a_cropped_gun_loops_with_its_own_period_and_a_seed_does_not() {
     let known = [("gosper-glider-gun", 30), ("simkin-glider-gun", 120), ("pi-heptomino", 100)];
     for (name, frames) in known {
         let board = Universe::new(&crate::library::find(name).unwrap().pattern).into();
-        let film = Film { crop: Crop::Pattern, ..film(None) };
+        let film = ExportOptions { crop: Crop::Pattern, ..film(None) };
         let saved = film.save_gif(&folder.path().join("a.gif"), &board, &Progress::default());
         assert_eq!(saved.unwrap(), frames, "{name}");
     }
@@ -58,7 +58,7 @@ fn a_drawing_is_held_for_a_second_and_filmed_until_it_has_settled() {
     let folder = tempfile::tempdir().unwrap();
     let delays = |picture| {
         let (path, film) =
-            (folder.path().join("a.gif"), Film { crop: Crop::Pattern, ..film(None) });
+            (folder.path().join("a.gif"), ExportOptions { crop: Crop::Pattern, ..film(None) });
         film.save_gif(&path, &board(picture), &Progress::default()).unwrap();
         let decoder = gif::Decoder::new(std::fs::File::open(path).unwrap()).unwrap();
         Vec::from_iter(decoder.into_iter().map(|frame| frame.unwrap().delay))
@@ -72,7 +72,7 @@ fn a_drawing_is_held_for_a_second_and_filmed_until_it_has_settled() {
 fn a_crop_keeps_the_zoom_and_is_only_as_large_as_what_it_shows() {
     let size = |crop, board: &Snapshot| {
         let view = Viewport::new(Point::new(1000.0, 800.0), 30.0);
-        let image = Film { view, crop, ..film(None) }.still(board).unwrap();
+        let image = ExportOptions { view, crop, ..film(None) }.first_frame(board).unwrap();
         (image.width, image.height)
     };
     // The acorn is 7 x 3, and gets a margin of two cells.
@@ -92,12 +92,12 @@ fn a_refused_or_cancelled_film_leaves_no_file() {
         film(Some(1 << 40)).save_gif(&path, &pattern, &progress),
         Err(ExportError::BadLength)
     ));
-    let film = Film { crop: Crop::View, ..film(None) };
+    let film = ExportOptions { crop: Crop::View, ..film(None) };
     assert!(crate::cancel::run_cancelled(|own| film.save_gif(&path, &pattern, own)).is_none());
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
 }
 
-impl Film {
+impl ExportOptions {
     fn save_gif(
         self,
         path: &Path,

@@ -1,10 +1,10 @@
 //! Catagolue's names for objects, such as `xq4_153`: strips five cells high, a column a character.
 
 use super::{
-    body::Extent,
-    characters::plain,
-    draft::Draft,
-    error::{Fault, ReadError},
+    body::TextSpan,
+    builder::DocumentBuilder,
+    characters::normalise,
+    error::{ReadError, ReadErrorKind},
     lines::Lines,
 };
 use crate::{
@@ -29,15 +29,20 @@ pub fn find(text: &str) -> Option<(&str, &str)> {
     })
 }
 
-pub fn read<'a>(draft: &mut Draft, mut lines: Lines<'a>) -> Result<Extent<'a>, ReadError> {
+pub fn read<'a>(
+    draft: &mut DocumentBuilder,
+    mut lines: Lines<'a>,
+) -> Result<TextSpan<'a>, ReadError> {
     let start = lines.offset();
-    let line = lines.next().ok_or(Fault::NoPattern(None))?;
-    let text = plain(line.text);
-    let (code, after) = find(&text).ok_or(Fault::NoPattern(None))?;
+    let line = lines.next().ok_or(ReadErrorKind::NoPattern(None))?;
+    let text = normalise(line.text);
+    let (code, after) = find(&text).ok_or(ReadErrorKind::NoPattern(None))?;
     // A code with a stray sign in it would be read as a shorter one.
     let (sign, later) = after.split_at(after.ceil_char_boundary(1));
     if !["/", " ", "\t", ","].contains(&sign) && later.starts_with(char::is_alphanumeric) {
-        return Err(line.error(Fault::unexpected("only letters and digits in an apgcode", after)));
+        return Err(
+            line.error(ReadErrorKind::unexpected("only letters and digits in an apgcode", after))
+        );
     }
     // A Catagolue address names the rule after the code.
     if let Some(rule) = after
@@ -51,22 +56,25 @@ pub fn read<'a>(draft: &mut Draft, mut lines: Lines<'a>) -> Result<Extent<'a>, R
     if find(after).is_some() {
         draft.note_another_pattern(line.number);
     }
-    Ok(Extent { start, rest: lines })
+    Ok(TextSpan { start, rest: lines })
 }
 
-fn decode(draft: &mut Draft, code: &str) -> Result<(), Fault> {
-    let (prefix, strips) = code.split_once('_').ok_or(Fault::NoPattern(None))?;
+fn decode(draft: &mut DocumentBuilder, code: &str) -> Result<(), ReadErrorKind> {
+    let (prefix, strips) = code.split_once('_').ok_or(ReadErrorKind::NoPattern(None))?;
     if !prefix.starts_with('x') {
-        return Err(Fault::CellLessApgcode(excerpt(code)));
+        return Err(ReadErrorKind::ApgcodeWithoutCells(excerpt(code)));
     }
-    let mut cells = draft.builder();
+    let mut cells = draft.cells_builder();
     let mut at = Pos::ORIGIN;
     let mut digits = strips.chars().map(|c| c.to_digit(36).map(i64::from));
     while let Some(digit) = digits.next() {
-        match digit.ok_or(Fault::MultiStateApgcode)? {
+        match digit.ok_or(ReadErrorKind::MultiStateApgcode)? {
             32 => at.x += 2,
             33 => at.x += 3,
-            34 => at.x += 4 + digits.next().flatten().ok_or(Fault::CutOff("it ends with y"))?,
+            34 => {
+                at.x +=
+                    4 + digits.next().flatten().ok_or(ReadErrorKind::CutOff("it ends with y"))?
+            }
             35 => at = Pos::new(0, at.y + 5),
             column => {
                 for dy in (0..5).filter(|dy| column >> dy & 1 == 1) {
@@ -81,7 +89,7 @@ fn decode(draft: &mut Draft, code: &str) -> Result<(), Fault> {
     if let Some(promised) =
         prefix.strip_prefix("xs").and_then(|n| n.parse().ok()).filter(|&n| n != found)
     {
-        return Err(Fault::ApgcodePopulation { promised, found });
+        return Err(ReadErrorKind::ApgcodePopulation { promised, found });
     }
     let size = cells.bounds().map(Area::size).unwrap_or_default();
     Ok(draft.place(cells, Pos::ORIGIN, size)?)

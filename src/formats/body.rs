@@ -3,14 +3,14 @@
 //! cells is skipped.
 
 use super::{
-    characters::plain,
-    error::{Fault, ReadError},
+    characters::normalise,
+    error::{ReadError, ReadErrorKind},
     lines::{Line, Lines},
 };
 use crate::text::excerpt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum LineRole {
     Blank,
     Fence,
     Comment,
@@ -18,7 +18,7 @@ pub enum Role {
     /// Much like cells. The format's reader will say what is wrong with it.
     Damaged,
     /// Cells with a label or a note.
-    AmidWords,
+    CellsInProse,
     Prose,
 }
 
@@ -27,16 +27,16 @@ pub trait Grammar {
     const HAS_HEADER: bool;
 
     /// What a line looks like that is neither blank nor a comment.
-    fn judge(&self, text: &str) -> Role;
+    fn judge(&self, text: &str) -> LineRole;
 
     /// The same for a line that starts with a comment's mark.
-    fn judge_comment(&self, _text: &str) -> Role {
-        Role::Comment
+    fn judge_comment(&self, _text: &str) -> LineRole {
+        LineRole::Comment
     }
 
     /// The same for a line of nothing but blanks.
-    fn judge_blank(&self, _line: Line) -> Role {
-        Role::Blank
+    fn judge_blank(&self, _line: Line) -> LineRole {
+        LineRole::Blank
     }
 
     /// Whether `line` is the header of a further pattern.
@@ -49,43 +49,43 @@ pub trait Grammar {
         usize::MAX
     }
 
-    fn role(&self, line: Line) -> Role {
+    fn role(&self, line: Line) -> LineRole {
         match line {
             Line { text: "", .. } => self.judge_blank(line),
-            Line { is_fence: true, .. } => Role::Fence,
-            _ if line.is_comment() => self.judge_comment(&plain(line.text)),
-            _ => self.judge(&plain(line.text)),
+            Line { is_fence: true, .. } => LineRole::Fence,
+            _ if line.is_comment() => self.judge_comment(&normalise(line.text)),
+            _ => self.judge(&normalise(line.text)),
         }
     }
 }
 
-impl Role {
-    pub fn is_for_the_reader(self) -> bool {
+impl LineRole {
+    pub fn is_cell_data(self) -> bool {
         matches!(self, Self::Cells | Self::Damaged)
     }
 }
 
 /// The lines of one pattern, up to its last cells, with the blanks and comments between them.
 #[derive(Clone)]
-pub struct Body<'a, G> {
+pub struct BodyLines<'a, G> {
     pub grammar: G,
     /// Where it began, and how far it has been read.
-    pub extent: Extent<'a>,
+    pub span: TextSpan<'a>,
     /// The lines before this offset are known to lead to more cells.
     goes_on_until: usize,
 }
 
 /// The part of a text that a pattern takes up.
 #[derive(Clone)]
-pub struct Extent<'a> {
+pub struct TextSpan<'a> {
     pub start: usize,
     pub rest: Lines<'a>,
 }
 
-impl<'a, G: Grammar> Body<'a, G> {
+impl<'a, G: Grammar> BodyLines<'a, G> {
     /// A body whose first line is known.
     pub fn new(grammar: G, lines: Lines<'a>) -> Self {
-        Self { grammar, extent: Extent { start: lines.offset(), rest: lines }, goes_on_until: 0 }
+        Self { grammar, span: TextSpan { start: lines.offset(), rest: lines }, goes_on_until: 0 }
     }
 
     /// The body that follows a header. Words with no cells after them are no empty pattern.
@@ -93,10 +93,10 @@ impl<'a, G: Grammar> Body<'a, G> {
         let start = lines.offset();
         lines.next();
         let body =
-            Self { grammar, extent: Extent { start, rest: lines.clone() }, goes_on_until: 0 };
+            Self { grammar, span: TextSpan { start, rest: lines.clone() }, goes_on_until: 0 };
         match lines.find(Line::is_content) {
             Some(line) if body.resumption()?.is_none() => {
-                Err(line.error(Fault::unexpected("the pattern's cells", line.text)))
+                Err(line.error(ReadErrorKind::unexpected("the pattern's cells", line.text)))
             }
             _ => Ok(body),
         }
@@ -104,15 +104,17 @@ impl<'a, G: Grammar> Body<'a, G> {
 
     /// The body that holds the line at `offset`. It begins with the first line that could be cells
     /// and that nothing parts from that one.
-    pub fn around(grammar: G, text: &Lines<'a>, offset: usize) -> Self {
+    pub fn containing(grammar: G, text: &Lines<'a>, offset: usize) -> Self {
         let (mut start, mut blanks) = (None, 0);
-        for (place, line, _) in text.places() {
+        for (place, line, _) in text.with_cursors() {
             let role = grammar.role(line);
-            blanks = if role == Role::Blank { blanks + 1 } else { 0 };
+            blanks = if role == LineRole::Blank { blanks + 1 } else { 0 };
             match role {
-                Role::Cells | Role::Damaged | Role::AmidWords => _ = start.get_or_insert(place),
-                Role::Fence => start = None,
-                Role::Prose if is_caption(line.text) => start = None,
+                LineRole::Cells | LineRole::Damaged | LineRole::CellsInProse => {
+                    _ = start.get_or_insert(place)
+                }
+                LineRole::Fence => start = None,
+                LineRole::Prose if is_caption(line.text) => start = None,
                 _ if blanks > grammar.widest_gap() => start = None,
                 _ => {}
             }
@@ -127,10 +129,10 @@ impl<'a, G: Grammar> Body<'a, G> {
     pub fn has_uneven_gaps(self) -> bool {
         let (mut blanks, mut usual) = (None, None);
         self.map_while(Result::ok).any(|(_, role)| {
-            if role == Role::Blank {
+            if role == LineRole::Blank {
                 blanks = blanks.map(|count| count + 1);
             }
-            let gap = role.is_for_the_reader().then(|| blanks.replace(0)).flatten();
+            let gap = role.is_cell_data().then(|| blanks.replace(0)).flatten();
             gap.is_some_and(|gap| *usual.get_or_insert(gap) != gap)
         })
     }
@@ -141,25 +143,29 @@ impl<'a, G: Grammar> Body<'a, G> {
         let mut stranger: Option<Line> = None;
         // Once the pattern seems over, only flawless cells show that it is not.
         let (mut seems_over, mut is_fenced_off, mut blanks) = (false, false, 0);
-        for line in self.extent.rest.clone().take_while(|&l| !self.grammar.begins_another(l)) {
+        for line in self.span.rest.clone().take_while(|&l| !self.grammar.begins_another(l)) {
             let role = self.grammar.role(line);
-            blanks = if role == Role::Blank { blanks + 1 } else { 0 };
+            blanks = if role == LineRole::Blank { blanks + 1 } else { 0 };
             match (role, stranger) {
-                (Role::Cells, Some(stranger)) => return Err(refusal(stranger, Fault::Interrupted)),
-                (Role::Damaged, Some(stranger))
+                (LineRole::Cells, Some(stranger)) => {
+                    return Err(refusal(stranger, ReadErrorKind::Interrupted));
+                }
+                (LineRole::Damaged, Some(stranger))
                     if !seems_over && (!is_fenced_off || stranger.number == line.number) =>
                 {
-                    return Err(refusal(stranger, Fault::Interrupted));
+                    return Err(refusal(stranger, ReadErrorKind::Interrupted));
                 }
-                (Role::Comment, _) => {}
+                (LineRole::Comment, _) => {}
                 _ if is_fenced_off || blanks > self.grammar.widest_gap() => break,
-                (Role::Blank, _) => {}
-                (Role::Fence, Some(_)) => break,
-                (Role::Fence, None) => (stranger, is_fenced_off) = (Some(line), true),
+                (LineRole::Blank, _) => {}
+                (LineRole::Fence, Some(_)) => break,
+                (LineRole::Fence, None) => (stranger, is_fenced_off) = (Some(line), true),
                 _ if seems_over => {}
-                (Role::Cells | Role::Damaged, _) => return Ok(Some(line.offset)),
-                (Role::AmidWords, _) => return Err(refusal(line, Fault::AmidWords)),
-                (Role::Prose, _) => {
+                (LineRole::Cells | LineRole::Damaged, _) => return Ok(Some(line.offset)),
+                (LineRole::CellsInProse, _) => {
+                    return Err(refusal(line, ReadErrorKind::CellsInProse));
+                }
+                (LineRole::Prose, _) => {
                     seems_over = is_caption(line.text);
                     if seems_over && !G::HAS_HEADER {
                         break;
@@ -172,37 +178,37 @@ impl<'a, G: Grammar> Body<'a, G> {
     }
 }
 
-impl<'a, G: Grammar> Iterator for Body<'a, G> {
-    type Item = Result<(Line<'a>, Role), ReadError>;
+impl<'a, G: Grammar> Iterator for BodyLines<'a, G> {
+    type Item = Result<(Line<'a>, LineRole), ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let mut rest = self.extent.rest.clone();
+        let mut rest = self.span.rest.clone();
         let line = rest.next()?;
         let role = self.grammar.role(line);
-        if role != Role::Cells && line.offset >= self.goes_on_until {
+        if role != LineRole::Cells && line.offset >= self.goes_on_until {
             match self.resumption().transpose()? {
                 Ok(offset) => self.goes_on_until = offset,
                 Err(error) => return Some(Err(error)),
             }
         }
-        self.extent.rest = rest;
+        self.span.rest = rest;
         Some(Ok((line, role)))
     }
 }
 
-fn refusal(line: Line, fault: fn(String) -> Fault) -> ReadError {
+fn refusal(line: Line, fault: fn(String) -> ReadErrorKind) -> ReadError {
     line.error(fault(excerpt(line.text)))
 }
 
 /// Whether prose is of a kind that people put between two patterns: a sentence, a label or a
 /// ruled line. One stray word is more likely damage.
 fn is_caption(text: &str) -> bool {
-    let text = plain(text);
+    let text = normalise(text);
     let has_words = text.contains(char::is_whitespace) && text.contains(char::is_alphabetic);
-    text.len() >= 3 && is_ruled(&text) || has_words || text.ends_with(':')
+    text.len() >= 3 && is_divider(&text) || has_words || text.ends_with(':')
 }
 
-pub fn is_ruled(text: &str) -> bool {
+pub fn is_divider(text: &str) -> bool {
     ['-', '=', '_'].into_iter().any(|stroke| text.chars().all(|c| c == stroke))
 }
 
@@ -213,17 +219,17 @@ pub fn is_mostly(text: &str, is_symbol: impl Fn(char) -> bool) -> bool {
 }
 
 /// Symbols that follow each other within a line.
-pub struct Stretch<'a> {
+pub struct SymbolGroup<'a> {
     pub text: &'a str,
     pub starts_the_line: bool,
     /// Whether it is no part of a word or a number.
     pub stands_alone: bool,
 }
 
-pub fn stretches(
+pub fn symbol_groups(
     line: &str,
     is_symbol: impl Fn(char) -> bool,
-) -> impl Iterator<Item = Stretch<'_>> {
+) -> impl Iterator<Item = SymbolGroup<'_>> {
     let mut end = 0;
     line.split(move |c| !is_symbol(c)).filter_map(move |text| {
         let (before, after) = (&line[..end], &line[end + text.len()..]);
@@ -231,18 +237,18 @@ pub fn stretches(
         let stands_alone =
             !before.ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric);
         let starts_the_line = before.is_empty();
-        (!text.is_empty()).then_some(Stretch { text, starts_the_line, stands_alone })
+        (!text.is_empty()).then_some(SymbolGroup { text, starts_the_line, stands_alone })
     })
 }
 
 /// How many blank lines follow a row before the next one. Some programs put one after every row.
-pub fn gap_after(grammar: &impl Grammar, rest: Lines) -> usize {
+pub fn blank_lines_before_next_row(grammar: &impl Grammar, rest: Lines) -> usize {
     let mut blanks = 0;
     for line in rest {
         match grammar.role(line) {
-            Role::Blank => blanks += 1,
-            Role::Cells | Role::Damaged | Role::AmidWords => return blanks,
-            Role::Prose if is_caption(line.text) => break,
+            LineRole::Blank => blanks += 1,
+            LineRole::Cells | LineRole::Damaged | LineRole::CellsInProse => return blanks,
+            LineRole::Prose if is_caption(line.text) => break,
             _ => {}
         }
     }
@@ -250,7 +256,7 @@ pub fn gap_after(grammar: &impl Grammar, rest: Lines) -> usize {
 }
 
 /// A line of code or data without the comment at its end.
-pub fn without_remark(text: &str) -> &str {
+pub fn strip_trailing_comment(text: &str) -> &str {
     let end = text.as_bytes().windows(2).position(|pair| matches!(pair, b" #" | b"\t#" | b"//"));
     &text[..end.unwrap_or(text.len())]
 }

@@ -6,23 +6,24 @@ use std::borrow::Cow;
 use unicode_normalization::UnicodeNormalization;
 
 /// A picture draws its live cells with one of these sets, and its dead ones with one character.
-pub const LIVE: [&str; 4] = ["O*o", "Xx", "#", "■█▓●◼◾▪◆⬛⚫"];
-pub const DEAD: [char; 13] = ['.', '-', '_', '·', '□', '░', '○', '◻', '◽', '▫', '◇', '⬜', '⚪'];
+pub const LIVE_CHARACTER_SETS: [&str; 4] = ["O*o", "Xx", "#", "■█▓●◼◾▪◆⬛⚫"];
+pub const DEAD_CHARACTERS: [char; 13] =
+    ['.', '-', '_', '·', '□', '░', '○', '◻', '◽', '▫', '◇', '⬜', '⚪'];
 pub const BLANKS: [char; 2] = [' ', '\t'];
 
 /// Whether some picture uses `character`.
-pub fn is_in_pictures(character: char) -> bool {
-    let is_live = || LIVE.iter().any(|set| set.contains(character));
-    DEAD.contains(&character) || BLANKS.contains(&character) || is_live()
+pub fn is_picture_character(character: char) -> bool {
+    let is_live = || LIVE_CHARACTER_SETS.iter().any(|set| set.contains(character));
+    DEAD_CHARACTERS.contains(&character) || BLANKS.contains(&character) || is_live()
 }
 
 /// Whether `text` has only characters that some picture uses.
-pub fn is_drawn(text: &str) -> bool {
-    text.chars().all(is_in_pictures)
+pub fn has_only_picture_characters(text: &str) -> bool {
+    text.chars().all(is_picture_character)
 }
 
 /// A whole text, without a terminal's colours and with ordinary line breaks.
-pub fn with_plain_lines(mut text: String) -> String {
+pub fn normalise_lines(mut text: String) -> String {
     const BREAKS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
     if text.contains('\x1b') {
         text = console::strip_ansi_codes(&text).into_owned();
@@ -43,7 +44,7 @@ pub fn is_blank(character: char) -> bool {
 
 /// `text` with ASCII for full-width forms, "…" and the like, and without escapes such as `\$`.
 /// It is for cells: comments keep their own characters.
-pub fn plain(text: &str) -> Cow<'_, str> {
+pub fn normalise(text: &str) -> Cow<'_, str> {
     if text.is_ascii() && !text.contains('\\') {
         return text.into();
     }
@@ -56,7 +57,7 @@ pub fn plain(text: &str) -> Cow<'_, str> {
 }
 
 /// One character as [`plain`] would begin to spell it.
-pub fn plain_character(character: char) -> char {
+pub fn normalise_character(character: char) -> char {
     match character.is_ascii() {
         true => character,
         false => character.nfkc().next().map_or(character, usual_sign),

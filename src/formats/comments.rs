@@ -1,8 +1,8 @@
 //! What a `#` or `!` line says: a name, an author, a rule, a place in time and space, or a remark.
 
-use super::{LONGEST_COMMENT, characters::strip_keyword};
+use super::{MAX_COMMENT_BYTES, characters::strip_keyword};
 use crate::{
-    life::{About, RuleError, Ruleset},
+    life::{Metadata, RuleError, Ruleset},
     text::one_line,
 };
 
@@ -17,19 +17,19 @@ pub enum Directive<'a> {
     Rule(&'a str),
     Generation(&'a str),
     /// Xlife's `#I name x y`, which pastes in another file or block.
-    Inclusion,
+    Include,
 }
 
 /// Gathers the name, the author and the remarks.
 #[derive(Default)]
-pub struct Comments {
-    pub about: About,
+pub struct CommentReader {
+    pub about: Metadata,
     pub has_overflowed: bool,
     /// The key and the length of the last comment line.
     last: (String, usize),
 }
 
-impl Comments {
+impl CommentReader {
     /// Takes in a line that starts with `#` or `!`, unless it is a directive.
     pub fn read<'a>(&mut self, line: &'a str) -> Option<Directive<'a>> {
         let (mark, text) = line.split_at(1);
@@ -63,7 +63,7 @@ impl Comments {
                 return Some(Directive::Generation(number));
             }
             ("I", _) if words().skip(1).take(2).filter(|word| is_number(word)).count() == 2 => {
-                return Some(Directive::Inclusion);
+                return Some(Directive::Include);
             }
             _ => self.add(text.trim()),
         }
@@ -82,14 +82,14 @@ impl Comments {
         /// A full line ends short by a character that did not fit, or by trimmed blanks.
         const SLACK: usize = 16;
         let (last_key, length) = std::mem::replace(&mut self.last, (key.into(), text.len()));
-        let follows_a_full_line = key == last_key && length + SLACK >= LONGEST_COMMENT;
+        let follows_a_full_line = key == last_key && length + SLACK >= MAX_COMMENT_BYTES;
         let (("N", Some(field), _) | ("O", _, Some(field))) =
             (key, &mut self.about.name, &mut self.about.author)
         else {
             return false;
         };
         if follows_a_full_line {
-            let had_room = length + text.ceil_char_boundary(1) <= LONGEST_COMMENT;
+            let had_room = length + text.ceil_char_boundary(1) <= MAX_COMMENT_BYTES;
             field.extend([if had_room { " " } else { "" }, &one_line(text)]);
         }
         follows_a_full_line

@@ -8,7 +8,7 @@ use std::{
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use flate2::bufread::GzDecoder;
 
-use super::error::Fault;
+use super::error::ReadErrorKind;
 use crate::{cancel::stop_if_cancelled, life::Bytes};
 
 const GZIP: &[u8] = b"\x1f\x8b";
@@ -24,11 +24,11 @@ const OTHER_KINDS: [(&[u8], &str); 6] = [
     (b"{\\rtf", "a rich-text document"),
 ];
 
-pub fn text_of(source: impl Read, limit: Bytes) -> Result<String, Fault> {
+pub fn decode_text(source: impl Read, limit: Bytes) -> Result<String, ReadErrorKind> {
     let mut bytes = Vec::new();
     append(source, &mut bytes, limit, |error| match error.kind() {
-        io::ErrorKind::IsADirectory => Fault::OtherKind("a folder"),
-        _ => Fault::Io(error),
+        io::ErrorKind::IsADirectory => ReadErrorKind::OtherFileType("a folder"),
+        _ => ReadErrorKind::Io(error),
     })?;
     for _ in 0..MOST_GZIP_LAYERS {
         if bytes.starts_with(GZIP) {
@@ -36,7 +36,7 @@ pub fn text_of(source: impl Read, limit: Bytes) -> Result<String, Fault> {
         }
     }
     if let Some((_, kind)) = OTHER_KINDS.iter().find(|kind| bytes.starts_with(kind.0)) {
-        return Err(Fault::OtherKind(kind));
+        return Err(ReadErrorKind::OtherFileType(kind));
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     // Lines of cells tell it nothing, and it is slow on them.
@@ -46,20 +46,20 @@ pub fn text_of(source: impl Read, limit: Bytes) -> Result<String, Fault> {
     let mut text = match detector.guess(None, Utf8Detection::Allow).decode(&bytes).0 {
         // A large text that is UTF-8 already must not be held twice.
         Cow::Borrowed(text) if text.len() == bytes.len() => {
-            String::from_utf8(bytes).map_err(|_| Fault::Binary)?
+            String::from_utf8(bytes).map_err(|_| ReadErrorKind::Binary)?
         }
         text => text.into_owned(),
     };
     // Padding and DOS's end-of-file mark.
     text.truncate(text.trim_end_matches(['\0', '\x1a']).len());
-    if text.contains('\0') { Err(Fault::Binary) } else { Ok(text) }
+    if text.contains('\0') { Err(ReadErrorKind::Binary) } else { Ok(text) }
 }
 
 /// Every member of a gzip file. Archives and old transfers pad them with zeros.
-fn unpacked(mut packed: &[u8], limit: Bytes) -> Result<Vec<u8>, Fault> {
+fn unpacked(mut packed: &[u8], limit: Bytes) -> Result<Vec<u8>, ReadErrorKind> {
     let mut bytes = Vec::new();
     while packed.iter().any(|&byte| byte != 0) {
-        append(GzDecoder::new(&mut packed), &mut bytes, limit, Fault::Gzip)?;
+        append(GzDecoder::new(&mut packed), &mut bytes, limit, ReadErrorKind::Gzip)?;
     }
     Ok(bytes)
 }
@@ -68,14 +68,14 @@ fn append(
     mut source: impl Read,
     bytes: &mut Vec<u8>,
     limit: Bytes,
-    fault: fn(io::Error) -> Fault,
-) -> Result<(), Fault> {
+    fault: fn(io::Error) -> ReadErrorKind,
+) -> Result<(), ReadErrorKind> {
     const CHUNK: u64 = 1 << 20;
     loop {
         stop_if_cancelled();
         let read = source.by_ref().take(CHUNK).read_to_end(bytes).map_err(fault)?;
         if bytes.len() as u64 > limit.0 {
-            return Err(Fault::TooLarge(limit));
+            return Err(ReadErrorKind::TooLarge(limit));
         } else if (read as u64) < CHUNK {
             return Ok(());
         }

@@ -5,32 +5,32 @@ use std::mem::discriminant;
 use super::{
     apgcode,
     body::Grammar,
-    brackets::{self, Opening},
-    characters::{is_drawn, plain},
+    brackets::{self, MatrixStart},
+    characters::{has_only_picture_characters, normalise},
     life106,
     lines::{Line, Lines},
     macrocell, matrix, mcell, plaintext,
-    rle::{self, Header},
+    rle::{self, RleHeader},
 };
 
 #[derive(Clone)]
-pub enum Kind<'a> {
+pub enum DetectedFormat<'a> {
     Rle,
     /// RLE without a header. It may start before the line that it was found by.
     BareRle,
     Macrocell,
     MCell,
     /// Any version. The lines after the header tell pictures from coordinates.
-    Life,
-    Brackets(Opening<'a>),
-    Picture(plaintext::Rows),
+    Life1x,
+    Brackets(MatrixStart<'a>),
+    Picture(plaintext::PictureGrammar),
     Matrix,
     Apgcode,
 }
 
-impl Kind<'_> {
+impl DetectedFormat<'_> {
     pub fn has_header(&self) -> bool {
-        matches!(self, Self::Rle | Self::Macrocell | Self::MCell | Self::Life)
+        matches!(self, Self::Rle | Self::Macrocell | Self::MCell | Self::Life1x)
     }
 }
 
@@ -46,73 +46,80 @@ enum Evidence {
     Row,
 }
 
-pub struct Found<'a> {
-    pub kind: Kind<'a>,
+pub struct Detection<'a> {
+    pub format: DetectedFormat<'a>,
     pub line: Line<'a>,
     /// From `line` on.
     pub lines: Lines<'a>,
 }
 
-pub fn first<'a>(text: &Lines<'a>) -> Option<Found<'a>> {
+pub fn first_pattern<'a>(text: &Lines<'a>) -> Option<Detection<'a>> {
     let tests = [Evidence::Firm, Evidence::Word, Evidence::Row];
     let found = tests.into_iter().find_map(|evidence| find(text, evidence, None))?;
-    let is_matrix = matches!(found.kind, Kind::Matrix);
+    let is_matrix = matches!(found.format, DetectedFormat::Matrix);
     Some(is_matrix.then(|| below_its_size(&found.lines)).flatten().unwrap_or(found))
 }
 
 /// Numbers such as `10` are rows of a matrix too, but a few of them above a pattern give its size.
-fn below_its_size<'a>(lines: &Lines<'a>) -> Option<Found<'a>> {
+fn below_its_size<'a>(lines: &Lines<'a>) -> Option<Detection<'a>> {
     let number = |line: Line| line.text.parse::<u16>().ok().filter(|_| !line.text.starts_with('0'));
     let numbers: Vec<u16> = lines.clone().take(3).map_while(number).collect();
-    let (_, _, rest) = lines.places().nth(numbers.len().checked_sub(1)?)?;
+    let (_, _, rest) = lines.with_cursors().nth(numbers.len().checked_sub(1)?)?;
     let below = find(&rest, Evidence::Firm, None)?;
-    let is_next =
-        rest.until(below.line.offset).all(|line| line.is_comment() || is_drawn(line.text));
-    let is_size = |&number: &u16| match below.kind {
-        Kind::Matrix => matrix::Rows::like(below.line.text).width == usize::from(number),
+    let is_next = rest
+        .until(below.line.offset)
+        .all(|line| line.is_comment() || has_only_picture_characters(line.text));
+    let is_size = |&number: &u16| match below.format {
+        DetectedFormat::Matrix => {
+            matrix::MatrixGrammar::from_row(below.line.text).width == usize::from(number)
+        }
         _ => true,
     };
     (is_next && numbers.iter().any(is_size)).then_some(below)
 }
 
 /// A pattern in text that is left over beside one of `kind`. A single row of that kind counts.
-pub fn another<'a>(text: &Lines<'a>, kind: &Kind) -> Option<Found<'a>> {
+pub fn another_pattern<'a>(text: &Lines<'a>, kind: &DetectedFormat) -> Option<Detection<'a>> {
     let akin = |evidence| find(text, evidence, Some(kind));
     find(text, Evidence::Firm, None)
         .or_else(|| akin(Evidence::Word))
         .or_else(|| akin(Evidence::Row))
 }
 
-fn find<'a>(text: &Lines<'a>, evidence: Evidence, only: Option<&Kind>) -> Option<Found<'a>> {
-    let is_wanted = |found: &Found| match (only, &found.kind) {
-        (Some(Kind::Rle), Kind::BareRle) | (None, _) => true,
+fn find<'a>(
+    text: &Lines<'a>,
+    evidence: Evidence,
+    only: Option<&DetectedFormat>,
+) -> Option<Detection<'a>> {
+    let is_wanted = |found: &Detection| match (only, &found.format) {
+        (Some(DetectedFormat::Rle), DetectedFormat::BareRle) | (None, _) => true,
         (Some(kind), other) => discriminant(kind) == discriminant(other),
     };
     let mut last = Line::default();
-    let mut candidates = text.places().filter_map(|(lines, line, rest)| {
+    let mut candidates = text.with_cursors().filter_map(|(lines, line, rest)| {
         if line.text.is_empty() || line.is_fence {
             return None;
         }
         let beside = Beside { above: std::mem::replace(&mut last, line), rest };
         let kind = match evidence {
-            Evidence::Firm => firm(line, &plain(line.text), &beside),
-            Evidence::Word => word(line, &plain(line.text)),
-            Evidence::Row => row(line, &plain(line.text), &beside),
+            Evidence::Firm => firm(line, &normalise(line.text), &beside),
+            Evidence::Word => word(line, &normalise(line.text)),
+            Evidence::Row => row(line, &normalise(line.text), &beside),
         };
-        Some(Found { kind: kind?, line, lines })
+        Some(Detection { format: kind?, line, lines })
     });
     let by_line = candidates.find(is_wanted);
-    let limit = by_line.as_ref().map_or(usize::MAX, |found| match found.kind {
-        Kind::Matrix => found.line.offset + found.line.text.len(),
+    let limit = by_line.as_ref().map_or(usize::MAX, |found| match found.format {
+        DetectedFormat::Matrix => found.line.offset + found.line.text.len(),
         _ => found.line.offset,
     });
     let least = if evidence == Evidence::Row { 0 } else { 2 };
     let opening =
         (evidence != Evidence::Word).then(|| brackets::find(text, limit, least)).flatten();
-    let in_brackets = opening.map(|opening| Found {
+    let in_brackets = opening.map(|opening| Detection {
         line: Line { offset: opening.tokens.opened_at, ..opening.tokens.line },
         lines: opening.tokens.rest(),
-        kind: Kind::Brackets(opening),
+        format: DetectedFormat::Brackets(opening),
     });
     in_brackets.filter(|found| found.line.offset <= limit && is_wanted(found)).or(by_line)
 }
@@ -125,63 +132,64 @@ struct Beside<'a> {
 
 impl Beside<'_> {
     fn has_row(&self, grammar: &impl Grammar) -> bool {
-        let is_row = |line| grammar.role(line).is_for_the_reader();
-        is_row(self.above) || self.rest.next_written().is_some_and(is_row)
+        let is_row = |line| grammar.role(line).is_cell_data();
+        is_row(self.above) || self.rest.peek_non_blank().is_some_and(is_row)
     }
 }
 
-fn firm<'a>(line: Line, text: &str, beside: &Beside) -> Option<Kind<'a>> {
+fn firm<'a>(line: Line, text: &str, beside: &Beside) -> Option<DetectedFormat<'a>> {
     let starts_rle = |line: Line| {
-        let text = plain(line.text);
-        !line.is_comment() && (Header::of(&text).is_some() || rle::is_bare_body(&text))
+        let text = normalise(line.text);
+        !line.is_comment() && (RleHeader::detect(&text).is_some() || rle::is_bare_body(&text))
     };
     // Comments are often ruled with "#####" or "#----", but hardly with dots.
-    let is_dotted = |rows: &plaintext::Rows| {
+    let is_dotted = |rows: &plaintext::PictureGrammar| {
         let written = beside.rest.clone().filter(|line| !line.text.is_empty() && !line.is_fence);
         let below = written.take(16).find(|line| line.text != text).unwrap_or_default().text;
         text.contains('.') || below.contains('.') && below.len() == text.len() && rows.is_row(below)
     };
     let may_be_row =
         |rows: &_| text.chars().nth(1).is_some() && (!line.is_comment() || is_dotted(rows));
-    if let Some(rows) = plaintext::Rows::like(text).filter(may_be_row) {
-        return beside.has_row(&rows).then_some(Kind::Picture(rows));
+    if let Some(rows) = plaintext::PictureGrammar::from_row(text).filter(may_be_row) {
+        return beside.has_row(&rows).then_some(DetectedFormat::Picture(rows));
     }
     match text {
-        _ if life106::version_in(text).is_some() => Some(Kind::Life),
-        _ if mcell::starts_at(text, &beside.rest) => Some(Kind::MCell),
+        _ if life106::header_version(text).is_some() => Some(DetectedFormat::Life1x),
+        _ if mcell::starts_at(text, &beside.rest) => Some(DetectedFormat::MCell),
         _ if line.is_comment() => None,
-        _ if macrocell::is_header(text) => Some(Kind::Macrocell),
-        _ if Header::of(text).is_some() => Some(Kind::Rle),
-        _ if Header::of_rule_alone(text).is_some() => {
-            beside.rest.next_written().is_some_and(starts_rle).then_some(Kind::Rle)
+        _ if macrocell::is_header(text) => Some(DetectedFormat::Macrocell),
+        _ if RleHeader::detect(text).is_some() => Some(DetectedFormat::Rle),
+        _ if RleHeader::with_rule_only(text).is_some() => {
+            beside.rest.peek_non_blank().is_some_and(starts_rle).then_some(DetectedFormat::Rle)
         }
         _ if matrix::is_row(text) => {
-            beside.has_row(&matrix::Rows::like(text)).then_some(Kind::Matrix)
+            beside.has_row(&matrix::MatrixGrammar::from_row(text)).then_some(DetectedFormat::Matrix)
         }
         _ => (text.contains('$') && !text.contains(' ') && rle::is_bare_body(text))
-            .then_some(Kind::BareRle),
+            .then_some(DetectedFormat::BareRle),
     }
 }
 
-fn word<'a>(line: Line, text: &str) -> Option<Kind<'a>> {
+fn word<'a>(line: Line, text: &str) -> Option<DetectedFormat<'a>> {
     match text {
         _ if line.is_comment() => None,
-        _ if text.contains('$') && rle::is_bare_body(text) => Some(Kind::BareRle),
-        _ if rle::find_bare_body(text).is_some() => Some(Kind::BareRle),
-        _ => apgcode::find(text).map(|_| Kind::Apgcode),
+        _ if text.contains('$') && rle::is_bare_body(text) => Some(DetectedFormat::BareRle),
+        _ if rle::find_bare_body(text).is_some() => Some(DetectedFormat::BareRle),
+        _ => apgcode::find(text).map(|_| DetectedFormat::Apgcode),
     }
 }
 
-fn row<'a>(line: Line, text: &str, beside: &Beside) -> Option<Kind<'a>> {
-    if let Some(rows) = plaintext::Rows::like(text) {
-        return (!line.is_comment() || beside.has_row(&rows)).then_some(Kind::Picture(rows));
+fn row<'a>(line: Line, text: &str, beside: &Beside) -> Option<DetectedFormat<'a>> {
+    if let Some(rows) = plaintext::PictureGrammar::from_row(text) {
+        return (!line.is_comment() || beside.has_row(&rows))
+            .then_some(DetectedFormat::Picture(rows));
     }
     match text {
         // Comments and a pattern whose lines have been joined.
-        _ if line.is_comment() => {
-            Header::within(text).filter(|header| rle::is_bare_body(header.rest)).map(|_| Kind::Rle)
-        }
-        _ if matrix::is_row(text) => Some(Kind::Matrix),
-        _ => rle::is_bare_body(text).then_some(Kind::BareRle),
+        _ if line.is_comment() => RleHeader::with_size(text)
+            .filter(|header| rle::is_bare_body(header.rest))
+            .map(|_| DetectedFormat::Rle),
+        _ if matrix::is_row(text) => Some(DetectedFormat::Matrix),
+        _ => rle::is_bare_body(text).then_some(DetectedFormat::BareRle),
     }
 }

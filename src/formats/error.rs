@@ -2,17 +2,17 @@
 
 use std::{fmt, io};
 
-use crate::life::{Afterlife, Bytes, LimitError, RuleError, board::BoardError};
+use crate::life::{Bytes, LimitError, RuleError, RuleFamily, board::BoardError};
 
 #[derive(Debug)]
 pub struct ReadError {
     pub line: Option<usize>,
-    pub fault: Fault,
+    pub kind: ReadErrorKind,
 }
 
 /// Quoted text has been through [`crate::text::excerpt`].
 #[derive(Debug, thiserror::Error)]
-pub enum Fault {
+pub enum ReadErrorKind {
     #[error("{0}")]
     Io(#[from] io::Error),
     #[error("the gzip data is damaged: {0}")]
@@ -20,7 +20,7 @@ pub enum Fault {
     #[error("the input is larger than the limit of {0}")]
     TooLarge(Bytes),
     #[error("this is {0}, not a pattern file")]
-    OtherKind(&'static str),
+    OtherFileType(&'static str),
     #[error("this is not text. If it is UTF-16 without a byte-order mark, save it as UTF-8")]
     Binary,
     /// With the first line that might have been one.
@@ -32,7 +32,7 @@ pub enum Fault {
     #[error(
         "\"{0}\" may hold part of the pattern. Leave only the pattern on this line, or remove the line"
     )]
-    AmidWords(String),
+    CellsInProse(String),
     #[error(
         "\"{0}\" stands in the middle of the pattern. Remove it, or start it with # to make it a comment"
     )]
@@ -40,7 +40,7 @@ pub enum Fault {
     #[error("no cells follow the header")]
     NoCells,
     #[error("\"{0}\" comes after the \"!\" that ends the pattern, but looks like part of it")]
-    AfterTheEnd(String),
+    CellsAfterEnd(String),
     #[error("a bracket closes the board here, but more of it follows")]
     ClosedEarly,
     #[error("a bracket closes here that was never opened")]
@@ -50,11 +50,11 @@ pub enum Fault {
     )]
     EmptyCells,
     #[error("\"{0}\" may be cells or decoration. Remove it, or make it as wide as the other rows")]
-    Ruling(String),
+    AmbiguousDivider(String),
     #[error("this row has {found:?}, but the picture's cells are {live:?} and {dead:?}")]
-    NotDrawn { dead: char, live: char, found: char },
+    UnknownCellCharacter { dead: char, live: char, found: char },
     #[error("this row is spaced or indented unlike the others, so its cells' columns are in doubt")]
-    Blanks,
+    UnevenSpacing,
     #[error("a tab leaves the columns in doubt; draw the dead cells as \".\"")]
     Tabs,
     #[error(
@@ -68,7 +68,7 @@ pub enum Fault {
     #[error("this is a dblife file, which is not supported. Golly can save it as RLE")]
     Dblife,
     #[error("Xlife's #I lines, which include other patterns, are not supported")]
-    Inclusion,
+    XlifeInclude,
     #[error(transparent)]
     Rule(#[from] RuleError),
     #[error(transparent)]
@@ -84,7 +84,7 @@ pub enum Fault {
     )]
     NoSuchState { state: String, states: u32 },
     #[error("MCell's \"{0}\" family is not supported: only its Life and Generations families are")]
-    Game(String),
+    UnsupportedMCellFamily(String),
     #[error("row {row}, column {column} holds \"{found}\", but a cell is 0 or 1")]
     NotACell { row: u64, column: u64, found: String },
     #[error("node {0} is used before it is defined")]
@@ -92,16 +92,16 @@ pub enum Fault {
     #[error("node {node} has level {found}, but level {expected} is needed here")]
     WrongLevel { node: u64, found: u8, expected: u8 },
     #[error("\"{0}\" is an apgcode of a kind that holds no cells")]
-    CellLessApgcode(String),
+    ApgcodeWithoutCells(String),
     #[error("the apgcode is of a multi-state pattern, and only two-state ones can be read")]
     MultiStateApgcode,
     #[error("the apgcode promises {promised} cells, but holds {found}")]
     ApgcodePopulation { promised: u64, found: u64 },
 }
 
-impl Fault {
-    pub(super) fn no_such_state(state: impl ToString, afterlife: Afterlife) -> Self {
-        Self::NoSuchState { state: state.to_string(), states: afterlife.states() }
+impl ReadErrorKind {
+    pub(super) fn no_such_state(state: impl ToString, afterlife: RuleFamily) -> Self {
+        Self::NoSuchState { state: state.to_string(), states: afterlife.state_count() }
     }
 
     pub(super) fn unexpected(expected: &'static str, found: &str) -> Self {
@@ -109,17 +109,17 @@ impl Fault {
     }
 }
 
-impl<F: Into<Fault>> From<F> for ReadError {
+impl<F: Into<ReadErrorKind>> From<F> for ReadError {
     fn from(fault: F) -> Self {
-        Self { line: None, fault: fault.into() }
+        Self { line: None, kind: fault.into() }
     }
 }
 
 impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self.line {
-            Some(line) => write!(f, "line {line}: {}", self.fault),
-            None => self.fault.fmt(f),
+            Some(line) => write!(f, "line {line}: {}", self.kind),
+            None => self.kind.fmt(f),
         }
     }
 }

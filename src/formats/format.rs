@@ -43,7 +43,7 @@ impl Format {
     }
 
     /// The format that the extension names, looking past `.gz`.
-    pub fn of_path(path: &Path) -> Option<Self> {
+    pub fn from_path(path: &Path) -> Option<Self> {
         let name = if is_gzip(path) { Path::new(path.file_stem()?) } else { path };
         let extension = name.extension()?;
         Self::ALL.into_iter().find(|format| {

@@ -4,8 +4,8 @@
 use std::ops::Range;
 
 use super::{
-    characters::{is_blank, is_in_pictures},
-    error::{Fault, ReadError},
+    characters::{is_blank, is_picture_character},
+    error::{ReadError, ReadErrorKind},
 };
 use crate::cancel::stop_if_cancelled;
 
@@ -19,7 +19,7 @@ pub struct Line<'a> {
     pub number: usize,
     pub text: &'a str,
     /// The line as it stands in the file, of which `text` is a part.
-    pub whole: &'a str,
+    pub raw: &'a str,
     /// Where `text` starts in the whole text.
     pub offset: usize,
     /// The blanks and quoting marks that were before `text`.
@@ -31,8 +31,8 @@ pub struct Line<'a> {
 }
 
 impl Line<'_> {
-    pub fn error(&self, fault: impl Into<Fault>) -> ReadError {
-        ReadError { line: Some(self.number), fault: fault.into() }
+    pub fn error(&self, fault: impl Into<ReadErrorKind>) -> ReadError {
+        ReadError { line: Some(self.number), kind: fault.into() }
     }
 
     pub fn is_comment(&self) -> bool {
@@ -101,13 +101,13 @@ impl<'a> Lines<'a> {
     }
 
     /// Each line with the lines that start at it, and those that follow it.
-    pub fn places(&self) -> impl Iterator<Item = (Self, Line<'a>, Self)> + use<'a> {
+    pub fn with_cursors(&self) -> impl Iterator<Item = (Self, Line<'a>, Self)> + use<'a> {
         let mut lines = self.clone();
         std::iter::from_fn(move || Some((lines.clone(), lines.next()?, lines.clone())))
     }
 
     /// The next line that is neither blank nor a fence.
-    pub fn next_written(&self) -> Option<Line<'a>> {
+    pub fn peek_non_blank(&self) -> Option<Line<'a>> {
         self.clone().find(|line| !line.text.is_empty() && !line.is_fence)
     }
 
@@ -190,7 +190,7 @@ fn quoted_row(text: &str) -> Option<(&str, &str)> {
             let is_one_cell = row.contains(['.', ',']) || row.trim().len() == 1;
             !is_one_cell && is_mostly(|c| "01 ".contains(c))
         }
-        false => is_mostly(is_in_pictures),
+        false => is_mostly(is_picture_character),
     };
     let ends_item = !rest.starts_with(|c: char| c.is_alphanumeric() || c == ':');
     let later = rest.strip_prefix([',', '+']).unwrap_or(rest).trim_start();
@@ -209,7 +209,7 @@ impl<'a> Iterator for Lines<'a> {
         let mut line = Line {
             number: self.number,
             text,
-            whole: self.current_line,
+            raw: self.current_line,
             offset: self.remainder.start + blanks.len(),
             indent: quoting + blanks.chars().filter(|c| c.is_whitespace()).count(),
             is_fence: false,

@@ -6,14 +6,14 @@ use serde::{Deserialize, Serialize};
 
 use super::{Document, Format};
 use crate::{
-    life::{Afterlife, Area, Boundary, Edges, Pos, Rule, Ruleset, engine::State},
+    life::{Area, Boundary, Edges, Pos, Rule, RuleFamily, Ruleset, engine::State},
     text::listed,
 };
 
 /// Something that a document or its file holds. Stored boards have these names in them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Part {
+pub enum DocumentPart {
     CellsOffTheBoard,
     DyingCells,
     Marks,
@@ -31,18 +31,20 @@ pub enum Part {
     Layout,
 }
 
-impl Part {
+impl DocumentPart {
     /// The states beyond dead and alive.
-    pub fn states_of(afterlife: Afterlife) -> Self {
-        if afterlife.decays() { Self::DyingCells } else { Self::Marks }
+    pub fn extra_states_of(afterlife: RuleFamily) -> Self {
+        if afterlife.is_generations() { Self::DyingCells } else { Self::Marks }
     }
 
     /// Whether `state` would run differently without it.
-    pub fn decides_future_of(self, state: &State) -> bool {
+    pub fn affects_evolution_of(self, state: &State) -> bool {
         match self {
             Self::Position => state.ruleset.edges != Edges::OPEN,
             // The background is alive in odd generations.
-            Self::Generation => state.ruleset.rule.alternates() && state.generation % 2 == 1,
+            Self::Generation => {
+                state.ruleset.rule.background_alternates() && state.generation % 2 == 1
+            }
             Self::Name | Self::Comments | Self::SecondPattern | Self::OtherText | Self::Layout => {
                 false
             }
@@ -71,48 +73,55 @@ impl Part {
 
 /// What a document does not say about the file that it was read from.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Original {
+pub struct OriginalFile {
     /// `None` if its format can only be read.
     pub format: Option<Format>,
-    pub unread: Vec<Part>,
+    pub unread: Vec<DocumentPart>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Loss {
+pub struct WriteLoss {
     format: Format,
     /// What the format has no place for.
-    pub unheld: Vec<Part>,
+    pub unsupported: Vec<DocumentPart>,
     /// What only the file has that would be written over.
-    pub overwritten: Vec<Part>,
+    pub overwritten: Vec<DocumentPart>,
     /// Whether it is only a position or a generation, which neither the future depends on nor a
     /// file that is written over held.
-    pub is_slight: bool,
+    pub is_negligible: bool,
 }
 
 impl Format {
     /// What would be lost by writing `document`, perhaps over the file that it came from.
-    pub fn loss(self, document: &Document, over: Option<&Original>) -> Option<Loss> {
+    pub fn loss(self, document: &Document, over: Option<&OriginalFile>) -> Option<WriteLoss> {
         let unheld = self.parts_left_out_of(document);
         let mut overwritten = over.map_or(Vec::new(), |original| original.unread.clone());
-        overwritten.extend(over.filter(|original| original.format.is_none()).map(|_| Part::Layout));
-        let is_slight = |part: &Part| {
-            matches!(part, Part::Position | Part::Generation)
-                && !part.decides_future_of(&document.state)
+        overwritten.extend(
+            over.filter(|original| original.format.is_none()).map(|_| DocumentPart::Layout),
+        );
+        let is_slight = |part: &DocumentPart| {
+            matches!(part, DocumentPart::Position | DocumentPart::Generation)
+                && !part.affects_evolution_of(&document.state)
                 && over.is_none_or(|original| original.format == Some(self))
         };
         let is_slight = overwritten.is_empty() && unheld.iter().all(is_slight);
         let is_whole = unheld.is_empty() && overwritten.is_empty();
-        (!is_whole).then_some(Loss { format: self, unheld, overwritten, is_slight })
+        (!is_whole).then_some(WriteLoss {
+            format: self,
+            unsupported: unheld,
+            overwritten,
+            is_negligible: is_slight,
+        })
     }
 
-    fn parts_left_out_of(self, Document { state, about }: &Document) -> Vec<Part> {
+    fn parts_left_out_of(self, Document { state, about }: &Document) -> Vec<DocumentPart> {
         let Ruleset { rule, edges } = state.ruleset;
-        let bounds = state.body.bounds();
+        let bounds = state.cells.bounds();
         let is_full = matches!(self, Self::Rle | Self::Mc);
         let is_board = self == Self::Json && edges.finite_area().is_some();
         let keeps_cells = bounds.is_none_or(|bounds| match self {
             // Reading crops a body to the size of its board.
-            Self::Rle => Area::sized(bounds.min, edges.area().size()).encloses(bounds),
+            Self::Rle => Area::from_corner(bounds.min, edges.area().size()).encloses(bounds),
             _ => !is_board || edges.area().encloses(bounds),
         });
         let keeps_edges = match self {
@@ -124,20 +133,29 @@ impl Format {
         let is_at_origin = bounds.is_none_or(|bounds| bounds.min == Pos::ORIGIN);
         let keeps_words = is_full || self == Self::Cells;
         let kept = [
-            (Part::CellsOffTheBoard, keeps_cells),
-            (Part::Rule, is_full || rule == Rule::LIFE),
-            (Part::states_of(rule.afterlife), is_full || !state.body.has_marks()),
-            (if edges == Edges::OPEN { Part::OpenPlane } else { Part::Edges }, keeps_edges),
-            (Part::Position, is_full || is_board || self == Self::Life106 || is_at_origin),
-            (Part::Generation, is_full || state.generation == 0),
-            (Part::Name, keeps_words || about.name.is_none()),
-            (Part::Comments, keeps_words || about.author.is_none() && about.comments.is_empty()),
+            (DocumentPart::CellsOffTheBoard, keeps_cells),
+            (DocumentPart::Rule, is_full || rule == Rule::LIFE),
+            (
+                DocumentPart::extra_states_of(rule.family),
+                is_full || !state.cells.has_extra_planes(),
+            ),
+            (
+                if edges == Edges::OPEN { DocumentPart::OpenPlane } else { DocumentPart::Edges },
+                keeps_edges,
+            ),
+            (DocumentPart::Position, is_full || is_board || self == Self::Life106 || is_at_origin),
+            (DocumentPart::Generation, is_full || state.generation == 0),
+            (DocumentPart::Name, keeps_words || about.name.is_none()),
+            (
+                DocumentPart::Comments,
+                keeps_words || about.author.is_none() && about.comments.is_empty(),
+            ),
         ];
         kept.into_iter().filter(|(_, is_kept)| !is_kept).map(|(part, _)| part).collect()
     }
 
     /// Why Golly would not open `document` in this format, though it knows the format.
-    pub fn trouble_in_golly(self, Document { state, .. }: &Document) -> Option<&'static str> {
+    pub fn golly_warning(self, Document { state, .. }: &Document) -> Option<&'static str> {
         /// Golly reads all but macrocell with 32-bit numbers.
         const GOLLY_AREA: Area = Area {
             min: Pos::new(-1_000_000_000, -1_000_000_000),
@@ -145,15 +163,15 @@ impl Format {
         };
         let rule = state.ruleset.rule;
         match self {
-            Self::Mc if rule.alternates() => Some(
+            Self::Mc if rule.background_alternates() => Some(
                 "Golly cannot open a macrocell file whose rule has B0 without S8; RLE suits it",
             ),
             Self::Rle | Self::Mc
-                if rule.afterlife == Afterlife::History && rule.plain() != Rule::LIFE =>
+                if rule.family == RuleFamily::History && rule.two_state() != Rule::LIFE =>
             {
                 Some("Golly opens History after a rule other than Life only from version 4.0 on")
             }
-            Self::Rle | Self::Life106 if !GOLLY_AREA.encloses(state.body.bounds()?) => {
+            Self::Rle | Self::Life106 if !GOLLY_AREA.encloses(state.cells.bounds()?) => {
                 Some("Golly cannot read this format beyond ±10^9 cells; macrocell suits it better")
             }
             _ => None,
@@ -162,14 +180,14 @@ impl Format {
 }
 
 /// `plaintext cannot hold the rule, and the file would lose the second pattern`.
-impl fmt::Display for Loss {
+impl fmt::Display for WriteLoss {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let names = |parts: &[Part]| {
+        let names = |parts: &[DocumentPart]| {
             (!parts.is_empty()).then(|| listed(parts.iter().map(|part| part.name().to_owned())))
         };
         let format = if self.format == Format::Json { "a matrix" } else { self.format.name() };
         let clauses = [
-            names(&self.unheld).map(|names| format!("{format} cannot hold {names}")),
+            names(&self.unsupported).map(|names| format!("{format} cannot hold {names}")),
             names(&self.overwritten).map(|names| format!("the file would lose {names}")),
         ];
         f.write_str(&Vec::from_iter(clauses.into_iter().flatten()).join(", and "))

@@ -5,12 +5,15 @@
 use std::{borrow::Cow, collections::HashSet};
 
 use super::{
-    board::{BoardReader, is_number, value_of},
-    body::{Body, Extent, Grammar, Role, gap_after, is_ruled, without_remark},
-    characters::{is_drawn, plain},
-    draft::Draft,
-    error::{Fault, ReadError},
+    body::{
+        BodyLines, Grammar, LineRole, TextSpan, blank_lines_before_next_row, is_divider,
+        strip_trailing_comment,
+    },
+    builder::DocumentBuilder,
+    characters::{has_only_picture_characters, normalise},
+    error::{ReadError, ReadErrorKind},
     lines::{Line, Lines},
+    matrix_builder::{MatrixBuilder, is_number, parse_cell},
 };
 
 const SEPARATORS: [char; 4] = [';', '\t', '|', ','];
@@ -22,7 +25,7 @@ fn separator_in(text: &str) -> Option<char> {
 }
 
 fn fields(text: &str) -> Box<dyn Iterator<Item = &str> + '_> {
-    let text = without_remark(text).trim_matches(MARGIN);
+    let text = strip_trailing_comment(text).trim_matches(MARGIN);
     if let Some(separator) = separator_in(text) {
         Box::new(text.split(separator))
     } else if text.bytes().all(|byte| byte.is_ascii_digit()) {
@@ -38,12 +41,12 @@ fn is_blank(field: &str) -> bool {
 
 /// The line with the blank cells at its ends, if `separator` parts its cells.
 fn with_margins<'a>(line: Line<'a>, separator: char) -> Cow<'a, str> {
-    plain(if separator == '\t' { line.whole } else { line.text })
+    normalise(if separator == '\t' { line.raw } else { line.text })
 }
 
 pub fn is_row(text: &str) -> bool {
     let mut fields = fields(text).filter(|field| !is_blank(field)).peekable();
-    fields.peek().is_some() && fields.all(|field| value_of(field).is_some())
+    fields.peek().is_some() && fields.all(|field| parse_cell(field).is_some())
 }
 
 /// Whether cells follow a bracket that the line leaves open.
@@ -56,7 +59,7 @@ fn opens_a_list(text: &str) -> bool {
 
 /// The rows of one board.
 #[derive(Clone, Copy)]
-pub struct Rows {
+pub struct MatrixGrammar {
     pub width: usize,
     /// Whether nothing stands between the cells.
     is_compact: bool,
@@ -65,11 +68,11 @@ pub struct Rows {
     sheet_separator: Option<char>,
 }
 
-impl Rows {
+impl MatrixGrammar {
     /// Rows like `text`, which must be one.
-    pub fn like(text: &str) -> Self {
+    pub fn from_row(text: &str) -> Self {
         let width = fields(text).count();
-        let is_compact = without_remark(text).trim_matches(MARGIN).len() == width;
+        let is_compact = strip_trailing_comment(text).trim_matches(MARGIN).len() == width;
         Self { width, is_compact, gap: 0, sheet_separator: None }
     }
 
@@ -78,12 +81,12 @@ impl Rows {
     fn has_other_signs(&self, text: &str) -> bool {
         let signs: Vec<&str> = match separator_in(text).filter(|&separator| separator != '|') {
             Some(separator) => text.split(separator).map(str::trim).collect(),
-            None if self.is_compact && is_drawn(text) && !is_ruled(text) => {
+            None if self.is_compact && has_only_picture_characters(text) && !is_divider(text) => {
                 text.split_inclusive(|_| true).collect()
             }
             None => text.split_whitespace().collect(),
         };
-        let has_cell = signs.iter().any(|sign| value_of(sign).is_some());
+        let has_cell = signs.iter().any(|sign| parse_cell(sign).is_some());
         // A title fills one cell of its row.
         let longest = if signs.contains(&"") && !has_cell { 1 } else { 4 };
         let are_short = signs.iter().all(|sign| sign.chars().count() <= longest);
@@ -101,22 +104,22 @@ impl Rows {
             let numbers = stretch.split(is_gap).map(|number| number.trim_matches('.'));
             match self.is_compact {
                 true => numbers.filter(|number| is_row(number)).map(str::len).sum(),
-                false => numbers.filter(|number| value_of(number).is_some()).count(),
+                false => numbers.filter(|number| parse_cell(number).is_some()).count(),
             }
         });
         cells.max().unwrap_or_default()
     }
 }
 
-impl Grammar for Rows {
+impl Grammar for MatrixGrammar {
     const HAS_HEADER: bool = false;
 
-    fn judge(&self, text: &str) -> Role {
+    fn judge(&self, text: &str) -> LineRole {
         if text.trim_matches(MARGIN).is_empty() {
             let is_row = self.sheet_separator.is_some_and(|separator| text.contains(separator));
-            return if is_row { Role::Cells } else { Role::Blank };
+            return if is_row { LineRole::Cells } else { LineRole::Blank };
         } else if is_row(text) {
-            return Role::Cells;
+            return LineRole::Cells;
         }
         let digits = text.to_lowercase().replace("true", "1").replace("false", "0");
         let digits = digits.replace("e+", "");
@@ -132,23 +135,23 @@ impl Grammar for Rows {
             || balance == 0 && words().next().is_some_and(is_number)
             || (cells > others || is_as_wide) && digits.contains(['0', '1'])
         {
-            Role::Damaged
+            LineRole::Damaged
         } else if 4 * self.longest_stretch(&digits) >= 3 * self.width.max(2) - 2
             || digits.contains("life 1.0")
             || opens_a_list(text)
         {
-            Role::AmidWords
+            LineRole::CellsInProse
         } else {
-            Role::Prose
+            LineRole::Prose
         }
     }
 
-    fn judge_blank(&self, line: Line) -> Role {
-        self.judge(line.whole.trim_matches(|c| c != '\t'))
+    fn judge_blank(&self, line: Line) -> LineRole {
+        self.judge(line.raw.trim_matches(|c| c != '\t'))
     }
 
-    fn judge_comment(&self, text: &str) -> Role {
-        if opens_a_list(text) { Role::AmidWords } else { Role::Comment }
+    fn judge_comment(&self, text: &str) -> LineRole {
+        if opens_a_list(text) { LineRole::CellsInProse } else { LineRole::Comment }
     }
 
     fn widest_gap(&self) -> usize {
@@ -157,25 +160,33 @@ impl Grammar for Rows {
 }
 
 /// The board that has the first of `lines` among its rows.
-pub fn body_around<'a>(text: &Lines<'a>, mut lines: Lines) -> Body<'a, Rows> {
+pub fn find_body<'a>(text: &Lines<'a>, mut lines: Lines) -> BodyLines<'a, MatrixGrammar> {
     let row = lines.next().unwrap_or_default();
-    let rows = Rows::like(&plain(row.text));
-    let next = lines.next_written().unwrap_or_default();
-    let sheet_separator = [row.text, next.text, row.whole].into_iter().find_map(separator_in);
-    let sheet = Body::around(Rows { gap: usize::MAX, sheet_separator, ..rows }, text, row.offset);
+    let rows = MatrixGrammar::from_row(&normalise(row.text));
+    let next = lines.peek_non_blank().unwrap_or_default();
+    let sheet_separator = [row.text, next.text, row.raw].into_iter().find_map(separator_in);
+    let sheet = BodyLines::containing(
+        MatrixGrammar { gap: usize::MAX, sheet_separator, ..rows },
+        text,
+        row.offset,
+    );
     match sheet_width(sheet.clone()) {
-        Some(width) => Body::new(Rows { width, ..sheet.grammar }, sheet.extent.rest),
-        None => Body::around(Rows { gap: gap_after(&rows, lines), ..rows }, text, row.offset),
+        Some(width) => BodyLines::new(MatrixGrammar { width, ..sheet.grammar }, sheet.span.rest),
+        None => BodyLines::containing(
+            MatrixGrammar { gap: blank_lines_before_next_row(&rows, lines), ..rows },
+            text,
+            row.offset,
+        ),
     }
 }
 
 /// That of the longest row, since programs leave out blanks at the end. `None` if it is no sheet.
-fn sheet_width(body: Body<Rows>) -> Option<usize> {
+fn sheet_width(body: BodyLines<MatrixGrammar>) -> Option<usize> {
     let separator = body.grammar.sheet_separator.filter(|&separator| separator != '|')?;
     let (mut width, mut has_blank, mut has_one) = (0, false, false);
-    for (line, _) in body.map_while(Result::ok).filter(|item| item.1.is_for_the_reader()) {
+    for (line, _) in body.map_while(Result::ok).filter(|item| item.1.is_cell_data()) {
         for (column, field) in with_margins(line, separator).split(separator).enumerate() {
-            match value_of(field) {
+            match parse_cell(field) {
                 Some(false) => return None,
                 Some(true) => has_one = true,
                 None => has_blank |= is_blank(field),
@@ -186,36 +197,39 @@ fn sheet_width(body: Body<Rows>) -> Option<usize> {
     (has_blank && has_one).then_some(width)
 }
 
-pub fn read<'a>(draft: &mut Draft, mut body: Body<'a, Rows>) -> Result<Extent<'a>, ReadError> {
-    let Rows { width, sheet_separator, .. } = body.grammar;
-    let has_zero = |line: Line| fields(&plain(line.text)).any(|f| value_of(f) == Some(false));
+pub fn read<'a>(
+    draft: &mut DocumentBuilder,
+    mut body: BodyLines<'a, MatrixGrammar>,
+) -> Result<TextSpan<'a>, ReadError> {
+    let MatrixGrammar { width, sheet_separator, .. } = body.grammar;
+    let has_zero = |line: Line| fields(&normalise(line.text)).any(|f| parse_cell(f) == Some(false));
     let spells_out_zeros = body.clone().map_while(Result::ok).any(|(line, _)| has_zero(line));
 
     if body.grammar.gap > 0 && body.clone().has_uneven_gaps() {
         draft.warn("the rows above and below a blank line were read as one board");
     }
 
-    let mut board = BoardReader::new(draft.builder());
+    let mut board = MatrixBuilder::new(draft.cells_builder());
     let (mut margin, mut open_brackets) = (None, 0);
     for item in &mut body {
         let (line, role) = item?;
-        if role == Role::Comment {
+        if role == LineRole::Comment {
             draft.read_comment_between_rows(line)?;
-        } else if role == Role::Blank && !spells_out_zeros && line.whole.trim().is_empty() {
-            return Err(line.error(Fault::EmptyCells));
+        } else if role == LineRole::Blank && !spells_out_zeros && line.raw.trim().is_empty() {
+            return Err(line.error(ReadErrorKind::EmptyCells));
         }
-        if !role.is_for_the_reader() {
+        if !role.is_cell_data() {
             continue;
         }
         if let Some(separator) = sheet_separator {
             let text = with_margins(line, separator);
             let fields = text.split(separator).chain(std::iter::repeat("")).take(width);
             let cells = fields.map(|field| if is_blank(field) { "0" } else { field });
-            board.row(cells).map_err(|fault| line.error(fault))?;
+            board.add_row(cells).map_err(|fault| line.error(fault))?;
             continue;
         }
         // Trimming a margin that differs from row to row would shift the cells.
-        let text = plain(line.text);
+        let text = normalise(line.text);
         let own_margin = match separator_in(&text) {
             Some(separator) if spells_out_zeros => {
                 with_margins(line, separator).chars().take_while(|&c| c == separator).count()
@@ -226,18 +240,18 @@ pub fn read<'a>(draft: &mut Draft, mut body: Body<'a, Rows>) -> Result<Extent<'a
         let is_shifted = *margin.get_or_insert(own_margin) != own_margin;
         let has_gaps = || fields(&text).any(is_blank) || text.contains("   ");
         if is_shifted || !spells_out_zeros && has_gaps() {
-            return Err(line.error(Fault::EmptyCells));
+            return Err(line.error(ReadErrorKind::EmptyCells));
         }
         // A bracket that closes nothing shows that the board began further up.
-        let count = |brackets| without_remark(&text).matches(brackets).count();
+        let count = |brackets| strip_trailing_comment(&text).matches(brackets).count();
         open_brackets =
             usize::checked_sub(open_brackets + count(['[', '(', '{']), count([']', ')', '}']))
-                .ok_or(line.error(Fault::NeverOpened))?;
-        board.row(fields(&text)).map_err(|fault| line.error(fault))?;
+                .ok_or(line.error(ReadErrorKind::NeverOpened))?;
+        board.add_row(fields(&text)).map_err(|fault| line.error(fault))?;
     }
     if sheet_separator.is_some() && board.has_dead_margin() {
         draft.warn("the blank rows or columns round the cells were read as part of the board");
     }
     board.finish(draft)?;
-    Ok(body.extent)
+    Ok(body.span)
 }

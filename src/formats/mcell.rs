@@ -1,10 +1,10 @@
 //! Mirek's Cellebration: `#GAME`, `#RULE` and `#BOARD`, then one body of runs on `#L` lines.
 
 use super::{
-    body::{Body, Extent, Grammar, Role, is_mostly},
-    characters::{plain, strip_keyword},
-    draft::Draft,
-    error::{Fault, ReadError},
+    body::{BodyLines, Grammar, LineRole, TextSpan, is_mostly},
+    builder::DocumentBuilder,
+    characters::{normalise, strip_keyword},
+    error::{ReadError, ReadErrorKind},
     lines::{Line, Lines},
     rle::{Dialect, RunReader, resembles_body},
 };
@@ -34,7 +34,7 @@ fn is_header(text: &str) -> bool {
 /// Other formats keep MCell's first line as a comment, so one of its other lines must follow.
 pub fn starts_at(text: &str, rest: &Lines) -> bool {
     let mut own = rest.clone().take_while(|line| !is_header(line.text));
-    is_header(text) && own.any(|line| Keys.role(line) == Role::Cells)
+    is_header(text) && own.any(|line| Keys.role(line) == LineRole::Cells)
 }
 
 /// Whether `text` may be a line of cells whose `#L` is damaged or lost.
@@ -50,18 +50,18 @@ struct Keys;
 impl Grammar for Keys {
     const HAS_HEADER: bool = true;
 
-    fn judge(&self, text: &str) -> Role {
-        if has_runs(text) { Role::Damaged } else { Role::Prose }
+    fn judge(&self, text: &str) -> LineRole {
+        if has_runs(text) { LineRole::Damaged } else { LineRole::Prose }
     }
 
-    fn judge_comment(&self, text: &str) -> Role {
+    fn judge_comment(&self, text: &str) -> LineRole {
         let is_one_of = |keys: &[&str]| keys.iter().any(|key| value_of(text, key).is_some());
         if is_one_of(&KEYS) {
-            Role::Cells
+            LineRole::Cells
         } else if is_one_of(&SETTINGS) || is_one_of(&REMARKS) || !has_runs(text) {
-            Role::Comment
+            LineRole::Comment
         } else {
-            Role::Damaged
+            LineRole::Damaged
         }
     }
 
@@ -70,35 +70,37 @@ impl Grammar for Keys {
     }
 }
 
-pub fn read<'a>(draft: &mut Draft, lines: Lines<'a>) -> Result<Extent<'a>, ReadError> {
+pub fn read<'a>(draft: &mut DocumentBuilder, lines: Lines<'a>) -> Result<TextSpan<'a>, ReadError> {
     let header = lines.clone().next().unwrap_or_default();
-    let mut body = Body::after_header(Keys, lines)?;
+    let mut body = BodyLines::after_header(Keys, lines)?;
     let with_key = |key: &'static str| {
         let lines = body.clone().map_while(Result::ok).map(|(line, _)| line);
-        lines.filter_map(move |line| Some((line, plain(value_of(line.text, key)?))))
+        lines.filter_map(move |line| Some((line, normalise(value_of(line.text, key)?))))
     };
     if let Some((line, game)) = with_key("#GAME").find(|(_, game)| !is_supported(game)) {
-        return Err(line.error(Fault::Game(excerpt(&game))));
+        return Err(line.error(ReadErrorKind::UnsupportedMCellFamily(excerpt(&game))));
     }
     match with_key("#GOLLY").last().or(with_key("#RULE").last()) {
         Some((line, rule)) => draft.set_rule(&rule).map_err(|error| line.error(error))?,
         None if let Some((line, _)) =
             with_key("#GAME").find(|own| !own.1.eq_ignore_ascii_case("Life")) =>
         {
-            return Err(line.error(Fault::CutOff("it is a Generations pattern with no #RULE line")));
+            return Err(
+                line.error(ReadErrorKind::CutOff("it is a Generations pattern with no #RULE line"))
+            );
         }
         None => {}
     }
     let boundary = match with_key("#WRAP").last() {
         Some((_, wrap)) if wrap == "1" => Boundary::Wrap,
         Some((line, wrap)) if wrap != "0" => {
-            return Err(line.error(Fault::unexpected("0 or 1", &wrap)));
+            return Err(line.error(ReadErrorKind::unexpected("0 or 1", &wrap)));
         }
         _ => Boundary::Wall,
     };
     let board = with_key("#BOARD").last().map(|(line, size)| {
         size.parse::<Size>()
-            .map_err(|_| line.error(Fault::unexpected("a size such as 200x150", &size)))
+            .map_err(|_| line.error(ReadErrorKind::unexpected("a size such as 200x150", &size)))
     });
     let board = board.transpose()?;
 
@@ -107,22 +109,22 @@ pub fn read<'a>(draft: &mut Draft, lines: Lines<'a>) -> Result<Extent<'a>, ReadE
         let (line, role) = item?;
         if let Some(text) = value_of(line.text, "#L") {
             last = Some(line);
-            runs.read(&plain(text), draft).map_err(|fault| line.error(fault))?;
-        } else if role == Role::Damaged {
-            return Err(line.error(Fault::unexpected("#L before the cells", line.text)));
+            runs.read(&normalise(text), draft).map_err(|fault| line.error(fault))?;
+        } else if role == LineRole::Damaged {
+            return Err(line.error(ReadErrorKind::unexpected("#L before the cells", line.text)));
         } else if let Some(effect) = value_of(line.text, "#DIV") {
             if effect.starts_with("#SYSTEM,act=1") {
                 draft.warn("MCell adds noise or other effects to this pattern as it runs; they are left out");
             }
-        } else if role == Role::Comment
+        } else if role == LineRole::Comment
             && SETTINGS.iter().all(|key| value_of(line.text, key).is_none())
         {
             draft.read_comment(line)?;
         }
     }
-    let last = last.ok_or(header.error(Fault::NoCells))?;
+    let last = last.ok_or(header.error(ReadErrorKind::NoCells))?;
     if runs.is_mid_run() {
-        return Err(last.error(Fault::CutOff("it ends with a count")));
+        return Err(last.error(ReadErrorKind::CutOff("it ends with a count")));
     }
     let mut layers = runs.cells.finish()?;
     draft.set_edges(board.map(|size| Edges::new(boundary, size)));
@@ -134,7 +136,7 @@ pub fn read<'a>(draft: &mut Draft, lines: Lines<'a>) -> Result<Extent<'a>, ReadE
         layers = layers.moved(by);
     }
     draft.place_absolute(layers.into());
-    Ok(body.extent)
+    Ok(body.span)
 }
 
 fn is_supported(game: &str) -> bool {

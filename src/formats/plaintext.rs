@@ -6,21 +6,27 @@ use std::{
 };
 
 use super::{
-    Part,
-    body::{Body, Extent, Grammar, Role, Stretch, gap_after, is_mostly, is_ruled, stretches},
-    characters::{BLANKS, DEAD, LIVE, is_drawn, is_in_pictures, plain, strip_keyword},
-    draft::Draft,
-    error::{Fault, ReadError},
+    DocumentPart,
+    body::{
+        BodyLines, Grammar, LineRole, SymbolGroup, TextSpan, blank_lines_before_next_row,
+        is_divider, is_mostly, symbol_groups,
+    },
+    builder::DocumentBuilder,
+    characters::{
+        BLANKS, DEAD_CHARACTERS, LIVE_CHARACTER_SETS, has_only_picture_characters,
+        is_picture_character, normalise, strip_keyword,
+    },
+    error::{ReadError, ReadErrorKind},
     lines::{Line, Lines},
 };
 use crate::{
-    life::{About, Area, Cells, CellsBuilder, Offset, Pos, Size},
+    life::{Area, Cells, CellsBuilder, Metadata, Offset, Pos, Size},
     text::excerpt,
 };
 
 /// The rows of one picture.
 #[derive(Clone, Copy)]
-pub struct Rows {
+pub struct PictureGrammar {
     live: &'static str,
     /// The live character of the row that the picture was found by. Prose is searched for it.
     usual: char,
@@ -29,30 +35,32 @@ pub struct Rows {
     gap: usize,
 }
 
-impl Rows {
+impl PictureGrammar {
     pub const STARS: Self =
-        Self { live: LIVE[0], usual: '*', dead: '.', width: 2, gap: usize::MAX };
+        Self { live: LIVE_CHARACTER_SETS[0], usual: '*', dead: '.', width: 2, gap: usize::MAX };
 
     /// Rows like `text`, if that is one with a live cell.
-    pub fn like(text: &str) -> Option<Self> {
-        let usual = text.chars().find(|c| !DEAD.contains(c) && !BLANKS.contains(c))?;
-        let live = LIVE.into_iter().find(|set| set.contains(usual))?;
-        let dead = text.chars().find(|c| DEAD.contains(c)).unwrap_or('.');
+    pub fn from_row(text: &str) -> Option<Self> {
+        let usual = text.chars().find(|c| !DEAD_CHARACTERS.contains(c) && !BLANKS.contains(c))?;
+        let live = LIVE_CHARACTER_SETS.into_iter().find(|set| set.contains(usual))?;
+        let dead = text.chars().find(|c| DEAD_CHARACTERS.contains(c)).unwrap_or('.');
         let rows = Self { live, usual, dead, width: width_of(text), ..Self::STARS };
         rows.is_row(text).then_some(rows)
     }
 
     /// The first of `lines` may have only live cells. Then the other rows show the dead character.
-    pub fn with_dead_of(self, lines: Lines, text: &Lines) -> Self {
+    pub fn with_dead_character_from(self, lines: Lines, text: &Lines) -> Self {
         let rows = lines
             .filter(|line| !line.is_fence)
-            .map(|line| plain(line.text))
-            .take_while(|row| is_drawn(row));
+            .map(|line| normalise(line.text))
+            .take_while(|row| has_only_picture_characters(row));
         let mixed = rows.filter(|row| row.contains(self.usual));
-        let is_empty_row =
-            |row: &Cow<str>| row.trim_matches(DEAD).is_empty() && width_of(row) == self.width;
-        let empty = text.clone().map(|line| plain(line.text)).filter(is_empty_row);
-        let dead = mixed.chain(empty).find_map(|row| row.chars().find(|c| DEAD.contains(c)));
+        let is_empty_row = |row: &Cow<str>| {
+            row.trim_matches(DEAD_CHARACTERS).is_empty() && width_of(row) == self.width
+        };
+        let empty = text.clone().map(|line| normalise(line.text)).filter(is_empty_row);
+        let dead =
+            mixed.chain(empty).find_map(|row| row.chars().find(|c| DEAD_CHARACTERS.contains(c)));
         Self { dead: dead.unwrap_or(self.dead), ..self }
     }
 
@@ -70,12 +78,12 @@ impl Rows {
 
     /// Whether a stretch of `text` looks like a row, and not like a full stop or a word's letter.
     fn is_amid_words(&self, text: &str) -> bool {
-        let is_row = |stretch: Stretch| match stretch.text.contains(self.usual) {
+        let is_row = |stretch: SymbolGroup| match stretch.text.contains(self.usual) {
             true => stretch.stands_alone || width_of(stretch.text) >= self.width.clamp(2, 3),
             false => stretch.starts_the_line,
         };
-        let mut spaced = stretches(text, |c| self.is_symbol(c) || c == ' ');
-        stretches(text, |c| self.is_symbol(c)).any(is_row)
+        let mut spaced = symbol_groups(text, |c| self.is_symbol(c) || c == ' ');
+        symbol_groups(text, |c| self.is_symbol(c)).any(is_row)
             || spaced.any(|stretch| {
                 self.width > 1
                     && width_of(stretch.text.trim()) == self.width
@@ -84,18 +92,18 @@ impl Rows {
     }
 
     /// Adds a row that starts at `at`, and returns its width.
-    pub fn read(
+    pub fn read_row(
         &self,
         cells: &mut CellsBuilder,
         row: impl Iterator<Item = char>,
         start: Pos,
-    ) -> Result<u64, Fault> {
+    ) -> Result<u64, ReadErrorKind> {
         let mut at = start;
         for character in row {
             if self.live.contains(character) {
                 cells.add_cell(at)?;
             } else if character != self.dead && !BLANKS.contains(&character) {
-                return Err(Fault::NotDrawn {
+                return Err(ReadErrorKind::UnknownCellCharacter {
                     dead: self.dead,
                     live: self.usual,
                     found: character,
@@ -107,35 +115,35 @@ impl Rows {
     }
 }
 
-impl Grammar for Rows {
+impl Grammar for PictureGrammar {
     const HAS_HEADER: bool = false;
 
-    fn judge(&self, text: &str) -> Role {
+    fn judge(&self, text: &str) -> LineRole {
         let is_as_wide = self.is_as_wide(text);
-        let is_sign = |c| self.is_symbol(c) || is_in_pictures(c) && !c.is_lowercase();
+        let is_sign = |c| self.is_symbol(c) || is_picture_character(c) && !c.is_lowercase();
         if self.is_row(text) {
-            Role::Cells
-        } else if is_ruled(text) && !is_as_wide {
-            Role::Prose
+            LineRole::Cells
+        } else if is_divider(text) && !is_as_wide {
+            LineRole::Prose
         } else if is_mostly(text, is_sign) || is_as_wide && text.contains(self.usual) {
-            Role::Damaged
+            LineRole::Damaged
         } else if self.is_amid_words(text) {
-            Role::AmidWords
+            LineRole::CellsInProse
         } else {
-            Role::Prose
+            LineRole::Prose
         }
     }
 
     /// Where `#` is a live cell, a comment is what would be prose without it.
-    fn judge_comment(&self, text: &str) -> Role {
-        let Some(rest) = text.strip_prefix('#') else { return Role::Comment };
+    fn judge_comment(&self, text: &str) -> LineRole {
+        let Some(rest) = text.strip_prefix('#') else { return LineRole::Comment };
         let is_as_wide = self.is_as_wide(text);
         let is_row = match self.usual {
-            '#' if rest.starts_with(BLANKS) => self.judge(rest) != Role::Prose,
-            '#' => self.judge(text) != Role::Prose,
-            _ => is_as_wide && rest.contains(self.dead) && is_drawn(rest),
+            '#' if rest.starts_with(BLANKS) => self.judge(rest) != LineRole::Prose,
+            '#' => self.judge(text) != LineRole::Prose,
+            _ => is_as_wide && rest.contains(self.dead) && has_only_picture_characters(rest),
         };
-        if is_row { self.judge(text) } else { Role::Comment }
+        if is_row { self.judge(text) } else { LineRole::Comment }
     }
 
     fn begins_another(&self, line: Line) -> bool {
@@ -171,7 +179,7 @@ struct Layout {
 }
 
 impl Layout {
-    fn of(body: Body<Rows>) -> Result<Self, ReadError> {
+    fn of(body: BodyLines<PictureGrammar>) -> Result<Self, ReadError> {
         let rows = body.grammar;
         let (mut has_dead, mut pads, mut is_ragged) = (false, false, false);
         let (mut margin, mut above, mut first) = (usize::MAX, None, None);
@@ -181,11 +189,11 @@ impl Layout {
         let (mut spacing, mut indent, mut tabbed) = (None, None, None);
         for item in body {
             let (line, role) = item?;
-            if role != Role::Cells {
-                above = above.filter(|_| role != Role::Blank);
+            if role != LineRole::Cells {
+                above = above.filter(|_| role != LineRole::Blank);
                 continue;
             }
-            let text = plain(line.text);
+            let text = normalise(line.text);
             has_dead |= text.contains(rows.dead);
             pads |= text.ends_with(rows.dead) && text.contains(|c| rows.live.contains(c));
             let width = width_of(&text);
@@ -207,8 +215,12 @@ impl Layout {
             }
         }
         let doubt = match has_dead {
-            true => spaced_oddly.or(indented_oddly.filter(|_| is_ragged)).zip(Some(Fault::Blanks)),
-            false => mixed.zip(Some(Fault::TwoLiveCharacters)).or(tabbed.zip(Some(Fault::Tabs))),
+            true => spaced_oddly
+                .or(indented_oddly.filter(|_| is_ragged))
+                .zip(Some(ReadErrorKind::UnevenSpacing)),
+            false => mixed
+                .zip(Some(ReadErrorKind::TwoLiveCharacters))
+                .or(tabbed.zip(Some(ReadErrorKind::Tabs))),
         };
         match doubt {
             Some((line, fault)) => Err(line.error(fault)),
@@ -220,17 +232,18 @@ impl Layout {
 }
 
 /// Among rows that are all filled up to one width, a line of `*` or `#` that is not may be a ruling.
-fn check_for_ruling(body: Body<Rows>) -> Result<(), ReadError> {
+fn check_for_ruling(body: BodyLines<PictureGrammar>) -> Result<(), ReadError> {
     let dead = body.grammar.dead;
-    let lines = body.map_while(Result::ok).filter(|item| item.1 == Role::Cells).map(|item| item.0);
+    let lines =
+        body.map_while(Result::ok).filter(|item| item.1 == LineRole::Cells).map(|item| item.0);
     let is_solid = |line: &Line| line.text.trim_matches(['*', '#']).is_empty();
     let mut rows = lines.clone().filter(|line| !is_solid(line));
     let Some(padded) = rows.clone().find(|row| row.text.ends_with(dead)) else { return Ok(()) };
-    let width = width_of(&plain(padded.text));
-    let is_odd = |line: &Line| width_of(&plain(line.text)) != width;
+    let width = width_of(&normalise(padded.text));
+    let is_odd = |line: &Line| width_of(&normalise(line.text)) != width;
     match lines.filter(is_solid).find(is_odd) {
         Some(line) if !rows.any(|row| is_odd(&row)) => {
-            Err(line.error(Fault::Ruling(excerpt(line.text))))
+            Err(line.error(ReadErrorKind::AmbiguousDivider(excerpt(line.text))))
         }
         _ => Ok(()),
     }
@@ -238,41 +251,41 @@ fn check_for_ruling(body: Body<Rows>) -> Result<(), ReadError> {
 
 /// `body` is a part of `text`.
 pub fn read<'a>(
-    draft: &mut Draft,
+    draft: &mut DocumentBuilder,
     text: &Lines,
-    mut body: Body<'a, Rows>,
-) -> Result<Extent<'a>, ReadError> {
+    mut body: BodyLines<'a, PictureGrammar>,
+) -> Result<TextSpan<'a>, ReadError> {
     let rows = body.grammar;
     let layout = Layout::of(body.clone())?;
-    let has_header = text.until(body.extent.start).any(|line| line.text.starts_with('!'));
+    let has_header = text.until(body.span.start).any(|line| line.text.starts_with('!'));
     if !has_header {
         check_for_ruling(body.clone())?;
     }
     let mut blanks_are_rows = has_header || !layout.is_padded;
     if !blanks_are_rows {
-        let mut after_first_row = body.extent.rest.clone();
+        let mut after_first_row = body.span.rest.clone();
         after_first_row.next();
-        body.grammar.gap = gap_after(&rows, after_first_row);
+        body.grammar.gap = blank_lines_before_next_row(&rows, after_first_row);
         // Some programs put a blank line after every row, but none after only some.
         blanks_are_rows = body.grammar.gap > 0 && body.clone().has_uneven_gaps();
     }
 
-    let mut cells = draft.builder();
+    let mut cells = draft.cells_builder();
     let (mut at, mut size) = (Pos::ORIGIN, Size::default());
     let mut is_double_spaced = false;
     for item in &mut body {
         match item? {
-            (line, Role::Comment) => draft.read_comment_between_rows(line)?,
-            (_, Role::Blank) if blanks_are_rows => at.y += 1,
-            (_, Role::Blank) => is_double_spaced = true,
+            (line, LineRole::Comment) => draft.read_comment_between_rows(line)?,
+            (_, LineRole::Blank) if blanks_are_rows => at.y += 1,
+            (_, LineRole::Blank) => is_double_spaced = true,
             (line, _) => {
                 if line.is_quoted {
-                    draft.leave_out(Part::Layout);
+                    draft.note_unread(DocumentPart::Layout);
                 }
                 let indent = layout.margin.map_or(0, |margin| line.indent.saturating_sub(margin));
-                let text = plain(line.text);
+                let text = normalise(line.text);
                 let row = text.chars().filter(|c| layout.margin.is_some() || !BLANKS.contains(c));
-                let width = rows.read(&mut cells, row, at + Offset::new(indent as i64, 0));
+                let width = rows.read_row(&mut cells, row, at + Offset::new(indent as i64, 0));
                 let width = width.map_err(|fault| line.error(fault))? + indent as u64;
                 at.y += 1;
                 size = Size::new(size.width.max(width), at.y as u64);
@@ -281,7 +294,7 @@ pub fn read<'a>(
     }
     if is_double_spaced {
         draft.warn("the blank lines between the rows were not read as rows");
-        draft.leave_out(Part::Layout);
+        draft.note_unread(DocumentPart::Layout);
     }
     let mut cells = cells.finish()?;
     if matches!(rows.usual, '█' | '▓') && has_wide_cells(&cells) {
@@ -290,7 +303,7 @@ pub fn read<'a>(
         size.width = size.width.div_ceil(2);
     }
     draft.place(cells, Pos::ORIGIN, size)?;
-    Ok(body.extent)
+    Ok(body.span)
 }
 
 /// Terminals draw a cell as `██`, to make it square. Blocks of 2 x 2 cells are paired both ways.
@@ -300,7 +313,7 @@ fn has_wide_cells(cells: &Cells) -> bool {
         && !cells.iter().all(|Pos { x, y }| cells.contains(Pos::new(x, top + ((y - top) ^ 1))))
 }
 
-pub fn write(out: &mut impl Write, cells: &Cells, about: &About) -> io::Result<()> {
+pub fn write(out: &mut impl Write, cells: &Cells, about: &Metadata) -> io::Result<()> {
     writeln!(out, "!Name: {}", about.name.as_deref().unwrap_or_default())?;
     if let Some(author) = &about.author {
         writeln!(out, "!Author: {author}")?;
@@ -308,7 +321,7 @@ pub fn write(out: &mut impl Write, cells: &Cells, about: &About) -> io::Result<(
     for comment in &about.comments {
         writeln!(out, "! {comment}")?;
     }
-    let area = cells.bounds().unwrap_or(Area::of(Pos::ORIGIN));
+    let area = cells.bounds().unwrap_or(Area::of_cell(Pos::ORIGIN));
     for cell in area.positions() {
         out.write_all(if cells.contains(cell) { b"O" } else { b"." })?;
         if cell.x == area.max.x {

@@ -1,107 +1,112 @@
 //! Reads the first pattern of a text, and accounts for every line that is left over.
 
 use super::{
-    Format, Part, apgcode,
-    body::{Body, Extent, Grammar, Role},
+    DocumentPart, Format, apgcode,
+    body::{BodyLines, Grammar, LineRole, TextSpan},
     brackets,
-    characters::{plain, strip_keyword},
-    detect::{self, Found, Kind},
-    draft::Draft,
-    error::{Fault, ReadError},
-    foreign, life105,
-    life106::{self, Pairs},
+    builder::DocumentBuilder,
+    characters::{normalise, strip_keyword},
+    detect::{self, DetectedFormat, Detection},
+    error::{ReadError, ReadErrorKind},
+    life105,
+    life106::{self, CoordinateGrammar},
     lines::{Line, Lines},
-    macrocell, matrix, mcell, plaintext, rle,
+    macrocell, matrix, mcell, plaintext, rle, unsupported,
 };
 use crate::text::excerpt;
 
 /// Returns the pattern's format, if that can be written.
-pub fn read_into(draft: &mut Draft, text: &Lines) -> Result<Option<Format>, ReadError> {
-    let found = detect::first(text);
+pub fn read_into(draft: &mut DocumentBuilder, text: &Lines) -> Result<Option<Format>, ReadError> {
+    let found = detect::first_pattern(text);
     let head = found.as_ref().map_or(text.clone(), |found| text.until(found.line.offset));
-    foreign::check_for_header(head)?;
+    unsupported::reject_by_header(head)?;
     let Some(found) = found else { return read_empty_board(draft, text) };
-    let kind = found.kind.clone();
+    let kind = found.format.clone();
     let (extent, format) = read_pattern(draft, text, found).map_err(|error| match kind {
         _ if kind.has_header() => error,
-        _ => foreign::explain(text).unwrap_or(error),
+        _ => unsupported::diagnose(text).unwrap_or(error),
     })?;
 
     let before = text.until(extent.start);
-    if let Some(other) = detect::another(&before, &kind) {
+    if let Some(other) = detect::another_pattern(&before, &kind) {
         draft.warn(format!("line {} looks like cells, but was not read", other.line.number));
-        draft.leave_out(Part::OtherText);
+        draft.note_unread(DocumentPart::OtherText);
     }
-    let next = detect::another(&extent.rest, &kind);
+    let next = detect::another_pattern(&extent.rest, &kind);
     if let Some(next) = &next {
         draft.note_another_pattern(next.line.number);
     }
-    if draft.has_epilogue {
-        let next = next.filter(|next| next.kind.has_header()).map(|next| next.line.offset);
+    if draft.has_trailing_comments {
+        let next = next.filter(|next| next.format.has_header()).map(|next| next.line.offset);
         read_epilogue(draft, &before, &extent.rest, next);
     } else if next.is_none() {
         read_surroundings(draft, extent.rest)?;
     }
-    draft.look_for_other_rule(text.verbatim());
+    draft.warn_of_mentioned_rule(text.verbatim());
     Ok(format)
 }
 
 fn read_pattern<'a>(
-    draft: &mut Draft,
+    draft: &mut DocumentBuilder,
     text: &Lines<'a>,
-    Found { kind, line, lines }: Found<'a>,
-) -> Result<(Extent<'a>, Option<Format>), ReadError> {
+    Detection { format: kind, line, lines }: Detection<'a>,
+) -> Result<(TextSpan<'a>, Option<Format>), ReadError> {
     // What comes first may name the rule and the position, so it is read first.
     let mut read_up_to = |start: &Lines| read_surroundings(draft, text.until(start.offset()));
     Ok(match kind {
-        Kind::Rle | Kind::BareRle => {
-            let is_whole = matches!(kind, Kind::Rle) || !rle::is_bare_body(&plain(line.text));
+        DetectedFormat::Rle | DetectedFormat::BareRle => {
+            let is_whole =
+                matches!(kind, DetectedFormat::Rle) || !rle::is_bare_body(&normalise(line.text));
             let start = if is_whole { lines } else { rle::start_of_bare_body(text, line.offset)? };
             read_up_to(&start)?;
             (rle::read(draft, start)?, Some(Format::Rle))
         }
-        Kind::Macrocell => {
+        DetectedFormat::Macrocell => {
             read_up_to(&lines)?;
             (macrocell::read(draft, lines)?, Some(Format::Mc))
         }
-        Kind::MCell => {
+        DetectedFormat::MCell => {
             read_up_to(&lines)?;
             (mcell::read(draft, lines)?, None)
         }
-        Kind::Life => {
+        DetectedFormat::Life1x => {
             read_up_to(&lines)?;
             let has_pairs = match lines.clone().skip(1).find(Line::is_content) {
-                Some(first) => Pairs.role(first) != Role::Prose,
-                None => life106::version_in(&plain(line.text)) == Some("1.06"),
+                Some(first) => CoordinateGrammar.role(first) != LineRole::Prose,
+                None => life106::header_version(&normalise(line.text)) == Some("1.06"),
             };
             match has_pairs {
                 true => (life106::read(draft, lines)?, Some(Format::Life106)),
                 false => (life105::read(draft, lines)?, None),
             }
         }
-        Kind::Brackets(opening) => {
+        DetectedFormat::Brackets(opening) => {
             read_surroundings(draft, text.until(line.offset))?;
             (brackets::read(draft, opening)?, Some(Format::Json))
         }
-        Kind::Picture(rows) => {
-            let body = Body::around(rows.with_dead_of(lines, text), text, line.offset);
+        DetectedFormat::Picture(rows) => {
+            let body = BodyLines::containing(
+                rows.with_dead_character_from(lines, text),
+                text,
+                line.offset,
+            );
             match life105::start_of_blocks(text, &body) {
                 Some(start) => {
                     read_up_to(&start)?;
                     (life105::read(draft, start)?, None)
                 }
                 None => {
-                    read_up_to(&body.extent.rest)?;
+                    read_up_to(&body.span.rest)?;
                     (plaintext::read(draft, text, body)?, Some(Format::Cells))
                 }
             }
         }
-        Kind::Matrix => {
-            let body = matrix::body_around(text, lines);
-            read_up_to(&body.extent.rest)?;
+        DetectedFormat::Matrix => {
+            let body = matrix::find_body(text, lines);
+            read_up_to(&body.span.rest)?;
             (matrix::read(draft, body)?, None)
         }
-        Kind::Apgcode => {
+        DetectedFormat::Apgcode => {
             read_up_to(&lines)?;
             (apgcode::read(draft, lines)?, None)
         }
@@ -109,19 +114,19 @@ fn read_pattern<'a>(
 }
 
 /// Comments are kept, and prose is not.
-fn read_surroundings(draft: &mut Draft, lines: Lines) -> Result<(), ReadError> {
+fn read_surroundings(draft: &mut DocumentBuilder, lines: Lines) -> Result<(), ReadError> {
     for line in lines.filter(|line| !line.text.is_empty()) {
         if line.is_comment() {
             draft.read_comment(line)?;
         } else {
-            draft.leave_out(Part::OtherText);
+            draft.note_unread(DocumentPart::OtherText);
         }
     }
     Ok(())
 }
 
 /// All that follows an RLE's `!` is comments, up to its closing fence or the `next` pattern.
-fn read_epilogue(draft: &mut Draft, before: &Lines, rest: &Lines, next: Option<usize>) {
+fn read_epilogue(draft: &mut DocumentBuilder, before: &Lines, rest: &Lines, next: Option<usize>) {
     let is_fenced = before.clone().any(|line| line.is_fence);
     let fence = rest.clone().find(|line| is_fenced && line.is_fence).map(|line| line.offset);
     let own = fence.into_iter().chain(next).min().map_or(rest.clone(), |end| rest.until(end));
@@ -142,9 +147,12 @@ fn read_epilogue(draft: &mut Draft, before: &Lines, rest: &Lines, next: Option<u
 }
 
 /// `[]`, or a picture with no live cell. Either must be all that there is.
-fn read_empty_board(draft: &mut Draft, text: &Lines) -> Result<Option<Format>, ReadError> {
+fn read_empty_board(
+    draft: &mut DocumentBuilder,
+    text: &Lines,
+) -> Result<Option<Format>, ReadError> {
     let content = || text.clone().filter(Line::is_content);
-    let is_dead = |line: &Line| plain(line.text).trim_matches(['.', ' ', '\t']).is_empty();
+    let is_dead = |line: &Line| normalise(line.text).trim_matches(['.', ' ', '\t']).is_empty();
     let is_plaintext = |line: Line| line.text.starts_with('!') || is_dead(&line);
     let is_announced =
         |line: Line| line.is_content() || strip_keyword(line.text, "!Name:").is_some();
@@ -153,11 +161,11 @@ fn read_empty_board(draft: &mut Draft, text: &Lines) -> Result<Option<Format>, R
     } else if text.clone().any(is_announced) && text.clone().all(is_plaintext) {
         Format::Cells
     } else {
-        let line = content().find(|line| !is_dead(line)).or(text.next_written());
-        let nothing = line.map_or(Fault::NoPattern(None).into(), |line| {
-            line.error(Fault::NoPattern(Some(excerpt(line.text))))
+        let line = content().find(|line| !is_dead(line)).or(text.peek_non_blank());
+        let nothing = line.map_or(ReadErrorKind::NoPattern(None).into(), |line| {
+            line.error(ReadErrorKind::NoPattern(Some(excerpt(line.text))))
         });
-        return Err(foreign::explain(text).unwrap_or(nothing));
+        return Err(unsupported::diagnose(text).unwrap_or(nothing));
     };
     text.clone().filter(Line::is_comment).try_for_each(|line| draft.read_comment(line))?;
     Ok(Some(format))

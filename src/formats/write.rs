@@ -8,17 +8,17 @@ use std::{
 use flate2::{Compression, write::GzEncoder};
 
 use super::{
-    Document, INPUT_LIMIT, LONGEST_COMMENT, Part, brackets,
+    Document, DocumentPart, INPUT_LIMIT, MAX_COMMENT_BYTES, brackets,
     format::{Format, is_gzip},
-    life106, longest_text, macrocell, plaintext, rle,
+    life106, macrocell, max_text_size, plaintext, rle,
 };
 use crate::{
     atomic,
     life::{
-        About, Afterlife, Area, Body, Bytes, Edges, Layers, LimitError, MemoryLimit, Rule, Ruleset,
-        Size, Universe, engine::State,
+        Area, BitPlanes, Bytes, CellStore, Edges, LimitError, MemoryLimit, Metadata, Rule,
+        RuleFamily, Ruleset, Size, Universe, engine::State,
     },
-    text::{grouped, one_line},
+    text::{one_line, with_commas},
 };
 
 #[derive(Debug, thiserror::Error)]
@@ -29,16 +29,16 @@ pub enum WriteError {
     Limit(#[from] LimitError),
     #[error(
         "{} x {} cells as {} would take more than {INPUT_LIMIT}; use RLE or macrocell",
-        grouped(.size.width), grouped(.size.height), .format.name()
+        with_commas(.size.width), with_commas(.size.height), .format.name()
     )]
     TooWide { size: Size, format: Format },
 }
 
 impl Format {
     /// RLE, unless `body` is a tree that would make very long text.
-    pub fn usual_for(body: &Body) -> Self {
+    pub fn default_for(body: &CellStore) -> Self {
         match body {
-            Body::Tree(tree) if tree.tile_count() > 1 << 15 || tree.population() > 1 << 21 => {
+            CellStore::Tree(tree) if tree.tile_count() > 1 << 15 || tree.population() > 1 << 21 => {
                 Self::Mc
             }
             _ => Self::Rle,
@@ -46,9 +46,9 @@ impl Format {
     }
 
     /// `preferred` if that can hold `document`, or else RLE, or else macrocell, which holds any.
-    pub fn holding(document: &Document, preferred: Option<Self>, limit: MemoryLimit) -> Self {
+    pub fn lossless_for(document: &Document, preferred: Option<Self>, limit: MemoryLimit) -> Self {
         let holds = |format: &Self| {
-            format.loss(document, None).is_none_or(|loss| loss.is_slight)
+            format.loss(document, None).is_none_or(|loss| loss.is_negligible)
                 && format.check_size(&document.state, limit).is_ok()
         };
         preferred.into_iter().chain([Self::Rle]).find(holds).unwrap_or(Self::Mc)
@@ -56,16 +56,16 @@ impl Format {
 
     /// Checks that a tree can be expanded within `limit`, and that a picture can be read again.
     fn check_size(self, state: &State, limit: MemoryLimit) -> Result<(), WriteError> {
-        if self != Self::Mc && matches!(state.body, Body::Tree(_)) {
-            Universe::check_room(state.body.tile_count().into(), limit)?;
+        if self != Self::Mc && matches!(state.cells, CellStore::Tree(_)) {
+            Universe::check_room(state.cells.tile_count().into(), limit)?;
         }
         let (area, bytes_per_cell) = match self {
-            Self::Cells => (state.body.bounds(), 1),
+            Self::Cells => (state.cells.bounds(), 1),
             Self::Json => (matrix_area(state), 2),
             _ => return Ok(()),
         };
         let size = area.map(Area::size).unwrap_or_default();
-        let bytes = (size.cells() + u128::from(size.height)).saturating_mul(bytes_per_cell);
+        let bytes = (size.cell_count() + u128::from(size.height)).saturating_mul(bytes_per_cell);
         match bytes <= INPUT_LIMIT.0.into() {
             true => Ok(()),
             false => Err(WriteError::TooWide { size, format: self }),
@@ -83,28 +83,28 @@ impl Format {
         self.check_size(state, limit)?;
         match self {
             Self::Rle => {
-                let cells = state.body.layers(limit)?;
+                let cells = state.cells.to_planes(limit)?;
                 rle::write_position(out, cells.bounds(), state.ruleset.edges, state.generation)?;
                 write_comments(out, about)?;
                 rle::write(out, &cells, state.ruleset)?;
             }
             Self::Mc => {
-                let has_states = state.ruleset.rule.afterlife != Afterlife::Nothing;
-                let layers = has_states.then(|| state.body.layers(limit)).transpose()?;
+                let has_states = state.ruleset.rule.family != RuleFamily::TwoState;
+                let layers = has_states.then(|| state.cells.to_planes(limit)).transpose()?;
                 writeln!(out, "[M2] (lifescope)\n#R {}", state.ruleset)?;
                 if state.generation > 0 {
                     writeln!(out, "#G {}", state.generation)?;
                 }
                 write_comments(out, about)?;
                 match layers {
-                    Some(layers) => macrocell::write_states(out, &layers)?,
-                    None => macrocell::write_nodes(out, &state.body.tree())?,
+                    Some(layers) => macrocell::write_multi_state_nodes(out, &layers)?,
+                    None => macrocell::write_nodes(out, &state.cells.to_tree())?,
                 }
             }
-            Self::Cells => plaintext::write(out, &state.body.layers(limit)?.live, about)?,
-            Self::Life106 => life106::write(out, &state.body.layers(limit)?.live)?,
+            Self::Cells => plaintext::write(out, &state.cells.to_planes(limit)?.live, about)?,
+            Self::Life106 => life106::write(out, &state.cells.to_planes(limit)?.live)?,
             Self::Json => {
-                brackets::write(out, &state.body.layers(limit)?.live, matrix_area(state))?
+                brackets::write(out, &state.cells.to_planes(limit)?.live, matrix_area(state))?
             }
         }
         Ok(())
@@ -112,16 +112,24 @@ impl Format {
 
     /// For the clipboard or a link. It has a position and a generation only where they decide the
     /// future.
-    pub fn text_of(self, mut document: Document, limit: MemoryLimit) -> Result<String, WriteError> {
-        let is_needed = |part: Part| part.decides_future_of(&document.state);
-        let has_position = is_needed(Part::Position) || is_needed(Part::Generation);
-        if !is_needed(Part::Generation) {
+    pub fn write_to_string(
+        self,
+        mut document: Document,
+        limit: MemoryLimit,
+    ) -> Result<String, WriteError> {
+        let is_needed = |part: DocumentPart| part.affects_evolution_of(&document.state);
+        let has_position = is_needed(DocumentPart::Position) || is_needed(DocumentPart::Generation);
+        if !is_needed(DocumentPart::Generation) {
             document.state.generation = 0;
         }
-        let mut text = ShortText { bytes: Vec::new(), longest: longest_text(limit) };
+        let mut text = ShortText { bytes: Vec::new(), longest: max_text_size(limit) };
         if self == Self::Rle && !has_position {
             write_comments(&mut text, &document.about)?;
-            rle::write(&mut text, &*document.state.body.layers(limit)?, document.state.ruleset)?;
+            rle::write(
+                &mut text,
+                &*document.state.cells.to_planes(limit)?,
+                document.state.ruleset,
+            )?;
         } else {
             self.write(&mut text, &document, limit)?;
         }
@@ -176,10 +184,10 @@ impl Write for ShortText {
 }
 
 fn matrix_area(state: &State) -> Option<Area> {
-    state.ruleset.edges.finite_area().or(state.body.bounds())
+    state.ruleset.edges.finite_area().or(state.cells.bounds())
 }
 
-fn write_comments(out: &mut impl Write, about: &About) -> io::Result<()> {
+fn write_comments(out: &mut impl Write, about: &Metadata) -> io::Result<()> {
     let fields =
         [('N', about.name.as_slice()), ('O', about.author.as_slice()), ('C', &about.comments)];
     for (key, text) in
@@ -188,7 +196,7 @@ fn write_comments(out: &mut impl Write, about: &About) -> io::Result<()> {
         let text = one_line(text);
         let mut rest = text.as_str();
         loop {
-            let (line, later) = rest.split_at(rest.floor_char_boundary(LONGEST_COMMENT));
+            let (line, later) = rest.split_at(rest.floor_char_boundary(MAX_COMMENT_BYTES));
             writeln!(out, "{}", format!("#{key} {line}").trim_end())?;
             rest = later;
             if rest.is_empty() {
@@ -200,18 +208,18 @@ fn write_comments(out: &mut impl Write, about: &About) -> io::Result<()> {
 }
 
 /// RLE that holds nothing but the cells and where they are, under any rule that has their states.
-pub fn write_cells(out: &mut impl Write, cells: &Layers) -> io::Result<()> {
+pub fn write_cells(out: &mut impl Write, cells: &BitPlanes) -> io::Result<()> {
     rle::write_position(out, cells.bounds(), Edges::OPEN, 0)?;
     let mut rule = Rule::LIFE;
-    rule.afterlife = cells.afterlife();
+    rule.family = cells.simplest_family();
     rle::write(out, cells, Ruleset { rule, edges: Edges::OPEN })
 }
 
 /// The same, but a tree is macrocell with a line `!` after it.
-pub fn write_body(out: &mut impl Write, body: &Body) -> io::Result<()> {
+pub fn write_cell_store(out: &mut impl Write, body: &CellStore) -> io::Result<()> {
     match body {
-        Body::Flat(cells) => write_cells(out, cells),
-        Body::Tree(tree) => {
+        CellStore::Planes(cells) => write_cells(out, cells),
+        CellStore::Tree(tree) => {
             writeln!(out, "[M2]")?;
             macrocell::write_nodes(out, tree)?;
             writeln!(out, "!")

@@ -4,9 +4,9 @@ use std::{io::Read, path::Path, sync::Arc};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::{Goal, Lesson, Puzzle, Sketch, Step, Tour};
+use super::{Goal, Lesson, LessonBoard, Puzzle, Tour, TourStep};
 use crate::{
-    formats::{Fault, text_of},
+    formats::{ReadErrorKind, decode_text},
     library,
     life::{Bytes, Lattice, Rule},
     text::{excerpt, one_line},
@@ -22,7 +22,7 @@ pub enum LessonError {
     #[error("a lesson may be at most {LONGEST_FILE} long")]
     TooLong,
     #[error("{0}")]
-    NoText(Fault),
+    NotText(ReadErrorKind),
     #[error("line {line}: {message}")]
     Malformed { line: usize, message: String },
     #[error("this lesson has version {0}, which needs a newer Lifescope")]
@@ -30,7 +30,7 @@ pub enum LessonError {
     #[error("the library has no pattern \"{0}\" to use as a stamp")]
     UnknownStamp(String),
     #[error("{0}")]
-    Incomplete(&'static str),
+    Invalid(&'static str),
 }
 
 #[derive(Deserialize)]
@@ -41,7 +41,7 @@ struct File {
     title: String,
     challenge: Option<PuzzleTable>,
     #[serde(default)]
-    step: Vec<Step>,
+    step: Vec<TourStep>,
     #[serde(default)]
     ends_at_first_puzzle: bool,
 }
@@ -66,12 +66,12 @@ struct PuzzleTable {
     #[serde(default, deserialize_with = "parse_rule")]
     rule: Rule,
     goal: Goal,
-    board: Sketch,
+    board: LessonBoard,
 }
 
 fn parse_rule<'de, D: Deserializer<'de>>(source: D) -> Result<Rule, D::Error> {
     let rule: Rule = String::deserialize(source)?.parse().map_err(de::Error::custom)?;
-    if rule.afterlife.decays() || rule.lattice() != Lattice::Square {
+    if rule.family.is_generations() || rule.lattice() != Lattice::Square {
         let why = "a lesson's cells are square and have two states, so it cannot have a Generations or a hexagonal rule";
         return Err(de::Error::custom(why));
     }
@@ -93,9 +93,9 @@ impl Lesson {
         struct Versioned {
             version: u32,
         }
-        let text = text_of(source, LONGEST_FILE).map_err(|fault| match fault {
-            Fault::TooLarge(_) => LessonError::TooLong,
-            other => LessonError::NoText(other),
+        let text = decode_text(source, LONGEST_FILE).map_err(|fault| match fault {
+            ReadErrorKind::TooLarge(_) => LessonError::TooLong,
+            other => LessonError::NotText(other),
         })?;
         let malformed = |error: toml::de::Error| {
             let before =
@@ -115,9 +115,7 @@ impl Lesson {
                 Ok(Self::Tour(Arc::new(Tour { source, title, steps, ends_at_first_puzzle })))
             }
             (Some(table), true) => Ok(Self::Puzzle(Arc::new(table.into_puzzle(title, source)?))),
-            _ => {
-                Err(LessonError::Incomplete("a lesson has either a [challenge] or some [[step]]s"))
-            }
+            _ => Err(LessonError::Invalid("a lesson has either a [challenge] or some [[step]]s")),
         }
     }
 }
@@ -141,18 +139,17 @@ impl<'de> Deserialize<'de> for Lesson {
 impl PuzzleTable {
     fn into_puzzle(self, title: String, source: String) -> Result<Puzzle, LessonError> {
         let Self { brief, hint, cells, answer_after, rule, goal, board, .. } = self;
-        let goal = goal.watchable();
-        let require = |holds: bool, why| holds.then_some(()).ok_or(LessonError::Incomplete(why));
-        let site = board.site.bounds();
-        let site =
-            site.ok_or(LessonError::Incomplete("the board has no + to mark where cells go"))?;
-        let is_filled = u128::from(board.site.population()) == site.size().cells();
+        let goal = goal.with_times_clamped();
+        let require = |holds: bool, why| holds.then_some(()).ok_or(LessonError::Invalid(why));
+        let site = board.buildable.bounds();
+        let site = site.ok_or(LessonError::Invalid("the board has no + to mark where cells go"))?;
+        let is_filled = u128::from(board.buildable.population()) == site.size().cell_count();
         require(is_filled, "the board's + and * must fill one rectangle")?;
         require(
             !goal.needs_target() || board.target.is_some(),
             "this goal needs a target: mark it on the board with T or @",
         )?;
-        goal.flaw().map_or(Ok(()), |flaw| require(false, flaw))?;
+        goal.why_impossible().map_or(Ok(()), |flaw| require(false, flaw))?;
         require(self.par.is_none_or(|par| par <= cells), "par is more than the cells allowed")?;
 
         let own_score = Some(board.solution.population()).filter(|&score| score > 0);
@@ -166,9 +163,9 @@ impl PuzzleTable {
             teaches: self.teaches.as_deref().map(one_line),
             brief,
             hint,
-            cells,
+            max_cells: cells,
             par: self.par.or(own_score).unwrap_or(cells).min(cells),
-            tray: self.stamps.iter().map(stamp).collect::<Result<_, _>>()?,
+            stamps: self.stamps.iter().map(stamp).collect::<Result<_, _>>()?,
             answer_after,
             allows_foresight: self.foresight,
             // Any other speed could not be watched.
@@ -176,7 +173,7 @@ impl PuzzleTable {
             rule,
             goal,
             board,
-            site,
+            build_area: site,
         })
     }
 }

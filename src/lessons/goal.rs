@@ -40,12 +40,12 @@ impl Goal {
     }
 
     /// Whether a win shows only in its own generation.
-    pub fn is_met_in_passing(&self) -> bool {
+    pub fn is_met_momentarily(&self) -> bool {
         matches!(self, Self::Reach { .. } | Self::Grow { .. })
     }
 
     /// With its times brought within what can be watched.
-    pub(super) fn watchable(mut self) -> Self {
+    pub(super) fn with_times_clamped(mut self) -> Self {
         if let Self::Reach { within: time, .. }
         | Self::Grow { within: time, .. }
         | Self::Last { generations: time } = &mut self
@@ -56,7 +56,7 @@ impl Goal {
     }
 
     /// Why nothing could meet it.
-    pub(super) fn flaw(&self) -> Option<&'static str> {
+    pub(super) fn why_impossible(&self) -> Option<&'static str> {
         match self {
             Self::Reach { from, within } if from > within => {
                 Some("the goal's from is later than its within")
@@ -82,5 +82,5 @@ impl Goal {
 pub(super) fn nearest(cells: impl Iterator<Item = Pos>, target: Area) -> Option<(u64, Pos)> {
     let Area { min, max } = target;
     let inside = |cell: Pos| Pos::new(cell.x.clamp(min.x, max.x), cell.y.clamp(min.y, max.y));
-    cells.map(|cell| ((cell - inside(cell)).steps() as u64, cell)).min()
+    cells.map(|cell| ((cell - inside(cell)).chebyshev_length() as u64, cell)).min()
 }

@@ -1,29 +1,29 @@
 //! Tours and puzzles: TOML files, built in from `assets/lessons` or opened by the user.
 
+mod board;
 mod file;
 mod goal;
-mod luck;
-mod meter;
-mod sketch;
+mod goal_progress;
+mod puzzle_run;
+mod random_play;
 #[cfg(test)]
 mod tests;
-mod trial;
 mod verdict;
 
 use std::sync::Arc;
 
+pub use board::LessonBoard;
 pub use file::LessonError;
 pub use goal::Goal;
-pub use luck::TRIALS;
-pub use meter::Meter;
+pub use goal_progress::GoalProgress;
+pub use random_play::RANDOM_TRIALS;
 use serde::Deserialize;
-pub use sketch::Sketch;
 pub use verdict::Verdict;
 
 use crate::{
     assets,
     cancel::Lazy,
-    library::Entry,
+    library::LibraryEntry,
     life::{Area, Cells, Pattern, Rule, Universe},
 };
 
@@ -38,21 +38,21 @@ pub struct Tour {
     source: String,
     pub title: String,
     /// Never empty.
-    pub steps: Vec<Step>,
+    pub steps: Vec<TourStep>,
     pub ends_at_first_puzzle: bool,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Step {
+pub struct TourStep {
     pub text: String,
     /// What the user must do to go on.
-    pub until: Task,
+    pub until: TourTask,
     /// What is said once they have.
     #[serde(default)]
     pub then: String,
     /// A new board for this step. Its `+` cells are outlined as a guide, and its target is ringed.
-    pub board: Option<Sketch>,
+    pub board: Option<LessonBoard>,
     /// Whether the board runs as the step begins.
     #[serde(default)]
     pub playing: bool,
@@ -60,7 +60,7 @@ pub struct Step {
 
 #[derive(Clone, Deserialize, PartialEq, Eq)]
 #[serde(rename_all = "kebab-case")]
-pub enum Task {
+pub enum TourTask {
     ChangeSpeed,
     /// Go on by one generation.
     Step,
@@ -83,19 +83,19 @@ pub struct Puzzle {
     pub brief: String,
     pub hint: String,
     /// The most cells that may be placed.
-    pub cells: u64,
+    pub max_cells: u64,
     /// The most that still earn three stars.
     pub par: u64,
-    pub tray: Vec<&'static Entry>,
+    pub stamps: Vec<&'static LibraryEntry>,
     /// The failed runs after which the stored solution may be seen.
     pub answer_after: Option<u32>,
     pub allows_foresight: bool,
     pub speed: f64,
     pub rule: Rule,
     pub goal: Goal,
-    pub board: Sketch,
+    pub board: LessonBoard,
     /// Where cells may be placed.
-    pub site: Area,
+    pub build_area: Area,
 }
 
 impl Puzzle {
@@ -106,22 +106,22 @@ impl Puzzle {
     }
 
     /// Those of a generation's `cells` that would not be there without the player's.
-    fn players_part(&self, cells: &Cells, generation: u64) -> Cells {
+    fn cells_due_to_player(&self, cells: &Cells, generation: u64) -> Cells {
         /// Later on, working that out would take longer than a frame.
         const LATEST: u64 = 2000;
         let mut alone = Universe::new(&self.pattern_with(&Cells::default()));
         let is_known = generation <= LATEST && alone.advance(generation).is_ok();
-        if is_known { cells.without(&alone.cells()) } else { cells.clone() }
+        if is_known { cells.without(&alone.live_cells()) } else { cells.clone() }
     }
 
     pub fn allows(&self, placed: &Cells) -> bool {
-        placed.population() <= self.cells
-            && placed.bounds().is_none_or(|bounds| self.site.encloses(bounds))
+        placed.population() <= self.max_cells
+            && placed.bounds().is_none_or(|bounds| self.build_area.encloses(bounds))
     }
 
     /// For a win with so many cells. The second star lasts halfway from par to the allowance.
     pub fn stars(&self, cells: u64) -> u8 {
-        let second = self.par + self.cells.saturating_sub(self.par).div_ceil(2);
+        let second = self.par + self.max_cells.saturating_sub(self.par).div_ceil(2);
         1 + u8::from(cells <= second) + u8::from(cells <= self.par)
     }
 

@@ -38,11 +38,11 @@ fn each_stored_solution_wins_at_par_and_doing_nothing_loses() {
 #[test]
 fn every_stamp_in_a_tray_may_be_placed() {
     for puzzle in puzzles() {
-        for entry in &puzzle.tray {
+        for entry in &puzzle.stamps {
             let turned = crate::life::Lattice::Square
                 .orientations()
-                .map(|turn| turn.of_cells(&entry.pattern.cells));
-            let mut placed = turned.map(|cells| cells.placed(puzzle.site.min));
+                .map(|turn| turn.apply_to_cells(&entry.pattern.cells));
+            let mut placed = turned.map(|cells| cells.placed_at(puzzle.build_area.min));
             assert!(placed.any(|cells| puzzle.allows(&cells)), "{}: {}", puzzle.title, entry.slug);
         }
     }
@@ -64,7 +64,8 @@ fn each_idea_is_taught_before_its_stamp_is_handed_out() {
         puzzles().position(|puzzle| puzzle.teaches.as_deref() == Some(idea)).expect(idea)
     };
     for (idea, stamp) in [("gliders", "glider"), ("eaters", "eater-1")] {
-        let has_stamp = |puzzle: &Arc<Puzzle>| puzzle.tray.iter().any(|entry| entry.slug == stamp);
+        let has_stamp =
+            |puzzle: &Arc<Puzzle>| puzzle.stamps.iter().any(|entry| entry.slug == stamp);
         assert_eq!(puzzles().position(has_stamp), Some(taught(idea)));
     }
     let is_timed = |puzzle: &Arc<Puzzle>| matches!(puzzle.goal, Goal::Reach { from: 1.., .. });
@@ -77,7 +78,7 @@ fn each_idea_is_taught_before_its_stamp_is_handed_out() {
 fn luck_falls_from_the_first_third_to_the_last() {
     let all: Vec<_> = puzzles().collect();
     let third = all.len().div_ceil(3);
-    let is_lucky = |puzzle: &&&Arc<Puzzle>| puzzle.random_wins(&Progress::default()) > 0.01;
+    let is_lucky = |puzzle: &&&Arc<Puzzle>| puzzle.random_win_rate(&Progress::default()) > 0.01;
     assert!(all[..third].iter().filter(is_lucky).count() > third / 2);
     let lucky = all[all.len() - third..].iter().filter(is_lucky).map(|puzzle| &puzzle.title);
     assert_eq!(Vec::from_iter(lucky), [""; 0]);
@@ -90,10 +91,11 @@ fn no_puzzle_after_the_first_chapter_falls_to_one_drag() {
 
     let first_chapter = &puzzles().next().unwrap().chapter;
     for puzzle in puzzles().filter(|puzzle| puzzle.chapter != *first_chapter) {
-        let ends = || puzzle.site.positions();
+        let ends = || puzzle.build_area.positions();
         // A drag lays cells until the allowance is used up.
-        let drag =
-            |from, to| puzzle.rule.lattice().line(from, to).take(puzzle.cells as usize).collect();
+        let drag = |from, to| {
+            puzzle.rule.lattice().line(from, to).take(puzzle.max_cells as usize).collect()
+        };
         let drags: HashSet<Cells> =
             ends().flat_map(|from| ends().map(move |to| drag(from, to))).collect();
         let winning = drags.par_iter().find_any(|drag| puzzle.is_won_by(drag));
@@ -105,14 +107,14 @@ fn no_puzzle_after_the_first_chapter_falls_to_one_drag() {
 fn guesses_are_legal_and_win_as_often_as_counting_says() {
     for puzzle in puzzles() {
         let is_legal = |guess: Cells| puzzle.allows(&guess) && !guess.is_empty();
-        assert!((0..40).all(|seed| is_legal(puzzle.guess(seed))), "{}", puzzle.title);
+        assert!((0..40).all(|seed| is_legal(puzzle.random_placement(seed))), "{}", puzzle.title);
     }
     // One to four cells are equally likely, and only all four make a still life.
     let block = read("goal = { kind = 'still-life' }", "++/++").unwrap();
-    assert!((block.random_wins(&Progress::default()) - 0.25).abs() < 0.03);
+    assert!((block.random_win_rate(&Progress::default()) - 0.25).abs() < 0.03);
     // With the block in the tray, every other guess is that.
     let helped = read("goal = { kind = 'still-life' }\nstamps = ['block']", "++/++").unwrap();
-    assert!((helped.random_wins(&Progress::default()) - 0.625).abs() < 0.03);
+    assert!((helped.random_win_rate(&Progress::default()) - 0.625).abs() < 0.03);
 }
 
 #[test]
@@ -150,13 +152,16 @@ fn a_loss_says_when_where_and_what() {
         let puzzle = read(&format!("goal = {{ kind = {goal} }}"), board).unwrap();
         let verdict = puzzle.judge(&puzzle.board.solution);
         assert_eq!(
-            (verdict.won, verdict.generation, &*verdict.remark),
+            (verdict.won, verdict.generation, &*verdict.message),
             (false, generation, remark)
         );
         let start = puzzle.pattern_with(&puzzle.board.solution);
         let cells = (0..generation).fold(start, |board, _| naive::step(&board)).cells;
-        let shows_cells = verdict.place.is_some_and(|place| !cells.within(place).is_empty());
-        assert!(shows_cells || verdict.place == puzzle.board.target && cells.is_empty(), "{goal}");
+        let shows_cells = verdict.highlight.is_some_and(|place| !cells.within(place).is_empty());
+        assert!(
+            shows_cells || verdict.highlight == puzzle.board.target && cells.is_empty(),
+            "{goal}"
+        );
     }
 }
 
@@ -177,15 +182,18 @@ fn a_board_that_settles_late_has_not_lasted_for_ever() {
 fn a_gun_has_lost_once_its_first_glider_is_past() {
     let puzzle = puzzles().find(|puzzle| puzzle.title == "Ceasefire").unwrap();
     let verdict = puzzle.judge(&Cells::default());
-    assert!(verdict.remark.starts_with("A glider got away") && verdict.generation < 150);
+    assert!(verdict.message.starts_with("A glider got away") && verdict.generation < 150);
 }
 
 #[test]
 fn the_meter_follows_the_run() {
     let puzzle = read("goal = { kind = 'grow', population = 20, within = 20 }", "***/+*+").unwrap();
     let placed = &puzzle.board.solution;
-    let meter = puzzle.meter(placed, &naive::step(&puzzle.pattern_with(placed)));
-    assert_eq!(meter, Meter { share: 0.35, text: "7 of 20 cells, 19 generations left".into() });
+    let meter = puzzle.goal_progress(placed, &naive::step(&puzzle.pattern_with(placed)));
+    assert_eq!(
+        meter,
+        GoalProgress { fraction: 0.35, text: "7 of 20 cells, 19 generations left".into() }
+    );
 }
 
 #[test]

@@ -7,18 +7,18 @@ mod tests;
 use std::{fmt, sync::OnceLock};
 
 pub use names::{
-    Kind, describe, inventory, kinds, label_of, label_of_growth, name_of, name_of_growth, noun_for,
-    output_of,
+    NamedObject, describe, describe_counts, describe_output, label_of, label_of_growth, name_of,
+    name_of_growth, named_objects, noun_phrase,
 };
 use serde::Deserialize;
 
 use crate::{
-    analysis::{Cycle, Growth},
+    analysis::{Cycle, LinearGrowth},
     assets,
     cancel::Lazy,
     formats::{self, ReadOptions},
-    life::{About, Area, Cells, MemoryLimit, Offset, Pattern, Pos, Size, Universe},
-    text::grouped,
+    life::{Area, Cells, MemoryLimit, Metadata, Offset, Pattern, Pos, Size, Universe},
+    text::with_commas,
 };
 
 /// What a pattern does. It is shown with the description, and a test holds the pattern to it.
@@ -63,11 +63,13 @@ pub struct Scene {
 
 impl Claim {
     /// For someone who has none of the terms that it displays in.
-    pub fn in_words(self) -> String {
+    pub fn plain_description(self) -> String {
         match self {
-            Self::Period(period) => Cycle { period, shift: Offset::ZERO }.in_words(),
+            Self::Period(period) => {
+                Cycle { period, displacement: Offset::ZERO }.plain_description()
+            }
             Self::Travels { cells: [dx, dy], period } => {
-                Cycle { period, shift: Offset::new(dx, dy) }.in_words()
+                Cycle { period, displacement: Offset::new(dx, dy) }.plain_description()
             }
             Self::Fires(period) => format!("fires every {period} generations"),
             Self::Puffs(_) => "travels, and leaves a trail".into(),
@@ -83,13 +85,15 @@ impl fmt::Display for Claim {
             Self::Period(1) => f.write_str("still life"),
             Self::Period(period) => write!(f, "oscillator, period {period}"),
             Self::Travels { cells: [dx, dy], period } => {
-                Cycle { period, shift: Offset::new(dx, dy) }.fmt(f)
+                Cycle { period, displacement: Offset::new(dx, dy) }.fmt(f)
             }
             Self::Fires(period) => write!(f, "gun, period {period}"),
             Self::Puffs(period) => write!(f, "puffer, period {period}"),
             Self::Grows => f.write_str("grows for ever"),
             Self::Fills => f.write_str("grows quadratically"),
-            Self::Settles(lifespan) => write!(f, "settles after {} generations", grouped(lifespan)),
+            Self::Settles(lifespan) => {
+                write!(f, "settles after {} generations", with_commas(lifespan))
+            }
             Self::Dies(lifespan) => write!(f, "dies out after {lifespan} generations"),
             Self::Copies(time) => write!(f, "copies itself in {time} generations"),
             Self::Scene(_) => f.write_str("scene"),
@@ -97,17 +101,17 @@ impl fmt::Display for Claim {
     }
 }
 
-pub struct Entry {
+pub struct LibraryEntry {
     /// The file's name without `.rle`, which is also the pattern's name on the command line.
     pub slug: String,
     pub claim: Claim,
     pub pattern: Pattern,
-    pub about: About,
-    poster: OnceLock<Cells>,
+    pub about: Metadata,
+    thumbnail_cells: OnceLock<Cells>,
     signature: OnceLock<Option<Vec<i64>>>,
 }
 
-impl Entry {
+impl LibraryEntry {
     pub fn name(&self) -> &str {
         self.about.name.as_deref().unwrap_or(&self.slug)
     }
@@ -125,10 +129,10 @@ impl Entry {
     }
 
     /// The area in which the show takes place.
-    pub fn stage(&self) -> Option<Area> {
+    pub fn viewing_area(&self) -> Option<Area> {
         let margin = match self.claim {
             Claim::Scene(Scene { view: (x, y, width, height), .. }) => {
-                return Some(Area::sized(Pos::new(x, y), Size::new(width, height)));
+                return Some(Area::from_corner(Pos::new(x, y), Size::new(width, height)));
             }
             Claim::Period(period) => 2 + (period as i64 / 8).min(10),
             Claim::Travels { .. } | Claim::Dies(_) => 10,
@@ -139,7 +143,7 @@ impl Entry {
     }
 
     /// Whether it leaves its stage, so that the view should follow it.
-    pub fn roams(&self) -> bool {
+    pub fn needs_following(&self) -> bool {
         match self.claim {
             Claim::Scene(scene) => scene.follows,
             Claim::Period(_) | Claim::Fires(_) | Claim::Settles(_) | Claim::Dies(_) => false,
@@ -151,18 +155,18 @@ impl Entry {
         matches!(self.claim, Claim::Scene(_))
     }
 
-    /// See [`Growth::signature`].
+    /// See [`LinearGrowth::signature`].
     fn signature(&self) -> Option<&Vec<i64>> {
-        let find = || Growth::find(&self.pattern, 20_000, &mut { u64::MAX });
+        let find = || LinearGrowth::find(&self.pattern, 20_000, &mut { u64::MAX });
         self.signature.get_or_init(|| find().map(|growth| growth.signature)).as_ref()
     }
 
     /// The cells that stand for it in a thumbnail.
-    pub fn poster(&self) -> &Cells {
+    pub fn thumbnail_cells(&self) -> &Cells {
         let Claim::Scene(scene) = self.claim else { return &self.pattern.cells };
-        self.poster.get_or_init(|| {
+        self.thumbnail_cells.get_or_init(|| {
             let part = scene.miniature.map(|side| Area::centred(Size::new(side, side)));
-            let cells = self.pattern.layers().within(part.unwrap_or(Area::WORLD));
+            let cells = self.pattern.planes().within(part.unwrap_or(Area::WORLD));
             let mut universe = Universe::new(&Pattern::new(
                 cells,
                 self.pattern.ruleset(),
@@ -170,23 +174,26 @@ impl Entry {
             ));
             // A scene reaches no limit so soon.
             let _ = universe.advance(scene.poster);
-            universe.cells_within(self.stage().filter(|_| !scene.follows).unwrap_or(Area::WORLD))
+            universe.live_cells_within(
+                self.viewing_area().filter(|_| !scene.follows).unwrap_or(Area::WORLD),
+            )
         })
     }
 }
 
-pub struct Group {
+pub struct LibraryGroup {
     pub title: String,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<LibraryEntry>,
 }
 
-impl Group {
+impl LibraryGroup {
     /// The entries whose name, kind or group has every word of `query`.
-    pub fn matching(&self, query: &str) -> impl Iterator<Item = &Entry> {
+    pub fn matching(&self, query: &str) -> impl Iterator<Item = &LibraryEntry> {
         let query = query.to_lowercase();
         self.entries.iter().filter(move |entry| {
-            let (Entry { slug, claim, .. }, title) = (entry, &self.title);
-            let text = format!("{} {slug} {claim} {} {title}", entry.name(), claim.in_words());
+            let (LibraryEntry { slug, claim, .. }, title) = (entry, &self.title);
+            let text =
+                format!("{} {slug} {claim} {} {title}", entry.name(), claim.plain_description());
             let words = entry.about.comments.iter().flat_map(|line| line.split(' '));
             let acronyms = words.filter(|word| word.chars().all(char::is_uppercase));
             let text = acronyms.fold(text, |text, word| text + " " + word).to_lowercase();
@@ -212,15 +219,25 @@ struct IndexEntry {
     claim: Claim,
 }
 
-static GROUPS: Lazy<Vec<Group>> = Lazy::new(|| {
+static GROUPS: Lazy<Vec<LibraryGroup>> = Lazy::new(|| {
     let entry = |IndexEntry { file, claim }| {
-        let document = formats::read(source_of(&file)?, ReadOptions::default()).ok()?.document;
+        let document = formats::read(rle_of(&file)?, ReadOptions::default()).ok()?.document;
         let pattern = document.state.into_pattern(MemoryLimit::DEFAULT).ok()?;
         let (poster, signature) = Default::default();
-        Some(Entry { slug: file, claim, pattern, about: document.about, poster, signature })
+        Some(LibraryEntry {
+            slug: file,
+            claim,
+            pattern,
+            about: document.about,
+            thumbnail_cells: poster,
+            signature,
+        })
     };
     let group = |IndexGroup { title, patterns }| {
-        Some(Group { title, entries: patterns.into_iter().map(entry).collect::<Option<_>>()? })
+        Some(LibraryGroup {
+            title,
+            entries: patterns.into_iter().map(entry).collect::<Option<_>>()?,
+        })
     };
     toml::from_str::<Index>(include_str!("../../assets/patterns/index.toml"))
         .ok()
@@ -228,20 +245,20 @@ static GROUPS: Lazy<Vec<Group>> = Lazy::new(|| {
         .expect("the built-in library is tested")
 });
 
-pub fn groups() -> &'static [Group] {
+pub fn groups() -> &'static [LibraryGroup] {
     &GROUPS
 }
 
-pub fn entries() -> impl Iterator<Item = &'static Entry> {
+pub fn entries() -> impl Iterator<Item = &'static LibraryEntry> {
     groups().iter().flat_map(|group| &group.entries)
 }
 
-pub fn find(slug: &str) -> Option<&'static Entry> {
+pub fn find(slug: &str) -> Option<&'static LibraryEntry> {
     entries().find(|entry| entry.slug.eq_ignore_ascii_case(slug))
 }
 
 /// The entry that has just these cells under this rule, however they are turned or placed.
-pub fn entry_like(pattern: &Pattern) -> Option<&'static Entry> {
+pub fn find_by_shape(pattern: &Pattern) -> Option<&'static LibraryEntry> {
     let population = pattern.cells.population();
     entries()
         .filter(|entry| !entry.is_scene())
@@ -249,15 +266,15 @@ pub fn entry_like(pattern: &Pattern) -> Option<&'static Entry> {
             entry.pattern.rule == pattern.rule && entry.pattern.cells.population() == population
         })
         .find(|entry| {
-            let own = pattern.cells.placed(Pos::ORIGIN);
+            let own = pattern.cells.placed_at(Pos::ORIGIN);
             pattern
                 .rule
                 .symmetries()
-                .any(|turn| turn.of_cells(&entry.pattern.cells).placed(Pos::ORIGIN) == own)
+                .any(|turn| turn.apply_to_cells(&entry.pattern.cells).placed_at(Pos::ORIGIN) == own)
         })
 }
 
 /// The RLE file of a library pattern.
-pub fn source_of(slug: &str) -> Option<&'static [u8]> {
+pub fn rle_of(slug: &str) -> Option<&'static [u8]> {
     assets::PATTERNS.iter().find(|(name, _)| name.eq_ignore_ascii_case(slug)).map(|&(_, rle)| rle)
 }

@@ -4,25 +4,25 @@ use std::collections::HashMap;
 
 use super::{Claim, entries};
 use crate::{
-    analysis::{Census, Growth, Object, Tally},
+    analysis::{Census, LinearGrowth, Object, ObjectCount},
     cancel::Lazy,
     formats,
     life::{Cells, MemoryLimit, Rule},
-    text::{counted, grouped, listed},
+    text::{counted, listed, with_commas},
 };
 
 /// An object that soups are known to leave behind.
-pub struct Kind {
+pub struct NamedObject {
     pub apgcode: String,
     pub name: String,
     pub cells: Cells,
 }
 
-static KINDS: Lazy<Vec<Kind>> = Lazy::new(|| {
+static KINDS: Lazy<Vec<NamedObject>> = Lazy::new(|| {
     let kind = |(apgcode, name): (String, toml::Spanned<String>)| {
         let state = formats::read(apgcode.as_bytes(), Default::default()).ok()?.document.state;
         let cells = state.into_pattern(MemoryLimit::DEFAULT).ok()?.cells;
-        Some(Kind { apgcode, name: name.into_inner(), cells })
+        Some(NamedObject { apgcode, name: name.into_inner(), cells })
     };
     let names = toml::from_str::<HashMap<_, _>>(include_str!("../../assets/objects.toml"));
     let mut names: Vec<(_, toml::Spanned<_>)> = names.into_iter().flatten().collect();
@@ -31,7 +31,7 @@ static KINDS: Lazy<Vec<Kind>> = Lazy::new(|| {
 });
 
 /// Commonest first.
-pub fn kinds() -> &'static [Kind] {
+pub fn named_objects() -> &'static [NamedObject] {
     &KINDS
 }
 
@@ -50,7 +50,7 @@ static IN_LIBRARY: Lazy<HashMap<String, &'static str>> = Lazy::new(|| {
 
 /// Names belong to Conway's rule: the same cells may be something else under another.
 pub fn name_of(apgcode: &str, rule: Rule) -> Option<&'static str> {
-    (rule.unmarked() == Rule::LIFE).then(|| {
+    (rule.without_history() == Rule::LIFE).then(|| {
         let common = KINDS.iter().find(|kind| kind.apgcode == apgcode);
         common.map(|kind| &*kind.name).or_else(|| IN_LIBRARY.get(apgcode).copied())
     })?
@@ -68,14 +68,14 @@ pub fn describe(object: &Object, rule: Rule) -> String {
 }
 
 /// `a block`, `2 loaves`; without a name, `an oscillator`.
-pub fn noun_for(apgcode: &str, count: u64, rule: Rule) -> String {
+pub fn noun_phrase(apgcode: &str, count: u64, rule: Rule) -> String {
     let kind = match apgcode.get(..2) {
         Some("xq") => "spaceship",
         Some("xp") => "oscillator",
         _ => "still life",
     };
     let name = name_of(apgcode, rule).unwrap_or(kind).to_lowercase();
-    let (name, count) = (name.trim_end_matches(" 1"), grouped(count));
+    let (name, count) = (name.trim_end_matches(" 1"), with_commas(count));
     match name.strip_suffix('f') {
         _ if count == "1" && name.starts_with(['a', 'e', 'i', 'o']) => format!("an {name}"),
         _ if count == "1" => format!("a {name}"),
@@ -89,24 +89,24 @@ pub fn noun_for(apgcode: &str, count: u64, rule: Rule) -> String {
 }
 
 /// `2 blocks and a beehive`, or `12 objects` if there are many kinds.
-pub fn inventory(tallies: &[Tally], rule: Rule) -> String {
+pub fn describe_counts(tallies: &[ObjectCount], rule: Rule) -> String {
     // Kinds that have no name go by the same word.
     let mut kinds: Vec<(&str, u64)> = Vec::new();
-    for Tally { example, count } in tallies {
-        let noun = noun_for(example.apgcode(), 1, rule);
-        match kinds.iter_mut().take(4).find(|kind| noun_for(kind.0, 1, rule) == noun) {
+    for ObjectCount { example, count } in tallies {
+        let noun = noun_phrase(example.apgcode(), 1, rule);
+        match kinds.iter_mut().take(4).find(|kind| noun_phrase(kind.0, 1, rule) == noun) {
             Some(kind) => kind.1 += count,
             None => kinds.push((example.apgcode(), *count)),
         }
     }
     match kinds.len() {
-        1..=3 => listed(kinds.iter().map(|&(apgcode, count)| noun_for(apgcode, count, rule))),
+        1..=3 => listed(kinds.iter().map(|&(apgcode, count)| noun_phrase(apgcode, count, rule))),
         _ => counted(tallies.iter().map(|tally| tally.count).sum::<u64>(), "object"),
     }
 }
 
 /// The name of the library's gun, puffer or rake that behaves just like this one.
-pub fn name_of_growth(growth: &Growth) -> Option<&'static str> {
+pub fn name_of_growth(growth: &LinearGrowth) -> Option<&'static str> {
     let mut alike = entries().filter(|entry| {
         let period = growth.cycle.period;
         matches!(entry.claim, Claim::Fires(own) | Claim::Puffs(own) if own == period)
@@ -117,16 +117,16 @@ pub fn name_of_growth(growth: &Growth) -> Option<&'static str> {
 }
 
 /// Its name, or else `p140 puffer`.
-pub fn label_of_growth(growth: &Growth) -> String {
+pub fn label_of_growth(growth: &LinearGrowth) -> String {
     let unnamed = || format!("p{} {}", growth.cycle.period, growth.kind());
     name_of_growth(growth).map_or_else(unnamed, str::to_owned)
 }
 
 /// `a glider every 30 generations`.
-pub fn output_of(growth: &Growth) -> String {
+pub fn describe_output(growth: &LinearGrowth) -> String {
     let period = growth.cycle.period;
     let time = if period == 1 { "generation".into() } else { counted(period, "generation") };
-    format!("{} every {time}", inventory(&growth.emits, growth.board.rule))
+    format!("{} every {time}", describe_counts(&growth.emits, growth.board.rule))
 }
 
 /// Its name, or else `p52`, `p96 spaceship` or `14-cell still life`.

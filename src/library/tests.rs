@@ -1,6 +1,6 @@
 use super::*;
 use crate::{
-    analysis::{Bounds, Census, Object, Outcome, find_cycle, identify},
+    analysis::{Behaviour, Census, IdentifyLimits, Object, find_cycle, identify},
     life::{
         Rule,
         engine::{Engine, State},
@@ -12,7 +12,7 @@ fn populations(pattern: &Pattern, start: u64, interval: u64, count: usize) -> Ve
     let mut universe = Universe::new(pattern);
     let mut after = |generations| {
         universe.advance(generations).unwrap();
-        universe.population() as i64
+        universe.live_count() as i64
     };
     std::iter::once(start).chain(std::iter::repeat(interval)).take(count).map(&mut after).collect()
 }
@@ -33,19 +33,19 @@ fn gains_evenly(pattern: &Pattern, period: u64) -> bool {
     gains[0] > 0 && gains.iter().all(|&gain| gain == gains[0])
 }
 
-fn holds(entry @ Entry { pattern, claim, .. }: &Entry) -> bool {
-    let outcome = || identify(pattern, Bounds::DEFAULT, &Progress::default()).unwrap();
+fn holds(entry @ LibraryEntry { pattern, claim, .. }: &LibraryEntry) -> bool {
+    let outcome = || identify(pattern, IdentifyLimits::DEFAULT, &Progress::default()).unwrap();
     let home_after = |generations| {
         let mut universe = Universe::new(pattern);
         universe.advance(generations).unwrap();
-        universe.cells_within(pattern.cells.bounds().unwrap())
+        universe.live_cells_within(pattern.cells.bounds().unwrap())
     };
     match *claim {
         Claim::Period(period) => {
-            find_cycle(pattern, 200) == Some(Cycle { period, shift: Offset::ZERO })
+            find_cycle(pattern, 200) == Some(Cycle { period, displacement: Offset::ZERO })
         }
         Claim::Travels { cells, period } => find_cycle(pattern, 200).is_some_and(|cycle| {
-            let (dx, dy) = (cycle.shift.dx.abs(), cycle.shift.dy.abs());
+            let (dx, dy) = (cycle.displacement.dx.abs(), cycle.displacement.dy.abs());
             cycle.period == period && [dx.max(dy), dx.min(dy)] == cells
         }),
         Claim::Fires(period) => {
@@ -66,7 +66,7 @@ fn holds(entry @ Entry { pattern, claim, .. }: &Entry) -> bool {
             matches!(outcome(), report if report.lifespan == lifespan && report.population > 0)
         }
         Claim::Dies(lifespan) => {
-            matches!(outcome(), report if report.lifespan == lifespan && report.outcome == Outcome::Dies)
+            matches!(outcome(), report if report.lifespan == lifespan && report.behaviour == Behaviour::DiesOut)
         }
         Claim::Copies(time) => {
             matches!(populations(pattern, 0, time, 2)[..], [one, two] if two == 2 * one)
@@ -76,12 +76,12 @@ fn holds(entry @ Entry { pattern, claim, .. }: &Entry) -> bool {
                 let (start, limit) = (State::from(pattern.clone()), MemoryLimit::DEFAULT);
                 let later =
                     start.advanced(generations as u64, Engine::Auto, limit, &Progress::default());
-                let view = entry.stage().filter(|_| !scene.follows).unwrap_or(Area::WORLD);
-                later.unwrap().body.within(view).population()
+                let view = entry.viewing_area().filter(|_| !scene.follows).unwrap_or(Area::WORLD);
+                later.unwrap().cells.within(view).population()
             };
             // Ten seconds in, or as far as a warp can be tested quickly.
             let generation = (10.0 * scene.speed).min(1500.0);
-            in_view_after(generation) > 0 && !entry.poster().is_empty()
+            in_view_after(generation) > 0 && !entry.thumbnail_cells().is_empty()
         }
     }
 }
@@ -96,7 +96,7 @@ fn every_pattern_does_what_is_claimed_for_it() {
 #[test]
 fn every_file_is_listed_and_described() {
     assert!(entries().count() >= 60);
-    assert!(entries().take(8).all(Entry::is_scene));
+    assert!(entries().take(8).all(LibraryEntry::is_scene));
     assert_eq!(entries().count(), assets::PATTERNS.len());
     assert!(entries().all(|entry| entry.about.name.is_some() && !entry.about.comments.is_empty()));
 }
@@ -118,8 +118,8 @@ fn every_periodic_pattern_is_named_in_any_phase() {
 
 #[test]
 fn every_named_code_is_the_canonical_code_of_its_own_cells() {
-    assert!(kinds().len() >= 60 && kinds()[0].name == "Block");
-    for Kind { apgcode: code, cells, .. } in kinds() {
+    assert!(named_objects().len() >= 60 && named_objects()[0].name == "Block");
+    for NamedObject { apgcode: code, cells, .. } in named_objects() {
         let census = Census::take(&cells.clone().into(), 64, u64::MAX);
         assert_eq!(
             census.objects.iter().map(|object| object.apgcode()).collect::<Vec<_>>(),

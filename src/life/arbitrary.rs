@@ -3,7 +3,7 @@
 use proptest::{bool::weighted, collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 
 use super::{
-    Afterlife, Area, Axis, Boundary, Cells, Edges, Layers, Neighbourhood, Pattern, Pos, Rule,
+    Area, Axis, BitPlanes, Boundary, Cells, Edges, Neighbourhood, Pattern, Pos, Rule, RuleFamily,
     Ruleset, Size, naive,
 };
 
@@ -25,20 +25,20 @@ pub fn position(reach: i64) -> impl Strategy<Value = Pos> + Clone {
 }
 
 /// The items whose mark is set. The marks repeat if there are too few.
-pub fn marked<T>(items: impl Iterator<Item = T>, marks: &[bool]) -> impl Iterator<Item = T> {
+pub fn selected<T>(items: impl Iterator<Item = T>, marks: &[bool]) -> impl Iterator<Item = T> {
     items.zip(marks.iter().cycle()).filter_map(|(item, &mark)| mark.then_some(item))
 }
 
 /// Each cell of `area`, with a chance of `density`.
 pub fn soup(area: Area, density: f64) -> impl Strategy<Value = Cells> + Clone {
-    vec(weighted(density), area.size().cells() as usize)
-        .prop_map(move |marks| marked(area.positions(), &marks).collect())
+    vec(weighted(density), area.size().cell_count() as usize)
+        .prop_map(move |marks| selected(area.positions(), &marks).collect())
 }
 
 /// A few small dense patches within about `reach` of the origin.
 pub fn scatter(reach: i64) -> impl Strategy<Value = Cells> + Clone {
     const WIDEST: i64 = 7;
-    let square = |radius| Area::of(Pos::ORIGIN).grown(radius);
+    let square = |radius| Area::of_cell(Pos::ORIGIN).grown(radius);
     let patch = (position(reach), 1..=WIDEST, soup(square(WIDEST), 0.4)).prop_map(
         move |(centre, radius, cells)| cells.within(square(radius)).moved(centre - Pos::ORIGIN),
     );
@@ -55,9 +55,9 @@ pub fn rule() -> impl Strategy<Value = Rule> + Clone {
 }
 
 /// Also hexagonal, von Neumann and MAP rules.
-pub fn table() -> impl Strategy<Value = Rule> + Clone {
+pub fn two_state_rule() -> impl Strategy<Value = Rule> + Clone {
     let neighbourhood = || select(&Neighbourhood::ALL);
-    let counting = (rule(), neighbourhood()).prop_map(|(rule, own)| rule.among(own));
+    let counting = (rule(), neighbourhood()).prop_map(|(rule, own)| rule.with_neighbourhood(own));
     let map = (vec(weighted(0.3), 512), neighbourhood()).prop_map(|(bits, own)| {
         Rule::from_fn(own, |alive, around| bits[2 * usize::from(around) + usize::from(alive)])
     });
@@ -66,21 +66,21 @@ pub fn table() -> impl Strategy<Value = Rule> + Clone {
 
 /// Any table with any afterlife.
 pub fn any_rule() -> impl Strategy<Value = Rule> + Clone {
-    let decay = select(&[1, 2, 3, 4, 7, 30, 254]).prop_map(Afterlife::Decay);
-    let afterlife = prop_oneof![Just(Afterlife::Nothing), decay, Just(Afterlife::History)];
-    (table(), afterlife)
-        .prop_map(|(rule, afterlife)| rule.with_afterlife(afterlife).unwrap_or(rule))
+    let decay = select(&[1, 2, 3, 4, 7, 30, 254]).prop_map(RuleFamily::Generations);
+    let afterlife = prop_oneof![Just(RuleFamily::TwoState), decay, Just(RuleFamily::History)];
+    (two_state_rule(), afterlife)
+        .prop_map(|(rule, afterlife)| rule.with_family(afterlife).unwrap_or(rule))
 }
 
 /// Numbers that [`in_states`] makes states of.
-pub fn lots() -> impl Strategy<Value = Vec<u8>> + Clone {
+pub fn state_seeds() -> impl Strategy<Value = Vec<u8>> + Clone {
     vec(prop_oneof![Just(1), 1..=u8::MAX], 97)
 }
 
 /// Gives each of `cells` a state, by the next of `lots`.
-pub fn in_states(cells: &Cells, lots: &[u8], afterlife: Afterlife) -> Layers {
-    let state = |lot: &u8| 1 + (u32::from(lot - 1) % (afterlife.states() - 1)) as u8;
-    naive::layers_of(cells.iter().zip(lots.iter().map(state).cycle()), afterlife)
+pub fn with_states(cells: &Cells, lots: &[u8], afterlife: RuleFamily) -> BitPlanes {
+    let state = |lot: &u8| 1 + (u32::from(lot - 1) % (afterlife.state_count() - 1)) as u8;
+    naive::planes_of(cells.iter().zip(lots.iter().map(state).cycle()), afterlife)
 }
 
 /// Half of a rule, such as `2ak34`. Each count below three has `low_count_chance`.
@@ -90,7 +90,7 @@ fn conditions(low_count_chance: f64, letter_chance: f64) -> impl Strategy<Value 
         let is_listed = weighted(if count < 3 { low_count_chance } else { 0.45 });
         (is_listed, vec(weighted(letter_chance), letters.len())).prop_map(
             move |(is_listed, marks)| {
-                let letters: String = marked(letters.chars(), &marks).collect();
+                let letters: String = selected(letters.chars(), &marks).collect();
                 if is_listed { format!("{count}{letters}") } else { String::new() }
             },
         )
@@ -110,13 +110,15 @@ pub fn edges() -> impl Strategy<Value = Edges> + Clone {
 
 /// Also shifted, twisted and turned ones.
 pub fn any_edges() -> impl Strategy<Value = Edges> + Clone {
-    let (side, axis) =
-        (|| select(&[1, 2, 7, 10, 63, 64, 128, 130]), || select(&[Axis::Across, Axis::Down]));
+    let (side, axis) = (
+        || select(&[1, 2, 7, 10, 63, 64, 128, 130]),
+        || select(&[Axis::Horizontal, Axis::Vertical]),
+    );
     let boundary = prop_oneof![
         (axis(), -70..70i64).prop_map(|(along, by)| Boundary::Shifted { along, by }),
         (axis(), any::<bool>())
             .prop_map(|(twisted, is_shifted)| Boundary::Klein { twisted, is_shifted }),
-        Just(Boundary::Cross),
+        Just(Boundary::CrossSurface),
         Just(Boundary::Sphere),
     ];
     let skewed = (boundary, side(), side())
@@ -126,10 +128,12 @@ pub fn any_edges() -> impl Strategy<Value = Edges> + Clone {
 
 /// Cells in any state, under any rule, within any edges.
 pub fn any_pattern() -> impl Strategy<Value = Pattern> + Clone {
-    (board(any_edges()), any_rule(), lots(), 0..4u64).prop_map(|(board, rule, lots, generation)| {
-        let layers = in_states(&board.cells, &lots, rule.afterlife);
-        Pattern::new(layers, Ruleset { rule, edges: board.edges }, generation)
-    })
+    (board(any_edges()), any_rule(), state_seeds(), 0..4u64).prop_map(
+        |(board, rule, lots, generation)| {
+            let layers = with_states(&board.cells, &lots, rule.family);
+            Pattern::new(layers, Ruleset { rule, edges: board.edges }, generation)
+        },
+    )
 }
 
 /// Cells on a board, with some along its edges.

@@ -44,7 +44,7 @@ impl Offset {
     }
 
     /// The number of king's moves that it takes.
-    pub fn steps(self) -> i64 {
+    pub fn chebyshev_length(self) -> i64 {
         self.dx.abs().max(self.dy.abs())
     }
 }
@@ -95,7 +95,7 @@ impl Size {
         Self { width, height }
     }
 
-    pub fn cells(self) -> u128 {
+    pub fn cell_count(self) -> u128 {
         u128::from(self.width) * u128::from(self.height)
     }
 }
@@ -130,25 +130,25 @@ impl Area {
         max: Pos::new(COORDINATE_LIMIT, COORDINATE_LIMIT),
     };
 
-    pub fn of(cell: Pos) -> Self {
+    pub fn of_cell(cell: Pos) -> Self {
         Self { min: cell, max: cell }
     }
 
     pub fn spanning(a: Pos, b: Pos) -> Self {
-        Self::of(a).union(Self::of(b))
+        Self::of_cell(a).union(Self::of_cell(b))
     }
 
-    pub fn sized(min: Pos, size: Size) -> Self {
+    pub fn from_corner(min: Pos, size: Size) -> Self {
         Self { min, max: min + Offset::new(size.width as i64 - 1, size.height as i64 - 1) }
     }
 
     /// Centred on the origin the way Golly centres a bounded board.
     pub fn centred(size: Size) -> Self {
-        Self::sized(Pos::new(-((size.width / 2) as i64), -((size.height / 2) as i64)), size)
+        Self::from_corner(Pos::new(-((size.width / 2) as i64), -((size.height / 2) as i64)), size)
     }
 
-    pub fn around(cells: impl IntoIterator<Item = Pos>) -> Option<Self> {
-        cells.into_iter().map(Self::of).reduce(Self::union)
+    pub fn bounding(cells: impl IntoIterator<Item = Pos>) -> Option<Self> {
+        cells.into_iter().map(Self::of_cell).reduce(Self::union)
     }
 
     pub fn size(self) -> Size {

@@ -16,12 +16,12 @@ pub enum Lattice {
 
 impl Lattice {
     /// Where a way through the cells leads to when shown, in widths of a cell.
-    pub fn shown(self, [x, y]: [f64; 2]) -> [f64; 2] {
+    pub fn cells_to_display(self, [x, y]: [f64; 2]) -> [f64; 2] {
         [x - self.slant() * y, self.row_height() * y]
     }
 
     /// The inverse of [`Self::shown`].
-    pub fn in_cells(self, [x, y]: [f64; 2]) -> [f64; 2] {
+    pub fn display_to_cells(self, [x, y]: [f64; 2]) -> [f64; 2] {
         let rows = y / self.row_height();
         [x + self.slant() * rows, rows]
     }
@@ -35,13 +35,13 @@ impl Lattice {
     }
 
     /// The way to the cell whose middle is nearest to a point, from the middle of another cell.
-    pub fn nearest(self, [x, y]: [f64; 2]) -> Offset {
+    pub fn nearest_cell(self, [x, y]: [f64; 2]) -> Offset {
         if self == Self::Square {
             return Offset::new((x + 0.5).floor() as i64, (y + 0.5).floor() as i64);
         }
         let corners = [(0.0, 0.0), (1.0, 0.0), (0.0, 1.0), (1.0, 1.0)];
         let distance = |(dx, dy): (f64, f64)| {
-            let [x, y] = self.shown([x - x.floor() - dx, y - y.floor() - dy]);
+            let [x, y] = self.cells_to_display([x - x.floor() - dx, y - y.floor() - dy]);
             x.hypot(y)
         };
         let nearest = corners.into_iter().min_by(|&a, &b| distance(a).total_cmp(&distance(b)));
@@ -53,20 +53,22 @@ impl Lattice {
     pub fn line(self, from: Pos, to: Pos) -> impl Iterator<Item = Pos> {
         let way = to - from;
         let crosswise = if self == Self::Square { 0 } else { (way.dx - way.dy).abs() };
-        let steps = way.steps().max(crosswise).max(1);
+        let steps = way.chebyshev_length().max(crosswise).max(1);
         let along = move |length: i64, step: i64| (length * step) as f64 / steps as f64;
-        (0..=steps).map(move |step| from + self.nearest([along(way.dx, step), along(way.dy, step)]))
+        (0..=steps)
+            .map(move |step| from + self.nearest_cell([along(way.dx, step), along(way.dy, step)]))
     }
 
     /// Squares that lie as `cell` is shown, for pictures too small to show its shape.
-    pub fn as_squares(self, cell: Pos) -> impl Iterator<Item = Pos> {
-        let brick = || Area::sized(Pos::new(2 * cell.x - cell.y, 2 * cell.y), Size::new(2, 2));
-        (if self == Self::Square { Area::of(cell) } else { brick() }).positions()
+    pub fn display_squares(self, cell: Pos) -> impl Iterator<Item = Pos> {
+        let brick =
+            || Area::from_corner(Pos::new(2 * cell.x - cell.y, 2 * cell.y), Size::new(2, 2));
+        (if self == Self::Square { Area::of_cell(cell) } else { brick() }).positions()
     }
 
     /// What the symmetries of `frame` are centred on: hexagons turn only about a cell.
-    pub fn pivot(self, frame: Area) -> Area {
-        if self == Self::Square { frame } else { Area::of(frame.centre()) }
+    pub fn symmetry_frame(self, frame: Area) -> Area {
+        if self == Self::Square { frame } else { Area::of_cell(frame.centre()) }
     }
 
     /// The smallest turn that brings it back onto itself.
@@ -87,16 +89,16 @@ impl Lattice {
         self.flip_x().then(Orientation::HALF_TURN)
     }
 
-    pub fn turns(self) -> impl Iterator<Item = Orientation> {
+    pub fn rotations(self) -> impl Iterator<Item = Orientation> {
         let next = move |turn: &Orientation| {
-            Some(turn.then(self.clockwise())).filter(|&next| next != Orientation::SAME)
+            Some(turn.then(self.clockwise())).filter(|&next| next != Orientation::IDENTITY)
         };
-        std::iter::successors(Some(Orientation::SAME), next)
+        std::iter::successors(Some(Orientation::IDENTITY), next)
     }
 
     /// All turns and mirrorings: eight of squares, and twelve of hexagons.
     pub fn orientations(self) -> impl Iterator<Item = Orientation> {
-        self.turns().flat_map(move |turn| [turn, turn.then(self.flip_x())])
+        self.rotations().flat_map(move |turn| [turn, turn.then(self.flip_x())])
     }
 }
 
@@ -110,7 +112,7 @@ mod tests {
     const HEX: Lattice = Lattice::Hexagonal;
 
     fn shown(way: Offset) -> [f64; 2] {
-        HEX.shown([way.dx as f64, way.dy as f64])
+        HEX.cells_to_display([way.dx as f64, way.dy as f64])
     }
 
     #[test]
@@ -121,9 +123,9 @@ mod tests {
             let [x, y] = shown(way);
             assert!((x.hypot(y) - 1.0).abs() < 1e-9);
             let turned = [x * cos - y * sin, x * sin + y * cos];
-            assert!(is_near(shown(HEX.clockwise().of_offset(way)), turned));
-            assert!(is_near(shown(HEX.flip_x().of_offset(way)), [-x, y]));
-            assert!(is_near(shown(HEX.flip_y().of_offset(way)), [x, -y]));
+            assert!(is_near(shown(HEX.clockwise().apply_to_offset(way)), turned));
+            assert!(is_near(shown(HEX.flip_x().apply_to_offset(way)), [-x, y]));
+            assert!(is_near(shown(HEX.flip_y().apply_to_offset(way)), [x, -y]));
         }
         assert_eq!([HEX, Lattice::Square].map(|own| own.orientations().count()), [12, 8]);
     }

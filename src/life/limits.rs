@@ -62,22 +62,22 @@ pub struct MemoryLimit {
 }
 
 impl MemoryLimit {
-    pub const DEFAULT: Self = Self::of(Bytes::DEFAULT_LIMIT);
+    pub const DEFAULT: Self = Self::new(Bytes::DEFAULT_LIMIT);
     /// For work whose size is bounded in another way.
-    pub const NONE: Self = Self::of(Bytes(u64::MAX));
+    pub const UNLIMITED: Self = Self::new(Bytes(u64::MAX));
 
-    pub const fn of(stated: Bytes) -> Self {
+    pub const fn new(stated: Bytes) -> Self {
         Self { stated, working: stated.0, board: stated.0 }
     }
 
     /// A window holds its board's start and undo steps too, and a copy for each save or other job.
     pub fn for_window(self) -> Self {
-        Self { board: self.stated.0 / 4, ..self.whole().divided_by(2) }
+        Self { board: self.stated.0 / 4, ..self.undivided().divided_by(2) }
     }
 
     /// All that was stated.
-    pub fn whole(self) -> Self {
-        Self::of(self.stated)
+    pub fn undivided(self) -> Self {
+        Self::new(self.stated)
     }
 
     pub fn divided_by(self, divisor: u64) -> Self {
@@ -93,16 +93,16 @@ impl MemoryLimit {
     }
 
     /// Checks that `needed` bytes of working memory fit.
-    pub fn allows(self, needed: u128) -> Result<(), LimitError> {
-        if needed <= self.working.into() { Ok(()) } else { Err(self.exceeded()) }
+    pub fn check_working(self, needed: u128) -> Result<(), LimitError> {
+        if needed <= self.working.into() { Ok(()) } else { Err(self.exceeded_error()) }
     }
 
     /// Checks that a board of `needed` bytes fits.
-    pub fn allows_board(self, needed: u128) -> Result<(), LimitError> {
-        if needed <= self.board.into() { Ok(()) } else { Err(self.exceeded()) }
+    pub fn check_board(self, needed: u128) -> Result<(), LimitError> {
+        if needed <= self.board.into() { Ok(()) } else { Err(self.exceeded_error()) }
     }
 
-    pub fn exceeded(self) -> LimitError {
+    pub fn exceeded_error(self) -> LimitError {
         LimitError::Memory { limit: self.stated.0 }
     }
 }

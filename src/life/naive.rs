@@ -3,21 +3,23 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
-    Afterlife, Area, Axis, Boundary, Cells, Edges, Layers, LayersBuilder, MemoryLimit, NEIGHBOURS,
-    Offset, Pattern, Pos, Run,
+    Area, Axis, BitPlanes, BitPlanesBuilder, Boundary, CellRun, Cells, Edges, MemoryLimit,
+    NEIGHBOURS, Offset, Pattern, Pos, RuleFamily,
 };
 
 /// The state of each cell that has one, as files number them.
-pub type States = BTreeMap<Pos, u8>;
+pub type StateMap = BTreeMap<Pos, u8>;
 
-pub fn states_of(layers: &Layers) -> States {
-    layers.occupied().iter().map(|cell| (cell, layers.ink_at(cell).state())).collect()
+pub fn states_of(layers: &BitPlanes) -> StateMap {
+    layers.occupied().iter().map(|cell| (cell, layers.state_at(cell).number())).collect()
 }
 
-pub fn layers_of(states: impl IntoIterator<Item = (Pos, u8)>, afterlife: Afterlife) -> Layers {
-    let mut layers = LayersBuilder::new(MemoryLimit::DEFAULT);
+pub fn planes_of(states: impl IntoIterator<Item = (Pos, u8)>, afterlife: RuleFamily) -> BitPlanes {
+    let mut layers = BitPlanesBuilder::new(MemoryLimit::DEFAULT);
     for (start, state) in states {
-        layers.add(Run { start, length: 1 }, afterlife.ink(state.into()).unwrap()).unwrap();
+        layers
+            .add(CellRun { start, length: 1 }, afterlife.cell_state(state.into()).unwrap())
+            .unwrap();
     }
     layers.finish().unwrap()
 }
@@ -34,19 +36,19 @@ fn on_board(edges: Edges, at: Pos) -> Option<Pos> {
             (x.clamp(0, w - 1), y.clamp(0, h - 1))
         }
         Some(Boundary::Sphere) => (y.clamp(0, w - 1), x.clamp(0, h - 1)),
-        Some(Boundary::Shifted { along: Axis::Across, by }) if is_above_or_below => {
+        Some(Boundary::Shifted { along: Axis::Horizontal, by }) if is_above_or_below => {
             (if y < 0 { x - by } else { x + by }, y)
         }
-        Some(Boundary::Shifted { along: Axis::Down, by }) if is_beside => {
+        Some(Boundary::Shifted { along: Axis::Vertical, by }) if is_beside => {
             (x, if x < 0 { y - by } else { y + by })
         }
-        Some(Boundary::Klein { twisted: Axis::Across, is_shifted }) if is_above_or_below => {
+        Some(Boundary::Klein { twisted: Axis::Horizontal, is_shifted }) if is_above_or_below => {
             (-i64::from(is_shifted) - 1 - x, y)
         }
-        Some(Boundary::Klein { twisted: Axis::Down, is_shifted }) if is_beside => {
+        Some(Boundary::Klein { twisted: Axis::Vertical, is_shifted }) if is_beside => {
             (x, -i64::from(is_shifted) - 1 - y)
         }
-        Some(Boundary::Cross) => {
+        Some(Boundary::CrossSurface) => {
             (if is_above_or_below { -1 - x } else { x }, if is_beside { -1 - y } else { y })
         }
         _ => (x, y),
@@ -57,25 +59,27 @@ fn on_board(edges: Edges, at: Pos) -> Option<Pos> {
 /// One generation, by counting each cell's neighbours one at a time.
 pub fn step(pattern: &Pattern) -> Pattern {
     let Pattern { rule, edges, generation, .. } = *pattern;
-    let stored: rustc_hash::FxHashMap<Pos, u8> = states_of(&pattern.layers()).into_iter().collect();
-    let has_marks = matches!(rule.afterlife, Afterlife::History | Afterlife::Barriers);
+    let stored: rustc_hash::FxHashMap<Pos, u8> = states_of(&pattern.planes()).into_iter().collect();
+    let has_marks = matches!(rule.family, RuleFamily::History | RuleFamily::Barriers);
     let state_at =
         |at: Pos| on_board(edges, at).and_then(|at| stored.get(&at).copied()).unwrap_or(0);
     let background = rule.lives(false, 0) && (rule.lives(true, 255) || generation % 2 == 1);
     let next_background = rule.lives(background, if background { 255 } else { 0 });
     let is_alive = |state: u8| (state == 1 || has_marks && state % 2 == 1) != background;
 
-    let near = stored.keys().flat_map(|&cell| Area::of(cell).grown(1).positions());
+    let near = stored.keys().flat_map(|&cell| Area::of_cell(cell).grown(1).positions());
     let candidates: BTreeSet<Pos> = near.filter_map(|at| on_board(edges, at)).collect();
     let states = candidates.into_iter().map(|cell| {
         let (state, others) = (state_at(cell), NEIGHBOURS.map(|way| state_at(cell + way)));
         let around = (0..8).map(|bit| u8::from(is_alive(others[bit])) << bit).sum();
         let lives = rule.lives(is_alive(state), around) != next_background;
         let is_barred = || rule.neighbourhood.offsets().any(|way| state_at(cell + way) == 6);
-        let next = match (rule.afterlife, state) {
-            (Afterlife::Nothing, _) | (_, 0) => lives.into(),
-            (Afterlife::Decay(_), 1) if lives => 1,
-            (Afterlife::Decay(_), _) => ((u32::from(state) + 1) % rule.afterlife.states()) as u8,
+        let next = match (rule.family, state) {
+            (RuleFamily::TwoState, _) | (_, 0) => lives.into(),
+            (RuleFamily::Generations(_), 1) if lives => 1,
+            (RuleFamily::Generations(_), _) => {
+                ((u32::from(state) + 1) % rule.family.state_count()) as u8
+            }
             (_, 6) => 6,
             (_, 1 | 3 | 5) if lives && !is_barred() => state,
             (_, 2 | 4) if lives => state - 1,
@@ -84,16 +88,16 @@ pub fn step(pattern: &Pattern) -> Pattern {
         };
         (cell, next)
     });
-    Pattern::new(layers_of(states, rule.afterlife), pattern.ruleset(), generation + 1)
+    Pattern::new(planes_of(states, rule.family), pattern.ruleset(), generation + 1)
 }
 
 /// The states in each of the next generations. On the open plane they are taken from the corner of
 /// the first, since a position makes no difference there.
-pub fn future(pattern: &Pattern, generations: usize) -> Vec<States> {
+pub fn future_states(pattern: &Pattern, generations: usize) -> Vec<StateMap> {
     let corner = pattern.bounds().filter(|_| pattern.edges == Edges::OPEN);
     let way = Pos::ORIGIN - corner.map_or(Pos::ORIGIN, |bounds| bounds.min);
     let boards = std::iter::successors(Some(pattern.clone()), |board| Some(step(board)));
-    boards.take(generations + 1).map(|board| states_of(&board.layers().moved(way))).collect()
+    boards.take(generations + 1).map(|board| states_of(&board.planes().moved(way))).collect()
 }
 
 /// Cells from a picture whose rows are separated by `/`.

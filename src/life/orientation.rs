@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Area, Cells, Offset, Pos, Rows, TilePos, tile::set_bits};
+use super::{Area, Cells, Offset, Pos, TilePos, TileRows, tile::set_bits};
 
 /// Where it takes the steps east and south, about the centre of cell (0, 0).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -12,7 +12,7 @@ pub struct Orientation {
 }
 
 impl Orientation {
-    pub const SAME: Self = Self::new([1, 0], [0, 1]);
+    pub const IDENTITY: Self = Self::new([1, 0], [0, 1]);
     pub const FLIP_X: Self = Self::new([-1, 0], [0, 1]);
     pub const HALF_TURN: Self = Self::new([-1, 0], [0, -1]);
     pub const CLOCKWISE: Self = Self::new([0, 1], [-1, 0]);
@@ -23,7 +23,7 @@ impl Orientation {
     }
 
     /// Whether it takes rectangles to rectangles, which most turns of hexagons do not.
-    pub fn is_square(self) -> bool {
+    pub fn keeps_rectangles(self) -> bool {
         self.east.contains(&0) && self.south.contains(&0)
     }
 
@@ -31,7 +31,7 @@ impl Orientation {
         self.east[1] != 0
     }
 
-    pub fn of_offset(self, Offset { dx, dy }: Offset) -> Offset {
+    pub fn apply_to_offset(self, Offset { dx, dy }: Offset) -> Offset {
         let along =
             |axis: usize| dx * i64::from(self.east[axis]) + dy * i64::from(self.south[axis]);
         Offset::new(along(0), along(1))
@@ -40,35 +40,36 @@ impl Orientation {
     /// This, and then `next`.
     pub fn then(self, next: Self) -> Self {
         let [east, south] = [self.east, self.south].map(|[dx, dy]| {
-            let Offset { dx, dy } = next.of_offset(Offset::new(dx.into(), dy.into()));
+            let Offset { dx, dy } = next.apply_to_offset(Offset::new(dx.into(), dy.into()));
             [dx as i8, dy as i8]
         });
         Self { east, south }
     }
 
-    pub fn reversed(self) -> Self {
+    pub fn inverse(self) -> Self {
         let Self { east: [a, c], south: [b, d] } = self;
         let sign = a * d - b * c;
         Self::new([sign * d, -sign * c], [-sign * b, sign * a])
     }
 
-    pub fn of_cell(self, cell: Pos) -> Pos {
-        Pos::ORIGIN + self.of_offset(cell - Pos::ORIGIN)
+    pub fn apply_to_cell(self, cell: Pos) -> Pos {
+        Pos::ORIGIN + self.apply_to_offset(cell - Pos::ORIGIN)
     }
 
     /// The smallest rectangle that holds `area` once it has turned.
-    pub fn of_area(self, area: Area) -> Area {
-        let [a, b, c, d] = area.corners().map(|corner| self.of_cell(corner));
+    pub fn apply_to_area(self, area: Area) -> Area {
+        let [a, b, c, d] = area.corners().map(|corner| self.apply_to_cell(corner));
         Area::spanning(a, b).union(Area::spanning(c, d))
     }
 
-    pub fn of_cells(self, cells: &Cells) -> Cells {
-        if !self.is_square() {
-            return cells.iter().map(|cell| self.of_cell(cell)).collect();
+    pub fn apply_to_cells(self, cells: &Cells) -> Cells {
+        if !self.keeps_rectangles() {
+            return cells.iter().map(|cell| self.apply_to_cell(cell)).collect();
         }
         // Whole tiles mirror about a cell's edge, which is one cell off mirroring about its centre.
         let correction = Offset::new(self.flips(0).into(), self.flips(1).into());
-        Cells::from_tiles(cells.tiles().map(|(at, rows)| self.of_tile(at, rows))).moved(correction)
+        Cells::from_tiles(cells.tiles().map(|(at, rows)| self.apply_to_tile(at, rows)))
+            .moved(correction)
     }
 
     fn flips(self, axis: usize) -> bool {
@@ -77,23 +78,28 @@ impl Orientation {
 
     /// Where `area` lies after turning about its own middle. Turning a square back returns it
     /// exactly, and hexagons turn about the middle cell.
-    pub fn in_place(self, area: Area) -> Area {
-        let turned = self.of_area(area);
-        let middle = if self.is_square() { turned.centre() } else { self.of_cell(area.centre()) };
+    pub fn apply_in_place(self, area: Area) -> Area {
+        let turned = self.apply_to_area(area);
+        let middle = if self.keeps_rectangles() {
+            turned.centre()
+        } else {
+            self.apply_to_cell(area.centre())
+        };
         turned.moved(area.centre() - middle)
     }
 
     /// `cells` as they lie after `frame` has turned about its own middle.
-    pub fn turn_with(self, frame: Area, cells: &Cells) -> Cells {
-        self.of_cells(cells).moved(self.in_place(frame).min - self.of_area(frame).min)
+    pub fn apply_in_frame(self, frame: Area, cells: &Cells) -> Cells {
+        self.apply_to_cells(cells)
+            .moved(self.apply_in_place(frame).min - self.apply_to_area(frame).min)
     }
 
     /// Mirrors about the corner of cell (0, 0), where tiles meet. It must be square.
-    pub(super) fn of_tile(self, mut at: TilePos, original: &Rows) -> (TilePos, Rows) {
+    pub(super) fn apply_to_tile(self, mut at: TilePos, original: &TileRows) -> (TilePos, TileRows) {
         let mut rows = original.clone();
         if self.swaps_axes() {
             at = TilePos { x: at.y, y: at.x };
-            rows = Rows::EMPTY;
+            rows = TileRows::EMPTY;
             for (y, &row) in original.iter().enumerate() {
                 set_bits(row).for_each(|x| rows[x] |= 1 << y);
             }
@@ -122,16 +128,16 @@ mod tests {
         #[test]
         fn tiles_turn_as_single_cells_do(cells in arbitrary::scatter(150)) {
             for turn in [Lattice::Square, Lattice::Hexagonal].into_iter().flat_map(Lattice::orientations) {
-                prop_assert_eq!(&turn.reversed().of_cells(&turn.of_cells(&cells)), &cells);
-                let expected = cells.iter().map(|c| Pos::ORIGIN + turn.of_offset(c - Pos::ORIGIN));
-                prop_assert_eq!(turn.of_cells(&cells), expected.collect());
+                prop_assert_eq!(&turn.inverse().apply_to_cells(&turn.apply_to_cells(&cells)), &cells);
+                let expected = cells.iter().map(|c| Pos::ORIGIN + turn.apply_to_offset(c - Pos::ORIGIN));
+                prop_assert_eq!(turn.apply_to_cells(&cells), expected.collect());
             }
         }
     }
 
     #[test]
     fn clockwise_takes_east_to_south() {
-        assert_eq!(Orientation::CLOCKWISE.of_offset(Offset::new(1, 0)), Offset::new(0, 1));
+        assert_eq!(Orientation::CLOCKWISE.apply_to_offset(Offset::new(1, 0)), Offset::new(0, 1));
     }
 
     proptest! {
@@ -141,8 +147,8 @@ mod tests {
             let Some(mut frame) = original.bounds() else { return Ok(()) };
             let mut cells = original.clone();
             for _ in 0..4 {
-                cells = Orientation::CLOCKWISE.turn_with(frame, &cells);
-                frame = Orientation::CLOCKWISE.in_place(frame);
+                cells = Orientation::CLOCKWISE.apply_in_frame(frame, &cells);
+                frame = Orientation::CLOCKWISE.apply_in_place(frame);
                 prop_assert_eq!(cells.bounds(), Some(frame));
             }
             prop_assert_eq!(cells, original);

@@ -4,7 +4,7 @@ use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Area, Cells, Lattice, LimitError, MemoryLimit, Rows, Size, Symmetry, TilePos, Universe,
+    Area, Cells, Lattice, LimitError, MemoryLimit, Size, Symmetry, TilePos, TileRows, Universe,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,15 +19,15 @@ impl Soup {
     pub const DEFAULT_DENSITY: f32 = 0.375;
 
     /// How much of `room` it fills.
-    pub(crate) fn size_in(self, room: Size) -> Size {
+    pub(crate) fn size_within(self, room: Size) -> Size {
         let side = room.width.min(room.height);
         if self.symmetry.needs_a_square() { Size::new(side, side) } else { room }
     }
 
     /// `D2_x, 60 x 60`.
-    pub(crate) fn shape_in(self, room: Size, lattice: Lattice) -> String {
-        let Size { width, height } = self.size_in(room);
-        format!("{}, {width} x {height}", self.symmetry.name_for(room, lattice))
+    pub(crate) fn describe_within(self, room: Size, lattice: Lattice) -> String {
+        let Size { width, height } = self.size_within(room);
+        format!("{}, {width} x {height}", self.symmetry.soup_name(room, lattice))
     }
 
     /// Fills `area`. A symmetry that needs a square fills the largest square in its middle.
@@ -37,7 +37,7 @@ impl Soup {
         lattice: Lattice,
         limit: MemoryLimit,
     ) -> Result<Cells, LimitError> {
-        let filled = Area::centred(self.size_in(area.size()));
+        let filled = Area::centred(self.size_within(area.size()));
         let area = filled.moved(area.centre() - filled.centre());
         Universe::check_room(TilePos::count_covering(area), limit)?;
 
@@ -46,14 +46,17 @@ impl Soup {
         let chance = 1.0 - (1.0 - self.density.clamp(0.0, 1.0)).powf(1.0 / images);
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(self.seed);
         let cells = Cells::from_tiles(TilePos::covering(area).map(|at| {
-            (at, Rows(Rows::mask(at, area).map(|mask| mask & random_word(&mut rng, chance))))
+            (
+                at,
+                TileRows(TileRows::mask(at, area).map(|mask| mask & random_word(&mut rng, chance))),
+            )
         }));
         if self.symmetry == Symmetry::None {
             return Ok(cells);
         }
-        let all = self.symmetry.repeat(&cells, area, lattice);
+        let all = self.symmetry.with_images(&cells, area, lattice);
         // Hexagons can turn out of the area. They go, with their images.
-        Ok(all.without(&self.symmetry.repeat(&all.without(&all.within(area)), area, lattice)))
+        Ok(all.without(&self.symmetry.with_images(&all.without(&all.within(area)), area, lattice)))
     }
 }
 
@@ -83,7 +86,7 @@ mod tests {
                 assert!((cells.population() as f32 / 90_000.0 - density).abs() < 0.02);
                 assert_eq!(cells.within(area), cells);
                 for turn in symmetry.orientations(Lattice::Square) {
-                    assert_eq!(turn.turn_with(area, &cells), cells);
+                    assert_eq!(turn.apply_in_frame(area, &cells), cells);
                 }
             }
         }
@@ -95,7 +98,7 @@ mod tests {
         let area = Area::centred(Size::new(40, 30));
         let cells = soup.fill(area, Lattice::Hexagonal, MemoryLimit::DEFAULT).unwrap();
         assert!(cells.population() > 150 && cells.within(area) == cells);
-        assert!(Lattice::Hexagonal.orientations().all(|turn| turn.of_cells(&cells) == cells));
+        assert!(Lattice::Hexagonal.orientations().all(|turn| turn.apply_to_cells(&cells) == cells));
     }
 
     #[test]

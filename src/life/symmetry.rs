@@ -31,15 +31,15 @@ impl Symmetry {
 
     pub fn orientations(self, lattice: Lattice) -> Vec<Orientation> {
         use Orientation as O;
-        let both = |mirror: O| vec![O::SAME, mirror, mirror.then(O::HALF_TURN), O::HALF_TURN];
+        let both = |mirror: O| vec![O::IDENTITY, mirror, mirror.then(O::HALF_TURN), O::HALF_TURN];
         match self {
-            Self::None => vec![O::SAME],
-            Self::Mirror => vec![O::SAME, lattice.flip_x()],
+            Self::None => vec![O::IDENTITY],
+            Self::Mirror => vec![O::IDENTITY, lattice.flip_x()],
             Self::TwoMirrors => both(lattice.flip_x()),
-            Self::Diagonal => vec![O::SAME, O::TRANSPOSE],
+            Self::Diagonal => vec![O::IDENTITY, O::TRANSPOSE],
             Self::TwoDiagonals => both(O::TRANSPOSE),
-            Self::HalfTurn => vec![O::SAME, O::HALF_TURN],
-            Self::QuarterTurn => lattice.turns().collect(),
+            Self::HalfTurn => vec![O::IDENTITY, O::HALF_TURN],
+            Self::QuarterTurn => lattice.rotations().collect(),
             Self::Kaleidoscope => lattice.orientations().collect(),
         }
     }
@@ -50,7 +50,7 @@ impl Symmetry {
     }
 
     /// Catagolue's name for it, wherever the middle lies.
-    pub fn group(self, lattice: Lattice) -> &'static str {
+    pub fn group_name(self, lattice: Lattice) -> &'static str {
         match self {
             Self::QuarterTurn if lattice == Lattice::Hexagonal => "C6",
             Self::Kaleidoscope if lattice == Lattice::Hexagonal => "D12",
@@ -66,8 +66,8 @@ impl Symmetry {
     }
 
     /// Catagolue's full name for a soup of this size, which counts the cells at its very middle.
-    pub fn name_for(self, Size { width, height }: Size, lattice: Lattice) -> String {
-        let group = self.group(lattice);
+    pub fn soup_name(self, Size { width, height }: Size, lattice: Lattice) -> String {
+        let group = self.group_name(lattice);
         let across = |length: u64| 2 - length % 2;
         let middle = match self {
             _ if lattice == Lattice::Hexagonal => return group.into(),
@@ -80,11 +80,11 @@ impl Symmetry {
     }
 
     /// The cells with all their images about the middle of `frame`.
-    pub fn repeat(self, cells: &Cells, frame: Area, lattice: Lattice) -> Cells {
-        let frame = lattice.pivot(frame);
+    pub fn with_images(self, cells: &Cells, frame: Area, lattice: Lattice) -> Cells {
+        let frame = lattice.symmetry_frame(frame);
         let mut all = cells.clone();
         for orientation in &self.orientations(lattice)[1..] {
-            all.add(&orientation.turn_with(frame, cells));
+            all.add(&orientation.apply_in_frame(frame, cells));
         }
         all
     }
@@ -98,7 +98,7 @@ mod tests {
     fn soups_have_catagolues_names() {
         let names = |width, height| {
             Symmetry::ALL
-                .map(|own| own.name_for(Size::new(width, height), Lattice::Square))
+                .map(|own| own.soup_name(Size::new(width, height), Lattice::Square))
                 .join(" ")
         };
         assert_eq!(names(31, 31), "C1 D2_+1 D2_x D4_+1 D4_x1 C2_1 C4_1 D8_1");

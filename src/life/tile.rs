@@ -19,7 +19,7 @@ pub struct TilePos {
 }
 
 impl TilePos {
-    pub fn holding(cell: Pos) -> Self {
+    pub fn containing(cell: Pos) -> Self {
         Self { x: cell.x >> 6, y: cell.y >> 6 }
     }
 
@@ -28,18 +28,18 @@ impl TilePos {
     }
 
     pub fn area(self) -> Area {
-        Area::sized(self.origin(), Size::new(64, 64))
+        Area::from_corner(self.origin(), Size::new(64, 64))
     }
 
     /// The tiles that overlap `area`, in reading order.
     pub fn covering(area: Area) -> impl Iterator<Item = Self> {
-        let (min, max) = (Self::holding(area.min), Self::holding(area.max));
+        let (min, max) = (Self::containing(area.min), Self::containing(area.max));
         (min.y..=max.y).flat_map(move |y| (min.x..=max.x).map(move |x| Self { x, y }))
     }
 
     pub fn count_covering(area: Area) -> u128 {
-        let (min, max) = (Self::holding(area.min), Self::holding(area.max));
-        Size::new(max.x.abs_diff(min.x) + 1, max.y.abs_diff(min.y) + 1).cells()
+        let (min, max) = (Self::containing(area.min), Self::containing(area.max));
+        Size::new(max.x.abs_diff(min.x) + 1, max.y.abs_diff(min.y) + 1).cell_count()
     }
 }
 
@@ -67,9 +67,9 @@ pub fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
 
 /// The cells of one tile.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Rows(pub [u64; 64]);
+pub struct TileRows(pub [u64; 64]);
 
-impl Rows {
+impl TileRows {
     pub const EMPTY: Self = Self([0; 64]);
 
     /// The part of `area` that lies in the tile at `at`, filled.
@@ -83,19 +83,19 @@ impl Rows {
     }
 
     /// Reads `cell`, which must lie in this tile.
-    pub fn holds(&self, cell: Pos) -> bool {
+    pub fn is_set(&self, cell: Pos) -> bool {
         self[(cell.y & 63) as usize] >> (cell.x & 63) & 1 == 1
     }
 
     /// The columns that hold a live cell, as bits.
     #[inline(always)]
-    pub fn columns(&self) -> u64 {
+    pub fn occupied_columns(&self) -> u64 {
         self.iter().fold(0, |all, row| all | row)
     }
 
     #[inline(always)]
     pub fn is_blank(&self) -> bool {
-        self.columns() == 0
+        self.occupied_columns() == 0
     }
 
     #[inline(always)]
@@ -104,7 +104,7 @@ impl Rows {
     }
 
     /// The rows from the first that holds a live cell to the last.
-    pub fn occupied(&self) -> Option<Range<usize>> {
+    pub fn occupied_rows(&self) -> Option<Range<usize>> {
         if self.is_blank() {
             return None;
         }
@@ -112,9 +112,9 @@ impl Rows {
     }
 
     pub fn bounds(&self, at: TilePos) -> Option<Area> {
-        let rows = self.occupied()?;
+        let rows = self.occupied_rows()?;
         let (top, bottom) = (rows.start as i64, rows.end as i64 - 1);
-        let columns = self.columns();
+        let columns = self.occupied_columns();
         Some(Area {
             min: at.origin() + Offset::new(columns.trailing_zeros().into(), top),
             max: at.origin() + Offset::new(columns.ilog2().into(), bottom),
@@ -132,7 +132,7 @@ impl Rows {
     }
 }
 
-impl Deref for Rows {
+impl Deref for TileRows {
     type Target = [u64; 64];
     #[inline(always)]
     fn deref(&self) -> &[u64; 64] {
@@ -140,7 +140,7 @@ impl Deref for Rows {
     }
 }
 
-impl DerefMut for Rows {
+impl DerefMut for TileRows {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [u64; 64] {
         &mut self.0
@@ -148,7 +148,7 @@ impl DerefMut for Rows {
 }
 
 /// The bounding box of some tiles' live cells.
-pub fn bounds_of<'a>(tiles: impl Iterator<Item = (TilePos, &'a Rows)>) -> Option<Area> {
+pub fn bounds_of<'a>(tiles: impl Iterator<Item = (TilePos, &'a TileRows)>) -> Option<Area> {
     tiles.fold(None, |so_far: Option<Area>, (at, rows)| match so_far {
         Some(area) if area.encloses(at.area()) => so_far,
         Some(area) => Some(rows.bounds(at).map_or(area, |own| area.union(own))),
@@ -157,7 +157,7 @@ pub fn bounds_of<'a>(tiles: impl Iterator<Item = (TilePos, &'a Rows)>) -> Option
 }
 
 /// The number of live cells in some tiles.
-pub fn population_of<'a>(tiles: impl Iterator<Item = &'a Rows>) -> u64 {
+pub fn population_of<'a>(tiles: impl Iterator<Item = &'a TileRows>) -> u64 {
     // Dispatched so that the processor's own bit counting is used where it has any.
     fearless_simd::dispatch!(fearless_simd::Level::new(), _simd => {
         let mut total = 0;
@@ -168,13 +168,13 @@ pub fn population_of<'a>(tiles: impl Iterator<Item = &'a Rows>) -> u64 {
     })
 }
 
-impl Serialize for Rows {
+impl Serialize for TileRows {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         out.serialize_bytes(self.0.map(u64::to_le_bytes).as_flattened())
     }
 }
 
-impl<'de> Deserialize<'de> for Rows {
+impl<'de> Deserialize<'de> for TileRows {
     fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
         let bytes = ByteArray::<512>::deserialize(source)?;
         Ok(Self(std::array::from_fn(|y| u64::from_le_bytes(bytes.as_chunks().0[y]))))

@@ -7,7 +7,7 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-use super::{Image, Palette, Rgb};
+use super::{Palette, Rgb, RgbImage};
 
 /// Whether a file of this name is expected to hold a picture.
 pub fn is_picture_name(path: &Path) -> bool {
@@ -16,7 +16,7 @@ pub fn is_picture_name(path: &Path) -> bool {
         .is_some_and(|own| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)))
 }
 
-pub fn write_png(out: impl Write, image: &Image) -> io::Result<()> {
+pub fn write_png(out: impl Write, image: &RgbImage) -> io::Result<()> {
     let mut encoder = png::Encoder::new(out, image.width as u32, image.height as u32);
     encoder.set_color(png::ColorType::Rgb);
     let mut writer = encoder.write_header()?;
@@ -51,7 +51,7 @@ pub struct GifWriter<W: Write> {
 impl<W: Write> GifWriter<W> {
     pub fn new(
         out: W,
-        first: &Image,
+        first: &RgbImage,
         palette: &Palette,
         frames_per_second: f64,
     ) -> io::Result<Self> {
@@ -61,7 +61,7 @@ impl<W: Write> GifWriter<W> {
                 .map(move |step| theme.background.mix(colour, f32::from(step) / f32::from(steps)))
         };
         let mut colours = vec![theme.background];
-        let of_the_dead = palette.marks(15).chain(fades(theme.trail, 15)).take(15);
+        let of_the_dead = palette.extra_state_colours(15).chain(fades(theme.trail, 15)).take(15);
         colours.extend(of_the_dead.chain(fades(theme.text, 6)));
         // A glow needs many faint shades, and a cell only its own.
         let shades = |age: u8| {
@@ -80,16 +80,16 @@ impl<W: Write> GifWriter<W> {
         Ok(Self { encoder, colours, nearest: FxHashMap::default(), delay })
     }
 
-    pub fn add(&mut self, image: &Image) -> io::Result<()> {
+    pub fn add_frame(&mut self, image: &RgbImage) -> io::Result<()> {
         self.write(image, self.delay)
     }
 
     /// Adds a frame that stays for a second at least.
-    pub fn hold(&mut self, image: &Image) -> io::Result<()> {
+    pub fn add_long_frame(&mut self, image: &RgbImage) -> io::Result<()> {
         self.write(image, self.delay.max(100))
     }
 
-    fn write(&mut self, image: &Image, delay: u16) -> io::Result<()> {
+    fn write(&mut self, image: &RgbImage, delay: u16) -> io::Result<()> {
         let mut index_of = |pixel: Rgb| {
             *self.nearest.entry(pixel).or_insert_with(|| {
                 let distance = |colour: Rgb| {

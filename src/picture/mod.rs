@@ -1,18 +1,18 @@
 //! From cells to colours. The window, thumbnails and exported pictures all go through here.
 
 mod encode;
-mod field;
 mod paint;
 mod palette;
 mod raster;
 mod sprite;
+mod texel_map;
 mod theme;
 mod viewport;
 
 pub use encode::{GifWriter, is_picture_name, note_on_gif_rate, write_png};
-pub use field::{Field, Texel};
-pub use paint::{Caption, Image, paint};
+pub use paint::{Caption, RgbImage, paint};
 pub use palette::Palette;
-pub use sprite::{GLOW_SIDE, bare_side, opacity};
+pub use sprite::{SIDE_WITH_GLOW, opacity, side_without_glow};
+pub use texel_map::{Texel, TexelMap};
 pub use theme::{Rgb, Theme};
-pub use viewport::{Point, Viewport, Window};
+pub use viewport::{Point, TexelRect, Viewport};

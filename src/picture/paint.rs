@@ -3,15 +3,15 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Field, Palette, Point, Rgb, Texel, Viewport,
-    sprite::{GLOW_SIDE, bare_side, opacity},
+    Palette, Point, Rgb, Texel, TexelMap, Viewport,
+    sprite::{SIDE_WITH_GLOW, opacity, side_without_glow},
 };
 
 /// Below this many pixels a cell is a plain square.
-pub(super) const SMALLEST_ROUNDED: f64 = 4.0;
+pub(super) const MIN_SPRITE_ZOOM: f64 = 4.0;
 
 #[derive(Serialize, Deserialize)]
-pub struct Image {
+pub struct RgbImage {
     pub width: usize,
     pub height: usize,
     pub pixels: Vec<Rgb>,
@@ -24,7 +24,7 @@ pub struct Caption {
     pub coverage: Vec<u8>,
 }
 
-impl Image {
+impl RgbImage {
     /// Each pixel is the mean of a square of `factor` by `factor`.
     pub fn shrunk(&self, factor: usize) -> Self {
         let (width, height) = (self.width.div_ceil(factor), self.height.div_ceil(factor));
@@ -55,27 +55,28 @@ impl Image {
 }
 
 /// `field` must have observed `view`'s window.
-pub fn paint(field: &Field, view: Viewport, palette: &Palette) -> Image {
+pub fn paint(field: &TexelMap, view: Viewport, palette: &Palette) -> RgbImage {
     let (width, height) = (view.size.x as usize, view.size.y as usize);
-    let mut image = Image { width, height, pixels: vec![palette.theme.background; width * height] };
-    if view.zoom() < SMALLEST_ROUNDED {
+    let mut image =
+        RgbImage { width, height, pixels: vec![palette.theme.background; width * height] };
+    if view.zoom() < MIN_SPRITE_ZOOM {
         paint_texels(&mut image, field, view, &field.colours(palette));
         return image;
     }
-    if palette.has_ground() {
-        paint_texels(&mut image, field, view, &field.grounds(palette));
+    if palette.has_cell_backgrounds() {
+        paint_texels(&mut image, field, view, &field.background_colours(palette));
     }
     paint_sprites(&mut image, field, view, palette);
     image
 }
 
-fn paint_texels(image: &mut Image, field: &Field, view: Viewport, colours: &[Rgb]) {
-    let window = field.window();
+fn paint_texels(image: &mut RgbImage, field: &TexelMap, view: Viewport, colours: &[Rgb]) {
+    let window = field.rect();
     let corner = view.corner_of(window.area().min);
     let texel_size = view.zoom() * 2f64.powi(window.shift as i32);
     let index = |at: f64, texels: usize| (0.0..texels as f64).contains(&at).then_some(at as usize);
     for (y, row) in image.pixels.chunks_mut(image.width).enumerate() {
-        let [left, y] = view.lattice.in_cells([0.5 - corner.x, y as f64 + 0.5 - corner.y]);
+        let [left, y] = view.lattice.display_to_cells([0.5 - corner.x, y as f64 + 0.5 - corner.y]);
         let Some(y) = index(y / texel_size, window.height) else { continue };
         for (x, pixel) in row.iter_mut().enumerate() {
             let x = index((left + x as f64) / texel_size, window.width);
@@ -85,16 +86,18 @@ fn paint_texels(image: &mut Image, field: &Field, view: Viewport, colours: &[Rgb
 }
 
 /// Trails first and live cells over them, as the window does it.
-fn paint_sprites(image: &mut Image, field: &Field, view: Viewport, palette: &Palette) {
+fn paint_sprites(image: &mut RgbImage, field: &TexelMap, view: Viewport, palette: &Palette) {
     let (zoom, glow) = (view.zoom() as f32, palette.glow_at(view.zoom()));
-    let cells = || field.window().area().positions().zip(field.texels());
-    let is_trail = |texel: Texel| !texel.is_alive() && palette.shows(texel);
+    let cells = || field.rect().area().positions().zip(field.texels());
+    let is_trail = |texel: Texel| !texel.is_alive() && palette.has_sprite(texel);
     let trails = cells().filter(|cell| is_trail(cell.1)).map(|cell| (cell, 0.0));
     let living = cells().filter(|cell| cell.1.is_alive()).map(|cell| (cell, glow));
     for ((cell, texel), glow) in trails.chain(living) {
-        let (Point { x, y }, side) = (view.middle_of(cell), palette.size(texel) * zoom);
+        let (Point { x, y }, side) = (view.middle_of(cell), palette.sprite_size(texel) * zoom);
         let colour = palette.colour(texel);
-        let reach = side * if glow > 0.0 { GLOW_SIDE } else { bare_side(view.lattice) } / 2.0 + 1.0;
+        let reach =
+            side * if glow > 0.0 { SIDE_WITH_GLOW } else { side_without_glow(view.lattice) } / 2.0
+                + 1.0;
         // Each pixel along an axis that the sprite touches, and its distance from the middle.
         let axis = |middle: f32, pixels: usize| {
             let touched = (middle - reach) as usize..((middle + reach) as usize).min(pixels);
@@ -103,7 +106,7 @@ fn paint_sprites(image: &mut Image, field: &Field, view: Viewport, palette: &Pal
         for (y, dy) in axis(y as f32, image.height) {
             for (x, dx) in axis(x as f32, image.width) {
                 let pixel = &mut image.pixels[y * image.width + x];
-                *pixel = pixel.lit_by(colour, opacity(view.lattice, dx, dy, 1.0 / side, glow));
+                *pixel = pixel.mix_linear(colour, opacity(view.lattice, dx, dy, 1.0 / side, glow));
             }
         }
     }
@@ -118,12 +121,13 @@ mod tests {
     };
 
     /// A blinker that has just turned upright, at 20 pixels a cell.
-    fn blinker(theme: &'static Theme, glow: u8) -> Image {
+    fn blinker(theme: &'static Theme, glow: u8) -> RgbImage {
         let view =
-            Viewport::new(Point::new(100.0, 100.0), 20.0).centred_on(Area::of(Pos::new(1, 0)));
-        let (mut field, mut board) = (Field::default(), Universe::new(&naive::drawn("OOO").into()));
+            Viewport::new(Point::new(100.0, 100.0), 20.0).centred_on(Area::of_cell(Pos::new(1, 0)));
+        let (mut field, mut board) =
+            (TexelMap::default(), Universe::new(&naive::drawn("OOO").into()));
         for _ in 0..2 {
-            field.observe(&board.clone().into(), view.window());
+            field.observe(&board.clone().into(), view.texel_rect());
             board.advance(1).unwrap();
         }
         paint(&field, view, &Palette::new(theme, Palette::DEFAULT_TRAIL, glow))

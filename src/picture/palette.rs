@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::{Rgb, Texel, Theme, paint::SMALLEST_ROUNDED, sprite::TRAIL_SIZE};
-use crate::life::Afterlife;
+use super::{Rgb, Texel, Theme, paint::MIN_SPRITE_ZOOM, sprite::TRAIL_SIZE};
+use crate::life::RuleFamily;
 
 /// A theme's colour for every age and state.
 #[derive(Clone)]
@@ -14,7 +14,7 @@ pub struct Palette {
     marked: [Rgb; 256],
     grounds: [Rgb; 7],
     pub theme: &'static Theme,
-    afterlife: Afterlife,
+    afterlife: RuleFamily,
     trail: u8,
     glow: f32,
     /// The trail and the glow that it was made with.
@@ -31,7 +31,7 @@ impl<'de> Deserialize<'de> for Palette {
     fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
         let (name, (trail, glow), afterlife): (String, _, _) = Deserialize::deserialize(source)?;
         let theme = Theme::named(&name).ok_or_else(|| de::Error::custom("no such theme"))?;
-        Ok(Self::new(theme, trail, glow).under(afterlife))
+        Ok(Self::new(theme, trail, glow).for_family(afterlife))
     }
 }
 
@@ -52,7 +52,7 @@ impl Palette {
             marked: [theme.text; 256],
             grounds: [theme.background; 7],
             theme,
-            afterlife: Afterlife::Nothing,
+            afterlife: RuleFamily::TwoState,
             trail,
             asked: (trail, glow),
             glow: if theme.glows { f32::from(glow.min(100)) / 100.0 } else { 0.0 },
@@ -60,12 +60,12 @@ impl Palette {
     }
 
     /// Dying cells and marks take the place of trails.
-    pub fn under(mut self, afterlife: Afterlife) -> Self {
+    pub fn for_family(mut self, afterlife: RuleFamily) -> Self {
         let theme = self.theme;
         match afterlife {
-            Afterlife::Nothing | Afterlife::Barriers => return self,
+            RuleFamily::TwoState | RuleFamily::Barriers => return self,
             // The theme's colours go to the stages of dying, so the living have only its first.
-            Afterlife::Decay(steps) => {
+            RuleFamily::Generations(steps) => {
                 self.alive = [theme.alive_at(0.0); 256];
                 self.marked = std::array::from_fn(|state| {
                     let stage = Self::stage(state as u8, steps);
@@ -74,8 +74,8 @@ impl Palette {
                         .mix(theme.background, 0.15 + 0.45 * stage * stage)
                 });
             }
-            Afterlife::History => {
-                let (tint, strength) = theme.envelope();
+            RuleFamily::History => {
+                let (tint, strength) = theme.envelope_tint();
                 // A light theme's young cells are too like the red of a mark.
                 if theme.is_light() {
                     self.alive = [tint; 256];
@@ -97,45 +97,47 @@ impl Palette {
     }
 
     /// The colours of marks and dying cells, or `most` that are spread among them.
-    pub fn marks(&self, most: usize) -> impl Iterator<Item = Rgb> {
-        let states = 2..self.afterlife.states() as usize;
+    pub fn extra_state_colours(&self, most: usize) -> impl Iterator<Item = Rgb> {
+        let states = 2..self.afterlife.state_count() as usize;
         let marks = states.clone().step_by(states.len().div_ceil(most).max(1));
         marks.map(|state| {
-            let level = u8::from(self.has_ground() && state % 2 == 1);
-            self.colour(Texel { level, age: 0, mark: state as u8 })
+            let level = u8::from(self.has_cell_backgrounds() && state % 2 == 1);
+            self.colour(Texel { density: level, age: 0, extra_state: state as u8 })
         })
     }
 
     /// From 0 to 1, in a few steps. It fades out as cells become too small to have a shape.
     pub fn glow_at(&self, zoom: f64) -> f32 {
-        let room = ((zoom - SMALLEST_ROUNDED) / 2.0).clamp(0.0, 1.0) as f32;
+        let room = ((zoom - MIN_SPRITE_ZOOM) / 2.0).clamp(0.0, 1.0) as f32;
         (self.glow * room * 20.0).ceil() / 20.0
     }
 
     /// The generations that have a bearing on a cell's colour.
-    pub fn memory(&self) -> u64 {
+    pub fn lookback_generations(&self) -> u64 {
         u64::from(self.trail.max(Self::OLD_AGE)) + 1
     }
 
     /// Whether `texel` has a sprite: it is alive, dying or part of a trail.
     #[inline]
-    pub fn shows(&self, texel: Texel) -> bool {
+    pub fn has_sprite(&self, texel: Texel) -> bool {
         texel.is_alive() || texel.age < self.trail || self.is_dying(texel)
     }
 
     #[inline]
     fn is_dying(&self, texel: Texel) -> bool {
-        texel.mark > 0 && self.afterlife.decays()
+        texel.extra_state > 0 && self.afterlife.is_generations()
     }
 
     /// The side of its sprite, as a share of a cell's.
-    pub fn size(&self, texel: Texel) -> f32 {
-        match (texel.is_alive(), texel.mark, self.afterlife) {
+    pub fn sprite_size(&self, texel: Texel) -> f32 {
+        match (texel.is_alive(), texel.extra_state, self.afterlife) {
             // Its mark shows around it.
             (true, 1.., _) => 0.75,
             (true, ..) => 1.0,
-            (false, 1.., Afterlife::Decay(steps)) => 0.95 - 0.35 * Self::stage(texel.mark, steps),
-            _ if self.shows(texel) => TRAIL_SIZE,
+            (false, 1.., RuleFamily::Generations(steps)) => {
+                0.95 - 0.35 * Self::stage(texel.extra_state, steps)
+            }
+            _ if self.has_sprite(texel) => TRAIL_SIZE,
             _ => 0.0,
         }
     }
@@ -143,23 +145,23 @@ impl Palette {
     /// At full density. Where it has no sprite, this is its ground.
     #[inline]
     pub fn colour(&self, texel: Texel) -> Rgb {
-        match (texel.is_alive(), texel.mark) {
+        match (texel.is_alive(), texel.extra_state) {
             (true, 0) => self.alive[usize::from(texel.age)],
             (false, 0) if self.trail == 0 => self.theme.background,
             (false, 0) => self.dead[usize::from(texel.age)],
-            (false, _) if !self.afterlife.decays() => self.ground(texel),
+            (false, _) if !self.afterlife.is_generations() => self.background_colour(texel),
             (_, state) => self.marked[usize::from(state)],
         }
     }
 
     /// Whether marks are shown as a ground that the sprites stand on.
-    pub fn has_ground(&self) -> bool {
-        self.afterlife == Afterlife::History
+    pub fn has_cell_backgrounds(&self) -> bool {
+        self.afterlife == RuleFamily::History
     }
 
     #[inline]
-    pub fn ground(&self, texel: Texel) -> Rgb {
-        let state = texel.mark.max(texel.is_alive().into());
+    pub fn background_colour(&self, texel: Texel) -> Rgb {
+        let state = texel.extra_state.max(texel.is_alive().into());
         self.grounds.get(usize::from(state)).copied().unwrap_or(self.theme.background)
     }
 }

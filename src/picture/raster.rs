@@ -2,13 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Window;
+use super::TexelRect;
 use crate::life::{
-    Afterlife, Area, Ink, Offset, Pos, Rows, Tree,
-    history::Snapshot,
+    Area, CellState, Offset, Pos, RuleFamily, TileRows, Tree,
+    timeline::Snapshot,
     tree::{
         square::{Square, TILE_LEVEL},
-        squares_of,
+        squares_in_subtree,
     },
 };
 
@@ -18,12 +18,12 @@ const SAMPLED_ROWS: usize = 8;
 const PATCH: u8 = 4;
 
 /// Fills `levels` with 0 for an empty texel, and 1 to 255 by the square root of its density.
-pub fn rasterise(board: &Snapshot, window: Window, levels: &mut Vec<u8>) {
+pub fn rasterise(board: &Snapshot, window: TexelRect, levels: &mut Vec<u8>) {
     levels.clear();
     levels.resize(window.width * window.height, 0);
     match board {
         Snapshot::Grid(universe) => {
-            let tiles = universe.tiles_in(window.area()).map(|(at, rows)| (at.origin(), rows));
+            let tiles = universe.live_tiles_in(window.area()).map(|(at, rows)| (at.origin(), rows));
             draw_tiles(tiles, window, levels);
         }
         Snapshot::Tree { tree, .. } => draw_tree(tree, window, levels),
@@ -32,19 +32,20 @@ pub fn rasterise(board: &Snapshot, window: Window, levels: &mut Vec<u8>) {
 
 /// Fills `marks` with the state of one marked or dying cell in each texel, if the rule has any to
 /// show.
-pub fn rasterise_marks(board: &Snapshot, window: Window, marks: &mut Vec<u8>) {
+pub fn rasterise_extra_states(board: &Snapshot, window: TexelRect, marks: &mut Vec<u8>) {
     marks.clear();
-    let afterlife = board.ruleset().rule.afterlife;
-    let (Snapshot::Grid(universe), Afterlife::Decay(_) | Afterlife::History) = (board, afterlife)
+    let afterlife = board.ruleset().rule.family;
+    let (Snapshot::Grid(universe), RuleFamily::Generations(_) | RuleFamily::History) =
+        (board, afterlife)
     else {
         return;
     };
     marks.resize(window.width * window.height, 0);
     let (target, side) = (Target { window, levels: marks }, 1 << window.shift.min(6));
     let mut planes = Vec::new();
-    for (at, live, own) in universe.marks_in(window.area()) {
+    for (at, live, own) in universe.planes_in(window.area()) {
         planes.clear();
-        planes.extend([(0, live)].into_iter().chain(afterlife.planes().zip(own)));
+        planes.extend([(0, live)].into_iter().chain(afterlife.extra_planes().zip(own)));
         for y in 0..64 {
             let mut marked = planes[1..].iter().fold(0, |any, (_, rows)| any | rows[y]);
             while marked != 0 {
@@ -55,7 +56,7 @@ pub fn rasterise_marks(board: &Snapshot, window: Window, marks: &mut Vec<u8>) {
                     target.window.index_of(texel).filter(|&index| target.levels[index] == 0)
                 {
                     let bits = planes.iter().map(|(bit, rows)| ((rows[y] >> x & 1) as u16) << bit);
-                    target.levels[index] = Ink(bits.sum()).state();
+                    target.levels[index] = CellState(bits.sum()).number();
                 }
             }
         }
@@ -64,7 +65,7 @@ pub fn rasterise_marks(board: &Snapshot, window: Window, marks: &mut Vec<u8>) {
 
 /// Each distinct patch is worked out once. A tree's squares lie a row lower than texels do, so
 /// with several cells to a texel it is drawn that much too high.
-fn draw_tree(tree: &Tree, window: Window, levels: &mut [u8]) {
+fn draw_tree(tree: &Tree, window: TexelRect, levels: &mut [u8]) {
     let level = (window.shift as u8 + PATCH).max(TILE_LEVEL);
     let side = 1 << (u32::from(level) - window.shift);
     let (area, mut patches) = (window.area(), FxHashMap::default());
@@ -84,9 +85,9 @@ fn draw_tree(tree: &Tree, window: Window, levels: &mut [u8]) {
 
 fn draw_patch(square: &Square, own_level: u8, shift: u32) -> Vec<u8> {
     let side = 1 << (u32::from(own_level) - shift);
-    let window = Window { origin: Pos::ORIGIN, width: side, height: side, shift };
+    let window = TexelRect { origin: Pos::ORIGIN, width: side, height: side, shift };
     let smallest = TILE_LEVEL.max(shift as u8);
-    let parts = squares_of((Pos::ORIGIN, square, own_level), window.area(), smallest);
+    let parts = squares_in_subtree((Pos::ORIGIN, square, own_level), window.area(), smallest);
     let mut levels = vec![0; side * side];
     if shift < TILE_LEVEL.into() {
         let tiles: Vec<_> = parts.map(|(corner, tile)| (corner, tile.rows())).collect();
@@ -102,7 +103,11 @@ fn draw_patch(square: &Square, own_level: u8, shift: u32) -> Vec<u8> {
 }
 
 /// Each tile comes with its top-left cell.
-fn draw_tiles<'t>(tiles: impl Iterator<Item = (Pos, &'t Rows)>, window: Window, levels: &mut [u8]) {
+fn draw_tiles<'t>(
+    tiles: impl Iterator<Item = (Pos, &'t TileRows)>,
+    window: TexelRect,
+    levels: &mut [u8],
+) {
     let tiles = tiles.map(|(corner, rows)| (window.texel_of(corner), rows));
     let mut target = Target { window, levels };
     match window.shift {
@@ -126,12 +131,12 @@ const fn stripes(step: usize) -> u64 {
 }
 
 struct Target<'a> {
-    window: Window,
+    window: TexelRect,
     levels: &'a mut [u8],
 }
 
 impl Target<'_> {
-    fn add_cells(&mut self, corner: Offset, rows: &Rows) {
+    fn add_cells(&mut self, corner: Offset, rows: &TileRows) {
         for cell in rows.cells(Default::default()) {
             if let Some(index) = self.window.index_of(cell + corner - Pos::ORIGIN) {
                 self.levels[index] = u8::MAX;
@@ -142,7 +147,7 @@ impl Target<'_> {
     /// For texels smaller than a tile: sums each row's bits in fields, then the rows.
     fn add_blocks<'t, const SHIFT: usize>(
         &mut self,
-        tiles: impl Iterator<Item = (Offset, &'t Rows)>,
+        tiles: impl Iterator<Item = (Offset, &'t TileRows)>,
     ) {
         let side = 1 << SHIFT;
         let stride = (side / SAMPLED_ROWS).max(1);
@@ -177,7 +182,7 @@ impl Target<'_> {
         }
     }
 
-    fn add_whole_tiles<'t>(&mut self, tiles: impl Iterator<Item = (Offset, &'t Rows)>) {
+    fn add_whole_tiles<'t>(&mut self, tiles: impl Iterator<Item = (Offset, &'t TileRows)>) {
         let mut counts = vec![0u32; self.levels.len()];
         for (texel, rows) in tiles {
             let Some(index) = self.window.index_of(texel) else { continue };
@@ -215,7 +220,7 @@ mod tests {
             for (shift, is_tree) in [0, 1, 2, 3, 4, 5, 6, 9, 54].into_iter().flat_map(|s| [(s, false), (s, true)]) {
                 let lower = Offset::new(0, (shift > 0).into());
                 let board = if is_tree { tree(cells.moved(lower)) } else { grid.clone() };
-                let window = Window { origin: Pos::new(-70, -61), width: 150, height: 130, shift };
+                let window = TexelRect { origin: Pos::new(-70, -61), width: 150, height: 130, shift };
                 let mut counts = vec![0; 150 * 130];
                 for cell in cells.iter().filter(|&cell| window.area().contains(cell)) {
                     counts[((cell.y >> shift) + 61) as usize * 150

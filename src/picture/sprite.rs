@@ -5,7 +5,7 @@ use crate::life::Lattice;
 /// A trail's side, as a share of a live cell's. A mere dot, so that it is not taken for one.
 pub const TRAIL_SIZE: f32 = 0.3;
 /// The side of a cell with its glow, in cells.
-pub const GLOW_SIDE: f32 = 2.5;
+pub const SIDE_WITH_GLOW: f32 = 2.5;
 
 const HALF_SIDE: f32 = 0.45;
 const RADIUS: f32 = 0.2;
@@ -19,13 +19,14 @@ pub fn opacity(lattice: Lattice, x: f32, y: f32, pixel: f32, glow: f32) -> f32 {
         Lattice::Square => outside_square(x.abs(), y.abs()),
         Lattice::Hexagonal => outside_hexagon(x.abs(), y.abs()),
     };
-    let nearness =
-        (1.0 - outside / (GLOW_SIDE / 2.0 - HALF_SIDE * bare_side(lattice))).clamp(0.0, 1.0);
+    let nearness = (1.0
+        - outside / (SIDE_WITH_GLOW / 2.0 - HALF_SIDE * side_without_glow(lattice)))
+    .clamp(0.0, 1.0);
     (0.5 - outside / pixel).clamp(glow * BRIGHTEST * nearness.powi(3), 1.0)
 }
 
 /// The side of a square that holds a cell without its glow.
-pub fn bare_side(lattice: Lattice) -> f32 {
+pub fn side_without_glow(lattice: Lattice) -> f32 {
     (1.0 / lattice.row_height()) as f32
 }
 

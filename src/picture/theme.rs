@@ -34,7 +34,7 @@ impl Rgb {
 
     /// The same in linear light, which is how graphics hardware blends.
     #[inline]
-    pub fn lit_by(self, other: Self, share: f32) -> Self {
+    pub fn mix_linear(self, other: Self, share: f32) -> Self {
         const STEPS: f32 = 16_383.0;
         static TABLES: Lazy<([f32; 256], Vec<u8>)> = Lazy::new(|| {
             let linear = |value| Color::from_rgba8(value as u8, 0, 0, 0).to_linear_rgba()[0];
@@ -101,7 +101,7 @@ impl Theme {
     }
 
     /// What the cells that have ever been alive are tinted with, and how strongly.
-    pub fn envelope(&self) -> (Rgb, f32) {
+    pub fn envelope_tint(&self) -> (Rgb, f32) {
         (self.alive_at(if self.is_light() { 0.67 } else { 1.0 }), 0.3)
     }
 }

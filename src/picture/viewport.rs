@@ -19,7 +19,7 @@ impl Point {
 
 /// A rectangle of texels, each a square of 2^`shift` by 2^`shift` cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Window {
+pub struct TexelRect {
     /// The top-left texel, counted in texels.
     pub origin: Pos,
     pub width: usize,
@@ -27,7 +27,7 @@ pub struct Window {
     pub shift: u32,
 }
 
-impl Window {
+impl TexelRect {
     /// A texel's place in a list of all, row by row.
     #[inline]
     pub fn index_of(self, texel: Offset) -> Option<usize> {
@@ -63,7 +63,7 @@ pub struct Viewport {
 }
 
 impl Viewport {
-    pub const CLOSEST: f64 = 96.0;
+    pub const MAX_ZOOM: f64 = 96.0;
     /// Far enough out to see the whole coordinate range.
     const FURTHEST: f64 = 1.0 / (1u64 << 54) as f64;
     /// Texels are at least this many pixels wide, so none falls between two pixels.
@@ -104,7 +104,7 @@ impl Viewport {
     }
 
     pub fn zoomed(self, zoom: f64) -> Self {
-        Self { zoom: zoom.clamp(Self::FURTHEST, Self::CLOSEST), ..self }
+        Self { zoom: zoom.clamp(Self::FURTHEST, Self::MAX_ZOOM), ..self }
     }
 
     /// The same cells in pixels of another size.
@@ -121,7 +121,7 @@ impl Viewport {
 
     /// Moves the view by so many pixels.
     pub fn panned(self, by: Point) -> Self {
-        let [dx, dy] = self.lattice.in_cells([by.x / self.zoom, by.y / self.zoom]);
+        let [dx, dy] = self.lattice.display_to_cells([by.x / self.zoom, by.y / self.zoom]);
         let axis = |whole: i64, fraction: f64, cells: f64| {
             let moved = fraction + cells;
             (
@@ -146,20 +146,20 @@ impl Viewport {
     }
 
     /// How wide and how high so many columns and rows are shown, in widths of a cell.
-    pub fn extent_of(self, Size { width, height }: Size) -> Point {
-        let [slant, height] = self.lattice.shown([0.0, height as f64]);
+    pub fn drawn_size_of(self, Size { width, height }: Size) -> Point {
+        let [slant, height] = self.lattice.cells_to_display([0.0, height as f64]);
         Point::new(width as f64 - slant, height)
     }
 
     /// A way through the cells, in pixels.
     pub fn pixels_for(self, cells: Point) -> Point {
-        let [x, y] = self.lattice.shown([cells.x, cells.y]);
+        let [x, y] = self.lattice.cells_to_display([cells.x, cells.y]);
         Point::new(x * self.zoom, y * self.zoom)
     }
 
     /// Shows all of `area` with a margin, no closer than `closest` pixels per cell.
     pub fn fitted(self, area: Area, closest: f64) -> Self {
-        let size = self.extent_of(area.grown(1).size());
+        let size = self.drawn_size_of(area.grown(1).size());
         let zoom = (self.size.x / size.x).min(self.size.y / size.y) * 0.88;
         self.centred_on(area).zoomed(zoom.min(closest))
     }
@@ -173,12 +173,12 @@ impl Viewport {
         } else {
             share
         };
-        let way = self.way_to(goal);
+        let way = self.pixel_offset_to(goal);
         self.panned(Point::new(way.x * along, way.y * along)).zoomed(zoom)
     }
 
     /// From this view's middle to the other's, in this view's pixels.
-    pub fn way_to(self, other: Self) -> Point {
+    pub fn pixel_offset_to(self, other: Self) -> Point {
         let cells = other.centre - self.centre;
         self.pixels_for(Point::new(
             cells.dx as f64 + other.fraction.x - self.fraction.x,
@@ -188,7 +188,7 @@ impl Viewport {
 
     pub fn cell_at(self, point: Point) -> Pos {
         let Self { centre, fraction, .. } = self.panned(self.way_from_middle(point));
-        let Pos { x, y } = centre + self.lattice.nearest([fraction.x - 0.5, fraction.y - 0.5]);
+        let Pos { x, y } = centre + self.lattice.nearest_cell([fraction.x - 0.5, fraction.y - 0.5]);
         let [x, y] = [x, y].map(|along| along.clamp(-COORDINATE_LIMIT, COORDINATE_LIMIT));
         Pos::new(x, y)
     }
@@ -204,28 +204,29 @@ impl Viewport {
     }
 
     fn point_in(self, cell: Pos, share: f64) -> Point {
-        let way = self.way_to(Self { centre: cell, fraction: Point::new(share, share), ..self });
+        let way =
+            self.pixel_offset_to(Self { centre: cell, fraction: Point::new(share, share), ..self });
         Point::new(way.x + self.size.x / 2.0, way.y + self.size.y / 2.0)
     }
 
     /// Holds every cell of which any part is in view.
-    pub fn visible(self) -> Area {
+    pub fn visible_area(self) -> Area {
         let corners = Area::spanning(self.cell_at(Point::default()), self.cell_at(self.size));
         corners.grown((self.lattice == Lattice::Hexagonal).into())
     }
 
-    pub fn window(self) -> Window {
-        let widest = self.lattice.in_cells([self.size.x, self.size.y])[0];
+    pub fn texel_rect(self) -> TexelRect {
+        let widest = self.lattice.display_to_cells([self.size.x, self.size.y])[0];
         let texel =
             (Self::SMALLEST_TEXEL / self.lattice.row_height()).max(widest / Self::MOST_TEXELS);
         let shift = (texel / self.zoom).log2().ceil().max(0.0) as u32;
-        let Area { min, max } = self.visible();
+        let Area { min, max } = self.visible_area();
         let origin = Pos::new(min.x >> shift, min.y >> shift);
         let (width, height) = (
             ((max.x >> shift) - origin.x + 1) as usize,
             ((max.y >> shift) - origin.y + 1) as usize,
         );
-        Window { origin, width, height, shift }
+        TexelRect { origin, width, height, shift }
     }
 }
 
@@ -254,7 +255,7 @@ mod tests {
             point in point_within(800.0, 600.0),
         ) {
             let view = Viewport::new(Point::new(800.0, 600.0), zoom)
-                .centred_on(Area::of(centre))
+                .centred_on(Area::of_cell(centre))
                 .panned(pan);
             let corner = view.corner_of(view.cell_at(point));
             prop_assert!((0.0..view.zoom()).contains(&(point.x - corner.x)));
@@ -274,19 +275,19 @@ mod tests {
             zoom in 0.5..90.0,
             point in point_within(800.0, 600.0),
         ) {
-            let mut view = Viewport::new(Point::new(800.0, 600.0), zoom).centred_on(Area::of(centre));
+            let mut view = Viewport::new(Point::new(800.0, 600.0), zoom).centred_on(Area::of_cell(centre));
             view.lattice = Lattice::Hexagonal;
             let distance = |cell| (view.middle_of(cell).x - point.x).hypot(view.middle_of(cell).y - point.y);
             let cell = view.cell_at(point);
-            prop_assert!(Area::of(cell).grown(2).positions().all(|other| distance(other) >= distance(cell)));
-            prop_assert!(view.visible().contains(cell));
+            prop_assert!(Area::of_cell(cell).grown(2).positions().all(|other| distance(other) >= distance(cell)));
+            prop_assert!(view.visible_area().contains(cell));
         }
     }
 
     #[test]
     fn the_whole_world_fits_in_a_window_the_size_of_the_screen() {
         let view = Viewport::new(Point::new(800.0, 600.0), 1.0).fitted(Area::WORLD, 10.0);
-        assert!(view.window().area().encloses(Area::WORLD));
-        assert!(view.window().width <= 802 && view.window().height <= 602);
+        assert!(view.texel_rect().area().encloses(Area::WORLD));
+        assert!(view.texel_rect().width <= 802 && view.texel_rect().height <= 602);
     }
 }

@@ -6,10 +6,10 @@ use crate::{library, life::Pos};
 const AHEAD: u64 = 300;
 
 fn foresee(board: &Pattern, piece: &Cells) -> Foresight {
-    Foresight::of(board, &Cells::default(), piece, AHEAD, u64::MAX).unwrap()
+    Foresight::compute(board, &Cells::default(), piece, AHEAD, u64::MAX).unwrap()
 }
 
-fn codes(tallies: &[Tally]) -> Vec<(&str, u64)> {
+fn codes(tallies: &[ObjectCount]) -> Vec<(&str, u64)> {
     tallies.iter().map(|tally| (tally.example.apgcode(), tally.count)).collect()
 }
 
@@ -29,24 +29,24 @@ fn each_forecast_is_what_then_happens() {
         let board = Pattern { edges: edges.parse().unwrap(), ..after(naive::drawn(target), age) };
         let piece = naive::drawn(piece).moved(Offset::new(lane - 9, -9));
         let foresight = foresee(&board, &piece);
-        let both = board.with_only(board.cells.toggled(&piece));
+        let both = board.with_cells(board.cells.symmetric_difference(&piece));
         let (without, with) = (naive_run(board.clone()), naive_run(both.clone()));
 
         let gained: Vec<Cells> = with.iter().zip(&without).map(|(a, b)| a.cells.without(&b.cells)).collect();
         prop_assert_eq!(&foresight.path, &gained.iter().flat_map(Cells::iter).collect());
-        prop_assert_eq!(Some(&foresight.left), gained.last());
+        prop_assert_eq!(Some(&foresight.gained), gained.last());
         let (end, end_without) = (&with[AHEAD as usize], &without[AHEAD as usize]);
         prop_assert_eq!(&foresight.lost, &end_without.cells.without(&end.cells));
 
         let count = |board: &Pattern| counts(&Census::take(board, 64, u64::MAX));
-        match &foresight.ending {
-            Ending::Misses { .. } => {
+        match &foresight.outcome {
+            ReactionOutcome::Misses { .. } => {
                 seen.borrow_mut().insert("misses");
-                let alone = naive_run(board.with_only(piece.clone()));
+                let alone = naive_run(board.with_cells(piece.clone()));
                 prop_assert!(alone.iter().zip(&gained).all(|(own, gained)| own.cells == *gained));
                 prop_assert!(foresight.lost.is_empty());
             }
-            Ending::Over { by, gone, come, .. } => {
+            ReactionOutcome::Settles { by, gone, come, .. } => {
                 seen.borrow_mut().insert(if come.is_empty() { "vanishes" } else { "leaves" });
                 let mut expected = std::collections::BTreeMap::from_iter(count(end_without));
                 codes(gone).into_iter().for_each(|(code, count)| *expected.get_mut(code).unwrap() -= count);
@@ -72,43 +72,51 @@ fn each_forecast_is_what_then_happens() {
 fn what_lies_beyond_the_reach_is_not_claimed() {
     let block = Pattern::from(naive::drawn("OO/OO").moved(Offset::new(200, 200)));
     let far = foresee(&block, &naive::drawn(naive::GLIDER));
-    assert!(matches!(far.ending, Ending::Misses { travels: true }) && !far.is_final);
+    assert!(matches!(far.outcome, ReactionOutcome::Misses { travels: true }) && !far.is_final);
     let restless = foresee(&block, &naive::drawn(naive::R_PENTOMINO));
-    assert!(matches!(restless.ending, Ending::StillChanging) && restless.reach == AHEAD);
-    let hurried = Foresight::of(&block, &Cells::default(), &naive::drawn(naive::ACORN), AHEAD, 200);
-    assert!(hurried.unwrap().reach < AHEAD);
+    assert!(
+        matches!(restless.outcome, ReactionOutcome::StillChanging)
+            && restless.generations_run == AHEAD
+    );
+    let hurried =
+        Foresight::compute(&block, &Cells::default(), &naive::drawn(naive::ACORN), AHEAD, 200);
+    assert!(hurried.unwrap().generations_run < AHEAD);
 }
 
 #[test]
 fn a_gun_and_an_eater_run_steadily_whichever_is_in_hand() {
-    let gun = library::find("gosper-glider-gun").unwrap().pattern.cells.placed(Pos::ORIGIN);
+    let gun = library::find("gosper-glider-gun").unwrap().pattern.cells.placed_at(Pos::ORIGIN);
     let eater = naive::drawn("OO/O.O/..O/..OO").moved(Offset::new(38, 24));
     for (board, piece) in [(&gun, &eater), (&eater, &gun)] {
         let foresight = foresee(&board.clone().into(), piece);
-        let Ending::Steady { gone, come } = &foresight.ending else {
-            panic!("{:?}", foresight.ending)
+        let ReactionOutcome::SteadyStream { gone, come } = &foresight.outcome else {
+            panic!("{:?}", foresight.outcome)
         };
-        let ships =
-            |cells: Cells| Census::take(&after(cells, AHEAD), 4, u64::MAX).ships().count() as u64;
-        let eaten = ships(gun.clone()) - ships(gun.toggled(&eater));
+        let ships = |cells: Cells| {
+            Census::take(&after(cells, AHEAD), 4, u64::MAX).spaceships().count() as u64
+        };
+        let eaten = ships(gun.clone()) - ships(gun.symmetric_difference(&eater));
         assert_eq!((codes(gone), codes(come)), (vec![("xq4_153", eaten)], vec![]));
     }
 }
 
 #[test]
 fn a_gun_is_said_to_be_wrecked_just_when_it_is() {
-    let gun = library::find("gosper-glider-gun").unwrap().pattern.cells.placed(Pos::ORIGIN);
+    let gun = library::find("gosper-glider-gun").unwrap().pattern.cells.placed_at(Pos::ORIGIN);
     let eater = naive::drawn("OO/O.O/..O/..OO").moved(Offset::new(38, 24));
     let (body, mut wrecks) = (gun.bounds().unwrap(), 0);
     for (x, y) in [(9, 6), (27, 6), (3, 2), (18, 10), (30, 15), (34, 21), (10, -9), (60, 46)] {
         let block = naive::drawn("OO/OO").moved(Offset::new(x, y));
-        for (board, piece) in [(&gun, &block), (&block, &gun), (&gun.toggled(&eater), &block)] {
+        for (board, piece) in
+            [(&gun, &block), (&block, &gun), (&gun.symmetric_difference(&eater), &block)]
+        {
             let mut both = board.clone();
             both.add(piece);
             let [intact, then] =
                 [&gun, &both].map(|own| after(own.clone(), AHEAD).cells.within(body));
-            let ending = foresee(&board.clone().into(), piece).ending;
-            let is_wrecked = matches!(&ending, Ending::Wrecks(own) if own.len() == 1);
+            let ending = foresee(&board.clone().into(), piece).outcome;
+            let is_wrecked =
+                matches!(&ending, ReactionOutcome::DestroysEmitters(own) if own.len() == 1);
             assert_eq!(is_wrecked, !intact.without(&then).is_empty(), "{x} {y}");
             wrecks += u32::from(is_wrecked);
         }

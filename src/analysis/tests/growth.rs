@@ -13,9 +13,14 @@ fn together(parts: &[Cells]) -> Cells {
 }
 
 /// The kind, the period, the cells moved, and what is given off.
-fn summary(growth: &Growth) -> (&str, u64, i64, Vec<(&str, u64)>) {
+fn summary(growth: &LinearGrowth) -> (&str, u64, i64, Vec<(&str, u64)>) {
     let emits = growth.emits.iter().map(|tally| (tally.example.apgcode(), tally.count));
-    (growth.kind(), growth.cycle.period, growth.cycle.shift.steps(), emits.collect())
+    (
+        growth.kind(),
+        growth.cycle.period,
+        growth.cycle.displacement.chebyshev_length(),
+        emits.collect(),
+    )
 }
 
 const GLIDER: &str = "xq4_153";
@@ -36,24 +41,25 @@ fn guns_puffers_and_rakes_are_as_published_in_any_phase_and_orientation() {
         for (turn, phase) in
             crate::life::Lattice::Square.orientations().zip([0, 1, 7, 18, 45, 77, 101, 333])
         {
-            let board = after(turn.of_cells(&stock(slug)), phase);
+            let board = after(turn.apply_to_cells(&stock(slug)), phase);
             let growth = report(board.clone()).growth.unwrap();
             assert_eq!(summary(&growth), (kind, period, cells, vec![emits]), "{slug} {phase}");
 
-            let sources = Source::find_all(&board, u64::MAX);
+            let sources = Emitter::find_all(&board, u64::MAX);
             let names: Vec<_> = sources.iter().map(|own| name_of_growth(&own.growth)).collect();
             assert_eq!(names, [Some(library::find(slug).unwrap().name())], "{slug} {phase}");
             let later = after(board, 1000 + phase);
-            assert!(sources[0].is_on(later.generation, |cell| later.cells.contains(cell)));
+            assert!(sources[0].is_present(later.generation, |cell| later.cells.contains(cell)));
             assert!(sources[0].cells_at(later.generation).without(&later.cells).is_empty());
-            assert!(!sources[0].is_on(later.generation, |_| false));
+            assert!(!sources[0].is_present(later.generation, |_| false));
         }
     }
 }
 
 #[test]
 fn machines_that_are_in_no_library_are_found_by_running_them() {
-    let far_apart = Orientation::HALF_TURN.of_cells(&stock("new-gun")).moved(Offset::new(0, -90));
+    let far_apart =
+        Orientation::HALF_TURN.apply_to_cells(&stock("new-gun")).moved(Offset::new(0, -90));
     let both = report(together(&[stock("gosper-glider-gun"), far_apart])).growth.unwrap();
     assert_eq!(summary(&both), ("gun", 690, 0, vec![(GLIDER, 690 / 30 + 690 / 46)]));
     assert_eq!(name_of_growth(&both), None);
@@ -75,13 +81,13 @@ fn a_gun_keeps_its_name_beside_an_oscillator_of_another_period() {
 
 #[test]
 fn what_only_lies_near_a_gun_is_no_part_of_its_core() {
-    let gun = stock("gosper-glider-gun").placed(Pos::ORIGIN);
+    let gun = stock("gosper-glider-gun").placed_at(Pos::ORIGIN);
     let litter = [("OO/OO", -20, 3), ("OOO", 10, -30)]
         .map(|(shape, x, y)| naive::drawn(shape).moved(Offset::new(x, y)));
     let board = together(&[gun.clone(), together(&litter)]).into();
-    let source = Source::find(&board, 2000, &mut { u64::MAX }).unwrap();
+    let source = Emitter::find(&board, 2000, &mut { u64::MAX }).unwrap();
     let core = source.cells_at(3000);
-    assert!(gun.without(&core).is_empty() && together(&litter).common(&core).is_empty());
+    assert!(gun.without(&core).is_empty() && together(&litter).intersection(&core).is_empty());
 }
 
 #[test]
@@ -89,14 +95,21 @@ fn the_population_at_a_bound_is_that_of_a_run_to_it() {
     for (slug, generations, growth) in
         [("gosper-glider-gun", 5003, 9999), ("space-rake", 9000, 700)]
     {
-        let (start, bounds) = (stock(slug), Bounds { generations, growth, ..Bounds::DEFAULT });
+        let (start, bounds) = (
+            stock(slug),
+            IdentifyLimits {
+                max_generations: generations,
+                max_growth: growth,
+                ..IdentifyLimits::DEFAULT
+            },
+        );
         let report = identify(&start.clone().into(), bounds, &Progress::default()).unwrap();
         let mut run = Universe::new(&start.clone().into());
-        while run.generation() < generations && run.population() <= start.population() + growth {
+        while run.generation() < generations && run.live_count() <= start.population() + growth {
             run.advance(16.min(generations - run.generation())).unwrap();
         }
         assert!(report.growth.is_some());
-        assert_eq!((report.lifespan, report.population), (run.generation(), run.population()));
+        assert_eq!((report.lifespan, report.population), (run.generation(), run.live_count()));
     }
 }
 
@@ -106,14 +119,14 @@ fn a_gun_whose_stream_is_eaten_far_away_settles_but_is_still_named_on_the_board(
         let eater =
             naive::drawn("OO/O.O/..O/..OO").moved(Offset::new(26 + distance, 12 + distance));
         let board =
-            Pattern::from(together(&[stock("gosper-glider-gun").placed(Pos::ORIGIN), eater]));
+            Pattern::from(together(&[stock("gosper-glider-gun").placed_at(Pos::ORIGIN), eater]));
         let report = report(board.clone());
-        assert_eq!((report.outcome.period(), report.growth.is_some()), (Some(30), false));
+        assert_eq!((report.behaviour.period(), report.growth.is_some()), (Some(30), false));
         let running = after(board, 3001);
         let census = super::report(running.clone()).census;
         assert_eq!(census.cells_at(3001, running.edges), running.cells);
         assert_eq!(counts(&census), counts(&report.census));
-        let sources = Source::find_all(&running, u64::MAX);
+        let sources = Emitter::find_all(&running, u64::MAX);
         let names: Vec<_> = sources.iter().map(|own| name_of_growth(&own.growth)).collect();
         assert_eq!(names, [Some("Gosper glider gun")]);
     }
@@ -122,8 +135,8 @@ fn a_gun_whose_stream_is_eaten_far_away_settles_but_is_still_named_on_the_board(
 #[test]
 fn any_period_is_found_if_the_generations_allow() {
     let torus = Pattern { edges: "T100,99".parse().unwrap(), ..naive::drawn(naive::GLIDER).into() };
-    let lap = Cycle { period: 4 * 100 * 99, shift: Offset::ZERO };
-    assert_eq!(report(torus.clone()).outcome, Outcome::Periodic(lap));
+    let lap = Cycle { period: 4 * 100 * 99, displacement: Offset::ZERO };
+    assert_eq!(report(torus.clone()).behaviour, Behaviour::Periodic(lap));
     // With a spark, the start never comes back.
     let sparked = Pattern {
         cells: together(&[torus.cells, naive::drawn("O").moved(Offset::new(30, 0))]),
@@ -134,12 +147,12 @@ fn any_period_is_found_if_the_generations_allow() {
 
 #[test]
 fn the_memory_limit_covers_the_census() {
-    let places = Area::sized(Pos::ORIGIN, crate::life::Size::new(60, 60)).positions();
+    let places = Area::from_corner(Pos::ORIGIN, crate::life::Size::new(60, 60)).positions();
     let glider = naive::drawn(naive::GLIDER);
     let fleet: Vec<_> = places.map(|at| glider.moved((at - Pos::ORIGIN) * 8)).collect();
     let within = |mebibytes| {
-        let memory = crate::life::MemoryLimit::of(Bytes::mebibytes(mebibytes));
-        let bounds = Bounds { memory, ..Bounds::DEFAULT };
+        let memory = crate::life::MemoryLimit::new(Bytes::mebibytes(mebibytes));
+        let bounds = IdentifyLimits { memory, ..IdentifyLimits::DEFAULT };
         identify(&together(&fleet).into(), bounds, &Progress::default())
             .map(|own| own.census.objects.len())
     };
@@ -155,18 +168,18 @@ proptest! {
     ) {
         let shapes = ["OO/OO", naive::GLIDER, naive::GLIDER, ".O..O/O/O...O/OOOO"];
         let part = |&(shape, turn, at): &(usize, usize, Pos)| {
-            crate::life::Lattice::Square.orientations().nth(turn).unwrap().of_cells(&naive::drawn(shapes[shape])).placed(at)
+            crate::life::Lattice::Square.orientations().nth(turn).unwrap().apply_to_cells(&naive::drawn(shapes[shape])).placed_at(at)
         };
         let parts: Vec<_> = parts.iter().map(part).collect();
         let objects = parts.iter().flat_map(|own| Census::take(&own.clone().into(), 4, u64::MAX).objects);
         let objects: Vec<_> = objects.collect();
         let gap = |a: &Object, b: &Object, time| {
-            a.cells_at(time).flat_map(|own| b.cells_at(time).map(move |other| (own - other).steps())).min()
+            a.cells_at(time).flat_map(|own| b.cells_at(time).map(move |other| (own - other).chebyshev_length())).min()
         };
         let pairs = objects.iter().flat_map(|a| objects.iter().map(move |b| (a, b)));
         let pairs = pairs.filter(|(a, b)| a.cycle() != b.cycle());
         let least = pairs.flat_map(|(a, b)| (0..1500).filter_map(move |time| gap(a, b, time))).min();
-        match meeting::any_may_meet(&objects, 0) {
+        match collision::any_may_collide(&objects, 0) {
             true => prop_assert!(least.is_some_and(|cells| cells < 25)),
             false => prop_assert!(least.is_none_or(|cells| cells > 2)),
         }
@@ -176,7 +189,7 @@ proptest! {
 #[test]
 fn a_wick_under_a_flashing_background_grows_steadily_and_gives_off_nothing() {
     let start = Pattern { rule: "B02a8/S012ae4".parse().unwrap(), ..naive::drawn("OO/O").into() };
-    let bounds = Bounds { generations: 250, ..Bounds::DEFAULT };
+    let bounds = IdentifyLimits { max_generations: 250, ..IdentifyLimits::DEFAULT };
     let report = identify(&start, bounds, &Progress::default()).unwrap();
     let last = (0..250).fold(start, |board, _| naive::step(&board));
     assert_eq!(report.population, last.cells.population());

@@ -12,12 +12,12 @@ use crate::{
     progress::Progress,
 };
 
-fn report(pattern: impl Into<Pattern>) -> Report {
-    identify(&pattern.into(), Bounds::DEFAULT, &Progress::default()).unwrap()
+fn report(pattern: impl Into<Pattern>) -> Identification {
+    identify(&pattern.into(), IdentifyLimits::DEFAULT, &Progress::default()).unwrap()
 }
 
 fn counts(census: &Census) -> Vec<(String, u64)> {
-    census.tallies().iter().map(|tally| (tally.example.apgcode().to_owned(), tally.count)).collect()
+    census.counts().iter().map(|tally| (tally.example.apgcode().to_owned(), tally.count)).collect()
 }
 
 fn listed(expected: &[(&str, u64)]) -> Vec<(String, u64)> {
@@ -47,10 +47,10 @@ fn objects_have_their_published_codes_in_any_phase_and_orientation() {
             .orientations()
             .flat_map(|turn| (0..15).map(move |phase| (turn, phase)))
         {
-            let report = report(after(turn.of_cells(&naive::drawn(picture)), phase));
+            let report = report(after(turn.apply_to_cells(&naive::drawn(picture)), phase));
             assert_eq!(counts(&report.census), listed(&[(code, 1)]));
             assert!(
-                matches!(report.outcome, Outcome::Periodic(cycle) if cycle.to_string() == description)
+                matches!(report.behaviour, Behaviour::Periodic(cycle) if cycle.to_string() == description)
             );
         }
     }
@@ -68,7 +68,7 @@ fn oscillators_and_spaceships_have_their_published_figures() {
         let board = after(naive::drawn(picture), 100);
         let object = &report(board.clone()).census.objects[0];
         assert_eq!(object.stats().unwrap().to_string(), figures);
-        assert_eq!(Stats::of_pattern(&board, object.cycle()), object.stats());
+        assert_eq!(CycleStats::of_pattern(&board, object.cycle()), object.stats());
     }
     assert_eq!(report(naive::drawn("OO/OO")).census.objects[0].stats(), None);
 }
@@ -91,7 +91,10 @@ fn pseudo_objects_are_taken_apart_and_true_ones_are_not() {
 #[test]
 fn methuselahs_settle_as_published() {
     let r = report(naive::drawn(naive::R_PENTOMINO));
-    assert_eq!((r.outcome, r.lifespan, r.population), (Outcome::Settles { period: 4 }, 1103, 116));
+    assert_eq!(
+        (r.behaviour, r.lifespan, r.population),
+        (Behaviour::Settles { period: 4 }, 1103, 116)
+    );
     let expected = [
         ("xs4_33", 8),
         ("xq4_153", 6),
@@ -106,7 +109,10 @@ fn methuselahs_settle_as_published() {
     let acorn = report(naive::drawn(naive::ACORN));
     assert_eq!((acorn.lifespan, acorn.population), (5206, 633));
     let diehard = report(naive::drawn("......O/OO/.O...OOO"));
-    assert_eq!((diehard.outcome, diehard.lifespan, diehard.population), (Outcome::Dies, 130, 0));
+    assert_eq!(
+        (diehard.behaviour, diehard.lifespan, diehard.population),
+        (Behaviour::DiesOut, 130, 0)
+    );
 }
 
 #[test]
@@ -131,9 +137,12 @@ fn oscillators_side_by_side_have_their_common_period_however_long() {
     for (place, picture) in (0..).zip(pictures) {
         cells.add(&naive::drawn(picture).moved(Offset::new(40 * place, 0)));
     }
-    let bounds = Bounds { generations: 100, ..Bounds::DEFAULT };
+    let bounds = IdentifyLimits { max_generations: 100, ..IdentifyLimits::DEFAULT };
     let report = identify(&cells.into(), bounds, &Progress::default()).unwrap();
-    assert_eq!(report.outcome, Outcome::Periodic(Cycle { period: 840, shift: Offset::ZERO }));
+    assert_eq!(
+        report.behaviour,
+        Behaviour::Periodic(Cycle { period: 840, displacement: Offset::ZERO })
+    );
 }
 
 #[test]
@@ -152,7 +161,7 @@ fn what_is_changing_is_counted_as_such() {
     let mut cells = naive::drawn(naive::R_PENTOMINO);
     cells.add(&naive::drawn("OOO").moved(Offset::new(20, 0)));
     let census = Census::take(&cells.into(), 256, u64::MAX);
-    assert_eq!((counts(&census), census.changing), (listed(&[("xp2_7", 1)]), 5));
+    assert_eq!((counts(&census), census.changing_cells), (listed(&[("xp2_7", 1)]), 5));
 }
 
 #[test]
@@ -162,9 +171,9 @@ fn a_settled_report_predicts_the_far_future() {
     let boards = arbitrary::board(arbitrary::edges());
     proptest!(arbitrary::config(40), |(rule in rules, board in boards)| {
         let pattern = Pattern { rule: rule.parse().unwrap(), ..board };
-        let bounds = Bounds { generations: 3000, growth: 3000, ..Bounds::DEFAULT };
+        let bounds = IdentifyLimits { max_generations: 3000, max_growth: 3000, ..IdentifyLimits::DEFAULT };
         let report = identify(&pattern, bounds, &Progress::default()).unwrap();
-        if report.outcome != Outcome::Unsettled {
+        if report.behaviour != Behaviour::Unsettled {
             settled.set(settled.get() + 1);
             for later in [0, 1, 2001] {
                 let future = after(pattern.clone(), report.lifespan + later);
@@ -181,15 +190,15 @@ proptest! {
     #[test]
     fn every_predicted_fate_is_what_the_next_generation_does(pattern in arbitrary::pattern()) {
         let board = Universe::new(&pattern).into();
-        let forecast = Forecast::new(&board);
+        let forecast = RuleExplainer::new(&board);
         let legend = forecast.legend();
         let near: Cells =
-            pattern.cells.iter().flat_map(|cell| Area::of(cell).grown(1).positions()).collect();
+            pattern.cells.iter().flat_map(|cell| Area::of_cell(cell).grown(1).positions()).collect();
         let next = naive::step(&pattern).cells;
         for cell in near.iter().filter_map(|cell| pattern.edges.resolve(cell)) {
-            let (fate, _) = forecast.of(&board, cell);
-            prop_assert_eq!(matches!(fate, Fate::Survives | Fate::Born), next.contains(cell));
-            prop_assert!(fate == Fate::StaysDead || legend.iter().any(|entry| entry.0 == fate));
+            let (fate, _) = forecast.fate_of(&board, cell);
+            prop_assert_eq!(matches!(fate, CellFate::Survives | CellFate::Born), next.contains(cell));
+            prop_assert!(fate == CellFate::StaysDead || legend.iter().any(|entry| entry.0 == fate));
         }
     }
 }
@@ -199,7 +208,7 @@ fn the_wording_follows_the_rule() {
     let conditions = |rule: &str| -> Vec<String> {
         let universe =
             Universe::new(&Pattern { rule: rule.parse().unwrap(), ..Pattern::default() });
-        Forecast::new(&universe.into()).legend().into_iter().map(|entry| entry.2).collect()
+        RuleExplainer::new(&universe.into()).legend().into_iter().map(|entry| entry.2).collect()
     };
     assert_eq!(
         conditions("Life"),

@@ -4,36 +4,36 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    alteration::Alteration,
-    consent::replacing_the_board,
+    consent::replace_board_with_consent,
     editor::{Editor, centre_symmetry},
-    queue::alter,
+    queue::request_edit,
+    request::EditRequest,
     restrictions::Restrictions,
 };
 use crate::{
     app::{
-        jobs::{Basis, Failure, Job, Jobs, Lane, Order},
+        jobs::{Job, JobError, JobQueue, Jobs, QueuePolicy, ValidWhile},
         notices::{Notice, Notices},
         request::Request,
         simulation::{BoardId, BoardReplaced, Grid, Playback, playback},
-        view::{Aim, View, camera},
+        view::{CameraMode, View, camera},
     },
-    library::Entry,
+    library::LibraryEntry,
     life::{
-        About, Area, Boundary, Edges, Layers, MemoryLimit, Pattern, Rule, Ruleset, Size, Soup,
-        Symmetry, engine::State, history::Recording,
+        Area, BitPlanes, Boundary, Edges, MemoryLimit, Metadata, Pattern, Rule, Ruleset, Size,
+        Soup, Symmetry, engine::State, timeline::Recording,
     },
     progress::Progress,
 };
 
 /// Every job that ends in a new board, so that the one asked for last is the one that comes.
-pub const OPENING: Lane = Lane::announced("Opening", Order::AfterSaves);
+pub const OPENING: JobQueue = JobQueue::announced("Opening", QueuePolicy::NewestAfterSaves);
 
 /// Of a board or a soup whose size is chosen in the window.
 pub const LONGEST_SIDE: u64 = 1_000_000;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<SoupRecipe>().init_resource::<Staged>();
+    app.init_resource::<SoupRecipe>().init_resource::<SceneRuleset>();
     app.add_observer(|_: On<BoardReplaced>, mut notices: ResMut<Notices>| {
         notices.withdraw(OPENING.name)
     });
@@ -49,9 +49,9 @@ pub struct SoupMade(pub MakeSoup);
 
 /// The board that was last opened as a scene, with the rule and edges that it came with.
 #[derive(Resource, Default)]
-pub struct Staged(Option<(BoardId, Ruleset)>);
+pub struct SceneRuleset(Option<(BoardId, Ruleset)>);
 
-impl Staged {
+impl SceneRuleset {
     /// A new board keeps the rule and the edges, unless a scene chose them and not the user.
     fn next_ruleset(&self, grid: &Grid, commands: &mut Commands) -> Ruleset {
         let is_scene = self.0 == Some((grid.revision().board, grid.ruleset()));
@@ -97,59 +97,59 @@ fn random_seed() -> u64 {
 /// Takes up a run, fitted to the view.
 pub fn start(In(recording): In<Recording>, mut grid: ResMut<Grid>, mut commands: Commands) {
     commands.trigger(grid.start(recording));
-    commands.run_with(frame, camera::whole_board(&grid));
+    commands.run_with(show_area, camera::area_to_fit(&grid));
 }
 
-pub fn frame(In(area): In<Area>, mut view: ResMut<View>, mut commands: Commands) {
-    view.cut_to(area);
+pub fn show_area(In(area): In<Area>, mut view: ResMut<View>, mut commands: Commands) {
+    view.jump_to(area);
     commands.run(centre_symmetry);
 }
 
-pub fn open_entry(In(entry): In<&'static Entry>, grid: Res<Grid>, mut commands: Commands) {
+pub fn open_entry(In(entry): In<&'static LibraryEntry>, grid: Res<Grid>, mut commands: Commands) {
     let recording = Recording::new(entry.pattern.clone(), entry.about.clone(), grid.limit());
-    replacing_the_board(&mut commands, move |commands| {
+    replace_board_with_consent(&mut commands, move |commands| {
         commands.run_with(start, recording);
-        commands.run_with(stage, entry);
+        commands.run_with(apply_entry_view, entry);
         commands.change(Playback::play);
         commands.trigger(LibraryUsed);
     });
 }
 
 /// Sets the view and the speed that suit a library pattern.
-pub fn stage(
-    In(entry): In<&'static Entry>,
+pub fn apply_entry_view(
+    In(entry): In<&'static LibraryEntry>,
     grid: Res<Grid>,
-    mut staged: ResMut<Staged>,
+    mut staged: ResMut<SceneRuleset>,
     mut playback: ResMut<Playback>,
     mut commands: Commands,
 ) {
     staged.0 = entry.is_scene().then(|| (grid.revision().board, entry.pattern.ruleset()));
     playback.set_speed(entry.speed());
-    entry.stage().into_iter().for_each(|area| commands.run_with(frame, area));
-    if entry.roams() {
-        commands.change(|view: &mut View| view.aim = Aim::Pattern);
+    entry.viewing_area().into_iter().for_each(|area| commands.run_with(show_area, area));
+    if entry.needs_following() {
+        commands.change(|view: &mut View| view.mode = CameraMode::FollowPattern);
     }
 }
 
 pub fn clear(
     mut grid: ResMut<Grid>,
-    staged: Res<Staged>,
+    staged: Res<SceneRuleset>,
     restrictions: Option<Res<Restrictions>>,
     mut commands: Commands,
 ) {
     if grid.is_lent() {
         commands.run_with(playback::seek, 0);
-        let site = restrictions.map_or(Area::WORLD, |restrictions| restrictions.site);
-        return commands.run_with(alter, Alteration::Erase(site));
+        let site = restrictions.map_or(Area::WORLD, |restrictions| restrictions.zone);
+        return commands.run_with(request_edit, EditRequest::Erase(site));
     }
-    let empty = Pattern::new(Layers::default(), staged.next_ruleset(&grid, &mut commands), 0);
+    let empty = Pattern::new(BitPlanes::default(), staged.next_ruleset(&grid, &mut commands), 0);
     let empty = Recording::new(empty, default(), grid.limit());
     commands.trigger(grid.start(empty));
     commands.change(Playback::pause);
     // An empty board is for drawing on, which needs cells large enough to hit.
     commands.change(|view: &mut View| {
-        view.zoom_by((12.0 / view.zoom()).max(1.0), None);
-        view.return_to(view.place());
+        view.zoom_by((12.0 / view.target_zoom()).max(1.0), None);
+        view.restore(view.to_saved());
     });
     commands.run(centre_symmetry);
 }
@@ -158,8 +158,8 @@ pub fn clear(
 pub fn start_walled(In(size): In<Size>, grid: Res<Grid>, mut commands: Commands) {
     let ruleset = Ruleset { edges: Edges::new(Boundary::Wall, size), ..grid.ruleset() };
     let empty =
-        Recording::new(Pattern::new(Layers::default(), ruleset, 0), default(), grid.limit());
-    replacing_the_board(&mut commands, |commands| {
+        Recording::new(Pattern::new(BitPlanes::default(), ruleset, 0), default(), grid.limit());
+    replace_board_with_consent(&mut commands, |commands| {
         commands.run_with(start, empty);
         commands.change(Playback::pause);
     });
@@ -176,31 +176,31 @@ pub struct MakeSoup {
 impl Job for MakeSoup {
     type Output = Recording;
 
-    fn run(self, _: &Progress) -> Result<Recording, Failure> {
+    fn run(self, _: &Progress) -> Result<Recording, JobError> {
         let lattice = self.ruleset.rule.lattice();
         let cells =
-            self.soup.fill(self.area, lattice, self.limit).map_err(Failure::of("No soup"))?;
+            self.soup.fill(self.area, lattice, self.limit).map_err(JobError::context("No soup"))?;
         let (shape, density) =
-            (self.soup.shape_in(self.area.size(), lattice), 100.0 * self.soup.density);
+            (self.soup.describe_within(self.area.size(), lattice), 100.0 * self.soup.density);
         let comments = vec![format!("{shape}, density {density:.0}%")];
-        let about = About { comments, ..About::named(format!("Soup {}", self.soup.seed)) };
-        let state = State::from(Pattern::new(cells, self.ruleset, 0)).fitted(self.limit);
-        Ok(Recording::new(state.map_err(Failure::of("No soup"))?, about, self.limit))
+        let about = Metadata { comments, ..Metadata::named(format!("Soup {}", self.soup.seed)) };
+        let state = State::from(Pattern::new(cells, self.ruleset, 0)).fitted_to(self.limit);
+        Ok(Recording::new(state.map_err(JobError::context("No soup"))?, about, self.limit))
     }
 }
 
 /// A soup by the recipe. A fresh one has a new seed, and plays.
-pub fn soup(In(is_fresh): In<bool>, mut commands: Commands) {
-    replacing_the_board(&mut commands, move |commands| {
-        commands.run_with(follow_recipe, (is_fresh, None))
+pub fn request_soup(In(is_fresh): In<bool>, mut commands: Commands) {
+    replace_board_with_consent(&mut commands, move |commands| {
+        commands.run_with(make_soup_from_recipe, (is_fresh, None))
     });
 }
 
 /// Under `ruleset`, if not the board's.
-pub fn follow_recipe(
+pub fn make_soup_from_recipe(
     In((is_fresh, ruleset)): In<(bool, Option<Ruleset>)>,
     mut recipe: ResMut<SoupRecipe>,
-    staged: Res<Staged>,
+    staged: Res<SceneRuleset>,
     grid: Res<Grid>,
     mut commands: Commands,
 ) {
@@ -215,7 +215,7 @@ pub fn follow_recipe(
 }
 
 pub fn make_soup(In((job, plays)): In<(MakeSoup, bool)>, grid: Res<Grid>, mut jobs: ResMut<Jobs>) {
-    jobs.start(OPENING, Basis::Board(grid.revision()), job, move |recording, commands| {
+    jobs.start(OPENING, ValidWhile::SameBoard(grid.revision()), job, move |recording, commands| {
         commands.run_with(start, recording);
         commands.trigger(SoupMade(job));
         if plays {
@@ -231,14 +231,16 @@ pub fn fill_selection(
     mut commands: Commands,
 ) {
     if let Some(area) = editor.selected(&grid) {
-        commands
-            .run_with(alter, Alteration::Fill(area, Soup { seed: random_seed(), ..recipe.soup }));
+        commands.run_with(
+            request_edit,
+            EditRequest::Fill(area, Soup { seed: random_seed(), ..recipe.soup }),
+        );
     }
 }
 
 pub fn set_ruleset(In(ruleset): In<Ruleset>, grid: Res<Grid>, mut commands: Commands) {
     match grid.is_lent() {
         true => commands.queue(Notice::info("A lesson keeps its own rule and edges")),
-        false => commands.run_with(alter, Alteration::Ruleset(ruleset)),
+        false => commands.run_with(request_edit, EditRequest::SetRuleset(ruleset)),
     }
 }

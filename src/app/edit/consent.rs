@@ -8,10 +8,10 @@ type Replacement = Box<dyn FnOnce(&mut Commands) + Send + Sync>;
 
 /// Requests for another board, which wait while this exists. Removing it forgets them.
 #[derive(Resource)]
-pub struct HeldBack(Option<Replacement>);
+pub struct AwaitingConsent(Option<Replacement>);
 
 /// All requests that end in another board go through here.
-pub fn replacing_the_board(
+pub fn replace_board_with_consent(
     commands: &mut Commands,
     requests: impl FnOnce(&mut Commands) + Send + Sync + 'static,
 ) {
@@ -20,13 +20,13 @@ pub fn replacing_the_board(
 
 fn hold_or_pass(In(requests): In<Replacement>, grid: Res<Grid>, mut commands: Commands) {
     if grid.is_lent() {
-        commands.insert_resource(HeldBack(Some(requests)));
+        commands.insert_resource(AwaitingConsent(Some(requests)));
     } else {
         requests(&mut commands);
     }
 }
 
-pub fn let_through(mut held: ResMut<HeldBack>, mut commands: Commands) {
-    commands.remove_resource::<HeldBack>();
+pub fn grant_consent(mut held: ResMut<AwaitingConsent>, mut commands: Commands) {
+    commands.remove_resource::<AwaitingConsent>();
     held.0.take().into_iter().for_each(|requests| requests(&mut commands));
 }

@@ -3,13 +3,13 @@
 use bevy::prelude::*;
 
 use super::{
-    alteration::Alteration,
+    brush::Brush,
     motion::Motion,
-    queue::{EdgesChanged, Edits, MoveRefused, alter},
+    queue::{EdgesChanged, EditQueue, MoveRefused, request_edit},
+    request::EditRequest,
     restrictions::Restrictions,
-    selection::{Extent, Selection, SelectionMoved},
+    selection::{SelectedRegion, Selection, SelectionMoved},
     stamp::{Blend, Stamp},
-    stroke::Brush,
 };
 use crate::{
     app::{
@@ -18,13 +18,13 @@ use crate::{
         simulation::{BoardReplaced, Grid, Playback, playback},
         view::{View, camera},
     },
-    life::{Area, Body, Cells, Ink, Lattice, Layers, Offset, Pos, history::EditId},
+    life::{Area, BitPlanes, CellState, CellStore, Cells, Lattice, Offset, Pos, timeline::EditId},
 };
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Editor>();
-    app.add_systems(First, |editor: Res<Editor>, mut edits: ResMut<Edits>| {
-        edits.is_mid_stroke = matches!(editor.gesture, Some(Gesture::Stroke { .. }));
+    app.add_systems(First, |editor: Res<Editor>, mut edits: ResMut<EditQueue>| {
+        edits.is_mid_stroke = matches!(editor.gesture, Some(EditGesture::Stroke { .. }));
     });
     app.add_observer(|_: On<BoardReplaced>, mut editor: ResMut<Editor>| editor.let_go());
     app.add_observer(|refused: On<MoveRefused>, mut editor: ResMut<Editor>| {
@@ -34,7 +34,7 @@ pub fn plugin(app: &mut App) {
         editor.selection.note(*moved)
     });
     app.add_observer(|_: On<EdgesChanged>, mut commands: Commands| {
-        commands.run(camera::fit);
+        commands.run(camera::fit_whole_board);
         commands.run(centre_symmetry);
     });
 }
@@ -50,11 +50,11 @@ pub enum Tool {
 
 /// What a held pointer button is doing.
 #[derive(Clone, Copy)]
-enum Gesture {
+enum EditGesture {
     /// It sets every cell the same way, so crossing itself toggles nothing back.
     Stroke {
         from: Pos,
-        ink: Ink,
+        ink: CellState,
         is_straight: bool,
         is_first: bool,
     },
@@ -76,34 +76,34 @@ pub struct Editor {
     /// The cell that the pointer was last over.
     pub pointer: Option<Pos>,
     pub(super) selection: Selection,
-    gesture: Option<Gesture>,
+    gesture: Option<EditGesture>,
 }
 
 impl Editor {
     fn let_go(&mut self) {
-        (self.selection.extent, self.gesture) = (Extent::None, None);
+        (self.selection.extent, self.gesture) = (SelectedRegion::None, None);
     }
 
-    pub fn take_tool(&mut self, tool: Tool) {
+    pub fn set_tool(&mut self, tool: Tool) {
         self.let_go();
         (self.tool, self.stamp) = (tool, None);
     }
 
-    pub fn take_stamp(&mut self, stamp: Option<Stamp>) {
+    pub fn set_stamp(&mut self, stamp: Option<Stamp>) {
         self.let_go();
         (self.stamp, self.pointer) = (stamp, None);
     }
 
     /// Drops the stamp, or else the selection.
-    pub fn put_down(&mut self) {
+    pub fn drop_stamp_or_selection(&mut self) {
         if self.stamp.take().is_none() {
             self.let_go();
         }
     }
 
     pub fn select_all(&mut self) {
-        self.take_tool(Tool::Select);
-        self.selection.extent = Extent::All;
+        self.set_tool(Tool::Select);
+        self.selection.extent = SelectedRegion::All;
     }
 
     pub fn is_busy(&self) -> bool {
@@ -121,7 +121,7 @@ impl Editor {
 
     /// How far the selection is being dragged.
     pub fn dragged_by(&self) -> Option<Offset> {
-        if let Some(Gesture::Move { by, .. }) = self.gesture { Some(by) } else { None }
+        if let Some(EditGesture::Move { by, .. }) = self.gesture { Some(by) } else { None }
     }
 
     /// How far the arrows have taken the stamp from the pointer, or the selection in their last run.
@@ -132,12 +132,16 @@ impl Editor {
 
     /// What a click would do with the stamp, or letting go with the selection. One that has been
     /// moved and let go is nudged by nothing.
-    pub fn pending(&self, grid: &Grid, restrictions: Option<&Restrictions>) -> Option<Alteration> {
+    pub fn pending_edit(
+        &self,
+        grid: &Grid,
+        restrictions: Option<&Restrictions>,
+    ) -> Option<EditRequest> {
         let placement = self.pointer.and_then(|at| self.placement(at, grid, restrictions));
         placement.or_else(|| {
             let again = self.selection.is_moved();
             let motion = self.dragged_by().map_or(Motion::Nudge(Offset::ZERO), Motion::Shift);
-            Some(Alteration::Move { from: self.selected(grid)?, motion, again })
+            Some(EditRequest::Move { from: self.selected(grid)?, motion, again })
         })
     }
 
@@ -146,30 +150,31 @@ impl Editor {
         at: Pos,
         grid: &Grid,
         restrictions: Option<&Restrictions>,
-    ) -> Option<Alteration> {
+    ) -> Option<EditRequest> {
         let stamp = self.stamp.as_ref()?;
         let swap = restrictions.and_then(|limits| {
-            let is_small = stamp.cells.population() <= limits.cells.min(1000).into();
-            let Ok(Body::Flat(Layers { live: draw, .. })) =
+            let is_small = stamp.cells.population() <= limits.max_cells.min(1000).into();
+            let Ok(CellStore::Planes(BitPlanes { live: draw, .. })) =
                 is_small.then(|| stamp.placed(at, grid.limit()))?
             else {
                 return None;
             };
-            Some(Alteration::Swap { erase: limits.displaced_by(&draw, grid), draw })
+            Some(EditRequest::Swap { erase: limits.displaced_by(&draw, grid), draw })
         });
-        Some(swap.unwrap_or(Alteration::Place(stamp.clone(), at, self.blend)))
+        Some(swap.unwrap_or(EditRequest::Place(stamp.clone(), at, self.blend)))
     }
 
     /// The cells that drawing at `pointer` would cover, or the straight line being drawn.
     pub fn brush_preview(&self, pointer: Pos, lattice: Lattice) -> Cells {
         let from =
-            if let Some(Gesture::Stroke { from, .. }) = self.gesture { from } else { pointer };
+            if let Some(EditGesture::Stroke { from, .. }) = self.gesture { from } else { pointer };
         self.brush.sweep(from, pointer, lattice)
     }
 }
 
 pub fn centre_symmetry(mut editor: ResMut<Editor>, grid: Res<Grid>, view: Res<View>) {
-    editor.brush.frame = grid.ruleset().edges.finite_area().unwrap_or(Area::of(view.middle()));
+    editor.brush.symmetry_area =
+        grid.ruleset().edges.finite_area().unwrap_or(Area::of_cell(view.centre_cell()));
 }
 
 /// A straight stroke draws one line, on release.
@@ -180,11 +185,11 @@ pub fn press(
     restrictions: Option<Res<Restrictions>>,
     mut commands: Commands,
 ) {
-    if restrictions.is_some() && grid.destination() > 0 {
+    if restrictions.is_some() && grid.target_generation() > 0 {
         return commands.run_with(playback::seek, 0);
     }
     if let Some(placement) = editor.placement(from, &grid, restrictions.as_deref()) {
-        return commands.run_with(alter, placement);
+        return commands.run_with(request_edit, placement);
     }
     // On an empty board, a drawing is finished before it runs.
     if grid.bounds().is_none() {
@@ -193,12 +198,12 @@ pub fn press(
     let is_on_selection = editor.selected(&grid).is_some_and(|area| area.contains(from));
     editor.gesture = Some(match editor.tool {
         Tool::Draw => {
-            let ink = editor.brush.ink_under(grid.ruleset().rule.afterlife);
-            let ink = if grid.ink_at(from) == ink { Ink::DEAD } else { ink };
-            Gesture::Stroke { from, ink, is_straight, is_first: true }
+            let ink = editor.brush.state_under(grid.ruleset().rule.family);
+            let ink = if grid.state_at(from) == ink { CellState::DEAD } else { ink };
+            EditGesture::Stroke { from, ink, is_straight, is_first: true }
         }
-        Tool::Select if is_on_selection => Gesture::Move { from, by: Offset::ZERO },
-        Tool::Select => Gesture::Select { from },
+        Tool::Select if is_on_selection => EditGesture::Move { from, by: Offset::ZERO },
+        Tool::Select => EditGesture::Select { from },
         Tool::Inspect => return,
     });
     commands.run_with(drag, (from, false));
@@ -213,22 +218,23 @@ pub fn drag(
     let Editor { gesture, selection, brush, .. } = editor.into_inner();
     match gesture {
         // Staying on a cell draws it once, though the board may run on and kill it.
-        Some(Gesture::Stroke { from, is_first: false, .. }) if *from == to => {}
-        Some(Gesture::Stroke { is_straight: true, .. }) if !is_release => {}
-        Some(Gesture::Stroke { from, ink, is_first, .. }) => {
+        Some(EditGesture::Stroke { from, is_first: false, .. }) if *from == to => {}
+        Some(EditGesture::Stroke { is_straight: true, .. }) if !is_release => {}
+        Some(EditGesture::Stroke { from, ink, is_first, .. }) => {
             let (cells, is_first) =
                 (brush.sweep(*from, to, grid.ruleset().rule.lattice()), std::mem::take(is_first));
-            commands.run_with(alter, Alteration::Paint { cells, ink: *ink, is_first });
+            commands.run_with(request_edit, EditRequest::Paint { cells, ink: *ink, is_first });
             *from = to;
         }
-        Some(Gesture::Select { from }) => {
+        Some(EditGesture::Select { from }) => {
             let area = Area::spanning(*from, to);
-            selection.extent = if to == *from { Extent::None } else { Extent::Part(area) };
+            selection.extent =
+                if to == *from { SelectedRegion::None } else { SelectedRegion::Part(area) };
         }
-        Some(Gesture::Move { from, .. }) if is_release => {
+        Some(EditGesture::Move { from, .. }) if is_release => {
             commands.run_with(move_selection, Motion::Shift(to - *from));
         }
-        Some(Gesture::Move { from, by }) => *by = to - *from,
+        Some(EditGesture::Move { from, by }) => *by = to - *from,
         None => {}
     }
     gesture.take_if(|_| is_release);
@@ -242,8 +248,8 @@ pub(super) fn move_selection(
 ) {
     if let Some(from) = editor.selected(&grid) {
         let again = editor.selection.is_moved();
-        editor.selection.extent = Extent::Moved(motion.of_area(from));
-        commands.run_with(alter, Alteration::Move { from, motion, again });
+        editor.selection.extent = SelectedRegion::Moved(motion.of_area(from));
+        commands.run_with(request_edit, EditRequest::Move { from, motion, again });
     }
 }
 
@@ -252,36 +258,36 @@ pub fn retrace(
     In(backwards): In<bool>,
     mut grid: ResMut<Grid>,
     mut editor: ResMut<Editor>,
-    mut edits: ResMut<Edits>,
+    mut edits: ResMut<EditQueue>,
     mut jobs: ResMut<Jobs>,
     mut commands: Commands,
 ) {
     if edits.is_busy() && backwards {
-        edits.call_off(&mut jobs);
+        edits.cancel(&mut jobs);
     } else if if backwards { grid.can_undo() } else { grid.can_redo() } {
         commands.change(Playback::pause);
-        let (before, replaced) = (grid.work_until(u64::MAX), grid.retrace(backwards));
-        let work = if backwards { before } else { grid.work_until(u64::MAX) };
+        let (before, replaced) = (grid.last_edit_by(u64::MAX), grid.retrace(backwards));
+        let work = if backwards { before } else { grid.last_edit_by(u64::MAX) };
         edits.retraced = editor.selection.retrace(work, backwards).then(|| grid.revision());
         editor.gesture = None;
         let Some(replaced) = replaced else { return };
         commands.trigger(replaced);
         if grid.bounds().is_some() {
-            let area = camera::whole_board(&grid);
-            commands.change(move |view: &mut View| view.cut_to(area));
+            let area = camera::area_to_fit(&grid);
+            commands.change(move |view: &mut View| view.jump_to(area));
         }
     }
 }
 
 /// The gesture was not meant. `work` is the board's last edit before it began.
-pub fn take_back(
+pub fn revert_gesture(
     In(work): In<EditId>,
     mut editor: ResMut<Editor>,
-    (grid, playback, edits): (Res<Grid>, Res<Playback>, Res<Edits>),
+    (grid, playback, edits): (Res<Grid>, Res<Playback>, Res<EditQueue>),
     mut commands: Commands,
 ) {
     editor.gesture = None;
-    if grid.work_until(u64::MAX) != work || edits.is_busy() {
+    if grid.last_edit_by(u64::MAX) != work || edits.is_busy() {
         commands.run_with(retrace, true);
         if playback.is_playing() {
             commands.change(Playback::play);

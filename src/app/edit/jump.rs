@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::restrictions::Restrictions;
 use crate::{
     app::{
-        jobs::{Basis, Failure, Job, Jobs, Lane, Order, Revision},
+        jobs::{Job, JobError, JobQueue, Jobs, QueuePolicy, Revision, ValidWhile},
         notices::Notice,
         request::Request,
         simulation::{Grid, playback},
@@ -15,13 +15,14 @@ use crate::{
     life::{
         MemoryLimit,
         engine::{Engine, State},
-        history::{EditId, Snapshot, UndoStep},
+        timeline::{EditId, Snapshot, UndoStep},
     },
     progress::Progress,
-    text::grouped,
+    text::with_commas,
 };
 
-pub const LANE: Lane = Lane::announced("Jumping ahead", Order::Newest).handing_over_part();
+pub const JUMPS: JobQueue =
+    JobQueue::announced("Jumping ahead", QueuePolicy::NewestOnly).with_partial_results();
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, take_off.run_if(resource_exists::<Wanted>));
@@ -37,13 +38,13 @@ struct Wanted {
 
 /// Where a jump has got to.
 #[derive(Clone)]
-pub struct Landing {
+pub struct JumpResult {
     from: Revision,
     state: State,
     board: Snapshot,
 }
 
-impl Landing {
+impl JumpResult {
     pub fn generation(&self) -> u64 {
         self.state.generation
     }
@@ -51,7 +52,7 @@ impl Landing {
 
 /// The user has cancelled a jump. It can still [`land`] where it had got to.
 #[derive(Event)]
-pub struct JumpCutShort(pub Landing);
+pub struct JumpInterrupted(pub JumpResult);
 
 pub fn go_to(
     In(generation): In<u64>,
@@ -63,22 +64,24 @@ pub fn go_to(
     if restrictions.is_some() {
         return commands.queue(Notice::info("A puzzle has no shortcuts through time"));
     }
-    let first = grid.span().0;
+    let first = grid.generation_span().0;
     if generation < first {
-        commands.queue(Notice::info(format!("This run starts at generation {}", grouped(first))));
+        commands
+            .queue(Notice::info(format!("This run starts at generation {}", with_commas(first))));
     }
-    jobs.cancel(LANE);
+    jobs.cancel(JUMPS);
     commands.run_with(playback::seek, generation);
     commands.run_with(want, generation);
 }
 
 fn want(In(generation): In<u64>, grid: Res<Grid>, mut commands: Commands) {
-    let from = (grid.work_until(u64::MAX), grid.destination());
+    let from = (grid.last_edit_by(u64::MAX), grid.target_generation());
     commands.insert_resource(Wanted { generation, from });
 }
 
 fn take_off(wanted: Res<Wanted>, grid: Res<Grid>, mut jobs: ResMut<Jobs>, mut commands: Commands) {
-    let (generation, from) = (wanted.generation, (grid.work_until(u64::MAX), grid.destination()));
+    let (generation, from) =
+        (wanted.generation, (grid.last_edit_by(u64::MAX), grid.target_generation()));
     if from != wanted.from || !grid.is_seeking() {
         commands.remove_resource::<Wanted>();
     }
@@ -86,18 +89,23 @@ fn take_off(wanted: Res<Wanted>, grid: Res<Grid>, mut jobs: ResMut<Jobs>, mut co
         return;
     }
     if generation <= grid.generation() {
-        commands.run(camera::enlarge_a_speck);
+        commands.run(camera::refit_if_tiny);
     } else {
         let from = grid.revision();
         let job = Fly { board: grid.clone(), generation, limit: grid.limit() };
-        jobs.start(LANE, Basis::Generation(from), job, move |(state, board), commands| {
-            let landing = Landing { from, state, board };
-            if landing.generation() == generation {
-                commands.run_with(land, landing);
-            } else if landing.generation() > from.generation {
-                commands.trigger(JumpCutShort(landing));
-            }
-        });
+        jobs.start(
+            JUMPS,
+            ValidWhile::SameGeneration(from),
+            job,
+            move |(state, board), commands| {
+                let landing = JumpResult { from, state, board };
+                if landing.generation() == generation {
+                    commands.run_with(apply_jump, landing);
+                } else if landing.generation() > from.generation {
+                    commands.trigger(JumpInterrupted(landing));
+                }
+            },
+        );
     }
 }
 
@@ -111,21 +119,21 @@ struct Fly {
 impl Job for Fly {
     type Output = (State, Snapshot);
 
-    fn run(self, progress: &Progress) -> Result<Self::Output, Failure> {
+    fn run(self, progress: &Progress) -> Result<Self::Output, JobError> {
         let Self { board, generation, limit } = self;
         let (state, distance) = (board.state(), generation - board.generation());
         drop(board);
-        let state = state
-            .advanced(distance, Engine::Auto, limit, progress)
-            .map_err(Failure::of(format!("Cannot reach generation {}", grouped(generation))))?;
+        let state = state.advanced(distance, Engine::Auto, limit, progress).map_err(
+            JobError::context(format!("Cannot reach generation {}", with_commas(generation))),
+        )?;
         let board = Snapshot::of(&state, limit);
         Ok((state, board))
     }
 }
 
-pub fn land(In(landing): In<Landing>, mut grid: ResMut<Grid>, mut commands: Commands) {
+pub fn apply_jump(In(landing): In<JumpResult>, mut grid: ResMut<Grid>, mut commands: Commands) {
     if grid.revision() == landing.from {
         grid.replace(landing.state, landing.board, UndoStep::New);
-        commands.run(camera::keep_in_sight);
+        commands.run(camera::keep_cells_in_view);
     }
 }

@@ -1,22 +1,22 @@
 //! Changing the board: strokes, the selection, stamps, undo, new boards and jumps.
 
-mod alteration;
 pub mod board;
+mod brush;
 pub mod consent;
 pub mod editor;
-pub mod hand;
 pub mod jump;
 mod motion;
 pub mod queue;
+mod request;
 mod restrictions;
 mod selection;
 mod stamp;
-mod stroke;
+pub mod transform;
 
-pub use alteration::{Alter, Alteration, QUICK, Refusal};
 use bevy::prelude::*;
 pub use editor::{Editor, Tool};
 pub use motion::Motion;
+pub use request::{ComputeEdit, EditError, EditRequest, QUICK_EDIT_TILES};
 pub use restrictions::Restrictions;
 pub use stamp::{Blend, Stamp};
 

@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     life::{
-        Area, Body, MemoryLimit, Offset, Orientation,
+        Area, CellStore, MemoryLimit, Offset, Orientation,
         engine::{Engine, EngineError, State},
-        history::Snapshot,
+        timeline::Snapshot,
     },
     progress::Progress,
 };
@@ -26,7 +26,7 @@ impl Motion {
         match self {
             Self::Shift(by) | Self::Nudge(by) => area.moved(by),
             Self::Advance => area,
-            Self::Turn(turn) => turn.in_place(area),
+            Self::Turn(turn) => turn.apply_in_place(area),
         }
     }
 
@@ -34,7 +34,7 @@ impl Motion {
     pub(super) fn frame_after(self, frame: Area, cells: Option<Area>) -> Area {
         match (self, cells) {
             // A rectangle of hexagons would grow with each turn. This one keeps its middle.
-            (Self::Turn(turn), Some(Area { min, max })) if !turn.is_square() => {
+            (Self::Turn(turn), Some(Area { min, max })) if !turn.keeps_rectangles() => {
                 let opposite = |cell| frame.centre() + (frame.centre() - cell);
                 Area::spanning(min, opposite(min)).union(Area::spanning(max, opposite(max)))
             }
@@ -46,32 +46,32 @@ impl Motion {
     pub(super) fn of_cells(
         self,
         frame: Area,
-        cells: &Body,
+        cells: &CellStore,
         board: &Snapshot,
         limit: MemoryLimit,
-    ) -> Result<Body, EngineError> {
+    ) -> Result<CellStore, EngineError> {
         let turn = match self {
             Self::Turn(turn) => turn,
-            Self::Shift(_) | Self::Nudge(_) => Orientation::SAME,
+            Self::Shift(_) | Self::Nudge(_) => Orientation::IDENTITY,
             Self::Advance => {
                 let alone = State {
-                    body: cells.clone(),
+                    cells: cells.clone(),
                     ruleset: board.ruleset(),
                     generation: board.generation(),
                 };
                 return Ok(alone
                     .advanced(1, Engine::Auto, limit, &Progress::default())?
-                    .body
+                    .cells
                     .within(Area::WORLD));
             }
         };
-        Ok(cells.turned(turn, self.of_area(frame).min - turn.of_area(frame).min, limit)?)
+        Ok(cells.turned(turn, self.of_area(frame).min - turn.apply_to_area(frame).min, limit)?)
     }
 }
 
 /// Remembered from one move to the next, so that passing over other cells does not pick them up.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Lifted {
-    pub cells: Body,
-    pub beneath: Body,
+pub struct LiftedCells {
+    pub cells: CellStore,
+    pub beneath: CellStore,
 }

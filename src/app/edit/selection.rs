@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::motion::Motion;
 use crate::life::{
     Area, Offset,
-    history::{EditId, Snapshot, UndoStep},
+    timeline::{EditId, Snapshot, UndoStep},
 };
 
 /// A move of the selection has changed the board.
@@ -21,7 +21,7 @@ pub struct SelectionMoved {
 }
 
 #[derive(Clone, Copy, Default)]
-pub enum Extent {
+pub enum SelectedRegion {
     #[default]
     None,
     /// The whole board, however it grows.
@@ -33,7 +33,7 @@ pub enum Extent {
 
 #[derive(Default)]
 pub struct Selection {
-    pub extent: Extent,
+    pub extent: SelectedRegion,
     /// One for each step of undo that moved it.
     moves: Vec<SelectionMoved>,
 }
@@ -41,32 +41,36 @@ pub struct Selection {
 impl Selection {
     pub fn area(&self, board: &Snapshot) -> Option<Area> {
         match self.extent {
-            Extent::All => board.bounds().or(board.ruleset().edges.finite_area()),
+            SelectedRegion::All => board.bounds().or(board.ruleset().edges.finite_area()),
             _ => self.part(board)?.intersection(Area::WORLD),
         }
     }
 
     /// The same, unless it is the whole board.
     pub fn part(&self, board: &Snapshot) -> Option<Area> {
-        let (Extent::Part(area) | Extent::Moved(area)) = self.extent else { return None };
+        let (SelectedRegion::Part(area) | SelectedRegion::Moved(area)) = self.extent else {
+            return None;
+        };
         area.intersection(board.ruleset().edges.area())
     }
 
     pub fn is_moved(&self) -> bool {
-        matches!(self.extent, Extent::Moved(_))
+        matches!(self.extent, SelectedRegion::Moved(_))
     }
 
     /// How far the last run of nudges has taken it.
     pub fn nudged_by(&self) -> Option<Offset> {
-        let (Extent::Moved(area), last) = (self.extent, self.moves.last()?) else { return None };
+        let (SelectedRegion::Moved(area), last) = (self.extent, self.moves.last()?) else {
+            return None;
+        };
         (matches!(last.motion, Motion::Nudge(_)) && last.to == area)
             .then(|| last.to.min - last.from.min)
     }
 
     /// Has no effect while nothing is selected.
     pub fn change_to(&mut self, area: Area) {
-        if !matches!(self.extent, Extent::None) {
-            self.extent = Extent::Part(area);
+        if !matches!(self.extent, SelectedRegion::None) {
+            self.extent = SelectedRegion::Part(area);
         }
     }
 
@@ -75,8 +79,10 @@ impl Selection {
             moved.from = first.from;
         }
         match (&mut self.extent, moved.motion) {
-            (Extent::Moved(area), Motion::Advance) => *area = area.union(moved.to),
-            (Extent::Moved(area), Motion::Turn(turn)) if !turn.is_square() => *area = moved.to,
+            (SelectedRegion::Moved(area), Motion::Advance) => *area = area.union(moved.to),
+            (SelectedRegion::Moved(area), Motion::Turn(turn)) if !turn.keeps_rectangles() => {
+                *area = moved.to
+            }
             _ => {}
         }
         self.moves.push(moved);
@@ -87,7 +93,7 @@ impl Selection {
         let moved = self.moves.iter().rfind(|moved| moved.work == work).copied();
         match (moved, self.extent) {
             (Some(moved), _) => self.change_to(if is_undone { moved.from } else { moved.to }),
-            (None, Extent::Moved(area)) => self.change_to(area),
+            (None, SelectedRegion::Moved(area)) => self.change_to(area),
             _ => {}
         }
         moved.is_some()

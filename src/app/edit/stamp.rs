@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     analysis::find_cycle,
-    app::jobs::{Failure, Job},
+    app::jobs::{Job, JobError},
     life::{
-        Area, Body, Cells, LimitError, MemoryLimit, Offset, Orientation, Pattern, Pos, Rule,
+        Area, CellStore, Cells, LimitError, MemoryLimit, Offset, Orientation, Pattern, Pos, Rule,
         Ruleset,
         engine::{Engine, EngineError, State},
     },
@@ -21,15 +21,15 @@ const LONGEST_PERIOD: u64 = 256;
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Stamp {
     #[serde(with = "crate::wire::shared")]
-    pub cells: Arc<Body>,
+    pub cells: Arc<CellStore>,
     pub bounds: Area,
-    pub turn: Orientation,
+    pub orientation: Orientation,
     /// From the pointer.
     pub nudge: Offset,
     /// The generations from `original` to `cells`.
     pub age: i64,
     #[serde(with = "crate::wire::shared")]
-    original: Arc<Body>,
+    original: Arc<CellStore>,
     /// The same at every age, and for no other stamp.
     id: u64,
     /// The cell under the pointer, which is the middle of the original.
@@ -58,37 +58,37 @@ impl Blend {
 }
 
 impl Stamp {
-    pub fn new(cells: impl Into<Body>) -> Option<Self> {
+    pub fn new(cells: impl Into<CellStore>) -> Option<Self> {
         let cells = Arc::new(cells.into());
         let (bounds, original) = (cells.bounds()?, cells.clone());
-        let (turn, nudge, grip) = (Orientation::SAME, Offset::ZERO, bounds.centre());
+        let (turn, nudge, grip) = (Orientation::IDENTITY, Offset::ZERO, bounds.centre());
         // Counting would not do, since a browser's workers make stamps too.
         let id = rand::TryRng::try_next_u64(&mut rand::rngs::SysRng).unwrap_or_default();
-        Some(Self { cells, bounds, turn, nudge, age: 0, original, id, grip })
+        Some(Self { cells, bounds, orientation: turn, nudge, age: 0, original, id, grip })
     }
 
-    pub fn is_of(&self, cells: &Cells) -> bool {
-        matches!(&*self.original, Body::Flat(own) if own.live == *cells)
+    pub fn was_made_from(&self, cells: &Cells) -> bool {
+        matches!(&*self.original, CellStore::Planes(own) if own.live == *cells)
     }
 
     /// Where a part of the stamp lands when its middle is held `at` a cell.
-    pub fn landing(&self, part: Area, at: Pos) -> Area {
-        self.turn.of_area(part).moved(self.way_to(at))
+    pub fn placed_area(&self, part: Area, at: Pos) -> Area {
+        self.orientation.apply_to_area(part).moved(self.way_to(at))
     }
 
-    pub fn placed(&self, at: Pos, limit: MemoryLimit) -> Result<Body, LimitError> {
-        self.cells.turned(self.turn, self.way_to(at), limit)
+    pub fn placed(&self, at: Pos, limit: MemoryLimit) -> Result<CellStore, LimitError> {
+        self.cells.turned(self.orientation, self.way_to(at), limit)
     }
 
     /// Takes on the cells of `aged`, unless that is another stamp.
     pub(super) fn become_like(&mut self, aged: Self) {
         if self.id == aged.id {
-            *self = Self { turn: self.turn, nudge: self.nudge, ..aged };
+            *self = Self { orientation: self.orientation, nudge: self.nudge, ..aged };
         }
     }
 
     fn way_to(&self, at: Pos) -> Offset {
-        at + self.nudge - self.turn.of_area(Area::of(self.grip)).min
+        at + self.nudge - self.orientation.apply_to_area(Area::of_cell(self.grip)).min
     }
 }
 
@@ -104,7 +104,7 @@ pub struct AgeStamp {
 }
 
 #[derive(Debug, thiserror::Error)]
-enum Refusal {
+enum AgeStampError {
     #[error(transparent)]
     Engine(#[from] EngineError),
     #[error(transparent)]
@@ -121,27 +121,28 @@ impl AgeStamp {
         self.stamp.cells.tile_count().saturating_mul(steps + 64) <= 20_000
     }
 
-    fn work_out(self, progress: &Progress) -> Result<Stamp, Refusal> {
+    fn work_out(self, progress: &Progress) -> Result<Stamp, AgeStampError> {
         let Self { stamp, age, rule, generation, limit } = self;
-        let body = (*stamp.original).clone().under(rule.afterlife);
+        let body = (*stamp.original).clone().restricted_to(rule.family);
         // A stamp without marks gains none by ageing.
-        let rule = if body.has_marks() { rule } else { rule.unmarked() };
+        let rule = if body.has_extra_planes() { rule } else { rule.without_history() };
         let (ruleset, generation) = (Ruleset { rule, ..Ruleset::default() }, generation % 2);
         let (time, shift) = match (u64::try_from(age), &body) {
             (Ok(time), _) => (time, Offset::ZERO),
-            (_, Body::Flat(cells)) => {
+            (_, CellStore::Planes(cells)) => {
                 let cycle =
                     find_cycle(&Pattern::new(cells.clone(), ruleset, generation), LONGEST_PERIOD);
-                let (phase, shift) = cycle.ok_or(Refusal::NoPast)?.phase_and_place(age as u64);
+                let (phase, shift) =
+                    cycle.ok_or(AgeStampError::NoPast)?.phase_and_offset(age as u64);
                 (phase as u64, shift)
             }
-            _ => return Err(Refusal::NoPast),
+            _ => return Err(AgeStampError::NoPast),
         };
-        let start = State { body, ruleset, generation };
-        let cells = start.advanced(time, Engine::Auto, limit, progress)?.body;
-        let cells = cells.within(Area::WORLD).turned(Orientation::SAME, shift, limit)?;
+        let start = State { cells: body, ruleset, generation };
+        let cells = start.advanced(time, Engine::Auto, limit, progress)?.cells;
+        let cells = cells.within(Area::WORLD).turned(Orientation::IDENTITY, shift, limit)?;
         Ok(Stamp {
-            bounds: cells.bounds().ok_or(Refusal::DiesOut)?,
+            bounds: cells.bounds().ok_or(AgeStampError::DiesOut)?,
             cells: cells.into(),
             age,
             ..stamp
@@ -152,8 +153,8 @@ impl AgeStamp {
 impl Job for AgeStamp {
     type Output = Stamp;
 
-    fn run(self, progress: &Progress) -> Result<Stamp, Failure> {
+    fn run(self, progress: &Progress) -> Result<Stamp, JobError> {
         let way = if self.age < self.stamp.age { "go back" } else { "advance" };
-        self.work_out(progress).map_err(Failure::of(format!("The stamp cannot {way}")))
+        self.work_out(progress).map_err(JobError::context(format!("The stamp cannot {way}")))
     }
 }

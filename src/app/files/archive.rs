@@ -1,6 +1,6 @@
 //! The file that a board is saved in automatically.
 //!
-//! Version 5, `*.board`: a line of JSON with a [`Summary`], a line of JSON with the run, then each
+//! Version 5, `*.board`: a line of JSON with a [`ArchiveSummary`], a line of JSON with the run, then each
 //! edit's cells in turn, and last the present's. Cells are RLE, or macrocell followed by `!`.
 //! Version 4 has every MAP rule in reading order, and does not say what was left unread in the
 //! board's file. Version 3 also has only two states, and version 2 no macrocell.
@@ -10,14 +10,14 @@ use std::io::{self, BufRead, Read, Write};
 
 use serde::{Deserialize, Serialize};
 
-use super::document::{Home, Paper};
+use super::document::{BackingFile, SaveStatus};
 use crate::{
-    app::{platform::Store, view::camera::Place},
-    formats::{self, Document, Fault, ReadError, ReadOptions},
+    app::{platform::FileStore, view::camera::SavedView},
+    formats::{self, Document, ReadError, ReadErrorKind, ReadOptions},
     life::{
-        About, Afterlife, Area, Body, LimitError, MemoryLimit, Pos, RuleError, Ruleset,
+        Area, CellStore, LimitError, MemoryLimit, Metadata, Pos, RuleError, RuleFamily, Ruleset,
         engine::State,
-        history::{Change, Edit, Recording, Sample, Snapshot, UndoStep},
+        timeline::{Change, Edit, PopulationSample, Recording, Snapshot, UndoStep},
     },
 };
 
@@ -25,22 +25,23 @@ const VERSION: u32 = 5;
 const MARK_OF_VERSION_1: &str = "Lifescope autosave, version ";
 
 #[derive(Serialize, Deserialize)]
-pub struct Archived {
+pub struct ArchivedBoard {
     pub recording: Recording,
-    pub view: Option<Place>,
-    pub file: Option<Home>,
+    pub view: Option<SavedView>,
+    pub file: Option<BackingFile>,
     pub is_unsaved: bool,
 }
 
-impl Archived {
+impl ArchivedBoard {
     pub fn name(&self) -> Option<String> {
-        Paper { file: self.file.clone(), saved: None }.name(&self.recording.about)
+        SaveStatus { file: self.file.clone(), saved_version: None }
+            .display_name(&self.recording.metadata)
     }
 }
 
 /// What the list of earlier boards shows: mostly the start, which is easier to know than its ash.
 #[derive(Serialize, Deserialize)]
-pub struct Summary {
+pub struct ArchiveSummary {
     version: u32,
     pub name: Option<String>,
     pub differs_from_its_file: bool,
@@ -52,19 +53,19 @@ pub struct Summary {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Run {
-    about: About,
-    file: Option<Home>,
+struct StoredTimeline {
+    about: Metadata,
+    file: Option<BackingFile>,
     is_unsaved: bool,
-    view: Option<Place>,
-    edits: Vec<Step>,
+    view: Option<SavedView>,
+    edits: Vec<StoredEdit>,
     /// The present: the last edit that it includes, and its generation.
     position: usize,
     generation: u64,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Step {
+struct StoredEdit {
     /// With this, its cells are the whole board. Without, they are those erased and those drawn.
     rule: Option<String>,
     made_at: u64,
@@ -86,17 +87,17 @@ pub enum ArchiveError {
 
 impl ArchiveError {
     /// As opposed to a sound file that cannot be opened just now.
-    pub fn is_the_files_fault(&self) -> bool {
-        let Self::Unreadable(ReadError { fault, .. }) = self else { return true };
-        !matches!(fault, Fault::Io(_) | Fault::Limit(LimitError::Memory { .. }))
+    pub fn is_file_unusable(&self) -> bool {
+        let Self::Unreadable(ReadError { kind: fault, .. }) = self else { return true };
+        !matches!(fault, ReadErrorKind::Io(_) | ReadErrorKind::Limit(LimitError::Memory { .. }))
     }
 }
 
-impl Summary {
-    fn of(archived: &Archived) -> Self {
-        let Archived { recording, file, is_unsaved, .. } = archived;
-        let start = Some(recording.start().body).filter(|body| body.tile_count() > 0);
-        let cells = start.unwrap_or_else(|| recording.present.state().body);
+impl ArchiveSummary {
+    fn of(archived: &ArchivedBoard) -> Self {
+        let ArchivedBoard { recording, file, is_unsaved, .. } = archived;
+        let start = Some(recording.start().cells).filter(|body| body.tile_count() > 0);
+        let cells = start.unwrap_or_else(|| recording.present.state().cells);
         let (mut thumbnail, bounds) = ([0; 32], cells.bounds());
         let size = bounds.map(|bounds| bounds.size()).unwrap_or_default();
         let (corner, scale) =
@@ -106,17 +107,17 @@ impl Summary {
             thumbnail[y as usize] |= 1 << x;
         };
         match &cells {
-            Body::Tree(tree) if scale >= 64 => {
+            CellStore::Tree(tree) if scale >= 64 => {
                 let squares = tree.squares_in(Area::WORLD, scale.ilog2() as u8);
                 let middles = squares.filter_map(|(at, square)| {
                     Some(at + (square.bounds()?.centre() - Pos::ORIGIN))
                 });
                 middles.for_each(mark);
             }
-            Body::Flat(cells) if scale >= 64 => {
+            CellStore::Planes(cells) if scale >= 64 => {
                 cells.live.tiles().filter_map(|(at, rows)| rows.cells(at).next()).for_each(mark);
             }
-            small => small.cells_within(Area::WORLD).iter().for_each(&mut mark),
+            small => small.live_within(Area::WORLD).iter().for_each(&mut mark),
         }
         Self {
             version: VERSION,
@@ -135,20 +136,20 @@ impl Summary {
     }
 }
 
-pub fn write(out: &mut impl Write, archived: &Archived) -> io::Result<()> {
-    let Archived { recording, view, file, is_unsaved } = archived;
-    let step = |edit: &Edit| Step {
+pub fn write(out: &mut impl Write, archived: &ArchivedBoard) -> io::Result<()> {
+    let ArchivedBoard { recording, view, file, is_unsaved } = archived;
+    let step = |edit: &Edit| StoredEdit {
         rule: edit.change.whole().map(|state| state.ruleset.to_string()),
         made_at: edit.made_at,
         generation: edit.generation,
         reached: edit.reached,
-        continues: edit.step == UndoStep::Continued,
+        continues: edit.undo_step == UndoStep::Continued,
         graph: edit.graph.samples().map(|sample| (sample.generation, sample.population)).collect(),
     };
     // JSON cannot hold a path that is not Unicode.
     let file = file.clone().filter(|file| file.path.to_str().is_some());
-    let run = Run {
-        about: (*recording.about).clone(),
+    let run = StoredTimeline {
+        about: (*recording.metadata).clone(),
         file,
         is_unsaved: *is_unsaved,
         view: *view,
@@ -156,32 +157,36 @@ pub fn write(out: &mut impl Write, archived: &Archived) -> io::Result<()> {
         position: recording.position(),
         generation: recording.present.generation(),
     };
-    let summary = serde_json::to_string(&Summary::of(archived))?;
+    let summary = serde_json::to_string(&ArchiveSummary::of(archived))?;
     writeln!(out, "{summary}\n{}", serde_json::to_string(&run)?)?;
     for edit in recording.edits() {
         match &*edit.change {
-            Change::Whole(state) => formats::write_body(out, &state.body)?,
+            Change::Whole(state) => formats::write_cell_store(out, &state.cells)?,
             Change::Patch { erase, draw } => {
                 formats::write_cells(out, &erase.clone().into())?;
                 formats::write_cells(out, draw)?;
             }
         }
     }
-    formats::write_body(out, &recording.present.state().body)
+    formats::write_cell_store(out, &recording.present.state().cells)
 }
 
 pub fn read_summary(
-    store: &Store,
+    store: &FileStore,
     name: &str,
     limit: MemoryLimit,
-) -> Result<Summary, ArchiveError> {
+) -> Result<ArchiveSummary, ArchiveError> {
     if name.ends_with(".rle") {
-        return Ok(Summary::of(&read(store, name, limit)?));
+        return Ok(ArchiveSummary::of(&read(store, name, limit)?));
     }
     parse(&until(b'\n', &mut store.read(name).map_err(ReadError::from)?)?)
 }
 
-pub fn read(store: &Store, name: &str, limit: MemoryLimit) -> Result<Archived, ArchiveError> {
+pub fn read(
+    store: &FileStore,
+    name: &str,
+    limit: MemoryLimit,
+) -> Result<ArchivedBoard, ArchiveError> {
     #[derive(Deserialize)]
     struct Header {
         version: u32,
@@ -194,36 +199,38 @@ pub fn read(store: &Store, name: &str, limit: MemoryLimit) -> Result<Archived, A
     if version > VERSION {
         return Err(ArchiveError::Newer);
     }
-    let run: Run = parse(&until(b'\n', &mut file)?)?;
+    let run: StoredTimeline = parse(&until(b'\n', &mut file)?)?;
     let mut body = || {
         let mut text = until(b'!', &mut file)?;
         if text.trim_ascii_start().starts_with(b"[M2]") {
             text.pop();
         }
-        Ok::<_, ArchiveError>(read_cells(text, limit)?.state.body)
+        Ok::<_, ArchiveError>(read_cells(text, limit)?.state.cells)
     };
     let mut edits = Vec::new();
-    for Step { rule, made_at, generation, reached, continues, graph } in run.edits {
+    for StoredEdit { rule, made_at, generation, reached, continues, graph } in run.edits {
         let change = match rule
             .map(|rule| parse_ruleset(&rule, version))
             .transpose()
             .map_err(ReadError::from)?
         {
             Some(ruleset) => Change::Whole(State {
-                body: body()?.under(ruleset.rule.afterlife),
+                cells: body()?.restricted_to(ruleset.rule.family),
                 ruleset,
                 generation,
             }),
             None => match (body()?, body()?) {
-                (Body::Flat(erase), Body::Flat(draw)) => Change::Patch { erase: erase.live, draw },
+                (CellStore::Planes(erase), CellStore::Planes(draw)) => {
+                    Change::Patch { erase: erase.live, draw }
+                }
                 _ => return Err(ArchiveError::Damaged),
             },
         };
         let mut edit = Edit::new(generation, made_at, change);
-        (edit.reached, edit.step) =
+        (edit.reached, edit.undo_step) =
             (reached, if continues { UndoStep::Continued } else { UndoStep::New });
         for (generation, population) in graph {
-            edit.graph.record(Sample { generation, population });
+            edit.graph.record(PopulationSample { generation, population });
         }
         edits.push(edit);
     }
@@ -233,17 +240,20 @@ pub fn read(store: &Store, name: &str, limit: MemoryLimit) -> Result<Archived, A
         .rev()
         .find_map(|edit| edit.change.whole());
     let ruleset = in_force.ok_or(ArchiveError::Damaged)?.ruleset;
-    let present =
-        State { body: body()?.under(ruleset.rule.afterlife), ruleset, generation: run.generation };
+    let present = State {
+        cells: body()?.restricted_to(ruleset.rule.family),
+        ruleset,
+        generation: run.generation,
+    };
     let recording =
         Recording::from_parts(run.about, edits, run.position, Snapshot::of(&present, limit));
     let recording = recording.ok_or(ArchiveError::Damaged)?;
-    Ok(Archived { recording, view: run.view, file: run.file, is_unsaved: run.is_unsaved })
+    Ok(ArchivedBoard { recording, view: run.view, file: run.file, is_unsaved: run.is_unsaved })
 }
 
 fn parse_ruleset(text: &str, version: u32) -> Result<Ruleset, RuleError> {
     let ruleset: Ruleset = text.parse()?;
-    if version > 4 || !text.starts_with("MAP") || ruleset.rule.afterlife != Afterlife::Nothing {
+    if version > 4 || !text.starts_with("MAP") || ruleset.rule.family != RuleFamily::TwoState {
         return Ok(ruleset);
     }
     // A table is in reading order whenever its number of states follows it.
@@ -251,7 +261,7 @@ fn parse_ruleset(text: &str, version: u32) -> Result<Ruleset, RuleError> {
     Ok(Ruleset { rule: format!("{table}/2").parse()?, ..ruleset })
 }
 
-fn read_version_1(mut file: impl Read, limit: MemoryLimit) -> Result<Archived, ArchiveError> {
+fn read_version_1(mut file: impl Read, limit: MemoryLimit) -> Result<ArchivedBoard, ArchiveError> {
     let mut text = Vec::new();
     file.read_to_end(&mut text).map_err(ReadError::from)?;
     let is_whole = text.trim_ascii_end().ends_with(b"!");
@@ -262,13 +272,13 @@ fn read_version_1(mut file: impl Read, limit: MemoryLimit) -> Result<Archived, A
         return Err(ArchiveError::Newer);
     }
     let recording = Recording::new(state, about, limit);
-    Ok(Archived { recording, view: None, file: None, is_unsaved: false })
+    Ok(ArchivedBoard { recording, view: None, file: None, is_unsaved: false })
 }
 
 fn read_cells(text: Vec<u8>, limit: MemoryLimit) -> Result<Document, ArchiveError> {
     let text = String::from_utf8(text).map_err(|_| ArchiveError::Damaged)?;
     // Whatever was allowed to run must come back, even if it is over a board's share now.
-    let options = ReadOptions { memory_limit: limit.whole(), rule: None };
+    let options = ReadOptions { memory_limit: limit.undivided(), rule: None };
     Ok(formats::read_text(text, options)?.document)
 }
 

@@ -10,7 +10,7 @@ const LONGEST_LINE: f32 = 420.0;
 const MARGIN: f32 = 14.0;
 
 /// `scale` is the pixels to a point.
-pub fn set(words: &str, scale: f32) -> Caption {
+pub fn render(words: &str, scale: f32) -> Caption {
     let mut fonts = text::Fonts::new(Default::default(), platform::fonts());
     let font = FontId::proportional((LETTERS * scale).round());
     let mut job = text::LayoutJob::simple(words.into(), font, Color32::WHITE, LONGEST_LINE * scale);

@@ -16,19 +16,19 @@ use crate::{
     app::{
         edit::{
             board::{self, OPENING},
-            consent::replacing_the_board,
+            consent::replace_board_with_consent,
         },
-        jobs::{Basis, Failure, Job, Jobs},
+        jobs::{Job, JobError, Jobs, ValidWhile},
         notices::Notice,
-        platform::Reply,
+        platform::LoadCallback,
         request::Request,
         simulation::{Grid, Playback, Speed},
     },
-    formats::{self, Fault, Loaded, ReadError, ReadOptions},
+    formats::{self, LoadedDocument, ReadError, ReadErrorKind, ReadOptions},
     library,
     life::MemoryLimit,
     progress::Progress,
-    text::{excerpt, grouped},
+    text::{excerpt, with_commas},
 };
 
 const PACKED: &str = "gz.";
@@ -42,8 +42,8 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'$').remove(b'/').remove(b'
 pub enum LinkError {
     #[error(
         "it would have {} characters, and a link may have {}. Select a part, or send a file",
-        grouped(*.0 as u64),
-        grouped(LONGEST as u64)
+        with_commas(*.0 as u64),
+        with_commas(LONGEST as u64)
     )]
     TooLong(usize),
     #[error(transparent)]
@@ -57,7 +57,7 @@ pub enum LinkError {
 }
 
 /// `text` is a pattern's file.
-pub fn to(address: &str, text: &str, speed: f64, is_paused: bool) -> Result<String, LinkError> {
+pub fn encode(address: &str, text: &str, speed: f64, is_paused: bool) -> Result<String, LinkError> {
     let mut pattern = utf8_percent_encode(text.trim_end(), ESCAPED).to_string();
     if pattern.len() > WORTH_PACKING {
         let mut packer = GzEncoder::new(Vec::new(), Compression::default());
@@ -86,7 +86,7 @@ pub fn follow(In(fragment): In<String>, mut commands: Commands) {
 }
 
 /// The same for a script, with nothing encoded. It opens paused, as a file does.
-pub fn load(In((text, reply)): In<(String, Reply)>, mut commands: Commands) {
+pub fn load_from_script(In((text, reply)): In<(String, LoadCallback)>, mut commands: Commands) {
     let pace = Pace { speed: None, is_paused: true };
     commands.run_with(open, (text.into_bytes(), pace, Answer(Some(reply))));
 }
@@ -106,7 +106,7 @@ impl Pace {
 }
 
 /// Whoever waits for it also hears if the opening is called off.
-struct Answer(Option<Reply>);
+struct Answer(Option<LoadCallback>);
 
 impl Answer {
     fn give(&mut self, outcome: Result<(), String>) {
@@ -132,23 +132,23 @@ fn open(
     let is_work = documents.is_unsaved(&grid);
     let name = str::from_utf8(&bytes).ok().filter(|name| name.len() < 80);
     let entry = name.and_then(|name| library::find(&name.trim().to_lowercase().replace(' ', "-")));
-    let bytes = entry.and_then(|entry| library::source_of(&entry.slug)).map_or(bytes, Vec::from);
+    let bytes = entry.and_then(|entry| library::rle_of(&entry.slug)).map_or(bytes, Vec::from);
     let job = ReadLink { bytes, limit: grid.limit() };
-    jobs.attempt(OPENING, Basis::Board(grid.revision()), job, move |outcome, commands| {
+    jobs.start_fallible(OPENING, ValidWhile::SameBoard(grid.revision()), job, move |outcome, commands| {
         let opened = match outcome {
             Ok(opened) => opened,
             Err(failure) => {
                 answer.give(Err(failure.to_string()));
-                return commands.queue(Notice::problem(failure).about(OPENING.name));
+                return commands.queue(Notice::problem(failure).with_topic(OPENING.name));
             }
         };
-        replacing_the_board(commands, move |commands| {
+        replace_board_with_consent(commands, move |commands| {
             opened.show(commands);
-            entry.into_iter().for_each(|entry| commands.run_with(board::stage, entry));
+            entry.into_iter().for_each(|entry| commands.run_with(board::apply_entry_view, entry));
             pace.set(commands);
             if is_work {
                 let told = "Your own board is safe. Undo brings it back, and so do Earlier boards in the menu";
-                commands.queue(Notice::info(told).about(OPENING.name));
+                commands.queue(Notice::info(told).with_topic(OPENING.name));
             }
             answer.give(Ok(()));
         });
@@ -165,24 +165,24 @@ struct ReadLink {
 impl Job for ReadLink {
     type Output = Opened;
 
-    fn run(self, _: &Progress) -> Result<Opened, Failure> {
+    fn run(self, _: &Progress) -> Result<Opened, JobError> {
         let what = "Cannot open that pattern";
-        let loaded = self.read().map_err(Failure::of(what))?;
-        Opened::board(loaded, None, self.limit).map_err(Failure::of(what))
+        let loaded = self.read().map_err(JobError::context(what))?;
+        Opened::from_loaded(loaded, None, self.limit).map_err(JobError::context(what))
     }
 }
 
 impl ReadLink {
-    fn read(&self) -> Result<Loaded, LinkError> {
+    fn read(&self) -> Result<LoadedDocument, LinkError> {
         let options = ReadOptions { memory_limit: self.limit, ..default() };
         let packed = self.bytes.strip_prefix(PACKED.as_bytes());
         let unpacked = packed.map(|text| BASE64.decode(text)).transpose();
         let unpacked = unpacked.map_err(|_| LinkError::Damaged)?;
         formats::read(unpacked.as_deref().unwrap_or(&self.bytes), options).map_err(|error| {
             let is_of_a_name = |byte: &u8| byte.is_ascii_alphanumeric() || b" -".contains(byte);
-            match error.fault {
-                Fault::Limit(_) | Fault::TooLarge(_) => error.into(),
-                Fault::Gzip(_) => LinkError::Damaged,
+            match error.kind {
+                ReadErrorKind::Limit(_) | ReadErrorKind::TooLarge(_) => error.into(),
+                ReadErrorKind::Gzip(_) => LinkError::Damaged,
                 _ if self.bytes.iter().all(is_of_a_name) => {
                     LinkError::Unknown(excerpt(&String::from_utf8_lossy(&self.bytes)))
                 }

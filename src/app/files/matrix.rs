@@ -5,12 +5,12 @@ use bevy::prelude::*;
 use super::open::Opened;
 use crate::{
     app::{notices::Notice, simulation::Grid},
-    formats::{self, Loaded, ReadError, ReadOptions},
+    formats::{self, LoadedDocument, ReadError, ReadOptions},
     life::{Bytes, MemoryLimit, Size},
 };
 
 /// Text that has been read as an m x n board.
-pub struct Matrix(Loaded);
+pub struct Matrix(LoadedDocument);
 
 #[derive(Debug, thiserror::Error)]
 pub enum MatrixError {
@@ -25,7 +25,7 @@ impl Matrix {
     pub fn read(text: &str) -> Result<Self, MatrixError> {
         // A few bytes of RLE could otherwise ask for a long wait.
         let options =
-            ReadOptions { memory_limit: MemoryLimit::of(Bytes::mebibytes(16)), ..default() };
+            ReadOptions { memory_limit: MemoryLimit::new(Bytes::mebibytes(16)), ..default() };
         let loaded = formats::read(text.as_bytes(), options)?;
         loaded.is_matrix.then_some(Self(loaded)).ok_or(MatrixError::OtherPattern)
     }
@@ -36,7 +36,7 @@ impl Matrix {
 }
 
 pub fn open(In(Matrix(loaded)): In<Matrix>, grid: Res<Grid>, mut commands: Commands) {
-    match Opened::board(loaded, None, grid.limit()) {
+    match Opened::from_loaded(loaded, None, grid.limit()) {
         Ok(opened) => opened.show(&mut commands),
         Err(error) => commands.queue(Notice::problem(format!("Cannot open the matrix: {error}"))),
     }

@@ -5,32 +5,32 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::document::{self, Home};
+use super::document::{self, BackingFile};
 use crate::{
     app::{
         edit::{
             board::{self, OPENING},
-            consent::replacing_the_board,
+            consent::replace_board_with_consent,
         },
-        jobs::{Basis, Failure, Job, Jobs},
+        jobs::{Job, JobError, Jobs, ValidWhile},
         notices::Notice,
         platform::{IS_DESKTOP, files},
         request::Request,
         settings::Settings,
         simulation::{Grid, Playback},
     },
-    formats::{Loaded, Original, ReadOptions},
+    formats::{LoadedDocument, OriginalFile, ReadOptions},
     lessons::Lesson,
-    life::{LimitError, MemoryLimit, history::Recording},
+    life::{LimitError, MemoryLimit, timeline::Recording},
     progress::Progress,
-    source::{self, shown},
+    source::{self, display_name},
 };
 
 #[derive(Event)]
 pub struct LessonOpened(pub Lesson);
 
 #[derive(Serialize, Deserialize)]
-pub struct Open {
+pub struct OpenFile {
     pub path: PathBuf,
     pub options: ReadOptions,
 }
@@ -38,47 +38,54 @@ pub struct Open {
 #[derive(Serialize, Deserialize)]
 pub enum Opened {
     Lesson(Lesson),
-    Board { recording: Box<Recording>, file: Option<Home>, warnings: Vec<String> },
+    Board { recording: Box<Recording>, file: Option<BackingFile>, warnings: Vec<String> },
 }
 
-impl Job for Open {
+impl Job for OpenFile {
     type Output = Opened;
 
     fn file(&self) -> Option<PathBuf> {
         Some(self.path.clone())
     }
 
-    fn run(self, _: &Progress) -> Result<Opened, Failure> {
+    fn run(self, _: &Progress) -> Result<Opened, JobError> {
         let Self { path, options } = self;
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
             let lesson = files::open(&path).map_err(Into::into).and_then(Lesson::read);
-            return lesson.map(Opened::Lesson).map_err(Failure::of(shown(&path)));
+            return lesson.map(Opened::Lesson).map_err(JobError::context(display_name(&path)));
         }
-        let modified = document::modified(&path);
+        let modified = document::modified_time(&path);
         let loaded =
-            source::open_with(|| files::open(&path), &path, options).map_err(Failure::new)?;
+            source::open_with(|| files::open(&path), &path, options).map_err(JobError::new)?;
         let file = files::home(&path).map(|path| {
-            let Original { format, unread } = loaded.original.clone();
-            Home { path, format, unread, generation: loaded.document.state.generation, modified }
+            let OriginalFile { format, unread } = loaded.original.clone();
+            BackingFile {
+                path,
+                format,
+                unread,
+                generation: loaded.document.state.generation,
+                modified,
+            }
         });
-        Opened::board(loaded, file, options.memory_limit).map_err(Failure::of(shown(&path)))
+        Opened::from_loaded(loaded, file, options.memory_limit)
+            .map_err(JobError::context(display_name(&path)))
     }
 }
 
 impl Opened {
-    pub fn board(
-        loaded: Loaded,
-        file: Option<Home>,
+    pub fn from_loaded(
+        loaded: LoadedDocument,
+        file: Option<BackingFile>,
         limit: MemoryLimit,
     ) -> Result<Self, LimitError> {
-        let Loaded { document, warnings, .. } = loaded;
-        let recording = Recording::new(document.state.fitted(limit)?, document.about, limit);
+        let LoadedDocument { document, warnings, .. } = loaded;
+        let recording = Recording::new(document.state.fitted_to(limit)?, document.about, limit);
         Ok(Self::Board { recording: recording.into(), file, warnings })
     }
 
     /// Takes the place of the board, paused.
     pub fn show(self, commands: &mut Commands) {
-        replacing_the_board(commands, |commands| match self {
+        replace_board_with_consent(commands, |commands| match self {
             Self::Lesson(lesson) => commands.trigger(LessonOpened(lesson)),
             Self::Board { recording, file, warnings } => {
                 commands.run_with(board::start, *recording);
@@ -86,7 +93,7 @@ impl Opened {
                 commands.change(Playback::pause);
                 warnings
                     .into_iter()
-                    .for_each(|text| commands.queue(note(text).about(OPENING.name)));
+                    .for_each(|text| commands.queue(warning_notice(text).with_topic(OPENING.name)));
             }
         });
     }
@@ -94,18 +101,18 @@ impl Opened {
 
 pub fn open(In(path): In<PathBuf>, grid: Res<Grid>, mut jobs: ResMut<Jobs>) {
     let options = ReadOptions { memory_limit: grid.limit(), ..default() };
-    let job = Open { path: path.clone(), options };
-    jobs.attempt(
+    let job = OpenFile { path: path.clone(), options };
+    jobs.start_fallible(
         OPENING,
-        Basis::Board(grid.revision()),
+        ValidWhile::SameBoard(grid.revision()),
         job,
         move |outcome, commands| match outcome {
             Ok(opened) => {
                 opened.show(commands);
-                remember(&path, commands);
+                add_to_recent_files(&path, commands);
             }
             Err(failure) => {
-                commands.queue(Notice::problem(failure).about(OPENING.name));
+                commands.queue(Notice::problem(failure).with_topic(OPENING.name));
                 let path = files::destination(&path);
                 commands.change(move |settings: &mut Settings| {
                     settings.recent_files.retain(|file| *file != path)
@@ -116,13 +123,13 @@ pub fn open(In(path): In<PathBuf>, grid: Res<Grid>, mut jobs: ResMut<Jobs>) {
 }
 
 /// Lists a file as recent.
-pub fn remember(path: &Path, commands: &mut Commands) {
+pub fn add_to_recent_files(path: &Path, commands: &mut Commands) {
     // A page cannot open a file again by its name.
     if let Some(file) = files::home(path).filter(|_| IS_DESKTOP) {
-        commands.change(|settings: &mut Settings| settings.remember(file));
+        commands.change(|settings: &mut Settings| settings.add_recent_file(file));
     }
 }
 
-pub fn note(warning: String) -> Notice {
+pub fn warning_notice(warning: String) -> Notice {
     Notice::problem(format!("Note: {warning}"))
 }

@@ -7,17 +7,17 @@ use bevy::prelude::*;
 
 use super::{
     clipboard::LossyCopy,
-    document::{Documents, Home},
+    document::{BackingFile, Documents},
     open,
-    pictures::{self, Picture, SavePicture},
-    save::{self, Destination, Draft, SaveRefused},
+    pictures::{self, PictureToSave, SavePicture},
+    save::{self, BoardToSave, SaveRefused, SaveRequest},
 };
 use crate::{
     app::{
-        edit::jump::{JumpCutShort, Landing},
-        jobs::{Basis, Jobs, Lane, Order},
+        edit::jump::{JumpInterrupted, JumpResult},
+        jobs::{JobQueue, Jobs, QueuePolicy, ValidWhile},
         notices::Notice,
-        platform::picker::{Pick, Picked},
+        platform::picker::{PickFile, Picked},
         request::Request,
         simulation::Grid,
     },
@@ -26,11 +26,11 @@ use crate::{
     picture::is_picture_name,
 };
 
-const PICKING: Lane = Lane::quiet("picking", Order::Newest);
+const PICKING: JobQueue = JobQueue::quiet("picking", QueuePolicy::NewestOnly);
 
 pub fn plugin(app: &mut App) {
-    app.add_observer(|jump: On<JumpCutShort>, mut commands: Commands| {
-        commands.insert_resource(Question::Stay(jump.0.clone()));
+    app.add_observer(|jump: On<JumpInterrupted>, mut commands: Commands| {
+        commands.insert_resource(Question::StayAfterJump(jump.0.clone()));
     });
     app.add_observer(|refused: On<SaveRefused>, mut commands: Commands| {
         commands.insert_resource(Question::LossySave(refused.clone()));
@@ -44,38 +44,38 @@ pub fn plugin(app: &mut App) {
 #[derive(Resource)]
 pub enum Question {
     /// The board has run: save its start, or the present? There may be edits between them.
-    Moment {
-        start: Draft,
-        present: Draft,
+    StartOrPresent {
+        start: BoardToSave,
+        present: BoardToSave,
         generation: u64,
         has_later_edits: bool,
         is_new_file: bool,
     },
     /// Where there is no system dialog, the path is typed.
-    Path { purpose: Purpose, suggestion: PathBuf },
+    Path { purpose: PathPurpose, suggestion: PathBuf },
     /// The file would lack something. Save to another, or save it all the same?
     LossySave(SaveRefused),
     /// The same for a copy.
     LossyCopy(LossyCopy),
     /// A jump was cancelled. Stay where it had got to?
-    Stay(Landing),
+    StayAfterJump(JumpResult),
     /// A matrix was pasted. Is it a board of its own, or a stamp?
-    Matrix { text: String, size: Size },
+    BoardOrStamp { text: String, size: Size },
     /// Saving failed for this reason. Quit all the same?
-    Unsaved(String),
+    QuitUnsaved(String),
 }
 
 /// What a path is wanted for.
 #[derive(Clone)]
-pub enum Purpose {
+pub enum PathPurpose {
     Open,
-    Save(Draft),
-    Picture(Box<Picture>),
+    Save(BoardToSave),
+    Picture(Box<PictureToSave>),
 }
 
-impl Purpose {
+impl PathPurpose {
     /// The dialog's title, and the usual extension.
-    pub fn describe(&self) -> (&'static str, Option<&'static str>) {
+    pub fn title_and_extension(&self) -> (&'static str, Option<&'static str>) {
         match self {
             Self::Open => ("Open a pattern or lesson", None),
             Self::Save(draft) => ("Save the pattern", Some(draft.usual_format().extensions()[0])),
@@ -86,11 +86,11 @@ impl Purpose {
 
     /// The path that is really used when `path` is chosen. It gains the usual extension, unless it
     /// has one that suits what is written.
-    pub fn complete(&self, path: PathBuf) -> PathBuf {
-        let Some(usual) = self.describe().1 else { return path };
+    pub fn complete_path(&self, path: PathBuf) -> PathBuf {
+        let Some(usual) = self.title_and_extension().1 else { return path };
         let ends_in = |wanted| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted));
         let is_suited = match self {
-            Self::Save(_) => Format::of_path(&path).is_some() || ends_in("txt"),
+            Self::Save(_) => Format::from_path(&path).is_some() || ends_in("txt"),
             _ => ends_in(usual),
         };
         if is_suited { path } else { path.with_added_extension(usual) }
@@ -98,7 +98,7 @@ impl Purpose {
 
     /// Why `path` is not taken, if it names another kind of file than the one that is written.
     pub fn objection_to(&self, path: &Path) -> Option<&'static str> {
-        let is_completed = self.complete(path.to_owned()) != path;
+        let is_completed = self.complete_path(path.to_owned()) != path;
         match self {
             _ if !is_completed || !is_picture_name(path) => None,
             Self::Save(_) => Some("This saves the pattern. For a picture, use Share"),
@@ -114,16 +114,16 @@ pub fn save(
     documents: Res<Documents>,
     mut commands: Commands,
 ) {
-    let (first, generation) = (grid.span().0, grid.generation());
+    let (first, generation) = (grid.generation_span().0, grid.generation());
     let is_in_file =
-        documents.current(&grid).file.is_some_and(|file| file.generation == generation);
-    let present = Draft::of(&grid, generation);
+        documents.current_status(&grid).file.is_some_and(|file| file.generation == generation);
+    let present = BoardToSave::of(&grid, generation);
     if generation == first || is_in_file && !is_new_file {
-        return commands.run_with(save_draft, (present, is_new_file));
+        return commands.run_with(save_board, (present, is_new_file));
     }
-    let has_later_edits = grid.work_until(first) != grid.work_until(generation);
-    let start = Draft::of(&grid, first);
-    commands.insert_resource(Question::Moment {
+    let has_later_edits = grid.last_edit_by(first) != grid.last_edit_by(generation);
+    let start = BoardToSave::of(&grid, first);
+    commands.insert_resource(Question::StartOrPresent {
         start,
         present,
         generation,
@@ -132,72 +132,88 @@ pub fn save(
     });
 }
 
-pub fn save_draft(
-    In((draft, is_new_file)): In<(Draft, bool)>,
+pub fn save_board(
+    In((draft, is_new_file)): In<(BoardToSave, bool)>,
     documents: Res<Documents>,
     jobs: Res<Jobs>,
     mut commands: Commands,
 ) {
-    match documents.paper(draft.board).file.filter(|_| !is_new_file) {
+    match documents.status_of(draft.board).file.filter(|_| !is_new_file) {
         Some(file) if !jobs.is_running(save::SAVING) && file.has_changed_on_disk() => {
             let told = "Something else has changed this board's file. Choose whether to replace it";
-            commands.queue(Notice::problem(told).about(save::SAVING.name));
+            commands.queue(Notice::problem(told).with_topic(save::SAVING.name));
         }
-        Some(Home { format: Some(format), .. }) if draft.outgrows(format) => {
+        Some(BackingFile { format: Some(format), .. }) if draft.is_too_large_for(format) => {
             let told =
                 format!("This board has outgrown {}. Macrocell holds any size", format.name());
             commands.queue(Notice::info(told));
         }
-        Some(Home { path, format, .. }) => {
-            let format = format.or(Format::of_path(&path)).unwrap_or(draft.usual_format());
-            let destination = Destination { draft, path, format, accepts_loss: false };
+        Some(BackingFile { path, format, .. }) => {
+            let format = format.or(Format::from_path(&path)).unwrap_or(draft.usual_format());
+            let destination = SaveRequest { to_save: draft, path, format, accepts_loss: false };
             return commands.run_with(save::write, destination);
         }
         None => {}
     }
-    commands.run_with(choose_path, Purpose::Save(draft));
+    commands.run_with(choose_path, PathPurpose::Save(draft));
 }
 
 pub fn choose_path(
-    In(purpose): In<Purpose>,
+    In(purpose): In<PathPurpose>,
     grid: Res<Grid>,
     documents: Res<Documents>,
     mut commands: Commands,
 ) {
-    let is_whole = |file: &Home| match (&purpose, file.format) {
-        (Purpose::Save(draft), Some(format)) => file.unread.is_empty() && !draft.outgrows(format),
+    let is_whole = |file: &BackingFile| match (&purpose, file.format) {
+        (PathPurpose::Save(draft), Some(format)) => {
+            file.unread.is_empty() && !draft.is_too_large_for(format)
+        }
         _ => false,
     };
-    let suggestion = purpose.describe().1.map(|extension| match documents.current(&grid).file {
-        Some(file) if is_whole(&file) => file.path,
-        Some(file) => free_path_beside(&file.path, extension),
-        None => free_path_beside(&name_for(grid.about().name.as_deref()), extension),
+    let suggestion = purpose.title_and_extension().1.map(|extension| {
+        match documents.current_status(&grid).file {
+            Some(file) if is_whole(&file) => file.path,
+            Some(file) => free_path_beside(&file.path, extension),
+            None => free_path_beside(&name_for(grid.metadata().name.as_deref()), extension),
+        }
     });
     commands.run_with(pick_path, (purpose, suggestion));
 }
 
 /// Asks for another file, in a format that holds the whole board.
-pub fn save_whole(In(refused): In<SaveRefused>, mut commands: Commands) {
-    let SaveRefused { destination: Destination { draft, path, .. }, better, .. } = refused;
+pub fn save_in_lossless_format(In(refused): In<SaveRefused>, mut commands: Commands) {
+    let SaveRefused {
+        request: SaveRequest { to_save: draft, path, .. },
+        lossless_format: better,
+        ..
+    } = refused;
     let suggestion = free_path_beside(&path, better.extensions()[0]);
-    commands.run_with(pick_path, (Purpose::Save(draft), Some(suggestion)));
+    commands.run_with(pick_path, (PathPurpose::Save(draft), Some(suggestion)));
 }
 
-fn pick_path(In((purpose, suggestion)): In<(Purpose, Option<PathBuf>)>, mut jobs: ResMut<Jobs>) {
+fn pick_path(
+    In((purpose, suggestion)): In<(PathPurpose, Option<PathBuf>)>,
+    mut jobs: ResMut<Jobs>,
+) {
     if jobs.is_running(PICKING) {
         return;
     }
-    let formats = if matches!(purpose, Purpose::Save(_)) { Format::ALL.into() } else { Vec::new() };
-    let job = Pick { title: purpose.describe().0.into(), suggestion: suggestion.clone(), formats };
-    jobs.start(PICKING, Basis::Nothing, job, |picked, commands| {
+    let formats =
+        if matches!(purpose, PathPurpose::Save(_)) { Format::ALL.into() } else { Vec::new() };
+    let job = PickFile {
+        title: purpose.title_and_extension().0.into(),
+        suggestion: suggestion.clone(),
+        formats,
+    };
+    jobs.start(PICKING, ValidWhile::Always, job, |picked, commands| {
         let suggestion = match picked {
             Picked::Cancelled => return,
             Picked::NoDialog => suggestion.unwrap_or_default(),
             Picked::Path(path) if purpose.objection_to(&path).is_some() => path,
-            Picked::Path(path) => match purpose.complete(path.clone()) {
+            Picked::Path(path) => match purpose.complete_path(path.clone()) {
                 // The dialog only asked about replacing the name as it was typed.
                 completed if completed != path && completed.exists() => completed,
-                completed => return carry_out(purpose, completed, commands),
+                completed => return use_path(purpose, completed, commands),
             },
         };
         commands.insert_resource(Question::Path { purpose, suggestion });
@@ -222,14 +238,18 @@ fn free_path_beside(path: &Path, extension: &str) -> PathBuf {
     paths.find(|free| free != path && !free.exists()).unwrap_or_default()
 }
 
-pub fn carry_out(purpose: Purpose, path: PathBuf, commands: &mut Commands) {
+pub fn use_path(purpose: PathPurpose, path: PathBuf, commands: &mut Commands) {
     match purpose {
-        Purpose::Open => commands.run_with(open::open, path),
-        Purpose::Picture(picture) => commands.run_with(pictures::save, SavePicture(*picture, path)),
-        Purpose::Save(draft) => {
-            let format = Format::of_path(&path).unwrap_or(draft.usual_format());
-            commands
-                .run_with(save::write, Destination { draft, path, format, accepts_loss: false });
+        PathPurpose::Open => commands.run_with(open::open, path),
+        PathPurpose::Picture(picture) => {
+            commands.run_with(pictures::save, SavePicture(*picture, path))
+        }
+        PathPurpose::Save(draft) => {
+            let format = Format::from_path(&path).unwrap_or(draft.usual_format());
+            commands.run_with(
+                save::write,
+                SaveRequest { to_save: draft, path, format, accepts_loss: false },
+            );
         }
     }
 }

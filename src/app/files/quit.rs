@@ -8,19 +8,19 @@ use super::{
     save::{SaveFailed, SaveRefused},
 };
 use crate::app::{
-    edit::queue::Edits,
-    jobs::{Jobs, Order},
+    edit::queue::EditQueue,
+    jobs::{Jobs, QueuePolicy},
     request::Request,
-    settings::records::Saving,
+    settings::records::SaveSystems,
 };
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Last, leave_when_saved.after(Saving).run_if(resource_exists::<Quitting>));
+    app.add_systems(Last, leave_when_saved.after(SaveSystems).run_if(resource_exists::<Quitting>));
     app.add_observer(
         |failed: On<SaveFailed>, quitting: Option<Res<Quitting>>, mut commands: Commands| {
             if quitting.is_some() {
                 commands.remove_resource::<Quitting>();
-                commands.insert_resource(Question::Unsaved(failed.0.clone()));
+                commands.insert_resource(Question::QuitUnsaved(failed.0.clone()));
             }
         },
     );
@@ -36,7 +36,7 @@ struct Quitting {
 
 /// Asking again, while the question is up, is the answer.
 pub fn quit(question: Option<Res<Question>>, mut commands: Commands) {
-    if let Some(Question::Unsaved(_)) = question.as_deref() {
+    if let Some(Question::QuitUnsaved(_)) = question.as_deref() {
         commands.write_message(AppExit::Success);
     }
     commands.insert_resource(Quitting { has_autosaved: false });
@@ -45,11 +45,11 @@ pub fn quit(question: Option<Res<Question>>, mut commands: Commands) {
 fn leave_when_saved(
     mut quitting: ResMut<Quitting>,
     jobs: Res<Jobs>,
-    edits: Res<Edits>,
+    edits: Res<EditQueue>,
     autosave: Option<Res<Autosave>>,
     mut commands: Commands,
 ) {
-    if edits.is_busy() || jobs.wanted().any(|job| job.lane.order == Order::Saves) {
+    if edits.is_busy() || jobs.active().any(|job| job.queue.policy == QueuePolicy::Saves) {
         return;
     }
     if autosave.is_some() && !std::mem::replace(&mut quitting.has_autosaved, true) {

@@ -6,25 +6,25 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    document::{Documents, Home, Version},
-    open::{note, remember},
+    document::{BackingFile, ContentVersion, Documents},
+    open::{add_to_recent_files, warning_notice},
 };
 use crate::{
     app::{
-        jobs::{Basis, Failure, Job, Jobs, Lane, Order},
+        jobs::{Job, JobError, JobQueue, Jobs, QueuePolicy, ValidWhile},
         notices::Notice,
         platform::{Workplace, files},
         request::Request,
         simulation::{BoardId, Grid},
     },
-    formats::{Document, Format, INPUT_LIMIT, Loss, Original},
-    life::{MemoryLimit, history::Recording},
+    formats::{Document, Format, INPUT_LIMIT, OriginalFile, WriteLoss},
+    life::{MemoryLimit, timeline::Recording},
     progress::Progress,
-    source::{is_same_file, shown},
+    source::{display_name, is_same_file},
     text::capitalised,
 };
 
-pub const SAVING: Lane = Lane::announced("Saving", Order::Saves);
+pub const SAVING: JobQueue = JobQueue::announced("Saving", QueuePolicy::Saves);
 
 /// A board could not be written, by hand or automatically.
 #[derive(Event)]
@@ -32,18 +32,18 @@ pub struct SaveFailed(pub String);
 
 /// What is to be saved, as it was when the user asked.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Draft {
+pub struct BoardToSave {
     pub board: BoardId,
-    version: Version,
+    version: ContentVersion,
     generation: u64,
     recording: Recording,
 }
 
-impl Draft {
+impl BoardToSave {
     /// `generation` is the run's first, or the present one.
     pub fn of(grid: &Grid, generation: u64) -> Self {
-        let (capture, work) = (grid.capture(), grid.work_until(generation));
-        let version = Version { work, about: grid.about() };
+        let (capture, work) = (grid.capture(), grid.last_edit_by(generation));
+        let version = ContentVersion { last_edit: work, about: grid.metadata() };
         Self { board: capture.board, version, generation, recording: capture.recording }
     }
 
@@ -52,9 +52,9 @@ impl Draft {
         let Recording { present, .. } = &self.recording;
         match self.recording.edits()[0].change.whole() {
             Some(start) if self.generation != present.generation() => {
-                Format::usual_for(&start.body)
+                Format::default_for(&start.cells)
             }
-            _ if present.is_tree() => Format::usual_for(&present.state().body),
+            _ if present.is_tree() => Format::default_for(&present.state().cells),
             _ => Format::Rle,
         }
     }
@@ -63,18 +63,18 @@ impl Draft {
         let Self { generation, recording, .. } = self;
         let is_present = *generation == recording.present.generation();
         let state = if is_present { recording.present.state() } else { recording.start() };
-        Document { state, about: (*recording.about).clone() }
+        Document { state, about: (*recording.metadata).clone() }
     }
 
-    pub fn outgrows(&self, format: Format) -> bool {
+    pub fn is_too_large_for(&self, format: Format) -> bool {
         format != Format::Mc && self.usual_format() == Format::Mc
     }
 }
 
 /// A draft, and the file that it is to be written to.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Destination {
-    pub draft: Draft,
+pub struct SaveRequest {
+    pub to_save: BoardToSave,
     pub path: PathBuf,
     pub format: Format,
     /// Whether the user has seen what the file will lack, and wants it all the same.
@@ -84,17 +84,17 @@ pub struct Destination {
 /// Nothing was written, because it would have lost something.
 #[derive(Event, Clone, Serialize, Deserialize)]
 pub struct SaveRefused {
-    pub destination: Destination,
-    pub loss: Loss,
+    pub request: SaveRequest,
+    pub loss: WriteLoss,
     /// A format that holds the whole board.
-    pub better: Format,
+    pub lossless_format: Format,
 }
 
 #[derive(Serialize, Deserialize)]
 struct Save {
-    destination: Destination,
+    destination: SaveRequest,
     /// The board's own file, if that is written over.
-    over: Option<Original>,
+    over: Option<OriginalFile>,
     limit: MemoryLimit,
 }
 
@@ -109,61 +109,68 @@ impl Job for Save {
 
     const WORKPLACE: Workplace = Workplace::WorkerUnlessHidden;
 
-    fn run(self, _: &Progress) -> Result<Self::Output, Failure> {
+    fn run(self, _: &Progress) -> Result<Self::Output, JobError> {
         let Self { destination, over, limit } = self;
-        let document = destination.draft.document();
+        let document = destination.to_save.document();
         let loss = destination.format.loss(&document, over.as_ref());
-        if let Some(loss) = loss.clone().filter(|loss| !loss.is_slight && !destination.accepts_loss)
+        if let Some(loss) =
+            loss.clone().filter(|loss| !loss.is_negligible && !destination.accepts_loss)
         {
-            let better = Format::holding(&document, Some(destination.draft.usual_format()), limit);
-            return Ok(Err(SaveRefused { destination, loss, better }.into()));
+            let better =
+                Format::lossless_for(&document, Some(destination.to_save.usual_format()), limit);
+            return Ok(Err(
+                SaveRefused { request: destination, loss, lossless_format: better }.into()
+            ));
         }
-        let Destination { draft, path, format, .. } = destination;
+        let SaveRequest { to_save: draft, path, format, .. } = destination;
         // While this is held, the grid has to be copied before it can go on.
         drop(draft);
         files::write(&path, |out| format.write_file(&path, out, &document, limit))
-            .map_err(Failure::of(format!("Cannot save {}", shown(&path))))?;
-        let aside = loss.filter(|loss| loss.is_slight).map(|loss| capitalised(&loss.to_string()));
+            .map_err(JobError::context(format!("Cannot save {}", display_name(&path))))?;
+        let aside =
+            loss.filter(|loss| loss.is_negligible).map(|loss| capitalised(&loss.to_string()));
         let aside = aside.map(|aside| format!(". {aside}; RLE can")).unwrap_or_default();
         let is_too_long = files::size(&path).is_some_and(|size| size > INPUT_LIMIT.0);
         let warnings = [
-            format.trouble_in_golly(&document).map(String::from),
+            format.golly_warning(&document).map(String::from),
             is_too_long.then(|| format!("Lifescope itself opens no file over {INPUT_LIMIT}")),
         ];
         let warnings = warnings.into_iter().flatten().collect();
-        Ok(Ok(Saved { message: format!("Saved {}{aside}", shown(&path)), warnings }))
+        Ok(Ok(Saved { message: format!("Saved {}{aside}", display_name(&path)), warnings }))
     }
 }
 
 pub fn write(
-    In(mut destination): In<Destination>,
+    In(mut destination): In<SaveRequest>,
     grid: Res<Grid>,
     mut documents: ResMut<Documents>,
     mut jobs: ResMut<Jobs>,
 ) {
     destination.path = files::destination(&destination.path);
-    let Destination { path, format, draft: Draft { board, version, generation, .. }, .. } =
-        destination.clone();
+    let SaveRequest {
+        path, format, to_save: BoardToSave { board, version, generation, .. }, ..
+    } = destination.clone();
     let own = &mut documents.entry(board).or_default().file;
-    let is_written_over = |own: &&Home| own.path == path || is_same_file(&own.path, &path);
-    let over = own.as_ref().filter(is_written_over).map(Home::original);
+    let is_written_over = |own: &&BackingFile| own.path == path || is_same_file(&own.path, &path);
+    let over = own.as_ref().filter(is_written_over).map(BackingFile::original);
 
     // The board moves to its new file at once, so that the next Ctrl+S leaves the old one alone.
     // What was unread in that file stays there until the write has succeeded.
-    let until_saved = over.clone().unwrap_or(Original { format: Some(format), unread: Vec::new() });
-    let before = own.replace(Home::new(path.clone(), until_saved, generation));
+    let until_saved =
+        over.clone().unwrap_or(OriginalFile { format: Some(format), unread: Vec::new() });
+    let before = own.replace(BackingFile::new(path.clone(), until_saved, generation));
     let job = Save { destination, over, limit: grid.limit() };
-    jobs.attempt(SAVING, Basis::Nothing, job, move |outcome, commands| {
+    jobs.start_fallible(SAVING, ValidWhile::Always, job, move |outcome, commands| {
         let (is_saved, written) = (matches!(outcome, Ok(Ok(_))), path.clone());
         commands.change(move |documents: &mut Documents| {
             let paper = documents.entry(board).or_default();
             if is_saved {
-                paper.saved = Some(version);
+                paper.saved_version = Some(version);
             }
             match paper.file.as_mut().filter(|file| file.path == written) {
                 Some(file) if is_saved => {
-                    let original = Original { format: Some(format), unread: Vec::new() };
-                    *file = Home::new(written, original, file.generation);
+                    let original = OriginalFile { format: Some(format), unread: Vec::new() };
+                    *file = BackingFile::new(written, original, file.generation);
                 }
                 Some(_) => paper.file = before,
                 None => {}
@@ -172,13 +179,15 @@ pub fn write(
         match outcome {
             Ok(Ok(Saved { message, warnings })) => {
                 commands.queue(Notice::info(message));
-                warnings.into_iter().for_each(|text| commands.queue(note(text).about(SAVING.name)));
-                remember(&path, commands);
+                warnings
+                    .into_iter()
+                    .for_each(|text| commands.queue(warning_notice(text).with_topic(SAVING.name)));
+                add_to_recent_files(&path, commands);
             }
             Ok(Err(refused)) => commands.trigger(*refused),
             Err(failure) => {
                 commands.trigger(SaveFailed(failure.to_string()));
-                commands.queue(Notice::problem(failure).about(SAVING.name));
+                commands.queue(Notice::problem(failure).with_topic(SAVING.name));
             }
         }
     });

@@ -8,11 +8,11 @@ use std::collections::HashMap;
 use web_time::SystemTime;
 
 use crate::{
-    app::simulation::{BoardId, Capture},
-    life::history::EditId,
+    app::simulation::{BoardId, CapturedBoard},
+    life::timeline::EditId,
 };
 
-pub const FOLDER: &str = "boards";
+pub const BOARDS_FOLDER: &str = "boards";
 
 #[derive(Clone)]
 struct Slot {
@@ -24,21 +24,21 @@ struct Slot {
 }
 
 #[derive(Clone)]
-pub struct Slots {
+pub struct AutosaveFiles {
     own: HashMap<BoardId, Slot>,
     spare: String,
 }
 
-impl Default for Slots {
+impl Default for AutosaveFiles {
     fn default() -> Self {
         Self { own: HashMap::new(), spare: fresh_name() }
     }
 }
 
-impl Slots {
+impl AutosaveFiles {
     /// The file to write `capture` to. `is_final` says that the user has moved on from it as it is.
-    pub fn file_for(&mut self, capture: &Capture, is_work: bool, is_final: bool) -> String {
-        let (board, work) = (capture.board, capture.work);
+    pub fn file_for(&mut self, capture: &CapturedBoard, is_work: bool, is_final: bool) -> String {
+        let (board, work) = (capture.board, capture.last_edit);
         let is_decided = |slot: &Slot| work > slot.work || is_final;
         match self.own.get_mut(&board) {
             Some(slot)
@@ -63,12 +63,12 @@ impl Slots {
     }
 
     /// Returns whether the board has a file of its own.
-    pub fn leave(&mut self, board: BoardId) -> bool {
+    pub fn mark_as_left(&mut self, board: BoardId) -> bool {
         self.own.get_mut(&board).map(|slot| slot.was_left = true).is_some()
     }
 
     /// Whether the file `name` holds neither `current` nor a board that will be written over.
-    pub fn is_earlier(&self, name: &str, current: BoardId) -> bool {
+    pub fn holds_earlier_board(&self, name: &str, current: BoardId) -> bool {
         name != self.spare && self.own.get(&current).is_none_or(|slot| slot.name != name)
     }
 }
@@ -77,5 +77,5 @@ fn fresh_name() -> String {
     use rand::TryRng;
     let now = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
     let chance = rand::rngs::SysRng.try_next_u32().unwrap_or(now.subsec_nanos());
-    format!("{FOLDER}/{}-{chance}.board", now.as_secs())
+    format!("{BOARDS_FOLDER}/{}-{chance}.board", now.as_secs())
 }

@@ -11,35 +11,38 @@ use super::{
 };
 use crate::{
     app::{
-        edit::{Alteration, Restrictions, queue},
-        jobs::{Basis, Failure, Job, Jobs, Lane, Order, Revision},
+        edit::{EditRequest, Restrictions, queue},
+        jobs::{Job, JobError, JobQueue, Jobs, QueuePolicy, Revision, ValidWhile},
         request::Request,
         simulation::{BoardReplaced, Direction, Grid, Playback, Speed, playback},
         view::View,
     },
-    lessons::{Lesson, Meter, Puzzle, Verdict},
+    lessons::{GoalProgress, Lesson, Puzzle, Verdict},
     life::Cells,
     progress::Progress,
 };
 
-const LANE: Lane = Lane::quiet("judging", Order::Newest);
+const LANE: JobQueue = JobQueue::quiet("judging", QueuePolicy::NewestOnly);
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Drafts>().add_observer(end);
-    app.add_systems(Update, (follow, referee, hurry).chain().run_if(resource_exists::<Attempt>));
+    app.add_systems(
+        Update,
+        (follow, referee, hurry).chain().run_if(resource_exists::<PuzzleAttempt>),
+    );
 }
 
 /// Exists while a puzzle is being played.
 #[derive(Resource)]
-pub struct Attempt {
+pub struct PuzzleAttempt {
     pub puzzle: Arc<Puzzle>,
     /// The player's cells at generation 0.
     pub placed: Cells,
-    pub meter: Meter,
+    pub meter: GoalProgress,
     /// The placements that have been seen to lose.
-    pub failures: Vec<Cells>,
+    pub failed_placements: Vec<Cells>,
     /// Seconds since the verdict was shown.
-    pub shown_for: Option<f32>,
+    pub verdict_shown_for: Option<f32>,
     verdict: Option<Verdict>,
     seen: Option<Revision>,
     /// Seconds of play in this run, and the speed from before it was hurried.
@@ -51,34 +54,37 @@ pub struct Attempt {
 #[derive(Resource, Default)]
 pub(super) struct Drafts(HashMap<String, Cells>);
 
-impl Attempt {
-    pub fn has_news(&self) -> bool {
-        self.shown_for.is_some_and(|seconds| seconds < 0.3)
+impl PuzzleAttempt {
+    pub fn has_fresh_verdict(&self) -> bool {
+        self.verdict_shown_for.is_some_and(|seconds| seconds < 0.3)
     }
 
-    pub fn result(&self) -> Option<&Verdict> {
-        self.shown_for.and(self.verdict.as_ref())
+    pub fn shown_verdict(&self) -> Option<&Verdict> {
+        self.verdict_shown_for.and(self.verdict.as_ref())
     }
 }
 
 pub(super) fn begin(In(puzzle): In<Arc<Puzzle>>, drafts: Res<Drafts>, mut commands: Commands) {
-    let (title, frame, speed) = (puzzle.title.clone(), puzzle.board.frame, puzzle.speed);
+    let (title, frame, speed) = (puzzle.title.clone(), puzzle.board.bounds, puzzle.speed);
     let pattern = puzzle.pattern_with(&default());
     commands.run_with(loan::borrow, Loan { pattern, title, frame, speed });
     commands.insert_resource(Restrictions {
-        site: puzzle.site,
-        cells: puzzle.cells,
+        zone: puzzle.build_area,
+        max_cells: puzzle.max_cells,
         allows_foresight: puzzle.allows_foresight,
     });
     if let Some(draw) = drafts.0.get(&puzzle.title).filter(|draft| puzzle.allows(draft)) {
-        commands.run_with(queue::alter, Alteration::Swap { erase: default(), draw: draw.clone() });
+        commands.run_with(
+            queue::request_edit,
+            EditRequest::Swap { erase: default(), draw: draw.clone() },
+        );
     }
-    commands.insert_resource(Attempt {
+    commands.insert_resource(PuzzleAttempt {
         puzzle,
         placed: default(),
         meter: default(),
-        failures: Vec::new(),
-        shown_for: None,
+        failed_placements: Vec::new(),
+        verdict_shown_for: None,
         verdict: None,
         seen: None,
         played_for: 0.0,
@@ -89,32 +95,32 @@ pub(super) fn begin(In(puzzle): In<Arc<Puzzle>>, drafts: Res<Drafts>, mut comman
 /// Whatever takes a puzzle's board away ends the attempt.
 fn end(
     _: On<BoardReplaced>,
-    attempt: Option<Res<Attempt>>,
+    attempt: Option<Res<PuzzleAttempt>>,
     mut drafts: ResMut<Drafts>,
     mut commands: Commands,
 ) {
     let Some(attempt) = attempt else { return };
     drafts.0.insert(attempt.puzzle.title.clone(), attempt.placed.clone());
-    commands.remove_resource::<Attempt>();
+    commands.remove_resource::<PuzzleAttempt>();
     commands.remove_resource::<Restrictions>();
 }
 
 /// Keeps up with the player's cells, and with the run.
-fn follow(mut attempt: ResMut<Attempt>, grid: Res<Grid>) {
+fn follow(mut attempt: ResMut<PuzzleAttempt>, grid: Res<Grid>) {
     /// A larger board would hold up the frame.
     const MOST_TILES: u64 = 256;
     let seen = attempt.seen;
-    if seen == Some(grid.revision()) || grid.is_in_passing() {
+    if seen == Some(grid.revision()) || grid.is_seeking_unseen() {
         return;
     }
     if seen.is_none_or(|seen| seen.edit != grid.revision().edit) {
-        let placed = grid.capture().recording.start().body.cells_within(attempt.puzzle.site);
+        let placed = grid.capture().recording.start().cells.live_within(attempt.puzzle.build_area);
         if placed != attempt.placed {
             (attempt.placed, attempt.verdict) = (placed, None);
         }
     }
     if grid.tile_count() <= MOST_TILES {
-        attempt.meter = attempt.puzzle.meter(&attempt.placed, &grid.pattern());
+        attempt.meter = attempt.puzzle.goal_progress(&attempt.placed, &grid.pattern());
     }
     attempt.seen = Some(grid.revision());
 }
@@ -125,39 +131,47 @@ struct Judge(Lesson, Cells);
 impl Job for Judge {
     type Output = Verdict;
 
-    fn run(self, _: &Progress) -> Result<Verdict, Failure> {
+    fn run(self, _: &Progress) -> Result<Verdict, JobError> {
         match self.0 {
             Lesson::Puzzle(puzzle) => Ok(puzzle.judge(&self.1)),
-            Lesson::Tour(_) => Err(Failure::new("A tour has no verdict")),
+            Lesson::Tour(_) => Err(JobError::new("A tour has no verdict")),
         }
     }
 }
 
 fn referee(
-    attempt: ResMut<Attempt>,
+    attempt: ResMut<PuzzleAttempt>,
     (mut scores, mut jobs, mut view): (ResMut<Scores>, ResMut<Jobs>, ResMut<View>),
     (grid, time): (Res<Grid>, Res<Time>),
     mut commands: Commands,
 ) {
-    let Attempt { puzzle, placed, verdict, shown_for, failures, .. } = attempt.into_inner();
+    let PuzzleAttempt {
+        puzzle,
+        placed,
+        verdict,
+        verdict_shown_for: shown_for,
+        failed_placements: failures,
+        ..
+    } = attempt.into_inner();
     match (verdict, shown_for) {
-        (verdict, shown_for) if grid.destination() == 0 => {
+        (verdict, shown_for) if grid.target_generation() == 0 => {
             jobs.cancel(LANE);
-            let place = verdict.as_ref().and_then(|verdict| verdict.place);
-            let has_strayed = place.is_some_and(|place| !puzzle.board.frame.encloses(place));
-            if shown_for.take().is_some() && (has_strayed || !view.shows(puzzle.site)) {
-                view.glide_to(puzzle.board.frame);
+            let place = verdict.as_ref().and_then(|verdict| verdict.highlight);
+            let has_strayed = place.is_some_and(|place| !puzzle.board.bounds.encloses(place));
+            if shown_for.take().is_some() && (has_strayed || !view.shows_all_of(puzzle.build_area))
+            {
+                view.glide_to(puzzle.board.bounds);
             }
         }
         (None, _) if jobs.is_running(LANE) => {}
         (None, _) => {
             let job = Judge(Lesson::Puzzle(puzzle.clone()), placed.clone());
-            jobs.start(LANE, Basis::Edit(grid.revision()), job, |verdict, commands| {
-                commands.change(|attempt: &mut Attempt| attempt.verdict = Some(verdict));
+            jobs.start(LANE, ValidWhile::SameEdit(grid.revision()), job, |verdict, commands| {
+                commands.change(|attempt: &mut PuzzleAttempt| attempt.verdict = Some(verdict));
             });
         }
         (Some(_), Some(seconds)) => *seconds += time.delta_secs(),
-        (Some(verdict), _) if grid.destination() < verdict.generation => {}
+        (Some(verdict), _) if grid.target_generation() < verdict.generation => {}
         (Some(verdict), shown_for) => {
             *shown_for = Some(0.0);
             if verdict.won {
@@ -165,11 +179,11 @@ fn referee(
             } else if !failures.contains(placed) {
                 failures.push(placed.clone());
             }
-            if !verdict.won || grid.population() == 0 || puzzle.goal.is_met_in_passing() {
+            if !verdict.won || grid.population() == 0 || puzzle.goal.is_met_momentarily() {
                 commands.run_with(playback::seek, verdict.generation);
             }
-            if let Some(place) = verdict.place.filter(|&place| !view.shows(place)) {
-                view.glide_to(place.union(puzzle.board.frame));
+            if let Some(place) = verdict.highlight.filter(|&place| !view.shows_all_of(place)) {
+                view.glide_to(place.union(puzzle.board.bounds));
             }
         }
     }
@@ -177,15 +191,16 @@ fn referee(
 
 /// A run whose verdict is far off gathers speed, unless the player has slowed it to look.
 fn hurry(
-    mut attempt: ResMut<Attempt>,
+    mut attempt: ResMut<PuzzleAttempt>,
     mut playback: ResMut<Playback>,
     grid: Res<Grid>,
     time: Res<Time>,
 ) {
     const PATIENCE: f32 = 6.0;
     const SECONDS_TO_FINISH: f64 = 3.0;
-    let pending = attempt.verdict.as_ref().filter(|_| attempt.shown_for.is_none());
-    let Some(end) = pending.filter(|_| grid.destination() > 0).map(|verdict| verdict.generation)
+    let pending = attempt.verdict.as_ref().filter(|_| attempt.verdict_shown_for.is_none());
+    let Some(end) =
+        pending.filter(|_| grid.target_generation() > 0).map(|verdict| verdict.generation)
     else {
         attempt.played_for = 0.0;
         return attempt.own_speed.take().into_iter().for_each(|speed| playback.set_speed(speed));

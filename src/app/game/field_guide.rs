@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     app::{
         edit::board::{self, LONGEST_SIDE, MakeSoup},
-        edit::consent::replacing_the_board,
+        edit::consent::replace_board_with_consent,
         request::Request,
         settings::records::Record,
         simulation::Grid,
@@ -21,19 +21,19 @@ use crate::{
 #[serde(default)]
 pub struct FieldGuide {
     /// By apgcode.
-    pub finds: BTreeMap<String, Find>,
+    pub finds: BTreeMap<String, GuideEntry>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Find {
+pub struct GuideEntry {
     pub count: u64,
     /// The first soup that it arose in.
-    pub soup: Option<Origin>,
+    pub soup: Option<FoundSoup>,
 }
 
 /// All that it takes to make a soup again.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Origin {
+pub struct FoundSoup {
     /// As text, because TOML's numbers stop at 2^63.
     pub seed: String,
     density: f32,
@@ -44,7 +44,7 @@ pub struct Origin {
     rule: String,
 }
 
-impl From<&MakeSoup> for Origin {
+impl From<&MakeSoup> for FoundSoup {
     fn from(&MakeSoup { soup, area, ruleset, .. }: &MakeSoup) -> Self {
         let (Soup { density, seed, symmetry }, Size { width, height }) = (soup, area.size());
         Self { seed: seed.to_string(), density, symmetry, width, height, rule: ruleset.to_string() }
@@ -53,9 +53,10 @@ impl From<&MakeSoup> for Origin {
 
 impl FieldGuide {
     /// `8 of 61`.
-    pub fn progress(&self) -> String {
-        let found = library::kinds().iter().filter(|kind| self.finds.contains_key(&kind.apgcode));
-        format!("{} of {}", found.count(), library::kinds().len())
+    pub fn progress_text(&self) -> String {
+        let found =
+            library::named_objects().iter().filter(|kind| self.finds.contains_key(&kind.apgcode));
+        format!("{} of {}", found.count(), library::named_objects().len())
     }
 }
 
@@ -64,7 +65,7 @@ impl Record for FieldGuide {
     const VERSION: u32 = 2;
 
     fn merged_with(mut self, _: &Self, on_disk: Self) -> Self {
-        for (apgcode, Find { count, soup }) in on_disk.finds {
+        for (apgcode, GuideEntry { count, soup }) in on_disk.finds {
             let own = self.finds.entry(apgcode).or_default();
             (own.count, own.soup) = (own.count.max(count), soup.or(own.soup.take()));
         }
@@ -72,8 +73,8 @@ impl Record for FieldGuide {
     }
 }
 
-pub fn replay(In(origin): In<Origin>, grid: Res<Grid>, mut commands: Commands) {
-    let Origin { density, symmetry, .. } = origin;
+pub fn replay_soup(In(origin): In<FoundSoup>, grid: Res<Grid>, mut commands: Commands) {
+    let FoundSoup { density, symmetry, .. } = origin;
     let [width, height] = [origin.width, origin.height].map(|side| side.clamp(1, LONGEST_SIDE));
     let job = MakeSoup {
         soup: Soup { density, symmetry, seed: origin.seed.parse().unwrap_or_default() },
@@ -81,7 +82,7 @@ pub fn replay(In(origin): In<Origin>, grid: Res<Grid>, mut commands: Commands) {
         ruleset: origin.rule.parse().unwrap_or_default(),
         limit: grid.limit(),
     };
-    replacing_the_board(&mut commands, move |commands| {
+    replace_board_with_consent(&mut commands, move |commands| {
         commands.run_with(board::make_soup, (job, true))
     });
 }

@@ -6,13 +6,13 @@ use std::collections::HashMap;
 
 use bevy::prelude::*;
 
-use super::field_guide::{FieldGuide, Origin};
+use super::field_guide::{FieldGuide, FoundSoup};
 use crate::{
-    analysis::{Census, Object, Tally},
+    analysis::{Census, Object, ObjectCount},
     app::{
         edit::{
             board::{self, SoupMade},
-            consent::replacing_the_board,
+            consent::replace_board_with_consent,
             queue::Edited,
         },
         insight::{BoardSettled, Objects},
@@ -22,7 +22,7 @@ use crate::{
         simulation::{BoardId, Grid, Playback},
         view::View,
     },
-    library::{self, noun_for},
+    library::{self, noun_phrase},
     life::Rule,
     text::listed,
 };
@@ -38,10 +38,10 @@ pub fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub struct Hunt {
     /// The soups that have settled since the program started, and the objects in them.
-    pub soups: u64,
-    pub objects: u64,
+    pub soup_count: u64,
+    pub object_count: u64,
     /// What the hunt has stopped at in the present soup.
-    pub rare: Option<String>,
+    pub rare_find: Option<String>,
     /// `None` for a board that holds what others have found.
     boards: HashMap<BoardId, Option<Catch>>,
 }
@@ -49,7 +49,7 @@ pub struct Hunt {
 #[derive(Default)]
 struct Catch {
     /// The soup that the board is, unless it has been drawn on.
-    soup: Option<Origin>,
+    soup: Option<FoundSoup>,
     /// By apgcode, so that a board that settles again adds only what is new.
     counted: HashMap<String, u64>,
     has_settled: bool,
@@ -58,7 +58,7 @@ struct Catch {
 impl Hunt {
     fn catch(&mut self, grid: &Grid) -> Option<&mut Catch> {
         let catch = self.boards.get_mut(&grid.revision().board)?;
-        catch.as_mut().filter(|_| grid.ruleset().rule.unmarked() == Rule::LIFE)
+        catch.as_mut().filter(|_| grid.ruleset().rule.without_history() == Rule::LIFE)
     }
 }
 
@@ -74,16 +74,16 @@ pub fn toggle(settings: &mut Settings, commands: &mut Commands) {
         let usual = Settings::default().speed;
         return commands.change(move |playback: &mut Playback| playback.set_speed(usual));
     }
-    replacing_the_board(commands, |commands| {
+    replace_board_with_consent(commands, |commands| {
         commands.change(|settings: &mut Settings| settings.when_settled = WhenSettled::NewSoup);
         commands.change(|playback: &mut Playback| playback.set_speed(3000.0));
-        commands.run_with(board::follow_recipe, (true, Some(default())));
+        commands.run_with(board::make_soup_from_recipe, (true, Some(default())));
     });
 }
 
 fn note_soup(made: On<SoupMade>, grid: Res<Grid>, guide: Res<FieldGuide>, mut hunt: ResMut<Hunt>) {
-    let soup = Some(Origin::from(&made.0));
-    hunt.rare = None;
+    let soup = Some(FoundSoup::from(&made.0));
+    hunt.rare_find = None;
     let is_replay = guide.finds.values().any(|find| find.soup == soup);
     hunt.boards.insert(grid.revision().board, (!is_replay).then(|| Catch { soup, ..default() }));
 }
@@ -92,7 +92,7 @@ fn note_edit(edited: On<Edited>, grid: Res<Grid>, mut hunt: ResMut<Hunt>) {
     let catch = hunt.boards.entry(grid.revision().board).or_insert_with(|| {
         let recording = grid.capture().recording;
         let start = recording.edits()[0].change.whole();
-        let began_empty = start.is_some_and(|start| start.body.bounds().is_none());
+        let began_empty = start.is_some_and(|start| start.cells.bounds().is_none());
         (began_empty && !grid.is_lent()).then(Catch::default)
     });
     catch.take_if(|_| edited.is_stamp);
@@ -109,8 +109,8 @@ fn watch(
     let Some(catch) = hunt.catch(&grid).filter(|_| playback.is_playing() && is_leisurely) else {
         return;
     };
-    objects.want();
-    let last_edit = grid.edit_marks().last().unwrap_or(0);
+    objects.request_survey();
+    let last_edit = grid.edit_generations().last().unwrap_or(0);
     let survey = objects.survey.iter().filter(|survey| {
         survey.revision.edit == grid.revision().edit && survey.revision.generation > last_edit
     });
@@ -126,22 +126,22 @@ fn count_the_ash(
     mut commands: Commands,
 ) {
     let Some(catch) = hunt.catch(&grid) else { return };
-    let (census, tallies): (&Census, Vec<Tally>) = (&settled.0, settled.0.tallies());
+    let (census, tallies): (&Census, Vec<ObjectCount>) = (&settled.0, settled.0.counts());
     let all = tallies.iter().map(|tally| (&tally.example, tally.count)).collect();
     enter(all, catch, &mut guide, &settings, &mut commands);
     if catch.soup.is_none() || std::mem::replace(&mut catch.has_settled, true) {
         return;
     }
-    hunt.soups += 1;
-    hunt.objects += census.objects.len() as u64;
+    hunt.soup_count += 1;
+    hunt.object_count += census.objects.len() as u64;
 
-    let common = &library::kinds()[..COMMON_KINDS];
+    let common = &library::named_objects()[..COMMON_KINDS];
     let is_rare = |object: &&Object| common.iter().all(|kind| kind.apgcode != object.apgcode());
     let stops = settings.stop_at_rare_finds && is_on(&settings);
     if let Some(rare) = census.objects.iter().find(is_rare).filter(|_| stops) {
         commands.change(Playback::pause);
         view.glide_to(rare.envelope_at(grid.generation()).grown(6));
-        hunt.rare = Some(noun_for(rare.apgcode(), 1, Rule::LIFE));
+        hunt.rare_find = Some(noun_phrase(rare.apgcode(), 1, Rule::LIFE));
     }
 }
 
@@ -154,7 +154,7 @@ fn enter(
     commands: &mut Commands,
 ) {
     let mut new = Vec::new();
-    for kind in library::kinds() {
+    for kind in library::named_objects() {
         let Some(&(_, count)) = seen.iter().find(|seen| seen.0.apgcode() == kind.apgcode) else {
             continue;
         };
@@ -172,7 +172,7 @@ fn enter(
             let more = new.split_off(3).len();
             new.push(format!("{more} more"));
         }
-        let text = format!("New: {}, {}", listed(new.into_iter()), guide.progress());
+        let text = format!("New: {}, {}", listed(new.into_iter()), guide.progress_text());
         commands.queue(Notice::info(format!("{text} in your field guide")));
     }
 }

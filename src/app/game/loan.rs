@@ -8,9 +8,9 @@ use crate::{
         request::Request,
         settings::Settings,
         simulation::{BoardReplaced, Grid, Playback},
-        view::{View, camera::Place},
+        view::{View, camera::SavedView},
     },
-    life::{About, Area, Pattern, history::Recording},
+    life::{Area, Metadata, Pattern, timeline::Recording},
 };
 
 pub fn plugin(app: &mut App) {
@@ -19,7 +19,7 @@ pub fn plugin(app: &mut App) {
 
 /// Where the user's own board was looked at.
 #[derive(Resource)]
-struct OwnView(Place);
+struct OwnView(SavedView);
 
 pub struct Loan {
     pub pattern: Pattern,
@@ -36,18 +36,18 @@ pub fn borrow(
     mut commands: Commands,
 ) {
     if !grid.is_lent() {
-        commands.insert_resource(OwnView(view.place()));
+        commands.insert_resource(OwnView(view.to_saved()));
     }
-    let recording = Recording::new(pattern, About::named(title), grid.limit());
+    let recording = Recording::new(pattern, Metadata::named(title), grid.limit());
     commands.trigger(grid.lend(recording));
-    commands.run_with(board::frame, frame);
+    commands.run_with(board::show_area, frame);
     playback.pause();
     playback.set_speed(speed);
 }
 
 pub fn give_back(mut grid: ResMut<Grid>, mut commands: Commands) {
     if grid.is_lent() {
-        commands.trigger(grid.take_back());
+        commands.trigger(grid.end_loan());
     }
 }
 
@@ -59,7 +59,7 @@ fn restore(
     mut commands: Commands,
 ) {
     let Some(own) = own.filter(|_| !grid.is_lent()) else { return };
-    view.return_to(own.0);
+    view.restore(own.0);
     playback.set_speed(settings.speed);
     if settings.playing {
         playback.play()

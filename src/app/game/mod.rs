@@ -2,19 +2,19 @@
 
 mod attempt;
 pub mod field_guide;
-pub mod front_door;
 pub mod hunt;
 mod loan;
 mod scores;
 pub mod tour;
+pub mod welcome;
 
-pub use attempt::Attempt;
+pub use attempt::PuzzleAttempt;
 use bevy::prelude::*;
 pub use field_guide::FieldGuide;
-pub use front_door::FrontDoor;
 pub use hunt::Hunt;
 pub use scores::Scores;
-pub use tour::Touring;
+pub use tour::ActiveTour;
+pub use welcome::Welcome;
 
 use super::{
     edit::Editor,
@@ -29,45 +29,45 @@ use crate::lessons::{self, Lesson};
 pub fn plugin(app: &mut App) {
     app.add_plugins((records::plugin::<Scores>, records::plugin::<FieldGuide>));
     app.add_plugins((loan::plugin, tour::plugin, attempt::plugin));
-    app.add_plugins((front_door::plugin, hunt::plugin));
+    app.add_plugins((welcome::plugin, hunt::plugin));
     app.add_systems(Update, keep_settling_quiet);
     app.add_observer(|opened: On<LessonOpened>, mut commands: Commands| {
-        begin(opened.0.clone(), &mut commands)
+        begin_lesson(opened.0.clone(), &mut commands)
     });
 }
 
-pub fn begin(lesson: Lesson, commands: &mut Commands) {
-    leave(commands);
-    commands.run(front_door::pass);
+pub fn begin_lesson(lesson: Lesson, commands: &mut Commands) {
+    leave_lesson(commands);
+    commands.run(welcome::dismiss);
     commands.change(|settings: &mut Settings| settings.panel_open = false);
-    commands.change(Notices::clear_passing);
+    commands.change(Notices::clear_temporary_info);
     match lesson {
         Lesson::Tour(tour) => commands.run_with(tour::begin_step, (tour, 0, default())),
         Lesson::Puzzle(puzzle) => commands.run_with(attempt::begin, puzzle),
     }
 }
 
-pub fn leave(commands: &mut Commands) {
-    commands.remove_resource::<Touring>();
+pub fn leave_lesson(commands: &mut Commands) {
+    commands.remove_resource::<ActiveTour>();
     commands.insert_resource(Editor::default());
     commands.run(loan::give_back);
 }
 
 /// Goes on to the tour's next step, or to what follows its last.
-pub fn go_on(touring: Res<Touring>, mut commands: Commands) {
+pub fn continue_tour(touring: Res<ActiveTour>, mut commands: Commands) {
     let tour = touring.tour.clone();
     match lessons::puzzles().next().filter(|_| tour.ends_at_first_puzzle) {
-        _ if !touring.is_at_the_end() => {
-            commands.run_with(tour::begin_step, (tour, touring.index + 1, default()))
+        _ if !touring.is_last_step() => {
+            commands.run_with(tour::begin_step, (tour, touring.step_index + 1, default()))
         }
-        Some(first) => begin(Lesson::Puzzle(first.clone()), &mut commands),
-        None => leave(&mut commands),
+        Some(first) => begin_lesson(Lesson::Puzzle(first.clone()), &mut commands),
+        None => leave_lesson(&mut commands),
     }
 }
 
 fn keep_settling_quiet(
-    tour: Option<Res<Touring>>,
-    attempt: Option<Res<Attempt>>,
+    tour: Option<Res<ActiveTour>>,
+    attempt: Option<Res<PuzzleAttempt>>,
     mut settling: ResMut<Settling>,
 ) {
     settling.mute(tour.is_some() || attempt.is_some());

@@ -5,19 +5,19 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     app::{
-        jobs::{Basis, Failure, Job, Jobs, Lane, Order},
+        jobs::{Job, JobError, JobQueue, Jobs, QueuePolicy, ValidWhile},
         request::Request,
         settings::Settings,
         simulation::{BoardReplaced, Grid},
     },
     life::{
         Bytes, Cells, MemoryLimit,
-        history::{Edit, EditId, Envelope},
+        timeline::{Edit, EditId, Envelope},
     },
     progress::Progress,
 };
 
-const LANE: Lane = Lane::quiet("envelope", Order::Newest);
+const LANE: JobQueue = JobQueue::quiet("envelope", QueuePolicy::NewestOnly);
 /// Steps of a tile between one showing and the next.
 const SLICE: u64 = 1_000_000;
 const MEMORY: Bytes = Bytes::mebibytes(64);
@@ -34,9 +34,9 @@ type End = (EditId, u64);
 pub struct RunEnvelope {
     pub cells: Cells,
     /// The generation that it has come to, while that is well short of the run's end.
-    pub lags_at: Option<u64>,
+    pub computed_up_to: Option<u64>,
     /// Whether it has outgrown its memory.
-    pub is_full: bool,
+    pub is_out_of_memory: bool,
     /// The end of the timeline, once there is no more to do for it.
     done: Option<End>,
     /// A job has it while it is at work.
@@ -53,15 +53,16 @@ fn keep_up_to_date(
         jobs.cancel(LANE);
         return *own = default();
     }
-    let end = (grid.work_until(u64::MAX), grid.span().1);
-    let is_done = own.done.is_some_and(|done| done == end || own.is_full && done.0 == end.0);
+    let end = (grid.last_edit_by(u64::MAX), grid.generation_span().1);
+    let is_done =
+        own.done.is_some_and(|done| done == end || own.is_out_of_memory && done.0 == end.0);
     if is_done || jobs.is_running(LANE) {
         return;
     }
     let (timeline, limit) =
         (grid.capture().recording.edits().to_vec(), grid.limit().divided_by(8).at_most(MEMORY));
     let job = CatchUp { envelope: std::mem::take(&mut own.envelope), timeline, end, limit };
-    jobs.start(LANE, Basis::Board(grid.revision()), job, |later, commands| {
+    jobs.start(LANE, ValidWhile::SameBoard(grid.revision()), job, |later, commands| {
         commands.change(|own: &mut RunEnvelope| *own = later)
     });
 }
@@ -77,13 +78,13 @@ struct CatchUp {
 impl Job for CatchUp {
     type Output = RunEnvelope;
 
-    fn run(self, _: &Progress) -> Result<RunEnvelope, Failure> {
+    fn run(self, _: &Progress) -> Result<RunEnvelope, JobError> {
         let Self { mut envelope, timeline, end, limit } = self;
         let outcome = envelope.catch_up(&timeline, end.1, SLICE, limit);
         Ok(RunEnvelope {
             cells: envelope.cells(),
-            lags_at: (outcome != Ok(true)).then(|| envelope.generation()),
-            is_full: outcome.is_err(),
+            computed_up_to: (outcome != Ok(true)).then(|| envelope.generation()),
+            is_out_of_memory: outcome.is_err(),
             done: (outcome != Ok(false)).then_some(end),
             envelope,
         })

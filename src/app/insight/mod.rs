@@ -4,21 +4,21 @@
 mod envelope;
 pub mod explain;
 pub mod foresight;
-mod headcount;
 mod objects;
 mod pacer;
+mod selection_count;
 mod settling;
 mod survey;
 
 use bevy::prelude::*;
 pub use envelope::RunEnvelope;
-pub use explain::Explain;
-pub use foresight::Outlook;
-pub use headcount::Headcount;
+pub use explain::ExplainMode;
+pub use foresight::ForesightPreview;
 pub use objects::Objects;
+pub use selection_count::SelectionCount;
 pub use settling::{BoardSettled, Settling};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((explain::plugin, objects::plugin, settling::plugin));
-    app.add_plugins((envelope::plugin, foresight::plugin, headcount::plugin));
+    app.add_plugins((envelope::plugin, foresight::plugin, selection_count::plugin));
 }

@@ -6,26 +6,26 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use web_time::Instant;
 
-use super::{objects::MOST_CELLS, pacer::Pacer};
+use super::{objects::MAX_SURVEYED_CELLS, pacer::Pacer};
 use crate::{
-    analysis::{Census, Patience, Settled},
+    analysis::{Census, SettledBoard, SettlingBudget},
     app::{
         edit::board,
-        jobs::{Basis, Failure, Job, Jobs, Lane, Order},
+        jobs::{Job, JobError, JobQueue, Jobs, QueuePolicy, ValidWhile},
         notices::{Notice, Notices},
         request::Request,
         settings::{Settings, WhenSettled},
         simulation::{Direction, Grid, Playback, playback},
     },
-    life::{MemoryLimit, Pattern, history::EditId},
+    life::{MemoryLimit, Pattern, timeline::EditId},
     progress::Progress,
-    text::{counted, grouped},
+    text::{counted, with_commas},
 };
 
 /// Generations watched in one check; periods up to half of this are noticed.
 const WINDOW: u64 = 320;
 const SECONDS_TO_ADMIRE_THE_ASH: f32 = 3.0;
-const LANE: Lane = Lane::quiet("settling", Order::Newest);
+const LANE: JobQueue = JobQueue::quiet("settling", QueuePolicy::NewestOnly);
 
 pub fn plugin(app: &mut App) {
     // Before the first tick after an edit, while the board is still as it was edited.
@@ -64,7 +64,7 @@ impl Settling {
     }
 
     /// Where the timeline is marked. A board that never changed has nothing to mark.
-    pub fn mark(&self) -> Option<u64> {
+    pub fn settled_at(&self) -> Option<u64> {
         let watch = self.watch.as_ref()?;
         watch.settled_at.filter(|&generation| generation > watch.first.generation)
     }
@@ -80,19 +80,19 @@ fn watch(
     mut commands: Commands,
 ) {
     let now = grid.generation();
-    let edit = grid.work_until(now);
+    let edit = grid.last_edit_by(now);
     if settling.watch.take_if(|watch| watch.edit != edit || now < watch.first.generation).is_some()
     {
         jobs.cancel(LANE);
         commands.change(|notices: &mut Notices| notices.withdraw(LANE.name));
     }
-    let is_large =
-        grid.population() > MOST_CELLS || u128::from(grid.tile_count()) > MOST_CELLS / 16;
+    let is_large = grid.population() > MAX_SURVEYED_CELLS
+        || u128::from(grid.tile_count()) > MAX_SURVEYED_CELLS / 16;
     if settling.is_muted || is_large {
         return;
     }
     let watch = settling.watch.get_or_insert_with(|| {
-        let first = Arc::new(grid.pattern().unmarked());
+        let first = Arc::new(grid.pattern().without_marks());
         Watch {
             edit,
             latest: first.clone(),
@@ -108,7 +108,7 @@ fn watch(
         let has_passed = std::mem::replace(&mut watch.may_stop, now < at) && now >= at;
         let is_running = playback.direction() == Some(Direction::Forwards);
         if has_passed && is_running {
-            commands.queue(Notice::info(watch.notice.clone()).about(LANE.name));
+            commands.queue(Notice::info(watch.notice.clone()).with_topic(LANE.name));
             if settings.when_settled == WhenSettled::Pause {
                 commands.run_with(playback::seek, at);
             }
@@ -116,10 +116,10 @@ fn watch(
     }
     match watch.settled_at {
         None if now > watch.latest.generation && watch.pacer.is_due() && !jobs.is_running(LANE) => {
-            let board = Arc::new(grid.pattern().unmarked());
+            let board = Arc::new(grid.pattern().without_marks());
             let (first, latest) = (watch.first.clone(), watch.latest.clone());
             let job = Examine { board: board.clone(), latest, first, limit: grid.limit() };
-            jobs.start(LANE, Basis::Edit(grid.revision()), job, |finding, commands| {
+            jobs.start(LANE, ValidWhile::SameEdit(grid.revision()), job, |finding, commands| {
                 commands.run_with(take_in, (board, finding))
             });
         }
@@ -133,7 +133,7 @@ fn watch(
             let is_admired = haste * watch.seconds_settled > SECONDS_TO_ADMIRE_THE_ASH;
             if is_admired && !jobs.is_running(board::OPENING) {
                 watch.seconds_settled = 0.0;
-                commands.run_with(board::soup, true);
+                commands.run_with(board::request_soup, true);
             }
         }
         _ => {}
@@ -154,13 +154,13 @@ type Finding = (Option<(Pattern, Census)>, Duration);
 impl Job for Examine {
     type Output = Finding;
 
-    fn run(self, _: &Progress) -> Result<Finding, Failure> {
+    fn run(self, _: &Progress) -> Result<Finding, JobError> {
         let began = Instant::now();
-        let patience = Patience::after(8 * WINDOW, self.limit);
-        let found = Settled::check(&self.board, patience).ok().flatten().and_then(|settled| {
+        let patience = SettlingBudget::for_age(8 * WINDOW, self.limit);
+        let found = SettledBoard::check(&self.board, patience).ok().flatten().and_then(|settled| {
             // An earlier check may only have doubted that a spaceship would get clear.
             let earlier = if settled.describes(&self.latest) { self.first } else { self.latest };
-            Some((settled.first_board(&earlier, self.limit).ok()?, settled.census))
+            Some((settled.first_settled_pattern(&earlier, self.limit).ok()?, settled.census))
         });
         Ok((found, began.elapsed()))
     }
@@ -178,12 +178,12 @@ fn take_in(
     let Some((board, census)) = found else { return };
     watch.settled_at = Some(board.generation);
     commands.trigger(BoardSettled(census));
-    let generation = grouped(board.generation);
-    watch.notice = match board.headcount() {
+    let generation = with_commas(board.generation);
+    watch.notice = match board.population() {
         0 => format!("Died out at generation {generation}"),
         cells => format!("Settled at generation {generation}: {}", counted(cells, "cell")),
     };
     if board.generation > watch.first.generation {
-        commands.queue(Notice::info(watch.notice.clone()).about(LANE.name));
+        commands.queue(Notice::info(watch.notice.clone()).with_topic(LANE.name));
     }
 }

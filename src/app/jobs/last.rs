@@ -13,30 +13,30 @@ use std::{
 };
 
 use crate::{
-    app::platform::{Job, Task},
-    cli::tell,
+    app::platform::{Job, JobHandle},
+    cli::print_message,
 };
 
 #[derive(Clone, Default)]
-pub struct LastJobs(Arc<Remaining>);
+pub struct ExitJobs(Arc<Remaining>);
 
 #[derive(Default)]
 struct Remaining {
-    tasks: Mutex<VecDeque<Task>>,
+    tasks: Mutex<VecDeque<JobHandle>>,
     has_failed: Arc<AtomicBool>,
 }
 
-impl LastJobs {
+impl ExitJobs {
     pub fn add(&self, job: impl Job) {
-        self.0.tasks.lock().unwrap_or_else(PoisonError::into_inner).push_back(Task::new(job));
+        self.0.tasks.lock().unwrap_or_else(PoisonError::into_inner).push_back(JobHandle::new(job));
     }
 
-    pub(super) fn put_first(&self, task: Task) {
+    pub(super) fn add_first(&self, task: JobHandle) {
         self.0.tasks.lock().unwrap_or_else(PoisonError::into_inner).push_front(task);
     }
 
     /// Tells, once the world has gone, whether any of them failed.
-    pub fn has_failed(&self) -> impl Fn() -> bool + use<> {
+    pub fn failure_check(&self) -> impl Fn() -> bool + use<> {
         let flag = Arc::clone(&self.0.has_failed);
         move || flag.load(Ordering::Relaxed)
     }
@@ -46,7 +46,7 @@ impl Drop for Remaining {
     fn drop(&mut self) {
         let tasks = self.tasks.get_mut().unwrap_or_else(PoisonError::into_inner).drain(..);
         for failure in tasks.filter_map(|task| task.finish().err()) {
-            tell(failure);
+            print_message(failure);
             self.has_failed.store(true, Ordering::Relaxed);
         }
     }

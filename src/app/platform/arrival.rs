@@ -6,19 +6,19 @@ use bevy::prelude::*;
 
 /// Where the app is on the web, if it is. A link to a pattern begins with this.
 #[derive(Resource)]
-pub struct Address(pub String);
+pub struct PageUrl(pub String);
 
 /// Hears whether a pattern has opened, or why not.
-pub type Reply = Box<dyn FnOnce(Result<(), String>) + Send + Sync>;
+pub type LoadCallback = Box<dyn FnOnce(Result<(), String>) + Send + Sync>;
 
 #[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "only in a page"))]
-pub enum Arrival {
+pub enum PageInput {
     /// It was picked or dropped.
     File(PathBuf),
     /// What follows the `#` of a link.
     Link(String),
     /// A pattern from a script of the page's.
-    Text(String, Reply),
+    Text(String, LoadCallback),
     /// Something that the user should know.
-    Trouble(String),
+    Problem(String),
 }

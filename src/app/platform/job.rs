@@ -19,14 +19,14 @@ pub trait Job: Serialize + DeserializeOwned + Send + Sync + 'static {
         None
     }
 
-    fn run(self, progress: &Progress) -> Result<Self::Output, Failure>;
+    fn run(self, progress: &Progress) -> Result<Self::Output, JobError>;
 }
 
 /// Where a browser runs a job. `assets/web/jobs.js` knows these by their numbers.
 pub enum Workplace {
     AnyWorker = 0,
-    /// Always the same, for a job that holds a [`Resident`](super::Resident).
-    OwnWorker = 1,
+    /// Always the same, for a job that holds a [`WorkerCache`](super::WorkerCache).
+    DedicatedWorker = 1,
     /// A hidden page may be frozen at any moment, so it does such a job on the spot.
     WorkerUnlessHidden = 2,
     /// For a brief job that needs the page itself, or all that is stored.
@@ -36,22 +36,22 @@ pub enum Workplace {
 /// Why a job came to nothing, as the user is told.
 #[derive(Debug, thiserror::Error, Serialize, Deserialize)]
 #[error("{0}")]
-pub struct Failure(String);
+pub struct JobError(String);
 
-impl Failure {
+impl JobError {
     pub fn new(cause: impl Into<Box<dyn Error>>) -> Self {
         Self(cause.into().to_string())
     }
 
     /// For `map_err`. `what` says what could not be done.
-    pub fn of<E: Into<Box<dyn Error>>>(what: impl Display) -> impl Fn(E) -> Self {
+    pub fn context<E: Into<Box<dyn Error>>>(what: impl Display) -> impl Fn(E) -> Self {
         move |cause| Self(format!("{what}: {}", cause.into()))
     }
 
     /// A job has crashed, or could not be started.
-    pub(super) fn of_the_task() -> Self {
+    pub(super) fn crashed() -> Self {
         Self::new("A background task failed; the board is unchanged")
     }
 }
 
-pub type Outcome = Result<Box<dyn Any + Send>, Failure>;
+pub type JobResult = Result<Box<dyn Any + Send>, JobError>;

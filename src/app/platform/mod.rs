@@ -11,11 +11,11 @@ pub mod picker;
 mod resident;
 mod store;
 
-pub use arrival::{Address, Arrival, Reply};
+pub use arrival::{LoadCallback, PageInput, PageUrl};
 #[cfg(target_family = "wasm")]
 pub use browser::*;
 #[cfg(not(target_family = "wasm"))]
 pub use desktop::*;
-pub use job::{Failure, Job, Outcome, Workplace};
-pub use resident::Resident;
-pub use store::Store;
+pub use job::{Job, JobError, JobResult, Workplace};
+pub use resident::WorkerCache;
+pub use store::FileStore;

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Failure, Job, Workplace, dialog};
+use super::{Job, JobError, Workplace, dialog};
 use crate::{formats::Format, progress::Progress};
 
 #[derive(Serialize, Deserialize)]
-pub struct Pick {
+pub struct PickFile {
     pub title: String,
     /// What to save as. `None` for opening.
     pub suggestion: Option<PathBuf>,
@@ -18,17 +18,17 @@ pub struct Pick {
 #[derive(Serialize, Deserialize)]
 pub enum Picked {
     Path(PathBuf),
-    /// In a browser, a file may still come as an [`Arrival`](super::Arrival).
+    /// In a browser, a file may still come as an [`PageInput`](super::PageInput).
     Cancelled,
     NoDialog,
 }
 
-impl Job for Pick {
+impl Job for PickFile {
     type Output = Picked;
 
     const WORKPLACE: Workplace = Workplace::Page;
 
-    fn run(self, _: &Progress) -> Result<Picked, Failure> {
+    fn run(self, _: &Progress) -> Result<Picked, JobError> {
         // A test has nobody to answer a dialog.
         Ok(if cfg!(test) { Picked::NoDialog } else { dialog::show(self) })
     }

@@ -13,10 +13,10 @@ use web_time::SystemTime;
 use super::files;
 
 #[derive(Resource, Clone, Serialize, Deserialize)]
-pub struct Store(pub PathBuf);
+pub struct FileStore(pub PathBuf);
 
-impl Store {
-    pub fn of_user() -> Option<Self> {
+impl FileStore {
+    pub fn in_data_folder() -> Option<Self> {
         files::data_folder().map(Self)
     }
 
@@ -24,11 +24,11 @@ impl Store {
         self.0.join(name)
     }
 
-    pub fn shown(&self, name: &str) -> String {
-        files::shown(&self.path(name))
+    pub fn display_path(&self, name: &str) -> String {
+        files::display_name(&self.path(name))
     }
 
-    pub fn has(&self, name: &str) -> bool {
+    pub fn exists(&self, name: &str) -> bool {
         files::size(&self.path(name)).is_some()
     }
 
@@ -61,15 +61,15 @@ impl Store {
     }
 
     /// Clears away what a killed window left half written.
-    pub fn tidy(&self, folder: &str) {
+    pub fn remove_unfinished(&self, folder: &str) {
         files::tidy(&self.path(folder));
     }
 
     /// Renames what cannot be used, so that it is never overwritten. Returns what to tell the user.
     pub fn set_aside(&self, name: &str, why: impl Display) -> io::Result<String> {
         let mut names = (1..10_000).map(|number| format!("{name}.set-aside-{number}"));
-        let aside = names.find(|aside| !self.has(aside)).ok_or(io::ErrorKind::AlreadyExists)?;
+        let aside = names.find(|aside| !self.exists(aside)).ok_or(io::ErrorKind::AlreadyExists)?;
         self.rename(name, &aside)?;
-        Ok(format!("A saved file was set aside as {}: {why}", self.shown(&aside)))
+        Ok(format!("A saved file was set aside as {}: {why}", self.display_path(&aside)))
     }
 }

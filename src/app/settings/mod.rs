@@ -12,7 +12,7 @@ use crate::picture::{Palette, Theme};
 /// A page of the side panel.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Page {
+pub enum PanelPage {
     #[default]
     Patterns,
     Board,
@@ -52,7 +52,7 @@ pub struct Settings {
     pub announce_finds: bool,
     pub stop_at_rare_finds: bool,
     pub panel_open: bool,
-    pub page: Page,
+    pub page: PanelPage,
     pub window_width: u32,
     pub window_height: u32,
     /// Whether the board was running, so that it reopens as it was left.
@@ -79,7 +79,7 @@ impl Default for Settings {
             announce_finds: true,
             stop_at_rare_finds: false,
             panel_open: false,
-            page: Page::default(),
+            page: PanelPage::default(),
             window_width: 1280,
             window_height: 720,
             playing: true,
@@ -98,12 +98,12 @@ impl Settings {
         self.trail.min(Palette::LONGEST_TRAIL)
     }
 
-    pub fn open_page(&mut self, page: Page) {
+    pub fn open_page(&mut self, page: PanelPage) {
         (self.panel_open, self.page) = (true, page);
     }
 
     /// Puts `newest` at the top of the recent files.
-    pub fn remember(&mut self, newest: PathBuf) {
+    pub fn add_recent_file(&mut self, newest: PathBuf) {
         const MOST: usize = 8;
         // TOML cannot hold a path that is not Unicode.
         if newest.to_str().is_some() {
@@ -123,7 +123,7 @@ impl records::Record for Settings {
         recent_files.retain(|path| !saved.recent_files.contains(path));
         let mut merged =
             Self { recent_files, tour_offered: tour_offered || on_disk.tour_offered, ..self };
-        self.recent_files.into_iter().rev().for_each(|path| merged.remember(path));
+        self.recent_files.into_iter().rev().for_each(|path| merged.add_recent_file(path));
         merged
     }
 }

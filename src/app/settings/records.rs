@@ -10,17 +10,17 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{
     app::{
-        jobs::{Basis, Failure, Job, Jobs, Lane, LastJobs, Order},
+        jobs::{ExitJobs, Job, JobError, JobQueue, Jobs, QueuePolicy, ValidWhile},
         notices::Notice,
-        platform::{self, Store, Workplace},
+        platform::{self, FileStore, Workplace},
         request::Request,
     },
     progress::Progress,
 };
 
 /// Changes are gathered for this long, so that a stroke or a slider makes one write.
-pub const AFTER_A_CHANGE: Duration = Duration::from_millis(1200);
-pub const AFTER_A_FAILURE: Duration = Duration::from_secs(4);
+pub const SAVE_DELAY: Duration = Duration::from_millis(1200);
+pub const RETRY_DELAY: Duration = Duration::from_secs(4);
 
 /// Nothing is put off while the program may be frozen at any moment.
 pub fn is_due(due: Duration, now: Duration) -> bool {
@@ -29,7 +29,7 @@ pub fn is_due(due: Duration, now: Duration) -> bool {
 
 /// The systems that take note of what is to be saved, in `Last`.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Saving;
+pub struct SaveSystems;
 
 pub trait Record: Resource + Clone + Default + PartialEq + Serialize + DeserializeOwned {
     const FILE: &str;
@@ -41,27 +41,27 @@ pub trait Record: Resource + Clone + Default + PartialEq + Serialize + Deseriali
 
 pub fn plugin<R: Record>(app: &mut App) {
     let world = app.world_mut();
-    let Some(store) = world.get_resource::<Store>().cloned() else {
+    let Some(store) = world.get_resource::<FileStore>().cloned() else {
         return world.insert_resource(R::default());
     };
     let (record, problem) = read::<R>(&store).unwrap_or_else(|error| {
-        (R::default(), Some(format!("Cannot read {}: {error}", store.shown(R::FILE))))
+        (R::default(), Some(format!("Cannot read {}: {error}", store.display_path(R::FILE))))
     });
     problem.into_iter().for_each(|text| Notice::problem(text).apply(world));
     let write = WriteRecord { store, saved: record.clone(), latest: record.clone() };
-    let last = world.resource::<Jobs>().last.clone();
+    let last = world.resource::<Jobs>().at_exit.clone();
     app.insert_resource(record).insert_resource(Keeper { write, due: None, last });
-    app.add_systems(Last, save_changes::<R>.in_set(Saving));
+    app.add_systems(Last, save_changes::<R>.in_set(SaveSystems));
 }
 
 /// The default if there is no usable file, and what to tell. An error means: leave the file alone.
-fn read<R: Record>(store: &Store) -> io::Result<(R, Option<String>)> {
+fn read<R: Record>(store: &FileStore) -> io::Result<(R, Option<String>)> {
     #[derive(Deserialize)]
     struct Header {
         version: u32,
     }
     let mut bytes = Vec::new();
-    if !store.has(R::FILE) {
+    if !store.exists(R::FILE) {
         return Ok(default());
     }
     store.read(R::FILE)?.read_to_end(&mut bytes)?;
@@ -75,7 +75,7 @@ fn read<R: Record>(store: &Store) -> io::Result<(R, Option<String>)> {
 
 #[derive(Clone, Serialize, Deserialize)]
 struct WriteRecord<R> {
-    store: Store,
+    store: FileStore,
     saved: R,
     latest: R,
 }
@@ -85,14 +85,15 @@ impl<R: Record> Job for WriteRecord<R> {
 
     const WORKPLACE: Workplace = Workplace::Page;
 
-    fn run(self, _: &Progress) -> Result<Self::Output, Failure> {
+    fn run(self, _: &Progress) -> Result<Self::Output, JobError> {
         let written = read(&self.store).and_then(|(on_disk, problem)| {
             let merged = self.latest.merged_with(&self.saved, on_disk);
             let text = toml::to_string(&merged).map_err(io::Error::other)?;
             self.store.write(R::FILE, |out| write!(out, "version = {}\n{text}", R::VERSION))?;
             Ok(problem)
         });
-        written.map_err(Failure::of(format!("Cannot save {}", self.store.shown(R::FILE))))
+        written
+            .map_err(JobError::context(format!("Cannot save {}", self.store.display_path(R::FILE))))
     }
 }
 
@@ -100,7 +101,7 @@ impl<R: Record> Job for WriteRecord<R> {
 struct Keeper<R: Record> {
     write: WriteRecord<R>,
     due: Option<Duration>,
-    last: LastJobs,
+    last: ExitJobs,
 }
 
 impl<R: Record> Drop for Keeper<R> {
@@ -117,18 +118,18 @@ fn save_changes<R: Record>(
     mut jobs: ResMut<Jobs>,
     time: Res<Time<Real>>,
 ) {
-    let (now, lane) = (time.elapsed(), Lane::quiet(R::FILE, Order::Saves));
+    let (now, lane) = (time.elapsed(), JobQueue::quiet(R::FILE, QueuePolicy::Saves));
     if keeper.write.latest != *record {
         keeper.write.latest = record.clone();
-        keeper.due.get_or_insert(now + AFTER_A_CHANGE);
+        keeper.due.get_or_insert(now + SAVE_DELAY);
     }
     if jobs.is_running(lane) || keeper.due.take_if(|due| is_due(*due, now)).is_none() {
         return;
     }
     let written = record.clone();
-    jobs.attempt(
+    jobs.start_fallible(
         lane,
-        Basis::Nothing,
+        ValidWhile::Always,
         keeper.write.clone(),
         move |outcome, commands| match outcome {
             Ok(problem) => {
@@ -136,9 +137,8 @@ fn save_changes<R: Record>(
                 commands.change(|keeper: &mut Keeper<R>| keeper.write.saved = written);
             }
             Err(failure) => {
-                commands.queue(Notice::problem(failure).about(lane.name).standing());
-                commands
-                    .change(move |keeper: &mut Keeper<R>| keeper.due = Some(now + AFTER_A_FAILURE));
+                commands.queue(Notice::problem(failure).with_topic(lane.name).persistent());
+                commands.change(move |keeper: &mut Keeper<R>| keeper.due = Some(now + RETRY_DELAY));
             }
         },
     );

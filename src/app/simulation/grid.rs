@@ -9,14 +9,14 @@ use std::{
 use bevy::prelude::*;
 
 use crate::{
-    analysis::{Fate, Forecast},
+    analysis::{CellFate, RuleExplainer},
     app::jobs::Revision,
     life::{
-        About, Cells, History, Layers, LimitError, MemoryLimit, Pos,
+        BitPlanes, Cells, LimitError, MemoryLimit, Metadata, Pos, Timeline,
         engine::State,
-        history::{EditId, Recording, Sample, Snapshot, UndoStep},
+        timeline::{EditId, PopulationSample, Recording, Snapshot, UndoStep},
     },
-    picture::{Field, Window},
+    picture::{TexelMap, TexelRect},
 };
 
 pub type BoardId = u64;
@@ -26,26 +26,26 @@ pub type BoardId = u64;
 #[must_use = "trigger it"]
 pub struct BoardReplaced {
     /// The board that was left, if it was the user's own.
-    pub left: Option<Capture>,
+    pub previous: Option<CapturedBoard>,
     /// Whether a new board took its place for good.
     pub is_new: bool,
 }
 
 /// A board with its run, as they were at one moment.
 #[derive(Clone)]
-pub struct Capture {
+pub struct CapturedBoard {
     pub board: BoardId,
     pub recording: Recording,
     /// See [`Grid::work_until`].
-    pub work: EditId,
+    pub last_edit: EditId,
 }
 
 /// Dereferences to a [`Snapshot`] of the present generation.
 #[derive(Resource)]
 pub struct Grid {
-    history: History,
+    history: Timeline,
     /// The user's own history, while the grid is lent to another board.
-    own: Option<History>,
+    own: Option<Timeline>,
     /// The empty board that shows until the first one has come.
     blank: EditId,
     population: (u128, Option<Revision>),
@@ -58,7 +58,7 @@ pub struct Grid {
 impl Grid {
     pub fn blank(limit: MemoryLimit) -> Self {
         let history =
-            History::with_limit(Recording::new(State::default(), default(), limit), limit);
+            Timeline::with_limit(Recording::new(State::default(), default(), limit), limit);
         Self {
             blank: history.run(),
             history,
@@ -79,12 +79,12 @@ impl Grid {
     }
 
     /// Identifies the edits up to `generation`.
-    pub fn work_until(&self, generation: u64) -> EditId {
+    pub fn last_edit_by(&self, generation: u64) -> EditId {
         self.history.work_until(generation)
     }
 
     /// Changes whenever the cells are swapped for others, rather than stepped or drawn on.
-    pub fn leaps(&self) -> u64 {
+    pub fn discontinuities(&self) -> u64 {
         self.history.leaps()
     }
 
@@ -94,45 +94,45 @@ impl Grid {
     }
 
     /// Whether [`Self::population`] is that of the present.
-    pub fn is_counted(&self) -> bool {
+    pub fn is_population_current(&self) -> bool {
         self.population.1 == Some(self.revision())
     }
 
-    pub fn about(&self) -> Arc<About> {
+    pub fn metadata(&self) -> Arc<Metadata> {
         self.history.about()
     }
 
-    pub fn set_about(&mut self, about: About) {
+    pub fn set_metadata(&mut self, about: Metadata) {
         self.history.set_about(about);
     }
 
-    pub fn capture(&self) -> Capture {
-        let (board, work) = (self.history.run(), self.work_until(u64::MAX));
-        Capture { board, work, recording: self.history.recording() }
+    pub fn capture(&self) -> CapturedBoard {
+        let (board, work) = (self.history.run(), self.last_edit_by(u64::MAX));
+        CapturedBoard { board, last_edit: work, recording: self.history.recording() }
     }
 
     /// Reads the density of the cells in `window` into `field`.
-    pub fn observe(&self, field: &mut Field, window: Window) {
+    pub fn observe(&self, field: &mut TexelMap, window: TexelRect) {
         field.observe(self, window);
     }
 
-    /// See [`History::replay`].
+    /// See [`Timeline::replay`].
     pub fn replay(&self, generations: u64, effort: u64, look: impl FnMut(&Snapshot)) -> bool {
         self.history.replay(generations, effort, look)
     }
 
     /// What the rule does, and each cell's fate and number of neighbours under it.
-    pub fn forecast(&self) -> (Forecast, impl Fn(Pos) -> (Fate, u32)) {
-        let forecast = Forecast::new(self);
-        (forecast, move |cell| forecast.of(self, cell))
+    pub fn forecast(&self) -> (RuleExplainer, impl Fn(Pos) -> (CellFate, u32)) {
+        let forecast = RuleExplainer::new(self);
+        (forecast, move |cell| forecast.fate_of(self, cell))
     }
 
     /// The timeline's first and last generations.
-    pub fn span(&self) -> (u64, u64) {
+    pub fn generation_span(&self) -> (u64, u64) {
         (self.history.first_generation(), self.history.last_generation())
     }
 
-    pub fn edit_marks(&self) -> impl Iterator<Item = u64> {
+    pub fn edit_generations(&self) -> impl Iterator<Item = u64> {
         self.history.edit_marks()
     }
 
@@ -141,12 +141,12 @@ impl Grid {
         self.history.jumps()
     }
 
-    pub fn graph(&self) -> impl Iterator<Item = Sample> {
+    pub fn population_graph(&self) -> impl Iterator<Item = PopulationSample> {
         self.history.graph()
     }
 
     /// The present generation, or the one that a seek will arrive at.
-    pub fn destination(&self) -> u64 {
+    pub fn target_generation(&self) -> u64 {
         self.history.destination()
     }
 
@@ -155,7 +155,7 @@ impl Grid {
     }
 
     /// Whether the present is a board that a seek passes through, too briefly to be worth showing.
-    pub fn is_in_passing(&self) -> bool {
+    pub fn is_seeking_unseen(&self) -> bool {
         self.is_seeking() && self.seeking_for < Duration::from_millis(300)
     }
 
@@ -163,7 +163,7 @@ impl Grid {
         self.is_seeking() && self.seeking_for > Duration::from_millis(700)
     }
 
-    pub fn give_up_seeking(&mut self) {
+    pub fn cancel_seek(&mut self) {
         self.history.give_up_seeking();
     }
 
@@ -193,13 +193,13 @@ impl Grid {
 
     pub(super) fn take_readings(&mut self, frame: Duration) {
         self.seeking_for = if self.is_seeking() { self.seeking_for + frame } else { default() };
-        if !self.is_counted() && !self.is_in_passing() {
+        if !self.is_population_current() && !self.is_seeking_unseen() {
             self.population = (self.history.sample_population(), Some(self.revision()));
         }
     }
 
     /// Empties `erase`, then lays `draw` over what is left.
-    pub fn patch(&mut self, erase: Cells, draw: Layers, step: UndoStep) {
+    pub fn patch(&mut self, erase: Cells, draw: BitPlanes, step: UndoStep) {
         self.history.patch(erase, draw, step);
     }
 
@@ -209,7 +209,7 @@ impl Grid {
     }
 
     /// The edits between the run's start and the present.
-    pub fn depth(&self) -> usize {
+    pub fn edits_before_present(&self) -> usize {
         self.history.depth()
     }
 
@@ -234,23 +234,23 @@ impl Grid {
 
     /// Takes up another run. Undo leads back to the user's last board.
     pub fn start(&mut self, recording: Recording) -> BoardReplaced {
-        let replaced = self.take_back();
+        let replaced = self.end_loan();
         if self.is_own() {
             self.history.start(recording);
         } else {
-            self.history = History::with_limit(recording, self.limit());
+            self.history = Timeline::with_limit(recording, self.limit());
         }
         BoardReplaced { is_new: true, ..replaced }
     }
 
     /// Shows a board with a history of its own, until [`Self::take_back`] or [`Self::start`].
     pub fn lend(&mut self, recording: Recording) -> BoardReplaced {
-        let (replaced, borrower) = (self.take_back(), History::with_limit(recording, self.limit()));
+        let (replaced, borrower) = (self.end_loan(), Timeline::with_limit(recording, self.limit()));
         self.own = Some(std::mem::replace(&mut self.history, borrower));
         replaced
     }
 
-    pub fn take_back(&mut self) -> BoardReplaced {
+    pub fn end_loan(&mut self) -> BoardReplaced {
         let replaced = self.leave();
         if let Some(own) = self.own.take() {
             self.history = own;
@@ -268,7 +268,7 @@ impl Grid {
     }
 
     fn leave(&self) -> BoardReplaced {
-        BoardReplaced { left: self.is_own().then(|| self.capture()), is_new: false }
+        BoardReplaced { previous: self.is_own().then(|| self.capture()), is_new: false }
     }
 }
 

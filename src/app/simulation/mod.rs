@@ -12,7 +12,7 @@ pub mod warp;
 use std::time::Duration;
 
 use bevy::{prelude::*, time::common_conditions::on_real_timer};
-pub use grid::{BoardId, BoardReplaced, Capture, Grid};
+pub use grid::{BoardId, BoardReplaced, CapturedBoard, Grid};
 pub use playback::{Direction, Playback};
 pub use speed::Speed;
 use warp::Warp;
@@ -23,9 +23,9 @@ use super::{
     notices::Notice,
     platform,
     request::Request,
-    settings::{Settings, records::Saving},
+    settings::{Settings, records::SaveSystems},
 };
-use crate::life::{LimitError, engine::obstacle_to_hashlife};
+use crate::life::{LimitError, engine::why_hashlife_cannot_run};
 
 const TICKS_PER_SECOND: f64 = 120.0;
 /// On a small board, reading the clock in every generation would slow it.
@@ -37,7 +37,7 @@ pub fn plugin(app: &mut App) {
         .init_resource::<Playback>()
         .init_resource::<Warp>()
         .add_observer(|_: On<BoardReplaced>, mut warp: ResMut<Warp>| *warp = default())
-        .insert_resource(Budget { per_frame: Duration::from_millis(10), left: None })
+        .insert_resource(FrameBudget { per_frame: Duration::from_millis(10), left: None })
         .add_systems(First, renew_budget.after(bevy::time::TimeSystems))
         .add_systems(PreUpdate, take_in_results)
         .add_systems(FixedUpdate, advance_generations)
@@ -47,20 +47,23 @@ pub fn plugin(app: &mut App) {
         )
         .add_systems(
             Last,
-            (remember_pace.before(Saving), release_memory.run_if(on_real_timer(BETWEEN_RELEASES))),
+            (
+                remember_pace.before(SaveSystems),
+                release_memory.run_if(on_real_timer(BETWEEN_RELEASES)),
+            ),
         );
 }
 
 /// The time that stepping may take in one frame, however many ticks that frame has.
 #[derive(Resource)]
-pub struct Budget {
+pub struct FrameBudget {
     pub per_frame: Duration,
     /// `None` once it is overdrawn.
     left: Option<Duration>,
 }
 
 /// Where drawing is slow, stepping still gets about a quarter of the time.
-fn renew_budget(mut budget: ResMut<Budget>, time: Res<Time<Real>>) {
+fn renew_budget(mut budget: ResMut<FrameBudget>, time: Res<Time<Real>>) {
     let frames = (time.delta().as_millis() / 40).clamp(1, 6) as u32;
     budget.left = Some(budget.per_frame.saturating_mul(frames));
 }
@@ -71,7 +74,7 @@ fn renew_budget(mut budget: ResMut<Budget>, time: Res<Time<Real>>) {
 fn advance_generations(
     mut grid: ResMut<Grid>,
     mut playback: ResMut<Playback>,
-    mut budget: ResMut<Budget>,
+    mut budget: ResMut<FrameBudget>,
     mut warp: ResMut<Warp>,
     time: Res<Time<Fixed>>,
     mut commands: Commands,
@@ -92,7 +95,7 @@ fn advance_generations(
             playback.rewind(grid);
         }
         let mut tiles_untimed = u64::MAX;
-        while grid.is_seeking() || playback.owes_a_generation() {
+        while grid.is_seeking() || playback.is_generation_due() {
             // A generation that outlasts the budget resumes next frame, unseen until it is whole.
             if !grid.count_neighbours(out_of_time)? {
                 break;
@@ -113,8 +116,8 @@ fn advance_generations(
     };
     if let Err(error) = work_off_debt() {
         playback.pause();
-        grid.give_up_seeking();
-        let remedy = match grid.is_tree() && obstacle_to_hashlife(grid.ruleset()).is_some() {
+        grid.cancel_seek();
+        let remedy = match grid.is_tree() && why_hashlife_cannot_run(grid.ruleset()).is_some() {
             true => ". HashLife would need less, but cannot run these edges or this rule",
             false => "",
         };
@@ -127,7 +130,7 @@ fn advance_generations(
 fn take_in_results(grid: Res<Grid>, mut jobs: ResMut<Jobs>, mut commands: Commands) {
     // Jobs share a tree, and copy only a grid.
     jobs.is_board_large =
-        !grid.is_tree() && grid.limit().allows_board(4 * u128::from(grid.memory())).is_err();
+        !grid.is_tree() && grid.limit().check_board(4 * u128::from(grid.memory())).is_err();
     if jobs.deliver(grid.revision(), &mut commands) {
         commands.run(take_in_results);
     }

@@ -28,7 +28,7 @@ pub struct Playback {
     generations_played: u64,
     /// When recent generations were shown, with `generations_played` by then.
     recent: VecDeque<(Duration, u64)>,
-    achieved: Option<f64>,
+    measured_speed: Option<f64>,
 }
 
 impl Playback {
@@ -46,8 +46,8 @@ impl Playback {
     }
 
     /// The generations a second really achieved, while there are enough recent ones to tell.
-    pub fn achieved(&self) -> Option<f64> {
-        self.achieved
+    pub fn measured_speed(&self) -> Option<f64> {
+        self.measured_speed
     }
 
     /// How far the clock is between this generation and the next, from 0 to 1.
@@ -57,7 +57,7 @@ impl Playback {
 
     /// The same for the frame being drawn, which falls between two ticks of the clock.
     pub fn phase_in_frame(&self, clock: &Time<Fixed>) -> f64 {
-        let since_the_tick = self.speed.called_for() * clock.overstep().as_secs_f64();
+        let since_the_tick = self.speed.finite_per_second() * clock.overstep().as_secs_f64();
         let is_moving = self.direction == Some(Direction::Forwards);
         if is_moving { self.phase() + since_the_tick.min(1.0) } else { 0.0 }
     }
@@ -68,7 +68,7 @@ impl Playback {
 
     pub fn set_speed(&mut self, speed: impl Into<Speed>) {
         if std::mem::replace(&mut self.speed, speed.into()) != self.speed {
-            (self.owed, self.achieved) = (self.phase(), None);
+            (self.owed, self.measured_speed) = (self.phase(), None);
             self.recent.clear();
         }
     }
@@ -101,7 +101,7 @@ impl Playback {
         if direction.is_none() || direction != self.direction {
             // Half a generation ahead, so that the count is the nearest whole one to the clock's.
             self.owed = if direction.is_some() { 0.5 } else { 0.0 };
-            (self.direction, self.starting, self.achieved) = (direction, true, None);
+            (self.direction, self.starting, self.measured_speed) = (direction, true, None);
             self.recent.clear();
         }
     }
@@ -110,9 +110,10 @@ impl Playback {
         // An engine that falls behind is forgiven all but a little. A tree pays in longer strides.
         let longest_debt = if grid.is_tree() { LONGEST_STRIDE } else { 0.3 };
         // A young run gathers speed over a few frames, so that the graph has its early part.
-        let in_reach = 4u64 << (grid.generation() - grid.span().0).clamp(256, 1 << 60).ilog2();
+        let in_reach =
+            4u64 << (grid.generation() - grid.generation_span().0).clamp(256, 1 << 60).ilog2();
         if self.is_playing() && !self.starting {
-            let rate = self.speed.called_for();
+            let rate = self.speed.finite_per_second();
             let most = (rate * longest_debt + 1.0).min(in_reach as f64);
             self.owed = (self.owed + rate * tick.as_secs_f64()).min(most);
         }
@@ -122,7 +123,7 @@ impl Playback {
     pub(super) fn due(&self, grid: &Grid) -> u64 {
         match grid.is_seeking() {
             true => grid.clear_run(),
-            false if self.owes_a_generation() => grid.clear_run().min(self.owed as u64),
+            false if self.is_generation_due() => grid.clear_run().min(self.owed as u64),
             false => 0,
         }
     }
@@ -131,11 +132,11 @@ impl Playback {
     /// not waste a stride that is under way.
     pub(super) fn allowance(&self, grid: &Grid) -> u64 {
         let is_running = self.direction == Some(Direction::Forwards);
-        let stride = if is_running { self.speed.called_for() * LONGEST_STRIDE } else { 0.0 };
+        let stride = if is_running { self.speed.finite_per_second() * LONGEST_STRIDE } else { 0.0 };
         self.due(grid).max(grid.clear_run().min(stride as u64))
     }
 
-    pub fn owes_a_generation(&self) -> bool {
+    pub fn is_generation_due(&self) -> bool {
         self.owed >= 1.0 && self.direction != Some(Direction::Backwards)
     }
 
@@ -148,7 +149,7 @@ impl Playback {
     /// Pays the debt by seeking backwards, and stops at the start.
     pub(super) fn rewind(&mut self, grid: &mut Grid) {
         // Even at "max" a rewind is something to watch, not a cut to the start.
-        let (first, last) = grid.span();
+        let (first, last) = grid.generation_span();
         let (longest, left) = ((last - first) / 240 + 1, grid.generation() - first);
         let generations = (self.owed as u64).min(longest.max(256)).min(left);
         self.owed = self.owed.fract();
@@ -168,8 +169,8 @@ impl Playback {
         match self.recent.back() {
             _ if !self.is_playing() => return,
             Some(&(at, played)) if played == self.generations_played => {
-                let missed = (now - at).as_secs_f64() * self.speed.called_for();
-                self.achieved.take_if(|_| now - at > SPAN && missed > 2.0);
+                let missed = (now - at).as_secs_f64() * self.speed.finite_per_second();
+                self.measured_speed.take_if(|_| now - at > SPAN && missed > 2.0);
                 return;
             }
             _ => self.recent.push_back((now, self.generations_played)),
@@ -179,7 +180,7 @@ impl Playback {
         }
         let (since, played) = self.recent[0];
         if now - since >= SPAN / 2 {
-            self.achieved =
+            self.measured_speed =
                 Some((self.generations_played - played) as f64 / (now - since).as_secs_f64());
         }
     }
@@ -192,5 +193,5 @@ pub fn seek(In(generation): In<u64>, mut grid: ResMut<Grid>, mut playback: ResMu
 }
 
 pub fn step_back(grid: ResMut<Grid>, playback: ResMut<Playback>) {
-    seek(In(grid.destination().saturating_sub(1)), grid, playback);
+    seek(In(grid.target_generation().saturating_sub(1)), grid, playback);
 }

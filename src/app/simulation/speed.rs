@@ -24,7 +24,7 @@ impl Speed {
     }
 
     /// The rate that the clock calls for, which is finite even at "max".
-    pub fn called_for(self) -> f64 {
+    pub fn finite_per_second(self) -> f64 {
         self.0.min(1e12)
     }
 

@@ -7,13 +7,13 @@ use web_time::Instant;
 
 use crate::{
     app::{
-        jobs::{Failure, Job},
-        platform::{Resident, Workplace},
+        jobs::{Job, JobError},
+        platform::{WorkerCache, Workplace},
     },
     life::{
         Bytes, LimitError, MemoryLimit,
-        engine::{Engine, EngineError, Stride, Strider},
-        history::Snapshot,
+        engine::{Engine, EngineError, HashLifeRun, Stride},
+        timeline::Snapshot,
     },
     progress::Progress,
 };
@@ -34,7 +34,7 @@ pub struct Advance {
     pub most: u64,
     pub means: Means,
     /// Shared, so that what HashLife has learnt outlives a stride that is called off.
-    pub strider: Resident<Strider>,
+    pub strider: WorkerCache<HashLifeRun>,
     pub limit: MemoryLimit,
 }
 
@@ -49,14 +49,14 @@ pub struct Advanced {
 impl Job for Advance {
     type Output = Advanced;
 
-    const WORKPLACE: Workplace = Workplace::OwnWorker;
+    const WORKPLACE: Workplace = Workplace::DedicatedWorker;
 
-    fn run(self, progress: &Progress) -> Result<Advanced, Failure> {
+    fn run(self, progress: &Progress) -> Result<Advanced, JobError> {
         let (began, first, most) = (Instant::now(), self.from.generation(), self.most);
         let board = match self.advance(progress) {
             Ok(board) => Ok(board),
             Err(EngineError::Limit(error)) => Err(error),
-            Err(error) => return Err(Failure::new(error)),
+            Err(error) => return Err(JobError::new(error)),
         };
         let (took, made) =
             (began.elapsed(), board.as_ref().map_or(0, |at| at.generation() - first));
@@ -75,11 +75,11 @@ impl Advance {
             Means::Laps => state.advanced(most, Engine::Grid, limit, progress)?,
             Means::HashLife => {
                 let (tree, ruleset, generation) =
-                    (state.body.tree(), state.ruleset, state.generation);
+                    (state.cells.to_tree(), state.ruleset, state.generation);
                 drop(state);
                 let mut strider = strider.lock();
                 // The other half is for the trees that it hands over, and for a grid beside it.
-                let half = limit.at_most(Bytes(limit.whole().working_bytes() / 2));
+                let half = limit.at_most(Bytes(limit.undivided().working_bytes() / 2));
                 let Stride { tree, generations } =
                     strider.stride(&tree, ruleset.rule, most, half, progress)?;
                 return Ok(Snapshot::Tree { tree, ruleset, generation: generation + generations });

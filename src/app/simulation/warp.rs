@@ -15,18 +15,18 @@ use super::{
 };
 use crate::{
     app::{
-        jobs::{Basis, Jobs, Lane, Order},
-        platform::Resident,
+        jobs::{JobQueue, Jobs, QueuePolicy, ValidWhile},
+        platform::WorkerCache,
         request::Request,
     },
     life::{
         LimitError, Universe,
-        engine::{Strider, obstacle_to_hashlife},
-        history::{EditId, Snapshot},
+        engine::{HashLifeRun, why_hashlife_cannot_run},
+        timeline::{EditId, Snapshot},
     },
 };
 
-pub const LANE: Lane = Lane::quiet("striding", Order::Newest);
+pub const STRIDES: JobQueue = JobQueue::quiet("striding", QueuePolicy::NewestOnly);
 
 /// How long the grid may be behind before HashLife is tried.
 const GRACE: Duration = Duration::from_millis(100);
@@ -46,7 +46,7 @@ const WORK_BETWEEN_KEYFRAMES: Duration = Duration::from_millis(60);
 
 #[derive(Resource, Default)]
 pub struct Warp {
-    strider: Resident<Strider>,
+    strider: WorkerCache<HashLifeRun>,
     /// The furthest that the stride under way can get.
     heading_for: u64,
     /// A stride that waits for the next tick.
@@ -143,14 +143,14 @@ impl Warp {
     }
 
     fn means_for_tree(&self, grid: &Grid, playback: &Playback) -> Means {
-        let rate = playback.speed().called_for().min(self.pace.unwrap_or(f64::INFINITY));
+        let rate = playback.speed().finite_per_second().min(self.pace.unwrap_or(f64::INFINITY));
         let is_grids_work = playback.direction() == Some(Direction::Forwards)
             && !grid.is_seeking()
             && self.tenure > TENURE
             && grid.tile_count() <= LARGEST_GRID
             && GRID_PACE / (grid.tile_count() + 1) as f64 > 2.0 * rate
             && leaves_room(grid);
-        let must_leave = self.is_full || obstacle_to_hashlife(grid.ruleset()).is_some();
+        let must_leave = self.is_full || why_hashlife_cannot_run(grid.ruleset()).is_some();
         if is_grids_work || must_leave { Means::Expanding } else { Means::HashLife }
     }
 
@@ -160,7 +160,7 @@ impl Warp {
         if !is_rested || grid.is_lent() || !leaves_room(grid) {
             return None;
         }
-        match obstacle_to_hashlife(grid.ruleset()) {
+        match why_hashlife_cannot_run(grid.ruleset()) {
             None => Some(Means::HashLife),
             Some(_) => (grid.is_seeking() && grid.clear_run() > WORTH_LAPS).then_some(Means::Laps),
         }
@@ -188,9 +188,9 @@ pub(super) fn steer(
         false => warp.trial = Trial::default(),
     }
     if warp.heading_for.saturating_sub(grid.generation()) > playback.allowance(&grid) {
-        jobs.cancel(LANE);
+        jobs.cancel(STRIDES);
     }
-    if due == 0 || playback.is_held || warp.arrival.is_some() || jobs.is_running(LANE) {
+    if due == 0 || playback.is_held || warp.arrival.is_some() || jobs.is_running(STRIDES) {
         return;
     }
     let means = match grid.is_tree() {
@@ -206,7 +206,7 @@ pub(super) fn steer(
     let from =
         warp.trial.scout.take().filter(is_on_course).map_or_else(|| grid.clone(), |scout| scout.1);
     // Round strides keep HashLife to a few lengths of step, whose results it can reuse.
-    let grain = 1 << (due.min(playback.speed().called_for() as u64 / 32).max(1)).ilog2();
+    let grain = 1 << (due.min(playback.speed().finite_per_second() as u64 / 32).max(1)).ilog2();
     let wanted = match means {
         Means::Expanding => 0,
         _ if due == grid.clear_run() || !playback.is_playing() => due,
@@ -215,7 +215,7 @@ pub(super) fn steer(
     warp.heading_for = grid.generation() + wanted;
     let (most, strider) = (warp.heading_for - from.generation(), warp.strider.clone());
     let job = Advance { from, most, means, strider, limit: grid.limit() };
-    jobs.start(LANE, Basis::Edit(revision), job, move |advanced, commands| {
+    jobs.start(STRIDES, ValidWhile::SameEdit(revision), job, move |advanced, commands| {
         commands
             .change(move |warp: &mut Warp| warp.arrival = Some((revision.edit, means, advanced)));
     });

@@ -10,14 +10,14 @@ use super::{
 use crate::{
     app::{
         edit::{Blend, Editor, Motion, Stamp},
-        game::Attempt,
-        insight::{Headcount, Objects, Outlook, RunEnvelope},
+        game::PuzzleAttempt,
+        insight::{ForesightPreview, Objects, RunEnvelope, SelectionCount},
         settings::{Settings, WhenSettled},
         simulation::Speed,
-        view::Sighting,
+        view::TrackedObject,
     },
     lessons::{self, Lesson},
-    library::{name_of_growth, output_of},
+    library::{describe_output, name_of_growth},
     life::{Area, Orientation},
 };
 
@@ -28,18 +28,18 @@ fn at(picture: &str, x: i64, y: i64) -> Cells {
 impl Game {
     fn hold(&mut self, cells: Cells, x: i64, y: i64) {
         self.change(move |editor: &mut Editor| {
-            editor.take_stamp(Stamp::new(cells));
+            editor.set_stamp(Stamp::new(cells));
             editor.pointer = Some(Pos::new(x, y));
         });
     }
 
     fn move_in_hand(&mut self, motion: Motion) {
-        self.run_with(hand::move_in_hand, motion);
+        self.run_with(transform::move_stamp_or_selection, motion);
     }
 
     fn foreseen(&mut self) -> String {
         self.finish_work();
-        self.get::<Outlook>().line.clone()
+        self.get::<ForesightPreview>().summary.clone()
     }
 
     fn selected(&self) -> Option<Area> {
@@ -72,7 +72,7 @@ fn a_stamp_is_foreseen_as_it_is_nudged_and_then_does_that() {
 
 #[test]
 fn a_dragged_selection_is_foreseen_without_its_old_self() {
-    let mut game = Game::with(at("OO/OO", 10, 10).toggled(&at(naive::GLIDER, 20, 0)));
+    let mut game = Game::with(at("OO/OO", 10, 10).symmetric_difference(&at(naive::GLIDER, 20, 0)));
     select(&mut game, (20, 0), (22, 2));
     assert_eq!(game.foreseen(), "");
     game.run_with(editor::press, (Pos::new(21, 1), false));
@@ -121,7 +121,8 @@ fn foresight_tells_of_a_wrecked_gun_and_of_what_a_stamp_erases() {
 
 #[test]
 fn a_move_that_is_undone_is_foreseen_where_it_was() {
-    let mut game = Game::with(at("OO/OO", 10, 10).toggled(&naive::drawn(naive::GLIDER)));
+    let mut game =
+        Game::with(at("OO/OO", 10, 10).symmetric_difference(&naive::drawn(naive::GLIDER)));
     select(&mut game, (0, 0), (2, 2));
     game.move_in_hand(Motion::Nudge(Offset::new(20, 0)));
     assert_eq!(game.foreseen(), "Misses");
@@ -133,11 +134,11 @@ fn a_move_that_is_undone_is_foreseen_where_it_was() {
 #[test]
 fn a_young_puffer_is_outlined_and_copied_as_it_is() {
     let mut game = Game::launch(&["puffer-train", "--paused"], None);
-    (0..4).for_each(|_| game.change(Objects::want));
+    (0..4).for_each(|_| game.change(Objects::request_survey));
     let puffer = game.get::<Objects>().all().next().unwrap();
-    assert!(matches!(puffer, Sighting::Source(_)));
+    assert!(matches!(puffer, TrackedObject::Source(_)));
     assert_eq!(puffer.cells(game.grid()), game.cells());
-    assert_eq!(Some(puffer.outline(game.grid())), game.cells().bounds());
+    assert_eq!(Some(puffer.outline_area(game.grid())), game.cells().bounds());
     let is_named = |cell| game.get::<Objects>().at(cell, game.grid()).is_some();
     let near = game.cells().bounds().unwrap().grown(1);
     assert!(puffer.area(game.grid()).positions().all(|cell| is_named(cell) == near.contains(cell)));
@@ -152,7 +153,7 @@ fn a_puzzle_has_foresight_only_if_it_says_so() {
     for (lesson, is_allowed) in [(allowing.unwrap(), true), (built_in, false)] {
         let mut game = Game::with(Cells::default());
         game.begin(lesson);
-        let middle = game.get::<Attempt>().puzzle.site.centre();
+        let middle = game.get::<PuzzleAttempt>().puzzle.build_area.centre();
         game.hold(naive::drawn(naive::GLIDER), middle.x, middle.y);
         assert_eq!(!game.foreseen().is_empty(), is_allowed);
     }
@@ -165,7 +166,7 @@ fn a_stamp_goes_forwards_and_back_in_time_however_it_is_turned() {
         let mut game = Game::with(Cells::default());
         game.hold(cells.clone(), 0, 0);
         game.move_in_hand(Motion::Turn(turn));
-        steps.iter().for_each(|&by| game.run_with(hand::age_stamp, by));
+        steps.iter().for_each(|&by| game.run_with(transform::age_stamp, by));
         game.drag(&[(0, 0)]);
         (Pattern::from(game.cells()), game.notices())
     };
@@ -182,14 +183,17 @@ fn a_stamp_goes_forwards_and_back_in_time_however_it_is_turned() {
 #[test]
 fn a_selection_advances_alone_and_grows_to_keep_its_cells() {
     let blinker = at("OOO", 20, 0);
-    let mut game = Game::with(naive::drawn(naive::GLIDER).toggled(&blinker));
+    let mut game = Game::with(naive::drawn(naive::GLIDER).symmetric_difference(&blinker));
     select(&mut game, (-3, -3), (6, 6));
-    game.run(hand::shrink_selection);
+    game.run(transform::shrink_selection);
     assert_eq!(game.selected(), naive::drawn(naive::GLIDER).bounds());
     (0..4).for_each(|_| game.move_in_hand(Motion::Advance));
-    assert_eq!((game.cells(), game.generation()), (at(naive::GLIDER, 1, 1).toggled(&blinker), 0));
+    assert_eq!(
+        (game.cells(), game.generation()),
+        (at(naive::GLIDER, 1, 1).symmetric_difference(&blinker), 0)
+    );
     game.finish_work();
-    assert_eq!(game.get::<Headcount>().cells, Some(5));
+    assert_eq!(game.get::<SelectionCount>().cells, Some(5));
 }
 
 #[test]
@@ -216,7 +220,7 @@ fn a_run_of_nudges_is_one_undo_and_the_selection_goes_back_with_it() {
         stages.push((game.cells(), game.selected()));
     }
     assert_eq!(game.get::<Editor>().nudged_by(), Some(Offset::new(2, 10)));
-    game.run(hand::delete_selection);
+    game.run(transform::delete_selection);
     for stage in stages.iter().rev() {
         game.undo();
         assert_eq!(&(game.cells(), game.selected()), stage);
@@ -260,12 +264,12 @@ fn the_census_names_a_gun_and_counts_none_of_its_parts() {
     let mut game = Game::launch(&["gosper-glider-gun", "--paused"], None);
     for generations in [0, 7, 9, 11, 100] {
         game.step(generations);
-        (0..3).for_each(|_| game.change(Objects::want));
+        (0..3).for_each(|_| game.change(Objects::request_survey));
         let survey = game.get::<Objects>().survey.as_ref().unwrap();
-        let Sighting::Source(gun) = &survey.sightings[0] else { panic!("no gun") };
+        let TrackedObject::Source(gun) = &survey.objects[0] else { panic!("no gun") };
         assert_eq!(name_of_growth(&gun.growth), Some("Gosper glider gun"));
-        assert_eq!(output_of(&gun.growth), "a glider every 30 generations");
-        assert_eq!((survey.revision.generation, survey.changing), (game.generation(), 0));
+        assert_eq!(describe_output(&gun.growth), "a glider every 30 generations");
+        assert_eq!((survey.revision.generation, survey.changing_cells), (game.generation(), 0));
         assert!(survey.tallies.iter().all(|tally| tally.example.cycle().moves()));
     }
 }

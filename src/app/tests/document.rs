@@ -8,10 +8,10 @@ use super::{
 };
 use crate::app::{
     files::{
-        Documents, Purpose, Question,
-        pictures::{Picture, Wishes},
+        Documents, PathPurpose, Question,
+        pictures::{PictureOptions, PictureToSave},
         question,
-        save::Draft,
+        save::BoardToSave,
     },
     settings::Settings,
 };
@@ -28,16 +28,17 @@ impl Game {
     pub fn name_the_file(&mut self, path: PathBuf) {
         let Some(Question::Path { purpose, .. }) = self.question() else { panic!("not asked") };
         self.send(|commands| {
-            question::carry_out(purpose.clone(), purpose.complete(path), commands)
+            question::use_path(purpose.clone(), purpose.complete_path(path), commands)
         });
     }
 
     fn choose_moment(&mut self, wants_start: bool) {
-        let Some(Question::Moment { start, present, is_new_file, .. }) = self.question() else {
+        let Some(Question::StartOrPresent { start, present, is_new_file, .. }) = self.question()
+        else {
             panic!("not asked")
         };
         self.run_with(
-            question::save_draft,
+            question::save_board,
             (if wants_start { start } else { present }, is_new_file),
         );
     }
@@ -68,7 +69,7 @@ fn save_writes_to_the_boards_file_in_its_format_and_the_mark_follows() {
     assert!(game.question().is_none() && !game.is_unsaved());
     assert_eq!(text_of(&path), "!Name: \nOO.O\n");
 
-    game.change(|grid: &mut Grid| grid.set_about(About::named("Trio")));
+    game.change(|grid: &mut Grid| grid.set_metadata(Metadata::named("Trio")));
     assert!(game.is_unsaved());
     game.run(board::clear);
     assert_eq!(game.get::<Documents>().name(game.grid()), None);
@@ -102,7 +103,7 @@ fn a_board_that_has_run_is_never_saved_over_its_start_without_asking() {
 #[test]
 fn save_as_moves_the_board_to_its_new_file_unless_it_fails() {
     let (mut game, path, folder) = opened("x = 2, y = 1\n2o!", "a.rle");
-    let file = |game: &Game| game.get::<Documents>().current(game.grid()).file.unwrap().path;
+    let file = |game: &Game| game.get::<Documents>().current_status(game.grid()).file.unwrap().path;
     game.drag(&[(2, 0)]);
     game.run_with(question::save, true);
     game.name_the_file(folder.path().join("no/folder.rle"));
@@ -228,12 +229,23 @@ fn what_is_saved_or_pictured_is_the_board_at_the_moment_of_asking() {
     let purposes = |game: &Game| {
         let [png, gif] = [true, false].map(|is_still| {
             let (crop, caption) = (crate::export::Crop::View, String::new());
-            Box::new(Picture::of(
+            Box::new(PictureToSave::of(
                 game.world(),
-                Wishes { is_still, crop, from_start: false, frames: None, caption, scale: 1.0 },
+                PictureOptions {
+                    is_still,
+                    crop,
+                    from_start: false,
+                    frames: None,
+                    caption,
+                    scale: 1.0,
+                },
             ))
         });
-        [Purpose::Save(Draft::of(game.grid(), 0)), Purpose::Picture(png), Purpose::Picture(gif)]
+        [
+            PathPurpose::Save(BoardToSave::of(game.grid(), 0)),
+            PathPurpose::Picture(png),
+            PathPurpose::Picture(gif),
+        ]
     };
     let (at_once, late) = (purposes(&game), purposes(&game));
     for (name, purposes) in [("at-once", at_once), ("late", late)] {
@@ -250,7 +262,7 @@ fn what_is_saved_or_pictured_is_the_board_at_the_moment_of_asking() {
     assert!(bytes("late.png").starts_with(b"\x89PNG") && bytes("late.png") == bytes("at-once.png"));
     assert_eq!(bytes("late.gif"), bytes("at-once.gif"));
 
-    game.run_with(question::choose_path, Purpose::Save(Draft::of(game.grid(), 0)));
+    game.run_with(question::choose_path, PathPurpose::Save(BoardToSave::of(game.grid(), 0)));
     game.name_the_file(folder.path().join("d.cells"));
     assert!(matches!(game.question(), Some(Question::LossySave(_))));
     assert!(!folder.path().join("d.cells").exists());

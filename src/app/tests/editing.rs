@@ -4,14 +4,14 @@ use crate::{
         edit::{Editor, Motion, Tool},
         files::{
             clipboard,
-            pasting::{self, Pasting},
+            pasting::{self, PasteMode},
         },
     },
     life::{Orientation, Symmetry},
 };
 
 pub fn select(game: &mut Game, from: (i64, i64), to: (i64, i64)) {
-    game.change(|editor: &mut Editor| editor.take_tool(Tool::Select));
+    game.change(|editor: &mut Editor| editor.set_tool(Tool::Select));
     game.drag(&[from, to]);
 }
 
@@ -52,13 +52,15 @@ fn brush_line_and_symmetry_shape_a_stroke() {
 fn a_moved_selection_passes_over_other_cells_without_taking_them() {
     let mut game = Game::with(naive::drawn("OO.O/O..O"));
     select(&mut game, (0, 0), (1, 1));
-    (0..5).for_each(|_| game.run_with(hand::move_in_hand, Motion::Shift(Offset::new(1, 0))));
+    (0..5).for_each(|_| {
+        game.run_with(transform::move_stamp_or_selection, Motion::Shift(Offset::new(1, 0)))
+    });
     assert_eq!(game.cells(), naive::drawn("...O.OO/...O.O."));
-    game.run_with(hand::move_in_hand, Motion::Turn(Orientation::CLOCKWISE));
+    game.run_with(transform::move_stamp_or_selection, Motion::Turn(Orientation::CLOCKWISE));
     assert_eq!(game.cells(), naive::drawn("...O.OO/...O..O"));
     game.drag(&[(5, 0), (0, 0)]);
     assert_eq!(game.cells(), naive::drawn("OO.O/.O.O"));
-    game.run(hand::delete_selection);
+    game.run(transform::delete_selection);
     assert_eq!(game.cells(), naive::drawn("...O/...O"));
 }
 
@@ -88,7 +90,7 @@ fn a_refused_move_leaves_the_selection_on_its_cells() {
         Game::with(Pattern { edges: "P10,10".parse().unwrap(), ..naive::drawn("OO").into() });
     select(&mut game, (0, 0), (1, 1));
     for dx in [9, -1] {
-        game.run_with(hand::move_in_hand, Motion::Shift(Offset::new(dx, 0)));
+        game.run_with(transform::move_stamp_or_selection, Motion::Shift(Offset::new(dx, 0)));
     }
     assert!(game.notices().contains("off the board"));
     assert_eq!(game.cells(), naive::drawn("OO").moved(Offset::new(-1, 0)));
@@ -97,16 +99,16 @@ fn a_refused_move_leaves_the_selection_on_its_cells() {
 #[test]
 fn what_is_pasted_can_be_turned_and_stamped_again_and_again() {
     let mut game = Game::with(Cells::default());
-    game.run_with(pasting::paste_text, (Pasting::AsStamp, "x = 3, y = 2\n3o$o!".into()));
-    game.run_with(hand::move_in_hand, Motion::Turn(Orientation::CLOCKWISE));
-    game.run_with(hand::move_in_hand, Motion::Turn(Orientation::FLIP_X));
-    game.run_with(hand::move_in_hand, Motion::Turn(Orientation::CLOCKWISE));
-    game.run_with(hand::move_in_hand, Motion::Turn(Orientation::FLIP_X));
-    game.run_with(hand::move_in_hand, Motion::Turn(Orientation::FLIP_X));
+    game.run_with(pasting::paste_text, (PasteMode::AsStamp, "x = 3, y = 2\n3o$o!".into()));
+    game.run_with(transform::move_stamp_or_selection, Motion::Turn(Orientation::CLOCKWISE));
+    game.run_with(transform::move_stamp_or_selection, Motion::Turn(Orientation::FLIP_X));
+    game.run_with(transform::move_stamp_or_selection, Motion::Turn(Orientation::CLOCKWISE));
+    game.run_with(transform::move_stamp_or_selection, Motion::Turn(Orientation::FLIP_X));
+    game.run_with(transform::move_stamp_or_selection, Motion::Turn(Orientation::FLIP_X));
     game.drag(&[(1, 1)]);
     game.drag(&[(5, 1)]);
     assert_eq!(game.cells(), naive::drawn("OOO.OOO/..O...O"));
-    game.change(Editor::put_down);
+    game.change(Editor::drop_stamp_or_selection);
     assert!(game.get::<Editor>().stamp.is_none());
 }
 
@@ -117,7 +119,7 @@ fn clear_open_resize_and_rule_change_can_all_be_undone() {
         |commands| commands.run_with(board::set_ruleset, "B36/S23".parse().unwrap()),
         |commands| commands.run_with(board::set_ruleset, "B36/S23:T4,4".parse().unwrap()),
         |commands| commands.run_with(open::open, "pulsar".into()),
-        |commands| commands.run_with(board::soup, false),
+        |commands| commands.run_with(board::request_soup, false),
         |commands| commands.run(board::clear),
     ];
     let mut boards = Vec::new();
@@ -139,7 +141,7 @@ fn a_bad_file_or_paste_shows_its_cause_and_leaves_the_board() {
     game.open("no/such.rle");
     game.run_with(
         pasting::paste_text,
-        (Pasting::AsBoard, "x = 1, y = 1, rule = WireWorld\nA!".into()),
+        (PasteMode::AsBoard, "x = 1, y = 1, rule = WireWorld\nA!".into()),
     );
     assert!(game.notices().contains("no such file") && game.notices().contains("WireWorld"));
     assert_eq!(game.cells(), naive::drawn(naive::ACORN));

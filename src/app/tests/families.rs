@@ -7,17 +7,17 @@ use super::{
     *,
 };
 use crate::{
-    analysis::Fate,
+    analysis::CellFate,
     app::{
         edit::{Editor, Motion, Stamp, Tool, jump},
-        files::pasting::{self, Pasting},
+        files::pasting::{self, PasteMode},
         view::{
             View,
-            cells::{Alive, Cell},
+            cells::{Alive, CellSprite},
         },
     },
     formats,
-    life::{Afterlife, Area, Lattice},
+    life::{Area, Lattice, RuleFamily},
 };
 
 fn read(rule: &str, body: &str) -> Pattern {
@@ -30,19 +30,19 @@ impl Game {
     fn shows(&self, body: &str) {
         let expected = read(&self.grid().ruleset().to_string(), body);
         assert_eq!(
-            naive::states_of(&self.grid().pattern().layers()),
-            naive::states_of(&expected.layers())
+            naive::states_of(&self.grid().pattern().planes()),
+            naive::states_of(&expected.planes())
         );
     }
 
     fn paint(&mut self, state: u64, path: &[(i64, i64)]) {
-        let ink = self.grid().ruleset().rule.afterlife.ink(state).unwrap();
-        self.change(move |editor: &mut Editor| editor.brush.ink = ink);
+        let ink = self.grid().ruleset().rule.family.cell_state(state).unwrap();
+        self.change(move |editor: &mut Editor| editor.brush.state = ink);
         self.drag(path);
     }
 
     pub fn select(&mut self, corners: &[(i64, i64)]) {
-        self.change(|editor: &mut Editor| editor.take_tool(Tool::Select));
+        self.change(|editor: &mut Editor| editor.set_tool(Tool::Select));
         self.drag(corners);
     }
 }
@@ -52,7 +52,7 @@ fn dying_cells_are_sprites_without_alive_and_count_in_the_population() {
     let mut game = Game::with(read("/2/4", "2A$2B$2C"));
     game.step(3);
     game.wait(0.5);
-    let mut sprites = game.world_mut().query::<(&Cell, Has<Alive>)>();
+    let mut sprites = game.world_mut().query::<(&CellSprite, Has<Alive>)>();
     let mut found =
         Vec::from_iter(sprites.iter(game.world()).map(|(cell, alive)| (cell.pos.y, alive)));
     found.sort_unstable();
@@ -68,14 +68,14 @@ fn marks_are_painted_erased_moved_over_each_other_and_undone() {
     game.shows("BC2.2F");
     game.select(&[(0, 0), (1, 0)]);
     for _ in 0..4 {
-        game.run_with(hand::move_in_hand, Motion::Shift(Offset::new(1, 0)));
+        game.run_with(transform::move_stamp_or_selection, Motion::Shift(Offset::new(1, 0)));
     }
     game.shows("4.BC");
-    game.run_with(hand::move_in_hand, Motion::Shift(Offset::new(1, 0)));
+    game.run_with(transform::move_stamp_or_selection, Motion::Shift(Offset::new(1, 0)));
     game.shows("4.FBC");
-    game.run_with(hand::move_in_hand, Motion::Shift(Offset::new(2, 0)));
+    game.run_with(transform::move_stamp_or_selection, Motion::Shift(Offset::new(2, 0)));
     game.shows("4.2F.BC");
-    game.change(|editor: &mut Editor| editor.take_tool(Tool::Draw));
+    game.change(|editor: &mut Editor| editor.set_tool(Tool::Draw));
     game.paint(6, &[(5, 0), (7, 0)]);
     game.shows("4.F3.C");
     (0..9).for_each(|_| game.undo());
@@ -88,7 +88,7 @@ fn pasted_marks_stay_where_the_rule_has_them_and_are_spoken_of_where_it_has_not(
         let mut game = Game::with(read(rule, ""));
         game.run_with(
             pasting::paste_text,
-            (Pasting::AsStamp, "x = 3, y = 1, rule = LifeHistory\nADE!".into()),
+            (PasteMode::AsStamp, "x = 3, y = 1, rule = LifeHistory\nADE!".into()),
         );
         game.drag(&[(1, 0)]);
         game.shows(expected);
@@ -159,8 +159,8 @@ fn a_stored_hexagonal_map_keeps_the_future_that_its_version_gave_it() {
     }
     let folder = data_folder_of_version(5);
     let game = Game::launch(&["--paused"], Some(folder.path()));
-    let file = game.get::<crate::app::files::Documents>().current(game.grid()).file.unwrap();
-    assert_eq!(file.unread, [formats::Part::SecondPattern]);
+    let file = game.get::<crate::app::files::Documents>().current_status(game.grid()).file.unwrap();
+    assert_eq!(file.unread, [formats::DocumentPart::SecondPattern]);
 }
 
 #[test]
@@ -169,24 +169,29 @@ fn six_turns_bring_a_selection_of_hexagons_back_and_do_not_swell_it() {
     let mut game = Game::with(start.clone());
     game.select(&[(-1, -1), (5, 3)]);
     for turns in 1..=12 {
-        game.run_with(hand::move_in_hand, Motion::Turn(Lattice::Hexagonal.clockwise()));
+        game.run_with(
+            transform::move_stamp_or_selection,
+            Motion::Turn(Lattice::Hexagonal.clockwise()),
+        );
         assert_eq!(game.cells() == start.cells, turns % 6 == 0);
         let selected = game.get::<Editor>().selected(game.grid()).unwrap();
-        assert!(selected.encloses(game.grid().bounds().unwrap()) && selected.size().cells() <= 49);
+        assert!(
+            selected.encloses(game.grid().bounds().unwrap()) && selected.size().cell_count() <= 49
+        );
     }
-    assert_eq!(game.get::<View>().shown.lattice, Lattice::Hexagonal);
+    assert_eq!(game.get::<View>().current.lattice, Lattice::Hexagonal);
 }
 
 #[test]
 fn a_turned_selection_of_hexagons_does_not_take_in_the_cells_that_its_frame_has_grown_over() {
     let mut game = Game::with(read("B2/S34H", "9o4$3bo"));
     game.select(&[(0, 0), (8, 0)]);
-    game.run_with(hand::move_in_hand, Motion::Turn(Lattice::Hexagonal.clockwise()));
-    game.run_with(hand::move_in_hand, Motion::Nudge(Offset::new(1, 0)));
+    game.run_with(transform::move_stamp_or_selection, Motion::Turn(Lattice::Hexagonal.clockwise()));
+    game.run_with(transform::move_stamp_or_selection, Motion::Nudge(Offset::new(1, 0)));
     assert!(game.get::<Editor>().selected(game.grid()).unwrap().contains(Pos::new(3, 4)));
     game.finish_work();
-    assert_eq!(game.get::<crate::app::insight::Headcount>().cells, Some(9));
-    game.run(hand::delete_selection);
+    assert_eq!(game.get::<crate::app::insight::SelectionCount>().cells, Some(9));
+    game.run(transform::delete_selection);
     game.shows("4$3bo");
 }
 
@@ -194,11 +199,11 @@ fn a_turned_selection_of_hexagons_does_not_take_in_the_cells_that_its_frame_has_
 fn a_stamp_comes_in_mirrored_across_a_twisted_seam() {
     let mut game = Game::with(read("23/3/3:K10*,10", ""));
     game.change(|editor: &mut Editor| {
-        editor.take_stamp(Stamp::new(read("23/3/3", "A$AB").layers()))
+        editor.set_stamp(Stamp::new(read("23/3/3", "A$AB").planes()))
     });
     game.drag(&[(3, 5)]);
     let states = [(2, 4, 1), (-3, -5, 1), (-4, -5, 2)].map(|(x, y, state)| (Pos::new(x, y), state));
-    assert_eq!(naive::states_of(&game.grid().pattern().layers()), states.into());
+    assert_eq!(naive::states_of(&game.grid().pattern().planes()), states.into());
 }
 
 #[test]
@@ -210,15 +215,16 @@ fn explain_mode_foretells_what_each_cell_does() {
     {
         let (game, next) = (Game::with(pattern.clone()), naive::step(&pattern));
         let (_, fate_of) = game.grid().forecast();
-        for cell in Area::of(Pos::ORIGIN).grown(7).positions() {
+        for cell in Area::of_cell(Pos::ORIGIN).grown(7).positions() {
             let fate = fate_of(cell).0;
             assert_eq!(
-                matches!(fate, Fate::Born | Fate::Survives),
+                matches!(fate, CellFate::Born | CellFate::Survives),
                 next.cells.contains(cell),
                 "{cell:?}"
             );
-            let is_dying = pattern.marks.are_dying() && game.grid().ink_at(cell).state() > 1;
-            assert_eq!(fate == Fate::Fades, is_dying);
+            let is_dying =
+                pattern.extra.has_dying_cells() && game.grid().state_at(cell).number() > 1;
+            assert_eq!(fate == CellFate::Fades, is_dying);
         }
     }
 }
@@ -243,7 +249,7 @@ fn the_board_page_sets_neighbours_history_and_the_surface_and_the_pencil_takes_a
     assert_eq!(ruleset(&window), "B3/S23HHistory:K100,60*");
     press(&mut window, "State to draw, and brush size");
     press(&mut window, "Barrier (state 6)");
-    assert_eq!(window.state().get::<Editor>().brush.ink_under(Afterlife::History).state(), 6);
+    assert_eq!(window.state().get::<Editor>().brush.state_under(RuleFamily::History).number(), 6);
     press(&mut window, "Choose the surface");
     press(&mut window, "Sphere");
     assert_eq!(ruleset(&window), "B3/S23HHistory:S100");

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::*;
 use crate::{
-    analysis::{Bounds, identify},
+    analysis::{IdentifyLimits, identify},
     app::{
         edit::{Editor, Stamp},
         game::{FieldGuide, Hunt, field_guide, hunt::COMMON_KINDS},
@@ -76,7 +76,7 @@ fn library_patterns_and_stamps_are_no_finds() {
     game.settle(10);
     game.run(board::clear);
     let stamp = Stamp::new(library::find("toad").unwrap().pattern.cells.clone());
-    game.change(|editor: &mut Editor| editor.take_stamp(stamp));
+    game.change(|editor: &mut Editor| editor.set_stamp(stamp));
     game.drag(&[(0, 0)]);
     game.settle(10);
     assert_eq!(game.finds(), BTreeMap::new());
@@ -86,17 +86,17 @@ fn library_patterns_and_stamps_are_no_finds() {
 fn a_soup_is_counted_and_replays_from_its_seed_without_counting_again() {
     let mut game = Game::launch(&["--soup", "24x24", "--seed", "5", "--paused"], None);
     let soup = game.grid().pattern();
-    let report = identify(&soup, Bounds::DEFAULT, &default()).unwrap();
-    let tallies = report.census.tallies();
+    let report = identify(&soup, IdentifyLimits::DEFAULT, &default()).unwrap();
+    let tallies = report.census.counts();
     let name = |code| library::name_of(code, Rule::LIFE).unwrap();
     let ash =
         BTreeMap::from_iter(tallies.iter().map(|own| (name(own.example.apgcode()), own.count)));
     for _ in 0..2 {
         game.settle(report.lifespan + 400);
-        assert_eq!((game.finds(), game.get::<Hunt>().soups), (ash.clone(), 1));
+        assert_eq!((game.finds(), game.get::<Hunt>().soup_count), (ash.clone(), 1));
         let origin = game.get::<FieldGuide>().finds["xs4_33"].soup.clone().unwrap();
         assert_eq!(origin.seed, "5");
-        game.run_with(field_guide::replay, origin);
+        game.run_with(field_guide::replay_soup, origin);
         game.run_with(playback::seek, 0);
         assert_eq!(game.grid().pattern(), soup);
     }
@@ -107,8 +107,9 @@ fn a_hunt_stops_at_a_rare_find_only_if_asked_to() {
     let has_rarity = |seed: &u64| {
         let game =
             Game::launch(&["--soup", "40x40", "--seed", &seed.to_string(), "--paused"], None);
-        let census = identify(&game.grid().pattern(), Bounds::DEFAULT, &default()).unwrap().census;
-        let rare = &library::kinds()[COMMON_KINDS..];
+        let census =
+            identify(&game.grid().pattern(), IdentifyLimits::DEFAULT, &default()).unwrap().census;
+        let rare = &library::named_objects()[COMMON_KINDS..];
         census.objects.iter().any(|own| rare.iter().any(|kind| kind.apgcode == own.apgcode()))
     };
     let seed = (0..200).find(has_rarity).unwrap().to_string();
@@ -122,7 +123,7 @@ fn a_hunt_stops_at_a_rare_find_only_if_asked_to() {
         game.change(Playback::play);
         game.wait(4.0);
         assert_eq!(game.grid().revision().board == board, stops);
-        assert_eq!(game.get::<Hunt>().rare.is_some(), stops);
+        assert_eq!(game.get::<Hunt>().rare_find.is_some(), stops);
     }
 }
 
@@ -141,8 +142,8 @@ fn a_stored_guide_opens_whole_and_two_windows_add_to_it() {
     let mut game = Game::launch(&["--paused"], Some(folder.path()));
     assert_eq!(game.finds(), [("Block", 41), ("Blinker", 3), ("Tub", 1), ("Boat", 1)].into());
     let origin = game.get::<FieldGuide>().finds["xs4_33"].soup.clone().unwrap();
-    game.run_with(field_guide::replay, origin);
-    assert_eq!(game.grid().about().name, Some(format!("Soup {}", u64::MAX)));
+    game.run_with(field_guide::replay_soup, origin);
+    assert_eq!(game.grid().metadata().name, Some(format!("Soup {}", u64::MAX)));
     assert_eq!(game.grid().ruleset().to_string(), "B3/S23:T30,20");
 }
 
@@ -154,7 +155,7 @@ fn a_stored_guide_replays_a_soup_with_diagonal_symmetry() {
     let mut game = Game::launch(&["--paused"], Some(folder.path()));
     assert_eq!(game.finds(), [("Block", 41), ("Blinker", 3)].into());
     let origin = game.get::<FieldGuide>().finds["xs4_33"].soup.clone().unwrap();
-    game.run_with(field_guide::replay, origin);
+    game.run_with(field_guide::replay_soup, origin);
     game.run_with(playback::seek, 0);
     let soup = game.cells();
     assert!(soup.population() > 100 && soup.iter().all(|at| soup.contains(Pos::new(at.y, at.x))));

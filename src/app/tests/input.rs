@@ -14,18 +14,18 @@ use winit::{
 };
 
 use super::*;
-use crate::app::window::input::Translator;
+use crate::app::window::input::InputTranslator;
 
 const DEVICE: DeviceId = DeviceId::dummy();
 const COMMAND: ModifiersState =
     if cfg!(target_os = "macos") { ModifiersState::SUPER } else { ModifiersState::CONTROL };
 
 #[derive(Default)]
-struct Hands(Translator);
+struct Hands(InputTranslator);
 
 impl Hands {
     fn does(&mut self, event: WindowEvent) -> &mut Self {
-        self.0.take(&event, 2.0, 0.0);
+        self.0.push_window_event(&event, 2.0, 0.0);
         self
     }
 
@@ -36,7 +36,7 @@ impl Hands {
     fn key(&mut self, key_code: KeyCode, typed: &str, is_down: bool, repeat: bool) -> &mut Self {
         let state = if is_down { ButtonState::Pressed } else { ButtonState::Released };
         let (logical_key, text) = (Logical::Character(typed.into()), is_down.then(|| typed.into()));
-        self.0.take_key(&KeyboardInput {
+        self.0.push_key(&KeyboardInput {
             key_code,
             logical_key,
             state,
@@ -56,8 +56,10 @@ impl Hands {
     }
 
     fn frames(&mut self) -> Vec<Vec<Event>> {
-        let next =
-            || Some(self.0.next_frame(false).collect::<Vec<_>>()).filter(|frame| !frame.is_empty());
+        let next = || {
+            Some(self.0.drain_frame_events(false).collect::<Vec<_>>())
+                .filter(|frame| !frame.is_empty())
+        };
         std::iter::from_fn(next).collect()
     }
 
@@ -201,10 +203,10 @@ fn one_finger_taps_drags_or_hovers() {
     assert_eq!(hands.touch(0, Started, 10.0).touch(0, Moved, 14.0).gestures(), "");
     assert_eq!(hands.touch(0, Ended, 14.0).gestures(), "at 10, down | up | gone");
 
-    hands.touch(1, Started, 10.0).touch(1, Moved, 40.0).0.pass_time(9.0);
+    hands.touch(1, Started, 10.0).touch(1, Moved, 40.0).0.detect_long_press(9.0);
     assert_eq!(hands.touch(1, Ended, 40.0).gestures(), "at 10, down | at 40, up | gone");
 
-    hands.touch(2, Started, 10.0).0.pass_time(0.5);
+    hands.touch(2, Started, 10.0).0.detect_long_press(0.5);
     assert_eq!(hands.touch(2, Moved, 40.0).touch(2, Ended, 40.0).gestures(), "at 10, at 40 | gone");
 }
 

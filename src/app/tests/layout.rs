@@ -10,9 +10,9 @@ use super::{
 use crate::{
     app::{
         edit::{Editor, Stamp},
-        game::{self, Attempt, Touring},
+        game::{self, ActiveTour, PuzzleAttempt},
         notices::Notice,
-        settings::{Page, Settings, WhenSettled},
+        settings::{PanelPage, Settings, WhenSettled},
         view::View,
     },
     lessons::{self, Lesson},
@@ -23,7 +23,7 @@ const SIZES: [(f32, f32); 5] =
     [(720.0, 480.0), (800.0, 600.0), (1280.0, 720.0), (390.0, 844.0), (844.0, 390.0)];
 
 fn on_screen(window: &Window, area: Area) -> Rect {
-    let view = window.state().get::<View>().shown;
+    let view = window.state().get::<View>().current;
     let [min, max] = [area.min, area.max + Offset::new(1, 1)].map(|cell| view.corner_of(cell));
     let corner = |at: crate::picture::Point| pos2(at.x as f32 + MARGIN, at.y as f32 + MARGIN);
     Rect::from_min_max(corner(min), corner(max))
@@ -39,17 +39,17 @@ fn surfaces(window: &Window) -> Vec<(String, Rect)> {
         )
     });
     let world = window.state().world();
-    let sketch = match (world.get_resource::<Attempt>(), world.get_resource::<Touring>()) {
+    let sketch = match (world.get_resource::<PuzzleAttempt>(), world.get_resource::<ActiveTour>()) {
         (Some(attempt), _) => Some(&attempt.puzzle.board),
         (_, touring) => touring.and_then(|touring| touring.step().board.as_ref()),
     };
-    all.extend(sketch.map(|sketch| ("the lesson".into(), on_screen(window, sketch.frame))));
+    all.extend(sketch.map(|sketch| ("the lesson".into(), on_screen(window, sketch.bounds))));
     all
 }
 
 fn assert_tidy(window: &mut Window, mode: &str) {
     window.run_steps(50);
-    let size = window.state().get::<View>().shown.size;
+    let size = window.state().get::<View>().current.size;
     let board = Rect::from_min_size(pos2(MARGIN, MARGIN), vec2(size.x as f32, size.y as f32));
     let surfaces = surfaces(window);
     for (name, rect) in &surfaces {
@@ -93,12 +93,12 @@ fn assert_tidy_with_extras(window: &mut Window, mode: &str) {
         ("alone", |_| {}),
         ("a stamp", |window| {
             let stamp = Stamp::new(naive::drawn(naive::GLIDER));
-            window.state_mut().change(|editor: &mut Editor| editor.take_stamp(stamp))
+            window.state_mut().change(|editor: &mut Editor| editor.set_stamp(stamp))
         }),
         ("a selection", |window| window.state_mut().change(Editor::select_all)),
         ("explain", |window| window.key_press(Key::E)),
         ("the panel", |window| {
-            window.state_mut().change(|settings: &mut Settings| settings.open_page(Page::Look))
+            window.state_mut().change(|settings: &mut Settings| settings.open_page(PanelPage::Look))
         }),
         ("the panel alone", |window| window.key_press(Key::E)),
     ];
@@ -181,15 +181,15 @@ fn each_step_of_the_tour_is_tidy_and_rings_the_control_that_it_names() {
     for size in SIZES {
         let mut window = open_sized(Game::with(Cells::default()), size);
         window.state_mut().begin(lessons::tour().unwrap());
-        while let Some(touring) = window.state().world().get_resource::<Touring>() {
+        while let Some(touring) = window.state().world().get_resource::<ActiveTour>() {
             let (text, guide) =
-                (touring.step().text.clone(), touring.step().board.clone().unwrap().site);
+                (touring.step().text.clone(), touring.step().board.clone().unwrap().buildable);
             window.state_mut().click_each(&guide);
             assert_tidy(&mut window, &text);
             assert_in_reach(&window, "Skip this step");
             let (_, control) = named.iter().find(|(word, _)| text.contains(word)).unwrap();
             assert!(is_ringed(&window, window.get_by_label(control).rect(), 3.0), "{text}");
-            window.state_mut().run(game::go_on);
+            window.state_mut().run(game::continue_tour);
         }
     }
 }

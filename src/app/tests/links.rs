@@ -5,8 +5,8 @@ use std::sync::mpsc;
 use super::*;
 use crate::{
     app::{
-        files::{arrivals, link},
-        platform::Arrival,
+        files::{link, page_input},
+        platform::PageInput,
     },
     formats::{Document, Format},
     life::{Area, Lattice, Ruleset, Size, Soup, Symmetry},
@@ -15,22 +15,22 @@ use crate::{
 impl Game {
     pub fn follow(&mut self, link: &str) {
         let fragment = link.split_once('#').unwrap().1.to_owned();
-        self.send(|commands| arrivals::take_in(Arrival::Link(fragment), commands));
+        self.send(|commands| page_input::handle(PageInput::Link(fragment), commands));
     }
 
     fn shape(&self) -> Cells {
-        self.cells().placed(Pos::ORIGIN)
+        self.cells().placed_at(Pos::ORIGIN)
     }
 }
 
-fn to_rle(cells: Cells, ruleset: Ruleset, about: &About) -> String {
+fn to_rle(cells: Cells, ruleset: Ruleset, about: &Metadata) -> String {
     let document = Document::new(Pattern::new(cells, ruleset, 0), about.clone());
-    Format::Rle.text_of(document, MemoryLimit::DEFAULT).unwrap()
+    Format::Rle.write_to_string(document, MemoryLimit::DEFAULT).unwrap()
 }
 
 fn soup(side: u64) -> Cells {
     let soup = Soup { density: 0.5, seed: 7, symmetry: Symmetry::None };
-    let area = Area::sized(Pos::ORIGIN, Size::new(side, side));
+    let area = Area::from_corner(Pos::ORIGIN, Size::new(side, side));
     soup.fill(area, Lattice::Square, MemoryLimit::DEFAULT).unwrap()
 }
 
@@ -51,17 +51,17 @@ fn a_link_names_its_pattern_in_any_of_three_ways() {
 #[test]
 fn a_copied_link_brings_back_the_cells_the_rule_the_name_and_the_speed() {
     let ruleset: Ruleset = "B36/S23:T300+1,300".parse().unwrap();
-    let about = About::named("50% & more #1 + <b>é</b>");
+    let about = Metadata::named("50% & more #1 + <b>é</b>");
     for (side, is_packed, speed) in [(5, false, 0.25), (100, true, f64::INFINITY)] {
         let text = to_rle(soup(side), ruleset, &about);
-        let link = link::to("https://example.org/life/", &text, speed, true).unwrap();
+        let link = link::encode("https://example.org/life/", &text, speed, true).unwrap();
         assert_eq!(link.contains("#pattern=gz."), is_packed);
         assert!(link.chars().all(|c| c.is_ascii_alphanumeric() || ":/.#=&%$-_".contains(c)));
 
         let mut game = Game::with(Cells::default());
         game.follow(&link);
         assert_eq!((game.cells(), game.grid().ruleset()), (soup(side), ruleset));
-        assert_eq!(*game.grid().about(), about);
+        assert_eq!(*game.grid().metadata(), about);
         assert_eq!(game.get::<Playback>().speed().per_second(), speed);
     }
 }
@@ -69,13 +69,13 @@ fn a_copied_link_brings_back_the_cells_the_rule_the_name_and_the_speed() {
 #[test]
 fn a_pattern_too_long_for_a_link_is_refused() {
     let text = to_rle(soup(1000), default(), &default());
-    let refusal = link::to("https://example.org/", &text, 1.0, false).unwrap_err().to_string();
+    let refusal = link::encode("https://example.org/", &text, 1.0, false).unwrap_err().to_string();
     assert!(refusal.contains("a link may have 64,000"), "{refusal}");
 }
 
 #[test]
 fn a_bad_link_says_why_and_leaves_the_board() {
-    let whole = link::to("", &to_rle(soup(100), default(), &default()), 1.0, false).unwrap();
+    let whole = link::encode("", &to_rle(soup(100), default(), &default()), 1.0, false).unwrap();
     let cut_short = (900..904).map(|length| (&whole[..length], "cut short"));
     let others = [
         ("#pattern=no-such-thing", "the library has no pattern"),
@@ -96,13 +96,13 @@ fn a_script_hears_whether_its_pattern_opened() {
     let (mut game, (sender, answers)) = (Game::with(Cells::default()), mpsc::channel());
     let arrival = |text: &str| {
         let sender = sender.clone();
-        Arrival::Text(text.into(), Box::new(move |answer| sender.send(answer.is_ok()).unwrap()))
+        PageInput::Text(text.into(), Box::new(move |answer| sender.send(answer.is_ok()).unwrap()))
     };
     // The first is overtaken by the second.
     game.send(|commands| {
-        ["block", "3o!"].map(|text| arrivals::take_in(arrival(text), commands))[0]
+        ["block", "3o!"].map(|text| page_input::handle(arrival(text), commands))[0]
     });
-    game.send(|commands| arrivals::take_in(arrival("x = 1, y = 1, rule = Wires\no!"), commands));
+    game.send(|commands| page_input::handle(arrival("x = 1, y = 1, rule = Wires\no!"), commands));
     assert_eq!(Vec::from_iter(answers.try_iter()), [false, true, false]);
     assert_eq!(game.shape(), naive::drawn("OOO"));
 }

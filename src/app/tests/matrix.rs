@@ -12,8 +12,8 @@ use crate::{
         edit::Editor,
         files::{
             Question,
-            pasting::{self, Pasting},
-            save::{self, Draft},
+            pasting::{self, PasteMode},
+            save::{self, BoardToSave},
         },
     },
     formats::Format,
@@ -107,7 +107,7 @@ fn a_new_walled_board_is_one_click_and_can_be_undone() {
 fn a_matrix_pasted_on_the_board_is_offered_as_a_board_or_a_stamp() {
     let mut window = open(Game::with(naive::drawn(naive::ACORN)), 1.0);
     let paste = |window: &mut Window, text: &str| {
-        window.state_mut().run_with(pasting::paste_text, (Pasting::AskIfMatrix, text.into()));
+        window.state_mut().run_with(pasting::paste_text, (PasteMode::AskIfMatrix, text.into()));
         window.run_steps(4);
     };
     let stamp = |window: &Window| window.state().get::<Editor>().stamp.clone().unwrap().cells;
@@ -129,13 +129,13 @@ fn a_matrix_pasted_on_the_board_is_offered_as_a_board_or_a_stamp() {
 fn saving_as_json_asks_only_if_the_file_would_run_differently() {
     let folder = tempfile::tempdir().unwrap();
     let mut game = Game::with(Cells::default());
-    game.run_with(pasting::paste_text, (Pasting::AsBoard, EXAMPLE.into()));
+    game.run_with(pasting::paste_text, (PasteMode::AsBoard, EXAMPLE.into()));
     game.step(1);
     let path = folder.path().join("next.json");
     let is_asked = |game: &mut Game| {
-        let (draft, path) = (Draft::of(game.grid(), 1), path.clone());
+        let (draft, path) = (BoardToSave::of(game.grid(), 1), path.clone());
         let destination =
-            save::Destination { draft, path, format: Format::Json, accepts_loss: false };
+            save::SaveRequest { to_save: draft, path, format: Format::Json, accepts_loss: false };
         game.run_with(save::write, destination);
         game.question().is_some()
     };

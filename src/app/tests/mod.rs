@@ -31,17 +31,17 @@ use bevy::{prelude::*, time::TimeUpdateStrategy};
 use clap::Parser;
 
 use super::{
-    edit::{board, editor, hand},
+    edit::{board, editor, transform},
     files::open,
     insight::explain,
-    jobs::{Jobs, Pending},
+    jobs::{Jobs, PendingJob},
     launch,
     notices::Notices,
-    platform::Store,
+    platform::FileStore,
     request::Request,
-    simulation::{self, Budget, Grid, Playback, playback},
+    simulation::{self, FrameBudget, Grid, Playback, playback},
 };
-use crate::life::{About, Cells, MemoryLimit, Offset, Pattern, Pos, history::Recording, naive};
+use crate::life::{Cells, MemoryLimit, Metadata, Offset, Pattern, Pos, naive, timeline::Recording};
 
 const FRAME: Duration = Duration::from_millis(20);
 
@@ -64,7 +64,7 @@ struct Game(App);
 impl Game {
     fn launch(arguments: &[&str], data_folder: Option<&Path>) -> Self {
         let arguments = crate::Arguments::parse_from(["lifescope"].iter().chain(arguments));
-        let store = data_folder.map(|folder| Store(folder.to_owned()));
+        let store = data_folder.map(|folder| FileStore(folder.to_owned()));
         let app = launch::build(&arguments.window, store, |app| {
             app.add_plugins(MinimalPlugins).init_resource::<Assets<Image>>();
             app.insert_resource(TimeUpdateStrategy::ManualDuration(FRAME));
@@ -78,13 +78,13 @@ impl Game {
     /// Paused on `pattern`.
     fn with(pattern: impl Into<Pattern>) -> Self {
         let mut game = Self::launch(&["--paused"], None);
-        let recording = Recording::new(pattern.into(), About::default(), MemoryLimit::DEFAULT);
+        let recording = Recording::new(pattern.into(), Metadata::default(), MemoryLimit::DEFAULT);
         game.run_with(board::start, recording);
         game
     }
 
     fn allow_per_frame(&mut self, time: Duration) {
-        self.world_mut().resource_mut::<Budget>().per_frame = time;
+        self.world_mut().resource_mut::<FrameBudget>().per_frame = time;
     }
 
     fn get<R: Resource>(&self) -> &R {
@@ -157,11 +157,11 @@ impl Game {
 
     /// Runs frames until no job is left, waiting for each rather than letting game time pass.
     fn finish_jobs(&mut self) {
-        while self.get::<Jobs>().wanted().next().is_some() {
+        while self.get::<Jobs>().active().next().is_some() {
             self.ready_jobs().into_iter().for_each(|index| self.work_off(index));
             // While a tree plays, each stride is followed by another.
-            let is_stride = |job: &Pending| job.lane == simulation::warp::LANE;
-            if self.get::<Playback>().is_playing() && self.get::<Jobs>().wanted().all(is_stride) {
+            let is_stride = |job: &PendingJob| job.queue == simulation::warp::STRIDES;
+            if self.get::<Playback>().is_playing() && self.get::<Jobs>().active().all(is_stride) {
                 return;
             }
             self.update();
@@ -217,7 +217,7 @@ impl Game {
 
     /// As Cmd+Q does it: with no further frame. Returns whether all was saved.
     fn end(mut self) -> bool {
-        let has_failed = self.get::<Jobs>().last.has_failed();
+        let has_failed = self.get::<Jobs>().at_exit.failure_check();
         self.world_mut().clear_all();
         !has_failed()
     }

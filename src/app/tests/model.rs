@@ -8,7 +8,7 @@ use super::*;
 use crate::{
     app::{
         edit::{Editor, Stamp, board::OPENING, jump},
-        files::{Purpose, earlier, question, save::Draft},
+        files::{PathPurpose, earlier, question, save::BoardToSave},
         game,
     },
     lessons::{self, Lesson},
@@ -70,7 +70,7 @@ impl Model {
     }
 
     fn complete(&mut self, game: &mut Game, index: usize) {
-        let lane = game.get::<Jobs>().pending[index].lane;
+        let lane = game.get::<Jobs>().pending[index].queue;
         game.work_off(index);
         game.update();
         if lane == OPENING && self.is_opening {
@@ -123,7 +123,7 @@ proptest! {
                     model.blocks_drawn += 1;
                     let at = block(model.blocks_drawn);
                     game.ask(|commands| {
-                        commands.change(|editor: &mut Editor| editor.take_stamp(Stamp::new(naive::drawn("OO/OO"))));
+                        commands.change(|editor: &mut Editor| editor.set_stamp(Stamp::new(naive::drawn("OO/OO"))));
                         commands.run_with(editor::press, (at, false));
                     });
                     model.steps.push(Some(at));
@@ -133,7 +133,7 @@ proptest! {
                 Operation::Step(count) => arrive(&mut game, |commands| (0..count).for_each(|_| commands.run(explain::step))),
                 Operation::Rewind => game.ask(|commands| commands.run_with(playback::seek, before.generation / 2)),
                 Operation::Jump => {
-                    let wanted = game.grid().span().1 + JUMP;
+                    let wanted = game.grid().generation_span().1 + JUMP;
                     arrive(&mut game, |commands| commands.run_with(jump::go_to, wanted));
                     model.is_jumping = true;
                     continue;
@@ -145,20 +145,20 @@ proptest! {
                 Operation::Open | Operation::Soup => {
                     game.ask(|commands| match operation {
                         Operation::Open => commands.run_with(open::open, "pulsar".into()),
-                        _ => commands.run_with(board::soup, false),
+                        _ => commands.run_with(board::request_soup, false),
                     });
                     model.is_opening = true;
                 }
                 Operation::Save => {
-                    let purpose = Purpose::Save(Draft::of(game.grid(), game.generation()));
-                    game.ask(|commands| question::carry_out(purpose, folder.path().join("a.rle"), commands));
+                    let purpose = PathPurpose::Save(BoardToSave::of(game.grid(), game.generation()));
+                    game.ask(|commands| question::use_path(purpose, folder.path().join("a.rle"), commands));
                 }
                 Operation::VisitPuzzle { leaves } => {
                     let lesson = Lesson::Puzzle(lessons::puzzles().next().unwrap().clone());
-                    game.ask(|commands| game::begin(lesson, commands));
+                    game.ask(|commands| game::begin_lesson(lesson, commands));
                     model.call_off_all();
                     if leaves {
-                        game.ask(game::leave);
+                        game.ask(game::leave_lesson);
                     } else {
                         prop_assert!(game.end());
                         game = launch(folder.path());
@@ -187,8 +187,8 @@ proptest! {
             game.update();
             model.is_jumping &= game.grid().revision() == before;
             let recording = game.grid().capture().recording;
-            let step_of = |edit: &crate::life::history::Edit| match &*edit.change {
-                crate::life::history::Change::Patch { draw, .. } => draw.bounds().map(|area| area.max),
+            let step_of = |edit: &crate::life::timeline::Edit| match &*edit.change {
+                crate::life::timeline::Change::Patch { draw, .. } => draw.bounds().map(|area| area.max),
                 _ => None,
             };
             let steps: Vec<_> = recording.edits()[1..].iter().map(step_of).collect();
@@ -198,7 +198,7 @@ proptest! {
         prop_assert!(game.end());
         model.leave_board();
         let mut game = Game::launch(&["pulsar", "--paused"], Some(folder.path()));
-        for name in game.earlier_boards().iter().map(|board| board.name.clone()) {
+        for name in game.earlier_boards().iter().map(|board| board.file_name.clone()) {
             game.run_with(earlier::reopen, name);
             go_to_the_end(&mut game);
             model.left.retain(|&block| !game.grid().is_alive(block));

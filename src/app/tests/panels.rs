@@ -7,7 +7,7 @@ use crate::app::{
     settings::Settings,
     simulation::Speed,
     ui,
-    view::{Aim, View},
+    view::{CameraMode, View},
 };
 
 pub type Window = Harness<'static, Game>;
@@ -57,7 +57,7 @@ pub fn type_into_field(window: &mut Window, index: usize, text: &str) {
 }
 
 pub fn middle_of(window: &Window, cell: Pos) -> Pos2 {
-    let view = window.state().get::<View>().shown;
+    let view = window.state().get::<View>().current;
     let corner = view.corner_of(cell);
     pos2(
         (corner.x + view.zoom() / 2.0) as f32 + MARGIN,
@@ -69,7 +69,9 @@ pub fn middle_of(window: &Window, cell: Pos) -> Pos2 {
 fn the_cell_under_the_pointer_changes_at_any_zoom_and_scale() {
     for (zoom, scale) in [(3.3, 1.0), (17.0, 2.0), (80.0, 1.5)] {
         let mut window = open(Game::with(Cells::default()), scale);
-        window.state_mut().change(move |view: &mut View| view.zoom_by(zoom / view.zoom(), None));
+        window
+            .state_mut()
+            .change(move |view: &mut View| view.zoom_by(zoom / view.target_zoom(), None));
         window.run_steps(90);
         let at = middle_of(&window, Pos::new(3, -2));
         click_at(&mut window, at);
@@ -142,7 +144,7 @@ fn the_library_is_searched_and_a_pattern_opened_or_stamped() {
     press(&mut window, "Stamp");
     assert_eq!(window.state().get::<Editor>().stamp.as_ref().unwrap().cells.population(), 36);
     press(&mut window, "Open");
-    assert_eq!(window.state().grid().about().name.as_deref(), Some("Simkin glider gun"));
+    assert_eq!(window.state().grid().metadata().name.as_deref(), Some("Simkin glider gun"));
 }
 
 #[test]
@@ -177,7 +179,7 @@ fn objects_are_named_counted_and_followed() {
     click_at(&mut window, glider);
     window.get_by_label_contains("  Follow").click();
     window.run_steps(3);
-    assert!(matches!(window.state().get::<View>().aim, Aim::Object(_)));
+    assert!(matches!(window.state().get::<View>().mode, CameraMode::FollowObject(_)));
 
     press(&mut window, "Patterns");
     press(&mut window, "Objects page");
@@ -189,7 +191,7 @@ fn a_card_does_not_cover_its_object() {
     for down in [0.0, 150.0] {
         let mut window = open(Game::launch(&["pulsar", "--paused"], None), 1.0);
         window.state_mut().change(move |view: &mut View| {
-            view.zoom_by(20.0 / view.zoom(), None);
+            view.zoom_by(20.0 / view.target_zoom(), None);
             view.pan(crate::picture::Point::new(0.0, -down));
         });
         press(&mut window, "Pan and inspect");
@@ -238,9 +240,9 @@ fn the_look_page_changes_the_theme_and_explain_lists_the_rules() {
 fn name_author_and_comments_are_read_in_full_and_edited() {
     let mut game = Game::with(naive::drawn("OOO"));
     let comments: Vec<String> = (0..3000).map(|line| format!("Comment number {line}")).collect();
-    let about = About { name: Some("Long ".repeat(40) + "name"), author: None, comments };
+    let about = Metadata { name: Some("Long ".repeat(40) + "name"), author: None, comments };
     let original = about.clone();
-    game.change(|grid: &mut Grid| grid.set_about(original));
+    game.change(|grid: &mut Grid| grid.set_metadata(original));
     let mut window = open(game, 1.0);
     window.key_press_modifiers(Modifiers::COMMAND, Key::I);
     window.run_steps(4);
@@ -251,7 +253,7 @@ fn name_author_and_comments_are_read_in_full_and_edited() {
     type_into_field(&mut window, 1, "Me");
     window.key_press(Key::Escape);
     window.run_steps(3);
-    assert_eq!(*window.state().grid().about(), About { author: Some("Me".into()), ..about });
+    assert_eq!(*window.state().grid().metadata(), Metadata { author: Some("Me".into()), ..about });
     assert!(window.state().is_unsaved() && window.query_by_label("Done").is_none());
 }
 
@@ -279,7 +281,7 @@ fn two_fingers_pan_and_the_wheel_or_ctrl_zooms() {
         let mut window = open(Game::with(naive::drawn("OOO")), 1.0);
         window.hover_at(pos2(300.0, 300.0));
         window.run_steps(2);
-        let before = window.state().get::<View>().shown;
+        let before = window.state().get::<View>().current;
         window.event(egui::Event::MouseWheel {
             unit,
             delta: vec2(0.0, -3.0),
@@ -287,9 +289,9 @@ fn two_fingers_pan_and_the_wheel_or_ctrl_zooms() {
             phase: egui::TouchPhase::Move,
         });
         window.run_steps(60);
-        let after = window.state().get::<View>().shown;
+        let after = window.state().get::<View>().current;
         assert_eq!(after.zoom() < before.zoom(), zooms);
-        assert!(zooms || (before.way_to(after).y - 3.0).abs() < 1e-6);
+        assert!(zooms || (before.pixel_offset_to(after).y - 3.0).abs() < 1e-6);
     }
 }
 
@@ -307,9 +309,9 @@ fn a_click_on_the_board_draws_past_a_flyout_but_only_closes_a_menu() {
 #[test]
 fn the_seed_is_what_was_typed_into_an_emptied_field() {
     let mut window = open_sized(Game::with(Cells::default()), (1280.0, 1400.0));
-    window
-        .state_mut()
-        .change(|settings: &mut Settings| settings.open_page(crate::app::settings::Page::Board));
+    window.state_mut().change(|settings: &mut Settings| {
+        settings.open_page(crate::app::settings::PanelPage::Board)
+    });
     window.run_steps(30);
     let field = window.get_all_by_role(Role::TextInput).count() - 1;
     let seed = |window: &Window| window.state().get::<board::SoupRecipe>().soup.seed;

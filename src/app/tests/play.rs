@@ -5,12 +5,12 @@ use crate::{
     analysis::Census,
     app::{
         edit::jump,
-        insight::{Explain, Settling},
+        insight::{ExplainMode, Settling},
         settings::{Settings, WhenSettled},
         simulation::Speed,
         view::{
-            Aim, Look, Sighting, View,
-            cells::{Alive, Cell},
+            CameraMode, TrackedObject, View, VisibleCells,
+            cells::{Alive, CellSprite},
         },
     },
     life::{Area, arbitrary},
@@ -18,7 +18,7 @@ use crate::{
 };
 
 fn alive_entities(game: &mut Game) -> Vec<Pos> {
-    let mut query = game.world_mut().query_filtered::<&Cell, (With<Alive>, With<Sprite>)>();
+    let mut query = game.world_mut().query_filtered::<&CellSprite, (With<Alive>, With<Sprite>)>();
     let mut cells: Vec<Pos> = query.iter(game.world()).map(|cell| cell.pos).collect();
     cells.sort_unstable();
     cells
@@ -34,16 +34,16 @@ proptest! {
     ) {
         let mut game = Game::with(cells.moved(Offset::new(1_000_000_000_000, -1_000_000_000_000) * far));
         for (operation, Pos { x, y }, zoom) in operations {
-            let cell = game.get::<View>().middle() + Offset::new(x / 30, y / 30);
+            let cell = game.get::<View>().centre_cell() + Offset::new(x / 30, y / 30);
             match operation {
                 0 => game.change(Playback::toggle),
                 1 => game.change(move |view: &mut View| view.pan(Point::new(x as f64, y as f64))),
-                2 => game.change(move |view: &mut View| view.zoom_by(zoom / view.zoom(), None)),
+                2 => game.change(move |view: &mut View| view.zoom_by(zoom / view.target_zoom(), None)),
                 3 => game.drag(&[(cell.x, cell.y), (cell.x + 9, cell.y + 2)]),
                 4 => game.run(playback::step_back),
                 _ => game.wait(0.1),
             }
-            let view = game.get::<View>().shown;
+            let view = game.get::<View>().current;
             let in_view = |cell: &Pos| {
                 let corner = view.corner_of(*cell);
                 (corner.x > -view.zoom() && corner.x <= view.size.x)
@@ -62,13 +62,13 @@ fn alive_alone_decides_whether_a_sprite_looks_alive() {
     game.change(|settings: &mut Settings| settings.reduced_motion = true);
     let look = |game: &mut Game| {
         let mut sprites =
-            game.world_mut().query_filtered::<(Entity, &Sprite, &Transform), With<Cell>>();
+            game.world_mut().query_filtered::<(Entity, &Sprite, &Transform), With<CellSprite>>();
         let (entity, sprite, transform) = sprites.single(game.world()).unwrap();
         (entity, sprite.color, transform.scale.x)
     };
     let (entity, colour, size) = look(&mut game);
     game.world_mut().entity_mut(entity).remove::<Alive>();
-    game.world_mut().run_system_cached(crate::app::view::cells::animate).unwrap();
+    game.world_mut().run_system_cached(crate::app::view::cells::animate_sprites).unwrap();
     let (_, dead_colour, dead_size) = look(&mut game);
     assert!(dead_colour != colour && dead_size < size);
 }
@@ -76,17 +76,17 @@ fn alive_alone_decides_whether_a_sprite_looks_alive() {
 #[test]
 fn a_followed_ship_glides_evenly_on_a_screen_faster_than_the_clock() {
     let glider = Pattern::from(naive::drawn(naive::GLIDER));
-    let ship = Sighting::Object(Census::take(&glider, 4, 10_000).objects.remove(0));
+    let ship = TrackedObject::Object(Census::take(&glider, 4, 10_000).objects.remove(0));
     let mut game = Game::with(glider);
-    game.change(|view: &mut View| view.aim = Aim::Object(ship));
+    game.change(|view: &mut View| view.mode = CameraMode::FollowObject(ship));
     game.set_speed(8.0);
     game.change(Playback::play);
     game.wait(2.0);
     game.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 165));
     for _ in 0..200 {
-        let before = game.get::<View>().shown;
+        let before = game.get::<View>().current;
         game.update();
-        let cells = before.way_to(game.get::<View>().shown).x / before.zoom();
+        let cells = before.pixel_offset_to(game.get::<View>().current).x / before.zoom();
         // A quarter of a cell a generation.
         assert!((cells * 165.0 / 2.0 - 1.0).abs() < 0.02, "{cells}");
     }
@@ -96,9 +96,9 @@ fn a_followed_ship_glides_evenly_on_a_screen_faster_than_the_clock() {
 fn the_far_view_takes_over_from_sprites_without_flicker() {
     let mut game = Game::with(naive::drawn(naive::GLIDER));
     for (zoom, is_far) in [(2.8, false), (2.5, true), (2.8, true), (3.2, false)] {
-        game.change(move |view: &mut View| view.zoom_by(zoom / view.zoom(), None));
+        game.change(move |view: &mut View| view.zoom_by(zoom / view.target_zoom(), None));
         game.wait(2.0);
-        assert_eq!(game.get::<Look>().is_far, is_far, "at {zoom}");
+        assert_eq!(game.get::<VisibleCells>().uses_far_view, is_far, "at {zoom}");
         assert_eq!(alive_entities(&mut game).len(), if is_far { 0 } else { 5 });
     }
 }
@@ -187,7 +187,7 @@ fn an_explained_step_marks_first_and_changes_second() {
     assert_eq!(game.generation(), 1);
     game.step(3);
     game.wait(4.0);
-    assert!(game.generation() == 4 && !game.get::<Explain>().is_stepping());
+    assert!(game.generation() == 4 && !game.get::<ExplainMode>().is_stepping());
 }
 
 #[test]
@@ -199,7 +199,7 @@ fn reduced_motion_redraws_a_running_board_at_most_four_times_a_second() {
     game.change(Playback::play);
     let redraws = (0..100).filter(|_| {
         game.update();
-        game.get::<Look>().is_new
+        game.get::<VisibleCells>().has_changed
     });
     assert!((6..=8).contains(&redraws.count()));
 }
@@ -211,10 +211,10 @@ fn settling_is_noticed_marked_and_acted_on() {
     game.step(1500);
     game.wait(0.1);
     assert_eq!(game.notices(), "Settled at generation 1,103: 116 cells");
-    assert_eq!(game.get::<Settling>().mark(), Some(1103));
+    assert_eq!(game.get::<Settling>().settled_at(), Some(1103));
     game.change(Playback::play);
     game.wait(3.5);
-    assert!(game.grid().about().name.as_deref().unwrap().starts_with("Soup"));
+    assert!(game.grid().metadata().name.as_deref().unwrap().starts_with("Soup"));
 }
 
 #[test]
@@ -224,7 +224,7 @@ fn settling_is_noticed_when_a_run_is_played_through_a_jump() {
         game.run_with(crate::app::edit::jump::go_to, 1500);
         game.wait(if waits_after_the_jump { 20.0 } else { 0.0 });
         game.run_with(playback::seek, 0);
-        game.change(Notices::clear_passing);
+        game.change(Notices::clear_temporary_info);
         game.set_speed(1000.0);
         game.change(Playback::play);
         while game.generation() < 2000 {
@@ -233,12 +233,12 @@ fn settling_is_noticed_when_a_run_is_played_through_a_jump() {
         game.change(Playback::pause);
         // The checks are spaced out by the real clock.
         for _ in 0..600 {
-            if game.get::<Settling>().mark().is_none() {
+            if game.get::<Settling>().settled_at().is_none() {
                 std::thread::sleep(Duration::from_millis(50));
                 game.finish_work();
             }
         }
-        assert_eq!(game.get::<Settling>().mark(), Some(1103));
+        assert_eq!(game.get::<Settling>().settled_at(), Some(1103));
         assert_eq!(game.notices(), "Settled at generation 1,103: 116 cells");
     }
 }
@@ -251,7 +251,7 @@ fn outgrowing_the_memory_limit_pauses_and_keeps_the_board() {
     let mut unlimited =
         crate::life::Universe::new(&crate::library::find("spacefiller").unwrap().pattern);
     unlimited.advance(game.generation()).unwrap();
-    assert_eq!(game.cells(), unlimited.cells());
+    assert_eq!(game.cells(), unlimited.live_cells());
 }
 
 #[test]
@@ -262,9 +262,9 @@ fn a_jump_lands_on_the_timeline_and_can_be_undone() {
     assert_eq!(game.cells(), glider.moved(Offset::new(250_000_000, 250_000_000)));
     assert_eq!(alive_entities(&mut game).len(), 5);
     game.run_with(jump::go_to, 0);
-    assert_eq!((game.cells(), game.grid().span().1), (glider.clone(), 1_000_000_000));
+    assert_eq!((game.cells(), game.grid().generation_span().1), (glider.clone(), 1_000_000_000));
     game.undo();
-    assert_eq!((game.cells(), game.grid().span().1), (glider, 0));
+    assert_eq!((game.cells(), game.grid().generation_span().1), (glider, 0));
 }
 
 #[test]
@@ -272,5 +272,5 @@ fn following_keeps_a_spaceship_in_view() {
     let mut game = Game::launch(&["lightweight-spaceship", "--speed", "200"], None);
     game.wait(5.0);
     let bounds: Area = game.cells().bounds().unwrap();
-    assert!(bounds.min.x.abs() > 400 && game.get::<View>().shown.visible().encloses(bounds));
+    assert!(bounds.min.x.abs() > 400 && game.get::<View>().current.visible_area().encloses(bounds));
 }

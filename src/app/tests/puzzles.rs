@@ -5,19 +5,19 @@ use crate::{
     app::{
         edit::{
             Editor, Stamp,
-            consent::{self, HeldBack},
+            consent::{self, AwaitingConsent},
         },
         files::{
             earlier,
-            pasting::{self, Pasting},
+            pasting::{self, PasteMode},
         },
         game::{
-            self, Attempt, Scores, Touring,
-            tour::{self, Standing},
+            self, ActiveTour, PuzzleAttempt, Scores,
+            tour::{self, StepStatus},
         },
         view::View,
     },
-    lessons::{self, Lesson, Task, Verdict},
+    lessons::{self, Lesson, TourTask, Verdict},
     library,
 };
 
@@ -35,7 +35,7 @@ fn own_puzzle(goal: &str, cells: u32, board: &str) -> Lesson {
 
 impl Game {
     pub fn begin(&mut self, lesson: Lesson) {
-        self.send(|commands| game::begin(lesson, commands));
+        self.send(|commands| game::begin_lesson(lesson, commands));
     }
 
     pub fn click_each(&mut self, cells: &Cells) {
@@ -47,41 +47,43 @@ impl Game {
         self.change(Playback::play);
         for _ in 0..100 {
             self.wait(0.2);
-            if let Some(verdict) = self.get::<Attempt>().result() {
+            if let Some(verdict) = self.get::<PuzzleAttempt>().shown_verdict() {
                 return verdict.clone();
             }
         }
-        panic!("no verdict in {}", self.get::<Attempt>().puzzle.title);
+        panic!("no verdict in {}", self.get::<PuzzleAttempt>().puzzle.title);
     }
 
     fn has<R: Resource>(&self) -> bool {
         self.world().contains_resource::<R>()
     }
 
-    fn standing(&self) -> (usize, Standing) {
-        (self.get::<Touring>().index, self.get::<Touring>().standing.clone())
+    fn standing(&self) -> (usize, StepStatus) {
+        (self.get::<ActiveTour>().step_index, self.get::<ActiveTour>().status.clone())
     }
 
     fn do_the_steps_task(&mut self) {
-        let tour = self.get::<Touring>().tour.clone();
+        let tour = self.get::<ActiveTour>().tour.clone();
         let step = &tour.steps[self.standing().0];
         match step.until {
-            Task::ChangeSpeed => self.set_speed(9.0),
-            Task::Step => self.step(1),
-            Task::Make(_) => {
-                self.click_each(&step.board.as_ref().unwrap().site.without(&self.cells()));
+            TourTask::ChangeSpeed => self.set_speed(9.0),
+            TourTask::Step => self.step(1),
+            TourTask::Make(_) => {
+                self.click_each(&step.board.as_ref().unwrap().buildable.without(&self.cells()));
                 self.change(Playback::play);
             }
-            Task::Explain => {
+            TourTask::Explain => {
                 self.run(explain::toggle);
                 self.step(2);
             }
-            Task::Rewind => self.run_with(playback::seek, 3),
-            Task::UseLibrary => self.run_with(board::open_entry, library::find("pulsar").unwrap()),
+            TourTask::Rewind => self.run_with(playback::seek, 3),
+            TourTask::UseLibrary => {
+                self.run_with(board::open_entry, library::find("pulsar").unwrap())
+            }
         }
         // The census takes its rests by the real clock, unless the board is paused.
         self.wait(4.0);
-        if self.standing().1 == Standing::Waiting {
+        if self.standing().1 == StepStatus::Waiting {
             self.change(Playback::pause);
             self.wait(0.2);
         }
@@ -106,7 +108,7 @@ fn a_puzzle_fences_the_player_in_scores_a_win_and_returns_their_board() {
     game.run(board::clear);
     game.drag(&[(1, 1), (2, 1), (2, 2), (1, 2)]);
     assert_eq!((game.verdict().won, game.get::<Scores>().best["T"]), (true, 4));
-    game.send(game::leave);
+    game.send(game::leave_lesson);
     assert_eq!(game.grid().pattern(), own);
 }
 
@@ -127,7 +129,7 @@ fn a_distant_verdict_is_hurried_to_and_the_speed_then_returns() {
     game.begin(own_puzzle("'last', generations = 2000", 5, "+++/+++/+++"));
     game.click_each(&naive::drawn(naive::R_PENTOMINO));
     assert_eq!(
-        game.verdict().remark,
+        game.verdict().message,
         "It lasted 1,103 of 2,000 generations. Just flying on does not count as changing."
     );
     game.wait(0.2);
@@ -139,7 +141,7 @@ fn a_stamp_placed_again_in_a_puzzle_moves() {
     let (mut game, block) = (Game::with(Cells::default()), naive::drawn("OO/OO"));
     game.begin(own_puzzle("'vanish'", 8, &["++++++++++++++++"; 4].join("/")));
     let stamp = Stamp::new(block.clone());
-    game.change(|editor: &mut Editor| editor.take_stamp(stamp));
+    game.change(|editor: &mut Editor| editor.set_stamp(stamp));
     let blocks_at = |lefts: &[i64]| -> Cells {
         lefts.iter().flat_map(|&x| Vec::from_iter(block.moved(Offset::new(x, 0)).iter())).collect()
     };
@@ -155,13 +157,16 @@ fn nothing_takes_a_puzzle_away_without_asking_and_its_cells_wait() {
     let file = folder.path().join("a.rle");
     fs::write(&file, "5o!").unwrap();
     let threats: [&dyn Fn(&mut Game); 6] = [
-        &|game| game.run_with(board::soup, true),
+        &|game| game.run_with(board::request_soup, true),
         &|game| game.run_with(board::open_entry, library::find("pulsar").unwrap()),
         &|game| game.run_with(board::start_walled, crate::life::Size::new(5, 5)),
-        &|game| game.run_with(pasting::paste_text, (Pasting::AsBoard, "3o!".into())),
+        &|game| game.run_with(pasting::paste_text, (PasteMode::AsBoard, "3o!".into())),
         &|game| game.open(&file),
         &|game| {
-            game.run_with(earlier::reopen, game.get::<earlier::Earlier>().boards[0].name.clone())
+            game.run_with(
+                earlier::reopen,
+                game.get::<earlier::EarlierBoards>().boards[0].file_name.clone(),
+            )
         },
     ];
     let mut game = window_with_line(folder.path(), 7);
@@ -172,12 +177,12 @@ fn nothing_takes_a_puzzle_away_without_asking_and_its_cells_wait() {
     for threat in threats {
         game.earlier_boards();
         threat(&mut game);
-        assert!(game.has::<HeldBack>() && game.has::<Attempt>());
+        assert!(game.has::<AwaitingConsent>() && game.has::<PuzzleAttempt>());
         assert_eq!(game.cells(), naive::drawn(".OO"));
-        game.send(game::leave);
+        game.send(game::leave_lesson);
         let own = game.grid().revision().board;
-        game.run(consent::let_through);
-        assert!(game.grid().revision().board != own && !game.has::<HeldBack>());
+        game.run(consent::grant_consent);
+        assert!(game.grid().revision().board != own && !game.has::<AwaitingConsent>());
         game.begin(lesson.clone());
     }
 }
@@ -192,25 +197,26 @@ fn each_step_of_a_tour_waits_for_its_task_and_never_plays_on_an_empty_screen() {
         game.begin(lesson);
         for index in 0..tour.steps.len() {
             game.wait(3.0);
-            assert_eq!(game.standing(), (index, Standing::Waiting));
+            assert_eq!(game.standing(), (index, StepStatus::Waiting));
             game.do_the_steps_task();
-            assert_eq!(game.standing(), (index, Standing::Done));
+            assert_eq!(game.standing(), (index, StepStatus::Done));
             game.change(Playback::play);
             game.wait(40.0);
-            let visible = game.get::<View>().shown.visible();
+            let visible = game.get::<View>().current.visible_area();
             assert!(!game.cells().within(visible).is_empty(), "step {index}");
-            game.run(game::go_on);
+            game.run(game::continue_tour);
         }
-        let puzzle = game.world().get_resource::<Attempt>().map(|attempt| &attempt.puzzle.title);
+        let puzzle =
+            game.world().get_resource::<PuzzleAttempt>().map(|attempt| &attempt.puzzle.title);
         let first = lessons::puzzles().next().filter(|_| tour.ends_at_first_puzzle);
-        assert!(!game.has::<Touring>() && puzzle == first.map(|first| &first.title));
+        assert!(!game.has::<ActiveTour>() && puzzle == first.map(|first| &first.title));
     }
 }
 
 #[test]
 fn each_rule_does_to_its_marked_cell_what_the_tour_says() {
     let Some(Lesson::Tour(tour)) = lessons::tour() else { unreachable!() };
-    let fates = tour.steps.iter().filter(|step| step.until == Task::Step).map(|step| {
+    let fates = tour.steps.iter().filter(|step| step.until == TourTask::Step).map(|step| {
         let sketch = step.board.as_ref().unwrap();
         let (cell, next) = (sketch.target.unwrap(), naive::step(&sketch.live.clone().into()).cells);
         let is_alive = sketch.live.contains(cell.min);
@@ -227,10 +233,10 @@ fn each_rule_does_to_its_marked_cell_what_the_tour_says() {
 fn four_of_the_gliders_five_cells_lead_to_a_retry_that_keeps_them() {
     let mut game = Game::with(naive::drawn(naive::ACORN));
     game.begin(lessons::tour().unwrap());
-    while game.get::<Touring>().step().until != Task::Make("xq4_153".into()) {
-        game.run(game::go_on);
+    while game.get::<ActiveTour>().step().until != TourTask::Make("xq4_153".into()) {
+        game.run(game::continue_tour);
     }
-    let guide = game.get::<Touring>().step().board.as_ref().unwrap().site.clone();
+    let guide = game.get::<ActiveTour>().step().board.as_ref().unwrap().buildable.clone();
     for forgotten in guide.iter() {
         let four = guide.without(&Cells::from_iter([forgotten]));
         game.run(board::clear);
@@ -239,17 +245,17 @@ fn four_of_the_gliders_five_cells_lead_to_a_retry_that_keeps_them() {
         game.wait(0.2);
         assert_eq!(
             game.standing().1,
-            Standing::Amiss("The outline still had 1 empty cell.".into())
+            StepStatus::WentWrong("The outline still had 1 empty cell.".into())
         );
-        game.run(tour::retry);
+        game.run(tour::retry_step);
         assert_eq!(
             (game.cells(), game.generation(), game.standing().1),
-            (four, 0, Standing::Waiting)
+            (four, 0, StepStatus::Waiting)
         );
     }
     game.do_the_steps_task();
-    assert_eq!(game.standing().1, Standing::Done);
-    game.send(game::leave);
+    assert_eq!(game.standing().1, StepStatus::Done);
+    game.send(game::leave_lesson);
     assert_eq!(game.cells(), naive::drawn(naive::ACORN));
 }
 
@@ -262,8 +268,8 @@ fn stored_puzzles_of_each_version_open_whole() {
         ("version-3/puzzle.toml", 6, 1),
     ] {
         game.begin(stored(file));
-        let puzzle = game.get::<Attempt>().puzzle.clone();
+        let puzzle = game.get::<PuzzleAttempt>().puzzle.clone();
         game.click_each(&puzzle.board.solution);
-        assert_eq!((game.verdict().won, puzzle.par, puzzle.tray.len()), (true, par, stamps));
+        assert_eq!((game.verdict().won, puzzle.par, puzzle.stamps.len()), (true, par, stamps));
     }
 }

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     app::{
         edit::{Editor, Tool},
-        game::{Attempt, FrontDoor, Touring},
+        game::{ActiveTour, PuzzleAttempt, Welcome},
         view::View,
     },
     life::Ruleset,
@@ -18,7 +18,7 @@ use crate::{
 
 #[test]
 fn the_front_door_opens_only_on_a_first_start_and_blocks_nothing() {
-    let has_door = |game: &Game| game.world().contains_resource::<FrontDoor>();
+    let has_door = |game: &Game| game.world().contains_resource::<Welcome>();
     let folder = tempfile::tempdir().unwrap();
     assert!(!has_door(&Game::launch(&["pulsar"], None)));
     let mut window = open(Game::launch(&[], Some(folder.path())), 1.0);
@@ -36,17 +36,17 @@ fn the_front_door_opens_only_on_a_first_start_and_blocks_nothing() {
         assert!(!has_door(window.state()));
         window
     };
-    assert_eq!(after("Learn").state().get::<Touring>().index, 0);
+    assert_eq!(after("Learn").state().get::<ActiveTour>().step_index, 0);
     assert!(after("  Sandbox").state().cells().is_empty());
     let mut window = after("  Puzzles");
     press(&mut window, "Heartbeat");
-    assert_eq!(window.state().get::<Attempt>().puzzle.title, "Heartbeat");
+    assert_eq!(window.state().get::<PuzzleAttempt>().puzzle.title, "Heartbeat");
     press(&mut window, "New random soup");
     press(&mut window, "Stay in the puzzle");
     assert!(window.state().grid().is_lent() && window.query_by_label("Leave").is_none());
     press(&mut window, "New random soup");
     press(&mut window, "Leave");
-    assert!(window.state().grid().about().name.as_deref().unwrap().starts_with("Soup"));
+    assert!(window.state().grid().metadata().name.as_deref().unwrap().starts_with("Soup"));
 }
 
 #[test]
@@ -60,7 +60,7 @@ fn a_scene_brings_its_own_speed_and_edges_and_takes_them_with_it() {
     game.run(board::clear);
     assert_eq!(game.grid().ruleset(), Ruleset::default());
     press(&mut window, "Glider garden");
-    assert_eq!(window.state().grid().about(), Game::launch(&[], None).grid().about());
+    assert_eq!(window.state().grid().metadata(), Game::launch(&[], None).grid().metadata());
 }
 
 /// The picture's size, and how many of its pixels are not background.
@@ -86,7 +86,7 @@ fn shared_png(window: &mut Window, caption: &str) -> (u32, u32, usize) {
 fn a_shared_picture_is_cropped_at_the_screens_resolution_and_takes_a_caption() {
     for scale in [1, 2] {
         let mut window = open(Game::with(naive::drawn(naive::ACORN)), scale as f32);
-        let cell = window.state().get::<View>().zoom() as u32 * scale;
+        let cell = window.state().get::<View>().target_zoom() as u32 * scale;
         let (width, height, ink) = shared_png(&mut window, " ");
         assert_eq!((width, height), (11 * cell, 7 * cell));
         let captioned = shared_png(&mut window, "Grüße <b>");
@@ -94,7 +94,7 @@ fn a_shared_picture_is_cropped_at_the_screens_resolution_and_takes_a_caption() {
             captioned.0 == width && captioned.1 > height + 20 * scale && captioned.2 > ink + 200
         );
 
-        window.state_mut().change(|editor: &mut Editor| editor.take_tool(Tool::Select));
+        window.state_mut().change(|editor: &mut Editor| editor.set_tool(Tool::Select));
         window.state_mut().drag(&[(0, 0), (5, 1)]);
         let (width, height, _) = shared_png(&mut window, " ");
         assert_eq!((width, height), (6 * cell, 2 * cell));

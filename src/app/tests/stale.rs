@@ -5,9 +5,9 @@ use crate::{
     app::{
         edit::{Editor, Motion, Stamp, board::SoupRecipe, jump},
         files::{
-            pasting::{self, Pasting},
-            question::{self, Purpose},
-            save::Draft,
+            pasting::{self, PasteMode},
+            question::{self, PathPurpose},
+            save::BoardToSave,
         },
     },
     life::{Area, Orientation, Size},
@@ -17,8 +17,8 @@ use crate::{
 fn no_late_board_replaces_a_newer_drawing() {
     let requests: [fn(&mut Commands); 4] = [
         |commands| commands.run_with(open::open, "pulsar".into()),
-        |commands| commands.run_with(board::soup, true),
-        |commands| commands.run_with(pasting::paste_text, (Pasting::AsBoard, "3o!".into())),
+        |commands| commands.run_with(board::request_soup, true),
+        |commands| commands.run_with(pasting::paste_text, (PasteMode::AsBoard, "3o!".into())),
         |commands| commands.run_with(jump::go_to, 5000),
     ];
     for (request, has_finished) in requests.into_iter().flat_map(|r| [(r, false), (r, true)]) {
@@ -52,8 +52,8 @@ fn a_jump_that_is_still_seeking_its_start_does_not_move_to_another_board() {
 fn pasting_a_stamp_leaves_an_open_alone() {
     let mut game = Game::with(Cells::default());
     game.ask(|commands| commands.run_with(open::open, "pulsar".into()));
-    game.run_with(pasting::paste_text, (Pasting::AsStamp, "3o!".into()));
-    assert_eq!(game.grid().about().name.as_deref(), Some("Pulsar"));
+    game.run_with(pasting::paste_text, (PasteMode::AsStamp, "3o!".into()));
+    assert_eq!(game.grid().metadata().name.as_deref(), Some("Pulsar"));
     assert!(game.get::<Editor>().stamp.is_some());
 }
 
@@ -63,8 +63,8 @@ fn saves_to_one_path_land_in_order_and_before_it_is_read() {
     let (path, mut game) = (folder.path().join("a.rle"), Game::with(Cells::default()));
     for x in 0..3 {
         game.stroke(&[(x, 0)]);
-        let purpose = Purpose::Save(Draft::of(game.grid(), 0));
-        game.ask(|commands| question::carry_out(purpose, path.clone(), commands));
+        let purpose = PathPurpose::Save(BoardToSave::of(game.grid(), 0));
+        game.ask(|commands| question::use_path(purpose, path.clone(), commands));
     }
     game.ask(|commands| commands.run_with(open::open, path.clone()));
     let board = game.grid().revision().board;
@@ -99,8 +99,8 @@ fn large_edits_leave_the_frame_and_land_in_order_on_the_generation_asked() {
     game.change(|recipe: &mut SoupRecipe| recipe.soup.density = 1.0);
     game.ask(|commands| {
         commands.run(board::fill_selection);
-        commands.run_with(hand::move_in_hand, Motion::Shift(Offset::new(7, 0)));
-        commands.change(|editor: &mut Editor| editor.take_tool(default()));
+        commands.run_with(transform::move_stamp_or_selection, Motion::Shift(Offset::new(7, 0)));
+        commands.change(|editor: &mut Editor| editor.set_tool(default()));
         commands.change(Playback::play);
     });
     game.stroke(&[(-5, 0)]);
@@ -108,13 +108,13 @@ fn large_edits_leave_the_frame_and_land_in_order_on_the_generation_asked() {
     assert_eq!((game.cells().population(), game.generation()), (2, 0));
 
     game.change(Playback::pause);
-    let square = Area::sized(Pos::new(7, 0), Size::new(4501, 4501));
+    let square = Area::from_corner(Pos::new(7, 0), Size::new(4501, 4501));
     assert_eq!(game.cells().within(square).population(), 4501 * 4501);
     assert!(game.grid().is_alive(Pos::new(-5, 0)));
     assert_eq!(game.cells().population(), 4501 * 4501 + 1);
 
     game.change(Editor::select_all);
-    game.ask(|commands| commands.run(hand::delete_selection));
+    game.ask(|commands| commands.run(transform::delete_selection));
     game.undo();
     assert_eq!(game.cells().population(), 4501 * 4501 + 1, "undo took back only the deletion");
 }
@@ -125,8 +125,8 @@ fn stamps_stop_at_the_limit_and_the_board_reopens() {
     let launch = || Game::launch(&["--paused", "--max-memory", "160K"], Some(folder.path()));
     let mut game = launch();
     game.run(board::clear);
-    game.change(|editor: &mut Editor| editor.take_stamp(Stamp::new(naive::drawn("OO/O"))));
-    game.run_with(hand::move_in_hand, Motion::Turn(Orientation::CLOCKWISE));
+    game.change(|editor: &mut Editor| editor.set_stamp(Stamp::new(naive::drawn("OO/O"))));
+    game.run_with(transform::move_stamp_or_selection, Motion::Turn(Orientation::CLOCKWISE));
     (0..60).for_each(|place| game.drag(&[(640 * place + 9, 9)]));
     let built = game.cells();
     assert!(game.notices().contains("memory limit") && (30..180).contains(&built.population()));
@@ -138,7 +138,7 @@ fn stamps_stop_at_the_limit_and_the_board_reopens() {
 fn a_refused_soup_leaves_the_board_paused() {
     let mut game = two_cells_apart(9, "1M");
     game.change(|recipe: &mut SoupRecipe| recipe.size = Size::new(9000, 9000));
-    game.run_with(board::soup, true);
+    game.run_with(board::request_soup, true);
     assert!(game.notices().contains("No soup") && !game.get::<Playback>().is_playing());
 }
 
@@ -149,9 +149,9 @@ struct Endless;
 impl crate::app::jobs::Job for Endless {
     type Output = ();
 
-    fn run(self, _: &crate::progress::Progress) -> Result<(), crate::app::jobs::Failure> {
+    fn run(self, _: &crate::progress::Progress) -> Result<(), crate::app::jobs::JobError> {
         let mut blinker = crate::life::Universe::new(&naive::drawn("OOO").into());
-        blinker.advance(u64::MAX).map_err(crate::app::jobs::Failure::new)
+        blinker.advance(u64::MAX).map_err(crate::app::jobs::JobError::new)
     }
 }
 
@@ -159,7 +159,7 @@ impl crate::app::jobs::Job for Endless {
 fn a_cancelled_job_stops_and_the_next_of_its_lane_waits_for_that() {
     let mut game = Game::with(Cells::default());
     let mut jobs = game.world_mut().resource_mut::<Jobs>();
-    jobs.start(board::OPENING, crate::app::jobs::Basis::Nothing, Endless, |(), _| {});
+    jobs.start(board::OPENING, crate::app::jobs::ValidWhile::Always, Endless, |(), _| {});
     jobs.pending[0].task.begin();
     // Without being told to stop, it keeps the next one waiting.
     let endless = jobs.pending.remove(0);
@@ -169,7 +169,7 @@ fn a_cancelled_job_stops_and_the_next_of_its_lane_waits_for_that() {
 
     game.get::<Jobs>().pending[0].task.progress.cancel();
     game.finish_work();
-    assert_eq!(game.grid().about().name.as_deref(), Some("Pulsar"));
+    assert_eq!(game.grid().metadata().name.as_deref(), Some("Pulsar"));
 }
 
 #[test]
@@ -179,9 +179,9 @@ fn jobs_that_copy_a_large_board_take_turns() {
             Game::launch(&["--soup", "640x640", "--paused", "--max-memory", limit], None);
         game.ask(|commands| commands.run_with(jump::go_to, 9));
         game.ask(|commands| {
-            commands.run_with(pasting::paste_text, (Pasting::AsStamp, "3o!".into()))
+            commands.run_with(pasting::paste_text, (PasteMode::AsStamp, "3o!".into()))
         });
-        let is_announced = |&index: &usize| game.get::<Jobs>().pending[index].lane.is_announced;
+        let is_announced = |&index: &usize| game.get::<Jobs>().pending[index].queue.is_announced;
         assert_eq!(game.ready_jobs().into_iter().filter(is_announced).count(), at_once);
         game.finish_jobs();
         assert!(game.generation() == 9 && game.get::<Editor>().stamp.is_some());

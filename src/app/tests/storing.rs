@@ -8,11 +8,11 @@ use crate::{
         edit::jump,
         files::{
             Documents, Question,
-            earlier::{self, Earlier, Listed},
+            earlier::{self, EarlierBoard, EarlierBoards},
             quit,
         },
         game::{self, Scores},
-        settings::{Page, Settings, WhenSettled},
+        settings::{PanelPage, Settings, WhenSettled},
         view::View,
     },
     lessons::{self, Lesson},
@@ -20,9 +20,9 @@ use crate::{
 };
 
 impl Game {
-    pub fn earlier_boards(&mut self) -> Vec<Arc<Listed>> {
-        self.run(earlier::refresh);
-        self.get::<Earlier>().boards.clone()
+    pub fn earlier_boards(&mut self) -> Vec<Arc<EarlierBoard>> {
+        self.run(earlier::refresh_list);
+        self.get::<EarlierBoards>().boards.clone()
     }
 }
 
@@ -58,7 +58,7 @@ fn two_windows_a_file_and_a_puzzle_cost_nobody_a_board() {
     first.change(|scores: &mut Scores| scores.record("A", 3));
     second.change(|scores: &mut Scores| scores.record("B", 4));
     first.send(|commands| {
-        game::begin(Lesson::Puzzle(lessons::puzzles().next().unwrap().clone()), commands)
+        game::begin_lesson(Lesson::Puzzle(lessons::puzzles().next().unwrap().clone()), commands)
     });
     second.run(board::clear);
     second.drag(&[(1, 0), (6, 0)]);
@@ -68,7 +68,7 @@ fn two_windows_a_file_and_a_puzzle_cost_nobody_a_board() {
     assert_eq!(game.get::<Scores>().best.len(), 2);
     let mut populations = Vec::new();
     for board in game.earlier_boards() {
-        game.run_with(earlier::reopen, board.name.clone());
+        game.run_with(earlier::reopen, board.file_name.clone());
         populations.push(game.cells().population());
     }
     populations.sort_unstable();
@@ -131,7 +131,7 @@ fn quitting_tries_again_and_reports_a_failure() {
         let mut game = window_with_line(&folder, 3);
         game.wait(2.0);
         game.run(quit::quit);
-        assert!(matches!(game.get(), Question::Unsaved(_)) && game.should_exit().is_none());
+        assert!(matches!(game.get(), Question::QuitUnsaved(_)) && game.should_exit().is_none());
         if is_mended {
             fs::remove_file(&folder).unwrap();
         }
@@ -170,7 +170,7 @@ fn files_of_version_one_open_whole() {
         labels: true,
         when_settled: WhenSettled::NewSoup,
         panel_open: true,
-        page: Page::Look,
+        page: PanelPage::Look,
         window_width: 900,
         window_height: 700,
         playing: false,
@@ -182,12 +182,12 @@ fn files_of_version_one_open_whole() {
     let glider = naive::drawn(naive::GLIDER).moved(Offset::new(-4, 2));
     assert_eq!(game.grid().pattern(), Pattern::new(glider, "B36/S23:T30,20".parse().unwrap(), 77));
     assert_eq!(
-        *game.grid().about(),
-        About { comments: vec!["Mine".into()], ..About::named("Kite") }
+        *game.grid().metadata(),
+        Metadata { comments: vec!["Mine".into()], ..Metadata::named("Kite") }
     );
 
     game.open(stored.join("challenge.toml"));
-    assert_eq!(game.grid().about().name.as_deref(), Some("Demolition"));
+    assert_eq!(game.grid().metadata().name.as_deref(), Some("Demolition"));
 }
 
 #[test]
@@ -207,7 +207,7 @@ fn settings_of_version_two_open_whole_and_the_learn_page_became_the_guide() {
         let is_kept = |line| written.lines().any(|own| own == line);
         assert!(stored.lines().skip(1).all(is_kept), "{written}");
     }
-    assert_eq!(settings_from("version = 1\npage = 'learn'").page, Page::Guide);
+    assert_eq!(settings_from("version = 1\npage = 'learn'").page, PanelPage::Guide);
 }
 
 /// A glider; a block drawn at generation 4, HighLife from 8, and a jump to 1,000.
@@ -215,15 +215,21 @@ fn settings_of_version_two_open_whole_and_the_learn_page_became_the_guide() {
 fn a_board_of_version_two_opens_whole() {
     let folder = data_folder_of_version(2);
     let mut game = Game::launch(&["--paused"], Some(folder.path()));
-    let about =
-        About { author: Some("Me".into()), comments: vec!["Mine".into()], ..About::named("Kite") };
-    let file = game.get::<Documents>().current(game.grid()).file.unwrap();
+    let about = Metadata {
+        author: Some("Me".into()),
+        comments: vec!["Mine".into()],
+        ..Metadata::named("Kite")
+    };
+    let file = game.get::<Documents>().current_status(game.grid()).file.unwrap();
     assert_eq!(
-        (&*game.grid().about(), file.path, game.is_unsaved()),
+        (&*game.grid().metadata(), file.path, game.is_unsaved()),
         (&about, "/patterns/kite.rle".into(), true)
     );
-    assert_eq!((game.generation(), game.grid().span()), (6, (0, 1000)));
-    assert_eq!((game.get::<View>().zoom(), game.get::<View>().middle()), (20.0, Pos::new(3, -2)));
+    assert_eq!((game.generation(), game.grid().generation_span()), (6, (0, 1000)));
+    assert_eq!(
+        (game.get::<View>().target_zoom(), game.get::<View>().centre_cell()),
+        (20.0, Pos::new(3, -2))
+    );
 
     let glider = |generation: i64| {
         naive::drawn(naive::GLIDER).moved(Offset::new(generation / 4, generation / 4))
@@ -273,15 +279,15 @@ fn a_restart_keeps_the_whole_run() {
     };
     let boards = boards_at(&mut game);
     game.change(|view: &mut View| view.pan(Point::new(123.0, -45.0)));
-    let (view, graph) = (game.get::<View>().place(), game.grid().graph().count());
+    let (view, graph) = (game.get::<View>().to_saved(), game.grid().population_graph().count());
     quit(game);
 
     let mut game = Game::launch(&[], Some(folder.path()));
-    assert_eq!((&game.grid().pattern(), game.get::<View>().place()), (&boards[6], view));
-    assert!(game.is_unsaved() && game.grid().graph().count() >= graph);
+    assert_eq!((&game.grid().pattern(), game.get::<View>().to_saved()), (&boards[6], view));
+    assert!(game.is_unsaved() && game.grid().population_graph().count() >= graph);
     assert_eq!(boards_at(&mut game), boards);
     (0..3).for_each(|_| game.undo());
-    assert_eq!((game.generation(), game.grid().edit_marks().max()), (30, Some(0)));
+    assert_eq!((game.generation(), game.grid().edit_generations().max()), (30, Some(0)));
 }
 
 #[test]
@@ -343,7 +349,7 @@ fn one_undo_takes_back_the_choice_of_an_earlier_board() {
     game.run(board::clear);
     game.drag(&[(0, 0)]);
     let earlier = game.earlier_boards().into_iter().find(|board| board.summary.population == 3);
-    game.run_with(earlier::reopen, earlier.unwrap().name.clone());
+    game.run_with(earlier::reopen, earlier.unwrap().file_name.clone());
     assert_eq!(game.cells().population(), 3);
     game.undo();
     assert_eq!(game.cells().population(), 1);
@@ -364,14 +370,14 @@ fn earlier_boards_have_a_thumbnail_and_a_size() {
 
 #[test]
 fn a_long_name_or_author_is_no_damage() {
-    let about = About {
+    let about = Metadata {
         name: Some("é".repeat(700) + " end"),
         author: Some("Many people ".repeat(200) + "more"),
         comments: vec!["Mine".into()],
     };
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("boards")).unwrap();
-    let mut old = About {
+    let mut old = Metadata {
         comments: vec!["Lifescope autosave, version 1".into(), "Mine".into()],
         ..about.clone()
     };
@@ -382,7 +388,7 @@ fn a_long_name_or_author_is_no_damage() {
         .unwrap();
     for _version in [1, 2] {
         let game = Game::launch(&["--paused"], Some(folder.path()));
-        assert_eq!((game.notices(), &*game.grid().about()), (String::new(), &about));
+        assert_eq!((game.notices(), &*game.grid().metadata()), (String::new(), &about));
         quit(game);
     }
 }
@@ -418,7 +424,7 @@ fn an_earlier_board_that_proves_damaged_is_set_aside_too() {
     let folder = tempfile::tempdir().unwrap();
     quit(window_with_line(folder.path(), 5));
     let mut game = Game::launch(&["pulsar", "--paused"], Some(folder.path()));
-    let name = game.earlier_boards().pop().unwrap().name.clone();
+    let name = game.earlier_boards().pop().unwrap().file_name.clone();
     fs::write(folder.path().join(&name), "{\"version\":5}\n").unwrap();
     game.run_with(earlier::reopen, name.clone());
     assert!(game.notices().contains("set aside") && !folder.path().join(name).exists());

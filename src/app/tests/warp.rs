@@ -6,16 +6,16 @@ use super::*;
 use crate::{
     app::{
         edit::{Editor, Motion, Stamp, jump},
-        files::{Purpose, Question, pasting, question, save::Draft},
+        files::{PathPurpose, Question, pasting, question, save::BoardToSave},
         insight::Settling,
         view::{
             View, camera,
-            cells::{Alive, Cell},
+            cells::{Alive, CellSprite},
             fit,
         },
     },
     library,
-    life::{Area, Orientation, arbitrary, history::TimeAxis},
+    life::{Area, Orientation, arbitrary, timeline::TimeAxis},
 };
 
 /// The grid makes a generation a tick, so it falls behind at any speed worth the name.
@@ -109,26 +109,26 @@ proptest! {
                 Operation::Stamp(at) => {
                     game.change(Playback::pause);
                     let (stamp, now) = (Stamp::new(naive::drawn(naive::GLIDER)), game.generation());
-                    game.change(|editor: &mut Editor| editor.take_stamp(stamp));
+                    game.change(|editor: &mut Editor| editor.set_stamp(stamp));
                     game.run_with(editor::press, (at, false));
                     let glider = naive::drawn(naive::GLIDER).moved(at - Pos::new(1, 1));
                     edited.at(now).cells.add(&glider);
                     edited.boards.truncate(now as usize + 1);
-                    replays.push(Replay { edits: game.grid().depth(), ..edited });
+                    replays.push(Replay { edits: game.grid().edits_before_present(), ..edited });
                 }
                 Operation::Seek(place) => {
-                    let wanted = place.index(game.grid().span().1 as usize + 1) as u64;
+                    let wanted = place.index(game.grid().generation_span().1 as usize + 1) as u64;
                     game.run_with(playback::seek, wanted);
                     arrive(&mut game);
                     prop_assert_eq!(game.generation(), wanted);
                 }
                 Operation::Jump(beyond) => {
-                    let wanted = game.grid().span().1 + beyond;
+                    let wanted = game.grid().generation_span().1 + beyond;
                     game.run_with(jump::go_to, wanted);
                     arrive(&mut game);
                     game.finish_work();
                     prop_assert_eq!(game.generation(), wanted);
-                    replays.push(Replay { edits: game.grid().depth(), ..edited });
+                    replays.push(Replay { edits: game.grid().edits_before_present(), ..edited });
                 }
                 Operation::Undo if replays.len() == 1 => {}
                 Operation::Undo => {
@@ -174,7 +174,7 @@ fn pause_does_not_wait_for_a_stride_or_show_it() {
     play(&mut game, 1e9, 1.0);
     game.update();
     game.update();
-    assert!(game.get::<Jobs>().is_running(simulation::warp::LANE));
+    assert!(game.get::<Jobs>().is_running(simulation::warp::STRIDES));
     let generation = game.generation();
     game.ask(|commands| commands.change(Playback::pause));
     game.wait(0.5);
@@ -185,9 +185,9 @@ fn pause_does_not_wait_for_a_stride_or_show_it() {
 fn the_rate_is_withdrawn_while_a_stride_is_overdue() {
     let mut game = with_a_slow_grid(&["glider"], None);
     play(&mut game, 1e9, 4.0);
-    assert!(game.get::<Playback>().achieved().is_some_and(|rate| rate > 9e8));
+    assert!(game.get::<Playback>().measured_speed().is_some_and(|rate| rate > 9e8));
     (0..200).for_each(|_| game.update());
-    assert_eq!(game.get::<Playback>().achieved(), None);
+    assert_eq!(game.get::<Playback>().measured_speed(), None);
 }
 
 #[test]
@@ -195,13 +195,15 @@ fn gathering_speed_leaves_no_hole_in_the_graph_and_reset_comes_back_close() {
     let mut game = with_a_slow_grid(&["gosper-glider-gun"], None);
     play(&mut game, f64::INFINITY, 4.0);
     let axis = TimeAxis { first: 0, span: game.generation() };
-    let places = Vec::from_iter(game.grid().graph().map(|sample| axis.share(sample.generation)));
+    let places = Vec::from_iter(
+        game.grid().population_graph().map(|sample| axis.fraction_of(sample.generation)),
+    );
     assert!(axis.span > 1 << 40 && places.is_sorted_by(|from, to| to - from < 0.05));
 
-    game.run(camera::fit);
+    game.run(camera::fit_whole_board);
     game.run_with(jump::go_to, 0);
     game.wait(3.0);
-    assert!(game.get::<View>().zoom() > 10.0);
+    assert!(game.get::<View>().target_zoom() > 10.0);
 }
 
 #[test]
@@ -224,7 +226,7 @@ fn a_bounded_board_stays_on_the_grid() {
     let mut game = with_a_slow_grid(&["glider", "--rule", "B3/S23:T20"], None);
     play(&mut game, 1e9, 1.0);
     assert!(!game.grid().is_tree() && game.generation() > 0);
-    assert!(game.get::<Playback>().achieved().unwrap() < 1000.0);
+    assert!(game.get::<Playback>().measured_speed().unwrap() < 1000.0);
 }
 
 #[test]
@@ -250,18 +252,18 @@ fn a_cancelled_jump_offers_to_stay_where_it_got_to() {
     while task.progress.done() == 0 {
         std::thread::yield_now();
     }
-    game.change(|jobs: &mut Jobs| jobs.interrupt(jump::LANE));
-    let Question::Stay(landing) = game.get() else { panic!("not offered") };
+    game.change(|jobs: &mut Jobs| jobs.interrupt(jump::JUMPS));
+    let Question::StayAfterJump(landing) = game.get() else { panic!("not offered") };
     let landing = landing.clone();
     assert_eq!(game.cells(), glider);
-    game.run_with(jump::land, landing);
+    game.run_with(jump::apply_jump, landing);
     let mut expected = crate::life::Universe::new(&Pattern {
         cells: glider,
         generation: 0,
         ..game.grid().pattern()
     });
     expected.advance(game.generation()).unwrap();
-    assert!(game.generation() > 0 && game.cells() == expected.cells());
+    assert!(game.generation() > 0 && game.cells() == expected.live_cells());
 }
 
 #[test]
@@ -269,16 +271,16 @@ fn a_tree_shows_alive_sprites_and_fit_leaves_out_what_has_escaped() {
     let mut game = gun_and_stream(None);
     assert_eq!(game.grid().population(), 36 + 5_000_000_000);
     for is_all in [false, true, false] {
-        game.run(fit::fit_action_then_all);
+        game.run(fit::fit_active_area_or_all);
         game.wait(3.0);
-        let visible = game.get::<View>().shown.visible();
+        let visible = game.get::<View>().current.visible_area();
         assert!(visible.encloses(gun().bounds().unwrap()));
         assert_eq!(visible.encloses(game.grid().bounds().unwrap()), is_all);
     }
-    let mut sprites = game.world_mut().query_filtered::<&Cell, (With<Alive>, With<Sprite>)>();
+    let mut sprites = game.world_mut().query_filtered::<&CellSprite, (With<Alive>, With<Sprite>)>();
     let alive: Cells = sprites.iter(game.world()).map(|cell| cell.pos).collect();
     let early = (0..600).fold(Pattern::from(gun()), |board, _| naive::step(&board));
-    assert_eq!(alive, early.cells.within(game.get::<View>().shown.visible()));
+    assert_eq!(alive, early.cells.within(game.get::<View>().current.visible_area()));
 }
 
 #[test]
@@ -289,21 +291,23 @@ fn a_tree_is_edited_saved_and_restored_without_being_expanded() {
     let measures = |game: &Game| (game.grid().population(), game.grid().bounds().unwrap());
 
     game.change(Editor::select_all);
-    game.run_with(hand::move_in_hand, Motion::Turn(Orientation::FLIP_X));
-    game.run_with(hand::move_in_hand, Motion::Shift(Offset::new(7, -3)));
-    let moved = Orientation::FLIP_X.in_place(bounds).moved(Offset::new(7, -3));
+    game.run_with(transform::move_stamp_or_selection, Motion::Turn(Orientation::FLIP_X));
+    game.run_with(transform::move_stamp_or_selection, Motion::Shift(Offset::new(7, -3)));
+    let moved = Orientation::FLIP_X.apply_in_place(bounds).moved(Offset::new(7, -3));
     assert_eq!(measures(&game), (population, moved));
     let mirrored = |cell: Pos| Pos::new(moved.max.x - (cell.x - bounds.min.x), cell.y - 3);
     assert!(gun().iter().all(|cell| game.grid().is_alive(mirrored(cell))));
 
     let file = folder.path().join("stream");
-    let purpose = Purpose::Save(Draft::of(game.grid(), game.generation()));
-    game.send(|commands| question::carry_out(purpose.clone(), purpose.complete(file), commands));
+    let purpose = PathPurpose::Save(BoardToSave::of(game.grid(), game.generation()));
+    game.send(|commands| {
+        question::use_path(purpose.clone(), purpose.complete_path(file), commands)
+    });
     let text = fs::read_to_string(folder.path().join("stream.mc")).unwrap();
-    game.run_with(pasting::paste_text, (pasting::Pasting::AsStamp, text));
+    game.run_with(pasting::paste_text, (pasting::PasteMode::AsStamp, text));
     game.run_with(editor::press, (moved.centre() + Offset::new(0, 1000), false));
-    game.change(Editor::put_down);
-    game.change(|editor: &mut Editor| editor.take_tool(crate::app::edit::Tool::Draw));
+    game.change(Editor::drop_stamp_or_selection);
+    game.change(|editor: &mut Editor| editor.set_tool(crate::app::edit::Tool::Draw));
     game.drag(&[(-500, -500), (-498, -500)]);
     assert_eq!(game.grid().population(), 2 * population + 3);
 
@@ -318,7 +322,7 @@ fn a_tree_is_edited_saved_and_restored_without_being_expanded() {
     game.update();
     assert_eq!(measures(&game), (population, bounds));
     game.change(Editor::select_all);
-    game.run(hand::delete_selection);
+    game.run(transform::delete_selection);
     assert_eq!(game.grid().bounds(), None::<Area>);
 }
 
@@ -326,9 +330,9 @@ fn a_tree_is_edited_saved_and_restored_without_being_expanded() {
 fn settling_is_found_long_after_it_has_happened() {
     let mut game = with_a_slow_grid(&["r-pentomino"], None);
     play(&mut game, f64::INFINITY, 1.0);
-    while game.get::<Settling>().mark().is_none() {
+    while game.get::<Settling>().settled_at().is_none() {
         game.finish_work();
     }
     assert!(game.generation() > 1_000_000_000);
-    assert_eq!(game.get::<Settling>().mark(), Some(1103));
+    assert_eq!(game.get::<Settling>().settled_at(), Some(1103));
 }

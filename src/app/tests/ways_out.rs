@@ -7,13 +7,13 @@ use crate::{
     app::{
         edit::Editor,
         files::{
-            Purpose, Question,
-            clipboard::{self, Excerpt, Form},
-            pasting::{self, Pasting},
+            PathPurpose, Question,
+            clipboard::{self, CopyAs, CopyOptions},
+            pasting::{self, PasteMode},
             question,
-            save::Draft,
+            save::BoardToSave,
         },
-        platform::{Address, clipboard::SystemClipboard},
+        platform::{PageUrl, clipboard::SystemClipboard},
     },
     formats::Format,
     life::{Area, Edges, arbitrary},
@@ -36,7 +36,7 @@ impl Game {
 
     fn select_round_all(&mut self) {
         let all = self.grid().ruleset().edges.finite_area().or(self.grid().bounds());
-        let Area { min, max } = all.unwrap_or(Area::of(Pos::ORIGIN)).grown(2);
+        let Area { min, max } = all.unwrap_or(Area::of_cell(Pos::ORIGIN)).grown(2);
         self.select(&[(min.x, min.y), (max.x, max.y)]);
     }
 }
@@ -46,25 +46,27 @@ fn out_and_back(pattern: &Pattern, way: Way) -> Option<Pattern> {
     let folder = tempfile::tempdir().unwrap();
     let mut game = Game::launch(&["--paused"], Some(folder.path()));
     game.run_with(board::start, Recording::new(pattern.clone(), default(), MemoryLimit::DEFAULT));
-    game.insert_resource(Address("https://example.org/".into())).init_resource::<SystemClipboard>();
+    game.insert_resource(PageUrl("https://example.org/".into())).init_resource::<SystemClipboard>();
     let mut path = folder.path().join("board");
     match way {
         Way::File(format) => {
             path.set_extension(format.extensions()[0]);
-            let purpose = Purpose::Save(Draft::of(game.grid(), pattern.generation));
-            game.send(|commands| question::carry_out(purpose, path.clone(), commands));
+            let purpose = PathPurpose::Save(BoardToSave::of(game.grid(), pattern.generation));
+            game.send(|commands| question::use_path(purpose, path.clone(), commands));
         }
         Way::Copy => game.run_with(clipboard::copy, false),
         Way::CopyOfASelectionRoundAll => {
             game.select_round_all();
             game.run_with(clipboard::copy, false);
         }
-        Way::Matrix => {
-            game.run_with(clipboard::copy_excerpt, Excerpt { form: Form::Matrix, ..default() })
-        }
-        Way::Link => {
-            game.run_with(clipboard::copy_excerpt, Excerpt { form: Form::Link, ..default() })
-        }
+        Way::Matrix => game.run_with(
+            clipboard::copy_with_options,
+            CopyOptions { copy_as: CopyAs::Matrix, ..default() },
+        ),
+        Way::Link => game.run_with(
+            clipboard::copy_with_options,
+            CopyOptions { copy_as: CopyAs::Link, ..default() },
+        ),
         Way::Autosave => {
             assert!(game.end());
             return Some(Game::launch(&["--paused"], Some(folder.path())).grid().pattern());
@@ -78,7 +80,7 @@ fn out_and_back(pattern: &Pattern, way: Way) -> Option<Pattern> {
     game.run(board::clear);
     match (way, game.copied()) {
         (Way::Link, Some(link)) => game.follow(&link),
-        (_, Some(text)) => game.run_with(pasting::paste_text, (Pasting::AsBoard, text)),
+        (_, Some(text)) => game.run_with(pasting::paste_text, (PasteMode::AsBoard, text)),
         (_, None) => game.open(path),
     }
     Some(game.grid().pattern())
@@ -90,14 +92,14 @@ proptest! {
     fn a_board_comes_back_with_the_same_future_or_the_user_is_asked_first(
         pattern in prop_oneof![3 => arbitrary::any_pattern(), 1 => arbitrary::board(arbitrary::edges())],
     ) {
-        let future = naive::future(&pattern, 3);
+        let future = naive::future_states(&pattern, 3);
         let others = [Way::Copy, Way::CopyOfASelectionRoundAll, Way::Matrix, Way::Link, Way::Autosave];
         for way in Format::ALL.map(Way::File).into_iter().chain(others) {
             let may_ask = matches!(way, Way::Matrix | Way::File(Format::Cells | Format::Life106 | Format::Json));
             match out_and_back(&pattern, way) {
                 Some(back) => {
                     prop_assert_eq!(back.ruleset(), pattern.ruleset(), "{:?}", way);
-                    prop_assert!(naive::future(&back, 3) == future, "{:?}", way);
+                    prop_assert!(naive::future_states(&back, 3) == future, "{:?}", way);
                 }
                 None => prop_assert!(may_ask, "{:?}", way),
             }
@@ -113,9 +115,9 @@ fn a_copy_from_an_odd_generation_keeps_its_background_and_warns_as_a_stamp() {
     game.step(1);
     game.run_with(clipboard::copy, false);
     game.step(1);
-    game.run_with(pasting::paste, Pasting::AsStamp);
+    game.run_with(pasting::paste, PasteMode::AsStamp);
     assert!(game.notices().contains("other phase") && game.get::<Editor>().stamp.is_some());
-    game.run_with(pasting::paste, Pasting::AsBoard);
+    game.run_with(pasting::paste, PasteMode::AsBoard);
     game.step(1);
     assert_eq!((game.cells().population(), game.grid().ruleset().edges), (6, Edges::OPEN));
 }

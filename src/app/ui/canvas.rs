@@ -6,7 +6,7 @@ use bevy_egui::egui::{
     Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, Vec2, vec2,
 };
 
-use super::{screen::Screen, style::Colours};
+use super::{app_access::AppAccess, style::Colours};
 use crate::{
     app::view::View,
     life::{Area, Cells, Lattice, Offset, Pos},
@@ -21,23 +21,23 @@ const FAR_OFF: f32 = 200.0;
 pub struct Canvas {
     pub painter: Painter,
     pub rect: Rect,
-    pub view: Viewport,
+    pub viewport: Viewport,
     pub colours: Colours,
 }
 
 impl Canvas {
-    pub fn new(ui: &Ui, rect: Rect, screen: &Screen) -> Self {
-        let (view, colours) = (screen.get::<View>().shown, screen.colours());
-        Self { painter: ui.painter_at(rect), rect, view, colours }
+    pub fn new(ui: &Ui, rect: Rect, screen: &AppAccess) -> Self {
+        let (view, colours) = (screen.get::<View>().current, screen.colours());
+        Self { painter: ui.painter_at(rect), rect, viewport: view, colours }
     }
 
-    pub fn to_view(&self, at: Pos2) -> Point {
+    pub fn to_viewport_point(&self, at: Pos2) -> Point {
         Point::new((at.x - self.rect.left()).into(), (at.y - self.rect.top()).into())
     }
 
     /// The nearest one in view.
     pub fn cell_at(&self, at: Pos2) -> Pos {
-        self.view.cell_at(self.to_view(self.rect.clamp(at)))
+        self.viewport.cell_at(self.to_viewport_point(self.rect.clamp(at)))
     }
 
     /// Far off the screen, only the side matters.
@@ -46,14 +46,14 @@ impl Canvas {
     }
 
     pub fn middle_of(&self, cell: Pos) -> Pos2 {
-        self.on_screen(self.view.middle_of(cell))
+        self.on_screen(self.viewport.middle_of(cell))
     }
 
     /// The upright rectangle around an area.
     pub fn rect_of(&self, area: Area) -> Rect {
         let [top_left, top_right, bottom_right, bottom_left] =
-            area.corners().map(|cell| self.view.middle_of(cell));
-        let half = self.view.zoom() / 2.0;
+            area.corners().map(|cell| self.viewport.middle_of(cell));
+        let half = self.viewport.zoom() / 2.0;
         Rect::from_min_max(
             self.on_screen(Point::new(bottom_left.x - half, top_left.y - half)),
             self.on_screen(Point::new(top_right.x + half, bottom_right.y + half)),
@@ -63,41 +63,44 @@ impl Canvas {
     /// The corners of an area, which is slanted among hexagons, and `margin` points further out.
     /// They are exact as far as it is in view.
     fn corners_of(&self, area: Area, margin: f32) -> Option<Vec<Pos2>> {
-        let near = self.view.visible().grown((16.0 / self.view.zoom()) as i64 + 1);
+        let near = self.viewport.visible_area().grown((16.0 / self.viewport.zoom()) as i64 + 1);
         let area = area.intersection(near)?;
         let corners = Area { max: area.max + Offset::new(1, 1), ..area }.corners();
         let ways = [vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(1.0, 1.0), vec2(-1.0, 1.0)];
         let place = |(cell, way): (Pos, Vec2)| {
-            let Point { x, y } = self.view.corner_of(cell);
+            let Point { x, y } = self.viewport.corner_of(cell);
             self.rect.min + vec2(x as f32, y as f32) + margin * way
         };
         Some(corners.into_iter().zip(ways).map(place).collect())
     }
 
     /// Clockwise from the top, `inset` points within the cell.
-    pub fn hexagon(&self, cell: Pos, inset: f32) -> [Pos2; 6] {
-        let reach = (self.view.zoom() as f32 / 2.0 - inset) / self.view.lattice.row_height() as f32;
+    pub fn hexagon_corners(&self, cell: Pos, inset: f32) -> [Pos2; 6] {
+        let reach =
+            (self.viewport.zoom() as f32 / 2.0 - inset) / self.viewport.lattice.row_height() as f32;
         let middle = self.middle_of(cell);
         [-3.0, -1.0, 1.0, 3.0, 5.0, 7.0].map(|step| middle + reach * Vec2::angled(step * FRAC_PI_6))
     }
 
     pub fn fill_cell(&self, cell: Pos, inset: f32, ink: Color32) {
-        let zoom = self.view.zoom() as f32;
-        self.painter.add(match self.view.lattice {
+        let zoom = self.viewport.zoom() as f32;
+        self.painter.add(match self.viewport.lattice {
             Lattice::Hexagonal if zoom >= 4.0 => {
-                Shape::convex_polygon(self.hexagon(cell, inset).into(), ink, Stroke::NONE)
+                Shape::convex_polygon(self.hexagon_corners(cell, inset).into(), ink, Stroke::NONE)
             }
-            _ => Shape::rect_filled(self.rect_of(Area::of(cell)).shrink(inset), 0.2 * zoom, ink),
+            _ => {
+                Shape::rect_filled(self.rect_of(Area::of_cell(cell)).shrink(inset), 0.2 * zoom, ink)
+            }
         });
     }
 
     pub fn outline_cell(&self, cell: Pos, inset: f32, width: f32, ink: Color32) {
-        match self.view.lattice {
+        match self.viewport.lattice {
             Lattice::Square => {
-                self.outline(self.rect_of(Area::of(cell)).shrink(inset), 3, width, ink)
+                self.outline_rect(self.rect_of(Area::of_cell(cell)).shrink(inset), 3, width, ink)
             }
             Lattice::Hexagonal => {
-                let corners = self.hexagon(cell, inset - width / 2.0).into();
+                let corners = self.hexagon_corners(cell, inset - width / 2.0).into();
                 self.painter.add(Shape::closed_line(corners, Stroke::new(width, ink)));
             }
         }
@@ -110,8 +113,8 @@ impl Canvas {
     }
 
     pub fn outline_area(&self, area: Area, radius: u8, width: f32, ink: Color32) {
-        match self.view.lattice {
-            Lattice::Square => self.outline(self.rect_of(area), radius, width, ink),
+        match self.viewport.lattice {
+            Lattice::Square => self.outline_rect(self.rect_of(area), radius, width, ink),
             Lattice::Hexagonal => {
                 let corners = self.corners_of(area, width / 2.0).unwrap_or_default();
                 self.painter.add(Shape::closed_line(corners, Stroke::new(width, ink)));
@@ -119,18 +122,18 @@ impl Canvas {
         }
     }
 
-    pub fn dashed_area(&self, area: Area, margin: f32, ink: Color32) {
+    pub fn outline_area_dashed(&self, area: Area, margin: f32, ink: Color32) {
         let Some(mut corners) = self.corners_of(area, margin) else { return };
         corners.push(corners[0]);
         self.painter.extend(Shape::dashed_line(&corners, Stroke::new(1.5, ink), 7.0, 5.0));
     }
 
-    pub fn outline(&self, rect: Rect, radius: u8, width: f32, colour: Color32) {
+    pub fn outline_rect(&self, rect: Rect, radius: u8, width: f32, colour: Color32) {
         self.painter.rect_stroke(rect, radius, Stroke::new(width, colour), StrokeKind::Outside);
     }
 
     /// An area tinted and outlined in the accent colour.
-    pub fn highlight(&self, area: Area, tint: f32) {
+    pub fn highlight_area(&self, area: Area, tint: f32) {
         let mut mesh = Mesh::default();
         self.add_area(&mut mesh, area, self.colours.faded(self.colours.accent, tint));
         self.painter.add(mesh);
@@ -138,24 +141,24 @@ impl Canvas {
     }
 
     /// Outlines cells that are to be drawn.
-    pub fn guide(&self, cells: &Cells) {
-        let inset = 0.1 * self.view.zoom() as f32;
-        for cell in cells.within(self.view.visible()).iter().take(MOST_GHOST_CELLS) {
+    pub fn outline_cells_to_draw(&self, cells: &Cells) {
+        let inset = 0.1 * self.viewport.zoom() as f32;
+        for cell in cells.within(self.viewport.visible_area()).iter().take(MOST_GHOST_CELLS) {
             self.outline_cell(cell, inset + 1.0, 1.5, self.colours.gold);
         }
     }
 
     /// `landing` says where each part of `cells` is shown.
     pub fn draw_ghost(&self, cells: &Cells, landing: impl Fn(Area) -> Area, ink: Color32) {
-        let visible = self.view.visible();
+        let visible = self.viewport.visible_area();
         let tiles =
             cells.tiles().filter(|(at, _)| landing(at.area()).intersection(visible).is_some());
         let shown: Vec<Pos> =
             tiles.flat_map(|(at, rows)| rows.cells(at)).take(MOST_GHOST_CELLS + 1).collect();
-        let zoom = self.view.zoom() as f32;
+        let zoom = self.viewport.zoom() as f32;
         let inset = if zoom < 1.0 { (zoom - 1.0) / 2.0 } else { 0.06 * zoom };
         for &cell in shown.iter().filter(|_| shown.len() <= MOST_GHOST_CELLS) {
-            self.fill_cell(landing(Area::of(cell)).min, inset, ink);
+            self.fill_cell(landing(Area::of_cell(cell)).min, inset, ink);
         }
     }
 }

@@ -3,25 +3,24 @@
 use bevy_egui::egui::{Context, Event, Key, TextEdit, Ui};
 
 use super::{
-    puzzle_list,
-    screen::{Dialog, Screen},
-    share, shortcuts,
+    app_access::{AppAccess, Dialog},
+    puzzle_list, share, shortcuts,
     widgets::{self, modal},
 };
 use crate::{
     app::{edit::jump, files::Documents, request::Request, simulation::Grid},
-    life::About,
-    text::{grouped, one_line, parse_count},
+    life::Metadata,
+    text::{one_line, parse_count, with_commas},
 };
 
 pub fn show(
     context: &Context,
-    screen: &mut Screen,
+    screen: &mut AppAccess,
     fields: &mut Option<[String; 3]>,
-    sharing: &mut share::State,
+    sharing: &mut share::ShareDialogState,
 ) {
     let room = context.content_rect().size();
-    let is_closed = match screen.state.dialog {
+    let is_closed = match screen.shared.dialog {
         None => true,
         Some(Dialog::Puzzles) => modal(context, "Puzzles", 940.0, |ui| {
             puzzle_list::show(ui, screen, (room.y - 190.0).max(100.0))
@@ -38,28 +37,29 @@ pub fn show(
         }),
         Some(Dialog::Shortcuts) => modal(context, "Shortcuts", 760.0, |ui| {
             let height = room.y - 100.0;
-            widgets::scrolling_beyond(height).show(ui, shortcuts::sheet);
+            widgets::scroll_area_up_to(height).show(ui, shortcuts::show_list);
             ui.input(|input| {
                 input.key_pressed(Key::F1) || input.events.contains(&Event::Text("?".into()))
             })
         }),
     };
     if is_closed {
-        (screen.state.dialog, *fields) = (None, None);
+        (screen.shared.dialog, *fields) = (None, None);
     }
 }
 
-fn go_to(ui: &mut Ui, screen: &mut Screen, typed: &mut String) -> bool {
-    let entered = widgets::field(ui, typed, "1,000,000 or 1e9 or 2^30");
+fn go_to(ui: &mut Ui, screen: &mut AppAccess, typed: &mut String) -> bool {
+    let entered = widgets::focused_text_field(ui, typed, "1,000,000 or 1e9 or 2^30");
     let generation = parse_count(typed);
     match &generation {
-        Ok(generation) => widgets::note(ui, format!("Generation {}", grouped(*generation))),
+        Ok(generation) => widgets::note(ui, format!("Generation {}", with_commas(*generation))),
         Err(_) if typed.is_empty() => {
             widgets::note(ui, "Anything up to 10^18. The graph leads back here.")
         }
-        Err(error) => widgets::problem(ui, error),
+        Err(error) => widgets::error_note(ui, error),
     }
-    let clicked = ui.add_enabled(generation.is_ok(), widgets::primary(screen, "Go")).clicked();
+    let clicked =
+        ui.add_enabled(generation.is_ok(), widgets::primary_button(screen, "Go")).clicked();
     let wanted = generation.ok().filter(|_| entered || clicked);
     wanted.map(|generation| screen.run_with(jump::go_to, generation)).is_some()
 }
@@ -67,25 +67,27 @@ fn go_to(ui: &mut Ui, screen: &mut Screen, typed: &mut String) -> bool {
 /// Each keystroke goes to the board at once, so no way of closing the box loses any.
 fn details(
     ui: &mut Ui,
-    screen: &mut Screen,
+    screen: &mut AppAccess,
     fields: &mut Option<[String; 3]>,
     height: f32,
 ) -> bool {
     let [name, author, comments] = fields.get_or_insert_with(|| {
-        let About { name, author, comments } = &*screen.grid().about();
+        let Metadata { name, author, comments } = &*screen.grid().metadata();
         [name.clone().unwrap_or_default(), author.clone().unwrap_or_default(), comments.join("\n")]
     });
-    let of_file = screen.get::<Documents>().current(screen.grid()).name(&About::default());
+    let of_file =
+        screen.get::<Documents>().current_status(screen.grid()).display_name(&Metadata::default());
     let mut is_changed = false;
     for (label, text, hint) in [("Name", &mut *name, of_file), ("Author", &mut *author, None)] {
         let field = TextEdit::singleline(text).hint_text(hint.unwrap_or_default()).margin(6);
-        let field = widgets::row(ui, label, |ui| ui.add(field.desired_width(f32::INFINITY)));
+        let field =
+            widgets::labelled_row(ui, label, |ui| ui.add(field.desired_width(f32::INFINITY)));
         if ui.memory(|memory| memory.focused().is_none()) {
             field.request_focus();
         }
         is_changed |= field.changed();
     }
-    widgets::scrolling_beyond(height).show(ui, |ui| {
+    widgets::scroll_area_up_to(height).show(ui, |ui| {
         // Comments often hold pictures and tables, which need even letters.
         let field = TextEdit::multiline(comments).font(bevy_egui::egui::TextStyle::Monospace);
         let field = field.hint_text("Comments").margin(6).desired_rows(10);
@@ -94,8 +96,8 @@ fn details(
     if is_changed {
         let filled = |text: &str| Some(one_line(text.trim())).filter(|text| !text.is_empty());
         let comments = comments.lines().map(one_line).collect();
-        let about = About { name: filled(name), author: filled(author), comments };
-        screen.change(|grid: &mut Grid| grid.set_about(about));
+        let about = Metadata { name: filled(name), author: filled(author), comments };
+        screen.change(|grid: &mut Grid| grid.set_metadata(about));
     }
-    ui.add(widgets::primary(screen, "Done")).clicked()
+    ui.add(widgets::primary_button(screen, "Done")).clicked()
 }

@@ -7,15 +7,15 @@ use bevy_egui::egui::{
     Ui, vec2,
 };
 
-use super::{canvas::Canvas, controls, screen::Screen, style::Colours, widgets};
+use super::{app_access::AppAccess, canvas::Canvas, controls, style::Colours, widgets};
 use crate::{
-    analysis::{Fate, Forecast},
+    analysis::{CellFate, RuleExplainer},
     app::{
-        insight::explain::{Beat, Explain, LEGIBLE_ZOOM},
+        insight::explain::{ExplainMode, ExplainStage, LEGIBLE_ZOOM},
         simulation::Playback,
     },
     life::{Area, Pos},
-    text::grouped,
+    text::with_commas,
 };
 
 /// Faster than this, the two beats would only flicker.
@@ -23,55 +23,56 @@ const FASTEST_BEATS: f64 = 3.0;
 
 /// What the marks in view add up to.
 pub struct Legend {
-    forecast: Forecast,
+    forecast: RuleExplainer,
     /// `None` if the cells are too small to mark.
-    counts: Option<HashMap<Fate, u64>>,
-    beat: Option<Beat>,
+    counts: Option<HashMap<CellFate, u64>>,
+    beat: Option<ExplainStage>,
 }
 
 pub fn draw(
     context: &Context,
     canvas: &Canvas,
-    screen: &Screen,
+    screen: &AppAccess,
     hovered: Option<Pos>,
 ) -> Option<Legend> {
-    let (explain, grid) = (screen.get::<Explain>(), screen.grid());
+    let (explain, grid) = (screen.get::<ExplainMode>(), screen.grid());
     if !explain.is_on {
         return None;
     }
     let ((forecast, fate_of), playback) = (grid.forecast(), screen.get::<Playback>());
     let is_slow = !playback.is_playing() || playback.speed().per_second() <= FASTEST_BEATS;
-    let (beat, colours) = (explain.beat(playback).filter(|_| is_slow), canvas.colours);
+    let (beat, colours) = (explain.stage(playback).filter(|_| is_slow), canvas.colours);
     let edges = grid.ruleset().edges;
     let legible = canvas
-        .view
-        .visible()
+        .viewport
+        .visible_area()
         .intersection(edges.area())
-        .filter(|_| canvas.view.zoom() >= LEGIBLE_ZOOM);
+        .filter(|_| canvas.viewport.zoom() >= LEGIBLE_ZOOM);
     // In a hexagon, a mark has less room.
-    let room = canvas.view.lattice.row_height() as f32;
-    let square = |cell| canvas.rect_of(Area::of(cell)).scale_from_center(room);
+    let room = canvas.viewport.lattice.row_height() as f32;
+    let square = |cell| canvas.rect_of(Area::of_cell(cell)).scale_from_center(room);
 
-    let mut counts: HashMap<Fate, u64> = HashMap::new();
+    let mut counts: HashMap<CellFate, u64> = HashMap::new();
     let in_view = |&cell: &Pos| canvas.rect.intersects(square(cell));
     for cell in legible.into_iter().flat_map(Area::positions).filter(in_view) {
         let (fate, neighbours) = fate_of(cell);
         *counts.entry(fate).or_default() += 1;
         let emphasis = match beat {
-            Some((Beat::Change, _)) => continue,
-            Some((Beat::Mark, progress)) => (4.0 * progress).min(1.0),
+            Some((ExplainStage::ApplyChanges, _)) => continue,
+            Some((ExplainStage::ShowFates, progress)) => (4.0 * progress).min(1.0),
             None => 0.0,
         };
-        if fate != Fate::StaysDead || neighbours > 0 {
+        if fate != CellFate::StaysDead || neighbours > 0 {
             // A live cell becomes a plain plate for its mark. Marking takes it from the doomed.
             if grid.is_alive(cell) {
-                let share = if fate == Fate::Survives { 0.3 } else { 0.3 * (1.0 - emphasis) };
+                let share = if fate == CellFate::Survives { 0.3 } else { 0.3 * (1.0 - emphasis) };
                 let plate = colours.background.lerp_to_gamma(colours.text, share);
-                canvas.fill_cell(cell, 0.03 * canvas.view.zoom() as f32, plate);
-            } else if fate == Fate::Fades {
+                canvas.fill_cell(cell, 0.03 * canvas.viewport.zoom() as f32, plate);
+            } else if fate == CellFate::Fades {
                 canvas.fill_cell(cell, 0.0, colours.faded(colours.background, 0.85));
             }
-            let count = (!matches!(fate, Fate::Fades | Fate::Barrier)).then_some(neighbours);
+            let count =
+                (!matches!(fate, CellFate::Fades | CellFate::Barrier)).then_some(neighbours);
             draw_mark(&canvas.painter, square(cell), fate, count, emphasis, colours);
         }
     }
@@ -87,10 +88,11 @@ pub fn draw(
             canvas.outline_cell(around, 0.75, 1.5, colours.text);
         }
         canvas.outline_cell(cell, 1.5, 3.0, colours.accent);
-        let ((fate, neighbours), around) = (fate_of(cell), canvas.rect_of(Area::of(cell).grown(1)));
+        let ((fate, neighbours), around) =
+            (fate_of(cell), canvas.rect_of(Area::of_cell(cell).grown(1)));
         widgets::caption(
             context,
-            colours.card(),
+            colours.card_frame(),
             Align2::LEFT_TOP,
             around.max,
             &forecast.reason(fate, neighbours),
@@ -101,13 +103,15 @@ pub fn draw(
 }
 
 impl Legend {
-    pub fn show(&self, ui: &mut Ui, screen: &mut Screen) {
+    pub fn show(&self, ui: &mut Ui, screen: &mut AppAccess) {
         let (colours, counts, beat) = (screen.colours(), self.counts.as_ref(), self.beat);
         ui.spacing_mut().item_spacing.y = 4.0;
         match (counts, beat) {
             (None, _) => ui.colored_label(colours.accent, "Zoom in to see each cell's fate"),
-            (_, Some(Beat::Mark)) => ui.colored_label(colours.accent, "1. Every cell is marked…"),
-            (_, Some(Beat::Change)) => {
+            (_, Some(ExplainStage::ShowFates)) => {
+                ui.colored_label(colours.accent, "1. Every cell is marked…")
+            }
+            (_, Some(ExplainStage::ApplyChanges)) => {
                 ui.colored_label(colours.accent, "2. …then all change at once")
             }
             (_, None) => ui.weak("What happens next, to the cells in view"),
@@ -122,8 +126,8 @@ impl Legend {
                     ui.label(name);
                     widgets::note(ui, condition);
                 });
-                widgets::at_right(ui, |ui| {
-                    let count = counts.map(|counts| grouped(*counts.get(&fate).unwrap_or(&0)));
+                widgets::right_aligned(ui, |ui| {
+                    let count = counts.map(|counts| with_commas(*counts.get(&fate).unwrap_or(&0)));
                     ui.label(RichText::new(count.unwrap_or("–".into())).size(16.0));
                 });
             });
@@ -140,7 +144,7 @@ impl Legend {
 fn draw_mark(
     painter: &Painter,
     cell: Rect,
-    fate: Fate,
+    fate: CellFate,
     count: Option<u32>,
     emphasis: f32,
     colours: Colours,
@@ -156,28 +160,32 @@ fn draw_mark(
             .map(|[r, g, b]| Color32::from_rgb(r, g, b));
     let (mut ink, mut text_offset) = (DARK_INK, 0.0);
     match fate {
-        Fate::Survives => drop(painter.rect_filled(cell.shrink(0.14 * side), 0.12 * side, green)),
-        Fate::Underpopulated => {
+        CellFate::Survives => {
+            drop(painter.rect_filled(cell.shrink(0.14 * side), 0.12 * side, green))
+        }
+        CellFate::Underpopulated => {
             polygon(&[(-0.42, -0.36), (0.42, -0.36), (0.0, 0.44)], blue);
             text_offset = -0.1;
         }
-        Fate::Overpopulated => {
+        CellFate::Overpopulated => {
             polygon(&[(0.0, -0.44), (0.42, 0.36), (-0.42, 0.36)], orange);
             text_offset = 0.1;
         }
-        Fate::Unsuited => polygon(&[(0.0, -0.43), (0.43, 0.0), (0.0, 0.43), (-0.43, 0.0)], violet),
-        Fate::Born => {
+        CellFate::DiesOtherwise => {
+            polygon(&[(0.0, -0.43), (0.43, 0.0), (0.0, 0.43), (-0.43, 0.0)], violet)
+        }
+        CellFate::Born => {
             let rim = Stroke::new(0.07 * side, green.lerp_to_gamma(colours.text, 0.2));
             painter.circle(middle, 0.35 * side, green.gamma_multiply(0.12 + 0.4 * emphasis), rim);
             ink = colours.text;
         }
-        Fate::Barred => drop(painter.circle_filled(middle, 0.38 * side, violet)),
-        Fate::Fades => {
+        CellFate::KilledByBarrier => drop(painter.circle_filled(middle, 0.38 * side, violet)),
+        CellFate::Fades => {
             let dash = Rect::from_center_size(middle, vec2(0.4, 0.11) * side);
             painter.rect(dash, 2, colours.text, Stroke::new(1.0, DARK_INK), StrokeKind::Outside);
         }
-        Fate::Barrier => {}
-        Fate::StaysDead => ink = colours.weak.gamma_multiply(1.0 - 0.7 * emphasis),
+        CellFate::Barrier => {}
+        CellFate::StaysDead => ink = colours.weak.gamma_multiply(1.0 - 0.7 * emphasis),
     }
     if let Some(count) = count {
         let font = FontId::monospace((0.42 * side).round().max(9.0));

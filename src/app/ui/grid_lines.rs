@@ -6,13 +6,13 @@ use super::canvas::{Canvas, add_quad};
 use crate::life::{Area, Edges, Lattice, Pos};
 
 pub fn draw(canvas: &Canvas, edges: Edges) {
-    let Some(area) = canvas.view.visible().intersection(edges.area()) else { return };
+    let Some(area) = canvas.viewport.visible_area().intersection(edges.area()) else { return };
     // In points a cell. Each hexagon needs lines of its own, so small ones would be too many.
-    let (least, lines): (f32, fn(&Canvas, Area, f32) -> Mesh) = match canvas.view.lattice {
+    let (least, lines): (f32, fn(&Canvas, Area, f32) -> Mesh) = match canvas.viewport.lattice {
         Lattice::Square => (7.0, between_squares),
         Lattice::Hexagonal => (13.0, between_hexagons),
     };
-    let strength = (canvas.view.zoom() as f32 - least).min(1.0);
+    let strength = (canvas.viewport.zoom() as f32 - least).min(1.0);
     if strength > 0.0 {
         canvas.painter.add(lines(canvas, area, strength));
     }
@@ -31,11 +31,11 @@ fn between_squares(canvas: &Canvas, area: Area, strength: f32) -> Mesh {
     };
     let mut lines = Mesh::default();
     for x in area.min.x..=area.max.x {
-        let across = line(canvas.rect_of(Area::of(Pos::new(x, area.min.y))).left());
+        let across = line(canvas.rect_of(Area::of_cell(Pos::new(x, area.min.y))).left());
         lines.add_colored_rect(Rect::from_x_y_ranges(across, extent.y_range()), ink(x));
     }
     for y in area.min.y..=area.max.y {
-        let down = line(canvas.rect_of(Area::of(Pos::new(area.min.x, y))).top());
+        let down = line(canvas.rect_of(Area::of_cell(Pos::new(area.min.x, y))).top());
         lines.add_colored_rect(Rect::from_x_y_ranges(extent.x_range(), down), ink(y));
     }
     lines
@@ -44,11 +44,13 @@ fn between_squares(canvas: &Canvas, area: Area, strength: f32) -> Mesh {
 /// Each cell has the three sides on its right.
 fn between_hexagons(canvas: &Canvas, area: Area, strength: f32) -> Mesh {
     let ink = canvas.colours.faded(canvas.colours.text, 0.2 * strength);
-    let (half, near) =
-        (0.5 / canvas.painter.pixels_per_point(), canvas.rect.expand(canvas.view.zoom() as f32));
+    let (half, near) = (
+        0.5 / canvas.painter.pixels_per_point(),
+        canvas.rect.expand(canvas.viewport.zoom() as f32),
+    );
     let mut lines = Mesh::default();
     for cell in area.positions().filter(|&cell| near.contains(canvas.middle_of(cell))) {
-        let corners: [Pos2; 6] = canvas.hexagon(cell, 0.0);
+        let corners: [Pos2; 6] = canvas.hexagon_corners(cell, 0.0);
         for (side, width) in
             [vec2(0.0, half), vec2(half, 0.0), vec2(0.0, half)].into_iter().enumerate()
         {

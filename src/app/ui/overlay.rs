@@ -2,24 +2,24 @@
 
 use bevy_egui::egui::{Align2, FontId, Stroke, vec2};
 
-use super::{canvas::Canvas, grid_lines, rim, screen::Screen};
+use super::{app_access::AppAccess, board_edges, canvas::Canvas, grid_lines};
 use crate::{
     app::{
         edit::{Editor, Restrictions, Tool, board::OPENING},
-        insight::{Explain, Settling},
+        insight::{ExplainMode, Settling},
         jobs::Jobs,
     },
-    life::{Area, Body, Layers, Pos, Rule, Symmetry},
+    life::{Area, BitPlanes, CellStore, Pos, Rule, Symmetry},
 };
 
-pub fn draw(canvas: &Canvas, screen: &Screen, hovered: Option<Pos>) {
+pub fn draw(canvas: &Canvas, screen: &AppAccess, hovered: Option<Pos>) {
     let (grid, editor) = (screen.grid(), screen.get::<Editor>());
     let edges = grid.ruleset().edges;
     if screen.settings.grid_lines {
         grid_lines::draw(canvas, edges);
     }
-    rim::draw(canvas, edges);
-    if screen.state.is_hidden {
+    board_edges::draw(canvas, edges);
+    if screen.shared.hides_controls {
         return;
     }
     let accent = canvas.colours.accent;
@@ -28,47 +28,54 @@ pub fn draw(canvas: &Canvas, screen: &Screen, hovered: Option<Pos>) {
         let (at, font) = (canvas.rect.lerp_inside([0.5, 0.3]), FontId::proportional(20.0));
         let words = "Draw anything, then press Space";
         canvas.painter.text(at, Align2::CENTER_CENTER, words, font, canvas.colours.weak);
-        if screen.get::<Settling>().mark().is_some() {
+        if screen.get::<Settling>().settled_at().is_some() {
             let (at, font) = (at + vec2(0.0, 30.0), FontId::proportional(14.0));
             let words = "That died out. A cell needs two or three neighbours to live on.";
-            let words =
-                if grid.ruleset().rule.unmarked() == Rule::LIFE { words } else { "That died out." };
+            let words = if grid.ruleset().rule.without_history() == Rule::LIFE {
+                words
+            } else {
+                "That died out."
+            };
             canvas.painter.text(at, Align2::CENTER_CENTER, words, font, canvas.colours.weak);
         }
     }
     if let Some(area) = editor.selected(grid) {
         let by = editor.dragged_by();
-        canvas.highlight(area.moved(by.unwrap_or_default()), 0.1);
-        let in_view = by.and_then(|by| canvas.view.visible().moved(-by).intersection(area));
+        canvas.highlight_area(area.moved(by.unwrap_or_default()), 0.1);
+        let in_view =
+            by.and_then(|by| canvas.viewport.visible_area().moved(-by).intersection(area));
         // From afar, the cells in view may be any number.
-        if let Some((by, area)) = by.zip(in_view).filter(|drag| drag.1.size().cells() < 1 << 24) {
-            draw_ghost(canvas, &grid.layers_within(area), |part| part.moved(by), 0.55);
+        if let Some((by, area)) =
+            by.zip(in_view).filter(|drag| drag.1.size().cell_count() < 1 << 24)
+        {
+            draw_ghost(canvas, &grid.planes_within(area), |part| part.moved(by), 0.55);
         }
     }
     let is_drawing = editor.tool == Tool::Draw;
     if is_drawing && editor.brush.symmetry != Symmetry::None {
-        let frame = canvas.view.lattice.pivot(editor.brush.frame);
+        let frame = canvas.viewport.lattice.symmetry_frame(editor.brush.symmetry_area);
         let stroke = Stroke::new(1.0, accent.gamma_multiply(0.35));
         let middle = Area::spanning(frame.centre(), frame.max + (frame.min - frame.centre()));
         canvas.painter.vline(canvas.rect_of(middle).center().x, canvas.rect.y_range(), stroke);
         canvas.painter.hline(canvas.rect.x_range(), canvas.rect_of(middle).center().y, stroke);
     }
-    let is_locked = screen.find::<Restrictions>().is_some() && grid.generation() > 0;
-    let Some(cell) = hovered.or(waiting_stamp(canvas, screen)).filter(|_| !is_locked) else {
+    let is_locked = screen.try_get::<Restrictions>().is_some() && grid.generation() > 0;
+    let Some(cell) = hovered.or(parked_stamp_position(canvas, screen)).filter(|_| !is_locked)
+    else {
         return;
     };
     if let Some(stamp) = &editor.stamp {
-        if let Body::Flat(cells) = &*stamp.cells {
-            draw_ghost(canvas, cells, |part| stamp.landing(part, cell), 0.65);
+        if let CellStore::Planes(cells) = &*stamp.cells {
+            draw_ghost(canvas, cells, |part| stamp.placed_area(part, cell), 0.65);
         }
-        let landing = stamp.landing(stamp.bounds, cell);
-        let fits = screen.find::<Restrictions>().is_none_or(|own| own.site.encloses(landing));
+        let landing = stamp.placed_area(stamp.bounds, cell);
+        let fits = screen.try_get::<Restrictions>().is_none_or(|own| own.zone.encloses(landing));
         let ink = if fits { accent.gamma_multiply(0.5) } else { canvas.colours.warning };
-        canvas.dashed_area(landing, 3.0, ink);
-    } else if is_drawing && canvas.view.zoom() >= 1.0 && !screen.get::<Explain>().is_on {
+        canvas.outline_area_dashed(landing, 3.0, ink);
+    } else if is_drawing && canvas.viewport.zoom() >= 1.0 && !screen.get::<ExplainMode>().is_on {
         draw_ghost(
             canvas,
-            &editor.brush_preview(cell, canvas.view.lattice).into(),
+            &editor.brush_preview(cell, canvas.viewport.lattice).into(),
             |part| part,
             0.3,
         );
@@ -76,7 +83,7 @@ pub fn draw(canvas: &Canvas, screen: &Screen, hovered: Option<Pos>) {
 }
 
 /// Marks and dying cells are fainter than live ones.
-fn draw_ghost(canvas: &Canvas, cells: &Layers, landing: impl Fn(Area) -> Area, strength: f32) {
+fn draw_ghost(canvas: &Canvas, cells: &BitPlanes, landing: impl Fn(Area) -> Area, strength: f32) {
     for (plane, cells) in cells.planes().enumerate() {
         let strength = if plane == 0 { strength } else { strength / 4.0 };
         canvas.draw_ghost(cells, &landing, canvas.colours.faded(canvas.colours.accent, strength));
@@ -85,7 +92,7 @@ fn draw_ghost(canvas: &Canvas, cells: &Layers, landing: impl Fn(Area) -> Area, s
 
 /// A stamp waits where the pointer left the board, so that its buttons show what they do. In a
 /// lesson that would only distract, unless it is a finger, which is never over the board for long.
-pub fn waiting_stamp(canvas: &Canvas, screen: &Screen) -> Option<Pos> {
+pub fn parked_stamp_position(canvas: &Canvas, screen: &AppAccess) -> Option<Pos> {
     let is_touched = canvas.painter.ctx().input(|input| input.has_touch_screen());
     let editor = screen.get::<Editor>();
     editor.pointer.filter(|_| editor.stamp.is_some() && (is_touched || !screen.grid().is_lent()))

@@ -6,7 +6,7 @@ use bevy_egui::egui::{
     self, CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, TouchPhase, Ui, Vec2,
 };
 
-use super::{canvas::Canvas, screen::Screen, toolbars};
+use super::{app_access::AppAccess, canvas::Canvas, toolbars};
 use crate::{
     app::{
         edit::{Editor, Tool, editor},
@@ -15,7 +15,7 @@ use crate::{
         request::Request,
         view::View,
     },
-    life::{Pos, history::EditId},
+    life::{Pos, timeline::EditId},
     picture::Point,
 };
 
@@ -25,7 +25,7 @@ const ZOOM_PER_POINT: f32 = 0.0035;
 
 /// A button that went down on the board.
 #[derive(Clone, Copy)]
-pub struct Held {
+pub struct HeldButton {
     button: PointerButton,
     pans: bool,
     pressed_at: Pos2,
@@ -37,7 +37,12 @@ pub struct Held {
 }
 
 /// Returns the cell under the pointer, if nothing covers it.
-pub fn read(ui: &Ui, canvas: &Canvas, screen: &mut Screen, held: &mut Option<Held>) -> Option<Pos> {
+pub fn handle_pointer(
+    ui: &Ui,
+    canvas: &Canvas,
+    screen: &mut AppAccess,
+    held: &mut Option<HeldButton>,
+) -> Option<Pos> {
     let context = ui.ctx();
     let is_on_board = |at: Pos2| {
         canvas.rect.contains(at)
@@ -46,16 +51,17 @@ pub fn read(ui: &Ui, canvas: &Canvas, screen: &mut Screen, held: &mut Option<Hel
     let editor = screen.get::<Editor>();
     // Drawing on cells too small to see would only do harm.
     let left_pans = editor.stamp.is_none()
-        && (editor.tool == Tool::Inspect || editor.tool == Tool::Draw && canvas.view.zoom() < 1.0);
+        && (editor.tool == Tool::Inspect
+            || editor.tool == Tool::Draw && canvas.viewport.zoom() < 1.0);
     let is_elsewhere =
-        |held: &Option<Held>| held.is_none() && ui.input(|input| input.pointer.any_down());
+        |held: &Option<HeldButton>| held.is_none() && ui.input(|input| input.pointer.any_down());
     let hover = ui.input(|input| input.pointer.hover_pos()).filter(|&at| is_on_board(at));
-    let zoom = |factor: f32, screen: &mut Screen| {
-        let anchor = hover.map(|at| canvas.to_view(at));
+    let zoom = |factor: f32, screen: &mut AppAccess| {
+        let anchor = hover.map(|at| canvas.to_viewport_point(at));
         screen.change(move |view: &mut View| view.zoom_by(factor.into(), anchor));
     };
 
-    let dismisses_a_menu = egui::Popup::is_any_open(context) && !toolbars::has_flyout(context);
+    let dismisses_a_menu = egui::Popup::is_any_open(context) && !toolbars::is_flyout_open(context);
     for event in ui.input(|input| input.events.clone()) {
         match (event, &mut *held) {
             (Event::PointerButton { pos, button, pressed: true, modifiers }, None)
@@ -63,14 +69,14 @@ pub fn read(ui: &Ui, canvas: &Canvas, screen: &mut Screen, held: &mut Option<Hel
             {
                 egui::Popup::close_all(context);
                 let pans = button != PointerButton::Primary || left_pans;
-                (*held, screen.state.picked) = (
-                    Some(Held {
+                (*held, screen.shared.picked_object) = (
+                    Some(HeldButton {
                         button,
                         pans,
                         pressed_at: pos,
                         last_at: pos,
                         cell: canvas.cell_at(pos),
-                        work: screen.grid().work_until(u64::MAX),
+                        work: screen.grid().last_edit_by(u64::MAX),
                     }),
                     None,
                 );
@@ -94,7 +100,7 @@ pub fn read(ui: &Ui, canvas: &Canvas, screen: &mut Screen, held: &mut Option<Hel
             }
             // The finger turns out to be the first of two.
             (Event::Touch { phase: TouchPhase::Cancel, .. }, Some(down)) => {
-                screen.run_with(editor::take_back, down.work);
+                screen.run_with(editor::revert_gesture, down.work);
                 *held = None;
             }
             (Event::Zoom(factor), _) if hover.is_some() => zoom(factor, screen),
@@ -121,7 +127,7 @@ pub fn read(ui: &Ui, canvas: &Canvas, screen: &mut Screen, held: &mut Option<Hel
     let cell = canvas.cell_at(hover.filter(|_| !is_elsewhere(held))?);
     let is_on_selection = || editor.selected(screen.grid()).is_some_and(|area| area.contains(cell));
     context.set_cursor_icon(match held {
-        Some(Held { pans: true, .. }) => CursorIcon::Grabbing,
+        Some(HeldButton { pans: true, .. }) => CursorIcon::Grabbing,
         _ if left_pans => CursorIcon::Grab,
         None if editor.tool == Tool::Select && is_on_selection() => CursorIcon::Move,
         _ => CursorIcon::Crosshair,
@@ -129,24 +135,24 @@ pub fn read(ui: &Ui, canvas: &Canvas, screen: &mut Screen, held: &mut Option<Hel
     Some(cell)
 }
 
-fn pan(by: Vec2, screen: &mut Screen) {
+fn pan(by: Vec2, screen: &mut AppAccess) {
     screen.change(move |view: &mut View| view.pan(Point::new(by.x.into(), by.y.into())));
 }
 
-fn release(held: Option<Held>, canvas: &Canvas, screen: &mut Screen) {
-    let Some(Held { pans, pressed_at, last_at, cell, button, .. }) = held else { return };
+fn release(held: Option<HeldButton>, canvas: &Canvas, screen: &mut AppAccess) {
+    let Some(HeldButton { pans, pressed_at, last_at, cell, button, .. }) = held else { return };
     let grid = screen.grid();
     if !pans {
         screen.run_with(editor::drag, (cell, true));
     } else if last_at.distance(pressed_at) < CLICK_REACH {
         // The card stays where it was opened, so its buttons can be hit while the object flies on.
-        screen.state.picked = screen
+        screen.shared.picked_object = screen
             .get::<Objects>()
             .at(cell, grid)
-            .map(|object| (object.clone(), canvas.rect_of(object.outline(grid))));
+            .map(|object| (object.clone(), canvas.rect_of(object.outline_area(grid))));
         let meant_to_draw =
             button == PointerButton::Primary && screen.get::<Editor>().tool == Tool::Draw;
-        if meant_to_draw && screen.state.picked.is_none() {
+        if meant_to_draw && screen.shared.picked_object.is_none() {
             screen.queue(Notice::info("Zoom in to draw: from here the cells are too small to hit"));
         }
     }

@@ -3,51 +3,55 @@
 use bevy_egui::egui::{ProgressBar, Sense, Ui, Vec2, vec2};
 
 use super::{
+    app_access::{AppAccess, PuzzleHelp},
     controls, icons,
-    screen::{Help, Screen},
-    stars, thumbnail,
-    tiles::tile,
-    widgets,
+    list_items::clickable_item,
+    stars, thumbnail, widgets,
 };
 use crate::{
     app::{
         edit::{Editor, Stamp},
-        game::{self, Attempt},
+        game::{self, PuzzleAttempt},
         request::Request,
     },
     lessons::{Lesson, Puzzle},
-    text::{counted, grouped},
+    text::{counted, with_commas},
 };
 
-pub fn show(ui: &mut Ui, attempt: &Attempt, screen: &mut Screen, text_height: f32) {
+pub fn show(ui: &mut Ui, attempt: &PuzzleAttempt, screen: &mut AppAccess, text_height: f32) {
     let (puzzle, colours, used) = (&*attempt.puzzle, screen.colours(), attempt.placed.population());
-    let has_won = attempt.result().is_some_and(|verdict| verdict.won);
+    let has_won = attempt.shown_verdict().is_some_and(|verdict| verdict.won);
     ui.spacing_mut().item_spacing.y = 6.0;
     if widgets::card_header(ui, &puzzle.title, "", "Leave the puzzle") {
-        game::leave(screen);
+        game::leave_lesson(screen);
     }
-    let shows_tray = !puzzle.tray.is_empty() && attempt.result().is_none();
+    let shows_tray = !puzzle.stamps.is_empty() && attempt.shown_verdict().is_none();
     let height = text_height + if shows_tray { 0.0 } else { 40.0 };
-    let help = screen.state.help_for(puzzle);
-    widgets::prose(ui, (&puzzle.title, help, attempt.result().is_some()), height, |ui| {
-        ui.label(&puzzle.brief);
-        match attempt.result() {
-            Some(verdict) if verdict.won => {
-                ui.colored_label(colours.success, format!("Solved! {}", verdict.remark));
+    let help = screen.shared.help_for(puzzle);
+    widgets::scrolling_text(
+        ui,
+        (&puzzle.title, help, attempt.shown_verdict().is_some()),
+        height,
+        |ui| {
+            ui.label(&puzzle.brief);
+            match attempt.shown_verdict() {
+                Some(verdict) if verdict.won => {
+                    ui.colored_label(colours.success, format!("Solved! {}", verdict.message));
+                }
+                Some(verdict) => _ = ui.colored_label(colours.warning, &verdict.message),
+                None => {}
             }
-            Some(verdict) => _ = ui.colored_label(colours.warning, &verdict.remark),
-            None => {}
-        }
-        if help > Help::None && !has_won {
-            let hint = ui.weak(format!("{}  {}", icons::LIGHTBULB, puzzle.hint));
-            if std::mem::take(&mut screen.state.is_help_new) {
-                hint.scroll_to_me(None);
+            if help > PuzzleHelp::None && !has_won {
+                let hint = ui.weak(format!("{}  {}", icons::LIGHTBULB, puzzle.hint));
+                if std::mem::take(&mut screen.shared.scrolls_to_hint) {
+                    hint.scroll_to_me(None);
+                }
             }
-        }
-    });
+        },
+    );
     if has_won {
-        score(ui, puzzle, used, attempt.shown_for.unwrap_or_default(), screen);
-    } else if attempt.result().is_none() {
+        score(ui, puzzle, used, attempt.verdict_shown_for.unwrap_or_default(), screen);
+    } else if attempt.shown_verdict().is_none() {
         meter(ui, attempt, screen);
     }
     if shows_tray {
@@ -57,15 +61,15 @@ pub fn show(ui: &mut Ui, attempt: &Attempt, screen: &mut Screen, text_height: f3
 }
 
 /// The cells used before the run, and the way to the goal during it.
-fn meter(ui: &mut Ui, attempt: &Attempt, screen: &Screen) {
+fn meter(ui: &mut Ui, attempt: &PuzzleAttempt, screen: &AppAccess) {
     let (puzzle, used) = (&attempt.puzzle, attempt.placed.population());
-    let (share, text) = match screen.grid().destination() {
+    let (share, text) = match screen.grid().target_generation() {
         0 => {
-            let (cells, par) = (counted(puzzle.cells, "cell"), grouped(puzzle.par));
-            let text = format!("{} of at most {cells}. Three stars for {par}", grouped(used));
-            (used as f32 / puzzle.cells.max(1) as f32, text)
+            let (cells, par) = (counted(puzzle.max_cells, "cell"), with_commas(puzzle.par));
+            let text = format!("{} of at most {cells}. Three stars for {par}", with_commas(used));
+            (used as f32 / puzzle.max_cells.max(1) as f32, text)
         }
-        _ => (attempt.meter.share, attempt.meter.text.clone()),
+        _ => (attempt.meter.fraction, attempt.meter.text.clone()),
     };
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
@@ -74,7 +78,7 @@ fn meter(ui: &mut Ui, attempt: &Attempt, screen: &Screen) {
     });
 }
 
-fn score(ui: &mut Ui, puzzle: &Puzzle, used: u64, seconds: f32, screen: &Screen) {
+fn score(ui: &mut Ui, puzzle: &Puzzle, used: u64, seconds: f32, screen: &AppAccess) {
     ui.horizontal(|ui| {
         let (rect, _) = ui.allocate_exact_size(vec2(78.0, 26.0), Sense::hover());
         let seconds = if screen.settings.reduced_motion { f32::INFINITY } else { seconds };
@@ -88,58 +92,59 @@ fn score(ui: &mut Ui, puzzle: &Puzzle, used: u64, seconds: f32, screen: &Screen)
     });
 }
 
-fn tray(ui: &mut Ui, puzzle: &Puzzle, screen: &mut Screen) {
+fn tray(ui: &mut Ui, puzzle: &Puzzle, screen: &mut AppAccess) {
     let in_hand = screen.get::<Editor>().stamp.as_ref();
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = Vec2::splat(2.0);
-        for entry in &puzzle.tray {
+        for entry in &puzzle.stamps {
             let cells = &entry.pattern.cells;
-            let held = in_hand.filter(|stamp| stamp.is_of(cells));
+            let held = in_hand.filter(|stamp| stamp.was_made_from(cells));
             let name = format!("{} stamp", entry.name());
-            let slot = tile(ui, Vec2::splat(44.0), &name, held.is_some());
-            let turned = held.map(|stamp| stamp.turn.of_cells(cells));
+            let slot = clickable_item(ui, Vec2::splat(44.0), &name, held.is_some());
+            let turned = held.map(|stamp| stamp.orientation.apply_to_cells(cells));
             let shown = turned.as_ref().unwrap_or(cells);
             let theme = screen.settings.theme();
             thumbnail::draw(ui, theme, slot.rect.shrink(3.0), shown.bounds(), shown.iter());
             let tip = format!("{name}: {}", counted(cells.population(), "cell"));
             if slot.on_hover_text(tip).clicked() {
                 let stamp = Stamp::new(cells.clone()).filter(|_| held.is_none());
-                screen.change(|editor: &mut Editor| editor.take_stamp(stamp));
+                screen.change(|editor: &mut Editor| editor.set_stamp(stamp));
             }
         }
         if in_hand.is_some() {
             screen.icon_buttons(ui, &[controls::TURN_RIGHT, controls::FLIP_X]);
         } else {
-            widgets::note(ui, if puzzle.tray.len() == 1 { "  Stamp" } else { "  Stamps" });
+            widgets::note(ui, if puzzle.stamps.len() == 1 { "  Stamp" } else { "  Stamps" });
         }
     });
 }
 
-fn buttons(ui: &mut Ui, attempt: &Attempt, has_won: bool, screen: &mut Screen) {
+fn buttons(ui: &mut Ui, attempt: &PuzzleAttempt, has_won: bool, screen: &mut AppAccess) {
     let puzzle = &attempt.puzzle;
     if has_won {
         match puzzle.next() {
-            Some(next) if ui.add(widgets::primary(screen, "Next puzzle")).clicked() => {
-                game::begin(Lesson::Puzzle(next.clone()), screen)
+            Some(next) if ui.add(widgets::primary_button(screen, "Next puzzle")).clicked() => {
+                game::begin_lesson(Lesson::Puzzle(next.clone()), screen)
             }
             Some(_) => {}
             None => screen.primary_button(ui, controls::PUZZLES, "All puzzles"),
         }
-        return screen.text_button(ui, controls::REWIND, "Rewind");
+        return screen.text_button(ui, controls::REWIND_PUZZLE, "Rewind");
     }
-    match screen.grid().destination() {
+    match screen.grid().target_generation() {
         0 => screen.primary_button(ui, controls::PLAY, "Run it"),
-        _ => screen.primary_button(ui, controls::REWIND, "Rewind"),
+        _ => screen.primary_button(ui, controls::REWIND_PUZZLE, "Rewind"),
     }
     let has_answer =
-        puzzle.answer_after.is_some_and(|runs| attempt.failures.len() >= runs as usize);
-    let (label, help) = match screen.state.help_for(puzzle) {
-        Help::None if !puzzle.hint.is_empty() => ("Hint", Help::Hint),
-        Help::None | Help::Hint if has_answer => ("Show an answer", Help::Answer),
+        puzzle.answer_after.is_some_and(|runs| attempt.failed_placements.len() >= runs as usize);
+    let (label, help) = match screen.shared.help_for(puzzle) {
+        PuzzleHelp::None if !puzzle.hint.is_empty() => ("Hint", PuzzleHelp::Hint),
+        PuzzleHelp::None | PuzzleHelp::Hint if has_answer => ("Show an answer", PuzzleHelp::Answer),
         _ => return,
     };
     if ui.button(label).clicked() {
-        (screen.state.help, screen.state.is_help_new) = (Some((puzzle.title.clone(), help)), true);
-        (controls::REWIND.perform)(screen);
+        (screen.shared.puzzle_help, screen.shared.scrolls_to_hint) =
+            (Some((puzzle.title.clone(), help)), true);
+        (controls::REWIND_PUZZLE.perform)(screen);
     }
 }

@@ -5,11 +5,10 @@ use std::sync::Arc;
 use bevy_egui::egui::{Align2, Rect, RichText, Stroke, StrokeKind, Ui, vec2};
 
 use super::{
+    app_access::AppAccess,
     controls, icons,
-    screen::Screen,
-    stars, thumbnail,
-    tiles::{paint_line, tile},
-    widgets,
+    list_items::{clickable_item, paint_text_line},
+    stars, thumbnail, widgets,
 };
 use crate::{
     app::game::{self, Scores},
@@ -20,7 +19,7 @@ use crate::{
 const GAP: f32 = 6.0;
 
 /// Returns whether one was chosen.
-pub fn show(ui: &mut Ui, screen: &mut Screen, height: f32) -> bool {
+pub fn show(ui: &mut Ui, screen: &mut AppAccess, height: f32) -> bool {
     let all: Vec<&Arc<Puzzle>> = lessons::puzzles().collect();
     let best = |puzzle: &Puzzle| screen.get::<Scores>().best.get(&puzzle.title).copied();
     let earned = |puzzle: &&Arc<Puzzle>| best(puzzle).map_or(0, |cells| puzzle.stars(cells));
@@ -31,12 +30,12 @@ pub fn show(ui: &mut Ui, screen: &mut Screen, height: f32) -> bool {
         "{total} of {} stars. The fewer cells you use, the more you earn.",
         3 * all.len()
     ));
-    widgets::scrolling_beyond(height).show(ui, |ui| {
+    widgets::scroll_area_up_to(height).show(ui, |ui| {
         let columns = ((ui.available_width() / 125.0) as usize).clamp(1, 5);
         let width = (ui.available_width() - 10.0 - GAP * (columns - 1) as f32) / columns as f32;
         ui.spacing_mut().item_spacing = vec2(GAP, GAP);
         for (number, chapter) in (1..).zip(all.chunk_by(|a, b| a.chapter == b.chapter)) {
-            widgets::section(ui, &format!("{number} · {}", chapter[0].chapter));
+            widgets::section_heading(ui, &format!("{number} · {}", chapter[0].chapter));
             for row in chapter.chunks(columns) {
                 ui.horizontal(|ui| {
                     for &puzzle in row {
@@ -55,19 +54,19 @@ pub fn show(ui: &mut Ui, screen: &mut Screen, height: f32) -> bool {
         takes_tour = ui.button("Take the tour").on_hover_text(controls::TOUR.name).clicked();
     });
     let chosen = chosen.or_else(|| lessons::tour().filter(|_| takes_tour));
-    chosen.map(|lesson| game::begin(lesson, screen)).is_some()
+    chosen.map(|lesson| game::begin_lesson(lesson, screen)).is_some()
 }
 
 /// Returns whether it was clicked.
 fn card(
     ui: &mut Ui,
-    screen: &Screen,
+    screen: &AppAccess,
     puzzle: &Puzzle,
     best: Option<u64>,
     is_next: bool,
     width: f32,
 ) -> bool {
-    let response = tile(ui, vec2(width, 0.5 * width + 54.0), &puzzle.title, is_next);
+    let response = clickable_item(ui, vec2(width, 0.5 * width + 54.0), &puzzle.title, is_next);
     let (inside, colours, board) = (response.rect.shrink(6.0), screen.colours(), &puzzle.board);
     if ui.is_rect_visible(inside) {
         let plate = inside.with_max_y(inside.bottom() - 42.0);
@@ -75,20 +74,21 @@ fn card(
             ui,
             screen.settings.theme(),
             plate,
-            Some(board.frame),
+            Some(board.bounds),
             board.live.iter(),
         );
-        for (area, ink) in [(Some(puzzle.site), colours.accent), (board.target, colours.weak)] {
+        for (area, ink) in [(Some(puzzle.build_area), colours.accent), (board.target, colours.weak)]
+        {
             let Some(rect) = area.map(|area| scale.rect_of(area)) else { continue };
             ui.painter().rect_stroke(rect, 2, Stroke::new(1.0, ink), StrokeKind::Outside);
         }
         // An empty zone alone would not tell one puzzle from another.
-        let site = scale.rect_of(puzzle.site);
+        let site = scale.rect_of(puzzle.build_area);
         let sign = RichText::new(sign_of(&puzzle.goal)).color(colours.accent);
         let sign = sign.size((0.7 * site.size().min_elem()).clamp(8.0, 26.0).round());
-        paint_line(ui, site.center(), Align2::CENTER_CENTER, 40.0, sign);
+        paint_text_line(ui, site.center(), Align2::CENTER_CENTER, 40.0, sign);
         let name_at = plate.left_bottom() + vec2(2.0, 4.0);
-        paint_line(ui, name_at, Align2::LEFT_TOP, inside.width(), &puzzle.title);
+        paint_text_line(ui, name_at, Align2::LEFT_TOP, inside.width(), &puzzle.title);
         let row = Rect::from_min_size(inside.left_bottom() - vec2(0.0, 17.0), vec2(51.0, 17.0));
         stars::draw(ui, row, best.map_or(0, |cells| puzzle.stars(cells)), f32::INFINITY, colours);
         let remark = match (best, &puzzle.teaches) {
@@ -97,7 +97,7 @@ fn card(
             (None, None) => RichText::new(""),
         };
         let room = inside.width() - row.width();
-        paint_line(ui, inside.right_bottom(), Align2::RIGHT_BOTTOM, room, remark.size(11.5));
+        paint_text_line(ui, inside.right_bottom(), Align2::RIGHT_BOTTOM, room, remark.size(11.5));
     }
     let par = counted(puzzle.par, "cell");
     response.on_hover_text(format!("{}\nThree stars for {par}.", puzzle.brief)).clicked()

@@ -6,45 +6,48 @@ use bevy::app::AppExit;
 use bevy_egui::egui::{Context, Key, Ui};
 
 use super::{
+    app_access::AppAccess,
     controls,
-    screen::Screen,
     widgets::{self, modal},
 };
 use crate::{
     app::{
         edit::{
-            consent::{self, HeldBack},
+            consent::{self, AwaitingConsent},
             jump,
         },
         files::{
-            Purpose, Question,
-            clipboard::{self, Copying, LossyCopy},
-            pasting::{self, Pasting},
+            PathPurpose, Question,
+            clipboard::{self, CopyContent, LossyCopy},
+            pasting::{self, PasteMode},
             question,
-            save::{self, Destination, SaveRefused},
+            save::{self, SaveRefused, SaveRequest},
         },
-        game::{self, Attempt},
+        game::{self, PuzzleAttempt},
         platform::{IS_DESKTOP, files},
         request::Request,
-        settings::Page,
+        settings::PanelPage,
     },
-    source::{library_name, shown},
-    text::{capitalised, counted, grouped},
+    source::{display_name, library_name},
+    text::{capitalised, counted, with_commas},
 };
 
 /// Returns whether there is a question.
-pub fn show(context: &Context, screen: &mut Screen, typed: &mut Option<String>) -> bool {
-    let Some(question) = screen.find::<Question>() else {
-        return screen.find::<HeldBack>().map(|_| ask_before_leaving(context, screen)).is_some();
+pub fn show(context: &Context, screen: &mut AppAccess, typed: &mut Option<String>) -> bool {
+    let Some(question) = screen.try_get::<Question>() else {
+        return screen
+            .try_get::<AwaitingConsent>()
+            .map(|_| ask_before_leaving(context, screen))
+            .is_some();
     };
     let (title, width) = match question {
-        Question::Moment { .. } => ("Save the start, or this generation?", 440.0),
-        Question::Path { purpose, .. } => (purpose.describe().0, 520.0),
+        Question::StartOrPresent { .. } => ("Save the start, or this generation?", 440.0),
+        Question::Path { purpose, .. } => (purpose.title_and_extension().0, 520.0),
         Question::LossySave(_) => ("Saving would lose something", 440.0),
         Question::LossyCopy(_) => ("A matrix would run differently", 440.0),
-        Question::Stay(_) => ("The jump was cancelled", 420.0),
-        Question::Matrix { .. } => ("Open this matrix as a board?", 420.0),
-        Question::Unsaved(_) => ("Your work is not saved", 440.0),
+        Question::StayAfterJump(_) => ("The jump was cancelled", 420.0),
+        Question::BoardOrStamp { .. } => ("Open this matrix as a board?", 420.0),
+        Question::QuitUnsaved(_) => ("Your work is not saved", 440.0),
     };
     let mut is_answered = false;
     let is_closed = modal(context, title, width, |ui| {
@@ -58,8 +61,8 @@ pub fn show(context: &Context, screen: &mut Screen, typed: &mut Option<String>) 
     true
 }
 
-fn ask_before_leaving(context: &Context, screen: &mut Screen) {
-    let is_puzzle = screen.find::<Attempt>().is_some();
+fn ask_before_leaving(context: &Context, screen: &mut AppAccess) {
+    let is_puzzle = screen.try_get::<PuzzleAttempt>().is_some();
     let (title, why, stay) = match is_puzzle {
         true => (
             "Leave the puzzle?",
@@ -76,18 +79,18 @@ fn ask_before_leaving(context: &Context, screen: &mut Screen) {
         ui.label(why);
         let answer = choice(ui, screen, &[stay, "Leave"]);
         if answer == Some(1) {
-            game::leave(screen);
-            screen.run(consent::let_through);
+            game::leave_lesson(screen);
+            screen.run(consent::grant_consent);
         }
         answer.is_some()
     });
     if is_closed {
-        screen.remove_resource::<HeldBack>();
+        screen.remove_resource::<AwaitingConsent>();
     }
 }
 
 /// Comes before an answer's own requests, which may raise the next question.
-fn take_down(screen: &mut Screen) {
+fn take_down(screen: &mut AppAccess) {
     screen.remove_resource::<Question>();
 }
 
@@ -95,7 +98,7 @@ fn take_down(screen: &mut Screen) {
 fn ask(
     ui: &mut Ui,
     question: &Question,
-    screen: &mut Screen,
+    screen: &mut AppAccess,
     typed: &mut Option<String>,
 ) -> Option<()> {
     match question {
@@ -107,29 +110,35 @@ fn ask(
                 typed.get_or_insert(suggestion.display().to_string()),
             )?;
             take_down(screen);
-            question::carry_out(purpose.clone(), path, screen);
+            question::use_path(purpose.clone(), path, screen);
         }
-        &Question::Moment { ref start, ref present, generation, has_later_edits, is_new_file } => {
+        &Question::StartOrPresent {
+            ref start,
+            ref present,
+            generation,
+            has_later_edits,
+            is_new_file,
+        } => {
             ui.label("The start is the pattern as you built or opened it. This generation is what has become of it since.");
             if has_later_edits {
-                widgets::problem(
+                widgets::error_note(
                     ui,
                     "The start leaves out what you changed while it ran, so the board would stay marked as edited.",
                 );
             }
-            let now = format!("Save generation {}", grouped(generation));
+            let now = format!("Save generation {}", with_commas(generation));
             let draft = [start, present][choice(ui, screen, &["Save the start", &now])?].clone();
-            screen.run_with(question::save_draft, (draft, is_new_file));
+            screen.run_with(question::save_board, (draft, is_new_file));
         }
         Question::LossySave(refused) => {
-            let SaveRefused { destination, loss, better } = refused;
-            let name = shown(Path::new(destination.path.file_name().unwrap_or_default()));
+            let SaveRefused { request: destination, loss, lossless_format: better } = refused;
+            let name = display_name(Path::new(destination.path.file_name().unwrap_or_default()));
             ui.label(format!("Nothing has been written to {name}, because {loss}."));
             let whole = format!("Save a new {} file…", better.name());
             match choice(ui, screen, &[&whole, "Save it all the same"])? {
-                0 => screen.run_with(question::save_whole, refused.clone()),
+                0 => screen.run_with(question::save_in_lossless_format, refused.clone()),
                 _ => {
-                    let destination = Destination { accepts_loss: true, ..destination.clone() };
+                    let destination = SaveRequest { accepts_loss: true, ..destination.clone() };
                     screen.run_with(save::write, destination);
                 }
             }
@@ -140,30 +149,30 @@ fn ask(
                 capitalised(&loss.to_string())
             ));
             let copying = match choice(ui, screen, &["Copy as RLE", "Copy the matrix"])? {
-                0 => Copying::Pattern(pattern.clone()),
-                _ => Copying::Matrix(matrix.clone()),
+                0 => CopyContent::Pattern(pattern.clone()),
+                _ => CopyContent::Matrix(matrix.clone()),
             };
-            screen.run_with(clipboard::copy_cells, (copying, None));
+            screen.run_with(clipboard::copy_content, (copying, None));
         }
-        Question::Stay(landing) => {
+        Question::StayAfterJump(landing) => {
             let (reached, left) =
-                (grouped(landing.generation()), grouped(screen.grid().generation()));
+                (with_commas(landing.generation()), with_commas(screen.grid().generation()));
             ui.label(format!("It had reached generation {reached}."));
             if choice(ui, screen, &["Stay there", &format!("Go back to {left}")])? == 0 {
-                screen.run_with(jump::land, landing.clone());
+                screen.run_with(jump::apply_jump, landing.clone());
             }
         }
-        Question::Matrix { text, size } => {
+        Question::BoardOrStamp { text, size } => {
             let (rows, columns) = (counted(size.height, "row"), counted(size.width, "column"));
             ui.label(format!("It has {rows} and {columns}. As a board it gets walls, and takes the place of this one. A stamp adds its live cells to this one."));
             let opens = choice(ui, screen, &["Open as a board", "Paste as a stamp"])? == 0;
             if opens {
-                screen.settings.open_page(Page::Board);
+                screen.settings.open_page(PanelPage::Board);
             }
-            let pasting = if opens { Pasting::AsBoard } else { Pasting::AsStamp };
+            let pasting = if opens { PasteMode::AsBoard } else { PasteMode::AsStamp };
             screen.run_with(pasting::paste_text, (pasting, text.clone()));
         }
-        Question::Unsaved(why) => {
+        Question::QuitUnsaved(why) => {
             ui.label(why);
             match choice(ui, screen, &["Save to another file…", "Try again", "Quit anyway"])? {
                 0 => (controls::SAVE_AS.perform)(screen),
@@ -176,11 +185,11 @@ fn ask(
 }
 
 /// A row of buttons that each end the question. Enter presses the first, unless Tab has reached another.
-fn choice(ui: &mut Ui, screen: &mut Screen, labels: &[&str]) -> Option<usize> {
+fn choice(ui: &mut Ui, screen: &mut AppAccess, labels: &[&str]) -> Option<usize> {
     let is_entered = ui.memory(|memory| memory.focused().is_none())
         && ui.input(|input| input.key_pressed(Key::Enter));
     let row = ui.horizontal_wrapped(|ui| {
-        let first = ui.add(widgets::primary(screen, labels[0])).clicked() || is_entered;
+        let first = ui.add(widgets::primary_button(screen, labels[0])).clicked() || is_entered;
         let others: Vec<bool> =
             labels[1..].iter().map(|&label| ui.button(label).clicked()).collect();
         [first].into_iter().chain(others).position(|clicked| clicked)
@@ -190,39 +199,43 @@ fn choice(ui: &mut Ui, screen: &mut Screen, labels: &[&str]) -> Option<usize> {
 
 fn typed_path(
     ui: &mut Ui,
-    screen: &Screen,
-    purpose: &Purpose,
+    screen: &AppAccess,
+    purpose: &PathPurpose,
     typed: &mut String,
 ) -> Option<PathBuf> {
-    let entered = widgets::field(ui, typed, if IS_DESKTOP { "Type a path" } else { "Type a name" });
+    let entered = widgets::focused_text_field(
+        ui,
+        typed,
+        if IS_DESKTOP { "Type a path" } else { "Type a name" },
+    );
     let typed = typed.trim().trim_matches(['"', '\'']);
     let in_home =
         typed.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
     let objection = purpose.objection_to(Path::new(typed));
-    let path = purpose.complete(in_home.unwrap_or(PathBuf::from(typed)));
+    let path = purpose.complete_path(in_home.unwrap_or(PathBuf::from(typed)));
     let is_typed = !typed.is_empty() && typed != "-";
     let is_missing =
-        matches!(purpose, Purpose::Open) && !path.exists() && library_name(&path).is_none();
+        matches!(purpose, PathPurpose::Open) && !path.exists() && library_name(&path).is_none();
     let is_usable = is_typed && !is_missing && objection.is_none();
-    let absolute = shown(&files::destination(if is_typed { &path } else { Path::new(".") }));
+    let absolute = display_name(&files::destination(if is_typed { &path } else { Path::new(".") }));
     let (verb, replaces) = match purpose {
-        Purpose::Open => ("Open it", false),
+        PathPurpose::Open => ("Open it", false),
         _ if path.is_file() => ("Replace it", true),
         _ => (if IS_DESKTOP { "Save it" } else { "Download it" }, false),
     };
     match replaces {
-        _ if let Some(objection) = objection => widgets::problem(ui, objection),
-        true => widgets::problem(ui, format!("{absolute} exists, and will be replaced")),
+        _ if let Some(objection) = objection => widgets::error_note(ui, objection),
+        true => widgets::error_note(ui, format!("{absolute} exists, and will be replaced")),
         false if is_typed && is_missing => widgets::note(ui, format!("{absolute}: no such file")),
         false if absolute == typed => {}
         false => widgets::note(ui, absolute),
     }
-    if let Purpose::Save(_) = purpose {
+    if let PathPurpose::Save(_) = purpose {
         widgets::note(
             ui,
             "The extension picks the format: .rle, .cells, .lif, .mc, or .json for a matrix",
         );
     }
-    let clicked = ui.add_enabled(is_usable, widgets::primary(screen, verb)).clicked();
+    let clicked = ui.add_enabled(is_usable, widgets::primary_button(screen, verb)).clicked();
     (clicked || entered && is_usable).then_some(path)
 }

@@ -6,46 +6,47 @@ use bevy_egui::egui::{
     self, ColorImage, DragValue, Rect, Sense, TextEdit, TextureHandle, Ui, vec2,
 };
 
-use super::{icons, screen::Screen, style::to_egui, widgets};
+use super::{app_access::AppAccess, icons, style::to_egui_colour, widgets};
 use crate::{
     app::{
         edit::Editor,
         files::{
-            Purpose,
-            clipboard::{self, Excerpt, Form},
-            pictures::{self, Picture, Preview, Wishes},
+            PathPurpose,
+            clipboard::{self, CopyAs, CopyOptions},
+            pictures::{self, PictureOptions, PicturePreview, PictureToSave},
             question,
         },
-        platform::Address,
+        platform::PageUrl,
         request::Request,
     },
     export::Crop,
-    picture::Image,
+    picture::RgbImage,
 };
 
 const LONGEST_CAPTION: usize = 140;
 
 #[derive(Default)]
-pub struct State {
+pub struct ShareDialogState {
     shows_view: bool,
     from_start: bool,
     caption: String,
     /// The length of a GIF, unless it is to be one period.
     frames: Option<u64>,
-    preview: Option<(Arc<Image>, TextureHandle)>,
+    preview: Option<(Arc<RgbImage>, TextureHandle)>,
 }
 
 /// Returns whether something was shared.
-pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) -> bool {
+pub fn show(ui: &mut Ui, screen: &mut AppAccess, state: &mut ShareDialogState) -> bool {
     let grid = screen.grid();
     let selection = screen.get::<Editor>().selected_part(grid);
     let crop =
         if state.shows_view { Crop::View } else { selection.map_or(Crop::Pattern, Crop::Area) };
     let (caption, scale) = (state.caption.clone(), ui.pixels_per_point());
-    let has_run = grid.generation() > grid.span().0;
+    let has_run = grid.generation() > grid.generation_span().0;
     // Of a board that has died, only the start is worth showing.
     let from_start = has_run && (state.from_start || grid.population() == 0);
-    let wishes = Wishes { is_still: true, crop, from_start, frames: state.frames, caption, scale };
+    let wishes =
+        PictureOptions { is_still: true, crop, from_start, frames: state.frames, caption, scale };
     preview(ui, screen, wishes.clone(), &mut state.preview);
 
     let part = match selection {
@@ -55,22 +56,24 @@ pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) -> bool {
         }
     };
     let view = (true, "The whole view", "The board as the window shows it");
-    widgets::row(ui, "Show", |ui| widgets::options(ui, &mut state.shows_view, [part, view]));
-    widgets::row(ui, "From", |ui| {
+    widgets::labelled_row(ui, "Show", |ui| {
+        widgets::choice_buttons(ui, &mut state.shows_view, [part, view])
+    });
+    widgets::labelled_row(ui, "From", |ui| {
         let start = (true, "The start", "The board as it was drawn or opened");
         let mut chosen = from_start;
         ui.add_enabled_ui(has_run && grid.population() > 0, |ui| {
-            widgets::options(ui, &mut chosen, [(false, "Now", "This generation"), start])
+            widgets::choice_buttons(ui, &mut chosen, [(false, "Now", "This generation"), start])
         });
         state.from_start ^= chosen != from_start;
     });
-    widgets::row(ui, "Caption", |ui| {
+    widgets::labelled_row(ui, "Caption", |ui| {
         let field = TextEdit::singleline(&mut state.caption).char_limit(LONGEST_CAPTION);
         ui.add(
             field.hint_text("Optional, under the picture").margin(6).desired_width(f32::INFINITY),
         )
     });
-    widgets::row(ui, "Length", |ui| length(ui, &mut state.frames));
+    widgets::labelled_row(ui, "Length", |ui| length(ui, &mut state.frames));
     ui.add_space(2.0);
 
     let mut is_shared = false;
@@ -78,27 +81,29 @@ pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) -> bool {
         grid.population() > 0 || has_run || grid.ruleset().edges.finite_area().is_some(),
         |ui| {
             ui.horizontal_wrapped(|ui| {
-                let gif = widgets::primary(screen, format!("{}  Save GIF…", icons::FILM_STRIP));
+                let gif =
+                    widgets::primary_button(screen, format!("{}  Save GIF…", icons::FILM_STRIP));
                 let gif = ui.add(gif).on_hover_text("A film that loops").clicked();
                 let is_still = widgets::button(ui, icons::IMAGE, "Save PNG…", "One still picture");
                 let link =
-                    (Form::Link, icons::LINK, "Copy link", "It opens this pattern in a browser");
+                    (CopyAs::Link, icons::LINK, "Copy link", "It opens this pattern in a browser");
                 let texts = [
-                    (Form::Pattern, icons::COPY, "Copy RLE", "Text that Life programs read"),
-                    (Form::Matrix, icons::GRID_NINE, "Copy matrix", "Rows of 0s and 1s"),
+                    (CopyAs::Pattern, icons::COPY, "Copy RLE", "Text that Life programs read"),
+                    (CopyAs::Matrix, icons::GRID_NINE, "Copy matrix", "Rows of 0s and 1s"),
                 ];
                 let mut copied = None;
                 for (form, icon, name, tip) in
-                    screen.find::<Address>().map(|_| link).into_iter().chain(texts)
+                    screen.try_get::<PageUrl>().map(|_| link).into_iter().chain(texts)
                 {
                     copied = widgets::button(ui, icon, name, tip).then_some(form).or(copied);
                 }
                 if gif || is_still {
-                    let picture = Picture::of(screen.world, Wishes { is_still, ..wishes });
-                    screen.run_with(question::choose_path, Purpose::Picture(picture.into()));
+                    let picture =
+                        PictureToSave::of(screen.world, PictureOptions { is_still, ..wishes });
+                    screen.run_with(question::choose_path, PathPurpose::Picture(picture.into()));
                 } else if let Some(form) = copied {
-                    let excerpt = Excerpt { area: selection, from_start, form };
-                    screen.run_with(clipboard::copy_excerpt, excerpt);
+                    let excerpt = CopyOptions { area: selection, from_start, copy_as: form };
+                    screen.run_with(clipboard::copy_with_options, excerpt);
                 }
                 is_shared = gif || is_still || copied.is_some();
             });
@@ -112,9 +117,9 @@ pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) -> bool {
 
 fn preview(
     ui: &mut Ui,
-    screen: &mut Screen,
-    wishes: Wishes,
-    shown: &mut Option<(Arc<Image>, TextureHandle)>,
+    screen: &mut AppAccess,
+    wishes: PictureOptions,
+    shown: &mut Option<(Arc<RgbImage>, TextureHandle)>,
 ) {
     let height = (ui.ctx().content_rect().height() - 330.0).clamp(60.0, 300.0);
     let (plate, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
@@ -122,10 +127,10 @@ fn preview(
     let (scale, room) = (wishes.scale, plate.shrink(6.0).size() * wishes.scale);
     screen.run_with(pictures::refresh_preview, (wishes, [room.x as usize, room.y as usize]));
 
-    let Some(image) = &screen.get::<Preview>().image else { return };
+    let Some(image) = &screen.get::<PicturePreview>().image else { return };
     shown.take_if(|shown| !Arc::ptr_eq(&shown.0, image));
     let (_, texture) = shown.get_or_insert_with(|| {
-        let pixels = image.pixels.iter().copied().map(to_egui).collect();
+        let pixels = image.pixels.iter().copied().map(to_egui_colour).collect();
         let pixels = ColorImage::new([image.width, image.height], pixels);
         (image.clone(), ui.ctx().load_texture("preview", pixels, Default::default()))
     });

@@ -3,16 +3,16 @@
 use bevy_egui::egui::{self, Context, Event, Key, Modifiers, Ui};
 
 use super::{
-    controls::{self, Chord, Control, SECTIONS},
-    screen::Screen,
+    app_access::AppAccess,
+    controls::{self, Control, SECTIONS, Shortcut},
     widgets,
 };
 use crate::{
     app::{
-        edit::{Editor, Motion, hand},
+        edit::{Editor, Motion, transform},
         files::{
             open,
-            pasting::{self, Pasting},
+            pasting::{self, PasteMode},
         },
         request::Request,
         view::View,
@@ -40,9 +40,9 @@ const PAN_KEYS: [(Key, Key, Offset); 4] = [
     (Key::ArrowDown, Key::S, Offset::new(0, 1)),
 ];
 
-fn matches(chord: Chord, event: &Event) -> bool {
+fn matches(chord: Shortcut, event: &Event) -> bool {
     let (pressed, held) = match (event, chord) {
-        (Event::Text(text), Chord::Typed(wanted)) => return text == wanted,
+        (Event::Text(text), Shortcut::Typed(wanted)) => return text == wanted,
         (Event::Key { key, pressed: true, modifiers, .. }, _) if !modifiers.alt => {
             (*key, modifiers)
         }
@@ -50,14 +50,14 @@ fn matches(chord: Chord, event: &Event) -> bool {
     };
     let control = held.command || held.ctrl;
     match chord {
-        Chord::Plain(key) => key == pressed && !control,
-        Chord::Ctrl(key) => key == pressed && control && !held.shift,
-        Chord::CtrlShift(key) => key == pressed && control && held.shift,
-        Chord::Typed(_) => false,
+        Shortcut::Plain(key) => key == pressed && !control,
+        Shortcut::Ctrl(key) => key == pressed && control && !held.shift,
+        Shortcut::CtrlShift(key) => key == pressed && control && held.shift,
+        Shortcut::Typed(_) => false,
     }
 }
 
-pub fn read(context: &Context, screen: &mut Screen) {
+pub fn handle_keyboard(context: &Context, screen: &mut AppAccess) {
     for file in context.input(|input| input.raw.dropped_files.clone()).into_iter().take(1) {
         screen.run_with(open::open, file.path().to_owned());
     }
@@ -68,10 +68,10 @@ pub fn read(context: &Context, screen: &mut Screen) {
     for event in context.input(|input| input.events.clone()) {
         // Only a browser sends this outside a text field.
         if let (Event::Paste(text), false) = (&event, is_busy) {
-            screen.run_with(pasting::paste_text, (Pasting::AskIfMatrix, text.clone()));
+            screen.run_with(pasting::paste_text, (PasteMode::AskIfMatrix, text.clone()));
         }
         let is_pressed =
-            |control: &Control| control.chords.iter().any(|&chord| matches(chord, &event));
+            |control: &Control| control.shortcuts.iter().any(|&chord| matches(chord, &event));
         let is_any = |controls: &[Control]| controls.iter().any(is_pressed);
         let is_barred = match screen.has_question() {
             true => !is_pressed(&controls::QUIT),
@@ -79,14 +79,19 @@ pub fn read(context: &Context, screen: &mut Screen) {
             false => has_focus && is_pressed(&controls::PLAY),
         };
         let is_repeat = matches!(event, Event::Key { repeat: true, .. })
-            && !is_any(&[controls::UNDO, controls::REDO, controls::ADVANCE, controls::GO_BACK]);
+            && !is_any(&[
+                controls::UNDO,
+                controls::REDO,
+                controls::ADVANCE,
+                controls::REWIND_STAMP,
+            ]);
         // Undo also takes back an edit that has yet to land, so it is never out of reach.
         let is_available =
             |control: &&Control| (control.is_available)(screen) || is_pressed(&controls::UNDO);
         let all = SECTIONS.iter().flat_map(|section| section.1);
         // A key goes to the control that shows it, before one that has it as a second key.
         let control = (all.filter(|control| is_pressed(control)).filter(is_available))
-            .min_by_key(|control| !matches(control.chords[0], &event));
+            .min_by_key(|control| !matches(control.shortcuts[0], &event));
         if let Some(control) = control.filter(|_| !is_barred && !is_repeat) {
             (control.perform)(screen);
         }
@@ -101,18 +106,18 @@ pub fn read(context: &Context, screen: &mut Screen) {
 }
 
 /// Arrows nudge the stamp or the selection if there is one, and otherwise pan, as WASD always does.
-fn steer(input: &egui::InputState, screen: &mut Screen) {
+fn steer(input: &egui::InputState, screen: &mut AppAccess) {
     const PIXELS_PER_SECOND: f64 = 900.0;
     let editor = screen.get::<Editor>();
     let has_piece = editor.stamp.is_some() || editor.selected(screen.grid()).is_some();
     let presses =
-        |key| input.events.iter().filter(|event| matches(Chord::Plain(key), event)).count();
+        |key| input.events.iter().filter(|event| matches(Shortcut::Plain(key), event)).count();
     let is_held =
         |key| presses(key) > 0 || input.key_down(key) && input.modifiers == Modifiers::NONE;
     for (arrow, letter, way) in PAN_KEYS {
         if has_piece && presses(arrow) > 0 {
             let cells = presses(arrow) as i64 * if input.modifiers.shift { 10 } else { 1 };
-            screen.run_with(hand::move_in_hand, Motion::Nudge(way * cells));
+            screen.run_with(transform::move_stamp_or_selection, Motion::Nudge(way * cells));
         }
         if is_held(letter) || is_held(arrow) && !has_piece {
             let pixels = PIXELS_PER_SECOND * f64::from(input.unstable_dt.min(0.05));
@@ -122,10 +127,10 @@ fn steer(input: &egui::InputState, screen: &mut Screen) {
     }
 }
 
-pub fn sheet(ui: &mut Ui) {
+pub fn show_list(ui: &mut Ui) {
     let line = |ui: &mut Ui, name: &str, keys: &str| {
         ui.horizontal(|ui| {
-            widgets::at_right(ui, |ui| {
+            widgets::right_aligned(ui, |ui| {
                 ui.spacing_mut().item_spacing.x = 4.0;
                 widgets::key_cap(ui, keys);
                 let width = ui.available_width();
@@ -139,11 +144,11 @@ pub fn sheet(ui: &mut Ui) {
     ui.columns(last + 1, |columns| {
         for (column, (title, controls)) in [0, 0, 1, 2].into_iter().zip(SECTIONS) {
             let column = &mut columns[column.min(last)];
-            widgets::section(column, title);
-            let keyed = controls.iter().map(|each| (each.name, each.keys()));
+            widgets::section_heading(column, title);
+            let keyed = controls.iter().map(|each| (each.name, each.shortcut_text()));
             keyed.filter(|each| !each.1.is_empty()).for_each(|each| line(column, each.0, &each.1));
         }
-        widgets::section(&mut columns[last], "Pointer");
+        widgets::section_heading(&mut columns[last], "Pointer");
         GESTURES.iter().for_each(|(name, gesture)| line(&mut columns[last], name, gesture));
     });
 }

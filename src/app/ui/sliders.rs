@@ -4,10 +4,10 @@ use std::ops::RangeInclusive;
 
 use bevy_egui::egui::{self, Response, Slider, Ui, Vec2, WidgetInfo, vec2};
 
-use super::{form::Form, widgets::row};
+use super::{form_factor::FormFactor, widgets::labelled_row};
 
 /// A slider that fills `width` and shows no number. Returns the value that it was moved to.
-pub fn rail(
+pub fn bare_slider(
     ui: &mut Ui,
     name: &str,
     tip: &str,
@@ -18,7 +18,7 @@ pub fn rail(
     let response = ui.scope(|ui| {
         ui.spacing_mut().slider_width = width;
         // The handle grows with the height.
-        let is_compact = Form::of(ui).is_compact();
+        let is_compact = FormFactor::of(ui).is_compact();
         ui.spacing_mut().interact_size.y = if is_compact { 30.0 } else { 20.0 };
         let visuals = ui.visuals_mut();
         visuals.selection.bg_fill = visuals.selection.stroke.color;
@@ -65,8 +65,8 @@ pub fn slider_row(
     shown: &str,
 ) -> Option<f64> {
     const VALUE_WIDTH: f32 = 62.0;
-    row(ui, name, |ui| {
-        let moved = rail(ui, name, tip, value, range, ui.available_width() - VALUE_WIDTH);
+    labelled_row(ui, name, |ui| {
+        let moved = bare_slider(ui, name, tip, value, range, ui.available_width() - VALUE_WIDTH);
         ui.weak(shown);
         moved
     })

@@ -4,13 +4,13 @@ use bevy_egui::egui::{
     self, Color32, CornerRadius, FontId, Margin, Shadow, Stroke, TextStyle, vec2,
 };
 
-use super::{form::Form, icons};
+use super::{form_factor::FormFactor, icons};
 use crate::{
     app::{platform, settings::Settings},
     picture::{Rgb, Theme},
 };
 
-pub fn to_egui(Rgb([red, green, blue]): Rgb) -> Color32 {
+pub fn to_egui_colour(Rgb([red, green, blue]): Rgb) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
@@ -29,31 +29,32 @@ pub struct Colours {
     /// For stars, and for what a tour points at.
     pub gold: Color32,
     /// For the cells that a forecast adds and takes away. A light theme's own cells are red.
-    pub foreseen: Color32,
-    pub forgone: Color32,
+    pub foresight_added: Color32,
+    pub foresight_removed: Color32,
     is_light: bool,
 }
 
 impl Colours {
     pub fn of(theme: &Theme) -> Self {
-        let towards_text = |share| to_egui(theme.panel.mix(theme.text, share));
+        let towards_text = |share| to_egui_colour(theme.panel.mix(theme.text, share));
         // With no tint to tell panel from board, the lines have to.
         let is_flat = theme.panel == theme.background;
-        let suiting = |light, dark| to_egui(Rgb(if theme.is_light() { light } else { dark }));
+        let suiting =
+            |light, dark| to_egui_colour(Rgb(if theme.is_light() { light } else { dark }));
         Self {
             is_light: theme.is_light(),
-            background: to_egui(theme.background),
-            panel: to_egui(theme.panel),
+            background: to_egui_colour(theme.background),
+            panel: to_egui_colour(theme.panel),
             raised: towards_text(if is_flat { 0.2 } else { 0.08 }),
             line: towards_text(if is_flat { 0.55 } else { 0.14 }),
-            text: to_egui(theme.text),
+            text: to_egui_colour(theme.text),
             weak: towards_text(if is_flat { 0.85 } else { 0.66 }),
-            accent: to_egui(theme.accent),
+            accent: to_egui_colour(theme.accent),
             warning: suiting([178, 34, 52], [255, 138, 138]),
             success: suiting([22, 116, 62], [118, 232, 152]),
             gold: suiting([214, 140, 0], [255, 206, 84]),
-            foreseen: suiting([0, 96, 176], [255, 206, 84]),
-            forgone: suiting([104, 104, 104], [255, 138, 138]),
+            foresight_added: suiting([0, 96, 176], [255, 206, 84]),
+            foresight_removed: suiting([104, 104, 104], [255, 138, 138]),
         }
     }
 
@@ -68,12 +69,12 @@ impl Colours {
     }
 
     /// For a row or column of icons.
-    pub fn strip(self) -> egui::Frame {
-        self.card().inner_margin(4)
+    pub fn toolbar_frame(self) -> egui::Frame {
+        self.card_frame().inner_margin(4)
     }
 
     /// For whatever floats over the board.
-    pub fn card(self) -> egui::Frame {
+    pub fn card_frame(self) -> egui::Frame {
         egui::Frame::new()
             .fill(self.panel)
             .stroke(Stroke::new(1.0, self.line))
@@ -83,15 +84,15 @@ impl Colours {
 }
 
 /// A theme, whether motion is reduced, and whether controls are sized for a thumb.
-pub type Dress = (&'static Theme, bool, bool);
+pub type StyleInputs = (&'static Theme, bool, bool);
 
 /// Returns whether this pass may draw: a new style only reaches the next one.
-pub fn keep_current(
+pub fn apply_if_changed(
     context: &egui::Context,
     settings: &Settings,
-    styled_as: &mut Option<Dress>,
+    styled_as: &mut Option<StyleInputs>,
 ) -> bool {
-    let wanted = (settings.theme(), settings.reduced_motion, Form::of(context).is_compact());
+    let wanted = (settings.theme(), settings.reduced_motion, FormFactor::of(context).is_compact());
     let previous = styled_as.replace(wanted);
     if previous.is_none() {
         let mut fonts = platform::fonts();
@@ -110,7 +111,7 @@ pub fn keep_current(
     previous.is_some()
 }
 
-fn dress(style: &mut egui::Style, (theme, reduced_motion, is_compact): Dress) {
+fn dress(style: &mut egui::Style, (theme, reduced_motion, is_compact): StyleInputs) {
     let colours = Colours::of(theme);
     for (text_style, size) in [
         (TextStyle::Heading, 17.0),

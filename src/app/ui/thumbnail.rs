@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Color32, Mesh, Pos2, Rect, Ui, Vec2, vec2};
 
-use super::style::to_egui;
+use super::style::to_egui_colour;
 use crate::{
     life::{Area, Pos},
     picture::Theme,
@@ -12,13 +12,13 @@ const LARGEST_CELL: f32 = 9.0;
 
 /// Where a thumbnail has put its cells.
 #[derive(Default)]
-pub struct Scale {
+pub struct ThumbnailTransform {
     first: Pos,
     corner: Pos2,
     side: f32,
 }
 
-impl Scale {
+impl ThumbnailTransform {
     pub fn rect_of(&self, area: Area) -> Rect {
         let (offset, size) = (area.min - self.first, area.size());
         let corner = self.corner + vec2(offset.dx as f32, offset.dy as f32) * self.side;
@@ -33,28 +33,35 @@ pub fn draw(
     plate: Rect,
     frame: Option<Area>,
     cells: impl Iterator<Item = Pos>,
-) -> Scale {
-    draw_in(ui, [theme.background, theme.alive_at(0.4)].map(to_egui), plate, frame, cells)
+) -> ThumbnailTransform {
+    draw_with_colours(
+        ui,
+        [theme.background, theme.alive_at(0.4)].map(to_egui_colour),
+        plate,
+        frame,
+        cells,
+    )
 }
 
-pub fn draw_in(
+pub fn draw_with_colours(
     ui: &Ui,
     [background, ink]: [Color32; 2],
     plate: Rect,
     frame: Option<Area>,
     cells: impl Iterator<Item = Pos>,
-) -> Scale {
+) -> ThumbnailTransform {
     let (painter, rect) = (ui.painter_at(plate), plate.shrink(3.0));
     painter.rect_filled(plate, 6, background);
-    let Some(frame) = frame else { return Scale::default() };
+    let Some(frame) = frame else { return ThumbnailTransform::default() };
     let size = vec2(frame.size().width as f32, frame.size().height as f32);
     let pixel = 1.0 / painter.pixels_per_point();
     let fitting = (rect.size() / size).min_elem().min(LARGEST_CELL);
     // Whole pixels keep small cells crisp and even.
     let side = if fitting >= 2.0 * pixel { (fitting / pixel).floor() * pixel } else { fitting };
     let corner = ((rect.center() - size * side / 2.0) / pixel).round() * pixel;
-    let (scale, mut specks) = (Scale { first: frame.min, corner, side }, Mesh::default());
-    for at in cells.map(|cell| scale.rect_of(Area::of(cell)).min) {
+    let (scale, mut specks) =
+        (ThumbnailTransform { first: frame.min, corner, side }, Mesh::default());
+    for at in cells.map(|cell| scale.rect_of(Area::of_cell(cell)).min) {
         if side >= 4.0 {
             painter.rect_filled(Rect::from_min_size(at, Vec2::splat(side - 1.0)), side / 5.0, ink);
         } else {
@@ -78,7 +85,7 @@ mod tests {
             let frame = Area::centred(Size::new(width, 8));
             let plate = Rect::from_min_size(Pos2::ZERO, Vec2::splat(44.0));
             let output = Context::default().run_ui(RawInput::default(), |ui| {
-                draw_in(
+                draw_with_colours(
                     ui,
                     [Color32::BLACK, Color32::WHITE],
                     plate,

@@ -4,29 +4,29 @@ use std::time::Duration;
 
 use bevy_egui::egui::{self, Align2, Context, Margin, ProgressBar, Sense, Ui};
 
-use super::{controls, icons, places::Places, screen::Screen, widgets};
+use super::{app_access::AppAccess, controls, icons, overlay_layout::OverlayLayout, widgets};
 use crate::{
     app::{
         edit::Editor,
         game::{FieldGuide, Hunt, hunt},
-        jobs::{Jobs, Order, Pending},
+        jobs::{Jobs, PendingJob, QueuePolicy},
         notices::Notices,
         request::Request,
         simulation::{Grid, Playback},
-        view::{Look, View},
+        view::{View, VisibleCells},
     },
-    text::{counted, grouped},
+    text::{counted, with_commas},
 };
 
 /// Work that is over sooner is not worth a mention.
 const WORTH_MENTIONING: Duration = Duration::from_millis(300);
 
-pub fn show(context: &Context, places: &mut Places, screen: &mut Screen) {
+pub fn show(context: &Context, places: &mut OverlayLayout, screen: &mut AppAccess) {
     let colours = screen.colours();
-    let frame = colours.card().inner_margin(Margin::symmetric(14, 9));
-    let has_no_card = screen.grid().is_lent() && places.column.is_none();
+    let frame = colours.card_frame().inner_margin(Margin::symmetric(14, 9));
+    let has_no_card = screen.grid().is_lent() && places.card_column.is_none();
     let mut toast = |id: egui::Id, contents: &mut dyn FnMut(&mut Ui)| {
-        let lane = places.lane;
+        let lane = places.stack_area;
         // Once the lane is full, the rest wait their turn.
         let height =
             context.memory(|memory| memory.area_rect(id)).map_or(0.0, |last| last.height());
@@ -39,16 +39,17 @@ pub fn show(context: &Context, places: &mut Places, screen: &mut Screen) {
             ui.set_max_width(lane.width().clamp(100.0, 520.0));
             frame.show(ui, contents);
         });
-        places.take_from_lane(shown.response.rect);
+        places.reserve_in_stack(shown.response.rect);
         shown.response.clicked()
     };
 
-    if hunt::is_on(&screen.settings) && !screen.state.is_hidden && !screen.grid().is_lent() {
+    if hunt::is_on(&screen.settings) && !screen.shared.hides_controls && !screen.grid().is_lent() {
         toast(egui::Id::new("hunt"), &mut |ui| tally(ui, screen));
     }
-    let is_slow = |job: &&Pending| job.lane.is_announced && job.since.elapsed() > WORTH_MENTIONING;
-    for job in screen.get::<Jobs>().wanted().filter(is_slow) {
-        toast(egui::Id::new(job.since), &mut |ui| progress(ui, job, screen));
+    let is_slow =
+        |job: &&PendingJob| job.queue.is_announced && job.queued_at.elapsed() > WORTH_MENTIONING;
+    for job in screen.get::<Jobs>().active().filter(is_slow) {
+        toast(egui::Id::new(job.queued_at), &mut |ui| progress(ui, job, screen));
     }
     if screen.grid().is_seeking_slowly() && !screen.get::<Playback>().is_playing() {
         toast(egui::Id::new("seek"), &mut |ui| seek(ui, screen));
@@ -62,7 +63,7 @@ pub fn show(context: &Context, places: &mut Places, screen: &mut Screen) {
     if has_no_card && screen.get::<Notices>().is_empty() {
         toast(egui::Id::new("card"), &mut |ui| {
             screen.settings.panel_open &=
-                !ui.add(widgets::primary(screen, "Back to the lesson")).clicked();
+                !ui.add(widgets::primary_button(screen, "Back to the lesson")).clicked();
         });
     }
     let most = if screen.grid().is_lent() { 1 } else { usize::MAX };
@@ -78,9 +79,9 @@ pub fn show(context: &Context, places: &mut Places, screen: &mut Screen) {
     }
 }
 
-fn tally(ui: &mut Ui, screen: &mut Screen) {
-    let (Hunt { soups, objects, rare, .. }, found) =
-        (screen.get(), screen.get::<FieldGuide>().progress());
+fn tally(ui: &mut Ui, screen: &mut AppAccess) {
+    let (Hunt { soup_count: soups, object_count: objects, rare_find: rare, .. }, found) =
+        (screen.get(), screen.get::<FieldGuide>().progress_text());
     let (soups, objects) = (counted(*soups, "soup"), counted(*objects, "object"));
     ui.horizontal_wrapped(|ui| {
         let is_playing = screen.get::<Playback>().is_playing();
@@ -99,23 +100,31 @@ fn tally(ui: &mut Ui, screen: &mut Screen) {
     });
 }
 
-fn is_lost(screen: &Screen) -> bool {
+fn is_lost(screen: &AppAccess) -> bool {
     let (grid, view) = (screen.grid(), screen.get::<View>());
-    let is_occupied = screen.state.is_hidden || grid.is_lent() || screen.get::<Editor>().is_busy();
+    let is_occupied =
+        screen.shared.hides_controls || grid.is_lent() || screen.get::<Editor>().is_busy();
     let is_on_its_way = view.is_moving() || view.is_following() || grid.is_seeking();
-    !is_occupied && !is_on_its_way && screen.get::<Look>().misses_every_cell
+    !is_occupied && !is_on_its_way && screen.get::<VisibleCells>().is_pattern_out_of_view
 }
 
-fn seek(ui: &mut Ui, screen: &mut Screen) {
+fn seek(ui: &mut Ui, screen: &mut AppAccess) {
     ui.horizontal(|ui| {
-        ui.label(format!("Working out generation {}…", grouped(screen.grid().destination())));
+        ui.label(format!(
+            "Working out generation {}…",
+            with_commas(screen.grid().target_generation())
+        ));
         if ui.button("Stop here").clicked() {
-            screen.change(Grid::give_up_seeking);
+            screen.change(Grid::cancel_seek);
         }
     });
 }
 
-fn progress(ui: &mut Ui, &Pending { lane, ref task, .. }: &Pending, screen: &mut Screen) {
+fn progress(
+    ui: &mut Ui,
+    &PendingJob { queue: lane, ref task, .. }: &PendingJob,
+    screen: &mut AppAccess,
+) {
     let (done, total) = (task.progress.done(), task.progress.total());
     ui.horizontal(|ui| {
         ui.label(format!("{}…", lane.name));
@@ -123,11 +132,11 @@ fn progress(ui: &mut Ui, &Pending { lane, ref task, .. }: &Pending, screen: &mut
             let bar = ProgressBar::new(done as f32 / total as f32).fill(screen.colours().accent);
             ui.add(bar.desired_width(130.0).desired_height(6.0));
         }
-        if lane.order != Order::Saves && ui.button("Cancel").clicked() {
+        if lane.policy != QueuePolicy::Saves && ui.button("Cancel").clicked() {
             screen.change(move |jobs: &mut Jobs| jobs.interrupt(lane));
         }
     });
     if total > 0 {
-        widgets::note(ui, format!("{} of {}", grouped(done), grouped(total)));
+        widgets::note(ui, format!("{} of {}", with_commas(done), with_commas(total)));
     }
 }

@@ -5,20 +5,21 @@ use bevy_egui::egui::{
 };
 
 use super::{
+    app_access::AppAccess,
+    cell_states,
     controls::*,
-    form::{Form, icon_gap, icon_side},
-    icons, inks,
-    places::{GAP, Places},
-    screen::Screen,
+    form_factor::{FormFactor, icon_button_gap, icon_button_side},
+    icons,
+    overlay_layout::{GAP, OverlayLayout},
     sliders, widgets,
 };
 use crate::{
     app::{
         edit::{Blend, Editor, editor},
         request::Request,
-        view::Look,
+        view::VisibleCells,
     },
-    life::{Afterlife, Lattice, Symmetry},
+    life::{Lattice, RuleFamily, Symmetry},
 };
 
 const BRUSH: &str = "Brush size";
@@ -26,22 +27,22 @@ const SYMMETRY: &str = "Draw with symmetry";
 /// The width that a stamp's options need.
 const ONE_ROW: f32 = 560.0;
 
-pub fn show(context: &Context, places: &mut Places, screen: &mut Screen) {
-    let (strip, is_compact) = (screen.colours().strip(), places.form.is_compact());
+pub fn show(context: &Context, places: &mut OverlayLayout, screen: &mut AppAccess) {
+    let (strip, is_compact) = (screen.colours().toolbar_frame(), places.form_factor.is_compact());
     if let Some((pivot, at)) = places.tools {
         widgets::floating(context, "tools", pivot, at, strip, |ui| match is_compact {
-            true => widgets::in_a_row(ui, |ui| row_of_tools(ui, screen)),
+            true => widgets::icon_row(ui, |ui| row_of_tools(ui, screen)),
             false => column_of_tools(ui, screen),
         });
     }
-    if places.has_options {
+    if places.shows_tool_options {
         options(context, places, screen);
     }
 }
 
-fn column_of_tools(ui: &mut Ui, screen: &mut Screen) {
+fn column_of_tools(ui: &mut Ui, screen: &mut AppAccess) {
     let line = |ui: &mut Ui| ui.add(egui::Separator::default().spacing(5.0));
-    ui.set_width(icon_side(ui));
+    ui.set_width(icon_button_side(ui));
     ui.spacing_mut().item_spacing.y = 2.0;
     screen.icon_buttons(ui, &[DRAW, SELECT, INSPECT]);
     line(ui);
@@ -56,7 +57,7 @@ fn column_of_tools(ui: &mut Ui, screen: &mut Screen) {
 }
 
 /// `Places` counts on their number. The rest are in the menu.
-fn row_of_tools(ui: &mut Ui, screen: &mut Screen) {
+fn row_of_tools(ui: &mut Ui, screen: &mut AppAccess) {
     if screen.grid().is_lent() {
         return screen.icon_buttons(ui, &[DRAW, SELECT, UNDO]);
     }
@@ -66,8 +67,9 @@ fn row_of_tools(ui: &mut Ui, screen: &mut Screen) {
     screen.icon_buttons(ui, &[UNDO, SOUP, CLEAR]);
 }
 
-fn options(context: &Context, places: &mut Places, screen: &mut Screen) {
-    let (editor, lane, strip) = (screen.get::<Editor>(), places.lane, screen.colours().strip());
+fn options(context: &Context, places: &mut OverlayLayout, screen: &mut AppAccess) {
+    let (editor, lane, strip) =
+        (screen.get::<Editor>(), places.stack_area, screen.colours().toolbar_frame());
     let shown = widgets::floating(
         context,
         "options",
@@ -77,15 +79,15 @@ fn options(context: &Context, places: &mut Places, screen: &mut Screen) {
         |ui| {
             ui.set_max_width(lane.width() - 10.0);
             ui.spacing_mut().item_spacing = Vec2::splat(2.0);
-            ui.spacing_mut().interact_size.y = icon_side(ui);
+            ui.spacing_mut().interact_size.y = icon_button_side(ui);
             ui.horizontal_wrapped(|ui| {
                 if editor.stamp.is_some() {
-                    if !places.form.is_compact() {
+                    if !places.form_factor.is_compact() {
                         ui.weak("  Click to place  ");
                     }
                     screen.icon_buttons(
                         ui,
-                        &[TURN_LEFT, TURN_RIGHT, FLIP_X, FLIP_Y, GO_BACK, ADVANCE],
+                        &[TURN_LEFT, TURN_RIGHT, FLIP_X, FLIP_Y, REWIND_STAMP, ADVANCE],
                     );
                     if !screen.grid().is_lent() {
                         if lane.width() < ONE_ROW {
@@ -93,13 +95,13 @@ fn options(context: &Context, places: &mut Places, screen: &mut Screen) {
                         }
                         blend(ui, screen);
                     }
-                    screen.icon_buttons(ui, &[FORESIGHT, DROP]);
+                    screen.icon_buttons(ui, &[FORESIGHT, DESELECT]);
                 } else if editor.selected(screen.grid()).is_some() {
                     screen.icon_buttons(
                         ui,
-                        &[TURN_LEFT, TURN_RIGHT, FLIP_X, FLIP_Y, ADVANCE, SHRINK],
+                        &[TURN_LEFT, TURN_RIGHT, FLIP_X, FLIP_Y, ADVANCE, SHRINK_SELECTION],
                     );
-                    screen.icon_buttons(ui, &[CUT, COPY, FILL, DELETE, FORESIGHT, DROP]);
+                    screen.icon_buttons(ui, &[CUT, COPY, FILL, DELETE, FORESIGHT, DESELECT]);
                 } else {
                     ui.weak("  Drag to select  ");
                     screen.icon_buttons(ui, &[SELECT_ALL, PASTE]);
@@ -107,17 +109,17 @@ fn options(context: &Context, places: &mut Places, screen: &mut Screen) {
             });
         },
     );
-    places.take_from_lane(shown);
+    places.reserve_in_stack(shown);
 }
 
-fn blend(ui: &mut Ui, screen: &mut Screen) {
+fn blend(ui: &mut Ui, screen: &mut AppAccess) {
     for (blend, name, tip) in [
         (Blend::Add, "Add", "Keep the cells that are there"),
         (Blend::Replace, "Replace", "Clear the stamp's rectangle first"),
         (Blend::Flip, "Flip", "Kill the live cells under the stamp's, and bring the dead to life"),
     ] {
         let button = egui::Button::selectable(screen.get::<Editor>().blend == blend, name);
-        if widgets::with_tip(ui.add(button), tip, &BLEND.keys()).clicked() {
+        if widgets::with_tooltip(ui.add(button), tip, &BLEND.shortcut_text()).clicked() {
             screen.change(move |editor: &mut Editor| editor.blend = blend);
         }
     }
@@ -131,35 +133,40 @@ fn flyout(
     contents: impl FnOnce(&mut Ui),
 ) {
     let popup = Popup::from_toggle_button_response(button).id(Id::new(name));
-    let side = if Form::of(&button.ctx).is_compact() { RectAlign::TOP } else { RectAlign::RIGHT };
+    let side =
+        if FormFactor::of(&button.ctx).is_compact() { RectAlign::TOP } else { RectAlign::RIGHT };
     let popup = popup.align(side).gap(GAP + 4.0).close_behavior(closing);
     popup.show(contents);
 }
 
-pub fn has_flyout(context: &Context) -> bool {
+pub fn is_flyout_open(context: &Context) -> bool {
     [BRUSH, SYMMETRY].iter().any(|name| Popup::is_id_open(context, Id::new(name)))
 }
 
 /// Under a rule with more than two states, its button shows the one that it draws.
-fn brush(ui: &mut Ui, screen: &mut Screen) {
-    let (brush, afterlife) =
-        (&screen.get::<Editor>().brush, screen.grid().ruleset().rule.afterlife);
-    let (width, has_inks) = (brush.width, afterlife != Afterlife::Nothing);
+fn brush(ui: &mut Ui, screen: &mut AppAccess) {
+    let (brush, afterlife) = (&screen.get::<Editor>().brush, screen.grid().ruleset().rule.family);
+    let (width, has_inks) = (brush.width, afterlife != RuleFamily::TwoState);
     let (glyph, name) =
         if has_inks { ("", "State to draw, and brush size") } else { (icons::PAINT_BRUSH, BRUSH) };
-    let button = widgets::named(widgets::icon(ui, glyph, width > 1), name, "");
+    let button = widgets::with_name(widgets::icon_button(ui, glyph, width > 1), name, "");
     if has_inks {
-        inks::swatch(ui, button.rect, brush.ink_under(afterlife), &screen.get::<Look>().palette);
+        cell_states::paint_swatch(
+            ui,
+            button.rect,
+            brush.state_under(afterlife),
+            &screen.get::<VisibleCells>().palette,
+        );
     }
     flyout(&button, BRUSH, PopupCloseBehavior::CloseOnClickOutside, |ui| {
         if has_inks {
-            widgets::in_a_row(ui, |ui| inks::choose(ui, screen));
+            widgets::icon_row(ui, |ui| cell_states::show_picker(ui, screen));
         }
-        widgets::in_a_row(ui, |ui| {
+        widgets::icon_row(ui, |ui| {
             ui.weak("Brush  ");
             let tip = "The brush's width in cells";
             if let Some(width) =
-                sliders::rail(ui, "Brush width", tip, width.into(), 1.0..=15.0, 120.0)
+                sliders::bare_slider(ui, "Brush width", tip, width.into(), 1.0..=15.0, 120.0)
             {
                 screen.change(move |editor: &mut Editor| editor.brush.width = width.round() as u8);
                 (DRAW.perform)(screen);
@@ -169,14 +176,15 @@ fn brush(ui: &mut Ui, screen: &mut Screen) {
     });
 }
 
-fn brush_symmetry(ui: &mut Ui, screen: &mut Screen) {
+fn brush_symmetry(ui: &mut Ui, screen: &mut AppAccess) {
     let current = screen.get::<Editor>().brush.symmetry;
     let is_on = current != Symmetry::None;
     let glyph = face_of(if is_on { current } else { Symmetry::Mirror }).0;
-    let button = widgets::named(widgets::icon(ui, glyph, is_on), SYMMETRY, "");
+    let button = widgets::with_name(widgets::icon_button(ui, glyph, is_on), SYMMETRY, "");
     flyout(&button, SYMMETRY, PopupCloseBehavior::CloseOnClick, |ui| {
-        widgets::in_a_row(ui, |ui| {
-            if let Some(symmetry) = symmetries(ui, current, screen.grid().ruleset().rule.lattice())
+        widgets::icon_row(ui, |ui| {
+            if let Some(symmetry) =
+                symmetry_buttons(ui, current, screen.grid().ruleset().rule.lattice())
             {
                 screen.change(move |editor: &mut Editor| editor.brush.symmetry = symmetry);
                 screen.run(editor::centre_symmetry);
@@ -200,15 +208,17 @@ fn face_of(symmetry: Symmetry) -> (&'static str, &'static str) {
 }
 
 /// An icon for each. Returns the one that was clicked.
-pub fn symmetries(ui: &mut Ui, current: Symmetry, lattice: Lattice) -> Option<Symmetry> {
-    ui.spacing_mut().item_spacing.x = icon_gap(ui);
+pub fn symmetry_buttons(ui: &mut Ui, current: Symmetry, lattice: Lattice) -> Option<Symmetry> {
+    ui.spacing_mut().item_spacing.x = icon_button_gap(ui);
     let mut chosen = None;
     for symmetry in Symmetry::ALL {
         let (glyph, name) = face_of(symmetry);
         let is_sixth = (symmetry, lattice) == (Symmetry::QuarterTurn, Lattice::Hexagonal);
         let name = if is_sixth { "Sixth of a turn" } else { name };
-        let button = widgets::icon(ui, glyph, symmetry == current);
-        if widgets::named(button, &format!("{name} ({})", symmetry.group(lattice)), "").clicked() {
+        let button = widgets::icon_button(ui, glyph, symmetry == current);
+        if widgets::with_name(button, &format!("{name} ({})", symmetry.group_name(lattice)), "")
+            .clicked()
+        {
             chosen = Some(symmetry);
         }
     }

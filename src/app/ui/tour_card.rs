@@ -2,65 +2,67 @@
 
 use bevy_egui::egui::Ui;
 
-use super::{bar, canvas::Canvas, controls, icons, screen::Screen, timeline, widgets};
+use super::{
+    app_access::AppAccess, bottom_bar, canvas::Canvas, controls, icons, timeline_graph, widgets,
+};
 use crate::{
     app::{
         game::{
-            self, Touring,
-            tour::{self, Standing},
+            self, ActiveTour,
+            tour::{self, StepStatus},
         },
         request::Request,
         simulation::Grid,
     },
-    lessons::{Step, Task},
+    lessons::{TourStep, TourTask},
     life::Area,
     text::counted,
 };
 
-pub fn show(ui: &mut Ui, touring: &Touring, screen: &mut Screen, text_height: f32) {
+pub fn show(ui: &mut Ui, touring: &ActiveTour, screen: &mut AppAccess, text_height: f32) {
     let (step, colours) = (touring.step(), screen.colours());
-    let count = format!("{} of {}", touring.index + 1, touring.tour.steps.len());
+    let count = format!("{} of {}", touring.step_index + 1, touring.tour.steps.len());
     if widgets::card_header(ui, &touring.tour.title, &count, "End the tour") {
-        game::leave(screen);
+        game::leave_lesson(screen);
     }
-    widgets::prose(ui, ("tour", touring.index), text_height + 70.0, |ui| {
+    widgets::scrolling_text(ui, ("tour", touring.step_index), text_height + 70.0, |ui| {
         ui.label(&step.text);
-        match &touring.standing {
-            Standing::Waiting => _ = tracing(step, screen.grid()).map(|words| ui.weak(words)),
-            Standing::Amiss(what) => _ = ui.colored_label(colours.warning, what),
-            Standing::Done => {
+        match &touring.status {
+            StepStatus::Waiting => _ = tracing(step, screen.grid()).map(|words| ui.weak(words)),
+            StepStatus::WentWrong(what) => _ = ui.colored_label(colours.warning, what),
+            StepStatus::Done => {
                 let then = if step.then.is_empty() { "Well done." } else { &step.then };
                 ui.colored_label(colours.success, format!("{}  {then}", icons::CHECK_CIRCLE));
             }
         }
     });
     ui.horizontal(|ui| {
-        let onward = match (touring.is_at_the_end(), touring.tour.ends_at_first_puzzle) {
+        let onward = match (touring.is_last_step(), touring.tour.ends_at_first_puzzle) {
             (false, _) => "Next",
             (true, true) => "Your first puzzle",
             (true, false) => "Finish",
         };
-        if matches!(touring.standing, Standing::Amiss(_))
-            && ui.add(widgets::primary(screen, "Try again")).clicked()
+        if matches!(touring.status, StepStatus::WentWrong(_))
+            && ui.add(widgets::primary_button(screen, "Try again")).clicked()
         {
-            screen.run(tour::retry);
+            screen.run(tour::retry_step);
         }
-        let button = match touring.standing {
-            Standing::Done => ui.add(widgets::primary(screen, onward)),
+        let button = match touring.status {
+            StepStatus::Done => ui.add(widgets::primary_button(screen, onward)),
             _ => ui.button("Skip this step"),
         };
         if button.clicked() {
-            screen.run(game::go_on);
+            screen.run(game::continue_tour);
         }
     });
 }
 
 /// How far the drawing of a step's outline has got.
-fn tracing(step: &Step, grid: &Grid) -> Option<String> {
+fn tracing(step: &TourStep, grid: &Grid) -> Option<String> {
     let sketch =
-        step.board.as_ref().filter(|own| !own.site.is_empty() && grid.generation() == 0)?;
-    let drawn = grid.cells_within(sketch.frame.grown(64)).without(&sketch.live);
-    let (missing, astray) = (sketch.site.without(&drawn), drawn.without(&sketch.site));
+        step.board.as_ref().filter(|own| !own.buildable.is_empty() && grid.generation() == 0)?;
+    let drawn = grid.live_within(sketch.bounds.grown(64)).without(&sketch.live);
+    let (missing, astray) = (sketch.buildable.without(&drawn), drawn.without(&sketch.buildable));
     Some(match (missing.population(), astray.population()) {
         (_, astray @ 1..) => {
             format!("{} outside the outline. A click erases one.", counted(astray, "cell"))
@@ -70,33 +72,35 @@ fn tracing(step: &Step, grid: &Grid) -> Option<String> {
     })
 }
 
-pub fn mark(canvas: &Canvas, touring: &Touring, screen: &Screen) {
+pub fn draw_on_board(canvas: &Canvas, touring: &ActiveTour, screen: &AppAccess) {
     let (Some(sketch), generation) = (&touring.step().board, screen.grid().generation()) else {
         return;
     };
     if generation == 0 {
-        canvas.guide(&sketch.site);
+        canvas.outline_cells_to_draw(&sketch.buildable);
     }
     if let Some(target) = sketch.target.filter(|_| generation <= 1) {
-        canvas.dashed_area(target.grown(1), 0.0, canvas.colours.weak);
-        canvas.outline(canvas.rect_of(target), 8, 3.5, canvas.colours.gold);
+        canvas.outline_area_dashed(target.grown(1), 0.0, canvas.colours.weak);
+        canvas.outline_rect(canvas.rect_of(target), 8, 3.5, canvas.colours.gold);
     }
 }
 
 /// The name of the control that the user is to operate next.
-pub fn control_to_ring(touring: &Touring, screen: &Screen) -> Option<&'static str> {
-    let step = Some(touring.step()).filter(|_| touring.standing == Standing::Waiting)?;
+pub fn control_to_highlight(touring: &ActiveTour, screen: &AppAccess) -> Option<&'static str> {
+    let step = Some(touring.step()).filter(|_| touring.status == StepStatus::Waiting)?;
     match step.until {
-        Task::ChangeSpeed => Some(bar::SPEED_SLIDER),
-        Task::Explain if !(controls::EXPLAIN.is_on)(screen) => Some(controls::EXPLAIN.name),
-        Task::Step | Task::Explain => Some(controls::STEP.name),
-        Task::Make(_) => {
-            let guide = step.board.iter().flat_map(|sketch| sketch.site.bounds());
-            let is_begun = |area: Area| !screen.grid().cells_within(area).is_empty();
+        TourTask::ChangeSpeed => Some(bottom_bar::SPEED_SLIDER),
+        TourTask::Explain if !(controls::EXPLAIN.is_on)(screen) => Some(controls::EXPLAIN.name),
+        TourTask::Step | TourTask::Explain => Some(controls::STEP.name),
+        TourTask::Make(_) => {
+            let guide = step.board.iter().flat_map(|sketch| sketch.buildable.bounds());
+            let is_begun = |area: Area| !screen.grid().live_within(area).is_empty();
             (screen.grid().generation() > 0 || guide.into_iter().all(is_begun))
                 .then_some(controls::PLAY.name)
         }
-        Task::Rewind => Some(timeline::NAME),
-        Task::UseLibrary => (!screen.settings.panel_open).then_some(controls::PANEL.name),
+        TourTask::Rewind => Some(timeline_graph::NAME),
+        TourTask::UseLibrary => {
+            (!screen.settings.panel_open).then_some(controls::PATTERNS_PAGE.name)
+        }
     }
 }

@@ -8,20 +8,20 @@ use bevy_egui::egui::{
 };
 
 use super::{
+    app_access::AppAccess,
     controls::Control,
-    form::{Form, icon_gap, icon_side},
+    form_factor::{FormFactor, icon_button_gap, icon_button_side},
     icons,
-    screen::Screen,
 };
 use crate::text::excerpt;
 
 /// Gives a control that shows no words a name, for tooltips and for assistive tools.
-pub fn named(response: Response, name: &str, keys: &str) -> Response {
+pub fn with_name(response: Response, name: &str, keys: &str) -> Response {
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, response.enabled(), name));
-    with_tip(response, name, keys)
+    with_tooltip(response, name, keys)
 }
 
-pub fn with_tip(response: Response, tip: &str, keys: &str) -> Response {
+pub fn with_tooltip(response: Response, tip: &str, keys: &str) -> Response {
     let contents = |ui: &mut Ui| {
         ui.horizontal(|ui| {
             ui.label(tip);
@@ -42,13 +42,13 @@ pub fn key_cap(ui: &mut Ui, keys: &str) {
     ui.painter().galley(rect.center() - text.size() / 2.0, text, ink);
 }
 
-pub fn icon(ui: &mut Ui, glyph: &str, is_selected: bool) -> Response {
-    flat(ui, glyph, "", is_selected)
+pub fn icon_button(ui: &mut Ui, glyph: &str, is_selected: bool) -> Response {
+    toolbar_button(ui, glyph, "", is_selected)
 }
 
 /// A button of a strip: an icon, and perhaps a word.
-pub fn flat(ui: &mut Ui, glyph: &str, word: &str, is_selected: bool) -> Response {
-    let (glyph, side) = (RichText::new(glyph).size(19.0), Vec2::splat(icon_side(ui)));
+pub fn toolbar_button(ui: &mut Ui, glyph: &str, word: &str, is_selected: bool) -> Response {
+    let (glyph, side) = (RichText::new(glyph).size(19.0), Vec2::splat(icon_button_side(ui)));
     let (button, padding) = match word {
         "" => (Button::selectable(is_selected, (Atom::grow(), glyph, Atom::grow())).gap(0.0), 0.0),
         _ => (Button::selectable(is_selected, (glyph, word)).gap(6.0), 10.0),
@@ -59,10 +59,10 @@ pub fn flat(ui: &mut Ui, glyph: &str, word: &str, is_selected: bool) -> Response
     response
 }
 
-pub fn in_a_row(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+pub fn icon_row(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     let layout = egui::Layout::left_to_right(egui::Align::Center);
-    ui.allocate_ui_with_layout(vec2(0.0, icon_side(ui)), layout, |ui| {
-        ui.spacing_mut().item_spacing.x = icon_gap(ui);
+    ui.allocate_ui_with_layout(vec2(0.0, icon_button_side(ui)), layout, |ui| {
+        ui.spacing_mut().item_spacing.x = icon_button_gap(ui);
         contents(ui);
     });
 }
@@ -70,7 +70,7 @@ pub fn in_a_row(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 /// A title, a remark beside it, and a button that closes the card. Returns whether it did.
 pub fn card_header(ui: &mut Ui, title: &str, remark: &str, close: &str) -> bool {
     let row = ui.horizontal(|ui| {
-        at_right(ui, |ui| {
+        right_aligned(ui, |ui| {
             let is_closed = close_button(ui, close, "");
             ui.weak(remark);
             let title = egui::Label::new(RichText::new(excerpt(title)).heading()).truncate();
@@ -82,19 +82,24 @@ pub fn card_header(ui: &mut Ui, title: &str, remark: &str, close: &str) -> bool 
 }
 
 /// It takes up to `height`, even in a box that was lower in the last frame.
-pub fn scrolling_beyond(height: f32) -> egui::ScrollArea {
+pub fn scroll_area_up_to(height: f32) -> egui::ScrollArea {
     egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height)
 }
 
 /// Text of any length, which scrolls beyond `height`.
-pub fn prose(ui: &mut Ui, id: impl Hash + Debug, height: f32, contents: impl FnOnce(&mut Ui)) {
+pub fn scrolling_text(
+    ui: &mut Ui,
+    id: impl Hash + Debug,
+    height: f32,
+    contents: impl FnOnce(&mut Ui),
+) {
     ui.scope(|ui| {
         ui.spacing_mut().scroll = egui::style::ScrollStyle::thin();
-        scrolling_beyond(height).id_salt(id).auto_shrink([false, true]).show(ui, contents);
+        scroll_area_up_to(height).id_salt(id).auto_shrink([false, true]).show(ui, contents);
     });
 }
 
-pub fn primary<'a>(screen: &Screen, text: impl Into<RichText>) -> Button<'a> {
+pub fn primary_button<'a>(screen: &AppAccess, text: impl Into<RichText>) -> Button<'a> {
     let colours = screen.colours();
     Button::new(text.into().color(colours.panel)).fill(colours.accent)
 }
@@ -106,11 +111,11 @@ pub fn button(ui: &mut Ui, icon: &str, text: &str, tip: &str) -> bool {
 
 /// Returns whether it was clicked.
 pub fn close_button(ui: &mut Ui, name: &str, keys: &str) -> bool {
-    named(icon(ui, icons::X, false), name, keys).clicked()
+    with_name(icon_button(ui, icons::X, false), name, keys).clicked()
 }
 
 /// A row of buttons, of which one is chosen. Each has a value, a name and a tip.
-pub fn options<T: PartialEq, const N: usize>(
+pub fn choice_buttons<T: PartialEq, const N: usize>(
     ui: &mut Ui,
     chosen: &mut T,
     options: [(T, &str, &str); N],
@@ -124,13 +129,13 @@ pub fn options<T: PartialEq, const N: usize>(
     });
 }
 
-impl Screen<'_> {
+impl AppAccess<'_> {
     /// Each control as its icon.
     pub(super) fn icon_buttons(&mut self, ui: &mut Ui, controls: &[Control]) {
         for &control in controls {
-            let button = |ui: &mut Ui| icon(ui, control.icon, (control.is_on)(self));
+            let button = |ui: &mut Ui| icon_button(ui, control.icon, (control.is_on)(self));
             let response = ui.add_enabled((control.is_available)(self), button);
-            self.operate(response, control, control.name);
+            self.bind_control(response, control, control.name);
         }
     }
 
@@ -138,25 +143,29 @@ impl Screen<'_> {
     pub(super) fn text_button(&mut self, ui: &mut Ui, control: Control, text: &str) {
         let button =
             Button::new(format!("{}  {text}", control.icon)).selected((control.is_on)(self));
-        self.operate(ui.add_enabled((control.is_available)(self), button), control, text);
+        self.bind_control(ui.add_enabled((control.is_available)(self), button), control, text);
     }
 
     pub(super) fn primary_button(&mut self, ui: &mut Ui, control: Control, text: &str) {
-        self.operate(ui.add(primary(self, format!("{}  {text}", control.icon))), control, text);
+        self.bind_control(
+            ui.add(primary_button(self, format!("{}  {text}", control.icon))),
+            control,
+            text,
+        );
     }
 
     /// Makes any widget stand for a control.
-    pub(super) fn operate(&mut self, response: Response, control: Control, label: &str) {
+    pub(super) fn bind_control(&mut self, response: Response, control: Control, label: &str) {
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, response.enabled(), label));
-        self.state.locate(control.name, response.rect);
-        if with_tip(response, control.name, &control.keys()).clicked() {
+        self.shared.report_control_rect(control.name, response.rect);
+        if with_tooltip(response, control.name, &control.shortcut_text()).clicked() {
             (control.perform)(self);
         }
     }
 }
 
 /// A name in a column of fixed width, then its controls.
-pub fn row<R>(ui: &mut Ui, name: &str, controls: impl FnOnce(&mut Ui) -> R) -> R {
+pub fn labelled_row<R>(ui: &mut Ui, name: &str, controls: impl FnOnce(&mut Ui) -> R) -> R {
     ui.horizontal(|ui| {
         fixed_width(ui, 66.0, |ui| ui.label(name));
         controls(ui)
@@ -174,7 +183,7 @@ pub fn fixed_width<R>(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui) ->
     .inner
 }
 
-pub fn section(ui: &mut Ui, title: &str) {
+pub fn section_heading(ui: &mut Ui, title: &str) {
     ui.add_space(6.0);
     ui.label(RichText::new(title.to_uppercase()).size(11.5).extra_letter_spacing(1.2).weak());
 }
@@ -183,11 +192,11 @@ pub fn note(ui: &mut Ui, text: impl Into<String>) {
     ui.label(RichText::new(text).small().weak());
 }
 
-pub fn problem(ui: &mut Ui, text: impl ToString) {
+pub fn error_note(ui: &mut Ui, text: impl ToString) {
     ui.label(RichText::new(text.to_string()).small().color(ui.visuals().error_fg_color));
 }
 
-pub fn at_right<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+pub fn right_aligned<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
     ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), contents).inner
 }
 
@@ -198,11 +207,11 @@ pub fn modal(
     width: f32,
     contents: impl FnOnce(&mut Ui) -> bool,
 ) -> bool {
-    let (room, is_compact) = (context.content_rect().size(), Form::of(context).is_compact());
+    let (room, is_compact) = (context.content_rect().size(), FormFactor::of(context).is_compact());
     let frame = egui::Frame::window(&context.global_style());
     let (id, mut width) = (Id::new(title), width.min(room.x - 60.0));
     let mut area = egui::Modal::default_area(id);
-    if Form::of(context) == Form::Upright {
+    if FormFactor::of(context) == FormFactor::Portrait {
         width = room.x - frame.total_margin().sum().x;
         // A phone's keyboard comes up from below, so a box with a field stays out of its way.
         let edge =
@@ -213,17 +222,17 @@ pub fn modal(
         ui.set_width(width);
         let close = ui.horizontal(|ui| {
             ui.heading(title);
-            at_right(ui, |ui| close_button(ui, "Close", "Esc"))
+            right_aligned(ui, |ui| close_button(ui, "Close", "Esc"))
         });
         let height = (room.y - 84.0).max(40.0);
-        let scroll = scrolling_beyond(height);
+        let scroll = scroll_area_up_to(height);
         (if is_compact { scroll.show(ui, contents).inner } else { contents(ui) }) || close.inner
     });
     shown.inner || shown.should_close()
 }
 
 /// A field that takes the keyboard, with its text selected. Returns whether Enter was pressed.
-pub fn field(ui: &mut Ui, text: &mut String, hint: &str) -> bool {
+pub fn focused_text_field(ui: &mut Ui, text: &mut String, hint: &str) -> bool {
     let field = egui::TextEdit::singleline(text).hint_text(hint).margin(8);
     let mut shown = field.desired_width(f32::INFINITY).show(ui);
     if ui.memory(|memory| memory.focused().is_none()) {
@@ -265,7 +274,7 @@ pub fn caption(context: &Context, frame: egui::Frame, pivot: Align2, at: Pos2, t
 
 /// `wanted` once its field is neither dragged nor typed in. Until then it waits in `held`, because
 /// applying each value on the way would lose cells and flood the undo history.
-pub fn once_let_go<T: Copy + PartialEq>(
+pub fn commit_when_released<T: Copy + PartialEq>(
     ui: &Ui,
     field: &Response,
     held: &mut Option<T>,

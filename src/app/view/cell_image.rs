@@ -7,10 +7,10 @@ use bevy::{
     render::render_resource::{Extent3d, TextureDimension, TextureFormat, TextureUsages},
 };
 
-use super::{Look, View};
+use super::{View, VisibleCells};
 use crate::{
     life::Lattice,
-    picture::{GLOW_SIDE, bare_side, opacity},
+    picture::{SIDE_WITH_GLOW, opacity, side_without_glow},
 };
 
 const SIDE: u32 = 256;
@@ -35,20 +35,24 @@ impl FromWorld for CellImage {
 
 impl CellImage {
     /// The pixels that a sprite shows, and their side in cells. Only the living have a glow.
-    pub fn part(&self, is_alive: bool) -> (Rect, f32) {
-        let span = if is_alive && self.glow > 0.0 { GLOW_SIDE } else { bare_side(self.lattice) };
+    pub fn rect_and_side(&self, is_alive: bool) -> (Rect, f32) {
+        let span = if is_alive && self.glow > 0.0 {
+            SIDE_WITH_GLOW
+        } else {
+            side_without_glow(self.lattice)
+        };
         let whole = Vec2::splat(SIDE as f32);
-        (Rect::from_center_size(whole / 2.0, whole * span / GLOW_SIDE), span)
+        (Rect::from_center_size(whole / 2.0, whole * span / SIDE_WITH_GLOW), span)
     }
 }
 
-pub fn redraw(
+pub fn update_cell_image(
     mut image: ResMut<CellImage>,
     mut images: ResMut<Assets<Image>>,
-    look: Res<Look>,
+    look: Res<VisibleCells>,
     view: Res<View>,
 ) -> Result {
-    let (glow, lattice) = (look.palette.glow_at(view.shown.zoom()), view.shown.lattice);
+    let (glow, lattice) = (look.palette.glow_at(view.current.zoom()), view.current.lattice);
     if (image.glow, image.lattice) != (glow, lattice) {
         (image.glow, image.lattice) = (glow, lattice);
         images.insert(&image.handle, drawn(glow, lattice))?;
@@ -60,8 +64,8 @@ pub fn redraw(
 fn drawn(glow: f32, lattice: Lattice) -> Image {
     let levels = SIDE.ilog2() + 1;
     let pixels = (0..levels).map(|level| SIDE >> level).flat_map(|side| {
-        let pixel = GLOW_SIDE / side as f32;
-        let at = move |index: u32| (index as f32 + 0.5) * pixel - GLOW_SIDE / 2.0;
+        let pixel = SIDE_WITH_GLOW / side as f32;
+        let at = move |index: u32| (index as f32 + 0.5) * pixel - SIDE_WITH_GLOW / 2.0;
         (0..side * side).flat_map(move |index| {
             // Eight bits of alpha would show rings in a faint glow, so grey makes up the rest.
             let exact = 255.0 * opacity(lattice, at(index % side), at(index / side), pixel, glow);

@@ -9,33 +9,34 @@ use bevy::{
     render::render_resource::{Extent3d, TextureDimension, TextureFormat},
 };
 
-use super::{Look, View};
-use crate::picture::{Field, Point, Rgb};
+use super::{View, VisibleCells};
+use crate::picture::{Point, Rgb, TexelMap};
 
 #[derive(Component)]
 pub struct FarView;
 
-pub fn spawn(mut commands: Commands, mut images: ResMut<Assets<Image>>) {
+pub fn spawn_far_view(mut commands: Commands, mut images: ResMut<Assets<Image>>) {
     let sprite =
         Sprite { image: images.add(Image::default()), custom_size: Some(Vec2::ONE), ..default() };
     commands.spawn((FarView, sprite, Visibility::Hidden));
 }
 
-pub fn redraw(
+pub fn update_far_view(
     sprite: Single<(&Sprite, &mut GlobalTransform, &mut Visibility), With<FarView>>,
     mut images: ResMut<Assets<Image>>,
-    look: Res<Look>,
+    look: Res<VisibleCells>,
     view: Res<View>,
 ) -> Result {
     let (sprite, mut transform, mut visibility) = sprite.into_inner();
-    let is_shown = look.is_far || look.palette.has_ground();
+    let is_shown = look.uses_far_view || look.palette.has_cell_backgrounds();
     visibility.set_if_neq(if is_shown { Visibility::Visible } else { Visibility::Hidden });
     if !is_shown {
         return Ok(());
     }
-    let window = look.field.window();
-    if look.is_new {
-        let colours = if look.is_far { Field::colours } else { Field::grounds };
+    let window = look.field.rect();
+    if look.has_changed {
+        let colours =
+            if look.uses_far_view { TexelMap::colours } else { TexelMap::background_colours };
         let pixels: Vec<[u8; 4]> = colours(&look.field, &look.palette)
             .into_iter()
             .map(|Rgb([r, g, b])| [r, g, b, u8::MAX])
@@ -56,9 +57,9 @@ pub fn redraw(
         image.sampler = ImageSampler::nearest();
         images.insert(&sprite.image, image)?;
     }
-    let (corner, cells) = (view.shown.corner_of(window.area().min), window.area().size());
-    let across = view.shown.pixels_for(Point::new(cells.width as f64, 0.0));
-    let down = view.shown.pixels_for(Point::new(0.0, cells.height as f64));
+    let (corner, cells) = (view.current.corner_of(window.area().min), window.area().size());
+    let across = view.current.pixels_for(Point::new(cells.width as f64, 0.0));
+    let down = view.current.pixels_for(Point::new(0.0, cells.height as f64));
     let middle = Point::new(corner.x + (across.x + down.x) / 2.0, corner.y + down.y / 2.0);
     // Rows of hexagons are slanted, which a `Transform` cannot say.
     let [right, up] =

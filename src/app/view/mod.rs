@@ -5,24 +5,37 @@ mod cell_image;
 pub mod cells;
 mod far_view;
 pub mod fit;
-mod look;
-mod sighting;
+mod tracked_object;
+mod visible_cells;
 
 use bevy::prelude::*;
-pub use camera::{Aim, Margins, View};
-pub use look::Look;
-pub use sighting::Sighting;
+pub use camera::{CameraMode, Margins, View};
+pub use tracked_object::TrackedObject;
+pub use visible_cells::VisibleCells;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<View>()
-        .init_resource::<Look>()
-        .init_resource::<fit::LastAction>()
+        .init_resource::<VisibleCells>()
+        .init_resource::<fit::LastFittedArea>()
         .init_resource::<cell_image::CellImage>();
-    app.add_observer(look::forget_the_last_board).add_systems(Startup, far_view::spawn);
-    let draw = (cell_image::redraw, cells::match_sprites_to_grid, cells::animate, far_view::redraw)
+    app.add_observer(visible_cells::forget_previous_board)
+        .add_systems(Startup, far_view::spawn_far_view);
+    let draw = (
+        cell_image::update_cell_image,
+        cells::match_sprites_to_grid,
+        cells::animate_sprites,
+        far_view::update_far_view,
+    )
         .chain();
     app.add_systems(
         Update,
-        (camera::take_lattice, camera::follow, camera::glide, look::observe, draw).chain(),
+        (
+            camera::match_lattice_to_rule,
+            camera::follow_subject,
+            camera::glide_towards_target,
+            visible_cells::update_visible_cells,
+            draw,
+        )
+            .chain(),
     );
 }

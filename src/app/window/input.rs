@@ -19,7 +19,7 @@ use bevy_egui::{
 };
 use winit::event::{MouseButton, MouseScrollDelta, Touch, WindowEvent};
 
-use super::touch::Fingers;
+use super::touch::TouchTranslator;
 use crate::app::platform::{clipboard::Clipboard, is_mac};
 
 pub fn plugin(app: &mut App) {
@@ -43,16 +43,16 @@ fn pass_on(
     window: Single<&Window>,
     mut clipboard: Clipboard,
     time: Res<Time<Real>>,
-    mut translator: Local<Translator>,
+    mut translator: Local<InputTranslator>,
 ) {
     let (mut input, mut context) = context.into_inner();
     raw.read().for_each(|raw| {
-        translator.take(&raw.event, window.scale_factor(), time.elapsed_secs_f64())
+        translator.push_window_event(&raw.event, window.scale_factor(), time.elapsed_secs_f64())
     });
-    translator.pass_time(time.elapsed_secs_f64());
+    translator.detect_long_press(time.elapsed_secs_f64());
     input.events.retain(|event| !matches!(event, Event::ModifiersChanged(_)));
     let is_typing = context.get_mut().text_edit_focused();
-    for event in translator.next_frame(is_typing) {
+    for event in translator.drain_frame_events(is_typing) {
         input.events.extend(match event {
             Event::Key { key, pressed: true, modifiers, .. } if is_typing && modifiers.command => {
                 match key {
@@ -69,7 +69,7 @@ fn pass_on(
 }
 
 #[derive(Default)]
-pub struct Translator {
+pub struct InputTranslator {
     waiting: VecDeque<Event>,
     modifiers: Modifiers,
     /// What each key that is down was taken for when it was pressed.
@@ -79,14 +79,14 @@ pub struct Translator {
     is_outside: bool,
     /// Until when scrolling is still taken to come from a trackpad.
     fingers_until: f64,
-    touching: Fingers,
+    touching: TouchTranslator,
 }
 
-impl Translator {
-    pub fn take(&mut self, event: &WindowEvent, scale: f32, seconds: f64) {
+impl InputTranslator {
+    pub fn push_window_event(&mut self, event: &WindowEvent, scale: f32, seconds: f64) {
         match *event {
             WindowEvent::KeyboardInput { ref event, is_synthetic: false, .. } => {
-                return self.take_key(&convert_keyboard_input(event, Entity::PLACEHOLDER));
+                return self.push_key(&convert_keyboard_input(event, Entity::PLACEHOLDER));
             }
             WindowEvent::ModifiersChanged(held) => {
                 let (held, before) = (held.state(), self.modifiers);
@@ -111,7 +111,7 @@ impl Translator {
             }
             WindowEvent::Touch(Touch { id, phase, location, .. }) => {
                 let at = egui::pos2(location.x as f32, location.y as f32) / scale;
-                return self.waiting.extend(self.touching.take(id, phase, at, seconds));
+                return self.waiting.extend(self.touching.translate(id, phase, at, seconds));
             }
             WindowEvent::CursorMoved { position, .. } => {
                 self.pointer = egui::pos2(position.x as f32, position.y as f32) / scale;
@@ -139,11 +139,11 @@ impl Translator {
         }
     }
 
-    pub fn pass_time(&mut self, seconds: f64) {
-        self.waiting.extend(self.touching.pass_time(seconds));
+    pub fn detect_long_press(&mut self, seconds: f64) {
+        self.waiting.extend(self.touching.detect_long_press(seconds));
     }
 
-    pub fn take_key(&mut self, input: &KeyboardInput) {
+    pub fn push_key(&mut self, input: &KeyboardInput) {
         let (code, modifiers) = (input.key_code, self.modifiers);
         if !input.state.is_pressed() {
             return self.release_keys(|held| held == code);
@@ -194,7 +194,7 @@ impl Translator {
         self.waiting.push_back(Event::MouseWheel { unit, delta, modifiers, phase });
     }
 
-    pub fn next_frame(&mut self, is_typing: bool) -> impl Iterator<Item = Event> + '_ {
+    pub fn drain_frame_events(&mut self, is_typing: bool) -> impl Iterator<Item = Event> + '_ {
         let ends_the_frame = |event: &Event| match event {
             Event::PointerButton { .. } => true,
             Event::Key { key, pressed: true, repeat: false, modifiers, .. } => {

@@ -1,7 +1,7 @@
 //! The window: opening it, its title, its input and its rest.
 
+mod idle;
 pub(super) mod input;
-mod rest;
 mod touch;
 
 use bevy::{
@@ -19,8 +19,8 @@ use super::{
     platform,
     settings::Settings,
     simulation::Grid,
-    ui::{self, Panels},
-    view::{Look, cells::to_bevy},
+    ui::{self, UiState},
+    view::{VisibleCells, cells::to_bevy_colour},
 };
 use crate::text::excerpt;
 
@@ -45,15 +45,19 @@ pub fn open(app: &mut App, is_measuring: bool) {
         .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
         .add_systems(Startup, set_up)
         .add_systems(Update, (reflect_state, quit::quit.run_if(on_message::<WindowCloseRequested>)))
-        .add_systems(Last, |grid: Res<Grid>| platform::exhibit(&grid))
+        .add_systems(Last, |grid: Res<Grid>| platform::publish_board(&grid))
         .add_systems(EguiPrimaryContextPass, draw_panels);
-    platform::connect(app, ui::keys_with_ctrl());
+    platform::connect(app, ui::ctrl_shortcuts());
     if !is_measuring {
-        app.add_plugins(rest::plugin);
+        app.add_plugins(idle::plugin);
     }
 }
 
-fn set_up(mut commands: Commands, adapter: Option<Res<RenderAdapterInfo>>, mut look: ResMut<Look>) {
+fn set_up(
+    mut commands: Commands,
+    adapter: Option<Res<RenderAdapterInfo>>,
+    mut look: ResMut<VisibleCells>,
+) {
     commands.spawn((Camera2d, Msaa::Off, Tonemapping::None, DebandDither::Disabled));
     // Bevy does not export the type that this is a variant of.
     if adapter.is_some_and(|adapter| format!("{:?}", adapter.device_type) == "Cpu") {
@@ -67,9 +71,9 @@ fn reflect_state(
     mut settings: ResMut<Settings>,
     grid: Res<Grid>,
     documents: Res<Documents>,
-    panels: Res<Panels>,
+    panels: Res<UiState>,
 ) {
-    background.0 = to_bevy(settings.theme().background);
+    background.0 = to_bevy_colour(settings.theme().background);
     let mark = if documents.is_unsaved(&grid) { "*" } else { "" };
     let name = documents.name(&grid).map_or("Untitled".into(), |name| excerpt(&name));
     let title = format!("{mark}{name} – Lifescope");

@@ -13,7 +13,7 @@ const SLOP: f32 = 8.0;
 const LONG_PRESS: f64 = 0.45;
 
 #[derive(Default)]
-pub struct Fingers {
+pub struct TouchTranslator {
     /// In the order in which they came down.
     down: Vec<(u64, Pos2)>,
     gesture: Gesture,
@@ -33,8 +33,8 @@ enum Gesture {
     Pinch,
 }
 
-impl Fingers {
-    pub fn take(&mut self, id: u64, phase: TouchPhase, at: Pos2, seconds: f64) -> Vec<Event> {
+impl TouchTranslator {
+    pub fn translate(&mut self, id: u64, phase: TouchPhase, at: Pos2, seconds: f64) -> Vec<Event> {
         let (index, pair) = (self.down.iter().position(|own| own.0 == id), self.pair());
         match (phase, index) {
             (TouchPhase::Started, _) => {
@@ -54,7 +54,7 @@ impl Fingers {
         }
     }
 
-    pub fn pass_time(&mut self, seconds: f64) -> Vec<Event> {
+    pub fn detect_long_press(&mut self, seconds: f64) -> Vec<Event> {
         match self.gesture {
             Gesture::Undecided { from, since } if seconds - since > LONG_PRESS => {
                 self.gesture = Gesture::Hover;

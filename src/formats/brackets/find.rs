@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use super::tokens::{Token, Tokens};
 use crate::formats::{
-    board::{is_number, value_of},
     lines::Lines,
+    matrix_builder::{is_number, parse_cell},
 };
 
 /// Brackets further out than this are forgotten, which bounds the memory.
@@ -15,7 +15,7 @@ const CONVINCING: usize = 3;
 
 /// A board, by the tokens after its opening bracket.
 #[derive(Clone)]
-pub struct Opening<'a> {
+pub struct MatrixStart<'a> {
     pub tokens: Tokens<'a>,
     /// Whether rows end at semicolons and line ends, as in MATLAB, and have no brackets.
     pub is_flat: bool,
@@ -69,7 +69,7 @@ impl<'a> Group<'a> {
             Token::Word(word) if is_number(word) => {
                 self.numbers += 1;
                 self.numbers_in_row += 1;
-                self.cells += usize::from(value_of(word).is_some());
+                self.cells += usize::from(parse_cell(word).is_some());
             }
             Token::Word(word) => {
                 self.words += 1;
@@ -103,14 +103,14 @@ impl<'a> Group<'a> {
         }
     }
 
-    fn opening(self, is_flat: bool) -> Opening<'a> {
-        Opening { tokens: self.tokens, is_flat }
+    fn opening(self, is_flat: bool) -> MatrixStart<'a> {
+        MatrixStart { tokens: self.tokens, is_flat }
     }
 }
 
 /// The first board that opens before the offset `limit`. One with fewer than `least` 0s and 1s
 /// in its first row must have more rows.
-pub fn find<'a>(text: &Lines<'a>, limit: usize, least: usize) -> Option<Opening<'a>> {
+pub fn find<'a>(text: &Lines<'a>, limit: usize, least: usize) -> Option<MatrixStart<'a>> {
     let mut tokens = Tokens::new(text.clone());
     let mut open: VecDeque<Group> = VecDeque::new();
     let mut has_just_opened = false;
@@ -159,7 +159,7 @@ pub fn find<'a>(text: &Lines<'a>, limit: usize, least: usize) -> Option<Opening<
 }
 
 /// One opening bracket too many hides earlier rows further out.
-fn outermost<'a>(mut board: Group<'a>, mut open: VecDeque<Group<'a>>) -> Opening<'a> {
+fn outermost<'a>(mut board: Group<'a>, mut open: VecDeque<Group<'a>>) -> MatrixStart<'a> {
     let width = board.width;
     let holds_rows = |group: &mut Group| {
         group.rows > 0 && group.width == width || group.words == 0 && group.cells > 0

@@ -7,14 +7,14 @@ mod tokens;
 
 use std::io::{self, Write};
 
-pub use find::{Opening, find};
+pub use find::{MatrixStart, find};
 use tokens::{Token, Tokens};
 
 use super::{
-    board::{BoardReader, is_number, value_of},
-    body::Extent,
-    draft::Draft,
-    error::{Fault, ReadError},
+    body::TextSpan,
+    builder::DocumentBuilder,
+    error::{ReadError, ReadErrorKind},
+    matrix_builder::{MatrixBuilder, is_number, parse_cell},
 };
 use crate::{
     life::{Area, Cells},
@@ -23,7 +23,7 @@ use crate::{
 
 /// Where the reader stands between the brackets.
 struct Reader {
-    board: BoardReader,
+    board: MatrixBuilder,
     is_flat: bool,
     /// 1 within the board's own brackets.
     depth: usize,
@@ -35,15 +35,15 @@ struct Reader {
 }
 
 impl Reader {
-    fn take(&mut self, token: Token) -> Result<(), Fault> {
-        let has_cells = self.board.is_within_row();
+    fn take(&mut self, token: Token) -> Result<(), ReadErrorKind> {
+        let has_cells = self.board.is_mid_row();
         if let Some(word) = self.lead_in.take().filter(|_| !matches!(token, Token::Open(_))) {
             match &token {
                 Token::Word(next) if !is_number(next) => {}
                 // Lisp's `(list 0 1)`.
                 Token::Word(_) if self.previous == Token::Open('(') => {}
-                _ if self.is_in_row => self.board.cell(&word)?,
-                _ => return Err(Fault::unexpected("a row in brackets", &word)),
+                _ if self.is_in_row => self.board.add_cell(&word)?,
+                _ => return Err(ReadErrorKind::unexpected("a row in brackets", &word)),
             }
         }
         match token {
@@ -52,12 +52,15 @@ impl Reader {
                 return Ok(());
             }
             Token::Word(word) if self.is_in_row => {
-                self.board.cell(&word)?;
+                self.board.add_cell(&word)?;
                 self.previous = Token::Word("".into());
             }
-            Token::Word(word) => return Err(Fault::unexpected("a row in brackets", &word)),
+            Token::Word(word) => return Err(ReadErrorKind::unexpected("a row in brackets", &word)),
             Token::Open(bracket) if has_cells => {
-                return Err(Fault::unexpected("0, 1 or the end of the row", &bracket.to_string()));
+                return Err(ReadErrorKind::unexpected(
+                    "0, 1 or the end of the row",
+                    &bracket.to_string(),
+                ));
             }
             Token::Open(bracket) => {
                 (self.depth, self.is_in_row) = (self.depth + 1, true);
@@ -72,7 +75,7 @@ impl Reader {
                 (self.depth, self.is_in_row, self.previous) = (self.depth - 1, false, Token::Close);
             }
             Token::Comma if self.is_in_row && !matches!(self.previous, Token::Word(_)) => {
-                self.board.cell("")?;
+                self.board.add_cell("")?;
             }
             Token::Semicolon | Token::LineEnd if self.is_flat && has_cells => {
                 self.board.end_row()?
@@ -84,12 +87,15 @@ impl Reader {
     }
 }
 
-pub fn read<'a>(draft: &mut Draft, opening: Opening<'a>) -> Result<Extent<'a>, ReadError> {
-    let Opening { mut tokens, is_flat } = opening;
+pub fn read<'a>(
+    draft: &mut DocumentBuilder,
+    opening: MatrixStart<'a>,
+) -> Result<TextSpan<'a>, ReadError> {
+    let MatrixStart { mut tokens, is_flat } = opening;
     let (start, first) = (tokens.opened_at, tokens.line);
     tokens.has_passed_comment = false;
     let mut reader = Reader {
-        board: BoardReader::new(draft.builder()),
+        board: MatrixBuilder::new(draft.cells_builder()),
         is_flat,
         depth: 1,
         is_in_row: is_flat,
@@ -97,15 +103,16 @@ pub fn read<'a>(draft: &mut Draft, opening: Opening<'a>) -> Result<Extent<'a>, R
         previous: Token::Close,
     };
     while reader.depth > 0 {
-        let missing = || first.error(Fault::CutOff("the board's closing bracket is missing"));
+        let missing =
+            || first.error(ReadErrorKind::CutOff("the board's closing bracket is missing"));
         let (line, token) = (tokens.line, tokens.next().ok_or_else(missing)?);
         let line = if token == Token::LineEnd { line } else { tokens.line };
-        draft.leave_out_text_if(is_flat || reader.lead_in.is_some() || tokens.has_passed_comment);
+        draft.note_unread_text_if(is_flat || reader.lead_in.is_some() || tokens.has_passed_comment);
         reader.take(token).map_err(|fault| line.error(fault))?;
     }
     // Where rows have no brackets, a stray one may have taken a cell's place.
     if has_stray_row(tokens.clone(), reader.board.width().saturating_sub(is_flat.into())) {
-        return Err(tokens.line.error(Fault::ClosedEarly));
+        return Err(tokens.line.error(ReadErrorKind::ClosedEarly));
     }
     // Python's `.T` and `.reshape(3, 3)`, and MATLAB's `'`, make another board of it.
     let after = tokens.line.text.trim_start_matches(')');
@@ -117,7 +124,7 @@ pub fn read<'a>(draft: &mut Draft, opening: Opening<'a>) -> Result<Extent<'a>, R
         ));
     }
     reader.board.finish(draft)?;
-    Ok(Extent { start, rest: tokens.rest() })
+    Ok(TextSpan { start, rest: tokens.rest() })
 }
 
 /// Whether a row of `width` cells comes straight after the board, and opens no other board.
@@ -127,7 +134,7 @@ fn has_stray_row(tokens: Tokens, width: u64) -> bool {
     let (mut words, mut opened, mut cells) = (0, 0, 0);
     for token in tokens {
         match token {
-            Token::Word(word) if value_of(&word).is_some() => cells += 1,
+            Token::Word(word) if parse_cell(&word).is_some() => cells += 1,
             // Python's `[[0, 1]] * 3`.
             Token::Word(word) if word.starts_with('*') && words + opened == 0 => {
                 return word.len() == 1 || is_number(&word[1..]);

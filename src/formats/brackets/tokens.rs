@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use crate::formats::{
-    board::is_number,
-    characters::{is_blank, plain, plain_character},
+    characters::{is_blank, normalise, normalise_character},
     lines::{Line, Lines},
+    matrix_builder::is_number,
 };
 
 /// Each opens a comment, which the other ends, or else the line's end.
@@ -45,7 +45,7 @@ pub struct Tokens<'a> {
 }
 
 fn sign(character: char) -> Option<Token<'static>> {
-    match plain_character(character) {
+    match normalise_character(character) {
         open @ ('[' | '{' | '(') => Some(Token::Open(open)),
         ']' | '}' | ')' => Some(Token::Close),
         ',' => Some(Token::Comma),
@@ -172,7 +172,7 @@ impl<'a> Iterator for Tokens<'a> {
                 let is_prose = text[..end].contains(char::is_alphabetic);
                 self.place = if is_prose { Place::AfterProse } else { Place::AfterNumber };
                 self.skip_to(&text[end..]);
-                return Some(Token::Word(plain(&text[..end])));
+                return Some(Token::Word(normalise(&text[..end])));
             }
         }
     }

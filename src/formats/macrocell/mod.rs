@@ -2,24 +2,24 @@
 
 mod write;
 
-pub use write::{write_nodes, write_states};
+pub use write::{write_multi_state_nodes, write_nodes};
 
 use super::{
-    Part,
-    body::{Body, Extent, Grammar, Role, is_mostly, stretches},
-    characters::{plain, strip_keyword},
-    draft::Draft,
-    error::{Fault, ReadError},
+    DocumentPart,
+    body::{BodyLines, Grammar, LineRole, TextSpan, is_mostly, symbol_groups},
+    builder::DocumentBuilder,
+    characters::{normalise, strip_keyword},
+    error::{ReadError, ReadErrorKind},
     lines::{Line, Lines},
 };
 use crate::life::{
-    self, Afterlife, Ink, Layers, LimitError, MemoryLimit, Rows, Tree,
-    hashlife::store::{EMPTY, Id, Store},
+    self, BitPlanes, CellState, LimitError, MemoryLimit, RuleFamily, TileRows, Tree,
+    hashlife::store::{EMPTY, NodeStore, SquareId},
     tree::square::{LEAF_LEVEL, Leaf, TILE_LEVEL},
 };
 
 /// The level of the file's own leaves, which are 8 x 8.
-const PICTURE_LEVEL: u8 = 3;
+const FILE_LEAF_LEVEL: u8 = 3;
 /// Far beyond the coordinate limit, but a file may have empty space all round.
 const HIGHEST_LEVEL: u8 = 120;
 
@@ -35,22 +35,22 @@ struct Nodes;
 impl Grammar for Nodes {
     const HAS_HEADER: bool = true;
 
-    fn judge(&self, text: &str) -> Role {
+    fn judge(&self, text: &str) -> LineRole {
         let in_leaf = |c: char| LEAF_SYMBOLS.contains(&c);
         let in_branch = |c: char| c.is_ascii_digit() || c == ' ';
         let numbers = |text: &str| text.split_whitespace().count();
         if text.chars().all(in_branch) && numbers(text) == 5
             || text.chars().all(in_leaf) && text.contains('$')
         {
-            Role::Cells
+            LineRole::Cells
         } else if is_mostly(text, |c| in_leaf(c) || in_branch(c)) {
-            Role::Damaged
-        } else if stretches(text, in_branch).any(|stretch| numbers(stretch.text) >= 4)
+            LineRole::Damaged
+        } else if symbol_groups(text, in_branch).any(|stretch| numbers(stretch.text) >= 4)
             || text.contains("*$")
         {
-            Role::AmidWords
+            LineRole::CellsInProse
         } else {
-            Role::Prose
+            LineRole::Prose
         }
     }
 
@@ -63,38 +63,38 @@ impl Grammar for Nodes {
 #[derive(Clone, Copy)]
 struct Square {
     level: u8,
-    id: Id,
+    id: SquareId,
     /// Whether a later node refers to it.
     is_used: bool,
 }
 
 impl Square {
-    fn new(level: u8, id: Id) -> Self {
+    fn new(level: u8, id: SquareId) -> Self {
         Self { level, id, is_used: false }
     }
 }
 
-/// The file's nodes with one bit of each cell's state, by its place in an [`Ink`].
+/// The file's nodes with one bit of each cell's state, by its place in an [`CellState`].
 struct Plane {
     bit: usize,
-    store: Store,
+    store: NodeStore,
     squares: Vec<Square>,
 }
 
-pub fn read<'a>(draft: &mut Draft, lines: Lines<'a>) -> Result<Extent<'a>, ReadError> {
+pub fn read<'a>(draft: &mut DocumentBuilder, lines: Lines<'a>) -> Result<TextSpan<'a>, ReadError> {
     let mut planes: Vec<Plane> = Vec::new();
-    let mut body = Body::after_header(Nodes, lines)?;
+    let mut body = BodyLines::after_header(Nodes, lines)?;
     for item in &mut body {
         let (line, role) = item?;
-        if role == Role::Comment {
+        if role == LineRole::Comment {
             draft.read_comment(line)?;
         }
-        if !role.is_for_the_reader() {
+        if !role.is_cell_data() {
             continue;
         }
-        let (text, afterlife) = (plain(line.text), draft.afterlife());
+        let (text, afterlife) = (normalise(line.text), draft.family());
         if planes.is_empty() {
-            let new = |bit| Plane { bit, store: Store::default(), squares: Vec::new() };
+            let new = |bit| Plane { bit, store: NodeStore::default(), squares: Vec::new() };
             planes.extend(afterlife.all_planes().map(new));
         }
         let mut memory = 0;
@@ -102,13 +102,13 @@ pub fn read<'a>(draft: &mut Draft, lines: Lines<'a>) -> Result<Extent<'a>, ReadE
             plane.read(&text, afterlife).map_err(|fault| line.error(fault))?;
             memory += u128::from(plane.store.memory()) + size_of_val(&plane.squares[..]) as u128;
         }
-        draft.memory_limit().allows(memory)?;
+        draft.memory_limit().check_working(memory)?;
     }
 
     let unfinished = planes.first().and_then(|plane| plane.squares.split_last());
     if unfinished.is_some_and(|(_, earlier)| earlier.iter().any(|square| !square.is_used)) {
         draft.warn("some nodes are no part of the last one, so the pattern may be cut off");
-        draft.leave_out(Part::OtherText);
+        draft.note_unread(DocumentPart::OtherText);
     }
     let mut trees = vec![Tree::default(); planes.last().map_or(1, |plane| plane.bit + 1)];
     for plane in planes {
@@ -116,49 +116,53 @@ pub fn read<'a>(draft: &mut Draft, lines: Lines<'a>) -> Result<Extent<'a>, ReadE
         trees[bit] = plane.into_tree(draft.memory_limit())?;
     }
     place(draft, trees)?;
-    Ok(body.extent)
+    Ok(body.span)
 }
 
 /// A tree has only live cells, so any other state means expanding the pattern.
-fn place(draft: &mut Draft, mut trees: Vec<Tree>) -> Result<(), LimitError> {
+fn place(draft: &mut DocumentBuilder, mut trees: Vec<Tree>) -> Result<(), LimitError> {
     let is_empty = |tree: &Tree| tree.root().is_empty();
     let has_marks = !trees[1..].iter().all(is_empty);
-    let afterlife = draft.chosen_ruleset().rule.afterlife;
-    if has_marks && afterlife == Afterlife::Nothing {
-        draft.leave_out_states();
+    let afterlife = draft.effective_ruleset().rule.family;
+    if has_marks && afterlife == RuleFamily::TwoState {
+        draft.note_dropped_states();
     } else if has_marks {
         let tiles = trees.iter().map(Tree::tile_count).max().unwrap_or(0);
-        let planes = draft.afterlife().planes().len() as u128 + 1;
+        let planes = draft.family().extra_planes().len() as u128 + 1;
         match life::Universe::check_room(u128::from(tiles) * planes, draft.memory_limit()) {
             Ok(()) => {
                 let planes = trees.iter().map(|tree| tree.cells_within(life::Area::WORLD));
-                draft.place_absolute(Layers::from_iter(planes).into());
+                draft.place_absolute(BitPlanes::from_iter(planes).into());
                 return Ok(());
             }
-            Err(_) if is_empty(&trees[Ink::BARRIER]) && draft.give_up_history() => {
-                draft.leave_out(Part::Marks);
+            Err(_)
+                if is_empty(&trees[CellState::BARRIER_PLANE])
+                    && draft.try_drop_history_family() =>
+            {
+                draft.note_unread(DocumentPart::Marks);
                 draft.warn("with its History marks the pattern would not fit in memory, so they were left out");
             }
             Err(error) => return Err(error),
         }
     }
-    draft.place_absolute(life::Body::Tree(trees.swap_remove(0)));
+    draft.place_absolute(life::CellStore::Tree(trees.swap_remove(0)));
     Ok(())
 }
 
 impl Plane {
-    fn read(&mut self, text: &str, afterlife: Afterlife) -> Result<(), Fault> {
+    fn read(&mut self, text: &str, afterlife: RuleFamily) -> Result<(), ReadErrorKind> {
         let square = if text.starts_with(LEAF_SYMBOLS) {
             let leaf = read_picture(text)?;
             Square::new(
-                PICTURE_LEVEL,
+                FILE_LEAF_LEVEL,
                 if self.bit == 0 { self.store.add_leaf(&leaf) } else { EMPTY },
             )
         } else {
             let has_bit = |state| {
-                let ink =
-                    afterlife.ink(state).ok_or_else(|| Fault::no_such_state(state, afterlife))?;
-                Ok(ink.has(self.bit))
+                let ink = afterlife
+                    .cell_state(state)
+                    .ok_or_else(|| ReadErrorKind::no_such_state(state, afterlife))?;
+                Ok(ink.has_plane(self.bit))
             };
             read_node(text, &mut self.squares, &mut self.store, has_bit)?
         };
@@ -170,7 +174,7 @@ impl Plane {
         let Self { mut store, mut squares, .. } = self;
         let mut root = squares.pop().unwrap_or(Square::new(TILE_LEVEL, EMPTY));
         if root.level < TILE_LEVEL {
-            let (mut rows, margin) = (Rows::EMPTY, 32 - (1 << (root.level - 1)));
+            let (mut rows, margin) = (TileRows::EMPTY, 32 - (1 << (root.level - 1)));
             for (y, &row) in store.leaf(root.id).iter().enumerate() {
                 rows[y + margin] = u64::from(row) << margin;
             }
@@ -181,7 +185,7 @@ impl Plane {
     }
 }
 
-fn read_picture(text: &str) -> Result<Leaf, Fault> {
+fn read_picture(text: &str) -> Result<Leaf, ReadErrorKind> {
     let mut leaf = [0; 32];
     let (mut x, mut y) = (0, 0);
     for byte in text.bytes() {
@@ -191,7 +195,7 @@ fn read_picture(text: &str) -> Result<Leaf, Fault> {
                 leaf[y] |= u32::from(byte == b'*') << x;
                 x += 1;
             }
-            _ => return Err(Fault::unexpected("a leaf node of at most 8 x 8 cells", text)),
+            _ => return Err(ReadErrorKind::unexpected("a leaf node of at most 8 x 8 cells", text)),
         }
     }
     Ok(leaf)
@@ -200,13 +204,13 @@ fn read_picture(text: &str) -> Result<Leaf, Fault> {
 fn read_node(
     text: &str,
     squares: &mut [Square],
-    store: &mut Store,
-    has_bit: impl Fn(u64) -> Result<bool, Fault>,
-) -> Result<Square, Fault> {
+    store: &mut NodeStore,
+    has_bit: impl Fn(u64) -> Result<bool, ReadErrorKind>,
+) -> Result<Square, ReadErrorKind> {
     let numbers: Option<Vec<u64>> =
         text.split_whitespace().take(6).map(|word| word.parse().ok()).collect();
     let Some(&[level @ (1..), nw, ne, sw, se]) = numbers.as_deref() else {
-        return Err(Fault::unexpected("a node: its level and four children", text));
+        return Err(ReadErrorKind::unexpected("a node: its level and four children", text));
     };
     let level = u8::try_from(level)
         .ok()
@@ -221,9 +225,13 @@ fn read_node(
             store.add_leaf(&cell)
         } else {
             let child = usize::try_from(node - 1).ok().and_then(|index| squares.get_mut(index));
-            let child = child.ok_or(Fault::UndefinedNode(node))?;
+            let child = child.ok_or(ReadErrorKind::UndefinedNode(node))?;
             if child.level != level - 1 {
-                return Err(Fault::WrongLevel { node, found: child.level, expected: level - 1 });
+                return Err(ReadErrorKind::WrongLevel {
+                    node,
+                    found: child.level,
+                    expected: level - 1,
+                });
             }
             child.is_used = true;
             child.id

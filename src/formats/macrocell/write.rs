@@ -7,24 +7,24 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-use super::PICTURE_LEVEL;
+use super::FILE_LEAF_LEVEL;
 use crate::life::{
-    Ink, Layers, Offset, Pos, Rows, Tree,
-    tree::square::{self, Key, LEAF_LEVEL, Leaf, Parts, TILE_LEVEL, way_to},
+    BitPlanes, CellState, Offset, Pos, TileRows, Tree,
+    tree::square::{self, LEAF_LEVEL, Leaf, SquareKey, SquareParts, TILE_LEVEL, quarter_offset},
 };
 
 /// Writes the nodes, which follow the header and the comments.
 pub fn write_nodes(out: &mut impl Write, tree: &Tree) -> io::Result<()> {
-    let (root, level) = tree.middle();
+    let (root, level) = tree.central_square();
     NodeWriter::new(out).square(&root, level).map(drop)
 }
 
 /// The same for a rule with more than two states, whose smallest nodes hold four states each.
-pub fn write_states(out: &mut impl Write, layers: &Layers) -> io::Result<()> {
-    let (root, level) = Tree::from_cells(&layers.occupied()).middle();
+pub fn write_multi_state_nodes(out: &mut impl Write, layers: &BitPlanes) -> io::Result<()> {
+    let (root, level) = Tree::from_cells(&layers.occupied()).central_square();
     let half = 1 << (level - 1);
     let corner = Pos::new(-half, 1 - half);
-    NodeWriter::new(out).states_in(&root, level, corner, &mut layers.reader()).map(drop)
+    NodeWriter::new(out).states_in(&root, level, corner, &mut layers.state_reader()).map(drop)
 }
 
 /// A node's line number; 0 is the empty square.
@@ -39,7 +39,7 @@ enum Content {
 
 struct NodeWriter<'a, W> {
     out: &'a mut W,
-    by_key: FxHashMap<Key, Number>,
+    by_key: FxHashMap<SquareKey, Number>,
     by_content: FxHashMap<Content, Number>,
 }
 
@@ -54,9 +54,9 @@ impl<'a, W: Write> NodeWriter<'a, W> {
         occupied: &square::Square,
         level: u8,
         corner: Pos,
-        ink_at: &mut impl FnMut(Pos) -> Ink,
+        ink_at: &mut impl FnMut(Pos) -> CellState,
     ) -> io::Result<Number> {
-        let place = |quarter| corner + way_to(quarter, level);
+        let place = |quarter| corner + quarter_offset(quarter, level);
         match level {
             _ if occupied.is_empty() => Ok(0),
             ..=TILE_LEVEL => {
@@ -71,19 +71,19 @@ impl<'a, W: Write> NodeWriter<'a, W> {
     /// The square that starts `way` from the tile's `corner`.
     fn states_in_tile(
         &mut self,
-        occupied: &Rows,
+        occupied: &TileRows,
         level: u8,
         corner: Pos,
         way: Offset,
-        ink_at: &mut impl FnMut(Pos) -> Ink,
+        ink_at: &mut impl FnMut(Pos) -> CellState,
     ) -> io::Result<Number> {
-        let (side, place) = (1 << level, |quarter| way + way_to(quarter, level));
+        let (side, place) = (1 << level, |quarter| way + quarter_offset(quarter, level));
         let columns = occupied[way.dy as usize..][..side].iter().fold(0, |all, row| all | row);
         match level {
             _ if columns >> way.dx << (64 - side) == 0 => Ok(0),
             1 => self.number(
                 level,
-                Content::States([0, 1, 2, 3].map(|at| ink_at(corner + place(at)).state())),
+                Content::States([0, 1, 2, 3].map(|at| ink_at(corner + place(at)).number())),
             ),
             _ => self.branch(level, |writer, quarter| {
                 writer.states_in_tile(occupied, level - 1, corner, place(quarter), ink_at)
@@ -95,8 +95,8 @@ impl<'a, W: Write> NodeWriter<'a, W> {
         let Some(parts) = square.parts() else { return Ok(0) };
         self.once(square.key(), |writer| {
             writer.branch(level, |writer, corner| match parts {
-                Parts::Quarters(quarters) => writer.square(&quarters[corner], level - 1),
-                Parts::Leaves(leaves) => leaves[corner].as_ref().map_or(Ok(0), |leaf| {
+                SquareParts::Quarters(quarters) => writer.square(&quarters[corner], level - 1),
+                SquareParts::Leaves(leaves) => leaves[corner].as_ref().map_or(Ok(0), |leaf| {
                     let key = Arc::as_ptr(leaf).addr();
                     writer.once(key, |writer| writer.part_of_leaf(leaf, LEAF_LEVEL, 0, 0))
                 }),
@@ -106,7 +106,7 @@ impl<'a, W: Write> NodeWriter<'a, W> {
 
     fn once(
         &mut self,
-        key: Key,
+        key: SquareKey,
         write: impl FnOnce(&mut Self) -> io::Result<Number>,
     ) -> io::Result<Number> {
         if let Some(&number) = self.by_key.get(&key) {
@@ -118,7 +118,7 @@ impl<'a, W: Write> NodeWriter<'a, W> {
     }
 
     fn part_of_leaf(&mut self, leaf: &Leaf, level: u8, x: usize, y: usize) -> io::Result<Number> {
-        if level == PICTURE_LEVEL {
+        if level == FILE_LEAF_LEVEL {
             return self.number(
                 level,
                 Content::Picture(std::array::from_fn(|row| (leaf[y + row] >> x) as u8)),

@@ -4,7 +4,7 @@ use crate::life::{COORDINATE_LIMIT, Size};
 
 const BETWEEN_FIELDS: [char; 4] = [',', ';', ' ', '\t'];
 
-pub struct Header<'a> {
+pub struct RleHeader<'a> {
     /// The words that come first on the line.
     pub before: &'a str,
     /// `None` on a line that only gives the rule.
@@ -49,22 +49,22 @@ pub fn has_field(text: &str) -> bool {
     fields(text).any(|field| field.is_known())
 }
 
-impl<'a> Header<'a> {
+impl<'a> RleHeader<'a> {
     /// A header with a size, as opposed to a position that a sentence mentions.
-    pub fn of(text: &'a str) -> Option<Self> {
-        Self::within(text).filter(|header| {
+    pub fn detect(text: &'a str) -> Option<Self> {
+        Self::with_size(text).filter(|header| {
             let is_alone = header.before.is_empty() || fields(header.before).next().is_some();
             is_alone || header.rule.is_some() || header.rest.contains(['$', '!'])
         })
     }
 
     /// A header with a size, wherever it stands in `text`.
-    pub fn within(text: &'a str) -> Option<Self> {
+    pub fn with_size(text: &'a str) -> Option<Self> {
         Self::parse(text).filter(|header| header.size.is_some())
     }
 
     /// A line that starts with the rule and has no size.
-    pub fn of_rule_alone(text: &'a str) -> Option<Self> {
+    pub fn with_rule_only(text: &'a str) -> Option<Self> {
         Self::parse(text).filter(|header| header.size.is_none() && header.before.is_empty())
     }
 

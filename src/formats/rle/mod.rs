@@ -1,47 +1,54 @@
 //! Run-length encoding: `x = 3, y = 3, rule = B3/S23`, then `bo$2bo$3o!`.
 
+mod grammar;
 mod header;
 mod reader;
-mod runs;
 mod write;
 
-pub use header::Header;
+use grammar::{RleGrammar, is_surely_runs};
+pub use grammar::{find_bare_body, is_bare_body, resembles_body};
+pub use header::RleHeader;
 pub use reader::{Dialect, RunReader};
-use runs::{Runs, is_surely_runs};
-pub use runs::{find_bare_body, is_bare_body, resembles_body};
 pub use write::{write, write_position};
 
 use super::{
-    body::{Body, Extent, Role},
-    characters::plain,
-    draft::Draft,
-    error::{Fault, ReadError},
+    body::{BodyLines, LineRole, TextSpan},
+    builder::DocumentBuilder,
+    characters::normalise,
+    error::{ReadError, ReadErrorKind},
     lines::{Line, Lines},
 };
 use crate::{
-    life::{Afterlife, Pos, Size},
-    text::{excerpt, grouped},
+    life::{Pos, RuleFamily, Size},
+    text::{excerpt, with_commas},
 };
 
 /// Where the body without a header starts that has the line at `offset`.
 pub fn start_of_bare_body<'a>(text: &Lines<'a>, offset: usize) -> Result<Lines<'a>, ReadError> {
-    let mut body = Body::around(Runs { has_begun: false, has_many_states: false }, text, offset);
-    let start = body.extent.rest.clone();
+    let mut body = BodyLines::containing(
+        RleGrammar { has_begun: false, has_many_states: false },
+        text,
+        offset,
+    );
+    let start = body.span.rest.clone();
     // Reading that far refuses whatever touches it from above.
     body.find(|item| !item.as_ref().is_ok_and(|(line, _)| line.offset < offset)).transpose()?;
     Ok(start)
 }
 
 /// Reads the pattern that starts in the first of `lines`.
-pub fn read<'a>(draft: &mut Draft, mut lines: Lines<'a>) -> Result<Extent<'a>, ReadError> {
+pub fn read<'a>(
+    draft: &mut DocumentBuilder,
+    mut lines: Lines<'a>,
+) -> Result<TextSpan<'a>, ReadError> {
     let start = lines.offset();
-    let mut last = lines.next().ok_or(Fault::NoPattern(None))?;
+    let mut last = lines.next().ok_or(ReadErrorKind::NoPattern(None))?;
     let mut declared = None;
     let mut runs = loop {
-        let text = plain(last.text);
-        let Some(header) = Header::within(&text).or(Header::of_rule_alone(&text)) else {
+        let text = normalise(last.text);
+        let Some(header) = RleHeader::with_size(&text).or(RleHeader::with_rule_only(&text)) else {
             let word = find_bare_body(&text).filter(|_| !resembles_body(&text));
-            draft.leave_out_text_if(word.is_some());
+            draft.note_unread_text_if(word.is_some());
             break word.unwrap_or(&text).to_owned();
         };
         read_header(draft, last, &header)?;
@@ -53,9 +60,9 @@ pub fn read<'a>(draft: &mut Draft, mut lines: Lines<'a>) -> Result<Extent<'a>, R
         let mut ahead = lines.clone();
         let next = ahead.find(|line| !line.text.is_empty() && !line.is_fence);
         let goes_on = |line: &Line| {
-            let text = plain(line.text);
-            Header::of_rule_alone(&text).is_some() || is_bare_body(&text) || {
-                declared.is_none() && Header::of(&text).is_some()
+            let text = normalise(line.text);
+            RleHeader::with_rule_only(&text).is_some() || is_bare_body(&text) || {
+                declared.is_none() && RleHeader::detect(&text).is_some()
             }
         };
         match next.filter(|line| !line.is_comment() && goes_on(line)) {
@@ -65,57 +72,61 @@ pub fn read<'a>(draft: &mut Draft, mut lines: Lines<'a>) -> Result<Extent<'a>, R
     };
 
     let mut reader = RunReader::new(draft, Dialect::Rle);
-    let mut body = Body::new(
-        Runs { has_begun: true, has_many_states: draft.afterlife() != Afterlife::Nothing },
+    let mut body = BodyLines::new(
+        RleGrammar { has_begun: true, has_many_states: draft.family() != RuleFamily::TwoState },
         lines,
     );
     let mut is_closed = reader.read(&runs, draft).map_err(|fault| last.error(fault))?;
     let (first, mut follows_blank) = (last, false);
     while !is_closed && let Some((line, role)) = body.next().transpose()? {
-        if role == Role::Comment {
+        if role == LineRole::Comment {
             draft.read_comment(line)?;
-        } else if role == Role::Blank {
+        } else if role == LineRole::Blank {
             follows_blank = true;
-        } else if role.is_for_the_reader() {
+        } else if role.is_cell_data() {
             if std::mem::take(&mut follows_blank) {
                 check_across_blank([last, line])?;
             }
             last = line;
-            plain(line.text).as_ref().clone_into(&mut runs);
+            normalise(line.text).as_ref().clone_into(&mut runs);
             is_closed = reader.read(&runs, draft).map_err(|fault| line.error(fault))?;
         }
     }
 
-    let mut rest = body.extent.rest;
+    let mut rest = body.span.rest;
     if is_closed {
         rest = rest.back_to(end_of_body(last, &runs));
-        check_what_follows(&rest, last, declared.is_some_and(|size| size != reader.reach))?;
+        check_what_follows(&rest, last, declared.is_some_and(|size| size != reader.occupied_size))?;
     } else if reader.is_mid_run() {
-        return Err(last.error(Fault::CutOff("it ends with a count")));
+        return Err(last.error(ReadErrorKind::CutOff("it ends with a count")));
     } else if !reader.has_begun() && (declared != Some(Size::default()) || has_content(&rest)) {
-        return Err(last.error(Fault::NoCells));
+        return Err(last.error(ReadErrorKind::NoCells));
     } else if declared.is_none() && reader.rows() == 1 && first.number != last.number {
-        return Err(last.error(Fault::CutOff("it has neither a \"$\" nor a \"!\"")));
+        return Err(last.error(ReadErrorKind::CutOff("it has neither a \"$\" nor a \"!\"")));
     }
-    if let Some(size) = declared.filter(|size| size.cells() > 0) {
+    if let Some(size) = declared.filter(|size| size.cell_count() > 0) {
         compare_with_header(draft, size, &reader, is_closed);
     }
-    let corner = Pos::ORIGIN + reader.corner;
+    let corner = Pos::ORIGIN + reader.offset;
     draft.place(reader.cells.finish()?, corner, declared.unwrap_or_default())?;
-    draft.has_epilogue = is_closed;
-    Ok(Extent { start, rest })
+    draft.has_trailing_comments = is_closed;
+    Ok(TextSpan { start, rest })
 }
 
-fn read_header(draft: &mut Draft, line: Line, header: &Header) -> Result<(), ReadError> {
+fn read_header(
+    draft: &mut DocumentBuilder,
+    line: Line,
+    header: &RleHeader,
+) -> Result<(), ReadError> {
     if line.is_comment() {
         // The comments and the pattern have been joined into one line.
         for comment in header.before[1..].split(" #") {
             draft.read_comment(Line { text: format!("#{comment}").trim_end(), ..line })?;
         }
     } else {
-        draft.leave_out_text_if(!header.before.is_empty());
+        draft.note_unread_text_if(!header.before.is_empty());
     }
-    draft.leave_out_text_if(header.has_unknown_fields);
+    draft.note_unread_text_if(header.has_unknown_fields);
     let rule = header.rule.filter(|rule| !rule.is_empty());
     rule.map_or(Ok(()), |rule| draft.set_rule(rule)).map_err(|error| line.error(error))
 }
@@ -130,12 +141,12 @@ fn end_of_body(line: Line, runs: &str) -> usize {
 /// "Bob", "2019" and "..." are runs too, but hardly in a paragraph of their own.
 fn check_across_blank(lines: [Line; 2]) -> Result<(), ReadError> {
     let is_word = |line: &Line| {
-        let text = plain(line.text);
+        let text = normalise(line.text);
         let has_counts = text.contains(char::is_numeric) && text.contains(char::is_alphabetic);
         !has_counts && !text.contains(['$', '!', '=']) && text.len() < 20
     };
     let word = lines.into_iter().find(is_word);
-    word.map_or(Ok(()), |line| Err(line.error(Fault::AmidWords(excerpt(line.text)))))
+    word.map_or(Ok(()), |line| Err(line.error(ReadErrorKind::CellsInProse(excerpt(line.text)))))
 }
 
 fn has_content(lines: &Lines) -> bool {
@@ -145,27 +156,32 @@ fn has_content(lines: &Lines) -> bool {
 /// Runs straight after the `!` show that it came too early.
 fn check_what_follows(rest: &Lines, last: Line, lacks_cells: bool) -> Result<(), ReadError> {
     let written = rest.clone().filter(|line| !line.text.is_empty() && !line.text.starts_with('#'));
-    let mut runs = written.take_while(|line| resembles_body(&plain(line.text))).peekable();
+    let mut runs = written.take_while(|line| resembles_body(&normalise(line.text))).peekable();
     let is_attached =
         runs.peek().is_some_and(|line| line.number == last.number && line.indent == 0);
-    match runs.find(|line| is_surely_runs(&plain(line.text))) {
+    match runs.find(|line| is_surely_runs(&normalise(line.text))) {
         Some(line) if is_attached || lacks_cells => {
-            Err(line.error(Fault::AfterTheEnd(excerpt(line.text))))
+            Err(line.error(ReadErrorKind::CellsAfterEnd(excerpt(line.text))))
         }
         _ => Ok(()),
     }
 }
 
-fn compare_with_header(draft: &mut Draft, size: Size, reader: &RunReader, is_closed: bool) {
-    let shown = |size: Size| format!("{} x {}", grouped(size.width), grouped(size.height));
-    let reach = reader.reach;
+fn compare_with_header(
+    draft: &mut DocumentBuilder,
+    size: Size,
+    reader: &RunReader,
+    is_closed: bool,
+) {
+    let shown = |size: Size| format!("{} x {}", with_commas(size.width), with_commas(size.height));
+    let reach = reader.occupied_size;
     if !is_closed && reader.rows() < size.height {
         draft.warn(
             "the pattern has no \"!\" and fewer rows than its header says, so it may be cut off",
         );
     } else if reach.width > size.width || reach.height > size.height {
         draft.warn(format!("the header says {}, but the cells take {}", shown(size), shown(reach)));
-    } else if reach.cells() == 0 {
+    } else if reach.cell_count() == 0 {
         draft.warn(format!("the header says {}, but no cell is alive", shown(size)));
     }
 }

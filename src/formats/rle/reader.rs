@@ -3,9 +3,10 @@
 use std::hint::select_unpredictable;
 
 use crate::{
-    formats::{draft::Draft, error::Fault},
+    formats::{builder::DocumentBuilder, error::ReadErrorKind},
     life::{
-        Afterlife, Area, COORDINATE_LIMIT, Ink, LayersBuilder, LimitError, Offset, Pos, Run, Size,
+        Area, BitPlanesBuilder, COORDINATE_LIMIT, CellRun, CellState, LimitError, Offset, Pos,
+        RuleFamily, Size,
     },
 };
 
@@ -21,30 +22,30 @@ pub enum Dialect {
 }
 
 pub struct RunReader {
-    pub cells: LayersBuilder,
+    pub cells: BitPlanesBuilder,
     /// Added as cells are read, so that a pattern may span the whole coordinate range.
-    pub corner: Offset,
+    pub offset: Offset,
     at: Pos,
     count: Option<i64>,
     dialect: Dialect,
     /// The small letter that the next state follows.
     prefix: Option<u8>,
     /// From the body's start to its furthest cells.
-    pub reach: Size,
+    pub occupied_size: Size,
     /// Whether `A` and `B` have been seen. `B` alone is a shouted `b`; with `A` it is state 2.
     capitals: [bool; 2],
 }
 
 impl RunReader {
-    pub fn new(draft: &Draft, dialect: Dialect) -> Self {
+    pub fn new(draft: &DocumentBuilder, dialect: Dialect) -> Self {
         Self {
-            cells: LayersBuilder::new(draft.limit_for_tiles()),
+            cells: BitPlanesBuilder::new(draft.limit_for_tiles()),
             dialect,
             prefix: None,
-            corner: draft.corner.unwrap_or_default() - Pos::ORIGIN,
+            offset: draft.top_left.unwrap_or_default() - Pos::ORIGIN,
             at: Pos::ORIGIN,
             count: None,
-            reach: Size::default(),
+            occupied_size: Size::default(),
             capitals: [false; 2],
         }
     }
@@ -62,8 +63,8 @@ impl RunReader {
     }
 
     /// Returns whether the closing `!` was reached.
-    pub fn read(&mut self, text: &str, draft: &Draft) -> Result<bool, Fault> {
-        let afterlife = draft.afterlife();
+    pub fn read(&mut self, text: &str, draft: &DocumentBuilder) -> Result<bool, ReadErrorKind> {
+        let afterlife = draft.family();
         const WIDEST: i64 = 2 * COORDINATE_LIMIT + 1;
         let mut unread = 0;
         while unread < text.len() {
@@ -83,7 +84,7 @@ impl RunReader {
                     self.count = Some(count.min(WIDEST + 1));
                     continue;
                 }
-                b'b' | b'o' if self.dialect == Dialect::Rle => Ink((byte == b'o').into()),
+                b'b' | b'o' if self.dialect == Dialect::Rle => CellState((byte == b'o').into()),
                 b'$' => {
                     self.at =
                         Pos::new(0, (self.at.y + self.count.take().unwrap_or(1)).min(WIDEST + 1));
@@ -91,7 +92,7 @@ impl RunReader {
                 }
                 b'!' => return Ok(true),
                 b' ' | b'\t' => continue,
-                b'.' => Ink::DEAD,
+                b'.' => CellState::DEAD,
                 _ if self.is_prefix(byte, afterlife) => {
                     self.prefix = Some(byte);
                     continue;
@@ -99,8 +100,9 @@ impl RunReader {
                 _ => self.read_state(byte, &text[index..], afterlife)?,
             };
             let length = self.count.take().unwrap_or(1);
-            if ink != Ink::DEAD && length > 0 {
-                self.cells.add(Run { start: self.at + self.corner, length: length as u64 }, ink)?;
+            if ink != CellState::DEAD && length > 0 {
+                self.cells
+                    .add(CellRun { start: self.at + self.offset, length: length as u64 }, ink)?;
                 self.reach_to(length);
             }
             self.at.x = (self.at.x + length).min(WIDEST + 1);
@@ -113,7 +115,7 @@ impl RunReader {
     fn read_short_runs(&mut self, text: &[u8]) -> Result<usize, LimitError> {
         const LONGEST: u64 = 31;
         let furthest = self.at + Offset::new(LONGEST as i64 * text.len() as i64 + 64, 0);
-        if !Area::WORLD.encloses(Area::spanning(self.at, furthest).moved(self.corner)) {
+        if !Area::WORLD.encloses(Area::spanning(self.at, furthest).moved(self.offset)) {
             return Ok(0);
         }
         let (mut bits, mut filled, mut count, mut read) = (0, 0, 0, 0);
@@ -138,7 +140,7 @@ impl RunReader {
     /// Moves on by `length` cells, of which those in `bits` are alive.
     fn lay(&mut self, bits: u64, length: u64) -> Result<(), LimitError> {
         if let Some(last) = bits.checked_ilog2() {
-            self.cells.live.add_bits(self.at + self.corner, bits)?;
+            self.cells.live.add_bits(self.at + self.offset, bits)?;
             self.reach_to(i64::from(last) + 1);
         }
         self.at.x += length as i64;
@@ -146,42 +148,51 @@ impl RunReader {
     }
 
     fn reach_to(&mut self, length: i64) {
-        self.reach = Size::new(self.reach.width.max((self.at.x + length) as u64), self.rows());
+        self.occupied_size =
+            Size::new(self.occupied_size.width.max((self.at.x + length) as u64), self.rows());
     }
 
     fn first_prefix(&self) -> u8 {
         if self.dialect == Dialect::MCell { b'a' } else { b'p' }
     }
 
-    fn is_prefix(&self, byte: u8, afterlife: Afterlife) -> bool {
-        let has_prefixes = self.dialect == Dialect::MCell || afterlife.decays();
+    fn is_prefix(&self, byte: u8, afterlife: RuleFamily) -> bool {
+        let has_prefixes = self.dialect == Dialect::MCell || afterlife.is_generations();
         has_prefixes && (self.first_prefix()..self.first_prefix() + 10).contains(&byte)
     }
 
-    fn read_state(&mut self, byte: u8, found: &str, afterlife: Afterlife) -> Result<Ink, Fault> {
+    fn read_state(
+        &mut self,
+        byte: u8,
+        found: &str,
+        afterlife: RuleFamily,
+    ) -> Result<CellState, ReadErrorKind> {
         let prefix = self.prefix.take();
         let letter = match (byte, afterlife) {
-            (b'A'..=b'X', _) if self.dialect == Dialect::MCell && !afterlife.decays() => b'A',
-            (b'A'..=b'X', Afterlife::Decay(_)) => byte,
+            (b'A'..=b'X', _) if self.dialect == Dialect::MCell && !afterlife.is_generations() => {
+                b'A'
+            }
+            (b'A'..=b'X', RuleFamily::Generations(_)) => byte,
             _ if prefix.is_some() || self.dialect == Dialect::MCell => {
-                return Err(Fault::unexpected("a state from A to X", found));
+                return Err(ReadErrorKind::unexpected("a state from A to X", found));
             }
             // Old files mark some live cells with the last three.
             (b'O' | b'*' | b'x' | b'y' | b'z', _) => b'A',
-            (b'A' | b'B', Afterlife::Nothing) => {
+            (b'A' | b'B', RuleFamily::TwoState) => {
                 self.capitals[usize::from(byte - b'A')] = true;
                 match self.capitals {
-                    [false, _] => return Ok(Ink::DEAD),
+                    [false, _] => return Ok(CellState::DEAD),
                     [true, has_b] => b'A' + u8::from(has_b),
                 }
             }
-            (b'A'..=b'X', _) | (b'a'..=b'f', Afterlife::History) => byte.to_ascii_uppercase(),
-            _ => return Err(Fault::unexpected("b, o, $, ! or a count", found)),
+            (b'A'..=b'X', _) | (b'a'..=b'f', RuleFamily::History) => byte.to_ascii_uppercase(),
+            _ => return Err(ReadErrorKind::unexpected("b, o, $, ! or a count", found)),
         };
-        let page =
-            prefix.filter(|_| afterlife.decays()).map_or(0, |own| own - self.first_prefix() + 1);
+        let page = prefix
+            .filter(|_| afterlife.is_generations())
+            .map_or(0, |own| own - self.first_prefix() + 1);
         let state = u64::from(page) * u64::from(STATES_PER_PREFIX) + u64::from(letter - b'A' + 1);
         let symbol = || String::from_iter(prefix.into_iter().chain([letter]).map(char::from));
-        afterlife.ink(state).ok_or_else(|| Fault::no_such_state(symbol(), afterlife))
+        afterlife.cell_state(state).ok_or_else(|| ReadErrorKind::no_such_state(symbol(), afterlife))
     }
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::reader::STATES_PER_PREFIX;
-use crate::life::{Afterlife, Area, Edges, Layers, Offset, Pos, Ruleset, Run, Size};
+use crate::life::{Area, BitPlanes, CellRun, Edges, Offset, Pos, RuleFamily, Ruleset, Size};
 
 const LONGEST_LINE: usize = 70;
 
@@ -25,7 +25,7 @@ pub fn write_position(
 /// A state's letter, after its prefix or a zero.
 fn symbol_of(state: u8, ruleset: Ruleset) -> [u8; 2] {
     match state.checked_sub(1) {
-        _ if ruleset.rule.afterlife == Afterlife::Nothing => {
+        _ if ruleset.rule.family == RuleFamily::TwoState => {
             [0, if state == 0 { b'b' } else { b'o' }]
         }
         None => [0, b'.'],
@@ -34,7 +34,7 @@ fn symbol_of(state: u8, ruleset: Ruleset) -> [u8; 2] {
     }
 }
 
-pub fn write(out: &mut impl Write, cells: &Layers, ruleset: Ruleset) -> io::Result<()> {
+pub fn write(out: &mut impl Write, cells: &BitPlanes, ruleset: Ruleset) -> io::Result<()> {
     let bounds = cells.bounds();
     let Size { width, height } = bounds.map(Area::size).unwrap_or_default();
     writeln!(out, "x = {width}, y = {height}, rule = {ruleset}")?;
@@ -64,14 +64,14 @@ pub fn write(out: &mut impl Write, cells: &Layers, ruleset: Ruleset) -> io::Resu
     };
     let corner = bounds.map_or(Pos::ORIGIN, |bounds| bounds.min);
     let mut at = corner;
-    cells.for_each_run(|Run { start, length }, ink| {
+    cells.for_each_run(|CellRun { start, length }, ink| {
         if start.y > at.y {
             put(start.y.abs_diff(at.y), [0, b'$'])?;
             at.x = corner.x;
         }
         put(start.x.abs_diff(at.x), symbol_of(0, ruleset))?;
         at = start + Offset::new(length as i64, 0);
-        put(length, symbol_of(ink.state(), ruleset))
+        put(length, symbol_of(ink.number(), ruleset))
     })?;
     put(1, [0, b'!'])?;
     writeln!(out)

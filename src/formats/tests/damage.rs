@@ -48,7 +48,7 @@ fn cells_of(bits: &Bits) -> Cells {
 }
 
 fn in_format(bits: &Bits, format: Format) -> String {
-    let document = Document::new(cells_of(bits).into(), About::default());
+    let document = Document::new(cells_of(bits).into(), Metadata::default());
     String::from_utf8(written(format, &document)).unwrap()
 }
 
@@ -168,13 +168,13 @@ fn one_changed_line_gives_the_same_cells_or_an_error_unless_the_file_is_still_cl
         bits
     });
     let [same, refused] = [Cell::new(0), Cell::new(0)];
-    let shape = |loaded: Loaded| {
-        loaded.document.state.into_pattern(LIMIT).unwrap().cells.placed(Pos::ORIGIN)
+    let shape = |loaded: LoadedDocument| {
+        loaded.document.state.into_pattern(LIMIT).unwrap().cells.placed_at(Pos::ORIGIN)
     };
     proptest!(arbitrary::config(20_000), |(
         bits in bits, form in 0..FORMS.len(), line in any::<Index>(), change in change()
     )| {
-        let (valid, cells) = ((FORMS[form].write)(&bits), cells_of(&bits).placed(Pos::ORIGIN));
+        let (valid, cells) = ((FORMS[form].write)(&bits), cells_of(&bits).placed_at(Pos::ORIGIN));
         let loaded = load(&valid).unwrap();
         prop_assert!(loaded.warnings.is_empty() && shape(loaded) == cells, "{}", valid);
 

@@ -4,7 +4,7 @@ use super::*;
 
 fn assert_gliders(texts: &[&str]) {
     for text in texts {
-        let cells = pattern_of(text).cells.placed(Pos::ORIGIN);
+        let cells = pattern_of(text).cells.placed_at(Pos::ORIGIN);
         assert_eq!(cells, naive::drawn(naive::GLIDER), "{text}");
     }
 }
@@ -271,7 +271,7 @@ fn what_was_perhaps_meant_otherwise_is_never_passed_in_silence() {
 #[test]
 fn comments_after_the_end_of_an_rle_are_kept() {
     let loaded = load("#C before\nx = 3, y = 3\nbo$2bo$3o! found in 1969\n\n  1. c/4\n#C last\n");
-    let Loaded { document, original, .. } = loaded.unwrap();
+    let LoadedDocument { document, original, .. } = loaded.unwrap();
     assert_eq!(document.about.comments, ["before", "found in 1969", "", "  1. c/4", "last"]);
     assert_eq!(original.unread, []);
     assert_eq!(load(written(Format::Rle, &document)).unwrap().document.about, document.about);

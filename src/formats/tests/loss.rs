@@ -4,9 +4,9 @@ use super::*;
 use crate::life::Area;
 
 fn lost_over_itself(text: &str) -> Option<String> {
-    let Loaded { document, original, .. } = load(text).unwrap();
+    let LoadedDocument { document, original, .. } = load(text).unwrap();
     let loss = original.format.unwrap_or(Format::Rle).loss(&document, Some(&original));
-    loss.filter(|loss| !loss.is_slight).map(|loss| loss.to_string())
+    loss.filter(|loss| !loss.is_negligible).map(|loss| loss.to_string())
 }
 
 #[test]
@@ -37,7 +37,7 @@ fn all_that_only_the_file_holds_is_named() {
         "[M2]\n#R B3/S23:T9,9\n#G 7\n*$",
     ] {
         assert_eq!(lost_over_itself(text), None, "{text}");
-        let Loaded { document, original, .. } = load(text).unwrap();
+        let LoadedDocument { document, original, .. } = load(text).unwrap();
         let again = load(written(original.format.unwrap(), &document)).unwrap().document;
         assert_eq!(again.about, document.about);
     }
@@ -46,15 +46,18 @@ fn all_that_only_the_file_holds_is_named() {
 #[test]
 fn cells_spread_beyond_their_board_need_macrocell() {
     let document = load("#Life 1.06\n#R B3/S23:P4,4\n-3 0\n1 0\n2 0").unwrap().document;
-    assert_eq!(Format::Rle.loss(&document, None).unwrap().unheld, [Part::CellsOffTheBoard]);
-    assert_eq!(Format::holding(&document, None, LIMIT), Format::Mc);
+    assert_eq!(
+        Format::Rle.loss(&document, None).unwrap().unsupported,
+        [DocumentPart::CellsOffTheBoard]
+    );
+    assert_eq!(Format::lossless_for(&document, None, LIMIT), Format::Mc);
 }
 
 #[test]
 fn a_picture_too_large_to_read_again_gives_way_to_rle() {
-    let corners = Area::of(Pos::ORIGIN).grown(10_000).corners();
-    let document = Document::new(Cells::from_iter(corners).into(), About::default());
-    assert_eq!(Format::holding(&document, Some(Format::Cells), LIMIT), Format::Rle);
+    let corners = Area::of_cell(Pos::ORIGIN).grown(10_000).corners();
+    let document = Document::new(Cells::from_iter(corners).into(), Metadata::default());
+    assert_eq!(Format::lossless_for(&document, Some(Format::Cells), LIMIT), Format::Rle);
 }
 
 #[test]
@@ -69,17 +72,17 @@ proptest! {
         pattern in prop_oneof![arbitrary::any_pattern(), arbitrary::board(arbitrary::edges())],
         has_comments in weighted(0.2),
     ) {
-        let about = if has_comments { About::named("Mine") } else { About::default() };
-        let (document, future) = (Document::new(pattern.clone(), about), naive::future(&pattern, 2));
+        let about = if has_comments { Metadata::named("Mine") } else { Metadata::default() };
+        let (document, future) = (Document::new(pattern.clone(), about), naive::future_states(&pattern, 2));
         for format in Format::ALL {
-            let copied = format.text_of(document.clone(), LIMIT).unwrap().into_bytes();
-            let is_whole = format.loss(&document, None).is_none_or(|loss| loss.is_slight);
-            prop_assert_eq!(is_whole, Format::holding(&document, Some(format), LIMIT) == format);
+            let copied = format.write_to_string(document.clone(), LIMIT).unwrap().into_bytes();
+            let is_whole = format.loss(&document, None).is_none_or(|loss| loss.is_negligible);
+            prop_assert_eq!(is_whole, Format::lossless_for(&document, Some(format), LIMIT) == format);
             for text in [written(format, &document), copied] {
                 let back = pattern_of(&text);
                 let is_same = back.ruleset() == pattern.ruleset()
                     && load(&text).unwrap().document.about == document.about
-                    && naive::future(&back, 2) == future;
+                    && naive::future_states(&back, 2) == future;
                 prop_assert_eq!(is_same, is_whole, "{:?}", format);
             }
         }

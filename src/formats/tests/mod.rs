@@ -18,7 +18,7 @@ use crate::life::{Boundary, COORDINATE_LIMIT, Cells, Offset, Pos, arbitrary, nai
 
 const LIMIT: MemoryLimit = MemoryLimit::DEFAULT;
 
-fn load(input: impl AsRef<[u8]>) -> Result<Loaded, ReadError> {
+fn load(input: impl AsRef<[u8]>) -> Result<LoadedDocument, ReadError> {
     read(input.as_ref(), ReadOptions::default())
 }
 
@@ -102,7 +102,7 @@ fn every_format_survives_every_way_of_saving_and_pasting() {
         for variant in variants {
             let shown = String::from_utf8_lossy(&variant).into_owned();
             assert_eq!(
-                pattern_of(variant).cells.placed(Pos::ORIGIN),
+                pattern_of(variant).cells.placed_at(Pos::ORIGIN),
                 naive::drawn(naive::GLIDER),
                 "{shown}"
             );
@@ -127,7 +127,7 @@ fn patterns_are_found_in_chat_and_spreadsheets() {
         "[M2]\n#R LifeHistory\n1 0 1 2 0\n1 0 0 3 4\n1 5 1 0 0\n1 1 0 0 0\n2 1 2 3 4",
     ] {
         assert_eq!(
-            pattern_of(text).cells.placed(Pos::ORIGIN),
+            pattern_of(text).cells.placed_at(Pos::ORIGIN),
             naive::drawn(naive::GLIDER),
             "{text}"
         );
@@ -184,12 +184,15 @@ fn a_few_bytes_cannot_ask_for_billions_of_cells() {
         refusal(format!("x = 1, y = 1\n{}!", "50000000o64$".repeat(9))).contains("memory limit")
     );
     assert!(refusal("x = 1, y = 1\n99999999999999999999999bo!").contains("2^60"));
-    assert!(matches!(text_of(&gzip(&[b'.'; 5000])[..], Bytes(1000)), Err(Fault::TooLarge(_))));
+    assert!(matches!(
+        decode_text(&gzip(&[b'.'; 5000])[..], Bytes(1000)),
+        Err(ReadErrorKind::TooLarge(_))
+    ));
 
     let levels: String =
         (4..=50).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
     let huge = load(format!("[M2]\n*$\n{levels}")).unwrap().document;
-    assert_eq!(huge.state.body.population(), 1 << 94);
+    assert_eq!(huge.state.cells.population(), 1 << 94);
     assert!(written(Format::Mc, &huge).len() < 2000);
     assert!(Format::Rle.write(&mut Vec::new(), &huge, LIMIT).is_err());
 }
@@ -197,7 +200,7 @@ fn a_few_bytes_cannot_ask_for_billions_of_cells() {
 #[test]
 fn cells_at_opposite_ends_of_the_world_are_cheap_but_no_picture() {
     let ends = [-COORDINATE_LIMIT, COORDINATE_LIMIT].map(|end| Pos::new(end, end));
-    let document = Document::new(Cells::from_iter(ends).into(), About::default());
+    let document = Document::new(Cells::from_iter(ends).into(), Metadata::default());
     for format in [Format::Rle, Format::Mc, Format::Life106] {
         assert_eq!(pattern_of(written(format, &document)).cells, Cells::from_iter(ends));
     }
@@ -226,7 +229,7 @@ proptest! {
         let comments =
             ["x = 1, y = 1, rule = B2/S".into(), String::new(), "é! `3o!` [[0]]".into()].into();
         let about =
-            About { name: Some("XRLE Gen=5".into()), author: Some("R 1 2".into()), comments };
+            Metadata { name: Some("XRLE Gen=5".into()), author: Some("R 1 2".into()), comments };
         let document = Document::new(pattern.clone(), about.clone());
         for format in Format::ALL {
             let bytes = written(format, &document);
@@ -238,7 +241,7 @@ proptest! {
                 Format::Life106 => prop_assert_eq!(&back.cells, &pattern.cells),
                 Format::Cells => prop_assert_eq!(
                     (&back.cells, &about_back),
-                    (&pattern.cells.placed(Pos::ORIGIN), &about)
+                    (&pattern.cells.placed_at(Pos::ORIGIN), &about)
                 ),
                 Format::Json if pattern.edges.finite_area().is_some() => {
                     prop_assert_eq!(
@@ -247,8 +250,8 @@ proptest! {
                     );
                 }
                 Format::Json => prop_assert_eq!(
-                    back.cells.placed(Pos::ORIGIN),
-                    pattern.cells.placed(Pos::ORIGIN)
+                    back.cells.placed_at(Pos::ORIGIN),
+                    pattern.cells.placed_at(Pos::ORIGIN)
                 ),
             }
             if (back, about_back) != (pattern.clone(), about.clone()) {
@@ -287,7 +290,7 @@ fn no_mutation_of_a_valid_file_panics() {
         "\u{feff}",
     ];
     let options = ReadOptions {
-        memory_limit: MemoryLimit::of(Bytes::mebibytes(4)),
+        memory_limit: MemoryLimit::new(Bytes::mebibytes(4)),
         ..ReadOptions::default()
     };
     let piece = prop_oneof![

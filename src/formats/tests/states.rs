@@ -1,11 +1,11 @@
 //! Patterns with more than two states, and MCell files.
 
 use super::*;
-use crate::life::{Afterlife, Area};
+use crate::life::{Area, RuleFamily};
 
 /// Each occupied cell as `x,y=state`.
 fn states_in(pattern: &Pattern) -> String {
-    let states = naive::states_of(&pattern.layers());
+    let states = naive::states_of(&pattern.planes());
     Vec::from_iter(states.iter().map(|(at, state)| format!("{},{}={state}", at.x, at.y))).join(" ")
 }
 
@@ -13,7 +13,7 @@ proptest! {
     #![proptest_config(arbitrary::config(60))]
     #[test]
     fn rle_and_macrocell_hold_every_state_rule_and_edge(pattern in arbitrary::any_pattern()) {
-        let document = Document::new(pattern.clone(), About::default());
+        let document = Document::new(pattern.clone(), Metadata::default());
         for format in Format::ALL {
             let loss = format.loss(&document, None).map(|loss| loss.to_string()).unwrap_or_default();
             if matches!(format, Format::Rle | Format::Mc) {
@@ -22,7 +22,7 @@ proptest! {
                 prop_assert_eq!((load(&text).unwrap().warnings, loss), Default::default());
             } else {
                 let says_so = loss.contains("the dying cells") || loss.contains("the marks");
-                prop_assert_eq!(says_so, !pattern.marks.is_empty());
+                prop_assert_eq!(says_so, !pattern.extra.is_empty());
             }
         }
     }
@@ -65,7 +65,7 @@ fn letters_are_the_states_that_golly_makes_of_them() {
 #[test]
 fn an_mcell_file_gives_its_rule_edges_and_description_and_not_its_settings() {
     let text = "#MCell 4.20\n#GAME Generations\n#RULE /2/3\n#SPEED 20\n#BOARD 30x20\n#WRAP 0\n#D One\n#D Two\n#L AB";
-    let Loaded { document, warnings, .. } = load(text).unwrap();
+    let LoadedDocument { document, warnings, .. } = load(text).unwrap();
     assert_eq!(document.state.ruleset.to_string(), "/2/3:P30,20");
     assert_eq!((document.about.comments, warnings), (vec!["One".into(), "Two".into()], vec![]));
     // A converted file may keep MCell's first line.
@@ -116,8 +116,11 @@ fn a_history_tree_too_large_to_expand_opens_without_its_marks() {
     let levels = (2..=30).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 1));
     let loaded =
         load(format!("[M2]\n#R LifeHistory\n1 3 2 0 0\n{}", String::from_iter(levels))).unwrap();
-    let State { body, ruleset, .. } = loaded.document.state;
-    assert_eq!((body.population(), ruleset.rule.afterlife), (1 << 58, Afterlife::Nothing));
-    assert_eq!(body.cells_within(Area::of(Pos::ORIGIN).grown(1)).population(), 2);
-    assert!(loaded.warnings.concat().contains("marks") && loaded.original.unread == [Part::Marks]);
+    let State { cells: body, ruleset, .. } = loaded.document.state;
+    assert_eq!((body.population(), ruleset.rule.family), (1 << 58, RuleFamily::TwoState));
+    assert_eq!(body.live_within(Area::of_cell(Pos::ORIGIN).grown(1)).population(), 2);
+    assert!(
+        loaded.warnings.concat().contains("marks")
+            && loaded.original.unread == [DocumentPart::Marks]
+    );
 }

@@ -1,6 +1,6 @@
 //! Collects cells from a file, and refuses too many before allocating them.
 
-use super::{Cells, Run};
+use super::{CellRun, Cells};
 use crate::life::{Area, LimitError, MemoryLimit, Offset, Pos, TilePos, Universe, tile::bit_range};
 
 /// Runs at least this long wait until their total cost is known.
@@ -11,7 +11,7 @@ pub struct CellsBuilder {
     /// The tile row being filled, named by its first cell, so that most runs need no look-up.
     word_at: Pos,
     word: u64,
-    long_runs: Vec<Run>,
+    long_runs: Vec<CellRun>,
     limit: MemoryLimit,
 }
 
@@ -23,11 +23,11 @@ impl CellsBuilder {
     }
 
     pub fn add_cell(&mut self, cell: Pos) -> Result<(), LimitError> {
-        self.add(Run { start: cell, length: 1 })
+        self.add(CellRun { start: cell, length: 1 })
     }
 
     #[inline]
-    pub fn add(&mut self, run: Run) -> Result<(), LimitError> {
+    pub fn add(&mut self, run: CellRun) -> Result<(), LimitError> {
         if !Area::WORLD.contains(run.start)
             || run.length > Area::WORLD.max.x.abs_diff(run.start.x) + 1
         {
@@ -63,7 +63,7 @@ impl CellsBuilder {
     }
 
     #[inline]
-    fn write(&mut self, Run { mut start, mut length }: Run) -> Result<(), LimitError> {
+    fn write(&mut self, CellRun { mut start, mut length }: CellRun) -> Result<(), LimitError> {
         while length > 0 {
             self.move_to(start)?;
             let first = (start.x & 63) as u32;
@@ -91,10 +91,12 @@ impl CellsBuilder {
     }
 }
 
-fn tiles_touched(runs: &[Run]) -> u128 {
-    let last = |run: &Run| run.start + Offset::new(run.length as i64 - 1, 0);
-    let mut spans: Vec<_> =
-        runs.iter().map(|run| (TilePos::holding(run.start), TilePos::holding(last(run)))).collect();
+fn tiles_touched(runs: &[CellRun]) -> u128 {
+    let last = |run: &CellRun| run.start + Offset::new(run.length as i64 - 1, 0);
+    let mut spans: Vec<_> = runs
+        .iter()
+        .map(|run| (TilePos::containing(run.start), TilePos::containing(last(run))))
+        .collect();
     spans.sort_unstable();
     let mut counted_to = TilePos { x: i64::MIN, y: i64::MIN };
     let mut total = 0;

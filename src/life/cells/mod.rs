@@ -8,19 +8,19 @@ pub use builder::CellsBuilder;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Area, Edges, Offset, Pos, Rows, TilePos, tile};
+use super::{Area, Edges, Offset, Pos, TilePos, TileRows, tile};
 use crate::cancel::stop_if_cancelled;
 
 /// A set of live cells, stored as sparse bit-packed tiles.
 #[derive(Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Cells {
     /// Never holds a blank tile, so equal sets compare equal.
-    tiles: BTreeMap<TilePos, Box<Rows>>,
+    tiles: BTreeMap<TilePos, Box<TileRows>>,
 }
 
 /// Live cells side by side in one row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Run {
+pub struct CellRun {
     pub start: Pos,
     pub length: u64,
 }
@@ -33,7 +33,7 @@ impl Cells {
 
     /// Whether `cell` is in the set.
     pub fn contains(&self, cell: Pos) -> bool {
-        self.tile(TilePos::holding(cell)).is_some_and(|rows| rows.holds(cell))
+        self.tile(TilePos::containing(cell)).is_some_and(|rows| rows.is_set(cell))
     }
 
     /// Every cell, tile by tile.
@@ -46,15 +46,15 @@ impl Cells {
         &EMPTY
     }
 
-    pub(crate) fn from_tiles(tiles: impl IntoIterator<Item = (TilePos, Rows)>) -> Self {
+    pub(crate) fn from_tiles(tiles: impl IntoIterator<Item = (TilePos, TileRows)>) -> Self {
         let tiles = tiles.into_iter().inspect(|_| stop_if_cancelled());
         let occupied = tiles.filter(|(_, rows)| !rows.is_blank());
         Self { tiles: occupied.map(|(at, rows)| (at, Box::new(rows))).collect() }
     }
 
     /// Whole tiles that reach at least `margin` beyond the cells, across seams too.
-    pub(crate) fn surroundings(&self, margin: i64, edges: Edges) -> Self {
-        let around = self.tiles().flat_map(|(at, _)| edges.images(at.area().grown(margin)));
+    pub(crate) fn surrounding_tiles(&self, margin: i64, edges: Edges) -> Self {
+        let around = self.tiles().flat_map(|(at, _)| edges.resolve_area(at.area().grown(margin)));
         let mut full = Self::default();
         around.flat_map(TilePos::covering).for_each(|at| full.tile_mut(at).fill(u64::MAX));
         full
@@ -68,32 +68,32 @@ impl Cells {
         tile::bounds_of(self.tiles())
     }
 
-    pub(crate) fn tile(&self, at: TilePos) -> Option<&Rows> {
+    pub(crate) fn tile(&self, at: TilePos) -> Option<&TileRows> {
         self.tiles.get(&at).map(|rows| &**rows)
     }
 
-    pub(crate) fn tiles(&self) -> impl ExactSizeIterator<Item = (TilePos, &Rows)> {
+    pub(crate) fn tiles(&self) -> impl ExactSizeIterator<Item = (TilePos, &TileRows)> {
         self.tiles.iter().inspect(|_| stop_if_cancelled()).map(|(&at, rows)| (at, &**rows))
     }
 
     pub(crate) fn memory(&self) -> u64 {
         const INDEX_AND_ALLOCATOR: usize = 56;
-        (self.tiles.len() * (size_of::<Rows>() + INDEX_AND_ALLOCATOR)) as u64
+        (self.tiles.len() * (size_of::<TileRows>() + INDEX_AND_ALLOCATOR)) as u64
     }
 
     /// Adds the set bits of `word` to the tile row that holds `cell`.
     fn insert_word(&mut self, cell: Pos, word: u64) {
         if word != 0 {
-            self.tile_mut(TilePos::holding(cell))[(cell.y & 63) as usize] |= word;
+            self.tile_mut(TilePos::containing(cell))[(cell.y & 63) as usize] |= word;
         }
     }
 
-    fn tile_mut(&mut self, at: TilePos) -> &mut Rows {
+    fn tile_mut(&mut self, at: TilePos) -> &mut TileRows {
         stop_if_cancelled();
-        self.tiles.entry(at).or_insert_with(|| Box::new(Rows::EMPTY))
+        self.tiles.entry(at).or_insert_with(|| Box::new(TileRows::EMPTY))
     }
 
-    fn add_tile(&mut self, at: TilePos, rows: &Rows) {
+    fn add_tile(&mut self, at: TilePos, rows: &TileRows) {
         if !rows.is_blank() {
             let own = self.tile_mut(at);
             *own = own.combined(rows, |own, added| own | added);
@@ -107,7 +107,10 @@ impl Cells {
     }
 
     /// Adds the cells of `tiles`, and returns whether any was new.
-    pub(crate) fn take_in<'a>(&mut self, tiles: impl Iterator<Item = (TilePos, &'a Rows)>) -> bool {
+    pub(crate) fn add_tiles<'a>(
+        &mut self,
+        tiles: impl Iterator<Item = (TilePos, &'a TileRows)>,
+    ) -> bool {
         tiles.filter(|(_, rows)| !rows.is_blank()).fold(false, |is_new, (at, rows)| {
             let own = self.tile_mut(at);
             let before = std::mem::replace(own, own.combined(rows, |own, added| own | added));
@@ -117,34 +120,35 @@ impl Cells {
 
     pub(crate) fn without(&self, other: &Self) -> Self {
         Self::from_tiles(self.tiles().map(|(at, rows)| {
-            (at, rows.combined(other.tile(at).unwrap_or(&Rows::EMPTY), |own, gone| own & !gone))
+            (at, rows.combined(other.tile(at).unwrap_or(&TileRows::EMPTY), |own, gone| own & !gone))
         }))
     }
 
-    pub(crate) fn common(&self, other: &Self) -> Self {
-        let shared =
-            |(at, rows): (TilePos, &Rows)| Some((at, rows.combined(other.tile(at)?, |a, b| a & b)));
+    pub(crate) fn intersection(&self, other: &Self) -> Self {
+        let shared = |(at, rows): (TilePos, &TileRows)| {
+            Some((at, rows.combined(other.tile(at)?, |a, b| a & b)))
+        };
         Self::from_tiles(self.tiles().filter_map(shared))
     }
 
     /// The cells that are in just one of the two.
-    pub(crate) fn toggled(&self, other: &Self) -> Self {
+    pub(crate) fn symmetric_difference(&self, other: &Self) -> Self {
         let mut either = self.without(other);
         either.add(&other.without(self));
         either
     }
 
     pub(crate) fn within(&self, area: Area) -> Self {
-        Self::clipping(self.tiles_near(area), area)
+        Self::from_tiles_within(self.tiles_near(area), area)
     }
 
     /// The cells of `tiles` that lie in `area`.
-    pub(crate) fn clipping<'a>(
-        tiles: impl Iterator<Item = (TilePos, &'a Rows)>,
+    pub(crate) fn from_tiles_within<'a>(
+        tiles: impl Iterator<Item = (TilePos, &'a TileRows)>,
         area: Area,
     ) -> Self {
         Self::from_tiles(
-            tiles.map(|(at, rows)| (at, rows.combined(&Rows::mask(at, area), |a, b| a & b))),
+            tiles.map(|(at, rows)| (at, rows.combined(&TileRows::mask(at, area), |a, b| a & b))),
         )
     }
 
@@ -153,20 +157,20 @@ impl Cells {
     }
 
     pub(crate) fn from_moved_tiles(
-        tiles: impl Iterator<Item = (TilePos, impl Borrow<Rows>)>,
+        tiles: impl Iterator<Item = (TilePos, impl Borrow<TileRows>)>,
         by: Offset,
     ) -> Self {
         let mut moved = Self::default();
         for (at, rows) in tiles {
             let corner = at.origin() + by;
-            let mut quarters = [Rows::EMPTY; 4];
+            let mut quarters = [TileRows::EMPTY; 4];
             for (y, &row) in rows.borrow().iter().enumerate() {
                 let y = y + (corner.y & 63) as usize;
                 let wide = u128::from(row) << (corner.x & 63);
                 quarters[y / 64 * 2][y % 64] = wide as u64;
                 quarters[y / 64 * 2 + 1][y % 64] = (wide >> 64) as u64;
             }
-            let first = TilePos::holding(corner);
+            let first = TilePos::containing(corner);
             for (index, rows) in (0..).zip(&quarters) {
                 moved.add_tile(TilePos { x: first.x + index % 2, y: first.y + index / 2 }, rows);
             }
@@ -175,7 +179,7 @@ impl Cells {
     }
 
     /// Those in `area` at a scale of one cell for each square of 2^`shift` on a side that has any.
-    pub(crate) fn coarsened(&self, area: Area, shift: u32) -> Self {
+    pub(crate) fn downscaled(&self, area: Area, shift: u32) -> Self {
         if shift == 0 {
             return self.within(area);
         }
@@ -194,19 +198,19 @@ impl Cells {
         coarse
     }
 
-    fn tiles_near(&self, area: Area) -> impl Iterator<Item = (TilePos, &Rows)> {
-        let rows = self.tiles.range(TilePos::holding(area.min)..=TilePos::holding(area.max));
+    fn tiles_near(&self, area: Area) -> impl Iterator<Item = (TilePos, &TileRows)> {
+        let rows = self.tiles.range(TilePos::containing(area.min)..=TilePos::containing(area.max));
         rows.map(|(&at, rows)| (at, &**rows))
             .filter(move |(at, _)| at.area().intersection(area).is_some())
     }
 
     /// The same shape with the top-left corner of its bounding box at `corner`.
-    pub(crate) fn placed(&self, corner: Pos) -> Self {
+    pub(crate) fn placed_at(&self, corner: Pos) -> Self {
         self.bounds().map_or_else(Self::default, |bounds| self.moved(corner - bounds.min))
     }
 
     /// The longest possible runs, in reading order.
-    pub(crate) fn runs(&self) -> Vec<Run> {
+    pub(crate) fn runs(&self) -> Vec<CellRun> {
         let mut runs = Vec::new();
         let Ok(()) = self.for_each_run(|run| {
             runs.push(run);
@@ -218,10 +222,10 @@ impl Cells {
     /// Visits the longest possible runs, in reading order.
     pub(crate) fn for_each_run<E>(
         &self,
-        mut visit: impl FnMut(Run) -> Result<(), E>,
+        mut visit: impl FnMut(CellRun) -> Result<(), E>,
     ) -> Result<(), E> {
         let tiles: Vec<_> = self.tiles().collect();
-        let mut open: Option<Run> = None;
+        let mut open: Option<CellRun> = None;
         for band in tiles.chunk_by(|a, b| a.0.y == b.0.y) {
             for (y, (at, rows)) in (0..64).flat_map(|y| band.iter().map(move |tile| (y, tile))) {
                 stop_if_cancelled();
@@ -236,7 +240,7 @@ impl Cells {
                             run.length += u64::from(length);
                         }
                         _ => {
-                            let next = Run { start, length: length.into() };
+                            let next = CellRun { start, length: length.into() };
                             open.replace(next).map_or(Ok(()), &mut visit)?;
                         }
                     }
@@ -291,19 +295,19 @@ mod tests {
                 cells.iter().filter(|&c| !other.contains(c)).collect()
             );
             prop_assert_eq!(
-                cells.common(&other),
+                cells.intersection(&other),
                 cells.iter().filter(|&c| other.contains(c)).collect()
             );
             let either = cells.iter().chain(other.iter());
             prop_assert_eq!(
-                cells.toggled(&other),
+                cells.symmetric_difference(&other),
                 either.filter(|&c| cells.contains(c) != other.contains(c)).collect()
             );
             for shift in [0, 1, 3, 6, 7] {
                 let coarse = cells.iter().map(|c| Pos::new(c.x >> shift, c.y >> shift));
-                prop_assert_eq!(cells.coarsened(Area::WORLD, shift), coarse.collect());
+                prop_assert_eq!(cells.downscaled(Area::WORLD, shift), coarse.collect());
             }
-            prop_assert_eq!(cells.bounds(), Area::around(cells.iter()));
+            prop_assert_eq!(cells.bounds(), Area::bounding(cells.iter()));
             prop_assert_eq!(cells.population(), cells.iter().count() as u64);
 
             let mut rebuilt = CellsBuilder::new(MemoryLimit::DEFAULT);

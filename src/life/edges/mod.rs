@@ -12,14 +12,14 @@ use super::{Area, COORDINATE_LIMIT, NEIGHBOURS, Offset, Pos, Size};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Axis {
     /// The top and the bottom.
-    Across,
+    Horizontal,
     /// The left and the right.
-    Down,
+    Vertical,
 }
 
 impl Axis {
     pub fn length_in(self, size: Size) -> u64 {
-        if self == Self::Across { size.width } else { size.height }
+        if self == Self::Horizontal { size.width } else { size.height }
     }
 }
 
@@ -37,7 +37,7 @@ pub enum Boundary {
     /// shift that Golly makes; the picture in its help shows it the other way.
     Klein { twisted: Axis, is_shifted: bool },
     /// The opposite side in reverse.
-    Cross,
+    CrossSurface,
     /// The top is joined to the left, and the right to the bottom.
     Sphere,
 }
@@ -49,7 +49,7 @@ impl Boundary {
             Self::Wrap => "Torus",
             Self::Shifted { .. } => "Shifted torus",
             Self::Klein { .. } => "Klein bottle",
-            Self::Cross => "Cross-surface",
+            Self::CrossSurface => "Cross-surface",
             Self::Sphere => "Sphere",
         }
     }
@@ -81,7 +81,7 @@ impl Edges {
         }
         let boundary = match boundary {
             _ if size == Size::default() => Boundary::Wall,
-            _ if boundary.is_skewed() && size.cells() == 0 => Boundary::Wrap,
+            _ if boundary.is_skewed() && size.cell_count() == 0 => Boundary::Wrap,
             Boundary::Shifted { along, by } => match by % along.length_in(size) as i64 {
                 0 => Boundary::Wrap,
                 by => Boundary::Shifted { along, by },
@@ -121,22 +121,26 @@ impl Edges {
 
     /// The board's area, if both axes are bounded.
     pub(crate) fn finite_area(self) -> Option<Area> {
-        (self.size.cells() > 0).then(|| self.area())
+        (self.size.cell_count() > 0).then(|| self.area())
     }
 
     /// The parts of the board that `area` covers, up to a lap across any seam.
-    pub(crate) fn images(self, area: Area) -> impl Iterator<Item = Area> {
+    pub(crate) fn resolve_area(self, area: Area) -> impl Iterator<Item = Area> {
         let (board, Size { width, height }) = (self.area(), self.size);
         let lap = move |x: i64, y: i64| Offset::new(x * width as i64, y * height as i64);
         // The plane is paved with copies of the board, which lie out of line beyond a shifted seam.
         let stagger = move |x: i64, y: i64| match self.boundary {
-            Boundary::Shifted { along: Axis::Across, by } => Offset::new(-y * by, 0),
-            Boundary::Shifted { along: Axis::Down, by } => Offset::new(0, -x * by),
-            Boundary::Klein { twisted: Axis::Across, is_shifted: true } => Offset::new(-y.abs(), 0),
-            Boundary::Klein { twisted: Axis::Down, is_shifted: true } => Offset::new(0, -x.abs()),
+            Boundary::Shifted { along: Axis::Horizontal, by } => Offset::new(-y * by, 0),
+            Boundary::Shifted { along: Axis::Vertical, by } => Offset::new(0, -x * by),
+            Boundary::Klein { twisted: Axis::Horizontal, is_shifted: true } => {
+                Offset::new(-y.abs(), 0)
+            }
+            Boundary::Klein { twisted: Axis::Vertical, is_shifted: true } => {
+                Offset::new(0, -x.abs())
+            }
             _ => Offset::ZERO,
         };
-        let copies = Area::of(Pos::ORIGIN).grown(self.has_seams().into()).positions();
+        let copies = Area::of_cell(Pos::ORIGIN).grown(self.has_seams().into()).positions();
         copies.filter_map(move |Pos { x, y }| {
             let part = area.intersection(board.moved(lap(x, y) + stagger(x, y)))?;
             Some(Area::spanning(self.resolve(part.min)?, self.resolve(part.max)?))
@@ -164,15 +168,17 @@ impl Edges {
         let (x, y) = match self.boundary {
             Boundary::Wall => return None,
             Boundary::Wrap => (x, y),
-            Boundary::Shifted { along: Axis::Across, by } => (slid(x, laps_down, by, width), y),
-            Boundary::Shifted { along: Axis::Down, by } => (x, slid(y, laps_across, by, height)),
-            Boundary::Klein { twisted: Axis::Across, is_shifted } => {
+            Boundary::Shifted { along: Axis::Horizontal, by } => (slid(x, laps_down, by, width), y),
+            Boundary::Shifted { along: Axis::Vertical, by } => {
+                (x, slid(y, laps_across, by, height))
+            }
+            Boundary::Klein { twisted: Axis::Horizontal, is_shifted } => {
                 (twist(x, laps_down, width, is_shifted), y)
             }
-            Boundary::Klein { twisted: Axis::Down, is_shifted } => {
+            Boundary::Klein { twisted: Axis::Vertical, is_shifted } => {
                 (x, twist(y, laps_across, height, is_shifted))
             }
-            Boundary::Cross => {
+            Boundary::CrossSurface => {
                 (twist(x, laps_down, width, false), twist(y, laps_across, height, false))
             }
             // The copies are turned about the corner that four of them share.
@@ -188,7 +194,7 @@ impl Edges {
 
     /// Where just outside the board `cell` shows again. It must lie on the side that faces `way`.
     #[inline]
-    pub(crate) fn echo(self, cell: Pos, way: Offset) -> Option<Pos> {
+    pub(crate) fn outside_copy(self, cell: Pos, way: Offset) -> Option<Pos> {
         let partner =
             if self.boundary == Boundary::Sphere { Offset::new(way.dy, way.dx) } else { -way };
         Some(self.resolve(cell + way)? + partner)
@@ -200,11 +206,11 @@ impl Edges {
     }
 
     /// All the places just outside the board at which `cell` shows again.
-    pub(crate) fn echoes(self, cell: Pos) -> impl Iterator<Item = Pos> {
+    pub(crate) fn outside_copies(self, cell: Pos) -> impl Iterator<Item = Pos> {
         let sides =
             NEIGHBOURS.into_iter().step_by(2).filter(move |&way| !self.area().contains(cell + way));
         let corners =
             self.outer_corners().into_iter().filter(move |&at| self.resolve(at) == Some(cell));
-        sides.filter_map(move |way| self.echo(cell, way)).chain(corners)
+        sides.filter_map(move |way| self.outside_copy(cell, way)).chain(corners)
     }
 }

@@ -46,10 +46,10 @@ impl FromStr for Edges {
                 return refuse("a Klein bottle has one twisted pair of sides, and C has two");
             }
             (Some('K'), shift, 0) if across.is_twisted => {
-                Boundary::Klein { twisted: Axis::Across, is_shifted: shift != 0 }
+                Boundary::Klein { twisted: Axis::Horizontal, is_shifted: shift != 0 }
             }
             (Some('K'), 0, shift) if !across.is_twisted && (down.is_twisted || shift == 0) => {
-                Boundary::Klein { twisted: Axis::Down, is_shifted: shift != 0 }
+                Boundary::Klein { twisted: Axis::Vertical, is_shifted: shift != 0 }
             }
             (Some('K'), ..) => return refuse("a Klein bottle's shift follows its star"),
             (Some('P' | 'T' | 'C' | 'S'), ..) if across.is_twisted || down.is_twisted => {
@@ -57,10 +57,10 @@ impl FromStr for Edges {
             }
             (Some('P'), 0, 0) => Boundary::Wall,
             (Some('T'), 0, 0) => Boundary::Wrap,
-            (Some('T'), by, 0) => Boundary::Shifted { along: Axis::Across, by },
-            (Some('T'), 0, by) => Boundary::Shifted { along: Axis::Down, by },
+            (Some('T'), by, 0) => Boundary::Shifted { along: Axis::Horizontal, by },
+            (Some('T'), 0, by) => Boundary::Shifted { along: Axis::Vertical, by },
             (Some('T'), ..) => return refuse("only one pair of sides can be shifted"),
-            (Some('C'), 0, 0) => Boundary::Cross,
+            (Some('C'), 0, 0) => Boundary::CrossSurface,
             (Some('S'), 0, 0) if across.length == down.length => Boundary::Sphere,
             (Some('S'), 0, 0) => return refuse("a sphere is as high as it is wide"),
             (Some('P' | 'C' | 'S'), ..) => {
@@ -69,7 +69,7 @@ impl FromStr for Edges {
             _ => return Err(malformed()),
         };
         let size = Size::new(across.length, down.length);
-        if boundary.is_skewed() && size.cells() == 0 {
+        if boundary.is_skewed() && size.cell_count() == 0 {
             return refuse("only walls and a plain torus can be endless one way");
         }
         Ok(Self::new(boundary, size))
@@ -81,18 +81,18 @@ impl fmt::Display for Edges {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Size { width, height } = self.size;
         let (letter, axis, join) = match self.boundary {
-            Boundary::Wall => ('P', Axis::Across, String::new()),
-            Boundary::Wrap => ('T', Axis::Across, String::new()),
+            Boundary::Wall => ('P', Axis::Horizontal, String::new()),
+            Boundary::Wrap => ('T', Axis::Horizontal, String::new()),
             Boundary::Shifted { along, by } => ('T', along, format!("{by:+}")),
             Boundary::Klein { twisted, is_shifted } => {
                 ('K', twisted, if is_shifted { "*+1" } else { "*" }.into())
             }
-            Boundary::Cross => ('C', Axis::Across, String::new()),
+            Boundary::CrossSurface => ('C', Axis::Horizontal, String::new()),
             Boundary::Sphere => return write!(f, "S{width}"),
         };
         match axis {
-            Axis::Across => write!(f, "{letter}{width}{join},{height}"),
-            Axis::Down => write!(f, "{letter}{width},{height}{join}"),
+            Axis::Horizontal => write!(f, "{letter}{width}{join},{height}"),
+            Axis::Vertical => write!(f, "{letter}{width},{height}{join}"),
         }
     }
 }

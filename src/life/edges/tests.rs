@@ -67,7 +67,7 @@ proptest! {
     #![proptest_config(arbitrary::config(200))]
     #[test]
     fn images_and_echoes_agree_with_single_cells(
-        edges in arbitrary::any_edges().prop_filter("finite", |edges| edges.size().cells() > 0),
+        edges in arbitrary::any_edges().prop_filter("finite", |edges| edges.size().cell_count() > 0),
         corners in [arbitrary::position(70), arbitrary::position(70)],
     ) {
         prop_assert_eq!(edges.to_string().parse(), Ok(edges));
@@ -78,13 +78,13 @@ proptest! {
         };
         if let Some(area) = Area::spanning(corners[0], corners[1]).intersection(board.grown(near)) {
             let expected: Cells = area.positions().filter_map(|cell| edges.resolve(cell)).collect();
-            let found: Cells = edges.images(area).flat_map(Area::positions).collect();
+            let found: Cells = edges.resolve_area(area).flat_map(Area::positions).collect();
             prop_assert_eq!(found, expected);
         }
         for outside in board.grown(1).positions().filter(|&cell| !board.contains(cell)) {
             let Some(cell) = edges.resolve(outside) else { continue };
-            prop_assert!(edges.echoes(cell).any(|echo| echo == outside));
-            prop_assert!(edges.echoes(cell).all(|echo| edges.resolve(echo) == Some(cell)));
+            prop_assert!(edges.outside_copies(cell).any(|echo| echo == outside));
+            prop_assert!(edges.outside_copies(cell).all(|echo| edges.resolve(echo) == Some(cell)));
         }
     }
 }

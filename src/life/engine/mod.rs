@@ -1,15 +1,17 @@
 //! Advances a pattern by many generations, on whichever engine gets there first.
 
+mod hashlife_run;
 mod race;
-mod strider;
 #[cfg(test)]
 mod tests;
 
-pub use strider::{Stride, Strider};
+pub use hashlife_run::{HashLifeRun, Stride};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Afterlife, Body, Edges, Layers, LimitError, MemoryLimit, Pattern, Ruleset, Universe};
+use super::{
+    BitPlanes, CellStore, Edges, LimitError, MemoryLimit, Pattern, RuleFamily, Ruleset, Universe,
+};
 use crate::progress::Progress;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -36,20 +38,20 @@ pub enum EngineError {
 }
 
 /// Why HashLife cannot run a board, if it cannot.
-pub fn obstacle_to_hashlife(Ruleset { rule, edges }: Ruleset) -> Option<EngineError> {
+pub fn why_hashlife_cannot_run(Ruleset { rule, edges }: Ruleset) -> Option<EngineError> {
     if edges != Edges::OPEN {
         return Some(EngineError::Bounded);
     }
-    if rule.afterlife != Afterlife::Nothing {
+    if rule.family != RuleFamily::TwoState {
         return Some(EngineError::MultiState);
     }
-    rule.alternates().then_some(EngineError::Alternating)
+    rule.background_alternates().then_some(EngineError::Alternating)
 }
 
 /// A [`Pattern`] that may be too large to hold cell by cell.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct State {
-    pub body: Body,
+    pub cells: CellStore,
     pub ruleset: Ruleset,
     pub generation: u64,
 }
@@ -59,49 +61,54 @@ impl From<Pattern> for State {
         Self {
             ruleset: pattern.ruleset(),
             generation: pattern.generation,
-            body: Body::Flat(Layers { live: pattern.cells, marks: pattern.marks }),
+            cells: CellStore::Planes(BitPlanes { live: pattern.cells, extra: pattern.extra }),
         }
     }
 }
 
 impl State {
     pub fn into_pattern(self, limit: MemoryLimit) -> Result<Pattern, LimitError> {
-        Ok(Pattern::new(self.body.into_layers(limit)?, self.ruleset, self.generation))
+        Ok(Pattern::new(self.cells.into_planes(limit)?, self.ruleset, self.generation))
     }
 
     pub fn to_universe(&self, limit: MemoryLimit) -> Result<Universe, LimitError> {
-        let layers = self.body.layers(limit)?;
+        let layers = self.cells.to_planes(limit)?;
         Universe::check_room_for(&layers, self.ruleset, limit)?;
-        Ok(Universe::from_layers(&layers, self.ruleset, self.generation, limit))
+        Ok(Universe::from_bit_planes(&layers, self.ruleset, self.generation, limit))
     }
 
     /// In a form that can run within `limit`. Tiles that are too many for a grid become a tree.
-    pub fn fitted(self, limit: MemoryLimit) -> Result<Self, LimitError> {
-        match &self.body {
-            Body::Flat(layers) => match Universe::check_room_for(layers, self.ruleset, limit) {
-                Err(_) if obstacle_to_hashlife(self.ruleset).is_none() => {
-                    Ok(Self { body: Body::Tree(self.body.tree_within(limit)?), ..self })
+    pub fn fitted_to(self, limit: MemoryLimit) -> Result<Self, LimitError> {
+        match &self.cells {
+            CellStore::Planes(layers) => {
+                match Universe::check_room_for(layers, self.ruleset, limit) {
+                    Err(_) if why_hashlife_cannot_run(self.ruleset).is_none() => Ok(Self {
+                        cells: CellStore::Tree(self.cells.to_tree_within(limit)?),
+                        ..self
+                    }),
+                    room => room.map(|()| self),
                 }
-                room => room.map(|()| self),
-            },
-            Body::Tree(tree) => limit.allows_board(tree.memory().into()).map(|()| self),
+            }
+            CellStore::Tree(tree) => limit.check_board(tree.memory().into()).map(|()| self),
         }
     }
 
     /// Its live cells, under its rule's table alone.
-    pub fn plain(self) -> Self {
-        let ruleset = Ruleset { rule: self.ruleset.rule.plain(), ..self.ruleset };
-        Self { body: self.body.under(Afterlife::Nothing), ruleset, ..self }
+    pub fn two_state(self) -> Self {
+        let ruleset = Ruleset { rule: self.ruleset.rule.two_state(), ..self.ruleset };
+        Self { cells: self.cells.restricted_to(RuleFamily::TwoState), ruleset, ..self }
     }
 
     /// See [`Pattern::unmarked`].
-    pub fn unmarked(self) -> Self {
-        let Self { body, ruleset, generation } = self;
+    pub fn without_marks(self) -> Self {
+        let Self { cells: body, ruleset, generation } = self;
         match body {
-            Body::Flat(layers) => Pattern::new(layers, ruleset, generation).unmarked().into(),
+            CellStore::Planes(layers) => {
+                Pattern::new(layers, ruleset, generation).without_marks().into()
+            }
             _ => Self {
-                body,
-                ruleset: Ruleset { rule: ruleset.rule.unmarked(), ..ruleset },
+                cells: body,
+                ruleset: Ruleset { rule: ruleset.rule.without_history(), ..ruleset },
                 generation,
             },
         }
@@ -117,7 +124,7 @@ impl State {
     ) -> Result<Self, EngineError> {
         let Self { ruleset, generation, .. } = self;
         generation.checked_add(generations).ok_or(LimitError::Generations)?;
-        let engine = match (engine, obstacle_to_hashlife(ruleset)) {
+        let engine = match (engine, why_hashlife_cannot_run(ruleset)) {
             (Engine::Hashlife, Some(obstacle)) => return Err(obstacle),
             (_, Some(_)) => Engine::Grid,
             (engine, None) => engine,
@@ -127,6 +134,6 @@ impl State {
         }
         progress.set_total(generations);
         let (body, advanced) = race::run(self, generations, engine, limit, progress)?;
-        Ok(Self { body, ruleset, generation: generation + advanced })
+        Ok(Self { cells: body, ruleset, generation: generation + advanced })
     }
 }

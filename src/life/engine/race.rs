@@ -11,7 +11,7 @@ use web_time::Instant;
 use super::{Engine, EngineError, State};
 use crate::{
     cancel::stop_if_cancelled,
-    life::{Body, LimitError, MemoryLimit, Pattern, Universe, hashlife::HashLife},
+    life::{CellStore, LimitError, MemoryLimit, Pattern, Universe, hashlife::HashLife},
     progress::Progress,
 };
 
@@ -29,17 +29,17 @@ pub fn run(
     engine: Engine,
     limit: MemoryLimit,
     progress: &Progress,
-) -> Result<(Body, u64), EngineError> {
+) -> Result<(CellStore, u64), EngineError> {
     let share = if engine == Engine::Auto { limit.divided_by(2) } else { limit };
-    let tiles = start.body.tile_count();
+    let tiles = start.cells.tile_count();
     let conversion = TILE_CONVERSION.saturating_mul(tiles.try_into().unwrap_or(u32::MAX));
-    let is_flat = matches!(start.body, Body::Flat(_));
+    let is_flat = matches!(start.cells, CellStore::Planes(_));
     let mut race = Race {
-        grid: Lane::new(
+        grid: Contender::new(
             engine != Engine::Hashlife,
             if is_flat { Duration::ZERO } else { conversion },
         ),
-        hashlife: Lane::new(
+        hashlife: Contender::new(
             engine != Engine::Grid,
             if is_flat { conversion } else { Duration::ZERO },
         ),
@@ -49,7 +49,7 @@ pub fn run(
     };
     loop {
         stop_if_cancelled();
-        if race.furthest() == total || progress.is_stopped() {
+        if race.furthest() == total || progress.should_finish_early() {
             return Ok(race.finish(limit)?);
         }
         let grids_turn = race.grid.is_in && (!race.hashlife.is_in || race.is_grids_turn());
@@ -76,7 +76,7 @@ pub fn run(
     }
 }
 
-struct Lane<T> {
+struct Contender<T> {
     is_in: bool,
     /// Made on its first turn.
     runner: Option<T>,
@@ -84,7 +84,7 @@ struct Lane<T> {
     spent: Duration,
 }
 
-impl<T> Lane<T> {
+impl<T> Contender<T> {
     fn new(is_in: bool, spent: Duration) -> Self {
         Self { is_in, runner: None, spent }
     }
@@ -98,8 +98,8 @@ struct Race {
     start: State,
     total: u64,
     is_grid_only: bool,
-    grid: Lane<GridRun>,
-    hashlife: Lane<HashLifeRun>,
+    grid: Contender<GridAttempt>,
+    hashlife: Contender<HashLifeAttempt>,
 }
 
 impl Race {
@@ -118,15 +118,15 @@ impl Race {
         grid.max(self.hashlife.runner.as_ref().map_or(0, |run| run.advanced))
     }
 
-    fn finish(self, limit: MemoryLimit) -> Result<(Body, u64), LimitError> {
+    fn finish(self, limit: MemoryLimit) -> Result<(CellStore, u64), LimitError> {
         let (furthest, Self { start, grid, hashlife, .. }) = (self.furthest(), self);
         let hashlife = hashlife.runner.filter(|run| run.advanced == furthest);
         let grid = grid.runner.filter(|_| hashlife.is_none());
         // The other copies are freed before one more is made.
-        let start = Some(start.body).filter(|_| grid.is_none() && hashlife.is_none());
+        let start = Some(start.cells).filter(|_| grid.is_none() && hashlife.is_none());
         let body = match (start, grid, hashlife) {
-            (_, Some(run), _) => Body::Flat(run.universe.layers()),
-            (_, _, Some(run)) => Body::Tree(run.life.into_tree(limit)?),
+            (_, Some(run), _) => CellStore::Planes(run.universe.bit_planes()),
+            (_, _, Some(run)) => CellStore::Tree(run.life.into_tree(limit)?),
             (start, ..) => start.unwrap_or_default(),
         };
         Ok((body, furthest))
@@ -139,9 +139,9 @@ impl Race {
                 let universe = self.start.to_universe(room)?;
                 // With no other engine to start from them, the cells need not be held twice.
                 if self.is_grid_only {
-                    self.start.body = Body::default();
+                    self.start.cells = CellStore::default();
                 }
-                runner.insert(GridRun::new(universe, self.total))
+                runner.insert(GridAttempt::new(universe, self.total))
             }
         };
         run.universe.set_limit(room);
@@ -150,12 +150,12 @@ impl Race {
     }
 
     fn hashlife_turn(&mut self, room: MemoryLimit) -> Result<(), LimitError> {
-        let State { body, ruleset, .. } = &self.start;
-        let HashLifeRun { life, advanced } = match &mut self.hashlife.runner {
+        let State { cells: body, ruleset, .. } = &self.start;
+        let HashLifeAttempt { life, advanced } = match &mut self.hashlife.runner {
             Some(run) => run,
             runner => {
-                let life = HashLife::new(&body.tree_within(room)?, ruleset.rule, room);
-                runner.insert(HashLifeRun { life, advanced: 0 })
+                let life = HashLife::new(&body.to_tree_within(room)?, ruleset.rule, room);
+                runner.insert(HashLifeAttempt { life, advanced: 0 })
             }
         };
         life.set_limit(room);
@@ -168,13 +168,13 @@ impl Race {
     }
 }
 
-struct HashLifeRun {
+struct HashLifeAttempt {
     life: HashLife,
     advanced: u64,
 }
 
 /// The grid, with a watch for the board repeating itself, after which whole laps are skipped.
-struct GridRun {
+struct GridAttempt {
     universe: Universe,
     remaining: u64,
     seconds_per_generation: f64,
@@ -183,7 +183,7 @@ struct GridRun {
     advanced: u64,
 }
 
-impl GridRun {
+impl GridAttempt {
     /// Even, so that the landmark has the same background under B0.
     const GENERATIONS_BETWEEN_LOOKS: u64 = 1 << 12;
 
@@ -215,7 +215,7 @@ impl GridRun {
     fn skip_laps(&mut self) {
         let now = self.universe.pattern();
         match &self.landmark {
-            Some(landmark) if landmark.looks_like(&now) => {
+            Some(landmark) if landmark.has_same_cells(&now) => {
                 self.remaining %= now.generation - landmark.generation
             }
             _ if self.advanced.is_power_of_two() => self.landmark = Some(now),

@@ -48,7 +48,7 @@ proptest! {
         let automatic = run(&pattern, generations, Engine::Auto, MemoryLimit::DEFAULT);
         prop_assert_eq!(&flat(automatic), &expected);
         match run(&pattern, generations, Engine::Hashlife, MemoryLimit::DEFAULT) {
-            Err(EngineError::Alternating) => prop_assert!(pattern.rule.alternates()),
+            Err(EngineError::Alternating) => prop_assert!(pattern.rule.background_alternates()),
             state => prop_assert_eq!(flat(state), expected),
         }
     }
@@ -63,7 +63,7 @@ proptest! {
     ) {
         cells.add(&naive::drawn(naive::ACORN).moved(Offset::new(300, 0)));
         let pattern = cells.into();
-        let (bytes, limit) = (150_000, MemoryLimit::of(Bytes(150_000)));
+        let (bytes, limit) = (150_000, MemoryLimit::new(Bytes(150_000)));
         let held = |limit| in_fits_and_starts(&pattern, generations, limit).memory();
         prop_assert!(held(MemoryLimit::DEFAULT) > 2 * bytes && held(limit) < bytes + 4096);
         let tight = run(&pattern, generations, Engine::Hashlife, limit);
@@ -82,10 +82,10 @@ fn hashlife_is_exact_on_a_board_wide_enough_for_full_batches_and_across_pauses()
         )
         .unwrap();
     let (pattern, generations) = (Pattern::from(cells), 333);
-    for limit in [MemoryLimit::DEFAULT, MemoryLimit::of(Bytes(600_000))] {
+    for limit in [MemoryLimit::DEFAULT, MemoryLimit::new(Bytes(600_000))] {
         let life = in_fits_and_starts(&pattern, generations, limit);
         assert!(life.memory() <= limit.working_bytes());
-        let tree = life.tree().unwrap();
+        let tree = life.to_tree().unwrap();
         assert_eq!(tree.to_cells(MemoryLimit::DEFAULT), Ok(on_grid(&pattern, generations).cells));
     }
 }
@@ -95,7 +95,7 @@ fn lidka_has_1623_cells_at_generation_two_to_the_thirty() {
     for engine in [Engine::Auto, Engine::Hashlife] {
         let state =
             run(&naive::drawn(LIDKA).into(), 1 << 30, engine, MemoryLimit::DEFAULT).unwrap();
-        assert_eq!(state.body.population(), 1623);
+        assert_eq!(state.cells.population(), 1623);
     }
 }
 
@@ -135,7 +135,7 @@ fn what_cannot_be_done_is_an_error() {
     assert_eq!(failure(&bounded, 1, Engine::Hashlife, limit), Some(EngineError::Bounded));
     let chaos = Pattern { rule: "B2/S".parse().unwrap(), ..naive::drawn(naive::ACORN).into() };
     assert_eq!(
-        failure(&chaos, 1 << 20, Engine::Auto, MemoryLimit::of(Bytes(100_000))),
+        failure(&chaos, 1 << 20, Engine::Auto, MemoryLimit::new(Bytes(100_000))),
         Some(LimitError::Memory { limit: 100_000 }.into())
     );
 
@@ -145,23 +145,24 @@ fn what_cannot_be_done_is_an_error() {
 
 #[test]
 fn tiles_too_many_for_a_grid_become_a_tree_or_are_refused() {
-    let places = Area::sized(Pos::ORIGIN, Size::new(40, 40)).positions();
-    let blocks = places
-        .flat_map(|at| Area::sized(Pos::new(192 * at.x, 192 * at.y), Size::new(2, 2)).positions());
+    let places = Area::from_corner(Pos::ORIGIN, Size::new(40, 40)).positions();
+    let blocks = places.flat_map(|at| {
+        Area::from_corner(Pos::new(192 * at.x, 192 * at.y), Size::new(2, 2)).positions()
+    });
     let pattern = Pattern::from(Cells::from_iter(blocks));
     let fitted = |rule: &str, mebibytes| {
         let state = State { ruleset: rule.parse().unwrap(), ..pattern.clone().into() };
-        state.fitted(MemoryLimit::of(Bytes::mebibytes(mebibytes)))
+        state.fitted_to(MemoryLimit::new(Bytes::mebibytes(mebibytes)))
     };
     // Each block lies in a tile's corner, and so wakes three more tiles.
     for (rule, enough) in [("B3/S23", 8), ("B3/S23:T99999", 8), ("LifeHistory", 27)] {
         let state = fitted(rule, enough).unwrap();
         let memory = state.to_universe(MemoryLimit::DEFAULT).unwrap().memory();
-        assert!(matches!(state.body, Body::Flat(_)) && memory <= enough << 20, "{rule}");
+        assert!(matches!(state.cells, CellStore::Planes(_)) && memory <= enough << 20, "{rule}");
         assert!(memory > (enough - 2) << 20, "{rule}: {memory}");
         assert_eq!(fitted(rule, enough - 2).is_ok(), rule == "B3/S23");
     }
     let tree = fitted("B3/S23", 1).unwrap();
-    assert!(matches!(tree.body, Body::Tree(_)));
+    assert!(matches!(tree.cells, CellStore::Tree(_)));
     assert_eq!(flat(Ok(tree)), pattern);
 }

@@ -3,7 +3,7 @@
 //! A bucket is one cache line, and a full one spills into the next. It holds 32 bits of each hash
 //! beside the id, so a wrong square is hardly ever looked at, and growing looks at none.
 
-use super::memory;
+use super::hints;
 
 const SLOTS: usize = 8;
 /// Of a bucket's slots, on average.
@@ -36,7 +36,7 @@ impl Index {
     pub fn with_room_for(entries: usize) -> Self {
         let count = (entries / MOST_USED + 1).next_power_of_two();
         let mut buckets = Vec::new();
-        memory::reserve_in_huge_pages(&mut buckets, count);
+        hints::reserve_in_huge_pages(&mut buckets, count);
         buckets.resize(count, Bucket::default());
         Self { buckets, used: 0 }
     }
@@ -56,7 +56,7 @@ impl Index {
 
     #[inline(always)]
     pub fn prefetch(&self, hash: u32) {
-        memory::prefetch(&self.buckets, self.home(hash));
+        hints::prefetch(&self.buckets, self.home(hash));
     }
 
     /// The id that most likely has this hash, or else 0. It takes no branch.

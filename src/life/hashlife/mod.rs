@@ -1,20 +1,20 @@
 //! Gosper's HashLife: the future of each distinct square is computed once and remembered.
 
-mod exchange;
+mod convert;
+mod hints;
 mod index;
-mod memory;
 mod stepper;
 pub mod store;
 mod tile_future;
 
 use stepper::{Halt, Stepper};
-use store::{Id, Store};
+use store::{NodeStore, SquareId};
 
 use super::{LimitError, MemoryLimit, Rule, Tree, kernel::Kernel, tree::square::TILE_LEVEL};
 
 pub struct HashLife {
-    store: Store,
-    root: Id,
+    store: NodeStore,
+    root: SquareId,
     level: u8,
     kernel: Kernel,
     /// No step is longer than 2^this, which is lowered when one does not fit in memory.
@@ -28,7 +28,7 @@ pub struct HashLife {
 impl HashLife {
     /// `rule` must not alternate.
     pub fn new(tree: &Tree, rule: Rule, limit: MemoryLimit) -> Self {
-        let mut store = Store::default();
+        let mut store = NodeStore::default();
         let (root, level) = store.import(tree);
         Self {
             memory_before: store.memory(),
@@ -47,7 +47,7 @@ impl HashLife {
         (self.root, self.level) = self.store.import(tree);
     }
 
-    pub fn tree(&self) -> Result<Tree, LimitError> {
+    pub fn to_tree(&self) -> Result<Tree, LimitError> {
         self.store.export(self.root, self.level, self.limit)
     }
 
@@ -94,7 +94,8 @@ impl HashLife {
                         || self.memory_before < self.limit.working_bytes() / 2;
                     (self.memory_before, self.has_collected_for_step) = (self.store.memory(), true);
                     if is_too_long {
-                        self.longest_step = step.checked_sub(1).ok_or(self.limit.exceeded())?;
+                        self.longest_step =
+                            step.checked_sub(1).ok_or(self.limit.exceeded_error())?;
                     }
                 }
             }
@@ -104,8 +105,9 @@ impl HashLife {
     fn step(&mut self, step: u8, should_pause: &mut dyn FnMut() -> bool) -> Result<(), Halt> {
         let Self { store, root, level, kernel, limit, .. } = self;
         // Nothing may leave the root's middle half, even at the speed of light.
-        let middle_quarter =
-            |store: &Store, root| store.inner(store.inner(store.node(root).quarters)?);
+        let middle_quarter = |store: &NodeStore, root| {
+            store.central_quarters(store.central_quarters(store.node(root).quarters)?)
+        };
         while *level < (step + 3).max(TILE_LEVEL + 2) || middle_quarter(store, *root).is_none() {
             (*root, *level) = (store.padded(*root, *level), *level + 1);
         }

@@ -4,7 +4,7 @@
 //! squares of one level go through each stage as a batch, whose trips to memory overlap.
 
 use super::{
-    store::{EMPTY, Id, Quarters, Store},
+    store::{EMPTY, NodeStore, Quarters, SquareId},
     tile_future::TileFuture,
 };
 use crate::life::{
@@ -21,7 +21,7 @@ pub enum Halt {
 }
 
 pub struct Stepper<'a> {
-    store: &'a mut Store,
+    store: &'a mut NodeStore,
     kernel: &'a Kernel,
     step: u8,
     limit: u64,
@@ -31,7 +31,7 @@ pub struct Stepper<'a> {
 
 impl<'a> Stepper<'a> {
     pub fn new(
-        store: &'a mut Store,
+        store: &'a mut NodeStore,
         kernel: &'a Kernel,
         step: u8,
         limit: u64,
@@ -41,7 +41,11 @@ impl<'a> Stepper<'a> {
     }
 
     /// The middles of squares, after 2^`step` generations or as many as their size allows.
-    pub fn futures(&mut self, mut squares: Vec<Id>, level: u8) -> Result<Vec<Id>, Halt> {
+    pub fn futures(
+        &mut self,
+        mut squares: Vec<SquareId>,
+        level: u8,
+    ) -> Result<Vec<SquareId>, Halt> {
         let step = self.step.min(level - 2);
         // Sifted without a branch, which would be mispredicted half the time.
         let (mut unknown, mut count) = (squares.clone(), 0);
@@ -71,7 +75,7 @@ impl<'a> Stepper<'a> {
         Ok(squares)
     }
 
-    fn compute(&mut self, squares: &[Id], level: u8, step: u8) -> Result<(), Halt> {
+    fn compute(&mut self, squares: &[SquareId], level: u8, step: u8) -> Result<(), Halt> {
         let quarters: Vec<_> = squares.iter().map(|&id| self.store.node(id).quarters).collect();
         let results = match level {
             TILE_LEVEL => self.add_leaves(&self.run_tiles(&quarters, 1 << step))?,
@@ -97,7 +101,7 @@ impl<'a> Stepper<'a> {
         squares: &[Quarters],
         level: u8,
         is_full_step: bool,
-    ) -> Result<Vec<Id>, Halt> {
+    ) -> Result<Vec<SquareId>, Halt> {
         let mut parts = Vec::with_capacity(9 * squares.len());
         for quarters in squares {
             let [nw, ne, sw, se] = quarters.map(|quarter| self.store.node(quarter).quarters);
@@ -111,7 +115,7 @@ impl<'a> Stepper<'a> {
         }
         let ninths = if is_full_step {
             let joined = self.join_all(level, &parts)?;
-            let nine = |(&[nw, ne, sw, se], &[n, w, middle, e, s]): (&Quarters, &[Id; 5])| {
+            let nine = |(&[nw, ne, sw, se], &[n, w, middle, e, s]): (&Quarters, &[SquareId; 5])| {
                 [nw, n, ne, w, middle, e, sw, s, se]
             };
             let all: Vec<_> = squares.iter().zip(joined.as_chunks().0).map(nine).collect();
@@ -134,7 +138,7 @@ impl<'a> Stepper<'a> {
     }
 
     /// The middles of the squares of `level` that have these quarters, as they are now.
-    fn middles(&mut self, squares: &[Quarters], level: u8) -> Result<Vec<Id>, Halt> {
+    fn middles(&mut self, squares: &[Quarters], level: u8) -> Result<Vec<SquareId>, Halt> {
         if level == TILE_LEVEL {
             let middle = |&quarters| cut_leaf(&self.store.rows(quarters), 16, 16);
             return self.add_leaves(&squares.iter().map(middle).collect::<Vec<_>>());
@@ -145,22 +149,22 @@ impl<'a> Stepper<'a> {
         self.join_all(level - 1, &squares.iter().map(middle).collect::<Vec<_>>())
     }
 
-    fn join_all(&mut self, level: u8, squares: &[Quarters]) -> Result<Vec<Id>, Halt> {
-        let memory = |store: &Store, count| store.memory_with(0, count);
+    fn join_all(&mut self, level: u8, squares: &[Quarters]) -> Result<Vec<SquareId>, Halt> {
+        let memory = |store: &NodeStore, count| store.memory_with(0, count);
         self.within_limit(squares, memory, |store, squares| store.join_all(level, squares))
     }
 
-    fn add_leaves(&mut self, leaves: &[Leaf]) -> Result<Vec<Id>, Halt> {
-        self.within_limit(leaves, |store, count| store.memory_with(count, 0), Store::add_leaves)
+    fn add_leaves(&mut self, leaves: &[Leaf]) -> Result<Vec<SquareId>, Halt> {
+        self.within_limit(leaves, |store, count| store.memory_with(count, 0), NodeStore::add_leaves)
     }
 
     /// Most of `squares` are usually there already, so near the limit they are added one by one.
     fn within_limit<T>(
         &mut self,
         squares: &[T],
-        memory_with: impl Fn(&Store, usize) -> u64,
-        add: impl Fn(&mut Store, &[T]) -> Vec<Id>,
-    ) -> Result<Vec<Id>, Halt> {
+        memory_with: impl Fn(&NodeStore, usize) -> u64,
+        add: impl Fn(&mut NodeStore, &[T]) -> Vec<SquareId>,
+    ) -> Result<Vec<SquareId>, Halt> {
         if memory_with(self.store, squares.len()) <= self.limit {
             return Ok(add(self.store, squares));
         }

@@ -7,27 +7,27 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::{index::Index, memory};
+use super::{hints, index::Index};
 use crate::life::{
-    Rows,
+    TileRows,
     tree::square::{Leaf, TILE_LEVEL, leaves_of, rows_of},
 };
 
 /// An index into the leaves or the nodes, as the square's level decides.
-pub type Id = u32;
+pub type SquareId = u32;
 
 /// The empty square of any level.
-pub const EMPTY: Id = 0;
+pub const EMPTY: SquareId = 0;
 
 /// North-west, north-east, south-west, south-east.
-pub type Quarters = [Id; 4];
+pub type Quarters = [SquareId; 4];
 
 #[derive(Clone, Copy)]
 pub struct Node {
     pub quarters: Quarters,
     pub level: u8,
     /// The middle of this square, 2^`result_step` generations later.
-    pub result: Id,
+    pub result: SquareId,
     pub result_step: u8,
 }
 
@@ -42,14 +42,14 @@ impl Node {
 const NO_RESULT: u8 = u8::MAX;
 
 #[derive(Clone)]
-pub struct Store {
+pub struct NodeStore {
     leaves: Vec<Leaf>,
     nodes: Vec<Node>,
     leaf_ids: Index,
     node_ids: Index,
 }
 
-impl Default for Store {
+impl Default for NodeStore {
     fn default() -> Self {
         let empty = Node { quarters: [EMPTY; 4], level: 0, result: EMPTY, result_step: NO_RESULT };
         Self {
@@ -68,14 +68,14 @@ fn hash_leaf(leaf: &Leaf) -> u32 {
 
 #[inline(always)]
 fn hash_node(level: u8, [nw, ne, sw, se]: Quarters) -> u32 {
-    let pair = |a: Id, b: Id| u64::from(a) << 32 | u64::from(b);
+    let pair = |a: SquareId, b: SquareId| u64::from(a) << 32 | u64::from(b);
     let product = u128::from(pair(nw, ne) ^ 0x9E37_79B9_7F4A_7C15)
         * u128::from(pair(sw, se) ^ 0xD1B5_4A32_D192_ED03);
     let folded = (product >> 64) as u64 ^ product as u64 ^ u64::from(level);
     (folded.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32 | 1
 }
 
-impl Store {
+impl NodeStore {
     pub fn memory(&self) -> u64 {
         self.memory_with(0, 0)
     }
@@ -84,45 +84,45 @@ impl Store {
     pub fn memory_with(&self, leaves: usize, nodes: usize) -> u64 {
         let indices = self.leaf_ids.memory_with(leaves) + self.node_ids.memory_with(nodes);
         let (leaves, nodes) = (self.leaves.len() + leaves, self.nodes.len() + nodes);
-        if leaves.max(nodes) > Id::MAX as usize - 1024 {
+        if leaves.max(nodes) > SquareId::MAX as usize - 1024 {
             return u64::MAX;
         }
         (leaves * size_of::<Leaf>() + nodes * size_of::<Node>() + indices) as u64
     }
 
-    pub fn leaf(&self, id: Id) -> &Leaf {
+    pub fn leaf(&self, id: SquareId) -> &Leaf {
         &self.leaves[id as usize]
     }
 
-    pub fn node(&self, id: Id) -> &Node {
+    pub fn node(&self, id: SquareId) -> &Node {
         &self.nodes[id as usize]
     }
 
-    pub fn remember(&mut self, id: Id, step: u8, result: Id) {
+    pub fn remember(&mut self, id: SquareId, step: u8, result: SquareId) {
         let node = &mut self.nodes[id as usize];
         (node.result, node.result_step) = (result, step);
     }
 
-    pub fn add_leaf(&mut self, leaf: &Leaf) -> Id {
+    pub fn add_leaf(&mut self, leaf: &Leaf) -> SquareId {
         self.add_hashed_leaf(leaf, hash_leaf(leaf))
     }
 
     /// Many at once, so that their waits for memory overlap.
-    pub fn add_leaves(&mut self, leaves: &[Leaf]) -> Vec<Id> {
+    pub fn add_leaves(&mut self, leaves: &[Leaf]) -> Vec<SquareId> {
         let hashes = leaves.iter().map(hash_leaf).inspect(|&hash| self.leaf_ids.prefetch(hash));
         let hashes: Vec<u32> = hashes.collect();
         for &hash in &hashes {
-            memory::prefetch(&self.leaves, self.leaf_ids.guess(hash) as usize);
+            hints::prefetch(&self.leaves, self.leaf_ids.guess(hash) as usize);
         }
         leaves.iter().zip(hashes).map(|(leaf, hash)| self.add_hashed_leaf(leaf, hash)).collect()
     }
 
     #[inline(always)]
-    fn add_hashed_leaf(&mut self, leaf: &Leaf, hash: u32) -> Id {
+    fn add_hashed_leaf(&mut self, leaf: &Leaf, hash: u32) -> SquareId {
         if *leaf == [0; 32] {
             return EMPTY;
         }
-        let new = self.leaves.len() as Id;
+        let new = self.leaves.len() as SquareId;
         let id = self.leaf_ids.find_or_insert(hash, |id| self.leaves[id as usize] == *leaf, new);
         if id == new {
             self.leaves.push(*leaf);
@@ -130,12 +130,12 @@ impl Store {
         id
     }
 
-    pub fn join(&mut self, level: u8, quarters: Quarters) -> Id {
+    pub fn join(&mut self, level: u8, quarters: Quarters) -> SquareId {
         self.join_hashed(level, quarters, hash_node(level, quarters))
     }
 
     /// Many at once, so that their waits for memory overlap.
-    pub fn join_all(&mut self, level: u8, squares: &[Quarters]) -> Vec<Id> {
+    pub fn join_all(&mut self, level: u8, squares: &[Quarters]) -> Vec<SquareId> {
         let hashes: Vec<u32> = squares
             .iter()
             .map(|&quarters| {
@@ -144,11 +144,11 @@ impl Store {
                 hash
             })
             .collect();
-        let mut ids: Vec<Id> = hashes
+        let mut ids: Vec<SquareId> = hashes
             .iter()
             .map(|&hash| {
                 let id = self.node_ids.guess(hash);
-                memory::prefetch(&self.nodes, id as usize);
+                hints::prefetch(&self.nodes, id as usize);
                 id
             })
             .collect();
@@ -163,11 +163,11 @@ impl Store {
     }
 
     #[inline(always)]
-    fn join_hashed(&mut self, level: u8, quarters: Quarters, hash: u32) -> Id {
+    fn join_hashed(&mut self, level: u8, quarters: Quarters, hash: u32) -> SquareId {
         if quarters == [EMPTY; 4] {
             return EMPTY;
         }
-        let new = self.nodes.len() as Id;
+        let new = self.nodes.len() as SquareId;
         let id = self.node_ids.find_or_insert(
             hash,
             |id| self.nodes[id as usize].is(level, quarters),
@@ -181,11 +181,11 @@ impl Store {
 
     /// Begins to load the quarters of a square of `level`.
     #[inline(always)]
-    pub fn prefetch_quarters(&self, id: Id, level: u8) {
+    pub fn prefetch_quarters(&self, id: SquareId, level: u8) {
         for quarter in self.node(id).quarters {
             match level {
-                TILE_LEVEL => memory::prefetch(&self.leaves, quarter as usize),
-                _ => memory::prefetch(&self.nodes, quarter as usize),
+                TILE_LEVEL => hints::prefetch(&self.leaves, quarter as usize),
+                _ => hints::prefetch(&self.nodes, quarter as usize),
             }
         }
     }
@@ -194,25 +194,25 @@ impl Store {
     pub fn make_room(&mut self, limit: u64) {
         if self.memory() > 4 << 20 {
             let bytes = usize::try_from(limit.min(8 << 30)).unwrap_or(0);
-            memory::reserve_in_huge_pages(&mut self.leaves, bytes / size_of::<Leaf>());
-            memory::reserve_in_huge_pages(&mut self.nodes, bytes / size_of::<Node>());
+            hints::reserve_in_huge_pages(&mut self.leaves, bytes / size_of::<Leaf>());
+            hints::reserve_in_huge_pages(&mut self.nodes, bytes / size_of::<Node>());
         }
     }
 
     /// The cells of four leaves.
     #[inline(always)]
-    pub fn rows(&self, leaves: Quarters) -> Rows {
+    pub fn rows(&self, leaves: Quarters) -> TileRows {
         let [nw, ne, sw, se] = leaves;
         rows_of([self.leaf(nw), self.leaf(ne), self.leaf(sw), self.leaf(se)])
     }
 
-    pub fn add_tile(&mut self, rows: &Rows) -> Id {
+    pub fn add_tile(&mut self, rows: &TileRows) -> SquareId {
         let leaves = leaves_of(rows).map(|leaf| self.add_leaf(&leaf));
         self.join(TILE_LEVEL, leaves)
     }
 
     /// A square of `level` in the middle of an empty one of twice its side.
-    pub fn padded(&mut self, id: Id, level: u8) -> Id {
+    pub fn padded(&mut self, id: SquareId, level: u8) -> SquareId {
         let quarters = self.node(id).quarters;
         let padded = std::array::from_fn(|corner| {
             let mut outer = [EMPTY; 4];
@@ -223,7 +223,7 @@ impl Store {
     }
 
     /// The middles of four quarters that are nodes, if they hold all the cells.
-    pub fn inner(&self, quarters: Quarters) -> Option<Quarters> {
+    pub fn central_quarters(&self, quarters: Quarters) -> Option<Quarters> {
         let parts = quarters.map(|id| self.node(id).quarters);
         let is_bare =
             |corner: usize| (0..4).all(|part| part == 3 - corner || parts[corner][part] == EMPTY);
@@ -231,8 +231,8 @@ impl Store {
     }
 
     /// Frees all that `root`, a node, does not contain, and returns its new id.
-    pub fn collect_garbage(&mut self, root: Id) -> Id {
-        const GONE: Id = Id::MAX;
+    pub fn collect_garbage(&mut self, root: SquareId) -> SquareId {
+        const GONE: SquareId = SquareId::MAX;
         let mut new_leaves = vec![GONE; self.leaves.len()];
         let mut new_nodes = vec![GONE; self.nodes.len()];
         // The tables go first, so that the two lists above fit where they were.
@@ -249,7 +249,7 @@ impl Store {
             }
         }
 
-        fn compact<T>(items: &mut Vec<T>, new_ids: &mut [Id]) {
+        fn compact<T>(items: &mut Vec<T>, new_ids: &mut [SquareId]) {
             let mut kept = new_ids.iter().map(|&id| id != GONE);
             items.retain(|_| kept.next() == Some(true));
             items.shrink_to_fit();

@@ -3,26 +3,26 @@
 
 use fearless_simd::prelude::*;
 
-use super::store::{Quarters, Store};
+use super::store::{NodeStore, Quarters};
 use crate::life::{
-    Rows,
-    kernel::{self, BAND_ROWS, BANDS, Band, Flanked, Job, Logic, Strip},
+    TileRows,
+    kernel::{self, BAND_ROWS, BANDS, Band, Flanked, KernelTask, Logic, Strip},
     tree::square::{Leaf, cut_leaf},
 };
 
 /// The middle leaf of four, some generations later.
 pub struct TileFuture<'a> {
-    pub store: &'a Store,
+    pub store: &'a NodeStore,
     pub quarters: Quarters,
     pub generations: usize,
 }
 
-impl Job for TileFuture<'_> {
+impl KernelTask for TileFuture<'_> {
     type Output = Leaf;
 
     #[inline(always)]
     fn run<S: Simd, L: Logic>(self, simd: S, logic: &L) -> Leaf {
-        let mut buffers = Buffers([self.store.rows(self.quarters), Rows::EMPTY]);
+        let mut buffers = Buffers([self.store.rows(self.quarters), TileRows::EMPTY]);
         let [mut now, mut next] = buffers.0.each_mut();
         // The rows that may differ from two generations before, which `next` still holds. Looking
         // at them twice narrows them enough; looking more often costs what it saves.
@@ -48,7 +48,7 @@ impl Job for TileFuture<'_> {
 }
 
 #[inline(always)]
-fn rows_that_differ(one: &Rows, other: &Rows, columns: u64) -> u64 {
+fn rows_that_differ(one: &TileRows, other: &TileRows, columns: u64) -> u64 {
     let mut rows = 0;
     for y in 0..64 {
         rows |= u64::from((one[y] ^ other[y]) & columns != 0) << y;
@@ -57,12 +57,12 @@ fn rows_that_differ(one: &Rows, other: &Rows, columns: u64) -> u64 {
 }
 
 #[repr(align(64))]
-struct Buffers([Rows; 2]);
+struct Buffers([TileRows; 2]);
 
 /// A tile with no neighbours, which goes wrong from its rim inwards by a cell a generation.
 struct LoneTile<'a, S> {
-    now: &'a Rows,
-    next: &'a mut Rows,
+    now: &'a TileRows,
+    next: &'a mut TileRows,
     simd: S,
 }
 
@@ -101,17 +101,17 @@ mod tests {
         #[test]
         fn rows_at_rest_are_skipped_only_until_something_reaches_them(
             (ash, age) in (arbitrary::scatter(30), 0..30),
-            spark in arbitrary::soup(Area::sized(Pos::ORIGIN, Size::new(5, 5)), 0.4),
+            spark in arbitrary::soup(Area::from_corner(Pos::ORIGIN, Size::new(5, 5)), 0.4),
             place in arbitrary::position(30),
-            rule in arbitrary::table().prop_filter("no B0", |rule| !rule.lives(false, 0)),
+            rule in arbitrary::two_state_rule().prop_filter("no B0", |rule| !rule.lives(false, 0)),
         ) {
             let later = |board, generations| (0..generations).fold(board, |b, _| naive::step(&b));
             let mut board = later(Pattern { rule, ..ash.into() }, age);
             board.cells.add(&spark.moved(place - Pos::ORIGIN));
-            let tile = Area::sized(Pos::ORIGIN, Size::new(64, 64));
+            let tile = Area::from_corner(Pos::ORIGIN, Size::new(64, 64));
             board.cells = board.cells.moved(Offset::new(32, 32)).within(tile);
-            let mut store = Store::default();
-            let id = store.add_tile(board.cells.tile(Default::default()).unwrap_or(&Rows::EMPTY));
+            let mut store = NodeStore::default();
+            let id = store.add_tile(board.cells.tile(Default::default()).unwrap_or(&TileRows::EMPTY));
             for generations in [1, 2, 4, 8, 16] {
                 let job = TileFuture { store: &store, quarters: store.node(id).quarters, generations };
                 let (leaf, middle) = (Kernel::new(rule).run(job), tile.grown(-16));

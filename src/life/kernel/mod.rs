@@ -5,24 +5,24 @@
 
 mod circuit;
 mod inputs;
+mod interpreter;
 mod logic;
-mod wiring;
 
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*};
+use interpreter::Wiring;
 pub use logic::{Band, Flanked};
 use logic::{Conway, Formula, Totalistic, total};
-use wiring::Wiring;
 
-use super::{Neighbourhood, Rows, Rule};
+use super::{Neighbourhood, Rule, TileRows};
 
 /// Bands in a tile.
 pub const BANDS: usize = 8;
 pub const BAND_ROWS: usize = 64 / BANDS;
 
 /// Work that is compiled once for each kind of rule and each instruction set.
-pub trait Job {
+pub trait KernelTask {
     type Output;
     fn run<S: Simd, L: Logic>(self, simd: S, logic: &L) -> Self::Output;
 }
@@ -43,7 +43,8 @@ enum Compiled {
 
 impl Compiled {
     fn new(rule: Rule) -> Self {
-        let only_counts = |alive| (1..8).all(|count| rule.lives_with(alive, count).is_some());
+        let only_counts =
+            |alive| (1..8).all(|count| rule.outcome_for_count(alive, count).is_some());
         if rule == Rule::LIFE {
             Self::Conway(Conway)
         } else if rule.neighbourhood == Neighbourhood::Moore
@@ -51,7 +52,7 @@ impl Compiled {
             && only_counts(true)
         {
             Self::Totalistic(Totalistic::new(|alive, count| {
-                rule.lives_with(alive, count) == Some(true)
+                rule.outcome_for_count(alive, count) == Some(true)
             }))
         } else {
             Self::Circuit(Wiring::of(rule))
@@ -68,7 +69,7 @@ pub struct Kernel {
 
 impl Kernel {
     pub fn new(rule: Rule) -> Self {
-        Self { logic: Compiled::new(rule.plain()), level: Level::new() }
+        Self { logic: Compiled::new(rule.two_state()), level: Level::new() }
     }
 
     pub fn level(&self) -> Level {
@@ -89,7 +90,7 @@ impl Kernel {
         }
     }
 
-    pub fn run<J: Job>(&self, job: J) -> J::Output {
+    pub fn run<J: KernelTask>(&self, job: J) -> J::Output {
         match &self.logic {
             Compiled::Conway(logic) => dispatch!(self.level, simd => job.run(simd, logic)),
             Compiled::Totalistic(logic) => dispatch!(self.level, simd => job.run(simd, logic)),
@@ -101,12 +102,12 @@ impl Kernel {
 }
 
 #[inline(always)]
-pub fn load<S: Simd>(simd: S, rows: &Rows, band: usize) -> Band<S> {
+pub fn load<S: Simd>(simd: S, rows: &TileRows, band: usize) -> Band<S> {
     Band::load_array_ref(simd, &rows.as_chunks().0[band % BANDS])
 }
 
 #[inline(always)]
-pub fn store<S: Simd>(cells: Band<S>, rows: &mut Rows, band: usize) {
+pub fn store<S: Simd>(cells: Band<S>, rows: &mut TileRows, band: usize) {
     cells.store_array(&mut rows.as_chunks_mut().0[band % BANDS]);
 }
 

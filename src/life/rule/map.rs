@@ -1,12 +1,12 @@
 //! MAP notation: a rule's whole table in base64. Its bits are indexed by the cell and its
-//! neighbours, in an [`Order`] whose first cell is the highest bit.
+//! neighbours, in an [`QueuePolicy`] whose first cell is the highest bit.
 
 use base64::{
     Engine, alphabet,
     engine::{GeneralPurpose, general_purpose::NO_PAD},
 };
 
-use super::{Afterlife, NEIGHBOURS, Neighbourhood, Rule, RuleError};
+use super::{NEIGHBOURS, Neighbourhood, Rule, RuleError, RuleFamily};
 use crate::life::{Area, Pos};
 
 const BASE64: GeneralPurpose =
@@ -32,7 +32,7 @@ impl Order {
 
 /// The byte, and the bit in it, that hold a cell's outcome.
 fn place(neighbourhood: Neighbourhood, order: Order, alive: bool, around: u8) -> (usize, u8) {
-    let bits = Area::of(Pos::ORIGIN).grown(1).positions().filter_map(|Pos { x, y }| {
+    let bits = Area::of_cell(Pos::ORIGIN).grown(1).positions().filter_map(|Pos { x, y }| {
         let cell = Pos::new(x, if order == Order::BottomRowFirst { -y } else { y });
         match NEIGHBOURS.iter().position(|&way| Pos::ORIGIN + way == cell) {
             Some(bit) => (neighbourhood.mask() >> bit & 1 == 1).then_some(around >> bit & 1),
@@ -69,7 +69,7 @@ pub fn read(text: &str, has_history: bool) -> Result<(Rule, Option<&str>), RuleE
 
 pub fn write(rule: Rule) -> String {
     let mut bytes = vec![0; bytes_for(rule.neighbourhood)];
-    let has_suffix = matches!(rule.afterlife, Afterlife::Decay(_) | Afterlife::History);
+    let has_suffix = matches!(rule.family, RuleFamily::Generations(_) | RuleFamily::History);
     let order = Order::of(rule.neighbourhood, has_suffix);
     for (alive, around) in (0..=u8::MAX).flat_map(|around| [(false, around), (true, around)]) {
         let (byte, bit) = place(rule.neighbourhood, order, alive, around);

@@ -1,8 +1,8 @@
 //! A rule is a table, which says by a cell's neighbours whether it lives, and an afterlife, which
 //! says what happens to it if it does not.
 
-mod afterlife;
 mod error;
+mod family;
 mod hensel;
 mod map;
 mod names;
@@ -13,8 +13,8 @@ mod tests;
 
 use std::fmt;
 
-pub use afterlife::{Afterlife, Ink};
 pub use error::RuleError;
+pub use family::{CellState, RuleFamily};
 pub use names::NAMED_RULES;
 pub use neighbourhood::{NEIGHBOURS, Neighbourhood};
 
@@ -38,7 +38,7 @@ pub struct Rule {
     table: [[u64; 4]; 2],
     pub(crate) neighbourhood: Neighbourhood,
     /// It never decays if the table has B0.
-    pub(crate) afterlife: Afterlife,
+    pub(crate) family: RuleFamily,
 }
 
 impl Rule {
@@ -51,7 +51,7 @@ impl Rule {
             table[1][around / 64] |= ((count == 2 || count == 3) as u64) << (around % 64);
             around += 1;
         }
-        Self { table, neighbourhood: Neighbourhood::Moore, afterlife: Afterlife::Nothing }
+        Self { table, neighbourhood: Neighbourhood::Moore, family: RuleFamily::TwoState }
     };
 
     pub(crate) fn from_fn(neighbourhood: Neighbourhood, lives: impl Fn(bool, u8) -> bool) -> Self {
@@ -62,24 +62,24 @@ impl Rule {
                 words[usize::from(around / 64)] |= 1 << (around % 64);
             }
         }
-        Self { table, neighbourhood, afterlife: Afterlife::Nothing }
+        Self { table, neighbourhood, family: RuleFamily::TwoState }
     }
 
-    pub(crate) fn with_afterlife(self, afterlife: Afterlife) -> Result<Self, RuleError> {
-        match afterlife.decays() && self.lives(false, 0) {
+    pub(crate) fn with_family(self, afterlife: RuleFamily) -> Result<Self, RuleError> {
+        match afterlife.is_generations() && self.lives(false, 0) {
             true => Err(RuleError::DecayWithB0),
-            false => Ok(Self { afterlife, ..self }),
+            false => Ok(Self { family: afterlife, ..self }),
         }
     }
 
     /// The table alone, as a rule of two states.
-    pub(crate) fn plain(self) -> Self {
-        Self { afterlife: Afterlife::Nothing, ..self }
+    pub(crate) fn two_state(self) -> Self {
+        Self { family: RuleFamily::TwoState, ..self }
     }
 
     /// Without History, whose marks change nothing that an object does by itself.
-    pub(crate) fn unmarked(self) -> Self {
-        if self.afterlife.decays() { self } else { self.plain() }
+    pub(crate) fn without_history(self) -> Self {
+        if self.family.is_generations() { self } else { self.two_state() }
     }
 
     pub(crate) fn lattice(self) -> Lattice {
@@ -95,12 +95,12 @@ impl Rule {
         let images = NEIGHBOURS.map(|way| {
             NEIGHBOURS
                 .iter()
-                .position(|&image| image == turn.of_offset(way))
+                .position(|&image| image == turn.apply_to_offset(way))
                 .map_or(0, |at| 1 << at)
         });
         let turned = |around: u8| (0..8).map(|bit| (around >> bit & 1) * images[bit]).sum();
         Self::from_fn(self.neighbourhood, |alive, around| self.lives(alive, turned(around)))
-            == self.plain()
+            == self.two_state()
     }
 
     /// Whether a cell with the arrangement `around` is alive in the next generation.
@@ -109,7 +109,7 @@ impl Rule {
     }
 
     /// The outcome for `count` neighbours, or `None` where their arrangement matters.
-    pub(crate) fn lives_with(self, alive: bool, count: u32) -> Option<bool> {
+    pub(crate) fn outcome_for_count(self, alive: bool, count: u32) -> Option<bool> {
         let mut outcomes =
             self.neighbourhood.arrangements(count).map(|around| self.lives(alive, around));
         let first = outcomes.next().unwrap_or(false);
@@ -129,22 +129,23 @@ impl Rule {
                 self.lives(state, around)
             }
         });
-        table.with_afterlife(self.afterlife)
+        table.with_family(self.family)
     }
 
     /// The same counts among other neighbours.
-    pub(crate) fn among(self, neighbourhood: Neighbourhood) -> Self {
-        let lives = |alive, around: u8| self.lives_with(alive, around.count_ones()) != Some(false);
-        Self { afterlife: self.afterlife, ..Self::from_fn(neighbourhood, lives) }
+    pub(crate) fn with_neighbourhood(self, neighbourhood: Neighbourhood) -> Self {
+        let lives =
+            |alive, around: u8| self.outcome_for_count(alive, around.count_ones()) != Some(false);
+        Self { family: self.family, ..Self::from_fn(neighbourhood, lives) }
     }
 
     /// Whether the endless background flips with every generation: B0 without S8.
-    pub(crate) fn alternates(self) -> bool {
+    pub(crate) fn background_alternates(self) -> bool {
         self.lives(false, 0) && !self.lives(true, u8::MAX)
     }
 
     pub(crate) fn background_is_alive(self, generation: u64) -> bool {
-        self.lives(false, 0) && (!self.alternates() || generation % 2 == 1)
+        self.lives(false, 0) && (!self.background_alternates() || generation % 2 == 1)
     }
 
     /// The rule for the stored cells, which are those that differ from the background.
@@ -158,7 +159,7 @@ impl Rule {
         let table = Self::from_fn(self.neighbourhood, |stored, around| {
             self.lives(stored != now, if now { !around } else { around }) != next
         });
-        Self { afterlife: self.afterlife, ..table }
+        Self { family: self.family, ..table }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::{fmt, str::FromStr};
 
 use super::{
-    Afterlife, Neighbourhood, Rule, RuleError, Ruleset, hensel, map,
+    Neighbourhood, Rule, RuleError, RuleFamily, Ruleset, hensel, map,
     names::{NAMED_RULES, is_rule_table, name_key, notation_of},
 };
 use crate::{life::Edges, text::excerpt};
@@ -23,8 +23,8 @@ impl Rule {
         match text.split_at_checked(text.len().saturating_sub(HISTORY.len())) {
             Some((rule, suffix)) if suffix.eq_ignore_ascii_case(HISTORY) => {
                 match read_unmarked(rule, true, unknown)? {
-                    rule if rule.afterlife.decays() => Err(RuleError::DecayWithHistory),
-                    rule => rule.with_afterlife(Afterlife::History),
+                    rule if rule.family.is_generations() => Err(RuleError::DecayWithHistory),
+                    rule => rule.with_family(RuleFamily::History),
                 }
             }
             _ => read_unmarked(text, false, unknown),
@@ -36,7 +36,7 @@ impl FromStr for Rule {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
-        Self::read(text).map(Self::unmarked)
+        Self::read(text).map(Self::without_history)
     }
 }
 
@@ -60,8 +60,8 @@ fn read_unmarked(
         read_counts(&lower, unknown)?
     };
     let Some(states) = states else { return Ok(table) };
-    let afterlife = states.parse().ok().and_then(Afterlife::with_states);
-    table.with_afterlife(afterlife.ok_or_else(|| RuleError::BadStates(excerpt(states)))?)
+    let afterlife = states.parse().ok().and_then(RuleFamily::with_state_count);
+    table.with_family(afterlife.ok_or_else(|| RuleError::BadStates(excerpt(states)))?)
 }
 
 fn unsupported_family(text: &str) -> Option<&'static str> {
@@ -212,7 +212,7 @@ fn spell_half(rule: Rule, alive: bool) -> Option<String> {
             let chosen = hensel::letters(count).filter(|s| rule.lives(alive, s.1) == wanted);
             chosen.map(|shape| shape.0).collect()
         };
-        Some(match rule.lives_with(alive, count) {
+        Some(match rule.outcome_for_count(alive, count) {
             Some(false) => String::new(),
             Some(true) => count.to_string(),
             None if rule.neighbourhood != Neighbourhood::Moore => return None,
@@ -229,18 +229,18 @@ fn spell_half(rule: Rule, alive: bool) -> Option<String> {
 /// As Golly spells it.
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (afterlife, states) = (self.afterlife, self.afterlife.states());
+        let (afterlife, states) = (self.family, self.family.state_count());
         let suffix = suffix_of(self.neighbourhood);
         match (spell_half(*self, false).zip(spell_half(*self, true)), afterlife) {
-            (_, Afterlife::History) if self.plain() == Self::LIFE => f.write_str("Life"),
-            (Some((birth, survival)), Afterlife::Decay(_)) => {
+            (_, RuleFamily::History) if self.two_state() == Self::LIFE => f.write_str("Life"),
+            (Some((birth, survival)), RuleFamily::Generations(_)) => {
                 write!(f, "{survival}/{birth}/{states}{suffix}")
             }
             (Some((birth, survival)), _) => write!(f, "B{birth}/S{survival}{suffix}"),
-            (None, Afterlife::Decay(_)) => write!(f, "MAP{}/{states}", map::write(*self)),
+            (None, RuleFamily::Generations(_)) => write!(f, "MAP{}/{states}", map::write(*self)),
             (None, _) => write!(f, "MAP{}", map::write(*self)),
         }?;
-        f.write_str(if afterlife == Afterlife::History { HISTORY } else { "" })
+        f.write_str(if afterlife == RuleFamily::History { HISTORY } else { "" })
     }
 }
 

@@ -105,7 +105,7 @@ fn only_a_hexagonal_map_without_a_suffix_begins_with_the_bottom_row() {
         let rule = Rule::read(&format!("MAPAAAAAAAAAACAAAAAAAAAAA{suffix}")).unwrap();
         let expected =
             Rule::from_fn(Neighbourhood::Hexagonal, |alive, around| !alive && around == parent);
-        assert_eq!(rule.plain(), expected, "{suffix}");
+        assert_eq!(rule.two_state(), expected, "{suffix}");
     }
 }
 

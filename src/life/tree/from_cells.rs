@@ -6,17 +6,17 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Tree,
-    square::{Key, Leaf, Square, TILE_LEVEL, leaves_of},
+    square::{Leaf, Square, SquareKey, TILE_LEVEL, leaves_of},
 };
-use crate::life::{Cells, LimitError, MemoryLimit, Offset, Rows, TilePos};
+use crate::life::{Cells, LimitError, MemoryLimit, Offset, TilePos, TileRows};
 
 impl Tree {
     /// For cells whose number is bounded in another way.
     pub fn from_cells(cells: &Cells) -> Self {
-        Self::from_cells_within(cells, MemoryLimit::NONE).expect("there is no limit to pass")
+        Self::try_from_cells(cells, MemoryLimit::UNLIMITED).expect("there is no limit to pass")
     }
 
-    pub fn from_cells_within(cells: &Cells, limit: MemoryLimit) -> Result<Self, LimitError> {
+    pub fn try_from_cells(cells: &Cells, limit: MemoryLimit) -> Result<Self, LimitError> {
         const MIDDLE: i64 = 1 << (Tree::LEVEL - 1 - TILE_LEVEL);
         let mut made = Made { leaves: FxHashSet::default(), squares: FxHashMap::default(), limit };
         let mut squares = Vec::new();
@@ -30,7 +30,7 @@ impl Tree {
             }
             for (at, quarters) in parents {
                 let keys = quarters.each_ref().map(Square::key);
-                squares.push((at, made.square(keys, || Square::of_quarters(level, quarters))?));
+                squares.push((at, made.square(keys, || Square::from_quarters(level, quarters))?));
             }
         }
         Ok(Self::new(squares.pop().unwrap_or_default().1))
@@ -38,13 +38,13 @@ impl Tree {
 }
 
 /// The occupied squares of 64 x 64 cells that begin one row below the start of a tile.
-fn one_row_lower(cells: &Cells) -> impl Iterator<Item = (TilePos, Rows)> {
+fn one_row_lower(cells: &Cells) -> impl Iterator<Item = (TilePos, TileRows)> {
     let places = cells.tiles().flat_map(|(at, rows)| {
         let above = at + -Tree::ROW_DOWN;
         [(rows[0] != 0 && cells.tile(above).is_none()).then_some(above), Some(at)]
     });
     let rows_at = |at: TilePos| {
-        let mut rows = cells.tile(at).cloned().unwrap_or(Rows::EMPTY);
+        let mut rows = cells.tile(at).cloned().unwrap_or(TileRows::EMPTY);
         rows.copy_within(1.., 0);
         rows[63] = cells.tile(at + Offset::new(0, 1)).map_or(0, |below| below[0]);
         (at, rows)
@@ -55,16 +55,16 @@ fn one_row_lower(cells: &Cells) -> impl Iterator<Item = (TilePos, Rows)> {
 /// The distinct leaves and squares so far. A square is known by the addresses of its parts.
 struct Made {
     leaves: FxHashSet<Arc<Leaf>>,
-    squares: FxHashMap<[Key; 4], Square>,
+    squares: FxHashMap<[SquareKey; 4], Square>,
     limit: MemoryLimit,
 }
 
 impl Made {
-    fn tile(&mut self, rows: &Rows) -> Result<Square, LimitError> {
+    fn tile(&mut self, rows: &TileRows) -> Result<Square, LimitError> {
         let leaves = leaves_of(rows).map(|leaf| (leaf != [0; 32]).then(|| self.leaf(leaf)));
         let address =
             |leaf: &Option<Arc<Leaf>>| leaf.as_ref().map_or(0, |leaf| Arc::as_ptr(leaf).addr());
-        self.square(leaves.each_ref().map(address), || Square::of_leaves(leaves))
+        self.square(leaves.each_ref().map(address), || Square::from_leaves(leaves))
     }
 
     fn leaf(&mut self, leaf: Leaf) -> Arc<Leaf> {
@@ -77,11 +77,11 @@ impl Made {
 
     fn square(
         &mut self,
-        keys: [Key; 4],
+        keys: [SquareKey; 4],
         make: impl FnOnce() -> Square,
     ) -> Result<Square, LimitError> {
         let count = (self.leaves.len() + self.squares.len()) as u64;
-        self.limit.allows_board((count * Square::BYTES).into())?;
+        self.limit.check_board((count * Square::BYTES).into())?;
         Ok(self.squares.entry(keys).or_insert_with(make).clone())
     }
 }

@@ -12,7 +12,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
-use square::{Parts, Square, TILE_LEVEL, way_to};
+use square::{Square, SquareParts, TILE_LEVEL, quarter_offset};
 
 use super::{Area, Cells, LimitError, MemoryLimit, Offset, Pos, TilePos, Universe};
 
@@ -36,16 +36,21 @@ impl Tree {
     }
 
     /// From the quarters of a square of `level` in the middle, which take `memory` bytes.
-    pub fn around(mut quarters: [Square; 4], level: u8, memory: u64) -> Result<Self, LimitError> {
+    pub fn from_central_quarters(
+        mut quarters: [Square; 4],
+        level: u8,
+        memory: u64,
+    ) -> Result<Self, LimitError> {
         for level in level..Self::LEVEL {
             for (corner, quarter) in quarters.iter_mut().enumerate() {
                 let mut outer = [Square::EMPTY; 4];
                 outer[3 - corner] = std::mem::take(quarter);
-                *quarter = Square::of_quarters(level, outer);
+                *quarter = Square::from_quarters(level, outer);
             }
         }
         let memory = memory + 4 * u64::from(Self::LEVEL - level) * Square::BYTES;
-        let tree = Self { root: Square::of_quarters(Self::LEVEL, quarters), memory: memory.into() };
+        let tree =
+            Self { root: Square::from_quarters(Self::LEVEL, quarters), memory: memory.into() };
         let is_inside = tree.bounds().is_none_or(|bounds| Area::WORLD.encloses(bounds));
         is_inside.then_some(tree).ok_or(LimitError::Coordinates)
     }
@@ -56,11 +61,11 @@ impl Tree {
 
     /// The smallest square in the middle that is larger than a tile and has all the cells, and
     /// its level.
-    pub fn middle(&self) -> (Square, u8) {
+    pub fn central_square(&self) -> (Square, u8) {
         let (mut square, mut level) = (self.root.clone(), Self::LEVEL);
         while level > TILE_LEVEL + 1 {
             let inner = |corner: usize| square.quarters()[corner].quarters()[3 - corner].clone();
-            let inner = Square::of_quarters(level - 1, std::array::from_fn(inner));
+            let inner = Square::from_quarters(level - 1, std::array::from_fn(inner));
             if inner.population() < square.population() {
                 break;
             }
@@ -87,8 +92,8 @@ impl Tree {
             let (mut seen, mut pending) = (FxHashSet::default(), vec![&self.root]);
             while let Some(square) = pending.pop() {
                 match square.parts().filter(|_| seen.insert(square.key())) {
-                    Some(Parts::Quarters(quarters)) => pending.extend(quarters),
-                    Some(Parts::Leaves(leaves)) => {
+                    Some(SquareParts::Quarters(quarters)) => pending.extend(quarters),
+                    Some(SquareParts::Leaves(leaves)) => {
                         seen.extend(leaves.iter().flatten().map(|leaf| Arc::as_ptr(leaf).addr()));
                     }
                     None => {}
@@ -103,12 +108,12 @@ impl Tree {
         let tile = (TILE_LEVEL..Self::LEVEL).rev().fold(&self.root, |square, level| {
             &square.quarters()[(2 * (dy >> level & 1) + (dx >> level & 1)) as usize]
         });
-        Area::WORLD.contains(cell) && tile.rows().holds(Pos::new(dx, dy))
+        Area::WORLD.contains(cell) && tile.rows().is_set(Pos::new(dx, dy))
     }
 
     /// The squares of `level` whose cells reach into `area`, each with its top-left cell.
     pub fn squares_in(&self, area: Area, level: u8) -> impl Iterator<Item = (Pos, &Square)> {
-        squares_of((Self::CORNER, &self.root, Self::LEVEL), area, level)
+        squares_in_subtree((Self::CORNER, &self.root, Self::LEVEL), area, level)
     }
 
     /// Expands the tree, if running the cells on the grid would fit in `limit`.
@@ -118,7 +123,7 @@ impl Tree {
     }
 
     /// Those of `cells` that are in the tree.
-    pub fn alive_among(&self, cells: &Cells) -> Cells {
+    pub fn live_cells_among(&self, cells: &Cells) -> Cells {
         Cells::from_tiles(cells.tiles().filter_map(|(at, rows)| {
             Some((at, rows.combined(self.cells_within(at.area()).tile(at)?, |a, b| a & b)))
         }))
@@ -127,14 +132,14 @@ impl Tree {
     /// Expands a part, which must be known to be small.
     pub fn cells_within(&self, area: Area) -> Cells {
         let tiles = self.squares_in(area, TILE_LEVEL);
-        let tiles = tiles.map(|(corner, tile)| (TilePos::holding(corner), tile.rows()));
+        let tiles = tiles.map(|(corner, tile)| (TilePos::containing(corner), tile.rows()));
         let cells = Cells::from_moved_tiles(tiles, Self::ROW_DOWN);
         if self.bounds().is_some_and(|all| area.encloses(all)) { cells } else { cells.within(area) }
     }
 }
 
 /// As [`Tree::squares_in`], within one square with its top-left cell and its level.
-pub fn squares_of(
+pub fn squares_in_subtree(
     whole: (Pos, &Square, u8),
     area: Area,
     level: u8,
@@ -151,8 +156,9 @@ pub fn squares_of(
                 return Some((at, square));
             }
             let quarters = square.quarters().iter().enumerate().filter(|part| !part.1.is_empty());
-            pending
-                .extend(quarters.map(|(corner, part)| (at + way_to(corner, own), part, own - 1)));
+            pending.extend(
+                quarters.map(|(corner, part)| (at + quarter_offset(corner, own), part, own - 1)),
+            );
         }
     })
 }

@@ -7,9 +7,11 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Tree,
-    square::{Key, Square, TILE_LEVEL, way_to},
+    square::{Square, SquareKey, TILE_LEVEL, quarter_offset},
 };
-use crate::life::{Area, Cells, LimitError, MemoryLimit, Offset, Orientation, Pos, Rows, TilePos};
+use crate::life::{
+    Area, Cells, LimitError, MemoryLimit, Offset, Orientation, Pos, TilePos, TileRows,
+};
 
 type Made = Result<Square, LimitError>;
 
@@ -29,19 +31,19 @@ impl<K: Hash + Eq> Memo<K> {
         &mut self,
         key: K,
         level: u8,
-        rows: impl FnOnce() -> Rows,
+        rows: impl FnOnce() -> TileRows,
         mut quarter: impl FnMut(&mut Self, usize) -> Made,
     ) -> Made {
         if let Some(known) = self.made.get(&key) {
             return Ok(known.clone());
         }
         // A tile comes with up to four leaves.
-        self.limit.allows(self.made.len() as u128 * u128::from(5 * Square::BYTES))?;
+        self.limit.check_working(self.made.len() as u128 * u128::from(5 * Square::BYTES))?;
         let square = if level == TILE_LEVEL {
-            Square::of_rows(&rows())
+            Square::from_rows(&rows())
         } else {
             let four = [quarter(self, 0)?, quarter(self, 1)?, quarter(self, 2)?, quarter(self, 3)?];
-            Square::of_quarters(level, four)
+            Square::from_quarters(level, four)
         };
         self.made.insert(key, square.clone());
         Ok(square)
@@ -50,7 +52,7 @@ impl<K: Hash + Eq> Memo<K> {
 
 /// For work whose result can be little larger than what it is given.
 fn unlimited<T>(work: impl FnOnce(MemoryLimit) -> Result<T, LimitError>) -> T {
-    work(MemoryLimit::NONE).expect("there is no limit to pass")
+    work(MemoryLimit::UNLIMITED).expect("there is no limit to pass")
 }
 
 impl Tree {
@@ -79,18 +81,18 @@ impl Tree {
     }
 
     /// Turned about cell (0, 0), and then moved. It must end up within the coordinate limit.
-    pub fn turned(
+    pub fn transformed(
         &self,
         turn: Orientation,
         by: Offset,
         limit: MemoryLimit,
     ) -> Result<Self, LimitError> {
         let spun = Self::new(match turn {
-            Orientation::SAME => self.root.clone(),
+            Orientation::IDENTITY => self.root.clone(),
             _ => spin(&mut Memo::new(limit), &self.root, Self::LEVEL, turn)?,
         });
         let Some((before, after)) = self.bounds().zip(spun.bounds()) else { return Ok(spun) };
-        let by = turn.of_area(before).min + by - after.min;
+        let by = turn.apply_to_area(before).min + by - after.min;
         let mut four = [&Square::EMPTY; 4];
         four[usize::from(by.dx > 0) + 2 * usize::from(by.dy > 0)] = &spun.root;
         frame(&mut Memo::new(limit), four, Self::LEVEL, -by).map(Self::new)
@@ -98,21 +100,21 @@ impl Tree {
 }
 
 /// `area` counts from the square's own top-left cell.
-fn cut(memo: &mut Memo<(Key, Area)>, square: &Square, level: u8, area: Area) -> Made {
+fn cut(memo: &mut Memo<(SquareKey, Area)>, square: &Square, level: u8, area: Area) -> Made {
     let Some(area) = square.bounds().and_then(|bounds| bounds.intersection(area)) else {
         return Ok(Square::EMPTY);
     };
     if square.bounds() == Some(area) {
         return Ok(square.clone());
     }
-    let rows = || square.rows().combined(&Rows::mask(TilePos::default(), area), |a, b| a & b);
+    let rows = || square.rows().combined(&TileRows::mask(TilePos::default(), area), |a, b| a & b);
     memo.make((square.key(), area), level, rows, |memo, corner| {
-        cut(memo, &square.quarters()[corner], level - 1, area.moved(-way_to(corner, level)))
+        cut(memo, &square.quarters()[corner], level - 1, area.moved(-quarter_offset(corner, level)))
     })
 }
 
 fn combine(
-    memo: &mut Memo<[Key; 2]>,
+    memo: &mut Memo<[SquareKey; 2]>,
     pair @ [a, b]: [&Square; 2],
     level: u8,
     join: fn(u64, u64) -> u64,
@@ -128,27 +130,27 @@ fn combine(
 }
 
 /// Turns a square about its own middle.
-fn spin(memo: &mut Memo<Key>, square: &Square, level: u8, turn: Orientation) -> Made {
+fn spin(memo: &mut Memo<SquareKey>, square: &Square, level: u8, turn: Orientation) -> Made {
     if square.is_empty() {
         return Ok(Square::EMPTY);
     }
-    let outwards = |corner: usize| way_to(corner, 2) + Offset::new(-1, -1);
-    let rows = || turn.of_tile(TilePos::default(), &square.rows()).1;
+    let outwards = |corner: usize| quarter_offset(corner, 2) + Offset::new(-1, -1);
+    let rows = || turn.apply_to_tile(TilePos::default(), &square.rows()).1;
     memo.make(square.key(), level, rows, |memo, corner| {
-        let from = (0..4).find(|&from| turn.of_offset(outwards(from)) == outwards(corner));
+        let from = (0..4).find(|&from| turn.apply_to_offset(outwards(from)) == outwards(corner));
         spin(memo, &square.quarters()[from.unwrap_or(corner)], level - 1, turn)
     })
 }
 
 /// The square that begins `inset` into the first of four. Only the bits below `level` count.
-fn frame(memo: &mut Memo<[Key; 4]>, four: [&Square; 4], level: u8, inset: Offset) -> Made {
+fn frame(memo: &mut Memo<[SquareKey; 4]>, four: [&Square; 4], level: u8, inset: Offset) -> Made {
     let [x, y] = [inset.dx, inset.dy].map(|along| along as u64 % (1 << level));
     if (x, y) == (0, 0) || four.iter().all(|square| square.is_empty()) {
         return Ok(four[0].clone());
     }
     let rows = || {
         let tiles = four.map(Square::rows);
-        Rows(std::array::from_fn(|row| {
+        TileRows(std::array::from_fn(|row| {
             let (half, row) = ((row + y as usize) / 64, (row + y as usize) % 64);
             let (west, east) = (tiles[2 * half][row], tiles[2 * half + 1][row]);
             ((u128::from(west) | u128::from(east) << 64) >> x) as u64

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     cancel::stop_if_cancelled,
-    life::{Area, Offset, Rows, TilePos},
+    life::{Area, Offset, TilePos, TileRows},
 };
 
 /// A square of level `k` has side 2^k.
@@ -29,49 +29,51 @@ struct Node {
     tiles: u64,
     /// From the square's own top-left cell.
     bounds: Area,
-    parts: Parts,
+    parts: SquareParts,
 }
 
 /// North-west, north-east, south-west, south-east.
 #[derive(Serialize, Deserialize)]
-pub enum Parts {
+pub enum SquareParts {
     Leaves(#[serde(with = "crate::wire::shared")] [Option<Arc<Leaf>>; 4]),
     Quarters([Square; 4]),
 }
 
 /// Squares with the same key are equal, for as long as they are held.
-pub type Key = usize;
+pub type SquareKey = usize;
 
 impl Square {
     pub const EMPTY: Self = Self(None);
     /// What a square or a leaf takes at most, with its counts and the allocator's share.
     pub const BYTES: u64 = 160;
 
-    pub fn of_leaves(leaves: [Option<Arc<Leaf>>; 4]) -> Self {
+    pub fn from_leaves(leaves: [Option<Arc<Leaf>>; 4]) -> Self {
         stop_if_cancelled();
         let rows = rows_of_shared(&leaves);
         Self(rows.bounds(TilePos::default()).map(|bounds| {
-            let (population, parts) = (rows.population().into(), Parts::Leaves(leaves));
+            let (population, parts) = (rows.population().into(), SquareParts::Leaves(leaves));
             Arc::new(Node { population, tiles: 1, bounds, parts })
         }))
     }
 
-    pub fn of_rows(rows: &Rows) -> Self {
-        Self::of_leaves(leaves_of(rows).map(|leaf| (leaf != [0; 32]).then(|| Arc::new(leaf))))
+    pub fn from_rows(rows: &TileRows) -> Self {
+        Self::from_leaves(leaves_of(rows).map(|leaf| (leaf != [0; 32]).then(|| Arc::new(leaf))))
     }
 
-    pub fn of_quarters(level: u8, quarters: [Self; 4]) -> Self {
+    pub fn from_quarters(level: u8, quarters: [Self; 4]) -> Self {
         stop_if_cancelled();
         let population = quarters.iter().map(Self::population).sum();
         let tiles = quarters.iter().map(Self::tile_count).fold(0, u64::saturating_add);
         let bounds = (0..4)
-            .filter_map(|corner| Some(quarters[corner].bounds()?.moved(way_to(corner, level))))
+            .filter_map(|corner| {
+                Some(quarters[corner].bounds()?.moved(quarter_offset(corner, level)))
+            })
             .reduce(Area::union);
-        let parts = Parts::Quarters(quarters);
+        let parts = SquareParts::Quarters(quarters);
         Self(bounds.map(|bounds| Arc::new(Node { population, tiles, bounds, parts })))
     }
 
-    pub fn key(&self) -> Key {
+    pub fn key(&self) -> SquareKey {
         self.0.as_ref().map_or(0, |node| Arc::as_ptr(node).addr())
     }
 
@@ -92,39 +94,39 @@ impl Square {
         self.0.as_ref().map(|node| node.bounds)
     }
 
-    pub fn parts(&self) -> Option<&Parts> {
+    pub fn parts(&self) -> Option<&SquareParts> {
         self.0.as_ref().map(|node| &node.parts)
     }
 
     /// Of a square that is larger than a tile.
     pub fn quarters(&self) -> &[Self; 4] {
         match self.parts() {
-            Some(Parts::Quarters(quarters)) => quarters,
+            Some(SquareParts::Quarters(quarters)) => quarters,
             _ => const { &[Self::EMPTY; 4] },
         }
     }
 
     /// Of a square the size of a tile.
-    pub fn rows(&self) -> Rows {
+    pub fn rows(&self) -> TileRows {
         match self.parts() {
-            Some(Parts::Leaves(leaves)) => rows_of_shared(leaves),
-            _ => Rows::EMPTY,
+            Some(SquareParts::Leaves(leaves)) => rows_of_shared(leaves),
+            _ => TileRows::EMPTY,
         }
     }
 }
 
 /// From the top-left cell of a square of `level` to that of one of its quarters.
-pub fn way_to(corner: usize, level: u8) -> Offset {
+pub fn quarter_offset(corner: usize, level: u8) -> Offset {
     Offset::new(corner as i64 % 2, corner as i64 / 2) * (1 << (level - 1))
 }
 
-fn rows_of_shared(leaves: &[Option<Arc<Leaf>>; 4]) -> Rows {
+fn rows_of_shared(leaves: &[Option<Arc<Leaf>>; 4]) -> TileRows {
     rows_of(leaves.each_ref().map(|leaf| leaf.as_deref().unwrap_or(&[0; 32])))
 }
 
 #[inline(always)]
-pub fn rows_of(leaves: [&Leaf; 4]) -> Rows {
-    let mut rows = Rows::EMPTY;
+pub fn rows_of(leaves: [&Leaf; 4]) -> TileRows {
+    let mut rows = TileRows::EMPTY;
     for half in 0..2 {
         let (west, east) = (leaves[2 * half], leaves[2 * half + 1]);
         for y in 0..32 {
@@ -134,12 +136,12 @@ pub fn rows_of(leaves: [&Leaf; 4]) -> Rows {
     rows
 }
 
-pub fn leaves_of(rows: &Rows) -> [Leaf; 4] {
+pub fn leaves_of(rows: &TileRows) -> [Leaf; 4] {
     [(0, 0), (32, 0), (0, 32), (32, 32)].map(|(left, top)| cut_leaf(rows, left, top))
 }
 
 #[inline(always)]
-pub fn cut_leaf(rows: &Rows, left: u32, top: usize) -> Leaf {
+pub fn cut_leaf(rows: &TileRows, left: u32, top: usize) -> Leaf {
     let mut leaf = [0; 32];
     for y in 0..32 {
         leaf[y] = (rows[top + y] >> left) as u32;

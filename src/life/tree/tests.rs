@@ -23,43 +23,47 @@ proptest! {
         let [a, b] = cells.each_ref().map(|cells| BTreeSet::from_iter(cells.iter()));
         let [tree, other] = cells.each_ref().map(Tree::from_cells);
         prop_assert_eq!((set(&tree), tree.population()), (a.clone(), a.len() as u128));
-        prop_assert_eq!(tree.bounds(), Area::around(a.iter().copied()));
+        prop_assert_eq!(tree.bounds(), Area::bounding(a.iter().copied()));
         prop_assert!(a.union(&b).all(|&cell| tree.contains(cell) == a.contains(&cell)));
 
         let area = Area::spanning(corners[0], corners[1]);
         let inside: BTreeSet<_> = a.iter().copied().filter(|&cell| area.contains(cell)).collect();
         prop_assert_eq!(&set(&tree.within(area)), &inside);
         prop_assert_eq!(tree.cells_within(area), inside.iter().copied().collect());
-        prop_assert_eq!(BTreeSet::from_iter(tree.alive_among(&cells[1]).iter()), &a & &b);
+        prop_assert_eq!(BTreeSet::from_iter(tree.live_cells_among(&cells[1]).iter()), &a & &b);
 
         let both = tree.combined(&other, |a, b| a | b, LIMIT).unwrap();
         prop_assert_eq!(set(&both), &a | &b);
         prop_assert_eq!(set(&both.combined(&tree, |a, b| a & !b, LIMIT).unwrap()), &b - &a);
         prop_assert_eq!(set(&both.combined(&tree.within(area), |a, b| a & b, LIMIT).unwrap()), inside);
 
-        let turned = a.iter().map(|&cell| by + turn.of_offset(cell - Pos::ORIGIN));
-        prop_assert_eq!(set(&tree.turned(turn, by - Pos::ORIGIN, LIMIT).unwrap()), turned.collect());
+        let turned = a.iter().map(|&cell| by + turn.apply_to_offset(cell - Pos::ORIGIN));
+        prop_assert_eq!(set(&tree.transformed(turn, by - Pos::ORIGIN, LIMIT).unwrap()), turned.collect());
     }
 }
 
 #[test]
 fn a_tree_of_more_cells_than_64_bits_count_is_edited_without_expanding() {
-    let tile = Square::of_rows(naive::drawn("OO/OO").tile(TilePos::default()).unwrap());
+    let tile = Square::from_rows(naive::drawn("OO/OO").tile(TilePos::default()).unwrap());
     let double =
-        |square: Square, level| Square::of_quarters(level, [(); 4].map(|()| square.clone()));
+        |square: Square, level| Square::from_quarters(level, [(); 4].map(|()| square.clone()));
     let blocks = (7..=50).fold(tile, double);
-    let blocks = Tree::around(blocks.quarters().clone(), 50, 0).unwrap();
+    let blocks = Tree::from_central_quarters(blocks.quarters().clone(), 50, 0).unwrap();
     assert_eq!(blocks.population(), 4 << 88);
 
-    let moved = blocks.turned(Orientation::CLOCKWISE, Offset::new(1_000_003, -77), LIMIT).unwrap();
+    let moved =
+        blocks.transformed(Orientation::CLOCKWISE, Offset::new(1_000_003, -77), LIMIT).unwrap();
     assert_eq!(moved.population(), 4 << 88);
     // Whole rows of blocks, and the upper halves of one more.
-    let part = blocks.within(Area::sized(Pos::new(0, 1), Size::new(64 << 30, (64 << 20) + 1)));
+    let part =
+        blocks.within(Area::from_corner(Pos::new(0, 1), Size::new(64 << 30, (64 << 20) + 1)));
     assert_eq!(part.population(), (4 << 50) + (2 << 30));
     let rest = blocks.combined(&part, |a, b| a & !b, LIMIT).unwrap();
     assert_eq!(rest.population() + part.population(), blocks.population());
     assert!([&moved, &part, &rest].iter().all(|tree| tree.memory() < 200_000));
     assert!(
-        blocks.turned(Orientation::SAME, Offset::new(3, 3), MemoryLimit::of(Bytes(4000))).is_err()
+        blocks
+            .transformed(Orientation::IDENTITY, Offset::new(3, 3), MemoryLimit::new(Bytes(4000)))
+            .is_err()
     );
 }

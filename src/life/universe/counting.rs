@@ -4,8 +4,8 @@ use fearless_simd::prelude::*;
 
 use super::tiles::{Activity, Aligned, Change, Extent, Links, towards::*};
 use crate::life::{
-    Rows,
-    kernel::{BAND_ROWS, BANDS, Band, Flanked, Job, Logic, Strip, load, store},
+    TileRows,
+    kernel::{BAND_ROWS, BANDS, Band, Flanked, KernelTask, Logic, Strip, load, store},
     tile::{bit_range, set_bits},
 };
 
@@ -39,7 +39,7 @@ impl Batch<'_> {
     }
 }
 
-impl Job for Batch<'_> {
+impl KernelTask for Batch<'_> {
     type Output = u64;
 
     #[inline(always)]
@@ -90,7 +90,7 @@ fn sweep_due<V: Simd, L: Logic>(logic: &L, strip: &mut impl Strip<V>, due: u64) 
 }
 
 /// Three tiles side by side, west first.
-type Trio<'a> = [&'a Rows; 3];
+type Trio<'a> = [&'a TileRows; 3];
 
 #[derive(Clone, Copy)]
 struct Surroundings<'a, V> {
@@ -102,7 +102,7 @@ struct Surroundings<'a, V> {
 
 impl<'a, V> Surroundings<'a, V> {
     #[inline(always)]
-    fn neighbour(&self, direction: usize) -> &'a Rows {
+    fn neighbour(&self, direction: usize) -> &'a TileRows {
         &self.front[self.links.neighbours[direction] as usize].0
     }
 
@@ -125,14 +125,14 @@ impl<'a, V> Surroundings<'a, V> {
 /// Overwrites the generation before last, and notes where the new one differs from it.
 pub struct Output<'a, V: Simd> {
     simd: V,
-    rows: &'a mut Rows,
+    rows: &'a mut TileRows,
     changed_rows: u64,
     changed_columns: Band<V>,
 }
 
 impl<'a, V: Simd> Output<'a, V> {
     #[inline(always)]
-    pub fn new(simd: V, rows: &'a mut Rows) -> Self {
+    pub fn new(simd: V, rows: &'a mut TileRows) -> Self {
         Self { simd, rows, changed_rows: 0, changed_columns: Band::splat(simd, 0) }
     }
 
@@ -145,7 +145,7 @@ impl<'a, V: Simd> Output<'a, V> {
 
     /// The same for another plane of the tile.
     #[inline(always)]
-    pub fn write_to(&mut self, rows: &mut Rows, band: usize, next: Band<V>) {
+    pub fn write_to(&mut self, rows: &mut TileRows, band: usize, next: Band<V>) {
         self.note(band, load(self.simd, rows, band), next);
         store(next, rows, band);
     }

@@ -7,29 +7,29 @@
 //! present equals the generation two before it, the next one is therefore already there. So only
 //! rows next to such a difference are computed, and still lifes and blinkers cost nothing.
 //!
-//! A rule with more than two states gives each tile further planes, which [`afterlife`] brings up
+//! A rule with more than two states gives each tile further planes, which [`multi_state`] brings up
 //! to date once the neighbours have been counted.
 
-mod afterlife;
 mod counting;
-mod marks;
-mod reading;
-mod room;
+mod extra_planes;
+mod memory;
+mod multi_state;
+mod queries;
 mod seams;
-mod share;
 #[cfg(test)]
 mod tests;
 mod tiles;
+mod work;
 
-use afterlife::MarkBatch;
 use counting::Batch;
+use multi_state::MarkBatch;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use share::Share;
 use tiles::Tiles;
+use work::Share;
 
 use super::{
-    Area, Cells, Edges, Layers, LimitError, Marks, MemoryLimit, Pattern, Ruleset, kernel::Kernel,
-    tile,
+    Area, BitPlanes, Cells, Edges, ExtraPlanes, LimitError, MemoryLimit, Pattern, Ruleset,
+    kernel::Kernel, tile,
 };
 use crate::cancel::stop_if_cancelled;
 
@@ -56,7 +56,7 @@ const GENERATION_OVERHEAD: u64 = 8;
 pub struct Universe {
     tiles: Tiles,
     /// Cells that were loaded outside the edges. As in Golly, they act on one step and vanish.
-    strays: Layers,
+    strays: BitPlanes,
     ruleset: Ruleset,
     generation: u64,
     /// For even and for odd generations; they differ under B0.
@@ -76,28 +76,28 @@ impl Universe {
     }
 
     pub(crate) fn with_limit(pattern: &Pattern, limit: MemoryLimit) -> Self {
-        let Pattern { cells, marks, rule, generation, .. } = pattern;
+        let Pattern { cells, extra: marks, rule, generation, .. } = pattern;
         // Its fields are public, so its cells or its rule may have changed since it got its marks.
-        let mut marks = marks.under(rule.afterlife);
-        if marks.are_dying() {
+        let mut marks = marks.restricted_to(rule.family);
+        if marks.has_dying_cells() {
             marks = marks.map(|plane| plane.without(cells));
         }
         Self::from_planes(cells, &marks, pattern.ruleset(), *generation, limit)
     }
 
     /// `layers` must have no state that the rule lacks.
-    pub(crate) fn from_layers(
-        layers: &Layers,
+    pub(crate) fn from_bit_planes(
+        layers: &BitPlanes,
         ruleset: Ruleset,
         generation: u64,
         limit: MemoryLimit,
     ) -> Self {
-        Self::from_planes(&layers.live, &layers.marks, ruleset, generation, limit)
+        Self::from_planes(&layers.live, &layers.extra, ruleset, generation, limit)
     }
 
     fn from_planes(
         cells: &Cells,
-        marks: &Marks,
+        marks: &ExtraPlanes,
         ruleset: Ruleset,
         generation: u64,
         limit: MemoryLimit,
@@ -108,7 +108,7 @@ impl Universe {
         let mut tiles = Tiles::new(ruleset, count + count / 4 + 4 * count.isqrt() + 8);
         tiles.edit(0, cells, |_, given| given);
         tiles.marks.prepare_for(marks);
-        for plane in rule.afterlife.planes() {
+        for plane in rule.family.extra_planes() {
             tiles.edit(plane, marks.plane(plane), |_, given| given);
         }
         let outside = |cells: &Cells| match cells.bounds() {
@@ -117,10 +117,13 @@ impl Universe {
             }
             _ => Cells::default(),
         };
-        let strays = Layers { live: outside(cells), marks: marks.map(outside) };
+        let strays = BitPlanes { live: outside(cells), extra: marks.map(outside) };
         let even = Kernel::new(rule.for_stored_cells(0));
-        let odd =
-            if rule.alternates() { Kernel::new(rule.for_stored_cells(1)) } else { even.clone() };
+        let odd = if rule.background_alternates() {
+            Kernel::new(rule.for_stored_cells(1))
+        } else {
+            even.clone()
+        };
         Self {
             tiles,
             strays,
@@ -150,13 +153,13 @@ impl Universe {
     }
 
     /// The number of live cells. The dying cells of a Generations rule are not among them.
-    pub fn population(&self) -> u64 {
-        tile::population_of(self.tiles().map(|(_, rows)| rows))
+    pub fn live_count(&self) -> u64 {
+        tile::population_of(self.live_tiles().map(|(_, rows)| rows))
     }
 
     /// A copy of the present state.
     pub fn pattern(&self) -> Pattern {
-        Pattern::new(self.layers(), self.ruleset, self.generation)
+        Pattern::new(self.bit_planes(), self.ruleset, self.generation)
     }
 
     /// Works out the next generation out of sight, and returns whether that is complete.
@@ -208,13 +211,13 @@ impl Universe {
     }
 
     /// Empties `erase`, then lays `draw` over what is left. A half-counted generation starts over.
-    pub(crate) fn edit(&mut self, erase: &Cells, draw: &Layers) {
+    pub(crate) fn edit(&mut self, erase: &Cells, draw: &BitPlanes) {
         self.strays = self.strays.without(erase);
-        self.tiles.marks.prepare_for(&draw.marks);
-        let (afterlife, covered) = (self.ruleset.rule.afterlife, draw.occupied());
+        self.tiles.marks.prepare_for(&draw.extra);
+        let (afterlife, covered) = (self.ruleset.rule.family, draw.occupied());
         for plane in afterlife.all_planes() {
             self.tiles.edit(plane, erase, |own, erased| own & !erased);
-            if !afterlife.planes().is_empty() {
+            if !afterlife.extra_planes().is_empty() {
                 self.tiles.edit(plane, &covered, |own, covered| own & !covered);
             }
             self.tiles.edit(plane, draw.plane(plane), |own, drawn| own | drawn);
@@ -257,17 +260,18 @@ impl Universe {
     fn step_with_strays(&mut self) {
         let edges = self.ruleset.edges;
         let area = edges.area();
-        let mut open = self.layers().within(area.grown(1));
-        open.cover_with(
+        let mut open = self.bit_planes().within(area.grown(1));
+        open.overwrite_with(
             &open
                 .within(area)
-                .map(|plane| plane.iter().flat_map(|cell| edges.echoes(cell)).collect()),
+                .map(|plane| plane.iter().flat_map(|cell| edges.outside_copies(cell)).collect()),
         );
         let ruleset = Ruleset { edges: Edges::OPEN, ..self.ruleset };
-        let mut open = Self::from_layers(&open, ruleset, self.generation, MemoryLimit::NONE);
+        let mut open =
+            Self::from_bit_planes(&open, ruleset, self.generation, MemoryLimit::UNLIMITED);
         // Only the coordinate limit can refuse this, and then the strays merely vanish.
         let _ = open.advance(1);
-        let next = Pattern::new(open.layers_within(area), self.ruleset, self.generation + 1);
+        let next = Pattern::new(open.bit_planes_within(area), self.ruleset, self.generation + 1);
         *self = Self {
             work: self.work,
             work_at_last_swap: self.work,

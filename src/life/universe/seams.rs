@@ -53,7 +53,9 @@ impl Tiles {
                 });
                 self.carry(
                     slot,
-                    cells.filter_map(|cell| Some((cell, edges.echo(cell, NEIGHBOURS[side])?))),
+                    cells.filter_map(|cell| {
+                        Some((cell, edges.outside_copy(cell, NEIGHBOURS[side])?))
+                    }),
                 );
             }
         }
@@ -62,7 +64,7 @@ impl Tiles {
     fn carry_corners(&mut self) {
         for corner in self.edges.outer_corners() {
             let Some(cell) = self.edges.resolve(corner) else { continue };
-            let slot = self.slot_at(TilePos::holding(cell));
+            let slot = self.slot_at(TilePos::containing(cell));
             self.carry(slot, std::iter::once((cell, corner)));
         }
     }
@@ -76,7 +78,7 @@ impl Tiles {
             let way = outside - inside;
             let facing = |own: i64, step: i64| [63, own & 63, 0][(step + 1) as usize];
             let (x, y) = (facing(inside.x, way.dx), facing(inside.y, way.dy));
-            let at = TilePos::holding(inside) + way;
+            let at = TilePos::containing(inside) + way;
             if let Some(done) = ghost.take_if(|ghost| ghost.at != at) {
                 self.wake_beside(done);
             }
@@ -85,12 +87,12 @@ impl Tiles {
                 slot: self.ghost_at(at),
                 changed: None,
             });
-            for plane in self.marks.rule.afterlife.all_planes() {
-                let bit = u64::from(self.rows(slot as usize, plane).holds(cell));
+            for plane in self.marks.rule.family.all_planes() {
+                let bit = u64::from(self.rows(slot as usize, plane).is_set(cell));
                 let row = &mut self.rows_mut(ghost.slot as usize, plane)[y as usize];
                 if *row >> x & 1 != bit {
                     *row ^= 1 << x;
-                    let own = Area::of(outside);
+                    let own = Area::of_cell(outside);
                     ghost.changed = Some(ghost.changed.map_or(own, |all| all.union(own)));
                 }
             }

@@ -3,7 +3,7 @@ use proptest::{bool::weighted, collection::vec, prelude::*};
 
 use super::*;
 use crate::life::{
-    Afterlife, Boundary, COORDINATE_LIMIT, Lattice, Offset, Pos, Size, Soup, Symmetry, arbitrary,
+    Boundary, COORDINATE_LIMIT, Lattice, Offset, Pos, RuleFamily, Size, Soup, Symmetry, arbitrary,
     board, naive,
 };
 
@@ -37,8 +37,8 @@ fn universe_equals_both_classic_functions_on_awkward_sizes() {
                 board::advance_in_place(&mut in_place).unwrap();
                 universe.advance(1).unwrap();
                 prop_assert_eq!(&in_place, &copy, "on {}", edges);
-                prop_assert_eq!(as_board(&universe.cells()), copy, "on {}", edges);
-                prop_assert_eq!(universe.cells().within(area), universe.cells(), "on {}", edges);
+                prop_assert_eq!(as_board(&universe.live_cells()), copy, "on {}", edges);
+                prop_assert_eq!(universe.live_cells().within(area), universe.live_cells(), "on {}", edges);
             }
         });
     }
@@ -72,22 +72,25 @@ struct Edit {
     count_first: bool,
     /// Which of the live cells to erase.
     erase: Vec<bool>,
-    draw: Layers,
+    draw: BitPlanes,
 }
 
 fn board_and_edits() -> impl Strategy<Value = (Pattern, Vec<Edit>)> {
-    let afterlife =
-        prop_oneof![Just(Afterlife::Nothing), Just(Afterlife::Decay(2)), Just(Afterlife::History)];
+    let afterlife = prop_oneof![
+        Just(RuleFamily::TwoState),
+        Just(RuleFamily::Generations(2)),
+        Just(RuleFamily::History)
+    ];
     (arbitrary::any_edges(), afterlife).prop_flat_map(|(edges, afterlife)| {
-        let draw = (arbitrary::cells_on(edges), vec(weighted(0.3), 256), arbitrary::lots())
+        let draw = (arbitrary::cells_on(edges), vec(weighted(0.3), 256), arbitrary::state_seeds())
             .prop_map(move |(cells, marks, lots)| {
-                arbitrary::in_states(
-                    &arbitrary::marked(cells.iter(), &marks).collect(),
+                arbitrary::with_states(
+                    &arbitrary::selected(cells.iter(), &marks).collect(),
                     &lots,
                     afterlife,
                 )
             });
-        let rule = crate::life::Rule::LIFE.with_afterlife(afterlife).unwrap();
+        let rule = crate::life::Rule::LIFE.with_family(afterlife).unwrap();
         let edit = (0..60u64, any::<bool>(), vec(weighted(0.1), 256), draw).prop_map(
             |(after_generations, count_first, erase, draw)| Edit {
                 after_generations,
@@ -119,12 +122,12 @@ proptest! {
             if count_first {
                 universe.count_neighbours(|| true).unwrap();
             }
-            let erase: Cells = arbitrary::marked(expected.layers().occupied().iter(), &erase).collect();
+            let erase: Cells = arbitrary::selected(expected.planes().occupied().iter(), &erase).collect();
             universe.edit(&erase, &draw);
-            let mut states = naive::states_of(&expected.layers());
+            let mut states = naive::states_of(&expected.planes());
             states.retain(|&cell, _| !erase.contains(cell));
             states.extend(naive::states_of(&draw));
-            let layers = naive::layers_of(states, expected.rule.afterlife);
+            let layers = naive::planes_of(states, expected.rule.family);
             expected = Pattern::new(layers, expected.ruleset(), expected.generation);
         }
     }
@@ -182,7 +185,7 @@ fn methuselahs_reach_their_published_populations() {
     {
         let mut universe = Universe::new(&naive::drawn(picture).into());
         universe.advance(generation).unwrap();
-        assert_eq!(universe.population(), population);
+        assert_eq!(universe.live_count(), population);
     }
 }
 
@@ -190,7 +193,7 @@ fn methuselahs_reach_their_published_populations() {
 fn a_glider_leaves_no_tiles_behind_and_ash_costs_nothing() {
     let mut glider = Universe::new(&naive::drawn(naive::GLIDER).into());
     glider.advance(100_000).unwrap();
-    assert_eq!(glider.cells(), naive::drawn(naive::GLIDER).moved(Offset::new(25_000, 25_000)));
+    assert_eq!(glider.live_cells(), naive::drawn(naive::GLIDER).moved(Offset::new(25_000, 25_000)));
     assert!(glider.tile_count() <= 8);
 
     let mut ash = Universe::new(&naive::drawn("OO...OOO/OO......").into());
@@ -217,13 +220,13 @@ fn a_changed_public_field_leaves_no_impossible_state() {
     let mut universe = Universe::new(&Pattern { rule, ..naive::drawn("O").into() });
     universe.advance(5).unwrap();
     let dying = universe.pattern();
-    assert_eq!((dying.cells.population(), universe.population(), universe.headcount()), (0, 0, 1));
+    assert_eq!((dying.cells.population(), universe.live_count(), universe.population()), (0, 0, 1));
     for (rule, state) in [("/2/7", 6), ("/2/6", 0), ("B3/S23", 0)] {
         let changed = Pattern { rule: rule.parse().unwrap(), ..dying.clone() };
-        assert_eq!(Universe::new(&changed).ink_at(Pos::ORIGIN).state(), state);
+        assert_eq!(Universe::new(&changed).state_at(Pos::ORIGIN).number(), state);
     }
     let revived = Universe::new(&Pattern { cells: naive::drawn("O"), ..dying });
-    assert_eq!(revived.layers(), naive::drawn("O").into());
+    assert_eq!(revived.bit_planes(), naive::drawn("O").into());
 }
 
 #[test]
@@ -240,7 +243,7 @@ fn a_large_soup_takes_under_four_bits_a_cell() {
 #[test]
 fn limits_stop_the_run_and_leave_it_whole() {
     let seeds = Pattern { rule: "B1/S".parse().unwrap(), ..naive::drawn("O").into() };
-    let mut universe = Universe::with_limit(&seeds, MemoryLimit::of(crate::life::Bytes(12_000)));
+    let mut universe = Universe::with_limit(&seeds, MemoryLimit::new(crate::life::Bytes(12_000)));
     assert_eq!(universe.advance(1000), Err(LimitError::Memory { limit: 12_000 }));
     let mut unlimited = Universe::new(&seeds);
     unlimited.advance(universe.generation()).unwrap();
@@ -249,7 +252,7 @@ fn limits_stop_the_run_and_leave_it_whole() {
     let far = Offset::new(COORDINATE_LIMIT - 10, 0);
     let mut glider = Universe::new(&naive::drawn(naive::GLIDER).moved(far).into());
     assert_eq!(glider.advance(1000), Err(LimitError::Coordinates));
-    assert_eq!(glider.population(), 5);
+    assert_eq!(glider.live_count(), 5);
 }
 
 #[test]
@@ -257,9 +260,9 @@ fn a_fleet_that_enters_new_tiles_all_at_once_stops_before_it_passes_the_limit() 
     let glider = naive::drawn(naive::GLIDER);
     let places = (0..100).map(|index| Offset::new(256 * index + 50, 50));
     let fleet: Cells = places.flat_map(|by| glider.iter().map(move |cell| cell + by)).collect();
-    let limit = MemoryLimit::of(crate::life::Bytes(150_000));
+    let limit = MemoryLimit::new(crate::life::Bytes(150_000));
     let mut universe = Universe::with_limit(&fleet.into(), limit);
-    assert_eq!(universe.advance(100), Err(limit.exceeded()));
+    assert_eq!(universe.advance(100), Err(limit.exceeded_error()));
     assert!(universe.generation() > 30 && universe.memory() <= 150_000, "{}", universe.memory());
 }
 
@@ -268,7 +271,7 @@ fn cells_outside_the_walls_act_once_and_vanish() {
     // A vertical blinker just beyond the right wall gives birth to one cell inside it.
     let cells = naive::drawn("O/O/O").moved(Offset::new(2, -1));
     let mut universe = Universe::new(&Pattern { edges: "P4,4".parse().unwrap(), ..cells.into() });
-    assert_eq!(universe.population(), 3);
+    assert_eq!(universe.live_count(), 3);
     universe.advance(1).unwrap();
-    assert_eq!(universe.cells(), Cells::from_iter([Pos::new(1, 0)]));
+    assert_eq!(universe.live_cells(), Cells::from_iter([Pos::new(1, 0)]));
 }

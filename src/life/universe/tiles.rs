@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::marks::MarkPlanes;
+use super::extra_planes::MarkPlanes;
 use crate::life::{
-    Area, Cells, Edges, NEIGHBOURS, Pos, Rows, Ruleset, TilePos,
+    Area, Cells, Edges, NEIGHBOURS, Pos, Ruleset, TilePos, TileRows,
     tile::{bit_range, set_bits},
 };
 
@@ -31,7 +31,7 @@ pub mod towards {
 /// A tile's cells on a cache line of their own, so that no vector load straddles two.
 #[derive(Clone)]
 #[repr(align(64))]
-pub struct Aligned(pub Rows);
+pub struct Aligned(pub TileRows);
 
 /// Which rows and columns of a tile are on the board, and which ones border them.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -166,16 +166,16 @@ impl Tiles {
 
     /// The present cells of a slot in one plane, by its bit of an `Ink`.
     #[inline]
-    pub fn rows(&self, slot: usize, plane: usize) -> &Rows {
+    pub fn rows(&self, slot: usize, plane: usize) -> &TileRows {
         if plane == 0 { &self.front[slot].0 } else { self.marks.rows(slot, plane) }
     }
 
     /// The rule must use `plane`.
-    pub fn rows_mut(&mut self, slot: usize, plane: usize) -> &mut Rows {
+    pub fn rows_mut(&mut self, slot: usize, plane: usize) -> &mut TileRows {
         if plane == 0 { &mut self.front[slot].0 } else { self.marks.rows_mut(slot, plane) }
     }
 
-    pub fn get(&self, at: TilePos, plane: usize) -> Option<&Rows> {
+    pub fn get(&self, at: TilePos, plane: usize) -> Option<&TileRows> {
         self.index.get(&at).map(|&slot| self.rows(slot as usize, plane))
     }
 
@@ -189,7 +189,7 @@ impl Tiles {
         self.positions.iter().enumerate().filter_map(|(slot, at)| Some(((*at)?, slot)))
     }
 
-    pub fn iter(&self, plane: usize) -> impl Iterator<Item = (TilePos, &Rows)> {
+    pub fn iter(&self, plane: usize) -> impl Iterator<Item = (TilePos, &TileRows)> {
         self.slots().map(move |(at, slot)| (at, self.rows(slot, plane)))
     }
 
@@ -314,7 +314,7 @@ impl Tiles {
     #[cold]
     fn create_neighbour(&mut self, slot: Slot, direction: usize) -> Option<Slot> {
         let on_board = self.positions[slot as usize]?.area().intersection(self.edges.area())?;
-        self.create(TilePos::holding(self.cell_beyond(on_board, direction)?))
+        self.create(TilePos::containing(self.cell_beyond(on_board, direction)?))
     }
 
     /// A cell that touches `area` in the given direction, across a seam if that is straight.
@@ -341,7 +341,7 @@ impl Tiles {
 
         let beyond: [_; 8] = std::array::from_fn(|direction| self.cell_beyond(area, direction));
         let neighbours = std::array::from_fn(|direction| match beyond[direction] {
-            Some(cell) => self.slot_at(TilePos::holding(cell)),
+            Some(cell) => self.slot_at(TilePos::containing(cell)),
             None => self.ghosts.get(&(at + NEIGHBOURS[direction])).copied().unwrap_or(WALL),
         });
         let within_tile = |coordinate: i64| (coordinate & 63) as u8;
@@ -371,8 +371,8 @@ impl Tiles {
 
     pub fn push_slot(&mut self) -> Slot {
         let slot = self.positions.len();
-        self.front.push(Aligned(Rows::EMPTY));
-        self.back.push(Aligned(Rows::EMPTY));
+        self.front.push(Aligned(TileRows::EMPTY));
+        self.back.push(Aligned(TileRows::EMPTY));
         self.marks.push_slot();
         self.links.push(Links { neighbours: [MISSING; 8], extent: Extent::WHOLE });
         self.activity.push(Activity::default());

@@ -1,9 +1,9 @@
 //! The browser's picker opens files. Saving is a download, which only needs a name.
 
 use super::host;
-use crate::app::platform::picker::{Pick, Picked};
+use crate::app::platform::picker::{PickFile, Picked};
 
-pub fn show(Pick { suggestion, formats, .. }: Pick) -> Picked {
+pub fn show(PickFile { suggestion, formats, .. }: PickFile) -> Picked {
     match suggestion {
         None => {
             host::pick_file();

@@ -23,8 +23,8 @@ pub fn data_folder() -> Option<PathBuf> {
 
 pub fn shown(path: &Path) -> String {
     match path.strip_prefix(DATA_FOLDER) {
-        Ok(name) => format!("this browser's {}", source::shown(name)),
-        Err(_) => source::shown(path),
+        Ok(name) => format!("this browser's {}", source::display_name(name)),
+        Err(_) => source::display_name(path),
     }
 }
 

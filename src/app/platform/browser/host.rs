@@ -48,7 +48,7 @@ extern "C" {
     pub fn announce(text: &str);
     pub fn address() -> String;
     #[wasm_bindgen(js_name = takeLink)]
-    pub fn first_link() -> Option<String>;
+    pub fn startup_link() -> Option<String>;
     #[wasm_bindgen(js_name = isHidden)]
     pub fn is_hidden() -> bool;
     #[wasm_bindgen(js_name = isFramed)]

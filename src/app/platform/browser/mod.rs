@@ -9,9 +9,9 @@ mod task;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{FontData, FontDefinitions, FontFamily, Key};
-pub use host::{announce, first_link, is_hidden, is_mac};
-pub use page::{connect, exhibit, next_arrival};
-pub use task::{Task, serves_as_worker};
+pub use host::{announce, is_hidden, is_mac, startup_link};
+pub use page::{connect, next_page_input, publish_board};
+pub use task::{JobHandle, serves_as_worker};
 
 pub const IS_DESKTOP: bool = false;
 
@@ -28,7 +28,7 @@ pub fn window(_size: Vec2) -> Window {
 }
 
 /// Reloading, windows and tabs, searching, and the developer's tools.
-pub fn reserves(key: Key) -> bool {
+pub fn is_reserved_shortcut(key: Key) -> bool {
     matches!(key, Key::R | Key::N | Key::Q | Key::Num5 | Key::E | Key::I)
 }
 

@@ -11,17 +11,17 @@ use wasm_bindgen::prelude::*;
 
 use super::host;
 use crate::{
-    analysis::Figures,
-    app::platform::{Address, Arrival},
-    life::history::Snapshot,
+    analysis::BoardStats,
+    app::platform::{PageInput, PageUrl},
+    life::timeline::Snapshot,
 };
 
 thread_local! {
     static EVENT_LOOP: RefCell<Option<EventLoopProxy<WinitUserEvent>>> = RefCell::default();
-    static ARRIVALS: RefCell<VecDeque<Arrival>> = RefCell::default();
+    static ARRIVALS: RefCell<VecDeque<PageInput>> = RefCell::default();
     static ERRANDS: RefCell<Vec<Box<dyn FnOnce(&mut Commands)>>> = RefCell::default();
     /// Let go before the board steps, which would otherwise have to copy it.
-    static EXHIBIT: RefCell<Option<Snapshot>> = RefCell::default();
+    static PUBLISHED_BOARD: RefCell<Option<Snapshot>> = RefCell::default();
 }
 
 /// Added after Bevy's own. `chords` are the keys that the app uses with Ctrl, and whether with Shift.
@@ -36,16 +36,16 @@ pub fn connect(app: &mut App, chords: impl Iterator<Item = (Key, bool)>) {
     // The page brings up a phone's keyboard itself.
     let mut egui = app.world_mut().resource_mut::<EguiGlobalSettings>();
     egui.input_system_settings.run_write_text_agent_channel_messages_system = false;
-    app.insert_resource(Address(host::address()));
+    app.insert_resource(PageUrl(host::address()));
     app.add_systems(First, begin_frame).add_systems(Last, end_frame);
 }
 
-pub fn next_arrival() -> Option<Arrival> {
+pub fn next_page_input() -> Option<PageInput> {
     ARRIVALS.with_borrow_mut(VecDeque::pop_front)
 }
 
-pub fn exhibit(board: &Snapshot) {
-    EXHIBIT.set(Some(board.clone()));
+pub fn publish_board(board: &Snapshot) {
+    PUBLISHED_BOARD.set(Some(board.clone()));
 }
 
 pub(super) fn next_frame(errand: impl FnOnce(&mut Commands) + 'static) {
@@ -63,7 +63,7 @@ fn hear(kind: String, text: String, ticket: u32) {
         "file" => Some(Arrival::File(text.into())),
         "link" => Some(Arrival::Link(text)),
         "text" => Some(Arrival::Text(text, Box::new(move |end| host::answer(ticket, end.err())))),
-        "trouble" => Some(Arrival::Trouble(text)),
+        "trouble" => Some(Arrival::Problem(text)),
         _ => None,
     };
     ARRIVALS.with_borrow_mut(|arrivals| arrivals.extend(arrival));
@@ -71,12 +71,12 @@ fn hear(kind: String, text: String, ticket: u32) {
 }
 
 fn stats() -> Option<String> {
-    let state = EXHIBIT.with_borrow(|board| board.as_ref().map(Snapshot::state))?;
-    serde_json::to_string(&Figures::of(state)).ok()
+    let state = PUBLISHED_BOARD.with_borrow(|board| board.as_ref().map(Snapshot::state))?;
+    serde_json::to_string(&BoardStats::of(state)).ok()
 }
 
 fn begin_frame(mut commands: Commands) {
-    EXHIBIT.take();
+    PUBLISHED_BOARD.take();
     ERRANDS.take().into_iter().for_each(|errand| errand(&mut commands));
 }
 

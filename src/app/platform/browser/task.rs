@@ -1,4 +1,4 @@
-//! Running a [`Job`] in a worker.
+//! Running a [`KernelTask`] in a worker.
 //!
 //! A worker is another copy of this very program, so a function has the same number in both. The
 //! page sends the number of [`serve`] for the job's type, with the job as bytes.
@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::host;
 use crate::{
-    app::platform::{Failure, Job, Outcome},
+    app::platform::{Job, JobError, JobResult},
     progress::Progress,
     wire,
 };
@@ -18,25 +18,25 @@ pub fn serves_as_worker() -> bool {
 }
 
 extern "C" fn serve<J: Job>() {
-    let job = wire::decode::<J>(&host::request()).map_err(Failure::new);
-    let outcome = job.and_then(|job| job.run(&Progress::told_to(host::report)));
+    let job = wire::decode::<J>(&host::request()).map_err(JobError::new);
+    let outcome = job.and_then(|job| job.run(&Progress::with_listener(host::report)));
     host::respond(&wire::encode(&outcome).unwrap_or_default());
 }
 
-fn outcome_of<J: Job>(bytes: &[u8]) -> Outcome {
-    let outcome = wire::decode::<Result<J::Output, Failure>>(bytes);
-    Ok(Box::new(outcome.map_err(|_| Failure::of_the_task())??))
+fn outcome_of<J: Job>(bytes: &[u8]) -> JobResult {
+    let outcome = wire::decode::<Result<J::Output, JobError>>(bytes);
+    Ok(Box::new(outcome.map_err(|_| JobError::crashed())??))
 }
 
-pub struct Task {
+pub struct JobHandle {
     pub progress: Arc<Progress>,
     send: Option<Box<dyn FnOnce() -> u32 + Send + Sync>>,
     /// The page's number for it, once it has begun.
     number: Option<u32>,
-    read: fn(&[u8]) -> Outcome,
+    read: fn(&[u8]) -> JobResult,
 }
 
-impl Task {
+impl JobHandle {
     pub fn new<J: Job>(job: J) -> Self {
         let send = move || {
             let file = job.file().map(|path| path.to_string_lossy().into_owned());
@@ -62,23 +62,23 @@ impl Task {
             self.progress.set_total(total);
             self.progress.set_done(done);
         }
-        if self.progress.is_stopped() {
+        if self.progress.should_finish_early() {
             self.progress.cancel();
         }
         self.progress.is_cancelled() || host::is_done(number)
     }
 
     /// A page cannot wait, so it does what is left on the spot.
-    pub fn finish(mut self) -> Outcome {
+    pub fn finish(mut self) -> JobResult {
         self.begin();
         let number = self.number.filter(|_| !self.progress.is_cancelled());
-        let bytes = host::finish(number.ok_or_else(Failure::of_the_task)?)
-            .map_err(|why| why.as_string().map_or_else(Failure::of_the_task, Failure::new))?;
+        let bytes = host::finish(number.ok_or_else(JobError::crashed)?)
+            .map_err(|why| why.as_string().map_or_else(JobError::crashed, JobError::new))?;
         (self.read)(&bytes)
     }
 }
 
-impl Drop for Task {
+impl Drop for JobHandle {
     fn drop(&mut self) {
         self.number.into_iter().for_each(host::forget);
     }

@@ -2,12 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use crate::app::platform::picker::{Pick, Picked};
+use crate::app::platform::picker::{PickFile, Picked};
 
 /// A missing dialog reports the same as a cancelled one, but sooner than anyone could click.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
 
-pub fn show(Pick { title, suggestion, formats }: Pick) -> Picked {
+pub fn show(PickFile { title, suggestion, formats }: PickFile) -> Picked {
     let began = Instant::now();
     let mut dialog = rfd::AsyncFileDialog::new().set_title(title);
     for format in formats {

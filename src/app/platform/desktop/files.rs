@@ -10,7 +10,7 @@ use std::{
 pub use std::fs::{remove_file as remove, rename};
 
 use crate::atomic;
-pub use crate::{atomic::write, source::shown};
+pub use crate::{atomic::write, source::display_name};
 
 pub fn data_folder() -> Option<PathBuf> {
     Some(directories::ProjectDirs::from("", "", "lifescope")?.data_dir().to_owned())

@@ -8,7 +8,7 @@ use crate::life::MemoryLimit;
 /// Does nothing while the process is small, since the search takes time.
 pub fn release_memory_if_short(limit: MemoryLimit) {
     let in_use = memory_stats::memory_stats().map_or(0, |memory| memory.physical_mem);
-    if limit.whole().allows(in_use as u128).is_err() {
+    if limit.undivided().check_working(in_use as u128).is_err() {
         release();
     }
 }

@@ -12,11 +12,11 @@ mod window;
 use bevy::prelude::*;
 use bevy_egui::egui::{FontDefinitions, Key};
 pub use memory::release_memory_if_short;
-pub use task::Task;
+pub use task::JobHandle;
 pub use window::window;
 
-use super::Arrival;
-use crate::life::history::Snapshot;
+use super::PageInput;
+use crate::life::timeline::Snapshot;
 
 /// Whether the program ends when the user says, and saves to paths of the user's choosing.
 pub const IS_DESKTOP: bool = true;
@@ -38,7 +38,7 @@ pub fn is_mac() -> bool {
 }
 
 /// Whether Ctrl with this key belongs to something else.
-pub fn reserves(_key: Key) -> bool {
+pub fn is_reserved_shortcut(_key: Key) -> bool {
     false
 }
 
@@ -52,16 +52,16 @@ pub fn fonts() -> FontDefinitions {
 }
 
 /// The link that the program was started with.
-pub fn first_link() -> Option<String> {
+pub fn startup_link() -> Option<String> {
     None
 }
 
-pub fn next_arrival() -> Option<Arrival> {
+pub fn next_page_input() -> Option<PageInput> {
     None
 }
 
 /// What scripts may look at until the next frame begins.
-pub fn exhibit(_board: &Snapshot) {}
+pub fn publish_board(_board: &Snapshot) {}
 
 /// For those who cannot see the window.
 pub fn announce(_text: &str) {}

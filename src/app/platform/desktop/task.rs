@@ -1,11 +1,11 @@
-//! Running a [`Job`] on a pool of threads.
+//! Running a [`KernelTask`] on a pool of threads.
 
 use std::sync::Arc;
 
 use bevy::tasks::{self, TaskPool, TaskPoolBuilder};
 
 use crate::{
-    app::platform::{Failure, Job, Outcome},
+    app::platform::{Job, JobError, JobResult},
     cancel::{self, Lazy},
     progress::Progress,
 };
@@ -17,20 +17,20 @@ const THREADS: usize = 8;
 static POOL: Lazy<TaskPool> =
     Lazy::new(|| TaskPoolBuilder::new().num_threads(THREADS).thread_name("Job".into()).build());
 
-pub struct Task {
+pub struct JobHandle {
     pub progress: Arc<Progress>,
-    work: Option<Box<dyn FnOnce() -> Outcome + Send + Sync>>,
-    running: Option<tasks::Task<Outcome>>,
+    work: Option<Box<dyn FnOnce() -> JobResult + Send + Sync>>,
+    running: Option<tasks::Task<JobResult>>,
 }
 
-impl Task {
+impl JobHandle {
     pub fn new(job: impl Job) -> Self {
         let progress = Arc::new(Progress::default());
         let shared = Arc::clone(&progress);
         let job = as_in_a_browser(job);
-        let work = move || -> Outcome {
+        let work = move || -> JobResult {
             let outcome = cancel::run(&shared, || as_in_a_browser(job.run(&shared)));
-            Ok(Box::new(outcome.ok_or_else(Failure::of_the_task)??))
+            Ok(Box::new(outcome.ok_or_else(JobError::crashed)??))
         };
         Self { progress, work: Some(Box::new(work)), running: None }
     }
@@ -50,9 +50,9 @@ impl Task {
     }
 
     /// Waits for the outcome.
-    pub fn finish(mut self) -> Outcome {
+    pub fn finish(mut self) -> JobResult {
         self.begin();
-        tasks::block_on(self.running.ok_or_else(Failure::of_the_task)?)
+        tasks::block_on(self.running.ok_or_else(JobError::crashed)?)
     }
 }
 

@@ -9,9 +9,9 @@ use bevy::{
 };
 
 use crate::{
-    cli::tell,
+    cli::print_message,
     life::{Cells, Pos, Universe},
-    picture::{Field, Palette, Point, Rgb, Theme, Viewport, paint},
+    picture::{Palette, Point, Rgb, TexelMap, Theme, Viewport, paint},
 };
 
 const SMALLEST: Vec2 = Vec2::new(360.0, 360.0);
@@ -54,7 +54,7 @@ fn explain_missing_graphics() {
         } else {
             return usual(panic);
         };
-        tell(format_args!(
+        print_message(format_args!(
             "{advice}.\nThe subcommands run, identify, render and lesson need no window."
         ));
         std::process::exit(1);
@@ -95,8 +95,8 @@ fn icon() -> Option<winit::window::Icon> {
     let glider =
         Cells::from_iter([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| Pos::new(x, y)));
     let view = Viewport::new(Point::new(64.0, 64.0), 18.0).centred_on(glider.bounds()?);
-    let mut field = Field::default();
-    field.observe(&Universe::new(&glider.into()).into(), view.window());
+    let mut field = TexelMap::default();
+    field.observe(&Universe::new(&glider.into()).into(), view.texel_rect());
     let pixels = paint(&field, view, &Palette::new(&Theme::all()[0], 0, 0)).pixels;
     let bytes = pixels.into_iter().flat_map(|Rgb([r, g, b])| [r, g, b, u8::MAX]);
     winit::window::Icon::from_rgba(bytes.collect(), 64, 64).ok()

@@ -7,31 +7,31 @@ use crate::{
     app::{
         edit::board::{self, SoupRecipe},
         request::Request,
-        ui::{controls, screen::Screen, sliders, toolbars::symmetries, widgets},
+        ui::{app_access::AppAccess, controls, sliders, toolbars::symmetry_buttons, widgets},
     },
     life::Ruleset,
 };
 
 #[derive(Default)]
-pub struct State {
-    matrix: matrix::State,
-    rule: rule::State,
-    edges: edges::State,
+pub struct BoardPageState {
+    matrix: matrix::MatrixSectionState,
+    rule: rule::RuleSectionState,
+    edges: edges::EdgesSectionState,
     /// What the Seed field holds while it has the focus, which need not be a number yet.
     typed_seed: Option<String>,
 }
 
-pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) {
+pub fn show(ui: &mut Ui, screen: &mut AppAccess, state: &mut BoardPageState) {
     let current = screen.grid().ruleset();
     // The edges come first, because they change the height of the sections below.
-    widgets::section(ui, "Edges");
+    widgets::section_heading(ui, "Edges");
     let with_edges =
         Ruleset { edges: edges::show(ui, screen, &mut state.edges, current.edges), ..current };
-    widgets::section(ui, "Board as a matrix");
+    widgets::section_heading(ui, "Board as a matrix");
     matrix::show(ui, screen, &mut state.matrix);
-    widgets::section(ui, "Rule");
+    widgets::section_heading(ui, "Rule");
     let wanted = rule::show(ui, &mut state.rule, screen.grid().revision().board, with_edges);
-    widgets::section(ui, "Random soup");
+    widgets::section_heading(ui, "Random soup");
     soup(ui, screen, &mut state.typed_seed, current);
     if wanted != current {
         screen.run_with(board::set_ruleset, wanted);
@@ -40,7 +40,7 @@ pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) {
 
 fn soup(
     ui: &mut Ui,
-    screen: &mut Screen,
+    screen: &mut AppAccess,
     typed_seed: &mut Option<String>,
     Ruleset { rule, edges }: Ruleset,
 ) {
@@ -53,12 +53,13 @@ fn soup(
     if edges.finite_area().is_none() {
         edges::size_fields(ui, &mut size, 1, "The soup's width and height in cells");
     }
-    widgets::row(ui, "Symmetry", |ui| {
-        let name = soup.shape_in(SoupRecipe { soup, size }.size_within(edges), rule.lattice());
+    widgets::labelled_row(ui, "Symmetry", |ui| {
+        let name =
+            soup.describe_within(SoupRecipe { soup, size }.size_within(edges), rule.lattice());
         ui.weak(name).on_hover_text("As Catagolue names it. The last digit depends on the size")
     });
     soup.symmetry = ui
-        .horizontal_wrapped(|ui| symmetries(ui, soup.symmetry, rule.lattice()))
+        .horizontal_wrapped(|ui| symmetry_buttons(ui, soup.symmetry, rule.lattice()))
         .inner
         .unwrap_or(soup.symmetry);
     soup.seed = seed_field(ui, typed_seed, soup.seed);
@@ -69,7 +70,7 @@ fn soup(
         screen.text_button(ui, controls::SOUP, "New soup");
         let tip = "Make the soup with exactly these settings";
         if ui.button("Use this seed").on_hover_text(tip).clicked() {
-            screen.run_with(board::soup, false);
+            screen.run_with(board::request_soup, false);
         }
     });
 }
@@ -77,13 +78,13 @@ fn soup(
 /// Returns the seed, which stays as it is while the field holds no number.
 fn seed_field(ui: &mut Ui, typed: &mut Option<String>, seed: u64) -> u64 {
     let mut text = typed.take().unwrap_or_else(|| seed.to_string());
-    let field = widgets::row(ui, "Seed", |ui| {
+    let field = widgets::labelled_row(ui, "Seed", |ui| {
         ui.add(TextEdit::singleline(&mut text).margin(5).desired_width(140.0))
             .on_hover_text("The same seed and settings give the same soup")
     });
     let number = text.trim().parse::<u64>();
     if number.is_err() && !text.trim().is_empty() {
-        widgets::problem(ui, "A seed is a whole number of up to 19 digits");
+        widgets::error_note(ui, "A seed is a whole number of up to 19 digits");
     }
     *typed = field.has_focus().then_some(text);
     number.ok().filter(|_| field.changed()).unwrap_or(seed)

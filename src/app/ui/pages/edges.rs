@@ -5,28 +5,36 @@ use bevy_egui::egui::{ComboBox, DragValue, Response, Ui, WidgetInfo, WidgetType}
 use crate::{
     app::{
         edit::board::LONGEST_SIDE,
-        ui::{screen::Screen, widgets},
+        ui::{app_access::AppAccess, widgets},
     },
     life::{Axis, Boundary, Edges, Size},
 };
 
-const KLEIN: Boundary = Boundary::Klein { twisted: Axis::Across, is_shifted: false };
+const KLEIN: Boundary = Boundary::Klein { twisted: Axis::Horizontal, is_shifted: false };
 const SURFACES: [(Boundary, &str); 5] = [
     (Boundary::Wrap, "What leaves one side comes in straight opposite"),
-    (Boundary::Shifted { along: Axis::Across, by: 1 }, "One pair of sides is joined out of line"),
+    (
+        Boundary::Shifted { along: Axis::Horizontal, by: 1 },
+        "One pair of sides is joined out of line",
+    ),
     (KLEIN, "What crosses one pair of sides comes back mirrored"),
-    (Boundary::Cross, "What crosses any side comes back mirrored"),
+    (Boundary::CrossSurface, "What crosses any side comes back mirrored"),
     (Boundary::Sphere, "The top is joined to the left, and the right to the bottom"),
 ];
 
 /// Numbers while they are being dragged or typed.
 #[derive(Default)]
-pub struct State {
+pub struct EdgesSectionState {
     size: Option<Size>,
     shift: Option<i64>,
 }
 
-pub fn show(ui: &mut Ui, screen: &Screen, state: &mut State, current: Edges) -> Edges {
+pub fn show(
+    ui: &mut Ui,
+    screen: &AppAccess,
+    state: &mut EdgesSectionState,
+    current: Edges,
+) -> Edges {
     let mut boundary = current.boundary();
     let joined = boundary.filter(|_| current.has_seams()).unwrap_or(Boundary::Wrap);
     let options = [
@@ -34,9 +42,9 @@ pub fn show(ui: &mut Ui, screen: &Screen, state: &mut State, current: Edges) -> 
         (Some(Boundary::Wall), "Walls", "Nothing lives beyond the edge"),
         (Some(joined), "Wrap around", "What leaves one side comes in at another"),
     ];
-    widgets::options(ui, &mut boundary, options);
+    widgets::choice_buttons(ui, &mut boundary, options);
     let Some(mut boundary) = boundary else {
-        widgets::row(ui, "Size", |ui| ui.weak("No limit"));
+        widgets::labelled_row(ui, "Size", |ui| ui.weak("No limit"));
         return Edges::OPEN;
     };
     // Roomy enough for what is there.
@@ -66,7 +74,8 @@ pub fn show(ui: &mut Ui, screen: &Screen, state: &mut State, current: Edges) -> 
         let side = if size.width == before.width { size.height } else { size.width };
         size = Size::new(side, side);
     }
-    let mut size = widgets::once_let_go(ui, &fields, &mut state.size, current.size(), size);
+    let mut size =
+        widgets::commit_when_released(ui, &fields, &mut state.size, current.size(), size);
     if boundary != Boundary::Wall {
         surface(ui, &mut boundary);
         join(ui, &mut boundary, size, &mut state.shift);
@@ -86,7 +95,7 @@ fn surface(ui: &mut Ui, boundary: &mut Boundary) {
     let Some(&(chosen, tip)) = SURFACES.iter().find(|surface| is_chosen(&surface.0)) else {
         return;
     };
-    widgets::row(ui, "Surface", |ui| {
+    widgets::labelled_row(ui, "Surface", |ui| {
         let menu = ComboBox::from_id_salt("surface")
             .width(ui.available_width())
             .selected_text(chosen.name());
@@ -99,7 +108,7 @@ fn surface(ui: &mut Ui, boundary: &mut Boundary) {
                 }
             }
         });
-        widgets::with_tip(menu.response, tip, "")
+        widgets::with_tooltip(menu.response, tip, "")
             .widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, "Choose the surface"));
     });
     if boundary.is_skewed() {
@@ -109,18 +118,19 @@ fn surface(ui: &mut Ui, boundary: &mut Boundary) {
 
 fn join(ui: &mut Ui, boundary: &mut Boundary, size: Size, held: &mut Option<i64>) {
     let pair = |ui: &mut Ui, axis: &mut Axis, tip| {
-        let options = [(Axis::Across, "Top and bottom", tip), (Axis::Down, "Left and right", tip)];
-        widgets::options(ui, axis, options);
+        let options =
+            [(Axis::Horizontal, "Top and bottom", tip), (Axis::Vertical, "Left and right", tip)];
+        widgets::choice_buttons(ui, axis, options);
     };
     match boundary {
         Boundary::Shifted { along, by } => {
             pair(ui, along, "The sides that are out of line");
             let (mut shift, most) = (held.unwrap_or(*by), along.length_in(size) as i64 - 1);
-            let field = widgets::row(ui, "Shift", |ui| {
+            let field = widgets::labelled_row(ui, "Shift", |ui| {
                 let field = DragValue::new(&mut shift).range(-most..=most);
                 ui.add(field).on_hover_text("How many cells further along its side a cell comes in")
             });
-            *by = widgets::once_let_go(ui, &field, held, *by, shift);
+            *by = widgets::commit_when_released(ui, &field, held, *by, shift);
         }
         Boundary::Klein { twisted, is_shifted } => {
             pair(ui, twisted, "The sides that are joined in reverse");
@@ -134,7 +144,7 @@ fn join(ui: &mut Ui, boundary: &mut Boundary, size: Size, held: &mut Option<i64>
 }
 
 pub fn size_fields(ui: &mut Ui, size: &mut Size, least: u64, tip: &str) -> Response {
-    widgets::row(ui, "Size", |ui| {
+    widgets::labelled_row(ui, "Size", |ui| {
         let field = |ui: &mut Ui, side, unit| {
             let field = DragValue::new(side).suffix(unit).range(least..=LONGEST_SIDE);
             ui.add(field.clamp_existing_to_range(false)).on_hover_text(tip)

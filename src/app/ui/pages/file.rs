@@ -8,25 +8,25 @@ use crate::{
         files::{
             Documents,
             autosave::Autosave,
-            earlier::{self, Earlier},
+            earlier::{self, EarlierBoards},
             open,
         },
         request::Request,
         ui::{
+            app_access::AppAccess,
             controls, icons,
-            screen::Screen,
-            tiles::{paint_line, pictured_row, tile},
+            list_items::{clickable_item, paint_text_line, thumbnail_row},
             widgets,
         },
     },
-    source::shown,
-    text::{counted, excerpt, grouped},
+    source::display_name,
+    text::{counted, excerpt, with_commas},
 };
 
 /// The bytes of comments on the page. The rest is read in the dialog.
 const COMMENTS_SHOWN: usize = 160;
 
-pub fn show(ui: &mut Ui, screen: &mut Screen) {
+pub fn show(ui: &mut Ui, screen: &mut AppAccess) {
     about(ui, screen);
     ui.horizontal_wrapped(|ui| {
         screen.text_button(ui, controls::OPEN, "Open…");
@@ -40,9 +40,9 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
     earlier_boards(ui, screen);
 }
 
-fn about(ui: &mut Ui, screen: &mut Screen) {
+fn about(ui: &mut Ui, screen: &mut AppAccess) {
     let (grid, documents) = (screen.grid(), screen.get::<Documents>());
-    let about = grid.about();
+    let about = grid.metadata();
     let line = |ui: &mut Ui, text: RichText| ui.add(Label::new(text).truncate());
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
@@ -51,9 +51,9 @@ fn about(ui: &mut Ui, screen: &mut Screen) {
             line(ui, RichText::new(author).color(screen.colours().accent));
         }
         let file = documents
-            .current(grid)
+            .current_status(grid)
             .file
-            .map_or("Not in a file of yours yet".into(), |file| shown(&file.path));
+            .map_or("Not in a file of yours yet".into(), |file| display_name(&file.path));
         let mark = if documents.is_unsaved(grid) { "Edited · " } else { "" };
         line(ui, RichText::new(format!("{mark}{file}")).small().weak());
         let words = about.comments.iter().flat_map(|line| line.split_whitespace());
@@ -67,29 +67,29 @@ fn about(ui: &mut Ui, screen: &mut Screen) {
     screen.text_button(ui, controls::DETAILS, "Name and comments…");
 }
 
-fn recent_files(ui: &mut Ui, screen: &mut Screen) {
+fn recent_files(ui: &mut Ui, screen: &mut AppAccess) {
     if !screen.settings.recent_files.is_empty() {
-        widgets::section(ui, "Recent files");
+        widgets::section_heading(ui, "Recent files");
     }
     for path in screen.settings.recent_files.clone() {
-        let name = shown(path.file_name().unwrap_or_default().as_ref());
-        let row = tile(ui, vec2(ui.available_width(), 26.0), &name, false);
+        let name = display_name(path.file_name().unwrap_or_default().as_ref());
+        let row = clickable_item(ui, vec2(ui.available_width(), 26.0), &name, false);
         let (rect, text) = (row.rect.shrink(6.0), format!("{}  {name}", icons::FILE));
-        paint_line(ui, rect.left_center(), Align2::LEFT_CENTER, rect.width(), text);
-        if row.on_hover_text(shown(&path)).clicked() {
+        paint_text_line(ui, rect.left_center(), Align2::LEFT_CENTER, rect.width(), text);
+        if row.on_hover_text(display_name(&path)).clicked() {
             screen.run_with(open::open, path);
         }
     }
 }
 
-fn earlier_boards(ui: &mut Ui, screen: &mut Screen) {
-    let Some(autosave) = screen.find::<Autosave>() else { return };
-    screen.run(earlier::refresh);
-    widgets::section(ui, "Earlier boards");
-    let mut boards: Vec<_> = screen.get::<Earlier>().boards.iter().collect();
+fn earlier_boards(ui: &mut Ui, screen: &mut AppAccess) {
+    let Some(autosave) = screen.try_get::<Autosave>() else { return };
+    screen.run(earlier::refresh_list);
+    widgets::section_heading(ui, "Earlier boards");
+    let mut boards: Vec<_> = screen.get::<EarlierBoards>().boards.iter().collect();
     boards.retain(|board| {
         board.summary.population > 0
-            && autosave.slots.is_earlier(&board.name, screen.grid().revision().board)
+            && autosave.files.holds_earlier_board(&board.file_name, screen.grid().revision().board)
     });
     if boards.is_empty() {
         widgets::note(ui, "Boards that you work on are saved for you, and listed here.");
@@ -104,16 +104,19 @@ fn earlier_boards(ui: &mut Ui, screen: &mut Screen) {
         let size = format!(
             "{}, {} × {}",
             counted(summary.population, "cell"),
-            grouped(width),
-            grouped(height)
+            with_commas(width),
+            with_commas(height)
         );
-        let age = RichText::new(age_of(board.saved)).small().weak();
-        let row = pictured_row(ui, screen, || summary.thumbnail(), [&name, &size], age, false);
+        let age = RichText::new(age_of(board.saved_at)).small().weak();
+        let row = thumbnail_row(ui, screen, || summary.thumbnail(), [&name, &size], age, false);
         if row
-            .on_hover_text(format!("Go on with it, at generation {}", grouped(summary.generation)))
+            .on_hover_text(format!(
+                "Go on with it, at generation {}",
+                with_commas(summary.generation)
+            ))
             .clicked()
         {
-            screen.run_with(earlier::reopen, board.name.clone());
+            screen.run_with(earlier::reopen, board.file_name.clone());
         }
     }
 }

@@ -7,34 +7,33 @@ use crate::{
     app::{
         game::{
             FieldGuide,
-            field_guide::{self, Find},
+            field_guide::{self, GuideEntry},
             hunt::{self, COMMON_KINDS},
         },
         notices::Notice,
         request::Request,
         ui::{
+            app_access::AppAccess,
             icons,
-            screen::Screen,
-            thumbnail,
-            tiles::{paint_line, paint_name, tile},
-            widgets,
+            list_items::{clickable_item, paint_name_below, paint_text_line},
+            thumbnail, widgets,
         },
     },
-    library::{self, Kind, noun_for},
+    library::{self, NamedObject, noun_phrase},
     life::Rule,
-    text::{counted, grouped, roughly},
+    text::{counted, roughly, with_commas},
 };
 
 const COLUMNS: usize = 3;
 const GAP: f32 = 4.0;
 
-pub fn show(ui: &mut Ui, screen: &mut Screen) {
+pub fn show(ui: &mut Ui, screen: &mut AppAccess) {
     let guide = screen.get::<FieldGuide>();
     ui.horizontal(|ui| {
         ui.heading("Field guide");
-        widgets::at_right(ui, |ui| {
+        widgets::right_aligned(ui, |ui| {
             ui.add_space(8.0);
-            ui.colored_label(screen.colours().accent, guide.progress())
+            ui.colored_label(screen.colours().accent, guide.progress_text())
         });
     });
     widgets::note(
@@ -46,7 +45,7 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
             true => (format!("{}  Stop hunting", icons::STOP), "Keep the present soup"),
             false => (format!("{}  Go hunting", icons::DICE_FIVE), "Run one soup after another"),
         };
-        if ui.add(widgets::primary(screen, text)).on_hover_text(tip).clicked() {
+        if ui.add(widgets::primary_button(screen, text)).on_hover_text(tip).clicked() {
             hunt::toggle(&mut screen.settings, &mut screen.commands);
         }
         ui.checkbox(&mut screen.settings.stop_at_rare_finds, "Stop at a rare find")
@@ -56,9 +55,9 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
 
     let width = (ui.available_width() - GAP * (COLUMNS - 1) as f32) / COLUMNS as f32;
     ui.spacing_mut().item_spacing = vec2(GAP, GAP);
-    let (common, rare) = library::kinds().split_at(COMMON_KINDS);
+    let (common, rare) = library::named_objects().split_at(COMMON_KINDS);
     for (title, kinds) in [("Common", common), ("Rare", rare)] {
-        widgets::section(ui, title);
+        widgets::section_heading(ui, title);
         for row in kinds.chunks(COLUMNS) {
             ui.horizontal(|ui| {
                 for kind in row {
@@ -69,8 +68,14 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
     }
 }
 
-fn entry(ui: &mut Ui, screen: &mut Screen, kind: &Kind, find: Option<&Find>, width: f32) {
-    let response = tile(ui, vec2(width, 100.0), &kind.name, false);
+fn entry(
+    ui: &mut Ui,
+    screen: &mut AppAccess,
+    kind: &NamedObject,
+    find: Option<&GuideEntry>,
+    width: f32,
+) {
+    let response = clickable_item(ui, vec2(width, 100.0), &kind.name, false);
     let (rect, colours, cells) = (response.rect, screen.colours(), &kind.cells);
     if ui.is_rect_visible(rect) {
         let plate = Rect::from_min_size(rect.min + vec2(4.0, 4.0), vec2(width - 8.0, 62.0));
@@ -78,25 +83,28 @@ fn entry(ui: &mut Ui, screen: &mut Screen, kind: &Kind, find: Option<&Find>, wid
         if let Some(find) = find {
             thumbnail::draw(ui, screen.settings.theme(), plate, cells.bounds(), cells.iter());
             let count = RichText::new(roughly(find.count.into())).size(11.0).color(colours.accent);
-            paint_line(ui, plate.max - vec2(4.0, 1.0), Align2::RIGHT_BOTTOM, width, count);
-            paint_name(ui, plate, name);
+            paint_text_line(ui, plate.max - vec2(4.0, 1.0), Align2::RIGHT_BOTTOM, width, count);
+            paint_name_below(ui, plate, name);
         } else {
             let inks = [colours.background, colours.background.lerp_to_gamma(colours.text, 0.17)];
-            thumbnail::draw_in(ui, inks, plate, cells.bounds(), cells.iter());
-            paint_name(ui, plate, name.weak());
+            thumbnail::draw_with_colours(ui, inks, plate, cells.bounds(), cells.iter());
+            paint_name_below(ui, plate, name.weak());
         }
     }
     let tip = match find {
         None => "Not found yet".into(),
-        Some(Find { count, soup: None }) => format!("{} from your drawings", grouped(*count)),
-        Some(Find { count, soup: Some(soup) }) => {
+        Some(GuideEntry { count, soup: None }) => {
+            format!("{} from your drawings", with_commas(*count))
+        }
+        Some(GuideEntry { count, soup: Some(soup) }) => {
             let seen = counted(*count, "sighting");
             format!("{seen}. Its first soup had the seed {}: click to replay it", soup.seed)
         }
     };
     let response = response.on_hover_ui(|ui| {
         let cycle = find_cycle(&cells.clone().into(), 64);
-        let deed = cycle.map(|cycle| format!(": {}", cycle.in_words())).unwrap_or_default();
+        let deed =
+            cycle.map(|cycle| format!(": {}", cycle.plain_description())).unwrap_or_default();
         ui.label(format!("{}{deed}\n{tip}", kind.name));
     });
     let is_clicked = response.clicked();
@@ -104,9 +112,9 @@ fn entry(ui: &mut Ui, screen: &mut Screen, kind: &Kind, find: Option<&Find>, wid
         if hunt::is_on(&screen.settings) {
             hunt::toggle(&mut screen.settings, &mut screen.commands);
         }
-        screen.state.highlighted = Some(kind.apgcode.clone());
-        screen.run_with(field_guide::replay, soup);
-        let noun = noun_for(&kind.apgcode, 1, Rule::LIFE);
+        screen.shared.highlighted_kind = Some(kind.apgcode.clone());
+        screen.run_with(field_guide::replay_soup, soup);
+        let noun = noun_phrase(&kind.apgcode, 1, Rule::LIFE);
         let text = format!("This soup makes {noun}, which will be outlined until you press Esc");
         screen.queue(Notice::info(text));
     }

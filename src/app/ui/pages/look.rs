@@ -7,23 +7,23 @@ use crate::{
         insight::foresight,
         request::Request,
         ui::{
-            controls, inks,
-            readout::zoom_in_words,
-            screen::Screen,
+            app_access::AppAccess,
+            cell_states, controls,
+            list_items::{clickable_item, paint_text_line},
             sliders,
-            style::to_egui,
-            tiles::{paint_line, tile},
+            status_line::zoom_text,
+            style::to_egui_colour,
             widgets,
         },
         view::View,
     },
-    life::Afterlife,
+    life::RuleFamily,
     picture::{Palette, Texel, Theme, Viewport},
-    text::grouped,
+    text::with_commas,
 };
 
-pub fn show(ui: &mut Ui, screen: &mut Screen) {
-    widgets::section(ui, "Theme");
+pub fn show(ui: &mut Ui, screen: &mut AppAccess) {
+    widgets::section_heading(ui, "Theme");
     let width = (ui.available_width() - 8.0) / 3.0;
     for themes in Theme::all().chunks(3) {
         ui.horizontal(|ui| {
@@ -32,14 +32,14 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
         });
     }
 
-    colour_key(ui, screen.settings.theme(), screen.grid().ruleset().rule.afterlife);
+    colour_key(ui, screen.settings.theme(), screen.grid().ruleset().rule.family);
 
-    widgets::section(ui, "View");
-    let zoom = screen.get::<View>().zoom();
-    let shown = zoom_in_words(zoom);
-    let (tip, range) = ("The size of a cell   ] and [", -6.0..=Viewport::CLOSEST.log2());
+    widgets::section_heading(ui, "View");
+    let zoom = screen.get::<View>().target_zoom();
+    let shown = zoom_text(zoom);
+    let (tip, range) = ("The size of a cell   ] and [", -6.0..=Viewport::MAX_ZOOM.log2());
     if let Some(power) = sliders::slider_row(ui, "Zoom", tip, zoom.log2(), range, &shown) {
-        screen.change(move |view: &mut View| view.zoom_by(power.exp2() / view.zoom(), None));
+        screen.change(move |view: &mut View| view.zoom_by(power.exp2() / view.target_zoom(), None));
     }
     let trail = screen.settings.trail();
     let shown = if trail == 0 { "off".into() } else { trail.to_string() };
@@ -61,40 +61,42 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
     ui.checkbox(&mut screen.settings.grid_lines, "Grid lines")
         .on_hover_text("They show when zoomed in");
     let tip = "Tints every cell that has been alive in this run";
-    widgets::with_tip(
+    widgets::with_tooltip(
         ui.checkbox(&mut screen.settings.envelope, "Envelope"),
         tip,
-        &controls::ENVELOPE.keys(),
+        &controls::ENVELOPE.shortcut_text(),
     );
     let tip = format!(
         "Shows what a stamp or a moved selection would do, up to {} generations ahead",
-        grouped(foresight::GENERATIONS)
+        with_commas(foresight::LOOKAHEAD_GENERATIONS)
     );
-    widgets::with_tip(
+    widgets::with_tooltip(
         ui.checkbox(&mut screen.settings.foresight, "Foresight"),
         &tip,
-        &controls::FORESIGHT.keys(),
+        &controls::FORESIGHT.shortcut_text(),
     );
     ui.checkbox(&mut screen.settings.reduced_motion, "Reduced motion").on_hover_text(
         "No gliding or growing, and a running board is redrawn only four times a second",
     );
     ui.horizontal(|ui| {
         screen.text_button(ui, controls::FULL_SCREEN, "Full screen");
-        screen.text_button(ui, controls::HIDE, "Hide controls");
+        screen.text_button(ui, controls::HIDE_CONTROLS, "Hide controls");
     });
 }
 
-fn colour_key(ui: &mut Ui, theme: &'static Theme, afterlife: Afterlife) {
-    widgets::section(ui, "What the colours mean");
-    let palette = Palette::new(theme, Palette::DEFAULT_TRAIL, 0).under(afterlife);
-    let (living, dead) =
-        (|age, mark| Texel { level: 1, age, mark }, |mark| Texel { level: 0, age: 0, mark });
+fn colour_key(ui: &mut Ui, theme: &'static Theme, afterlife: RuleFamily) {
+    widgets::section_heading(ui, "What the colours mean");
+    let palette = Palette::new(theme, Palette::DEFAULT_TRAIL, 0).for_family(afterlife);
+    let (living, dead) = (
+        |age, mark| Texel { density: 1, age, extra_state: mark },
+        |mark| Texel { density: 0, age: 0, extra_state: mark },
+    );
     let entries = match afterlife {
-        Afterlife::Decay(1) => vec![(living(0, 0), "alive"), (dead(2), "dying")],
-        Afterlife::Decay(steps) => {
+        RuleFamily::Generations(1) => vec![(living(0, 0), "alive"), (dead(2), "dying")],
+        RuleFamily::Generations(steps) => {
             vec![(living(0, 0), "alive"), (dead(2), "just died"), (dead(steps + 1), "nearly gone")]
         }
-        Afterlife::History => vec![
+        RuleFamily::History => vec![
             (living(4, 0), "alive"),
             (dead(2), "has lived"),
             (dead(4), "marked"),
@@ -108,27 +110,28 @@ fn colour_key(ui: &mut Ui, theme: &'static Theme, afterlife: Afterlife) {
         ],
     };
     let (key, _) = ui.allocate_exact_size(vec2(ui.available_width(), 52.0), Sense::hover());
-    ui.painter().rect_filled(key, 6, to_egui(theme.background));
+    ui.painter().rect_filled(key, 6, to_egui_colour(theme.background));
     for (index, &(texel, words)) in entries.iter().enumerate() {
         let middle = key.lerp_inside([(index as f32 + 0.5) / entries.len() as f32, 0.33]);
-        inks::paint_cell(ui, middle, texel, &palette);
+        cell_states::paint_cell(ui, middle, texel, &palette);
         let words = RichText::new(words).small().weak();
-        paint_line(ui, middle + vec2(0.0, 13.0), Align2::CENTER_TOP, key.width() / 4.0, words);
+        paint_text_line(ui, middle + vec2(0.0, 13.0), Align2::CENTER_TOP, key.width() / 4.0, words);
     }
 }
 
-fn swatch(ui: &mut Ui, screen: &mut Screen, theme: &Theme, width: f32) {
-    let response = tile(ui, vec2(width, 64.0), &theme.name, screen.settings.theme() == theme);
+fn swatch(ui: &mut Ui, screen: &mut AppAccess, theme: &Theme, width: f32) {
+    let response =
+        clickable_item(ui, vec2(width, 64.0), &theme.name, screen.settings.theme() == theme);
     let picture =
         Rect::from_min_size(response.rect.min + Vec2::splat(4.0), vec2(width - 8.0, 38.0));
-    ui.painter().rect_filled(picture, 6, to_egui(theme.background));
+    ui.painter().rect_filled(picture, 6, to_egui_colour(theme.background));
     for age in (0..5u8).map(f32::from) {
         let middle = picture.center() + vec2((age - 2.0) * 15.0, 0.0);
         let cell = Rect::from_center_size(middle, Vec2::splat(12.0));
-        ui.painter().rect_filled(cell, 3, to_egui(theme.alive_at(age / 4.0)));
+        ui.painter().rect_filled(cell, 3, to_egui_colour(theme.alive_at(age / 4.0)));
     }
     let below = response.rect.center_bottom() - vec2(0.0, 4.0);
-    paint_line(ui, below, Align2::CENTER_BOTTOM, width, RichText::new(&theme.name).size(11.5));
+    paint_text_line(ui, below, Align2::CENTER_BOTTOM, width, RichText::new(&theme.name).size(11.5));
     if response.clicked() {
         screen.settings.theme.clone_from(&theme.name);
     }

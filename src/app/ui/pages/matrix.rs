@@ -9,17 +9,17 @@ use crate::{
     app::{
         edit::board,
         files::{
-            clipboard::{self, Excerpt},
+            clipboard::{self, CopyOptions},
             matrix::{self, Matrix, MatrixError},
-            pasting::{self, Pasting},
+            pasting::{self, PasteMode},
         },
         request::Request,
         simulation::BoardId,
-        ui::{controls, icons, screen::Screen, widgets},
+        ui::{app_access::AppAccess, controls, icons, widgets},
     },
     formats::{Document, Format},
     life::{Rule, Size},
-    text::{counted, grouped},
+    text::{counted, with_commas},
 };
 
 const EXAMPLE: &str = "[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]";
@@ -28,7 +28,7 @@ const LONGEST_TEXT: usize = 20_000;
 /// The longest side that is shown as text.
 const LONGEST_SHOWN: u64 = 64;
 
-pub struct State {
+pub struct MatrixSectionState {
     text: String,
     fault: Option<MatrixError>,
     /// Whether `text` has changed since it was last put on the board.
@@ -39,7 +39,7 @@ pub struct State {
     size: Size,
 }
 
-impl Default for State {
+impl Default for MatrixSectionState {
     fn default() -> Self {
         Self {
             text: String::new(),
@@ -51,10 +51,10 @@ impl Default for State {
     }
 }
 
-pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) {
+pub fn show(ui: &mut Ui, screen: &mut AppAccess, state: &mut MatrixSectionState) {
     let board = screen.grid().revision().board;
     if state.board.replace(board).is_some_and(|before| before != board) {
-        *state = State { size: state.size, ..State::default() };
+        *state = MatrixSectionState { size: state.size, ..MatrixSectionState::default() };
     }
     new_board(ui, screen, &mut state.size);
     let is_entered = text_box(ui, screen, state);
@@ -64,14 +64,14 @@ pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) {
     ui.horizontal(|ui| {
         let mut button = |is_enabled, icon, text, tip, keys: &str| {
             let button = ui.add_enabled(is_enabled, Button::new(format!("{icon}  {text}")));
-            widgets::with_tip(button, tip, keys).clicked()
+            widgets::with_tooltip(button, tip, keys).clicked()
         };
         let verb = if is_empty { "Try the example" } else { "Show as a board" };
         let tip = "Put the matrix on a walled board, under Conway's rule";
         let opens = button(!is_faulty, icons::GRID_NINE, verb, tip, "") || is_entered;
         let is_matrix = screen.grid().ruleset().edges.finite_area().is_some();
         let (can_step, step) = (if is_waiting { !is_faulty } else { is_matrix }, controls::STEP);
-        let steps = button(can_step, step.icon, "Next state", step.name, &step.keys());
+        let steps = button(can_step, step.icon, "Next state", step.name, &step.shortcut_text());
         if opens && is_empty {
             state.text = EXAMPLE.into();
         }
@@ -89,7 +89,7 @@ pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) {
 }
 
 /// Returns whether the text is to be opened now.
-fn text_box(ui: &mut Ui, screen: &mut Screen, state: &mut State) -> bool {
+fn text_box(ui: &mut Ui, screen: &mut AppAccess, state: &mut MatrixSectionState) -> bool {
     let id = Id::new("matrix");
     let has_focus = ui.memory(|memory| memory.has_focus(id));
     let is_pasted = has_focus && take_whole_paste(ui, screen, &mut state.text);
@@ -124,19 +124,19 @@ fn text_box(ui: &mut Ui, screen: &mut Screen, state: &mut State) -> bool {
     match &state.fault {
         // Half a matrix is no mistake yet.
         Some(fault) if field.has_focus() && !is_closed => widgets::note(ui, fault.to_string()),
-        Some(fault) => widgets::problem(ui, fault),
+        Some(fault) => widgets::error_note(ui, fault),
         None => {}
     }
     is_entered || is_pasted
 }
 
 /// A pasted matrix takes the place of `text`, as it would make no sense in the middle of another.
-fn take_whole_paste(ui: &Ui, screen: &mut Screen, text: &mut String) -> bool {
+fn take_whole_paste(ui: &Ui, screen: &mut AppAccess, text: &mut String) -> bool {
     let mut is_pasted = false;
     let mut is_taken = |pasted: &String| {
         let is_nested = pasted.matches(['[', '{', '(']).count() > 1;
         if pasted.len() > LONGEST_TEXT {
-            screen.run_with(pasting::paste_text, (Pasting::AsBoard, pasted.clone()));
+            screen.run_with(pasting::paste_text, (PasteMode::AsBoard, pasted.clone()));
             text.clear();
         } else if Matrix::read(pasted).is_ok_and(|matrix| is_nested || matrix.size().height > 1) {
             (*text, is_pasted) = (pasted.trim().into(), true);
@@ -151,18 +151,18 @@ fn take_whole_paste(ui: &Ui, screen: &mut Screen, text: &mut String) -> bool {
     is_pasted
 }
 
-fn present_state(ui: &mut Ui, screen: &mut Screen) {
+fn present_state(ui: &mut Ui, screen: &mut AppAccess) {
     let (grid, ruleset) = (screen.grid(), screen.grid().ruleset());
     let Some(size) = ruleset.edges.finite_area().map(|area| area.size()) else { return };
     ui.horizontal(|ui| {
         let rule = (ruleset.rule != Rule::LIFE).then(|| format!(" of {}", ruleset.rule));
         let title =
-            format!("Generation {}{}", grouped(grid.generation()), rule.unwrap_or_default());
-        widgets::at_right(ui, |ui| {
+            format!("Generation {}{}", with_commas(grid.generation()), rule.unwrap_or_default());
+        widgets::right_aligned(ui, |ui| {
             if widgets::button(ui, icons::COPY, "Copy matrix", "As one line of nested brackets") {
                 screen.run_with(
-                    clipboard::copy_excerpt,
-                    Excerpt { form: clipboard::Form::Matrix, ..Default::default() },
+                    clipboard::copy_with_options,
+                    CopyOptions { copy_as: clipboard::CopyAs::Matrix, ..Default::default() },
                 );
             }
             let width = ui.available_width();
@@ -178,7 +178,7 @@ fn present_state(ui: &mut Ui, screen: &mut Screen) {
         return widgets::note(ui, format!("{rows} of {columns} are too many to show here."));
     }
     let rows = Format::Json
-        .text_of(Document { state: grid.state(), about: Default::default() }, grid.limit());
+        .write_to_string(Document { state: grid.state(), about: Default::default() }, grid.limit());
     let rows = rows.unwrap_or_default().trim_end().replace("],[", "],\n [");
     let area = ScrollArea::both().id_salt("present matrix").max_height(380.0);
     // Small enough for the 25 columns that LeetCode allows.
@@ -190,7 +190,7 @@ fn present_state(ui: &mut Ui, screen: &mut Screen) {
     });
 }
 
-fn new_board(ui: &mut Ui, screen: &mut Screen, size: &mut Size) {
+fn new_board(ui: &mut Ui, screen: &mut AppAccess, size: &mut Size) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         let is_clicked = ui.button("New board").on_hover_text("Empty, with walls").clicked();

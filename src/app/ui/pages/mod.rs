@@ -13,36 +13,36 @@ mod rule;
 use bevy_egui::egui::{self, Align2, Margin, RichText, ScrollArea, Ui, vec2};
 
 use super::{
-    form::{Form, icon_side},
+    app_access::AppAccess,
+    form_factor::{FormFactor, icon_button_side},
     icons,
-    screen::Screen,
-    tiles::{paint_line, tile},
+    list_items::{clickable_item, paint_text_line},
     widgets,
 };
-use crate::app::settings::Page;
+use crate::app::settings::PanelPage;
 
 const WIDTH: f32 = 328.0;
 
-const TABS: [(Page, &str, &str); 6] = [
-    (Page::Patterns, icons::SQUARES_FOUR, "Patterns"),
-    (Page::Board, icons::GRID_NINE, "Board"),
-    (Page::Objects, icons::SHAPES, "Objects"),
-    (Page::Guide, icons::BOOK_OPEN, "Guide"),
-    (Page::Look, icons::PALETTE, "Look"),
-    (Page::File, icons::FOLDER_OPEN, "File"),
+const TABS: [(PanelPage, &str, &str); 6] = [
+    (PanelPage::Patterns, icons::SQUARES_FOUR, "Patterns"),
+    (PanelPage::Board, icons::GRID_NINE, "Board"),
+    (PanelPage::Objects, icons::SHAPES, "Objects"),
+    (PanelPage::Guide, icons::BOOK_OPEN, "Guide"),
+    (PanelPage::Look, icons::PALETTE, "Look"),
+    (PanelPage::File, icons::FOLDER_OPEN, "File"),
 ];
 
 #[derive(Default)]
-pub struct State {
-    patterns: patterns::State,
-    board: board::State,
+pub struct SidePanelState {
+    patterns: patterns::PatternsPageState,
+    board: board::BoardPageState,
 }
 
-pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) {
+pub fn show(ui: &mut Ui, screen: &mut AppAccess, state: &mut SidePanelState) {
     let frame =
         egui::Frame::new().fill(screen.colours().panel).inner_margin(Margin::symmetric(14, 8));
-    let panel = match Form::of(ui) {
-        Form::Upright => {
+    let panel = match FormFactor::of(ui) {
+        FormFactor::Portrait => {
             let room = ui.available_height();
             egui::Panel::bottom("sheet").exact_size((0.64 * room).max(360.0).min(room))
         }
@@ -52,15 +52,15 @@ pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) {
         ui.horizontal(|ui| tabs(ui, screen));
         let page = screen.settings.page;
         let mut contents = |ui: &mut Ui| match page {
-            Page::Patterns => patterns::show(ui, screen, &mut state.patterns),
-            Page::Board => board::show(ui, screen, &mut state.board),
-            Page::Objects => objects::show(ui, screen),
-            Page::Guide => guide::show(ui, screen),
-            Page::Look => look::show(ui, screen),
-            Page::File => file::show(ui, screen),
+            PanelPage::Patterns => patterns::show(ui, screen, &mut state.patterns),
+            PanelPage::Board => board::show(ui, screen, &mut state.board),
+            PanelPage::Objects => objects::show(ui, screen),
+            PanelPage::Guide => guide::show(ui, screen),
+            PanelPage::Look => look::show(ui, screen),
+            PanelPage::File => file::show(ui, screen),
         };
         match page {
-            Page::Patterns => contents(ui),
+            PanelPage::Patterns => contents(ui),
             _ => {
                 ScrollArea::vertical()
                     .id_salt(page as u8)
@@ -72,16 +72,22 @@ pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) {
     });
 }
 
-fn tabs(ui: &mut Ui, screen: &mut Screen) {
+fn tabs(ui: &mut Ui, screen: &mut AppAccess) {
     let colours = screen.colours();
     let face = |ui: &Ui, at, text, size, ink| {
-        paint_line(ui, at, Align2::CENTER_CENTER, 60.0, RichText::new(text).size(size).color(ink));
+        paint_text_line(
+            ui,
+            at,
+            Align2::CENTER_CENTER,
+            60.0,
+            RichText::new(text).size(size).color(ink),
+        );
     };
     ui.spacing_mut().item_spacing.x = 0.0;
-    let width = (ui.available_width() - icon_side(ui) + 6.0) / TABS.len() as f32;
+    let width = (ui.available_width() - icon_button_side(ui) + 6.0) / TABS.len() as f32;
     for (page, icon, name) in TABS {
         let is_open = screen.settings.page == page;
-        let tab = tile(ui, vec2(width, 46.0), &format!("{name} page"), false);
+        let tab = clickable_item(ui, vec2(width, 46.0), &format!("{name} page"), false);
         let (rect, ink) = (tab.rect, if is_open { colours.accent } else { colours.weak });
         face(ui, rect.center() - vec2(0.0, 8.0), icon, 19.0, ink);
         face(ui, rect.center() + vec2(0.0, 12.0), name, 11.0, ink);
@@ -92,8 +98,12 @@ fn tabs(ui: &mut Ui, screen: &mut Screen) {
             screen.settings.page = page;
         }
     }
-    let close = tile(ui, vec2(ui.available_width(), 46.0), "Close the panel", false);
-    let away = if Form::of(ui) == Form::Upright { icons::CARET_DOWN } else { icons::CARET_RIGHT };
+    let close = clickable_item(ui, vec2(ui.available_width(), 46.0), "Close the panel", false);
+    let away = if FormFactor::of(ui) == FormFactor::Portrait {
+        icons::CARET_DOWN
+    } else {
+        icons::CARET_RIGHT
+    };
     face(ui, close.rect.center(), away, 16.0, colours.weak);
-    screen.settings.panel_open = !widgets::named(close, "Close the panel", "").clicked();
+    screen.settings.panel_open = !widgets::with_name(close, "Close the panel", "").clicked();
 }

@@ -5,23 +5,26 @@ use std::collections::BTreeMap;
 use bevy_egui::egui::{RichText, Ui};
 
 use crate::{
-    analysis::{Census, Tally},
+    analysis::{Census, ObjectCount},
     app::{
         insight::Objects,
         request::Request,
         settings::WhenSettled,
-        ui::{controls, labels::title, screen::Screen, tiles::pictured_row, widgets},
-        view::Sighting,
+        ui::{
+            app_access::AppAccess, controls, list_items::thumbnail_row, object_labels::short_name,
+            widgets,
+        },
+        view::TrackedObject,
     },
-    library::{label_of, output_of},
-    text::{counted, excerpt, grouped},
+    library::{describe_output, label_of},
+    text::{counted, excerpt, with_commas},
 };
 
 const MOST_ROWS: usize = 200;
 
-pub fn show(ui: &mut Ui, screen: &mut Screen) {
-    screen.change(Objects::want);
-    widgets::section(ui, "When the board settles");
+pub fn show(ui: &mut Ui, screen: &mut AppAccess) {
+    screen.change(Objects::request_survey);
+    widgets::section_heading(ui, "When the board settles");
     let options = [
         (WhenSettled::KeepGoing, "Keep going", "Only show a notice"),
         (
@@ -35,9 +38,9 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
             "A hunt for the field guide. With F11 and H, a screensaver",
         ),
     ];
-    widgets::options(ui, &mut screen.settings.when_settled, options);
+    widgets::choice_buttons(ui, &mut screen.settings.when_settled, options);
 
-    widgets::section(ui, "On the board");
+    widgets::section_heading(ui, "On the board");
     if !Census::applies_to(screen.grid().ruleset().rule) {
         ui.weak("Objects are only told apart under rules of two states. This one has dying cells too, so the board is watched as a whole: you hear when it dies out or repeats.");
         return;
@@ -53,24 +56,24 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
         return;
     };
     let place = if survey.region.is_some() { " in view" } else { "" };
-    let rest = Some(survey.changing).filter(|&cells| cells > 0);
+    let rest = Some(survey.changing_cells).filter(|&cells| cells > 0);
     let rest = rest.map(|cells| format!(", and {} in no object yet", counted(cells, "cell")));
-    let found = counted(survey.sightings.len() as u64, "object");
+    let found = counted(survey.objects.len() as u64, "object");
     ui.label(format!("{found}{place}{}", rest.unwrap_or_default()));
     let now = survey.revision.generation;
-    widgets::note(ui, format!("At generation {}. Choose a row to highlight it.", grouped(now)));
+    widgets::note(ui, format!("At generation {}. Choose a row to highlight it.", with_commas(now)));
     ui.spacing_mut().item_spacing.y = 2.0;
     let rule = screen.grid().ruleset().rule;
-    sources(ui, screen, &survey.sightings);
-    for Tally { example, count } in survey.tallies.iter().take(MOST_ROWS) {
-        let (apgcode, count) = (example.apgcode(), RichText::new(grouped(*count)).size(16.0));
+    sources(ui, screen, &survey.objects);
+    for ObjectCount { example, count } in survey.tallies.iter().take(MOST_ROWS) {
+        let (apgcode, count) = (example.apgcode(), RichText::new(with_commas(*count)).size(16.0));
         let name = &label_of(example, rule);
-        let is_chosen = screen.state.highlighted.as_deref() == Some(apgcode);
-        let text = [name.as_str(), &example.cycle().in_words()];
-        let cells = || example.cells_at(now).flat_map(|cell| rule.lattice().as_squares(cell));
-        let row = pictured_row(ui, screen, cells, text, count, is_chosen);
+        let is_chosen = screen.shared.highlighted_kind.as_deref() == Some(apgcode);
+        let text = [name.as_str(), &example.cycle().plain_description()];
+        let cells = || example.cells_at(now).flat_map(|cell| rule.lattice().display_squares(cell));
+        let row = thumbnail_row(ui, screen, cells, text, count, is_chosen);
         if row.on_hover_text(format!("{} · {}", example.cycle(), excerpt(apgcode))).clicked() {
-            screen.state.highlighted = (!is_chosen).then(|| apgcode.to_owned());
+            screen.shared.highlighted_kind = (!is_chosen).then(|| apgcode.to_owned());
         }
     }
     if let rest @ 1.. = survey.tallies.len().saturating_sub(MOST_ROWS) {
@@ -79,20 +82,22 @@ pub fn show(ui: &mut Ui, screen: &mut Screen) {
 }
 
 /// A row for each kind of gun, puffer and rake.
-fn sources(ui: &mut Ui, screen: &mut Screen, sightings: &[Sighting]) {
+fn sources(ui: &mut Ui, screen: &mut AppAccess, sightings: &[TrackedObject]) {
     let mut kinds = BTreeMap::new();
     for seen in sightings {
-        let Sighting::Source(source) = seen else { break };
-        kinds.entry(seen.kind()).or_insert((seen, source, 0u64)).2 += 1;
+        let TrackedObject::Source(source) = seen else { break };
+        kinds.entry(seen.kind_key()).or_insert((seen, source, 0u64)).2 += 1;
     }
     for (kind, (seen, source, count)) in kinds {
-        let is_chosen = screen.state.highlighted.as_deref() == Some(&kind);
-        let (name, count) =
-            (title(seen, screen.grid().ruleset().rule), RichText::new(grouped(count)).size(16.0));
-        let text = [name.as_str(), &output_of(&source.growth)];
-        let row = pictured_row(ui, screen, || source.core.cells.iter(), text, count, is_chosen);
+        let is_chosen = screen.shared.highlighted_kind.as_deref() == Some(&kind);
+        let (name, count) = (
+            short_name(seen, screen.grid().ruleset().rule),
+            RichText::new(with_commas(count)).size(16.0),
+        );
+        let text = [name.as_str(), &describe_output(&source.growth)];
+        let row = thumbnail_row(ui, screen, || source.core.cells.iter(), text, count, is_chosen);
         if row.on_hover_text(source.growth.to_string()).clicked() {
-            screen.state.highlighted = (!is_chosen).then(|| kind.into_owned());
+            screen.shared.highlighted_kind = (!is_chosen).then(|| kind.into_owned());
         }
     }
 }

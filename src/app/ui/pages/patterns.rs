@@ -11,15 +11,14 @@ use crate::{
         notices::Notice,
         request::Request,
         ui::{
-            form::Form,
+            app_access::AppAccess,
+            form_factor::FormFactor,
             icons,
-            screen::Screen,
-            thumbnail,
-            tiles::{paint_name, tile},
-            widgets,
+            list_items::{clickable_item, paint_name_below},
+            thumbnail, widgets,
         },
     },
-    library::{self, Entry},
+    library::{self, LibraryEntry},
     life::{Area, Lattice, Universe},
     text::capitalised,
 };
@@ -29,29 +28,29 @@ const GAP: f32 = 4.0;
 const PREVIEW_LENGTH: u64 = 280;
 
 #[derive(Default)]
-pub struct State {
+pub struct PatternsPageState {
     query: String,
-    chosen: Option<&'static Entry>,
+    chosen: Option<&'static LibraryEntry>,
     preview: Option<Preview>,
 }
 
 /// The hovered pattern, running.
 struct Preview {
-    entry: &'static Entry,
+    entry: &'static LibraryEntry,
     universe: Universe,
     began: f64,
     /// The largest extent so far, so that the scale never pumps in and out.
     frame: Option<Area>,
 }
 
-pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) {
+pub fn show(ui: &mut Ui, screen: &mut AppAccess, state: &mut PatternsPageState) {
     let hint = format!("{}  Search by name or kind", icons::MAGNIFYING_GLASS);
     let search = TextEdit::singleline(&mut state.query).hint_text(hint).margin(7);
     // In a very low window the list needs the room.
     if ui.available_height() > 160.0 {
         ui.add(search.desired_width(f32::INFINITY));
     }
-    let groups: Vec<(&str, Vec<&'static Entry>)> = library::groups()
+    let groups: Vec<(&str, Vec<&'static LibraryEntry>)> = library::groups()
         .iter()
         .map(|group| (&*group.title, group.matching(&state.query).collect()))
         .collect();
@@ -66,10 +65,11 @@ pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) {
 
     let frame =
         egui::Frame::new().inner_margin(egui::Margin { top: 10, bottom: 4, ..Default::default() });
-    let (height, show): (_, fn(&mut Ui, &mut Screen, &'static Entry)) = match Form::of(ui) {
-        Form::Roomy => (if chosen.is_scene() { 140.0 } else { 172.0 }, card),
-        _ => (if ui.available_height() > 320.0 { 116.0 } else { 56.0 }, compact_card),
-    };
+    let (height, show): (_, fn(&mut Ui, &mut AppAccess, &'static LibraryEntry)) =
+        match FormFactor::of(ui) {
+            FormFactor::Full => (if chosen.is_scene() { 140.0 } else { 172.0 }, card),
+            _ => (if ui.available_height() > 320.0 { 116.0 } else { 56.0 }, compact_card),
+        };
     egui::Panel::bottom("chosen pattern")
         .exact_size(height)
         .resizable(false)
@@ -80,14 +80,15 @@ pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) {
         ui.spacing_mut().item_spacing = vec2(GAP, GAP);
         let mut previewed = state.preview.take();
         for (title, entries) in groups.iter().filter(|group| !group.1.is_empty()) {
-            widgets::section(ui, title);
+            widgets::section_heading(ui, title);
             let columns = if entries[0].is_scene() { 2 } else { 3 };
             let width = room / columns as f32 - GAP;
             for row in entries.chunks(columns) {
                 ui.horizontal(|ui| {
                     for &entry in row {
                         let is_chosen = std::ptr::eq(entry, chosen);
-                        let response = tile(ui, vec2(width, 100.0), entry.name(), is_chosen);
+                        let response =
+                            clickable_item(ui, vec2(width, 100.0), entry.name(), is_chosen);
                         if response.clicked() {
                             state.chosen = Some(entry);
                         }
@@ -114,26 +115,32 @@ pub fn show(ui: &mut Ui, screen: &mut Screen, state: &mut State) {
     });
 }
 
-fn picture(ui: &Ui, screen: &Screen, rect: Rect, entry: &Entry, preview: Option<&Preview>) {
+fn picture(
+    ui: &Ui,
+    screen: &AppAccess,
+    rect: Rect,
+    entry: &LibraryEntry,
+    preview: Option<&Preview>,
+) {
     if !ui.is_rect_visible(rect) {
         return;
     }
     let (frame, cells) = match preview.filter(|preview| std::ptr::eq(preview.entry, entry)) {
-        Some(preview) => (preview.frame, &preview.universe.cells()),
-        None => (entry.poster().bounds(), entry.poster()),
+        Some(preview) => (preview.frame, &preview.universe.live_cells()),
+        None => (entry.thumbnail_cells().bounds(), entry.thumbnail_cells()),
     };
     let height = if entry.is_scene() { 76.0 } else { 62.0 };
     let plate = Rect::from_min_size(rect.min + vec2(4.0, 4.0), vec2(rect.width() - 8.0, height));
-    paint_name(ui, plate, entry.name().into());
+    paint_name_below(ui, plate, entry.name().into());
     let lattice = entry.pattern.rule.lattice();
-    let squares = || cells.iter().flat_map(|cell| lattice.as_squares(cell));
-    let frame = if lattice == Lattice::Square { frame } else { Area::around(squares()) };
+    let squares = || cells.iter().flat_map(|cell| lattice.display_squares(cell));
+    let frame = if lattice == Lattice::Square { frame } else { Area::bounding(squares()) };
     thumbnail::draw(ui, screen.settings.theme(), plate, frame, squares());
 }
 
-fn run_preview(running: Option<Preview>, entry: &'static Entry, now: f64) -> Preview {
+fn run_preview(running: Option<Preview>, entry: &'static LibraryEntry, now: f64) -> Preview {
     let running = running.filter(|preview| {
-        preview.universe.generation() < PREVIEW_LENGTH && preview.universe.population() < 3000
+        preview.universe.generation() < PREVIEW_LENGTH && preview.universe.live_count() < 3000
     });
     let mut preview = running.unwrap_or_else(|| Preview {
         entry,
@@ -146,14 +153,18 @@ fn run_preview(running: Option<Preview>, entry: &'static Entry, now: f64) -> Pre
     let _ = preview.universe.advance(due.saturating_sub(preview.universe.generation()));
     if let Some(bounds) = preview.universe.bounds() {
         let carried = |frame: Area| {
-            if entry.roams() { frame.moved(bounds.centre() - frame.centre()) } else { frame }
+            if entry.needs_following() {
+                frame.moved(bounds.centre() - frame.centre())
+            } else {
+                frame
+            }
         };
         preview.frame = Some(preview.frame.map_or(bounds, |frame| carried(frame).union(bounds)));
     }
     preview
 }
 
-fn card(ui: &mut Ui, screen: &mut Screen, entry: &'static Entry) {
+fn card(ui: &mut Ui, screen: &mut AppAccess, entry: &'static LibraryEntry) {
     ui.spacing_mut().item_spacing.y = 3.0;
     ui.heading(entry.name());
     describe(ui, screen, entry);
@@ -164,7 +175,7 @@ fn card(ui: &mut Ui, screen: &mut Screen, entry: &'static Entry) {
 }
 
 /// The description scrolls in whatever room is left.
-fn compact_card(ui: &mut Ui, screen: &mut Screen, entry: &'static Entry) {
+fn compact_card(ui: &mut Ui, screen: &mut AppAccess, entry: &'static LibraryEntry) {
     let size = vec2(70.0, ui.spacing().interact_size.y);
     ui.spacing_mut().item_spacing.y = 3.0;
     ui.horizontal(|ui| {
@@ -173,12 +184,14 @@ fn compact_card(ui: &mut Ui, screen: &mut Screen, entry: &'static Entry) {
         buttons(ui, screen, entry, size);
     });
     if ui.available_height() > 20.0 {
-        widgets::prose(ui, &entry.slug, ui.available_height(), |ui| describe(ui, screen, entry));
+        widgets::scrolling_text(ui, &entry.slug, ui.available_height(), |ui| {
+            describe(ui, screen, entry)
+        });
     }
 }
 
-fn describe(ui: &mut Ui, screen: &Screen, entry: &Entry) {
-    let (words, terms) = (entry.claim.in_words(), entry.claim.to_string());
+fn describe(ui: &mut Ui, screen: &AppAccess, entry: &LibraryEntry) {
+    let (words, terms) = (entry.claim.plain_description(), entry.claim.to_string());
     if !entry.is_scene() {
         ui.label(RichText::new(capitalised(&words)).small().color(screen.colours().accent));
     }
@@ -187,8 +200,8 @@ fn describe(ui: &mut Ui, screen: &Screen, entry: &Entry) {
     widgets::note(ui, details.collect::<Vec<_>>().join(" · "));
 }
 
-fn buttons(ui: &mut Ui, screen: &mut Screen, entry: &'static Entry, size: egui::Vec2) {
-    let open = ui.add_sized(size, widgets::primary(screen, "Open"));
+fn buttons(ui: &mut Ui, screen: &mut AppAccess, entry: &'static LibraryEntry, size: egui::Vec2) {
+    let open = ui.add_sized(size, widgets::primary_button(screen, "Open"));
     let opens = open.on_hover_text("Run it on a new board. Undo brings yours back").clicked();
     if opens {
         screen.run_with(board::open_entry, entry);
@@ -197,7 +210,7 @@ fn buttons(ui: &mut Ui, screen: &mut Screen, entry: &'static Entry, size: egui::
     let stamps = stamp.on_hover_text("Place copies of it on this board").clicked();
     if stamps {
         let stamp = Stamp::new(entry.pattern.cells.clone());
-        screen.change(|editor: &mut Editor| editor.take_stamp(stamp));
+        screen.change(|editor: &mut Editor| editor.set_stamp(stamp));
         screen.trigger(LibraryUsed);
         let (name, rule) = (entry.name(), entry.pattern.rule);
         if rule != screen.grid().ruleset().rule {
@@ -207,5 +220,5 @@ fn buttons(ui: &mut Ui, screen: &mut Screen, entry: &'static Entry, size: egui::
         }
     }
     // A sheet leaves little of the board to see.
-    screen.settings.panel_open &= !((opens || stamps) && Form::of(ui).is_compact());
+    screen.settings.panel_open &= !((opens || stamps) && FormFactor::of(ui).is_compact());
 }

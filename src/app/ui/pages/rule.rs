@@ -6,12 +6,12 @@ use bevy_egui::egui::{
 
 use crate::{
     app::{simulation::BoardId, ui::widgets},
-    formats::RuleChoice,
-    life::{Afterlife, NAMED_RULES, Neighbourhood, Rule, Ruleset},
+    formats::RuleOverride,
+    life::{NAMED_RULES, Neighbourhood, Rule, RuleFamily, Ruleset},
 };
 
 #[derive(Default)]
-pub struct State {
+pub struct RuleSectionState {
     /// The rule's text while it is being typed, or after it was refused.
     typed: Option<String>,
     /// The board and the rule that it was typed for.
@@ -20,7 +20,7 @@ pub struct State {
     states: Option<u32>,
 }
 
-pub fn show(ui: &mut Ui, state: &mut State, board: BoardId, before: Ruleset) -> Ruleset {
+pub fn show(ui: &mut Ui, state: &mut RuleSectionState, board: BoardId, before: Ruleset) -> Ruleset {
     let is_for_another = state.typed_for.replace((board, before)) != Some((board, before));
     state.typed.take_if(|_| is_for_another || ui.input(|input| input.key_pressed(Key::Escape)));
     let Ruleset { mut rule, edges } = by_name(ui, &mut state.typed, before);
@@ -30,9 +30,9 @@ pub fn show(ui: &mut Ui, state: &mut State, board: BoardId, before: Ruleset) -> 
         (Neighbourhood::Hexagonal, "Hexagons", "Six neighbours"),
         (Neighbourhood::VonNeumann, "Sides only", "Squares with four neighbours (von Neumann)"),
     ];
-    widgets::options(ui, &mut neighbourhood, options);
+    widgets::choice_buttons(ui, &mut neighbourhood, options);
     if neighbourhood != rule.neighbourhood {
-        rule = rule.among(neighbourhood);
+        rule = rule.with_neighbourhood(neighbourhood);
     }
     counts(ui, &mut rule);
     afterlife(ui, &mut state.states, &mut rule);
@@ -47,15 +47,15 @@ pub fn show(ui: &mut Ui, state: &mut State, board: BoardId, before: Ruleset) -> 
 
 fn by_name(ui: &mut Ui, typed: &mut Option<String>, mut ruleset: Ruleset) -> Ruleset {
     ui.horizontal(|ui| {
-        let (current, afterlife) = (ruleset.rule.unmarked(), ruleset.rule.afterlife);
+        let (current, afterlife) = (ruleset.rule.without_history(), ruleset.rule.family);
         let menu = ComboBox::from_id_salt("rule").width(140.0).height(335.0).truncate();
         let menu = menu.selected_text(current.name().unwrap_or("Custom")).show_ui(ui, |ui| {
             for (name, notation) in NAMED_RULES {
                 let rule = notation.parse().unwrap_or(Rule::LIFE);
                 if ui.selectable_label(rule == current, name).on_hover_text(notation).clicked() {
                     ruleset.rule = rule;
-                    if afterlife == Afterlife::History && !rule.afterlife.decays() {
-                        ruleset.rule.afterlife = afterlife;
+                    if afterlife == RuleFamily::History && !rule.family.is_generations() {
+                        ruleset.rule.family = afterlife;
                     }
                 }
             }
@@ -69,29 +69,30 @@ fn by_name(ui: &mut Ui, typed: &mut Option<String>, mut ruleset: Ruleset) -> Rul
         if field.changed() {
             *typed = Some(text.clone());
         }
-        if let Some(choice) = field.lost_focus().then(|| text.parse::<RuleChoice>().ok()).flatten()
+        if let Some(choice) =
+            field.lost_focus().then(|| text.parse::<RuleOverride>().ok()).flatten()
         {
-            (ruleset, *typed) = (choice.over(ruleset.edges), None);
+            (ruleset, *typed) = (choice.to_ruleset(ruleset.edges), None);
         }
     });
-    if let Some(Err(error)) = typed.as_ref().map(|text| text.parse::<RuleChoice>()) {
-        widgets::problem(ui, error);
+    if let Some(Err(error)) = typed.as_ref().map(|text| text.parse::<RuleOverride>()) {
+        widgets::error_note(ui, error);
     }
     ruleset
 }
 
 fn counts(ui: &mut Ui, rule: &mut Rule) {
     for (name, alive) in [("Born", false), ("Survives", true)] {
-        widgets::row(ui, name, |ui| {
+        widgets::labelled_row(ui, name, |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             ui.spacing_mut().button_padding = vec2(0.0, 0.0);
             let width = (ui.available_width() / 9.0 - 2.0).max(23.0).floor();
             let size = vec2(width, ui.spacing().interact_size.y);
             for count in 0..=rule.neighbourhood.size() {
-                let outcome = rule.lives_with(alive, count);
+                let outcome = rule.outcome_for_count(alive, count);
                 let face = if outcome.is_none() { format!("{count}*") } else { count.to_string() };
                 let button = Button::new(face).selected(outcome != Some(false));
-                let is_possible = alive || count > 0 || !rule.afterlife.decays();
+                let is_possible = alive || count > 0 || !rule.family.is_generations();
                 let toggle = ui.add_enabled_ui(is_possible, |ui| ui.add_sized(size, button)).inner;
                 let label = format!("{name} with {count}");
                 toggle.widget_info(|| {
@@ -114,23 +115,25 @@ fn counts(ui: &mut Ui, rule: &mut Rule) {
 }
 
 fn afterlife(ui: &mut Ui, held: &mut Option<u32>, rule: &mut Rule) {
-    widgets::row(ui, "States", |ui| {
-        let mut has_history = rule.afterlife == Afterlife::History;
-        let current = rule.unmarked().afterlife.states();
+    widgets::labelled_row(ui, "States", |ui| {
+        let mut has_history = rule.family == RuleFamily::History;
+        let current = rule.without_history().family.state_count();
         let mut states = held.unwrap_or(current);
         let field = DragValue::new(&mut states).range(2..=256).speed(0.1);
         let field = ui.add_enabled(!has_history && !rule.lives(false, 0), field);
         let field = field
             .on_hover_text("With more than 2, a cell fades for a while after it dies, and nothing is born there meanwhile. These are the Generations rules")
             .on_disabled_hover_text("More states go neither with History nor with birth from 0 neighbours");
-        let states = widgets::once_let_go(ui, &field, held, current, states);
+        let states = widgets::commit_when_released(ui, &field, held, current, states);
         let history = ui.add_enabled(current == 2, Checkbox::new(&mut has_history, "History"));
         history
             .on_hover_text("Cells leave a mark where they have lived, and you can draw marks and barriers, as in Golly's LifeHistory")
             .on_disabled_hover_text("History follows rules of two states");
-        let afterlife =
-            if has_history { Some(Afterlife::History) } else { Afterlife::with_states(states) };
-        *rule =
-            afterlife.and_then(|afterlife| rule.with_afterlife(afterlife).ok()).unwrap_or(*rule);
+        let afterlife = if has_history {
+            Some(RuleFamily::History)
+        } else {
+            RuleFamily::with_state_count(states)
+        };
+        *rule = afterlife.and_then(|afterlife| rule.with_family(afterlife).ok()).unwrap_or(*rule);
     });
 }

@@ -1,0 +1,118 @@
+//! What the keys do to the stamp, or else to the selection.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    editor::{Editor, move_selection, press},
+    motion::Motion,
+    queue::request_edit,
+    request::EditRequest,
+    stamp::AgeStamp,
+};
+use crate::{
+    app::{
+        jobs::{Job, JobError, JobQueue, Jobs, QueuePolicy, ValidWhile},
+        notices::Notice,
+        request::Request,
+        simulation::Grid,
+    },
+    life::{Area, timeline::Snapshot},
+    progress::Progress,
+};
+
+const AGEING: JobQueue = JobQueue::announced("Advancing the stamp", QueuePolicy::NewestOnly);
+const SHRINKING: JobQueue = JobQueue::announced("Shrinking the selection", QueuePolicy::NewestOnly);
+
+pub fn move_stamp_or_selection(
+    In(motion): In<Motion>,
+    mut editor: ResMut<Editor>,
+    mut commands: Commands,
+) {
+    match (&mut editor.stamp, motion) {
+        (Some(stamp), Motion::Turn(turn)) => stamp.orientation = stamp.orientation.then(turn),
+        (Some(stamp), Motion::Shift(by) | Motion::Nudge(by)) => stamp.nudge = stamp.nudge + by,
+        (Some(_), Motion::Advance) => commands.run_with(age_stamp, 1),
+        (None, _) => commands.run_with(move_selection, motion),
+    }
+}
+
+pub fn age_stamp(
+    In(by): In<i64>,
+    editor: Res<Editor>,
+    grid: Res<Grid>,
+    mut jobs: ResMut<Jobs>,
+    mut commands: Commands,
+) {
+    let Some(stamp) = editor.stamp.clone() else {
+        return commands
+            .queue(Notice::info("Undo takes a selection back. Cut and paste it to go further"));
+    };
+    let (rule, generation) = (grid.ruleset().rule, grid.generation());
+    let job = AgeStamp { age: stamp.age + by, stamp, rule, generation, limit: grid.limit() };
+    let then = |aged, commands: &mut Commands| {
+        commands.change(|editor: &mut Editor| {
+            editor.stamp.as_mut().map_or((), |own| own.become_like(aged))
+        })
+    };
+    jobs.start_or_run_now(job.is_quick(), (AGEING, ValidWhile::Always), job, then, &mut commands);
+}
+
+pub fn place_stamp(editor: Res<Editor>, mut commands: Commands) {
+    if let Some(at) = editor.pointer {
+        commands.run_with(press, (at, false));
+    }
+}
+
+pub fn delete_selection(editor: Res<Editor>, grid: Res<Grid>, mut commands: Commands) {
+    if let Some(area) = editor.selected(&grid) {
+        commands.run_with(request_edit, EditRequest::Erase(area));
+    }
+}
+
+/// The cells that lie in an area.
+#[derive(Serialize, Deserialize)]
+pub struct MeasureArea {
+    board: Snapshot,
+    area: Area,
+}
+
+impl MeasureArea {
+    /// With it, whether it can be done within a frame.
+    pub fn new(board: &Snapshot, area: Area) -> (Self, bool) {
+        (Self { board: board.clone(), area }, EditRequest::Erase(area).is_quick(board))
+    }
+}
+
+impl Job for MeasureArea {
+    /// Their bounds and their number.
+    type Output = (Option<Area>, u128);
+
+    fn run(self, _: &Progress) -> Result<Self::Output, JobError> {
+        let cells = self.board.cells_within(self.area);
+        Ok((cells.bounds(), cells.population()))
+    }
+}
+
+pub fn shrink_selection(
+    editor: Res<Editor>,
+    grid: Res<Grid>,
+    mut jobs: ResMut<Jobs>,
+    mut commands: Commands,
+) {
+    let Some((job, is_quick)) = editor.selected(&grid).map(|area| MeasureArea::new(&grid, area))
+    else {
+        return;
+    };
+    let then = |(bounds, _), commands: &mut Commands| match bounds {
+        Some(area) => commands.change(move |editor: &mut Editor| editor.selection.change_to(area)),
+        None => commands.queue(Notice::info("The selection has no live cells to shrink to")),
+    };
+    jobs.start_or_run_now(
+        is_quick,
+        (SHRINKING, ValidWhile::SameEdit(grid.revision())),
+        job,
+        then,
+        &mut commands,
+    );
+}

@@ -1,0 +1,109 @@
+//! What every panel works with: the world to read, and a queue for its requests.
+
+use bevy::prelude::{Commands, Deref, DerefMut, Resource, World};
+use bevy_egui::egui::Rect;
+
+use super::style::Colours;
+use crate::{
+    app::{
+        edit::consent::AwaitingConsent,
+        files::Question,
+        game::Welcome,
+        settings::Settings,
+        simulation::{BoardId, Grid},
+        view::TrackedObject,
+    },
+    lessons::Puzzle,
+};
+
+/// Dereferences to the queue.
+#[derive(Deref, DerefMut)]
+pub struct AppAccess<'w> {
+    pub world: &'w World,
+    #[deref]
+    pub commands: Commands<'w, 'w>,
+    pub shared: &'w mut SharedUiState,
+    /// A copy, which is written back after the pass.
+    pub settings: Settings,
+}
+
+/// What more than one panel remembers between frames.
+#[derive(Default)]
+pub struct SharedUiState {
+    pub is_full_screen: bool,
+    pub hides_controls: bool,
+    pub dialog: Option<Dialog>,
+    /// The object whose card is open, and where it was on the screen when picked.
+    pub picked_object: Option<(TrackedObject, Rect)>,
+    /// The [`TrackedObject::kind`] that is highlighted.
+    pub highlighted_kind: Option<String>,
+    /// The name of the control that a tour points at, and where that was drawn.
+    pub tour_control: Option<&'static str>,
+    pub tour_control_rect: Option<Rect>,
+    /// The title of a puzzle, and the help that was asked for in it.
+    pub puzzle_help: Option<(String, PuzzleHelp)>,
+    pub scrolls_to_hint: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Hash)]
+pub enum PuzzleHelp {
+    None,
+    Hint,
+    Answer,
+}
+
+impl SharedUiState {
+    pub fn help_for(&self, puzzle: &Puzzle) -> PuzzleHelp {
+        self.puzzle_help
+            .as_ref()
+            .filter(|help| help.0 == puzzle.title)
+            .map_or(PuzzleHelp::None, |help| help.1)
+    }
+
+    /// Every control reports where it is, in case it is the one to ring.
+    pub fn report_control_rect(&mut self, name: &str, rect: Rect) {
+        if self.tour_control == Some(name) {
+            self.tour_control_rect.get_or_insert(rect);
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Dialog {
+    Shortcuts,
+    GoTo,
+    Puzzles,
+    Share,
+    Details(BoardId),
+}
+
+impl<'w> AppAccess<'w> {
+    pub fn get<R: Resource>(&self) -> &'w R {
+        self.world.resource()
+    }
+
+    pub fn try_get<R: Resource>(&self) -> Option<&'w R> {
+        self.world.get_resource()
+    }
+
+    pub fn grid(&self) -> &'w Grid {
+        self.get()
+    }
+
+    pub fn colours(&self) -> Colours {
+        Colours::of(self.settings.theme())
+    }
+
+    /// Whether the board is neither a lesson's nor behind the front door.
+    pub fn is_free_play(&self) -> bool {
+        !self.grid().is_lent() && self.try_get::<Welcome>().is_none()
+    }
+
+    pub fn has_dialog(&self) -> bool {
+        self.shared.dialog.is_some() || self.has_question()
+    }
+
+    pub fn has_question(&self) -> bool {
+        self.try_get::<Question>().is_some() || self.try_get::<AwaitingConsent>().is_some()
+    }
+}

@@ -1,0 +1,42 @@
+//! The column of cards beside or below the board: a lesson's, and explain mode's legend.
+
+use bevy_egui::egui::{Align2, Context, Frame, Rect, Ui};
+
+use super::{
+    app_access::AppAccess, canvas::Canvas, fates, form_factor::FormFactor, puzzle_card, tour_card,
+    widgets,
+};
+use crate::app::game::{ActiveTour, PuzzleAttempt};
+
+pub fn show(
+    context: &Context,
+    column: Rect,
+    canvas: &Canvas,
+    screen: &mut AppAccess,
+    legend: Option<fates::Legend>,
+) {
+    let frame = canvas.colours.card_frame();
+    let card = |ui: &mut Ui, contents: &mut dyn FnMut(&mut Ui)| {
+        frame.show(ui, |ui| {
+            ui.set_width(column.width() - frame.total_margin().sum().x);
+            contents(ui)
+        });
+    };
+    // A long text scrolls, so that the buttons under it stay in sight.
+    let form = FormFactor::of(context);
+    let text_height = (column.height() - if form.is_compact() { 226.0 } else { 200.0 }).max(40.0);
+    let pivot = if form == FormFactor::Portrait { Align2::LEFT_BOTTOM } else { Align2::LEFT_TOP };
+    widgets::floating(context, "cards", pivot, pivot.pos_in_rect(&column), Frame::NONE, |ui| {
+        ui.set_max_size(column.size());
+        widgets::scroll_area_up_to(column.height()).show(ui, |ui| {
+            if let Some(touring) = screen.try_get::<ActiveTour>() {
+                card(ui, &mut |ui| tour_card::show(ui, touring, screen, text_height));
+            } else if let Some(attempt) = screen.try_get::<PuzzleAttempt>() {
+                card(ui, &mut |ui| puzzle_card::show(ui, attempt, screen, text_height));
+            }
+            if let Some(legend) = &legend {
+                card(ui, &mut |ui| legend.show(ui, screen));
+            }
+        });
+    });
+}

@@ -1,0 +1,33 @@
+//! Rings around controls: the one that has the keyboard, and the one that a tour points at.
+
+use bevy_egui::egui::{Context, Id, LayerId, Order, Stroke, StrokeKind};
+
+use super::app_access::AppAccess;
+
+pub fn draw(context: &Context, screen: &mut AppAccess) {
+    let colours = screen.colours();
+    let painter = context.layer_painter(LayerId::new(Order::Tooltip, Id::new("rings")));
+    // A text field shows its cursor instead.
+    let focused =
+        context.memory(|memory| memory.focused()).filter(|_| !context.text_edit_focused());
+    if let Some(control) = focused.and_then(|id| context.read_response(id)) {
+        if control.gained_focus() {
+            control.scroll_to_me(None);
+        }
+        let rim = Stroke::new(2.0, colours.text);
+        painter.rect_stroke(control.interact_rect.expand(1.0), 8, rim, StrokeKind::Outside);
+    }
+    if let Some(rect) = screen.shared.tour_control_rect.take().filter(|_| !screen.has_dialog()) {
+        let beat = match screen.settings.reduced_motion {
+            true => 0.0,
+            false => (context.input(|input| input.time) % 1.4 / 1.4) as f32,
+        };
+        for (reach, strength) in [(2.0, 1.0), (2.0 + 12.0 * beat, 0.6 * (1.0 - beat))] {
+            let rim = Stroke::new(3.0, colours.faded(colours.gold, strength));
+            painter.rect_stroke(rect.expand(reach), 12.0 + reach, rim, StrokeKind::Outside);
+        }
+        if !screen.settings.reduced_motion {
+            context.request_repaint();
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! Clickable surfaces to paint on.
+
+use bevy_egui::egui::{
+    self, Align2, Rect, Response, RichText, Sense, Ui, Vec2, WidgetInfo, WidgetType, vec2,
+};
+
+use super::{app_access::AppAccess, thumbnail};
+use crate::life::{Area, Pos};
+
+pub fn clickable_item(ui: &mut Ui, size: Vec2, name: &str, is_selected: bool) -> Response {
+    let (rect, response) = ui.allocate_exact_size(size, Sense::click());
+    response.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, is_selected, name));
+    if is_selected {
+        ui.painter().rect_filled(rect, 8, ui.visuals().selection.bg_fill);
+    } else if response.hovered() || response.has_focus() {
+        ui.painter().rect_filled(rect, 8, ui.visuals().widgets.inactive.weak_bg_fill);
+    }
+    response
+}
+
+/// One line of text within `width`, cut short if need be. Returns the width that it took.
+pub fn paint_text_line(
+    ui: &Ui,
+    at: egui::Pos2,
+    anchor: Align2,
+    width: f32,
+    text: impl Into<RichText>,
+) -> f32 {
+    let (wrap, style) = (Some(egui::TextWrapMode::Truncate), egui::TextStyle::Body);
+    let line = egui::WidgetText::from(text.into()).into_galley(ui, wrap, width, style);
+    let rect = anchor.anchor_size(at, line.size());
+    ui.painter().galley(rect.min, line, ui.visuals().text_color());
+    rect.width()
+}
+
+/// A name under its thumbnail, on two lines if need be.
+pub fn paint_name_below(ui: &Ui, plate: Rect, name: RichText) {
+    let mut job = egui::text::LayoutJob { halign: egui::Align::Center, ..Default::default() };
+    name.size(11.5).append_to(&mut job, ui.style(), Default::default(), egui::Align::Min);
+    job.wrap.max_width = plate.width() + 6.0;
+    let lines = ui.painter().layout_job(job);
+    ui.painter().galley(plate.center_bottom() + vec2(0.0, 3.0), lines, ui.visuals().text_color());
+}
+
+/// A thumbnail, a name over its description, and a remark at the right.
+pub fn thumbnail_row<I: Iterator<Item = Pos>>(
+    ui: &mut Ui,
+    screen: &AppAccess,
+    cells: impl Fn() -> I,
+    [name, description]: [&str; 2],
+    remark: RichText,
+    is_selected: bool,
+) -> Response {
+    let response = clickable_item(ui, vec2(ui.available_width(), 52.0), name, is_selected);
+    let rect = response.rect;
+    if ui.is_rect_visible(rect) {
+        let picture = Rect::from_min_size(rect.min + Vec2::splat(4.0), vec2(68.0, 44.0));
+        thumbnail::draw(ui, screen.settings.theme(), picture, Area::bounding(cells()), cells());
+        let (left, width) = (rect.left_center() + vec2(80.0, 0.0), rect.width() - 88.0);
+        let taken =
+            paint_text_line(ui, left + vec2(width, 0.0), Align2::RIGHT_BOTTOM, 76.0, remark);
+        paint_text_line(ui, left, Align2::LEFT_BOTTOM, width - taken - 6.0, name);
+        paint_text_line(
+            ui,
+            left + vec2(0.0, 2.0),
+            Align2::LEFT_TOP,
+            width,
+            RichText::new(description).small().weak(),
+        );
+    }
+    response
+}

@@ -1,0 +1,155 @@
+//! The population over the whole run, which is also the scrubber.
+
+use bevy_egui::egui::{
+    self, Align2, Color32, Mesh, Pos2, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2,
+};
+
+use super::{app_access::AppAccess, widgets};
+use crate::{
+    app::{insight::Settling, request::Request, simulation::playback},
+    life::timeline::{PopulationSample, TimeAxis},
+    text::{counted, with_commas},
+};
+
+pub const NAME: &str = "Timeline";
+/// A short run fills only part of the width, so the graph grows instead of starting stretched.
+const SHORTEST_SPAN: u64 = 60;
+/// The points between two samples that a line may bridge: where the run was played, and where a
+/// jump or an edit lies between them.
+const WIDEST_BRIDGE: [f32; 2] = [64.0, 8.0];
+
+pub fn show(ui: &mut Ui, screen: &mut AppAccess) {
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), 32.0), Sense::CLICK | Sense::DRAG);
+    let (grid, colours) = (screen.grid(), screen.colours());
+    let (first, last) = grid.generation_span();
+    let axis = TimeAxis { first, span: (last - first).max(SHORTEST_SPAN) };
+    let plot = rect.shrink2(vec2(5.0, 4.0));
+    let x_of = |generation: u64| plot.left() + axis.fraction_of(generation) as f32 * plot.width();
+    let generation_at =
+        |x: f32| axis.generation_at(((x - plot.left()) / plot.width()).into()).min(last);
+
+    let painter = ui.painter();
+    let playhead = x_of(grid.target_generation());
+    painter.rect_filled(rect, 6, colours.background);
+    let present = PopulationSample { generation: grid.generation(), population: grid.population() };
+    let is_newest = present.generation == last && grid.is_population_current();
+    let samples: Vec<PopulationSample> =
+        grid.population_graph().chain(is_newest.then_some(present)).collect();
+    let (jumps, edits) = (Vec::from_iter(grid.jumps()), Vec::from_iter(grid.edit_generations()));
+    let is_measured =
+        |&PopulationSample { generation: from, .. }: &PopulationSample,
+         &PopulationSample { generation: to, .. }: &PopulationSample| {
+            let is_jumped = jumps.iter().any(|jump| jump.start < to && from < jump.end);
+            let next_edit = edits.get(edits.partition_point(|&edit| edit <= from));
+            let is_broken = is_jumped || next_edit.is_some_and(|&edit| edit <= to);
+            to - from <= 1 || x_of(to) - x_of(from) <= WIDEST_BRIDGE[usize::from(is_broken)]
+        };
+    let peak = samples.iter().map(|sample| sample.population).max().unwrap_or(0).max(1) as f64;
+    let point_of = |sample: &PopulationSample| {
+        let height = (sample.population as f64 / peak) as f32 * plot.height();
+        pos2(x_of(sample.generation), plot.bottom() - height)
+    };
+    for stretch in samples.chunk_by(is_measured) {
+        draw_stretch(painter, plot, stretch.iter().map(point_of), playhead, colours.accent);
+    }
+    for gap in samples.windows(2).filter(|pair| !is_measured(&pair[0], &pair[1])) {
+        let across = x_of(gap[0].generation) + 2.0..=x_of(gap[1].generation) - 2.0;
+        draw_gap(painter, Rect::from_x_y_ranges(across, plot.y_range()), colours.weak);
+    }
+
+    let mut ticks: Vec<f32> = edits.iter().map(|&generation| x_of(generation).round()).collect();
+    ticks.dedup();
+    for x in ticks {
+        let tick =
+            vec![pos2(x - 3.5, rect.top()), pos2(x + 3.5, rect.top()), pos2(x, rect.top() + 6.0)];
+        painter.add(Shape::convex_polygon(tick, colours.text, Stroke::NONE));
+    }
+    let settled = screen.get::<Settling>().settled_at();
+    if let Some(x) = settled.map(x_of) {
+        painter.vline(x, rect.y_range(), Stroke::new(1.0, colours.weak));
+        let rim = Stroke::new(1.5, colours.text);
+        painter.circle(pos2(x, rect.center().y), 3.5, colours.background, rim);
+    }
+    let handle = Rect::from_center_size(pos2(playhead, rect.center().y), vec2(4.0, rect.height()));
+    painter.rect_filled(handle, 2, colours.accent);
+
+    // Marks attract the pointer, because on a long run one pixel is many generations.
+    let aimed_at = |x: f32| {
+        let marks = settled.into_iter().chain(grid.edit_generations());
+        marks.into_iter().find(|&mark| (x_of(mark) - x).abs() < 2.0).unwrap_or(generation_at(x))
+    };
+    if let Some(generation) = response.interact_pointer_pos().map(|pointer| aimed_at(pointer.x)) {
+        screen.run_with(playback::seek, generation);
+    }
+    response.widget_info(|| WidgetInfo::slider(true, grid.generation() as f64, NAME));
+    screen.shared.report_control_rect(NAME, rect);
+    if let Some(generation) = response.hover_pos().map(|pointer| aimed_at(pointer.x)) {
+        let what = if Some(generation) == settled { "Settled at generation" } else { "Generation" };
+        let next = samples.partition_point(|sample| sample.generation <= generation);
+        let cells = match &samples[next.saturating_sub(1)..] {
+            [at, ..] if at.generation == generation => counted(at.population, "cell"),
+            [from, to, ..] if is_measured(from, to) => {
+                format!("{} at {}", counted(from.population, "cell"), with_commas(from.generation))
+            }
+            _ => "Not counted".into(),
+        };
+        let tip = format!("{what} {}\n{cells}\nDrag to travel in time", with_commas(generation));
+        // Above the bar, whose buttons it would otherwise cover.
+        let at = pos2(x_of(generation), rect.top() - 6.0);
+        widgets::caption(ui.ctx(), colours.card_frame(), Align2::CENTER_BOTTOM, at, &tip);
+        response.on_hover_cursor(egui::CursorIcon::ResizeHorizontal);
+    }
+}
+
+/// Hatched, so that it is not taken for a time when nothing lived.
+fn draw_gap(painter: &egui::Painter, gap: Rect, ink: Color32) {
+    const SPACING: usize = 8;
+    if gap.width() <= 0.0 {
+        return;
+    }
+    let (painter, stroke) =
+        (painter.with_clip_rect(gap), Stroke::new(1.0, ink.gamma_multiply(0.35)));
+    let first = (gap.left() as usize).next_multiple_of(SPACING);
+    for x in (first..(gap.right() + gap.height()) as usize).step_by(SPACING) {
+        let ends = [pos2(x as f32, gap.top()), pos2(x as f32 - gap.height(), gap.bottom())];
+        painter.line_segment(ends, stroke);
+    }
+}
+
+/// The part after the playhead is dimmer: it is the future.
+fn draw_stretch(
+    painter: &egui::Painter,
+    plot: Rect,
+    samples: impl Iterator<Item = Pos2>,
+    playhead: f32,
+    ink: Color32,
+) {
+    let mut points: Vec<Pos2> = Vec::new();
+    for sample in samples {
+        match points.last_mut() {
+            Some(column) if sample.x - column.x < 2.0 => column.y = column.y.min(sample.y),
+            _ => points.push(sample),
+        }
+    }
+    if let [lone] = points[..] {
+        painter.circle_filled(lone, 1.5, ink);
+        return;
+    }
+
+    let mut fill = Mesh::default();
+    for (index, &point) in (0..).zip(&points) {
+        let strength = if point.x <= playhead { 0.3 } else { 0.1 };
+        fill.colored_vertex(point, ink.gamma_multiply(strength));
+        fill.colored_vertex(pos2(point.x, plot.bottom() + 3.0), ink.gamma_multiply(strength / 4.0));
+        if index > 0 {
+            fill.add_triangle(2 * index - 2, 2 * index - 1, 2 * index);
+            fill.add_triangle(2 * index - 1, 2 * index, 2 * index + 1);
+        }
+    }
+    painter.add(fill);
+    let now = points.partition_point(|point| point.x <= playhead);
+    painter
+        .line(points[now.saturating_sub(1)..].to_vec(), Stroke::new(1.0, ink.gamma_multiply(0.4)));
+    painter.line(points[..now].to_vec(), Stroke::new(1.0, ink));
+}

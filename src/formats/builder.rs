@@ -1,0 +1,310 @@
+//! A document while it is being read: what all formats share of rules, placement and warnings.
+
+use super::{
+    Document, DocumentPart, Format, LoadedDocument, OriginalFile, ReadOptions,
+    characters::normalise,
+    comments::{CommentReader, Directive, rule_mentioned_in},
+    error::{ReadError, ReadErrorKind},
+    lines::{Line, Lines},
+};
+use crate::{
+    life::{
+        Area, BitPlanes, Boundary, CellStore, Cells, CellsBuilder, Edges, LimitError, MemoryLimit,
+        Pos, RuleError, RuleFamily, Ruleset, Size, Universe, engine::State,
+    },
+    text::counted,
+};
+
+pub struct DocumentBuilder {
+    options: ReadOptions,
+    /// `None` until the text names one.
+    ruleset: Option<Ruleset>,
+    /// A faulty `#R` line. It does no harm if a header names the rule after it.
+    bad_rule: Option<ReadError>,
+    has_comment_between_rows: bool,
+    /// What the text holds and the document will not.
+    unread: Vec<DocumentPart>,
+    /// Whether what follows the pattern is its comments, as after an RLE's `!`.
+    pub has_trailing_comments: bool,
+    generation: u64,
+    /// Where `#CXRLE` puts the top-left corner.
+    pub top_left: Option<Pos>,
+    comments: CommentReader,
+    warnings: Vec<String>,
+    body: CellStore,
+    is_matrix: bool,
+}
+
+impl DocumentBuilder {
+    pub fn new(options: ReadOptions) -> Self {
+        Self {
+            options,
+            ruleset: None,
+            bad_rule: None,
+            has_comment_between_rows: false,
+            unread: Vec::new(),
+            has_trailing_comments: false,
+            generation: 0,
+            top_left: None,
+            comments: CommentReader::default(),
+            warnings: Vec::new(),
+            body: CellStore::default(),
+            is_matrix: false,
+        }
+    }
+
+    pub fn memory_limit(&self) -> MemoryLimit {
+        self.options.memory_limit
+    }
+
+    /// Tiles that are too many for a board's share of the limit may still make a small tree.
+    pub fn limit_for_tiles(&self) -> MemoryLimit {
+        self.memory_limit().undivided()
+    }
+
+    pub fn cells_builder(&self) -> CellsBuilder {
+        CellsBuilder::new(self.limit_for_tiles())
+    }
+
+    pub fn warn(&mut self, warning: impl Into<String>) {
+        self.warnings.push(warning.into());
+    }
+
+    pub fn note_unread(&mut self, part: DocumentPart) {
+        if !self.unread.contains(&part) {
+            self.unread.push(part);
+        }
+    }
+
+    /// Notes words that are neither the pattern nor its comments.
+    pub fn note_unread_text_if(&mut self, has_text: bool) {
+        if has_text {
+            self.note_unread(DocumentPart::OtherText);
+        }
+    }
+
+    pub fn note_another_pattern(&mut self, line: usize) {
+        self.note_unread(DocumentPart::SecondPattern);
+        self.warn(format!(
+            "the text holds more than one pattern; only the first was read, not the one on line {line}"
+        ));
+    }
+
+    pub fn set_rule(&mut self, text: &str) -> Result<(), RuleError> {
+        self.bad_rule = None;
+        match text.parse() {
+            Ok(ruleset) => self.ruleset = Some(ruleset),
+            // Naming a rule is the way to open a file whose own rule is only a name.
+            Err(RuleError::Unknown(_) | RuleError::Table(_)) if self.options.rule.is_some() => {}
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+
+    /// Goes on without History, unless the reader chose it. Returns whether it did.
+    pub fn try_drop_history_family(&mut self) -> bool {
+        let own = self.ruleset.as_mut().filter(|_| self.options.rule.is_none());
+        let history = own.filter(|own| own.rule.family == RuleFamily::History);
+        history.map(|own| own.rule = own.rule.two_state()).is_some()
+    }
+
+    pub fn note_dropped_states(&mut self) {
+        self.note_unread(DocumentPart::extra_states_of(self.family()));
+        self.warn(format!(
+            "left out the states that {} does not have",
+            self.effective_ruleset().rule
+        ));
+    }
+
+    /// The rule is Life unless it has been named.
+    pub fn set_edges(&mut self, edges: Option<Edges>) {
+        let ruleset = self.ruleset.get_or_insert_default();
+        ruleset.edges = edges.unwrap_or(ruleset.edges);
+    }
+
+    /// What the text's states mean: its rule says, unless only the chosen rule has more than two.
+    pub fn family(&self) -> RuleFamily {
+        match self.ruleset.unwrap_or_default().rule.family {
+            RuleFamily::TwoState => self.effective_ruleset().rule.family,
+            own => own,
+        }
+    }
+
+    /// Takes in a `#` or `!` line.
+    pub fn read_comment(&mut self, line: Line) -> Result<(), ReadError> {
+        match self.comments.read(line.text) {
+            Some(Directive::Position(fields)) => self.read_extended_header(&normalise(fields)),
+            Some(Directive::Generation(number)) => {
+                parse_generation(number).map(|generation| self.generation = generation)
+            }
+            Some(Directive::Include) => Err(ReadErrorKind::XlifeInclude),
+            Some(Directive::Rule(rule)) => {
+                self.bad_rule =
+                    self.set_rule(&normalise(rule)).err().map(|error| line.error(error));
+                Ok(())
+            }
+            Some(Directive::IgnoredPosition) => {
+                self.note_unread(DocumentPart::Position);
+                Ok(())
+            }
+            None => Ok(()),
+        }
+        .map_err(|fault| line.error(fault))
+    }
+
+    /// A comment with rows above and below it may also be the title of a second pattern.
+    pub fn read_comment_between_rows(&mut self, line: Line) -> Result<(), ReadError> {
+        if !std::mem::replace(&mut self.has_comment_between_rows, true) {
+            let line = line.number;
+            self.note_unread(DocumentPart::Layout);
+            self.warn(format!(
+                "the rows above and below the comment on line {line} were read as one pattern"
+            ));
+        }
+        self.read_comment(line)
+    }
+
+    /// Warns of a rule that `text` speaks of, if it states none.
+    pub fn warn_of_mentioned_rule(&mut self, mut text: Lines) {
+        if self.options.rule.is_some() || self.ruleset.is_some() && !self.is_matrix {
+            return;
+        }
+        let mention = text.find_map(|line| Some((rule_mentioned_in(line.text)?, line.number)));
+        let rule = self.effective_ruleset().rule;
+        if let Some((other, line)) = mention.filter(|mention| mention.0.rule != rule) {
+            self.warn(format!("line {line} mentions the rule {other}, but not as a header does, so the rule is {rule}"));
+        }
+    }
+
+    fn read_extended_header(&mut self, fields: &str) -> Result<(), ReadErrorKind> {
+        let mut words = fields
+            .split(|c: char| c.is_whitespace() || c == '=')
+            .filter(|w| !w.is_empty())
+            .peekable();
+        while let Some(key) = words.next() {
+            let mut value = String::new();
+            while let Some(part) = words.next_if(|word| !word.starts_with(char::is_alphabetic)) {
+                value += part;
+            }
+            if key.eq_ignore_ascii_case("Gen") {
+                self.generation = parse_generation(&value)?;
+            } else if key.eq_ignore_ascii_case("Pos") {
+                let corner =
+                    value.split_once(',').map(|(x, y)| parse_position(x, y)).transpose()?.flatten();
+                self.top_left =
+                    Some(corner.ok_or_else(|| ReadErrorKind::unexpected("Pos=x,y", &value))?);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn add_comment(&mut self, text: &str) {
+        self.comments.add(text);
+    }
+
+    /// Takes cells whose coordinates are the board's.
+    pub fn place_absolute(&mut self, body: CellStore) {
+        self.body = body;
+    }
+
+    /// Takes cells that were read from `start` onwards, and puts them where Golly would.
+    pub fn place(
+        &mut self,
+        cells: impl Into<BitPlanes>,
+        start: Pos,
+        declared: Size,
+    ) -> Result<(), LimitError> {
+        let mut cells = cells.into();
+        let edges = self.effective_ruleset().edges;
+        let board = edges.size();
+        let fits = |length, room| length > 0 && (room == 0 || length <= room);
+        let mut corner = Pos::ORIGIN;
+        if edges != Edges::OPEN {
+            let is_centred =
+                fits(declared.width, board.width) && fits(declared.height, board.height);
+            corner = Area::centred(if is_centred { declared } else { board }).min;
+            let room = Area::from_corner(start, edges.area().size());
+            if cells.bounds().is_some_and(|bounds| !room.encloses(bounds)) {
+                let kept = cells.within(room);
+                let lost = counted(cells.population() - kept.population(), "cell");
+                let Size { width, height } = board;
+                self.warn(format!("left out {lost} beyond the {width} x {height} board"));
+                self.note_unread(DocumentPart::CellsOffTheBoard);
+                cells = kept;
+            }
+        }
+        let by = self.top_left.unwrap_or(corner) - start;
+        if cells.bounds().is_some_and(|bounds| !Area::WORLD.encloses(bounds.moved(by))) {
+            return Err(LimitError::Coordinates);
+        }
+        if by.chebyshev_length() != 0 {
+            // Moving makes a second copy.
+            self.memory_limit().check_working(2 * u128::from(cells.memory()))?;
+            cells = cells.moved(by);
+        }
+        self.body = CellStore::Planes(cells);
+        Ok(())
+    }
+
+    /// Takes the cells of an m x n board with dead surroundings.
+    pub fn place_matrix(&mut self, cells: Cells, size: Size) -> Result<(), LimitError> {
+        self.is_matrix = size.cell_count() > 0;
+        if self.is_matrix {
+            self.set_edges(Some(Edges::new(Boundary::Wall, size)));
+        }
+        self.place(cells, Pos::ORIGIN, size)
+    }
+
+    pub fn effective_ruleset(&self) -> Ruleset {
+        let own = self.ruleset.unwrap_or_default();
+        self.options.rule.map_or(own, |choice| choice.to_ruleset(own.edges))
+    }
+
+    /// A faulty rule comes before any other fault, which it may well explain.
+    pub fn check_rule(&mut self) -> Result<(), ReadError> {
+        self.bad_rule.take().map_or(Ok(()), Err)
+    }
+
+    pub fn finish(mut self, format: Option<Format>) -> Result<LoadedDocument, ReadError> {
+        let ruleset = self.effective_ruleset();
+        if self.comments.has_overflowed {
+            self.warn("only the first 100,000 lines of comments were kept");
+            self.note_unread(DocumentPart::OtherText);
+        }
+        if let CellStore::Planes(cells) = &self.body {
+            Universe::check_room(cells.tile_count().into(), self.limit_for_tiles())?;
+        }
+        if self.body.bounds().is_some_and(|bounds| !ruleset.edges.area().encloses(bounds)) {
+            self.warn("some cells lie outside the board, and will vanish in the first step");
+        }
+        if self.body.restrict_to(ruleset.rule.family) {
+            self.note_dropped_states();
+        }
+        let state = State { cells: self.body, ruleset, generation: self.generation };
+        Ok(LoadedDocument {
+            document: Document { state, about: self.comments.about },
+            original: OriginalFile { format, unread: self.unread },
+            warnings: self.warnings,
+            is_matrix: self.is_matrix,
+        })
+    }
+}
+
+/// `None` if the words are not whole numbers.
+pub fn parse_position(x: &str, y: &str) -> Result<Option<Pos>, LimitError> {
+    let is_number = |word: &str| {
+        let digits = word.strip_prefix(['-', '+']).unwrap_or(word);
+        !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    if !is_number(x) || !is_number(y) {
+        return Ok(None);
+    }
+    let cell = x.parse().ok().zip(y.parse().ok()).map(|(x, y)| Pos::new(x, y));
+    cell.filter(|&cell| Area::WORLD.contains(cell)).map(Some).ok_or(LimitError::Coordinates)
+}
+
+fn parse_generation(text: &str) -> Result<u64, ReadErrorKind> {
+    text.replace(',', "")
+        .parse()
+        .map_err(|_| ReadErrorKind::unexpected("a generation from 0 to 2^64 - 1", text))
+}

@@ -1,0 +1,110 @@
+//! The cells of an m x n board of 0s and 1s, however its rows are written.
+
+use super::{
+    builder::DocumentBuilder,
+    error::{ReadError, ReadErrorKind},
+};
+use crate::{
+    life::{Area, CellsBuilder, Pos, Size, board::BoardError},
+    text::excerpt,
+};
+
+/// Collects a board cell by cell, and holds every row to the first one's length.
+pub struct MatrixBuilder {
+    cells: CellsBuilder,
+    size: Size,
+    column: u64,
+    /// Of the live cells.
+    bounds: Option<Area>,
+}
+
+impl MatrixBuilder {
+    pub fn new(cells: CellsBuilder) -> Self {
+        Self { cells, size: Size::default(), column: 0, bounds: None }
+    }
+
+    pub fn is_mid_row(&self) -> bool {
+        self.column > 0
+    }
+
+    pub fn width(&self) -> u64 {
+        self.size.width
+    }
+
+    /// Whether an outermost row or column has no live cell.
+    pub fn has_dead_margin(&self) -> bool {
+        self.bounds.is_none_or(|bounds| bounds.size() != self.size)
+    }
+
+    pub fn add_cell(&mut self, field: &str) -> Result<(), ReadErrorKind> {
+        let at = Pos::new(self.column as i64, self.size.height as i64);
+        self.column += 1;
+        match parse_cell(field) {
+            Some(true) => {
+                self.bounds =
+                    Some(self.bounds.map_or(Area::of_cell(at), |all| all.union(Area::of_cell(at))));
+                Ok(self.cells.add_cell(at)?)
+            }
+            Some(false) => Ok(()),
+            None => Err(ReadErrorKind::NotACell {
+                row: self.size.height + 1,
+                column: self.column,
+                found: excerpt(field),
+            }),
+        }
+    }
+
+    pub fn add_row<'a>(
+        &mut self,
+        mut fields: impl Iterator<Item = &'a str>,
+    ) -> Result<(), ReadErrorKind> {
+        fields.try_for_each(|field| self.add_cell(field))?;
+        self.end_row()
+    }
+
+    pub fn end_row(&mut self) -> Result<(), ReadErrorKind> {
+        let found = std::mem::take(&mut self.column);
+        self.size.height += 1;
+        if self.size.height == 1 {
+            self.size.width = found;
+        } else if found != self.size.width {
+            let (row, found, expected) =
+                (self.size.height as usize, found as usize, self.size.width as usize);
+            return Err(BoardError::Ragged { row, found, expected }.into());
+        }
+        Ok(())
+    }
+
+    pub fn finish(self, draft: &mut DocumentBuilder) -> Result<(), ReadError> {
+        Ok(draft.place_matrix(self.cells.finish()?, self.size)?)
+    }
+}
+
+/// Whether the cell is alive, if `field` is one.
+pub fn parse_cell(field: &str) -> Option<bool> {
+    match field {
+        "0" | "1" => Some(field == "1"),
+        _ => number_in(field).filter(|&n| n == 0.0 || n == 1.0).map(|number| number == 1.0),
+    }
+}
+
+pub fn is_number(field: &str) -> bool {
+    number_in(field).is_some()
+}
+
+/// Reads `1`, `"1"`, `true`, NumPy's `1.0e+00`, a spreadsheet's `1,0`, and `1u8` or `1L`.
+fn number_in(field: &str) -> Option<f64> {
+    let field = field.trim_matches(['"', '\'', ' ']);
+    if let Some(value) = ["false", "true"].iter().position(|word| word.eq_ignore_ascii_case(field))
+    {
+        return Some(value as f64);
+    }
+    let is_suffix = |c: char| "_uilfnd".contains(c.to_ascii_lowercase());
+    let (number, suffix) = field.split_at(field.find(is_suffix).unwrap_or(field.len()));
+    let kind = suffix.trim_start_matches('_').trim_end_matches(|c: char| c.is_ascii_digit());
+    let is_type = kind.len() <= 2 && kind.chars().all(is_suffix) || kind.ends_with("size");
+    // "01" is two cells that have lost their separator, and ".1" a row of a picture.
+    let is_run_together = matches!(number.as_bytes(), [b'0', b'0'..=b'9', ..] | [b'.' | b'+', ..]);
+    let number = number.replace(',', ".").parse().ok().filter(|_| is_type)?;
+    Some(if is_run_together { f64::NAN } else { number })
+}

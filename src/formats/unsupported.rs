@@ -1,0 +1,54 @@
+//! Text of other kinds that looks much like cells, and is refused for what it is.
+
+use super::{
+    characters::{normalise, strip_keyword},
+    error::{ReadError, ReadErrorKind},
+    life106,
+    lines::{Line, Lines},
+    matrix,
+};
+
+/// What opens Golly's `.rule`, `.table` and `.tree` files.
+const RULE_TABLE_KEYWORDS: [&str; 5] = ["@RULE", "@TABLE", "@TREE", "n_states:", "num_states="];
+
+/// Refuses a text that has another kind's header among `lines`.
+pub fn reject_by_header(mut lines: Lines) -> Result<(), ReadError> {
+    let is_rule_table =
+        |text| RULE_TABLE_KEYWORDS.iter().any(|keyword| strip_keyword(text, keyword).is_some());
+    lines.try_for_each(|line| match line.text {
+        text if is_rule_table(text) => Err(ReadErrorKind::OtherFileType("a rule table").into()),
+        // As in `2k8h@!`, which gives an offset.
+        text if text.ends_with("h@!") => Err(line.error(ReadErrorKind::Dblife)),
+        _ => Ok(()),
+    })
+}
+
+/// A better cause for the failure to read `text`, if all of it is of another kind.
+pub fn diagnose(text: &Lines) -> Option<ReadError> {
+    as_coordinates(text).or_else(|| as_dblife(text))
+}
+
+/// Pairs of numbers may be x and y, row and column, or a damaged board two cells wide.
+fn as_coordinates(text: &Lines) -> Option<ReadError> {
+    let mut content = text.clone().filter(Line::is_content);
+    let are_pairs = content.clone().all(|line| life106::is_pair(&normalise(line.text)));
+    let mut unlike_a_board = content.clone().filter(|line| !matrix::is_row(&normalise(line.text)));
+    unlike_a_board.nth(1).filter(|_| are_pairs)?;
+    Some(content.next()?.error(ReadErrorKind::BareCoordinates))
+}
+
+/// dblife is plaintext with counts, such as `12.3O`.
+fn as_dblife(text: &Lines) -> Option<ReadError> {
+    let mut content = text.clone().filter(Line::is_content);
+    let is_picture = content
+        .clone()
+        .all(|line| line.text.chars().all(|c| c.is_ascii_digit() || ".O*".contains(c)));
+    let has_count = |line: &Line| {
+        line.text
+            .as_bytes()
+            .windows(2)
+            .any(|pair| matches!(pair, [b'2'..=b'9', b'.' | b'O' | b'*']))
+    };
+    let has_header = text.peek_non_blank()?.text.starts_with('!');
+    Some(content.find(has_count).filter(|_| is_picture && has_header)?.error(ReadErrorKind::Dblife))
+}

@@ -1,0 +1,288 @@
+//! Cells in any state: one set of cells for each bit of an [`CellState`].
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Area, CellRun, CellState, Cells, CellsBuilder, LimitError, MemoryLimit, Offset, Pos,
+    RuleFamily, TilePos, TileRows, Universe,
+};
+
+/// The planes after the live one. Two-state cells have none, and so cost nothing more.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ExtraPlanes(
+    /// The last is never empty, so equal marks compare equal.
+    Vec<Cells>,
+);
+
+impl ExtraPlanes {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// By its bit of an [`CellState`].
+    pub fn plane(&self, plane: usize) -> &Cells {
+        self.0.get(plane - 1).unwrap_or(Cells::empty())
+    }
+
+    pub fn has_dying_cells(&self) -> bool {
+        self.0.len() >= CellState::FIRST_DYING_PLANE
+    }
+
+    /// The cells in any state but 0, if `live` are the live ones.
+    fn occupied_with<'a>(&self, live: &'a Cells) -> Cow<'a, Cells> {
+        let mut all = Cow::Borrowed(live);
+        self.0.iter().for_each(|plane| all.to_mut().add(plane));
+        all
+    }
+
+    pub(super) fn population_with(&self, live: &Cells) -> u64 {
+        if self.has_dying_cells() {
+            self.occupied_with(live).population()
+        } else {
+            live.population()
+        }
+    }
+
+    pub(super) fn bounds_with(&self, live: &Cells) -> Option<Area> {
+        self.0.iter().chain([live]).filter_map(Cells::bounds).reduce(Area::union)
+    }
+
+    pub fn map(&self, change: impl Fn(&Cells) -> Cells) -> Self {
+        self.0.iter().map(change).collect()
+    }
+
+    /// Those that `afterlife` has a place for.
+    pub fn restricted_to(&self, afterlife: RuleFamily) -> Self {
+        let mut too_old = Cells::default();
+        if let RuleFamily::Generations(steps) = afterlife {
+            // Compares each cell's count with `steps`, from the lowest bit up.
+            for (bit, plane) in
+                (0..8).map(|bit| (bit, self.plane(CellState::FIRST_DYING_PLANE + bit)))
+            {
+                match steps >> bit & 1 {
+                    1 => too_old = too_old.intersection(plane),
+                    _ => too_old.add(plane),
+                }
+            }
+        }
+        let kept = |(plane, cells): (usize, &Cells)| match afterlife.extra_planes().contains(&plane)
+        {
+            true => cells.without(&too_old),
+            false => Cells::default(),
+        };
+        (1..).zip(&self.0).map(kept).collect()
+    }
+}
+
+impl FromIterator<Cells> for ExtraPlanes {
+    fn from_iter<I: IntoIterator<Item = Cells>>(planes: I) -> Self {
+        let mut planes = Vec::from_iter(planes);
+        while planes.pop_if(|last| last.is_empty()).is_some() {}
+        Self(planes)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct BitPlanes {
+    pub live: Cells,
+    pub extra: ExtraPlanes,
+}
+
+impl From<Cells> for BitPlanes {
+    fn from(live: Cells) -> Self {
+        Self { live, extra: ExtraPlanes::default() }
+    }
+}
+
+/// From the planes in order, the live one first.
+impl FromIterator<Cells> for BitPlanes {
+    fn from_iter<I: IntoIterator<Item = Cells>>(planes: I) -> Self {
+        let mut planes = planes.into_iter();
+        Self { live: planes.next().unwrap_or_default(), extra: planes.collect() }
+    }
+}
+
+impl BitPlanes {
+    /// All of `cells` in one state.
+    pub fn filled(cells: &Cells, ink: CellState) -> Self {
+        let planes = 0..ink.planes().last().map_or(0, |last| last + 1);
+        planes
+            .map(|plane| if ink.has_plane(plane) { cells.clone() } else { Cells::default() })
+            .collect()
+    }
+
+    pub fn planes(&self) -> impl Iterator<Item = &Cells> {
+        std::iter::once(&self.live).chain(&self.extra.0)
+    }
+
+    pub fn plane(&self, plane: usize) -> &Cells {
+        if plane == 0 { &self.live } else { self.extra.plane(plane) }
+    }
+
+    /// For changes that treat every cell alike.
+    pub fn map(&self, change: impl Fn(&Cells) -> Cells) -> Self {
+        self.planes().map(change).collect()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.live.is_empty() && self.extra.is_empty()
+    }
+
+    /// The cells in any state but 0.
+    pub fn occupied(&self) -> Cow<'_, Cells> {
+        self.extra.occupied_with(&self.live)
+    }
+
+    /// As in Golly, dying cells count. Marks on dead cells do not.
+    pub fn population(&self) -> u64 {
+        self.extra.population_with(&self.live)
+    }
+
+    pub fn bounds(&self) -> Option<Area> {
+        self.extra.bounds_with(&self.live)
+    }
+
+    /// Summed over the planes.
+    pub fn tile_count(&self) -> u64 {
+        self.planes().map(|plane| plane.tiles().len() as u64).sum()
+    }
+
+    pub fn memory(&self) -> u64 {
+        self.planes().map(Cells::memory).sum()
+    }
+
+    #[cfg(test)]
+    pub fn state_at(&self, cell: Pos) -> CellState {
+        CellState(
+            (0..)
+                .zip(self.planes())
+                .map(|(bit, plane)| u16::from(plane.contains(cell)) << bit)
+                .sum(),
+        )
+    }
+
+    pub fn within(&self, area: Area) -> Self {
+        self.map(|plane| plane.within(area))
+    }
+
+    pub fn moved(&self, by: Offset) -> Self {
+        self.map(|plane| plane.moved(by))
+    }
+
+    pub fn without(&self, cells: &Cells) -> Self {
+        self.map(|plane| plane.without(cells))
+    }
+
+    /// The occupied cells of `other` take the place of its own.
+    pub fn overwrite_with(&mut self, other: &Self) {
+        if self.extra.is_empty() && other.extra.is_empty() {
+            return self.live.add(&other.live);
+        }
+        let beneath = self.without(&other.occupied());
+        let planes = (0..self.planes().count().max(other.planes().count())).map(|plane| {
+            let mut cells = beneath.plane(plane).clone();
+            cells.add(other.plane(plane));
+            cells
+        });
+        *self = planes.collect();
+    }
+
+    /// The cells whose state differs between the two.
+    pub fn differing_cells(&self, other: &Self) -> Cells {
+        let mut unlike = Cells::default();
+        for plane in 0..self.planes().count().max(other.planes().count()) {
+            unlike.add(&self.plane(plane).symmetric_difference(other.plane(plane)));
+        }
+        unlike
+    }
+
+    /// Without the states that `afterlife` lacks. A marked live cell stays alive.
+    pub fn restricted_to(self, afterlife: RuleFamily) -> Self {
+        Self { extra: self.extra.restricted_to(afterlife), live: self.live }
+    }
+
+    /// The plainest afterlife that has all of its states.
+    pub fn simplest_family(&self) -> RuleFamily {
+        match &self.extra {
+            marks if marks.is_empty() => RuleFamily::TwoState,
+            marks if marks.has_dying_cells() => {
+                RuleFamily::Generations(RuleFamily::MAX_DYING_STATES)
+            }
+            _ => RuleFamily::History,
+        }
+    }
+
+    /// Visits the longest possible runs of one state, in reading order.
+    pub fn for_each_run<E>(
+        &self,
+        mut visit: impl FnMut(CellRun, CellState) -> Result<(), E>,
+    ) -> Result<(), E> {
+        if self.extra.is_empty() {
+            return self.live.for_each_run(|run| visit(run, CellState::ALIVE));
+        }
+        let mut reader = self.state_reader();
+        self.occupied().for_each_run(|CellRun { start, length }| {
+            let (mut run, mut ink) = (CellRun { start, length: 0 }, reader(start));
+            for cell in (0..length as i64).map(|dx| start + Offset::new(dx, 0)) {
+                let own = reader(cell);
+                if own != ink {
+                    visit(run, ink)?;
+                    (run, ink) = (CellRun { start: cell, length: 0 }, own);
+                }
+                run.length += 1;
+            }
+            visit(run, ink)
+        })
+    }
+
+    /// Tells what a cell holds. It is quick while cells lie in the tile of the last.
+    pub fn state_reader(&self) -> impl FnMut(Pos) -> CellState {
+        let (mut at, mut tiles) = (None, Vec::<(usize, &TileRows)>::new());
+        move |cell| {
+            let own = TilePos::containing(cell);
+            if at.replace(own) != Some(own) {
+                tiles.clear();
+                let planes = self.planes().enumerate();
+                tiles.extend(planes.filter_map(|(bit, plane)| Some((bit, plane.tile(own)?))));
+            }
+            CellState(tiles.iter().map(|(bit, rows)| u16::from(rows.is_set(cell)) << bit).sum())
+        }
+    }
+}
+
+/// Collects a file's cells in any state. See [`CellsBuilder`].
+pub struct BitPlanesBuilder {
+    pub live: CellsBuilder,
+    marks: Vec<CellsBuilder>,
+    limit: MemoryLimit,
+}
+
+impl BitPlanesBuilder {
+    pub fn new(limit: MemoryLimit) -> Self {
+        Self { live: CellsBuilder::new(limit), marks: Vec::new(), limit }
+    }
+
+    #[inline]
+    pub fn add(&mut self, run: CellRun, ink: CellState) -> Result<(), LimitError> {
+        if ink == CellState::ALIVE { self.live.add(run) } else { self.add_marked(run, ink) }
+    }
+
+    fn add_marked(&mut self, run: CellRun, ink: CellState) -> Result<(), LimitError> {
+        ink.planes().try_for_each(|plane| {
+            self.marks.resize_with(plane.max(self.marks.len()), || CellsBuilder::new(self.limit));
+            plane.checked_sub(1).map_or(&mut self.live, |index| &mut self.marks[index]).add(run)
+        })
+    }
+
+    pub fn finish(self) -> Result<BitPlanes, LimitError> {
+        let mut tiles = 0;
+        let finish = |plane: CellsBuilder| {
+            let cells = plane.finish()?;
+            tiles += cells.tiles().len() as u128;
+            Universe::check_room(tiles, self.limit).map(|()| cells)
+        };
+        std::iter::once(self.live).chain(self.marks).map(finish).collect()
+    }
+}

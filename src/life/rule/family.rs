@@ -1,0 +1,109 @@
+//! What happens to a dead cell, and the bits that record it.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum RuleFamily {
+    /// It is simply dead.
+    TwoState,
+    /// Generations: it takes this many generations to fade, from 1 to 254, and cannot be born
+    /// meanwhile.
+    Generations(u8),
+    /// It leaves a mark, and cells can be marked by hand. Only a barrier changes who lives.
+    History,
+    /// History with barriers as its only marks, for where the others would not be shown.
+    Barriers,
+}
+
+impl RuleFamily {
+    pub const MAX_DYING_STATES: u8 = 254;
+
+    /// Generations with so many states, the dead and the live one included.
+    pub fn with_state_count(states: u32) -> Option<Self> {
+        match u8::try_from(states.checked_sub(2)?).ok()? {
+            0 => Some(Self::TwoState),
+            steps => (steps <= Self::MAX_DYING_STATES).then_some(Self::Generations(steps)),
+        }
+    }
+
+    pub fn state_count(self) -> u32 {
+        match self {
+            Self::TwoState => 2,
+            Self::Generations(steps) => u32::from(steps) + 2,
+            Self::History | Self::Barriers => 7,
+        }
+    }
+
+    pub fn is_generations(self) -> bool {
+        matches!(self, Self::Generations(_))
+    }
+
+    /// The bits of an [`CellState`] that it uses beside the live one.
+    pub fn extra_planes(self) -> Range<usize> {
+        match self {
+            Self::TwoState => CellState::BARRIER_PLANE..CellState::BARRIER_PLANE,
+            Self::Barriers => CellState::BARRIER_PLANE..CellState::BARRIER_PLANE + 1,
+            Self::History => CellState::BARRIER_PLANE..CellState::FIRST_DYING_PLANE,
+            Self::Generations(steps) => {
+                CellState::FIRST_DYING_PLANE
+                    ..CellState::FIRST_DYING_PLANE + steps.ilog2() as usize + 1
+            }
+        }
+    }
+
+    /// Those, after the live one.
+    pub fn all_planes(self) -> impl Iterator<Item = usize> {
+        std::iter::once(0).chain(self.extra_planes())
+    }
+
+    /// A cell in a state as files number them, if there is such a state.
+    pub fn cell_state(self, state: u64) -> Option<CellState> {
+        let state = (state < self.state_count().into()).then_some(state as u16)?;
+        Some(CellState(match (self, state) {
+            (_, 0 | 1) => state,
+            (Self::Generations(_), _) => (state - 1) << CellState::FIRST_DYING_PLANE,
+            (_, 6) => 1 << CellState::BARRIER_PLANE,
+            (Self::Barriers, _) => state & 1,
+            _ => (state & 1) | (state / 2) << CellState::FIRST_MARK_PLANE,
+        }))
+    }
+}
+
+/// What one cell holds, under any rule. Each bit is stored in a plane of its own:
+///
+/// | Bit | Meaning |
+/// |---|---|
+/// | 0 | It is alive |
+/// | 1 | It is a barrier, History's state 6 |
+/// | 2, 3 | Half its state under History |
+/// | 4 to 11 | The generations for which it has been dying |
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct CellState(pub u16);
+
+impl CellState {
+    pub const DEAD: Self = Self(0);
+    pub const ALIVE: Self = Self(1);
+    pub const BARRIER_PLANE: usize = 1;
+    pub const FIRST_MARK_PLANE: usize = 2;
+    pub const FIRST_DYING_PLANE: usize = 4;
+
+    pub fn has_plane(self, plane: usize) -> bool {
+        self.0 >> plane & 1 == 1
+    }
+
+    /// The planes in which it has a bit.
+    pub fn planes(self) -> impl Iterator<Item = usize> {
+        crate::life::tile::set_bits(self.0.into())
+    }
+
+    /// As files number it.
+    pub fn number(self) -> u8 {
+        match (self.0 >> Self::FIRST_DYING_PLANE) as u8 {
+            0 if self.has_plane(Self::BARRIER_PLANE) => 6,
+            0 => (self.0 & 1 | self.0 >> Self::FIRST_MARK_PLANE << 1) as u8,
+            dying => dying + 1,
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! How much memory a universe takes, and refusing what would not fit before it is allocated.
+
+use rustc_hash::FxHashSet;
+
+use super::{
+    Universe,
+    tiles::{Aligned, Change, Extent, Tiles},
+};
+use crate::life::{BitPlanes, LimitError, MemoryLimit, NEIGHBOURS, Rule, Ruleset};
+
+/// A tile and the eight that its cells may wake.
+const MOST_GROWTH: u64 = 9;
+
+fn bytes_per_tile(rule: Rule) -> u64 {
+    (Tiles::TILE_BYTES + 2 * rule.family.extra_planes().len() * size_of::<Aligned>()) as u64
+}
+
+impl Universe {
+    /// The bytes that the tiles in use take.
+    pub fn memory(&self) -> u64 {
+        self.tiles.count() as u64 * self.tile_bytes()
+    }
+
+    pub(crate) fn tile_bytes(&self) -> u64 {
+        bytes_per_tile(self.ruleset.rule)
+    }
+
+    /// Checks that so many tiles of a two-state rule fit in `limit`.
+    pub(crate) fn check_room(tiles: u128, limit: MemoryLimit) -> Result<(), LimitError> {
+        limit.check_board(tiles.saturating_mul(Tiles::TILE_BYTES as u128))
+    }
+
+    /// Checks that a universe of `layers` fits, with all its planes and the tiles that it wakes.
+    pub(crate) fn check_room_for(
+        layers: &BitPlanes,
+        Ruleset { rule, edges }: Ruleset,
+        limit: MemoryLimit,
+    ) -> Result<(), LimitError> {
+        let fits = |tiles: u64| limit.check_board((tiles * bytes_per_tile(rule)).into());
+        if fits(MOST_GROWTH * layers.tile_count()).is_ok() {
+            return Ok(());
+        }
+        let mut needed = FxHashSet::default();
+        for (at, rows) in layers.planes().flat_map(|plane| plane.tiles()) {
+            let occupied_rows = (0..64).map(|y| u64::from(rows[y] != 0) << y).sum();
+            let cells = Change { rows: occupied_rows, columns: rows.occupied_columns() };
+            let woken = cells.reaches(Extent::WHOLE).map(|direction| at + NEIGHBOURS[direction]);
+            let places = woken.chain([at]);
+            needed.extend(places.filter(|at| at.area().intersection(edges.area()).is_some()));
+            fits(needed.len() as u64)?;
+        }
+        Ok(())
+    }
+
+    /// Checks that the tiles fit which the counted generation will wake.
+    #[inline]
+    pub(super) fn check_room_for_update(&mut self) -> Result<(), LimitError> {
+        match self.limit.check_board((MOST_GROWTH * self.memory()).into()) {
+            Ok(()) => Ok(()),
+            Err(_) => self.make_room_for(Tiles::count_about_to_be_created),
+        }
+    }
+
+    /// Checks that there is room for `more` tiles, if need be after freeing empty ones.
+    #[inline]
+    pub(super) fn make_room_for(&mut self, more: impl Fn(&Tiles) -> u64) -> Result<(), LimitError> {
+        let fits = |universe: &Self| {
+            let needed = universe.memory() + more(&universe.tiles) * universe.tile_bytes();
+            universe.limit.check_board(needed.into())
+        };
+        fits(self).or_else(|_| {
+            self.tiles.free_empty();
+            fits(self)
+        })
+    }
+}

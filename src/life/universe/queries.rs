@@ -1,0 +1,149 @@
+//! What a universe holds: its cells, their number and their bounds.
+
+use super::Universe;
+use crate::life::{Area, BitPlanes, CellState, Cells, Pos, TilePos, TileRows, tile};
+
+impl Universe {
+    /// The tiles of one plane, by its bit of an [`CellState`], in no order. A place may come twice, with
+    /// different cells.
+    pub(crate) fn plane_tiles(&self, plane: usize) -> impl Iterator<Item = (TilePos, &TileRows)> {
+        self.tiles.iter(plane).chain(self.strays.plane(plane).tiles())
+    }
+
+    /// Those of the live cells.
+    pub(crate) fn live_tiles(&self) -> impl Iterator<Item = (TilePos, &TileRows)> {
+        self.plane_tiles(0)
+    }
+
+    /// Those of the live cells that overlap `area`.
+    pub(crate) fn live_tiles_in(&self, area: Area) -> impl Iterator<Item = (TilePos, &TileRows)> {
+        let strays = self.strays.live.tiles();
+        let strays = strays.filter(move |(at, _)| at.area().intersection(area).is_some());
+        self.board_tiles_in(area, 0).chain(strays)
+    }
+
+    /// The tiles on the board that overlap `area`, each with its live cells and its marks in order.
+    pub(crate) fn planes_in(
+        &self,
+        area: Area,
+    ) -> impl Iterator<Item = (TilePos, &TileRows, impl Iterator<Item = &TileRows>)> {
+        let planes = move || self.ruleset.rule.family.extra_planes();
+        let marks = move |slot| planes().map(move |plane| self.tiles.rows(slot, plane));
+        self.slots_in(area).map(move |(at, slot)| (at, self.tiles.rows(slot, 0), marks(slot)))
+    }
+
+    fn board_tiles_in(
+        &self,
+        area: Area,
+        plane: usize,
+    ) -> impl Iterator<Item = (TilePos, &TileRows)> {
+        self.slots_in(area).map(move |(at, slot)| (at, self.tiles.rows(slot, plane)))
+    }
+
+    fn slots_in(&self, area: Area) -> Box<dyn Iterator<Item = (TilePos, usize)> + '_> {
+        if TilePos::count_covering(area) < self.tiles.count() as u128 / 4 {
+            let find = |at| Some((at, *self.tiles.index.get(&at)? as usize));
+            Box::new(TilePos::covering(area).filter_map(find))
+        } else {
+            Box::new(
+                self.tiles.slots().filter(move |(at, _)| at.area().intersection(area).is_some()),
+            )
+        }
+    }
+
+    pub(crate) fn has_tile(&self, at: TilePos) -> bool {
+        self.tiles.index.contains_key(&at)
+    }
+
+    fn each_plane(&self, read: impl Fn(usize) -> Cells) -> BitPlanes {
+        let marks = self.ruleset.rule.family.extra_planes();
+        let is_used = |plane| plane == 0 || marks.contains(&plane);
+        (0..marks.end)
+            .map(|plane| if is_used(plane) { read(plane) } else { Cells::default() })
+            .collect()
+    }
+
+    fn whole_plane(&self, plane: usize) -> Cells {
+        let mut cells =
+            Cells::from_tiles(self.tiles.iter(plane).map(|(at, rows)| (at, rows.clone())));
+        cells.add(self.strays.plane(plane));
+        cells
+    }
+
+    fn plane_within(&self, area: Area, plane: usize) -> Cells {
+        let mut cells = self.strays.plane(plane).within(area);
+        cells.add(&Cells::from_tiles_within(self.board_tiles_in(area, plane), area));
+        cells
+    }
+
+    /// The live ones.
+    pub(crate) fn live_cells(&self) -> Cells {
+        self.whole_plane(0)
+    }
+
+    pub(crate) fn bit_planes(&self) -> BitPlanes {
+        self.each_plane(|plane| self.whole_plane(plane))
+    }
+
+    /// The live ones.
+    pub(crate) fn live_cells_within(&self, area: Area) -> Cells {
+        self.plane_within(area, 0)
+    }
+
+    pub(crate) fn bit_planes_within(&self, area: Area) -> BitPlanes {
+        self.each_plane(|plane| self.plane_within(area, plane))
+    }
+
+    /// What it holds in the places of `cells`.
+    pub(crate) fn states_among(&self, cells: &Cells) -> BitPlanes {
+        self.each_plane(|plane| {
+            let mut found = Cells::from_tiles(cells.tiles().filter_map(|(at, rows)| {
+                Some((at, rows.combined(self.tiles.get(at, plane)?, |a, b| a & b)))
+            }));
+            found.add(&self.strays.plane(plane).intersection(cells));
+            found
+        })
+    }
+
+    /// The cells on the board that are alive in just one of the two.
+    pub(crate) fn live_difference(&self, other: &Self) -> Cells {
+        let in_own = self.tiles.iter(0).filter_map(|(at, rows)| {
+            let theirs = other.tiles.get(at, 0).unwrap_or(&TileRows::EMPTY);
+            (rows != theirs).then(|| (at, rows.combined(theirs, |a, b| a ^ b)))
+        });
+        let only_theirs = other.tiles.iter(0).filter(|&(at, _)| !self.has_tile(at));
+        Cells::from_tiles(in_own.chain(only_theirs.map(|(at, rows)| (at, rows.clone()))))
+    }
+
+    /// Of the cells in any state.
+    pub(crate) fn bounds(&self) -> Option<Area> {
+        let planes = self.ruleset.rule.family.all_planes();
+        planes.filter_map(|plane| tile::bounds_of(self.plane_tiles(plane))).reduce(Area::union)
+    }
+
+    /// See [`BitPlanes::population`].
+    pub(crate) fn population(&self) -> u64 {
+        match self.ruleset.rule.family.is_generations() {
+            true => {
+                tile::population_of(self.tiles.iter(0).map(|(_, rows)| rows))
+                    + self.tiles.marks.count_marked(&self.tiles.positions)
+                    + self.strays.population()
+            }
+            false => self.live_count(),
+        }
+    }
+
+    pub(crate) fn is_alive(&self, cell: Pos) -> bool {
+        self.holds(cell, 0)
+    }
+
+    pub(crate) fn state_at(&self, cell: Pos) -> CellState {
+        let planes = self.ruleset.rule.family.all_planes();
+        CellState(planes.map(|plane| u16::from(self.holds(cell, plane)) << plane).sum())
+    }
+
+    fn holds(&self, cell: Pos, plane: usize) -> bool {
+        self.tiles.get(TilePos::containing(cell), plane).is_some_and(|rows| rows.is_set(cell))
+            || self.strays.plane(plane).contains(cell)
+    }
+}
