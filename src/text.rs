@@ -2,7 +2,8 @@
 
 use thousands::Separable;
 
-use crate::life::GENERATION_LIMIT;
+/// The largest count that a user may type, such as a number of generations.
+pub const MAX_COUNT: u64 = 1_000_000_000_000_000_000;
 
 const NAMES: [&str; 3] = ["million", "billion", "trillion"];
 
@@ -90,7 +91,7 @@ pub fn parse_count(text: &str) -> Result<u64, CountError> {
         Some(whole(&text)?)
     };
     value
-        .filter(|&value| value <= GENERATION_LIMIT.into())
+        .filter(|&value| value <= MAX_COUNT.into())
         .map(|value| value as u64)
         .ok_or(CountError::TooLarge)
 }
@@ -118,7 +119,7 @@ mod tests {
             ("2.5E3", 2500),
             ("2.5 Billion", 2_500_000_000),
             (" 2^30 ", 1 << 30),
-            ("10^18", GENERATION_LIMIT),
+            ("10^18", MAX_COUNT),
             ("0", 0),
         ] {
             assert_eq!(parse_count(text), Ok(value), "{text}");

@@ -17,7 +17,7 @@ impl ObjectChanges {
         let mut horizon = 4;
         loop {
             // The cut makes debris, but the same on both boards, and too far off to arrive in time.
-            let near = differing.surrounding_tiles(64 + horizon as i64 / 2, after.edges);
+            let near = after.edges.tiles_around(&differing, 64 + horizon as i64 / 2);
             let [before, after] =
                 [before, after].map(|board| board.with_cells(board.cells.intersection(&near)));
             let [old, new] = [&before, &after].map(|board| Census::take(board, horizon, effort));

@@ -37,7 +37,7 @@ impl Emitter {
         let (mut census, now) = (Census::take(board, 4, u64::MAX), board.generation);
         let restless = board.cells.without(&census.cells_at(now, board.edges));
         // Old output, which may be most of the board, is left out.
-        let near = restless.surrounding_tiles(32, board.edges);
+        let near = board.edges.tiles_around(&restless, 32);
         let is_near = |cell| board.edges.resolve(cell).is_some_and(|at| near.contains(at));
         census.objects.retain(|object| !object.cells_at(now).any(is_near));
         let board = &board.with_cells(board.cells.without(&census.cells_at(now, board.edges)));

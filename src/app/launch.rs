@@ -30,7 +30,7 @@ use crate::{
     },
     formats::ReadOptions,
     library,
-    life::{Area, Edges, MemoryLimit, Ruleset, Size, TilePos, Universe},
+    life::{Area, Edges, MemoryLimit, Ruleset, Size, TilePos},
     source,
 };
 
@@ -164,7 +164,8 @@ fn soup_asked_for(
     let ruleset = rule.map_or(Ruleset::default(), |rule| rule.to_ruleset(Edges::OPEN));
     let size = args.soup.or(ruleset.edges.finite_area().map(Area::size)).unwrap_or(size);
     let area = Area::centred(size).intersection(ruleset.edges.area()).filter(|_| is_wanted);
-    Universe::check_room(area.map_or(0, TilePos::count_covering), limit)
+    limit
+        .check_tiles(area.map_or(0, TilePos::count_covering))
         .map_err(JobError::context("No soup"))?;
     Ok(area.map(|area| MakeSoup { soup, area, ruleset, limit }))
 }

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     life::{
         Area, BitPlanes, Boundary, CellStore, Cells, CellsBuilder, Edges, LimitError, MemoryLimit,
-        Pos, RuleError, RuleFamily, Ruleset, Size, Universe, engine::State,
+        Pos, RuleError, RuleFamily, Ruleset, Size, engine::State,
     },
     text::counted,
 };
@@ -272,7 +272,7 @@ impl DocumentBuilder {
             self.note_unread(DocumentPart::OtherText);
         }
         if let CellStore::Planes(cells) = &self.body {
-            Universe::check_room(cells.tile_count().into(), self.limit_for_tiles())?;
+            self.limit_for_tiles().check_tiles(cells.tile_count().into())?;
         }
         if self.body.bounds().is_some_and(|bounds| !ruleset.edges.area().encloses(bounds)) {
             self.warn("some cells lie outside the board, and will vanish in the first step");

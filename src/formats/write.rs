@@ -16,7 +16,7 @@ use crate::{
     atomic,
     life::{
         Area, BitPlanes, Bytes, CellStore, Edges, LimitError, MemoryLimit, Metadata, Rule,
-        RuleFamily, Ruleset, Size, Universe, engine::State,
+        RuleFamily, Ruleset, Size, engine::State,
     },
     text::{one_line, with_commas},
 };
@@ -57,7 +57,7 @@ impl Format {
     /// Checks that a tree can be expanded within `limit`, and that a picture can be read again.
     fn check_size(self, state: &State, limit: MemoryLimit) -> Result<(), WriteError> {
         if self != Self::Mc && matches!(state.cells, CellStore::Tree(_)) {
-            Universe::check_room(state.cells.tile_count().into(), limit)?;
+            limit.check_tiles(state.cells.tile_count().into())?;
         }
         let (area, bytes_per_cell) = match self {
             Self::Cells => (state.cells.bounds(), 1),

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Area, CellRun, CellState, Cells, CellsBuilder, LimitError, MemoryLimit, Offset, Pos,
-    RuleFamily, TilePos, TileRows, Universe,
+    RuleFamily, TilePos, TileRows,
 };
 
 /// The planes after the live one. Two-state cells have none, and so cost nothing more.
@@ -281,7 +281,7 @@ impl BitPlanesBuilder {
         let finish = |plane: CellsBuilder| {
             let cells = plane.finish()?;
             tiles += cells.tiles().len() as u128;
-            Universe::check_room(tiles, self.limit).map(|()| cells)
+            self.limit.check_tiles(tiles).map(|()| cells)
         };
         std::iter::once(self.live).chain(self.marks).map(finish).collect()
     }

@@ -9,6 +9,18 @@ use serde::{Deserialize, Serialize};
 
 use super::COORDINATE_LIMIT;
 
+/// The eight neighbours, clockwise from north. Bit `i` of an arrangement is `NEIGHBOURS[i]`.
+pub const NEIGHBOURS: [Offset; 8] = [
+    Offset::new(0, -1),
+    Offset::new(1, -1),
+    Offset::new(1, 0),
+    Offset::new(1, 1),
+    Offset::new(0, 1),
+    Offset::new(-1, 1),
+    Offset::new(-1, 0),
+    Offset::new(-1, -1),
+];
+
 /// The position of a cell. `x` grows rightwards and `y` downwards; positions sort in reading order.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 /// No cell lies further than this from the origin, so sums of coordinates cannot overflow.
 pub const COORDINATE_LIMIT: i64 = 1 << 60;
 
-/// The most generations that one request may ask for.
-pub const GENERATION_LIMIT: u64 = 1_000_000_000_000_000_000;
+/// The memory that the grid engine needs for one tile of a two-state rule.
+pub const BYTES_PER_TILE: usize = 1160;
 
 const REMEDY: &str = if cfg!(target_family = "wasm") {
     "the desktop app has room for more"
@@ -100,6 +100,11 @@ impl MemoryLimit {
     /// Checks that a board of `needed` bytes fits.
     pub fn check_board(self, needed: u128) -> Result<(), LimitError> {
         if needed <= self.board.into() { Ok(()) } else { Err(self.exceeded_error()) }
+    }
+
+    /// Checks that so many tiles of a two-state rule fit on the grid engine.
+    pub fn check_tiles(self, tiles: u128) -> Result<(), LimitError> {
+        self.check_board(tiles.saturating_mul(BYTES_PER_TILE as u128))
     }
 
     pub fn exceeded_error(self) -> LimitError {

@@ -3,9 +3,7 @@
 use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Area, Cells, Lattice, LimitError, MemoryLimit, Size, Symmetry, TilePos, TileRows, Universe,
-};
+use super::{Area, Cells, Lattice, LimitError, MemoryLimit, Size, Symmetry, TilePos, TileRows};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Soup {
@@ -39,7 +37,7 @@ impl Soup {
     ) -> Result<Cells, LimitError> {
         let filled = Area::centred(self.size_within(area.size()));
         let area = filled.moved(area.centre() - filled.centre());
-        Universe::check_room(TilePos::count_covering(area), limit)?;
+        limit.check_tiles(TilePos::count_covering(area))?;
 
         // Each cell gets a chance from every image, so each image must be thinner.
         let images = self.symmetry.orientations(lattice).len() as f32;

@@ -69,6 +69,11 @@ pub fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct TileRows(pub [u64; 64]);
 
+/// A tile's cells on a cache line of their own, so that no vector load straddles two.
+#[derive(Clone)]
+#[repr(align(64))]
+pub struct Aligned(pub TileRows);
+
 impl TileRows {
     pub const EMPTY: Self = Self([0; 64]);
 

@@ -20,7 +20,7 @@ use crate::{
         request::Request,
     },
     life::{
-        LimitError, Universe,
+        LimitError,
         engine::{HashLifeRun, why_hashlife_cannot_run},
         timeline::{EditId, Snapshot},
     },
@@ -169,7 +169,7 @@ impl Warp {
 
 /// Whether the board fits on a grid with room for the other engine, and for copies between them.
 fn leaves_room(grid: &Grid) -> bool {
-    Universe::check_room(grid.tile_count().into(), grid.limit().divided_by(4)).is_ok()
+    grid.limit().divided_by(4).check_tiles(grid.tile_count().into()).is_ok()
 }
 
 /// After a frame's ticks: begins a stride for what is still due, and calls off one that is not.

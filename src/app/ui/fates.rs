@@ -161,7 +161,7 @@ fn draw_mark(
     let (mut ink, mut text_offset) = (DARK_INK, 0.0);
     match fate {
         CellFate::Survives => {
-            drop(painter.rect_filled(cell.shrink(0.14 * side), 0.12 * side, green))
+            painter.rect_filled(cell.shrink(0.14 * side), 0.12 * side, green);
         }
         CellFate::Underpopulated => {
             polygon(&[(-0.42, -0.36), (0.42, -0.36), (0.0, 0.44)], blue);

@@ -129,7 +129,7 @@ fn place(draft: &mut DocumentBuilder, mut trees: Vec<Tree>) -> Result<(), LimitE
     } else if has_marks {
         let tiles = trees.iter().map(Tree::tile_count).max().unwrap_or(0);
         let planes = draft.family().extra_planes().len() as u128 + 1;
-        match life::Universe::check_room(u128::from(tiles) * planes, draft.memory_limit()) {
+        match draft.memory_limit().check_tiles(u128::from(tiles) * planes) {
             Ok(()) => {
                 let planes = trees.iter().map(|tree| tree.cells_within(life::Area::WORLD));
                 draft.place_absolute(BitPlanes::from_iter(planes).into());

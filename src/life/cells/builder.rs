@@ -1,7 +1,7 @@
 //! Collects cells from a file, and refuses too many before allocating them.
 
 use super::{CellRun, Cells};
-use crate::life::{Area, LimitError, MemoryLimit, Offset, Pos, TilePos, Universe, tile::bit_range};
+use crate::life::{Area, LimitError, MemoryLimit, Offset, Pos, TilePos, tile::bit_range};
 
 /// Runs at least this long wait until their total cost is known.
 const LONG_RUN: u64 = 1024;
@@ -54,7 +54,7 @@ impl CellsBuilder {
     }
 
     pub fn finish(mut self) -> Result<Cells, LimitError> {
-        Universe::check_room(tiles_touched(&self.long_runs), self.limit)?;
+        self.limit.check_tiles(tiles_touched(&self.long_runs))?;
         for run in std::mem::take(&mut self.long_runs) {
             self.write(run)?;
         }
@@ -87,7 +87,7 @@ impl CellsBuilder {
 
     fn flush(&mut self) -> Result<(), LimitError> {
         self.cells.insert_word(self.word_at, std::mem::take(&mut self.word));
-        Universe::check_room(self.cells.tiles.len() as u128, self.limit)
+        self.limit.check_tiles(self.cells.tiles.len() as u128)
     }
 }
 

@@ -8,7 +8,7 @@ pub use builder::CellsBuilder;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Area, Edges, Offset, Pos, TilePos, TileRows, tile};
+use super::{Area, Offset, Pos, TilePos, TileRows, tile};
 use crate::cancel::stop_if_cancelled;
 
 /// A set of live cells, stored as sparse bit-packed tiles.
@@ -52,11 +52,10 @@ impl Cells {
         Self { tiles: occupied.map(|(at, rows)| (at, Box::new(rows))).collect() }
     }
 
-    /// Whole tiles that reach at least `margin` beyond the cells, across seams too.
-    pub(crate) fn surrounding_tiles(&self, margin: i64, edges: Edges) -> Self {
-        let around = self.tiles().flat_map(|(at, _)| edges.resolve_area(at.area().grown(margin)));
+    /// Returns every cell of the given tiles.
+    pub(crate) fn filling_tiles(tiles: impl Iterator<Item = TilePos>) -> Self {
         let mut full = Self::default();
-        around.flat_map(TilePos::covering).for_each(|at| full.tile_mut(at).fill(u64::MAX));
+        tiles.for_each(|at| full.tile_mut(at).fill(u64::MAX));
         full
     }
 

@@ -6,7 +6,7 @@ mod tests;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Area, COORDINATE_LIMIT, NEIGHBOURS, Offset, Pos, Size};
+use super::{Area, COORDINATE_LIMIT, Cells, NEIGHBOURS, Offset, Pos, Size, TilePos};
 
 /// A pair of opposite sides, by the way that they run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -212,5 +212,11 @@ impl Edges {
         let corners =
             self.outer_corners().into_iter().filter(move |&at| self.resolve(at) == Some(cell));
         sides.filter_map(move |way| self.outside_copy(cell, way)).chain(corners)
+    }
+
+    /// Returns whole tiles that reach at least `margin` beyond `cells`, across seams too.
+    pub(crate) fn tiles_around(self, cells: &Cells, margin: i64) -> Cells {
+        let areas = cells.tiles().flat_map(|(at, _)| self.resolve_area(at.area().grown(margin)));
+        Cells::filling_tiles(areas.flat_map(TilePos::covering))
     }
 }

@@ -2,9 +2,10 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::life::{
-    Area, Bytes, Cells, GENERATION_LIMIT, Offset, Pos, Size, Soup, Symmetry, Tree, Universe,
-    arbitrary, hashlife::HashLife, naive,
+    Area, Bytes, Cells, Offset, Pos, Size, Soup, Symmetry, Tree, Universe, arbitrary,
+    hashlife::HashLife, naive,
 };
+use crate::text::MAX_COUNT;
 
 const LIDKA: &str = ".O/O.O/.O////////........O/......O.O/.....OO.O//....OOO";
 
@@ -102,18 +103,17 @@ fn lidka_has_1623_cells_at_generation_two_to_the_thirty() {
 #[test]
 fn a_glider_is_exact_at_the_furthest_generation() {
     let glider = naive::drawn(naive::GLIDER);
-    let far =
-        flat(run(&glider.clone().into(), GENERATION_LIMIT, Engine::Auto, MemoryLimit::DEFAULT));
-    assert_eq!(far.cells, glider.moved(Offset::new(1, 1) * (GENERATION_LIMIT as i64 / 4)));
+    let far = flat(run(&glider.clone().into(), MAX_COUNT, Engine::Auto, MemoryLimit::DEFAULT));
+    assert_eq!(far.cells, glider.moved(Offset::new(1, 1) * (MAX_COUNT as i64 / 4)));
 }
 
 #[test]
 fn a_repeating_torus_skips_its_laps() {
     // The glider is home again every 4 * 12 generations.
     let pattern = Pattern { edges: "T12".parse().unwrap(), ..naive::drawn(naive::GLIDER).into() };
-    let far = flat(run(&pattern, GENERATION_LIMIT, Engine::Auto, MemoryLimit::DEFAULT));
-    assert_eq!(far.generation, GENERATION_LIMIT);
-    assert_eq!(far.cells, on_grid(&pattern, GENERATION_LIMIT % 48).cells);
+    let far = flat(run(&pattern, MAX_COUNT, Engine::Auto, MemoryLimit::DEFAULT));
+    assert_eq!(far.generation, MAX_COUNT);
+    assert_eq!(far.cells, on_grid(&pattern, MAX_COUNT % 48).cells);
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! A rule is a table, which says by a cell's neighbours whether it lives, and an afterlife, which
 //! says what happens to it if it does not.
 
-mod error;
 mod family;
 mod hensel;
 mod map;
@@ -13,14 +12,13 @@ mod tests;
 
 use std::fmt;
 
-pub use error::RuleError;
 pub use family::{CellState, RuleFamily};
 pub use names::NAMED_RULES;
-pub use neighbourhood::{NEIGHBOURS, Neighbourhood};
+pub use neighbourhood::Neighbourhood;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Edges, Lattice, Orientation};
+use super::{Edges, Lattice, NEIGHBOURS, Orientation, RuleError};
 
 /// Which neighbours give birth and which let a cell survive. The default is Conway's B3/S23.
 ///

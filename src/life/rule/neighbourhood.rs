@@ -2,19 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::life::{Lattice, Offset};
-
-/// The eight neighbours, clockwise from north. Bit `i` of an arrangement is `NEIGHBOURS[i]`.
-pub const NEIGHBOURS: [Offset; 8] = [
-    Offset::new(0, -1),
-    Offset::new(1, -1),
-    Offset::new(1, 0),
-    Offset::new(1, 1),
-    Offset::new(0, 1),
-    Offset::new(-1, 1),
-    Offset::new(-1, 0),
-    Offset::new(-1, -1),
-];
+use crate::life::{Lattice, NEIGHBOURS, Offset};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Neighbourhood {

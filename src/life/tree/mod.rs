@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use square::{Square, SquareParts, TILE_LEVEL, quarter_offset};
 
-use super::{Area, Cells, LimitError, MemoryLimit, Offset, Pos, TilePos, Universe};
+use super::{Area, Cells, LimitError, MemoryLimit, Offset, Pos, TilePos};
 
 /// Cloning shares the cells.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -118,7 +118,7 @@ impl Tree {
 
     /// Expands the tree, if running the cells on the grid would fit in `limit`.
     pub fn to_cells(&self, limit: MemoryLimit) -> Result<Cells, LimitError> {
-        Universe::check_room(self.tile_count().into(), limit)?;
+        limit.check_tiles(self.tile_count().into())?;
         Ok(self.cells_within(Area::WORLD))
     }
 

@@ -2,7 +2,8 @@
 
 use fearless_simd::prelude::*;
 
-use super::tiles::{Activity, Aligned, Change, Extent, Links, towards::*};
+use super::tiles::{Activity, Change, Extent, Links, towards::*};
+use crate::life::tile::Aligned;
 use crate::life::{
     TileRows,
     kernel::{BAND_ROWS, BANDS, Band, Flanked, KernelTask, Logic, Strip, load, store},

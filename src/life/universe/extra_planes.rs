@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::tiles::Aligned;
+use crate::life::tile::Aligned;
 use crate::life::{CellState, ExtraPlanes, Rule, TilePos, TileRows, kernel::Kernel};
 
 /// Each is double-buffered and indexed by slot, like the live plane.

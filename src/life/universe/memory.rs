@@ -4,12 +4,18 @@ use rustc_hash::FxHashSet;
 
 use super::{
     Universe,
-    tiles::{Aligned, Change, Extent, Tiles},
+    tiles::{Change, Extent, Tiles},
 };
-use crate::life::{BitPlanes, LimitError, MemoryLimit, NEIGHBOURS, Rule, Ruleset};
+use crate::life::{
+    BitPlanes, LimitError, MemoryLimit, NEIGHBOURS, Rule, Ruleset, limits::BYTES_PER_TILE,
+    tile::Aligned,
+};
 
 /// A tile and the eight that its cells may wake.
 const MOST_GROWTH: u64 = 9;
+
+// Readers refuse a pattern by this figure before any universe exists.
+const _: () = assert!(Tiles::TILE_BYTES <= BYTES_PER_TILE);
 
 fn bytes_per_tile(rule: Rule) -> u64 {
     (Tiles::TILE_BYTES + 2 * rule.family.extra_planes().len() * size_of::<Aligned>()) as u64
@@ -23,11 +29,6 @@ impl Universe {
 
     pub(crate) fn tile_bytes(&self) -> u64 {
         bytes_per_tile(self.ruleset.rule)
-    }
-
-    /// Checks that so many tiles of a two-state rule fit in `limit`.
-    pub(crate) fn check_room(tiles: u128, limit: MemoryLimit) -> Result<(), LimitError> {
-        limit.check_board(tiles.saturating_mul(Tiles::TILE_BYTES as u128))
     }
 
     /// Checks that a universe of `layers` fits, with all its planes and the tiles that it wakes.

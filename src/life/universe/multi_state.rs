@@ -8,11 +8,12 @@ use fearless_simd::{dispatch, prelude::*};
 use super::{
     counting::{Batch, Output, WORK_OF_A_BAND},
     extra_planes::MarkPlanes,
-    tiles::{Activity, Aligned},
+    tiles::Activity,
 };
 use crate::life::{
     RuleFamily, TileRows,
     kernel::{BANDS, Band, Kernel, load},
+    tile::Aligned,
     tile::set_bits,
 };
 

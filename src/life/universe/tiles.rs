@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::extra_planes::MarkPlanes;
 use crate::life::{
     Area, Cells, Edges, NEIGHBOURS, Pos, Ruleset, TilePos, TileRows,
-    tile::{bit_range, set_bits},
+    tile::{Aligned, bit_range, set_bits},
 };
 
 /// An index into every array of [`Tiles`].
@@ -27,11 +27,6 @@ pub mod towards {
     pub const W: usize = 6;
     pub const NW: usize = 7;
 }
-
-/// A tile's cells on a cache line of their own, so that no vector load straddles two.
-#[derive(Clone)]
-#[repr(align(64))]
-pub struct Aligned(pub TileRows);
 
 /// Which rows and columns of a tile are on the board, and which ones border them.
 #[derive(Clone, Copy, PartialEq, Eq)]
