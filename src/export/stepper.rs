@@ -1,17 +1,13 @@
 //! The board that is being filmed.
 
-use std::{hash::BuildHasher, sync::Arc};
+use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
 use super::ExportError;
 use crate::{
     cancel::stop_if_cancelled,
-    life::{
-        Area, LimitError, MemoryLimit,
-        engine::{HashLifeRun, why_hashlife_cannot_run},
-        timeline::Snapshot,
-    },
+    life::{Area, MemoryLimit, engine::HashLifeRun, timeline::Snapshot},
     progress::Progress,
 };
 
@@ -34,17 +30,7 @@ impl BoardStepper {
     }
 
     pub fn step(&mut self, progress: &Progress) -> Result<(), ExportError> {
-        match &mut self.board {
-            Snapshot::Grid(universe) => Arc::make_mut(universe).advance(1)?,
-            // It would be on the grid if it fitted.
-            Snapshot::Tree { ruleset, .. } if why_hashlife_cannot_run(*ruleset).is_some() => {
-                return Err(self.limit.exceeded_error().into());
-            }
-            Snapshot::Tree { tree, ruleset, generation } => {
-                *generation = generation.checked_add(1).ok_or(LimitError::Generations)?;
-                *tree = self.strider.stride(tree, ruleset.rule, 1, self.limit, progress)?.tree;
-            }
-        }
+        self.board.advance(1, &mut self.strider, self.limit, progress)?;
         // A stride that is cancelled returns without having advanced.
         stop_if_cancelled();
         Ok(())

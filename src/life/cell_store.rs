@@ -1,17 +1,19 @@
-//! Cells in either engine's form, and the same operations on both.
+//! A pattern's cells, in the form that suits its size: bit planes, or a quadtree. Each operation
+//! here works on both forms.
 
 use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Area, BitPlanes, Cells, LimitError, MemoryLimit, Offset, Orientation, RuleFamily, Tree,
+    Area, BitPlanes, Cells, LimitError, MemoryLimit, Offset, Orientation, Pos, RuleFamily, Tree,
 };
 
 #[derive(Clone, Serialize, Deserialize)]
 pub enum CellStore {
+    /// Cells in any state, tile by tile.
     Planes(BitPlanes),
-    /// Only live cells.
+    /// Live cells only, of which there may be far more than would fit in memory one by one.
     Tree(Tree),
 }
 
@@ -28,8 +30,8 @@ impl From<Cells> for CellStore {
 }
 
 impl From<BitPlanes> for CellStore {
-    fn from(layers: BitPlanes) -> Self {
-        Self::Planes(layers)
+    fn from(planes: BitPlanes) -> Self {
+        Self::Planes(planes)
     }
 }
 
@@ -61,7 +63,7 @@ impl CellStore {
         }
     }
 
-    /// Saturates.
+    /// Returns the number of occupied tiles, or `u64::MAX` if there are more.
     pub fn tile_count(&self) -> u64 {
         match self {
             Self::Planes(cells) => cells.tile_count(),
@@ -76,13 +78,20 @@ impl CellStore {
         }
     }
 
-    pub fn has_extra_planes(&self) -> bool {
-        matches!(self, Self::Planes(layers) if !layers.extra.is_empty())
+    pub fn is_alive(&self, cell: Pos) -> bool {
+        match self {
+            Self::Planes(planes) => planes.live.contains(cell),
+            Self::Tree(tree) => tree.contains(cell),
+        }
     }
 
-    /// Whether any cell has that bit of an [`CellState`](super::CellState), other than the live one.
+    pub fn has_extra_planes(&self) -> bool {
+        matches!(self, Self::Planes(planes) if !planes.extra.is_empty())
+    }
+
+    /// Whether any cell is set in `plane`, which must not be the live plane.
     pub fn has_plane(&self, plane: usize) -> bool {
-        matches!(self, Self::Planes(layers) if !layers.extra.plane(plane).is_empty())
+        matches!(self, Self::Planes(planes) if !planes.extra.plane(plane).is_empty())
     }
 
     pub fn to_planes(&self, limit: MemoryLimit) -> Result<Cow<'_, BitPlanes>, LimitError> {
@@ -92,7 +101,7 @@ impl CellStore {
         }
     }
 
-    /// Of the cells in any state.
+    /// Returns a tree in which every cell that is not in state 0 is alive.
     pub fn to_tree(&self) -> Tree {
         match self {
             Self::Planes(cells) => Tree::from_cells(&cells.occupied()),
@@ -100,7 +109,7 @@ impl CellStore {
         }
     }
 
-    /// The same within a limit.
+    /// Like [`Self::to_tree`], but refuses to build a tree that would not fit in `limit`.
     pub fn to_tree_within(&self, limit: MemoryLimit) -> Result<Tree, LimitError> {
         match self {
             Self::Planes(cells) => Tree::try_from_cells(&cells.occupied(), limit),
@@ -108,7 +117,7 @@ impl CellStore {
         }
     }
 
-    /// The live ones, cell by cell, so `area` must be known to hold few.
+    /// Returns the live cells in `area`, which must be known to hold few, because a tree is expanded.
     pub fn live_within(&self, area: Area) -> Cells {
         match self {
             Self::Planes(cells) => cells.live.within(area),
@@ -123,19 +132,19 @@ impl CellStore {
         }
     }
 
-    /// See [`BitPlanes::under`].
-    pub fn restricted_to(self, afterlife: RuleFamily) -> Self {
+    /// See [`BitPlanes::restricted_to`].
+    pub fn restricted_to(self, family: RuleFamily) -> Self {
         match self {
-            Self::Planes(layers) => layers.restricted_to(afterlife).into(),
+            Self::Planes(planes) => planes.restricted_to(family).into(),
             tree => tree,
         }
     }
 
-    /// The same in place. Returns whether any state was lost.
-    pub fn restrict_to(&mut self, afterlife: RuleFamily) -> bool {
-        let Self::Planes(BitPlanes { extra: marks, .. }) = self else { return false };
-        let before = std::mem::replace(marks, marks.restricted_to(afterlife));
-        before != *marks
+    /// Drops the states that `family` lacks, and returns whether there were any.
+    pub fn restrict_to(&mut self, family: RuleFamily) -> bool {
+        let Self::Planes(BitPlanes { extra, .. }) = self else { return false };
+        let before = std::mem::replace(extra, extra.restricted_to(family));
+        before != *extra
     }
 
     /// Empties `erase`, then lays `draw` over what is left. A tree takes only live cells.
@@ -150,35 +159,36 @@ impl CellStore {
     }
 
     pub fn covered_with(self, other: &Self, limit: MemoryLimit) -> Result<Self, LimitError> {
-        if self.needs_a_tree_with(other) {
+        if self.combines_as_trees_with(other) {
             return self.to_tree().combined(&other.to_tree(), |a, b| a | b, limit).map(Self::from);
         }
-        let mut layers = self.into_planes(limit)?;
-        layers.overwrite_with(&*other.to_planes(limit)?);
-        Ok(layers.into())
+        let mut planes = self.into_planes(limit)?;
+        planes.overwrite_with(&*other.to_planes(limit)?);
+        Ok(planes.into())
     }
 
     pub fn without(&self, other: &Self, limit: MemoryLimit) -> Result<Self, LimitError> {
-        if self.needs_a_tree_with(other) {
+        if self.combines_as_trees_with(other) {
             return self.to_tree().combined(&other.to_tree(), |a, b| a & !b, limit).map(Self::from);
         }
         Ok(self.to_planes(limit)?.without(&other.to_planes(limit)?.occupied()).into())
     }
 
-    fn needs_a_tree_with(&self, other: &Self) -> bool {
+    /// A tree may be too large to expand, so two stores meet as trees unless that would lose states.
+    fn combines_as_trees_with(&self, other: &Self) -> bool {
         let both = [self, other];
-        both.iter().any(|body| matches!(body, Self::Tree(_)))
+        both.iter().any(|store| matches!(store, Self::Tree(_)))
             && !both.into_iter().any(Self::has_extra_planes)
     }
 
     pub fn into_planes(self, limit: MemoryLimit) -> Result<BitPlanes, LimitError> {
         match self {
-            Self::Planes(layers) => Ok(layers),
+            Self::Planes(planes) => Ok(planes),
             Self::Tree(tree) => Ok(tree.to_cells(limit)?.into()),
         }
     }
 
-    /// Turned about cell (0, 0), and then moved.
+    /// Returns the cells rotated or reflected about cell (0, 0), and then moved.
     pub fn turned(
         &self,
         turn: Orientation,
@@ -188,8 +198,8 @@ impl CellStore {
         match self {
             Self::Planes(cells) if turn == Orientation::IDENTITY => Ok(cells.moved(by).into()),
             Self::Tree(tree) if turn.keeps_rectangles() => {
-                let landing = tree.bounds().map(|bounds| turn.apply_to_area(bounds).moved(by));
-                match landing.is_none_or(|landing| Area::WORLD.encloses(landing)) {
+                let new_bounds = tree.bounds().map(|bounds| turn.apply_to_area(bounds).moved(by));
+                match new_bounds.is_none_or(|new_bounds| Area::WORLD.encloses(new_bounds)) {
                     true => tree.transformed(turn, by, limit).map(Self::Tree),
                     false => Err(LimitError::Coordinates),
                 }

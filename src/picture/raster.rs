@@ -26,7 +26,7 @@ pub fn rasterise(board: &Snapshot, window: TexelRect, levels: &mut Vec<u8>) {
             let tiles = universe.live_tiles_in(window.area()).map(|(at, rows)| (at.origin(), rows));
             draw_tiles(tiles, window, levels);
         }
-        Snapshot::Tree { tree, .. } => draw_tree(tree, window, levels),
+        Snapshot::Tree(pattern) => draw_tree(&pattern.cells.to_tree(), window, levels),
     }
 }
 
@@ -205,7 +205,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::life::{Ruleset, Universe, arbitrary};
+    use crate::life::{Cells, Universe, arbitrary};
 
     proptest! {
         #![proptest_config(arbitrary::config(10))]
@@ -214,9 +214,7 @@ mod tests {
             cells in arbitrary::scatter(200),
         ) {
             let grid = Snapshot::from(Universe::new(&cells.clone().into()));
-            let tree = |cells| {
-                Snapshot::Tree { tree: Tree::from_cells(&cells), ruleset: Ruleset::default(), generation: 0 }
-            };
+            let tree = |cells: Cells| Snapshot::from(Universe::new(&cells.into())).into_tree();
             for (shift, is_tree) in [0, 1, 2, 3, 4, 5, 6, 9, 54].into_iter().flat_map(|s| [(s, false), (s, true)]) {
                 let lower = Offset::new(0, (shift > 0).into());
                 let board = if is_tree { tree(cells.moved(lower)) } else { grid.clone() };

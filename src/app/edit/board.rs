@@ -26,10 +26,10 @@ use crate::{
     progress::Progress,
 };
 
-/// Every job that ends in a new board, so that the one asked for last is the one that comes.
+/// The queue of every job that ends in a new board, so that the board asked for last is shown.
 pub const OPENING: JobQueue = JobQueue::announced("Opening", QueuePolicy::NewestAfterSaves);
 
-/// Of a board or a soup whose size is chosen in the window.
+/// The longest side of a board or a soup whose size is chosen in the window.
 pub const LONGEST_SIDE: u64 = 1_000_000;
 
 pub fn plugin(app: &mut App) {
@@ -68,7 +68,7 @@ impl SceneRuleset {
 #[derive(Resource, Clone, Copy, PartialEq)]
 pub struct SoupRecipe {
     pub soup: Soup,
-    /// On the open plane. A bounded board is filled.
+    /// The soup's size on the open plane. A bounded board is filled instead.
     pub size: Size,
 }
 
@@ -82,19 +82,20 @@ impl Default for SoupRecipe {
 
 impl SoupRecipe {
     pub fn size_within(self, edges: Edges) -> Size {
-        let (board, side) =
-            (edges.size(), |board: u64, own: u64| if board == 0 { own } else { board });
+        let board = edges.size();
+        // An unbounded side has the length 0.
+        let side = |board: u64, soup: u64| if board == 0 { soup } else { board };
         Size::new(side(board.width, self.size.width), side(board.height, self.size.height))
     }
 }
 
-/// Short enough to read out to someone.
+/// Returns a seed that is short enough to read out to someone.
 fn random_seed() -> u64 {
     use rand::TryRng;
     rand::rngs::SysRng.try_next_u64().unwrap_or_default() % 1_000_000
 }
 
-/// Takes up a run, fitted to the view.
+/// Shows a run as the new board, and fits the view to it.
 pub fn start(In(recording): In<Recording>, mut grid: ResMut<Grid>, mut commands: Commands) {
     commands.trigger(grid.start(recording));
     commands.run_with(show_area, camera::area_to_fit(&grid));
@@ -119,11 +120,11 @@ pub fn open_entry(In(entry): In<&'static LibraryEntry>, grid: Res<Grid>, mut com
 pub fn apply_entry_view(
     In(entry): In<&'static LibraryEntry>,
     grid: Res<Grid>,
-    mut staged: ResMut<SceneRuleset>,
+    mut scene: ResMut<SceneRuleset>,
     mut playback: ResMut<Playback>,
     mut commands: Commands,
 ) {
-    staged.0 = entry.is_scene().then(|| (grid.revision().board, entry.pattern.ruleset()));
+    scene.0 = entry.is_scene().then(|| (grid.revision().board, entry.pattern.ruleset()));
     playback.set_speed(entry.speed());
     entry.viewing_area().into_iter().for_each(|area| commands.run_with(show_area, area));
     if entry.needs_following() {
@@ -131,18 +132,19 @@ pub fn apply_entry_view(
     }
 }
 
+/// Starts an empty board. In a lesson, only erases what the player may edit.
 pub fn clear(
     mut grid: ResMut<Grid>,
-    staged: Res<SceneRuleset>,
+    scene: Res<SceneRuleset>,
     restrictions: Option<Res<Restrictions>>,
     mut commands: Commands,
 ) {
     if grid.is_lent() {
         commands.run_with(playback::seek, 0);
-        let site = restrictions.map_or(Area::WORLD, |restrictions| restrictions.zone);
-        return commands.run_with(request_edit, EditRequest::Erase(site));
+        let zone = restrictions.map_or(Area::WORLD, |restrictions| restrictions.zone);
+        return commands.run_with(request_edit, EditRequest::Erase(zone));
     }
-    let empty = Pattern::new(BitPlanes::default(), staged.next_ruleset(&grid, &mut commands), 0);
+    let empty = Pattern::new(BitPlanes::default(), scene.next_ruleset(&grid, &mut commands), 0);
     let empty = Recording::new(empty, default(), grid.limit());
     commands.trigger(grid.start(empty));
     commands.change(Playback::pause);
@@ -154,7 +156,7 @@ pub fn clear(
     commands.run(centre_symmetry);
 }
 
-/// An empty m x n board under the present rule.
+/// Starts an empty m x n board with walls, under the present rule.
 pub fn start_walled(In(size): In<Size>, grid: Res<Grid>, mut commands: Commands) {
     let ruleset = Ruleset { edges: Edges::new(Boundary::Wall, size), ..grid.ruleset() };
     let empty =
@@ -180,38 +182,47 @@ impl Job for MakeSoup {
         let lattice = self.ruleset.rule.lattice();
         let cells =
             self.soup.fill(self.area, lattice, self.limit).map_err(JobError::context("No soup"))?;
-        let (shape, density) =
-            (self.soup.describe_within(self.area.size(), lattice), 100.0 * self.soup.density);
+        let shape = self.soup.describe_within(self.area.size(), lattice);
+        let density = 100.0 * self.soup.density;
         let comments = vec![format!("{shape}, density {density:.0}%")];
-        let about = Metadata { comments, ..Metadata::named(format!("Soup {}", self.soup.seed)) };
-        let state = State::from(Pattern::new(cells, self.ruleset, 0)).fitted_to(self.limit);
-        Ok(Recording::new(state.map_err(JobError::context("No soup"))?, about, self.limit))
+        let metadata = Metadata { comments, ..Metadata::named(format!("Soup {}", self.soup.seed)) };
+        let pattern = State::from(Pattern::new(cells, self.ruleset, 0)).fitted_to(self.limit);
+        Ok(Recording::new(pattern.map_err(JobError::context("No soup"))?, metadata, self.limit))
     }
 }
 
-/// A soup by the recipe. A fresh one has a new seed, and plays.
-pub fn request_soup(In(is_fresh): In<bool>, mut commands: Commands) {
+/// Which soup to make from the recipe.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SoupSeed {
+    /// A new random seed. The soup starts playing.
+    Random,
+    /// The recipe's own seed.
+    FromRecipe,
+}
+
+pub fn request_soup(In(seed): In<SoupSeed>, mut commands: Commands) {
     replace_board_with_consent(&mut commands, move |commands| {
-        commands.run_with(make_soup_from_recipe, (is_fresh, None))
+        commands.run_with(make_soup_from_recipe, (seed, None))
     });
 }
 
-/// Under `ruleset`, if not the board's.
+/// Makes a soup under `ruleset`, or else under that of the board on show.
 pub fn make_soup_from_recipe(
-    In((is_fresh, ruleset)): In<(bool, Option<Ruleset>)>,
+    In((seed, ruleset)): In<(SoupSeed, Option<Ruleset>)>,
     mut recipe: ResMut<SoupRecipe>,
-    staged: Res<SceneRuleset>,
+    scene: Res<SceneRuleset>,
     grid: Res<Grid>,
     mut commands: Commands,
 ) {
-    if is_fresh {
+    let plays = seed == SoupSeed::Random;
+    if seed == SoupSeed::Random {
         recipe.soup.seed = random_seed();
     }
-    let ruleset = ruleset.unwrap_or_else(|| staged.next_ruleset(&grid, &mut commands));
+    let ruleset = ruleset.unwrap_or_else(|| scene.next_ruleset(&grid, &mut commands));
     let size = recipe.size_within(ruleset.edges);
     let job =
         MakeSoup { soup: recipe.soup, area: Area::centred(size), ruleset, limit: grid.limit() };
-    commands.run_with(make_soup, (job, is_fresh));
+    commands.run_with(make_soup, (job, plays));
 }
 
 pub fn make_soup(In((job, plays)): In<(MakeSoup, bool)>, grid: Res<Grid>, mut jobs: ResMut<Jobs>) {

@@ -2,15 +2,15 @@
 
 use crate::life::{Area, CellState, Cells, Lattice, Offset, Pos, RuleFamily, Symmetry};
 
-/// A pointer cannot cross more cells than this between two events, unless the view has leapt.
+/// A pointer cannot cross more cells than this between two events, unless the view has jumped.
 const LONGEST_SEGMENT: i64 = 8192;
 
 pub struct Brush {
-    /// In cells.
+    /// The brush's diameter, in cells.
     pub width: u8,
     pub state: CellState,
     pub symmetry: Symmetry,
-    /// Strokes are mirrored about the middle of this.
+    /// Strokes are mirrored about the middle of this area.
     pub symmetry_area: Area,
 }
 
@@ -26,25 +26,27 @@ impl Default for Brush {
 }
 
 impl Brush {
-    /// Its ink if there is such a state, and live cells if not.
-    pub fn state_under(&self, afterlife: RuleFamily) -> CellState {
-        afterlife
+    /// Returns the brush's state if `family` has that state, and the live state if not.
+    pub fn state_under(&self, family: RuleFamily) -> CellState {
+        family
             .cell_state(self.state.number().into())
-            .filter(|&ink| ink == self.state)
+            .filter(|&state| state == self.state)
             .unwrap_or(CellState::ALIVE)
     }
 
-    /// What the brush and its mirror images cover on the way between two cells.
+    /// Returns what the brush and its mirror images cover on the way between two cells.
     pub fn sweep(&self, from: Pos, to: Pos, lattice: Lattice) -> Cells {
         let tip = self.tip(lattice);
         let from = if (to - from).chebyshev_length() > LONGEST_SEGMENT { to } else { from };
-        let cells = lattice.line(from, to).flat_map(|cell| tip.iter().map(move |&way| cell + way));
+        let cells =
+            lattice.line(from, to).flat_map(|cell| tip.iter().map(move |&offset| cell + offset));
         self.symmetry.with_images(&cells.collect(), self.symmetry_area, lattice)
     }
 
-    /// Round as it is shown. An even width has its middle between cells.
+    /// Returns the cells of a disc, as it looks on screen. An even width has its middle between cells.
     fn tip(&self, lattice: Lattice) -> Vec<Offset> {
-        let (width, off_middle) = (f64::from(self.width), f64::from(1 - self.width % 2) / 2.0);
+        let width = f64::from(self.width);
+        let off_middle = f64::from(1 - self.width % 2) / 2.0;
         let is_inside = |cell: &Pos| {
             let [x, y] =
                 lattice.cells_to_display([cell.x, cell.y].map(|along| along as f64 + off_middle));

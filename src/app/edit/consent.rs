@@ -1,4 +1,4 @@
-//! A borrowed board is given up only once the user has agreed.
+//! A lesson's board is replaced only once the user has agreed to leave the lesson.
 
 use bevy::prelude::*;
 
@@ -6,19 +6,20 @@ use crate::app::{request::Request, simulation::Grid};
 
 type Replacement = Box<dyn FnOnce(&mut Commands) + Send + Sync>;
 
-/// Requests for another board, which wait while this exists. Removing it forgets them.
+/// Requests for another board that wait for the user's answer. Removing this resource drops them.
 #[derive(Resource)]
 pub struct AwaitingConsent(Option<Replacement>);
 
-/// All requests that end in another board go through here.
+/// Makes `requests` now, or after consent if a lesson is on show. Every request that ends in another
+/// board goes through here.
 pub fn replace_board_with_consent(
     commands: &mut Commands,
     requests: impl FnOnce(&mut Commands) + Send + Sync + 'static,
 ) {
-    commands.run_with(hold_or_pass, Box::new(requests) as Replacement);
+    commands.run_with(ask_or_replace, Box::new(requests) as Replacement);
 }
 
-fn hold_or_pass(In(requests): In<Replacement>, grid: Res<Grid>, mut commands: Commands) {
+fn ask_or_replace(In(requests): In<Replacement>, grid: Res<Grid>, mut commands: Commands) {
     if grid.is_lent() {
         commands.insert_resource(AwaitingConsent(Some(requests)));
     } else {
@@ -26,7 +27,7 @@ fn hold_or_pass(In(requests): In<Replacement>, grid: Res<Grid>, mut commands: Co
     }
 }
 
-pub fn grant_consent(mut held: ResMut<AwaitingConsent>, mut commands: Commands) {
+pub fn grant_consent(mut awaiting: ResMut<AwaitingConsent>, mut commands: Commands) {
     commands.remove_resource::<AwaitingConsent>();
-    held.0.take().into_iter().for_each(|requests| requests(&mut commands));
+    awaiting.0.take().into_iter().for_each(|requests| requests(&mut commands));
 }

@@ -1,4 +1,4 @@
-//! The tool in hand, and what the pointer does with it.
+//! The current tool, stamp and selection, and what the pointer does with them.
 
 use bevy::prelude::*;
 
@@ -13,25 +13,25 @@ use super::{
 };
 use crate::{
     app::{
-        jobs::Jobs,
         request::Request,
         simulation::{BoardReplaced, Grid, Playback, playback},
         view::{View, camera},
     },
-    life::{Area, BitPlanes, CellState, CellStore, Cells, Lattice, Offset, Pos, timeline::EditId},
+    life::{Area, BitPlanes, CellState, CellStore, Cells, Lattice, Offset, Pos},
 };
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Editor>();
-    app.add_systems(First, |editor: Res<Editor>, mut edits: ResMut<EditQueue>| {
-        edits.is_mid_stroke = matches!(editor.gesture, Some(EditGesture::Stroke { .. }));
-    });
-    app.add_observer(|_: On<BoardReplaced>, mut editor: ResMut<Editor>| editor.let_go());
+    app.add_systems(
+        RunFixedMainLoop,
+        hold_board_for_edits.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop),
+    );
+    app.add_observer(|_: On<BoardReplaced>, mut editor: ResMut<Editor>| editor.deselect());
     app.add_observer(|refused: On<MoveRefused>, mut editor: ResMut<Editor>| {
         editor.selection.change_to(refused.0);
     });
     app.add_observer(|moved: On<SelectionMoved>, mut editor: ResMut<Editor>| {
-        editor.selection.note(*moved)
+        editor.selection.record_move(*moved)
     });
     app.add_observer(|_: On<EdgesChanged>, mut commands: Commands| {
         commands.run(camera::fit_whole_board);
@@ -51,20 +51,20 @@ pub enum Tool {
 /// What a held pointer button is doing.
 #[derive(Clone, Copy)]
 enum EditGesture {
-    /// It sets every cell the same way, so crossing itself toggles nothing back.
-    Stroke {
-        from: Pos,
-        ink: CellState,
-        is_straight: bool,
-        is_first: bool,
-    },
-    Select {
-        from: Pos,
-    },
-    Move {
-        from: Pos,
-        by: Offset,
-    },
+    Stroke(Stroke),
+    Select { from: Pos },
+    Move { from: Pos, by: Offset },
+}
+
+#[derive(Clone, Copy)]
+struct Stroke {
+    /// Where the next segment begins.
+    from: Pos,
+    /// A stroke sets every cell to one state, so crossing itself toggles nothing back.
+    state: CellState,
+    /// A straight stroke draws one line, when the pointer is released.
+    is_straight: bool,
+    has_painted: bool,
 }
 
 #[derive(Resource, Default)]
@@ -80,71 +80,89 @@ pub struct Editor {
 }
 
 impl Editor {
-    fn let_go(&mut self) {
-        (self.selection.extent, self.gesture) = (SelectedRegion::None, None);
+    fn deselect(&mut self) {
+        self.selection.region = SelectedRegion::None;
+        self.end_gesture();
+    }
+
+    pub(super) fn end_gesture(&mut self) {
+        self.gesture = None;
     }
 
     pub fn set_tool(&mut self, tool: Tool) {
-        self.let_go();
-        (self.tool, self.stamp) = (tool, None);
+        self.deselect();
+        self.tool = tool;
+        self.stamp = None;
     }
 
     pub fn set_stamp(&mut self, stamp: Option<Stamp>) {
-        self.let_go();
-        (self.stamp, self.pointer) = (stamp, None);
+        self.deselect();
+        self.stamp = stamp;
+        self.pointer = None;
     }
 
-    /// Drops the stamp, or else the selection.
+    /// Drops the stamp if there is one, and otherwise the selection.
     pub fn drop_stamp_or_selection(&mut self) {
         if self.stamp.take().is_none() {
-            self.let_go();
+            self.deselect();
         }
     }
 
     pub fn select_all(&mut self) {
         self.set_tool(Tool::Select);
-        self.selection.extent = SelectedRegion::All;
+        self.selection.region = SelectedRegion::All;
     }
 
+    /// Whether the pointer is in use, for a gesture or for carrying a stamp.
     pub fn is_busy(&self) -> bool {
         self.gesture.is_some() || self.stamp.is_some()
     }
 
     pub fn selected(&self, grid: &Grid) -> Option<Area> {
-        self.selection.area(grid)
+        self.selection.area(grid.present())
     }
 
-    /// The selection, unless it is the whole board.
+    /// Returns the selection, unless it is the whole board.
     pub fn selected_part(&self, grid: &Grid) -> Option<Area> {
-        self.selection.part(grid)
+        self.selection.part(grid.present())
     }
 
-    /// How far the selection is being dragged.
+    /// Returns how far the selection is being dragged.
     pub fn dragged_by(&self) -> Option<Offset> {
         if let Some(EditGesture::Move { by, .. }) = self.gesture { Some(by) } else { None }
     }
 
-    /// How far the arrows have taken the stamp from the pointer, or the selection in their last run.
+    /// Returns how far the arrow keys have taken the stamp from the pointer, or else how far their
+    /// last series of presses has taken the selection.
     pub fn nudged_by(&self) -> Option<Offset> {
         let of_stamp = self.stamp.as_ref().map(|stamp| stamp.nudge);
         of_stamp.filter(|&by| by != Offset::ZERO).or(self.selection.nudged_by())
     }
 
-    /// What a click would do with the stamp, or letting go with the selection. One that has been
-    /// moved and let go is nudged by nothing.
+    /// Returns what a click would do with the stamp, or what a release would do with the selection.
+    /// A selection that has just been moved gives a nudge by nothing, so that the outcome of that
+    /// move can still be previewed.
     pub fn pending_edit(
         &self,
         grid: &Grid,
         restrictions: Option<&Restrictions>,
     ) -> Option<EditRequest> {
-        let placement = self.pointer.and_then(|at| self.placement(at, grid, restrictions));
-        placement.or_else(|| {
-            let again = self.selection.is_moved();
-            let motion = self.dragged_by().map_or(Motion::Nudge(Offset::ZERO), Motion::Shift);
-            Some(EditRequest::Move { from: self.selected(grid)?, motion, again })
-        })
+        if let Some(placement) = self.pointer.and_then(|at| self.placement(at, grid, restrictions))
+        {
+            return Some(placement);
+        }
+        let follows_move = self.selection.is_moved();
+        let motion = match self.dragged_by() {
+            Some(by) => Motion::Shift(by),
+            None if follows_move || self.selection.was_moved_by_undo(grid.revision()) => {
+                Motion::Nudge(Offset::ZERO)
+            }
+            None => return None,
+        };
+        Some(EditRequest::Move { from: self.selected(grid)?, motion, follows_move })
     }
 
+    /// Returns the edit that places the stamp `at` a cell, if there is a stamp.
     fn placement(
         &self,
         at: Pos,
@@ -152,34 +170,61 @@ impl Editor {
         restrictions: Option<&Restrictions>,
     ) -> Option<EditRequest> {
         let stamp = self.stamp.as_ref()?;
-        let swap = restrictions.and_then(|limits| {
-            let is_small = stamp.cells.population() <= limits.max_cells.min(1000).into();
-            let Ok(CellStore::Planes(BitPlanes { live: draw, .. })) =
-                is_small.then(|| stamp.placed(at, grid.limit()))?
-            else {
-                return None;
-            };
-            Some(EditRequest::Swap { erase: limits.displaced_by(&draw, grid), draw })
-        });
-        Some(swap.unwrap_or(EditRequest::Place(stamp.clone(), at, self.blend)))
+        // In a puzzle, the player's earlier cells make way for the stamp.
+        if let Some(restrictions) = restrictions
+            && stamp.cells.population() <= restrictions.max_cells.min(1000).into()
+            && let Ok(CellStore::Planes(BitPlanes { live, .. })) = stamp.placed(at, grid.limit())
+        {
+            let erase = restrictions.displaced_by(&live, grid.present());
+            return Some(EditRequest::Swap { erase, draw: live });
+        }
+        Some(EditRequest::Place(stamp.clone(), at, self.blend))
     }
 
-    /// The cells that drawing at `pointer` would cover, or the straight line being drawn.
+    /// Returns the cells that drawing at `pointer` would cover, or the straight line being drawn.
     pub fn brush_preview(&self, pointer: Pos, lattice: Lattice) -> Cells {
-        let from =
-            if let Some(EditGesture::Stroke { from, .. }) = self.gesture { from } else { pointer };
+        let from = match self.gesture {
+            Some(EditGesture::Stroke(stroke)) => stroke.from,
+            _ => pointer,
+        };
         self.brush.sweep(from, pointer, lattice)
     }
 }
 
+/// The board waits for an edit that is being computed. At warp it also waits for a stroke, which
+/// would otherwise be gone before it is seen.
+fn hold_board_for_edits(
+    editor: Res<Editor>,
+    queue: Res<EditQueue>,
+    mut playback: ResMut<Playback>,
+) {
+    let is_drawing = matches!(editor.gesture, Some(EditGesture::Stroke(_)));
+    playback.is_held = queue.is_busy() || is_drawing && playback.speed().is_warp();
+}
+
+/// Puts the centre of mirrored strokes in the middle of a bounded board, or else of the view.
 pub fn centre_symmetry(mut editor: ResMut<Editor>, grid: Res<Grid>, view: Res<View>) {
     editor.brush.symmetry_area =
         grid.ruleset().edges.finite_area().unwrap_or(Area::of_cell(view.centre_cell()));
 }
 
-/// A straight stroke draws one line, on release.
-pub fn press(
-    In((from, is_straight)): In<(Pos, bool)>,
+/// The pointer has been pressed on a cell.
+pub fn press(In(cell): In<Pos>, mut commands: Commands) {
+    commands.run_with(begin_gesture, Press { cell, draws_straight_line: false });
+}
+
+/// The pointer has been pressed on a cell, with the key for a straight line held.
+pub fn press_for_line(In(cell): In<Pos>, mut commands: Commands) {
+    commands.run_with(begin_gesture, Press { cell, draws_straight_line: true });
+}
+
+struct Press {
+    cell: Pos,
+    draws_straight_line: bool,
+}
+
+fn begin_gesture(
+    In(Press { cell, draws_straight_line }): In<Press>,
     mut editor: ResMut<Editor>,
     grid: Res<Grid>,
     restrictions: Option<Res<Restrictions>>,
@@ -188,56 +233,79 @@ pub fn press(
     if restrictions.is_some() && grid.target_generation() > 0 {
         return commands.run_with(playback::seek, 0);
     }
-    if let Some(placement) = editor.placement(from, &grid, restrictions.as_deref()) {
+    if let Some(placement) = editor.placement(cell, &grid, restrictions.as_deref()) {
         return commands.run_with(request_edit, placement);
     }
     // On an empty board, a drawing is finished before it runs.
-    if grid.bounds().is_none() {
+    if grid.present().bounds().is_none() {
         commands.change(Playback::pause);
     }
-    let is_on_selection = editor.selected(&grid).is_some_and(|area| area.contains(from));
+    let is_on_selection = editor.selected(&grid).is_some_and(|area| area.contains(cell));
     editor.gesture = Some(match editor.tool {
         Tool::Draw => {
-            let ink = editor.brush.state_under(grid.ruleset().rule.family);
-            let ink = if grid.state_at(from) == ink { CellState::DEAD } else { ink };
-            EditGesture::Stroke { from, ink, is_straight, is_first: true }
+            // A stroke that begins on a cell in the brush's own state erases.
+            let state = editor.brush.state_under(grid.ruleset().rule.family);
+            let erases = grid.present().state_at(cell) == state;
+            EditGesture::Stroke(Stroke {
+                from: cell,
+                state: if erases { CellState::DEAD } else { state },
+                is_straight: draws_straight_line,
+                has_painted: false,
+            })
         }
-        Tool::Select if is_on_selection => EditGesture::Move { from, by: Offset::ZERO },
-        Tool::Select => EditGesture::Select { from },
+        Tool::Select if is_on_selection => EditGesture::Move { from: cell, by: Offset::ZERO },
+        Tool::Select => EditGesture::Select { from: cell },
         Tool::Inspect => return,
     });
-    commands.run_with(drag, (from, false));
+    commands.run_with(drag, cell);
 }
 
-pub fn drag(
-    In((to, is_release)): In<(Pos, bool)>,
-    editor: ResMut<Editor>,
+/// The pressed pointer has moved to a cell.
+pub fn drag(In(to): In<Pos>, editor: ResMut<Editor>, grid: Res<Grid>, mut commands: Commands) {
+    let Editor { gesture, selection, brush, .. } = editor.into_inner();
+    match gesture {
+        Some(EditGesture::Stroke(stroke)) if !stroke.is_straight => {
+            stroke.paint_to(to, brush, &grid, &mut commands);
+        }
+        Some(EditGesture::Select { from }) => selection.span(*from, to),
+        Some(EditGesture::Move { from, by }) => *by = to - *from,
+        Some(EditGesture::Stroke(_)) | None => {}
+    }
+}
+
+/// The pointer has been released on a cell.
+pub fn release(
+    In(to): In<Pos>,
+    mut editor: ResMut<Editor>,
     grid: Res<Grid>,
     mut commands: Commands,
 ) {
-    let Editor { gesture, selection, brush, .. } = editor.into_inner();
-    match gesture {
-        // Staying on a cell draws it once, though the board may run on and kill it.
-        Some(EditGesture::Stroke { from, is_first: false, .. }) if *from == to => {}
-        Some(EditGesture::Stroke { is_straight: true, .. }) if !is_release => {}
-        Some(EditGesture::Stroke { from, ink, is_first, .. }) => {
-            let (cells, is_first) =
-                (brush.sweep(*from, to, grid.ruleset().rule.lattice()), std::mem::take(is_first));
-            commands.run_with(request_edit, EditRequest::Paint { cells, ink: *ink, is_first });
-            *from = to;
+    match editor.gesture.take() {
+        Some(EditGesture::Stroke(mut stroke)) => {
+            stroke.paint_to(to, &editor.brush, &grid, &mut commands);
         }
-        Some(EditGesture::Select { from }) => {
-            let area = Area::spanning(*from, to);
-            selection.extent =
-                if to == *from { SelectedRegion::None } else { SelectedRegion::Part(area) };
+        Some(EditGesture::Select { from }) => editor.selection.span(from, to),
+        Some(EditGesture::Move { from, .. }) => {
+            commands.run_with(move_selection, Motion::Shift(to - from));
         }
-        Some(EditGesture::Move { from, .. }) if is_release => {
-            commands.run_with(move_selection, Motion::Shift(to - *from));
-        }
-        Some(EditGesture::Move { from, by }) => *by = to - *from,
         None => {}
     }
-    gesture.take_if(|_| is_release);
+}
+
+impl Stroke {
+    /// Requests the segment from where the stroke is to the cell `to`.
+    fn paint_to(&mut self, to: Pos, brush: &Brush, grid: &Grid, commands: &mut Commands) {
+        // Staying on a cell draws it once, though the board may run on and kill it.
+        if self.has_painted && self.from == to {
+            return;
+        }
+        let cells = brush.sweep(self.from, to, grid.ruleset().rule.lattice());
+        let starts_stroke = !self.has_painted;
+        commands
+            .run_with(request_edit, EditRequest::Paint { cells, state: self.state, starts_stroke });
+        self.from = to;
+        self.has_painted = true;
+    }
 }
 
 pub(super) fn move_selection(
@@ -247,50 +315,8 @@ pub(super) fn move_selection(
     mut commands: Commands,
 ) {
     if let Some(from) = editor.selected(&grid) {
-        let again = editor.selection.is_moved();
-        editor.selection.extent = SelectedRegion::Moved(motion.of_area(from));
-        commands.run_with(request_edit, EditRequest::Move { from, motion, again });
-    }
-}
-
-/// Undo if `backwards`, or else redo. An edit that has yet to land is the one that undo takes back.
-pub fn retrace(
-    In(backwards): In<bool>,
-    mut grid: ResMut<Grid>,
-    mut editor: ResMut<Editor>,
-    mut edits: ResMut<EditQueue>,
-    mut jobs: ResMut<Jobs>,
-    mut commands: Commands,
-) {
-    if edits.is_busy() && backwards {
-        edits.cancel(&mut jobs);
-    } else if if backwards { grid.can_undo() } else { grid.can_redo() } {
-        commands.change(Playback::pause);
-        let (before, replaced) = (grid.last_edit_by(u64::MAX), grid.retrace(backwards));
-        let work = if backwards { before } else { grid.last_edit_by(u64::MAX) };
-        edits.retraced = editor.selection.retrace(work, backwards).then(|| grid.revision());
-        editor.gesture = None;
-        let Some(replaced) = replaced else { return };
-        commands.trigger(replaced);
-        if grid.bounds().is_some() {
-            let area = camera::area_to_fit(&grid);
-            commands.change(move |view: &mut View| view.jump_to(area));
-        }
-    }
-}
-
-/// The gesture was not meant. `work` is the board's last edit before it began.
-pub fn revert_gesture(
-    In(work): In<EditId>,
-    mut editor: ResMut<Editor>,
-    (grid, playback, edits): (Res<Grid>, Res<Playback>, Res<EditQueue>),
-    mut commands: Commands,
-) {
-    editor.gesture = None;
-    if grid.last_edit_by(u64::MAX) != work || edits.is_busy() {
-        commands.run_with(retrace, true);
-        if playback.is_playing() {
-            commands.change(Playback::play);
-        }
+        let follows_move = editor.selection.is_moved();
+        editor.selection.region = SelectedRegion::Moved(motion.apply_to_area(from));
+        commands.run_with(request_edit, EditRequest::Move { from, motion, follows_move });
     }
 }

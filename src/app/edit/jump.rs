@@ -1,4 +1,4 @@
-//! "Go to generation": along the timeline where that reaches, and by HashLife beyond it.
+//! "Go to generation": a seek as far as the timeline reaches, and then a *jump* by a background job.
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -25,32 +25,33 @@ pub const JUMPS: JobQueue =
     JobQueue::announced("Jumping ahead", QueuePolicy::NewestOnly).with_partial_results();
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, take_off.run_if(resource_exists::<Wanted>));
+    app.add_systems(Update, start_jump_after_seek.run_if(resource_exists::<PlannedJump>));
 }
 
-/// A generation to go to, while the nearest one on the timeline is being sought.
+/// A jump that waits for the seek to the nearest generation on the timeline.
 #[derive(Resource)]
-struct Wanted {
+struct PlannedJump {
     generation: u64,
-    /// The edits and the generation that the jump is to start from.
-    from: (EditId, u64),
+    /// The jump is dropped if the user edits the board or seeks elsewhere meanwhile.
+    last_edit: EditId,
+    seek_target: u64,
 }
 
-/// Where a jump has got to.
+/// The board that a jump has reached.
 #[derive(Clone)]
 pub struct JumpResult {
     from: Revision,
-    state: State,
+    pattern: State,
     board: Snapshot,
 }
 
 impl JumpResult {
     pub fn generation(&self) -> u64 {
-        self.state.generation
+        self.pattern.generation
     }
 }
 
-/// The user has cancelled a jump. It can still [`land`] where it had got to.
+/// The user has cancelled a jump. [`apply_jump`] can still show the board that it had reached.
 #[derive(Event)]
 pub struct JumpInterrupted(pub JumpResult);
 
@@ -64,76 +65,75 @@ pub fn go_to(
     if restrictions.is_some() {
         return commands.queue(Notice::info("A puzzle has no shortcuts through time"));
     }
-    let first = grid.generation_span().0;
+    let first = grid.log().first_generation();
     if generation < first {
-        commands
-            .queue(Notice::info(format!("This run starts at generation {}", with_commas(first))));
+        let first = with_commas(first);
+        commands.queue(Notice::info(format!("This run starts at generation {first}")));
     }
     jobs.cancel(JUMPS);
     commands.run_with(playback::seek, generation);
-    commands.run_with(want, generation);
+    commands.run_with(plan_jump, generation);
 }
 
-fn want(In(generation): In<u64>, grid: Res<Grid>, mut commands: Commands) {
-    let from = (grid.last_edit_by(u64::MAX), grid.target_generation());
-    commands.insert_resource(Wanted { generation, from });
+fn plan_jump(In(generation): In<u64>, grid: Res<Grid>, mut commands: Commands) {
+    let seek_target = grid.target_generation();
+    commands.insert_resource(PlannedJump { generation, last_edit: grid.last_edit(), seek_target });
 }
 
-fn take_off(wanted: Res<Wanted>, grid: Res<Grid>, mut jobs: ResMut<Jobs>, mut commands: Commands) {
-    let (generation, from) =
-        (wanted.generation, (grid.last_edit_by(u64::MAX), grid.target_generation()));
-    if from != wanted.from || !grid.is_seeking() {
-        commands.remove_resource::<Wanted>();
+fn start_jump_after_seek(
+    plan: Res<PlannedJump>,
+    grid: Res<Grid>,
+    mut jobs: ResMut<Jobs>,
+    mut commands: Commands,
+) {
+    if grid.last_edit() != plan.last_edit || grid.target_generation() != plan.seek_target {
+        return commands.remove_resource::<PlannedJump>();
     }
-    if from != wanted.from || grid.is_seeking() {
+    if grid.is_seeking() {
         return;
     }
+    commands.remove_resource::<PlannedJump>();
+    let generation = plan.generation;
     if generation <= grid.generation() {
-        commands.run(camera::refit_if_tiny);
-    } else {
-        let from = grid.revision();
-        let job = Fly { board: grid.clone(), generation, limit: grid.limit() };
-        jobs.start(
-            JUMPS,
-            ValidWhile::SameGeneration(from),
-            job,
-            move |(state, board), commands| {
-                let landing = JumpResult { from, state, board };
-                if landing.generation() == generation {
-                    commands.run_with(apply_jump, landing);
-                } else if landing.generation() > from.generation {
-                    commands.trigger(JumpInterrupted(landing));
-                }
-            },
-        );
+        return commands.run(camera::refit_if_tiny);
     }
+    let from = grid.revision();
+    let job = JumpJob { board: grid.present().clone(), generation, limit: grid.limit() };
+    jobs.start(JUMPS, ValidWhile::SameGeneration(from), job, move |(pattern, board), commands| {
+        let result = JumpResult { from, pattern, board };
+        if result.generation() == generation {
+            commands.run_with(apply_jump, result);
+        } else if result.generation() > from.generation {
+            commands.trigger(JumpInterrupted(result));
+        }
+    });
 }
 
 #[derive(Serialize, Deserialize)]
-struct Fly {
+struct JumpJob {
     board: Snapshot,
     generation: u64,
     limit: MemoryLimit,
 }
 
-impl Job for Fly {
+impl Job for JumpJob {
+    /// The new board, both for the timeline to keep and ready to run.
     type Output = (State, Snapshot);
 
     fn run(self, progress: &Progress) -> Result<Self::Output, JobError> {
         let Self { board, generation, limit } = self;
-        let (state, distance) = (board.state(), generation - board.generation());
-        drop(board);
-        let state = state.advanced(distance, Engine::Auto, limit, progress).map_err(
-            JobError::context(format!("Cannot reach generation {}", with_commas(generation))),
-        )?;
-        let board = Snapshot::of(&state, limit);
-        Ok((state, board))
+        let distance = generation - board.generation();
+        let failure = format!("Cannot reach generation {}", with_commas(generation));
+        let pattern = board.into_pattern().advanced(distance, Engine::Auto, limit, progress);
+        let pattern = pattern.map_err(JobError::context(failure))?;
+        let board = Snapshot::of(&pattern, limit);
+        Ok((pattern, board))
     }
 }
 
-pub fn apply_jump(In(landing): In<JumpResult>, mut grid: ResMut<Grid>, mut commands: Commands) {
-    if grid.revision() == landing.from {
-        grid.replace(landing.state, landing.board, UndoStep::New);
+pub fn apply_jump(In(result): In<JumpResult>, mut grid: ResMut<Grid>, mut commands: Commands) {
+    if grid.revision() == result.from {
+        grid.replace(result.pattern, result.board, UndoStep::New);
         commands.run(camera::keep_cells_in_view);
     }
 }

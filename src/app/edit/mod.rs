@@ -1,7 +1,14 @@
 //! Changing the board: strokes, the selection, stamps, undo, new boards and jumps.
+//!
+//! A stroke takes this way. The pointer calls [`editor::press`], [`editor::drag`] and
+//! [`editor::release`], which turn each segment into an [`EditRequest`].
+//! The [`queue`] has [`ComputeEdit`] work out which cells that changes, and applies them to the
+//! grid, whose timeline joins the segments into one edit. Autosave notices the new edit by itself,
+//! in `files/autosave.rs`.
 
 pub mod board;
 mod brush;
+mod compute;
 pub mod consent;
 pub mod editor;
 pub mod jump;
@@ -12,11 +19,13 @@ mod restrictions;
 mod selection;
 mod stamp;
 pub mod transform;
+pub mod undo;
 
 use bevy::prelude::*;
+pub use compute::{ComputeEdit, EditError};
 pub use editor::{Editor, Tool};
 pub use motion::Motion;
-pub use request::{ComputeEdit, EditError, EditRequest, QUICK_EDIT_TILES};
+pub use request::{EditRequest, QUICK_EDIT_TILES};
 pub use restrictions::Restrictions;
 pub use stamp::{Blend, Stamp};
 

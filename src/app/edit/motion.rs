@@ -14,15 +14,25 @@ use crate::{
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub enum Motion {
     Shift(Offset),
-    /// A shift that is undone together with the nudges just before it.
+    /// A shift by an arrow key, which is undone together with the nudges just before it.
     Nudge(Offset),
+    /// A rotation or a reflection.
     Turn(Orientation),
-    /// By one generation, as if nothing else were on the board.
+    /// The cells advance by one generation, as if nothing else were on the board.
     Advance,
 }
 
 impl Motion {
-    pub fn of_area(self, area: Area) -> Area {
+    pub(super) fn is_nudge(self) -> bool {
+        matches!(self, Self::Nudge(_))
+    }
+
+    /// Whether this is a turn of hexagons, after which a rectangle is no longer a rectangle.
+    pub(super) fn turns_hexagons(self) -> bool {
+        matches!(self, Self::Turn(turn) if !turn.keeps_rectangles())
+    }
+
+    pub fn apply_to_area(self, area: Area) -> Area {
         match self {
             Self::Shift(by) | Self::Nudge(by) => area.moved(by),
             Self::Advance => area,
@@ -30,22 +40,23 @@ impl Motion {
         }
     }
 
-    /// Where the selection is once it has moved from `frame`, and its cells lie in `cells`.
-    pub(super) fn frame_after(self, frame: Area, cells: Option<Area>) -> Area {
-        match (self, cells) {
-            // A rectangle of hexagons would grow with each turn. This one keeps its middle.
-            (Self::Turn(turn), Some(Area { min, max })) if !turn.keeps_rectangles() => {
-                let opposite = |cell| frame.centre() + (frame.centre() - cell);
+    /// Returns where a selection is once it has moved `from` an area, and its cells lie in `bounds`.
+    pub(super) fn selection_after(self, from: Area, bounds: Option<Area>) -> Area {
+        match bounds {
+            // The area around turned hexagons would grow with each turn. This one keeps its middle.
+            Some(Area { min, max }) if self.turns_hexagons() => {
+                let opposite = |cell| from.centre() + (from.centre() - cell);
                 Area::spanning(min, opposite(min)).union(Area::spanning(max, opposite(max)))
             }
-            _ => cells.into_iter().fold(self.of_area(frame), Area::union),
+            Some(bounds) => self.apply_to_area(from).union(bounds),
+            None => self.apply_to_area(from),
         }
     }
 
-    /// `cells` as they lie once `frame` has moved.
-    pub(super) fn of_cells(
+    /// Returns `cells` as they lie once the `selection` that holds them has moved.
+    pub(super) fn apply_to_cells(
         self,
-        frame: Area,
+        selection: Area,
         cells: &CellStore,
         board: &Snapshot,
         limit: MemoryLimit,
@@ -59,19 +70,20 @@ impl Motion {
                     ruleset: board.ruleset(),
                     generation: board.generation(),
                 };
-                return Ok(alone
-                    .advanced(1, Engine::Auto, limit, &Progress::default())?
-                    .cells
-                    .within(Area::WORLD));
+                let next = alone.advanced(1, Engine::Auto, limit, &Progress::default())?;
+                return Ok(next.cells.within(Area::WORLD));
             }
         };
-        Ok(cells.turned(turn, self.of_area(frame).min - turn.apply_to_area(frame).min, limit)?)
+        let shift = self.apply_to_area(selection).min - turn.apply_to_area(selection).min;
+        Ok(cells.turned(turn, shift, limit)?)
     }
 }
 
-/// Remembered from one move to the next, so that passing over other cells does not pick them up.
+/// A selection's cells, remembered from one move to the next so that passing over other cells does
+/// not pick those up.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct LiftedCells {
     pub cells: CellStore,
+    /// The board's own cells that `cells` now cover.
     pub beneath: CellStore,
 }

@@ -1,13 +1,14 @@
-//! Edits take effect in the order asked: a small one at once, and a large one as a job, for which
-//! the board and any later edits wait.
+//! Applies edits in the order in which they were requested. A small edit is applied at once. A
+//! large one is computed by a job, for which the board and any later edits wait.
 
 use std::collections::VecDeque;
 
 use bevy::prelude::*;
 
 use super::{
+    compute::{ComputeEdit, ComputedEdit},
     motion::{LiftedCells, Motion},
-    request::{ComputeEdit, ComputedEdit, EditRequest},
+    request::EditRequest,
     restrictions::Restrictions,
     selection::SelectionMoved,
 };
@@ -16,7 +17,7 @@ use crate::{
         jobs::{JobQueue, Jobs, QueuePolicy, Revision, ValidWhile},
         notices::Notice,
         request::Request,
-        simulation::{BoardReplaced, Grid, Playback},
+        simulation::{BoardReplaced, Grid},
     },
     life::{
         Area, CellStore,
@@ -24,11 +25,11 @@ use crate::{
     },
 };
 
-const LANE: JobQueue = JobQueue::announced("Editing", QueuePolicy::NewestOnly);
+const EDITS: JobQueue = JobQueue::announced("Editing", QueuePolicy::NewestOnly);
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<EditQueue>().add_systems(Update, proceed);
-    app.add_observer(|_: On<BoardReplaced>, mut edits: ResMut<EditQueue>| *edits = default());
+    app.init_resource::<EditQueue>().add_systems(Update, start_next_edit);
+    app.add_observer(|_: On<BoardReplaced>, mut queue: ResMut<EditQueue>| *queue = default());
 }
 
 /// A move of the selection did not happen. Its cells are still in this area.
@@ -41,179 +42,257 @@ pub struct EdgesChanged;
 /// An edit has changed the board.
 #[derive(Event)]
 pub struct Edited {
-    /// Whether it brought in cells from elsewhere.
+    /// Whether the edit brought in cells from elsewhere.
     pub is_stamp: bool,
 }
 
 #[derive(Resource, Default)]
 pub struct EditQueue {
-    /// At warp the board waits for a stroke, which would otherwise be gone before it is seen.
-    pub(super) is_mid_stroke: bool,
     waiting: VecDeque<EditRequest>,
-    active: Option<Active>,
-    /// It holds only until the board changes in another way.
-    lifted: Option<(Revision, LiftedCells)>,
-    /// Where the selection is after hexagons have turned in it. It may take in cells that it has
-    /// not lifted.
-    loose_frame: Option<Area>,
-    /// Whether the stroke in hand has changed anything yet.
-    stroke_has_begun: bool,
-    /// The work that the last nudge did.
-    last_nudge: Option<EditId>,
-    /// The board as it was just after a move was undone or redone.
-    pub(super) retraced: Option<Revision>,
+    state: QueueState,
 }
 
-/// The edit that is being worked out.
-struct Active {
-    is_paint: bool,
-    is_stamp: bool,
-    moved: Option<(Area, Motion)>,
+/// What the queue is doing, or else what the last edit has left for the next one.
+#[derive(Default)]
+enum QueueState {
+    /// The next edit starts afresh.
+    #[default]
+    Idle,
+    /// A stroke has changed the board, and its further segments join the same step of undo.
+    AfterStroke,
+    /// The selection has moved, and a further move takes the same cells along.
+    AfterMove(FinishedMove),
+    /// An edit is being computed.
+    Computing(ActiveEdit),
+}
+
+struct FinishedMove {
+    lifted: LiftedCells,
+    /// The board just after the move. `lifted` holds only until the board changes in another way.
+    revision: Revision,
+    series: MoveSeries,
+}
+
+/// What successive moves of one selection pass on to each other.
+#[derive(Clone, Copy, Default)]
+struct MoveSeries {
+    /// Where the selection is once hexagons have been turned in it. That area may take in cells
+    /// that the selection has not lifted.
+    loose_area: Option<Area>,
+    /// The edit that the last move made, if it was a nudge. A further nudge is undone with it.
+    last_nudge: Option<EditId>,
+}
+
+/// What is needed of a request when its edit is applied.
+#[derive(Clone, Copy)]
+enum ActiveEdit {
+    Stroke { has_changed_board: bool },
+    Stamp,
+    Move { from: Area, motion: Motion, series: MoveSeries },
+    Other,
 }
 
 impl EditQueue {
     pub fn is_busy(&self) -> bool {
-        self.active.is_some()
+        matches!(self.state, QueueState::Computing(_))
     }
 
     pub fn cancel(&mut self, jobs: &mut Jobs) {
-        jobs.cancel(LANE);
+        jobs.cancel(EDITS);
         self.waiting.clear();
     }
 
-    /// The cells of a selection in `area`, if they are not simply all that lie there.
+    /// Returns the cells of the selection in `area`, if they are not simply all that lie there.
     pub fn selected_cells_in(&self, area: Area, grid: &Grid) -> Option<&CellStore> {
-        let (revision, lifted) = self.lifted.as_ref().filter(|_| self.loose_frame == Some(area))?;
-        (*revision == grid.revision()).then_some(&lifted.cells)
+        let last_move = self.last_move_on(grid)?;
+        (last_move.series.loose_area == Some(area)).then_some(&last_move.lifted.cells)
     }
 
-    /// The job that would carry out `alteration` now. A selection that stands still has one only
-    /// while it holds the cells that it was moved with, or taken back with.
-    pub fn preview(&self, alteration: EditRequest, grid: &Grid) -> Option<ComputeEdit> {
-        let again = matches!(alteration, EditRequest::Move { again: true, .. });
-        let lifted = self.lifted.as_ref().filter(|lifted| again && lifted.0 == grid.revision());
-        let lifted = lifted.filter(|_| alteration.is_quick(grid)).map(|lifted| lifted.1.clone());
-        let stands_still = matches!(alteration, EditRequest::Move { motion: Motion::Nudge(_), .. });
-        let is_retraced = self.retraced == Some(grid.revision());
-        (lifted.is_some() || is_retraced || !stands_still).then(|| ComputeEdit {
-            request: alteration,
-            board: (*grid).clone(),
-            lifted,
-            limit: grid.limit(),
-        })
+    /// Returns the job that would compute `request` now, for a preview. A selection that stands
+    /// where it was moved to has a preview only while it still holds the cells that it lifted.
+    pub fn preview(&self, request: EditRequest, grid: &Grid) -> Option<ComputeEdit> {
+        let EditRequest::Move { motion, follows_move: true, .. } = request else {
+            return Some(ComputeEdit::new(request, None, grid));
+        };
+        // Copying many lifted cells in every frame would be felt.
+        let last_move = self.last_move_on(grid).filter(|_| request.is_quick(grid.present()));
+        let lifted = last_move.map(|last| last.lifted.clone());
+        (lifted.is_some() || !motion.is_nudge()).then(|| ComputeEdit::new(request, lifted, grid))
+    }
+
+    /// Returns the last move, if nothing has changed the board since.
+    fn last_move_on(&self, grid: &Grid) -> Option<&FinishedMove> {
+        match &self.state {
+            QueueState::AfterMove(last) if last.revision == grid.revision() => Some(last),
+            _ => None,
+        }
+    }
+
+    /// Goes to the state of computing `request`, and returns the lifted cells that it acts on.
+    fn begin(&mut self, request: &EditRequest, grid: &Grid) -> Option<LiftedCells> {
+        let acts_on_lifted = match *request {
+            EditRequest::Move { follows_move, .. } => {
+                follows_move && self.last_move_on(grid).is_some()
+            }
+            EditRequest::Erase(area) => self.selected_cells_in(area, grid).is_some(),
+            _ => false,
+        };
+        let active = match (request, &self.state) {
+            (&EditRequest::Paint { starts_stroke, .. }, state) => ActiveEdit::Stroke {
+                has_changed_board: !starts_stroke && matches!(state, QueueState::AfterStroke),
+            },
+            (EditRequest::Place(..), _) => ActiveEdit::Stamp,
+            (
+                &EditRequest::Move { from, motion, follows_move: true },
+                QueueState::AfterMove(last),
+            ) => {
+                let series = MoveSeries {
+                    loose_area: last.series.loose_area.filter(|_| acts_on_lifted),
+                    last_nudge: last.series.last_nudge.filter(|_| motion.is_nudge()),
+                };
+                ActiveEdit::Move { from, motion, series }
+            }
+            (&EditRequest::Move { from, motion, .. }, _) => {
+                ActiveEdit::Move { from, motion, series: default() }
+            }
+            _ => ActiveEdit::Other,
+        };
+        match std::mem::replace(&mut self.state, QueueState::Computing(active)) {
+            QueueState::AfterMove(last) if acts_on_lifted => Some(last.lifted),
+            _ => None,
+        }
+    }
+
+    /// Leaves the state of computing an edit that failed, was cancelled or was forbidden.
+    fn abandon(&mut self, active: ActiveEdit, commands: &mut Commands) {
+        self.state = match active {
+            ActiveEdit::Stroke { has_changed_board: true } => QueueState::AfterStroke,
+            _ => QueueState::Idle,
+        };
+        if let ActiveEdit::Move { from, .. } = active {
+            // The other requests were meant for a selection that is not where they expect it.
+            self.waiting.retain(|request| {
+                matches!(request, EditRequest::Paint { .. } | EditRequest::Place(..))
+            });
+            commands.trigger(MoveRefused(from));
+        }
+    }
+}
+
+impl ActiveEdit {
+    fn undo_step(self, grid: &Grid) -> UndoStep {
+        match self {
+            Self::Stroke { has_changed_board: true } => UndoStep::Continued,
+            Self::Move { series, .. } if series.last_nudge == Some(grid.last_edit()) => {
+                UndoStep::Continued
+            }
+            _ => UndoStep::New,
+        }
     }
 }
 
 pub fn request_edit(
-    In(alteration): In<EditRequest>,
-    mut edits: ResMut<EditQueue>,
+    In(request): In<EditRequest>,
+    mut queue: ResMut<EditQueue>,
     mut commands: Commands,
 ) {
-    edits.waiting.push_back(alteration);
-    commands.run(proceed);
+    queue.waiting.push_back(request);
+    commands.run(start_next_edit);
 }
 
-fn proceed(
-    mut edits: ResMut<EditQueue>,
+fn start_next_edit(
+    mut queue: ResMut<EditQueue>,
     mut jobs: ResMut<Jobs>,
-    mut playback: ResMut<Playback>,
     grid: Res<Grid>,
     mut commands: Commands,
 ) {
-    playback.is_held = jobs.is_running(LANE) || edits.is_mid_stroke && playback.speed().is_warp();
-    if jobs.is_running(LANE) {
+    if jobs.is_running(EDITS) {
         return;
     }
-    // An edit that is still active never landed.
-    if let Some((from, _)) = edits.active.take().and_then(|active| active.moved) {
-        edits
-            .waiting
-            .retain(|edit| matches!(edit, EditRequest::Paint { .. } | EditRequest::Place(..)));
-        commands.trigger(MoveRefused(from));
+    // With no job running, an edit that is still active will never be applied.
+    if let QueueState::Computing(active) = queue.state {
+        queue.abandon(active, &mut commands);
     }
-    let Some(alteration) = edits.waiting.pop_front() else { return };
-    let (moved, again) = match alteration {
-        EditRequest::Move { from, motion, again } => (Some((from, motion)), again),
-        EditRequest::Erase(area) => (None, edits.selected_cells_in(area, &grid).is_some()),
-        _ => (None, false),
-    };
-    edits.last_nudge.take_if(|_| !again || !matches!(moved, Some((_, Motion::Nudge(_)))));
-    let lifted = edits.lifted.take().filter(|lifted| again && lifted.0 == grid.revision());
-    edits.loose_frame.take_if(|_| lifted.is_none());
-    edits.stroke_has_begun &= matches!(alteration, EditRequest::Paint { is_first: false, .. });
-    edits.active = Some(Active {
-        is_paint: matches!(alteration, EditRequest::Paint { .. }),
-        is_stamp: matches!(alteration, EditRequest::Place(..)),
-        moved,
-    });
-
-    let is_quick = alteration.is_quick(&grid);
-    let (board, lifted) = (grid.clone(), lifted.map(|lifted| lifted.1));
-    let job = ComputeEdit { request: alteration, board, lifted, limit: grid.limit() };
-    let then = |altered, commands: &mut Commands| {
-        commands.run_with(land, altered);
-        commands.run(proceed);
-    };
+    let Some(request) = queue.waiting.pop_front() else { return };
+    let lifted = queue.begin(&request, &grid);
+    let is_quick = request.is_quick(grid.present());
     jobs.start_or_run_now(
         is_quick,
-        (LANE, ValidWhile::SameGeneration(grid.revision())),
-        job,
-        then,
+        (EDITS, ValidWhile::SameGeneration(grid.revision())),
+        ComputeEdit::new(request, lifted, &grid),
+        |computed, commands: &mut Commands| {
+            commands.run_with(finish_edit, computed);
+            commands.run(start_next_edit);
+        },
         &mut commands,
     );
-    commands.run(proceed);
+    // A quick edit that has failed calls nothing back.
+    commands.run(start_next_edit);
 }
 
-fn land(
-    In((altered, lifted)): In<(ComputedEdit, Option<LiftedCells>)>,
-    mut edits: ResMut<EditQueue>,
+/// Applies the active edit, now that it has been computed, and leaves its state for the next.
+fn finish_edit(
+    In((edit, lifted)): In<(ComputedEdit, Option<LiftedCells>)>,
+    mut queue: ResMut<EditQueue>,
     mut grid: ResMut<Grid>,
     restrictions: Option<Res<Restrictions>>,
     mut commands: Commands,
 ) {
-    let (depth, work) = (grid.edits_before_present(), grid.last_edit_by(u64::MAX));
-    let has_later_edits = grid.last_edit_by(grid.generation()) != work;
-    let is_continued = edits.stroke_has_begun || edits.last_nudge == Some(work);
-    let step = if is_continued { UndoStep::Continued } else { UndoStep::New };
-    match altered {
-        ComputedEdit::Patch { erase, draw } if erase.is_empty() && draw.is_empty() => {}
-        ComputedEdit::Patch { erase, draw } => {
-            if let Some(why) =
-                restrictions.and_then(|limits| limits.objection(&grid, &erase, &draw.live))
-            {
-                return commands.queue(Notice::info(why));
+    let QueueState::Computing(active) = queue.state else { return };
+    if let Some(reason) = restrictions.and_then(|own| own.why_forbidden(&edit, grid.present())) {
+        commands.queue(Notice::info(reason));
+        return queue.abandon(active, &mut commands);
+    }
+    let undo_step = active.undo_step(&grid);
+    let changes_board = !edit.is_empty();
+    if changes_board {
+        apply_to_grid(edit, undo_step, &mut grid, &mut commands);
+        commands.trigger(Edited { is_stamp: matches!(active, ActiveEdit::Stamp) });
+    }
+    queue.state = match (active, lifted) {
+        (ActiveEdit::Stroke { has_changed_board }, _) if has_changed_board || changes_board => {
+            QueueState::AfterStroke
+        }
+        (ActiveEdit::Move { from, motion, mut series }, Some(lifted)) => {
+            if changes_board {
+                let to = motion.selection_after(from, lifted.cells.bounds());
+                let is_loose = motion.turns_hexagons() || series.loose_area.is_some();
+                series.loose_area = is_loose.then_some(to);
+                series.last_nudge = motion.is_nudge().then(|| grid.last_edit());
+                let edit = grid.last_edit();
+                commands.trigger(SelectionMoved { from, to, motion, undo_step, edit });
             }
-            grid.patch(erase, draw, step);
-            edits.stroke_has_begun = edits.active.as_ref().is_some_and(|active| active.is_paint);
+            QueueState::AfterMove(FinishedMove { lifted, revision: grid.revision(), series })
         }
-        ComputedEdit::Whole { .. } if restrictions.is_some() => {
-            return commands.queue(Notice::info(Restrictions::OUTSIDE));
-        }
-        ComputedEdit::Whole { state, board, left_out } => {
-            if state.ruleset.edges != grid.ruleset().edges {
+        _ => QueueState::Idle,
+    };
+}
+
+/// Changes the grid, and tells the user of anything that the change has cost.
+fn apply_to_grid(
+    edit: ComputedEdit,
+    undo_step: UndoStep,
+    grid: &mut Grid,
+    commands: &mut Commands,
+) {
+    let times_trimmed = grid.log().times_trimmed();
+    let has_later_edits = grid.last_edit_by(grid.generation()) != grid.last_edit();
+    match edit {
+        ComputedEdit::Patch { erase, draw } => grid.patch(erase, draw, undo_step),
+        ComputedEdit::Whole { pattern, board, left_out } => {
+            if pattern.ruleset.edges != grid.ruleset().edges {
                 commands.trigger(EdgesChanged);
             }
-            grid.replace(*state, board, step);
+            grid.replace(*pattern, board, undo_step);
             if let Some(left_out) = left_out {
                 commands.queue(Notice::info(format!("{left_out}. Undo brings them back")));
             }
         }
     }
-    if grid.last_edit_by(u64::MAX) != work {
-        commands.trigger(Edited { is_stamp: edits.active.iter().any(|active| active.is_stamp) });
-        if let Some((from, motion)) = edits.active.as_ref().and_then(|active| active.moved) {
-            let cells = lifted.as_ref().and_then(|lifted| lifted.cells.bounds());
-            let (to, work) = (motion.frame_after(from, cells), grid.last_edit_by(u64::MAX));
-            let is_skewed = matches!(motion, Motion::Turn(turn) if !turn.keeps_rectangles());
-            edits.loose_frame = (is_skewed || edits.loose_frame.is_some()).then_some(to);
-            edits.last_nudge = matches!(motion, Motion::Nudge(_)).then_some(work);
-            commands.trigger(SelectionMoved { from, to, motion, step, work });
-        }
-        let lost_old = (grid.edits_before_present() <= depth)
-            .then_some("The oldest steps of undo were let go, to make room");
-        let cut_off =
-            has_later_edits.then_some("This replaces your later edits. Undo brings them back");
-        lost_old.into_iter().chain(cut_off).for_each(|told| commands.queue(Notice::info(told)));
+    if grid.log().times_trimmed() != times_trimmed {
+        commands.queue(Notice::info("The oldest steps of undo were let go, to make room"));
     }
-    (edits.active, edits.lifted) = (None, lifted.map(|lifted| (grid.revision(), lifted)));
+    if has_later_edits {
+        commands.queue(Notice::info("This replaces your later edits. Undo brings them back"));
+    }
 }

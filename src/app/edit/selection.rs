@@ -3,21 +3,24 @@
 use bevy::prelude::*;
 
 use super::motion::Motion;
-use crate::life::{
-    Area, Offset,
-    timeline::{EditId, Snapshot, UndoStep},
+use crate::{
+    app::jobs::Revision,
+    life::{
+        Area, Offset, Pos,
+        timeline::{EditId, Snapshot, UndoStep},
+    },
 };
 
 /// A move of the selection has changed the board.
 #[derive(Event, Clone, Copy)]
 pub struct SelectionMoved {
     pub from: Area,
-    /// It holds all the cells, also those that were born outside.
+    /// The area that holds all the moved cells, even those that were born outside the selection.
     pub to: Area,
     pub motion: Motion,
-    pub step: UndoStep,
-    /// The piece of work that the move is.
-    pub work: EditId,
+    pub undo_step: UndoStep,
+    /// The edit that the move has made.
+    pub edit: EditId,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -27,75 +30,101 @@ pub enum SelectedRegion {
     /// The whole board, however it grows.
     All,
     Part(Area),
-    /// It keeps the cells that it was moved with, whatever else is there.
+    /// A part that has been moved. It keeps the cells that it was moved with, whatever else is there.
     Moved(Area),
 }
 
 #[derive(Default)]
 pub struct Selection {
-    pub extent: SelectedRegion,
-    /// One for each step of undo that moved it.
+    pub region: SelectedRegion,
+    /// One move for each step of undo that moved the selection.
     moves: Vec<SelectionMoved>,
+    /// The board as it was just after the last undo or redo, if that moved the selection.
+    moved_by_undo: Option<Revision>,
 }
 
 impl Selection {
     pub fn area(&self, board: &Snapshot) -> Option<Area> {
-        match self.extent {
+        match self.region {
             SelectedRegion::All => board.bounds().or(board.ruleset().edges.finite_area()),
             _ => self.part(board)?.intersection(Area::WORLD),
         }
     }
 
-    /// The same, unless it is the whole board.
+    /// Returns the selected area, unless the whole board is selected.
     pub fn part(&self, board: &Snapshot) -> Option<Area> {
-        let (SelectedRegion::Part(area) | SelectedRegion::Moved(area)) = self.extent else {
+        let (SelectedRegion::Part(area) | SelectedRegion::Moved(area)) = self.region else {
             return None;
         };
         area.intersection(board.ruleset().edges.area())
     }
 
     pub fn is_moved(&self) -> bool {
-        matches!(self.extent, SelectedRegion::Moved(_))
+        matches!(self.region, SelectedRegion::Moved(_))
     }
 
-    /// How far the last run of nudges has taken it.
+    /// Whether undo or redo has moved the selection, and the board has not changed since.
+    pub fn was_moved_by_undo(&self, now: Revision) -> bool {
+        self.moved_by_undo == Some(now)
+    }
+
+    /// Returns how far the last series of nudges has taken the selection.
     pub fn nudged_by(&self) -> Option<Offset> {
-        let (SelectedRegion::Moved(area), last) = (self.extent, self.moves.last()?) else {
-            return None;
-        };
-        (matches!(last.motion, Motion::Nudge(_)) && last.to == area)
-            .then(|| last.to.min - last.from.min)
+        let SelectedRegion::Moved(area) = self.region else { return None };
+        let last = self.moves.last().filter(|last| last.motion.is_nudge() && last.to == area)?;
+        Some(last.to.min - last.from.min)
     }
 
-    /// Has no effect while nothing is selected.
+    /// Selects the rectangle between two corners. A click on one cell selects nothing.
+    pub fn span(&mut self, from: Pos, to: Pos) {
+        self.region = if from == to {
+            SelectedRegion::None
+        } else {
+            SelectedRegion::Part(Area::spanning(from, to))
+        };
+    }
+
+    /// Selects `area` instead. This has no effect while nothing is selected.
     pub fn change_to(&mut self, area: Area) {
-        if !matches!(self.extent, SelectedRegion::None) {
-            self.extent = SelectedRegion::Part(area);
+        if !matches!(self.region, SelectedRegion::None) {
+            self.region = SelectedRegion::Part(area);
         }
     }
 
-    pub fn note(&mut self, mut moved: SelectionMoved) {
-        if let Some(first) = self.moves.pop_if(|_| moved.step == UndoStep::Continued) {
+    /// Remembers a move for undo, and takes in cells that it has put outside the selection.
+    pub fn record_move(&mut self, mut moved: SelectionMoved) {
+        if let Some(first) = self.moves.pop_if(|_| moved.undo_step == UndoStep::Continued) {
             moved.from = first.from;
         }
-        match (&mut self.extent, moved.motion) {
-            (SelectedRegion::Moved(area), Motion::Advance) => *area = area.union(moved.to),
-            (SelectedRegion::Moved(area), Motion::Turn(turn)) if !turn.keeps_rectangles() => {
-                *area = moved.to
+        if let SelectedRegion::Moved(area) = &mut self.region {
+            if matches!(moved.motion, Motion::Advance) {
+                *area = area.union(moved.to);
+            } else if moved.motion.turns_hexagons() {
+                *area = moved.to;
             }
-            _ => {}
         }
         self.moves.push(moved);
     }
 
-    /// After `work` has been undone, or else redone. Says whether it was a move.
-    pub fn retrace(&mut self, work: EditId, is_undone: bool) -> bool {
-        let moved = self.moves.iter().rfind(|moved| moved.work == work).copied();
-        match (moved, self.extent) {
-            (Some(moved), _) => self.change_to(if is_undone { moved.from } else { moved.to }),
-            (None, SelectedRegion::Moved(area)) => self.change_to(area),
-            _ => {}
+    /// If the `undone` edit moved the selection, takes the selection back too.
+    pub fn follow_undo(&mut self, undone: EditId, now: Revision) {
+        self.follow(self.move_that_made(undone).map(|moved| moved.from), now);
+    }
+
+    /// If the `redone` edit moved the selection, moves the selection again too.
+    pub fn follow_redo(&mut self, redone: EditId, now: Revision) {
+        self.follow(self.move_that_made(redone).map(|moved| moved.to), now);
+    }
+
+    fn move_that_made(&self, edit: EditId) -> Option<&SelectionMoved> {
+        self.moves.iter().rfind(|moved| moved.edit == edit)
+    }
+
+    fn follow(&mut self, new_area: Option<Area>, now: Revision) {
+        self.moved_by_undo = new_area.map(|_| now);
+        // Either way, the selection lets go of the cells that it was moved with.
+        if let (Some(area), _) | (None, SelectedRegion::Moved(area)) = (new_area, self.region) {
+            self.change_to(area);
         }
-        moved.is_some()
     }
 }

@@ -1,4 +1,5 @@
-//! Cells that follow the pointer. They are turned only when placed, so any size handles alike.
+//! A stamp: cells that follow the pointer until they are placed. The cells are turned only when
+//! they are placed, so a stamp of any size is as quick to handle.
 
 use std::sync::Arc;
 
@@ -15,7 +16,7 @@ use crate::{
     progress::Progress,
 };
 
-/// Of a stamp that can go back to before it was picked up.
+/// A stamp can go back to before it was picked up only if it repeats within this period.
 const LONGEST_PERIOD: u64 = 256;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -24,13 +25,14 @@ pub struct Stamp {
     pub cells: Arc<CellStore>,
     pub bounds: Area,
     pub orientation: Orientation,
-    /// From the pointer.
+    /// How far the arrow keys have taken the stamp from the pointer.
     pub nudge: Offset,
     /// The generations from `original` to `cells`.
     pub age: i64,
+    /// The cells as they were picked up.
     #[serde(with = "crate::wire::shared")]
     original: Arc<CellStore>,
-    /// The same at every age, and for no other stamp.
+    /// Identifies the stamp at every age.
     id: u64,
     /// The cell under the pointer, which is the middle of the original.
     grip: Pos,
@@ -58,36 +60,45 @@ impl Blend {
 }
 
 impl Stamp {
+    /// Returns `None` if there are no cells.
     pub fn new(cells: impl Into<CellStore>) -> Option<Self> {
         let cells = Arc::new(cells.into());
-        let (bounds, original) = (cells.bounds()?, cells.clone());
-        let (turn, nudge, grip) = (Orientation::IDENTITY, Offset::ZERO, bounds.centre());
-        // Counting would not do, since a browser's workers make stamps too.
+        let bounds = cells.bounds()?;
+        // A counter would not do, since a browser's workers make stamps too.
         let id = rand::TryRng::try_next_u64(&mut rand::rngs::SysRng).unwrap_or_default();
-        Some(Self { cells, bounds, orientation: turn, nudge, age: 0, original, id, grip })
+        Some(Self {
+            original: cells.clone(),
+            cells,
+            bounds,
+            orientation: Orientation::IDENTITY,
+            nudge: Offset::ZERO,
+            age: 0,
+            id,
+            grip: bounds.centre(),
+        })
     }
 
     pub fn was_made_from(&self, cells: &Cells) -> bool {
         matches!(&*self.original, CellStore::Planes(own) if own.live == *cells)
     }
 
-    /// Where a part of the stamp lands when its middle is held `at` a cell.
+    /// Returns where a part of the stamp goes when the stamp's middle is held `at` a cell.
     pub fn placed_area(&self, part: Area, at: Pos) -> Area {
-        self.orientation.apply_to_area(part).moved(self.way_to(at))
+        self.orientation.apply_to_area(part).moved(self.offset_to(at))
     }
 
     pub fn placed(&self, at: Pos, limit: MemoryLimit) -> Result<CellStore, LimitError> {
-        self.cells.turned(self.orientation, self.way_to(at), limit)
+        self.cells.turned(self.orientation, self.offset_to(at), limit)
     }
 
     /// Takes on the cells of `aged`, unless that is another stamp.
-    pub(super) fn become_like(&mut self, aged: Self) {
+    pub(super) fn take_cells_from(&mut self, aged: Self) {
         if self.id == aged.id {
             *self = Self { orientation: self.orientation, nudge: self.nudge, ..aged };
         }
     }
 
-    fn way_to(&self, at: Pos) -> Offset {
+    fn offset_to(&self, at: Pos) -> Offset {
         at + self.nudge - self.orientation.apply_to_area(Area::of_cell(self.grip)).min
     }
 }
@@ -98,7 +109,7 @@ pub struct AgeStamp {
     pub stamp: Stamp,
     pub age: i64,
     pub rule: Rule,
-    /// Of the board, which matters where the background flashes.
+    /// The board's generation, which matters under a rule whose background flashes.
     pub generation: u64,
     pub limit: MemoryLimit,
 }
@@ -121,14 +132,16 @@ impl AgeStamp {
         self.stamp.cells.tile_count().saturating_mul(steps + 64) <= 20_000
     }
 
-    fn work_out(self, progress: &Progress) -> Result<Stamp, AgeStampError> {
+    fn aged_stamp(self, progress: &Progress) -> Result<Stamp, AgeStampError> {
         let Self { stamp, age, rule, generation, limit } = self;
-        let body = (*stamp.original).clone().restricted_to(rule.family);
+        let cells = (*stamp.original).clone().restricted_to(rule.family);
         // A stamp without marks gains none by ageing.
-        let rule = if body.has_extra_planes() { rule } else { rule.without_history() };
-        let (ruleset, generation) = (Ruleset { rule, ..Ruleset::default() }, generation % 2);
-        let (time, shift) = match (u64::try_from(age), &body) {
-            (Ok(time), _) => (time, Offset::ZERO),
+        let rule = if cells.has_extra_planes() { rule } else { rule.without_history() };
+        let ruleset = Ruleset { rule, ..Ruleset::default() };
+        let generation = generation % 2;
+        // A stamp that repeats has the same past as a later phase of itself, moved back.
+        let (generations, shift) = match (u64::try_from(age), &cells) {
+            (Ok(generations), _) => (generations, Offset::ZERO),
             (_, CellStore::Planes(cells)) => {
                 let cycle =
                     find_cycle(&Pattern::new(cells.clone(), ruleset, generation), LONGEST_PERIOD);
@@ -138,8 +151,8 @@ impl AgeStamp {
             }
             _ => return Err(AgeStampError::NoPast),
         };
-        let start = State { cells: body, ruleset, generation };
-        let cells = start.advanced(time, Engine::Auto, limit, progress)?.cells;
+        let start = State { cells, ruleset, generation };
+        let cells = start.advanced(generations, Engine::Auto, limit, progress)?.cells;
         let cells = cells.within(Area::WORLD).turned(Orientation::IDENTITY, shift, limit)?;
         Ok(Stamp {
             bounds: cells.bounds().ok_or(AgeStampError::DiesOut)?,
@@ -154,7 +167,7 @@ impl Job for AgeStamp {
     type Output = Stamp;
 
     fn run(self, progress: &Progress) -> Result<Stamp, JobError> {
-        let way = if self.age < self.stamp.age { "go back" } else { "advance" };
-        self.work_out(progress).map_err(JobError::context(format!("The stamp cannot {way}")))
+        let verb = if self.age < self.stamp.age { "go back" } else { "advance" };
+        self.aged_stamp(progress).map_err(JobError::context(format!("The stamp cannot {verb}")))
     }
 }

@@ -1,4 +1,4 @@
-//! What the keys do to the stamp, or else to the selection.
+//! The commands that act on the stamp if there is one, and otherwise on the selection.
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -8,7 +8,7 @@ use super::{
     motion::Motion,
     queue::request_edit,
     request::EditRequest,
-    stamp::AgeStamp,
+    stamp::{AgeStamp, Stamp},
 };
 use crate::{
     app::{
@@ -37,8 +37,9 @@ pub fn move_stamp_or_selection(
     }
 }
 
+/// Advances the stamp by so many generations, or takes it back if they are negative.
 pub fn age_stamp(
-    In(by): In<i64>,
+    In(generations): In<i64>,
     editor: Res<Editor>,
     grid: Res<Grid>,
     mut jobs: ResMut<Jobs>,
@@ -48,19 +49,26 @@ pub fn age_stamp(
         return commands
             .queue(Notice::info("Undo takes a selection back. Cut and paste it to go further"));
     };
-    let (rule, generation) = (grid.ruleset().rule, grid.generation());
-    let job = AgeStamp { age: stamp.age + by, stamp, rule, generation, limit: grid.limit() };
-    let then = |aged, commands: &mut Commands| {
-        commands.change(|editor: &mut Editor| {
-            editor.stamp.as_mut().map_or((), |own| own.become_like(aged))
-        })
+    let job = AgeStamp {
+        age: stamp.age + generations,
+        stamp,
+        rule: grid.ruleset().rule,
+        generation: grid.generation(),
+        limit: grid.limit(),
     };
+    let then = |aged, commands: &mut Commands| commands.run_with(take_aged_stamp, aged);
     jobs.start_or_run_now(job.is_quick(), (AGEING, ValidWhile::Always), job, then, &mut commands);
+}
+
+fn take_aged_stamp(In(aged): In<Stamp>, mut editor: ResMut<Editor>) {
+    if let Some(stamp) = &mut editor.stamp {
+        stamp.take_cells_from(aged);
+    }
 }
 
 pub fn place_stamp(editor: Res<Editor>, mut commands: Commands) {
     if let Some(at) = editor.pointer {
-        commands.run_with(press, (at, false));
+        commands.run_with(press, at);
     }
 }
 
@@ -70,7 +78,7 @@ pub fn delete_selection(editor: Res<Editor>, grid: Res<Grid>, mut commands: Comm
     }
 }
 
-/// The cells that lie in an area.
+/// Finds the bounds and the number of the cells that lie in an area.
 #[derive(Serialize, Deserialize)]
 pub struct MeasureArea {
     board: Snapshot,
@@ -78,14 +86,13 @@ pub struct MeasureArea {
 }
 
 impl MeasureArea {
-    /// With it, whether it can be done within a frame.
+    /// Returns the job, and whether it can be done within a frame.
     pub fn new(board: &Snapshot, area: Area) -> (Self, bool) {
         (Self { board: board.clone(), area }, EditRequest::Erase(area).is_quick(board))
     }
 }
 
 impl Job for MeasureArea {
-    /// Their bounds and their number.
     type Output = (Option<Area>, u128);
 
     fn run(self, _: &Progress) -> Result<Self::Output, JobError> {
@@ -100,10 +107,8 @@ pub fn shrink_selection(
     mut jobs: ResMut<Jobs>,
     mut commands: Commands,
 ) {
-    let Some((job, is_quick)) = editor.selected(&grid).map(|area| MeasureArea::new(&grid, area))
-    else {
-        return;
-    };
+    let Some(area) = editor.selected(&grid) else { return };
+    let (job, is_quick) = MeasureArea::new(grid.present(), area);
     let then = |(bounds, _), commands: &mut Commands| match bounds {
         Some(area) => commands.change(move |editor: &mut Editor| editor.selection.change_to(area)),
         None => commands.queue(Notice::info("The selection has no live cells to shrink to")),

@@ -77,7 +77,7 @@ impl ContentVersion {
     }
 
     pub fn of_grid(grid: &Grid) -> Self {
-        Self { last_edit: grid.last_edit_by(u64::MAX), about: grid.metadata() }
+        Self { last_edit: grid.last_edit(), about: grid.metadata() }
     }
 }
 

@@ -77,7 +77,7 @@ pub fn toggle(settings: &mut Settings, commands: &mut Commands) {
     replace_board_with_consent(commands, |commands| {
         commands.change(|settings: &mut Settings| settings.when_settled = WhenSettled::NewSoup);
         commands.change(|playback: &mut Playback| playback.set_speed(3000.0));
-        commands.run_with(board::make_soup_from_recipe, (true, Some(default())));
+        commands.run_with(board::make_soup_from_recipe, (board::SoupSeed::Random, Some(default())));
     });
 }
 

@@ -12,7 +12,7 @@ use crate::{
     },
     life::{
         Bytes, Cells, MemoryLimit,
-        timeline::{Edit, EditId, Envelope},
+        timeline::{EditId, EditLog, Envelope},
     },
     progress::Progress,
 };
@@ -53,14 +53,14 @@ fn keep_up_to_date(
         jobs.cancel(LANE);
         return *own = default();
     }
-    let end = (grid.last_edit_by(u64::MAX), grid.generation_span().1);
+    let end = (grid.last_edit(), grid.generation_span().1);
     let is_done =
         own.done.is_some_and(|done| done == end || own.is_out_of_memory && done.0 == end.0);
     if is_done || jobs.is_running(LANE) {
         return;
     }
     let (timeline, limit) =
-        (grid.capture().recording.edits().to_vec(), grid.limit().divided_by(8).at_most(MEMORY));
+        (grid.capture().recording.log().clone(), grid.limit().divided_by(8).at_most(MEMORY));
     let job = CatchUp { envelope: std::mem::take(&mut own.envelope), timeline, end, limit };
     jobs.start(LANE, ValidWhile::SameBoard(grid.revision()), job, |later, commands| {
         commands.change(|own: &mut RunEnvelope| *own = later)
@@ -70,7 +70,7 @@ fn keep_up_to_date(
 #[derive(Serialize, Deserialize)]
 struct CatchUp {
     envelope: Envelope,
-    timeline: Vec<Edit>,
+    timeline: EditLog,
     end: End,
     limit: MemoryLimit,
 }

@@ -133,7 +133,7 @@ fn watch(
             let is_admired = haste * watch.seconds_settled > SECONDS_TO_ADMIRE_THE_ASH;
             if is_admired && !jobs.is_running(board::OPENING) {
                 watch.seconds_settled = 0.0;
-                commands.run_with(board::request_soup, true);
+                commands.run_with(board::request_soup, board::SoupSeed::Random);
             }
         }
         _ => {}

@@ -1,10 +1,6 @@
-//! The [`Grid`] resource: the board and its past. Nothing outside need know which engine holds them.
+//! The [`Grid`] resource: the board on show, and its past.
 
-use std::{
-    ops::{Deref, Range},
-    sync::Arc,
-    time::Duration,
-};
+use std::{ops::Deref, sync::Arc, time::Duration};
 
 use bevy::prelude::*;
 
@@ -12,12 +8,17 @@ use crate::{
     analysis::{CellFate, RuleExplainer},
     app::jobs::Revision,
     life::{
-        BitPlanes, Cells, LimitError, MemoryLimit, Metadata, Pos, Timeline,
+        BitPlanes, Cells, LimitError, MemoryLimit, Metadata, Pos, Ruleset, Timeline,
         engine::State,
-        timeline::{EditId, PopulationSample, Recording, Snapshot, UndoStep},
+        timeline::{EditId, EditLog, Recording, Snapshot, UndoStep},
     },
     picture::{TexelMap, TexelRect},
 };
+
+/// A seek that is shorter than this shows none of the boards that it passes through.
+const UNSEEN_SEEK: Duration = Duration::from_millis(300);
+/// A seek that is longer than this is shown as work in progress.
+const SLOW_SEEK: Duration = Duration::from_millis(700);
 
 pub type BoardId = u64;
 
@@ -27,7 +28,7 @@ pub type BoardId = u64;
 pub struct BoardReplaced {
     /// The board that was left, if it was the user's own.
     pub previous: Option<CapturedBoard>,
-    /// Whether a new board took its place for good.
+    /// Whether a new board took its place, as opposed to undo, redo or a lesson.
     pub is_new: bool,
 }
 
@@ -36,239 +37,298 @@ pub struct BoardReplaced {
 pub struct CapturedBoard {
     pub board: BoardId,
     pub recording: Recording,
-    /// See [`Grid::work_until`].
+    /// See [`Grid::last_edit`].
     pub last_edit: EditId,
 }
 
-/// Dereferences to a [`Snapshot`] of the present generation.
+/// The board on show. [`Grid::present`] gives its cells, whichever engine holds them.
 #[derive(Resource)]
 pub struct Grid {
-    history: Timeline,
-    /// The user's own history, while the grid is lent to another board.
-    own: Option<Timeline>,
-    /// The empty board that shows until the first one has come.
-    blank: EditId,
-    population: (u128, Option<Revision>),
+    timeline: Timeline,
+    /// The user's own timeline, while the grid is lent to a lesson's board.
+    set_aside: Option<Timeline>,
+    /// The empty board that shows until the first one has been opened.
+    blank_board: BoardId,
+    /// Counting is slow on a large board, so it is done once a frame.
+    population: u128,
+    population_counted_at: Option<Revision>,
     /// How long the present seek has taken.
-    seeking_for: Duration,
+    seek_time: Duration,
     /// Gets a last look when the program ends.
     pub at_exit: Option<Box<dyn FnOnce(&Grid) + Send + Sync>>,
 }
 
 impl Grid {
     pub fn blank(limit: MemoryLimit) -> Self {
-        let history =
-            Timeline::with_limit(Recording::new(State::default(), default(), limit), limit);
+        let recording = Recording::new(State::default(), default(), limit);
+        let timeline = Timeline::from_recording(recording, limit);
         Self {
-            blank: history.run(),
-            history,
-            own: None,
-            population: (0, None),
-            seeking_for: default(),
+            blank_board: timeline.log().run_id(),
+            timeline,
+            set_aside: None,
+            population: 0,
+            population_counted_at: None,
+            seek_time: Duration::ZERO,
             at_exit: None,
         }
     }
 
+    /// Returns the present generation. A job can take a clone of it at no cost.
+    pub fn present(&self) -> &Snapshot {
+        self.timeline.present()
+    }
+
+    /// Returns the run's edits, its population graph, and what can be undone.
+    pub fn log(&self) -> &EditLog {
+        self.timeline.log()
+    }
+
+    pub fn generation(&self) -> u64 {
+        self.timeline.generation()
+    }
+
+    pub fn ruleset(&self) -> Ruleset {
+        self.present().ruleset()
+    }
+
     pub fn limit(&self) -> MemoryLimit {
-        self.history.limit()
+        self.timeline.limit()
     }
 
     pub fn revision(&self) -> Revision {
-        let (board, edit) = (self.history.run(), self.history.current_edit());
-        Revision { board, edit, generation: self.generation() }
+        Revision {
+            board: self.log().run_id(),
+            edit: self.timeline.current_edit(),
+            generation: self.generation(),
+        }
     }
 
-    /// Identifies the edits up to `generation`.
+    /// Identifies all of the user's work on this board, by the newest edit that is not undone.
+    pub fn last_edit(&self) -> EditId {
+        self.last_edit_by(u64::MAX)
+    }
+
+    /// Identifies the user's work up to `generation`.
     pub fn last_edit_by(&self, generation: u64) -> EditId {
-        self.history.work_until(generation)
+        self.log().last_edit_by(generation)
+    }
+
+    pub fn edits_before_present(&self) -> usize {
+        self.timeline.position()
     }
 
     /// Changes whenever the cells are swapped for others, rather than stepped or drawn on.
     pub fn discontinuities(&self) -> u64 {
-        self.history.leaps()
+        self.timeline.discontinuities()
     }
 
-    /// As of this frame's last tick.
+    /// Returns the population as of this frame's last tick.
     pub fn population(&self) -> u128 {
-        self.population.0
+        self.population
     }
 
     /// Whether [`Self::population`] is that of the present.
     pub fn is_population_current(&self) -> bool {
-        self.population.1 == Some(self.revision())
+        self.population_counted_at == Some(self.revision())
     }
 
     pub fn metadata(&self) -> Arc<Metadata> {
-        self.history.about()
+        self.log().metadata()
     }
 
-    pub fn set_metadata(&mut self, about: Metadata) {
-        self.history.set_about(about);
+    pub fn set_metadata(&mut self, metadata: Metadata) {
+        self.timeline.set_metadata(metadata);
     }
 
     pub fn capture(&self) -> CapturedBoard {
-        let (board, work) = (self.history.run(), self.last_edit_by(u64::MAX));
-        CapturedBoard { board, last_edit: work, recording: self.history.recording() }
+        CapturedBoard {
+            board: self.log().run_id(),
+            recording: self.timeline.recording(),
+            last_edit: self.last_edit(),
+        }
     }
 
-    /// Reads the density of the cells in `window` into `field`.
-    pub fn observe(&self, field: &mut TexelMap, window: TexelRect) {
-        field.observe(self, window);
+    /// Reads the density of the cells in `rect` into `texels`.
+    pub fn observe(&self, texels: &mut TexelMap, rect: TexelRect) {
+        texels.observe(self.present(), rect);
     }
 
     /// See [`Timeline::replay`].
-    pub fn replay(&self, generations: u64, effort: u64, look: impl FnMut(&Snapshot)) -> bool {
-        self.history.replay(generations, effort, look)
+    pub fn replay(
+        &self,
+        generations: u64,
+        max_tile_steps: u64,
+        visit: impl FnMut(&Snapshot),
+    ) -> bool {
+        self.timeline.replay(generations, max_tile_steps, visit)
     }
 
     /// What the rule does, and each cell's fate and number of neighbours under it.
     pub fn forecast(&self) -> (RuleExplainer, impl Fn(Pos) -> (CellFate, u32)) {
-        let forecast = RuleExplainer::new(self);
-        (forecast, move |cell| forecast.fate_of(self, cell))
+        let forecast = RuleExplainer::new(self.present());
+        (forecast, move |cell| forecast.fate_of(self.present(), cell))
     }
 
-    /// The timeline's first and last generations.
+    /// Returns the run's first and last generations.
     pub fn generation_span(&self) -> (u64, u64) {
-        (self.history.first_generation(), self.history.last_generation())
+        (self.log().first_generation(), self.log().last_generation())
+    }
+}
+
+/// Playing and seeking.
+impl Grid {
+    /// Counts every cell's neighbours, and works out its next state out of sight. Returns whether
+    /// that is complete. If `should_pause` has interrupted it, the next call resumes.
+    pub(super) fn count_neighbours(
+        &mut self,
+        should_pause: impl FnMut() -> bool,
+    ) -> Result<bool, LimitError> {
+        self.timeline.count_neighbours(should_pause)
     }
 
-    pub fn edit_generations(&self) -> impl Iterator<Item = u64> {
-        self.history.edit_marks()
+    /// Gives every cell its next state at once.
+    pub(super) fn apply_update(&mut self) {
+        self.timeline.apply_update();
     }
 
-    /// The generations that jumps have passed over.
-    pub fn jumps(&self) -> impl Iterator<Item = Range<u64>> {
-        self.history.jumps()
+    /// See [`Timeline::generations_to_next_stop`].
+    pub(super) fn generations_to_next_stop(&self) -> u64 {
+        self.timeline.generations_to_next_stop()
     }
 
-    pub fn population_graph(&self) -> impl Iterator<Item = PopulationSample> {
-        self.history.graph()
+    /// See [`Timeline::show_advanced`].
+    pub(super) fn show_advanced(&mut self, board: Snapshot, is_keyframe: bool) {
+        self.timeline.show_advanced(board, is_keyframe);
     }
 
-    /// The present generation, or the one that a seek will arrive at.
+    pub(super) fn begin_seek(&mut self, generation: u64) {
+        self.timeline.begin_seek(generation);
+    }
+
+    pub fn cancel_seek(&mut self) {
+        self.timeline.cancel_seek();
+    }
+
+    /// Returns the generation that a seek will arrive at, or else the present one.
     pub fn target_generation(&self) -> u64 {
-        self.history.destination()
+        self.timeline.target_generation()
     }
 
     pub fn is_seeking(&self) -> bool {
-        self.history.is_seeking()
+        self.timeline.is_seeking()
     }
 
     /// Whether the present is a board that a seek passes through, too briefly to be worth showing.
     pub fn is_seeking_unseen(&self) -> bool {
-        self.is_seeking() && self.seeking_for < Duration::from_millis(300)
+        self.is_seeking() && self.seek_time < UNSEEN_SEEK
     }
 
     pub fn is_seeking_slowly(&self) -> bool {
-        self.is_seeking() && self.seeking_for > Duration::from_millis(700)
+        self.is_seeking() && self.seek_time > SLOW_SEEK
     }
 
-    pub fn cancel_seek(&mut self) {
-        self.history.give_up_seeking();
-    }
-
-    pub(super) fn clear_run(&self) -> u64 {
-        self.history.clear_run()
-    }
-
-    pub(super) fn land(&mut self, board: Snapshot, is_keyframe: bool) {
-        self.history.land(board, is_keyframe);
-    }
-
-    pub(super) fn begin_seek(&mut self, generation: u64) {
-        self.history.begin_seek(generation);
-    }
-
-    /// Returns whether the count is complete. If not, the next call resumes it.
-    pub(super) fn count_neighbours(
-        &mut self,
-        stop: impl FnMut() -> bool,
-    ) -> Result<bool, LimitError> {
-        self.history.count_neighbours(stop)
-    }
-
-    pub(super) fn apply_update(&mut self) {
-        self.history.apply_update();
-    }
-
-    pub(super) fn take_readings(&mut self, frame: Duration) {
-        self.seeking_for = if self.is_seeking() { self.seeking_for + frame } else { default() };
+    /// Times a seek that is under way, and counts the population if the board has changed.
+    pub(super) fn finish_frame(&mut self, frame_time: Duration) {
+        self.seek_time = if self.is_seeking() { self.seek_time + frame_time } else { default() };
         if !self.is_population_current() && !self.is_seeking_unseen() {
-            self.population = (self.history.sample_population(), Some(self.revision()));
+            self.population = self.timeline.sample_population();
+            self.population_counted_at = Some(self.revision());
         }
     }
+}
 
-    /// Empties `erase`, then lays `draw` over what is left.
-    pub fn patch(&mut self, erase: Cells, draw: BitPlanes, step: UndoStep) {
-        self.history.patch(erase, draw, step);
+/// Editing, and changing to another board.
+impl Grid {
+    /// See [`Timeline::patch`].
+    pub fn patch(&mut self, erase: Cells, draw: BitPlanes, undo_step: UndoStep) {
+        self.timeline.patch(erase, draw, undo_step);
     }
 
-    /// Goes on from `state` on the same timeline. `board` must hold it.
-    pub fn replace(&mut self, state: State, board: Snapshot, step: UndoStep) {
-        self.history.replace(state, board, step);
+    /// See [`Timeline::replace`].
+    pub fn replace(&mut self, pattern: State, board: Snapshot, undo_step: UndoStep) {
+        self.timeline.replace(pattern, board, undo_step);
     }
 
-    /// The edits between the run's start and the present.
-    pub fn edits_before_present(&self) -> usize {
-        self.history.depth()
+    /// Takes back one step. Returns an event if that has led to another board.
+    pub fn undo(&mut self) -> Option<BoardReplaced> {
+        self.notice_other_board(Timeline::undo)
     }
 
-    pub fn can_undo(&self) -> bool {
-        self.history.can_undo()
+    /// Applies one step again. Returns an event if that has led to another board.
+    pub fn redo(&mut self) -> Option<BoardReplaced> {
+        self.notice_other_board(Timeline::redo)
     }
 
-    pub fn can_redo(&self) -> bool {
-        self.history.can_redo()
+    fn notice_other_board(&mut self, step: fn(&mut Timeline)) -> Option<BoardReplaced> {
+        let board = self.log().run_id();
+        let event = self.event_for_leaving();
+        step(&mut self.timeline);
+        (self.log().run_id() != board).then_some(event)
     }
 
-    /// Undoes or redoes one step, which may lead to another board.
-    pub fn retrace(&mut self, backwards: bool) -> Option<BoardReplaced> {
-        let (board, replaced) = (self.history.run(), self.leave());
-        if backwards {
-            self.history.undo()
-        } else {
-            self.history.redo()
-        }
-        (self.history.run() != board).then_some(replaced)
-    }
-
-    /// Takes up another run. Undo leads back to the user's last board.
+    /// Switches to another run. Undo leads back to the user's last board.
     pub fn start(&mut self, recording: Recording) -> BoardReplaced {
-        let replaced = self.end_loan();
+        let event = self.end_loan();
         if self.is_own() {
-            self.history.start(recording);
+            self.timeline.start(recording);
         } else {
-            self.history = Timeline::with_limit(recording, self.limit());
+            self.timeline = Timeline::from_recording(recording, self.limit());
         }
-        BoardReplaced { is_new: true, ..replaced }
+        BoardReplaced { is_new: true, ..event }
     }
 
-    /// Shows a board with a history of its own, until [`Self::take_back`] or [`Self::start`].
+    /// Shows a board with a timeline of its own, until [`Self::end_loan`] or [`Self::start`].
     pub fn lend(&mut self, recording: Recording) -> BoardReplaced {
-        let (replaced, borrower) = (self.end_loan(), Timeline::with_limit(recording, self.limit()));
-        self.own = Some(std::mem::replace(&mut self.history, borrower));
-        replaced
+        let event = self.end_loan();
+        let borrower = Timeline::from_recording(recording, self.limit());
+        self.set_aside = Some(std::mem::replace(&mut self.timeline, borrower));
+        event
     }
 
     pub fn end_loan(&mut self) -> BoardReplaced {
-        let replaced = self.leave();
-        if let Some(own) = self.own.take() {
-            self.history = own;
+        let event = self.event_for_leaving();
+        if let Some(own) = self.set_aside.take() {
+            self.timeline = own;
         }
-        replaced
+        event
     }
 
     pub fn is_lent(&self) -> bool {
-        self.own.is_some()
+        self.set_aside.is_some()
     }
 
-    /// Whether the board is the user's, and not borrowed or the blank one.
+    /// Whether the board is the user's, and not a lesson's or the untouched blank one.
     pub fn is_own(&self) -> bool {
-        !self.is_lent() && (self.history.run() != self.blank || self.can_undo() || self.can_redo())
+        let log = self.log();
+        !self.is_lent() && (log.run_id() != self.blank_board || log.can_undo() || log.can_redo())
     }
 
-    fn leave(&self) -> BoardReplaced {
+    fn event_for_leaving(&self) -> BoardReplaced {
         BoardReplaced { previous: self.is_own().then(|| self.capture()), is_new: false }
+    }
+}
+
+impl Grid {
+    pub fn can_undo(&self) -> bool {
+        self.log().can_undo()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        self.log().can_redo()
+    }
+
+    pub fn edit_generations(&self) -> impl Iterator<Item = u64> {
+        self.log().edit_generations()
+    }
+
+    pub fn jumps(&self) -> impl Iterator<Item = std::ops::Range<u64>> {
+        self.log().jumps()
+    }
+
+    pub fn population_graph(
+        &self,
+    ) -> impl Iterator<Item = crate::life::timeline::PopulationSample> {
+        self.log().population_graph()
     }
 }
 
@@ -276,7 +336,7 @@ impl Deref for Grid {
     type Target = Snapshot;
 
     fn deref(&self) -> &Snapshot {
-        self.history.present()
+        self.present()
     }
 }
 

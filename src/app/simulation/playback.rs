@@ -1,4 +1,4 @@
-//! Play, pause, step and seek.
+//! Play, pause, step and seek: how many generations are due, and how fast they really come.
 
 use std::{collections::VecDeque, time::Duration};
 
@@ -6,8 +6,12 @@ use bevy::prelude::*;
 
 use super::{Grid, Speed};
 
-/// In seconds of play.
+/// The most play, in seconds, that one stride may cover.
 const LONGEST_STRIDE: f64 = 1.0;
+/// The most play, in seconds, that the grid engine may fall behind by. More is never made up.
+const LONGEST_BACKLOG: f64 = 0.3;
+/// The time over which the real speed is measured.
+const MEASURING_TIME: Duration = Duration::from_millis(1500);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
@@ -17,22 +21,22 @@ pub enum Direction {
 
 #[derive(Resource, Default)]
 pub struct Playback {
-    /// Set while the board must wait for an edit.
+    /// Whether the board must wait for an edit.
     pub is_held: bool,
     speed: Speed,
     direction: Option<Direction>,
-    /// Generations that the clock has called for and the engine has yet to make.
-    owed: f64,
-    /// The frame that starts play may follow a long idle wait, which must not count.
-    starting: bool,
+    /// The generations that the clock has called for and the engine has yet to make.
+    due: f64,
+    /// Whether play began in this frame. The frame may follow a long idle wait, which must not count.
+    has_just_started: bool,
     generations_played: u64,
     /// When recent generations were shown, with `generations_played` by then.
-    recent: VecDeque<(Duration, u64)>,
+    recent_frames: VecDeque<(Duration, u64)>,
     measured_speed: Option<f64>,
 }
 
 impl Playback {
-    /// `None` while paused.
+    /// Returns `None` while paused.
     pub fn direction(&self) -> Option<Direction> {
         self.direction
     }
@@ -45,17 +49,17 @@ impl Playback {
         self.generations_played
     }
 
-    /// The generations a second really achieved, while there are enough recent ones to tell.
+    /// Returns the generations a second that are really made, while there are enough to tell.
     pub fn measured_speed(&self) -> Option<f64> {
         self.measured_speed
     }
 
-    /// How far the clock is between this generation and the next, from 0 to 1.
+    /// Returns how far the clock is between this generation and the next, from 0 to 1.
     pub fn phase(&self) -> f64 {
-        self.owed.min(1.0)
+        self.due.min(1.0)
     }
 
-    /// The same for the frame being drawn, which falls between two ticks of the clock.
+    /// Returns the phase of the frame being drawn, which falls between two ticks of the clock.
     pub fn phase_in_frame(&self, clock: &Time<Fixed>) -> f64 {
         let since_the_tick = self.speed.finite_per_second() * clock.overstep().as_secs_f64();
         let is_moving = self.direction == Some(Direction::Forwards);
@@ -68,17 +72,17 @@ impl Playback {
 
     pub fn set_speed(&mut self, speed: impl Into<Speed>) {
         if std::mem::replace(&mut self.speed, speed.into()) != self.speed {
-            (self.owed, self.measured_speed) = (self.phase(), None);
-            self.recent.clear();
+            self.due = self.phase();
+            self.forget_measured_speed();
         }
     }
 
     pub fn play(&mut self) {
-        self.head(Some(Direction::Forwards));
+        self.set_direction(Some(Direction::Forwards));
     }
 
     pub fn pause(&mut self) {
-        self.head(None);
+        self.set_direction(None);
     }
 
     pub fn toggle(&mut self) {
@@ -86,107 +90,131 @@ impl Playback {
     }
 
     pub fn toggle_backwards(&mut self) {
-        self.head(Some(Direction::Backwards).filter(|&way| self.direction != Some(way)));
+        match self.direction {
+            Some(Direction::Backwards) => self.pause(),
+            _ => self.set_direction(Some(Direction::Backwards)),
+        }
     }
 
-    /// Pauses, and owes one more generation.
+    /// Pauses, and makes one more generation due.
     pub fn step(&mut self) {
         if self.is_playing() {
             self.pause();
         }
-        self.owed += 1.0;
+        self.due += 1.0;
     }
 
-    fn head(&mut self, direction: Option<Direction>) {
+    fn set_direction(&mut self, direction: Option<Direction>) {
         if direction.is_none() || direction != self.direction {
-            // Half a generation ahead, so that the count is the nearest whole one to the clock's.
-            self.owed = if direction.is_some() { 0.5 } else { 0.0 };
-            (self.direction, self.starting, self.measured_speed) = (direction, true, None);
-            self.recent.clear();
+            // Play starts half a generation ahead, so that the count is the nearest to the clock's.
+            self.due = if direction.is_some() { 0.5 } else { 0.0 };
+            self.direction = direction;
+            self.has_just_started = true;
+            self.forget_measured_speed();
         }
-    }
-
-    pub(super) fn accrue(&mut self, tick: Duration, grid: &Grid) {
-        // An engine that falls behind is forgiven all but a little. A tree pays in longer strides.
-        let longest_debt = if grid.is_tree() { LONGEST_STRIDE } else { 0.3 };
-        // A young run gathers speed over a few frames, so that the graph has its early part.
-        let in_reach =
-            4u64 << (grid.generation() - grid.generation_span().0).clamp(256, 1 << 60).ilog2();
-        if self.is_playing() && !self.starting {
-            let rate = self.speed.finite_per_second();
-            let most = (rate * longest_debt + 1.0).min(in_reach as f64);
-            self.owed = (self.owed + rate * tick.as_secs_f64()).min(most);
-        }
-    }
-
-    /// The generations that are wanted now, as far as they can be made in one go.
-    pub(super) fn due(&self, grid: &Grid) -> u64 {
-        match grid.is_seeking() {
-            true => grid.clear_run(),
-            false if self.is_generation_due() => grid.clear_run().min(self.owed as u64),
-            false => 0,
-        }
-    }
-
-    /// The most generations that may be shown at once. A new speed clears the debt, but should
-    /// not waste a stride that is under way.
-    pub(super) fn allowance(&self, grid: &Grid) -> u64 {
-        let is_running = self.direction == Some(Direction::Forwards);
-        let stride = if is_running { self.speed.finite_per_second() * LONGEST_STRIDE } else { 0.0 };
-        self.due(grid).max(grid.clear_run().min(stride as u64))
     }
 
     pub fn is_generation_due(&self) -> bool {
-        self.owed >= 1.0 && self.direction != Some(Direction::Backwards)
+        self.due >= 1.0 && self.direction != Some(Direction::Backwards)
     }
 
+    /// Returns the generations that are due now, as far as one stride can make them.
+    pub(super) fn generations_due(&self, grid: &Grid) -> u64 {
+        if grid.is_seeking() {
+            grid.generations_to_next_stop()
+        } else if self.is_generation_due() {
+            grid.generations_to_next_stop().min(self.due as u64)
+        } else {
+            0
+        }
+    }
+
+    /// Returns the longest stride that may be shown now. That can be more than is due, because a
+    /// new speed clears what is due, but should not waste a stride that is under way.
+    pub(super) fn longest_stride(&self, grid: &Grid) -> u64 {
+        let is_moving = self.direction == Some(Direction::Forwards);
+        let stride = if is_moving { self.speed.finite_per_second() * LONGEST_STRIDE } else { 0.0 };
+        self.generations_due(grid).max(grid.generations_to_next_stop().min(stride as u64))
+    }
+
+    /// Takes generations off those that are due, unless they only replay the way to a seek's end.
     #[inline]
-    pub(super) fn pay(&mut self, generations: u64) {
-        self.owed = (self.owed - generations as f64).max(0.0);
-        self.generations_played += generations;
+    pub(super) fn note_generations_made(&mut self, generations: u64, grid: &Grid) {
+        if !grid.is_seeking() {
+            self.due = (self.due - generations as f64).max(0.0);
+            self.generations_played += generations;
+        }
     }
 
-    /// Pays the debt by seeking backwards, and stops at the start.
-    pub(super) fn rewind(&mut self, grid: &mut Grid) {
-        // Even at "max" a rewind is something to watch, not a cut to the start.
+    /// Starts a seek back by the generations that are due, and pauses at the run's start.
+    pub(super) fn seek_backwards(&mut self, grid: &mut Grid) {
         let (first, last) = grid.generation_span();
-        let (longest, left) = ((last - first) / 240 + 1, grid.generation() - first);
-        let generations = (self.owed as u64).min(longest.max(256)).min(left);
-        self.owed = self.owed.fract();
+        // Even at "max" a rewind is something to watch, and not a cut to the start.
+        let longest = ((last - first) / 240 + 1).max(256);
+        let to_the_start = grid.generation() - first;
+        let generations = (self.due as u64).min(longest).min(to_the_start);
+        self.due = self.due.fract();
         self.generations_played += generations;
         if generations > 0 {
             grid.begin_seek(grid.generation() - generations);
         }
-        if generations == left {
+        if generations == to_the_start {
             self.pause();
         }
     }
 
-    /// Called once a frame. Timing from one shown generation to another keeps slow rates steady.
-    pub(super) fn meter_rate(&mut self, now: Duration) {
-        const SPAN: Duration = Duration::from_millis(1500);
-        self.starting = false;
-        match self.recent.back() {
+    /// Called once a frame. Timing from one shown generation to another keeps slow speeds steady.
+    pub(super) fn measure_speed(&mut self, now: Duration) {
+        self.has_just_started = false;
+        match self.recent_frames.back() {
             _ if !self.is_playing() => return,
-            Some(&(at, played)) if played == self.generations_played => {
-                let missed = (now - at).as_secs_f64() * self.speed.finite_per_second();
-                self.measured_speed.take_if(|_| now - at > SPAN && missed > 2.0);
+            Some(&(shown_at, played)) if played == self.generations_played => {
+                let waited = now - shown_at;
+                let missed = waited.as_secs_f64() * self.speed.finite_per_second();
+                self.measured_speed.take_if(|_| waited > MEASURING_TIME && missed > 2.0);
                 return;
             }
-            _ => self.recent.push_back((now, self.generations_played)),
+            _ => self.recent_frames.push_back((now, self.generations_played)),
         }
-        while self.recent.len() > 1 && now - self.recent[1].0 >= SPAN {
-            self.recent.pop_front();
+        while self.recent_frames.get(1).is_some_and(|&(at, _)| now - at >= MEASURING_TIME) {
+            self.recent_frames.pop_front();
         }
-        let (since, played) = self.recent[0];
-        if now - since >= SPAN / 2 {
+        let (since, played) = self.recent_frames[0];
+        if now - since >= MEASURING_TIME / 2 {
             self.measured_speed =
                 Some((self.generations_played - played) as f64 / (now - since).as_secs_f64());
         }
     }
+
+    fn forget_measured_speed(&mut self) {
+        self.measured_speed = None;
+        self.recent_frames.clear();
+    }
 }
 
-/// Pauses at this generation, or the nearest on the timeline.
+pub(super) fn is_held(playback: Res<Playback>) -> bool {
+    playback.is_held
+}
+
+/// Adds one tick's worth of generations, at the chosen speed, to those that are due.
+pub(super) fn accumulate_due_generations(
+    mut playback: ResMut<Playback>,
+    grid: Res<Grid>,
+    time: Res<Time<Fixed>>,
+) {
+    if !playback.is_playing() || playback.has_just_started {
+        return;
+    }
+    let speed = playback.speed.finite_per_second();
+    let backlog = if grid.present().is_tree() { LONGEST_STRIDE } else { LONGEST_BACKLOG };
+    // A young run gathers speed over a few frames, so that the graph has samples of its early part.
+    let age = grid.generation() - grid.log().first_generation();
+    let most_for_age = 4u64 << age.clamp(256, 1 << 60).ilog2();
+    let most = (speed * backlog + 1.0).min(most_for_age as f64);
+    playback.due = (playback.due + speed * time.delta_secs_f64()).min(most);
+}
+
+/// Pauses at this generation, or at the nearest one on the timeline.
 pub fn seek(In(generation): In<u64>, mut grid: ResMut<Grid>, mut playback: ResMut<Playback>) {
     playback.pause();
     grid.begin_seek(generation);

@@ -4,18 +4,18 @@ use std::{fmt, str::FromStr};
 
 use crate::text::{parse_count, roughly};
 
-/// Generations a second. Infinite for "max".
+/// A number of generations a second. It is infinite for "max".
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub struct Speed(f64);
 
 impl Speed {
     pub const MAX: Self = Self(f64::INFINITY);
     const SLOWEST: f64 = 0.25;
-    /// The fastest that the eye follows. Warp begins here.
+    /// The fastest speed that the eye can follow. Warp begins here.
     const WARP: f64 = 1000.0;
     /// The slider's last number before "max".
     const FASTEST: f64 = 1e9;
-    /// Where those two lie on the slider. Each stretch is logarithmic.
+    /// Where `WARP` and `FASTEST` lie on the slider. The stretch up to each is logarithmic.
     pub const WARP_POSITION: f64 = 0.62;
     const FASTEST_POSITION: f64 = 0.94;
 
@@ -23,7 +23,7 @@ impl Speed {
         self.0
     }
 
-    /// The rate that the clock calls for, which is finite even at "max".
+    /// Returns the generations a second that the clock calls for, which is finite even at "max".
     pub fn finite_per_second(self) -> f64 {
         self.0.min(1e12)
     }
@@ -32,7 +32,7 @@ impl Speed {
         self.0 > Self::WARP
     }
 
-    /// From 0 to 1.
+    /// Returns where the speed lies on the slider, from 0 to 1.
     pub fn slider_position(self) -> f64 {
         let along = |from: f64, to: f64| (self.0 / from).log(to / from);
         if !self.is_warp() {
@@ -43,25 +43,26 @@ impl Speed {
     }
 
     pub fn at_slider_position(position: f64) -> Self {
-        let between = |from: f64, to: f64, share: f64| from * (to / from).powf(share.min(1.0));
+        let between =
+            |from: f64, to: f64, fraction: f64| from * (to / from).powf(fraction.min(1.0));
         // Few significant digits read better than the exact point under the pointer.
         let (exact, digits) = match position - Self::WARP_POSITION {
             _ if position > Self::FASTEST_POSITION.midpoint(1.0) => return Self::MAX,
             ..0.0 => (between(Self::SLOWEST, Self::WARP, position / Self::WARP_POSITION), 2),
             beyond => {
-                let share = beyond / (Self::FASTEST_POSITION - Self::WARP_POSITION);
-                (between(Self::WARP, Self::FASTEST, share), 1)
+                let fraction = beyond / (Self::FASTEST_POSITION - Self::WARP_POSITION);
+                (between(Self::WARP, Self::FASTEST, fraction), 1)
             }
         };
         Self::rounded(exact, digits)
     }
 
-    /// To so many significant digits.
+    /// Rounds `rate` to so many significant digits.
     pub fn rounded(rate: f64, digits: usize) -> Self {
         Self::from(format!("{rate:.*e}", digits - 1).parse().unwrap_or(rate))
     }
 
-    /// Twice as fast, or ten times in warp.
+    /// Returns twice the speed, or ten times the speed at warp.
     pub fn faster(self) -> Self {
         match self.0 {
             ..Self::WARP => Self((2.0 * self.0).min(Self::WARP)),

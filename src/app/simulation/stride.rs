@@ -1,4 +1,4 @@
-//! The job that takes a board on by many generations, away from the frame.
+//! The background job that makes a *stride*: many generations, which are then shown as one.
 
 use std::time::Duration;
 
@@ -12,79 +12,80 @@ use crate::{
     },
     life::{
         Bytes, LimitError, MemoryLimit,
-        engine::{Engine, EngineError, HashLifeRun, Stride},
+        engine::{Engine, EngineError, HashLifeRun},
         timeline::Snapshot,
     },
     progress::Progress,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Means {
-    /// As far as HashLife gets in a moment. It ends in a tree.
+pub enum StrideMethod {
+    /// HashLife goes as far as it gets in a moment. The board ends as a tree.
     HashLife,
-    /// All the way, on a grid that skips whole laps if the board repeats.
-    Laps,
-    /// No generation passes: a tree only becomes a grid.
-    Expanding,
+    /// The grid engine goes all the way, and skips whole periods if the board repeats.
+    GridSkippingPeriods,
+    /// No generation passes. The tree is only expanded for the grid engine.
+    ExpandTree,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Advance {
-    pub from: Snapshot,
-    pub most: u64,
-    pub means: Means,
-    /// Shared, so that what HashLife has learnt outlives a stride that is called off.
-    pub strider: WorkerCache<HashLifeRun>,
+pub struct StrideJob {
+    pub board: Snapshot,
+    pub max_generations: u64,
+    pub method: StrideMethod,
+    /// What HashLife has computed is kept here, so that it outlives a stride that is cancelled.
+    pub hashlife: WorkerCache<HashLifeRun>,
     pub limit: MemoryLimit,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Advanced {
+pub struct StrideResult {
     pub board: Result<Snapshot, LimitError>,
-    pub took: Duration,
-    /// The generations a second, if time ran out before it had made all that were asked for.
-    pub pace: Option<f64>,
+    pub time_taken: Duration,
+    /// The generations a second, if time ran out before the stride had made all that were wanted.
+    pub top_speed: Option<f64>,
 }
 
-impl Job for Advance {
-    type Output = Advanced;
+impl Job for StrideJob {
+    type Output = StrideResult;
 
     const WORKPLACE: Workplace = Workplace::DedicatedWorker;
 
-    fn run(self, progress: &Progress) -> Result<Advanced, JobError> {
-        let (began, first, most) = (Instant::now(), self.from.generation(), self.most);
+    fn run(self, progress: &Progress) -> Result<StrideResult, JobError> {
+        let began = Instant::now();
+        let first_generation = self.board.generation();
+        let wanted = self.max_generations;
         let board = match self.advance(progress) {
             Ok(board) => Ok(board),
             Err(EngineError::Limit(error)) => Err(error),
             Err(error) => return Err(JobError::new(error)),
         };
-        let (took, made) =
-            (began.elapsed(), board.as_ref().map_or(0, |at| at.generation() - first));
-        Ok(Advanced { board, took, pace: (made < most).then(|| made as f64 / took.as_secs_f64()) })
+        let time_taken = began.elapsed();
+        let made = board.as_ref().map_or(0, |board| board.generation() - first_generation);
+        let top_speed = (made < wanted).then(|| made as f64 / time_taken.as_secs_f64());
+        Ok(StrideResult { board, time_taken, top_speed })
     }
 }
 
-impl Advance {
+impl StrideJob {
     fn advance(self, progress: &Progress) -> Result<Snapshot, EngineError> {
-        let Self { from, most, means, strider, limit } = self;
-        let state = from.state();
-        // While this is held, the grid has to be copied before it can go on.
-        drop(from);
-        let state = match means {
-            Means::Expanding => state,
-            Means::Laps => state.advanced(most, Engine::Grid, limit, progress)?,
-            Means::HashLife => {
-                let (tree, ruleset, generation) =
-                    (state.cells.to_tree(), state.ruleset, state.generation);
-                drop(state);
-                let mut strider = strider.lock();
-                // The other half is for the trees that it hands over, and for a grid beside it.
+        let Self { mut board, max_generations, method, hashlife, limit } = self;
+        match method {
+            StrideMethod::HashLife => {
+                // The other half is for the trees that HashLife returns, and for a grid beside it.
                 let half = limit.at_most(Bytes(limit.undivided().working_bytes() / 2));
-                let Stride { tree, generations } =
-                    strider.stride(&tree, ruleset.rule, most, half, progress)?;
-                return Ok(Snapshot::Tree { tree, ruleset, generation: generation + generations });
+                board = board.into_tree();
+                board.advance(max_generations, &mut hashlife.lock(), half, progress)?;
             }
-        };
-        Ok(state.to_universe(limit)?.into())
+            StrideMethod::GridSkippingPeriods => {
+                let pattern = board.into_pattern();
+                let pattern = pattern.advanced(max_generations, Engine::Grid, limit, progress)?;
+                board = pattern.to_universe(limit)?.into();
+            }
+            StrideMethod::ExpandTree => {
+                board.expand(limit)?;
+            }
+        }
+        Ok(board)
     }
 }

@@ -75,10 +75,10 @@ fn a_dragged_selection_is_foreseen_without_its_old_self() {
     let mut game = Game::with(at("OO/OO", 10, 10).symmetric_difference(&at(naive::GLIDER, 20, 0)));
     select(&mut game, (20, 0), (22, 2));
     assert_eq!(game.foreseen(), "");
-    game.run_with(editor::press, (Pos::new(21, 1), false));
-    game.run_with(editor::drag, (Pos::new(1, 1), false));
+    game.run_with(editor::press, Pos::new(21, 1));
+    game.run_with(editor::drag, Pos::new(1, 1));
     let line = game.foreseen();
-    game.run_with(editor::drag, (Pos::new(1, 1), true));
+    game.run_with(editor::release, Pos::new(1, 1));
     assert_eq!(game.foreseen(), line, "it stays for nudging");
     game.assert_vanishes_as(&line);
     assert_eq!(game.foreseen(), "");
@@ -225,7 +225,7 @@ fn a_run_of_nudges_is_one_undo_and_the_selection_goes_back_with_it() {
         game.undo();
         assert_eq!(&(game.cells(), game.selected()), stage);
     }
-    game.run_with(editor::retrace, false);
+    game.run(undo::redo);
     assert_eq!((game.cells(), game.selected()), stages[1]);
 }
 

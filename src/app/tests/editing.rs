@@ -29,7 +29,7 @@ fn a_fast_stroke_has_no_gaps_toggles_nothing_twice_and_is_one_undo() {
     assert_eq!(game.cells(), stroke);
     game.undo();
     assert!(game.cells().is_empty());
-    game.run_with(editor::retrace, false);
+    game.run(undo::redo);
     assert_eq!(game.cells(), stroke);
 }
 
@@ -37,9 +37,9 @@ fn a_fast_stroke_has_no_gaps_toggles_nothing_twice_and_is_one_undo() {
 fn brush_line_and_symmetry_shape_a_stroke() {
     let mut game = Game::with(Pattern { edges: "P10,10".parse().unwrap(), ..default() });
     game.change(|editor: &mut Editor| editor.brush.symmetry = Symmetry::Mirror);
-    game.run_with(editor::press, (Pos::new(-5, 0), true));
-    game.run_with(editor::drag, (Pos::new(3, 4), false));
-    game.run_with(editor::drag, (Pos::new(-3, 0), true));
+    game.run_with(editor::press_for_line, Pos::new(-5, 0));
+    game.run_with(editor::drag, Pos::new(3, 4));
+    game.run_with(editor::release, Pos::new(-3, 0));
     assert_eq!(game.cells(), naive::drawn("OOO....OOO").moved(Offset::new(-5, 0)));
 
     let mut game = Game::with(Cells::default());
@@ -119,7 +119,7 @@ fn clear_open_resize_and_rule_change_can_all_be_undone() {
         |commands| commands.run_with(board::set_ruleset, "B36/S23".parse().unwrap()),
         |commands| commands.run_with(board::set_ruleset, "B36/S23:T4,4".parse().unwrap()),
         |commands| commands.run_with(open::open, "pulsar".into()),
-        |commands| commands.run_with(board::request_soup, false),
+        |commands| commands.run_with(board::request_soup, board::SoupSeed::FromRecipe),
         |commands| commands.run(board::clear),
     ];
     let mut boards = Vec::new();

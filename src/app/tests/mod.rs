@@ -31,7 +31,7 @@ use bevy::{prelude::*, time::TimeUpdateStrategy};
 use clap::Parser;
 
 use super::{
-    edit::{board, editor, transform},
+    edit::{board, editor, transform, undo},
     files::open,
     insight::explain,
     jobs::{Jobs, PendingJob},
@@ -188,7 +188,7 @@ impl Game {
     }
 
     fn undo(&mut self) {
-        self.run_with(editor::retrace, true);
+        self.run(undo::undo);
     }
 
     fn open(&mut self, path: impl Into<PathBuf>) {
@@ -198,11 +198,11 @@ impl Game {
     /// Presses on the first cell, drags through the others, and lets go. Jobs are held back.
     fn stroke(&mut self, path: &[(i64, i64)]) {
         let cells: Vec<Pos> = path.iter().map(|&(x, y)| Pos::new(x, y)).collect();
-        self.ask(|commands| commands.run_with(editor::press, (cells[0], false)));
+        self.ask(|commands| commands.run_with(editor::press, cells[0]));
         for &cell in &cells[1..] {
-            self.ask(|commands| commands.run_with(editor::drag, (cell, false)));
+            self.ask(|commands| commands.run_with(editor::drag, cell));
         }
-        self.ask(|commands| commands.run_with(editor::drag, (cells[cells.len() - 1], true)));
+        self.ask(|commands| commands.run_with(editor::release, cells[cells.len() - 1]));
     }
 
     fn drag(&mut self, path: &[(i64, i64)]) {

@@ -124,12 +124,12 @@ proptest! {
                     let at = block(model.blocks_drawn);
                     game.ask(|commands| {
                         commands.change(|editor: &mut Editor| editor.set_stamp(Stamp::new(naive::drawn("OO/OO"))));
-                        commands.run_with(editor::press, (at, false));
+                        commands.run_with(editor::press, at);
                     });
                     model.steps.push(Some(at));
                 }
                 Operation::Undo if model.steps.pop().is_none() => {}
-                Operation::Undo => game.ask(|commands| commands.run_with(editor::retrace, true)),
+                Operation::Undo => game.ask(|commands| commands.run(undo::undo)),
                 Operation::Step(count) => arrive(&mut game, |commands| (0..count).for_each(|_| commands.run(explain::step))),
                 Operation::Rewind => game.ask(|commands| commands.run_with(playback::seek, before.generation / 2)),
                 Operation::Jump => {
@@ -145,7 +145,7 @@ proptest! {
                 Operation::Open | Operation::Soup => {
                     game.ask(|commands| match operation {
                         Operation::Open => commands.run_with(open::open, "pulsar".into()),
-                        _ => commands.run_with(board::request_soup, false),
+                        _ => commands.run_with(board::request_soup, board::SoupSeed::FromRecipe),
                     });
                     model.is_opening = true;
                 }

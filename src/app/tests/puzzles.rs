@@ -157,7 +157,7 @@ fn nothing_takes_a_puzzle_away_without_asking_and_its_cells_wait() {
     let file = folder.path().join("a.rle");
     fs::write(&file, "5o!").unwrap();
     let threats: [&dyn Fn(&mut Game); 6] = [
-        &|game| game.run_with(board::request_soup, true),
+        &|game| game.run_with(board::request_soup, board::SoupSeed::Random),
         &|game| game.run_with(board::open_entry, library::find("pulsar").unwrap()),
         &|game| game.run_with(board::start_walled, crate::life::Size::new(5, 5)),
         &|game| game.run_with(pasting::paste_text, (PasteMode::AsBoard, "3o!".into())),

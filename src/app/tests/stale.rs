@@ -17,7 +17,7 @@ use crate::{
 fn no_late_board_replaces_a_newer_drawing() {
     let requests: [fn(&mut Commands); 4] = [
         |commands| commands.run_with(open::open, "pulsar".into()),
-        |commands| commands.run_with(board::request_soup, true),
+        |commands| commands.run_with(board::request_soup, board::SoupSeed::Random),
         |commands| commands.run_with(pasting::paste_text, (PasteMode::AsBoard, "3o!".into())),
         |commands| commands.run_with(jump::go_to, 5000),
     ];
@@ -138,7 +138,7 @@ fn stamps_stop_at_the_limit_and_the_board_reopens() {
 fn a_refused_soup_leaves_the_board_paused() {
     let mut game = two_cells_apart(9, "1M");
     game.change(|recipe: &mut SoupRecipe| recipe.size = Size::new(9000, 9000));
-    game.run_with(board::request_soup, true);
+    game.run_with(board::request_soup, board::SoupSeed::Random);
     assert!(game.notices().contains("No soup") && !game.get::<Playback>().is_playing());
 }
 

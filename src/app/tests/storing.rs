@@ -353,7 +353,7 @@ fn one_undo_takes_back_the_choice_of_an_earlier_board() {
     assert_eq!(game.cells().population(), 3);
     game.undo();
     assert_eq!(game.cells().population(), 1);
-    game.run_with(editor::retrace, false);
+    game.run(undo::redo);
     assert_eq!(game.cells().population(), 3);
 }
 

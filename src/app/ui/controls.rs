@@ -9,8 +9,8 @@ use super::{
 use crate::{
     app::{
         edit::{
-            Editor, Motion, Restrictions, Tool, board, consent::replace_board_with_consent, editor,
-            jump, transform,
+            Editor, Motion, Restrictions, Tool, board, consent::replace_board_with_consent, jump,
+            transform, undo,
         },
         files::{
             PathPurpose, clipboard,
@@ -143,7 +143,7 @@ pub const SLOWER: Control = control(icons::MINUS, "Slower", &[Typed("-")])
     .does(|s| s.change(|play: &mut Playback| play.set_speed(play.speed().slower())));
 
 pub const SOUP: Control = control(icons::DICE_FIVE, "New random soup", &[Plain(Key::N)])
-    .does(|s| s.run_with(board::request_soup, true));
+    .does(|s| s.run_with(board::request_soup, board::SoupSeed::Random));
 pub const CLEAR: Control =
     control(icons::BROOM, "Clear the board", &[Ctrl(Key::N)]).does(|s| s.run(board::clear));
 pub const OPEN: Control = control(icons::FOLDER_OPEN, "Open a file", &[Ctrl(Key::O)])
@@ -171,11 +171,11 @@ pub const INSPECT: Control = control(icons::HAND, "Pan and inspect", &[Plain(Key
     .does(|s| take(Tool::Inspect, s))
     .on(|s| s.get::<Editor>().tool == Tool::Inspect);
 pub const UNDO: Control = control(icons::ARROW_U_UP_LEFT, "Undo", &[Ctrl(Key::Z)])
-    .does(|s| s.run_with(editor::retrace, true))
+    .does(|s| s.run(undo::undo))
     .when(|s| s.grid().can_undo());
 pub const REDO: Control =
     control(icons::ARROW_U_UP_RIGHT, "Redo", &[CtrlShift(Key::Z), Ctrl(Key::Y)])
-        .does(|s| s.run_with(editor::retrace, false))
+        .does(|s| s.run(undo::redo))
         .when(|s| s.grid().can_redo());
 pub const SELECT_ALL: Control = control(icons::SELECTION_ALL, "Select all", &[Ctrl(Key::A)])
     .does(|s| s.change(Editor::select_all));

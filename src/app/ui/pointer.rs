@@ -9,7 +9,7 @@ use bevy_egui::egui::{
 use super::{app_access::AppAccess, canvas::Canvas, toolbars};
 use crate::{
     app::{
-        edit::{Editor, Tool, editor},
+        edit::{Editor, Tool, editor, undo},
         insight::Objects,
         notices::Notice,
         request::Request,
@@ -76,12 +76,16 @@ pub fn handle_pointer(
                         pressed_at: pos,
                         last_at: pos,
                         cell: canvas.cell_at(pos),
-                        work: screen.grid().last_edit_by(u64::MAX),
+                        work: screen.grid().last_edit(),
                     }),
                     None,
                 );
                 if !pans {
-                    screen.run_with(editor::press, (canvas.cell_at(pos), modifiers.shift));
+                    if modifiers.shift {
+                        screen.run_with(editor::press_for_line, canvas.cell_at(pos));
+                    } else {
+                        screen.run_with(editor::press, canvas.cell_at(pos));
+                    }
                 }
             }
             (Event::PointerMoved(pos), Some(held)) if pos != held.last_at => {
@@ -90,7 +94,7 @@ pub fn handle_pointer(
                 if held.pans {
                     pan(moved, screen)
                 } else {
-                    screen.run_with(editor::drag, (held.cell, false))
+                    screen.run_with(editor::drag, held.cell)
                 }
             }
             (Event::PointerButton { button, pressed: false, .. }, Some(down))
@@ -100,7 +104,7 @@ pub fn handle_pointer(
             }
             // The finger turns out to be the first of two.
             (Event::Touch { phase: TouchPhase::Cancel, .. }, Some(down)) => {
-                screen.run_with(editor::revert_gesture, down.work);
+                screen.run_with(undo::revert_gesture, down.work);
                 *held = None;
             }
             (Event::Zoom(factor), _) if hover.is_some() => zoom(factor, screen),
@@ -143,7 +147,7 @@ fn release(held: Option<HeldButton>, canvas: &Canvas, screen: &mut AppAccess) {
     let Some(HeldButton { pans, pressed_at, last_at, cell, button, .. }) = held else { return };
     let grid = screen.grid();
     if !pans {
-        screen.run_with(editor::drag, (cell, true));
+        screen.run_with(editor::release, cell);
     } else if last_at.distance(pressed_at) < CLICK_REACH {
         // The card stays where it was opened, so its buttons can be hit while the object flies on.
         screen.shared.picked_object = screen

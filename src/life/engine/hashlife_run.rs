@@ -1,5 +1,8 @@
-//! HashLife for a board that is being watched: a stride at a time, each short enough to show,
-//! with all that was worked out kept for the next.
+//! HashLife for a board that is being watched. It advances a *stride* at a time, each short enough
+//! to show, and keeps all that it has computed for the next.
+//!
+//! A stride is made of HashLife's own *steps*, each a power of two generations. Longer steps are
+//! better value, but how long one takes cannot be told in advance, so their length adapts.
 
 use std::time::Duration;
 
@@ -11,91 +14,103 @@ use crate::{
 };
 
 /// A stride takes further steps for this long.
-const STRIDE: Duration = Duration::from_millis(25);
-/// Steps lengthen while they are quicker than this, because longer ones are better value.
-const STEP: Duration = Duration::from_millis(120);
-const FIRST_STEP: u32 = 4;
+const STRIDE_TIME: Duration = Duration::from_millis(25);
+/// Steps lengthen while they take less time than this.
+const STEP_TIME: Duration = Duration::from_millis(120);
+const FIRST_STEP_LOG2: u32 = 4;
+/// The back-off for cells that are new, and so may be nothing like the last: it undoes any growth.
+const FULL_BACK_OFF: u32 = u64::BITS;
 
-/// Holds nothing until its first stride.
+/// It holds nothing until its first stride.
 #[derive(Default)]
-pub struct HashLifeRun(Option<Underway>);
+pub struct HashLifeRun(Option<StartedRun>);
 
-struct Underway {
-    life: HashLife,
+struct StartedRun {
+    engine: HashLife,
     rule: Rule,
-    /// The cells that `life` is at, if it has not moved on from them.
+    /// The cells that `engine` is at, unless a failed stride has moved it on from them.
     tree: Option<Tree>,
-    /// Steps are at most 2^this generations.
-    step: u32,
-    /// How much `step` falls if the next is overdue. It grows with each that is, and is large for
-    /// cells that are new, which may be nothing like the last.
-    setback: u32,
-    /// What it took to make the last tree. Larger patterns get longer strides in proportion.
-    handing_over: Duration,
+    /// Steps are at most 2 to the power of this many generations.
+    step_log2: u32,
+    /// How much `step_log2` falls if the next step is overdue. It grows with each step that is.
+    back_off: u32,
+    /// The time that making the last tree took. Larger patterns get longer strides in proportion.
+    conversion_time: Duration,
 }
 
 pub struct Stride {
     pub tree: Tree,
-    /// Zero only if it was cancelled.
+    /// The generations made. That is zero only if the stride was cancelled.
     pub generations: u64,
 }
 
 impl HashLifeRun {
-    /// Advances `from` by at least one generation, and at most `most`. `rule` must not alternate.
+    /// Advances `from` by at least one generation, and at most `max_generations`. The rule's
+    /// background must not alternate.
     pub fn stride(
         &mut self,
         from: &Tree,
         rule: Rule,
-        most: u64,
+        max_generations: u64,
         limit: MemoryLimit,
         progress: &Progress,
     ) -> Result<Stride, LimitError> {
-        self.0.take_if(|underway| underway.rule != rule);
-        let underway = self.0.get_or_insert_with(|| Underway {
-            life: HashLife::new(from, rule, limit),
+        self.0.take_if(|run| run.rule != rule);
+        let run = self.0.get_or_insert_with(|| StartedRun {
+            engine: HashLife::new(from, rule, limit),
             rule,
             tree: Some(from.clone()),
-            step: FIRST_STEP,
-            setback: 1,
-            handing_over: Duration::ZERO,
+            step_log2: FIRST_STEP_LOG2,
+            back_off: 1,
+            conversion_time: Duration::ZERO,
         });
-        let held = underway.tree.take();
-        if held.as_ref().is_none_or(|held| held.root().key() != from.root().key()) {
-            underway.life.load(from);
+        let last_tree = run.tree.take();
+        if last_tree.as_ref().is_none_or(|last| last.root().key() != from.root().key()) {
+            run.engine.load(from);
         }
-        // A copy of the last tree, which is what a browser's worker gets back, is nothing new.
+        // A browser's worker gets back a copy of the last tree, which must not count as new cells.
         let outline = |tree: &Tree| (tree.population(), tree.bounds());
-        if held.is_none_or(|held| outline(&held) != outline(from)) {
-            underway.setback = u64::BITS;
+        if last_tree.is_none_or(|last| outline(&last) != outline(from)) {
+            run.back_off = FULL_BACK_OFF;
         }
-        let generations = underway.advance(most, progress)?;
+        let generations = run.take_steps(max_generations, progress)?;
         let began = Instant::now();
-        let tree = if generations > 0 { underway.life.to_tree()? } else { from.clone() };
-        (underway.tree, underway.handing_over) = (Some(tree.clone()), began.elapsed());
+        let tree = if generations > 0 { run.engine.to_tree()? } else { from.clone() };
+        run.tree = Some(tree.clone());
+        run.conversion_time = began.elapsed();
         Ok(Stride { tree, generations })
     }
 }
 
-impl Underway {
-    fn advance(&mut self, most: u64, progress: &Progress) -> Result<u64, LimitError> {
-        let (length, patience) =
-            (STRIDE.max(2 * self.handing_over), STEP.max(8 * self.handing_over));
-        let (began, mut done) = (Instant::now(), 0);
-        while done < most && (done == 0 || began.elapsed() < length) && !progress.is_cancelled() {
-            let (step, since) = (self.step.min((most - done).ilog2()), Instant::now());
-            let allowed = if self.setback < u64::BITS { 8 * patience } else { 2 * patience };
-            let is_overdue = || step > 0 && since.elapsed() > allowed;
-            let made = self.life.advance(step, &mut || progress.is_cancelled() || is_overdue())?;
+impl StartedRun {
+    /// Returns the generations made.
+    fn take_steps(&mut self, max_generations: u64, progress: &Progress) -> Result<u64, LimitError> {
+        let stride_time = STRIDE_TIME.max(2 * self.conversion_time);
+        let step_time = STEP_TIME.max(8 * self.conversion_time);
+        let stride_began = Instant::now();
+        let mut done = 0;
+        while done < max_generations
+            && (done == 0 || stride_began.elapsed() < stride_time)
+            && !progress.is_cancelled()
+        {
+            let log2 = self.step_log2.min((max_generations - done).ilog2());
+            let allowed = if self.back_off < FULL_BACK_OFF { 8 * step_time } else { 2 * step_time };
+            let step_began = Instant::now();
+            let is_overdue = || log2 > 0 && step_began.elapsed() > allowed;
+            let made =
+                self.engine.advance(log2, &mut || progress.is_cancelled() || is_overdue())?;
             if made > 0 {
-                (done, self.setback) = (done + made, 1);
-                if since.elapsed() > 4 * patience {
-                    self.step = step.saturating_sub(1);
-                } else if since.elapsed() < patience && step == self.step {
-                    self.step += 1;
+                done += made;
+                self.back_off = 1;
+                if step_began.elapsed() > 4 * step_time {
+                    self.step_log2 = log2.saturating_sub(1);
+                } else if step_began.elapsed() < step_time && log2 == self.step_log2 {
+                    self.step_log2 += 1;
                 }
             } else if is_overdue() {
-                self.step = step.saturating_sub(self.setback).max(FIRST_STEP.min(step - 1));
-                self.setback = if self.setback < 16 { 4 * self.setback } else { 1 };
+                let shortest = FIRST_STEP_LOG2.min(log2 - 1);
+                self.step_log2 = log2.saturating_sub(self.back_off).max(shortest);
+                self.back_off = if self.back_off < 16 { 4 * self.back_off } else { 1 };
             }
         }
         Ok(done)

@@ -5,7 +5,7 @@ mod race;
 #[cfg(test)]
 mod tests;
 
-pub use hashlife_run::{HashLifeRun, Stride};
+pub use hashlife_run::HashLifeRun;
 
 use serde::{Deserialize, Serialize};
 
@@ -69,6 +69,14 @@ impl From<Pattern> for State {
 impl State {
     pub fn into_pattern(self, limit: MemoryLimit) -> Result<Pattern, LimitError> {
         Ok(Pattern::new(self.cells.into_planes(limit)?, self.ruleset, self.generation))
+    }
+
+    /// Checks that the grid engine could hold the pattern, without building anything.
+    pub fn check_fits_grid(&self, limit: MemoryLimit) -> Result<(), LimitError> {
+        match &self.cells {
+            CellStore::Planes(planes) => Universe::check_room_for(planes, self.ruleset, limit),
+            CellStore::Tree(tree) => limit.check_tiles(tree.tile_count().into()),
+        }
     }
 
     pub fn to_universe(&self, limit: MemoryLimit) -> Result<Universe, LimitError> {

@@ -1,4 +1,4 @@
-//! What the user did to a board, and how the oldest of it is forgotten.
+//! One thing that the user did to a board.
 
 use std::sync::{
     Arc,
@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::graph::PopulationGraph;
 use crate::life::{BitPlanes, Cells, Metadata, engine::State};
 
-/// Grows with each edit, and never repeats in a process.
+/// Identifies an edit. Later edits have larger ids, and no id repeats in a process.
 pub type EditId = u64;
 
 pub fn next_id() -> EditId {
@@ -22,63 +22,64 @@ pub fn next_id() -> EditId {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum UndoStep {
     New,
-    /// Undone together with the edit before it, like the parts of one stroke.
+    /// The edit is undone together with the one before it, as the rest of a stroke is.
     Continued,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Change {
-    /// Another board: a start, a new rule, new edges, or a jump ahead.
+    /// The whole board is replaced: by a run's start, a new rule, new edges, or a jump ahead.
     Whole(State),
-    Patch {
-        erase: Cells,
-        draw: BitPlanes,
-    },
+    /// The cells of `erase` are emptied, and then `draw` is laid over what is left.
+    Patch { erase: Cells, draw: BitPlanes },
 }
 
 impl Change {
-    /// The whole board after the change, if the change holds it.
+    /// Returns the whole board after the change, unless the change is a patch.
     pub fn whole(&self) -> Option<&State> {
         match self {
-            Self::Whole(state) => Some(state),
+            Self::Whole(pattern) => Some(pattern),
             Self::Patch { .. } => None,
         }
     }
 
     pub fn memory(&self) -> u64 {
         match self {
-            Self::Whole(state) => state.cells.memory(),
+            Self::Whole(pattern) => pattern.cells.memory(),
             Self::Patch { erase, draw } => erase.memory() + draw.memory(),
         }
     }
 
-    fn apply_to(&self, board: &mut State) {
+    pub(super) fn apply_to(&self, board: &mut State) {
         match self {
-            Self::Whole(state) => board.clone_from(state),
+            Self::Whole(pattern) => board.clone_from(pattern),
             Self::Patch { erase, draw } => board.cells.patch(erase, draw),
         }
     }
 }
 
-/// A change, and the run that followed from it.
+/// A change, and what is known of the generations that followed from it.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Edit {
     pub(super) id: EditId,
-    /// The edit in force when this one was made. A start has none.
+    /// The id of the newest change that is part of this edit. It differs from `id` once a stroke
+    /// has been extended, or once a run's start has absorbed forgotten edits. Outside this module,
+    /// an edit is known by this id, so that a changed edit is never taken for the same one.
+    pub(super) latest_id: EditId,
+    /// The edit that was in force when this one was made. A run's start has none.
     pub(super) parent: Option<EditId>,
-    /// The last edit that is part of this one: itself, or one that a start has taken in.
-    pub(super) work: EditId,
-    /// Only a start has this.
-    pub(super) about: Option<Arc<Metadata>>,
+    /// The board's name and comments. Only a run's start has them.
+    pub(super) metadata: Option<Arc<Metadata>>,
     /// The generation of the board after the change.
     pub generation: u64,
-    /// The generation of the board before it.
+    /// The generation of the board before the change.
     pub made_at: u64,
-    /// The furthest generation played from here.
+    /// The furthest generation that has been played from this edit.
     pub reached: u64,
     pub change: Arc<Change>,
     pub undo_step: UndoStep,
-    /// Whether it came with its run in place of another board, so that undo takes them back as one.
+    /// Whether the edit was opened with its run, in place of another board. One undo takes back
+    /// that whole run.
     pub(super) came_with_run: bool,
     pub graph: PopulationGraph,
 }
@@ -88,9 +89,9 @@ impl Edit {
         let id = next_id();
         Self {
             id,
-            work: id,
+            latest_id: id,
             parent: None,
-            about: None,
+            metadata: None,
             generation,
             made_at,
             reached: generation,
@@ -101,11 +102,36 @@ impl Edit {
         }
     }
 
-    pub(super) fn joins_the_last(&self) -> bool {
+    /// Makes a later patch part of this edit, which must be a patch in the same generation.
+    pub(super) fn extend(&mut self, later_erase: &Cells, later_draw: &BitPlanes) {
+        if let Change::Patch { erase, draw } = Arc::make_mut(&mut self.change) {
+            if !later_erase.is_empty() {
+                erase.add(later_erase);
+                *draw = draw.without(later_erase);
+            }
+            draw.overwrite_with(later_draw);
+        }
+        self.latest_id = next_id();
+        self.forget_later_generations();
+    }
+
+    /// Drops what was learnt by playing on from this edit, after its change has been altered.
+    pub(super) fn forget_later_generations(&mut self) {
+        self.reached = self.generation;
+        self.graph = PopulationGraph::default();
+    }
+
+    /// Whether this is the edit that was known as `id`, or that edit with its stroke extended.
+    pub(super) fn includes(&self, id: EditId) -> bool {
+        let is_patch = self.change.whole().is_none();
+        id == self.latest_id || is_patch && (self.id..self.latest_id).contains(&id)
+    }
+
+    pub(super) fn is_undone_with_previous(&self) -> bool {
         self.undo_step == UndoStep::Continued || self.came_with_run
     }
 
-    /// A jump only skips generations: it is nobody's work.
+    /// Whether the edit only skips generations, and so holds no work of the user's.
     pub fn is_jump(&self) -> bool {
         self.made_at < self.generation
     }
@@ -114,57 +140,5 @@ impl Edit {
         (size_of::<Self>() + size_of::<Change>()) as u64
             + self.change.memory()
             + self.graph.memory()
-    }
-}
-
-fn index_of(edits: &[Edit], id: EditId) -> Option<usize> {
-    edits.binary_search_by_key(&id, |edit| edit.id).ok()
-}
-
-/// The indices of the edits that lead to `last`, from their start onwards.
-pub fn ancestry(edits: &[Edit], last: usize) -> Vec<usize> {
-    let parent = |&index: &usize| index_of(edits, edits[index].parent?);
-    let mut indices: Vec<usize> = std::iter::successors(Some(last), parent).collect();
-    indices.reverse();
-    indices
-}
-
-/// The board after those edits of `timeline` that were made in its first generation.
-pub fn first_board<'a>(timeline: impl Iterator<Item = &'a Edit>) -> State {
-    let (mut board, mut first) = (State::default(), None);
-    for edit in timeline.take_while(|edit| edit.generation == *first.get_or_insert(edit.generation))
-    {
-        edit.change.apply_to(&mut board);
-    }
-    board
-}
-
-/// Forgets edits until they fit in `room` bytes: earlier runs first, then the early middle of the
-/// present run. The run's start and the newest step of undo always stay. `forgotten` hears of
-/// each edit whose keyframes no longer hold.
-pub fn forget_oldest(edits: &mut Vec<Edit>, room: u64, mut forgotten: impl FnMut(EditId)) {
-    while edits.iter().map(Edit::memory).sum::<u64>() > room {
-        let newest = edits.len() - 1;
-        if let Some(second_run) = (1..newest).find(|&index| edits[index].parent.is_none()) {
-            edits.drain(..second_run).for_each(|edit| forgotten(edit.id));
-            continue;
-        }
-        let timeline = ancestry(edits, newest);
-        let is_whole =
-            |&index: &usize| (2..newest).contains(&index) && edits[index].change.whole().is_some();
-        let Some(kept) = timeline.iter().copied().find(is_whole) else { return };
-
-        // What was drawn before the run began belongs to its start.
-        let earlier = timeline.iter().take_while(|&&index| index < kept);
-        let earlier = earlier.map(|&index| &edits[index]);
-        let taken_in = earlier.clone().filter(|edit| edit.generation == edits[0].generation).last();
-        let (work, board) = (taken_in.map_or(0, |edit| edit.work), first_board(earlier));
-        let start = &mut edits[0];
-        (start.work, start.change) = (work, Arc::new(Change::Whole(board)));
-        (start.reached, start.graph) = (start.generation, PopulationGraph::default());
-        forgotten(start.id);
-        edits[kept].parent = Some(edits[0].id);
-        edits[kept].undo_step = UndoStep::New;
-        edits.drain(1..kept).for_each(|edit| forgotten(edit.id));
     }
 }

@@ -1,102 +1,131 @@
-//! Every cell that has been alive in a run, found by playing its timeline again.
+//! A run's envelope: every cell that has been alive in it, found by replaying the run.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Change, Edit, EditId};
+use super::{Cursor, Edit, EditId, EditLog, Snapshot};
 use crate::life::{Cells, LimitError, MemoryLimit, Pattern, Universe};
 
-/// It is brought up to date a slice at a time, and starts again if the run has gone another way.
+/// An envelope is brought up to date a little at a time, and starts again if the run's past changes.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Envelope {
-    /// Those of each generation that has been left behind, as its last edit left it.
-    past: Cells,
-    /// The board that it has come to, and the edit in force there.
-    replay: Option<(Universe, EditId)>,
-    /// A board since which no cell has been added, to notice when all only repeats.
-    calm: Option<Pattern>,
+    /// The live cells of every generation before the cursor's, as its last edit left it.
+    earlier_cells: Cells,
+    /// The live cells of the cursor's generation, after all the edits in it.
+    latest_cells: Cells,
+    /// How far the replay has come, and the id of the edit at the cursor's position. The cursor
+    /// stops before the edits of the last generation, because the user may still be making those.
+    cursor: Option<(Cursor, EditId)>,
+    /// A board since which no cell has been added. If it comes again, the run only repeats.
+    cycle_start: Option<Pattern>,
 }
 
 impl Envelope {
     pub fn cells(&self) -> Cells {
-        let mut cells = self.past.clone();
-        cells.add_tiles(self.replay.iter().flat_map(|(universe, _)| universe.live_tiles()));
+        let mut cells = self.earlier_cells.clone();
+        cells.add(&self.latest_cells);
         cells
     }
 
-    /// The generation that it is complete up to.
+    /// Returns the generation that the envelope is complete up to.
     pub fn generation(&self) -> u64 {
-        self.replay.as_ref().map_or(0, |(universe, _)| universe.generation())
+        self.cursor.as_ref().map_or(0, |(cursor, _)| cursor.board.generation())
     }
 
-    /// Heads for `generation` under the last edit of `timeline`, for about `effort` steps of a
-    /// tile. Returns whether it has arrived.
+    /// Replays the run towards generation `target`, which must not be before its last edit, and
+    /// steps about `max_tile_steps` tiles at most. Returns whether it has arrived.
     pub fn catch_up(
         &mut self,
-        timeline: &[Edit],
-        generation: u64,
-        mut effort: u64,
+        log: &EditLog,
+        target: u64,
+        max_tile_steps: u64,
         limit: MemoryLimit,
     ) -> Result<bool, LimitError> {
-        let mut next = self.position_on(timeline, generation).map_or(0, |position| position + 1);
-        if next == 0 {
-            *self = Self::default();
+        let mut cursor = match self.take_cursor_on(log, target) {
+            Some(cursor) => cursor,
+            None => {
+                *self = Self::default();
+                let start = log[0].change.whole().expect("a start holds the whole board");
+                Cursor { board: start.to_universe(limit)?.into(), position: 0 }
+            }
+        };
+        let outcome = self.replay(&mut cursor, log, target, max_tile_steps, limit);
+        self.cursor = Some((cursor.clone(), log[cursor.position].latest_id));
+        outcome?;
+        while let Some(edit) = cursor.due_edit(log) {
+            apply_on_grid(&mut cursor, edit, limit)?;
         }
-        while effort > 0 {
-            let goal = timeline.get(next).map_or(generation, |edit| edit.generation);
-            if next > 0 && self.generation() < goal {
-                effort = effort.saturating_sub(self.step_towards(goal, limit)?);
-            } else if let Some(edit) = timeline.get(next) {
-                self.apply(edit, limit)?;
-                next += 1;
+        self.latest_cells = cursor.board.expand(limit)?.live_cells();
+        Ok(cursor.board.generation() >= target)
+    }
+
+    /// Returns the cursor, if all that it has replayed is still part of the run.
+    fn take_cursor_on(&mut self, log: &EditLog, target: u64) -> Option<Cursor> {
+        let (Cursor { board, .. }, id) = self.cursor.take()?;
+        let position = log.position_where(|edit| edit.latest_id == id)?;
+        let end = log.next_edit_generation(position).unwrap_or(target);
+        (board.generation() <= end).then_some(Cursor { board, position })
+    }
+
+    fn replay(
+        &mut self,
+        cursor: &mut Cursor,
+        log: &EditLog,
+        target: u64,
+        max_tile_steps: u64,
+        limit: MemoryLimit,
+    ) -> Result<(), LimitError> {
+        let mut tile_steps = 0;
+        while tile_steps < max_tile_steps && cursor.board.generation() < target {
+            if let Some(edit) = cursor.due_edit(log) {
+                apply_on_grid(cursor, edit, limit)?;
+                self.cycle_start = None;
             } else {
-                return Ok(true);
+                let next_stop = log.next_edit_generation(cursor.position).unwrap_or(target);
+                self.step_towards(next_stop, &mut cursor.board, limit)?;
+                tile_steps += cursor.board.tile_count() + 1;
             }
         }
-        Ok(false)
-    }
-
-    fn position_on(&self, timeline: &[Edit], generation: u64) -> Option<usize> {
-        let (edit, now) = (self.replay.as_ref()?.1, self.generation());
-        let position = timeline.iter().position(|own| own.id == edit)?;
-        (now <= timeline.get(position + 1).map_or(generation, |next| next.generation))
-            .then_some(position)
-    }
-
-    fn apply(&mut self, edit: &Edit, limit: MemoryLimit) -> Result<(), LimitError> {
-        match &*edit.change {
-            Change::Whole(state) => self.replay = Some((state.to_universe(limit)?, edit.id)),
-            Change::Patch { erase, draw } => self.replay.iter_mut().for_each(|(universe, id)| {
-                universe.edit(erase, draw);
-                *id = edit.id;
-            }),
-        }
-        self.calm = None;
         Ok(())
     }
 
-    /// Returns the effort.
-    fn step_towards(&mut self, goal: u64, limit: MemoryLimit) -> Result<u64, LimitError> {
-        let Some((universe, _)) = &mut self.replay else { return Ok(0) };
-        limit.check_working(self.past.memory().into())?;
-        if self.past.add_tiles(universe.live_tiles()) {
-            self.calm = None;
+    /// Adds the board's cells and advances it by a generation, or by whole periods if it repeats.
+    fn step_towards(
+        &mut self,
+        stop: u64,
+        board: &mut Snapshot,
+        limit: MemoryLimit,
+    ) -> Result<(), LimitError> {
+        let universe = board.expand(limit)?;
+        limit.check_working(self.earlier_cells.memory().into())?;
+        if self.earlier_cells.add_tiles(universe.live_tiles()) {
+            self.cycle_start = None;
         }
         universe.advance(1)?;
         let now = universe.generation();
-        match &self.calm {
-            Some(calm)
-                if (now - calm.generation) % 2 == 0 && calm.has_same_cells(&universe.pattern()) =>
+        match &self.cycle_start {
+            // Only even periods are tried, because under B0 the background has period 2.
+            Some(start)
+                if (now - start.generation) % 2 == 0
+                    && start.has_same_cells(&universe.pattern()) =>
             {
-                let laps = (goal - now) / (now - calm.generation);
-                let skipped = laps * (now - calm.generation);
-                *universe =
-                    Universe::from_bit_planes(&calm.planes(), calm.ruleset(), now + skipped, limit);
+                let period = now - start.generation;
+                let generation = stop - (stop - now) % period;
+                *universe = Universe::with_limit(&Pattern { generation, ..start.clone() }, limit);
             }
             // Ever longer waits between fresh starts let any period show.
             Some(_) if !now.is_power_of_two() => {}
-            _ if now.is_multiple_of(64) => self.calm = Some(universe.pattern()),
+            _ if now.is_multiple_of(64) => self.cycle_start = Some(universe.pattern()),
             _ => {}
         }
-        Ok(universe.tile_count() as u64 + 1)
+        Ok(())
     }
+}
+
+/// Applies an edit, unless it brings a board that is too large to visit cell by cell.
+fn apply_on_grid(cursor: &mut Cursor, edit: &Edit, limit: MemoryLimit) -> Result<(), LimitError> {
+    if let Some(pattern) = edit.change.whole() {
+        pattern.check_fits_grid(limit)?;
+    }
+    cursor.apply(edit, limit);
+    Ok(())
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-const MOST_SAMPLES: usize = 1024;
+const MAX_SAMPLES: usize = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PopulationSample {
@@ -15,45 +15,51 @@ pub struct PopulationSample {
 #[derive(Clone, Copy)]
 pub struct TimeAxis {
     pub first: u64,
-    /// At least one.
+    /// The number of generations that the axis covers, which is at least one.
     pub span: u64,
 }
 
 impl TimeAxis {
-    /// From 0 to 1.
+    /// Returns how far along the axis `generation` lies, from 0 to 1.
     pub fn fraction_of(self, generation: u64) -> f64 {
-        let (elapsed, span) = (generation.saturating_sub(self.first) as f64, self.span as f64);
+        let elapsed = generation.saturating_sub(self.first) as f64;
+        let span = self.span as f64;
         let logarithmic = (elapsed / 100.0).ln_1p() / (span / 100.0).ln_1p();
         let weight = ((span / 3000.0).log10() / 3.0).clamp(0.0, 0.5);
         weight * logarithmic + (1.0 - weight) * elapsed / span
     }
 
-    /// The nearest generation.
-    pub fn generation_at(self, share: f64) -> u64 {
+    /// Returns the generation that lies nearest to `fraction` of the way along the axis.
+    pub fn generation_at(self, fraction: f64) -> u64 {
         let (mut low, mut high) = (self.first, self.first.saturating_add(self.span));
         while high - low > 1 {
             let middle = low.midpoint(high);
-            *(if self.fraction_of(middle) < share { &mut low } else { &mut high }) = middle;
+            *(if self.fraction_of(middle) < fraction { &mut low } else { &mut high }) = middle;
         }
-        if share - self.fraction_of(low) < self.fraction_of(high) - share { low } else { high }
+        if fraction - self.fraction_of(low) < self.fraction_of(high) - fraction {
+            low
+        } else {
+            high
+        }
     }
 }
 
-/// In order of generation.
+/// Samples in order of generation. When there are too many, those that lie close together on the
+/// [`TimeAxis`] are thinned out.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct PopulationGraph(Vec<PopulationSample>);
 
 impl PopulationGraph {
     pub fn record(&mut self, sample: PopulationSample) {
         let samples = &mut self.0;
-        let Err(index) = samples.binary_search_by_key(&sample.generation, |own| own.generation)
+        let Err(index) = samples.binary_search_by_key(&sample.generation, |kept| kept.generation)
         else {
             return;
         };
         samples.insert(index, sample);
-        if samples.len() == MOST_SAMPLES {
-            let (first, last) = (samples[0].generation, samples[MOST_SAMPLES - 1].generation);
-            let (axis, gap) = (TimeAxis { first, span: last - first }, 2.0 / MOST_SAMPLES as f64);
+        if samples.len() == MAX_SAMPLES {
+            let (first, last) = (samples[0].generation, samples[MAX_SAMPLES - 1].generation);
+            let (axis, gap) = (TimeAxis { first, span: last - first }, 2.0 / MAX_SAMPLES as f64);
             samples.dedup_by(|later, kept| {
                 later.generation < last
                     && axis.fraction_of(later.generation) - axis.fraction_of(kept.generation) < gap
@@ -90,6 +96,6 @@ mod tests {
             graph.record(PopulationSample { generation, population: 1 });
         }
         assert!(graph.samples().filter(|sample| sample.generation <= 1103).count() >= 13);
-        assert!(graph.samples().count() < MOST_SAMPLES);
+        assert!(graph.samples().count() < MAX_SAMPLES);
     }
 }

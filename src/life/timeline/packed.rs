@@ -1,68 +1,67 @@
-//! A board in two flat arrays for each plane, with no allocation per tile: quick to copy out, and
-//! small to keep.
+//! A board in two flat arrays for each bit plane. With no allocation for each tile, it is quick to
+//! copy out of a universe, and small to keep.
 
 use std::ops::Range;
 
-use crate::life::{Cells, MemoryLimit, Ruleset, TilePos, TileRows, Universe};
+use crate::life::{BitPlanes, Cells, MemoryLimit, TilePos, TileRows, Universe, engine::State};
 
 pub struct Packed {
-    ruleset: Ruleset,
-    pub generation: u64,
-    /// In the order of their bits, the live one first.
-    planes: Box<[Plane]>,
+    /// Everything about the board except its cells.
+    empty: State,
+    /// The live plane, followed by the rule family's own planes.
+    planes: Box<[PackedPlane]>,
 }
 
-struct Plane {
-    /// Each tile's place, and the rows from its first occupied one to its last.
+struct PackedPlane {
+    /// Each tile's position, and the range from its first occupied row to its last.
     tiles: Box<[(TilePos, Range<u8>)]>,
+    /// Those rows of every tile, one tile after another.
     rows: Box<[u64]>,
 }
 
 impl Packed {
-    /// `universe` must have been stepped, so that each of its tiles has a place to itself.
+    /// `universe` must have been stepped, so that no two of its tiles have the same position.
     pub fn of(universe: &Universe) -> Self {
-        let (ruleset, generation) = (universe.ruleset(), universe.generation());
+        let ruleset = universe.ruleset();
         let planes = 0..ruleset.rule.family.extra_planes().end;
         Self {
-            ruleset,
-            generation,
-            planes: planes.map(|plane| Plane::of(universe.plane_tiles(plane))).collect(),
+            empty: State { ruleset, generation: universe.generation(), ..State::default() },
+            planes: planes.map(|plane| PackedPlane::of(universe.plane_tiles(plane))).collect(),
         }
     }
 
     pub fn unpack(&self, limit: MemoryLimit) -> Universe {
-        let layers = self.planes.iter().map(Plane::unpack).collect();
-        Universe::from_bit_planes(&layers, self.ruleset, self.generation, limit)
+        let planes: BitPlanes = self.planes.iter().map(PackedPlane::unpack).collect();
+        Universe::from_bit_planes(&planes, self.empty.ruleset, self.empty.generation, limit)
     }
 
     pub fn memory(&self) -> u64 {
-        let planes =
-            self.planes.iter().map(|own| size_of_val(&*own.tiles) + size_of_val(&*own.rows));
-        (size_of::<Self>() + size_of_val(&*self.planes) + planes.sum::<usize>()) as u64
+        let arrays =
+            self.planes.iter().map(|plane| size_of_val(&*plane.tiles) + size_of_val(&*plane.rows));
+        (size_of::<Self>() + size_of_val(&*self.planes) + arrays.sum::<usize>()) as u64
     }
 }
 
-impl Plane {
+impl PackedPlane {
     fn of<'a>(tiles: impl Iterator<Item = (TilePos, &'a TileRows)>) -> Self {
         let occupied: Vec<_> =
-            tiles.filter_map(|(at, rows)| Some((at, rows, rows.occupied_rows()?))).collect();
-        let mut rows = Vec::with_capacity(occupied.iter().map(|tile| tile.2.len()).sum());
-        for (_, own, kept) in &occupied {
-            rows.extend_from_slice(&own[kept.clone()]);
+            tiles.filter_map(|(at, tile)| Some((at, tile, tile.occupied_rows()?))).collect();
+        let mut rows = Vec::with_capacity(occupied.iter().map(|(_, _, range)| range.len()).sum());
+        for (_, tile, range) in &occupied {
+            rows.extend_from_slice(&tile[range.clone()]);
         }
-        let tiles =
-            occupied.iter().map(|(at, _, kept)| (*at, kept.start as u8..kept.end as u8)).collect();
-        Self { tiles, rows: rows.into() }
+        let tiles = occupied.iter().map(|(at, _, range)| (*at, range.start as u8..range.end as u8));
+        Self { tiles: tiles.collect(), rows: rows.into() }
     }
 
     fn unpack(&self) -> Cells {
         let mut unread = &self.rows[..];
-        Cells::from_tiles(self.tiles.iter().map(|(at, kept)| {
-            let (own, later) = unread.split_at(kept.len());
-            unread = later;
-            let mut rows = TileRows::EMPTY;
-            rows[kept.start.into()..kept.end.into()].copy_from_slice(own);
-            (*at, rows)
+        Cells::from_tiles(self.tiles.iter().map(|(at, range)| {
+            let (rows, rest) = unread.split_at(range.len());
+            unread = rest;
+            let mut tile = TileRows::EMPTY;
+            tile[range.start.into()..range.end.into()].copy_from_slice(rows);
+            (*at, tile)
         }))
     }
 }

@@ -1,71 +1,73 @@
-//! A run apart from its history: how one begins, and how it is put away and taken up again.
+//! A run as a plain value: what a timeline starts from, and what is saved of it.
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Snapshot,
-    edit::{self, Change, Edit, EditId},
-};
+use super::{Change, Edit, EditId, EditLog, Snapshot};
 use crate::life::{MemoryLimit, Metadata, engine::State};
 
-/// A timeline, and one moment on it. Cloning shares the cells.
+/// One branch of edits, and one moment on it. It has no keyframes, and cloning shares its cells.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Recording {
     pub metadata: Arc<Metadata>,
     pub present: Snapshot,
-    /// The start, then each edit in turn.
-    pub(super) edits: Vec<Edit>,
-    /// The index of the last edit that `present` includes.
+    pub(super) log: Arc<EditLog>,
+    /// The position of the last edit that `present` includes.
     pub(super) position: usize,
 }
 
 impl Recording {
-    /// A run that has yet to take its first step.
-    pub fn new(start: impl Into<State>, about: Metadata, limit: MemoryLimit) -> Self {
+    /// Makes a run that has yet to take its first step.
+    pub fn new(start: impl Into<State>, metadata: Metadata, limit: MemoryLimit) -> Self {
         let start = start.into();
-        let (present, generation) = (Snapshot::of(&start, limit), start.generation);
-        let edits = vec![Edit::new(generation, generation, Change::Whole(start))];
-        Self { metadata: Arc::new(about), present, edits, position: 0 }
+        let present = Snapshot::of(&start, limit);
+        let edit = Edit::new(start.generation, start.generation, Change::Whole(start));
+        let log = Arc::new(EditLog::from_branch(vec![edit]));
+        Self { metadata: Arc::new(metadata), present, log, position: 0 }
     }
 
-    /// `None` unless the edits make a timeline, and `present` lies on it after that at `position`.
+    /// Returns `None` unless `edits` make a run, in which `present` follows the edit at `position`.
     pub fn from_parts(
-        about: Metadata,
+        metadata: Metadata,
         edits: Vec<Edit>,
         position: usize,
         present: Snapshot,
     ) -> Option<Self> {
-        let follows = |pair: &[Edit]| {
-            let stands_alone = pair[1].change.whole().is_some();
-            pair[0].generation <= pair[1].generation
-                && (stands_alone || pair[1].generation <= pair[0].reached)
+        let is_reachable = |[previous, edit]: &[Edit; 2]| {
+            previous.generation <= edit.generation
+                && (edit.change.whole().is_some() || edit.generation <= previous.reached)
         };
-        let is_sound = |edit: &Edit| edit.generation <= edit.reached;
-        let (in_force, generation) = (edits.get(position)?, present.generation());
-        let holds = edits[0].change.whole().is_some()
-            && edits.iter().all(is_sound)
-            && edits.windows(2).all(follows)
+        let in_force = edits.get(position)?;
+        let generation = present.generation();
+        let is_valid = edits[0].change.whole().is_some()
+            && edits.iter().all(|edit| edit.generation <= edit.reached)
+            && edits.array_windows().all(is_reachable)
             && (in_force.generation..=in_force.reached).contains(&generation)
             && edits.get(position + 1).is_none_or(|next| generation < next.generation);
-        holds.then(|| Self { metadata: Arc::new(about), present, edits, position })
+        let log = Arc::new(EditLog::from_branch(edits));
+        is_valid.then(|| Self { metadata: Arc::new(metadata), present, log, position })
     }
 
+    pub fn log(&self) -> &EditLog {
+        &self.log
+    }
+
+    /// Returns the run's start, and then each edit in turn.
     pub fn edits(&self) -> &[Edit] {
-        &self.edits
+        self.log.in_order_made()
     }
 
     pub fn has_edit(&self, id: EditId) -> bool {
-        self.edits.iter().any(|edit| edit.work == id)
+        self.log.iter().any(|edit| edit.includes(id))
     }
 
     pub fn position(&self) -> usize {
         self.position
     }
 
-    /// The board that the run began with, as edited before its first step.
+    /// Returns the board that the run began with, as it was edited before its first step.
     pub fn start(&self) -> State {
-        edit::first_board(self.edits.iter())
+        self.log.first_board()
     }
 }

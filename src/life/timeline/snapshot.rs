@@ -1,169 +1,229 @@
-//! One generation of a board, whichever engine holds it.
+//! One generation of a running board, whichever engine holds it.
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::life::{
-    Area, BitPlanes, CellState, CellStore, Cells, LimitError, MemoryLimit, NEIGHBOURS, Pattern,
-    Pos, RuleFamily, Ruleset, Tree, Universe,
-    engine::{State, why_hashlife_cannot_run},
+use crate::{
+    life::{
+        Area, BitPlanes, CellState, CellStore, Cells, LimitError, MemoryLimit, NEIGHBOURS, Pattern,
+        Pos, RuleFamily, Ruleset, Universe,
+        engine::{HashLifeRun, State, why_hashlife_cannot_run},
+    },
+    progress::Progress,
 };
 
-/// Taking one costs nothing: a grid is copied only if it changes while the snapshot is held.
+/// A board that is ready to run. Cloning it costs nothing: a tree never changes, and a universe is
+/// copied only if it changes while a clone is held.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Snapshot {
+    /// The grid engine holds the board.
     Grid(Arc<Universe>),
-    Tree { tree: Tree, ruleset: Ruleset, generation: u64 },
+    /// The pattern's cells are a tree, for HashLife.
+    Tree(State),
 }
 
 impl Snapshot {
-    /// A tree stays one if it is large and HashLife can run it, or if it is too large to expand.
-    /// Tiles always make a grid, so new ones must have been [`State::fitted`].
-    pub fn of(state: &State, limit: MemoryLimit) -> Self {
-        let &State { cells: ref body, ruleset, generation } = state;
-        let tree = match body {
-            CellStore::Planes(cells) => {
-                return Universe::from_bit_planes(cells, ruleset, generation, limit).into();
+    /// Makes `pattern` ready to run. A tree stays one if it is large and HashLife can run it, or if
+    /// it is too large to expand. Bit planes always go on the grid, so a new pattern must have
+    /// passed through [`State::fitted_to`].
+    pub fn of(pattern: &State, limit: MemoryLimit) -> Self {
+        let tree = match &pattern.cells {
+            CellStore::Planes(planes) => {
+                let universe =
+                    Universe::from_bit_planes(planes, pattern.ruleset, pattern.generation, limit);
+                return universe.into();
             }
             CellStore::Tree(tree) => tree,
         };
-        let may_stay =
-            why_hashlife_cannot_run(ruleset).is_none() && tree.tile_count() > CellStore::FEW_TILES;
-        let on_grid = (!may_stay).then(|| state.to_universe(limit).ok()).flatten();
-        on_grid.map(Self::from).unwrap_or_else(|| {
-            // Counted now, by whatever job made it, so that history need not within a frame.
-            tree.memory();
-            Self::Tree { tree: tree.clone(), ruleset, generation }
-        })
+        let suits_hashlife = why_hashlife_cannot_run(pattern.ruleset).is_none()
+            && tree.tile_count() > CellStore::FEW_TILES;
+        if !suits_hashlife && let Ok(universe) = pattern.to_universe(limit) {
+            return universe.into();
+        }
+        // A tree caches its size. Measuring it here, in a job, spares the timeline a slow frame.
+        tree.memory();
+        Self::Tree(pattern.clone())
+    }
+
+    /// Advances the board on the engine that holds it. The grid makes all of `max_generations`.
+    /// HashLife makes as many as it can in one stride, and at least one unless it is cancelled. It
+    /// keeps what it has computed in `hashlife`, for the next call.
+    pub fn advance(
+        &mut self,
+        max_generations: u64,
+        hashlife: &mut HashLifeRun,
+        limit: MemoryLimit,
+        progress: &Progress,
+    ) -> Result<(), LimitError> {
+        let pattern = match self {
+            Self::Grid(universe) => return Arc::make_mut(universe).advance(max_generations),
+            Self::Tree(pattern) => pattern,
+        };
+        // A board that HashLife cannot run is a tree only because it does not fit on the grid.
+        if why_hashlife_cannot_run(pattern.ruleset).is_some() {
+            return Err(limit.exceeded_error());
+        }
+        pattern.generation.checked_add(max_generations).ok_or(LimitError::Generations)?;
+        let tree = pattern.cells.to_tree();
+        let stride =
+            hashlife.stride(&tree, pattern.ruleset.rule, max_generations, limit, progress)?;
+        pattern.cells = CellStore::Tree(stride.tree);
+        pattern.generation += stride.generations;
+        Ok(())
+    }
+
+    /// Returns the board as a pattern, and lets go of its universe. While a job holds that, the
+    /// window has to copy it before playing on.
+    pub fn into_pattern(self) -> State {
+        self.state()
+    }
+
+    /// Hands the board to HashLife, which must be able to run it.
+    pub fn into_tree(self) -> Self {
+        let pattern = self.into_pattern();
+        Self::Tree(State { cells: CellStore::Tree(pattern.cells.to_tree()), ..pattern })
+    }
+
+    /// Hands the board to the grid engine if it is a tree, and returns its universe.
+    pub fn expand(&mut self, limit: MemoryLimit) -> Result<&mut Universe, LimitError> {
+        match self {
+            Self::Grid(universe) => Ok(Arc::make_mut(universe)),
+            Self::Tree(pattern) => {
+                *self = pattern.to_universe(limit)?.into();
+                self.expand(limit)
+            }
+        }
     }
 
     pub fn is_tree(&self) -> bool {
-        matches!(self, Self::Tree { .. })
+        matches!(self, Self::Tree(_))
     }
 
     #[inline]
     pub fn generation(&self) -> u64 {
         match self {
             Self::Grid(universe) => universe.generation(),
-            Self::Tree { generation, .. } => *generation,
+            Self::Tree(pattern) => pattern.generation,
         }
     }
 
     pub fn ruleset(&self) -> Ruleset {
         match self {
             Self::Grid(universe) => universe.ruleset(),
-            Self::Tree { ruleset, .. } => *ruleset,
+            Self::Tree(pattern) => pattern.ruleset,
         }
     }
 
     pub fn bounds(&self) -> Option<Area> {
         match self {
             Self::Grid(universe) => universe.bounds(),
-            Self::Tree { tree, .. } => tree.bounds(),
+            Self::Tree(pattern) => pattern.cells.bounds(),
         }
     }
 
-    /// See [`BitPlanes::population`].
+    /// Counts the live and the dying cells.
     pub fn population(&self) -> u128 {
         match self {
             Self::Grid(universe) => universe.population().into(),
-            Self::Tree { tree, .. } => tree.population(),
+            Self::Tree(pattern) => pattern.cells.population(),
         }
     }
 
-    /// The squares of 64 x 64 cells in use, which is what handling every cell costs. Saturates.
+    /// Returns the number of 64 x 64 tiles in use, which measures the cost of visiting every cell.
     #[inline]
     pub fn tile_count(&self) -> u64 {
         match self {
             Self::Grid(universe) => universe.tile_count() as u64,
-            Self::Tree { tree, .. } => tree.tile_count(),
+            Self::Tree(pattern) => pattern.cells.tile_count(),
         }
     }
 
     pub fn memory(&self) -> u64 {
         match self {
             Self::Grid(universe) => universe.memory(),
-            Self::Tree { tree, .. } => tree.memory(),
+            Self::Tree(pattern) => pattern.cells.memory(),
         }
     }
 
     pub fn is_alive(&self, cell: Pos) -> bool {
         match self {
             Self::Grid(universe) => universe.is_alive(cell),
-            Self::Tree { tree, .. } => tree.contains(cell),
+            Self::Tree(pattern) => pattern.cells.is_alive(cell),
         }
     }
 
     pub fn state_at(&self, cell: Pos) -> CellState {
         match self {
             Self::Grid(universe) => universe.state_at(cell),
-            Self::Tree { tree, .. } => CellState(tree.contains(cell).into()),
+            Self::Tree(pattern) => CellState(pattern.cells.is_alive(cell).into()),
         }
     }
 
-    /// What each of the [`NEIGHBOURS`] of `cell` holds. Those that the rule ignores are dead.
+    /// Returns the state of each of the [`NEIGHBOURS`] of `cell`. Those that the rule ignores are
+    /// given as dead.
     pub fn neighbours(&self, cell: Pos) -> [CellState; 8] {
         let Ruleset { rule, edges } = self.ruleset();
         std::array::from_fn(|bit| {
-            let at = cell + NEIGHBOURS[bit];
-            // A cell that was loaded outside the edges counts too.
-            match edges.resolve(at).map(|across| self.state_at(across)) {
+            let neighbour = cell + NEIGHBOURS[bit];
+            match edges.resolve(neighbour).map(|on_board| self.state_at(on_board)) {
                 _ if rule.neighbourhood.mask() >> bit & 1 == 0 => CellState::DEAD,
-                None | Some(CellState::DEAD) => self.state_at(at),
-                Some(ink) => ink,
+                // A cell that was loaded outside the edges counts too.
+                None | Some(CellState::DEAD) => self.state_at(neighbour),
+                Some(state) => state,
             }
         })
     }
 
-    /// The cells in any state in `area`, which must be known to hold few.
-    pub fn planes_within(&self, area: Area) -> BitPlanes {
-        match self {
-            Self::Grid(universe) => universe.bit_planes_within(area),
-            Self::Tree { tree, .. } => tree.cells_within(area).into(),
-        }
-    }
-
-    /// The live ones, cell by cell, so `area` must be known to hold few. [`Self::part`] is for any
-    /// area.
-    pub fn live_within(&self, area: Area) -> Cells {
-        match self {
-            Self::Grid(universe) => universe.live_cells_within(area),
-            Self::Tree { tree, .. } => tree.cells_within(area),
-        }
-    }
-
+    /// Returns the cells in `area`, which may be of any size.
     pub fn cells_within(&self, area: Area) -> CellStore {
         match self {
             Self::Grid(universe) => universe.bit_planes_within(area).into(),
-            Self::Tree { tree, .. } => tree.within(area).into(),
+            Self::Tree(pattern) => pattern.cells.within(area),
         }
     }
 
-    /// Those of `cells` that are alive.
-    pub fn alive_among(&self, cells: &Cells) -> Cells {
-        self.planes_among(cells).live
-    }
-
-    /// What the board holds in the places of `cells`.
-    pub fn planes_among(&self, cells: &Cells) -> BitPlanes {
+    /// Returns the cells in `area`, which must be known to hold few, because a tree is expanded.
+    pub fn planes_within(&self, area: Area) -> BitPlanes {
         match self {
-            Self::Grid(universe) => universe.states_among(cells),
-            Self::Tree { tree, .. } => tree.live_cells_among(cells).into(),
+            Self::Grid(universe) => universe.bit_planes_within(area),
+            Self::Tree(pattern) => pattern.cells.live_within(area).into(),
         }
     }
 
-    /// The same for cells in either form.
+    /// Returns the live cells in `area`, which must be known to hold few.
+    pub fn live_within(&self, area: Area) -> Cells {
+        match self {
+            Self::Grid(universe) => universe.live_cells_within(area),
+            Self::Tree(pattern) => pattern.cells.live_within(area),
+        }
+    }
+
+    /// Returns those of `positions` that are alive.
+    pub fn alive_among(&self, positions: &Cells) -> Cells {
+        self.planes_among(positions).live
+    }
+
+    /// Returns what the board holds at `positions`.
+    pub fn planes_among(&self, positions: &Cells) -> BitPlanes {
+        match self {
+            Self::Grid(universe) => universe.states_among(positions),
+            Self::Tree(pattern) => pattern.cells.to_tree().live_cells_among(positions).into(),
+        }
+    }
+
+    /// Returns what the board holds at `positions`, of which there may be any number.
     pub fn cells_among(
         &self,
-        body: &CellStore,
+        positions: &CellStore,
         limit: MemoryLimit,
     ) -> Result<CellStore, LimitError> {
-        match body {
-            CellStore::Tree(tree) if self.ruleset().rule.family == RuleFamily::TwoState => tree
-                .combined(&self.state().cells.to_tree(), |a, b| a & b, limit)
-                .map(CellStore::from),
-            _ => Ok(self.planes_among(&body.to_planes(limit)?.occupied()).into()),
+        match positions {
+            CellStore::Tree(tree) if self.ruleset().rule.family == RuleFamily::TwoState => {
+                let board = self.state().cells.to_tree();
+                tree.combined(&board, |a, b| a & b, limit).map(CellStore::from)
+            }
+            _ => Ok(self.planes_among(&positions.to_planes(limit)?.occupied()).into()),
         }
     }
 
@@ -175,36 +235,35 @@ impl Snapshot {
         }
     }
 
+    /// Returns a copy of the board. A tree stays a tree.
     pub fn state(&self) -> State {
-        match *self {
-            Self::Grid(ref universe) => universe.pattern().into(),
-            Self::Tree { ref tree, ruleset, generation } => {
-                State { cells: CellStore::Tree(tree.clone()), ruleset, generation }
-            }
+        match self {
+            Self::Grid(universe) => universe.pattern().into(),
+            Self::Tree(pattern) => pattern.clone(),
         }
     }
 
-    /// Checks that a grid could run with `draw` added, beside the copy that undo keeps.
+    /// Checks that the grid engine could run with `draw` added, beside the copy that undo keeps.
     pub fn check_room_for(&self, draw: &BitPlanes, limit: MemoryLimit) -> Result<(), LimitError> {
         let Self::Grid(universe) = self else { return Ok(()) };
-        let added = draw.occupied().tiles().filter(|(at, _)| !universe.has_tile(*at)).count();
-        let needed = universe.memory() + added as u64 * universe.tile_bytes() + draw.memory();
-        if added == 0 { Ok(()) } else { limit.check_board(needed.into()) }
+        let new_tiles = draw.occupied().tiles().filter(|(at, _)| !universe.has_tile(*at)).count();
+        let needed = universe.memory() + new_tiles as u64 * universe.tile_bytes() + draw.memory();
+        if new_tiles == 0 { Ok(()) } else { limit.check_board(needed.into()) }
     }
 
-    /// See [`Body::patch`].
+    /// See [`CellStore::patch`].
     pub(super) fn patch(&mut self, erase: &Cells, draw: &BitPlanes) {
         match self {
             Self::Grid(universe) => Arc::make_mut(universe).edit(erase, draw),
-            Self::Tree { tree, .. } => tree.patch(erase, &draw.live),
+            Self::Tree(pattern) => pattern.cells.patch(erase, draw),
         }
     }
 
     #[inline]
-    pub(super) fn grid_mut(&mut self) -> Option<&mut Universe> {
+    pub(super) fn universe_mut(&mut self) -> Option<&mut Universe> {
         match self {
             Self::Grid(universe) => Some(Arc::make_mut(universe)),
-            Self::Tree { .. } => None,
+            Self::Tree(_) => None,
         }
     }
 }

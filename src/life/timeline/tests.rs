@@ -1,9 +1,11 @@
 use proptest::{collection::vec, prelude::*, sample::Index};
 
 use super::*;
-use crate::life::{Offset, Rule, arbitrary, naive};
+use crate::life::{
+    CellStore, Cells, Offset, Rule, Tree, Universe, arbitrary, engine::State, naive,
+};
 
-/// The plainest history: every generation of the timeline, and a whole copy of that per edit.
+/// The plainest record of a run: it holds every generation, and is copied whole for each edit.
 #[derive(Clone)]
 struct NaiveTimeline {
     boards: Vec<Pattern>,
@@ -45,10 +47,8 @@ enum Operation {
     Seek(Index),
     Undo,
     Redo,
-    Patch {
-        erase: Cells,
-        draw: Cells,
-    },
+    /// One step of undo, made of patches that each erase and then draw.
+    Patches(Vec<(Cells, Cells)>),
     SetRule(Rule),
     Start(Pattern),
 }
@@ -59,8 +59,7 @@ fn operation() -> impl Strategy<Value = Operation> {
         20 => any::<Index>().prop_map(Operation::Seek),
         20 => Just(Operation::Undo),
         10 => Just(Operation::Redo),
-        10 => (small_cells(), small_cells())
-            .prop_map(|(erase, draw)| Operation::Patch { erase, draw }),
+        10 => vec((small_cells(), small_cells()), 1..4).prop_map(Operation::Patches),
         7 => arbitrary::rule().prop_map(Operation::SetRule),
         3 => small_board().prop_map(Operation::Start),
     ]
@@ -78,8 +77,8 @@ fn recording(pattern: Pattern) -> Recording {
     Recording::new(pattern, Metadata::default(), MemoryLimit::DEFAULT)
 }
 
-fn finish_seek(history: &mut Timeline) {
-    history.seek(history.destination()).unwrap();
+fn finish_seek(timeline: &mut Timeline) {
+    timeline.seek(timeline.target_generation()).unwrap();
 }
 
 proptest! {
@@ -89,74 +88,83 @@ proptest! {
         first in small_board(),
         operations in vec(operation(), 1..120),
     ) {
-        let mut history = Timeline::new(first.clone());
-        let mut timelines = vec![NaiveTimeline::starting_at(first)];
+        let mut timeline = Timeline::new(first.clone());
+        let mut models = vec![NaiveTimeline::starting_at(first)];
         // Where each timeline was when the next edit left it.
         let mut left_at = vec![];
         let (mut current, mut envelope) = (0, Envelope::default());
         for operation in operations {
-            let timeline = &mut timelines[current];
+            let model = &mut models[current];
             let mut edit = None;
             match operation {
                 Operation::Play(generations) => {
-                    history.advance(generations).unwrap();
-                    (0..generations).for_each(|_| timeline.play());
+                    timeline.advance(generations).unwrap();
+                    (0..generations).for_each(|_| model.play());
                 }
                 Operation::Seek(place) => {
-                    let wanted = place.index(timeline.boards.len() + 5);
-                    history.seek(wanted as u64).unwrap();
-                    timeline.now = wanted.min(timeline.boards.len() - 1);
+                    let wanted = place.index(model.boards.len() + 5);
+                    timeline.seek(wanted as u64).unwrap();
+                    model.now = wanted.min(model.boards.len() - 1);
                 }
-                Operation::Patch { erase, draw } => {
-                    history.patch(erase.clone(), draw.clone(), UndoStep::New);
-                    edit = Some(timeline.edited(|board| {
-                        board.cells = board.cells.without(&erase);
-                        board.cells.add(&draw);
+                Operation::Patches(patches) => {
+                    let mut undo_step = UndoStep::New;
+                    for (erase, draw) in &patches {
+                        timeline.patch(erase.clone(), draw.clone(), undo_step);
+                        undo_step = UndoStep::Continued;
+                        // An envelope that has seen part of the edit must still come out right.
+                        let last = timeline.log().last_generation();
+                        envelope.catch_up(timeline.log(), last, 50, MemoryLimit::DEFAULT).unwrap();
+                    }
+                    edit = Some(model.edited(|board| {
+                        for (erase, draw) in &patches {
+                            board.cells = board.cells.without(erase);
+                            board.cells.add(draw);
+                        }
                     }));
                 }
                 Operation::SetRule(rule) => {
-                    let board = Pattern { rule, ..history.universe().pattern() };
-                    history.replace(board.clone().into(), Universe::new(&board).into(), UndoStep::New);
-                    edit = Some(timeline.edited(|board| board.rule = rule));
+                    let board = Pattern { rule, ..timeline.pattern() };
+                    timeline.replace(board.clone().into(), Universe::new(&board).into(), UndoStep::New);
+                    edit = Some(model.edited(|board| board.rule = rule));
                 }
                 Operation::Start(board) => {
-                    history.start(recording(board.clone()));
+                    timeline.start(recording(board.clone()));
                     edit = Some(NaiveTimeline::starting_at(board));
                 }
                 Operation::Undo => {
-                    history.undo();
+                    timeline.undo();
                     if current > 0 {
                         current -= 1;
-                        timelines[current].now = left_at[current];
+                        models[current].now = left_at[current];
                     }
                 }
                 Operation::Redo => {
-                    history.redo();
-                    if current + 1 < timelines.len() {
+                    timeline.redo();
+                    if current + 1 < models.len() {
                         current += 1;
-                        timelines[current].now = timelines[current].last_edit();
+                        models[current].now = models[current].last_edit();
                     }
                 }
             }
             if let Some(edited) = edit {
                 left_at.truncate(current);
-                left_at.push(timelines[current].now);
+                left_at.push(models[current].now);
                 current += 1;
-                timelines.truncate(current);
-                timelines.push(edited);
+                models.truncate(current);
+                models.push(edited);
             }
-            finish_seek(&mut history);
-            let timeline = &timelines[current];
-            prop_assert_eq!(&history.universe().pattern(), &timeline.boards[timeline.now]);
-            prop_assert_eq!(history.last_generation(), timeline.boards.len() as u64 - 1);
-            for sample in history.graph() {
-                let board = &timeline.boards[sample.generation as usize];
+            finish_seek(&mut timeline);
+            let model = &models[current];
+            prop_assert_eq!(&timeline.pattern(), &model.boards[model.now]);
+            prop_assert_eq!(timeline.log().last_generation(), model.boards.len() as u64 - 1);
+            for sample in timeline.log().population_graph() {
+                let board = &model.boards[sample.generation as usize];
                 prop_assert_eq!(sample.population, board.cells.population().into());
             }
-            let (run, last) = (history.recording(), history.last_generation());
-            while !envelope.catch_up(run.edits(), last, 50, MemoryLimit::DEFAULT).unwrap() {}
+            let (run, last) = (timeline.recording(), timeline.log().last_generation());
+            while !envelope.catch_up(run.log(), last, 50, MemoryLimit::DEFAULT).unwrap() {}
             let mut lived = Cells::default();
-            timeline.boards.iter().for_each(|board| lived.add(&board.cells));
+            model.boards.iter().for_each(|board| lived.add(&board.cells));
             prop_assert_eq!(envelope.cells(), lived);
         }
     }
@@ -164,17 +172,17 @@ proptest! {
 
 #[test]
 fn a_stroke_across_generations_is_one_step_of_undo() {
-    let mut history = Timeline::new(naive::drawn(naive::R_PENTOMINO).into());
-    history.advance(5).unwrap();
-    let before = history.universe().pattern();
+    let mut timeline = Timeline::new(naive::drawn(naive::R_PENTOMINO).into());
+    timeline.advance(5).unwrap();
+    let before = timeline.pattern();
     for (x, step) in [(20, UndoStep::New), (30, UndoStep::Continued), (40, UndoStep::Continued)] {
-        history.patch(Cells::default(), naive::drawn("OO/OO").moved(Offset::new(x, 0)), step);
-        history.advance(2).unwrap();
+        timeline.patch(Cells::default(), naive::drawn("OO/OO").moved(Offset::new(x, 0)), step);
+        timeline.advance(2).unwrap();
     }
-    history.undo();
-    finish_seek(&mut history);
-    assert_eq!(history.universe().pattern(), before);
-    assert!(!history.can_undo());
+    timeline.undo();
+    finish_seek(&mut timeline);
+    assert_eq!(timeline.pattern(), before);
+    assert!(!timeline.log().can_undo());
 }
 
 proptest! {
@@ -187,64 +195,98 @@ proptest! {
         edits in vec((1..400u64, small_cells()), 300),
     ) {
         let budget = Bytes(200_000);
-        let mut history =
-            Timeline::with_limits(recording(first), budget, MemoryLimit::DEFAULT);
-        history.patch(Cells::default(), first_edit, UndoStep::New);
-        let start = history.universe().pattern();
+        let mut timeline =
+            Timeline::with_budget(recording(first), budget, MemoryLimit::DEFAULT);
+        timeline.patch(Cells::default(), first_edit, UndoStep::New);
+        let start = timeline.pattern();
         let mut before_last_edit = start.clone();
         for (generations, draw) in edits {
-            history.advance(generations).unwrap();
-            before_last_edit = history.universe().pattern();
-            history.patch(Cells::default(), draw, UndoStep::New);
-            prop_assert!(history.memory() <= budget.0);
+            timeline.advance(generations).unwrap();
+            before_last_edit = timeline.pattern();
+            timeline.patch(Cells::default(), draw, UndoStep::New);
+            prop_assert!(timeline.memory() <= budget.0);
         }
-        history.undo();
-        finish_seek(&mut history);
-        prop_assert_eq!(history.universe().pattern(), before_last_edit);
-        history.seek(0).unwrap();
-        prop_assert_eq!(history.universe().pattern(), start);
+        timeline.undo();
+        finish_seek(&mut timeline);
+        prop_assert_eq!(timeline.pattern(), before_last_edit);
+        timeline.seek(0).unwrap();
+        prop_assert_eq!(timeline.pattern(), start);
     }
 }
 
 #[test]
 fn thinned_keyframes_still_give_exact_seeks() {
     let glider = naive::drawn(naive::GLIDER);
-    let mut history = Timeline::with_limits(
+    let mut timeline = Timeline::with_budget(
         recording(glider.clone().into()),
         Bytes(60_000),
         MemoryLimit::DEFAULT,
     );
-    history.advance(400_000).unwrap();
-    assert!(history.memory() <= 60_000 && history.graph().count() <= 1024);
+    timeline.advance(400_000).unwrap();
+    assert!(timeline.memory() <= 60_000 && timeline.log().population_graph().count() <= 1024);
     for cells in [99_999, 3, 50_000, 0] {
-        history.seek(4 * cells as u64).unwrap();
-        assert_eq!(history.universe().live_cells(), glider.moved(Offset::new(cells, cells)));
+        timeline.seek(4 * cells as u64).unwrap();
+        assert_eq!(timeline.pattern().cells, glider.moved(Offset::new(cells, cells)));
     }
 }
 
 #[test]
 fn a_seek_works_out_what_a_jump_passed_over() {
     let glider = naive::drawn(naive::GLIDER);
-    let mut history = Timeline::new(glider.clone().into());
-    history.advance(10).unwrap();
+    let mut timeline = Timeline::new(glider.clone().into());
+    timeline.advance(10).unwrap();
     let far = Pattern { generation: 600, ..glider.moved(Offset::new(150, 150)).into() };
-    history.replace(far.clone().into(), Universe::new(&far).into(), UndoStep::New);
-    history.seek(596).unwrap();
-    assert_eq!(history.universe().live_cells(), glider.moved(Offset::new(149, 149)));
-    history.seek(u64::MAX).unwrap();
-    assert_eq!(history.universe().pattern(), far);
+    timeline.replace(far.clone().into(), Universe::new(&far).into(), UndoStep::New);
+    timeline.seek(596).unwrap();
+    assert_eq!(timeline.pattern().cells, glider.moved(Offset::new(149, 149)));
+    timeline.seek(u64::MAX).unwrap();
+    assert_eq!(timeline.pattern(), far);
 }
 
 #[test]
 fn a_start_that_has_taken_in_forgotten_edits_no_longer_counts_as_unedited() {
-    let mut history =
-        Timeline::with_limits(recording(Pattern::default()), Bytes(8000), MemoryLimit::DEFAULT);
-    let unedited = history.work_until(0);
+    let mut timeline =
+        Timeline::with_budget(recording(Pattern::default()), Bytes(8000), MemoryLimit::DEFAULT);
+    let unedited = timeline.log().last_edit_by(0);
     for x in 0..40 {
-        history.patch(Cells::default(), naive::drawn("O").moved(Offset::new(x, 0)), UndoStep::New);
+        timeline.patch(Cells::default(), naive::drawn("O").moved(Offset::new(x, 0)), UndoStep::New);
     }
-    while history.can_undo() {
-        history.undo();
+    while timeline.log().can_undo() {
+        timeline.undo();
     }
-    assert!(history.universe().live_count() > 0 && history.work_until(0) != unedited);
+    assert!(timeline.present().population() > 0 && timeline.log().last_edit_by(0) != unedited);
+}
+
+#[test]
+fn a_stroke_in_one_generation_is_one_edit_that_includes_its_earlier_segments() {
+    let mut timeline = Timeline::new(Pattern::default());
+    let dot = |x| naive::drawn("O").moved(Offset::new(x, 0));
+    timeline.patch(Cells::default(), dot(0), UndoStep::New);
+    let first_segment = timeline.current_edit();
+    for x in 1..200 {
+        let before = timeline.current_edit();
+        timeline.patch(Cells::default(), dot(x), UndoStep::Continued);
+        assert_ne!(timeline.current_edit(), before);
+    }
+    let recording = timeline.recording();
+    assert_eq!(recording.edits().len(), 2);
+    assert!(recording.has_edit(first_segment));
+    timeline.undo();
+    assert_eq!(timeline.pattern(), Pattern::default());
+    timeline.redo();
+    assert_eq!(timeline.pattern(), naive::drawn(&"O".repeat(200)).into());
+}
+
+#[test]
+fn a_timeline_plays_and_seeks_a_tree() {
+    let glider = naive::drawn(naive::GLIDER);
+    let tree = State { cells: CellStore::Tree(Tree::from_cells(&glider)), ..State::default() };
+    let mut run = recording(glider.clone().into());
+    run.present = Snapshot::Tree(tree);
+    let mut timeline = Timeline::from_recording(run, MemoryLimit::DEFAULT);
+    timeline.advance(4_000_000_000).unwrap();
+    assert!(timeline.present().is_tree());
+    assert_eq!(timeline.pattern().cells, glider.moved(Offset::new(1, 1) * 1_000_000_000));
+    timeline.seek(400).unwrap();
+    assert_eq!(timeline.pattern().cells, glider.moved(Offset::new(100, 100)));
 }

@@ -70,7 +70,7 @@ fn soup(
         screen.text_button(ui, controls::SOUP, "New soup");
         let tip = "Make the soup with exactly these settings";
         if ui.button("Use this seed").on_hover_text(tip).clicked() {
-            screen.run_with(board::request_soup, false);
+            screen.run_with(board::request_soup, board::SoupSeed::FromRecipe);
         }
     });
 }

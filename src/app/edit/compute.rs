@@ -1,0 +1,244 @@
+//! Works out what an [`EditRequest`] does to a board, on a snapshot and within the memory limit.
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    motion::{LiftedCells, Motion},
+    request::EditRequest,
+    stamp::{Blend, Stamp},
+};
+use crate::{
+    app::{
+        jobs::{Job, JobError},
+        simulation::Grid,
+    },
+    life::{
+        Area, BitPlanes, BitPlanesBuilder, CellRun, CellState, CellStore, Cells, Edges, LimitError,
+        MemoryLimit, Orientation, Pos, RuleFamily, Ruleset,
+        engine::{EngineError, State},
+        timeline::Snapshot,
+    },
+    progress::Progress,
+    text::counted,
+};
+
+#[derive(Serialize, Deserialize)]
+pub struct ComputeEdit {
+    pub request: EditRequest,
+    pub board: Snapshot,
+    /// The cells that the selection holds from its last move. A move leaves its own here.
+    pub lifted: Option<LiftedCells>,
+    pub limit: MemoryLimit,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum ComputedEdit {
+    /// A small change. Both sets hold only cells whose state changes.
+    Patch { erase: Cells, draw: BitPlanes },
+    /// The whole new board, both for the timeline to keep and ready to run.
+    Whole {
+        pattern: Box<State>,
+        board: Snapshot,
+        /// Says what a new rule or new edges have no place for.
+        left_out: Option<String>,
+    },
+}
+
+impl ComputedEdit {
+    pub fn is_empty(&self) -> bool {
+        matches!(self, Self::Patch { erase, draw } if erase.is_empty() && draw.is_empty())
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum EditError {
+    #[error(transparent)]
+    Engine(#[from] EngineError),
+    #[error(transparent)]
+    Limit(#[from] LimitError),
+    #[error("it would push cells off the board")]
+    OffTheBoard,
+}
+
+impl Job for ComputeEdit {
+    type Output = (ComputedEdit, Option<LiftedCells>);
+
+    fn run(mut self, _: &Progress) -> Result<Self::Output, JobError> {
+        let edit = match self.request {
+            EditRequest::SetRuleset(ruleset) => self.change_ruleset(ruleset),
+            _ => self.change_cells(),
+        };
+        Ok((edit.map_err(JobError::context("Cannot make that edit"))?, self.lifted))
+    }
+}
+
+/// The cells that an edit takes away, and those that it then lays down.
+type ErasedAndDrawn = (CellStore, CellStore);
+
+impl ComputeEdit {
+    pub(super) fn new(request: EditRequest, lifted: Option<LiftedCells>, grid: &Grid) -> Self {
+        Self { request, board: grid.present().clone(), lifted, limit: grid.limit() }
+    }
+
+    pub fn erased_and_drawn(&mut self) -> Result<ErasedAndDrawn, EditError> {
+        let board = &self.board;
+        let Ruleset { rule, edges } = board.ruleset();
+        let board_area = edges.area().intersection(Area::WORLD).ok_or(EditError::OffTheBoard)?;
+        let nothing = CellStore::default;
+        let (erase, draw) = match self.request {
+            EditRequest::SetRuleset(_) => (nothing(), nothing()),
+            EditRequest::Paint { ref cells, state: CellState::DEAD, .. } => {
+                (board.planes_among(cells).into(), nothing())
+            }
+            EditRequest::Paint { ref cells, state, .. } => {
+                let painted = BitPlanes::filled(&cells.within(board_area), state);
+                (nothing(), painted.restricted_to(rule.family).into())
+            }
+            EditRequest::Place(ref stamp, at, blend) => self.place(stamp, at, blend, board_area)?,
+            EditRequest::Swap { ref erase, ref draw } => {
+                (board.alive_among(erase).into(), draw.clone().into())
+            }
+            EditRequest::Erase(area) => match self.lifted.take() {
+                Some(LiftedCells { cells, beneath }) => (cells, beneath),
+                None => (board.cells_within(area), nothing()),
+            },
+            EditRequest::Fill(area, soup) => {
+                let cells = soup.fill(area, rule.lattice(), self.limit)?;
+                (board.cells_within(area), cells.into())
+            }
+            EditRequest::Move { from, motion, .. } => self.move_selection(from, motion)?,
+        };
+        if draw.bounds().is_some_and(|bounds| !board_area.encloses(bounds)) {
+            return Err(EditError::OffTheBoard);
+        }
+        Ok((erase, draw))
+    }
+
+    fn place(
+        &self,
+        stamp: &Stamp,
+        at: Pos,
+        blend: Blend,
+        board_area: Area,
+    ) -> Result<ErasedAndDrawn, LimitError> {
+        let Self { ref board, limit, .. } = *self;
+        let Ruleset { rule, edges } = board.ruleset();
+        let cells = stamp.placed(at, limit)?.restricted_to(rule.family);
+        let cells = wrap_across_seams(cells, edges, limit)?.within(board_area);
+        Ok(match blend {
+            Blend::Add => (CellStore::default(), cells),
+            Blend::Replace => {
+                let mut erase = CellStore::default();
+                for area in edges.resolve_area(stamp.placed_area(stamp.bounds, at)) {
+                    erase = erase.covered_with(&board.cells_within(area), limit)?;
+                }
+                (erase, cells)
+            }
+            Blend::Flip => {
+                let beneath = board.cells_among(&cells, limit)?.restricted_to(RuleFamily::TwoState);
+                let draw = cells.without(&beneath, limit)?;
+                (beneath, draw)
+            }
+        })
+    }
+
+    fn move_selection(&mut self, from: Area, motion: Motion) -> Result<ErasedAndDrawn, EditError> {
+        let Self { ref board, limit, .. } = *self;
+        let lift =
+            || LiftedCells { cells: board.cells_within(from), beneath: CellStore::default() };
+        let LiftedCells { cells, beneath } = self.lifted.take().unwrap_or_else(lift);
+        let moved = motion.apply_to_cells(from, &cells, board, limit)?;
+        let leaving = cells.without(&beneath, limit)?;
+        let still_beneath = beneath.without(&beneath.without(&moved, limit)?, limit)?;
+        let newly_beneath = board.cells_among(&moved, limit)?.without(&cells, limit)?;
+        // With two states, a cell beneath is still alive. With more, its state must be put back.
+        let has_states = cells.has_extra_planes() || beneath.has_extra_planes();
+        let uncovered = if has_states { beneath } else { CellStore::default() };
+        let beneath = newly_beneath.covered_with(&still_beneath, limit)?;
+        self.lifted = Some(LiftedCells { cells: moved.clone(), beneath });
+        Ok((leaving, uncovered.covered_with(&moved, limit)?))
+    }
+
+    fn change_cells(&mut self) -> Result<ComputedEdit, EditError> {
+        let (erase, draw) = self.erased_and_drawn()?;
+        let Self { ref board, limit, .. } = *self;
+        if let CellStore::Planes(draw) = &draw {
+            board.check_room_for(draw, limit)?;
+        }
+        if let (CellStore::Planes(erase), CellStore::Planes(draw)) = (&erase, &draw)
+            && erase.tile_count() + draw.tile_count() <= CellStore::FEW_TILES
+        {
+            let covered = draw.occupied();
+            let changed = draw.differing_cells(&board.planes_among(&covered));
+            let draw = draw.map(|plane| plane.intersection(&changed));
+            return Ok(ComputedEdit::Patch { erase: erase.occupied().without(&covered), draw });
+        }
+        // Applying a larger patch would stall a frame, so the job builds the whole board instead.
+        let mut pattern = board.state();
+        pattern.cells = pattern.cells.without(&erase, limit)?;
+        pattern.cells = pattern.cells.covered_with(&draw, limit)?;
+        drop((erase, draw));
+        self.whole_board(pattern, None)
+    }
+
+    fn change_ruleset(&self, ruleset: Ruleset) -> Result<ComputedEdit, EditError> {
+        let State { mut cells, ruleset: old, generation } = self.board.state();
+        // A bounded board is centred on the origin, so a pattern that is elsewhere is moved there.
+        let area = ruleset.edges.area();
+        if let Some(bounds) = cells.bounds()
+            && !area.encloses(bounds)
+            && ruleset.edges != old.edges
+        {
+            let to_centre = area.centre() - bounds.centre();
+            cells = cells.turned(Orientation::IDENTITY, to_centre, self.limit)?;
+        }
+        let mut pattern = State { cells: cells.within(area), ruleset, generation };
+        let cropped = cells.population() - pattern.cells.population();
+        drop(cells);
+        let has_lost_states = pattern.cells.restrict_to(ruleset.rule.family);
+        let left_out = if cropped > 0 {
+            Some(format!("{} did not fit", counted(cropped, "cell")))
+        } else if !has_lost_states {
+            None
+        } else if old.rule.family.is_generations() {
+            Some("This rule has no place for some dying cells".into())
+        } else {
+            Some("This rule has no place for the marks".into())
+        };
+        self.whole_board(pattern, left_out)
+    }
+
+    fn whole_board(
+        &self,
+        pattern: State,
+        left_out: Option<String>,
+    ) -> Result<ComputedEdit, EditError> {
+        let pattern = pattern.fitted_to(self.limit)?;
+        let board = Snapshot::of(&pattern, self.limit);
+        Ok(ComputedEdit::Whole { pattern: pattern.into(), board, left_out })
+    }
+}
+
+/// Brings the cells that hang over a joined edge in at its other side.
+fn wrap_across_seams(
+    cells: CellStore,
+    edges: Edges,
+    limit: MemoryLimit,
+) -> Result<CellStore, LimitError> {
+    if !edges.has_seams() {
+        return Ok(cells);
+    }
+    let all = cells.to_planes(limit)?;
+    let inside = all.within(edges.area());
+    let outside = all.occupied().without(&inside.occupied());
+    let mut state_at = all.state_reader();
+    // Several cells may come to one place, which can hold only one state.
+    let arrivals: FxHashMap<Pos, CellState> =
+        outside.iter().filter_map(|cell| Some((edges.resolve(cell)?, state_at(cell)))).collect();
+    let mut wrapped = BitPlanesBuilder::new(limit);
+    for (start, state) in arrivals {
+        wrapped.add(CellRun { start, length: 1 }, state)?;
+    }
+    CellStore::from(wrapped.finish()?).covered_with(&inside.into(), limit)
+}

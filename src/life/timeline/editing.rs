@@ -1,0 +1,97 @@
+//! Changing a timeline's board, and undoing and redoing those changes.
+
+use super::{Change, Edit, Recording, Snapshot, Timeline, UndoStep};
+use crate::life::{BitPlanes, Cells, engine::State};
+
+impl Timeline {
+    /// Empties `erase`, then lays `draw` over what is left. A patch that continues the last one in
+    /// the same generation becomes part of it, so that a stroke is one edit.
+    pub(crate) fn patch(&mut self, erase: Cells, draw: impl Into<BitPlanes>, undo_step: UndoStep) {
+        let draw = draw.into();
+        self.present.board.patch(&erase, &draw);
+        if undo_step == UndoStep::Continued
+            && let Some(last) = self.log.extendable_patch(self.present.moment())
+        {
+            last.extend(&erase, &draw);
+            self.keyframes.forget(last.id);
+            return self.finish_edit();
+        }
+        let mut change = Change::Patch { erase, draw };
+        // A full copy now and then gives old edits a point at which they can be forgotten.
+        let patch_memory = self.log.patch_memory_up_to(self.present.position) + change.memory();
+        if patch_memory > self.budget.0 / 16 && patch_memory > self.present.board.memory() {
+            change = Change::Whole(self.present.board.state());
+        }
+        self.push_edit(change, self.generation(), undo_step);
+    }
+
+    /// Goes on from `pattern`, which must not be earlier than the present. `board` is that pattern
+    /// made ready to run.
+    pub(crate) fn replace(&mut self, pattern: State, board: Snapshot, undo_step: UndoStep) {
+        let made_at = self.generation();
+        debug_assert!(pattern.generation >= made_at);
+        self.present.board = board;
+        self.note_discontinuity();
+        self.push_edit(Change::Whole(pattern), made_at, undo_step);
+    }
+
+    /// Switches to another run. Undo returns to the old one.
+    pub(crate) fn start(&mut self, recording: Recording) {
+        let Recording { metadata, present, log, position } = recording;
+        let edits = log.to_new_run(metadata, self.generation(), !self.log.is_empty());
+        let in_force = edits[position].id;
+        let has_played = present.generation() > edits[position].generation;
+        self.present.board = present;
+        self.note_discontinuity();
+        self.log.append(edits, |edit| self.keyframes.forget(edit));
+        self.keep_to_budget();
+        let Some(position) = self.log.position_where(|edit| edit.id == in_force) else {
+            // The budget had no room for the edit that the present follows from.
+            return self.begin_seek_on_new_branch(self.generation());
+        };
+        self.present.position = position;
+        self.cancel_seek();
+        if has_played {
+            self.record_keyframe();
+        }
+        self.sample_population();
+    }
+
+    /// Takes back the last step of undo, and returns to the generation in which it was made.
+    pub(crate) fn undo(&mut self) {
+        if let Some(generation) = self.log.undo() {
+            self.begin_seek_on_new_branch(generation);
+        }
+    }
+
+    pub(crate) fn redo(&mut self) {
+        if let Some(generation) = self.log.redo() {
+            self.begin_seek_on_new_branch(generation);
+        }
+    }
+
+    /// Records `change`, which the present board already shows.
+    fn push_edit(&mut self, change: Change, made_at: u64, undo_step: UndoStep) {
+        let edit = Edit {
+            parent: Some(self.log[self.present.position].id),
+            undo_step: if self.log.can_redo() { UndoStep::New } else { undo_step },
+            ..Edit::new(self.generation(), made_at, change)
+        };
+        self.log.append(vec![edit], |edit| self.keyframes.forget(edit));
+        self.finish_edit();
+    }
+
+    /// Puts the present after the newest edit, which the board already shows.
+    fn finish_edit(&mut self) {
+        self.keep_to_budget();
+        self.present.position = self.log.last_position();
+        self.cancel_seek();
+        self.sample_population();
+    }
+
+    /// Edits may take half of the budget, and keyframes whatever the edits leave.
+    fn keep_to_budget(&mut self) {
+        self.log.forget_oldest(self.budget.0 / 2, |edit| self.keyframes.forget(edit));
+        self.keyframes.thin_to(self.keyframe_budget());
+    }
+}
