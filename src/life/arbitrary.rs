@@ -25,14 +25,14 @@ pub fn position(reach: i64) -> impl Strategy<Value = Pos> + Clone {
 }
 
 /// The items whose mark is set. The marks repeat if there are too few.
-pub fn selected<T>(items: impl Iterator<Item = T>, marks: &[bool]) -> impl Iterator<Item = T> {
-    items.zip(marks.iter().cycle()).filter_map(|(item, &mark)| mark.then_some(item))
+pub fn selected<T>(items: impl Iterator<Item = T>, flags: &[bool]) -> impl Iterator<Item = T> {
+    items.zip(flags.iter().cycle()).filter_map(|(item, &flag)| flag.then_some(item))
 }
 
 /// Each cell of `area`, with a chance of `density`.
 pub fn soup(area: Area, density: f64) -> impl Strategy<Value = Cells> + Clone {
     vec(weighted(density), area.size().cell_count() as usize)
-        .prop_map(move |marks| selected(area.positions(), &marks).collect())
+        .prop_map(move |flags| selected(area.positions(), &flags).collect())
 }
 
 /// A few small dense patches within about `reach` of the origin.
@@ -57,19 +57,21 @@ pub fn rule() -> impl Strategy<Value = Rule> + Clone {
 /// Also hexagonal, von Neumann and MAP rules.
 pub fn two_state_rule() -> impl Strategy<Value = Rule> + Clone {
     let neighbourhood = || select(&Neighbourhood::ALL);
-    let counting = (rule(), neighbourhood()).prop_map(|(rule, own)| rule.with_neighbourhood(own));
-    let map = (vec(weighted(0.3), 512), neighbourhood()).prop_map(|(bits, own)| {
-        Rule::from_fn(own, |alive, around| bits[2 * usize::from(around) + usize::from(alive)])
+    let counting = (rule(), neighbourhood())
+        .prop_map(|(rule, neighbourhood)| rule.with_neighbourhood(neighbourhood));
+    let map = (vec(weighted(0.3), 512), neighbourhood()).prop_map(|(bits, neighbourhood)| {
+        Rule::from_fn(neighbourhood, |alive, around| {
+            bits[2 * usize::from(around) + usize::from(alive)]
+        })
     });
     prop_oneof![2 => rule(), 1 => counting, 1 => map]
 }
 
 /// Any table with any afterlife.
 pub fn any_rule() -> impl Strategy<Value = Rule> + Clone {
-    let decay = select(&[1, 2, 3, 4, 7, 30, 254]).prop_map(RuleFamily::Generations);
-    let afterlife = prop_oneof![Just(RuleFamily::TwoState), decay, Just(RuleFamily::History)];
-    (two_state_rule(), afterlife)
-        .prop_map(|(rule, afterlife)| rule.with_family(afterlife).unwrap_or(rule))
+    let generations = select(&[1, 2, 3, 4, 7, 30, 254]).prop_map(RuleFamily::Generations);
+    let family = prop_oneof![Just(RuleFamily::TwoState), generations, Just(RuleFamily::History)];
+    (two_state_rule(), family).prop_map(|(rule, family)| rule.with_family(family).unwrap_or(rule))
 }
 
 /// Numbers that [`in_states`] makes states of.
@@ -77,10 +79,10 @@ pub fn state_seeds() -> impl Strategy<Value = Vec<u8>> + Clone {
     vec(prop_oneof![Just(1), 1..=u8::MAX], 97)
 }
 
-/// Gives each of `cells` a state, by the next of `lots`.
-pub fn with_states(cells: &Cells, lots: &[u8], afterlife: RuleFamily) -> BitPlanes {
-    let state = |lot: &u8| 1 + (u32::from(lot - 1) % (afterlife.state_count() - 1)) as u8;
-    naive::planes_of(cells.iter().zip(lots.iter().map(state).cycle()), afterlife)
+/// Gives each of `cells` a state, by the next of `seeds`.
+pub fn with_states(cells: &Cells, seeds: &[u8], family: RuleFamily) -> BitPlanes {
+    let state = |seed: &u8| 1 + (u32::from(seed - 1) % (family.state_count() - 1)) as u8;
+    naive::planes_of(cells.iter().zip(seeds.iter().map(state).cycle()), family)
 }
 
 /// Half of a rule, such as `2ak34`. Each count below three has `low_count_chance`.
@@ -89,8 +91,8 @@ fn conditions(low_count_chance: f64, letter_chance: f64) -> impl Strategy<Value 
         let letters = &"ceaiknjqrytwz"[..[0, 2, 6, 10, 13][count.min(8 - count)]];
         let is_listed = weighted(if count < 3 { low_count_chance } else { 0.45 });
         (is_listed, vec(weighted(letter_chance), letters.len())).prop_map(
-            move |(is_listed, marks)| {
-                let letters: String = selected(letters.chars(), &marks).collect();
+            move |(is_listed, flags)| {
+                let letters: String = selected(letters.chars(), &flags).collect();
                 if is_listed { format!("{count}{letters}") } else { String::new() }
             },
         )
@@ -129,9 +131,9 @@ pub fn any_edges() -> impl Strategy<Value = Edges> + Clone {
 /// Cells in any state, under any rule, within any edges.
 pub fn any_pattern() -> impl Strategy<Value = Pattern> + Clone {
     (board(any_edges()), any_rule(), state_seeds(), 0..4u64).prop_map(
-        |(board, rule, lots, generation)| {
-            let layers = with_states(&board.cells, &lots, rule.family);
-            Pattern::new(layers, Ruleset { rule, edges: board.edges }, generation)
+        |(board, rule, seeds, generation)| {
+            let planes = with_states(&board.cells, &seeds, rule.family);
+            Pattern::new(planes, Ruleset { rule, edges: board.edges }, generation)
         },
     )
 }

@@ -53,22 +53,21 @@ impl ExtraPlanes {
         self.0.iter().map(change).collect()
     }
 
-    /// Those that `afterlife` has a place for.
-    pub fn restricted_to(&self, afterlife: RuleFamily) -> Self {
+    /// Those that `family` has a place for.
+    pub fn restricted_to(&self, family: RuleFamily) -> Self {
         let mut too_old = Cells::default();
-        if let RuleFamily::Generations(steps) = afterlife {
-            // Compares each cell's count with `steps`, from the lowest bit up.
+        if let RuleFamily::Generations(dying_states) = family {
+            // Compares each cell's count with `dying_states`, from the lowest bit up.
             for (bit, plane) in
                 (0..8).map(|bit| (bit, self.plane(CellState::FIRST_DYING_PLANE + bit)))
             {
-                match steps >> bit & 1 {
+                match dying_states >> bit & 1 {
                     1 => too_old = too_old.intersection(plane),
                     _ => too_old.add(plane),
                 }
             }
         }
-        let kept = |(plane, cells): (usize, &Cells)| match afterlife.extra_planes().contains(&plane)
-        {
+        let kept = |(plane, cells): (usize, &Cells)| match family.extra_planes().contains(&plane) {
             true => cells.without(&too_old),
             false => Cells::default(),
         };
@@ -106,10 +105,10 @@ impl FromIterator<Cells> for BitPlanes {
 
 impl BitPlanes {
     /// All of `cells` in one state.
-    pub fn filled(cells: &Cells, ink: CellState) -> Self {
-        let planes = 0..ink.planes().last().map_or(0, |last| last + 1);
+    pub fn filled(cells: &Cells, state: CellState) -> Self {
+        let planes = 0..state.planes().last().map_or(0, |last| last + 1);
         planes
-            .map(|plane| if ink.has_plane(plane) { cells.clone() } else { Cells::default() })
+            .map(|plane| if state.has_plane(plane) { cells.clone() } else { Cells::default() })
             .collect()
     }
 
@@ -191,23 +190,23 @@ impl BitPlanes {
 
     /// The cells whose state differs between the two.
     pub fn differing_cells(&self, other: &Self) -> Cells {
-        let mut unlike = Cells::default();
+        let mut differing = Cells::default();
         for plane in 0..self.planes().count().max(other.planes().count()) {
-            unlike.add(&self.plane(plane).symmetric_difference(other.plane(plane)));
+            differing.add(&self.plane(plane).symmetric_difference(other.plane(plane)));
         }
-        unlike
+        differing
     }
 
-    /// Without the states that `afterlife` lacks. A marked live cell stays alive.
-    pub fn restricted_to(self, afterlife: RuleFamily) -> Self {
-        Self { extra: self.extra.restricted_to(afterlife), live: self.live }
+    /// Without the states that `family` lacks. A marked live cell stays alive.
+    pub fn restricted_to(self, family: RuleFamily) -> Self {
+        Self { extra: self.extra.restricted_to(family), live: self.live }
     }
 
     /// The plainest afterlife that has all of its states.
     pub fn simplest_family(&self) -> RuleFamily {
         match &self.extra {
-            marks if marks.is_empty() => RuleFamily::TwoState,
-            marks if marks.has_dying_cells() => {
+            extra if extra.is_empty() => RuleFamily::TwoState,
+            extra if extra.has_dying_cells() => {
                 RuleFamily::Generations(RuleFamily::MAX_DYING_STATES)
             }
             _ => RuleFamily::History,
@@ -224,16 +223,16 @@ impl BitPlanes {
         }
         let mut reader = self.state_reader();
         self.occupied().for_each_run(|CellRun { start, length }| {
-            let (mut run, mut ink) = (CellRun { start, length: 0 }, reader(start));
+            let (mut run, mut state) = (CellRun { start, length: 0 }, reader(start));
             for cell in (0..length as i64).map(|dx| start + Offset::new(dx, 0)) {
-                let own = reader(cell);
-                if own != ink {
-                    visit(run, ink)?;
-                    (run, ink) = (CellRun { start: cell, length: 0 }, own);
+                let current = reader(cell);
+                if current != state {
+                    visit(run, state)?;
+                    (run, state) = (CellRun { start: cell, length: 0 }, current);
                 }
                 run.length += 1;
             }
-            visit(run, ink)
+            visit(run, state)
         })
     }
 
@@ -241,11 +240,11 @@ impl BitPlanes {
     pub fn state_reader(&self) -> impl FnMut(Pos) -> CellState {
         let (mut at, mut tiles) = (None, Vec::<(usize, &TileRows)>::new());
         move |cell| {
-            let own = TilePos::containing(cell);
-            if at.replace(own) != Some(own) {
+            let current = TilePos::containing(cell);
+            if at.replace(current) != Some(current) {
                 tiles.clear();
                 let planes = self.planes().enumerate();
-                tiles.extend(planes.filter_map(|(bit, plane)| Some((bit, plane.tile(own)?))));
+                tiles.extend(planes.filter_map(|(bit, plane)| Some((bit, plane.tile(current)?))));
             }
             CellState(tiles.iter().map(|(bit, rows)| u16::from(rows.is_set(cell)) << bit).sum())
         }
@@ -255,24 +254,24 @@ impl BitPlanes {
 /// Collects a file's cells in any state. See [`CellsBuilder`].
 pub struct BitPlanesBuilder {
     pub live: CellsBuilder,
-    marks: Vec<CellsBuilder>,
+    extra: Vec<CellsBuilder>,
     limit: MemoryLimit,
 }
 
 impl BitPlanesBuilder {
     pub fn new(limit: MemoryLimit) -> Self {
-        Self { live: CellsBuilder::new(limit), marks: Vec::new(), limit }
+        Self { live: CellsBuilder::new(limit), extra: Vec::new(), limit }
     }
 
     #[inline]
-    pub fn add(&mut self, run: CellRun, ink: CellState) -> Result<(), LimitError> {
-        if ink == CellState::ALIVE { self.live.add(run) } else { self.add_marked(run, ink) }
+    pub fn add(&mut self, run: CellRun, state: CellState) -> Result<(), LimitError> {
+        if state == CellState::ALIVE { self.live.add(run) } else { self.add_to_planes(run, state) }
     }
 
-    fn add_marked(&mut self, run: CellRun, ink: CellState) -> Result<(), LimitError> {
-        ink.planes().try_for_each(|plane| {
-            self.marks.resize_with(plane.max(self.marks.len()), || CellsBuilder::new(self.limit));
-            plane.checked_sub(1).map_or(&mut self.live, |index| &mut self.marks[index]).add(run)
+    fn add_to_planes(&mut self, run: CellRun, state: CellState) -> Result<(), LimitError> {
+        state.planes().try_for_each(|plane| {
+            self.extra.resize_with(plane.max(self.extra.len()), || CellsBuilder::new(self.limit));
+            plane.checked_sub(1).map_or(&mut self.live, |index| &mut self.extra[index]).add(run)
         })
     }
 
@@ -283,6 +282,6 @@ impl BitPlanesBuilder {
             tiles += cells.tiles().len() as u128;
             self.limit.check_tiles(tiles).map(|()| cells)
         };
-        std::iter::once(self.live).chain(self.marks).map(finish).collect()
+        std::iter::once(self.live).chain(self.extra).map(finish).collect()
     }
 }

@@ -20,7 +20,7 @@ impl Lattice {
         [x - self.slant() * y, self.row_height() * y]
     }
 
-    /// The inverse of [`Self::shown`].
+    /// The inverse of [`Self::displayed`].
     pub fn display_to_cells(self, [x, y]: [f64; 2]) -> [f64; 2] {
         let rows = y / self.row_height();
         [x + self.slant() * rows, rows]
@@ -51,12 +51,13 @@ impl Lattice {
 
     /// The cells nearest to the line between two, with no gaps.
     pub fn line(self, from: Pos, to: Pos) -> impl Iterator<Item = Pos> {
-        let way = to - from;
-        let crosswise = if self == Self::Square { 0 } else { (way.dx - way.dy).abs() };
-        let steps = way.chebyshev_length().max(crosswise).max(1);
+        let offset = to - from;
+        let crosswise = if self == Self::Square { 0 } else { (offset.dx - offset.dy).abs() };
+        let steps = offset.chebyshev_length().max(crosswise).max(1);
         let along = move |length: i64, step: i64| (length * step) as f64 / steps as f64;
-        (0..=steps)
-            .map(move |step| from + self.nearest_cell([along(way.dx, step), along(way.dy, step)]))
+        (0..=steps).map(move |step| {
+            from + self.nearest_cell([along(offset.dx, step), along(offset.dy, step)])
+        })
     }
 
     /// Squares that lie as `cell` is shown, for pictures too small to show its shape.
@@ -90,15 +91,15 @@ impl Lattice {
     }
 
     pub fn rotations(self) -> impl Iterator<Item = Orientation> {
-        let next = move |turn: &Orientation| {
-            Some(turn.then(self.clockwise())).filter(|&next| next != Orientation::IDENTITY)
+        let next = move |rotation: &Orientation| {
+            Some(rotation.then(self.clockwise())).filter(|&next| next != Orientation::IDENTITY)
         };
         std::iter::successors(Some(Orientation::IDENTITY), next)
     }
 
     /// All turns and mirrorings: eight of squares, and twelve of hexagons.
     pub fn orientations(self) -> impl Iterator<Item = Orientation> {
-        self.rotations().flat_map(move |turn| [turn, turn.then(self.flip_x())])
+        self.rotations().flat_map(move |rotation| [rotation, rotation.then(self.flip_x())])
     }
 }
 
@@ -111,23 +112,23 @@ mod tests {
 
     const HEX: Lattice = Lattice::Hexagonal;
 
-    fn shown(way: Offset) -> [f64; 2] {
-        HEX.cells_to_display([way.dx as f64, way.dy as f64])
+    fn displayed(offset: Offset) -> [f64; 2] {
+        HEX.cells_to_display([offset.dx as f64, offset.dy as f64])
     }
 
     #[test]
     fn hexagons_turn_by_sixty_degrees_and_mirror_as_they_are_shown() {
         let is_near = |a: [f64; 2], b: [f64; 2]| (a[0] - b[0]).hypot(a[1] - b[1]) < 1e-9;
         let (sin, cos) = 60f64.to_radians().sin_cos();
-        for way in Neighbourhood::Hexagonal.offsets() {
-            let [x, y] = shown(way);
+        for offset in Neighbourhood::Hexagonal.offsets() {
+            let [x, y] = displayed(offset);
             assert!((x.hypot(y) - 1.0).abs() < 1e-9);
             let turned = [x * cos - y * sin, x * sin + y * cos];
-            assert!(is_near(shown(HEX.clockwise().apply_to_offset(way)), turned));
-            assert!(is_near(shown(HEX.flip_x().apply_to_offset(way)), [-x, y]));
-            assert!(is_near(shown(HEX.flip_y().apply_to_offset(way)), [x, -y]));
+            assert!(is_near(displayed(HEX.clockwise().apply_to_offset(offset)), turned));
+            assert!(is_near(displayed(HEX.flip_x().apply_to_offset(offset)), [-x, y]));
+            assert!(is_near(displayed(HEX.flip_y().apply_to_offset(offset)), [x, -y]));
         }
-        assert_eq!([HEX, Lattice::Square].map(|own| own.orientations().count()), [12, 8]);
+        assert_eq!([HEX, Lattice::Square].map(|lattice| lattice.orientations().count()), [12, 8]);
     }
 
     proptest! {
@@ -136,7 +137,7 @@ mod tests {
         fn a_line_of_hexagons_goes_from_neighbour_to_neighbour(to in arbitrary::position(40)) {
             let cells: Vec<Pos> = HEX.line(Pos::ORIGIN, to).collect();
             prop_assert_eq!((cells[0], cells[cells.len() - 1]), (Pos::ORIGIN, to));
-            let touch = |pair: &[Pos]| Neighbourhood::Hexagonal.offsets().any(|way| pair[0] + way == pair[1]);
+            let touch = |pair: &[Pos]| Neighbourhood::Hexagonal.offsets().any(|offset| pair[0] + offset == pair[1]);
             prop_assert!(to == Pos::ORIGIN || cells.windows(2).all(touch));
         }
     }

@@ -120,14 +120,14 @@ impl fmt::Display for Bytes {
 
 #[derive(Debug, thiserror::Error)]
 #[error("expected a size such as 512M or 2GiB")]
-pub struct BadSize;
+pub struct ParseBytesError;
 
 impl FromStr for Bytes {
-    type Err = BadSize;
+    type Err = ParseBytesError;
 
-    fn from_str(text: &str) -> Result<Self, BadSize> {
+    fn from_str(text: &str) -> Result<Self, ParseBytesError> {
         let bytes = parse_size::Config::new().with_binary().parse_size(text);
-        bytes.ok().filter(|&bytes| bytes > 0).map(Self).ok_or(BadSize)
+        bytes.ok().filter(|&bytes| bytes > 0).map(Self).ok_or(ParseBytesError)
     }
 }
 

@@ -10,18 +10,16 @@ use super::{
 /// The state of each cell that has one, as files number them.
 pub type StateMap = BTreeMap<Pos, u8>;
 
-pub fn states_of(layers: &BitPlanes) -> StateMap {
-    layers.occupied().iter().map(|cell| (cell, layers.state_at(cell).number())).collect()
+pub fn states_of(planes: &BitPlanes) -> StateMap {
+    planes.occupied().iter().map(|cell| (cell, planes.state_at(cell).number())).collect()
 }
 
-pub fn planes_of(states: impl IntoIterator<Item = (Pos, u8)>, afterlife: RuleFamily) -> BitPlanes {
-    let mut layers = BitPlanesBuilder::new(MemoryLimit::DEFAULT);
+pub fn planes_of(states: impl IntoIterator<Item = (Pos, u8)>, family: RuleFamily) -> BitPlanes {
+    let mut planes = BitPlanesBuilder::new(MemoryLimit::DEFAULT);
     for (start, state) in states {
-        layers
-            .add(CellRun { start, length: 1 }, afterlife.cell_state(state.into()).unwrap())
-            .unwrap();
+        planes.add(CellRun { start, length: 1 }, family.cell_state(state.into()).unwrap()).unwrap();
     }
-    layers.finish().unwrap()
+    planes.finish().unwrap()
 }
 
 /// The cell that a place on the board or just beside it stands for, one side at a time.
@@ -60,20 +58,21 @@ fn on_board(edges: Edges, at: Pos) -> Option<Pos> {
 pub fn step(pattern: &Pattern) -> Pattern {
     let Pattern { rule, edges, generation, .. } = *pattern;
     let stored: rustc_hash::FxHashMap<Pos, u8> = states_of(&pattern.planes()).into_iter().collect();
-    let has_marks = matches!(rule.family, RuleFamily::History | RuleFamily::Barriers);
+    let is_history = matches!(rule.family, RuleFamily::History | RuleFamily::Barriers);
     let state_at =
         |at: Pos| on_board(edges, at).and_then(|at| stored.get(&at).copied()).unwrap_or(0);
     let background = rule.lives(false, 0) && (rule.lives(true, 255) || generation % 2 == 1);
     let next_background = rule.lives(background, if background { 255 } else { 0 });
-    let is_alive = |state: u8| (state == 1 || has_marks && state % 2 == 1) != background;
+    let is_alive = |state: u8| (state == 1 || is_history && state % 2 == 1) != background;
 
     let near = stored.keys().flat_map(|&cell| Area::of_cell(cell).grown(1).positions());
     let candidates: BTreeSet<Pos> = near.filter_map(|at| on_board(edges, at)).collect();
     let states = candidates.into_iter().map(|cell| {
-        let (state, others) = (state_at(cell), NEIGHBOURS.map(|way| state_at(cell + way)));
+        let (state, others) = (state_at(cell), NEIGHBOURS.map(|offset| state_at(cell + offset)));
         let around = (0..8).map(|bit| u8::from(is_alive(others[bit])) << bit).sum();
         let lives = rule.lives(is_alive(state), around) != next_background;
-        let is_barred = || rule.neighbourhood.offsets().any(|way| state_at(cell + way) == 6);
+        let touches_barrier =
+            || rule.neighbourhood.offsets().any(|offset| state_at(cell + offset) == 6);
         let next = match (rule.family, state) {
             (RuleFamily::TwoState, _) | (_, 0) => lives.into(),
             (RuleFamily::Generations(_), 1) if lives => 1,
@@ -81,7 +80,7 @@ pub fn step(pattern: &Pattern) -> Pattern {
                 ((u32::from(state) + 1) % rule.family.state_count()) as u8
             }
             (_, 6) => 6,
-            (_, 1 | 3 | 5) if lives && !is_barred() => state,
+            (_, 1 | 3 | 5) if lives && !touches_barrier() => state,
             (_, 2 | 4) if lives => state - 1,
             (_, 1 | 2) => 2,
             _ => 4,
@@ -95,17 +94,17 @@ pub fn step(pattern: &Pattern) -> Pattern {
 /// the first, since a position makes no difference there.
 pub fn future_states(pattern: &Pattern, generations: usize) -> Vec<StateMap> {
     let corner = pattern.bounds().filter(|_| pattern.edges == Edges::OPEN);
-    let way = Pos::ORIGIN - corner.map_or(Pos::ORIGIN, |bounds| bounds.min);
+    let offset = Pos::ORIGIN - corner.map_or(Pos::ORIGIN, |bounds| bounds.min);
     let boards = std::iter::successors(Some(pattern.clone()), |board| Some(step(board)));
-    boards.take(generations + 1).map(|board| states_of(&board.planes().moved(way))).collect()
+    boards.take(generations + 1).map(|board| states_of(&board.planes().moved(offset))).collect()
 }
 
 /// Cells from a picture whose rows are separated by `/`.
 pub fn drawn(picture: &str) -> Cells {
     let rows = (0..).zip(picture.split('/'));
-    let marks =
+    let letters =
         rows.flat_map(|(y, row)| (0..).zip(row.chars()).map(move |(x, c)| (Pos::new(x, y), c)));
-    marks.filter(|mark| mark.1 == 'O').map(|mark| mark.0).collect()
+    letters.filter(|letter| letter.1 == 'O').map(|letter| letter.0).collect()
 }
 
 pub const GLIDER: &str = ".O./..O/OOO";

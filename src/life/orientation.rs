@@ -127,10 +127,10 @@ mod tests {
         #![proptest_config(arbitrary::config(5))]
         #[test]
         fn tiles_turn_as_single_cells_do(cells in arbitrary::scatter(150)) {
-            for turn in [Lattice::Square, Lattice::Hexagonal].into_iter().flat_map(Lattice::orientations) {
-                prop_assert_eq!(&turn.inverse().apply_to_cells(&turn.apply_to_cells(&cells)), &cells);
-                let expected = cells.iter().map(|c| Pos::ORIGIN + turn.apply_to_offset(c - Pos::ORIGIN));
-                prop_assert_eq!(turn.apply_to_cells(&cells), expected.collect());
+            for orientation in [Lattice::Square, Lattice::Hexagonal].into_iter().flat_map(Lattice::orientations) {
+                prop_assert_eq!(&orientation.inverse().apply_to_cells(&orientation.apply_to_cells(&cells)), &cells);
+                let expected = cells.iter().map(|c| Pos::ORIGIN + orientation.apply_to_offset(c - Pos::ORIGIN));
+                prop_assert_eq!(orientation.apply_to_cells(&cells), expected.collect());
             }
         }
     }

@@ -16,16 +16,16 @@ pub struct Soup {
 impl Soup {
     pub const DEFAULT_DENSITY: f32 = 0.375;
 
-    /// How much of `room` it fills.
-    pub(crate) fn size_within(self, room: Size) -> Size {
-        let side = room.width.min(room.height);
-        if self.symmetry.needs_a_square() { Size::new(side, side) } else { room }
+    /// How much of `available` it fills.
+    pub(crate) fn size_within(self, available: Size) -> Size {
+        let side = available.width.min(available.height);
+        if self.symmetry.needs_a_square() { Size::new(side, side) } else { available }
     }
 
     /// `D2_x, 60 x 60`.
-    pub(crate) fn describe_within(self, room: Size, lattice: Lattice) -> String {
-        let Size { width, height } = self.size_within(room);
-        format!("{}, {width} x {height}", self.symmetry.soup_name(room, lattice))
+    pub(crate) fn describe_within(self, available: Size, lattice: Lattice) -> String {
+        let Size { width, height } = self.size_within(available);
+        format!("{}, {width} x {height}", self.symmetry.soup_name(available, lattice))
     }
 
     /// Fills `area`. A symmetry that needs a square fills the largest square in its middle.
@@ -83,8 +83,8 @@ mod tests {
                 let cells = soup.fill(area, Lattice::Square, MemoryLimit::DEFAULT).unwrap();
                 assert!((cells.population() as f32 / 90_000.0 - density).abs() < 0.02);
                 assert_eq!(cells.within(area), cells);
-                for turn in symmetry.orientations(Lattice::Square) {
-                    assert_eq!(turn.apply_in_frame(area, &cells), cells);
+                for orientation in symmetry.orientations(Lattice::Square) {
+                    assert_eq!(orientation.apply_in_frame(area, &cells), cells);
                 }
             }
         }
@@ -96,7 +96,11 @@ mod tests {
         let area = Area::centred(Size::new(40, 30));
         let cells = soup.fill(area, Lattice::Hexagonal, MemoryLimit::DEFAULT).unwrap();
         assert!(cells.population() > 150 && cells.within(area) == cells);
-        assert!(Lattice::Hexagonal.orientations().all(|turn| turn.apply_to_cells(&cells) == cells));
+        assert!(
+            Lattice::Hexagonal
+                .orientations()
+                .all(|orientation| orientation.apply_to_cells(&cells) == cells)
+        );
     }
 
     #[test]

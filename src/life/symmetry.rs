@@ -98,7 +98,7 @@ mod tests {
     fn soups_have_catagolues_names() {
         let names = |width, height| {
             Symmetry::ALL
-                .map(|own| own.soup_name(Size::new(width, height), Lattice::Square))
+                .map(|symmetry| symmetry.soup_name(Size::new(width, height), Lattice::Square))
                 .join(" ")
         };
         assert_eq!(names(31, 31), "C1 D2_+1 D2_x D4_+1 D4_x1 C2_1 C4_1 D8_1");

@@ -9,7 +9,7 @@ const LONG_RUN: u64 = 1024;
 pub struct CellsBuilder {
     cells: Cells,
     /// The tile row being filled, named by its first cell, so that most runs need no look-up.
-    word_at: Pos,
+    word_start: Pos,
     word: u64,
     long_runs: Vec<CellRun>,
     limit: MemoryLimit,
@@ -19,7 +19,7 @@ impl CellsBuilder {
     /// `limit` bounds the memory that running the cells would take.
     pub fn new(limit: MemoryLimit) -> Self {
         let cells = Cells::default();
-        Self { cells, word_at: Pos::ORIGIN, word: 0, long_runs: Vec::new(), limit }
+        Self { cells, word_start: Pos::ORIGIN, word: 0, long_runs: Vec::new(), limit }
     }
 
     pub fn add_cell(&mut self, cell: Pos) -> Result<(), LimitError> {
@@ -77,16 +77,16 @@ impl CellsBuilder {
 
     #[inline]
     fn move_to(&mut self, cell: Pos) -> Result<(), LimitError> {
-        let word_at = Pos::new(cell.x & !63, cell.y);
-        if word_at != self.word_at {
+        let word_start = Pos::new(cell.x & !63, cell.y);
+        if word_start != self.word_start {
             self.flush()?;
-            self.word_at = word_at;
+            self.word_start = word_start;
         }
         Ok(())
     }
 
     fn flush(&mut self) -> Result<(), LimitError> {
-        self.cells.insert_word(self.word_at, std::mem::take(&mut self.word));
+        self.cells.insert_word(self.word_start, std::mem::take(&mut self.word));
         self.limit.check_tiles(self.cells.tiles.len() as u128)
     }
 }

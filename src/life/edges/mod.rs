@@ -127,9 +127,9 @@ impl Edges {
     /// The parts of the board that `area` covers, up to a lap across any seam.
     pub(crate) fn resolve_area(self, area: Area) -> impl Iterator<Item = Area> {
         let (board, Size { width, height }) = (self.area(), self.size);
-        let lap = move |x: i64, y: i64| Offset::new(x * width as i64, y * height as i64);
+        let board_offset = move |x: i64, y: i64| Offset::new(x * width as i64, y * height as i64);
         // The plane is paved with copies of the board, which lie out of line beyond a shifted seam.
-        let stagger = move |x: i64, y: i64| match self.boundary {
+        let seam_shift = move |x: i64, y: i64| match self.boundary {
             Boundary::Shifted { along: Axis::Horizontal, by } => Offset::new(-y * by, 0),
             Boundary::Shifted { along: Axis::Vertical, by } => Offset::new(0, -x * by),
             Boundary::Klein { twisted: Axis::Horizontal, is_shifted: true } => {
@@ -142,7 +142,7 @@ impl Edges {
         };
         let copies = Area::of_cell(Pos::ORIGIN).grown(self.has_seams().into()).positions();
         copies.filter_map(move |Pos { x, y }| {
-            let part = area.intersection(board.moved(lap(x, y) + stagger(x, y)))?;
+            let part = area.intersection(board.moved(board_offset(x, y) + seam_shift(x, y)))?;
             Some(Area::spanning(self.resolve(part.min)?, self.resolve(part.max)?))
         })
     }
@@ -154,35 +154,33 @@ impl Edges {
         if area.contains(cell) {
             return Some(cell);
         }
-        let (way, size) = (cell - area.min, area.size());
+        let (offset, size) = (cell - area.min, area.size());
         let (width, height) = (size.width as i64, size.height as i64);
-        let (laps_across, x) = (way.dx.div_euclid(width), way.dx.rem_euclid(width));
-        let (laps_down, y) = (way.dy.div_euclid(height), way.dy.rem_euclid(height));
-        let slid = |at: i64, laps: i64, by: i64, length: i64| {
-            (i128::from(at) + i128::from(laps) * i128::from(by)).rem_euclid(length.into()) as i64
+        let (wraps_x, x) = (offset.dx.div_euclid(width), offset.dx.rem_euclid(width));
+        let (wraps_y, y) = (offset.dy.div_euclid(height), offset.dy.rem_euclid(height));
+        let shift = |at: i64, wraps: i64, by: i64, length: i64| {
+            (i128::from(at) + i128::from(wraps) * i128::from(by)).rem_euclid(length.into()) as i64
         };
-        let twist = |at: i64, laps: i64, length: i64, is_shifted: bool| match laps % 2 {
+        let twist = |at: i64, wraps: i64, length: i64, is_shifted: bool| match wraps % 2 {
             0 => at,
             _ => (length - 1 - at - i64::from(is_shifted)).rem_euclid(length),
         };
         let (x, y) = match self.boundary {
             Boundary::Wall => return None,
             Boundary::Wrap => (x, y),
-            Boundary::Shifted { along: Axis::Horizontal, by } => (slid(x, laps_down, by, width), y),
-            Boundary::Shifted { along: Axis::Vertical, by } => {
-                (x, slid(y, laps_across, by, height))
-            }
+            Boundary::Shifted { along: Axis::Horizontal, by } => (shift(x, wraps_y, by, width), y),
+            Boundary::Shifted { along: Axis::Vertical, by } => (x, shift(y, wraps_x, by, height)),
             Boundary::Klein { twisted: Axis::Horizontal, is_shifted } => {
-                (twist(x, laps_down, width, is_shifted), y)
+                (twist(x, wraps_y, width, is_shifted), y)
             }
             Boundary::Klein { twisted: Axis::Vertical, is_shifted } => {
-                (x, twist(y, laps_across, height, is_shifted))
+                (x, twist(y, wraps_x, height, is_shifted))
             }
             Boundary::CrossSurface => {
-                (twist(x, laps_down, width, false), twist(y, laps_across, height, false))
+                (twist(x, wraps_y, width, false), twist(y, wraps_x, height, false))
             }
             // The copies are turned about the corner that four of them share.
-            Boundary::Sphere => match (laps_across % 2, laps_down % 2) {
+            Boundary::Sphere => match (wraps_x % 2, wraps_y % 2) {
                 (0, 0) => (x, y),
                 (0, _) => (width - 1 - y, x),
                 (_, 0) => (y, width - 1 - x),
@@ -192,12 +190,15 @@ impl Edges {
         Some(area.min + Offset::new(x, y))
     }
 
-    /// Where just outside the board `cell` shows again. It must lie on the side that faces `way`.
+    /// Where just outside the board `cell` shows again. It must lie on the side that faces `offset`.
     #[inline]
-    pub(crate) fn outside_copy(self, cell: Pos, way: Offset) -> Option<Pos> {
-        let partner =
-            if self.boundary == Boundary::Sphere { Offset::new(way.dy, way.dx) } else { -way };
-        Some(self.resolve(cell + way)? + partner)
+    pub(crate) fn outside_copy(self, cell: Pos, offset: Offset) -> Option<Pos> {
+        let partner = if self.boundary == Boundary::Sphere {
+            Offset::new(offset.dy, offset.dx)
+        } else {
+            -offset
+        };
+        Some(self.resolve(cell + offset)? + partner)
     }
 
     /// The four places just outside the board that touch only its corners.
@@ -207,11 +208,13 @@ impl Edges {
 
     /// All the places just outside the board at which `cell` shows again.
     pub(crate) fn outside_copies(self, cell: Pos) -> impl Iterator<Item = Pos> {
-        let sides =
-            NEIGHBOURS.into_iter().step_by(2).filter(move |&way| !self.area().contains(cell + way));
+        let sides = NEIGHBOURS
+            .into_iter()
+            .step_by(2)
+            .filter(move |&offset| !self.area().contains(cell + offset));
         let corners =
             self.outer_corners().into_iter().filter(move |&at| self.resolve(at) == Some(cell));
-        sides.filter_map(move |way| self.outside_copy(cell, way)).chain(corners)
+        sides.filter_map(move |offset| self.outside_copy(cell, offset)).chain(corners)
     }
 
     /// Returns whole tiles that reach at least `margin` beyond `cells`, across seams too.

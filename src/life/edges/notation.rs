@@ -7,13 +7,13 @@ use crate::life::{COORDINATE_LIMIT, RuleError, Size};
 
 /// One length, and how the two sides of that length are joined.
 #[derive(Clone, Copy)]
-struct Side {
+struct SideNotation {
     length: u64,
     is_twisted: bool,
     shift: i64,
 }
 
-impl Side {
+impl SideNotation {
     fn parse(text: &str) -> Option<Self> {
         let text = text.trim().trim_start_matches('+');
         let (start, shift) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
@@ -34,9 +34,9 @@ impl FromStr for Edges {
         let mut letters = text.trim().chars();
         let letter = letters.next().map(|letter| letter.to_ascii_uppercase());
         let (across, down) = match letters.as_str().split_once(',') {
-            Some((across, down)) => Side::parse(across).zip(Side::parse(down)),
-            None => Side::parse(letters.as_str())
-                .map(|side| (side, Side { is_twisted: false, shift: 0, ..side })),
+            Some((across, down)) => SideNotation::parse(across).zip(SideNotation::parse(down)),
+            None => SideNotation::parse(letters.as_str())
+                .map(|side| (side, SideNotation { is_twisted: false, shift: 0, ..side })),
         }
         .ok_or_else(malformed)?;
 

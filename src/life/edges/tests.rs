@@ -4,10 +4,10 @@ use super::*;
 use crate::life::{Cells, arbitrary};
 
 /// The board's cells, lettered in reading order, in the ring of those that lie beyond.
-fn ringed(edges: &str) -> String {
+fn picture_with_ring(edges: &str) -> String {
     let edges: Edges = edges.parse().unwrap();
     let letter = |cell| {
-        let index = edges.area().positions().position(|own| Some(own) == edges.resolve(cell));
+        let index = edges.area().positions().position(|inside| Some(inside) == edges.resolve(cell));
         index.map_or('.', |index| char::from(b'a' + index as u8))
     };
     let letters: Vec<char> = edges.area().grown(1).positions().map(letter).collect();
@@ -29,7 +29,7 @@ fn the_cells_beyond_are_the_ones_that_golly_puts_there() {
         ("C3,2", "afedc fabcd cdefa dcbaf"),
         ("S2", "aacb aabc bcdd cbdd"),
     ] {
-        assert_eq!(ringed(edges), ring, "{edges}");
+        assert_eq!(picture_with_ring(edges), ring, "{edges}");
     }
 }
 
@@ -66,7 +66,7 @@ fn spellings_come_out_as_gollys_do() {
 proptest! {
     #![proptest_config(arbitrary::config(200))]
     #[test]
-    fn images_and_echoes_agree_with_single_cells(
+    fn resolving_areas_and_outside_copies_agree_with_single_cells(
         edges in arbitrary::any_edges().prop_filter("finite", |edges| edges.size().cell_count() > 0),
         corners in [arbitrary::position(70), arbitrary::position(70)],
     ) {
@@ -83,8 +83,8 @@ proptest! {
         }
         for outside in board.grown(1).positions().filter(|&cell| !board.contains(cell)) {
             let Some(cell) = edges.resolve(outside) else { continue };
-            prop_assert!(edges.outside_copies(cell).any(|echo| echo == outside));
-            prop_assert!(edges.outside_copies(cell).all(|echo| edges.resolve(echo) == Some(cell)));
+            prop_assert!(edges.outside_copies(cell).any(|copy| copy == outside));
+            prop_assert!(edges.outside_copies(cell).all(|copy| edges.resolve(copy) == Some(cell)));
         }
     }
 }

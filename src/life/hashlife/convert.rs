@@ -53,20 +53,24 @@ impl NodeStore {
             quarters = self.central_quarters(quarters).ok_or(LimitError::Coordinates)?;
         }
         let level = level.min(Tree::LEVEL);
-        let mut export =
-            Export { store: self, squares: Default::default(), leaves: Default::default(), limit };
+        let mut export = TreeExporter {
+            store: self,
+            squares: Default::default(),
+            leaves: Default::default(),
+            limit,
+        };
         Tree::from_central_quarters(export.quarters(quarters, level - 1)?, level, export.memory())
     }
 }
 
-struct Export<'a> {
+struct TreeExporter<'a> {
     store: &'a NodeStore,
     squares: FxHashMap<SquareId, Square>,
     leaves: FxHashMap<SquareId, Arc<Leaf>>,
     limit: MemoryLimit,
 }
 
-impl Export<'_> {
+impl TreeExporter<'_> {
     fn memory(&self) -> u64 {
         (self.squares.len() + self.leaves.len()) as u64 * Square::BYTES
     }

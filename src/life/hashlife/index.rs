@@ -5,36 +5,37 @@
 
 use super::hints;
 
-const SLOTS: usize = 8;
+const SLOTS_PER_BUCKET: usize = 8;
 /// Of a bucket's slots, on average.
-const MOST_USED: usize = 6;
+const MAX_AVERAGE_LOAD: usize = 6;
 
 /// Filled from the front. A free slot has the hash 0, which no square has.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 struct Bucket {
-    hashes: [u32; SLOTS],
-    ids: [u32; SLOTS],
+    hashes: [u32; SLOTS_PER_BUCKET],
+    ids: [u32; SLOTS_PER_BUCKET],
 }
 
 impl Bucket {
     /// A bit for each slot that has this hash.
     #[inline(always)]
     fn matches(&self, hash: u32) -> u32 {
-        (0..SLOTS).fold(0, |bits, slot| bits | u32::from(self.hashes[slot] == hash) << slot)
+        (0..SLOTS_PER_BUCKET)
+            .fold(0, |bits, slot| bits | u32::from(self.hashes[slot] == hash) << slot)
     }
 }
 
 #[derive(Clone)]
-pub struct Index {
+pub struct IdIndex {
     /// A power of two of them.
     buckets: Vec<Bucket>,
     used: usize,
 }
 
-impl Index {
+impl IdIndex {
     pub fn with_room_for(entries: usize) -> Self {
-        let count = (entries / MOST_USED + 1).next_power_of_two();
+        let count = (entries / MAX_AVERAGE_LOAD + 1).next_power_of_two();
         let mut buckets = Vec::new();
         hints::reserve_in_huge_pages(&mut buckets, count);
         buckets.resize(count, Bucket::default());
@@ -43,49 +44,49 @@ impl Index {
 
     /// The most that it takes while `more` entries come: old and new buckets, if it must grow.
     pub fn memory_with(&self, more: usize) -> usize {
-        let (now, needed) = (self.buckets.len(), (self.used + more).div_ceil(MOST_USED));
+        let (now, needed) = (self.buckets.len(), (self.used + more).div_ceil(MAX_AVERAGE_LOAD));
         let most = if needed > now { needed.next_power_of_two() * 3 / 2 } else { now };
         most * size_of::<Bucket>()
     }
 
     /// By the hash's top bits, so that entries keep their order when the buckets double.
     #[inline(always)]
-    fn home(&self, hash: u32) -> usize {
+    fn home_bucket(&self, hash: u32) -> usize {
         ((u64::from(hash) * self.buckets.len() as u64) >> 32) as usize
     }
 
     #[inline(always)]
     pub fn prefetch(&self, hash: u32) {
-        hints::prefetch(&self.buckets, self.home(hash));
+        hints::prefetch(&self.buckets, self.home_bucket(hash));
     }
 
     /// The id that most likely has this hash, or else 0. It takes no branch.
     #[inline(always)]
     pub fn guess(&self, hash: u32) -> u32 {
-        let bucket = &self.buckets[self.home(hash)];
-        (0..SLOTS)
+        let bucket = &self.buckets[self.home_bucket(hash)];
+        (0..SLOTS_PER_BUCKET)
             .fold(0, |id, slot| id ^ if bucket.hashes[slot] == hash { bucket.ids[slot] } else { 0 })
     }
 
     /// The id that has this hash and passes the test. If there is none, `new` is entered.
     #[inline(always)]
-    pub fn find_or_insert(&mut self, hash: u32, is_it: impl Fn(u32) -> bool, new: u32) -> u32 {
-        let mut at = self.home(hash);
+    pub fn find_or_insert(&mut self, hash: u32, is_match: impl Fn(u32) -> bool, new: u32) -> u32 {
+        let mut at = self.home_bucket(hash);
         loop {
             let bucket = &mut self.buckets[at];
             let mut matches = bucket.matches(hash);
             while matches != 0 {
-                let id = bucket.ids[matches.trailing_zeros() as usize % SLOTS];
-                if is_it(id) {
+                let id = bucket.ids[matches.trailing_zeros() as usize % SLOTS_PER_BUCKET];
+                if is_match(id) {
                     return id;
                 }
                 matches &= matches - 1;
             }
             let free = bucket.matches(0).trailing_zeros() as usize;
-            if free < SLOTS {
+            if free < SLOTS_PER_BUCKET {
                 (bucket.hashes[free], bucket.ids[free]) = (hash, new);
                 self.used += 1;
-                if self.used > self.buckets.len() * MOST_USED {
+                if self.used > self.buckets.len() * MAX_AVERAGE_LOAD {
                     self.grow();
                 }
                 return new;
@@ -119,7 +120,7 @@ mod tests {
         let spread = |id: u32| id.wrapping_mul(0x9E37_79B9) | 1;
         // The last bucket spills into the first.
         for hash_of in [spread, |id| u32::MAX - 2 * (id % 5), |_| 1] {
-            let mut index = Index::with_room_for(0);
+            let mut index = IdIndex::with_room_for(0);
             for id in 1..500 {
                 let promised = index.memory_with(1);
                 assert_eq!(index.find_or_insert(hash_of(id), |other| other == id, id), id);

@@ -7,7 +7,7 @@ mod stepper;
 pub mod store;
 mod tile_future;
 
-use stepper::{Halt, Stepper};
+use stepper::{BatchStepper, Interruption};
 use store::{NodeStore, SquareId};
 
 use super::{LimitError, MemoryLimit, Rule, Tree, kernel::Kernel, tree::square::TILE_LEVEL};
@@ -18,10 +18,10 @@ pub struct HashLife {
     level: u8,
     kernel: Kernel,
     /// No step is longer than 2^this, which is lowered when one does not fit in memory.
-    longest_step: u32,
+    max_step_log2: u32,
     limit: MemoryLimit,
     /// The memory in use when the present step began, which may be many pauses ago.
-    memory_before: u64,
+    memory_before_step: u64,
     has_collected_for_step: bool,
 }
 
@@ -31,12 +31,12 @@ impl HashLife {
         let mut store = NodeStore::default();
         let (root, level) = store.import(tree);
         Self {
-            memory_before: store.memory(),
+            memory_before_step: store.memory(),
             store,
             root,
             level,
             kernel: Kernel::new(rule.for_stored_cells(0)),
-            longest_step: u64::BITS,
+            max_step_log2: u64::BITS,
             limit,
             has_collected_for_step: false,
         }
@@ -68,33 +68,34 @@ impl HashLife {
         self.limit = limit;
     }
 
-    /// Advances by 2^`longest` generations, or by fewer if memory is short, and returns how many.
+    /// Advances by 2^`max_log2` generations, or by fewer if memory is short, and returns how many.
     /// That is none after `should_pause`; the step resumes cheaply, as what it found is remembered.
     pub fn advance(
         &mut self,
-        longest: u32,
+        max_log2: u32,
         should_pause: &mut dyn FnMut() -> bool,
     ) -> Result<u64, LimitError> {
         loop {
-            let step = longest.min(self.longest_step);
+            let step = max_log2.min(self.max_step_log2);
             match self.step(step as u8, should_pause) {
                 Ok(()) => {
-                    let used = self.store.memory() - self.memory_before;
-                    self.memory_before += used;
+                    let used = self.store.memory() - self.memory_before_step;
+                    self.memory_before_step += used;
                     self.has_collected_for_step = false;
-                    if step == self.longest_step && used < self.limit.working_bytes() / 16 {
-                        self.longest_step += 1;
+                    if step == self.max_step_log2 && used < self.limit.working_bytes() / 16 {
+                        self.max_step_log2 += 1;
                     }
                     return Ok(1 << step);
                 }
-                Err(Halt::Paused) => return Ok(0),
-                Err(Halt::Full) => {
+                Err(Interruption::Paused) => return Ok(0),
+                Err(Interruption::OutOfMemory) => {
                     self.root = self.store.collect_garbage(self.root);
                     let is_too_long = self.has_collected_for_step
-                        || self.memory_before < self.limit.working_bytes() / 2;
-                    (self.memory_before, self.has_collected_for_step) = (self.store.memory(), true);
+                        || self.memory_before_step < self.limit.working_bytes() / 2;
+                    (self.memory_before_step, self.has_collected_for_step) =
+                        (self.store.memory(), true);
                     if is_too_long {
-                        self.longest_step =
+                        self.max_step_log2 =
                             step.checked_sub(1).ok_or(self.limit.exceeded_error())?;
                     }
                 }
@@ -102,7 +103,11 @@ impl HashLife {
         }
     }
 
-    fn step(&mut self, step: u8, should_pause: &mut dyn FnMut() -> bool) -> Result<(), Halt> {
+    fn step(
+        &mut self,
+        step: u8,
+        should_pause: &mut dyn FnMut() -> bool,
+    ) -> Result<(), Interruption> {
         let Self { store, root, level, kernel, limit, .. } = self;
         // Nothing may leave the root's middle half, even at the speed of light.
         let middle_quarter = |store: &NodeStore, root| {
@@ -112,7 +117,8 @@ impl HashLife {
             (*root, *level) = (store.padded(*root, *level), *level + 1);
         }
         store.make_room(limit.working_bytes());
-        let mut stepper = Stepper::new(store, kernel, step, limit.working_bytes(), should_pause);
+        let mut stepper =
+            BatchStepper::new(store, kernel, step, limit.working_bytes(), should_pause);
         (*root, *level) = (stepper.futures(vec![*root], *level)?[0], *level - 1);
         Ok(())
     }

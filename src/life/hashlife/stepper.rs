@@ -12,81 +12,90 @@ use crate::life::{
     tree::square::{Leaf, TILE_LEVEL, cut_leaf},
 };
 
-const BATCH: usize = 64;
+const BATCH_SIZE: usize = 64;
 const SQUARES_BETWEEN_PAUSES: usize = 256;
 
-pub enum Halt {
+pub enum Interruption {
     Paused,
-    Full,
+    OutOfMemory,
 }
 
-pub struct Stepper<'a> {
+pub struct BatchStepper<'a> {
     store: &'a mut NodeStore,
     kernel: &'a Kernel,
-    step: u8,
+    step_log2: u8,
     limit: u64,
     computed: usize,
     should_pause: &'a mut dyn FnMut() -> bool,
 }
 
-impl<'a> Stepper<'a> {
+impl<'a> BatchStepper<'a> {
     pub fn new(
         store: &'a mut NodeStore,
         kernel: &'a Kernel,
-        step: u8,
+        step_log2: u8,
         limit: u64,
         should_pause: &'a mut dyn FnMut() -> bool,
     ) -> Self {
-        Self { store, kernel, step, limit, computed: 0, should_pause }
+        Self { store, kernel, step_log2, limit, computed: 0, should_pause }
     }
 
-    /// The middles of squares, after 2^`step` generations or as many as their size allows.
+    /// The middles of squares, after 2^`step_log2` generations or as many as their size allows.
     pub fn futures(
         &mut self,
         mut squares: Vec<SquareId>,
         level: u8,
-    ) -> Result<Vec<SquareId>, Halt> {
-        let step = self.step.min(level - 2);
+    ) -> Result<Vec<SquareId>, Interruption> {
+        let step_log2 = self.step_log2.min(level - 2);
         // Sifted without a branch, which would be mispredicted half the time.
         let (mut unknown, mut count) = (squares.clone(), 0);
         for &id in &squares {
             unknown[count] = id;
-            count += usize::from((self.store.node(id).result_step != step) & (id != EMPTY));
+            count +=
+                usize::from((self.store.node(id).result_step_log2 != step_log2) & (id != EMPTY));
         }
         let mut unknown = unknown[..count].iter().copied().peekable();
         while unknown.peek().is_some() {
-            let (mut batch, mut count) = ([EMPTY; BATCH], 0);
-            while count < BATCH
+            let (mut batch, mut count) = ([EMPTY; BATCH_SIZE], 0);
+            while count < BATCH_SIZE
                 && let Some(id) = unknown.next()
             {
-                let is_taken = batch.iter().fold(false, |any, &other| any | (other == id));
+                let is_duplicate = batch.iter().fold(false, |any, &other| any | (other == id));
                 // An earlier batch may have had it.
-                if !is_taken && self.store.node(id).result_step != step {
+                if !is_duplicate && self.store.node(id).result_step_log2 != step_log2 {
                     self.store.prefetch_quarters(id, level);
                     batch[count] = id;
                     count += 1;
                 }
             }
             if count > 0 {
-                self.compute(&batch[..count], level, step)?;
+                self.compute(&batch[..count], level, step_log2)?;
             }
         }
         squares.iter_mut().for_each(|id| *id = self.store.node(*id).result);
         Ok(squares)
     }
 
-    fn compute(&mut self, squares: &[SquareId], level: u8, step: u8) -> Result<(), Halt> {
+    fn compute(
+        &mut self,
+        squares: &[SquareId],
+        level: u8,
+        step_log2: u8,
+    ) -> Result<(), Interruption> {
         let quarters: Vec<_> = squares.iter().map(|&id| self.store.node(id).quarters).collect();
         let results = match level {
-            TILE_LEVEL => self.add_leaves(&self.run_tiles(&quarters, 1 << step))?,
-            _ => self.combine(&quarters, level - 1, step == level - 2)?,
+            TILE_LEVEL => self.add_leaves(&self.run_tiles(&quarters, 1 << step_log2))?,
+            _ => self.combine(&quarters, level - 1, step_log2 == level - 2)?,
         };
-        squares.iter().zip(results).for_each(|(&id, result)| self.store.remember(id, step, result));
+        squares
+            .iter()
+            .zip(results)
+            .for_each(|(&id, result)| self.store.cache_result(id, step_log2, result));
         // Only finished squares count, so that every turn gets somewhere.
         self.computed += squares.len();
         let is_due = self.computed >= SQUARES_BETWEEN_PAUSES;
         self.computed %= SQUARES_BETWEEN_PAUSES;
-        if is_due && (self.should_pause)() { Err(Halt::Paused) } else { Ok(()) }
+        if is_due && (self.should_pause)() { Err(Interruption::Paused) } else { Ok(()) }
     }
 
     fn run_tiles(&self, tiles: &[Quarters], generations: usize) -> Vec<Leaf> {
@@ -101,7 +110,7 @@ impl<'a> Stepper<'a> {
         squares: &[Quarters],
         level: u8,
         is_full_step: bool,
-    ) -> Result<Vec<SquareId>, Halt> {
+    ) -> Result<Vec<SquareId>, Interruption> {
         let mut parts = Vec::with_capacity(9 * squares.len());
         for quarters in squares {
             let [nw, ne, sw, se] = quarters.map(|quarter| self.store.node(quarter).quarters);
@@ -138,7 +147,7 @@ impl<'a> Stepper<'a> {
     }
 
     /// The middles of the squares of `level` that have these quarters, as they are now.
-    fn middles(&mut self, squares: &[Quarters], level: u8) -> Result<Vec<SquareId>, Halt> {
+    fn middles(&mut self, squares: &[Quarters], level: u8) -> Result<Vec<SquareId>, Interruption> {
         if level == TILE_LEVEL {
             let middle = |&quarters| cut_leaf(&self.store.rows(quarters), 16, 16);
             return self.add_leaves(&squares.iter().map(middle).collect::<Vec<_>>());
@@ -149,28 +158,32 @@ impl<'a> Stepper<'a> {
         self.join_all(level - 1, &squares.iter().map(middle).collect::<Vec<_>>())
     }
 
-    fn join_all(&mut self, level: u8, squares: &[Quarters]) -> Result<Vec<SquareId>, Halt> {
+    fn join_all(&mut self, level: u8, squares: &[Quarters]) -> Result<Vec<SquareId>, Interruption> {
         let memory = |store: &NodeStore, count| store.memory_with(0, count);
-        self.within_limit(squares, memory, |store, squares| store.join_all(level, squares))
+        self.add_within_limit(squares, memory, |store, squares| store.join_all(level, squares))
     }
 
-    fn add_leaves(&mut self, leaves: &[Leaf]) -> Result<Vec<SquareId>, Halt> {
-        self.within_limit(leaves, |store, count| store.memory_with(count, 0), NodeStore::add_leaves)
+    fn add_leaves(&mut self, leaves: &[Leaf]) -> Result<Vec<SquareId>, Interruption> {
+        self.add_within_limit(
+            leaves,
+            |store, count| store.memory_with(count, 0),
+            NodeStore::add_leaves,
+        )
     }
 
     /// Most of `squares` are usually there already, so near the limit they are added one by one.
-    fn within_limit<T>(
+    fn add_within_limit<T>(
         &mut self,
         squares: &[T],
         memory_with: impl Fn(&NodeStore, usize) -> u64,
         add: impl Fn(&mut NodeStore, &[T]) -> Vec<SquareId>,
-    ) -> Result<Vec<SquareId>, Halt> {
+    ) -> Result<Vec<SquareId>, Interruption> {
         if memory_with(self.store, squares.len()) <= self.limit {
             return Ok(add(self.store, squares));
         }
         let add_one = |square| match memory_with(self.store, 1) <= self.limit {
             true => Ok(add(self.store, square)[0]),
-            false => Err(Halt::Full),
+            false => Err(Interruption::OutOfMemory),
         };
         squares.chunks(1).map(add_one).collect()
     }

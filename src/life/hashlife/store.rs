@@ -7,7 +7,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::{hints, index::Index};
+use super::{hints, index::IdIndex};
 use crate::life::{
     TileRows,
     tree::square::{Leaf, TILE_LEVEL, leaves_of, rows_of},
@@ -23,17 +23,17 @@ pub const EMPTY: SquareId = 0;
 pub type Quarters = [SquareId; 4];
 
 #[derive(Clone, Copy)]
-pub struct Node {
+pub struct StoredNode {
     pub quarters: Quarters,
     pub level: u8,
-    /// The middle of this square, 2^`result_step` generations later.
+    /// The middle of this square, 2^`result_step_log2` generations later.
     pub result: SquareId,
-    pub result_step: u8,
+    pub result_step_log2: u8,
 }
 
-impl Node {
+impl StoredNode {
     #[inline(always)]
-    fn is(&self, level: u8, quarters: Quarters) -> bool {
+    fn matches(&self, level: u8, quarters: Quarters) -> bool {
         // The empty square has level 0, and stands for all levels.
         (self.quarters == quarters) & ((self.level == level) | (self.level == 0))
     }
@@ -44,19 +44,24 @@ const NO_RESULT: u8 = u8::MAX;
 #[derive(Clone)]
 pub struct NodeStore {
     leaves: Vec<Leaf>,
-    nodes: Vec<Node>,
-    leaf_ids: Index,
-    node_ids: Index,
+    nodes: Vec<StoredNode>,
+    leaf_ids: IdIndex,
+    node_ids: IdIndex,
 }
 
 impl Default for NodeStore {
     fn default() -> Self {
-        let empty = Node { quarters: [EMPTY; 4], level: 0, result: EMPTY, result_step: NO_RESULT };
+        let empty = StoredNode {
+            quarters: [EMPTY; 4],
+            level: 0,
+            result: EMPTY,
+            result_step_log2: NO_RESULT,
+        };
         Self {
             leaves: vec![[0; 32]],
             nodes: vec![empty],
-            leaf_ids: Index::with_room_for(0),
-            node_ids: Index::with_room_for(0),
+            leaf_ids: IdIndex::with_room_for(0),
+            node_ids: IdIndex::with_room_for(0),
         }
     }
 }
@@ -87,20 +92,20 @@ impl NodeStore {
         if leaves.max(nodes) > SquareId::MAX as usize - 1024 {
             return u64::MAX;
         }
-        (leaves * size_of::<Leaf>() + nodes * size_of::<Node>() + indices) as u64
+        (leaves * size_of::<Leaf>() + nodes * size_of::<StoredNode>() + indices) as u64
     }
 
     pub fn leaf(&self, id: SquareId) -> &Leaf {
         &self.leaves[id as usize]
     }
 
-    pub fn node(&self, id: SquareId) -> &Node {
+    pub fn node(&self, id: SquareId) -> &StoredNode {
         &self.nodes[id as usize]
     }
 
-    pub fn remember(&mut self, id: SquareId, step: u8, result: SquareId) {
+    pub fn cache_result(&mut self, id: SquareId, step_log2: u8, result: SquareId) {
         let node = &mut self.nodes[id as usize];
-        (node.result, node.result_step) = (result, step);
+        (node.result, node.result_step_log2) = (result, step_log2);
     }
 
     pub fn add_leaf(&mut self, leaf: &Leaf) -> SquareId {
@@ -153,9 +158,9 @@ impl NodeStore {
             })
             .collect();
         for ((id, &quarters), hash) in ids.iter_mut().zip(squares).zip(hashes) {
-            let is_right =
-                self.nodes.get(*id as usize).is_some_and(|node| node.is(level, quarters));
-            if !is_right {
+            let is_correct_guess =
+                self.nodes.get(*id as usize).is_some_and(|node| node.matches(level, quarters));
+            if !is_correct_guess {
                 *id = self.join_hashed(level, quarters, hash);
             }
         }
@@ -170,11 +175,16 @@ impl NodeStore {
         let new = self.nodes.len() as SquareId;
         let id = self.node_ids.find_or_insert(
             hash,
-            |id| self.nodes[id as usize].is(level, quarters),
+            |id| self.nodes[id as usize].matches(level, quarters),
             new,
         );
         if id == new {
-            self.nodes.push(Node { quarters, level, result: EMPTY, result_step: NO_RESULT });
+            self.nodes.push(StoredNode {
+                quarters,
+                level,
+                result: EMPTY,
+                result_step_log2: NO_RESULT,
+            });
         }
         id
     }
@@ -195,7 +205,7 @@ impl NodeStore {
         if self.memory() > 4 << 20 {
             let bytes = usize::try_from(limit.min(8 << 30)).unwrap_or(0);
             hints::reserve_in_huge_pages(&mut self.leaves, bytes / size_of::<Leaf>());
-            hints::reserve_in_huge_pages(&mut self.nodes, bytes / size_of::<Node>());
+            hints::reserve_in_huge_pages(&mut self.nodes, bytes / size_of::<StoredNode>());
         }
     }
 
@@ -225,24 +235,26 @@ impl NodeStore {
     /// The middles of four quarters that are nodes, if they hold all the cells.
     pub fn central_quarters(&self, quarters: Quarters) -> Option<Quarters> {
         let parts = quarters.map(|id| self.node(id).quarters);
-        let is_bare =
+        let has_only_inner_part =
             |corner: usize| (0..4).all(|part| part == 3 - corner || parts[corner][part] == EMPTY);
-        (0..4).all(is_bare).then(|| std::array::from_fn(|corner| parts[corner][3 - corner]))
+        (0..4)
+            .all(has_only_inner_part)
+            .then(|| std::array::from_fn(|corner| parts[corner][3 - corner]))
     }
 
     /// Frees all that `root`, a node, does not contain, and returns its new id.
     pub fn collect_garbage(&mut self, root: SquareId) -> SquareId {
-        const GONE: SquareId = SquareId::MAX;
-        let mut new_leaves = vec![GONE; self.leaves.len()];
-        let mut new_nodes = vec![GONE; self.nodes.len()];
+        const FREED: SquareId = SquareId::MAX;
+        let mut new_leaves = vec![FREED; self.leaves.len()];
+        let mut new_nodes = vec![FREED; self.nodes.len()];
         // The tables go first, so that the two lists above fit where they were.
-        (self.leaf_ids, self.node_ids) = (Index::with_room_for(0), Index::with_room_for(0));
+        (self.leaf_ids, self.node_ids) = (IdIndex::with_room_for(0), IdIndex::with_room_for(0));
         for kept in [&mut new_leaves[EMPTY as usize], &mut new_nodes[EMPTY as usize]] {
             *kept = 0;
         }
         new_nodes[root as usize] = 0;
         for (id, node) in self.nodes.iter().enumerate().skip(1).rev() {
-            if new_nodes[id] != GONE {
+            if new_nodes[id] != FREED {
                 let children =
                     if node.level == TILE_LEVEL { &mut new_leaves } else { &mut new_nodes };
                 node.quarters.iter().for_each(|&child| children[child as usize] = 0);
@@ -250,10 +262,12 @@ impl NodeStore {
         }
 
         fn compact<T>(items: &mut Vec<T>, new_ids: &mut [SquareId]) {
-            let mut kept = new_ids.iter().map(|&id| id != GONE);
+            let mut kept = new_ids.iter().map(|&id| id != FREED);
             items.retain(|_| kept.next() == Some(true));
             items.shrink_to_fit();
-            (0..).zip(new_ids.iter_mut().filter(|id| **id != GONE)).for_each(|(new, id)| *id = new);
+            (0..)
+                .zip(new_ids.iter_mut().filter(|id| **id != FREED))
+                .for_each(|(new, id)| *id = new);
         }
         compact(&mut self.leaves, &mut new_leaves);
         compact(&mut self.nodes, &mut new_nodes);
@@ -261,16 +275,16 @@ impl NodeStore {
             let new_ids = if node.level == TILE_LEVEL { &new_leaves } else { &new_nodes };
             node.quarters = node.quarters.map(|child| new_ids[child as usize]);
             node.result = new_ids[node.result as usize];
-            if node.result == GONE {
-                (node.result, node.result_step) = (EMPTY, NO_RESULT);
+            if node.result == FREED {
+                (node.result, node.result_step_log2) = (EMPTY, NO_RESULT);
             }
         }
 
-        self.leaf_ids = Index::with_room_for(self.leaves.len());
+        self.leaf_ids = IdIndex::with_room_for(self.leaves.len());
         for (id, leaf) in (0..).zip(&self.leaves).skip(1) {
             self.leaf_ids.insert(hash_leaf(leaf), id);
         }
-        self.node_ids = Index::with_room_for(self.nodes.len());
+        self.node_ids = IdIndex::with_room_for(self.nodes.len());
         for (id, node) in (0..).zip(&self.nodes).skip(1) {
             self.node_ids.insert(hash_node(node.level, node.quarters), id);
         }

@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use super::store::{NodeStore, Quarters};
 use crate::life::{
     TileRows,
-    kernel::{self, BAND_ROWS, BANDS, Band, Flanked, KernelTask, Logic, Strip},
+    kernel::{self, BAND_ROWS, BANDS, Band, BandAccess, FlankedBand, KernelTask, Logic},
     tree::square::{Leaf, cut_leaf},
 };
 
@@ -26,19 +26,20 @@ impl KernelTask for TileFuture<'_> {
         let [mut now, mut next] = buffers.0.each_mut();
         // The rows that may differ from two generations before, which `next` still holds. Looking
         // at them twice narrows them enough; looking more often costs what it saves.
-        let mut restless = rows_that_differ(now, next, u64::MAX);
+        let mut changing_rows = rows_that_differ(now, next, u64::MAX);
         for generation in 1..=self.generations {
             // The rows, and likewise the columns, that can still reach the middle.
             let margin = 16 + generation - self.generations;
             let relevant = u64::MAX << margin & u64::MAX >> margin;
-            restless = (restless | restless << 1 | restless >> 1) & relevant;
-            if restless != 0 {
-                let (above, below) = (restless.trailing_zeros(), restless.leading_zeros());
+            changing_rows = (changing_rows | changing_rows << 1 | changing_rows >> 1) & relevant;
+            if changing_rows != 0 {
+                let (above, below) =
+                    (changing_rows.trailing_zeros(), changing_rows.leading_zeros());
                 let bands = above as usize / BAND_ROWS..BANDS - below as usize / BAND_ROWS;
                 let before = matches!(generation, 2 | 8).then(|| next.clone());
-                logic.sweep(&mut LoneTile { simd, now, next }, bands);
+                logic.sweep(&mut IsolatedTile { simd, now, next }, bands);
                 if let Some(before) = &before {
-                    restless = rows_that_differ(before, next, relevant);
+                    changing_rows = rows_that_differ(before, next, relevant);
                 }
             }
             (now, next) = (next, now);
@@ -60,26 +61,26 @@ fn rows_that_differ(one: &TileRows, other: &TileRows, columns: u64) -> u64 {
 struct Buffers([TileRows; 2]);
 
 /// A tile with no neighbours, which goes wrong from its rim inwards by a cell a generation.
-struct LoneTile<'a, S> {
+struct IsolatedTile<'a, S> {
     now: &'a TileRows,
     next: &'a mut TileRows,
     simd: S,
 }
 
-impl<S: Simd> Strip<S> for LoneTile<'_, S> {
+impl<S: Simd> BandAccess<S> for IsolatedTile<'_, S> {
     #[inline(always)]
-    fn read(&self, band: usize) -> Flanked<S> {
+    fn read(&self, band: usize) -> FlankedBand<S> {
         let centre = kernel::load(self.simd, self.now, band);
-        Flanked { west: centre << 1, centre, east: centre >> 1 }
+        FlankedBand { west: centre << 1, centre, east: centre >> 1 }
     }
 
     #[inline(always)]
-    fn read_above(&self, band: usize) -> Flanked<S> {
+    fn read_above(&self, band: usize) -> FlankedBand<S> {
         self.read(band.saturating_sub(1))
     }
 
     #[inline(always)]
-    fn read_below(&self, band: usize) -> Flanked<S> {
+    fn read_below(&self, band: usize) -> FlankedBand<S> {
         self.read(band + 1)
     }
 
@@ -99,7 +100,7 @@ mod tests {
     proptest! {
         #![proptest_config(arbitrary::config(100))]
         #[test]
-        fn rows_at_rest_are_skipped_only_until_something_reaches_them(
+        fn unchanging_rows_are_skipped_only_until_activity_reaches_them(
             (ash, age) in (arbitrary::scatter(30), 0..30),
             spark in arbitrary::soup(Area::from_corner(Pos::ORIGIN, Size::new(5, 5)), 0.4),
             place in arbitrary::position(30),
@@ -113,8 +114,8 @@ mod tests {
             let mut store = NodeStore::default();
             let id = store.add_tile(board.cells.tile(Default::default()).unwrap_or(&TileRows::EMPTY));
             for generations in [1, 2, 4, 8, 16] {
-                let job = TileFuture { store: &store, quarters: store.node(id).quarters, generations };
-                let (leaf, middle) = (Kernel::new(rule).run(job), tile.grown(-16));
+                let task = TileFuture { store: &store, quarters: store.node(id).quarters, generations };
+                let (leaf, middle) = (Kernel::new(rule).run(task), tile.grown(-16));
                 let is_set = |cell: &Pos| leaf[cell.y as usize - 16] >> (cell.x - 16) & 1 == 1;
                 let found: Cells = middle.positions().filter(is_set).collect();
                 prop_assert_eq!(found, later(board.clone(), generations as i32).cells.within(middle));

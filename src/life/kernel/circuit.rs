@@ -5,12 +5,12 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use super::inputs::{CONWAY, MIDDLE, OFF, ON, SUM, derived};
+use super::inputs::{CONWAY, MIDDLE, OFF, ON, SUM, derived_inputs};
 use crate::life::Rule;
 
 /// The order in which wires are asked about decides a circuit's size, so several are tried. After
 /// those that are listed, the most telling one is chosen each time.
-const ORDERS: [&[u8]; 10] = [
+const SPLIT_ORDERS: [&[u8]; 10] = [
     &[],
     &[CONWAY, MIDDLE],
     &[MIDDLE, SUM + 1, SUM + 2, SUM],
@@ -25,17 +25,17 @@ const ORDERS: [&[u8]; 10] = [
 
 #[derive(Clone, Copy)]
 pub struct Gate {
-    pub by: u8,
+    pub selector: u8,
     pub if_off: u8,
     pub if_on: u8,
 }
 
 /// One bit for each situation, numbered by the wires of its nine cells.
 #[derive(Clone, Copy)]
-struct Situations([u64; 8]);
+struct TruthTable([u64; 8]);
 
-impl Situations {
-    fn are_none(self) -> bool {
+impl TruthTable {
+    fn is_empty(self) -> bool {
         self.0.iter().fold(0, |any, word| any | word) == 0
     }
 
@@ -43,35 +43,35 @@ impl Situations {
         self.0.iter().map(|word| word.count_ones()).sum()
     }
 
-    fn those(holds: impl Fn(usize) -> bool) -> Self {
+    fn from_fn(holds: impl Fn(usize) -> bool) -> Self {
         Self(std::array::from_fn(|word| {
             (0..64).map(|bit| u64::from(holds(64 * word + bit)) << bit).sum()
         }))
     }
 }
 
-impl BitAnd for Situations {
+impl BitAnd for TruthTable {
     type Output = Self;
     fn bitand(self, other: Self) -> Self {
         Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
     }
 }
 
-impl BitOr for Situations {
+impl BitOr for TruthTable {
     type Output = Self;
     fn bitor(self, other: Self) -> Self {
         !(!self & !other)
     }
 }
 
-impl BitXor for Situations {
+impl BitXor for TruthTable {
     type Output = Self;
     fn bitxor(self, other: Self) -> Self {
         (self | other) & !(self & other)
     }
 }
 
-impl Not for Situations {
+impl Not for TruthTable {
     type Output = Self;
     fn not(self) -> Self {
         Self(self.0.map(|word| !word))
@@ -81,86 +81,90 @@ impl Not for Situations {
 /// Several that each have the table of `rule`. In each, the last gate says whether a cell lives.
 /// There is always one, as asking about one cell after another takes at most 127 + 16 gates.
 pub fn circuits_for(rule: Rule) -> impl Iterator<Item = Vec<Gate>> {
-    let lives = Situations::those(|cells| rule.lives(cells >> MIDDLE == 1, cells as u8));
-    let cell = |wire: usize| Situations::those(|cells| cells >> wire & 1 == 1);
+    let lives = TruthTable::from_fn(|cells| rule.lives(cells >> MIDDLE == 1, cells as u8));
+    let cell = |wire: usize| TruthTable::from_fn(|cells| cells >> wire & 1 == 1);
     let around = std::array::from_fn(cell);
-    let constants = [false, true].map(|is_on| Situations::those(|_| is_on));
-    let inputs = [&around[..], &derived(around, cell(MIDDLE.into())), &constants].concat();
-    ORDERS.into_iter().filter_map(move |questions| {
-        let mut builder = Builder { wires: inputs.clone(), gates: Vec::new() };
-        let output = builder.wire(lives, !lives, questions)?;
+    let constants = [false, true].map(|is_on| TruthTable::from_fn(|_| is_on));
+    let inputs = [&around[..], &derived_inputs(around, cell(MIDDLE.into())), &constants].concat();
+    SPLIT_ORDERS.into_iter().filter_map(move |order| {
+        let mut builder = CircuitBuilder { wires: inputs.clone(), gates: Vec::new() };
+        let output = builder.wire(lives, !lives, order)?;
         if builder.gates.is_empty() || usize::from(output) + 1 < builder.wires.len() {
-            builder.add(Gate { by: ON, if_off: OFF, if_on: output })?;
+            builder.add(Gate { selector: ON, if_off: OFF, if_on: output })?;
         }
         Some(builder.gates)
     })
 }
 
-struct Builder {
-    wires: Vec<Situations>,
+struct CircuitBuilder {
+    wires: Vec<TruthTable>,
     gates: Vec<Gate>,
 }
 
-impl Builder {
+impl CircuitBuilder {
     /// A wire that is on in all of `on` and off in all of `off`. Elsewhere it may be anything.
-    fn wire(&mut self, on: Situations, off: Situations, questions: &[u8]) -> Option<u8> {
-        let serves = |&wire: &Situations| (on & !wire | off & wire).are_none();
-        if let Some(known) = self.wires.iter().rposition(serves) {
+    fn wire(&mut self, on: TruthTable, off: TruthTable, order: &[u8]) -> Option<u8> {
+        let matches = |&wire: &TruthTable| (on & !wire | off & wire).is_empty();
+        if let Some(known) = self.wires.iter().rposition(matches) {
             return Some(known as u8);
         }
         if let Some(gate) = self.single_gate(on, off) {
             return self.add(gate);
         }
-        let (by, later) = match questions {
-            [by, later @ ..] => (*by, later),
-            [] => (self.most_telling(on, off)?, questions),
+        let (selector, later) = match order {
+            [selector, later @ ..] => (*selector, later),
+            [] => (self.best_split_wire(on, off)?, order),
         };
-        let asked = self.wires[usize::from(by)];
-        let [if_off, if_on] = [!asked, asked].map(|side| (on & side, off & side));
-        if [if_off, if_on].iter().any(|&(on, off)| (on | off).are_none()) {
+        let selector_table = self.wires[usize::from(selector)];
+        let [if_off, if_on] = [!selector_table, selector_table].map(|side| (on & side, off & side));
+        if [if_off, if_on].iter().any(|&(on, off)| (on | off).is_empty()) {
             return self.wire(on, off, later);
         }
         let [if_off, if_on] = [if_off, if_on].map(|(on, off)| self.wire(on, off, later));
         let (if_off, if_on) = (if_off?, if_on?);
-        if let Some(enough) =
-            [if_off, if_on].into_iter().find(|&wire| serves(&self.wires[usize::from(wire)]))
+        if let Some(sufficient) =
+            [if_off, if_on].into_iter().find(|&wire| matches(&self.wires[usize::from(wire)]))
         {
-            return Some(enough);
+            return Some(sufficient);
         }
-        self.add(Gate { by, if_off, if_on })
+        self.add(Gate { selector, if_off, if_on })
     }
 
     /// The input that leaves `on` and `off` least mixed. The neighbours come last among equals,
     /// since a circuit that needs none of them is spared their wires.
-    fn most_telling(&self, on: Situations, off: Situations) -> Option<u8> {
-        let mixture = |wire: u8| {
+    fn best_split_wire(&self, on: TruthTable, off: TruthTable) -> Option<u8> {
+        let impurity = |wire: u8| {
             let wire = self.wires[usize::from(wire)];
             let sides = [wire, !wire].map(|side| [on, off].map(|own| (own & side).count()));
-            let mixture = sides.map(|[on, off]| (f64::from(on * off)).sqrt()).iter().sum::<f64>();
-            sides.iter().all(|&side| side != [0, 0]).then_some(mixture)
+            let impurity = sides.map(|[on, off]| (f64::from(on * off)).sqrt()).iter().sum::<f64>();
+            sides.iter().all(|&side| side != [0, 0]).then_some(impurity)
         };
-        let splitting = (0..OFF).rev().filter_map(|wire| Some((mixture(wire)?, wire)));
+        let splitting = (0..OFF).rev().filter_map(|wire| Some((impurity(wire)?, wire)));
         splitting.min_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
     }
 
     /// One that makes such a wire from those that there are, while they are few enough to try.
-    fn single_gate(&self, on: Situations, off: Situations) -> Option<Gate> {
-        const MOST_WIRES: usize = 48;
-        let wires = Some(&self.wires).filter(|wires| wires.len() <= MOST_WIRES)?;
-        let faults: Vec<_> = wires.iter().map(|&wire| on & !wire | off & wire).collect();
-        let serving =
-            |side| Some(faults.iter().rposition(|&wrong| (wrong & side).are_none())? as u8);
-        (0..wires.len() as u8).zip(wires).rev().find_map(|(by, &asked)| {
-            Some(Gate { by, if_off: serving(!asked)?, if_on: serving(asked)? })
+    fn single_gate(&self, on: TruthTable, off: TruthTable) -> Option<Gate> {
+        const MAX_WIRES: usize = 48;
+        let wires = Some(&self.wires).filter(|wires| wires.len() <= MAX_WIRES)?;
+        let mismatches: Vec<_> = wires.iter().map(|&wire| on & !wire | off & wire).collect();
+        let matching_wire =
+            |side| Some(mismatches.iter().rposition(|&wrong| (wrong & side).is_empty())? as u8);
+        (0..wires.len() as u8).zip(wires).rev().find_map(|(selector, &selector_table)| {
+            Some(Gate {
+                selector,
+                if_off: matching_wire(!selector_table)?,
+                if_on: matching_wire(selector_table)?,
+            })
         })
     }
 
     /// `None` if there are too many to number.
     fn add(&mut self, gate: Gate) -> Option<u8> {
-        let [by, if_off, if_on] =
-            [gate.by, gate.if_off, gate.if_on].map(|wire| self.wires[usize::from(wire)]);
+        let [selector, if_off, if_on] =
+            [gate.selector, gate.if_off, gate.if_on].map(|wire| self.wires[usize::from(wire)]);
         self.gates.push(gate);
-        self.wires.push(if_off & !by | if_on & by);
+        self.wires.push(if_off & !selector | if_on & selector);
         u8::try_from(self.wires.len()).ok().map(|count| count - 1)
     }
 }

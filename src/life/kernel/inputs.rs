@@ -4,7 +4,7 @@
 //! what Life would do, and the features that tell Hensel's letters apart. So a rule needs gates
 //! mostly for what sets it apart.
 
-use super::logic::{Bits, add, conway, total};
+use super::logic::{Bitwise, conway, full_add, total};
 
 /// The neighbours come first, in the order of `NEIGHBOURS`.
 pub const MIDDLE: u8 = 8;
@@ -18,12 +18,12 @@ pub const FIRST_GATE: u8 = 23;
 
 /// The wires from [`MIDDLE`] up to [`OFF`].
 #[inline(always)]
-pub fn derived<B: Bits>(
+pub fn derived_inputs<B: Bitwise>(
     [n, ne, e, se, s, sw, w, nw]: [B; 8],
     middle: B,
 ) -> [B; (OFF - MIDDLE) as usize] {
     let sum @ [ones, twos, fours, eights] =
-        total([add(nw, n, ne), add(w, middle, e), add(sw, s, se)]);
+        total([full_add(nw, n, ne), full_add(w, middle, e), full_add(sw, s, se)]);
     let odd_sides = n ^ e ^ s ^ w;
     let (opposite_sides, adjacent_sides) = ((n & s) | (e & w), (n | s) & (e | w));
     let (opposite_corners, adjacent_corners) = ((ne & sw) | (nw & se), (ne | sw) & (nw | se));

@@ -5,9 +5,9 @@ use std::{cell::RefCell, ops::Range, sync::Arc};
 use fearless_simd::prelude::*;
 
 use super::{
-    BAND_ROWS, Band, Logic, Strip,
+    BAND_ROWS, Band, BandAccess, Logic,
     circuit::{Gate, circuits_for},
-    inputs::{FIRST_GATE, MIDDLE, OFF, ON, derived},
+    inputs::{FIRST_GATE, MIDDLE, OFF, ON, derived_inputs},
     logic::choose,
 };
 use crate::life::Rule;
@@ -37,134 +37,141 @@ impl Wires {
 /// A gate, with one of its two choices held in a register. Most gates choose the one before them,
 /// which then needs no trip through memory, and no step needs a branch.
 #[derive(Clone, Copy)]
-struct Step {
+struct Instruction {
     /// What is held stays where this wire, after the inversion, is on. Elsewhere `other` is taken.
-    by: u8,
+    selector: u8,
     inversion: u64,
     other: u8,
-    made: u8,
+    output: u8,
 }
 
 #[derive(Clone, Default)]
-pub struct Wiring {
-    steps: Arc<[Step]>,
+pub struct CircuitProgram {
+    instructions: Arc<[Instruction]>,
     needs_neighbours: bool,
 }
 
-impl Wiring {
+impl CircuitProgram {
     pub fn of(rule: Rule) -> Self {
         // A census starts thousands of universes under one rule, or under B0 two.
-        thread_local!(static RECENT: RefCell<Vec<(Rule, Wiring)>> = RefCell::default());
+        thread_local!(static RECENT: RefCell<Vec<(Rule, CircuitProgram)>> = RefCell::default());
         RECENT.with_borrow_mut(|recent| {
-            let known = recent.iter().position(|own| own.0 == rule).map(|at| recent.remove(at).1);
+            let known =
+                recent.iter().position(|current| current.0 == rule).map(|at| recent.remove(at).1);
             let quickest =
-                || circuits_for(rule).map(|gates| Self::new(&gates)).min_by_key(Self::effort);
-            let wiring = known.or_else(quickest).unwrap_or_default();
+                || circuits_for(rule).map(|gates| Self::new(&gates)).min_by_key(Self::cost);
+            let program = known.or_else(quickest).unwrap_or_default();
             recent.truncate(1);
-            recent.insert(0, (rule, wiring.clone()));
-            wiring
+            recent.insert(0, (rule, program.clone()));
+            program
         })
     }
 
     fn new(gates: &[Gate]) -> Self {
-        let steps = steps_for(gates);
-        let needs_neighbours = steps.iter().any(|step| step.by.min(step.other) < MIDDLE);
-        Self { steps: steps.into(), needs_neighbours }
+        let instructions = instructions_for(gates);
+        let needs_neighbours = instructions
+            .iter()
+            .any(|instruction| instruction.selector.min(instruction.other) < MIDDLE);
+        Self { instructions: instructions.into(), needs_neighbours }
     }
 
     /// In steps.
-    pub fn effort(&self) -> usize {
-        self.steps.len() + 4 * usize::from(self.needs_neighbours)
+    pub fn cost(&self) -> usize {
+        self.instructions.len() + 4 * usize::from(self.needs_neighbours)
     }
 
     /// Lends it this thread's wires.
-    pub fn powered<T>(&self, work: impl FnOnce(&Powered) -> T) -> T {
+    pub fn with_interpreter<T>(&self, work: impl FnOnce(&Interpreter) -> T) -> T {
         thread_local!(static WIRES: RefCell<Box<Wires>> = RefCell::new(Wires::new()));
         WIRES.with(|wires| {
-            work(&Powered { steps: &self.steps, needs_neighbours: self.needs_neighbours, wires })
+            work(&Interpreter {
+                instructions: &self.instructions,
+                needs_neighbours: self.needs_neighbours,
+                wires,
+            })
         })
     }
 }
 
-fn steps_for(gates: &[Gate]) -> Vec<Step> {
-    let (mut steps, mut held) = (Vec::new(), OFF);
-    for (&Gate { by, if_off, if_on }, made) in gates.iter().zip(FIRST_GATE..) {
-        if held != if_off && held != if_on {
-            steps.push(Step { by: OFF, inversion: 0, other: if_on, made });
+fn instructions_for(gates: &[Gate]) -> Vec<Instruction> {
+    let (mut instructions, mut accumulator) = (Vec::new(), OFF);
+    for (&Gate { selector, if_off, if_on }, output) in gates.iter().zip(FIRST_GATE..) {
+        if accumulator != if_off && accumulator != if_on {
+            instructions.push(Instruction { selector: OFF, inversion: 0, other: if_on, output });
         }
-        steps.push(match held == if_off {
-            true => Step { by, inversion: u64::MAX, other: if_on, made },
-            false => Step { by, inversion: 0, other: if_off, made },
+        instructions.push(match accumulator == if_off {
+            true => Instruction { selector, inversion: u64::MAX, other: if_on, output },
+            false => Instruction { selector, inversion: 0, other: if_off, output },
         });
-        held = made;
+        accumulator = output;
     }
-    steps
+    instructions
 }
 
-pub struct Powered<'a> {
-    steps: &'a [Step],
+pub struct Interpreter<'a> {
+    instructions: &'a [Instruction],
     needs_neighbours: bool,
     wires: &'a RefCell<Box<Wires>>,
 }
 
-impl Logic for Powered<'_> {
+impl Logic for Interpreter<'_> {
     #[inline(always)]
-    fn sweep<S: Simd>(&self, strip: &mut impl Strip<S>, mut bands: Range<usize>) {
+    fn sweep<S: Simd>(&self, access: &mut impl BandAccess<S>, mut bands: Range<usize>) {
         let wires = &mut **self.wires.borrow_mut();
         while bands.len() >= 2 {
-            self.work_out::<S, 2>(strip, bands.start, wires);
+            self.evaluate_bands::<S, 2>(access, bands.start, wires);
             bands.start += 2;
         }
         if !bands.is_empty() {
-            self.work_out::<S, 1>(strip, bands.start, wires);
+            self.evaluate_bands::<S, 1>(access, bands.start, wires);
         }
     }
 }
 
-impl Powered<'_> {
+impl Interpreter<'_> {
     #[inline(always)]
-    fn work_out<S: Simd, const COUNT: usize>(
+    fn evaluate_bands<S: Simd, const COUNT: usize>(
         &self,
-        strip: &mut impl Strip<S>,
+        access: &mut impl BandAccess<S>,
         first: usize,
         wires: &mut Wires,
     ) {
-        let (mut above, mut own) = (strip.read_above(first), strip.read(first));
-        let simd = own.centre.simd;
+        let (mut above, mut current) = (access.read_above(first), access.read(first));
+        let simd = current.centre.simd;
         for band in 0..COUNT {
-            let below = strip.read_below(first + band);
-            let [nw, w, sw] = column(above.west, own.west, below.west);
-            let [n, middle, s] = column(above.centre, own.centre, below.centre);
-            let [ne, e, se] = column(above.east, own.east, below.east);
+            let below = access.read_below(first + band);
+            let [nw, w, sw] = vertical_neighbours(above.west, current.west, below.west);
+            let [n, middle, s] = vertical_neighbours(above.centre, current.centre, below.centre);
+            let [ne, e, se] = vertical_neighbours(above.east, current.east, below.east);
             let around = [n, ne, e, se, s, sw, w, nw];
             if self.needs_neighbours {
                 for (wire, &value) in around.iter().enumerate() {
                     wires.set(wire as u8, band, value);
                 }
             }
-            for (index, &value) in derived(around, middle).iter().enumerate() {
+            for (index, &value) in derived_inputs(around, middle).iter().enumerate() {
                 wires.set(MIDDLE + index as u8, band, value);
             }
-            (above, own) = (own, below);
+            (above, current) = (current, below);
         }
 
-        let mut held = [Band::splat(simd, 0); COUNT];
-        for &Step { by, inversion, other, made } in self.steps {
-            for (band, held) in held.iter_mut().enumerate() {
-                let keeps = wires.get(simd, by, band) ^ inversion;
-                *held = choose(keeps, wires.get(simd, other, band), *held);
-                wires.set(made, band, *held);
+        let mut accumulator = [Band::splat(simd, 0); COUNT];
+        for &Instruction { selector, inversion, other, output } in self.instructions {
+            for (band, accumulator) in accumulator.iter_mut().enumerate() {
+                let keeps = wires.get(simd, selector, band) ^ inversion;
+                *accumulator = choose(keeps, wires.get(simd, other, band), *accumulator);
+                wires.set(output, band, *accumulator);
             }
         }
 
-        for (band, &next) in held.iter().enumerate() {
-            strip.write(first + band, next);
+        for (band, &next) in accumulator.iter().enumerate() {
+            access.write(first + band, next);
         }
     }
 }
 
 /// A band a row further up, as it is, and a row further down.
 #[inline(always)]
-fn column<S: Simd>(above: Band<S>, own: Band<S>, below: Band<S>) -> [Band<S>; 3] {
-    [above.slide::<{ BAND_ROWS - 1 }>(own), own, own.slide::<1>(below)]
+fn vertical_neighbours<S: Simd>(above: Band<S>, current: Band<S>, below: Band<S>) -> [Band<S>; 3] {
+    [above.slide::<{ BAND_ROWS - 1 }>(current), current, current.slide::<1>(below)]
 }

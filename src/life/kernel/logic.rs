@@ -9,17 +9,17 @@ pub type Band<S> = u64x8<S>;
 
 /// A band's cells, with each cell's west and east neighbour moved into its place.
 #[derive(Clone, Copy)]
-pub struct Flanked<S: Simd> {
+pub struct FlankedBand<S: Simd> {
     pub west: Band<S>,
     pub centre: Band<S>,
     pub east: Band<S>,
 }
 
-impl<S: Simd> Flanked<S> {
+impl<S: Simd> FlankedBand<S> {
     /// Of each cell and the two beside it.
     #[inline(always)]
     pub fn sum(self) -> [Band<S>; 2] {
-        add(self.west, self.centre, self.east)
+        full_add(self.west, self.centre, self.east)
     }
 }
 
@@ -30,28 +30,28 @@ pub trait Formula {
 }
 
 /// Many cells side by side, one bit each.
-pub trait Bits:
+pub trait Bitwise:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
 }
 
-impl<B: Copy + BitAnd<Output = B> + BitOr<Output = B> + BitXor<Output = B> + Not<Output = B>> Bits
-    for B
+impl<B: Copy + BitAnd<Output = B> + BitOr<Output = B> + BitXor<Output = B> + Not<Output = B>>
+    Bitwise for B
 {
 }
 
 /// Adds three bits in every position at once: the ones, then the twos.
 #[inline(always)]
-pub fn add<B: Bits>(a: B, b: B, c: B) -> [B; 2] {
+pub fn full_add<B: Bitwise>(a: B, b: B, c: B) -> [B; 2] {
     let odd = a ^ b;
     [odd ^ c, (a & b) | (odd & c)]
 }
 
 /// Adds three two-bit numbers into the bits of one from 0 to 9, lowest first.
 #[inline(always)]
-pub fn total<B: Bits>([above, here, below]: [[B; 2]; 3]) -> [B; 4] {
-    let [ones, carry] = add(above[0], here[0], below[0]);
-    let [twos, fours] = add(above[1], here[1], below[1]);
+pub fn total<B: Bitwise>([above, here, below]: [[B; 2]; 3]) -> [B; 4] {
+    let [ones, carry] = full_add(above[0], here[0], below[0]);
+    let [twos, fours] = full_add(above[1], here[1], below[1]);
     let second_four = carry & twos;
     [ones, carry ^ twos, fours ^ second_four, fours & second_four]
 }
@@ -74,7 +74,7 @@ impl Formula for Conway {
 
 /// Counting the cell itself, three means life and four means no change.
 #[inline(always)]
-pub fn conway<B: Bits>(cells: B, [ones, twos, fours, _]: [B; 4]) -> B {
+pub fn conway<B: Bitwise>(cells: B, [ones, twos, fours, _]: [B; 4]) -> B {
     (ones ^ fours) & (twos ^ fours) & (ones | cells)
 }
 

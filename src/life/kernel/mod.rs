@@ -11,8 +11,8 @@ mod logic;
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*};
-use interpreter::Wiring;
-pub use logic::{Band, Flanked};
+use interpreter::CircuitProgram;
+pub use logic::{Band, FlankedBand};
 use logic::{Conway, Formula, Totalistic, total};
 
 use super::{Neighbourhood, Rule, TileRows};
@@ -30,18 +30,18 @@ pub trait KernelTask {
 /// A way to work out which cells a rule's table lets live.
 pub trait Logic {
     /// Computes the next generation of `bands`, which must not be empty, from top to bottom.
-    fn sweep<S: Simd>(&self, strip: &mut impl Strip<S>, bands: Range<usize>);
+    fn sweep<S: Simd>(&self, access: &mut impl BandAccess<S>, bands: Range<usize>);
 }
 
 /// The cheapest logic that expresses a table.
 #[derive(Clone)]
-enum Compiled {
+enum CompiledLogic {
     Conway(Conway),
     Totalistic(Totalistic),
-    Circuit(Wiring),
+    Circuit(CircuitProgram),
 }
 
-impl Compiled {
+impl CompiledLogic {
     fn new(rule: Rule) -> Self {
         let only_counts =
             |alive| (1..8).all(|count| rule.outcome_for_count(alive, count).is_some());
@@ -55,7 +55,7 @@ impl Compiled {
                 rule.outcome_for_count(alive, count) == Some(true)
             }))
         } else {
-            Self::Circuit(Wiring::of(rule))
+            Self::Circuit(CircuitProgram::of(rule))
         }
     }
 }
@@ -63,13 +63,13 @@ impl Compiled {
 /// A rule without B0, ready to run.
 #[derive(Clone)]
 pub struct Kernel {
-    logic: Compiled,
+    logic: CompiledLogic,
     level: Level,
 }
 
 impl Kernel {
     pub fn new(rule: Rule) -> Self {
-        Self { logic: Compiled::new(rule.two_state()), level: Level::new() }
+        Self { logic: CompiledLogic::new(rule.two_state()), level: Level::new() }
     }
 
     pub fn level(&self) -> Level {
@@ -84,19 +84,20 @@ impl Kernel {
     /// Roughly how many times longer a band takes than under Conway's rule.
     pub fn cost(&self) -> u64 {
         match &self.logic {
-            Compiled::Conway(_) => 1,
-            Compiled::Totalistic(_) => 2,
-            Compiled::Circuit(wiring) => 4 + wiring.effort() as u64 / 8,
+            CompiledLogic::Conway(_) => 1,
+            CompiledLogic::Totalistic(_) => 2,
+            CompiledLogic::Circuit(program) => 4 + program.cost() as u64 / 8,
         }
     }
 
-    pub fn run<J: KernelTask>(&self, job: J) -> J::Output {
+    pub fn run<T: KernelTask>(&self, task: T) -> T::Output {
         match &self.logic {
-            Compiled::Conway(logic) => dispatch!(self.level, simd => job.run(simd, logic)),
-            Compiled::Totalistic(logic) => dispatch!(self.level, simd => job.run(simd, logic)),
-            Compiled::Circuit(wiring) => {
-                wiring.powered(|logic| dispatch!(self.level, simd => job.run(simd, logic)))
+            CompiledLogic::Conway(logic) => dispatch!(self.level, simd => task.run(simd, logic)),
+            CompiledLogic::Totalistic(logic) => {
+                dispatch!(self.level, simd => task.run(simd, logic))
             }
+            CompiledLogic::Circuit(program) => program
+                .with_interpreter(|logic| dispatch!(self.level, simd => task.run(simd, logic))),
         }
     }
 }
@@ -112,43 +113,43 @@ pub fn store<S: Simd>(cells: Band<S>, rows: &mut TileRows, band: usize) {
 }
 
 /// Where a sweep reads the present and leaves the future.
-pub trait Strip<S: Simd> {
-    fn read(&self, band: usize) -> Flanked<S>;
+pub trait BandAccess<S: Simd> {
+    fn read(&self, band: usize) -> FlankedBand<S>;
     /// The band above `band`, which may belong to another tile.
-    fn read_above(&self, band: usize) -> Flanked<S>;
+    fn read_above(&self, band: usize) -> FlankedBand<S>;
     /// The band below `band`, which may belong to another tile.
-    fn read_below(&self, band: usize) -> Flanked<S>;
+    fn read_below(&self, band: usize) -> FlankedBand<S>;
     fn write(&mut self, band: usize, next: Band<S>);
 }
 
 /// Each row's sums of three serve the rows above and below it too.
 impl<F: Formula> Logic for F {
     #[inline(always)]
-    fn sweep<S: Simd>(&self, strip: &mut impl Strip<S>, bands: Range<usize>) {
-        let first = strip.read(bands.start);
-        let above = strip.read_above(bands.start).sum();
-        let mut window = Window { above, here: first.sum(), cells: first.centre };
+    fn sweep<S: Simd>(&self, access: &mut impl BandAccess<S>, bands: Range<usize>) {
+        let first = access.read(bands.start);
+        let above = access.read_above(bands.start).sum();
+        let mut window = SlidingWindow { above, here: first.sum(), cells: first.centre };
         let last = bands.end - 1;
         for band in bands.start..last {
-            let next = window.advance(self, strip.read(band + 1));
-            strip.write(band, next);
+            let next = window.advance(self, access.read(band + 1));
+            access.write(band, next);
         }
-        let next = window.advance(self, strip.read_below(last));
-        strip.write(last, next);
+        let next = window.advance(self, access.read_below(last));
+        access.write(last, next);
     }
 }
 
 /// The band being decided and the one above it.
-struct Window<S: Simd> {
+struct SlidingWindow<S: Simd> {
     above: [Band<S>; 2],
     here: [Band<S>; 2],
     cells: Band<S>,
 }
 
-impl<S: Simd> Window<S> {
+impl<S: Simd> SlidingWindow<S> {
     /// Decides the current band, then moves down to `following`.
     #[inline(always)]
-    fn advance(&mut self, formula: &impl Formula, following: Flanked<S>) -> Band<S> {
+    fn advance(&mut self, formula: &impl Formula, following: FlankedBand<S>) -> Band<S> {
         let below = following.sum();
         let mut rows = [self.here; 3];
         for bit in 0..2 {

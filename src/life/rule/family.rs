@@ -24,14 +24,16 @@ impl RuleFamily {
     pub fn with_state_count(states: u32) -> Option<Self> {
         match u8::try_from(states.checked_sub(2)?).ok()? {
             0 => Some(Self::TwoState),
-            steps => (steps <= Self::MAX_DYING_STATES).then_some(Self::Generations(steps)),
+            dying_states => {
+                (dying_states <= Self::MAX_DYING_STATES).then_some(Self::Generations(dying_states))
+            }
         }
     }
 
     pub fn state_count(self) -> u32 {
         match self {
             Self::TwoState => 2,
-            Self::Generations(steps) => u32::from(steps) + 2,
+            Self::Generations(dying_states) => u32::from(dying_states) + 2,
             Self::History | Self::Barriers => 7,
         }
     }
@@ -46,9 +48,9 @@ impl RuleFamily {
             Self::TwoState => CellState::BARRIER_PLANE..CellState::BARRIER_PLANE,
             Self::Barriers => CellState::BARRIER_PLANE..CellState::BARRIER_PLANE + 1,
             Self::History => CellState::BARRIER_PLANE..CellState::FIRST_DYING_PLANE,
-            Self::Generations(steps) => {
+            Self::Generations(dying_states) => {
                 CellState::FIRST_DYING_PLANE
-                    ..CellState::FIRST_DYING_PLANE + steps.ilog2() as usize + 1
+                    ..CellState::FIRST_DYING_PLANE + dying_states.ilog2() as usize + 1
             }
         }
     }

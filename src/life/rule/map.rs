@@ -14,13 +14,13 @@ const BASE64: GeneralPurpose =
 
 /// The order of a cell and its neighbours in an index.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Order {
+enum MapBitOrder {
     Reading,
     /// S, SE, W, the cell, E, NW, N.
     BottomRowFirst,
 }
 
-impl Order {
+impl MapBitOrder {
     /// Golly and LifeViewer turn the rows over only for a hexagonal rule that has no suffix.
     fn of(neighbourhood: Neighbourhood, has_suffix: bool) -> Self {
         match neighbourhood {
@@ -31,10 +31,15 @@ impl Order {
 }
 
 /// The byte, and the bit in it, that hold a cell's outcome.
-fn place(neighbourhood: Neighbourhood, order: Order, alive: bool, around: u8) -> (usize, u8) {
+fn bit_position(
+    neighbourhood: Neighbourhood,
+    order: MapBitOrder,
+    alive: bool,
+    around: u8,
+) -> (usize, u8) {
     let bits = Area::of_cell(Pos::ORIGIN).grown(1).positions().filter_map(|Pos { x, y }| {
-        let cell = Pos::new(x, if order == Order::BottomRowFirst { -y } else { y });
-        match NEIGHBOURS.iter().position(|&way| Pos::ORIGIN + way == cell) {
+        let cell = Pos::new(x, if order == MapBitOrder::BottomRowFirst { -y } else { y });
+        match NEIGHBOURS.iter().position(|&offset| Pos::ORIGIN + offset == cell) {
             Some(bit) => (neighbourhood.mask() >> bit & 1 == 1).then_some(around >> bit & 1),
             None => Some(alive.into()),
         }
@@ -57,9 +62,9 @@ pub fn read(text: &str, has_history: bool) -> Result<(Rule, Option<&str>), RuleE
             rest => Some(rest.strip_prefix('/').filter(|states| states.parse::<u32>().is_ok())?),
         };
         let bytes = BASE64.decode(digits).ok()?;
-        let order = Order::of(neighbourhood, has_history || states.is_some());
+        let order = MapBitOrder::of(neighbourhood, has_history || states.is_some());
         let lives = |alive, around| {
-            let (byte, bit) = place(neighbourhood, order, alive, around);
+            let (byte, bit) = bit_position(neighbourhood, order, alive, around);
             bytes[byte] & bit != 0
         };
         Some((Rule::from_fn(neighbourhood, lives), states))
@@ -70,9 +75,9 @@ pub fn read(text: &str, has_history: bool) -> Result<(Rule, Option<&str>), RuleE
 pub fn write(rule: Rule) -> String {
     let mut bytes = vec![0; bytes_for(rule.neighbourhood)];
     let has_suffix = matches!(rule.family, RuleFamily::Generations(_) | RuleFamily::History);
-    let order = Order::of(rule.neighbourhood, has_suffix);
+    let order = MapBitOrder::of(rule.neighbourhood, has_suffix);
     for (alive, around) in (0..=u8::MAX).flat_map(|around| [(false, around), (true, around)]) {
-        let (byte, bit) = place(rule.neighbourhood, order, alive, around);
+        let (byte, bit) = bit_position(rule.neighbourhood, order, alive, around);
         bytes[byte] |= bit * u8::from(rule.lives(alive, around));
     }
     BASE64.encode(bytes)

@@ -63,10 +63,10 @@ impl Rule {
         Self { table, neighbourhood, family: RuleFamily::TwoState }
     }
 
-    pub(crate) fn with_family(self, afterlife: RuleFamily) -> Result<Self, RuleError> {
-        match afterlife.is_generations() && self.lives(false, 0) {
+    pub(crate) fn with_family(self, family: RuleFamily) -> Result<Self, RuleError> {
+        match family.is_generations() && self.lives(false, 0) {
             true => Err(RuleError::DecayWithB0),
-            false => Ok(Self { family: afterlife, ..self }),
+            false => Ok(Self { family, ..self }),
         }
     }
 
@@ -86,18 +86,20 @@ impl Rule {
 
     /// The ways to turn and mirror any pattern that leave its future the same.
     pub(crate) fn symmetries(self) -> impl Iterator<Item = Orientation> {
-        self.lattice().orientations().filter(move |&turn| self == Self::LIFE || self.survives(turn))
+        self.lattice()
+            .orientations()
+            .filter(move |&orientation| self == Self::LIFE || self.is_invariant_under(orientation))
     }
 
-    fn survives(self, turn: Orientation) -> bool {
-        let images = NEIGHBOURS.map(|way| {
+    fn is_invariant_under(self, orientation: Orientation) -> bool {
+        let images = NEIGHBOURS.map(|offset| {
             NEIGHBOURS
                 .iter()
-                .position(|&image| image == turn.apply_to_offset(way))
+                .position(|&image| image == orientation.apply_to_offset(offset))
                 .map_or(0, |at| 1 << at)
         });
-        let turned = |around: u8| (0..8).map(|bit| (around >> bit & 1) * images[bit]).sum();
-        Self::from_fn(self.neighbourhood, |alive, around| self.lives(alive, turned(around)))
+        let transformed = |around: u8| (0..8).map(|bit| (around >> bit & 1) * images[bit]).sum();
+        Self::from_fn(self.neighbourhood, |alive, around| self.lives(alive, transformed(around)))
             == self.two_state()
     }
 

@@ -22,12 +22,12 @@ impl Rule {
         let unknown = || RuleError::Unknown(excerpt(text));
         match text.split_at_checked(text.len().saturating_sub(HISTORY.len())) {
             Some((rule, suffix)) if suffix.eq_ignore_ascii_case(HISTORY) => {
-                match read_unmarked(rule, true, unknown)? {
+                match read_without_history(rule, true, unknown)? {
                     rule if rule.family.is_generations() => Err(RuleError::DecayWithHistory),
                     rule => rule.with_family(RuleFamily::History),
                 }
             }
-            _ => read_unmarked(text, false, unknown),
+            _ => read_without_history(text, false, unknown),
         }
     }
 }
@@ -41,7 +41,7 @@ impl FromStr for Rule {
 }
 
 /// `has_history` says that `text` was followed by "History".
-fn read_unmarked(
+fn read_without_history(
     text: &str,
     has_history: bool,
     unknown: impl Fn() -> RuleError,
@@ -60,8 +60,8 @@ fn read_unmarked(
         read_counts(&lower, unknown)?
     };
     let Some(states) = states else { return Ok(table) };
-    let afterlife = states.parse().ok().and_then(RuleFamily::with_state_count);
-    table.with_family(afterlife.ok_or_else(|| RuleError::BadStates(excerpt(states)))?)
+    let family = states.parse().ok().and_then(RuleFamily::with_state_count);
+    table.with_family(family.ok_or_else(|| RuleError::BadStates(excerpt(states)))?)
 }
 
 fn unsupported_family(text: &str) -> Option<&'static str> {
@@ -125,7 +125,9 @@ fn suffix_of(neighbourhood: Neighbourhood) -> &'static str {
 }
 
 fn split_neighbourhood(text: &str) -> (&str, Option<Neighbourhood>) {
-    let split = |own| Some((text.strip_suffix(&suffix_of(own).to_lowercase())?, Some(own)));
+    let split = |neighbourhood| {
+        Some((text.strip_suffix(&suffix_of(neighbourhood).to_lowercase())?, Some(neighbourhood)))
+    };
     split(Neighbourhood::Hexagonal).or(split(Neighbourhood::VonNeumann)).unwrap_or((text, None))
 }
 
@@ -204,7 +206,7 @@ fn parse_half(
 /// The conditions for a cell in one state, such as `2-a35ce`, if counts and letters can say them.
 fn spell_half(rule: Rule, alive: bool) -> Option<String> {
     let condition = |count| {
-        let is_whole = |around| {
+        let is_isotropic = |around| {
             hensel::images(around)
                 .all(|image| rule.lives(alive, image) == rule.lives(alive, around))
         };
@@ -216,7 +218,7 @@ fn spell_half(rule: Rule, alive: bool) -> Option<String> {
             Some(false) => String::new(),
             Some(true) => count.to_string(),
             None if rule.neighbourhood != Neighbourhood::Moore => return None,
-            None if !hensel::letters(count).all(|shape| is_whole(shape.1)) => return None,
+            None if !hensel::letters(count).all(|shape| is_isotropic(shape.1)) => return None,
             None if letters(false).len() + 1 < letters(true).len() => {
                 format!("{count}-{}", letters(false))
             }
@@ -229,9 +231,9 @@ fn spell_half(rule: Rule, alive: bool) -> Option<String> {
 /// As Golly spells it.
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (afterlife, states) = (self.family, self.family.state_count());
+        let (family, states) = (self.family, self.family.state_count());
         let suffix = suffix_of(self.neighbourhood);
-        match (spell_half(*self, false).zip(spell_half(*self, true)), afterlife) {
+        match (spell_half(*self, false).zip(spell_half(*self, true)), family) {
             (_, RuleFamily::History) if self.two_state() == Self::LIFE => f.write_str("Life"),
             (Some((birth, survival)), RuleFamily::Generations(_)) => {
                 write!(f, "{survival}/{birth}/{states}{suffix}")
@@ -240,7 +242,7 @@ impl fmt::Display for Rule {
             (None, RuleFamily::Generations(_)) => write!(f, "MAP{}/{states}", map::write(*self)),
             (None, _) => write!(f, "MAP{}", map::write(*self)),
         }?;
-        f.write_str(if afterlife == RuleFamily::History { HISTORY } else { "" })
+        f.write_str(if family == RuleFamily::History { HISTORY } else { "" })
     }
 }
 

@@ -18,10 +18,11 @@ impl Tree {
 
     pub fn try_from_cells(cells: &Cells, limit: MemoryLimit) -> Result<Self, LimitError> {
         const MIDDLE: i64 = 1 << (Tree::LEVEL - 1 - TILE_LEVEL);
-        let mut made = Made { leaves: FxHashSet::default(), squares: FxHashMap::default(), limit };
+        let mut interner =
+            Interner { leaves: FxHashSet::default(), squares: FxHashMap::default(), limit };
         let mut squares = Vec::new();
-        for (at, rows) in one_row_lower(cells) {
-            squares.push(([at.x + MIDDLE, at.y + MIDDLE], made.tile(&rows)?));
+        for (at, rows) in tiles_shifted_by_one_row(cells) {
+            squares.push(([at.x + MIDDLE, at.y + MIDDLE], interner.tile(&rows)?));
         }
         for level in TILE_LEVEL + 1..=Self::LEVEL {
             let mut parents: FxHashMap<[i64; 2], [Square; 4]> = FxHashMap::default();
@@ -30,7 +31,8 @@ impl Tree {
             }
             for (at, quarters) in parents {
                 let keys = quarters.each_ref().map(Square::key);
-                squares.push((at, made.square(keys, || Square::from_quarters(level, quarters))?));
+                squares
+                    .push((at, interner.square(keys, || Square::from_quarters(level, quarters))?));
             }
         }
         Ok(Self::new(squares.pop().unwrap_or_default().1))
@@ -38,8 +40,8 @@ impl Tree {
 }
 
 /// The occupied squares of 64 x 64 cells that begin one row below the start of a tile.
-fn one_row_lower(cells: &Cells) -> impl Iterator<Item = (TilePos, TileRows)> {
-    let places = cells.tiles().flat_map(|(at, rows)| {
+fn tiles_shifted_by_one_row(cells: &Cells) -> impl Iterator<Item = (TilePos, TileRows)> {
+    let positions = cells.tiles().flat_map(|(at, rows)| {
         let above = at + -Tree::ROW_DOWN;
         [(rows[0] != 0 && cells.tile(above).is_none()).then_some(above), Some(at)]
     });
@@ -49,17 +51,17 @@ fn one_row_lower(cells: &Cells) -> impl Iterator<Item = (TilePos, TileRows)> {
         rows[63] = cells.tile(at + Offset::new(0, 1)).map_or(0, |below| below[0]);
         (at, rows)
     };
-    places.flatten().map(rows_at).filter(|(_, rows)| !rows.is_blank())
+    positions.flatten().map(rows_at).filter(|(_, rows)| !rows.is_blank())
 }
 
 /// The distinct leaves and squares so far. A square is known by the addresses of its parts.
-struct Made {
+struct Interner {
     leaves: FxHashSet<Arc<Leaf>>,
     squares: FxHashMap<[SquareKey; 4], Square>,
     limit: MemoryLimit,
 }
 
-impl Made {
+impl Interner {
     fn tile(&mut self, rows: &TileRows) -> Result<Square, LimitError> {
         let leaves = leaves_of(rows).map(|leaf| (leaf != [0; 32]).then(|| self.leaf(leaf)));
         let address =

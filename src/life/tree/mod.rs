@@ -140,25 +140,25 @@ impl Tree {
 
 /// As [`Tree::squares_in`], within one square with its top-left cell and its level.
 pub fn squares_in_subtree(
-    whole: (Pos, &Square, u8),
+    subtree: (Pos, &Square, u8),
     area: Area,
     level: u8,
 ) -> impl Iterator<Item = (Pos, &Square)> {
-    let mut pending = vec![whole];
+    let mut pending = vec![subtree];
     std::iter::from_fn(move || {
         loop {
-            let (at, square, own) = pending.pop()?;
+            let (at, square, square_level) = pending.pop()?;
             let bounds = square.bounds().map(|bounds| bounds.moved(at - Pos::ORIGIN));
             if bounds.and_then(|bounds| bounds.intersection(area)).is_none() {
                 continue;
             }
-            if own == level {
+            if square_level == level {
                 return Some((at, square));
             }
             let quarters = square.quarters().iter().enumerate().filter(|part| !part.1.is_empty());
-            pending.extend(
-                quarters.map(|(corner, part)| (at + quarter_offset(corner, own), part, own - 1)),
-            );
+            pending.extend(quarters.map(|(corner, part)| {
+                (at + quarter_offset(corner, square_level), part, square_level - 1)
+            }));
         }
     })
 }

@@ -13,39 +13,39 @@ use crate::life::{
     Area, Cells, LimitError, MemoryLimit, Offset, Orientation, Pos, TilePos, TileRows,
 };
 
-type Made = Result<Square, LimitError>;
+type SquareResult = Result<Square, LimitError>;
 
 /// The squares made so far, by what they were made from.
 struct Memo<K> {
-    made: FxHashMap<K, Square>,
+    squares: FxHashMap<K, Square>,
     limit: MemoryLimit,
 }
 
 impl<K: Hash + Eq> Memo<K> {
     fn new(limit: MemoryLimit) -> Self {
-        Self { made: FxHashMap::default(), limit }
+        Self { squares: FxHashMap::default(), limit }
     }
 
     /// A square of `level`, from its rows if it is a tile, or else from each quarter.
-    fn make(
+    fn get_or_make(
         &mut self,
         key: K,
         level: u8,
         rows: impl FnOnce() -> TileRows,
-        mut quarter: impl FnMut(&mut Self, usize) -> Made,
-    ) -> Made {
-        if let Some(known) = self.made.get(&key) {
+        mut quarter: impl FnMut(&mut Self, usize) -> SquareResult,
+    ) -> SquareResult {
+        if let Some(known) = self.squares.get(&key) {
             return Ok(known.clone());
         }
         // A tile comes with up to four leaves.
-        self.limit.check_working(self.made.len() as u128 * u128::from(5 * Square::BYTES))?;
+        self.limit.check_working(self.squares.len() as u128 * u128::from(5 * Square::BYTES))?;
         let square = if level == TILE_LEVEL {
             Square::from_rows(&rows())
         } else {
             let four = [quarter(self, 0)?, quarter(self, 1)?, quarter(self, 2)?, quarter(self, 3)?];
             Square::from_quarters(level, four)
         };
-        self.made.insert(key, square.clone());
+        self.squares.insert(key, square.clone());
         Ok(square)
     }
 }
@@ -59,7 +59,7 @@ impl Tree {
     pub fn within(&self, area: Area) -> Self {
         let Some(area) = area.intersection(Area::WORLD) else { return Self::default() };
         let area = area.moved(Pos::ORIGIN - Self::CORNER);
-        Self::new(unlimited(|limit| cut(&mut Memo::new(limit), &self.root, Self::LEVEL, area)))
+        Self::new(unlimited(|limit| clip(&mut Memo::new(limit), &self.root, Self::LEVEL, area)))
     }
 
     /// `join` says for 64 cells of each whether they are in the result. It must keep none in none.
@@ -83,24 +83,33 @@ impl Tree {
     /// Turned about cell (0, 0), and then moved. It must end up within the coordinate limit.
     pub fn transformed(
         &self,
-        turn: Orientation,
+        orientation: Orientation,
         by: Offset,
         limit: MemoryLimit,
     ) -> Result<Self, LimitError> {
-        let spun = Self::new(match turn {
+        let transformed = Self::new(match orientation {
             Orientation::IDENTITY => self.root.clone(),
-            _ => spin(&mut Memo::new(limit), &self.root, Self::LEVEL, turn)?,
+            _ => {
+                transform_about_centre(&mut Memo::new(limit), &self.root, Self::LEVEL, orientation)?
+            }
         });
-        let Some((before, after)) = self.bounds().zip(spun.bounds()) else { return Ok(spun) };
-        let by = turn.apply_to_area(before).min + by - after.min;
+        let Some((before, after)) = self.bounds().zip(transformed.bounds()) else {
+            return Ok(transformed);
+        };
+        let by = orientation.apply_to_area(before).min + by - after.min;
         let mut four = [&Square::EMPTY; 4];
-        four[usize::from(by.dx > 0) + 2 * usize::from(by.dy > 0)] = &spun.root;
-        frame(&mut Memo::new(limit), four, Self::LEVEL, -by).map(Self::new)
+        four[usize::from(by.dx > 0) + 2 * usize::from(by.dy > 0)] = &transformed.root;
+        shifted_window(&mut Memo::new(limit), four, Self::LEVEL, -by).map(Self::new)
     }
 }
 
 /// `area` counts from the square's own top-left cell.
-fn cut(memo: &mut Memo<(SquareKey, Area)>, square: &Square, level: u8, area: Area) -> Made {
+fn clip(
+    memo: &mut Memo<(SquareKey, Area)>,
+    square: &Square,
+    level: u8,
+    area: Area,
+) -> SquareResult {
     let Some(area) = square.bounds().and_then(|bounds| bounds.intersection(area)) else {
         return Ok(Square::EMPTY);
     };
@@ -108,8 +117,13 @@ fn cut(memo: &mut Memo<(SquareKey, Area)>, square: &Square, level: u8, area: Are
         return Ok(square.clone());
     }
     let rows = || square.rows().combined(&TileRows::mask(TilePos::default(), area), |a, b| a & b);
-    memo.make((square.key(), area), level, rows, |memo, corner| {
-        cut(memo, &square.quarters()[corner], level - 1, area.moved(-quarter_offset(corner, level)))
+    memo.get_or_make((square.key(), area), level, rows, |memo, corner| {
+        clip(
+            memo,
+            &square.quarters()[corner],
+            level - 1,
+            area.moved(-quarter_offset(corner, level)),
+        )
     })
 }
 
@@ -118,33 +132,49 @@ fn combine(
     pair @ [a, b]: [&Square; 2],
     level: u8,
     join: fn(u64, u64) -> u64,
-) -> Made {
+) -> SquareResult {
     if a.is_empty() || b.is_empty() || a.key() == b.key() {
         let stays = join((!a.is_empty()).into(), (!b.is_empty()).into()) & 1 == 1;
         return Ok(if stays { pair[usize::from(a.is_empty())].clone() } else { Square::EMPTY });
     }
     let rows = || a.rows().combined(&b.rows(), join);
-    memo.make(pair.map(Square::key), level, rows, |memo, corner| {
+    memo.get_or_make(pair.map(Square::key), level, rows, |memo, corner| {
         combine(memo, pair.map(|square| &square.quarters()[corner]), level - 1, join)
     })
 }
 
 /// Turns a square about its own middle.
-fn spin(memo: &mut Memo<SquareKey>, square: &Square, level: u8, turn: Orientation) -> Made {
+fn transform_about_centre(
+    memo: &mut Memo<SquareKey>,
+    square: &Square,
+    level: u8,
+    orientation: Orientation,
+) -> SquareResult {
     if square.is_empty() {
         return Ok(Square::EMPTY);
     }
-    let outwards = |corner: usize| quarter_offset(corner, 2) + Offset::new(-1, -1);
-    let rows = || turn.apply_to_tile(TilePos::default(), &square.rows()).1;
-    memo.make(square.key(), level, rows, |memo, corner| {
-        let from = (0..4).find(|&from| turn.apply_to_offset(outwards(from)) == outwards(corner));
-        spin(memo, &square.quarters()[from.unwrap_or(corner)], level - 1, turn)
+    let from_centre = |corner: usize| quarter_offset(corner, 2) + Offset::new(-1, -1);
+    let rows = || orientation.apply_to_tile(TilePos::default(), &square.rows()).1;
+    memo.get_or_make(square.key(), level, rows, |memo, corner| {
+        let from = (0..4)
+            .find(|&from| orientation.apply_to_offset(from_centre(from)) == from_centre(corner));
+        transform_about_centre(
+            memo,
+            &square.quarters()[from.unwrap_or(corner)],
+            level - 1,
+            orientation,
+        )
     })
 }
 
-/// The square that begins `inset` into the first of four. Only the bits below `level` count.
-fn frame(memo: &mut Memo<[SquareKey; 4]>, four: [&Square; 4], level: u8, inset: Offset) -> Made {
-    let [x, y] = [inset.dx, inset.dy].map(|along| along as u64 % (1 << level));
+/// The square that begins `shift` into the first of four. Only the bits below `level` count.
+fn shifted_window(
+    memo: &mut Memo<[SquareKey; 4]>,
+    four: [&Square; 4],
+    level: u8,
+    shift: Offset,
+) -> SquareResult {
+    let [x, y] = [shift.dx, shift.dy].map(|along| along as u64 % (1 << level));
     if (x, y) == (0, 0) || four.iter().all(|square| square.is_empty()) {
         return Ok(four[0].clone());
     }
@@ -156,12 +186,12 @@ fn frame(memo: &mut Memo<[SquareKey; 4]>, four: [&Square; 4], level: u8, inset: 
             ((u128::from(west) | u128::from(east) << 64) >> x) as u64
         }))
     };
-    memo.make(four.map(Square::key), level, rows, |memo, corner| {
+    memo.get_or_make(four.map(Square::key), level, rows, |memo, corner| {
         let inner = std::array::from_fn(|part| {
             let column = (x >> (level - 1)) as usize + corner % 2 + part % 2;
             let row = (y >> (level - 1)) as usize + corner / 2 + part / 2;
             &four[row / 2 * 2 + column / 2].quarters()[row % 2 * 2 + column % 2]
         });
-        frame(memo, inner, level - 1, inset)
+        shifted_window(memo, inner, level - 1, shift)
     })
 }

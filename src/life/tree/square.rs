@@ -20,10 +20,10 @@ pub type Leaf = [u32; 32];
 
 /// A tile or anything larger. The default is the empty square of any level.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Square(#[serde(with = "crate::wire::shared")] Option<Arc<Node>>);
+pub struct Square(#[serde(with = "crate::wire::shared")] Option<Arc<SquareNode>>);
 
 #[derive(Serialize, Deserialize)]
-struct Node {
+struct SquareNode {
     population: u128,
     /// Saturates.
     tiles: u64,
@@ -52,7 +52,7 @@ impl Square {
         let rows = rows_of_shared(&leaves);
         Self(rows.bounds(TilePos::default()).map(|bounds| {
             let (population, parts) = (rows.population().into(), SquareParts::Leaves(leaves));
-            Arc::new(Node { population, tiles: 1, bounds, parts })
+            Arc::new(SquareNode { population, tiles: 1, bounds, parts })
         }))
     }
 
@@ -70,7 +70,7 @@ impl Square {
             })
             .reduce(Area::union);
         let parts = SquareParts::Quarters(quarters);
-        Self(bounds.map(|bounds| Arc::new(Node { population, tiles, bounds, parts })))
+        Self(bounds.map(|bounds| Arc::new(SquareNode { population, tiles, bounds, parts })))
     }
 
     pub fn key(&self) -> SquareKey {

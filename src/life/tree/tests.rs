@@ -7,7 +7,7 @@ use crate::life::{Bytes, Orientation, Size, arbitrary, naive};
 
 const LIMIT: MemoryLimit = MemoryLimit::DEFAULT;
 
-fn set(tree: &Tree) -> BTreeSet<Pos> {
+fn to_set(tree: &Tree) -> BTreeSet<Pos> {
     tree.to_cells(LIMIT).unwrap().iter().collect()
 }
 
@@ -17,28 +17,28 @@ proptest! {
     fn operations_on_trees_match_those_on_single_cells(
         cells in [arbitrary::scatter(150), arbitrary::scatter(150)],
         by in prop_oneof![arbitrary::position(200), arbitrary::position(1 << 59)],
-        turn in select(Vec::from_iter(crate::life::Lattice::Square.orientations())),
+        orientation in select(Vec::from_iter(crate::life::Lattice::Square.orientations())),
         corners in [arbitrary::position(160), arbitrary::position(160)],
     ) {
         let [a, b] = cells.each_ref().map(|cells| BTreeSet::from_iter(cells.iter()));
         let [tree, other] = cells.each_ref().map(Tree::from_cells);
-        prop_assert_eq!((set(&tree), tree.population()), (a.clone(), a.len() as u128));
+        prop_assert_eq!((to_set(&tree), tree.population()), (a.clone(), a.len() as u128));
         prop_assert_eq!(tree.bounds(), Area::bounding(a.iter().copied()));
         prop_assert!(a.union(&b).all(|&cell| tree.contains(cell) == a.contains(&cell)));
 
         let area = Area::spanning(corners[0], corners[1]);
         let inside: BTreeSet<_> = a.iter().copied().filter(|&cell| area.contains(cell)).collect();
-        prop_assert_eq!(&set(&tree.within(area)), &inside);
+        prop_assert_eq!(&to_set(&tree.within(area)), &inside);
         prop_assert_eq!(tree.cells_within(area), inside.iter().copied().collect());
         prop_assert_eq!(BTreeSet::from_iter(tree.live_cells_among(&cells[1]).iter()), &a & &b);
 
         let both = tree.combined(&other, |a, b| a | b, LIMIT).unwrap();
-        prop_assert_eq!(set(&both), &a | &b);
-        prop_assert_eq!(set(&both.combined(&tree, |a, b| a & !b, LIMIT).unwrap()), &b - &a);
-        prop_assert_eq!(set(&both.combined(&tree.within(area), |a, b| a & b, LIMIT).unwrap()), inside);
+        prop_assert_eq!(to_set(&both), &a | &b);
+        prop_assert_eq!(to_set(&both.combined(&tree, |a, b| a & !b, LIMIT).unwrap()), &b - &a);
+        prop_assert_eq!(to_set(&both.combined(&tree.within(area), |a, b| a & b, LIMIT).unwrap()), inside);
 
-        let turned = a.iter().map(|&cell| by + turn.apply_to_offset(cell - Pos::ORIGIN));
-        prop_assert_eq!(set(&tree.transformed(turn, by - Pos::ORIGIN, LIMIT).unwrap()), turned.collect());
+        let transformed = a.iter().map(|&cell| by + orientation.apply_to_offset(cell - Pos::ORIGIN));
+        prop_assert_eq!(to_set(&tree.transformed(orientation, by - Pos::ORIGIN, LIMIT).unwrap()), transformed.collect());
     }
 }
 

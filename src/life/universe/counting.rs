@@ -2,27 +2,27 @@
 
 use fearless_simd::prelude::*;
 
-use super::tiles::{Activity, Change, Extent, Links, towards::*};
+use super::tiles::{Activity, TileChange, TileExtent, TileLinks, direction::*};
 use crate::life::tile::Aligned;
 use crate::life::{
     TileRows,
-    kernel::{BAND_ROWS, BANDS, Band, Flanked, KernelTask, Logic, Strip, load, store},
+    kernel::{BAND_ROWS, BANDS, Band, BandAccess, FlankedBand, KernelTask, Logic, load, store},
     tile::{bit_range, set_bits},
 };
 
-pub const WORK_OF_A_BAND: u64 = 2;
+pub const WORK_PER_BAND: u64 = 2;
 
 /// Consecutive slots, 64 for each word of `awake`. The output is the work done.
-pub struct Batch<'a> {
+pub struct LiveBatch<'a> {
     pub front: &'a [Aligned],
     pub first_slot: usize,
     pub awake: &'a [u64],
-    pub links: &'a [Links],
+    pub links: &'a [TileLinks],
     pub back: &'a mut [Aligned],
     pub activity: &'a mut [Activity],
 }
 
-impl Batch<'_> {
+impl LiveBatch<'_> {
     /// Splits off the first `words` words' worth of slots.
     pub fn split(self, words: usize) -> (Self, Self) {
         let slots = (words * 64).min(self.back.len());
@@ -40,7 +40,7 @@ impl Batch<'_> {
     }
 }
 
-impl KernelTask for Batch<'_> {
+impl KernelTask for LiveBatch<'_> {
     type Output = u64;
 
     #[inline(always)]
@@ -50,21 +50,22 @@ impl KernelTask for Batch<'_> {
             for bit in set_bits(slots) {
                 let index = word * 64 + bit;
                 let activity = &mut self.activity[index];
-                let due = std::mem::take(&mut activity.due);
-                if due == 0 {
+                let due_rows = std::mem::take(&mut activity.due_rows);
+                if due_rows == 0 {
                     continue;
                 }
                 let slot = self.first_slot + index;
-                let tile = Surroundings { simd, front: self.front, slot, links: &self.links[slot] };
-                let output = Output::new(simd, &mut self.back[index].0);
-                activity.change.include(if tile.links.extent == Extent::WHOLE {
-                    let mut strip = Interior { level: tile.level(), tile, output };
-                    work += sweep_due(logic, &mut strip, due);
-                    strip.output.change()
+                let tile =
+                    TileNeighbourhood { simd, front: self.front, slot, links: &self.links[slot] };
+                let output = BandWriter::new(simd, &mut self.back[index].0);
+                activity.change.include(if tile.links.extent == TileExtent::WHOLE {
+                    let mut access = InteriorTile { middle_row: tile.middle_row(), tile, output };
+                    work += sweep_due(logic, &mut access, due_rows);
+                    access.output.change()
                 } else {
-                    let mut strip = Rim::new(tile, output);
-                    work += sweep_due(logic, &mut strip, due);
-                    strip.output.change()
+                    let mut access = EdgeTile::new(tile, output);
+                    work += sweep_due(logic, &mut access, due_rows);
+                    access.output.change()
                 });
             }
         }
@@ -74,64 +75,64 @@ impl KernelTask for Batch<'_> {
 
 /// Sweeps each stretch of bands that has rows due, and returns the work.
 #[inline(always)]
-fn sweep_due<V: Simd, L: Logic>(logic: &L, strip: &mut impl Strip<V>, due: u64) -> u64 {
-    const WORK_OF_STARTING: u64 = 3;
+fn sweep_due<V: Simd, L: Logic>(logic: &L, access: &mut impl BandAccess<V>, due_rows: u64) -> u64 {
+    const WORK_PER_SWEEP: u64 = 3;
     // Every row of each band that has one due.
-    let first_rows = [1, 2, 4].into_iter().fold(due, |rows, shift| rows | rows >> shift);
+    let first_rows = [1, 2, 4].into_iter().fold(due_rows, |rows, shift| rows | rows >> shift);
     let (mut rest, mut work) = ((first_rows & (u64::MAX / 0xFF)) * 0xFF, 0);
     while rest != 0 {
         let first = rest.trailing_zeros();
         let end = first + (rest >> first).trailing_ones();
         let bands = first as usize / BAND_ROWS..end as usize / BAND_ROWS;
-        work += WORK_OF_A_BAND * bands.len() as u64 + WORK_OF_STARTING;
-        logic.sweep(strip, bands);
+        work += WORK_PER_BAND * bands.len() as u64 + WORK_PER_SWEEP;
+        logic.sweep(access, bands);
         rest &= !bit_range(0, end - 1);
     }
     work
 }
 
 /// Three tiles side by side, west first.
-type Trio<'a> = [&'a TileRows; 3];
+type TileTriple<'a> = [&'a TileRows; 3];
 
 #[derive(Clone, Copy)]
-struct Surroundings<'a, V> {
+struct TileNeighbourhood<'a, V> {
     simd: V,
     front: &'a [Aligned],
     slot: usize,
-    links: &'a Links,
+    links: &'a TileLinks,
 }
 
-impl<'a, V> Surroundings<'a, V> {
+impl<'a, V> TileNeighbourhood<'a, V> {
     #[inline(always)]
     fn neighbour(&self, direction: usize) -> &'a TileRows {
         &self.front[self.links.neighbours[direction] as usize].0
     }
 
     #[inline(always)]
-    fn north(&self) -> Trio<'a> {
+    fn north(&self) -> TileTriple<'a> {
         [self.neighbour(NW), self.neighbour(N), self.neighbour(NE)]
     }
 
     #[inline(always)]
-    fn level(&self) -> Trio<'a> {
+    fn middle_row(&self) -> TileTriple<'a> {
         [self.neighbour(W), &self.front[self.slot].0, self.neighbour(E)]
     }
 
     #[inline(always)]
-    fn south(&self) -> Trio<'a> {
+    fn south(&self) -> TileTriple<'a> {
         [self.neighbour(SW), self.neighbour(S), self.neighbour(SE)]
     }
 }
 
 /// Overwrites the generation before last, and notes where the new one differs from it.
-pub struct Output<'a, V: Simd> {
+pub struct BandWriter<'a, V: Simd> {
     simd: V,
     rows: &'a mut TileRows,
     changed_rows: u64,
     changed_columns: Band<V>,
 }
 
-impl<'a, V: Simd> Output<'a, V> {
+impl<'a, V: Simd> BandWriter<'a, V> {
     #[inline(always)]
     pub fn new(simd: V, rows: &'a mut TileRows) -> Self {
         Self { simd, rows, changed_rows: 0, changed_columns: Band::splat(simd, 0) }
@@ -141,62 +142,62 @@ impl<'a, V: Simd> Output<'a, V> {
     pub fn write(&mut self, band: usize, next: Band<V>) {
         let before = load(self.simd, self.rows, band);
         store(next, self.rows, band);
-        self.note(band, before, next);
+        self.record_change(band, before, next);
     }
 
     /// The same for another plane of the tile.
     #[inline(always)]
     pub fn write_to(&mut self, rows: &mut TileRows, band: usize, next: Band<V>) {
-        self.note(band, load(self.simd, rows, band), next);
+        self.record_change(band, load(self.simd, rows, band), next);
         store(next, rows, band);
     }
 
     #[inline(always)]
-    fn note(&mut self, band: usize, before: Band<V>, next: Band<V>) {
+    fn record_change(&mut self, band: usize, before: Band<V>, next: Band<V>) {
         self.changed_rows |= (next.simd_eq(before).to_bitmask() ^ 0xFF) << (BAND_ROWS * band);
         self.changed_columns |= next ^ before;
     }
 
     #[inline(always)]
-    pub fn change(&self) -> Change {
+    pub fn change(&self) -> TileChange {
         let columns = self.changed_columns.to_array().into_iter().fold(0, |all, row| all | row);
-        Change { rows: self.changed_rows, columns }
+        TileChange { rows: self.changed_rows, columns }
     }
 }
 
 /// A tile that is wholly on the board, among neighbours that meet it edge to edge.
-struct Interior<'a, V: Simd> {
-    tile: Surroundings<'a, V>,
-    level: Trio<'a>,
-    output: Output<'a, V>,
+struct InteriorTile<'a, V: Simd> {
+    tile: TileNeighbourhood<'a, V>,
+    middle_row: TileTriple<'a>,
+    output: BandWriter<'a, V>,
 }
 
 #[inline(always)]
-fn flank<V: Simd>(simd: V, [west, own, east]: Trio, band: usize) -> Flanked<V> {
+fn load_flanked<V: Simd>(simd: V, [west, own, east]: TileTriple, band: usize) -> FlankedBand<V> {
     let centre = load(simd, own, band);
-    Flanked {
+    FlankedBand {
         west: centre << 1 | load(simd, west, band) >> 63,
         centre,
         east: centre >> 1 | load(simd, east, band) << 63,
     }
 }
 
-impl<V: Simd> Strip<V> for Interior<'_, V> {
+impl<V: Simd> BandAccess<V> for InteriorTile<'_, V> {
     #[inline(always)]
-    fn read(&self, band: usize) -> Flanked<V> {
-        flank(self.tile.simd, self.level, band)
+    fn read(&self, band: usize) -> FlankedBand<V> {
+        load_flanked(self.tile.simd, self.middle_row, band)
     }
 
     #[inline(always)]
-    fn read_above(&self, band: usize) -> Flanked<V> {
-        let trio = if band == 0 { self.tile.north() } else { self.level };
-        flank(self.tile.simd, trio, band + BANDS - 1)
+    fn read_above(&self, band: usize) -> FlankedBand<V> {
+        let triple = if band == 0 { self.tile.north() } else { self.middle_row };
+        load_flanked(self.tile.simd, triple, band + BANDS - 1)
     }
 
     #[inline(always)]
-    fn read_below(&self, band: usize) -> Flanked<V> {
-        let trio = if band == BANDS - 1 { self.tile.south() } else { self.level };
-        flank(self.tile.simd, trio, band + 1)
+    fn read_below(&self, band: usize) -> FlankedBand<V> {
+        let triple = if band == BANDS - 1 { self.tile.south() } else { self.middle_row };
+        load_flanked(self.tile.simd, triple, band + 1)
     }
 
     #[inline(always)]
@@ -208,26 +209,26 @@ impl<V: Simd> Strip<V> for Interior<'_, V> {
 /// A tile that a wall or a seam cuts through, or that borders such a tile across a seam.
 ///
 /// Cells off the board are always dead, so their places are free to take the neighbours' cells.
-struct Rim<'a, V: Simd> {
-    tile: Surroundings<'a, V>,
-    level: Trio<'a>,
-    extent: Extent,
-    output: Output<'a, V>,
+struct EdgeTile<'a, V: Simd> {
+    tile: TileNeighbourhood<'a, V>,
+    middle_row: TileTriple<'a>,
+    extent: TileExtent,
+    output: BandWriter<'a, V>,
 }
 
-impl<'a, V: Simd> Rim<'a, V> {
+impl<'a, V: Simd> EdgeTile<'a, V> {
     #[inline(always)]
-    fn new(tile: Surroundings<'a, V>, output: Output<'a, V>) -> Self {
-        Self { tile, level: tile.level(), extent: tile.links.extent, output }
+    fn new(tile: TileNeighbourhood<'a, V>, output: BandWriter<'a, V>) -> Self {
+        Self { tile, middle_row: tile.middle_row(), extent: tile.links.extent, output }
     }
 
     /// Band `band`, from -1 to 8, with the rows that border the board put in their places.
     #[inline(always)]
-    fn gather(&self, band: isize) -> Flanked<V> {
+    fn gather(&self, band: isize) -> FlankedBand<V> {
         let (simd, extent) = (self.tile.simd, self.extent);
         let mut bands = [Band::splat(simd, 0); 3];
         if (0..BANDS as isize).contains(&band) {
-            for (own, tile) in bands.iter_mut().zip(self.level) {
+            for (own, tile) in bands.iter_mut().zip(self.middle_row) {
                 *own = load(simd, tile, band as usize);
             }
         }
@@ -239,7 +240,7 @@ impl<'a, V: Simd> Rim<'a, V> {
             self.insert_row(&mut bands, below, self.tile.south(), extent.south);
         }
         let [west, centre, east] = bands;
-        Flanked {
+        FlankedBand {
             west: centre << 1 | (west >> u32::from(extent.west) & 1) << u32::from(extent.left),
             centre,
             east: centre >> 1 | (east >> u32::from(extent.east) & 1) << u32::from(extent.right),
@@ -247,40 +248,41 @@ impl<'a, V: Simd> Rim<'a, V> {
     }
 
     #[inline(always)]
-    fn insert_row(&self, bands: &mut [Band<V>; 3], row: isize, from: Trio, from_row: u8) {
-        let lane = self.lanes(1 << (row & 7));
+    fn insert_row(&self, bands: &mut [Band<V>; 3], row: isize, from: TileTriple, from_row: u8) {
+        let mask = self.row_mask(1 << (row & 7));
         for side in 0..3 {
-            bands[side] |= lane & from[side][usize::from(from_row % 64)];
+            bands[side] |= mask & from[side][usize::from(from_row % 64)];
         }
     }
 
     /// All ones in the rows of a band that the lowest eight of `bits` name.
     #[inline(always)]
-    fn lanes(&self, bits: u64) -> Band<V> {
+    fn row_mask(&self, bits: u64) -> Band<V> {
         let rows = Band::load_array_ref(self.tile.simd, &[0, 1, 2, 3, 4, 5, 6, 7]);
         Band::splat(self.tile.simd, 0) - (Band::splat(self.tile.simd, bits) >> rows & 1)
     }
 }
 
-impl<V: Simd> Strip<V> for Rim<'_, V> {
+impl<V: Simd> BandAccess<V> for EdgeTile<'_, V> {
     #[inline(always)]
-    fn read(&self, band: usize) -> Flanked<V> {
+    fn read(&self, band: usize) -> FlankedBand<V> {
         self.gather(band as isize)
     }
 
     #[inline(always)]
-    fn read_above(&self, band: usize) -> Flanked<V> {
+    fn read_above(&self, band: usize) -> FlankedBand<V> {
         self.gather(band as isize - 1)
     }
 
     #[inline(always)]
-    fn read_below(&self, band: usize) -> Flanked<V> {
+    fn read_below(&self, band: usize) -> FlankedBand<V> {
         self.gather(band as isize + 1)
     }
 
     #[inline(always)]
     fn write(&mut self, band: usize, next: Band<V>) {
-        let on_board = self.lanes(self.extent.rows() >> (BAND_ROWS * band)) & self.extent.columns();
+        let on_board =
+            self.row_mask(self.extent.rows() >> (BAND_ROWS * band)) & self.extent.columns();
         self.output.write(band, next & on_board);
     }
 }

@@ -7,18 +7,18 @@ use crate::life::{CellState, ExtraPlanes, Rule, TilePos, TileRows, kernel::Kerne
 
 /// Each is double-buffered and indexed by slot, like the live plane.
 #[derive(Clone)]
-pub struct MarkPlanes {
+pub struct ExtraTilePlanes {
     pub rule: Rule,
     pub front: Vec<Vec<Aligned>>,
     pub back: Vec<Vec<Aligned>>,
     /// Finds the cells that have any neighbour. It is made when a barrier is first drawn.
-    pub touching: Option<Kernel>,
+    pub any_neighbour_kernel: Option<Kernel>,
 }
 
-impl MarkPlanes {
+impl ExtraTilePlanes {
     pub fn new(rule: Rule) -> Self {
         let front = vec![Vec::new(); rule.family.extra_planes().len()];
-        Self { rule, back: front.clone(), front, touching: None }
+        Self { rule, back: front.clone(), front, any_neighbour_kernel: None }
     }
 
     /// As bits of an [`CellState`].
@@ -36,11 +36,12 @@ impl MarkPlanes {
         &mut self.front[index][slot].0
     }
 
-    /// To be called before `marks` are drawn.
-    pub fn prepare_for(&mut self, marks: &ExtraPlanes) {
-        if !marks.plane(CellState::BARRIER_PLANE).is_empty() && self.touching.is_none() {
+    /// To be called before `extra` are drawn.
+    pub fn prepare_for(&mut self, extra: &ExtraPlanes) {
+        if !extra.plane(CellState::BARRIER_PLANE).is_empty() && self.any_neighbour_kernel.is_none()
+        {
             let any = Rule::from_fn(self.rule.neighbourhood, |_, around| around != 0);
-            self.touching = Some(Kernel::new(any));
+            self.any_neighbour_kernel = Some(Kernel::new(any));
         }
     }
 
@@ -49,7 +50,7 @@ impl MarkPlanes {
     }
 
     /// The cells with any mark, in the slots that have a position.
-    pub fn count_marked(&self, positions: &[Option<TilePos>]) -> u64 {
+    pub fn count_occupied(&self, positions: &[Option<TilePos>]) -> u64 {
         // Dispatched so that the processor's own bit counting is used where it has any.
         fearless_simd::dispatch!(fearless_simd::Level::new(), _simd => {
             let mut total = 0;

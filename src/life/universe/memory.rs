@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{
     Universe,
-    tiles::{Change, Extent, Tiles},
+    tiles::{TileChange, TileExtent, TileStore},
 };
 use crate::life::{
     BitPlanes, LimitError, MemoryLimit, NEIGHBOURS, Rule, Ruleset, limits::BYTES_PER_TILE,
@@ -12,13 +12,13 @@ use crate::life::{
 };
 
 /// A tile and the eight that its cells may wake.
-const MOST_GROWTH: u64 = 9;
+const MAX_GROWTH_FACTOR: u64 = 9;
 
 // Readers refuse a pattern by this figure before any universe exists.
-const _: () = assert!(Tiles::TILE_BYTES <= BYTES_PER_TILE);
+const _: () = assert!(TileStore::TILE_BYTES <= BYTES_PER_TILE);
 
 fn bytes_per_tile(rule: Rule) -> u64 {
-    (Tiles::TILE_BYTES + 2 * rule.family.extra_planes().len() * size_of::<Aligned>()) as u64
+    (TileStore::TILE_BYTES + 2 * rule.family.extra_planes().len() * size_of::<Aligned>()) as u64
 }
 
 impl Universe {
@@ -31,21 +31,23 @@ impl Universe {
         bytes_per_tile(self.ruleset.rule)
     }
 
-    /// Checks that a universe of `layers` fits, with all its planes and the tiles that it wakes.
+    /// Checks that a universe of `planes` fits, with all its planes and the tiles that it wakes.
     pub(crate) fn check_room_for(
-        layers: &BitPlanes,
+        planes: &BitPlanes,
         Ruleset { rule, edges }: Ruleset,
         limit: MemoryLimit,
     ) -> Result<(), LimitError> {
         let fits = |tiles: u64| limit.check_board((tiles * bytes_per_tile(rule)).into());
-        if fits(MOST_GROWTH * layers.tile_count()).is_ok() {
+        if fits(MAX_GROWTH_FACTOR * planes.tile_count()).is_ok() {
             return Ok(());
         }
         let mut needed = FxHashSet::default();
-        for (at, rows) in layers.planes().flat_map(|plane| plane.tiles()) {
+        for (at, rows) in planes.planes().flat_map(|plane| plane.tiles()) {
             let occupied_rows = (0..64).map(|y| u64::from(rows[y] != 0) << y).sum();
-            let cells = Change { rows: occupied_rows, columns: rows.occupied_columns() };
-            let woken = cells.reaches(Extent::WHOLE).map(|direction| at + NEIGHBOURS[direction]);
+            let cells = TileChange { rows: occupied_rows, columns: rows.occupied_columns() };
+            let woken = cells
+                .directions_woken(TileExtent::WHOLE)
+                .map(|direction| at + NEIGHBOURS[direction]);
             let places = woken.chain([at]);
             needed.extend(places.filter(|at| at.area().intersection(edges.area()).is_some()));
             fits(needed.len() as u64)?;
@@ -56,15 +58,18 @@ impl Universe {
     /// Checks that the tiles fit which the counted generation will wake.
     #[inline]
     pub(super) fn check_room_for_update(&mut self) -> Result<(), LimitError> {
-        match self.limit.check_board((MOST_GROWTH * self.memory()).into()) {
+        match self.limit.check_board((MAX_GROWTH_FACTOR * self.memory()).into()) {
             Ok(()) => Ok(()),
-            Err(_) => self.make_room_for(Tiles::count_about_to_be_created),
+            Err(_) => self.make_room_for(TileStore::count_about_to_be_created),
         }
     }
 
     /// Checks that there is room for `more` tiles, if need be after freeing empty ones.
     #[inline]
-    pub(super) fn make_room_for(&mut self, more: impl Fn(&Tiles) -> u64) -> Result<(), LimitError> {
+    pub(super) fn make_room_for(
+        &mut self,
+        more: impl Fn(&TileStore) -> u64,
+    ) -> Result<(), LimitError> {
         let fits = |universe: &Self| {
             let needed = universe.memory() + more(&universe.tiles) * universe.tile_bytes();
             universe.limit.check_board(needed.into())

@@ -21,11 +21,11 @@ mod tests;
 mod tiles;
 mod work;
 
-use counting::Batch;
-use multi_state::MarkBatch;
+use counting::LiveBatch;
+use multi_state::ExtraBatch;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use tiles::Tiles;
-use work::Share;
+use tiles::TileStore;
+use work::CountingWork;
 
 use super::{
     Area, BitPlanes, Cells, Edges, ExtraPlanes, LimitError, MemoryLimit, Pattern, Ruleset,
@@ -36,8 +36,8 @@ use crate::cancel::stop_if_cancelled;
 /// Words of 64 slots that are counted between two looks at the clock.
 const WORDS_PER_BATCH: usize = 128;
 /// The work in a generation under Conway's rule, from which a second thread pays.
-const WORK_WORTH_THREADS: u64 = 2500;
-const GENERATIONS_BETWEEN_TIDYING: u64 = 64;
+const MIN_WORK_FOR_THREADS: u64 = 2500;
+const FREE_EMPTY_TILES_EVERY: u64 = 64;
 /// What a generation costs beside its bands.
 const GENERATION_OVERHEAD: u64 = 8;
 
@@ -54,7 +54,7 @@ const GENERATION_OVERHEAD: u64 = 8;
 /// ```
 #[derive(Clone)]
 pub struct Universe {
-    tiles: Tiles,
+    tiles: TileStore,
     /// Cells that were loaded outside the edges. As in Golly, they act on one step and vanish.
     strays: BitPlanes,
     ruleset: Ruleset,
@@ -63,7 +63,7 @@ pub struct Universe {
     kernels: [Kernel; 2],
     limit: MemoryLimit,
     /// The first word of `tiles.awake` that this generation has yet to count.
-    cursor: usize,
+    next_word: usize,
     work: u64,
     work_at_last_swap: u64,
     use_threads: bool,
@@ -76,28 +76,28 @@ impl Universe {
     }
 
     pub(crate) fn with_limit(pattern: &Pattern, limit: MemoryLimit) -> Self {
-        let Pattern { cells, extra: marks, rule, generation, .. } = pattern;
+        let Pattern { cells, extra, rule, generation, .. } = pattern;
         // Its fields are public, so its cells or its rule may have changed since it got its marks.
-        let mut marks = marks.restricted_to(rule.family);
-        if marks.has_dying_cells() {
-            marks = marks.map(|plane| plane.without(cells));
+        let mut extra = extra.restricted_to(rule.family);
+        if extra.has_dying_cells() {
+            extra = extra.map(|plane| plane.without(cells));
         }
-        Self::from_planes(cells, &marks, pattern.ruleset(), *generation, limit)
+        Self::from_planes(cells, &extra, pattern.ruleset(), *generation, limit)
     }
 
-    /// `layers` must have no state that the rule lacks.
+    /// `planes` must have no state that the rule lacks.
     pub(crate) fn from_bit_planes(
-        layers: &BitPlanes,
+        planes: &BitPlanes,
         ruleset: Ruleset,
         generation: u64,
         limit: MemoryLimit,
     ) -> Self {
-        Self::from_planes(&layers.live, &layers.extra, ruleset, generation, limit)
+        Self::from_planes(&planes.live, &planes.extra, ruleset, generation, limit)
     }
 
     fn from_planes(
         cells: &Cells,
-        marks: &ExtraPlanes,
+        extra: &ExtraPlanes,
         ruleset: Ruleset,
         generation: u64,
         limit: MemoryLimit,
@@ -105,11 +105,11 @@ impl Universe {
         let Ruleset { rule, edges } = ruleset;
         let count = cells.tiles().len();
         // Room for the fringe that wakes around the cells.
-        let mut tiles = Tiles::new(ruleset, count + count / 4 + 4 * count.isqrt() + 8);
+        let mut tiles = TileStore::new(ruleset, count + count / 4 + 4 * count.isqrt() + 8);
         tiles.edit(0, cells, |_, given| given);
-        tiles.marks.prepare_for(marks);
+        tiles.extra.prepare_for(extra);
         for plane in rule.family.extra_planes() {
-            tiles.edit(plane, marks.plane(plane), |_, given| given);
+            tiles.edit(plane, extra.plane(plane), |_, given| given);
         }
         let outside = |cells: &Cells| match cells.bounds() {
             Some(bounds) if !edges.area().encloses(bounds) => {
@@ -117,7 +117,7 @@ impl Universe {
             }
             _ => Cells::default(),
         };
-        let strays = BitPlanes { live: outside(cells), extra: marks.map(outside) };
+        let strays = BitPlanes { live: outside(cells), extra: extra.map(outside) };
         let even = Kernel::new(rule.for_stored_cells(0));
         let odd = if rule.background_alternates() {
             Kernel::new(rule.for_stored_cells(1))
@@ -131,7 +131,7 @@ impl Universe {
             generation,
             kernels: [even, odd],
             limit,
-            cursor: 0,
+            next_word: 0,
             work: 0,
             work_at_last_swap: 0,
             use_threads: false,
@@ -170,10 +170,10 @@ impl Universe {
     ) -> Result<bool, LimitError> {
         stop_if_cancelled();
         self.check_limits()?;
-        let Tiles { front, back, marks, links, activity, awake, .. } = &mut self.tiles;
+        let TileStore { front, back, extra, links, activity, awake, .. } = &mut self.tiles;
         let kernel = &self.kernels[self.generation as usize % 2];
-        let live = Batch { front, first_slot: 0, awake, links, back, activity };
-        let mut rest = Share { live, marks: MarkBatch::of(marks) }.split(self.cursor).1;
+        let live = LiveBatch { front, first_slot: 0, awake, links, back, activity };
+        let mut rest = CountingWork { live, extra: ExtraBatch::of(extra) }.split(self.next_word).1;
         while !rest.live.awake.is_empty() {
             let words = rest.live.awake.len().min(WORDS_PER_BATCH);
             let (batch, later) = rest.split(words);
@@ -182,7 +182,7 @@ impl Universe {
             } else {
                 batch.count(kernel)
             };
-            self.cursor += words;
+            self.next_word += words;
             rest = later;
             if !rest.live.awake.is_empty() && should_pause() {
                 return Ok(false);
@@ -194,18 +194,18 @@ impl Universe {
 
     /// The simultaneous update. [`Self::count_neighbours`] must have completed.
     pub(crate) fn apply_update(&mut self) {
-        debug_assert_eq!(self.cursor, self.tiles.awake.len());
+        debug_assert_eq!(self.next_word, self.tiles.awake.len());
         if !self.strays.is_empty() {
             return self.step_with_strays();
         }
         self.tiles.swap();
-        self.cursor = 0;
+        self.next_word = 0;
         self.generation += 1;
         self.use_threads =
-            (self.work - self.work_at_last_swap) * self.kernels[0].cost() >= WORK_WORTH_THREADS;
+            (self.work - self.work_at_last_swap) * self.kernels[0].cost() >= MIN_WORK_FOR_THREADS;
         self.work += GENERATION_OVERHEAD + self.tiles.awake.len() as u64 / 8;
         self.work_at_last_swap = self.work;
-        if self.generation.is_multiple_of(GENERATIONS_BETWEEN_TIDYING) {
+        if self.generation.is_multiple_of(FREE_EMPTY_TILES_EVERY) {
             self.tiles.free_empty();
         }
     }
@@ -213,16 +213,16 @@ impl Universe {
     /// Empties `erase`, then lays `draw` over what is left. A half-counted generation starts over.
     pub(crate) fn edit(&mut self, erase: &Cells, draw: &BitPlanes) {
         self.strays = self.strays.without(erase);
-        self.tiles.marks.prepare_for(&draw.extra);
-        let (afterlife, covered) = (self.ruleset.rule.family, draw.occupied());
-        for plane in afterlife.all_planes() {
+        self.tiles.extra.prepare_for(&draw.extra);
+        let (family, covered) = (self.ruleset.rule.family, draw.occupied());
+        for plane in family.all_planes() {
             self.tiles.edit(plane, erase, |own, erased| own & !erased);
-            if !afterlife.extra_planes().is_empty() {
+            if !family.extra_planes().is_empty() {
                 self.tiles.edit(plane, &covered, |own, covered| own & !covered);
             }
             self.tiles.edit(plane, draw.plane(plane), |own, drawn| own | drawn);
         }
-        self.cursor = 0;
+        self.next_word = 0;
     }
 
     pub(crate) fn set_limit(&mut self, limit: MemoryLimit) {
@@ -245,11 +245,11 @@ impl Universe {
     #[inline]
     fn check_limits(&mut self) -> Result<(), LimitError> {
         self.make_room_for(|_| 0)?;
-        let at_the_limit = |bounds: Area| {
+        let at_coordinate_limit = |bounds: Area| {
             let reach = bounds.grown(1).intersection(self.ruleset.edges.area());
             reach.is_some_and(|reach| !Area::WORLD.encloses(reach))
         };
-        if self.tiles.near_the_limit && self.bounds().is_some_and(at_the_limit) {
+        if self.tiles.near_coordinate_limit && self.bounds().is_some_and(at_coordinate_limit) {
             return Err(LimitError::Coordinates);
         }
         if self.generation == u64::MAX { Err(LimitError::Generations) } else { Ok(()) }

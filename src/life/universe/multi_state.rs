@@ -6,8 +6,8 @@
 use fearless_simd::{dispatch, prelude::*};
 
 use super::{
-    counting::{Batch, Output, WORK_OF_A_BAND},
-    extra_planes::MarkPlanes,
+    counting::{BandWriter, LiveBatch, WORK_PER_BAND},
+    extra_planes::ExtraTilePlanes,
     tiles::Activity,
 };
 use crate::life::{
@@ -17,25 +17,25 @@ use crate::life::{
     tile::set_bits,
 };
 
-const MOST_PLANES: usize = 8;
+const MAX_EXTRA_PLANES: usize = 8;
 
-/// The marks' part of a [`Batch`].
-pub struct MarkBatch<'a> {
-    afterlife: RuleFamily,
+/// The marks' part of a [`LiveBatch`].
+pub struct ExtraBatch<'a> {
+    family: RuleFamily,
     /// Finds the cells that touch a barrier, if there may be any.
-    touching: Option<&'a Kernel>,
+    any_neighbour_kernel: Option<&'a Kernel>,
     front: &'a [Vec<Aligned>],
     back: Vec<&'a mut [Aligned]>,
 }
 
-impl<'a> MarkBatch<'a> {
+impl<'a> ExtraBatch<'a> {
     /// `None` under a rule of two states.
     #[inline]
-    pub fn of(marks: &'a mut MarkPlanes) -> Option<Self> {
-        let MarkPlanes { rule, front, back, touching } = marks;
+    pub fn of(extra: &'a mut ExtraTilePlanes) -> Option<Self> {
+        let ExtraTilePlanes { rule, front, back, any_neighbour_kernel } = extra;
         (!front.is_empty()).then(|| Self {
-            afterlife: rule.family,
-            touching: touching.as_ref(),
+            family: rule.family,
+            any_neighbour_kernel: any_neighbour_kernel.as_ref(),
             front,
             back: back.iter_mut().map(Vec::as_mut_slice).collect(),
         })
@@ -47,22 +47,23 @@ impl<'a> MarkBatch<'a> {
     }
 
     /// Works out every plane of `batch`, and returns the work.
-    pub fn count(self, batch: Batch, kernel: &Kernel) -> u64 {
-        dispatch!(kernel.level(), simd => self.count_with(simd, batch, kernel))
+    pub fn count(self, batch: LiveBatch, kernel: &Kernel) -> u64 {
+        dispatch!(kernel.level(), simd => self.count_with_simd(simd, batch, kernel))
     }
 
     #[inline(always)]
-    fn count_with<V: Simd>(mut self, simd: V, batch: Batch, kernel: &Kernel) -> u64 {
-        let Batch { front, first_slot, awake, links, back, activity } = batch;
-        let (mut by_table, mut near_barrier) =
+    fn count_with_simd<V: Simd>(mut self, simd: V, batch: LiveBatch, kernel: &Kernel) -> u64 {
+        let LiveBatch { front, first_slot, awake, links, back, activity } = batch;
+        let (mut table_result, mut near_barrier) =
             ([Aligned(TileRows::EMPTY)], [Aligned(TileRows::EMPTY)]);
-        let (depth, mut work) = (self.front.len(), 0);
+        let (plane_count, mut work) = (self.front.len(), 0);
         for (word, &slots) in awake.iter().enumerate() {
             for index in set_bits(slots).map(|bit| word * 64 + bit) {
-                let (slot, due) = (first_slot + index, std::mem::take(&mut activity[index].due));
+                let (slot, due_rows) =
+                    (first_slot + index, std::mem::take(&mut activity[index].due_rows));
                 let run = |kernel: &Kernel, front: &[Aligned], back: &mut [Aligned]| {
-                    let activity = &mut [Activity { due, ..Activity::default() }];
-                    kernel.run(Batch {
+                    let activity = &mut [Activity { due_rows, ..Activity::default() }];
+                    kernel.run(LiveBatch {
                         front,
                         first_slot: slot,
                         awake: &[1],
@@ -71,22 +72,24 @@ impl<'a> MarkBatch<'a> {
                         activity,
                     })
                 };
-                work += run(kernel, front, &mut by_table);
-                work += self.touching.map_or(0, |own| run(own, &self.front[0], &mut near_barrier));
+                work += run(kernel, front, &mut table_result);
+                work += self
+                    .any_neighbour_kernel
+                    .map_or(0, |own| run(own, &self.front[0], &mut near_barrier));
 
-                let mut output = Output::new(simd, &mut back[index].0);
-                for band in (0..BANDS).filter(|&band| due.to_le_bytes()[band] != 0) {
-                    let mut planes = [Band::splat(simd, 0); MOST_PLANES];
+                let mut output = BandWriter::new(simd, &mut back[index].0);
+                for band in (0..BANDS).filter(|&band| due_rows.to_le_bytes()[band] != 0) {
+                    let mut planes = [Band::splat(simd, 0); MAX_EXTRA_PLANES];
                     for (own, plane) in planes.iter_mut().zip(self.front) {
                         *own = load(simd, &plane[slot].0, band);
                     }
                     let alive = load(simd, &front[slot].0, band);
-                    let lives = load(simd, &by_table[0].0, band);
-                    let lives = match self.afterlife {
-                        RuleFamily::Generations(steps) => {
-                            decay(alive, lives, &mut planes[..depth], steps)
+                    let lives = load(simd, &table_result[0].0, band);
+                    let lives = match self.family {
+                        RuleFamily::Generations(dying_states) => {
+                            step_generations(alive, lives, &mut planes[..plane_count], dying_states)
                         }
-                        _ => remember(
+                        _ => step_history(
                             alive,
                             lives,
                             &mut planes,
@@ -97,7 +100,7 @@ impl<'a> MarkBatch<'a> {
                     for (&own, plane) in planes.iter().zip(&mut self.back) {
                         output.write_to(&mut plane[index].0, band, own);
                     }
-                    work += WORK_OF_A_BAND * depth as u64;
+                    work += WORK_PER_BAND * plane_count as u64;
                 }
                 activity[index].change.include(output.change());
             }
@@ -106,13 +109,18 @@ impl<'a> MarkBatch<'a> {
     }
 }
 
-/// Counts each dying cell on by one in `count`, up to `steps`. Returns the cells that live.
+/// Counts each dying cell on by one in `count`, up to `dying_states`. Returns the cells that live.
 #[inline(always)]
-fn decay<V: Simd>(alive: Band<V>, lives: Band<V>, count: &mut [Band<V>], steps: u8) -> Band<V> {
+fn step_generations<V: Simd>(
+    alive: Band<V>,
+    lives: Band<V>,
+    count: &mut [Band<V>],
+    dying_states: u8,
+) -> Band<V> {
     let (mut dying, mut unfinished) = (Band::splat(alive.simd, 0), Band::splat(alive.simd, 0));
     for (bit, &plane) in count.iter().enumerate() {
         dying |= plane;
-        unfinished |= plane ^ (u64::from(steps >> bit & 1) * u64::MAX);
+        unfinished |= plane ^ (u64::from(dying_states >> bit & 1) * u64::MAX);
     }
     let mut carry = dying | (alive & !lives);
     for plane in count {
@@ -123,10 +131,10 @@ fn decay<V: Simd>(alive: Band<V>, lives: Band<V>, count: &mut [Band<V>], steps: 
 
 /// Brings History's marks up to date. Returns the cells that live.
 #[inline(always)]
-fn remember<V: Simd>(
+fn step_history<V: Simd>(
     alive: Band<V>,
     lives: Band<V>,
-    [barrier, low, high, ..]: &mut [Band<V>; MOST_PLANES],
+    [barrier, low, high, ..]: &mut [Band<V>; MAX_EXTRA_PLANES],
     near_barrier: Band<V>,
 ) -> Band<V> {
     let lives = lives & !*barrier & !(alive & near_barrier);

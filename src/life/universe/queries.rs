@@ -28,8 +28,8 @@ impl Universe {
         area: Area,
     ) -> impl Iterator<Item = (TilePos, &TileRows, impl Iterator<Item = &TileRows>)> {
         let planes = move || self.ruleset.rule.family.extra_planes();
-        let marks = move |slot| planes().map(move |plane| self.tiles.rows(slot, plane));
-        self.slots_in(area).map(move |(at, slot)| (at, self.tiles.rows(slot, 0), marks(slot)))
+        let extra = move |slot| planes().map(move |plane| self.tiles.rows(slot, plane));
+        self.slots_in(area).map(move |(at, slot)| (at, self.tiles.rows(slot, 0), extra(slot)))
     }
 
     fn board_tiles_in(
@@ -55,10 +55,10 @@ impl Universe {
         self.tiles.index.contains_key(&at)
     }
 
-    fn each_plane(&self, read: impl Fn(usize) -> Cells) -> BitPlanes {
-        let marks = self.ruleset.rule.family.extra_planes();
-        let is_used = |plane| plane == 0 || marks.contains(&plane);
-        (0..marks.end)
+    fn collect_planes(&self, read: impl Fn(usize) -> Cells) -> BitPlanes {
+        let extra = self.ruleset.rule.family.extra_planes();
+        let is_used = |plane| plane == 0 || extra.contains(&plane);
+        (0..extra.end)
             .map(|plane| if is_used(plane) { read(plane) } else { Cells::default() })
             .collect()
     }
@@ -82,7 +82,7 @@ impl Universe {
     }
 
     pub(crate) fn bit_planes(&self) -> BitPlanes {
-        self.each_plane(|plane| self.whole_plane(plane))
+        self.collect_planes(|plane| self.whole_plane(plane))
     }
 
     /// The live ones.
@@ -91,12 +91,12 @@ impl Universe {
     }
 
     pub(crate) fn bit_planes_within(&self, area: Area) -> BitPlanes {
-        self.each_plane(|plane| self.plane_within(area, plane))
+        self.collect_planes(|plane| self.plane_within(area, plane))
     }
 
     /// What it holds in the places of `cells`.
     pub(crate) fn states_among(&self, cells: &Cells) -> BitPlanes {
-        self.each_plane(|plane| {
+        self.collect_planes(|plane| {
             let mut found = Cells::from_tiles(cells.tiles().filter_map(|(at, rows)| {
                 Some((at, rows.combined(self.tiles.get(at, plane)?, |a, b| a & b)))
             }));
@@ -126,7 +126,7 @@ impl Universe {
         match self.ruleset.rule.family.is_generations() {
             true => {
                 tile::population_of(self.tiles.iter(0).map(|(_, rows)| rows))
-                    + self.tiles.marks.count_marked(&self.tiles.positions)
+                    + self.tiles.extra.count_occupied(&self.tiles.positions)
                     + self.strays.population()
             }
             false => self.live_count(),
@@ -134,15 +134,15 @@ impl Universe {
     }
 
     pub(crate) fn is_alive(&self, cell: Pos) -> bool {
-        self.holds(cell, 0)
+        self.is_set_in_plane(cell, 0)
     }
 
     pub(crate) fn state_at(&self, cell: Pos) -> CellState {
         let planes = self.ruleset.rule.family.all_planes();
-        CellState(planes.map(|plane| u16::from(self.holds(cell, plane)) << plane).sum())
+        CellState(planes.map(|plane| u16::from(self.is_set_in_plane(cell, plane)) << plane).sum())
     }
 
-    fn holds(&self, cell: Pos, plane: usize) -> bool {
+    fn is_set_in_plane(&self, cell: Pos, plane: usize) -> bool {
         self.tiles.get(TilePos::containing(cell), plane).is_some_and(|rows| rows.is_set(cell))
             || self.strays.plane(plane).contains(cell)
     }

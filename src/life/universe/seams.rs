@@ -5,25 +5,25 @@
 //! are never computed. The row or column of a ghost that faces the board is a copy of the cells
 //! that lie beyond, and is brought up to date whenever those change.
 
-use super::tiles::{Change, Slot, Tiles, towards::*};
+use super::tiles::{TileChange, TileSlot, TileStore, direction::*};
 use crate::life::{
     Area, NEIGHBOURS, Offset, Pos, TilePos,
     tile::{bit_range, set_bits},
 };
 
 /// A ghost that is being written, and the cells in it that have changed.
-struct Haunting {
+struct GhostUpdate {
     at: TilePos,
-    slot: Slot,
+    slot: TileSlot,
     changed: Option<Area>,
 }
 
-impl Tiles {
+impl TileStore {
     /// Copies what has changed along the board's sides in one tile.
     #[inline(always)]
-    pub fn carry_across_seams(&mut self, slot: Slot, change: Change) {
+    pub fn copy_across_seams(&mut self, slot: TileSlot, change: TileChange) {
         if self.edges.is_skewed() && change.rows != 0 {
-            self.carry_sides(slot, change);
+            self.copy_sides(slot, change);
         }
     }
 
@@ -31,14 +31,14 @@ impl Tiles {
     #[inline(always)]
     pub fn finish_seams(&mut self) {
         if self.edges.is_skewed() {
-            self.carry_corners();
+            self.copy_corners();
             for &slot in self.ghosts.values() {
                 self.awake[slot as usize / 64] &= !(1 << (slot % 64));
             }
         }
     }
 
-    fn carry_sides(&mut self, slot: Slot, Change { rows, columns }: Change) {
+    fn copy_sides(&mut self, slot: TileSlot, TileChange { rows, columns }: TileChange) {
         let (Some(at), edges) = (self.positions[slot as usize], self.edges) else { return };
         let (Area { min, max }, origin) = (edges.area(), at.origin());
         let (top, bottom) = (min.y - origin.y, max.y - origin.y);
@@ -51,7 +51,7 @@ impl Tiles {
                     true => origin + Offset::new(index as i64, line),
                     false => origin + Offset::new(line, index as i64),
                 });
-                self.carry(
+                self.copy_to_ghosts(
                     slot,
                     cells.filter_map(|cell| {
                         Some((cell, edges.outside_copy(cell, NEIGHBOURS[side])?))
@@ -61,33 +61,33 @@ impl Tiles {
         }
     }
 
-    fn carry_corners(&mut self) {
+    fn copy_corners(&mut self) {
         for corner in self.edges.outer_corners() {
             let Some(cell) = self.edges.resolve(corner) else { continue };
             let slot = self.slot_at(TilePos::containing(cell));
-            self.carry(slot, std::iter::once((cell, corner)));
+            self.copy_to_ghosts(slot, std::iter::once((cell, corner)));
         }
     }
 
     /// Copies cells of the tile in `slot`, each to its place just outside the board.
-    fn carry(&mut self, slot: Slot, copies: impl Iterator<Item = (Pos, Pos)>) {
+    fn copy_to_ghosts(&mut self, slot: TileSlot, copies: impl Iterator<Item = (Pos, Pos)>) {
         let Area { min, max } = self.edges.area();
-        let mut ghost: Option<Haunting> = None;
+        let mut ghost: Option<GhostUpdate> = None;
         for (cell, outside) in copies {
             let inside = Pos::new(outside.x.clamp(min.x, max.x), outside.y.clamp(min.y, max.y));
-            let way = outside - inside;
+            let offset = outside - inside;
             let facing = |own: i64, step: i64| [63, own & 63, 0][(step + 1) as usize];
-            let (x, y) = (facing(inside.x, way.dx), facing(inside.y, way.dy));
-            let at = TilePos::containing(inside) + way;
+            let (x, y) = (facing(inside.x, offset.dx), facing(inside.y, offset.dy));
+            let at = TilePos::containing(inside) + offset;
             if let Some(done) = ghost.take_if(|ghost| ghost.at != at) {
                 self.wake_beside(done);
             }
-            let ghost = ghost.get_or_insert_with(|| Haunting {
+            let ghost = ghost.get_or_insert_with(|| GhostUpdate {
                 at,
                 slot: self.ghost_at(at),
                 changed: None,
             });
-            for plane in self.marks.rule.family.all_planes() {
+            for plane in self.extra.rule.family.all_planes() {
                 let bit = u64::from(self.rows(slot as usize, plane).is_set(cell));
                 let row = &mut self.rows_mut(ghost.slot as usize, plane)[y as usize];
                 if *row >> x & 1 != bit {
@@ -100,7 +100,7 @@ impl Tiles {
         ghost.into_iter().for_each(|done| self.wake_beside(done));
     }
 
-    fn wake_beside(&mut self, Haunting { changed, .. }: Haunting) {
+    fn wake_beside(&mut self, GhostUpdate { changed, .. }: GhostUpdate) {
         let Some(area) = changed.and_then(|area| area.grown(1).intersection(self.edges.area()))
         else {
             return;
@@ -114,11 +114,11 @@ impl Tiles {
         }
     }
 
-    fn ghost_at(&mut self, at: TilePos) -> Slot {
+    fn ghost_at(&mut self, at: TilePos) -> TileSlot {
         self.ghosts.get(&at).copied().unwrap_or_else(|| {
             let slot = self.push_slot();
-            let beside = NEIGHBOURS.map(|way| self.slot_at(at + way));
-            self.introduce(beside, slot);
+            let beside = NEIGHBOURS.map(|offset| self.slot_at(at + offset));
+            self.link_neighbours_to(beside, slot);
             self.ghosts.insert(at, slot);
             slot
         })

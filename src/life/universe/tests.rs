@@ -8,15 +8,15 @@ use crate::life::{
 };
 
 /// Every instruction set that this processor has.
-fn levels() -> Vec<Level> {
+fn simd_levels() -> Vec<Level> {
     let best = Level::new();
-    let mut levels = vec![Level::fallback(), Level::baseline(), best];
+    let mut simd_levels = vec![Level::fallback(), Level::baseline(), best];
     #[cfg(target_arch = "x86_64")]
-    levels.extend(
+    simd_levels.extend(
         best.as_sse4_2().map(Level::Sse4_2).into_iter().chain(best.as_avx2().map(Level::Avx2)),
     );
-    levels.dedup_by_key(|level| std::mem::discriminant(level));
-    levels
+    simd_levels.dedup_by_key(|level| std::mem::discriminant(level));
+    simd_levels
 }
 
 #[test]
@@ -55,7 +55,7 @@ proptest! {
             universe.kernels.iter_mut().for_each(|kernel| kernel.set_level(level));
             universe
         };
-        let mut universes: Vec<_> = levels().into_iter().map(at_level).collect();
+        let mut universes: Vec<_> = simd_levels().into_iter().map(at_level).collect();
         for _ in 0..8 {
             expected = naive::step(&expected);
             for universe in &mut universes {
@@ -67,7 +67,7 @@ proptest! {
 }
 
 #[derive(Clone, Debug)]
-struct Edit {
+struct TestEdit {
     after_generations: u64,
     count_first: bool,
     /// Which of the live cells to erase.
@@ -75,24 +75,24 @@ struct Edit {
     draw: BitPlanes,
 }
 
-fn board_and_edits() -> impl Strategy<Value = (Pattern, Vec<Edit>)> {
-    let afterlife = prop_oneof![
+fn board_and_edits() -> impl Strategy<Value = (Pattern, Vec<TestEdit>)> {
+    let family = prop_oneof![
         Just(RuleFamily::TwoState),
         Just(RuleFamily::Generations(2)),
         Just(RuleFamily::History)
     ];
-    (arbitrary::any_edges(), afterlife).prop_flat_map(|(edges, afterlife)| {
+    (arbitrary::any_edges(), family).prop_flat_map(|(edges, family)| {
         let draw = (arbitrary::cells_on(edges), vec(weighted(0.3), 256), arbitrary::state_seeds())
-            .prop_map(move |(cells, marks, lots)| {
+            .prop_map(move |(cells, extra, seeds)| {
                 arbitrary::with_states(
-                    &arbitrary::selected(cells.iter(), &marks).collect(),
-                    &lots,
-                    afterlife,
+                    &arbitrary::selected(cells.iter(), &extra).collect(),
+                    &seeds,
+                    family,
                 )
             });
-        let rule = crate::life::Rule::LIFE.with_family(afterlife).unwrap();
+        let rule = crate::life::Rule::LIFE.with_family(family).unwrap();
         let edit = (0..60u64, any::<bool>(), vec(weighted(0.1), 256), draw).prop_map(
-            |(after_generations, count_first, erase, draw)| Edit {
+            |(after_generations, count_first, erase, draw)| TestEdit {
                 after_generations,
                 count_first,
                 erase,
@@ -113,7 +113,7 @@ proptest! {
         (mut expected, edits) in board_and_edits(),
     ) {
         let mut universe = Universe::new(&expected);
-        for Edit { after_generations, count_first, erase, draw } in edits {
+        for TestEdit { after_generations, count_first, erase, draw } in edits {
             for _ in 0..after_generations {
                 expected = naive::step(&expected);
                 universe.advance(1).unwrap();
@@ -127,8 +127,8 @@ proptest! {
             let mut states = naive::states_of(&expected.planes());
             states.retain(|&cell, _| !erase.contains(cell));
             states.extend(naive::states_of(&draw));
-            let layers = naive::planes_of(states, expected.rule.family);
-            expected = Pattern::new(layers, expected.ruleset(), expected.generation);
+            let planes = naive::planes_of(states, expected.rule.family);
+            expected = Pattern::new(planes, expected.ruleset(), expected.generation);
         }
     }
 }
@@ -202,13 +202,13 @@ fn a_glider_leaves_no_tiles_behind_and_ash_costs_nothing() {
 }
 
 #[test]
-fn marked_ash_sleeps_too_and_each_plane_costs_the_same() {
+fn multi_state_ash_sleeps_too_and_each_plane_costs_the_same() {
     let ash = |rule: &str| {
         let (cells, ruleset) = (naive::drawn("OO...OOO/OO......"), rule.parse().unwrap());
         let mut universe = Universe::new(&Pattern::new(cells.moved(Offset::new(9, 9)), ruleset, 0));
         universe.advance(300).unwrap();
         assert!(universe.tiles.awake.iter().all(|&slots| slots == 0), "{rule}");
-        universe.memory() - Tiles::TILE_BYTES as u64
+        universe.memory() - TileStore::TILE_BYTES as u64
     };
     let rules = ["B3/S23:K99*,99", "23/3/3", "23/3/5", "LifeHistory", "23/3/256"];
     assert_eq!(rules.map(ash), [0, 1, 2, 3, 8].map(|planes| planes * 1024));

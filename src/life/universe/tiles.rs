@@ -2,22 +2,22 @@
 
 use rustc_hash::FxHashMap;
 
-use super::extra_planes::MarkPlanes;
+use super::extra_planes::ExtraTilePlanes;
 use crate::life::{
     Area, Cells, Edges, NEIGHBOURS, Pos, Ruleset, TilePos, TileRows,
     tile::{Aligned, bit_range, set_bits},
 };
 
-/// An index into every array of [`Tiles`].
-pub type Slot = u32;
+/// An index into every array of [`TileStore`].
+pub type TileSlot = u32;
 
 /// Stands for a tile that is empty and not stored. Always blank, so reading it needs no branch.
-const MISSING: Slot = 0;
+const MISSING: TileSlot = 0;
 /// Stands for whatever is beyond a wall. Always blank.
-const WALL: Slot = 1;
+const WALL: TileSlot = 1;
 
 /// Directions, as indices into [`NEIGHBOURS`].
-pub mod towards {
+pub mod direction {
     pub const N: usize = 0;
     pub const NE: usize = 1;
     pub const E: usize = 2;
@@ -30,7 +30,7 @@ pub mod towards {
 
 /// Which rows and columns of a tile are on the board, and which ones border them.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Extent {
+pub struct TileExtent {
     pub left: u8,
     pub right: u8,
     pub top: u8,
@@ -42,7 +42,7 @@ pub struct Extent {
     pub south: u8,
 }
 
-impl Extent {
+impl TileExtent {
     pub const WHOLE: Self =
         Self { left: 0, right: 63, top: 0, bottom: 63, west: 63, east: 0, north: 63, south: 0 };
 
@@ -58,19 +58,19 @@ impl Extent {
 }
 
 #[derive(Clone, Copy)]
-pub struct Links {
-    pub neighbours: [Slot; 8],
-    pub extent: Extent,
+pub struct TileLinks {
+    pub neighbours: [TileSlot; 8],
+    pub extent: TileExtent,
 }
 
 /// The rows and the columns in which a tile differs from what its buffer held before.
 #[derive(Clone, Copy, Default)]
-pub struct Change {
+pub struct TileChange {
     pub rows: u64,
     pub columns: u64,
 }
 
-impl Change {
+impl TileChange {
     #[inline(always)]
     pub fn include(&mut self, other: Self) {
         self.rows |= other.rows;
@@ -78,7 +78,7 @@ impl Change {
     }
 
     /// The directions in which it borders another tile, and so wakes that.
-    pub fn reaches(self, extent: Extent) -> impl Iterator<Item = usize> {
+    pub fn directions_woken(self, extent: TileExtent) -> impl Iterator<Item = usize> {
         let touches = |lines: u64, step: i64, [first, last]: [u8; 2]| match step {
             0 => lines != 0,
             _ => lines >> (if step < 0 { first } else { last }) & 1 == 1,
@@ -93,61 +93,61 @@ impl Change {
 #[derive(Clone, Copy, Default)]
 pub struct Activity {
     /// The rows that must be computed. In every other row the back buffer is already right.
-    pub due: u64,
+    pub due_rows: u64,
     /// Collected since the last swap.
-    pub change: Change,
+    pub change: TileChange,
 }
 
 #[derive(Clone)]
-pub struct Tiles {
+pub struct TileStore {
     pub edges: Edges,
     /// The present generation.
     pub front: Vec<Aligned>,
     /// The previous generation, until the next one overwrites it.
     pub back: Vec<Aligned>,
-    pub marks: MarkPlanes,
-    pub links: Vec<Links>,
+    pub extra: ExtraTilePlanes,
+    pub links: Vec<TileLinks>,
     pub activity: Vec<Activity>,
     /// One bit per slot: set if it has rows due or a change to pass on.
     pub awake: Vec<u64>,
     /// The bits of `awake` as they were before the swap. Blank between swaps.
     were_awake: Vec<u64>,
     /// One bit per slot: set if it has been awake since the last search for empty tiles.
-    stirred: Vec<u64>,
+    recently_awake: Vec<u64>,
     /// `None` for a slot that is not in use.
     pub positions: Vec<Option<TilePos>>,
-    pub index: FxHashMap<TilePos, Slot>,
+    pub index: FxHashMap<TilePos, TileSlot>,
     /// The tiles just outside a board with skewed edges. See [`super::seams`].
-    pub ghosts: FxHashMap<TilePos, Slot>,
-    free: Vec<Slot>,
+    pub ghosts: FxHashMap<TilePos, TileSlot>,
+    free: Vec<TileSlot>,
     /// Whether any tile has come near the coordinate limit.
-    pub near_the_limit: bool,
+    pub near_coordinate_limit: bool,
 }
 
-impl Tiles {
+impl TileStore {
     /// The memory that a tile takes, with its share of the index, under a two-state rule.
     pub const TILE_BYTES: usize = 2 * size_of::<Aligned>()
-        + size_of::<Links>()
+        + size_of::<TileLinks>()
         + size_of::<Activity>()
         + size_of::<Option<TilePos>>()
-        + 2 * size_of::<(TilePos, Slot)>();
+        + 2 * size_of::<(TilePos, TileSlot)>();
 
     pub fn new(Ruleset { rule, edges }: Ruleset, capacity: usize) -> Self {
         let mut tiles = Self {
             edges,
             front: Vec::with_capacity(capacity),
             back: Vec::with_capacity(capacity),
-            marks: MarkPlanes::new(rule),
+            extra: ExtraTilePlanes::new(rule),
             links: Vec::with_capacity(capacity),
             activity: Vec::with_capacity(capacity),
             awake: Vec::new(),
             were_awake: Vec::new(),
-            stirred: Vec::new(),
+            recently_awake: Vec::new(),
             positions: Vec::with_capacity(capacity),
             index: FxHashMap::with_capacity_and_hasher(capacity, Default::default()),
             ghosts: FxHashMap::default(),
             free: Vec::new(),
-            near_the_limit: false,
+            near_coordinate_limit: false,
         };
         for _ in [MISSING, WALL] {
             tiles.push_slot();
@@ -159,15 +159,15 @@ impl Tiles {
         self.index.len()
     }
 
-    /// The present cells of a slot in one plane, by its bit of an `Ink`.
+    /// The present cells of a slot in one plane, by its bit of an `CellState`.
     #[inline]
     pub fn rows(&self, slot: usize, plane: usize) -> &TileRows {
-        if plane == 0 { &self.front[slot].0 } else { self.marks.rows(slot, plane) }
+        if plane == 0 { &self.front[slot].0 } else { self.extra.rows(slot, plane) }
     }
 
     /// The rule must use `plane`.
     pub fn rows_mut(&mut self, slot: usize, plane: usize) -> &mut TileRows {
-        if plane == 0 { &mut self.front[slot].0 } else { self.marks.rows_mut(slot, plane) }
+        if plane == 0 { &mut self.front[slot].0 } else { self.extra.rows_mut(slot, plane) }
     }
 
     pub fn get(&self, at: TilePos, plane: usize) -> Option<&TileRows> {
@@ -175,7 +175,7 @@ impl Tiles {
     }
 
     /// A blank one if no tile is stored there.
-    pub fn slot_at(&self, at: TilePos) -> Slot {
+    pub fn slot_at(&self, at: TilePos) -> TileSlot {
         self.index.get(&at).copied().unwrap_or(MISSING)
     }
 
@@ -194,7 +194,7 @@ impl Tiles {
             let Some(slot) = self.find_or_create(at) else { continue };
             let extent = self.links[slot as usize].extent;
             let rows = self.rows_mut(slot as usize, plane);
-            let mut change = Change::default();
+            let mut change = TileChange::default();
             for y in usize::from(extent.top)..=usize::from(extent.bottom) {
                 let flipped = (join(rows[y], given[y]) ^ rows[y]) & extent.columns();
                 rows[y] ^= flipped;
@@ -205,7 +205,7 @@ impl Tiles {
             // trusted for them twice: now, and once more after the swap.
             self.activity[slot as usize].change.include(change);
             self.wake_around(slot, change);
-            self.carry_across_seams(slot, change);
+            self.copy_across_seams(slot, change);
         }
         self.finish_seams();
     }
@@ -213,15 +213,15 @@ impl Tiles {
     /// Makes the back buffer the present, and wakes whatever borders a change.
     pub fn swap(&mut self) {
         std::mem::swap(&mut self.front, &mut self.back);
-        self.marks.swap();
+        self.extra.swap();
         std::mem::swap(&mut self.awake, &mut self.were_awake);
         for word in 0..self.were_awake.len() {
             let slots = std::mem::take(&mut self.were_awake[word]);
-            self.stirred[word] |= slots;
+            self.recently_awake[word] |= slots;
             for slot in set_bits(slots).map(|bit| word * 64 + bit) {
                 let change = std::mem::take(&mut self.activity[slot].change);
-                self.wake_around(slot as Slot, change);
-                self.carry_across_seams(slot as Slot, change);
+                self.wake_around(slot as TileSlot, change);
+                self.copy_across_seams(slot as TileSlot, change);
             }
         }
         self.finish_seams();
@@ -234,11 +234,11 @@ impl Tiles {
         let awake =
             words.flat_map(|(word, &slots)| set_bits(slots).map(move |bit| word * 64 + bit));
         let missing_beside = |slot: usize| {
-            let Links { neighbours, extent } = &self.links[slot];
+            let TileLinks { neighbours, extent } = &self.links[slot];
             if !neighbours.contains(&MISSING) {
                 return 0;
             }
-            let woken = self.activity[slot].change.reaches(*extent);
+            let woken = self.activity[slot].change.directions_woken(*extent);
             woken.filter(|&direction| neighbours[direction] == MISSING).count() as u64
         };
         awake.map(missing_beside).sum()
@@ -246,25 +246,25 @@ impl Tiles {
 
     /// Frees the tiles that have gone to sleep empty.
     pub fn free_empty(&mut self) {
-        for word in 0..self.stirred.len() {
-            let asleep = std::mem::take(&mut self.stirred[word]) & !self.awake[word];
+        for word in 0..self.recently_awake.len() {
+            let asleep = std::mem::take(&mut self.recently_awake[word]) & !self.awake[word];
             for slot in set_bits(asleep).map(|bit| word * 64 + bit) {
                 if self.front[slot].0.is_blank()
                     && self.back[slot].0.is_blank()
-                    && self.marks.is_blank(slot)
+                    && self.extra.is_blank(slot)
                     && let Some(at) = self.positions[slot].take()
                 {
                     self.index.remove(&at);
-                    self.introduce(self.links[slot].neighbours, MISSING);
-                    self.free.push(slot as Slot);
+                    self.link_neighbours_to(self.links[slot].neighbours, MISSING);
+                    self.free.push(slot as TileSlot);
                 }
             }
         }
     }
 
     #[inline(always)]
-    fn wake_around(&mut self, slot: Slot, Change { rows, columns }: Change) {
-        use towards::*;
+    fn wake_around(&mut self, slot: TileSlot, TileChange { rows, columns }: TileChange) {
+        use direction::*;
         if rows == 0 {
             return;
         }
@@ -286,7 +286,7 @@ impl Tiles {
     }
 
     #[inline(always)]
-    fn wake_neighbour(&mut self, slot: Slot, direction: usize, rows: u64) {
+    fn wake_neighbour(&mut self, slot: TileSlot, direction: usize, rows: u64) {
         if rows == 0 {
             return;
         }
@@ -301,13 +301,13 @@ impl Tiles {
     }
 
     #[inline(always)]
-    pub fn wake(&mut self, slot: Slot, rows: u64) {
-        self.activity[slot as usize].due |= rows;
+    pub fn wake(&mut self, slot: TileSlot, rows: u64) {
+        self.activity[slot as usize].due_rows |= rows;
         self.awake[slot as usize / 64] |= 1 << (slot % 64);
     }
 
     #[cold]
-    fn create_neighbour(&mut self, slot: Slot, direction: usize) -> Option<Slot> {
+    fn create_neighbour(&mut self, slot: TileSlot, direction: usize) -> Option<TileSlot> {
         let on_board = self.positions[slot as usize]?.area().intersection(self.edges.area())?;
         self.create(TilePos::containing(self.cell_beyond(on_board, direction)?))
     }
@@ -321,18 +321,18 @@ impl Tiles {
         self.edges.resolve(cell).filter(|&across| across == cell || !self.edges.is_skewed())
     }
 
-    pub fn find_or_create(&mut self, at: TilePos) -> Option<Slot> {
+    pub fn find_or_create(&mut self, at: TilePos) -> Option<TileSlot> {
         self.index.get(&at).copied().or_else(|| self.create(at))
     }
 
     /// Adds a blank tile, unless `at` is off the board.
-    fn create(&mut self, at: TilePos) -> Option<Slot> {
+    fn create(&mut self, at: TilePos) -> Option<TileSlot> {
         let area = at.area().intersection(self.edges.area())?;
         let slot = self.free.pop().unwrap_or_else(|| self.push_slot());
         self.index.insert(at, slot);
         self.positions[slot as usize] = Some(at);
-        self.stirred[slot as usize / 64] |= 1 << (slot % 64);
-        self.near_the_limit |= !Area::WORLD.encloses(area.grown(1));
+        self.recently_awake[slot as usize / 64] |= 1 << (slot % 64);
+        self.near_coordinate_limit |= !Area::WORLD.encloses(area.grown(1));
 
         let beyond: [_; 8] = std::array::from_fn(|direction| self.cell_beyond(area, direction));
         let neighbours = std::array::from_fn(|direction| match beyond[direction] {
@@ -340,23 +340,23 @@ impl Tiles {
             None => self.ghosts.get(&(at + NEIGHBOURS[direction])).copied().unwrap_or(WALL),
         });
         let within_tile = |coordinate: i64| (coordinate & 63) as u8;
-        let extent = Extent {
+        let extent = TileExtent {
             left: within_tile(area.min.x),
             right: within_tile(area.max.x),
             top: within_tile(area.min.y),
             bottom: within_tile(area.max.y),
-            west: beyond[towards::W].map_or(63, |cell| within_tile(cell.x)),
-            east: beyond[towards::E].map_or(0, |cell| within_tile(cell.x)),
-            north: beyond[towards::N].map_or(63, |cell| within_tile(cell.y)),
-            south: beyond[towards::S].map_or(0, |cell| within_tile(cell.y)),
+            west: beyond[direction::W].map_or(63, |cell| within_tile(cell.x)),
+            east: beyond[direction::E].map_or(0, |cell| within_tile(cell.x)),
+            north: beyond[direction::N].map_or(63, |cell| within_tile(cell.y)),
+            south: beyond[direction::S].map_or(0, |cell| within_tile(cell.y)),
         };
-        self.links[slot as usize] = Links { neighbours, extent };
-        self.introduce(neighbours, slot);
+        self.links[slot as usize] = TileLinks { neighbours, extent };
+        self.link_neighbours_to(neighbours, slot);
         Some(slot)
     }
 
     /// Tells `neighbours` which slot now lies in their middle.
-    pub fn introduce(&mut self, neighbours: [Slot; 8], slot: Slot) {
+    pub fn link_neighbours_to(&mut self, neighbours: [TileSlot; 8], slot: TileSlot) {
         for (direction, neighbour) in neighbours.into_iter().enumerate() {
             if neighbour > WALL {
                 self.links[neighbour as usize].neighbours[(direction + 4) % 8] = slot;
@@ -364,17 +364,17 @@ impl Tiles {
         }
     }
 
-    pub fn push_slot(&mut self) -> Slot {
+    pub fn push_slot(&mut self) -> TileSlot {
         let slot = self.positions.len();
         self.front.push(Aligned(TileRows::EMPTY));
         self.back.push(Aligned(TileRows::EMPTY));
-        self.marks.push_slot();
-        self.links.push(Links { neighbours: [MISSING; 8], extent: Extent::WHOLE });
+        self.extra.push_slot();
+        self.links.push(TileLinks { neighbours: [MISSING; 8], extent: TileExtent::WHOLE });
         self.activity.push(Activity::default());
         self.positions.push(None);
-        for bits in [&mut self.awake, &mut self.were_awake, &mut self.stirred] {
+        for bits in [&mut self.awake, &mut self.were_awake, &mut self.recently_awake] {
             bits.resize(slot / 64 + 1, 0);
         }
-        slot as Slot
+        slot as TileSlot
     }
 }
