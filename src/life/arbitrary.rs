@@ -7,7 +7,7 @@ use super::{
     Ruleset, Size, naive,
 };
 
-/// The same cases on every run, so a failure needs no file to repeat it.
+/// Returns a configuration with a fixed seed, so that a failure repeats without a saved file.
 pub fn config(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
@@ -24,18 +24,18 @@ pub fn position(reach: i64) -> impl Strategy<Value = Pos> + Clone {
     (-reach..=reach, -reach..=reach).prop_map(|(x, y)| Pos::new(x, y))
 }
 
-/// The items whose mark is set. The marks repeat if there are too few.
+/// Returns the items whose flag is set. The flags repeat if there are too few.
 pub fn selected<T>(items: impl Iterator<Item = T>, flags: &[bool]) -> impl Iterator<Item = T> {
     items.zip(flags.iter().cycle()).filter_map(|(item, &flag)| flag.then_some(item))
 }
 
-/// Each cell of `area`, with a chance of `density`.
+/// Generates cells in `area`, each alive with a chance of `density`.
 pub fn soup(area: Area, density: f64) -> impl Strategy<Value = Cells> + Clone {
     vec(weighted(density), area.size().cell_count() as usize)
         .prop_map(move |flags| selected(area.positions(), &flags).collect())
 }
 
-/// A few small dense patches within about `reach` of the origin.
+/// Generates a few small dense patches within about `reach` of the origin.
 pub fn scatter(reach: i64) -> impl Strategy<Value = Cells> + Clone {
     const WIDEST: i64 = 7;
     let square = |radius| Area::of_cell(Pos::ORIGIN).grown(radius);
@@ -45,7 +45,7 @@ pub fn scatter(reach: i64) -> impl Strategy<Value = Cells> + Clone {
     vec(patch, 1..5).prop_map(|patches| patches.iter().flat_map(Cells::iter).collect())
 }
 
-/// Life, a totalistic rule or a Hensel rule; sometimes with B0.
+/// Generates Life, a totalistic rule or a Hensel rule, sometimes with B0.
 pub fn rule() -> impl Strategy<Value = Rule> + Clone {
     let spelled = |letter_chance| {
         (conditions(0.2, letter_chance), conditions(0.45, letter_chance))
@@ -54,7 +54,7 @@ pub fn rule() -> impl Strategy<Value = Rule> + Clone {
     prop_oneof![Just(Rule::LIFE), spelled(0.0), spelled(0.5)]
 }
 
-/// Also hexagonal, von Neumann and MAP rules.
+/// Generates a [`rule`], or a hexagonal, von Neumann or MAP rule.
 pub fn two_state_rule() -> impl Strategy<Value = Rule> + Clone {
     let neighbourhood = || select(&Neighbourhood::ALL);
     let counting = (rule(), neighbourhood())
@@ -67,25 +67,26 @@ pub fn two_state_rule() -> impl Strategy<Value = Rule> + Clone {
     prop_oneof![2 => rule(), 1 => counting, 1 => map]
 }
 
-/// Any table with any afterlife.
+/// Generates a rule with any table, of any family.
 pub fn any_rule() -> impl Strategy<Value = Rule> + Clone {
     let generations = select(&[1, 2, 3, 4, 7, 30, 254]).prop_map(RuleFamily::Generations);
     let family = prop_oneof![Just(RuleFamily::TwoState), generations, Just(RuleFamily::History)];
     (two_state_rule(), family).prop_map(|(rule, family)| rule.with_family(family).unwrap_or(rule))
 }
 
-/// Numbers that [`in_states`] makes states of.
+/// Generates the numbers from which [`with_states`] chooses states.
 pub fn state_seeds() -> impl Strategy<Value = Vec<u8>> + Clone {
     vec(prop_oneof![Just(1), 1..=u8::MAX], 97)
 }
 
-/// Gives each of `cells` a state, by the next of `seeds`.
+/// Gives each of `cells` a state of `family`, chosen by the next of `seeds`.
 pub fn with_states(cells: &Cells, seeds: &[u8], family: RuleFamily) -> BitPlanes {
     let state = |seed: &u8| 1 + (u32::from(seed - 1) % (family.state_count() - 1)) as u8;
     naive::planes_of(cells.iter().zip(seeds.iter().map(state).cycle()), family)
 }
 
-/// Half of a rule, such as `2ak34`. Each count below three has `low_count_chance`.
+/// Generates birth or survival conditions, such as `2ak34`. Each count below three is listed with
+/// `low_count_chance`.
 fn conditions(low_count_chance: f64, letter_chance: f64) -> impl Strategy<Value = String> + Clone {
     let condition = |count: usize| {
         let letters = &"ceaiknjqrytwz"[..[0, 2, 6, 10, 13][count.min(8 - count)]];
@@ -100,7 +101,7 @@ fn conditions(low_count_chance: f64, letter_chance: f64) -> impl Strategy<Value 
     Vec::from_iter((0..=8).map(condition)).prop_map(|conditions| conditions.concat())
 }
 
-/// The plane, or walls or seams at distances that cut tiles awkwardly.
+/// Generates the open plane, walls or a torus, in sizes that cut tiles awkwardly.
 pub fn edges() -> impl Strategy<Value = Edges> + Clone {
     let side = || select(&[0, 1, 2, 7, 63, 64, 65, 128, 129, 131]);
     let bounded = |boundary| {
@@ -110,12 +111,10 @@ pub fn edges() -> impl Strategy<Value = Edges> + Clone {
     prop_oneof![Just(Edges::OPEN), bounded(Boundary::Wall), bounded(Boundary::Wrap)]
 }
 
-/// Also shifted, twisted and turned ones.
+/// Generates [`edges`], or skewed edges of any kind.
 pub fn any_edges() -> impl Strategy<Value = Edges> + Clone {
-    let (side, axis) = (
-        || select(&[1, 2, 7, 10, 63, 64, 128, 130]),
-        || select(&[Axis::Horizontal, Axis::Vertical]),
-    );
+    let side = || select(&[1, 2, 7, 10, 63, 64, 128, 130]);
+    let axis = || select(&[Axis::Horizontal, Axis::Vertical]);
     let boundary = prop_oneof![
         (axis(), -70..70i64).prop_map(|(along, by)| Boundary::Shifted { along, by }),
         (axis(), any::<bool>())
@@ -128,7 +127,7 @@ pub fn any_edges() -> impl Strategy<Value = Edges> + Clone {
     prop_oneof![edges(), skewed]
 }
 
-/// Cells in any state, under any rule, within any edges.
+/// Generates cells in any state, under any rule, within any edges.
 pub fn any_pattern() -> impl Strategy<Value = Pattern> + Clone {
     (board(any_edges()), any_rule(), state_seeds(), 0..4u64).prop_map(
         |(board, rule, seeds, generation)| {
@@ -138,12 +137,12 @@ pub fn any_pattern() -> impl Strategy<Value = Pattern> + Clone {
     )
 }
 
-/// Cells on a board, with some along its edges.
+/// Generates cells on a board, with some along its edges.
 pub fn cells_on(edges: Edges) -> impl Strategy<Value = Cells> + Clone {
     board(Just(edges)).prop_map(|board| board.cells)
 }
 
-/// Life at generation 0, with cells as [`cells_on`] places them.
+/// Generates a Life pattern at generation 0, with some cells along the board's edges.
 pub fn board(
     edges: impl Strategy<Value = Edges> + Clone,
 ) -> impl Strategy<Value = Pattern> + Clone {
@@ -156,7 +155,7 @@ pub fn board(
     })
 }
 
-/// Any board under any rule, at an odd or an even generation.
+/// Generates a two-state pattern under any [`rule`] and [`edges`], at an odd or an even generation.
 pub fn pattern() -> impl Strategy<Value = Pattern> + Clone {
     (board(edges()), rule(), 0..4u64).prop_map(|(board, rule, generation)| Pattern {
         rule,

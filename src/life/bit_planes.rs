@@ -1,4 +1,6 @@
-//! Cells in any state: one set of cells for each bit of an [`CellState`].
+//! Cells in any state, stored as bit planes.
+//!
+//! Plane `i` is the set of cells whose [`CellState`] has bit `i` set. Plane 0 holds the live cells.
 
 use std::borrow::Cow;
 
@@ -9,10 +11,10 @@ use super::{
     RuleFamily, TilePos, TileRows,
 };
 
-/// The planes after the live one. Two-state cells have none, and so cost nothing more.
+/// The planes after the live plane. A two-state pattern has none, so it pays nothing for them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ExtraPlanes(
-    /// The last is never empty, so equal marks compare equal.
+    /// Planes 1 and up. The last plane is never empty, so that equal states compare equal.
     Vec<Cells>,
 );
 
@@ -21,7 +23,7 @@ impl ExtraPlanes {
         self.0.is_empty()
     }
 
-    /// By its bit of an [`CellState`].
+    /// Returns the plane for bit `plane` of a [`CellState`]. The bit must not be 0.
     pub fn plane(&self, plane: usize) -> &Cells {
         self.0.get(plane - 1).unwrap_or(Cells::empty())
     }
@@ -30,13 +32,14 @@ impl ExtraPlanes {
         self.0.len() >= CellState::FIRST_DYING_PLANE
     }
 
-    /// The cells in any state but 0, if `live` are the live ones.
+    /// Returns the cells in any state but 0, given the `live` plane.
     fn occupied_with<'a>(&self, live: &'a Cells) -> Cow<'a, Cells> {
         let mut all = Cow::Borrowed(live);
         self.0.iter().for_each(|plane| all.to_mut().add(plane));
         all
     }
 
+    /// Returns [`BitPlanes::population`], given the `live` plane.
     pub(super) fn population_with(&self, live: &Cells) -> u64 {
         if self.has_dying_cells() {
             self.occupied_with(live).population()
@@ -45,6 +48,7 @@ impl ExtraPlanes {
         }
     }
 
+    /// Returns the bounding box of the cells in any state but 0, given the `live` plane.
     pub(super) fn bounds_with(&self, live: &Cells) -> Option<Area> {
         self.0.iter().chain([live]).filter_map(Cells::bounds).reduce(Area::union)
     }
@@ -53,14 +57,13 @@ impl ExtraPlanes {
         self.0.iter().map(change).collect()
     }
 
-    /// Those that `family` has a place for.
+    /// Returns the planes without the states that `family` lacks.
     pub fn restricted_to(&self, family: RuleFamily) -> Self {
         let mut too_old = Cells::default();
         if let RuleFamily::Generations(dying_states) = family {
-            // Compares each cell's count with `dying_states`, from the lowest bit up.
-            for (bit, plane) in
-                (0..8).map(|bit| (bit, self.plane(CellState::FIRST_DYING_PLANE + bit)))
-            {
+            // Finds the cells whose dying count exceeds `dying_states`, from the lowest bit up.
+            for bit in 0..8 {
+                let plane = self.plane(CellState::FIRST_DYING_PLANE + bit);
                 match dying_states >> bit & 1 {
                     1 => too_old = too_old.intersection(plane),
                     _ => too_old.add(plane),
@@ -83,6 +86,7 @@ impl FromIterator<Cells> for ExtraPlanes {
     }
 }
 
+/// Cells in any state: the live plane, and the rule family's extra planes.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct BitPlanes {
     pub live: Cells,
@@ -95,7 +99,7 @@ impl From<Cells> for BitPlanes {
     }
 }
 
-/// From the planes in order, the live one first.
+/// Collects planes in order, starting with the live plane.
 impl FromIterator<Cells> for BitPlanes {
     fn from_iter<I: IntoIterator<Item = Cells>>(planes: I) -> Self {
         let mut planes = planes.into_iter();
@@ -104,7 +108,7 @@ impl FromIterator<Cells> for BitPlanes {
 }
 
 impl BitPlanes {
-    /// All of `cells` in one state.
+    /// Returns `cells`, all in the same `state`.
     pub fn filled(cells: &Cells, state: CellState) -> Self {
         let planes = 0..state.planes().last().map_or(0, |last| last + 1);
         planes
@@ -120,7 +124,7 @@ impl BitPlanes {
         if plane == 0 { &self.live } else { self.extra.plane(plane) }
     }
 
-    /// For changes that treat every cell alike.
+    /// Applies `change` to every plane. The change must not depend on a cell's state.
     pub fn map(&self, change: impl Fn(&Cells) -> Cells) -> Self {
         self.planes().map(change).collect()
     }
@@ -129,12 +133,13 @@ impl BitPlanes {
         self.live.is_empty() && self.extra.is_empty()
     }
 
-    /// The cells in any state but 0.
+    /// Returns the cells in any state but 0.
     pub fn occupied(&self) -> Cow<'_, Cells> {
         self.extra.occupied_with(&self.live)
     }
 
-    /// As in Golly, dying cells count. Marks on dead cells do not.
+    /// Returns the number of live and dying cells, as Golly counts them. Dead cells with a History
+    /// mark do not count.
     pub fn population(&self) -> u64 {
         self.extra.population_with(&self.live)
     }
@@ -143,7 +148,7 @@ impl BitPlanes {
         self.extra.bounds_with(&self.live)
     }
 
-    /// Summed over the planes.
+    /// Returns the number of tiles, summed over the planes.
     pub fn tile_count(&self) -> u64 {
         self.planes().map(|plane| plane.tiles().len() as u64).sum()
     }
@@ -174,7 +179,7 @@ impl BitPlanes {
         self.map(|plane| plane.without(cells))
     }
 
-    /// The occupied cells of `other` take the place of its own.
+    /// Gives every occupied cell of `other` the state that it has there.
     pub fn overwrite_with(&mut self, other: &Self) {
         if self.extra.is_empty() && other.extra.is_empty() {
             return self.live.add(&other.live);
@@ -188,7 +193,7 @@ impl BitPlanes {
         *self = planes.collect();
     }
 
-    /// The cells whose state differs between the two.
+    /// Returns the cells whose state differs in `other`.
     pub fn differing_cells(&self, other: &Self) -> Cells {
         let mut differing = Cells::default();
         for plane in 0..self.planes().count().max(other.planes().count()) {
@@ -197,12 +202,12 @@ impl BitPlanes {
         differing
     }
 
-    /// Without the states that `family` lacks. A marked live cell stays alive.
+    /// Drops the states that `family` lacks. A live cell with a History mark stays alive.
     pub fn restricted_to(self, family: RuleFamily) -> Self {
         Self { extra: self.extra.restricted_to(family), live: self.live }
     }
 
-    /// The plainest afterlife that has all of its states.
+    /// Returns the simplest rule family that has every state in these planes.
     pub fn simplest_family(&self) -> RuleFamily {
         match &self.extra {
             extra if extra.is_empty() => RuleFamily::TwoState,
@@ -223,7 +228,8 @@ impl BitPlanes {
         }
         let mut reader = self.state_reader();
         self.occupied().for_each_run(|CellRun { start, length }| {
-            let (mut run, mut state) = (CellRun { start, length: 0 }, reader(start));
+            let mut run = CellRun { start, length: 0 };
+            let mut state = reader(start);
             for cell in (0..length as i64).map(|dx| start + Offset::new(dx, 0)) {
                 let current = reader(cell);
                 if current != state {
@@ -236,12 +242,14 @@ impl BitPlanes {
         })
     }
 
-    /// Tells what a cell holds. It is quick while cells lie in the tile of the last.
+    /// Returns a function that looks up a cell's state. It caches one tile, so it is fastest when
+    /// consecutive cells lie in the same tile.
     pub fn state_reader(&self) -> impl FnMut(Pos) -> CellState {
-        let (mut at, mut tiles) = (None, Vec::<(usize, &TileRows)>::new());
+        let mut cached_at = None;
+        let mut tiles = Vec::<(usize, &TileRows)>::new();
         move |cell| {
             let current = TilePos::containing(cell);
-            if at.replace(current) != Some(current) {
+            if cached_at.replace(current) != Some(current) {
                 tiles.clear();
                 let planes = self.planes().enumerate();
                 tiles.extend(planes.filter_map(|(bit, plane)| Some((bit, plane.tile(current)?))));
@@ -251,7 +259,7 @@ impl BitPlanes {
     }
 }
 
-/// Collects a file's cells in any state. See [`CellsBuilder`].
+/// Collects a file's cells in any state, with one [`CellsBuilder`] for each plane.
 pub struct BitPlanesBuilder {
     pub live: CellsBuilder,
     extra: Vec<CellsBuilder>,

@@ -56,7 +56,7 @@ pub fn next_generation(board: &[Vec<u8>]) -> Result<Vec<Vec<u8>>, BoardError> {
 /// Advances the board with O(1) extra space. On an error the board is untouched.
 pub fn advance_in_place(board: &mut [Vec<u8>]) -> Result<(), BoardError> {
     validate(board)?;
-    // Bit 0 keeps the present for the neighbours to read, while bit 1 collects the future.
+    // Bit 0 keeps the current state for the neighbours to read, while bit 1 collects the next.
     for y in 0..board.len() {
         for x in 0..board[y].len() {
             board[y][x] |= next_state(board, x, y) << 1;
@@ -68,7 +68,7 @@ pub fn advance_in_place(board: &mut [Vec<u8>]) -> Result<(), BoardError> {
     Ok(())
 }
 
-/// Conway's four rules.
+/// Applies Conway's four rules to one cell.
 fn next_state(board: &[Vec<u8>], x: usize, y: usize) -> u8 {
     let alive = board[y][x] & 1 == 1;
     match (alive, live_neighbours(board, x, y)) {

@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use super::COORDINATE_LIMIT;
 
-/// The eight neighbours, clockwise from north. Bit `i` of an arrangement is `NEIGHBOURS[i]`.
+/// The offsets of a cell's eight neighbours, clockwise from north.
+///
+/// An *arrangement* is a byte whose bit `i` says whether the neighbour at `NEIGHBOURS[i]` is alive.
 pub const NEIGHBOURS: [Offset; 8] = [
     Offset::new(0, -1),
     Offset::new(1, -1),
@@ -21,7 +23,7 @@ pub const NEIGHBOURS: [Offset; 8] = [
     Offset::new(-1, -1),
 ];
 
-/// The position of a cell. `x` grows rightwards and `y` downwards; positions sort in reading order.
+/// The position of a cell. `x` grows rightwards and `y` downwards. Sorts in reading order.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
 )]
@@ -35,13 +37,13 @@ pub struct Pos {
 impl Pos {
     pub(crate) const ORIGIN: Self = Self::new(0, 0);
 
-    /// The cell in column `x` of row `y`.
+    /// Returns the cell in column `x` of row `y`.
     pub const fn new(x: i64, y: i64) -> Self {
         Self { y, x }
     }
 }
 
-/// The way from one cell to another.
+/// The displacement from one cell to another.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Offset {
     pub dx: i64,
@@ -55,7 +57,7 @@ impl Offset {
         Self { dx, dy }
     }
 
-    /// The number of king's moves that it takes.
+    /// Returns the larger of the horizontal and vertical distances.
     pub fn chebyshev_length(self) -> i64 {
         self.dx.abs().max(self.dy.abs())
     }
@@ -96,6 +98,7 @@ impl Mul<i64> for Offset {
     }
 }
 
+/// A width and a height, in cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Size {
     pub width: u64,
@@ -112,7 +115,7 @@ impl Size {
     }
 }
 
-/// `640x480`, or one number for a square.
+/// Parses `640x480`, or a single number for a square.
 impl FromStr for Size {
     type Err = &'static str;
 
@@ -146,6 +149,7 @@ impl Area {
         Self { min: cell, max: cell }
     }
 
+    /// Returns the smallest area that contains both cells.
     pub fn spanning(a: Pos, b: Pos) -> Self {
         Self::of_cell(a).union(Self::of_cell(b))
     }
@@ -154,11 +158,12 @@ impl Area {
         Self { min, max: min + Offset::new(size.width as i64 - 1, size.height as i64 - 1) }
     }
 
-    /// Centred on the origin the way Golly centres a bounded board.
+    /// Returns an area centred on the origin, in the way that Golly centres a bounded board.
     pub fn centred(size: Size) -> Self {
         Self::from_corner(Pos::new(-((size.width / 2) as i64), -((size.height / 2) as i64)), size)
     }
 
+    /// Returns the bounding box of `cells`, or `None` if there are none.
     pub fn bounding(cells: impl IntoIterator<Item = Pos>) -> Option<Self> {
         cells.into_iter().map(Self::of_cell).reduce(Self::union)
     }
@@ -172,7 +177,7 @@ impl Area {
         self.min + Offset::new((width / 2) as i64, (height / 2) as i64)
     }
 
-    /// Clockwise from the top left.
+    /// Returns the corner cells, clockwise from the top left.
     pub fn corners(self) -> [Pos; 4] {
         let Self { min, max } = self;
         [min, Pos::new(max.x, min.y), max, Pos::new(min.x, max.y)]
@@ -186,6 +191,7 @@ impl Area {
         self.contains(other.min) && self.contains(other.max)
     }
 
+    /// Returns the smallest area that encloses both areas.
     pub fn union(self, other: Self) -> Self {
         Self {
             min: Pos::new(self.min.x.min(other.min.x), self.min.y.min(other.min.y)),
@@ -208,7 +214,7 @@ impl Area {
         Self { min: self.min + by, max: self.max + by }
     }
 
-    /// Every position inside, in reading order.
+    /// Returns every position in the area, in reading order.
     pub fn positions(self) -> impl Iterator<Item = Pos> {
         let row = move |y| (self.min.x..=self.max.x).map(move |x| Pos::new(x, y));
         (self.min.y..=self.max.y).flat_map(row)

@@ -1,4 +1,4 @@
-//! How cells lie beside each other when they are shown: as squares, or as hexagons.
+//! How cells are laid out for display: as squares, or as hexagons.
 //!
 //! Hexagons have the same coordinates as squares. Each row is shown half a cell further left than
 //! the one above, so that a cell's neighbours to the north-east and south-west no longer touch it.
@@ -15,26 +15,29 @@ pub enum Lattice {
 }
 
 impl Lattice {
-    /// Where a way through the cells leads to when shown, in widths of a cell.
+    /// Converts an offset in columns and rows to a displayed offset, measured in cell widths.
     pub fn cells_to_display(self, [x, y]: [f64; 2]) -> [f64; 2] {
         [x - self.slant() * y, self.row_height() * y]
     }
 
-    /// The inverse of [`Self::displayed`].
+    /// Inverts [`Self::cells_to_display`].
     pub fn display_to_cells(self, [x, y]: [f64; 2]) -> [f64; 2] {
         let rows = y / self.row_height();
         [x + self.slant() * rows, rows]
     }
 
+    /// Returns the displayed distance between rows, in cell widths.
     pub fn row_height(self) -> f64 {
         if self == Self::Square { 1.0 } else { 0.75f64.sqrt() }
     }
 
+    /// Returns how far left of the row above each row is displayed, in cell widths.
     fn slant(self) -> f64 {
         if self == Self::Square { 0.0 } else { 0.5 }
     }
 
-    /// The way to the cell whose middle is nearest to a point, from the middle of another cell.
+    /// Rounds an offset from a cell's centre, in columns and rows, to the cell whose displayed
+    /// centre is nearest.
     pub fn nearest_cell(self, [x, y]: [f64; 2]) -> Offset {
         if self == Self::Square {
             return Offset::new((x + 0.5).floor() as i64, (y + 0.5).floor() as i64);
@@ -49,7 +52,7 @@ impl Lattice {
         Offset::new((x.floor() + dx) as i64, (y.floor() + dy) as i64)
     }
 
-    /// The cells nearest to the line between two, with no gaps.
+    /// Returns the cells nearest to the line between two cells, with no gaps.
     pub fn line(self, from: Pos, to: Pos) -> impl Iterator<Item = Pos> {
         let offset = to - from;
         let crosswise = if self == Self::Square { 0 } else { (offset.dx - offset.dy).abs() };
@@ -60,19 +63,21 @@ impl Lattice {
         })
     }
 
-    /// Squares that lie as `cell` is shown, for pictures too small to show its shape.
+    /// Returns square cells that stand in for `cell` in pictures too small to show its shape. A
+    /// hexagon becomes a 2 x 2 block.
     pub fn display_squares(self, cell: Pos) -> impl Iterator<Item = Pos> {
         let brick =
             || Area::from_corner(Pos::new(2 * cell.x - cell.y, 2 * cell.y), Size::new(2, 2));
         (if self == Self::Square { Area::of_cell(cell) } else { brick() }).positions()
     }
 
-    /// What the symmetries of `frame` are centred on: hexagons turn only about a cell.
+    /// Returns the frame about whose centre symmetries are applied. Hexagons can only rotate about
+    /// a cell, so they get the central cell of `frame`.
     pub fn symmetry_frame(self, frame: Area) -> Area {
         if self == Self::Square { frame } else { Area::of_cell(frame.centre()) }
     }
 
-    /// The smallest turn that brings it back onto itself.
+    /// Returns the smallest clockwise rotation that maps the lattice onto itself.
     pub fn clockwise(self) -> Orientation {
         if self == Self::Square {
             Orientation::CLOCKWISE
@@ -81,7 +86,7 @@ impl Lattice {
         }
     }
 
-    /// The mirroring that exchanges left and right as it is shown.
+    /// Returns the reflection that exchanges left and right on the display.
     pub fn flip_x(self) -> Orientation {
         if self == Self::Square { Orientation::FLIP_X } else { Orientation::new([-1, 0], [1, 1]) }
     }
@@ -97,7 +102,7 @@ impl Lattice {
         std::iter::successors(Some(Orientation::IDENTITY), next)
     }
 
-    /// All turns and mirrorings: eight of squares, and twelve of hexagons.
+    /// Returns all rotations and reflections: eight for squares, and twelve for hexagons.
     pub fn orientations(self) -> impl Iterator<Item = Orientation> {
         self.rotations().flat_map(move |rotation| [rotation, rotation.then(self.flip_x())])
     }
@@ -137,7 +142,9 @@ mod tests {
         fn a_line_of_hexagons_goes_from_neighbour_to_neighbour(to in arbitrary::position(40)) {
             let cells: Vec<Pos> = HEX.line(Pos::ORIGIN, to).collect();
             prop_assert_eq!((cells[0], cells[cells.len() - 1]), (Pos::ORIGIN, to));
-            let touch = |pair: &[Pos]| Neighbourhood::Hexagonal.offsets().any(|offset| pair[0] + offset == pair[1]);
+            let touch = |pair: &[Pos]| {
+                Neighbourhood::Hexagonal.offsets().any(|offset| pair[0] + offset == pair[1])
+            };
             prop_assert!(to == Pos::ORIGIN || cells.windows(2).all(touch));
         }
     }

@@ -16,7 +16,7 @@ const REMEDY: &str = if cfg!(target_family = "wasm") {
     "raise it with --max-memory"
 };
 
-/// A pattern would not fit within a limit. Whatever reported this is unchanged.
+/// A pattern would not fit within a limit. The operation that failed has changed nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum LimitError {
@@ -39,7 +39,7 @@ pub enum LimitError {
 pub struct Bytes(pub u64);
 
 impl Bytes {
-    /// In a browser, the page and each worker may take this much.
+    /// The default memory limit. In a browser, the page and each worker may take this much.
     pub const DEFAULT_LIMIT: Self =
         Self::mebibytes(if cfg!(target_family = "wasm") { 256 } else { 2048 });
 
@@ -50,32 +50,33 @@ impl Bytes {
 
 /// The user's memory limit, and how much of it the work at hand may take.
 ///
-/// The process stays within twice the stated limit. The rest is for copies of the board.
+/// The process stays within twice the stated limit. The second half is for copies of the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MemoryLimit {
-    /// What the user asked for, which is what an error names.
+    /// The limit that the user asked for. Errors name this figure.
     stated: Bytes,
-    /// For working memory, such as HashLife's or a census's.
+    /// The bytes allowed for working memory, such as HashLife's or a census's.
     working: u64,
-    /// For one board, as a grid or as a tree.
+    /// The bytes allowed for one board, as a grid or as a tree.
     board: u64,
 }
 
 impl MemoryLimit {
     pub const DEFAULT: Self = Self::new(Bytes::DEFAULT_LIMIT);
-    /// For work whose size is bounded in another way.
+    /// No limit, for work whose size is bounded in another way.
     pub const UNLIMITED: Self = Self::new(Bytes(u64::MAX));
 
     pub const fn new(stated: Bytes) -> Self {
         Self { stated, working: stated.0, board: stated.0 }
     }
 
-    /// A window holds its board's start and undo steps too, and a copy for each save or other job.
+    /// Returns the smaller share that the window gives its board. The window also holds the board's
+    /// start and undo steps, and a copy for each save or other job.
     pub fn for_window(self) -> Self {
         Self { board: self.stated.0 / 4, ..self.undivided().divided_by(2) }
     }
 
-    /// All that was stated.
+    /// Returns the whole limit that the user stated.
     pub fn undivided(self) -> Self {
         Self::new(self.stated)
     }
@@ -102,7 +103,7 @@ impl MemoryLimit {
         if needed <= self.board.into() { Ok(()) } else { Err(self.exceeded_error()) }
     }
 
-    /// Checks that so many tiles of a two-state rule fit on the grid engine.
+    /// Checks that this many tiles of a two-state rule fit on the grid engine.
     pub fn check_tiles(self, tiles: u128) -> Result<(), LimitError> {
         self.check_board(tiles.saturating_mul(BYTES_PER_TILE as u128))
     }

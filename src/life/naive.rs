@@ -1,4 +1,4 @@
-//! An independent, slow answer for tests.
+//! A slow, independent implementation of the rules, which tests hold the engines against.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,7 +7,7 @@ use super::{
     NEIGHBOURS, Offset, Pattern, Pos, RuleFamily,
 };
 
-/// The state of each cell that has one, as files number them.
+/// The state of each occupied cell, numbered as in files.
 pub type StateMap = BTreeMap<Pos, u8>;
 
 pub fn states_of(planes: &BitPlanes) -> StateMap {
@@ -22,11 +22,14 @@ pub fn planes_of(states: impl IntoIterator<Item = (Pos, u8)>, family: RuleFamily
     planes.finish().unwrap()
 }
 
-/// The cell that a place on the board or just beside it stands for, one side at a time.
+/// Resolves a position on the board or just beside it, independently of [`Edges::resolve`].
 fn on_board(edges: Edges, at: Pos) -> Option<Pos> {
-    let (corner, size) = (edges.area().min, edges.area().size());
-    let (Offset { dx: x, dy: y }, w, h) = (at - corner, size.width as i64, size.height as i64);
-    let (is_beside, is_above_or_below) = (x < 0 || x >= w, y < 0 || y >= h);
+    let corner = edges.area().min;
+    let size = edges.area().size();
+    let Offset { dx: x, dy: y } = at - corner;
+    let (w, h) = (size.width as i64, size.height as i64);
+    let is_beside = x < 0 || x >= w;
+    let is_above_or_below = y < 0 || y >= h;
     let (x, y) = match edges.boundary() {
         _ if !is_beside && !is_above_or_below => return Some(at),
         None | Some(Boundary::Wall) => return None,
@@ -54,7 +57,7 @@ fn on_board(edges: Edges, at: Pos) -> Option<Pos> {
     Some(corner + Offset::new(x.rem_euclid(w), y.rem_euclid(h)))
 }
 
-/// One generation, by counting each cell's neighbours one at a time.
+/// Returns the next generation, by counting each cell's neighbours one at a time.
 pub fn step(pattern: &Pattern) -> Pattern {
     let Pattern { rule, edges, generation, .. } = *pattern;
     let stored: rustc_hash::FxHashMap<Pos, u8> = states_of(&pattern.planes()).into_iter().collect();
@@ -68,7 +71,8 @@ pub fn step(pattern: &Pattern) -> Pattern {
     let near = stored.keys().flat_map(|&cell| Area::of_cell(cell).grown(1).positions());
     let candidates: BTreeSet<Pos> = near.filter_map(|at| on_board(edges, at)).collect();
     let states = candidates.into_iter().map(|cell| {
-        let (state, others) = (state_at(cell), NEIGHBOURS.map(|offset| state_at(cell + offset)));
+        let state = state_at(cell);
+        let others = NEIGHBOURS.map(|offset| state_at(cell + offset));
         let around = (0..8).map(|bit| u8::from(is_alive(others[bit])) << bit).sum();
         let lives = rule.lives(is_alive(state), around) != next_background;
         let touches_barrier =
@@ -90,8 +94,8 @@ pub fn step(pattern: &Pattern) -> Pattern {
     Pattern::new(planes_of(states, rule.family), pattern.ruleset(), generation + 1)
 }
 
-/// The states in each of the next generations. On the open plane they are taken from the corner of
-/// the first, since a position makes no difference there.
+/// Returns the states now and in each of the next `generations`. On the open plane, where position
+/// makes no difference, they are relative to the top-left corner of `pattern`.
 pub fn future_states(pattern: &Pattern, generations: usize) -> Vec<StateMap> {
     let corner = pattern.bounds().filter(|_| pattern.edges == Edges::OPEN);
     let offset = Pos::ORIGIN - corner.map_or(Pos::ORIGIN, |bounds| bounds.min);
@@ -99,7 +103,7 @@ pub fn future_states(pattern: &Pattern, generations: usize) -> Vec<StateMap> {
     boards.take(generations + 1).map(|board| states_of(&board.planes().moved(offset))).collect()
 }
 
-/// Cells from a picture whose rows are separated by `/`.
+/// Returns the cells of a picture in which `O` is a live cell and `/` separates rows.
 pub fn drawn(picture: &str) -> Cells {
     let rows = (0..).zip(picture.split('/'));
     let letters =

@@ -1,10 +1,11 @@
-//! The ways to turn and mirror cells: eight for squares, and twelve for hexagons.
+//! Rotations and reflections of cells: eight for squares, and twelve for hexagons.
 
 use serde::{Deserialize, Serialize};
 
 use super::{Area, Cells, Offset, Pos, TilePos, TileRows, tile::set_bits};
 
-/// Where it takes the steps east and south, about the centre of cell (0, 0).
+/// A rotation or reflection about the centre of cell (0, 0), stored as the images of one step east
+/// and one step south.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Orientation {
     east: [i8; 2],
@@ -22,7 +23,7 @@ impl Orientation {
         Self { east, south }
     }
 
-    /// Whether it takes rectangles to rectangles, which most turns of hexagons do not.
+    /// Returns whether rectangles map to rectangles. Most hexagonal orientations skew them.
     pub fn keeps_rectangles(self) -> bool {
         self.east.contains(&0) && self.south.contains(&0)
     }
@@ -37,7 +38,7 @@ impl Orientation {
         Offset::new(along(0), along(1))
     }
 
-    /// This, and then `next`.
+    /// Returns the orientation that applies `self` first and `next` second.
     pub fn then(self, next: Self) -> Self {
         let [east, south] = [self.east, self.south].map(|[dx, dy]| {
             let Offset { dx, dy } = next.apply_to_offset(Offset::new(dx.into(), dy.into()));
@@ -56,7 +57,7 @@ impl Orientation {
         Pos::ORIGIN + self.apply_to_offset(cell - Pos::ORIGIN)
     }
 
-    /// The smallest rectangle that holds `area` once it has turned.
+    /// Returns the smallest rectangle that holds the transformed `area`.
     pub fn apply_to_area(self, area: Area) -> Area {
         let [a, b, c, d] = area.corners().map(|corner| self.apply_to_cell(corner));
         Area::spanning(a, b).union(Area::spanning(c, d))
@@ -66,7 +67,8 @@ impl Orientation {
         if !self.keeps_rectangles() {
             return cells.iter().map(|cell| self.apply_to_cell(cell)).collect();
         }
-        // Whole tiles mirror about a cell's edge, which is one cell off mirroring about its centre.
+        // Tiles are reflected about a cell's edge, which is one cell off reflecting about its
+        // centre.
         let correction = Offset::new(self.flips(0).into(), self.flips(1).into());
         Cells::from_tiles(cells.tiles().map(|(at, rows)| self.apply_to_tile(at, rows)))
             .moved(correction)
@@ -76,8 +78,8 @@ impl Orientation {
         self.east[axis] + self.south[axis] < 0
     }
 
-    /// Where `area` lies after turning about its own middle. Turning a square back returns it
-    /// exactly, and hexagons turn about the middle cell.
+    /// Transforms `area` about its own centre. On a square lattice, the inverse restores the area
+    /// exactly. Hexagons rotate about the central cell.
     pub fn apply_in_place(self, area: Area) -> Area {
         let turned = self.apply_to_area(area);
         let middle = if self.keeps_rectangles() {
@@ -88,13 +90,14 @@ impl Orientation {
         turned.moved(area.centre() - middle)
     }
 
-    /// `cells` as they lie after `frame` has turned about its own middle.
+    /// Transforms `cells` together with `frame`, about the frame's centre.
     pub fn apply_in_frame(self, frame: Area, cells: &Cells) -> Cells {
         self.apply_to_cells(cells)
             .moved(self.apply_in_place(frame).min - self.apply_to_area(frame).min)
     }
 
-    /// Mirrors about the corner of cell (0, 0), where tiles meet. It must be square.
+    /// Transforms a tile about the top-left corner of cell (0, 0), where tiles meet. The
+    /// orientation must keep rectangles.
     pub(super) fn apply_to_tile(self, mut at: TilePos, original: &TileRows) -> (TilePos, TileRows) {
         let mut rows = original.clone();
         if self.swaps_axes() {
@@ -127,10 +130,12 @@ mod tests {
         #![proptest_config(arbitrary::config(5))]
         #[test]
         fn tiles_turn_as_single_cells_do(cells in arbitrary::scatter(150)) {
-            for orientation in [Lattice::Square, Lattice::Hexagonal].into_iter().flat_map(Lattice::orientations) {
-                prop_assert_eq!(&orientation.inverse().apply_to_cells(&orientation.apply_to_cells(&cells)), &cells);
-                let expected = cells.iter().map(|c| Pos::ORIGIN + orientation.apply_to_offset(c - Pos::ORIGIN));
-                prop_assert_eq!(orientation.apply_to_cells(&cells), expected.collect());
+            let lattices = [Lattice::Square, Lattice::Hexagonal];
+            for orientation in lattices.into_iter().flat_map(Lattice::orientations) {
+                let transformed = orientation.apply_to_cells(&cells);
+                prop_assert_eq!(&orientation.inverse().apply_to_cells(&transformed), &cells);
+                let expected = cells.iter().map(|cell| orientation.apply_to_cell(cell));
+                prop_assert_eq!(transformed, expected.collect());
             }
         }
     }

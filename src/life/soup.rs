@@ -1,13 +1,14 @@
-//! Random cells, reproducible from a seed.
+//! Soups: random cells that can be reproduced from a seed.
 
 use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
 use serde::{Deserialize, Serialize};
 
 use super::{Area, Cells, Lattice, LimitError, MemoryLimit, Size, Symmetry, TilePos, TileRows};
 
+/// The parameters of a random soup.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Soup {
-    /// The share of cells that live, from 0 to 1.
+    /// The fraction of cells that are alive, from 0 to 1.
     pub density: f32,
     pub seed: u64,
     pub symmetry: Symmetry,
@@ -16,19 +17,20 @@ pub struct Soup {
 impl Soup {
     pub const DEFAULT_DENSITY: f32 = 0.375;
 
-    /// How much of `available` it fills.
+    /// Returns the size that the soup fills within `available`. Some symmetries need a square.
     pub(crate) fn size_within(self, available: Size) -> Size {
         let side = available.width.min(available.height);
         if self.symmetry.needs_a_square() { Size::new(side, side) } else { available }
     }
 
-    /// `D2_x, 60 x 60`.
+    /// Describes the soup's symmetry and size, as in `D2_x, 60 x 60`.
     pub(crate) fn describe_within(self, available: Size, lattice: Lattice) -> String {
         let Size { width, height } = self.size_within(available);
         format!("{}, {width} x {height}", self.symmetry.soup_name(available, lattice))
     }
 
-    /// Fills `area`. A symmetry that needs a square fills the largest square in its middle.
+    /// Returns random cells in `area`. A symmetry that needs a square fills the largest square in
+    /// the middle of the area.
     pub fn fill(
         self,
         area: Area,
@@ -39,26 +41,29 @@ impl Soup {
         let area = filled.moved(area.centre() - filled.centre());
         limit.check_tiles(TilePos::count_covering(area))?;
 
-        // Each cell gets a chance from every image, so each image must be thinner.
+        // A cell is alive if any of its symmetric images is, so each gets a lower chance.
         let images = self.symmetry.orientations(lattice).len() as f32;
         let chance = 1.0 - (1.0 - self.density.clamp(0.0, 1.0)).powf(1.0 / images);
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(self.seed);
         let cells = Cells::from_tiles(TilePos::covering(area).map(|at| {
-            (
-                at,
-                TileRows(TileRows::mask(at, area).map(|mask| mask & random_word(&mut rng, chance))),
-            )
+            let rows = TileRows::mask(at, area).map(|mask| mask & random_word(&mut rng, chance));
+            (at, TileRows(rows))
         }));
         if self.symmetry == Symmetry::None {
             return Ok(cells);
         }
         let all = self.symmetry.with_images(&cells, area, lattice);
-        // Hexagons can turn out of the area. They go, with their images.
-        Ok(all.without(&self.symmetry.with_images(&all.without(&all.within(area)), area, lattice)))
+        // A hexagonal rotation can move cells out of the area. Removing their images too keeps the
+        // soup symmetric.
+        let outside = all.without(&all.within(area));
+        Ok(all.without(&self.symmetry.with_images(&outside, area, lattice)))
     }
 }
 
-/// Sets each bit with the given chance, by following the chance's binary digits from the last.
+/// Returns a word in which each bit is set with the given chance.
+///
+/// Each binary digit of the chance, lowest first, mixes in one random word: a 1 by OR, and a 0 by
+/// AND.
 fn random_word(rng: &mut impl Rng, chance: f32) -> u64 {
     const DIGITS: u32 = 10;
     let digits = (chance * (1 << DIGITS) as f32).round() as u32;

@@ -2,7 +2,7 @@
 
 use super::{Area, Cells, Lattice, Orientation, Size};
 
-/// Among hexagons, a quarter turn is a sixth of a turn.
+/// A symmetry group. On a hexagonal lattice, `QuarterTurn` means a sixth of a turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Symmetry {
@@ -29,6 +29,7 @@ impl Symmetry {
         Self::Kaleidoscope,
     ];
 
+    /// Returns the orientations that make up the group, starting with the identity.
     pub fn orientations(self, lattice: Lattice) -> Vec<Orientation> {
         use Orientation as O;
         let both = |mirror: O| vec![O::IDENTITY, mirror, mirror.then(O::HALF_TURN), O::HALF_TURN];
@@ -44,12 +45,12 @@ impl Symmetry {
         }
     }
 
-    /// Whether it exchanges rows and columns, and so fits only a square.
+    /// Returns whether the symmetry exchanges rows and columns, and so fits only a square.
     pub fn needs_a_square(self) -> bool {
         self.orientations(Lattice::Square).into_iter().any(Orientation::swaps_axes)
     }
 
-    /// Catagolue's name for it, wherever the middle lies.
+    /// Returns Catagolue's name for the group, without the suffix that says where its centre lies.
     pub fn group_name(self, lattice: Lattice) -> &'static str {
         match self {
             Self::QuarterTurn if lattice == Lattice::Hexagonal => "C6",
@@ -65,7 +66,8 @@ impl Symmetry {
         }
     }
 
-    /// Catagolue's full name for a soup of this size, which counts the cells at its very middle.
+    /// Returns Catagolue's full name for a soup of this size. Its suffix is the number of cells at
+    /// the soup's very centre.
     pub fn soup_name(self, Size { width, height }: Size, lattice: Lattice) -> String {
         let group = self.group_name(lattice);
         let across = |length: u64| 2 - length % 2;
@@ -79,7 +81,7 @@ impl Symmetry {
         format!("{group}{}{middle}", if group.contains('_') { "" } else { "_" })
     }
 
-    /// The cells with all their images about the middle of `frame`.
+    /// Returns `cells` together with all their symmetric images about the centre of `frame`.
     pub fn with_images(self, cells: &Cells, frame: Area, lattice: Lattice) -> Cells {
         let frame = lattice.symmetry_frame(frame);
         let mut all = cells.clone();

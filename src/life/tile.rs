@@ -1,4 +1,4 @@
-//! The unit of storage: 64 x 64 cells, one bit each.
+//! Tiles, the unit of storage: 64 x 64 cells, one bit each.
 //!
 //! Bit `x` of word `y` is the cell in column `x` of row `y`, so the lowest bit is the leftmost.
 
@@ -9,7 +9,7 @@ use serde_bytes::ByteArray;
 
 use super::{Area, Offset, Pos, Size};
 
-/// A tile's place: the position of its cells divided by 64. Sorts in reading order.
+/// A tile's position: the coordinates of its cells divided by 64. Sorts in reading order.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
 )]
@@ -23,6 +23,7 @@ impl TilePos {
         Self { x: cell.x >> 6, y: cell.y >> 6 }
     }
 
+    /// Returns the tile's top-left cell.
     pub fn origin(self) -> Pos {
         Pos::new(self.x << 6, self.y << 6)
     }
@@ -31,19 +32,20 @@ impl TilePos {
         Area::from_corner(self.origin(), Size::new(64, 64))
     }
 
-    /// The tiles that overlap `area`, in reading order.
+    /// Returns the tiles that overlap `area`, in reading order.
     pub fn covering(area: Area) -> impl Iterator<Item = Self> {
         let (min, max) = (Self::containing(area.min), Self::containing(area.max));
         (min.y..=max.y).flat_map(move |y| (min.x..=max.x).map(move |x| Self { x, y }))
     }
 
+    /// Returns the number of tiles that overlap `area`.
     pub fn count_covering(area: Area) -> u128 {
         let (min, max) = (Self::containing(area.min), Self::containing(area.max));
         Size::new(max.x.abs_diff(min.x) + 1, max.y.abs_diff(min.y) + 1).cell_count()
     }
 }
 
-/// So many tiles further.
+/// Adds an offset that is counted in tiles, not in cells.
 impl Add<Offset> for TilePos {
     type Output = Self;
     fn add(self, by: Offset) -> Self {
@@ -51,12 +53,12 @@ impl Add<Offset> for TilePos {
     }
 }
 
-/// A word with bits `first` to `last` set, both included.
+/// Returns a word with bits `first` to `last` set, both included.
 pub fn bit_range(first: u32, last: u32) -> u64 {
     (u64::MAX << first) & (u64::MAX >> (63 - last))
 }
 
-/// The indices of a word's set bits, lowest first.
+/// Returns the indices of a word's set bits, lowest first.
 pub fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let index = (word != 0).then(|| word.trailing_zeros() as usize)?;
@@ -65,19 +67,19 @@ pub fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// The cells of one tile.
+/// The cells of one tile, as one word for each row.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct TileRows(pub [u64; 64]);
 
-/// A tile's cells on a cache line of their own, so that no vector load straddles two.
+/// A tile's rows, aligned so that no vector load straddles two cache lines.
 #[derive(Clone)]
 #[repr(align(64))]
-pub struct Aligned(pub TileRows);
+pub struct AlignedTile(pub TileRows);
 
 impl TileRows {
     pub const EMPTY: Self = Self([0; 64]);
 
-    /// The part of `area` that lies in the tile at `at`, filled.
+    /// Returns the tile at `at` with exactly the cells of `area` set.
     pub fn mask(at: TilePos, area: Area) -> Self {
         let mut mask = Self::EMPTY;
         if let Some(Area { min, max }) = area.intersection(at.area()) {
@@ -87,12 +89,12 @@ impl TileRows {
         mask
     }
 
-    /// Reads `cell`, which must lie in this tile.
+    /// Returns whether `cell` is set. The cell must lie in this tile.
     pub fn is_set(&self, cell: Pos) -> bool {
         self[(cell.y & 63) as usize] >> (cell.x & 63) & 1 == 1
     }
 
-    /// The columns that hold a live cell, as bits.
+    /// Returns a word with a bit for each column that has a cell.
     #[inline(always)]
     pub fn occupied_columns(&self) -> u64 {
         self.iter().fold(0, |all, row| all | row)
@@ -108,7 +110,7 @@ impl TileRows {
         self.iter().map(|row| u64::from(row.count_ones())).sum()
     }
 
-    /// The rows from the first that holds a live cell to the last.
+    /// Returns the range from the first row that has a cell to the last.
     pub fn occupied_rows(&self) -> Option<Range<usize>> {
         if self.is_blank() {
             return None;
@@ -116,6 +118,7 @@ impl TileRows {
         Some(self.iter().position(|&row| row != 0)?..self.iter().rposition(|&row| row != 0)? + 1)
     }
 
+    /// Returns the bounding box of the cells, if this tile lies at `at`.
     pub fn bounds(&self, at: TilePos) -> Option<Area> {
         let rows = self.occupied_rows()?;
         let (top, bottom) = (rows.start as i64, rows.end as i64 - 1);
@@ -126,12 +129,14 @@ impl TileRows {
         })
     }
 
+    /// Returns the positions of the cells, if this tile lies at `at`.
     pub fn cells(&self, at: TilePos) -> impl Iterator<Item = Pos> + '_ {
         self.iter().enumerate().flat_map(move |(y, &row)| {
             set_bits(row).map(move |x| at.origin() + Offset::new(x as i64, y as i64))
         })
     }
 
+    /// Combines each row with the same row of `other`.
     pub fn combined(&self, other: &Self, join: impl Fn(u64, u64) -> u64) -> Self {
         Self(std::array::from_fn(|y| join(self[y], other[y])))
     }
@@ -152,18 +157,18 @@ impl DerefMut for TileRows {
     }
 }
 
-/// The bounding box of some tiles' live cells.
+/// Returns the bounding box of the cells in `tiles`.
 pub fn bounds_of<'a>(tiles: impl Iterator<Item = (TilePos, &'a TileRows)>) -> Option<Area> {
     tiles.fold(None, |so_far: Option<Area>, (at, rows)| match so_far {
         Some(area) if area.encloses(at.area()) => so_far,
-        Some(area) => Some(rows.bounds(at).map_or(area, |own| area.union(own))),
+        Some(area) => Some(rows.bounds(at).map_or(area, |bounds| area.union(bounds))),
         None => rows.bounds(at),
     })
 }
 
-/// The number of live cells in some tiles.
+/// Returns the number of cells in `tiles`.
 pub fn population_of<'a>(tiles: impl Iterator<Item = &'a TileRows>) -> u64 {
-    // Dispatched so that the processor's own bit counting is used where it has any.
+    // The dispatch lets the compiler use the processor's popcount instruction, if it has one.
     fearless_simd::dispatch!(fearless_simd::Level::new(), _simd => {
         let mut total = 0;
         for rows in tiles {

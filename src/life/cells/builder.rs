@@ -3,12 +3,13 @@
 use super::{CellRun, Cells};
 use crate::life::{Area, LimitError, MemoryLimit, Offset, Pos, TilePos, tile::bit_range};
 
-/// Runs at least this long wait until their total cost is known.
+/// Runs at least this long are written last, once their total memory is known to fit.
 const LONG_RUN: u64 = 1024;
 
+/// Builds [`Cells`] within a memory limit.
 pub struct CellsBuilder {
     cells: Cells,
-    /// The tile row being filled, named by its first cell, so that most runs need no look-up.
+    /// The first cell of the tile row that `word` buffers. The buffer spares most runs a look-up.
     word_start: Pos,
     word: u64,
     long_runs: Vec<CellRun>,
@@ -16,7 +17,7 @@ pub struct CellsBuilder {
 }
 
 impl CellsBuilder {
-    /// `limit` bounds the memory that running the cells would take.
+    /// Starts with no cells. `limit` bounds the memory that running the cells would take.
     pub fn new(limit: MemoryLimit) -> Self {
         let cells = Cells::default();
         Self { cells, word_start: Pos::ORIGIN, word: 0, long_runs: Vec::new(), limit }
@@ -40,7 +41,8 @@ impl CellsBuilder {
         Ok(())
     }
 
-    /// Adds the set bits of `bits`, the lowest at `start`. All 64 places must be within the limits.
+    /// Adds a cell for each set bit of `bits`, with the lowest bit at `start`. All 64 positions
+    /// must be within the coordinate limit.
     #[inline]
     pub fn add_bits(&mut self, start: Pos, bits: u64) -> Result<(), LimitError> {
         let wide = u128::from(bits) << (start.x & 63);
@@ -91,6 +93,7 @@ impl CellsBuilder {
     }
 }
 
+/// Counts the distinct tiles that `runs` touch, without allocating them.
 fn tiles_touched(runs: &[CellRun]) -> u128 {
     let last = |run: &CellRun| run.start + Offset::new(run.length as i64 - 1, 0);
     let mut spans: Vec<_> = runs

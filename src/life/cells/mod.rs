@@ -1,4 +1,4 @@
-//! A set of live cells at rest: what files, stamps, selections and snapshots are made of.
+//! A set of cells that is not running. Files, stamps, selections and snapshots are made of these.
 
 mod builder;
 
@@ -14,11 +14,11 @@ use crate::cancel::stop_if_cancelled;
 /// A set of live cells, stored as sparse bit-packed tiles.
 #[derive(Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Cells {
-    /// Never holds a blank tile, so equal sets compare equal.
+    /// The map never holds a blank tile, so that equal sets compare equal.
     tiles: BTreeMap<TilePos, Box<TileRows>>,
 }
 
-/// Live cells side by side in one row.
+/// A horizontal run of consecutive cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CellRun {
     pub start: Pos,
@@ -26,17 +26,17 @@ pub struct CellRun {
 }
 
 impl Cells {
-    /// The number of cells.
+    /// Returns the number of cells.
     pub fn population(&self) -> u64 {
         tile::population_of(self.tiles.values().map(|rows| &**rows))
     }
 
-    /// Whether `cell` is in the set.
+    /// Returns whether `cell` is in the set.
     pub fn contains(&self, cell: Pos) -> bool {
         self.tile(TilePos::containing(cell)).is_some_and(|rows| rows.is_set(cell))
     }
 
-    /// Every cell, tile by tile.
+    /// Returns every cell, tile by tile.
     pub fn iter(&self) -> impl Iterator<Item = Pos> + '_ {
         self.tiles().flat_map(|(at, rows)| rows.cells(at))
     }
@@ -94,8 +94,8 @@ impl Cells {
 
     fn add_tile(&mut self, at: TilePos, rows: &TileRows) {
         if !rows.is_blank() {
-            let own = self.tile_mut(at);
-            *own = own.combined(rows, |own, added| own | added);
+            let tile = self.tile_mut(at);
+            *tile = tile.combined(rows, |row, added| row | added);
         }
     }
 
@@ -111,15 +111,15 @@ impl Cells {
         tiles: impl Iterator<Item = (TilePos, &'a TileRows)>,
     ) -> bool {
         tiles.filter(|(_, rows)| !rows.is_blank()).fold(false, |is_new, (at, rows)| {
-            let own = self.tile_mut(at);
-            let before = std::mem::replace(own, own.combined(rows, |own, added| own | added));
-            is_new || before != *own
+            let tile = self.tile_mut(at);
+            let before = std::mem::replace(tile, tile.combined(rows, |row, added| row | added));
+            is_new || before != *tile
         })
     }
 
     pub(crate) fn without(&self, other: &Self) -> Self {
         Self::from_tiles(self.tiles().map(|(at, rows)| {
-            (at, rows.combined(other.tile(at).unwrap_or(&TileRows::EMPTY), |own, gone| own & !gone))
+            (at, rows.combined(other.tile(at).unwrap_or(&TileRows::EMPTY), |row, gone| row & !gone))
         }))
     }
 
@@ -130,7 +130,7 @@ impl Cells {
         Self::from_tiles(self.tiles().filter_map(shared))
     }
 
-    /// The cells that are in just one of the two.
+    /// Returns the cells that are in exactly one of the two sets.
     pub(crate) fn symmetric_difference(&self, other: &Self) -> Self {
         let mut either = self.without(other);
         either.add(&other.without(self));
@@ -141,7 +141,7 @@ impl Cells {
         Self::from_tiles_within(self.tiles_near(area), area)
     }
 
-    /// The cells of `tiles` that lie in `area`.
+    /// Returns the cells of `tiles` that lie in `area`.
     pub(crate) fn from_tiles_within<'a>(
         tiles: impl Iterator<Item = (TilePos, &'a TileRows)>,
         area: Area,
@@ -177,15 +177,18 @@ impl Cells {
         moved
     }
 
-    /// Those in `area` at a scale of one cell for each square of 2^`shift` on a side that has any.
+    /// Scales down the tiles that overlap `area`. Each square of side 2^`shift` becomes one cell,
+    /// which is set if any cell in the square is.
     pub(crate) fn downscaled(&self, area: Area, shift: u32) -> Self {
         if shift == 0 {
             return self.within(area);
         }
-        let (mut coarse, side) = (Self::default(), 1 << shift.min(6));
+        let mut coarse = Self::default();
+        let side = 1 << shift.min(6);
         for (at, rows) in self.tiles_near(area) {
             for (band, y) in rows.chunks(side).zip((0..).step_by(side)) {
-                let (columns, origin) = (band.iter().fold(0, |all, row| all | row), at.origin());
+                let columns = band.iter().fold(0, |all, row| all | row);
+                let origin = at.origin();
                 let squares = (0..64)
                     .step_by(side)
                     .filter(|&x| columns & tile::bit_range(x, x + side as u32 - 1) != 0);
@@ -203,12 +206,12 @@ impl Cells {
             .filter(move |(at, _)| at.area().intersection(area).is_some())
     }
 
-    /// The same shape with the top-left corner of its bounding box at `corner`.
+    /// Returns the same shape, with the top-left corner of its bounding box at `corner`.
     pub(crate) fn placed_at(&self, corner: Pos) -> Self {
         self.bounds().map_or_else(Self::default, |bounds| self.moved(corner - bounds.min))
     }
 
-    /// The longest possible runs, in reading order.
+    /// Returns the longest possible runs, in reading order.
     pub(crate) fn runs(&self) -> Vec<CellRun> {
         let mut runs = Vec::new();
         let Ok(()) = self.for_each_run(|run| {

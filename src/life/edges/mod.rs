@@ -1,4 +1,6 @@
-//! Where a board ends, and which cell lies beyond.
+//! Where a board ends, and which cell lies beyond each edge.
+//!
+//! A *seam* is an edge that is joined to another edge, as on a torus.
 
 mod notation;
 #[cfg(test)]
@@ -8,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Area, COORDINATE_LIMIT, Cells, NEIGHBOURS, Offset, Pos, Size, TilePos};
 
-/// A pair of opposite sides, by the way that they run.
+/// A pair of opposite sides of a board, named by the direction in which they run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Axis {
     /// The top and the bottom.
@@ -31,12 +33,13 @@ pub enum Boundary {
     Wall,
     /// The opposite side.
     Wrap,
-    /// The opposite side, further along for one pair.
+    /// The opposite side. The pair of sides `along` is shifted by `by` cells.
     Shifted { along: Axis, by: i64 },
-    /// The opposite side, in reverse for one pair, and then perhaps one cell back. That is the
-    /// shift that Golly makes; the picture in its help shows it the other way.
+    /// The opposite side. The `twisted` pair of sides is reversed, and then moved back one cell if
+    /// `is_shifted`. Golly shifts in that direction, although the picture in its help shows the
+    /// other.
     Klein { twisted: Axis, is_shifted: bool },
-    /// The opposite side in reverse.
+    /// The opposite side, with both pairs of sides reversed.
     CrossSurface,
     /// The top is joined to the left, and the right to the bottom.
     Sphere,
@@ -54,7 +57,7 @@ impl Boundary {
         }
     }
 
-    /// Whether it joins cells that do not lie straight opposite each other.
+    /// Returns whether the boundary joins cells that do not lie straight opposite each other.
     pub fn is_skewed(self) -> bool {
         !matches!(self, Self::Wall | Self::Wrap)
     }
@@ -74,7 +77,8 @@ pub struct Edges {
 impl Edges {
     pub(crate) const OPEN: Self = Self { boundary: Boundary::Wall, size: Size::new(0, 0) };
 
-    /// A sphere is as high as `size` is wide. Other skewed edges wrap plainly around an open axis.
+    /// Returns the edges in canonical form. A sphere's height is set to its width, and any other
+    /// skewed boundary becomes a plain torus if an axis is open.
     pub(crate) fn new(boundary: Boundary, mut size: Size) -> Self {
         if boundary == Boundary::Sphere {
             size.height = size.width;
@@ -95,7 +99,7 @@ impl Edges {
         Self { boundary, size }
     }
 
-    /// `None` on the open plane.
+    /// Returns the boundary, or `None` on the open plane.
     pub(crate) fn boundary(self) -> Option<Boundary> {
         (self != Self::OPEN).then_some(self.boundary)
     }
@@ -108,27 +112,28 @@ impl Edges {
         self.boundary != Boundary::Wall
     }
 
-    /// Zero along an open axis.
+    /// Returns the board's size, which is zero along an open axis.
     pub(crate) fn size(self) -> Size {
         self.size
     }
 
-    /// The cells of the board. Along an open axis it reaches well past any legal coordinate.
+    /// Returns the board's area. Along an open axis it reaches well past any legal coordinate.
     pub(crate) fn area(self) -> Area {
         let extent = |length| if length == 0 { 4 * COORDINATE_LIMIT as u64 } else { length };
         Area::centred(Size::new(extent(self.size.width), extent(self.size.height)))
     }
 
-    /// The board's area, if both axes are bounded.
+    /// Returns the board's area, if both axes are bounded.
     pub(crate) fn finite_area(self) -> Option<Area> {
         (self.size.cell_count() > 0).then(|| self.area())
     }
 
-    /// The parts of the board that `area` covers, up to a lap across any seam.
+    /// Returns the parts of the board that `area` covers, wrapping at most once across each seam.
     pub(crate) fn resolve_area(self, area: Area) -> impl Iterator<Item = Area> {
-        let (board, Size { width, height }) = (self.area(), self.size);
+        let board = self.area();
+        let Size { width, height } = self.size;
         let board_offset = move |x: i64, y: i64| Offset::new(x * width as i64, y * height as i64);
-        // The plane is paved with copies of the board, which lie out of line beyond a shifted seam.
+        // Copies of the board tile the plane. Beyond a shifted seam, they are offset along it.
         let seam_shift = move |x: i64, y: i64| match self.boundary {
             Boundary::Shifted { along: Axis::Horizontal, by } => Offset::new(-y * by, 0),
             Boundary::Shifted { along: Axis::Vertical, by } => Offset::new(0, -x * by),
@@ -147,17 +152,19 @@ impl Edges {
         })
     }
 
-    /// The cell of the board that `cell` stands for: itself, one across a seam, or none in a wall.
+    /// Returns the board cell that `cell` refers to: itself if it is on the board, the cell across
+    /// a seam, or `None` beyond a wall.
     #[inline]
     pub(crate) fn resolve(self, cell: Pos) -> Option<Pos> {
         let area = self.area();
         if area.contains(cell) {
             return Some(cell);
         }
-        let (offset, size) = (cell - area.min, area.size());
+        let offset = cell - area.min;
+        let size = area.size();
         let (width, height) = (size.width as i64, size.height as i64);
-        let (wraps_x, x) = (offset.dx.div_euclid(width), offset.dx.rem_euclid(width));
-        let (wraps_y, y) = (offset.dy.div_euclid(height), offset.dy.rem_euclid(height));
+        let (wraps_x, wraps_y) = (offset.dx.div_euclid(width), offset.dy.div_euclid(height));
+        let (x, y) = (offset.dx.rem_euclid(width), offset.dy.rem_euclid(height));
         let shift = |at: i64, wraps: i64, by: i64, length: i64| {
             (i128::from(at) + i128::from(wraps) * i128::from(by)).rem_euclid(length.into()) as i64
         };
@@ -179,7 +186,7 @@ impl Edges {
             Boundary::CrossSurface => {
                 (twist(x, wraps_y, width, false), twist(y, wraps_x, height, false))
             }
-            // The copies are turned about the corner that four of them share.
+            // Copies of the board are rotated about the corner that four of them share.
             Boundary::Sphere => match (wraps_x % 2, wraps_y % 2) {
                 (0, 0) => (x, y),
                 (0, _) => (width - 1 - y, x),
@@ -190,23 +197,24 @@ impl Edges {
         Some(area.min + Offset::new(x, y))
     }
 
-    /// Where just outside the board `cell` shows again. It must lie on the side that faces `offset`.
+    /// Returns the position just outside the board that resolves to `cell`. The cell must lie on
+    /// the side of the board that faces `outwards`.
     #[inline]
-    pub(crate) fn outside_copy(self, cell: Pos, offset: Offset) -> Option<Pos> {
-        let partner = if self.boundary == Boundary::Sphere {
-            Offset::new(offset.dy, offset.dx)
+    pub(crate) fn outside_copy(self, cell: Pos, outwards: Offset) -> Option<Pos> {
+        let outwards_at_joined_side = if self.boundary == Boundary::Sphere {
+            Offset::new(outwards.dy, outwards.dx)
         } else {
-            -offset
+            -outwards
         };
-        Some(self.resolve(cell + offset)? + partner)
+        Some(self.resolve(cell + outwards)? + outwards_at_joined_side)
     }
 
-    /// The four places just outside the board that touch only its corners.
+    /// Returns the four positions outside the board that touch only its corners.
     pub(crate) fn outer_corners(self) -> [Pos; 4] {
         self.area().grown(1).corners()
     }
 
-    /// All the places just outside the board at which `cell` shows again.
+    /// Returns all the positions just outside the board that resolve to `cell`.
     pub(crate) fn outside_copies(self, cell: Pos) -> impl Iterator<Item = Pos> {
         let sides = NEIGHBOURS
             .into_iter()

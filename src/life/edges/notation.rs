@@ -5,7 +5,7 @@ use std::{fmt, str::FromStr};
 use super::{Axis, Boundary, Edges};
 use crate::life::{COORDINATE_LIMIT, RuleError, Size};
 
-/// One length, and how the two sides of that length are joined.
+/// The width or the height, and how the two sides of that length are joined.
 #[derive(Clone, Copy)]
 struct SideNotation {
     length: u64,
@@ -76,7 +76,7 @@ impl FromStr for Edges {
     }
 }
 
-/// The open plane is `P0,0`.
+/// Writes Golly's notation. The open plane is `P0,0`.
 impl fmt::Display for Edges {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Size { width, height } = self.size;

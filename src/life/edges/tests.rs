@@ -1,9 +1,11 @@
+//! Holds edges and their notation against Golly's.
+
 use proptest::prelude::*;
 
 use super::*;
 use crate::life::{Cells, arbitrary};
 
-/// The board's cells, lettered in reading order, in the ring of those that lie beyond.
+/// Draws the board's cells as letters in reading order, inside a ring of the cells that lie beyond.
 fn picture_with_ring(edges: &str) -> String {
     let edges: Edges = edges.parse().unwrap();
     let letter = |cell| {
@@ -67,7 +69,8 @@ proptest! {
     #![proptest_config(arbitrary::config(200))]
     #[test]
     fn resolving_areas_and_outside_copies_agree_with_single_cells(
-        edges in arbitrary::any_edges().prop_filter("finite", |edges| edges.size().cell_count() > 0),
+        edges in arbitrary::any_edges()
+            .prop_filter("finite", |edges| edges.size().cell_count() > 0),
         corners in [arbitrary::position(70), arbitrary::position(70)],
     ) {
         prop_assert_eq!(edges.to_string().parse(), Ok(edges));

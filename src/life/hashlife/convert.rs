@@ -1,4 +1,4 @@
-//! Between the store, where HashLife works, and trees, which anyone may hold on to.
+//! Converts between HashLife's [`NodeStore`] and immutable [`Tree`]s, which anyone may keep.
 
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use crate::life::{
 };
 
 impl NodeStore {
-    /// Returns the root and its level.
+    /// Adds the squares of `tree`, and returns the root's id and level.
     pub fn import(&mut self, tree: &Tree) -> (SquareId, u8) {
         let (square, level) = tree.central_square();
         (self.import_square(&square, level, &mut FxHashMap::default()), level)
@@ -40,8 +40,8 @@ impl NodeStore {
         id
     }
 
-    /// `root` must be larger than a tile. Fails if any cell is beyond the coordinate limit, or if
-    /// the tree would not fit in `limit`.
+    /// Builds a tree from `root`, which must be larger than a tile. Fails if any cell is beyond the
+    /// coordinate limit, or if the tree would not fit in `limit`.
     pub fn export(
         &self,
         root: SquareId,

@@ -1,15 +1,15 @@
-//! Finds an id by its square's hash, with as few trips to memory as can be.
+//! A hash table from a square's hash to its id, designed for few cache misses.
 //!
-//! A bucket is one cache line, and a full one spills into the next. It holds 32 bits of each hash
-//! beside the id, so a wrong square is hardly ever looked at, and growing looks at none.
+//! A bucket is one cache line, and a full bucket spills into the next. Each slot holds 32 bits of
+//! the hash beside the id. So a look-up rarely reads a wrong square, and growing reads no squares.
 
 use super::hints;
 
 const SLOTS_PER_BUCKET: usize = 8;
-/// Of a bucket's slots, on average.
+/// The table grows when its buckets have more than this many used slots on average.
 const MAX_AVERAGE_LOAD: usize = 6;
 
-/// Filled from the front. A free slot has the hash 0, which no square has.
+/// Slots are filled from the front. A free slot has the hash 0, which no square has.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 struct Bucket {
@@ -18,7 +18,7 @@ struct Bucket {
 }
 
 impl Bucket {
-    /// A bit for each slot that has this hash.
+    /// Returns a bit for each slot that has this hash.
     #[inline(always)]
     fn matches(&self, hash: u32) -> u32 {
         (0..SLOTS_PER_BUCKET)
@@ -28,7 +28,7 @@ impl Bucket {
 
 #[derive(Clone)]
 pub struct IdIndex {
-    /// A power of two of them.
+    /// The number of buckets is a power of two.
     buckets: Vec<Bucket>,
     used: usize,
 }
@@ -42,14 +42,17 @@ impl IdIndex {
         Self { buckets, used: 0 }
     }
 
-    /// The most that it takes while `more` entries come: old and new buckets, if it must grow.
+    /// Returns the peak bytes while `more` entries are added. If the table must grow, that includes
+    /// both the old and the new buckets.
     pub fn memory_with(&self, more: usize) -> usize {
-        let (now, needed) = (self.buckets.len(), (self.used + more).div_ceil(MAX_AVERAGE_LOAD));
+        let now = self.buckets.len();
+        let needed = (self.used + more).div_ceil(MAX_AVERAGE_LOAD);
         let most = if needed > now { needed.next_power_of_two() * 3 / 2 } else { now };
         most * size_of::<Bucket>()
     }
 
-    /// By the hash's top bits, so that entries keep their order when the buckets double.
+    /// Chooses a bucket by the hash's top bits, so that entries keep their order when the table
+    /// grows.
     #[inline(always)]
     fn home_bucket(&self, hash: u32) -> usize {
         ((u64::from(hash) * self.buckets.len() as u64) >> 32) as usize
@@ -60,7 +63,7 @@ impl IdIndex {
         hints::prefetch(&self.buckets, self.home_bucket(hash));
     }
 
-    /// The id that most likely has this hash, or else 0. It takes no branch.
+    /// Returns the id that most likely has this hash, or else 0, without branching.
     #[inline(always)]
     pub fn guess(&self, hash: u32) -> u32 {
         let bucket = &self.buckets[self.home_bucket(hash)];
@@ -68,7 +71,8 @@ impl IdIndex {
             .fold(0, |id, slot| id ^ if bucket.hashes[slot] == hash { bucket.ids[slot] } else { 0 })
     }
 
-    /// The id that has this hash and passes the test. If there is none, `new` is entered.
+    /// Returns the id that has this hash and passes `is_match`. If there is none, inserts and
+    /// returns `new`.
     #[inline(always)]
     pub fn find_or_insert(&mut self, hash: u32, is_match: impl Fn(u32) -> bool, new: u32) -> u32 {
         let mut at = self.home_bucket(hash);
@@ -95,7 +99,7 @@ impl IdIndex {
         }
     }
 
-    /// Enters an id that is not there yet.
+    /// Inserts an id that is not in the table yet.
     #[inline]
     pub fn insert(&mut self, hash: u32, id: u32) {
         self.find_or_insert(hash, |_| false, id);

@@ -1,7 +1,7 @@
-//! One step of the recursion, taken for many squares at a time.
+//! HashLife's recursion, run on many squares at a time.
 //!
-//! Nearly every look-up misses the cache. Square by square, each would wait for the one before. So
-//! squares of one level go through each stage as a batch, whose trips to memory overlap.
+//! Nearly every look-up misses the cache, and square by square each miss would wait for the one
+//! before. So the squares of one level go through each stage as a batch, whose misses overlap.
 
 use super::{
     store::{EMPTY, NodeStore, Quarters, SquareId},
@@ -15,16 +15,20 @@ use crate::life::{
 const BATCH_SIZE: usize = 64;
 const SQUARES_BETWEEN_PAUSES: usize = 256;
 
+/// Why a step did not finish.
 pub enum Interruption {
     Paused,
     OutOfMemory,
 }
 
+/// Computes one step of 2^`step_log2` generations.
 pub struct BatchStepper<'a> {
     store: &'a mut NodeStore,
     kernel: &'a Kernel,
     step_log2: u8,
+    /// The most bytes that the store may take.
     limit: u64,
+    /// The number of squares computed since the last chance to pause.
     computed: usize,
     should_pause: &'a mut dyn FnMut() -> bool,
 }
@@ -40,15 +44,18 @@ impl<'a> BatchStepper<'a> {
         Self { store, kernel, step_log2, limit, computed: 0, should_pause }
     }
 
-    /// The middles of squares, after 2^`step_log2` generations or as many as their size allows.
+    /// Returns the central half of each square, after 2^`step_log2` generations or as many as the
+    /// square's size allows.
     pub fn futures(
         &mut self,
         mut squares: Vec<SquareId>,
         level: u8,
     ) -> Result<Vec<SquareId>, Interruption> {
         let step_log2 = self.step_log2.min(level - 2);
-        // Sifted without a branch, which would be mispredicted half the time.
-        let (mut unknown, mut count) = (squares.clone(), 0);
+        // Squares without a result are picked out with no branch, because a branch would be
+        // mispredicted half the time.
+        let mut unknown = squares.clone();
+        let mut count = 0;
         for &id in &squares {
             unknown[count] = id;
             count +=
@@ -56,12 +63,13 @@ impl<'a> BatchStepper<'a> {
         }
         let mut unknown = unknown[..count].iter().copied().peekable();
         while unknown.peek().is_some() {
-            let (mut batch, mut count) = ([EMPTY; BATCH_SIZE], 0);
+            let mut batch = [EMPTY; BATCH_SIZE];
+            let mut count = 0;
             while count < BATCH_SIZE
                 && let Some(id) = unknown.next()
             {
                 let is_duplicate = batch.iter().fold(false, |any, &other| any | (other == id));
-                // An earlier batch may have had it.
+                // An earlier batch may have computed this square.
                 if !is_duplicate && self.store.node(id).result_step_log2 != step_log2 {
                     self.store.prefetch_quarters(id, level);
                     batch[count] = id;
@@ -76,6 +84,7 @@ impl<'a> BatchStepper<'a> {
         Ok(squares)
     }
 
+    /// Computes and caches the futures of a batch of distinct squares.
     fn compute(
         &mut self,
         squares: &[SquareId],
@@ -91,7 +100,7 @@ impl<'a> BatchStepper<'a> {
             .iter()
             .zip(results)
             .for_each(|(&id, result)| self.store.cache_result(id, step_log2, result));
-        // Only finished squares count, so that every turn gets somewhere.
+        // Only finished squares count towards a pause, so that every call makes progress.
         self.computed += squares.len();
         let is_due = self.computed >= SQUARES_BETWEEN_PAUSES;
         self.computed %= SQUARES_BETWEEN_PAUSES;
@@ -103,8 +112,11 @@ impl<'a> BatchStepper<'a> {
         tiles.iter().map(|tile| self.kernel.run(future(tile))).collect()
     }
 
-    /// Covers each square with nine overlapping ones of `level`, then their middles with four.
-    /// For a full step both rounds advance time; otherwise only the second does.
+    /// Computes the futures of `squares`, whose quarters are of `level`, in two rounds.
+    ///
+    /// The first round covers each square with nine overlapping squares of `level`. The second
+    /// covers their centres with four. In a full step both rounds advance time. Otherwise only the
+    /// second does.
     fn combine(
         &mut self,
         squares: &[Quarters],
@@ -114,8 +126,10 @@ impl<'a> BatchStepper<'a> {
         let mut parts = Vec::with_capacity(9 * squares.len());
         for quarters in squares {
             let [nw, ne, sw, se] = quarters.map(|quarter| self.store.node(quarter).quarters);
-            let (n, s) = ([nw[1], ne[0], nw[3], ne[2]], [sw[1], se[0], sw[3], se[2]]);
-            let (w, e) = ([nw[2], nw[3], sw[0], sw[1]], [ne[2], ne[3], se[0], se[1]]);
+            let n = [nw[1], ne[0], nw[3], ne[2]];
+            let s = [sw[1], se[0], sw[3], se[2]];
+            let w = [nw[2], nw[3], sw[0], sw[1]];
+            let e = [ne[2], ne[3], se[0], se[1]];
             let middle = [nw[3], ne[2], sw[1], se[0]];
             match is_full_step {
                 true => parts.extend([n, w, middle, e, s]),
@@ -146,7 +160,7 @@ impl<'a> BatchStepper<'a> {
         self.join_all(level, results.as_chunks().0)
     }
 
-    /// The middles of the squares of `level` that have these quarters, as they are now.
+    /// Returns the central halves of `squares`, which are of `level`, without advancing time.
     fn middles(&mut self, squares: &[Quarters], level: u8) -> Result<Vec<SquareId>, Interruption> {
         if level == TILE_LEVEL {
             let middle = |&quarters| cut_leaf(&self.store.rows(quarters), 16, 16);
@@ -171,7 +185,8 @@ impl<'a> BatchStepper<'a> {
         )
     }
 
-    /// Most of `squares` are usually there already, so near the limit they are added one by one.
+    /// Adds `squares` to the store with `add`, unless that would pass the memory limit. Most of
+    /// them are usually stored already, so near the limit they are added one by one.
     fn add_within_limit<T>(
         &mut self,
         squares: &[T],

@@ -1,6 +1,6 @@
-//! Squares of cells, each stored once.
+//! HashLife's store of squares, in which each distinct square is kept once.
 //!
-//! A square of level `k` has side 2^k. Level 5 is a bit-packed leaf; a larger square is a node
+//! A square of level `k` has side 2^k. Level 5 is a bit-packed leaf, and a larger square is a node
 //! of four quarters. Children are always older than their parent, so they have smaller ids.
 
 use std::hash::BuildHasher;
@@ -13,20 +13,20 @@ use crate::life::{
     tree::square::{Leaf, TILE_LEVEL, leaves_of, rows_of},
 };
 
-/// An index into the leaves or the nodes, as the square's level decides.
+/// An index into the leaves or into the nodes, depending on the square's level.
 pub type SquareId = u32;
 
 /// The empty square of any level.
 pub const EMPTY: SquareId = 0;
 
-/// North-west, north-east, south-west, south-east.
+/// A square's quarters: north-west, north-east, south-west and south-east.
 pub type Quarters = [SquareId; 4];
 
 #[derive(Clone, Copy)]
 pub struct StoredNode {
     pub quarters: Quarters,
     pub level: u8,
-    /// The middle of this square, 2^`result_step_log2` generations later.
+    /// The central half of this square, 2^`result_step_log2` generations later.
     pub result: SquareId,
     pub result_step_log2: u8,
 }
@@ -39,6 +39,7 @@ impl StoredNode {
     }
 }
 
+/// The `result_step_log2` of a node that has no cached result.
 const NO_RESULT: u8 = u8::MAX;
 
 #[derive(Clone)]
@@ -66,7 +67,7 @@ impl Default for NodeStore {
     }
 }
 
-/// Like all hashes here it is odd, because the index takes 0 for a free slot.
+/// Returns an odd hash, as [`hash_node`] does, because the index uses 0 for a free slot.
 fn hash_leaf(leaf: &Leaf) -> u32 {
     FxBuildHasher.hash_one(leaf) as u32 | 1
 }
@@ -85,10 +86,12 @@ impl NodeStore {
         self.memory_with(0, 0)
     }
 
-    /// The most memory that it takes while so many more leaves and nodes are added.
+    /// Returns the peak bytes while that many more `leaves` and `nodes` are added, or `u64::MAX` if
+    /// the ids would run out.
     pub fn memory_with(&self, leaves: usize, nodes: usize) -> u64 {
         let indices = self.leaf_ids.memory_with(leaves) + self.node_ids.memory_with(nodes);
-        let (leaves, nodes) = (self.leaves.len() + leaves, self.nodes.len() + nodes);
+        let leaves = self.leaves.len() + leaves;
+        let nodes = self.nodes.len() + nodes;
         if leaves.max(nodes) > SquareId::MAX as usize - 1024 {
             return u64::MAX;
         }
@@ -105,14 +108,15 @@ impl NodeStore {
 
     pub fn cache_result(&mut self, id: SquareId, step_log2: u8, result: SquareId) {
         let node = &mut self.nodes[id as usize];
-        (node.result, node.result_step_log2) = (result, step_log2);
+        node.result = result;
+        node.result_step_log2 = step_log2;
     }
 
     pub fn add_leaf(&mut self, leaf: &Leaf) -> SquareId {
         self.add_hashed_leaf(leaf, hash_leaf(leaf))
     }
 
-    /// Many at once, so that their waits for memory overlap.
+    /// Adds many leaves at once, so that their cache misses overlap.
     pub fn add_leaves(&mut self, leaves: &[Leaf]) -> Vec<SquareId> {
         let hashes = leaves.iter().map(hash_leaf).inspect(|&hash| self.leaf_ids.prefetch(hash));
         let hashes: Vec<u32> = hashes.collect();
@@ -135,11 +139,12 @@ impl NodeStore {
         id
     }
 
+    /// Returns the square of `level` that has these quarters, adding it if it is new.
     pub fn join(&mut self, level: u8, quarters: Quarters) -> SquareId {
         self.join_hashed(level, quarters, hash_node(level, quarters))
     }
 
-    /// Many at once, so that their waits for memory overlap.
+    /// Joins many squares at once, so that their cache misses overlap.
     pub fn join_all(&mut self, level: u8, squares: &[Quarters]) -> Vec<SquareId> {
         let hashes: Vec<u32> = squares
             .iter()
@@ -200,7 +205,7 @@ impl NodeStore {
         }
     }
 
-    /// Once it is large, the store gets all the room that it may come to need.
+    /// Reserves all the memory that the store may come to need, once it has become large.
     pub fn make_room(&mut self, limit: u64) {
         if self.memory() > 4 << 20 {
             let bytes = usize::try_from(limit.min(8 << 30)).unwrap_or(0);
@@ -209,7 +214,7 @@ impl NodeStore {
         }
     }
 
-    /// The cells of four leaves.
+    /// Returns the cells of four leaves as a tile.
     #[inline(always)]
     pub fn rows(&self, leaves: Quarters) -> TileRows {
         let [nw, ne, sw, se] = leaves;
@@ -221,7 +226,7 @@ impl NodeStore {
         self.join(TILE_LEVEL, leaves)
     }
 
-    /// A square of `level` in the middle of an empty one of twice its side.
+    /// Returns a square of `level + 1` that has square `id` in its centre and is otherwise empty.
     pub fn padded(&mut self, id: SquareId, level: u8) -> SquareId {
         let quarters = self.node(id).quarters;
         let padded = std::array::from_fn(|corner| {
@@ -232,7 +237,8 @@ impl NodeStore {
         self.join(level + 1, padded)
     }
 
-    /// The middles of four quarters that are nodes, if they hold all the cells.
+    /// Returns the quarters of a square's central half, or `None` if any cell lies outside that
+    /// half. The given `quarters` must be nodes, not leaves.
     pub fn central_quarters(&self, quarters: Quarters) -> Option<Quarters> {
         let parts = quarters.map(|id| self.node(id).quarters);
         let has_only_inner_part =
@@ -242,13 +248,15 @@ impl NodeStore {
             .then(|| std::array::from_fn(|corner| parts[corner][3 - corner]))
     }
 
-    /// Frees all that `root`, a node, does not contain, and returns its new id.
+    /// Frees every square that the node `root` does not contain, and returns the root's new id.
     pub fn collect_garbage(&mut self, root: SquareId) -> SquareId {
         const FREED: SquareId = SquareId::MAX;
         let mut new_leaves = vec![FREED; self.leaves.len()];
         let mut new_nodes = vec![FREED; self.nodes.len()];
-        // The tables go first, so that the two lists above fit where they were.
-        (self.leaf_ids, self.node_ids) = (IdIndex::with_room_for(0), IdIndex::with_room_for(0));
+        // The indices are freed first, so that the two lists above can take their memory.
+        self.leaf_ids = IdIndex::with_room_for(0);
+        self.node_ids = IdIndex::with_room_for(0);
+        // Mark the squares to keep. Parents have larger ids, so one backward pass reaches them all.
         for kept in [&mut new_leaves[EMPTY as usize], &mut new_nodes[EMPTY as usize]] {
             *kept = 0;
         }
@@ -276,7 +284,8 @@ impl NodeStore {
             node.quarters = node.quarters.map(|child| new_ids[child as usize]);
             node.result = new_ids[node.result as usize];
             if node.result == FREED {
-                (node.result, node.result_step_log2) = (EMPTY, NO_RESULT);
+                node.result = EMPTY;
+                node.result_step_log2 = NO_RESULT;
             }
         }
 

@@ -1,5 +1,7 @@
-//! The smallest square with a future is the size of a tile. The grid's kernel runs it for up to
-//! 16 generations, after which its middle leaf is still untouched by anything outside it.
+//! The base case of HashLife's recursion: the future of a square the size of a tile.
+//!
+//! The grid engine's kernel runs the tile for up to 16 generations. In that time, nothing outside
+//! the tile can affect its central 32 x 32 cells.
 
 use fearless_simd::prelude::*;
 
@@ -10,7 +12,7 @@ use crate::life::{
     tree::square::{Leaf, cut_leaf},
 };
 
-/// The middle leaf of four, some generations later.
+/// Computes the central leaf of a tile, `generations` later.
 pub struct TileFuture<'a> {
     pub store: &'a NodeStore,
     pub quarters: Quarters,
@@ -24,17 +26,17 @@ impl KernelTask for TileFuture<'_> {
     fn run<S: Simd, L: Logic>(self, simd: S, logic: &L) -> Leaf {
         let mut buffers = Buffers([self.store.rows(self.quarters), TileRows::EMPTY]);
         let [mut now, mut next] = buffers.0.each_mut();
-        // The rows that may differ from two generations before, which `next` still holds. Looking
-        // at them twice narrows them enough; looking more often costs what it saves.
+        // These rows may differ from two generations before, which `next` still holds. They are
+        // narrowed down only twice, because comparing more often costs as much as it saves.
         let mut changing_rows = rows_that_differ(now, next, u64::MAX);
         for generation in 1..=self.generations {
-            // The rows, and likewise the columns, that can still reach the middle.
+            // Only the rows and columns inside this margin can still affect the central leaf.
             let margin = 16 + generation - self.generations;
             let relevant = u64::MAX << margin & u64::MAX >> margin;
             changing_rows = (changing_rows | changing_rows << 1 | changing_rows >> 1) & relevant;
             if changing_rows != 0 {
-                let (above, below) =
-                    (changing_rows.trailing_zeros(), changing_rows.leading_zeros());
+                let above = changing_rows.trailing_zeros();
+                let below = changing_rows.leading_zeros();
                 let bands = above as usize / BAND_ROWS..BANDS - below as usize / BAND_ROWS;
                 let before = matches!(generation, 2 | 8).then(|| next.clone());
                 logic.sweep(&mut IsolatedTile { simd, now, next }, bands);
@@ -60,7 +62,7 @@ fn rows_that_differ(one: &TileRows, other: &TileRows, columns: u64) -> u64 {
 #[repr(align(64))]
 struct Buffers([TileRows; 2]);
 
-/// A tile with no neighbours, which goes wrong from its rim inwards by a cell a generation.
+/// A tile without its neighbours. Errors spread inwards from its border by one cell a generation.
 struct IsolatedTile<'a, S> {
     now: &'a TileRows,
     next: &'a mut TileRows,
@@ -104,7 +106,8 @@ mod tests {
             (ash, age) in (arbitrary::scatter(30), 0..30),
             spark in arbitrary::soup(Area::from_corner(Pos::ORIGIN, Size::new(5, 5)), 0.4),
             place in arbitrary::position(30),
-            rule in arbitrary::two_state_rule().prop_filter("no B0", |rule| !rule.lives(false, 0)),
+            rule in arbitrary::two_state_rule()
+                .prop_filter("no B0", |rule| !rule.lives(false, 0)),
         ) {
             let later = |board, generations| (0..generations).fold(board, |b, _| naive::step(&b));
             let mut board = later(Pattern { rule, ..ash.into() }, age);
@@ -112,13 +115,17 @@ mod tests {
             let tile = Area::from_corner(Pos::ORIGIN, Size::new(64, 64));
             board.cells = board.cells.moved(Offset::new(32, 32)).within(tile);
             let mut store = NodeStore::default();
-            let id = store.add_tile(board.cells.tile(Default::default()).unwrap_or(&TileRows::EMPTY));
+            let rows = board.cells.tile(Default::default()).unwrap_or(&TileRows::EMPTY);
+            let id = store.add_tile(rows);
             for generations in [1, 2, 4, 8, 16] {
-                let task = TileFuture { store: &store, quarters: store.node(id).quarters, generations };
-                let (leaf, middle) = (Kernel::new(rule).run(task), tile.grown(-16));
+                let quarters = store.node(id).quarters;
+                let task = TileFuture { store: &store, quarters, generations };
+                let leaf = Kernel::new(rule).run(task);
+                let middle = tile.grown(-16);
                 let is_set = |cell: &Pos| leaf[cell.y as usize - 16] >> (cell.x - 16) & 1 == 1;
                 let found: Cells = middle.positions().filter(is_set).collect();
-                prop_assert_eq!(found, later(board.clone(), generations as i32).cells.within(middle));
+                let expected = later(board.clone(), generations as i32).cells.within(middle);
+                prop_assert_eq!(found, expected);
             }
         }
     }

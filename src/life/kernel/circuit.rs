@@ -1,15 +1,15 @@
-//! Any rule's table as a small circuit, in which every gate chooses between two wires by a third.
+//! Compiles any rule's table into a small circuit of multiplexers.
 //!
-//! A wire is known by the situations in which it is on: all 512 ways for a cell and the eight
-//! around it to be alive.
+//! Each wire is identified by its truth table over the 512 configurations of a cell and its eight
+//! neighbours.
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use super::inputs::{CONWAY, MIDDLE, OFF, ON, SUM, derived_inputs};
 use crate::life::Rule;
 
-/// The order in which wires are asked about decides a circuit's size, so several are tried. After
-/// those that are listed, the most telling one is chosen each time.
+/// The order in which the table is split on input wires decides a circuit's size, so several orders
+/// are tried. Once a list runs out, [`CircuitBuilder::best_split_wire`] chooses.
 const SPLIT_ORDERS: [&[u8]; 10] = [
     &[],
     &[CONWAY, MIDDLE],
@@ -23,6 +23,8 @@ const SPLIT_ORDERS: [&[u8]; 10] = [
     &[SUM + 3, SUM + 2, SUM + 1, SUM, MIDDLE, 1, 3, 5, 7, 0, 2, 4, 6],
 ];
 
+/// A multiplexer. Its output is wire `if_on` where wire `selector` is on, and wire `if_off`
+/// elsewhere.
 #[derive(Clone, Copy)]
 pub struct Gate {
     pub selector: u8,
@@ -30,7 +32,8 @@ pub struct Gate {
     pub if_on: u8,
 }
 
-/// One bit for each situation, numbered by the wires of its nine cells.
+/// One bit for each configuration. Bit `i` of a configuration's index is the value of input wire
+/// `i`.
 #[derive(Clone, Copy)]
 struct TruthTable([u64; 8]);
 
@@ -78,8 +81,9 @@ impl Not for TruthTable {
     }
 }
 
-/// Several that each have the table of `rule`. In each, the last gate says whether a cell lives.
-/// There is always one, as asking about one cell after another takes at most 127 + 16 gates.
+/// Returns several circuits for the table of `rule`. In each, the last gate says whether a cell
+/// lives. There is always at least one, because splitting on one cell after another takes at most
+/// 127 + 16 gates.
 pub fn circuits_for(rule: Rule) -> impl Iterator<Item = Vec<Gate>> {
     let lives = TruthTable::from_fn(|cells| rule.lives(cells >> MIDDLE == 1, cells as u8));
     let cell = |wire: usize| TruthTable::from_fn(|cells| cells >> wire & 1 == 1);
@@ -102,7 +106,8 @@ struct CircuitBuilder {
 }
 
 impl CircuitBuilder {
-    /// A wire that is on in all of `on` and off in all of `off`. Elsewhere it may be anything.
+    /// Finds or builds a wire that is on throughout `on` and off throughout `off`. In other
+    /// configurations it may have any value.
     fn wire(&mut self, on: TruthTable, off: TruthTable, order: &[u8]) -> Option<u8> {
         let matches = |&wire: &TruthTable| (on & !wire | off & wire).is_empty();
         if let Some(known) = self.wires.iter().rposition(matches) {
@@ -130,12 +135,12 @@ impl CircuitBuilder {
         self.add(Gate { selector, if_off, if_on })
     }
 
-    /// The input that leaves `on` and `off` least mixed. The neighbours come last among equals,
-    /// since a circuit that needs none of them is spared their wires.
+    /// Returns the input wire that best separates `on` from `off`. The neighbours' own wires lose
+    /// ties, because a circuit that reads none of them need not store them.
     fn best_split_wire(&self, on: TruthTable, off: TruthTable) -> Option<u8> {
         let impurity = |wire: u8| {
             let wire = self.wires[usize::from(wire)];
-            let sides = [wire, !wire].map(|side| [on, off].map(|own| (own & side).count()));
+            let sides = [wire, !wire].map(|side| [on, off].map(|table| (table & side).count()));
             let impurity = sides.map(|[on, off]| (f64::from(on * off)).sqrt()).iter().sum::<f64>();
             sides.iter().all(|&side| side != [0, 0]).then_some(impurity)
         };
@@ -143,7 +148,8 @@ impl CircuitBuilder {
         splitting.min_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
     }
 
-    /// One that makes such a wire from those that there are, while they are few enough to try.
+    /// Looks for one gate over the existing wires that is on throughout `on` and off throughout
+    /// `off`. It gives up when there are too many wires to try.
     fn single_gate(&self, on: TruthTable, off: TruthTable) -> Option<Gate> {
         const MAX_WIRES: usize = 48;
         let wires = Some(&self.wires).filter(|wires| wires.len() <= MAX_WIRES)?;
@@ -159,7 +165,7 @@ impl CircuitBuilder {
         })
     }
 
-    /// `None` if there are too many to number.
+    /// Adds a gate and returns its output wire, or `None` if there are too many wires for a `u8`.
     fn add(&mut self, gate: Gate) -> Option<u8> {
         let [selector, if_off, if_on] =
             [gate.selector, gate.if_off, gate.if_on].map(|wire| self.wires[usize::from(wire)]);

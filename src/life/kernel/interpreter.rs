@@ -1,4 +1,5 @@
-//! Runs a rule's circuit, on two bands at a time where it can, so that they share its reading.
+//! Runs a rule's circuit. It takes two bands at a time where it can, so that each instruction is
+//! read once for both.
 
 use std::{cell::RefCell, ops::Range, sync::Arc};
 
@@ -12,7 +13,8 @@ use super::{
 };
 use crate::life::Rule;
 
-/// What each wire carries: up to two bands. A wire's number is a byte, so it needs no checking.
+/// The value of each wire, for up to two bands. A wire's number is a byte, so indexing needs no
+/// bounds check.
 #[repr(align(64))]
 struct Wires([[[u64; BAND_ROWS]; 2]; 256]);
 
@@ -34,30 +36,35 @@ impl Wires {
     }
 }
 
-/// A gate, with one of its two choices held in a register. Most gates choose the one before them,
-/// which then needs no trip through memory, and no step needs a branch.
+/// A gate that takes one of its two inputs from an accumulator register. Most gates use the output
+/// of the gate before, which then need not be loaded from memory. No instruction branches.
 #[derive(Clone, Copy)]
 struct Instruction {
-    /// What is held stays where this wire, after the inversion, is on. Elsewhere `other` is taken.
+    /// The accumulator is kept where this wire XOR `inversion` is on. Elsewhere wire `other`
+    /// replaces it.
     selector: u8,
     inversion: u64,
     other: u8,
     output: u8,
 }
 
+/// A circuit, as a list of instructions.
 #[derive(Clone, Default)]
 pub struct CircuitProgram {
     instructions: Arc<[Instruction]>,
+    /// Whether any instruction reads one of the eight neighbours' own wires.
     needs_neighbours: bool,
 }
 
 impl CircuitProgram {
+    /// Returns the cheapest program for `rule`.
     pub fn of(rule: Rule) -> Self {
-        // A census starts thousands of universes under one rule, or under B0 two.
+        // A census starts thousands of universes with one rule, or with two under B0. So the last
+        // two programs are cached.
         thread_local!(static RECENT: RefCell<Vec<(Rule, CircuitProgram)>> = RefCell::default());
         RECENT.with_borrow_mut(|recent| {
             let known =
-                recent.iter().position(|current| current.0 == rule).map(|at| recent.remove(at).1);
+                recent.iter().position(|entry| entry.0 == rule).map(|at| recent.remove(at).1);
             let quickest =
                 || circuits_for(rule).map(|gates| Self::new(&gates)).min_by_key(Self::cost);
             let program = known.or_else(quickest).unwrap_or_default();
@@ -75,12 +82,12 @@ impl CircuitProgram {
         Self { instructions: instructions.into(), needs_neighbours }
     }
 
-    /// In steps.
+    /// Returns the cost of one run, in instructions.
     pub fn cost(&self) -> usize {
         self.instructions.len() + 4 * usize::from(self.needs_neighbours)
     }
 
-    /// Lends it this thread's wires.
+    /// Calls `work` with an interpreter for this program, which uses this thread's wires.
     pub fn with_interpreter<T>(&self, work: impl FnOnce(&Interpreter) -> T) -> T {
         thread_local!(static WIRES: RefCell<Box<Wires>> = RefCell::new(Wires::new()));
         WIRES.with(|wires| {
@@ -94,7 +101,8 @@ impl CircuitProgram {
 }
 
 fn instructions_for(gates: &[Gate]) -> Vec<Instruction> {
-    let (mut instructions, mut accumulator) = (Vec::new(), OFF);
+    let mut instructions = Vec::new();
+    let mut accumulator = OFF;
     for (&Gate { selector, if_off, if_on }, output) in gates.iter().zip(FIRST_GATE..) {
         if accumulator != if_off && accumulator != if_on {
             instructions.push(Instruction { selector: OFF, inversion: 0, other: if_on, output });
@@ -108,6 +116,7 @@ fn instructions_for(gates: &[Gate]) -> Vec<Instruction> {
     instructions
 }
 
+/// A program, together with memory for its wires.
 pub struct Interpreter<'a> {
     instructions: &'a [Instruction],
     needs_neighbours: bool,
@@ -136,7 +145,8 @@ impl Interpreter<'_> {
         first: usize,
         wires: &mut Wires,
     ) {
-        let (mut above, mut current) = (access.read_above(first), access.read(first));
+        let mut above = access.read_above(first);
+        let mut current = access.read(first);
         let simd = current.centre.simd;
         for band in 0..COUNT {
             let below = access.read_below(first + band);
@@ -170,7 +180,7 @@ impl Interpreter<'_> {
     }
 }
 
-/// A band a row further up, as it is, and a row further down.
+/// Returns, for each cell of `current`, the cell above it, the cell itself and the cell below it.
 #[inline(always)]
 fn vertical_neighbours<S: Simd>(above: Band<S>, current: Band<S>, below: Band<S>) -> [Band<S>; 3] {
     [above.slide::<{ BAND_ROWS - 1 }>(current), current, current.slide::<1>(below)]

@@ -7,7 +7,7 @@ use fearless_simd::{prelude::*, u64x8};
 /// Eight consecutive rows of a tile.
 pub type Band<S> = u64x8<S>;
 
-/// A band's cells, with each cell's west and east neighbour moved into its place.
+/// A band's cells, and two shifted copies that hold each cell's west and east neighbours.
 #[derive(Clone, Copy)]
 pub struct FlankedBand<S: Simd> {
     pub west: Band<S>,
@@ -16,20 +16,21 @@ pub struct FlankedBand<S: Simd> {
 }
 
 impl<S: Simd> FlankedBand<S> {
-    /// Of each cell and the two beside it.
+    /// Returns the two-bit sum of each cell and its west and east neighbours.
     #[inline(always)]
     pub fn sum(self) -> [Band<S>; 2] {
         full_add(self.west, self.centre, self.east)
     }
 }
 
-/// A rule that only counts.
+/// A rule that depends only on the number of live neighbours.
 pub trait Formula {
-    /// The next state of `cells`, from the bits of the sum of each with its eight neighbours.
+    /// Returns the next state of `cells`, given the bits of each cell's sum with its eight
+    /// neighbours.
     fn next<S: Simd>(&self, cells: Band<S>, sum: [Band<S>; 4]) -> Band<S>;
 }
 
-/// Many cells side by side, one bit each.
+/// A value that holds many cells, one bit each, and has bitwise operators.
 pub trait Bitwise:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
@@ -40,14 +41,14 @@ impl<B: Copy + BitAnd<Output = B> + BitOr<Output = B> + BitXor<Output = B> + Not
 {
 }
 
-/// Adds three bits in every position at once: the ones, then the twos.
+/// Adds three bits in every position at once. Returns the ones and then the twos.
 #[inline(always)]
 pub fn full_add<B: Bitwise>(a: B, b: B, c: B) -> [B; 2] {
     let odd = a ^ b;
     [odd ^ c, (a & b) | (odd & c)]
 }
 
-/// Adds three two-bit numbers into the bits of one from 0 to 9, lowest first.
+/// Adds three two-bit numbers. Returns the four bits of their sum, from 0 to 9, lowest first.
 #[inline(always)]
 pub fn total<B: Bitwise>([above, here, below]: [[B; 2]; 3]) -> [B; 4] {
     let [ones, carry] = full_add(above[0], here[0], below[0]);
@@ -61,7 +62,7 @@ pub fn choose<S: Simd>(bit: Band<S>, if_clear: Band<S>, if_set: Band<S>) -> Band
     if_clear ^ (bit & (if_clear ^ if_set))
 }
 
-/// B3/S23.
+/// Conway's rule, B3/S23.
 #[derive(Clone)]
 pub struct Conway;
 
@@ -72,18 +73,20 @@ impl Formula for Conway {
     }
 }
 
-/// Counting the cell itself, three means life and four means no change.
+/// Applies Conway's rule. With the cell itself counted, a sum of three means life, and a sum of
+/// four means no change.
 #[inline(always)]
 pub fn conway<B: Bitwise>(cells: B, [ones, twos, fours, _]: [B; 4]) -> B {
     (ones ^ fours) & (twos ^ fours) & (ones | cells)
 }
 
-/// Any rule that only counts its eight neighbours.
+/// Any rule that depends only on how many of a cell's eight neighbours are alive.
 #[derive(Clone)]
 pub struct Totalistic {
-    /// By the live cells among all nine: all ones if a dead centre comes alive.
+    /// For each sum of all nine cells, all ones if a dead centre is born.
     births: [u64; 10],
-    /// All ones where a live centre has the opposite outcome.
+    /// For each sum of all nine cells, all ones if a live centre has the opposite outcome to a dead
+    /// one.
     differences: [u64; 10],
 }
 
@@ -98,7 +101,7 @@ impl Totalistic {
         }
     }
 
-    /// The next state where the total is `even` or one more.
+    /// Returns the next state of the cells whose sum is `even` or `even + 1`.
     #[inline(always)]
     fn pair<S: Simd>(&self, cells: Band<S>, ones: Band<S>, even: usize) -> Band<S> {
         let lower = (cells & self.differences[even]) ^ self.births[even];

@@ -1,7 +1,9 @@
-//! Neighbour counting with vector instructions, chosen when the program runs.
+//! Counts neighbours with the best vector instructions that the processor has. Both engines use it.
 //!
-//! Everything here is `#[inline(always)]`: code only gets the instructions that
-//! [`Kernel::run`] has found on the processor by being inlined into it.
+//! The unit of work is a [`Band`] of eight rows. A *sweep* computes consecutive bands of one tile.
+//!
+//! The hot code is `#[inline(always)]`, because it only gets the instruction set that
+//! [`Kernel::run`] has detected by being inlined into that function.
 
 mod circuit;
 mod inputs;
@@ -17,7 +19,7 @@ use logic::{Conway, Formula, Totalistic, total};
 
 use super::{Neighbourhood, Rule, TileRows};
 
-/// Bands in a tile.
+/// The number of bands in a tile.
 pub const BANDS: usize = 8;
 pub const BAND_ROWS: usize = 64 / BANDS;
 
@@ -27,13 +29,13 @@ pub trait KernelTask {
     fn run<S: Simd, L: Logic>(self, simd: S, logic: &L) -> Self::Output;
 }
 
-/// A way to work out which cells a rule's table lets live.
+/// A way to compute which cells a rule's table lets live.
 pub trait Logic {
     /// Computes the next generation of `bands`, which must not be empty, from top to bottom.
     fn sweep<S: Simd>(&self, access: &mut impl BandAccess<S>, bands: Range<usize>);
 }
 
-/// The cheapest logic that expresses a table.
+/// The cheapest logic that expresses a rule's table.
 #[derive(Clone)]
 enum CompiledLogic {
     Conway(Conway),
@@ -60,7 +62,7 @@ impl CompiledLogic {
     }
 }
 
-/// A rule without B0, ready to run.
+/// A rule's table, compiled and ready to run. The rule must not have B0.
 #[derive(Clone)]
 pub struct Kernel {
     logic: CompiledLogic,
@@ -81,7 +83,7 @@ impl Kernel {
         self.level = level;
     }
 
-    /// Roughly how many times longer a band takes than under Conway's rule.
+    /// Returns roughly how many times longer a band takes than under Conway's rule.
     pub fn cost(&self) -> u64 {
         match &self.logic {
             CompiledLogic::Conway(_) => 1,
@@ -112,17 +114,17 @@ pub fn store<S: Simd>(cells: Band<S>, rows: &mut TileRows, band: usize) {
     cells.store_array(&mut rows.as_chunks_mut().0[band % BANDS]);
 }
 
-/// Where a sweep reads the present and leaves the future.
+/// Where a sweep reads the current generation and writes the next.
 pub trait BandAccess<S: Simd> {
     fn read(&self, band: usize) -> FlankedBand<S>;
-    /// The band above `band`, which may belong to another tile.
+    /// Reads the band above `band`, which may belong to another tile.
     fn read_above(&self, band: usize) -> FlankedBand<S>;
-    /// The band below `band`, which may belong to another tile.
+    /// Reads the band below `band`, which may belong to another tile.
     fn read_below(&self, band: usize) -> FlankedBand<S>;
     fn write(&mut self, band: usize, next: Band<S>);
 }
 
-/// Each row's sums of three serve the rows above and below it too.
+/// Computes each row's horizontal sums once, and reuses them for the rows above and below.
 impl<F: Formula> Logic for F {
     #[inline(always)]
     fn sweep<S: Simd>(&self, access: &mut impl BandAccess<S>, bands: Range<usize>) {
@@ -139,7 +141,7 @@ impl<F: Formula> Logic for F {
     }
 }
 
-/// The band being decided and the one above it.
+/// The cells of the current band, and the horizontal sums of that band and the band above.
 struct SlidingWindow<S: Simd> {
     above: [Band<S>; 2],
     here: [Band<S>; 2],
@@ -147,7 +149,7 @@ struct SlidingWindow<S: Simd> {
 }
 
 impl<S: Simd> SlidingWindow<S> {
-    /// Decides the current band, then moves down to `following`.
+    /// Returns the current band's next generation, and moves the window down to `following`.
     #[inline(always)]
     fn advance(&mut self, formula: &impl Formula, following: FlankedBand<S>) -> Band<S> {
         let below = following.sum();

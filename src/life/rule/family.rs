@@ -1,26 +1,29 @@
-//! What happens to a dead cell, and the bits that record it.
+//! Rule families, which decide what states a cell can have, and the bits that store those states.
 
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+/// The states that a rule has beside dead and alive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum RuleFamily {
-    /// It is simply dead.
+    /// A cell is either dead or alive.
     TwoState,
-    /// Generations: it takes this many generations to fade, from 1 to 254, and cannot be born
-    /// meanwhile.
+    /// A cell that does not survive passes through this many dying states, from 1 to 254. It cannot
+    /// be born meanwhile.
     Generations(u8),
-    /// It leaves a mark, and cells can be marked by hand. Only a barrier changes who lives.
+    /// A cell that dies leaves a mark, and cells can be marked by hand. Only a barrier changes
+    /// which cells live.
     History,
-    /// History with barriers as its only marks, for where the others would not be shown.
+    /// History with barriers as its only marks, for work in which the other marks are not shown.
     Barriers,
 }
 
 impl RuleFamily {
     pub const MAX_DYING_STATES: u8 = 254;
 
-    /// Generations with so many states, the dead and the live one included.
+    /// Returns the Generations family with this many `states`, including dead and alive. Two states
+    /// give `TwoState`.
     pub fn with_state_count(states: u32) -> Option<Self> {
         match u8::try_from(states.checked_sub(2)?).ok()? {
             0 => Some(Self::TwoState),
@@ -42,7 +45,7 @@ impl RuleFamily {
         matches!(self, Self::Generations(_))
     }
 
-    /// The bits of an [`CellState`] that it uses beside the live one.
+    /// Returns the bits of a [`CellState`] that the family uses beside the live bit.
     pub fn extra_planes(self) -> Range<usize> {
         match self {
             Self::TwoState => CellState::BARRIER_PLANE..CellState::BARRIER_PLANE,
@@ -55,12 +58,13 @@ impl RuleFamily {
         }
     }
 
-    /// Those, after the live one.
+    /// Returns the live plane, followed by the family's own planes.
     pub fn all_planes(self) -> impl Iterator<Item = usize> {
         std::iter::once(0).chain(self.extra_planes())
     }
 
-    /// A cell in a state as files number them, if there is such a state.
+    /// Converts a state's number, as files write it. Returns `None` if the family has no such
+    /// state.
     pub fn cell_state(self, state: u64) -> Option<CellState> {
         let state = (state < self.state_count().into()).then_some(state as u16)?;
         Some(CellState(match (self, state) {
@@ -73,14 +77,14 @@ impl RuleFamily {
     }
 }
 
-/// What one cell holds, under any rule. Each bit is stored in a plane of its own:
+/// The state of one cell, under any rule. Each bit is stored in a plane of its own:
 ///
 /// | Bit | Meaning |
 /// |---|---|
-/// | 0 | It is alive |
-/// | 1 | It is a barrier, History's state 6 |
-/// | 2, 3 | Half its state under History |
-/// | 4 to 11 | The generations for which it has been dying |
+/// | 0 | The cell is alive |
+/// | 1 | The cell is a barrier, History's state 6 |
+/// | 2, 3 | History's state number, from 0 to 5, divided by two |
+/// | 4 to 11 | The number of generations for which the cell has been dying |
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct CellState(pub u16);
 
@@ -95,12 +99,12 @@ impl CellState {
         self.0 >> plane & 1 == 1
     }
 
-    /// The planes in which it has a bit.
+    /// Returns the planes in which this state has a bit set.
     pub fn planes(self) -> impl Iterator<Item = usize> {
         crate::life::tile::set_bits(self.0.into())
     }
 
-    /// As files number it.
+    /// Returns the state's number, as files write it.
     pub fn number(self) -> u8 {
         match (self.0 >> Self::FIRST_DYING_PLANE) as u8 {
             0 if self.has_plane(Self::BARRIER_PLANE) => 6,

@@ -15,7 +15,8 @@ const SHAPES: [&[(char, u8)]; 4] = [
     ],
 ];
 
-/// The letters for `count` neighbours, each with one of its arrangements. 0 and 8 have none.
+/// Returns the letters for `count` neighbours, each with one of its arrangements. The counts 0 and
+/// 8 have no letters.
 pub fn letters(count: u32) -> impl Iterator<Item = (char, u8)> {
     // Above four, a letter names the arrangement of the dead neighbours.
     let (row, invert) = if count > 4 { (8 - count, u8::MAX) } else { (count, 0) };
@@ -23,7 +24,7 @@ pub fn letters(count: u32) -> impl Iterator<Item = (char, u8)> {
     shapes.iter().map(move |&(letter, around)| (letter, around ^ invert))
 }
 
-/// All rotations and reflections of an arrangement.
+/// Returns all rotations and reflections of an arrangement.
 pub fn images(around: u8) -> impl Iterator<Item = u8> {
     let mirrored = around.reverse_bits().rotate_left(1);
     (0..4).flat_map(move |turns| [around.rotate_left(2 * turns), mirrored.rotate_left(2 * turns)])

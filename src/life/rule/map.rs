@@ -1,5 +1,5 @@
-//! MAP notation: a rule's whole table in base64. Its bits are indexed by the cell and its
-//! neighbours, in an [`QueuePolicy`] whose first cell is the highest bit.
+//! MAP notation, which is a rule's whole table in base64. The table is indexed by the cell and its
+//! neighbours, in a [`MapBitOrder`] whose first cell is the highest bit.
 
 use base64::{
     Engine, alphabet,
@@ -15,13 +15,14 @@ const BASE64: GeneralPurpose =
 /// The order of a cell and its neighbours in an index.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum MapBitOrder {
+    /// Row by row, from the north-west.
     Reading,
-    /// S, SE, W, the cell, E, NW, N.
+    /// The hexagonal order S, SE, W, the cell, E, NW, N.
     BottomRowFirst,
 }
 
 impl MapBitOrder {
-    /// Golly and LifeViewer turn the rows over only for a hexagonal rule that has no suffix.
+    /// Golly and LifeViewer reverse the rows only for a hexagonal rule that has no suffix.
     fn of(neighbourhood: Neighbourhood, has_suffix: bool) -> Self {
         match neighbourhood {
             Neighbourhood::Hexagonal if !has_suffix => Self::BottomRowFirst,
@@ -30,7 +31,7 @@ impl MapBitOrder {
     }
 }
 
-/// The byte, and the bit in it, that hold a cell's outcome.
+/// Returns the index of the byte that holds a cell's outcome, and the mask of its bit.
 fn bit_position(
     neighbourhood: Neighbourhood,
     order: MapBitOrder,
@@ -52,8 +53,8 @@ fn bytes_for(neighbourhood: Neighbourhood) -> usize {
     (2 << neighbourhood.size()) / 8
 }
 
-/// Reads what follows `MAP`, and gives its number of states if it has one. A slash is also a digit
-/// of base64, so only the length tells where the table ends.
+/// Parses the text after `MAP`. Also returns the number of states, if the text has one. A slash is
+/// also a digit of base64, so only the length tells where the table ends.
 pub fn read(text: &str, has_history: bool) -> Result<(Rule, Option<&str>), RuleError> {
     let read_as = |neighbourhood| {
         let (digits, rest) = text.split_at_checked((bytes_for(neighbourhood) * 8).div_ceil(6))?;
@@ -72,6 +73,7 @@ pub fn read(text: &str, has_history: bool) -> Result<(Rule, Option<&str>), RuleE
     Neighbourhood::ALL.into_iter().find_map(read_as).ok_or(RuleError::BadMap)
 }
 
+/// Returns the base64 text that follows `MAP`.
 pub fn write(rule: Rule) -> String {
     let mut bytes = vec![0; bytes_for(rule.neighbourhood)];
     let has_suffix = matches!(rule.family, RuleFamily::Generations(_) | RuleFamily::History);

@@ -1,5 +1,5 @@
-//! A rule is a table, which says by a cell's neighbours whether it lives, and an afterlife, which
-//! says what happens to it if it does not.
+//! Rules. A rule has a table, which says from a cell's neighbours whether it lives, and a
+//! [`RuleFamily`], which says what other states there are.
 
 mod family;
 mod hensel;
@@ -23,7 +23,7 @@ use super::{Edges, Lattice, NEIGHBOURS, Orientation, RuleError};
 /// Which neighbours give birth and which let a cell survive. The default is Conway's B3/S23.
 ///
 /// Parsed from B/S, Hensel, hexagonal, von Neumann, MAP or Generations notation, or from a name.
-/// A History rule is read as the rule that it follows, since this API has no marks.
+/// A History rule is parsed as its underlying two-state rule, because this API has no marks.
 ///
 /// ```
 /// let rule: lifescope::life::Rule = "23/36".parse()?;
@@ -32,10 +32,11 @@ use super::{Edges, Lattice, NEIGHBOURS, Orientation, RuleError};
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Rule {
-    /// One bit per arrangement of all eight cells around: for a dead cell, then for a live one.
+    /// One bit for each arrangement of the eight surrounding cells. `table[0]` says whether a dead
+    /// cell is born, and `table[1]` whether a live cell survives.
     table: [[u64; 4]; 2],
     pub(crate) neighbourhood: Neighbourhood,
-    /// It never decays if the table has B0.
+    /// The family is never Generations if the table has B0.
     pub(crate) family: RuleFamily,
 }
 
@@ -52,6 +53,8 @@ impl Rule {
         Self { table, neighbourhood: Neighbourhood::Moore, family: RuleFamily::TwoState }
     };
 
+    /// Builds a two-state rule. `lives` is given whether a cell is alive, and the arrangement of
+    /// its neighbours.
     pub(crate) fn from_fn(neighbourhood: Neighbourhood, lives: impl Fn(bool, u8) -> bool) -> Self {
         let mut table = [[0; 4]; 2];
         for (alive, words) in [false, true].into_iter().zip(&mut table) {
@@ -70,12 +73,12 @@ impl Rule {
         }
     }
 
-    /// The table alone, as a rule of two states.
+    /// Returns the two-state rule with the same table.
     pub(crate) fn two_state(self) -> Self {
         Self { family: RuleFamily::TwoState, ..self }
     }
 
-    /// Without History, whose marks change nothing that an object does by itself.
+    /// Returns the rule without History, whose marks do not change what an object does by itself.
     pub(crate) fn without_history(self) -> Self {
         if self.family.is_generations() { self } else { self.two_state() }
     }
@@ -84,7 +87,7 @@ impl Rule {
         self.neighbourhood.lattice()
     }
 
-    /// The ways to turn and mirror any pattern that leave its future the same.
+    /// Returns the rotations and reflections under which every pattern evolves in the same way.
     pub(crate) fn symmetries(self) -> impl Iterator<Item = Orientation> {
         self.lattice()
             .orientations()
@@ -103,12 +106,13 @@ impl Rule {
             == self.two_state()
     }
 
-    /// Whether a cell with the arrangement `around` is alive in the next generation.
+    /// Returns whether a cell whose neighbours have the arrangement `around` is alive next.
     pub(crate) fn lives(self, alive: bool, around: u8) -> bool {
         self.table[usize::from(alive)][usize::from(around / 64)] >> (around % 64) & 1 == 1
     }
 
-    /// The outcome for `count` neighbours, or `None` where their arrangement matters.
+    /// Returns whether a cell with `count` live neighbours is alive next, or `None` if that depends
+    /// on their arrangement.
     pub(crate) fn outcome_for_count(self, alive: bool, count: u32) -> Option<bool> {
         let mut outcomes =
             self.neighbourhood.arrangements(count).map(|around| self.lives(alive, around));
@@ -116,6 +120,8 @@ impl Rule {
         outcomes.all(|outcome| outcome == first).then_some(first)
     }
 
+    /// Returns the rule with the outcome for `count` live neighbours set to `lives`: survival if
+    /// `alive`, and otherwise birth.
     pub(crate) fn with_outcome(
         self,
         alive: bool,
@@ -132,14 +138,14 @@ impl Rule {
         table.with_family(self.family)
     }
 
-    /// The same counts among other neighbours.
+    /// Returns the rule with the same birth and survival counts in another neighbourhood.
     pub(crate) fn with_neighbourhood(self, neighbourhood: Neighbourhood) -> Self {
         let lives =
             |alive, around: u8| self.outcome_for_count(alive, around.count_ones()) != Some(false);
         Self { family: self.family, ..Self::from_fn(neighbourhood, lives) }
     }
 
-    /// Whether the endless background flips with every generation: B0 without S8.
+    /// Returns whether the infinite background flips every generation, as under B0 without S8.
     pub(crate) fn background_alternates(self) -> bool {
         self.lives(false, 0) && !self.lives(true, u8::MAX)
     }
@@ -148,8 +154,8 @@ impl Rule {
         self.lives(false, 0) && (!self.background_alternates() || generation % 2 == 1)
     }
 
-    /// The rule for the stored cells, which are those that differ from the background.
-    /// It never has B0, so empty space stays empty.
+    /// Returns the rule that the stored cells follow at `generation`. Stored cells are those that
+    /// differ from the background. The result never has B0, so empty space stays empty.
     pub(crate) fn for_stored_cells(self, generation: u64) -> Self {
         if !self.lives(false, 0) {
             return self;

@@ -1,6 +1,6 @@
-//! What the community calls its rules.
+//! The names that the Life community gives to rules.
 
-/// The rules of the menu.
+/// The name and the notation of each rule in the menu.
 pub const NAMED_RULES: [(&str, &str); 31] = [
     ("Life", "B3/S23"),
     ("HighLife", "B36/S23"),
@@ -124,8 +124,8 @@ const ALIASES: &[(&str, &str)] = &[
 const IN_TABLE_NAMES: &str = "banks chouregg codd devore edrep emulated hpp hutton immigration jvn \
     langton lifeonthe loop nobili perrier quadlife tempesti turmite wireworld worm1";
 
-/// A name without its capitals and what only parts its words. Other signs count: `Conway++` is not
-/// Conway's rule.
+/// Normalises a name for look-up, by dropping capitals, spaces and separators. Other symbols are
+/// kept, because `Conway++` is not Conway's rule.
 pub fn name_key(name: &str) -> String {
     let mut key = name.to_ascii_lowercase().replace('&', "and");
     key.retain(|letter| !letter.is_whitespace() && !"-_.'’\"".contains(letter));

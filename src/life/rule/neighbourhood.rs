@@ -6,17 +6,18 @@ use crate::life::{Lattice, NEIGHBOURS, Offset};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Neighbourhood {
+    /// All eight surrounding cells.
     Moore,
-    /// All but north-east and south-west.
+    /// All surrounding cells but the north-east and south-west ones.
     Hexagonal,
-    /// The four that share a side.
+    /// The four cells that share a side with the cell.
     VonNeumann,
 }
 
 impl Neighbourhood {
     pub const ALL: [Self; 3] = [Self::Moore, Self::Hexagonal, Self::VonNeumann];
 
-    /// The arrangement in which every neighbour is alive.
+    /// Returns the arrangement in which every neighbour is alive.
     pub const fn mask(self) -> u8 {
         match self {
             Self::Moore => 0b1111_1111,
@@ -33,7 +34,7 @@ impl Neighbourhood {
         (0..8).filter(move |bit| self.mask() >> bit & 1 == 1).map(|bit| NEIGHBOURS[bit])
     }
 
-    /// Those with `count` live neighbours.
+    /// Returns the arrangements that have `count` live neighbours.
     pub fn arrangements(self, count: u32) -> impl Iterator<Item = u8> {
         (0..=u8::MAX)
             .filter(move |around| around & !self.mask() == 0 && around.count_ones() == count)

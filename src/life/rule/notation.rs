@@ -1,4 +1,4 @@
-//! Rules as text: every common spelling in, one canonical spelling out.
+//! Parses rules in every common notation, and writes them in one canonical notation.
 
 use std::{fmt, str::FromStr};
 
@@ -16,18 +16,18 @@ impl Rule {
         NAMED_RULES.iter().find(|named| named.1 == notation).map(|named| named.0)
     }
 
-    /// Unlike `parse`, this keeps History.
+    /// Parses a rule. Unlike `from_str`, this keeps a History suffix.
     pub(crate) fn read(text: &str) -> Result<Self, RuleError> {
         let text = text.trim();
         let unknown = || RuleError::Unknown(excerpt(text));
         match text.split_at_checked(text.len().saturating_sub(HISTORY.len())) {
             Some((rule, suffix)) if suffix.eq_ignore_ascii_case(HISTORY) => {
-                match read_without_history(rule, true, unknown)? {
+                match read_base_rule(rule, HistorySuffix::Present, unknown)? {
                     rule if rule.family.is_generations() => Err(RuleError::DecayWithHistory),
                     rule => rule.with_family(RuleFamily::History),
                 }
             }
-            _ => read_without_history(text, false, unknown),
+            _ => read_base_rule(text, HistorySuffix::Absent, unknown),
         }
     }
 }
@@ -40,10 +40,17 @@ impl FromStr for Rule {
     }
 }
 
-/// `has_history` says that `text` was followed by "History".
-fn read_without_history(
+/// Whether a rule's text ended in "History", which changes the bit order of a hexagonal MAP rule.
+#[derive(PartialEq, Eq)]
+enum HistorySuffix {
+    Present,
+    Absent,
+}
+
+/// Parses a rule from which any History suffix has been removed.
+fn read_base_rule(
     text: &str,
-    has_history: bool,
+    history: HistorySuffix,
     unknown: impl Fn() -> RuleError,
 ) -> Result<Rule, RuleError> {
     let key = name_key(text);
@@ -51,7 +58,7 @@ fn read_without_history(
     compact.retain(|letter| !letter.is_whitespace());
     let lower = compact.to_ascii_lowercase();
     let (table, states) = if lower.starts_with("map") && lower.len() > 8 {
-        map::read(&compact[3..], has_history)?
+        map::read(&compact[3..], history == HistorySuffix::Present)?
     } else if is_rule_table(&key) {
         return Err(RuleError::Table(excerpt(text)));
     } else if let Some(family) = unsupported_family(&lower) {
@@ -64,13 +71,14 @@ fn read_without_history(
     table.with_family(family.ok_or_else(|| RuleError::BadStates(excerpt(states)))?)
 }
 
+/// Recognises the notation of a rule family that cannot be run, and returns the family's name.
 fn unsupported_family(text: &str) -> Option<&'static str> {
     let digit_after = |prefix: char| {
         text.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
     };
     // Hensel's letters have no L, and only a field that names a neighbourhood starts with N.
-    let follows_counts = |mark| {
-        let (counts, suffix) = text.rsplit_once(mark)?;
+    let follows_counts = |separator| {
+        let (counts, suffix) = text.rsplit_once(separator)?;
         split_halves(counts).filter(|_| counts.contains(char::is_numeric)).map(|_| suffix)
     };
     Some(if text.ends_with("super") {
@@ -98,12 +106,13 @@ fn unsupported_family(text: &str) -> Option<&'static str> {
     })
 }
 
-/// Reads lower-case text as a table, and gives its number of states if it has one.
+/// Parses lower-case birth and survival counts. Also returns the number of states, if the text has
+/// one.
 fn read_counts(
     text: &str,
     unknown: impl Fn() -> RuleError,
 ) -> Result<(Rule, Option<&str>), RuleError> {
-    // The neighbourhood's letter stands on either side of the number of states.
+    // The neighbourhood's letter may come before or after the number of states.
     let (text, outer) = split_neighbourhood(text);
     let (text, states) = split_states(text);
     let (text, inner) = split_neighbourhood(text);
@@ -131,7 +140,7 @@ fn split_neighbourhood(text: &str) -> (&str, Option<Neighbourhood>) {
     split(Neighbourhood::Hexagonal).or(split(Neighbourhood::VonNeumann)).unwrap_or((text, None))
 }
 
-/// Takes the number from `345/2/4`, `b2/s345/c4`, `g4b2s345` or `b2s345g4`.
+/// Splits the number of states off `345/2/4`, `b2/s345/c4`, `g4b2s345` or `b2s345g4`.
 fn split_states(text: &str) -> (&str, Option<&str>) {
     let is_digit = |letter: char| letter.is_ascii_digit();
     if let Some(rest) = text.strip_prefix('g').filter(|rest| rest.starts_with(is_digit)) {
@@ -156,7 +165,7 @@ fn split_halves(text: &str) -> Option<(&str, &str)> {
         }
         None => return None,
     };
-    // Without letters, survival comes first.
+    // Without the letters B and S, survival comes first.
     let birth_first = first.starts_with('b') || second.starts_with('s');
     let (birth, survival) = if birth_first { (first, second) } else { (second, first) };
     let halves =
@@ -165,7 +174,7 @@ fn split_halves(text: &str) -> Option<(&str, &str)> {
     halves.into_iter().all(plausible).then_some(halves.into())
 }
 
-/// Reads conditions such as `2-a35ce` into one flag per arrangement.
+/// Parses birth or survival conditions, such as `2-a35ce`, into one flag for each arrangement.
 fn parse_half(
     mut text: &str,
     neighbourhood: Neighbourhood,
@@ -203,7 +212,8 @@ fn parse_half(
     Ok(included)
 }
 
-/// The conditions for a cell in one state, such as `2-a35ce`, if counts and letters can say them.
+/// Writes the survival conditions if `alive`, and otherwise the birth conditions, as in `2-a35ce`.
+/// Returns `None` if counts and Hensel's letters cannot express them.
 fn spell_half(rule: Rule, alive: bool) -> Option<String> {
     let condition = |count| {
         let is_isotropic = |around| {
@@ -228,10 +238,11 @@ fn spell_half(rule: Rule, alive: bool) -> Option<String> {
     (0..=8).map(condition).collect()
 }
 
-/// As Golly spells it.
+/// Writes the rule as Golly does.
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (family, states) = (self.family, self.family.state_count());
+        let family = self.family;
+        let states = self.family.state_count();
         let suffix = suffix_of(self.neighbourhood);
         match (spell_half(*self, false).zip(spell_half(*self, true)), family) {
             (_, RuleFamily::History) if self.two_state() == Self::LIFE => f.write_str("Life"),

@@ -1,3 +1,5 @@
+//! Tests how rules are parsed, written and refused.
+
 use proptest::prelude::*;
 
 use super::*;
@@ -95,7 +97,7 @@ fn refusals_name_the_cause() {
     }
 }
 
-/// Each table has one bit set: birth from the neighbour that is the highest in the index.
+/// Each table here has one bit set: birth from the neighbour that is the index's highest bit.
 #[test]
 fn only_a_hexagonal_map_without_a_suffix_begins_with_the_bottom_row() {
     let (south, north_west) = (1 << 4, 1 << 7);

@@ -1,4 +1,4 @@
-//! Builds a tree from tiles. Equal squares are made once, so a board that repeats itself is small.
+//! Builds a tree from tiles. Equal squares are shared, so a repetitive board makes a small tree.
 
 use std::sync::Arc;
 
@@ -11,18 +11,19 @@ use super::{
 use crate::life::{Cells, LimitError, MemoryLimit, Offset, TilePos, TileRows};
 
 impl Tree {
-    /// For cells whose number is bounded in another way.
+    /// Builds a tree with no memory limit. The caller must know that `cells` are few enough.
     pub fn from_cells(cells: &Cells) -> Self {
         Self::try_from_cells(cells, MemoryLimit::UNLIMITED).expect("there is no limit to pass")
     }
 
+    /// Builds a tree, or fails if it would not fit in `limit`.
     pub fn try_from_cells(cells: &Cells, limit: MemoryLimit) -> Result<Self, LimitError> {
-        const MIDDLE: i64 = 1 << (Tree::LEVEL - 1 - TILE_LEVEL);
+        const ORIGIN_TILE: i64 = 1 << (Tree::LEVEL - 1 - TILE_LEVEL);
         let mut interner =
             Interner { leaves: FxHashSet::default(), squares: FxHashMap::default(), limit };
         let mut squares = Vec::new();
         for (at, rows) in tiles_shifted_by_one_row(cells) {
-            squares.push(([at.x + MIDDLE, at.y + MIDDLE], interner.tile(&rows)?));
+            squares.push(([at.x + ORIGIN_TILE, at.y + ORIGIN_TILE], interner.tile(&rows)?));
         }
         for level in TILE_LEVEL + 1..=Self::LEVEL {
             let mut parents: FxHashMap<[i64; 2], [Square; 4]> = FxHashMap::default();
@@ -31,15 +32,16 @@ impl Tree {
             }
             for (at, quarters) in parents {
                 let keys = quarters.each_ref().map(Square::key);
-                squares
-                    .push((at, interner.square(keys, || Square::from_quarters(level, quarters))?));
+                let parent = interner.square(keys, || Square::from_quarters(level, quarters))?;
+                squares.push((at, parent));
             }
         }
         Ok(Self::new(squares.pop().unwrap_or_default().1))
     }
 }
 
-/// The occupied squares of 64 x 64 cells that begin one row below the start of a tile.
+/// Cuts `cells` into the tree's tiles, which start one row lower than the grid's. See
+/// [`Tree::CORNER`].
 fn tiles_shifted_by_one_row(cells: &Cells) -> impl Iterator<Item = (TilePos, TileRows)> {
     let positions = cells.tiles().flat_map(|(at, rows)| {
         let above = at + -Tree::ROW_DOWN;
@@ -54,7 +56,7 @@ fn tiles_shifted_by_one_row(cells: &Cells) -> impl Iterator<Item = (TilePos, Til
     positions.flatten().map(rows_at).filter(|(_, rows)| !rows.is_blank())
 }
 
-/// The distinct leaves and squares so far. A square is known by the addresses of its parts.
+/// Shares equal leaves and squares. A square is identified by the addresses of its parts.
 struct Interner {
     leaves: FxHashSet<Arc<Leaf>>,
     squares: FxHashMap<[SquareKey; 4], Square>,

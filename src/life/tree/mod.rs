@@ -1,6 +1,7 @@
 //! A set of cells as a quadtree, which can be far larger than memory if it repeats itself.
 //!
-//! Every tree has a root of the same size, which covers all coordinates, so any two line up.
+//! Every tree has a root of the same size, which covers all coordinates, so the squares of any two
+//! trees line up.
 
 mod from_cells;
 mod reshape;
@@ -16,18 +17,20 @@ use square::{Square, SquareParts, TILE_LEVEL, quarter_offset};
 
 use super::{Area, Cells, LimitError, MemoryLimit, Offset, Pos, TilePos};
 
-/// Cloning shares the cells.
+/// An immutable quadtree of live cells. Cloning is cheap, because it shares the squares.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Tree {
     root: Square,
+    /// The cached result of [`Self::memory`].
     #[serde(skip)]
     memory: OnceLock<u64>,
 }
 
 impl Tree {
+    /// The level of every root: its side is 2^62 cells.
     pub const LEVEL: u8 = 62;
-    /// The root's top-left cell. Macrocell files put its centre at (0, 1), so a tree's squares
-    /// lie one row lower than the grid's tiles.
+    /// The root's top-left cell. Macrocell files put the root's centre at (0, 1), so a tree's
+    /// squares lie one row lower than the grid's tiles.
     pub const CORNER: Pos = Pos::new(-(1 << 61), 1 - (1 << 61));
     const ROW_DOWN: Offset = Offset::new(0, 1);
 
@@ -35,7 +38,8 @@ impl Tree {
         Self { root, memory: OnceLock::new() }
     }
 
-    /// From the quarters of a square of `level` in the middle, which take `memory` bytes.
+    /// Builds a tree by padding the `quarters` of a central square of `level`. `memory` is the
+    /// number of bytes that the quarters take.
     pub fn from_central_quarters(
         mut quarters: [Square; 4],
         level: u8,
@@ -59,17 +63,19 @@ impl Tree {
         &self.root
     }
 
-    /// The smallest square in the middle that is larger than a tile and has all the cells, and
+    /// Returns the smallest central square that holds all the cells and is larger than a tile, with
     /// its level.
     pub fn central_square(&self) -> (Square, u8) {
-        let (mut square, mut level) = (self.root.clone(), Self::LEVEL);
+        let mut square = self.root.clone();
+        let mut level = Self::LEVEL;
         while level > TILE_LEVEL + 1 {
             let inner = |corner: usize| square.quarters()[corner].quarters()[3 - corner].clone();
             let inner = Square::from_quarters(level - 1, std::array::from_fn(inner));
             if inner.population() < square.population() {
                 break;
             }
-            (square, level) = (inner, level - 1);
+            square = inner;
+            level -= 1;
         }
         (square, level)
     }
@@ -86,10 +92,12 @@ impl Tree {
         Some(self.root.bounds()?.moved(Self::CORNER - Pos::ORIGIN))
     }
 
-    /// As if it shared nothing with other trees. The first call may visit every square.
+    /// Returns the bytes that the tree takes, as if it shared nothing with other trees. The first
+    /// call may visit every square.
     pub fn memory(&self) -> u64 {
         *self.memory.get_or_init(|| {
-            let (mut seen, mut pending) = (FxHashSet::default(), vec![&self.root]);
+            let mut seen = FxHashSet::default();
+            let mut pending = vec![&self.root];
             while let Some(square) = pending.pop() {
                 match square.parts().filter(|_| seen.insert(square.key())) {
                     Some(SquareParts::Quarters(quarters)) => pending.extend(quarters),
@@ -111,25 +119,25 @@ impl Tree {
         Area::WORLD.contains(cell) && tile.rows().is_set(Pos::new(dx, dy))
     }
 
-    /// The squares of `level` whose cells reach into `area`, each with its top-left cell.
+    /// Returns the squares of `level` whose bounds overlap `area`, each with its top-left cell.
     pub fn squares_in(&self, area: Area, level: u8) -> impl Iterator<Item = (Pos, &Square)> {
         squares_in_subtree((Self::CORNER, &self.root, Self::LEVEL), area, level)
     }
 
-    /// Expands the tree, if running the cells on the grid would fit in `limit`.
+    /// Expands the whole tree, if running its cells on the grid engine would fit in `limit`.
     pub fn to_cells(&self, limit: MemoryLimit) -> Result<Cells, LimitError> {
         limit.check_tiles(self.tile_count().into())?;
         Ok(self.cells_within(Area::WORLD))
     }
 
-    /// Those of `cells` that are in the tree.
+    /// Returns those of `cells` that are alive in the tree.
     pub fn live_cells_among(&self, cells: &Cells) -> Cells {
         Cells::from_tiles(cells.tiles().filter_map(|(at, rows)| {
             Some((at, rows.combined(self.cells_within(at.area()).tile(at)?, |a, b| a & b)))
         }))
     }
 
-    /// Expands a part, which must be known to be small.
+    /// Expands the part of the tree in `area`. The caller must know that it has few cells.
     pub fn cells_within(&self, area: Area) -> Cells {
         let tiles = self.squares_in(area, TILE_LEVEL);
         let tiles = tiles.map(|(corner, tile)| (TilePos::containing(corner), tile.rows()));
@@ -138,7 +146,7 @@ impl Tree {
     }
 }
 
-/// As [`Tree::squares_in`], within one square with its top-left cell and its level.
+/// Does [`Tree::squares_in`] for a `subtree`, given as its top-left cell, its root and its level.
 pub fn squares_in_subtree(
     subtree: (Pos, &Square, u8),
     area: Area,

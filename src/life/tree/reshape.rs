@@ -1,5 +1,5 @@
-//! New trees from old: cut, combined, moved and turned. Each distinct square is handled once, so
-//! the cost follows the tree's memory and not its cells.
+//! Clips, combines, moves and rotates trees. Each distinct square is handled once, so the cost
+//! depends on a tree's memory and not on its population.
 
 use std::hash::Hash;
 
@@ -15,7 +15,7 @@ use crate::life::{
 
 type SquareResult = Result<Square, LimitError>;
 
-/// The squares made so far, by what they were made from.
+/// The squares that an operation has made so far, keyed by their inputs.
 struct Memo<K> {
     squares: FxHashMap<K, Square>,
     limit: MemoryLimit,
@@ -26,7 +26,8 @@ impl<K: Hash + Eq> Memo<K> {
         Self { squares: FxHashMap::default(), limit }
     }
 
-    /// A square of `level`, from its rows if it is a tile, or else from each quarter.
+    /// Returns the square for `key`, making it if it is new: from `rows` at the tile level, and
+    /// from `quarter` above that.
     fn get_or_make(
         &mut self,
         key: K,
@@ -50,7 +51,8 @@ impl<K: Hash + Eq> Memo<K> {
     }
 }
 
-/// For work whose result can be little larger than what it is given.
+/// Runs `work` with no memory limit. It is for results that cannot be much larger than their
+/// inputs.
 fn unlimited<T>(work: impl FnOnce(MemoryLimit) -> Result<T, LimitError>) -> T {
     work(MemoryLimit::UNLIMITED).expect("there is no limit to pass")
 }
@@ -62,7 +64,8 @@ impl Tree {
         Self::new(unlimited(|limit| clip(&mut Memo::new(limit), &self.root, Self::LEVEL, area)))
     }
 
-    /// `join` says for 64 cells of each whether they are in the result. It must keep none in none.
+    /// Combines two trees with the bitwise operation `join`, which gets 64 cells of each at a time.
+    /// `join(0, 0)` must be 0.
     pub fn combined(
         &self,
         other: &Self,
@@ -72,7 +75,7 @@ impl Tree {
         combine(&mut Memo::new(limit), [&self.root, &other.root], Self::LEVEL, join).map(Self::new)
     }
 
-    /// Kills `erase`, then brings `draw` to life.
+    /// Kills the cells in `erase`, then brings those in `draw` to life.
     pub fn patch(&mut self, erase: &Cells, draw: &Cells) {
         *self = unlimited(|limit| {
             let rest = self.combined(&Self::from_cells(erase), |a, b| a & !b, limit)?;
@@ -80,7 +83,8 @@ impl Tree {
         });
     }
 
-    /// Turned about cell (0, 0), and then moved. It must end up within the coordinate limit.
+    /// Applies `orientation` about cell (0, 0), and then moves the tree. The result must lie within
+    /// the coordinate limit.
     pub fn transformed(
         &self,
         orientation: Orientation,
@@ -103,7 +107,7 @@ impl Tree {
     }
 }
 
-/// `area` counts from the square's own top-left cell.
+/// Returns the part of `square` in `area`, which is relative to the square's top-left cell.
 fn clip(
     memo: &mut Memo<(SquareKey, Area)>,
     square: &Square,
@@ -118,12 +122,8 @@ fn clip(
     }
     let rows = || square.rows().combined(&TileRows::mask(TilePos::default(), area), |a, b| a & b);
     memo.get_or_make((square.key(), area), level, rows, |memo, corner| {
-        clip(
-            memo,
-            &square.quarters()[corner],
-            level - 1,
-            area.moved(-quarter_offset(corner, level)),
-        )
+        let area = area.moved(-quarter_offset(corner, level));
+        clip(memo, &square.quarters()[corner], level - 1, area)
     })
 }
 
@@ -143,7 +143,7 @@ fn combine(
     })
 }
 
-/// Turns a square about its own middle.
+/// Rotates or reflects a square about its own centre.
 fn transform_about_centre(
     memo: &mut Memo<SquareKey>,
     square: &Square,
@@ -158,16 +158,13 @@ fn transform_about_centre(
     memo.get_or_make(square.key(), level, rows, |memo, corner| {
         let from = (0..4)
             .find(|&from| orientation.apply_to_offset(from_centre(from)) == from_centre(corner));
-        transform_about_centre(
-            memo,
-            &square.quarters()[from.unwrap_or(corner)],
-            level - 1,
-            orientation,
-        )
+        let quarter = &square.quarters()[from.unwrap_or(corner)];
+        transform_about_centre(memo, quarter, level - 1, orientation)
     })
 }
 
-/// The square that begins `shift` into the first of four. Only the bits below `level` count.
+/// Cuts one square of `level` out of a 2 x 2 block of them, starting `shift` from the block's
+/// top-left cell. Each coordinate of `shift` is taken modulo the square's side.
 fn shifted_window(
     memo: &mut Memo<[SquareKey; 4]>,
     four: [&Square; 4],

@@ -1,5 +1,7 @@
-//! The squares that a [`Tree`](super::Tree) is made of. They never change, so any number of trees
-//! and threads share them, and an edit makes new ones only on the way to what it touches.
+//! The squares that a [`Tree`](super::Tree) is made of. A square of level `k` has side 2^k.
+//!
+//! Squares never change, so any number of trees and threads can share them. An edit makes new
+//! squares only on the path from the root to the cells that it touches.
 
 use std::sync::Arc;
 
@@ -10,48 +12,51 @@ use crate::{
     life::{Area, Offset, TilePos, TileRows},
 };
 
-/// A square of level `k` has side 2^k.
+/// The level of a [`Leaf`].
 pub const LEAF_LEVEL: u8 = 5;
 /// The level of a square the size of a tile, whose quarters are leaves.
 pub const TILE_LEVEL: u8 = 6;
 
-/// 32 x 32 cells, with bits as in a tile.
+/// 32 x 32 cells, with bits ordered as in a tile.
 pub type Leaf = [u32; 32];
 
-/// A tile or anything larger. The default is the empty square of any level.
+/// A square the size of a tile or larger. The default is the empty square of any level.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Square(#[serde(with = "crate::wire::shared")] Option<Arc<SquareNode>>);
 
 #[derive(Serialize, Deserialize)]
 struct SquareNode {
     population: u128,
-    /// Saturates.
+    /// The number of tiles that have cells. It saturates.
     tiles: u64,
-    /// From the square's own top-left cell.
+    /// The bounding box, relative to the square's top-left cell.
     bounds: Area,
     parts: SquareParts,
 }
 
-/// North-west, north-east, south-west, south-east.
+/// A square's four quarters: north-west, north-east, south-west and south-east. A `corner` is an
+/// index in that order, so the opposite corner is `3 - corner`.
 #[derive(Serialize, Deserialize)]
 pub enum SquareParts {
     Leaves(#[serde(with = "crate::wire::shared")] [Option<Arc<Leaf>>; 4]),
     Quarters([Square; 4]),
 }
 
-/// Squares with the same key are equal, for as long as they are held.
+/// A square's address. Squares with the same key are equal, for as long as they are not dropped.
 pub type SquareKey = usize;
 
 impl Square {
     pub const EMPTY: Self = Self(None);
-    /// What a square or a leaf takes at most, with its counts and the allocator's share.
+    /// The most memory that a square or a leaf takes, with its reference counts and the allocator's
+    /// overhead.
     pub const BYTES: u64 = 160;
 
     pub fn from_leaves(leaves: [Option<Arc<Leaf>>; 4]) -> Self {
         stop_if_cancelled();
         let rows = rows_of_shared(&leaves);
         Self(rows.bounds(TilePos::default()).map(|bounds| {
-            let (population, parts) = (rows.population().into(), SquareParts::Leaves(leaves));
+            let population = rows.population().into();
+            let parts = SquareParts::Leaves(leaves);
             Arc::new(SquareNode { population, tiles: 1, bounds, parts })
         }))
     }
@@ -89,7 +94,7 @@ impl Square {
         self.0.as_ref().map_or(0, |node| node.tiles)
     }
 
-    /// From its own top-left cell.
+    /// Returns the bounding box, relative to the square's top-left cell.
     pub fn bounds(&self) -> Option<Area> {
         self.0.as_ref().map(|node| node.bounds)
     }
@@ -98,7 +103,7 @@ impl Square {
         self.0.as_ref().map(|node| &node.parts)
     }
 
-    /// Of a square that is larger than a tile.
+    /// Returns the quarters. The square must be larger than a tile.
     pub fn quarters(&self) -> &[Self; 4] {
         match self.parts() {
             Some(SquareParts::Quarters(quarters)) => quarters,
@@ -106,7 +111,7 @@ impl Square {
         }
     }
 
-    /// Of a square the size of a tile.
+    /// Returns the cells. The square must be the size of a tile.
     pub fn rows(&self) -> TileRows {
         match self.parts() {
             Some(SquareParts::Leaves(leaves)) => rows_of_shared(leaves),
@@ -115,7 +120,7 @@ impl Square {
     }
 }
 
-/// From the top-left cell of a square of `level` to that of one of its quarters.
+/// Returns the offset from the top-left cell of a square of `level` to that of one of its quarters.
 pub fn quarter_offset(corner: usize, level: u8) -> Offset {
     Offset::new(corner as i64 % 2, corner as i64 / 2) * (1 << (level - 1))
 }
@@ -124,6 +129,7 @@ fn rows_of_shared(leaves: &[Option<Arc<Leaf>>; 4]) -> TileRows {
     rows_of(leaves.each_ref().map(|leaf| leaf.as_deref().unwrap_or(&[0; 32])))
 }
 
+/// Joins four leaves into a tile.
 #[inline(always)]
 pub fn rows_of(leaves: [&Leaf; 4]) -> TileRows {
     let mut rows = TileRows::EMPTY;
@@ -136,10 +142,12 @@ pub fn rows_of(leaves: [&Leaf; 4]) -> TileRows {
     rows
 }
 
+/// Splits a tile into four leaves.
 pub fn leaves_of(rows: &TileRows) -> [Leaf; 4] {
     [(0, 0), (32, 0), (0, 32), (32, 32)].map(|(left, top)| cut_leaf(rows, left, top))
 }
 
+/// Returns the 32 x 32 cells of a tile that start at column `left` and row `top`.
 #[inline(always)]
 pub fn cut_leaf(rows: &TileRows, left: u32, top: usize) -> Leaf {
     let mut leaf = [0; 32];

@@ -1,3 +1,5 @@
+//! Holds the operations on trees against the same operations on sets of cells.
+
 use std::collections::BTreeSet;
 
 use proptest::{prelude::*, sample::select};
@@ -35,10 +37,12 @@ proptest! {
         let both = tree.combined(&other, |a, b| a | b, LIMIT).unwrap();
         prop_assert_eq!(to_set(&both), &a | &b);
         prop_assert_eq!(to_set(&both.combined(&tree, |a, b| a & !b, LIMIT).unwrap()), &b - &a);
-        prop_assert_eq!(to_set(&both.combined(&tree.within(area), |a, b| a & b, LIMIT).unwrap()), inside);
+        let common = both.combined(&tree.within(area), |a, b| a & b, LIMIT).unwrap();
+        prop_assert_eq!(to_set(&common), inside);
 
-        let transformed = a.iter().map(|&cell| by + orientation.apply_to_offset(cell - Pos::ORIGIN));
-        prop_assert_eq!(to_set(&tree.transformed(orientation, by - Pos::ORIGIN, LIMIT).unwrap()), transformed.collect());
+        let expected = a.iter().map(|&cell| by + orientation.apply_to_offset(cell - Pos::ORIGIN));
+        let transformed = tree.transformed(orientation, by - Pos::ORIGIN, LIMIT).unwrap();
+        prop_assert_eq!(to_set(&transformed), expected.collect());
     }
 }
 
@@ -54,7 +58,7 @@ fn a_tree_of_more_cells_than_64_bits_count_is_edited_without_expanding() {
     let moved =
         blocks.transformed(Orientation::CLOCKWISE, Offset::new(1_000_003, -77), LIMIT).unwrap();
     assert_eq!(moved.population(), 4 << 88);
-    // Whole rows of blocks, and the upper halves of one more.
+    // The area covers whole rows of blocks, and the upper halves of one more row.
     let part =
         blocks.within(Area::from_corner(Pos::new(0, 1), Size::new(64 << 30, (64 << 20) + 1)));
     assert_eq!(part.population(), (4 << 50) + (2 << 30));

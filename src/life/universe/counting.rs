@@ -1,29 +1,32 @@
-//! Runs the kernel over the due rows of the awake tiles, from the front buffer into the back.
+//! Runs the kernel over the due rows of the awake tiles, from the front buffer into the back
+//! buffer.
 
 use fearless_simd::prelude::*;
 
 use super::tiles::{Activity, TileChange, TileExtent, TileLinks, direction::*};
-use crate::life::tile::Aligned;
 use crate::life::{
     TileRows,
     kernel::{BAND_ROWS, BANDS, Band, BandAccess, FlankedBand, KernelTask, Logic, load, store},
-    tile::{bit_range, set_bits},
+    tile::{AlignedTile, bit_range, set_bits},
 };
 
 pub const WORK_PER_BAND: u64 = 2;
 
-/// Consecutive slots, 64 for each word of `awake`. The output is the work done.
+/// The live plane of consecutive slots, 64 for each word of `awake`. Running it returns the work
+/// done.
+///
+/// `front` and `links` cover all slots. The other slices start at `first_slot`.
 pub struct LiveBatch<'a> {
-    pub front: &'a [Aligned],
+    pub front: &'a [AlignedTile],
     pub first_slot: usize,
     pub awake: &'a [u64],
     pub links: &'a [TileLinks],
-    pub back: &'a mut [Aligned],
+    pub back: &'a mut [AlignedTile],
     pub activity: &'a mut [Activity],
 }
 
 impl LiveBatch<'_> {
-    /// Splits off the first `words` words' worth of slots.
+    /// Splits off the first `64 * words` slots.
     pub fn split(self, words: usize) -> (Self, Self) {
         let slots = (words * 64).min(self.back.len());
         let (awake, later_awake) = self.awake.split_at(words);
@@ -73,13 +76,14 @@ impl KernelTask for LiveBatch<'_> {
     }
 }
 
-/// Sweeps each stretch of bands that has rows due, and returns the work.
+/// Sweeps each run of consecutive bands that have due rows, and returns the work done.
 #[inline(always)]
 fn sweep_due<V: Simd, L: Logic>(logic: &L, access: &mut impl BandAccess<V>, due_rows: u64) -> u64 {
     const WORK_PER_SWEEP: u64 = 3;
-    // Every row of each band that has one due.
+    // `rest` gets all eight rows of each band that has any due row.
     let first_rows = [1, 2, 4].into_iter().fold(due_rows, |rows, shift| rows | rows >> shift);
-    let (mut rest, mut work) = ((first_rows & (u64::MAX / 0xFF)) * 0xFF, 0);
+    let mut rest = (first_rows & (u64::MAX / 0xFF)) * 0xFF;
+    let mut work = 0;
     while rest != 0 {
         let first = rest.trailing_zeros();
         let end = first + (rest >> first).trailing_ones();
@@ -94,10 +98,11 @@ fn sweep_due<V: Simd, L: Logic>(logic: &L, access: &mut impl BandAccess<V>, due_
 /// Three tiles side by side, west first.
 type TileTriple<'a> = [&'a TileRows; 3];
 
+/// A tile and its eight neighbours in the front buffer.
 #[derive(Clone, Copy)]
 struct TileNeighbourhood<'a, V> {
     simd: V,
-    front: &'a [Aligned],
+    front: &'a [AlignedTile],
     slot: usize,
     links: &'a TileLinks,
 }
@@ -124,7 +129,7 @@ impl<'a, V> TileNeighbourhood<'a, V> {
     }
 }
 
-/// Overwrites the generation before last, and notes where the new one differs from it.
+/// Writes a tile's next generation over its previous one, and records where the two differ.
 pub struct BandWriter<'a, V: Simd> {
     simd: V,
     rows: &'a mut TileRows,
@@ -145,7 +150,7 @@ impl<'a, V: Simd> BandWriter<'a, V> {
         self.record_change(band, before, next);
     }
 
-    /// The same for another plane of the tile.
+    /// Writes a band of one of the tile's extra planes, and records the change likewise.
     #[inline(always)]
     pub fn write_to(&mut self, rows: &mut TileRows, band: usize, next: Band<V>) {
         self.record_change(band, load(self.simd, rows, band), next);
@@ -173,8 +178,8 @@ struct InteriorTile<'a, V: Simd> {
 }
 
 #[inline(always)]
-fn load_flanked<V: Simd>(simd: V, [west, own, east]: TileTriple, band: usize) -> FlankedBand<V> {
-    let centre = load(simd, own, band);
+fn load_flanked<V: Simd>(simd: V, [west, tile, east]: TileTriple, band: usize) -> FlankedBand<V> {
+    let centre = load(simd, tile, band);
     FlankedBand {
         west: centre << 1 | load(simd, west, band) >> 63,
         centre,
@@ -208,7 +213,7 @@ impl<V: Simd> BandAccess<V> for InteriorTile<'_, V> {
 
 /// A tile that a wall or a seam cuts through, or that borders such a tile across a seam.
 ///
-/// Cells off the board are always dead, so their places are free to take the neighbours' cells.
+/// Cells off the board are always dead, so their bits are free to take the neighbours' cells.
 struct EdgeTile<'a, V: Simd> {
     tile: TileNeighbourhood<'a, V>,
     middle_row: TileTriple<'a>,
@@ -222,14 +227,16 @@ impl<'a, V: Simd> EdgeTile<'a, V> {
         Self { tile, middle_row: tile.middle_row(), extent: tile.links.extent, output }
     }
 
-    /// Band `band`, from -1 to 8, with the rows that border the board put in their places.
+    /// Loads a band, numbered from -1 to 8, with the neighbours' bordering rows and columns
+    /// inserted next to the part that is on the board.
     #[inline(always)]
     fn gather(&self, band: isize) -> FlankedBand<V> {
-        let (simd, extent) = (self.tile.simd, self.extent);
+        let simd = self.tile.simd;
+        let extent = self.extent;
         let mut bands = [Band::splat(simd, 0); 3];
         if (0..BANDS as isize).contains(&band) {
-            for (own, tile) in bands.iter_mut().zip(self.middle_row) {
-                *own = load(simd, tile, band as usize);
+            for (bits, tile) in bands.iter_mut().zip(self.middle_row) {
+                *bits = load(simd, tile, band as usize);
             }
         }
         let (above, below) = (extent.top as isize - 1, extent.bottom as isize + 1);
@@ -255,7 +262,7 @@ impl<'a, V: Simd> EdgeTile<'a, V> {
         }
     }
 
-    /// All ones in the rows of a band that the lowest eight of `bits` name.
+    /// Returns a band whose row `i` is all ones if bit `i` of `bits` is set, and all zeros if not.
     #[inline(always)]
     fn row_mask(&self, bits: u64) -> Band<V> {
         let rows = Band::load_array_ref(self.tile.simd, &[0, 1, 2, 3, 4, 5, 6, 7]);

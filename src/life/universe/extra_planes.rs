@@ -1,17 +1,20 @@
-//! The planes that tiles have beside their live cells. A rule of two states has none.
+//! Stores the planes that tiles have beside the live plane. A two-state rule has none.
 
 use std::ops::Range;
 
-use crate::life::tile::Aligned;
-use crate::life::{CellState, ExtraPlanes, Rule, TilePos, TileRows, kernel::Kernel};
+use crate::life::{
+    CellState, ExtraPlanes, Rule, TilePos, TileRows, kernel::Kernel, tile::AlignedTile,
+};
 
-/// Each is double-buffered and indexed by slot, like the live plane.
+/// The extra planes of all tiles. Each plane is double-buffered and indexed by slot, like the live
+/// plane.
 #[derive(Clone)]
 pub struct ExtraTilePlanes {
     pub rule: Rule,
-    pub front: Vec<Vec<Aligned>>,
-    pub back: Vec<Vec<Aligned>>,
-    /// Finds the cells that have any neighbour. It is made when a barrier is first drawn.
+    pub front: Vec<Vec<AlignedTile>>,
+    pub back: Vec<Vec<AlignedTile>>,
+    /// Finds the cells that touch a barrier, when run on the barrier plane. It is made when a
+    /// barrier is first drawn.
     pub any_neighbour_kernel: Option<Kernel>,
 }
 
@@ -21,14 +24,15 @@ impl ExtraTilePlanes {
         Self { rule, back: front.clone(), front, any_neighbour_kernel: None }
     }
 
-    /// As bits of an [`CellState`].
+    /// Returns the stored planes, as bit numbers of a [`CellState`].
     fn planes(&self) -> Range<usize> {
         self.rule.family.extra_planes()
     }
 
+    /// Returns one plane of a slot, which is blank if the rule does not use `plane`.
     pub fn rows(&self, slot: usize, plane: usize) -> &TileRows {
-        let own = self.front.get(plane.wrapping_sub(self.planes().start));
-        own.map_or(&TileRows::EMPTY, |own| &own[slot].0)
+        let tiles = self.front.get(plane.wrapping_sub(self.planes().start));
+        tiles.map_or(&TileRows::EMPTY, |tiles| &tiles[slot].0)
     }
 
     pub fn rows_mut(&mut self, slot: usize, plane: usize) -> &mut TileRows {
@@ -36,7 +40,7 @@ impl ExtraTilePlanes {
         &mut self.front[index][slot].0
     }
 
-    /// To be called before `extra` are drawn.
+    /// Makes the barrier kernel if `extra` has barriers. Call this before drawing `extra`.
     pub fn prepare_for(&mut self, extra: &ExtraPlanes) {
         if !extra.plane(CellState::BARRIER_PLANE).is_empty() && self.any_neighbour_kernel.is_none()
         {
@@ -49,9 +53,9 @@ impl ExtraTilePlanes {
         self.front.iter().chain(&self.back).all(|plane| plane[slot].0.is_blank())
     }
 
-    /// The cells with any mark, in the slots that have a position.
+    /// Counts the cells that are set in any extra plane, in the slots that have a position.
     pub fn count_occupied(&self, positions: &[Option<TilePos>]) -> u64 {
-        // Dispatched so that the processor's own bit counting is used where it has any.
+        // The dispatch lets the compiler use the processor's popcount instruction, if it has one.
         fearless_simd::dispatch!(fearless_simd::Level::new(), _simd => {
             let mut total = 0;
             for slot in (0..positions.len()).filter(|&slot| positions[slot].is_some()) {
@@ -69,7 +73,7 @@ impl ExtraTilePlanes {
         self.front
             .iter_mut()
             .chain(&mut self.back)
-            .for_each(|plane| plane.push(Aligned(TileRows::EMPTY)));
+            .for_each(|plane| plane.push(AlignedTile(TileRows::EMPTY)));
     }
 
     pub fn swap(&mut self) {

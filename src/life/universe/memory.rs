@@ -1,4 +1,4 @@
-//! How much memory a universe takes, and refusing what would not fit before it is allocated.
+//! Measures a universe's memory, and refuses tiles that would not fit before they are allocated.
 
 use rustc_hash::FxHashSet;
 
@@ -8,21 +8,21 @@ use super::{
 };
 use crate::life::{
     BitPlanes, LimitError, MemoryLimit, NEIGHBOURS, Rule, Ruleset, limits::BYTES_PER_TILE,
-    tile::Aligned,
+    tile::AlignedTile,
 };
 
-/// A tile and the eight that its cells may wake.
+/// The most tiles that one tile can become in a generation: itself and its eight neighbours.
 const MAX_GROWTH_FACTOR: u64 = 9;
 
-// Readers refuse a pattern by this figure before any universe exists.
+// File readers refuse a pattern by `BYTES_PER_TILE`, before any universe exists.
 const _: () = assert!(TileStore::TILE_BYTES <= BYTES_PER_TILE);
 
 fn bytes_per_tile(rule: Rule) -> u64 {
-    (TileStore::TILE_BYTES + 2 * rule.family.extra_planes().len() * size_of::<Aligned>()) as u64
+    (TileStore::TILE_BYTES + 2 * rule.family.extra_planes().len() * size_of::<AlignedTile>()) as u64
 }
 
 impl Universe {
-    /// The bytes that the tiles in use take.
+    /// Returns the bytes that the tiles in use take.
     pub fn memory(&self) -> u64 {
         self.tiles.count() as u64 * self.tile_bytes()
     }
@@ -31,7 +31,8 @@ impl Universe {
         bytes_per_tile(self.ruleset.rule)
     }
 
-    /// Checks that a universe of `planes` fits, with all its planes and the tiles that it wakes.
+    /// Checks that a universe of `planes` fits in `limit`, with its extra planes and the
+    /// neighbouring tiles that it wakes.
     pub(crate) fn check_room_for(
         planes: &BitPlanes,
         Ruleset { rule, edges }: Ruleset,
@@ -55,7 +56,7 @@ impl Universe {
         Ok(())
     }
 
-    /// Checks that the tiles fit which the counted generation will wake.
+    /// Checks that there is room for the tiles that the next swap will create.
     #[inline]
     pub(super) fn check_room_for_update(&mut self) -> Result<(), LimitError> {
         match self.limit.check_board((MAX_GROWTH_FACTOR * self.memory()).into()) {
@@ -64,7 +65,7 @@ impl Universe {
         }
     }
 
-    /// Checks that there is room for `more` tiles, if need be after freeing empty ones.
+    /// Checks that there is room for `more` tiles, freeing empty tiles first if necessary.
     #[inline]
     pub(super) fn make_room_for(
         &mut self,

@@ -1,14 +1,16 @@
-//! The grid engine: sparse tiles, double-buffered, that sleep while nothing near them changes.
+//! The grid engine: sparse, double-buffered tiles that sleep while nothing near them changes.
 //!
-//! A generation has two beats. *Counting* reads the front buffer and writes every cell's next
-//! state to the back buffer; it can stop and resume. The *swap* then shows them all at once.
+//! A generation has two phases. *Counting* reads the front buffer and writes every cell's next
+//! state to the back buffer. It can pause and resume. The *swap* then shows all the new states at
+//! once.
 //!
-//! Before counting, the back buffer holds the generation before the present one. Wherever the
-//! present equals the generation two before it, the next one is therefore already there. So only
-//! rows next to such a difference are computed, and still lifes and blinkers cost nothing.
+//! Before counting, the back buffer holds the previous generation. Wherever the current generation
+//! equals the one two before it, the next generation equals the previous one, and so is already in
+//! the back buffer. Only the rows next to a difference are computed, so still lifes and blinkers
+//! cost nothing. A tile is *awake* while it has such rows.
 //!
-//! A rule with more than two states gives each tile further planes, which [`multi_state`] brings up
-//! to date once the neighbours have been counted.
+//! A rule with more than two states gives each tile extra planes, which [`multi_state`] updates
+//! once the neighbours have been counted.
 
 mod counting;
 mod extra_planes;
@@ -33,12 +35,13 @@ use super::{
 };
 use crate::cancel::stop_if_cancelled;
 
-/// Words of 64 slots that are counted between two looks at the clock.
+/// How many words of the `awake` bit set, at 64 tiles each, are counted between chances to pause.
 const WORDS_PER_BATCH: usize = 128;
-/// The work in a generation under Conway's rule, from which a second thread pays.
+/// The work in a generation of Conway's rule above which a second thread pays off.
 const MIN_WORK_FOR_THREADS: u64 = 2500;
+/// The number of generations between searches for empty tiles.
 const FREE_EMPTY_TILES_EVERY: u64 = 64;
-/// What a generation costs beside its bands.
+/// The fixed work of a generation, apart from computing its rows.
 const GENERATION_OVERHEAD: u64 = 8;
 
 /// A running pattern.
@@ -55,11 +58,12 @@ const GENERATION_OVERHEAD: u64 = 8;
 #[derive(Clone)]
 pub struct Universe {
     tiles: TileStore,
-    /// Cells that were loaded outside the edges. As in Golly, they act on one step and vanish.
+    /// Cells that were loaded outside the edges. As in Golly, they affect one generation and then
+    /// vanish.
     strays: BitPlanes,
     ruleset: Ruleset,
     generation: u64,
-    /// For even and for odd generations; they differ under B0.
+    /// The kernels for even and for odd generations, which differ under a B0 rule.
     kernels: [Kernel; 2],
     limit: MemoryLimit,
     /// The first word of `tiles.awake` that this generation has yet to count.
@@ -77,7 +81,8 @@ impl Universe {
 
     pub(crate) fn with_limit(pattern: &Pattern, limit: MemoryLimit) -> Self {
         let Pattern { cells, extra, rule, generation, .. } = pattern;
-        // Its fields are public, so its cells or its rule may have changed since it got its marks.
+        // A pattern's fields are public, so its cells or its rule may no longer agree with its
+        // extra planes.
         let mut extra = extra.restricted_to(rule.family);
         if extra.has_dying_cells() {
             extra = extra.map(|plane| plane.without(cells));
@@ -85,7 +90,7 @@ impl Universe {
         Self::from_planes(cells, &extra, pattern.ruleset(), *generation, limit)
     }
 
-    /// `planes` must have no state that the rule lacks.
+    /// Starts from `planes`, which must have no state that the rule lacks.
     pub(crate) fn from_bit_planes(
         planes: &BitPlanes,
         ruleset: Ruleset,
@@ -104,7 +109,7 @@ impl Universe {
     ) -> Self {
         let Ruleset { rule, edges } = ruleset;
         let count = cells.tiles().len();
-        // Room for the fringe that wakes around the cells.
+        // The capacity allows for the empty tiles that wake around the cells.
         let mut tiles = TileStore::new(ruleset, count + count / 4 + 4 * count.isqrt() + 8);
         tiles.edit(0, cells, |_, given| given);
         tiles.extra.prepare_for(extra);
@@ -138,7 +143,7 @@ impl Universe {
         }
     }
 
-    /// Advances by `generations`. At a limit it stops, whole, at the last generation reached.
+    /// Advances by `generations`. At a limit, the universe stays at the last complete generation.
     pub fn advance(&mut self, generations: u64) -> Result<(), LimitError> {
         for _ in 0..generations {
             self.count_neighbours(|| false)?;
@@ -147,23 +152,24 @@ impl Universe {
         Ok(())
     }
 
-    /// The present generation's number.
+    /// Returns the number of the current generation.
     pub fn generation(&self) -> u64 {
         self.generation
     }
 
-    /// The number of live cells. The dying cells of a Generations rule are not among them.
-    pub fn live_count(&self) -> u64 {
+    /// Returns the number of live cells, without the dying cells of a Generations rule.
+    pub(crate) fn live_count(&self) -> u64 {
         tile::population_of(self.live_tiles().map(|(_, rows)| rows))
     }
 
-    /// A copy of the present state.
+    /// Returns a copy of the current generation.
     pub fn pattern(&self) -> Pattern {
         Pattern::new(self.bit_planes(), self.ruleset, self.generation)
     }
 
-    /// Works out the next generation out of sight, and returns whether that is complete.
-    /// On a large board it asks `should_pause` now and then; the next call resumes.
+    /// Computes the next generation into the back buffer, and returns whether that is complete.
+    ///
+    /// On a large board it calls `should_pause` now and then. After a pause, the next call resumes.
     pub(crate) fn count_neighbours(
         &mut self,
         mut should_pause: impl FnMut() -> bool,
@@ -192,7 +198,7 @@ impl Universe {
         Ok(true)
     }
 
-    /// The simultaneous update. [`Self::count_neighbours`] must have completed.
+    /// Updates all cells simultaneously. [`Self::count_neighbours`] must have completed.
     pub(crate) fn apply_update(&mut self) {
         debug_assert_eq!(self.next_word, self.tiles.awake.len());
         if !self.strays.is_empty() {
@@ -210,17 +216,19 @@ impl Universe {
         }
     }
 
-    /// Empties `erase`, then lays `draw` over what is left. A half-counted generation starts over.
+    /// Clears the cells in `erase`, then writes `draw` on top. A half-counted generation starts
+    /// over.
     pub(crate) fn edit(&mut self, erase: &Cells, draw: &BitPlanes) {
         self.strays = self.strays.without(erase);
         self.tiles.extra.prepare_for(&draw.extra);
-        let (family, covered) = (self.ruleset.rule.family, draw.occupied());
+        let family = self.ruleset.rule.family;
+        let covered = draw.occupied();
         for plane in family.all_planes() {
-            self.tiles.edit(plane, erase, |own, erased| own & !erased);
+            self.tiles.edit(plane, erase, |row, erased| row & !erased);
             if !family.extra_planes().is_empty() {
-                self.tiles.edit(plane, &covered, |own, covered| own & !covered);
+                self.tiles.edit(plane, &covered, |row, covered| row & !covered);
             }
-            self.tiles.edit(plane, draw.plane(plane), |own, drawn| own | drawn);
+            self.tiles.edit(plane, draw.plane(plane), |row, drawn| row | drawn);
         }
         self.next_word = 0;
     }
@@ -233,7 +241,8 @@ impl Universe {
         self.ruleset
     }
 
-    /// The effort spent so far, which does not depend on the clock. A unit is four rows of a tile.
+    /// Returns the work done so far, a measure of effort that does not depend on the clock. One
+    /// unit is the cost of computing four rows of a tile.
     pub(crate) fn work(&self) -> u64 {
         self.work
     }
@@ -255,21 +264,20 @@ impl Universe {
         if self.generation == u64::MAX { Err(LimitError::Generations) } else { Ok(()) }
     }
 
-    /// Steps on the open plane, with the far side of each seam copied next to the board.
+    /// Advances one generation on the open plane, so that the strays take part. The far side of
+    /// each seam is first copied next to the board.
     #[cold]
     fn step_with_strays(&mut self) {
         let edges = self.ruleset.edges;
         let area = edges.area();
         let mut open = self.bit_planes().within(area.grown(1));
-        open.overwrite_with(
-            &open
-                .within(area)
-                .map(|plane| plane.iter().flat_map(|cell| edges.outside_copies(cell)).collect()),
-        );
+        let copy_outside =
+            |plane: &Cells| plane.iter().flat_map(|cell| edges.outside_copies(cell)).collect();
+        open.overwrite_with(&open.within(area).map(copy_outside));
         let ruleset = Ruleset { edges: Edges::OPEN, ..self.ruleset };
         let mut open =
             Self::from_bit_planes(&open, ruleset, self.generation, MemoryLimit::UNLIMITED);
-        // Only the coordinate limit can refuse this, and then the strays merely vanish.
+        // Only the coordinate limit can make this fail, and then the strays simply vanish.
         let _ = open.advance(1);
         let next = Pattern::new(open.bit_planes_within(area), self.ruleset, self.generation + 1);
         *self = Self {

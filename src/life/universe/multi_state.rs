@@ -1,7 +1,7 @@
-//! The share of a generation that rules with more than two states add.
+//! Computes a generation under a rule with more than two states.
 //!
-//! The kernel says, from the live plane alone, which cells the rule's table would let live. What
-//! follows from that is decided for each cell by itself, with the same vector instructions.
+//! From the live plane alone, the kernel finds the cells that the rule's table would let live. Each
+//! cell's next state then follows from that and its own state, with the same vector instructions.
 
 use fearless_simd::{dispatch, prelude::*};
 
@@ -13,23 +13,22 @@ use super::{
 use crate::life::{
     RuleFamily, TileRows,
     kernel::{BANDS, Band, Kernel, load},
-    tile::Aligned,
-    tile::set_bits,
+    tile::{AlignedTile, set_bits},
 };
 
 const MAX_EXTRA_PLANES: usize = 8;
 
-/// The marks' part of a [`LiveBatch`].
+/// The extra planes of the tiles in a [`LiveBatch`].
 pub struct ExtraBatch<'a> {
     family: RuleFamily,
-    /// Finds the cells that touch a barrier, if there may be any.
+    /// Finds the cells that touch a barrier. It is `None` if no barrier has been drawn.
     any_neighbour_kernel: Option<&'a Kernel>,
-    front: &'a [Vec<Aligned>],
-    back: Vec<&'a mut [Aligned]>,
+    front: &'a [Vec<AlignedTile>],
+    back: Vec<&'a mut [AlignedTile]>,
 }
 
 impl<'a> ExtraBatch<'a> {
-    /// `None` under a rule of two states.
+    /// Returns a batch of all tiles, or `None` under a two-state rule.
     #[inline]
     pub fn of(extra: &'a mut ExtraTilePlanes) -> Option<Self> {
         let ExtraTilePlanes { rule, front, back, any_neighbour_kernel } = extra;
@@ -46,7 +45,7 @@ impl<'a> ExtraBatch<'a> {
         (Self { back, ..self }, Self { back: later, ..self })
     }
 
-    /// Works out every plane of `batch`, and returns the work.
+    /// Computes the live plane and the extra planes of `batch`, and returns the work done.
     pub fn count(self, batch: LiveBatch, kernel: &Kernel) -> u64 {
         dispatch!(kernel.level(), simd => self.count_with_simd(simd, batch, kernel))
     }
@@ -54,14 +53,15 @@ impl<'a> ExtraBatch<'a> {
     #[inline(always)]
     fn count_with_simd<V: Simd>(mut self, simd: V, batch: LiveBatch, kernel: &Kernel) -> u64 {
         let LiveBatch { front, first_slot, awake, links, back, activity } = batch;
-        let (mut table_result, mut near_barrier) =
-            ([Aligned(TileRows::EMPTY)], [Aligned(TileRows::EMPTY)]);
-        let (plane_count, mut work) = (self.front.len(), 0);
+        let mut table_result = [AlignedTile(TileRows::EMPTY)];
+        let mut near_barrier = [AlignedTile(TileRows::EMPTY)];
+        let plane_count = self.front.len();
+        let mut work = 0;
         for (word, &slots) in awake.iter().enumerate() {
             for index in set_bits(slots).map(|bit| word * 64 + bit) {
-                let (slot, due_rows) =
-                    (first_slot + index, std::mem::take(&mut activity[index].due_rows));
-                let run = |kernel: &Kernel, front: &[Aligned], back: &mut [Aligned]| {
+                let slot = first_slot + index;
+                let due_rows = std::mem::take(&mut activity[index].due_rows);
+                let run = |kernel: &Kernel, front: &[AlignedTile], back: &mut [AlignedTile]| {
                     let activity = &mut [Activity { due_rows, ..Activity::default() }];
                     kernel.run(LiveBatch {
                         front,
@@ -75,13 +75,13 @@ impl<'a> ExtraBatch<'a> {
                 work += run(kernel, front, &mut table_result);
                 work += self
                     .any_neighbour_kernel
-                    .map_or(0, |own| run(own, &self.front[0], &mut near_barrier));
+                    .map_or(0, |kernel| run(kernel, &self.front[0], &mut near_barrier));
 
                 let mut output = BandWriter::new(simd, &mut back[index].0);
                 for band in (0..BANDS).filter(|&band| due_rows.to_le_bytes()[band] != 0) {
                     let mut planes = [Band::splat(simd, 0); MAX_EXTRA_PLANES];
-                    for (own, plane) in planes.iter_mut().zip(self.front) {
-                        *own = load(simd, &plane[slot].0, band);
+                    for (bits, plane) in planes.iter_mut().zip(self.front) {
+                        *bits = load(simd, &plane[slot].0, band);
                     }
                     let alive = load(simd, &front[slot].0, band);
                     let lives = load(simd, &table_result[0].0, band);
@@ -97,8 +97,8 @@ impl<'a> ExtraBatch<'a> {
                         ),
                     };
                     output.write(band, lives);
-                    for (&own, plane) in planes.iter().zip(&mut self.back) {
-                        output.write_to(&mut plane[index].0, band, own);
+                    for (&bits, plane) in planes.iter().zip(&mut self.back) {
+                        output.write_to(&mut plane[index].0, band, bits);
                     }
                     work += WORK_PER_BAND * plane_count as u64;
                 }
@@ -109,7 +109,8 @@ impl<'a> ExtraBatch<'a> {
     }
 }
 
-/// Counts each dying cell on by one in `count`, up to `dying_states`. Returns the cells that live.
+/// Adds one to each dying cell's `count`, and clears the counts that had reached `dying_states`.
+/// Returns the cells that are alive next.
 #[inline(always)]
 fn step_generations<V: Simd>(
     alive: Band<V>,
@@ -117,7 +118,8 @@ fn step_generations<V: Simd>(
     count: &mut [Band<V>],
     dying_states: u8,
 ) -> Band<V> {
-    let (mut dying, mut unfinished) = (Band::splat(alive.simd, 0), Band::splat(alive.simd, 0));
+    let mut dying = Band::splat(alive.simd, 0);
+    let mut unfinished = Band::splat(alive.simd, 0);
     for (bit, &plane) in count.iter().enumerate() {
         dying |= plane;
         unfinished |= plane ^ (u64::from(dying_states >> bit & 1) * u64::MAX);
@@ -129,7 +131,8 @@ fn step_generations<V: Simd>(
     lives & !dying
 }
 
-/// Brings History's marks up to date. Returns the cells that live.
+/// Updates the History family's marks, whose planes [`CellState`](crate::life::CellState)
+/// describes. Returns the cells that are alive next.
 #[inline(always)]
 fn step_history<V: Simd>(
     alive: Band<V>,
@@ -139,7 +142,8 @@ fn step_history<V: Simd>(
 ) -> Band<V> {
     let lives = lives & !*barrier & !(alive & near_barrier);
     // States 3, 4 and 5 only ever become one another. A cell stays 5 for as long as it lives.
-    let (marked, stays_five) = (*high | (alive & *low), alive & *high & lives);
+    let marked = *high | (alive & *low);
+    let stays_five = alive & *high & lives;
     *low = (marked & lives & !stays_five) | (!marked & !lives & (alive | *low));
     *high = (marked & !lives) | stays_five;
     lives

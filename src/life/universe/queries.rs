@@ -1,28 +1,29 @@
-//! What a universe holds: its cells, their number and their bounds.
+//! Reads a universe's cells, their number and their bounds.
 
 use super::Universe;
 use crate::life::{Area, BitPlanes, CellState, Cells, Pos, TilePos, TileRows, tile};
 
 impl Universe {
-    /// The tiles of one plane, by its bit of an [`CellState`], in no order. A place may come twice, with
-    /// different cells.
+    /// Returns the tiles of one plane, in no order. A position may come twice with different cells:
+    /// once for the board, and once for strays outside it.
     pub(crate) fn plane_tiles(&self, plane: usize) -> impl Iterator<Item = (TilePos, &TileRows)> {
         self.tiles.iter(plane).chain(self.strays.plane(plane).tiles())
     }
 
-    /// Those of the live cells.
+    /// Returns the tiles of the live plane, as [`Self::plane_tiles`] does.
     pub(crate) fn live_tiles(&self) -> impl Iterator<Item = (TilePos, &TileRows)> {
         self.plane_tiles(0)
     }
 
-    /// Those of the live cells that overlap `area`.
+    /// Returns the tiles of the live plane that overlap `area`.
     pub(crate) fn live_tiles_in(&self, area: Area) -> impl Iterator<Item = (TilePos, &TileRows)> {
         let strays = self.strays.live.tiles();
         let strays = strays.filter(move |(at, _)| at.area().intersection(area).is_some());
         self.board_tiles_in(area, 0).chain(strays)
     }
 
-    /// The tiles on the board that overlap `area`, each with its live cells and its marks in order.
+    /// Returns the board's tiles that overlap `area`, each as its position, its live plane and its
+    /// extra planes in order.
     pub(crate) fn planes_in(
         &self,
         area: Area,
@@ -55,6 +56,7 @@ impl Universe {
         self.tiles.index.contains_key(&at)
     }
 
+    /// Calls `read` for each plane that the rule uses.
     fn collect_planes(&self, read: impl Fn(usize) -> Cells) -> BitPlanes {
         let extra = self.ruleset.rule.family.extra_planes();
         let is_used = |plane| plane == 0 || extra.contains(&plane);
@@ -76,7 +78,6 @@ impl Universe {
         cells
     }
 
-    /// The live ones.
     pub(crate) fn live_cells(&self) -> Cells {
         self.whole_plane(0)
     }
@@ -85,7 +86,6 @@ impl Universe {
         self.collect_planes(|plane| self.whole_plane(plane))
     }
 
-    /// The live ones.
     pub(crate) fn live_cells_within(&self, area: Area) -> Cells {
         self.plane_within(area, 0)
     }
@@ -94,7 +94,7 @@ impl Universe {
         self.collect_planes(|plane| self.plane_within(area, plane))
     }
 
-    /// What it holds in the places of `cells`.
+    /// Returns the states of `cells`.
     pub(crate) fn states_among(&self, cells: &Cells) -> BitPlanes {
         self.collect_planes(|plane| {
             let mut found = Cells::from_tiles(cells.tiles().filter_map(|(at, rows)| {
@@ -105,7 +105,7 @@ impl Universe {
         })
     }
 
-    /// The cells on the board that are alive in just one of the two.
+    /// Returns the cells on the board that are alive in exactly one of the two universes.
     pub(crate) fn live_difference(&self, other: &Self) -> Cells {
         let in_own = self.tiles.iter(0).filter_map(|(at, rows)| {
             let theirs = other.tiles.get(at, 0).unwrap_or(&TileRows::EMPTY);
@@ -115,22 +115,20 @@ impl Universe {
         Cells::from_tiles(in_own.chain(only_theirs.map(|(at, rows)| (at, rows.clone()))))
     }
 
-    /// Of the cells in any state.
+    /// Returns the bounding box of the cells in any state but 0.
     pub(crate) fn bounds(&self) -> Option<Area> {
         let planes = self.ruleset.rule.family.all_planes();
         planes.filter_map(|plane| tile::bounds_of(self.plane_tiles(plane))).reduce(Area::union)
     }
 
-    /// See [`BitPlanes::population`].
-    pub(crate) fn population(&self) -> u64 {
-        match self.ruleset.rule.family.is_generations() {
-            true => {
-                tile::population_of(self.tiles.iter(0).map(|(_, rows)| rows))
-                    + self.tiles.extra.count_occupied(&self.tiles.positions)
-                    + self.strays.population()
-            }
-            false => self.live_count(),
+    /// Returns the number of live cells, plus the dying cells of a Generations rule, as in Golly.
+    pub fn population(&self) -> u64 {
+        if !self.ruleset.rule.family.is_generations() {
+            return self.live_count();
         }
+        let live = tile::population_of(self.tiles.iter(0).map(|(_, rows)| rows));
+        let dying = self.tiles.extra.count_occupied(&self.tiles.positions);
+        live + dying + self.strays.population()
     }
 
     pub(crate) fn is_alive(&self, cell: Pos) -> bool {

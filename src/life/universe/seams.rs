@@ -1,9 +1,9 @@
-//! Edges that are shifted, twisted or turned, so that a tile cannot simply be linked to the one
-//! beyond.
+//! Handles skewed edges, which are shifted, twisted or rotated, so that a tile cannot simply be
+//! linked to the tile beyond.
 //!
-//! The tiles along such an edge are linked to *ghosts* instead: tiles just outside the board that
-//! are never computed. The row or column of a ghost that faces the board is a copy of the cells
-//! that lie beyond, and is brought up to date whenever those change.
+//! The tiles along such an edge are linked to *ghost tiles* instead, which lie just outside the
+//! board and are never computed. The row or column of a ghost that faces the board is a copy of the
+//! cells across the seam, and is updated whenever those cells change.
 
 use super::tiles::{TileChange, TileSlot, TileStore, direction::*};
 use crate::life::{
@@ -11,7 +11,7 @@ use crate::life::{
     tile::{bit_range, set_bits},
 };
 
-/// A ghost that is being written, and the cells in it that have changed.
+/// A ghost tile that is being written, and the bounding box of its changed cells.
 struct GhostUpdate {
     at: TilePos,
     slot: TileSlot,
@@ -19,7 +19,7 @@ struct GhostUpdate {
 }
 
 impl TileStore {
-    /// Copies what has changed along the board's sides in one tile.
+    /// Copies the changed cells of a tile that lie along the board's sides into the ghost tiles.
     #[inline(always)]
     pub fn copy_across_seams(&mut self, slot: TileSlot, change: TileChange) {
         if self.edges.is_skewed() && change.rows != 0 {
@@ -27,7 +27,7 @@ impl TileStore {
         }
     }
 
-    /// Copies the corners, and keeps the ghosts from being computed.
+    /// Copies the board's corner cells into the ghost tiles, and keeps the ghosts asleep.
     #[inline(always)]
     pub fn finish_seams(&mut self) {
         if self.edges.is_skewed() {
@@ -39,8 +39,10 @@ impl TileStore {
     }
 
     fn copy_sides(&mut self, slot: TileSlot, TileChange { rows, columns }: TileChange) {
-        let (Some(at), edges) = (self.positions[slot as usize], self.edges) else { return };
-        let (Area { min, max }, origin) = (edges.area(), at.origin());
+        let Some(at) = self.positions[slot as usize] else { return };
+        let edges = self.edges;
+        let Area { min, max } = edges.area();
+        let origin = at.origin();
         let (top, bottom) = (min.y - origin.y, max.y - origin.y);
         let (left, right) = (min.x - origin.x, max.x - origin.x);
         for (side, line) in [(N, top), (S, bottom), (W, left), (E, right)] {
@@ -51,12 +53,8 @@ impl TileStore {
                     true => origin + Offset::new(index as i64, line),
                     false => origin + Offset::new(line, index as i64),
                 });
-                self.copy_to_ghosts(
-                    slot,
-                    cells.filter_map(|cell| {
-                        Some((cell, edges.outside_copy(cell, NEIGHBOURS[side])?))
-                    }),
-                );
+                let with_copy = |cell| Some((cell, edges.outside_copy(cell, NEIGHBOURS[side])?));
+                self.copy_to_ghosts(slot, cells.filter_map(with_copy));
             }
         }
     }
@@ -69,14 +67,15 @@ impl TileStore {
         }
     }
 
-    /// Copies cells of the tile in `slot`, each to its place just outside the board.
+    /// Copies cells of the tile in `slot`. Each of `copies` is a cell and its destination just
+    /// outside the board.
     fn copy_to_ghosts(&mut self, slot: TileSlot, copies: impl Iterator<Item = (Pos, Pos)>) {
         let Area { min, max } = self.edges.area();
         let mut ghost: Option<GhostUpdate> = None;
         for (cell, outside) in copies {
             let inside = Pos::new(outside.x.clamp(min.x, max.x), outside.y.clamp(min.y, max.y));
             let offset = outside - inside;
-            let facing = |own: i64, step: i64| [63, own & 63, 0][(step + 1) as usize];
+            let facing = |coordinate: i64, step: i64| [63, coordinate & 63, 0][(step + 1) as usize];
             let (x, y) = (facing(inside.x, offset.dx), facing(inside.y, offset.dy));
             let at = TilePos::containing(inside) + offset;
             if let Some(done) = ghost.take_if(|ghost| ghost.at != at) {
@@ -92,14 +91,15 @@ impl TileStore {
                 let row = &mut self.rows_mut(ghost.slot as usize, plane)[y as usize];
                 if *row >> x & 1 != bit {
                     *row ^= 1 << x;
-                    let own = Area::of_cell(outside);
-                    ghost.changed = Some(ghost.changed.map_or(own, |all| all.union(own)));
+                    let flipped = Area::of_cell(outside);
+                    ghost.changed = Some(ghost.changed.map_or(flipped, |all| all.union(flipped)));
                 }
             }
         }
         ghost.into_iter().for_each(|done| self.wake_beside(done));
     }
 
+    /// Wakes the rows of the board that touch a ghost's changed cells.
     fn wake_beside(&mut self, GhostUpdate { changed, .. }: GhostUpdate) {
         let Some(area) = changed.and_then(|area| area.grown(1).intersection(self.edges.area()))
         else {
@@ -114,6 +114,7 @@ impl TileStore {
         }
     }
 
+    /// Returns the slot of the ghost tile at `at`, creating it if necessary.
     fn ghost_at(&mut self, at: TilePos) -> TileSlot {
         self.ghosts.get(&at).copied().unwrap_or_else(|| {
             let slot = self.push_slot();

@@ -1,3 +1,5 @@
+//! Holds the grid engine against the plain board functions and the naive counter.
+
 use fearless_simd::Level;
 use proptest::{bool::weighted, collection::vec, prelude::*};
 
@@ -7,16 +9,16 @@ use crate::life::{
     board, naive,
 };
 
-/// Every instruction set that this processor has.
+/// Returns every instruction set that this processor has.
 fn simd_levels() -> Vec<Level> {
     let best = Level::new();
-    let mut simd_levels = vec![Level::fallback(), Level::baseline(), best];
+    let mut levels = vec![Level::fallback(), Level::baseline(), best];
     #[cfg(target_arch = "x86_64")]
-    simd_levels.extend(
+    levels.extend(
         best.as_sse4_2().map(Level::Sse4_2).into_iter().chain(best.as_avx2().map(Level::Avx2)),
     );
-    simd_levels.dedup_by_key(|level| std::mem::discriminant(level));
-    simd_levels
+    levels.dedup_by_key(|level| std::mem::discriminant(level));
+    levels
 }
 
 #[test]
@@ -37,8 +39,9 @@ fn universe_equals_both_classic_functions_on_awkward_sizes() {
                 board::advance_in_place(&mut in_place).unwrap();
                 universe.advance(1).unwrap();
                 prop_assert_eq!(&in_place, &copy, "on {}", edges);
-                prop_assert_eq!(as_board(&universe.live_cells()), copy, "on {}", edges);
-                prop_assert_eq!(universe.live_cells().within(area), universe.live_cells(), "on {}", edges);
+                let cells = universe.live_cells();
+                prop_assert_eq!(as_board(&cells), copy, "on {}", edges);
+                prop_assert_eq!(cells.within(area), cells, "on {}", edges);
             }
         });
     }
@@ -70,7 +73,7 @@ proptest! {
 struct TestEdit {
     after_generations: u64,
     count_first: bool,
-    /// Which of the live cells to erase.
+    /// Flags that select which of the occupied cells to erase.
     erase: Vec<bool>,
     draw: BitPlanes,
 }
@@ -83,12 +86,9 @@ fn board_and_edits() -> impl Strategy<Value = (Pattern, Vec<TestEdit>)> {
     ];
     (arbitrary::any_edges(), family).prop_flat_map(|(edges, family)| {
         let draw = (arbitrary::cells_on(edges), vec(weighted(0.3), 256), arbitrary::state_seeds())
-            .prop_map(move |(cells, extra, seeds)| {
-                arbitrary::with_states(
-                    &arbitrary::selected(cells.iter(), &extra).collect(),
-                    &seeds,
-                    family,
-                )
+            .prop_map(move |(cells, flags, seeds)| {
+                let cells = arbitrary::selected(cells.iter(), &flags).collect();
+                arbitrary::with_states(&cells, &seeds, family)
             });
         let rule = crate::life::Rule::LIFE.with_family(family).unwrap();
         let edit = (0..60u64, any::<bool>(), vec(weighted(0.1), 256), draw).prop_map(
@@ -122,7 +122,8 @@ proptest! {
             if count_first {
                 universe.count_neighbours(|| true).unwrap();
             }
-            let erase: Cells = arbitrary::selected(expected.planes().occupied().iter(), &erase).collect();
+            let erase: Cells =
+                arbitrary::selected(expected.planes().occupied().iter(), &erase).collect();
             universe.edit(&erase, &draw);
             let mut states = naive::states_of(&expected.planes());
             states.retain(|&cell, _| !erase.contains(cell));
@@ -204,7 +205,8 @@ fn a_glider_leaves_no_tiles_behind_and_ash_costs_nothing() {
 #[test]
 fn multi_state_ash_sleeps_too_and_each_plane_costs_the_same() {
     let ash = |rule: &str| {
-        let (cells, ruleset) = (naive::drawn("OO...OOO/OO......"), rule.parse().unwrap());
+        let cells = naive::drawn("OO...OOO/OO......");
+        let ruleset = rule.parse().unwrap();
         let mut universe = Universe::new(&Pattern::new(cells.moved(Offset::new(9, 9)), ruleset, 0));
         universe.advance(300).unwrap();
         assert!(universe.tiles.awake.iter().all(|&slots| slots == 0), "{rule}");

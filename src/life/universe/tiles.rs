@@ -1,19 +1,20 @@
-//! Where a universe keeps its tiles, how they are linked, and which of them are awake.
+//! Stores a universe's tiles, the links between them, and which of them are awake.
 
 use rustc_hash::FxHashMap;
 
 use super::extra_planes::ExtraTilePlanes;
 use crate::life::{
     Area, Cells, Edges, NEIGHBOURS, Pos, Ruleset, TilePos, TileRows,
-    tile::{Aligned, bit_range, set_bits},
+    tile::{AlignedTile, bit_range, set_bits},
 };
 
-/// An index into every array of [`TileStore`].
+/// A tile's index in every array of a [`TileStore`].
 pub type TileSlot = u32;
 
-/// Stands for a tile that is empty and not stored. Always blank, so reading it needs no branch.
+/// The slot for any empty tile that is not stored. It is always blank, so that reading a neighbour
+/// needs no branch.
 const MISSING: TileSlot = 0;
-/// Stands for whatever is beyond a wall. Always blank.
+/// The slot for whatever lies beyond a wall. It is always blank.
 const WALL: TileSlot = 1;
 
 /// Directions, as indices into [`NEIGHBOURS`].
@@ -28,14 +29,16 @@ pub mod direction {
     pub const NW: usize = 7;
 }
 
-/// Which rows and columns of a tile are on the board, and which ones border them.
+/// The rows and columns of a tile that are on the board, and those of its neighbours that border
+/// them.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct TileExtent {
     pub left: u8,
     pub right: u8,
     pub top: u8,
     pub bottom: u8,
-    /// The column of the western tile that touches `left`; likewise the others.
+    /// The column of the western neighbour that touches column `left`. `east`, `north` and `south`
+    /// are the same for the other sides.
     pub west: u8,
     pub east: u8,
     pub north: u8,
@@ -43,27 +46,31 @@ pub struct TileExtent {
 }
 
 impl TileExtent {
+    /// The extent of a tile that no wall or seam affects.
     pub const WHOLE: Self =
         Self { left: 0, right: 63, top: 0, bottom: 63, west: 63, east: 0, north: 63, south: 0 };
 
+    /// Returns a bit for each column that is on the board.
     #[inline(always)]
     pub fn columns(self) -> u64 {
         bit_range(self.left.into(), self.right.into())
     }
 
+    /// Returns a bit for each row that is on the board.
     #[inline(always)]
     pub fn rows(self) -> u64 {
         bit_range(self.top.into(), self.bottom.into())
     }
 }
 
+/// A tile's neighbours, in the order of [`NEIGHBOURS`], and how it meets them.
 #[derive(Clone, Copy)]
 pub struct TileLinks {
     pub neighbours: [TileSlot; 8],
     pub extent: TileExtent,
 }
 
-/// The rows and the columns in which a tile differs from what its buffer held before.
+/// A bit for each row and each column in which a tile differs from what its buffer held before.
 #[derive(Clone, Copy, Default)]
 pub struct TileChange {
     pub rows: u64,
@@ -77,7 +84,7 @@ impl TileChange {
         self.columns |= other.columns;
     }
 
-    /// The directions in which it borders another tile, and so wakes that.
+    /// Returns the directions in which the change touches another tile, and so wakes that tile.
     pub fn directions_woken(self, extent: TileExtent) -> impl Iterator<Item = usize> {
         let touches = |lines: u64, step: i64, [first, last]: [u8; 2]| match step {
             0 => lines != 0,
@@ -90,31 +97,33 @@ impl TileChange {
     }
 }
 
+/// What is pending for one tile.
 #[derive(Clone, Copy, Default)]
 pub struct Activity {
     /// The rows that must be computed. In every other row the back buffer is already right.
     pub due_rows: u64,
-    /// Collected since the last swap.
+    /// The changes since the last swap.
     pub change: TileChange,
 }
 
+/// A universe's tiles, as parallel arrays that are indexed by [`TileSlot`].
 #[derive(Clone)]
 pub struct TileStore {
     pub edges: Edges,
-    /// The present generation.
-    pub front: Vec<Aligned>,
-    /// The previous generation, until the next one overwrites it.
-    pub back: Vec<Aligned>,
+    /// The live cells of the current generation.
+    pub front: Vec<AlignedTile>,
+    /// The live cells of the previous generation, until the next generation overwrites them.
+    pub back: Vec<AlignedTile>,
     pub extra: ExtraTilePlanes,
     pub links: Vec<TileLinks>,
     pub activity: Vec<Activity>,
-    /// One bit per slot: set if it has rows due or a change to pass on.
+    /// One bit per slot, set if the tile has rows to compute or a change to pass on.
     pub awake: Vec<u64>,
-    /// The bits of `awake` as they were before the swap. Blank between swaps.
+    /// Scratch space for the old value of `awake` during a swap. It is all zeros between swaps.
     were_awake: Vec<u64>,
-    /// One bit per slot: set if it has been awake since the last search for empty tiles.
+    /// One bit per slot, set if the tile has been awake since the last search for empty tiles.
     recently_awake: Vec<u64>,
-    /// `None` for a slot that is not in use.
+    /// Each slot's position, or `None` if the slot holds no tile of the board.
     pub positions: Vec<Option<TilePos>>,
     pub index: FxHashMap<TilePos, TileSlot>,
     /// The tiles just outside a board with skewed edges. See [`super::seams`].
@@ -125,8 +134,8 @@ pub struct TileStore {
 }
 
 impl TileStore {
-    /// The memory that a tile takes, with its share of the index, under a two-state rule.
-    pub const TILE_BYTES: usize = 2 * size_of::<Aligned>()
+    /// The bytes that a tile takes under a two-state rule, with its share of the index.
+    pub const TILE_BYTES: usize = 2 * size_of::<AlignedTile>()
         + size_of::<TileLinks>()
         + size_of::<Activity>()
         + size_of::<Option<TilePos>>()
@@ -159,13 +168,13 @@ impl TileStore {
         self.index.len()
     }
 
-    /// The present cells of a slot in one plane, by its bit of an `CellState`.
+    /// Returns one plane of a slot's current cells. Plane 0 holds the live cells.
     #[inline]
     pub fn rows(&self, slot: usize, plane: usize) -> &TileRows {
         if plane == 0 { &self.front[slot].0 } else { self.extra.rows(slot, plane) }
     }
 
-    /// The rule must use `plane`.
+    /// Returns one plane of a slot's current cells for writing. The rule must use `plane`.
     pub fn rows_mut(&mut self, slot: usize, plane: usize) -> &mut TileRows {
         if plane == 0 { &mut self.front[slot].0 } else { self.extra.rows_mut(slot, plane) }
     }
@@ -174,12 +183,12 @@ impl TileStore {
         self.index.get(&at).map(|&slot| self.rows(slot as usize, plane))
     }
 
-    /// A blank one if no tile is stored there.
+    /// Returns the slot of the tile at `at`, or the blank [`MISSING`] slot if none is stored.
     pub fn slot_at(&self, at: TilePos) -> TileSlot {
         self.index.get(&at).copied().unwrap_or(MISSING)
     }
 
-    /// Those in use, each after its place.
+    /// Returns the position and the slot of every stored tile.
     pub fn slots(&self) -> impl Iterator<Item = (TilePos, usize)> {
         self.positions.iter().enumerate().filter_map(|(slot, at)| Some(((*at)?, slot)))
     }
@@ -188,7 +197,8 @@ impl TileStore {
         self.slots().map(move |(at, slot)| (at, self.rows(slot, plane)))
     }
 
-    /// Changes the present cells on the board: `join` gets each row and the same row of `cells`.
+    /// Edits one plane of the current generation. `join` gets each old row and the same row of
+    /// `cells`, and returns the new row. Cells off the board are ignored.
     pub fn edit(&mut self, plane: usize, cells: &Cells, join: impl Fn(u64, u64) -> u64) {
         for (at, given) in cells.tiles() {
             let Some(slot) = self.find_or_create(at) else { continue };
@@ -201,8 +211,8 @@ impl TileStore {
                 change.rows |= u64::from(flipped != 0) << y;
                 change.columns |= flipped;
             }
-            // Edited rows do not follow from the generation before, so the back buffer cannot be
-            // trusted for them twice: now, and once more after the swap.
+            // Edited rows do not follow from the previous generation, so the back buffer is wrong
+            // for them twice: now, and once more after the swap.
             self.activity[slot as usize].change.include(change);
             self.wake_around(slot, change);
             self.copy_across_seams(slot, change);
@@ -210,7 +220,7 @@ impl TileStore {
         self.finish_seams();
     }
 
-    /// Makes the back buffer the present, and wakes whatever borders a change.
+    /// Makes the back buffer current, and wakes every row that borders a change.
     pub fn swap(&mut self) {
         std::mem::swap(&mut self.front, &mut self.back);
         self.extra.swap();
@@ -227,7 +237,7 @@ impl TileStore {
         self.finish_seams();
     }
 
-    /// At least as many as the next swap creates.
+    /// Returns an upper bound on the number of tiles that the next swap will create.
     #[cold]
     pub fn count_about_to_be_created(&self) -> u64 {
         let words = self.awake.iter().enumerate();
@@ -244,7 +254,7 @@ impl TileStore {
         awake.map(missing_beside).sum()
     }
 
-    /// Frees the tiles that have gone to sleep empty.
+    /// Frees the tiles that are asleep and empty.
     pub fn free_empty(&mut self) {
         for word in 0..self.recently_awake.len() {
             let asleep = std::mem::take(&mut self.recently_awake[word]) & !self.awake[word];
@@ -262,6 +272,7 @@ impl TileStore {
         }
     }
 
+    /// Wakes the rows that touch a change, in the tile itself and in its neighbours.
     #[inline(always)]
     fn wake_around(&mut self, slot: TileSlot, TileChange { rows, columns }: TileChange) {
         use direction::*;
@@ -300,6 +311,7 @@ impl TileStore {
         }
     }
 
+    /// Marks `rows` of a tile as due to be computed.
     #[inline(always)]
     pub fn wake(&mut self, slot: TileSlot, rows: u64) {
         self.activity[slot as usize].due_rows |= rows;
@@ -312,7 +324,8 @@ impl TileStore {
         self.create(TilePos::containing(self.cell_beyond(on_board, direction)?))
     }
 
-    /// A cell that touches `area` in the given direction, across a seam if that is straight.
+    /// Returns a cell that touches `area` in the given direction, wrapping across a seam unless it
+    /// is skewed.
     fn cell_beyond(&self, area: Area, direction: usize) -> Option<Pos> {
         let step = NEIGHBOURS[direction];
         let x = if step.dx > 0 { area.max.x } else { area.min.x };
@@ -355,7 +368,7 @@ impl TileStore {
         Some(slot)
     }
 
-    /// Tells `neighbours` which slot now lies in their middle.
+    /// Points each of `neighbours` back at `slot`, which lies in their middle.
     pub fn link_neighbours_to(&mut self, neighbours: [TileSlot; 8], slot: TileSlot) {
         for (direction, neighbour) in neighbours.into_iter().enumerate() {
             if neighbour > WALL {
@@ -366,8 +379,8 @@ impl TileStore {
 
     pub fn push_slot(&mut self) -> TileSlot {
         let slot = self.positions.len();
-        self.front.push(Aligned(TileRows::EMPTY));
-        self.back.push(Aligned(TileRows::EMPTY));
+        self.front.push(AlignedTile(TileRows::EMPTY));
+        self.back.push(AlignedTile(TileRows::EMPTY));
         self.extra.push_slot();
         self.links.push(TileLinks { neighbours: [MISSING; 8], extent: TileExtent::WHOLE });
         self.activity.push(Activity::default());

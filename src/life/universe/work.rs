@@ -1,15 +1,16 @@
-//! A part of a generation's work, which can be split between frames and between threads.
+//! Splits the counting of a generation between frames and between threads.
 
 use super::{counting::LiveBatch, multi_state::ExtraBatch};
 use crate::life::kernel::Kernel;
 
+/// A range of tiles to count, with all their planes.
 pub struct CountingWork<'a> {
     pub live: LiveBatch<'a>,
     pub extra: Option<ExtraBatch<'a>>,
 }
 
 impl CountingWork<'_> {
-    /// Splits off the first `words` words' worth of slots.
+    /// Splits off the first `64 * words` slots.
     #[inline]
     pub fn split(self, words: usize) -> (Self, Self) {
         let (live, later) = self.live.split(words);
@@ -17,7 +18,7 @@ impl CountingWork<'_> {
         (Self { live, extra }, Self { live: later, extra: later_extra })
     }
 
-    /// Returns the work.
+    /// Computes the tiles on this thread, and returns the work done.
     #[inline]
     pub fn count(self, kernel: &Kernel) -> u64 {
         match self.extra {
@@ -26,7 +27,8 @@ impl CountingWork<'_> {
         }
     }
 
-    /// Gives each thread about the same number of awake tiles, and the same ones each generation.
+    /// Computes the tiles in parallel, and returns the work done. Each thread gets about the same
+    /// number of awake tiles, and the same tiles each generation.
     pub fn count_on_threads(self, kernel: &Kernel, threads: usize) -> u64 {
         const MIN_TILES_PER_THREAD: usize = 64;
         let counts = || self.live.awake.iter().map(|slots| slots.count_ones() as usize);
