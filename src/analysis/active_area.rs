@@ -1,7 +1,8 @@
-//! Where the action is: a board's bounds without the spaceships that are leaving it.
+//! Finds a board's active area: its bounding box without the spaceships that are leaving it.
 //!
-//! Each side is found by itself, as the furthest cell that way which is no part of a ship heading
-//! that way. A gun's endless stream is a few distinct squares, so each is only looked at once.
+//! Each of the four edges is found separately. It lies at the furthest cell in that direction which
+//! is not part of a spaceship heading that way. Results are cached for each square of the tree, so
+//! a gun's endless stream, which is only a few distinct squares, is cheap.
 
 use std::{cmp::Reverse, collections::BTreeSet};
 
@@ -13,118 +14,134 @@ use crate::life::{
     tree::square::{Square, SquareKey, TILE_LEVEL, quarter_offset},
 };
 
-const LONGEST_PERIOD: u64 = 48;
-/// A ship's cells lie within this distance of each other.
-const WIDEST_SHIP: i64 = 24;
-/// Beyond this many squares on a side, all else counts as action.
-const EFFORT: usize = 20_000;
+/// The longest period of a spaceship that is recognised.
+const MAX_SHIP_PERIOD: u64 = 48;
+/// A spaceship is recognised only if its cells lie within this distance of each other.
+const MAX_SHIP_WIDTH: i64 = 24;
+/// The most squares that are examined for one edge. Any further squares count as active.
+const MAX_SQUARES: usize = 20_000;
 
-/// `None` if there is nothing but ships flying apart, or nothing at all.
+/// Returns the active area, or `None` if the board is empty or holds only spaceships flying apart.
 pub fn active_area(tree: &Tree, rule: Rule) -> Option<Area> {
     // A tree does not tell live cells from dying or marked ones.
     if rule.family != RuleFamily::TwoState {
         return tree.bounds();
     }
-    let mut search =
-        Search { rule, side: Offset::ZERO, reaches: Default::default(), ships: Default::default() };
-    let mut around = [&Square::EMPTY; 9];
-    around[4] = tree.root();
+    let mut search = EdgeSearch {
+        rule,
+        direction: Offset::ZERO,
+        reaches: Default::default(),
+        displacements: Default::default(),
+    };
+    let mut block = [&Square::EMPTY; 9];
+    block[4] = tree.root();
     let mut reach = |dx, dy| {
-        search.side = Offset::new(dx, dy);
+        search.direction = Offset::new(dx, dy);
         search.reaches.clear();
-        search.reach(around, Tree::LEVEL)
+        search.reach(block, Tree::LEVEL)
     };
     let min = Tree::CORNER + Offset::new(-reach(-1, 0)?, -reach(0, -1)?);
     let max = Tree::CORNER + Offset::new(reach(1, 0)?, reach(0, 1)?);
     (min.x <= max.x && min.y <= max.y).then_some(Area { min, max })
 }
 
-/// A square in the middle of its eight neighbours, in reading order.
-type Around<'a> = [&'a Square; 9];
+/// A square and its eight neighbours, in reading order. The square itself is at index 4.
+type SquareBlock<'a> = [&'a Square; 9];
 
-struct Search {
+/// The search for one edge. Its distances are all measured along `direction`.
+struct EdgeSearch {
     rule: Rule,
-    side: Offset,
+    /// A unit step towards the edge.
+    direction: Offset,
+    /// The cached results of [`Self::reach`].
     reaches: FxHashMap<[SquareKey; 9], Option<i64>>,
-    /// How each shape travels.
-    ships: FxHashMap<Cells, Offset>,
+    /// The displacement per period of each shape seen so far. Only a spaceship's is not zero.
+    displacements: FxHashMap<Cells, Offset>,
 }
 
-impl Search {
-    fn along(&self, way: Offset) -> i64 {
-        way.dx * self.side.dx + way.dy * self.side.dy
+impl EdgeSearch {
+    fn distance_along(&self, offset: Offset) -> i64 {
+        offset.dx * self.direction.dx + offset.dy * self.direction.dy
     }
 
+    /// Returns the distance from the square's top-left cell to its furthest live cell.
     fn outermost(&self, square: &Square) -> Option<i64> {
         let Area { min, max } = square.bounds()?;
-        Some(self.along(min - Pos::ORIGIN).max(self.along(max - Pos::ORIGIN)))
+        Some(self.distance_along(min - Pos::ORIGIN).max(self.distance_along(max - Pos::ORIGIN)))
     }
 
-    /// How far the middle square's action goes, from its top-left cell.
-    fn reach(&mut self, around: Around, level: u8) -> Option<i64> {
-        let key = around.map(Square::key);
+    /// Returns the distance from the middle square's top-left cell to its furthest active cell.
+    fn reach(&mut self, block: SquareBlock, level: u8) -> Option<i64> {
+        let key = block.map(Square::key);
         if let Some(&known) = self.reaches.get(&key) {
             return known;
         }
         let reach = match level {
-            _ if self.reaches.len() > EFFORT => return self.outermost(around[4]),
-            TILE_LEVEL => self.reach_in_tile(around),
-            _ => self.reach_in_quarters(around, level),
+            _ if self.reaches.len() > MAX_SQUARES => return self.outermost(block[4]),
+            TILE_LEVEL => self.reach_in_tile(block),
+            _ => self.reach_in_quarters(block, level),
         };
         self.reaches.insert(key, reach);
         reach
     }
 
-    fn reach_in_quarters(&mut self, around: Around, level: u8) -> Option<i64> {
+    fn reach_in_quarters(&mut self, block: SquareBlock, level: u8) -> Option<i64> {
         let mut quarters = [0, 1, 2, 3].map(|corner| {
-            let start = self.along(quarter_offset(corner, level));
-            (self.outermost(&around[4].quarters()[corner]).map(|own| start + own), start, corner)
+            let start = self.distance_along(quarter_offset(corner, level));
+            (
+                self.outermost(&block[4].quarters()[corner]).map(|distance| start + distance),
+                start,
+                corner,
+            )
         });
         quarters.sort_unstable_by_key(|&quarter| Reverse(quarter));
         let mut furthest = None;
         for (outermost, start, corner) in quarters {
             if outermost > furthest {
-                let inner = std::array::from_fn(|part| {
-                    let (column, row) = (1 + corner % 2 + part % 3, 1 + corner / 2 + part / 3);
-                    &around[row / 2 * 3 + column / 2].quarters()[row % 2 * 2 + column % 2]
+                let inner = std::array::from_fn(|index| {
+                    let (column, row) = (1 + corner % 2 + index % 3, 1 + corner / 2 + index / 3);
+                    &block[row / 2 * 3 + column / 2].quarters()[row % 2 * 2 + column % 2]
                 });
-                furthest = furthest.max(self.reach(inner, level - 1).map(|own| start + own));
+                furthest =
+                    furthest.max(self.reach(inner, level - 1).map(|distance| start + distance));
             }
         }
         furthest
     }
 
-    fn reach_in_tile(&mut self, around: Around) -> Option<i64> {
-        let place = |part: i64| TilePos { x: part % 3 - 1, y: part / 3 - 1 };
+    fn reach_in_tile(&mut self, block: SquareBlock) -> Option<i64> {
+        let tile_pos = |index: i64| TilePos { x: index % 3 - 1, y: index / 3 - 1 };
         let near =
-            Cells::from_tiles((0..).zip(around).map(|(part, tile)| (place(part), tile.rows())));
-        let mut own: Vec<Pos> = around[4].rows().cells(TilePos::default()).collect();
-        own.sort_unstable_by_key(|&cell| self.along(cell - Pos::ORIGIN));
-        while let Some(cell) = own.pop() {
+            Cells::from_tiles((0..).zip(block).map(|(index, tile)| (tile_pos(index), tile.rows())));
+        let mut candidates: Vec<Pos> = block[4].rows().cells(TilePos::default()).collect();
+        candidates.sort_unstable_by_key(|&cell| self.distance_along(cell - Pos::ORIGIN));
+        while let Some(cell) = candidates.pop() {
             match cluster(&near, cell).filter(|cluster| self.is_leaving(cluster)) {
-                Some(ship) => own.retain(|cell| !ship.contains(cell)),
-                None => return Some(self.along(cell - Pos::ORIGIN)),
+                Some(ship) => candidates.retain(|cell| !ship.contains(cell)),
+                None => return Some(self.distance_along(cell - Pos::ORIGIN)),
             }
         }
         None
     }
 
     fn is_leaving(&mut self, cluster: &BTreeSet<Pos>) -> bool {
-        let (shape, rule) =
-            (Cells::from_iter(cluster.iter().copied()).placed_at(Pos::ORIGIN), self.rule);
-        let travel = *self.ships.entry(shape).or_insert_with_key(|shape| {
-            let cycle = find_cycle(&Pattern { rule, ..shape.clone().into() }, LONGEST_PERIOD);
+        let shape = Cells::from_iter(cluster.iter().copied()).placed_at(Pos::ORIGIN);
+        let rule = self.rule;
+        let displacement = *self.displacements.entry(shape).or_insert_with_key(|shape| {
+            let cycle = find_cycle(&Pattern { rule, ..shape.clone().into() }, MAX_SHIP_PERIOD);
             cycle.map_or(Offset::ZERO, |cycle| cycle.displacement)
         });
-        self.along(travel) > 0
+        self.distance_along(displacement) > 0
     }
 }
 
-/// The cells that `start` can affect at once, and they in turn. `None` if too wide for a ship.
+/// Returns the cells that are linked to `start` by steps of at most two cells, or `None` if they
+/// spread too far to be a spaceship.
 fn cluster(cells: &Cells, start: Pos) -> Option<BTreeSet<Pos>> {
-    let (mut found, mut pending) = (BTreeSet::from([start]), vec![start]);
+    let mut found = BTreeSet::from([start]);
+    let mut pending = vec![start];
     while let Some(cell) = pending.pop() {
-        if (cell - start).chebyshev_length() > WIDEST_SHIP {
+        if (cell - start).chebyshev_length() > MAX_SHIP_WIDTH {
             return None;
         }
         let near = Area::of_cell(cell).grown(2).positions();
@@ -146,8 +163,9 @@ mod tests {
         progress::Progress,
     };
 
-    fn action_after(cells: Cells, generations: u64) -> Option<Area> {
-        let (state, limit) = (State::from(Pattern::from(cells)), MemoryLimit::DEFAULT);
+    fn active_area_after(cells: Cells, generations: u64) -> Option<Area> {
+        let state = State::from(Pattern::from(cells));
+        let limit = MemoryLimit::DEFAULT;
         let state = state.advanced(generations, Engine::Hashlife, limit, &Progress::default());
         active_area(&state.unwrap().cells.to_tree(), Rule::LIFE)
     }
@@ -156,21 +174,22 @@ mod tests {
     fn escaped_ships_are_left_out_and_approaching_ones_are_not() {
         // The R-pentomino's ash is 109 x 51, and six gliders leave it.
         for generations in [2000, 1_000_001, 1_000_000_000_002] {
-            let size = action_after(naive::drawn(naive::R_PENTOMINO), generations).unwrap().size();
+            let size =
+                active_area_after(naive::drawn(naive::R_PENTOMINO), generations).unwrap().size();
             assert!(
                 (109..=111).contains(&size.width) && (50..=52).contains(&size.height),
                 "{size:?}"
             );
         }
         let gun = library::find("gosper-glider-gun").unwrap().pattern.cells.clone();
-        let found = action_after(gun.clone(), 30_000_000_000).unwrap();
+        let found = active_area_after(gun.clone(), 30_000_000_000).unwrap();
         assert!(
             found.encloses(gun.bounds().unwrap()) && gun.bounds().unwrap().grown(8).encloses(found)
         );
 
         let mut collision = naive::drawn(naive::GLIDER);
-        assert_eq!(action_after(collision.clone(), 0), None);
+        assert_eq!(active_area_after(collision.clone(), 0), None);
         collision.add(&naive::drawn("OO/OO").moved(Offset::new(500, 500)));
-        assert_eq!(action_after(collision.clone(), 0), collision.bounds());
+        assert_eq!(active_area_after(collision.clone(), 0), collision.bounds());
     }
 }

@@ -1,17 +1,20 @@
-//! Catagolue's canonical code for an object: the same in every phase, and in every orientation
-//! that its rule treats alike.
+//! Computes an object's apgcode, the name that Catagolue gives it. The code is the same in every
+//! phase, and in every orientation that the rule treats alike.
 
 use super::Cycle;
 use crate::life::{Area, Orientation, Pos, Rule};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
+/// Returns the apgcode of an object with these phases. Among the encodings of all its phases and
+/// orientations, the shortest wins, and then the first in ASCII order.
 pub fn canonical_apgcode(phases: &[Vec<Pos>], cycle: Cycle, rule: Rule) -> String {
-    let turns = &Vec::from_iter(rule.symmetries());
-    let bounded =
+    let orientations = &Vec::from_iter(rule.symmetries());
+    let phases_with_bounds =
         phases.iter().filter_map(|phase| Some((phase, Area::bounding(phase.iter().copied())?)));
-    let codes =
-        bounded.flat_map(|(phase, area)| turns.iter().map(move |&turn| encode(phase, area, turn)));
+    let codes = phases_with_bounds.flat_map(|(phase, area)| {
+        orientations.iter().map(move |&orientation| encode(phase, area, orientation))
+    });
     let best = codes.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).unwrap_or_default();
     match cycle.period {
         period if cycle.moves() => format!("xq{period}_{best}"),
@@ -20,18 +23,19 @@ pub fn canonical_apgcode(phases: &[Vec<Pos>], cycle: Cycle, rule: Rule) -> Strin
     }
 }
 
-/// The extended Wechsler encoding: strips five cells high, with one digit for each column.
-fn encode(cells: &[Pos], bounds: Area, turn: Orientation) -> String {
-    let turned = || cells.iter().map(|&cell| turn.apply_to_cell(cell));
-    let bounds = if turn.keeps_rectangles() {
-        turn.apply_to_area(bounds)
+/// Writes `cells` in the extended Wechsler format: strips five cells high, separated by `z`, with
+/// one digit for each column. `w`, `x` and `y` abbreviate runs of empty columns.
+fn encode(cells: &[Pos], bounds: Area, orientation: Orientation) -> String {
+    let oriented_cells = || cells.iter().map(|&cell| orientation.apply_to_cell(cell));
+    let bounds = if orientation.keeps_rectangles() {
+        orientation.apply_to_area(bounds)
     } else {
-        Area::bounding(turned()).unwrap_or(bounds)
+        Area::bounding(oriented_cells()).unwrap_or(bounds)
     };
-    // Each cell as its place in its strip, counted down one column after another.
+    // A strip holds each of its cells as the index 5 * column + row.
     let mut strips = vec![Vec::new(); bounds.size().height.div_ceil(5) as usize];
-    for own in turned().map(|cell| cell - bounds.min) {
-        strips[own.dy as usize / 5].push(5 * own.dx as u64 + own.dy as u64 % 5);
+    for offset in oriented_cells().map(|cell| cell - bounds.min) {
+        strips[offset.dy as usize / 5].push(5 * offset.dx as u64 + offset.dy as u64 % 5);
     }
     let mut code = String::new();
     for mut strip in strips {
@@ -45,7 +49,7 @@ fn encode(cells: &[Pos], bounds: Area, turn: Orientation) -> String {
                 }
                 x += gap;
             }
-            code.push(DIGITS[column.iter().map(|place| 1 << (place % 5)).sum::<usize>()].into());
+            code.push(DIGITS[column.iter().map(|index| 1 << (index % 5)).sum::<usize>()].into());
             x += 1;
         }
         code.push('z');

@@ -1,4 +1,4 @@
-//! A board's generation, population and bounding box, as scripts get them.
+//! A board's generation, population, bounding box and rule, in the form that scripts read as JSON.
 
 use serde::Serialize;
 
@@ -16,18 +16,17 @@ pub struct BoardStats {
 }
 
 impl BoardStats {
-    /// They are those of the live cells, with or without marks.
+    /// Measures `state`. History's marks count towards neither the population nor the bounds.
     pub fn of(state: State) -> Self {
         let rule = state.ruleset.to_string();
-        let is_marked = state.ruleset.rule.family == RuleFamily::History;
-        let State { cells: body, generation, .. } =
-            if is_marked { state.two_state() } else { state };
-        let bounds = body.bounds();
+        let has_marks = state.ruleset.rule.family == RuleFamily::History;
+        let State { cells, generation, .. } = if has_marks { state.two_state() } else { state };
+        let bounds = cells.bounds();
         let corner = bounds.map(|area| area.min).unwrap_or_default();
         let size = bounds.map(Area::size).unwrap_or_default();
         Self {
             generation,
-            population: body.population(),
+            population: cells.population(),
             x: corner.x,
             y: corner.y,
             width: size.width,

@@ -1,4 +1,8 @@
-//! The objects on a board, and the cells that are not yet part of any.
+//! Finds the still lifes, oscillators and spaceships on a board.
+//!
+//! [`Lineage`] groups the cells that affect each other within some number of generations, called
+//! the horizon. Each group is then run alone, to see whether it repeats. While cells remain
+//! unexplained, the horizon is made longer.
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -16,142 +20,152 @@ use crate::life::{
     Area, Boundary, Cells, Edges, LimitError, MemoryLimit, Offset, Pattern, Pos, Rule, Universe,
 };
 
-/// Generations that are followed before anything is judged: a glider's period.
+/// The number of generations that run before any group is examined. It is a glider's period.
 const FIRST_HORIZON: u64 = 4;
 
-/// One still life, oscillator or spaceship, where it is.
+/// One still life, oscillator or spaceship, at its position on a board.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Object {
     #[serde(with = "crate::wire::shared")]
-    species: Arc<ObjectShape>,
-    place: Offset,
-    /// The generation in which it is in its first phase, at `place`.
+    shape: Arc<ObjectShape>,
+    /// The offset from the shape's coordinates to the board's.
+    offset: Offset,
+    /// The generation in which the object is in its first phase, at `offset`.
     seen_at: u64,
 }
 
 impl Object {
     pub fn apgcode(&self) -> &str {
-        &self.species.apgcode
+        &self.shape.apgcode
     }
 
     pub fn cycle(&self) -> Cycle {
-        self.species.cycle
+        self.shape.cycle
     }
 
     pub fn mean_population(&self) -> f64 {
-        self.species.phases.iter().map(Vec::len).sum::<usize>() as f64 / self.cycle().period as f64
+        self.shape.phases.iter().map(Vec::len).sum::<usize>() as f64 / self.cycle().period as f64
     }
 
-    /// `None` for a still life.
+    /// Returns the object's heat and other statistics, or `None` for a still life.
     pub fn stats(&self) -> Option<CycleStats> {
         let phases = (0..).map(|age| self.cells_at(self.seen_at.wrapping_add(age)).collect());
         *self
-            .species
+            .shape
             .stats
-            .get_or_init(|| CycleStats::of_phases(phases, self.cycle(), self.species.rule))
+            .get_or_init(|| CycleStats::of_phases(phases, self.cycle(), self.shape.rule))
     }
 
-    /// Its cells in any generation, earlier or later, if nothing disturbs it. Seams are ignored.
+    /// Returns the object's cells in any earlier or later generation, if nothing disturbs it. They
+    /// are not wrapped round the board's edges.
     pub fn cells_at(&self, generation: u64) -> impl Iterator<Item = Pos> {
-        let (phase, place) = self.phase_and_place(generation);
-        self.species.phases[phase].iter().map(move |&cell| cell + place)
+        let (phase, offset) = self.phase_and_offset(generation);
+        self.shape.phases[phase].iter().map(move |&cell| cell + offset)
     }
 
-    /// Holds it throughout the period that `generation` is in.
+    /// Returns a box that holds the object throughout the period that `generation` is in.
     pub fn envelope_at(&self, generation: u64) -> Area {
-        self.species.envelope.moved(self.phase_and_place(generation).1)
+        self.shape.envelope.moved(self.phase_and_offset(generation).1)
     }
 
     pub fn phase_at(&self, generation: u64) -> usize {
-        self.phase_and_place(generation).0
+        self.phase_and_offset(generation).0
     }
 
-    fn phase_and_place(&self, generation: u64) -> (usize, Offset) {
-        let (phase, way) = self.cycle().phase_and_offset(generation.wrapping_sub(self.seen_at));
-        (phase, self.place + way)
+    fn phase_and_offset(&self, generation: u64) -> (usize, Offset) {
+        let (phase, travelled) =
+            self.cycle().phase_and_offset(generation.wrapping_sub(self.seen_at));
+        (phase, self.offset + travelled)
     }
 }
 
-/// All the objects of one kind.
+/// The number of objects that share one apgcode, with an example.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ObjectCount {
     pub example: Object,
     pub count: u64,
 }
 
+/// The objects on a board.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Census {
     pub objects: Vec<Object>,
-    /// Live cells that belong to no object.
+    /// The number of live cells that belong to no object.
     pub changing_cells: u64,
 }
 
 impl Census {
-    /// Looks for objects with periods up to `longest`, and gives up looking further ahead once
-    /// it has followed `effort` cells for a generation each.
-    pub fn take(pattern: &Pattern, longest: u64, effort: u64) -> Self {
-        Self::take_with_limit(pattern, longest, effort, MemoryLimit::UNLIMITED).unwrap_or_default()
+    /// Finds the objects with periods up to `max_period`. The search looks no further ahead once it
+    /// has spent `effort` cell-generations.
+    pub fn take(pattern: &Pattern, max_period: u64, effort: u64) -> Self {
+        Self::take_with_limit(pattern, max_period, effort, MemoryLimit::UNLIMITED)
+            .unwrap_or_default()
     }
 
-    /// Objects are known by their apgcodes, which here hold only two states.
+    /// Returns whether a census can be taken under `rule`. Our apgcodes encode only two states.
     pub fn applies_to(rule: Rule) -> bool {
         !rule.family.is_generations()
     }
 
-    /// Checks that so many cells can be followed within `limit`.
+    /// Checks that a census of `population` cells fits within `limit`.
     pub fn check_memory(population: u64, limit: MemoryLimit) -> Result<(), LimitError> {
         const BYTES_PER_CELL: u128 = 200;
         limit.check_working(u128::from(population) * BYTES_PER_CELL)
     }
 
+    /// Does the same as [`Self::take`], but fails if it would need more memory than `limit` allows.
     pub fn take_with_limit(
         pattern: &Pattern,
-        longest: u64,
+        max_period: u64,
         mut effort: u64,
         limit: MemoryLimit,
     ) -> Result<Self, LimitError> {
-        let mut finder = Finder {
+        let mut finder = ObjectFinder {
             pattern,
             limit,
-            known: FxHashMap::default(),
+            split_cache: FxHashMap::default(),
             found: Vec::new(),
-            owners: FxHashMap::default(),
+            group_of_cell: FxHashMap::default(),
         };
         let population = pattern.cells.population();
         if !Self::applies_to(pattern.rule) {
             return Ok(Self { objects: Vec::new(), changing_cells: population });
         }
         Self::check_memory(population, limit)?;
-        let (mut lineage, origin) = (Lineage::new(pattern, 2), CycleDetector::new(pattern));
+        let mut lineage = Lineage::by_influence(pattern);
+        let detector = CycleDetector::new(pattern);
         // A group that keeps to itself for a whole period is an object, whatever meets it later.
-        // Looking further only settles what is left, such as the parts of a shuttle.
-        let (mut looked, mut horizon) = (0, FIRST_HORIZON);
-        while (finder.owners.len() as u64) < population && looked < longest && effort > 0 {
-            while looked < horizon.min(longest)
-                && (effort > 0 || looked < FIRST_HORIZON)
+        // A longer horizon only explains the remaining cells, such as the parts of a shuttle.
+        let mut elapsed = 0;
+        let mut horizon = FIRST_HORIZON;
+        while (finder.group_of_cell.len() as u64) < population && elapsed < max_period && effort > 0
+        {
+            while elapsed < horizon.min(max_period)
+                && (effort > 0 || elapsed < FIRST_HORIZON)
                 && lineage.advance().is_ok()
             {
                 Self::check_memory(lineage.population(), limit)?;
                 effort = effort.saturating_sub(lineage.population() + 1);
-                looked += 1;
-                // Once the board repeats, a stream joins its two ends without being flown through.
-                if looked >= FIRST_HORIZON
-                    && let Some(cycle) = lineage.cycle_since(&origin)
+                elapsed += 1;
+                // Once the whole board repeats, a stream of spaceships can be linked from end to
+                // end, without waiting for one spaceship to fly its whole length.
+                if elapsed >= FIRST_HORIZON
+                    && let Some(cycle) = lineage.cycle_since(&detector)
                 {
                     lineage.close_cycle(cycle.displacement);
                     break;
                 }
             }
             for group in lineage.groups() {
-                finder.examine(group, looked);
+                finder.examine(group, elapsed);
             }
-            if looked < horizon {
+            if elapsed < horizon {
                 break;
             }
             horizon *= 4;
         }
         Ok(Self {
-            changing_cells: population - finder.owners.len() as u64,
+            changing_cells: population - finder.group_of_cell.len() as u64,
             objects: finder.found.into_iter().flatten().collect(),
         })
     }
@@ -160,7 +174,7 @@ impl Census {
         self.objects.iter().filter(|object| object.cycle().moves())
     }
 
-    /// Commonest first.
+    /// Counts the objects by apgcode, commonest first.
     pub fn counts(&self) -> Vec<ObjectCount> {
         let mut by_code = BTreeMap::new();
         for object in &self.objects {
@@ -169,127 +183,140 @@ impl Census {
                 .or_insert_with(|| ObjectCount { example: object.clone(), count: 0 })
                 .count += 1;
         }
-        let mut tallies: Vec<ObjectCount> = by_code.into_values().collect();
-        tallies.sort_by_key(|tally| std::cmp::Reverse(tally.count));
-        tallies
+        let mut counts: Vec<ObjectCount> = by_code.into_values().collect();
+        counts.sort_by_key(|entry| std::cmp::Reverse(entry.count));
+        counts
     }
 
-    /// The board that the objects alone make in `generation`.
+    /// Returns the cells of all the objects in `generation`, on a board with `edges`.
     pub fn cells_at(&self, generation: u64, edges: Edges) -> Cells {
         let cells = self.objects.iter().flat_map(|object| object.cells_at(generation));
         cells.filter_map(|cell| edges.resolve(cell)).collect()
     }
 }
 
-struct Finder<'a> {
+/// Turns groups of cells into objects.
+struct ObjectFinder<'a> {
     pattern: &'a Pattern,
     limit: MemoryLimit,
-    /// What each periodic shape splits into. Ash is mostly the same few shapes.
-    known: FxHashMap<Vec<Pos>, Vec<Arc<ObjectShape>>>,
-    /// The objects of each group; emptied when the group turns out to be part of a larger one.
+    /// A cache of the objects that each periodic shape splits into. Ash has few distinct shapes.
+    split_cache: FxHashMap<Vec<Pos>, Vec<Arc<ObjectShape>>>,
+    /// The objects of each group. An entry is emptied if its group proves part of a larger one.
     found: Vec<Vec<Object>>,
-    /// For each explained cell, its index in `found`.
-    owners: FxHashMap<Pos, usize>,
+    /// For each cell that belongs to an object, the index of its group in `found`.
+    group_of_cell: FxHashMap<Pos, usize>,
 }
 
-impl Finder<'_> {
-    fn examine(&mut self, group: Vec<Pos>, longest: u64) {
-        if group.iter().all(|cell| self.owners.contains_key(cell)) {
+impl ObjectFinder<'_> {
+    /// Records the objects that `group` consists of, if it is periodic.
+    fn examine(&mut self, group: Vec<Pos>, max_period: u64) {
+        if group.iter().all(|cell| self.group_of_cell.contains_key(cell)) {
             return;
         }
-        let found = self.objects_of(&group, longest).map(|objects| (group.clone(), objects));
+        let found = self.objects_of(&group, max_period).map(|objects| (group.clone(), objects));
         let Some((group, objects)) = found.or_else(|| {
-            let whole = self.with_sparks(&group, longest)?;
-            self.objects_of(&whole, longest).map(|objects| (whole, objects))
+            let whole = self.with_sparks(&group, max_period)?;
+            self.objects_of(&whole, max_period).map(|objects| (whole, objects))
         }) else {
             return;
         };
         for cell in group {
-            if let Some(superseded) = self.owners.insert(cell, self.found.len()) {
+            if let Some(superseded) = self.group_of_cell.insert(cell, self.found.len()) {
                 self.found[superseded].clear();
             }
         }
         self.found.push(objects);
     }
 
-    /// A spark that has left its object dies alone, so no lineage links the two. Running the
-    /// object into its cycle and back shows which sparks belong to it now.
-    fn with_sparks(&self, group: &[Pos], longest: u64) -> Option<Vec<Pos>> {
+    /// Returns `group` together with its sparks.
+    ///
+    /// A spark that has left its object dies alone, so no lineage links the two. Running the group
+    /// for a whole number of periods creates the sparks again, which shows where they must be now.
+    fn with_sparks(&self, group: &[Pos], max_period: u64) -> Option<Vec<Pos>> {
         let Pattern { ref cells, edges, .. } = *self.pattern;
         let alone = unwrapped(group, edges).into_iter().collect();
         let alone = Pattern { edges: Edges::OPEN, ..self.pattern.with_cells(alone) };
         let mut universe = Universe::with_limit(&alone, self.limit);
-        universe.advance(longest).ok()?;
-        let Cycle { period, displacement: shift } = find_cycle(&universe.pattern(), longest)?;
-        let laps = longest.div_ceil(period);
-        universe.advance(laps * period - longest).ok()?;
-        let back = universe.live_cells().moved(shift * -(laps as i64));
-        let whole: Cells = back.iter().filter_map(|cell| edges.resolve(cell)).collect();
-        let is_here =
+        universe.advance(max_period).ok()?;
+        let Cycle { period, displacement } = find_cycle(&universe.pattern(), max_period)?;
+        let periods = max_period.div_ceil(period);
+        universe.advance(periods * period - max_period).ok()?;
+        let moved_back = universe.live_cells().moved(displacement * -(periods as i64));
+        let whole: Cells = moved_back.iter().filter_map(|cell| edges.resolve(cell)).collect();
+        let is_on_board =
             whole.without(cells).is_empty() && group.iter().all(|&cell| whole.contains(cell));
-        is_here.then(|| whole.iter().collect())
+        is_on_board.then(|| whole.iter().collect())
     }
 
-    fn objects_of(&mut self, group: &[Pos], longest: u64) -> Option<Vec<Object>> {
+    /// Splits `group` into objects, or returns `None` if it does not repeat within `max_period`.
+    fn objects_of(&mut self, group: &[Pos], max_period: u64) -> Option<Vec<Object>> {
         let Pattern { edges, generation, .. } = *self.pattern;
-        let mut shape = unwrapped(group, edges);
-        let place = Area::bounding(shape.iter().copied())?.min - Pos::ORIGIN;
-        shape.iter_mut().for_each(|cell| *cell = *cell + -place);
-        shape.sort_unstable();
+        let mut cells = unwrapped(group, edges);
+        let offset = Area::bounding(cells.iter().copied())?.min - Pos::ORIGIN;
+        cells.iter_mut().for_each(|cell| *cell = *cell + -offset);
+        cells.sort_unstable();
 
-        let parts = self.known.get(&shape).cloned().or_else(|| {
-            let alone = Pattern {
-                edges: Edges::OPEN,
-                ..self.pattern.with_cells(shape.iter().copied().collect())
-            };
-            let parts = shape::split_into_objects(&alone, find_cycle(&alone, longest)?)?;
-            Some(
-                self.known
-                    .entry(shape)
-                    .or_insert(parts.into_iter().map(Arc::new).collect())
-                    .clone(),
-            )
-        });
-        // Near an edge, only the board itself can tell: walls prop up some shapes and break others.
-        let is_clear = |species: &Arc<ObjectShape>| {
-            edges.area().encloses(species.envelope.moved(place).grown(1))
-        };
-        let (parts, place) = match parts {
-            Some(parts) if edges == Edges::OPEN || parts.iter().all(is_clear) => (parts, place),
+        let parts = self.split_on_plane(cells, max_period);
+        // Near an edge, the group must run on the real board: a wall stabilises some shapes and
+        // breaks others.
+        let is_clear_of_edges =
+            |shape: &Arc<ObjectShape>| edges.area().encloses(shape.envelope.moved(offset).grown(1));
+        let (parts, offset) = match parts {
+            Some(parts) if edges == Edges::OPEN || parts.iter().all(is_clear_of_edges) => {
+                (parts, offset)
+            }
             _ if edges == Edges::OPEN => return None,
-            parts => self.objects_at_edge(group, parts, place, longest)?,
+            parts => self.objects_at_edge(group, parts, offset, max_period)?,
         };
-        let objects: Vec<_> = parts
-            .into_iter()
-            .map(|species| Object { species, place, seen_at: generation })
-            .collect();
-        objects.iter().all(|object| object.cycle().period <= longest).then_some(objects)
+        let objects: Vec<_> =
+            parts.into_iter().map(|shape| Object { shape, offset, seen_at: generation }).collect();
+        objects.iter().all(|object| object.cycle().period <= max_period).then_some(objects)
     }
 
+    /// Splits `cells`, sorted and moved to the origin, into objects on the unbounded plane.
+    fn split_on_plane(
+        &mut self,
+        cells: Vec<Pos>,
+        max_period: u64,
+    ) -> Option<Vec<Arc<ObjectShape>>> {
+        if let Some(parts) = self.split_cache.get(&cells) {
+            return Some(parts.clone());
+        }
+        let alone = self.pattern.with_cells(cells.iter().copied().collect());
+        let alone = Pattern { edges: Edges::OPEN, ..alone };
+        let parts = shape::split_into_objects(&alone, find_cycle(&alone, max_period)?)?;
+        let parts: Vec<_> = parts.into_iter().map(Arc::new).collect();
+        self.split_cache.insert(cells, parts.clone());
+        Some(parts)
+    }
+
+    /// Returns the shapes and the offset of a group near an edge. On a torus, the shapes that it
+    /// has on the plane are used if they fit. Otherwise the group is run where it is.
     fn objects_at_edge(
         &self,
         group: &[Pos],
         on_the_plane: Option<Vec<Arc<ObjectShape>>>,
-        place: Offset,
-        longest: u64,
+        offset: Offset,
+        max_period: u64,
     ) -> Option<(Vec<Arc<ObjectShape>>, Offset)> {
         let edges = self.pattern.edges;
-        let fits_around = |species: &Arc<ObjectShape>| {
-            let (own, board) = (species.envelope.grown(1).size(), edges.area().size());
-            own.width <= board.width && own.height <= board.height
+        let fits_on_board = |shape: &Arc<ObjectShape>| {
+            let needed = shape.envelope.grown(1).size();
+            let board = edges.area().size();
+            needed.width <= board.width && needed.height <= board.height
         };
         if edges.boundary() == Some(Boundary::Wrap)
-            && let Some(parts) = on_the_plane.filter(|parts| parts.iter().all(fits_around))
+            && let Some(parts) = on_the_plane.filter(|parts| parts.iter().all(fits_on_board))
         {
-            return Some((parts, place));
+            return Some((parts, offset));
         }
         let here = self.pattern.with_cells(group.iter().copied().collect());
-        let parts = shape::split_into_objects(&here, find_cycle(&here, longest)?)?;
+        let parts = shape::split_into_objects(&here, find_cycle(&here, max_period)?)?;
         Some((parts.into_iter().map(Arc::new).collect(), Offset::ZERO))
     }
 }
 
-/// The group in one piece, where a seam runs through it.
+/// Returns `group` in one piece, by undoing the wrapping of cells that have crossed a torus's seam.
 fn unwrapped(group: &[Pos], edges: Edges) -> Vec<Pos> {
     let (Some(Boundary::Wrap), Some(&first)) = (edges.boundary(), group.first()) else {
         return group.to_vec();

@@ -1,4 +1,6 @@
-//! How two boards differ, in objects. What they share may be anything, and is not looked at.
+//! Describes the difference between two boards as objects removed and objects added.
+//!
+//! Only the surroundings of the differing cells are examined, so the rest may be anything.
 
 use super::{Census, Object};
 use crate::life::{Cells, Pattern};
@@ -9,48 +11,55 @@ pub struct ObjectChanges {
 }
 
 impl ObjectChanges {
-    /// Each census counts as changing the cells that differ and belong to no object.
-    pub fn between(before: &Pattern, after: &Pattern, longest: u64, effort: u64) -> Self {
-        let (lost, gained) =
-            (before.cells.without(&after.cells), after.cells.without(&before.cells));
+    /// Compares two boards. In each census, `changing_cells` counts the cells that differ and
+    /// belong to no object.
+    pub fn between(before: &Pattern, after: &Pattern, max_period: u64, effort: u64) -> Self {
+        let lost = before.cells.without(&after.cells);
+        let gained = after.cells.without(&before.cells);
         let differing = lost.symmetric_difference(&gained);
         let mut horizon = 4;
         loop {
-            // The cut makes debris, but the same on both boards, and too far off to arrive in time.
+            // Cropping creates debris at the cut. It is the same on both boards, and too far away
+            // to reach the differing cells within `horizon` generations.
             let near = after.edges.tiles_around(&differing, 64 + horizon as i64 / 2);
             let [before, after] =
                 [before, after].map(|board| board.with_cells(board.cells.intersection(&near)));
             let [old, new] = [&before, &after].map(|board| Census::take(board, horizon, effort));
             // An object may lie wholly within the cells of one on the other board.
             let mut touched =
-                holding(&old, &lost, &before).cells_at(before.generation, before.edges);
-            touched.add(&holding(&new, &gained, &after).cells_at(after.generation, after.edges));
-            let side = |census: &Census, board: &Pattern, differing: &Cells| {
-                let found = holding(census, &touched, board);
+                objects_touching(&old, &lost, &before).cells_at(before.generation, before.edges);
+            touched.add(
+                &objects_touching(&new, &gained, &after).cells_at(after.generation, after.edges),
+            );
+            let changed_objects = |census: &Census, board: &Pattern, differing: &Cells| {
+                let found = objects_touching(census, &touched, board);
                 let known = found.cells_at(board.generation, board.edges);
                 Census { changing_cells: differing.without(&known).population(), ..found }
             };
-            let changes =
-                Self { removed: side(&old, &before, &lost), added: side(&new, &after, &gained) };
-            let is_spent = horizon * after.cells.population() > effort;
-            if changes.explains_all_cells() || horizon >= longest || is_spent {
+            let changes = Self {
+                removed: changed_objects(&old, &before, &lost),
+                added: changed_objects(&new, &after, &gained),
+            };
+            let is_over_budget = horizon * after.cells.population() > effort;
+            if changes.explains_all_cells() || horizon >= max_period || is_over_budget {
                 return changes;
             }
-            horizon = longest.min(4 * horizon);
+            horizon = max_period.min(4 * horizon);
         }
     }
 
-    /// Whether objects account for every cell that differs.
+    /// Returns whether objects account for every cell that differs.
     pub fn explains_all_cells(&self) -> bool {
         self.removed.changing_cells + self.added.changing_cells == 0
     }
 }
 
-/// The objects on `board` that have any of `cells`.
-fn holding(census: &Census, cells: &Cells, board: &Pattern) -> Census {
-    let has_one = |object: &&Object| {
-        let mut own = object.cells_at(board.generation).filter_map(|at| board.edges.resolve(at));
-        own.any(|cell| cells.contains(cell))
+/// Returns the objects of `census`, which was taken on `board`, that contain any of `cells`.
+fn objects_touching(census: &Census, cells: &Cells, board: &Pattern) -> Census {
+    let touches = |object: &&Object| {
+        let mut object_cells =
+            object.cells_at(board.generation).filter_map(|at| board.edges.resolve(at));
+        object_cells.any(|cell| cells.contains(cell))
     };
-    Census { objects: census.objects.iter().filter(has_one).cloned().collect(), changing_cells: 0 }
+    Census { objects: census.objects.iter().filter(touches).cloned().collect(), changing_cells: 0 }
 }

@@ -1,60 +1,72 @@
-//! Whether any two objects on the open plane will ever come close.
+//! Predicts whether any two objects on the unbounded plane will ever come close to each other.
 //!
-//! Only objects of different velocity can. For each two velocities, the objects are swept across
-//! their relative motion, so each is compared with just the likeliest one in its lane.
+//! Only objects with different velocities can. For each pair of velocities, a sweep runs at right
+//! angles to the relative motion, and compares each object with the likeliest one in its lane.
 
 use std::collections::{BTreeMap, BinaryHeap};
 
 use super::{Cycle, Object, cycle::gcd};
-use crate::life::Area;
+use crate::life::{Area, Offset};
 
-/// It may say so of a near miss, until the two have passed each other.
+/// Returns whether any two objects may collide after `generation`. A near miss may count as a
+/// collision until the two objects have passed each other.
 pub fn any_may_collide(objects: &[Object], generation: u64) -> bool {
-    let mut fleets: BTreeMap<Velocity, Vec<Area>> = BTreeMap::new();
+    let mut by_velocity: BTreeMap<Velocity, Vec<Area>> = BTreeMap::new();
     for object in objects {
-        // Moving the boxes smoothly instead of by whole periods is off by at most one shift each.
+        // The sweep moves each box smoothly, not by whole periods. The margin covers that error,
+        // which is at most one period's displacement.
         let area = object
             .envelope_at(generation)
             .grown(object.cycle().displacement.chebyshev_length() + 1);
-        fleets.entry(Velocity::of(object.cycle())).or_default().push(area);
+        by_velocity.entry(Velocity::of(object.cycle())).or_default().push(area);
     }
-    fleets.iter().enumerate().any(|(index, (own, chasers))| {
-        let mut others = fleets.iter().take(index);
-        others.any(|(other, targets)| may_meet(chasers, targets, own.relative_to(*other)))
+    by_velocity.iter().enumerate().any(|(index, (velocity, chasers))| {
+        let mut others = by_velocity.iter().take(index);
+        others.any(|(other, targets)| {
+            may_collide(chasers, targets, velocity.direction_relative_to(*other))
+        })
     })
 }
 
-/// Cells along each axis, and the generations that they take, in lowest terms.
+/// A velocity as a fraction in lowest terms.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Velocity([i64; 2], i64);
+pub struct Velocity {
+    /// The cells moved along x and y.
+    cells: [i64; 2],
+    generations: i64,
+}
 
 impl Velocity {
-    pub fn of(Cycle { period, displacement: shift }: Cycle) -> Self {
-        let common = gcd(gcd(shift.dx.unsigned_abs(), shift.dy.unsigned_abs()), period) as i64;
-        Self([shift.dx / common, shift.dy / common], period as i64 / common)
+    pub fn of(Cycle { period, displacement: Offset { dx, dy } }: Cycle) -> Self {
+        let divisor = gcd(gcd(dx.unsigned_abs(), dy.unsigned_abs()), period) as i64;
+        Self { cells: [dx / divisor, dy / divisor], generations: period as i64 / divisor }
     }
 
-    /// Only the direction is right.
-    fn relative_to(self, other: Self) -> [i128; 2] {
-        [0, 1].map(|axis| i128::from(self.0[axis] * other.1 - other.0[axis] * self.1))
+    /// Returns the direction of this velocity as seen from `other`. Its length means nothing.
+    fn direction_relative_to(self, other: Self) -> [i128; 2] {
+        [0, 1].map(|axis| {
+            i128::from(self.cells[axis] * other.generations - other.cells[axis] * self.generations)
+        })
     }
 }
 
-/// Whether a chaser that goes `way` runs into a target that stays.
-fn may_meet(chasers: &[Area], targets: &[Area], way: [i128; 2]) -> bool {
-    let lane = |area: &Area| extent(area, [way[1], -way[0]]);
+/// Returns whether any of `chasers`, moving in `direction`, runs into a stationary target.
+fn may_collide(chasers: &[Area], targets: &[Area], direction: [i128; 2]) -> bool {
+    let lane = |area: &Area| project(area, [direction[1], -direction[0]]);
     let mut all: Vec<_> = (chasers.iter().map(|area| (lane(area), 0, area)))
         .chain(targets.iter().map(|area| (lane(area), 1, area)))
         .collect();
     all.sort_unstable_by_key(|(lane, ..)| lane.0);
 
-    // The hindmost chaser and the foremost target come first, each with the end of its lane.
-    let mut open = [BinaryHeap::new(), BinaryHeap::new()];
+    // Heap 0 holds the chasers in the current lane, rearmost on top, and heap 1 the targets,
+    // foremost on top. Each entry also has the end of its lane, so that it can be dropped after
+    // that.
+    let mut heaps = [BinaryHeap::new(), BinaryHeap::new()];
     all.into_iter().any(|((left, right), side, area)| {
-        let (rear, front) = extent(area, way);
+        let (rear, front) = project(area, direction);
         let lead = [-rear, front][side];
-        open[side].push((lead, right));
-        let others = &mut open[1 - side];
+        heaps[side].push((lead, right));
+        let others = &mut heaps[1 - side];
         while others.peek().is_some_and(|&(_, end)| end < left) {
             others.pop();
         }
@@ -62,8 +74,8 @@ fn may_meet(chasers: &[Area], targets: &[Area], way: [i128; 2]) -> bool {
     })
 }
 
-/// The least and the greatest product of `axis` with a cell of `area`.
-fn extent(area: &Area, axis: [i128; 2]) -> (i128, i128) {
+/// Returns the least and the greatest dot product of `axis` with a cell of `area`.
+fn project(area: &Area, axis: [i128; 2]) -> (i128, i128) {
     let ends = |low: i64, high: i64, scale: i128| {
         let (a, b) = (i128::from(low) * scale, i128::from(high) * scale);
         (a.min(b), a.max(b))

@@ -1,4 +1,4 @@
-//! Patterns that return to their own shape.
+//! Detects and describes periodic patterns: still lifes, oscillators and spaceships.
 
 use std::fmt;
 
@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::life::{Area, BitPlanes, Cells, MemoryLimit, Offset, Pattern, Universe};
 
-/// After `period` generations the same cells are back, moved by `shift`.
+/// How a pattern repeats: after `period` generations the same cells are back, moved by
+/// `displacement`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cycle {
     pub period: u64,
@@ -18,6 +19,7 @@ impl Cycle {
         self.displacement != Offset::ZERO
     }
 
+    /// Returns `"still life"`, `"oscillator"` or `"spaceship"`.
     pub fn kind(self) -> &'static str {
         match self.period {
             _ if self.moves() => "spaceship",
@@ -26,37 +28,38 @@ impl Cycle {
         }
     }
 
-    /// The phase `elapsed` generations on, and the way come in whole periods. A count that has
-    /// wrapped round goes back in time.
+    /// Returns the phase after `elapsed` generations, and the displacement over the whole periods
+    /// in that time. `elapsed` is read as signed, so a wrapping subtraction can go back in time.
     pub fn phase_and_offset(self, elapsed: u64) -> (usize, Offset) {
-        let (elapsed, period) = (elapsed as i64, self.period as i64);
+        let elapsed = elapsed as i64;
+        let period = self.period as i64;
         (elapsed.rem_euclid(period) as usize, self.displacement * elapsed.div_euclid(period))
     }
 
-    /// The way come within a period, at an even pace.
+    /// Returns the displacement `time` generations into a period, as if the speed were constant.
     pub fn displacement_after(self, time: i64) -> Offset {
         let period = self.period as i64;
         Offset::new(self.displacement.dx * time / period, self.displacement.dy * time / period)
     }
 
-    /// `c/4 diagonal`, for one that moves.
+    /// Returns a spaceship's speed and direction, such as `c/4 diagonal`.
     pub fn speed(self) -> String {
         let (dx, dy) = (self.displacement.dx.unsigned_abs(), self.displacement.dy.unsigned_abs());
         let (far, near) = (dx.max(dy), dx.min(dy));
         if near != 0 && near != far {
             return format!("({far},{near})c/{} oblique", self.period);
         }
-        let common = gcd(far, self.period);
-        let cells = if far == common { String::new() } else { (far / common).to_string() };
-        let time = if self.period == common {
+        let divisor = gcd(far, self.period);
+        let cells = if far == divisor { String::new() } else { (far / divisor).to_string() };
+        let time = if self.period == divisor {
             String::new()
         } else {
-            format!("/{}", self.period / common)
+            format!("/{}", self.period / divisor)
         };
         format!("{cells}c{time} {}", if near == 0 { "orthogonal" } else { "diagonal" })
     }
 
-    /// What it does, for someone who has none of the terms.
+    /// Describes the motion without Life's jargon, such as `travels diagonally`.
     pub fn plain_description(self) -> String {
         match (self.displacement.dx.abs(), self.displacement.dy.abs()) {
             (0, 0) if self.period == 1 => "never changes".into(),
@@ -68,7 +71,7 @@ impl Cycle {
     }
 }
 
-/// `still life`, `period 3` or `spaceship, c/4 diagonal`.
+/// Writes, for example, `still life`, `period 3` or `spaceship, c/4 diagonal`.
 impl fmt::Display for Cycle {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self.period {
@@ -87,7 +90,7 @@ pub fn lcm(a: u64, b: u64) -> u64 {
     (a / gcd(a, b)).saturating_mul(b)
 }
 
-/// A pattern to be recognised when it comes round again.
+/// Recognises when a running universe is back at the pattern that it started from.
 pub struct CycleDetector<'a> {
     pattern: &'a Pattern,
     population: u64,
@@ -99,44 +102,47 @@ impl<'a> CycleDetector<'a> {
         Self { pattern, population: pattern.population(), bounds: pattern.bounds() }
     }
 
-    /// The cycle, if `universe`, which has run on from this pattern, has just completed one.
+    /// Returns the cycle if `universe`, which has run on from the starting pattern, has just
+    /// completed one. `population` is the universe's, which the caller has already counted.
     pub fn completed_cycle(&self, universe: &Universe, population: u64) -> Option<Cycle> {
-        let Pattern { cells, extra: marks, rule, edges, generation } = self.pattern;
+        let Pattern { cells, extra, rule, edges, generation } = self.pattern;
         let period = universe.generation() - generation;
         if rule.background_alternates() && period % 2 == 1 || population != self.population {
             return None;
         }
-        let shift = universe.bounds()?.min - self.bounds?.min;
-        // Along a bounded axis, a move cannot go on for ever in the same way.
-        let is_free = |step: i64, length: u64| step == 0 || length == 0;
-        let is_free =
-            is_free(shift.dx, edges.size().width) && is_free(shift.dy, edges.size().height);
-        let moved =
-            || BitPlanes { live: cells.moved(shift), extra: marks.map(|plane| plane.moved(shift)) };
-        (is_free && moved() == universe.bit_planes())
-            .then_some(Cycle { period, displacement: shift })
+        let displacement = universe.bounds()?.min - self.bounds?.min;
+        // A pattern cannot keep moving along a bounded axis. An unbounded axis has length 0.
+        let axis_allows = |step: i64, length: u64| step == 0 || length == 0;
+        let can_repeat = axis_allows(displacement.dx, edges.size().width)
+            && axis_allows(displacement.dy, edges.size().height);
+        let moved = || BitPlanes {
+            live: cells.moved(displacement),
+            extra: extra.map(|plane| plane.moved(displacement)),
+        };
+        (can_repeat && moved() == universe.bit_planes()).then_some(Cycle { period, displacement })
     }
 }
 
-/// The cycle that `pattern` is already in, if its period is at most `longest`.
-pub fn find_cycle(pattern: &Pattern, longest: u64) -> Option<Cycle> {
-    let origin = CycleDetector::new(pattern);
+/// Returns the cycle that `pattern` is already in, if its period is at most `max_period`.
+pub fn find_cycle(pattern: &Pattern, max_period: u64) -> Option<Cycle> {
+    let detector = CycleDetector::new(pattern);
     let mut universe = Universe::with_limit(pattern, MemoryLimit::UNLIMITED);
-    for _ in 0..longest {
+    for _ in 0..max_period {
         universe.advance(1).ok()?;
         let population = universe.population();
-        if let Some(cycle) = origin.completed_cycle(&universe, population) {
+        if let Some(cycle) = detector.completed_cycle(&universe, population) {
             return Some(cycle);
         }
-        // What has outgrown its start this far is not about to shrink back into it.
-        if population > 64 * origin.population + 1000 {
+        // A pattern that has grown this much is very unlikely to return to its start.
+        if population > 64 * detector.population + 1000 {
             return None;
         }
     }
     None
 }
 
-/// The cells of each generation, starting with the present one, of a pattern that stays small.
+/// Yields the live cells of each generation, starting with `pattern` itself. There is no memory
+/// limit, so the pattern must stay small.
 pub fn generations_of(pattern: &Pattern) -> impl Iterator<Item = Cells> + use<> {
     let mut universe = Universe::with_limit(pattern, MemoryLimit::UNLIMITED);
     std::iter::successors(Some(pattern.cells.clone()), move |_| {

@@ -1,5 +1,7 @@
-//! The guns, puffers and rakes on a board. Each group of restless cells is run by itself, so one
-//! is known whatever becomes of its output.
+//! Finds the emitters on a board: its guns, puffers and rakes.
+//!
+//! Each group of changing cells is run alone, so an emitter is recognised whatever becomes of its
+//! output on the real board.
 
 use std::hash::BuildHasher;
 
@@ -7,53 +9,77 @@ use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Census, LinearGrowth, Object, collision::Velocity, cycle::generations_of, lineage::Lineage,
+    Census, Cycle, LinearGrowth, Object, collision::Velocity, cycle::generations_of,
+    lineage::Lineage,
 };
 use crate::life::{Area, Cells, Edges, Offset, Pattern, Pos, Universe};
 
-/// For how long cells are followed, to see which belong together.
+/// The numbers of generations after which cells are grouped by their influence on each other.
 const HORIZONS: [u64; 4] = [32, 64, 128, 256];
-/// What the output meets within so many generations counts as a part of its source.
-const MUZZLE: u64 = 32;
-/// Cell-generations that are followed.
+/// Anything that the output meets within this many generations counts as part of the emitter.
+const ATTACHMENT_TIME: u64 = 32;
+/// The cell-generations that one census or lineage may follow.
 const CENSUS_EFFORT: u64 = 1_000_000;
-const WITNESSES: usize = 12;
+/// The most sample cells that are kept for each phase.
+const MAX_SAMPLES: usize = 12;
 
+/// A gun, a puffer or a rake, at its position on a board.
 #[derive(Serialize, Deserialize)]
 pub struct Emitter {
-    /// What it is called. Empty until someone who knows the library says.
+    /// The name that is shown. It starts empty, because this module cannot see the pattern library.
     pub label: String,
     pub growth: LinearGrowth,
-    /// One phase, without what it has given off.
+    /// One phase of the emitter, without its output.
     pub core: Pattern,
     bounds: Area,
-    /// For each phase, a few cells that have just been born.
-    witnesses: Vec<Vec<Pos>>,
+    /// For each phase, a few cells that have just been born. [`Self::is_present`] looks for them.
+    sample_cells: Vec<Vec<Pos>>,
+}
+
+/// An emitter that has been found, and that a longer horizon may replace with a larger one.
+struct EmitterCandidate {
+    emitter: Emitter,
+    /// Any cell of the group that the emitter was found in.
+    cell: Pos,
+    horizon: u64,
+}
+
+impl EmitterCandidate {
+    /// Returns whether the horizon was too short to have shown all the emitter's parts.
+    fn may_be_incomplete(&self) -> bool {
+        self.horizon < self.emitter.growth.cycle.period + ATTACHMENT_TIME
+    }
 }
 
 impl Emitter {
-    /// Searches `board` part by part, within `effort` as [`LinearGrowth::find`] counts it.
+    /// Finds the emitters on `board`, group by group. `effort` is as for [`LinearGrowth::find`].
     pub fn find_all(board: &Pattern, mut effort: u64) -> Vec<Self> {
-        let (mut census, now) = (Census::take(board, 4, u64::MAX), board.generation);
-        let restless = board.cells.without(&census.cells_at(now, board.edges));
+        let mut census = Census::take(board, 4, u64::MAX);
+        let now = board.generation;
+        let changing = board.cells.without(&census.cells_at(now, board.edges));
         // Old output, which may be most of the board, is left out.
-        let near = board.edges.tiles_around(&restless, 32);
+        let near = board.edges.tiles_around(&changing, 32);
         let is_near = |cell| board.edges.resolve(cell).is_some_and(|at| near.contains(at));
         census.objects.retain(|object| !object.cells_at(now).any(is_near));
         let board = &board.with_cells(board.cells.without(&census.cells_at(now, board.edges)));
 
-        let (mut lineage, mut looked, mut followed) = (Lineage::new(board, 2), 0, 0);
-        // With each, a cell of its group and the horizon that it was found at.
-        let mut found: Vec<(Self, Pos, u64)> = Vec::new();
+        let mut lineage = Lineage::by_influence(board);
+        let mut elapsed = 0;
+        let mut census_effort_spent = 0;
+        let mut found: Vec<EmitterCandidate> = Vec::new();
         let mut tried = Vec::new();
-        for horizon in HORIZONS.into_iter().filter(|_| !restless.is_empty()) {
-            while looked < horizon && followed < CENSUS_EFFORT && lineage.advance().is_ok() {
-                (looked, followed) = (looked + 1, followed + lineage.population());
+        for horizon in HORIZONS.into_iter().filter(|_| !changing.is_empty()) {
+            while elapsed < horizon
+                && census_effort_spent < CENSUS_EFFORT
+                && lineage.advance().is_ok()
+            {
+                elapsed += 1;
+                census_effort_spent += lineage.population();
             }
             for group in lineage.groups() {
                 let key = (group[0], group.len());
                 if effort == 0
-                    || !group.iter().any(|&cell| restless.contains(cell))
+                    || !group.iter().any(|&cell| changing.contains(cell))
                     || tried.contains(&key)
                 {
                     continue;
@@ -61,107 +87,118 @@ impl Emitter {
                 tried.push(key);
                 let cells: Cells = group.into_iter().collect();
                 let inside: Vec<_> =
-                    (0..found.len()).filter(|&at| cells.contains(found[at].1)).collect();
-                let is_open = |at: usize| found[at].2 < found[at].0.growth.cycle.period + MUZZLE;
-                if inside.len() > 1 || !inside.iter().all(|&at| is_open(at)) {
+                    (0..found.len()).filter(|&at| cells.contains(found[at].cell)).collect();
+                if inside.len() > 1 || !inside.iter().all(|&at| found[at].may_be_incomplete()) {
                     continue;
                 }
                 let alone = Pattern { edges: Edges::OPEN, ..board.with_cells(cells) };
                 let width =
                     alone.cells.bounds().map_or(0, |area| (area.max - area.min).chebyshev_length());
                 let generations = 12 * horizon + 10 * width as u64 + 300;
-                let source = Self::find(&alone, generations, &mut effort);
-                if let Some(source) = source.filter(|source| {
-                    source.is_present(board.generation, |cell| board.cells.contains(cell))
-                }) {
+                if let Some(emitter) = Self::find(&alone, generations, &mut effort)
+                    && emitter.is_present(board.generation, |cell| board.cells.contains(cell))
+                {
                     inside.into_iter().for_each(|at| drop(found.swap_remove(at)));
-                    found.push((source, key.0, horizon));
+                    found.push(EmitterCandidate { emitter, cell: key.0, horizon });
                 }
             }
         }
-        found.into_iter().map(|(source, ..)| source).collect()
+        found.into_iter().map(|candidate| candidate.emitter).collect()
     }
 
-    /// What `pattern` as a whole is, or turns into.
+    /// Returns the emitter that `pattern` as a whole is, or turns into within `generations`.
     pub fn find(pattern: &Pattern, generations: u64, effort: &mut u64) -> Option<Self> {
         let growth = LinearGrowth::find(pattern, generations, effort)?;
         let core = core_of(&growth)?;
-        let (bounds, cycle) = (core.cells.bounds()?, growth.cycle);
+        let bounds = core.cells.bounds()?;
+        let cycle = growth.cycle;
         let mut before = core.cells.clone();
         let phases = (1..=cycle.period).zip(generations_of(&core).skip(1)).map(|(time, cells)| {
             let area = bounds.moved(cycle.displacement_after(time as i64));
-            let mut born: Vec<Pos> = cells.without(&before).within(area).iter().collect();
+            let born = cells.without(&before).within(area).iter().collect();
             before = cells;
-            // The front is there from the start, before any exhaust has built up behind it.
-            let along = |cell: Pos| {
-                (cell - area.min).dx * cycle.displacement.dx
-                    + (cell - area.min).dy * cycle.displacement.dy
-            };
-            born.sort_by_key(|&cell| (-along(cell), FxBuildHasher.hash_one(cell)));
-            born.truncate(WITNESSES.min(born.len().div_ceil(if cycle.moves() { 2 } else { 1 })));
-            born
+            choose_samples(born, area.min, cycle)
         });
-        Some(Self { label: String::new(), witnesses: phases.collect(), growth, core, bounds })
+        Some(Self { label: String::new(), sample_cells: phases.collect(), growth, core, bounds })
     }
 
-    /// Whether it is there in `generation`, on a board whose cells `is_alive` tells.
+    /// Returns whether the emitter is running in `generation`, on the board that `is_alive` reads.
     pub fn is_present(&self, generation: u64, is_alive: impl Fn(Pos) -> bool) -> bool {
-        let (phase, place) = self.phase_and_offset(generation.wrapping_sub(1));
-        let witnesses = &self.witnesses[phase];
-        // A file often leaves out the sparks.
-        2 * witnesses.iter().filter(|&&cell| is_alive(cell + place)).count() > witnesses.len()
+        let (phase, offset) = self.phase_and_offset(generation.wrapping_sub(1));
+        let sample_cells = &self.sample_cells[phase];
+        // A majority is enough, because a pattern file often leaves out the sparks.
+        2 * sample_cells.iter().filter(|&&cell| is_alive(cell + offset)).count()
+            > sample_cells.len()
     }
 
-    /// Where its core is, give or take a spark.
+    /// Returns the core's bounding box in `generation`, give or take a spark.
     pub fn area_at(&self, generation: u64) -> Area {
-        let (phase, place) = self.phase_and_offset(generation);
-        self.bounds.moved(place + self.growth.cycle.displacement_after(phase as i64))
+        let (phase, offset) = self.phase_and_offset(generation);
+        self.bounds.moved(offset + self.growth.cycle.displacement_after(phase as i64))
     }
 
-    /// The phase, and the way that it has come by the start of that period.
+    /// Returns the phase in `generation`, and how far the core had moved when that period began.
     pub fn phase_and_offset(&self, generation: u64) -> (usize, Offset) {
         self.growth.cycle.phase_and_offset(generation.wrapping_sub(self.core.generation))
     }
 
-    /// The cells of its core in `generation`.
+    /// Returns the cells of the core in `generation`.
     pub fn cells_at(&self, generation: u64) -> Cells {
-        let (phase, place) = self.phase_and_offset(generation);
-        let cells = generations_of(&self.core).nth(phase).unwrap_or_default().moved(place);
-        let (area, now) =
-            (self.area_at(generation), Pattern { generation, ..self.core.with_cells(cells) });
+        let (phase, offset) = self.phase_and_offset(generation);
+        let cells = generations_of(&self.core).nth(phase).unwrap_or_default().moved(offset);
+        let area = self.area_at(generation);
+        let now = Pattern { generation, ..self.core.with_cells(cells) };
         let mut output = Census::take(&now, self.growth.longest_emitted_period(), CENSUS_EFFORT);
         let is_clear =
             |object: &Object| object.envelope_at(generation).intersection(area).is_none();
-        output.objects.retain(|object| is_clear(object) && !keeps_up(object, &self.growth));
+        output.objects.retain(|object| is_clear(object) && !moves_with_core(object, &self.growth));
         now.cells.without(&output.cells_at(generation, Edges::OPEN))
     }
 }
 
-fn keeps_up(object: &Object, growth: &LinearGrowth) -> bool {
+/// Picks a few of the cells just `born` in a core whose top-left cell is `corner`. A moving core's
+/// front is preferred, because it is there from the start, before any exhaust has built up.
+fn choose_samples(mut born: Vec<Pos>, corner: Pos, cycle: Cycle) -> Vec<Pos> {
+    let Offset { dx, dy } = cycle.displacement;
+    let distance_ahead = |cell: Pos| (cell - corner).dx * dx + (cell - corner).dy * dy;
+    born.sort_by_key(|&cell| (-distance_ahead(cell), FxBuildHasher.hash_one(cell)));
+    born.truncate(MAX_SAMPLES.min(born.len().div_ceil(if cycle.moves() { 2 } else { 1 })));
+    born
+}
+
+fn moves_with_core(object: &Object, growth: &LinearGrowth) -> bool {
     Velocity::of(object.cycle()) == Velocity::of(growth.cycle)
 }
 
-/// The board without the objects that get away from the core for good, or that only lie near it.
+/// Returns the growing board without the objects that leave the core for good, and without
+/// bystanders, which keep pace with the core but never interact with it.
 fn core_of(growth: &LinearGrowth) -> Option<Pattern> {
-    let (board, now) = (&growth.board, growth.board.generation);
-    let free = Census::take(board, growth.longest_emitted_period().max(64), CENSUS_EFFORT);
-    let active = board.cells.without(&free.cells_at(now, Edges::OPEN)).bounds()?;
+    let board = &growth.board;
+    let now = board.generation;
+    let census = Census::take(board, growth.longest_emitted_period().max(64), CENSUS_EFFORT);
+    let active = board.cells.without(&census.cells_at(now, Edges::OPEN)).bounds()?;
     let mut later = Universe::new(board);
     later
         .advance(4 * (active.max - active.min).chebyshev_length() as u64 + 2 * growth.cycle.period)
         .ok()?;
-    let lasts =
+    let survives =
         |object: &Object| object.cells_at(later.generation()).all(|cell| later.is_alive(cell));
-    let (mut bystanders, mut leaving) = (Census::default(), Census::default());
-    (bystanders.objects, leaving.objects) =
-        free.objects.into_iter().filter(lasts).partition(|object| keeps_up(object, growth));
+    let mut bystanders = Census::default();
+    let mut leaving = Census::default();
+    (bystanders.objects, leaving.objects) = census
+        .objects
+        .into_iter()
+        .filter(survives)
+        .partition(|object| moves_with_core(object, growth));
     let core = board.with_cells(board.cells.without(&leaving.cells_at(now, Edges::OPEN)));
     for (time, cells) in (now..=now + growth.cycle.period).zip(generations_of(&core)) {
         if bystanders.objects.is_empty() {
             break;
         }
         let rest = cells.symmetric_difference(&bystanders.cells_at(time, Edges::OPEN));
-        bystanders.objects.retain(|own| rest.within(own.envelope_at(time).grown(2)).is_empty());
+        bystanders
+            .objects
+            .retain(|object| rest.within(object.envelope_at(time).grown(2)).is_empty());
     }
     Some(Pattern { cells: core.cells.without(&bystanders.cells_at(now, Edges::OPEN)), ..core })
 }

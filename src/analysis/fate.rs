@@ -1,33 +1,35 @@
-//! What the rule will do to one cell, and why, in words.
+//! Explains in words what the rule will do to one cell, and why.
 
 use crate::{
     life::{CellState, Pos, Rule, RuleFamily, timeline::Snapshot},
     text::counted,
 };
 
+/// What happens to a cell in the next generation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum CellFate {
     Survives,
     Born,
-    /// Fewer neighbours than any survival needs.
+    /// The cell has fewer neighbours than any cell that survives.
     Underpopulated,
-    /// More neighbours than any survival allows.
+    /// The cell has more neighbours than any cell that survives.
     Overpopulated,
-    /// A count or arrangement between those that survive. Conway's rule has none.
+    /// The cell dies of a count or arrangement between those that survive. Life has no such case.
     DiesOtherwise,
     StaysDead,
-    /// A dying cell of a Generations rule, which goes on to its next state.
+    /// The cell is a dying cell of a Generations rule, and goes on to its next state.
     Fades,
-    /// A live cell beside one of History's barriers.
+    /// The cell is alive beside one of History's barriers.
     KilledByBarrier,
     Barrier,
 }
 
-/// The fates under one rule. Under B0 it speaks of the cells shown: those unlike the background.
+/// Explains the fates of cells under one rule. Under a B0 rule, "alive" means a cell that is shown,
+/// which is one that differs from the background.
 #[derive(Clone, Copy)]
 pub struct RuleExplainer {
     rule: Rule,
-    /// The least and the greatest count with which a cell can survive.
+    /// The least and the greatest neighbour count with which a cell can survive.
     survivable: Option<(u32, u32)>,
 }
 
@@ -39,16 +41,19 @@ impl RuleExplainer {
         Self { rule, survivable: counts().next().zip(counts().next_back()) }
     }
 
-    /// A cell's fate and its number of live neighbours.
+    /// Returns a cell's fate and its number of live neighbours.
     pub fn fate_of(&self, board: &Snapshot, cell: Pos) -> (CellFate, u32) {
-        let (ink, neighbours) = (board.state_at(cell), board.neighbours(cell));
-        let around: u8 = (0..8).map(|bit| u8::from(neighbours[bit].has_plane(0)) << bit).sum();
-        let alive = ink.has_plane(0);
-        let count = around.count_ones();
-        let lives = self.rule.lives(alive, around) && board.ruleset().edges.area().contains(cell);
+        let state = board.state_at(cell);
+        let neighbours = board.neighbours(cell);
+        let neighbour_bits: u8 =
+            (0..8).map(|bit| u8::from(neighbours[bit].has_plane(0)) << bit).sum();
+        let alive = state.has_plane(0);
+        let count = neighbour_bits.count_ones();
+        let lives =
+            self.rule.lives(alive, neighbour_bits) && board.ruleset().edges.area().contains(cell);
         let fate = match (alive, lives, self.survivable) {
-            _ if ink.has_plane(CellState::BARRIER_PLANE) => CellFate::Barrier,
-            (false, ..) if ink != CellState::DEAD && self.rule.family.is_generations() => {
+            _ if state.has_plane(CellState::BARRIER_PLANE) => CellFate::Barrier,
+            (false, ..) if state != CellState::DEAD && self.rule.family.is_generations() => {
                 CellFate::Fades
             }
             (true, ..)
@@ -66,12 +71,14 @@ impl RuleExplainer {
         (fate, count)
     }
 
-    /// The fates that this rule can deal, each with its name and its condition.
+    /// Returns the fates that are possible under this rule, each with its name and its condition.
     pub fn legend(&self) -> Vec<(CellFate, &'static str, String)> {
-        let (size, afterlife) = (self.rule.neighbourhood.size(), self.rule.family);
+        let size = self.rule.neighbourhood.size();
+        let family = self.rule.family;
         let (least, most) = self.survivable.unwrap_or((0, size));
         let has_gaps =
             (least..=most).any(|count| self.rule.outcome_for_count(true, count) != Some(true));
+        // Each entry starts with whether the fate is possible.
         let entries = [
             (
                 least > 0,
@@ -79,7 +86,12 @@ impl RuleExplainer {
                 "Dies of under-population",
                 format!("fewer than {}", counted(least, "neighbour")),
             ),
-            (self.survivable.is_some(), CellFate::Survives, "Survives", self.condition(true)),
+            (
+                self.survivable.is_some(),
+                CellFate::Survives,
+                "Survives",
+                self.condition_for(CellFate::Survives),
+            ),
             (
                 most < size,
                 CellFate::Overpopulated,
@@ -92,15 +104,15 @@ impl RuleExplainer {
                 "Dies",
                 if self.survivable.is_some() { "any other neighbours" } else { "always" }.into(),
             ),
-            (true, CellFate::Born, "Is born", self.condition(false)),
+            (true, CellFate::Born, "Is born", self.condition_for(CellFate::Born)),
             (
-                afterlife.is_generations(),
+                family.is_generations(),
                 CellFate::Fades,
                 "Fades",
-                format!("for {} after dying", counted(afterlife.state_count() - 2, "generation")),
+                format!("for {} after dying", counted(family.state_count() - 2, "generation")),
             ),
             (
-                afterlife == RuleFamily::History,
+                family == RuleFamily::History,
                 CellFate::KilledByBarrier,
                 "Is killed",
                 "beside a grey cell".into(),
@@ -108,12 +120,12 @@ impl RuleExplainer {
         ];
         entries
             .into_iter()
-            .filter(|entry| entry.0)
+            .filter(|(is_possible, ..)| *is_possible)
             .map(|(_, fate, name, condition)| (fate, name, condition))
             .collect()
     }
 
-    /// One sentence on why a cell with `count` neighbours meets `fate`.
+    /// Returns one sentence on why a cell with `count` neighbours meets `fate`.
     pub fn reason(&self, fate: CellFate, count: u32) -> String {
         let alive = !matches!(fate, CellFate::Born | CellFate::StaysDead);
         let arranged = if self.rule.outcome_for_count(alive, count).is_none() {
@@ -144,8 +156,9 @@ impl RuleExplainer {
         }
     }
 
-    /// `2 or 3 neighbours`, for the counts that let a cell in this state live.
-    fn condition(&self, alive: bool) -> String {
+    /// Lists the counts that lead to `fate`, which is `Survives` or `Born`: `2 or 3 neighbours`.
+    fn condition_for(&self, fate: CellFate) -> String {
+        let alive = fate == CellFate::Survives;
         let outcomes = (0..=8).map(|count| (count, self.rule.outcome_for_count(alive, count)));
         let possible: Vec<_> = outcomes.filter(|outcome| outcome.1 != Some(false)).collect();
         let Some(((last, _), others)) = possible.split_last() else { return "never".into() };

@@ -1,4 +1,4 @@
-//! Runs a pattern until it is clear what it is.
+//! Identifies a pattern by running it until it repeats, settles, dies out or grows steadily.
 
 use super::{
     Census, Cycle, LinearGrowth, PopulationTrend, SettledBoard, SettlingBudget,
@@ -9,37 +9,43 @@ use crate::{
     progress::Progress,
 };
 
-/// The population is held against its bound in every so many generations.
-const COUNTED_EVERY: u64 = 16;
+/// The number of generations between checks of the population against `max_growth`.
+const GROWTH_CHECK_INTERVAL: u64 = 16;
 
-/// Where to give up.
+/// The limits at which [`identify`] gives up.
 #[derive(Clone, Copy, Debug)]
 pub struct IdentifyLimits {
+    /// The most generations to run.
     pub max_generations: u64,
-    /// Live cells beyond those at the start.
+    /// The most cells that the pattern may gain over its starting population.
     pub max_growth: u64,
     pub memory: MemoryLimit,
 }
 
 impl IdentifyLimits {
+    /// 100,000 generations, a million new cells, and the default memory limit.
     pub const DEFAULT: Self =
         Self { max_generations: 100_000, max_growth: 1_000_000, memory: MemoryLimit::DEFAULT };
 }
 
+/// What a pattern does in the long run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Behaviour {
-    /// A still life, an oscillator or a spaceship from the start.
+    /// The pattern is a still life, an oscillator or a spaceship from the start.
     Periodic(Cycle),
-    /// `period` is the time after which all of its objects are back in phase.
+    /// The pattern ends up repeating, or as objects that never meet.
     Settles {
+        /// The number of generations after which all of its objects are back in phase.
         period: u64,
     },
+    /// The pattern ends up empty.
     DiesOut,
-    /// Still changing at a bound, or sure to be.
+    /// The pattern was still changing at a limit, or is certain to be, as a gun is.
     Unsettled,
 }
 
 impl Behaviour {
+    /// Returns the period of a pattern that is periodic or settles.
     pub fn period(self) -> Option<u64> {
         match self {
             Self::Periodic(Cycle { period, .. }) | Self::Settles { period } => Some(period),
@@ -48,105 +54,127 @@ impl Behaviour {
     }
 }
 
+/// What [`identify`] found out about a pattern.
 #[derive(Debug)]
 pub struct Identification {
     pub behaviour: Behaviour,
-    /// Generations until it settled or died, or else until the search gave up.
+    /// The number of generations until the pattern settled or died out, or else until the search
+    /// gave up.
     pub lifespan: u64,
-    /// At the lifespan.
+    /// The population after `lifespan` generations.
     pub population: u64,
-    /// Empty if it is unsettled.
+    /// The objects that the pattern ends up as. It is empty if the pattern is unsettled.
     pub census: Census,
-    /// What an unsettled population has long followed, if it is rising.
+    /// The trend of an unsettled pattern's population, if that has long been rising steadily.
     pub trend: Option<PopulationTrend>,
+    /// The period, speed and output of a gun, a puffer or a rake.
     pub growth: Option<LinearGrowth>,
 }
 
 impl Identification {
-    fn new(outcome: Behaviour, lifespan: u64, population: u64, census: Census) -> Self {
-        Self { behaviour: outcome, lifespan, population, census, trend: None, growth: None }
+    fn new(behaviour: Behaviour, lifespan: u64, population: u64, census: Census) -> Self {
+        Self { behaviour, lifespan, population, census, trend: None, growth: None }
     }
 
+    /// Returns the result for a `universe` that is still changing after `age` generations.
     pub fn unsettled(universe: &Universe, age: u64) -> Self {
         Self::new(Behaviour::Unsettled, age, universe.population(), Census::default())
     }
 }
 
-/// A gun, a puffer or a rake is not run to the bounds, but reported as it would be there.
+/// Runs `pattern` until it is clear what it is, or until it reaches one of the `limits`.
+///
+/// A gun, a puffer or a rake is run only until it is recognised. Its lifespan and population are
+/// then extrapolated to the limit that it would reach first.
 pub fn identify(
     pattern: &Pattern,
-    bounds: IdentifyLimits,
+    limits: IdentifyLimits,
     progress: &Progress,
 ) -> Result<Identification, EngineError> {
-    let mut report = identify_or_give_up(pattern, bounds, progress, |_| false)?;
-    let (age, most) =
-        (report.lifespan, pattern.cells.population().saturating_add(bounds.max_growth));
-    let is_overgrown = age.is_multiple_of(COUNTED_EVERY) && report.population > most;
+    let mut result = identify_or_give_up(pattern, limits, progress, |_| false)?;
+    let age = result.lifespan;
+    let max_population = pattern.cells.population().saturating_add(limits.max_growth);
+    let is_overgrown =
+        age.is_multiple_of(GROWTH_CHECK_INTERVAL) && result.population > max_population;
     if let Some(trend) =
-        report.trend.as_ref().filter(|_| age < bounds.max_generations && !is_overgrown)
+        result.trend.as_ref().filter(|_| age < limits.max_generations && !is_overgrown)
     {
-        let overgrown = trend.first_above(most, COUNTED_EVERY - age % COUNTED_EVERY, COUNTED_EVERY);
-        let rest = overgrown.unwrap_or(u64::MAX).min(bounds.max_generations - age);
-        (report.lifespan, report.population) = (age + rest, trend.value_after(rest));
+        let until_overgrown = trend.first_above(
+            max_population,
+            GROWTH_CHECK_INTERVAL - age % GROWTH_CHECK_INTERVAL,
+            GROWTH_CHECK_INTERVAL,
+        );
+        let remaining = until_overgrown.unwrap_or(u64::MAX).min(limits.max_generations - age);
+        result.lifespan = age + remaining;
+        result.population = trend.value_after(remaining);
     }
-    Ok(report)
+    Ok(result)
 }
 
-/// Asks `gives_up` now and then, and reports the pattern as unsettled if it does.
+/// Identifies `pattern` as [`identify`] does, but without extrapolating. Calls `should_give_up` now
+/// and then, and reports the pattern as unsettled if that returns true.
 pub fn identify_or_give_up(
     pattern: &Pattern,
-    bounds: IdentifyLimits,
+    limits: IdentifyLimits,
     progress: &Progress,
-    gives_up: impl Fn(&Universe) -> bool,
+    should_give_up: impl Fn(&Universe) -> bool,
 ) -> Result<Identification, EngineError> {
-    let (origin, mut watch) =
-        (CycleDetector::new(pattern), PopulationLog::new(pattern, bounds.memory));
-    let at_first = pattern.cells.population();
-    let mut universe = Universe::with_limit(pattern, bounds.memory);
-    let (mut age, mut is_overgrown) = (0, false);
-    progress.set_total(bounds.max_generations);
+    let detector = CycleDetector::new(pattern);
+    let mut log = PopulationLog::new(pattern, limits.memory);
+    let initial_population = pattern.cells.population();
+    let mut universe = Universe::with_limit(pattern, limits.memory);
+    let mut age = 0;
+    let mut is_overgrown = false;
+    progress.set_total(limits.max_generations);
     loop {
-        if gives_up(&universe) {
+        if should_give_up(&universe) {
             return Ok(Identification::unsettled(&universe, age));
         }
-        let is_last = is_overgrown || age >= bounds.max_generations;
-        let trend = watch.trend().filter(|trend| trend.min_gain() > 0);
-        let growth = trend.as_ref().and_then(|trend| watch.find_growth(&universe, trend, is_last));
-        if growth.is_some() || is_overgrown || is_last && trend.is_some() {
+        let is_at_limit = is_overgrown || age >= limits.max_generations;
+        let trend = log.trend().filter(|trend| trend.min_gain() > 0);
+        let growth = match &trend {
+            Some(trend) if is_at_limit => log.find_probable_growth(&universe, trend),
+            Some(trend) => log.find_growth(&universe, trend),
+            None => None,
+        };
+        if growth.is_some() || is_overgrown || is_at_limit && trend.is_some() {
             return Ok(Identification {
                 trend,
                 growth,
                 ..Identification::unsettled(&universe, age)
             });
         }
-        let patience = SettlingBudget::for_age(age, bounds.memory);
-        if age < 1024 || is_last || watch.may_repeat(patience.window) {
-            // The check runs a board of its own, for which this one makes room.
-            let (board, unsettled) =
-                (universe.pattern(), Identification::unsettled(&universe, age));
+        let budget = SettlingBudget::for_age(age, limits.memory);
+        if age < 1024 || is_at_limit || log.may_repeat(budget.window) {
+            let board = universe.pattern();
+            let unsettled = Identification::unsettled(&universe, age);
+            // The check runs a universe of its own, so this one's memory is freed first.
             drop(universe);
-            // A board that is too large for the last census has given no sign that it needs one.
-            let last_try =
-                || is_last.then(|| SettledBoard::check_long_periods(&board, patience).ok()?)?;
-            match SettledBoard::check(&board, patience)?.or_else(last_try) {
-                Some(settled) => return report_settled(pattern, settled, bounds.memory),
-                None if is_last => return Ok(unsettled),
-                None => universe = Universe::with_limit(&board, bounds.memory),
+            let mut settled = SettledBoard::check(&board, budget)?;
+            if settled.is_none() && is_at_limit {
+                // Running out of memory here is no error, since nothing suggests a settled board.
+                settled = SettledBoard::check_long_periods(&board, budget).ok().flatten();
+            }
+            match settled {
+                Some(settled) => return identify_settled(pattern, settled, limits.memory),
+                None if is_at_limit => return Ok(unsettled),
+                None => universe = Universe::with_limit(&board, limits.memory),
             }
         }
-        for _ in 0..(age / 2 + 32).min(bounds.max_generations - age) {
+        // The checks above are costly, so the interval between them grows with the age.
+        for _ in 0..(age / 2 + 32).min(limits.max_generations - age) {
             universe.advance(1)?;
             age += 1;
             let population = universe.population();
-            watch.record(population);
-            if let Some(cycle) = origin.completed_cycle(&universe, population) {
+            log.record(population);
+            if let Some(cycle) = detector.completed_cycle(&universe, population) {
                 let census =
-                    Census::take_with_limit(pattern, cycle.period.max(4), u64::MAX, bounds.memory)?;
+                    Census::take_with_limit(pattern, cycle.period.max(4), u64::MAX, limits.memory)?;
                 return Ok(Identification::new(Behaviour::Periodic(cycle), 0, population, census));
             }
             progress.set_done(age);
-            is_overgrown = age.is_multiple_of(COUNTED_EVERY)
-                && population.saturating_sub(at_first) > bounds.max_growth;
+            is_overgrown = age.is_multiple_of(GROWTH_CHECK_INTERVAL)
+                && population.saturating_sub(initial_population) > limits.max_growth;
             if is_overgrown {
                 break;
             }
@@ -154,7 +182,7 @@ pub fn identify_or_give_up(
     }
 }
 
-fn report_settled(
+fn identify_settled(
     pattern: &Pattern,
     settled: SettledBoard,
     limit: MemoryLimit,
@@ -162,10 +190,10 @@ fn report_settled(
     let first = settled.first_settled_pattern(pattern, limit)?;
     let lifespan = first.generation - pattern.generation;
     let population = first.population();
-    let outcome = match settled.cycle() {
+    let behaviour = match settled.cycle() {
         _ if population == 0 => Behaviour::DiesOut,
         Some(cycle) if lifespan == 0 => Behaviour::Periodic(cycle),
         _ => Behaviour::Settles { period: settled.period() },
     };
-    Ok(Identification::new(outcome, lifespan, population, settled.census))
+    Ok(Identification::new(behaviour, lifespan, population, settled.census))
 }

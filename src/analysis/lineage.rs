@@ -5,24 +5,36 @@
 use super::{Cycle, cycle::CycleDetector};
 use crate::life::{Area, CellRun, Edges, LimitError, MemoryLimit, Offset, Pattern, Pos, Universe};
 
-/// A run, and the index of one of its ancestors.
-type Labelled = (CellRun, usize);
+/// A run of cells and its label, the index of one of its ancestors in the starting pattern.
+type LabelledRun = (CellRun, usize);
 
+/// A running pattern, in which every live cell knows which starting cells it descends from.
 pub struct Lineage {
     universe: Universe,
     edges: Edges,
+    /// Live cells within this distance of each other join the same group.
     reach: i64,
-    ancestors: Vec<Labelled>,
+    /// The runs of the starting pattern, each labelled with its own index.
+    ancestors: Vec<LabelledRun>,
     /// A union-find forest over the labels.
     parents: Vec<usize>,
-    living: Vec<Labelled>,
+    /// The runs of the current generation.
+    living: Vec<LabelledRun>,
 }
 
 impl Lineage {
-    /// With a `reach` of 1, groups are cells that touch. With 2, they are cells that share a
-    /// neighbour, and separate groups cannot have influenced each other.
-    pub fn new(pattern: &Pattern, reach: i64) -> Self {
-        let ancestors: Vec<Labelled> = pattern.cells.runs().into_iter().zip(0..).collect();
+    /// Groups the cells that touch.
+    pub fn by_contact(pattern: &Pattern) -> Self {
+        Self::with_reach(pattern, 1)
+    }
+
+    /// Groups the cells that share a neighbour, so separate groups cannot have affected each other.
+    pub fn by_influence(pattern: &Pattern) -> Self {
+        Self::with_reach(pattern, 2)
+    }
+
+    fn with_reach(pattern: &Pattern, reach: i64) -> Self {
+        let ancestors: Vec<LabelledRun> = pattern.cells.runs().into_iter().zip(0..).collect();
         let mut lineage = Self {
             universe: Universe::with_limit(pattern, MemoryLimit::UNLIMITED),
             edges: pattern.edges,
@@ -39,55 +51,67 @@ impl Lineage {
         self.living.iter().map(|(run, _)| run.length).sum()
     }
 
-    /// Each cell of the next generation inherits from the cells around it.
+    /// Advances one generation. Each live cell joins the groups of the cells that were around it.
     pub fn advance(&mut self) -> Result<(), LimitError> {
-        const ORPHAN: usize = usize::MAX;
+        const UNLABELLED: usize = usize::MAX;
         self.universe.advance(1)?;
-        let born = self.universe.live_cells().runs();
-        let mut labels = vec![ORPHAN; born.len()];
+        let next_runs = self.universe.live_cells().runs();
+        let mut labels = vec![UNLABELLED; next_runs.len()];
         for_each_near(
-            born.iter().copied(),
+            next_runs.iter().copied(),
             &self.living,
             self.edges,
             [-1, 1],
             1,
             |index, parent| {
                 labels[index] = match labels[index] {
-                    ORPHAN => parent,
-                    own => join(&mut self.parents, own, parent),
+                    UNLABELLED => parent,
+                    label => join(&mut self.parents, label, parent),
                 }
             },
         );
-        self.living = born.into_iter().zip(labels).filter(|heir| heir.1 != ORPHAN).collect();
+        self.living =
+            next_runs.into_iter().zip(labels).filter(|&(_, label)| label != UNLABELLED).collect();
         self.join_near_cells();
         Ok(())
     }
 
-    /// The cycle, if the cells have just come round to `origin`.
-    pub fn cycle_since(&self, origin: &CycleDetector) -> Option<Cycle> {
-        origin.completed_cycle(&self.universe, self.population())
+    /// Returns the cycle if the cells have just come back to the pattern that `detector` holds.
+    pub fn cycle_since(&self, detector: &CycleDetector) -> Option<Cycle> {
+        detector.completed_cycle(&self.universe, self.population())
     }
 
     /// After one period, joins each cell with the ancestor whose place it has taken.
-    pub fn close_cycle(&mut self, shift: Offset) {
-        let places =
-            self.ancestors.iter().map(|&(run, _)| CellRun { start: run.start + shift, ..run });
-        for_each_near(places, &self.living, Edges::OPEN, [0, 0], 0, |label, heir| {
-            join(&mut self.parents, label, heir);
-        });
+    pub fn close_cycle(&mut self, displacement: Offset) {
+        let moved_ancestors = self
+            .ancestors
+            .iter()
+            .map(|&(run, _)| CellRun { start: run.start + displacement, ..run });
+        for_each_near(
+            moved_ancestors,
+            &self.living,
+            Edges::OPEN,
+            [0, 0],
+            0,
+            |label, descendant| {
+                join(&mut self.parents, label, descendant);
+            },
+        );
     }
 
-    /// The starting cells, by group.
+    /// Returns the starting cells, by group.
     pub fn groups(&mut self) -> Vec<Vec<Pos>> {
-        let (mut groups, mut places) = (Vec::new(), vec![0; self.ancestors.len()]);
+        let mut groups = Vec::new();
+        let mut group_of_root = vec![0; self.ancestors.len()];
         for &(CellRun { start, length }, label) in &self.ancestors {
-            // A root is the first of its group.
-            let root = root(&mut self.parents, label);
+            // A root has the lowest label of its group, so it is visited first.
+            let root = find_root(&mut self.parents, label);
             if root == label {
-                places[root] = groups.len();
+                group_of_root[root] = groups.len();
                 groups.push(Vec::new());
             }
-            groups[places[root]].extend((0..length as i64).map(|dx| start + Offset::new(dx, 0)));
+            groups[group_of_root[root]]
+                .extend((0..length as i64).map(|dx| start + Offset::new(dx, 0)));
         }
         groups
     }
@@ -107,49 +131,52 @@ impl Lineage {
     }
 }
 
-fn last_of(run: CellRun) -> Pos {
+fn last_cell(run: CellRun) -> Pos {
     run.start + Offset::new(run.length as i64 - 1, 0)
 }
 
-/// Visits the index of each of `runs` with the label of each of `others` that lies between `rows`
-/// of it, which are at most three, and within `reach` columns, or within `reach` across a seam.
-/// Both must be in reading order.
+/// Calls `visit` with the index of each of `runs` and the label of each of `others` that is near
+/// it.
+///
+/// Near means within `reach` columns, at a row offset from `above` to `below`, which may span at
+/// most three rows. Across a seam it means within `reach`. Both lists must be in reading order.
 fn for_each_near(
     runs: impl Iterator<Item = CellRun>,
-    others: &[Labelled],
+    others: &[LabelledRun],
     edges: Edges,
     [above, below]: [i64; 2],
     reach: i64,
     mut visit: impl FnMut(usize, usize),
 ) {
-    let mut rests = [others; 3];
+    // For each row offset, the part of `others` that the walk has not yet passed.
+    let mut remaining_by_row = [others; 3];
     for (index, run) in runs.enumerate() {
-        let around = Area::spanning(run.start, last_of(run)).grown(reach);
+        let around = Area::spanning(run.start, last_cell(run)).grown(reach);
         if edges.has_seams() && !edges.area().encloses(around) {
             let outside = around.positions().filter(|&cell| !edges.area().contains(cell));
             for cell in outside.filter_map(|cell| edges.resolve(cell)) {
-                let next = others.get(others.partition_point(|other| last_of(other.0) < cell));
+                let next = others.get(others.partition_point(|other| last_cell(other.0) < cell));
                 next.iter()
                     .filter(|other| other.0.start <= cell)
                     .for_each(|other| visit(index, other.1));
             }
         }
-        for (dy, rest) in (above..=below).zip(&mut rests) {
-            let (from, to) =
-                (run.start + Offset::new(-reach, dy), last_of(run) + Offset::new(reach, dy));
-            while let [(first, _), later @ ..] = *rest
-                && last_of(*first) < from
+        for (dy, remaining) in (above..=below).zip(&mut remaining_by_row) {
+            let from = run.start + Offset::new(-reach, dy);
+            let to = last_cell(run) + Offset::new(reach, dy);
+            while let [(first, _), later @ ..] = *remaining
+                && last_cell(*first) < from
             {
-                *rest = later;
+                *remaining = later;
             }
-            for &(_, label) in rest.iter().take_while(|(other, _)| other.start <= to) {
+            for &(_, label) in remaining.iter().take_while(|(other, _)| other.start <= to) {
                 visit(index, label);
             }
         }
     }
 }
 
-fn root(parents: &mut [usize], mut label: usize) -> usize {
+fn find_root(parents: &mut [usize], mut label: usize) -> usize {
     while parents[label] != label {
         parents[label] = parents[parents[label]];
         label = parents[label];
@@ -157,8 +184,9 @@ fn root(parents: &mut [usize], mut label: usize) -> usize {
     label
 }
 
+/// Merges the groups of two labels, and returns the new root, which is the lower of the old ones.
 fn join(parents: &mut [usize], a: usize, b: usize) -> usize {
-    let (a, b) = (root(parents, a), root(parents, b));
+    let (a, b) = (find_root(parents, a), find_root(parents, b));
     parents[a.max(b)] = a.min(b);
     a.min(b)
 }

@@ -1,6 +1,11 @@
-//! What a board holds and where it is going: periods, objects, and settling.
+//! Finds out what a board holds and what will become of it: periods, objects and settling.
 //!
-//! Nothing is recognised by sight. Every claim comes from running cells, so any rule works.
+//! There is no table of known shapes. Every result comes from running cells, so any rule works.
+//! [`identify()`] classifies a whole pattern, and [`Census`] lists the objects on a board.
+//!
+//! An *object* is a still life, an oscillator or a spaceship. An *emitter* is a gun, a puffer or a
+//! rake. A search that could run for long takes an `effort`, which limits its work. A census counts
+//! effort in *cell-generations*: following one live cell for one generation costs 1.
 
 mod active_area;
 mod apgcode;

@@ -1,4 +1,4 @@
-//! Whether a board has nothing left to do but repeat itself, and since when.
+//! Decides whether a board has settled, so that it only repeats, and finds when it did so.
 
 use super::{
     Census, Cycle, Object,
@@ -15,112 +15,122 @@ use crate::{
     progress::Progress,
 };
 
-/// Every census looks for periods up to this.
-const USUAL_LONGEST_PERIOD: u64 = 256;
+/// Every census here looks for periods at least this long.
+const BASE_MAX_PERIOD: u64 = 256;
 
-/// How hard one check looks. Each part grows with the time that a search has already taken, so
-/// that searching for longer always sees more.
+/// The work that one check may do. Each allowance grows with the number of generations already run,
+/// so a longer search always sees more.
 #[derive(Clone, Copy)]
 pub struct SettlingBudget {
-    /// Generations to watch, which shows periods up to half of that.
+    /// The number of generations whose populations are compared. Periods up to half of it show.
     pub window: u64,
-    /// Cell-generations that a census may follow.
+    /// The cell-generations that a census may follow.
     effort: u64,
-    /// Generations for which a spaceship's lap of a torus is followed.
-    lap: u64,
+    /// The most generations for which a spaceship's lap of a torus is followed.
+    max_lap: u64,
     memory: MemoryLimit,
 }
 
 impl SettlingBudget {
+    /// Returns the budget for a pattern that has run for `age` generations.
     pub fn for_age(age: u64, memory: MemoryLimit) -> Self {
         Self {
             window: (age / 8).min(memory.working_bytes() / 64).max(128),
             effort: age.max(100_000).saturating_mul(300),
-            lap: age.max(20_000),
+            max_lap: age.max(20_000),
             memory,
         }
     }
 }
 
-/// A board that is only objects, none of which will ever meet another, or that repeats as a whole.
+/// A board that holds only objects which will never meet, or that repeats as a whole.
 pub struct SettledBoard {
     pub census: Census,
     generation: u64,
-    /// Of the board as a whole: of spaceships that go round a torus, or where there is no census.
-    lap: Option<Cycle>,
+    /// The cycle of the whole board. It is found only if spaceships go round a torus, or if a
+    /// census cannot describe the board.
+    board_cycle: Option<Cycle>,
 }
 
 impl SettledBoard {
-    pub fn check(pattern: &Pattern, patience: SettlingBudget) -> Result<Option<Self>, LimitError> {
-        // Far cheaper than a census, and almost every unsettled board fails it.
-        let beat = shortest_period(&populations(pattern, patience.window, patience.memory)?);
-        if 2 * beat > patience.window {
+    /// Returns the settled board, or `None` if `pattern` is not seen to have settled.
+    pub fn check(pattern: &Pattern, budget: SettlingBudget) -> Result<Option<Self>, LimitError> {
+        // Testing the population is far cheaper than a census, and rejects most unsettled boards.
+        let population_period =
+            shortest_period(&populations(pattern, budget.window, budget.memory)?);
+        if 2 * population_period > budget.window {
             return Ok(None);
         }
         // Symmetric objects repeat their population sooner than their shape, and a stream that
         // is eaten only shows as one object once a spaceship has flown its whole length.
-        Self::check_by_census(pattern, patience.window.max(4 * beat), patience)
+        Self::check_by_census(pattern, budget.window.max(4 * population_period), budget)
     }
 
-    /// Slower, but also sees objects whose periods add up to a beat too long to watch.
+    /// A slower [`Self::check`], which also accepts objects whose common period is too long for the
+    /// budget's window.
     pub fn check_long_periods(
         pattern: &Pattern,
-        patience: SettlingBudget,
+        budget: SettlingBudget,
     ) -> Result<Option<Self>, LimitError> {
         // Objects come back to their populations, so a board that only gains needs no census.
-        let populations = populations(pattern, 2 * USUAL_LONGEST_PERIOD, patience.memory)?;
-        let (earlier, later) = populations.split_at(USUAL_LONGEST_PERIOD as usize);
-        // The first of the later ones may still be lower where the background flashes.
-        match later[later.len() / 2..].iter().min() > earlier.iter().max() {
-            true => Ok(None),
-            false => Self::check_by_census(pattern, 0, patience),
-        }
+        let populations = populations(pattern, 2 * BASE_MAX_PERIOD, budget.memory)?;
+        let (earlier, later) = populations.split_at(BASE_MAX_PERIOD as usize);
+        // Under a flashing background even a growing population dips, so the comparison leaves a
+        // gap.
+        let is_growing = later[later.len() / 2..].iter().min() > earlier.iter().max();
+        if is_growing { Ok(None) } else { Self::check_by_census(pattern, BASE_MAX_PERIOD, budget) }
     }
 
     fn check_by_census(
         pattern: &Pattern,
-        longest: u64,
-        patience: SettlingBudget,
+        max_period: u64,
+        budget: SettlingBudget,
     ) -> Result<Option<Self>, LimitError> {
-        let as_objects = Self::as_objects(pattern, longest, patience)?;
-        // Objects are found by running them alone, with no dying cells, barriers or skewed seams.
+        let max_period = max_period.max(BASE_MAX_PERIOD);
+        let as_objects = Self::check_as_objects(pattern, max_period, budget)?;
+        // A census runs each object alone, without dying cells, barriers or skewed seams. Where
+        // those exist, the board may repeat as a whole although the census has failed.
         let may_be_missed =
             pattern.rule.family != RuleFamily::TwoState || pattern.edges.is_skewed();
-        Ok(as_objects.or_else(|| {
-            let lap = Some(
-                may_be_missed.then(|| find_cycle(pattern, longest.max(USUAL_LONGEST_PERIOD)))??,
-            );
-            Some(Self { census: Census::default(), generation: pattern.generation, lap })
+        if as_objects.is_some() || !may_be_missed {
+            return Ok(as_objects);
+        }
+        Ok(find_cycle(pattern, max_period).map(|cycle| Self {
+            census: Census::default(),
+            generation: pattern.generation,
+            board_cycle: Some(cycle),
         }))
     }
 
-    fn as_objects(
+    /// Checks whether every cell belongs to an object, and no object will ever be disturbed.
+    fn check_as_objects(
         pattern: &Pattern,
-        longest: u64,
-        SettlingBudget { effort, lap, memory, .. }: SettlingBudget,
+        max_period: u64,
+        SettlingBudget { effort, max_lap, memory, .. }: SettlingBudget,
     ) -> Result<Option<Self>, LimitError> {
-        let census =
-            Census::take_with_limit(pattern, longest.max(USUAL_LONGEST_PERIOD), effort, memory)?;
-        let mut settled = Self { census, generation: pattern.generation, lap: None };
+        let census = Census::take_with_limit(pattern, max_period, effort, memory)?;
+        let mut settled = Self { census, generation: pattern.generation, board_cycle: None };
         if settled.census.changing_cells > 0 || pattern.extra.has_dying_cells() {
             return Ok(None);
         }
-        let is_free = if settled.census.spaceships().next().is_some()
-            && pattern.edges != Edges::OPEN
-        {
-            let size = pattern.edges.size();
-            let round = lcm(size.width.max(1), size.height.max(1)).saturating_mul(settled.period());
-            settled.lap =
-                find_cycle(pattern, if pattern.edges.is_skewed() { lap } else { round.min(lap) });
-            settled.lap.is_some()
-        } else {
-            let barriers = pattern.extra.plane(CellState::BARRIER_PLANE).bounds();
-            let is_clear =
-                |ship| barriers.is_none_or(|area| has_left(ship, area, pattern.generation));
-            settled.census.spaceships().all(is_clear)
-                && !any_may_collide(&settled.census.objects, pattern.generation)
-        };
-        if !is_free {
+        let is_undisturbed =
+            if settled.census.spaceships().next().is_some() && pattern.edges != Edges::OPEN {
+                let size = pattern.edges.size();
+                let full_lap =
+                    lcm(size.width.max(1), size.height.max(1)).saturating_mul(settled.period());
+                settled.board_cycle = find_cycle(
+                    pattern,
+                    if pattern.edges.is_skewed() { max_lap } else { full_lap.min(max_lap) },
+                );
+                settled.board_cycle.is_some()
+            } else {
+                let barriers = pattern.extra.plane(CellState::BARRIER_PLANE).bounds();
+                let is_clear =
+                    |ship| barriers.is_none_or(|area| has_left(ship, area, pattern.generation));
+                settled.census.spaceships().all(is_clear)
+                    && !any_may_collide(&settled.census.objects, pattern.generation)
+            };
+        if !is_undisturbed {
             return Ok(None);
         }
         // Neighbours with different periods must be seen in every combination of phases.
@@ -129,32 +139,33 @@ impl SettledBoard {
         Ok(settled.describes(&universe.pattern()).then_some(settled))
     }
 
-    /// After this long, every object is back in its phase.
+    /// Returns the number of generations after which every object is back in phase.
     pub fn period(&self) -> u64 {
         let whole = self.period_without_objects().unwrap_or(1);
         self.census.objects.iter().map(|object| object.cycle().period).fold(whole, lcm)
     }
 
-    /// `None` if the census accounts for every cell.
+    /// Returns the whole board's period, or `None` if the census accounts for every cell.
     fn period_without_objects(&self) -> Option<u64> {
-        self.lap.filter(|_| self.census.objects.is_empty()).map(|lap| lap.period)
+        self.board_cycle.filter(|_| self.census.objects.is_empty()).map(|cycle| cycle.period)
     }
 
-    /// The cycle of the board as a whole, unless its objects part company.
+    /// Returns the cycle of the board as a whole, or `None` if its objects move apart.
     pub fn cycle(&self) -> Option<Cycle> {
-        let Some(first) = self.census.objects.first() else { return self.lap };
-        let (first, period) = (first.cycle(), self.period());
+        let Some(first) = self.census.objects.first() else { return self.board_cycle };
+        let first = first.cycle();
+        let period = self.period();
         let mut velocities = self.census.objects.iter().map(|object| Velocity::of(object.cycle()));
-        let laps = i64::try_from(period / first.period).ok().filter(|_| period < u64::MAX);
-        self.lap.or_else(|| {
-            let [dx, dy] =
-                [first.displacement.dx, first.displacement.dy].map(|step| step.checked_mul(laps?));
+        let periods = i64::try_from(period / first.period).ok().filter(|_| period < u64::MAX);
+        self.board_cycle.or_else(|| {
+            let [dx, dy] = [first.displacement.dx, first.displacement.dy]
+                .map(|step| step.checked_mul(periods?));
             let cycle = Cycle { period, displacement: Offset::new(dx?, dy?) };
-            velocities.all(|own| own == Velocity::of(first)).then_some(cycle)
+            velocities.all(|velocity| velocity == Velocity::of(first)).then_some(cycle)
         })
     }
 
-    /// Whether `pattern` is these objects, run backwards or forwards to its generation.
+    /// Returns whether `pattern` is just these objects, run back or on to its generation.
     pub fn describes(&self, pattern: &Pattern) -> bool {
         if let Some(period) = self.period_without_objects() {
             return find_cycle(pattern, period).is_some();
@@ -163,8 +174,8 @@ impl SettledBoard {
             && self.census.cells_at(pattern.generation, pattern.edges) == pattern.cells
     }
 
-    /// The first settled board in the run from `earlier`. The search strides out and then halves,
-    /// because a board may have run on for far longer than it took to settle.
+    /// Returns the first settled generation in the run from `earlier`. The search doubles its
+    /// stride and then bisects, because a board may have run for far longer than it took to settle.
     pub fn first_settled_pattern(
         &self,
         earlier: &Pattern,
@@ -173,7 +184,8 @@ impl SettledBoard {
         if self.describes(earlier) {
             return Ok(earlier.clone());
         }
-        let (mut unsettled, mut settled_by) = (earlier.clone(), self.generation);
+        let mut unsettled = earlier.clone();
+        let mut settled_by = self.generation;
         while settled_by - unsettled.generation > 1 {
             let stride = (unsettled.generation - earlier.generation).max(4096);
             let stride = stride.min((settled_by - unsettled.generation) / 2);
@@ -193,7 +205,7 @@ impl SettledBoard {
     }
 }
 
-/// Those of the next `generations`, starting with the present one.
+/// Returns the populations of the next `generations`, starting with that of `pattern` itself.
 fn populations(
     pattern: &Pattern,
     generations: u64,
@@ -207,12 +219,12 @@ fn populations(
     (0..generations).map(count_and_step).collect()
 }
 
-/// Whether a spaceship is past `area` on a side that it is heading away from.
+/// Returns whether a spaceship is past `area` on a side that it is heading away from.
 fn has_left(ship: &Object, area: Area, generation: u64) -> bool {
-    let (own, Offset { dx, dy }) =
-        (ship.envelope_at(generation).grown(1), ship.cycle().displacement);
-    dx >= 0 && own.min.x > area.max.x
-        || dx <= 0 && own.max.x < area.min.x
-        || dy >= 0 && own.min.y > area.max.y
-        || dy <= 0 && own.max.y < area.min.y
+    let envelope = ship.envelope_at(generation).grown(1);
+    let Offset { dx, dy } = ship.cycle().displacement;
+    dx >= 0 && envelope.min.x > area.max.x
+        || dx <= 0 && envelope.max.x < area.min.x
+        || dy >= 0 && envelope.min.y > area.max.y
+        || dy <= 0 && envelope.max.y < area.min.y
 }

@@ -1,4 +1,4 @@
-//! Periodic groups of cells, taken apart into objects the way the Life community counts them.
+//! Splits a periodic group of cells into objects, the way that the Life community counts them.
 
 use std::sync::OnceLock;
 
@@ -7,10 +7,11 @@ use serde::{Deserialize, Serialize};
 use super::{Cycle, CycleStats, apgcode, cycle::generations_of, find_cycle, lineage::Lineage};
 use crate::life::{Area, Cells, Pattern, Pos, Rule};
 
-/// Subsets of a group's islands to try before accepting that it is one object.
-const MOST_TRIALS: usize = 2000;
+/// The number of subsets of a group's islands that are tried before it is accepted as one object.
+/// An island is a set of cells that touch at some time in the period.
+const MAX_SUBSETS: usize = 2000;
 
-/// An object in one phase and orientation.
+/// An object in one orientation and starting phase. Many objects on a board may share one shape.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct ObjectShape {
     pub apgcode: String,
@@ -18,7 +19,7 @@ pub struct ObjectShape {
     pub cycle: Cycle,
     /// The cells in each generation of one period.
     pub phases: Vec<Vec<Pos>>,
-    /// Holds every phase.
+    /// The bounding box of all the phases.
     pub envelope: Area,
     #[serde(skip)]
     pub stats: OnceLock<Option<CycleStats>>,
@@ -36,10 +37,10 @@ impl ObjectShape {
     }
 }
 
-/// Splits a pattern that has `cycle` into the smallest parts that would each do the same alone.
+/// Splits a pattern that has `cycle` into the smallest parts that would each evolve the same alone.
 /// So a bi-block is two blocks, while a pulsar's quadrants need each other and stay together.
 pub fn split_into_objects(pattern: &Pattern, cycle: Cycle) -> Option<Vec<ObjectShape>> {
-    let mut lineage = Lineage::new(pattern, 1);
+    let mut lineage = Lineage::by_contact(pattern);
     for _ in 0..cycle.period {
         lineage.advance().ok()?;
     }
@@ -50,7 +51,7 @@ pub fn split_into_objects(pattern: &Pattern, cycle: Cycle) -> Option<Vec<ObjectS
     let mut found = Vec::new();
     while let Some(islands) = pending.pop() {
         let whole = part(islands.iter().flatten().copied().collect());
-        let separable = subsets(islands.len()).take(MOST_TRIALS).find(|chosen| {
+        let separable = subsets(islands.len()).take(MAX_SUBSETS).find(|chosen| {
             let first =
                 part(chosen.iter().flat_map(|&index| islands[index].iter().copied()).collect());
             are_independent(&whole, &first, &part(whole.cells.without(&first.cells)), cycle)
@@ -69,6 +70,8 @@ pub fn split_into_objects(pattern: &Pattern, cycle: Cycle) -> Option<Vec<ObjectS
     Some(found)
 }
 
+/// Returns whether `first` and `second`, each run alone for a period, always add up to `whole`, and
+/// `first` then repeats.
 fn are_independent(whole: &Pattern, first: &Pattern, second: &Pattern, cycle: Cycle) -> bool {
     let generations = generations_of(whole)
         .zip(generations_of(first).zip(generations_of(second)))
@@ -82,7 +85,7 @@ fn are_independent(whole: &Pattern, first: &Pattern, second: &Pattern, cycle: Cy
     })
 }
 
-/// The subsets of `0..count` with up to half its members, smallest first.
+/// Yields the subsets of `0..count` that have up to half its members, smallest first.
 fn subsets(count: usize) -> impl Iterator<Item = Vec<usize>> {
     (1..=count / 2).flat_map(move |size| {
         std::iter::successors(Some((0..size).collect::<Vec<_>>()), move |previous| {

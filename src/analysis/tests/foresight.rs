@@ -1,3 +1,5 @@
+//! Tests Foresight's predictions against the naive counter.
+
 use std::collections::BTreeSet;
 
 use super::*;
@@ -9,8 +11,8 @@ fn foresee(board: &Pattern, piece: &Cells) -> Foresight {
     Foresight::compute(board, &Cells::default(), piece, AHEAD, u64::MAX).unwrap()
 }
 
-fn codes(tallies: &[ObjectCount]) -> Vec<(&str, u64)> {
-    tallies.iter().map(|tally| (tally.example.apgcode(), tally.count)).collect()
+fn codes(counts: &[ObjectCount]) -> Vec<(&str, u64)> {
+    counts.iter().map(|entry| (entry.example.apgcode(), entry.count)).collect()
 }
 
 fn naive_run(pattern: Pattern) -> Vec<Pattern> {
@@ -20,7 +22,7 @@ fn naive_run(pattern: Pattern) -> Vec<Pattern> {
 }
 
 #[test]
-fn each_forecast_is_what_then_happens() {
+fn each_prediction_is_what_then_happens() {
     let seen = std::cell::RefCell::new(BTreeSet::new());
     let pieces = select(&[naive::GLIDER, naive::GLIDER, ".O..O/O/O...O/OOOO", "OOO/.O.", "OO/OO"]);
     let targets = select(&["OO/OO", "OOO", "OO/O.O/..O/..OO", "OOO/O/.O", ".OO./O..O/.OO."]);
@@ -30,12 +32,14 @@ fn each_forecast_is_what_then_happens() {
         let piece = naive::drawn(piece).moved(Offset::new(lane - 9, -9));
         let foresight = foresee(&board, &piece);
         let both = board.with_cells(board.cells.symmetric_difference(&piece));
-        let (without, with) = (naive_run(board.clone()), naive_run(both.clone()));
+        let without = naive_run(board.clone());
+        let with = naive_run(both.clone());
 
         let gained: Vec<Cells> = with.iter().zip(&without).map(|(a, b)| a.cells.without(&b.cells)).collect();
         prop_assert_eq!(&foresight.path, &gained.iter().flat_map(Cells::iter).collect());
         prop_assert_eq!(Some(&foresight.gained), gained.last());
-        let (end, end_without) = (&with[AHEAD as usize], &without[AHEAD as usize]);
+        let end = &with[AHEAD as usize];
+        let end_without = &without[AHEAD as usize];
         prop_assert_eq!(&foresight.lost, &end_without.cells.without(&end.cells));
 
         let count = |board: &Pattern| counts(&Census::take(board, 64, u64::MAX));
@@ -43,7 +47,7 @@ fn each_forecast_is_what_then_happens() {
             ReactionOutcome::Misses { .. } => {
                 seen.borrow_mut().insert("misses");
                 let alone = naive_run(board.with_cells(piece.clone()));
-                prop_assert!(alone.iter().zip(&gained).all(|(own, gained)| own.cells == *gained));
+                prop_assert!(alone.iter().zip(&gained).all(|(piece, gained)| piece.cells == *gained));
                 prop_assert!(foresight.lost.is_empty());
             }
             ReactionOutcome::Settles { by, gone, come, .. } => {
@@ -54,7 +58,7 @@ fn each_forecast_is_what_then_happens() {
                 expected.retain(|_, count| *count > 0);
                 prop_assert_eq!(expected, count(end).into_iter().collect());
                 if foresight.is_final {
-                    prop_assert_eq!(*by, board.generation + report(both).lifespan);
+                    prop_assert_eq!(*by, board.generation + identified(both).lifespan);
                 }
             }
             _ => prop_assert!(!foresight.is_final),
@@ -69,22 +73,22 @@ fn each_forecast_is_what_then_happens() {
 }
 
 #[test]
-fn what_lies_beyond_the_reach_is_not_claimed() {
+fn nothing_is_claimed_beyond_the_generations_run() {
     let block = Pattern::from(naive::drawn("OO/OO").moved(Offset::new(200, 200)));
     let far = foresee(&block, &naive::drawn(naive::GLIDER));
     assert!(matches!(far.outcome, ReactionOutcome::Misses { travels: true }) && !far.is_final);
-    let restless = foresee(&block, &naive::drawn(naive::R_PENTOMINO));
+    let chaotic = foresee(&block, &naive::drawn(naive::R_PENTOMINO));
     assert!(
-        matches!(restless.outcome, ReactionOutcome::StillChanging)
-            && restless.generations_run == AHEAD
+        matches!(chaotic.outcome, ReactionOutcome::StillChanging)
+            && chaotic.generations_run == AHEAD
     );
-    let hurried =
+    let low_effort =
         Foresight::compute(&block, &Cells::default(), &naive::drawn(naive::ACORN), AHEAD, 200);
-    assert!(hurried.unwrap().generations_run < AHEAD);
+    assert!(low_effort.unwrap().generations_run < AHEAD);
 }
 
 #[test]
-fn a_gun_and_an_eater_run_steadily_whichever_is_in_hand() {
+fn a_gun_and_an_eater_run_steadily_whichever_is_the_piece() {
     let gun = library::find("gosper-glider-gun").unwrap().pattern.cells.placed_at(Pos::ORIGIN);
     let eater = naive::drawn("OO/O.O/..O/..OO").moved(Offset::new(38, 24));
     for (board, piece) in [(&gun, &eater), (&eater, &gun)] {
@@ -101,10 +105,11 @@ fn a_gun_and_an_eater_run_steadily_whichever_is_in_hand() {
 }
 
 #[test]
-fn a_gun_is_said_to_be_wrecked_just_when_it_is() {
+fn a_gun_is_reported_as_destroyed_exactly_when_it_is() {
     let gun = library::find("gosper-glider-gun").unwrap().pattern.cells.placed_at(Pos::ORIGIN);
     let eater = naive::drawn("OO/O.O/..O/..OO").moved(Offset::new(38, 24));
-    let (body, mut wrecks) = (gun.bounds().unwrap(), 0);
+    let gun_area = gun.bounds().unwrap();
+    let mut destroyed_count = 0;
     for (x, y) in [(9, 6), (27, 6), (3, 2), (18, 10), (30, 15), (34, 21), (10, -9), (60, 46)] {
         let block = naive::drawn("OO/OO").moved(Offset::new(x, y));
         for (board, piece) in
@@ -113,13 +118,12 @@ fn a_gun_is_said_to_be_wrecked_just_when_it_is() {
             let mut both = board.clone();
             both.add(piece);
             let [intact, then] =
-                [&gun, &both].map(|own| after(own.clone(), AHEAD).cells.within(body));
-            let ending = foresee(&board.clone().into(), piece).outcome;
-            let is_wrecked =
-                matches!(&ending, ReactionOutcome::DestroysEmitters(own) if own.len() == 1);
-            assert_eq!(is_wrecked, !intact.without(&then).is_empty(), "{x} {y}");
-            wrecks += u32::from(is_wrecked);
+                [&gun, &both].map(|cells| after(cells.clone(), AHEAD).cells.within(gun_area));
+            let outcome = foresee(&board.clone().into(), piece).outcome;
+            let is_destroyed = matches!(&outcome, ReactionOutcome::DestroysEmitters(emitters) if emitters.len() == 1);
+            assert_eq!(is_destroyed, !intact.without(&then).is_empty(), "{x} {y}");
+            destroyed_count += u32::from(is_destroyed);
         }
     }
-    assert!((6..=18).contains(&wrecks), "{wrecks}");
+    assert!((6..=18).contains(&destroyed_count), "{destroyed_count}");
 }

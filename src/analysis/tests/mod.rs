@@ -1,3 +1,5 @@
+//! Tests of periods, apgcodes, settling and cell fates, mostly against published results.
+
 mod families;
 mod foresight;
 mod growth;
@@ -12,12 +14,12 @@ use crate::{
     progress::Progress,
 };
 
-fn report(pattern: impl Into<Pattern>) -> Identification {
+fn identified(pattern: impl Into<Pattern>) -> Identification {
     identify(&pattern.into(), IdentifyLimits::DEFAULT, &Progress::default()).unwrap()
 }
 
 fn counts(census: &Census) -> Vec<(String, u64)> {
-    census.counts().iter().map(|tally| (tally.example.apgcode().to_owned(), tally.count)).collect()
+    census.counts().iter().map(|entry| (entry.example.apgcode().to_owned(), entry.count)).collect()
 }
 
 fn listed(expected: &[(&str, u64)]) -> Vec<(String, u64)> {
@@ -43,11 +45,12 @@ fn objects_have_their_published_codes_in_any_phase_and_orientation() {
         (".O..O/O/O...O/OOOO", "xq4_6frc", "spaceship, c/2 orthogonal"),
         ("..O....O/OO.OOOO.OO/..O....O", "xp15_4r4z4r4", "period 15"),
     ] {
-        for (turn, phase) in crate::life::Lattice::Square
+        for (orientation, phase) in crate::life::Lattice::Square
             .orientations()
-            .flat_map(|turn| (0..15).map(move |phase| (turn, phase)))
+            .flat_map(|orientation| (0..15).map(move |phase| (orientation, phase)))
         {
-            let report = report(after(turn.apply_to_cells(&naive::drawn(picture)), phase));
+            let report =
+                identified(after(orientation.apply_to_cells(&naive::drawn(picture)), phase));
             assert_eq!(counts(&report.census), listed(&[(code, 1)]));
             assert!(
                 matches!(report.behaviour, Behaviour::Periodic(cycle) if cycle.to_string() == description)
@@ -57,8 +60,8 @@ fn objects_have_their_published_codes_in_any_phase_and_orientation() {
 }
 
 #[test]
-fn oscillators_and_spaceships_have_their_published_figures() {
-    for (picture, figures) in [
+fn oscillators_and_spaceships_have_their_published_statistics() {
+    for (picture, stats) in [
         ("OOO", "3 cells, heat 4, volatility 0.80, mod 1"),
         ("O.O.O/O...O/O...O/O...O/O.O.O", "48 to 72 cells, heat 42.7, volatility 0.73, mod 3"),
         ("..O....O/OO.OOOO.OO/..O....O", "12 to 40 cells, heat 22.4, volatility 1.00, mod 15"),
@@ -66,11 +69,11 @@ fn oscillators_and_spaceships_have_their_published_figures() {
         (".O..O/O/O...O/OOOO", "9 to 12 cells, heat 11, volatility 1.00, mod 2"),
     ] {
         let board = after(naive::drawn(picture), 100);
-        let object = &report(board.clone()).census.objects[0];
-        assert_eq!(object.stats().unwrap().to_string(), figures);
+        let object = &identified(board.clone()).census.objects[0];
+        assert_eq!(object.stats().unwrap().to_string(), stats);
         assert_eq!(CycleStats::of_pattern(&board, object.cycle()), object.stats());
     }
-    assert_eq!(report(naive::drawn("OO/OO")).census.objects[0].stats(), None);
+    assert_eq!(identified(naive::drawn("OO/OO")).census.objects[0].stats(), None);
 }
 
 #[test]
@@ -84,13 +87,17 @@ fn pseudo_objects_are_taken_apart_and_true_ones_are_not() {
         ("O.O.O/O...O/O...O/O...O/O.O.O", (pulsar, 1)),
         ("OO/OO//OOOO/O..O", ("xs10_32qr", 1)),
     ] {
-        assert_eq!(counts(&report(naive::drawn(picture)).census), listed(&[expected]), "{picture}");
+        assert_eq!(
+            counts(&identified(naive::drawn(picture)).census),
+            listed(&[expected]),
+            "{picture}"
+        );
     }
 }
 
 #[test]
 fn methuselahs_settle_as_published() {
-    let r = report(naive::drawn(naive::R_PENTOMINO));
+    let r = identified(naive::drawn(naive::R_PENTOMINO));
     assert_eq!(
         (r.behaviour, r.lifespan, r.population),
         (Behaviour::Settles { period: 4 }, 1103, 116)
@@ -106,9 +113,9 @@ fn methuselahs_settle_as_published() {
     ];
     assert_eq!(counts(&r.census), listed(&expected));
 
-    let acorn = report(naive::drawn(naive::ACORN));
+    let acorn = identified(naive::drawn(naive::ACORN));
     assert_eq!((acorn.lifespan, acorn.population), (5206, 633));
-    let diehard = report(naive::drawn("......O/OO/.O...OOO"));
+    let diehard = identified(naive::drawn("......O/OO/.O...OOO"));
     assert_eq!(
         (diehard.behaviour, diehard.lifespan, diehard.population),
         (Behaviour::DiesOut, 130, 0)
@@ -119,10 +126,10 @@ fn methuselahs_settle_as_published() {
 fn a_glider_on_its_way_to_a_collision_has_not_settled() {
     let mut cells = naive::drawn(naive::GLIDER);
     cells.add(&naive::drawn("OO/OO").moved(Offset::new(2000, 2000)));
-    assert!(report(cells).lifespan > 7900);
+    assert!(identified(cells).lifespan > 7900);
 
     let walled = Pattern { edges: "P400".parse().unwrap(), ..naive::drawn(naive::GLIDER).into() };
-    assert_eq!(counts(&report(walled).census), listed(&[("xs4_33", 1)]));
+    assert_eq!(counts(&identified(walled).census), listed(&[("xs4_33", 1)]));
 }
 
 #[test]
@@ -137,8 +144,8 @@ fn oscillators_side_by_side_have_their_common_period_however_long() {
     for (place, picture) in (0..).zip(pictures) {
         cells.add(&naive::drawn(picture).moved(Offset::new(40 * place, 0)));
     }
-    let bounds = IdentifyLimits { max_generations: 100, ..IdentifyLimits::DEFAULT };
-    let report = identify(&cells.into(), bounds, &Progress::default()).unwrap();
+    let limits = IdentifyLimits { max_generations: 100, ..IdentifyLimits::DEFAULT };
+    let report = identify(&cells.into(), limits, &Progress::default()).unwrap();
     assert_eq!(
         report.behaviour,
         Behaviour::Periodic(Cycle { period: 840, displacement: Offset::ZERO })
@@ -171,8 +178,8 @@ fn a_settled_report_predicts_the_far_future() {
     let boards = arbitrary::board(arbitrary::edges());
     proptest!(arbitrary::config(40), |(rule in rules, board in boards)| {
         let pattern = Pattern { rule: rule.parse().unwrap(), ..board };
-        let bounds = IdentifyLimits { max_generations: 3000, max_growth: 3000, ..IdentifyLimits::DEFAULT };
-        let report = identify(&pattern, bounds, &Progress::default()).unwrap();
+        let limits = IdentifyLimits { max_generations: 3000, max_growth: 3000, ..IdentifyLimits::DEFAULT };
+        let report = identify(&pattern, limits, &Progress::default()).unwrap();
         if report.behaviour != Behaviour::Unsettled {
             settled.set(settled.get() + 1);
             for later in [0, 1, 2001] {
@@ -190,13 +197,13 @@ proptest! {
     #[test]
     fn every_predicted_fate_is_what_the_next_generation_does(pattern in arbitrary::pattern()) {
         let board = Universe::new(&pattern).into();
-        let forecast = RuleExplainer::new(&board);
-        let legend = forecast.legend();
+        let explainer = RuleExplainer::new(&board);
+        let legend = explainer.legend();
         let near: Cells =
             pattern.cells.iter().flat_map(|cell| Area::of_cell(cell).grown(1).positions()).collect();
         let next = naive::step(&pattern).cells;
         for cell in near.iter().filter_map(|cell| pattern.edges.resolve(cell)) {
-            let (fate, _) = forecast.fate_of(&board, cell);
+            let (fate, _) = explainer.fate_of(&board, cell);
             prop_assert_eq!(matches!(fate, CellFate::Survives | CellFate::Born), next.contains(cell));
             prop_assert!(fate == CellFate::StaysDead || legend.iter().any(|entry| entry.0 == fate));
         }
