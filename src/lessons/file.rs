@@ -1,4 +1,4 @@
-//! Reads a lesson's TOML. Each version only adds keys to the one before.
+//! Reads a lesson's TOML file. Each version of the format only adds keys to the one before.
 
 use std::{io::Read, path::Path, sync::Arc};
 
@@ -35,7 +35,7 @@ pub enum LessonError {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-struct File {
+struct LessonFile {
     #[serde(rename = "version")]
     _version: u32,
     title: String,
@@ -79,7 +79,7 @@ fn parse_rule<'de, D: Deserializer<'de>>(source: D) -> Result<Rule, D::Error> {
 }
 
 impl Lesson {
-    /// `-` is standard input.
+    /// Reads the lesson at `path`, or from standard input if the path is `-`.
     pub fn open(path: &Path) -> Result<Self, LessonError> {
         if path == "-" {
             Self::read(std::io::stdin().lock())
@@ -90,10 +90,10 @@ impl Lesson {
 
     pub fn read(source: impl Read) -> Result<Self, LessonError> {
         #[derive(Deserialize)]
-        struct Versioned {
+        struct VersionOnly {
             version: u32,
         }
-        let text = decode_text(source, LONGEST_FILE).map_err(|fault| match fault {
+        let text = decode_text(source, LONGEST_FILE).map_err(|kind| match kind {
             ReadErrorKind::TooLarge(_) => LessonError::TooLong,
             other => LessonError::NotText(other),
         })?;
@@ -103,13 +103,15 @@ impl Lesson {
             let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
             LessonError::Malformed { line, message: one_line(error.message()) }
         };
-        let Versioned { version } = toml::from_str(&text).map_err(malformed)?;
+        // The version is read first, because a newer file may have keys that are unknown here.
+        let VersionOnly { version } = toml::from_str(&text).map_err(malformed)?;
         if version > VERSION {
             return Err(LessonError::Newer(version));
         }
-        let File { title, challenge, step: steps, ends_at_first_puzzle, .. } =
+        let LessonFile { title, challenge, step: steps, ends_at_first_puzzle, .. } =
             toml::from_str(&text).map_err(malformed)?;
-        let (title, source) = (one_line(&title), text.to_string());
+        let title = one_line(&title);
+        let source = text.to_string();
         match (challenge, steps.is_empty()) {
             (None, false) => {
                 Ok(Self::Tour(Arc::new(Tour { source, title, steps, ends_at_first_puzzle })))
@@ -120,7 +122,7 @@ impl Lesson {
     }
 }
 
-/// A lesson travels as the text of its file.
+/// A lesson is serialised as the text of its file.
 impl Serialize for Lesson {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         out.serialize_str(match self {
@@ -141,18 +143,19 @@ impl PuzzleTable {
         let Self { brief, hint, cells, answer_after, rule, goal, board, .. } = self;
         let goal = goal.with_times_clamped();
         let require = |holds: bool, why| holds.then_some(()).ok_or(LessonError::Invalid(why));
-        let site = board.buildable.bounds();
-        let site = site.ok_or(LessonError::Invalid("the board has no + to mark where cells go"))?;
-        let is_filled = u128::from(board.buildable.population()) == site.size().cell_count();
+        let build_area = board.buildable.bounds();
+        let build_area =
+            build_area.ok_or(LessonError::Invalid("the board has no + to mark where cells go"))?;
+        let is_filled = u128::from(board.buildable.population()) == build_area.size().cell_count();
         require(is_filled, "the board's + and * must fill one rectangle")?;
         require(
             !goal.needs_target() || board.target.is_some(),
             "this goal needs a target: mark it on the board with T or @",
         )?;
-        goal.why_impossible().map_or(Ok(()), |flaw| require(false, flaw))?;
+        goal.why_impossible().map_or(Ok(()), |why| require(false, why))?;
         require(self.par.is_none_or(|par| par <= cells), "par is more than the cells allowed")?;
 
-        let own_score = Some(board.solution.population()).filter(|&score| score > 0);
+        let solution_cells = Some(board.solution.population()).filter(|&score| score > 0);
         let stamp = |name: &String| {
             library::find(name).ok_or_else(|| LessonError::UnknownStamp(excerpt(name)))
         };
@@ -164,16 +167,16 @@ impl PuzzleTable {
             brief,
             hint,
             max_cells: cells,
-            par: self.par.or(own_score).unwrap_or(cells).min(cells),
+            par: self.par.or(solution_cells).unwrap_or(cells).min(cells),
             stamps: self.stamps.iter().map(stamp).collect::<Result<_, _>>()?,
             answer_after,
             allows_foresight: self.foresight,
-            // Any other speed could not be watched.
+            // A speed outside this range would be too slow or too fast to watch.
             speed: self.speed.filter(|speed| !speed.is_nan()).unwrap_or(12.0).clamp(1.0, 1000.0),
             rule,
             goal,
             board,
-            build_area: site,
+            build_area,
         })
     }
 }

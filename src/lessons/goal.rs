@@ -1,26 +1,26 @@
-//! What a puzzle asks for.
+//! The goals that a puzzle can set.
 
 use serde::Deserialize;
 
 use crate::life::{Area, Pos};
 
 /// No goal looks further ahead than this many generations.
-const FURTHEST: u64 = 300_000;
+const MAX_GENERATIONS: u64 = 300_000;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case", deny_unknown_fields)]
 pub enum Goal {
     /// The board never changes.
     StillLife,
-    /// It ends up repeating with this period, in place.
+    /// The board ends up repeating with this period, in place.
     Oscillate { period: u64 },
-    /// It ends up as one or more of the object with this apgcode, and nothing else.
+    /// The board ends up as one or more of the object with this apgcode, and nothing else.
     Make { object: String },
-    /// It ends up empty.
+    /// The board ends up empty.
     Vanish,
-    /// It settles, and nothing flies away.
+    /// The board settles, and nothing flies away.
     Stop,
-    /// It settles with the target's cells as they were.
+    /// The board settles with the target's cells as they were.
     Protect,
     /// A cell first comes alive in the target from generation `from` to `within`.
     Reach {
@@ -28,9 +28,9 @@ pub enum Goal {
         from: u64,
         within: u64,
     },
-    /// It has this many cells at some time.
+    /// The board has at least `population` cells at some time up to generation `within`.
     Grow { population: u64, within: u64 },
-    /// It keeps changing for this long.
+    /// The board keeps changing for this many generations.
     Last { generations: u64 },
 }
 
@@ -39,23 +39,23 @@ impl Goal {
         matches!(self, Self::Protect | Self::Reach { .. })
     }
 
-    /// Whether a win shows only in its own generation.
+    /// Returns whether a win can be seen only in the generation in which it happens.
     pub fn is_met_momentarily(&self) -> bool {
         matches!(self, Self::Reach { .. } | Self::Grow { .. })
     }
 
-    /// With its times brought within what can be watched.
+    /// Returns the goal with its number of generations limited to [`MAX_GENERATIONS`].
     pub(super) fn with_times_clamped(mut self) -> Self {
         if let Self::Reach { within: time, .. }
         | Self::Grow { within: time, .. }
         | Self::Last { generations: time } = &mut self
         {
-            *time = FURTHEST.min(*time);
+            *time = MAX_GENERATIONS.min(*time);
         }
         self
     }
 
-    /// Why nothing could meet it.
+    /// Returns the reason why no board could meet the goal, if there is one.
     pub(super) fn why_impossible(&self) -> Option<&'static str> {
         match self {
             Self::Reach { from, within } if from > within => {
@@ -68,7 +68,7 @@ impl Goal {
         }
     }
 
-    /// Whether one spaceship that gets away spoils it.
+    /// Returns whether a single escaping spaceship makes the goal fail.
     pub(super) fn forbids_escapes(&self) -> bool {
         match self {
             Self::StillLife | Self::Oscillate { .. } | Self::Vanish | Self::Stop => true,
@@ -78,7 +78,7 @@ impl Goal {
     }
 }
 
-/// The one of `cells` that is nearest to `target`, and its distance in king's moves.
+/// Finds the cell that is nearest to `target`. Returns its distance in king's moves, and the cell.
 pub(super) fn nearest(cells: impl Iterator<Item = Pos>, target: Area) -> Option<(u64, Pos)> {
     let Area { min, max } = target;
     let inside = |cell: Pos| Pos::new(cell.x.clamp(min.x, max.x), cell.y.clamp(min.y, max.y));

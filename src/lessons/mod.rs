@@ -33,12 +33,14 @@ pub enum Lesson {
     Puzzle(Arc<Puzzle>),
 }
 
+/// A guided sequence of steps that introduces the program.
 pub struct Tour {
-    /// The text of its file.
+    /// The text of the tour's file.
     source: String,
     pub title: String,
-    /// Never empty.
+    /// The steps, of which there is at least one.
     pub steps: Vec<TourStep>,
+    /// Whether the first built-in puzzle follows the last step.
     pub ends_at_first_puzzle: bool,
 }
 
@@ -48,7 +50,7 @@ pub struct TourStep {
     pub text: String,
     /// What the user must do to go on.
     pub until: TourTask,
-    /// What is said once they have.
+    /// The text that is shown once the user has done it.
     #[serde(default)]
     pub then: String,
     /// A new board for this step. Its `+` cells are outlined as a guide, and its target is ringed.
@@ -58,11 +60,12 @@ pub struct TourStep {
     pub playing: bool,
 }
 
+/// What the user must do to finish a step of a tour.
 #[derive(Clone, Deserialize, PartialEq, Eq)]
 #[serde(rename_all = "kebab-case")]
 pub enum TourTask {
     ChangeSpeed,
-    /// Go on by one generation.
+    /// Advance by one generation.
     Step,
     /// Run a board that has the object with this apgcode.
     Make(String),
@@ -73,23 +76,26 @@ pub enum TourTask {
     UseLibrary,
 }
 
+/// A board on which the player places a few cells, to make it meet a goal when it runs.
 pub struct Puzzle {
-    /// The text of its file.
+    /// The text of the puzzle's file.
     source: String,
     pub title: String,
     pub chapter: String,
-    /// The idea that it introduces.
+    /// The idea that the puzzle introduces.
     pub teaches: Option<String>,
     pub brief: String,
     pub hint: String,
     /// The most cells that may be placed.
     pub max_cells: u64,
-    /// The most that still earn three stars.
+    /// The most cells that still earn three stars.
     pub par: u64,
+    /// The library patterns that the player may place.
     pub stamps: Vec<&'static LibraryEntry>,
-    /// The failed runs after which the stored solution may be seen.
+    /// The number of failed runs after which the stored solution may be seen.
     pub answer_after: Option<u32>,
     pub allows_foresight: bool,
+    /// The speed in generations a second.
     pub speed: f64,
     pub rule: Rule,
     pub goal: Goal,
@@ -99,33 +105,36 @@ pub struct Puzzle {
 }
 
 impl Puzzle {
+    /// Returns the puzzle's board with the player's cells added.
     pub fn pattern_with(&self, placed: &Cells) -> Pattern {
         let mut cells = self.board.live.clone();
         cells.add(placed);
         Pattern { cells, rule: self.rule, ..Pattern::default() }
     }
 
-    /// Those of a generation's `cells` that would not be there without the player's.
+    /// Returns those of `cells` that would not be alive in `generation` had nothing been placed.
     fn cells_due_to_player(&self, cells: &Cells, generation: u64) -> Cells {
-        /// Later on, working that out would take longer than a frame.
-        const LATEST: u64 = 2000;
-        let mut alone = Universe::new(&self.pattern_with(&Cells::default()));
-        let is_known = generation <= LATEST && alone.advance(generation).is_ok();
-        if is_known { cells.without(&alone.live_cells()) } else { cells.clone() }
+        /// Running the board for longer would take more than a frame, so all cells then count.
+        const MAX_GENERATION: u64 = 2000;
+        let mut without_player = Universe::new(&self.pattern_with(&Cells::default()));
+        let is_known = generation <= MAX_GENERATION && without_player.advance(generation).is_ok();
+        if is_known { cells.without(&without_player.live_cells()) } else { cells.clone() }
     }
 
+    /// Returns whether `placed` has few enough cells, all within the build area.
     pub fn allows(&self, placed: &Cells) -> bool {
         placed.population() <= self.max_cells
             && placed.bounds().is_none_or(|bounds| self.build_area.encloses(bounds))
     }
 
-    /// For a win with so many cells. The second star lasts halfway from par to the allowance.
+    /// Returns the stars for a win with this many cells: three up to par, two up to halfway from
+    /// par to `max_cells`, and otherwise one.
     pub fn stars(&self, cells: u64) -> u8 {
-        let second = self.par + self.max_cells.saturating_sub(self.par).div_ceil(2);
-        1 + u8::from(cells <= second) + u8::from(cells <= self.par)
+        let two_star_limit = self.par + self.max_cells.saturating_sub(self.par).div_ceil(2);
+        1 + u8::from(cells <= two_star_limit) + u8::from(cells <= self.par)
     }
 
-    /// The built-in puzzle that follows this one.
+    /// Returns the built-in puzzle that follows this one.
     pub fn next(&self) -> Option<&'static Arc<Self>> {
         puzzles().skip_while(|other| other.title != self.title).nth(1)
     }
@@ -136,12 +145,12 @@ static LESSONS: Lazy<Vec<Lesson>> = Lazy::new(|| {
     assets::LESSONS.iter().map(read).collect()
 });
 
-/// The built-in tour.
+/// Returns the built-in tour.
 pub fn tour() -> Option<Lesson> {
     LESSONS.iter().find(|lesson| matches!(lesson, Lesson::Tour(_))).cloned()
 }
 
-/// The built-in puzzles, easiest first.
+/// Returns the built-in puzzles, easiest first.
 pub fn puzzles() -> impl Iterator<Item = &'static Arc<Puzzle>> {
     LESSONS.iter().filter_map(|lesson| match lesson {
         Lesson::Puzzle(puzzle) => Some(puzzle),

@@ -1,4 +1,4 @@
-//! Whether a placement wins. That is decided by running the board, so any solution counts.
+//! Decides whether a placement wins a puzzle. The board is run, so any valid solution counts.
 
 use super::{Goal, Puzzle};
 use crate::{
@@ -9,10 +9,10 @@ use crate::{
     progress::Progress,
 };
 
-const BOUNDS: IdentifyLimits =
+const LIMITS: IdentifyLimits =
     IdentifyLimits { max_generations: 30_000, max_growth: 20_000, ..IdentifyLimits::DEFAULT };
-/// A spaceship has got away once it is this many cells beyond all else that stays.
-const HEAD_START: i64 = 32;
+/// A spaceship has escaped once it is this many cells beyond the board's active area.
+const ESCAPE_DISTANCE: i64 = 32;
 
 impl Puzzle {
     pub fn is_won_by(&self, placed: &Cells) -> bool {
@@ -20,6 +20,7 @@ impl Puzzle {
     }
 }
 
+/// A puzzle with the player's cells placed. Each question about it runs the board from the start.
 pub struct PuzzleRun<'a> {
     pub puzzle: &'a Puzzle,
     pub start: Pattern,
@@ -32,11 +33,12 @@ impl<'a> PuzzleRun<'a> {
         Self { puzzle, start: puzzle.pattern_with(placed), target }
     }
 
-    /// Shows `look` the generations from 1 to `last`, until it finds something.
+    /// Calls `inspect` on generations 1 to `last`, and returns its first `Some`. The run also stops
+    /// once the board is empty or reaches a limit.
     pub fn run_until<T>(
         &self,
         last: u64,
-        mut look: impl FnMut(&Universe) -> Option<T>,
+        mut inspect: impl FnMut(&Universe) -> Option<T>,
     ) -> Option<T> {
         let mut board = Universe::new(&self.start);
         while board.generation() < last {
@@ -44,7 +46,7 @@ impl<'a> PuzzleRun<'a> {
             if is_over || board.advance(1).is_err() {
                 break;
             }
-            if let Some(found) = look(&board) {
+            if let Some(found) = inspect(&board) {
                 return Some(found);
             }
         }
@@ -61,48 +63,51 @@ impl<'a> PuzzleRun<'a> {
         }
     }
 
-    /// What becomes of the board, as far as the goal cares. One that outgrows the memory counts as
-    /// unsettled.
+    /// Identifies the board, running it only as far as the goal needs. A board that outgrows the
+    /// memory limit counts as unsettled.
     pub fn identify(&self) -> Identification {
-        let enough = match self.puzzle.goal {
+        let generations_needed = match self.puzzle.goal {
             // It takes a while to be sure that a board has settled.
             Goal::Last { generations } => 2 * generations + 512,
             Goal::Reach { within, .. } | Goal::Grow { within, .. } => {
-                within.min(BOUNDS.max_generations)
+                within.min(LIMITS.max_generations)
             }
             _ => u64::MAX,
         };
-        let is_spoilt = |board: &Universe| {
+        let has_forbidden_escape = |board: &Universe| {
             self.puzzle.goal.forbids_escapes() && !escaped_spaceships(&board.pattern()).is_empty()
         };
-        let bounds = if enough == u64::MAX {
-            BOUNDS
+        let limits = if generations_needed == u64::MAX {
+            LIMITS
         } else {
-            IdentifyLimits { max_generations: u64::MAX, ..BOUNDS }
+            IdentifyLimits { max_generations: u64::MAX, ..LIMITS }
         };
-        identify_or_give_up(&self.start, bounds, &Progress::default(), |board| {
-            board.generation() >= enough || is_spoilt(board)
+        identify_or_give_up(&self.start, limits, &Progress::default(), |board| {
+            board.generation() >= generations_needed || has_forbidden_escape(board)
         })
         .unwrap_or_else(|_| Identification::unsettled(&Universe::new(&self.start), 0))
     }
 
-    /// `within`, or else the time by which the board has settled and its spaceships have gone by.
+    /// Returns `within`, or the time by which the board has settled and its spaceships have left,
+    /// if that is sooner.
     pub fn generations_to_check(&self, within: u64) -> u64 {
-        let report = (within > 1000).then(|| self.identify());
-        let over = report.and_then(|Identification { behaviour: outcome, lifespan, .. }| {
-            let frame = self.puzzle.board.bounds;
-            let crossing = lifespan + (frame.max - frame.min).chebyshev_length() as u64 + 8;
-            outcome.period()?.checked_mul(crossing)?.checked_add(lifespan)
+        let result = (within > 1000).then(|| self.identify());
+        let all_gone_at = result.and_then(|Identification { behaviour, lifespan, .. }| {
+            let Area { min, max } = self.puzzle.board.bounds;
+            let crossing = lifespan + (max - min).chebyshev_length() as u64 + 8;
+            behaviour.period()?.checked_mul(crossing)?.checked_add(lifespan)
         });
-        over.unwrap_or(within).min(within)
+        all_gone_at.unwrap_or(within).min(within)
     }
 
+    /// Returns the first generation that has live cells in the target, and their bounding box.
     pub fn first_arrival(&self, within: u64) -> Option<(u64, Area)> {
         self.run_until(self.generations_to_check(within), |board| {
             Some((board.generation(), board.live_cells_within(self.target).bounds()?))
         })
     }
 
+    /// Returns the first generation that has at least `population` live cells.
     pub fn first_generation_with(&self, population: u64, within: u64) -> Option<u64> {
         self.run_until(self.generations_to_check(within), |board| {
             (board.live_count() >= population).then(|| board.generation())
@@ -112,7 +117,7 @@ impl<'a> PuzzleRun<'a> {
     fn is_won(&self) -> bool {
         match self.puzzle.goal {
             Goal::Reach { from, within } => {
-                self.first_arrival(within).is_some_and(|at| at.0 >= from)
+                self.first_arrival(within).is_some_and(|(arrival, _)| arrival >= from)
             }
             Goal::Grow { population, within } => {
                 self.first_generation_with(population, within).is_some()
@@ -121,25 +126,25 @@ impl<'a> PuzzleRun<'a> {
         }
     }
 
-    pub fn is_goal_met_by(&self, report: &Identification) -> bool {
-        let (objects, stays_put) =
-            (&report.census.objects, report.census.spaceships().next().is_none());
-        let period = report.behaviour.period();
+    pub fn is_goal_met_by(&self, result: &Identification) -> bool {
+        let objects = &result.census.objects;
+        let stays_put = result.census.spaceships().next().is_none();
+        let period = result.behaviour.period();
         match &self.puzzle.goal {
-            Goal::StillLife => period == Some(1) && report.lifespan == 0 && stays_put,
+            Goal::StillLife => period == Some(1) && result.lifespan == 0 && stays_put,
             Goal::Oscillate { period: wanted } => period == Some(*wanted) && stays_put,
             Goal::Make { object } => {
-                !objects.is_empty() && objects.iter().all(|own| own.apgcode() == object)
+                !objects.is_empty() && objects.iter().all(|found| found.apgcode() == object)
             }
-            Goal::Vanish => report.behaviour == Behaviour::DiesOut,
-            Goal::Stop => report.behaviour != Behaviour::Unsettled && stays_put,
+            Goal::Vanish => result.behaviour == Behaviour::DiesOut,
+            Goal::Stop => result.behaviour != Behaviour::Unsettled && stays_put,
             Goal::Protect => {
-                // Far enough on for any spaceship to have left the target.
-                let at_the_end = report.census.cells_at(1 << 40, Default::default());
+                // By this generation, any spaceship has left the target.
+                let at_the_end = result.census.cells_at(1 << 40, Default::default());
                 period.is_some() && self.is_target_intact(&at_the_end)
             }
             Goal::Last { generations } => {
-                report.behaviour == Behaviour::Unsettled || report.lifespan >= *generations
+                result.behaviour == Behaviour::Unsettled || result.lifespan >= *generations
             }
             Goal::Reach { .. } | Goal::Grow { .. } => false,
         }
@@ -150,19 +155,19 @@ impl<'a> PuzzleRun<'a> {
     }
 }
 
-/// The spaceships that are heading away, with a head start on everything else.
+/// Returns the spaceships that are heading away, at least [`ESCAPE_DISTANCE`] from the active area.
 pub fn escaped_spaceships(board: &Pattern) -> Vec<Object> {
-    let is_wide = |area: Area| (area.max - area.min).chebyshev_length() > HEAD_START;
-    let action = board.cells.bounds().filter(|&bounds| is_wide(bounds));
-    let Some(action) =
-        action.and_then(|_| active_area(&Tree::from_cells(&board.cells), board.rule))
+    let is_wide = |area: Area| (area.max - area.min).chebyshev_length() > ESCAPE_DISTANCE;
+    let active = board.cells.bounds().filter(|&bounds| is_wide(bounds));
+    let Some(active) =
+        active.and_then(|_| active_area(&Tree::from_cells(&board.cells), board.rule))
     else {
         return Vec::new();
     };
-    let outside = board.cells.without(&board.cells.within(action));
+    let outside = board.cells.without(&board.cells.within(active));
     let outside = Pattern::new(outside, board.ruleset(), board.generation);
     let is_clear = |ship: &&Object| {
-        ship.envelope_at(board.generation).intersection(action.grown(HEAD_START)).is_none()
+        ship.envelope_at(board.generation).intersection(active.grown(ESCAPE_DISTANCE)).is_none()
     };
     Census::take(&outside, 4, u64::MAX).spaceships().filter(is_clear).cloned().collect()
 }

@@ -1,3 +1,5 @@
+//! Tests the built-in puzzles, the verdicts, and the reading of lesson files.
+
 use std::collections::HashSet;
 
 use super::*;
@@ -36,19 +38,19 @@ fn each_stored_solution_wins_at_par_and_doing_nothing_loses() {
 }
 
 #[test]
-fn every_stamp_in_a_tray_may_be_placed() {
+fn every_stamp_of_a_puzzle_may_be_placed() {
     for puzzle in puzzles() {
         for entry in &puzzle.stamps {
             let turned = crate::life::Lattice::Square
                 .orientations()
-                .map(|turn| turn.apply_to_cells(&entry.pattern.cells));
+                .map(|orientation| orientation.apply_to_cells(&entry.pattern.cells));
             let mut placed = turned.map(|cells| cells.placed_at(puzzle.build_area.min));
             assert!(placed.any(|cells| puzzle.allows(&cells)), "{}: {}", puzzle.title, entry.slug);
         }
     }
 }
 
-/// Scores are kept by title.
+/// Scores are stored by title, so a released title must not change.
 #[test]
 fn every_title_is_unique_and_those_of_version_one_remain() {
     let titles: HashSet<&str> = puzzles().map(|puzzle| &*puzzle.title).collect();
@@ -75,7 +77,7 @@ fn each_idea_is_taught_before_its_stamp_is_handed_out() {
 
 #[test]
 #[cfg_attr(debug_assertions, ignore = "it runs 50,000 boards, which release builds do quickly")]
-fn luck_falls_from_the_first_third_to_the_last() {
+fn random_play_wins_early_puzzles_but_not_late_ones() {
     let all: Vec<_> = puzzles().collect();
     let third = all.len().div_ceil(3);
     let is_lucky = |puzzle: &&&Arc<Puzzle>| puzzle.random_win_rate(&Progress::default()) > 0.01;
@@ -86,7 +88,7 @@ fn luck_falls_from_the_first_third_to_the_last() {
 
 #[test]
 #[cfg_attr(debug_assertions, ignore = "it runs 50,000 boards, which release builds do quickly")]
-fn no_puzzle_after_the_first_chapter_falls_to_one_drag() {
+fn no_puzzle_after_the_first_chapter_is_won_by_one_drag() {
     use rayon::prelude::*;
 
     let first_chapter = &puzzles().next().unwrap().chapter;
@@ -112,7 +114,7 @@ fn guesses_are_legal_and_win_as_often_as_counting_says() {
     // One to four cells are equally likely, and only all four make a still life.
     let block = read("goal = { kind = 'still-life' }", "++/++").unwrap();
     assert!((block.random_win_rate(&Progress::default()) - 0.25).abs() < 0.03);
-    // With the block in the tray, every other guess is that.
+    // With the block as a stamp, every other placement is a block.
     let helped = read("goal = { kind = 'still-life' }\nstamps = ['block']", "++/++").unwrap();
     assert!((helped.random_win_rate(&Progress::default()) - 0.625).abs() < 0.03);
 }
@@ -148,12 +150,12 @@ fn a_loss_says_when_where_and_what() {
         ("'reach', within = 12", &lane, 12, "It is 4 generations late."),
         ("'reach', from = 20, within = 30", &lane, 16, "It arrived in generation 16, which is 4 too early."),
     ];
-    for (goal, board, generation, remark) in losses {
+    for (goal, board, generation, message) in losses {
         let puzzle = read(&format!("goal = {{ kind = {goal} }}"), board).unwrap();
         let verdict = puzzle.judge(&puzzle.board.solution);
         assert_eq!(
             (verdict.won, verdict.generation, &*verdict.message),
-            (false, generation, remark)
+            (false, generation, message)
         );
         let start = puzzle.pattern_with(&puzzle.board.solution);
         let cells = (0..generation).fold(start, |board, _| naive::step(&board)).cells;
@@ -186,12 +188,12 @@ fn a_gun_has_lost_once_its_first_glider_is_past() {
 }
 
 #[test]
-fn the_meter_follows_the_run() {
+fn goal_progress_follows_the_run() {
     let puzzle = read("goal = { kind = 'grow', population = 20, within = 20 }", "***/+*+").unwrap();
     let placed = &puzzle.board.solution;
-    let meter = puzzle.goal_progress(placed, &naive::step(&puzzle.pattern_with(placed)));
+    let progress = puzzle.goal_progress(placed, &naive::step(&puzzle.pattern_with(placed)));
     assert_eq!(
-        meter,
+        progress,
         GoalProgress { fraction: 0.35, text: "7 of 20 cells, 19 generations left".into() }
     );
 }

@@ -1,4 +1,7 @@
-//! What the player is told. Knowing the outcome, hindsight finds the moment at which it shows.
+//! Judges a placement, and words the result for the player.
+//!
+//! The outcome is computed first. The board is then run again, to find the generation in which the
+//! player can see that outcome.
 
 use serde::{Deserialize, Serialize};
 
@@ -14,196 +17,221 @@ use crate::{
     text::{capitalised, counted, listed, with_commas},
 };
 
-/// Long enough for the eye to see that something repeats.
-const A_GLANCE: u64 = 8;
-/// The generations that a spaceship is given to cross a puzzle's board.
-const LONGEST_FLIGHT: u64 = 100_000;
+/// The number of generations that a viewer needs to see that something repeats.
+const VIEWING_TIME: u64 = 8;
+/// The number of generations that a spaceship is given to cross a puzzle's board.
+const MAX_FLIGHT_TIME: u64 = 100_000;
 const NOTHING_PLACED: &str = "Place some cells in the marked area first.";
 
+/// The result of one attempt at a puzzle.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Verdict {
     pub won: bool,
-    /// The generation in which it shows.
+    /// The generation in which the player can see the result.
     pub generation: u64,
     pub message: String,
-    /// Where to look, after a loss.
+    /// The area that shows what went wrong, after a loss.
     pub highlight: Option<Area>,
 }
 
 impl Verdict {
-    fn win(generation: u64, remark: String) -> Self {
-        Self { won: true, generation: generation.max(1), message: remark, highlight: None }
+    fn win(generation: u64, message: String) -> Self {
+        Self { won: true, generation: generation.max(1), message, highlight: None }
     }
 
-    fn loss(generation: u64, remark: String, place: Option<Area>) -> Self {
-        Self { won: false, highlight: place, ..Self::win(generation, remark) }
+    fn loss(generation: u64, message: String, highlight: Option<Area>) -> Self {
+        Self { won: false, highlight, ..Self::win(generation, message) }
     }
 }
 
 impl Puzzle {
+    /// Runs the board with the cells `placed`, and returns the verdict.
     pub fn judge(&self, placed: &Cells) -> Verdict {
         if self.allows(placed) {
             return PuzzleRun::new(self, placed).verdict();
         }
-        let remark =
+        let message =
             format!("Only {} may be placed, in the marked area.", counted(self.max_cells, "cell"));
-        Verdict::loss(1, remark, placed.bounds())
+        Verdict::loss(1, message, placed.bounds())
     }
 }
 
 impl PuzzleRun<'_> {
     fn verdict(&self) -> Verdict {
-        let report = match self.puzzle.goal {
-            Goal::Reach { from, within } => return self.on_reaching(from, within),
-            Goal::Grow { population, within } => return self.on_growing(population, within),
+        let result = match self.puzzle.goal {
+            Goal::Reach { from, within } => return self.judge_reach(from, within),
+            Goal::Grow { population, within } => return self.judge_growth(population, within),
             _ => self.identify(),
         };
-        if self.is_goal_met_by(&report) {
-            return self.on_winning(&report);
+        if self.is_goal_met_by(&result) {
+            return self.explain_win(&result);
         }
-        let spoilt = match self.puzzle.goal {
+        let specific_loss = match self.puzzle.goal {
             _ if self.start.cells.is_empty() => Some(Verdict::loss(1, NOTHING_PLACED.into(), None)),
-            Goal::StillLife => self.on_changing(),
-            Goal::Protect => self.on_damage(&report),
-            _ => self.on_escape(&report),
+            Goal::StillLife => self.loss_by_change(),
+            Goal::Protect => self.loss_by_damage(&result),
+            _ => self.loss_by_escape(&result),
         };
-        spoilt.unwrap_or_else(|| self.on_ending(&report))
+        specific_loss.unwrap_or_else(|| self.loss_by_final_state(&result))
     }
 
-    fn on_winning(&self, report: &Identification) -> Verdict {
-        let two_periods = 2 * report.behaviour.period().unwrap_or(0).min(30);
-        let (end, when) =
-            (report.lifespan + two_periods.max(A_GLANCE), with_commas(report.lifespan));
-        let objects = || describe_counts(&report.census.counts(), self.start.rule);
+    fn explain_win(&self, result: &Identification) -> Verdict {
+        let two_periods = 2 * result.behaviour.period().unwrap_or(0).min(30);
+        let end = result.lifespan + two_periods.max(VIEWING_TIME);
+        let when = with_commas(result.lifespan);
+        let objects = || describe_counts(&result.census.counts(), self.start.rule);
         match self.puzzle.goal {
             Goal::StillLife => Verdict::win(end / 2, format!("You built {}.", objects())),
             Goal::Oscillate { period } => {
                 Verdict::win(end, format!("It repeats every {}.", counted(period, "generation")))
             }
             Goal::Vanish => {
-                Verdict::win(report.lifespan, format!("Everything was gone by generation {when}."))
+                Verdict::win(result.lifespan, format!("Everything was gone by generation {when}."))
             }
             Goal::Protect => Verdict::win(end, "The target is as it was.".into()),
             Goal::Last { generations } => Verdict::win(
-                generations.min(report.lifespan),
+                generations.min(result.lifespan),
                 format!("It kept changing for {}.", counted(generations, "generation")),
             ),
-            _ if report.behaviour == Behaviour::DiesOut => {
-                Verdict::win(report.lifespan, "Nothing is left to fly away.".into())
+            _ if result.behaviour == Behaviour::DiesOut => {
+                Verdict::win(result.lifespan, "Nothing is left to fly away.".into())
             }
             Goal::Make { .. } => Verdict::win(end, format!("You made {}.", objects())),
             _ => Verdict::win(end, "It has settled, and nothing flies away.".into()),
         }
     }
 
-    fn on_changing(&self) -> Option<Verdict> {
-        let (before, after) = (&self.start.cells, self.cells_at(1));
-        let (mut changed, born) = (before.without(&after), after.without(before));
-        let deeds = [(changed.population(), "died"), (born.population(), "came alive")];
-        let deeds = deeds.iter().filter(|deed| deed.0 > 0);
-        let deeds = deeds.map(|(cells, deed)| format!("{} {deed}", counted(*cells, "cell")));
+    /// Returns a loss if the board changes in its first generation.
+    fn loss_by_change(&self) -> Option<Verdict> {
+        let before = &self.start.cells;
+        let after = self.cells_at(1);
+        let mut changed = before.without(&after);
+        let born = after.without(before);
+        let events = [(changed.population(), "died"), (born.population(), "came alive")];
+        let events = events.iter().filter(|(cells, _)| *cells > 0);
+        let events = events.map(|(cells, verb)| format!("{} {verb}", counted(*cells, "cell")));
         changed.add(&born);
-        let remark = format!("It changed at once: {}.", listed(deeds));
-        Some(Verdict::loss(1, remark, Some(changed.bounds()?)))
+        let message = format!("It changed at once: {}.", listed(events));
+        Some(Verdict::loss(1, message, Some(changed.bounds()?)))
     }
 
-    /// The generation from which the target is never as it was again.
-    fn on_damage(&self, report: &Identification) -> Option<Verdict> {
-        let (mut last_intact, end) = (0, report.lifespan + A_GLANCE);
+    /// Returns a loss at the generation from which the target is never intact again, if any.
+    fn loss_by_damage(&self, result: &Identification) -> Option<Verdict> {
+        let end = result.lifespan + VIEWING_TIME;
+        let mut last_intact = 0;
         self.run_until::<()>(end, |board| {
             if self.is_target_intact(&board.live_cells_within(self.target)) {
                 last_intact = board.generation();
             }
             None
         });
-        let remark = format!("The target was hit in generation {}.", with_commas(last_intact + 1));
+        let message = format!("The target was hit in generation {}.", with_commas(last_intact + 1));
         // A few generations on, the damage can be seen.
-        let shown = (last_intact + A_GLANCE / 2).min(end);
-        (last_intact < report.lifespan).then(|| Verdict::loss(shown, remark, Some(self.target)))
+        let shown = (last_intact + VIEWING_TIME / 2).min(end);
+        (last_intact < result.lifespan).then(|| Verdict::loss(shown, message, Some(self.target)))
     }
 
-    /// The first spaceship that leaves the puzzle's board for good.
-    fn on_escape(&self, report: &Identification) -> Option<Verdict> {
+    /// Returns a loss at the first spaceship that leaves the board for good, if that is forbidden.
+    fn loss_by_escape(&self, result: &Identification) -> Option<Verdict> {
         let Pattern { rule, .. } = self.start;
-        let ships = match report.behaviour {
+        let ships = match result.behaviour {
             _ if !self.puzzle.goal.forbids_escapes() => return None,
             Behaviour::Unsettled => {
-                let (cells, generation) = (self.cells_at(report.lifespan), report.lifespan);
+                let generation = result.lifespan;
+                let cells = self.cells_at(generation);
                 escaped_spaceships(&Pattern { cells, rule, generation, ..Pattern::default() })
             }
-            _ => report.census.spaceships().cloned().collect(),
+            _ => result.census.spaceships().cloned().collect(),
         };
         ships.first()?;
-        self.run_until(report.lifespan + LONGEST_FLIGHT, |board| {
+        self.run_until(result.lifespan + MAX_FLIGHT_TIME, |board| {
             let now = board.generation();
-            let (ship, place) = ships.iter().find_map(|ship| {
-                let place = Area::bounding(ship.cells_at(now))?;
+            let (ship, area) = ships.iter().find_map(|ship| {
+                let area = Area::bounding(ship.cells_at(now))?;
                 let is_there = ship.cells_at(now).all(|cell| board.is_alive(cell));
-                (is_there && !self.puzzle.board.bounds.encloses(place)).then_some((ship, place))
+                (is_there && !self.puzzle.board.bounds.encloses(area)).then_some((ship, area))
             })?;
             let ship = capitalised(&noun_phrase(ship.apgcode(), 1, rule));
-            let remark = format!("{ship} got away in generation {}.", with_commas(now));
-            Some(Verdict::loss(now, remark, Some(place)))
+            let message = format!("{ship} got away in generation {}.", with_commas(now));
+            Some(Verdict::loss(now, message, Some(area)))
         })
     }
 
-    fn on_ending(&self, report: &Identification) -> Verdict {
-        let (when, objects) = (
-            with_commas(report.lifespan),
-            describe_counts(&report.census.counts(), self.start.rule),
-        );
-        let remark = match (&self.puzzle.goal, report.behaviour) {
+    /// Returns a loss that describes how the board ended up.
+    fn loss_by_final_state(&self, result: &Identification) -> Verdict {
+        let when = with_commas(result.lifespan);
+        let objects = describe_counts(&result.census.counts(), self.start.rule);
+        let message = match (&self.puzzle.goal, result.behaviour) {
             (_, Behaviour::Unsettled) => format!("It was still changing in generation {when}."),
             (Goal::Last { generations }, _) => {
-                let ships = report.census.spaceships().next();
+                let ships = result.census.spaceships().next();
                 let ships = ships.map_or("", |_| " Just flying on does not count as changing.");
                 format!("It lasted {when} of {}.{ships}", counted(*generations, "generation"))
             }
             (_, Behaviour::DiesOut) => format!("Everything was gone by generation {when}."),
-            (Goal::Oscillate { period }, outcome) => match outcome.period() {
-                Some(own @ 2..) => format!("It repeats every {own} generations, not {period}."),
+            (Goal::Oscillate { period }, behaviour) => match behaviour.period() {
+                Some(actual @ 2..) => {
+                    format!("It repeats every {actual} generations, not {period}.")
+                }
                 _ => format!("It came to rest as {objects}."),
             },
             (Goal::Vanish, _) => format!("It left {objects} behind."),
             _ => format!("It ended up as {objects}."),
         };
-        let end = report.lifespan + if report.population == 0 { 0 } else { A_GLANCE / 2 };
-        Verdict::loss(end, remark, self.cells_at(end).bounds())
+        let end = result.lifespan + if result.population == 0 { 0 } else { VIEWING_TIME / 2 };
+        Verdict::loss(end, message, self.cells_at(end).bounds())
     }
 
-    fn on_reaching(&self, from: u64, within: u64) -> Verdict {
-        if let Some((generation, place)) = self.first_arrival(within) {
+    fn judge_reach(&self, from: u64, within: u64) -> Verdict {
+        if let Some((generation, area)) = self.first_arrival(within) {
             let arrived = format!("It arrived in generation {}", with_commas(generation));
             return match from.saturating_sub(generation) {
                 0 => Verdict::win(generation, format!("{arrived}.")),
                 early => {
-                    let remark = format!("{arrived}, which is {} too early.", with_commas(early));
-                    Verdict::loss(generation, remark, Some(place))
+                    let message = format!("{arrived}, which is {} too early.", with_commas(early));
+                    Verdict::loss(generation, message, Some(area))
                 }
             };
         }
-        let own_cells =
+        self.explain_miss(within)
+    }
+
+    /// Returns the loss for a board on which nothing reached the target by generation `within`.
+    fn explain_miss(&self, within: u64) -> Verdict {
+        let player_cells =
             |cells: &Cells, generation| self.puzzle.cells_due_to_player(cells, generation);
-        let at_first = nearest(own_cells(&self.start.cells, 0).iter(), self.target);
-        let Some(mut closest) = at_first.map(|at| (at.0, 0)) else {
+        let nearest_at_start = nearest(player_cells(&self.start.cells, 0).iter(), self.target);
+        let Some((mut least_distance, _)) = nearest_at_start else {
             return Verdict::loss(1, NOTHING_PLACED.into(), None);
         };
-        let (mut alone, mut gone_at) =
-            (Universe::new(&self.puzzle.pattern_with(&Cells::default())), None);
+        let mut closest_at = 0;
+        let mut gone_at = None;
+        let mut without_player = Universe::new(&self.puzzle.pattern_with(&Cells::default()));
         self.run_until(self.generations_to_check(within), |board| {
-            let (_, now) = (alone.advance(1), board.generation());
-            match nearest(board.live_cells().without(&alone.live_cells()).iter(), self.target) {
-                Some((distance, _)) => closest = closest.min((distance, now)),
+            let _ = without_player.advance(1);
+            let now = board.generation();
+            match nearest(
+                board.live_cells().without(&without_player.live_cells()).iter(),
+                self.target,
+            ) {
+                Some((distance, _)) if distance < least_distance => {
+                    least_distance = distance;
+                    closest_at = now;
+                }
+                Some(_) => {}
                 None => gone_at = Some(now),
             }
             gone_at
         });
-        let (distance, report) = (counted(closest.0, "cell"), self.identify());
-        let late = self.first_arrival(within.saturating_mul(2)).map(|at| at.0 - within);
-        let is_flying = report.census.spaceships().next().is_some();
-        let own_at = |generation| own_cells(&self.cells_at(generation), generation);
-        let distance_at = |generation| Some(nearest(own_at(generation).iter(), self.target)?.0);
-        let (end, remark) = match (gone_at, late) {
+        let distance = counted(least_distance, "cell");
+        let result = self.identify();
+        let late =
+            self.first_arrival(within.saturating_mul(2)).map(|(arrival, _)| arrival - within);
+        let is_flying = result.census.spaceships().next().is_some();
+        let player_cells_at = |generation| player_cells(&self.cells_at(generation), generation);
+        let distance_at =
+            |generation| Some(nearest(player_cells_at(generation).iter(), self.target)?.0);
+        let (end, message) = match (gone_at, late) {
             (_, Some(late)) => (within, format!("It is {} late.", counted(late, "generation"))),
             (Some(end), _) => (
                 end,
@@ -213,36 +241,39 @@ impl PuzzleRun<'_> {
                 ),
             ),
             _ => {
-                let end = (report.lifespan.max(closest.1) + A_GLANCE).min(within);
-                let remark = match distance_at(end) {
-                    Some(away) if closest.1 < A_GLANCE / 2 && away > closest.0 && is_flying => {
+                let end = (result.lifespan.max(closest_at) + VIEWING_TIME).min(within);
+                let message = match distance_at(end) {
+                    Some(away)
+                        if closest_at < VIEWING_TIME / 2 && away > least_distance && is_flying =>
+                    {
                         "It flew away from the target.".into()
                     }
                     _ => format!("It missed the target by {distance}."),
                 };
-                (end, remark)
+                (end, message)
             }
         };
-        let cells = own_at(end);
-        let around = nearest(cells.iter(), self.target).map(|at| Area::of_cell(at.1).grown(4));
-        Verdict::loss(end, remark, around.and_then(|area| cells.within(area).bounds()))
+        let cells = player_cells_at(end);
+        let around =
+            nearest(cells.iter(), self.target).map(|(_, cell)| Area::of_cell(cell).grown(4));
+        Verdict::loss(end, message, around.and_then(|area| cells.within(area).bounds()))
     }
 
-    fn on_growing(&self, population: u64, within: u64) -> Verdict {
+    fn judge_growth(&self, population: u64, within: u64) -> Verdict {
         let wanted = counted(population, "cell");
         if let Some(generation) = self.first_generation_with(population, within) {
-            let remark = format!("It reached {wanted} in generation {}.", with_commas(generation));
-            return Verdict::win(generation, remark);
+            let message = format!("It reached {wanted} in generation {}.", with_commas(generation));
+            return Verdict::win(generation, message);
         }
         let mut peak = self.start.cells.population();
         self.run_until::<()>(self.generations_to_check(within), |board| {
             peak = peak.max(board.live_count());
             None
         });
-        let report = self.identify();
-        let glance = if report.population == 0 { 0 } else { A_GLANCE / 2 };
-        let end = (report.lifespan + glance).min(within);
-        let remark = format!("It peaked at {} of {wanted}.", with_commas(peak));
-        Verdict::loss(end, remark, self.cells_at(end).bounds())
+        let result = self.identify();
+        let viewing_time = if result.population == 0 { 0 } else { VIEWING_TIME / 2 };
+        let end = (result.lifespan + viewing_time).min(within);
+        let message = format!("It peaked at {} of {wanted}.", with_commas(peak));
+        Verdict::loss(end, message, self.cells_at(end).bounds())
     }
 }

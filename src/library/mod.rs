@@ -21,48 +21,51 @@ use crate::{
     text::with_commas,
 };
 
-/// What a pattern does. It is shown with the description, and a test holds the pattern to it.
+/// What `index.toml` says a pattern does. It is shown with the description, and a test checks it.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub enum Claim {
-    /// A still life or an oscillator.
+    /// A still life or an oscillator with this period.
     Period(u64),
-    /// Cells moved per period, along the longer and the shorter axis.
-    Travels {
-        cells: [i64; 2],
-        period: u64,
-    },
-    /// Stays in place, and adds the same number of cells every period.
+    /// A spaceship that moves by `cells` in each period, with the longer distance first.
+    Travels { cells: [i64; 2], period: u64 },
+    /// A gun with this period: it stays in place, and adds the same number of cells every period.
     Fires(u64),
-    /// Its front moves on, and it adds the same number of cells every period.
+    /// A puffer or a rake with this period: it moves, and adds as many cells in every period.
     Puffs(u64),
+    /// A pattern that grows for ever.
     Grows,
-    /// Its population grows with the square of the time.
+    /// A pattern whose population grows with the square of the time.
     Fills,
+    /// A methuselah that settles after this many generations.
     Settles(u64),
+    /// A pattern that dies out after this many generations.
     Dies(u64),
-    /// There are two of it after this long.
+    /// A replicator, of which there are two after this many generations.
     Copies(u64),
-    /// A composed board, which keeps something going on in its view.
+    /// A board composed for watching, in which something keeps happening in view.
     Scene(Scene),
 }
 
+/// How a scene is presented.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Scene {
+    /// The speed in generations a second.
     speed: f64,
-    /// Left, top, width and height.
+    /// The left, top, width and height of the area to show.
     view: (i64, i64, u64, u64),
-    /// The generation that its thumbnail shows.
+    /// The generation that the thumbnail shows.
     poster: u64,
-    /// The side of a square in its middle that stands in for the whole in that thumbnail.
+    /// If set, only a central square with this side is run for the thumbnail.
     miniature: Option<u64>,
+    /// Whether the view follows the pattern.
     #[serde(default)]
     follows: bool,
 }
 
 impl Claim {
-    /// For someone who has none of the terms that it displays in.
+    /// Describes the claim without the jargon that `Display` uses.
     pub fn plain_description(self) -> String {
         match self {
             Self::Period(period) => {
@@ -101,6 +104,7 @@ impl fmt::Display for Claim {
     }
 }
 
+/// One pattern of the library.
 pub struct LibraryEntry {
     /// The file's name without `.rle`, which is also the pattern's name on the command line.
     pub slug: String,
@@ -116,7 +120,7 @@ impl LibraryEntry {
         self.about.name.as_deref().unwrap_or(&self.slug)
     }
 
-    /// Generations a second at which it is good to watch.
+    /// Returns a good speed for watching the pattern, in generations a second.
     pub fn speed(&self) -> f64 {
         match self.claim {
             Claim::Period(period) => (2.0 * period as f64).clamp(4.0, 20.0),
@@ -128,7 +132,7 @@ impl LibraryEntry {
         }
     }
 
-    /// The area in which the show takes place.
+    /// Returns the area that the view should show when the pattern is opened.
     pub fn viewing_area(&self) -> Option<Area> {
         let margin = match self.claim {
             Claim::Scene(Scene { view: (x, y, width, height), .. }) => {
@@ -142,7 +146,7 @@ impl LibraryEntry {
         self.pattern.cells.bounds().map(|bounds| bounds.grown(margin))
     }
 
-    /// Whether it leaves its stage, so that the view should follow it.
+    /// Returns whether the pattern leaves its viewing area, so that the view should follow it.
     pub fn needs_following(&self) -> bool {
         match self.claim {
             Claim::Scene(scene) => scene.follows,
@@ -155,13 +159,13 @@ impl LibraryEntry {
         matches!(self.claim, Claim::Scene(_))
     }
 
-    /// See [`LinearGrowth::signature`].
+    /// Returns the pattern's [`LinearGrowth::signature`], which is computed on first use.
     fn signature(&self) -> Option<&Vec<i64>> {
         let find = || LinearGrowth::find(&self.pattern, 20_000, &mut { u64::MAX });
         self.signature.get_or_init(|| find().map(|growth| growth.signature)).as_ref()
     }
 
-    /// The cells that stand for it in a thumbnail.
+    /// Returns the cells that the pattern's thumbnail shows.
     pub fn thumbnail_cells(&self) -> &Cells {
         let Claim::Scene(scene) = self.claim else { return &self.pattern.cells };
         self.thumbnail_cells.get_or_init(|| {
@@ -172,7 +176,7 @@ impl LibraryEntry {
                 self.pattern.ruleset(),
                 self.pattern.generation,
             ));
-            // A scene reaches no limit so soon.
+            // No scene reaches a limit in so few generations.
             let _ = universe.advance(scene.poster);
             universe.live_cells_within(
                 self.viewing_area().filter(|_| !scene.follows).unwrap_or(Area::WORLD),
@@ -181,29 +185,36 @@ impl LibraryEntry {
     }
 }
 
+/// A titled section of the library.
 pub struct LibraryGroup {
     pub title: String,
     pub entries: Vec<LibraryEntry>,
 }
 
 impl LibraryGroup {
-    /// The entries whose name, kind or group has every word of `query`.
+    /// Returns the entries that match every word of `query`, ignoring case.
     pub fn matching(&self, query: &str) -> impl Iterator<Item = &LibraryEntry> {
         let query = query.to_lowercase();
         self.entries.iter().filter(move |entry| {
-            let (LibraryEntry { slug, claim, .. }, title) = (entry, &self.title);
-            let text =
-                format!("{} {slug} {claim} {} {title}", entry.name(), claim.plain_description());
-            let words = entry.about.comments.iter().flat_map(|line| line.split(' '));
-            let acronyms = words.filter(|word| word.chars().all(char::is_uppercase));
-            let text = acronyms.fold(text, |text, word| text + " " + word).to_lowercase();
+            let text = self.searchable_text(entry);
             query.split_whitespace().all(|word| text.contains(word))
         })
     }
+
+    /// Returns an entry's name, claim and group, and the acronyms in its comments, in lower case.
+    fn searchable_text(&self, entry: &LibraryEntry) -> String {
+        let LibraryEntry { slug, claim, .. } = entry;
+        let text =
+            format!("{} {slug} {claim} {} {}", entry.name(), claim.plain_description(), self.title);
+        let words = entry.about.comments.iter().flat_map(|line| line.split(' '));
+        let acronyms = words.filter(|word| word.chars().all(char::is_uppercase));
+        acronyms.fold(text, |text, word| text + " " + word).to_lowercase()
+    }
 }
 
+/// The contents of `assets/patterns/index.toml`.
 #[derive(Deserialize)]
-struct Index {
+struct LibraryIndex {
     group: Vec<IndexGroup>,
 }
 
@@ -223,14 +234,13 @@ static GROUPS: Lazy<Vec<LibraryGroup>> = Lazy::new(|| {
     let entry = |IndexEntry { file, claim }| {
         let document = formats::read(rle_of(&file)?, ReadOptions::default()).ok()?.document;
         let pattern = document.state.into_pattern(MemoryLimit::DEFAULT).ok()?;
-        let (poster, signature) = Default::default();
         Some(LibraryEntry {
             slug: file,
             claim,
             pattern,
             about: document.about,
-            thumbnail_cells: poster,
-            signature,
+            thumbnail_cells: OnceLock::new(),
+            signature: OnceLock::new(),
         })
     };
     let group = |IndexGroup { title, patterns }| {
@@ -239,7 +249,7 @@ static GROUPS: Lazy<Vec<LibraryGroup>> = Lazy::new(|| {
             entries: patterns.into_iter().map(entry).collect::<Option<_>>()?,
         })
     };
-    toml::from_str::<Index>(include_str!("../../assets/patterns/index.toml"))
+    toml::from_str::<LibraryIndex>(include_str!("../../assets/patterns/index.toml"))
         .ok()
         .and_then(|index| index.group.into_iter().map(group).collect())
         .expect("the built-in library is tested")
@@ -257,7 +267,7 @@ pub fn find(slug: &str) -> Option<&'static LibraryEntry> {
     entries().find(|entry| entry.slug.eq_ignore_ascii_case(slug))
 }
 
-/// The entry that has just these cells under this rule, however they are turned or placed.
+/// Returns the entry with the same rule and cells as `pattern`, in any position and orientation.
 pub fn find_by_shape(pattern: &Pattern) -> Option<&'static LibraryEntry> {
     let population = pattern.cells.population();
     entries()
@@ -266,15 +276,14 @@ pub fn find_by_shape(pattern: &Pattern) -> Option<&'static LibraryEntry> {
             entry.pattern.rule == pattern.rule && entry.pattern.cells.population() == population
         })
         .find(|entry| {
-            let own = pattern.cells.placed_at(Pos::ORIGIN);
-            pattern
-                .rule
-                .symmetries()
-                .any(|turn| turn.apply_to_cells(&entry.pattern.cells).placed_at(Pos::ORIGIN) == own)
+            let shape = pattern.cells.placed_at(Pos::ORIGIN);
+            pattern.rule.symmetries().any(|orientation| {
+                orientation.apply_to_cells(&entry.pattern.cells).placed_at(Pos::ORIGIN) == shape
+            })
         })
 }
 
-/// The RLE file of a library pattern.
+/// Returns the RLE file of a library pattern.
 pub fn rle_of(slug: &str) -> Option<&'static [u8]> {
     assets::PATTERNS.iter().find(|(name, _)| name.eq_ignore_ascii_case(slug)).map(|&(_, rle)| rle)
 }

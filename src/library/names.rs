@@ -1,4 +1,5 @@
-//! Names for apgcodes: the commonest objects, and everything periodic in the library.
+//! Names and descriptions of objects and emitters. The names come from `assets/objects.toml`, which
+//! lists the commonest objects, and from the library's patterns.
 
 use std::collections::HashMap;
 
@@ -18,24 +19,26 @@ pub struct NamedObject {
     pub cells: Cells,
 }
 
-static KINDS: Lazy<Vec<NamedObject>> = Lazy::new(|| {
-    let kind = |(apgcode, name): (String, toml::Spanned<String>)| {
+static NAMED_OBJECTS: Lazy<Vec<NamedObject>> = Lazy::new(|| {
+    let decode = |(apgcode, name): (String, toml::Spanned<String>)| {
         let state = formats::read(apgcode.as_bytes(), Default::default()).ok()?.document.state;
         let cells = state.into_pattern(MemoryLimit::DEFAULT).ok()?.cells;
         Some(NamedObject { apgcode, name: name.into_inner(), cells })
     };
     let names = toml::from_str::<HashMap<_, _>>(include_str!("../../assets/objects.toml"));
     let mut names: Vec<(_, toml::Spanned<_>)> = names.into_iter().flatten().collect();
+    // The file lists the commonest first, and the map has lost that order.
     names.sort_by_key(|(_, name)| name.span().start);
-    names.into_iter().map(kind).collect::<Option<_>>().expect("the built-in names are tested")
+    names.into_iter().map(decode).collect::<Option<_>>().expect("the built-in names are tested")
 });
 
-/// Commonest first.
+/// Returns the objects of `assets/objects.toml`, commonest first.
 pub fn named_objects() -> &'static [NamedObject] {
-    &KINDS
+    &NAMED_OBJECTS
 }
 
-static IN_LIBRARY: Lazy<HashMap<String, &'static str>> = Lazy::new(|| {
+/// The names of the library's still lifes, oscillators and spaceships, by apgcode.
+static LIBRARY_NAMES: Lazy<HashMap<String, &'static str>> = Lazy::new(|| {
     let named = entries().filter(|entry| entry.pattern.rule == Rule::LIFE).filter_map(|entry| {
         let (Claim::Period(period) | Claim::Travels { period, .. }) = entry.claim else {
             return None;
@@ -48,17 +51,21 @@ static IN_LIBRARY: Lazy<HashMap<String, &'static str>> = Lazy::new(|| {
     named.collect()
 });
 
-/// Names belong to Conway's rule: the same cells may be something else under another.
+/// Returns an object's name. Names apply only under Conway's rule, since the same cells may behave
+/// differently under another.
 pub fn name_of(apgcode: &str, rule: Rule) -> Option<&'static str> {
-    (rule.without_history() == Rule::LIFE).then(|| {
-        let common = KINDS.iter().find(|kind| kind.apgcode == apgcode);
-        common.map(|kind| &*kind.name).or_else(|| IN_LIBRARY.get(apgcode).copied())
-    })?
+    if rule.without_history() != Rule::LIFE {
+        return None;
+    }
+    let common = NAMED_OBJECTS.iter().find(|object| object.apgcode == apgcode);
+    common.map(|object| &*object.name).or_else(|| LIBRARY_NAMES.get(apgcode).copied())
 }
 
-/// `Glider, spaceship, c/4 diagonal`; without a name, its kind, period and apgcode.
+/// Describes an object, such as `Glider, spaceship, c/4 diagonal`. An object without a name gets
+/// its kind, period and apgcode.
 pub fn describe(object: &Object, rule: Rule) -> String {
-    let (cycle, code) = (object.cycle(), object.apgcode());
+    let cycle = object.cycle();
+    let code = object.apgcode();
     match name_of(code, rule) {
         Some(name) => format!("{name}, {cycle}"),
         None if cycle.moves() => format!("Unnamed {cycle}, period {}, {code}", cycle.period),
@@ -67,7 +74,7 @@ pub fn describe(object: &Object, rule: Rule) -> String {
     }
 }
 
-/// `a block`, `2 loaves`; without a name, `an oscillator`.
+/// Returns a phrase such as `a block` or `2 loaves`, or `an oscillator` for an unnamed object.
 pub fn noun_phrase(apgcode: &str, count: u64, rule: Rule) -> String {
     let kind = match apgcode.get(..2) {
         Some("xq") => "spaceship",
@@ -75,7 +82,9 @@ pub fn noun_phrase(apgcode: &str, count: u64, rule: Rule) -> String {
         _ => "still life",
     };
     let name = name_of(apgcode, rule).unwrap_or(kind).to_lowercase();
-    let (name, count) = (name.trim_end_matches(" 1"), with_commas(count));
+    // "Eater 1" reads as "an eater".
+    let name = name.trim_end_matches(" 1");
+    let count = with_commas(count);
     match name.strip_suffix('f') {
         _ if count == "1" && name.starts_with(['a', 'e', 'i', 'o']) => format!("an {name}"),
         _ if count == "1" => format!("a {name}"),
@@ -88,11 +97,11 @@ pub fn noun_phrase(apgcode: &str, count: u64, rule: Rule) -> String {
     }
 }
 
-/// `2 blocks and a beehive`, or `12 objects` if there are many kinds.
-pub fn describe_counts(tallies: &[ObjectCount], rule: Rule) -> String {
-    // Kinds that have no name go by the same word.
+/// Returns a phrase such as `2 blocks and a beehive`, or `12 objects` for over three kinds.
+pub fn describe_counts(counts: &[ObjectCount], rule: Rule) -> String {
+    // Unnamed objects that share a noun, such as "oscillator", are counted together.
     let mut kinds: Vec<(&str, u64)> = Vec::new();
-    for ObjectCount { example, count } in tallies {
+    for ObjectCount { example, count } in counts {
         let noun = noun_phrase(example.apgcode(), 1, rule);
         match kinds.iter_mut().take(4).find(|kind| noun_phrase(kind.0, 1, rule) == noun) {
             Some(kind) => kind.1 += count,
@@ -101,35 +110,35 @@ pub fn describe_counts(tallies: &[ObjectCount], rule: Rule) -> String {
     }
     match kinds.len() {
         1..=3 => listed(kinds.iter().map(|&(apgcode, count)| noun_phrase(apgcode, count, rule))),
-        _ => counted(tallies.iter().map(|tally| tally.count).sum::<u64>(), "object"),
+        _ => counted(counts.iter().map(|entry| entry.count).sum::<u64>(), "object"),
     }
 }
 
-/// The name of the library's gun, puffer or rake that behaves just like this one.
+/// Returns the name of the library's gun, puffer or rake that behaves just like this one.
 pub fn name_of_growth(growth: &LinearGrowth) -> Option<&'static str> {
-    let mut alike = entries().filter(|entry| {
+    let mut candidates = entries().filter(|entry| {
         let period = growth.cycle.period;
-        matches!(entry.claim, Claim::Fires(own) | Claim::Puffs(own) if own == period)
+        matches!(entry.claim, Claim::Fires(claimed) | Claim::Puffs(claimed) if claimed == period)
             && entry.pattern.rule == growth.board.rule
     });
-    let entry = alike.find(|entry| entry.signature() == Some(&growth.signature))?;
+    let entry = candidates.find(|entry| entry.signature() == Some(&growth.signature))?;
     Some(entry.name())
 }
 
-/// Its name, or else `p140 puffer`.
+/// Returns an emitter's name, or else a label such as `p140 puffer`.
 pub fn label_of_growth(growth: &LinearGrowth) -> String {
     let unnamed = || format!("p{} {}", growth.cycle.period, growth.kind());
     name_of_growth(growth).map_or_else(unnamed, str::to_owned)
 }
 
-/// `a glider every 30 generations`.
+/// Describes an emitter's output, such as `a glider every 30 generations`.
 pub fn describe_output(growth: &LinearGrowth) -> String {
     let period = growth.cycle.period;
     let time = if period == 1 { "generation".into() } else { counted(period, "generation") };
     format!("{} every {time}", describe_counts(&growth.emits, growth.board.rule))
 }
 
-/// Its name, or else `p52`, `p96 spaceship` or `14-cell still life`.
+/// Returns an object's name, or a label such as `p52`, `p96 spaceship` or `14-cell still life`.
 pub fn label_of(object: &Object, rule: Rule) -> String {
     let cycle = object.cycle();
     match name_of(object.apgcode(), rule) {

@@ -1,3 +1,5 @@
+//! Runs every library pattern against its claim, and tests names and search.
+
 use super::*;
 use crate::{
     analysis::{Behaviour, Census, IdentifyLimits, Object, find_cycle, identify},
@@ -17,12 +19,14 @@ fn populations(pattern: &Pattern, start: u64, interval: u64, count: usize) -> Ve
     std::iter::once(start).chain(std::iter::repeat(interval)).take(count).map(&mut after).collect()
 }
 
-/// Whether every generation has the same number of cells more than the one `period` before it.
+/// Returns whether every generation has the same number of cells more than the one `period` before
+/// it.
 fn gains_evenly(pattern: &Pattern, period: u64) -> bool {
     let mut universe = Universe::new(pattern);
     universe.advance(7000).unwrap();
-    // The puffer train leaves one pulsar near its start, whose population has a beat of its own.
-    let (mut later, is_pulsar) = (universe.pattern(), |own: &Object| own.cycle().period == 3);
+    let mut later = universe.pattern();
+    // The puffer train leaves one pulsar near its start, whose population has its own period.
+    let is_pulsar = |object: &Object| object.cycle().period == 3;
     let mut strays = Census::take(&later, 4, u64::MAX);
     strays.objects.retain(is_pulsar);
     later.cells = later.cells.without(&strays.cells_at(later.generation, later.edges));
@@ -33,9 +37,9 @@ fn gains_evenly(pattern: &Pattern, period: u64) -> bool {
     gains[0] > 0 && gains.iter().all(|&gain| gain == gains[0])
 }
 
-fn holds(entry @ LibraryEntry { pattern, claim, .. }: &LibraryEntry) -> bool {
-    let outcome = || identify(pattern, IdentifyLimits::DEFAULT, &Progress::default()).unwrap();
-    let home_after = |generations| {
+fn claim_holds(entry @ LibraryEntry { pattern, claim, .. }: &LibraryEntry) -> bool {
+    let identified = || identify(pattern, IdentifyLimits::DEFAULT, &Progress::default()).unwrap();
+    let cells_in_start_area_after = |generations| {
         let mut universe = Universe::new(pattern);
         universe.advance(generations).unwrap();
         universe.live_cells_within(pattern.cells.bounds().unwrap())
@@ -49,11 +53,13 @@ fn holds(entry @ LibraryEntry { pattern, claim, .. }: &LibraryEntry) -> bool {
             cycle.period == period && [dx.max(dy), dx.min(dy)] == cells
         }),
         Claim::Fires(period) => {
-            let first_return =
-                (1..=period).find(|&time| home_after(4 * period + time) == home_after(4 * period));
+            let first_return = (1..=period).find(|&time| {
+                cells_in_start_area_after(4 * period + time)
+                    == cells_in_start_area_after(4 * period)
+            });
             gains_evenly(pattern, period)
                 && first_return == Some(period)
-                && !home_after(4 * period).is_empty()
+                && !cells_in_start_area_after(4 * period).is_empty()
         }
         Claim::Puffs(period) => gains_evenly(pattern, period),
         Claim::Grows => {
@@ -63,23 +69,24 @@ fn holds(entry @ LibraryEntry { pattern, claim, .. }: &LibraryEntry) -> bool {
             matches!(populations(pattern, 400, 400, 2)[..], [early, late] if late > 3 * early)
         }
         Claim::Settles(lifespan) => {
-            matches!(outcome(), report if report.lifespan == lifespan && report.population > 0)
+            matches!(identified(), report if report.lifespan == lifespan && report.population > 0)
         }
         Claim::Dies(lifespan) => {
-            matches!(outcome(), report if report.lifespan == lifespan && report.behaviour == Behaviour::DiesOut)
+            matches!(identified(), report if report.lifespan == lifespan && report.behaviour == Behaviour::DiesOut)
         }
         Claim::Copies(time) => {
             matches!(populations(pattern, 0, time, 2)[..], [one, two] if two == 2 * one)
         }
         Claim::Scene(scene) => {
             let in_view_after = |generations: f64| {
-                let (start, limit) = (State::from(pattern.clone()), MemoryLimit::DEFAULT);
+                let start = State::from(pattern.clone());
+                let limit = MemoryLimit::DEFAULT;
                 let later =
                     start.advanced(generations as u64, Engine::Auto, limit, &Progress::default());
                 let view = entry.viewing_area().filter(|_| !scene.follows).unwrap_or(Area::WORLD);
                 later.unwrap().cells.within(view).population()
             };
-            // Ten seconds in, or as far as a warp can be tested quickly.
+            // The view is checked ten seconds in, or sooner if that would take long to run.
             let generation = (10.0 * scene.speed).min(1500.0);
             in_view_after(generation) > 0 && !entry.thumbnail_cells().is_empty()
         }
@@ -89,7 +96,7 @@ fn holds(entry @ LibraryEntry { pattern, claim, .. }: &LibraryEntry) -> bool {
 #[test]
 fn every_pattern_does_what_is_claimed_for_it() {
     let false_claims: Vec<_> =
-        entries().filter(|entry| !holds(entry)).map(|entry| &entry.slug).collect();
+        entries().filter(|entry| !claim_holds(entry)).map(|entry| &entry.slug).collect();
     assert!(false_claims.is_empty(), "{false_claims:?}");
 }
 
