@@ -17,8 +17,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// The files with `extension`, sorted by name and then stripped of it. Hidden ones are left out,
-/// since editors and file managers drop theirs under the same extension.
+/// Returns the stems of the files with `extension`, sorted by file name. Hidden files are left out,
+/// because editors and file managers create some with the same extension.
 pub(crate) fn stems(folder: &Path, extension: &str) -> io::Result<Vec<String>> {
     let mut paths =
         fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;

@@ -1,4 +1,4 @@
-//! `cargo bench`: the figures of `docs/performance.md` that need no window and no Golly.
+//! `cargo bench` measures the figures in `docs/performance.md` that need no window and no Golly.
 
 #![expect(clippy::disallowed_types, reason = "no job runs here")]
 
@@ -13,11 +13,11 @@ use lifescope::life::{Cells, Pattern, Pos, Timeline, Universe, board};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 const PLANE: &str = "P0";
-/// The second has ten times the area of the first.
+/// The sides of the large soups. The second has ten times the area of the first.
 const LARGE_SIDES: [i64; 2] = [2048, 6476];
 
 fn main() {
-    // As `lifescope run` does it.
+    // The thread pool is set up as `lifescope run` sets it up.
     rayon::ThreadPoolBuilder::new().use_current_thread().build_global().expect("the first pool");
     Divan::default().sample_size(1).config_with_args().main();
     let is_whole_run = std::env::args().skip(1).all(|argument| argument == "--bench");
@@ -27,7 +27,7 @@ fn main() {
     }
 }
 
-/// Density 3/8, centred.
+/// Returns a square soup of density 3/8, centred on the origin.
 fn soup(side: i64, edges: &str) -> Pattern {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     let square = (0..side * side).map(|at| Pos::new(at % side - side / 2, at / side - side / 2));
@@ -47,9 +47,9 @@ fn run(pattern: &Pattern, generations: u64) -> Universe {
 }
 
 fn record(pattern: &Pattern, generations: u64) -> Timeline {
-    let mut history = Timeline::new(pattern.clone());
-    history.advance(generations).expect("within the limits");
-    history
+    let mut timeline = Timeline::new(pattern.clone());
+    timeline.advance(generations).expect("within the limits");
+    timeline
 }
 
 fn bench_run(bencher: Bencher, pattern: Pattern, generations: u64) {
@@ -99,14 +99,14 @@ fn soup_512_for_10000(bencher: Bencher) {
     bench_run(bencher, soup(512, PLANE), 10_000);
 }
 
-/// Each sample seeks another generation, in a fresh history because a seek adds keyframes.
+/// Each sample seeks another generation, in a fresh timeline because a seek adds keyframes.
 #[divan::bench(sample_count = 244)]
 fn soup_512_seek(bencher: Bencher) {
     let pattern = soup(512, PLANE);
     let mut goals = (0..10_000).step_by(41).cycle();
     bencher
         .with_inputs(|| (record(&pattern, 10_000), goals.next().expect("an endless cycle")))
-        .bench_local_refs(|(history, goal)| history.seek(*goal).expect("within the limits"));
+        .bench_local_refs(|(timeline, goal)| timeline.seek(*goal).expect("within the limits"));
 }
 
 #[divan::bench(sample_count = 7, args = [
@@ -123,7 +123,8 @@ fn whole_process(arguments: &str) {
     assert!(status.is_ok_and(|status| status.success()), "{arguments} failed");
 }
 
-/// It is below a machine's drift, so the two runs take turns, which divan's benchmarks cannot do.
+/// Prints how much recording a timeline slows a run. The cost is less than the drift in a machine's
+/// speed, so the two runs alternate, which divan's benchmarks cannot do.
 fn print_cost_of_recording() {
     for (side, generations) in [(512, 10_000), (2048, 2000)] {
         let pattern = soup(side, PLANE);
@@ -145,10 +146,10 @@ fn print_memory() {
         println!("{side}x{side} soup after 200 generations: {bits:.2} bits a cell");
     }
     let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| Pos::new(x, y));
-    let mut history = Timeline::new(pattern(glider, "T32"));
+    let mut timeline = Timeline::new(pattern(glider, "T32"));
     let sizes = [1_000_000; 10].map(|generations| {
-        history.advance(generations).expect("within the limits");
-        history.memory() / 1024
+        timeline.advance(generations).expect("within the limits");
+        timeline.memory() / 1024
     });
     println!("KiB of history after each million generations of a 32x32 torus: {sizes:?}");
 }

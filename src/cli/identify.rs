@@ -29,89 +29,94 @@ pub struct IdentifyArgs {
     #[arg(long, value_name = "CELLS", default_value_t = IdentifyLimits::DEFAULT.max_growth, value_parser = parse_count)]
     max_growth: u64,
     #[command(flatten)]
-    reading: ReadArgs,
+    read_args: ReadArgs,
 }
 
+/// The output of `--json`.
 #[derive(Serialize)]
-struct Summary {
+struct IdentifyJson {
     kind: &'static str,
     period: Option<u64>,
     dx: i64,
     dy: i64,
     lifespan: Option<u64>,
     population: u64,
-    objects: Vec<Count>,
+    objects: Vec<ObjectCountJson>,
     stats: Option<CycleStats>,
-    growth: Option<GrowthSummary>,
+    growth: Option<GrowthJson>,
 }
 
 #[derive(Serialize)]
-struct GrowthSummary {
+struct GrowthJson {
     kind: &'static str,
     period: u64,
     dx: i64,
     dy: i64,
-    emits: Vec<Count>,
+    emits: Vec<ObjectCountJson>,
 }
 
 #[derive(Serialize)]
-struct Count {
+struct ObjectCountJson {
     apgcode: String,
     name: Option<&'static str>,
     count: u64,
 }
 
 pub fn execute(args: IdentifyArgs) -> Result<(), CliError> {
-    let memory = args.reading.limit();
+    let memory = args.read_args.limit();
     let pattern =
-        load(&args.file, args.reading)?.document.state.without_marks().into_pattern(memory)?;
-    let bounds = IdentifyLimits {
+        load(&args.file, args.read_args)?.document.state.without_marks().into_pattern(memory)?;
+    let limits = IdentifyLimits {
         max_generations: args.max_generations,
         max_growth: args.max_growth,
         memory,
     };
-    let report = with_progress("generations", |progress| identify(&pattern, bounds, progress))?;
-    let stats = match report.behaviour {
+    let result = with_progress("generations", |progress| identify(&pattern, limits, progress))?;
+    let stats = match result.behaviour {
         // Objects side by side can have a common period that is far too long to run.
-        Behaviour::Periodic(cycle) if cycle.period <= bounds.max_generations => {
+        Behaviour::Periodic(cycle) if cycle.period <= limits.max_generations => {
             CycleStats::of_pattern(&pattern, cycle)
         }
         _ => None,
     };
     if args.json {
-        return print_json(&summarise(&report, stats, pattern.rule));
+        return print_json(&to_json(&result, stats, pattern.rule));
     }
     let title = library::find_by_shape(&pattern).map(|entry| entry.name());
     print(|out| {
-        if let Some(growth) = &report.growth {
+        if let Some(growth) = &result.growth {
             let name = name_of_growth(growth).or(title).unwrap_or(growth.kind());
             writeln!(out, "{}: {}", capitalised(name), describe_output(growth))?;
             writeln!(out, "A {growth}. Each period gives off:")?;
-            return list(out, &growth.emits, pattern.rule);
+            return write_objects(out, &growth.emits, pattern.rule);
         }
-        if let Some(title) = title.filter(|_| !matches!(report.behaviour, Behaviour::Periodic(_))) {
+        if let Some(title) = title.filter(|_| !matches!(result.behaviour, Behaviour::Periodic(_))) {
             writeln!(out, "{title}")?;
         }
-        writeln!(out, "{}", headline(&report, bounds))?;
-        list(out, &report.census.counts(), pattern.rule)?;
-        if matches!(report.behaviour, Behaviour::Settles { .. }) && report.census.objects.is_empty()
+        writeln!(out, "{}", headline(&result, limits))?;
+        write_objects(out, &result.census.counts(), pattern.rule)?;
+        if matches!(result.behaviour, Behaviour::Settles { .. }) && result.census.objects.is_empty()
         {
-            let period = report.behaviour.period().unwrap_or(1);
+            let period = result.behaviour.period().unwrap_or(1);
             writeln!(
                 out,
                 "From then on it repeats as a whole, with period {}",
                 with_commas(period)
             )?;
         }
-        if !Census::applies_to(pattern.rule) && report.behaviour != Behaviour::DiesOut {
+        if !Census::applies_to(pattern.rule) && result.behaviour != Behaviour::DiesOut {
             writeln!(out, "Its objects are not listed: that needs a rule of two states")?;
         }
         Ok(stats.map_or(Ok(()), |stats| writeln!(out, "{stats}"))?)
     })
 }
 
-fn list(out: &mut impl Write, tallies: &[ObjectCount], rule: Rule) -> Result<(), WriteError> {
-    for ObjectCount { example, count } in tallies {
+fn write_objects(
+    out: &mut impl Write,
+    counts: &[ObjectCount],
+    rule: Rule,
+) -> Result<(), WriteError> {
+    for ObjectCount { example, count } in counts {
         let code = example.apgcode();
         let suffix = name_of(code, rule).map(|_| format!(" ({code})")).unwrap_or_default();
         writeln!(out, "{:>7}  {}{suffix}", with_commas(*count), describe(example, rule))?;
@@ -119,9 +124,10 @@ fn list(out: &mut impl Write, tallies: &[ObjectCount], rule: Rule) -> Result<(),
     Ok(())
 }
 
-fn headline(report: &Identification, bounds: IdentifyLimits) -> String {
-    let (when, cells) = (with_commas(report.lifespan), counted(report.population, "cell"));
-    match report.behaviour {
+fn headline(result: &Identification, limits: IdentifyLimits) -> String {
+    let when = with_commas(result.lifespan);
+    let cells = counted(result.population, "cell");
+    match result.behaviour {
         Behaviour::Periodic(cycle) if cycle.moves() => {
             format!("A {cycle}, period {}: {cells}", cycle.period)
         }
@@ -129,13 +135,13 @@ fn headline(report: &Identification, bounds: IdentifyLimits) -> String {
         Behaviour::Periodic(cycle) => format!("An oscillator, {cycle}: {cells}"),
         Behaviour::Settles { .. } => format!("Settles at generation {when}: {cells}"),
         Behaviour::DiesOut => format!("Dies out at generation {when}"),
-        Behaviour::Unsettled if let Some(trend) = &report.trend => format!(
+        Behaviour::Unsettled if let Some(trend) = &result.trend => format!(
             "Unsettled: growing steadily at generation {when}, with {cells}, and {} more every {}",
             with_commas(trend.min_gain()),
             counted(trend.period(), "generation")
         ),
         Behaviour::Unsettled => {
-            let bound = if report.lifespan < bounds.max_generations {
+            let bound = if result.lifespan < limits.max_generations {
                 "--max-growth"
             } else {
                 "--max-generations"
@@ -147,36 +153,37 @@ fn headline(report: &Identification, bounds: IdentifyLimits) -> String {
     }
 }
 
-fn summarise(report: &Identification, stats: Option<CycleStats>, rule: Rule) -> Summary {
-    let (kind, period, shift) = match report.behaviour {
+fn counts_to_json(counts: &[ObjectCount], rule: Rule) -> Vec<ObjectCountJson> {
+    let convert = |ObjectCount { example, count }: &ObjectCount| {
+        let apgcode = example.apgcode();
+        ObjectCountJson { apgcode: apgcode.to_owned(), name: name_of(apgcode, rule), count: *count }
+    };
+    counts.iter().map(convert).collect()
+}
+
+fn to_json(result: &Identification, stats: Option<CycleStats>, rule: Rule) -> IdentifyJson {
+    let (kind, period, displacement) = match result.behaviour {
         Behaviour::Periodic(cycle) => (cycle.kind(), Some(cycle.period), cycle.displacement),
         Behaviour::Settles { period } => ("settles", Some(period), Offset::ZERO),
         Behaviour::DiesOut => ("dies", None, Offset::ZERO),
         Behaviour::Unsettled => ("unsettled", None, Offset::ZERO),
     };
-    let counts = |tallies: &[ObjectCount]| {
-        let count = |ObjectCount { example, count }: &ObjectCount| {
-            let apgcode = example.apgcode();
-            Count { apgcode: apgcode.to_owned(), name: name_of(apgcode, rule), count: *count }
-        };
-        tallies.iter().map(count).collect()
-    };
-    let growth = report.growth.as_ref().map(|growth| GrowthSummary {
+    let growth = result.growth.as_ref().map(|growth| GrowthJson {
         kind: growth.kind(),
         period: growth.cycle.period,
         dx: growth.cycle.displacement.dx,
         dy: growth.cycle.displacement.dy,
-        emits: counts(&growth.emits),
+        emits: counts_to_json(&growth.emits, rule),
     });
-    let lifespan = (report.behaviour != Behaviour::Unsettled).then_some(report.lifespan);
-    Summary {
+    let lifespan = (result.behaviour != Behaviour::Unsettled).then_some(result.lifespan);
+    IdentifyJson {
         kind,
         period,
-        dx: shift.dx,
-        dy: shift.dy,
+        dx: displacement.dx,
+        dy: displacement.dy,
         lifespan,
-        population: report.population,
-        objects: counts(&report.census.counts()),
+        population: result.population,
+        objects: counts_to_json(&result.census.counts(), rule),
         stats,
         growth,
     }

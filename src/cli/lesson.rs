@@ -20,9 +20,9 @@ pub struct LessonArgs {
     json: bool,
 }
 
-/// A tour has only its title.
+/// The output of `--json`. For a tour, every field but the title is null.
 #[derive(Default, Serialize)]
-struct Summary<'a> {
+struct LessonJson<'a> {
     title: &'a str,
     solution_wins: Option<bool>,
     par: Option<u64>,
@@ -36,29 +36,29 @@ pub fn execute(args: LessonArgs) -> Result<(), CliError> {
     let (summary, findings) = match &lesson {
         Lesson::Tour(tour) => {
             let length = format!("A tour of {}", counted(tour.steps.len() as u64, "step"));
-            (Summary { title: &tour.title, ..Summary::default() }, length)
+            (LessonJson { title: &tour.title, ..LessonJson::default() }, length)
         }
         Lesson::Puzzle(puzzle) => {
             let solution = &puzzle.board.solution;
             let verdict = puzzle.judge(solution);
-            let luck = with_progress("guesses", |progress| puzzle.random_win_rate(progress));
-            let own = match (counted(solution.population(), "cell"), verdict.won) {
+            let win_rate = with_progress("guesses", |progress| puzzle.random_win_rate(progress));
+            let solution_line = match (counted(solution.population(), "cell"), verdict.won) {
                 (cells, true) => format!("The stored solution wins with {cells}."),
                 _ if solution.is_empty() => "No solution is marked with *.".into(),
                 _ => format!("The stored solution loses. {}", verdict.message),
             };
             let findings = format!(
-                "{own}\nPar is {}, of {} allowed.\n{:.2}% of {} random placements win.",
+                "{solution_line}\nPar is {}, of {} allowed.\n{:.2}% of {} random placements win.",
                 counted(puzzle.par, "cell"),
                 with_commas(puzzle.max_cells),
-                100.0 * luck,
+                100.0 * win_rate,
                 with_commas(RANDOM_TRIALS),
             );
-            let summary = Summary {
+            let summary = LessonJson {
                 title: &puzzle.title,
                 solution_wins: Some(verdict.won),
                 par: Some(puzzle.par),
-                random_wins: Some(luck),
+                random_wins: Some(win_rate),
                 trials: Some(RANDOM_TRIALS),
             };
             (summary, findings)

@@ -1,4 +1,4 @@
-//! What the subcommands say about History's marks, which only the grid can carry.
+//! The subcommands' errors and notes about History's marks, which only the grid engine can run.
 
 use super::{CliError, options::ReadArgs, print_message};
 use crate::{
@@ -6,30 +6,29 @@ use crate::{
     life::{CellState, Rule, RuleFamily, engine::State},
 };
 
-/// Generations times tiles, from which a run is worth a word about a faster way.
-const LONG_RUN: u64 = 10_000_000;
-/// A small pattern may grow to this many tiles.
-const FEWEST_TILES: u64 = 1000;
+/// The product of generations and tiles from which a run gets a note about a faster way.
+const SLOW_RUN_WORK: u64 = 10_000_000;
+/// A pattern is assumed to have at least this many tiles, since a small one may grow.
+const MIN_ASSUMED_TILES: u64 = 1000;
 
 /// Refuses a pattern whose marks did not fit in memory, unless another rule was asked for.
-pub fn check_marks_were_read(loaded: &LoadedDocument, reading: ReadArgs) -> Result<(), CliError> {
-    match reading.rule.is_none() && loaded.original.unread.contains(&DocumentPart::Marks) {
-        true => {
-            let rule = plain_name(loaded.document.state.ruleset.rule);
-            Err(CliError::MarksTooLarge(reading.limit().exceeded_error(), rule))
-        }
-        false => Ok(()),
+pub fn check_marks_were_read(loaded: &LoadedDocument, read_args: ReadArgs) -> Result<(), CliError> {
+    if read_args.rule.is_none() && loaded.original.unread.contains(&DocumentPart::Marks) {
+        let rule = two_state_name(loaded.document.state.ruleset.rule);
+        return Err(CliError::MarksTooLarge(read_args.limit().exceeded_error(), rule));
     }
+    Ok(())
 }
 
 pub fn has_marks(state: &State) -> bool {
     matches!(state.ruleset.rule.family, RuleFamily::History | RuleFamily::Barriers)
 }
 
+/// Suggests the two-state rule if marks would keep a long run off HashLife.
 pub fn warn_if_slow(state: &State, generations: u64) {
-    let work = generations.saturating_mul(state.cells.tile_count().max(FEWEST_TILES));
-    if has_marks(state) && work >= LONG_RUN {
-        let rule = plain_name(state.ruleset.rule);
+    let work = generations.saturating_mul(state.cells.tile_count().max(MIN_ASSUMED_TILES));
+    if has_marks(state) && work >= SLOW_RUN_WORK {
+        let rule = two_state_name(state.ruleset.rule);
         let barriers = if state.cells.has_plane(CellState::BARRIER_PLANE) {
             ", as if no barrier were there"
         } else {
@@ -41,6 +40,6 @@ pub fn warn_if_slow(state: &State, generations: u64) {
     }
 }
 
-fn plain_name(rule: Rule) -> String {
+fn two_state_name(rule: Rule) -> String {
     if rule.two_state() == Rule::LIFE { "Life".into() } else { rule.two_state().to_string() }
 }

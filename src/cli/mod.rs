@@ -72,7 +72,7 @@ impl CliError {
 impl Command {
     pub fn execute(self) -> Result<(), CliError> {
         #[cfg(unix)]
-        tidy_up_when_interrupted();
+        clean_up_on_signal();
         match self {
             Self::Run(args) => run::execute(args),
             Self::Identify(args) => identify::execute(args),
@@ -82,9 +82,9 @@ impl Command {
     }
 }
 
-/// A signal still ends the program at once, but no half-written file stays behind.
+/// Removes half-written files when a signal arrives. The signal still ends the program at once.
 #[cfg(unix)]
-fn tidy_up_when_interrupted() {
+fn clean_up_on_signal() {
     use signal_hook::{
         consts::{SIGHUP, SIGINT, SIGTERM},
         low_level::emulate_default_handler,
@@ -92,21 +92,22 @@ fn tidy_up_when_interrupted() {
 
     use crate::{atomic, signals};
 
-    // Where the system does not say, this may be a run under `nohup`.
+    // If the system cannot say whether SIGHUP is ignored, assume that it is, as under `nohup`.
     let is_fatal = |&signal: &i32| !signals::is_ignored(signal).unwrap_or(signal == SIGHUP);
     signals::watch([SIGINT, SIGTERM, SIGHUP].into_iter().filter(is_fatal), |signal| {
         atomic::remove_temporary_files_and_exit(|| _ = emulate_default_handler(signal))
     });
 }
 
-/// Writes a line to standard error. If that is closed there is nobody left to tell.
+/// Writes a line to standard error. A failure is ignored, since it could not be reported.
 pub fn print_message(message: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "lifescope: {message}");
 }
 
-fn load(file: &Path, reading: ReadArgs) -> Result<LoadedDocument, OpenError> {
-    memory::spawn_watchdog(reading.max_memory);
-    let loaded = source::open(file, reading.into())?;
+/// Starts the memory watchdog, reads `file`, and prints any warnings.
+fn load(file: &Path, read_args: ReadArgs) -> Result<LoadedDocument, OpenError> {
+    memory::spawn_watchdog(read_args.max_memory);
+    let loaded = source::open(file, read_args.into())?;
     loaded.warnings.iter().for_each(|warning| print_message(format_args!("warning: {warning}")));
     Ok(loaded)
 }
@@ -129,27 +130,29 @@ pub fn print_json(value: &impl serde::Serialize) -> Result<(), CliError> {
     })
 }
 
-/// Shows a bar on a terminal once `work` has taken long enough to be waited for.
+/// Runs `work`. On a terminal, shows a progress bar once it has taken 300 ms.
 fn with_progress<T>(unit: &str, work: impl FnOnce(&Progress) -> T) -> T {
     let progress = &Progress::default();
     if !io::stderr().is_terminal() {
         return work(progress);
     }
     std::thread::scope(|scope| {
+        // The sender is dropped when the work ends, which stops the bar.
         let (_working, finished) = mpsc::channel::<()>();
-        scope.spawn(move || {
-            let style = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} {msg}");
-            let bar = ProgressBar::no_length()
-                .with_style(style.unwrap_or(ProgressStyle::default_bar()))
-                .with_message(unit.to_owned());
-            while finished.recv_timeout(Duration::from_millis(300))
-                == Err(RecvTimeoutError::Timeout)
-            {
-                bar.set_length(progress.total());
-                bar.set_position(progress.done());
-            }
-            bar.finish_and_clear();
-        });
+        scope.spawn(move || show_progress_bar(unit, progress, finished));
         work(progress)
     })
+}
+
+/// Redraws a progress bar until `finished` is disconnected.
+fn show_progress_bar(unit: &str, progress: &Progress, finished: mpsc::Receiver<()>) {
+    let style = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} {msg}");
+    let bar = ProgressBar::no_length()
+        .with_style(style.unwrap_or(ProgressStyle::default_bar()))
+        .with_message(unit.to_owned());
+    while finished.recv_timeout(Duration::from_millis(300)) == Err(RecvTimeoutError::Timeout) {
+        bar.set_length(progress.total());
+        bar.set_position(progress.done());
+    }
+    bar.finish_and_clear();
 }

@@ -28,8 +28,8 @@ impl Default for ReadArgs {
 }
 
 impl From<ReadArgs> for ReadOptions {
-    fn from(reading: ReadArgs) -> Self {
-        Self { rule: reading.rule, memory_limit: reading.limit() }
+    fn from(args: ReadArgs) -> Self {
+        Self { rule: args.rule, memory_limit: args.limit() }
     }
 }
 

@@ -45,7 +45,7 @@ pub struct RenderArgs {
     #[arg(long, value_name = "PERCENT", default_value_t = Palette::DEFAULT_GLOW, value_parser = clap::value_parser!(u8).range(..=100))]
     glow: u8,
     #[command(flatten)]
-    reading: ReadArgs,
+    read_args: ReadArgs,
 }
 
 fn parse_theme(name: &str) -> Result<&'static Theme, String> {
@@ -68,15 +68,16 @@ pub fn execute(args: RenderArgs) -> Result<(), CliError> {
     if ends_in("png") && args.frames.is_some_and(|frames| frames != 1) {
         return Err(CliError::Usage("a PNG has one frame; for --frames, name a .gif"));
     }
-    let failure = |error| CliError::Export(source::display_name(&args.output), error);
+    let export_error = |error| CliError::Export(source::display_name(&args.output), error);
     let size = Point::new(args.size.width as f64, args.size.height as f64);
-    check_size(size, args.frames.unwrap_or(1)).map_err(failure)?;
+    check_size(size, args.frames.unwrap_or(1)).map_err(export_error)?;
 
-    let limit = args.reading.limit();
-    let loaded = load(&args.file, args.reading)?;
-    marks::check_marks_were_read(&loaded, args.reading)?;
+    let limit = args.read_args.limit();
+    let loaded = load(&args.file, args.read_args)?;
+    marks::check_marks_were_read(&loaded, args.read_args)?;
     let state = loaded.document.state;
     marks::warn_if_slow(&state, args.generations);
+    // The export runs the last few generations itself, to give the first frame its trails.
     let lead_in = args.generations.min(Palette::LONGEST_TRAIL.into());
     let state = with_progress("generations", |progress| {
         state.advanced(args.generations - lead_in, Engine::Auto, limit, progress)
@@ -84,7 +85,7 @@ pub fn execute(args: RenderArgs) -> Result<(), CliError> {
     let board = Snapshot::of(&state.fitted_to(limit)?, limit);
 
     let RenderArgs { theme, trail, glow, frames, fps, .. } = args;
-    let film = ExportOptions {
+    let options = ExportOptions {
         view: Viewport::new(size, 1.0),
         palette: Palette::new(theme, trail, glow),
         field: TexelMap::default(),
@@ -97,14 +98,14 @@ pub fn execute(args: RenderArgs) -> Result<(), CliError> {
     };
     if ends_in("gif") {
         with_progress("frames", |progress| {
-            atomic::write(&args.output, |out| film.write_gif(out, &board, progress))
+            atomic::write(&args.output, |out| options.write_gif(out, &board, progress))
         })
-        .map_err(failure)?;
+        .map_err(export_error)?;
         note_on_gif_rate(fps)
             .into_iter()
             .for_each(|note| print_message(format_args!("note: {note}")));
         Ok(())
     } else {
-        atomic::write(&args.output, |out| film.write_png(out, &board)).map_err(failure)
+        atomic::write(&args.output, |out| options.write_png(out, &board)).map_err(export_error)
     }
 }

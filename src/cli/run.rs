@@ -37,15 +37,15 @@ pub struct RunArgs {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     #[command(flatten)]
-    reading: ReadArgs,
+    read_args: ReadArgs,
 }
 
 pub fn execute(args: RunArgs) -> Result<(), CliError> {
     if args.format.is_none() && args.output_file().is_some_and(picture::is_picture_name) {
         return Err(CliError::Usage("run writes patterns; for a picture, use lifescope render"));
     }
-    let loaded = load(&args.file, args.reading)?;
-    // As one of the pool, this thread shares out work without going to sleep over it.
+    let loaded = load(&args.file, args.read_args)?;
+    // This thread joins the pool, so that it works on each generation instead of sleeping.
     let threads = args.threads.map_or(0, usize::from);
     rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
 
@@ -54,9 +54,9 @@ pub fn execute(args: RunArgs) -> Result<(), CliError> {
         let state = args.advance(loaded.document.state.without_marks())?;
         return print_json(&BoardStats::of(State { ruleset, ..state }));
     }
-    marks::check_marks_were_read(&loaded, args.reading)?;
+    marks::check_marks_were_read(&loaded, args.read_args)?;
     let LoadedDocument { document, original, .. } = loaded;
-    // A refusal that is sure already should not wait for a long run.
+    // If overwriting the input must be refused, say so before the run rather than after it.
     args.choose_format(&document, &original)?;
     let document = Document { state: args.advance(document.state)?, ..document };
     args.write(&document, &original)?;
@@ -76,7 +76,7 @@ impl RunArgs {
         }
         marks::warn_if_slow(&state, self.generations);
         Ok(with_progress("generations", |progress| {
-            state.advanced(self.generations, engine, self.reading.limit(), progress)
+            state.advanced(self.generations, engine, self.read_args.limit(), progress)
         })?)
     }
 
@@ -84,14 +84,15 @@ impl RunArgs {
         self.format.or(self.output_file().and_then(Format::from_path))
     }
 
-    /// Refuses to write over the input in a way that would lose anything.
+    /// Chooses the output's format. Fails if that would overwrite the input and lose anything.
     fn choose_format(
         &self,
         document: &Document,
         original: &OriginalFile,
     ) -> Result<Format, CliError> {
-        let usual = || Format::lossless_for(document, original.format, self.reading.limit());
-        let format = self.format_asked_for().unwrap_or_else(usual);
+        let default_format =
+            || Format::lossless_for(document, original.format, self.read_args.limit());
+        let format = self.format_asked_for().unwrap_or_else(default_format);
         let Some(input) = self.output_file().filter(|path| source::is_same_file(&self.file, path))
         else {
             return Ok(format);
@@ -103,20 +104,23 @@ impl RunArgs {
     }
 
     fn write(&self, document: &Document, original: &OriginalFile) -> Result<(), CliError> {
-        let (format, limit) = (self.choose_format(document, original)?, self.reading.limit());
-        let is_own = original.format == Some(format);
-        // A position or a generation that a file's own format never held is not news.
+        let format = self.choose_format(document, original)?;
+        let limit = self.read_args.limit();
+        let is_input_format = original.format == Some(format);
+        // Losing a position or a generation needs no note if the input's format never held them.
         if let Some(loss) =
-            format.loss(document, None).filter(|loss| !loss.is_negligible || !is_own)
+            format.loss(document, None).filter(|loss| !loss.is_negligible || !is_input_format)
         {
             let other = Format::lossless_for(document, None, limit);
             print_message(format_args!("note: {loss}; {} can", other.name()));
         }
-        if let Some(own) = original.format.filter(|_| !is_own && self.format_asked_for().is_none())
+        if let Some(input_format) =
+            original.format.filter(|_| !is_input_format && self.format_asked_for().is_none())
         {
-            let why = own.loss(document, None).filter(|loss| !loss.is_negligible);
-            let why =
-                why.map_or(format!("it is too large for {}", own.name()), |why| why.to_string());
+            let why = input_format.loss(document, None).filter(|loss| !loss.is_negligible);
+            let why = why.map_or(format!("it is too large for {}", input_format.name()), |why| {
+                why.to_string()
+            });
             print_message(format_args!("note: the result is {}, because {why}", format.name()));
         }
         match self.output_file() {
@@ -125,8 +129,8 @@ impl RunArgs {
                 .map_err(|error| CliError::Write(source::display_name(path), error))?,
             None => print(|out| format.write(out, document, limit))?,
         }
-        if let Some(trouble) = format.golly_warning(document) {
-            print_message(format_args!("note: {trouble}"));
+        if let Some(warning) = format.golly_warning(document) {
+            print_message(format_args!("note: {warning}"));
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! Pictures to share: one generation as PNG, or a span of them as a looping GIF.
+//! Exports a board as a picture: one generation as a PNG, or a span of them as a looping GIF.
 
 mod stepper;
 #[cfg(test)]
@@ -21,16 +21,16 @@ use crate::{
 
 const LONGEST_SIDE: f64 = 8192.0;
 const MOST_FRAMES: u64 = 10_000;
-const MOST_PIXELS: f64 = 4e9;
-/// Longer periods are not looked for: they would make a long search and a long film.
-const LONGEST_LOOP: u64 = 600;
-/// The generations that a gun is given to fill its picture.
-const FILLING: u64 = 400;
-/// Anything that repeats sooner is only what a pattern has left behind.
-const SHORTEST_MACHINE: u64 = 8;
-/// The frames that show what is left, before a film begins again.
-const ENDING: u64 = 12;
-/// The span of a pattern that does not repeat.
+const MAX_TOTAL_PIXELS: f64 = 4e9;
+/// The longest period that is looked for. A longer one would mean a slow search and a long GIF.
+const MAX_LOOP_PERIOD: u64 = 600;
+/// The number of generations that a gun's stream is given to reach the edge of the picture.
+const MAX_FILL_TIME: u64 = 400;
+/// A picture that ends up repeating with a shorter period is taken to show ash, not a gun.
+const MIN_GUN_PERIOD: u64 = 8;
+/// The number of frames that show the ash before the GIF starts again.
+const ASH_FRAMES: u64 = 12;
+/// The number of frames for a pattern that does not repeat.
 const DEFAULT_FRAMES: u64 = 100;
 
 #[derive(Debug, thiserror::Error)]
@@ -52,35 +52,37 @@ pub enum Crop {
     View,
     /// The pattern, as large as the view's size allows.
     Fitted,
-    /// The pattern or an area, at the view's zoom, in a picture no larger than it needs.
+    /// The pattern at the view's zoom, in a picture no larger than it needs.
     Pattern,
+    /// This area at the view's zoom, in a picture no larger than it needs.
     Area(Area),
 }
 
-/// How a span of generations is filmed.
+/// The settings for exporting a picture or an animation.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct ExportOptions {
     pub view: Viewport,
     pub palette: Palette,
-    /// The ages that are known already.
+    /// The cells' ages, as far as the caller already knows them.
     pub field: TexelMap,
     pub caption: Option<Arc<Caption>>,
-    /// Generations that run before the first frame, to give it ages and trails.
+    /// The number of generations that run before the first frame, to give it ages and trails.
     pub lead_in: u64,
-    /// `None` for one period of a pattern that repeats.
+    /// The number of frames, or `None` to choose it: one period, if the pattern repeats.
     pub frames: Option<u64>,
     pub frames_per_second: f64,
     pub crop: Crop,
     pub limit: MemoryLimit,
 }
 
+/// Checks that an export with this size in pixels and this many frames is within the limits.
 pub fn check_size(size: Point, frames: u64) -> Result<(), ExportError> {
     if ![size.x, size.y].iter().all(|side| (1.0..=LONGEST_SIDE).contains(side)) {
         return Err(ExportError::BadSize);
     }
-    let is_bearable =
-        (1..=MOST_FRAMES).contains(&frames) && size.x * size.y * frames as f64 <= MOST_PIXELS;
-    if is_bearable { Ok(()) } else { Err(ExportError::BadLength) }
+    let is_within_limits =
+        (1..=MOST_FRAMES).contains(&frames) && size.x * size.y * frames as f64 <= MAX_TOTAL_PIXELS;
+    if is_within_limits { Ok(()) } else { Err(ExportError::BadLength) }
 }
 
 impl ExportOptions {
@@ -88,12 +90,12 @@ impl ExportOptions {
         Ok(picture::write_png(out, &self.first_frame(board)?)?)
     }
 
-    /// The first frame alone.
+    /// Renders only the first frame.
     pub fn first_frame(self, board: &Snapshot) -> Result<RgbImage, ExportError> {
-        Ok(Self { frames: Some(1), ..self }.set_up(board, &Progress::default())?.frame())
+        Ok(Self { frames: Some(1), ..self }.into_renderer(board, &Progress::default())?.frame())
     }
 
-    /// Returns the number of frames.
+    /// Writes a looping GIF, and returns its number of frames.
     pub fn write_gif(
         self,
         out: impl Write,
@@ -101,34 +103,37 @@ impl ExportOptions {
         progress: &Progress,
     ) -> Result<u64, ExportError> {
         let rate = self.frames_per_second;
-        let mut shoot = self.set_up(board, progress)?;
-        progress.set_total(shoot.frames);
-        let first = shoot.frame();
-        let mut gif = GifWriter::new(out, &first, &shoot.palette, rate)?;
-        if shoot.is_story {
+        let mut renderer = self.into_renderer(board, progress)?;
+        progress.set_total(renderer.frames);
+        let first = renderer.frame();
+        let mut gif = GifWriter::new(out, &first, &renderer.palette, rate)?;
+        if renderer.holds_first_frame {
             gif.add_long_frame(&first)?
         } else {
             gif.add_frame(&first)?
         }
-        for done in 1..shoot.frames {
+        for done in 1..renderer.frames {
             progress.set_done(done);
-            shoot.advance(progress)?;
-            gif.add_frame(&shoot.frame())?;
+            renderer.advance(progress)?;
+            gif.add_frame(&renderer.frame())?;
         }
         gif.finish()?;
-        Ok(shoot.frames)
+        Ok(renderer.frames)
     }
 
-    fn set_up(
+    /// Chooses the view and the number of frames, and runs the board up to the first frame.
+    fn into_renderer(
         mut self,
         board: &Snapshot,
         progress: &Progress,
     ) -> Result<FrameRenderer, ExportError> {
         let rule = board.ruleset().rule;
-        (self.view.lattice, self.palette) = (rule.lattice(), self.palette.for_family(rule.family));
+        self.view.lattice = rule.lattice();
+        self.palette = self.palette.for_family(rule.family);
         let may_loop = self.frames != Some(1) && board.tile_count() <= CellStore::FEW_TILES;
-        let cycle =
-            may_loop.then(|| find_cycle(&board.pattern().without_marks(), LONGEST_LOOP)).flatten();
+        let cycle = may_loop
+            .then(|| find_cycle(&board.pattern().without_marks(), MAX_LOOP_PERIOD))
+            .flatten();
         let mut frames = self.frames.or(cycle.map(|cycle| cycle.period)).unwrap_or(DEFAULT_FRAMES);
         // The length is checked before anything is run, and the size once it is known.
         check_size(Point::new(1.0, 1.0), frames)?;
@@ -138,43 +143,49 @@ impl ExportOptions {
             |cycle: Cycle| self.palette.lookback_generations().next_multiple_of(cycle.period);
         let mut lead_in = self.lead_in + cycle.map_or(0, warm_up);
         let span = cycle.map_or(frames, |cycle| cycle.period);
-        let reach = || self.reach(board, span, cycle, progress);
+        let covered = || self.area_covered(board, span, cycle, progress);
         let view = match self.crop {
             Crop::View => self.view,
             Crop::Fitted => {
-                let view = self.view.fitted(reach()?, 40.0);
+                let view = self.view.fitted(covered()?, 40.0);
                 view.zoomed(in_whole_pixels(view.zoom()))
             }
             Crop::Area(area) => self.cropped_to(area),
             Crop::Pattern => {
-                let all = reach()?;
+                let all = covered()?;
                 let all = all.grown(2 + (all.max - all.min).chebyshev_length() / 100);
-                // Spaceships that have long escaped would leave the rest a speck.
+                // Including spaceships that escaped long ago would shrink the rest to a speck.
                 let is_spread = self.cropped_to(all).zoom() < self.view.zoom() / 2.0;
-                let action = || active_area(&board.state().cells.to_tree(), board.ruleset().rule);
-                let action = is_spread.then(action).flatten();
+                let active = || active_area(&board.state().cells.to_tree(), board.ruleset().rule);
+                let active = is_spread.then(active).flatten();
                 self.cropped_to(
-                    action.and_then(|area| area.grown(12).intersection(all)).unwrap_or(all),
+                    active.and_then(|area| area.grown(12).intersection(all)).unwrap_or(all),
                 )
             }
         };
-        let mut is_story = cycle.is_none() && self.crop != Crop::Fitted;
-        if is_story && may_loop && self.frames.is_none() {
-            let actor = BoardStepper::new(board, self.limit);
-            match actor.find_repetition(view.visible_area(), FILLING, LONGEST_LOOP, progress)? {
-                Some(Repetition { from, period: period @ SHORTEST_MACHINE.. }) => {
-                    (frames, is_story) = (period, false);
+        let mut holds_first_frame = cycle.is_none() && self.crop != Crop::Fitted;
+        if holds_first_frame && may_loop && self.frames.is_none() {
+            let stepper = BoardStepper::new(board, self.limit);
+            match stepper.find_repetition(
+                view.visible_area(),
+                MAX_FILL_TIME,
+                MAX_LOOP_PERIOD,
+                progress,
+            )? {
+                Some(Repetition { from, period: period @ MIN_GUN_PERIOD.. }) => {
+                    frames = period;
+                    holds_first_frame = false;
                     lead_in += from + self.palette.lookback_generations();
                 }
-                Some(Repetition { from, .. }) => frames = frames.min(from + ENDING),
+                Some(Repetition { from, .. }) => frames = frames.min(from + ASH_FRAMES),
                 None => {}
             }
         }
         check_size(view.size, frames)?;
         let Self { field, palette, caption, limit, .. } = self;
-        let actor = BoardStepper::new(board, limit);
-        let mut shoot = FrameRenderer {
-            actor,
+        let stepper = BoardStepper::new(board, limit);
+        let mut renderer = FrameRenderer {
+            stepper,
             field,
             palette,
             caption,
@@ -182,19 +193,20 @@ impl ExportOptions {
             cycle,
             elapsed: 0,
             frames,
-            is_story,
+            holds_first_frame,
         };
-        shoot.field.observe(&shoot.actor.board, view.texel_rect());
-        (0..lead_in).try_for_each(|_| shoot.advance(progress))?;
-        Ok(shoot)
+        renderer.field.observe(&renderer.stepper.board, view.texel_rect());
+        (0..lead_in).try_for_each(|_| renderer.advance(progress))?;
+        Ok(renderer)
     }
 
-    /// At the view's zoom, unless the picture would then outgrow the view or be tiny.
+    /// Returns a viewport that shows just `area`. It keeps the view's zoom, unless the picture
+    /// would then be larger than the view, or tiny.
     fn cropped_to(&self, area: Area) -> Viewport {
-        const SMALLEST_SIDE: f64 = 200.0;
+        const MIN_SIDE: f64 = 200.0;
         let Point { x: width, y: height } = self.view.drawn_size_of(area.size());
         let fitting = (self.view.size.x / width).min(self.view.size.y / height);
-        let wanted = self.view.zoom().max(SMALLEST_SIDE / width.max(height));
+        let wanted = self.view.zoom().max(MIN_SIDE / width.max(height));
         let whole = Some(wanted.ceil()).filter(|&whole| wanted >= 1.0 && whole <= fitting);
         let zoom = whole.unwrap_or(wanted.min(fitting));
         let mut view =
@@ -203,8 +215,8 @@ impl ExportOptions {
         view.centred_on(area)
     }
 
-    /// The area that the pattern takes up in its frames, as seen by a view that follows it.
-    fn reach(
+    /// Returns the area that the pattern covers in its frames, as seen by a view that follows it.
+    fn area_covered(
         &self,
         board: &Snapshot,
         frames: u64,
@@ -214,26 +226,27 @@ impl ExportOptions {
         if let Some(area) = board.ruleset().edges.finite_area() {
             return Ok(area);
         }
-        let mut actor = BoardStepper::new(board, self.limit);
+        let mut stepper = BoardStepper::new(board, self.limit);
         (0..if cycle.is_some() { 0 } else { self.lead_in })
-            .try_for_each(|_| actor.step(progress))?;
-        let mut reach = actor.board.bounds();
+            .try_for_each(|_| stepper.step(progress))?;
+        let mut covered = stepper.board.bounds();
         for _ in 1..frames {
-            actor.step(progress)?;
-            reach = reach.into_iter().chain(actor.board.bounds()).reduce(Area::union);
+            stepper.step(progress)?;
+            covered = covered.into_iter().chain(stepper.board.bounds()).reduce(Area::union);
         }
-        let wake = if cycle.is_some_and(Cycle::moves) { 3 } else { 0 };
-        Ok(reach.unwrap_or(Area::of_cell(Pos::ORIGIN)).grown(wake))
+        let trail_margin = if cycle.is_some_and(Cycle::moves) { 3 } else { 0 };
+        Ok(covered.unwrap_or(Area::of_cell(Pos::ORIGIN)).grown(trail_margin))
     }
 }
 
-/// Which keeps all cells the same size.
+/// Rounds a zoom down to whole pixels per cell, so that all cells are drawn the same size.
 fn in_whole_pixels(zoom: f64) -> f64 {
     if zoom >= 1.0 { zoom.floor() } else { zoom }
 }
 
+/// Advances a board and draws a frame for each generation.
 struct FrameRenderer {
-    actor: BoardStepper,
+    stepper: BoardStepper,
     field: TexelMap,
     palette: Palette,
     caption: Option<Arc<Caption>>,
@@ -241,22 +254,25 @@ struct FrameRenderer {
     cycle: Option<Cycle>,
     elapsed: u64,
     frames: u64,
-    /// It has a beginning, which is held long enough to be seen.
-    is_story: bool,
+    /// Whether the first frame is shown for longer, because the GIF has a start and does not loop
+    /// seamlessly.
+    holds_first_frame: bool,
 }
 
 impl FrameRenderer {
-    /// Travels with a spaceship, so that its last frame leads into its first.
+    /// Returns the current view. It moves with a spaceship, so the last frame leads into the first.
     fn view(&self) -> Viewport {
-        let Some(Cycle { period, displacement: shift }) = self.cycle else { return self.view };
+        let Some(Cycle { period, displacement }) = self.cycle else { return self.view };
         let cells = |cells: i64| (cells * self.elapsed as i64) as f64 / period as f64;
-        self.view.panned(self.view.pixels_for(Point::new(cells(shift.dx), cells(shift.dy))))
+        self.view.panned(
+            self.view.pixels_for(Point::new(cells(displacement.dx), cells(displacement.dy))),
+        )
     }
 
     fn advance(&mut self, progress: &Progress) -> Result<(), ExportError> {
-        self.actor.step(progress)?;
+        self.stepper.step(progress)?;
         self.elapsed += 1;
-        self.field.observe(&self.actor.board, self.view().texel_rect());
+        self.field.observe(&self.stepper.board, self.view().texel_rect());
         Ok(())
     }
 

@@ -1,4 +1,4 @@
-//! The board that is being filmed.
+//! Advances the board that is being exported, one generation at a time.
 
 use std::hash::BuildHasher;
 
@@ -11,50 +11,51 @@ use crate::{
     progress::Progress,
 };
 
-/// After `from` generations, a picture repeats with this period.
+/// How a picture repeats: with this `period`, after the first `from` generations.
 pub struct Repetition {
     pub from: u64,
     pub period: u64,
 }
 
-/// A board that goes on a generation at a time, on the engine that holds it.
+/// A board that advances one generation at a time, on whichever engine already holds it.
 pub struct BoardStepper {
     pub board: Snapshot,
-    strider: HashLifeRun,
+    hashlife: HashLifeRun,
     limit: MemoryLimit,
 }
 
 impl BoardStepper {
     pub fn new(board: &Snapshot, limit: MemoryLimit) -> Self {
-        Self { board: board.clone(), strider: HashLifeRun::default(), limit }
+        Self { board: board.clone(), hashlife: HashLifeRun::default(), limit }
     }
 
     pub fn step(&mut self, progress: &Progress) -> Result<(), ExportError> {
-        self.board.advance(1, &mut self.strider, self.limit, progress)?;
+        self.board.advance(1, &mut self.hashlife, self.limit, progress)?;
         // A stride that is cancelled returns without having advanced.
         stop_if_cancelled();
         Ok(())
     }
 
-    /// Gives `area` a `lead` to settle in, and then watches it. What it shows may repeat although
-    /// the board never does, as a gun's picture does once its stream has reached the edge.
+    /// Finds whether the cells in `area` start to repeat within `max_start` generations, with a
+    /// period under half of `window`. An area may repeat although the board never does, as the area
+    /// round a gun does once the stream has reached its edge.
     pub fn find_repetition(
         mut self,
         area: Area,
-        lead: u64,
-        watched: u64,
+        max_start: u64,
+        window: u64,
         progress: &Progress,
     ) -> Result<Option<Repetition>, ExportError> {
-        let looks = (0..lead + watched).map(|_| {
-            let look = FxBuildHasher.hash_one(self.board.planes_within(area));
-            self.step(progress).map(|()| look)
+        let hashes = (0..max_start + window).map(|_| {
+            let hash = FxBuildHasher.hash_one(self.board.planes_within(area));
+            self.step(progress).map(|()| hash)
         });
-        let looks = looks.collect::<Result<Vec<u64>, ExportError>>()?;
-        let rhythm = (1..watched as usize / 2).find_map(|period| {
-            let last_change = looks.iter().zip(&looks[period..]).rposition(|(a, b)| a != b);
+        let hashes = hashes.collect::<Result<Vec<u64>, ExportError>>()?;
+        let repetition = (1..window as usize / 2).find_map(|period| {
+            let last_change = hashes.iter().zip(&hashes[period..]).rposition(|(a, b)| a != b);
             let from = last_change.map_or(0, |generation| generation as u64 + 1);
-            (from <= lead).then_some(Repetition { from, period: period as u64 })
+            (from <= max_start).then_some(Repetition { from, period: period as u64 })
         });
-        Ok(rhythm)
+        Ok(repetition)
     }
 }

@@ -1,3 +1,5 @@
+//! Tests the length, looping and cropping of exported pictures.
+
 use std::path::Path;
 
 use super::*;
@@ -7,7 +9,7 @@ fn board(picture: &str) -> Snapshot {
     Universe::new(&naive::drawn(picture).into()).into()
 }
 
-fn film(frames: Option<u64>) -> ExportOptions {
+fn options_for(frames: Option<u64>) -> ExportOptions {
     let view = Viewport::new(Point::new(120.0, 90.0), 1.0);
     ExportOptions {
         view,
@@ -24,8 +26,8 @@ fn film(frames: Option<u64>) -> ExportOptions {
 
 fn frames_of(picture: &str, frames: Option<u64>) -> Vec<Vec<u8>> {
     let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("film.gif");
-    film(frames).save_gif(&path, &board(picture), &Progress::default()).unwrap();
+    let path = folder.path().join("a.gif");
+    options_for(frames).save_gif(&path, &board(picture), &Progress::default()).unwrap();
     let decoder = gif::Decoder::new(std::fs::File::open(path).unwrap()).unwrap();
     decoder.into_iter().map(|frame| frame.unwrap().buffer.into_owned()).collect()
 }
@@ -47,24 +49,24 @@ fn a_cropped_gun_loops_with_its_own_period_and_a_seed_does_not() {
     let known = [("gosper-glider-gun", 30), ("simkin-glider-gun", 120), ("pi-heptomino", 100)];
     for (name, frames) in known {
         let board = Universe::new(&crate::library::find(name).unwrap().pattern).into();
-        let film = ExportOptions { crop: Crop::Pattern, ..film(None) };
-        let saved = film.save_gif(&folder.path().join("a.gif"), &board, &Progress::default());
+        let options = ExportOptions { crop: Crop::Pattern, ..options_for(None) };
+        let saved = options.save_gif(&folder.path().join("a.gif"), &board, &Progress::default());
         assert_eq!(saved.unwrap(), frames, "{name}");
     }
 }
 
 #[test]
-fn a_drawing_is_held_for_a_second_and_filmed_until_it_has_settled() {
+fn a_drawing_is_held_for_a_second_and_shown_until_it_has_settled() {
     let folder = tempfile::tempdir().unwrap();
     let delays = |picture| {
-        let (path, film) =
-            (folder.path().join("a.gif"), ExportOptions { crop: Crop::Pattern, ..film(None) });
-        film.save_gif(&path, &board(picture), &Progress::default()).unwrap();
+        let path = folder.path().join("a.gif");
+        let options = ExportOptions { crop: Crop::Pattern, ..options_for(None) };
+        options.save_gif(&path, &board(picture), &Progress::default()).unwrap();
         let decoder = gif::Decoder::new(std::fs::File::open(path).unwrap()).unwrap();
         Vec::from_iter(decoder.into_iter().map(|frame| frame.unwrap().delay))
     };
     // The T becomes four blinkers in nine generations.
-    assert_eq!(delays("OOO/.O."), [&[100][..], &[10; 8 + ENDING as usize]].concat());
+    assert_eq!(delays("OOO/.O."), [&[100][..], &[10; 8 + ASH_FRAMES as usize]].concat());
     assert_eq!(delays("OOO"), [10, 10]);
 }
 
@@ -72,11 +74,12 @@ fn a_drawing_is_held_for_a_second_and_filmed_until_it_has_settled() {
 fn a_crop_keeps_the_zoom_and_is_only_as_large_as_what_it_shows() {
     let size = |crop, board: &Snapshot| {
         let view = Viewport::new(Point::new(1000.0, 800.0), 30.0);
-        let image = ExportOptions { view, crop, ..film(None) }.first_frame(board).unwrap();
+        let image = ExportOptions { view, crop, ..options_for(None) }.first_frame(board).unwrap();
         (image.width, image.height)
     };
     // The acorn is 7 x 3, and gets a margin of two cells.
-    let (acorn, wide) = (board(naive::ACORN), Area::spanning(Pos::ORIGIN, Pos::new(99, 9)));
+    let acorn = board(naive::ACORN);
+    let wide = Area::spanning(Pos::ORIGIN, Pos::new(99, 9));
     assert_eq!(size(Crop::Pattern, &acorn), (330, 210));
     assert_eq!(size(Crop::Area(acorn.bounds().unwrap()), &acorn), (210, 90));
     assert_eq!(size(Crop::Area(wide), &acorn), (1000, 100));
@@ -84,16 +87,20 @@ fn a_crop_keeps_the_zoom_and_is_only_as_large_as_what_it_shows() {
 }
 
 #[test]
-fn a_refused_or_cancelled_film_leaves_no_file() {
+fn a_refused_or_cancelled_export_leaves_no_file() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, pattern) = (folder.path().join("film.gif"), board(naive::ACORN));
+    let path = folder.path().join("a.gif");
+    let pattern = board(naive::ACORN);
     let progress = Progress::default();
     assert!(matches!(
-        film(Some(1 << 40)).save_gif(&path, &pattern, &progress),
+        options_for(Some(1 << 40)).save_gif(&path, &pattern, &progress),
         Err(ExportError::BadLength)
     ));
-    let film = ExportOptions { crop: Crop::View, ..film(None) };
-    assert!(crate::cancel::run_cancelled(|own| film.save_gif(&path, &pattern, own)).is_none());
+    let options = ExportOptions { crop: Crop::View, ..options_for(None) };
+    assert!(
+        crate::cancel::run_cancelled(|progress| options.save_gif(&path, &pattern, progress))
+            .is_none()
+    );
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
 }
 
