@@ -1,4 +1,4 @@
-//! The folders of `assets`, embedded as `build.rs` lists them.
+//! The files in `assets`, which are embedded in the program from lists that `build.rs` generates.
 
 /// Each file's name without its extension, and its contents, in the order of the file names.
 type Folder = &'static [(&'static str, &'static [u8])];

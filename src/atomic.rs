@@ -1,4 +1,4 @@
-//! Writing a file so that a failure leaves the old one whole.
+//! Writes a file so that a failure leaves the old one whole.
 
 use std::{
     fs::{self, File},
@@ -10,10 +10,11 @@ use std::{
 
 const PREFIX: &str = ".lifescope-";
 const SUFFIX: &str = ".partial";
-/// More than any system follows, so a circle of links ends in the system's own error.
+/// The most symbolic links that are followed. It is more than any system follows, so a loop of
+/// links ends in the system's own error.
 const MOST_LINKS: usize = 64;
 
-/// The temporary files that this process has made, and that may still be there.
+/// Locks the list of the temporary files that this process has made, and that may still exist.
 fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
     static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
     UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
@@ -30,7 +31,7 @@ pub fn write<T, E: From<io::Error>>(
         out.flush()?;
         Ok(made)
     };
-    // Through a link, it is the target that is replaced or made.
+    // If the path is a symbolic link, its target is replaced or created, and the link stays.
     let mut path = std::path::absolute(path)?;
     for _ in 0..MOST_LINKS {
         #[cfg(unix)]
@@ -63,7 +64,7 @@ pub fn write<T, E: From<io::Error>>(
             unfinished.retain(|earlier| earlier.exists());
             File::create_new(name).inspect(|_| unfinished.push(name.into()))
         })?;
-    // Where locks are not supported, nothing counts as abandoned either.
+    // The lock marks the file as in use. Where locking fails, no file counts as abandoned either.
     let _ = temporary.as_file().lock();
     if let Some(found) = existing {
         where_supported(temporary.as_file().set_permissions(found.permissions()))?;
@@ -74,21 +75,23 @@ pub fn write<T, E: From<io::Error>>(
     Ok(made)
 }
 
-/// `/dev/fd/1` and the like are streams that the shell has opened, and may hold earlier output.
+/// Opens `path` if it is `/dev/fd/1` or the like. Those are streams that the shell has opened, and
+/// they may hold earlier output that must be kept.
 #[cfg(unix)]
 fn open_descriptor(path: &Path) -> Option<io::Result<File>> {
     use std::os::fd::AsFd;
     let descriptors = fs::canonicalize("/dev/fd").ok()?;
     fs::canonicalize(path.parent()?).ok().filter(|folder| *folder == descriptors)?;
     Some(match path.file_name()?.to_str()? {
-        // A copy shares its position with whatever else writes there.
+        // A duplicated descriptor shares its position with whatever else writes to the stream.
         "1" => io::stdout().as_fd().try_clone_to_owned().map(File::from),
         "2" => io::stderr().as_fd().try_clone_to_owned().map(File::from),
         _ => File::options().append(true).open(path),
     })
 }
 
-/// Network shares and the like may know neither syncing nor permissions.
+/// Treats "not supported" as success, since network shares may support neither syncing nor
+/// permissions.
 fn where_supported(outcome: io::Result<()>) -> io::Result<()> {
     outcome.or_else(|error| match error.kind() {
         io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput => Ok(()),
@@ -98,18 +101,20 @@ fn where_supported(outcome: io::Result<()>) -> io::Result<()> {
     })
 }
 
-/// Deletes this process's temporary files, and lets it make no more before `exit` ends it.
+/// Deletes this process's temporary files, and prevents new ones until `exit` has ended the
+/// process.
 pub fn remove_temporary_files_and_exit(exit: impl FnOnce()) {
     let unfinished = unfinished();
     unfinished.iter().for_each(|path| _ = fs::remove_file(path));
     exit();
 }
 
-/// Deletes the temporary files of writers that were killed. A living writer holds a lock on its own.
+/// Deletes the temporary files that killed processes left in `folder`. A process that is still
+/// writing holds a lock on its file.
 pub fn remove_abandoned(folder: &Path, suffix: &str) {
     let is_abandoned = |file: File| {
         let found = file.metadata().ok()?;
-        // One that is empty and new may be about to be locked.
+        // A file that is empty and new may be about to be locked.
         let has_begun =
             found.len() > 0 || found.modified().ok()?.elapsed().ok()? > Duration::from_secs(5);
         (has_begun && file.try_lock().is_ok()).then_some(())

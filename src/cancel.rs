@@ -2,8 +2,8 @@
 //!
 //! The loops that all long work goes through, such as reading lines, copying tiles and counting
 //! neighbours, call [`stop_if_cancelled`]. That unwinds the job's thread, which frees all that the
-//! job holds. Outside [`run`] it does nothing, so the frame, the subcommands and the library never
-//! unwind. Nor does a browser, which ends the job's worker instead.
+//! job holds. Outside [`run`] it does nothing, so the window's systems, the subcommands and the
+//! library never unwind. Nor does a job in a browser, where its worker is ended instead.
 
 use std::{
     cell::RefCell,
@@ -15,10 +15,12 @@ use std::{
 use crate::progress::Progress;
 
 thread_local! {
+    /// The progress of the job that is running on this thread, if there is one.
     static RUNNING: RefCell<Option<Arc<Progress>>> = const { RefCell::new(None) };
 }
 
-/// Does `work` on this thread. `None` if `progress` was cancelled first, or if the work panicked.
+/// Does `work` on this thread. Returns `None` if it was stopped by cancelling `progress`, or if it
+/// panicked.
 pub fn run<T>(progress: &Arc<Progress>, work: impl FnOnce() -> T) -> Option<T> {
     let outer = RUNNING.replace(Some(Arc::clone(progress)));
     let outcome = panic::catch_unwind(AssertUnwindSafe(work));
@@ -26,6 +28,7 @@ pub fn run<T>(progress: &Arc<Progress>, work: impl FnOnce() -> T) -> Option<T> {
     outcome.ok()
 }
 
+/// Unwinds to the enclosing [`run`], if its job has been cancelled.
 #[inline]
 pub fn stop_if_cancelled() {
     if RUNNING.with_borrow(|job| job.as_ref().is_some_and(|progress| progress.is_cancelled())) {
@@ -34,8 +37,8 @@ pub fn stop_if_cancelled() {
     }
 }
 
-/// A static that is made on first use. If a job is stopped while making it, the next use begins
-/// again, whereas a `LazyLock` would be poisoned.
+/// A static that is initialised on first use. If a job is stopped during the initialisation, the
+/// next use starts it again, whereas a `LazyLock` would be poisoned.
 pub struct Lazy<T> {
     value: OnceLock<T>,
     make: fn() -> T,
@@ -55,6 +58,7 @@ impl<T> Deref for Lazy<T> {
     }
 }
 
+/// Runs `work` as a job that is cancelled from the start.
 #[cfg(test)]
 pub fn run_cancelled<T>(work: impl FnOnce(&Progress) -> T) -> Option<T> {
     let progress = Arc::new(Progress::default());

@@ -1,4 +1,4 @@
-//! How far long work has come, and a way to call it off, shared between threads.
+//! The progress of long work, and requests to end it, shared between threads.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
@@ -8,7 +8,8 @@ pub struct Progress {
     total: AtomicU64,
     cancelled: AtomicBool,
     stopped: AtomicBool,
-    /// Hears of each step, for someone who does not share this memory.
+    /// A function that is told `done` and `total` at each step. A browser's worker needs one,
+    /// because it shares no memory with the page.
     messenger: Option<fn(u64, u64)>,
 }
 
@@ -18,6 +19,7 @@ impl Progress {
         Self { messenger: Some(messenger), ..Self::default() }
     }
 
+    /// Sets the number of steps, and starts counting them from zero.
     pub fn set_total(&self, total: u64) {
         self.total.store(total, Relaxed);
         self.set_done(0);
@@ -32,16 +34,17 @@ impl Progress {
         self.done.load(Relaxed)
     }
 
-    /// Zero while it is not known.
+    /// Returns the number of steps, or zero while it is not known.
     pub fn total(&self) -> u64 {
         self.total.load(Relaxed)
     }
 
+    /// Asks the work to stop without a result.
     pub fn cancel(&self) {
         self.cancelled.store(true, Relaxed);
     }
 
-    /// Asks for the result as far as it has come, from work that has one to give.
+    /// Asks the work to stop and return its result so far, if it can give a partial result.
     pub fn finish_early(&self) {
         self.stopped.store(true, Relaxed);
     }

@@ -1,15 +1,16 @@
-//! Ctrl+C, `kill` and a closed terminal.
+//! Handles the Unix signals from Ctrl+C, `kill` and a closed terminal.
 
 use signal_hook::iterator::Signals;
 
-/// Calls `heed` on a thread of its own for each of `signals` that comes.
+/// Calls `handler`, on a thread of its own, whenever one of `signals` arrives.
 pub fn watch(signals: impl IntoIterator<Item = i32>, heed: impl Fn(i32) + Send + 'static) {
     if let Ok(mut signals) = Signals::new(signals) {
         std::thread::spawn(move || signals.forever().for_each(heed));
     }
 }
 
-/// Whether the program was told to ignore `signal`, as by `nohup`. Only Linux says.
+/// Returns whether the program was started with `signal` ignored, as by `nohup`. Returns `None` on
+/// systems other than Linux, which do not say.
 pub fn is_ignored(signal: i32) -> Option<bool> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?;

@@ -1,4 +1,5 @@
-//! What FILE means: a file, `-` for standard input, or the name of a library pattern.
+//! Opens the FILE argument of the command line, which is a path, `-` for standard input, or the
+//! name of a library pattern.
 
 use std::{
     fs::File,
@@ -22,17 +23,17 @@ pub enum OpenError {
     Unreadable(String, ReadError),
 }
 
-/// A path as it may be shown to the user.
+/// Returns `path` as it should be shown to the user.
 pub fn display_name(path: &Path) -> String {
     if path == "-" { "standard input".into() } else { one_line(&path.to_string_lossy()) }
 }
 
-/// The library's pattern of this name, unless a file has it.
+/// Returns `path` if it is the name of a library pattern, and no file has that name.
 pub fn library_name(path: &Path) -> Option<&str> {
     path.to_str().filter(|name| !path.exists() && library::rle_of(name).is_some())
 }
 
-/// Whether writing `output` would replace `input`, which may have another name or be `-`.
+/// Returns whether writing `output` would replace `input`, which may have another name or be `-`.
 pub fn is_same_file(input: &Path, output: &Path) -> bool {
     // Opening a pipe to look at it could wait for ever.
     let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok())?;
@@ -40,11 +41,13 @@ pub fn is_same_file(input: &Path, output: &Path) -> bool {
     input.is_some() && input == handle(output)
 }
 
+/// Reads the pattern that `path` names.
 pub fn open(path: &Path, options: ReadOptions) -> Result<LoadedDocument, OpenError> {
     open_with(|| File::open(path), path, options)
 }
 
-/// The same where files are not the system's.
+/// Reads a pattern like [`open`], but opens the file with `open_file`. A browser needs this,
+/// because it has no file system.
 pub fn open_with<R: Read>(
     open_file: impl FnOnce() -> io::Result<R>,
     path: &Path,

@@ -1,4 +1,4 @@
-//! Numbers and foreign text, as people read and type them.
+//! Formats and parses numbers for people, and makes untrusted text safe to show.
 
 use thousands::Separable;
 
@@ -7,12 +7,12 @@ pub const MAX_COUNT: u64 = 1_000_000_000_000_000_000;
 
 const NAMES: [&str; 3] = ["million", "billion", "trillion"];
 
-/// `1234567` as `1,234,567`.
+/// Formats `1234567` as `1,234,567`.
 pub fn with_commas(number: impl Into<u128>) -> String {
     number.into().separate_with_commas()
 }
 
-/// To three digits from a million on: `2.5 million`, `1.23 × 10^21`.
+/// Formats a number, rounded to three digits from a million on: `2.5 million`, `1.23 × 10^21`.
 pub fn roughly(number: u128) -> String {
     if number < 1_000_000 {
         return with_commas(number);
@@ -29,13 +29,13 @@ pub fn roughly(number: u128) -> String {
     }
 }
 
-/// `1 cell`, `1,200 cells`.
+/// Formats a number with its noun: `1 cell`, `1,200 cells`.
 pub fn counted(number: impl Into<u128>, noun: &str) -> String {
     let number = number.into();
     format!("{} {noun}{}", with_commas(number), if number == 1 { "" } else { "s" })
 }
 
-/// `a, b and c`.
+/// Joins items as `a, b and c`.
 pub fn listed(items: impl Iterator<Item = String>) -> String {
     let mut items: Vec<String> = items.collect();
     let last = items.pop().unwrap_or_default();
@@ -47,7 +47,7 @@ pub fn capitalised(text: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
-/// `text` as one line that cannot steer a terminal or start a new line of a file.
+/// Replaces with spaces the characters that could control a terminal, reorder text or start a line.
 pub fn one_line(text: &str) -> String {
     let reorders = |c| matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
     text.replace(
@@ -56,7 +56,7 @@ pub fn one_line(text: &str) -> String {
     )
 }
 
-/// The start of `text`, safe to quote in a message.
+/// Returns the start of `text`, made safe to quote in a message.
 pub fn excerpt(text: &str) -> String {
     const LONGEST: usize = 48;
     match text.char_indices().nth(LONGEST) {
@@ -73,7 +73,7 @@ pub enum CountError {
     TooLarge,
 }
 
-/// Reads a number of generations: `1000000`, `1,000,000`, `2.5e9`, `2.5 billion` or `2^30`.
+/// Parses a number of generations: `1000000`, `1,000,000`, `2.5e9`, `2.5 billion` or `2^30`.
 pub fn parse_count(text: &str) -> Result<u64, CountError> {
     let text = (2..).zip(NAMES).fold(text.trim().to_ascii_lowercase(), |text, (groups, name)| {
         text.replace(&format!(" {name}"), &format!("e{}", 3 * groups))
@@ -96,7 +96,7 @@ pub fn parse_count(text: &str) -> Result<u64, CountError> {
         .ok_or(CountError::TooLarge)
 }
 
-/// Digits, perhaps in groups of three. `1,5` could mean anything, so it is refused.
+/// Parses digits that may be in groups of three. `1,5` is ambiguous, so it is refused.
 fn whole(text: &str) -> Result<u128, CountError> {
     let groups: Vec<&str> = text.trim().split([',', '_', ' ']).collect();
     let is_digits = |group: &&str| !group.is_empty() && group.bytes().all(|b| b.is_ascii_digit());

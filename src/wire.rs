@@ -1,5 +1,6 @@
-//! Values as bytes, for another copy of this very program: a browser's worker shares no memory.
-//! Nothing is ever stored in this form, so it has no version.
+//! Encodes values as bytes for a browser's workers, which share no memory with the page.
+//!
+//! Both ends run the same build and nothing is stored in this form, so it has no version.
 
 use std::{any::Any, cell::RefCell, sync::Arc};
 
@@ -7,8 +8,9 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, de::DeserializeOwned};
 
 thread_local! {
-    /// For the value at hand: the number of each shared part by its address, and the reverse.
+    /// The index of each [`Arc`] that the current [`encode`] has written, by its address.
     static SENT: RefCell<FxHashMap<usize, usize>> = RefCell::default();
+    /// The [`Arc`]s that the current [`decode`] has read, by their index.
     static RECEIVED: RefCell<Vec<Arc<dyn Any + Send + Sync>>> = RefCell::default();
 }
 
@@ -24,7 +26,8 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> postcard::Result<T> {
     value
 }
 
-/// For `#[serde(with)]`: each [`Arc`] is sent once, and is still shared when it arrives.
+/// A module for `#[serde(with)]` that sends each [`Arc`] once, so that it is still shared when it
+/// arrives.
 pub mod shared {
     use super::*;
 
@@ -37,7 +40,9 @@ pub mod shared {
     }
 }
 
+/// An [`Arc`], or a container of them, that [`shared`] can send.
 pub trait Holder {
+    /// The same container with each [`Arc`] wrapped in a [`Shared`].
     type Sent: Serialize + DeserializeOwned;
 
     fn sent(&self) -> Self::Sent;
@@ -81,9 +86,11 @@ impl<H: Holder> Holder for [H; 4] {
     }
 }
 
+/// An [`Arc`] whose contents are serialised only the first time that it occurs.
 pub struct Shared<T>(Arc<T>);
 
-/// Parts are numbered in the order in which they end, which is how they are built again.
+/// One occurrence of an [`Arc`]: its contents, or the index of an earlier occurrence. An index is
+/// assigned when the contents end, which is also the order in which they are rebuilt.
 #[derive(Serialize, Deserialize)]
 enum Mention<T> {
     First(T),

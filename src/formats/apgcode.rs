@@ -1,4 +1,8 @@
-//! Catagolue's names for objects, such as `xq4_153`: strips five cells high, a column a character.
+//! Reads apgcodes, which are Catagolue's names for objects, such as `xq4_153`.
+//!
+//! After the `_`, the object is cut into strips five cells high. Each character from `0` to `v` is
+//! the five bits of one column. `w` and `x` are two and three empty columns, `y` is four more than
+//! the character after it says, and `z` starts the next strip.
 
 use super::{
     body::TextSpan,
@@ -12,7 +16,7 @@ use crate::{
     text::excerpt,
 };
 
-/// The first apgcode in `text`, and what follows it.
+/// Returns the first apgcode in `text`, and the text after it.
 pub fn find(text: &str) -> Option<(&str, &str)> {
     let is_part = |c: char| c.is_ascii_alphanumeric() || c == '_';
     let mut end = 0;
@@ -37,14 +41,14 @@ pub fn read<'a>(
     let line = lines.next().ok_or(ReadErrorKind::NoPattern(None))?;
     let text = normalise(line.text);
     let (code, after) = find(&text).ok_or(ReadErrorKind::NoPattern(None))?;
-    // A code with a stray sign in it would be read as a shorter one.
+    // A code with a stray character in it would otherwise be read as a shorter code.
     let (sign, later) = after.split_at(after.ceil_char_boundary(1));
     if !["/", " ", "\t", ","].contains(&sign) && later.starts_with(char::is_alphanumeric) {
         return Err(
             line.error(ReadErrorKind::unexpected("only letters and digits in an apgcode", after))
         );
     }
-    // A Catagolue address names the rule after the code.
+    // A Catagolue URL names the rule after the code.
     if let Some(rule) = after
         .strip_prefix('/')
         .and_then(|rest| rest.split(['/', ' ', ')']).next())

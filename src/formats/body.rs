@@ -1,6 +1,8 @@
-//! Which lines belong to a pattern. A format only says what one line looks like; here every line
-//! in and around the pattern is taken as cells, passed over, or refused. None that could hold
-//! cells is skipped.
+//! Decides which lines belong to a pattern, for every format.
+//!
+//! A format's [`Grammar`] only classifies single lines. [`BodyLines`] uses it to treat each line in
+//! and around the pattern as cells, as something to skip, or as an error. A line that could hold
+//! cells is never skipped.
 
 use super::{
     characters::normalise,
@@ -9,46 +11,51 @@ use super::{
 };
 use crate::text::excerpt;
 
+/// What a line looks like to one format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LineRole {
     Blank,
+    /// A code fence or a forum tag.
     Fence,
     Comment,
     Cells,
-    /// Much like cells. The format's reader will say what is wrong with it.
+    /// A line that is nearly valid cells. The format's reader will say what is wrong with it.
     Damaged,
-    /// Cells with a label or a note.
+    /// Cells with a label or a note on the same line.
     CellsInProse,
+    /// Words that cannot be cells.
     Prose,
 }
 
+/// How one format classifies lines.
 pub trait Grammar {
-    /// Whether a header announces the pattern, so that words cannot begin a second one.
+    /// Whether the format has a header. If so, a caption cannot begin a second pattern.
     const HAS_HEADER: bool;
 
-    /// What a line looks like that is neither blank nor a comment.
+    /// Classifies a line that is neither blank nor a comment.
     fn judge(&self, text: &str) -> LineRole;
 
-    /// The same for a line that starts with a comment's mark.
+    /// Classifies a line that starts with `#` or `!`.
     fn judge_comment(&self, _text: &str) -> LineRole {
         LineRole::Comment
     }
 
-    /// The same for a line of nothing but blanks.
+    /// Classifies a line that has only whitespace.
     fn judge_blank(&self, _line: Line) -> LineRole {
         LineRole::Blank
     }
 
-    /// Whether `line` is the header of a further pattern.
+    /// Returns whether `line` is the header of another pattern.
     fn begins_another(&self, _line: Line) -> bool {
         false
     }
 
-    /// The most blank lines between two lines of cells.
+    /// Returns the most blank lines that may lie between two rows of one pattern.
     fn widest_gap(&self) -> usize {
         usize::MAX
     }
 
+    /// Classifies any line.
     fn role(&self, line: Line) -> LineRole {
         match line {
             Line { text: "", .. } => self.judge_blank(line),
@@ -60,35 +67,41 @@ pub trait Grammar {
 }
 
 impl LineRole {
+    /// Returns whether the format's reader should parse the line as cells.
     pub fn is_cell_data(self) -> bool {
         matches!(self, Self::Cells | Self::Damaged)
     }
 }
 
-/// The lines of one pattern, up to its last cells, with the blanks and comments between them.
+/// An iterator over the lines of one pattern, each with its role. It includes the blank lines and
+/// comments between rows, and ends after the last line of cells.
 #[derive(Clone)]
 pub struct BodyLines<'a, G> {
     pub grammar: G,
-    /// Where it began, and how far it has been read.
+    /// Where the pattern starts, and the lines that have not been read yet.
     pub span: TextSpan<'a>,
-    /// The lines before this offset are known to lead to more cells.
+    /// The offset of a line of cells that was found by looking ahead. The lines before it belong to
+    /// the pattern.
     goes_on_until: usize,
 }
 
 /// The part of a text that a pattern takes up.
 #[derive(Clone)]
 pub struct TextSpan<'a> {
+    /// The byte offset at which the pattern starts.
     pub start: usize,
+    /// The lines after the pattern.
     pub rest: Lines<'a>,
 }
 
 impl<'a, G: Grammar> BodyLines<'a, G> {
-    /// A body whose first line is known.
+    /// Returns the body that starts at the first of `lines`.
     pub fn new(grammar: G, lines: Lines<'a>) -> Self {
         Self { grammar, span: TextSpan { start: lines.offset(), rest: lines }, goes_on_until: 0 }
     }
 
-    /// The body that follows a header. Words with no cells after them are no empty pattern.
+    /// Returns the body after the header, which is the first of `lines`. A header that is followed
+    /// by words but by no cells is an error, and not an empty pattern.
     pub fn after_header(grammar: G, mut lines: Lines<'a>) -> Result<Self, ReadError> {
         let start = lines.offset();
         lines.next();
@@ -102,8 +115,8 @@ impl<'a, G: Grammar> BodyLines<'a, G> {
         }
     }
 
-    /// The body that holds the line at `offset`. It begins with the first line that could be cells
-    /// and that nothing parts from that one.
+    /// Returns the body that contains the line at `offset`. It starts at the earliest line that
+    /// could be cells and that no fence, caption or wide gap separates from that line.
     pub fn containing(grammar: G, text: &Lines<'a>, offset: usize) -> Self {
         let (mut start, mut blanks) = (None, 0);
         for (place, line, _) in text.with_cursors() {
@@ -125,7 +138,7 @@ impl<'a, G: Grammar> BodyLines<'a, G> {
         Self::new(grammar, start.unwrap_or(text.clone()))
     }
 
-    /// Whether some of its rows have more blank lines between them than others have.
+    /// Returns whether the number of blank lines between rows varies.
     pub fn has_uneven_gaps(self) -> bool {
         let (mut blanks, mut usual) = (None, None);
         self.map_while(Result::ok).any(|(_, role)| {
@@ -137,11 +150,12 @@ impl<'a, G: Grammar> BodyLines<'a, G> {
         })
     }
 
-    /// Looks past lines without cells. Returns the offset of the next with cells, if it belongs.
+    /// Looks ahead for more cells. Returns the offset of the next line of cells, or `None` if the
+    /// pattern has ended. Fails if prose or a fence interrupts the pattern.
     fn resumption(&self) -> Result<Option<usize>, ReadError> {
-        // The first line that would be lost if the cells went on.
+        // The first line of prose or fence, which would be lost if more cells followed.
         let mut stranger: Option<Line> = None;
-        // Once the pattern seems over, only flawless cells show that it is not.
+        // After a caption the pattern seems over, and only undamaged cells show that it is not.
         let (mut seems_over, mut is_fenced_off, mut blanks) = (false, false, 0);
         for line in self.span.rest.clone().take_while(|&l| !self.grammar.begins_another(l)) {
             let role = self.grammar.role(line);
@@ -196,36 +210,39 @@ impl<'a, G: Grammar> Iterator for BodyLines<'a, G> {
     }
 }
 
+/// Returns an error that quotes `line`.
 fn refusal(line: Line, fault: fn(String) -> ReadErrorKind) -> ReadError {
     line.error(fault(excerpt(line.text)))
 }
 
-/// Whether prose is of a kind that people put between two patterns: a sentence, a label or a
-/// ruled line. One stray word is more likely damage.
+/// Returns whether `text` is what people put between two patterns: a sentence, a label or a
+/// divider. One stray word is more likely to be damage.
 fn is_caption(text: &str) -> bool {
     let text = normalise(text);
     let has_words = text.contains(char::is_whitespace) && text.contains(char::is_alphabetic);
     text.len() >= 3 && is_divider(&text) || has_words || text.ends_with(':')
 }
 
+/// Returns whether `text` is a horizontal line such as `-----`.
 pub fn is_divider(text: &str) -> bool {
     ['-', '=', '_'].into_iter().any(|stroke| text.chars().all(|c| c == stroke))
 }
 
-/// Whether at least half of the characters of `text`, leaving out blanks, are symbols.
+/// Returns whether at least half of the characters of `text` are symbols, ignoring whitespace.
 pub fn is_mostly(text: &str, is_symbol: impl Fn(char) -> bool) -> bool {
     let weight = |c| if is_symbol(c) { 1 } else { -1 };
     text.chars().filter(|c| !c.is_whitespace()).map(weight).sum::<i64>() >= 0
 }
 
-/// Symbols that follow each other within a line.
+/// Consecutive characters of a line that are all symbols of some format.
 pub struct SymbolGroup<'a> {
     pub text: &'a str,
     pub starts_the_line: bool,
-    /// Whether it is no part of a word or a number.
+    /// Whether the group has no letter or digit directly before or after it.
     pub stands_alone: bool,
 }
 
+/// Returns the groups of consecutive symbols in `line`.
 pub fn symbol_groups(
     line: &str,
     is_symbol: impl Fn(char) -> bool,
@@ -241,7 +258,8 @@ pub fn symbol_groups(
     })
 }
 
-/// How many blank lines follow a row before the next one. Some programs put one after every row.
+/// Counts the blank lines before the first row in `rest`, or returns `usize::MAX` if no row
+/// follows. Some programs put a blank line after every row.
 pub fn blank_lines_before_next_row(grammar: &impl Grammar, rest: Lines) -> usize {
     let mut blanks = 0;
     for line in rest {
@@ -255,7 +273,7 @@ pub fn blank_lines_before_next_row(grammar: &impl Grammar, rest: Lines) -> usize
     usize::MAX
 }
 
-/// A line of code or data without the comment at its end.
+/// Returns a line of code or data without the `#` or `//` comment at its end.
 pub fn strip_trailing_comment(text: &str) -> &str {
     let end = text.as_bytes().windows(2).position(|pair| matches!(pair, b" #" | b"\t#" | b"//"));
     &text[..end.unwrap_or(text.len())]

@@ -1,4 +1,5 @@
-//! A document while it is being read: what all formats share of rules, placement and warnings.
+//! Collects a document while it is being read. The handling of rules, placement and warnings is
+//! here, because all formats share it.
 
 use super::{
     Document, DocumentPart, Format, LoadedDocument, OriginalFile, ReadOptions,
@@ -15,19 +16,20 @@ use crate::{
     text::counted,
 };
 
+/// A document that is being read. A format's reader fills it in, and then [`Self::finish`] ends it.
 pub struct DocumentBuilder {
     options: ReadOptions,
-    /// `None` until the text names one.
+    /// The file's own rule and edges, or `None` until the text names them.
     ruleset: Option<Ruleset>,
-    /// A faulty `#R` line. It does no harm if a header names the rule after it.
+    /// The error from an invalid `#R` line. It is dropped if a later header names the rule.
     bad_rule: Option<ReadError>,
     has_comment_between_rows: bool,
-    /// What the text holds and the document will not.
+    /// The parts of the text that the document will not hold.
     unread: Vec<DocumentPart>,
-    /// Whether what follows the pattern is its comments, as after an RLE's `!`.
+    /// Whether the text after the pattern counts as its comments, as it does after an RLE's `!`.
     pub has_trailing_comments: bool,
     generation: u64,
-    /// Where `#CXRLE` puts the top-left corner.
+    /// The position that a `#CXRLE` line gives for the pattern's top-left corner.
     pub top_left: Option<Pos>,
     comments: CommentReader,
     warnings: Vec<String>,
@@ -57,7 +59,8 @@ impl DocumentBuilder {
         self.options.memory_limit
     }
 
-    /// Tiles that are too many for a board's share of the limit may still make a small tree.
+    /// Returns the memory limit for the tiles that are being read. It is the whole limit, because
+    /// tiles that exceed a board's share of it may still make a small tree.
     pub fn limit_for_tiles(&self) -> MemoryLimit {
         self.memory_limit().undivided()
     }
@@ -70,13 +73,14 @@ impl DocumentBuilder {
         self.warnings.push(warning.into());
     }
 
+    /// Records that the text holds `part`, and that the document will not.
     pub fn note_unread(&mut self, part: DocumentPart) {
         if !self.unread.contains(&part) {
             self.unread.push(part);
         }
     }
 
-    /// Notes words that are neither the pattern nor its comments.
+    /// Records, if `has_text`, that there are words which are neither cells nor comments.
     pub fn note_unread_text_if(&mut self, has_text: bool) {
         if has_text {
             self.note_unread(DocumentPart::OtherText);
@@ -90,24 +94,27 @@ impl DocumentBuilder {
         ));
     }
 
+    /// Parses and stores the file's own rule.
     pub fn set_rule(&mut self, text: &str) -> Result<(), RuleError> {
         self.bad_rule = None;
         match text.parse() {
             Ok(ruleset) => self.ruleset = Some(ruleset),
-            // Naming a rule is the way to open a file whose own rule is only a name.
+            // An override is how the user opens a file whose rule is an unknown name or a table.
             Err(RuleError::Unknown(_) | RuleError::Table(_)) if self.options.rule.is_some() => {}
             Err(error) => return Err(error),
         }
         Ok(())
     }
 
-    /// Goes on without History, unless the reader chose it. Returns whether it did.
+    /// Replaces the file's History rule with its two-state rule, unless the user overrode the rule.
+    /// Returns whether the rule was replaced.
     pub fn try_drop_history_family(&mut self) -> bool {
         let own = self.ruleset.as_mut().filter(|_| self.options.rule.is_none());
         let history = own.filter(|own| own.rule.family == RuleFamily::History);
         history.map(|own| own.rule = own.rule.two_state()).is_some()
     }
 
+    /// Warns that the file has cell states which the effective rule lacks.
     pub fn note_dropped_states(&mut self) {
         self.note_unread(DocumentPart::extra_states_of(self.family()));
         self.warn(format!(
@@ -116,13 +123,14 @@ impl DocumentBuilder {
         ));
     }
 
-    /// The rule is Life unless it has been named.
+    /// Sets the file's edges, if there are any. A file that has named no rule gets Life.
     pub fn set_edges(&mut self, edges: Option<Edges>) {
         let ruleset = self.ruleset.get_or_insert_default();
         ruleset.edges = edges.unwrap_or(ruleset.edges);
     }
 
-    /// What the text's states mean: its rule says, unless only the chosen rule has more than two.
+    /// Returns the family that gives the text's cell states their meaning. It is the family of the
+    /// file's rule, or that of the override if the file's rule has only two states.
     pub fn family(&self) -> RuleFamily {
         match self.ruleset.unwrap_or_default().rule.family {
             RuleFamily::TwoState => self.effective_ruleset().rule.family,
@@ -130,7 +138,7 @@ impl DocumentBuilder {
         }
     }
 
-    /// Takes in a `#` or `!` line.
+    /// Reads a line that starts with `#` or `!`, which may be a comment or a directive.
     pub fn read_comment(&mut self, line: Line) -> Result<(), ReadError> {
         match self.comments.read(line.text) {
             Some(Directive::Position(fields)) => self.read_extended_header(&normalise(fields)),
@@ -152,7 +160,8 @@ impl DocumentBuilder {
         .map_err(|fault| line.error(fault))
     }
 
-    /// A comment with rows above and below it may also be the title of a second pattern.
+    /// Reads a comment that has rows above and below it. The first such comment gives a warning,
+    /// because it may be the title of a second pattern.
     pub fn read_comment_between_rows(&mut self, line: Line) -> Result<(), ReadError> {
         if !std::mem::replace(&mut self.has_comment_between_rows, true) {
             let line = line.number;
@@ -164,7 +173,7 @@ impl DocumentBuilder {
         self.read_comment(line)
     }
 
-    /// Warns of a rule that `text` speaks of, if it states none.
+    /// Warns if no rule was declared, but the comments or prose in `text` mention a different one.
     pub fn warn_of_mentioned_rule(&mut self, mut text: Lines) {
         if self.options.rule.is_some() || self.ruleset.is_some() && !self.is_matrix {
             return;
@@ -176,6 +185,7 @@ impl DocumentBuilder {
         }
     }
 
+    /// Reads the `Pos=x,y` and `Gen=n` fields of a `#CXRLE` line.
     fn read_extended_header(&mut self, fields: &str) -> Result<(), ReadErrorKind> {
         let mut words = fields
             .split(|c: char| c.is_whitespace() || c == '=')
@@ -202,12 +212,13 @@ impl DocumentBuilder {
         self.comments.add(text);
     }
 
-    /// Takes cells whose coordinates are the board's.
+    /// Stores cells that already have their final coordinates.
     pub fn place_absolute(&mut self, body: CellStore) {
         self.body = body;
     }
 
-    /// Takes cells that were read from `start` onwards, and puts them where Golly would.
+    /// Stores cells that were read with their top-left corner at `start`, after moving them to
+    /// where Golly would put them. `declared` is the size that the file gives for them.
     pub fn place(
         &mut self,
         cells: impl Into<BitPlanes>,
@@ -246,7 +257,7 @@ impl DocumentBuilder {
         Ok(())
     }
 
-    /// Takes the cells of an m x n board with dead surroundings.
+    /// Stores the cells of an m x n matrix, on a board of that size with walls for edges.
     pub fn place_matrix(&mut self, cells: Cells, size: Size) -> Result<(), LimitError> {
         self.is_matrix = size.cell_count() > 0;
         if self.is_matrix {
@@ -255,12 +266,14 @@ impl DocumentBuilder {
         self.place(cells, Pos::ORIGIN, size)
     }
 
+    /// Returns the ruleset that the document will have: the override, or else the file's own.
     pub fn effective_ruleset(&self) -> Ruleset {
         let own = self.ruleset.unwrap_or_default();
         self.options.rule.map_or(own, |choice| choice.to_ruleset(own.edges))
     }
 
-    /// A faulty rule comes before any other fault, which it may well explain.
+    /// Fails if the file's rule was invalid. Call this before reporting any other error, since an
+    /// invalid rule may be its cause.
     pub fn check_rule(&mut self) -> Result<(), ReadError> {
         self.bad_rule.take().map_or(Ok(()), Err)
     }
@@ -290,7 +303,7 @@ impl DocumentBuilder {
     }
 }
 
-/// `None` if the words are not whole numbers.
+/// Parses a cell's coordinates. Returns `None` if `x` and `y` are not both whole numbers.
 pub fn parse_position(x: &str, y: &str) -> Result<Option<Pos>, LimitError> {
     let is_number = |word: &str| {
         let digits = word.strip_prefix(['-', '+']).unwrap_or(word);

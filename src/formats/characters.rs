@@ -1,28 +1,28 @@
-//! The characters of a pattern, and undoing what terminals, web pages, keyboards and Markdown do
-//! to them.
+//! The characters that patterns are drawn with, and functions that undo what terminals, web pages,
+//! keyboards and Markdown do to those characters.
 
 use std::borrow::Cow;
 
 use unicode_normalization::UnicodeNormalization;
 
-/// A picture draws its live cells with one of these sets, and its dead ones with one character.
+/// The characters for live cells. One picture uses characters from only one set.
 pub const LIVE_CHARACTER_SETS: [&str; 4] = ["O*o", "Xx", "#", "■█▓●◼◾▪◆⬛⚫"];
+/// The characters for dead cells. One picture uses only one of them.
 pub const DEAD_CHARACTERS: [char; 13] =
     ['.', '-', '_', '·', '□', '░', '○', '◻', '◽', '▫', '◇', '⬜', '⚪'];
 pub const BLANKS: [char; 2] = [' ', '\t'];
 
-/// Whether some picture uses `character`.
+/// Returns whether `character` can stand for a cell in a picture.
 pub fn is_picture_character(character: char) -> bool {
     let is_live = || LIVE_CHARACTER_SETS.iter().any(|set| set.contains(character));
     DEAD_CHARACTERS.contains(&character) || BLANKS.contains(&character) || is_live()
 }
 
-/// Whether `text` has only characters that some picture uses.
 pub fn has_only_picture_characters(text: &str) -> bool {
     text.chars().all(is_picture_character)
 }
 
-/// A whole text, without a terminal's colours and with ordinary line breaks.
+/// Removes terminal colour codes from a whole text, and replaces Unicode line breaks with `\n`.
 pub fn normalise_lines(mut text: String) -> String {
     const BREAKS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
     if text.contains('\x1b') {
@@ -42,8 +42,8 @@ pub fn is_blank(character: char) -> bool {
     character.is_whitespace() || is_invisible(character)
 }
 
-/// `text` with ASCII for full-width forms, "…" and the like, and without escapes such as `\$`.
-/// It is for cells: comments keep their own characters.
+/// Replaces full-width forms, "…" and the like with ASCII, and removes escapes as in `\$`. This is
+/// for lines of cells: comments keep their own characters.
 pub fn normalise(text: &str) -> Cow<'_, str> {
     if text.is_ascii() && !text.contains('\\') {
         return text.into();
@@ -56,7 +56,7 @@ pub fn normalise(text: &str) -> Cow<'_, str> {
     unescaped.collect()
 }
 
-/// One character as [`plain`] would begin to spell it.
+/// Returns the first character of what [`normalise`] makes of `character`.
 pub fn normalise_character(character: char) -> char {
     match character.is_ascii() {
         true => character,
@@ -64,7 +64,7 @@ pub fn normalise_character(character: char) -> char {
     }
 }
 
-/// Signs that Unicode does not count as forms of the ASCII ones.
+/// Maps to ASCII the punctuation that Unicode normalisation leaves alone.
 fn usual_sign(character: char) -> char {
     match character {
         '\u{2212}' | '\u{2010}' => '-',
@@ -76,7 +76,7 @@ fn usual_sign(character: char) -> char {
     }
 }
 
-/// `text` after `prefix`, in any letter case.
+/// Returns the rest of `text` if it starts with `prefix`, ignoring letter case.
 pub fn strip_keyword<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     text.split_at_checked(prefix.len())
         .filter(|(start, _)| start.eq_ignore_ascii_case(prefix))

@@ -1,4 +1,5 @@
-//! What a `#` or `!` line says: a name, an author, a rule, a place in time and space, or a remark.
+//! Parses lines that start with `#` or `!`. Such a line gives a name, an author, a rule, a
+//! position, a generation, or an ordinary comment.
 
 use super::{MAX_COMMENT_BYTES, characters::strip_keyword};
 use crate::{
@@ -8,11 +9,11 @@ use crate::{
 
 const MOST_COMMENTS: usize = 100_000;
 
-/// A comment line that changes the pattern.
+/// A comment line that affects the pattern.
 pub enum Directive<'a> {
     /// The fields after `#CXRLE`.
     Position(&'a str),
-    /// The old `#P x y` or `#R x y`, which Golly passes over too.
+    /// The old `#P x y` or `#R x y`, which Golly also ignores.
     IgnoredPosition,
     Rule(&'a str),
     Generation(&'a str),
@@ -20,17 +21,18 @@ pub enum Directive<'a> {
     Include,
 }
 
-/// Gathers the name, the author and the remarks.
+/// Collects a pattern's name, author and comments.
 #[derive(Default)]
 pub struct CommentReader {
     pub about: Metadata,
+    /// Whether comments were dropped because there were too many.
     pub has_overflowed: bool,
-    /// The key and the length of the last comment line.
+    /// The key and the length of the previous comment line.
     last: (String, usize),
 }
 
 impl CommentReader {
-    /// Takes in a line that starts with `#` or `!`, unless it is a directive.
+    /// Stores a line that starts with `#` or `!`. A directive is returned instead of being stored.
     pub fn read<'a>(&mut self, line: &'a str) -> Option<Directive<'a>> {
         let (mark, text) = line.split_at(1);
         if mark == "!" {
@@ -77,9 +79,11 @@ impl CommentReader {
         }
     }
 
-    /// Joins up a name or an author that was too long to be written on one line.
+    /// Appends `text` to a name or an author that was too long to be written on one line, if it
+    /// continues one. Returns whether it did.
     fn continues_field(&mut self, key: &str, text: &str) -> bool {
-        /// A full line ends short by a character that did not fit, or by trimmed blanks.
+        /// The bytes by which a full line may fall short, because a character did not fit or spaces
+        /// were trimmed.
         const SLACK: usize = 16;
         let (last_key, length) = std::mem::replace(&mut self.last, (key.into(), text.len()));
         let follows_a_full_line = key == last_key && length + SLACK >= MAX_COMMENT_BYTES;
@@ -95,6 +99,7 @@ impl CommentReader {
         follows_a_full_line
     }
 
+    /// Reads the text after the `!` of a plaintext comment.
     fn read_plaintext(&mut self, text: &str) {
         let field = |name| strip_keyword(text.trim_start(), name).map(str::trim);
         if let Some(name) = field("Name:").filter(|_| self.about.name.is_none()) {
@@ -107,8 +112,8 @@ impl CommentReader {
     }
 }
 
-/// Whether `text`, which follows `#R`, is a rule, even a faulty one, rather than a sentence or
-/// the rest of a word.
+/// Returns whether the `text` after `#R` is meant as a rule, even an invalid one, and is not a
+/// sentence or the rest of a word.
 fn is_meant_as_rule(text: &str) -> bool {
     let mut words = text.split_whitespace();
     let first = words.next().unwrap_or_default();
@@ -122,10 +127,10 @@ fn is_meant_as_rule(text: &str) -> bool {
     }
 }
 
-/// The rule in a remark such as "Rule: Seeds", or one that no other word could be taken for, as in
-/// "it is for HighLife" or `setrule("B36/S23")`.
+/// Returns the rule that `text` mentions. It may follow a label, as in "Rule: Seeds", or be an
+/// unmistakable word, as in "it is for HighLife" or `setrule("B36/S23")`.
 pub fn rule_mentioned_in(text: &str) -> Option<Ruleset> {
-    // Lines of cells end here.
+    // Every mention has an "s" or an "l", so this quickly rules out lines of cells.
     if !text.bytes().fold(false, |any, byte| any | matches!(byte | 0x20, b's' | b'l')) {
         return None;
     }

@@ -1,4 +1,4 @@
-//! From a file's bytes to its text.
+//! Turns a file's bytes into text, by decompressing them and detecting their encoding.
 
 use std::{
     borrow::Cow,
@@ -12,9 +12,10 @@ use super::error::ReadErrorKind;
 use crate::{cancel::stop_if_cancelled, life::Bytes};
 
 const GZIP: &[u8] = b"\x1f\x8b";
-/// A file is sometimes packed again on its way, but a chain without end is no pattern.
+/// A file is sometimes compressed again in transit, but an endless chain must not be followed.
 const MOST_GZIP_LAYERS: usize = 3;
 
+/// The first bytes of file types that people open by mistake, with a name for each.
 const OTHER_KINDS: [(&[u8], &str); 6] = [
     (b"PK\x03\x04", "a zip archive or a spreadsheet workbook"),
     (b"\x89PNG", "a PNG picture"),
@@ -24,6 +25,7 @@ const OTHER_KINDS: [(&[u8], &str); 6] = [
     (b"{\\rtf", "a rich-text document"),
 ];
 
+/// Reads all of `source` as text. Fails if it exceeds `limit`, before or after decompression.
 pub fn decode_text(source: impl Read, limit: Bytes) -> Result<String, ReadErrorKind> {
     let mut bytes = Vec::new();
     append(source, &mut bytes, limit, |error| match error.kind() {
@@ -39,23 +41,23 @@ pub fn decode_text(source: impl Read, limit: Bytes) -> Result<String, ReadErrorK
         return Err(ReadErrorKind::OtherFileType(kind));
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    // Lines of cells tell it nothing, and it is slow on them.
+    // ASCII lines tell the detector nothing, and it is slow on them.
     for line in bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii()) {
         detector.feed(line, false);
     }
     let mut text = match detector.guess(None, Utf8Detection::Allow).decode(&bytes).0 {
-        // A large text that is UTF-8 already must not be held twice.
+        // A large text that is already UTF-8 must not be copied.
         Cow::Borrowed(text) if text.len() == bytes.len() => {
             String::from_utf8(bytes).map_err(|_| ReadErrorKind::Binary)?
         }
         text => text.into_owned(),
     };
-    // Padding and DOS's end-of-file mark.
+    // Remove any padding, and the end-of-file character of DOS.
     text.truncate(text.trim_end_matches(['\0', '\x1a']).len());
     if text.contains('\0') { Err(ReadErrorKind::Binary) } else { Ok(text) }
 }
 
-/// Every member of a gzip file. Archives and old transfers pad them with zeros.
+/// Decompresses every member of a gzip file. Archives and old transfers pad the file with zeros.
 fn unpacked(mut packed: &[u8], limit: Bytes) -> Result<Vec<u8>, ReadErrorKind> {
     let mut bytes = Vec::new();
     while packed.iter().any(|&byte| byte != 0) {
@@ -64,6 +66,7 @@ fn unpacked(mut packed: &[u8], limit: Bytes) -> Result<Vec<u8>, ReadErrorKind> {
     Ok(bytes)
 }
 
+/// Appends all of `source` to `bytes`, in chunks so that a cancelled job stops soon.
 fn append(
     mut source: impl Read,
     bytes: &mut Vec<u8>,

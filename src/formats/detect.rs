@@ -1,4 +1,4 @@
-//! Finds where the first pattern of a text starts, and in which format.
+//! Finds where the first pattern in a text starts, and detects its format.
 
 use std::mem::discriminant;
 
@@ -13,17 +13,21 @@ use super::{
     rle::{self, RleHeader},
 };
 
+/// The format of a pattern, with anything learnt during detection that its reader needs.
 #[derive(Clone)]
 pub enum DetectedFormat<'a> {
     Rle,
-    /// RLE without a header. It may start before the line that it was found by.
+    /// RLE without a header. It may start above the line on which it was detected.
     BareRle,
     Macrocell,
     MCell,
-    /// Any version. The lines after the header tell pictures from coordinates.
+    /// Any `#Life 1.0x` header. The lines after it show whether it is Life 1.05 or 1.06.
     Life1x,
+    /// A matrix in nested brackets, as in JSON or source code.
     Brackets(MatrixStart<'a>),
+    /// Plaintext, or a similar picture drawn with other characters.
     Picture(plaintext::PictureGrammar),
+    /// A matrix of 0s and 1s with one row on each line.
     Matrix,
     Apgcode,
 }
@@ -34,22 +38,24 @@ impl DetectedFormat<'_> {
     }
 }
 
-/// What it takes to count as a pattern. Prose is full of things that pass the later tests, so
-/// those are only used where the earlier ones find nothing.
+/// How much evidence of a pattern a search demands, from the most to the least. Prose often passes
+/// the weaker tests, so each test is used only if the stronger ones find nothing.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Evidence {
-    /// A header, or rows that go with each other.
+    /// A header, or neighbouring rows that match each other.
     Firm,
-    /// One word of a sentence.
+    /// One word of a sentence, which is RLE or an apgcode.
     Word,
     /// A single row.
     Row,
 }
 
+/// A pattern that was found in a text.
 pub struct Detection<'a> {
     pub format: DetectedFormat<'a>,
+    /// The line on which the pattern was detected.
     pub line: Line<'a>,
-    /// From `line` on.
+    /// The lines from `line` on.
     pub lines: Lines<'a>,
 }
 
@@ -60,7 +66,8 @@ pub fn first_pattern<'a>(text: &Lines<'a>) -> Option<Detection<'a>> {
     Some(is_matrix.then(|| below_its_size(&found.lines)).flatten().unwrap_or(found))
 }
 
-/// Numbers such as `10` are rows of a matrix too, but a few of them above a pattern give its size.
+/// Returns the pattern below `lines`, if they start with up to three numbers that give its size.
+/// Numbers such as `10` would otherwise be read as the rows of a matrix.
 fn below_its_size<'a>(lines: &Lines<'a>) -> Option<Detection<'a>> {
     let number = |line: Line| line.text.parse::<u16>().ok().filter(|_| !line.text.starts_with('0'));
     let numbers: Vec<u16> = lines.clone().take(3).map_while(number).collect();
@@ -78,7 +85,8 @@ fn below_its_size<'a>(lines: &Lines<'a>) -> Option<Detection<'a>> {
     (is_next && numbers.iter().any(is_size)).then_some(below)
 }
 
-/// A pattern in text that is left over beside one of `kind`. A single row of that kind counts.
+/// Finds a pattern in the text that is left over beside a pattern of `format`. Weak evidence, such
+/// as a single row, counts only for the same format.
 pub fn another_pattern<'a>(text: &Lines<'a>, kind: &DetectedFormat) -> Option<Detection<'a>> {
     let akin = |evidence| find(text, evidence, Some(kind));
     find(text, Evidence::Firm, None)
@@ -86,6 +94,7 @@ pub fn another_pattern<'a>(text: &Lines<'a>, kind: &DetectedFormat) -> Option<De
         .or_else(|| akin(Evidence::Row))
 }
 
+/// Finds the first pattern that has the given `evidence`, and the format `only` if that is given.
 fn find<'a>(
     text: &Lines<'a>,
     evidence: Evidence,
@@ -109,6 +118,7 @@ fn find<'a>(
         Some(Detection { format: kind?, line, lines })
     });
     let by_line = candidates.find(is_wanted);
+    // A matrix in brackets is preferred if it opens before the pattern that was found by its line.
     let limit = by_line.as_ref().map_or(usize::MAX, |found| match found.format {
         DetectedFormat::Matrix => found.line.offset + found.line.text.len(),
         _ => found.line.offset,
@@ -124,25 +134,27 @@ fn find<'a>(
     in_brackets.filter(|found| found.line.offset <= limit && is_wanted(found)).or(by_line)
 }
 
-/// The written lines above and below a line.
+/// The non-blank line above a line, and the lines below it.
 struct Beside<'a> {
     above: Line<'a>,
     rest: Lines<'a>,
 }
 
 impl Beside<'_> {
+    /// Returns whether the non-blank line above or below is a row in `grammar`.
     fn has_row(&self, grammar: &impl Grammar) -> bool {
         let is_row = |line| grammar.role(line).is_cell_data();
         is_row(self.above) || self.rest.peek_non_blank().is_some_and(is_row)
     }
 }
 
+/// Detects a format on [`Evidence::Firm`]. `text` is the line after normalising.
 fn firm<'a>(line: Line, text: &str, beside: &Beside) -> Option<DetectedFormat<'a>> {
     let starts_rle = |line: Line| {
         let text = normalise(line.text);
         !line.is_comment() && (RleHeader::detect(&text).is_some() || rle::is_bare_body(&text))
     };
-    // Comments are often ruled with "#####" or "#----", but hardly with dots.
+    // Comments often have dividers such as "#####" or "#----", but rarely ones with dots.
     let is_dotted = |rows: &plaintext::PictureGrammar| {
         let written = beside.rest.clone().filter(|line| !line.text.is_empty() && !line.is_fence);
         let below = written.take(16).find(|line| line.text != text).unwrap_or_default().text;
@@ -170,6 +182,7 @@ fn firm<'a>(line: Line, text: &str, beside: &Beside) -> Option<DetectedFormat<'a
     }
 }
 
+/// Detects a format on [`Evidence::Word`].
 fn word<'a>(line: Line, text: &str) -> Option<DetectedFormat<'a>> {
     match text {
         _ if line.is_comment() => None,
@@ -179,13 +192,14 @@ fn word<'a>(line: Line, text: &str) -> Option<DetectedFormat<'a>> {
     }
 }
 
+/// Detects a format on [`Evidence::Row`].
 fn row<'a>(line: Line, text: &str, beside: &Beside) -> Option<DetectedFormat<'a>> {
     if let Some(rows) = plaintext::PictureGrammar::from_row(text) {
         return (!line.is_comment() || beside.has_row(&rows))
             .then_some(DetectedFormat::Picture(rows));
     }
     match text {
-        // Comments and a pattern whose lines have been joined.
+        // An RLE file whose lines have been joined starts with its comments.
         _ if line.is_comment() => RleHeader::with_size(text)
             .filter(|header| rle::is_bare_body(header.rest))
             .map(|_| DetectedFormat::Rle),

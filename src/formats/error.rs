@@ -1,16 +1,20 @@
-//! Why input is not a pattern.
+//! The errors that reading a pattern can give.
 
 use std::{fmt, io};
 
 use crate::life::{Bytes, LimitError, RuleError, RuleFamily, board::BoardError};
 
+/// The reason why a text could not be read as a pattern.
 #[derive(Debug)]
 pub struct ReadError {
+    /// The number of the line at fault, counted from 1, if one line is to blame.
     pub line: Option<usize>,
+    /// What is wrong with the text.
     pub kind: ReadErrorKind,
 }
 
-/// Quoted text has been through [`crate::text::excerpt`].
+/// The kinds of [`ReadError`]. Text that a variant quotes from the input has been shortened, and
+/// has no control characters.
 #[derive(Debug, thiserror::Error)]
 pub enum ReadErrorKind {
     #[error("{0}")]
@@ -23,7 +27,7 @@ pub enum ReadErrorKind {
     OtherFileType(&'static str),
     #[error("this is not text. If it is UTF-16 without a byte-order mark, save it as UTF-8")]
     Binary,
-    /// With the first line that might have been one.
+    /// Holds the first line that might have been a pattern, unless the text is empty.
     #[error("no pattern found{}", match .0 {
         Some(text) => format!(" in \"{text}\". A pattern is RLE, a picture such as .O., or a matrix such as [[0,1],[1,1]]"),
         None => ": the text is empty".into(),

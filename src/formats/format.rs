@@ -1,4 +1,4 @@
-//! The formats that can be written, and their names.
+//! The formats that can be written, with their names and file extensions.
 
 use std::path::Path;
 
@@ -32,6 +32,7 @@ impl Format {
         }
     }
 
+    /// Returns the format's file extensions, the usual one first.
     pub fn extensions(self) -> &'static [&'static str] {
         match self {
             Self::Rle => &["rle"],
@@ -42,7 +43,7 @@ impl Format {
         }
     }
 
-    /// The format that the extension names, looking past `.gz`.
+    /// Returns the format that the extension of `path` implies, ignoring a final `.gz`.
     pub fn from_path(path: &Path) -> Option<Self> {
         let name = if is_gzip(path) { Path::new(path.file_stem()?) } else { path };
         let extension = name.extension()?;
@@ -52,6 +53,7 @@ impl Format {
     }
 }
 
+/// Returns whether the name of `path` ends in `.gz`.
 pub fn is_gzip(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
 }

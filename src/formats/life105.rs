@@ -1,4 +1,4 @@
-//! Life 1.05: blocks of `.` and `*`, each placed by a `#P x y` line.
+//! Reads Life 1.05, which has blocks of `.` and `*`, each placed by a `#P x y` line.
 
 use super::{
     body::{BodyLines, Grammar, LineRole, TextSpan},
@@ -11,12 +11,12 @@ use super::{
 };
 use crate::life::Pos;
 
-/// What follows `#P`, if `text` starts with that keyword rather than with a word.
+/// Returns the text after `#P`, unless the `P` only begins a word.
 fn corner_in(text: &str) -> Option<&str> {
     strip_keyword(text, "#P").filter(|rest| !rest.starts_with(char::is_alphabetic))
 }
 
-/// Where the blocks start, if `picture` is some that have lost their header.
+/// Returns where the blocks start, if `#P` lines show that `picture` is Life 1.05 without a header.
 pub fn start_of_blocks<'a>(
     text: &Lines<'a>,
     picture: &BodyLines<'a, PictureGrammar>,

@@ -1,4 +1,4 @@
-//! Life 1.06: one `x y` pair for each live cell.
+//! Reads and writes Life 1.06, which has one `x y` line for each live cell.
 
 use std::io::{self, Write};
 
@@ -13,19 +13,22 @@ use super::{
 };
 use crate::life::Cells;
 
+/// The characters that may surround or separate the two numbers.
 const AROUND_NUMBERS: [char; 8] = [' ', '\t', ',', ';', '(', ')', '[', ']'];
 
-/// The version, if `text` is the header of this format or an earlier one.
+/// Returns the version, such as `1.06`, if `text` is a `#Life 1.0x` header.
 pub fn header_version(text: &str) -> Option<&str> {
     strip_keyword(text, "#Life")?.trim_start().get(..4).filter(|version| version.starts_with("1.0"))
 }
 
+/// Returns the words of `text`, if there are exactly two.
 fn two_words(text: &str) -> Option<(&str, &str)> {
     let mut words =
         strip_trailing_comment(text).split(AROUND_NUMBERS).filter(|word| !word.is_empty());
     words.next().zip(words.next()).filter(|_| words.next().is_none())
 }
 
+/// Returns whether `text` is two whole numbers, even ones that are out of range.
 pub fn is_pair(text: &str) -> bool {
     two_words(text).is_some_and(|(x, y)| parse_position(x, y) != Ok(None))
 }

@@ -1,5 +1,6 @@
-//! The clean-up layer: lines without their ends, indents, quoting, fences and forum tags.
-//! Each string in a list of rows is a line too.
+//! Splits a text into clean lines, without line endings, indents or `>` quoting.
+//!
+//! A code fence, a forum tag, and each string in a list of rows come out as lines of their own.
 
 use std::ops::Range;
 
@@ -9,57 +10,62 @@ use super::{
 };
 use crate::cancel::stop_if_cancelled;
 
+/// The names of the BBCode and HTML tags that people wrap patterns in.
 const TAGS: [&str; 8] = ["code", "quote", "pre", "spoiler", "rle", "viewer", "blockquote", "p"];
 
 const QUOTES: [char; 2] = ['"', '\''];
 
+/// One line of the text, or a part of one if markup splits it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Line<'a> {
-    /// Counted from 1, as an editor shows it.
+    /// The line number, counted from 1 as an editor does.
     pub number: usize,
     pub text: &'a str,
-    /// The line as it stands in the file, of which `text` is a part.
+    /// The line as it stands in the file. `text` is a part of it.
     pub raw: &'a str,
-    /// Where `text` starts in the whole text.
+    /// The byte offset of `text` in the whole text.
     pub offset: usize,
-    /// The blanks and quoting marks that were before `text`.
+    /// The number of whitespace and `>` characters before `text`.
     pub indent: usize,
-    /// Whether `text` is a code fence or a tag, which parts a pattern from what is around it.
+    /// Whether `text` is a code fence or a tag, which separates a pattern from its surroundings.
     pub is_fence: bool,
     /// Whether `text` was a string in a list.
     pub is_quoted: bool,
 }
 
 impl Line<'_> {
+    /// Returns an error that names this line.
     pub fn error(&self, fault: impl Into<ReadErrorKind>) -> ReadError {
         ReadError { line: Some(self.number), kind: fault.into() }
     }
 
     pub fn is_comment(&self) -> bool {
-        /// A row that starts with one of these is damaged, not a comment.
+        /// A line that starts with one of these is a damaged row, and not a comment.
         const SPREADSHEET_ERRORS: [&str; 7] =
             ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
         self.text.starts_with(['#', '!'])
             && !SPREADSHEET_ERRORS.iter().any(|error| self.text.starts_with(error))
     }
 
-    /// Whether it holds cells or prose.
+    /// Returns whether the line holds cells or prose.
     pub fn is_content(&self) -> bool {
         !self.text.is_empty() && !self.is_fence && !self.is_comment()
     }
 }
 
-/// A place in a text, and the lines from there on. Markup in the middle of a line splits it, and
-/// the parts share its number.
+/// A cursor in a text, which iterates over the lines from there on and is cheap to clone. Markup in
+/// the middle of a line splits it into several [`Line`]s with the same number.
 #[derive(Clone)]
 pub struct Lines<'a> {
     text: &'a str,
     current_line: &'a str,
-    /// What is left of the current line.
+    /// The byte range of the current line that has not been read yet.
     remainder: Range<usize>,
+    /// The byte offset of the next line.
     next_line: usize,
     number: usize,
-    /// Backticks are markup only in pairs, so the last one opens nothing.
+    /// The offset of the text's last backtick. Backticks are markup only in pairs, so the last one
+    /// opens nothing.
     last_backtick: usize,
     is_in_backticks: bool,
     heeds_markup: bool,
@@ -79,39 +85,39 @@ impl<'a> Lines<'a> {
         }
     }
 
-    /// How much of the text has been read.
+    /// Returns the byte offset of the cursor.
     pub fn offset(&self) -> usize {
         if self.remainder.is_empty() { self.next_line } else { self.remainder.start }
     }
 
-    /// Only the lines before `end`.
+    /// Returns a cursor over only the lines before the offset `end`.
     pub fn until(&self, end: usize) -> Self {
         let remainder = self.remainder.start.min(end)..self.remainder.end.min(end);
         Self { text: &self.text[..end], remainder, ..self.clone() }
     }
 
-    /// Goes back to `offset`, which must lie in the line that was read last.
+    /// Returns a cursor at `offset`, which must lie in the line that was read last.
     pub fn back_to(&self, offset: usize) -> Self {
         Self { remainder: offset..self.remainder.end, ..self.clone() }
     }
 
-    /// The same lines, whole, whatever markup they hold.
+    /// Returns a cursor that does not split lines at markup.
     pub fn verbatim(&self) -> Self {
         Self { heeds_markup: false, ..self.clone() }
     }
 
-    /// Each line with the lines that start at it, and those that follow it.
+    /// Returns each line as `(cursor before it, line, cursor after it)`.
     pub fn with_cursors(&self) -> impl Iterator<Item = (Self, Line<'a>, Self)> + use<'a> {
         let mut lines = self.clone();
         std::iter::from_fn(move || Some((lines.clone(), lines.next()?, lines.clone())))
     }
 
-    /// The next line that is neither blank nor a fence.
+    /// Returns the next line that is neither blank nor a fence, without advancing.
     pub fn peek_non_blank(&self) -> Option<Line<'a>> {
         self.clone().find(|line| !line.text.is_empty() && !line.is_fence)
     }
 
-    /// Moves on to the next line, and returns the width of its quoting marks.
+    /// Advances to the next line, and returns the width of its `>` quoting.
     fn begin_line(&mut self) -> Option<usize> {
         stop_if_cancelled();
         let unread = self.text.get(self.next_line..).filter(|unread| !unread.is_empty())?;
@@ -140,12 +146,13 @@ impl<'a> Lines<'a> {
         Some(whole[..start].chars().count())
     }
 
-    /// The first run of backticks or tildes, known `[tag]` or `<tag>`, or row in quotes.
+    /// Returns the range of a line's first markup: a run of backticks or tildes, a known `[tag]` or
+    /// `<tag>`, or a row in quotes.
     fn find_markup(&self, Line { text, offset, .. }: Line) -> Option<Range<usize>> {
         const LONGEST_TAG: usize = 200;
         let opens = |byte: u8| matches!(byte, b'`' | b'~' | b'[' | b'<' | b'"' | b'\'');
-        // Having no early exit, this test runs on vectors. Long lines skip it, because one that is
-        // split at each of its tags would be scanned again for every part.
+        // This fold has no early exit, so it is vectorised. Long lines skip it, because a line that
+        // is split at each of its tags would be scanned again for every part.
         if text.len() < 256 && !text.bytes().fold(false, |any, byte| any | opens(byte)) {
             return None;
         }
@@ -174,8 +181,8 @@ impl<'a> Lines<'a> {
     }
 }
 
-/// The row in the string that `text` starts with, and what follows its comma. A row that is mostly
-/// cells counts, so that its reader sees the damage.
+/// If `text` starts with a row in quotes, returns the row and the text after its comma. A string
+/// that is only mostly cells counts as a row, so that the format's reader reports the damage.
 fn quoted_row(text: &str) -> Option<(&str, &str)> {
     let (quote, rest) = text.split_at(1);
     let (row, rest) = rest.split_once(quote)?;
@@ -215,7 +222,7 @@ impl<'a> Iterator for Lines<'a> {
             is_fence: false,
             is_quoted: false,
         };
-        // A comment's text is its own, unless it is wrapped in markup.
+        // Markup within a comment is ordinary text, unless the comment itself is wrapped in markup.
         let is_wrapped = follows_markup && text.ends_with([']', '>', '`']);
         let may_have_markup = self.heeds_markup && (is_wrapped || !line.is_comment());
         let length = match may_have_markup.then(|| self.find_markup(line)).flatten() {

@@ -1,4 +1,5 @@
-//! What a write would lose. Every way out asks [`Format::loss`] before it writes.
+//! Works out what writing a document would lose. Saving, copying and making a link all call
+//! [`Format::loss`] first.
 
 use std::fmt;
 
@@ -10,12 +11,14 @@ use crate::{
     text::listed,
 };
 
-/// Something that a document or its file holds. Stored boards have these names in them.
+/// Something that a document or its file holds, and that a write may lose. The variants' names are
+/// written into stored boards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum DocumentPart {
     CellsOffTheBoard,
     DyingCells,
+    /// The marks of a History rule.
     Marks,
     Rule,
     Edges,
@@ -23,21 +26,22 @@ pub enum DocumentPart {
     Position,
     Generation,
     Name,
-    /// The author too.
+    /// The comments and the author.
     Comments,
     SecondPattern,
+    /// Text in the file that is neither cells nor comments.
     OtherText,
-    /// That of a format which can only be read.
+    /// The way in which the file is laid out, if no writable format reproduces it.
     Layout,
 }
 
 impl DocumentPart {
-    /// The states beyond dead and alive.
+    /// Returns the part that stands for a family's states beyond dead and alive.
     pub fn extra_states_of(afterlife: RuleFamily) -> Self {
         if afterlife.is_generations() { Self::DyingCells } else { Self::Marks }
     }
 
-    /// Whether `state` would run differently without it.
+    /// Returns whether `state` would evolve differently without this part.
     pub fn affects_evolution_of(self, state: &State) -> bool {
         match self {
             Self::Position => state.ruleset.edges != Edges::OPEN,
@@ -71,28 +75,31 @@ impl DocumentPart {
     }
 }
 
-/// What a document does not say about the file that it was read from.
+/// What is known about the file that a document was read from.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct OriginalFile {
-    /// `None` if its format can only be read.
+    /// The file's format, or `None` if that format cannot be written.
     pub format: Option<Format>,
+    /// The parts of the file that the document does not hold.
     pub unread: Vec<DocumentPart>,
 }
 
+/// What one write would lose.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct WriteLoss {
     format: Format,
-    /// What the format has no place for.
+    /// The parts of the document that the format cannot hold.
     pub unsupported: Vec<DocumentPart>,
-    /// What only the file has that would be written over.
+    /// The parts that exist only in the file that would be overwritten.
     pub overwritten: Vec<DocumentPart>,
-    /// Whether it is only a position or a generation, which neither the future depends on nor a
-    /// file that is written over held.
+    /// Whether only the position or the generation is lost, the pattern's evolution does not depend
+    /// on it, and no overwritten file held it.
     pub is_negligible: bool,
 }
 
 impl Format {
-    /// What would be lost by writing `document`, perhaps over the file that it came from.
+    /// Returns what writing `document` in this format would lose, or `None` if nothing is lost.
+    /// `over` is the file that the document came from, if the write would replace it.
     pub fn loss(self, document: &Document, over: Option<&OriginalFile>) -> Option<WriteLoss> {
         let unheld = self.parts_left_out_of(document);
         let mut overwritten = over.map_or(Vec::new(), |original| original.unread.clone());
@@ -117,16 +124,17 @@ impl Format {
     fn parts_left_out_of(self, Document { state, about }: &Document) -> Vec<DocumentPart> {
         let Ruleset { rule, edges } = state.ruleset;
         let bounds = state.cells.bounds();
+        // RLE and macrocell have a place for every part of a document.
         let is_full = matches!(self, Self::Rle | Self::Mc);
         let is_board = self == Self::Json && edges.finite_area().is_some();
         let keeps_cells = bounds.is_none_or(|bounds| match self {
-            // Reading crops a body to the size of its board.
+            // Reading crops an RLE body to the size of its board.
             Self::Rle => Area::from_corner(bounds.min, edges.area().size()).encloses(bounds),
             _ => !is_board || edges.area().encloses(bounds),
         });
         let keeps_edges = match self {
             Self::Json if is_board => edges.boundary() == Some(Boundary::Wall),
-            // Any matrix with cells has walls.
+            // A matrix that has any cells is read back with walls.
             Self::Json => edges == Edges::OPEN && bounds.is_none(),
             _ => is_full || edges == Edges::OPEN,
         };
@@ -154,9 +162,9 @@ impl Format {
         kept.into_iter().filter(|(_, is_kept)| !is_kept).map(|(part, _)| part).collect()
     }
 
-    /// Why Golly would not open `document` in this format, though it knows the format.
+    /// Returns why Golly could not open `document` in this format, although it knows the format.
     pub fn golly_warning(self, Document { state, .. }: &Document) -> Option<&'static str> {
-        /// Golly reads all but macrocell with 32-bit numbers.
+        /// Golly reads every format but macrocell with 32-bit coordinates.
         const GOLLY_AREA: Area = Area {
             min: Pos::new(-1_000_000_000, -1_000_000_000),
             max: Pos::new(1_000_000_000, 1_000_000_000),
@@ -179,7 +187,7 @@ impl Format {
     }
 }
 
-/// `plaintext cannot hold the rule, and the file would lose the second pattern`.
+/// For example: `plaintext cannot hold the rule, and the file would lose the second pattern`.
 impl fmt::Display for WriteLoss {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let names = |parts: &[DocumentPart]| {

@@ -1,6 +1,6 @@
-//! A board of 0s and 1s, one row to a line, as typed or as saved from a spreadsheet.
+//! Reads a matrix of 0s and 1s with one row on each line, typed or saved from a spreadsheet.
 //!
-//! In a *sheet* there are no 0s, and the blank cells are the dead ones, up to its very edge.
+//! A *sheet* is a matrix without any 0s. Its blank fields are dead cells, even at its edges.
 
 use std::{borrow::Cow, collections::HashSet};
 
@@ -17,13 +17,15 @@ use super::{
 };
 
 const SEPARATORS: [char; 4] = [';', '\t', '|', ','];
-/// Brackets, and the empty cells that a spreadsheet saves around a row.
+/// The characters that are trimmed from a row: brackets, quotes, and the separators of the empty
+/// fields that a spreadsheet saves around it.
 const MARGIN: [char; 14] = ['[', ']', '(', ')', '{', '}', '|', ',', ';', ' ', '\t', '"', '\'', '`'];
 
 fn separator_in(text: &str) -> Option<char> {
     SEPARATORS.into_iter().find(|&separator| text.contains(separator))
 }
 
+/// Splits a row into one field for each cell.
 fn fields(text: &str) -> Box<dyn Iterator<Item = &str> + '_> {
     let text = strip_trailing_comment(text).trim_matches(MARGIN);
     if let Some(separator) = separator_in(text) {
@@ -39,7 +41,8 @@ fn is_blank(field: &str) -> bool {
     field.trim_matches(['"', ' ']).is_empty()
 }
 
-/// The line with the blank cells at its ends, if `separator` parts its cells.
+/// Returns the text of `line` with the blank fields at its ends. If the separator is a tab, those
+/// have been trimmed from `line.text`.
 fn with_margins<'a>(line: Line<'a>, separator: char) -> Cow<'a, str> {
     normalise(if separator == '\t' { line.raw } else { line.text })
 }
@@ -49,7 +52,7 @@ pub fn is_row(text: &str) -> bool {
     fields.peek().is_some() && fields.all(|field| parse_cell(field).is_some())
 }
 
-/// Whether cells follow a bracket that the line leaves open.
+/// Returns whether cells follow a bracket that the line leaves open.
 fn opens_a_list(text: &str) -> bool {
     let opened = text.matches(['[', '(', '{']).count();
     let is_cell = |rest: &str| rest.trim_start().starts_with(['0', '1']);
@@ -57,27 +60,28 @@ fn opens_a_list(text: &str) -> bool {
         && text.split(['[', '(', '{']).skip(1).any(is_cell)
 }
 
-/// The rows of one board.
+/// What the rows of one matrix look like.
 #[derive(Clone, Copy)]
 pub struct MatrixGrammar {
     pub width: usize,
-    /// Whether nothing stands between the cells.
+    /// Whether the cells have no separators, as in `0110`.
     is_compact: bool,
+    /// The most blank lines that may lie between two rows.
     gap: usize,
-    /// What parts the cells, if they are a sheet's.
+    /// The separator between fields, if the matrix is a sheet.
     sheet_separator: Option<char>,
 }
 
 impl MatrixGrammar {
-    /// Rows like `text`, which must be one.
+    /// Returns the grammar of the matrix that has `text` as a row.
     pub fn from_row(text: &str) -> Self {
         let width = fields(text).count();
         let is_compact = strip_trailing_comment(text).trim_matches(MARGIN).len() == width;
         Self { width, is_compact, gap: 0, sheet_separator: None }
     }
 
-    /// Whether `text` is set out like a row, with signs such as `-` or `NaN` for its cells. Unlike
-    /// the names in a header, signs repeat.
+    /// Returns whether `text` is laid out like a row, but has placeholders such as `-` or `NaN` for
+    /// cells. Placeholders repeat, whereas the names in a header row do not.
     fn has_other_signs(&self, text: &str) -> bool {
         let signs: Vec<&str> = match separator_in(text).filter(|&separator| separator != '|') {
             Some(separator) => text.split(separator).map(str::trim).collect(),
@@ -87,7 +91,7 @@ impl MatrixGrammar {
             None => text.split_whitespace().collect(),
         };
         let has_cell = signs.iter().any(|sign| parse_cell(sign).is_some());
-        // A title fills one cell of its row.
+        // A title fills only one field of its row, so a word among empty fields is no placeholder.
         let longest = if signs.contains(&"") && !has_cell { 1 } else { 4 };
         let are_short = signs.iter().all(|sign| sign.chars().count() <= longest);
         let repeat = signs.iter().collect::<HashSet<_>>().len() < signs.len();
@@ -96,7 +100,7 @@ impl MatrixGrammar {
         is_as_wide && are_short && (has_cell || repeat)
     }
 
-    /// The most cells that follow each other in `digits` with no word between them.
+    /// Returns the most cells that follow each other in `digits` with no word between them.
     fn longest_stretch(&self, digits: &str) -> usize {
         let is_gap = |c| MARGIN.contains(&c);
         let stretches = digits.split(|c: char| !c.is_ascii_digit() && c != '.' && !is_gap(c));
@@ -128,6 +132,7 @@ impl Grammar for MatrixGrammar {
                 if matches!(c, '0' | '1' | '.') { (n.0 + 1, n.1) } else { (n.0, n.1 + 1) }
             });
         let words = || text.split(MARGIN).filter(|word| !word.is_empty());
+        // How many more of the words are numbers than are not.
         let balance: i64 = words().map(|word| if is_number(word) { 1 } else { -1 }).sum();
         let is_as_wide = self.is_compact && cells + others == self.width;
         if balance > 0
@@ -159,7 +164,7 @@ impl Grammar for MatrixGrammar {
     }
 }
 
-/// The board that has the first of `lines` among its rows.
+/// Returns the body of the matrix that has the first of `lines` among its rows.
 pub fn find_body<'a>(text: &Lines<'a>, mut lines: Lines) -> BodyLines<'a, MatrixGrammar> {
     let row = lines.next().unwrap_or_default();
     let rows = MatrixGrammar::from_row(&normalise(row.text));
@@ -180,7 +185,8 @@ pub fn find_body<'a>(text: &Lines<'a>, mut lines: Lines) -> BodyLines<'a, Matrix
     }
 }
 
-/// That of the longest row, since programs leave out blanks at the end. `None` if it is no sheet.
+/// Returns the width of a sheet, or `None` if `body` is not one. The longest row gives the width,
+/// because programs omit the blank fields at the end of a row.
 fn sheet_width(body: BodyLines<MatrixGrammar>) -> Option<usize> {
     let separator = body.grammar.sheet_separator.filter(|&separator| separator != '|')?;
     let (mut width, mut has_blank, mut has_one) = (0, false, false);
@@ -242,7 +248,7 @@ pub fn read<'a>(
         if is_shifted || !spells_out_zeros && has_gaps() {
             return Err(line.error(ReadErrorKind::EmptyCells));
         }
-        // A bracket that closes nothing shows that the board began further up.
+        // A bracket that closes nothing shows that the matrix began further up.
         let count = |brackets| strip_trailing_comment(&text).matches(brackets).count();
         open_brackets =
             usize::checked_sub(open_brackets + count(['[', '(', '{']), count([']', ')', '}']))

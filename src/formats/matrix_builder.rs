@@ -1,4 +1,4 @@
-//! The cells of an m x n board of 0s and 1s, however its rows are written.
+//! Builds an m x n matrix of 0s and 1s, for the readers of lines and of brackets alike.
 
 use super::{
     builder::DocumentBuilder,
@@ -9,12 +9,12 @@ use crate::{
     text::excerpt,
 };
 
-/// Collects a board cell by cell, and holds every row to the first one's length.
+/// Collects a matrix cell by cell, and checks that every row is as long as the first.
 pub struct MatrixBuilder {
     cells: CellsBuilder,
     size: Size,
     column: u64,
-    /// Of the live cells.
+    /// The bounding box of the live cells.
     bounds: Option<Area>,
 }
 
@@ -31,7 +31,7 @@ impl MatrixBuilder {
         self.size.width
     }
 
-    /// Whether an outermost row or column has no live cell.
+    /// Returns whether an outermost row or column has no live cell.
     pub fn has_dead_margin(&self) -> bool {
         self.bounds.is_none_or(|bounds| bounds.size() != self.size)
     }
@@ -80,7 +80,7 @@ impl MatrixBuilder {
     }
 }
 
-/// Whether the cell is alive, if `field` is one.
+/// Returns whether `field` is a live cell, or `None` if it is neither 0 nor 1.
 pub fn parse_cell(field: &str) -> Option<bool> {
     match field {
         "0" | "1" => Some(field == "1"),
@@ -92,7 +92,7 @@ pub fn is_number(field: &str) -> bool {
     number_in(field).is_some()
 }
 
-/// Reads `1`, `"1"`, `true`, NumPy's `1.0e+00`, a spreadsheet's `1,0`, and `1u8` or `1L`.
+/// Parses `1`, `"1"`, `true`, NumPy's `1.0e+00`, a spreadsheet's `1,0`, and `1u8` or `1L`.
 fn number_in(field: &str) -> Option<f64> {
     let field = field.trim_matches(['"', '\'', ' ']);
     if let Some(value) = ["false", "true"].iter().position(|word| word.eq_ignore_ascii_case(field))
@@ -103,7 +103,8 @@ fn number_in(field: &str) -> Option<f64> {
     let (number, suffix) = field.split_at(field.find(is_suffix).unwrap_or(field.len()));
     let kind = suffix.trim_start_matches('_').trim_end_matches(|c: char| c.is_ascii_digit());
     let is_type = kind.len() <= 2 && kind.chars().all(is_suffix) || kind.ends_with("size");
-    // "01" is two cells that have lost their separator, and ".1" a row of a picture.
+    // "01" is two cells without their separator, and ".1" is a row of a picture. Returning NaN
+    // makes them numbers but not cells, so they are reported as damage.
     let is_run_together = matches!(number.as_bytes(), [b'0', b'0'..=b'9', ..] | [b'.' | b'+', ..]);
     let number = number.replace(',', ".").parse().ok().filter(|_| is_type)?;
     Some(if is_run_together { f64::NAN } else { number })

@@ -1,4 +1,5 @@
-//! Mirek's Cellebration: `#GAME`, `#RULE` and `#BOARD`, then one body of runs on `#L` lines.
+//! Reads the files of MCell (Mirek's Cellebration). They have `#GAME`, `#RULE` and `#BOARD` lines,
+//! and then a run-length encoded body on `#L` lines.
 
 use super::{
     body::{BodyLines, Grammar, LineRole, TextSpan, is_mostly},
@@ -13,13 +14,14 @@ use crate::{
     text::excerpt,
 };
 
-/// The lines that decide the pattern.
+/// The keys of the lines that define the pattern.
 const KEYS: [&str; 6] = ["#GAME", "#RULE", "#GOLLY", "#BOARD", "#WRAP", "#L"];
-/// Those that only say how MCell shows it.
+/// The keys of the lines that only say how MCell displays the pattern.
 const SETTINGS: [&str; 4] = ["#SPEED", "#CCOLORS", "#COLORING", "#PALETTE"];
-/// Those that may say anything.
+/// The keys of the lines that may hold any text.
 const REMARKS: [&str; 4] = ["#D", "#N", "#C", "#DIV"];
 
+/// Returns the rest of `text`, if it starts with `key`.
 fn value_of<'a>(text: &'a str, key: &str) -> Option<&'a str> {
     let rest = strip_keyword(text, key)?;
     let is_longer_word =
@@ -31,13 +33,14 @@ fn is_header(text: &str) -> bool {
     value_of(text, "#MCell").is_some()
 }
 
-/// Other formats keep MCell's first line as a comment, so one of its other lines must follow.
+/// Returns whether the line `text` starts an MCell file. Files converted to other formats keep
+/// MCell's first line as a comment, so another MCell line must follow in `rest`.
 pub fn starts_at(text: &str, rest: &Lines) -> bool {
     let mut own = rest.clone().take_while(|line| !is_header(line.text));
     is_header(text) && own.any(|line| Keys.role(line) == LineRole::Cells)
 }
 
-/// Whether `text` may be a line of cells whose `#L` is damaged or lost.
+/// Returns whether `text` may be a line of cells whose `#L` is damaged or missing.
 fn has_runs(text: &str) -> bool {
     let is_symbol = |c: char| matches!(c, '.' | '$' | '0'..='9' | 'A'..='X');
     let last = text.rsplit([' ', '\t']).next().unwrap_or_default();
@@ -143,7 +146,7 @@ fn is_supported(game: &str) -> bool {
     ["Life", "Generations"].iter().any(|known| game.eq_ignore_ascii_case(known))
 }
 
-/// Where Golly starts a body whose cells take up `size`.
+/// Returns the offset that centres a pattern of `size` on the board, rounding as Golly does.
 fn way_to_middle(board: Size, size: Size) -> Offset {
     let margin = |room: u64, length: u64| (room as i64 + 1 - length as i64) / 2;
     let margins = Offset::new(margin(board.width, size.width), margin(board.height, size.height));

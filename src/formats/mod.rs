@@ -1,8 +1,13 @@
-//! Pattern files: reading whatever people bring, and writing what Golly reads back.
+//! Reads pattern files in every common format, and writes files that Golly can read.
 //!
-//! Bytes become text in [`decode`], and text becomes clean lines in [`lines`]. [`detect`] finds
-//! the pattern among them, [`body`] decides which lines belong to it, and [`read`](mod@read)
-//! accounts for the others. A format's own file only knows its grammar.
+//! Input is often pasted from a forum or from source code, so a pattern may have prose and markup
+//! around it. Reading has five stages. [`decode`] turns bytes into text. [`lines`] splits the text
+//! into lines and strips their markup. [`detect`] finds the first pattern and its format. That
+//! format's module then parses the lines that [`body`] assigns to the pattern, and puts the cells
+//! in a [`builder::DocumentBuilder`]. Last, [`read`](mod@read) keeps or reports the text that is
+//! left over.
+//!
+//! Writing starts at [`Format::write`], and [`Format::loss`] says what a format would leave out.
 
 mod apgcode;
 mod body;
@@ -42,13 +47,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::life::{Bytes, Edges, MemoryLimit, Metadata, Rule, RuleError, Ruleset, engine::State};
 
-/// The most input that is read, after unpacking.
+/// The size of the largest input that is read, after decompression.
 pub const INPUT_LIMIT: Bytes = Bytes::mebibytes(256);
 
-/// The bytes of text on one comment line. Golly takes the tail of a much longer line for cells.
+/// The most bytes of text that are written on one comment line. Golly mistakes the end of a much
+/// longer line for cells.
 const MAX_COMMENT_BYTES: usize = 1000;
 
-/// What a file holds.
+/// The contents of a pattern file: the pattern, and its name, author and comments.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Document {
     pub state: State,
@@ -62,16 +68,17 @@ impl Document {
     }
 }
 
+/// A document that has just been read, with what was learnt about its file.
 pub struct LoadedDocument {
     pub document: Document,
     pub original: OriginalFile,
-    /// What was read differently from how its author may have meant it.
+    /// Messages about anything that may have been read differently from how its author meant it.
     pub warnings: Vec<String>,
-    /// Whether it was an m x n board of 0s and 1s.
+    /// Whether the text was an m x n matrix of 0s and 1s.
     pub is_matrix: bool,
 }
 
-/// A rule to use instead of a file's. The file's edges stay unless this names its own.
+/// A rule to use instead of a file's own. The file's edges are kept unless the override has edges.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct RuleOverride {
     rule: Rule,
@@ -79,6 +86,7 @@ pub struct RuleOverride {
 }
 
 impl RuleOverride {
+    /// Returns the ruleset to use for a file that has `file_edges`.
     pub fn to_ruleset(self, edges: Edges) -> Ruleset {
         Ruleset { rule: self.rule, edges: self.edges.unwrap_or(edges) }
     }
@@ -105,9 +113,9 @@ impl Default for ReadOptions {
     }
 }
 
-/// The longest text that is held in memory, to be read or copied.
+/// Returns the size of the longest text that may be held in memory, to be read or copied.
 fn max_text_size(limit: MemoryLimit) -> Bytes {
-    /// So little text is no burden, whatever the memory limit.
+    /// A text of this size is allowed whatever the memory limit.
     const SHORT: Bytes = Bytes::mebibytes(16);
     Bytes(limit.working_bytes()).clamp(SHORT, INPUT_LIMIT)
 }
@@ -124,7 +132,7 @@ pub fn read(source: impl Read, options: ReadOptions) -> Result<LoadedDocument, R
     read_text(text, options)
 }
 
-/// The same for text of any length that is in memory already.
+/// Reads a pattern like [`read()`], from a text of any length that is already in memory.
 pub fn read_text(text: String, options: ReadOptions) -> Result<LoadedDocument, ReadError> {
     let text = characters::normalise_lines(text);
     let mut draft = builder::DocumentBuilder::new(options);

@@ -1,4 +1,5 @@
-//! Plaintext (`.cells`): a picture of `.` and `O` after `!` comments, and bare pictures like it.
+//! Reads and writes plaintext (`.cells`), which is a picture of `.` and `O` after `!` comments.
+//! Pictures without comments, or drawn with other characters, are read too.
 
 use std::{
     borrow::Cow,
@@ -24,22 +25,28 @@ use crate::{
     text::excerpt,
 };
 
-/// The rows of one picture.
+/// What the rows of one picture look like.
 #[derive(Clone, Copy)]
 pub struct PictureGrammar {
+    /// All the characters that may stand for a live cell.
     live: &'static str,
-    /// The live character of the row that the picture was found by. Prose is searched for it.
+    /// The first live character of the row on which the picture was detected. It is the only live
+    /// character that is looked for in prose.
     usual: char,
     dead: char,
+    /// The width of the row on which the picture was detected.
     width: usize,
+    /// The most blank lines that may lie between two rows.
     gap: usize,
 }
 
 impl PictureGrammar {
+    /// The grammar for pictures of `*` and `.`, as in Life 1.05.
     pub const STARS: Self =
         Self { live: LIVE_CHARACTER_SETS[0], usual: '*', dead: '.', width: 2, gap: usize::MAX };
 
-    /// Rows like `text`, if that is one with a live cell.
+    /// Returns the grammar of the picture that has `text` as a row, if `text` is a row with a live
+    /// cell.
     pub fn from_row(text: &str) -> Option<Self> {
         let usual = text.chars().find(|c| !DEAD_CHARACTERS.contains(c) && !BLANKS.contains(c))?;
         let live = LIVE_CHARACTER_SETS.into_iter().find(|set| set.contains(usual))?;
@@ -48,7 +55,8 @@ impl PictureGrammar {
         rows.is_row(text).then_some(rows)
     }
 
-    /// The first of `lines` may have only live cells. Then the other rows show the dead character.
+    /// Finds the dead character in the picture's rows, because the first of `lines` may have only
+    /// live cells. `text` is the whole text, which is searched for rows of only dead cells.
     pub fn with_dead_character_from(self, lines: Lines, text: &Lines) -> Self {
         let rows = lines
             .filter(|line| !line.is_fence)
@@ -76,7 +84,8 @@ impl PictureGrammar {
         character == self.dead || character == self.usual
     }
 
-    /// Whether a stretch of `text` looks like a row, and not like a full stop or a word's letter.
+    /// Returns whether a part of `text` looks like a row, and not like a full stop or a letter of a
+    /// word.
     fn is_amid_words(&self, text: &str) -> bool {
         let is_row = |stretch: SymbolGroup| match stretch.text.contains(self.usual) {
             true => stretch.stands_alone || width_of(stretch.text) >= self.width.clamp(2, 3),
@@ -91,7 +100,7 @@ impl PictureGrammar {
             })
     }
 
-    /// Adds a row that starts at `at`, and returns its width.
+    /// Adds the cells of a row that begins at `start`, and returns its width.
     pub fn read_row(
         &self,
         cells: &mut CellsBuilder,
@@ -134,7 +143,7 @@ impl Grammar for PictureGrammar {
         }
     }
 
-    /// Where `#` is a live cell, a comment is what would be prose without it.
+    /// If `#` is the live character, a line is a comment only if it would otherwise be prose.
     fn judge_comment(&self, text: &str) -> LineRole {
         let Some(rest) = text.strip_prefix('#') else { return LineRole::Comment };
         let is_as_wide = self.is_as_wide(text);
@@ -159,7 +168,7 @@ fn width_of(row: &str) -> usize {
     row.chars().count()
 }
 
-/// Whether the cells of `row` stand as far apart as `pitch`, which the first row sets.
+/// Returns whether the cells of `row` are `pitch` columns apart. The first row sets `pitch`.
 pub fn is_evenly_spaced(row: &str, pitch: &mut Option<usize>) -> bool {
     let columns =
         row.chars().enumerate().filter(|(_, c)| !BLANKS.contains(c)).map(|(column, _)| column);
@@ -169,22 +178,23 @@ pub fn is_evenly_spaced(row: &str, pitch: &mut Option<usize>) -> bool {
         .all(|(index, column)| column == index * *pitch.get_or_insert(column))
 }
 
-/// How a picture is set out, which only all of its rows together can tell.
+/// How a picture is laid out. This depends on all of its rows together.
 #[derive(Default)]
 struct Layout {
-    /// Without dead characters, blanks are the dead cells, and so is the indent beyond this one.
+    /// The smallest indent, if the picture has no dead character. Spaces are then dead cells, and
+    /// so is any indent beyond this margin.
     margin: Option<usize>,
-    /// Whether the rows are filled up with dead cells. Then a blank line is not a row.
+    /// Whether dead cells pad the rows to one width. If so, a blank line is not a row.
     is_padded: bool,
 }
 
 impl Layout {
+    /// Examines every row. Fails if the columns or the live character are ambiguous.
     fn of(body: BodyLines<PictureGrammar>) -> Result<Self, ReadError> {
         let rows = body.grammar;
         let (mut has_dead, mut pads, mut is_ragged) = (false, false, false);
         let (mut margin, mut above, mut first) = (usize::MAX, None, None);
-        // The first row whose blanks or indent differ from the others', and the first live
-        // character of a second kind.
+        // For each kind of ambiguity, the first row that has it.
         let (mut spaced_oddly, mut indented_oddly, mut mixed) = (None, None, None);
         let (mut spacing, mut indent, mut tabbed) = (None, None, None);
         for item in body {
@@ -208,7 +218,8 @@ impl Layout {
             if !is_evenly_spaced(&text, &mut spacing) {
                 spaced_oddly.get_or_insert(line);
             }
-            // A selection often starts within the first row's indent.
+            // Copied text often starts within the first row's indent, so that indent may be
+            // missing.
             let is_first = *first.get_or_insert(line.number) == line.number;
             if (!is_first || line.indent > 0) && *indent.get_or_insert(line.indent) != line.indent {
                 indented_oddly.get_or_insert(line);
@@ -231,7 +242,8 @@ impl Layout {
     }
 }
 
-/// Among rows that are all filled up to one width, a line of `*` or `#` that is not may be a ruling.
+/// Fails if the rows are padded to one width, except for a solid line of `*` or `#`. That line
+/// could be either cells or a divider.
 fn check_for_ruling(body: BodyLines<PictureGrammar>) -> Result<(), ReadError> {
     let dead = body.grammar.dead;
     let lines =
@@ -249,7 +261,7 @@ fn check_for_ruling(body: BodyLines<PictureGrammar>) -> Result<(), ReadError> {
     }
 }
 
-/// `body` is a part of `text`.
+/// Reads the picture in `body`, which is a part of `text`.
 pub fn read<'a>(
     draft: &mut DocumentBuilder,
     text: &Lines,
@@ -266,7 +278,7 @@ pub fn read<'a>(
         let mut after_first_row = body.span.rest.clone();
         after_first_row.next();
         body.grammar.gap = blank_lines_before_next_row(&rows, after_first_row);
-        // Some programs put a blank line after every row, but none after only some.
+        // Some programs put a blank line after every row, but no program does so after only some.
         blanks_are_rows = body.grammar.gap > 0 && body.clone().has_uneven_gaps();
     }
 
@@ -306,7 +318,8 @@ pub fn read<'a>(
     Ok(body.span)
 }
 
-/// Terminals draw a cell as `██`, to make it square. Blocks of 2 x 2 cells are paired both ways.
+/// Returns whether each cell seems to be drawn as `██`, as terminals do to make it square. If the
+/// rows are in pairs too, the picture is taken for real blocks of 2 x 2 cells.
 fn has_wide_cells(cells: &Cells) -> bool {
     let top = cells.bounds().map_or(0, |bounds| bounds.min.y);
     cells.iter().all(|Pos { x, y }| cells.contains(Pos::new(x ^ 1, y)))

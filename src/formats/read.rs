@@ -1,4 +1,4 @@
-//! Reads the first pattern of a text, and accounts for every line that is left over.
+//! Reads the first pattern in a text, and keeps or reports every line that is left over.
 
 use super::{
     DocumentPart, Format, apgcode,
@@ -15,7 +15,7 @@ use super::{
 };
 use crate::text::excerpt;
 
-/// Returns the pattern's format, if that can be written.
+/// Reads `text` into `builder`. Returns the pattern's format, or `None` for a read-only format.
 pub fn read_into(draft: &mut DocumentBuilder, text: &Lines) -> Result<Option<Format>, ReadError> {
     let found = detect::first_pattern(text);
     let head = found.as_ref().map_or(text.clone(), |found| text.until(found.line.offset));
@@ -46,12 +46,13 @@ pub fn read_into(draft: &mut DocumentBuilder, text: &Lines) -> Result<Option<For
     Ok(format)
 }
 
+/// Reads a detected pattern and the comments above it. Returns the pattern's span and format.
 fn read_pattern<'a>(
     draft: &mut DocumentBuilder,
     text: &Lines<'a>,
     Detection { format: kind, line, lines }: Detection<'a>,
 ) -> Result<(TextSpan<'a>, Option<Format>), ReadError> {
-    // What comes first may name the rule and the position, so it is read first.
+    // The lines above a pattern may give its rule and position, so they are read first.
     let mut read_up_to = |start: &Lines| read_surroundings(draft, text.until(start.offset()));
     Ok(match kind {
         DetectedFormat::Rle | DetectedFormat::BareRle => {
@@ -113,7 +114,7 @@ fn read_pattern<'a>(
     })
 }
 
-/// Comments are kept, and prose is not.
+/// Reads lines outside the pattern. Comments are kept, and prose is recorded as unread.
 fn read_surroundings(draft: &mut DocumentBuilder, lines: Lines) -> Result<(), ReadError> {
     for line in lines.filter(|line| !line.text.is_empty()) {
         if line.is_comment() {
@@ -125,11 +126,13 @@ fn read_surroundings(draft: &mut DocumentBuilder, lines: Lines) -> Result<(), Re
     Ok(())
 }
 
-/// All that follows an RLE's `!` is comments, up to its closing fence or the `next` pattern.
+/// Keeps the text after an RLE's `!` as comments, up to the closing fence or the next pattern,
+/// which starts at the offset `next`.
 fn read_epilogue(draft: &mut DocumentBuilder, before: &Lines, rest: &Lines, next: Option<usize>) {
     let is_fenced = before.clone().any(|line| line.is_fence);
     let fence = rest.clone().find(|line| is_fenced && line.is_fence).map(|line| line.offset);
     let own = fence.into_iter().chain(next).min().map_or(rest.clone(), |end| rest.until(end));
+    // The number of blank lines since the last comment, or `None` before the first comment.
     let mut blanks = None;
     for line in own.verbatim().take_while(|line| next.is_none() || !line.is_comment()) {
         if line.text.is_empty() {
@@ -146,7 +149,8 @@ fn read_epilogue(draft: &mut DocumentBuilder, before: &Lines, rest: &Lines, next
     }
 }
 
-/// `[]`, or a picture with no live cell. Either must be all that there is.
+/// Reads a text in which no pattern was detected. The whole text must be `[]`, or a picture with no
+/// live cell.
 fn read_empty_board(
     draft: &mut DocumentBuilder,
     text: &Lines,

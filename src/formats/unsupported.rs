@@ -1,4 +1,4 @@
-//! Text of other kinds that looks much like cells, and is refused for what it is.
+//! Recognises unsupported formats that look like cells, so that the error can name them.
 
 use super::{
     characters::{normalise, strip_keyword},
@@ -8,27 +8,28 @@ use super::{
     matrix,
 };
 
-/// What opens Golly's `.rule`, `.table` and `.tree` files.
+/// The keywords that start Golly's `.rule`, `.table` and `.tree` files.
 const RULE_TABLE_KEYWORDS: [&str; 5] = ["@RULE", "@TABLE", "@TREE", "n_states:", "num_states="];
 
-/// Refuses a text that has another kind's header among `lines`.
+/// Fails if one of `lines` is the header of a rule table or of a dblife file.
 pub fn reject_by_header(mut lines: Lines) -> Result<(), ReadError> {
     let is_rule_table =
         |text| RULE_TABLE_KEYWORDS.iter().any(|keyword| strip_keyword(text, keyword).is_some());
     lines.try_for_each(|line| match line.text {
         text if is_rule_table(text) => Err(ReadErrorKind::OtherFileType("a rule table").into()),
-        // As in `2k8h@!`, which gives an offset.
+        // A dblife file gives its offset on a line such as `2k8h@!`.
         text if text.ends_with("h@!") => Err(line.error(ReadErrorKind::Dblife)),
         _ => Ok(()),
     })
 }
 
-/// A better cause for the failure to read `text`, if all of it is of another kind.
+/// Returns a more helpful error for an unreadable `text`, if all of it is in an unsupported format.
 pub fn diagnose(text: &Lines) -> Option<ReadError> {
     as_coordinates(text).or_else(|| as_dblife(text))
 }
 
-/// Pairs of numbers may be x and y, row and column, or a damaged board two cells wide.
+/// Recognises pairs of numbers with no header. They are refused because they could be x and y, row
+/// and column, or a damaged matrix two cells wide.
 fn as_coordinates(text: &Lines) -> Option<ReadError> {
     let mut content = text.clone().filter(Line::is_content);
     let are_pairs = content.clone().all(|line| life106::is_pair(&normalise(line.text)));
@@ -37,7 +38,7 @@ fn as_coordinates(text: &Lines) -> Option<ReadError> {
     Some(content.next()?.error(ReadErrorKind::BareCoordinates))
 }
 
-/// dblife is plaintext with counts, such as `12.3O`.
+/// Recognises dblife, which is plaintext with counts, such as `12.3O`.
 fn as_dblife(text: &Lines) -> Option<ReadError> {
     let mut content = text.clone().filter(Line::is_content);
     let is_picture = content

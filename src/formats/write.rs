@@ -1,4 +1,4 @@
-//! Choosing a format for a document, and writing it.
+//! Chooses a format for a document, and writes the document in it.
 
 use std::{
     io::{self, Write},
@@ -35,7 +35,7 @@ pub enum WriteError {
 }
 
 impl Format {
-    /// RLE, unless `body` is a tree that would make very long text.
+    /// Returns RLE, or macrocell if `cells` is a tree that would make a very long RLE.
     pub fn default_for(body: &CellStore) -> Self {
         match body {
             CellStore::Tree(tree) if tree.tile_count() > 1 << 15 || tree.population() > 1 << 21 => {
@@ -45,7 +45,8 @@ impl Format {
         }
     }
 
-    /// `preferred` if that can hold `document`, or else RLE, or else macrocell, which holds any.
+    /// Returns the first format that can hold `document`: `preferred`, RLE, or macrocell, which
+    /// holds any document.
     pub fn lossless_for(document: &Document, preferred: Option<Self>, limit: MemoryLimit) -> Self {
         let holds = |format: &Self| {
             format.loss(document, None).is_none_or(|loss| loss.is_negligible)
@@ -54,7 +55,8 @@ impl Format {
         preferred.into_iter().chain([Self::Rle]).find(holds).unwrap_or(Self::Mc)
     }
 
-    /// Checks that a tree can be expanded within `limit`, and that a picture can be read again.
+    /// Checks that a tree can be expanded within `limit`, and that a picture or a matrix would be
+    /// small enough to read again.
     fn check_size(self, state: &State, limit: MemoryLimit) -> Result<(), WriteError> {
         if self != Self::Mc && matches!(state.cells, CellStore::Tree(_)) {
             limit.check_tiles(state.cells.tile_count().into())?;
@@ -72,7 +74,8 @@ impl Format {
         }
     }
 
-    /// `limit` bounds the memory for expanding a tree. A refusal comes before any output.
+    /// Writes `document`. `limit` bounds the memory for expanding a tree. If the document is too
+    /// large, this fails before it writes anything.
     pub fn write(
         self,
         out: &mut impl Write,
@@ -110,8 +113,8 @@ impl Format {
         Ok(())
     }
 
-    /// For the clipboard or a link. It has a position and a generation only where they decide the
-    /// future.
+    /// Returns `document` as text for the clipboard or a link. The position and the generation are
+    /// included only if they affect how the pattern evolves.
     pub fn write_to_string(
         self,
         mut document: Document,
@@ -136,7 +139,7 @@ impl Format {
         Ok(String::from_utf8(text.bytes).map_err(io::Error::other)?)
     }
 
-    /// The contents of a file at `path`, which are packed if its name ends in `.gz`.
+    /// Writes to `out` the contents for a file at `path`, compressed if its name ends in `.gz`.
     pub fn write_file(
         self,
         path: &Path,
@@ -153,6 +156,7 @@ impl Format {
         Ok(())
     }
 
+    /// Saves `document` at `path`. A failure leaves any old file as it was.
     pub fn save(
         self,
         path: &Path,
@@ -163,7 +167,7 @@ impl Format {
     }
 }
 
-/// Text in memory that refuses to grow too long.
+/// A buffer that fails instead of growing beyond `max_size`.
 struct ShortText {
     bytes: Vec<u8>,
     longest: Bytes,
@@ -183,10 +187,12 @@ impl Write for ShortText {
     }
 }
 
+/// Returns the area that a matrix covers: a finite board, or else the pattern's bounding box.
 fn matrix_area(state: &State) -> Option<Area> {
     state.ruleset.edges.finite_area().or(state.cells.bounds())
 }
 
+/// Writes the `#N`, `#O` and `#C` lines, splitting any that are too long.
 fn write_comments(out: &mut impl Write, about: &Metadata) -> io::Result<()> {
     let fields =
         [('N', about.name.as_slice()), ('O', about.author.as_slice()), ('C', &about.comments)];
@@ -207,7 +213,8 @@ fn write_comments(out: &mut impl Write, about: &Metadata) -> io::Result<()> {
     Ok(())
 }
 
-/// RLE that holds nothing but the cells and where they are, under any rule that has their states.
+/// Writes RLE that holds only the cells and their position. Its rule is a placeholder that has the
+/// cells' states.
 pub fn write_cells(out: &mut impl Write, cells: &BitPlanes) -> io::Result<()> {
     rle::write_position(out, cells.bounds(), Edges::OPEN, 0)?;
     let mut rule = Rule::LIFE;
@@ -215,7 +222,7 @@ pub fn write_cells(out: &mut impl Write, cells: &BitPlanes) -> io::Result<()> {
     rle::write(out, cells, Ruleset { rule, edges: Edges::OPEN })
 }
 
-/// The same, but a tree is macrocell with a line `!` after it.
+/// Writes bit planes as [`write_cells`] does, and a tree as macrocell followed by a line with `!`.
 pub fn write_cell_store(out: &mut impl Write, body: &CellStore) -> io::Result<()> {
     match body {
         CellStore::Planes(cells) => write_cells(out, cells),

@@ -1,4 +1,4 @@
-//! Images as PNG, and as the frames of a looping GIF.
+//! Writes an image as a PNG, or a series of images as a looping GIF.
 
 use std::{
     io::{self, Write},
@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Palette, Rgb, RgbImage};
 
-/// Whether a file of this name is expected to hold a picture.
+/// Returns whether `path` has the extension of a picture format.
 pub fn is_picture_name(path: &Path) -> bool {
     const EXTENSIONS: [&str; 7] = ["png", "gif", "jpg", "jpeg", "bmp", "webp", "svg"];
     path.extension()
@@ -24,12 +24,13 @@ pub fn write_png(out: impl Write, image: &RgbImage) -> io::Result<()> {
     Ok(writer.finish()?)
 }
 
-/// A GIF counts in hundredths of a second, and browsers slow down anything shorter than two.
+/// Returns a GIF's frame delay, in hundredths of a second. It is at least 2, because browsers slow
+/// down anything shorter.
 fn delay_for(frames_per_second: f64) -> u16 {
     ((100.0 / frames_per_second).round() as u16).max(2)
 }
 
-/// A sentence on the rate that a GIF gets, if that is not within 1% of the one that is wanted.
+/// Returns a note on the frame rate that a GIF will have, if that is not within 1% of `wanted`.
 pub fn note_on_gif_rate(wanted: f64) -> Option<String> {
     let rate = 100.0 / f64::from(delay_for(wanted));
     let scale = 10f64.powi(2 - rate.log10().floor() as i32);
@@ -43,8 +44,9 @@ pub fn note_on_gif_rate(wanted: f64) -> Option<String> {
 pub struct GifWriter<W: Write> {
     encoder: gif::Encoder<W>,
     colours: Vec<Rgb>,
+    /// A cache of the index of the nearest entry in `colours`, for each colour seen so far.
     nearest: FxHashMap<Rgb, u8>,
-    /// In hundredths of a second.
+    /// The time for which a frame is shown, in hundredths of a second.
     delay: u16,
 }
 
@@ -63,7 +65,7 @@ impl<W: Write> GifWriter<W> {
         let mut colours = vec![theme.background];
         let of_the_dead = palette.extra_state_colours(15).chain(fades(theme.trail, 15)).take(15);
         colours.extend(of_the_dead.chain(fades(theme.text, 6)));
-        // A glow needs many faint shades, and a cell only its own.
+        // A glow needs many faint shades, so every second age gets them. A cell needs only one.
         let shades = |age: u8| {
             let colour = theme.alive_at(f32::from(age) / 25.0);
             let faint = (1..=16u8).filter(move |_| age.is_multiple_of(2));
@@ -84,7 +86,7 @@ impl<W: Write> GifWriter<W> {
         self.write(image, self.delay)
     }
 
-    /// Adds a frame that stays for a second at least.
+    /// Adds a frame that is shown for at least a second.
     pub fn add_long_frame(&mut self, image: &RgbImage) -> io::Result<()> {
         self.write(image, self.delay.max(100))
     }

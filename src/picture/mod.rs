@@ -1,4 +1,8 @@
-//! From cells to colours. The window, thumbnails and exported pictures all go through here.
+//! Turns cells into colours, for the window, thumbnails and exported pictures alike.
+//!
+//! A [`Viewport`] says which cells are in view. A [`TexelMap`] samples them from the board and
+//! tracks their ages, and a [`Palette`] gives each [`Texel`] a colour from a [`Theme`]. The window
+//! shows those colours as sprites or a texture, and [`paint()`] draws them into an [`RgbImage`].
 
 mod encode;
 mod paint;

@@ -1,4 +1,4 @@
-//! Draws a field in pixels, with no graphics hardware.
+//! Draws a [`TexelMap`] into an image, without graphics hardware.
 
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +10,7 @@ use super::{
 /// Below this many pixels a cell is a plain square.
 pub(super) const MIN_SPRITE_ZOOM: f64 = 4.0;
 
+/// An image whose pixels are stored row by row.
 #[derive(Serialize, Deserialize)]
 pub struct RgbImage {
     pub width: usize,
@@ -17,7 +18,8 @@ pub struct RgbImage {
     pub pixels: Vec<Rgb>,
 }
 
-/// Text as it covers each pixel, from 0 to 255, with its margins.
+/// Rendered text with its margins. `coverage` says how much of each pixel the text covers, from 0
+/// to 255, row by row.
 #[derive(Serialize, Deserialize)]
 pub struct Caption {
     pub width: usize,
@@ -25,7 +27,7 @@ pub struct Caption {
 }
 
 impl RgbImage {
-    /// Each pixel is the mean of a square of `factor` by `factor`.
+    /// Returns a smaller image, in which each pixel is the mean of `factor` by `factor` pixels.
     pub fn shrunk(&self, factor: usize) -> Self {
         let (width, height) = (self.width.div_ceil(factor), self.height.div_ceil(factor));
         let mut sums = vec![[0u32; 4]; width * height];
@@ -39,7 +41,7 @@ impl RgbImage {
         Self { width, height, pixels: sums.into_iter().map(mean).collect() }
     }
 
-    /// With `caption` underneath. The narrower of the two is centred.
+    /// Returns the image with `caption` underneath. The narrower of the two is centred.
     pub fn captioned(self, caption: &Caption, palette: &Palette) -> Self {
         let width = self.width.max(caption.width);
         let ink = |&coverage: &u8| palette.theme.background.blend(palette.theme.text, coverage);
@@ -54,7 +56,7 @@ impl RgbImage {
     }
 }
 
-/// `field` must have observed `view`'s window.
+/// Draws what `view` shows. `texels` must have observed the view's [`Viewport::texel_rect`].
 pub fn paint(field: &TexelMap, view: Viewport, palette: &Palette) -> RgbImage {
     let (width, height) = (view.size.x as usize, view.size.y as usize);
     let mut image =
@@ -70,6 +72,7 @@ pub fn paint(field: &TexelMap, view: Viewport, palette: &Palette) -> RgbImage {
     image
 }
 
+/// Fills each pixel with the colour of the texel that it lies in.
 fn paint_texels(image: &mut RgbImage, field: &TexelMap, view: Viewport, colours: &[Rgb]) {
     let window = field.rect();
     let corner = view.corner_of(window.area().min);
@@ -85,7 +88,7 @@ fn paint_texels(image: &mut RgbImage, field: &TexelMap, view: Viewport, colours:
     }
 }
 
-/// Trails first and live cells over them, as the window does it.
+/// Draws the trails, and then the live cells over them, as the window does.
 fn paint_sprites(image: &mut RgbImage, field: &TexelMap, view: Viewport, palette: &Palette) {
     let (zoom, glow) = (view.zoom() as f32, palette.glow_at(view.zoom()));
     let cells = || field.rect().area().positions().zip(field.texels());
@@ -98,7 +101,8 @@ fn paint_sprites(image: &mut RgbImage, field: &TexelMap, view: Viewport, palette
         let reach =
             side * if glow > 0.0 { SIDE_WITH_GLOW } else { side_without_glow(view.lattice) } / 2.0
                 + 1.0;
-        // Each pixel along an axis that the sprite touches, and its distance from the middle.
+        // Lists the pixels that the sprite touches along one axis, with their offsets from its
+        // middle.
         let axis = |middle: f32, pixels: usize| {
             let touched = (middle - reach) as usize..((middle + reach) as usize).min(pixels);
             touched.map(move |pixel| (pixel, (pixel as f32 + 0.5 - middle) / side))
@@ -120,7 +124,7 @@ mod tests {
         picture::Theme,
     };
 
-    /// A blinker that has just turned upright, at 20 pixels a cell.
+    /// Paints a blinker that has just turned upright, at 20 pixels a cell.
     fn blinker(theme: &'static Theme, glow: u8) -> RgbImage {
         let view =
             Viewport::new(Point::new(100.0, 100.0), 20.0).centred_on(Area::of_cell(Pos::new(1, 0)));

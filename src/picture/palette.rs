@@ -1,4 +1,4 @@
-//! How each cell looks, by its age and its state.
+//! Gives each cell a colour and a size, by its age and its state.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -8,16 +8,21 @@ use crate::life::RuleFamily;
 /// A theme's colour for every age and state.
 #[derive(Clone)]
 pub struct Palette {
+    /// The colours of live cells, by age.
     alive: [Rgb; 256],
+    /// The colours of trails, by the generations since the cell died.
     dead: [Rgb; 256],
-    /// By state, for a sprite and for the ground beneath it.
+    /// The colours of the sprites of marked and dying cells, by state.
     marked: [Rgb; 256],
+    /// The colours behind the sprites under a History rule, by state.
     grounds: [Rgb; 7],
     pub theme: &'static Theme,
     afterlife: RuleFamily,
+    /// The number of generations for which a dead cell leaves a trail.
     trail: u8,
     glow: f32,
-    /// The trail and the glow that it was made with.
+    /// The `trail` and `glow` that were passed to [`Self::new`], which are all that is serialised
+    /// besides the theme's name and the family.
     asked: (u8, u8),
 }
 
@@ -42,7 +47,8 @@ impl Palette {
     pub const DEFAULT_TRAIL: u8 = 12;
     pub const DEFAULT_GLOW: u8 = 50;
 
-    /// Dead cells fade over `trail` generations. `glow` is a percentage.
+    /// Returns a palette for two-state rules. Dead cells fade over `trail` generations, and `glow`
+    /// is a percentage.
     pub fn new(theme: &'static Theme, trail: u8, glow: u8) -> Self {
         let maturity = |age: usize| (age as f32).ln_1p() / f32::from(Self::OLD_AGE).ln_1p();
         let freshness = |age: usize| (1.0 - age as f32 / f32::from(trail)).max(0.0).powf(1.5);
@@ -59,12 +65,12 @@ impl Palette {
         }
     }
 
-    /// Dying cells and marks take the place of trails.
+    /// Adapts the palette to a rule family. Dying cells and History marks replace the trails.
     pub fn for_family(mut self, afterlife: RuleFamily) -> Self {
         let theme = self.theme;
         match afterlife {
             RuleFamily::TwoState | RuleFamily::Barriers => return self,
-            // The theme's colours go to the stages of dying, so the living have only its first.
+            // The dying states use the theme's range of colours, so live cells get only the first.
             RuleFamily::Generations(steps) => {
                 self.alive = [theme.alive_at(0.0); 256];
                 self.marked = std::array::from_fn(|state| {
@@ -91,12 +97,13 @@ impl Palette {
         Self { afterlife, trail: 0, ..self }
     }
 
-    /// How far a dying cell has come, between 0 and 1.
+    /// Returns how far a dying cell has decayed, between 0 and 1.
     fn stage(state: u8, steps: u8) -> f32 {
         (f32::from(state) - 1.25) / (f32::from(steps) + 0.25)
     }
 
-    /// The colours of marks and dying cells, or `most` that are spread among them.
+    /// Returns the colours of marks and dying cells, or an even sample if there are more than
+    /// `most`.
     pub fn extra_state_colours(&self, most: usize) -> impl Iterator<Item = Rgb> {
         let states = 2..self.afterlife.state_count() as usize;
         let marks = states.clone().step_by(states.len().div_ceil(most).max(1));
@@ -106,18 +113,19 @@ impl Palette {
         })
     }
 
-    /// From 0 to 1, in a few steps. It fades out as cells become too small to have a shape.
+    /// Returns the strength of the glow, from 0 to 1 in twenty steps. It fades out as cells become
+    /// too small to have a shape.
     pub fn glow_at(&self, zoom: f64) -> f32 {
         let room = ((zoom - MIN_SPRITE_ZOOM) / 2.0).clamp(0.0, 1.0) as f32;
         (self.glow * room * 20.0).ceil() / 20.0
     }
 
-    /// The generations that have a bearing on a cell's colour.
+    /// Returns the number of past generations that can affect a cell's colour.
     pub fn lookback_generations(&self) -> u64 {
         u64::from(self.trail.max(Self::OLD_AGE)) + 1
     }
 
-    /// Whether `texel` has a sprite: it is alive, dying or part of a trail.
+    /// Returns whether `texel` has a sprite, because it is alive, dying or part of a trail.
     #[inline]
     pub fn has_sprite(&self, texel: Texel) -> bool {
         texel.is_alive() || texel.age < self.trail || self.is_dying(texel)
@@ -128,10 +136,10 @@ impl Palette {
         texel.extra_state > 0 && self.afterlife.is_generations()
     }
 
-    /// The side of its sprite, as a share of a cell's.
+    /// Returns the side of the texel's sprite, as a fraction of a cell's side.
     pub fn sprite_size(&self, texel: Texel) -> f32 {
         match (texel.is_alive(), texel.extra_state, self.afterlife) {
-            // Its mark shows around it.
+            // A marked live cell is smaller, so that its background shows around it.
             (true, 1.., _) => 0.75,
             (true, ..) => 1.0,
             (false, 1.., RuleFamily::Generations(steps)) => {
@@ -142,7 +150,7 @@ impl Palette {
         }
     }
 
-    /// At full density. Where it has no sprite, this is its ground.
+    /// Returns the texel's colour at full density, or its background colour if it has no sprite.
     #[inline]
     pub fn colour(&self, texel: Texel) -> Rgb {
         match (texel.is_alive(), texel.extra_state) {
@@ -154,7 +162,7 @@ impl Palette {
         }
     }
 
-    /// Whether marks are shown as a ground that the sprites stand on.
+    /// Returns whether marks are shown as coloured backgrounds behind the sprites.
     pub fn has_cell_backgrounds(&self) -> bool {
         self.afterlife == RuleFamily::History
     }

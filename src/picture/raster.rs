@@ -1,4 +1,4 @@
-//! How full each texel of a window is, counted a word at a time.
+//! Counts the cells in each texel, a 64-bit word at a time.
 
 use rustc_hash::FxHashMap;
 
@@ -12,12 +12,12 @@ use crate::life::{
     },
 };
 
-/// Large texels are estimated from this many rows of each tile they cover.
+/// The density of a large texel is estimated from this many rows of each tile that it covers.
 const SAMPLED_ROWS: usize = 8;
-/// A tree is drawn in patches of at least 2^this texels each way.
+/// A tree is drawn in square patches whose side is at least 2 to this power, in texels.
 const PATCH: u8 = 4;
 
-/// Fills `levels` with 0 for an empty texel, and 1 to 255 by the square root of its density.
+/// Fills `densities` with the [`Texel::density`](super::Texel::density) of each texel in `rect`.
 pub fn rasterise(board: &Snapshot, window: TexelRect, levels: &mut Vec<u8>) {
     levels.clear();
     levels.resize(window.width * window.height, 0);
@@ -30,8 +30,8 @@ pub fn rasterise(board: &Snapshot, window: TexelRect, levels: &mut Vec<u8>) {
     }
 }
 
-/// Fills `marks` with the state of one marked or dying cell in each texel, if the rule has any to
-/// show.
+/// Fills `states` with the state of one marked or dying cell in each texel. Leaves it empty if the
+/// rule has no such states to show.
 pub fn rasterise_extra_states(board: &Snapshot, window: TexelRect, marks: &mut Vec<u8>) {
     marks.clear();
     let afterlife = board.ruleset().rule.family;
@@ -50,6 +50,7 @@ pub fn rasterise_extra_states(board: &Snapshot, window: TexelRect, marks: &mut V
             let mut marked = planes[1..].iter().fold(0, |any, (_, rows)| any | rows[y]);
             while marked != 0 {
                 let x = marked.trailing_zeros();
+                // Skip the rest of this texel's cells in the row.
                 marked &= (u64::MAX << (x | (side - 1))) << 1;
                 let texel = window.texel_of(at.origin() + Offset::new(x.into(), y as i64));
                 if let Some(index) =
@@ -63,8 +64,8 @@ pub fn rasterise_extra_states(board: &Snapshot, window: TexelRect, marks: &mut V
     }
 }
 
-/// Each distinct patch is worked out once. A tree's squares lie a row lower than texels do, so
-/// with several cells to a texel it is drawn that much too high.
+/// Draws a tree, working out each distinct patch only once. A tree's squares lie one row lower than
+/// texels do, so if a texel holds several cells, the tree is drawn one row too high.
 fn draw_tree(tree: &Tree, window: TexelRect, levels: &mut [u8]) {
     let level = (window.shift as u8 + PATCH).max(TILE_LEVEL);
     let side = 1 << (u32::from(level) - window.shift);
@@ -83,6 +84,7 @@ fn draw_tree(tree: &Tree, window: TexelRect, levels: &mut [u8]) {
     }
 }
 
+/// Returns the densities of the texels in one square of a tree, row by row.
 fn draw_patch(square: &Square, own_level: u8, shift: u32) -> Vec<u8> {
     let side = 1 << (u32::from(own_level) - shift);
     let window = TexelRect { origin: Pos::ORIGIN, width: side, height: side, shift };
@@ -102,7 +104,7 @@ fn draw_patch(square: &Square, own_level: u8, shift: u32) -> Vec<u8> {
     levels
 }
 
-/// Each tile comes with its top-left cell.
+/// Draws tiles, each of which comes with the position of its top-left cell.
 fn draw_tiles<'t>(
     tiles: impl Iterator<Item = (Pos, &'t TileRows)>,
     window: TexelRect,
@@ -121,21 +123,24 @@ fn draw_tiles<'t>(
     }
 }
 
+/// Encodes a density from 0 to 1 as a byte. The square root keeps low densities apart.
 fn level(density: f32) -> u8 {
     (density.sqrt() * 255.0).ceil() as u8
 }
 
-/// Alternating runs of `2^step` ones and zeros, starting with ones.
+/// Returns a mask of alternating runs of `2^step` ones and zeros, starting with ones.
 const fn stripes(step: usize) -> u64 {
     u64::MAX / ((1 << (1 << step)) + 1)
 }
 
+/// The densities that are being drawn. Its methods take each tile with the offset of its texel.
 struct Target<'a> {
     window: TexelRect,
     levels: &'a mut [u8],
 }
 
 impl Target<'_> {
+    /// Adds a tile when each texel is one cell.
     fn add_cells(&mut self, corner: Offset, rows: &TileRows) {
         for cell in rows.cells(Default::default()) {
             if let Some(index) = self.window.index_of(cell + corner - Pos::ORIGIN) {
@@ -144,7 +149,8 @@ impl Target<'_> {
         }
     }
 
-    /// For texels smaller than a tile: sums each row's bits in fields, then the rows.
+    /// Adds tiles when a texel is smaller than a tile. Each row is split into one bit field for
+    /// each texel, the bits of all fields are counted at once, and then the rows are summed.
     fn add_blocks<'t, const SHIFT: usize>(
         &mut self,
         tiles: impl Iterator<Item = (Offset, &'t TileRows)>,
@@ -158,7 +164,7 @@ impl Target<'_> {
         for (corner, rows) in tiles {
             for (y, rows) in rows.chunks_exact(side).enumerate() {
                 let mut occupied = rows.iter().fold(0, |all, row| all | row);
-                // Even and odd fields are summed apart, so that each has room to grow.
+                // Even and odd fields are summed separately, so that no sum overflows its field.
                 let mut sums = [0; 2];
                 for &row in rows.iter().step_by(stride) {
                     let counts = (0..SHIFT).fold(row, |word, step| {
@@ -182,11 +188,12 @@ impl Target<'_> {
         }
     }
 
+    /// Adds tiles when a texel is at least as large as a tile.
     fn add_whole_tiles<'t>(&mut self, tiles: impl Iterator<Item = (Offset, &'t TileRows)>) {
         let mut counts = vec![0u32; self.levels.len()];
         for (texel, rows) in tiles {
             let Some(index) = self.window.index_of(texel) else { continue };
-            // Neighbouring rows, so that a tile costs one cache line.
+            // The sampled rows are adjacent, so that a tile costs only one cache line.
             let sampled: u32 = rows[32..32 + SAMPLED_ROWS].iter().map(|row| row.count_ones()).sum();
             counts[index] = counts[index].saturating_add(sampled);
             if counts[index] == 0 && !rows.is_blank() {

@@ -2,7 +2,8 @@
 
 use crate::life::Lattice;
 
-/// A trail's side, as a share of a live cell's. A mere dot, so that it is not taken for one.
+/// The side of a trail's sprite, as a fraction of a live cell's. It is only a dot, so that it is
+/// not mistaken for a live cell.
 pub const TRAIL_SIZE: f32 = 0.3;
 /// The side of a cell with its glow, in cells.
 pub const SIDE_WITH_GLOW: f32 = 2.5;
@@ -12,8 +13,8 @@ const RADIUS: f32 = 0.2;
 /// The opacity of the strongest glow, where it leaves its cell.
 const BRIGHTEST: f32 = 0.3;
 
-/// How opaque a cell and its glow are at a pixel, to be blended in linear light. Lengths are in
-/// cells, from its middle.
+/// Returns the opacity of a cell and its glow at a pixel, to be blended in linear light. `x` and
+/// `y` count from the cell's middle, and `pixel` is a pixel's width. All three are in cells.
 pub fn opacity(lattice: Lattice, x: f32, y: f32, pixel: f32, glow: f32) -> f32 {
     let outside = match lattice {
         Lattice::Square => outside_square(x.abs(), y.abs()),
@@ -25,26 +26,28 @@ pub fn opacity(lattice: Lattice, x: f32, y: f32, pixel: f32, glow: f32) -> f32 {
     (0.5 - outside / pixel).clamp(glow * BRIGHTEST * nearness.powi(3), 1.0)
 }
 
-/// The side of a square that holds a cell without its glow.
+/// Returns the side of a square that holds a cell without its glow, in cells.
 pub fn side_without_glow(lattice: Lattice) -> f32 {
     (1.0 / lattice.row_height()) as f32
 }
 
-/// This runs for every pixel, and `hypot` is a call into the C library.
+/// Replaces `hypot`, which calls into the C library and is too slow to run for every pixel.
 fn length(x: f32, y: f32) -> f32 {
     (x * x + y * y).sqrt()
 }
 
+/// Returns the distance from the edge of a rounded square, which is negative inside it.
 fn outside_square(x: f32, y: f32) -> f32 {
     let [x, y] = [x, y].map(|along| along - (HALF_SIDE - RADIUS));
     length(x.max(0.0), y.max(0.0)) + x.max(y).min(0.0) - RADIUS
 }
 
-/// It stands on a corner.
+/// Returns the distance from the edge of a rounded hexagon that has a corner at the top. The
+/// distance is negative inside it.
 fn outside_hexagon(x: f32, y: f32) -> f32 {
     const CORNER: f32 = RADIUS / 2.0;
     let (sin, inner) = (0.75f32.sqrt(), HALF_SIDE - CORNER);
-    // Measured from whichever side is nearer: the upright one, or the slanted one.
+    // Measure from whichever side is nearer: the upright one, or the slanted one.
     let (out, along) =
         if x > 0.5 * x + sin * y { (x, y) } else { (0.5 * x + sin * y, sin * x - 0.5 * y) };
     let past_the_end = (along.abs() - inner / (2.0 * sin)).max(0.0);

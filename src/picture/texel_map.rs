@@ -1,7 +1,7 @@
-//! What is in view, and for how long it has been so: the source of age colours and trails.
+//! Samples the part of a board that is in view, and tracks the ages behind colours and trails.
 //!
-//! A board keeps no ages. They come from comparing one look at it with the one before,
-//! so their cost follows the screen, and sprites and the far view get the same colours.
+//! A board stores no ages. They come from comparing each observation with the one before, so their
+//! cost depends on the size of the screen, and sprites and the far view get the same colours.
 
 use serde::{Deserialize, Serialize};
 
@@ -14,14 +14,15 @@ use crate::life::{Area, Cells, Pattern, Pos, Universe, timeline::Snapshot};
 /// The age of a texel that has been the same for as long as is known, or never lived.
 const FOREVER: u8 = u8::MAX;
 
-/// With fewer occupied texels than this, they glow.
+/// When zoomed far out, the occupied texels glow if there are fewer than this many.
 const FEW_TEXELS: f32 = 600.0;
 
+/// Returns the generations from `from` to `until`, capped at the largest age.
 fn years_between(from: u64, until: u64) -> u8 {
     until.saturating_sub(from).min(FOREVER.into()) as u8
 }
 
-/// The cells of `area` that the next generation kills or brings to life.
+/// Returns the cells of `area` that die or are born in the next generation.
 fn about_to_change(board: &Snapshot, area: Area) -> Cells {
     let now = board.planes_within(area.grown(1));
     let mut next = Universe::new(&Pattern::new(now.clone(), board.ruleset(), board.generation()));
@@ -49,18 +50,20 @@ impl Texel {
     }
 }
 
+/// The texels in view. Each field of [`Texel`] is stored in a vector of its own, row by row.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct TexelMap {
     rect: TexelRect,
     levels: Vec<u8>,
     ages: Vec<u8>,
-    /// Empty under a two-state rule.
+    /// This is empty if the rule has no extra states to show.
     marks: Vec<u8>,
-    /// The look before, kept for its allocation.
+    /// The densities and ages of the previous observation, kept to reuse their allocations.
     #[serde(skip)]
     spare: [Vec<u8>; 2],
+    /// The generation that was observed last.
     generation: u64,
-    /// The generation from which ages count.
+    /// The generation from which ages count, or `None` before the first observation.
     since: Option<u64>,
 }
 
@@ -69,14 +72,14 @@ impl TexelMap {
         self.rect
     }
 
-    /// The next look is at another board: it leaves no trails, and whatever is at rest there is
-    /// taken to have been so `since` that generation.
+    /// Prepares for observing a different board. The old board leaves no trails, and cells that are
+    /// stable on the new one count their age from the generation `since`.
     pub fn reset(&mut self, since: u64) {
         *self =
             Self { since: Some(since), spare: std::mem::take(&mut self.spare), ..Self::default() };
     }
 
-    /// Whether `window` has texels that the last look had not.
+    /// Returns whether `rect` covers cells that the last observation did not.
     pub fn would_reveal_cells(&self, window: TexelRect) -> bool {
         !self.rect.area().encloses(window.area())
     }
@@ -85,7 +88,8 @@ impl TexelMap {
         self.levels.iter().chain(&self.marks).fold(0, |any, level| any | level) == 0
     }
 
-    /// Makes all in view as old as what has yet to be seen, so that no seam shows between them.
+    /// Gives every occupied texel the median age. Texels that come into view get that age too, so
+    /// no seam shows between the two.
     pub fn equalise_ages(&mut self) {
         let usual = self.usual_age().unwrap_or(0);
         for (age, &level) in self.ages.iter_mut().zip(&self.levels) {
@@ -93,7 +97,7 @@ impl TexelMap {
         }
     }
 
-    /// The median, among a sample of the occupied texels.
+    /// Returns the median age in a sample of the occupied texels.
     fn usual_age(&self) -> Option<u8> {
         let occupied = self.levels.iter().filter(|&&level| level > 0).count();
         let sample = self.texels().filter(|texel| texel.is_alive()).step_by(occupied / 1000 + 1);
@@ -102,14 +106,15 @@ impl TexelMap {
         ages.get(ages.len() / 2).copied()
     }
 
+    /// Samples the texels of `rect` from `board`, and updates their ages.
     pub fn observe(&mut self, board: &Snapshot, window: TexelRect) {
         let generation = board.generation();
         let years = |from: u64| years_between(from, generation);
         let [mut levels, mut ages] = std::mem::take(&mut self.spare);
         rasterise(board, window, &mut levels);
         rasterise_extra_states(board, window, &mut self.marks);
-        // A cell that comes into view has been there all along, unless it is amid change. A
-        // larger texel is taken to be like the others.
+        // A cell that comes into view is assumed to have been there all along, unless it is next to
+        // a change. A texel of several cells is assumed to have the median age.
         let watched = self.since.map_or(0, years);
         let has_unseen =
             watched > 0 && (window.shift != self.rect.shift || self.would_reveal_cells(window));
@@ -136,7 +141,7 @@ impl TexelMap {
             Some(_) if window.shift == self.rect.shift => {
                 self.carry_ages(window, &levels, &mut ages, years(self.generation))
             }
-            // A texel's age says nothing of the cells in it, or of those beside it.
+            // The texel size has changed, and a texel's age says nothing about the cells in it.
             Some(_) => {}
         }
         self.spare =
@@ -144,6 +149,7 @@ impl TexelMap {
         (self.rect, self.generation) = (window, generation);
     }
 
+    /// Updates `ages` where `rect` overlaps the last observation, `elapsed` generations ago.
     fn carry_ages(&self, window: TexelRect, levels: &[u8], ages: &mut [u8], elapsed: u8) {
         let texels = |w: TexelRect| TexelRect { shift: 0, ..w }.area();
         let Some(common) = texels(window).intersection(texels(self.rect)) else { return };
@@ -151,7 +157,7 @@ impl TexelMap {
             let start = (y - w.origin.y) as usize * w.width + (common.min.x - w.origin.x) as usize;
             start..start + common.size().width as usize
         };
-        // A cell that went without a generation passing was erased, and leaves no trail.
+        // A cell that vanished without a generation passing was erased, and leaves no trail.
         let just_died = if elapsed == 0 { FOREVER } else { elapsed / 2 };
         for y in common.min.y..=common.max.y {
             let (new, old) = (row(window, y), row(self.rect, y));
@@ -165,7 +171,7 @@ impl TexelMap {
         }
     }
 
-    /// The texel that holds `cell`, if that is in view.
+    /// Returns the texel that holds `cell`, if that is in view.
     #[inline]
     pub fn get(&self, cell: Pos) -> Option<Texel> {
         self.rect.index_of(self.rect.texel_of(cell)).map(|index| self.texel(index))
@@ -177,7 +183,7 @@ impl TexelMap {
         Texel { density: self.levels[index], age: self.ages[index], extra_state: mark }
     }
 
-    /// In reading order.
+    /// Returns all texels, row by row.
     pub fn texels(&self) -> impl ExactSizeIterator<Item = Texel> {
         let texels = self.levels.iter().zip(&self.ages).enumerate();
         texels.map(|(index, (&level, &age))| Texel {
@@ -187,12 +193,12 @@ impl TexelMap {
         })
     }
 
-    /// Every texel's colour, in reading order, shaded by density.
+    /// Returns every texel's colour, row by row, shaded by density.
     pub fn colours(&self, palette: &Palette) -> Vec<Rgb> {
         let occupied = self.levels.iter().filter(|&&level| level > 0).count().max(1) as f32;
         let usual =
             self.levels.iter().map(|&level| u64::from(level)).sum::<u64>() as f32 / occupied;
-        // The emptier the picture, the more each texel stands out, so that thin machinery shows.
+        // The emptier the picture, the brighter each texel, so that sparse patterns stay visible.
         let sparseness = 1.0 / (1.0 + (8.0 * occupied / self.levels.len().max(1) as f32).powi(2));
         let (faintest, lift) = match self.rect.shift {
             0 => (1.0, 0.0),
@@ -220,12 +226,13 @@ impl TexelMap {
         colours
     }
 
-    /// The colour of the ground under every texel, in reading order.
+    /// Returns the colour behind every texel's sprite, row by row.
     pub fn background_colours(&self, palette: &Palette) -> Vec<Rgb> {
         self.texels().map(|texel| palette.background_colour(texel)).collect()
     }
 
-    /// A single pixel is easily overlooked.
+    /// Tints the empty neighbours of each occupied texel, since a single pixel is easily
+    /// overlooked.
     fn add_glow(&self, colours: &mut [Rgb], strength: f32) {
         let TexelRect { width, height, .. } = self.rect;
         for index in (0..colours.len()).filter(|&index| self.levels[index] > 0) {
@@ -251,7 +258,7 @@ mod tests {
         TexelRect { origin: Pos::new(corner, corner), width: side, height: side, shift }
     }
 
-    /// Watched through `window` for so many generations.
+    /// Runs `cells` for `generations`, and observes each generation through `rect`.
     fn watched(cells: Cells, window: TexelRect, generations: u64) -> (TexelMap, Snapshot) {
         let (mut universe, mut field) = (Universe::new(&cells.into()), TexelMap::default());
         for _ in 0..generations {

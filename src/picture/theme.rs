@@ -1,14 +1,15 @@
-//! Colour themes, which are data in `assets/themes`.
+//! Colours, and the themes that are loaded from `assets/themes`.
 
 use csscolorparser::Color;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::{assets, cancel::Lazy};
 
+/// A colour in sRGB.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 pub struct Rgb(pub [u8; 3]);
 
-/// People write a colour as CSS does.
+/// Theme files write a colour as CSS does. Binary formats hold its three bytes.
 impl<'de> Deserialize<'de> for Rgb {
     fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
         match source.is_human_readable() {
@@ -19,7 +20,7 @@ impl<'de> Deserialize<'de> for Rgb {
 }
 
 impl Rgb {
-    /// `share` of the way to `other`, where 255 is all the way.
+    /// Returns the colour that is `share` of the way to `other`, where 255 is all the way.
     #[inline]
     pub fn blend(self, other: Self, share: u8) -> Self {
         let share = u32::from(share) + u32::from(share >> 7);
@@ -28,11 +29,12 @@ impl Rgb {
         Self([channel(0) as u8, channel(1) as u8, channel(2) as u8])
     }
 
+    /// Returns the colour that is `share` of the way to `other`, where 1 is all the way.
     pub fn mix(self, other: Self, share: f32) -> Self {
         self.blend(other, (share * 255.0).round() as u8)
     }
 
-    /// The same in linear light, which is how graphics hardware blends.
+    /// Mixes like [`Self::mix`], but in linear light, which is how graphics hardware blends.
     #[inline]
     pub fn mix_linear(self, other: Self, share: f32) -> Self {
         const STEPS: f32 = 16_383.0;
@@ -64,9 +66,9 @@ impl TryFrom<String> for Rgb {
 pub struct Theme {
     pub name: String,
     pub background: Rgb,
-    /// From newborn to old.
+    /// The colours of live cells, from newborn to old.
     pub alive: Vec<Rgb>,
-    /// A cell that has just died; it fades from here into the background.
+    /// The colour of a cell that has just died, which then fades into the background.
     pub trail: Rgb,
     pub panel: Rgb,
     pub text: Rgb,
@@ -81,7 +83,7 @@ static THEMES: Lazy<Vec<Theme>> = Lazy::new(|| {
 });
 
 impl Theme {
-    /// In the order of their file names. The first is the default.
+    /// Returns the themes in the order of their file names. The first is the default.
     pub fn all() -> &'static [Self] {
         &THEMES
     }
@@ -94,13 +96,13 @@ impl Theme {
         self.background.0.iter().map(|&channel| u32::from(channel)).sum::<u32>() > 3 * 128
     }
 
-    /// The colour of a live cell, from 0 for a newborn to 1 for an old one.
+    /// Returns the colour of a live cell. `maturity` is 0 for a newborn and 1 for an old cell.
     pub fn alive_at(&self, maturity: f32) -> Rgb {
         let along = maturity.clamp(0.0, 1.0) * (self.alive.len() - 1) as f32;
         self.alive[along.floor() as usize].mix(self.alive[along.ceil() as usize], along.fract())
     }
 
-    /// What the cells that have ever been alive are tinted with, and how strongly.
+    /// Returns the colour and the strength of the tint on cells that have ever been alive.
     pub fn envelope_tint(&self) -> (Rgb, f32) {
         (self.alive_at(if self.is_light() { 0.67 } else { 1.0 }), 0.3)
     }
@@ -110,7 +112,7 @@ impl Theme {
 pub(super) mod tests {
     use super::*;
 
-    /// As WCAG defines it.
+    /// Returns the contrast ratio, as WCAG defines it.
     pub fn contrast(a: Rgb, b: Rgb) -> f32 {
         let luminance = |colour: Rgb| {
             let [r, g, b] = colour

@@ -1,10 +1,10 @@
-//! Which cells a rectangle of pixels shows.
+//! Converts between the pixels of a view and the cells that they show.
 
 use serde::{Deserialize, Serialize};
 
 use crate::life::{Area, COORDINATE_LIMIT, Lattice, Offset, Pos, Size};
 
-/// A place or a distance on the screen, from the top-left corner of the viewport.
+/// A position or an offset on the screen. Positions count from the viewport's top-left corner.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Point {
     pub x: f64,
@@ -28,21 +28,22 @@ pub struct TexelRect {
 }
 
 impl TexelRect {
-    /// A texel's place in a list of all, row by row.
+    /// Returns the index of `texel` in row-by-row order, if it is inside the rectangle.
     #[inline]
     pub fn index_of(self, texel: Offset) -> Option<usize> {
-        // Compared in 64 bits, since a browser's `usize` would drop the high ones.
+        // The comparison is in 64 bits, since a browser's `usize` would drop the high bits.
         let is_inside =
             (texel.dx as u64) < self.width as u64 && (texel.dy as u64) < self.height as u64;
         is_inside.then(|| texel.dy as usize * self.width + texel.dx as usize)
     }
 
-    /// The way from the top-left texel to the one that holds `cell`.
+    /// Returns the offset from the top-left texel to the texel that holds `cell`.
     #[inline]
     pub fn texel_of(self, cell: Pos) -> Offset {
         Pos::new(cell.x >> self.shift, cell.y >> self.shift) - self.origin
     }
 
+    /// Returns the cells that the texels cover.
     pub fn area(self) -> Area {
         let end = self.origin + Offset::new(self.width as i64, self.height as i64);
         let in_cells = |texel: Pos| Pos::new(texel.x << self.shift, texel.y << self.shift);
@@ -50,13 +51,14 @@ impl TexelRect {
     }
 }
 
+/// A rectangle of pixels, with the position and the zoom at which it shows the board.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Viewport {
-    /// The cell in the middle. Kept apart from its fraction, so the view is exact anywhere.
+    /// The cell in the middle. It is stored apart from `fraction`, so the view is exact anywhere.
     centre: Pos,
     /// How far into that cell the middle is, from 0 to 1.
     fraction: Point,
-    /// Pixels per cell.
+    /// The number of pixels per cell.
     zoom: f64,
     pub size: Point,
     pub lattice: Lattice,
@@ -64,11 +66,11 @@ pub struct Viewport {
 
 impl Viewport {
     pub const MAX_ZOOM: f64 = 96.0;
-    /// Far enough out to see the whole coordinate range.
+    /// The zoom at which the whole coordinate range is in view.
     const FURTHEST: f64 = 1.0 / (1u64 << 54) as f64;
     /// Texels are at least this many pixels wide, so none falls between two pixels.
     const SMALLEST_TEXEL: f64 = 1.0;
-    /// The texels along a window's side, which all graphics hardware can hold in one texture.
+    /// The most texels across a view, so that any graphics hardware can hold them in one texture.
     const MOST_TEXELS: f64 = 8100.0;
 
     pub fn new(size: Point, zoom: f64) -> Self {
@@ -85,16 +87,17 @@ impl Viewport {
         self.zoom
     }
 
-    /// The cell in the middle, and how far into it the middle is.
+    /// Returns the cell in the middle, and how far into that cell the middle is.
     pub fn centre(self) -> (Pos, Point) {
         (self.centre, self.fraction)
     }
 
     pub fn centred_at(self, centre: Pos, fraction: Point) -> Self {
-        // Panning brings both back within their ranges.
+        // Panning by nothing brings the centre and the fraction back within their ranges.
         Self { centre, fraction, ..self }.panned(Point::default())
     }
 
+    /// Returns the middle of the viewport, in pixels.
     pub fn middle(self) -> Point {
         Point::new(self.size.x / 2.0, self.size.y / 2.0)
     }
@@ -107,7 +110,7 @@ impl Viewport {
         Self { zoom: zoom.clamp(Self::FURTHEST, Self::MAX_ZOOM), ..self }
     }
 
-    /// The same cells in pixels of another size.
+    /// Returns a view of the same cells with `factor` times as many pixels each way.
     pub fn scaled(self, factor: f64) -> Self {
         let size = Point::new((self.size.x * factor).round(), (self.size.y * factor).round());
         Self { zoom: self.zoom * factor, size, ..self }
@@ -119,7 +122,7 @@ impl Viewport {
         self.panned(away).zoomed(zoom).panned(Point::new(-away.x, -away.y))
     }
 
-    /// Moves the view by so many pixels.
+    /// Moves the view by an offset in pixels.
     pub fn panned(self, by: Point) -> Self {
         let [dx, dy] = self.lattice.display_to_cells([by.x / self.zoom, by.y / self.zoom]);
         let axis = |whole: i64, fraction: f64, cells: f64| {
@@ -145,26 +148,26 @@ impl Viewport {
         }
     }
 
-    /// How wide and how high so many columns and rows are shown, in widths of a cell.
+    /// Returns the width and height at which a block of cells is drawn, in cell widths.
     pub fn drawn_size_of(self, Size { width, height }: Size) -> Point {
         let [slant, height] = self.lattice.cells_to_display([0.0, height as f64]);
         Point::new(width as f64 - slant, height)
     }
 
-    /// A way through the cells, in pixels.
+    /// Converts an offset in cells to an offset in pixels.
     pub fn pixels_for(self, cells: Point) -> Point {
         let [x, y] = self.lattice.cells_to_display([cells.x, cells.y]);
         Point::new(x * self.zoom, y * self.zoom)
     }
 
-    /// Shows all of `area` with a margin, no closer than `closest` pixels per cell.
+    /// Shows all of `area` with a margin, at no more than `max_zoom` pixels per cell.
     pub fn fitted(self, area: Area, closest: f64) -> Self {
         let size = self.drawn_size_of(area.grown(1).size());
         let zoom = (self.size.x / size.x).min(self.size.y / size.y) * 0.88;
         self.centred_on(area).zoomed(zoom.min(closest))
     }
 
-    /// `share` of the way to `goal`. The point that a zoom is about stays in place on the way.
+    /// Returns the view that is `share` of the way to `goal`. The anchor of a zoom stays in place.
     pub fn towards(self, goal: Self, share: f64) -> Self {
         let zoom = self.zoom * (goal.zoom / self.zoom).powf(share);
         let is_zooming = (goal.zoom / self.zoom - 1.0).abs() > 1e-6;
@@ -177,7 +180,7 @@ impl Viewport {
         self.panned(Point::new(way.x * along, way.y * along)).zoomed(zoom)
     }
 
-    /// From this view's middle to the other's, in this view's pixels.
+    /// Returns the offset from this view's middle to that of `other`, in this view's pixels.
     pub fn pixel_offset_to(self, other: Self) -> Point {
         let cells = other.centre - self.centre;
         self.pixels_for(Point::new(
@@ -193,8 +196,8 @@ impl Viewport {
         Pos::new(x, y)
     }
 
-    /// Where the top-left corner of `cell` is. A hexagon's is that of the rhombus that stands in
-    /// for it from afar.
+    /// Returns the position of the top-left corner of `cell`. For a hexagon, it is the corner of
+    /// the rhombus that is drawn instead when zoomed out.
     pub fn corner_of(self, cell: Pos) -> Point {
         self.point_in(cell, 0.0)
     }
@@ -209,12 +212,13 @@ impl Viewport {
         Point::new(way.x + self.size.x / 2.0, way.y + self.size.y / 2.0)
     }
 
-    /// Holds every cell of which any part is in view.
+    /// Returns an area that holds every cell of which any part is in view.
     pub fn visible_area(self) -> Area {
         let corners = Area::spanning(self.cell_at(Point::default()), self.cell_at(self.size));
         corners.grown((self.lattice == Lattice::Hexagonal).into())
     }
 
+    /// Returns the texels that cover the view, at the smallest texel size that the zoom allows.
     pub fn texel_rect(self) -> TexelRect {
         let widest = self.lattice.display_to_cells([self.size.x, self.size.y])[0];
         let texel =

@@ -1,4 +1,4 @@
-//! Tells a board's brackets from those of the code or the prose around it.
+//! Finds the brackets of a matrix among those of the code or prose around it.
 
 use std::collections::VecDeque;
 
@@ -8,39 +8,44 @@ use crate::formats::{
     matrix_builder::{is_number, parse_cell},
 };
 
-/// Brackets further out than this are forgotten, which bounds the memory.
+/// The most open brackets that are tracked. The outer ones are forgotten, to bound the memory.
 const DEEPEST: usize = 16;
-/// So many 0s and 1s in rows are a board, whatever stands between their brackets.
+/// The number of 0s and 1s in rows that makes a matrix, whatever else is between the brackets.
 const CONVINCING: usize = 3;
 
-/// A board, by the tokens after its opening bracket.
+/// The start of a matrix in brackets.
 #[derive(Clone)]
 pub struct MatrixStart<'a> {
+    /// The tokens after the matrix's opening bracket.
     pub tokens: Tokens<'a>,
     /// Whether rows end at semicolons and line ends, as in MATLAB, and have no brackets.
     pub is_flat: bool,
 }
 
-/// What an open bracket has held so far.
+/// A tally of what has been seen so far inside one open bracket.
 struct Group<'a> {
+    /// The tokens after the bracket.
     tokens: Tokens<'a>,
     bracket: char,
-    /// Whether the bracket before it opened too.
+    /// Whether the bracket directly follows another opening bracket, as in `[[`.
     is_doubled: bool,
     is_innermost: bool,
+    /// The number of words that are not numbers.
     words: usize,
-    /// Whether it is a record, whose fields are no rows.
+    /// Whether the group is a record with keys, whose fields are not rows.
     has_keys: bool,
     numbers: usize,
-    /// The numbers that are 0 or 1.
+    /// The count of numbers that are 0 or 1.
     cells: usize,
     has_commas: bool,
-    /// The semicolons and line ends that come after several numbers.
+    /// The count of semicolons and line ends that come after several numbers.
     row_ends: usize,
     numbers_in_row: usize,
-    /// The rows in brackets, the length of the last, and their 0s and 1s.
+    /// The number of rows in brackets of their own.
     rows: usize,
+    /// The length of the last row in brackets.
     width: usize,
+    /// The 0s and 1s in the rows in brackets, plus a bonus for an obvious start such as `[[0, 1]`.
     evidence: usize,
 }
 
@@ -80,12 +85,14 @@ impl<'a> Group<'a> {
         }
     }
 
-    /// Viewer scripts and wiki links have brackets too, but hold words rather than a list.
+    /// Returns whether the group is a list of numbers. Viewer scripts and wiki links have brackets
+    /// too, but hold words.
     fn is_row(&self) -> bool {
         let is_list = self.words == 0 || self.has_commas && self.numbers >= self.words;
         self.is_innermost && (is_list || self.numbers > self.words)
     }
 
+    /// Returns whether the group is a whole matrix such as `[0 1; 1 0]`.
     fn is_flat_board(&self, parent: Option<&Self>) -> bool {
         let rows = self.row_ends + usize::from(self.numbers_in_row > 1);
         let stands_alone = parent.is_none_or(|parent| parent.bracket == '(' && self.bracket == '[');
@@ -108,13 +115,13 @@ impl<'a> Group<'a> {
     }
 }
 
-/// The first board that opens before the offset `limit`. One with fewer than `least` 0s and 1s
-/// in its first row must have more rows.
+/// Finds the first matrix that opens before the offset `limit`. A matrix with fewer than
+/// `min_cells` 0s and 1s in its first row counts only if it has more rows.
 pub fn find<'a>(text: &Lines<'a>, limit: usize, least: usize) -> Option<MatrixStart<'a>> {
     let mut tokens = Tokens::new(text.clone());
     let mut open: VecDeque<Group> = VecDeque::new();
     let mut has_just_opened = false;
-    // A single row in a call's parentheses: a board, unless it is one row of a larger one.
+    // A single row in a call's parentheses is a matrix, unless it is one row of a larger matrix.
     let mut lone = None;
     while let Some(token) = tokens.next() {
         if open.front().map_or(tokens.line.offset, |group| group.tokens.line.offset) > limit {
@@ -153,12 +160,13 @@ pub fn find<'a>(text: &Lines<'a>, limit: usize, least: usize) -> Option<MatrixSt
         has_just_opened =
             matches!(token, Token::Open(_)) || has_just_opened && token == Token::LineEnd;
     }
-    // A board that is cut off, which its reader will say.
+    // A matrix that is never closed is returned too, so that its reader reports the error.
     let cut_off = open.into_iter().find(|group| group.evidence >= CONVINCING);
     lone.or(cut_off.map(|group| group.opening(false)))
 }
 
-/// One opening bracket too many hides earlier rows further out.
+/// Returns the start of `matrix`, or of an enclosing group that also holds rows. That happens when
+/// a stray opening bracket separates the earlier rows from the later ones.
 fn outermost<'a>(mut board: Group<'a>, mut open: VecDeque<Group<'a>>) -> MatrixStart<'a> {
     let width = board.width;
     let holds_rows = |group: &mut Group| {

@@ -1,6 +1,7 @@
-//! A board as nested brackets: JSON's `[[0,1],[1,0]]`, and the like in any programming language.
+//! Reads and writes a matrix in nested brackets, such as JSON's `[[0,1],[1,0]]`.
 //!
-//! No language is known by name. The innermost brackets are rows, whatever word leads up to them.
+//! The reader accepts any programming language, and knows none by name. The innermost brackets are
+//! rows, whatever word comes before them.
 
 mod find;
 mod tokens;
@@ -21,15 +22,16 @@ use crate::{
     text::excerpt,
 };
 
-/// Where the reader stands between the brackets.
+/// The state of the parser between two tokens.
 struct Reader {
     board: MatrixBuilder,
+    /// Whether the rows have no brackets of their own. See [`MatrixStart::is_flat`].
     is_flat: bool,
-    /// 1 within the board's own brackets.
+    /// The number of open brackets, including the matrix's outermost one.
     depth: usize,
     /// Whether no bracket has closed since the last one opened.
     is_in_row: bool,
-    /// Words that must turn out to lead up to a bracket, like `vec!`.
+    /// A word such as `vec!`, which is allowed only if an opening bracket follows.
     lead_in: Option<String>,
     previous: Token<'static>,
 }
@@ -40,7 +42,7 @@ impl Reader {
         if let Some(word) = self.lead_in.take().filter(|_| !matches!(token, Token::Open(_))) {
             match &token {
                 Token::Word(next) if !is_number(next) => {}
-                // Lisp's `(list 0 1)`.
+                // Lisp puts the word inside the bracket, as in `(list 0 1)`.
                 Token::Word(_) if self.previous == Token::Open('(') => {}
                 _ if self.is_in_row => self.board.add_cell(&word)?,
                 _ => return Err(ReadErrorKind::unexpected("a row in brackets", &word)),
@@ -110,11 +112,11 @@ pub fn read<'a>(
         draft.note_unread_text_if(is_flat || reader.lead_in.is_some() || tokens.has_passed_comment);
         reader.take(token).map_err(|fault| line.error(fault))?;
     }
-    // Where rows have no brackets, a stray one may have taken a cell's place.
+    // If the rows have no brackets, a stray closing bracket may have replaced a cell.
     if has_stray_row(tokens.clone(), reader.board.width().saturating_sub(is_flat.into())) {
         return Err(tokens.line.error(ReadErrorKind::ClosedEarly));
     }
-    // Python's `.T` and `.reshape(3, 3)`, and MATLAB's `'`, make another board of it.
+    // Python's `.T` and `.reshape(3, 3)`, and MATLAB's `'`, would change the matrix.
     let after = tokens.line.text.trim_start_matches(')');
     let is_call = after.strip_prefix('.').is_some_and(|name| name.starts_with(char::is_alphabetic));
     if is_call || is_flat && after.starts_with('\'') {
@@ -127,15 +129,16 @@ pub fn read<'a>(
     Ok(TextSpan { start, rest: tokens.rest() })
 }
 
-/// Whether a row of `width` cells comes straight after the board, and opens no other board.
+/// Returns whether a row of `width` cells comes straight after the matrix, and does not start
+/// another matrix. That means that a bracket closed the matrix too early.
 fn has_stray_row(tokens: Tokens, width: u64) -> bool {
-    /// As in `new int[] {`, or one damaged character.
+    /// The most words before the row. This allows for `new int[] {`, or one damaged character.
     const LONGEST_LEAD_IN: usize = 2;
     let (mut words, mut opened, mut cells) = (0, 0, 0);
     for token in tokens {
         match token {
             Token::Word(word) if parse_cell(&word).is_some() => cells += 1,
-            // Python's `[[0, 1]] * 3`.
+            // Python repeats rows with `[[0, 1]] * 3`.
             Token::Word(word) if word.starts_with('*') && words + opened == 0 => {
                 return word.len() == 1 || is_number(&word[1..]);
             }
@@ -153,6 +156,7 @@ fn has_stray_row(tokens: Tokens, width: u64) -> bool {
     false
 }
 
+/// Writes the cells of `area` as JSON.
 pub fn write(out: &mut impl Write, cells: &Cells, area: Option<Area>) -> io::Result<()> {
     let Some(area) = area else { return writeln!(out, "[]") };
     for cell in area.positions() {

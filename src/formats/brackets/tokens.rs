@@ -1,4 +1,4 @@
-//! Source code as brackets, separators and words, in whatever language.
+//! Splits source code in any language into brackets, separators and words, and skips its comments.
 
 use std::borrow::Cow;
 
@@ -8,7 +8,7 @@ use crate::formats::{
     matrix_builder::is_number,
 };
 
-/// Each opens a comment, which the other ends, or else the line's end.
+/// The delimiters that open and close a comment. `None` means the end of the line.
 const COMMENTS: [(&str, Option<&str>); 6] =
     [("/*", Some("*/")), ("(*", Some("*)")), ("//", None), ("#", None), ("%", None), ("--", None)];
 
@@ -22,23 +22,25 @@ pub enum Token<'a> {
     Word(Cow<'a, str>),
 }
 
-/// What came last on the line, which decides what can open a comment.
+/// What came last on the line, which decides whether a comment can start.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Place {
     LineStart,
     AfterSign,
     AfterNumber,
-    /// Here `#` and `%` are more likely part of the prose.
+    /// After a word, `#` and `%` are more likely to be part of the prose.
     AfterProse,
 }
 
+/// An iterator over the tokens of a text, which is cheap to clone.
 #[derive(Clone)]
 pub struct Tokens<'a> {
-    /// What is left of the current line.
+    /// The unread part of the current line.
     pub line: Line<'a>,
     after_line: Lines<'a>,
     depth: usize,
     place: Place,
+    /// Whether a comment has been skipped since this flag was last cleared.
     pub has_passed_comment: bool,
     /// The offset of the last opening bracket.
     pub opened_at: usize,
@@ -54,12 +56,13 @@ fn sign(character: char) -> Option<Token<'static>> {
     }
 }
 
-/// OCaml's `[|` and Markdown's `\[` count as their brackets.
+/// Returns whether `character` is skipped between tokens. Skipping `|` and `\` turns OCaml's `[|`
+/// and Markdown's `\[` into ordinary brackets.
 fn is_gap(character: char) -> bool {
     is_blank(character) || matches!(character, '|' | '\\')
 }
 
-/// What follows the brackets of a type, as in `new int[]{` and `[3]int{`.
+/// If `text` starts with a type's brackets, as in `new int[]{` or `[3]int{`, returns what follows.
 fn after_type(text: &str) -> Option<&str> {
     let size = text.strip_prefix('[')?;
     let rest = size.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix(']')?;
@@ -67,7 +70,8 @@ fn after_type(text: &str) -> Option<&str> {
     name.trim_start().starts_with('{').then_some(rest)
 }
 
-/// In other languages a semicolon parts rows, but is neither doubled nor followed by mere words.
+/// Returns whether `text` starts with a Lisp comment. Other languages use a semicolon to separate
+/// rows, but do not double it or follow it with only words.
 fn is_lisp_comment(text: &str, place: Place) -> bool {
     const LONGEST: usize = 200;
     let Some(remark) = text.strip_prefix(';').map(str::trim_start) else { return false };
@@ -95,7 +99,7 @@ impl<'a> Tokens<'a> {
         }
     }
 
-    /// The text from here on.
+    /// Returns the lines that have not been tokenised yet.
     pub fn rest(&self) -> Lines<'a> {
         match self.line.text {
             "" => self.after_line.clone(),
@@ -103,7 +107,7 @@ impl<'a> Tokens<'a> {
         }
     }
 
-    /// Goes on to `rest`, which ends the current line.
+    /// Advances to `rest`, which must be a suffix of the current line.
     fn skip_to(&mut self, rest: &'a str) {
         self.line.offset += self.line.text.len() - rest.len();
         self.line.text = rest;
@@ -134,7 +138,7 @@ impl<'a> Iterator for Tokens<'a> {
                 self.line = self.after_line.next()?;
                 self.place = Place::LineStart;
                 if self.line.is_quoted {
-                    // Its cells are for the readers of lines, so here it is a word and no number.
+                    // A quoted row is read by the line-based formats, so here it is only a word.
                     self.skip_to("");
                     return Some(Token::Word("a string".into()));
                 } else if !self.line.is_content() {
@@ -145,7 +149,7 @@ impl<'a> Iterator for Tokens<'a> {
             };
             let may_comment =
                 self.depth > 0 && self.place != Place::AfterProse && !first.is_ascii_digit();
-            // In `[#, 0]` the mark has taken a cell's place.
+            // In `[#, 0]` the `#` has replaced a cell, and opens no comment.
             let opens = |mark| {
                 text.strip_prefix(mark)
                     .is_some_and(|rest: &str| !rest.starts_with([',', ']', ')', '}']))

@@ -1,4 +1,10 @@
-//! Macrocell: a quadtree, one node to a line. Two states are read and written without expanding it.
+//! Reads and writes Golly's macrocell format, which is a quadtree with one node on each line.
+//!
+//! Nodes are numbered from 1, and the last is the root. A leaf is a picture of 8 x 8 cells. Any
+//! other node is its level and the numbers of its four children, where 0 is empty. With more than
+//! two states, a node of level 1 holds four cell states instead.
+//!
+//! A two-state pattern is read and written as a tree, without being expanded into tiles.
 
 mod write;
 
@@ -20,7 +26,8 @@ use crate::life::{
 
 /// The level of the file's own leaves, which are 8 x 8.
 const FILE_LEAF_LEVEL: u8 = 3;
-/// Far beyond the coordinate limit, but a file may have empty space all round.
+/// The highest level that is read. It is far beyond the coordinate limit, but a file may have empty
+/// space all round its pattern.
 const HIGHEST_LEVEL: u8 = 120;
 
 const LEAF_SYMBOLS: [char; 3] = ['.', '*', '$'];
@@ -59,12 +66,13 @@ impl Grammar for Nodes {
     }
 }
 
-/// A square smaller than the store's leaves is kept in the top-left corner of one.
+/// A node of the file. One that is smaller than the store's leaves is kept in the top-left corner
+/// of a leaf.
 #[derive(Clone, Copy)]
 struct Square {
     level: u8,
     id: SquareId,
-    /// Whether a later node refers to it.
+    /// Whether a later node refers to this one.
     is_used: bool,
 }
 
@@ -74,8 +82,9 @@ impl Square {
     }
 }
 
-/// The file's nodes with one bit of each cell's state, by its place in an [`CellState`].
+/// The file's nodes, reduced to one bit plane. Every plane reads every line.
 struct Plane {
+    /// The index of the plane's bit in a [`CellState`].
     bit: usize,
     store: NodeStore,
     squares: Vec<Square>,
@@ -119,7 +128,8 @@ pub fn read<'a>(draft: &mut DocumentBuilder, lines: Lines<'a>) -> Result<TextSpa
     Ok(body.span)
 }
 
-/// A tree has only live cells, so any other state means expanding the pattern.
+/// Stores the cells, given one tree for each plane. A board's tree holds only live cells, so a
+/// pattern with any other state must be expanded into tiles.
 fn place(draft: &mut DocumentBuilder, mut trees: Vec<Tree>) -> Result<(), LimitError> {
     let is_empty = |tree: &Tree| tree.root().is_empty();
     let has_marks = !trees[1..].iter().all(is_empty);
@@ -185,6 +195,7 @@ impl Plane {
     }
 }
 
+/// Parses a leaf such as `.*$..*$***$`.
 fn read_picture(text: &str) -> Result<Leaf, ReadErrorKind> {
     let mut leaf = [0; 32];
     let (mut x, mut y) = (0, 0);
@@ -201,6 +212,7 @@ fn read_picture(text: &str) -> Result<Leaf, ReadErrorKind> {
     Ok(leaf)
 }
 
+/// Parses a node that is not a leaf. `has_bit` says whether a cell state is set in this plane.
 fn read_node(
     text: &str,
     squares: &mut [Square],

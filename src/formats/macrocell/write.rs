@@ -1,4 +1,4 @@
-//! Writes each distinct square once, after the squares that it is made of.
+//! Writes macrocell nodes. Each distinct square is written once, after its children.
 
 use std::{
     io::{self, Write},
@@ -13,13 +13,14 @@ use crate::life::{
     tree::square::{self, LEAF_LEVEL, Leaf, SquareKey, SquareParts, TILE_LEVEL, quarter_offset},
 };
 
-/// Writes the nodes, which follow the header and the comments.
+/// Writes the nodes of a two-state pattern, which follow the header and the comments.
 pub fn write_nodes(out: &mut impl Write, tree: &Tree) -> io::Result<()> {
     let (root, level) = tree.central_square();
     NodeWriter::new(out).square(&root, level).map(drop)
 }
 
-/// The same for a rule with more than two states, whose smallest nodes hold four states each.
+/// Writes the nodes of a pattern with more than two states. Its smallest nodes hold four cells
+/// each.
 pub fn write_multi_state_nodes(out: &mut impl Write, layers: &BitPlanes) -> io::Result<()> {
     let (root, level) = Tree::from_cells(&layers.occupied()).central_square();
     let half = 1 << (level - 1);
@@ -27,9 +28,10 @@ pub fn write_multi_state_nodes(out: &mut impl Write, layers: &BitPlanes) -> io::
     NodeWriter::new(out).states_in(&root, level, corner, &mut layers.state_reader()).map(drop)
 }
 
-/// A node's line number; 0 is the empty square.
+/// A node's number in the file, counted from 1. The empty square is 0.
 type Number = u64;
 
+/// What one line of the file holds.
 #[derive(PartialEq, Eq, Hash)]
 enum Content {
     Picture([u8; 8]),
@@ -37,9 +39,13 @@ enum Content {
     States([u8; 4]),
 }
 
+/// Each method writes the nodes of a square that are not in the file yet, and returns the square's
+/// number.
 struct NodeWriter<'a, W> {
     out: &'a mut W,
+    /// The squares already visited, so that a shared subtree is walked only once.
     by_key: FxHashMap<SquareKey, Number>,
+    /// The nodes already written.
     by_content: FxHashMap<Content, Number>,
 }
 
@@ -48,7 +54,8 @@ impl<'a, W: Write> NodeWriter<'a, W> {
         Self { out, by_key: FxHashMap::default(), by_content: FxHashMap::default() }
     }
 
-    /// `occupied` has its top-left cell at `corner`.
+    /// Writes a multi-state square. `occupied` holds its non-empty cells, with the top-left at
+    /// `corner`.
     fn states_in(
         &mut self,
         occupied: &square::Square,
@@ -68,7 +75,7 @@ impl<'a, W: Write> NodeWriter<'a, W> {
         }
     }
 
-    /// The square that starts `way` from the tile's `corner`.
+    /// Writes the multi-state square that lies at `offset` from the `corner` of its tile.
     fn states_in_tile(
         &mut self,
         occupied: &TileRows,
@@ -104,6 +111,7 @@ impl<'a, W: Write> NodeWriter<'a, W> {
         })
     }
 
+    /// Calls `write`, unless the square with `key` has been written already.
     fn once(
         &mut self,
         key: SquareKey,
@@ -139,7 +147,7 @@ impl<'a, W: Write> NodeWriter<'a, W> {
         self.number(level, Content::Quarters(quarters))
     }
 
-    /// The number of the line with `content`, which is written now if it is new.
+    /// Returns the number of the node with `content`, and writes the node if it is new.
     fn number(&mut self, level: u8, content: Content) -> io::Result<Number> {
         if let Some(&number) = self.by_content.get(&content) {
             return Ok(number);

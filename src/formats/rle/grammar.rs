@@ -1,4 +1,4 @@
-//! The body of an RLE file: what its lines look like.
+//! Recognises the lines of an RLE body.
 
 use super::header::{self, RleHeader};
 use crate::formats::{
@@ -7,17 +7,18 @@ use crate::formats::{
     lines::Line,
 };
 
+/// Returns `text` up to its first `!`.
 fn before_the_end(text: &str) -> &str {
     text.split_once('!').map_or(text, |parts| parts.0)
 }
 
-/// Whether `text`, up to any `!`, has only what a body has.
+/// Returns whether `text`, up to any `!`, has only the characters of a body.
 fn is_runs(text: &str) -> bool {
     let is_symbol = |byte| matches!(byte, b'0'..=b'9' | b'b' | b'o' | b'O' | b'$' | b'.' | b'A'..=b'F' | b' ' | b'\t');
     before_the_end(text).bytes().fold(true, |all, byte| all & is_symbol(byte))
 }
 
-/// Whether `text` is part of a body, though perhaps a damaged one.
+/// Returns whether `text` is part of a body, though perhaps a damaged one.
 pub fn resembles_body(text: &str) -> bool {
     let body = before_the_end(text);
     let symbols = body.bytes().filter(|b| b.is_ascii_digit() || b"boBO$.ABCDEF".contains(b));
@@ -25,7 +26,7 @@ pub fn resembles_body(text: &str) -> bool {
     !text.is_empty() && (is_runs(body) || has_runs && 4 * symbols.count() >= 3 * body.len())
 }
 
-/// Whether `text` can only be a body, even without a header.
+/// Returns whether `text` must be a body, even without a header.
 pub fn is_bare_body(text: &str) -> bool {
     let body = before_the_end(text);
     let has_counts = || body.contains(|c: char| c.is_ascii_digit()) && !body.contains([' ', '.']);
@@ -34,25 +35,25 @@ pub fn is_bare_body(text: &str) -> bool {
         && resembles_body(text)
 }
 
-/// A whole body that is one word of a sentence.
+/// Finds a whole body that is one word of a sentence.
 pub fn find_bare_body(text: &str) -> Option<&str> {
     let mut words = text.split([' ', '\t', '"', '\'', '(', ':']);
     words.find(|word| word.contains('$') && word.contains('!') && is_bare_body(word))
 }
 
-/// Whether `text` is runs in their usual spelling, and nothing like a word or a number.
+/// Returns whether `text` is runs in their usual spelling, and cannot be a word or a number.
 pub fn is_surely_runs(text: &str) -> bool {
     let body = before_the_end(text);
     let is_marked = text.contains(|c: char| c.is_ascii_digit() || matches!(c, '$' | '!' | 'o'));
     is_runs(body) && is_marked && body.contains(['o', 'O', 'A', 'C', 'E', '$'])
 }
 
-/// The lines of a body.
 #[derive(Clone, Copy)]
 pub struct RleGrammar {
-    /// Before that, a line that starts with `!` is a comment, and a header must not be missed.
+    /// Whether the start of the body is known. Until it is, a line that starts with `!` is a
+    /// comment, and a header must not be skipped as prose.
     pub has_begun: bool,
-    /// Whether the rule has more than two states, so that any capital may be meant as one.
+    /// Whether the rule has more than two states, so that any capital letter may be a state.
     pub has_many_states: bool,
 }
 

@@ -1,23 +1,24 @@
-//! The fields before an RLE body: `x = 3, y = 3, rule = B3/S23`, in any order.
+//! Parses the fields of an RLE header, `x = 3, y = 3, rule = B3/S23`, in any order.
 
 use crate::life::{COORDINATE_LIMIT, Size};
 
 const BETWEEN_FIELDS: [char; 4] = [',', ';', ' ', '\t'];
 
 pub struct RleHeader<'a> {
-    /// The words that come first on the line.
+    /// The text before the first known field.
     pub before: &'a str,
-    /// `None` on a line that only gives the rule.
+    /// The declared size, or `None` on a line that only gives the rule.
     pub size: Option<Size>,
     pub rule: Option<&'a str>,
     pub has_unknown_fields: bool,
-    /// Chat programs join lines, so the body may begin on the header's.
+    /// The text after the last field. Chat programs join lines, so the body may begin here.
     pub rest: &'a str,
 }
 
+/// One `key = value` of a header.
 #[derive(Clone, Copy)]
 struct Field<'a> {
-    /// Where the key starts and where the value does.
+    /// The offset of the key.
     start: usize,
     value_start: usize,
     key: &'a str,
@@ -34,7 +35,7 @@ impl Field<'_> {
 }
 
 fn fields(text: &str) -> impl Iterator<Item = Field<'_>> {
-    // A doubled sign is the padding of a MAP rule.
+    // A doubled `=` is the Base64 padding of a MAP rule.
     let is_single =
         |&(at, _): &(usize, &str)| !text[..at].ends_with('=') && !text[at + 1..].starts_with('=');
     text.match_indices('=').filter(is_single).map(|(sign, _)| {
@@ -44,13 +45,13 @@ fn fields(text: &str) -> impl Iterator<Item = Field<'_>> {
     })
 }
 
-/// Whether `text` holds at least a piece of a header.
+/// Returns whether `text` has an `x`, `y` or `rule` field.
 pub fn has_field(text: &str) -> bool {
     fields(text).any(|field| field.is_known())
 }
 
 impl<'a> RleHeader<'a> {
-    /// A header with a size, as opposed to a position that a sentence mentions.
+    /// Parses a header with a size, but not a sentence that mentions a position as `x = 3, y = 4`.
     pub fn detect(text: &'a str) -> Option<Self> {
         Self::with_size(text).filter(|header| {
             let is_alone = header.before.is_empty() || fields(header.before).next().is_some();
@@ -58,12 +59,12 @@ impl<'a> RleHeader<'a> {
         })
     }
 
-    /// A header with a size, wherever it stands in `text`.
+    /// Parses a header with a size, wherever it stands in `text`.
     pub fn with_size(text: &'a str) -> Option<Self> {
         Self::parse(text).filter(|header| header.size.is_some())
     }
 
-    /// A line that starts with the rule and has no size.
+    /// Parses a line that starts with the rule and has no size.
     pub fn with_rule_only(text: &'a str) -> Option<Self> {
         Self::parse(text).filter(|header| header.size.is_none() && header.before.is_empty())
     }
@@ -105,11 +106,12 @@ impl<'a> RleHeader<'a> {
     }
 }
 
-/// A value may have blanks in it, so the last one runs up to the first word of a body.
+/// Returns the length of the last field's value. A value may contain spaces, so it extends to the
+/// first word of the body.
 fn length_before_body(text: &str) -> usize {
     let words = text.split_inclusive(' ').take_while(|word| !word.contains(['$', '!']));
     let end: usize = words.map(str::len).sum();
-    // A wrapped body can have words with neither sign before the first that has one.
+    // A wrapped body may have words of runs before its first word with a `$` or `!`.
     let is_runs = |word: &&str| {
         word.contains(['o', 'O']) && word.bytes().all(|b| b"0123456789boBO ".contains(&b))
     };

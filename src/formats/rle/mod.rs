@@ -1,4 +1,5 @@
-//! Run-length encoding: `x = 3, y = 3, rule = B3/S23`, then `bo$2bo$3o!`.
+//! Reads and writes run-length encoding (RLE): a header such as `x = 3, y = 3, rule = B3/S23`, and
+//! then a body such as `bo$2bo$3o!`. A *bare* body has no header.
 
 mod grammar;
 mod header;
@@ -23,7 +24,7 @@ use crate::{
     text::{excerpt, with_commas},
 };
 
-/// Where the body without a header starts that has the line at `offset`.
+/// Returns the start of the bare body that contains the line at `offset`.
 pub fn start_of_bare_body<'a>(text: &Lines<'a>, offset: usize) -> Result<Lines<'a>, ReadError> {
     let mut body = BodyLines::containing(
         RleGrammar { has_begun: false, has_many_states: false },
@@ -31,7 +32,7 @@ pub fn start_of_bare_body<'a>(text: &Lines<'a>, offset: usize) -> Result<Lines<'
         offset,
     );
     let start = body.span.rest.clone();
-    // Reading that far refuses whatever touches it from above.
+    // Reading up to `offset` fails if the lines above it mix cells with prose.
     body.find(|item| !item.as_ref().is_ok_and(|(line, _)| line.offset < offset)).transpose()?;
     Ok(start)
 }
@@ -56,7 +57,7 @@ pub fn read<'a>(
         if !header.rest.is_empty() {
             break header.rest.to_owned();
         }
-        // The fields may be spread over two lines, and a fence may part them from the body.
+        // The fields may be spread over two lines, and a fence may separate them from the body.
         let mut ahead = lines.clone();
         let next = ahead.find(|line| !line.text.is_empty() && !line.is_fence);
         let goes_on = |line: &Line| {
@@ -131,14 +132,15 @@ fn read_header(
     rule.map_or(Ok(()), |rule| draft.set_rule(rule)).map_err(|error| line.error(error))
 }
 
-/// The offset after the `!` that closes `runs`, which are the end of `line` as it was read.
+/// Returns the offset after the `!` that closes the body. `runs` is the end of `line`, normalised.
 fn end_of_body(line: Line, runs: &str) -> usize {
     let later = runs.matches('!').count() - 1;
     let mark = line.text.rmatch_indices(['!', '！']).nth(later);
     line.offset + mark.map_or(line.text.len(), |(at, mark)| at + mark.len())
 }
 
-/// "Bob", "2019" and "..." are runs too, but hardly in a paragraph of their own.
+/// Fails if the line above or below a blank line looks like a word. "Bob", "2019" and "..." are
+/// valid runs, but are unlikely to be meant as cells in a paragraph of their own.
 fn check_across_blank(lines: [Line; 2]) -> Result<(), ReadError> {
     let is_word = |line: &Line| {
         let text = normalise(line.text);
@@ -153,7 +155,7 @@ fn has_content(lines: &Lines) -> bool {
     lines.clone().any(|line| line.is_content())
 }
 
-/// Runs straight after the `!` show that it came too early.
+/// Fails if runs follow the `!`, and either touch it or seem to be missing from the pattern.
 fn check_what_follows(rest: &Lines, last: Line, lacks_cells: bool) -> Result<(), ReadError> {
     let written = rest.clone().filter(|line| !line.text.is_empty() && !line.text.starts_with('#'));
     let mut runs = written.take_while(|line| resembles_body(&normalise(line.text))).peekable();
@@ -167,6 +169,7 @@ fn check_what_follows(rest: &Lines, last: Line, lacks_cells: bool) -> Result<(),
     }
 }
 
+/// Warns if the cells do not agree with the `size` that the header declares.
 fn compare_with_header(
     draft: &mut DocumentBuilder,
     size: Size,

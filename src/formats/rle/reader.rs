@@ -1,4 +1,4 @@
-//! Turns the runs of a body into cells.
+//! Turns the runs of an RLE or MCell body into cells.
 
 use std::hint::select_unpredictable;
 
@@ -10,29 +10,36 @@ use crate::{
     },
 };
 
-/// States run from `A` to `X`, and then again after each of ten small letters.
+/// States are the letters `A` to `X`. Higher states repeat them after one of ten lower-case
+/// prefixes.
 pub const STATES_PER_PREFIX: u8 = 24;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
-    /// The first prefix is `p`.
+    /// Golly's RLE, whose first prefix is `p`.
     Rle,
-    /// The first prefix is `a`. Under a two-state rule, a state is a live cell's colour.
+    /// MCell, whose first prefix is `a`. Under a two-state rule, a state is only a live cell's
+    /// colour.
     MCell,
 }
 
+/// Reads a body line by line. A run may be split between two lines.
 pub struct RunReader {
     pub cells: BitPlanesBuilder,
-    /// Added as cells are read, so that a pattern may span the whole coordinate range.
+    /// The offset that is added to each cell as it is read, so that a pattern may span the whole
+    /// coordinate range.
     pub offset: Offset,
+    /// The position of the next cell, relative to the start of the body.
     at: Pos,
+    /// The run length whose digits have been read so far.
     count: Option<i64>,
     dialect: Dialect,
-    /// The small letter that the next state follows.
+    /// The prefix letter that has been read for the next state.
     prefix: Option<u8>,
-    /// From the body's start to its furthest cells.
+    /// The size from the start of the body to its furthest cells.
     pub occupied_size: Size,
-    /// Whether `A` and `B` have been seen. `B` alone is a shouted `b`; with `A` it is state 2.
+    /// Whether `A` and `B` have been seen. Without any `A`, `B` is an upper-case `b`, and not state
+    /// 2.
     capitals: [bool; 2],
 }
 
@@ -62,7 +69,7 @@ impl RunReader {
         self.at.y as u64 + 1
     }
 
-    /// Returns whether the closing `!` was reached.
+    /// Reads the runs in `text`. Returns whether the closing `!` was reached.
     pub fn read(&mut self, text: &str, draft: &DocumentBuilder) -> Result<bool, ReadErrorKind> {
         let afterlife = draft.family();
         const WIDEST: i64 = 2 * COORDINATE_LIMIT + 1;
@@ -110,8 +117,8 @@ impl RunReader {
         Ok(false)
     }
 
-    /// Reads runs of `b` and `o` for as long as they are short, and returns their length in bytes.
-    /// A soup's runs cannot be predicted, so this takes each without a branch.
+    /// Reads runs of `b` and `o` for as long as they are short, and returns the number of bytes
+    /// read. This is the fast path. It avoids branches, because a soup's runs cannot be predicted.
     fn read_short_runs(&mut self, text: &[u8]) -> Result<usize, LimitError> {
         const LONGEST: u64 = 31;
         let furthest = self.at + Offset::new(LONGEST as i64 * text.len() as i64 + 64, 0);
@@ -137,7 +144,7 @@ impl RunReader {
         self.lay(bits, filled).map(|()| read)
     }
 
-    /// Moves on by `length` cells, of which those in `bits` are alive.
+    /// Advances by `length` cells, of which those that are set in `bits` are alive.
     fn lay(&mut self, bits: u64, length: u64) -> Result<(), LimitError> {
         if let Some(last) = bits.checked_ilog2() {
             self.cells.live.add_bits(self.at + self.offset, bits)?;
@@ -147,6 +154,7 @@ impl RunReader {
         Ok(())
     }
 
+    /// Grows `occupied_size` to include the next `length` cells.
     fn reach_to(&mut self, length: i64) {
         self.occupied_size =
             Size::new(self.occupied_size.width.max((self.at.x + length) as u64), self.rows());
@@ -161,6 +169,7 @@ impl RunReader {
         has_prefixes && (self.first_prefix()..self.first_prefix() + 10).contains(&byte)
     }
 
+    /// Reads the letter of a state. `found` is the text to quote in an error.
     fn read_state(
         &mut self,
         byte: u8,
@@ -176,7 +185,7 @@ impl RunReader {
             _ if prefix.is_some() || self.dialect == Dialect::MCell => {
                 return Err(ReadErrorKind::unexpected("a state from A to X", found));
             }
-            // Old files mark some live cells with the last three.
+            // Old files write some live cells as `x`, `y` or `z`.
             (b'O' | b'*' | b'x' | b'y' | b'z', _) => b'A',
             (b'A' | b'B', RuleFamily::TwoState) => {
                 self.capitals[usize::from(byte - b'A')] = true;

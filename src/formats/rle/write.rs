@@ -7,7 +7,8 @@ use crate::life::{Area, BitPlanes, CellRun, Edges, Offset, Pos, RuleFamily, Rule
 
 const LONGEST_LINE: usize = 70;
 
-/// The line that must come first for Golly to restore position and generation.
+/// Writes the `#CXRLE` line if one is needed. It must come first in the file for Golly to restore
+/// the position and generation.
 pub fn write_position(
     out: &mut impl Write,
     bounds: Option<Area>,
@@ -22,7 +23,7 @@ pub fn write_position(
     }
 }
 
-/// A state's letter, after its prefix or a zero.
+/// Returns a state's prefix and letter. A prefix of 0 means that there is none.
 fn symbol_of(state: u8, ruleset: Ruleset) -> [u8; 2] {
     match state.checked_sub(1) {
         _ if ruleset.rule.family == RuleFamily::TwoState => {
@@ -34,6 +35,7 @@ fn symbol_of(state: u8, ruleset: Ruleset) -> [u8; 2] {
     }
 }
 
+/// Writes the header and the body.
 pub fn write(out: &mut impl Write, cells: &BitPlanes, ruleset: Ruleset) -> io::Result<()> {
     let bounds = cells.bounds();
     let Size { width, height } = bounds.map(Area::size).unwrap_or_default();
@@ -44,7 +46,8 @@ pub fn write(out: &mut impl Write, cells: &BitPlanes, ruleset: Ruleset) -> io::R
         if count == 0 {
             return Ok(());
         }
-        // Built backwards by hand: formatting machinery would dominate a large soup's save.
+        // The token is built backwards by hand, because `write!` would dominate saving a large
+        // soup.
         let mut token = [symbol; 23];
         token[21] = prefix;
         let mut start = token.len() - 1 - usize::from(prefix != 0);

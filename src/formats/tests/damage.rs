@@ -1,5 +1,6 @@
-//! Damaging or decorating one line of a valid file gives the same cells or an error. It gives
-//! other cells only if the result is itself a clean file, which regular expressions decide here.
+//! Checks that damaging or decorating one line of a valid file gives the same cells or an error.
+//! Other cells are allowed only if the result is itself a valid file, as a regular expression
+//! decides.
 
 use std::cell::Cell;
 
@@ -13,13 +14,14 @@ use regex_lite::Regex;
 use super::*;
 use crate::cancel::Lazy;
 
+/// A board as rows of cells, where `true` is alive.
 type Bits = Vec<Vec<bool>>;
 
 /// A way to write a board.
 #[derive(Clone, Copy, Debug)]
 struct Form {
     write: fn(&Bits) -> String,
-    /// What a clean file of this form looks like, without its comments and indents.
+    /// A regular expression for a valid file of this style, without its comments and indents.
     clean: &'static str,
 }
 
@@ -80,7 +82,7 @@ const FORMS: [Form; 20] = [
     Form { write: |b| in_format(b, Format::Mc), clean: r"\[M2\].*\n([.*$]*\n|\d+(\s+\d+){4}\n)*" },
 ];
 
-/// Each stands around a line, in the place of `@`.
+/// Text to put around a line. The line replaces the `@`.
 const DECORATIONS: [&str; 24] = [
     "Input: @",
     "Input:@",
@@ -113,7 +115,7 @@ const STRAYS: &str = "01259 \t.,;:-_+=*#!$?/\\|()[]{}<>\"'`~@%&aboxyzABOQX，．
 #[derive(Clone, Debug)]
 enum Change {
     Decorate(&'static str),
-    /// Removes so many characters at a place, and puts in others.
+    /// Replaces a number of characters at an index with a string.
     Splice(Index, usize, String),
 }
 
@@ -139,7 +141,7 @@ fn changed(text: &str, line: Index, change: &Change) -> String {
     lines.join("\n")
 }
 
-/// Without comments, indents and quoting, and with ASCII signs.
+/// Returns `text` without comments, indents and quoting, and with ASCII punctuation.
 fn bare(text: &str, form: Form) -> String {
     static REMARKS: Lazy<[Regex; 3]> = Lazy::new(|| {
         [r"(?m)^[ \t>]*(!|# ).*", r"(?m)^[ \t>]*[!#].*", r"(?m)^ *!.*|[#%].*"]
@@ -158,7 +160,7 @@ fn bare(text: &str, form: Form) -> String {
 fn one_changed_line_gives_the_same_cells_or_an_error_unless_the_file_is_still_clean() {
     let clean = FORMS.map(|form| Regex::new(&format!("^(?:{})$", form.clean)).unwrap());
     let bits = (2..7usize).prop_flat_map(|width| vec(vec(any::<bool>(), width), 2..6));
-    // Two rows show both characters, so that one which is left alone does.
+    // Two rows have both a live and a dead cell, so that at least one undamaged row does.
     let bits = (bits, any::<[Index; 2]>()).prop_map(|(mut bits, places): (Bits, _)| {
         let (height, width) = (bits.len(), bits[0].len());
         for (row, place) in (places[0].index(height)..).zip(places) {

@@ -1,4 +1,4 @@
-//! The ways in which people really write a glider, and mistakes that must not pass for one.
+//! Tests of the ways in which people write a glider, and of mistakes that must not be read as one.
 
 use super::*;
 

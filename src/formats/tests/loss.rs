@@ -1,8 +1,9 @@
-//! What a write would lose, held against what really comes back.
+//! Compares the reported loss of a write with what is really read back.
 
 use super::*;
 use crate::life::Area;
 
+/// Returns the loss, unless it is negligible, of saving `text` over its own file.
 fn lost_over_itself(text: &str) -> Option<String> {
     let LoadedDocument { document, original, .. } = load(text).unwrap();
     let loss = original.format.unwrap_or(Format::Rle).loss(&document, Some(&original));

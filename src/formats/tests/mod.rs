@@ -1,3 +1,5 @@
+//! Tests of reading and writing that cover all formats, and the helpers for the other tests.
+
 mod damage;
 mod forms;
 mod loss;
@@ -32,6 +34,7 @@ fn pattern_of(input: impl AsRef<[u8]>) -> Pattern {
         .unwrap()
 }
 
+/// Returns the message of the error that reading `input` gives.
 fn refusal(input: impl AsRef<[u8]>) -> String {
     load(input).err().expect("should be refused").to_string()
 }
@@ -48,6 +51,7 @@ fn gzip(bytes: &[u8]) -> Vec<u8> {
     packer.finish().unwrap()
 }
 
+/// A glider in each format that can be read.
 const GLIDERS: [&str; 14] = [
     "#N Glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!",
     "x = 3, y = 3\nbo$2b\no$3o",

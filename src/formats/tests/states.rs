@@ -1,9 +1,9 @@
-//! Patterns with more than two states, and MCell files.
+//! Tests of patterns with more than two states, and of MCell files.
 
 use super::*;
 use crate::life::{Area, RuleFamily};
 
-/// Each occupied cell as `x,y=state`.
+/// Lists each non-empty cell as `x,y=state`.
 fn states_in(pattern: &Pattern) -> String {
     let states = naive::states_of(&pattern.planes());
     Vec::from_iter(states.iter().map(|(at, state)| format!("{},{}={state}", at.x, at.y))).join(" ")
