@@ -4,11 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Palette, Point, Rgb, Texel, TexelMap, Viewport,
-    sprite::{SIDE_WITH_GLOW, opacity, side_without_glow},
+    sprite::{MIN_SPRITE_ZOOM, SIDE_WITH_GLOW, opacity, side_without_glow},
 };
-
-/// Below this many pixels a cell is a plain square.
-pub(super) const MIN_SPRITE_ZOOM: f64 = 4.0;
 
 /// An image whose pixels are stored row by row.
 #[derive(Serialize, Deserialize)]

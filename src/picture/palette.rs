@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::{Rgb, Texel, Theme, paint::MIN_SPRITE_ZOOM, sprite::TRAIL_SIZE};
+use super::{
+    Rgb, Texel, Theme,
+    sprite::{MIN_SPRITE_ZOOM, TRAIL_SIZE},
+};
 use crate::life::RuleFamily;
 
 /// A theme's colour for every age and state.

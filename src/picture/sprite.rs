@@ -7,6 +7,8 @@ use crate::life::Lattice;
 pub const TRAIL_SIZE: f32 = 0.3;
 /// The side of a cell with its glow, in cells.
 pub const SIDE_WITH_GLOW: f32 = 2.5;
+/// Below this many pixels per cell, a picture shows cells as plain squares, and nothing glows.
+pub const MIN_SPRITE_ZOOM: f64 = 4.0;
 
 const HALF_SIDE: f32 = 0.45;
 const RADIUS: f32 = 0.2;

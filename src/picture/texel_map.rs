@@ -8,18 +8,16 @@ use serde::{Deserialize, Serialize};
 use super::{
     Palette, Rgb, TexelRect,
     raster::{rasterise, rasterise_extra_states},
+    texel::{MAX_AGE, Texel},
 };
 use crate::life::{Area, Cells, Pattern, Pos, Universe, timeline::Snapshot};
-
-/// The age of a texel that has been the same for as long as is known, or never lived.
-const FOREVER: u8 = u8::MAX;
 
 /// When zoomed far out, the occupied texels glow if there are fewer than this many.
 const FEW_TEXELS: f32 = 600.0;
 
 /// Returns the generations from `from` to `until`, capped at the largest age.
 fn years_between(from: u64, until: u64) -> u8 {
-    until.saturating_sub(from).min(FOREVER.into()) as u8
+    until.saturating_sub(from).min(MAX_AGE.into()) as u8
 }
 
 /// Returns the cells of `area` that die or are born in the next generation.
@@ -29,25 +27,6 @@ fn about_to_change(board: &Snapshot, area: Area) -> Cells {
     next.advance(1).map_or(Cells::default(), |()| {
         now.live.symmetric_difference(&next.live_cells()).within(area)
     })
-}
-
-/// A cell, or a square of cells when zoomed far out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Texel {
-    /// 0 if empty; otherwise grows with the density.
-    pub density: u8,
-    /// Generations since it last changed.
-    pub age: u8,
-    /// Its state if that is above 1, or else 0. For a square, that of one of its cells.
-    pub extra_state: u8,
-}
-
-impl Texel {
-    pub const EMPTY: Self = Self { density: 0, age: FOREVER, extra_state: 0 };
-
-    pub fn is_alive(self) -> bool {
-        self.density > 0
-    }
 }
 
 /// The texels in view. Each field of [`Texel`] is stored in a vector of its own, row by row.
@@ -93,7 +72,7 @@ impl TexelMap {
     pub fn equalise_ages(&mut self) {
         let usual = self.usual_age().unwrap_or(0);
         for (age, &level) in self.ages.iter_mut().zip(&self.levels) {
-            *age = if level > 0 { usual } else { FOREVER };
+            *age = if level > 0 { usual } else { MAX_AGE };
         }
     }
 
@@ -121,7 +100,7 @@ impl TexelMap {
         let usual = (has_unseen && window.shift > 0).then(|| self.usual_age()).flatten();
         let unseen = usual.unwrap_or(watched);
         ages.clear();
-        ages.extend(levels.iter().map(|&level| if level > 0 { unseen } else { FOREVER }));
+        ages.extend(levels.iter().map(|&level| if level > 0 { unseen } else { MAX_AGE }));
         if has_unseen && window.shift == 0 {
             let is_unseen = |cell| self.rect.shift > 0 || !self.rect.area().contains(cell);
             let inside = |&cell: &Pos| window.area().contains(cell);
@@ -132,7 +111,7 @@ impl TexelMap {
             {
                 let texel = window.texel_of(cell);
                 let index = texel.dy as usize * window.width + texel.dx as usize;
-                ages[index] = if levels[index] > 0 { 0 } else { FOREVER };
+                ages[index] = if levels[index] > 0 { 0 } else { MAX_AGE };
             }
         }
 
@@ -158,7 +137,7 @@ impl TexelMap {
             start..start + common.size().width as usize
         };
         // A cell that vanished without a generation passing was erased, and leaves no trail.
-        let just_died = if elapsed == 0 { FOREVER } else { elapsed / 2 };
+        let just_died = if elapsed == 0 { MAX_AGE } else { elapsed / 2 };
         for y in common.min.y..=common.max.y {
             let (new, old) = (row(window, y), row(self.rect, y));
             let before = self.levels[old.clone()].iter().zip(&self.ages[old]);
@@ -216,7 +195,7 @@ impl TexelMap {
             0 => palette.colour(texel),
             _ if texel.extra_state > 0 && self.rect.shift == 0 => palette.colour(texel),
             level => palette
-                .colour(Texel { density: 0, age: FOREVER, ..texel })
+                .colour(Texel { density: 0, age: MAX_AGE, ..texel })
                 .blend(living[usize::from(texel.age)], strengths[usize::from(level)]),
         });
         let mut colours: Vec<Rgb> = colours.collect();
