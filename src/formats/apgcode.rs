@@ -21,16 +21,20 @@ pub fn find(text: &str) -> Option<(&str, &str)> {
     let is_part = |c: char| c.is_ascii_alphanumeric() || c == '_';
     let mut end = 0;
     text.split_inclusive(|c| !is_part(c)).find_map(|piece| {
-        let (start, word) = (end, piece.trim_end_matches(|c| !is_part(c)));
+        let start = end;
+        let word = piece.trim_end_matches(|c| !is_part(c));
         end += piece.len();
-        let prefix = word.split_once('_')?.0.to_ascii_lowercase();
-        let is_code = match prefix.split_at_checked(2)? {
-            ("xs" | "xp" | "xq" | "yl", number) => number.parse::<u64>().is_ok(),
-            ("zz" | "ov", rest) => rest.is_empty(),
-            _ => false,
-        };
-        is_code.then(|| (word, &text[start + word.len()..]))
+        is_apgcode(word).then(|| (word, &text[start + word.len()..]))
     })
+}
+
+fn is_apgcode(word: &str) -> bool {
+    let Some((prefix, _)) = word.split_once('_') else { return false };
+    match prefix.to_ascii_lowercase().split_at_checked(2) {
+        Some(("xs" | "xp" | "xq" | "yl", number)) => number.parse::<u64>().is_ok(),
+        Some(("zz" | "ov", rest)) => rest.is_empty(),
+        _ => false,
+    }
 }
 
 pub fn read<'a>(

@@ -118,7 +118,8 @@ impl<'a, G: Grammar> BodyLines<'a, G> {
     /// Returns the body that contains the line at `offset`. It starts at the earliest line that
     /// could be cells and that no fence, caption or wide gap separates from that line.
     pub fn containing(grammar: G, text: &Lines<'a>, offset: usize) -> Self {
-        let (mut start, mut blanks) = (None, 0);
+        let mut start = None;
+        let mut blanks = 0;
         for (place, line, _) in text.with_cursors() {
             let role = grammar.role(line);
             blanks = if role == LineRole::Blank { blanks + 1 } else { 0 };
@@ -140,13 +141,14 @@ impl<'a, G: Grammar> BodyLines<'a, G> {
 
     /// Returns whether the number of blank lines between rows varies.
     pub fn has_uneven_gaps(self) -> bool {
-        let (mut blanks, mut usual) = (None, None);
+        let mut blanks = None;
+        let mut first_gap = None;
         self.map_while(Result::ok).any(|(_, role)| {
             if role == LineRole::Blank {
                 blanks = blanks.map(|count| count + 1);
             }
             let gap = role.is_cell_data().then(|| blanks.replace(0)).flatten();
-            gap.is_some_and(|gap| *usual.get_or_insert(gap) != gap)
+            gap.is_some_and(|gap| *first_gap.get_or_insert(gap) != gap)
         })
     }
 
@@ -156,7 +158,9 @@ impl<'a, G: Grammar> BodyLines<'a, G> {
         // The first line of prose or fence, which would be lost if more cells followed.
         let mut stranger: Option<Line> = None;
         // After a caption the pattern seems over, and only undamaged cells show that it is not.
-        let (mut seems_over, mut is_fenced_off, mut blanks) = (false, false, 0);
+        let mut seems_over = false;
+        let mut is_fenced_off = false;
+        let mut blanks = 0;
         for line in self.span.rest.clone().take_while(|&l| !self.grammar.begins_another(l)) {
             let role = self.grammar.role(line);
             blanks = if role == LineRole::Blank { blanks + 1 } else { 0 };
@@ -173,7 +177,10 @@ impl<'a, G: Grammar> BodyLines<'a, G> {
                 _ if is_fenced_off || blanks > self.grammar.widest_gap() => break,
                 (LineRole::Blank, _) => {}
                 (LineRole::Fence, Some(_)) => break,
-                (LineRole::Fence, None) => (stranger, is_fenced_off) = (Some(line), true),
+                (LineRole::Fence, None) => {
+                    stranger = Some(line);
+                    is_fenced_off = true;
+                }
                 _ if seems_over => {}
                 (LineRole::Cells | LineRole::Damaged, _) => return Ok(Some(line.offset)),
                 (LineRole::CellsInProse, _) => {

@@ -90,7 +90,8 @@ impl DocumentBuilder {
     pub fn note_another_pattern(&mut self, line: usize) {
         self.note_unread(DocumentPart::SecondPattern);
         self.warn(format!(
-            "the text holds more than one pattern; only the first was read, not the one on line {line}"
+            "the text holds more than one pattern; only the first was read, \
+             not the one on line {line}"
         ));
     }
 
@@ -109,9 +110,13 @@ impl DocumentBuilder {
     /// Replaces the file's History rule with its two-state rule, unless the user overrode the rule.
     /// Returns whether the rule was replaced.
     pub fn try_drop_history_family(&mut self) -> bool {
-        let own = self.ruleset.as_mut().filter(|_| self.options.rule.is_none());
-        let history = own.filter(|own| own.rule.family == RuleFamily::History);
-        history.map(|own| own.rule = own.rule.two_state()).is_some()
+        match &mut self.ruleset {
+            Some(own) if self.options.rule.is_none() && own.rule.family == RuleFamily::History => {
+                own.rule = own.rule.two_state();
+                true
+            }
+            _ => false,
+        }
     }
 
     /// Warns that the file has cell states which the effective rule lacks.
@@ -180,8 +185,11 @@ impl DocumentBuilder {
         }
         let mention = text.find_map(|line| Some((rule_mentioned_in(line.text)?, line.number)));
         let rule = self.effective_ruleset().rule;
-        if let Some((other, line)) = mention.filter(|mention| mention.0.rule != rule) {
-            self.warn(format!("line {line} mentions the rule {other}, but not as a header does, so the rule is {rule}"));
+        if let Some((other, line)) = mention.filter(|(other, _)| other.rule != rule) {
+            self.warn(format!(
+                "line {line} mentions the rule {other}, but not as a header does, \
+                 so the rule is {rule}"
+            ));
         }
     }
 
@@ -228,12 +236,13 @@ impl DocumentBuilder {
         let mut cells = cells.into();
         let edges = self.effective_ruleset().edges;
         let board = edges.size();
-        let fits = |length, room| length > 0 && (room == 0 || length <= room);
-        let mut corner = Pos::ORIGIN;
+        // A board's side of 0 is infinite.
+        let fits = |length, side| length > 0 && (side == 0 || length <= side);
+        let mut default_top_left = Pos::ORIGIN;
         if edges != Edges::OPEN {
             let is_centred =
                 fits(declared.width, board.width) && fits(declared.height, board.height);
-            corner = Area::centred(if is_centred { declared } else { board }).min;
+            default_top_left = Area::centred(if is_centred { declared } else { board }).min;
             let room = Area::from_corner(start, edges.area().size());
             if cells.bounds().is_some_and(|bounds| !room.encloses(bounds)) {
                 let kept = cells.within(room);
@@ -244,7 +253,7 @@ impl DocumentBuilder {
                 cells = kept;
             }
         }
-        let by = self.top_left.unwrap_or(corner) - start;
+        let by = self.top_left.unwrap_or(default_top_left) - start;
         if cells.bounds().is_some_and(|bounds| !Area::WORLD.encloses(bounds.moved(by))) {
             return Err(LimitError::Coordinates);
         }

@@ -80,5 +80,5 @@ fn usual_sign(character: char) -> char {
 pub fn strip_keyword<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     text.split_at_checked(prefix.len())
         .filter(|(start, _)| start.eq_ignore_ascii_case(prefix))
-        .map(|parts| parts.1)
+        .map(|(_, rest)| rest)
 }

@@ -50,7 +50,7 @@ impl CommentReader {
         let words = || value.split_whitespace();
         let is_number = |word: &str| word.parse::<i64>().is_ok();
         let is_position = words().count() == 2 && words().all(is_number);
-        let (name, author) = (&mut self.about.name, &mut self.about.author);
+        let Metadata { name, author, .. } = &mut self.about;
         match (key.to_ascii_uppercase().as_str(), value.trim()) {
             ("N" | "O" | "P" | "R", "") => {}
             ("P" | "R", _) if is_position && words().all(|word| word == "0") => {}

@@ -37,7 +37,8 @@ pub fn decode_text(source: impl Read, limit: Bytes) -> Result<String, ReadErrorK
             bytes = unpacked(&bytes, limit)?;
         }
     }
-    if let Some((_, kind)) = OTHER_KINDS.iter().find(|kind| bytes.starts_with(kind.0)) {
+    if let Some((_, kind)) = OTHER_KINDS.iter().find(|(signature, _)| bytes.starts_with(signature))
+    {
         return Err(ReadErrorKind::OtherFileType(kind));
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);

@@ -22,9 +22,9 @@ pub fn start_of_blocks<'a>(
     picture: &BodyLines<'a, PictureGrammar>,
 ) -> Option<Lines<'a>> {
     let is_corner = |line: Line| corner_in(line.text).is_some();
-    let mut above = text.with_cursors().take_while(|place| place.1.offset < picture.span.start);
+    let mut above = text.with_cursors().take_while(|(_, line, _)| line.offset < picture.span.start);
     let mut within = picture.clone().map_while(Result::ok);
-    let corner_above = above.find(|place| is_corner(place.1)).map(|place| place.0);
+    let corner_above = above.find(|&(_, line, _)| is_corner(line)).map(|(cursor, ..)| cursor);
     corner_above
         .or_else(|| within.any(|(line, _)| is_corner(line)).then(|| picture.span.rest.clone()))
 }
@@ -55,7 +55,8 @@ pub fn read<'a>(draft: &mut DocumentBuilder, lines: Lines<'a>) -> Result<TextSpa
         BodyLines::new(Blocks, lines)
     };
     let mut cells = draft.cells_builder();
-    let (mut at, mut pitch) = (Pos::ORIGIN, None);
+    let mut at = Pos::ORIGIN;
+    let mut pitch = None;
     for item in &mut body {
         let (line, role) = item?;
         let text = normalise(line.text);

@@ -148,36 +148,42 @@ impl<'a> Lines<'a> {
 
     /// Returns the range of a line's first markup: a run of backticks or tildes, a known `[tag]` or
     /// `<tag>`, or a row in quotes.
-    fn find_markup(&self, Line { text, offset, .. }: Line) -> Option<Range<usize>> {
-        const LONGEST_TAG: usize = 200;
+    fn find_markup(&self, line: Line) -> Option<Range<usize>> {
+        let text = line.text;
         let opens = |byte: u8| matches!(byte, b'`' | b'~' | b'[' | b'<' | b'"' | b'\'');
         // This fold has no early exit, so it is vectorised. Long lines skip it, because a line that
         // is split at each of its tags would be scanned again for every part.
         if text.len() < 256 && !text.bytes().fold(false, |any, byte| any | opens(byte)) {
             return None;
         }
-        text.bytes().enumerate().filter(|&(_, byte)| opens(byte)).find_map(|(start, byte)| {
-            let rest = &text[start..];
-            if rest.starts_with(QUOTES) {
-                let is_item =
-                    text[..start].trim_end().chars().next_back().is_none_or(|c| "[({,".contains(c));
-                let (_, later) = quoted_row(rest).filter(|_| is_item)?;
-                return Some(start..text.len() - later.len());
-            }
-            if matches!(byte, b'`' | b'~') {
-                let after = rest.trim_start_matches(char::from(byte));
-                let is_fence = rest.len() - after.len() >= 3;
-                let has_partner = self.is_in_backticks || offset + start < self.last_backtick;
-                let names_language = is_fence && after.bytes().all(|b| b.is_ascii_alphabetic());
-                let end = if names_language { text.len() } else { text.len() - after.len() };
-                return (is_fence || byte == b'`' && has_partner).then_some(start..end);
-            }
-            let inner = rest[1..].strip_prefix('/').unwrap_or(&rest[1..]);
-            let name = inner.bytes().take(16).take_while(u8::is_ascii_alphanumeric).count();
-            TAGS.iter().find(|tag| tag.eq_ignore_ascii_case(&inner[..name]))?;
-            let close = if byte == b'[' { b']' } else { b'>' };
-            Some(start..start + rest.bytes().take(LONGEST_TAG).position(|b| b == close)? + 1)
-        })
+        let mut candidates = text.bytes().enumerate().filter(|&(_, byte)| opens(byte));
+        candidates.find_map(|(start, _)| self.markup_at(line, start))
+    }
+
+    /// Returns the range of the markup that starts at the index `start` of a line, if any does.
+    fn markup_at(&self, Line { text, offset, .. }: Line, start: usize) -> Option<Range<usize>> {
+        const MAX_TAG_BYTES: usize = 200;
+        let rest = &text[start..];
+        let byte = rest.as_bytes()[0];
+        if rest.starts_with(QUOTES) {
+            let is_item =
+                text[..start].trim_end().chars().next_back().is_none_or(|c| "[({,".contains(c));
+            let (_, later) = quoted_row(rest).filter(|_| is_item)?;
+            return Some(start..text.len() - later.len());
+        }
+        if matches!(byte, b'`' | b'~') {
+            let after = rest.trim_start_matches(char::from(byte));
+            let is_fence = rest.len() - after.len() >= 3;
+            let has_partner = self.is_in_backticks || offset + start < self.last_backtick;
+            let names_language = is_fence && after.bytes().all(|b| b.is_ascii_alphabetic());
+            let end = if names_language { text.len() } else { text.len() - after.len() };
+            return (is_fence || byte == b'`' && has_partner).then_some(start..end);
+        }
+        let inner = rest[1..].strip_prefix('/').unwrap_or(&rest[1..]);
+        let name = inner.bytes().take(16).take_while(u8::is_ascii_alphanumeric).count();
+        TAGS.iter().find(|tag| tag.eq_ignore_ascii_case(&inner[..name]))?;
+        let close = if byte == b'[' { b']' } else { b'>' };
+        Some(start..start + rest.bytes().take(MAX_TAG_BYTES).position(|b| b == close)? + 1)
     }
 }
 
@@ -186,7 +192,8 @@ impl<'a> Lines<'a> {
 fn quoted_row(text: &str) -> Option<(&str, &str)> {
     let (quote, rest) = text.split_at(1);
     let (row, rest) = rest.split_once(quote)?;
-    let (row, rest) = (row.strip_suffix("\\n").unwrap_or(row), rest.trim_start());
+    let row = row.strip_suffix("\\n").unwrap_or(row);
+    let rest = rest.trim_start();
     let is_mostly = |is_cell: fn(char) -> bool| {
         let cells = row.chars().filter(|&c| is_cell(c)).count();
         cells > 1 && 2 * cells > row.chars().count()

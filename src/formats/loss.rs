@@ -113,12 +113,7 @@ impl Format {
         };
         let is_slight = overwritten.is_empty() && unheld.iter().all(is_slight);
         let is_whole = unheld.is_empty() && overwritten.is_empty();
-        (!is_whole).then_some(WriteLoss {
-            format: self,
-            unsupported: unheld,
-            overwritten,
-            is_negligible: is_slight,
-        })
+        (!is_whole).then_some(WriteLoss { format: self, unsupported, overwritten, is_negligible })
     }
 
     fn parts_left_out_of(self, Document { state, about }: &Document) -> Vec<DocumentPart> {

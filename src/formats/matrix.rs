@@ -104,14 +104,16 @@ impl MatrixGrammar {
     fn longest_stretch(&self, digits: &str) -> usize {
         let is_gap = |c| MARGIN.contains(&c);
         let stretches = digits.split(|c: char| !c.is_ascii_digit() && c != '.' && !is_gap(c));
-        let cells = stretches.map(|stretch| {
-            let numbers = stretch.split(is_gap).map(|number| number.trim_matches('.'));
-            match self.is_compact {
-                true => numbers.filter(|number| is_row(number)).map(str::len).sum(),
-                false => numbers.filter(|number| parse_cell(number).is_some()).count(),
-            }
-        });
-        cells.max().unwrap_or_default()
+        stretches.map(|stretch| self.count_cells(stretch)).max().unwrap_or_default()
+    }
+
+    /// Counts the cells in `text`, which has only numbers and separators.
+    fn count_cells(&self, text: &str) -> usize {
+        let numbers = text.split(MARGIN).map(|number| number.trim_matches('.'));
+        match self.is_compact {
+            true => numbers.filter(|number| is_row(number)).map(str::len).sum(),
+            false => numbers.filter(|number| parse_cell(number).is_some()).count(),
+        }
     }
 }
 
@@ -127,10 +129,9 @@ impl Grammar for MatrixGrammar {
         }
         let digits = text.to_lowercase().replace("true", "1").replace("false", "0");
         let digits = digits.replace("e+", "");
-        let (cells, others) =
-            digits.chars().filter(|c| !MARGIN.contains(c)).fold((0, 0), |n, c| {
-                if matches!(c, '0' | '1' | '.') { (n.0 + 1, n.1) } else { (n.0, n.1 + 1) }
-            });
+        let characters = digits.chars().filter(|c| !MARGIN.contains(c));
+        let cells = characters.clone().filter(|c| matches!(c, '0' | '1' | '.')).count();
+        let others = characters.count() - cells;
         let words = || text.split(MARGIN).filter(|word| !word.is_empty());
         // How many more of the words are numbers than are not.
         let balance: i64 = words().map(|word| if is_number(word) { 1 } else { -1 }).sum();
@@ -189,8 +190,10 @@ pub fn find_body<'a>(text: &Lines<'a>, mut lines: Lines) -> BodyLines<'a, Matrix
 /// because programs omit the blank fields at the end of a row.
 fn sheet_width(body: BodyLines<MatrixGrammar>) -> Option<usize> {
     let separator = body.grammar.sheet_separator.filter(|&separator| separator != '|')?;
-    let (mut width, mut has_blank, mut has_one) = (0, false, false);
-    for (line, _) in body.map_while(Result::ok).filter(|item| item.1.is_cell_data()) {
+    let mut width = 0;
+    let mut has_blank = false;
+    let mut has_one = false;
+    for (line, _) in body.map_while(Result::ok).filter(|(_, role)| role.is_cell_data()) {
         for (column, field) in with_margins(line, separator).split(separator).enumerate() {
             match parse_cell(field) {
                 Some(false) => return None,
@@ -216,7 +219,8 @@ pub fn read<'a>(
     }
 
     let mut board = MatrixBuilder::new(draft.cells_builder());
-    let (mut margin, mut open_brackets) = (None, 0);
+    let mut margin = None;
+    let mut open_brackets = 0;
     for item in &mut body {
         let (line, role) = item?;
         if role == LineRole::Comment {

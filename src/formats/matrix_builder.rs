@@ -68,9 +68,9 @@ impl MatrixBuilder {
         if self.size.height == 1 {
             self.size.width = found;
         } else if found != self.size.width {
-            let (row, found, expected) =
-                (self.size.height as usize, found as usize, self.size.width as usize);
-            return Err(BoardError::Ragged { row, found, expected }.into());
+            let row = self.size.height as usize;
+            let expected = self.size.width as usize;
+            return Err(BoardError::Ragged { row, found: found as usize, expected }.into());
         }
         Ok(())
     }

@@ -1,6 +1,8 @@
 //! Reads the files of MCell (Mirek's Cellebration). They have `#GAME`, `#RULE` and `#BOARD` lines,
 //! and then a run-length encoded body on `#L` lines.
 
+use std::borrow::Cow;
+
 use super::{
     body::{BodyLines, Grammar, LineRole, TextSpan, is_mostly},
     builder::DocumentBuilder,
@@ -76,17 +78,14 @@ impl Grammar for Keys {
 pub fn read<'a>(draft: &mut DocumentBuilder, lines: Lines<'a>) -> Result<TextSpan<'a>, ReadError> {
     let header = lines.clone().next().unwrap_or_default();
     let mut body = BodyLines::after_header(Keys, lines)?;
-    let with_key = |key: &'static str| {
-        let lines = body.clone().map_while(Result::ok).map(|(line, _)| line);
-        lines.filter_map(move |line| Some((line, normalise(value_of(line.text, key)?))))
-    };
+    let with_key = |key| lines_with_key(body.clone(), key);
     if let Some((line, game)) = with_key("#GAME").find(|(_, game)| !is_supported(game)) {
         return Err(line.error(ReadErrorKind::UnsupportedMCellFamily(excerpt(&game))));
     }
     match with_key("#GOLLY").last().or(with_key("#RULE").last()) {
         Some((line, rule)) => draft.set_rule(&rule).map_err(|error| line.error(error))?,
         None if let Some((line, _)) =
-            with_key("#GAME").find(|own| !own.1.eq_ignore_ascii_case("Life")) =>
+            with_key("#GAME").find(|(_, game)| !game.eq_ignore_ascii_case("Life")) =>
         {
             return Err(
                 line.error(ReadErrorKind::CutOff("it is a Generations pattern with no #RULE line"))
@@ -107,7 +106,8 @@ pub fn read<'a>(draft: &mut DocumentBuilder, lines: Lines<'a>) -> Result<TextSpa
     });
     let board = board.transpose()?;
 
-    let (mut runs, mut last) = (RunReader::new(draft, Dialect::MCell), None);
+    let mut runs = RunReader::new(draft, Dialect::MCell);
+    let mut last = None;
     for item in &mut body {
         let (line, role) = item?;
         if let Some(text) = value_of(line.text, "#L") {
@@ -117,7 +117,10 @@ pub fn read<'a>(draft: &mut DocumentBuilder, lines: Lines<'a>) -> Result<TextSpa
             return Err(line.error(ReadErrorKind::unexpected("#L before the cells", line.text)));
         } else if let Some(effect) = value_of(line.text, "#DIV") {
             if effect.starts_with("#SYSTEM,act=1") {
-                draft.warn("MCell adds noise or other effects to this pattern as it runs; they are left out");
+                draft.warn(
+                    "MCell adds noise or other effects to this pattern as it runs; \
+                     they are left out",
+                );
             }
         } else if role == LineRole::Comment
             && SETTINGS.iter().all(|key| value_of(line.text, key).is_none())
@@ -140,6 +143,15 @@ pub fn read<'a>(draft: &mut DocumentBuilder, lines: Lines<'a>) -> Result<TextSpa
     }
     draft.place_absolute(layers.into());
     Ok(body.span)
+}
+
+/// Returns the lines of `body` that start with `key`, each with its value.
+fn lines_with_key<'a>(
+    body: BodyLines<'a, Keys>,
+    key: &'static str,
+) -> impl Iterator<Item = (Line<'a>, Cow<'a, str>)> {
+    body.map_while(Result::ok)
+        .filter_map(move |(line, _)| Some((line, normalise(value_of(line.text, key)?))))
 }
 
 fn is_supported(game: &str) -> bool {

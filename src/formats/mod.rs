@@ -87,8 +87,8 @@ pub struct RuleOverride {
 
 impl RuleOverride {
     /// Returns the ruleset to use for a file that has `file_edges`.
-    pub fn to_ruleset(self, edges: Edges) -> Ruleset {
-        Ruleset { rule: self.rule, edges: self.edges.unwrap_or(edges) }
+    pub fn to_ruleset(self, file_edges: Edges) -> Ruleset {
+        Ruleset { rule: self.rule, edges: self.edges.unwrap_or(file_edges) }
     }
 }
 

@@ -51,18 +51,18 @@ impl PictureGrammar {
         let usual = text.chars().find(|c| !DEAD_CHARACTERS.contains(c) && !BLANKS.contains(c))?;
         let live = LIVE_CHARACTER_SETS.into_iter().find(|set| set.contains(usual))?;
         let dead = text.chars().find(|c| DEAD_CHARACTERS.contains(c)).unwrap_or('.');
-        let rows = Self { live, usual, dead, width: width_of(text), ..Self::STARS };
-        rows.is_row(text).then_some(rows)
+        let grammar = Self { live, usual, dead, width: width_of(text), ..Self::STARS };
+        grammar.is_row(text).then_some(grammar)
     }
 
     /// Finds the dead character in the picture's rows, because the first of `lines` may have only
     /// live cells. `text` is the whole text, which is searched for rows of only dead cells.
     pub fn with_dead_character_from(self, lines: Lines, text: &Lines) -> Self {
-        let rows = lines
+        let drawn_rows = lines
             .filter(|line| !line.is_fence)
             .map(|line| normalise(line.text))
             .take_while(|row| has_only_picture_characters(row));
-        let mixed = rows.filter(|row| row.contains(self.usual));
+        let mixed = drawn_rows.filter(|row| row.contains(self.usual));
         let is_empty_row = |row: &Cow<str>| {
             row.trim_matches(DEAD_CHARACTERS).is_empty() && width_of(row) == self.width
         };
@@ -192,25 +192,33 @@ impl Layout {
     /// Examines every row. Fails if the columns or the live character are ambiguous.
     fn of(body: BodyLines<PictureGrammar>) -> Result<Self, ReadError> {
         let rows = body.grammar;
-        let (mut has_dead, mut pads, mut is_ragged) = (false, false, false);
-        let (mut margin, mut above, mut first) = (usize::MAX, None, None);
+        let mut has_dead = false;
+        let mut has_padding = false;
+        let mut is_ragged = false;
+        let mut margin = usize::MAX;
+        let mut width_above = None;
+        let mut first_row_number = None;
+        let mut spacing = None;
+        let mut indent = None;
         // For each kind of ambiguity, the first row that has it.
-        let (mut spaced_oddly, mut indented_oddly, mut mixed) = (None, None, None);
-        let (mut spacing, mut indent, mut tabbed) = (None, None, None);
+        let mut spaced_oddly = None;
+        let mut indented_oddly = None;
+        let mut with_second_live_character = None;
+        let mut with_tab = None;
         for item in body {
             let (line, role) = item?;
             if role != LineRole::Cells {
-                above = above.filter(|_| role != LineRole::Blank);
+                width_above = width_above.filter(|_| role != LineRole::Blank);
                 continue;
             }
             let text = normalise(line.text);
             has_dead |= text.contains(rows.dead);
             pads |= text.ends_with(rows.dead) && text.contains(|c| rows.live.contains(c));
             let width = width_of(&text);
-            is_ragged |= above.replace(width).is_some_and(|above| above != width);
+            is_ragged |= width_above.replace(width).is_some_and(|above| above != width);
             margin = margin.min(line.indent);
             if text.contains(|c| c != rows.usual && rows.live.contains(c)) {
-                mixed.get_or_insert(line);
+                with_second_live_character.get_or_insert(line);
             }
             if text.contains('\t') {
                 tabbed.get_or_insert(line);
@@ -220,7 +228,7 @@ impl Layout {
             }
             // Copied text often starts within the first row's indent, so that indent may be
             // missing.
-            let is_first = *first.get_or_insert(line.number) == line.number;
+            let is_first = *first_row_number.get_or_insert(line.number) == line.number;
             if (!is_first || line.indent > 0) && *indent.get_or_insert(line.indent) != line.indent {
                 indented_oddly.get_or_insert(line);
             }
@@ -229,7 +237,7 @@ impl Layout {
             true => spaced_oddly
                 .or(indented_oddly.filter(|_| is_ragged))
                 .zip(Some(ReadErrorKind::UnevenSpacing)),
-            false => mixed
+            false => with_second_live_character
                 .zip(Some(ReadErrorKind::TwoLiveCharacters))
                 .or(tabbed.zip(Some(ReadErrorKind::Tabs))),
         };
@@ -246,15 +254,19 @@ impl Layout {
 /// could be either cells or a divider.
 fn check_for_ruling(body: BodyLines<PictureGrammar>) -> Result<(), ReadError> {
     let dead = body.grammar.dead;
-    let lines =
-        body.map_while(Result::ok).filter(|item| item.1 == LineRole::Cells).map(|item| item.0);
+    let lines = body
+        .map_while(Result::ok)
+        .filter(|&(_, role)| role == LineRole::Cells)
+        .map(|(line, _)| line);
     let is_solid = |line: &Line| line.text.trim_matches(['*', '#']).is_empty();
-    let mut rows = lines.clone().filter(|line| !is_solid(line));
-    let Some(padded) = rows.clone().find(|row| row.text.ends_with(dead)) else { return Ok(()) };
+    let mut other_rows = lines.clone().filter(|line| !is_solid(line));
+    let Some(padded) = other_rows.clone().find(|row| row.text.ends_with(dead)) else {
+        return Ok(());
+    };
     let width = width_of(&normalise(padded.text));
     let is_odd = |line: &Line| width_of(&normalise(line.text)) != width;
     match lines.filter(is_solid).find(is_odd) {
-        Some(line) if !rows.any(|row| is_odd(&row)) => {
+        Some(line) if !other_rows.any(|row| is_odd(&row)) => {
             Err(line.error(ReadErrorKind::AmbiguousDivider(excerpt(line.text))))
         }
         _ => Ok(()),
@@ -283,7 +295,8 @@ pub fn read<'a>(
     }
 
     let mut cells = draft.cells_builder();
-    let (mut at, mut size) = (Pos::ORIGIN, Size::default());
+    let mut at = Pos::ORIGIN;
+    let mut size = Size::default();
     let mut is_double_spaced = false;
     for item in &mut body {
         match item? {

@@ -22,9 +22,8 @@ pub fn read_into(draft: &mut DocumentBuilder, text: &Lines) -> Result<Option<For
     unsupported::reject_by_header(head)?;
     let Some(found) = found else { return read_empty_board(draft, text) };
     let kind = found.format.clone();
-    let (extent, format) = read_pattern(draft, text, found).map_err(|error| match kind {
-        _ if kind.has_header() => error,
-        _ => unsupported::diagnose(text).unwrap_or(error),
+    let (extent, format) = read_pattern(draft, text, found).map_err(|error| {
+        if kind.has_header() { error } else { unsupported::diagnose(text).unwrap_or(error) }
     })?;
 
     let before = text.until(extent.start);
@@ -50,14 +49,14 @@ pub fn read_into(draft: &mut DocumentBuilder, text: &Lines) -> Result<Option<For
 fn read_pattern<'a>(
     draft: &mut DocumentBuilder,
     text: &Lines<'a>,
-    Detection { format: kind, line, lines }: Detection<'a>,
+    Detection { format, line, lines }: Detection<'a>,
 ) -> Result<(TextSpan<'a>, Option<Format>), ReadError> {
     // The lines above a pattern may give its rule and position, so they are read first.
     let mut read_up_to = |start: &Lines| read_surroundings(draft, text.until(start.offset()));
-    Ok(match kind {
+    Ok(match format {
         DetectedFormat::Rle | DetectedFormat::BareRle => {
             let is_whole =
-                matches!(kind, DetectedFormat::Rle) || !rle::is_bare_body(&normalise(line.text));
+                matches!(format, DetectedFormat::Rle) || !rle::is_bare_body(&normalise(line.text));
             let start = if is_whole { lines } else { rle::start_of_bare_body(text, line.offset)? };
             read_up_to(&start)?;
             (rle::read(draft, start)?, Some(Format::Rle))
@@ -86,11 +85,8 @@ fn read_pattern<'a>(
             (brackets::read(draft, opening)?, Some(Format::Json))
         }
         DetectedFormat::Picture(rows) => {
-            let body = BodyLines::containing(
-                rows.with_dead_character_from(lines, text),
-                text,
-                line.offset,
-            );
+            let rows = rows.with_dead_character_from(lines, text);
+            let body = BodyLines::containing(rows, text, line.offset);
             match life105::start_of_blocks(text, &body) {
                 Some(start) => {
                     read_up_to(&start)?;
@@ -140,7 +136,9 @@ fn read_epilogue(draft: &mut DocumentBuilder, before: &Lines, rest: &Lines, next
             continue;
         }
         let is_first = blanks.is_none();
-        (0..blanks.replace(0).unwrap_or(0)).for_each(|_: usize| draft.add_comment(""));
+        for _ in 0..blanks.replace(0_usize).unwrap_or(0) {
+            draft.add_comment("");
+        }
         match strip_keyword(line.text, "#C").filter(|text| !text.starts_with(char::is_alphabetic)) {
             Some(text) => draft.add_comment(text.strip_prefix(' ').unwrap_or(text)),
             None if is_first => draft.add_comment(line.text),

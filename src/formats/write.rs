@@ -194,11 +194,10 @@ fn matrix_area(state: &State) -> Option<Area> {
 
 /// Writes the `#N`, `#O` and `#C` lines, splitting any that are too long.
 fn write_comments(out: &mut impl Write, about: &Metadata) -> io::Result<()> {
-    let fields =
-        [('N', about.name.as_slice()), ('O', about.author.as_slice()), ('C', &about.comments)];
-    for (key, text) in
-        fields.into_iter().flat_map(|(key, lines)| lines.iter().map(move |line| (key, line)))
-    {
+    let name = about.name.iter().map(|text| ('N', text));
+    let author = about.author.iter().map(|text| ('O', text));
+    let comments = about.comments.iter().map(|text| ('C', text));
+    for (key, text) in name.chain(author).chain(comments) {
         let text = one_line(text);
         let mut rest = text.as_str();
         loop {
@@ -225,7 +224,7 @@ pub fn write_cells(out: &mut impl Write, cells: &BitPlanes) -> io::Result<()> {
 /// Writes bit planes as [`write_cells`] does, and a tree as macrocell followed by a line with `!`.
 pub fn write_cell_store(out: &mut impl Write, body: &CellStore) -> io::Result<()> {
     match body {
-        CellStore::Planes(cells) => write_cells(out, cells),
+        CellStore::Planes(planes) => write_cells(out, planes),
         CellStore::Tree(tree) => {
             writeln!(out, "[M2]")?;
             macrocell::write_nodes(out, tree)?;

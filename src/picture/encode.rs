@@ -7,7 +7,7 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-use super::{Palette, Rgb, RgbImage};
+use super::{Palette, Rgb, RgbImage, Theme};
 
 /// Returns whether `path` has the extension of a picture format.
 pub fn is_picture_name(path: &Path) -> bool {
@@ -57,23 +57,7 @@ impl<W: Write> GifWriter<W> {
         palette: &Palette,
         frames_per_second: f64,
     ) -> io::Result<Self> {
-        let theme = palette.theme;
-        let fades = |colour: Rgb, steps: u8| {
-            (1..=steps)
-                .map(move |step| theme.background.mix(colour, f32::from(step) / f32::from(steps)))
-        };
-        let mut colours = vec![theme.background];
-        let of_the_dead = palette.extra_state_colours(15).chain(fades(theme.trail, 15)).take(15);
-        colours.extend(of_the_dead.chain(fades(theme.text, 6)));
-        // A glow needs many faint shades, so every second age gets them. A cell needs only one.
-        let shades = |age: u8| {
-            let colour = theme.alive_at(f32::from(age) / 25.0);
-            let faint = (1..=16u8).filter(move |_| age.is_multiple_of(2));
-            let faint = faint.map(|step| (f32::from(step) / 17.0).powf(1.5));
-            faint.chain([1.0]).map(move |share| theme.background.mix(colour, share))
-        };
-        colours.extend((0..26).flat_map(shades));
-
+        let colours = colour_table(palette);
         let table: Vec<u8> = colours.iter().flat_map(|colour| colour.0).collect();
         let mut encoder = gif::Encoder::new(out, first.width as u16, first.height as u16, &table)
             .map_err(as_io)?;
@@ -92,26 +76,52 @@ impl<W: Write> GifWriter<W> {
     }
 
     fn write(&mut self, image: &RgbImage, delay: u16) -> io::Result<()> {
-        let mut index_of = |pixel: Rgb| {
-            *self.nearest.entry(pixel).or_insert_with(|| {
-                let distance = |colour: Rgb| {
-                    (0..3).map(|i| u32::from(colour.0[i].abs_diff(pixel.0[i])).pow(2)).sum::<u32>()
-                };
-                (0..=u8::MAX)
-                    .min_by_key(|&index| distance(self.colours[usize::from(index)]))
-                    .unwrap_or_default()
-            })
-        };
-        let indices: Vec<u8> = image.pixels.iter().map(|&pixel| index_of(pixel)).collect();
+        let indices: Vec<u8> = image.pixels.iter().map(|&pixel| self.index_of(pixel)).collect();
         let mut frame =
             gif::Frame::from_indexed_pixels(image.width as u16, image.height as u16, indices, None);
         frame.delay = delay;
         self.encoder.write_frame(&frame).map_err(as_io)
     }
 
+    /// Returns the index of the entry in the colour table that is nearest to `pixel`.
+    #[inline]
+    fn index_of(&mut self, pixel: Rgb) -> u8 {
+        let distance = |&index: &u8| squared_distance(self.colours[usize::from(index)], pixel);
+        let search = || (0..=u8::MAX).min_by_key(distance).unwrap_or_default();
+        *self.nearest.entry(pixel).or_insert_with(search)
+    }
+
     pub fn finish(self) -> io::Result<()> {
         self.encoder.into_inner().map(drop).map_err(as_io)
     }
+}
+
+/// Returns a GIF's 256 colours: the background, 15 for dead cells, 6 for text, and the rest for
+/// live cells and their glow.
+fn colour_table(palette: &Palette) -> Vec<Rgb> {
+    let theme = palette.theme;
+    let mut colours = vec![theme.background];
+    colours.extend(palette.extra_state_colours(15).chain(fade_in(theme, theme.trail, 15)).take(15));
+    colours.extend(fade_in(theme, theme.text, 6));
+    for age in 0..26u8 {
+        let colour = theme.alive_at(f32::from(age) / 25.0);
+        // A glow needs many faint shades, and there is room for those of every second age.
+        if age.is_multiple_of(2) {
+            let shares = (1..=16u8).map(|step| (f32::from(step) / 17.0).powf(1.5));
+            colours.extend(shares.map(|share| theme.background.mix(colour, share)));
+        }
+        colours.push(colour);
+    }
+    colours
+}
+
+/// Returns `steps` shades that lead from the theme's background to `colour`.
+fn fade_in(theme: &Theme, colour: Rgb, steps: u8) -> impl Iterator<Item = Rgb> {
+    (1..=steps).map(move |step| theme.background.mix(colour, f32::from(step) / f32::from(steps)))
+}
+
+fn squared_distance(a: Rgb, b: Rgb) -> u32 {
+    (0..3).map(|channel| u32::from(a.0[channel].abs_diff(b.0[channel])).pow(2)).sum()
 }
 
 fn as_io(error: gif::EncodingError) -> io::Error {

@@ -74,7 +74,7 @@ fn paint_texels(image: &mut RgbImage, field: &TexelMap, view: Viewport, colours:
     let window = field.rect();
     let corner = view.corner_of(window.area().min);
     let texel_size = view.zoom() * 2f64.powi(window.shift as i32);
-    let index = |at: f64, texels: usize| (0.0..texels as f64).contains(&at).then_some(at as usize);
+    let index = |at: f64, length: usize| (0.0..length as f64).contains(&at).then_some(at as usize);
     for (y, row) in image.pixels.chunks_mut(image.width).enumerate() {
         let [left, y] = view.lattice.display_to_cells([0.5 - corner.x, y as f64 + 0.5 - corner.y]);
         let Some(y) = index(y / texel_size, window.height) else { continue };
@@ -87,17 +87,18 @@ fn paint_texels(image: &mut RgbImage, field: &TexelMap, view: Viewport, colours:
 
 /// Draws the trails, and then the live cells over them, as the window does.
 fn paint_sprites(image: &mut RgbImage, field: &TexelMap, view: Viewport, palette: &Palette) {
-    let (zoom, glow) = (view.zoom() as f32, palette.glow_at(view.zoom()));
+    let zoom = view.zoom() as f32;
+    let glow = palette.glow_at(view.zoom());
     let cells = || field.rect().area().positions().zip(field.texels());
     let is_trail = |texel: Texel| !texel.is_alive() && palette.has_sprite(texel);
-    let trails = cells().filter(|cell| is_trail(cell.1)).map(|cell| (cell, 0.0));
-    let living = cells().filter(|cell| cell.1.is_alive()).map(|cell| (cell, glow));
+    let trails = cells().filter(|&(_, texel)| is_trail(texel)).map(|cell| (cell, 0.0));
+    let living = cells().filter(|(_, texel)| texel.is_alive()).map(|cell| (cell, glow));
     for ((cell, texel), glow) in trails.chain(living) {
-        let (Point { x, y }, side) = (view.middle_of(cell), palette.sprite_size(texel) * zoom);
+        let Point { x, y } = view.middle_of(cell);
+        let side = palette.sprite_size(texel) * zoom;
         let colour = palette.colour(texel);
-        let reach =
-            side * if glow > 0.0 { SIDE_WITH_GLOW } else { side_without_glow(view.lattice) } / 2.0
-                + 1.0;
+        let outer_side = if glow > 0.0 { SIDE_WITH_GLOW } else { side_without_glow(view.lattice) };
+        let reach = side * outer_side / 2.0 + 1.0;
         // Lists the pixels that the sprite touches along one axis, with their offsets from its
         // middle.
         let axis = |middle: f32, pixels: usize| {
@@ -142,7 +143,8 @@ mod tests {
                 let square = (0..400).map(|index| (top + index / 20) * 100 + left + index % 20);
                 square.filter(|&index| image.pixels[index] != theme.background).count()
             };
-            let (alive, trail) = (inked(40, 20), inked(20, 40));
+            let alive = inked(40, 20);
+            let trail = inked(20, 40);
             assert!(trail > 0 && trail * 8 < alive, "{}", theme.name);
         }
     }
@@ -153,7 +155,8 @@ mod tests {
             let Rgb(channels) = blinker(theme, glow).pixels[30 * 100 + x];
             channels.map(u32::from).iter().sum::<u32>()
         };
-        let (dark, paper) = (&Theme::all()[0], Theme::named("paper").unwrap());
+        let dark = &Theme::all()[0];
+        let paper = Theme::named("paper").unwrap();
         assert!([0, 50, 100].map(|glow| light(dark, glow, 62)).is_sorted_by(|a, b| a < b));
         assert!([90, 67, 62].map(|x| light(dark, 100, x)).is_sorted_by(|a, b| a < b));
         assert_eq!(light(paper, 100, 62), light(paper, 0, 62));

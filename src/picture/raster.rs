@@ -41,11 +41,11 @@ pub fn rasterise_extra_states(board: &Snapshot, window: TexelRect, marks: &mut V
         return;
     };
     marks.resize(window.width * window.height, 0);
-    let (target, side) = (Target { window, levels: marks }, 1 << window.shift.min(6));
+    let side = 1 << window.shift.min(6);
     let mut planes = Vec::new();
-    for (at, live, own) in universe.planes_in(window.area()) {
+    for (at, live, extra) in universe.planes_in(window.area()) {
         planes.clear();
-        planes.extend([(0, live)].into_iter().chain(afterlife.extra_planes().zip(own)));
+        planes.extend([(0, live)].into_iter().chain(afterlife.extra_planes().zip(extra)));
         for y in 0..64 {
             let mut marked = planes[1..].iter().fold(0, |any, (_, rows)| any | rows[y]);
             while marked != 0 {
@@ -53,11 +53,9 @@ pub fn rasterise_extra_states(board: &Snapshot, window: TexelRect, marks: &mut V
                 // Skip the rest of this texel's cells in the row.
                 marked &= (u64::MAX << (x | (side - 1))) << 1;
                 let texel = window.texel_of(at.origin() + Offset::new(x.into(), y as i64));
-                if let Some(index) =
-                    target.window.index_of(texel).filter(|&index| target.levels[index] == 0)
-                {
+                if let Some(index) = window.index_of(texel).filter(|&index| marks[index] == 0) {
                     let bits = planes.iter().map(|(bit, rows)| ((rows[y] >> x & 1) as u16) << bit);
-                    target.levels[index] = CellState(bits.sum()).number();
+                    marks[index] = CellState(bits.sum()).number();
                 }
             }
         }
@@ -69,7 +67,8 @@ pub fn rasterise_extra_states(board: &Snapshot, window: TexelRect, marks: &mut V
 fn draw_tree(tree: &Tree, window: TexelRect, levels: &mut [u8]) {
     let level = (window.shift as u8 + PATCH).max(TILE_LEVEL);
     let side = 1 << (u32::from(level) - window.shift);
-    let (area, mut patches) = (window.area(), FxHashMap::default());
+    let mut patches = FxHashMap::default();
+    let area = window.area();
     let area = Area { max: area.max + Offset::new(0, 1), ..area };
     for (corner, square) in tree.squares_in(area, level) {
         let draw = || draw_patch(square, level, window.shift);
@@ -77,9 +76,10 @@ fn draw_tree(tree: &Tree, window: TexelRect, levels: &mut [u8]) {
         let Offset { dx, dy } = window.texel_of(corner);
         let (left, right) = (dx.max(0), (dx + side).min(window.width as i64));
         for y in dy.max(0)..(dy + side).min(window.height as i64) {
-            let (own, width) = (((y - dy) * side + left - dx) as usize, (right - left) as usize);
+            let start = ((y - dy) * side + left - dx) as usize;
+            let width = (right - left) as usize;
             let row = &mut levels[y as usize * window.width + left as usize..];
-            row[..width].copy_from_slice(&patch[own..own + width]);
+            row[..width].copy_from_slice(&patch[start..start + width]);
         }
     }
 }
@@ -99,7 +99,8 @@ fn draw_patch(square: &Square, own_level: u8, shift: u32) -> Vec<u8> {
     let cells = 4f32.powi(shift as i32);
     for (corner, part) in parts {
         let Offset { dx, dy } = window.texel_of(corner);
-        levels[dy as usize * side + dx as usize] = level(part.population() as f32 / cells).max(1);
+        levels[dy as usize * side + dx as usize] =
+            encode_density(part.population() as f32 / cells).max(1);
     }
     levels
 }
@@ -124,7 +125,7 @@ fn draw_tiles<'t>(
 }
 
 /// Encodes a density from 0 to 1 as a byte. The square root keeps low densities apart.
-fn level(density: f32) -> u8 {
+fn encode_density(density: f32) -> u8 {
     (density.sqrt() * 255.0).ceil() as u8
 }
 
@@ -158,8 +159,9 @@ impl Target<'_> {
         let side = 1 << SHIFT;
         let stride = (side / SAMPLED_ROWS).max(1);
         let counted = side * side / stride;
-        let levels: Vec<u8> =
-            (0..=counted).map(|count| level(count.max(1) as f32 / counted as f32)).collect();
+        let density_by_count: Vec<u8> = (0..=counted)
+            .map(|count| encode_density(count.max(1) as f32 / counted as f32))
+            .collect();
         let field = u64::MAX >> (64 - side);
         for (corner, rows) in tiles {
             for (y, rows) in rows.chunks_exact(side).enumerate() {
@@ -181,7 +183,7 @@ impl Target<'_> {
                         .window
                         .index_of(Offset::new(corner.dx + x as i64, corner.dy + y as i64))
                     {
-                        self.levels[index] = levels[count as usize];
+                        self.levels[index] = density_by_count[count as usize];
                     }
                 }
             }
@@ -201,8 +203,8 @@ impl Target<'_> {
             }
         }
         let counted = 4f32.powi(self.window.shift as i32) * SAMPLED_ROWS as f32 / 64.0;
-        for (texel, count) in self.levels.iter_mut().zip(counts).filter(|texel| texel.1 > 0) {
-            *texel = level(count as f32 / counted).max(1);
+        for (texel, count) in self.levels.iter_mut().zip(counts).filter(|&(_, count)| count > 0) {
+            *texel = encode_density(count as f32 / counted).max(1);
         }
     }
 }
@@ -236,7 +238,7 @@ mod tests {
                 for (&found, count) in levels.iter().zip(counts) {
                     prop_assert_eq!(found > 0, count > 0);
                     let density = count as f32 / 4f32.powi(shift as i32);
-                    prop_assert!(shift > 3 || found == level(density));
+                    prop_assert!(shift > 3 || found == encode_density(density));
                 }
             }
         }

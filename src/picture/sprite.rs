@@ -48,7 +48,8 @@ fn outside_square(x: f32, y: f32) -> f32 {
 /// distance is negative inside it.
 fn outside_hexagon(x: f32, y: f32) -> f32 {
     const CORNER: f32 = RADIUS / 2.0;
-    let (sin, inner) = (0.75f32.sqrt(), HALF_SIDE - CORNER);
+    let sin = 0.75f32.sqrt();
+    let inner = HALF_SIDE - CORNER;
     // Measure from whichever side is nearer: the upright one, or the slanted one.
     let (out, along) =
         if x > 0.5 * x + sin * y { (x, y) } else { (0.5 * x + sin * y, sin * x - 0.5 * y) };

@@ -70,9 +70,9 @@ impl TexelMap {
     /// Gives every occupied texel the median age. Texels that come into view get that age too, so
     /// no seam shows between the two.
     pub fn equalise_ages(&mut self) {
-        let usual = self.usual_age().unwrap_or(0);
+        let median = self.usual_age().unwrap_or(0);
         for (age, &level) in self.ages.iter_mut().zip(&self.levels) {
-            *age = if level > 0 { usual } else { MAX_AGE };
+            *age = if level > 0 { median } else { MAX_AGE };
         }
     }
 
@@ -94,25 +94,15 @@ impl TexelMap {
         rasterise_extra_states(board, window, &mut self.marks);
         // A cell that comes into view is assumed to have been there all along, unless it is next to
         // a change. A texel of several cells is assumed to have the median age.
-        let watched = self.since.map_or(0, years);
-        let has_unseen =
-            watched > 0 && (window.shift != self.rect.shift || self.would_reveal_cells(window));
-        let usual = (has_unseen && window.shift > 0).then(|| self.usual_age()).flatten();
-        let unseen = usual.unwrap_or(watched);
+        let generations_watched = self.since.map_or(0, years);
+        let has_unseen = generations_watched > 0
+            && (window.shift != self.rect.shift || self.would_reveal_cells(window));
+        let median = (has_unseen && window.shift > 0).then(|| self.usual_age()).flatten();
+        let unseen_age = median.unwrap_or(generations_watched);
         ages.clear();
-        ages.extend(levels.iter().map(|&level| if level > 0 { unseen } else { MAX_AGE }));
+        ages.extend(levels.iter().map(|&level| if level > 0 { unseen_age } else { MAX_AGE }));
         if has_unseen && window.shift == 0 {
-            let is_unseen = |cell| self.rect.shift > 0 || !self.rect.area().contains(cell);
-            let inside = |&cell: &Pos| window.area().contains(cell);
-            let changing = about_to_change(board, window.area());
-            let near = changing.iter().filter(|&cell| is_unseen(cell));
-            for cell in
-                near.flat_map(|cell| Area::of_cell(cell).grown(1).positions()).filter(inside)
-            {
-                let texel = window.texel_of(cell);
-                let index = texel.dy as usize * window.width + texel.dx as usize;
-                ages[index] = if levels[index] > 0 { 0 } else { MAX_AGE };
-            }
+            self.reset_ages_near_changes(board, window, &levels, &mut ages);
         }
 
         match self.since {
@@ -125,7 +115,26 @@ impl TexelMap {
         }
         self.spare =
             [std::mem::replace(&mut self.levels, levels), std::mem::replace(&mut self.ages, ages)];
-        (self.rect, self.generation) = (window, generation);
+        self.rect = window;
+        self.generation = generation;
+    }
+
+    /// Makes cells newborn if they are next to a cell that has just come into view and is about to
+    /// change. Each texel of `rect` must be one cell.
+    fn reset_ages_near_changes(
+        &self,
+        board: &Snapshot,
+        window: TexelRect,
+        levels: &[u8],
+        ages: &mut [u8],
+    ) {
+        let is_unseen = |cell| self.rect.shift > 0 || !self.rect.area().contains(cell);
+        let changing = about_to_change(board, window.area());
+        let unseen = changing.iter().filter(|&cell| is_unseen(cell));
+        let nearby = unseen.flat_map(|cell| Area::of_cell(cell).grown(1).positions());
+        for index in nearby.filter_map(|cell| window.index_of(window.texel_of(cell))) {
+            ages[index] = if levels[index] > 0 { 0 } else { MAX_AGE };
+        }
     }
 
     /// Updates `ages` where `rect` overlaps the last observation, `elapsed` generations ago.
@@ -239,7 +248,8 @@ mod tests {
 
     /// Runs `cells` for `generations`, and observes each generation through `rect`.
     fn watched(cells: Cells, window: TexelRect, generations: u64) -> (TexelMap, Snapshot) {
-        let (mut universe, mut field) = (Universe::new(&cells.into()), TexelMap::default());
+        let mut universe = Universe::new(&cells.into());
+        let mut field = TexelMap::default();
         for _ in 0..generations {
             field.observe(&universe.clone().into(), window);
             universe.advance(1).unwrap();
@@ -262,8 +272,9 @@ mod tests {
         for theme in Theme::all() {
             let palette = Palette::new(theme, 0, 0);
             let shown =
-                field.texels().zip(field.colours(&palette)).filter(|pair| pair.0.is_alive());
-            let contrasts: Vec<_> = shown.map(|pair| contrast(pair.1, theme.background)).collect();
+                field.texels().zip(field.colours(&palette)).filter(|(texel, _)| texel.is_alive());
+            let contrasts: Vec<_> =
+                shown.map(|(_, colour)| contrast(colour, theme.background)).collect();
             assert!(
                 contrasts.len() == 270 && contrasts.iter().all(|&ratio| ratio >= 7.0),
                 "{}",

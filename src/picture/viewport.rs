@@ -125,18 +125,14 @@ impl Viewport {
     /// Moves the view by an offset in pixels.
     pub fn panned(self, by: Point) -> Self {
         let [dx, dy] = self.lattice.display_to_cells([by.x / self.zoom, by.y / self.zoom]);
-        let axis = |whole: i64, fraction: f64, cells: f64| {
+        let pan_axis = |whole: i64, fraction: f64, cells: f64| {
             let moved = fraction + cells;
-            (
-                whole
-                    .saturating_add(moved.floor() as i64)
-                    .clamp(-COORDINATE_LIMIT, COORDINATE_LIMIT),
-                moved - moved.floor(),
-            )
+            let whole = whole.saturating_add(moved.floor() as i64);
+            (whole.clamp(-COORDINATE_LIMIT, COORDINATE_LIMIT), moved - moved.floor())
         };
-        let (x, y) =
-            (axis(self.centre.x, self.fraction.x, dx), axis(self.centre.y, self.fraction.y, dy));
-        Self { centre: Pos::new(x.0, y.0), fraction: Point::new(x.1, y.1), ..self }
+        let (x, fraction_x) = pan_axis(self.centre.x, self.fraction.x, dx);
+        let (y, fraction_y) = pan_axis(self.centre.y, self.fraction.y, dy);
+        Self { centre: Pos::new(x, y), fraction: Point::new(fraction_x, fraction_y), ..self }
     }
 
     pub fn centred_on(self, area: Area) -> Self {
@@ -226,10 +222,8 @@ impl Viewport {
         let shift = (texel / self.zoom).log2().ceil().max(0.0) as u32;
         let Area { min, max } = self.visible_area();
         let origin = Pos::new(min.x >> shift, min.y >> shift);
-        let (width, height) = (
-            ((max.x >> shift) - origin.x + 1) as usize,
-            ((max.y >> shift) - origin.y + 1) as usize,
-        );
+        let width = ((max.x >> shift) - origin.x + 1) as usize;
+        let height = ((max.y >> shift) - origin.y + 1) as usize;
         TexelRect { origin, width, height, shift }
     }
 }

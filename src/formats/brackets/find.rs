@@ -106,12 +106,17 @@ impl<'a> Group<'a> {
             let is_plain = row.is_doubled && (self.bracket != '(' || row.cells > 1);
             let bonus = if is_plain && row.cells >= least { CONVINCING } else { 0 };
             self.evidence += row.cells + bonus;
-            (self.rows, self.width) = (self.rows + 1, row.numbers + row.words);
+            self.rows += 1;
+            self.width = row.numbers + row.words;
         }
     }
 
-    fn opening(self, is_flat: bool) -> MatrixStart<'a> {
-        MatrixStart { tokens: self.tokens, is_flat }
+    fn into_nested_matrix(self) -> MatrixStart<'a> {
+        MatrixStart { tokens: self.tokens, is_flat: false }
+    }
+
+    fn into_flat_matrix(self) -> MatrixStart<'a> {
+        MatrixStart { tokens: self.tokens, is_flat: true }
     }
 }
 
@@ -129,23 +134,26 @@ pub fn find<'a>(text: &Lines<'a>, limit: usize, least: usize) -> Option<MatrixSt
         }
         match token {
             Token::Open(bracket) => {
-                open.back_mut().into_iter().for_each(|parent| parent.is_innermost = false);
+                if let Some(parent) = open.back_mut() {
+                    parent.is_innermost = false;
+                }
                 open.push_back(Group::new(tokens.clone(), bracket, has_just_opened));
                 open.drain(..open.len().saturating_sub(DEEPEST));
             }
             Token::Close => {
                 let Some(group) = open.pop_back() else { continue };
                 if group.is_flat_board(open.back()) {
-                    return Some(group.opening(true));
+                    return Some(group.into_flat_matrix());
                 }
                 match open.back_mut() {
                     Some(parent) if group.is_row() => parent.add_row(&group, least),
                     Some(parent)
                         if group.rows == 1 && group.bracket == '(' && parent.cells == 0 =>
                     {
-                        (parent.rows, parent.width) = (parent.rows + 1, group.width);
+                        parent.rows += 1;
+                        parent.width = group.width;
                         parent.evidence += group.evidence;
-                        lone = (group.evidence >= CONVINCING).then(|| group.opening(false));
+                        lone = (group.evidence >= CONVINCING).then(|| group.into_nested_matrix());
                     }
                     _ if group.evidence >= CONVINCING => return Some(outermost(group, open)),
                     _ => {}
@@ -155,14 +163,18 @@ pub fn find<'a>(text: &Lines<'a>, limit: usize, least: usize) -> Option<MatrixSt
                     return Some(outermost(board, open));
                 }
             }
-            _ => open.back_mut().into_iter().for_each(|group| group.count(&token)),
+            _ => {
+                if let Some(group) = open.back_mut() {
+                    group.count(&token);
+                }
+            }
         }
         has_just_opened =
             matches!(token, Token::Open(_)) || has_just_opened && token == Token::LineEnd;
     }
     // A matrix that is never closed is returned too, so that its reader reports the error.
     let cut_off = open.into_iter().find(|group| group.evidence >= CONVINCING);
-    lone.or(cut_off.map(|group| group.opening(false)))
+    lone.or(cut_off.map(Group::into_nested_matrix))
 }
 
 /// Returns the start of `matrix`, or of an enclosing group that also holds rows. That happens when
@@ -175,5 +187,5 @@ fn outermost<'a>(mut board: Group<'a>, mut open: VecDeque<Group<'a>>) -> MatrixS
     while let Some(outer) = open.pop_back_if(holds_rows) {
         board = outer;
     }
-    board.opening(false)
+    board.into_nested_matrix()
 }

@@ -37,7 +37,7 @@ struct Reader {
 }
 
 impl Reader {
-    fn take(&mut self, token: Token) -> Result<(), ReadErrorKind> {
+    fn read_token(&mut self, token: Token) -> Result<(), ReadErrorKind> {
         let has_cells = self.board.is_mid_row();
         if let Some(word) = self.lead_in.take().filter(|_| !matches!(token, Token::Open(_))) {
             match &token {
@@ -65,7 +65,8 @@ impl Reader {
                 ));
             }
             Token::Open(bracket) => {
-                (self.depth, self.is_in_row) = (self.depth + 1, true);
+                self.depth += 1;
+                self.is_in_row = true;
                 self.previous = Token::Open(bracket);
             }
             Token::Close => {
@@ -74,7 +75,9 @@ impl Reader {
                 if has_cells || is_empty_row && self.depth > 1 {
                     self.board.end_row()?;
                 }
-                (self.depth, self.is_in_row, self.previous) = (self.depth - 1, false, Token::Close);
+                self.depth -= 1;
+                self.is_in_row = false;
+                self.previous = Token::Close;
             }
             Token::Comma if self.is_in_row && !matches!(self.previous, Token::Word(_)) => {
                 self.board.add_cell("")?;
@@ -94,7 +97,8 @@ pub fn read<'a>(
     opening: MatrixStart<'a>,
 ) -> Result<TextSpan<'a>, ReadError> {
     let MatrixStart { mut tokens, is_flat } = opening;
-    let (start, first) = (tokens.opened_at, tokens.line);
+    let start = tokens.opened_at;
+    let first = tokens.line;
     tokens.has_passed_comment = false;
     let mut reader = Reader {
         board: MatrixBuilder::new(draft.cells_builder()),
@@ -107,10 +111,11 @@ pub fn read<'a>(
     while reader.depth > 0 {
         let missing =
             || first.error(ReadErrorKind::CutOff("the board's closing bracket is missing"));
-        let (line, token) = (tokens.line, tokens.next().ok_or_else(missing)?);
-        let line = if token == Token::LineEnd { line } else { tokens.line };
+        let line_before = tokens.line;
+        let token = tokens.next().ok_or_else(missing)?;
+        let line = if token == Token::LineEnd { line_before } else { tokens.line };
         draft.note_unread_text_if(is_flat || reader.lead_in.is_some() || tokens.has_passed_comment);
-        reader.take(token).map_err(|fault| line.error(fault))?;
+        reader.read_token(token).map_err(|fault| line.error(fault))?;
     }
     // If the rows have no brackets, a stray closing bracket may have replaced a cell.
     if has_stray_row(tokens.clone(), reader.board.width().saturating_sub(is_flat.into())) {
@@ -120,7 +125,8 @@ pub fn read<'a>(
     let after = tokens.line.text.trim_start_matches(')');
     let is_call = after.strip_prefix('.').is_some_and(|name| name.starts_with(char::is_alphabetic));
     if is_call || is_flat && after.starts_with('\'') {
-        let (line, code) = (tokens.line.number, excerpt(after));
+        let line = tokens.line.number;
+        let code = excerpt(after);
         draft.warn(format!(
             "the board was read as it is written, without \"{code}\" on line {line}"
         ));
@@ -134,7 +140,9 @@ pub fn read<'a>(
 fn has_stray_row(tokens: Tokens, width: u64) -> bool {
     /// The most words before the row. This allows for `new int[] {`, or one damaged character.
     const LONGEST_LEAD_IN: usize = 2;
-    let (mut words, mut opened, mut cells) = (0, 0, 0);
+    let mut words = 0;
+    let mut opened = 0;
+    let mut cells = 0;
     for token in tokens {
         match token {
             Token::Word(word) if parse_cell(&word).is_some() => cells += 1,

@@ -154,8 +154,10 @@ impl<'a> Iterator for Tokens<'a> {
                 text.strip_prefix(mark)
                     .is_some_and(|rest: &str| !rest.starts_with([',', ']', ')', '}']))
             };
-            if may_comment && let Some(comment) = COMMENTS.iter().find(|comment| opens(comment.0)) {
-                self.skip_comment(comment.1)?;
+            if may_comment
+                && let Some(&(_, end)) = COMMENTS.iter().find(|&&(start, _)| opens(start))
+            {
+                self.skip_comment(end)?;
             } else if may_comment && is_lisp_comment(text, self.place) {
                 self.skip_comment(None)?;
             } else if let Some(rest) = after_type(text) {
@@ -163,7 +165,8 @@ impl<'a> Iterator for Tokens<'a> {
             } else if let Some(token) = sign(first) {
                 match token {
                     Token::Open(_) => {
-                        (self.depth, self.opened_at) = (self.depth + 1, self.line.offset)
+                        self.depth += 1;
+                        self.opened_at = self.line.offset;
                     }
                     Token::Close => self.depth = self.depth.saturating_sub(1),
                     _ => {}

@@ -101,7 +101,8 @@ pub fn read<'a>(draft: &mut DocumentBuilder, lines: Lines<'a>) -> Result<TextSpa
         if !role.is_cell_data() {
             continue;
         }
-        let (text, afterlife) = (normalise(line.text), draft.family());
+        let text = normalise(line.text);
+        let afterlife = draft.family();
         if planes.is_empty() {
             let new = |bit| Plane { bit, store: NodeStore::default(), squares: Vec::new() };
             planes.extend(afterlife.all_planes().map(new));
@@ -150,7 +151,10 @@ fn place(draft: &mut DocumentBuilder, mut trees: Vec<Tree>) -> Result<(), LimitE
                     && draft.try_drop_history_family() =>
             {
                 draft.note_unread(DocumentPart::Marks);
-                draft.warn("with its History marks the pattern would not fit in memory, so they were left out");
+                draft.warn(
+                    "with its History marks the pattern would not fit in memory, \
+                     so they were left out",
+                );
             }
             Err(error) => return Err(error),
         }
@@ -184,7 +188,9 @@ impl Plane {
         let Self { mut store, mut squares, .. } = self;
         let mut root = squares.pop().unwrap_or(Square::new(TILE_LEVEL, EMPTY));
         if root.level < TILE_LEVEL {
-            let (mut rows, margin) = (TileRows::EMPTY, 32 - (1 << (root.level - 1)));
+            // A root that is smaller than a tile is centred in one.
+            let mut rows = TileRows::EMPTY;
+            let margin = 32 - (1 << (root.level - 1));
             for (y, &row) in store.leaf(root.id).iter().enumerate() {
                 rows[y + margin] = u64::from(row) << margin;
             }
@@ -230,7 +236,8 @@ fn read_node(
         .ok_or(LimitError::Coordinates)?;
 
     let mut quarters = [EMPTY; 4];
-    for (quarter, node) in quarters.iter_mut().zip([nw, ne, sw, se]).filter(|pair| pair.1 != 0) {
+    for (quarter, node) in quarters.iter_mut().zip([nw, ne, sw, se]).filter(|&(_, node)| node != 0)
+    {
         *quarter = if level == 1 {
             let mut cell = [0; 32];
             cell[0] = has_bit(node)?.into();
@@ -252,7 +259,8 @@ fn read_node(
     if level > LEAF_LEVEL {
         return Ok(Square::new(level, store.join(level, quarters)));
     }
-    let (mut leaf, half) = ([0; 32], 1 << (level - 1));
+    let mut leaf = [0; 32];
+    let half = 1 << (level - 1);
     for (corner, quarter) in quarters.into_iter().enumerate() {
         for (y, row) in store.leaf(quarter)[..half].iter().enumerate() {
             leaf[y + corner / 2 * half] |= row << (corner % 2 * half);

@@ -16,7 +16,7 @@ use crate::life::{
 /// Writes the nodes of a two-state pattern, which follow the header and the comments.
 pub fn write_nodes(out: &mut impl Write, tree: &Tree) -> io::Result<()> {
     let (root, level) = tree.central_square();
-    NodeWriter::new(out).square(&root, level).map(drop)
+    NodeWriter::new(out).write_square(&root, level).map(drop)
 }
 
 /// Writes the nodes of a pattern with more than two states. Its smallest nodes hold four cells
@@ -84,11 +84,12 @@ impl<'a, W: Write> NodeWriter<'a, W> {
         way: Offset,
         ink_at: &mut impl FnMut(Pos) -> CellState,
     ) -> io::Result<Number> {
-        let (side, place) = (1 << level, |quarter| way + quarter_offset(quarter, level));
+        let side = 1 << level;
+        let place = |quarter| way + quarter_offset(quarter, level);
         let columns = occupied[way.dy as usize..][..side].iter().fold(0, |all, row| all | row);
         match level {
             _ if columns >> way.dx << (64 - side) == 0 => Ok(0),
-            1 => self.number(
+            1 => self.write_node(
                 level,
                 Content::States([0, 1, 2, 3].map(|at| ink_at(corner + place(at)).number())),
             ),
@@ -98,17 +99,22 @@ impl<'a, W: Write> NodeWriter<'a, W> {
         }
     }
 
-    fn square(&mut self, square: &square::Square, level: u8) -> io::Result<Number> {
+    fn write_square(&mut self, square: &square::Square, level: u8) -> io::Result<Number> {
         let Some(parts) = square.parts() else { return Ok(0) };
-        self.once(square.key(), |writer| {
-            writer.branch(level, |writer, corner| match parts {
-                SquareParts::Quarters(quarters) => writer.square(&quarters[corner], level - 1),
-                SquareParts::Leaves(leaves) => leaves[corner].as_ref().map_or(Ok(0), |leaf| {
-                    let key = Arc::as_ptr(leaf).addr();
-                    writer.once(key, |writer| writer.part_of_leaf(leaf, LEAF_LEVEL, 0, 0))
-                }),
-            })
+        self.once(square.key(), |writer| writer.write_parts(parts, level))
+    }
+
+    fn write_parts(&mut self, parts: &SquareParts, level: u8) -> io::Result<Number> {
+        self.branch(level, |writer, corner| match parts {
+            SquareParts::Quarters(quarters) => writer.write_square(&quarters[corner], level - 1),
+            SquareParts::Leaves(leaves) => writer.write_leaf(leaves[corner].as_ref()),
         })
+    }
+
+    fn write_leaf(&mut self, leaf: Option<&Arc<Leaf>>) -> io::Result<Number> {
+        let Some(leaf) = leaf else { return Ok(0) };
+        let key = Arc::as_ptr(leaf).addr();
+        self.once(key, |writer| writer.part_of_leaf(leaf, LEAF_LEVEL, 0, 0))
     }
 
     /// Calls `write`, unless the square with `key` has been written already.
@@ -127,7 +133,7 @@ impl<'a, W: Write> NodeWriter<'a, W> {
 
     fn part_of_leaf(&mut self, leaf: &Leaf, level: u8, x: usize, y: usize) -> io::Result<Number> {
         if level == FILE_LEAF_LEVEL {
-            return self.number(
+            return self.write_node(
                 level,
                 Content::Picture(std::array::from_fn(|row| (leaf[y + row] >> x) as u8)),
             );
@@ -144,11 +150,11 @@ impl<'a, W: Write> NodeWriter<'a, W> {
         mut quarter: impl FnMut(&mut Self, usize) -> io::Result<Number>,
     ) -> io::Result<Number> {
         let quarters = [quarter(self, 0)?, quarter(self, 1)?, quarter(self, 2)?, quarter(self, 3)?];
-        self.number(level, Content::Quarters(quarters))
+        self.write_node(level, Content::Quarters(quarters))
     }
 
     /// Returns the number of the node with `content`, and writes the node if it is new.
-    fn number(&mut self, level: u8, content: Content) -> io::Result<Number> {
+    fn write_node(&mut self, level: u8, content: Content) -> io::Result<Number> {
         if let Some(&number) = self.by_content.get(&content) {
             return Ok(number);
         }

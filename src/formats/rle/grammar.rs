@@ -9,7 +9,7 @@ use crate::formats::{
 
 /// Returns `text` up to its first `!`.
 fn before_the_end(text: &str) -> &str {
-    text.split_once('!').map_or(text, |parts| parts.0)
+    text.split_once('!').map_or(text, |(body, _)| body)
 }
 
 /// Returns whether `text`, up to any `!`, has only the characters of a body.

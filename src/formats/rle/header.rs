@@ -72,7 +72,9 @@ impl<'a> RleHeader<'a> {
     fn parse(line: &'a str) -> Option<Self> {
         let (before, text) = line.split_at(fields(line).find(Field::is_known)?.start);
         let mut fields = fields(&text[..text.find(['$', '!']).unwrap_or(text.len())]).peekable();
-        let (mut width, mut height, mut rule, mut rest) = (None, None, None, "");
+        let (mut width, mut height) = (None, None);
+        let mut rule = None;
+        let mut rest = "";
         let mut has_unknown_fields = false;
         while let Some(field) = fields.next() {
             let end = fields.peek().map_or(text.len(), |next| next.start);

@@ -26,11 +26,8 @@ use crate::{
 
 /// Returns the start of the bare body that contains the line at `offset`.
 pub fn start_of_bare_body<'a>(text: &Lines<'a>, offset: usize) -> Result<Lines<'a>, ReadError> {
-    let mut body = BodyLines::containing(
-        RleGrammar { has_begun: false, has_many_states: false },
-        text,
-        offset,
-    );
+    let grammar = RleGrammar { has_begun: false, has_many_states: false };
+    let mut body = BodyLines::containing(grammar, text, offset);
     let start = body.span.rest.clone();
     // Reading up to `offset` fails if the lines above it mix cells with prose.
     body.find(|item| !item.as_ref().is_ok_and(|(line, _)| line.offset < offset)).transpose()?;
@@ -45,6 +42,7 @@ pub fn read<'a>(
     let start = lines.offset();
     let mut last = lines.next().ok_or(ReadErrorKind::NoPattern(None))?;
     let mut declared = None;
+    // Read the header, and find the first runs, which may be on the header's own line.
     let mut runs = loop {
         let text = normalise(last.text);
         let Some(header) = RleHeader::with_size(&text).or(RleHeader::with_rule_only(&text)) else {
@@ -67,7 +65,10 @@ pub fn read<'a>(
             }
         };
         match next.filter(|line| !line.is_comment() && goes_on(line)) {
-            Some(line) => (last, lines) = (line, ahead),
+            Some(line) => {
+                last = line;
+                lines = ahead;
+            }
             None => break String::new(),
         }
     };
@@ -78,7 +79,8 @@ pub fn read<'a>(
         lines,
     );
     let mut is_closed = reader.read(&runs, draft).map_err(|fault| last.error(fault))?;
-    let (first, mut follows_blank) = (last, false);
+    let first = last;
+    let mut follows_blank = false;
     while !is_closed && let Some((line, role)) = body.next().transpose()? {
         if role == LineRole::Comment {
             draft.read_comment(line)?;
@@ -97,7 +99,8 @@ pub fn read<'a>(
     let mut rest = body.span.rest;
     if is_closed {
         rest = rest.back_to(end_of_body(last, &runs));
-        check_what_follows(&rest, last, declared.is_some_and(|size| size != reader.occupied_size))?;
+        let lacks_cells = declared.is_some_and(|size| size != reader.occupied_size);
+        check_what_follows(&rest, last, lacks_cells)?;
     } else if reader.is_mid_run() {
         return Err(last.error(ReadErrorKind::CutOff("it ends with a count")));
     } else if !reader.has_begun() && (declared != Some(Size::default()) || has_content(&rest)) {

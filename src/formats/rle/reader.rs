@@ -78,7 +78,8 @@ impl RunReader {
             if self.dialect == Dialect::Rle && !self.is_mid_run() {
                 unread += self.read_short_runs(&text.as_bytes()[unread..])?;
             }
-            let (index, Some(&byte)) = (unread, text.as_bytes().get(unread)) else { break };
+            let index = unread;
+            let Some(&byte) = text.as_bytes().get(index) else { break };
             unread += 1;
             let ink = match byte {
                 _ if self.prefix.is_some() => self.read_state(byte, &text[index..], afterlife)?,
@@ -125,23 +126,30 @@ impl RunReader {
         if !Area::WORLD.encloses(Area::spanning(self.at, furthest).moved(self.offset)) {
             return Ok(0);
         }
-        let (mut bits, mut filled, mut count, mut read) = (0, 0, 0, 0);
+        // The cells that are waiting to be added, and how many they are.
+        let mut bits = 0;
+        let mut filled = 0;
+        let mut count = 0;
+        let mut bytes_read = 0;
         for (index, &byte) in text.iter().enumerate() {
-            let (is_letter, digit) =
-                ((byte == b'b') | (byte == b'o'), u64::from(byte.wrapping_sub(b'0')));
-            let (length, longer) = (u64::from(is_letter) * count.max(1), 10 * count + digit);
+            let is_letter = (byte == b'b') | (byte == b'o');
+            let digit = u64::from(byte.wrapping_sub(b'0'));
+            let length = u64::from(is_letter) * count.max(1);
+            let longer = 10 * count + digit;
+            // Any other character makes the count too large, which ends the loop.
             let count_so_far = longer | (u64::from(digit > 9) * u64::MAX);
             if !(1..=LONGEST).contains(&select_unpredictable(is_letter, 1, count_so_far)) {
                 break;
             }
             bits |= ((u64::from(byte == b'o') << length) - u64::from(byte == b'o')) << filled;
-            (filled, count) = (filled + length, u64::from(!is_letter) * longer);
-            read = select_unpredictable(is_letter, index + 1, read);
+            filled += length;
+            count = u64::from(!is_letter) * longer;
+            bytes_read = select_unpredictable(is_letter, index + 1, bytes_read);
             if filled > 64 - LONGEST {
                 self.lay(std::mem::take(&mut bits), std::mem::take(&mut filled))?;
             }
         }
-        self.lay(bits, filled).map(|()| read)
+        self.lay(bits, filled).map(|()| bytes_read)
     }
 
     /// Advances by `length` cells, of which those that are set in `bits` are alive.

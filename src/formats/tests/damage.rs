@@ -164,19 +164,22 @@ fn one_changed_line_gives_the_same_cells_or_an_error_unless_the_file_is_still_cl
     let bits = (bits, any::<[Index; 2]>()).prop_map(|(mut bits, places): (Bits, _)| {
         let (height, width) = (bits.len(), bits[0].len());
         for (row, place) in (places[0].index(height)..).zip(places) {
-            let (row, column) = (&mut bits[row % height], place.index(width));
+            let row = &mut bits[row % height];
+            let column = place.index(width);
             row[column] = !row[(column + 1) % width];
         }
         bits
     });
-    let [same, refused] = [Cell::new(0), Cell::new(0)];
+    let same = Cell::new(0);
+    let refused = Cell::new(0);
     let shape = |loaded: LoadedDocument| {
         loaded.document.state.into_pattern(LIMIT).unwrap().cells.placed_at(Pos::ORIGIN)
     };
     proptest!(arbitrary::config(20_000), |(
         bits in bits, form in 0..FORMS.len(), line in any::<Index>(), change in change()
     )| {
-        let (valid, cells) = ((FORMS[form].write)(&bits), cells_of(&bits).placed_at(Pos::ORIGIN));
+        let valid = (FORMS[form].write)(&bits);
+        let cells = cells_of(&bits).placed_at(Pos::ORIGIN);
         let loaded = load(&valid).unwrap();
         prop_assert!(loaded.warnings.is_empty() && shape(loaded) == cells, "{}", valid);
 

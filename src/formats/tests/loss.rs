@@ -74,7 +74,8 @@ proptest! {
         has_comments in weighted(0.2),
     ) {
         let about = if has_comments { Metadata::named("Mine") } else { Metadata::default() };
-        let (document, future) = (Document::new(pattern.clone(), about), naive::future_states(&pattern, 2));
+        let document = Document::new(pattern.clone(), about);
+        let future = naive::future_states(&pattern, 2);
         for format in Format::ALL {
             let copied = format.write_to_string(document.clone(), LIMIT).unwrap().into_bytes();
             let is_whole = format.loss(&document, None).is_none_or(|loss| loss.is_negligible);

@@ -237,7 +237,8 @@ proptest! {
         let document = Document::new(pattern.clone(), about.clone());
         for format in Format::ALL {
             let bytes = written(format, &document);
-            let (back, about_back) = (pattern_of(&bytes), load(&bytes).unwrap().document.about);
+            let back = pattern_of(&bytes);
+            let about_back = load(&bytes).unwrap().document.about;
             match format {
                 Format::Rle | Format::Mc => {
                     prop_assert_eq!((&back, &about_back), (&pattern, &about));

@@ -32,7 +32,9 @@ proptest! {
         runs in vec((prop_oneof![0..4i64, 25..70i64], any::<bool>()), 0..60),
         left in -70..70i64,
     ) {
-        let (mut text, mut expected, mut x) = (format!("#CXRLE Pos={left},0\nx = 0, y = 0\n"), vec![], left);
+        let mut text = format!("#CXRLE Pos={left},0\nx = 0, y = 0\n");
+        let mut expected = vec![];
+        let mut x = left;
         for (length, is_alive) in runs {
             text += &format!("{length}{}", if is_alive { 'o' } else { 'b' });
             expected.extend((x..x + length).filter(|_| is_alive).map(|x| Pos::new(x, 0)));
