@@ -12,12 +12,12 @@ const PREFIX: &str = ".lifescope-";
 const SUFFIX: &str = ".partial";
 /// The most symbolic links that are followed. It is more than any system follows, so a loop of
 /// links ends in the system's own error.
-const MOST_LINKS: usize = 64;
+const MAX_LINKS: usize = 64;
 
 /// Locks the list of the temporary files that this process has made, and that may still exist.
-fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
-    static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+fn temporary_files() -> MutexGuard<'static, Vec<PathBuf>> {
+    static TEMPORARY_FILES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+    TEMPORARY_FILES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Fills a temporary file beside `path`, then moves it into place.
@@ -27,13 +27,13 @@ pub fn write<T, E: From<io::Error>>(
 ) -> Result<T, E> {
     let fill_file = |file: &File| -> Result<T, E> {
         let mut out = BufWriter::with_capacity(1 << 16, file);
-        let made = fill(&mut out)?;
+        let output = fill(&mut out)?;
         out.flush()?;
-        Ok(made)
+        Ok(output)
     };
     // If the path is a symbolic link, its target is replaced or created, and the link stays.
     let mut path = std::path::absolute(path)?;
-    for _ in 0..MOST_LINKS {
+    for _ in 0..MAX_LINKS {
         #[cfg(unix)]
         if let Some(stream) = open_descriptor(&path) {
             return fill_file(&stream?);
@@ -60,19 +60,19 @@ pub fn write<T, E: From<io::Error>>(
     remove_abandoned(folder, SUFFIX);
     let temporary =
         tempfile::Builder::new().prefix(PREFIX).suffix(SUFFIX).make_in(folder, |name| {
-            let mut unfinished = unfinished();
-            unfinished.retain(|earlier| earlier.exists());
-            File::create_new(name).inspect(|_| unfinished.push(name.into()))
+            let mut temporary_files = temporary_files();
+            temporary_files.retain(|earlier| earlier.exists());
+            File::create_new(name).inspect(|_| temporary_files.push(name.into()))
         })?;
     // The lock marks the file as in use. Where locking fails, no file counts as abandoned either.
     let _ = temporary.as_file().lock();
     if let Some(found) = existing {
-        where_supported(temporary.as_file().set_permissions(found.permissions()))?;
+        ignore_unsupported(temporary.as_file().set_permissions(found.permissions()))?;
     }
-    let made = fill_file(temporary.as_file())?;
-    where_supported(temporary.as_file().sync_all())?;
+    let output = fill_file(temporary.as_file())?;
+    ignore_unsupported(temporary.as_file().sync_all())?;
     temporary.persist(path).map_err(|failure| failure.error)?;
-    Ok(made)
+    Ok(output)
 }
 
 /// Opens `path` if it is `/dev/fd/1` or the like. Those are streams that the shell has opened, and
@@ -92,7 +92,7 @@ fn open_descriptor(path: &Path) -> Option<io::Result<File>> {
 
 /// Treats "not supported" as success, since network shares may support neither syncing nor
 /// permissions.
-fn where_supported(outcome: io::Result<()>) -> io::Result<()> {
+fn ignore_unsupported(outcome: io::Result<()>) -> io::Result<()> {
     outcome.or_else(|error| match error.kind() {
         io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput => Ok(()),
         #[cfg(unix)]
@@ -104,8 +104,8 @@ fn where_supported(outcome: io::Result<()>) -> io::Result<()> {
 /// Deletes this process's temporary files, and prevents new ones until `exit` has ended the
 /// process.
 pub fn remove_temporary_files_and_exit(exit: impl FnOnce()) {
-    let unfinished = unfinished();
-    unfinished.iter().for_each(|path| _ = fs::remove_file(path));
+    let temporary_files = temporary_files();
+    temporary_files.iter().for_each(|path| _ = fs::remove_file(path));
     exit();
 }
 
@@ -168,11 +168,11 @@ mod tests {
     #[cfg(target_os = "linux")]
     fn being_unable_to_sync_is_no_failure_but_a_lost_write_is() {
         let refused = File::open("/dev/null").unwrap().sync_all();
-        assert!(refused.is_err() && where_supported(refused).is_ok());
+        assert!(refused.is_err() && ignore_unsupported(refused).is_ok());
         for (code, is_harmless) in
             [(libc::ENOTSUP, true), (libc::EIO, false), (libc::ENOSPC, false)]
         {
-            let outcome = where_supported(Err(io::Error::from_raw_os_error(code)));
+            let outcome = ignore_unsupported(Err(io::Error::from_raw_os_error(code)));
             assert_eq!(outcome.is_ok(), is_harmless);
         }
     }

@@ -7,16 +7,16 @@ pub struct Progress {
     done: AtomicU64,
     total: AtomicU64,
     cancelled: AtomicBool,
-    stopped: AtomicBool,
+    finishing_early: AtomicBool,
     /// A function that is told `done` and `total` at each step. A browser's worker needs one,
     /// because it shares no memory with the page.
-    messenger: Option<fn(u64, u64)>,
+    listener: Option<fn(u64, u64)>,
 }
 
 impl Progress {
     #[cfg(target_family = "wasm")]
-    pub fn with_listener(messenger: fn(u64, u64)) -> Self {
-        Self { messenger: Some(messenger), ..Self::default() }
+    pub fn with_listener(listener: fn(u64, u64)) -> Self {
+        Self { listener: Some(listener), ..Self::default() }
     }
 
     /// Sets the number of steps, and starts counting them from zero.
@@ -27,7 +27,7 @@ impl Progress {
 
     pub fn set_done(&self, done: u64) {
         self.done.store(done, Relaxed);
-        self.messenger.inspect(|tell| tell(done, self.total()));
+        self.listener.inspect(|listener| listener(done, self.total()));
     }
 
     pub fn done(&self) -> u64 {
@@ -46,11 +46,11 @@ impl Progress {
 
     /// Asks the work to stop and return its result so far, if it can give a partial result.
     pub fn finish_early(&self) {
-        self.stopped.store(true, Relaxed);
+        self.finishing_early.store(true, Relaxed);
     }
 
     pub fn should_finish_early(&self) -> bool {
-        self.stopped.load(Relaxed)
+        self.finishing_early.load(Relaxed)
     }
 
     pub fn is_cancelled(&self) -> bool {

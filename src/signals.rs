@@ -3,9 +3,9 @@
 use signal_hook::iterator::Signals;
 
 /// Calls `handler`, on a thread of its own, whenever one of `signals` arrives.
-pub fn watch(signals: impl IntoIterator<Item = i32>, heed: impl Fn(i32) + Send + 'static) {
+pub fn watch(signals: impl IntoIterator<Item = i32>, handler: impl Fn(i32) + Send + 'static) {
     if let Ok(mut signals) = Signals::new(signals) {
-        std::thread::spawn(move || signals.forever().for_each(heed));
+        std::thread::spawn(move || signals.forever().for_each(handler));
     }
 }
 

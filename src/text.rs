@@ -5,7 +5,7 @@ use thousands::Separable;
 /// The largest count that a user may type, such as a number of generations.
 pub const MAX_COUNT: u64 = 1_000_000_000_000_000_000;
 
-const NAMES: [&str; 3] = ["million", "billion", "trillion"];
+const LARGE_NUMBER_NAMES: [&str; 3] = ["million", "billion", "trillion"];
 
 /// Formats `1234567` as `1,234,567`.
 pub fn with_commas(number: impl Into<u128>) -> String {
@@ -22,7 +22,7 @@ pub fn roughly(number: u128) -> String {
     let in_units_of = |power: u32| (rounded / 10u128.pow(power - 2)) as f64 / 100.0;
     match rounded.ilog10() {
         power @ ..15 => {
-            let name = NAMES[power as usize / 3 - 2];
+            let name = LARGE_NUMBER_NAMES[power as usize / 3 - 2];
             format!("{} {name}", in_units_of(power / 3 * 3))
         }
         power => format!("{} × 10^{power}", in_units_of(power)),
@@ -58,8 +58,8 @@ pub fn one_line(text: &str) -> String {
 
 /// Returns the start of `text`, made safe to quote in a message.
 pub fn excerpt(text: &str) -> String {
-    const LONGEST: usize = 48;
-    match text.char_indices().nth(LONGEST) {
+    const MAX_CHARS: usize = 48;
+    match text.char_indices().nth(MAX_CHARS) {
         Some((cut, _)) => one_line(&text[..cut]) + "…",
         None => one_line(text),
     }
@@ -75,20 +75,23 @@ pub enum CountError {
 
 /// Parses a number of generations: `1000000`, `1,000,000`, `2.5e9`, `2.5 billion` or `2^30`.
 pub fn parse_count(text: &str) -> Result<u64, CountError> {
-    let text = (2..).zip(NAMES).fold(text.trim().to_ascii_lowercase(), |text, (groups, name)| {
-        text.replace(&format!(" {name}"), &format!("e{}", 3 * groups))
-    });
+    let text = (2..)
+        .zip(LARGE_NUMBER_NAMES)
+        .fold(text.trim().to_ascii_lowercase(), |text, (groups, name)| {
+            text.replace(&format!(" {name}"), &format!("e{}", 3 * groups))
+        });
     let power = |base: u128, exponent: u128| base.checked_pow(exponent.try_into().ok()?);
     let value = if let Some((base, exponent)) = text.split_once('^') {
-        power(whole(base)?, whole(exponent)?)
+        power(parse_digits(base)?, parse_digits(exponent)?)
     } else if let Some((mantissa, exponent)) = text.split_once('e') {
         let (units, decimals) = mantissa.split_once('.').unwrap_or((mantissa, ""));
         let decimals = decimals.trim_end_matches('0');
-        let zeros = whole(exponent.trim_start_matches('+'))?.checked_sub(decimals.len() as u128);
-        let digits = whole(&format!("{units}{decimals}"))?;
+        let zeros =
+            parse_digits(exponent.trim_start_matches('+'))?.checked_sub(decimals.len() as u128);
+        let digits = parse_digits(&format!("{units}{decimals}"))?;
         power(10, zeros.ok_or(CountError::Malformed)?).and_then(|scale| digits.checked_mul(scale))
     } else {
-        Some(whole(&text)?)
+        Some(parse_digits(&text)?)
     };
     value
         .filter(|&value| value <= MAX_COUNT.into())
@@ -97,7 +100,7 @@ pub fn parse_count(text: &str) -> Result<u64, CountError> {
 }
 
 /// Parses digits that may be in groups of three. `1,5` is ambiguous, so it is refused.
-fn whole(text: &str) -> Result<u128, CountError> {
+fn parse_digits(text: &str) -> Result<u128, CountError> {
     let groups: Vec<&str> = text.trim().split([',', '_', ' ']).collect();
     let is_digits = |group: &&str| !group.is_empty() && group.bytes().all(|b| b.is_ascii_digit());
     if !groups.iter().all(is_digits) || groups[1..].iter().any(|group| group.len() != 3) {

@@ -31,18 +31,18 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> postcard::Result<T> {
 pub mod shared {
     use super::*;
 
-    pub fn serialize<S: Serializer>(holder: &impl Holder, out: S) -> Result<S::Ok, S::Error> {
+    pub fn serialize<S: Serializer>(holder: &impl ArcHolder, out: S) -> Result<S::Ok, S::Error> {
         holder.sent().serialize(out)
     }
 
-    pub fn deserialize<'de, D: Deserializer<'de>, H: Holder>(source: D) -> Result<H, D::Error> {
+    pub fn deserialize<'de, D: Deserializer<'de>, H: ArcHolder>(source: D) -> Result<H, D::Error> {
         Deserialize::deserialize(source).map(H::received)
     }
 }
 
 /// An [`Arc`], or a container of them, that [`shared`] can send.
-pub trait Holder {
-    /// The same container with each [`Arc`] wrapped in a [`Shared`].
+pub trait ArcHolder {
+    /// The same container with each [`Arc`] wrapped in a [`SharedArc`].
     type Sent: Serialize + DeserializeOwned;
 
     fn sent(&self) -> Self::Sent;
@@ -50,19 +50,19 @@ pub trait Holder {
     fn received(sent: Self::Sent) -> Self;
 }
 
-impl<T: Serialize + DeserializeOwned + Send + Sync + 'static> Holder for Arc<T> {
-    type Sent = Shared<T>;
+impl<T: Serialize + DeserializeOwned + Send + Sync + 'static> ArcHolder for Arc<T> {
+    type Sent = SharedArc<T>;
 
-    fn sent(&self) -> Shared<T> {
-        Shared(self.clone())
+    fn sent(&self) -> SharedArc<T> {
+        SharedArc(self.clone())
     }
 
-    fn received(sent: Shared<T>) -> Self {
+    fn received(sent: SharedArc<T>) -> Self {
         sent.0
     }
 }
 
-impl<H: Holder> Holder for Option<H> {
+impl<H: ArcHolder> ArcHolder for Option<H> {
     type Sent = Option<H::Sent>;
 
     fn sent(&self) -> Self::Sent {
@@ -74,7 +74,7 @@ impl<H: Holder> Holder for Option<H> {
     }
 }
 
-impl<H: Holder> Holder for [H; 4] {
+impl<H: ArcHolder> ArcHolder for [H; 4] {
     type Sent = [H::Sent; 4];
 
     fn sent(&self) -> Self::Sent {
@@ -87,34 +87,34 @@ impl<H: Holder> Holder for [H; 4] {
 }
 
 /// An [`Arc`] whose contents are serialised only the first time that it occurs.
-pub struct Shared<T>(Arc<T>);
+pub struct SharedArc<T>(Arc<T>);
 
 /// One occurrence of an [`Arc`]: its contents, or the index of an earlier occurrence. An index is
 /// assigned when the contents end, which is also the order in which they are rebuilt.
 #[derive(Serialize, Deserialize)]
-enum Mention<T> {
+enum Occurrence<T> {
     First(T),
     Again(usize),
 }
 
-impl<T: Serialize> Serialize for Shared<T> {
+impl<T: Serialize> Serialize for SharedArc<T> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         let address = Arc::as_ptr(&self.0).addr();
-        if let Some(number) = SENT.with_borrow(|sent| sent.get(&address).copied()) {
-            return Mention::<&T>::Again(number).serialize(out);
+        if let Some(index) = SENT.with_borrow(|sent| sent.get(&address).copied()) {
+            return Occurrence::<&T>::Again(index).serialize(out);
         }
-        let written = Mention::First(&*self.0).serialize(out);
+        let written = Occurrence::First(&*self.0).serialize(out);
         SENT.with_borrow_mut(|sent| sent.insert(address, sent.len()));
         written
     }
 }
 
-impl<'de, T: Deserialize<'de> + Send + Sync + 'static> Deserialize<'de> for Shared<T> {
+impl<'de, T: Deserialize<'de> + Send + Sync + 'static> Deserialize<'de> for SharedArc<T> {
     fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
-        let mention = Mention::<T>::deserialize(source)?;
-        let part = RECEIVED.with_borrow_mut(|received| match mention {
-            Mention::First(part) => received.push_mut(Arc::new(part)).clone().downcast().ok(),
-            Mention::Again(number) => received.get(number)?.clone().downcast().ok(),
+        let occurrence = Occurrence::<T>::deserialize(source)?;
+        let part = RECEIVED.with_borrow_mut(|received| match occurrence {
+            Occurrence::First(part) => received.push_mut(Arc::new(part)).clone().downcast().ok(),
+            Occurrence::Again(index) => received.get(index)?.clone().downcast().ok(),
         });
         part.map(Self).ok_or_else(|| de::Error::custom("a shared part is missing"))
     }

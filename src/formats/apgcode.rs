@@ -38,7 +38,7 @@ fn is_apgcode(word: &str) -> bool {
 }
 
 pub fn read<'a>(
-    draft: &mut DocumentBuilder,
+    builder: &mut DocumentBuilder,
     mut lines: Lines<'a>,
 ) -> Result<TextSpan<'a>, ReadError> {
     let start = lines.offset();
@@ -46,8 +46,8 @@ pub fn read<'a>(
     let text = normalise(line.text);
     let (code, after) = find(&text).ok_or(ReadErrorKind::NoPattern(None))?;
     // A code with a stray character in it would otherwise be read as a shorter code.
-    let (sign, later) = after.split_at(after.ceil_char_boundary(1));
-    if !["/", " ", "\t", ","].contains(&sign) && later.starts_with(char::is_alphanumeric) {
+    let (delimiter, later) = after.split_at(after.ceil_char_boundary(1));
+    if !["/", " ", "\t", ","].contains(&delimiter) && later.starts_with(char::is_alphanumeric) {
         return Err(
             line.error(ReadErrorKind::unexpected("only letters and digits in an apgcode", after))
         );
@@ -58,21 +58,21 @@ pub fn read<'a>(
         .and_then(|rest| rest.split(['/', ' ', ')']).next())
         .filter(|rule| !rule.is_empty())
     {
-        draft.set_rule(rule).map_err(|error| line.error(error))?;
+        builder.set_rule(rule).map_err(|error| line.error(error))?;
     }
-    decode(draft, &code.to_ascii_lowercase()).map_err(|fault| line.error(fault))?;
+    decode(builder, &code.to_ascii_lowercase()).map_err(|kind| line.error(kind))?;
     if find(after).is_some() {
-        draft.note_another_pattern(line.number);
+        builder.note_another_pattern(line.number);
     }
     Ok(TextSpan { start, rest: lines })
 }
 
-fn decode(draft: &mut DocumentBuilder, code: &str) -> Result<(), ReadErrorKind> {
+fn decode(builder: &mut DocumentBuilder, code: &str) -> Result<(), ReadErrorKind> {
     let (prefix, strips) = code.split_once('_').ok_or(ReadErrorKind::NoPattern(None))?;
     if !prefix.starts_with('x') {
         return Err(ReadErrorKind::ApgcodeWithoutCells(excerpt(code)));
     }
-    let mut cells = draft.cells_builder();
+    let mut cells = builder.cells_builder();
     let mut at = Pos::ORIGIN;
     let mut digits = strips.chars().map(|c| c.to_digit(36).map(i64::from));
     while let Some(digit) = digits.next() {
@@ -100,5 +100,5 @@ fn decode(draft: &mut DocumentBuilder, code: &str) -> Result<(), ReadErrorKind> 
         return Err(ReadErrorKind::ApgcodePopulation { promised, found });
     }
     let size = cells.bounds().map(Area::size).unwrap_or_default();
-    Ok(draft.place(cells, Pos::ORIGIN, size)?)
+    Ok(builder.place(cells, Pos::ORIGIN, size)?)
 }

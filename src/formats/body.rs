@@ -33,35 +33,35 @@ pub trait Grammar {
     const HAS_HEADER: bool;
 
     /// Classifies a line that is neither blank nor a comment.
-    fn judge(&self, text: &str) -> LineRole;
+    fn classify(&self, text: &str) -> LineRole;
 
     /// Classifies a line that starts with `#` or `!`.
-    fn judge_comment(&self, _text: &str) -> LineRole {
+    fn classify_comment(&self, _text: &str) -> LineRole {
         LineRole::Comment
     }
 
     /// Classifies a line that has only whitespace.
-    fn judge_blank(&self, _line: Line) -> LineRole {
+    fn classify_blank(&self, _line: Line) -> LineRole {
         LineRole::Blank
     }
 
     /// Returns whether `line` is the header of another pattern.
-    fn begins_another(&self, _line: Line) -> bool {
+    fn starts_another_pattern(&self, _line: Line) -> bool {
         false
     }
 
     /// Returns the most blank lines that may lie between two rows of one pattern.
-    fn widest_gap(&self) -> usize {
+    fn max_blank_lines(&self) -> usize {
         usize::MAX
     }
 
     /// Classifies any line.
     fn role(&self, line: Line) -> LineRole {
         match line {
-            Line { text: "", .. } => self.judge_blank(line),
+            Line { text: "", .. } => self.classify_blank(line),
             Line { is_fence: true, .. } => LineRole::Fence,
-            _ if line.is_comment() => self.judge_comment(&normalise(line.text)),
-            _ => self.judge(&normalise(line.text)),
+            _ if line.is_comment() => self.classify_comment(&normalise(line.text)),
+            _ => self.classify(&normalise(line.text)),
         }
     }
 }
@@ -82,7 +82,7 @@ pub struct BodyLines<'a, G> {
     pub span: TextSpan<'a>,
     /// The offset of a line of cells that was found by looking ahead. The lines before it belong to
     /// the pattern.
-    goes_on_until: usize,
+    next_cells_offset: usize,
 }
 
 /// The part of a text that a pattern takes up.
@@ -97,7 +97,11 @@ pub struct TextSpan<'a> {
 impl<'a, G: Grammar> BodyLines<'a, G> {
     /// Returns the body that starts at the first of `lines`.
     pub fn new(grammar: G, lines: Lines<'a>) -> Self {
-        Self { grammar, span: TextSpan { start: lines.offset(), rest: lines }, goes_on_until: 0 }
+        Self {
+            grammar,
+            span: TextSpan { start: lines.offset(), rest: lines },
+            next_cells_offset: 0,
+        }
     }
 
     /// Returns the body after the header, which is the first of `lines`. A header that is followed
@@ -106,9 +110,9 @@ impl<'a, G: Grammar> BodyLines<'a, G> {
         let start = lines.offset();
         lines.next();
         let body =
-            Self { grammar, span: TextSpan { start, rest: lines.clone() }, goes_on_until: 0 };
+            Self { grammar, span: TextSpan { start, rest: lines.clone() }, next_cells_offset: 0 };
         match lines.find(Line::is_content) {
-            Some(line) if body.resumption()?.is_none() => {
+            Some(line) if body.find_next_cells()?.is_none() => {
                 Err(line.error(ReadErrorKind::unexpected("the pattern's cells", line.text)))
             }
             _ => Ok(body),
@@ -120,16 +124,16 @@ impl<'a, G: Grammar> BodyLines<'a, G> {
     pub fn containing(grammar: G, text: &Lines<'a>, offset: usize) -> Self {
         let mut start = None;
         let mut blanks = 0;
-        for (place, line, _) in text.with_cursors() {
+        for (cursor, line, _) in text.with_cursors() {
             let role = grammar.role(line);
             blanks = if role == LineRole::Blank { blanks + 1 } else { 0 };
             match role {
                 LineRole::Cells | LineRole::Damaged | LineRole::CellsInProse => {
-                    _ = start.get_or_insert(place)
+                    _ = start.get_or_insert(cursor)
                 }
                 LineRole::Fence => start = None,
                 LineRole::Prose if is_caption(line.text) => start = None,
-                _ if blanks > grammar.widest_gap() => start = None,
+                _ if blanks > grammar.max_blank_lines() => start = None,
                 _ => {}
             }
             if line.offset >= offset {
@@ -154,44 +158,45 @@ impl<'a, G: Grammar> BodyLines<'a, G> {
 
     /// Looks ahead for more cells. Returns the offset of the next line of cells, or `None` if the
     /// pattern has ended. Fails if prose or a fence interrupts the pattern.
-    fn resumption(&self) -> Result<Option<usize>, ReadError> {
+    fn find_next_cells(&self) -> Result<Option<usize>, ReadError> {
         // The first line of prose or fence, which would be lost if more cells followed.
-        let mut stranger: Option<Line> = None;
+        let mut interruption: Option<Line> = None;
         // After a caption the pattern seems over, and only undamaged cells show that it is not.
         let mut seems_over = false;
         let mut is_fenced_off = false;
         let mut blanks = 0;
-        for line in self.span.rest.clone().take_while(|&l| !self.grammar.begins_another(l)) {
+        for line in self.span.rest.clone().take_while(|&l| !self.grammar.starts_another_pattern(l))
+        {
             let role = self.grammar.role(line);
             blanks = if role == LineRole::Blank { blanks + 1 } else { 0 };
-            match (role, stranger) {
-                (LineRole::Cells, Some(stranger)) => {
-                    return Err(refusal(stranger, ReadErrorKind::Interrupted));
+            match (role, interruption) {
+                (LineRole::Cells, Some(interruption)) => {
+                    return Err(error_quoting(interruption, ReadErrorKind::Interrupted));
                 }
-                (LineRole::Damaged, Some(stranger))
-                    if !seems_over && (!is_fenced_off || stranger.number == line.number) =>
+                (LineRole::Damaged, Some(interruption))
+                    if !seems_over && (!is_fenced_off || interruption.number == line.number) =>
                 {
-                    return Err(refusal(stranger, ReadErrorKind::Interrupted));
+                    return Err(error_quoting(interruption, ReadErrorKind::Interrupted));
                 }
                 (LineRole::Comment, _) => {}
-                _ if is_fenced_off || blanks > self.grammar.widest_gap() => break,
+                _ if is_fenced_off || blanks > self.grammar.max_blank_lines() => break,
                 (LineRole::Blank, _) => {}
                 (LineRole::Fence, Some(_)) => break,
                 (LineRole::Fence, None) => {
-                    stranger = Some(line);
+                    interruption = Some(line);
                     is_fenced_off = true;
                 }
                 _ if seems_over => {}
                 (LineRole::Cells | LineRole::Damaged, _) => return Ok(Some(line.offset)),
                 (LineRole::CellsInProse, _) => {
-                    return Err(refusal(line, ReadErrorKind::CellsInProse));
+                    return Err(error_quoting(line, ReadErrorKind::CellsInProse));
                 }
                 (LineRole::Prose, _) => {
                     seems_over = is_caption(line.text);
                     if seems_over && !G::HAS_HEADER {
                         break;
                     }
-                    stranger.get_or_insert(line);
+                    interruption.get_or_insert(line);
                 }
             }
         }
@@ -206,9 +211,9 @@ impl<'a, G: Grammar> Iterator for BodyLines<'a, G> {
         let mut rest = self.span.rest.clone();
         let line = rest.next()?;
         let role = self.grammar.role(line);
-        if role != LineRole::Cells && line.offset >= self.goes_on_until {
-            match self.resumption().transpose()? {
-                Ok(offset) => self.goes_on_until = offset,
+        if role != LineRole::Cells && line.offset >= self.next_cells_offset {
+            match self.find_next_cells().transpose()? {
+                Ok(offset) => self.next_cells_offset = offset,
                 Err(error) => return Some(Err(error)),
             }
         }
@@ -218,8 +223,8 @@ impl<'a, G: Grammar> Iterator for BodyLines<'a, G> {
 }
 
 /// Returns an error that quotes `line`.
-fn refusal(line: Line, fault: fn(String) -> ReadErrorKind) -> ReadError {
-    line.error(fault(excerpt(line.text)))
+fn error_quoting(line: Line, kind: fn(String) -> ReadErrorKind) -> ReadError {
+    line.error(kind(excerpt(line.text)))
 }
 
 /// Returns whether `text` is what people put between two patterns: a sentence, a label or a

@@ -33,7 +33,7 @@ pub struct DocumentBuilder {
     pub top_left: Option<Pos>,
     comments: CommentReader,
     warnings: Vec<String>,
-    body: CellStore,
+    cells: CellStore,
     is_matrix: bool,
 }
 
@@ -50,7 +50,7 @@ impl DocumentBuilder {
             top_left: None,
             comments: CommentReader::default(),
             warnings: Vec::new(),
-            body: CellStore::default(),
+            cells: CellStore::default(),
             is_matrix: false,
         }
     }
@@ -111,8 +111,11 @@ impl DocumentBuilder {
     /// Returns whether the rule was replaced.
     pub fn try_drop_history_family(&mut self) -> bool {
         match &mut self.ruleset {
-            Some(own) if self.options.rule.is_none() && own.rule.family == RuleFamily::History => {
-                own.rule = own.rule.two_state();
+            Some(file_ruleset)
+                if self.options.rule.is_none()
+                    && file_ruleset.rule.family == RuleFamily::History =>
+            {
+                file_ruleset.rule = file_ruleset.rule.two_state();
                 true
             }
             _ => false,
@@ -139,7 +142,7 @@ impl DocumentBuilder {
     pub fn family(&self) -> RuleFamily {
         match self.ruleset.unwrap_or_default().rule.family {
             RuleFamily::TwoState => self.effective_ruleset().rule.family,
-            own => own,
+            file_ruleset => file_ruleset,
         }
     }
 
@@ -162,7 +165,7 @@ impl DocumentBuilder {
             }
             None => Ok(()),
         }
-        .map_err(|fault| line.error(fault))
+        .map_err(|kind| line.error(kind))
     }
 
     /// Reads a comment that has rows above and below it. The first such comment gives a warning,
@@ -221,8 +224,8 @@ impl DocumentBuilder {
     }
 
     /// Stores cells that already have their final coordinates.
-    pub fn place_absolute(&mut self, body: CellStore) {
-        self.body = body;
+    pub fn place_absolute(&mut self, cells: CellStore) {
+        self.cells = cells;
     }
 
     /// Stores cells that were read with their top-left corner at `start`, after moving them to
@@ -243,9 +246,9 @@ impl DocumentBuilder {
             let is_centred =
                 fits(declared.width, board.width) && fits(declared.height, board.height);
             default_top_left = Area::centred(if is_centred { declared } else { board }).min;
-            let room = Area::from_corner(start, edges.area().size());
-            if cells.bounds().is_some_and(|bounds| !room.encloses(bounds)) {
-                let kept = cells.within(room);
+            let on_board = Area::from_corner(start, edges.area().size());
+            if cells.bounds().is_some_and(|bounds| !on_board.encloses(bounds)) {
+                let kept = cells.within(on_board);
                 let lost = counted(cells.population() - kept.population(), "cell");
                 let Size { width, height } = board;
                 self.warn(format!("left out {lost} beyond the {width} x {height} board"));
@@ -253,16 +256,16 @@ impl DocumentBuilder {
                 cells = kept;
             }
         }
-        let by = self.top_left.unwrap_or(default_top_left) - start;
-        if cells.bounds().is_some_and(|bounds| !Area::WORLD.encloses(bounds.moved(by))) {
+        let offset = self.top_left.unwrap_or(default_top_left) - start;
+        if cells.bounds().is_some_and(|bounds| !Area::WORLD.encloses(bounds.moved(offset))) {
             return Err(LimitError::Coordinates);
         }
-        if by.chebyshev_length() != 0 {
+        if offset.chebyshev_length() != 0 {
             // Moving makes a second copy.
             self.memory_limit().check_working(2 * u128::from(cells.memory()))?;
-            cells = cells.moved(by);
+            cells = cells.moved(offset);
         }
-        self.body = CellStore::Planes(cells);
+        self.cells = CellStore::Planes(cells);
         Ok(())
     }
 
@@ -277,8 +280,10 @@ impl DocumentBuilder {
 
     /// Returns the ruleset that the document will have: the override, or else the file's own.
     pub fn effective_ruleset(&self) -> Ruleset {
-        let own = self.ruleset.unwrap_or_default();
-        self.options.rule.map_or(own, |choice| choice.to_ruleset(own.edges))
+        let file_ruleset = self.ruleset.unwrap_or_default();
+        self.options
+            .rule
+            .map_or(file_ruleset, |rule_override| rule_override.to_ruleset(file_ruleset.edges))
     }
 
     /// Fails if the file's rule was invalid. Call this before reporting any other error, since an
@@ -293,16 +298,16 @@ impl DocumentBuilder {
             self.warn("only the first 100,000 lines of comments were kept");
             self.note_unread(DocumentPart::OtherText);
         }
-        if let CellStore::Planes(cells) = &self.body {
+        if let CellStore::Planes(cells) = &self.cells {
             self.limit_for_tiles().check_tiles(cells.tile_count().into())?;
         }
-        if self.body.bounds().is_some_and(|bounds| !ruleset.edges.area().encloses(bounds)) {
+        if self.cells.bounds().is_some_and(|bounds| !ruleset.edges.area().encloses(bounds)) {
             self.warn("some cells lie outside the board, and will vanish in the first step");
         }
-        if self.body.restrict_to(ruleset.rule.family) {
+        if self.cells.restrict_to(ruleset.rule.family) {
             self.note_dropped_states();
         }
-        let state = State { cells: self.body, ruleset, generation: self.generation };
+        let state = State { cells: self.cells, ruleset, generation: self.generation };
         Ok(LoadedDocument {
             document: Document { state, about: self.comments.about },
             original: OriginalFile { format, unread: self.unread },

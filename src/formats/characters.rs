@@ -48,7 +48,8 @@ pub fn normalise(text: &str) -> Cow<'_, str> {
     if text.is_ascii() && !text.contains('\\') {
         return text.into();
     }
-    let mut characters = text.nfkc().filter(|&c| !is_invisible(c)).map(usual_sign).peekable();
+    let mut characters =
+        text.nfkc().filter(|&c| !is_invisible(c)).map(ascii_punctuation).peekable();
     let unescaped = std::iter::from_fn(|| match characters.next()? {
         '\\' => characters.next_if(char::is_ascii_punctuation).or(Some('\\')),
         other => Some(other),
@@ -60,12 +61,12 @@ pub fn normalise(text: &str) -> Cow<'_, str> {
 pub fn normalise_character(character: char) -> char {
     match character.is_ascii() {
         true => character,
-        false => character.nfkc().next().map_or(character, usual_sign),
+        false => character.nfkc().next().map_or(character, ascii_punctuation),
     }
 }
 
 /// Maps to ASCII the punctuation that Unicode normalisation leaves alone.
-fn usual_sign(character: char) -> char {
+fn ascii_punctuation(character: char) -> char {
     match character {
         '\u{2212}' | '\u{2010}' => '-',
         '、' => ',',

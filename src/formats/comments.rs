@@ -7,7 +7,7 @@ use crate::{
     text::one_line,
 };
 
-const MOST_COMMENTS: usize = 100_000;
+const MAX_COMMENTS: usize = 100_000;
 
 /// A comment line that affects the pattern.
 pub enum Directive<'a> {
@@ -28,7 +28,7 @@ pub struct CommentReader {
     /// Whether comments were dropped because there were too many.
     pub has_overflowed: bool,
     /// The key and the length of the previous comment line.
-    last: (String, usize),
+    previous: (String, usize),
 }
 
 impl CommentReader {
@@ -73,7 +73,7 @@ impl CommentReader {
     }
 
     pub fn add(&mut self, text: &str) {
-        self.has_overflowed |= self.about.comments.len() == MOST_COMMENTS;
+        self.has_overflowed |= self.about.comments.len() == MAX_COMMENTS;
         if !self.has_overflowed {
             self.about.comments.push(one_line(text));
         }
@@ -85,8 +85,9 @@ impl CommentReader {
         /// The bytes by which a full line may fall short, because a character did not fit or spaces
         /// were trimmed.
         const SLACK: usize = 16;
-        let (last_key, length) = std::mem::replace(&mut self.last, (key.into(), text.len()));
-        let follows_a_full_line = key == last_key && length + SLACK >= MAX_COMMENT_BYTES;
+        let (previous_key, length) =
+            std::mem::replace(&mut self.previous, (key.into(), text.len()));
+        let follows_a_full_line = key == previous_key && length + SLACK >= MAX_COMMENT_BYTES;
         let (("N", Some(field), _) | ("O", _, Some(field))) =
             (key, &mut self.about.name, &mut self.about.author)
         else {

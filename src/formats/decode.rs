@@ -13,10 +13,10 @@ use crate::{cancel::stop_if_cancelled, life::Bytes};
 
 const GZIP: &[u8] = b"\x1f\x8b";
 /// A file is sometimes compressed again in transit, but an endless chain must not be followed.
-const MOST_GZIP_LAYERS: usize = 3;
+const MAX_GZIP_LAYERS: usize = 3;
 
 /// The first bytes of file types that people open by mistake, with a name for each.
-const OTHER_KINDS: [(&[u8], &str); 6] = [
+const OTHER_FILE_TYPES: [(&[u8], &str); 6] = [
     (b"PK\x03\x04", "a zip archive or a spreadsheet workbook"),
     (b"\x89PNG", "a PNG picture"),
     (b"GIF8", "a GIF picture"),
@@ -32,12 +32,13 @@ pub fn decode_text(source: impl Read, limit: Bytes) -> Result<String, ReadErrorK
         io::ErrorKind::IsADirectory => ReadErrorKind::OtherFileType("a folder"),
         _ => ReadErrorKind::Io(error),
     })?;
-    for _ in 0..MOST_GZIP_LAYERS {
+    for _ in 0..MAX_GZIP_LAYERS {
         if bytes.starts_with(GZIP) {
-            bytes = unpacked(&bytes, limit)?;
+            bytes = decompress(&bytes, limit)?;
         }
     }
-    if let Some((_, kind)) = OTHER_KINDS.iter().find(|(signature, _)| bytes.starts_with(signature))
+    if let Some((_, kind)) =
+        OTHER_FILE_TYPES.iter().find(|(signature, _)| bytes.starts_with(signature))
     {
         return Err(ReadErrorKind::OtherFileType(kind));
     }
@@ -59,10 +60,10 @@ pub fn decode_text(source: impl Read, limit: Bytes) -> Result<String, ReadErrorK
 }
 
 /// Decompresses every member of a gzip file. Archives and old transfers pad the file with zeros.
-fn unpacked(mut packed: &[u8], limit: Bytes) -> Result<Vec<u8>, ReadErrorKind> {
+fn decompress(mut compressed: &[u8], limit: Bytes) -> Result<Vec<u8>, ReadErrorKind> {
     let mut bytes = Vec::new();
-    while packed.iter().any(|&byte| byte != 0) {
-        append(GzDecoder::new(&mut packed), &mut bytes, limit, ReadErrorKind::Gzip)?;
+    while compressed.iter().any(|&byte| byte != 0) {
+        append(GzDecoder::new(&mut compressed), &mut bytes, limit, ReadErrorKind::Gzip)?;
     }
     Ok(bytes)
 }
@@ -72,12 +73,12 @@ fn append(
     mut source: impl Read,
     bytes: &mut Vec<u8>,
     limit: Bytes,
-    fault: fn(io::Error) -> ReadErrorKind,
+    wrap_error: fn(io::Error) -> ReadErrorKind,
 ) -> Result<(), ReadErrorKind> {
     const CHUNK: u64 = 1 << 20;
     loop {
         stop_if_cancelled();
-        let read = source.by_ref().take(CHUNK).read_to_end(bytes).map_err(fault)?;
+        let read = source.by_ref().take(CHUNK).read_to_end(bytes).map_err(wrap_error)?;
         if bytes.len() as u64 > limit.0 {
             return Err(ReadErrorKind::TooLarge(limit));
         } else if (read as u64) < CHUNK {

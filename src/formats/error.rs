@@ -29,16 +29,21 @@ pub enum ReadErrorKind {
     Binary,
     /// Holds the first line that might have been a pattern, unless the text is empty.
     #[error("no pattern found{}", match .0 {
-        Some(text) => format!(" in \"{text}\". A pattern is RLE, a picture such as .O., or a matrix such as [[0,1],[1,1]]"),
+        Some(text) => format!(
+            " in \"{text}\". A pattern is RLE, a picture such as .O., \
+             or a matrix such as [[0,1],[1,1]]"
+        ),
         None => ": the text is empty".into(),
     })]
     NoPattern(Option<String>),
     #[error(
-        "\"{0}\" may hold part of the pattern. Leave only the pattern on this line, or remove the line"
+        "\"{0}\" may hold part of the pattern. \
+         Leave only the pattern on this line, or remove the line"
     )]
     CellsInProse(String),
     #[error(
-        "\"{0}\" stands in the middle of the pattern. Remove it, or start it with # to make it a comment"
+        "\"{0}\" stands in the middle of the pattern. \
+         Remove it, or start it with # to make it a comment"
     )]
     Interrupted(String),
     #[error("no cells follow the header")]
@@ -84,7 +89,8 @@ pub enum ReadErrorKind {
     #[error("the pattern is cut off: {0}")]
     CutOff(&'static str),
     #[error(
-        "a cell has state {state}, but the rule has only {states} states, counting 0. A multi-state pattern needs its own rule"
+        "a cell has state {state}, but the rule has only {states} states, counting 0. \
+         A multi-state pattern needs its own rule"
     )]
     NoSuchState { state: String, states: u32 },
     #[error("MCell's \"{0}\" family is not supported: only its Life and Generations families are")]
@@ -104,8 +110,8 @@ pub enum ReadErrorKind {
 }
 
 impl ReadErrorKind {
-    pub(super) fn no_such_state(state: impl ToString, afterlife: RuleFamily) -> Self {
-        Self::NoSuchState { state: state.to_string(), states: afterlife.state_count() }
+    pub(super) fn no_such_state(state: impl ToString, family: RuleFamily) -> Self {
+        Self::NoSuchState { state: state.to_string(), states: family.state_count() }
     }
 
     pub(super) fn unexpected(expected: &'static str, found: &str) -> Self {
@@ -114,8 +120,8 @@ impl ReadErrorKind {
 }
 
 impl<F: Into<ReadErrorKind>> From<F> for ReadError {
-    fn from(fault: F) -> Self {
-        Self { line: None, kind: fault.into() }
+    fn from(kind: F) -> Self {
+        Self { line: None, kind: kind.into() }
     }
 }
 

@@ -12,7 +12,7 @@ use super::{
 use crate::life::Pos;
 
 /// Returns the text after `#P`, unless the `P` only begins a word.
-fn corner_in(text: &str) -> Option<&str> {
+fn block_position_in(text: &str) -> Option<&str> {
     strip_keyword(text, "#P").filter(|rest| !rest.starts_with(char::is_alphabetic))
 }
 
@@ -21,7 +21,7 @@ pub fn start_of_blocks<'a>(
     text: &Lines<'a>,
     picture: &BodyLines<'a, PictureGrammar>,
 ) -> Option<Lines<'a>> {
-    let is_corner = |line: Line| corner_in(line.text).is_some();
+    let is_corner = |line: Line| block_position_in(line.text).is_some();
     let mut above = text.with_cursors().take_while(|(_, line, _)| line.offset < picture.span.start);
     let mut within = picture.clone().map_while(Result::ok);
     let corner_above = above.find(|&(_, line, _)| is_corner(line)).map(|(cursor, ..)| cursor);
@@ -30,31 +30,35 @@ pub fn start_of_blocks<'a>(
 }
 
 #[derive(Clone, Copy)]
-struct Blocks;
+struct BlockGrammar;
 
-impl Grammar for Blocks {
+impl Grammar for BlockGrammar {
     const HAS_HEADER: bool = true;
 
-    fn judge(&self, text: &str) -> LineRole {
-        match PictureGrammar::STARS.judge(text) {
+    fn classify(&self, text: &str) -> LineRole {
+        match PictureGrammar::STARS.classify(text) {
             LineRole::Prose if text.contains("#P") => LineRole::CellsInProse,
             role => role,
         }
     }
 
-    fn begins_another(&self, line: Line) -> bool {
+    fn starts_another_pattern(&self, line: Line) -> bool {
         header_version(line.text).is_some()
     }
 }
 
-pub fn read<'a>(draft: &mut DocumentBuilder, lines: Lines<'a>) -> Result<TextSpan<'a>, ReadError> {
-    let has_header = lines.clone().next().is_some_and(|line| Blocks.begins_another(line));
+pub fn read<'a>(
+    builder: &mut DocumentBuilder,
+    lines: Lines<'a>,
+) -> Result<TextSpan<'a>, ReadError> {
+    let has_header =
+        lines.clone().next().is_some_and(|line| BlockGrammar.starts_another_pattern(line));
     let mut body = if has_header {
-        BodyLines::after_header(Blocks, lines)?
+        BodyLines::after_header(BlockGrammar, lines)?
     } else {
-        BodyLines::new(Blocks, lines)
+        BodyLines::new(BlockGrammar, lines)
     };
-    let mut cells = draft.cells_builder();
+    let mut cells = builder.cells_builder();
     let mut at = Pos::ORIGIN;
     let mut pitch = None;
     for item in &mut body {
@@ -65,17 +69,15 @@ pub fn read<'a>(draft: &mut DocumentBuilder, lines: Lines<'a>) -> Result<TextSpa
                 return Err(line.error(ReadErrorKind::UnevenSpacing));
             }
             let row = text.chars().filter(|c| !c.is_whitespace());
-            PictureGrammar::STARS
-                .read_row(&mut cells, row, at)
-                .map_err(|fault| line.error(fault))?;
+            PictureGrammar::STARS.read_row(&mut cells, row, at).map_err(|kind| line.error(kind))?;
             at.y += 1;
-        } else if let Some(corner) = corner_in(&text) {
-            at = parse_corner(corner).map_err(|fault| line.error(fault))?;
+        } else if let Some(corner) = block_position_in(&text) {
+            at = parse_corner(corner).map_err(|kind| line.error(kind))?;
         } else if role == LineRole::Comment {
-            draft.read_comment(line)?;
+            builder.read_comment(line)?;
         }
     }
-    draft.place_absolute(cells.finish()?.into());
+    builder.place_absolute(cells.finish()?.into());
     Ok(body.span)
 }
 

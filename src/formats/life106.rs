@@ -14,7 +14,7 @@ use super::{
 use crate::life::Cells;
 
 /// The characters that may surround or separate the two numbers.
-const AROUND_NUMBERS: [char; 8] = [' ', '\t', ',', ';', '(', ')', '[', ']'];
+const DELIMITERS: [char; 8] = [' ', '\t', ',', ';', '(', ')', '[', ']'];
 
 /// Returns the version, such as `1.06`, if `text` is a `#Life 1.0x` header.
 pub fn header_version(text: &str) -> Option<&str> {
@@ -23,8 +23,7 @@ pub fn header_version(text: &str) -> Option<&str> {
 
 /// Returns the words of `text`, if there are exactly two.
 fn two_words(text: &str) -> Option<(&str, &str)> {
-    let mut words =
-        strip_trailing_comment(text).split(AROUND_NUMBERS).filter(|word| !word.is_empty());
+    let mut words = strip_trailing_comment(text).split(DELIMITERS).filter(|word| !word.is_empty());
     words.next().zip(words.next()).filter(|_| words.next().is_none())
 }
 
@@ -39,35 +38,38 @@ pub struct CoordinateGrammar;
 impl Grammar for CoordinateGrammar {
     const HAS_HEADER: bool = true;
 
-    fn judge(&self, text: &str) -> LineRole {
-        let is_symbol = |c: char| c.is_ascii_digit() || c == '-' || AROUND_NUMBERS.contains(&c);
+    fn classify(&self, text: &str) -> LineRole {
+        let is_symbol = |c: char| c.is_ascii_digit() || c == '-' || DELIMITERS.contains(&c);
         let numbers = |text: &str| symbol_groups(text, |c| c.is_ascii_digit()).count();
         if is_pair(text) {
             LineRole::Cells
         } else if numbers(text) > 0 && is_mostly(text, is_symbol) {
             LineRole::Damaged
-        } else if symbol_groups(text, is_symbol).any(|stretch| numbers(stretch.text) >= 2) {
+        } else if symbol_groups(text, is_symbol).any(|group| numbers(group.text) >= 2) {
             LineRole::CellsInProse
         } else {
             LineRole::Prose
         }
     }
 
-    fn begins_another(&self, line: Line) -> bool {
+    fn starts_another_pattern(&self, line: Line) -> bool {
         header_version(line.text).is_some()
     }
 }
 
-pub fn read<'a>(draft: &mut DocumentBuilder, lines: Lines<'a>) -> Result<TextSpan<'a>, ReadError> {
-    let mut cells = draft.cells_builder();
+pub fn read<'a>(
+    builder: &mut DocumentBuilder,
+    lines: Lines<'a>,
+) -> Result<TextSpan<'a>, ReadError> {
+    let mut cells = builder.cells_builder();
     let mut body = BodyLines::after_header(CoordinateGrammar, lines)?;
     for item in &mut body {
         let (line, role) = item?;
         if role == LineRole::Comment {
-            draft.read_comment(line)?;
+            builder.read_comment(line)?;
         } else if role.is_cell_data() {
             let text = normalise(line.text);
-            draft.note_unread_text_if(strip_trailing_comment(&text).len() < text.len());
+            builder.note_unread_text_if(strip_trailing_comment(&text).len() < text.len());
             let cell = two_words(&text).map_or(Ok(None), |(x, y)| parse_position(x, y));
             let cell = cell.map_err(|error| line.error(error))?.ok_or_else(|| {
                 line.error(ReadErrorKind::unexpected("two whole numbers, x and y", line.text))
@@ -75,7 +77,7 @@ pub fn read<'a>(draft: &mut DocumentBuilder, lines: Lines<'a>) -> Result<TextSpa
             cells.add_cell(cell).map_err(|error| line.error(error))?;
         }
     }
-    draft.place_absolute(cells.finish()?.into());
+    builder.place_absolute(cells.finish()?.into());
     Ok(body.span)
 }
 

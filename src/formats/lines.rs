@@ -35,8 +35,8 @@ pub struct Line<'a> {
 
 impl Line<'_> {
     /// Returns an error that names this line.
-    pub fn error(&self, fault: impl Into<ReadErrorKind>) -> ReadError {
-        ReadError { line: Some(self.number), kind: fault.into() }
+    pub fn error(&self, kind: impl Into<ReadErrorKind>) -> ReadError {
+        ReadError { line: Some(self.number), kind: kind.into() }
     }
 
     pub fn is_comment(&self) -> bool {
@@ -68,7 +68,7 @@ pub struct Lines<'a> {
     /// opens nothing.
     last_backtick: usize,
     is_in_backticks: bool,
-    heeds_markup: bool,
+    splits_at_markup: bool,
 }
 
 impl<'a> Lines<'a> {
@@ -81,7 +81,7 @@ impl<'a> Lines<'a> {
             number: 0,
             last_backtick: text.rfind('`').unwrap_or_default(),
             is_in_backticks: false,
-            heeds_markup: true,
+            splits_at_markup: true,
         }
     }
 
@@ -103,7 +103,7 @@ impl<'a> Lines<'a> {
 
     /// Returns a cursor that does not split lines at markup.
     pub fn verbatim(&self) -> Self {
-        Self { heeds_markup: false, ..self.clone() }
+        Self { splits_at_markup: false, ..self.clone() }
     }
 
     /// Returns each line as `(cursor before it, line, cursor after it)`.
@@ -122,8 +122,8 @@ impl<'a> Lines<'a> {
         stop_if_cancelled();
         let unread = self.text.get(self.next_line..).filter(|unread| !unread.is_empty())?;
         let length = memchr::memchr2(b'\n', b'\r', unread.as_bytes());
-        let (whole, rest) = unread.split_at(length.unwrap_or(unread.len()));
-        let mut text = whole.trim_end_matches(is_blank);
+        let (raw, rest) = unread.split_at(length.unwrap_or(unread.len()));
+        let mut text = raw.trim_end_matches(is_blank);
         if text.ends_with('>') {
             let mut breaks = ["<br>", "<br/>", "<br />"].into_iter();
             text = breaks.find_map(|tag| text.strip_suffix(tag)).unwrap_or(text);
@@ -140,23 +140,23 @@ impl<'a> Lines<'a> {
             [b'\r', b'\n', ..] => 2,
             other => other.len().min(1),
         };
-        self.current_line = whole;
-        self.next_line += whole.len() + ending;
+        self.current_line = raw;
+        self.next_line += raw.len() + ending;
         self.number += 1;
-        Some(whole[..start].chars().count())
+        Some(raw[..start].chars().count())
     }
 
     /// Returns the range of a line's first markup: a run of backticks or tildes, a known `[tag]` or
     /// `<tag>`, or a row in quotes.
     fn find_markup(&self, line: Line) -> Option<Range<usize>> {
         let text = line.text;
-        let opens = |byte: u8| matches!(byte, b'`' | b'~' | b'[' | b'<' | b'"' | b'\'');
+        let may_open_markup = |byte: u8| matches!(byte, b'`' | b'~' | b'[' | b'<' | b'"' | b'\'');
         // This fold has no early exit, so it is vectorised. Long lines skip it, because a line that
         // is split at each of its tags would be scanned again for every part.
-        if text.len() < 256 && !text.bytes().fold(false, |any, byte| any | opens(byte)) {
+        if text.len() < 256 && !text.bytes().fold(false, |any, byte| any | may_open_markup(byte)) {
             return None;
         }
-        let mut candidates = text.bytes().enumerate().filter(|&(_, byte)| opens(byte));
+        let mut candidates = text.bytes().enumerate().filter(|&(_, byte)| may_open_markup(byte));
         candidates.find_map(|(start, _)| self.markup_at(line, start))
     }
 
@@ -168,8 +168,8 @@ impl<'a> Lines<'a> {
         if rest.starts_with(QUOTES) {
             let is_item =
                 text[..start].trim_end().chars().next_back().is_none_or(|c| "[({,".contains(c));
-            let (_, later) = quoted_row(rest).filter(|_| is_item)?;
-            return Some(start..text.len() - later.len());
+            let (_, after_item) = quoted_row(rest).filter(|_| is_item)?;
+            return Some(start..text.len() - after_item.len());
         }
         if matches!(byte, b'`' | b'~') {
             let after = rest.trim_start_matches(char::from(byte));
@@ -207,8 +207,8 @@ fn quoted_row(text: &str) -> Option<(&str, &str)> {
         false => is_mostly(is_picture_character),
     };
     let ends_item = !rest.starts_with(|c: char| c.is_alphanumeric() || c == ':');
-    let later = rest.strip_prefix([',', '+']).unwrap_or(rest).trim_start();
-    (is_row && ends_item).then_some((row, later))
+    let after_item = rest.strip_prefix([',', '+']).unwrap_or(rest).trim_start();
+    (is_row && ends_item).then_some((row, after_item))
 }
 
 impl<'a> Iterator for Lines<'a> {
@@ -231,7 +231,7 @@ impl<'a> Iterator for Lines<'a> {
         };
         // Markup within a comment is ordinary text, unless the comment itself is wrapped in markup.
         let is_wrapped = follows_markup && text.ends_with([']', '>', '`']);
-        let may_have_markup = self.heeds_markup && (is_wrapped || !line.is_comment());
+        let may_have_markup = self.splits_at_markup && (is_wrapped || !line.is_comment());
         let length = match may_have_markup.then(|| self.find_markup(line)).flatten() {
             Some(Range { start: 0, end }) if text.starts_with(QUOTES) => {
                 let (row, _) = quoted_row(text)?;

@@ -37,8 +37,8 @@ pub enum DocumentPart {
 
 impl DocumentPart {
     /// Returns the part that stands for a family's states beyond dead and alive.
-    pub fn extra_states_of(afterlife: RuleFamily) -> Self {
-        if afterlife.is_generations() { Self::DyingCells } else { Self::Marks }
+    pub fn extra_states_of(family: RuleFamily) -> Self {
+        if family.is_generations() { Self::DyingCells } else { Self::Marks }
     }
 
     /// Returns whether `state` would evolve differently without this part.
@@ -101,57 +101,65 @@ impl Format {
     /// Returns what writing `document` in this format would lose, or `None` if nothing is lost.
     /// `over` is the file that the document came from, if the write would replace it.
     pub fn loss(self, document: &Document, over: Option<&OriginalFile>) -> Option<WriteLoss> {
-        let unheld = self.parts_left_out_of(document);
+        let unsupported = self.parts_left_out_of(document);
         let mut overwritten = over.map_or(Vec::new(), |original| original.unread.clone());
         overwritten.extend(
             over.filter(|original| original.format.is_none()).map(|_| DocumentPart::Layout),
         );
-        let is_slight = |part: &DocumentPart| {
+        let is_negligible = |part: &DocumentPart| {
             matches!(part, DocumentPart::Position | DocumentPart::Generation)
                 && !part.affects_evolution_of(&document.state)
                 && over.is_none_or(|original| original.format == Some(self))
         };
-        let is_slight = overwritten.is_empty() && unheld.iter().all(is_slight);
-        let is_whole = unheld.is_empty() && overwritten.is_empty();
-        (!is_whole).then_some(WriteLoss { format: self, unsupported, overwritten, is_negligible })
+        let is_negligible = overwritten.is_empty() && unsupported.iter().all(is_negligible);
+        let is_lossless = unsupported.is_empty() && overwritten.is_empty();
+        (!is_lossless).then_some(WriteLoss {
+            format: self,
+            unsupported,
+            overwritten,
+            is_negligible,
+        })
     }
 
     fn parts_left_out_of(self, Document { state, about }: &Document) -> Vec<DocumentPart> {
         let Ruleset { rule, edges } = state.ruleset;
         let bounds = state.cells.bounds();
         // RLE and macrocell have a place for every part of a document.
-        let is_full = matches!(self, Self::Rle | Self::Mc);
-        let is_board = self == Self::Json && edges.finite_area().is_some();
+        let holds_everything = matches!(self, Self::Rle | Self::Mc);
+        let is_finite_matrix = self == Self::Json && edges.finite_area().is_some();
         let keeps_cells = bounds.is_none_or(|bounds| match self {
             // Reading crops an RLE body to the size of its board.
             Self::Rle => Area::from_corner(bounds.min, edges.area().size()).encloses(bounds),
-            _ => !is_board || edges.area().encloses(bounds),
+            _ => !is_finite_matrix || edges.area().encloses(bounds),
         });
         let keeps_edges = match self {
-            Self::Json if is_board => edges.boundary() == Some(Boundary::Wall),
+            Self::Json if is_finite_matrix => edges.boundary() == Some(Boundary::Wall),
             // A matrix that has any cells is read back with walls.
             Self::Json => edges == Edges::OPEN && bounds.is_none(),
-            _ => is_full || edges == Edges::OPEN,
+            _ => holds_everything || edges == Edges::OPEN,
         };
         let is_at_origin = bounds.is_none_or(|bounds| bounds.min == Pos::ORIGIN);
-        let keeps_words = is_full || self == Self::Cells;
+        let keeps_metadata = holds_everything || self == Self::Cells;
         let kept = [
             (DocumentPart::CellsOffTheBoard, keeps_cells),
-            (DocumentPart::Rule, is_full || rule == Rule::LIFE),
+            (DocumentPart::Rule, holds_everything || rule == Rule::LIFE),
             (
                 DocumentPart::extra_states_of(rule.family),
-                is_full || !state.cells.has_extra_planes(),
+                holds_everything || !state.cells.has_extra_planes(),
             ),
             (
                 if edges == Edges::OPEN { DocumentPart::OpenPlane } else { DocumentPart::Edges },
                 keeps_edges,
             ),
-            (DocumentPart::Position, is_full || is_board || self == Self::Life106 || is_at_origin),
-            (DocumentPart::Generation, is_full || state.generation == 0),
-            (DocumentPart::Name, keeps_words || about.name.is_none()),
+            (
+                DocumentPart::Position,
+                holds_everything || is_finite_matrix || self == Self::Life106 || is_at_origin,
+            ),
+            (DocumentPart::Generation, holds_everything || state.generation == 0),
+            (DocumentPart::Name, keeps_metadata || about.name.is_none()),
             (
                 DocumentPart::Comments,
-                keeps_words || about.author.is_none() && about.comments.is_empty(),
+                keeps_metadata || about.author.is_none() && about.comments.is_empty(),
             ),
         ];
         kept.into_iter().filter(|(_, is_kept)| !is_kept).map(|(part, _)| part).collect()

@@ -19,7 +19,8 @@ use super::{
 const SEPARATORS: [char; 4] = [';', '\t', '|', ','];
 /// The characters that are trimmed from a row: brackets, quotes, and the separators of the empty
 /// fields that a spreadsheet saves around it.
-const MARGIN: [char; 14] = ['[', ']', '(', ')', '{', '}', '|', ',', ';', ' ', '\t', '"', '\'', '`'];
+const ROW_PUNCTUATION: [char; 14] =
+    ['[', ']', '(', ')', '{', '}', '|', ',', ';', ' ', '\t', '"', '\'', '`'];
 
 fn separator_in(text: &str) -> Option<char> {
     SEPARATORS.into_iter().find(|&separator| text.contains(separator))
@@ -27,7 +28,7 @@ fn separator_in(text: &str) -> Option<char> {
 
 /// Splits a row into one field for each cell.
 fn fields(text: &str) -> Box<dyn Iterator<Item = &str> + '_> {
-    let text = strip_trailing_comment(text).trim_matches(MARGIN);
+    let text = strip_trailing_comment(text).trim_matches(ROW_PUNCTUATION);
     if let Some(separator) = separator_in(text) {
         Box::new(text.split(separator))
     } else if text.bytes().all(|byte| byte.is_ascii_digit()) {
@@ -67,7 +68,7 @@ pub struct MatrixGrammar {
     /// Whether the cells have no separators, as in `0110`.
     is_compact: bool,
     /// The most blank lines that may lie between two rows.
-    gap: usize,
+    max_blank_lines: usize,
     /// The separator between fields, if the matrix is a sheet.
     sheet_separator: Option<char>,
 }
@@ -76,40 +77,40 @@ impl MatrixGrammar {
     /// Returns the grammar of the matrix that has `text` as a row.
     pub fn from_row(text: &str) -> Self {
         let width = fields(text).count();
-        let is_compact = strip_trailing_comment(text).trim_matches(MARGIN).len() == width;
-        Self { width, is_compact, gap: 0, sheet_separator: None }
+        let is_compact = strip_trailing_comment(text).trim_matches(ROW_PUNCTUATION).len() == width;
+        Self { width, is_compact, max_blank_lines: 0, sheet_separator: None }
     }
 
     /// Returns whether `text` is laid out like a row, but has placeholders such as `-` or `NaN` for
     /// cells. Placeholders repeat, whereas the names in a header row do not.
-    fn has_other_signs(&self, text: &str) -> bool {
-        let signs: Vec<&str> = match separator_in(text).filter(|&separator| separator != '|') {
+    fn is_row_of_placeholders(&self, text: &str) -> bool {
+        let fields: Vec<&str> = match separator_in(text).filter(|&separator| separator != '|') {
             Some(separator) => text.split(separator).map(str::trim).collect(),
             None if self.is_compact && has_only_picture_characters(text) && !is_divider(text) => {
                 text.split_inclusive(|_| true).collect()
             }
             None => text.split_whitespace().collect(),
         };
-        let has_cell = signs.iter().any(|sign| parse_cell(sign).is_some());
+        let has_cell = fields.iter().any(|field| parse_cell(field).is_some());
         // A title fills only one field of its row, so a word among empty fields is no placeholder.
-        let longest = if signs.contains(&"") && !has_cell { 1 } else { 4 };
-        let are_short = signs.iter().all(|sign| sign.chars().count() <= longest);
-        let repeat = signs.iter().collect::<HashSet<_>>().len() < signs.len();
-        let is_as_wide =
-            signs.len() == self.width || self.sheet_separator.is_some_and(|own| text.contains(own));
-        is_as_wide && are_short && (has_cell || repeat)
+        let longest = if fields.contains(&"") && !has_cell { 1 } else { 4 };
+        let are_short = fields.iter().all(|field| field.chars().count() <= longest);
+        let has_repeats = fields.iter().collect::<HashSet<_>>().len() < fields.len();
+        let is_as_wide = fields.len() == self.width
+            || self.sheet_separator.is_some_and(|separator| text.contains(separator));
+        is_as_wide && are_short && (has_cell || has_repeats)
     }
 
     /// Returns the most cells that follow each other in `digits` with no word between them.
     fn longest_stretch(&self, digits: &str) -> usize {
-        let is_gap = |c| MARGIN.contains(&c);
+        let is_gap = |c| ROW_PUNCTUATION.contains(&c);
         let stretches = digits.split(|c: char| !c.is_ascii_digit() && c != '.' && !is_gap(c));
         stretches.map(|stretch| self.count_cells(stretch)).max().unwrap_or_default()
     }
 
     /// Counts the cells in `text`, which has only numbers and separators.
     fn count_cells(&self, text: &str) -> usize {
-        let numbers = text.split(MARGIN).map(|number| number.trim_matches('.'));
+        let numbers = text.split(ROW_PUNCTUATION).map(|number| number.trim_matches('.'));
         match self.is_compact {
             true => numbers.filter(|number| is_row(number)).map(str::len).sum(),
             false => numbers.filter(|number| parse_cell(number).is_some()).count(),
@@ -120,8 +121,8 @@ impl MatrixGrammar {
 impl Grammar for MatrixGrammar {
     const HAS_HEADER: bool = false;
 
-    fn judge(&self, text: &str) -> LineRole {
-        if text.trim_matches(MARGIN).is_empty() {
+    fn classify(&self, text: &str) -> LineRole {
+        if text.trim_matches(ROW_PUNCTUATION).is_empty() {
             let is_row = self.sheet_separator.is_some_and(|separator| text.contains(separator));
             return if is_row { LineRole::Cells } else { LineRole::Blank };
         } else if is_row(text) {
@@ -129,15 +130,15 @@ impl Grammar for MatrixGrammar {
         }
         let digits = text.to_lowercase().replace("true", "1").replace("false", "0");
         let digits = digits.replace("e+", "");
-        let characters = digits.chars().filter(|c| !MARGIN.contains(c));
+        let characters = digits.chars().filter(|c| !ROW_PUNCTUATION.contains(c));
         let cells = characters.clone().filter(|c| matches!(c, '0' | '1' | '.')).count();
         let others = characters.count() - cells;
-        let words = || text.split(MARGIN).filter(|word| !word.is_empty());
+        let words = || text.split(ROW_PUNCTUATION).filter(|word| !word.is_empty());
         // How many more of the words are numbers than are not.
         let balance: i64 = words().map(|word| if is_number(word) { 1 } else { -1 }).sum();
         let is_as_wide = self.is_compact && cells + others == self.width;
         if balance > 0
-            || self.has_other_signs(text)
+            || self.is_row_of_placeholders(text)
             || balance == 0 && words().next().is_some_and(is_number)
             || (cells > others || is_as_wide) && digits.contains(['0', '1'])
         {
@@ -152,34 +153,37 @@ impl Grammar for MatrixGrammar {
         }
     }
 
-    fn judge_blank(&self, line: Line) -> LineRole {
-        self.judge(line.raw.trim_matches(|c| c != '\t'))
+    fn classify_blank(&self, line: Line) -> LineRole {
+        self.classify(line.raw.trim_matches(|c| c != '\t'))
     }
 
-    fn judge_comment(&self, text: &str) -> LineRole {
+    fn classify_comment(&self, text: &str) -> LineRole {
         if opens_a_list(text) { LineRole::CellsInProse } else { LineRole::Comment }
     }
 
-    fn widest_gap(&self) -> usize {
-        self.gap
+    fn max_blank_lines(&self) -> usize {
+        self.max_blank_lines
     }
 }
 
 /// Returns the body of the matrix that has the first of `lines` among its rows.
 pub fn find_body<'a>(text: &Lines<'a>, mut lines: Lines) -> BodyLines<'a, MatrixGrammar> {
     let row = lines.next().unwrap_or_default();
-    let rows = MatrixGrammar::from_row(&normalise(row.text));
+    let grammar = MatrixGrammar::from_row(&normalise(row.text));
     let next = lines.peek_non_blank().unwrap_or_default();
     let sheet_separator = [row.text, next.text, row.raw].into_iter().find_map(separator_in);
     let sheet = BodyLines::containing(
-        MatrixGrammar { gap: usize::MAX, sheet_separator, ..rows },
+        MatrixGrammar { max_blank_lines: usize::MAX, sheet_separator, ..grammar },
         text,
         row.offset,
     );
     match sheet_width(sheet.clone()) {
         Some(width) => BodyLines::new(MatrixGrammar { width, ..sheet.grammar }, sheet.span.rest),
         None => BodyLines::containing(
-            MatrixGrammar { gap: blank_lines_before_next_row(&rows, lines), ..rows },
+            MatrixGrammar {
+                max_blank_lines: blank_lines_before_next_row(&grammar, lines),
+                ..grammar
+            },
             text,
             row.offset,
         ),
@@ -207,24 +211,24 @@ fn sheet_width(body: BodyLines<MatrixGrammar>) -> Option<usize> {
 }
 
 pub fn read<'a>(
-    draft: &mut DocumentBuilder,
+    builder: &mut DocumentBuilder,
     mut body: BodyLines<'a, MatrixGrammar>,
 ) -> Result<TextSpan<'a>, ReadError> {
     let MatrixGrammar { width, sheet_separator, .. } = body.grammar;
     let has_zero = |line: Line| fields(&normalise(line.text)).any(|f| parse_cell(f) == Some(false));
     let spells_out_zeros = body.clone().map_while(Result::ok).any(|(line, _)| has_zero(line));
 
-    if body.grammar.gap > 0 && body.clone().has_uneven_gaps() {
-        draft.warn("the rows above and below a blank line were read as one board");
+    if body.grammar.max_blank_lines > 0 && body.clone().has_uneven_gaps() {
+        builder.warn("the rows above and below a blank line were read as one board");
     }
 
-    let mut board = MatrixBuilder::new(draft.cells_builder());
+    let mut matrix = MatrixBuilder::new(builder.cells_builder());
     let mut margin = None;
     let mut open_brackets = 0;
     for item in &mut body {
         let (line, role) = item?;
         if role == LineRole::Comment {
-            draft.read_comment_between_rows(line)?;
+            builder.read_comment_between_rows(line)?;
         } else if role == LineRole::Blank && !spells_out_zeros && line.raw.trim().is_empty() {
             return Err(line.error(ReadErrorKind::EmptyCells));
         }
@@ -235,7 +239,7 @@ pub fn read<'a>(
             let text = with_margins(line, separator);
             let fields = text.split(separator).chain(std::iter::repeat("")).take(width);
             let cells = fields.map(|field| if is_blank(field) { "0" } else { field });
-            board.add_row(cells).map_err(|fault| line.error(fault))?;
+            matrix.add_row(cells).map_err(|kind| line.error(kind))?;
             continue;
         }
         // Trimming a margin that differs from row to row would shift the cells.
@@ -257,11 +261,11 @@ pub fn read<'a>(
         open_brackets =
             usize::checked_sub(open_brackets + count(['[', '(', '{']), count([']', ')', '}']))
                 .ok_or(line.error(ReadErrorKind::NeverOpened))?;
-        board.add_row(fields(&text)).map_err(|fault| line.error(fault))?;
+        matrix.add_row(fields(&text)).map_err(|kind| line.error(kind))?;
     }
-    if sheet_separator.is_some() && board.has_dead_margin() {
-        draft.warn("the blank rows or columns round the cells were read as part of the board");
+    if sheet_separator.is_some() && matrix.has_dead_margin() {
+        builder.warn("the blank rows or columns round the cells were read as part of the board");
     }
-    board.finish(draft)?;
+    matrix.finish(builder)?;
     Ok(body.span)
 }

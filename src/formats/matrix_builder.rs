@@ -75,8 +75,8 @@ impl MatrixBuilder {
         Ok(())
     }
 
-    pub fn finish(self, draft: &mut DocumentBuilder) -> Result<(), ReadError> {
-        Ok(draft.place_matrix(self.cells.finish()?, self.size)?)
+    pub fn finish(self, builder: &mut DocumentBuilder) -> Result<(), ReadError> {
+        Ok(builder.place_matrix(self.cells.finish()?, self.size)?)
     }
 }
 
@@ -84,16 +84,16 @@ impl MatrixBuilder {
 pub fn parse_cell(field: &str) -> Option<bool> {
     match field {
         "0" | "1" => Some(field == "1"),
-        _ => number_in(field).filter(|&n| n == 0.0 || n == 1.0).map(|number| number == 1.0),
+        _ => parse_number(field).filter(|&n| n == 0.0 || n == 1.0).map(|number| number == 1.0),
     }
 }
 
 pub fn is_number(field: &str) -> bool {
-    number_in(field).is_some()
+    parse_number(field).is_some()
 }
 
 /// Parses `1`, `"1"`, `true`, NumPy's `1.0e+00`, a spreadsheet's `1,0`, and `1u8` or `1L`.
-fn number_in(field: &str) -> Option<f64> {
+fn parse_number(field: &str) -> Option<f64> {
     let field = field.trim_matches(['"', '\'', ' ']);
     if let Some(value) = ["false", "true"].iter().position(|word| word.eq_ignore_ascii_case(field))
     {
@@ -101,8 +101,9 @@ fn number_in(field: &str) -> Option<f64> {
     }
     let is_suffix = |c: char| "_uilfnd".contains(c.to_ascii_lowercase());
     let (number, suffix) = field.split_at(field.find(is_suffix).unwrap_or(field.len()));
-    let kind = suffix.trim_start_matches('_').trim_end_matches(|c: char| c.is_ascii_digit());
-    let is_type = kind.len() <= 2 && kind.chars().all(is_suffix) || kind.ends_with("size");
+    let type_name = suffix.trim_start_matches('_').trim_end_matches(|c: char| c.is_ascii_digit());
+    let is_type =
+        type_name.len() <= 2 && type_name.chars().all(is_suffix) || type_name.ends_with("size");
     // "01" is two cells without their separator, and ".1" is a row of a picture. Returning NaN
     // makes them numbers but not cells, so they are reported as damage.
     let is_run_together = matches!(number.as_bytes(), [b'0', b'0'..=b'9', ..] | [b'.' | b'+', ..]);

@@ -17,11 +17,11 @@ use crate::{
 };
 
 /// The keys of the lines that define the pattern.
-const KEYS: [&str; 6] = ["#GAME", "#RULE", "#GOLLY", "#BOARD", "#WRAP", "#L"];
+const PATTERN_KEYS: [&str; 6] = ["#GAME", "#RULE", "#GOLLY", "#BOARD", "#WRAP", "#L"];
 /// The keys of the lines that only say how MCell displays the pattern.
-const SETTINGS: [&str; 4] = ["#SPEED", "#CCOLORS", "#COLORING", "#PALETTE"];
+const DISPLAY_KEYS: [&str; 4] = ["#SPEED", "#CCOLORS", "#COLORING", "#PALETTE"];
 /// The keys of the lines that may hold any text.
-const REMARKS: [&str; 4] = ["#D", "#N", "#C", "#DIV"];
+const COMMENT_KEYS: [&str; 4] = ["#D", "#N", "#C", "#DIV"];
 
 /// Returns the rest of `text`, if it starts with `key`.
 fn value_of<'a>(text: &'a str, key: &str) -> Option<&'a str> {
@@ -38,8 +38,8 @@ fn is_header(text: &str) -> bool {
 /// Returns whether the line `text` starts an MCell file. Files converted to other formats keep
 /// MCell's first line as a comment, so another MCell line must follow in `rest`.
 pub fn starts_at(text: &str, rest: &Lines) -> bool {
-    let mut own = rest.clone().take_while(|line| !is_header(line.text));
-    is_header(text) && own.any(|line| Keys.role(line) == LineRole::Cells)
+    let mut following = rest.clone().take_while(|line| !is_header(line.text));
+    is_header(text) && following.any(|line| MCellGrammar.role(line) == LineRole::Cells)
 }
 
 /// Returns whether `text` may be a line of cells whose `#L` is damaged or missing.
@@ -50,40 +50,43 @@ fn has_runs(text: &str) -> bool {
 }
 
 #[derive(Clone, Copy)]
-struct Keys;
+struct MCellGrammar;
 
-impl Grammar for Keys {
+impl Grammar for MCellGrammar {
     const HAS_HEADER: bool = true;
 
-    fn judge(&self, text: &str) -> LineRole {
+    fn classify(&self, text: &str) -> LineRole {
         if has_runs(text) { LineRole::Damaged } else { LineRole::Prose }
     }
 
-    fn judge_comment(&self, text: &str) -> LineRole {
+    fn classify_comment(&self, text: &str) -> LineRole {
         let is_one_of = |keys: &[&str]| keys.iter().any(|key| value_of(text, key).is_some());
-        if is_one_of(&KEYS) {
+        if is_one_of(&PATTERN_KEYS) {
             LineRole::Cells
-        } else if is_one_of(&SETTINGS) || is_one_of(&REMARKS) || !has_runs(text) {
+        } else if is_one_of(&DISPLAY_KEYS) || is_one_of(&COMMENT_KEYS) || !has_runs(text) {
             LineRole::Comment
         } else {
             LineRole::Damaged
         }
     }
 
-    fn begins_another(&self, line: Line) -> bool {
+    fn starts_another_pattern(&self, line: Line) -> bool {
         is_header(line.text)
     }
 }
 
-pub fn read<'a>(draft: &mut DocumentBuilder, lines: Lines<'a>) -> Result<TextSpan<'a>, ReadError> {
+pub fn read<'a>(
+    builder: &mut DocumentBuilder,
+    lines: Lines<'a>,
+) -> Result<TextSpan<'a>, ReadError> {
     let header = lines.clone().next().unwrap_or_default();
-    let mut body = BodyLines::after_header(Keys, lines)?;
+    let mut body = BodyLines::after_header(MCellGrammar, lines)?;
     let with_key = |key| lines_with_key(body.clone(), key);
     if let Some((line, game)) = with_key("#GAME").find(|(_, game)| !is_supported(game)) {
         return Err(line.error(ReadErrorKind::UnsupportedMCellFamily(excerpt(&game))));
     }
     match with_key("#GOLLY").last().or(with_key("#RULE").last()) {
-        Some((line, rule)) => draft.set_rule(&rule).map_err(|error| line.error(error))?,
+        Some((line, rule)) => builder.set_rule(&rule).map_err(|error| line.error(error))?,
         None if let Some((line, _)) =
             with_key("#GAME").find(|(_, game)| !game.eq_ignore_ascii_case("Life")) =>
         {
@@ -106,48 +109,48 @@ pub fn read<'a>(draft: &mut DocumentBuilder, lines: Lines<'a>) -> Result<TextSpa
     });
     let board = board.transpose()?;
 
-    let mut runs = RunReader::new(draft, Dialect::MCell);
+    let mut runs = RunReader::new(builder, Dialect::MCell);
     let mut last = None;
     for item in &mut body {
         let (line, role) = item?;
         if let Some(text) = value_of(line.text, "#L") {
             last = Some(line);
-            runs.read(&normalise(text), draft).map_err(|fault| line.error(fault))?;
+            runs.read(&normalise(text), builder).map_err(|kind| line.error(kind))?;
         } else if role == LineRole::Damaged {
             return Err(line.error(ReadErrorKind::unexpected("#L before the cells", line.text)));
         } else if let Some(effect) = value_of(line.text, "#DIV") {
             if effect.starts_with("#SYSTEM,act=1") {
-                draft.warn(
+                builder.warn(
                     "MCell adds noise or other effects to this pattern as it runs; \
                      they are left out",
                 );
             }
         } else if role == LineRole::Comment
-            && SETTINGS.iter().all(|key| value_of(line.text, key).is_none())
+            && DISPLAY_KEYS.iter().all(|key| value_of(line.text, key).is_none())
         {
-            draft.read_comment(line)?;
+            builder.read_comment(line)?;
         }
     }
     let last = last.ok_or(header.error(ReadErrorKind::NoCells))?;
     if runs.is_mid_run() {
         return Err(last.error(ReadErrorKind::CutOff("it ends with a count")));
     }
-    let mut layers = runs.cells.finish()?;
-    draft.set_edges(board.map(|size| Edges::new(boundary, size)));
-    if let Some((board, bounds)) = board.zip(layers.bounds()) {
-        let by = way_to_middle(board, bounds.size());
-        if !Area::WORLD.encloses(bounds.moved(by)) {
+    let mut planes = runs.cells.finish()?;
+    builder.set_edges(board.map(|size| Edges::new(boundary, size)));
+    if let Some((board, bounds)) = board.zip(planes.bounds()) {
+        let offset = centring_offset(board, bounds.size());
+        if !Area::WORLD.encloses(bounds.moved(offset)) {
             return Err(LimitError::Coordinates.into());
         }
-        layers = layers.moved(by);
+        planes = planes.moved(offset);
     }
-    draft.place_absolute(layers.into());
+    builder.place_absolute(planes.into());
     Ok(body.span)
 }
 
 /// Returns the lines of `body` that start with `key`, each with its value.
 fn lines_with_key<'a>(
-    body: BodyLines<'a, Keys>,
+    body: BodyLines<'a, MCellGrammar>,
     key: &'static str,
 ) -> impl Iterator<Item = (Line<'a>, Cow<'a, str>)> {
     body.map_while(Result::ok)
@@ -159,7 +162,7 @@ fn is_supported(game: &str) -> bool {
 }
 
 /// Returns the offset that centres a pattern of `size` on the board, rounding as Golly does.
-fn way_to_middle(board: Size, size: Size) -> Offset {
+fn centring_offset(board: Size, size: Size) -> Offset {
     let margin = |room: u64, length: u64| (room as i64 + 1 - length as i64) / 2;
     let margins = Offset::new(margin(board.width, size.width), margin(board.height, size.height));
     Area::centred(board).min + margins - Pos::ORIGIN

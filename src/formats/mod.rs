@@ -116,15 +116,15 @@ impl Default for ReadOptions {
 /// Returns the size of the longest text that may be held in memory, to be read or copied.
 fn max_text_size(limit: MemoryLimit) -> Bytes {
     /// A text of this size is allowed whatever the memory limit.
-    const SHORT: Bytes = Bytes::mebibytes(16);
-    Bytes(limit.working_bytes()).clamp(SHORT, INPUT_LIMIT)
+    const ALWAYS_ALLOWED: Bytes = Bytes::mebibytes(16);
+    Bytes(limit.working_bytes()).clamp(ALWAYS_ALLOWED, INPUT_LIMIT)
 }
 
 /// Reads a pattern in any format, which is recognised by its content.
 pub fn read(source: impl Read, options: ReadOptions) -> Result<LoadedDocument, ReadError> {
-    let longest = max_text_size(options.memory_limit);
-    let text = decode::decode_text(source, longest).map_err(|fault| match fault {
-        ReadErrorKind::TooLarge(_) if longest < INPUT_LIMIT => {
+    let max_size = max_text_size(options.memory_limit);
+    let text = decode::decode_text(source, max_size).map_err(|kind| match kind {
+        ReadErrorKind::TooLarge(_) if max_size < INPUT_LIMIT => {
             options.memory_limit.exceeded_error().into()
         }
         other => other,
@@ -135,8 +135,8 @@ pub fn read(source: impl Read, options: ReadOptions) -> Result<LoadedDocument, R
 /// Reads a pattern like [`read()`], from a text of any length that is already in memory.
 pub fn read_text(text: String, options: ReadOptions) -> Result<LoadedDocument, ReadError> {
     let text = characters::normalise_lines(text);
-    let mut draft = builder::DocumentBuilder::new(options);
-    let format = read::read_into(&mut draft, &lines::Lines::new(&text));
-    draft.check_rule()?;
-    draft.finish(format?)
+    let mut builder = builder::DocumentBuilder::new(options);
+    let format = read::read_into(&mut builder, &lines::Lines::new(&text));
+    builder.check_rule()?;
+    builder.finish(format?)
 }

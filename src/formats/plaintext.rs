@@ -32,26 +32,32 @@ pub struct PictureGrammar {
     live: &'static str,
     /// The first live character of the row on which the picture was detected. It is the only live
     /// character that is looked for in prose.
-    usual: char,
+    main_live: char,
     dead: char,
     /// The width of the row on which the picture was detected.
     width: usize,
     /// The most blank lines that may lie between two rows.
-    gap: usize,
+    max_blank_lines: usize,
 }
 
 impl PictureGrammar {
     /// The grammar for pictures of `*` and `.`, as in Life 1.05.
-    pub const STARS: Self =
-        Self { live: LIVE_CHARACTER_SETS[0], usual: '*', dead: '.', width: 2, gap: usize::MAX };
+    pub const STARS: Self = Self {
+        live: LIVE_CHARACTER_SETS[0],
+        main_live: '*',
+        dead: '.',
+        width: 2,
+        max_blank_lines: usize::MAX,
+    };
 
     /// Returns the grammar of the picture that has `text` as a row, if `text` is a row with a live
     /// cell.
     pub fn from_row(text: &str) -> Option<Self> {
-        let usual = text.chars().find(|c| !DEAD_CHARACTERS.contains(c) && !BLANKS.contains(c))?;
-        let live = LIVE_CHARACTER_SETS.into_iter().find(|set| set.contains(usual))?;
+        let main_live =
+            text.chars().find(|c| !DEAD_CHARACTERS.contains(c) && !BLANKS.contains(c))?;
+        let live = LIVE_CHARACTER_SETS.into_iter().find(|set| set.contains(main_live))?;
         let dead = text.chars().find(|c| DEAD_CHARACTERS.contains(c)).unwrap_or('.');
-        let grammar = Self { live, usual, dead, width: width_of(text), ..Self::STARS };
+        let grammar = Self { live, main_live, dead, width: width_of(text), ..Self::STARS };
         grammar.is_row(text).then_some(grammar)
     }
 
@@ -62,7 +68,7 @@ impl PictureGrammar {
             .filter(|line| !line.is_fence)
             .map(|line| normalise(line.text))
             .take_while(|row| has_only_picture_characters(row));
-        let mixed = drawn_rows.filter(|row| row.contains(self.usual));
+        let mixed = drawn_rows.filter(|row| row.contains(self.main_live));
         let is_empty_row = |row: &Cow<str>| {
             row.trim_matches(DEAD_CHARACTERS).is_empty() && width_of(row) == self.width
         };
@@ -81,22 +87,22 @@ impl PictureGrammar {
     }
 
     fn is_symbol(&self, character: char) -> bool {
-        character == self.dead || character == self.usual
+        character == self.dead || character == self.main_live
     }
 
     /// Returns whether a part of `text` looks like a row, and not like a full stop or a letter of a
     /// word.
-    fn is_amid_words(&self, text: &str) -> bool {
-        let is_row = |stretch: SymbolGroup| match stretch.text.contains(self.usual) {
-            true => stretch.stands_alone || width_of(stretch.text) >= self.width.clamp(2, 3),
-            false => stretch.starts_the_line,
+    fn has_row_in_prose(&self, text: &str) -> bool {
+        let is_row = |group: SymbolGroup| match group.text.contains(self.main_live) {
+            true => group.stands_alone || width_of(group.text) >= self.width.clamp(2, 3),
+            false => group.starts_the_line,
         };
         let mut spaced = symbol_groups(text, |c| self.is_symbol(c) || c == ' ');
         symbol_groups(text, |c| self.is_symbol(c)).any(is_row)
-            || spaced.any(|stretch| {
+            || spaced.any(|group| {
                 self.width > 1
-                    && width_of(stretch.text.trim()) == self.width
-                    && (stretch.stands_alone || stretch.text.contains(' '))
+                    && width_of(group.text.trim()) == self.width
+                    && (group.stands_alone || group.text.contains(' '))
             })
     }
 
@@ -114,7 +120,7 @@ impl PictureGrammar {
             } else if character != self.dead && !BLANKS.contains(&character) {
                 return Err(ReadErrorKind::UnknownCellCharacter {
                     dead: self.dead,
-                    live: self.usual,
+                    live: self.main_live,
                     found: character,
                 });
             }
@@ -127,16 +133,16 @@ impl PictureGrammar {
 impl Grammar for PictureGrammar {
     const HAS_HEADER: bool = false;
 
-    fn judge(&self, text: &str) -> LineRole {
+    fn classify(&self, text: &str) -> LineRole {
         let is_as_wide = self.is_as_wide(text);
-        let is_sign = |c| self.is_symbol(c) || is_picture_character(c) && !c.is_lowercase();
+        let may_be_cell = |c| self.is_symbol(c) || is_picture_character(c) && !c.is_lowercase();
         if self.is_row(text) {
             LineRole::Cells
         } else if is_divider(text) && !is_as_wide {
             LineRole::Prose
-        } else if is_mostly(text, is_sign) || is_as_wide && text.contains(self.usual) {
+        } else if is_mostly(text, may_be_cell) || is_as_wide && text.contains(self.main_live) {
             LineRole::Damaged
-        } else if self.is_amid_words(text) {
+        } else if self.has_row_in_prose(text) {
             LineRole::CellsInProse
         } else {
             LineRole::Prose
@@ -144,23 +150,23 @@ impl Grammar for PictureGrammar {
     }
 
     /// If `#` is the live character, a line is a comment only if it would otherwise be prose.
-    fn judge_comment(&self, text: &str) -> LineRole {
+    fn classify_comment(&self, text: &str) -> LineRole {
         let Some(rest) = text.strip_prefix('#') else { return LineRole::Comment };
         let is_as_wide = self.is_as_wide(text);
-        let is_row = match self.usual {
-            '#' if rest.starts_with(BLANKS) => self.judge(rest) != LineRole::Prose,
-            '#' => self.judge(text) != LineRole::Prose,
+        let is_row = match self.main_live {
+            '#' if rest.starts_with(BLANKS) => self.classify(rest) != LineRole::Prose,
+            '#' => self.classify(text) != LineRole::Prose,
             _ => is_as_wide && rest.contains(self.dead) && has_only_picture_characters(rest),
         };
-        if is_row { self.judge(text) } else { LineRole::Comment }
+        if is_row { self.classify(text) } else { LineRole::Comment }
     }
 
-    fn begins_another(&self, line: Line) -> bool {
+    fn starts_another_pattern(&self, line: Line) -> bool {
         strip_keyword(line.text, "!Name:").is_some()
     }
 
-    fn widest_gap(&self) -> usize {
-        self.gap
+    fn max_blank_lines(&self) -> usize {
+        self.max_blank_lines
     }
 }
 
@@ -180,7 +186,7 @@ pub fn is_evenly_spaced(row: &str, pitch: &mut Option<usize>) -> bool {
 
 /// How a picture is laid out. This depends on all of its rows together.
 #[derive(Default)]
-struct Layout {
+struct PictureLayout {
     /// The smallest indent, if the picture has no dead character. Spaces are then dead cells, and
     /// so is any indent beyond this margin.
     margin: Option<usize>,
@@ -188,10 +194,10 @@ struct Layout {
     is_padded: bool,
 }
 
-impl Layout {
+impl PictureLayout {
     /// Examines every row. Fails if the columns or the live character are ambiguous.
-    fn of(body: BodyLines<PictureGrammar>) -> Result<Self, ReadError> {
-        let rows = body.grammar;
+    fn measure(body: BodyLines<PictureGrammar>) -> Result<Self, ReadError> {
+        let grammar = body.grammar;
         let mut has_dead = false;
         let mut has_padding = false;
         let mut is_ragged = false;
@@ -212,16 +218,17 @@ impl Layout {
                 continue;
             }
             let text = normalise(line.text);
-            has_dead |= text.contains(rows.dead);
-            pads |= text.ends_with(rows.dead) && text.contains(|c| rows.live.contains(c));
+            has_dead |= text.contains(grammar.dead);
+            has_padding |=
+                text.ends_with(grammar.dead) && text.contains(|c| grammar.live.contains(c));
             let width = width_of(&text);
             is_ragged |= width_above.replace(width).is_some_and(|above| above != width);
             margin = margin.min(line.indent);
-            if text.contains(|c| c != rows.usual && rows.live.contains(c)) {
+            if text.contains(|c| c != grammar.main_live && grammar.live.contains(c)) {
                 with_second_live_character.get_or_insert(line);
             }
             if text.contains('\t') {
-                tabbed.get_or_insert(line);
+                with_tab.get_or_insert(line);
             }
             if !is_evenly_spaced(&text, &mut spacing) {
                 spaced_oddly.get_or_insert(line);
@@ -233,26 +240,27 @@ impl Layout {
                 indented_oddly.get_or_insert(line);
             }
         }
-        let doubt = match has_dead {
+        let ambiguity = match has_dead {
             true => spaced_oddly
                 .or(indented_oddly.filter(|_| is_ragged))
                 .zip(Some(ReadErrorKind::UnevenSpacing)),
             false => with_second_live_character
                 .zip(Some(ReadErrorKind::TwoLiveCharacters))
-                .or(tabbed.zip(Some(ReadErrorKind::Tabs))),
+                .or(with_tab.zip(Some(ReadErrorKind::Tabs))),
         };
-        match doubt {
-            Some((line, fault)) => Err(line.error(fault)),
-            None => {
-                Ok(Self { margin: (!has_dead).then_some(margin), is_padded: pads && !is_ragged })
-            }
+        match ambiguity {
+            Some((line, kind)) => Err(line.error(kind)),
+            None => Ok(Self {
+                margin: (!has_dead).then_some(margin),
+                is_padded: has_padding && !is_ragged,
+            }),
         }
     }
 }
 
 /// Fails if the rows are padded to one width, except for a solid line of `*` or `#`. That line
 /// could be either cells or a divider.
-fn check_for_ruling(body: BodyLines<PictureGrammar>) -> Result<(), ReadError> {
+fn check_for_divider(body: BodyLines<PictureGrammar>) -> Result<(), ReadError> {
     let dead = body.grammar.dead;
     let lines = body
         .map_while(Result::ok)
@@ -275,59 +283,59 @@ fn check_for_ruling(body: BodyLines<PictureGrammar>) -> Result<(), ReadError> {
 
 /// Reads the picture in `body`, which is a part of `text`.
 pub fn read<'a>(
-    draft: &mut DocumentBuilder,
+    builder: &mut DocumentBuilder,
     text: &Lines,
     mut body: BodyLines<'a, PictureGrammar>,
 ) -> Result<TextSpan<'a>, ReadError> {
-    let rows = body.grammar;
-    let layout = Layout::of(body.clone())?;
+    let grammar = body.grammar;
+    let layout = PictureLayout::measure(body.clone())?;
     let has_header = text.until(body.span.start).any(|line| line.text.starts_with('!'));
     if !has_header {
-        check_for_ruling(body.clone())?;
+        check_for_divider(body.clone())?;
     }
     let mut blanks_are_rows = has_header || !layout.is_padded;
     if !blanks_are_rows {
         let mut after_first_row = body.span.rest.clone();
         after_first_row.next();
-        body.grammar.gap = blank_lines_before_next_row(&rows, after_first_row);
+        body.grammar.max_blank_lines = blank_lines_before_next_row(&grammar, after_first_row);
         // Some programs put a blank line after every row, but no program does so after only some.
-        blanks_are_rows = body.grammar.gap > 0 && body.clone().has_uneven_gaps();
+        blanks_are_rows = body.grammar.max_blank_lines > 0 && body.clone().has_uneven_gaps();
     }
 
-    let mut cells = draft.cells_builder();
+    let mut cells = builder.cells_builder();
     let mut at = Pos::ORIGIN;
     let mut size = Size::default();
     let mut is_double_spaced = false;
     for item in &mut body {
         match item? {
-            (line, LineRole::Comment) => draft.read_comment_between_rows(line)?,
+            (line, LineRole::Comment) => builder.read_comment_between_rows(line)?,
             (_, LineRole::Blank) if blanks_are_rows => at.y += 1,
             (_, LineRole::Blank) => is_double_spaced = true,
             (line, _) => {
                 if line.is_quoted {
-                    draft.note_unread(DocumentPart::Layout);
+                    builder.note_unread(DocumentPart::Layout);
                 }
                 let indent = layout.margin.map_or(0, |margin| line.indent.saturating_sub(margin));
                 let text = normalise(line.text);
                 let row = text.chars().filter(|c| layout.margin.is_some() || !BLANKS.contains(c));
-                let width = rows.read_row(&mut cells, row, at + Offset::new(indent as i64, 0));
-                let width = width.map_err(|fault| line.error(fault))? + indent as u64;
+                let width = grammar.read_row(&mut cells, row, at + Offset::new(indent as i64, 0));
+                let width = width.map_err(|kind| line.error(kind))? + indent as u64;
                 at.y += 1;
                 size = Size::new(size.width.max(width), at.y as u64);
             }
         }
     }
     if is_double_spaced {
-        draft.warn("the blank lines between the rows were not read as rows");
-        draft.note_unread(DocumentPart::Layout);
+        builder.warn("the blank lines between the rows were not read as rows");
+        builder.note_unread(DocumentPart::Layout);
     }
     let mut cells = cells.finish()?;
-    if matches!(rows.usual, '█' | '▓') && has_wide_cells(&cells) {
-        draft.warn("the cells seem to be two characters wide, and were read so");
+    if matches!(grammar.main_live, '█' | '▓') && has_wide_cells(&cells) {
+        builder.warn("the cells seem to be two characters wide, and were read so");
         cells = cells.iter().map(|cell| Pos::new(cell.x / 2, cell.y)).collect();
         size.width = size.width.div_ceil(2);
     }
-    draft.place(cells, Pos::ORIGIN, size)?;
+    builder.place(cells, Pos::ORIGIN, size)?;
     Ok(body.span)
 }
 

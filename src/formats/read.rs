@@ -16,58 +16,62 @@ use super::{
 use crate::text::excerpt;
 
 /// Reads `text` into `builder`. Returns the pattern's format, or `None` for a read-only format.
-pub fn read_into(draft: &mut DocumentBuilder, text: &Lines) -> Result<Option<Format>, ReadError> {
+pub fn read_into(builder: &mut DocumentBuilder, text: &Lines) -> Result<Option<Format>, ReadError> {
     let found = detect::first_pattern(text);
     let head = found.as_ref().map_or(text.clone(), |found| text.until(found.line.offset));
     unsupported::reject_by_header(head)?;
-    let Some(found) = found else { return read_empty_board(draft, text) };
-    let kind = found.format.clone();
-    let (extent, format) = read_pattern(draft, text, found).map_err(|error| {
-        if kind.has_header() { error } else { unsupported::diagnose(text).unwrap_or(error) }
+    let Some(found) = found else { return read_empty_board(builder, text) };
+    let detected = found.format.clone();
+    let (span, format) = read_pattern(builder, text, found).map_err(|error| {
+        if detected.has_header() { error } else { unsupported::diagnose(text).unwrap_or(error) }
     })?;
 
-    let before = text.until(extent.start);
-    if let Some(other) = detect::another_pattern(&before, &kind) {
-        draft.warn(format!("line {} looks like cells, but was not read", other.line.number));
-        draft.note_unread(DocumentPart::OtherText);
+    let before = text.until(span.start);
+    if let Some(other) = detect::another_pattern(&before, &detected) {
+        builder.warn(format!("line {} looks like cells, but was not read", other.line.number));
+        builder.note_unread(DocumentPart::OtherText);
     }
-    let next = detect::another_pattern(&extent.rest, &kind);
+    let next = detect::another_pattern(&span.rest, &detected);
     if let Some(next) = &next {
-        draft.note_another_pattern(next.line.number);
+        builder.note_another_pattern(next.line.number);
     }
-    if draft.has_trailing_comments {
+    if builder.has_trailing_comments {
         let next = next.filter(|next| next.format.has_header()).map(|next| next.line.offset);
-        read_epilogue(draft, &before, &extent.rest, next);
+        read_trailing_comments(builder, &before, &span.rest, next);
     } else if next.is_none() {
-        read_surroundings(draft, extent.rest)?;
+        read_outside_pattern(builder, span.rest)?;
     }
-    draft.warn_of_mentioned_rule(text.verbatim());
+    builder.warn_of_mentioned_rule(text.verbatim());
     Ok(format)
 }
 
 /// Reads a detected pattern and the comments above it. Returns the pattern's span and format.
 fn read_pattern<'a>(
-    draft: &mut DocumentBuilder,
+    builder: &mut DocumentBuilder,
     text: &Lines<'a>,
     Detection { format, line, lines }: Detection<'a>,
 ) -> Result<(TextSpan<'a>, Option<Format>), ReadError> {
     // The lines above a pattern may give its rule and position, so they are read first.
-    let mut read_up_to = |start: &Lines| read_surroundings(draft, text.until(start.offset()));
+    let mut read_up_to = |start: &Lines| read_outside_pattern(builder, text.until(start.offset()));
     Ok(match format {
         DetectedFormat::Rle | DetectedFormat::BareRle => {
-            let is_whole =
+            let starts_on_this_line =
                 matches!(format, DetectedFormat::Rle) || !rle::is_bare_body(&normalise(line.text));
-            let start = if is_whole { lines } else { rle::start_of_bare_body(text, line.offset)? };
+            let start = if starts_on_this_line {
+                lines
+            } else {
+                rle::start_of_bare_body(text, line.offset)?
+            };
             read_up_to(&start)?;
-            (rle::read(draft, start)?, Some(Format::Rle))
+            (rle::read(builder, start)?, Some(Format::Rle))
         }
         DetectedFormat::Macrocell => {
             read_up_to(&lines)?;
-            (macrocell::read(draft, lines)?, Some(Format::Mc))
+            (macrocell::read(builder, lines)?, Some(Format::Mc))
         }
         DetectedFormat::MCell => {
             read_up_to(&lines)?;
-            (mcell::read(draft, lines)?, None)
+            (mcell::read(builder, lines)?, None)
         }
         DetectedFormat::Life1x => {
             read_up_to(&lines)?;
@@ -76,47 +80,47 @@ fn read_pattern<'a>(
                 None => life106::header_version(&normalise(line.text)) == Some("1.06"),
             };
             match has_pairs {
-                true => (life106::read(draft, lines)?, Some(Format::Life106)),
-                false => (life105::read(draft, lines)?, None),
+                true => (life106::read(builder, lines)?, Some(Format::Life106)),
+                false => (life105::read(builder, lines)?, None),
             }
         }
-        DetectedFormat::Brackets(opening) => {
-            read_surroundings(draft, text.until(line.offset))?;
-            (brackets::read(draft, opening)?, Some(Format::Json))
+        DetectedFormat::Brackets(start) => {
+            read_outside_pattern(builder, text.until(line.offset))?;
+            (brackets::read(builder, start)?, Some(Format::Json))
         }
-        DetectedFormat::Picture(rows) => {
-            let rows = rows.with_dead_character_from(lines, text);
-            let body = BodyLines::containing(rows, text, line.offset);
+        DetectedFormat::Picture(grammar) => {
+            let grammar = grammar.with_dead_character_from(lines, text);
+            let body = BodyLines::containing(grammar, text, line.offset);
             match life105::start_of_blocks(text, &body) {
                 Some(start) => {
                     read_up_to(&start)?;
-                    (life105::read(draft, start)?, None)
+                    (life105::read(builder, start)?, None)
                 }
                 None => {
                     read_up_to(&body.span.rest)?;
-                    (plaintext::read(draft, text, body)?, Some(Format::Cells))
+                    (plaintext::read(builder, text, body)?, Some(Format::Cells))
                 }
             }
         }
         DetectedFormat::Matrix => {
             let body = matrix::find_body(text, lines);
             read_up_to(&body.span.rest)?;
-            (matrix::read(draft, body)?, None)
+            (matrix::read(builder, body)?, None)
         }
         DetectedFormat::Apgcode => {
             read_up_to(&lines)?;
-            (apgcode::read(draft, lines)?, None)
+            (apgcode::read(builder, lines)?, None)
         }
     })
 }
 
 /// Reads lines outside the pattern. Comments are kept, and prose is recorded as unread.
-fn read_surroundings(draft: &mut DocumentBuilder, lines: Lines) -> Result<(), ReadError> {
+fn read_outside_pattern(builder: &mut DocumentBuilder, lines: Lines) -> Result<(), ReadError> {
     for line in lines.filter(|line| !line.text.is_empty()) {
         if line.is_comment() {
-            draft.read_comment(line)?;
+            builder.read_comment(line)?;
         } else {
-            draft.note_unread(DocumentPart::OtherText);
+            builder.note_unread(DocumentPart::OtherText);
         }
     }
     Ok(())
@@ -124,25 +128,30 @@ fn read_surroundings(draft: &mut DocumentBuilder, lines: Lines) -> Result<(), Re
 
 /// Keeps the text after an RLE's `!` as comments, up to the closing fence or the next pattern,
 /// which starts at the offset `next`.
-fn read_epilogue(draft: &mut DocumentBuilder, before: &Lines, rest: &Lines, next: Option<usize>) {
+fn read_trailing_comments(
+    builder: &mut DocumentBuilder,
+    before: &Lines,
+    rest: &Lines,
+    next: Option<usize>,
+) {
     let is_fenced = before.clone().any(|line| line.is_fence);
     let fence = rest.clone().find(|line| is_fenced && line.is_fence).map(|line| line.offset);
-    let own = fence.into_iter().chain(next).min().map_or(rest.clone(), |end| rest.until(end));
+    let trailing = fence.into_iter().chain(next).min().map_or(rest.clone(), |end| rest.until(end));
     // The number of blank lines since the last comment, or `None` before the first comment.
     let mut blanks = None;
-    for line in own.verbatim().take_while(|line| next.is_none() || !line.is_comment()) {
+    for line in trailing.verbatim().take_while(|line| next.is_none() || !line.is_comment()) {
         if line.text.is_empty() {
             blanks = blanks.map(|count| count + 1);
             continue;
         }
         let is_first = blanks.is_none();
         for _ in 0..blanks.replace(0_usize).unwrap_or(0) {
-            draft.add_comment("");
+            builder.add_comment("");
         }
         match strip_keyword(line.text, "#C").filter(|text| !text.starts_with(char::is_alphabetic)) {
-            Some(text) => draft.add_comment(text.strip_prefix(' ').unwrap_or(text)),
-            None if is_first => draft.add_comment(line.text),
-            None => draft.add_comment(&format!("{:1$}{2}", "", line.indent.min(80), line.text)),
+            Some(text) => builder.add_comment(text.strip_prefix(' ').unwrap_or(text)),
+            None if is_first => builder.add_comment(line.text),
+            None => builder.add_comment(&format!("{:1$}{2}", "", line.indent.min(80), line.text)),
         }
     }
 }
@@ -150,7 +159,7 @@ fn read_epilogue(draft: &mut DocumentBuilder, before: &Lines, rest: &Lines, next
 /// Reads a text in which no pattern was detected. The whole text must be `[]`, or a picture with no
 /// live cell.
 fn read_empty_board(
-    draft: &mut DocumentBuilder,
+    builder: &mut DocumentBuilder,
     text: &Lines,
 ) -> Result<Option<Format>, ReadError> {
     let content = || text.clone().filter(Line::is_content);
@@ -164,11 +173,11 @@ fn read_empty_board(
         Format::Cells
     } else {
         let line = content().find(|line| !is_dead(line)).or(text.peek_non_blank());
-        let nothing = line.map_or(ReadErrorKind::NoPattern(None).into(), |line| {
+        let no_pattern = line.map_or(ReadErrorKind::NoPattern(None).into(), |line| {
             line.error(ReadErrorKind::NoPattern(Some(excerpt(line.text))))
         });
-        return Err(unsupported::diagnose(text).unwrap_or(nothing));
+        return Err(unsupported::diagnose(text).unwrap_or(no_pattern));
     };
-    text.clone().filter(Line::is_comment).try_for_each(|line| draft.read_comment(line))?;
+    text.clone().filter(Line::is_comment).try_for_each(|line| builder.read_comment(line))?;
     Ok(Some(format))
 }

@@ -25,21 +25,22 @@ pub fn reject_by_header(mut lines: Lines) -> Result<(), ReadError> {
 
 /// Returns a more helpful error for an unreadable `text`, if all of it is in an unsupported format.
 pub fn diagnose(text: &Lines) -> Option<ReadError> {
-    as_coordinates(text).or_else(|| as_dblife(text))
+    diagnose_coordinates(text).or_else(|| diagnose_dblife(text))
 }
 
 /// Recognises pairs of numbers with no header. They are refused because they could be x and y, row
 /// and column, or a damaged matrix two cells wide.
-fn as_coordinates(text: &Lines) -> Option<ReadError> {
+fn diagnose_coordinates(text: &Lines) -> Option<ReadError> {
     let mut content = text.clone().filter(Line::is_content);
     let are_pairs = content.clone().all(|line| life106::is_pair(&normalise(line.text)));
-    let mut unlike_a_board = content.clone().filter(|line| !matrix::is_row(&normalise(line.text)));
-    unlike_a_board.nth(1).filter(|_| are_pairs)?;
+    let mut non_matrix_lines =
+        content.clone().filter(|line| !matrix::is_row(&normalise(line.text)));
+    non_matrix_lines.nth(1).filter(|_| are_pairs)?;
     Some(content.next()?.error(ReadErrorKind::BareCoordinates))
 }
 
 /// Recognises dblife, which is plaintext with counts, such as `12.3O`.
-fn as_dblife(text: &Lines) -> Option<ReadError> {
+fn diagnose_dblife(text: &Lines) -> Option<ReadError> {
     let mut content = text.clone().filter(Line::is_content);
     let is_picture = content
         .clone()

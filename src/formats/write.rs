@@ -36,8 +36,8 @@ pub enum WriteError {
 
 impl Format {
     /// Returns RLE, or macrocell if `cells` is a tree that would make a very long RLE.
-    pub fn default_for(body: &CellStore) -> Self {
-        match body {
+    pub fn default_for(cells: &CellStore) -> Self {
+        match cells {
             CellStore::Tree(tree) if tree.tile_count() > 1 << 15 || tree.population() > 1 << 21 => {
                 Self::Mc
             }
@@ -93,14 +93,14 @@ impl Format {
             }
             Self::Mc => {
                 let has_states = state.ruleset.rule.family != RuleFamily::TwoState;
-                let layers = has_states.then(|| state.cells.to_planes(limit)).transpose()?;
+                let planes = has_states.then(|| state.cells.to_planes(limit)).transpose()?;
                 writeln!(out, "[M2] (lifescope)\n#R {}", state.ruleset)?;
                 if state.generation > 0 {
                     writeln!(out, "#G {}", state.generation)?;
                 }
                 write_comments(out, about)?;
-                match layers {
-                    Some(layers) => macrocell::write_multi_state_nodes(out, &layers)?,
+                match planes {
+                    Some(planes) => macrocell::write_multi_state_nodes(out, &planes)?,
                     None => macrocell::write_nodes(out, &state.cells.to_tree())?,
                 }
             }
@@ -125,7 +125,7 @@ impl Format {
         if !is_needed(DocumentPart::Generation) {
             document.state.generation = 0;
         }
-        let mut text = ShortText { bytes: Vec::new(), longest: max_text_size(limit) };
+        let mut text = LimitedBuffer { bytes: Vec::new(), max_size: max_text_size(limit) };
         if self == Self::Rle && !has_position {
             write_comments(&mut text, &document.about)?;
             rle::write(
@@ -150,9 +150,9 @@ impl Format {
         if !is_gzip(path) {
             return self.write(out, document, limit);
         }
-        let mut packer = io::BufWriter::new(GzEncoder::new(out, Compression::default()));
-        self.write(&mut packer, document, limit)?;
-        packer.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?;
+        let mut encoder = io::BufWriter::new(GzEncoder::new(out, Compression::default()));
+        self.write(&mut encoder, document, limit)?;
+        encoder.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?;
         Ok(())
     }
 
@@ -168,16 +168,16 @@ impl Format {
 }
 
 /// A buffer that fails instead of growing beyond `max_size`.
-struct ShortText {
+struct LimitedBuffer {
     bytes: Vec<u8>,
-    longest: Bytes,
+    max_size: Bytes,
 }
 
-impl Write for ShortText {
+impl Write for LimitedBuffer {
     fn write(&mut self, more: &[u8]) -> io::Result<usize> {
-        if (self.bytes.len() + more.len()) as u64 > self.longest.0 {
-            let why = format!("the text would take more than {}; save a file", self.longest);
-            return Err(io::Error::new(io::ErrorKind::FileTooLarge, why));
+        if (self.bytes.len() + more.len()) as u64 > self.max_size.0 {
+            let message = format!("the text would take more than {}; save a file", self.max_size);
+            return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
         }
         self.bytes.write(more)
     }
@@ -222,8 +222,8 @@ pub fn write_cells(out: &mut impl Write, cells: &BitPlanes) -> io::Result<()> {
 }
 
 /// Writes bit planes as [`write_cells`] does, and a tree as macrocell followed by a line with `!`.
-pub fn write_cell_store(out: &mut impl Write, body: &CellStore) -> io::Result<()> {
-    match body {
+pub fn write_cell_store(out: &mut impl Write, cells: &CellStore) -> io::Result<()> {
+    match cells {
         CellStore::Planes(planes) => write_cells(out, planes),
         CellStore::Tree(tree) => {
             writeln!(out, "[M2]")?;

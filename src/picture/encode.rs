@@ -12,8 +12,9 @@ use super::{Palette, Rgb, RgbImage, Theme};
 /// Returns whether `path` has the extension of a picture format.
 pub fn is_picture_name(path: &Path) -> bool {
     const EXTENSIONS: [&str; 7] = ["png", "gif", "jpg", "jpeg", "bmp", "webp", "svg"];
-    path.extension()
-        .is_some_and(|own| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)))
+    path.extension().is_some_and(|extension| {
+        EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+    })
 }
 
 pub fn write_png(out: impl Write, image: &RgbImage) -> io::Result<()> {
@@ -60,8 +61,8 @@ impl<W: Write> GifWriter<W> {
         let colours = colour_table(palette);
         let table: Vec<u8> = colours.iter().flat_map(|colour| colour.0).collect();
         let mut encoder = gif::Encoder::new(out, first.width as u16, first.height as u16, &table)
-            .map_err(as_io)?;
-        encoder.set_repeat(gif::Repeat::Infinite).map_err(as_io)?;
+            .map_err(to_io_error)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(to_io_error)?;
         let delay = delay_for(frames_per_second);
         Ok(Self { encoder, colours, nearest: FxHashMap::default(), delay })
     }
@@ -80,7 +81,7 @@ impl<W: Write> GifWriter<W> {
         let mut frame =
             gif::Frame::from_indexed_pixels(image.width as u16, image.height as u16, indices, None);
         frame.delay = delay;
-        self.encoder.write_frame(&frame).map_err(as_io)
+        self.encoder.write_frame(&frame).map_err(to_io_error)
     }
 
     /// Returns the index of the entry in the colour table that is nearest to `pixel`.
@@ -92,7 +93,7 @@ impl<W: Write> GifWriter<W> {
     }
 
     pub fn finish(self) -> io::Result<()> {
-        self.encoder.into_inner().map(drop).map_err(as_io)
+        self.encoder.into_inner().map(drop).map_err(to_io_error)
     }
 }
 
@@ -124,7 +125,7 @@ fn squared_distance(a: Rgb, b: Rgb) -> u32 {
     (0..3).map(|channel| u32::from(a.0[channel].abs_diff(b.0[channel])).pow(2)).sum()
 }
 
-fn as_io(error: gif::EncodingError) -> io::Error {
+fn to_io_error(error: gif::EncodingError) -> io::Error {
     match error {
         gif::EncodingError::Io(error) => error,
         other => io::Error::other(other),

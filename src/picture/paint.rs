@@ -41,8 +41,9 @@ impl RgbImage {
     /// Returns the image with `caption` underneath. The narrower of the two is centred.
     pub fn captioned(self, caption: &Caption, palette: &Palette) -> Self {
         let width = self.width.max(caption.width);
-        let ink = |&coverage: &u8| palette.theme.background.blend(palette.theme.text, coverage);
-        let text: Vec<Rgb> = caption.coverage.iter().map(ink).collect();
+        let text_colour =
+            |&coverage: &u8| palette.theme.background.blend(palette.theme.text, coverage);
+        let text: Vec<Rgb> = caption.coverage.iter().map(text_colour).collect();
         let mut pixels = Vec::new();
         for row in self.pixels.chunks(self.width).chain(text.chunks(caption.width)) {
             let start = pixels.len() + (width - row.len()) / 2;
@@ -54,42 +55,42 @@ impl RgbImage {
 }
 
 /// Draws what `view` shows. `texels` must have observed the view's [`Viewport::texel_rect`].
-pub fn paint(field: &TexelMap, view: Viewport, palette: &Palette) -> RgbImage {
+pub fn paint(texels: &TexelMap, view: Viewport, palette: &Palette) -> RgbImage {
     let (width, height) = (view.size.x as usize, view.size.y as usize);
     let mut image =
         RgbImage { width, height, pixels: vec![palette.theme.background; width * height] };
     if view.zoom() < MIN_SPRITE_ZOOM {
-        paint_texels(&mut image, field, view, &field.colours(palette));
+        paint_texels(&mut image, texels, view, &texels.colours(palette));
         return image;
     }
     if palette.has_cell_backgrounds() {
-        paint_texels(&mut image, field, view, &field.background_colours(palette));
+        paint_texels(&mut image, texels, view, &texels.background_colours(palette));
     }
-    paint_sprites(&mut image, field, view, palette);
+    paint_sprites(&mut image, texels, view, palette);
     image
 }
 
 /// Fills each pixel with the colour of the texel that it lies in.
-fn paint_texels(image: &mut RgbImage, field: &TexelMap, view: Viewport, colours: &[Rgb]) {
-    let window = field.rect();
-    let corner = view.corner_of(window.area().min);
-    let texel_size = view.zoom() * 2f64.powi(window.shift as i32);
+fn paint_texels(image: &mut RgbImage, texels: &TexelMap, view: Viewport, colours: &[Rgb]) {
+    let rect = texels.rect();
+    let corner = view.corner_of(rect.area().min);
+    let texel_size = view.zoom() * 2f64.powi(rect.shift as i32);
     let index = |at: f64, length: usize| (0.0..length as f64).contains(&at).then_some(at as usize);
     for (y, row) in image.pixels.chunks_mut(image.width).enumerate() {
         let [left, y] = view.lattice.display_to_cells([0.5 - corner.x, y as f64 + 0.5 - corner.y]);
-        let Some(y) = index(y / texel_size, window.height) else { continue };
+        let Some(y) = index(y / texel_size, rect.height) else { continue };
         for (x, pixel) in row.iter_mut().enumerate() {
-            let x = index((left + x as f64) / texel_size, window.width);
-            *pixel = x.map_or(*pixel, |x| colours[y * window.width + x]);
+            let x = index((left + x as f64) / texel_size, rect.width);
+            *pixel = x.map_or(*pixel, |x| colours[y * rect.width + x]);
         }
     }
 }
 
 /// Draws the trails, and then the live cells over them, as the window does.
-fn paint_sprites(image: &mut RgbImage, field: &TexelMap, view: Viewport, palette: &Palette) {
+fn paint_sprites(image: &mut RgbImage, texels: &TexelMap, view: Viewport, palette: &Palette) {
     let zoom = view.zoom() as f32;
     let glow = palette.glow_at(view.zoom());
-    let cells = || field.rect().area().positions().zip(field.texels());
+    let cells = || texels.rect().area().positions().zip(texels.texels());
     let is_trail = |texel: Texel| !texel.is_alive() && palette.has_sprite(texel);
     let trails = cells().filter(|&(_, texel)| is_trail(texel)).map(|cell| (cell, 0.0));
     let living = cells().filter(|(_, texel)| texel.is_alive()).map(|cell| (cell, glow));
@@ -126,25 +127,25 @@ mod tests {
     fn blinker(theme: &'static Theme, glow: u8) -> RgbImage {
         let view =
             Viewport::new(Point::new(100.0, 100.0), 20.0).centred_on(Area::of_cell(Pos::new(1, 0)));
-        let (mut field, mut board) =
-            (TexelMap::default(), Universe::new(&naive::drawn("OOO").into()));
+        let mut texels = TexelMap::default();
+        let mut board = Universe::new(&naive::drawn("OOO").into());
         for _ in 0..2 {
-            field.observe(&board.clone().into(), view.texel_rect());
+            texels.observe(&board.clone().into(), view.texel_rect());
             board.advance(1).unwrap();
         }
-        paint(&field, view, &Palette::new(theme, Palette::DEFAULT_TRAIL, glow))
+        paint(&texels, view, &Palette::new(theme, Palette::DEFAULT_TRAIL, glow))
     }
 
     #[test]
     fn a_blinker_is_a_line_and_not_a_plus() {
         for theme in Theme::all() {
             let image = blinker(theme, 0);
-            let inked = |left: usize, top: usize| {
+            let painted_pixels = |left: usize, top: usize| {
                 let square = (0..400).map(|index| (top + index / 20) * 100 + left + index % 20);
                 square.filter(|&index| image.pixels[index] != theme.background).count()
             };
-            let alive = inked(40, 20);
-            let trail = inked(20, 40);
+            let alive = painted_pixels(40, 20);
+            let trail = painted_pixels(20, 40);
             assert!(trail > 0 && trail * 8 < alive, "{}", theme.name);
         }
     }

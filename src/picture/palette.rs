@@ -16,30 +16,30 @@ pub struct Palette {
     /// The colours of trails, by the generations since the cell died.
     dead: [Rgb; 256],
     /// The colours of the sprites of marked and dying cells, by state.
-    marked: [Rgb; 256],
+    extra_states: [Rgb; 256],
     /// The colours behind the sprites under a History rule, by state.
-    grounds: [Rgb; 7],
+    backgrounds: [Rgb; 7],
     pub theme: &'static Theme,
-    afterlife: RuleFamily,
+    family: RuleFamily,
     /// The number of generations for which a dead cell leaves a trail.
     trail: u8,
     glow: f32,
     /// The `trail` and `glow` that were passed to [`Self::new`], which are all that is serialised
     /// besides the theme's name and the family.
-    asked: (u8, u8),
+    settings: (u8, u8),
 }
 
 impl Serialize for Palette {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        (&self.theme.name, self.asked, self.afterlife).serialize(out)
+        (&self.theme.name, self.settings, self.family).serialize(out)
     }
 }
 
 impl<'de> Deserialize<'de> for Palette {
     fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
-        let (name, (trail, glow), afterlife): (String, _, _) = Deserialize::deserialize(source)?;
+        let (name, (trail, glow), family): (String, _, _) = Deserialize::deserialize(source)?;
         let theme = Theme::named(&name).ok_or_else(|| de::Error::custom("no such theme"))?;
-        Ok(Self::new(theme, trail, glow).for_family(afterlife))
+        Ok(Self::new(theme, trail, glow).for_family(family))
     }
 }
 
@@ -58,29 +58,29 @@ impl Palette {
         Self {
             alive: std::array::from_fn(|age| theme.alive_at(maturity(age))),
             dead: std::array::from_fn(|age| theme.background.mix(theme.trail, freshness(age))),
-            marked: [theme.text; 256],
-            grounds: [theme.background; 7],
+            extra_states: [theme.text; 256],
+            backgrounds: [theme.background; 7],
             theme,
-            afterlife: RuleFamily::TwoState,
+            family: RuleFamily::TwoState,
             trail,
-            asked: (trail, glow),
+            settings: (trail, glow),
             glow: if theme.glows { f32::from(glow.min(100)) / 100.0 } else { 0.0 },
         }
     }
 
     /// Adapts the palette to a rule family. Dying cells and History marks replace the trails.
-    pub fn for_family(mut self, afterlife: RuleFamily) -> Self {
+    pub fn for_family(mut self, family: RuleFamily) -> Self {
         let theme = self.theme;
-        match afterlife {
+        match family {
             RuleFamily::TwoState | RuleFamily::Barriers => return self,
             // The dying states use the theme's range of colours, so live cells get only the first.
-            RuleFamily::Generations(steps) => {
+            RuleFamily::Generations(dying_states) => {
                 self.alive = [theme.alive_at(0.0); 256];
-                self.marked = std::array::from_fn(|state| {
-                    let stage = Self::stage(state as u8, steps);
+                self.extra_states = std::array::from_fn(|state| {
+                    let decay_fraction = Self::decay_fraction(state as u8, dying_states);
                     theme
-                        .alive_at(0.4 + 0.75 * stage)
-                        .mix(theme.background, 0.15 + 0.45 * stage * stage)
+                        .alive_at(0.4 + 0.75 * decay_fraction)
+                        .mix(theme.background, 0.15 + 0.45 * decay_fraction * decay_fraction)
                 });
             }
             RuleFamily::History => {
@@ -92,35 +92,35 @@ impl Palette {
                 let [envelope, red, grey] =
                     [(tint, strength), (Rgb([229, 60, 70]), 0.7), (theme.text, 0.55)]
                         .map(|(colour, share)| theme.background.mix(colour, share));
-                self.grounds = [theme.background, envelope, envelope, red, red, red, grey];
-                self.marked[3] = Rgb([255, 255, 255]);
-                self.marked[5] = Rgb([255, 214, 64]);
+                self.backgrounds = [theme.background, envelope, envelope, red, red, red, grey];
+                self.extra_states[3] = Rgb([255, 255, 255]);
+                self.extra_states[5] = Rgb([255, 214, 64]);
             }
         }
-        Self { afterlife, trail: 0, ..self }
+        Self { family, trail: 0, ..self }
     }
 
     /// Returns how far a dying cell has decayed, between 0 and 1.
-    fn stage(state: u8, steps: u8) -> f32 {
-        (f32::from(state) - 1.25) / (f32::from(steps) + 0.25)
+    fn decay_fraction(state: u8, dying_states: u8) -> f32 {
+        (f32::from(state) - 1.25) / (f32::from(dying_states) + 0.25)
     }
 
     /// Returns the colours of marks and dying cells, or an even sample if there are more than
     /// `most`.
     pub fn extra_state_colours(&self, most: usize) -> impl Iterator<Item = Rgb> {
-        let states = 2..self.afterlife.state_count() as usize;
-        let marks = states.clone().step_by(states.len().div_ceil(most).max(1));
-        marks.map(|state| {
-            let level = u8::from(self.has_cell_backgrounds() && state % 2 == 1);
-            self.colour(Texel { density: level, age: 0, extra_state: state as u8 })
+        let states = 2..self.family.state_count() as usize;
+        let sample = states.clone().step_by(states.len().div_ceil(most).max(1));
+        sample.map(|state| {
+            let density = u8::from(self.has_cell_backgrounds() && state % 2 == 1);
+            self.colour(Texel { density, age: 0, extra_state: state as u8 })
         })
     }
 
     /// Returns the strength of the glow, from 0 to 1 in twenty steps. It fades out as cells become
     /// too small to have a shape.
     pub fn glow_at(&self, zoom: f64) -> f32 {
-        let room = ((zoom - MIN_SPRITE_ZOOM) / 2.0).clamp(0.0, 1.0) as f32;
-        (self.glow * room * 20.0).ceil() / 20.0
+        let fade = ((zoom - MIN_SPRITE_ZOOM) / 2.0).clamp(0.0, 1.0) as f32;
+        (self.glow * fade * 20.0).ceil() / 20.0
     }
 
     /// Returns the number of past generations that can affect a cell's colour.
@@ -136,17 +136,17 @@ impl Palette {
 
     #[inline]
     fn is_dying(&self, texel: Texel) -> bool {
-        texel.extra_state > 0 && self.afterlife.is_generations()
+        texel.extra_state > 0 && self.family.is_generations()
     }
 
     /// Returns the side of the texel's sprite, as a fraction of a cell's side.
     pub fn sprite_size(&self, texel: Texel) -> f32 {
-        match (texel.is_alive(), texel.extra_state, self.afterlife) {
+        match (texel.is_alive(), texel.extra_state, self.family) {
             // A marked live cell is smaller, so that its background shows around it.
             (true, 1.., _) => 0.75,
             (true, ..) => 1.0,
-            (false, 1.., RuleFamily::Generations(steps)) => {
-                0.95 - 0.35 * Self::stage(texel.extra_state, steps)
+            (false, 1.., RuleFamily::Generations(dying_states)) => {
+                0.95 - 0.35 * Self::decay_fraction(texel.extra_state, dying_states)
             }
             _ if self.has_sprite(texel) => TRAIL_SIZE,
             _ => 0.0,
@@ -160,19 +160,19 @@ impl Palette {
             (true, 0) => self.alive[usize::from(texel.age)],
             (false, 0) if self.trail == 0 => self.theme.background,
             (false, 0) => self.dead[usize::from(texel.age)],
-            (false, _) if !self.afterlife.is_generations() => self.background_colour(texel),
-            (_, state) => self.marked[usize::from(state)],
+            (false, _) if !self.family.is_generations() => self.background_colour(texel),
+            (_, state) => self.extra_states[usize::from(state)],
         }
     }
 
     /// Returns whether marks are shown as coloured backgrounds behind the sprites.
     pub fn has_cell_backgrounds(&self) -> bool {
-        self.afterlife == RuleFamily::History
+        self.family == RuleFamily::History
     }
 
     #[inline]
     pub fn background_colour(&self, texel: Texel) -> Rgb {
         let state = texel.extra_state.max(texel.is_alive().into());
-        self.grounds.get(usize::from(state)).copied().unwrap_or(self.theme.background)
+        self.backgrounds.get(usize::from(state)).copied().unwrap_or(self.theme.background)
     }
 }

@@ -15,47 +15,47 @@ use crate::life::{
 /// The density of a large texel is estimated from this many rows of each tile that it covers.
 const SAMPLED_ROWS: usize = 8;
 /// A tree is drawn in square patches whose side is at least 2 to this power, in texels.
-const PATCH: u8 = 4;
+const MIN_PATCH_LEVEL: u8 = 4;
 
 /// Fills `densities` with the [`Texel::density`](super::Texel::density) of each texel in `rect`.
-pub fn rasterise(board: &Snapshot, window: TexelRect, levels: &mut Vec<u8>) {
-    levels.clear();
-    levels.resize(window.width * window.height, 0);
+pub fn rasterise(board: &Snapshot, rect: TexelRect, densities: &mut Vec<u8>) {
+    densities.clear();
+    densities.resize(rect.width * rect.height, 0);
     match board {
         Snapshot::Grid(universe) => {
-            let tiles = universe.live_tiles_in(window.area()).map(|(at, rows)| (at.origin(), rows));
-            draw_tiles(tiles, window, levels);
+            let tiles = universe.live_tiles_in(rect.area()).map(|(at, rows)| (at.origin(), rows));
+            draw_tiles(tiles, rect, densities);
         }
-        Snapshot::Tree(pattern) => draw_tree(&pattern.cells.to_tree(), window, levels),
+        Snapshot::Tree(pattern) => draw_tree(&pattern.cells.to_tree(), rect, densities),
     }
 }
 
 /// Fills `states` with the state of one marked or dying cell in each texel. Leaves it empty if the
 /// rule has no such states to show.
-pub fn rasterise_extra_states(board: &Snapshot, window: TexelRect, marks: &mut Vec<u8>) {
-    marks.clear();
-    let afterlife = board.ruleset().rule.family;
+pub fn rasterise_extra_states(board: &Snapshot, rect: TexelRect, states: &mut Vec<u8>) {
+    states.clear();
+    let family = board.ruleset().rule.family;
     let (Snapshot::Grid(universe), RuleFamily::Generations(_) | RuleFamily::History) =
-        (board, afterlife)
+        (board, family)
     else {
         return;
     };
-    marks.resize(window.width * window.height, 0);
-    let side = 1 << window.shift.min(6);
+    states.resize(rect.width * rect.height, 0);
+    let side = 1 << rect.shift.min(6);
     let mut planes = Vec::new();
-    for (at, live, extra) in universe.planes_in(window.area()) {
+    for (at, live, extra) in universe.planes_in(rect.area()) {
         planes.clear();
-        planes.extend([(0, live)].into_iter().chain(afterlife.extra_planes().zip(extra)));
+        planes.extend([(0, live)].into_iter().chain(family.extra_planes().zip(extra)));
         for y in 0..64 {
-            let mut marked = planes[1..].iter().fold(0, |any, (_, rows)| any | rows[y]);
-            while marked != 0 {
-                let x = marked.trailing_zeros();
+            let mut in_extra_state = planes[1..].iter().fold(0, |any, (_, rows)| any | rows[y]);
+            while in_extra_state != 0 {
+                let x = in_extra_state.trailing_zeros();
                 // Skip the rest of this texel's cells in the row.
-                marked &= (u64::MAX << (x | (side - 1))) << 1;
-                let texel = window.texel_of(at.origin() + Offset::new(x.into(), y as i64));
-                if let Some(index) = window.index_of(texel).filter(|&index| marks[index] == 0) {
+                in_extra_state &= (u64::MAX << (x | (side - 1))) << 1;
+                let texel = rect.texel_of(at.origin() + Offset::new(x.into(), y as i64));
+                if let Some(index) = rect.index_of(texel).filter(|&index| states[index] == 0) {
                     let bits = planes.iter().map(|(bit, rows)| ((rows[y] >> x & 1) as u16) << bit);
-                    marks[index] = CellState(bits.sum()).number();
+                    states[index] = CellState(bits.sum()).number();
                 }
             }
         }
@@ -64,63 +64,63 @@ pub fn rasterise_extra_states(board: &Snapshot, window: TexelRect, marks: &mut V
 
 /// Draws a tree, working out each distinct patch only once. A tree's squares lie one row lower than
 /// texels do, so if a texel holds several cells, the tree is drawn one row too high.
-fn draw_tree(tree: &Tree, window: TexelRect, levels: &mut [u8]) {
-    let level = (window.shift as u8 + PATCH).max(TILE_LEVEL);
-    let side = 1 << (u32::from(level) - window.shift);
+fn draw_tree(tree: &Tree, rect: TexelRect, densities: &mut [u8]) {
+    let level = (rect.shift as u8 + MIN_PATCH_LEVEL).max(TILE_LEVEL);
+    let side = 1 << (u32::from(level) - rect.shift);
     let mut patches = FxHashMap::default();
-    let area = window.area();
+    let area = rect.area();
     let area = Area { max: area.max + Offset::new(0, 1), ..area };
     for (corner, square) in tree.squares_in(area, level) {
-        let draw = || draw_patch(square, level, window.shift);
+        let draw = || draw_patch(square, level, rect.shift);
         let patch: &Vec<u8> = patches.entry(square.key()).or_insert_with(draw);
-        let Offset { dx, dy } = window.texel_of(corner);
-        let (left, right) = (dx.max(0), (dx + side).min(window.width as i64));
-        for y in dy.max(0)..(dy + side).min(window.height as i64) {
+        let Offset { dx, dy } = rect.texel_of(corner);
+        let (left, right) = (dx.max(0), (dx + side).min(rect.width as i64));
+        for y in dy.max(0)..(dy + side).min(rect.height as i64) {
             let start = ((y - dy) * side + left - dx) as usize;
             let width = (right - left) as usize;
-            let row = &mut levels[y as usize * window.width + left as usize..];
+            let row = &mut densities[y as usize * rect.width + left as usize..];
             row[..width].copy_from_slice(&patch[start..start + width]);
         }
     }
 }
 
 /// Returns the densities of the texels in one square of a tree, row by row.
-fn draw_patch(square: &Square, own_level: u8, shift: u32) -> Vec<u8> {
-    let side = 1 << (u32::from(own_level) - shift);
-    let window = TexelRect { origin: Pos::ORIGIN, width: side, height: side, shift };
+fn draw_patch(square: &Square, level: u8, shift: u32) -> Vec<u8> {
+    let side = 1 << (u32::from(level) - shift);
+    let rect = TexelRect { origin: Pos::ORIGIN, width: side, height: side, shift };
     let smallest = TILE_LEVEL.max(shift as u8);
-    let parts = squares_in_subtree((Pos::ORIGIN, square, own_level), window.area(), smallest);
-    let mut levels = vec![0; side * side];
+    let parts = squares_in_subtree((Pos::ORIGIN, square, level), rect.area(), smallest);
+    let mut densities = vec![0; side * side];
     if shift < TILE_LEVEL.into() {
         let tiles: Vec<_> = parts.map(|(corner, tile)| (corner, tile.rows())).collect();
-        draw_tiles(tiles.iter().map(|(corner, rows)| (*corner, rows)), window, &mut levels);
-        return levels;
+        draw_tiles(tiles.iter().map(|(corner, rows)| (*corner, rows)), rect, &mut densities);
+        return densities;
     }
     let cells = 4f32.powi(shift as i32);
     for (corner, part) in parts {
-        let Offset { dx, dy } = window.texel_of(corner);
-        levels[dy as usize * side + dx as usize] =
+        let Offset { dx, dy } = rect.texel_of(corner);
+        densities[dy as usize * side + dx as usize] =
             encode_density(part.population() as f32 / cells).max(1);
     }
-    levels
+    densities
 }
 
 /// Draws tiles, each of which comes with the position of its top-left cell.
 fn draw_tiles<'t>(
     tiles: impl Iterator<Item = (Pos, &'t TileRows)>,
-    window: TexelRect,
-    levels: &mut [u8],
+    rect: TexelRect,
+    densities: &mut [u8],
 ) {
-    let tiles = tiles.map(|(corner, rows)| (window.texel_of(corner), rows));
-    let mut target = Target { window, levels };
-    match window.shift {
-        0 => tiles.for_each(|(corner, rows)| target.add_cells(corner, rows)),
-        1 => target.add_blocks::<1>(tiles),
-        2 => target.add_blocks::<2>(tiles),
-        3 => target.add_blocks::<3>(tiles),
-        4 => target.add_blocks::<4>(tiles),
-        5 => target.add_blocks::<5>(tiles),
-        _ => target.add_whole_tiles(tiles),
+    let tiles = tiles.map(|(corner, rows)| (rect.texel_of(corner), rows));
+    let mut buffer = DensityBuffer { rect, densities };
+    match rect.shift {
+        0 => tiles.for_each(|(corner, rows)| buffer.add_cells(corner, rows)),
+        1 => buffer.add_blocks::<1>(tiles),
+        2 => buffer.add_blocks::<2>(tiles),
+        3 => buffer.add_blocks::<3>(tiles),
+        4 => buffer.add_blocks::<4>(tiles),
+        5 => buffer.add_blocks::<5>(tiles),
+        _ => buffer.add_whole_tiles(tiles),
     }
 }
 
@@ -135,17 +135,17 @@ const fn stripes(step: usize) -> u64 {
 }
 
 /// The densities that are being drawn. Its methods take each tile with the offset of its texel.
-struct Target<'a> {
-    window: TexelRect,
-    levels: &'a mut [u8],
+struct DensityBuffer<'a> {
+    rect: TexelRect,
+    densities: &'a mut [u8],
 }
 
-impl Target<'_> {
+impl DensityBuffer<'_> {
     /// Adds a tile when each texel is one cell.
     fn add_cells(&mut self, corner: Offset, rows: &TileRows) {
         for cell in rows.cells(Default::default()) {
-            if let Some(index) = self.window.index_of(cell + corner - Pos::ORIGIN) {
-                self.levels[index] = u8::MAX;
+            if let Some(index) = self.rect.index_of(cell + corner - Pos::ORIGIN) {
+                self.densities[index] = u8::MAX;
             }
         }
     }
@@ -157,18 +157,18 @@ impl Target<'_> {
         tiles: impl Iterator<Item = (Offset, &'t TileRows)>,
     ) {
         let side = 1 << SHIFT;
-        let stride = (side / SAMPLED_ROWS).max(1);
-        let counted = side * side / stride;
+        let row_step = (side / SAMPLED_ROWS).max(1);
+        let counted = side * side / row_step;
         let density_by_count: Vec<u8> = (0..=counted)
             .map(|count| encode_density(count.max(1) as f32 / counted as f32))
             .collect();
-        let field = u64::MAX >> (64 - side);
+        let field_mask = u64::MAX >> (64 - side);
         for (corner, rows) in tiles {
             for (y, rows) in rows.chunks_exact(side).enumerate() {
                 let mut occupied = rows.iter().fold(0, |all, row| all | row);
                 // Even and odd fields are summed separately, so that no sum overflows its field.
                 let mut sums = [0; 2];
-                for &row in rows.iter().step_by(stride) {
+                for &row in rows.iter().step_by(row_step) {
                     let counts = (0..SHIFT).fold(row, |word, step| {
                         (word & stripes(step)) + (word >> (1 << step) & stripes(step))
                     });
@@ -177,13 +177,13 @@ impl Target<'_> {
                 }
                 while occupied != 0 {
                     let x = occupied.trailing_zeros() as usize / side;
-                    occupied &= !(field << (x * side));
-                    let count = sums[x % 2] >> (x / 2 * 2 * side) & (field << side | field);
-                    if let Some(index) = self
-                        .window
-                        .index_of(Offset::new(corner.dx + x as i64, corner.dy + y as i64))
+                    occupied &= !(field_mask << (x * side));
+                    let count =
+                        sums[x % 2] >> (x / 2 * 2 * side) & (field_mask << side | field_mask);
+                    if let Some(index) =
+                        self.rect.index_of(Offset::new(corner.dx + x as i64, corner.dy + y as i64))
                     {
-                        self.levels[index] = density_by_count[count as usize];
+                        self.densities[index] = density_by_count[count as usize];
                     }
                 }
             }
@@ -192,9 +192,9 @@ impl Target<'_> {
 
     /// Adds tiles when a texel is at least as large as a tile.
     fn add_whole_tiles<'t>(&mut self, tiles: impl Iterator<Item = (Offset, &'t TileRows)>) {
-        let mut counts = vec![0u32; self.levels.len()];
+        let mut counts = vec![0u32; self.densities.len()];
         for (texel, rows) in tiles {
-            let Some(index) = self.window.index_of(texel) else { continue };
+            let Some(index) = self.rect.index_of(texel) else { continue };
             // The sampled rows are adjacent, so that a tile costs only one cache line.
             let sampled: u32 = rows[32..32 + SAMPLED_ROWS].iter().map(|row| row.count_ones()).sum();
             counts[index] = counts[index].saturating_add(sampled);
@@ -202,8 +202,9 @@ impl Target<'_> {
                 counts[index] = 1;
             }
         }
-        let counted = 4f32.powi(self.window.shift as i32) * SAMPLED_ROWS as f32 / 64.0;
-        for (texel, count) in self.levels.iter_mut().zip(counts).filter(|&(_, count)| count > 0) {
+        let counted = 4f32.powi(self.rect.shift as i32) * SAMPLED_ROWS as f32 / 64.0;
+        for (texel, count) in self.densities.iter_mut().zip(counts).filter(|&(_, count)| count > 0)
+        {
             *texel = encode_density(count as f32 / counted).max(1);
         }
     }
@@ -224,18 +225,19 @@ mod tests {
         ) {
             let grid = Snapshot::from(Universe::new(&cells.clone().into()));
             let tree = |cells: Cells| Snapshot::from(Universe::new(&cells.into())).into_tree();
-            for (shift, is_tree) in [0, 1, 2, 3, 4, 5, 6, 9, 54].into_iter().flat_map(|s| [(s, false), (s, true)]) {
+            let shifts = [0, 1, 2, 3, 4, 5, 6, 9, 54].into_iter();
+            for (shift, is_tree) in shifts.flat_map(|shift| [(shift, false), (shift, true)]) {
                 let lower = Offset::new(0, (shift > 0).into());
                 let board = if is_tree { tree(cells.moved(lower)) } else { grid.clone() };
-                let window = TexelRect { origin: Pos::new(-70, -61), width: 150, height: 130, shift };
+                let rect = TexelRect { origin: Pos::new(-70, -61), width: 150, height: 130, shift };
                 let mut counts = vec![0; 150 * 130];
-                for cell in cells.iter().filter(|&cell| window.area().contains(cell)) {
+                for cell in cells.iter().filter(|&cell| rect.area().contains(cell)) {
                     counts[((cell.y >> shift) + 61) as usize * 150
                         + ((cell.x >> shift) + 70) as usize] += 1;
                 }
-                let mut levels = Vec::new();
-                rasterise(&board, window, &mut levels);
-                for (&found, count) in levels.iter().zip(counts) {
+                let mut densities = Vec::new();
+                rasterise(&board, rect, &mut densities);
+                for (&found, count) in densities.iter().zip(counts) {
                     prop_assert_eq!(found > 0, count > 0);
                     let density = count as f32 / 4f32.powi(shift as i32);
                     prop_assert!(shift > 3 || found == encode_density(density));

@@ -67,11 +67,11 @@ pub struct Viewport {
 impl Viewport {
     pub const MAX_ZOOM: f64 = 96.0;
     /// The zoom at which the whole coordinate range is in view.
-    const FURTHEST: f64 = 1.0 / (1u64 << 54) as f64;
+    const MIN_ZOOM: f64 = 1.0 / (1u64 << 54) as f64;
     /// Texels are at least this many pixels wide, so none falls between two pixels.
-    const SMALLEST_TEXEL: f64 = 1.0;
+    const MIN_TEXEL_PIXELS: f64 = 1.0;
     /// The most texels across a view, so that any graphics hardware can hold them in one texture.
-    const MOST_TEXELS: f64 = 8100.0;
+    const MAX_TEXELS_ACROSS: f64 = 8100.0;
 
     pub fn new(size: Point, zoom: f64) -> Self {
         Self {
@@ -102,12 +102,12 @@ impl Viewport {
         Point::new(self.size.x / 2.0, self.size.y / 2.0)
     }
 
-    fn way_from_middle(self, point: Point) -> Point {
+    fn offset_from_middle(self, point: Point) -> Point {
         Point::new(point.x - self.middle().x, point.y - self.middle().y)
     }
 
     pub fn zoomed(self, zoom: f64) -> Self {
-        Self { zoom: zoom.clamp(Self::FURTHEST, Self::MAX_ZOOM), ..self }
+        Self { zoom: zoom.clamp(Self::MIN_ZOOM, Self::MAX_ZOOM), ..self }
     }
 
     /// Returns a view of the same cells with `factor` times as many pixels each way.
@@ -118,8 +118,8 @@ impl Viewport {
 
     /// Zooms so that whatever is at `anchor` stays there.
     pub fn zoomed_at(self, zoom: f64, anchor: Point) -> Self {
-        let away = self.way_from_middle(anchor);
-        self.panned(away).zoomed(zoom).panned(Point::new(-away.x, -away.y))
+        let offset = self.offset_from_middle(anchor);
+        self.panned(offset).zoomed(zoom).panned(Point::new(-offset.x, -offset.y))
     }
 
     /// Moves the view by an offset in pixels.
@@ -157,10 +157,10 @@ impl Viewport {
     }
 
     /// Shows all of `area` with a margin, at no more than `max_zoom` pixels per cell.
-    pub fn fitted(self, area: Area, closest: f64) -> Self {
+    pub fn fitted(self, area: Area, max_zoom: f64) -> Self {
         let size = self.drawn_size_of(area.grown(1).size());
         let zoom = (self.size.x / size.x).min(self.size.y / size.y) * 0.88;
-        self.centred_on(area).zoomed(zoom.min(closest))
+        self.centred_on(area).zoomed(zoom.min(max_zoom))
     }
 
     /// Returns the view that is `share` of the way to `goal`. The anchor of a zoom stays in place.
@@ -172,8 +172,8 @@ impl Viewport {
         } else {
             share
         };
-        let way = self.pixel_offset_to(goal);
-        self.panned(Point::new(way.x * along, way.y * along)).zoomed(zoom)
+        let offset = self.pixel_offset_to(goal);
+        self.panned(Point::new(offset.x * along, offset.y * along)).zoomed(zoom)
     }
 
     /// Returns the offset from this view's middle to that of `other`, in this view's pixels.
@@ -186,7 +186,7 @@ impl Viewport {
     }
 
     pub fn cell_at(self, point: Point) -> Pos {
-        let Self { centre, fraction, .. } = self.panned(self.way_from_middle(point));
+        let Self { centre, fraction, .. } = self.panned(self.offset_from_middle(point));
         let Pos { x, y } = centre + self.lattice.nearest_cell([fraction.x - 0.5, fraction.y - 0.5]);
         let [x, y] = [x, y].map(|along| along.clamp(-COORDINATE_LIMIT, COORDINATE_LIMIT));
         Pos::new(x, y)
@@ -203,9 +203,9 @@ impl Viewport {
     }
 
     fn point_in(self, cell: Pos, share: f64) -> Point {
-        let way =
+        let offset =
             self.pixel_offset_to(Self { centre: cell, fraction: Point::new(share, share), ..self });
-        Point::new(way.x + self.size.x / 2.0, way.y + self.size.y / 2.0)
+        Point::new(offset.x + self.size.x / 2.0, offset.y + self.size.y / 2.0)
     }
 
     /// Returns an area that holds every cell of which any part is in view.
@@ -217,8 +217,8 @@ impl Viewport {
     /// Returns the texels that cover the view, at the smallest texel size that the zoom allows.
     pub fn texel_rect(self) -> TexelRect {
         let widest = self.lattice.display_to_cells([self.size.x, self.size.y])[0];
-        let texel =
-            (Self::SMALLEST_TEXEL / self.lattice.row_height()).max(widest / Self::MOST_TEXELS);
+        let texel = (Self::MIN_TEXEL_PIXELS / self.lattice.row_height())
+            .max(widest / Self::MAX_TEXELS_ACROSS);
         let shift = (texel / self.zoom).log2().ceil().max(0.0) as u32;
         let Area { min, max } = self.visible_area();
         let origin = Pos::new(min.x >> shift, min.y >> shift);
@@ -273,11 +273,16 @@ mod tests {
             zoom in 0.5..90.0,
             point in point_within(800.0, 600.0),
         ) {
-            let mut view = Viewport::new(Point::new(800.0, 600.0), zoom).centred_on(Area::of_cell(centre));
+            let mut view =
+                Viewport::new(Point::new(800.0, 600.0), zoom).centred_on(Area::of_cell(centre));
             view.lattice = Lattice::Hexagonal;
-            let distance = |cell| (view.middle_of(cell).x - point.x).hypot(view.middle_of(cell).y - point.y);
+            let distance = |cell| {
+                let middle = view.middle_of(cell);
+                (middle.x - point.x).hypot(middle.y - point.y)
+            };
             let cell = view.cell_at(point);
-            prop_assert!(Area::of_cell(cell).grown(2).positions().all(|other| distance(other) >= distance(cell)));
+            let mut nearby = Area::of_cell(cell).grown(2).positions();
+            prop_assert!(nearby.all(|other| distance(other) >= distance(cell)));
             prop_assert!(view.visible_area().contains(cell));
         }
     }

@@ -9,9 +9,9 @@ use crate::formats::{
 };
 
 /// The most open brackets that are tracked. The outer ones are forgotten, to bound the memory.
-const DEEPEST: usize = 16;
+const MAX_DEPTH: usize = 16;
 /// The number of 0s and 1s in rows that makes a matrix, whatever else is between the brackets.
-const CONVINCING: usize = 3;
+const ENOUGH_EVIDENCE: usize = 3;
 
 /// The start of a matrix in brackets.
 #[derive(Clone)]
@@ -23,7 +23,7 @@ pub struct MatrixStart<'a> {
 }
 
 /// A tally of what has been seen so far inside one open bracket.
-struct Group<'a> {
+struct BracketGroup<'a> {
     /// The tokens after the bracket.
     tokens: Tokens<'a>,
     bracket: char,
@@ -49,7 +49,7 @@ struct Group<'a> {
     evidence: usize,
 }
 
-impl<'a> Group<'a> {
+impl<'a> BracketGroup<'a> {
     fn new(tokens: Tokens<'a>, bracket: char, is_doubled: bool) -> Self {
         Self {
             tokens,
@@ -93,18 +93,19 @@ impl<'a> Group<'a> {
     }
 
     /// Returns whether the group is a whole matrix such as `[0 1; 1 0]`.
-    fn is_flat_board(&self, parent: Option<&Self>) -> bool {
+    fn is_flat_matrix(&self, parent: Option<&Self>) -> bool {
         let rows = self.row_ends + usize::from(self.numbers_in_row > 1);
         let stands_alone = parent.is_none_or(|parent| parent.bracket == '(' && self.bracket == '[');
-        self.is_row() && stands_alone && rows > 1 && self.cells >= CONVINCING
+        self.is_row() && stands_alone && rows > 1 && self.cells >= ENOUGH_EVIDENCE
     }
 
-    fn add_row(&mut self, row: &Self, least: usize) {
+    fn add_row(&mut self, row: &Self, min_cells: usize) {
         // `list[0]` within other brackets is an index.
-        let is_akin = row.numbers > 1 || row.bracket == self.bracket;
-        if is_akin && !self.has_keys {
-            let is_plain = row.is_doubled && (self.bracket != '(' || row.cells > 1);
-            let bonus = if is_plain && row.cells >= least { CONVINCING } else { 0 };
+        let may_be_row = row.numbers > 1 || row.bracket == self.bracket;
+        if may_be_row && !self.has_keys {
+            let is_obvious_start = row.is_doubled && (self.bracket != '(' || row.cells > 1);
+            let bonus =
+                if is_obvious_start && row.cells >= min_cells { ENOUGH_EVIDENCE } else { 0 };
             self.evidence += row.cells + bonus;
             self.rows += 1;
             self.width = row.numbers + row.words;
@@ -122,12 +123,12 @@ impl<'a> Group<'a> {
 
 /// Finds the first matrix that opens before the offset `limit`. A matrix with fewer than
 /// `min_cells` 0s and 1s in its first row counts only if it has more rows.
-pub fn find<'a>(text: &Lines<'a>, limit: usize, least: usize) -> Option<MatrixStart<'a>> {
+pub fn find<'a>(text: &Lines<'a>, limit: usize, min_cells: usize) -> Option<MatrixStart<'a>> {
     let mut tokens = Tokens::new(text.clone());
-    let mut open: VecDeque<Group> = VecDeque::new();
+    let mut open: VecDeque<BracketGroup> = VecDeque::new();
     let mut has_just_opened = false;
     // A single row in a call's parentheses is a matrix, unless it is one row of a larger matrix.
-    let mut lone = None;
+    let mut single_row = None;
     while let Some(token) = tokens.next() {
         if open.front().map_or(tokens.line.offset, |group| group.tokens.line.offset) > limit {
             break;
@@ -137,30 +138,32 @@ pub fn find<'a>(text: &Lines<'a>, limit: usize, least: usize) -> Option<MatrixSt
                 if let Some(parent) = open.back_mut() {
                     parent.is_innermost = false;
                 }
-                open.push_back(Group::new(tokens.clone(), bracket, has_just_opened));
-                open.drain(..open.len().saturating_sub(DEEPEST));
+                open.push_back(BracketGroup::new(tokens.clone(), bracket, has_just_opened));
+                open.drain(..open.len().saturating_sub(MAX_DEPTH));
             }
             Token::Close => {
                 let Some(group) = open.pop_back() else { continue };
-                if group.is_flat_board(open.back()) {
+                if group.is_flat_matrix(open.back()) {
                     return Some(group.into_flat_matrix());
                 }
                 match open.back_mut() {
-                    Some(parent) if group.is_row() => parent.add_row(&group, least),
+                    Some(parent) if group.is_row() => parent.add_row(&group, min_cells),
                     Some(parent)
                         if group.rows == 1 && group.bracket == '(' && parent.cells == 0 =>
                     {
                         parent.rows += 1;
                         parent.width = group.width;
                         parent.evidence += group.evidence;
-                        lone = (group.evidence >= CONVINCING).then(|| group.into_nested_matrix());
+                        single_row =
+                            (group.evidence >= ENOUGH_EVIDENCE).then(|| group.into_nested_matrix());
                     }
-                    _ if group.evidence >= CONVINCING => return Some(outermost(group, open)),
+                    _ if group.evidence >= ENOUGH_EVIDENCE => return Some(outermost(group, open)),
                     _ => {}
                 }
-                let is_board = |group: &mut Group| group.rows > 1 && group.evidence >= CONVINCING;
-                if let Some(board) = open.pop_back_if(is_board) {
-                    return Some(outermost(board, open));
+                let is_matrix =
+                    |group: &mut BracketGroup| group.rows > 1 && group.evidence >= ENOUGH_EVIDENCE;
+                if let Some(matrix) = open.pop_back_if(is_matrix) {
+                    return Some(outermost(matrix, open));
                 }
             }
             _ => {
@@ -173,19 +176,22 @@ pub fn find<'a>(text: &Lines<'a>, limit: usize, least: usize) -> Option<MatrixSt
             matches!(token, Token::Open(_)) || has_just_opened && token == Token::LineEnd;
     }
     // A matrix that is never closed is returned too, so that its reader reports the error.
-    let cut_off = open.into_iter().find(|group| group.evidence >= CONVINCING);
-    lone.or(cut_off.map(Group::into_nested_matrix))
+    let cut_off = open.into_iter().find(|group| group.evidence >= ENOUGH_EVIDENCE);
+    single_row.or(cut_off.map(BracketGroup::into_nested_matrix))
 }
 
 /// Returns the start of `matrix`, or of an enclosing group that also holds rows. That happens when
 /// a stray opening bracket separates the earlier rows from the later ones.
-fn outermost<'a>(mut board: Group<'a>, mut open: VecDeque<Group<'a>>) -> MatrixStart<'a> {
-    let width = board.width;
-    let holds_rows = |group: &mut Group| {
+fn outermost<'a>(
+    mut matrix: BracketGroup<'a>,
+    mut open: VecDeque<BracketGroup<'a>>,
+) -> MatrixStart<'a> {
+    let width = matrix.width;
+    let holds_rows = |group: &mut BracketGroup| {
         group.rows > 0 && group.width == width || group.words == 0 && group.cells > 0
     };
     while let Some(outer) = open.pop_back_if(holds_rows) {
-        board = outer;
+        matrix = outer;
     }
-    board.into_nested_matrix()
+    matrix.into_nested_matrix()
 }

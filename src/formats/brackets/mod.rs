@@ -23,8 +23,8 @@ use crate::{
 };
 
 /// The state of the parser between two tokens.
-struct Reader {
-    board: MatrixBuilder,
+struct BracketReader {
+    matrix: MatrixBuilder,
     /// Whether the rows have no brackets of their own. See [`MatrixStart::is_flat`].
     is_flat: bool,
     /// The number of open brackets, including the matrix's outermost one.
@@ -32,29 +32,29 @@ struct Reader {
     /// Whether no bracket has closed since the last one opened.
     is_in_row: bool,
     /// A word such as `vec!`, which is allowed only if an opening bracket follows.
-    lead_in: Option<String>,
+    leading_word: Option<String>,
     previous: Token<'static>,
 }
 
-impl Reader {
+impl BracketReader {
     fn read_token(&mut self, token: Token) -> Result<(), ReadErrorKind> {
-        let has_cells = self.board.is_mid_row();
-        if let Some(word) = self.lead_in.take().filter(|_| !matches!(token, Token::Open(_))) {
+        let has_cells = self.matrix.is_mid_row();
+        if let Some(word) = self.leading_word.take().filter(|_| !matches!(token, Token::Open(_))) {
             match &token {
                 Token::Word(next) if !is_number(next) => {}
                 // Lisp puts the word inside the bracket, as in `(list 0 1)`.
                 Token::Word(_) if self.previous == Token::Open('(') => {}
-                _ if self.is_in_row => self.board.add_cell(&word)?,
+                _ if self.is_in_row => self.matrix.add_cell(&word)?,
                 _ => return Err(ReadErrorKind::unexpected("a row in brackets", &word)),
             }
         }
         match token {
             Token::Word(word) if !has_cells && !is_number(&word) => {
-                self.lead_in = Some(word.into());
+                self.leading_word = Some(word.into());
                 return Ok(());
             }
             Token::Word(word) if self.is_in_row => {
-                self.board.add_cell(&word)?;
+                self.matrix.add_cell(&word)?;
                 self.previous = Token::Word("".into());
             }
             Token::Word(word) => return Err(ReadErrorKind::unexpected("a row in brackets", &word)),
@@ -73,17 +73,17 @@ impl Reader {
                 // Empty parentheses are a call, and not a row.
                 let is_empty_row = matches!(self.previous, Token::Open('[' | '{'));
                 if has_cells || is_empty_row && self.depth > 1 {
-                    self.board.end_row()?;
+                    self.matrix.end_row()?;
                 }
                 self.depth -= 1;
                 self.is_in_row = false;
                 self.previous = Token::Close;
             }
             Token::Comma if self.is_in_row && !matches!(self.previous, Token::Word(_)) => {
-                self.board.add_cell("")?;
+                self.matrix.add_cell("")?;
             }
             Token::Semicolon | Token::LineEnd if self.is_flat && has_cells => {
-                self.board.end_row()?
+                self.matrix.end_row()?
             }
             Token::Comma => self.previous = Token::Comma,
             Token::Semicolon | Token::LineEnd => {}
@@ -93,19 +93,19 @@ impl Reader {
 }
 
 pub fn read<'a>(
-    draft: &mut DocumentBuilder,
-    opening: MatrixStart<'a>,
+    builder: &mut DocumentBuilder,
+    matrix_start: MatrixStart<'a>,
 ) -> Result<TextSpan<'a>, ReadError> {
-    let MatrixStart { mut tokens, is_flat } = opening;
+    let MatrixStart { mut tokens, is_flat } = matrix_start;
     let start = tokens.opened_at;
     let first = tokens.line;
     tokens.has_passed_comment = false;
-    let mut reader = Reader {
-        board: MatrixBuilder::new(draft.cells_builder()),
+    let mut reader = BracketReader {
+        matrix: MatrixBuilder::new(builder.cells_builder()),
         is_flat,
         depth: 1,
         is_in_row: is_flat,
-        lead_in: None,
+        leading_word: None,
         previous: Token::Close,
     };
     while reader.depth > 0 {
@@ -114,11 +114,13 @@ pub fn read<'a>(
         let line_before = tokens.line;
         let token = tokens.next().ok_or_else(missing)?;
         let line = if token == Token::LineEnd { line_before } else { tokens.line };
-        draft.note_unread_text_if(is_flat || reader.lead_in.is_some() || tokens.has_passed_comment);
-        reader.read_token(token).map_err(|fault| line.error(fault))?;
+        builder.note_unread_text_if(
+            is_flat || reader.leading_word.is_some() || tokens.has_passed_comment,
+        );
+        reader.read_token(token).map_err(|kind| line.error(kind))?;
     }
     // If the rows have no brackets, a stray closing bracket may have replaced a cell.
-    if has_stray_row(tokens.clone(), reader.board.width().saturating_sub(is_flat.into())) {
+    if has_stray_row(tokens.clone(), reader.matrix.width().saturating_sub(is_flat.into())) {
         return Err(tokens.line.error(ReadErrorKind::ClosedEarly));
     }
     // Python's `.T` and `.reshape(3, 3)`, and MATLAB's `'`, would change the matrix.
@@ -127,11 +129,11 @@ pub fn read<'a>(
     if is_call || is_flat && after.starts_with('\'') {
         let line = tokens.line.number;
         let code = excerpt(after);
-        draft.warn(format!(
+        builder.warn(format!(
             "the board was read as it is written, without \"{code}\" on line {line}"
         ));
     }
-    reader.board.finish(draft)?;
+    reader.matrix.finish(builder)?;
     Ok(TextSpan { start, rest: tokens.rest() })
 }
 
@@ -139,7 +141,7 @@ pub fn read<'a>(
 /// another matrix. That means that a bracket closed the matrix too early.
 fn has_stray_row(tokens: Tokens, width: u64) -> bool {
     /// The most words before the row. This allows for `new int[] {`, or one damaged character.
-    const LONGEST_LEAD_IN: usize = 2;
+    const MAX_LEADING_WORDS: usize = 2;
     let mut words = 0;
     let mut opened = 0;
     let mut cells = 0;
@@ -157,7 +159,7 @@ fn has_stray_row(tokens: Tokens, width: u64) -> bool {
             Token::Close if cells > 0 || opened > 0 => return false,
             _ => {}
         }
-        if words > LONGEST_LEAD_IN || opened > 1 {
+        if words > MAX_LEADING_WORDS || opened > 1 {
             return false;
         }
     }

@@ -24,9 +24,9 @@ pub enum Token<'a> {
 
 /// What came last on the line, which decides whether a comment can start.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Place {
+enum LinePosition {
     LineStart,
-    AfterSign,
+    AfterPunctuation,
     AfterNumber,
     /// After a word, `#` and `%` are more likely to be part of the prose.
     AfterProse,
@@ -39,14 +39,14 @@ pub struct Tokens<'a> {
     pub line: Line<'a>,
     after_line: Lines<'a>,
     depth: usize,
-    place: Place,
+    position: LinePosition,
     /// Whether a comment has been skipped since this flag was last cleared.
     pub has_passed_comment: bool,
     /// The offset of the last opening bracket.
     pub opened_at: usize,
 }
 
-fn sign(character: char) -> Option<Token<'static>> {
+fn punctuation_token(character: char) -> Option<Token<'static>> {
     match normalise_character(character) {
         open @ ('[' | '{' | '(') => Some(Token::Open(open)),
         ']' | '}' | ')' => Some(Token::Close),
@@ -72,18 +72,18 @@ fn after_type(text: &str) -> Option<&str> {
 
 /// Returns whether `text` starts with a Lisp comment. Other languages use a semicolon to separate
 /// rows, but do not double it or follow it with only words.
-fn is_lisp_comment(text: &str, place: Place) -> bool {
-    const LONGEST: usize = 200;
-    let Some(remark) = text.strip_prefix(';').map(str::trim_start) else { return false };
+fn is_lisp_comment(text: &str, position: LinePosition) -> bool {
+    const MAX_COMMENT_LENGTH: usize = 200;
+    let Some(comment) = text.strip_prefix(';').map(str::trim_start) else { return false };
     let is_words = || {
-        let word = remark.trim_start_matches(';').split_whitespace().next().unwrap_or_default();
+        let word = comment.trim_start_matches(';').split_whitespace().next().unwrap_or_default();
         word.chars().filter(|c| c.is_alphabetic()).count() > 1
             && !is_number(word.trim_end_matches([',', ';']))
-            && !remark.contains(['[', ']', '(', ')', '{', '}'])
+            && !comment.contains(['[', ']', '(', ')', '{', '}'])
     };
-    let is_list = || remark.starts_with('(') && !remark.contains(',');
-    place == Place::LineStart && (remark.starts_with(';') || is_list())
-        || place != Place::AfterNumber && remark.len() < LONGEST && is_words()
+    let is_list = || comment.starts_with('(') && !comment.contains(',');
+    position == LinePosition::LineStart && (comment.starts_with(';') || is_list())
+        || position != LinePosition::AfterNumber && comment.len() < MAX_COMMENT_LENGTH && is_words()
 }
 
 impl<'a> Tokens<'a> {
@@ -93,7 +93,7 @@ impl<'a> Tokens<'a> {
             line,
             after_line: lines,
             depth: 0,
-            place: Place::LineStart,
+            position: LinePosition::LineStart,
             has_passed_comment: false,
             opened_at: 0,
         }
@@ -136,7 +136,7 @@ impl<'a> Iterator for Tokens<'a> {
             self.skip_to(text);
             let Some(first) = text.chars().next() else {
                 self.line = self.after_line.next()?;
-                self.place = Place::LineStart;
+                self.position = LinePosition::LineStart;
                 if self.line.is_quoted {
                     // A quoted row is read by the line-based formats, so here it is only a word.
                     self.skip_to("");
@@ -147,8 +147,9 @@ impl<'a> Iterator for Tokens<'a> {
                 }
                 return Some(Token::LineEnd);
             };
-            let may_comment =
-                self.depth > 0 && self.place != Place::AfterProse && !first.is_ascii_digit();
+            let may_comment = self.depth > 0
+                && self.position != LinePosition::AfterProse
+                && !first.is_ascii_digit();
             // In `[#, 0]` the `#` has replaced a cell, and opens no comment.
             let opens = |mark| {
                 text.strip_prefix(mark)
@@ -158,11 +159,11 @@ impl<'a> Iterator for Tokens<'a> {
                 && let Some(&(_, end)) = COMMENTS.iter().find(|&&(start, _)| opens(start))
             {
                 self.skip_comment(end)?;
-            } else if may_comment && is_lisp_comment(text, self.place) {
+            } else if may_comment && is_lisp_comment(text, self.position) {
                 self.skip_comment(None)?;
             } else if let Some(rest) = after_type(text) {
                 self.skip_to(rest);
-            } else if let Some(token) = sign(first) {
+            } else if let Some(token) = punctuation_token(first) {
                 match token {
                     Token::Open(_) => {
                         self.depth += 1;
@@ -171,13 +172,16 @@ impl<'a> Iterator for Tokens<'a> {
                     Token::Close => self.depth = self.depth.saturating_sub(1),
                     _ => {}
                 }
-                self.place = Place::AfterSign;
+                self.position = LinePosition::AfterPunctuation;
                 self.skip_to(&text[first.len_utf8()..]);
                 return Some(token);
             } else {
-                let end = text.find(|c| is_gap(c) || sign(c).is_some()).unwrap_or(text.len());
+                let end = text
+                    .find(|c| is_gap(c) || punctuation_token(c).is_some())
+                    .unwrap_or(text.len());
                 let is_prose = text[..end].contains(char::is_alphabetic);
-                self.place = if is_prose { Place::AfterProse } else { Place::AfterNumber };
+                self.position =
+                    if is_prose { LinePosition::AfterProse } else { LinePosition::AfterNumber };
                 self.skip_to(&text[end..]);
                 return Some(Token::Word(normalise(&text[..end])));
             }

@@ -28,7 +28,7 @@ use crate::life::{
 const FILE_LEAF_LEVEL: u8 = 3;
 /// The highest level that is read. It is far beyond the coordinate limit, but a file may have empty
 /// space all round its pattern.
-const HIGHEST_LEVEL: u8 = 120;
+const MAX_LEVEL: u8 = 120;
 
 const LEAF_SYMBOLS: [char; 3] = ['.', '*', '$'];
 
@@ -37,12 +37,12 @@ pub fn is_header(text: &str) -> bool {
 }
 
 #[derive(Clone, Copy)]
-struct Nodes;
+struct MacrocellGrammar;
 
-impl Grammar for Nodes {
+impl Grammar for MacrocellGrammar {
     const HAS_HEADER: bool = true;
 
-    fn judge(&self, text: &str) -> LineRole {
+    fn classify(&self, text: &str) -> LineRole {
         let in_leaf = |c: char| LEAF_SYMBOLS.contains(&c);
         let in_branch = |c: char| c.is_ascii_digit() || c == ' ';
         let numbers = |text: &str| text.split_whitespace().count();
@@ -52,7 +52,7 @@ impl Grammar for Nodes {
             LineRole::Cells
         } else if is_mostly(text, |c| in_leaf(c) || in_branch(c)) {
             LineRole::Damaged
-        } else if symbol_groups(text, in_branch).any(|stretch| numbers(stretch.text) >= 4)
+        } else if symbol_groups(text, in_branch).any(|group| numbers(group.text) >= 4)
             || text.contains("*$")
         {
             LineRole::CellsInProse
@@ -61,7 +61,7 @@ impl Grammar for Nodes {
         }
     }
 
-    fn begins_another(&self, line: Line) -> bool {
+    fn starts_another_pattern(&self, line: Line) -> bool {
         is_header(line.text)
     }
 }
@@ -69,89 +69,92 @@ impl Grammar for Nodes {
 /// A node of the file. One that is smaller than the store's leaves is kept in the top-left corner
 /// of a leaf.
 #[derive(Clone, Copy)]
-struct Square {
+struct FileNode {
     level: u8,
     id: SquareId,
     /// Whether a later node refers to this one.
     is_used: bool,
 }
 
-impl Square {
+impl FileNode {
     fn new(level: u8, id: SquareId) -> Self {
         Self { level, id, is_used: false }
     }
 }
 
 /// The file's nodes, reduced to one bit plane. Every plane reads every line.
-struct Plane {
+struct PlaneReader {
     /// The index of the plane's bit in a [`CellState`].
     bit: usize,
     store: NodeStore,
-    squares: Vec<Square>,
+    nodes: Vec<FileNode>,
 }
 
-pub fn read<'a>(draft: &mut DocumentBuilder, lines: Lines<'a>) -> Result<TextSpan<'a>, ReadError> {
-    let mut planes: Vec<Plane> = Vec::new();
-    let mut body = BodyLines::after_header(Nodes, lines)?;
+pub fn read<'a>(
+    builder: &mut DocumentBuilder,
+    lines: Lines<'a>,
+) -> Result<TextSpan<'a>, ReadError> {
+    let mut planes: Vec<PlaneReader> = Vec::new();
+    let mut body = BodyLines::after_header(MacrocellGrammar, lines)?;
     for item in &mut body {
         let (line, role) = item?;
         if role == LineRole::Comment {
-            draft.read_comment(line)?;
+            builder.read_comment(line)?;
         }
         if !role.is_cell_data() {
             continue;
         }
         let text = normalise(line.text);
-        let afterlife = draft.family();
+        let family = builder.family();
         if planes.is_empty() {
-            let new = |bit| Plane { bit, store: NodeStore::default(), squares: Vec::new() };
-            planes.extend(afterlife.all_planes().map(new));
+            let new = |bit| PlaneReader { bit, store: NodeStore::default(), nodes: Vec::new() };
+            planes.extend(family.all_planes().map(new));
         }
         let mut memory = 0;
         for plane in &mut planes {
-            plane.read(&text, afterlife).map_err(|fault| line.error(fault))?;
-            memory += u128::from(plane.store.memory()) + size_of_val(&plane.squares[..]) as u128;
+            plane.read(&text, family).map_err(|kind| line.error(kind))?;
+            memory += u128::from(plane.store.memory()) + size_of_val(&plane.nodes[..]) as u128;
         }
-        draft.memory_limit().check_working(memory)?;
+        builder.memory_limit().check_working(memory)?;
     }
 
-    let unfinished = planes.first().and_then(|plane| plane.squares.split_last());
-    if unfinished.is_some_and(|(_, earlier)| earlier.iter().any(|square| !square.is_used)) {
-        draft.warn("some nodes are no part of the last one, so the pattern may be cut off");
-        draft.note_unread(DocumentPart::OtherText);
+    let root_and_earlier = planes.first().and_then(|plane| plane.nodes.split_last());
+    if root_and_earlier.is_some_and(|(_, earlier)| earlier.iter().any(|node| !node.is_used)) {
+        builder.warn("some nodes are no part of the last one, so the pattern may be cut off");
+        builder.note_unread(DocumentPart::OtherText);
     }
     let mut trees = vec![Tree::default(); planes.last().map_or(1, |plane| plane.bit + 1)];
     for plane in planes {
         let bit = plane.bit;
-        trees[bit] = plane.into_tree(draft.memory_limit())?;
+        trees[bit] = plane.into_tree(builder.memory_limit())?;
     }
-    place(draft, trees)?;
+    place(builder, trees)?;
     Ok(body.span)
 }
 
 /// Stores the cells, given one tree for each plane. A board's tree holds only live cells, so a
 /// pattern with any other state must be expanded into tiles.
-fn place(draft: &mut DocumentBuilder, mut trees: Vec<Tree>) -> Result<(), LimitError> {
+fn place(builder: &mut DocumentBuilder, mut trees: Vec<Tree>) -> Result<(), LimitError> {
     let is_empty = |tree: &Tree| tree.root().is_empty();
-    let has_marks = !trees[1..].iter().all(is_empty);
-    let afterlife = draft.effective_ruleset().rule.family;
-    if has_marks && afterlife == RuleFamily::TwoState {
-        draft.note_dropped_states();
-    } else if has_marks {
+    let has_extra_states = !trees[1..].iter().all(is_empty);
+    let family = builder.effective_ruleset().rule.family;
+    if has_extra_states && family == RuleFamily::TwoState {
+        builder.note_dropped_states();
+    } else if has_extra_states {
         let tiles = trees.iter().map(Tree::tile_count).max().unwrap_or(0);
-        let planes = draft.family().extra_planes().len() as u128 + 1;
-        match draft.memory_limit().check_tiles(u128::from(tiles) * planes) {
+        let planes = builder.family().extra_planes().len() as u128 + 1;
+        match builder.memory_limit().check_tiles(u128::from(tiles) * planes) {
             Ok(()) => {
                 let planes = trees.iter().map(|tree| tree.cells_within(life::Area::WORLD));
-                draft.place_absolute(BitPlanes::from_iter(planes).into());
+                builder.place_absolute(BitPlanes::from_iter(planes).into());
                 return Ok(());
             }
             Err(_)
                 if is_empty(&trees[CellState::BARRIER_PLANE])
-                    && draft.try_drop_history_family() =>
+                    && builder.try_drop_history_family() =>
             {
-                draft.note_unread(DocumentPart::Marks);
-                draft.warn(
+                builder.note_unread(DocumentPart::Marks);
+                builder.warn(
                     "with its History marks the pattern would not fit in memory, \
                      so they were left out",
                 );
@@ -159,34 +162,34 @@ fn place(draft: &mut DocumentBuilder, mut trees: Vec<Tree>) -> Result<(), LimitE
             Err(error) => return Err(error),
         }
     }
-    draft.place_absolute(life::CellStore::Tree(trees.swap_remove(0)));
+    builder.place_absolute(life::CellStore::Tree(trees.swap_remove(0)));
     Ok(())
 }
 
-impl Plane {
-    fn read(&mut self, text: &str, afterlife: RuleFamily) -> Result<(), ReadErrorKind> {
-        let square = if text.starts_with(LEAF_SYMBOLS) {
-            let leaf = read_picture(text)?;
-            Square::new(
+impl PlaneReader {
+    fn read(&mut self, text: &str, family: RuleFamily) -> Result<(), ReadErrorKind> {
+        let node = if text.starts_with(LEAF_SYMBOLS) {
+            let leaf = read_leaf(text)?;
+            FileNode::new(
                 FILE_LEAF_LEVEL,
                 if self.bit == 0 { self.store.add_leaf(&leaf) } else { EMPTY },
             )
         } else {
             let has_bit = |state| {
-                let ink = afterlife
+                let cell_state = family
                     .cell_state(state)
-                    .ok_or_else(|| ReadErrorKind::no_such_state(state, afterlife))?;
-                Ok(ink.has_plane(self.bit))
+                    .ok_or_else(|| ReadErrorKind::no_such_state(state, family))?;
+                Ok(cell_state.has_plane(self.bit))
             };
-            read_node(text, &mut self.squares, &mut self.store, has_bit)?
+            read_node(text, &mut self.nodes, &mut self.store, has_bit)?
         };
-        self.squares.push(square);
+        self.nodes.push(node);
         Ok(())
     }
 
     fn into_tree(self, limit: MemoryLimit) -> Result<Tree, LimitError> {
-        let Self { mut store, mut squares, .. } = self;
-        let mut root = squares.pop().unwrap_or(Square::new(TILE_LEVEL, EMPTY));
+        let Self { mut store, mut nodes, .. } = self;
+        let mut root = nodes.pop().unwrap_or(FileNode::new(TILE_LEVEL, EMPTY));
         if root.level < TILE_LEVEL {
             // A root that is smaller than a tile is centred in one.
             let mut rows = TileRows::EMPTY;
@@ -194,7 +197,7 @@ impl Plane {
             for (y, &row) in store.leaf(root.id).iter().enumerate() {
                 rows[y + margin] = u64::from(row) << margin;
             }
-            root = Square::new(TILE_LEVEL, store.add_tile(&rows));
+            root = FileNode::new(TILE_LEVEL, store.add_tile(&rows));
         }
         let padded = store.padded(root.id, root.level);
         store.export(padded, root.level + 1, limit)
@@ -202,7 +205,7 @@ impl Plane {
 }
 
 /// Parses a leaf such as `.*$..*$***$`.
-fn read_picture(text: &str) -> Result<Leaf, ReadErrorKind> {
+fn read_leaf(text: &str) -> Result<Leaf, ReadErrorKind> {
     let mut leaf = [0; 32];
     let (mut x, mut y) = (0, 0);
     for byte in text.bytes() {
@@ -221,10 +224,10 @@ fn read_picture(text: &str) -> Result<Leaf, ReadErrorKind> {
 /// Parses a node that is not a leaf. `has_bit` says whether a cell state is set in this plane.
 fn read_node(
     text: &str,
-    squares: &mut [Square],
+    nodes: &mut [FileNode],
     store: &mut NodeStore,
     has_bit: impl Fn(u64) -> Result<bool, ReadErrorKind>,
-) -> Result<Square, ReadErrorKind> {
+) -> Result<FileNode, ReadErrorKind> {
     let numbers: Option<Vec<u64>> =
         text.split_whitespace().take(6).map(|word| word.parse().ok()).collect();
     let Some(&[level @ (1..), nw, ne, sw, se]) = numbers.as_deref() else {
@@ -232,7 +235,7 @@ fn read_node(
     };
     let level = u8::try_from(level)
         .ok()
-        .filter(|&level| level <= HIGHEST_LEVEL)
+        .filter(|&level| level <= MAX_LEVEL)
         .ok_or(LimitError::Coordinates)?;
 
     let mut quarters = [EMPTY; 4];
@@ -243,7 +246,7 @@ fn read_node(
             cell[0] = has_bit(node)?.into();
             store.add_leaf(&cell)
         } else {
-            let child = usize::try_from(node - 1).ok().and_then(|index| squares.get_mut(index));
+            let child = usize::try_from(node - 1).ok().and_then(|index| nodes.get_mut(index));
             let child = child.ok_or(ReadErrorKind::UndefinedNode(node))?;
             if child.level != level - 1 {
                 return Err(ReadErrorKind::WrongLevel {
@@ -257,7 +260,7 @@ fn read_node(
         };
     }
     if level > LEAF_LEVEL {
-        return Ok(Square::new(level, store.join(level, quarters)));
+        return Ok(FileNode::new(level, store.join(level, quarters)));
     }
     let mut leaf = [0; 32];
     let half = 1 << (level - 1);
@@ -266,5 +269,5 @@ fn read_node(
             leaf[y + corner / 2 * half] |= row << (corner % 2 * half);
         }
     }
-    Ok(Square::new(level, store.add_leaf(&leaf)))
+    Ok(FileNode::new(level, store.add_leaf(&leaf)))
 }

@@ -21,21 +21,21 @@ pub fn write_nodes(out: &mut impl Write, tree: &Tree) -> io::Result<()> {
 
 /// Writes the nodes of a pattern with more than two states. Its smallest nodes hold four cells
 /// each.
-pub fn write_multi_state_nodes(out: &mut impl Write, layers: &BitPlanes) -> io::Result<()> {
-    let (root, level) = Tree::from_cells(&layers.occupied()).central_square();
+pub fn write_multi_state_nodes(out: &mut impl Write, planes: &BitPlanes) -> io::Result<()> {
+    let (root, level) = Tree::from_cells(&planes.occupied()).central_square();
     let half = 1 << (level - 1);
     let corner = Pos::new(-half, 1 - half);
-    NodeWriter::new(out).states_in(&root, level, corner, &mut layers.state_reader()).map(drop)
+    NodeWriter::new(out).write_states(&root, level, corner, &mut planes.state_reader()).map(drop)
 }
 
 /// A node's number in the file, counted from 1. The empty square is 0.
-type Number = u64;
+type NodeNumber = u64;
 
 /// What one line of the file holds.
 #[derive(PartialEq, Eq, Hash)]
-enum Content {
-    Picture([u8; 8]),
-    Quarters([Number; 4]),
+enum NodeContent {
+    Leaf([u8; 8]),
+    Quarters([NodeNumber; 4]),
     States([u8; 4]),
 }
 
@@ -44,9 +44,9 @@ enum Content {
 struct NodeWriter<'a, W> {
     out: &'a mut W,
     /// The squares already visited, so that a shared subtree is walked only once.
-    by_key: FxHashMap<SquareKey, Number>,
+    by_key: FxHashMap<SquareKey, NodeNumber>,
     /// The nodes already written.
-    by_content: FxHashMap<Content, Number>,
+    by_content: FxHashMap<NodeContent, NodeNumber>,
 }
 
 impl<'a, W: Write> NodeWriter<'a, W> {
@@ -56,73 +56,86 @@ impl<'a, W: Write> NodeWriter<'a, W> {
 
     /// Writes a multi-state square. `occupied` holds its non-empty cells, with the top-left at
     /// `corner`.
-    fn states_in(
+    fn write_states(
         &mut self,
         occupied: &square::Square,
         level: u8,
         corner: Pos,
-        ink_at: &mut impl FnMut(Pos) -> CellState,
-    ) -> io::Result<Number> {
-        let place = |quarter| corner + quarter_offset(quarter, level);
+        state_at: &mut impl FnMut(Pos) -> CellState,
+    ) -> io::Result<NodeNumber> {
+        let position_of = |quarter| corner + quarter_offset(quarter, level);
         match level {
             _ if occupied.is_empty() => Ok(0),
             ..=TILE_LEVEL => {
-                self.states_in_tile(&occupied.rows(), level, corner, Offset::ZERO, ink_at)
+                self.write_states_in_tile(&occupied.rows(), level, corner, Offset::ZERO, state_at)
             }
-            _ => self.branch(level, |writer, quarter| {
-                writer.states_in(&occupied.quarters()[quarter], level - 1, place(quarter), ink_at)
+            _ => self.write_branch(level, |writer, quarter| {
+                writer.write_states(
+                    &occupied.quarters()[quarter],
+                    level - 1,
+                    position_of(quarter),
+                    state_at,
+                )
             }),
         }
     }
 
     /// Writes the multi-state square that lies at `offset` from the `corner` of its tile.
-    fn states_in_tile(
+    fn write_states_in_tile(
         &mut self,
         occupied: &TileRows,
         level: u8,
         corner: Pos,
-        way: Offset,
-        ink_at: &mut impl FnMut(Pos) -> CellState,
-    ) -> io::Result<Number> {
+        offset: Offset,
+        state_at: &mut impl FnMut(Pos) -> CellState,
+    ) -> io::Result<NodeNumber> {
         let side = 1 << level;
-        let place = |quarter| way + quarter_offset(quarter, level);
-        let columns = occupied[way.dy as usize..][..side].iter().fold(0, |all, row| all | row);
+        let position_of = |quarter| offset + quarter_offset(quarter, level);
+        let columns = occupied[offset.dy as usize..][..side].iter().fold(0, |all, row| all | row);
         match level {
-            _ if columns >> way.dx << (64 - side) == 0 => Ok(0),
+            _ if columns >> offset.dx << (64 - side) == 0 => Ok(0),
             1 => self.write_node(
                 level,
-                Content::States([0, 1, 2, 3].map(|at| ink_at(corner + place(at)).number())),
+                NodeContent::States(
+                    [0, 1, 2, 3].map(|at| state_at(corner + position_of(at)).number()),
+                ),
             ),
-            _ => self.branch(level, |writer, quarter| {
-                writer.states_in_tile(occupied, level - 1, corner, place(quarter), ink_at)
+            _ => self.write_branch(level, |writer, quarter| {
+                writer.write_states_in_tile(
+                    occupied,
+                    level - 1,
+                    corner,
+                    position_of(quarter),
+                    state_at,
+                )
             }),
         }
     }
 
-    fn write_square(&mut self, square: &square::Square, level: u8) -> io::Result<Number> {
+    fn write_square(&mut self, square: &square::Square, level: u8) -> io::Result<NodeNumber> {
         let Some(parts) = square.parts() else { return Ok(0) };
-        self.once(square.key(), |writer| writer.write_parts(parts, level))
+        self.write_once(square.key(), |writer| writer.write_parts(parts, level))
     }
 
-    fn write_parts(&mut self, parts: &SquareParts, level: u8) -> io::Result<Number> {
-        self.branch(level, |writer, corner| match parts {
+    fn write_parts(&mut self, parts: &SquareParts, level: u8) -> io::Result<NodeNumber> {
+        self.write_branch(level, |writer, corner| match parts {
             SquareParts::Quarters(quarters) => writer.write_square(&quarters[corner], level - 1),
             SquareParts::Leaves(leaves) => writer.write_leaf(leaves[corner].as_ref()),
         })
     }
 
-    fn write_leaf(&mut self, leaf: Option<&Arc<Leaf>>) -> io::Result<Number> {
+    fn write_leaf(&mut self, leaf: Option<&Arc<Leaf>>) -> io::Result<NodeNumber> {
         let Some(leaf) = leaf else { return Ok(0) };
         let key = Arc::as_ptr(leaf).addr();
-        self.once(key, |writer| writer.part_of_leaf(leaf, LEAF_LEVEL, 0, 0))
+        self.write_once(key, |writer| writer.write_part_of_leaf(leaf, LEAF_LEVEL, 0, 0))
     }
 
     /// Calls `write`, unless the square with `key` has been written already.
-    fn once(
+    fn write_once(
         &mut self,
         key: SquareKey,
-        write: impl FnOnce(&mut Self) -> io::Result<Number>,
-    ) -> io::Result<Number> {
+        write: impl FnOnce(&mut Self) -> io::Result<NodeNumber>,
+    ) -> io::Result<NodeNumber> {
         if let Some(&number) = self.by_key.get(&key) {
             return Ok(number);
         }
@@ -131,42 +144,48 @@ impl<'a, W: Write> NodeWriter<'a, W> {
         Ok(number)
     }
 
-    fn part_of_leaf(&mut self, leaf: &Leaf, level: u8, x: usize, y: usize) -> io::Result<Number> {
+    fn write_part_of_leaf(
+        &mut self,
+        leaf: &Leaf,
+        level: u8,
+        x: usize,
+        y: usize,
+    ) -> io::Result<NodeNumber> {
         if level == FILE_LEAF_LEVEL {
             return self.write_node(
                 level,
-                Content::Picture(std::array::from_fn(|row| (leaf[y + row] >> x) as u8)),
+                NodeContent::Leaf(std::array::from_fn(|row| (leaf[y + row] >> x) as u8)),
             );
         }
         let half = 1 << (level - 1);
-        self.branch(level, |writer, corner| {
-            writer.part_of_leaf(leaf, level - 1, x + corner % 2 * half, y + corner / 2 * half)
+        self.write_branch(level, |writer, corner| {
+            writer.write_part_of_leaf(leaf, level - 1, x + corner % 2 * half, y + corner / 2 * half)
         })
     }
 
-    fn branch(
+    fn write_branch(
         &mut self,
         level: u8,
-        mut quarter: impl FnMut(&mut Self, usize) -> io::Result<Number>,
-    ) -> io::Result<Number> {
+        mut quarter: impl FnMut(&mut Self, usize) -> io::Result<NodeNumber>,
+    ) -> io::Result<NodeNumber> {
         let quarters = [quarter(self, 0)?, quarter(self, 1)?, quarter(self, 2)?, quarter(self, 3)?];
-        self.write_node(level, Content::Quarters(quarters))
+        self.write_node(level, NodeContent::Quarters(quarters))
     }
 
     /// Returns the number of the node with `content`, and writes the node if it is new.
-    fn write_node(&mut self, level: u8, content: Content) -> io::Result<Number> {
+    fn write_node(&mut self, level: u8, content: NodeContent) -> io::Result<NodeNumber> {
         if let Some(&number) = self.by_content.get(&content) {
             return Ok(number);
         }
         match content {
-            Content::Picture([0, 0, 0, 0, 0, 0, 0, 0]) | Content::Quarters([0, 0, 0, 0]) => {
+            NodeContent::Leaf([0, 0, 0, 0, 0, 0, 0, 0]) | NodeContent::Quarters([0, 0, 0, 0]) => {
                 return Ok(0);
             }
-            Content::Quarters([nw, ne, sw, se]) => {
+            NodeContent::Quarters([nw, ne, sw, se]) => {
                 writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?
             }
-            Content::States([nw, ne, sw, se]) => writeln!(self.out, "1 {nw} {ne} {sw} {se}")?,
-            Content::Picture(rows) => {
+            NodeContent::States([nw, ne, sw, se]) => writeln!(self.out, "1 {nw} {ne} {sw} {se}")?,
+            NodeContent::Leaf(rows) => {
                 let height = rows.iter().rposition(|&row| row != 0).map_or(0, |last| last + 1);
                 for row in &rows[..height] {
                     for x in 0..u8::BITS - row.leading_zeros() {
@@ -177,7 +196,7 @@ impl<'a, W: Write> NodeWriter<'a, W> {
                 writeln!(self.out)?;
             }
         }
-        let number = self.by_content.len() as Number + 1;
+        let number = self.by_content.len() as NodeNumber + 1;
         self.by_content.insert(content, number);
         Ok(number)
     }

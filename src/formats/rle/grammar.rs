@@ -8,19 +8,23 @@ use crate::formats::{
 };
 
 /// Returns `text` up to its first `!`.
-fn before_the_end(text: &str) -> &str {
+fn before_terminator(text: &str) -> &str {
     text.split_once('!').map_or(text, |(body, _)| body)
 }
 
 /// Returns whether `text`, up to any `!`, has only the characters of a body.
 fn is_runs(text: &str) -> bool {
-    let is_symbol = |byte| matches!(byte, b'0'..=b'9' | b'b' | b'o' | b'O' | b'$' | b'.' | b'A'..=b'F' | b' ' | b'\t');
-    before_the_end(text).bytes().fold(true, |all, byte| all & is_symbol(byte))
+    before_terminator(text).bytes().fold(true, |all, byte| all & is_body_byte(byte))
+}
+
+#[inline]
+fn is_body_byte(byte: u8) -> bool {
+    matches!(byte, b'0'..=b'9' | b'b' | b'o' | b'O' | b'$' | b'.' | b'A'..=b'F' | b' ' | b'\t')
 }
 
 /// Returns whether `text` is part of a body, though perhaps a damaged one.
 pub fn resembles_body(text: &str) -> bool {
-    let body = before_the_end(text);
+    let body = before_terminator(text);
     let symbols = body.bytes().filter(|b| b.is_ascii_digit() || b"boBO$.ABCDEF".contains(b));
     let has_runs = body.contains(|c: char| c == '$' || c.is_ascii_digit());
     !text.is_empty() && (is_runs(body) || has_runs && 4 * symbols.count() >= 3 * body.len())
@@ -28,7 +32,7 @@ pub fn resembles_body(text: &str) -> bool {
 
 /// Returns whether `text` must be a body, even without a header.
 pub fn is_bare_body(text: &str) -> bool {
-    let body = before_the_end(text);
+    let body = before_terminator(text);
     let has_counts = || body.contains(|c: char| c.is_ascii_digit()) && !body.contains([' ', '.']);
     (body.contains('o') || body.contains(['O', 'A']) && text.contains('!'))
         && (body.contains('$') || text.ends_with('!') || has_counts())
@@ -43,7 +47,7 @@ pub fn find_bare_body(text: &str) -> Option<&str> {
 
 /// Returns whether `text` is runs in their usual spelling, and cannot be a word or a number.
 pub fn is_surely_runs(text: &str) -> bool {
-    let body = before_the_end(text);
+    let body = before_terminator(text);
     let is_marked = text.contains(|c: char| c.is_ascii_digit() || matches!(c, '$' | '!' | 'o'));
     is_runs(body) && is_marked && body.contains(['o', 'O', 'A', 'C', 'E', '$'])
 }
@@ -60,7 +64,7 @@ pub struct RleGrammar {
 impl Grammar for RleGrammar {
     const HAS_HEADER: bool = true;
 
-    fn judge(&self, text: &str) -> LineRole {
+    fn classify(&self, text: &str) -> LineRole {
         let is_state =
             |pair: &[u8]| matches!(pair, [b'A'..=b'X', _] | [b'p'..=b'y', b'A'..=b'X' | b' ']);
         if self.has_many_states && !text.contains(' ') {
@@ -68,7 +72,7 @@ impl Grammar for RleGrammar {
             let as_first_state =
                 bytes.windows(2).map(|pair| if is_state(pair) { 'A' } else { pair[0].into() });
             return Self { has_many_states: false, ..*self }
-                .judge(&String::from_iter(as_first_state));
+                .classify(&String::from_iter(as_first_state));
         }
         let is_symbol = |c: char| c.is_ascii_digit() || matches!(c, 'b' | 'o' | '$');
         let mut runs =
@@ -90,7 +94,7 @@ impl Grammar for RleGrammar {
         }
     }
 
-    fn judge_comment(&self, text: &str) -> LineRole {
+    fn classify_comment(&self, text: &str) -> LineRole {
         match self.has_begun {
             true if text.starts_with('!') => LineRole::Cells,
             false if RleHeader::with_size(text).is_some() => LineRole::CellsInProse,
@@ -98,7 +102,7 @@ impl Grammar for RleGrammar {
         }
     }
 
-    fn begins_another(&self, line: Line) -> bool {
+    fn starts_another_pattern(&self, line: Line) -> bool {
         self.has_begun && !line.is_comment() && RleHeader::detect(&normalise(line.text)).is_some()
     }
 }

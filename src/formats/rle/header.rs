@@ -17,14 +17,14 @@ pub struct RleHeader<'a> {
 
 /// One `key = value` of a header.
 #[derive(Clone, Copy)]
-struct Field<'a> {
+struct HeaderField<'a> {
     /// The offset of the key.
     start: usize,
     value_start: usize,
     key: &'a str,
 }
 
-impl Field<'_> {
+impl HeaderField<'_> {
     fn is(&self, key: &str) -> bool {
         self.key.eq_ignore_ascii_case(key)
     }
@@ -34,14 +34,14 @@ impl Field<'_> {
     }
 }
 
-fn fields(text: &str) -> impl Iterator<Item = Field<'_>> {
+fn fields(text: &str) -> impl Iterator<Item = HeaderField<'_>> {
     // A doubled `=` is the Base64 padding of a MAP rule.
     let is_single =
         |&(at, _): &(usize, &str)| !text[..at].ends_with('=') && !text[at + 1..].starts_with('=');
     text.match_indices('=').filter(is_single).map(|(sign, _)| {
         let up_to_key = text[..sign].trim_end();
         let start = up_to_key.trim_end_matches(|c: char| c.is_alphabetic() || c == '_').len();
-        Field { start, value_start: sign + 1, key: &up_to_key[start..] }
+        HeaderField { start, value_start: sign + 1, key: &up_to_key[start..] }
     })
 }
 
@@ -70,7 +70,7 @@ impl<'a> RleHeader<'a> {
     }
 
     fn parse(line: &'a str) -> Option<Self> {
-        let (before, text) = line.split_at(fields(line).find(Field::is_known)?.start);
+        let (before, text) = line.split_at(fields(line).find(HeaderField::is_known)?.start);
         let mut fields = fields(&text[..text.find(['$', '!']).unwrap_or(text.len())]).peekable();
         let (mut width, mut height) = (None, None);
         let mut rule = None;

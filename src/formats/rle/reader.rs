@@ -40,20 +40,20 @@ pub struct RunReader {
     pub occupied_size: Size,
     /// Whether `A` and `B` have been seen. Without any `A`, `B` is an upper-case `b`, and not state
     /// 2.
-    capitals: [bool; 2],
+    seen_a_and_b: [bool; 2],
 }
 
 impl RunReader {
-    pub fn new(draft: &DocumentBuilder, dialect: Dialect) -> Self {
+    pub fn new(builder: &DocumentBuilder, dialect: Dialect) -> Self {
         Self {
-            cells: BitPlanesBuilder::new(draft.limit_for_tiles()),
+            cells: BitPlanesBuilder::new(builder.limit_for_tiles()),
             dialect,
             prefix: None,
-            offset: draft.top_left.unwrap_or_default() - Pos::ORIGIN,
+            offset: builder.top_left.unwrap_or_default() - Pos::ORIGIN,
             at: Pos::ORIGIN,
             count: None,
             occupied_size: Size::default(),
-            capitals: [false; 2],
+            seen_a_and_b: [false; 2],
         }
     }
 
@@ -70,9 +70,9 @@ impl RunReader {
     }
 
     /// Reads the runs in `text`. Returns whether the closing `!` was reached.
-    pub fn read(&mut self, text: &str, draft: &DocumentBuilder) -> Result<bool, ReadErrorKind> {
-        let afterlife = draft.family();
-        const WIDEST: i64 = 2 * COORDINATE_LIMIT + 1;
+    pub fn read(&mut self, text: &str, builder: &DocumentBuilder) -> Result<bool, ReadErrorKind> {
+        let family = builder.family();
+        const WORLD_SIDE: i64 = 2 * COORDINATE_LIMIT + 1;
         let mut unread = 0;
         while unread < text.len() {
             if self.dialect == Dialect::Rle && !self.is_mid_run() {
@@ -81,39 +81,43 @@ impl RunReader {
             let index = unread;
             let Some(&byte) = text.as_bytes().get(index) else { break };
             unread += 1;
-            let ink = match byte {
-                _ if self.prefix.is_some() => self.read_state(byte, &text[index..], afterlife)?,
+            let cell_state = match byte {
+                _ if self.prefix.is_some() => self.read_state(byte, &text[index..], family)?,
                 b'0'..=b'9' => {
                     let count = self
                         .count
                         .unwrap_or(0)
                         .saturating_mul(10)
                         .saturating_add((byte - b'0').into());
-                    self.count = Some(count.min(WIDEST + 1));
+                    self.count = Some(count.min(WORLD_SIDE + 1));
                     continue;
                 }
                 b'b' | b'o' if self.dialect == Dialect::Rle => CellState((byte == b'o').into()),
                 b'$' => {
-                    self.at =
-                        Pos::new(0, (self.at.y + self.count.take().unwrap_or(1)).min(WIDEST + 1));
+                    self.at = Pos::new(
+                        0,
+                        (self.at.y + self.count.take().unwrap_or(1)).min(WORLD_SIDE + 1),
+                    );
                     continue;
                 }
                 b'!' => return Ok(true),
                 b' ' | b'\t' => continue,
                 b'.' => CellState::DEAD,
-                _ if self.is_prefix(byte, afterlife) => {
+                _ if self.is_prefix(byte, family) => {
                     self.prefix = Some(byte);
                     continue;
                 }
-                _ => self.read_state(byte, &text[index..], afterlife)?,
+                _ => self.read_state(byte, &text[index..], family)?,
             };
             let length = self.count.take().unwrap_or(1);
-            if ink != CellState::DEAD && length > 0 {
-                self.cells
-                    .add(CellRun { start: self.at + self.offset, length: length as u64 }, ink)?;
-                self.reach_to(length);
+            if cell_state != CellState::DEAD && length > 0 {
+                self.cells.add(
+                    CellRun { start: self.at + self.offset, length: length as u64 },
+                    cell_state,
+                )?;
+                self.grow_occupied_size(length);
             }
-            self.at.x = (self.at.x + length).min(WIDEST + 1);
+            self.at.x = (self.at.x + length).min(WORLD_SIDE + 1);
         }
         Ok(false)
     }
@@ -121,8 +125,8 @@ impl RunReader {
     /// Reads runs of `b` and `o` for as long as they are short, and returns the number of bytes
     /// read. This is the fast path. It avoids branches, because a soup's runs cannot be predicted.
     fn read_short_runs(&mut self, text: &[u8]) -> Result<usize, LimitError> {
-        const LONGEST: u64 = 31;
-        let furthest = self.at + Offset::new(LONGEST as i64 * text.len() as i64 + 64, 0);
+        const MAX_SHORT_RUN: u64 = 31;
+        let furthest = self.at + Offset::new(MAX_SHORT_RUN as i64 * text.len() as i64 + 64, 0);
         if !Area::WORLD.encloses(Area::spanning(self.at, furthest).moved(self.offset)) {
             return Ok(0);
         }
@@ -135,35 +139,35 @@ impl RunReader {
             let is_letter = (byte == b'b') | (byte == b'o');
             let digit = u64::from(byte.wrapping_sub(b'0'));
             let length = u64::from(is_letter) * count.max(1);
-            let longer = 10 * count + digit;
+            let extended_count = 10 * count + digit;
             // Any other character makes the count too large, which ends the loop.
-            let count_so_far = longer | (u64::from(digit > 9) * u64::MAX);
-            if !(1..=LONGEST).contains(&select_unpredictable(is_letter, 1, count_so_far)) {
+            let count_so_far = extended_count | (u64::from(digit > 9) * u64::MAX);
+            if !(1..=MAX_SHORT_RUN).contains(&select_unpredictable(is_letter, 1, count_so_far)) {
                 break;
             }
             bits |= ((u64::from(byte == b'o') << length) - u64::from(byte == b'o')) << filled;
             filled += length;
-            count = u64::from(!is_letter) * longer;
+            count = u64::from(!is_letter) * extended_count;
             bytes_read = select_unpredictable(is_letter, index + 1, bytes_read);
-            if filled > 64 - LONGEST {
-                self.lay(std::mem::take(&mut bits), std::mem::take(&mut filled))?;
+            if filled > 64 - MAX_SHORT_RUN {
+                self.add_bits(std::mem::take(&mut bits), std::mem::take(&mut filled))?;
             }
         }
-        self.lay(bits, filled).map(|()| bytes_read)
+        self.add_bits(bits, filled).map(|()| bytes_read)
     }
 
     /// Advances by `length` cells, of which those that are set in `bits` are alive.
-    fn lay(&mut self, bits: u64, length: u64) -> Result<(), LimitError> {
+    fn add_bits(&mut self, bits: u64, length: u64) -> Result<(), LimitError> {
         if let Some(last) = bits.checked_ilog2() {
             self.cells.live.add_bits(self.at + self.offset, bits)?;
-            self.reach_to(i64::from(last) + 1);
+            self.grow_occupied_size(i64::from(last) + 1);
         }
         self.at.x += length as i64;
         Ok(())
     }
 
     /// Grows `occupied_size` to include the next `length` cells.
-    fn reach_to(&mut self, length: i64) {
+    fn grow_occupied_size(&mut self, length: i64) {
         self.occupied_size =
             Size::new(self.occupied_size.width.max((self.at.x + length) as u64), self.rows());
     }
@@ -172,8 +176,8 @@ impl RunReader {
         if self.dialect == Dialect::MCell { b'a' } else { b'p' }
     }
 
-    fn is_prefix(&self, byte: u8, afterlife: RuleFamily) -> bool {
-        let has_prefixes = self.dialect == Dialect::MCell || afterlife.is_generations();
+    fn is_prefix(&self, byte: u8, family: RuleFamily) -> bool {
+        let has_prefixes = self.dialect == Dialect::MCell || family.is_generations();
         has_prefixes && (self.first_prefix()..self.first_prefix() + 10).contains(&byte)
     }
 
@@ -182,13 +186,11 @@ impl RunReader {
         &mut self,
         byte: u8,
         found: &str,
-        afterlife: RuleFamily,
+        family: RuleFamily,
     ) -> Result<CellState, ReadErrorKind> {
         let prefix = self.prefix.take();
-        let letter = match (byte, afterlife) {
-            (b'A'..=b'X', _) if self.dialect == Dialect::MCell && !afterlife.is_generations() => {
-                b'A'
-            }
+        let letter = match (byte, family) {
+            (b'A'..=b'X', _) if self.dialect == Dialect::MCell && !family.is_generations() => b'A',
             (b'A'..=b'X', RuleFamily::Generations(_)) => byte,
             _ if prefix.is_some() || self.dialect == Dialect::MCell => {
                 return Err(ReadErrorKind::unexpected("a state from A to X", found));
@@ -196,8 +198,8 @@ impl RunReader {
             // Old files write some live cells as `x`, `y` or `z`.
             (b'O' | b'*' | b'x' | b'y' | b'z', _) => b'A',
             (b'A' | b'B', RuleFamily::TwoState) => {
-                self.capitals[usize::from(byte - b'A')] = true;
-                match self.capitals {
+                self.seen_a_and_b[usize::from(byte - b'A')] = true;
+                match self.seen_a_and_b {
                     [false, _] => return Ok(CellState::DEAD),
                     [true, has_b] => b'A' + u8::from(has_b),
                 }
@@ -205,11 +207,12 @@ impl RunReader {
             (b'A'..=b'X', _) | (b'a'..=b'f', RuleFamily::History) => byte.to_ascii_uppercase(),
             _ => return Err(ReadErrorKind::unexpected("b, o, $, ! or a count", found)),
         };
-        let page = prefix
-            .filter(|_| afterlife.is_generations())
-            .map_or(0, |own| own - self.first_prefix() + 1);
-        let state = u64::from(page) * u64::from(STATES_PER_PREFIX) + u64::from(letter - b'A' + 1);
+        let prefix_number = prefix
+            .filter(|_| family.is_generations())
+            .map_or(0, |prefix| prefix - self.first_prefix() + 1);
+        let state =
+            u64::from(prefix_number) * u64::from(STATES_PER_PREFIX) + u64::from(letter - b'A' + 1);
         let symbol = || String::from_iter(prefix.into_iter().chain([letter]).map(char::from));
-        afterlife.cell_state(state).ok_or_else(|| ReadErrorKind::no_such_state(symbol(), afterlife))
+        family.cell_state(state).ok_or_else(|| ReadErrorKind::no_such_state(symbol(), family))
     }
 }

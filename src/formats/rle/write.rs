@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::reader::STATES_PER_PREFIX;
 use crate::life::{Area, BitPlanes, CellRun, Edges, Offset, Pos, RuleFamily, Ruleset, Size};
 
-const LONGEST_LINE: usize = 70;
+const MAX_LINE_LENGTH: usize = 70;
 
 /// Writes the `#CXRLE` line if one is needed. It must come first in the file for Golly to restore
 /// the position and generation.
@@ -42,7 +42,7 @@ pub fn write(out: &mut impl Write, cells: &BitPlanes, ruleset: Ruleset) -> io::R
     writeln!(out, "x = {width}, y = {height}, rule = {ruleset}")?;
 
     let mut column = 0;
-    let mut put = |mut count: u64, [prefix, symbol]: [u8; 2]| {
+    let mut write_run = |mut count: u64, [prefix, symbol]: [u8; 2]| {
         if count == 0 {
             return Ok(());
         }
@@ -58,7 +58,7 @@ pub fn write(out: &mut impl Write, cells: &BitPlanes, ruleset: Ruleset) -> io::R
             count /= 10;
         }
         column += token.len() - start;
-        if column > LONGEST_LINE {
+        if column > MAX_LINE_LENGTH {
             column = token.len() - start;
             start -= 1;
             token[start] = b'\n';
@@ -67,15 +67,15 @@ pub fn write(out: &mut impl Write, cells: &BitPlanes, ruleset: Ruleset) -> io::R
     };
     let corner = bounds.map_or(Pos::ORIGIN, |bounds| bounds.min);
     let mut at = corner;
-    cells.for_each_run(|CellRun { start, length }, ink| {
+    cells.for_each_run(|CellRun { start, length }, cell_state| {
         if start.y > at.y {
-            put(start.y.abs_diff(at.y), [0, b'$'])?;
+            write_run(start.y.abs_diff(at.y), [0, b'$'])?;
             at.x = corner.x;
         }
-        put(start.x.abs_diff(at.x), symbol_of(0, ruleset))?;
+        write_run(start.x.abs_diff(at.x), symbol_of(0, ruleset))?;
         at = start + Offset::new(length as i64, 0);
-        put(length, symbol_of(ink.number(), ruleset))
+        write_run(length, symbol_of(cell_state.number(), ruleset))
     })?;
-    put(1, [0, b'!'])?;
+    write_run(1, [0, b'!'])?;
     writeln!(out)
 }

@@ -15,7 +15,8 @@ fn a_board_is_read_from_the_brackets_of_any_language() {
         "let board = vec![vec![0, 1, 0], vec![0, 0, 1], vec![1, 1, 1]];",
         "let b: [[u8; 3]; 3] = [[0u8, 1, 0], [0, 0, 1], [1, 1, 1]];",
         "int[][] board = new int[][]{ new int[]{0,1,0}, new int[]{0,0,1}, new int[]{1,1,1} };",
-        "int b[3][3] = {\n  {0, 1, 0}, /* top\n [1, 1, 1] */\n  {0, 0, 1}, // {1, 1}\n  {1, 1, 1}\n};",
+        "int b[3][3] = {\n  {0, 1, 0}, /* top\n [1, 1, 1] */\n  {0, 0, 1}, \
+         // {1, 1}\n  {1, 1, 1}\n};",
         "board := [][]int{{0, 1, 0}, {0, 0, 1}, {1, 1, 1}}",
         "val b = arrayOf(intArrayOf(0, 1, 0), intArrayOf(0, 0, 1), intArrayOf(1, 1, 1))",
         "np.array([[0., 1., 0.],\n  [0., 0., 1.],  # [1, 1, 1]\n  [1., 1., 1.]], dtype=np.uint8)",
@@ -110,7 +111,8 @@ proptest! {
     ) {
         prop_assume!(bits.concat().contains(&true));
         let text = |dead, live| -> String {
-            let cells = |row: &Vec<bool>| Vec::from_iter(row.iter().map(|&on| if on { live } else { dead }));
+            let field = |&is_alive: &bool| if is_alive { live } else { dead };
+            let cells = |row: &Vec<bool>| Vec::from_iter(row.iter().map(field));
             bits.iter().map(|row| cells(row).join(separator) + ending).collect()
         };
         prop_assert_eq!(pattern_of(text(dead, live)), pattern_of(text("0", "1")));
@@ -121,11 +123,11 @@ proptest! {
 fn a_sheet_may_have_short_rows_but_no_gap_of_unknown_size() {
     assert_eq!(pattern_of("\t1\n\t\t1\n1\t1\t1"), pattern_of("010\n001\n111"));
     assert_gliders(&["A,B,C\n,1,\n,,1\n1,1,1", "Mine,,\n,1,\n,,1\n1,1,1"]);
-    assert!(refusal("1,,1\n,n/a,1").contains("row 2, column 2"));
+    assert!(error_message("1,,1\n,n/a,1").contains("row 2, column 2"));
     assert!(load(",,\n1,,1").unwrap().warnings.concat().contains("blank rows"));
     assert_eq!(load("1,,\n,,1").unwrap().warnings, [""; 0]);
     for text in ["1,,1\n\n,1,", ",0,1\n0,1,", "1   1\n1 1", "1\n\n1"] {
-        assert!(refusal(text).contains("in doubt"), "{text}");
+        assert!(error_message(text).contains("in doubt"), "{text}");
     }
 }
 
@@ -167,7 +169,7 @@ fn files_of_other_kinds_are_called_what_they_are() {
         ("! seed\n-3k5h@!\nOO.\n.OO", "dblife"),
         ("! seed\n.O\n2.O\n3O", "dblife"),
     ] {
-        assert!(refusal(text).contains(kind), "{text}: {}", refusal(text));
+        assert!(error_message(text).contains(kind), "{text}: {}", error_message(text));
     }
     assert_gliders(&["x = 3, y = 3\nbo$2bo$3o!\n@RULE Notes"]);
 }
@@ -195,7 +197,7 @@ fn header_fields_come_in_any_order_and_unknown_ones_are_ignored() {
 fn coordinates_are_read_under_any_version_of_the_header() {
     let pairs = "1 0\n2 1\n0 2\n1 2\n2 2";
     assert_gliders(&[&format!("#Life 1.05\n{pairs}"), &format!("#Life 1.03\n#N\n{pairs}")]);
-    assert!(refusal(pairs).contains("#Life 1.06"), "alone, they might be row and column");
+    assert!(error_message(pairs).contains("#Life 1.06"), "alone, they might be row and column");
 }
 
 #[test]
@@ -296,5 +298,5 @@ fn a_name_is_read_in_the_encoding_that_it_was_saved_in() {
 fn gzip_may_be_padded_with_zeros_and_come_in_members() {
     let members = [gzip(b"x = 3, y = 3\nbo$"), gzip(b"2bo$3o!"), vec![0; 512]].concat();
     assert_eq!(pattern_of(&members).cells, naive::drawn(naive::GLIDER));
-    assert!(refusal([&members[..], b"more"].concat()).contains("gzip"));
+    assert!(error_message([&members[..], b"more"].concat()).contains("gzip"));
 }

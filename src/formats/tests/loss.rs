@@ -4,7 +4,7 @@ use super::*;
 use crate::life::Area;
 
 /// Returns the loss, unless it is negligible, of saving `text` over its own file.
-fn lost_over_itself(text: &str) -> Option<String> {
+fn loss_on_overwriting(text: &str) -> Option<String> {
     let LoadedDocument { document, original, .. } = load(text).unwrap();
     let loss = original.format.unwrap_or(Format::Rle).loss(&document, Some(&original));
     loss.filter(|loss| !loss.is_negligible).map(|loss| loss.to_string())
@@ -27,8 +27,8 @@ fn all_that_only_the_file_holds_is_named() {
         ("0,1\n1,1", "the form"),
         ("[M2]\n*$\n**$\n4 2 0 0 0", "the other text"),
     ] {
-        let said = lost_over_itself(text).unwrap_or_default();
-        assert!(said.contains(lost), "{text}: {said}");
+        let message = loss_on_overwriting(text).unwrap_or_default();
+        assert!(message.contains(lost), "{text}: {message}");
     }
     for text in [
         "#N A\n#C B\nx = 1, y = 1, rule = 23/36\n3o! C",
@@ -37,7 +37,7 @@ fn all_that_only_the_file_holds_is_named() {
         "[[0,1],[1,1]]",
         "[M2]\n#R B3/S23:T9,9\n#G 7\n*$",
     ] {
-        assert_eq!(lost_over_itself(text), None, "{text}");
+        assert_eq!(loss_on_overwriting(text), None, "{text}");
         let LoadedDocument { document, original, .. } = load(text).unwrap();
         let again = load(written(original.format.unwrap(), &document)).unwrap().document;
         assert_eq!(again.about, document.about);
@@ -78,14 +78,15 @@ proptest! {
         let future = naive::future_states(&pattern, 2);
         for format in Format::ALL {
             let copied = format.write_to_string(document.clone(), LIMIT).unwrap().into_bytes();
-            let is_whole = format.loss(&document, None).is_none_or(|loss| loss.is_negligible);
-            prop_assert_eq!(is_whole, Format::lossless_for(&document, Some(format), LIMIT) == format);
+            let is_lossless = format.loss(&document, None).is_none_or(|loss| loss.is_negligible);
+            let chosen = Format::lossless_for(&document, Some(format), LIMIT);
+            prop_assert_eq!(is_lossless, chosen == format);
             for text in [written(format, &document), copied] {
                 let back = pattern_of(&text);
                 let is_same = back.ruleset() == pattern.ruleset()
                     && load(&text).unwrap().document.about == document.about
                     && naive::future_states(&back, 2) == future;
-                prop_assert_eq!(is_same, is_whole, "{:?}", format);
+                prop_assert_eq!(is_same, is_lossless, "{:?}", format);
             }
         }
     }

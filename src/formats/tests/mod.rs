@@ -35,7 +35,7 @@ fn pattern_of(input: impl AsRef<[u8]>) -> Pattern {
 }
 
 /// Returns the message of the error that reading `input` gives.
-fn refusal(input: impl AsRef<[u8]>) -> String {
+fn error_message(input: impl AsRef<[u8]>) -> String {
     load(input).err().expect("should be refused").to_string()
 }
 
@@ -163,9 +163,9 @@ fn damage_is_named_and_never_skipped() {
         ("", "no pattern"),
         ("x = 1, y = 1, rule = \u{7}]2J\no!", "unknown rule \" ]2J\""),
     ] {
-        assert!(refusal(text).contains(cause), "{text}: {}", refusal(text));
+        assert!(error_message(text).contains(cause), "{text}: {}", error_message(text));
     }
-    assert!(refusal(&gzip(b"bo$2bo$3o!")[..14]).contains("gzip"));
+    assert!(error_message(&gzip(b"bo$2bo$3o!")[..14]).contains("gzip"));
 }
 
 #[test]
@@ -183,11 +183,12 @@ fn doubts_become_warnings() {
 
 #[test]
 fn a_few_bytes_cannot_ask_for_billions_of_cells() {
-    assert!(refusal("x = 1, y = 1\n999999999999o!").contains("memory limit"));
+    assert!(error_message("x = 1, y = 1\n999999999999o!").contains("memory limit"));
     assert!(
-        refusal(format!("x = 1, y = 1\n{}!", "50000000o64$".repeat(9))).contains("memory limit")
+        error_message(format!("x = 1, y = 1\n{}!", "50000000o64$".repeat(9)))
+            .contains("memory limit")
     );
-    assert!(refusal("x = 1, y = 1\n99999999999999999999999bo!").contains("2^60"));
+    assert!(error_message("x = 1, y = 1\n99999999999999999999999bo!").contains("2^60"));
     assert!(matches!(
         decode_text(&gzip(&[b'.'; 5000])[..], Bytes(1000)),
         Err(ReadErrorKind::TooLarge(_))

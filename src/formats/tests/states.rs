@@ -15,7 +15,8 @@ proptest! {
     fn rle_and_macrocell_hold_every_state_rule_and_edge(pattern in arbitrary::any_pattern()) {
         let document = Document::new(pattern.clone(), Metadata::default());
         for format in Format::ALL {
-            let loss = format.loss(&document, None).map(|loss| loss.to_string()).unwrap_or_default();
+            let loss = format.loss(&document, None);
+            let loss = loss.map(|loss| loss.to_string()).unwrap_or_default();
             if matches!(format, Format::Rle | Format::Mc) {
                 let text = written(format, &document);
                 prop_assert_eq!(&pattern_of(&text), &pattern);
@@ -66,7 +67,8 @@ fn letters_are_the_states_that_golly_makes_of_them() {
 
 #[test]
 fn an_mcell_file_gives_its_rule_edges_and_description_and_not_its_settings() {
-    let text = "#MCell 4.20\n#GAME Generations\n#RULE /2/3\n#SPEED 20\n#BOARD 30x20\n#WRAP 0\n#D One\n#D Two\n#L AB";
+    let text = "#MCell 4.20\n#GAME Generations\n#RULE /2/3\n#SPEED 20\n\
+        #BOARD 30x20\n#WRAP 0\n#D One\n#D Two\n#L AB";
     let LoadedDocument { document, warnings, .. } = load(text).unwrap();
     assert_eq!(document.state.ruleset.to_string(), "/2/3:P30,20");
     assert_eq!((document.about.comments, warnings), (vec!["One".into(), "Two".into()], vec![]));
@@ -95,7 +97,7 @@ fn what_cannot_be_run_or_is_damaged_is_named() {
         ("#MCell 4.20\n#BOARD wide\n#L 3A", "a size"),
         ("#MCell 4.20\n#RULE 23/3\n", "no cells"),
     ] {
-        assert!(refusal(text).contains(cause), "{text}: {}", refusal(text));
+        assert!(error_message(text).contains(cause), "{text}: {}", error_message(text));
     }
 }
 
@@ -118,9 +120,9 @@ fn a_history_tree_too_large_to_expand_opens_without_its_marks() {
     let levels = (2..=30).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 1));
     let loaded =
         load(format!("[M2]\n#R LifeHistory\n1 3 2 0 0\n{}", String::from_iter(levels))).unwrap();
-    let State { cells: body, ruleset, .. } = loaded.document.state;
-    assert_eq!((body.population(), ruleset.rule.family), (1 << 58, RuleFamily::TwoState));
-    assert_eq!(body.live_within(Area::of_cell(Pos::ORIGIN).grown(1)).population(), 2);
+    let State { cells, ruleset, .. } = loaded.document.state;
+    assert_eq!((cells.population(), ruleset.rule.family), (1 << 58, RuleFamily::TwoState));
+    assert_eq!(cells.live_within(Area::of_cell(Pos::ORIGIN).grown(1)).population(), 2);
     assert!(
         loaded.warnings.concat().contains("marks")
             && loaded.original.unread == [DocumentPart::Marks]
