@@ -42,7 +42,7 @@ fn shade_beyond(canvas: &Canvas, board: Area) {
 }
 
 /// Names places along the side that faces `way`, and the places that they are joined to.
-fn mark_join(canvas: &Canvas, edges: Edges, way: Offset, names: [char; 3], ink: Color32) {
+fn mark_join(canvas: &Canvas, edges: Edges, way: Offset, names: [char; 3], colour: Color32) {
     let (board, size) = (edges.area(), edges.size());
     let (first, along, length) = match way.dx {
         0 => (board.min, Offset::new(1, 0), size.width),
@@ -59,8 +59,8 @@ fn mark_join(canvas: &Canvas, edges: Edges, way: Offset, names: [char; 3], ink: 
         for (inside, outside) in [(cell, cell + way), (partner, echo)] {
             let (rim, outwards) = between(canvas, inside, outside);
             let at = rim + outwards * (BADGE + 3.0);
-            canvas.painter.add(Shape::line_segment([rim, at], Stroke::new(2.0, ink)));
-            canvas.painter.circle_filled(at, BADGE, ink);
+            canvas.painter.add(Shape::line_segment([rim, at], Stroke::new(2.0, colour)));
+            canvas.painter.circle_filled(at, BADGE, colour);
             let font = FontId::proportional(12.0);
             canvas.painter.text(at, Align2::CENTER_CENTER, name, font, canvas.colours.panel);
         }

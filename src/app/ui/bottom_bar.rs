@@ -25,111 +25,110 @@ const COUNTER_WIDTH: f32 = 88.0;
 const RATE_WIDTH: f32 = 112.0;
 const ENGINE_WIDTH: f32 = 62.0;
 
-pub fn show(ui: &mut Ui, screen: &mut AppAccess) {
+pub fn show(ui: &mut Ui, app: &mut AppAccess) {
     match FormFactor::of(ui).is_compact() {
-        true => compact(ui, screen),
-        false => roomy(ui, screen),
+        true => compact(ui, app),
+        false => roomy(ui, app),
     }
 }
 
 /// One row if the window is wide. Otherwise the timeline and the counters lie above, if they fit.
-fn compact(ui: &mut Ui, screen: &mut AppAccess) {
+fn compact(ui: &mut Ui, app: &mut AppAccess) {
     const TIME_ROW: f32 = 38.0;
     const PLAY_ROW: f32 = 44.0;
     let (room, side) = (ui.content_rect().size(), icon_button_side(ui));
     let has_two_rows = (280.0..660.0).contains(&room.x) && room.y >= 340.0;
     let is_wide = !has_two_rows && room.x >= 440.0;
     let counters_width = if has_two_rows || room.x >= 660.0 { 2.0 * COUNTER_WIDTH } else { 0.0 };
-    let frame = egui::Frame::new().fill(screen.colours().panel).inner_margin(6);
+    let frame = egui::Frame::new().fill(app.colours().panel).inner_margin(6);
     let height = PLAY_ROW + 12.0 + if has_two_rows { TIME_ROW + 4.0 } else { 0.0 };
     let row = |ui: &mut Ui, size, contents: &mut dyn FnMut(&mut Ui)| {
         ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), contents);
     };
-    let time = |ui: &mut Ui, screen: &mut AppAccess| {
+    let time = |ui: &mut Ui, app: &mut AppAccess| {
         let size = vec2(ui.available_width() - counters_width - 4.0, TIME_ROW);
-        row(ui, size, &mut |ui| timeline_graph::show(ui, screen));
+        row(ui, size, &mut |ui| timeline_graph::show(ui, app));
         if counters_width > 0.0 {
-            widgets::right_aligned(ui, |ui| counters(ui, screen));
+            widgets::right_aligned(ui, |ui| counters(ui, app));
         }
     };
     egui::Panel::bottom("bar").exact_size(height).resizable(false).frame(frame).show(ui, |ui| {
         ui.spacing_mut().item_spacing = vec2(0.0, 4.0);
         let width = ui.available_width();
         if has_two_rows {
-            row(ui, vec2(width, TIME_ROW), &mut |ui| time(ui, screen));
+            row(ui, vec2(width, TIME_ROW), &mut |ui| time(ui, app));
         }
         row(ui, vec2(width, PLAY_ROW), &mut |ui| {
             let before =
                 if width < 300.0 { &[][..] } else { &[controls::RESET, controls::STEP_BACK] };
-            transport(ui, screen, before, vec2(side + 8.0, PLAY_ROW));
+            transport(ui, app, before, vec2(side + 8.0, PLAY_ROW));
             ui.add_space(8.0);
             let spare = ui.available_width() - 8.0;
             captioned_slider(
                 ui,
-                screen,
+                app,
                 if is_wide { 0.55 * (spare - counters_width) } else { spare },
             );
             if is_wide {
                 ui.add_space(14.0);
-                time(ui, screen);
+                time(ui, app);
             }
         });
     });
 }
 
 /// With the rate written under it.
-fn captioned_slider(ui: &mut Ui, screen: &mut AppAccess, width: f32) {
-    let (playback, room) = (screen.get::<Playback>(), ui.available_rect_before_wrap());
+fn captioned_slider(ui: &mut Ui, app: &mut AppAccess, width: f32) {
+    let (playback, room) = (app.get::<Playback>(), ui.available_rect_before_wrap());
     let (speed, width) = (playback.speed(), width.max(20.0));
     let caption = match shortfall(playback) {
         Some(rate) => format!("{speed}, reaching {rate}"),
         None => format!("Speed: {speed} a second"),
     };
-    screen.shared.report_control_rect(SPEED_SLIDER, room.with_max_x(room.left() + width));
+    app.shared.report_control_rect(SPEED_SLIDER, room.with_max_x(room.left() + width));
     let rail = Rect::from_min_size(room.left_top(), vec2(width, 30.0));
     let layout = Layout::left_to_right(Align::Center);
     ui.scope_builder(egui::UiBuilder::new().max_rect(rail).layout(layout), |ui| {
-        slider(ui, screen, width)
+        slider(ui, app, width)
     });
-    let (font, ink) = (FontId::proportional(11.5), ui.visuals().weak_text_color());
-    ui.painter().text(room.left_bottom(), Align2::LEFT_BOTTOM, caption, font, ink);
+    let (font, colour) = (FontId::proportional(11.5), ui.visuals().weak_text_color());
+    ui.painter().text(room.left_bottom(), Align2::LEFT_BOTTOM, caption, font, colour);
 }
 
-fn roomy(ui: &mut Ui, screen: &mut AppAccess) {
-    let frame =
-        egui::Frame::new().fill(screen.colours().panel).inner_margin(Margin::symmetric(14, 6));
+fn roomy(ui: &mut Ui, app: &mut AppAccess) {
+    let frame = egui::Frame::new().fill(app.colours().panel).inner_margin(Margin::symmetric(14, 6));
     egui::Panel::bottom("bar").exact_size(HEIGHT).resizable(false).frame(frame).show(ui, |ui| {
         ui.spacing_mut().item_spacing = vec2(4.0, 5.0);
-        timeline_graph::show(ui, screen);
+        timeline_graph::show(ui, app);
         let (size, layout) =
             (vec2(ui.available_width(), 38.0), Layout::left_to_right(Align::Center));
         ui.allocate_ui_with_layout(size, layout, |ui| {
             let before = [controls::RESET, controls::BACKWARDS, controls::STEP_BACK];
-            transport(ui, screen, &before, vec2(52.0, 36.0));
+            transport(ui, app, &before, vec2(52.0, 36.0));
             ui.add_space(16.0);
-            speed(ui, screen);
-            widgets::right_aligned(ui, |ui| counters(ui, screen));
+            speed(ui, app);
+            widgets::right_aligned(ui, |ui| counters(ui, app));
         });
     });
 }
 
 /// `before` lie before the play button, whose size is `play`.
-fn transport(ui: &mut Ui, screen: &mut AppAccess, before: &[controls::Control], play: egui::Vec2) {
-    screen.icon_buttons(ui, before);
-    let glyph = if screen.get::<Playback>().is_playing() { icons::PAUSE } else { icons::PLAY };
-    let button = widgets::primary_button(screen, RichText::new(glyph).size(20.0)).corner_radius(18);
-    screen.bind_control(ui.add_sized(play, button), controls::PLAY, controls::PLAY.name);
-    screen.icon_buttons(ui, &[controls::STEP]);
+fn transport(ui: &mut Ui, app: &mut AppAccess, before: &[controls::Control], play: egui::Vec2) {
+    app.icon_buttons(ui, before);
+    let icon = if app.get::<Playback>().is_playing() { icons::PAUSE } else { icons::PLAY };
+    let button = widgets::primary_button(app, RichText::new(icon).size(20.0)).corner_radius(18);
+    app.bind_control(ui.add_sized(play, button), controls::PLAY, controls::PLAY.name);
+    app.icon_buttons(ui, &[controls::STEP]);
 }
 
-fn speed(ui: &mut Ui, screen: &mut AppAccess) {
-    let playback = screen.get::<Playback>();
+fn speed(ui: &mut Ui, app: &mut AppAccess) {
+    let playback = app.get::<Playback>();
     let speed = playback.speed();
-    let (engine, about) = match screen.grid().is_tree() {
+    let (engine, about) = match app.grid().is_tree() {
         true => ("HashLife", "HashLife is a shortcut: it remembers what repeats, and skips ahead"),
         false => (
             if speed.is_warp() { "one by one" } else { "" },
-            match why_hashlife_cannot_run(screen.grid().ruleset()) {
+            match why_hashlife_cannot_run(app.grid().ruleset()) {
                 None => {
                     "Every generation is worked out in turn. At high speeds a shortcut takes over if it can"
                 }
@@ -142,7 +141,7 @@ fn speed(ui: &mut Ui, screen: &mut AppAccess) {
     readout(ui, ENGINE_WIDTH, Align::Min, ["Speed", engine], Sense::hover()).on_hover_text(about);
     ui.add_space(4.0);
     let width = (ui.available_width() - RATE_WIDTH - 2.0 * COUNTER_WIDTH - 16.0).clamp(60.0, 320.0);
-    slider(ui, screen, width);
+    slider(ui, app, width);
     ui.add_space(6.0);
     let achieved = playback.measured_speed().map(|rate| Speed::rounded(rate, 3));
     let remark = match shortfall(playback) {
@@ -150,21 +149,21 @@ fn speed(ui: &mut Ui, screen: &mut AppAccess) {
         Some(rate) => format!("reaching {rate}"),
         None => "generations a second".into(),
     };
-    let tip = achieved.map(|rate| format!(", and {rate} are being made")).unwrap_or_default();
+    let tooltip = achieved.map(|rate| format!(", and {rate} are being made")).unwrap_or_default();
     readout(ui, RATE_WIDTH, Align::Min, [&speed.to_string(), &remark], Sense::hover())
-        .on_hover_text(format!("{speed} generations a second are asked for{tip}"));
+        .on_hover_text(format!("{speed} generations a second are asked for{tooltip}"));
 }
 
-fn slider(ui: &mut Ui, screen: &mut AppAccess, width: f32) {
-    let speed = screen.get::<Playback>().speed();
-    let tip = "Generations a second. The warp end is too fast to show them all   + and -";
-    mark_warp(ui, screen, width);
+fn slider(ui: &mut Ui, app: &mut AppAccess, width: f32) {
+    let speed = app.get::<Playback>().speed();
+    let tooltip = "Generations a second. The warp end is too fast to show them all   + and -";
+    mark_warp(ui, app, width);
     let rail = Rect::from_min_size(ui.cursor().left_center() - vec2(0.0, 17.0), vec2(width, 36.0));
-    screen.shared.report_control_rect(SPEED_SLIDER, rail);
+    app.shared.report_control_rect(SPEED_SLIDER, rail);
     let moved =
-        sliders::bare_slider(ui, SPEED_SLIDER, tip, speed.slider_position(), 0.0..=1.0, width);
+        sliders::bare_slider(ui, SPEED_SLIDER, tooltip, speed.slider_position(), 0.0..=1.0, width);
     if let Some(speed) = moved.map(Speed::at_slider_position) {
-        screen.change(move |playback: &mut Playback| playback.set_speed(speed));
+        app.change(move |playback: &mut Playback| playback.set_speed(speed));
     }
 }
 
@@ -176,10 +175,10 @@ fn shortfall(playback: &Playback) -> Option<Speed> {
 }
 
 /// A band behind the fast end of the slider that comes next.
-fn mark_warp(ui: &Ui, screen: &AppAccess, width: f32) {
+fn mark_warp(ui: &Ui, app: &AppAccess, width: f32) {
     // The handle's middle stays this far from the slider's ends.
     const INSET: f32 = 8.0;
-    let (room, accent) = (ui.available_rect_before_wrap(), screen.colours().accent);
+    let (room, accent) = (ui.available_rect_before_wrap(), app.colours().accent);
     let left = room.left() + INSET + Speed::WARP_POSITION as f32 * (width - 2.0 * INSET);
     let (right, middle) = (room.left() + width + 4.0, room.center().y);
     let band = Rect::from_x_y_ranges(left..=right, middle - 7.0..=middle + 7.0);
@@ -191,8 +190,8 @@ fn mark_warp(ui: &Ui, screen: &AppAccess, width: f32) {
     ui.painter().text(pos2(band.center().x, room.bottom() + 1.0), anchor, "warp", font, accent);
 }
 
-fn counters(ui: &mut Ui, screen: &mut AppAccess) {
-    let grid = screen.grid();
+fn counters(ui: &mut Ui, app: &mut AppAccess) {
+    let grid = app.grid();
     let generation =
         if grid.is_seeking_unseen() { grid.target_generation() } else { grid.generation() };
     // The generation has the first claim on any spare room.
@@ -208,7 +207,7 @@ fn counters(ui: &mut Ui, screen: &mut AppAccess) {
     let counter =
         readout(ui, generation_width, Align::Max, [&generation_text, "generation"], Sense::click());
     let counter = counter.on_hover_cursor(egui::CursorIcon::PointingHand);
-    screen.bind_control(counter, controls::GO_TO, controls::GO_TO.name);
+    app.bind_control(counter, controls::GO_TO, controls::GO_TO.name);
 }
 
 /// Every digit if there is room, and the width to give it. Widths grow in a few large steps, so
@@ -231,13 +230,14 @@ fn fitted(number: u128, spare: f32) -> (String, f32) {
 fn readout(ui: &mut Ui, width: f32, align: Align, text: [&str; 2], sense: Sense) -> egui::Response {
     let (rect, response) = ui.allocate_exact_size(vec2(width, 36.0), sense);
     let is_lit = sense.senses_click() && response.hovered();
-    let ink = if is_lit { ui.visuals().selection.stroke.color } else { ui.visuals().text_color() };
-    let line = |edge, text, size, ink| {
+    let colour =
+        if is_lit { ui.visuals().selection.stroke.color } else { ui.visuals().text_color() };
+    let line = |edge, text, size, colour| {
         let anchor = Align2([align, edge]);
         let at = anchor.pos_in_rect(&rect.shrink2(vec2(0.0, 1.0)));
-        ui.painter().text(at, anchor, text, FontId::proportional(size), ink);
+        ui.painter().text(at, anchor, text, FontId::proportional(size), colour);
     };
-    line(if text[1].is_empty() { Align::Center } else { Align::Min }, text[0], 16.0, ink);
+    line(if text[1].is_empty() { Align::Center } else { Align::Min }, text[0], 16.0, colour);
     line(Align::Max, text[1], 11.5, ui.visuals().weak_text_color());
     response
 }

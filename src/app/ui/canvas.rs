@@ -26,8 +26,8 @@ pub struct Canvas {
 }
 
 impl Canvas {
-    pub fn new(ui: &Ui, rect: Rect, screen: &AppAccess) -> Self {
-        let (view, colours) = (screen.get::<View>().current, screen.colours());
+    pub fn new(ui: &Ui, rect: Rect, app: &AppAccess) -> Self {
+        let (view, colours) = (app.get::<View>().current, app.colours());
         Self { painter: ui.painter_at(rect), rect, viewport: view, colours }
     }
 
@@ -82,50 +82,54 @@ impl Canvas {
         [-3.0, -1.0, 1.0, 3.0, 5.0, 7.0].map(|step| middle + reach * Vec2::angled(step * FRAC_PI_6))
     }
 
-    pub fn fill_cell(&self, cell: Pos, inset: f32, ink: Color32) {
+    pub fn fill_cell(&self, cell: Pos, inset: f32, colour: Color32) {
         let zoom = self.viewport.zoom() as f32;
         self.painter.add(match self.viewport.lattice {
-            Lattice::Hexagonal if zoom >= 4.0 => {
-                Shape::convex_polygon(self.hexagon_corners(cell, inset).into(), ink, Stroke::NONE)
-            }
-            _ => {
-                Shape::rect_filled(self.rect_of(Area::of_cell(cell)).shrink(inset), 0.2 * zoom, ink)
-            }
+            Lattice::Hexagonal if zoom >= 4.0 => Shape::convex_polygon(
+                self.hexagon_corners(cell, inset).into(),
+                colour,
+                Stroke::NONE,
+            ),
+            _ => Shape::rect_filled(
+                self.rect_of(Area::of_cell(cell)).shrink(inset),
+                0.2 * zoom,
+                colour,
+            ),
         });
     }
 
-    pub fn outline_cell(&self, cell: Pos, inset: f32, width: f32, ink: Color32) {
+    pub fn outline_cell(&self, cell: Pos, inset: f32, width: f32, colour: Color32) {
         match self.viewport.lattice {
             Lattice::Square => {
-                self.outline_rect(self.rect_of(Area::of_cell(cell)).shrink(inset), 3, width, ink)
+                self.outline_rect(self.rect_of(Area::of_cell(cell)).shrink(inset), 3, width, colour)
             }
             Lattice::Hexagonal => {
                 let corners = self.hexagon_corners(cell, inset - width / 2.0).into();
-                self.painter.add(Shape::closed_line(corners, Stroke::new(width, ink)));
+                self.painter.add(Shape::closed_line(corners, Stroke::new(width, colour)));
             }
         }
     }
 
-    pub fn add_area(&self, mesh: &mut Mesh, area: Area, ink: Color32) {
+    pub fn add_area(&self, mesh: &mut Mesh, area: Area, colour: Color32) {
         if let Some(&[a, b, c, d]) = self.corners_of(area, 0.0).as_deref() {
-            add_quad(mesh, [a, b, c, d], ink);
+            add_quad(mesh, [a, b, c, d], colour);
         }
     }
 
-    pub fn outline_area(&self, area: Area, radius: u8, width: f32, ink: Color32) {
+    pub fn outline_area(&self, area: Area, radius: u8, width: f32, colour: Color32) {
         match self.viewport.lattice {
-            Lattice::Square => self.outline_rect(self.rect_of(area), radius, width, ink),
+            Lattice::Square => self.outline_rect(self.rect_of(area), radius, width, colour),
             Lattice::Hexagonal => {
                 let corners = self.corners_of(area, width / 2.0).unwrap_or_default();
-                self.painter.add(Shape::closed_line(corners, Stroke::new(width, ink)));
+                self.painter.add(Shape::closed_line(corners, Stroke::new(width, colour)));
             }
         }
     }
 
-    pub fn outline_area_dashed(&self, area: Area, margin: f32, ink: Color32) {
+    pub fn outline_area_dashed(&self, area: Area, margin: f32, colour: Color32) {
         let Some(mut corners) = self.corners_of(area, margin) else { return };
         corners.push(corners[0]);
-        self.painter.extend(Shape::dashed_line(&corners, Stroke::new(1.5, ink), 7.0, 5.0));
+        self.painter.extend(Shape::dashed_line(&corners, Stroke::new(1.5, colour), 7.0, 5.0));
     }
 
     pub fn outline_rect(&self, rect: Rect, radius: u8, width: f32, colour: Color32) {
@@ -149,7 +153,7 @@ impl Canvas {
     }
 
     /// `landing` says where each part of `cells` is shown.
-    pub fn draw_ghost(&self, cells: &Cells, landing: impl Fn(Area) -> Area, ink: Color32) {
+    pub fn draw_ghost(&self, cells: &Cells, landing: impl Fn(Area) -> Area, colour: Color32) {
         let visible = self.viewport.visible_area();
         let tiles =
             cells.tiles().filter(|(at, _)| landing(at.area()).intersection(visible).is_some());
@@ -158,14 +162,14 @@ impl Canvas {
         let zoom = self.viewport.zoom() as f32;
         let inset = if zoom < 1.0 { (zoom - 1.0) / 2.0 } else { 0.06 * zoom };
         for &cell in shown.iter().filter(|_| shown.len() <= MOST_GHOST_CELLS) {
-            self.fill_cell(landing(Area::of_cell(cell)).min, inset, ink);
+            self.fill_cell(landing(Area::of_cell(cell)).min, inset, colour);
         }
     }
 }
 
-pub fn add_quad(mesh: &mut Mesh, corners: [Pos2; 4], ink: Color32) {
+pub fn add_quad(mesh: &mut Mesh, corners: [Pos2; 4], colour: Color32) {
     let first = mesh.vertices.len() as u32;
-    corners.into_iter().for_each(|corner| mesh.colored_vertex(corner, ink));
+    corners.into_iter().for_each(|corner| mesh.colored_vertex(corner, colour));
     mesh.add_triangle(first, first + 1, first + 2);
     mesh.add_triangle(first, first + 2, first + 3);
 }

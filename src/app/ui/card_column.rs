@@ -12,7 +12,7 @@ pub fn show(
     context: &Context,
     column: Rect,
     canvas: &Canvas,
-    screen: &mut AppAccess,
+    app: &mut AppAccess,
     legend: Option<fates::Legend>,
 ) {
     let frame = canvas.colours.card_frame();
@@ -29,13 +29,13 @@ pub fn show(
     widgets::floating(context, "cards", pivot, pivot.pos_in_rect(&column), Frame::NONE, |ui| {
         ui.set_max_size(column.size());
         widgets::scroll_area_up_to(column.height()).show(ui, |ui| {
-            if let Some(touring) = screen.try_get::<ActiveTour>() {
-                card(ui, &mut |ui| tour_card::show(ui, touring, screen, text_height));
-            } else if let Some(attempt) = screen.try_get::<PuzzleAttempt>() {
-                card(ui, &mut |ui| puzzle_card::show(ui, attempt, screen, text_height));
+            if let Some(tour) = app.try_get::<ActiveTour>() {
+                card(ui, &mut |ui| tour_card::show(ui, tour, app, text_height));
+            } else if let Some(attempt) = app.try_get::<PuzzleAttempt>() {
+                card(ui, &mut |ui| puzzle_card::show(ui, attempt, app, text_height));
             }
             if let Some(legend) = &legend {
-                card(ui, &mut |ui| legend.show(ui, screen));
+                card(ui, &mut |ui| legend.show(ui, app));
             }
         });
     });

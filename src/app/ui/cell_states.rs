@@ -13,11 +13,11 @@ use crate::{
 const MOST_SWATCHES: u32 = 8;
 
 /// What a state is called.
-pub fn state_name(state: u8, afterlife: RuleFamily) -> &'static str {
+pub fn state_name(state: u8, family: RuleFamily) -> &'static str {
     match state {
         0 => "Empty",
         1 => "Alive",
-        _ if afterlife.is_generations() => "Dying",
+        _ if family.is_generations() => "Dying",
         2 => "Has been alive",
         3 => "Marked and alive",
         4 => "Marked and dead",
@@ -52,20 +52,16 @@ pub fn paint_swatch(ui: &Ui, button: Rect, ink: CellState, palette: &Palette) {
     );
 }
 
-pub fn show_picker(ui: &mut Ui, screen: &mut AppAccess) {
-    let afterlife = screen.grid().ruleset().rule.family;
-    let current = screen.get::<Editor>().brush.state_under(afterlife).number();
-    let (mut chosen, last) = (None, (afterlife.state_count() - 1) as u8);
+pub fn show_picker(ui: &mut Ui, app: &mut AppAccess) {
+    let family = app.grid().ruleset().rule.family;
+    let current = app.get::<Editor>().brush.state_under(family).number();
+    let (mut chosen, last) = (None, (family.state_count() - 1) as u8);
     for state in 1..=last.min(MOST_SWATCHES as u8) {
         let button = widgets::icon_button(ui, "", state == current);
-        let ink = afterlife.cell_state(state.into()).unwrap_or(CellState::ALIVE);
-        paint_swatch(ui, button.rect, ink, &screen.get::<VisibleCells>().palette);
-        if widgets::with_name(
-            button,
-            &format!("{} (state {state})", state_name(state, afterlife)),
-            "",
-        )
-        .clicked()
+        let ink = family.cell_state(state.into()).unwrap_or(CellState::ALIVE);
+        paint_swatch(ui, button.rect, ink, &app.get::<VisibleCells>().palette);
+        if widgets::with_name(button, &format!("{} (state {state})", state_name(state, family)), "")
+            .clicked()
         {
             chosen = Some(state);
         }
@@ -76,9 +72,9 @@ pub fn show_picker(ui: &mut Ui, screen: &mut AppAccess) {
             chosen = Some(state);
         }
     }
-    widgets::fixed_width(ui, 140.0, |ui| ui.weak(format!("  {}", state_name(current, afterlife))));
-    if let Some(ink) = chosen.and_then(|state| afterlife.cell_state(state.into())) {
-        screen.change(move |editor: &mut Editor| editor.brush.state = ink);
-        (DRAW.perform)(screen);
+    widgets::fixed_width(ui, 140.0, |ui| ui.weak(format!("  {}", state_name(current, family))));
+    if let Some(ink) = chosen.and_then(|state| family.cell_state(state.into())) {
+        app.change(move |editor: &mut Editor| editor.brush.state = ink);
+        (DRAW.perform)(app);
     }
 }

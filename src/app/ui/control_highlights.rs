@@ -4,8 +4,8 @@ use bevy_egui::egui::{Context, Id, LayerId, Order, Stroke, StrokeKind};
 
 use super::app_access::AppAccess;
 
-pub fn draw(context: &Context, screen: &mut AppAccess) {
-    let colours = screen.colours();
+pub fn draw(context: &Context, app: &mut AppAccess) {
+    let colours = app.colours();
     let painter = context.layer_painter(LayerId::new(Order::Tooltip, Id::new("rings")));
     // A text field shows its cursor instead.
     let focused =
@@ -17,8 +17,8 @@ pub fn draw(context: &Context, screen: &mut AppAccess) {
         let rim = Stroke::new(2.0, colours.text);
         painter.rect_stroke(control.interact_rect.expand(1.0), 8, rim, StrokeKind::Outside);
     }
-    if let Some(rect) = screen.shared.tour_control_rect.take().filter(|_| !screen.has_dialog()) {
-        let beat = match screen.settings.reduced_motion {
+    if let Some(rect) = app.shared.tour_control_rect.take().filter(|_| !app.has_dialog()) {
+        let beat = match app.settings.reduced_motion {
             true => 0.0,
             false => (context.input(|input| input.time) % 1.4 / 1.4) as f32,
         };
@@ -26,7 +26,7 @@ pub fn draw(context: &Context, screen: &mut AppAccess) {
             let rim = Stroke::new(3.0, colours.faded(colours.gold, strength));
             painter.rect_stroke(rect.expand(reach), 12.0 + reach, rim, StrokeKind::Outside);
         }
-        if !screen.settings.reduced_motion {
+        if !app.settings.reduced_motion {
             context.request_repaint();
         }
     }

@@ -15,25 +15,23 @@ use crate::{
 
 pub fn show(
     context: &Context,
-    screen: &mut AppAccess,
+    app: &mut AppAccess,
     fields: &mut Option<[String; 3]>,
     sharing: &mut share::ShareDialogState,
 ) {
     let room = context.content_rect().size();
-    let is_closed = match screen.shared.dialog {
+    let is_closed = match app.shared.dialog {
         None => true,
         Some(Dialog::Puzzles) => modal(context, "Puzzles", 940.0, |ui| {
-            puzzle_list::show(ui, screen, (room.y - 190.0).max(100.0))
+            puzzle_list::show(ui, app, (room.y - 190.0).max(100.0))
         }),
-        Some(Dialog::Share) => {
-            modal(context, "Share", 600.0, |ui| share::show(ui, screen, sharing))
-        }
+        Some(Dialog::Share) => modal(context, "Share", 600.0, |ui| share::show(ui, app, sharing)),
         Some(Dialog::GoTo) => modal(context, "Go to generation", 340.0, |ui| {
-            go_to(ui, screen, &mut fields.get_or_insert_default()[0])
+            go_to(ui, app, &mut fields.get_or_insert_default()[0])
         }),
-        Some(Dialog::Details(board)) if board != screen.grid().revision().board => true,
+        Some(Dialog::Details(board)) if board != app.grid().revision().board => true,
         Some(Dialog::Details(_)) => modal(context, "Name and comments", 680.0, |ui| {
-            details(ui, screen, fields, (room.y - 270.0).max(100.0))
+            details(ui, app, fields, (room.y - 270.0).max(100.0))
         }),
         Some(Dialog::Shortcuts) => modal(context, "Shortcuts", 760.0, |ui| {
             let height = room.y - 100.0;
@@ -44,11 +42,11 @@ pub fn show(
         }),
     };
     if is_closed {
-        (screen.shared.dialog, *fields) = (None, None);
+        (app.shared.dialog, *fields) = (None, None);
     }
 }
 
-fn go_to(ui: &mut Ui, screen: &mut AppAccess, typed: &mut String) -> bool {
+fn go_to(ui: &mut Ui, app: &mut AppAccess, typed: &mut String) -> bool {
     let entered = widgets::focused_text_field(ui, typed, "1,000,000 or 1e9 or 2^30");
     let generation = parse_count(typed);
     match &generation {
@@ -58,25 +56,24 @@ fn go_to(ui: &mut Ui, screen: &mut AppAccess, typed: &mut String) -> bool {
         }
         Err(error) => widgets::error_note(ui, error),
     }
-    let clicked =
-        ui.add_enabled(generation.is_ok(), widgets::primary_button(screen, "Go")).clicked();
+    let clicked = ui.add_enabled(generation.is_ok(), widgets::primary_button(app, "Go")).clicked();
     let wanted = generation.ok().filter(|_| entered || clicked);
-    wanted.map(|generation| screen.run_with(jump::go_to, generation)).is_some()
+    wanted.map(|generation| app.run_with(jump::go_to, generation)).is_some()
 }
 
 /// Each keystroke goes to the board at once, so no way of closing the box loses any.
 fn details(
     ui: &mut Ui,
-    screen: &mut AppAccess,
+    app: &mut AppAccess,
     fields: &mut Option<[String; 3]>,
     height: f32,
 ) -> bool {
     let [name, author, comments] = fields.get_or_insert_with(|| {
-        let Metadata { name, author, comments } = &*screen.grid().metadata();
+        let Metadata { name, author, comments } = &*app.grid().metadata();
         [name.clone().unwrap_or_default(), author.clone().unwrap_or_default(), comments.join("\n")]
     });
     let of_file =
-        screen.get::<Documents>().current_status(screen.grid()).display_name(&Metadata::default());
+        app.get::<Documents>().current_status(app.grid()).display_name(&Metadata::default());
     let mut is_changed = false;
     for (label, text, hint) in [("Name", &mut *name, of_file), ("Author", &mut *author, None)] {
         let field = TextEdit::singleline(text).hint_text(hint.unwrap_or_default()).margin(6);
@@ -97,7 +94,7 @@ fn details(
         let filled = |text: &str| Some(one_line(text.trim())).filter(|text| !text.is_empty());
         let comments = comments.lines().map(one_line).collect();
         let about = Metadata { name: filled(name), author: filled(author), comments };
-        screen.change(|grid: &mut Grid| grid.set_metadata(about));
+        app.change(|grid: &mut Grid| grid.set_metadata(about));
     }
-    ui.add(widgets::primary_button(screen, "Done")).clicked()
+    ui.add(widgets::primary_button(app, "Done")).clicked()
 }

@@ -32,14 +32,14 @@ pub struct Legend {
 pub fn draw(
     context: &Context,
     canvas: &Canvas,
-    screen: &AppAccess,
+    app: &AppAccess,
     hovered: Option<Pos>,
 ) -> Option<Legend> {
-    let (explain, grid) = (screen.get::<ExplainMode>(), screen.grid());
+    let (explain, grid) = (app.get::<ExplainMode>(), app.grid());
     if !explain.is_on {
         return None;
     }
-    let ((forecast, fate_of), playback) = (grid.forecast(), screen.get::<Playback>());
+    let ((forecast, fate_of), playback) = (grid.forecast(), app.get::<Playback>());
     let is_slow = !playback.is_playing() || playback.speed().per_second() <= FASTEST_BEATS;
     let (beat, colours) = (explain.stage(playback).filter(|_| is_slow), canvas.colours);
     let edges = grid.ruleset().edges;
@@ -103,8 +103,8 @@ pub fn draw(
 }
 
 impl Legend {
-    pub fn show(&self, ui: &mut Ui, screen: &mut AppAccess) {
-        let (colours, counts, beat) = (screen.colours(), self.counts.as_ref(), self.beat);
+    pub fn show(&self, ui: &mut Ui, app: &mut AppAccess) {
+        let (colours, counts, beat) = (app.colours(), self.counts.as_ref(), self.beat);
         ui.spacing_mut().item_spacing.y = 4.0;
         match (counts, beat) {
             (None, _) => ui.colored_label(colours.accent, "Zoom in to see each cell's fate"),
@@ -133,9 +133,9 @@ impl Legend {
             });
         }
         // A lesson's card needs the room.
-        if !screen.grid().is_lent() {
+        if !app.grid().is_lent() {
             ui.add_space(2.0);
-            screen.text_button(ui, controls::STEP, "Step");
+            app.text_button(ui, controls::STEP, "Step");
         }
     }
 }
@@ -158,7 +158,7 @@ fn draw_mark(
     let [green, blue, orange, violet] =
         [[94, 224, 150], [130, 190, 255], [255, 160, 90], [214, 160, 255]]
             .map(|[r, g, b]| Color32::from_rgb(r, g, b));
-    let (mut ink, mut text_offset) = (DARK_INK, 0.0);
+    let (mut colour, mut text_offset) = (DARK_INK, 0.0);
     match fate {
         CellFate::Survives => {
             painter.rect_filled(cell.shrink(0.14 * side), 0.12 * side, green);
@@ -177,7 +177,7 @@ fn draw_mark(
         CellFate::Born => {
             let rim = Stroke::new(0.07 * side, green.lerp_to_gamma(colours.text, 0.2));
             painter.circle(middle, 0.35 * side, green.gamma_multiply(0.12 + 0.4 * emphasis), rim);
-            ink = colours.text;
+            colour = colours.text;
         }
         CellFate::KilledByBarrier => drop(painter.circle_filled(middle, 0.38 * side, violet)),
         CellFate::Fades => {
@@ -185,7 +185,7 @@ fn draw_mark(
             painter.rect(dash, 2, colours.text, Stroke::new(1.0, DARK_INK), StrokeKind::Outside);
         }
         CellFate::Barrier => {}
-        CellFate::StaysDead => ink = colours.weak.gamma_multiply(1.0 - 0.7 * emphasis),
+        CellFate::StaysDead => colour = colours.weak.gamma_multiply(1.0 - 0.7 * emphasis),
     }
     if let Some(count) = count {
         let font = FontId::monospace((0.42 * side).round().max(9.0));
@@ -194,7 +194,7 @@ fn draw_mark(
             Align2::CENTER_CENTER,
             count,
             font,
-            ink,
+            colour,
         );
     }
 }

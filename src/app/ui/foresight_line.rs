@@ -10,9 +10,9 @@ use crate::app::insight::ForesightPreview;
 /// It goes to the top of the board while the pointer is this near.
 const ELBOW_ROOM: f32 = 60.0;
 
-pub fn show(context: &Context, places: &mut OverlayLayout, screen: &AppAccess) {
-    let (outlook, colours, lane) =
-        (screen.get::<ForesightPreview>(), screen.colours(), places.stack_area);
+pub fn show(context: &Context, overlays: &mut OverlayLayout, app: &AppAccess) {
+    let (outlook, colours, stack) =
+        (app.get::<ForesightPreview>(), app.colours(), overlays.stack_area);
     if outlook.summary.is_empty() {
         return;
     }
@@ -23,7 +23,7 @@ pub fn show(context: &Context, places: &mut OverlayLayout, screen: &AppAccess) {
             LayoutJob::simple(outlook.summary.clone(), font(14.0), colours.foresight_added, 0.0)
         }
     };
-    job.wrap.max_width = lane.width() - 24.0;
+    job.wrap.max_width = stack.width() - 24.0;
     let keys = outlook.foresight.iter().filter(|_| !outlook.is_stale()).flat_map(|own| {
         [
             (&own.gained, colours.foresight_added, "left"),
@@ -43,11 +43,11 @@ pub fn show(context: &Context, places: &mut OverlayLayout, screen: &AppAccess) {
     let painter = context.layer_painter(LayerId::background());
     let text = painter.layout_job(job);
     let size = text.size() + vec2(24.0, 12.0);
-    let mut plate = Align2::CENTER_BOTTOM.anchor_size(lane.center_bottom(), size);
-    places.reserve_in_stack(plate);
-    let way = lane.with_min_y(plate.top() - ELBOW_ROOM);
+    let mut plate = Align2::CENTER_BOTTOM.anchor_size(stack.center_bottom(), size);
+    overlays.reserve_in_stack(plate);
+    let way = stack.with_min_y(plate.top() - ELBOW_ROOM);
     if context.pointer_latest_pos().is_some_and(|at| way.contains(at)) {
-        plate = Align2::CENTER_TOP.anchor_size(lane.center_top(), size);
+        plate = Align2::CENTER_TOP.anchor_size(stack.center_top(), size);
     }
     painter.rect_filled(plate, 8, colours.panel.gamma_multiply(0.92));
     painter.galley(plate.min + vec2(12.0, 6.0), text, colours.foresight_added);

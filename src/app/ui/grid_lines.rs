@@ -21,7 +21,7 @@ pub fn draw(canvas: &Canvas, edges: Edges) {
 /// Every tenth is stronger, to count by.
 fn between_squares(canvas: &Canvas, area: Area, strength: f32) -> Mesh {
     let (extent, pixel) = (canvas.rect_of(area), 1.0 / canvas.painter.pixels_per_point());
-    let ink = |index: i64| {
+    let colour = |index: i64| {
         let share = strength * if index % 10 == 0 { 0.2 } else { 0.12 };
         canvas.colours.faded(canvas.colours.text, share)
     };
@@ -32,18 +32,18 @@ fn between_squares(canvas: &Canvas, area: Area, strength: f32) -> Mesh {
     let mut lines = Mesh::default();
     for x in area.min.x..=area.max.x {
         let across = line(canvas.rect_of(Area::of_cell(Pos::new(x, area.min.y))).left());
-        lines.add_colored_rect(Rect::from_x_y_ranges(across, extent.y_range()), ink(x));
+        lines.add_colored_rect(Rect::from_x_y_ranges(across, extent.y_range()), colour(x));
     }
     for y in area.min.y..=area.max.y {
         let down = line(canvas.rect_of(Area::of_cell(Pos::new(area.min.x, y))).top());
-        lines.add_colored_rect(Rect::from_x_y_ranges(extent.x_range(), down), ink(y));
+        lines.add_colored_rect(Rect::from_x_y_ranges(extent.x_range(), down), colour(y));
     }
     lines
 }
 
 /// Each cell has the three sides on its right.
 fn between_hexagons(canvas: &Canvas, area: Area, strength: f32) -> Mesh {
-    let ink = canvas.colours.faded(canvas.colours.text, 0.2 * strength);
+    let colour = canvas.colours.faded(canvas.colours.text, 0.2 * strength);
     let (half, near) = (
         0.5 / canvas.painter.pixels_per_point(),
         canvas.rect.expand(canvas.viewport.zoom() as f32),
@@ -55,7 +55,7 @@ fn between_hexagons(canvas: &Canvas, area: Area, strength: f32) -> Mesh {
             [vec2(0.0, half), vec2(half, 0.0), vec2(0.0, half)].into_iter().enumerate()
         {
             let (from, to) = (corners[side], corners[side + 1]);
-            add_quad(&mut lines, [from - width, to - width, to + width, from + width], ink);
+            add_quad(&mut lines, [from - width, to - width, to + width, from + width], colour);
         }
     }
     lines

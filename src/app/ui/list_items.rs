@@ -45,7 +45,7 @@ pub fn paint_name_below(ui: &Ui, plate: Rect, name: RichText) {
 /// A thumbnail, a name over its description, and a remark at the right.
 pub fn thumbnail_row<I: Iterator<Item = Pos>>(
     ui: &mut Ui,
-    screen: &AppAccess,
+    app: &AppAccess,
     cells: impl Fn() -> I,
     [name, description]: [&str; 2],
     remark: RichText,
@@ -55,7 +55,7 @@ pub fn thumbnail_row<I: Iterator<Item = Pos>>(
     let rect = response.rect;
     if ui.is_rect_visible(rect) {
         let picture = Rect::from_min_size(rect.min + Vec2::splat(4.0), vec2(68.0, 44.0));
-        thumbnail::draw(ui, screen.settings.theme(), picture, Area::bounding(cells()), cells());
+        thumbnail::draw(ui, app.settings.theme(), picture, Area::bounding(cells()), cells());
         let (left, width) = (rect.left_center() + vec2(80.0, 0.0), rect.width() - 88.0);
         let taken =
             paint_text_line(ui, left + vec2(width, 0.0), Align2::RIGHT_BOTTOM, 76.0, remark);

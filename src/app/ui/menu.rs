@@ -25,44 +25,44 @@ const OVERFLOW: [&[Control]; 2] = [
     &[UNDO, REDO, BACKWARDS, FOLLOW, ENVELOPE],
 ];
 
-pub fn show(context: &Context, places: &OverlayLayout, screen: &mut AppAccess) {
-    let (strip, is_compact) = (screen.colours().toolbar_frame(), places.form_factor.is_compact());
+pub fn show(context: &Context, overlays: &OverlayLayout, app: &mut AppAccess) {
+    let (strip, is_compact) = (app.colours().toolbar_frame(), overlays.form_factor.is_compact());
     // `Places` counts on the number of icons.
     let all = [(PATTERNS_PAGE, "Patterns"), (PUZZLES, "Puzzles"), (SHARE, "Share")];
-    let (ways, view): (_, &[Control]) = match (is_compact, screen.grid().is_lent()) {
-        _ if places.is_tiny => (&all[..0], &[]),
+    let (ways, view): (_, &[Control]) = match (is_compact, app.grid().is_lent()) {
+        _ if overlays.is_tiny => (&all[..0], &[]),
         (true, true) => (&all[..1], &[EXPLAIN, FIT]),
-        (false, _) if screen.is_free_play() => (&all[..], &[ENVELOPE, EXPLAIN, FIT, FOLLOW]),
+        (false, _) if app.is_free_play() => (&all[..], &[ENVELOPE, EXPLAIN, FIT, FOLLOW]),
         _ => (&all[..], &[EXPLAIN, FIT, FOLLOW]),
     };
     let shown =
-        widgets::floating(context, "ways", Align2::RIGHT_TOP, places.menu_corner, strip, |ui| {
+        widgets::floating(context, "ways", Align2::RIGHT_TOP, overlays.menu_corner, strip, |ui| {
             widgets::icon_row(ui, |ui| {
                 for &(control, word) in ways {
-                    let face = if places.is_narrow { "" } else { word };
+                    let face = if overlays.is_narrow { "" } else { word };
                     let response =
-                        widgets::toolbar_button(ui, control.icon, face, (control.is_on)(screen));
-                    screen.bind_control(response, control, word);
+                        widgets::toolbar_button(ui, control.icon, face, (control.is_on)(app));
+                    app.bind_control(response, control, word);
                 }
                 let button =
                     widgets::with_name(widgets::icon_button(ui, icons::LIST, false), "Menu", "");
                 let height = context.content_rect().bottom() - button.rect.bottom() - 4.0 * GAP;
                 Popup::menu(&button).gap(GAP).show(|ui| {
                     let scroll = widgets::scroll_area_up_to(height);
-                    scroll.show(ui, |ui| entries(ui, is_compact, screen))
+                    scroll.show(ui, |ui| entries(ui, is_compact, app))
                 });
             });
         });
     if !view.is_empty() {
-        let beside = places.menu_corner
+        let beside = overlays.menu_corner
             - vec2(shown.width() + if is_compact { COMPACT_GAP } else { GAP }, 0.0);
         widgets::floating(context, "view", Align2::RIGHT_TOP, beside, strip, |ui| {
-            widgets::icon_row(ui, |ui| screen.icon_buttons(ui, view));
+            widgets::icon_row(ui, |ui| app.icon_buttons(ui, view));
         });
     }
 }
 
-fn entries(ui: &mut Ui, is_compact: bool, screen: &mut AppAccess) {
+fn entries(ui: &mut Ui, is_compact: bool, app: &mut AppAccess) {
     ui.set_width(280.0_f32.min(ui.content_rect().width() - 20.0));
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.spacing_mut().button_padding = vec2(8.0, 4.0);
@@ -75,13 +75,13 @@ fn entries(ui: &mut Ui, is_compact: bool, screen: &mut AppAccess) {
             ui.separator();
         }
         for control in group {
-            if !(control.is_available)(screen) {
+            if !(control.is_available)(app) {
                 continue;
             }
             let button = Button::new(format!("{}   {}", control.icon, control.name));
             let keys = if is_compact { String::new() } else { control.shortcut_text() };
-            if ui.add(button.shortcut_text(keys).selected((control.is_on)(screen))).clicked() {
-                (control.perform)(screen);
+            if ui.add(button.shortcut_text(keys).selected((control.is_on)(app))).clicked() {
+                (control.perform)(app);
             }
         }
     }

@@ -85,87 +85,85 @@ pub fn draw(ui: &mut Ui, world: &mut World) {
         let UiState { shared: state, styled_as, own } = &mut *panels;
         let settings = world.resource::<Settings>().clone();
         if style::apply_if_changed(ui.ctx(), &settings, styled_as) {
-            let mut screen = AppAccess {
+            let mut app = AppAccess {
                 world,
                 shared: state,
                 settings,
                 commands: Commands::new(&mut queue, world),
             };
-            lay_out(ui, &mut screen, own);
-            *world.resource_mut() = screen.settings;
+            lay_out(ui, &mut app, own);
+            *world.resource_mut() = app.settings;
         }
     });
     queue.apply(world);
 }
 
-fn lay_out(ui: &mut Ui, screen: &mut AppAccess, own: &mut Own) {
+fn lay_out(ui: &mut Ui, app: &mut AppAccess, own: &mut Own) {
     let window = Vec2::from_array((ui.max_rect().max + ui.max_rect().min.to_vec2()).into());
-    shortcuts::handle_keyboard(ui.ctx(), screen);
-    let touring = screen.try_get::<ActiveTour>();
-    screen.shared.tour_control =
-        touring.and_then(|touring| tour_card::control_to_highlight(touring, screen));
-    if !screen.shared.hides_controls {
-        bottom_bar::show(ui, screen);
-        if screen.settings.panel_open {
-            pages::show(ui, screen, &mut own.pages);
+    shortcuts::handle_keyboard(ui.ctx(), app);
+    let tour = app.try_get::<ActiveTour>();
+    app.shared.tour_control = tour.and_then(|tour| tour_card::control_to_highlight(tour, app));
+    if !app.shared.hides_controls {
+        bottom_bar::show(ui, app);
+        if app.settings.panel_open {
+            pages::show(ui, app, &mut own.pages);
         }
     }
     let board = ui.available_rect_before_wrap();
-    let (view, size) =
-        (screen.get::<View>(), Point::new(board.width().into(), board.height().into()));
-    let mut places = OverlayLayout::new(board, ui.ctx(), screen);
-    let margins = places.margins;
+    let (view, size) = (app.get::<View>(), Point::new(board.width().into(), board.height().into()));
+    let mut overlays = OverlayLayout::new(board, ui.ctx(), app);
+    let margins = overlays.margins;
     if (view.current.size, view.window_size, view.margins) != (size, window, margins) {
-        screen.change(move |view: &mut View| view.resize(size, window, margins));
+        app.change(move |view: &mut View| view.resize(size, window, margins));
     }
 
-    let (context, canvas) = (ui.ctx(), canvas::Canvas::new(ui, board, screen));
-    let hovered = pointer::handle_pointer(ui, &canvas, screen, &mut own.held);
-    if hovered.is_some_and(|cell| screen.get::<Editor>().pointer != Some(cell)) {
-        screen.change(move |editor: &mut Editor| editor.pointer = hovered);
+    let (context, canvas) = (ui.ctx(), canvas::Canvas::new(ui, board, app));
+    let hovered = pointer::handle_pointer(ui, &canvas, app, &mut own.held);
+    if hovered.is_some_and(|cell| app.get::<Editor>().pointer != Some(cell)) {
+        app.change(move |editor: &mut Editor| editor.pointer = hovered);
     }
-    tints::draw(&canvas, screen);
-    overlay::draw(&canvas, screen, hovered);
-    if !screen.shared.hides_controls {
-        places
+    tints::draw(&canvas, app);
+    overlay::draw(&canvas, app, hovered);
+    if !app.shared.hides_controls {
+        overlays
             .status_line
             .into_iter()
-            .for_each(|place| status_line::show(&canvas, place, screen, hovered));
-        let legend = fates::draw(context, &canvas, screen, hovered);
+            .for_each(|place| status_line::show(&canvas, place, app, hovered));
+        let legend = fates::draw(context, &canvas, app, hovered);
         // In a lesson, a name under the pointer would cover the board and give it away.
         let is_veiled =
-            screen.grid().is_lent() || screen.try_get().is_some_and(welcome::is_title_showing);
+            app.grid().is_lent() || app.try_get().is_some_and(welcome::is_title_showing);
         let resting = hovered.filter(|_| own.held.is_none() && !is_veiled);
-        object_labels::show(context, &canvas, &places, screen, resting);
-        if let Some(touring) = touring {
-            tour_card::draw_on_board(&canvas, touring, screen);
-        } else if let Some(attempt) = screen.try_get::<PuzzleAttempt>() {
-            let aimed = hovered.or(overlay::parked_stamp_position(&canvas, screen));
-            puzzle_overlay::draw(&canvas, attempt, screen, aimed);
-        } else if let Some(door) = screen.try_get::<Welcome>() {
-            welcome::draw_title(&canvas, door, screen);
-            if !(places.form_factor.is_compact() && screen.settings.panel_open) {
-                welcome::show_card(context, &mut places, screen);
+        object_labels::show(context, &canvas, &overlays, app, resting);
+        if let Some(tour) = tour {
+            tour_card::draw_on_board(&canvas, tour, app);
+        } else if let Some(attempt) = app.try_get::<PuzzleAttempt>() {
+            let aimed = hovered.or(overlay::parked_stamp_position(&canvas, app));
+            puzzle_overlay::draw(&canvas, attempt, app, aimed);
+        } else if let Some(door) = app.try_get::<Welcome>() {
+            welcome::draw_title(&canvas, door, app);
+            if !(overlays.form_factor.is_compact() && app.settings.panel_open) {
+                welcome::show_card(context, &mut overlays, app);
             }
         }
-        match places.card_column {
-            Some(column) => card_column::show(context, column, &canvas, screen, legend),
+        match overlays.card_column {
+            Some(column) => card_column::show(context, column, &canvas, app, legend),
             // A verdict is not to be missed, so the side panel gives way to it.
             None => {
-                screen.settings.panel_open &=
-                    !screen.try_get().is_some_and(PuzzleAttempt::has_fresh_verdict)
+                app.settings.panel_open &=
+                    !app.try_get().is_some_and(PuzzleAttempt::has_fresh_verdict)
             }
         }
-        toolbars::show(context, &mut places, screen);
-        foresight_line::show(context, &mut places, screen);
+        toolbars::show(context, &mut overlays, app);
+        foresight_line::show(context, &mut overlays, app);
         // A sheet may leave it no room, and has its own way out.
-        if board.size().min_elem() > 60.0 || !screen.settings.panel_open {
-            menu::show(context, &places, screen);
+        if board.size().min_elem() > 60.0 || !app.settings.panel_open {
+            menu::show(context, &overlays, app);
         }
     }
-    toasts::show(context, &mut places, screen);
-    if !questions::show(context, screen, &mut own.path) {
-        dialogs::show(context, screen, &mut own.fields, &mut own.share);
+    toasts::show(context, &mut overlays, app);
+    if !questions::show(context, app, &mut own.path) {
+        dialogs::show(context, app, &mut own.fields, &mut own.share);
     }
-    control_highlights::draw(context, screen);
+    control_highlights::draw(context, app);
 }

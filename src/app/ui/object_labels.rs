@@ -26,53 +26,52 @@ const CARD_GAP: f32 = 11.0;
 pub fn show(
     context: &Context,
     canvas: &Canvas,
-    places: &OverlayLayout,
-    screen: &mut AppAccess,
+    overlays: &OverlayLayout,
+    app: &mut AppAccess,
     hovered: Option<Pos>,
 ) {
-    let (objects, grid) = (screen.get::<Objects>(), screen.grid());
-    let outline = |sighting: &TrackedObject, colour| {
-        let rect = canvas.rect_of(sighting.outline_area(grid)).expand(3.0);
+    let (objects, grid) = (app.get::<Objects>(), app.grid());
+    let outline = |tracked: &TrackedObject, colour| {
+        let rect = canvas.rect_of(tracked.outline_area(grid)).expand(3.0);
         canvas.outline_rect(rect, 5, 1.5, colour);
         rect
     };
-    let in_view = || {
-        objects.all().filter(|sighting| sighting.is_within(canvas.viewport.visible_area(), grid))
-    };
+    let in_view =
+        || objects.all().filter(|tracked| tracked.is_within(canvas.viewport.visible_area(), grid));
     let hovered =
-        hovered.filter(|_| !screen.get::<Editor>().is_busy() && !screen.get::<ExplainMode>().is_on);
+        hovered.filter(|_| !app.get::<Editor>().is_busy() && !app.get::<ExplainMode>().is_on);
     // A pointer over empty space is no reason to take a census.
     let is_near_cells =
         hovered.is_some_and(|cell| !grid.live_within(Area::of_cell(cell).grown(8)).is_empty());
-    if is_near_cells || screen.settings.labels || screen.shared.highlighted_kind.is_some() {
-        screen.change(Objects::request_survey);
+    if is_near_cells || app.settings.labels || app.shared.highlighted_kind.is_some() {
+        app.change(Objects::request_survey);
     }
 
-    if let Some(kind) = &screen.shared.highlighted_kind {
-        for sighting in in_view().filter(|seen| seen.kind_key() == *kind).take(MOST_HIGHLIGHTS) {
-            outline(sighting, canvas.colours.accent);
+    if let Some(kind) = &app.shared.highlighted_kind {
+        for tracked in in_view().filter(|seen| seen.kind_key() == *kind).take(MOST_HIGHLIGHTS) {
+            outline(tracked, canvas.colours.accent);
         }
     }
-    if screen.settings.labels && canvas.viewport.zoom() >= 1.0 {
-        label(in_view().take(MOST_LABELS), canvas, screen);
+    if app.settings.labels && canvas.viewport.zoom() >= 1.0 {
+        label(in_view().take(MOST_LABELS), canvas, app);
     }
 
-    screen.shared.picked_object.take_if(|picked| !picked.0.is_on_board(grid));
-    if let Some((picked, rect)) = screen.shared.picked_object.clone() {
+    app.shared.picked_object.take_if(|picked| !picked.0.is_on_board(grid));
+    if let Some((picked, rect)) = app.shared.picked_object.clone() {
         outline(&picked, canvas.colours.accent);
         let id = egui::Id::new("object");
-        let area = egui::Area::new(id).sense(Sense::CLICK).constrain_to(places.stack_area);
+        let area = egui::Area::new(id).sense(Sense::CLICK).constrain_to(overlays.stack_area);
         let size =
             context.memory(|memory| memory.area_rect(id)).map_or(Vec2::ZERO, |own| own.size());
-        let (pivot, at) = roomiest_side(rect, size, places.stack_area).pivot_pos(&rect, CARD_GAP);
+        let (pivot, at) = roomiest_side(rect, size, overlays.stack_area).pivot_pos(&rect, CARD_GAP);
         area.pivot(pivot).fixed_pos(at).show(context, |ui| {
-            canvas.colours.card_frame().show(ui, |ui| card(ui, picked, screen));
+            canvas.colours.card_frame().show(ui, |ui| card(ui, picked, app));
         });
-    } else if let Some(sighting) = hovered.and_then(|cell| objects.at(cell, grid)) {
-        let corner = outline(sighting, canvas.colours.weak).max;
+    } else if let Some(tracked) = hovered.and_then(|cell| objects.at(cell, grid)) {
+        let corner = outline(tracked, canvas.colours.weak).max;
         let corner =
             context.pointer_latest_pos().map_or(corner, |at| corner.min(at + vec2(60.0, 60.0)));
-        let text = in_words(sighting, grid.ruleset().rule);
+        let text = in_words(tracked, grid.ruleset().rule);
         // A hand covers what lies below its finger.
         let finger =
             context.input(|input| input.pointer.latest_pos().filter(|_| input.has_touch_screen()));
@@ -85,9 +84,9 @@ pub fn show(
 }
 
 /// The side of `object` on which most of a card lies in the lane, so that it covers least of it.
-fn roomiest_side(object: Rect, card: Vec2, lane: Rect) -> RectAlign {
+fn roomiest_side(object: Rect, card: Vec2, stack: Rect) -> RectAlign {
     let outside = |side: &RectAlign| {
-        let inside = lane.intersect(side.align_rect(&object, card, CARD_GAP));
+        let inside = stack.intersect(side.align_rect(&object, card, CARD_GAP));
         (card.x * card.y - inside.area()).round() as u32
     };
     let sides = [RectAlign::BOTTOM, RectAlign::TOP, RectAlign::RIGHT, RectAlign::LEFT];
@@ -95,38 +94,34 @@ fn roomiest_side(object: Rect, card: Vec2, lane: Rect) -> RectAlign {
 }
 
 /// `Glider: travels diagonally`.
-fn in_words(sighting: &TrackedObject, rule: Rule) -> String {
-    match sighting {
+fn in_words(tracked: &TrackedObject, rule: Rule) -> String {
+    match tracked {
         TrackedObject::Object(object) => {
             let unnamed = || format!("Unnamed {}", object.cycle().kind());
             let name = name_of(object.apgcode(), rule).map_or_else(unnamed, str::to_owned);
             format!("{name}: {}", object.cycle().plain_description())
         }
         TrackedObject::Source(source) => {
-            format!("{}: {}", short_name(sighting, rule), describe_output(&source.growth))
+            format!("{}: {}", short_name(tracked, rule), describe_output(&source.growth))
         }
     }
 }
 
 /// `Glider`, or `p52` for what has no name.
-pub fn short_name(sighting: &TrackedObject, rule: Rule) -> String {
-    match sighting {
+pub fn short_name(tracked: &TrackedObject, rule: Rule) -> String {
+    match tracked {
         TrackedObject::Object(object) => label_of(object, rule),
         TrackedObject::Source(source) => source.label.clone(),
     }
 }
 
-fn label<'a>(
-    sightings: impl Iterator<Item = &'a TrackedObject>,
-    canvas: &Canvas,
-    screen: &AppAccess,
-) {
-    let (grid, mut taken) = (screen.grid(), Vec::<Rect>::new());
-    for sighting in sightings {
-        let name = short_name(sighting, grid.ruleset().rule);
+fn label<'a>(objects: impl Iterator<Item = &'a TrackedObject>, canvas: &Canvas, app: &AppAccess) {
+    let (grid, mut taken) = (app.grid(), Vec::<Rect>::new());
+    for tracked in objects {
+        let name = short_name(tracked, grid.ruleset().rule);
         let text =
             canvas.painter.layout_no_wrap(name, FontId::proportional(11.5), canvas.colours.text);
-        let above = canvas.rect_of(sighting.outline_area(grid)).center_top() - vec2(0.0, 3.0);
+        let above = canvas.rect_of(tracked.outline_area(grid)).center_top() - vec2(0.0, 3.0);
         let rect = Align2::CENTER_BOTTOM.anchor_size(above, text.size());
         if !taken.iter().any(|other| other.intersects(rect.expand(2.0))) {
             canvas.painter.rect_filled(rect.expand2(vec2(4.0, 1.0)), 4, canvas.colours.panel);
@@ -136,12 +131,12 @@ fn label<'a>(
     }
 }
 
-fn card(ui: &mut Ui, picked: TrackedObject, screen: &mut AppAccess) {
-    let cells = picked.cells(screen.grid());
+fn card(ui: &mut Ui, picked: TrackedObject, app: &mut AppAccess) {
+    let cells = picked.cells(app.grid());
     ui.set_max_width(300.0);
-    ui.label(in_words(&picked, screen.grid().ruleset().rule));
+    ui.label(in_words(&picked, app.grid().ruleset().rule));
     match &picked {
-        TrackedObject::Object(object) => facts(ui, object, screen),
+        TrackedObject::Object(object) => facts(ui, object, app),
         TrackedObject::Source(source) => widgets::note(ui, capitalised(&source.growth.to_string())),
     }
     ui.horizontal(|ui| {
@@ -151,34 +146,32 @@ fn card(ui: &mut Ui, picked: TrackedObject, screen: &mut AppAccess) {
             widgets::button(ui, icons::STAMP, "Stamp", "Place more of it"),
         ] {
             [true, _, _] => {
-                screen.change(|view: &mut View| view.mode = CameraMode::FollowObject(picked))
+                app.change(|view: &mut View| view.mode = CameraMode::FollowObject(picked))
             }
             [_, true, _] => {
                 let copying =
-                    CopyContent::Pattern(clipboard::on_open_plane(cells.into(), screen.grid()));
-                screen.run_with(clipboard::copy_content, (copying, None));
+                    CopyContent::Pattern(clipboard::on_open_plane(cells.into(), app.grid()));
+                app.run_with(clipboard::copy_content, (copying, None));
             }
-            [_, _, true] => {
-                screen.change(|editor: &mut Editor| editor.set_stamp(Stamp::new(cells)))
-            }
+            [_, _, true] => app.change(|editor: &mut Editor| editor.set_stamp(Stamp::new(cells))),
             _ => return,
         }
-        screen.shared.picked_object = None;
+        app.shared.picked_object = None;
     });
 }
 
-fn facts(ui: &mut Ui, object: &Object, screen: &mut AppAccess) {
+fn facts(ui: &mut Ui, object: &Object, app: &mut AppAccess) {
     let cycle = object.cycle();
     let period = if cycle.moves() { format!(", period {}", cycle.period) } else { String::new() };
     widgets::note(ui, capitalised(&format!("{cycle}{period}")));
     if let Some(stats) = object.stats() {
-        let tip = "Heat: the cells that change in a generation. Volatility: the share of its cells that ever change. Mod: the generations until it is itself again, turned or mirrored";
-        ui.label(RichText::new(stats.to_string()).small().weak()).on_hover_text(tip);
+        let tooltip = "Heat: the cells that change in a generation. Volatility: the share of its cells that ever change. Mod: the generations until it is itself again, turned or mirrored";
+        ui.label(RichText::new(stats.to_string()).small().weak()).on_hover_text(tooltip);
     }
     let code = RichText::new(format!("{}  {}", icons::COPY, excerpt(object.apgcode()))).small();
     let button = ui.add(egui::Button::new(code).truncate());
     if widgets::with_name(button, "Copy the apgcode", "").clicked() {
-        screen.run_with(
+        app.run_with(
             clipboard::copy_content,
             (CopyContent::Apgcode(object.apgcode().into()), None),
         );

@@ -12,23 +12,23 @@ use crate::{
     life::{Area, BitPlanes, CellStore, Pos, Rule, Symmetry},
 };
 
-pub fn draw(canvas: &Canvas, screen: &AppAccess, hovered: Option<Pos>) {
-    let (grid, editor) = (screen.grid(), screen.get::<Editor>());
+pub fn draw(canvas: &Canvas, app: &AppAccess, hovered: Option<Pos>) {
+    let (grid, editor) = (app.grid(), app.get::<Editor>());
     let edges = grid.ruleset().edges;
-    if screen.settings.grid_lines {
+    if app.settings.grid_lines {
         grid_lines::draw(canvas, edges);
     }
     board_edges::draw(canvas, edges);
-    if screen.shared.hides_controls {
+    if app.shared.hides_controls {
         return;
     }
     let accent = canvas.colours.accent;
     let is_idle = editor.tool == Tool::Draw && !editor.is_busy() && !grid.is_lent();
-    if is_idle && grid.bounds().is_none() && !screen.get::<Jobs>().is_running(OPENING) {
+    if is_idle && grid.bounds().is_none() && !app.get::<Jobs>().is_running(OPENING) {
         let (at, font) = (canvas.rect.lerp_inside([0.5, 0.3]), FontId::proportional(20.0));
         let words = "Draw anything, then press Space";
         canvas.painter.text(at, Align2::CENTER_CENTER, words, font, canvas.colours.weak);
-        if screen.get::<Settling>().settled_at().is_some() {
+        if app.get::<Settling>().settled_at().is_some() {
             let (at, font) = (at + vec2(0.0, 30.0), FontId::proportional(14.0));
             let words = "That died out. A cell needs two or three neighbours to live on.";
             let words = if grid.ruleset().rule.without_history() == Rule::LIFE {
@@ -59,9 +59,8 @@ pub fn draw(canvas: &Canvas, screen: &AppAccess, hovered: Option<Pos>) {
         canvas.painter.vline(canvas.rect_of(middle).center().x, canvas.rect.y_range(), stroke);
         canvas.painter.hline(canvas.rect.x_range(), canvas.rect_of(middle).center().y, stroke);
     }
-    let is_locked = screen.try_get::<Restrictions>().is_some() && grid.generation() > 0;
-    let Some(cell) = hovered.or(parked_stamp_position(canvas, screen)).filter(|_| !is_locked)
-    else {
+    let is_locked = app.try_get::<Restrictions>().is_some() && grid.generation() > 0;
+    let Some(cell) = hovered.or(parked_stamp_position(canvas, app)).filter(|_| !is_locked) else {
         return;
     };
     if let Some(stamp) = &editor.stamp {
@@ -69,10 +68,10 @@ pub fn draw(canvas: &Canvas, screen: &AppAccess, hovered: Option<Pos>) {
             draw_ghost(canvas, cells, |part| stamp.placed_area(part, cell), 0.65);
         }
         let landing = stamp.placed_area(stamp.bounds, cell);
-        let fits = screen.try_get::<Restrictions>().is_none_or(|own| own.zone.encloses(landing));
-        let ink = if fits { accent.gamma_multiply(0.5) } else { canvas.colours.warning };
-        canvas.outline_area_dashed(landing, 3.0, ink);
-    } else if is_drawing && canvas.viewport.zoom() >= 1.0 && !screen.get::<ExplainMode>().is_on {
+        let fits = app.try_get::<Restrictions>().is_none_or(|own| own.zone.encloses(landing));
+        let colour = if fits { accent.gamma_multiply(0.5) } else { canvas.colours.warning };
+        canvas.outline_area_dashed(landing, 3.0, colour);
+    } else if is_drawing && canvas.viewport.zoom() >= 1.0 && !app.get::<ExplainMode>().is_on {
         draw_ghost(
             canvas,
             &editor.brush_preview(cell, canvas.viewport.lattice).into(),
@@ -92,8 +91,8 @@ fn draw_ghost(canvas: &Canvas, cells: &BitPlanes, landing: impl Fn(Area) -> Area
 
 /// A stamp waits where the pointer left the board, so that its buttons show what they do. In a
 /// lesson that would only distract, unless it is a finger, which is never over the board for long.
-pub fn parked_stamp_position(canvas: &Canvas, screen: &AppAccess) -> Option<Pos> {
+pub fn parked_stamp_position(canvas: &Canvas, app: &AppAccess) -> Option<Pos> {
     let is_touched = canvas.painter.ctx().input(|input| input.has_touch_screen());
-    let editor = screen.get::<Editor>();
-    editor.pointer.filter(|_| editor.stamp.is_some() && (is_touched || !screen.grid().is_lent()))
+    let editor = app.get::<Editor>();
+    editor.pointer.filter(|_| editor.stamp.is_some() && (is_touched || !app.grid().is_lent()))
 }

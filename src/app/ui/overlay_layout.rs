@@ -51,31 +51,32 @@ pub struct OverlayLayout {
 }
 
 impl OverlayLayout {
-    pub fn new(board: Rect, context: &Context, screen: &AppAccess) -> Self {
+    pub fn new(board: Rect, context: &Context, app: &AppAccess) -> Self {
         let has_lesson =
-            screen.try_get::<ActiveTour>().is_some() || screen.try_get::<PuzzleAttempt>().is_some();
+            app.try_get::<ActiveTour>().is_some() || app.try_get::<PuzzleAttempt>().is_some();
         let is_narrow = board.width() < 640.0;
-        let has_card = (has_lesson || screen.get::<ExplainMode>().is_on)
-            && !(is_narrow && screen.settings.panel_open);
-        let mut places = match FormFactor::of(context) {
-            FormFactor::Full => Self::roomy(board, icon_button_side(context), has_card, screen),
-            form => Self::compact(board, form, icon_button_side(context), has_card, screen),
+        let has_card = (has_lesson || app.get::<ExplainMode>().is_on)
+            && !(is_narrow && app.settings.panel_open);
+        let mut overlays = match FormFactor::of(context) {
+            FormFactor::Full => Self::roomy(board, icon_button_side(context), has_card, app),
+            form => Self::compact(board, form, icon_button_side(context), has_card, app),
         };
 
         // A puzzle's tray turns its own stamps.
         let has_tray =
-            screen.try_get::<PuzzleAttempt>().is_some_and(|own| !own.puzzle.stamps.is_empty());
-        let Editor { stamp, tool, .. } = screen.get();
-        places.shows_tool_options = if stamp.is_some() { !has_tray } else { *tool == Tool::Select };
+            app.try_get::<PuzzleAttempt>().is_some_and(|own| !own.puzzle.stamps.is_empty());
+        let Editor { stamp, tool, .. } = app.get();
+        overlays.shows_tool_options =
+            if stamp.is_some() { !has_tray } else { *tool == Tool::Select };
         // A lesson's board stays clear of a notice, and of two rows of options under that.
-        if has_lesson && places.shows_tool_options {
-            places.margins.bottom_right.y +=
+        if has_lesson && overlays.shows_tool_options {
+            overlays.margins.bottom_right.y +=
                 f64::from(2.0 * (icon_button_side(context) + 2.0) + RIM + GAP);
         }
-        places
+        overlays
     }
 
-    fn roomy(board: Rect, icon: f32, has_card: bool, screen: &AppAccess) -> Self {
+    fn roomy(board: Rect, icon: f32, has_card: bool, app: &AppAccess) -> Self {
         // From the board's edge to what lies beside a strip.
         let reach = MARGIN + icon + RIM + GAP;
         let (inner, is_narrow) = (board.shrink(MARGIN), board.width() < 640.0);
@@ -88,12 +89,12 @@ impl OverlayLayout {
         let right = column.map_or(if is_narrow { MARGIN } else { reach }, |column| {
             board.right() - column.left() + GAP
         });
-        let lane = Rect::from_min_max(board.min + Vec2::splat(reach), inner.max);
-        let mut lane = lane.with_max_x(board.right() - right);
-        let readout = screen.is_free_play().then(|| {
+        let stack = Rect::from_min_max(board.min + Vec2::splat(reach), inner.max);
+        let mut stack = stack.with_max_x(board.right() - right);
+        let readout = app.is_free_play().then(|| {
             let foot = board.bottom() - 4.0;
-            lane.max.y = foot - status_line::HEIGHT - 4.0;
-            let right = column.map_or(inner.right(), |_| lane.right());
+            stack.max.y = foot - status_line::HEIGHT - 4.0;
+            let right = column.map_or(inner.right(), |_| stack.right());
             Rect::from_x_y_ranges(inner.left()..=right, foot - status_line::HEIGHT..=foot)
         });
         Self {
@@ -105,56 +106,50 @@ impl OverlayLayout {
             shows_tool_options: false,
             card_column: column,
             status_line: readout,
-            stack_area: lane,
+            stack_area: stack,
             margins: margins(Vec2::splat(reach), vec2(right.max(reach), reach)),
         }
     }
 
-    fn compact(
-        board: Rect,
-        form: FormFactor,
-        icon: f32,
-        has_card: bool,
-        screen: &AppAccess,
-    ) -> Self {
-        let mut lane = board.shrink(6.0);
+    fn compact(board: Rect, form: FormFactor, icon: f32, has_card: bool, app: &AppAccess) -> Self {
+        let mut stack = board.shrink(6.0);
         let column = has_card.then(|| {
             let (rest, column) = match form {
                 FormFactor::Portrait => {
-                    let height = (0.42 * board.height()).clamp(240.0, 320.0).min(lane.height());
-                    let (above, below) = lane.split_top_bottom_at_y(lane.bottom() - height);
+                    let height = (0.42 * board.height()).clamp(240.0, 320.0).min(stack.height());
+                    let (above, below) = stack.split_top_bottom_at_y(stack.bottom() - height);
                     (above.with_max_y(below.top() - COMPACT_GAP), below)
                 }
                 _ => {
-                    let (left, right) = lane.split_left_right_at_x(
-                        lane.right() - card_width(board).min(0.55 * board.width()),
+                    let (left, right) = stack.split_left_right_at_x(
+                        stack.right() - card_width(board).min(0.55 * board.width()),
                     );
                     (left.with_max_x(right.left() - COMPACT_GAP), right)
                 }
             };
-            lane = rest;
+            stack = rest;
             column
         });
-        let (top, row) = (lane, icon + RIM + COMPACT_GAP);
-        lane.min.y += row;
+        let (top, row) = (stack, icon + RIM + COMPACT_GAP);
+        stack.min.y += row;
         // The icons of the tools, and of both strips.
-        let (own, others) = if screen.grid().is_lent() { (3.0, 4.0) } else { (8.0, 7.0) };
+        let (own, others) = if app.grid().is_lent() { (3.0, 4.0) } else { (8.0, 7.0) };
         let fits = |icons: f32, strips: f32| {
             icons * icon + strips * (RIM + COMPACT_GAP) - COMPACT_GAP <= top.width()
         };
         let tools = if fits(own + others, 3.0) {
             Some((Align2::LEFT_TOP, top.left_top()))
         } else {
-            (fits(own, 1.0) && lane.height() > 4.0 * row).then(|| {
-                lane.max.y -= row;
+            (fits(own, 1.0) && stack.height() > 4.0 * row).then(|| {
+                stack.max.y -= row;
                 (Align2::CENTER_BOTTOM, top.center_bottom())
             })
         };
-        lane.max.y = lane.max.y.max(lane.min.y);
+        stack.max.y = stack.max.y.max(stack.min.y);
         let is_tiny = !fits(others, 2.0) || top.height() < 3.0 * row;
-        let top_left = if is_tiny { Vec2::ZERO } else { lane.min - board.min };
+        let top_left = if is_tiny { Vec2::ZERO } else { stack.min - board.min };
         // A lesson's board stays clear of a notice.
-        let notice = vec2(0.0, if screen.grid().is_lent() { 44.0 } else { 0.0 });
+        let notice = vec2(0.0, if app.grid().is_lent() { 44.0 } else { 0.0 });
         Self {
             form_factor: form,
             tools,
@@ -164,8 +159,8 @@ impl OverlayLayout {
             shows_tool_options: false,
             card_column: column,
             status_line: None,
-            stack_area: lane,
-            margins: margins(top_left, board.max - lane.max + notice),
+            stack_area: stack,
+            margins: margins(top_left, board.max - stack.max + notice),
         }
     }
 

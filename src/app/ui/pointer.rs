@@ -40,7 +40,7 @@ pub struct HeldButton {
 pub fn handle_pointer(
     ui: &Ui,
     canvas: &Canvas,
-    screen: &mut AppAccess,
+    app: &mut AppAccess,
     held: &mut Option<HeldButton>,
 ) -> Option<Pos> {
     let context = ui.ctx();
@@ -48,7 +48,7 @@ pub fn handle_pointer(
         canvas.rect.contains(at)
             && context.layer_id_at(at).is_none_or(|layer| layer.order == egui::Order::Background)
     };
-    let editor = screen.get::<Editor>();
+    let editor = app.get::<Editor>();
     // Drawing on cells too small to see would only do harm.
     let left_pans = editor.stamp.is_none()
         && (editor.tool == Tool::Inspect
@@ -56,9 +56,9 @@ pub fn handle_pointer(
     let is_elsewhere =
         |held: &Option<HeldButton>| held.is_none() && ui.input(|input| input.pointer.any_down());
     let hover = ui.input(|input| input.pointer.hover_pos()).filter(|&at| is_on_board(at));
-    let zoom = |factor: f32, screen: &mut AppAccess| {
+    let zoom = |factor: f32, app: &mut AppAccess| {
         let anchor = hover.map(|at| canvas.to_viewport_point(at));
-        screen.change(move |view: &mut View| view.zoom_by(factor.into(), anchor));
+        app.change(move |view: &mut View| view.zoom_by(factor.into(), anchor));
     };
 
     let dismisses_a_menu = egui::Popup::is_any_open(context) && !toolbars::is_flyout_open(context);
@@ -69,54 +69,50 @@ pub fn handle_pointer(
             {
                 egui::Popup::close_all(context);
                 let pans = button != PointerButton::Primary || left_pans;
-                (*held, screen.shared.picked_object) = (
+                (*held, app.shared.picked_object) = (
                     Some(HeldButton {
                         button,
                         pans,
                         pressed_at: pos,
                         last_at: pos,
                         cell: canvas.cell_at(pos),
-                        work: screen.grid().last_edit(),
+                        work: app.grid().last_edit(),
                     }),
                     None,
                 );
                 if !pans {
-                    if modifiers.shift {
-                        screen.run_with(editor::press_for_line, canvas.cell_at(pos));
-                    } else {
-                        screen.run_with(editor::press, canvas.cell_at(pos));
-                    }
+                    app.run_with(editor::press, (canvas.cell_at(pos), modifiers.shift));
                 }
             }
             (Event::PointerMoved(pos), Some(held)) if pos != held.last_at => {
                 let moved = held.last_at - pos;
                 (held.last_at, held.cell) = (pos, canvas.cell_at(pos));
                 if held.pans {
-                    pan(moved, screen)
+                    pan(moved, app)
                 } else {
-                    screen.run_with(editor::drag, held.cell)
+                    app.run_with(editor::drag, held.cell)
                 }
             }
             (Event::PointerButton { button, pressed: false, .. }, Some(down))
                 if button == down.button =>
             {
-                release(held.take(), canvas, screen);
+                release(held.take(), canvas, app);
             }
             // The finger turns out to be the first of two.
             (Event::Touch { phase: TouchPhase::Cancel, .. }, Some(down)) => {
-                screen.run_with(undo::revert_gesture, down.work);
+                app.run_with(undo::revert_gesture, down.work);
                 *held = None;
             }
-            (Event::Zoom(factor), _) if hover.is_some() => zoom(factor, screen),
+            (Event::Zoom(factor), _) if hover.is_some() => zoom(factor, app),
             // A wheel counts in lines, and fingers in points.
             (Event::MouseWheel { unit, delta, modifiers, .. }, _) if hover.is_some() => {
                 let is_fingers = unit == MouseWheelUnit::Point;
                 let line = context.options(|options| options.input_options.line_scroll_speed);
                 let points = delta * if is_fingers { 1.0 } else { line };
                 if modifiers.command || modifiers.ctrl || !is_fingers && points.x == 0.0 {
-                    zoom((points.y * ZOOM_PER_POINT).exp(), screen);
+                    zoom((points.y * ZOOM_PER_POINT).exp(), app);
                 } else {
-                    pan(-points, screen);
+                    pan(-points, app);
                 }
             }
             _ => {}
@@ -125,11 +121,11 @@ pub fn handle_pointer(
     release(
         held.take_if(|held| !ui.input(|input| input.pointer.button_down(held.button))),
         canvas,
-        screen,
+        app,
     );
 
     let cell = canvas.cell_at(hover.filter(|_| !is_elsewhere(held))?);
-    let is_on_selection = || editor.selected(screen.grid()).is_some_and(|area| area.contains(cell));
+    let is_on_selection = || editor.selected(app.grid()).is_some_and(|area| area.contains(cell));
     context.set_cursor_icon(match held {
         Some(HeldButton { pans: true, .. }) => CursorIcon::Grabbing,
         _ if left_pans => CursorIcon::Grab,
@@ -139,25 +135,25 @@ pub fn handle_pointer(
     Some(cell)
 }
 
-fn pan(by: Vec2, screen: &mut AppAccess) {
-    screen.change(move |view: &mut View| view.pan(Point::new(by.x.into(), by.y.into())));
+fn pan(by: Vec2, app: &mut AppAccess) {
+    app.change(move |view: &mut View| view.pan(Point::new(by.x.into(), by.y.into())));
 }
 
-fn release(held: Option<HeldButton>, canvas: &Canvas, screen: &mut AppAccess) {
+fn release(held: Option<HeldButton>, canvas: &Canvas, app: &mut AppAccess) {
     let Some(HeldButton { pans, pressed_at, last_at, cell, button, .. }) = held else { return };
-    let grid = screen.grid();
+    let grid = app.grid();
     if !pans {
-        screen.run_with(editor::release, cell);
+        app.run_with(editor::release, cell);
     } else if last_at.distance(pressed_at) < CLICK_REACH {
         // The card stays where it was opened, so its buttons can be hit while the object flies on.
-        screen.shared.picked_object = screen
+        app.shared.picked_object = app
             .get::<Objects>()
             .at(cell, grid)
             .map(|object| (object.clone(), canvas.rect_of(object.outline_area(grid))));
         let meant_to_draw =
-            button == PointerButton::Primary && screen.get::<Editor>().tool == Tool::Draw;
-        if meant_to_draw && screen.shared.picked_object.is_none() {
-            screen.queue(Notice::info("Zoom in to draw: from here the cells are too small to hit"));
+            button == PointerButton::Primary && app.get::<Editor>().tool == Tool::Draw;
+        if meant_to_draw && app.shared.picked_object.is_none() {
+            app.queue(Notice::info("Zoom in to draw: from here the cells are too small to hit"));
         }
     }
 }

@@ -18,16 +18,16 @@ use crate::{
     text::{counted, with_commas},
 };
 
-pub fn show(ui: &mut Ui, attempt: &PuzzleAttempt, screen: &mut AppAccess, text_height: f32) {
-    let (puzzle, colours, used) = (&*attempt.puzzle, screen.colours(), attempt.placed.population());
+pub fn show(ui: &mut Ui, attempt: &PuzzleAttempt, app: &mut AppAccess, text_height: f32) {
+    let (puzzle, colours, used) = (&*attempt.puzzle, app.colours(), attempt.placed.population());
     let has_won = attempt.shown_verdict().is_some_and(|verdict| verdict.won);
     ui.spacing_mut().item_spacing.y = 6.0;
     if widgets::card_header(ui, &puzzle.title, "", "Leave the puzzle") {
-        game::leave_lesson(screen);
+        game::leave_lesson(app);
     }
     let shows_tray = !puzzle.stamps.is_empty() && attempt.shown_verdict().is_none();
     let height = text_height + if shows_tray { 0.0 } else { 40.0 };
-    let help = screen.shared.help_for(puzzle);
+    let help = app.shared.help_for(puzzle);
     widgets::scrolling_text(
         ui,
         (&puzzle.title, help, attempt.shown_verdict().is_some()),
@@ -43,27 +43,27 @@ pub fn show(ui: &mut Ui, attempt: &PuzzleAttempt, screen: &mut AppAccess, text_h
             }
             if help > PuzzleHelp::None && !has_won {
                 let hint = ui.weak(format!("{}  {}", icons::LIGHTBULB, puzzle.hint));
-                if std::mem::take(&mut screen.shared.scrolls_to_hint) {
+                if std::mem::take(&mut app.shared.scrolls_to_hint) {
                     hint.scroll_to_me(None);
                 }
             }
         },
     );
     if has_won {
-        score(ui, puzzle, used, attempt.verdict_shown_for.unwrap_or_default(), screen);
+        score(ui, puzzle, used, attempt.verdict_shown_for.unwrap_or_default(), app);
     } else if attempt.shown_verdict().is_none() {
-        meter(ui, attempt, screen);
+        meter(ui, attempt, app);
     }
     if shows_tray {
-        tray(ui, puzzle, screen);
+        tray(ui, puzzle, app);
     }
-    ui.horizontal(|ui| buttons(ui, attempt, has_won, screen));
+    ui.horizontal(|ui| buttons(ui, attempt, has_won, app));
 }
 
 /// The cells used before the run, and the way to the goal during it.
-fn meter(ui: &mut Ui, attempt: &PuzzleAttempt, screen: &AppAccess) {
+fn meter(ui: &mut Ui, attempt: &PuzzleAttempt, app: &AppAccess) {
     let (puzzle, used) = (&attempt.puzzle, attempt.placed.population());
-    let (share, text) = match screen.grid().target_generation() {
+    let (share, text) = match app.grid().target_generation() {
         0 => {
             let (cells, par) = (counted(puzzle.max_cells, "cell"), with_commas(puzzle.par));
             let text = format!("{} of at most {cells}. Three stars for {par}", with_commas(used));
@@ -73,16 +73,16 @@ fn meter(ui: &mut Ui, attempt: &PuzzleAttempt, screen: &AppAccess) {
     };
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
-        ui.add(ProgressBar::new(share).fill(screen.colours().accent).desired_height(6.0));
+        ui.add(ProgressBar::new(share).fill(app.colours().accent).desired_height(6.0));
         widgets::note(ui, text);
     });
 }
 
-fn score(ui: &mut Ui, puzzle: &Puzzle, used: u64, seconds: f32, screen: &AppAccess) {
+fn score(ui: &mut Ui, puzzle: &Puzzle, used: u64, seconds: f32, app: &AppAccess) {
     ui.horizontal(|ui| {
         let (rect, _) = ui.allocate_exact_size(vec2(78.0, 26.0), Sense::hover());
-        let seconds = if screen.settings.reduced_motion { f32::INFINITY } else { seconds };
-        stars::draw(ui, rect, puzzle.stars(used), seconds, screen.colours());
+        let seconds = if app.settings.reduced_motion { f32::INFINITY } else { seconds };
+        stars::draw(ui, rect, puzzle.stars(used), seconds, app.colours());
         let against = match used.cmp(&puzzle.par) {
             std::cmp::Ordering::Less => format!("under the par of {}!", puzzle.par),
             std::cmp::Ordering::Equal => "which is par".into(),
@@ -92,8 +92,8 @@ fn score(ui: &mut Ui, puzzle: &Puzzle, used: u64, seconds: f32, screen: &AppAcce
     });
 }
 
-fn tray(ui: &mut Ui, puzzle: &Puzzle, screen: &mut AppAccess) {
-    let in_hand = screen.get::<Editor>().stamp.as_ref();
+fn tray(ui: &mut Ui, puzzle: &Puzzle, app: &mut AppAccess) {
+    let in_hand = app.get::<Editor>().stamp.as_ref();
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = Vec2::splat(2.0);
         for entry in &puzzle.stamps {
@@ -103,48 +103,48 @@ fn tray(ui: &mut Ui, puzzle: &Puzzle, screen: &mut AppAccess) {
             let slot = clickable_item(ui, Vec2::splat(44.0), &name, held.is_some());
             let turned = held.map(|stamp| stamp.orientation.apply_to_cells(cells));
             let shown = turned.as_ref().unwrap_or(cells);
-            let theme = screen.settings.theme();
+            let theme = app.settings.theme();
             thumbnail::draw(ui, theme, slot.rect.shrink(3.0), shown.bounds(), shown.iter());
-            let tip = format!("{name}: {}", counted(cells.population(), "cell"));
-            if slot.on_hover_text(tip).clicked() {
+            let tooltip = format!("{name}: {}", counted(cells.population(), "cell"));
+            if slot.on_hover_text(tooltip).clicked() {
                 let stamp = Stamp::new(cells.clone()).filter(|_| held.is_none());
-                screen.change(|editor: &mut Editor| editor.set_stamp(stamp));
+                app.change(|editor: &mut Editor| editor.set_stamp(stamp));
             }
         }
         if in_hand.is_some() {
-            screen.icon_buttons(ui, &[controls::TURN_RIGHT, controls::FLIP_X]);
+            app.icon_buttons(ui, &[controls::TURN_RIGHT, controls::FLIP_X]);
         } else {
             widgets::note(ui, if puzzle.stamps.len() == 1 { "  Stamp" } else { "  Stamps" });
         }
     });
 }
 
-fn buttons(ui: &mut Ui, attempt: &PuzzleAttempt, has_won: bool, screen: &mut AppAccess) {
+fn buttons(ui: &mut Ui, attempt: &PuzzleAttempt, has_won: bool, app: &mut AppAccess) {
     let puzzle = &attempt.puzzle;
     if has_won {
         match puzzle.next() {
-            Some(next) if ui.add(widgets::primary_button(screen, "Next puzzle")).clicked() => {
-                game::begin_lesson(Lesson::Puzzle(next.clone()), screen)
+            Some(next) if ui.add(widgets::primary_button(app, "Next puzzle")).clicked() => {
+                game::begin_lesson(Lesson::Puzzle(next.clone()), app)
             }
             Some(_) => {}
-            None => screen.primary_button(ui, controls::PUZZLES, "All puzzles"),
+            None => app.primary_button(ui, controls::PUZZLES, "All puzzles"),
         }
-        return screen.text_button(ui, controls::REWIND_PUZZLE, "Rewind");
+        return app.text_button(ui, controls::REWIND_PUZZLE, "Rewind");
     }
-    match screen.grid().target_generation() {
-        0 => screen.primary_button(ui, controls::PLAY, "Run it"),
-        _ => screen.primary_button(ui, controls::REWIND_PUZZLE, "Rewind"),
+    match app.grid().target_generation() {
+        0 => app.primary_button(ui, controls::PLAY, "Run it"),
+        _ => app.primary_button(ui, controls::REWIND_PUZZLE, "Rewind"),
     }
     let has_answer =
         puzzle.answer_after.is_some_and(|runs| attempt.failed_placements.len() >= runs as usize);
-    let (label, help) = match screen.shared.help_for(puzzle) {
+    let (label, help) = match app.shared.help_for(puzzle) {
         PuzzleHelp::None if !puzzle.hint.is_empty() => ("Hint", PuzzleHelp::Hint),
         PuzzleHelp::None | PuzzleHelp::Hint if has_answer => ("Show an answer", PuzzleHelp::Answer),
         _ => return,
     };
     if ui.button(label).clicked() {
-        (screen.shared.puzzle_help, screen.shared.scrolls_to_hint) =
+        (app.shared.puzzle_help, app.shared.scrolls_to_hint) =
             (Some((puzzle.title.clone(), help)), true);
-        (controls::REWIND_PUZZLE.perform)(screen);
+        (controls::REWIND_PUZZLE.perform)(app);
     }
 }

@@ -19,9 +19,9 @@ use crate::{
 const GAP: f32 = 6.0;
 
 /// Returns whether one was chosen.
-pub fn show(ui: &mut Ui, screen: &mut AppAccess, height: f32) -> bool {
+pub fn show(ui: &mut Ui, app: &mut AppAccess, height: f32) -> bool {
     let all: Vec<&Arc<Puzzle>> = lessons::puzzles().collect();
-    let best = |puzzle: &Puzzle| screen.get::<Scores>().best.get(&puzzle.title).copied();
+    let best = |puzzle: &Puzzle| app.get::<Scores>().best.get(&puzzle.title).copied();
     let earned = |puzzle: &&Arc<Puzzle>| best(puzzle).map_or(0, |cells| puzzle.stars(cells));
     let total: usize = all.iter().map(earned).map(usize::from).sum();
     let next = all.iter().find(|puzzle| best(puzzle).is_none());
@@ -40,7 +40,7 @@ pub fn show(ui: &mut Ui, screen: &mut AppAccess, height: f32) -> bool {
                 ui.horizontal(|ui| {
                     for &puzzle in row {
                         let is_next = next.is_some_and(|next| Arc::ptr_eq(next, puzzle));
-                        if card(ui, screen, puzzle, best(puzzle), is_next, width) {
+                        if card(ui, app, puzzle, best(puzzle), is_next, width) {
                             chosen = Some(Lesson::Puzzle(puzzle.clone()));
                         }
                     }
@@ -54,33 +54,29 @@ pub fn show(ui: &mut Ui, screen: &mut AppAccess, height: f32) -> bool {
         takes_tour = ui.button("Take the tour").on_hover_text(controls::TOUR.name).clicked();
     });
     let chosen = chosen.or_else(|| lessons::tour().filter(|_| takes_tour));
-    chosen.map(|lesson| game::begin_lesson(lesson, screen)).is_some()
+    chosen.map(|lesson| game::begin_lesson(lesson, app)).is_some()
 }
 
 /// Returns whether it was clicked.
 fn card(
     ui: &mut Ui,
-    screen: &AppAccess,
+    app: &AppAccess,
     puzzle: &Puzzle,
     best: Option<u64>,
     is_next: bool,
     width: f32,
 ) -> bool {
     let response = clickable_item(ui, vec2(width, 0.5 * width + 54.0), &puzzle.title, is_next);
-    let (inside, colours, board) = (response.rect.shrink(6.0), screen.colours(), &puzzle.board);
+    let (inside, colours, board) = (response.rect.shrink(6.0), app.colours(), &puzzle.board);
     if ui.is_rect_visible(inside) {
         let plate = inside.with_max_y(inside.bottom() - 42.0);
-        let scale = thumbnail::draw(
-            ui,
-            screen.settings.theme(),
-            plate,
-            Some(board.bounds),
-            board.live.iter(),
-        );
-        for (area, ink) in [(Some(puzzle.build_area), colours.accent), (board.target, colours.weak)]
+        let scale =
+            thumbnail::draw(ui, app.settings.theme(), plate, Some(board.bounds), board.live.iter());
+        for (area, colour) in
+            [(Some(puzzle.build_area), colours.accent), (board.target, colours.weak)]
         {
             let Some(rect) = area.map(|area| scale.rect_of(area)) else { continue };
-            ui.painter().rect_stroke(rect, 2, Stroke::new(1.0, ink), StrokeKind::Outside);
+            ui.painter().rect_stroke(rect, 2, Stroke::new(1.0, colour), StrokeKind::Outside);
         }
         // An empty zone alone would not tell one puzzle from another.
         let site = scale.rect_of(puzzle.build_area);

@@ -19,10 +19,10 @@ use crate::{
     life::{Area, Pos},
 };
 
-pub fn draw(canvas: &Canvas, attempt: &PuzzleAttempt, screen: &AppAccess, hovered: Option<Pos>) {
-    let (puzzle, colours, now) = (&attempt.puzzle, canvas.colours, screen.grid().generation());
+pub fn draw(canvas: &Canvas, attempt: &PuzzleAttempt, app: &AppAccess, hovered: Option<Pos>) {
+    let (puzzle, colours, now) = (&attempt.puzzle, canvas.colours, app.grid().generation());
     let title = |area: Area, text: &str, colour| {
-        if screen.get::<ExplainMode>().is_on {
+        if app.get::<ExplainMode>().is_on {
             return;
         }
         let below = canvas.rect_of(area).center_bottom() + vec2(0.0, 4.0);
@@ -31,10 +31,10 @@ pub fn draw(canvas: &Canvas, attempt: &PuzzleAttempt, screen: &AppAccess, hovere
     if now == 0 {
         canvas.highlight_area(puzzle.build_area, 0.07);
         title(puzzle.build_area, "Place cells here", colours.accent);
-        if screen.shared.help_for(puzzle) == PuzzleHelp::Answer {
+        if app.shared.help_for(puzzle) == PuzzleHelp::Answer {
             canvas.outline_cells_to_draw(&puzzle.board.solution);
         }
-        if let Some((stamp, at)) = screen.get::<Editor>().stamp.as_ref().zip(hovered) {
+        if let Some((stamp, at)) = app.get::<Editor>().stamp.as_ref().zip(hovered) {
             heading(canvas, puzzle, stamp, at);
         }
     } else {
@@ -57,8 +57,8 @@ pub fn draw(canvas: &Canvas, attempt: &PuzzleAttempt, screen: &AppAccess, hovere
     if let Some(place) = verdict.highlight.filter(|_| now == verdict.generation) {
         canvas.outline_rect(canvas.rect_of(place).expand(5.0), 10, 2.5, colours.warning);
     }
-    if verdict.won && !screen.settings.reduced_motion {
-        confetti(canvas, canvas.rect_of(puzzle.board.bounds), seconds, screen);
+    if verdict.won && !app.settings.reduced_motion {
+        confetti(canvas, canvas.rect_of(puzzle.board.bounds), seconds, app);
     }
 }
 
@@ -80,7 +80,7 @@ fn heading(canvas: &Canvas, puzzle: &Puzzle, stamp: &Stamp, at: Pos) {
 }
 
 /// Cells in the theme's colours burst from the middle of `stage`, and fall.
-fn confetti(canvas: &Canvas, stage: Rect, seconds: f32, screen: &AppAccess) {
+fn confetti(canvas: &Canvas, stage: Rect, seconds: f32, app: &AppAccess) {
     const LASTS: f32 = 2.2;
     const GOLDEN_ANGLE: f32 = 2.399_963;
     if seconds > LASTS {
@@ -92,7 +92,7 @@ fn confetti(canvas: &Canvas, stage: Rect, seconds: f32, screen: &AppAccess) {
         let at = stage.center()
             + Vec2::angled(piece * GOLDEN_ANGLE) * vec2(1.5 * flown, flown)
             + vec2(0.0, 70.0 * seconds * seconds);
-        let colour = to_egui_colour(screen.settings.theme().alive_at(tint));
+        let colour = to_egui_colour(app.settings.theme().alive_at(tint));
         let side = (6.0 + 7.0 * tint) * (2.0 * (1.0 - seconds / LASTS)).min(1.0);
         canvas.painter.rect_filled(Rect::from_center_size(at, Vec2::splat(side)), 2, colour);
     }

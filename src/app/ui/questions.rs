@@ -33,11 +33,11 @@ use crate::{
 };
 
 /// Returns whether there is a question.
-pub fn show(context: &Context, screen: &mut AppAccess, typed: &mut Option<String>) -> bool {
-    let Some(question) = screen.try_get::<Question>() else {
-        return screen
+pub fn show(context: &Context, app: &mut AppAccess, typed: &mut Option<String>) -> bool {
+    let Some(question) = app.try_get::<Question>() else {
+        return app
             .try_get::<AwaitingConsent>()
-            .map(|_| ask_before_leaving(context, screen))
+            .map(|_| ask_before_leaving(context, app))
             .is_some();
     };
     let (title, width) = match question {
@@ -51,18 +51,18 @@ pub fn show(context: &Context, screen: &mut AppAccess, typed: &mut Option<String
     };
     let mut is_answered = false;
     let is_closed = modal(context, title, width, |ui| {
-        is_answered = ask(ui, question, screen, typed).is_some();
+        is_answered = ask(ui, question, app, typed).is_some();
         is_answered
     });
     typed.take_if(|_| is_closed);
     if is_closed && !is_answered {
-        take_down(screen);
+        take_down(app);
     }
     true
 }
 
-fn ask_before_leaving(context: &Context, screen: &mut AppAccess) {
-    let is_puzzle = screen.try_get::<PuzzleAttempt>().is_some();
+fn ask_before_leaving(context: &Context, app: &mut AppAccess) {
+    let is_puzzle = app.try_get::<PuzzleAttempt>().is_some();
     let (title, why, stay) = match is_puzzle {
         true => (
             "Leave the puzzle?",
@@ -77,40 +77,40 @@ fn ask_before_leaving(context: &Context, screen: &mut AppAccess) {
     };
     let is_closed = modal(context, title, 380.0, |ui| {
         ui.label(why);
-        let answer = choice(ui, screen, &[stay, "Leave"]);
+        let answer = choice(ui, app, &[stay, "Leave"]);
         if answer == Some(1) {
-            game::leave_lesson(screen);
-            screen.run(consent::grant_consent);
+            game::leave_lesson(app);
+            app.run(consent::grant_consent);
         }
         answer.is_some()
     });
     if is_closed {
-        screen.remove_resource::<AwaitingConsent>();
+        app.remove_resource::<AwaitingConsent>();
     }
 }
 
 /// Comes before an answer's own requests, which may raise the next question.
-fn take_down(screen: &mut AppAccess) {
-    screen.remove_resource::<Question>();
+fn take_down(app: &mut AppAccess) {
+    app.remove_resource::<Question>();
 }
 
 /// `None` until it is answered.
 fn ask(
     ui: &mut Ui,
     question: &Question,
-    screen: &mut AppAccess,
+    app: &mut AppAccess,
     typed: &mut Option<String>,
 ) -> Option<()> {
     match question {
         Question::Path { purpose, suggestion } => {
             let path = typed_path(
                 ui,
-                screen,
+                app,
                 purpose,
                 typed.get_or_insert(suggestion.display().to_string()),
             )?;
-            take_down(screen);
-            question::use_path(purpose.clone(), path, screen);
+            take_down(app);
+            question::use_path(purpose.clone(), path, app);
         }
         &Question::StartOrPresent {
             ref start,
@@ -127,19 +127,19 @@ fn ask(
                 );
             }
             let now = format!("Save generation {}", with_commas(generation));
-            let draft = [start, present][choice(ui, screen, &["Save the start", &now])?].clone();
-            screen.run_with(question::save_board, (draft, is_new_file));
+            let draft = [start, present][choice(ui, app, &["Save the start", &now])?].clone();
+            app.run_with(question::save_board, (draft, is_new_file));
         }
         Question::LossySave(refused) => {
             let SaveRefused { request: destination, loss, lossless_format: better } = refused;
             let name = display_name(Path::new(destination.path.file_name().unwrap_or_default()));
             ui.label(format!("Nothing has been written to {name}, because {loss}."));
             let whole = format!("Save a new {} file…", better.name());
-            match choice(ui, screen, &[&whole, "Save it all the same"])? {
-                0 => screen.run_with(question::save_in_lossless_format, refused.clone()),
+            match choice(ui, app, &[&whole, "Save it all the same"])? {
+                0 => app.run_with(question::save_in_lossless_format, refused.clone()),
                 _ => {
                     let destination = SaveRequest { accepts_loss: true, ..destination.clone() };
-                    screen.run_with(save::write, destination);
+                    app.run_with(save::write, destination);
                 }
             }
         }
@@ -148,36 +148,36 @@ fn ask(
                 "{}. It opens as a board with walls, under Conway's rule.",
                 capitalised(&loss.to_string())
             ));
-            let copying = match choice(ui, screen, &["Copy as RLE", "Copy the matrix"])? {
+            let copying = match choice(ui, app, &["Copy as RLE", "Copy the matrix"])? {
                 0 => CopyContent::Pattern(pattern.clone()),
                 _ => CopyContent::Matrix(matrix.clone()),
             };
-            screen.run_with(clipboard::copy_content, (copying, None));
+            app.run_with(clipboard::copy_content, (copying, None));
         }
         Question::StayAfterJump(landing) => {
             let (reached, left) =
-                (with_commas(landing.generation()), with_commas(screen.grid().generation()));
+                (with_commas(landing.generation()), with_commas(app.grid().generation()));
             ui.label(format!("It had reached generation {reached}."));
-            if choice(ui, screen, &["Stay there", &format!("Go back to {left}")])? == 0 {
-                screen.run_with(jump::apply_jump, landing.clone());
+            if choice(ui, app, &["Stay there", &format!("Go back to {left}")])? == 0 {
+                app.run_with(jump::apply_jump, landing.clone());
             }
         }
         Question::BoardOrStamp { text, size } => {
             let (rows, columns) = (counted(size.height, "row"), counted(size.width, "column"));
             ui.label(format!("It has {rows} and {columns}. As a board it gets walls, and takes the place of this one. A stamp adds its live cells to this one."));
-            let opens = choice(ui, screen, &["Open as a board", "Paste as a stamp"])? == 0;
+            let opens = choice(ui, app, &["Open as a board", "Paste as a stamp"])? == 0;
             if opens {
-                screen.settings.open_page(PanelPage::Board);
+                app.settings.open_page(PanelPage::Board);
             }
             let pasting = if opens { PasteMode::AsBoard } else { PasteMode::AsStamp };
-            screen.run_with(pasting::paste_text, (pasting, text.clone()));
+            app.run_with(pasting::paste_text, (pasting, text.clone()));
         }
         Question::QuitUnsaved(why) => {
             ui.label(why);
-            match choice(ui, screen, &["Save to another file…", "Try again", "Quit anyway"])? {
-                0 => (controls::SAVE_AS.perform)(screen),
-                1 => (controls::QUIT.perform)(screen),
-                _ => _ = screen.write_message(AppExit::Success),
+            match choice(ui, app, &["Save to another file…", "Try again", "Quit anyway"])? {
+                0 => (controls::SAVE_AS.perform)(app),
+                1 => (controls::QUIT.perform)(app),
+                _ => _ = app.write_message(AppExit::Success),
             }
         }
     }
@@ -185,21 +185,21 @@ fn ask(
 }
 
 /// A row of buttons that each end the question. Enter presses the first, unless Tab has reached another.
-fn choice(ui: &mut Ui, screen: &mut AppAccess, labels: &[&str]) -> Option<usize> {
+fn choice(ui: &mut Ui, app: &mut AppAccess, labels: &[&str]) -> Option<usize> {
     let is_entered = ui.memory(|memory| memory.focused().is_none())
         && ui.input(|input| input.key_pressed(Key::Enter));
     let row = ui.horizontal_wrapped(|ui| {
-        let first = ui.add(widgets::primary_button(screen, labels[0])).clicked() || is_entered;
+        let first = ui.add(widgets::primary_button(app, labels[0])).clicked() || is_entered;
         let others: Vec<bool> =
             labels[1..].iter().map(|&label| ui.button(label).clicked()).collect();
         [first].into_iter().chain(others).position(|clicked| clicked)
     });
-    row.inner.inspect(|_| take_down(screen))
+    row.inner.inspect(|_| take_down(app))
 }
 
 fn typed_path(
     ui: &mut Ui,
-    screen: &AppAccess,
+    app: &AppAccess,
     purpose: &PathPurpose,
     typed: &mut String,
 ) -> Option<PathBuf> {
@@ -236,6 +236,6 @@ fn typed_path(
             "The extension picks the format: .rle, .cells, .lif, .mc, or .json for a matrix",
         );
     }
-    let clicked = ui.add_enabled(is_usable, widgets::primary_button(screen, verb)).clicked();
+    let clicked = ui.add_enabled(is_usable, widgets::primary_button(app, verb)).clicked();
     (clicked || entered && is_usable).then_some(path)
 }

@@ -36,9 +36,9 @@ pub struct ShareDialogState {
 }
 
 /// Returns whether something was shared.
-pub fn show(ui: &mut Ui, screen: &mut AppAccess, state: &mut ShareDialogState) -> bool {
-    let grid = screen.grid();
-    let selection = screen.get::<Editor>().selected_part(grid);
+pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut ShareDialogState) -> bool {
+    let grid = app.grid();
+    let selection = app.get::<Editor>().selected_part(grid);
     let crop =
         if state.shows_view { Crop::View } else { selection.map_or(Crop::Pattern, Crop::Area) };
     let (caption, scale) = (state.caption.clone(), ui.pixels_per_point());
@@ -47,7 +47,7 @@ pub fn show(ui: &mut Ui, screen: &mut AppAccess, state: &mut ShareDialogState) -
     let from_start = has_run && (state.from_start || grid.population() == 0);
     let wishes =
         PictureOptions { is_still: true, crop, from_start, frames: state.frames, caption, scale };
-    preview(ui, screen, wishes.clone(), &mut state.preview);
+    preview(ui, app, wishes.clone(), &mut state.preview);
 
     let part = match selection {
         Some(_) => (false, "The selection", "Only what is selected"),
@@ -81,8 +81,7 @@ pub fn show(ui: &mut Ui, screen: &mut AppAccess, state: &mut ShareDialogState) -
         grid.population() > 0 || has_run || grid.ruleset().edges.finite_area().is_some(),
         |ui| {
             ui.horizontal_wrapped(|ui| {
-                let gif =
-                    widgets::primary_button(screen, format!("{}  Save GIF…", icons::FILM_STRIP));
+                let gif = widgets::primary_button(app, format!("{}  Save GIF…", icons::FILM_STRIP));
                 let gif = ui.add(gif).on_hover_text("A film that loops").clicked();
                 let is_still = widgets::button(ui, icons::IMAGE, "Save PNG…", "One still picture");
                 let link =
@@ -92,18 +91,18 @@ pub fn show(ui: &mut Ui, screen: &mut AppAccess, state: &mut ShareDialogState) -
                     (CopyAs::Matrix, icons::GRID_NINE, "Copy matrix", "Rows of 0s and 1s"),
                 ];
                 let mut copied = None;
-                for (form, icon, name, tip) in
-                    screen.try_get::<PageUrl>().map(|_| link).into_iter().chain(texts)
+                for (form, icon, name, tooltip) in
+                    app.try_get::<PageUrl>().map(|_| link).into_iter().chain(texts)
                 {
-                    copied = widgets::button(ui, icon, name, tip).then_some(form).or(copied);
+                    copied = widgets::button(ui, icon, name, tooltip).then_some(form).or(copied);
                 }
                 if gif || is_still {
                     let picture =
-                        PictureToSave::of(screen.world, PictureOptions { is_still, ..wishes });
-                    screen.run_with(question::choose_path, PathPurpose::Picture(picture.into()));
+                        PictureToSave::of(app.world, PictureOptions { is_still, ..wishes });
+                    app.run_with(question::choose_path, PathPurpose::Picture(picture.into()));
                 } else if let Some(form) = copied {
                     let excerpt = CopyOptions { area: selection, from_start, copy_as: form };
-                    screen.run_with(clipboard::copy_with_options, excerpt);
+                    app.run_with(clipboard::copy_with_options, excerpt);
                 }
                 is_shared = gif || is_still || copied.is_some();
             });
@@ -117,17 +116,17 @@ pub fn show(ui: &mut Ui, screen: &mut AppAccess, state: &mut ShareDialogState) -
 
 fn preview(
     ui: &mut Ui,
-    screen: &mut AppAccess,
+    app: &mut AppAccess,
     wishes: PictureOptions,
     shown: &mut Option<(Arc<RgbImage>, TextureHandle)>,
 ) {
     let height = (ui.ctx().content_rect().height() - 330.0).clamp(60.0, 300.0);
     let (plate, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
-    ui.painter().rect_filled(plate, 6, screen.colours().raised);
+    ui.painter().rect_filled(plate, 6, app.colours().raised);
     let (scale, room) = (wishes.scale, plate.shrink(6.0).size() * wishes.scale);
-    screen.run_with(pictures::refresh_preview, (wishes, [room.x as usize, room.y as usize]));
+    app.run_with(pictures::refresh_preview, (wishes, [room.x as usize, room.y as usize]));
 
-    let Some(image) = &screen.get::<PicturePreview>().image else { return };
+    let Some(image) = &app.get::<PicturePreview>().image else { return };
     shown.take_if(|shown| !Arc::ptr_eq(&shown.0, image));
     let (_, texture) = shown.get_or_insert_with(|| {
         let pixels = image.pixels.iter().copied().map(to_egui_colour).collect();
@@ -140,8 +139,8 @@ fn preview(
 }
 
 fn length(ui: &mut Ui, frames: &mut Option<u64>) {
-    let tip = "One loop if it repeats. Otherwise until it settles, or 100 generations";
-    if ui.checkbox(&mut frames.is_none(), "Automatic").on_hover_text(tip).changed() {
+    let tooltip = "One loop if it repeats. Otherwise until it settles, or 100 generations";
+    if ui.checkbox(&mut frames.is_none(), "Automatic").on_hover_text(tooltip).changed() {
         *frames = frames.xor(Some(100));
     }
     if let Some(frames) = frames {

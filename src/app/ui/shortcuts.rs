@@ -57,23 +57,23 @@ fn matches(chord: Shortcut, event: &Event) -> bool {
     }
 }
 
-pub fn handle_keyboard(context: &Context, screen: &mut AppAccess) {
+pub fn handle_keyboard(context: &Context, app: &mut AppAccess) {
     for file in context.input(|input| input.raw.dropped_files.clone()).into_iter().take(1) {
-        screen.run_with(open::open, file.path().to_owned());
+        app.run_with(open::open, file.path().to_owned());
     }
     let is_busy =
-        context.text_edit_focused() || screen.has_dialog() || egui::Popup::is_any_open(context);
+        context.text_edit_focused() || app.has_dialog() || egui::Popup::is_any_open(context);
     // A control that Tab has reached keeps the keys that operate it.
     let has_focus = context.memory(|memory| memory.focused().is_some());
     for event in context.input(|input| input.events.clone()) {
         // Only a browser sends this outside a text field.
         if let (Event::Paste(text), false) = (&event, is_busy) {
-            screen.run_with(pasting::paste_text, (PasteMode::AskIfMatrix, text.clone()));
+            app.run_with(pasting::paste_text, (PasteMode::AskIfMatrix, text.clone()));
         }
         let is_pressed =
             |control: &Control| control.shortcuts.iter().any(|&chord| matches(chord, &event));
         let is_any = |controls: &[Control]| controls.iter().any(is_pressed);
-        let is_barred = match screen.has_question() {
+        let is_barred = match app.has_question() {
             true => !is_pressed(&controls::QUIT),
             false if is_busy => !is_any(&[controls::SAVE, controls::SAVE_AS, controls::QUIT]),
             false => has_focus && is_pressed(&controls::PLAY),
@@ -87,29 +87,29 @@ pub fn handle_keyboard(context: &Context, screen: &mut AppAccess) {
             ]);
         // Undo also takes back an edit that has yet to land, so it is never out of reach.
         let is_available =
-            |control: &&Control| (control.is_available)(screen) || is_pressed(&controls::UNDO);
+            |control: &&Control| (control.is_available)(app) || is_pressed(&controls::UNDO);
         let all = SECTIONS.iter().flat_map(|section| section.1);
         // A key goes to the control that shows it, before one that has it as a second key.
         let control = (all.filter(|control| is_pressed(control)).filter(is_available))
             .min_by_key(|control| !matches(control.shortcuts[0], &event));
         if let Some(control) = control.filter(|_| !is_barred && !is_repeat) {
-            (control.perform)(screen);
+            (control.perform)(app);
         }
-        if screen.has_dialog() && !is_busy {
+        if app.has_dialog() && !is_busy {
             // The key that opened a dialog must not be typed into it.
             return context.input_mut(|input| input.events.clear());
         }
     }
     if !has_focus && !is_busy {
-        context.input(|input| steer(input, screen));
+        context.input(|input| steer(input, app));
     }
 }
 
 /// Arrows nudge the stamp or the selection if there is one, and otherwise pan, as WASD always does.
-fn steer(input: &egui::InputState, screen: &mut AppAccess) {
+fn steer(input: &egui::InputState, app: &mut AppAccess) {
     const PIXELS_PER_SECOND: f64 = 900.0;
-    let editor = screen.get::<Editor>();
-    let has_piece = editor.stamp.is_some() || editor.selected(screen.grid()).is_some();
+    let editor = app.get::<Editor>();
+    let has_piece = editor.stamp.is_some() || editor.selected(app.grid()).is_some();
     let presses =
         |key| input.events.iter().filter(|event| matches(Shortcut::Plain(key), event)).count();
     let is_held =
@@ -117,12 +117,12 @@ fn steer(input: &egui::InputState, screen: &mut AppAccess) {
     for (arrow, letter, way) in PAN_KEYS {
         if has_piece && presses(arrow) > 0 {
             let cells = presses(arrow) as i64 * if input.modifiers.shift { 10 } else { 1 };
-            screen.run_with(transform::move_stamp_or_selection, Motion::Nudge(way * cells));
+            app.run_with(transform::move_stamp_or_selection, Motion::Nudge(way * cells));
         }
         if is_held(letter) || is_held(arrow) && !has_piece {
             let pixels = PIXELS_PER_SECOND * f64::from(input.unstable_dt.min(0.05));
             let by = Point::new(way.dx as f64 * pixels, way.dy as f64 * pixels);
-            screen.change(move |view: &mut View| view.pan(by));
+            app.change(move |view: &mut View| view.pan(by));
         }
     }
 }

@@ -10,7 +10,7 @@ use super::{form_factor::FormFactor, widgets::labelled_row};
 pub fn bare_slider(
     ui: &mut Ui,
     name: &str,
-    tip: &str,
+    tooltip: &str,
     mut value: f64,
     range: RangeInclusive<f64>,
     width: f32,
@@ -31,7 +31,7 @@ pub fn bare_slider(
     });
     response.inner.widget_info(|| WidgetInfo::slider(true, value, name));
     let is_meant = is_meant_for(ui, &response.inner);
-    (response.inner.on_hover_text(tip).changed() && is_meant).then_some(value)
+    (response.inner.on_hover_text(tooltip).changed() && is_meant).then_some(value)
 }
 
 /// A finger that sets out upwards or downwards from a slider scrolls the list that it is in.
@@ -59,14 +59,15 @@ fn is_meant_for(ui: &Ui, slider: &Response) -> bool {
 pub fn slider_row(
     ui: &mut Ui,
     name: &str,
-    tip: &str,
+    tooltip: &str,
     value: f64,
     range: RangeInclusive<f64>,
     shown: &str,
 ) -> Option<f64> {
     const VALUE_WIDTH: f32 = 62.0;
     labelled_row(ui, name, |ui| {
-        let moved = bare_slider(ui, name, tip, value, range, ui.available_width() - VALUE_WIDTH);
+        let moved =
+            bare_slider(ui, name, tooltip, value, range, ui.available_width() - VALUE_WIDTH);
         ui.weak(shown);
         moved
     })

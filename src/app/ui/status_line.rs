@@ -15,8 +15,8 @@ use crate::{
 
 pub const HEIGHT: f32 = 18.0;
 
-pub fn show(canvas: &Canvas, place: Rect, screen: &AppAccess, hovered: Option<Pos>) {
-    let parts = parts(screen, hovered);
+pub fn show(canvas: &Canvas, place: Rect, app: &AppAccess, hovered: Option<Pos>) {
+    let parts = parts(app, hovered);
     // Where room is short, the first parts give way.
     let mut lines = (0..parts.len()).map(|first| {
         let text = parts[first..].join(" · ");
@@ -30,8 +30,8 @@ pub fn show(canvas: &Canvas, place: Rect, screen: &AppAccess, hovered: Option<Po
 }
 
 /// What changes most comes last, so that it pushes nothing along.
-fn parts(screen: &AppAccess, hovered: Option<Pos>) -> Vec<String> {
-    let (grid, editor) = (screen.grid(), screen.get::<Editor>());
+fn parts(app: &AppAccess, hovered: Option<Pos>) -> Vec<String> {
+    let (grid, editor) = (app.grid(), app.get::<Editor>());
     let rule = Some(grid.ruleset().rule).filter(|&rule| rule != Rule::LIFE);
     let rule = rule.map(|rule| match rule.name() {
         Some(name) => format!("{name} {rule}"),
@@ -43,7 +43,7 @@ fn parts(screen: &AppAccess, hovered: Option<Pos>) -> Vec<String> {
         |Size { width, height }| format!("{} × {}", with_commas(width), with_commas(height));
     let placed = |area: Area| format!("{} at {}, {}", sized(area.size()), area.min.x, area.min.y);
     let selection = editor.selected(grid).map(|area| {
-        let cells = screen
+        let cells = app
             .get::<SelectionCount>()
             .cells
             .map(|cells| format!("{} in ", counted(cells, "cell")));
@@ -57,22 +57,22 @@ fn parts(screen: &AppAccess, hovered: Option<Pos>) -> Vec<String> {
         format!("stamp {}{age}", landing.unwrap_or_else(size))
     });
     let moved = editor.dragged_by().or(editor.nudged_by());
-    let envelope = screen.get::<RunEnvelope>();
+    let envelope = app.get::<RunEnvelope>();
     let lag = envelope.computed_up_to.map(|generation| {
         let state = if envelope.is_out_of_memory { "full at" } else { "up to" };
         format!("envelope {state} generation {}", with_commas(generation))
     });
-    let afterlife = grid.ruleset().rule.family;
+    let family = grid.ruleset().rule.family;
     let state = hovered.map(|cell| grid.state_at(cell).number()).filter(|&state| state > 1);
     let parts = [
         rule,
         surface.map(|surface| surface.name().into()),
-        Some(format!("zoom {}", zoom_text(screen.get::<View>().target_zoom()))),
+        Some(format!("zoom {}", zoom_text(app.get::<View>().target_zoom()))),
         stamp.or(selection),
         moved.map(|Offset { dx, dy }| format!("moved {dx:+}, {dy:+}")),
         hovered.map(|Pos { x, y }| format!("x {x:<4} y {y:<4}")),
         state.map(|state| {
-            format!("{} (state {state})", cell_states::state_name(state, afterlife).to_lowercase())
+            format!("{} (state {state})", cell_states::state_name(state, family).to_lowercase())
         }),
         lag,
     ];

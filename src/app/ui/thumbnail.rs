@@ -45,7 +45,7 @@ pub fn draw(
 
 pub fn draw_with_colours(
     ui: &Ui,
-    [background, ink]: [Color32; 2],
+    [background, colour]: [Color32; 2],
     plate: Rect,
     frame: Option<Area>,
     cells: impl Iterator<Item = Pos>,
@@ -63,9 +63,13 @@ pub fn draw_with_colours(
         (ThumbnailTransform { first: frame.min, corner, side }, Mesh::default());
     for at in cells.map(|cell| scale.rect_of(Area::of_cell(cell)).min) {
         if side >= 4.0 {
-            painter.rect_filled(Rect::from_min_size(at, Vec2::splat(side - 1.0)), side / 5.0, ink);
+            painter.rect_filled(
+                Rect::from_min_size(at, Vec2::splat(side - 1.0)),
+                side / 5.0,
+                colour,
+            );
         } else {
-            specks.add_colored_rect(Rect::from_min_size(at, Vec2::splat(side.max(pixel))), ink);
+            specks.add_colored_rect(Rect::from_min_size(at, Vec2::splat(side.max(pixel))), colour);
         }
     }
     painter.add(specks);

@@ -18,10 +18,10 @@ const SHORTEST_SPAN: u64 = 60;
 /// jump or an edit lies between them.
 const WIDEST_BRIDGE: [f32; 2] = [64.0, 8.0];
 
-pub fn show(ui: &mut Ui, screen: &mut AppAccess) {
+pub fn show(ui: &mut Ui, app: &mut AppAccess) {
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), 32.0), Sense::CLICK | Sense::DRAG);
-    let (grid, colours) = (screen.grid(), screen.colours());
+    let (grid, colours) = (app.grid(), app.colours());
     let (first, last) = grid.generation_span();
     let axis = TimeAxis { first, span: (last - first).max(SHORTEST_SPAN) };
     let plot = rect.shrink2(vec2(5.0, 4.0));
@@ -65,7 +65,7 @@ pub fn show(ui: &mut Ui, screen: &mut AppAccess) {
             vec![pos2(x - 3.5, rect.top()), pos2(x + 3.5, rect.top()), pos2(x, rect.top() + 6.0)];
         painter.add(Shape::convex_polygon(tick, colours.text, Stroke::NONE));
     }
-    let settled = screen.get::<Settling>().settled_at();
+    let settled = app.get::<Settling>().settled_at();
     if let Some(x) = settled.map(x_of) {
         painter.vline(x, rect.y_range(), Stroke::new(1.0, colours.weak));
         let rim = Stroke::new(1.5, colours.text);
@@ -80,10 +80,10 @@ pub fn show(ui: &mut Ui, screen: &mut AppAccess) {
         marks.into_iter().find(|&mark| (x_of(mark) - x).abs() < 2.0).unwrap_or(generation_at(x))
     };
     if let Some(generation) = response.interact_pointer_pos().map(|pointer| aimed_at(pointer.x)) {
-        screen.run_with(playback::seek, generation);
+        app.run_with(playback::seek, generation);
     }
     response.widget_info(|| WidgetInfo::slider(true, grid.generation() as f64, NAME));
-    screen.shared.report_control_rect(NAME, rect);
+    app.shared.report_control_rect(NAME, rect);
     if let Some(generation) = response.hover_pos().map(|pointer| aimed_at(pointer.x)) {
         let what = if Some(generation) == settled { "Settled at generation" } else { "Generation" };
         let next = samples.partition_point(|sample| sample.generation <= generation);
@@ -94,22 +94,23 @@ pub fn show(ui: &mut Ui, screen: &mut AppAccess) {
             }
             _ => "Not counted".into(),
         };
-        let tip = format!("{what} {}\n{cells}\nDrag to travel in time", with_commas(generation));
+        let tooltip =
+            format!("{what} {}\n{cells}\nDrag to travel in time", with_commas(generation));
         // Above the bar, whose buttons it would otherwise cover.
         let at = pos2(x_of(generation), rect.top() - 6.0);
-        widgets::caption(ui.ctx(), colours.card_frame(), Align2::CENTER_BOTTOM, at, &tip);
+        widgets::caption(ui.ctx(), colours.card_frame(), Align2::CENTER_BOTTOM, at, &tooltip);
         response.on_hover_cursor(egui::CursorIcon::ResizeHorizontal);
     }
 }
 
 /// Hatched, so that it is not taken for a time when nothing lived.
-fn draw_gap(painter: &egui::Painter, gap: Rect, ink: Color32) {
+fn draw_gap(painter: &egui::Painter, gap: Rect, colour: Color32) {
     const SPACING: usize = 8;
     if gap.width() <= 0.0 {
         return;
     }
     let (painter, stroke) =
-        (painter.with_clip_rect(gap), Stroke::new(1.0, ink.gamma_multiply(0.35)));
+        (painter.with_clip_rect(gap), Stroke::new(1.0, colour.gamma_multiply(0.35)));
     let first = (gap.left() as usize).next_multiple_of(SPACING);
     for x in (first..(gap.right() + gap.height()) as usize).step_by(SPACING) {
         let ends = [pos2(x as f32, gap.top()), pos2(x as f32 - gap.height(), gap.bottom())];
@@ -123,7 +124,7 @@ fn draw_stretch(
     plot: Rect,
     samples: impl Iterator<Item = Pos2>,
     playhead: f32,
-    ink: Color32,
+    colour: Color32,
 ) {
     let mut points: Vec<Pos2> = Vec::new();
     for sample in samples {
@@ -133,15 +134,18 @@ fn draw_stretch(
         }
     }
     if let [lone] = points[..] {
-        painter.circle_filled(lone, 1.5, ink);
+        painter.circle_filled(lone, 1.5, colour);
         return;
     }
 
     let mut fill = Mesh::default();
     for (index, &point) in (0..).zip(&points) {
         let strength = if point.x <= playhead { 0.3 } else { 0.1 };
-        fill.colored_vertex(point, ink.gamma_multiply(strength));
-        fill.colored_vertex(pos2(point.x, plot.bottom() + 3.0), ink.gamma_multiply(strength / 4.0));
+        fill.colored_vertex(point, colour.gamma_multiply(strength));
+        fill.colored_vertex(
+            pos2(point.x, plot.bottom() + 3.0),
+            colour.gamma_multiply(strength / 4.0),
+        );
         if index > 0 {
             fill.add_triangle(2 * index - 2, 2 * index - 1, 2 * index);
             fill.add_triangle(2 * index - 1, 2 * index, 2 * index + 1);
@@ -149,7 +153,9 @@ fn draw_stretch(
     }
     painter.add(fill);
     let now = points.partition_point(|point| point.x <= playhead);
-    painter
-        .line(points[now.saturating_sub(1)..].to_vec(), Stroke::new(1.0, ink.gamma_multiply(0.4)));
-    painter.line(points[..now].to_vec(), Stroke::new(1.0, ink));
+    painter.line(
+        points[now.saturating_sub(1)..].to_vec(),
+        Stroke::new(1.0, colour.gamma_multiply(0.4)),
+    );
+    painter.line(points[..now].to_vec(), Stroke::new(1.0, colour));
 }

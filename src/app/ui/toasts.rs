@@ -21,70 +21,70 @@ use crate::{
 /// Work that is over sooner is not worth a mention.
 const WORTH_MENTIONING: Duration = Duration::from_millis(300);
 
-pub fn show(context: &Context, places: &mut OverlayLayout, screen: &mut AppAccess) {
-    let colours = screen.colours();
+pub fn show(context: &Context, overlays: &mut OverlayLayout, app: &mut AppAccess) {
+    let colours = app.colours();
     let frame = colours.card_frame().inner_margin(Margin::symmetric(14, 9));
-    let has_no_card = screen.grid().is_lent() && places.card_column.is_none();
+    let has_no_card = app.grid().is_lent() && overlays.card_column.is_none();
     let mut toast = |id: egui::Id, contents: &mut dyn FnMut(&mut Ui)| {
-        let lane = places.stack_area;
+        let stack = overlays.stack_area;
         // Once the lane is full, the rest wait their turn.
         let height =
             context.memory(|memory| memory.area_rect(id)).map_or(0.0, |last| last.height());
-        if height > lane.height() && lane.height() < 100.0 {
+        if height > stack.height() && stack.height() < 100.0 {
             return false;
         }
         let area = egui::Area::new(id).order(egui::Order::Foreground).sense(Sense::CLICK);
-        let shown = area.pivot(Align2::CENTER_BOTTOM).fixed_pos(lane.center_bottom());
+        let shown = area.pivot(Align2::CENTER_BOTTOM).fixed_pos(stack.center_bottom());
         let shown = shown.show(context, |ui| {
-            ui.set_max_width(lane.width().clamp(100.0, 520.0));
+            ui.set_max_width(stack.width().clamp(100.0, 520.0));
             frame.show(ui, contents);
         });
-        places.reserve_in_stack(shown.response.rect);
+        overlays.reserve_in_stack(shown.response.rect);
         shown.response.clicked()
     };
 
-    if hunt::is_on(&screen.settings) && !screen.shared.hides_controls && !screen.grid().is_lent() {
-        toast(egui::Id::new("hunt"), &mut |ui| tally(ui, screen));
+    if hunt::is_on(&app.settings) && !app.shared.hides_controls && !app.grid().is_lent() {
+        toast(egui::Id::new("hunt"), &mut |ui| tally(ui, app));
     }
     let is_slow =
         |job: &&PendingJob| job.queue.is_announced && job.queued_at.elapsed() > WORTH_MENTIONING;
-    for job in screen.get::<Jobs>().active().filter(is_slow) {
-        toast(egui::Id::new(job.queued_at), &mut |ui| progress(ui, job, screen));
+    for job in app.get::<Jobs>().active().filter(is_slow) {
+        toast(egui::Id::new(job.queued_at), &mut |ui| progress(ui, job, app));
     }
-    if screen.grid().is_seeking_slowly() && !screen.get::<Playback>().is_playing() {
-        toast(egui::Id::new("seek"), &mut |ui| seek(ui, screen));
+    if app.grid().is_seeking_slowly() && !app.get::<Playback>().is_playing() {
+        toast(egui::Id::new("seek"), &mut |ui| seek(ui, app));
     }
-    if is_lost(screen) {
+    if is_lost(app) {
         toast(egui::Id::new("lost"), &mut |ui| {
-            screen.text_button(ui, controls::FIT, "Nothing in view. Find the pattern")
+            app.text_button(ui, controls::FIT, "Nothing in view. Find the pattern")
         });
     }
     // A lesson's board leaves room for one.
-    if has_no_card && screen.get::<Notices>().is_empty() {
+    if has_no_card && app.get::<Notices>().is_empty() {
         toast(egui::Id::new("card"), &mut |ui| {
-            screen.settings.panel_open &=
-                !ui.add(widgets::primary_button(screen, "Back to the lesson")).clicked();
+            app.settings.panel_open &=
+                !ui.add(widgets::primary_button(app, "Back to the lesson")).clicked();
         });
     }
-    let most = if screen.grid().is_lent() { 1 } else { usize::MAX };
-    for notice in screen.get::<Notices>().iter().rev().take(most) {
+    let most = if app.grid().is_lent() { 1 } else { usize::MAX };
+    for notice in app.get::<Notices>().iter().rev().take(most) {
         let text = notice.text.clone();
         let is_clicked = toast(egui::Id::new(&text), &mut |ui| match notice.is_problem {
             true => drop(ui.colored_label(colours.warning, format!("{}  {text}", icons::WARNING))),
             false => drop(ui.label(&text)),
         });
         if is_clicked {
-            screen.change(move |notices: &mut Notices| notices.dismiss(&text));
+            app.change(move |notices: &mut Notices| notices.dismiss(&text));
         }
     }
 }
 
-fn tally(ui: &mut Ui, screen: &mut AppAccess) {
+fn tally(ui: &mut Ui, app: &mut AppAccess) {
     let (Hunt { soup_count: soups, object_count: objects, rare_find: rare, .. }, found) =
-        (screen.get(), screen.get::<FieldGuide>().progress_text());
+        (app.get(), app.get::<FieldGuide>().progress_text());
     let (soups, objects) = (counted(*soups, "soup"), counted(*objects, "object"));
     ui.horizontal_wrapped(|ui| {
-        let is_playing = screen.get::<Playback>().is_playing();
+        let is_playing = app.get::<Playback>().is_playing();
         let state = match rare {
             _ if is_playing => "Hunting".into(),
             Some(rare) => format!("Rare find: {rare}! So far"),
@@ -92,48 +92,47 @@ fn tally(ui: &mut Ui, screen: &mut AppAccess) {
         };
         ui.label(format!("{state}: {soups}, {objects}, {found} kinds"));
         if !is_playing {
-            screen.primary_button(ui, controls::PLAY, "Go on");
+            app.primary_button(ui, controls::PLAY, "Go on");
         }
         if ui.button("Stop").on_hover_text("Keep the present soup").clicked() {
-            hunt::toggle(&mut screen.settings, &mut screen.commands);
+            hunt::toggle(&mut app.settings, &mut app.commands);
         }
     });
 }
 
-fn is_lost(screen: &AppAccess) -> bool {
-    let (grid, view) = (screen.grid(), screen.get::<View>());
-    let is_occupied =
-        screen.shared.hides_controls || grid.is_lent() || screen.get::<Editor>().is_busy();
+fn is_lost(app: &AppAccess) -> bool {
+    let (grid, view) = (app.grid(), app.get::<View>());
+    let is_occupied = app.shared.hides_controls || grid.is_lent() || app.get::<Editor>().is_busy();
     let is_on_its_way = view.is_moving() || view.is_following() || grid.is_seeking();
-    !is_occupied && !is_on_its_way && screen.get::<VisibleCells>().is_pattern_out_of_view
+    !is_occupied && !is_on_its_way && app.get::<VisibleCells>().is_pattern_out_of_view
 }
 
-fn seek(ui: &mut Ui, screen: &mut AppAccess) {
+fn seek(ui: &mut Ui, app: &mut AppAccess) {
     ui.horizontal(|ui| {
         ui.label(format!(
             "Working out generation {}…",
-            with_commas(screen.grid().target_generation())
+            with_commas(app.grid().target_generation())
         ));
         if ui.button("Stop here").clicked() {
-            screen.change(Grid::cancel_seek);
+            app.change(Grid::cancel_seek);
         }
     });
 }
 
 fn progress(
     ui: &mut Ui,
-    &PendingJob { queue: lane, ref task, .. }: &PendingJob,
-    screen: &mut AppAccess,
+    &PendingJob { queue: stack, ref task, .. }: &PendingJob,
+    app: &mut AppAccess,
 ) {
     let (done, total) = (task.progress.done(), task.progress.total());
     ui.horizontal(|ui| {
-        ui.label(format!("{}…", lane.name));
+        ui.label(format!("{}…", stack.name));
         if total > 0 {
-            let bar = ProgressBar::new(done as f32 / total as f32).fill(screen.colours().accent);
+            let bar = ProgressBar::new(done as f32 / total as f32).fill(app.colours().accent);
             ui.add(bar.desired_width(130.0).desired_height(6.0));
         }
-        if lane.policy != QueuePolicy::Saves && ui.button("Cancel").clicked() {
-            screen.change(move |jobs: &mut Jobs| jobs.interrupt(lane));
+        if stack.policy != QueuePolicy::Saves && ui.button("Cancel").clicked() {
+            app.change(move |jobs: &mut Jobs| jobs.interrupt(stack));
         }
     });
     if total > 0 {

@@ -27,100 +27,100 @@ const SYMMETRY: &str = "Draw with symmetry";
 /// The width that a stamp's options need.
 const ONE_ROW: f32 = 560.0;
 
-pub fn show(context: &Context, places: &mut OverlayLayout, screen: &mut AppAccess) {
-    let (strip, is_compact) = (screen.colours().toolbar_frame(), places.form_factor.is_compact());
-    if let Some((pivot, at)) = places.tools {
+pub fn show(context: &Context, overlays: &mut OverlayLayout, app: &mut AppAccess) {
+    let (strip, is_compact) = (app.colours().toolbar_frame(), overlays.form_factor.is_compact());
+    if let Some((pivot, at)) = overlays.tools {
         widgets::floating(context, "tools", pivot, at, strip, |ui| match is_compact {
-            true => widgets::icon_row(ui, |ui| row_of_tools(ui, screen)),
-            false => column_of_tools(ui, screen),
+            true => widgets::icon_row(ui, |ui| row_of_tools(ui, app)),
+            false => column_of_tools(ui, app),
         });
     }
-    if places.shows_tool_options {
-        options(context, places, screen);
+    if overlays.shows_tool_options {
+        options(context, overlays, app);
     }
 }
 
-fn column_of_tools(ui: &mut Ui, screen: &mut AppAccess) {
+fn column_of_tools(ui: &mut Ui, app: &mut AppAccess) {
     let line = |ui: &mut Ui| ui.add(egui::Separator::default().spacing(5.0));
     ui.set_width(icon_button_side(ui));
     ui.spacing_mut().item_spacing.y = 2.0;
-    screen.icon_buttons(ui, &[DRAW, SELECT, INSPECT]);
+    app.icon_buttons(ui, &[DRAW, SELECT, INSPECT]);
     line(ui);
-    if !screen.grid().is_lent() {
-        brush(ui, screen);
-        brush_symmetry(ui, screen);
+    if !app.grid().is_lent() {
+        brush(ui, app);
+        brush_symmetry(ui, app);
         line(ui);
     }
-    screen.icon_buttons(ui, &[UNDO, REDO]);
+    app.icon_buttons(ui, &[UNDO, REDO]);
     line(ui);
-    screen.icon_buttons(ui, &[SOUP, CLEAR]);
+    app.icon_buttons(ui, &[SOUP, CLEAR]);
 }
 
 /// `Places` counts on their number. The rest are in the menu.
-fn row_of_tools(ui: &mut Ui, screen: &mut AppAccess) {
-    if screen.grid().is_lent() {
-        return screen.icon_buttons(ui, &[DRAW, SELECT, UNDO]);
+fn row_of_tools(ui: &mut Ui, app: &mut AppAccess) {
+    if app.grid().is_lent() {
+        return app.icon_buttons(ui, &[DRAW, SELECT, UNDO]);
     }
-    screen.icon_buttons(ui, &[DRAW, SELECT, INSPECT]);
-    brush(ui, screen);
-    brush_symmetry(ui, screen);
-    screen.icon_buttons(ui, &[UNDO, SOUP, CLEAR]);
+    app.icon_buttons(ui, &[DRAW, SELECT, INSPECT]);
+    brush(ui, app);
+    brush_symmetry(ui, app);
+    app.icon_buttons(ui, &[UNDO, SOUP, CLEAR]);
 }
 
-fn options(context: &Context, places: &mut OverlayLayout, screen: &mut AppAccess) {
-    let (editor, lane, strip) =
-        (screen.get::<Editor>(), places.stack_area, screen.colours().toolbar_frame());
+fn options(context: &Context, overlays: &mut OverlayLayout, app: &mut AppAccess) {
+    let (editor, stack, strip) =
+        (app.get::<Editor>(), overlays.stack_area, app.colours().toolbar_frame());
     let shown = widgets::floating(
         context,
         "options",
         Align2::CENTER_BOTTOM,
-        lane.center_bottom(),
+        stack.center_bottom(),
         strip,
         |ui| {
-            ui.set_max_width(lane.width() - 10.0);
+            ui.set_max_width(stack.width() - 10.0);
             ui.spacing_mut().item_spacing = Vec2::splat(2.0);
             ui.spacing_mut().interact_size.y = icon_button_side(ui);
             ui.horizontal_wrapped(|ui| {
                 if editor.stamp.is_some() {
-                    if !places.form_factor.is_compact() {
+                    if !overlays.form_factor.is_compact() {
                         ui.weak("  Click to place  ");
                     }
-                    screen.icon_buttons(
+                    app.icon_buttons(
                         ui,
                         &[TURN_LEFT, TURN_RIGHT, FLIP_X, FLIP_Y, REWIND_STAMP, ADVANCE],
                     );
-                    if !screen.grid().is_lent() {
-                        if lane.width() < ONE_ROW {
+                    if !app.grid().is_lent() {
+                        if stack.width() < ONE_ROW {
                             ui.end_row();
                         }
-                        blend(ui, screen);
+                        blend(ui, app);
                     }
-                    screen.icon_buttons(ui, &[FORESIGHT, DESELECT]);
-                } else if editor.selected(screen.grid()).is_some() {
-                    screen.icon_buttons(
+                    app.icon_buttons(ui, &[FORESIGHT, DESELECT]);
+                } else if editor.selected(app.grid()).is_some() {
+                    app.icon_buttons(
                         ui,
                         &[TURN_LEFT, TURN_RIGHT, FLIP_X, FLIP_Y, ADVANCE, SHRINK_SELECTION],
                     );
-                    screen.icon_buttons(ui, &[CUT, COPY, FILL, DELETE, FORESIGHT, DESELECT]);
+                    app.icon_buttons(ui, &[CUT, COPY, FILL, DELETE, FORESIGHT, DESELECT]);
                 } else {
                     ui.weak("  Drag to select  ");
-                    screen.icon_buttons(ui, &[SELECT_ALL, PASTE]);
+                    app.icon_buttons(ui, &[SELECT_ALL, PASTE]);
                 }
             });
         },
     );
-    places.reserve_in_stack(shown);
+    overlays.reserve_in_stack(shown);
 }
 
-fn blend(ui: &mut Ui, screen: &mut AppAccess) {
-    for (blend, name, tip) in [
+fn blend(ui: &mut Ui, app: &mut AppAccess) {
+    for (blend, name, tooltip) in [
         (Blend::Add, "Add", "Keep the cells that are there"),
         (Blend::Replace, "Replace", "Clear the stamp's rectangle first"),
         (Blend::Flip, "Flip", "Kill the live cells under the stamp's, and bring the dead to life"),
     ] {
-        let button = egui::Button::selectable(screen.get::<Editor>().blend == blend, name);
-        if widgets::with_tooltip(ui.add(button), tip, &BLEND.shortcut_text()).clicked() {
-            screen.change(move |editor: &mut Editor| editor.blend = blend);
+        let button = egui::Button::selectable(app.get::<Editor>().blend == blend, name);
+        if widgets::with_tooltip(ui.add(button), tooltip, &BLEND.shortcut_text()).clicked() {
+            app.change(move |editor: &mut Editor| editor.blend = blend);
         }
     }
 }
@@ -144,51 +144,51 @@ pub fn is_flyout_open(context: &Context) -> bool {
 }
 
 /// Under a rule with more than two states, its button shows the one that it draws.
-fn brush(ui: &mut Ui, screen: &mut AppAccess) {
-    let (brush, afterlife) = (&screen.get::<Editor>().brush, screen.grid().ruleset().rule.family);
-    let (width, has_inks) = (brush.width, afterlife != RuleFamily::TwoState);
-    let (glyph, name) =
+fn brush(ui: &mut Ui, app: &mut AppAccess) {
+    let (brush, family) = (&app.get::<Editor>().brush, app.grid().ruleset().rule.family);
+    let (width, has_inks) = (brush.width, family != RuleFamily::TwoState);
+    let (icon, name) =
         if has_inks { ("", "State to draw, and brush size") } else { (icons::PAINT_BRUSH, BRUSH) };
-    let button = widgets::with_name(widgets::icon_button(ui, glyph, width > 1), name, "");
+    let button = widgets::with_name(widgets::icon_button(ui, icon, width > 1), name, "");
     if has_inks {
         cell_states::paint_swatch(
             ui,
             button.rect,
-            brush.state_under(afterlife),
-            &screen.get::<VisibleCells>().palette,
+            brush.state_under(family),
+            &app.get::<VisibleCells>().palette,
         );
     }
     flyout(&button, BRUSH, PopupCloseBehavior::CloseOnClickOutside, |ui| {
         if has_inks {
-            widgets::icon_row(ui, |ui| cell_states::show_picker(ui, screen));
+            widgets::icon_row(ui, |ui| cell_states::show_picker(ui, app));
         }
         widgets::icon_row(ui, |ui| {
             ui.weak("Brush  ");
-            let tip = "The brush's width in cells";
+            let tooltip = "The brush's width in cells";
             if let Some(width) =
-                sliders::bare_slider(ui, "Brush width", tip, width.into(), 1.0..=15.0, 120.0)
+                sliders::bare_slider(ui, "Brush width", tooltip, width.into(), 1.0..=15.0, 120.0)
             {
-                screen.change(move |editor: &mut Editor| editor.brush.width = width.round() as u8);
-                (DRAW.perform)(screen);
+                app.change(move |editor: &mut Editor| editor.brush.width = width.round() as u8);
+                (DRAW.perform)(app);
             }
             widgets::fixed_width(ui, 26.0, |ui| ui.weak(format!("  {width}")));
         });
     });
 }
 
-fn brush_symmetry(ui: &mut Ui, screen: &mut AppAccess) {
-    let current = screen.get::<Editor>().brush.symmetry;
+fn brush_symmetry(ui: &mut Ui, app: &mut AppAccess) {
+    let current = app.get::<Editor>().brush.symmetry;
     let is_on = current != Symmetry::None;
-    let glyph = face_of(if is_on { current } else { Symmetry::Mirror }).0;
-    let button = widgets::with_name(widgets::icon_button(ui, glyph, is_on), SYMMETRY, "");
+    let icon = face_of(if is_on { current } else { Symmetry::Mirror }).0;
+    let button = widgets::with_name(widgets::icon_button(ui, icon, is_on), SYMMETRY, "");
     flyout(&button, SYMMETRY, PopupCloseBehavior::CloseOnClick, |ui| {
         widgets::icon_row(ui, |ui| {
             if let Some(symmetry) =
-                symmetry_buttons(ui, current, screen.grid().ruleset().rule.lattice())
+                symmetry_buttons(ui, current, app.grid().ruleset().rule.lattice())
             {
-                screen.change(move |editor: &mut Editor| editor.brush.symmetry = symmetry);
-                screen.run(editor::centre_symmetry);
-                (DRAW.perform)(screen);
+                app.change(move |editor: &mut Editor| editor.brush.symmetry = symmetry);
+                app.run(editor::centre_symmetry);
+                (DRAW.perform)(app);
             }
         });
     });
@@ -212,10 +212,10 @@ pub fn symmetry_buttons(ui: &mut Ui, current: Symmetry, lattice: Lattice) -> Opt
     ui.spacing_mut().item_spacing.x = icon_button_gap(ui);
     let mut chosen = None;
     for symmetry in Symmetry::ALL {
-        let (glyph, name) = face_of(symmetry);
+        let (icon, name) = face_of(symmetry);
         let is_sixth = (symmetry, lattice) == (Symmetry::QuarterTurn, Lattice::Hexagonal);
         let name = if is_sixth { "Sixth of a turn" } else { name };
-        let button = widgets::icon_button(ui, glyph, symmetry == current);
+        let button = widgets::icon_button(ui, icon, symmetry == current);
         if widgets::with_name(button, &format!("{name} ({})", symmetry.group_name(lattice)), "")
             .clicked()
         {

@@ -19,16 +19,16 @@ use crate::{
     text::counted,
 };
 
-pub fn show(ui: &mut Ui, touring: &ActiveTour, screen: &mut AppAccess, text_height: f32) {
-    let (step, colours) = (touring.step(), screen.colours());
-    let count = format!("{} of {}", touring.step_index + 1, touring.tour.steps.len());
-    if widgets::card_header(ui, &touring.tour.title, &count, "End the tour") {
-        game::leave_lesson(screen);
+pub fn show(ui: &mut Ui, tour: &ActiveTour, app: &mut AppAccess, text_height: f32) {
+    let (step, colours) = (tour.step(), app.colours());
+    let count = format!("{} of {}", tour.step_index + 1, tour.tour.steps.len());
+    if widgets::card_header(ui, &tour.tour.title, &count, "End the tour") {
+        game::leave_lesson(app);
     }
-    widgets::scrolling_text(ui, ("tour", touring.step_index), text_height + 70.0, |ui| {
+    widgets::scrolling_text(ui, ("tour", tour.step_index), text_height + 70.0, |ui| {
         ui.label(&step.text);
-        match &touring.status {
-            StepStatus::Waiting => _ = tracing(step, screen.grid()).map(|words| ui.weak(words)),
+        match &tour.status {
+            StepStatus::Waiting => _ = tracing(step, app.grid()).map(|words| ui.weak(words)),
             StepStatus::WentWrong(what) => _ = ui.colored_label(colours.warning, what),
             StepStatus::Done => {
                 let then = if step.then.is_empty() { "Well done." } else { &step.then };
@@ -37,22 +37,22 @@ pub fn show(ui: &mut Ui, touring: &ActiveTour, screen: &mut AppAccess, text_heig
         }
     });
     ui.horizontal(|ui| {
-        let onward = match (touring.is_last_step(), touring.tour.ends_at_first_puzzle) {
+        let onward = match (tour.is_last_step(), tour.tour.ends_at_first_puzzle) {
             (false, _) => "Next",
             (true, true) => "Your first puzzle",
             (true, false) => "Finish",
         };
-        if matches!(touring.status, StepStatus::WentWrong(_))
-            && ui.add(widgets::primary_button(screen, "Try again")).clicked()
+        if matches!(tour.status, StepStatus::WentWrong(_))
+            && ui.add(widgets::primary_button(app, "Try again")).clicked()
         {
-            screen.run(tour::retry_step);
+            app.run(tour::retry_step);
         }
-        let button = match touring.status {
-            StepStatus::Done => ui.add(widgets::primary_button(screen, onward)),
+        let button = match tour.status {
+            StepStatus::Done => ui.add(widgets::primary_button(app, onward)),
             _ => ui.button("Skip this step"),
         };
         if button.clicked() {
-            screen.run(game::continue_tour);
+            app.run(game::continue_tour);
         }
     });
 }
@@ -72,8 +72,8 @@ fn tracing(step: &TourStep, grid: &Grid) -> Option<String> {
     })
 }
 
-pub fn draw_on_board(canvas: &Canvas, touring: &ActiveTour, screen: &AppAccess) {
-    let (Some(sketch), generation) = (&touring.step().board, screen.grid().generation()) else {
+pub fn draw_on_board(canvas: &Canvas, tour: &ActiveTour, app: &AppAccess) {
+    let (Some(sketch), generation) = (&tour.step().board, app.grid().generation()) else {
         return;
     };
     if generation == 0 {
@@ -86,21 +86,19 @@ pub fn draw_on_board(canvas: &Canvas, touring: &ActiveTour, screen: &AppAccess) 
 }
 
 /// The name of the control that the user is to operate next.
-pub fn control_to_highlight(touring: &ActiveTour, screen: &AppAccess) -> Option<&'static str> {
-    let step = Some(touring.step()).filter(|_| touring.status == StepStatus::Waiting)?;
+pub fn control_to_highlight(tour: &ActiveTour, app: &AppAccess) -> Option<&'static str> {
+    let step = Some(tour.step()).filter(|_| tour.status == StepStatus::Waiting)?;
     match step.until {
         TourTask::ChangeSpeed => Some(bottom_bar::SPEED_SLIDER),
-        TourTask::Explain if !(controls::EXPLAIN.is_on)(screen) => Some(controls::EXPLAIN.name),
+        TourTask::Explain if !(controls::EXPLAIN.is_on)(app) => Some(controls::EXPLAIN.name),
         TourTask::Step | TourTask::Explain => Some(controls::STEP.name),
         TourTask::Make(_) => {
             let guide = step.board.iter().flat_map(|sketch| sketch.buildable.bounds());
-            let is_begun = |area: Area| !screen.grid().live_within(area).is_empty();
-            (screen.grid().generation() > 0 || guide.into_iter().all(is_begun))
+            let is_begun = |area: Area| !app.grid().live_within(area).is_empty();
+            (app.grid().generation() > 0 || guide.into_iter().all(is_begun))
                 .then_some(controls::PLAY.name)
         }
         TourTask::Rewind => Some(timeline_graph::NAME),
-        TourTask::UseLibrary => {
-            (!screen.settings.panel_open).then_some(controls::PATTERNS_PAGE.name)
-        }
+        TourTask::UseLibrary => (!app.settings.panel_open).then_some(controls::PATTERNS_PAGE.name),
     }
 }

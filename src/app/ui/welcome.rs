@@ -43,9 +43,9 @@ pub fn is_title_showing(door: &Welcome) -> bool {
 }
 
 /// It is only paint: the board runs under it, and takes the pointer.
-pub fn draw_title(canvas: &Canvas, door: &Welcome, screen: &AppAccess) {
+pub fn draw_title(canvas: &Canvas, door: &Welcome, app: &AppAccess) {
     let gone = ((door.seconds_shown - STANDS) / DISSOLVES).max(0.0);
-    if gone >= 1.0 || screen.settings.reduced_motion && gone > 0.0 {
+    if gone >= 1.0 || app.settings.reduced_motion && gone > 0.0 {
         return;
     }
     let veil = 0.97 * (1.0 - gone * gone);
@@ -61,50 +61,50 @@ pub fn draw_title(canvas: &Canvas, door: &Welcome, screen: &AppAccess) {
     let corner = (canvas.rect.center() - size * side / 2.0).round();
     for cell in GENERATIONS[(gone * GENERATIONS.len() as f32) as usize].iter() {
         let middle = corner + (vec2(cell.x as f32, cell.y as f32) + Vec2::splat(0.5)) * side;
-        let ink = to_egui_colour(screen.settings.theme().alive_at(cell.x as f32 / size.x));
+        let colour = to_egui_colour(app.settings.theme().alive_at(cell.x as f32 / size.x));
         let square = Rect::from_center_size(middle, Vec2::splat(0.9 * side * (1.0 - gone * gone)));
-        canvas.painter.rect_filled(square, 0.22 * square.width(), ink);
+        canvas.painter.rect_filled(square, 0.22 * square.width(), colour);
     }
     canvas.painter.ctx().request_repaint();
 }
 
-pub fn show_card(context: &Context, places: &mut OverlayLayout, screen: &mut AppAccess) {
+pub fn show_card(context: &Context, overlays: &mut OverlayLayout, app: &mut AppAccess) {
     const LINE: &str = "Conway's Game of Life: four simple rules, and cells that you can draw.";
-    let (lane, frame) =
-        (places.stack_area, screen.colours().card_frame().inner_margin(Margin::symmetric(12, 5)));
-    let at = lane.center_bottom();
+    let (stack, frame) =
+        (overlays.stack_area, app.colours().card_frame().inner_margin(Margin::symmetric(12, 5)));
+    let at = stack.center_bottom();
     let shown = widgets::floating(context, "door", Align2::CENTER_BOTTOM, at, frame, |ui| {
-        ui.set_max_width(lane.width() - 26.0);
+        ui.set_max_width(stack.width() - 26.0);
         ui.spacing_mut().item_spacing = vec2(6.0, 2.0);
-        let is_roomy = lane.width() > 880.0;
+        let is_roomy = stack.width() > 880.0;
         if !is_roomy {
             ui.add_space(4.0);
             ui.label(LINE);
         }
         ui.spacing_mut().interact_size.y =
-            if places.form_factor.is_compact() { icon_button_side(ui) } else { 30.0 };
+            if overlays.form_factor.is_compact() { icon_button_side(ui) } else { 30.0 };
         ui.horizontal_wrapped(|ui| {
             if is_roomy {
                 ui.label(RichText::new(LINE).size(15.0));
                 ui.add_space(6.0);
             }
-            ways_in(ui, screen);
+            ways_in(ui, app);
         });
     });
-    places.reserve_in_stack(shown);
+    overlays.reserve_in_stack(shown);
 }
 
-fn ways_in(ui: &mut Ui, screen: &mut AppAccess) {
-    screen.primary_button(ui, controls::TOUR, "Learn");
+fn ways_in(ui: &mut Ui, app: &mut AppAccess) {
+    app.primary_button(ui, controls::TOUR, "Learn");
     let puzzles = widgets::button(ui, controls::PUZZLES.icon, "Puzzles", controls::PUZZLES.name);
     let sandbox = widgets::button(ui, icons::PENCIL_SIMPLE, "Sandbox", "An empty board to draw on");
     let is_closed = widgets::close_button(ui, "Just watch", "");
     if puzzles || sandbox || is_closed {
-        screen.run(welcome::dismiss);
+        app.run(welcome::dismiss);
     }
     if puzzles {
-        (controls::PUZZLES.perform)(screen);
+        (controls::PUZZLES.perform)(app);
     } else if sandbox {
-        (controls::CLEAR.perform)(screen);
+        (controls::CLEAR.perform)(app);
     }
 }

@@ -21,10 +21,10 @@ pub fn with_name(response: Response, name: &str, keys: &str) -> Response {
     with_tooltip(response, name, keys)
 }
 
-pub fn with_tooltip(response: Response, tip: &str, keys: &str) -> Response {
+pub fn with_tooltip(response: Response, tooltip: &str, keys: &str) -> Response {
     let contents = |ui: &mut Ui| {
         ui.horizontal(|ui| {
-            ui.label(tip);
+            ui.label(tooltip);
             if !keys.is_empty() {
                 key_cap(ui, keys);
             }
@@ -35,23 +35,23 @@ pub fn with_tooltip(response: Response, tip: &str, keys: &str) -> Response {
 
 /// Keys on a plate, without which a full stop or a comma would go unseen.
 pub fn key_cap(ui: &mut Ui, keys: &str) {
-    let ink = ui.visuals().selection.stroke.color;
-    let text = ui.painter().layout_no_wrap(keys.into(), egui::FontId::monospace(11.5), ink);
+    let colour = ui.visuals().selection.stroke.color;
+    let text = ui.painter().layout_no_wrap(keys.into(), egui::FontId::monospace(11.5), colour);
     let (rect, _) = ui.allocate_exact_size(vec2(text.size().x + 12.0, 19.0), egui::Sense::hover());
     ui.painter().rect_filled(rect, 4, ui.visuals().widgets.inactive.weak_bg_fill);
-    ui.painter().galley(rect.center() - text.size() / 2.0, text, ink);
+    ui.painter().galley(rect.center() - text.size() / 2.0, text, colour);
 }
 
-pub fn icon_button(ui: &mut Ui, glyph: &str, is_selected: bool) -> Response {
-    toolbar_button(ui, glyph, "", is_selected)
+pub fn icon_button(ui: &mut Ui, icon: &str, is_selected: bool) -> Response {
+    toolbar_button(ui, icon, "", is_selected)
 }
 
 /// A button of a strip: an icon, and perhaps a word.
-pub fn toolbar_button(ui: &mut Ui, glyph: &str, word: &str, is_selected: bool) -> Response {
-    let (glyph, side) = (RichText::new(glyph).size(19.0), Vec2::splat(icon_button_side(ui)));
+pub fn toolbar_button(ui: &mut Ui, icon: &str, word: &str, is_selected: bool) -> Response {
+    let (icon, side) = (RichText::new(icon).size(19.0), Vec2::splat(icon_button_side(ui)));
     let (button, padding) = match word {
-        "" => (Button::selectable(is_selected, (Atom::grow(), glyph, Atom::grow())).gap(0.0), 0.0),
-        _ => (Button::selectable(is_selected, (glyph, word)).gap(6.0), 10.0),
+        "" => (Button::selectable(is_selected, (Atom::grow(), icon, Atom::grow())).gap(0.0), 0.0),
+        _ => (Button::selectable(is_selected, (icon, word)).gap(6.0), 10.0),
     };
     let usual = std::mem::replace(&mut ui.spacing_mut().button_padding, vec2(padding, 0.0));
     let response = ui.add(button.min_size(side));
@@ -99,14 +99,14 @@ pub fn scrolling_text(
     });
 }
 
-pub fn primary_button<'a>(screen: &AppAccess, text: impl Into<RichText>) -> Button<'a> {
-    let colours = screen.colours();
+pub fn primary_button<'a>(app: &AppAccess, text: impl Into<RichText>) -> Button<'a> {
+    let colours = app.colours();
     Button::new(text.into().color(colours.panel)).fill(colours.accent)
 }
 
 /// Returns whether it was clicked.
-pub fn button(ui: &mut Ui, icon: &str, text: &str, tip: &str) -> bool {
-    ui.button(format!("{icon}  {text}")).on_hover_text(tip).clicked()
+pub fn button(ui: &mut Ui, icon: &str, text: &str, tooltip: &str) -> bool {
+    ui.button(format!("{icon}  {text}")).on_hover_text(tooltip).clicked()
 }
 
 /// Returns whether it was clicked.
@@ -121,8 +121,9 @@ pub fn choice_buttons<T: PartialEq, const N: usize>(
     options: [(T, &str, &str); N],
 ) {
     ui.horizontal(|ui| {
-        for (value, name, tip) in options {
-            if ui.add(Button::new(name).selected(*chosen == value)).on_hover_text(tip).clicked() {
+        for (value, name, tooltip) in options {
+            if ui.add(Button::new(name).selected(*chosen == value)).on_hover_text(tooltip).clicked()
+            {
                 *chosen = value;
             }
         }

@@ -246,8 +246,8 @@ pub(super) fn follow_subject(
                 .panned(Point::new(way.x * (1.0 - slack).max(0.0), way.y * (1.0 - slack).max(0.0)))
                 .zoomed(fitted.zoom());
         }
-        CameraMode::FollowObject(sighting) if sighting.is_on_board(&grid) => {
-            let (area, drift) = sighting.area_and_drift(&grid, playback.phase_in_frame(&clock));
+        CameraMode::FollowObject(tracked) if tracked.is_on_board(&grid) => {
+            let (area, drift) = tracked.area_and_drift(&grid, playback.phase_in_frame(&clock));
             view.goal = view.goal.centred_on(area).panned(view.goal.pixels_for(drift));
             // Moving with the object leaves only the first approach to be smoothed.
             if let Some(previous) = previous {

@@ -49,10 +49,10 @@ impl CellImage {
 pub fn update_cell_image(
     mut image: ResMut<CellImage>,
     mut images: ResMut<Assets<Image>>,
-    look: Res<VisibleCells>,
+    visible: Res<VisibleCells>,
     view: Res<View>,
 ) -> Result {
-    let (glow, lattice) = (look.palette.glow_at(view.current.zoom()), view.current.lattice);
+    let (glow, lattice) = (visible.palette.glow_at(view.current.zoom()), view.current.lattice);
     if (image.glow, image.lattice) != (glow, lattice) {
         (image.glow, image.lattice) = (glow, lattice);
         images.insert(&image.handle, drawn(glow, lattice))?;

@@ -32,35 +32,37 @@ pub fn to_bevy_colour(Rgb([red, green, blue]): Rgb) -> Color {
 pub(super) fn match_sprites_to_grid(
     mut commands: Commands,
     mut sprites: Query<(Entity, &mut CellSprite, Has<Alive>)>,
-    look: Res<VisibleCells>,
+    visible: Res<VisibleCells>,
     image: Res<CellImage>,
     mut by_position: Local<HashMap<Pos, Entity>>,
     mut seen_before: Local<Option<Area>>,
 ) {
     let mut spare = Vec::new();
     for (entity, cell, was_alive) in &sprites {
-        let texel = look.field.get(cell.pos).filter(|_| !look.uses_far_view);
+        let texel = visible.field.get(cell.pos).filter(|_| !visible.uses_far_view);
         let is_alive = texel.is_some_and(Texel::is_alive);
         if was_alive && !is_alive {
             commands.entity(entity).remove::<Alive>();
         } else if is_alive && !was_alive {
             commands.entity(entity).insert(Alive);
         }
-        if !texel.is_some_and(|texel| look.palette.has_sprite(texel) || cell.size > 0.0) {
+        if !texel.is_some_and(|texel| visible.palette.has_sprite(texel) || cell.size > 0.0) {
             by_position.remove(&cell.pos);
             spare.push(entity);
         }
     }
 
-    let area = (!look.uses_far_view).then(|| look.field.rect().area());
-    let positions = area.filter(|_| look.has_changed).into_iter().flat_map(|area| area.positions());
-    for (pos, texel) in
-        positions.zip(look.field.texels()).filter(|&(_, texel)| look.palette.has_sprite(texel))
+    let area = (!visible.uses_far_view).then(|| visible.field.rect().area());
+    let positions =
+        area.filter(|_| visible.has_changed).into_iter().flat_map(|area| area.positions());
+    for (pos, texel) in positions
+        .zip(visible.field.texels())
+        .filter(|&(_, texel)| visible.palette.has_sprite(texel))
     {
         by_position.entry(pos).or_insert_with(|| {
             // Only a birth grows in. What the view moves onto was there already.
             let is_born = texel.is_alive() && seen_before.is_some_and(|area| area.contains(pos));
-            let size = look.palette.sprite_size(texel);
+            let size = visible.palette.sprite_size(texel);
             let cell = CellSprite { pos, size: if is_born { 0.0 } else { size } };
             let mut entity = match spare.pop().and_then(|entity| sprites.get_mut(entity).ok()) {
                 Some((entity, mut reused, _)) => {
@@ -92,7 +94,7 @@ pub(super) fn match_sprites_to_grid(
 /// Sizes, colours and places each sprite: as a living cell if it is [`Alive`], or else as a trail.
 pub fn animate_sprites(
     mut sprites: Query<(&mut CellSprite, Has<Alive>, &mut Sprite, &mut Transform)>,
-    look: Res<VisibleCells>,
+    visible: Res<VisibleCells>,
     image: Res<CellImage>,
     view: Res<View>,
     playback: Res<Playback>,
@@ -106,7 +108,7 @@ pub fn animate_sprites(
         f32::INFINITY
     };
     let change_time = LONGEST_CHANGE.min(0.7 * generation_time);
-    let growth = if settings.reduced_motion || look.has_jumped {
+    let growth = if settings.reduced_motion || visible.has_jumped {
         1.0
     } else {
         (time.delta_secs().min(0.04) / change_time).min(1.0)
@@ -115,12 +117,15 @@ pub fn animate_sprites(
     let zoom = view.current.zoom();
     let solidity = ((7.0 - zoom) / (7.0 - FAR_VIEW_BELOW_ZOOM)).clamp(0.0, 1.0) as f32;
 
-    let mature =
-        look.palette.colour(Texel { density: u8::MAX, age: Palette::OLD_AGE / 4, extra_state: 0 });
+    let mature = visible.palette.colour(Texel {
+        density: u8::MAX,
+        age: Palette::OLD_AGE / 4,
+        extra_state: 0,
+    });
     for (mut cell, is_alive, mut sprite, mut transform) in &mut sprites {
-        let texel = look.field.get(cell.pos).unwrap_or(Texel::EMPTY);
+        let texel = visible.field.get(cell.pos).unwrap_or(Texel::EMPTY);
         let texel = Texel { density: if is_alive { u8::MAX } else { 0 }, ..texel };
-        let (resting, colour) = (look.palette.sprite_size(texel), look.palette.colour(texel));
+        let (resting, colour) = (visible.palette.sprite_size(texel), visible.palette.colour(texel));
         cell.size += (resting - cell.size).clamp(-growth, growth);
         // A cell that has died keeps some of its colour until it has shrunk.
         let life_left = if is_alive || texel.extra_state > 0 {

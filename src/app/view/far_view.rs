@@ -24,20 +24,20 @@ pub fn spawn_far_view(mut commands: Commands, mut images: ResMut<Assets<Image>>)
 pub fn update_far_view(
     sprite: Single<(&Sprite, &mut GlobalTransform, &mut Visibility), With<FarView>>,
     mut images: ResMut<Assets<Image>>,
-    look: Res<VisibleCells>,
+    visible: Res<VisibleCells>,
     view: Res<View>,
 ) -> Result {
     let (sprite, mut transform, mut visibility) = sprite.into_inner();
-    let is_shown = look.uses_far_view || look.palette.has_cell_backgrounds();
+    let is_shown = visible.uses_far_view || visible.palette.has_cell_backgrounds();
     visibility.set_if_neq(if is_shown { Visibility::Visible } else { Visibility::Hidden });
     if !is_shown {
         return Ok(());
     }
-    let window = look.field.rect();
-    if look.has_changed {
+    let window = visible.field.rect();
+    if visible.has_changed {
         let colours =
-            if look.uses_far_view { TexelMap::colours } else { TexelMap::background_colours };
-        let pixels: Vec<[u8; 4]> = colours(&look.field, &look.palette)
+            if visible.uses_far_view { TexelMap::colours } else { TexelMap::background_colours };
+        let pixels: Vec<[u8; 4]> = colours(&visible.field, &visible.palette)
             .into_iter()
             .map(|Rgb([r, g, b])| [r, g, b, u8::MAX])
             .collect();

@@ -40,7 +40,7 @@ pub struct VisibleCells {
     pub has_jumped: bool,
     seen: Option<Seen>,
     colours: (&'static Theme, u8, u8),
-    afterlife: RuleFamily,
+    family: RuleFamily,
     went_far_at: Duration,
 }
 
@@ -65,7 +65,7 @@ impl Default for VisibleCells {
             has_jumped: false,
             seen: None,
             colours,
-            afterlife: RuleFamily::TwoState,
+            family: RuleFamily::TwoState,
             went_far_at: Duration::ZERO,
         }
     }
@@ -99,19 +99,19 @@ impl VisibleCells {
     }
 }
 
-pub fn forget_previous_board(_: On<BoardReplaced>, mut look: ResMut<VisibleCells>) {
-    look.seen = None;
+pub fn forget_previous_board(_: On<BoardReplaced>, mut visible: ResMut<VisibleCells>) {
+    visible.seen = None;
 }
 
 pub fn update_visible_cells(
-    mut look: ResMut<VisibleCells>,
+    mut visible: ResMut<VisibleCells>,
     grid: Res<Grid>,
     view: Res<View>,
     playback: Res<Playback>,
     settings: Res<Settings>,
     time: Res<Time<Real>>,
 ) {
-    let look = &mut *look;
+    let visible = &mut *visible;
     let now = Seen { revision: grid.revision(), leaps: grid.discontinuities(), at: time.elapsed() };
     let window = view.current.texel_rect();
     let is_held_back = |seen: Seen| {
@@ -121,45 +121,49 @@ pub fn update_visible_cells(
             && now.at - seen.at < CALM_INTERVAL;
         is_too_soon || grid.is_seeking_unseen()
     };
-    look.has_changed = window != look.field.rect()
-        || look.seen.is_none_or(|seen| seen.revision != now.revision && !is_held_back(seen));
-    look.has_jumped = look.has_changed && look.seen.is_none_or(|seen| seen.leaps != now.leaps);
-    let has_skipped = look.has_changed
+    visible.has_changed = window != visible.field.rect()
+        || visible.seen.is_none_or(|seen| seen.revision != now.revision && !is_held_back(seen));
+    visible.has_jumped =
+        visible.has_changed && visible.seen.is_none_or(|seen| seen.leaps != now.leaps);
+    let has_skipped = visible.has_changed
         && !(playback.is_playing() || grid.is_seeking())
-        && look.seen.is_some_and(|seen| now.revision.generation > seen.revision.generation + 1);
-    if look.has_jumped || has_skipped {
-        look.recall_ages(&grid, window);
-    } else if window.shift > 0 && !playback.is_playing() && look.field.would_reveal_cells(window) {
-        look.field.equalise_ages();
+        && visible.seen.is_some_and(|seen| now.revision.generation > seen.revision.generation + 1);
+    if visible.has_jumped || has_skipped {
+        visible.recall_ages(&grid, window);
+    } else if window.shift > 0 && !playback.is_playing() && visible.field.would_reveal_cells(window)
+    {
+        visible.field.equalise_ages();
     }
-    if look.has_changed {
-        grid.observe(&mut look.field, window);
-        look.seen = Some(now);
-        look.is_pattern_out_of_view = grid.population() > 0 && look.field.is_blank();
+    if visible.has_changed {
+        grid.observe(&mut visible.field, window);
+        visible.seen = Some(now);
+        visible.is_pattern_out_of_view = grid.population() > 0 && visible.field.is_blank();
     }
-    let (trail, glow) = if look.hides_effects { (0, 0) } else { (settings.trail(), settings.glow) };
+    let (trail, glow) =
+        if visible.hides_effects { (0, 0) } else { (settings.trail(), settings.glow) };
     let colours = (settings.theme(), trail, glow);
-    let afterlife = grid.ruleset().rule.family;
-    if (colours, afterlife) != (look.colours, look.afterlife) {
-        (look.colours, look.afterlife, look.has_changed) = (colours, afterlife, true);
-        look.palette = look.two_state_palette().for_family(afterlife);
+    let family = grid.ruleset().rule.family;
+    if (colours, family) != (visible.colours, visible.afterlife) {
+        (visible.colours, visible.afterlife, visible.has_changed) = (colours, family, true);
+        visible.palette = visible.two_state_palette().for_family(family);
     }
 
     // Each threshold for coming back lies well inside the one for leaving, so nothing flickers.
-    let was_far = look.uses_far_view && !look.has_jumped;
+    let was_far = visible.uses_far_view && !visible.has_jumped;
     let (least_zoom, budget) = if was_far {
-        (NEAR_ABOVE, look.sprite_budget * 3 / 4)
+        (NEAR_ABOVE, visible.sprite_budget * 3 / 4)
     } else {
-        (FAR_VIEW_BELOW_ZOOM, look.sprite_budget)
+        (FAR_VIEW_BELOW_ZOOM, visible.sprite_budget)
     };
-    let is_crowded =
-        || look.field.texels().filter(|&texel| look.palette.has_sprite(texel)).count() > budget;
+    let is_crowded = || {
+        visible.field.texels().filter(|&texel| visible.palette.has_sprite(texel)).count() > budget
+    };
     let must_linger = was_far
         && playback.is_playing()
         && !view.is_moving()
-        && now.at - look.went_far_at < Duration::from_secs(2);
+        && now.at - visible.went_far_at < Duration::from_secs(2);
     let is_far = view.current.zoom() < least_zoom || must_linger || is_crowded();
-    if is_far != look.uses_far_view {
-        (look.uses_far_view, look.has_changed, look.went_far_at) = (is_far, true, now.at);
+    if is_far != visible.uses_far_view {
+        (visible.uses_far_view, visible.has_changed, visible.went_far_at) = (is_far, true, now.at);
     }
 }

@@ -34,7 +34,7 @@ fn read_the_clock(mut clock: ResMut<TimeUpdateStrategy>) {
 }
 
 fn rest(
-    (playback, grid, look, view): (Res<Playback>, Res<Grid>, Res<VisibleCells>, Res<View>),
+    (playback, grid, visible, view): (Res<Playback>, Res<Grid>, Res<VisibleCells>, Res<View>),
     explain: Res<ExplainMode>,
     (jobs, notices, time): (Res<Jobs>, Res<Notices>, Res<Time<Real>>),
     (window, mut camera): (Single<(Entity, &Window)>, Single<&mut Camera>),
@@ -45,7 +45,7 @@ fn rest(
     let mut is_active = playback.is_playing()
         || playback.is_generation_due()
         || grid.is_seeking()
-        || look.has_changed
+        || visible.has_changed
         || view.is_moving()
         || explain.is_stepping();
     for event in events.read() {

@@ -56,12 +56,12 @@ pub fn open(app: &mut App, is_measuring: bool) {
 fn set_up(
     mut commands: Commands,
     adapter: Option<Res<RenderAdapterInfo>>,
-    mut look: ResMut<VisibleCells>,
+    mut visible: ResMut<VisibleCells>,
 ) {
     commands.spawn((Camera2d, Msaa::Off, Tonemapping::None, DebandDither::Disabled));
     // Bevy does not export the type that this is a variant of.
     if adapter.is_some_and(|adapter| format!("{:?}", adapter.device_type) == "Cpu") {
-        look.sprite_budget = 12_000;
+        visible.sprite_budget = 12_000;
     }
 }
 

@@ -21,34 +21,34 @@ pub struct BoardPageState {
     typed_seed: Option<String>,
 }
 
-pub fn show(ui: &mut Ui, screen: &mut AppAccess, state: &mut BoardPageState) {
-    let current = screen.grid().ruleset();
+pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut BoardPageState) {
+    let current = app.grid().ruleset();
     // The edges come first, because they change the height of the sections below.
     widgets::section_heading(ui, "Edges");
     let with_edges =
-        Ruleset { edges: edges::show(ui, screen, &mut state.edges, current.edges), ..current };
+        Ruleset { edges: edges::show(ui, app, &mut state.edges, current.edges), ..current };
     widgets::section_heading(ui, "Board as a matrix");
-    matrix::show(ui, screen, &mut state.matrix);
+    matrix::show(ui, app, &mut state.matrix);
     widgets::section_heading(ui, "Rule");
-    let wanted = rule::show(ui, &mut state.rule, screen.grid().revision().board, with_edges);
+    let wanted = rule::show(ui, &mut state.rule, app.grid().revision().board, with_edges);
     widgets::section_heading(ui, "Random soup");
-    soup(ui, screen, &mut state.typed_seed, current);
+    soup(ui, app, &mut state.typed_seed, current);
     if wanted != current {
-        screen.run_with(board::set_ruleset, wanted);
+        app.run_with(board::set_ruleset, wanted);
     }
 }
 
 fn soup(
     ui: &mut Ui,
-    screen: &mut AppAccess,
+    app: &mut AppAccess,
     typed_seed: &mut Option<String>,
     Ruleset { rule, edges }: Ruleset,
 ) {
-    let before = *screen.get::<SoupRecipe>();
+    let before = *app.get::<SoupRecipe>();
     let SoupRecipe { mut soup, mut size } = before;
     let shown = format!("{:.0}%", 100.0 * soup.density);
-    let (density, tip) = (soup.density.into(), "The share of cells that start alive");
-    let moved = sliders::slider_row(ui, "Density", tip, density, 0.01..=1.0, &shown);
+    let (density, tooltip) = (soup.density.into(), "The share of cells that start alive");
+    let moved = sliders::slider_row(ui, "Density", tooltip, density, 0.01..=1.0, &shown);
     soup.density = moved.unwrap_or(density) as f32;
     if edges.finite_area().is_none() {
         edges::size_fields(ui, &mut size, 1, "The soup's width and height in cells");
@@ -64,13 +64,13 @@ fn soup(
         .unwrap_or(soup.symmetry);
     soup.seed = seed_field(ui, typed_seed, soup.seed);
     if (SoupRecipe { soup, size }) != before {
-        screen.insert_resource(SoupRecipe { soup, size });
+        app.insert_resource(SoupRecipe { soup, size });
     }
     ui.horizontal(|ui| {
-        screen.text_button(ui, controls::SOUP, "New soup");
-        let tip = "Make the soup with exactly these settings";
-        if ui.button("Use this seed").on_hover_text(tip).clicked() {
-            screen.run_with(board::request_soup, board::SoupSeed::FromRecipe);
+        app.text_button(ui, controls::SOUP, "New soup");
+        let tooltip = "Make the soup with exactly these settings";
+        if ui.button("Use this seed").on_hover_text(tooltip).clicked() {
+            app.run_with(board::request_soup, board::SoupSeed::FromRecipe);
         }
     });
 }

@@ -29,12 +29,7 @@ pub struct EdgesSectionState {
     shift: Option<i64>,
 }
 
-pub fn show(
-    ui: &mut Ui,
-    screen: &AppAccess,
-    state: &mut EdgesSectionState,
-    current: Edges,
-) -> Edges {
+pub fn show(ui: &mut Ui, app: &AppAccess, state: &mut EdgesSectionState, current: Edges) -> Edges {
     let mut boundary = current.boundary();
     let joined = boundary.filter(|_| current.has_seams()).unwrap_or(Boundary::Wrap);
     let options = [
@@ -49,7 +44,7 @@ pub fn show(
     };
     // Roomy enough for what is there.
     let roomy = || {
-        let cells = screen.grid().bounds().map(|bounds| bounds.size()).unwrap_or_default();
+        let cells = app.grid().bounds().map(|bounds| bounds.size()).unwrap_or_default();
         let side = |own: u64, needed: u64, usual: u64| match own {
             0 => (needed + 4).next_multiple_of(10).clamp(usual, LONGEST_SIDE),
             _ => own,
@@ -65,11 +60,11 @@ pub fn show(
 
     let before = state.size.unwrap_or(current.size());
     let mut size = before;
-    let (least, tip) = match boundary.is_skewed() {
+    let (least, tooltip) = match boundary.is_skewed() {
         true => (1, "In cells"),
         false => (0, "In cells. 0 leaves that direction endless"),
     };
-    let fields = size_fields(ui, &mut size, least, tip);
+    let fields = size_fields(ui, &mut size, least, tooltip);
     if boundary == Boundary::Sphere {
         let side = if size.width == before.width { size.height } else { size.width };
         size = Size::new(side, side);
@@ -92,7 +87,7 @@ pub fn show(
 fn surface(ui: &mut Ui, boundary: &mut Boundary) {
     let is_chosen =
         |own: &Boundary| std::mem::discriminant(own) == std::mem::discriminant(boundary);
-    let Some(&(chosen, tip)) = SURFACES.iter().find(|surface| is_chosen(&surface.0)) else {
+    let Some(&(chosen, tooltip)) = SURFACES.iter().find(|surface| is_chosen(&surface.0)) else {
         return;
     };
     widgets::labelled_row(ui, "Surface", |ui| {
@@ -100,26 +95,28 @@ fn surface(ui: &mut Ui, boundary: &mut Boundary) {
             .width(ui.available_width())
             .selected_text(chosen.name());
         let menu = menu.show_ui(ui, |ui| {
-            for (own, tip) in SURFACES {
-                if ui.selectable_label(own == chosen, own.name()).on_hover_text(tip).clicked()
+            for (own, tooltip) in SURFACES {
+                if ui.selectable_label(own == chosen, own.name()).on_hover_text(tooltip).clicked()
                     && own != chosen
                 {
                     *boundary = own;
                 }
             }
         });
-        widgets::with_tooltip(menu.response, tip, "")
+        widgets::with_tooltip(menu.response, tooltip, "")
             .widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, "Choose the surface"));
     });
     if boundary.is_skewed() {
-        widgets::note(ui, format!("{tip}. Places on the rim with the same sign are joined."));
+        widgets::note(ui, format!("{tooltip}. Places on the rim with the same sign are joined."));
     }
 }
 
 fn join(ui: &mut Ui, boundary: &mut Boundary, size: Size, held: &mut Option<i64>) {
-    let pair = |ui: &mut Ui, axis: &mut Axis, tip| {
-        let options =
-            [(Axis::Horizontal, "Top and bottom", tip), (Axis::Vertical, "Left and right", tip)];
+    let pair = |ui: &mut Ui, axis: &mut Axis, tooltip| {
+        let options = [
+            (Axis::Horizontal, "Top and bottom", tooltip),
+            (Axis::Vertical, "Left and right", tooltip),
+        ];
         widgets::choice_buttons(ui, axis, options);
     };
     match boundary {
@@ -143,11 +140,11 @@ fn join(ui: &mut Ui, boundary: &mut Boundary, size: Size, held: &mut Option<i64>
     }
 }
 
-pub fn size_fields(ui: &mut Ui, size: &mut Size, least: u64, tip: &str) -> Response {
+pub fn size_fields(ui: &mut Ui, size: &mut Size, least: u64, tooltip: &str) -> Response {
     widgets::labelled_row(ui, "Size", |ui| {
         let field = |ui: &mut Ui, side, unit| {
             let field = DragValue::new(side).suffix(unit).range(least..=LONGEST_SIDE);
-            ui.add(field.clamp_existing_to_range(false)).on_hover_text(tip)
+            ui.add(field.clamp_existing_to_range(false)).on_hover_text(tooltip)
         };
         // Long numbers leave no room for the words.
         let units = if size.width.max(size.height) < 10_000 { [" wide", " high"] } else { [""; 2] };

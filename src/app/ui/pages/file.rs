@@ -26,29 +26,29 @@ use crate::{
 /// The bytes of comments on the page. The rest is read in the dialog.
 const COMMENTS_SHOWN: usize = 160;
 
-pub fn show(ui: &mut Ui, screen: &mut AppAccess) {
-    about(ui, screen);
+pub fn show(ui: &mut Ui, app: &mut AppAccess) {
+    about(ui, app);
     ui.horizontal_wrapped(|ui| {
-        screen.text_button(ui, controls::OPEN, "Open…");
-        screen.text_button(ui, controls::SAVE, "Save");
-        screen.text_button(ui, controls::SAVE_AS, "Save as…");
-        screen.text_button(ui, controls::SHARE, "Share…");
-        screen.text_button(ui, controls::OPEN_CLIPBOARD, "Open the clipboard");
+        app.text_button(ui, controls::OPEN, "Open…");
+        app.text_button(ui, controls::SAVE, "Save");
+        app.text_button(ui, controls::SAVE_AS, "Save as…");
+        app.text_button(ui, controls::SHARE, "Share…");
+        app.text_button(ui, controls::OPEN_CLIPBOARD, "Open the clipboard");
     });
     ui.spacing_mut().item_spacing.y = 2.0;
-    recent_files(ui, screen);
-    earlier_boards(ui, screen);
+    recent_files(ui, app);
+    earlier_boards(ui, app);
 }
 
-fn about(ui: &mut Ui, screen: &mut AppAccess) {
-    let (grid, documents) = (screen.grid(), screen.get::<Documents>());
+fn about(ui: &mut Ui, app: &mut AppAccess) {
+    let (grid, documents) = (app.grid(), app.get::<Documents>());
     let about = grid.metadata();
     let line = |ui: &mut Ui, text: RichText| ui.add(Label::new(text).truncate());
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
         line(ui, RichText::new(documents.name(grid).unwrap_or("Untitled".into())).heading());
         for author in about.author.iter() {
-            line(ui, RichText::new(author).color(screen.colours().accent));
+            line(ui, RichText::new(author).color(app.colours().accent));
         }
         let file = documents
             .current_status(grid)
@@ -64,32 +64,32 @@ fn about(ui: &mut Ui, screen: &mut AppAccess) {
             ui.label(RichText::new(format!("{start}{more}")).size(13.0));
         }
     });
-    screen.text_button(ui, controls::DETAILS, "Name and comments…");
+    app.text_button(ui, controls::DETAILS, "Name and comments…");
 }
 
-fn recent_files(ui: &mut Ui, screen: &mut AppAccess) {
-    if !screen.settings.recent_files.is_empty() {
+fn recent_files(ui: &mut Ui, app: &mut AppAccess) {
+    if !app.settings.recent_files.is_empty() {
         widgets::section_heading(ui, "Recent files");
     }
-    for path in screen.settings.recent_files.clone() {
+    for path in app.settings.recent_files.clone() {
         let name = display_name(path.file_name().unwrap_or_default().as_ref());
         let row = clickable_item(ui, vec2(ui.available_width(), 26.0), &name, false);
         let (rect, text) = (row.rect.shrink(6.0), format!("{}  {name}", icons::FILE));
         paint_text_line(ui, rect.left_center(), Align2::LEFT_CENTER, rect.width(), text);
         if row.on_hover_text(display_name(&path)).clicked() {
-            screen.run_with(open::open, path);
+            app.run_with(open::open, path);
         }
     }
 }
 
-fn earlier_boards(ui: &mut Ui, screen: &mut AppAccess) {
-    let Some(autosave) = screen.try_get::<Autosave>() else { return };
-    screen.run(earlier::refresh_list);
+fn earlier_boards(ui: &mut Ui, app: &mut AppAccess) {
+    let Some(autosave) = app.try_get::<Autosave>() else { return };
+    app.run(earlier::refresh_list);
     widgets::section_heading(ui, "Earlier boards");
-    let mut boards: Vec<_> = screen.get::<EarlierBoards>().boards.iter().collect();
+    let mut boards: Vec<_> = app.get::<EarlierBoards>().boards.iter().collect();
     boards.retain(|board| {
         board.summary.population > 0
-            && autosave.files.holds_earlier_board(&board.file_name, screen.grid().revision().board)
+            && autosave.files.holds_earlier_board(&board.file_name, app.grid().revision().board)
     });
     if boards.is_empty() {
         widgets::note(ui, "Boards that you work on are saved for you, and listed here.");
@@ -108,7 +108,7 @@ fn earlier_boards(ui: &mut Ui, screen: &mut AppAccess) {
             with_commas(height)
         );
         let age = RichText::new(age_of(board.saved_at)).small().weak();
-        let row = thumbnail_row(ui, screen, || summary.thumbnail(), [&name, &size], age, false);
+        let row = thumbnail_row(ui, app, || summary.thumbnail(), [&name, &size], age, false);
         if row
             .on_hover_text(format!(
                 "Go on with it, at generation {}",
@@ -116,7 +116,7 @@ fn earlier_boards(ui: &mut Ui, screen: &mut AppAccess) {
             ))
             .clicked()
         {
-            screen.run_with(earlier::reopen, board.file_name.clone());
+            app.run_with(earlier::reopen, board.file_name.clone());
         }
     }
 }

@@ -27,13 +27,13 @@ use crate::{
 const COLUMNS: usize = 3;
 const GAP: f32 = 4.0;
 
-pub fn show(ui: &mut Ui, screen: &mut AppAccess) {
-    let guide = screen.get::<FieldGuide>();
+pub fn show(ui: &mut Ui, app: &mut AppAccess) {
+    let guide = app.get::<FieldGuide>();
     ui.horizontal(|ui| {
         ui.heading("Field guide");
         widgets::right_aligned(ui, |ui| {
             ui.add_space(8.0);
-            ui.colored_label(screen.colours().accent, guide.progress_text())
+            ui.colored_label(app.colours().accent, guide.progress_text())
         });
     });
     widgets::note(
@@ -41,17 +41,17 @@ pub fn show(ui: &mut Ui, screen: &mut AppAccess) {
         "Each fills in when it arises from your own drawing, or from a soup: a patch of random cells. Stamps, puzzles and the tour do not count.",
     );
     ui.horizontal(|ui| {
-        let (text, tip) = match hunt::is_on(&screen.settings) {
+        let (text, tooltip) = match hunt::is_on(&app.settings) {
             true => (format!("{}  Stop hunting", icons::STOP), "Keep the present soup"),
             false => (format!("{}  Go hunting", icons::DICE_FIVE), "Run one soup after another"),
         };
-        if ui.add(widgets::primary_button(screen, text)).on_hover_text(tip).clicked() {
-            hunt::toggle(&mut screen.settings, &mut screen.commands);
+        if ui.add(widgets::primary_button(app, text)).on_hover_text(tooltip).clicked() {
+            hunt::toggle(&mut app.settings, &mut app.commands);
         }
-        ui.checkbox(&mut screen.settings.stop_at_rare_finds, "Stop at a rare find")
+        ui.checkbox(&mut app.settings.stop_at_rare_finds, "Stop at a rare find")
             .on_hover_text(format!("Anything but the {COMMON_KINDS} commonest"));
     });
-    ui.checkbox(&mut screen.settings.announce_finds, "Announce new finds");
+    ui.checkbox(&mut app.settings.announce_finds, "Announce new finds");
 
     let width = (ui.available_width() - GAP * (COLUMNS - 1) as f32) / COLUMNS as f32;
     ui.spacing_mut().item_spacing = vec2(GAP, GAP);
@@ -61,7 +61,7 @@ pub fn show(ui: &mut Ui, screen: &mut AppAccess) {
         for row in kinds.chunks(COLUMNS) {
             ui.horizontal(|ui| {
                 for kind in row {
-                    entry(ui, screen, kind, guide.finds.get(&kind.apgcode), width);
+                    entry(ui, app, kind, guide.finds.get(&kind.apgcode), width);
                 }
             });
         }
@@ -70,28 +70,28 @@ pub fn show(ui: &mut Ui, screen: &mut AppAccess) {
 
 fn entry(
     ui: &mut Ui,
-    screen: &mut AppAccess,
+    app: &mut AppAccess,
     kind: &NamedObject,
     find: Option<&GuideEntry>,
     width: f32,
 ) {
     let response = clickable_item(ui, vec2(width, 100.0), &kind.name, false);
-    let (rect, colours, cells) = (response.rect, screen.colours(), &kind.cells);
+    let (rect, colours, cells) = (response.rect, app.colours(), &kind.cells);
     if ui.is_rect_visible(rect) {
         let plate = Rect::from_min_size(rect.min + vec2(4.0, 4.0), vec2(width - 8.0, 62.0));
         let name = RichText::new(&kind.name);
         if let Some(find) = find {
-            thumbnail::draw(ui, screen.settings.theme(), plate, cells.bounds(), cells.iter());
+            thumbnail::draw(ui, app.settings.theme(), plate, cells.bounds(), cells.iter());
             let count = RichText::new(roughly(find.count.into())).size(11.0).color(colours.accent);
             paint_text_line(ui, plate.max - vec2(4.0, 1.0), Align2::RIGHT_BOTTOM, width, count);
             paint_name_below(ui, plate, name);
         } else {
-            let inks = [colours.background, colours.background.lerp_to_gamma(colours.text, 0.17)];
-            thumbnail::draw_with_colours(ui, inks, plate, cells.bounds(), cells.iter());
+            let shades = [colours.background, colours.background.lerp_to_gamma(colours.text, 0.17)];
+            thumbnail::draw_with_colours(ui, shades, plate, cells.bounds(), cells.iter());
             paint_name_below(ui, plate, name.weak());
         }
     }
-    let tip = match find {
+    let tooltip = match find {
         None => "Not found yet".into(),
         Some(GuideEntry { count, soup: None }) => {
             format!("{} from your drawings", with_commas(*count))
@@ -105,17 +105,17 @@ fn entry(
         let cycle = find_cycle(&cells.clone().into(), 64);
         let deed =
             cycle.map(|cycle| format!(": {}", cycle.plain_description())).unwrap_or_default();
-        ui.label(format!("{}{deed}\n{tip}", kind.name));
+        ui.label(format!("{}{deed}\n{tooltip}", kind.name));
     });
     let is_clicked = response.clicked();
     if let Some(soup) = find.and_then(|find| find.soup.clone()).filter(|_| is_clicked) {
-        if hunt::is_on(&screen.settings) {
-            hunt::toggle(&mut screen.settings, &mut screen.commands);
+        if hunt::is_on(&app.settings) {
+            hunt::toggle(&mut app.settings, &mut app.commands);
         }
-        screen.shared.highlighted_kind = Some(kind.apgcode.clone());
-        screen.run_with(field_guide::replay_soup, soup);
+        app.shared.highlighted_kind = Some(kind.apgcode.clone());
+        app.run_with(field_guide::replay_soup, soup);
         let noun = noun_phrase(&kind.apgcode, 1, Rule::LIFE);
         let text = format!("This soup makes {noun}, which will be outlined until you press Esc");
-        screen.queue(Notice::info(text));
+        app.queue(Notice::info(text));
     }
 }

@@ -22,76 +22,77 @@ use crate::{
     text::with_commas,
 };
 
-pub fn show(ui: &mut Ui, screen: &mut AppAccess) {
+pub fn show(ui: &mut Ui, app: &mut AppAccess) {
     widgets::section_heading(ui, "Theme");
     let width = (ui.available_width() - 8.0) / 3.0;
     for themes in Theme::all().chunks(3) {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
-            themes.iter().for_each(|theme| swatch(ui, screen, theme, width));
+            themes.iter().for_each(|theme| swatch(ui, app, theme, width));
         });
     }
 
-    colour_key(ui, screen.settings.theme(), screen.grid().ruleset().rule.family);
+    colour_key(ui, app.settings.theme(), app.grid().ruleset().rule.family);
 
     widgets::section_heading(ui, "View");
-    let zoom = screen.get::<View>().target_zoom();
+    let zoom = app.get::<View>().target_zoom();
     let shown = zoom_text(zoom);
-    let (tip, range) = ("The size of a cell   ] and [", -6.0..=Viewport::MAX_ZOOM.log2());
-    if let Some(power) = sliders::slider_row(ui, "Zoom", tip, zoom.log2(), range, &shown) {
-        screen.change(move |view: &mut View| view.zoom_by(power.exp2() / view.target_zoom(), None));
+    let (tooltip, range) = ("The size of a cell   ] and [", -6.0..=Viewport::MAX_ZOOM.log2());
+    if let Some(power) = sliders::slider_row(ui, "Zoom", tooltip, zoom.log2(), range, &shown) {
+        app.change(move |view: &mut View| view.zoom_by(power.exp2() / view.target_zoom(), None));
     }
-    let trail = screen.settings.trail();
+    let trail = app.settings.trail();
     let shown = if trail == 0 { "off".into() } else { trail.to_string() };
-    let (tip, longest) = (
+    let (tooltip, longest) = (
         "The generations for which a dot marks where a cell has died",
         Palette::LONGEST_TRAIL.into(),
     );
-    if let Some(trail) = sliders::slider_row(ui, "Trail", tip, trail.into(), 0.0..=longest, &shown)
+    if let Some(trail) =
+        sliders::slider_row(ui, "Trail", tooltip, trail.into(), 0.0..=longest, &shown)
     {
-        screen.settings.trail = trail.round() as u8;
+        app.settings.trail = trail.round() as u8;
     }
-    let (glow, glows) = (screen.settings.glow, screen.settings.theme().glows);
+    let (glow, glows) = (app.settings.glow, app.settings.theme().glows);
     let shown = if glows { format!("{glow}%") } else { "none".into() };
-    let tip = "Soft light around live cells. Paper and High contrast have none";
+    let tooltip = "Soft light around live cells. Paper and High contrast have none";
     let moved = ui.add_enabled_ui(glows, |ui| {
-        sliders::slider_row(ui, "Glow", tip, glow.into(), 0.0..=100.0, &shown)
+        sliders::slider_row(ui, "Glow", tooltip, glow.into(), 0.0..=100.0, &shown)
     });
-    screen.settings.glow = moved.inner.map_or(glow, |glow| glow.round() as u8);
-    ui.checkbox(&mut screen.settings.grid_lines, "Grid lines")
+    app.settings.glow = moved.inner.map_or(glow, |glow| glow.round() as u8);
+    ui.checkbox(&mut app.settings.grid_lines, "Grid lines")
         .on_hover_text("They show when zoomed in");
-    let tip = "Tints every cell that has been alive in this run";
+    let tooltip = "Tints every cell that has been alive in this run";
     widgets::with_tooltip(
-        ui.checkbox(&mut screen.settings.envelope, "Envelope"),
-        tip,
+        ui.checkbox(&mut app.settings.envelope, "Envelope"),
+        tooltip,
         &controls::ENVELOPE.shortcut_text(),
     );
-    let tip = format!(
+    let tooltip = format!(
         "Shows what a stamp or a moved selection would do, up to {} generations ahead",
         with_commas(foresight::LOOKAHEAD_GENERATIONS)
     );
     widgets::with_tooltip(
-        ui.checkbox(&mut screen.settings.foresight, "Foresight"),
-        &tip,
+        ui.checkbox(&mut app.settings.foresight, "Foresight"),
+        &tooltip,
         &controls::FORESIGHT.shortcut_text(),
     );
-    ui.checkbox(&mut screen.settings.reduced_motion, "Reduced motion").on_hover_text(
+    ui.checkbox(&mut app.settings.reduced_motion, "Reduced motion").on_hover_text(
         "No gliding or growing, and a running board is redrawn only four times a second",
     );
     ui.horizontal(|ui| {
-        screen.text_button(ui, controls::FULL_SCREEN, "Full screen");
-        screen.text_button(ui, controls::HIDE_CONTROLS, "Hide controls");
+        app.text_button(ui, controls::FULL_SCREEN, "Full screen");
+        app.text_button(ui, controls::HIDE_CONTROLS, "Hide controls");
     });
 }
 
-fn colour_key(ui: &mut Ui, theme: &'static Theme, afterlife: RuleFamily) {
+fn colour_key(ui: &mut Ui, theme: &'static Theme, family: RuleFamily) {
     widgets::section_heading(ui, "What the colours mean");
-    let palette = Palette::new(theme, Palette::DEFAULT_TRAIL, 0).for_family(afterlife);
+    let palette = Palette::new(theme, Palette::DEFAULT_TRAIL, 0).for_family(family);
     let (living, dead) = (
         |age, mark| Texel { density: 1, age, extra_state: mark },
         |mark| Texel { density: 0, age: 0, extra_state: mark },
     );
-    let entries = match afterlife {
+    let entries = match family {
         RuleFamily::Generations(1) => vec![(living(0, 0), "alive"), (dead(2), "dying")],
         RuleFamily::Generations(steps) => {
             vec![(living(0, 0), "alive"), (dead(2), "just died"), (dead(steps + 1), "nearly gone")]
@@ -119,9 +120,9 @@ fn colour_key(ui: &mut Ui, theme: &'static Theme, afterlife: RuleFamily) {
     }
 }
 
-fn swatch(ui: &mut Ui, screen: &mut AppAccess, theme: &Theme, width: f32) {
+fn swatch(ui: &mut Ui, app: &mut AppAccess, theme: &Theme, width: f32) {
     let response =
-        clickable_item(ui, vec2(width, 64.0), &theme.name, screen.settings.theme() == theme);
+        clickable_item(ui, vec2(width, 64.0), &theme.name, app.settings.theme() == theme);
     let picture =
         Rect::from_min_size(response.rect.min + Vec2::splat(4.0), vec2(width - 8.0, 38.0));
     ui.painter().rect_filled(picture, 6, to_egui_colour(theme.background));
@@ -133,6 +134,6 @@ fn swatch(ui: &mut Ui, screen: &mut AppAccess, theme: &Theme, width: f32) {
     let below = response.rect.center_bottom() - vec2(0.0, 4.0);
     paint_text_line(ui, below, Align2::CENTER_BOTTOM, width, RichText::new(&theme.name).size(11.5));
     if response.clicked() {
-        screen.settings.theme.clone_from(&theme.name);
+        app.settings.theme.clone_from(&theme.name);
     }
 }

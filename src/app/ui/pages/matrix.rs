@@ -51,25 +51,25 @@ impl Default for MatrixSectionState {
     }
 }
 
-pub fn show(ui: &mut Ui, screen: &mut AppAccess, state: &mut MatrixSectionState) {
-    let board = screen.grid().revision().board;
+pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut MatrixSectionState) {
+    let board = app.grid().revision().board;
     if state.board.replace(board).is_some_and(|before| before != board) {
         *state = MatrixSectionState { size: state.size, ..MatrixSectionState::default() };
     }
-    new_board(ui, screen, &mut state.size);
-    let is_entered = text_box(ui, screen, state);
+    new_board(ui, app, &mut state.size);
+    let is_entered = text_box(ui, app, state);
     let (is_empty, is_faulty) = (state.text.trim().is_empty(), state.fault.is_some());
     // The next state of a matrix that has just been typed is not that of the board from before.
     let is_waiting = !is_empty && state.is_waiting;
     ui.horizontal(|ui| {
-        let mut button = |is_enabled, icon, text, tip, keys: &str| {
+        let mut button = |is_enabled, icon, text, tooltip, keys: &str| {
             let button = ui.add_enabled(is_enabled, Button::new(format!("{icon}  {text}")));
-            widgets::with_tooltip(button, tip, keys).clicked()
+            widgets::with_tooltip(button, tooltip, keys).clicked()
         };
         let verb = if is_empty { "Try the example" } else { "Show as a board" };
-        let tip = "Put the matrix on a walled board, under Conway's rule";
-        let opens = button(!is_faulty, icons::GRID_NINE, verb, tip, "") || is_entered;
-        let is_matrix = screen.grid().ruleset().edges.finite_area().is_some();
+        let tooltip = "Put the matrix on a walled board, under Conway's rule";
+        let opens = button(!is_faulty, icons::GRID_NINE, verb, tooltip, "") || is_entered;
+        let is_matrix = app.grid().ruleset().edges.finite_area().is_some();
         let (can_step, step) = (if is_waiting { !is_faulty } else { is_matrix }, controls::STEP);
         let steps = button(can_step, step.icon, "Next state", step.name, &step.shortcut_text());
         if opens && is_empty {
@@ -79,20 +79,20 @@ pub fn show(ui: &mut Ui, screen: &mut AppAccess, state: &mut MatrixSectionState)
             && let Ok(matrix) = Matrix::read(&state.text)
         {
             (state.is_waiting, state.board) = (false, None);
-            screen.run_with(matrix::open, matrix);
+            app.run_with(matrix::open, matrix);
         }
         if steps {
-            (controls::STEP.perform)(screen);
+            (controls::STEP.perform)(app);
         }
     });
-    present_state(ui, screen);
+    present_state(ui, app);
 }
 
 /// Returns whether the text is to be opened now.
-fn text_box(ui: &mut Ui, screen: &mut AppAccess, state: &mut MatrixSectionState) -> bool {
+fn text_box(ui: &mut Ui, app: &mut AppAccess, state: &mut MatrixSectionState) -> bool {
     let id = Id::new("matrix");
     let has_focus = ui.memory(|memory| memory.has_focus(id));
-    let is_pasted = has_focus && take_whole_paste(ui, screen, &mut state.text);
+    let is_pasted = has_focus && take_whole_paste(ui, app, &mut state.text);
     // While brackets are open, or where there are none, Enter begins the next row.
     let count = |brackets| state.text.matches(brackets).count();
     let is_closed = (1..=count([']', '}', ')'])).contains(&count(['[', '{', '(']));
@@ -131,12 +131,12 @@ fn text_box(ui: &mut Ui, screen: &mut AppAccess, state: &mut MatrixSectionState)
 }
 
 /// A pasted matrix takes the place of `text`, as it would make no sense in the middle of another.
-fn take_whole_paste(ui: &Ui, screen: &mut AppAccess, text: &mut String) -> bool {
+fn take_whole_paste(ui: &Ui, app: &mut AppAccess, text: &mut String) -> bool {
     let mut is_pasted = false;
     let mut is_taken = |pasted: &String| {
         let is_nested = pasted.matches(['[', '{', '(']).count() > 1;
         if pasted.len() > LONGEST_TEXT {
-            screen.run_with(pasting::paste_text, (PasteMode::AsBoard, pasted.clone()));
+            app.run_with(pasting::paste_text, (PasteMode::AsBoard, pasted.clone()));
             text.clear();
         } else if Matrix::read(pasted).is_ok_and(|matrix| is_nested || matrix.size().height > 1) {
             (*text, is_pasted) = (pasted.trim().into(), true);
@@ -151,8 +151,8 @@ fn take_whole_paste(ui: &Ui, screen: &mut AppAccess, text: &mut String) -> bool 
     is_pasted
 }
 
-fn present_state(ui: &mut Ui, screen: &mut AppAccess) {
-    let (grid, ruleset) = (screen.grid(), screen.grid().ruleset());
+fn present_state(ui: &mut Ui, app: &mut AppAccess) {
+    let (grid, ruleset) = (app.grid(), app.grid().ruleset());
     let Some(size) = ruleset.edges.finite_area().map(|area| area.size()) else { return };
     ui.horizontal(|ui| {
         let rule = (ruleset.rule != Rule::LIFE).then(|| format!(" of {}", ruleset.rule));
@@ -160,7 +160,7 @@ fn present_state(ui: &mut Ui, screen: &mut AppAccess) {
             format!("Generation {}{}", with_commas(grid.generation()), rule.unwrap_or_default());
         widgets::right_aligned(ui, |ui| {
             if widgets::button(ui, icons::COPY, "Copy matrix", "As one line of nested brackets") {
-                screen.run_with(
+                app.run_with(
                     clipboard::copy_with_options,
                     CopyOptions { copy_as: clipboard::CopyAs::Matrix, ..Default::default() },
                 );
@@ -190,7 +190,7 @@ fn present_state(ui: &mut Ui, screen: &mut AppAccess) {
     });
 }
 
-fn new_board(ui: &mut Ui, screen: &mut AppAccess, size: &mut Size) {
+fn new_board(ui: &mut Ui, app: &mut AppAccess, size: &mut Size) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         let is_clicked = ui.button("New board").on_hover_text("Empty, with walls").clicked();
@@ -200,7 +200,7 @@ fn new_board(ui: &mut Ui, screen: &mut AppAccess, size: &mut Size) {
         ui.weak("×");
         ui.add(side(&mut size.width, " columns")).on_hover_text("n, the new board's width");
         if is_clicked {
-            screen.run_with(board::start_walled, *size);
+            app.run_with(board::start_walled, *size);
         }
     });
 }

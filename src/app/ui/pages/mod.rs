@@ -38,9 +38,8 @@ pub struct SidePanelState {
     board: board::BoardPageState,
 }
 
-pub fn show(ui: &mut Ui, screen: &mut AppAccess, state: &mut SidePanelState) {
-    let frame =
-        egui::Frame::new().fill(screen.colours().panel).inner_margin(Margin::symmetric(14, 8));
+pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut SidePanelState) {
+    let frame = egui::Frame::new().fill(app.colours().panel).inner_margin(Margin::symmetric(14, 8));
     let panel = match FormFactor::of(ui) {
         FormFactor::Portrait => {
             let room = ui.available_height();
@@ -49,15 +48,15 @@ pub fn show(ui: &mut Ui, screen: &mut AppAccess, state: &mut SidePanelState) {
         _ => egui::Panel::right("side").exact_size(WIDTH),
     };
     panel.resizable(false).frame(frame).show(ui, |ui| {
-        ui.horizontal(|ui| tabs(ui, screen));
-        let page = screen.settings.page;
+        ui.horizontal(|ui| tabs(ui, app));
+        let page = app.settings.page;
         let mut contents = |ui: &mut Ui| match page {
-            PanelPage::Patterns => patterns::show(ui, screen, &mut state.patterns),
-            PanelPage::Board => board::show(ui, screen, &mut state.board),
-            PanelPage::Objects => objects::show(ui, screen),
-            PanelPage::Guide => guide::show(ui, screen),
-            PanelPage::Look => look::show(ui, screen),
-            PanelPage::File => file::show(ui, screen),
+            PanelPage::Patterns => patterns::show(ui, app, &mut state.patterns),
+            PanelPage::Board => board::show(ui, app, &mut state.board),
+            PanelPage::Objects => objects::show(ui, app),
+            PanelPage::Guide => guide::show(ui, app),
+            PanelPage::Look => look::show(ui, app),
+            PanelPage::File => file::show(ui, app),
         };
         match page {
             PanelPage::Patterns => contents(ui),
@@ -72,30 +71,30 @@ pub fn show(ui: &mut Ui, screen: &mut AppAccess, state: &mut SidePanelState) {
     });
 }
 
-fn tabs(ui: &mut Ui, screen: &mut AppAccess) {
-    let colours = screen.colours();
-    let face = |ui: &Ui, at, text, size, ink| {
+fn tabs(ui: &mut Ui, app: &mut AppAccess) {
+    let colours = app.colours();
+    let face = |ui: &Ui, at, text, size, colour| {
         paint_text_line(
             ui,
             at,
             Align2::CENTER_CENTER,
             60.0,
-            RichText::new(text).size(size).color(ink),
+            RichText::new(text).size(size).color(colour),
         );
     };
     ui.spacing_mut().item_spacing.x = 0.0;
     let width = (ui.available_width() - icon_button_side(ui) + 6.0) / TABS.len() as f32;
     for (page, icon, name) in TABS {
-        let is_open = screen.settings.page == page;
+        let is_open = app.settings.page == page;
         let tab = clickable_item(ui, vec2(width, 46.0), &format!("{name} page"), false);
-        let (rect, ink) = (tab.rect, if is_open { colours.accent } else { colours.weak });
-        face(ui, rect.center() - vec2(0.0, 8.0), icon, 19.0, ink);
-        face(ui, rect.center() + vec2(0.0, 12.0), name, 11.0, ink);
+        let (rect, colour) = (tab.rect, if is_open { colours.accent } else { colours.weak });
+        face(ui, rect.center() - vec2(0.0, 8.0), icon, 19.0, colour);
+        face(ui, rect.center() + vec2(0.0, 12.0), name, 11.0, colour);
         if is_open {
-            ui.painter().hline(rect.shrink(6.0).x_range(), rect.bottom(), (2.0, ink));
+            ui.painter().hline(rect.shrink(6.0).x_range(), rect.bottom(), (2.0, colour));
         }
         if tab.clicked() {
-            screen.settings.page = page;
+            app.settings.page = page;
         }
     }
     let close = clickable_item(ui, vec2(ui.available_width(), 46.0), "Close the panel", false);
@@ -105,5 +104,5 @@ fn tabs(ui: &mut Ui, screen: &mut AppAccess) {
         icons::CARET_RIGHT
     };
     face(ui, close.rect.center(), away, 16.0, colours.weak);
-    screen.settings.panel_open = !widgets::with_name(close, "Close the panel", "").clicked();
+    app.settings.panel_open = !widgets::with_name(close, "Close the panel", "").clicked();
 }

@@ -22,8 +22,8 @@ use crate::{
 
 const MOST_ROWS: usize = 200;
 
-pub fn show(ui: &mut Ui, screen: &mut AppAccess) {
-    screen.change(Objects::request_survey);
+pub fn show(ui: &mut Ui, app: &mut AppAccess) {
+    app.change(Objects::request_survey);
     widgets::section_heading(ui, "When the board settles");
     let options = [
         (WhenSettled::KeepGoing, "Keep going", "Only show a notice"),
@@ -38,15 +38,15 @@ pub fn show(ui: &mut Ui, screen: &mut AppAccess) {
             "A hunt for the field guide. With F11 and H, a screensaver",
         ),
     ];
-    widgets::choice_buttons(ui, &mut screen.settings.when_settled, options);
+    widgets::choice_buttons(ui, &mut app.settings.when_settled, options);
 
     widgets::section_heading(ui, "On the board");
-    if !Census::applies_to(screen.grid().ruleset().rule) {
+    if !Census::applies_to(app.grid().ruleset().rule) {
         ui.weak("Objects are only told apart under rules of two states. This one has dying cells too, so the board is watched as a whole: you hear when it dies out or repeats.");
         return;
     }
-    screen.text_button(ui, controls::LABELS, "Labels on the board");
-    let objects = screen.get::<Objects>();
+    app.text_button(ui, controls::LABELS, "Labels on the board");
+    let objects = app.get::<Objects>();
     let Some(survey) = &objects.survey else {
         ui.weak(if objects.is_too_crowded {
             "There are too many cells to count. Zoom in to count those in view."
@@ -63,17 +63,17 @@ pub fn show(ui: &mut Ui, screen: &mut AppAccess) {
     let now = survey.revision.generation;
     widgets::note(ui, format!("At generation {}. Choose a row to highlight it.", with_commas(now)));
     ui.spacing_mut().item_spacing.y = 2.0;
-    let rule = screen.grid().ruleset().rule;
-    sources(ui, screen, &survey.objects);
+    let rule = app.grid().ruleset().rule;
+    sources(ui, app, &survey.objects);
     for ObjectCount { example, count } in survey.tallies.iter().take(MOST_ROWS) {
         let (apgcode, count) = (example.apgcode(), RichText::new(with_commas(*count)).size(16.0));
         let name = &label_of(example, rule);
-        let is_chosen = screen.shared.highlighted_kind.as_deref() == Some(apgcode);
+        let is_chosen = app.shared.highlighted_kind.as_deref() == Some(apgcode);
         let text = [name.as_str(), &example.cycle().plain_description()];
         let cells = || example.cells_at(now).flat_map(|cell| rule.lattice().display_squares(cell));
-        let row = thumbnail_row(ui, screen, cells, text, count, is_chosen);
+        let row = thumbnail_row(ui, app, cells, text, count, is_chosen);
         if row.on_hover_text(format!("{} · {}", example.cycle(), excerpt(apgcode))).clicked() {
-            screen.shared.highlighted_kind = (!is_chosen).then(|| apgcode.to_owned());
+            app.shared.highlighted_kind = (!is_chosen).then(|| apgcode.to_owned());
         }
     }
     if let rest @ 1.. = survey.tallies.len().saturating_sub(MOST_ROWS) {
@@ -82,22 +82,22 @@ pub fn show(ui: &mut Ui, screen: &mut AppAccess) {
 }
 
 /// A row for each kind of gun, puffer and rake.
-fn sources(ui: &mut Ui, screen: &mut AppAccess, sightings: &[TrackedObject]) {
+fn sources(ui: &mut Ui, app: &mut AppAccess, objects: &[TrackedObject]) {
     let mut kinds = BTreeMap::new();
-    for seen in sightings {
+    for seen in objects {
         let TrackedObject::Source(source) = seen else { break };
         kinds.entry(seen.kind_key()).or_insert((seen, source, 0u64)).2 += 1;
     }
     for (kind, (seen, source, count)) in kinds {
-        let is_chosen = screen.shared.highlighted_kind.as_deref() == Some(&kind);
+        let is_chosen = app.shared.highlighted_kind.as_deref() == Some(&kind);
         let (name, count) = (
-            short_name(seen, screen.grid().ruleset().rule),
+            short_name(seen, app.grid().ruleset().rule),
             RichText::new(with_commas(count)).size(16.0),
         );
         let text = [name.as_str(), &describe_output(&source.growth)];
-        let row = thumbnail_row(ui, screen, || source.core.cells.iter(), text, count, is_chosen);
+        let row = thumbnail_row(ui, app, || source.core.cells.iter(), text, count, is_chosen);
         if row.on_hover_text(source.growth.to_string()).clicked() {
-            screen.shared.highlighted_kind = (!is_chosen).then(|| kind.into_owned());
+            app.shared.highlighted_kind = (!is_chosen).then(|| kind.into_owned());
         }
     }
 }

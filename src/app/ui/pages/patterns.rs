@@ -43,7 +43,7 @@ struct Preview {
     frame: Option<Area>,
 }
 
-pub fn show(ui: &mut Ui, screen: &mut AppAccess, state: &mut PatternsPageState) {
+pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut PatternsPageState) {
     let hint = format!("{}  Search by name or kind", icons::MAGNIFYING_GLASS);
     let search = TextEdit::singleline(&mut state.query).hint_text(hint).margin(7);
     // In a very low window the list needs the room.
@@ -74,7 +74,7 @@ pub fn show(ui: &mut Ui, screen: &mut AppAccess, state: &mut PatternsPageState) 
         .exact_size(height)
         .resizable(false)
         .frame(frame)
-        .show(ui, |ui| show(ui, screen, chosen));
+        .show(ui, |ui| show(ui, app, chosen));
     ScrollArea::vertical().min_scrolled_height(0.0).auto_shrink(false).show(ui, |ui| {
         let room = ui.available_width() + GAP;
         ui.spacing_mut().item_spacing = vec2(GAP, GAP);
@@ -96,18 +96,15 @@ pub fn show(ui: &mut Ui, screen: &mut AppAccess, state: &mut PatternsPageState) 
                         if response.double_clicked() && !entry.is_scene()
                             || response.clicked() && entry.is_scene()
                         {
-                            screen.run_with(board::open_entry, entry);
+                            app.run_with(board::open_entry, entry);
                         }
-                        if response.hovered()
-                            && !entry.is_scene()
-                            && !screen.settings.reduced_motion
-                        {
+                        if response.hovered() && !entry.is_scene() && !app.settings.reduced_motion {
                             let running = previewed.take_if(|last| std::ptr::eq(last.entry, entry));
                             state.preview =
                                 Some(run_preview(running, entry, ui.input(|input| input.time)));
                             ui.ctx().request_repaint();
                         }
-                        picture(ui, screen, response.rect, entry, state.preview.as_ref());
+                        picture(ui, app, response.rect, entry, state.preview.as_ref());
                     }
                 });
             }
@@ -115,13 +112,7 @@ pub fn show(ui: &mut Ui, screen: &mut AppAccess, state: &mut PatternsPageState) 
     });
 }
 
-fn picture(
-    ui: &Ui,
-    screen: &AppAccess,
-    rect: Rect,
-    entry: &LibraryEntry,
-    preview: Option<&Preview>,
-) {
+fn picture(ui: &Ui, app: &AppAccess, rect: Rect, entry: &LibraryEntry, preview: Option<&Preview>) {
     if !ui.is_rect_visible(rect) {
         return;
     }
@@ -135,7 +126,7 @@ fn picture(
     let lattice = entry.pattern.rule.lattice();
     let squares = || cells.iter().flat_map(|cell| lattice.display_squares(cell));
     let frame = if lattice == Lattice::Square { frame } else { Area::bounding(squares()) };
-    thumbnail::draw(ui, screen.settings.theme(), plate, frame, squares());
+    thumbnail::draw(ui, app.settings.theme(), plate, frame, squares());
 }
 
 fn run_preview(running: Option<Preview>, entry: &'static LibraryEntry, now: f64) -> Preview {
@@ -164,61 +155,61 @@ fn run_preview(running: Option<Preview>, entry: &'static LibraryEntry, now: f64)
     preview
 }
 
-fn card(ui: &mut Ui, screen: &mut AppAccess, entry: &'static LibraryEntry) {
+fn card(ui: &mut Ui, app: &mut AppAccess, entry: &'static LibraryEntry) {
     ui.spacing_mut().item_spacing.y = 3.0;
     ui.heading(entry.name());
-    describe(ui, screen, entry);
+    describe(ui, app, entry);
     ui.with_layout(egui::Layout::left_to_right(egui::Align::Max), |ui| {
         let size = vec2((ui.available_width() - 8.0) / 2.0, 30.0);
-        buttons(ui, screen, entry, size);
+        buttons(ui, app, entry, size);
     });
 }
 
 /// The description scrolls in whatever room is left.
-fn compact_card(ui: &mut Ui, screen: &mut AppAccess, entry: &'static LibraryEntry) {
+fn compact_card(ui: &mut Ui, app: &mut AppAccess, entry: &'static LibraryEntry) {
     let size = vec2(70.0, ui.spacing().interact_size.y);
     ui.spacing_mut().item_spacing.y = 3.0;
     ui.horizontal(|ui| {
         let name = egui::Label::new(RichText::new(entry.name()).heading()).truncate();
         widgets::fixed_width(ui, ui.available_width() - 2.0 * (size.x + 8.0), |ui| ui.add(name));
-        buttons(ui, screen, entry, size);
+        buttons(ui, app, entry, size);
     });
     if ui.available_height() > 20.0 {
         widgets::scrolling_text(ui, &entry.slug, ui.available_height(), |ui| {
-            describe(ui, screen, entry)
+            describe(ui, app, entry)
         });
     }
 }
 
-fn describe(ui: &mut Ui, screen: &AppAccess, entry: &LibraryEntry) {
+fn describe(ui: &mut Ui, app: &AppAccess, entry: &LibraryEntry) {
     let (words, terms) = (entry.claim.plain_description(), entry.claim.to_string());
     if !entry.is_scene() {
-        ui.label(RichText::new(capitalised(&words)).small().color(screen.colours().accent));
+        ui.label(RichText::new(capitalised(&words)).small().color(app.colours().accent));
     }
     ui.label(RichText::new(entry.about.comments.join(" ")).size(13.0));
     let details = entry.about.author.iter().cloned().chain((terms != words).then_some(terms));
     widgets::note(ui, details.collect::<Vec<_>>().join(" · "));
 }
 
-fn buttons(ui: &mut Ui, screen: &mut AppAccess, entry: &'static LibraryEntry, size: egui::Vec2) {
-    let open = ui.add_sized(size, widgets::primary_button(screen, "Open"));
+fn buttons(ui: &mut Ui, app: &mut AppAccess, entry: &'static LibraryEntry, size: egui::Vec2) {
+    let open = ui.add_sized(size, widgets::primary_button(app, "Open"));
     let opens = open.on_hover_text("Run it on a new board. Undo brings yours back").clicked();
     if opens {
-        screen.run_with(board::open_entry, entry);
+        app.run_with(board::open_entry, entry);
     }
     let stamp = ui.add_sized(size, egui::Button::new("Stamp"));
     let stamps = stamp.on_hover_text("Place copies of it on this board").clicked();
     if stamps {
         let stamp = Stamp::new(entry.pattern.cells.clone());
-        screen.change(|editor: &mut Editor| editor.set_stamp(stamp));
-        screen.trigger(LibraryUsed);
+        app.change(|editor: &mut Editor| editor.set_stamp(stamp));
+        app.trigger(LibraryUsed);
         let (name, rule) = (entry.name(), entry.pattern.rule);
-        if rule != screen.grid().ruleset().rule {
+        if rule != app.grid().ruleset().rule {
             let text =
                 format!("{name} is made for the rule {rule}, so it will behave differently here");
-            screen.queue(Notice::info(text));
+            app.queue(Notice::info(text));
         }
     }
     // A sheet leaves little of the board to see.
-    screen.settings.panel_open &= !((opens || stamps) && FormFactor::of(ui).is_compact());
+    app.settings.panel_open &= !((opens || stamps) && FormFactor::of(ui).is_compact());
 }

@@ -35,7 +35,7 @@ pub fn show(ui: &mut Ui, state: &mut RuleSectionState, board: BoardId, before: R
         rule = rule.with_neighbourhood(neighbourhood);
     }
     counts(ui, &mut rule);
-    afterlife(ui, &mut state.states, &mut rule);
+    family(ui, &mut state.states, &mut rule);
     if rule.lives(false, 0) {
         widgets::note(
             ui,
@@ -47,15 +47,15 @@ pub fn show(ui: &mut Ui, state: &mut RuleSectionState, board: BoardId, before: R
 
 fn by_name(ui: &mut Ui, typed: &mut Option<String>, mut ruleset: Ruleset) -> Ruleset {
     ui.horizontal(|ui| {
-        let (current, afterlife) = (ruleset.rule.without_history(), ruleset.rule.family);
+        let (current, family) = (ruleset.rule.without_history(), ruleset.rule.family);
         let menu = ComboBox::from_id_salt("rule").width(140.0).height(335.0).truncate();
         let menu = menu.selected_text(current.name().unwrap_or("Custom")).show_ui(ui, |ui| {
             for (name, notation) in NAMED_RULES {
                 let rule = notation.parse().unwrap_or(Rule::LIFE);
                 if ui.selectable_label(rule == current, name).on_hover_text(notation).clicked() {
                     ruleset.rule = rule;
-                    if afterlife == RuleFamily::History && !rule.family.is_generations() {
-                        ruleset.rule.family = afterlife;
+                    if family == RuleFamily::History && !rule.family.is_generations() {
+                        ruleset.rule.family = family;
                     }
                 }
             }
@@ -114,7 +114,7 @@ fn counts(ui: &mut Ui, rule: &mut Rule) {
     }
 }
 
-fn afterlife(ui: &mut Ui, held: &mut Option<u32>, rule: &mut Rule) {
+fn family(ui: &mut Ui, held: &mut Option<u32>, rule: &mut Rule) {
     widgets::labelled_row(ui, "States", |ui| {
         let mut has_history = rule.family == RuleFamily::History;
         let current = rule.without_history().family.state_count();
@@ -129,11 +129,11 @@ fn afterlife(ui: &mut Ui, held: &mut Option<u32>, rule: &mut Rule) {
         history
             .on_hover_text("Cells leave a mark where they have lived, and you can draw marks and barriers, as in Golly's LifeHistory")
             .on_disabled_hover_text("History follows rules of two states");
-        let afterlife = if has_history {
+        let family = if has_history {
             Some(RuleFamily::History)
         } else {
             RuleFamily::with_state_count(states)
         };
-        *rule = afterlife.and_then(|afterlife| rule.with_family(afterlife).ok()).unwrap_or(*rule);
+        *rule = family.and_then(|family| rule.with_family(family).ok()).unwrap_or(*rule);
     });
 }
