@@ -11,7 +11,8 @@ const SPACING: f32 = 44.0;
 
 pub fn draw(canvas: &Canvas, edges: Edges) {
     let Some(boundary) = edges.boundary() else { return };
-    let (board, colours) = (edges.area(), canvas.colours);
+    let board = edges.area();
+    let colours = canvas.colours;
     shade_beyond(canvas, board);
     match boundary {
         Boundary::Wall => canvas.outline_area(board, 2, 2.5, colours.weak),
@@ -43,7 +44,8 @@ fn shade_beyond(canvas: &Canvas, board: Area) {
 
 /// Names places along the side that faces `way`, and the places that they are joined to.
 fn mark_join(canvas: &Canvas, edges: Edges, way: Offset, names: [char; 3], colour: Color32) {
-    let (board, size) = (edges.area(), edges.size());
+    let board = edges.area();
+    let size = edges.size();
     let (first, along, length) = match way.dx {
         0 => (board.min, Offset::new(1, 0), size.width),
         _ => (Pos::new(board.max.x, board.min.y), Offset::new(0, 1), size.height),

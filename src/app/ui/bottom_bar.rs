@@ -36,7 +36,8 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess) {
 fn compact(ui: &mut Ui, app: &mut AppAccess) {
     const TIME_ROW: f32 = 38.0;
     const PLAY_ROW: f32 = 44.0;
-    let (room, side) = (ui.content_rect().size(), icon_button_side(ui));
+    let room = ui.content_rect().size();
+    let side = icon_button_side(ui);
     let has_two_rows = (280.0..660.0).contains(&room.x) && room.y >= 340.0;
     let is_wide = !has_two_rows && room.x >= 440.0;
     let counters_width = if has_two_rows || room.x >= 660.0 { 2.0 * COUNTER_WIDTH } else { 0.0 };
@@ -79,8 +80,10 @@ fn compact(ui: &mut Ui, app: &mut AppAccess) {
 
 /// With the rate written under it.
 fn captioned_slider(ui: &mut Ui, app: &mut AppAccess, width: f32) {
-    let (playback, room) = (app.get::<Playback>(), ui.available_rect_before_wrap());
-    let (speed, width) = (playback.speed(), width.max(20.0));
+    let playback = app.get::<Playback>();
+    let room = ui.available_rect_before_wrap();
+    let speed = playback.speed();
+    let width = width.max(20.0);
     let caption = match shortfall(playback) {
         Some(rate) => format!("{speed}, reaching {rate}"),
         None => format!("Speed: {speed} a second"),
@@ -91,7 +94,8 @@ fn captioned_slider(ui: &mut Ui, app: &mut AppAccess, width: f32) {
     ui.scope_builder(egui::UiBuilder::new().max_rect(rail).layout(layout), |ui| {
         slider(ui, app, width)
     });
-    let (font, colour) = (FontId::proportional(11.5), ui.visuals().weak_text_color());
+    let font = FontId::proportional(11.5);
+    let colour = ui.visuals().weak_text_color();
     ui.painter().text(room.left_bottom(), Align2::LEFT_BOTTOM, caption, font, colour);
 }
 
@@ -100,8 +104,8 @@ fn roomy(ui: &mut Ui, app: &mut AppAccess) {
     egui::Panel::bottom("bar").exact_size(HEIGHT).resizable(false).frame(frame).show(ui, |ui| {
         ui.spacing_mut().item_spacing = vec2(4.0, 5.0);
         timeline_graph::show(ui, app);
-        let (size, layout) =
-            (vec2(ui.available_width(), 38.0), Layout::left_to_right(Align::Center));
+        let size = vec2(ui.available_width(), 38.0);
+        let layout = Layout::left_to_right(Align::Center);
         ui.allocate_ui_with_layout(size, layout, |ui| {
             let before = [controls::RESET, controls::BACKWARDS, controls::STEP_BACK];
             transport(ui, app, &before, vec2(52.0, 36.0));
@@ -178,15 +182,18 @@ fn shortfall(playback: &Playback) -> Option<Speed> {
 fn mark_warp(ui: &Ui, app: &AppAccess, width: f32) {
     // The handle's middle stays this far from the slider's ends.
     const INSET: f32 = 8.0;
-    let (room, accent) = (ui.available_rect_before_wrap(), app.colours().accent);
+    let room = ui.available_rect_before_wrap();
+    let accent = app.colours().accent;
     let left = room.left() + INSET + Speed::WARP_POSITION as f32 * (width - 2.0 * INSET);
-    let (right, middle) = (room.left() + width + 4.0, room.center().y);
+    let right = room.left() + width + 4.0;
+    let middle = room.center().y;
     let band = Rect::from_x_y_ranges(left..=right, middle - 7.0..=middle + 7.0);
     ui.painter().rect_filled(band, 7, accent.gamma_multiply(0.25));
     if FormFactor::of(ui).is_compact() {
         return;
     }
-    let (anchor, font) = (Align2::CENTER_BOTTOM, FontId::proportional(11.5));
+    let anchor = Align2::CENTER_BOTTOM;
+    let font = FontId::proportional(11.5);
     ui.painter().text(pos2(band.center().x, room.bottom() + 1.0), anchor, "warp", font, accent);
 }
 

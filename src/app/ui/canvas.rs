@@ -27,7 +27,8 @@ pub struct Canvas {
 
 impl Canvas {
     pub fn new(ui: &Ui, rect: Rect, app: &AppAccess) -> Self {
-        let (view, colours) = (app.get::<View>().current, app.colours());
+        let view = app.get::<View>().current;
+        let colours = app.colours();
         Self { painter: ui.painter_at(rect), rect, viewport: view, colours }
     }
 

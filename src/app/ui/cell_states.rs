@@ -28,8 +28,8 @@ pub fn state_name(state: u8, family: RuleFamily) -> &'static str {
 
 /// As the board shows it.
 pub fn paint_cell(ui: &Ui, middle: Pos2, texel: Texel, palette: &Palette) {
-    let (cell, size) =
-        (Rect::from_center_size(middle, Vec2::splat(18.0)), palette.sprite_size(texel));
+    let cell = Rect::from_center_size(middle, Vec2::splat(18.0));
+    let size = palette.sprite_size(texel);
     if palette.has_cell_backgrounds() {
         ui.painter().rect_filled(cell, 2, to_egui_colour(palette.background_colour(texel)));
     }
@@ -55,7 +55,8 @@ pub fn paint_swatch(ui: &Ui, button: Rect, ink: CellState, palette: &Palette) {
 pub fn show_picker(ui: &mut Ui, app: &mut AppAccess) {
     let family = app.grid().ruleset().rule.family;
     let current = app.get::<Editor>().brush.state_under(family).number();
-    let (mut chosen, last) = (None, (family.state_count() - 1) as u8);
+    let mut chosen = None;
+    let last = (family.state_count() - 1) as u8;
     for state in 1..=last.min(MOST_SWATCHES as u8) {
         let button = widgets::icon_button(ui, "", state == current);
         let ink = family.cell_state(state.into()).unwrap_or(CellState::ALIVE);

@@ -341,7 +341,9 @@ fn turn(turn_of: fn(Lattice) -> Orientation, app: &mut AppAccess) {
 fn put_all_down(app: &mut AppAccess) {
     let state = &mut *app.shared;
     state.is_full_screen &= !state.hides_controls;
-    (state.hides_controls, state.picked_object, state.highlighted_kind) = (false, None, None);
+    state.hides_controls = false;
+    state.picked_object = None;
+    state.highlighted_kind = None;
     app.change(Editor::drop_stamp_or_selection);
 }
 
@@ -350,7 +352,8 @@ fn shows_patterns(app: &AppAccess) -> bool {
 }
 
 fn toggle_patterns(app: &mut AppAccess) {
-    (app.settings.panel_open, app.settings.page) = (!shows_patterns(app), PanelPage::Patterns);
+    app.settings.panel_open = !shows_patterns(app);
+    app.settings.page = PanelPage::Patterns;
 }
 
 fn toggle_controls(app: &mut AppAccess) {

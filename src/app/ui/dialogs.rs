@@ -42,7 +42,8 @@ pub fn show(
         }),
     };
     if is_closed {
-        (app.shared.dialog, *fields) = (None, None);
+        app.shared.dialog = None;
+        *fields = None;
     }
 }
 

@@ -35,13 +35,16 @@ pub fn draw(
     app: &AppAccess,
     hovered: Option<Pos>,
 ) -> Option<Legend> {
-    let (explain, grid) = (app.get::<ExplainMode>(), app.grid());
+    let explain = app.get::<ExplainMode>();
+    let grid = app.grid();
     if !explain.is_on {
         return None;
     }
-    let ((forecast, fate_of), playback) = (grid.forecast(), app.get::<Playback>());
+    let (forecast, fate_of) = grid.forecast();
+    let playback = app.get::<Playback>();
     let is_slow = !playback.is_playing() || playback.speed().per_second() <= FASTEST_BEATS;
-    let (beat, colours) = (explain.stage(playback).filter(|_| is_slow), canvas.colours);
+    let beat = explain.stage(playback).filter(|_| is_slow);
+    let colours = canvas.colours;
     let edges = grid.ruleset().edges;
     let legible = canvas
         .viewport
@@ -88,8 +91,8 @@ pub fn draw(
             canvas.outline_cell(around, 0.75, 1.5, colours.text);
         }
         canvas.outline_cell(cell, 1.5, 3.0, colours.accent);
-        let ((fate, neighbours), around) =
-            (fate_of(cell), canvas.rect_of(Area::of_cell(cell).grown(1)));
+        let (fate, neighbours) = fate_of(cell);
+        let around = canvas.rect_of(Area::of_cell(cell).grown(1));
         widgets::caption(
             context,
             colours.card_frame(),
@@ -104,7 +107,9 @@ pub fn draw(
 
 impl Legend {
     pub fn show(&self, ui: &mut Ui, app: &mut AppAccess) {
-        let (colours, counts, beat) = (app.colours(), self.counts.as_ref(), self.beat);
+        let colours = app.colours();
+        let counts = self.counts.as_ref();
+        let beat = self.beat;
         ui.spacing_mut().item_spacing.y = 4.0;
         match (counts, beat) {
             (None, _) => ui.colored_label(colours.accent, "Zoom in to see each cell's fate"),
@@ -150,7 +155,8 @@ fn draw_mark(
     colours: Colours,
 ) {
     const DARK_INK: Color32 = Color32::from_rgb(16, 18, 28);
-    let (middle, side) = (cell.center(), cell.width());
+    let middle = cell.center();
+    let side = cell.width();
     let polygon = |corners: &[(f32, f32)], fill| {
         let points = corners.iter().map(|&(x, y)| middle + vec2(x, y) * side).collect();
         painter.add(Shape::convex_polygon(points, fill, Stroke::NONE));
@@ -158,7 +164,8 @@ fn draw_mark(
     let [green, blue, orange, violet] =
         [[94, 224, 150], [130, 190, 255], [255, 160, 90], [214, 160, 255]]
             .map(|[r, g, b]| Color32::from_rgb(r, g, b));
-    let (mut colour, mut text_offset) = (DARK_INK, 0.0);
+    let mut colour = DARK_INK;
+    let mut text_offset = 0.0;
     match fate {
         CellFate::Survives => {
             painter.rect_filled(cell.shrink(0.14 * side), 0.12 * side, green);

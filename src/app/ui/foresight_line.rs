@@ -11,8 +11,9 @@ use crate::app::insight::ForesightPreview;
 const ELBOW_ROOM: f32 = 60.0;
 
 pub fn show(context: &Context, overlays: &mut OverlayLayout, app: &AppAccess) {
-    let (outlook, colours, stack) =
-        (app.get::<ForesightPreview>(), app.colours(), overlays.stack_area);
+    let outlook = app.get::<ForesightPreview>();
+    let colours = app.colours();
+    let stack = overlays.stack_area;
     if outlook.summary.is_empty() {
         return;
     }

@@ -20,7 +20,8 @@ pub fn draw(canvas: &Canvas, edges: Edges) {
 
 /// Every tenth is stronger, to count by.
 fn between_squares(canvas: &Canvas, area: Area, strength: f32) -> Mesh {
-    let (extent, pixel) = (canvas.rect_of(area), 1.0 / canvas.painter.pixels_per_point());
+    let extent = canvas.rect_of(area);
+    let pixel = 1.0 / canvas.painter.pixels_per_point();
     let colour = |index: i64| {
         let share = strength * if index % 10 == 0 { 0.2 } else { 0.12 };
         canvas.colours.faded(canvas.colours.text, share)
@@ -44,10 +45,8 @@ fn between_squares(canvas: &Canvas, area: Area, strength: f32) -> Mesh {
 /// Each cell has the three sides on its right.
 fn between_hexagons(canvas: &Canvas, area: Area, strength: f32) -> Mesh {
     let colour = canvas.colours.faded(canvas.colours.text, 0.2 * strength);
-    let (half, near) = (
-        0.5 / canvas.painter.pixels_per_point(),
-        canvas.rect.expand(canvas.viewport.zoom() as f32),
-    );
+    let half = 0.5 / canvas.painter.pixels_per_point();
+    let near = canvas.rect.expand(canvas.viewport.zoom() as f32);
     let mut lines = Mesh::default();
     for cell in area.positions().filter(|&cell| near.contains(canvas.middle_of(cell))) {
         let corners: [Pos2; 6] = canvas.hexagon_corners(cell, 0.0);

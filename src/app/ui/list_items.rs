@@ -26,7 +26,8 @@ pub fn paint_text_line(
     width: f32,
     text: impl Into<RichText>,
 ) -> f32 {
-    let (wrap, style) = (Some(egui::TextWrapMode::Truncate), egui::TextStyle::Body);
+    let wrap = Some(egui::TextWrapMode::Truncate);
+    let style = egui::TextStyle::Body;
     let line = egui::WidgetText::from(text.into()).into_galley(ui, wrap, width, style);
     let rect = anchor.anchor_size(at, line.size());
     ui.painter().galley(rect.min, line, ui.visuals().text_color());
@@ -56,7 +57,8 @@ pub fn thumbnail_row<I: Iterator<Item = Pos>>(
     if ui.is_rect_visible(rect) {
         let picture = Rect::from_min_size(rect.min + Vec2::splat(4.0), vec2(68.0, 44.0));
         thumbnail::draw(ui, app.settings.theme(), picture, Area::bounding(cells()), cells());
-        let (left, width) = (rect.left_center() + vec2(80.0, 0.0), rect.width() - 88.0);
+        let left = rect.left_center() + vec2(80.0, 0.0);
+        let width = rect.width() - 88.0;
         let taken =
             paint_text_line(ui, left + vec2(width, 0.0), Align2::RIGHT_BOTTOM, 76.0, remark);
         paint_text_line(ui, left, Align2::LEFT_BOTTOM, width - taken - 6.0, name);

@@ -26,7 +26,8 @@ const OVERFLOW: [&[Control]; 2] = [
 ];
 
 pub fn show(context: &Context, overlays: &OverlayLayout, app: &mut AppAccess) {
-    let (strip, is_compact) = (app.colours().toolbar_frame(), overlays.form_factor.is_compact());
+    let strip = app.colours().toolbar_frame();
+    let is_compact = overlays.form_factor.is_compact();
     // `Places` counts on the number of icons.
     let all = [(PATTERNS_PAGE, "Patterns"), (PUZZLES, "Puzzles"), (SHARE, "Share")];
     let (ways, view): (_, &[Control]) = match (is_compact, app.grid().is_lent()) {

@@ -110,14 +110,16 @@ fn lay_out(ui: &mut Ui, app: &mut AppAccess, own: &mut Own) {
         }
     }
     let board = ui.available_rect_before_wrap();
-    let (view, size) = (app.get::<View>(), Point::new(board.width().into(), board.height().into()));
+    let view = app.get::<View>();
+    let size = Point::new(board.width().into(), board.height().into());
     let mut overlays = OverlayLayout::new(board, ui.ctx(), app);
     let margins = overlays.margins;
     if (view.current.size, view.window_size, view.margins) != (size, window, margins) {
         app.change(move |view: &mut View| view.resize(size, window, margins));
     }
 
-    let (context, canvas) = (ui.ctx(), canvas::Canvas::new(ui, board, app));
+    let context = ui.ctx();
+    let canvas = canvas::Canvas::new(ui, board, app);
     let hovered = pointer::handle_pointer(ui, &canvas, app, &mut own.held);
     if hovered.is_some_and(|cell| app.get::<Editor>().pointer != Some(cell)) {
         app.change(move |editor: &mut Editor| editor.pointer = hovered);

@@ -30,7 +30,8 @@ pub fn show(
     app: &mut AppAccess,
     hovered: Option<Pos>,
 ) {
-    let (objects, grid) = (app.get::<Objects>(), app.grid());
+    let objects = app.get::<Objects>();
+    let grid = app.grid();
     let outline = |tracked: &TrackedObject, colour| {
         let rect = canvas.rect_of(tracked.outline_area(grid)).expand(3.0);
         canvas.outline_rect(rect, 5, 1.5, colour);
@@ -116,7 +117,8 @@ pub fn short_name(tracked: &TrackedObject, rule: Rule) -> String {
 }
 
 fn label<'a>(objects: impl Iterator<Item = &'a TrackedObject>, canvas: &Canvas, app: &AppAccess) {
-    let (grid, mut taken) = (app.grid(), Vec::<Rect>::new());
+    let grid = app.grid();
+    let mut taken = Vec::<Rect>::new();
     for tracked in objects {
         let name = short_name(tracked, grid.ruleset().rule);
         let text =

@@ -13,7 +13,8 @@ use crate::{
 };
 
 pub fn draw(canvas: &Canvas, app: &AppAccess, hovered: Option<Pos>) {
-    let (grid, editor) = (app.grid(), app.get::<Editor>());
+    let grid = app.grid();
+    let editor = app.get::<Editor>();
     let edges = grid.ruleset().edges;
     if app.settings.grid_lines {
         grid_lines::draw(canvas, edges);
@@ -25,11 +26,13 @@ pub fn draw(canvas: &Canvas, app: &AppAccess, hovered: Option<Pos>) {
     let accent = canvas.colours.accent;
     let is_idle = editor.tool == Tool::Draw && !editor.is_busy() && !grid.is_lent();
     if is_idle && grid.bounds().is_none() && !app.get::<Jobs>().is_running(OPENING) {
-        let (at, font) = (canvas.rect.lerp_inside([0.5, 0.3]), FontId::proportional(20.0));
+        let at = canvas.rect.lerp_inside([0.5, 0.3]);
+        let font = FontId::proportional(20.0);
         let words = "Draw anything, then press Space";
         canvas.painter.text(at, Align2::CENTER_CENTER, words, font, canvas.colours.weak);
         if app.get::<Settling>().settled_at().is_some() {
-            let (at, font) = (at + vec2(0.0, 30.0), FontId::proportional(14.0));
+            let at = at + vec2(0.0, 30.0);
+            let font = FontId::proportional(14.0);
             let words = "That died out. A cell needs two or three neighbours to live on.";
             let words = if grid.ruleset().rule.without_history() == Rule::LIFE {
                 words

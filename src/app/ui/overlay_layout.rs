@@ -79,7 +79,8 @@ impl OverlayLayout {
     fn roomy(board: Rect, icon: f32, has_card: bool, app: &AppAccess) -> Self {
         // From the board's edge to what lies beside a strip.
         let reach = MARGIN + icon + RIM + GAP;
-        let (inner, is_narrow) = (board.shrink(MARGIN), board.width() < 640.0);
+        let inner = board.shrink(MARGIN);
+        let is_narrow = board.width() < 640.0;
         let column = has_card.then(|| {
             Rect::from_min_max(
                 pos2(inner.right() - card_width(board), board.top() + reach),
@@ -130,7 +131,8 @@ impl OverlayLayout {
             stack = rest;
             column
         });
-        let (top, row) = (stack, icon + RIM + COMPACT_GAP);
+        let top = stack;
+        let row = icon + RIM + COMPACT_GAP;
         stack.min.y += row;
         // The icons of the tools, and of both strips.
         let (own, others) = if app.grid().is_lent() { (3.0, 4.0) } else { (8.0, 7.0) };

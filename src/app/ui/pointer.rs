@@ -69,24 +69,23 @@ pub fn handle_pointer(
             {
                 egui::Popup::close_all(context);
                 let pans = button != PointerButton::Primary || left_pans;
-                (*held, app.shared.picked_object) = (
-                    Some(HeldButton {
-                        button,
-                        pans,
-                        pressed_at: pos,
-                        last_at: pos,
-                        cell: canvas.cell_at(pos),
-                        work: app.grid().last_edit(),
-                    }),
-                    None,
-                );
+                *held = Some(HeldButton {
+                    button,
+                    pans,
+                    pressed_at: pos,
+                    last_at: pos,
+                    cell: canvas.cell_at(pos),
+                    work: app.grid().last_edit(),
+                });
+                app.shared.picked_object = None;
                 if !pans {
                     app.run_with(editor::press, (canvas.cell_at(pos), modifiers.shift));
                 }
             }
             (Event::PointerMoved(pos), Some(held)) if pos != held.last_at => {
                 let moved = held.last_at - pos;
-                (held.last_at, held.cell) = (pos, canvas.cell_at(pos));
+                held.last_at = pos;
+                held.cell = canvas.cell_at(pos);
                 if held.pans {
                     pan(moved, app)
                 } else {

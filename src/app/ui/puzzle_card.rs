@@ -19,7 +19,9 @@ use crate::{
 };
 
 pub fn show(ui: &mut Ui, attempt: &PuzzleAttempt, app: &mut AppAccess, text_height: f32) {
-    let (puzzle, colours, used) = (&*attempt.puzzle, app.colours(), attempt.placed.population());
+    let puzzle = &*attempt.puzzle;
+    let colours = app.colours();
+    let used = attempt.placed.population();
     let has_won = attempt.shown_verdict().is_some_and(|verdict| verdict.won);
     ui.spacing_mut().item_spacing.y = 6.0;
     if widgets::card_header(ui, &puzzle.title, "", "Leave the puzzle") {
@@ -62,10 +64,12 @@ pub fn show(ui: &mut Ui, attempt: &PuzzleAttempt, app: &mut AppAccess, text_heig
 
 /// The cells used before the run, and the way to the goal during it.
 fn meter(ui: &mut Ui, attempt: &PuzzleAttempt, app: &AppAccess) {
-    let (puzzle, used) = (&attempt.puzzle, attempt.placed.population());
+    let puzzle = &attempt.puzzle;
+    let used = attempt.placed.population();
     let (share, text) = match app.grid().target_generation() {
         0 => {
-            let (cells, par) = (counted(puzzle.max_cells, "cell"), with_commas(puzzle.par));
+            let cells = counted(puzzle.max_cells, "cell");
+            let par = with_commas(puzzle.par);
             let text = format!("{} of at most {cells}. Three stars for {par}", with_commas(used));
             (used as f32 / puzzle.max_cells.max(1) as f32, text)
         }
@@ -143,8 +147,8 @@ fn buttons(ui: &mut Ui, attempt: &PuzzleAttempt, has_won: bool, app: &mut AppAcc
         _ => return,
     };
     if ui.button(label).clicked() {
-        (app.shared.puzzle_help, app.shared.scrolls_to_hint) =
-            (Some((puzzle.title.clone(), help)), true);
+        app.shared.puzzle_help = Some((puzzle.title.clone(), help));
+        app.shared.scrolls_to_hint = true;
         (controls::REWIND_PUZZLE.perform)(app);
     }
 }

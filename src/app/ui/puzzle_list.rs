@@ -67,7 +67,9 @@ fn card(
     width: f32,
 ) -> bool {
     let response = clickable_item(ui, vec2(width, 0.5 * width + 54.0), &puzzle.title, is_next);
-    let (inside, colours, board) = (response.rect.shrink(6.0), app.colours(), &puzzle.board);
+    let inside = response.rect.shrink(6.0);
+    let colours = app.colours();
+    let board = &puzzle.board;
     if ui.is_rect_visible(inside) {
         let plate = inside.with_max_y(inside.bottom() - 42.0);
         let scale =

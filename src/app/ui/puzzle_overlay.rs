@@ -20,7 +20,9 @@ use crate::{
 };
 
 pub fn draw(canvas: &Canvas, attempt: &PuzzleAttempt, app: &AppAccess, hovered: Option<Pos>) {
-    let (puzzle, colours, now) = (&attempt.puzzle, canvas.colours, app.grid().generation());
+    let puzzle = &attempt.puzzle;
+    let colours = canvas.colours;
+    let now = app.grid().generation();
     let title = |area: Area, text: &str, colour| {
         if app.get::<ExplainMode>().is_on {
             return;
@@ -87,7 +89,8 @@ fn confetti(canvas: &Canvas, stage: Rect, seconds: f32, app: &AppAccess) {
         return;
     }
     for piece in (0..140u8).map(f32::from) {
-        let (spread, tint) = ((piece * 0.7549).fract(), (piece * 0.5698).fract());
+        let spread = (piece * 0.7549).fract();
+        let tint = (piece * 0.5698).fract();
         let flown = (0.15 + 0.45 * spread) * canvas.rect.height() * (1.0 - (-3.5 * seconds).exp());
         let at = stage.center()
             + Vec2::angled(piece * GOLDEN_ANGLE) * vec2(1.5 * flown, flown)

@@ -155,8 +155,8 @@ fn ask(
             app.run_with(clipboard::copy_content, (copying, None));
         }
         Question::StayAfterJump(landing) => {
-            let (reached, left) =
-                (with_commas(landing.generation()), with_commas(app.grid().generation()));
+            let reached = with_commas(landing.generation());
+            let left = with_commas(app.grid().generation());
             ui.label(format!("It had reached generation {reached}."));
             if choice(ui, app, &["Stay there", &format!("Go back to {left}")])? == 0 {
                 app.run_with(jump::apply_jump, landing.clone());

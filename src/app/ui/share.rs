@@ -41,7 +41,8 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut ShareDialogState) -> b
     let selection = app.get::<Editor>().selected_part(grid);
     let crop =
         if state.shows_view { Crop::View } else { selection.map_or(Crop::Pattern, Crop::Area) };
-    let (caption, scale) = (state.caption.clone(), ui.pixels_per_point());
+    let caption = state.caption.clone();
+    let scale = ui.pixels_per_point();
     let has_run = grid.generation() > grid.generation_span().0;
     // Of a board that has died, only the start is worth showing.
     let from_start = has_run && (state.from_start || grid.population() == 0);
@@ -123,7 +124,8 @@ fn preview(
     let height = (ui.ctx().content_rect().height() - 330.0).clamp(60.0, 300.0);
     let (plate, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
     ui.painter().rect_filled(plate, 6, app.colours().raised);
-    let (scale, room) = (wishes.scale, plate.shrink(6.0).size() * wishes.scale);
+    let scale = wishes.scale;
+    let room = plate.shrink(6.0).size() * wishes.scale;
     app.run_with(pictures::refresh_preview, (wishes, [room.x as usize, room.y as usize]));
 
     let Some(image) = &app.get::<PicturePreview>().image else { return };

@@ -17,14 +17,16 @@ pub fn draw(ui: &Ui, row: Rect, earned: u8, seconds: f32, colours: Colours) {
     };
     for star in 0..3u8 {
         let x = row.left() + row.width() * (f32::from(star) + 0.5) / 3.0;
-        let (middle, radius) = (pos2(x, row.center().y), 0.44 * row.height());
+        let middle = pos2(x, row.center().y);
+        let radius = 0.44 * row.height();
         let grown = (4.0 * seconds - f32::from(star)).clamp(0.0, 1.0) * f32::from(star < earned);
         if grown < 1.0 {
             let faint = Stroke::new(1.0, colours.weak.gamma_multiply(0.6));
             ui.painter().add(Shape::closed_line(outline(middle, radius), faint));
         }
         if grown > 0.0 {
-            let (corners, mut fill) = (outline(middle, radius * grown), Mesh::default());
+            let corners = outline(middle, radius * grown);
+            let mut fill = Mesh::default();
             corners.iter().chain([&middle]).for_each(|&at| fill.colored_vertex(at, colours.gold));
             (0..10).for_each(|index| fill.add_triangle(10, index, (index + 1) % 10));
             ui.painter().add(fill);

@@ -31,7 +31,8 @@ pub fn show(canvas: &Canvas, place: Rect, app: &AppAccess, hovered: Option<Pos>)
 
 /// What changes most comes last, so that it pushes nothing along.
 fn parts(app: &AppAccess, hovered: Option<Pos>) -> Vec<String> {
-    let (grid, editor) = (app.grid(), app.get::<Editor>());
+    let grid = app.grid();
+    let editor = app.get::<Editor>();
     let rule = Some(grid.ruleset().rule).filter(|&rule| rule != Rule::LIFE);
     let rule = rule.map(|rule| match rule.name() {
         Some(name) => format!("{name} {rule}"),

@@ -143,13 +143,16 @@ fn dress(style: &mut egui::Style, (theme, reduced_motion, is_compact): StyleInpu
 
     let visuals = &mut style.visuals;
     let tinted = |share| colours.panel.lerp_to_gamma(colours.accent, share);
-    (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
-        (colours.panel, colours.panel, colours.background);
-    (visuals.window_shadow, visuals.popup_shadow) = (Shadow::NONE, Shadow::NONE);
-    (visuals.window_corner_radius, visuals.menu_corner_radius) =
-        (CornerRadius::same(12), CornerRadius::same(8));
+    visuals.panel_fill = colours.panel;
+    visuals.window_fill = colours.panel;
+    visuals.extreme_bg_color = colours.background;
+    visuals.window_shadow = Shadow::NONE;
+    visuals.popup_shadow = Shadow::NONE;
+    visuals.window_corner_radius = CornerRadius::same(12);
+    visuals.menu_corner_radius = CornerRadius::same(8);
     visuals.window_stroke = Stroke::new(1.0, colours.line);
-    (visuals.weak_text_color, visuals.error_fg_color) = (Some(colours.weak), colours.warning);
+    visuals.weak_text_color = Some(colours.weak);
+    visuals.error_fg_color = colours.warning;
     visuals.selection.bg_fill = tinted(0.24);
     visuals.selection.stroke = Stroke::new(1.0, colours.accent);
     // egui's light preset thins its text, which Bevy's linear blending then washes out.
@@ -170,8 +173,10 @@ fn dress(style: &mut egui::Style, (theme, reduced_motion, is_compact): StyleInpu
         (&mut widgets.active, tinted(0.35)),
     ] {
         (widget.bg_fill, widget.weak_bg_fill) = (fill.lerp_to_gamma(colours.text, 0.08), fill);
-        (widget.bg_stroke, widget.fg_stroke) = (Stroke::NONE, Stroke::new(1.5, colours.text));
-        (widget.corner_radius, widget.expansion) = (CornerRadius::same(7), 0.0);
+        widget.bg_stroke = Stroke::NONE;
+        widget.fg_stroke = Stroke::new(1.5, colours.text);
+        widget.corner_radius = CornerRadius::same(7);
+        widget.expansion = 0.0;
     }
     widgets.noninteractive.bg_stroke = Stroke::new(1.0, colours.line);
 }

@@ -20,7 +20,8 @@ pub struct ThumbnailTransform {
 
 impl ThumbnailTransform {
     pub fn rect_of(&self, area: Area) -> Rect {
-        let (offset, size) = (area.min - self.first, area.size());
+        let offset = area.min - self.first;
+        let size = area.size();
         let corner = self.corner + vec2(offset.dx as f32, offset.dy as f32) * self.side;
         Rect::from_min_size(corner, vec2(size.width as f32, size.height as f32) * self.side)
     }
@@ -50,7 +51,8 @@ pub fn draw_with_colours(
     frame: Option<Area>,
     cells: impl Iterator<Item = Pos>,
 ) -> ThumbnailTransform {
-    let (painter, rect) = (ui.painter_at(plate), plate.shrink(3.0));
+    let painter = ui.painter_at(plate);
+    let rect = plate.shrink(3.0);
     painter.rect_filled(plate, 6, background);
     let Some(frame) = frame else { return ThumbnailTransform::default() };
     let size = vec2(frame.size().width as f32, frame.size().height as f32);
@@ -59,8 +61,8 @@ pub fn draw_with_colours(
     // Whole pixels keep small cells crisp and even.
     let side = if fitting >= 2.0 * pixel { (fitting / pixel).floor() * pixel } else { fitting };
     let corner = ((rect.center() - size * side / 2.0) / pixel).round() * pixel;
-    let (scale, mut specks) =
-        (ThumbnailTransform { first: frame.min, corner, side }, Mesh::default());
+    let scale = ThumbnailTransform { first: frame.min, corner, side };
+    let mut specks = Mesh::default();
     for at in cells.map(|cell| scale.rect_of(Area::of_cell(cell)).min) {
         if side >= 4.0 {
             painter.rect_filled(

@@ -21,7 +21,8 @@ const WIDEST_BRIDGE: [f32; 2] = [64.0, 8.0];
 pub fn show(ui: &mut Ui, app: &mut AppAccess) {
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), 32.0), Sense::CLICK | Sense::DRAG);
-    let (grid, colours) = (app.grid(), app.colours());
+    let grid = app.grid();
+    let colours = app.colours();
     let (first, last) = grid.generation_span();
     let axis = TimeAxis { first, span: (last - first).max(SHORTEST_SPAN) };
     let plot = rect.shrink2(vec2(5.0, 4.0));
@@ -36,7 +37,8 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess) {
     let is_newest = present.generation == last && grid.is_population_current();
     let samples: Vec<PopulationSample> =
         grid.population_graph().chain(is_newest.then_some(present)).collect();
-    let (jumps, edits) = (Vec::from_iter(grid.jumps()), Vec::from_iter(grid.edit_generations()));
+    let jumps = Vec::from_iter(grid.jumps());
+    let edits = Vec::from_iter(grid.edit_generations());
     let is_measured =
         |&PopulationSample { generation: from, .. }: &PopulationSample,
          &PopulationSample { generation: to, .. }: &PopulationSample| {
@@ -109,8 +111,8 @@ fn draw_gap(painter: &egui::Painter, gap: Rect, colour: Color32) {
     if gap.width() <= 0.0 {
         return;
     }
-    let (painter, stroke) =
-        (painter.with_clip_rect(gap), Stroke::new(1.0, colour.gamma_multiply(0.35)));
+    let painter = painter.with_clip_rect(gap);
+    let stroke = Stroke::new(1.0, colour.gamma_multiply(0.35));
     let first = (gap.left() as usize).next_multiple_of(SPACING);
     for x in (first..(gap.right() + gap.height()) as usize).step_by(SPACING) {
         let ends = [pos2(x as f32, gap.top()), pos2(x as f32 - gap.height(), gap.bottom())];

@@ -80,9 +80,10 @@ pub fn show(context: &Context, overlays: &mut OverlayLayout, app: &mut AppAccess
 }
 
 fn tally(ui: &mut Ui, app: &mut AppAccess) {
-    let (Hunt { soup_count: soups, object_count: objects, rare_find: rare, .. }, found) =
-        (app.get(), app.get::<FieldGuide>().progress_text());
-    let (soups, objects) = (counted(*soups, "soup"), counted(*objects, "object"));
+    let Hunt { soup_count: soups, object_count: objects, rare_find: rare, .. } = app.get();
+    let found = app.get::<FieldGuide>().progress_text();
+    let soups = counted(*soups, "soup");
+    let objects = counted(*objects, "object");
     ui.horizontal_wrapped(|ui| {
         let is_playing = app.get::<Playback>().is_playing();
         let state = match rare {
@@ -101,7 +102,8 @@ fn tally(ui: &mut Ui, app: &mut AppAccess) {
 }
 
 fn is_lost(app: &AppAccess) -> bool {
-    let (grid, view) = (app.grid(), app.get::<View>());
+    let grid = app.grid();
+    let view = app.get::<View>();
     let is_occupied = app.shared.hides_controls || grid.is_lent() || app.get::<Editor>().is_busy();
     let is_on_its_way = view.is_moving() || view.is_following() || grid.is_seeking();
     !is_occupied && !is_on_its_way && app.get::<VisibleCells>().is_pattern_out_of_view

@@ -28,7 +28,8 @@ const SYMMETRY: &str = "Draw with symmetry";
 const ONE_ROW: f32 = 560.0;
 
 pub fn show(context: &Context, overlays: &mut OverlayLayout, app: &mut AppAccess) {
-    let (strip, is_compact) = (app.colours().toolbar_frame(), overlays.form_factor.is_compact());
+    let strip = app.colours().toolbar_frame();
+    let is_compact = overlays.form_factor.is_compact();
     if let Some((pivot, at)) = overlays.tools {
         widgets::floating(context, "tools", pivot, at, strip, |ui| match is_compact {
             true => widgets::icon_row(ui, |ui| row_of_tools(ui, app)),
@@ -68,8 +69,9 @@ fn row_of_tools(ui: &mut Ui, app: &mut AppAccess) {
 }
 
 fn options(context: &Context, overlays: &mut OverlayLayout, app: &mut AppAccess) {
-    let (editor, stack, strip) =
-        (app.get::<Editor>(), overlays.stack_area, app.colours().toolbar_frame());
+    let editor = app.get::<Editor>();
+    let stack = overlays.stack_area;
+    let strip = app.colours().toolbar_frame();
     let shown = widgets::floating(
         context,
         "options",
@@ -145,8 +147,10 @@ pub fn is_flyout_open(context: &Context) -> bool {
 
 /// Under a rule with more than two states, its button shows the one that it draws.
 fn brush(ui: &mut Ui, app: &mut AppAccess) {
-    let (brush, family) = (&app.get::<Editor>().brush, app.grid().ruleset().rule.family);
-    let (width, has_inks) = (brush.width, family != RuleFamily::TwoState);
+    let brush = &app.get::<Editor>().brush;
+    let family = app.grid().ruleset().rule.family;
+    let width = brush.width;
+    let has_inks = family != RuleFamily::TwoState;
     let (icon, name) =
         if has_inks { ("", "State to draw, and brush size") } else { (icons::PAINT_BRUSH, BRUSH) };
     let button = widgets::with_name(widgets::icon_button(ui, icon, width > 1), name, "");

@@ -20,7 +20,8 @@ use crate::{
 };
 
 pub fn show(ui: &mut Ui, tour: &ActiveTour, app: &mut AppAccess, text_height: f32) {
-    let (step, colours) = (tour.step(), app.colours());
+    let step = tour.step();
+    let colours = app.colours();
     let count = format!("{} of {}", tour.step_index + 1, tour.tour.steps.len());
     if widgets::card_header(ui, &tour.tour.title, &count, "End the tour") {
         game::leave_lesson(app);

@@ -70,8 +70,8 @@ pub fn draw_title(canvas: &Canvas, door: &Welcome, app: &AppAccess) {
 
 pub fn show_card(context: &Context, overlays: &mut OverlayLayout, app: &mut AppAccess) {
     const LINE: &str = "Conway's Game of Life: four simple rules, and cells that you can draw.";
-    let (stack, frame) =
-        (overlays.stack_area, app.colours().card_frame().inner_margin(Margin::symmetric(12, 5)));
+    let stack = overlays.stack_area;
+    let frame = app.colours().card_frame().inner_margin(Margin::symmetric(12, 5));
     let at = stack.center_bottom();
     let shown = widgets::floating(context, "door", Align2::CENTER_BOTTOM, at, frame, |ui| {
         ui.set_max_width(stack.width() - 26.0);

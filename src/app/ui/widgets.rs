@@ -48,7 +48,8 @@ pub fn icon_button(ui: &mut Ui, icon: &str, is_selected: bool) -> Response {
 
 /// A button of a strip: an icon, and perhaps a word.
 pub fn toolbar_button(ui: &mut Ui, icon: &str, word: &str, is_selected: bool) -> Response {
-    let (icon, side) = (RichText::new(icon).size(19.0), Vec2::splat(icon_button_side(ui)));
+    let icon = RichText::new(icon).size(19.0);
+    let side = Vec2::splat(icon_button_side(ui));
     let (button, padding) = match word {
         "" => (Button::selectable(is_selected, (Atom::grow(), icon, Atom::grow())).gap(0.0), 0.0),
         _ => (Button::selectable(is_selected, (icon, word)).gap(6.0), 10.0),
@@ -208,9 +209,11 @@ pub fn modal(
     width: f32,
     contents: impl FnOnce(&mut Ui) -> bool,
 ) -> bool {
-    let (room, is_compact) = (context.content_rect().size(), FormFactor::of(context).is_compact());
+    let room = context.content_rect().size();
+    let is_compact = FormFactor::of(context).is_compact();
     let frame = egui::Frame::window(&context.global_style());
-    let (id, mut width) = (Id::new(title), width.min(room.x - 60.0));
+    let id = Id::new(title);
+    let mut width = width.min(room.x - 60.0);
     let mut area = egui::Modal::default_area(id);
     if FormFactor::of(context) == FormFactor::Portrait {
         width = room.x - frame.total_margin().sum().x;

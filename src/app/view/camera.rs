@@ -117,7 +117,8 @@ impl View {
 
     /// The view that has `area` between the margins, no closer than `closest`.
     fn fitted(&self, area: Area, closest: f64) -> Viewport {
-        let (Margins { top_left: a, bottom_right: b }, size) = (self.margins, self.goal.size);
+        let Margins { top_left: a, bottom_right: b } = self.margins;
+        let size = self.goal.size;
         let (width, height) = ((size.x - a.x - b.x).max(1.0), (size.y - a.y - b.y).max(1.0));
         let cells = self.goal.drawn_size_of(area.grown(1).size());
         let zoom = (width / cells.x).min(height / cells.y);
@@ -127,7 +128,8 @@ impl View {
 
     /// Whether all of `area` is, or is about to be, clear of the margins.
     pub fn shows_all_of(&self, area: Area) -> bool {
-        let (Margins { top_left, bottom_right }, size) = (self.margins, self.goal.size);
+        let Margins { top_left, bottom_right } = self.margins;
+        let size = self.goal.size;
         let slack = self.target_zoom() / 2.0;
         area.corners().map(|cell| self.goal.middle_of(cell)).iter().all(|at| {
             (top_left.x - slack..=size.x - bottom_right.x + slack).contains(&at.x)
@@ -136,7 +138,8 @@ impl View {
     }
 
     pub fn glide_to(&mut self, area: Area) {
-        (self.goal, self.mode) = (self.fitted(area, CLOSEST_FIT), CameraMode::FitArea(area));
+        self.goal = self.fitted(area, CLOSEST_FIT);
+        self.mode = CameraMode::FitArea(area);
     }
 
     /// Shows an area at once, for a new board.
@@ -147,7 +150,9 @@ impl View {
 
     pub fn resize(&mut self, board: Point, window: Vec2, margins: Margins) {
         let board = Point::new(board.x.clamp(1.0, 8000.0), board.y.clamp(1.0, 8000.0));
-        (self.current.size, self.goal.size, self.window_size) = (board, board, window);
+        self.current.size = board;
+        self.goal.size = board;
+        self.window_size = window;
         self.margins = margins;
         if let CameraMode::FitArea(area) = self.mode {
             self.glide_to(area);
@@ -155,16 +160,18 @@ impl View {
     }
 
     pub fn to_saved(&self) -> SavedView {
-        let ((cell, fraction), zoom) = (self.goal.centre(), self.target_zoom());
+        let (cell, fraction) = self.goal.centre();
+        let zoom = self.target_zoom();
         let follows = matches!(self.mode, CameraMode::FollowPattern);
         SavedView { cell: (cell.x, cell.y), fraction: (fraction.x, fraction.y), zoom, follows }
     }
 
     pub fn restore(&mut self, SavedView { cell, fraction, zoom, follows }: SavedView) {
-        let (cell, fraction) = (Pos::new(cell.0, cell.1), Point::new(fraction.0, fraction.1));
+        let cell = Pos::new(cell.0, cell.1);
+        let fraction = Point::new(fraction.0, fraction.1);
         self.goal = self.goal.zoomed(zoom).centred_at(cell, fraction);
-        (self.current, self.mode) =
-            (self.goal, if follows { CameraMode::FollowPattern } else { CameraMode::Manual });
+        self.current = self.goal;
+        self.mode = if follows { CameraMode::FollowPattern } else { CameraMode::Manual };
     }
 }
 
@@ -206,7 +213,8 @@ pub fn refit_if_tiny(view: Res<View>, grid: Res<Grid>, mut commands: Commands) {
 
 /// A bounded board whole, unless its cells would be lost in it; otherwise the live cells.
 pub fn area_to_fit(grid: &Grid) -> Area {
-    let (board, cells) = (grid.ruleset().edges.finite_area(), grid.bounds());
+    let board = grid.ruleset().edges.finite_area();
+    let cells = grid.bounds();
     let is_lost_in = |board: &Area, cells: Area| {
         board.size().cell_count() > (1 << 16).max(16 * cells.size().cell_count())
     };
@@ -217,7 +225,8 @@ pub fn area_to_fit(grid: &Grid) -> Area {
 pub(super) fn match_lattice_to_rule(mut view: ResMut<View>, grid: Res<Grid>) {
     let lattice = grid.ruleset().rule.lattice();
     if view.current.lattice != lattice {
-        (view.current.lattice, view.goal.lattice) = (lattice, lattice);
+        view.current.lattice = lattice;
+        view.goal.lattice = lattice;
         if let CameraMode::FitArea(area) = view.mode {
             view.jump_to(area);
         }

@@ -54,7 +54,8 @@ pub fn update_cell_image(
 ) -> Result {
     let (glow, lattice) = (visible.palette.glow_at(view.current.zoom()), view.current.lattice);
     if (image.glow, image.lattice) != (glow, lattice) {
-        (image.glow, image.lattice) = (glow, lattice);
+        image.glow = glow;
+        image.lattice = lattice;
         images.insert(&image.handle, drawn(glow, lattice))?;
     }
     Ok(())
@@ -76,7 +77,8 @@ fn drawn(glow: f32, lattice: Lattice) -> Image {
         })
     });
     let size = Extent3d { width: SIDE, height: SIDE, depth_or_array_layers: 1 };
-    let (format, usage) = (TextureFormat::Rgba8Unorm, RenderAssetUsages::default());
+    let format = TextureFormat::Rgba8Unorm;
+    let usage = RenderAssetUsages::default();
     let mut image = Image::new_uninit(size, TextureDimension::D2, format, usage);
     image.texture_descriptor.mip_level_count = levels;
     // Bevy would copy a new image into the old texture, but only its first level.

@@ -125,7 +125,8 @@ pub fn animate_sprites(
     for (mut cell, is_alive, mut sprite, mut transform) in &mut sprites {
         let texel = visible.field.get(cell.pos).unwrap_or(Texel::EMPTY);
         let texel = Texel { density: if is_alive { u8::MAX } else { 0 }, ..texel };
-        let (resting, colour) = (visible.palette.sprite_size(texel), visible.palette.colour(texel));
+        let resting = visible.palette.sprite_size(texel);
+        let colour = visible.palette.colour(texel);
         cell.size += (resting - cell.size).clamp(-growth, growth);
         // A cell that has died keeps some of its colour until it has shrunk.
         let life_left = if is_alive || texel.extra_state > 0 {
@@ -135,7 +136,8 @@ pub fn animate_sprites(
         };
         sprite.color = to_bevy_colour(colour.mix(mature, life_left));
         let (part, span) = image.rect_and_side(is_alive);
-        (sprite.rect, sprite.custom_size) = (Some(part), Some(Vec2::splat(span)));
+        sprite.rect = Some(part);
+        sprite.custom_size = Some(Vec2::splat(span));
 
         let side = cell.size.lerp(cell.size.ceil() * 1.05, solidity) * zoom as f32;
         let middle = view.to_world(view.current.middle_of(cell.pos));

@@ -57,7 +57,8 @@ pub fn update_far_view(
         image.sampler = ImageSampler::nearest();
         images.insert(&sprite.image, image)?;
     }
-    let (corner, cells) = (view.current.corner_of(window.area().min), window.area().size());
+    let corner = view.current.corner_of(window.area().min);
+    let cells = window.area().size();
     let across = view.current.pixels_for(Point::new(cells.width as f64, 0.0));
     let down = view.current.pixels_for(Point::new(0.0, cells.height as f64));
     let middle = Point::new(corner.x + (across.x + down.x) / 2.0, corner.y + down.y / 2.0);

@@ -40,8 +40,8 @@ pub fn fit_active_area_or_all(
         return commands.run(camera::fit_whole_board);
     }
     let then = |action, commands: &mut Commands| commands.run_with(frame, action);
-    let (is_quick, basis) =
-        (grid.tile_count() <= QUICK_TILES, ValidWhile::SameBoard(grid.revision()));
+    let is_quick = grid.tile_count() <= QUICK_TILES;
+    let basis = ValidWhile::SameBoard(grid.revision());
     jobs.start_or_run_now(is_quick, (LANE, basis), FindAction(grid.clone()), then, &mut commands);
 }
 
@@ -68,8 +68,8 @@ impl Job for FindAction {
     fn run(self, _: &Progress) -> Result<Option<Area>, JobError> {
         let state = self.0.state();
         drop(self);
-        let (tree, longest) =
-            (state.cells.to_tree(), |area: Area| area.size().width.max(area.size().height));
+        let tree = state.cells.to_tree();
+        let longest = |area: Area| area.size().width.max(area.size().height);
         // Ships that are still close by cost little room.
         let is_worth_it = |action: &Area| {
             tree.bounds().is_some_and(|all| longest(all) / 5 > longest(*action) / 4 + 4)

@@ -28,7 +28,8 @@ impl TrackedObject {
 
     /// Whether it is where it should be by now. Nothing may touch an object.
     pub fn is_on_board(&self, board: &Snapshot) -> bool {
-        let (edges, now) = (board.ruleset().edges, board.generation());
+        let edges = board.ruleset().edges;
+        let now = board.generation();
         match self {
             Self::Object(object) => {
                 let cells: Cells =
@@ -87,7 +88,8 @@ impl TrackedObject {
         let (cycle, phase, area) = match self {
             Self::Object(object) => (object.cycle(), object.phase_at(now), area),
             Self::Source(source) => {
-                let (cycle, phase) = (source.growth.cycle, source.phase_and_offset(now).0);
+                let cycle = source.growth.cycle;
+                let phase = source.phase_and_offset(now).0;
                 (cycle, phase, area.moved(-cycle.displacement_after(phase as i64)))
             }
         };

@@ -144,7 +144,9 @@ pub fn update_visible_cells(
     let colours = (settings.theme(), trail, glow);
     let family = grid.ruleset().rule.family;
     if (colours, family) != (visible.colours, visible.afterlife) {
-        (visible.colours, visible.afterlife, visible.has_changed) = (colours, family, true);
+        visible.colours = colours;
+        visible.afterlife = family;
+        visible.has_changed = true;
         visible.palette = visible.two_state_palette().for_family(family);
     }
 
@@ -164,6 +166,8 @@ pub fn update_visible_cells(
         && now.at - visible.went_far_at < Duration::from_secs(2);
     let is_far = view.current.zoom() < least_zoom || must_linger || is_crowded();
     if is_far != visible.uses_far_view {
-        (visible.uses_far_view, visible.has_changed, visible.went_far_at) = (is_far, true, now.at);
+        visible.uses_far_view = is_far;
+        visible.has_changed = true;
+        visible.went_far_at = now.at;
     }
 }

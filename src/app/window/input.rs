@@ -89,8 +89,10 @@ impl InputTranslator {
                 return self.push_key(&convert_keyboard_input(event, Entity::PLACEHOLDER));
             }
             WindowEvent::ModifiersChanged(held) => {
-                let (held, before) = (held.state(), self.modifiers);
-                let (ctrl, mac_cmd) = (held.control_key(), is_mac() && held.super_key());
+                let held = held.state();
+                let before = self.modifiers;
+                let ctrl = held.control_key();
+                let mac_cmd = is_mac() && held.super_key();
                 let command = if is_mac() { mac_cmd } else { ctrl };
                 self.modifiers = Modifiers {
                     alt: held.alt_key(),
@@ -124,7 +126,9 @@ impl InputTranslator {
                     MouseButton::Middle => PointerButton::Middle,
                     _ => return,
                 };
-                let (pos, pressed, modifiers) = (self.pointer, state.is_pressed(), self.modifiers);
+                let pos = self.pointer;
+                let pressed = state.is_pressed();
+                let modifiers = self.modifiers;
                 self.buttons =
                     self.buttons & !(1 << button as u8) | u8::from(pressed) << button as u8;
                 self.waiting.push_back(Event::PointerButton { pos, button, pressed, modifiers });
@@ -144,7 +148,8 @@ impl InputTranslator {
     }
 
     pub fn push_key(&mut self, input: &KeyboardInput) {
-        let (code, modifiers) = (input.key_code, self.modifiers);
+        let code = input.key_code;
+        let modifiers = self.modifiers;
         if !input.state.is_pressed() {
             return self.release_keys(|held| held == code);
         }
@@ -190,7 +195,8 @@ impl InputTranslator {
                 }
             }
         };
-        let (modifiers, phase) = (self.modifiers, egui::TouchPhase::Move);
+        let modifiers = self.modifiers;
+        let phase = egui::TouchPhase::Move;
         self.waiting.push_back(Event::MouseWheel { unit, delta, modifiers, phase });
     }
 

@@ -82,7 +82,8 @@ fn reflect_state(
         false => WindowMode::Windowed,
     };
     if (&window.title, window.mode) != (&title, mode) {
-        (window.title, window.mode) = (title, mode);
+        window.title = title;
+        window.mode = mode;
     } else if mode == WindowMode::Windowed && window.size().min_element() > 1.0 {
         (settings.window_width, settings.window_height) = window.size().round().as_uvec2().into();
     }

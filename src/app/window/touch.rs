@@ -35,7 +35,8 @@ enum Gesture {
 
 impl TouchTranslator {
     pub fn translate(&mut self, id: u64, phase: TouchPhase, at: Pos2, seconds: f64) -> Vec<Event> {
-        let (index, pair) = (self.down.iter().position(|own| own.0 == id), self.pair());
+        let index = self.down.iter().position(|own| own.0 == id);
+        let pair = self.pair();
         match (phase, index) {
             (TouchPhase::Started, _) => {
                 self.down.retain(|own| own.0 != id);
@@ -131,6 +132,7 @@ fn touch(pos: Pos2, phase: egui::TouchPhase) -> Event {
 }
 
 fn button(pos: Pos2, pressed: bool) -> Event {
-    let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
+    let button = PointerButton::Primary;
+    let modifiers = Modifiers::NONE;
     Event::PointerButton { pos, button, pressed, modifiers }
 }

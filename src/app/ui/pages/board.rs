@@ -47,7 +47,8 @@ fn soup(
     let before = *app.get::<SoupRecipe>();
     let SoupRecipe { mut soup, mut size } = before;
     let shown = format!("{:.0}%", 100.0 * soup.density);
-    let (density, tooltip) = (soup.density.into(), "The share of cells that start alive");
+    let density = soup.density.into();
+    let tooltip = "The share of cells that start alive";
     let moved = sliders::slider_row(ui, "Density", tooltip, density, 0.01..=1.0, &shown);
     soup.density = moved.unwrap_or(density) as f32;
     if edges.finite_area().is_none() {

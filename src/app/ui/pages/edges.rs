@@ -122,7 +122,8 @@ fn join(ui: &mut Ui, boundary: &mut Boundary, size: Size, held: &mut Option<i64>
     match boundary {
         Boundary::Shifted { along, by } => {
             pair(ui, along, "The sides that are out of line");
-            let (mut shift, most) = (held.unwrap_or(*by), along.length_in(size) as i64 - 1);
+            let mut shift = held.unwrap_or(*by);
+            let most = along.length_in(size) as i64 - 1;
             let field = widgets::labelled_row(ui, "Shift", |ui| {
                 let field = DragValue::new(&mut shift).range(-most..=most);
                 ui.add(field).on_hover_text("How many cells further along its side a cell comes in")

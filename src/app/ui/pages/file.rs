@@ -41,7 +41,8 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess) {
 }
 
 fn about(ui: &mut Ui, app: &mut AppAccess) {
-    let (grid, documents) = (app.grid(), app.get::<Documents>());
+    let grid = app.grid();
+    let documents = app.get::<Documents>();
     let about = grid.metadata();
     let line = |ui: &mut Ui, text: RichText| ui.add(Label::new(text).truncate());
     ui.scope(|ui| {
@@ -74,7 +75,8 @@ fn recent_files(ui: &mut Ui, app: &mut AppAccess) {
     for path in app.settings.recent_files.clone() {
         let name = display_name(path.file_name().unwrap_or_default().as_ref());
         let row = clickable_item(ui, vec2(ui.available_width(), 26.0), &name, false);
-        let (rect, text) = (row.rect.shrink(6.0), format!("{}  {name}", icons::FILE));
+        let rect = row.rect.shrink(6.0);
+        let text = format!("{}  {name}", icons::FILE);
         paint_text_line(ui, rect.left_center(), Align2::LEFT_CENTER, rect.width(), text);
         if row.on_hover_text(display_name(&path)).clicked() {
             app.run_with(open::open, path);
@@ -95,7 +97,8 @@ fn earlier_boards(ui: &mut Ui, app: &mut AppAccess) {
         widgets::note(ui, "Boards that you work on are saved for you, and listed here.");
     }
     for board in boards {
-        let (summary, (width, height)) = (&board.summary, board.summary.size);
+        let summary = &board.summary;
+        let (width, height) = board.summary.size;
         let mark = if summary.differs_from_its_file { "*" } else { "" };
         let name = summary
             .name

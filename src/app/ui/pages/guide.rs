@@ -76,7 +76,9 @@ fn entry(
     width: f32,
 ) {
     let response = clickable_item(ui, vec2(width, 100.0), &kind.name, false);
-    let (rect, colours, cells) = (response.rect, app.colours(), &kind.cells);
+    let rect = response.rect;
+    let colours = app.colours();
+    let cells = &kind.cells;
     if ui.is_rect_visible(rect) {
         let plate = Rect::from_min_size(rect.min + vec2(4.0, 4.0), vec2(width - 8.0, 62.0));
         let name = RichText::new(&kind.name);

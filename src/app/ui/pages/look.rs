@@ -37,22 +37,22 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess) {
     widgets::section_heading(ui, "View");
     let zoom = app.get::<View>().target_zoom();
     let shown = zoom_text(zoom);
-    let (tooltip, range) = ("The size of a cell   ] and [", -6.0..=Viewport::MAX_ZOOM.log2());
+    let tooltip = "The size of a cell   ] and [";
+    let range = -6.0..=Viewport::MAX_ZOOM.log2();
     if let Some(power) = sliders::slider_row(ui, "Zoom", tooltip, zoom.log2(), range, &shown) {
         app.change(move |view: &mut View| view.zoom_by(power.exp2() / view.target_zoom(), None));
     }
     let trail = app.settings.trail();
     let shown = if trail == 0 { "off".into() } else { trail.to_string() };
-    let (tooltip, longest) = (
-        "The generations for which a dot marks where a cell has died",
-        Palette::LONGEST_TRAIL.into(),
-    );
+    let tooltip = "The generations for which a dot marks where a cell has died";
+    let longest = Palette::LONGEST_TRAIL.into();
     if let Some(trail) =
         sliders::slider_row(ui, "Trail", tooltip, trail.into(), 0.0..=longest, &shown)
     {
         app.settings.trail = trail.round() as u8;
     }
-    let (glow, glows) = (app.settings.glow, app.settings.theme().glows);
+    let glow = app.settings.glow;
+    let glows = app.settings.theme().glows;
     let shown = if glows { format!("{glow}%") } else { "none".into() };
     let tooltip = "Soft light around live cells. Paper and High contrast have none";
     let moved = ui.add_enabled_ui(glows, |ui| {

@@ -58,7 +58,8 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut MatrixSectionState) {
     }
     new_board(ui, app, &mut state.size);
     let is_entered = text_box(ui, app, state);
-    let (is_empty, is_faulty) = (state.text.trim().is_empty(), state.fault.is_some());
+    let is_empty = state.text.trim().is_empty();
+    let is_faulty = state.fault.is_some();
     // The next state of a matrix that has just been typed is not that of the board from before.
     let is_waiting = !is_empty && state.is_waiting;
     ui.horizontal(|ui| {
@@ -70,7 +71,8 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut MatrixSectionState) {
         let tooltip = "Put the matrix on a walled board, under Conway's rule";
         let opens = button(!is_faulty, icons::GRID_NINE, verb, tooltip, "") || is_entered;
         let is_matrix = app.grid().ruleset().edges.finite_area().is_some();
-        let (can_step, step) = (if is_waiting { !is_faulty } else { is_matrix }, controls::STEP);
+        let can_step = if is_waiting { !is_faulty } else { is_matrix };
+        let step = controls::STEP;
         let steps = button(can_step, step.icon, "Next state", step.name, &step.shortcut_text());
         if opens && is_empty {
             state.text = EXAMPLE.into();
@@ -78,7 +80,8 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut MatrixSectionState) {
         if (opens || steps && is_waiting)
             && let Ok(matrix) = Matrix::read(&state.text)
         {
-            (state.is_waiting, state.board) = (false, None);
+            state.is_waiting = false;
+            state.board = None;
             app.run_with(matrix::open, matrix);
         }
         if steps {
@@ -139,7 +142,8 @@ fn take_whole_paste(ui: &Ui, app: &mut AppAccess, text: &mut String) -> bool {
             app.run_with(pasting::paste_text, (PasteMode::AsBoard, pasted.clone()));
             text.clear();
         } else if Matrix::read(pasted).is_ok_and(|matrix| is_nested || matrix.size().height > 1) {
-            (*text, is_pasted) = (pasted.trim().into(), true);
+            *text = pasted.trim().into();
+            is_pasted = true;
         } else {
             return false;
         }
@@ -152,7 +156,8 @@ fn take_whole_paste(ui: &Ui, app: &mut AppAccess, text: &mut String) -> bool {
 }
 
 fn present_state(ui: &mut Ui, app: &mut AppAccess) {
-    let (grid, ruleset) = (app.grid(), app.grid().ruleset());
+    let grid = app.grid();
+    let ruleset = app.grid().ruleset();
     let Some(size) = ruleset.edges.finite_area().map(|area| area.size()) else { return };
     ui.horizontal(|ui| {
         let rule = (ruleset.rule != Rule::LIFE).then(|| format!(" of {}", ruleset.rule));

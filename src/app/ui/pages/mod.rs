@@ -87,7 +87,8 @@ fn tabs(ui: &mut Ui, app: &mut AppAccess) {
     for (page, icon, name) in TABS {
         let is_open = app.settings.page == page;
         let tab = clickable_item(ui, vec2(width, 46.0), &format!("{name} page"), false);
-        let (rect, colour) = (tab.rect, if is_open { colours.accent } else { colours.weak });
+        let rect = tab.rect;
+        let colour = if is_open { colours.accent } else { colours.weak };
         face(ui, rect.center() - vec2(0.0, 8.0), icon, 19.0, colour);
         face(ui, rect.center() + vec2(0.0, 12.0), name, 11.0, colour);
         if is_open {

@@ -66,7 +66,8 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess) {
     let rule = app.grid().ruleset().rule;
     sources(ui, app, &survey.objects);
     for ObjectCount { example, count } in survey.tallies.iter().take(MOST_ROWS) {
-        let (apgcode, count) = (example.apgcode(), RichText::new(with_commas(*count)).size(16.0));
+        let apgcode = example.apgcode();
+        let count = RichText::new(with_commas(*count)).size(16.0);
         let name = &label_of(example, rule);
         let is_chosen = app.shared.highlighted_kind.as_deref() == Some(apgcode);
         let text = [name.as_str(), &example.cycle().plain_description()];
@@ -90,10 +91,8 @@ fn sources(ui: &mut Ui, app: &mut AppAccess, objects: &[TrackedObject]) {
     }
     for (kind, (seen, source, count)) in kinds {
         let is_chosen = app.shared.highlighted_kind.as_deref() == Some(&kind);
-        let (name, count) = (
-            short_name(seen, app.grid().ruleset().rule),
-            RichText::new(with_commas(count)).size(16.0),
-        );
+        let name = short_name(seen, app.grid().ruleset().rule);
+        let count = RichText::new(with_commas(count)).size(16.0);
         let text = [name.as_str(), &describe_output(&source.growth)];
         let row = thumbnail_row(ui, app, || source.core.cells.iter(), text, count, is_chosen);
         if row.on_hover_text(source.growth.to_string()).clicked() {

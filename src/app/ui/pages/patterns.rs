@@ -182,7 +182,8 @@ fn compact_card(ui: &mut Ui, app: &mut AppAccess, entry: &'static LibraryEntry) 
 }
 
 fn describe(ui: &mut Ui, app: &AppAccess, entry: &LibraryEntry) {
-    let (words, terms) = (entry.claim.plain_description(), entry.claim.to_string());
+    let words = entry.claim.plain_description();
+    let terms = entry.claim.to_string();
     if !entry.is_scene() {
         ui.label(RichText::new(capitalised(&words)).small().color(app.colours().accent));
     }
@@ -203,7 +204,8 @@ fn buttons(ui: &mut Ui, app: &mut AppAccess, entry: &'static LibraryEntry, size:
         let stamp = Stamp::new(entry.pattern.cells.clone());
         app.change(|editor: &mut Editor| editor.set_stamp(stamp));
         app.trigger(LibraryUsed);
-        let (name, rule) = (entry.name(), entry.pattern.rule);
+        let name = entry.name();
+        let rule = entry.pattern.rule;
         if rule != app.grid().ruleset().rule {
             let text =
                 format!("{name} is made for the rule {rule}, so it will behave differently here");

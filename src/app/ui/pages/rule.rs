@@ -47,7 +47,8 @@ pub fn show(ui: &mut Ui, state: &mut RuleSectionState, board: BoardId, before: R
 
 fn by_name(ui: &mut Ui, typed: &mut Option<String>, mut ruleset: Ruleset) -> Ruleset {
     ui.horizontal(|ui| {
-        let (current, family) = (ruleset.rule.without_history(), ruleset.rule.family);
+        let current = ruleset.rule.without_history();
+        let family = ruleset.rule.family;
         let menu = ComboBox::from_id_salt("rule").width(140.0).height(335.0).truncate();
         let menu = menu.selected_text(current.name().unwrap_or("Custom")).show_ui(ui, |ui| {
             for (name, notation) in NAMED_RULES {
@@ -72,7 +73,8 @@ fn by_name(ui: &mut Ui, typed: &mut Option<String>, mut ruleset: Ruleset) -> Rul
         if let Some(choice) =
             field.lost_focus().then(|| text.parse::<RuleOverride>().ok()).flatten()
         {
-            (ruleset, *typed) = (choice.to_ruleset(ruleset.edges), None);
+            ruleset = choice.to_ruleset(ruleset.edges);
+            *typed = None;
         }
     });
     if let Some(Err(error)) = typed.as_ref().map(|text| text.parse::<RuleOverride>()) {
