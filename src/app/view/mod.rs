@@ -1,4 +1,4 @@
-//! From the grid to the screen: the camera, one look at what is in sight, and the sprites for it.
+//! Draws the grid: the camera chooses the cells in view, and sprites or the far view show them.
 
 pub mod camera;
 mod cell_image;
@@ -20,22 +20,17 @@ pub fn plugin(app: &mut App) {
         .init_resource::<cell_image::CellImage>();
     app.add_observer(visible_cells::forget_previous_board)
         .add_systems(Startup, far_view::spawn_far_view);
-    let draw = (
+    let move_camera =
+        (camera::match_lattice_to_rule, camera::follow_subject, camera::glide_towards_target);
+    let draw_cells = (
         cell_image::update_cell_image,
         cells::match_sprites_to_grid,
+        cells::update_alive_components,
         cells::animate_sprites,
         far_view::update_far_view,
-    )
-        .chain();
+    );
     app.add_systems(
         Update,
-        (
-            camera::match_lattice_to_rule,
-            camera::follow_subject,
-            camera::glide_towards_target,
-            visible_cells::update_visible_cells,
-            draw,
-        )
-            .chain(),
+        (move_camera.chain(), visible_cells::update_visible_cells, draw_cells.chain()).chain(),
     );
 }

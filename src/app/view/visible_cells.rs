@@ -1,4 +1,4 @@
-//! Takes one look at the cells in view each frame, and decides how they are drawn.
+//! Reads the cells in view once a frame, and chooses between sprites and the far view.
 
 use std::time::Duration;
 
@@ -11,98 +11,159 @@ use crate::{
         settings::Settings,
         simulation::{BoardReplaced, Grid, Playback},
     },
-    life::RuleFamily,
-    picture::{Palette, TexelMap, TexelRect, Theme},
+    life::{Area, Pos, RuleFamily},
+    picture::{Palette, Texel, TexelMap, TexelRect, Theme},
 };
 
-/// Pixels per cell at which sprites give way to the far view, and at which they return.
+/// Below this many pixels per cell, the far view replaces the sprites.
 pub const FAR_VIEW_BELOW_ZOOM: f64 = 2.6;
-const NEAR_ABOVE: f64 = 3.0;
-/// With reduced motion a running board is redrawn this seldom, which keeps any flashing below
+/// Above this many pixels per cell, the sprites return.
+const SPRITES_ABOVE_ZOOM: f64 = 3.0;
+/// With reduced motion, a running board is redrawn at this interval, which keeps any flashing below
 /// three times a second.
-const CALM_INTERVAL: Duration = Duration::from_millis(250);
+const REDUCED_MOTION_INTERVAL: Duration = Duration::from_millis(250);
 
+/// The cells in view, with their ages, and how they are drawn.
 #[derive(Resource)]
 pub struct VisibleCells {
+    /// A texel for each cell in view, or for each square of cells when zoomed far out.
     pub field: TexelMap,
     pub palette: Palette,
-    /// Whether cells go without trails and glow.
+    /// Whether cells are drawn without trails and glow.
     pub hides_effects: bool,
-    /// Whether one image stands in for the sprites.
+    /// Whether the far view's one image replaces the sprites.
     pub uses_far_view: bool,
     /// The most sprites that the graphics adapter draws with ease.
     pub sprite_budget: usize,
     /// Whether the board has cells, and none is in view.
     pub is_pattern_out_of_view: bool,
-    /// Whether the field or the palette changed in this frame.
+    /// Whether the texels, the palette or `uses_far_view` changed in this frame.
     pub has_changed: bool,
-    /// Whether this frame shows another board, so that nothing should grow or shrink into it.
+    /// Whether this frame shows another board or a jump in time, which is not animated.
     pub has_jumped: bool,
-    seen: Option<Seen>,
-    colours: (&'static Theme, u8, u8),
+    last_reading: Option<Reading>,
+    /// The theme, the trail length and the glow that `palette` was made from.
+    palette_inputs: (&'static Theme, u8, u8),
     family: RuleFamily,
-    went_far_at: Duration,
+    /// When the view last switched between sprites and the far view.
+    last_switched_at: Duration,
 }
 
+/// Which state of the grid was read, and when.
 #[derive(Clone, Copy)]
-struct Seen {
+struct Reading {
     revision: Revision,
-    leaps: u64,
+    discontinuities: u64,
     at: Duration,
 }
 
 impl Default for VisibleCells {
     fn default() -> Self {
-        let colours = (&Theme::all()[0], Palette::DEFAULT_TRAIL, Palette::DEFAULT_GLOW);
+        let palette_inputs = (&Theme::all()[0], Palette::DEFAULT_TRAIL, Palette::DEFAULT_GLOW);
         Self {
             field: TexelMap::default(),
-            palette: Palette::new(colours.0, colours.1, colours.2),
+            palette: Palette::new(palette_inputs.0, palette_inputs.1, palette_inputs.2),
             hides_effects: false,
             uses_far_view: false,
             sprite_budget: 60_000,
             is_pattern_out_of_view: false,
             has_changed: false,
             has_jumped: false,
-            seen: None,
-            colours,
+            last_reading: None,
+            palette_inputs,
             family: RuleFamily::TwoState,
-            went_far_at: Duration::ZERO,
+            last_switched_at: Duration::ZERO,
         }
     }
 }
 
 impl VisibleCells {
     pub fn two_state_palette(&self) -> Palette {
-        let (theme, trail, glow) = self.colours;
+        let (theme, trail, glow) = self.palette_inputs;
         Palette::new(theme, trail, glow)
     }
 
-    /// Watches the last few generations again, so that a leap in time keeps the colours of age.
-    fn recall_ages(&mut self, grid: &Grid, window: TexelRect) {
-        /// What may be done within a frame: texels looked at, and steps of a tile.
-        const TEXELS: usize = 6_000_000;
-        const EFFORT: u64 = 150_000;
+    /// Returns the area in which cells have sprites, or `None` in the far view.
+    pub(super) fn sprite_area(&self) -> Option<Area> {
+        (!self.uses_far_view).then(|| self.field.rect().area())
+    }
+
+    /// Returns the texel of `cell`, if the cell is within the [`Self::sprite_area`].
+    pub(super) fn sprite_texel(&self, cell: Pos) -> Option<Texel> {
+        self.field.get(cell).filter(|_| !self.uses_far_view)
+    }
+
+    /// Returns the cells that need a sprite: the live, the dying and the trails.
+    ///
+    /// This is not for the far view, in which a texel may cover many cells.
+    pub(super) fn drawn_cells(&self) -> impl Iterator<Item = (Pos, Texel)> {
+        let cells = self.field.rect().area().positions().zip(self.field.texels());
+        cells.filter(|&(_, texel)| self.palette.has_sprite(texel))
+    }
+
+    /// Replays the last few generations, so that cells have their right ages after a jump in time.
+    fn recompute_ages(&mut self, grid: &Grid, rect: TexelRect) {
+        /// The texels that a replay may read within one frame.
+        const MAX_TEXELS: usize = 6_000_000;
+        /// The tile updates that a replay may compute within one frame.
+        const MAX_TILE_STEPS: u64 = 150_000;
         // A board that has just been opened has only its start to replay from.
-        let effort = if self.seen.is_none() { 10 * EFFORT } else { EFFORT };
+        let tile_steps =
+            if self.last_reading.is_none() { 10 * MAX_TILE_STEPS } else { MAX_TILE_STEPS };
         let generations = self
             .palette
             .lookback_generations()
-            .min((TEXELS / (window.width * window.height)) as u64);
-        let mut field = TexelMap::default();
-        field.reset(grid.generation_span().0);
-        if grid.replay(generations, effort, |board| field.observe(board, window)) {
-            self.field = field;
-        } else if self.seen.is_none() || window.shift == 0 {
-            // From afar, the ages of a moment ago are a better guess than this.
+            .min((MAX_TEXELS / (rect.width * rect.height)) as u64);
+        let mut replayed = TexelMap::default();
+        replayed.reset(grid.generation_span().0);
+        if grid.replay(generations, tile_steps, |board| replayed.observe(board, rect)) {
+            self.field = replayed;
+        } else if self.last_reading.is_none() || rect.shift == 0 {
+            // The ages start afresh, except when zoomed far out: there the old ones are closer.
             self.field.reset(grid.generation_span().0);
+        }
+    }
+
+    /// Rebuilds the palette if the theme, the effects or the rule's family have changed.
+    fn update_palette(&mut self, settings: &Settings, family: RuleFamily) {
+        let (trail, glow) =
+            if self.hides_effects { (0, 0) } else { (settings.trail(), settings.glow) };
+        let palette_inputs = (settings.theme(), trail, glow);
+        if (palette_inputs, family) != (self.palette_inputs, self.family) {
+            self.palette_inputs = palette_inputs;
+            self.family = family;
+            self.has_changed = true;
+            self.palette = self.two_state_palette().for_family(family);
+        }
+    }
+
+    /// Switches to the far view when cells are too small or too many for sprites, and back again.
+    fn choose_sprites_or_far_view(&mut self, view: &View, playback: &Playback, now: Duration) {
+        // The thresholds for returning to sprites are stricter, so the view does not flicker.
+        let was_far = self.uses_far_view && !self.has_jumped;
+        let min_zoom = if was_far { SPRITES_ABOVE_ZOOM } else { FAR_VIEW_BELOW_ZOOM };
+        let max_sprites = if was_far { self.sprite_budget * 3 / 4 } else { self.sprite_budget };
+        let sprite_count =
+            || self.field.texels().filter(|&texel| self.palette.has_sprite(texel)).count();
+        let is_too_soon_to_return = was_far
+            && playback.is_playing()
+            && !view.is_moving()
+            && now - self.last_switched_at < Duration::from_secs(2);
+        let is_far =
+            view.current.zoom() < min_zoom || is_too_soon_to_return || sprite_count() > max_sprites;
+        if is_far != self.uses_far_view {
+            self.uses_far_view = is_far;
+            self.has_changed = true;
+            self.last_switched_at = now;
         }
     }
 }
 
 pub fn forget_previous_board(_: On<BoardReplaced>, mut visible: ResMut<VisibleCells>) {
-    visible.seen = None;
+    visible.last_reading = None;
 }
 
+/// Reads the cells in view from the grid, if the grid or the view has changed.
 pub fn update_visible_cells(
     mut visible: ResMut<VisibleCells>,
     grid: Res<Grid>,
@@ -112,62 +173,40 @@ pub fn update_visible_cells(
     time: Res<Time<Real>>,
 ) {
     let visible = &mut *visible;
-    let now = Seen { revision: grid.revision(), leaps: grid.discontinuities(), at: time.elapsed() };
-    let window = view.current.texel_rect();
-    let is_held_back = |seen: Seen| {
+    let now = Reading {
+        revision: grid.revision(),
+        discontinuities: grid.discontinuities(),
+        at: time.elapsed(),
+    };
+    let rect = view.current.texel_rect();
+    let skips_redraw = |last: Reading| {
         let is_too_soon = settings.reduced_motion
             && playback.is_playing()
-            && seen.revision.edit == now.revision.edit
-            && now.at - seen.at < CALM_INTERVAL;
+            && last.revision.edit == now.revision.edit
+            && now.at - last.at < REDUCED_MOTION_INTERVAL;
         is_too_soon || grid.is_seeking_unseen()
     };
-    visible.has_changed = window != visible.field.rect()
-        || visible.seen.is_none_or(|seen| seen.revision != now.revision && !is_held_back(seen));
-    visible.has_jumped =
-        visible.has_changed && visible.seen.is_none_or(|seen| seen.leaps != now.leaps);
+    visible.has_changed = rect != visible.field.rect()
+        || visible
+            .last_reading
+            .is_none_or(|last| last.revision != now.revision && !skips_redraw(last));
+    visible.has_jumped = visible.has_changed
+        && visible.last_reading.is_none_or(|last| last.discontinuities != now.discontinuities);
     let has_skipped = visible.has_changed
         && !(playback.is_playing() || grid.is_seeking())
-        && visible.seen.is_some_and(|seen| now.revision.generation > seen.revision.generation + 1);
+        && visible
+            .last_reading
+            .is_some_and(|last| now.revision.generation > last.revision.generation + 1);
     if visible.has_jumped || has_skipped {
-        visible.recall_ages(&grid, window);
-    } else if window.shift > 0 && !playback.is_playing() && visible.field.would_reveal_cells(window)
-    {
+        visible.recompute_ages(&grid, rect);
+    } else if rect.shift > 0 && !playback.is_playing() && visible.field.would_reveal_cells(rect) {
         visible.field.equalise_ages();
     }
     if visible.has_changed {
-        grid.observe(&mut visible.field, window);
-        visible.seen = Some(now);
+        grid.observe(&mut visible.field, rect);
+        visible.last_reading = Some(now);
         visible.is_pattern_out_of_view = grid.population() > 0 && visible.field.is_blank();
     }
-    let (trail, glow) =
-        if visible.hides_effects { (0, 0) } else { (settings.trail(), settings.glow) };
-    let colours = (settings.theme(), trail, glow);
-    let family = grid.ruleset().rule.family;
-    if (colours, family) != (visible.colours, visible.afterlife) {
-        visible.colours = colours;
-        visible.afterlife = family;
-        visible.has_changed = true;
-        visible.palette = visible.two_state_palette().for_family(family);
-    }
-
-    // Each threshold for coming back lies well inside the one for leaving, so nothing flickers.
-    let was_far = visible.uses_far_view && !visible.has_jumped;
-    let (least_zoom, budget) = if was_far {
-        (NEAR_ABOVE, visible.sprite_budget * 3 / 4)
-    } else {
-        (FAR_VIEW_BELOW_ZOOM, visible.sprite_budget)
-    };
-    let is_crowded = || {
-        visible.field.texels().filter(|&texel| visible.palette.has_sprite(texel)).count() > budget
-    };
-    let must_linger = was_far
-        && playback.is_playing()
-        && !view.is_moving()
-        && now.at - visible.went_far_at < Duration::from_secs(2);
-    let is_far = view.current.zoom() < least_zoom || must_linger || is_crowded();
-    if is_far != visible.uses_far_view {
-        visible.uses_far_view = is_far;
-        visible.has_changed = true;
-        visible.went_far_at = now.at;
-    }
+    visible.update_palette(&settings, grid.ruleset().rule.family);
+    visible.choose_sprites_or_far_view(&view, &playback, now.at);
 }
