@@ -1,4 +1,4 @@
-//! What every panel works with: the world to read, and a queue for its requests.
+//! Gives the panels read access to the world, and a command queue through which to change it.
 
 use bevy::prelude::{Commands, Deref, DerefMut, Resource, World};
 use bevy_egui::egui::Rect;
@@ -16,18 +16,18 @@ use crate::{
     lessons::Puzzle,
 };
 
-/// Dereferences to the queue.
+/// What a panel can read and change during one egui pass. It dereferences to [`Commands`].
 #[derive(Deref, DerefMut)]
 pub struct AppAccess<'w> {
     pub world: &'w World,
     #[deref]
     pub commands: Commands<'w, 'w>,
     pub shared: &'w mut SharedUiState,
-    /// A copy, which is written back after the pass.
+    /// A copy of the settings, which is written back to the world after the pass.
     pub settings: Settings,
 }
 
-/// What more than one panel remembers between frames.
+/// The state that several panels share, and that lasts between frames.
 #[derive(Default)]
 pub struct SharedUiState {
     pub is_full_screen: bool,
@@ -35,16 +35,19 @@ pub struct SharedUiState {
     pub dialog: Option<Dialog>,
     /// The object whose card is open, and where it was on the screen when picked.
     pub picked_object: Option<(TrackedObject, Rect)>,
-    /// The [`TrackedObject::kind`] that is highlighted.
+    /// The [`TrackedObject::kind_key`] of the objects that are highlighted.
     pub highlighted_kind: Option<String>,
-    /// The name of the control that a tour points at, and where that was drawn.
+    /// The name of the control that the tour asks the user to operate.
     pub tour_control: Option<&'static str>,
+    /// Where that control was drawn in this frame.
     pub tour_control_rect: Option<Rect>,
-    /// The title of a puzzle, and the help that was asked for in it.
+    /// The title of a puzzle, and the help that the user asked for in that puzzle.
     pub puzzle_help: Option<(String, PuzzleHelp)>,
+    /// Whether the puzzle's card has yet to scroll to a hint that was just requested.
     pub scrolls_to_hint: bool,
 }
 
+/// How much help a puzzle shows, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Hash)]
 pub enum PuzzleHelp {
     None,
@@ -60,7 +63,7 @@ impl SharedUiState {
             .map_or(PuzzleHelp::None, |help| help.1)
     }
 
-    /// Every control reports where it is, in case it is the one to ring.
+    /// Records where a control was drawn, if it is the one that the tour highlights.
     pub fn report_control_rect(&mut self, name: &str, rect: Rect) {
         if self.tour_control == Some(name) {
             self.tour_control_rect.get_or_insert(rect);
@@ -74,6 +77,7 @@ pub enum Dialog {
     GoTo,
     Puzzles,
     Share,
+    /// The name and comments of this board.
     Details(BoardId),
 }
 
@@ -94,7 +98,7 @@ impl<'w> AppAccess<'w> {
         Colours::of(self.settings.theme())
     }
 
-    /// Whether the board is neither a lesson's nor behind the front door.
+    /// Returns whether neither a lesson nor the welcome screen is showing.
     pub fn is_free_play(&self) -> bool {
         !self.grid().is_lent() && self.try_get::<Welcome>().is_none()
     }

@@ -27,13 +27,14 @@ const ENGINE_WIDTH: f32 = 62.0;
 
 pub fn show(ui: &mut Ui, app: &mut AppAccess) {
     match FormFactor::of(ui).is_compact() {
-        true => compact(ui, app),
-        false => roomy(ui, app),
+        true => show_compact(ui, app),
+        false => show_full(ui, app),
     }
 }
 
-/// One row if the window is wide. Otherwise the timeline and the counters lie above, if they fit.
-fn compact(ui: &mut Ui, app: &mut AppAccess) {
+/// Shows the bar in one row if the window is wide. Otherwise the timeline and the counters get a
+/// row above, if there is room for one.
+fn show_compact(ui: &mut Ui, app: &mut AppAccess) {
     const TIME_ROW: f32 = 38.0;
     const PLAY_ROW: f32 = 44.0;
     let room = ui.content_rect().size();
@@ -46,7 +47,7 @@ fn compact(ui: &mut Ui, app: &mut AppAccess) {
     let row = |ui: &mut Ui, size, contents: &mut dyn FnMut(&mut Ui)| {
         ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), contents);
     };
-    let time = |ui: &mut Ui, app: &mut AppAccess| {
+    let timeline_and_counters = |ui: &mut Ui, app: &mut AppAccess| {
         let size = vec2(ui.available_width() - counters_width - 4.0, TIME_ROW);
         row(ui, size, &mut |ui| timeline_graph::show(ui, app));
         if counters_width > 0.0 {
@@ -57,49 +58,49 @@ fn compact(ui: &mut Ui, app: &mut AppAccess) {
         ui.spacing_mut().item_spacing = vec2(0.0, 4.0);
         let width = ui.available_width();
         if has_two_rows {
-            row(ui, vec2(width, TIME_ROW), &mut |ui| time(ui, app));
+            row(ui, vec2(width, TIME_ROW), &mut |ui| timeline_and_counters(ui, app));
         }
         row(ui, vec2(width, PLAY_ROW), &mut |ui| {
-            let before =
+            let leading_buttons =
                 if width < 300.0 { &[][..] } else { &[controls::RESET, controls::STEP_BACK] };
-            transport(ui, app, before, vec2(side + 8.0, PLAY_ROW));
+            playback_buttons(ui, app, leading_buttons, vec2(side + 8.0, PLAY_ROW));
             ui.add_space(8.0);
             let spare = ui.available_width() - 8.0;
-            captioned_slider(
+            captioned_speed_slider(
                 ui,
                 app,
                 if is_wide { 0.55 * (spare - counters_width) } else { spare },
             );
             if is_wide {
                 ui.add_space(14.0);
-                time(ui, app);
+                timeline_and_counters(ui, app);
             }
         });
     });
 }
 
-/// With the rate written under it.
-fn captioned_slider(ui: &mut Ui, app: &mut AppAccess, width: f32) {
+/// Shows the speed slider with the speed written under it.
+fn captioned_speed_slider(ui: &mut Ui, app: &mut AppAccess, width: f32) {
     let playback = app.get::<Playback>();
     let room = ui.available_rect_before_wrap();
     let speed = playback.speed();
     let width = width.max(20.0);
-    let caption = match shortfall(playback) {
+    let caption = match notable_measured_speed(playback) {
         Some(rate) => format!("{speed}, reaching {rate}"),
         None => format!("Speed: {speed} a second"),
     };
     app.shared.report_control_rect(SPEED_SLIDER, room.with_max_x(room.left() + width));
-    let rail = Rect::from_min_size(room.left_top(), vec2(width, 30.0));
+    let slider_rect = Rect::from_min_size(room.left_top(), vec2(width, 30.0));
     let layout = Layout::left_to_right(Align::Center);
-    ui.scope_builder(egui::UiBuilder::new().max_rect(rail).layout(layout), |ui| {
-        slider(ui, app, width)
+    ui.scope_builder(egui::UiBuilder::new().max_rect(slider_rect).layout(layout), |ui| {
+        speed_slider(ui, app, width)
     });
     let font = FontId::proportional(11.5);
     let colour = ui.visuals().weak_text_color();
     ui.painter().text(room.left_bottom(), Align2::LEFT_BOTTOM, caption, font, colour);
 }
 
-fn roomy(ui: &mut Ui, app: &mut AppAccess) {
+fn show_full(ui: &mut Ui, app: &mut AppAccess) {
     let frame = egui::Frame::new().fill(app.colours().panel).inner_margin(Margin::symmetric(14, 6));
     egui::Panel::bottom("bar").exact_size(HEIGHT).resizable(false).frame(frame).show(ui, |ui| {
         ui.spacing_mut().item_spacing = vec2(4.0, 5.0);
@@ -107,28 +108,34 @@ fn roomy(ui: &mut Ui, app: &mut AppAccess) {
         let size = vec2(ui.available_width(), 38.0);
         let layout = Layout::left_to_right(Align::Center);
         ui.allocate_ui_with_layout(size, layout, |ui| {
-            let before = [controls::RESET, controls::BACKWARDS, controls::STEP_BACK];
-            transport(ui, app, &before, vec2(52.0, 36.0));
+            let leading_buttons = [controls::RESET, controls::BACKWARDS, controls::STEP_BACK];
+            playback_buttons(ui, app, &leading_buttons, vec2(52.0, 36.0));
             ui.add_space(16.0);
-            speed(ui, app);
+            speed_controls(ui, app);
             widgets::right_aligned(ui, |ui| counters(ui, app));
         });
     });
 }
 
-/// `before` lie before the play button, whose size is `play`.
-fn transport(ui: &mut Ui, app: &mut AppAccess, before: &[controls::Control], play: egui::Vec2) {
-    app.icon_buttons(ui, before);
+/// Shows `leading_buttons`, then the play button and the step button.
+fn playback_buttons(
+    ui: &mut Ui,
+    app: &mut AppAccess,
+    leading_buttons: &[controls::Control],
+    play_size: egui::Vec2,
+) {
+    app.icon_buttons(ui, leading_buttons);
     let icon = if app.get::<Playback>().is_playing() { icons::PAUSE } else { icons::PLAY };
     let button = widgets::primary_button(app, RichText::new(icon).size(20.0)).corner_radius(18);
-    app.bind_control(ui.add_sized(play, button), controls::PLAY, controls::PLAY.name);
+    app.bind_control(ui.add_sized(play_size, button), controls::PLAY, controls::PLAY.name);
     app.icon_buttons(ui, &[controls::STEP]);
 }
 
-fn speed(ui: &mut Ui, app: &mut AppAccess) {
+/// Shows the engine's name, the speed slider and the speed.
+fn speed_controls(ui: &mut Ui, app: &mut AppAccess) {
     let playback = app.get::<Playback>();
     let speed = playback.speed();
-    let (engine, about) = match app.grid().is_tree() {
+    let (engine, explanation) = match app.grid().is_tree() {
         true => ("HashLife", "HashLife is a shortcut: it remembers what repeats, and skips ahead"),
         false => (
             if speed.is_warp() { "one by one" } else { "" },
@@ -142,28 +149,30 @@ fn speed(ui: &mut Ui, app: &mut AppAccess) {
             },
         ),
     };
-    readout(ui, ENGINE_WIDTH, Align::Min, ["Speed", engine], Sense::hover()).on_hover_text(about);
+    captioned_value(ui, ENGINE_WIDTH, Align::Min, ["Speed", engine], Sense::hover())
+        .on_hover_text(explanation);
     ui.add_space(4.0);
     let width = (ui.available_width() - RATE_WIDTH - 2.0 * COUNTER_WIDTH - 16.0).clamp(60.0, 320.0);
-    slider(ui, app, width);
+    speed_slider(ui, app, width);
     ui.add_space(6.0);
-    let achieved = playback.measured_speed().map(|rate| Speed::rounded(rate, 3));
-    let remark = match shortfall(playback) {
+    let measured = playback.measured_speed().map(|rate| Speed::rounded(rate, 3));
+    let remark = match notable_measured_speed(playback) {
         _ if !playback.is_playing() => "paused".into(),
         Some(rate) => format!("reaching {rate}"),
         None => "generations a second".into(),
     };
-    let tooltip = achieved.map(|rate| format!(", and {rate} are being made")).unwrap_or_default();
-    readout(ui, RATE_WIDTH, Align::Min, [&speed.to_string(), &remark], Sense::hover())
+    let tooltip = measured.map(|rate| format!(", and {rate} are being made")).unwrap_or_default();
+    captioned_value(ui, RATE_WIDTH, Align::Min, [&speed.to_string(), &remark], Sense::hover())
         .on_hover_text(format!("{speed} generations a second are asked for{tooltip}"));
 }
 
-fn slider(ui: &mut Ui, app: &mut AppAccess, width: f32) {
+fn speed_slider(ui: &mut Ui, app: &mut AppAccess, width: f32) {
     let speed = app.get::<Playback>().speed();
     let tooltip = "Generations a second. The warp end is too fast to show them all   + and -";
-    mark_warp(ui, app, width);
-    let rail = Rect::from_min_size(ui.cursor().left_center() - vec2(0.0, 17.0), vec2(width, 36.0));
-    app.shared.report_control_rect(SPEED_SLIDER, rail);
+    paint_warp_band(ui, app, width);
+    let slider_rect =
+        Rect::from_min_size(ui.cursor().left_center() - vec2(0.0, 17.0), vec2(width, 36.0));
+    app.shared.report_control_rect(SPEED_SLIDER, slider_rect);
     let moved =
         sliders::bare_slider(ui, SPEED_SLIDER, tooltip, speed.slider_position(), 0.0..=1.0, width);
     if let Some(speed) = moved.map(Speed::at_slider_position) {
@@ -171,15 +180,15 @@ fn slider(ui: &mut Ui, app: &mut AppAccess, width: f32) {
     }
 }
 
-/// The rate that is reached, if it is worth telling.
-fn shortfall(playback: &Playback) -> Option<Speed> {
+/// Returns the measured speed at warp, or when it falls well short of the chosen speed.
+fn notable_measured_speed(playback: &Playback) -> Option<Speed> {
     let speed = playback.speed();
-    let is_news = |rate: &Speed| speed.is_warp() || rate.per_second() < 0.9 * speed.per_second();
-    playback.measured_speed().map(|rate| Speed::rounded(rate, 3)).filter(is_news)
+    let is_notable = |rate: &Speed| speed.is_warp() || rate.per_second() < 0.9 * speed.per_second();
+    playback.measured_speed().map(|rate| Speed::rounded(rate, 3)).filter(is_notable)
 }
 
-/// A band behind the fast end of the slider that comes next.
-fn mark_warp(ui: &Ui, app: &AppAccess, width: f32) {
+/// Paints a band behind the warp end of the slider. Call it just before adding the slider.
+fn paint_warp_band(ui: &Ui, app: &AppAccess, width: f32) {
     // The handle's middle stays this far from the slider's ends.
     const INSET: f32 = 8.0;
     let room = ui.available_rect_before_wrap();
@@ -197,29 +206,36 @@ fn mark_warp(ui: &Ui, app: &AppAccess, width: f32) {
     ui.painter().text(pos2(band.center().x, room.bottom() + 1.0), anchor, "warp", font, accent);
 }
 
+/// Shows the population and the generation.
 fn counters(ui: &mut Ui, app: &mut AppAccess) {
     let grid = app.grid();
     let generation =
         if grid.is_seeking_unseen() { grid.target_generation() } else { grid.generation() };
     // The generation has the first claim on any spare room.
     let spare = ui.available_width() - 2.0 * COUNTER_WIDTH - 8.0;
-    let (generation_text, generation_width) = fitted(generation.into(), spare);
-    let (text, width) = fitted(grid.population(), spare + COUNTER_WIDTH - generation_width);
+    let (generation_text, generation_width) = counter_text_and_width(generation.into(), spare);
+    let (text, width) =
+        counter_text_and_width(grid.population(), spare + COUNTER_WIDTH - generation_width);
     let (caption, noun) = match grid.ruleset().rule.family.is_generations() {
         true => ("live or dying", "live or dying cell"),
         false => ("live cells", "live cell"),
     };
-    readout(ui, width, Align::Max, [&text, caption], Sense::hover())
+    captioned_value(ui, width, Align::Max, [&text, caption], Sense::hover())
         .on_hover_text(counted(grid.population(), noun));
-    let counter =
-        readout(ui, generation_width, Align::Max, [&generation_text, "generation"], Sense::click());
+    let counter = captioned_value(
+        ui,
+        generation_width,
+        Align::Max,
+        [&generation_text, "generation"],
+        Sense::click(),
+    );
     let counter = counter.on_hover_cursor(egui::CursorIcon::PointingHand);
     app.bind_control(counter, controls::GO_TO, controls::GO_TO.name);
 }
 
-/// Every digit if there is room, and the width to give it. Widths grow in a few large steps, so
-/// that the counters seldom move.
-fn fitted(number: u128, spare: f32) -> (String, f32) {
+/// Returns a counter's text, with every digit if there is room, and the width that it needs. Widths
+/// grow in a few large steps, so that the counters seldom move.
+fn counter_text_and_width(number: u128, spare: f32) -> (String, f32) {
     let width = match number {
         ..100_000_000 => COUNTER_WIDTH,
         100_000_000..1_000_000_000_000_000 => 170.0,
@@ -233,12 +249,21 @@ fn fitted(number: u128, spare: f32) -> (String, f32) {
     }
 }
 
-/// A value over its caption, in a box whose size does not depend on either.
-fn readout(ui: &mut Ui, width: f32, align: Align, text: [&str; 2], sense: Sense) -> egui::Response {
+/// Shows a value above its caption, in a box whose size depends on neither.
+fn captioned_value(
+    ui: &mut Ui,
+    width: f32,
+    align: Align,
+    text: [&str; 2],
+    sense: Sense,
+) -> egui::Response {
     let (rect, response) = ui.allocate_exact_size(vec2(width, 36.0), sense);
-    let is_lit = sense.senses_click() && response.hovered();
-    let colour =
-        if is_lit { ui.visuals().selection.stroke.color } else { ui.visuals().text_color() };
+    let is_highlighted = sense.senses_click() && response.hovered();
+    let colour = if is_highlighted {
+        ui.visuals().selection.stroke.color
+    } else {
+        ui.visuals().text_color()
+    };
     let line = |edge, text, size, colour| {
         let anchor = Align2([align, edge]);
         let at = anchor.pos_in_rect(&rect.shrink2(vec2(0.0, 1.0)));

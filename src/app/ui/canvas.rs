@@ -1,4 +1,4 @@
-//! Drawing over the board, in terms of its cells, whether those are squares or hexagons.
+//! Paints over the board in cell coordinates, whether the cells are squares or hexagons.
 
 use std::f32::consts::FRAC_PI_6;
 
@@ -13,11 +13,11 @@ use crate::{
     picture::{Point, Viewport},
 };
 
-/// A larger ghost shows only its outline.
-const MOST_GHOST_CELLS: usize = 20_000;
-const FAR_OFF: f32 = 200.0;
+/// A ghost with more cells than this is not drawn, which leaves only its outline.
+const MAX_GHOST_CELLS: usize = 20_000;
+const OFF_SCREEN_MARGIN: f32 = 200.0;
 
-/// The board's rectangle of the window, and how cells map onto it.
+/// A painter for the board's part of the window, and the mapping from cells to that part.
 pub struct Canvas {
     pub painter: Painter,
     pub rect: Rect,
@@ -27,60 +27,62 @@ pub struct Canvas {
 
 impl Canvas {
     pub fn new(ui: &Ui, rect: Rect, app: &AppAccess) -> Self {
-        let view = app.get::<View>().current;
+        let viewport = app.get::<View>().current;
         let colours = app.colours();
-        Self { painter: ui.painter_at(rect), rect, viewport: view, colours }
+        Self { painter: ui.painter_at(rect), rect, viewport, colours }
     }
 
     pub fn to_viewport_point(&self, at: Pos2) -> Point {
         Point::new((at.x - self.rect.left()).into(), (at.y - self.rect.top()).into())
     }
 
-    /// The nearest one in view.
+    /// Returns the cell at a screen position, or the nearest cell in view.
     pub fn cell_at(&self, at: Pos2) -> Pos {
         self.viewport.cell_at(self.to_viewport_point(self.rect.clamp(at)))
     }
 
-    /// Far off the screen, only the side matters.
-    fn on_screen(&self, Point { x, y }: Point) -> Pos2 {
-        self.rect.expand(FAR_OFF).clamp(self.rect.min + vec2(x as f32, y as f32))
+    /// Converts a viewport point to a screen position. A point far off the screen is clamped, since
+    /// only its direction matters.
+    fn to_screen(&self, Point { x, y }: Point) -> Pos2 {
+        self.rect.expand(OFF_SCREEN_MARGIN).clamp(self.rect.min + vec2(x as f32, y as f32))
     }
 
     pub fn middle_of(&self, cell: Pos) -> Pos2 {
-        self.on_screen(self.viewport.middle_of(cell))
+        self.to_screen(self.viewport.middle_of(cell))
     }
 
-    /// The upright rectangle around an area.
+    /// Returns the axis-aligned rectangle around an area.
     pub fn rect_of(&self, area: Area) -> Rect {
         let [top_left, top_right, bottom_right, bottom_left] =
             area.corners().map(|cell| self.viewport.middle_of(cell));
         let half = self.viewport.zoom() / 2.0;
         Rect::from_min_max(
-            self.on_screen(Point::new(bottom_left.x - half, top_left.y - half)),
-            self.on_screen(Point::new(top_right.x + half, bottom_right.y + half)),
+            self.to_screen(Point::new(bottom_left.x - half, top_left.y - half)),
+            self.to_screen(Point::new(top_right.x + half, bottom_right.y + half)),
         )
     }
 
-    /// The corners of an area, which is slanted among hexagons, and `margin` points further out.
-    /// They are exact as far as it is in view.
+    /// Returns an area's corners, moved outwards by `margin` points. Among hexagons they form a
+    /// parallelogram. The area is first clipped to a little more than the view.
     fn corners_of(&self, area: Area, margin: f32) -> Option<Vec<Pos2>> {
         let near = self.viewport.visible_area().grown((16.0 / self.viewport.zoom()) as i64 + 1);
         let area = area.intersection(near)?;
         let corners = Area { max: area.max + Offset::new(1, 1), ..area }.corners();
-        let ways = [vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(1.0, 1.0), vec2(-1.0, 1.0)];
-        let place = |(cell, way): (Pos, Vec2)| {
+        let outwards = [vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(1.0, 1.0), vec2(-1.0, 1.0)];
+        let place = |(cell, direction): (Pos, Vec2)| {
             let Point { x, y } = self.viewport.corner_of(cell);
-            self.rect.min + vec2(x as f32, y as f32) + margin * way
+            self.rect.min + vec2(x as f32, y as f32) + margin * direction
         };
-        Some(corners.into_iter().zip(ways).map(place).collect())
+        Some(corners.into_iter().zip(outwards).map(place).collect())
     }
 
-    /// Clockwise from the top, `inset` points within the cell.
+    /// Returns a hexagonal cell's corners, clockwise from the top and `inset` points inside it.
     pub fn hexagon_corners(&self, cell: Pos, inset: f32) -> [Pos2; 6] {
-        let reach =
+        let radius =
             (self.viewport.zoom() as f32 / 2.0 - inset) / self.viewport.lattice.row_height() as f32;
         let middle = self.middle_of(cell);
-        [-3.0, -1.0, 1.0, 3.0, 5.0, 7.0].map(|step| middle + reach * Vec2::angled(step * FRAC_PI_6))
+        [-3.0, -1.0, 1.0, 3.0, 5.0, 7.0]
+            .map(|step| middle + radius * Vec2::angled(step * FRAC_PI_6))
     }
 
     pub fn fill_cell(&self, cell: Pos, inset: f32, colour: Color32) {
@@ -137,7 +139,7 @@ impl Canvas {
         self.painter.rect_stroke(rect, radius, Stroke::new(width, colour), StrokeKind::Outside);
     }
 
-    /// An area tinted and outlined in the accent colour.
+    /// Tints and outlines an area in the accent colour.
     pub fn highlight_area(&self, area: Area, tint: f32) {
         let mut mesh = Mesh::default();
         self.add_area(&mut mesh, area, self.colours.faded(self.colours.accent, tint));
@@ -145,25 +147,26 @@ impl Canvas {
         self.outline_area(area, 3, 1.5, self.colours.accent);
     }
 
-    /// Outlines cells that are to be drawn.
+    /// Outlines the cells that a lesson asks the user to draw.
     pub fn outline_cells_to_draw(&self, cells: &Cells) {
         let inset = 0.1 * self.viewport.zoom() as f32;
-        for cell in cells.within(self.viewport.visible_area()).iter().take(MOST_GHOST_CELLS) {
+        for cell in cells.within(self.viewport.visible_area()).iter().take(MAX_GHOST_CELLS) {
             self.outline_cell(cell, inset + 1.0, 1.5, self.colours.gold);
         }
     }
 
-    /// `landing` says where each part of `cells` is shown.
-    pub fn draw_ghost(&self, cells: &Cells, landing: impl Fn(Area) -> Area, colour: Color32) {
+    /// Draws a ghost: a translucent preview of cells that are not on the board. `place_area` maps
+    /// an area of `cells` to where it is shown.
+    pub fn draw_ghost(&self, cells: &Cells, place_area: impl Fn(Area) -> Area, colour: Color32) {
         let visible = self.viewport.visible_area();
         let tiles =
-            cells.tiles().filter(|(at, _)| landing(at.area()).intersection(visible).is_some());
+            cells.tiles().filter(|(at, _)| place_area(at.area()).intersection(visible).is_some());
         let shown: Vec<Pos> =
-            tiles.flat_map(|(at, rows)| rows.cells(at)).take(MOST_GHOST_CELLS + 1).collect();
+            tiles.flat_map(|(at, rows)| rows.cells(at)).take(MAX_GHOST_CELLS + 1).collect();
         let zoom = self.viewport.zoom() as f32;
         let inset = if zoom < 1.0 { (zoom - 1.0) / 2.0 } else { 0.06 * zoom };
-        for &cell in shown.iter().filter(|_| shown.len() <= MOST_GHOST_CELLS) {
-            self.fill_cell(landing(Area::of_cell(cell)).min, inset, colour);
+        for &cell in shown.iter().filter(|_| shown.len() <= MAX_GHOST_CELLS) {
+            self.fill_cell(place_area(Area::of_cell(cell)).min, inset, colour);
         }
     }
 }

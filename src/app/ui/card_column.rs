@@ -1,4 +1,4 @@
-//! The column of cards beside or below the board: a lesson's, and explain mode's legend.
+//! The column beside or below the board, which holds a lesson's card and explain mode's legend.
 
 use bevy_egui::egui::{Align2, Context, Frame, Rect, Ui};
 
@@ -23,9 +23,11 @@ pub fn show(
         });
     };
     // A long text scrolls, so that the buttons under it stay in sight.
-    let form = FormFactor::of(context);
-    let text_height = (column.height() - if form.is_compact() { 226.0 } else { 200.0 }).max(40.0);
-    let pivot = if form == FormFactor::Portrait { Align2::LEFT_BOTTOM } else { Align2::LEFT_TOP };
+    let form_factor = FormFactor::of(context);
+    let text_height =
+        (column.height() - if form_factor.is_compact() { 226.0 } else { 200.0 }).max(40.0);
+    let pivot =
+        if form_factor == FormFactor::Portrait { Align2::LEFT_BOTTOM } else { Align2::LEFT_TOP };
     widgets::floating(context, "cards", pivot, pivot.pos_in_rect(&column), Frame::NONE, |ui| {
         ui.set_max_size(column.size());
         widgets::scroll_area_up_to(column.height()).show(ui, |ui| {

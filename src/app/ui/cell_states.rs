@@ -1,4 +1,4 @@
-//! The states that the pencil can draw, under a rule that has more than two.
+//! Names and swatches for cell states, and the picker for the state that the brush draws.
 
 use bevy_egui::egui::{DragValue, Pos2, Rect, Ui, Vec2};
 
@@ -9,10 +9,9 @@ use crate::{
     picture::{Palette, Texel},
 };
 
-/// With more states, the rest are chosen by number.
-const MOST_SWATCHES: u32 = 8;
+/// States beyond this many have no swatch, and are chosen by number.
+const MAX_SWATCHES: u32 = 8;
 
-/// What a state is called.
 pub fn state_name(state: u8, family: RuleFamily) -> &'static str {
     match state {
         0 => "Empty",
@@ -26,7 +25,7 @@ pub fn state_name(state: u8, family: RuleFamily) -> &'static str {
     }
 }
 
-/// As the board shows it.
+/// Paints one cell as the board would show it.
 pub fn paint_cell(ui: &Ui, middle: Pos2, texel: Texel, palette: &Palette) {
     let cell = Rect::from_center_size(middle, Vec2::splat(18.0));
     let size = palette.sprite_size(texel);
@@ -40,14 +39,14 @@ pub fn paint_cell(ui: &Ui, middle: Pos2, texel: Texel, palette: &Palette) {
     );
 }
 
-pub fn paint_swatch(ui: &Ui, button: Rect, ink: CellState, palette: &Palette) {
-    let mark = if ink == CellState::ALIVE { 0 } else { ink.number() };
-    let plate = Rect::from_center_size(button.center(), Vec2::splat(22.0));
-    ui.painter().rect_filled(plate, 4, to_egui_colour(palette.theme.background));
+pub fn paint_swatch(ui: &Ui, button: Rect, state: CellState, palette: &Palette) {
+    let extra_state = if state == CellState::ALIVE { 0 } else { state.number() };
+    let background = Rect::from_center_size(button.center(), Vec2::splat(22.0));
+    ui.painter().rect_filled(background, 4, to_egui_colour(palette.theme.background));
     paint_cell(
         ui,
         button.center(),
-        Texel { density: ink.has_plane(0).into(), age: 4, extra_state: mark },
+        Texel { density: state.has_plane(0).into(), age: 4, extra_state },
         palette,
     );
 }
@@ -57,25 +56,29 @@ pub fn show_picker(ui: &mut Ui, app: &mut AppAccess) {
     let current = app.get::<Editor>().brush.state_under(family).number();
     let mut chosen = None;
     let last = (family.state_count() - 1) as u8;
-    for state in 1..=last.min(MOST_SWATCHES as u8) {
-        let button = widgets::icon_button(ui, "", state == current);
-        let ink = family.cell_state(state.into()).unwrap_or(CellState::ALIVE);
-        paint_swatch(ui, button.rect, ink, &app.get::<VisibleCells>().palette);
-        if widgets::with_name(button, &format!("{} (state {state})", state_name(state, family)), "")
-            .clicked()
+    for number in 1..=last.min(MAX_SWATCHES as u8) {
+        let button = widgets::icon_button(ui, "", number == current);
+        let state = family.cell_state(number.into()).unwrap_or(CellState::ALIVE);
+        paint_swatch(ui, button.rect, state, &app.get::<VisibleCells>().palette);
+        if widgets::with_name(
+            button,
+            &format!("{} (state {number})", state_name(number, family)),
+            "",
+        )
+        .clicked()
         {
-            chosen = Some(state);
+            chosen = Some(number);
         }
     }
-    if u32::from(last) > MOST_SWATCHES {
-        let mut state = current;
-        if ui.add(DragValue::new(&mut state).range(1..=last).prefix("state ")).changed() {
-            chosen = Some(state);
+    if u32::from(last) > MAX_SWATCHES {
+        let mut number = current;
+        if ui.add(DragValue::new(&mut number).range(1..=last).prefix("state ")).changed() {
+            chosen = Some(number);
         }
     }
     widgets::fixed_width(ui, 140.0, |ui| ui.weak(format!("  {}", state_name(current, family))));
-    if let Some(ink) = chosen.and_then(|state| family.cell_state(state.into())) {
-        app.change(move |editor: &mut Editor| editor.brush.state = ink);
+    if let Some(state) = chosen.and_then(|number| family.cell_state(number.into())) {
+        app.change(move |editor: &mut Editor| editor.brush.state = state);
         (DRAW.perform)(app);
     }
 }

@@ -1,4 +1,4 @@
-//! What keys and buttons share: for each control its icon, its name, its keys and what it does.
+//! Defines each action that a key, a button or a menu entry can perform, as a [`Control`].
 
 use bevy_egui::egui::Key;
 
@@ -36,77 +36,77 @@ pub enum Shortcut {
     Plain(Key),
     Ctrl(Key),
     CtrlShift(Key),
-    /// Punctuation is matched by what it types, which suits every keyboard layout.
+    /// Punctuation is matched by the text that it types, which suits every keyboard layout.
     Typed(&'static str),
 }
 
 use Shortcut::{Ctrl, CtrlShift, Plain, Typed};
 
 impl Shortcut {
-    /// A browser keeps some for itself.
-    fn is_ours(self) -> bool {
+    /// Returns false for the shortcuts that a browser keeps for itself.
+    fn is_usable(self) -> bool {
         !matches!(self, Ctrl(key) if platform::is_reserved_shortcut(key))
     }
 }
 
-/// Each with whether Shift is held too.
+/// Returns the key of every Ctrl shortcut, and whether it needs Shift too.
 pub fn ctrl_shortcuts() -> impl Iterator<Item = (Key, bool)> {
-    let chords =
+    let shortcuts =
         SECTIONS.iter().flat_map(|section| section.1).flat_map(|control| control.shortcuts);
-    chords.filter(|chord| chord.is_ours()).filter_map(|&chord| match chord {
+    shortcuts.filter(|shortcut| shortcut.is_usable()).filter_map(|&shortcut| match shortcut {
         Ctrl(key) => Some((key, false)),
         CtrlShift(key) => Some((key, true)),
         _ => None,
     })
 }
 
+/// An action, with the icon, name and shortcuts that its buttons and tooltips show.
 #[derive(Clone, Copy)]
 pub struct Control {
     pub icon: &'static str,
     pub name: &'static str,
-    /// The first that is ours is the one that is shown.
+    /// The first usable shortcut is the one that is shown.
     pub shortcuts: &'static [Shortcut],
     pub perform: fn(&mut AppAccess),
+    /// Whether the control's button is drawn as selected.
     pub is_on: fn(&AppAccess) -> bool,
     pub is_available: fn(&AppAccess) -> bool,
 }
 
-const fn control(icon: &'static str, name: &'static str, chords: &'static [Shortcut]) -> Control {
-    Control {
-        icon,
-        name,
-        shortcuts: chords,
-        perform: |_| {},
-        is_on: |_| false,
-        is_available: |_| true,
-    }
+const fn control(
+    icon: &'static str,
+    name: &'static str,
+    shortcuts: &'static [Shortcut],
+) -> Control {
+    Control { icon, name, shortcuts, perform: |_| {}, is_on: |_| false, is_available: |_| true }
 }
 
 impl Control {
-    const fn does(self, perform: fn(&mut AppAccess)) -> Self {
+    const fn action(self, perform: fn(&mut AppAccess)) -> Self {
         Self { perform, ..self }
     }
 
-    const fn on(self, is_on: fn(&AppAccess) -> bool) -> Self {
+    const fn on_when(self, is_on: fn(&AppAccess) -> bool) -> Self {
         Self { is_on, ..self }
     }
 
-    const fn when(self, is_available: fn(&AppAccess) -> bool) -> Self {
+    const fn available_when(self, is_available: fn(&AppAccess) -> bool) -> Self {
         Self { is_available, ..self }
     }
 
     pub fn shortcut_text(self) -> String {
-        let Some(chord) = self.shortcuts.iter().copied().find(|chord| chord.is_ours()) else {
+        let Some(shortcut) = self.shortcuts.iter().copied().find(|shortcut| shortcut.is_usable())
+        else {
             return String::new();
         };
         // macOS keeps Cmd+Space for itself.
-        let is_space = matches!(chord, Ctrl(Key::Space) | CtrlShift(Key::Space));
-        let control = if platform::is_mac() && !is_space { "Cmd" } else { "Ctrl" };
-        match chord {
+        let is_space = matches!(shortcut, Ctrl(Key::Space) | CtrlShift(Key::Space));
+        let modifier = if platform::is_mac() && !is_space { "Cmd" } else { "Ctrl" };
+        match shortcut {
             Plain(Key::Escape) => "Esc".into(),
             Plain(key) => key.name().into(),
-            Ctrl(key) => format!("{control}+{}", key.name()),
-            CtrlShift(key) => format!("{control}+Shift+{}", key.name()),
+            Ctrl(key) => format!("{modifier}+{}", key.name()),
+            CtrlShift(key) => format!("{modifier}+Shift+{}", key.name()),
             Typed(text) => text.into(),
         }
     }
@@ -114,183 +114,188 @@ impl Control {
 
 pub const PLAY: Control =
     control(icons::PLAY, "Play or pause", &[Plain(Key::Space), Plain(Key::Enter)])
-        .does(|app| app.change(Playback::toggle));
+        .action(|app| app.change(Playback::toggle));
 pub const BACKWARDS: Control = control(icons::REWIND, "Play backwards", &[Plain(Key::J)])
-    .does(|app| app.change(Playback::toggle_backwards))
-    .on(|app| app.get::<Playback>().direction() == Some(Direction::Backwards))
-    .when(has_past);
+    .action(|app| app.change(Playback::toggle_backwards))
+    .on_when(|app| app.get::<Playback>().direction() == Some(Direction::Backwards))
+    .available_when(has_past);
 pub const STEP: Control = control(icons::CARET_RIGHT, "Step one generation on", &[Typed(".")])
-    .does(|app| app.run(explain::step));
+    .action(|app| app.run(explain::step));
 pub const STEP_BACK: Control =
     control(icons::CARET_LEFT, "Step one generation back", &[Typed(",")])
-        .does(|app| app.run(playback::step_back))
-        .when(has_past);
+        .action(|app| app.run(playback::step_back))
+        .available_when(has_past);
 pub const RESET: Control =
     control(icons::SKIP_BACK, "Back to the start", &[Ctrl(Key::R), Plain(Key::Home)])
-        .does(reset)
-        .when(has_past);
+        .action(reset)
+        .available_when(has_past);
 pub const REWIND_PUZZLE: Control = control(RESET.icon, "Rewind the puzzle", &[Plain(Key::R)])
-    .does(RESET.perform)
-    .when(|app| app.try_get::<PuzzleAttempt>().is_some());
+    .action(RESET.perform)
+    .available_when(|app| app.try_get::<PuzzleAttempt>().is_some());
 pub const GO_TO: Control = control(icons::FAST_FORWARD, "Go to generation", &[Plain(Key::G)])
-    .does(|app| app.shared.dialog = Some(Dialog::GoTo));
+    .action(|app| app.shared.dialog = Some(Dialog::GoTo));
 const STOP: Control = control(icons::X, "Cancel a jump", &[Plain(Key::Escape)])
-    .does(|app| app.change(|jobs: &mut Jobs| jobs.interrupt(jump::JUMPS)))
-    .when(|app| app.get::<Jobs>().is_running(jump::JUMPS));
-pub const FASTER: Control = control(icons::PLUS, "Faster", &[Typed("+"), Typed("=")])
-    .does(|app| app.change(|play: &mut Playback| play.set_speed(play.speed().faster())));
-pub const SLOWER: Control = control(icons::MINUS, "Slower", &[Typed("-")])
-    .does(|app| app.change(|play: &mut Playback| play.set_speed(play.speed().slower())));
+    .action(|app| app.change(|jobs: &mut Jobs| jobs.interrupt(jump::JUMPS)))
+    .available_when(|app| app.get::<Jobs>().is_running(jump::JUMPS));
+pub const FASTER: Control =
+    control(icons::PLUS, "Faster", &[Typed("+"), Typed("=")]).action(|app| {
+        app.change(|playback: &mut Playback| playback.set_speed(playback.speed().faster()))
+    });
+pub const SLOWER: Control = control(icons::MINUS, "Slower", &[Typed("-")]).action(|app| {
+    app.change(|playback: &mut Playback| playback.set_speed(playback.speed().slower()))
+});
 
 pub const SOUP: Control = control(icons::DICE_FIVE, "New random soup", &[Plain(Key::N)])
-    .does(|app| app.run_with(board::request_soup, board::SoupSeed::Random));
+    .action(|app| app.run_with(board::request_soup, board::SoupSeed::Random));
 pub const CLEAR: Control =
-    control(icons::BROOM, "Clear the board", &[Ctrl(Key::N)]).does(|app| app.run(board::clear));
+    control(icons::BROOM, "Clear the board", &[Ctrl(Key::N)]).action(|app| app.run(board::clear));
 pub const OPEN: Control = control(icons::FOLDER_OPEN, "Open a file", &[Ctrl(Key::O)])
-    .does(|app| app.run_with(question::choose_path, PathPurpose::Open));
+    .action(|app| app.run_with(question::choose_path, PathPurpose::Open));
 pub const OPEN_CLIPBOARD: Control = control(PASTE.icon, "Open the clipboard", &[CtrlShift(Key::O)])
-    .does(|app| app.run_with(pasting::paste, PasteMode::AsBoard));
+    .action(|app| app.run_with(pasting::paste, PasteMode::AsBoard));
 pub const SAVE: Control = control(icons::FLOPPY_DISK, "Save", &[Ctrl(Key::S)])
-    .does(|app| app.run_with(question::save, false));
+    .action(|app| app.run_with(question::save, false));
 pub const SAVE_AS: Control =
     control(icons::FLOPPY_DISK_BACK, "Save to another file", &[CtrlShift(Key::S)])
-        .does(|app| app.run_with(question::save, true));
+        .action(|app| app.run_with(question::save, true));
 pub const DETAILS: Control = control(icons::NOTE_PENCIL, "Name and comments", &[Ctrl(Key::I)])
-    .does(|app| app.shared.dialog = Some(Dialog::Details(app.grid().revision().board)));
+    .action(|app| app.shared.dialog = Some(Dialog::Details(app.grid().revision().board)));
 pub const QUIT: Control = control(icons::SIGN_OUT, "Quit", &[Ctrl(Key::Q)])
-    .does(|app| app.run(quit::quit))
-    .when(|_| platform::IS_DESKTOP);
+    .action(|app| app.run(quit::quit))
+    .available_when(|_| platform::IS_DESKTOP);
 
 pub const DRAW: Control = control(icons::PENCIL_SIMPLE, "Draw", &[Plain(Key::B)])
-    .does(|app| take(Tool::Draw, app))
-    .on(|app| app.get::<Editor>().tool == Tool::Draw);
+    .action(|app| set_tool(Tool::Draw, app))
+    .on_when(|app| app.get::<Editor>().tool == Tool::Draw);
 pub const SELECT: Control = control(icons::SELECTION, "Select", &[Plain(Key::M)])
-    .does(|app| take(Tool::Select, app))
-    .on(|app| app.get::<Editor>().tool == Tool::Select);
+    .action(|app| set_tool(Tool::Select, app))
+    .on_when(|app| app.get::<Editor>().tool == Tool::Select);
 pub const INSPECT: Control = control(icons::HAND, "Pan and inspect", &[Plain(Key::I)])
-    .does(|app| take(Tool::Inspect, app))
-    .on(|app| app.get::<Editor>().tool == Tool::Inspect);
+    .action(|app| set_tool(Tool::Inspect, app))
+    .on_when(|app| app.get::<Editor>().tool == Tool::Inspect);
 pub const UNDO: Control = control(icons::ARROW_U_UP_LEFT, "Undo", &[Ctrl(Key::Z)])
-    .does(|app| app.run(undo::undo))
-    .when(|app| app.grid().can_undo());
+    .action(|app| app.run(undo::undo))
+    .available_when(|app| app.grid().can_undo());
 pub const REDO: Control =
     control(icons::ARROW_U_UP_RIGHT, "Redo", &[CtrlShift(Key::Z), Ctrl(Key::Y)])
-        .does(|app| app.run(undo::redo))
-        .when(|app| app.grid().can_redo());
+        .action(|app| app.run(undo::redo))
+        .available_when(|app| app.grid().can_redo());
 pub const SELECT_ALL: Control = control(icons::SELECTION_ALL, "Select all", &[Ctrl(Key::A)])
-    .does(|app| app.change(Editor::select_all));
+    .action(|app| app.change(Editor::select_all));
 pub const CUT: Control = control(icons::SCISSORS, "Cut", &[Ctrl(Key::X)])
-    .does(|app| app.run_with(clipboard::copy, true))
-    .when(has_selection);
+    .action(|app| app.run_with(clipboard::copy, true))
+    .available_when(has_selection);
 pub const COPY: Control = control(icons::COPY, "Copy as RLE", &[Ctrl(Key::C)])
-    .does(|app| app.run_with(clipboard::copy, false));
+    .action(|app| app.run_with(clipboard::copy, false));
 pub const PASTE: Control =
     control(icons::CLIPBOARD_TEXT, "Paste a stamp or matrix", &[Ctrl(Key::V)])
-        .does(|app| app.run_with(pasting::paste, PasteMode::AskIfMatrix));
+        .action(|app| app.run_with(pasting::paste, PasteMode::AskIfMatrix));
 pub const DELETE: Control =
     control(icons::TRASH, "Delete the selection", &[Plain(Key::Delete), Plain(Key::Backspace)])
-        .does(|app| app.run(transform::delete_selection))
-        .when(has_selection);
+        .action(|app| app.run(transform::delete_selection))
+        .available_when(has_selection);
 pub const FILL: Control = control(icons::DICE_THREE, "Fill at random", &[Ctrl(Key::Num5)])
-    .does(|app| app.run(board::fill_selection))
-    .when(has_selection);
+    .action(|app| app.run(board::fill_selection))
+    .available_when(has_selection);
 pub const TURN_RIGHT: Control = control(icons::ARROW_CLOCKWISE, "Rotate right", &[Typed(">")])
-    .does(|app| turn(Lattice::clockwise, app));
+    .action(|app| reorient(Lattice::clockwise, app));
 pub const TURN_LEFT: Control =
     control(icons::ARROW_COUNTER_CLOCKWISE, "Rotate left", &[Typed("<")])
-        .does(|app| turn(|lattice| lattice.clockwise().inverse(), app));
+        .action(|app| reorient(|lattice| lattice.clockwise().inverse(), app));
 pub const FLIP_X: Control = control(icons::FLIP_HORIZONTAL, "Flip left to right", &[Plain(Key::X)])
-    .does(|app| turn(Lattice::flip_x, app));
+    .action(|app| reorient(Lattice::flip_x, app));
 pub const FLIP_Y: Control = control(icons::FLIP_VERTICAL, "Flip top to bottom", &[Plain(Key::Y)])
-    .does(|app| turn(Lattice::flip_y, app));
+    .action(|app| reorient(Lattice::flip_y, app));
 pub const ADVANCE: Control =
     control(icons::CLOCK_CLOCKWISE, "Advance it by itself", &[Ctrl(Key::Space)])
-        .does(|app| app.run_with(transform::move_stamp_or_selection, Motion::Advance))
-        .when(|app| has_stamp(app) || has_selection(app));
+        .action(|app| app.run_with(transform::move_stamp_or_selection, Motion::Advance))
+        .available_when(|app| has_stamp(app) || has_selection(app));
 pub const REWIND_STAMP: Control =
     control(icons::CLOCK_COUNTER_CLOCKWISE, "Rewind it", &[CtrlShift(Key::Space)])
-        .does(|app| app.run_with(transform::age_stamp, -1))
-        .when(ADVANCE.is_available);
+        .action(|app| app.run_with(transform::age_stamp, -1))
+        .available_when(ADVANCE.is_available);
 const PLACE: Control = control(icons::STAMP, "Place the stamp", &[Plain(Key::Enter)])
-    .does(|app| app.run(transform::place_stamp))
-    .when(|app| has_stamp(app) && !app.grid().is_lent());
+    .action(|app| app.run(transform::place_stamp))
+    .available_when(|app| has_stamp(app) && !app.grid().is_lent());
 pub const BLEND: Control = control(icons::STACK, "Add, replace or flip", &[CtrlShift(Key::V)])
-    .does(|app| app.change(|editor: &mut Editor| editor.blend = editor.blend.next()))
-    .when(has_stamp);
+    .action(|app| app.change(|editor: &mut Editor| editor.blend = editor.blend.next()))
+    .available_when(has_stamp);
 pub const SHRINK_SELECTION: Control =
     control(icons::ARROWS_IN, "Shrink the selection to fit", &[Plain(Key::K)])
-        .does(|app| app.run(transform::shrink_selection))
-        .when(has_selection);
+        .action(|app| app.run(transform::shrink_selection))
+        .available_when(has_selection);
 pub const FORESIGHT: Control = control(icons::EYE, "Foresee what a stamp does", &[Plain(Key::O)])
-    .does(toggle_foresight)
-    .on(|app| app.settings.foresight && allows_foresight(app))
-    .when(allows_foresight);
-pub const DESELECT: Control =
-    control(icons::X, "Drop stamp or selection", &[Plain(Key::Escape)]).does(put_all_down);
+    .action(toggle_foresight)
+    .on_when(|app| app.settings.foresight && allows_foresight(app))
+    .available_when(allows_foresight);
+pub const DESELECT: Control = control(icons::X, "Drop stamp or selection", &[Plain(Key::Escape)])
+    .action(deselect_and_show_controls);
 
 pub const ZOOM_IN: Control = control(icons::PLUS, "Zoom in", &[Typed("]")])
-    .does(|app| app.change(|view: &mut View| view.zoom_by(1.5, None)));
+    .action(|app| app.change(|view: &mut View| view.zoom_by(1.5, None)));
 pub const ZOOM_OUT: Control = control(icons::MINUS, "Zoom out", &[Typed("[")])
-    .does(|app| app.change(|view: &mut View| view.zoom_by(1.0 / 1.5, None)));
+    .action(|app| app.change(|view: &mut View| view.zoom_by(1.0 / 1.5, None)));
 pub const FIT: Control =
-    control(icons::BINOCULARS, "Fit the pattern in view", &[Plain(Key::F)]).does(fit_in_view);
+    control(icons::BINOCULARS, "Fit the pattern in view", &[Plain(Key::F)]).action(fit_in_view);
 pub const FOLLOW: Control = control(icons::CROSSHAIR, "Follow the pattern", &[Plain(Key::T)])
-    .does(|app| app.change(View::toggle_following))
-    .on(|app| app.get::<View>().is_following());
+    .action(|app| app.change(View::toggle_following))
+    .on_when(|app| app.get::<View>().is_following());
 pub const EXPLAIN: Control =
     control(icons::LIGHTBULB, "Explain each cell's fate", &[Plain(Key::E)])
-        .does(|app| app.run(explain::toggle))
-        .on(|app| app.get::<ExplainMode>().is_on);
+        .action(|app| app.run(explain::toggle))
+        .on_when(|app| app.get::<ExplainMode>().is_on);
 pub const LABELS: Control = control(icons::TAG, "Label the objects", &[Plain(Key::L)])
-    .does(|app| app.settings.labels ^= true)
-    .on(|app| app.settings.labels);
+    .action(|app| app.settings.labels ^= true)
+    .on_when(|app| app.settings.labels);
 pub const ENVELOPE: Control =
     control(icons::FOOTPRINTS, "Envelope: all that has lived", &[Plain(Key::V)])
-        .does(|app| app.settings.envelope ^= true)
-        .on(|app| app.settings.envelope)
-        .when(|app| !app.grid().is_lent());
+        .action(|app| app.settings.envelope ^= true)
+        .on_when(|app| app.settings.envelope)
+        .available_when(|app| !app.grid().is_lent());
 pub const PATTERNS_PAGE: Control =
     control(icons::SQUARES_FOUR, "Scenes and patterns", &[Plain(Key::P)])
-        .does(toggle_patterns)
-        .on(shows_patterns);
+        .action(toggle_patterns)
+        .on_when(shows_patterns);
 pub const PUZZLES: Control = control(icons::PUZZLE_PIECE, "Choose a puzzle", &[Plain(Key::U)])
-    .does(|app| app.shared.dialog = Some(Dialog::Puzzles));
+    .action(|app| app.shared.dialog = Some(Dialog::Puzzles));
 pub const SHARE: Control = control(icons::EXPORT, "Share a picture or text", &[Ctrl(Key::E)])
-    .does(|app| app.shared.dialog = Some(Dialog::Share));
+    .action(|app| app.shared.dialog = Some(Dialog::Share));
 pub const TOUR: Control =
-    control(icons::GRADUATION_CAP, "Take the two-minute tour", &[]).does(|app| {
+    control(icons::GRADUATION_CAP, "Take the two-minute tour", &[]).action(|app| {
         replace_board_with_consent(app, |commands| {
             lessons::tour().into_iter().for_each(|tour| game::begin_lesson(tour, commands))
         })
     });
 pub const GUIDE: Control = control(icons::BOOK_OPEN, "Field guide", &[])
-    .does(|app| app.settings.open_page(PanelPage::Guide));
+    .action(|app| app.settings.open_page(PanelPage::Guide));
 pub const BOARD_PAGE: Control = control(icons::GRID_NINE, "Rules, edges, soups and matrices", &[])
-    .does(|app| app.settings.open_page(PanelPage::Board));
+    .action(|app| app.settings.open_page(PanelPage::Board));
 pub const OBJECTS_PAGE: Control = control(icons::SHAPES, "Objects on the board", &[])
-    .does(|app| app.settings.open_page(PanelPage::Objects));
+    .action(|app| app.settings.open_page(PanelPage::Objects));
 pub const LOOK_PAGE: Control = control(icons::PALETTE, "Themes and look", &[])
-    .does(|app| app.settings.open_page(PanelPage::Look));
+    .action(|app| app.settings.open_page(PanelPage::Look));
 pub const FILE_PAGE: Control =
     control(icons::CLOCK_COUNTER_CLOCKWISE, "Earlier boards and files", &[])
-        .does(|app| app.settings.open_page(PanelPage::File));
+        .action(|app| app.settings.open_page(PanelPage::File));
 pub const HIDE_CONTROLS: Control =
-    control(icons::EYE_SLASH, "Hide the controls", &[Plain(Key::H)]).does(toggle_controls);
+    control(icons::EYE_SLASH, "Hide the controls", &[Plain(Key::H)]).action(toggle_controls);
 pub const FULL_SCREEN: Control = control(icons::FRAME_CORNERS, "Full screen", &[Plain(Key::F11)])
-    .does(|app| app.shared.is_full_screen ^= true)
-    .on(|app| app.shared.is_full_screen);
+    .action(|app| app.shared.is_full_screen ^= true)
+    .on_when(|app| app.shared.is_full_screen);
 pub const HELP: Control = control(icons::QUESTION, "All shortcuts", &[Typed("?"), Plain(Key::F1)])
-    .does(|app| app.shared.dialog = Some(Dialog::Shortcuts));
+    .action(|app| app.shared.dialog = Some(Dialog::Shortcuts));
 
-/// Every control that has a key, as the shortcut sheet lists them.
+/// Every control that has a shortcut, grouped as the Shortcuts dialog lists them.
 #[rustfmt::skip]
 pub const SECTIONS: [(&str, &[Control]); 4] = [
-    ("Time", &[PLAY, STEP, STEP_BACK, BACKWARDS, FASTER, SLOWER, RESET, GO_TO, STOP, REWIND_PUZZLE]),
+    ("Time", &[PLAY, STEP, STEP_BACK, BACKWARDS, FASTER, SLOWER, RESET, GO_TO, STOP,
+        REWIND_PUZZLE]),
     ("Board and files", &[SOUP, CLEAR, OPEN, OPEN_CLIPBOARD, SAVE, SAVE_AS, SHARE, DETAILS, QUIT]),
-    ("Edit", &[DRAW, SELECT, INSPECT, UNDO, REDO, SELECT_ALL, CUT, COPY, PASTE, DELETE, FILL, SHRINK_SELECTION,
-        TURN_RIGHT, TURN_LEFT, FLIP_X, FLIP_Y, ADVANCE, REWIND_STAMP, BLEND, PLACE, DESELECT]),
-    ("View", &[ZOOM_IN, ZOOM_OUT, FIT, FOLLOW, EXPLAIN, LABELS, ENVELOPE, FORESIGHT, PATTERNS_PAGE, PUZZLES,
-        HIDE_CONTROLS, FULL_SCREEN, HELP]),
+    ("Edit", &[DRAW, SELECT, INSPECT, UNDO, REDO, SELECT_ALL, CUT, COPY, PASTE, DELETE, FILL,
+        SHRINK_SELECTION, TURN_RIGHT, TURN_LEFT, FLIP_X, FLIP_Y, ADVANCE, REWIND_STAMP, BLEND,
+        PLACE, DESELECT]),
+    ("View", &[ZOOM_IN, ZOOM_OUT, FIT, FOLLOW, EXPLAIN, LABELS, ENVELOPE, FORESIGHT, PATTERNS_PAGE,
+        PUZZLES, HIDE_CONTROLS, FULL_SCREEN, HELP]),
 ];
 
 fn has_past(app: &AppAccess) -> bool {
@@ -319,7 +324,7 @@ fn toggle_foresight(app: &mut AppAccess) {
 
 fn fit_in_view(app: &mut AppAccess) {
     match app.try_get::<PuzzleAttempt>().map(|attempt| attempt.puzzle.board.bounds) {
-        Some(frame) => app.change(move |view: &mut View| view.glide_to(frame)),
+        Some(bounds) => app.change(move |view: &mut View| view.glide_to(bounds)),
         None => app.run(fit::fit_active_area_or_all),
     }
 }
@@ -329,21 +334,21 @@ fn reset(app: &mut AppAccess) {
     app.run(camera::refit_if_tiny);
 }
 
-fn take(tool: Tool, app: &mut AppAccess) {
+fn set_tool(tool: Tool, app: &mut AppAccess) {
     app.change(move |editor: &mut Editor| editor.set_tool(tool));
 }
 
-fn turn(turn_of: fn(Lattice) -> Orientation, app: &mut AppAccess) {
-    let turn = turn_of(app.grid().ruleset().rule.lattice());
-    app.run_with(transform::move_stamp_or_selection, Motion::Turn(turn));
+fn reorient(orientation_for: fn(Lattice) -> Orientation, app: &mut AppAccess) {
+    let orientation = orientation_for(app.grid().ruleset().rule.lattice());
+    app.run_with(transform::move_stamp_or_selection, Motion::Turn(orientation));
 }
 
-fn put_all_down(app: &mut AppAccess) {
-    let state = &mut *app.shared;
-    state.is_full_screen &= !state.hides_controls;
-    state.hides_controls = false;
-    state.picked_object = None;
-    state.highlighted_kind = None;
+fn deselect_and_show_controls(app: &mut AppAccess) {
+    let shared = &mut *app.shared;
+    shared.is_full_screen &= !shared.hides_controls;
+    shared.hides_controls = false;
+    shared.picked_object = None;
+    shared.highlighted_kind = None;
     app.change(Editor::drop_stamp_or_selection);
 }
 

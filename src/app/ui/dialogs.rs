@@ -1,4 +1,4 @@
-//! The boxes that the user calls up: puzzles, sharing, shortcuts, "go to", and name and comments.
+//! The dialogs that the user opens: Puzzles, Share, Shortcuts, Go to, and Name and comments.
 
 use bevy_egui::egui::{Context, Event, Key, TextEdit, Ui};
 
@@ -13,11 +13,12 @@ use crate::{
     text::{one_line, parse_count, with_commas},
 };
 
+/// Shows the open dialog, if any. `fields` holds the texts that have been typed into it.
 pub fn show(
     context: &Context,
     app: &mut AppAccess,
     fields: &mut Option<[String; 3]>,
-    sharing: &mut share::ShareDialogState,
+    share_state: &mut share::ShareDialogState,
 ) {
     let room = context.content_rect().size();
     let is_closed = match app.shared.dialog {
@@ -25,13 +26,15 @@ pub fn show(
         Some(Dialog::Puzzles) => modal(context, "Puzzles", 940.0, |ui| {
             puzzle_list::show(ui, app, (room.y - 190.0).max(100.0))
         }),
-        Some(Dialog::Share) => modal(context, "Share", 600.0, |ui| share::show(ui, app, sharing)),
+        Some(Dialog::Share) => {
+            modal(context, "Share", 600.0, |ui| share::show(ui, app, share_state))
+        }
         Some(Dialog::GoTo) => modal(context, "Go to generation", 340.0, |ui| {
-            go_to(ui, app, &mut fields.get_or_insert_default()[0])
+            go_to_dialog(ui, app, &mut fields.get_or_insert_default()[0])
         }),
         Some(Dialog::Details(board)) if board != app.grid().revision().board => true,
         Some(Dialog::Details(_)) => modal(context, "Name and comments", 680.0, |ui| {
-            details(ui, app, fields, (room.y - 270.0).max(100.0))
+            details_dialog(ui, app, fields, (room.y - 270.0).max(100.0))
         }),
         Some(Dialog::Shortcuts) => modal(context, "Shortcuts", 760.0, |ui| {
             let height = room.y - 100.0;
@@ -47,7 +50,8 @@ pub fn show(
     }
 }
 
-fn go_to(ui: &mut Ui, app: &mut AppAccess, typed: &mut String) -> bool {
+/// Returns whether the dialog should close.
+fn go_to_dialog(ui: &mut Ui, app: &mut AppAccess, typed: &mut String) -> bool {
     let entered = widgets::focused_text_field(ui, typed, "1,000,000 or 1e9 or 2^30");
     let generation = parse_count(typed);
     match &generation {
@@ -62,8 +66,9 @@ fn go_to(ui: &mut Ui, app: &mut AppAccess, typed: &mut String) -> bool {
     wanted.map(|generation| app.run_with(jump::go_to, generation)).is_some()
 }
 
-/// Each keystroke goes to the board at once, so no way of closing the box loses any.
-fn details(
+/// Returns whether the dialog should close. Each keystroke is applied to the board at once, so no
+/// way of closing the dialog loses any text.
+fn details_dialog(
     ui: &mut Ui,
     app: &mut AppAccess,
     fields: &mut Option<[String; 3]>,
@@ -73,10 +78,12 @@ fn details(
         let Metadata { name, author, comments } = &*app.grid().metadata();
         [name.clone().unwrap_or_default(), author.clone().unwrap_or_default(), comments.join("\n")]
     });
-    let of_file =
+    let name_from_file =
         app.get::<Documents>().current_status(app.grid()).display_name(&Metadata::default());
     let mut is_changed = false;
-    for (label, text, hint) in [("Name", &mut *name, of_file), ("Author", &mut *author, None)] {
+    for (label, text, hint) in
+        [("Name", &mut *name, name_from_file), ("Author", &mut *author, None)]
+    {
         let field = TextEdit::singleline(text).hint_text(hint.unwrap_or_default()).margin(6);
         let field =
             widgets::labelled_row(ui, label, |ui| ui.add(field.desired_width(f32::INFINITY)));
@@ -86,16 +93,16 @@ fn details(
         is_changed |= field.changed();
     }
     widgets::scroll_area_up_to(height).show(ui, |ui| {
-        // Comments often hold pictures and tables, which need even letters.
+        // Comments often hold diagrams and tables, which need a monospace font.
         let field = TextEdit::multiline(comments).font(bevy_egui::egui::TextStyle::Monospace);
         let field = field.hint_text("Comments").margin(6).desired_rows(10);
         is_changed |= ui.add(field.desired_width(f32::INFINITY)).changed();
     });
     if is_changed {
-        let filled = |text: &str| Some(one_line(text.trim())).filter(|text| !text.is_empty());
+        let non_empty = |text: &str| Some(one_line(text.trim())).filter(|text| !text.is_empty());
         let comments = comments.lines().map(one_line).collect();
-        let about = Metadata { name: filled(name), author: filled(author), comments };
-        app.change(|grid: &mut Grid| grid.set_metadata(about));
+        let metadata = Metadata { name: non_empty(name), author: non_empty(author), comments };
+        app.change(|grid: &mut Grid| grid.set_metadata(metadata));
     }
     ui.add(widgets::primary_button(app, "Done")).clicked()
 }

@@ -1,4 +1,5 @@
-//! Explain mode's marks, its legend, and the reason for the cell under the pointer.
+//! Draws explain mode: a symbol for each cell's fate, a legend, and the reason for the fate of the
+//! cell under the pointer.
 
 use std::collections::HashMap;
 
@@ -18,17 +19,18 @@ use crate::{
     text::with_commas,
 };
 
-/// Faster than this, the two beats would only flicker.
-const FASTEST_BEATS: f64 = 3.0;
+/// Above this many generations a second, explain mode's two stages would only flicker.
+const MAX_STAGED_SPEED: f64 = 3.0;
 
-/// What the marks in view add up to.
+/// The key to the symbols, with the number of cells in view that have each fate.
 pub struct Legend {
-    forecast: RuleExplainer,
-    /// `None` if the cells are too small to mark.
+    explainer: RuleExplainer,
+    /// The number of cells with each fate, or `None` if the cells are too small for symbols.
     counts: Option<HashMap<CellFate, u64>>,
-    beat: Option<ExplainStage>,
+    stage: Option<ExplainStage>,
 }
 
+/// Draws the symbols and returns their legend, if explain mode is on.
 pub fn draw(
     context: &Context,
     canvas: &Canvas,
@@ -40,55 +42,58 @@ pub fn draw(
     if !explain.is_on {
         return None;
     }
-    let (forecast, fate_of) = grid.forecast();
+    let (explainer, fate_of) = grid.forecast();
     let playback = app.get::<Playback>();
-    let is_slow = !playback.is_playing() || playback.speed().per_second() <= FASTEST_BEATS;
-    let beat = explain.stage(playback).filter(|_| is_slow);
+    let is_slow = !playback.is_playing() || playback.speed().per_second() <= MAX_STAGED_SPEED;
+    let stage = explain.stage(playback).filter(|_| is_slow);
     let colours = canvas.colours;
     let edges = grid.ruleset().edges;
-    let legible = canvas
+    let legible_area = canvas
         .viewport
         .visible_area()
         .intersection(edges.area())
         .filter(|_| canvas.viewport.zoom() >= LEGIBLE_ZOOM);
-    // In a hexagon, a mark has less room.
-    let room = canvas.viewport.lattice.row_height() as f32;
-    let square = |cell| canvas.rect_of(Area::of_cell(cell)).scale_from_center(room);
+    // A symbol has less room in a hexagon than in a square.
+    let symbol_scale = canvas.viewport.lattice.row_height() as f32;
+    let square = |cell| canvas.rect_of(Area::of_cell(cell)).scale_from_center(symbol_scale);
 
     let mut counts: HashMap<CellFate, u64> = HashMap::new();
     let in_view = |&cell: &Pos| canvas.rect.intersects(square(cell));
-    for cell in legible.into_iter().flat_map(Area::positions).filter(in_view) {
+    for cell in legible_area.into_iter().flat_map(Area::positions).filter(in_view) {
         let (fate, neighbours) = fate_of(cell);
         *counts.entry(fate).or_default() += 1;
-        let emphasis = match beat {
+        let emphasis = match stage {
             Some((ExplainStage::ApplyChanges, _)) => continue,
             Some((ExplainStage::ShowFates, progress)) => (4.0 * progress).min(1.0),
             None => 0.0,
         };
         if fate != CellFate::StaysDead || neighbours > 0 {
-            // A live cell becomes a plain plate for its mark. Marking takes it from the doomed.
+            // A live cell is covered by a plain backing for its symbol. The backing fades out under
+            // the cells that are about to die.
             if grid.is_alive(cell) {
                 let share = if fate == CellFate::Survives { 0.3 } else { 0.3 * (1.0 - emphasis) };
-                let plate = colours.background.lerp_to_gamma(colours.text, share);
-                canvas.fill_cell(cell, 0.03 * canvas.viewport.zoom() as f32, plate);
+                let backing = colours.background.lerp_to_gamma(colours.text, share);
+                canvas.fill_cell(cell, 0.03 * canvas.viewport.zoom() as f32, backing);
             } else if fate == CellFate::Fades {
                 canvas.fill_cell(cell, 0.0, colours.faded(colours.background, 0.85));
             }
             let count =
                 (!matches!(fate, CellFate::Fades | CellFate::Barrier)).then_some(neighbours);
-            draw_mark(&canvas.painter, square(cell), fate, count, emphasis, colours);
+            draw_symbol(&canvas.painter, square(cell), fate, count, emphasis, colours);
         }
     }
 
-    if let Some(cell) = hovered.filter(|&cell| legible.is_some() && edges.area().contains(cell)) {
-        for around in grid
+    if let Some(cell) =
+        hovered.filter(|&cell| legible_area.is_some() && edges.area().contains(cell))
+    {
+        for neighbour in grid
             .ruleset()
             .rule
             .neighbourhood
             .offsets()
-            .filter_map(|step| edges.resolve(cell + step))
+            .filter_map(|offset| edges.resolve(cell + offset))
         {
-            canvas.outline_cell(around, 0.75, 1.5, colours.text);
+            canvas.outline_cell(neighbour, 0.75, 1.5, colours.text);
         }
         canvas.outline_cell(cell, 1.5, 3.0, colours.accent);
         let (fate, neighbours) = fate_of(cell);
@@ -98,20 +103,24 @@ pub fn draw(
             colours.card_frame(),
             Align2::LEFT_TOP,
             around.max,
-            &forecast.reason(fate, neighbours),
+            &explainer.reason(fate, neighbours),
         );
     }
 
-    Some(Legend { forecast, counts: legible.map(|_| counts), beat: beat.map(|beat| beat.0) })
+    Some(Legend {
+        explainer,
+        counts: legible_area.map(|_| counts),
+        stage: stage.map(|stage| stage.0),
+    })
 }
 
 impl Legend {
     pub fn show(&self, ui: &mut Ui, app: &mut AppAccess) {
         let colours = app.colours();
         let counts = self.counts.as_ref();
-        let beat = self.beat;
+        let stage = self.stage;
         ui.spacing_mut().item_spacing.y = 4.0;
-        match (counts, beat) {
+        match (counts, stage) {
             (None, _) => ui.colored_label(colours.accent, "Zoom in to see each cell's fate"),
             (_, Some(ExplainStage::ShowFates)) => {
                 ui.colored_label(colours.accent, "1. Every cell is marked…")
@@ -121,10 +130,10 @@ impl Legend {
             }
             (_, None) => ui.weak("What happens next, to the cells in view"),
         };
-        for (fate, name, condition) in self.forecast.legend() {
+        for (fate, name, condition) in self.explainer.legend() {
             ui.horizontal(|ui| {
                 let (rect, _) = ui.allocate_exact_size(vec2(30.0, 30.0), Sense::hover());
-                draw_mark(ui.painter(), rect, fate, None, 0.0, colours);
+                draw_symbol(ui.painter(), rect, fate, None, 0.0, colours);
                 ui.vertical(|ui| {
                     ui.set_max_width(172.0);
                     ui.spacing_mut().item_spacing.y = 0.0;
@@ -137,7 +146,7 @@ impl Legend {
                 });
             });
         }
-        // A lesson's card needs the room.
+        // In a lesson the button is left out, because the lesson's card needs the room.
         if !app.grid().is_lent() {
             ui.add_space(2.0);
             app.text_button(ui, controls::STEP, "Step");
@@ -145,8 +154,8 @@ impl Legend {
     }
 }
 
-/// Each fate has a shape of its own, so that colour is never the only clue.
-fn draw_mark(
+/// Draws a fate's symbol. Each fate has its own shape, so that colour is never the only clue.
+fn draw_symbol(
     painter: &Painter,
     cell: Rect,
     fate: CellFate,
@@ -154,7 +163,7 @@ fn draw_mark(
     emphasis: f32,
     colours: Colours,
 ) {
-    const DARK_INK: Color32 = Color32::from_rgb(16, 18, 28);
+    const DARK_TEXT: Color32 = Color32::from_rgb(16, 18, 28);
     let middle = cell.center();
     let side = cell.width();
     let polygon = |corners: &[(f32, f32)], fill| {
@@ -164,7 +173,7 @@ fn draw_mark(
     let [green, blue, orange, violet] =
         [[94, 224, 150], [130, 190, 255], [255, 160, 90], [214, 160, 255]]
             .map(|[r, g, b]| Color32::from_rgb(r, g, b));
-    let mut colour = DARK_INK;
+    let mut text_colour = DARK_TEXT;
     let mut text_offset = 0.0;
     match fate {
         CellFate::Survives => {
@@ -182,17 +191,22 @@ fn draw_mark(
             polygon(&[(0.0, -0.43), (0.43, 0.0), (0.0, 0.43), (-0.43, 0.0)], violet)
         }
         CellFate::Born => {
-            let rim = Stroke::new(0.07 * side, green.lerp_to_gamma(colours.text, 0.2));
-            painter.circle(middle, 0.35 * side, green.gamma_multiply(0.12 + 0.4 * emphasis), rim);
-            colour = colours.text;
+            let stroke = Stroke::new(0.07 * side, green.lerp_to_gamma(colours.text, 0.2));
+            painter.circle(
+                middle,
+                0.35 * side,
+                green.gamma_multiply(0.12 + 0.4 * emphasis),
+                stroke,
+            );
+            text_colour = colours.text;
         }
         CellFate::KilledByBarrier => drop(painter.circle_filled(middle, 0.38 * side, violet)),
         CellFate::Fades => {
             let dash = Rect::from_center_size(middle, vec2(0.4, 0.11) * side);
-            painter.rect(dash, 2, colours.text, Stroke::new(1.0, DARK_INK), StrokeKind::Outside);
+            painter.rect(dash, 2, colours.text, Stroke::new(1.0, DARK_TEXT), StrokeKind::Outside);
         }
         CellFate::Barrier => {}
-        CellFate::StaysDead => colour = colours.weak.gamma_multiply(1.0 - 0.7 * emphasis),
+        CellFate::StaysDead => text_colour = colours.weak.gamma_multiply(1.0 - 0.7 * emphasis),
     }
     if let Some(count) = count {
         let font = FontId::monospace((0.42 * side).round().max(9.0));
@@ -201,7 +215,7 @@ fn draw_mark(
             Align2::CENTER_CENTER,
             count,
             font,
-            colour,
+            text_colour,
         );
     }
 }

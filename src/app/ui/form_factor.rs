@@ -1,25 +1,26 @@
-//! The shape of the window, which decides how the controls are laid out.
+//! Classifies the window by its size, which decides how the controls are laid out.
 
 use bevy_egui::egui::{Context, Vec2, vec2};
 
 /// The smallest window with the full layout.
-const ROOMY: Vec2 = vec2(720.0, 480.0);
-const FOR_A_POINTER: f32 = 34.0;
-const FOR_A_THUMB: f32 = 44.0;
+const MIN_FULL_SIZE: Vec2 = vec2(720.0, 480.0);
+const MOUSE_BUTTON_SIDE: f32 = 34.0;
+const TOUCH_BUTTON_SIDE: f32 = 44.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum FormFactor {
+    /// The desktop layout.
     Full,
-    /// As a phone: fewer and larger controls, with panels as sheets from the bottom.
+    /// An upright phone: fewer and larger controls, and the side panel as a sheet at the bottom.
     Portrait,
-    /// The same, with sheets from the right.
+    /// A phone on its side: fewer and larger controls, and the side panel at the right.
     Landscape,
 }
 
 impl FormFactor {
     pub fn of(context: &Context) -> Self {
         match context.content_rect().size() {
-            size if size.x >= ROOMY.x && size.y >= ROOMY.y => Self::Full,
+            size if size.x >= MIN_FULL_SIZE.x && size.y >= MIN_FULL_SIZE.y => Self::Full,
             size if size.x >= 440.0 && size.x > size.y => Self::Landscape,
             _ => Self::Portrait,
         }
@@ -30,16 +31,16 @@ impl FormFactor {
     }
 }
 
-/// The side of a button that shows an icon. Eight of them fit across the narrowest phone.
+/// Returns the side of an icon button. Eight buttons fit across the narrowest phone.
 pub fn icon_button_side(context: &Context) -> f32 {
     let fitting = ((context.content_rect().width() - 22.0) / 8.0).floor();
     match FormFactor::of(context) {
-        FormFactor::Full => FOR_A_POINTER,
-        _ => fitting.clamp(FOR_A_POINTER, FOR_A_THUMB),
+        FormFactor::Full => MOUSE_BUTTON_SIDE,
+        _ => fitting.clamp(MOUSE_BUTTON_SIDE, TOUCH_BUTTON_SIDE),
     }
 }
 
-/// Between such buttons in a row. Those for a thumb need all the room.
+/// Returns the gap between icon buttons in a row. Compact layouts have no room for one.
 pub fn icon_button_gap(context: &Context) -> f32 {
     if FormFactor::of(context).is_compact() { 0.0 } else { 2.0 }
 }

@@ -1,4 +1,4 @@
-//! The lines between cells.
+//! Draws the lines between cells.
 
 use bevy_egui::egui::{Mesh, Pos2, Rect, vec2};
 
@@ -7,19 +7,19 @@ use crate::life::{Area, Edges, Lattice, Pos};
 
 pub fn draw(canvas: &Canvas, edges: Edges) {
     let Some(area) = canvas.viewport.visible_area().intersection(edges.area()) else { return };
-    // In points a cell. Each hexagon needs lines of its own, so small ones would be too many.
-    let (least, lines): (f32, fn(&Canvas, Area, f32) -> Mesh) = match canvas.viewport.lattice {
-        Lattice::Square => (7.0, between_squares),
-        Lattice::Hexagonal => (13.0, between_hexagons),
+    // Each hexagon needs lines of its own, so hexagons have to be larger before they get any.
+    let (min_zoom, lines): (f32, fn(&Canvas, Area, f32) -> Mesh) = match canvas.viewport.lattice {
+        Lattice::Square => (7.0, square_lines),
+        Lattice::Hexagonal => (13.0, hexagon_lines),
     };
-    let strength = (canvas.viewport.zoom() as f32 - least).min(1.0);
+    let strength = (canvas.viewport.zoom() as f32 - min_zoom).min(1.0);
     if strength > 0.0 {
         canvas.painter.add(lines(canvas, area, strength));
     }
 }
 
-/// Every tenth is stronger, to count by.
-fn between_squares(canvas: &Canvas, area: Area, strength: f32) -> Mesh {
+/// Returns the lines of a square lattice. Every tenth line is stronger, to help with counting.
+fn square_lines(canvas: &Canvas, area: Area, strength: f32) -> Mesh {
     let extent = canvas.rect_of(area);
     let pixel = 1.0 / canvas.painter.pixels_per_point();
     let colour = |index: i64| {
@@ -42,8 +42,8 @@ fn between_squares(canvas: &Canvas, area: Area, strength: f32) -> Mesh {
     lines
 }
 
-/// Each cell has the three sides on its right.
-fn between_hexagons(canvas: &Canvas, area: Area, strength: f32) -> Mesh {
+/// Returns the lines of a hexagonal lattice. Each cell adds the three sides on its right.
+fn hexagon_lines(canvas: &Canvas, area: Area, strength: f32) -> Mesh {
     let colour = canvas.colours.faded(canvas.colours.text, 0.2 * strength);
     let half = 0.5 / canvas.painter.pixels_per_point();
     let near = canvas.rect.expand(canvas.viewport.zoom() as f32);

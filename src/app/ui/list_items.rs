@@ -1,4 +1,4 @@
-//! Clickable surfaces to paint on.
+//! The clickable items of lists and galleries, and helpers that paint their text.
 
 use bevy_egui::egui::{
     self, Align2, Rect, Response, RichText, Sense, Ui, Vec2, WidgetInfo, WidgetType, vec2,
@@ -7,6 +7,7 @@ use bevy_egui::egui::{
 use super::{app_access::AppAccess, thumbnail};
 use crate::life::{Area, Pos};
 
+/// Allocates a blank button for the caller to paint on. `name` is for assistive tools.
 pub fn clickable_item(ui: &mut Ui, size: Vec2, name: &str, is_selected: bool) -> Response {
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
     response.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, is_selected, name));
@@ -18,7 +19,7 @@ pub fn clickable_item(ui: &mut Ui, size: Vec2, name: &str, is_selected: bool) ->
     response
 }
 
-/// One line of text within `width`, cut short if need be. Returns the width that it took.
+/// Paints one line of text, truncated to `width`. Returns the width that it took.
 pub fn paint_text_line(
     ui: &Ui,
     at: egui::Pos2,
@@ -34,16 +35,20 @@ pub fn paint_text_line(
     rect.width()
 }
 
-/// A name under its thumbnail, on two lines if need be.
-pub fn paint_name_below(ui: &Ui, plate: Rect, name: RichText) {
-    let mut job = egui::text::LayoutJob { halign: egui::Align::Center, ..Default::default() };
-    name.size(11.5).append_to(&mut job, ui.style(), Default::default(), egui::Align::Min);
-    job.wrap.max_width = plate.width() + 6.0;
-    let lines = ui.painter().layout_job(job);
-    ui.painter().galley(plate.center_bottom() + vec2(0.0, 3.0), lines, ui.visuals().text_color());
+/// Paints a name under its thumbnail, wrapped if need be.
+pub fn paint_name_below(ui: &Ui, thumbnail: Rect, name: RichText) {
+    let mut layout = egui::text::LayoutJob { halign: egui::Align::Center, ..Default::default() };
+    name.size(11.5).append_to(&mut layout, ui.style(), Default::default(), egui::Align::Min);
+    layout.wrap.max_width = thumbnail.width() + 6.0;
+    let lines = ui.painter().layout_job(layout);
+    ui.painter().galley(
+        thumbnail.center_bottom() + vec2(0.0, 3.0),
+        lines,
+        ui.visuals().text_color(),
+    );
 }
 
-/// A thumbnail, a name over its description, and a remark at the right.
+/// Shows a row with a thumbnail, a name above its description, and a remark at the right.
 pub fn thumbnail_row<I: Iterator<Item = Pos>>(
     ui: &mut Ui,
     app: &AppAccess,
@@ -59,9 +64,9 @@ pub fn thumbnail_row<I: Iterator<Item = Pos>>(
         thumbnail::draw(ui, app.settings.theme(), picture, Area::bounding(cells()), cells());
         let left = rect.left_center() + vec2(80.0, 0.0);
         let width = rect.width() - 88.0;
-        let taken =
+        let remark_width =
             paint_text_line(ui, left + vec2(width, 0.0), Align2::RIGHT_BOTTOM, 76.0, remark);
-        paint_text_line(ui, left, Align2::LEFT_BOTTOM, width - taken - 6.0, name);
+        paint_text_line(ui, left, Align2::LEFT_BOTTOM, width - remark_width - 6.0, name);
         paint_text_line(
             ui,
             left + vec2(0.0, 2.0),

@@ -1,4 +1,5 @@
-//! The strips at the top right: the view's controls, the ways into everything else, and the menu.
+//! The two toolbars at the top right: one for the view, and one with Patterns, Puzzles, Share and
+//! the menu.
 
 use bevy_egui::egui::{Align2, Button, Context, Popup, Ui, vec2};
 
@@ -18,7 +19,7 @@ const MENU: [&[Control]; 4] = [
     &[FULL_SCREEN, HELP, QUIT],
 ];
 
-/// What a compact window has no other place for, or may not have.
+/// The extra menu entries of a compact window, which may have no room for their buttons.
 #[rustfmt::skip]
 const OVERFLOW: [&[Control]; 2] = [
     &[PATTERNS_PAGE, PUZZLES, SHARE],
@@ -26,44 +27,46 @@ const OVERFLOW: [&[Control]; 2] = [
 ];
 
 pub fn show(context: &Context, overlays: &OverlayLayout, app: &mut AppAccess) {
-    let strip = app.colours().toolbar_frame();
+    let frame = app.colours().toolbar_frame();
     let is_compact = overlays.form_factor.is_compact();
-    // `Places` counts on the number of icons.
+    // `OverlayLayout::compact` assumes these numbers of buttons.
     let all = [(PATTERNS_PAGE, "Patterns"), (PUZZLES, "Puzzles"), (SHARE, "Share")];
-    let (ways, view): (_, &[Control]) = match (is_compact, app.grid().is_lent()) {
+    let (page_buttons, view_controls): (_, &[Control]) = match (is_compact, app.grid().is_lent()) {
         _ if overlays.is_tiny => (&all[..0], &[]),
         (true, true) => (&all[..1], &[EXPLAIN, FIT]),
         (false, _) if app.is_free_play() => (&all[..], &[ENVELOPE, EXPLAIN, FIT, FOLLOW]),
         _ => (&all[..], &[EXPLAIN, FIT, FOLLOW]),
     };
     let shown =
-        widgets::floating(context, "ways", Align2::RIGHT_TOP, overlays.menu_corner, strip, |ui| {
+        widgets::floating(context, "ways", Align2::RIGHT_TOP, overlays.menu_corner, frame, |ui| {
             widgets::icon_row(ui, |ui| {
-                for &(control, word) in ways {
-                    let face = if overlays.is_narrow { "" } else { word };
+                for &(control, label) in page_buttons {
+                    let text = if overlays.is_narrow { "" } else { label };
                     let response =
-                        widgets::toolbar_button(ui, control.icon, face, (control.is_on)(app));
-                    app.bind_control(response, control, word);
+                        widgets::toolbar_button(ui, control.icon, text, (control.is_on)(app));
+                    app.bind_control(response, control, label);
                 }
-                let button =
-                    widgets::with_name(widgets::icon_button(ui, icons::LIST, false), "Menu", "");
-                let height = context.content_rect().bottom() - button.rect.bottom() - 4.0 * GAP;
-                Popup::menu(&button).gap(GAP).show(|ui| {
-                    let scroll = widgets::scroll_area_up_to(height);
-                    scroll.show(ui, |ui| entries(ui, is_compact, app))
-                });
+                menu_button(ui, is_compact, app);
             });
         });
-    if !view.is_empty() {
+    if !view_controls.is_empty() {
         let beside = overlays.menu_corner
             - vec2(shown.width() + if is_compact { COMPACT_GAP } else { GAP }, 0.0);
-        widgets::floating(context, "view", Align2::RIGHT_TOP, beside, strip, |ui| {
-            widgets::icon_row(ui, |ui| app.icon_buttons(ui, view));
+        widgets::floating(context, "view", Align2::RIGHT_TOP, beside, frame, |ui| {
+            widgets::icon_row(ui, |ui| app.icon_buttons(ui, view_controls));
         });
     }
 }
 
-fn entries(ui: &mut Ui, is_compact: bool, app: &mut AppAccess) {
+fn menu_button(ui: &mut Ui, is_compact: bool, app: &mut AppAccess) {
+    let button = widgets::with_name(widgets::icon_button(ui, icons::LIST, false), "Menu", "");
+    let height = ui.ctx().content_rect().bottom() - button.rect.bottom() - 4.0 * GAP;
+    Popup::menu(&button).gap(GAP).show(|ui| {
+        widgets::scroll_area_up_to(height).show(ui, |ui| menu_entries(ui, is_compact, app))
+    });
+}
+
+fn menu_entries(ui: &mut Ui, is_compact: bool, app: &mut AppAccess) {
     ui.set_width(280.0_f32.min(ui.content_rect().width() - 20.0));
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.spacing_mut().button_padding = vec2(8.0, 4.0);

@@ -1,4 +1,4 @@
-//! The panels and overlays. They read the world, and change it only by queueing commands.
+//! The egui panels and overlays. They read the world, and change it only by queueing commands.
 
 mod app_access;
 mod board_edges;
@@ -55,22 +55,24 @@ use super::{
 };
 use crate::picture::Point;
 
-/// What the panels remember between frames.
+/// Everything that the interface remembers between frames.
 #[derive(Resource, Default)]
 pub struct UiState {
     shared: SharedUiState,
-    styled_as: Option<style::StyleInputs>,
-    own: Own,
+    applied_style: Option<style::StyleInputs>,
+    panels: PanelStates,
 }
 
+/// The state that belongs to single panels.
 #[derive(Default)]
-struct Own {
+struct PanelStates {
     pages: pages::SidePanelState,
-    held: Option<pointer::HeldButton>,
+    held_button: Option<pointer::HeldButton>,
     share: share::ShareDialogState,
-    /// What has been typed into the open dialog, and into the open question.
-    fields: Option<[String; 3]>,
-    path: Option<String>,
+    /// The texts typed into the open dialog.
+    dialog_fields: Option<[String; 3]>,
+    /// The path typed into the open question.
+    typed_path: Option<String>,
 }
 
 impl UiState {
@@ -79,26 +81,24 @@ impl UiState {
     }
 }
 
+/// Draws the whole interface, and then applies the commands that it queued.
 pub fn draw(ui: &mut Ui, world: &mut World) {
     let mut queue = CommandQueue::default();
-    world.resource_scope(|world, mut panels: Mut<UiState>| {
-        let UiState { shared: state, styled_as, own } = &mut *panels;
+    world.resource_scope(|world, mut ui_state: Mut<UiState>| {
+        let UiState { shared, applied_style, panels } = &mut *ui_state;
         let settings = world.resource::<Settings>().clone();
-        if style::apply_if_changed(ui.ctx(), &settings, styled_as) {
-            let mut app = AppAccess {
-                world,
-                shared: state,
-                settings,
-                commands: Commands::new(&mut queue, world),
-            };
-            lay_out(ui, &mut app, own);
+        if style::apply_if_changed(ui.ctx(), &settings, applied_style) {
+            let mut app =
+                AppAccess { world, shared, settings, commands: Commands::new(&mut queue, world) };
+            draw_panels(ui, &mut app, panels);
             *world.resource_mut() = app.settings;
         }
     });
     queue.apply(world);
 }
 
-fn lay_out(ui: &mut Ui, app: &mut AppAccess, own: &mut Own) {
+/// Handles input and draws every panel. The board gets the space that the panels leave.
+fn draw_panels(ui: &mut Ui, app: &mut AppAccess, panels: &mut PanelStates) {
     let window = Vec2::from_array((ui.max_rect().max + ui.max_rect().min.to_vec2()).into());
     shortcuts::handle_keyboard(ui.ctx(), app);
     let tour = app.try_get::<ActiveTour>();
@@ -106,7 +106,7 @@ fn lay_out(ui: &mut Ui, app: &mut AppAccess, own: &mut Own) {
     if !app.shared.hides_controls {
         bottom_bar::show(ui, app);
         if app.settings.panel_open {
-            pages::show(ui, app, &mut own.pages);
+            pages::show(ui, app, &mut panels.pages);
         }
     }
     let board = ui.available_rect_before_wrap();
@@ -120,37 +120,36 @@ fn lay_out(ui: &mut Ui, app: &mut AppAccess, own: &mut Own) {
 
     let context = ui.ctx();
     let canvas = canvas::Canvas::new(ui, board, app);
-    let hovered = pointer::handle_pointer(ui, &canvas, app, &mut own.held);
+    let hovered = pointer::handle_pointer(ui, &canvas, app, &mut panels.held_button);
     if hovered.is_some_and(|cell| app.get::<Editor>().pointer != Some(cell)) {
         app.change(move |editor: &mut Editor| editor.pointer = hovered);
     }
     tints::draw(&canvas, app);
     overlay::draw(&canvas, app, hovered);
     if !app.shared.hides_controls {
-        overlays
-            .status_line
-            .into_iter()
-            .for_each(|place| status_line::show(&canvas, place, app, hovered));
+        if let Some(rect) = overlays.status_line {
+            status_line::show(&canvas, rect, app, hovered);
+        }
         let legend = fates::draw(context, &canvas, app, hovered);
-        // In a lesson, a name under the pointer would cover the board and give it away.
-        let is_veiled =
+        // In a lesson, an object's name would cover the board and give the answer away.
+        let hides_object_names =
             app.grid().is_lent() || app.try_get().is_some_and(welcome::is_title_showing);
-        let resting = hovered.filter(|_| own.held.is_none() && !is_veiled);
-        object_labels::show(context, &canvas, &overlays, app, resting);
+        let idle_hover = hovered.filter(|_| panels.held_button.is_none() && !hides_object_names);
+        object_labels::show(context, &canvas, &overlays, app, idle_hover);
         if let Some(tour) = tour {
             tour_card::draw_on_board(&canvas, tour, app);
         } else if let Some(attempt) = app.try_get::<PuzzleAttempt>() {
-            let aimed = hovered.or(overlay::parked_stamp_position(&canvas, app));
-            puzzle_overlay::draw(&canvas, attempt, app, aimed);
-        } else if let Some(door) = app.try_get::<Welcome>() {
-            welcome::draw_title(&canvas, door, app);
+            let stamp_position = hovered.or(overlay::parked_stamp_position(&canvas, app));
+            puzzle_overlay::draw(&canvas, attempt, app, stamp_position);
+        } else if let Some(welcome) = app.try_get::<Welcome>() {
+            welcome::draw_title(&canvas, welcome, app);
             if !(overlays.form_factor.is_compact() && app.settings.panel_open) {
                 welcome::show_card(context, &mut overlays, app);
             }
         }
         match overlays.card_column {
             Some(column) => card_column::show(context, column, &canvas, app, legend),
-            // A verdict is not to be missed, so the side panel gives way to it.
+            // The side panel has taken the card's room. It closes so that a verdict is seen.
             None => {
                 app.settings.panel_open &=
                     !app.try_get().is_some_and(PuzzleAttempt::has_fresh_verdict)
@@ -158,14 +157,14 @@ fn lay_out(ui: &mut Ui, app: &mut AppAccess, own: &mut Own) {
         }
         toolbars::show(context, &mut overlays, app);
         foresight_line::show(context, &mut overlays, app);
-        // A sheet may leave it no room, and has its own way out.
+        // A bottom sheet may leave no room for the menu. The sheet has its own close button.
         if board.size().min_elem() > 60.0 || !app.settings.panel_open {
             menu::show(context, &overlays, app);
         }
     }
     toasts::show(context, &mut overlays, app);
-    if !questions::show(context, app, &mut own.path) {
-        dialogs::show(context, app, &mut own.fields, &mut own.share);
+    if !questions::show(context, app, &mut panels.typed_path) {
+        dialogs::show(context, app, &mut panels.dialog_fields, &mut panels.share);
     }
     control_highlights::draw(context, app);
 }

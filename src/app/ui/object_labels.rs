@@ -1,4 +1,5 @@
-//! Names on the board: the object under the pointer, labels for all, and the card of a picked one.
+//! Names the objects on the board: a caption for the hovered one, labels for all, and a card for
+//! the one that was clicked.
 
 use bevy_egui::egui::{
     self, Align2, Context, FontId, Rect, RectAlign, RichText, Sense, Ui, Vec2, vec2,
@@ -19,8 +20,8 @@ use crate::{
     text::{capitalised, excerpt},
 };
 
-const MOST_LABELS: usize = 300;
-const MOST_HIGHLIGHTS: usize = 3000;
+const MAX_LABELS: usize = 300;
+const MAX_HIGHLIGHTS: usize = 3000;
 const CARD_GAP: f32 = 11.0;
 
 pub fn show(
@@ -49,12 +50,13 @@ pub fn show(
     }
 
     if let Some(kind) = &app.shared.highlighted_kind {
-        for tracked in in_view().filter(|seen| seen.kind_key() == *kind).take(MOST_HIGHLIGHTS) {
+        for tracked in in_view().filter(|tracked| tracked.kind_key() == *kind).take(MAX_HIGHLIGHTS)
+        {
             outline(tracked, canvas.colours.accent);
         }
     }
     if app.settings.labels && canvas.viewport.zoom() >= 1.0 {
-        label(in_view().take(MOST_LABELS), canvas, app);
+        draw_labels(in_view().take(MAX_LABELS), canvas, app);
     }
 
     app.shared.picked_object.take_if(|picked| !picked.0.is_on_board(grid));
@@ -63,17 +65,18 @@ pub fn show(
         let id = egui::Id::new("object");
         let area = egui::Area::new(id).sense(Sense::CLICK).constrain_to(overlays.stack_area);
         let size =
-            context.memory(|memory| memory.area_rect(id)).map_or(Vec2::ZERO, |own| own.size());
-        let (pivot, at) = roomiest_side(rect, size, overlays.stack_area).pivot_pos(&rect, CARD_GAP);
+            context.memory(|memory| memory.area_rect(id)).map_or(Vec2::ZERO, |rect| rect.size());
+        let (pivot, at) =
+            side_with_most_room(rect, size, overlays.stack_area).pivot_pos(&rect, CARD_GAP);
         area.pivot(pivot).fixed_pos(at).show(context, |ui| {
-            canvas.colours.card_frame().show(ui, |ui| card(ui, picked, app));
+            canvas.colours.card_frame().show(ui, |ui| object_card(ui, picked, app));
         });
     } else if let Some(tracked) = hovered.and_then(|cell| objects.at(cell, grid)) {
         let corner = outline(tracked, canvas.colours.weak).max;
         let corner =
             context.pointer_latest_pos().map_or(corner, |at| corner.min(at + vec2(60.0, 60.0)));
-        let text = in_words(tracked, grid.ruleset().rule);
-        // A hand covers what lies below its finger.
+        let text = describe(tracked, grid.ruleset().rule);
+        // On a touch screen the caption goes above the finger, since the hand covers what is below.
         let finger =
             context.input(|input| input.pointer.latest_pos().filter(|_| input.has_touch_screen()));
         let (pivot, at) = match finger {
@@ -84,8 +87,9 @@ pub fn show(
     }
 }
 
-/// The side of `object` on which most of a card lies in the lane, so that it covers least of it.
-fn roomiest_side(object: Rect, card: Vec2, stack: Rect) -> RectAlign {
+/// Returns the side of `object` on which most of the card lies within `stack`, so that the card
+/// covers as little of the object as possible.
+fn side_with_most_room(object: Rect, card: Vec2, stack: Rect) -> RectAlign {
     let outside = |side: &RectAlign| {
         let inside = stack.intersect(side.align_rect(&object, card, CARD_GAP));
         (card.x * card.y - inside.area()).round() as u32
@@ -94,52 +98,59 @@ fn roomiest_side(object: Rect, card: Vec2, stack: Rect) -> RectAlign {
     sides.into_iter().min_by_key(outside).unwrap_or(RectAlign::BOTTOM)
 }
 
-/// `Glider: travels diagonally`.
-fn in_words(tracked: &TrackedObject, rule: Rule) -> String {
+/// Returns a name and a description, such as `Glider: travels diagonally`.
+fn describe(tracked: &TrackedObject, rule: Rule) -> String {
     match tracked {
         TrackedObject::Object(object) => {
             let unnamed = || format!("Unnamed {}", object.cycle().kind());
             let name = name_of(object.apgcode(), rule).map_or_else(unnamed, str::to_owned);
             format!("{name}: {}", object.cycle().plain_description())
         }
-        TrackedObject::Source(source) => {
-            format!("{}: {}", short_name(tracked, rule), describe_output(&source.growth))
+        TrackedObject::Source(emitter) => {
+            format!("{}: {}", short_name(tracked, rule), describe_output(&emitter.growth))
         }
     }
 }
 
-/// `Glider`, or `p52` for what has no name.
+/// Returns a name such as `Glider`, or a label such as `p52` for an unnamed object.
 pub fn short_name(tracked: &TrackedObject, rule: Rule) -> String {
     match tracked {
         TrackedObject::Object(object) => label_of(object, rule),
-        TrackedObject::Source(source) => source.label.clone(),
+        TrackedObject::Source(emitter) => emitter.label.clone(),
     }
 }
 
-fn label<'a>(objects: impl Iterator<Item = &'a TrackedObject>, canvas: &Canvas, app: &AppAccess) {
+/// Draws each object's name above it, unless the name would overlap an earlier one.
+fn draw_labels<'a>(
+    objects: impl Iterator<Item = &'a TrackedObject>,
+    canvas: &Canvas,
+    app: &AppAccess,
+) {
     let grid = app.grid();
-    let mut taken = Vec::<Rect>::new();
+    let mut label_rects = Vec::<Rect>::new();
     for tracked in objects {
         let name = short_name(tracked, grid.ruleset().rule);
         let text =
             canvas.painter.layout_no_wrap(name, FontId::proportional(11.5), canvas.colours.text);
         let above = canvas.rect_of(tracked.outline_area(grid)).center_top() - vec2(0.0, 3.0);
         let rect = Align2::CENTER_BOTTOM.anchor_size(above, text.size());
-        if !taken.iter().any(|other| other.intersects(rect.expand(2.0))) {
+        if !label_rects.iter().any(|other| other.intersects(rect.expand(2.0))) {
             canvas.painter.rect_filled(rect.expand2(vec2(4.0, 1.0)), 4, canvas.colours.panel);
             canvas.painter.galley(rect.min, text, canvas.colours.text);
-            taken.push(rect);
+            label_rects.push(rect);
         }
     }
 }
 
-fn card(ui: &mut Ui, picked: TrackedObject, app: &mut AppAccess) {
+fn object_card(ui: &mut Ui, picked: TrackedObject, app: &mut AppAccess) {
     let cells = picked.cells(app.grid());
     ui.set_max_width(300.0);
-    ui.label(in_words(&picked, app.grid().ruleset().rule));
+    ui.label(describe(&picked, app.grid().ruleset().rule));
     match &picked {
-        TrackedObject::Object(object) => facts(ui, object, app),
-        TrackedObject::Source(source) => widgets::note(ui, capitalised(&source.growth.to_string())),
+        TrackedObject::Object(object) => object_facts(ui, object, app),
+        TrackedObject::Source(emitter) => {
+            widgets::note(ui, capitalised(&emitter.growth.to_string()))
+        }
     }
     ui.horizontal(|ui| {
         match [
@@ -151,9 +162,9 @@ fn card(ui: &mut Ui, picked: TrackedObject, app: &mut AppAccess) {
                 app.change(|view: &mut View| view.mode = CameraMode::FollowObject(picked))
             }
             [_, true, _] => {
-                let copying =
+                let content =
                     CopyContent::Pattern(clipboard::on_open_plane(cells.into(), app.grid()));
-                app.run_with(clipboard::copy_content, (copying, None));
+                app.run_with(clipboard::copy_content, (content, None));
             }
             [_, _, true] => app.change(|editor: &mut Editor| editor.set_stamp(Stamp::new(cells))),
             _ => return,
@@ -162,7 +173,7 @@ fn card(ui: &mut Ui, picked: TrackedObject, app: &mut AppAccess) {
     });
 }
 
-fn facts(ui: &mut Ui, object: &Object, app: &mut AppAccess) {
+fn object_facts(ui: &mut Ui, object: &Object, app: &mut AppAccess) {
     let cycle = object.cycle();
     let period = if cycle.moves() { format!(", period {}", cycle.period) } else { String::new() };
     widgets::note(ui, capitalised(&format!("{cycle}{period}")));

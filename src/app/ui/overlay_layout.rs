@@ -1,10 +1,11 @@
-//! Where each overlay goes, so that none covers another or what a lesson is about.
+//! Decides where each overlay goes, so that none covers another, or a lesson's board.
 //!
-//! The tools take the left edge, and two strips the top right. Cards stack in a column below those,
-//! and all that comes and goes stacks upwards in the lane between. The view fits into the rest.
+//! The tools take the left edge, and two toolbars take the top right. Cards go in a column below
+//! those toolbars. Notices and tool options pile upwards from the bottom of the "stack area", which
+//! lies between the tools and the cards. The view fits patterns into the space that is left.
 //!
-//! In a compact window the tools are a row: beside the strips if there is room, or else along the
-//! foot. Upright, the cards lie below everything. What does not fit at all is left out.
+//! In a compact window the tools form a row: beside the top toolbars if there is room, or else
+//! along the bottom. In portrait, the cards lie below everything. What does not fit is left out.
 
 use bevy_egui::egui::{Align2, Context, Pos2, Rect, Vec2, pos2, vec2};
 
@@ -26,27 +27,28 @@ use crate::{
 const MARGIN: f32 = 12.0;
 pub const GAP: f32 = 8.0;
 pub const COMPACT_GAP: f32 = 4.0;
-/// What a strip adds to the length and the height of its icons.
-const RIM: f32 = 10.0;
+/// What a toolbar's frame adds to the width and the height of its buttons.
+const TOOLBAR_PADDING: f32 = 10.0;
 
 pub struct OverlayLayout {
     pub form_factor: FormFactor,
-    /// The corner or side by which the tools are held, and where.
+    /// The pivot and the position of the tools' toolbar, or `None` if it does not fit.
     pub tools: Option<(Align2, Pos2)>,
-    /// The top-right corner of the strips.
+    /// The top-right corner of the top toolbars.
     pub menu_corner: Pos2,
-    /// Whether only the menu fits there.
+    /// Whether the top toolbars have room only for the menu button.
     pub is_tiny: bool,
-    /// Whether the strips have no room for words.
+    /// Whether the top toolbars have no room for words.
     pub is_narrow: bool,
-    /// Whether the tool in hand shows its options in the lane.
+    /// Whether the current tool shows its options in the stack area.
     pub shows_tool_options: bool,
-    /// `None` if there is no card, or if the side panel has taken its room.
+    /// The cards' rectangle, or `None` if there is no card or the side panel has taken its room.
     pub card_column: Option<Rect>,
-    /// `None` where a newcomer is being shown round.
+    /// The status line's rectangle, or `None` in a compact window, a lesson or the welcome screen.
     pub status_line: Option<Rect>,
-    /// What is left of the lane.
+    /// The part of the stack area that is still free.
     pub stack_area: Rect,
+    /// The margins that the view keeps clear when it fits a pattern.
     pub margins: Margins,
 }
 
@@ -58,45 +60,47 @@ impl OverlayLayout {
         let has_card = (has_lesson || app.get::<ExplainMode>().is_on)
             && !(is_narrow && app.settings.panel_open);
         let mut overlays = match FormFactor::of(context) {
-            FormFactor::Full => Self::roomy(board, icon_button_side(context), has_card, app),
-            form => Self::compact(board, form, icon_button_side(context), has_card, app),
+            FormFactor::Full => Self::full(board, icon_button_side(context), has_card, app),
+            form_factor => {
+                Self::compact(board, form_factor, icon_button_side(context), has_card, app)
+            }
         };
 
-        // A puzzle's tray turns its own stamps.
-        let has_tray =
-            app.try_get::<PuzzleAttempt>().is_some_and(|own| !own.puzzle.stamps.is_empty());
+        // A puzzle's card has its own buttons for turning its stamps.
+        let has_puzzle_stamps =
+            app.try_get::<PuzzleAttempt>().is_some_and(|attempt| !attempt.puzzle.stamps.is_empty());
         let Editor { stamp, tool, .. } = app.get();
         overlays.shows_tool_options =
-            if stamp.is_some() { !has_tray } else { *tool == Tool::Select };
-        // A lesson's board stays clear of a notice, and of two rows of options under that.
+            if stamp.is_some() { !has_puzzle_stamps } else { *tool == Tool::Select };
+        // A lesson's board leaves room for a notice, and for two rows of options under the notice.
         if has_lesson && overlays.shows_tool_options {
             overlays.margins.bottom_right.y +=
-                f64::from(2.0 * (icon_button_side(context) + 2.0) + RIM + GAP);
+                f64::from(2.0 * (icon_button_side(context) + 2.0) + TOOLBAR_PADDING + GAP);
         }
         overlays
     }
 
-    fn roomy(board: Rect, icon: f32, has_card: bool, app: &AppAccess) -> Self {
-        // From the board's edge to what lies beside a strip.
-        let reach = MARGIN + icon + RIM + GAP;
+    fn full(board: Rect, icon_side: f32, has_card: bool, app: &AppAccess) -> Self {
+        // This is the distance from the board's edge to whatever lies beside a toolbar.
+        let inset = MARGIN + icon_side + TOOLBAR_PADDING + GAP;
         let inner = board.shrink(MARGIN);
         let is_narrow = board.width() < 640.0;
         let column = has_card.then(|| {
             Rect::from_min_max(
-                pos2(inner.right() - card_width(board), board.top() + reach),
+                pos2(inner.right() - card_width(board), board.top() + inset),
                 inner.max,
             )
         });
-        let right = column.map_or(if is_narrow { MARGIN } else { reach }, |column| {
+        let right = column.map_or(if is_narrow { MARGIN } else { inset }, |column| {
             board.right() - column.left() + GAP
         });
-        let stack = Rect::from_min_max(board.min + Vec2::splat(reach), inner.max);
+        let stack = Rect::from_min_max(board.min + Vec2::splat(inset), inner.max);
         let mut stack = stack.with_max_x(board.right() - right);
-        let readout = app.is_free_play().then(|| {
-            let foot = board.bottom() - 4.0;
-            stack.max.y = foot - status_line::HEIGHT - 4.0;
+        let status_line = app.is_free_play().then(|| {
+            let bottom = board.bottom() - 4.0;
+            stack.max.y = bottom - status_line::HEIGHT - 4.0;
             let right = column.map_or(inner.right(), |_| stack.right());
-            Rect::from_x_y_ranges(inner.left()..=right, foot - status_line::HEIGHT..=foot)
+            Rect::from_x_y_ranges(inner.left()..=right, bottom - status_line::HEIGHT..=bottom)
         });
         Self {
             form_factor: FormFactor::Full,
@@ -106,16 +110,22 @@ impl OverlayLayout {
             is_narrow,
             shows_tool_options: false,
             card_column: column,
-            status_line: readout,
+            status_line,
             stack_area: stack,
-            margins: margins(Vec2::splat(reach), vec2(right.max(reach), reach)),
+            margins: margins(Vec2::splat(inset), vec2(right.max(inset), inset)),
         }
     }
 
-    fn compact(board: Rect, form: FormFactor, icon: f32, has_card: bool, app: &AppAccess) -> Self {
+    fn compact(
+        board: Rect,
+        form_factor: FormFactor,
+        icon_side: f32,
+        has_card: bool,
+        app: &AppAccess,
+    ) -> Self {
         let mut stack = board.shrink(6.0);
         let column = has_card.then(|| {
-            let (rest, column) = match form {
+            let (rest, column) = match form_factor {
                 FormFactor::Portrait => {
                     let height = (0.42 * board.height()).clamp(240.0, 320.0).min(stack.height());
                     let (above, below) = stack.split_top_bottom_at_y(stack.bottom() - height);
@@ -132,28 +142,29 @@ impl OverlayLayout {
             column
         });
         let top = stack;
-        let row = icon + RIM + COMPACT_GAP;
+        let row = icon_side + TOOLBAR_PADDING + COMPACT_GAP;
         stack.min.y += row;
-        // The icons of the tools, and of both strips.
-        let (own, others) = if app.grid().is_lent() { (3.0, 4.0) } else { (8.0, 7.0) };
-        let fits = |icons: f32, strips: f32| {
-            icons * icon + strips * (RIM + COMPACT_GAP) - COMPACT_GAP <= top.width()
+        // These are the numbers of buttons in `toolbars::row_of_tools` and in `menu::show`.
+        let (tool_icons, top_icons) = if app.grid().is_lent() { (3.0, 4.0) } else { (8.0, 7.0) };
+        let fits = |icons: f32, toolbars: f32| {
+            icons * icon_side + toolbars * (TOOLBAR_PADDING + COMPACT_GAP) - COMPACT_GAP
+                <= top.width()
         };
-        let tools = if fits(own + others, 3.0) {
+        let tools = if fits(tool_icons + top_icons, 3.0) {
             Some((Align2::LEFT_TOP, top.left_top()))
         } else {
-            (fits(own, 1.0) && stack.height() > 4.0 * row).then(|| {
+            (fits(tool_icons, 1.0) && stack.height() > 4.0 * row).then(|| {
                 stack.max.y -= row;
                 (Align2::CENTER_BOTTOM, top.center_bottom())
             })
         };
         stack.max.y = stack.max.y.max(stack.min.y);
-        let is_tiny = !fits(others, 2.0) || top.height() < 3.0 * row;
+        let is_tiny = !fits(top_icons, 2.0) || top.height() < 3.0 * row;
         let top_left = if is_tiny { Vec2::ZERO } else { stack.min - board.min };
-        // A lesson's board stays clear of a notice.
+        // A lesson's board leaves room for one notice.
         let notice = vec2(0.0, if app.grid().is_lent() { 44.0 } else { 0.0 });
         Self {
-            form_factor: form,
+            form_factor,
             tools,
             menu_corner: top.right_top(),
             is_tiny,
@@ -166,7 +177,7 @@ impl OverlayLayout {
         }
     }
 
-    /// Gives the foot of the lane to what was just shown there.
+    /// Removes the height of `shown` from the bottom of the stack area.
     pub fn reserve_in_stack(&mut self, shown: Rect) {
         self.stack_area.max.y -= shown.height() + GAP;
     }

@@ -1,4 +1,4 @@
-//! The pointer over the board: drawing, panning, zooming and picking.
+//! Handles the pointer over the board: drawing, panning, zooming and picking objects.
 //!
 //! Events are read one by one, so a fast stroke keeps its corners and a quick click is not lost.
 
@@ -20,7 +20,7 @@ use crate::{
 };
 
 /// A press that moves less than this many points is a click.
-const CLICK_REACH: f32 = 5.0;
+const MAX_CLICK_MOVEMENT: f32 = 5.0;
 const ZOOM_PER_POINT: f32 = 0.0035;
 
 /// A button that went down on the board.
@@ -30,13 +30,13 @@ pub struct HeldButton {
     pans: bool,
     pressed_at: Pos2,
     last_at: Pos2,
-    /// The cell last pointed at. The view may have moved under the pointer since.
+    /// The cell that was last pointed at. The view may have moved under the pointer since.
     cell: Pos,
-    /// The board's last edit before the press.
-    work: EditId,
+    /// The board's last edit before the press, to which a cancelled gesture returns.
+    edit_before_press: EditId,
 }
 
-/// Returns the cell under the pointer, if nothing covers it.
+/// Handles this frame's pointer events. Returns the cell under the pointer, if nothing covers it.
 pub fn handle_pointer(
     ui: &Ui,
     canvas: &Canvas,
@@ -49,11 +49,11 @@ pub fn handle_pointer(
             && context.layer_id_at(at).is_none_or(|layer| layer.order == egui::Order::Background)
     };
     let editor = app.get::<Editor>();
-    // Drawing on cells too small to see would only do harm.
-    let left_pans = editor.stamp.is_none()
+    // The Draw tool pans when cells are too small to see, since drawing would only do harm.
+    let primary_button_pans = editor.stamp.is_none()
         && (editor.tool == Tool::Inspect
             || editor.tool == Tool::Draw && canvas.viewport.zoom() < 1.0);
-    let is_elsewhere =
+    let is_dragging_a_widget =
         |held: &Option<HeldButton>| held.is_none() && ui.input(|input| input.pointer.any_down());
     let hover = ui.input(|input| input.pointer.hover_pos()).filter(|&at| is_on_board(at));
     let zoom = |factor: f32, app: &mut AppAccess| {
@@ -68,14 +68,14 @@ pub fn handle_pointer(
                 if is_on_board(pos) && !dismisses_a_menu =>
             {
                 egui::Popup::close_all(context);
-                let pans = button != PointerButton::Primary || left_pans;
+                let pans = button != PointerButton::Primary || primary_button_pans;
                 *held = Some(HeldButton {
                     button,
                     pans,
                     pressed_at: pos,
                     last_at: pos,
                     cell: canvas.cell_at(pos),
-                    work: app.grid().last_edit(),
+                    edit_before_press: app.grid().last_edit(),
                 });
                 app.shared.picked_object = None;
                 if !pans {
@@ -97,18 +97,19 @@ pub fn handle_pointer(
             {
                 release(held.take(), canvas, app);
             }
-            // The finger turns out to be the first of two.
+            // A second finger has come down, so the gesture is a pinch and its edit is reverted.
             (Event::Touch { phase: TouchPhase::Cancel, .. }, Some(down)) => {
-                app.run_with(undo::revert_gesture, down.work);
+                app.run_with(undo::revert_gesture, down.edit_before_press);
                 *held = None;
             }
             (Event::Zoom(factor), _) if hover.is_some() => zoom(factor, app),
-            // A wheel counts in lines, and fingers in points.
+            // A wheel scrolls in lines. A trackpad or a touch screen scrolls in points.
             (Event::MouseWheel { unit, delta, modifiers, .. }, _) if hover.is_some() => {
-                let is_fingers = unit == MouseWheelUnit::Point;
-                let line = context.options(|options| options.input_options.line_scroll_speed);
-                let points = delta * if is_fingers { 1.0 } else { line };
-                if modifiers.command || modifiers.ctrl || !is_fingers && points.x == 0.0 {
+                let is_touch_or_trackpad = unit == MouseWheelUnit::Point;
+                let points_per_line =
+                    context.options(|options| options.input_options.line_scroll_speed);
+                let points = delta * if is_touch_or_trackpad { 1.0 } else { points_per_line };
+                if modifiers.command || modifiers.ctrl || !is_touch_or_trackpad && points.x == 0.0 {
                     zoom((points.y * ZOOM_PER_POINT).exp(), app);
                 } else {
                     pan(-points, app);
@@ -117,17 +118,18 @@ pub fn handle_pointer(
             _ => {}
         }
     }
+    // The button may have been released without an event.
     release(
         held.take_if(|held| !ui.input(|input| input.pointer.button_down(held.button))),
         canvas,
         app,
     );
 
-    let cell = canvas.cell_at(hover.filter(|_| !is_elsewhere(held))?);
+    let cell = canvas.cell_at(hover.filter(|_| !is_dragging_a_widget(held))?);
     let is_on_selection = || editor.selected(app.grid()).is_some_and(|area| area.contains(cell));
     context.set_cursor_icon(match held {
         Some(HeldButton { pans: true, .. }) => CursorIcon::Grabbing,
-        _ if left_pans => CursorIcon::Grab,
+        _ if primary_button_pans => CursorIcon::Grab,
         None if editor.tool == Tool::Select && is_on_selection() => CursorIcon::Move,
         _ => CursorIcon::Crosshair,
     });
@@ -143,8 +145,9 @@ fn release(held: Option<HeldButton>, canvas: &Canvas, app: &mut AppAccess) {
     let grid = app.grid();
     if !pans {
         app.run_with(editor::release, cell);
-    } else if last_at.distance(pressed_at) < CLICK_REACH {
-        // The card stays where it was opened, so its buttons can be hit while the object flies on.
+    } else if last_at.distance(pressed_at) < MAX_CLICK_MOVEMENT {
+        // The object's card stays where it opened, so its buttons can be hit while the object
+        // moves.
         app.shared.picked_object = app
             .get::<Objects>()
             .at(cell, grid)

@@ -1,4 +1,4 @@
-//! The card of the puzzle being played: its brief, its meter, its tray and its verdict.
+//! The card of the puzzle being played: its brief, its progress, its stamps and its verdict.
 
 use bevy_egui::egui::{ProgressBar, Sense, Ui, Vec2, vec2};
 
@@ -21,14 +21,14 @@ use crate::{
 pub fn show(ui: &mut Ui, attempt: &PuzzleAttempt, app: &mut AppAccess, text_height: f32) {
     let puzzle = &*attempt.puzzle;
     let colours = app.colours();
-    let used = attempt.placed.population();
+    let cells_used = attempt.placed.population();
     let has_won = attempt.shown_verdict().is_some_and(|verdict| verdict.won);
     ui.spacing_mut().item_spacing.y = 6.0;
     if widgets::card_header(ui, &puzzle.title, "", "Leave the puzzle") {
         game::leave_lesson(app);
     }
-    let shows_tray = !puzzle.stamps.is_empty() && attempt.shown_verdict().is_none();
-    let height = text_height + if shows_tray { 0.0 } else { 40.0 };
+    let shows_stamps = !puzzle.stamps.is_empty() && attempt.shown_verdict().is_none();
+    let height = text_height + if shows_stamps { 0.0 } else { 40.0 };
     let help = app.shared.help_for(puzzle);
     widgets::scrolling_text(
         ui,
@@ -52,70 +52,71 @@ pub fn show(ui: &mut Ui, attempt: &PuzzleAttempt, app: &mut AppAccess, text_heig
         },
     );
     if has_won {
-        score(ui, puzzle, used, attempt.verdict_shown_for.unwrap_or_default(), app);
+        show_score(ui, puzzle, cells_used, attempt.verdict_shown_for.unwrap_or_default(), app);
     } else if attempt.shown_verdict().is_none() {
-        meter(ui, attempt, app);
+        progress_bar(ui, attempt, app);
     }
-    if shows_tray {
-        tray(ui, puzzle, app);
+    if shows_stamps {
+        stamp_buttons(ui, puzzle, app);
     }
-    ui.horizontal(|ui| buttons(ui, attempt, has_won, app));
+    ui.horizontal(|ui| action_buttons(ui, attempt, has_won, app));
 }
 
-/// The cells used before the run, and the way to the goal during it.
-fn meter(ui: &mut Ui, attempt: &PuzzleAttempt, app: &AppAccess) {
+/// Shows the cells used before the run, and the progress towards the goal during the run.
+fn progress_bar(ui: &mut Ui, attempt: &PuzzleAttempt, app: &AppAccess) {
     let puzzle = &attempt.puzzle;
-    let used = attempt.placed.population();
-    let (share, text) = match app.grid().target_generation() {
+    let cells_used = attempt.placed.population();
+    let (fraction, text) = match app.grid().target_generation() {
         0 => {
             let cells = counted(puzzle.max_cells, "cell");
             let par = with_commas(puzzle.par);
-            let text = format!("{} of at most {cells}. Three stars for {par}", with_commas(used));
-            (used as f32 / puzzle.max_cells.max(1) as f32, text)
+            let text =
+                format!("{} of at most {cells}. Three stars for {par}", with_commas(cells_used));
+            (cells_used as f32 / puzzle.max_cells.max(1) as f32, text)
         }
         _ => (attempt.meter.fraction, attempt.meter.text.clone()),
     };
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
-        ui.add(ProgressBar::new(share).fill(app.colours().accent).desired_height(6.0));
+        ui.add(ProgressBar::new(fraction).fill(app.colours().accent).desired_height(6.0));
         widgets::note(ui, text);
     });
 }
 
-fn score(ui: &mut Ui, puzzle: &Puzzle, used: u64, seconds: f32, app: &AppAccess) {
+fn show_score(ui: &mut Ui, puzzle: &Puzzle, cells_used: u64, seconds: f32, app: &AppAccess) {
     ui.horizontal(|ui| {
         let (rect, _) = ui.allocate_exact_size(vec2(78.0, 26.0), Sense::hover());
         let seconds = if app.settings.reduced_motion { f32::INFINITY } else { seconds };
-        stars::draw(ui, rect, puzzle.stars(used), seconds, app.colours());
-        let against = match used.cmp(&puzzle.par) {
+        stars::draw(ui, rect, puzzle.stars(cells_used), seconds, app.colours());
+        let comparison = match cells_used.cmp(&puzzle.par) {
             std::cmp::Ordering::Less => format!("under the par of {}!", puzzle.par),
             std::cmp::Ordering::Equal => "which is par".into(),
             std::cmp::Ordering::Greater => format!("and par is {}", puzzle.par),
         };
-        widgets::note(ui, format!("{}, {against}", counted(used, "cell")));
+        widgets::note(ui, format!("{}, {comparison}", counted(cells_used, "cell")));
     });
 }
 
-fn tray(ui: &mut Ui, puzzle: &Puzzle, app: &mut AppAccess) {
-    let in_hand = app.get::<Editor>().stamp.as_ref();
+fn stamp_buttons(ui: &mut Ui, puzzle: &Puzzle, app: &mut AppAccess) {
+    let current_stamp = app.get::<Editor>().stamp.as_ref();
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = Vec2::splat(2.0);
         for entry in &puzzle.stamps {
             let cells = &entry.pattern.cells;
-            let held = in_hand.filter(|stamp| stamp.was_made_from(cells));
+            let selected = current_stamp.filter(|stamp| stamp.was_made_from(cells));
             let name = format!("{} stamp", entry.name());
-            let slot = clickable_item(ui, Vec2::splat(44.0), &name, held.is_some());
-            let turned = held.map(|stamp| stamp.orientation.apply_to_cells(cells));
+            let button = clickable_item(ui, Vec2::splat(44.0), &name, selected.is_some());
+            let turned = selected.map(|stamp| stamp.orientation.apply_to_cells(cells));
             let shown = turned.as_ref().unwrap_or(cells);
             let theme = app.settings.theme();
-            thumbnail::draw(ui, theme, slot.rect.shrink(3.0), shown.bounds(), shown.iter());
+            thumbnail::draw(ui, theme, button.rect.shrink(3.0), shown.bounds(), shown.iter());
             let tooltip = format!("{name}: {}", counted(cells.population(), "cell"));
-            if slot.on_hover_text(tooltip).clicked() {
-                let stamp = Stamp::new(cells.clone()).filter(|_| held.is_none());
+            if button.on_hover_text(tooltip).clicked() {
+                let stamp = Stamp::new(cells.clone()).filter(|_| selected.is_none());
                 app.change(|editor: &mut Editor| editor.set_stamp(stamp));
             }
         }
-        if in_hand.is_some() {
+        if current_stamp.is_some() {
             app.icon_buttons(ui, &[controls::TURN_RIGHT, controls::FLIP_X]);
         } else {
             widgets::note(ui, if puzzle.stamps.len() == 1 { "  Stamp" } else { "  Stamps" });
@@ -123,7 +124,7 @@ fn tray(ui: &mut Ui, puzzle: &Puzzle, app: &mut AppAccess) {
     });
 }
 
-fn buttons(ui: &mut Ui, attempt: &PuzzleAttempt, has_won: bool, app: &mut AppAccess) {
+fn action_buttons(ui: &mut Ui, attempt: &PuzzleAttempt, has_won: bool, app: &mut AppAccess) {
     let puzzle = &attempt.puzzle;
     if has_won {
         match puzzle.next() {

@@ -1,4 +1,4 @@
-//! Every puzzle as a card, by chapter.
+//! The Puzzles dialog, which lists every puzzle by chapter.
 
 use std::sync::Arc;
 
@@ -18,7 +18,7 @@ use crate::{
 
 const GAP: f32 = 6.0;
 
-/// Returns whether one was chosen.
+/// Returns whether a puzzle or the tour was chosen.
 pub fn show(ui: &mut Ui, app: &mut AppAccess, height: f32) -> bool {
     let all: Vec<&Arc<Puzzle>> = lessons::puzzles().collect();
     let best = |puzzle: &Puzzle| app.get::<Scores>().best.get(&puzzle.title).copied();
@@ -40,7 +40,7 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, height: f32) -> bool {
                 ui.horizontal(|ui| {
                     for &puzzle in row {
                         let is_next = next.is_some_and(|next| Arc::ptr_eq(next, puzzle));
-                        if card(ui, app, puzzle, best(puzzle), is_next, width) {
+                        if puzzle_button(ui, app, puzzle, best(puzzle), is_next, width) {
                             chosen = Some(Lesson::Puzzle(puzzle.clone()));
                         }
                     }
@@ -57,8 +57,8 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, height: f32) -> bool {
     chosen.map(|lesson| game::begin_lesson(lesson, app)).is_some()
 }
 
-/// Returns whether it was clicked.
-fn card(
+/// Shows a puzzle's thumbnail, title and score. Returns whether the puzzle was clicked.
+fn puzzle_button(
     ui: &mut Ui,
     app: &AppAccess,
     puzzle: &Puzzle,
@@ -71,21 +71,26 @@ fn card(
     let colours = app.colours();
     let board = &puzzle.board;
     if ui.is_rect_visible(inside) {
-        let plate = inside.with_max_y(inside.bottom() - 42.0);
-        let scale =
-            thumbnail::draw(ui, app.settings.theme(), plate, Some(board.bounds), board.live.iter());
+        let picture = inside.with_max_y(inside.bottom() - 42.0);
+        let transform = thumbnail::draw(
+            ui,
+            app.settings.theme(),
+            picture,
+            Some(board.bounds),
+            board.live.iter(),
+        );
         for (area, colour) in
             [(Some(puzzle.build_area), colours.accent), (board.target, colours.weak)]
         {
-            let Some(rect) = area.map(|area| scale.rect_of(area)) else { continue };
+            let Some(rect) = area.map(|area| transform.rect_of(area)) else { continue };
             ui.painter().rect_stroke(rect, 2, Stroke::new(1.0, colour), StrokeKind::Outside);
         }
-        // An empty zone alone would not tell one puzzle from another.
-        let site = scale.rect_of(puzzle.build_area);
-        let sign = RichText::new(sign_of(&puzzle.goal)).color(colours.accent);
-        let sign = sign.size((0.7 * site.size().min_elem()).clamp(8.0, 26.0).round());
-        paint_text_line(ui, site.center(), Align2::CENTER_CENTER, 40.0, sign);
-        let name_at = plate.left_bottom() + vec2(2.0, 4.0);
+        // An empty build area would not tell one puzzle from another, so it shows the goal's icon.
+        let build_area = transform.rect_of(puzzle.build_area);
+        let icon = RichText::new(goal_icon(&puzzle.goal)).color(colours.accent);
+        let icon = icon.size((0.7 * build_area.size().min_elem()).clamp(8.0, 26.0).round());
+        paint_text_line(ui, build_area.center(), Align2::CENTER_CENTER, 40.0, icon);
+        let name_at = picture.left_bottom() + vec2(2.0, 4.0);
         paint_text_line(ui, name_at, Align2::LEFT_TOP, inside.width(), &puzzle.title);
         let row = Rect::from_min_size(inside.left_bottom() - vec2(0.0, 17.0), vec2(51.0, 17.0));
         stars::draw(ui, row, best.map_or(0, |cells| puzzle.stars(cells)), f32::INFINITY, colours);
@@ -101,7 +106,7 @@ fn card(
     response.on_hover_text(format!("{}\nThree stars for {par}.", puzzle.brief)).clicked()
 }
 
-fn sign_of(goal: &Goal) -> &'static str {
+fn goal_icon(goal: &Goal) -> &'static str {
     match goal {
         Goal::StillLife => icons::ANCHOR,
         Goal::Oscillate { .. } => icons::HEARTBEAT,

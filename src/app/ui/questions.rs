@@ -1,4 +1,5 @@
-//! The boxes in which opening, pasting, jumping, saving, leaving and quitting ask their questions.
+//! The dialogs that ask the user a question, while opening, pasting, jumping, saving, leaving a
+//! lesson or quitting.
 
 use std::path::{Path, PathBuf};
 
@@ -32,13 +33,14 @@ use crate::{
     text::{capitalised, counted, with_commas},
 };
 
-/// Returns whether there is a question.
+/// Shows the open question, and returns whether there is one.
 pub fn show(context: &Context, app: &mut AppAccess, typed: &mut Option<String>) -> bool {
     let Some(question) = app.try_get::<Question>() else {
-        return app
-            .try_get::<AwaitingConsent>()
-            .map(|_| ask_before_leaving(context, app))
-            .is_some();
+        let awaits_consent = app.try_get::<AwaitingConsent>().is_some();
+        if awaits_consent {
+            ask_before_leaving(context, app);
+        }
+        return awaits_consent;
     };
     let (title, width) = match question {
         Question::StartOrPresent { .. } => ("Save the start, or this generation?", 440.0),
@@ -56,14 +58,14 @@ pub fn show(context: &Context, app: &mut AppAccess, typed: &mut Option<String>) 
     });
     typed.take_if(|_| is_closed);
     if is_closed && !is_answered {
-        take_down(app);
+        close_question(app);
     }
     true
 }
 
 fn ask_before_leaving(context: &Context, app: &mut AppAccess) {
     let is_puzzle = app.try_get::<PuzzleAttempt>().is_some();
-    let (title, why, stay) = match is_puzzle {
+    let (title, reason, stay) = match is_puzzle {
         true => (
             "Leave the puzzle?",
             "You have asked for a new board, and the puzzle is using this one. Your cells will wait for you until you quit.",
@@ -76,8 +78,8 @@ fn ask_before_leaving(context: &Context, app: &mut AppAccess) {
         ),
     };
     let is_closed = modal(context, title, 380.0, |ui| {
-        ui.label(why);
-        let answer = choice(ui, app, &[stay, "Leave"]);
+        ui.label(reason);
+        let answer = answer_buttons(ui, app, &[stay, "Leave"]);
         if answer == Some(1) {
             game::leave_lesson(app);
             app.run(consent::grant_consent);
@@ -89,12 +91,12 @@ fn ask_before_leaving(context: &Context, app: &mut AppAccess) {
     }
 }
 
-/// Comes before an answer's own requests, which may raise the next question.
-fn take_down(app: &mut AppAccess) {
+/// Closes the question. Call it before queueing the answer's commands, which may ask another.
+fn close_question(app: &mut AppAccess) {
     app.remove_resource::<Question>();
 }
 
-/// `None` until it is answered.
+/// Shows the question's text and buttons. Returns `None` until the user answers.
 fn ask(
     ui: &mut Ui,
     question: &Question,
@@ -103,13 +105,13 @@ fn ask(
 ) -> Option<()> {
     match question {
         Question::Path { purpose, suggestion } => {
-            let path = typed_path(
+            let path = path_field(
                 ui,
                 app,
                 purpose,
                 typed.get_or_insert(suggestion.display().to_string()),
             )?;
-            take_down(app);
+            close_question(app);
             question::use_path(purpose.clone(), path, app);
         }
         &Question::StartOrPresent {
@@ -127,19 +129,20 @@ fn ask(
                 );
             }
             let now = format!("Save generation {}", with_commas(generation));
-            let draft = [start, present][choice(ui, app, &["Save the start", &now])?].clone();
-            app.run_with(question::save_board, (draft, is_new_file));
+            let board =
+                [start, present][answer_buttons(ui, app, &["Save the start", &now])?].clone();
+            app.run_with(question::save_board, (board, is_new_file));
         }
         Question::LossySave(refused) => {
-            let SaveRefused { request: destination, loss, lossless_format: better } = refused;
-            let name = display_name(Path::new(destination.path.file_name().unwrap_or_default()));
+            let SaveRefused { request, loss, lossless_format } = refused;
+            let name = display_name(Path::new(request.path.file_name().unwrap_or_default()));
             ui.label(format!("Nothing has been written to {name}, because {loss}."));
-            let whole = format!("Save a new {} file…", better.name());
-            match choice(ui, app, &[&whole, "Save it all the same"])? {
+            let save_lossless = format!("Save a new {} file…", lossless_format.name());
+            match answer_buttons(ui, app, &[&save_lossless, "Save it all the same"])? {
                 0 => app.run_with(question::save_in_lossless_format, refused.clone()),
                 _ => {
-                    let destination = SaveRequest { accepts_loss: true, ..destination.clone() };
-                    app.run_with(save::write, destination);
+                    let request = SaveRequest { accepts_loss: true, ..request.clone() };
+                    app.run_with(save::write, request);
                 }
             }
         }
@@ -148,33 +151,34 @@ fn ask(
                 "{}. It opens as a board with walls, under Conway's rule.",
                 capitalised(&loss.to_string())
             ));
-            let copying = match choice(ui, app, &["Copy as RLE", "Copy the matrix"])? {
+            let content = match answer_buttons(ui, app, &["Copy as RLE", "Copy the matrix"])? {
                 0 => CopyContent::Pattern(pattern.clone()),
                 _ => CopyContent::Matrix(matrix.clone()),
             };
-            app.run_with(clipboard::copy_content, (copying, None));
+            app.run_with(clipboard::copy_content, (content, None));
         }
-        Question::StayAfterJump(landing) => {
-            let reached = with_commas(landing.generation());
-            let left = with_commas(app.grid().generation());
+        Question::StayAfterJump(jump) => {
+            let reached = with_commas(jump.generation());
+            let current = with_commas(app.grid().generation());
             ui.label(format!("It had reached generation {reached}."));
-            if choice(ui, app, &["Stay there", &format!("Go back to {left}")])? == 0 {
-                app.run_with(jump::apply_jump, landing.clone());
+            if answer_buttons(ui, app, &["Stay there", &format!("Go back to {current}")])? == 0 {
+                app.run_with(jump::apply_jump, jump.clone());
             }
         }
         Question::BoardOrStamp { text, size } => {
             let (rows, columns) = (counted(size.height, "row"), counted(size.width, "column"));
             ui.label(format!("It has {rows} and {columns}. As a board it gets walls, and takes the place of this one. A stamp adds its live cells to this one."));
-            let opens = choice(ui, app, &["Open as a board", "Paste as a stamp"])? == 0;
+            let opens = answer_buttons(ui, app, &["Open as a board", "Paste as a stamp"])? == 0;
             if opens {
                 app.settings.open_page(PanelPage::Board);
             }
-            let pasting = if opens { PasteMode::AsBoard } else { PasteMode::AsStamp };
-            app.run_with(pasting::paste_text, (pasting, text.clone()));
+            let mode = if opens { PasteMode::AsBoard } else { PasteMode::AsStamp };
+            app.run_with(pasting::paste_text, (mode, text.clone()));
         }
-        Question::QuitUnsaved(why) => {
-            ui.label(why);
-            match choice(ui, app, &["Save to another file…", "Try again", "Quit anyway"])? {
+        Question::QuitUnsaved(reason) => {
+            ui.label(reason);
+            match answer_buttons(ui, app, &["Save to another file…", "Try again", "Quit anyway"])?
+            {
                 0 => (controls::SAVE_AS.perform)(app),
                 1 => (controls::QUIT.perform)(app),
                 _ => _ = app.write_message(AppExit::Success),
@@ -184,8 +188,9 @@ fn ask(
     Some(())
 }
 
-/// A row of buttons that each end the question. Enter presses the first, unless Tab has reached another.
-fn choice(ui: &mut Ui, app: &mut AppAccess, labels: &[&str]) -> Option<usize> {
+/// Shows a button for each answer. A click closes the question and returns the button's index.
+/// Enter presses the first button, unless another has the keyboard focus.
+fn answer_buttons(ui: &mut Ui, app: &mut AppAccess, labels: &[&str]) -> Option<usize> {
     let is_entered = ui.memory(|memory| memory.focused().is_none())
         && ui.input(|input| input.key_pressed(Key::Enter));
     let row = ui.horizontal_wrapped(|ui| {
@@ -194,10 +199,11 @@ fn choice(ui: &mut Ui, app: &mut AppAccess, labels: &[&str]) -> Option<usize> {
             labels[1..].iter().map(|&label| ui.button(label).clicked()).collect();
         [first].into_iter().chain(others).position(|clicked| clicked)
     });
-    row.inner.inspect(|_| take_down(app))
+    row.inner.inspect(|_| close_question(app))
 }
 
-fn typed_path(
+/// Shows a text field for a path, and returns the path once the user confirms it.
+fn path_field(
     ui: &mut Ui,
     app: &AppAccess,
     purpose: &PathPurpose,

@@ -1,4 +1,4 @@
-//! Everything that leaves the window for other people: pictures, links, RLE and matrices.
+//! The Share dialog, which exports pictures, links, RLE and matrices.
 
 use std::sync::Arc;
 
@@ -20,17 +20,18 @@ use crate::{
         request::Request,
     },
     export::Crop,
+    life::Area,
     picture::RgbImage,
 };
 
-const LONGEST_CAPTION: usize = 140;
+const MAX_CAPTION_CHARS: usize = 140;
 
 #[derive(Default)]
 pub struct ShareDialogState {
     shows_view: bool,
     from_start: bool,
     caption: String,
-    /// The length of a GIF, unless it is to be one period.
+    /// The number of frames in a GIF, or `None` to choose it automatically.
     frames: Option<u64>,
     preview: Option<(Arc<RgbImage>, TextureHandle)>,
 }
@@ -44,11 +45,11 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut ShareDialogState) -> b
     let caption = state.caption.clone();
     let scale = ui.pixels_per_point();
     let has_run = grid.generation() > grid.generation_span().0;
-    // Of a board that has died, only the start is worth showing.
+    // If every cell has died, only the start is worth showing.
     let from_start = has_run && (state.from_start || grid.population() == 0);
-    let wishes =
+    let options =
         PictureOptions { is_still: true, crop, from_start, frames: state.frames, caption, scale };
-    preview(ui, app, wishes.clone(), &mut state.preview);
+    show_preview(ui, app, options.clone(), &mut state.preview);
 
     let part = match selection {
         Some(_) => (false, "The selection", "Only what is selected"),
@@ -69,64 +70,70 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut ShareDialogState) -> b
         state.from_start ^= chosen != from_start;
     });
     widgets::labelled_row(ui, "Caption", |ui| {
-        let field = TextEdit::singleline(&mut state.caption).char_limit(LONGEST_CAPTION);
+        let field = TextEdit::singleline(&mut state.caption).char_limit(MAX_CAPTION_CHARS);
         ui.add(
             field.hint_text("Optional, under the picture").margin(6).desired_width(f32::INFINITY),
         )
     });
-    widgets::labelled_row(ui, "Length", |ui| length(ui, &mut state.frames));
+    widgets::labelled_row(ui, "Length", |ui| length_field(ui, &mut state.frames));
     ui.add_space(2.0);
 
-    let mut is_shared = false;
-    ui.add_enabled_ui(
-        grid.population() > 0 || has_run || grid.ruleset().edges.finite_area().is_some(),
-        |ui| {
-            ui.horizontal_wrapped(|ui| {
-                let gif = widgets::primary_button(app, format!("{}  Save GIF…", icons::FILM_STRIP));
-                let gif = ui.add(gif).on_hover_text("A film that loops").clicked();
-                let is_still = widgets::button(ui, icons::IMAGE, "Save PNG…", "One still picture");
-                let link =
-                    (CopyAs::Link, icons::LINK, "Copy link", "It opens this pattern in a browser");
-                let texts = [
-                    (CopyAs::Pattern, icons::COPY, "Copy RLE", "Text that Life programs read"),
-                    (CopyAs::Matrix, icons::GRID_NINE, "Copy matrix", "Rows of 0s and 1s"),
-                ];
-                let mut copied = None;
-                for (form, icon, name, tooltip) in
-                    app.try_get::<PageUrl>().map(|_| link).into_iter().chain(texts)
-                {
-                    copied = widgets::button(ui, icon, name, tooltip).then_some(form).or(copied);
-                }
-                if gif || is_still {
-                    let picture =
-                        PictureToSave::of(app.world, PictureOptions { is_still, ..wishes });
-                    app.run_with(question::choose_path, PathPurpose::Picture(picture.into()));
-                } else if let Some(form) = copied {
-                    let excerpt = CopyOptions { area: selection, from_start, copy_as: form };
-                    app.run_with(clipboard::copy_with_options, excerpt);
-                }
-                is_shared = gif || is_still || copied.is_some();
-            });
-        },
-    );
+    let has_content =
+        grid.population() > 0 || has_run || grid.ruleset().edges.finite_area().is_some();
+    let buttons = ui.add_enabled_ui(has_content, |ui| {
+        ui.horizontal_wrapped(|ui| export_buttons(ui, app, options, selection)).inner
+    });
     if grid.population() == 0 && !has_run {
         widgets::note(ui, "The board is empty. Draw something first.");
     }
-    is_shared
+    buttons.inner
 }
 
-fn preview(
+/// Shows a button for each kind of export. Returns whether one was clicked.
+fn export_buttons(
     ui: &mut Ui,
     app: &mut AppAccess,
-    wishes: PictureOptions,
+    options: PictureOptions,
+    selection: Option<Area>,
+) -> bool {
+    let gif_button = widgets::primary_button(app, format!("{}  Save GIF…", icons::FILM_STRIP));
+    let saves_gif = ui.add(gif_button).on_hover_text("A film that loops").clicked();
+    let saves_png = widgets::button(ui, icons::IMAGE, "Save PNG…", "One still picture");
+    let link = (CopyAs::Link, icons::LINK, "Copy link", "It opens this pattern in a browser");
+    let texts = [
+        (CopyAs::Pattern, icons::COPY, "Copy RLE", "Text that Life programs read"),
+        (CopyAs::Matrix, icons::GRID_NINE, "Copy matrix", "Rows of 0s and 1s"),
+    ];
+    let link = app.try_get::<PageUrl>().map(|_| link);
+    let mut copied = None;
+    for (copy_as, icon, name, tooltip) in link.into_iter().chain(texts) {
+        if widgets::button(ui, icon, name, tooltip) {
+            copied = Some(copy_as);
+        }
+    }
+    if saves_gif || saves_png {
+        let picture =
+            PictureToSave::of(app.world, PictureOptions { is_still: saves_png, ..options });
+        app.run_with(question::choose_path, PathPurpose::Picture(picture.into()));
+    } else if let Some(copy_as) = copied {
+        let options = CopyOptions { area: selection, from_start: options.from_start, copy_as };
+        app.run_with(clipboard::copy_with_options, options);
+    }
+    saves_gif || saves_png || copied.is_some()
+}
+
+fn show_preview(
+    ui: &mut Ui,
+    app: &mut AppAccess,
+    options: PictureOptions,
     shown: &mut Option<(Arc<RgbImage>, TextureHandle)>,
 ) {
     let height = (ui.ctx().content_rect().height() - 330.0).clamp(60.0, 300.0);
-    let (plate, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
-    ui.painter().rect_filled(plate, 6, app.colours().raised);
-    let scale = wishes.scale;
-    let room = plate.shrink(6.0).size() * wishes.scale;
-    app.run_with(pictures::refresh_preview, (wishes, [room.x as usize, room.y as usize]));
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
+    ui.painter().rect_filled(rect, 6, app.colours().raised);
+    let scale = options.scale;
+    let room = rect.shrink(6.0).size() * options.scale;
+    app.run_with(pictures::refresh_preview, (options, [room.x as usize, room.y as usize]));
 
     let Some(image) = &app.get::<PicturePreview>().image else { return };
     shown.take_if(|shown| !Arc::ptr_eq(&shown.0, image));
@@ -136,11 +143,11 @@ fn preview(
         (image.clone(), ui.ctx().load_texture("preview", pixels, Default::default()))
     });
     let fitting = (room / texture.size_vec2()).min_elem().min(1.0);
-    let rect = Rect::from_center_size(plate.center(), texture.size_vec2() * fitting / scale);
+    let rect = Rect::from_center_size(rect.center(), texture.size_vec2() * fitting / scale);
     egui::Image::new(&*texture).paint_at(ui, rect);
 }
 
-fn length(ui: &mut Ui, frames: &mut Option<u64>) {
+fn length_field(ui: &mut Ui, frames: &mut Option<u64>) {
     let tooltip = "One loop if it repeats. Otherwise until it settles, or 100 generations";
     if ui.checkbox(&mut frames.is_none(), "Automatic").on_hover_text(tooltip).changed() {
         *frames = frames.xor(Some(100));

@@ -1,4 +1,4 @@
-//! The keyboard, and the sheet that lists it.
+//! Handles keyboard shortcuts and dropped files, and lists the shortcuts.
 
 use bevy_egui::egui::{self, Context, Event, Key, Modifiers, Ui};
 
@@ -40,19 +40,19 @@ const PAN_KEYS: [(Key, Key, Offset); 4] = [
     (Key::ArrowDown, Key::S, Offset::new(0, 1)),
 ];
 
-fn matches(chord: Shortcut, event: &Event) -> bool {
-    let (pressed, held) = match (event, chord) {
+fn triggers(shortcut: Shortcut, event: &Event) -> bool {
+    let (pressed, held) = match (event, shortcut) {
         (Event::Text(text), Shortcut::Typed(wanted)) => return text == wanted,
         (Event::Key { key, pressed: true, modifiers, .. }, _) if !modifiers.alt => {
             (*key, modifiers)
         }
         _ => return false,
     };
-    let control = held.command || held.ctrl;
-    match chord {
-        Shortcut::Plain(key) => key == pressed && !control,
-        Shortcut::Ctrl(key) => key == pressed && control && !held.shift,
-        Shortcut::CtrlShift(key) => key == pressed && control && held.shift,
+    let is_ctrl_held = held.command || held.ctrl;
+    match shortcut {
+        Shortcut::Plain(key) => key == pressed && !is_ctrl_held,
+        Shortcut::Ctrl(key) => key == pressed && is_ctrl_held && !held.shift,
+        Shortcut::CtrlShift(key) => key == pressed && is_ctrl_held && held.shift,
         Shortcut::Typed(_) => false,
     }
 }
@@ -61,83 +61,76 @@ pub fn handle_keyboard(context: &Context, app: &mut AppAccess) {
     for file in context.input(|input| input.raw.dropped_files.clone()).into_iter().take(1) {
         app.run_with(open::open, file.path().to_owned());
     }
-    let is_busy =
+    let is_keyboard_taken =
         context.text_edit_focused() || app.has_dialog() || egui::Popup::is_any_open(context);
-    // A control that Tab has reached keeps the keys that operate it.
+    // A control with the keyboard focus keeps the keys that operate it.
     let has_focus = context.memory(|memory| memory.focused().is_some());
     for event in context.input(|input| input.events.clone()) {
-        // Only a browser sends this outside a text field.
-        if let (Event::Paste(text), false) = (&event, is_busy) {
+        // Only a browser sends a paste event outside a text field.
+        if let (Event::Paste(text), false) = (&event, is_keyboard_taken) {
             app.run_with(pasting::paste_text, (PasteMode::AskIfMatrix, text.clone()));
         }
-        let is_pressed =
-            |control: &Control| control.shortcuts.iter().any(|&chord| matches(chord, &event));
-        let is_any = |controls: &[Control]| controls.iter().any(is_pressed);
-        let is_barred = match app.has_question() {
+        let is_pressed = |control: &Control| {
+            control.shortcuts.iter().any(|&shortcut| triggers(shortcut, &event))
+        };
+        let is_any_pressed = |controls: &[Control]| controls.iter().any(is_pressed);
+        let is_blocked = match app.has_question() {
             true => !is_pressed(&controls::QUIT),
-            false if is_busy => !is_any(&[controls::SAVE, controls::SAVE_AS, controls::QUIT]),
+            false if is_keyboard_taken => {
+                !is_any_pressed(&[controls::SAVE, controls::SAVE_AS, controls::QUIT])
+            }
             false => has_focus && is_pressed(&controls::PLAY),
         };
         let is_repeat = matches!(event, Event::Key { repeat: true, .. })
-            && !is_any(&[
+            && !is_any_pressed(&[
                 controls::UNDO,
                 controls::REDO,
                 controls::ADVANCE,
                 controls::REWIND_STAMP,
             ]);
-        // Undo also takes back an edit that has yet to land, so it is never out of reach.
+        // Undo also cancels an edit that is still being computed, so its key always works.
         let is_available =
             |control: &&Control| (control.is_available)(app) || is_pressed(&controls::UNDO);
         let all = SECTIONS.iter().flat_map(|section| section.1);
-        // A key goes to the control that shows it, before one that has it as a second key.
+        // If controls share a key, the one that has it as its first shortcut wins.
         let control = (all.filter(|control| is_pressed(control)).filter(is_available))
-            .min_by_key(|control| !matches(control.shortcuts[0], &event));
-        if let Some(control) = control.filter(|_| !is_barred && !is_repeat) {
+            .min_by_key(|control| !triggers(control.shortcuts[0], &event));
+        if let Some(control) = control.filter(|_| !is_blocked && !is_repeat) {
             (control.perform)(app);
         }
-        if app.has_dialog() && !is_busy {
+        if app.has_dialog() && !is_keyboard_taken {
             // The key that opened a dialog must not be typed into it.
             return context.input_mut(|input| input.events.clear());
         }
     }
-    if !has_focus && !is_busy {
-        context.input(|input| steer(input, app));
+    if !has_focus && !is_keyboard_taken {
+        context.input(|input| pan_or_nudge(input, app));
     }
 }
 
-/// Arrows nudge the stamp or the selection if there is one, and otherwise pan, as WASD always does.
-fn steer(input: &egui::InputState, app: &mut AppAccess) {
+/// Pans with WASD. The arrow keys nudge the stamp or the selection, or pan if there is neither.
+fn pan_or_nudge(input: &egui::InputState, app: &mut AppAccess) {
     const PIXELS_PER_SECOND: f64 = 900.0;
     let editor = app.get::<Editor>();
-    let has_piece = editor.stamp.is_some() || editor.selected(app.grid()).is_some();
+    let has_stamp_or_selection = editor.stamp.is_some() || editor.selected(app.grid()).is_some();
     let presses =
-        |key| input.events.iter().filter(|event| matches(Shortcut::Plain(key), event)).count();
+        |key| input.events.iter().filter(|event| triggers(Shortcut::Plain(key), event)).count();
     let is_held =
         |key| presses(key) > 0 || input.key_down(key) && input.modifiers == Modifiers::NONE;
-    for (arrow, letter, way) in PAN_KEYS {
-        if has_piece && presses(arrow) > 0 {
+    for (arrow, letter, direction) in PAN_KEYS {
+        if has_stamp_or_selection && presses(arrow) > 0 {
             let cells = presses(arrow) as i64 * if input.modifiers.shift { 10 } else { 1 };
-            app.run_with(transform::move_stamp_or_selection, Motion::Nudge(way * cells));
+            app.run_with(transform::move_stamp_or_selection, Motion::Nudge(direction * cells));
         }
-        if is_held(letter) || is_held(arrow) && !has_piece {
+        if is_held(letter) || is_held(arrow) && !has_stamp_or_selection {
             let pixels = PIXELS_PER_SECOND * f64::from(input.unstable_dt.min(0.05));
-            let by = Point::new(way.dx as f64 * pixels, way.dy as f64 * pixels);
+            let by = Point::new(direction.dx as f64 * pixels, direction.dy as f64 * pixels);
             app.change(move |view: &mut View| view.pan(by));
         }
     }
 }
 
 pub fn show_list(ui: &mut Ui) {
-    let line = |ui: &mut Ui, name: &str, keys: &str| {
-        ui.horizontal(|ui| {
-            widgets::right_aligned(ui, |ui| {
-                ui.spacing_mut().item_spacing.x = 4.0;
-                widgets::key_cap(ui, keys);
-                let width = ui.available_width();
-                widgets::fixed_width(ui, width, |ui| ui.add(egui::Label::new(name).truncate()));
-            });
-        });
-    };
     ui.spacing_mut().item_spacing = egui::vec2(24.0, 4.0);
     ui.spacing_mut().interact_size.y = 20.0;
     let last = if ui.available_width() < 600.0 { 0 } else { 2 };
@@ -145,10 +138,27 @@ pub fn show_list(ui: &mut Ui) {
         for (column, (title, controls)) in [0, 0, 1, 2].into_iter().zip(SECTIONS) {
             let column = &mut columns[column.min(last)];
             widgets::section_heading(column, title);
-            let keyed = controls.iter().map(|each| (each.name, each.shortcut_text()));
-            keyed.filter(|each| !each.1.is_empty()).for_each(|each| line(column, each.0, &each.1));
+            for control in controls {
+                let keys = control.shortcut_text();
+                if !keys.is_empty() {
+                    shortcut_row(column, control.name, &keys);
+                }
+            }
         }
         widgets::section_heading(&mut columns[last], "Pointer");
-        GESTURES.iter().for_each(|(name, gesture)| line(&mut columns[last], name, gesture));
+        for (name, gesture) in GESTURES {
+            shortcut_row(&mut columns[last], name, gesture);
+        }
+    });
+}
+
+fn shortcut_row(ui: &mut Ui, name: &str, keys: &str) {
+    ui.horizontal(|ui| {
+        widgets::right_aligned(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            widgets::key_cap(ui, keys);
+            let width = ui.available_width();
+            widgets::fixed_width(ui, width, |ui| ui.add(egui::Label::new(name).truncate()));
+        });
     });
 }

@@ -1,4 +1,4 @@
-//! Sliders, for a pointer and for a finger.
+//! Sliders that work with a mouse and with a finger.
 
 use std::ops::RangeInclusive;
 
@@ -6,7 +6,7 @@ use bevy_egui::egui::{self, Response, Slider, Ui, Vec2, WidgetInfo, vec2};
 
 use super::{form_factor::FormFactor, widgets::labelled_row};
 
-/// A slider that fills `width` and shows no number. Returns the value that it was moved to.
+/// Shows a slider that fills `width` and has no number. Returns the value that it was moved to.
 pub fn bare_slider(
     ui: &mut Ui,
     name: &str,
@@ -17,7 +17,7 @@ pub fn bare_slider(
 ) -> Option<f64> {
     let response = ui.scope(|ui| {
         ui.spacing_mut().slider_width = width;
-        // The handle grows with the height.
+        // egui sizes the slider's handle by this height.
         let is_compact = FormFactor::of(ui).is_compact();
         ui.spacing_mut().interact_size.y = if is_compact { 30.0 } else { 20.0 };
         let visuals = ui.visuals_mut();
@@ -30,12 +30,13 @@ pub fn bare_slider(
         ui.add(slider.clamping(egui::SliderClamping::Edits))
     });
     response.inner.widget_info(|| WidgetInfo::slider(true, value, name));
-    let is_meant = is_meant_for(ui, &response.inner);
-    (response.inner.on_hover_text(tooltip).changed() && is_meant).then_some(value)
+    let is_sliding = scroll_or_slide(ui, &response.inner);
+    (response.inner.on_hover_text(tooltip).changed() && is_sliding).then_some(value)
 }
 
-/// A finger that sets out upwards or downwards from a slider scrolls the list that it is in.
-fn is_meant_for(ui: &Ui, slider: &Response) -> bool {
+/// Scrolls the surrounding list if a finger sets out vertically from the slider. Returns whether
+/// the drag should move the slider instead.
+fn scroll_or_slide(ui: &Ui, slider: &Response) -> bool {
     let (is_touched, moved) = ui
         .input(|input| (input.any_touches(), input.pointer.total_drag_delta().unwrap_or_default()));
     let id = slider.id.with("scrolls");
@@ -55,20 +56,20 @@ fn is_meant_for(ui: &Ui, slider: &Response) -> bool {
     scrolls.map_or(!is_touched, |scrolls| !scrolls)
 }
 
-/// A row of a page: a name, a slider, and its value in words.
+/// Shows a name, a slider and its value as text. Returns the value that it was moved to.
 pub fn slider_row(
     ui: &mut Ui,
     name: &str,
     tooltip: &str,
     value: f64,
     range: RangeInclusive<f64>,
-    shown: &str,
+    value_text: &str,
 ) -> Option<f64> {
     const VALUE_WIDTH: f32 = 62.0;
     labelled_row(ui, name, |ui| {
         let moved =
             bare_slider(ui, name, tooltip, value, range, ui.available_width() - VALUE_WIDTH);
-        ui.weak(shown);
+        ui.weak(value_text);
         moved
     })
 }

@@ -1,4 +1,4 @@
-//! Dresses egui in the current theme.
+//! Derives the interface's colours and egui's style from the current theme.
 
 use bevy_egui::egui::{
     self, Color32, CornerRadius, FontId, Margin, Shadow, Stroke, TextStyle, vec2,
@@ -14,6 +14,7 @@ pub fn to_egui_colour(Rgb([red, green, blue]): Rgb) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
+/// The colours of the panels and overlays under one theme.
 #[derive(Clone, Copy)]
 pub struct Colours {
     pub background: Color32,
@@ -22,14 +23,17 @@ pub struct Colours {
     pub raised: Color32,
     pub line: Color32,
     pub text: Color32,
+    /// The colour of secondary text.
     pub weak: Color32,
     pub accent: Color32,
     pub warning: Color32,
     pub success: Color32,
-    /// For stars, and for what a tour points at.
+    /// The colour of stars, and of whatever a tour points at.
     pub gold: Color32,
-    /// For the cells that a forecast adds and takes away. A light theme's own cells are red.
+    /// The colour of the cells that foresight expects to be added.
     pub foresight_added: Color32,
+    /// The colour of the cells that foresight expects to be lost. It is grey in a light theme,
+    /// whose live cells are red.
     pub foresight_removed: Color32,
     is_light: bool,
 }
@@ -37,9 +41,9 @@ pub struct Colours {
 impl Colours {
     pub fn of(theme: &Theme) -> Self {
         let towards_text = |share| to_egui_colour(theme.panel.mix(theme.text, share));
-        // With no tint to tell panel from board, the lines have to.
+        // If panels have the board's colour, stronger lines have to set them apart.
         let is_flat = theme.panel == theme.background;
-        let suiting =
+        let light_or_dark =
             |light, dark| to_egui_colour(Rgb(if theme.is_light() { light } else { dark }));
         Self {
             is_light: theme.is_light(),
@@ -50,16 +54,16 @@ impl Colours {
             text: to_egui_colour(theme.text),
             weak: towards_text(if is_flat { 0.85 } else { 0.66 }),
             accent: to_egui_colour(theme.accent),
-            warning: suiting([178, 34, 52], [255, 138, 138]),
-            success: suiting([22, 116, 62], [118, 232, 152]),
-            gold: suiting([214, 140, 0], [255, 206, 84]),
-            foresight_added: suiting([0, 96, 176], [255, 206, 84]),
-            foresight_removed: suiting([104, 104, 104], [255, 138, 138]),
+            warning: light_or_dark([178, 34, 52], [255, 138, 138]),
+            success: light_or_dark([22, 116, 62], [118, 232, 152]),
+            gold: light_or_dark([214, 140, 0], [255, 206, 84]),
+            foresight_added: light_or_dark([0, 96, 176], [255, 206, 84]),
+            foresight_removed: light_or_dark([104, 104, 104], [255, 138, 138]),
         }
     }
 
-    /// A see-through colour. Bevy blends in linear light, where egui's own fading turns any
-    /// colour grey on a light background.
+    /// Returns a translucent `colour`. Bevy blends in linear light, where egui's own fading turns
+    /// any colour grey on a light background.
     pub fn faded(self, colour: Color32, strength: f32) -> Color32 {
         if !self.is_light {
             return colour.gamma_multiply(strength);
@@ -68,12 +72,12 @@ impl Colours {
         Color32::from_rgba_premultiplied(red, green, blue, (255.0 * strength) as u8)
     }
 
-    /// For a row or column of icons.
+    /// Returns the frame for a row or column of icon buttons.
     pub fn toolbar_frame(self) -> egui::Frame {
         self.card_frame().inner_margin(4)
     }
 
-    /// For whatever floats over the board.
+    /// Returns the frame for anything that floats over the board.
     pub fn card_frame(self) -> egui::Frame {
         egui::Frame::new()
             .fill(self.panel)
@@ -83,35 +87,52 @@ impl Colours {
     }
 }
 
-/// A theme, whether motion is reduced, and whether controls are sized for a thumb.
-pub type StyleInputs = (&'static Theme, bool, bool);
+/// Everything that egui's style depends on.
+#[derive(Clone, Copy, PartialEq)]
+pub struct StyleInputs {
+    theme: &'static Theme,
+    reduced_motion: bool,
+    is_compact: bool,
+}
 
-/// Returns whether this pass may draw: a new style only reaches the next one.
+/// Restyles egui if the inputs have changed. Returns false in the first pass, which must not draw,
+/// because the fonts and the style only take effect in the next pass.
 pub fn apply_if_changed(
     context: &egui::Context,
     settings: &Settings,
-    styled_as: &mut Option<StyleInputs>,
+    applied: &mut Option<StyleInputs>,
 ) -> bool {
-    let wanted = (settings.theme(), settings.reduced_motion, FormFactor::of(context).is_compact());
-    let previous = styled_as.replace(wanted);
+    let wanted = StyleInputs {
+        theme: settings.theme(),
+        reduced_motion: settings.reduced_motion,
+        is_compact: FormFactor::of(context).is_compact(),
+    };
+    let previous = applied.replace(wanted);
     if previous.is_none() {
         let mut fonts = platform::fonts();
         icons::add_to_fonts(&mut fonts);
         context.set_fonts(fonts);
         // Ctrl with + and - would scale the panels but not the board beneath them.
         context.options_mut(|options| options.zoom_with_keyboard = false);
-        // A slow frame or a slow finger does not make a click any less of one.
+        // A click counts however long it takes, since frames and fingers can be slow.
         context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
     }
     if previous != Some(wanted) {
-        context.set_theme(if wanted.0.is_light() { egui::Theme::Light } else { egui::Theme::Dark });
-        context.global_style_mut(|style| dress(style, wanted));
+        context.set_theme(if wanted.theme.is_light() {
+            egui::Theme::Light
+        } else {
+            egui::Theme::Dark
+        });
+        context.global_style_mut(|style| apply_theme(style, wanted));
         context.request_repaint();
     }
     previous.is_some()
 }
 
-fn dress(style: &mut egui::Style, (theme, reduced_motion, is_compact): StyleInputs) {
+fn apply_theme(
+    style: &mut egui::Style,
+    StyleInputs { theme, reduced_motion, is_compact }: StyleInputs,
+) {
     let colours = Colours::of(theme);
     for (text_style, size) in [
         (TextStyle::Heading, 17.0),
@@ -131,7 +152,7 @@ fn dress(style: &mut egui::Style, (theme, reduced_motion, is_compact): StyleInpu
     spacing.interact_size = vec2(48.0, if is_compact { 40.0 } else { 26.0 });
     spacing.scroll = egui::style::ScrollStyle::floating();
     if is_compact {
-        // Nothing hovers on a touch screen, to show that a list goes on.
+        // A touch screen has no hover to reveal the scroll bar, so the bar always shows.
         spacing.scroll.dormant_handle_opacity = 0.6;
     }
     spacing.slider_rail_height = 5.0;
@@ -160,7 +181,7 @@ fn dress(style: &mut egui::Style, (theme, reduced_motion, is_compact): StyleInpu
     visuals.slider_trailing_fill = true;
     visuals.handle_shape = egui::style::HandleShape::Circle;
     visuals.text_cursor.stroke = Stroke::new(2.0, colours.accent);
-    // A blinking cursor would keep the window from resting.
+    // A blinking cursor would keep the window from going idle.
     visuals.text_cursor.blink = false;
 
     let widgets = &mut visuals.widgets;
@@ -172,7 +193,8 @@ fn dress(style: &mut egui::Style, (theme, reduced_motion, is_compact): StyleInpu
         (&mut widgets.open, hover),
         (&mut widgets.active, tinted(0.35)),
     ] {
-        (widget.bg_fill, widget.weak_bg_fill) = (fill.lerp_to_gamma(colours.text, 0.08), fill);
+        widget.bg_fill = fill.lerp_to_gamma(colours.text, 0.08);
+        widget.weak_bg_fill = fill;
         widget.bg_stroke = Stroke::NONE;
         widget.fg_stroke = Stroke::new(1.5, colours.text);
         widget.corner_radius = CornerRadius::same(7);

@@ -1,4 +1,4 @@
-//! The population over the whole run, which is also the scrubber.
+//! The graph of the population over the whole run. Dragging on it seeks to a generation.
 
 use bevy_egui::egui::{
     self, Align2, Color32, Mesh, Pos2, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2,
@@ -12,11 +12,12 @@ use crate::{
 };
 
 pub const NAME: &str = "Timeline";
-/// A short run fills only part of the width, so the graph grows instead of starting stretched.
-const SHORTEST_SPAN: u64 = 60;
-/// The points between two samples that a line may bridge: where the run was played, and where a
-/// jump or an edit lies between them.
-const WIDEST_BRIDGE: [f32; 2] = [64.0, 8.0];
+/// The fewest generations that the axis spans, so that a short run is not stretched to fill it.
+const MIN_SPAN: u64 = 60;
+/// The widest gap between two samples that the graph's line crosses, in points.
+const MAX_GAP: f32 = 64.0;
+/// The widest gap that the line crosses if a jump or an edit lies within it, in points.
+const MAX_GAP_AT_BREAK: f32 = 8.0;
 
 pub fn show(ui: &mut Ui, app: &mut AppAccess) {
     let (rect, response) =
@@ -24,7 +25,7 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess) {
     let grid = app.grid();
     let colours = app.colours();
     let (first, last) = grid.generation_span();
-    let axis = TimeAxis { first, span: (last - first).max(SHORTEST_SPAN) };
+    let axis = TimeAxis { first, span: (last - first).max(MIN_SPAN) };
     let plot = rect.shrink2(vec2(5.0, 4.0));
     let x_of = |generation: u64| plot.left() + axis.fraction_of(generation) as f32 * plot.width();
     let generation_at =
@@ -39,23 +40,23 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess) {
         grid.population_graph().chain(is_newest.then_some(present)).collect();
     let jumps = Vec::from_iter(grid.jumps());
     let edits = Vec::from_iter(grid.edit_generations());
-    let is_measured =
-        |&PopulationSample { generation: from, .. }: &PopulationSample,
-         &PopulationSample { generation: to, .. }: &PopulationSample| {
-            let is_jumped = jumps.iter().any(|jump| jump.start < to && from < jump.end);
-            let next_edit = edits.get(edits.partition_point(|&edit| edit <= from));
-            let is_broken = is_jumped || next_edit.is_some_and(|&edit| edit <= to);
-            to - from <= 1 || x_of(to) - x_of(from) <= WIDEST_BRIDGE[usize::from(is_broken)]
-        };
+    let are_joined = |earlier: &PopulationSample, later: &PopulationSample| {
+        let (from, to) = (earlier.generation, later.generation);
+        let has_jump = jumps.iter().any(|jump| jump.start < to && from < jump.end);
+        let next_edit = edits.get(edits.partition_point(|&edit| edit <= from));
+        let has_break = has_jump || next_edit.is_some_and(|&edit| edit <= to);
+        let max_gap = if has_break { MAX_GAP_AT_BREAK } else { MAX_GAP };
+        to - from <= 1 || x_of(to) - x_of(from) <= max_gap
+    };
     let peak = samples.iter().map(|sample| sample.population).max().unwrap_or(0).max(1) as f64;
     let point_of = |sample: &PopulationSample| {
         let height = (sample.population as f64 / peak) as f32 * plot.height();
         pos2(x_of(sample.generation), plot.bottom() - height)
     };
-    for stretch in samples.chunk_by(is_measured) {
-        draw_stretch(painter, plot, stretch.iter().map(point_of), playhead, colours.accent);
+    for segment in samples.chunk_by(are_joined) {
+        draw_segment(painter, plot, segment.iter().map(point_of), playhead, colours.accent);
     }
-    for gap in samples.windows(2).filter(|pair| !is_measured(&pair[0], &pair[1])) {
+    for gap in samples.windows(2).filter(|pair| !are_joined(&pair[0], &pair[1])) {
         let across = x_of(gap[0].generation) + 2.0..=x_of(gap[1].generation) - 2.0;
         draw_gap(painter, Rect::from_x_y_ranges(across, plot.y_range()), colours.weak);
     }
@@ -70,42 +71,47 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess) {
     let settled = app.get::<Settling>().settled_at();
     if let Some(x) = settled.map(x_of) {
         painter.vline(x, rect.y_range(), Stroke::new(1.0, colours.weak));
-        let rim = Stroke::new(1.5, colours.text);
-        painter.circle(pos2(x, rect.center().y), 3.5, colours.background, rim);
+        let stroke = Stroke::new(1.5, colours.text);
+        painter.circle(pos2(x, rect.center().y), 3.5, colours.background, stroke);
     }
     let handle = Rect::from_center_size(pos2(playhead, rect.center().y), vec2(4.0, rect.height()));
     painter.rect_filled(handle, 2, colours.accent);
 
-    // Marks attract the pointer, because on a long run one pixel is many generations.
-    let aimed_at = |x: f32| {
-        let marks = settled.into_iter().chain(grid.edit_generations());
-        marks.into_iter().find(|&mark| (x_of(mark) - x).abs() < 2.0).unwrap_or(generation_at(x))
+    // The pointer snaps to markers, because on a long run one pixel is many generations.
+    let snapped_generation_at = |x: f32| {
+        let markers = settled.into_iter().chain(grid.edit_generations());
+        markers
+            .into_iter()
+            .find(|&marker| (x_of(marker) - x).abs() < 2.0)
+            .unwrap_or(generation_at(x))
     };
-    if let Some(generation) = response.interact_pointer_pos().map(|pointer| aimed_at(pointer.x)) {
+    if let Some(generation) =
+        response.interact_pointer_pos().map(|pointer| snapped_generation_at(pointer.x))
+    {
         app.run_with(playback::seek, generation);
     }
     response.widget_info(|| WidgetInfo::slider(true, grid.generation() as f64, NAME));
     app.shared.report_control_rect(NAME, rect);
-    if let Some(generation) = response.hover_pos().map(|pointer| aimed_at(pointer.x)) {
+    if let Some(generation) = response.hover_pos().map(|pointer| snapped_generation_at(pointer.x)) {
         let what = if Some(generation) == settled { "Settled at generation" } else { "Generation" };
         let next = samples.partition_point(|sample| sample.generation <= generation);
         let cells = match &samples[next.saturating_sub(1)..] {
             [at, ..] if at.generation == generation => counted(at.population, "cell"),
-            [from, to, ..] if is_measured(from, to) => {
+            [from, to, ..] if are_joined(from, to) => {
                 format!("{} at {}", counted(from.population, "cell"), with_commas(from.generation))
             }
             _ => "Not counted".into(),
         };
         let tooltip =
             format!("{what} {}\n{cells}\nDrag to travel in time", with_commas(generation));
-        // Above the bar, whose buttons it would otherwise cover.
+        // The tooltip goes above the bar, whose buttons it would otherwise cover.
         let at = pos2(x_of(generation), rect.top() - 6.0);
         widgets::caption(ui.ctx(), colours.card_frame(), Align2::CENTER_BOTTOM, at, &tooltip);
         response.on_hover_cursor(egui::CursorIcon::ResizeHorizontal);
     }
 }
 
-/// Hatched, so that it is not taken for a time when nothing lived.
+/// Hatches a span without samples, so that it is not mistaken for a population of zero.
 fn draw_gap(painter: &egui::Painter, gap: Rect, colour: Color32) {
     const SPACING: usize = 8;
     if gap.width() <= 0.0 {
@@ -120,8 +126,8 @@ fn draw_gap(painter: &egui::Painter, gap: Rect, colour: Color32) {
     }
 }
 
-/// The part after the playhead is dimmer: it is the future.
-fn draw_stretch(
+/// Draws one unbroken part of the graph. What lies after the playhead is dimmer.
+fn draw_segment(
     painter: &egui::Painter,
     plot: Rect,
     samples: impl Iterator<Item = Pos2>,

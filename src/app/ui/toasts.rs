@@ -1,4 +1,5 @@
-//! Notices, the progress of background jobs and the tally of a hunt, stacked in the lane.
+//! The toasts that pile up above the bottom bar: notices, the progress of background jobs, and the
+//! totals of a hunt.
 
 use std::time::Duration;
 
@@ -18,8 +19,8 @@ use crate::{
     text::{counted, with_commas},
 };
 
-/// Work that is over sooner is not worth a mention.
-const WORTH_MENTIONING: Duration = Duration::from_millis(300);
+/// A job shows its progress only once it has taken this long.
+const PROGRESS_DELAY: Duration = Duration::from_millis(300);
 
 pub fn show(context: &Context, overlays: &mut OverlayLayout, app: &mut AppAccess) {
     let colours = app.colours();
@@ -27,7 +28,7 @@ pub fn show(context: &Context, overlays: &mut OverlayLayout, app: &mut AppAccess
     let has_no_card = app.grid().is_lent() && overlays.card_column.is_none();
     let mut toast = |id: egui::Id, contents: &mut dyn FnMut(&mut Ui)| {
         let stack = overlays.stack_area;
-        // Once the lane is full, the rest wait their turn.
+        // Once the stack area is full, further toasts wait for room.
         let height =
             context.memory(|memory| memory.area_rect(id)).map_or(0.0, |last| last.height());
         if height > stack.height() && stack.height() < 100.0 {
@@ -44,30 +45,30 @@ pub fn show(context: &Context, overlays: &mut OverlayLayout, app: &mut AppAccess
     };
 
     if hunt::is_on(&app.settings) && !app.shared.hides_controls && !app.grid().is_lent() {
-        toast(egui::Id::new("hunt"), &mut |ui| tally(ui, app));
+        toast(egui::Id::new("hunt"), &mut |ui| hunt_status(ui, app));
     }
     let is_slow =
-        |job: &&PendingJob| job.queue.is_announced && job.queued_at.elapsed() > WORTH_MENTIONING;
+        |job: &&PendingJob| job.queue.is_announced && job.queued_at.elapsed() > PROGRESS_DELAY;
     for job in app.get::<Jobs>().active().filter(is_slow) {
-        toast(egui::Id::new(job.queued_at), &mut |ui| progress(ui, job, app));
+        toast(egui::Id::new(job.queued_at), &mut |ui| job_progress(ui, job, app));
     }
     if app.grid().is_seeking_slowly() && !app.get::<Playback>().is_playing() {
-        toast(egui::Id::new("seek"), &mut |ui| seek(ui, app));
+        toast(egui::Id::new("seek"), &mut |ui| seek_progress(ui, app));
     }
-    if is_lost(app) {
+    if offers_to_find_pattern(app) {
         toast(egui::Id::new("lost"), &mut |ui| {
             app.text_button(ui, controls::FIT, "Nothing in view. Find the pattern")
         });
     }
-    // A lesson's board leaves room for one.
+    // A lesson's board leaves room for only one toast, and a notice comes first.
     if has_no_card && app.get::<Notices>().is_empty() {
         toast(egui::Id::new("card"), &mut |ui| {
             app.settings.panel_open &=
                 !ui.add(widgets::primary_button(app, "Back to the lesson")).clicked();
         });
     }
-    let most = if app.grid().is_lent() { 1 } else { usize::MAX };
-    for notice in app.get::<Notices>().iter().rev().take(most) {
+    let max_notices = if app.grid().is_lent() { 1 } else { usize::MAX };
+    for notice in app.get::<Notices>().iter().rev().take(max_notices) {
         let text = notice.text.clone();
         let is_clicked = toast(egui::Id::new(&text), &mut |ui| match notice.is_problem {
             true => drop(ui.colored_label(colours.warning, format!("{}  {text}", icons::WARNING))),
@@ -79,14 +80,14 @@ pub fn show(context: &Context, overlays: &mut OverlayLayout, app: &mut AppAccess
     }
 }
 
-fn tally(ui: &mut Ui, app: &mut AppAccess) {
-    let Hunt { soup_count: soups, object_count: objects, rare_find: rare, .. } = app.get();
+fn hunt_status(ui: &mut Ui, app: &mut AppAccess) {
+    let Hunt { soup_count, object_count, rare_find, .. } = app.get();
     let found = app.get::<FieldGuide>().progress_text();
-    let soups = counted(*soups, "soup");
-    let objects = counted(*objects, "object");
+    let soups = counted(*soup_count, "soup");
+    let objects = counted(*object_count, "object");
     ui.horizontal_wrapped(|ui| {
         let is_playing = app.get::<Playback>().is_playing();
-        let state = match rare {
+        let state = match rare_find {
             _ if is_playing => "Hunting".into(),
             Some(rare) => format!("Rare find: {rare}! So far"),
             None => "Hunt paused".into(),
@@ -101,15 +102,15 @@ fn tally(ui: &mut Ui, app: &mut AppAccess) {
     });
 }
 
-fn is_lost(app: &AppAccess) -> bool {
+fn offers_to_find_pattern(app: &AppAccess) -> bool {
     let grid = app.grid();
     let view = app.get::<View>();
     let is_occupied = app.shared.hides_controls || grid.is_lent() || app.get::<Editor>().is_busy();
-    let is_on_its_way = view.is_moving() || view.is_following() || grid.is_seeking();
-    !is_occupied && !is_on_its_way && app.get::<VisibleCells>().is_pattern_out_of_view
+    let is_view_changing = view.is_moving() || view.is_following() || grid.is_seeking();
+    !is_occupied && !is_view_changing && app.get::<VisibleCells>().is_pattern_out_of_view
 }
 
-fn seek(ui: &mut Ui, app: &mut AppAccess) {
+fn seek_progress(ui: &mut Ui, app: &mut AppAccess) {
     ui.horizontal(|ui| {
         ui.label(format!(
             "Working out generation {}…",
@@ -121,20 +122,20 @@ fn seek(ui: &mut Ui, app: &mut AppAccess) {
     });
 }
 
-fn progress(
+fn job_progress(
     ui: &mut Ui,
-    &PendingJob { queue: stack, ref task, .. }: &PendingJob,
+    &PendingJob { queue, ref task, .. }: &PendingJob,
     app: &mut AppAccess,
 ) {
     let (done, total) = (task.progress.done(), task.progress.total());
     ui.horizontal(|ui| {
-        ui.label(format!("{}…", stack.name));
+        ui.label(format!("{}…", queue.name));
         if total > 0 {
             let bar = ProgressBar::new(done as f32 / total as f32).fill(app.colours().accent);
             ui.add(bar.desired_width(130.0).desired_height(6.0));
         }
-        if stack.policy != QueuePolicy::Saves && ui.button("Cancel").clicked() {
-            app.change(move |jobs: &mut Jobs| jobs.interrupt(stack));
+        if queue.policy != QueuePolicy::Saves && ui.button("Cancel").clicked() {
+            app.change(move |jobs: &mut Jobs| jobs.interrupt(queue));
         }
     });
     if total > 0 {

@@ -1,4 +1,4 @@
-//! The tools along the board's left edge, and the options of the one in hand.
+//! The toolbar of editing tools, and the options of the current tool.
 
 use bevy_egui::egui::{
     self, Align2, Context, Id, Popup, PopupCloseBehavior, RectAlign, Response, Ui, Vec2,
@@ -24,97 +24,89 @@ use crate::{
 
 const BRUSH: &str = "Brush size";
 const SYMMETRY: &str = "Draw with symmetry";
-/// The width that a stamp's options need.
-const ONE_ROW: f32 = 560.0;
+/// The width that a stamp's options need to fit in one row.
+const STAMP_OPTIONS_WIDTH: f32 = 560.0;
 
 pub fn show(context: &Context, overlays: &mut OverlayLayout, app: &mut AppAccess) {
-    let strip = app.colours().toolbar_frame();
+    let frame = app.colours().toolbar_frame();
     let is_compact = overlays.form_factor.is_compact();
     if let Some((pivot, at)) = overlays.tools {
-        widgets::floating(context, "tools", pivot, at, strip, |ui| match is_compact {
+        widgets::floating(context, "tools", pivot, at, frame, |ui| match is_compact {
             true => widgets::icon_row(ui, |ui| row_of_tools(ui, app)),
             false => column_of_tools(ui, app),
         });
     }
     if overlays.shows_tool_options {
-        options(context, overlays, app);
+        show_tool_options(context, overlays, app);
     }
 }
 
 fn column_of_tools(ui: &mut Ui, app: &mut AppAccess) {
-    let line = |ui: &mut Ui| ui.add(egui::Separator::default().spacing(5.0));
+    let separator = |ui: &mut Ui| ui.add(egui::Separator::default().spacing(5.0));
     ui.set_width(icon_button_side(ui));
     ui.spacing_mut().item_spacing.y = 2.0;
     app.icon_buttons(ui, &[DRAW, SELECT, INSPECT]);
-    line(ui);
+    separator(ui);
     if !app.grid().is_lent() {
-        brush(ui, app);
-        brush_symmetry(ui, app);
-        line(ui);
+        brush_button(ui, app);
+        symmetry_button(ui, app);
+        separator(ui);
     }
     app.icon_buttons(ui, &[UNDO, REDO]);
-    line(ui);
+    separator(ui);
     app.icon_buttons(ui, &[SOUP, CLEAR]);
 }
 
-/// `Places` counts on their number. The rest are in the menu.
+/// Shows the tools of a compact window. `OverlayLayout::compact` assumes these numbers of buttons.
+/// The other tools are in the menu.
 fn row_of_tools(ui: &mut Ui, app: &mut AppAccess) {
     if app.grid().is_lent() {
         return app.icon_buttons(ui, &[DRAW, SELECT, UNDO]);
     }
     app.icon_buttons(ui, &[DRAW, SELECT, INSPECT]);
-    brush(ui, app);
-    brush_symmetry(ui, app);
+    brush_button(ui, app);
+    symmetry_button(ui, app);
     app.icon_buttons(ui, &[UNDO, SOUP, CLEAR]);
 }
 
-fn options(context: &Context, overlays: &mut OverlayLayout, app: &mut AppAccess) {
-    let editor = app.get::<Editor>();
+fn show_tool_options(context: &Context, overlays: &mut OverlayLayout, app: &mut AppAccess) {
     let stack = overlays.stack_area;
-    let strip = app.colours().toolbar_frame();
-    let shown = widgets::floating(
-        context,
-        "options",
-        Align2::CENTER_BOTTOM,
-        stack.center_bottom(),
-        strip,
-        |ui| {
-            ui.set_max_width(stack.width() - 10.0);
-            ui.spacing_mut().item_spacing = Vec2::splat(2.0);
-            ui.spacing_mut().interact_size.y = icon_button_side(ui);
-            ui.horizontal_wrapped(|ui| {
-                if editor.stamp.is_some() {
-                    if !overlays.form_factor.is_compact() {
-                        ui.weak("  Click to place  ");
-                    }
-                    app.icon_buttons(
-                        ui,
-                        &[TURN_LEFT, TURN_RIGHT, FLIP_X, FLIP_Y, REWIND_STAMP, ADVANCE],
-                    );
-                    if !app.grid().is_lent() {
-                        if stack.width() < ONE_ROW {
-                            ui.end_row();
-                        }
-                        blend(ui, app);
-                    }
-                    app.icon_buttons(ui, &[FORESIGHT, DESELECT]);
-                } else if editor.selected(app.grid()).is_some() {
-                    app.icon_buttons(
-                        ui,
-                        &[TURN_LEFT, TURN_RIGHT, FLIP_X, FLIP_Y, ADVANCE, SHRINK_SELECTION],
-                    );
-                    app.icon_buttons(ui, &[CUT, COPY, FILL, DELETE, FORESIGHT, DESELECT]);
-                } else {
-                    ui.weak("  Drag to select  ");
-                    app.icon_buttons(ui, &[SELECT_ALL, PASTE]);
-                }
-            });
-        },
-    );
+    let frame = app.colours().toolbar_frame();
+    let at = stack.center_bottom();
+    let shown = widgets::floating(context, "options", Align2::CENTER_BOTTOM, at, frame, |ui| {
+        ui.set_max_width(stack.width() - 10.0);
+        ui.spacing_mut().item_spacing = Vec2::splat(2.0);
+        ui.spacing_mut().interact_size.y = icon_button_side(ui);
+        ui.horizontal_wrapped(|ui| option_buttons(ui, overlays, app));
+    });
     overlays.reserve_in_stack(shown);
 }
 
-fn blend(ui: &mut Ui, app: &mut AppAccess) {
+/// Shows the buttons for the stamp or the selection, or for making a selection.
+fn option_buttons(ui: &mut Ui, overlays: &OverlayLayout, app: &mut AppAccess) {
+    let editor = app.get::<Editor>();
+    if editor.stamp.is_some() {
+        if !overlays.form_factor.is_compact() {
+            ui.weak("  Click to place  ");
+        }
+        app.icon_buttons(ui, &[TURN_LEFT, TURN_RIGHT, FLIP_X, FLIP_Y, REWIND_STAMP, ADVANCE]);
+        if !app.grid().is_lent() {
+            if overlays.stack_area.width() < STAMP_OPTIONS_WIDTH {
+                ui.end_row();
+            }
+            blend_buttons(ui, app);
+        }
+        app.icon_buttons(ui, &[FORESIGHT, DESELECT]);
+    } else if editor.selected(app.grid()).is_some() {
+        app.icon_buttons(ui, &[TURN_LEFT, TURN_RIGHT, FLIP_X, FLIP_Y, ADVANCE, SHRINK_SELECTION]);
+        app.icon_buttons(ui, &[CUT, COPY, FILL, DELETE, FORESIGHT, DESELECT]);
+    } else {
+        ui.weak("  Drag to select  ");
+        app.icon_buttons(ui, &[SELECT_ALL, PASTE]);
+    }
+}
+
+fn blend_buttons(ui: &mut Ui, app: &mut AppAccess) {
     for (blend, name, tooltip) in [
         (Blend::Add, "Add", "Keep the cells that are there"),
         (Blend::Replace, "Replace", "Clear the stamp's rectangle first"),
@@ -127,17 +119,17 @@ fn blend(ui: &mut Ui, app: &mut AppAccess) {
     }
 }
 
-/// The choices that a tool's button opens beside it.
+/// Shows the popup that a tool's button opens beside itself.
 fn flyout(
     button: &Response,
     name: &str,
-    closing: PopupCloseBehavior,
+    close_behaviour: PopupCloseBehavior,
     contents: impl FnOnce(&mut Ui),
 ) {
     let popup = Popup::from_toggle_button_response(button).id(Id::new(name));
     let side =
         if FormFactor::of(&button.ctx).is_compact() { RectAlign::TOP } else { RectAlign::RIGHT };
-    let popup = popup.align(side).gap(GAP + 4.0).close_behavior(closing);
+    let popup = popup.align(side).gap(GAP + 4.0).close_behavior(close_behaviour);
     popup.show(contents);
 }
 
@@ -145,16 +137,19 @@ pub fn is_flyout_open(context: &Context) -> bool {
     [BRUSH, SYMMETRY].iter().any(|name| Popup::is_id_open(context, Id::new(name)))
 }
 
-/// Under a rule with more than two states, its button shows the one that it draws.
-fn brush(ui: &mut Ui, app: &mut AppAccess) {
+/// Shows the brush's button. Under a rule with more than two states, it shows the state to draw.
+fn brush_button(ui: &mut Ui, app: &mut AppAccess) {
     let brush = &app.get::<Editor>().brush;
     let family = app.grid().ruleset().rule.family;
     let width = brush.width;
-    let has_inks = family != RuleFamily::TwoState;
-    let (icon, name) =
-        if has_inks { ("", "State to draw, and brush size") } else { (icons::PAINT_BRUSH, BRUSH) };
+    let has_extra_states = family != RuleFamily::TwoState;
+    let (icon, name) = if has_extra_states {
+        ("", "State to draw, and brush size")
+    } else {
+        (icons::PAINT_BRUSH, BRUSH)
+    };
     let button = widgets::with_name(widgets::icon_button(ui, icon, width > 1), name, "");
-    if has_inks {
+    if has_extra_states {
         cell_states::paint_swatch(
             ui,
             button.rect,
@@ -163,7 +158,7 @@ fn brush(ui: &mut Ui, app: &mut AppAccess) {
         );
     }
     flyout(&button, BRUSH, PopupCloseBehavior::CloseOnClickOutside, |ui| {
-        if has_inks {
+        if has_extra_states {
             widgets::icon_row(ui, |ui| cell_states::show_picker(ui, app));
         }
         widgets::icon_row(ui, |ui| {
@@ -180,10 +175,10 @@ fn brush(ui: &mut Ui, app: &mut AppAccess) {
     });
 }
 
-fn brush_symmetry(ui: &mut Ui, app: &mut AppAccess) {
+fn symmetry_button(ui: &mut Ui, app: &mut AppAccess) {
     let current = app.get::<Editor>().brush.symmetry;
     let is_on = current != Symmetry::None;
-    let icon = face_of(if is_on { current } else { Symmetry::Mirror }).0;
+    let icon = icon_and_name(if is_on { current } else { Symmetry::Mirror }).0;
     let button = widgets::with_name(widgets::icon_button(ui, icon, is_on), SYMMETRY, "");
     flyout(&button, SYMMETRY, PopupCloseBehavior::CloseOnClick, |ui| {
         widgets::icon_row(ui, |ui| {
@@ -198,7 +193,7 @@ fn brush_symmetry(ui: &mut Ui, app: &mut AppAccess) {
     });
 }
 
-fn face_of(symmetry: Symmetry) -> (&'static str, &'static str) {
+fn icon_and_name(symmetry: Symmetry) -> (&'static str, &'static str) {
     match symmetry {
         Symmetry::None => (icons::SCRIBBLE, "No symmetry"),
         Symmetry::Mirror => (icons::BUTTERFLY, "Mirror"),
@@ -211,12 +206,12 @@ fn face_of(symmetry: Symmetry) -> (&'static str, &'static str) {
     }
 }
 
-/// An icon for each. Returns the one that was clicked.
+/// Shows a button for each symmetry. Returns the symmetry that was clicked.
 pub fn symmetry_buttons(ui: &mut Ui, current: Symmetry, lattice: Lattice) -> Option<Symmetry> {
     ui.spacing_mut().item_spacing.x = icon_button_gap(ui);
     let mut chosen = None;
     for symmetry in Symmetry::ALL {
-        let (icon, name) = face_of(symmetry);
+        let (icon, name) = icon_and_name(symmetry);
         let is_sixth = (symmetry, lattice) == (Symmetry::QuarterTurn, Lattice::Hexagonal);
         let name = if is_sixth { "Sixth of a turn" } else { name };
         let button = widgets::icon_button(ui, icon, symmetry == current);

@@ -1,4 +1,4 @@
-//! The few controls that all panels are made of.
+//! The small widgets and layouts that all panels share.
 
 use std::{fmt::Debug, hash::Hash};
 
@@ -15,12 +15,13 @@ use super::{
 };
 use crate::text::excerpt;
 
-/// Gives a control that shows no words a name, for tooltips and for assistive tools.
+/// Names a button that shows no words, for its tooltip and for assistive tools.
 pub fn with_name(response: Response, name: &str, keys: &str) -> Response {
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, response.enabled(), name));
     with_tooltip(response, name, keys)
 }
 
+/// Adds a tooltip that also shows the shortcut `keys`, unless they are empty.
 pub fn with_tooltip(response: Response, tooltip: &str, keys: &str) -> Response {
     let contents = |ui: &mut Ui| {
         ui.horizontal(|ui| {
@@ -33,7 +34,7 @@ pub fn with_tooltip(response: Response, tooltip: &str, keys: &str) -> Response {
     response.on_hover_ui(contents).on_disabled_hover_ui(contents)
 }
 
-/// Keys on a plate, without which a full stop or a comma would go unseen.
+/// Shows a shortcut on a key cap, without which a full stop or a comma would go unseen.
 pub fn key_cap(ui: &mut Ui, keys: &str) {
     let colour = ui.visuals().selection.stroke.color;
     let text = ui.painter().layout_no_wrap(keys.into(), egui::FontId::monospace(11.5), colour);
@@ -46,17 +47,18 @@ pub fn icon_button(ui: &mut Ui, icon: &str, is_selected: bool) -> Response {
     toolbar_button(ui, icon, "", is_selected)
 }
 
-/// A button of a strip: an icon, and perhaps a word.
-pub fn toolbar_button(ui: &mut Ui, icon: &str, word: &str, is_selected: bool) -> Response {
+/// Shows a toolbar's button: an icon, followed by `text` unless that is empty.
+pub fn toolbar_button(ui: &mut Ui, icon: &str, text: &str, is_selected: bool) -> Response {
     let icon = RichText::new(icon).size(19.0);
     let side = Vec2::splat(icon_button_side(ui));
-    let (button, padding) = match word {
+    let (button, padding) = match text {
         "" => (Button::selectable(is_selected, (Atom::grow(), icon, Atom::grow())).gap(0.0), 0.0),
-        _ => (Button::selectable(is_selected, (icon, word)).gap(6.0), 10.0),
+        _ => (Button::selectable(is_selected, (icon, text)).gap(6.0), 10.0),
     };
-    let usual = std::mem::replace(&mut ui.spacing_mut().button_padding, vec2(padding, 0.0));
+    let previous_padding =
+        std::mem::replace(&mut ui.spacing_mut().button_padding, vec2(padding, 0.0));
     let response = ui.add(button.min_size(side));
-    ui.spacing_mut().button_padding = usual;
+    ui.spacing_mut().button_padding = previous_padding;
     response
 }
 
@@ -68,7 +70,7 @@ pub fn icon_row(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     });
 }
 
-/// A title, a remark beside it, and a button that closes the card. Returns whether it did.
+/// Shows a card's title, a remark and a close button. Returns whether the button was clicked.
 pub fn card_header(ui: &mut Ui, title: &str, remark: &str, close: &str) -> bool {
     let row = ui.horizontal(|ui| {
         right_aligned(ui, |ui| {
@@ -82,12 +84,12 @@ pub fn card_header(ui: &mut Ui, title: &str, remark: &str, close: &str) -> bool 
     row.inner
 }
 
-/// It takes up to `height`, even in a box that was lower in the last frame.
+/// Returns a scroll area that grows up to `height`, even if its container was shorter last frame.
 pub fn scroll_area_up_to(height: f32) -> egui::ScrollArea {
     egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height)
 }
 
-/// Text of any length, which scrolls beyond `height`.
+/// Shows text of any length, which scrolls if it is taller than `height`.
 pub fn scrolling_text(
     ui: &mut Ui,
     id: impl Hash + Debug,
@@ -105,17 +107,17 @@ pub fn primary_button<'a>(app: &AppAccess, text: impl Into<RichText>) -> Button<
     Button::new(text.into().color(colours.panel)).fill(colours.accent)
 }
 
-/// Returns whether it was clicked.
+/// Shows a button with an icon and a text. Returns whether it was clicked.
 pub fn button(ui: &mut Ui, icon: &str, text: &str, tooltip: &str) -> bool {
     ui.button(format!("{icon}  {text}")).on_hover_text(tooltip).clicked()
 }
 
-/// Returns whether it was clicked.
+/// Shows a button with a cross. Returns whether it was clicked.
 pub fn close_button(ui: &mut Ui, name: &str, keys: &str) -> bool {
     with_name(icon_button(ui, icons::X, false), name, keys).clicked()
 }
 
-/// A row of buttons, of which one is chosen. Each has a value, a name and a tip.
+/// Shows a row of buttons, of which one is chosen. Each option is a value, a name and a tooltip.
 pub fn choice_buttons<T: PartialEq, const N: usize>(
     ui: &mut Ui,
     chosen: &mut T,
@@ -132,7 +134,7 @@ pub fn choice_buttons<T: PartialEq, const N: usize>(
 }
 
 impl AppAccess<'_> {
-    /// Each control as its icon.
+    /// Shows each control as a button with only its icon.
     pub(super) fn icon_buttons(&mut self, ui: &mut Ui, controls: &[Control]) {
         for &control in controls {
             let button = |ui: &mut Ui| icon_button(ui, control.icon, (control.is_on)(self));
@@ -141,7 +143,7 @@ impl AppAccess<'_> {
         }
     }
 
-    /// A control as its icon and a word or two.
+    /// Shows a control as a button with its icon and `text`.
     pub(super) fn text_button(&mut self, ui: &mut Ui, control: Control, text: &str) {
         let button =
             Button::new(format!("{}  {text}", control.icon)).selected((control.is_on)(self));
@@ -156,7 +158,7 @@ impl AppAccess<'_> {
         );
     }
 
-    /// Makes any widget stand for a control.
+    /// Gives a widget the control's tooltip, and performs the control when the widget is clicked.
     pub(super) fn bind_control(&mut self, response: Response, control: Control, label: &str) {
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, response.enabled(), label));
         self.shared.report_control_rect(control.name, response.rect);
@@ -166,7 +168,7 @@ impl AppAccess<'_> {
     }
 }
 
-/// A name in a column of fixed width, then its controls.
+/// Shows a name in a column of fixed width, followed by `controls`.
 pub fn labelled_row<R>(ui: &mut Ui, name: &str, controls: impl FnOnce(&mut Ui) -> R) -> R {
     ui.horizontal(|ui| {
         fixed_width(ui, 66.0, |ui| ui.label(name));
@@ -175,7 +177,7 @@ pub fn labelled_row<R>(ui: &mut Ui, name: &str, controls: impl FnOnce(&mut Ui) -
     .inner
 }
 
-/// Keeps its width whatever it holds, so that changing numbers do not push their neighbours.
+/// Shows `contents` at a fixed width, so that changing numbers do not push their neighbours.
 pub fn fixed_width<R>(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui) -> R) -> R {
     let layout = egui::Layout::left_to_right(egui::Align::Center);
     ui.allocate_ui_with_layout(vec2(width, ui.spacing().interact_size.y), layout, |ui| {
@@ -202,7 +204,7 @@ pub fn right_aligned<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
     ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), contents).inner
 }
 
-/// A box that takes over the window. Returns whether it should close, which `contents` may ask for.
+/// Shows a modal dialog, and returns whether it should close. `contents` returns true to close it.
 pub fn modal(
     context: &Context,
     title: &str,
@@ -217,7 +219,7 @@ pub fn modal(
     let mut area = egui::Modal::default_area(id);
     if FormFactor::of(context) == FormFactor::Portrait {
         width = room.x - frame.total_margin().sum().x;
-        // A phone's keyboard comes up from below, so a box with a field stays out of its way.
+        // A phone's keyboard comes up from below, so the dialog moves to the top during typing.
         let edge =
             if context.text_edit_focused() { Align2::CENTER_TOP } else { Align2::CENTER_BOTTOM };
         area = area.anchor(edge, Vec2::ZERO);
@@ -235,7 +237,7 @@ pub fn modal(
     shown.inner || shown.should_close()
 }
 
-/// A field that takes the keyboard, with its text selected. Returns whether Enter was pressed.
+/// Shows a text field that takes the focus and selects its text. Returns whether Enter was pressed.
 pub fn focused_text_field(ui: &mut Ui, text: &mut String, hint: &str) -> bool {
     let field = egui::TextEdit::singleline(text).hint_text(hint).margin(8);
     let mut shown = field.desired_width(f32::INFINITY).show(ui);
@@ -250,7 +252,7 @@ pub fn focused_text_field(ui: &mut Ui, text: &mut String, hint: &str) -> bool {
     ui.input(|input| input.key_pressed(egui::Key::Enter))
 }
 
-/// Something that floats over the board, with its `pivot` at `at`.
+/// Shows `contents` over the board, with its `pivot` at `at`. Returns the rectangle that it covers.
 pub fn floating(
     context: &Context,
     id: &str,
@@ -259,12 +261,12 @@ pub fn floating(
     frame: egui::Frame,
     contents: impl FnOnce(&mut Ui),
 ) -> Rect {
-    // It takes clicks, but is no stop for the keyboard.
+    // The area takes clicks, but not the keyboard focus.
     let area = egui::Area::new(Id::new(id)).sense(Sense::CLICK).pivot(pivot).fixed_pos(at);
     area.show(context, |ui| frame.show(ui, contents)).response.rect
 }
 
-/// A caption whose `pivot` is near `at`, and which lets clicks through.
+/// Shows a caption that lets clicks through, with its `pivot` near `at`.
 pub fn caption(context: &Context, frame: egui::Frame, pivot: Align2, at: Pos2, text: &str) {
     let area = egui::Area::new(Id::new(("caption", text.len())))
         .order(egui::Order::Tooltip)
@@ -276,16 +278,18 @@ pub fn caption(context: &Context, frame: egui::Frame, pivot: Align2, at: Pos2, t
     });
 }
 
-/// `wanted` once its field is neither dragged nor typed in. Until then it waits in `held`, because
-/// applying each value on the way would lose cells and flood the undo history.
+/// Returns `current` while the field is being dragged or typed in, and `wanted` afterwards.
+///
+/// Meanwhile the value is kept in `pending`, because applying each value on the way would lose
+/// cells and add many steps to undo.
 pub fn commit_when_released<T: Copy + PartialEq>(
     ui: &Ui,
     field: &Response,
-    held: &mut Option<T>,
+    pending: &mut Option<T>,
     current: T,
     wanted: T,
 ) -> T {
     let is_editing = field.dragged() || ui.ctx().text_edit_focused();
-    *held = (is_editing && wanted != current).then_some(wanted);
+    *pending = (is_editing && wanted != current).then_some(wanted);
     if is_editing { current } else { wanted }
 }

@@ -1,5 +1,7 @@
-//! When cells are too small or too many for sprites, one image shades them by density.
-//! Beneath sprites, the same image is the ground on which History's marks lie.
+//! The far view: one image that shades the cells by density, when they are too small or too many
+//! for sprites.
+//!
+//! While sprites are in use, the same image lies beneath them and shows the History family's marks.
 
 use bevy::{
     asset::RenderAssetUsages,
@@ -12,6 +14,7 @@ use bevy::{
 use super::{View, VisibleCells};
 use crate::picture::{Point, Rgb, TexelMap};
 
+/// Marks the one sprite that shows the far view's image.
 #[derive(Component)]
 pub struct FarView;
 
@@ -21,6 +24,7 @@ pub fn spawn_far_view(mut commands: Commands, mut images: ResMut<Assets<Image>>)
     commands.spawn((FarView, sprite, Visibility::Hidden));
 }
 
+/// Shows or hides the image, repaints it if the cells have changed, and lays it over their area.
 pub fn update_far_view(
     sprite: Single<(&Sprite, &mut GlobalTransform, &mut Visibility), With<FarView>>,
     mut images: ResMut<Assets<Image>>,
@@ -33,7 +37,7 @@ pub fn update_far_view(
     if !is_shown {
         return Ok(());
     }
-    let window = visible.field.rect();
+    let texel_rect = visible.field.rect();
     if visible.has_changed {
         let colours =
             if visible.uses_far_view { TexelMap::colours } else { TexelMap::background_colours };
@@ -42,8 +46,8 @@ pub fn update_far_view(
             .map(|Rgb([r, g, b])| [r, g, b, u8::MAX])
             .collect();
         let size = Extent3d {
-            width: window.width as u32,
-            height: window.height as u32,
+            width: texel_rect.width as u32,
+            height: texel_rect.height as u32,
             depth_or_array_layers: 1,
         };
         let format = TextureFormat::Rgba8UnormSrgb;
@@ -57,14 +61,14 @@ pub fn update_far_view(
         image.sampler = ImageSampler::nearest();
         images.insert(&sprite.image, image)?;
     }
-    let corner = view.current.corner_of(window.area().min);
-    let cells = window.area().size();
+    let corner = view.current.corner_of(texel_rect.area().min);
+    let cells = texel_rect.area().size();
     let across = view.current.pixels_for(Point::new(cells.width as f64, 0.0));
     let down = view.current.pixels_for(Point::new(0.0, cells.height as f64));
     let middle = Point::new(corner.x + (across.x + down.x) / 2.0, corner.y + down.y / 2.0);
-    // Rows of hexagons are slanted, which a `Transform` cannot say.
-    let [right, up] =
-        [Vec3::new(across.x as f32, 0.0, 0.0), Vec3::new(-down.x as f32, down.y as f32, 0.0)];
+    // Rows of hexagons are sheared, which a `Transform` cannot express.
+    let right = Vec3::new(across.x as f32, 0.0, 0.0);
+    let up = Vec3::new(-down.x as f32, down.y as f32, 0.0);
     let matrix = Mat3::from_cols(right, up, Vec3::Z);
     *transform = Affine3A::from_mat3_translation(matrix, view.to_world(middle).extend(-1.0)).into();
     Ok(())

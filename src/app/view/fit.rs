@@ -1,4 +1,5 @@
-//! Fit, which frames the action first and everything second.
+//! The Fit command. It first fits the active area, which leaves out escaping spaceships. Given
+//! again, it fits everything.
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -16,10 +17,11 @@ use crate::{
     progress::Progress,
 };
 
-const LANE: JobQueue = JobQueue::announced("Finding the action", QueuePolicy::NewestOnly);
-const QUICK_TILES: u64 = 64;
+const FIT_QUEUE: JobQueue = JobQueue::announced("Finding the action", QueuePolicy::NewestOnly);
+/// A board of up to this many tiles is searched within the frame.
+const MAX_TILES_WITHOUT_JOB: u64 = 64;
 
-/// What the last fit framed, if it left anything out.
+/// The area that the last Fit showed, if it left any cells out.
 #[derive(Resource, Default)]
 pub struct LastFittedArea(Option<Area>);
 
@@ -30,50 +32,56 @@ pub fn fit_active_area_or_all(
     mut jobs: ResMut<Jobs>,
     mut commands: Commands,
 ) {
-    let shows_action = last
+    let shows_active_area = last
         .0
         .take()
         .is_some_and(|last| matches!(view.mode, CameraMode::FitArea(area) if area == last));
-    commands.change(|notices: &mut Notices| notices.withdraw(LANE.name));
-    if shows_action || jobs.is_running(LANE) || grid.ruleset().edges != Edges::OPEN {
-        jobs.cancel(LANE);
+    commands.change(|notices: &mut Notices| notices.withdraw(FIT_QUEUE.name));
+    if shows_active_area || jobs.is_running(FIT_QUEUE) || grid.ruleset().edges != Edges::OPEN {
+        jobs.cancel(FIT_QUEUE);
         return commands.run(camera::fit_whole_board);
     }
-    let then = |action, commands: &mut Commands| commands.run_with(frame, action);
-    let is_quick = grid.tile_count() <= QUICK_TILES;
-    let basis = ValidWhile::SameBoard(grid.revision());
-    jobs.start_or_run_now(is_quick, (LANE, basis), FindAction(grid.clone()), then, &mut commands);
+    let then = |active, commands: &mut Commands| commands.run_with(show_active_area, active);
+    let is_quick = grid.tile_count() <= MAX_TILES_WITHOUT_JOB;
+    let valid_while = ValidWhile::SameBoard(grid.revision());
+    jobs.start_or_run_now(
+        is_quick,
+        (FIT_QUEUE, valid_while),
+        FindActiveArea(grid.clone()),
+        then,
+        &mut commands,
+    );
 }
 
-fn frame(
-    In(action): In<Option<Area>>,
+fn show_active_area(
+    In(active): In<Option<Area>>,
     mut view: ResMut<View>,
     mut last: ResMut<LastFittedArea>,
     mut commands: Commands,
 ) {
-    last.0 = action;
-    let Some(action) = action else { return commands.run(camera::fit_whole_board) };
-    view.glide_to(action);
-    let told = "Escaping spaceships are left out. Fit again to see everything";
-    commands.queue(Notice::info(told).with_topic(LANE.name));
+    last.0 = active;
+    let Some(active) = active else { return commands.run(camera::fit_whole_board) };
+    view.glide_to(active);
+    let message = "Escaping spaceships are left out. Fit again to see everything";
+    commands.queue(Notice::info(message).with_topic(FIT_QUEUE.name));
 }
 
 #[derive(Serialize, Deserialize)]
-struct FindAction(Snapshot);
+struct FindActiveArea(Snapshot);
 
-impl Job for FindAction {
-    /// `None` if everything is to be shown.
+impl Job for FindActiveArea {
+    /// The active area, or `None` if everything should be shown.
     type Output = Option<Area>;
 
     fn run(self, _: &Progress) -> Result<Option<Area>, JobError> {
         let state = self.0.state();
         drop(self);
         let tree = state.cells.to_tree();
-        let longest = |area: Area| area.size().width.max(area.size().height);
-        // Ships that are still close by cost little room.
-        let is_worth_it = |action: &Area| {
-            tree.bounds().is_some_and(|all| longest(all) / 5 > longest(*action) / 4 + 4)
+        let longest_side = |area: Area| area.size().width.max(area.size().height);
+        // Spaceships that are still close by take little room, so they stay in view.
+        let is_much_smaller = |active: &Area| {
+            tree.bounds().is_some_and(|all| longest_side(all) / 5 > longest_side(*active) / 4 + 4)
         };
-        Ok(active_area(&tree, state.ruleset.rule).filter(is_worth_it))
+        Ok(active_area(&tree, state.ruleset.rule).filter(is_much_smaller))
     }
 }

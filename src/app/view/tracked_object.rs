@@ -1,4 +1,4 @@
-//! Something on the board that the view can point at or follow.
+//! An object or emitter on the board, which the view can label or follow.
 
 use std::{borrow::Cow, sync::Arc};
 
@@ -10,23 +10,27 @@ use crate::{
     picture::Point,
 };
 
-/// As a census found it. The board has moved on since, so it is checked before use.
+/// An object or emitter as a census found it.
+///
+/// The board may have changed since the census, so check [`Self::is_on_board`] before use.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum TrackedObject {
     Object(Object),
+    /// A gun, puffer or rake.
     Source(Arc<Emitter>),
 }
 
 impl TrackedObject {
-    /// The same for all of one kind. For an object, it is the apgcode.
+    /// Returns a key that all objects of one kind share. For an [`Object`], it is the apgcode.
     pub fn kind_key(&self) -> Cow<'_, str> {
         match self {
             Self::Object(object) => object.apgcode().into(),
-            Self::Source(source) => format!("{:?}", source.growth.signature).into(),
+            Self::Source(emitter) => format!("{:?}", emitter.growth.signature).into(),
         }
     }
 
-    /// Whether it is where it should be by now. Nothing may touch an object.
+    /// Returns whether the object is where it should be in the board's generation. An [`Object`]
+    /// must also have no other live cell next to it.
     pub fn is_on_board(&self, board: &Snapshot) -> bool {
         let edges = board.ruleset().edges;
         let now = board.generation();
@@ -37,21 +41,21 @@ impl TrackedObject {
                 let around = cells.iter().flat_map(|cell| Area::of_cell(cell).grown(1).positions());
                 board.alive_among(&around.collect()) == cells
             }
-            Self::Source(source) => source
+            Self::Source(emitter) => emitter
                 .is_present(now, |cell| edges.resolve(cell).is_some_and(|at| board.is_alive(at))),
         }
     }
 
-    /// Whether it is on the board, and at least partly in `area`.
+    /// Returns whether the object is on the board, and at least partly in `area`.
     pub fn is_within(&self, area: Area, board: &Snapshot) -> bool {
         self.outline_area(board).intersection(area).is_some() && self.is_on_board(board)
     }
 
-    /// Holds it in all its phases, on the board's own side of any seam.
+    /// Returns the area that holds the object in all its phases, wrapped across any seam.
     pub fn area(&self, board: &Snapshot) -> Area {
         let area = match self {
             Self::Object(object) => object.envelope_at(board.generation()),
-            Self::Source(source) => source.area_at(board.generation()),
+            Self::Source(emitter) => emitter.area_at(board.generation()),
         };
         board
             .ruleset()
@@ -60,43 +64,51 @@ impl TrackedObject {
             .map_or(area, |centre| area.moved(centre - area.centre()))
     }
 
-    /// Its area, or as much of it as a young puffer has filled.
+    /// Returns the area to outline: the object's area, or the part that a young puffer has filled.
     pub fn outline_area(&self, board: &Snapshot) -> Area {
-        self.while_young(board).and_then(|cells| cells.bounds()).unwrap_or(self.area(board))
+        self.young_emitter_cells(board).and_then(|cells| cells.bounds()).unwrap_or(self.area(board))
     }
 
-    /// What makes another of it.
+    /// Returns the cells that a copy or a stamp of the object needs.
     pub fn cells(&self, board: &Snapshot) -> Cells {
         match self {
             Self::Object(object) => object.cells_at(board.generation()).collect(),
-            Self::Source(source) => self.while_young(board).unwrap_or(source.core.cells.clone()),
+            Self::Source(emitter) => {
+                self.young_emitter_cells(board).unwrap_or(emitter.core.cells.clone())
+            }
         }
     }
 
-    /// The cells of a source whose exhaust has yet to build up.
-    fn while_young(&self, board: &Snapshot) -> Option<Cells> {
-        const SPARKS: i64 = 8;
-        let Self::Source(source) = self else { return None };
-        let cells = board.live_within(self.area(board).grown(SPARKS));
-        (3 * cells.population() < source.core.cells.population()).then_some(cells)
+    /// Returns an emitter's live cells if its exhaust has yet to build up.
+    fn young_emitter_cells(&self, board: &Snapshot) -> Option<Cells> {
+        const SPARK_MARGIN: i64 = 8;
+        let Self::Source(emitter) = self else { return None };
+        let cells = board.live_within(self.area(board).grown(SPARK_MARGIN));
+        (3 * cells.population() < emitter.core.cells.population()).then_some(cells)
     }
 
-    /// Its area as its period began, and how many cells it has glided on from that, `between` two
-    /// generations.
-    pub fn area_and_drift(&self, board: &Snapshot, between: f64) -> (Area, Point) {
-        let (now, area) = (board.generation(), self.area(board));
+    /// Returns the object's area at the start of its period, and how many cells it has moved since,
+    /// as if it moved at a steady speed.
+    ///
+    /// `generation_fraction` is how much of the time until the next generation has passed.
+    pub fn area_and_drift(&self, board: &Snapshot, generation_fraction: f64) -> (Area, Point) {
+        let now = board.generation();
+        let area = self.area(board);
         let (cycle, phase, area) = match self {
             Self::Object(object) => (object.cycle(), object.phase_at(now), area),
-            Self::Source(source) => {
-                let cycle = source.growth.cycle;
-                let phase = source.phase_and_offset(now).0;
+            Self::Source(emitter) => {
+                let cycle = emitter.growth.cycle;
+                let phase = emitter.phase_and_offset(now).0;
                 (cycle, phase, area.moved(-cycle.displacement_after(phase as i64)))
             }
         };
-        let share = (phase as f64 + between) / cycle.period as f64;
+        let period_fraction = (phase as f64 + generation_fraction) / cycle.period as f64;
         (
             area,
-            Point::new(cycle.displacement.dx as f64 * share, cycle.displacement.dy as f64 * share),
+            Point::new(
+                cycle.displacement.dx as f64 * period_fraction,
+                cycle.displacement.dy as f64 * period_fraction,
+            ),
         )
     }
 }

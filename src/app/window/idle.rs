@@ -1,4 +1,4 @@
-//! Draws no more than is needed: seldom while all is still, and not at all while hidden.
+//! Lowers the frame rate while nothing happens, and stops rendering while the window is hidden.
 
 use std::time::Duration;
 
@@ -19,21 +19,22 @@ use crate::app::{
     view::{View, VisibleCells},
 };
 
-/// Frames keep coming for this long after anything happens: for tooltips and the last animations,
-/// and then slowly, for the saves that follow a change.
-const STAYS_AWAKE: Duration = Duration::from_millis(900);
-const STAYS_DROWSY: Duration = Duration::from_secs(2);
+/// How long after any activity frames come at the full rate, for tooltips and animations.
+const FULL_RATE_FOR: Duration = Duration::from_millis(900);
+/// How long after any activity frames still come at a low rate, for the saves that follow a change.
+const LOW_RATE_FOR: Duration = Duration::from_secs(2);
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(First, read_the_clock.before(TimeSystems)).add_systems(Last, rest);
+    app.add_systems(First, set_clock_to_now.before(TimeSystems))
+        .add_systems(Last, choose_frame_rate);
 }
 
-/// Bevy would use the time of the last render, which after a rest is long past.
-fn read_the_clock(mut clock: ResMut<TimeUpdateStrategy>) {
+/// Sets Bevy's clock. It would use the time of the last render, which after an idle wait is old.
+fn set_clock_to_now(mut clock: ResMut<TimeUpdateStrategy>) {
     *clock = TimeUpdateStrategy::ManualInstant(Instant::now());
 }
 
-fn rest(
+fn choose_frame_rate(
     (playback, grid, visible, view): (Res<Playback>, Res<Grid>, Res<VisibleCells>, Res<View>),
     explain: Res<ExplainMode>,
     (jobs, notices, time): (Res<Jobs>, Res<Notices>, Res<Time<Real>>),
@@ -57,19 +58,20 @@ fn rest(
     if is_active {
         *last_activity = time.elapsed();
     }
-    // Asking costs a round trip to the display, so a window with the keyboard is not asked.
-    let is_minimised = || WINIT_WINDOWS.with_borrow(|all| all.get_window(window.0)?.is_minimized());
-    let is_hidden = *is_covered || !window.1.focused && is_minimised() == Some(true);
+    // Asking costs a round trip to the display server, so a focused window is not asked.
+    let (entity, window) = *window;
+    let is_minimised = || WINIT_WINDOWS.with_borrow(|all| all.get_window(entity)?.is_minimized());
+    let is_hidden = *is_covered || !window.focused && is_minimised() == Some(true);
     camera.reborrow().map_unchanged(|camera| &mut camera.is_active).set_if_neq(!is_hidden);
 
-    let still_for = time.elapsed() - *last_activity;
+    let idle_for = time.elapsed() - *last_activity;
     let is_waiting = jobs.active().next().is_some() || notices.iter().any(Notice::is_temporary);
-    let mode = match still_for {
-        _ if still_for < STAYS_AWAKE && !is_hidden => UpdateMode::Continuous,
-        _ if still_for < STAYS_DROWSY || is_waiting => {
+    let mode = match idle_for {
+        _ if idle_for < FULL_RATE_FOR && !is_hidden => UpdateMode::Continuous,
+        _ if idle_for < LOW_RATE_FOR || is_waiting => {
             UpdateMode::reactive_low_power(Duration::from_millis(200))
         }
-        // A failed save is tried again in one of these.
+        // Frames never stop altogether, so that a failed save is tried again.
         _ => UpdateMode::reactive_low_power(Duration::from_secs(5)),
     };
     *winit = WinitSettings { focused_mode: mode, unfocused_mode: mode };

@@ -1,9 +1,11 @@
-//! Passes the keys, the pointer and fingers on to egui, in the order in which they happened.
+//! Passes keyboard, mouse and touch events on to egui, in the order in which they happened.
 //!
-//! bevy_egui gives a whole frame's events the modifiers held at its end, guesses those from keys,
-//! never says that the pointer has left, and takes pixels of scrolling for points. And egui sees
-//! one click a frame at most, where the pointer ends up. So a press ends its frame's share of the
-//! events, and the rest wait for the next.
+//! This replaces bevy_egui's own input systems. They give a whole frame's events the modifiers held
+//! at its end, guess those modifiers from keys, never report that the pointer has left, and treat
+//! pixels of scrolling as points.
+//!
+//! egui itself sees at most one click in a frame, at the pointer's last position. So a press is the
+//! last event of its frame, and later events wait for the next frame.
 
 use std::collections::{HashMap, VecDeque};
 
@@ -23,21 +25,23 @@ use super::touch::TouchTranslator;
 use crate::app::platform::{clipboard::Clipboard, is_mac};
 
 pub fn plugin(app: &mut App) {
-    let theirs = &mut app
+    let built_in = &mut app
         .world_mut()
         .resource_mut::<EguiGlobalSettings>()
         .into_inner()
         .input_system_settings;
-    theirs.run_write_keyboard_input_messages_system = false;
-    theirs.run_write_window_pointer_moved_messages = false;
-    theirs.run_write_pointer_button_messages = false;
-    theirs.run_write_window_touch_messages_system = false;
-    theirs.run_write_mouse_wheel_messages_system = false;
-    let pass_on = pass_on.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass);
-    app.add_systems(PreUpdate, pass_on);
+    built_in.run_write_keyboard_input_messages_system = false;
+    built_in.run_write_window_pointer_moved_messages = false;
+    built_in.run_write_pointer_button_messages = false;
+    built_in.run_write_window_touch_messages_system = false;
+    built_in.run_write_mouse_wheel_messages_system = false;
+    let forward_input_to_egui = forward_input_to_egui
+        .after(EguiPreUpdateSet::ProcessInput)
+        .before(EguiPreUpdateSet::BeginPass);
+    app.add_systems(PreUpdate, forward_input_to_egui);
 }
 
-fn pass_on(
+fn forward_input_to_egui(
     mut raw: MessageReader<RawWinitWindowEvent>,
     context: Single<(&mut EguiInput, &mut EguiContext)>,
     window: Single<&Window>,
@@ -53,33 +57,38 @@ fn pass_on(
     input.events.retain(|event| !matches!(event, Event::ModifiersChanged(_)));
     let is_typing = context.get_mut().text_edit_focused();
     for event in translator.drain_frame_events(is_typing) {
-        input.events.extend(match event {
-            Event::Key { key, pressed: true, modifiers, .. } if is_typing && modifiers.command => {
-                match key {
-                    egui::Key::C => Some(Event::Copy),
-                    egui::Key::X => Some(Event::Cut),
-                    egui::Key::V => clipboard.get().map(Event::Paste),
-                    _ => None,
-                }
-            }
-            _ => None,
-        });
+        if is_typing {
+            input.events.extend(clipboard_event(&event, &mut clipboard));
+        }
         input.events.push(event);
     }
 }
 
+/// Returns the copy, cut or paste event that a key press in a text field stands for.
+fn clipboard_event(event: &Event, clipboard: &mut Clipboard) -> Option<Event> {
+    let Event::Key { key, pressed: true, modifiers, .. } = event else { return None };
+    match key {
+        egui::Key::C if modifiers.command => Some(Event::Copy),
+        egui::Key::X if modifiers.command => Some(Event::Cut),
+        egui::Key::V if modifiers.command => clipboard.get().map(Event::Paste),
+        _ => None,
+    }
+}
+
+/// Translates winit's events into egui's, and queues them until a frame takes them.
 #[derive(Default)]
 pub struct InputTranslator {
-    waiting: VecDeque<Event>,
+    pending: VecDeque<Event>,
     modifiers: Modifiers,
-    /// What each key that is down was taken for when it was pressed.
-    keys: HashMap<KeyCode, Option<egui::Key>>,
+    /// The egui key that each held key was translated to when it was pressed.
+    held_keys: HashMap<KeyCode, Option<egui::Key>>,
     pointer: egui::Pos2,
-    buttons: u8,
+    /// One bit for each mouse button that is down.
+    held_buttons: u8,
     is_outside: bool,
-    /// Until when scrolling is still taken to come from a trackpad.
-    fingers_until: f64,
-    touching: TouchTranslator,
+    /// The time, in seconds, until which scrolling is assumed to come from a trackpad.
+    trackpad_until: f64,
+    touch: TouchTranslator,
 }
 
 impl InputTranslator {
@@ -101,23 +110,23 @@ impl InputTranslator {
                     mac_cmd,
                     command,
                 };
-                // A chord ends with its modifier: what is left of Ctrl+S is not S.
+                // Releasing the modifier ends a shortcut, so that Ctrl+S does not leave S held.
                 if before.command && !command || before.alt && !self.modifiers.alt {
                     self.release_keys(|_| true);
                 }
-                return self.waiting.push_back(Event::ModifiersChanged(self.modifiers));
+                return self.pending.push_back(Event::ModifiersChanged(self.modifiers));
             }
             WindowEvent::Focused(false) => return self.release_keys(|_| true),
             WindowEvent::MouseWheel { delta, .. } => {
-                return self.take_scroll(delta, scale, seconds);
+                return self.push_scroll(delta, scale, seconds);
             }
             WindowEvent::Touch(Touch { id, phase, location, .. }) => {
                 let at = egui::pos2(location.x as f32, location.y as f32) / scale;
-                return self.waiting.extend(self.touching.translate(id, phase, at, seconds));
+                return self.pending.extend(self.touch.translate(id, phase, at, seconds));
             }
             WindowEvent::CursorMoved { position, .. } => {
                 self.pointer = egui::pos2(position.x as f32, position.y as f32) / scale;
-                self.waiting.push_back(Event::PointerMoved(self.pointer));
+                self.pending.push_back(Event::PointerMoved(self.pointer));
             }
             WindowEvent::MouseInput { state, button, .. } => {
                 let button = match button {
@@ -129,22 +138,22 @@ impl InputTranslator {
                 let pos = self.pointer;
                 let pressed = state.is_pressed();
                 let modifiers = self.modifiers;
-                self.buttons =
-                    self.buttons & !(1 << button as u8) | u8::from(pressed) << button as u8;
-                self.waiting.push_back(Event::PointerButton { pos, button, pressed, modifiers });
+                self.held_buttons =
+                    self.held_buttons & !(1 << button as u8) | u8::from(pressed) << button as u8;
+                self.pending.push_back(Event::PointerButton { pos, button, pressed, modifiers });
             }
             WindowEvent::CursorEntered { .. } => self.is_outside = false,
             WindowEvent::CursorLeft { .. } => self.is_outside = true,
             _ => return,
         }
-        // A drag goes on outside the window.
-        if self.is_outside && self.buttons == 0 {
-            self.waiting.push_back(Event::PointerGone);
+        // A drag continues outside the window, so the pointer is only gone once no button is down.
+        if self.is_outside && self.held_buttons == 0 {
+            self.pending.push_back(Event::PointerGone);
         }
     }
 
     pub fn detect_long_press(&mut self, seconds: f64) {
-        self.waiting.extend(self.touching.detect_long_press(seconds));
+        self.pending.extend(self.touch.detect_long_press(seconds));
     }
 
     pub fn push_key(&mut self, input: &KeyboardInput) {
@@ -153,43 +162,47 @@ impl InputTranslator {
         if !input.state.is_pressed() {
             return self.release_keys(|held| held == code);
         }
-        if input.repeat && !self.keys.contains_key(&code) {
+        if input.repeat && !self.held_keys.contains_key(&code) {
             return;
         }
         // Ctrl with Alt is how Windows reports AltGr, which types characters.
         let text = input.text.as_ref().filter(|text| !text.contains(char::is_control));
         let text = text.filter(|_| !modifiers.command || modifiers.alt);
-        self.waiting.extend(text.map(|text| Event::Text(text.to_string())));
-        // A letter's place stands in only for a letter of another script, never for punctuation.
+        self.pending.extend(text.map(|text| Event::Text(text.to_string())));
+        // A letter of another script counts as the Latin letter on the same key. Punctuation never
+        // counts as a letter.
         let is_letter =
             matches!(&input.logical_key, Key::Character(c) if c.chars().all(char::is_alphabetic));
-        let is_lettered = |key: &egui::Key| (egui::Key::A..=egui::Key::Z).contains(key);
-        let by_place =
-            bevy_to_egui_physical_key(&code).filter(|key| is_letter || !is_lettered(key));
-        if let Some(key) =
-            *self.keys.entry(code).or_insert(bevy_to_egui_key(&input.logical_key).or(by_place))
+        let is_latin_letter = |key: &egui::Key| (egui::Key::A..=egui::Key::Z).contains(key);
+        let by_position =
+            bevy_to_egui_physical_key(&code).filter(|key| is_letter || !is_latin_letter(key));
+        if let Some(key) = *self
+            .held_keys
+            .entry(code)
+            .or_insert(bevy_to_egui_key(&input.logical_key).or(by_position))
         {
-            self.waiting.push_back(key_event(key, true, input.repeat, modifiers));
+            self.pending.push_back(key_event(key, true, input.repeat, modifiers));
         }
     }
 
-    fn release_keys(&mut self, which: impl Fn(KeyCode) -> bool) {
-        let keys = self.keys.extract_if(|&code, _| which(code)).filter_map(|held| held.1);
-        self.waiting.extend(keys.map(|key| key_event(key, false, false, self.modifiers)));
+    fn release_keys(&mut self, should_release: impl Fn(KeyCode) -> bool) {
+        let held_keys =
+            self.held_keys.extract_if(|&code, _| should_release(code)).filter_map(|held| held.1);
+        self.pending.extend(held_keys.map(|key| key_event(key, false, false, self.modifiers)));
     }
 
-    fn take_scroll(&mut self, delta: MouseScrollDelta, scale: f32, seconds: f64) {
+    fn push_scroll(&mut self, delta: MouseScrollDelta, scale: f32, seconds: f64) {
         const POINTS_PER_LINE: f32 = 40.0;
         let (unit, delta) = match delta {
             MouseScrollDelta::PixelDelta(by) => {
                 (MouseWheelUnit::Point, vec2(by.x as f32, by.y as f32) / scale)
             }
             MouseScrollDelta::LineDelta(x, y) => {
-                // X11 and Windows count a trackpad in lines too. No wheel moves by odd fractions.
+                // X11 and Windows report trackpads in lines too. A wheel moves by whole eighths.
                 if !is_mac() && [x, y].iter().any(|lines| (8.0 * lines).fract() != 0.0) {
-                    self.fingers_until = seconds + 0.5;
+                    self.trackpad_until = seconds + 0.5;
                 }
-                match seconds < self.fingers_until {
+                match seconds < self.trackpad_until {
                     true => (MouseWheelUnit::Point, vec2(x, y) * POINTS_PER_LINE),
                     false => (MouseWheelUnit::Line, vec2(x, y)),
                 }
@@ -197,9 +210,10 @@ impl InputTranslator {
         };
         let modifiers = self.modifiers;
         let phase = egui::TouchPhase::Move;
-        self.waiting.push_back(Event::MouseWheel { unit, delta, modifiers, phase });
+        self.pending.push_back(Event::MouseWheel { unit, delta, modifiers, phase });
     }
 
+    /// Removes and returns this frame's events, which end with the first press.
     pub fn drain_frame_events(&mut self, is_typing: bool) -> impl Iterator<Item = Event> + '_ {
         let ends_the_frame = |event: &Event| match event {
             Event::PointerButton { .. } => true,
@@ -211,10 +225,10 @@ impl InputTranslator {
             Event::ModifiersChanged(modifiers) => is_typing && modifiers.command,
             _ => false,
         };
-        // What comes before the pointer leaves happens where it was.
-        let gone = self.waiting.iter().skip(1).position(|event| *event == Event::PointerGone);
-        let end = self.waiting.iter().position(ends_the_frame).into_iter().chain(gone).min();
-        self.waiting.drain(..end.map_or(self.waiting.len(), |last| last + 1))
+        // The frame ends before the pointer leaves, so that earlier events still have a position.
+        let gone = self.pending.iter().skip(1).position(|event| *event == Event::PointerGone);
+        let end = self.pending.iter().position(ends_the_frame).into_iter().chain(gone).min();
+        self.pending.drain(..end.map_or(self.pending.len(), |last| last + 1))
     }
 }
 

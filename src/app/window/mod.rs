@@ -1,4 +1,4 @@
-//! The window: opening it, its title, its input and its rest.
+//! Opens the window, keeps its title and size up to date, and passes its input to egui.
 
 mod idle;
 pub(super) mod input;
@@ -38,14 +38,17 @@ pub fn open(app: &mut App, is_measuring: bool) {
             ..default()
         })
         .set(LogPlugin { level: Level::ERROR, filter: "wgpu_hal=off,rfd=off".into(), ..default() });
-    // The array of textures only pays with many, and is slow to sample in software.
+    // A bindless texture array only pays off with many textures, and is slow in software rendering.
     app.add_plugins((plugins, EguiPlugin { bindless_mode_array_size: None }, input::plugin))
         .insert_resource(bevy::winit::WinitSettings::continuous())
-        // Otherwise the renderer hears of new glyphs a frame after they are first drawn.
+        // Without this order, the renderer gets new glyphs a frame after they are first drawn.
         .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
-        .add_systems(Startup, set_up)
-        .add_systems(Update, (reflect_state, quit::quit.run_if(on_message::<WindowCloseRequested>)))
-        .add_systems(Last, |grid: Res<Grid>| platform::publish_board(&grid))
+        .add_systems(Startup, set_up_rendering)
+        .add_systems(
+            Update,
+            (sync_window_state, quit::quit.run_if(on_message::<WindowCloseRequested>)),
+        )
+        .add_systems(Last, publish_board)
         .add_systems(EguiPrimaryContextPass, draw_panels);
     platform::connect(app, ui::ctrl_shortcuts());
     if !is_measuring {
@@ -53,31 +56,33 @@ pub fn open(app: &mut App, is_measuring: bool) {
     }
 }
 
-fn set_up(
+/// Spawns the camera, and lowers the sprite budget if rendering is done in software.
+fn set_up_rendering(
     mut commands: Commands,
     adapter: Option<Res<RenderAdapterInfo>>,
     mut visible: ResMut<VisibleCells>,
 ) {
     commands.spawn((Camera2d, Msaa::Off, Tonemapping::None, DebandDither::Disabled));
-    // Bevy does not export the type that this is a variant of.
+    // Bevy does not export the `DeviceType` enum, so the variant is compared by name.
     if adapter.is_some_and(|adapter| format!("{:?}", adapter.device_type) == "Cpu") {
         visible.sprite_budget = 12_000;
     }
 }
 
-fn reflect_state(
+/// Sets the window's title, background and full-screen mode, and records its size in the settings.
+fn sync_window_state(
     mut window: Single<&mut Window>,
     mut background: ResMut<ClearColor>,
     mut settings: ResMut<Settings>,
     grid: Res<Grid>,
     documents: Res<Documents>,
-    panels: Res<UiState>,
+    ui_state: Res<UiState>,
 ) {
     background.0 = to_bevy_colour(settings.theme().background);
-    let mark = if documents.is_unsaved(&grid) { "*" } else { "" };
+    let unsaved_sign = if documents.is_unsaved(&grid) { "*" } else { "" };
     let name = documents.name(&grid).map_or("Untitled".into(), |name| excerpt(&name));
-    let title = format!("{mark}{name} – Lifescope");
-    let mode = match panels.wants_full_screen() {
+    let title = format!("{unsaved_sign}{name} – Lifescope");
+    let mode = match ui_state.wants_full_screen() {
         true => WindowMode::BorderlessFullscreen(MonitorSelection::Current),
         false => WindowMode::Windowed,
     };
@@ -87,6 +92,10 @@ fn reflect_state(
     } else if mode == WindowMode::Windowed && window.size().min_element() > 1.0 {
         (settings.window_width, settings.window_height) = window.size().round().as_uvec2().into();
     }
+}
+
+fn publish_board(grid: Res<Grid>) {
+    platform::publish_board(&grid);
 }
 
 fn draw_panels(world: &mut World) -> Result {

@@ -1,7 +1,8 @@
-//! Fingers as a pointer: one presses and drags, a resting one hovers, and two pan and zoom.
+//! Translates touches into pointer events. One finger presses and drags, a long press hovers, and
+//! two fingers pan and zoom.
 //!
-//! Nothing is pressed until it is clear what a finger means. If a second joins one that is already
-//! dragging, that drag is cancelled, for whoever can take it back.
+//! No button is pressed until the gesture is clear. If a second finger joins a drag, the drag is
+//! reported as cancelled, so that the editor can revert it.
 
 use bevy_egui::egui::{
     self, Event, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchDeviceId, TouchId,
@@ -9,85 +10,87 @@ use bevy_egui::egui::{
 use winit::event::TouchPhase;
 
 /// A finger that stays within this many points has not moved.
-const SLOP: f32 = 8.0;
-const LONG_PRESS: f64 = 0.45;
+const MAX_TAP_MOVEMENT: f32 = 8.0;
+const LONG_PRESS_SECONDS: f64 = 0.45;
 
+/// Follows the fingers on the screen, and recognises their gesture.
 #[derive(Default)]
 pub struct TouchTranslator {
-    /// In the order in which they came down.
-    down: Vec<(u64, Pos2)>,
-    gesture: Gesture,
+    /// Each finger's id and position, in the order in which they came down.
+    fingers: Vec<(u64, Pos2)>,
+    gesture: TouchGesture,
 }
 
 #[derive(Clone, Copy, Default)]
-enum Gesture {
+enum TouchGesture {
     #[default]
     None,
+    /// One finger is down, and may yet tap, drag or hover.
     Undecided {
         from: Pos2,
         since: f64,
     },
     Drag,
     Hover,
-    /// It lasts until every finger has lifted.
+    /// Two fingers pan and zoom. A pinch lasts until every finger has lifted.
     Pinch,
 }
 
 impl TouchTranslator {
     pub fn translate(&mut self, id: u64, phase: TouchPhase, at: Pos2, seconds: f64) -> Vec<Event> {
-        let index = self.down.iter().position(|own| own.0 == id);
-        let pair = self.pair();
+        let index = self.fingers.iter().position(|finger| finger.0 == id);
+        let previous_pinch = self.pinch();
         match (phase, index) {
             (TouchPhase::Started, _) => {
-                self.down.retain(|own| own.0 != id);
-                self.down.push((id, at));
-                self.come_down(at, seconds)
+                self.fingers.retain(|finger| finger.0 != id);
+                self.fingers.push((id, at));
+                self.finger_down(at, seconds)
             }
             (_, None) => Vec::new(),
             (TouchPhase::Moved, Some(index)) => {
-                self.down[index].1 = at;
-                self.move_to(at, pair)
+                self.fingers[index].1 = at;
+                self.finger_moved(at, previous_pinch)
             }
             (_, Some(index)) => {
-                self.down.remove(index);
-                self.lift(at, phase == TouchPhase::Cancelled)
+                self.fingers.remove(index);
+                self.finger_up(at, phase == TouchPhase::Cancelled)
             }
         }
     }
 
     pub fn detect_long_press(&mut self, seconds: f64) -> Vec<Event> {
         match self.gesture {
-            Gesture::Undecided { from, since } if seconds - since > LONG_PRESS => {
-                self.gesture = Gesture::Hover;
-                vec![touch(from, egui::TouchPhase::End), Event::PointerMoved(from)]
+            TouchGesture::Undecided { from, since } if seconds - since > LONG_PRESS_SECONDS => {
+                self.gesture = TouchGesture::Hover;
+                vec![touch_event(from, egui::TouchPhase::End), Event::PointerMoved(from)]
             }
             _ => Vec::new(),
         }
     }
 
-    /// The middle of the first two, and the distance between them.
-    fn pair(&self) -> Option<(Pos2, f32)> {
-        let [(_, a), (_, b), ..] = self.down[..] else { return None };
+    /// Returns the midpoint of the first two fingers, and the distance between them.
+    fn pinch(&self) -> Option<(Pos2, f32)> {
+        let [(_, a), (_, b), ..] = self.fingers[..] else { return None };
         Some((a.lerp(b, 0.5), a.distance(b).max(1.0)))
     }
 
-    fn come_down(&mut self, at: Pos2, since: f64) -> Vec<Event> {
-        let alone = Gesture::Undecided { from: at, since };
-        let next = if self.down.len() == 1 { alone } else { Gesture::Pinch };
+    fn finger_down(&mut self, at: Pos2, since: f64) -> Vec<Event> {
+        let undecided = TouchGesture::Undecided { from: at, since };
+        let next = if self.fingers.len() == 1 { undecided } else { TouchGesture::Pinch };
         match std::mem::replace(&mut self.gesture, next) {
-            Gesture::Drag => release(self.down[0].1, egui::TouchPhase::Cancel),
+            TouchGesture::Drag => release_events(self.fingers[0].1, egui::TouchPhase::Cancel),
             _ => Vec::new(),
         }
     }
 
-    fn move_to(&mut self, at: Pos2, pair: Option<(Pos2, f32)>) -> Vec<Event> {
-        match (self.gesture, pair.zip(self.pair())) {
-            (Gesture::Undecided { from, .. }, _) if from.distance(at) > SLOP => {
-                self.gesture = Gesture::Drag;
-                [press(from), vec![Event::PointerMoved(at)]].concat()
+    fn finger_moved(&mut self, at: Pos2, previous_pinch: Option<(Pos2, f32)>) -> Vec<Event> {
+        match (self.gesture, previous_pinch.zip(self.pinch())) {
+            (TouchGesture::Undecided { from, .. }, _) if from.distance(at) > MAX_TAP_MOVEMENT => {
+                self.gesture = TouchGesture::Drag;
+                [press_events(from), vec![Event::PointerMoved(at)]].concat()
             }
-            (Gesture::Drag | Gesture::Hover, _) => vec![Event::PointerMoved(at)],
-            (Gesture::Pinch, Some(((old_middle, old_span), (middle, span)))) => vec![
+            (TouchGesture::Drag | TouchGesture::Hover, _) => vec![Event::PointerMoved(at)],
+            (TouchGesture::Pinch, Some(((old_middle, old_span), (middle, span)))) => vec![
                 Event::PointerMoved(middle),
                 Event::MouseWheel {
                     unit: MouseWheelUnit::Point,
@@ -101,16 +104,16 @@ impl TouchTranslator {
         }
     }
 
-    fn lift(&mut self, at: Pos2, is_cancelled: bool) -> Vec<Event> {
-        if !self.down.is_empty() {
+    fn finger_up(&mut self, at: Pos2, is_cancelled: bool) -> Vec<Event> {
+        if !self.fingers.is_empty() {
             return Vec::new();
         }
         let mut events = match (std::mem::take(&mut self.gesture), is_cancelled) {
-            (Gesture::Undecided { from, .. }, false) => {
-                [press(from), release(from, egui::TouchPhase::End)].concat()
+            (TouchGesture::Undecided { from, .. }, false) => {
+                [press_events(from), release_events(from, egui::TouchPhase::End)].concat()
             }
-            (Gesture::Drag, false) => release(at, egui::TouchPhase::End),
-            (Gesture::Drag, true) => release(at, egui::TouchPhase::Cancel),
+            (TouchGesture::Drag, false) => release_events(at, egui::TouchPhase::End),
+            (TouchGesture::Drag, true) => release_events(at, egui::TouchPhase::Cancel),
             _ => Vec::new(),
         };
         events.push(Event::PointerGone);
@@ -118,20 +121,20 @@ impl TouchTranslator {
     }
 }
 
-fn press(at: Pos2) -> Vec<Event> {
-    vec![touch(at, egui::TouchPhase::Start), Event::PointerMoved(at), button(at, true)]
+fn press_events(at: Pos2) -> Vec<Event> {
+    vec![touch_event(at, egui::TouchPhase::Start), Event::PointerMoved(at), button_event(at, true)]
 }
 
-fn release(at: Pos2, phase: egui::TouchPhase) -> Vec<Event> {
-    vec![touch(at, phase), button(at, false)]
+fn release_events(at: Pos2, phase: egui::TouchPhase) -> Vec<Event> {
+    vec![touch_event(at, phase), button_event(at, false)]
 }
 
-/// From these egui learns that this is a touch screen, where lists are scrolled by dragging.
-fn touch(pos: Pos2, phase: egui::TouchPhase) -> Event {
+/// Returns the event that tells egui of a touch screen, on which dragging scrolls a list.
+fn touch_event(pos: Pos2, phase: egui::TouchPhase) -> Event {
     Event::Touch { device_id: TouchDeviceId(0), id: TouchId(0), phase, pos, force: None }
 }
 
-fn button(pos: Pos2, pressed: bool) -> Event {
+fn button_event(pos: Pos2, pressed: bool) -> Event {
     let button = PointerButton::Primary;
     let modifiers = Modifiers::NONE;
     Event::PointerButton { pos, button, pressed, modifiers }

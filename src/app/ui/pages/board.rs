@@ -1,4 +1,4 @@
-//! The board's edges and size, the board as a matrix, the rule, and soups.
+//! The Board page: the edges and size, the board as a matrix, the rule, and random soups.
 
 use bevy_egui::egui::{TextEdit, Ui};
 
@@ -17,7 +17,7 @@ pub struct BoardPageState {
     matrix: matrix::MatrixSectionState,
     rule: rule::RuleSectionState,
     edges: edges::EdgesSectionState,
-    /// What the Seed field holds while it has the focus, which need not be a number yet.
+    /// The text in the Seed field while it has the focus, which need not be a number yet.
     typed_seed: Option<String>,
 }
 
@@ -32,13 +32,13 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut BoardPageState) {
     widgets::section_heading(ui, "Rule");
     let wanted = rule::show(ui, &mut state.rule, app.grid().revision().board, with_edges);
     widgets::section_heading(ui, "Random soup");
-    soup(ui, app, &mut state.typed_seed, current);
+    soup_section(ui, app, &mut state.typed_seed, current);
     if wanted != current {
         app.run_with(board::set_ruleset, wanted);
     }
 }
 
-fn soup(
+fn soup_section(
     ui: &mut Ui,
     app: &mut AppAccess,
     typed_seed: &mut Option<String>,
@@ -76,7 +76,7 @@ fn soup(
     });
 }
 
-/// Returns the seed, which stays as it is while the field holds no number.
+/// Shows the Seed field and returns the seed, which is unchanged while the field holds no number.
 fn seed_field(ui: &mut Ui, typed: &mut Option<String>, seed: u64) -> u64 {
     let mut text = typed.take().unwrap_or_else(|| seed.to_string());
     let field = widgets::labelled_row(ui, "Seed", |ui| {

@@ -1,4 +1,4 @@
-//! The board's size, and how its sides are joined.
+//! The Edges section of the Board page: the board's size, and how its sides are joined.
 
 use bevy_egui::egui::{ComboBox, DragValue, Response, Ui, WidgetInfo, WidgetType};
 
@@ -22,13 +22,14 @@ const SURFACES: [(Boundary, &str); 5] = [
     (Boundary::Sphere, "The top is joined to the left, and the right to the bottom"),
 ];
 
-/// Numbers while they are being dragged or typed.
+/// The values that are still being dragged or typed.
 #[derive(Default)]
 pub struct EdgesSectionState {
     size: Option<Size>,
     shift: Option<i64>,
 }
 
+/// Shows the section, and returns the edges that the user has chosen.
 pub fn show(ui: &mut Ui, app: &AppAccess, state: &mut EdgesSectionState, current: Edges) -> Edges {
     let mut boundary = current.boundary();
     let joined = boundary.filter(|_| current.has_seams()).unwrap_or(Boundary::Wrap);
@@ -42,12 +43,12 @@ pub fn show(ui: &mut Ui, app: &AppAccess, state: &mut EdgesSectionState, current
         widgets::labelled_row(ui, "Size", |ui| ui.weak("No limit"));
         return Edges::OPEN;
     };
-    // Roomy enough for what is there.
-    let roomy = || {
+    // An endless direction that becomes bounded gets enough room for the cells that are there.
+    let size_that_fits = || {
         let cells = app.grid().bounds().map(|bounds| bounds.size()).unwrap_or_default();
-        let side = |own: u64, needed: u64, usual: u64| match own {
+        let side = |present: u64, needed: u64, usual: u64| match present {
             0 => (needed + 4).next_multiple_of(10).clamp(usual, LONGEST_SIDE),
-            _ => own,
+            _ => present,
         };
         Size::new(
             side(current.size().width, cells.width, 100),
@@ -55,16 +56,16 @@ pub fn show(ui: &mut Ui, app: &AppAccess, state: &mut EdgesSectionState, current
         )
     };
     if current == Edges::OPEN {
-        return Edges::new(boundary, roomy());
+        return Edges::new(boundary, size_that_fits());
     }
 
     let before = state.size.unwrap_or(current.size());
     let mut size = before;
-    let (least, tooltip) = match boundary.is_skewed() {
+    let (min_side, tooltip) = match boundary.is_skewed() {
         true => (1, "In cells"),
         false => (0, "In cells. 0 leaves that direction endless"),
     };
-    let fields = size_fields(ui, &mut size, least, tooltip);
+    let fields = size_fields(ui, &mut size, min_side, tooltip);
     if boundary == Boundary::Sphere {
         let side = if size.width == before.width { size.height } else { size.width };
         size = Size::new(side, side);
@@ -72,11 +73,11 @@ pub fn show(ui: &mut Ui, app: &AppAccess, state: &mut EdgesSectionState, current
     let mut size =
         widgets::commit_when_released(ui, &fields, &mut state.size, current.size(), size);
     if boundary != Boundary::Wall {
-        surface(ui, &mut boundary);
-        join(ui, &mut boundary, size, &mut state.shift);
+        surface_menu(ui, &mut boundary);
+        seam_options(ui, &mut boundary, size, &mut state.shift);
     }
     if boundary.is_skewed() && current.boundary() != Some(boundary) {
-        size = roomy();
+        size = size_that_fits();
         if boundary == Boundary::Sphere {
             size.width = size.width.max(size.height);
         }
@@ -84,9 +85,9 @@ pub fn show(ui: &mut Ui, app: &AppAccess, state: &mut EdgesSectionState, current
     Edges::new(boundary, size)
 }
 
-fn surface(ui: &mut Ui, boundary: &mut Boundary) {
+fn surface_menu(ui: &mut Ui, boundary: &mut Boundary) {
     let is_chosen =
-        |own: &Boundary| std::mem::discriminant(own) == std::mem::discriminant(boundary);
+        |option: &Boundary| std::mem::discriminant(option) == std::mem::discriminant(boundary);
     let Some(&(chosen, tooltip)) = SURFACES.iter().find(|surface| is_chosen(&surface.0)) else {
         return;
     };
@@ -95,11 +96,14 @@ fn surface(ui: &mut Ui, boundary: &mut Boundary) {
             .width(ui.available_width())
             .selected_text(chosen.name());
         let menu = menu.show_ui(ui, |ui| {
-            for (own, tooltip) in SURFACES {
-                if ui.selectable_label(own == chosen, own.name()).on_hover_text(tooltip).clicked()
-                    && own != chosen
+            for (option, tooltip) in SURFACES {
+                if ui
+                    .selectable_label(option == chosen, option.name())
+                    .on_hover_text(tooltip)
+                    .clicked()
+                    && option != chosen
                 {
-                    *boundary = own;
+                    *boundary = option;
                 }
             }
         });
@@ -111,8 +115,8 @@ fn surface(ui: &mut Ui, boundary: &mut Boundary) {
     }
 }
 
-fn join(ui: &mut Ui, boundary: &mut Boundary, size: Size, held: &mut Option<i64>) {
-    let pair = |ui: &mut Ui, axis: &mut Axis, tooltip| {
+fn seam_options(ui: &mut Ui, boundary: &mut Boundary, size: Size, pending_shift: &mut Option<i64>) {
+    let axis_buttons = |ui: &mut Ui, axis: &mut Axis, tooltip| {
         let options = [
             (Axis::Horizontal, "Top and bottom", tooltip),
             (Axis::Vertical, "Left and right", tooltip),
@@ -121,17 +125,17 @@ fn join(ui: &mut Ui, boundary: &mut Boundary, size: Size, held: &mut Option<i64>
     };
     match boundary {
         Boundary::Shifted { along, by } => {
-            pair(ui, along, "The sides that are out of line");
-            let mut shift = held.unwrap_or(*by);
-            let most = along.length_in(size) as i64 - 1;
+            axis_buttons(ui, along, "The sides that are out of line");
+            let mut shift = pending_shift.unwrap_or(*by);
+            let max_shift = along.length_in(size) as i64 - 1;
             let field = widgets::labelled_row(ui, "Shift", |ui| {
-                let field = DragValue::new(&mut shift).range(-most..=most);
+                let field = DragValue::new(&mut shift).range(-max_shift..=max_shift);
                 ui.add(field).on_hover_text("How many cells further along its side a cell comes in")
             });
-            *by = widgets::commit_when_released(ui, &field, held, *by, shift);
+            *by = widgets::commit_when_released(ui, &field, pending_shift, *by, shift);
         }
         Boundary::Klein { twisted, is_shifted } => {
-            pair(ui, twisted, "The sides that are joined in reverse");
+            axis_buttons(ui, twisted, "The sides that are joined in reverse");
             if twisted.length_in(size).is_multiple_of(2) {
                 ui.checkbox(is_shifted, "Shifted by one cell")
                     .on_hover_text("Golly's +1 after the star");
@@ -141,10 +145,10 @@ fn join(ui: &mut Ui, boundary: &mut Boundary, size: Size, held: &mut Option<i64>
     }
 }
 
-pub fn size_fields(ui: &mut Ui, size: &mut Size, least: u64, tooltip: &str) -> Response {
+pub fn size_fields(ui: &mut Ui, size: &mut Size, min_side: u64, tooltip: &str) -> Response {
     widgets::labelled_row(ui, "Size", |ui| {
         let field = |ui: &mut Ui, side, unit| {
-            let field = DragValue::new(side).suffix(unit).range(least..=LONGEST_SIDE);
+            let field = DragValue::new(side).suffix(unit).range(min_side..=LONGEST_SIDE);
             ui.add(field.clamp_existing_to_range(false)).on_hover_text(tooltip)
         };
         // Long numbers leave no room for the words.

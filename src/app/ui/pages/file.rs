@@ -1,4 +1,4 @@
-//! The board as a document, recent files and earlier boards.
+//! The File page: the board's name and file, recent files, and earlier boards.
 
 use bevy_egui::egui::{Align2, Label, RichText, Ui, vec2};
 use web_time::SystemTime;
@@ -23,11 +23,11 @@ use crate::{
     text::{counted, excerpt, with_commas},
 };
 
-/// The bytes of comments on the page. The rest is read in the dialog.
-const COMMENTS_SHOWN: usize = 160;
+/// The page shows this much of the comments. The Name and comments dialog shows them all.
+const MAX_COMMENT_BYTES: usize = 160;
 
 pub fn show(ui: &mut Ui, app: &mut AppAccess) {
-    about(ui, app);
+    board_summary(ui, app);
     ui.horizontal_wrapped(|ui| {
         app.text_button(ui, controls::OPEN, "Open…");
         app.text_button(ui, controls::SAVE, "Save");
@@ -40,26 +40,26 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess) {
     earlier_boards(ui, app);
 }
 
-fn about(ui: &mut Ui, app: &mut AppAccess) {
+fn board_summary(ui: &mut Ui, app: &mut AppAccess) {
     let grid = app.grid();
     let documents = app.get::<Documents>();
-    let about = grid.metadata();
+    let metadata = grid.metadata();
     let line = |ui: &mut Ui, text: RichText| ui.add(Label::new(text).truncate());
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
         line(ui, RichText::new(documents.name(grid).unwrap_or("Untitled".into())).heading());
-        for author in about.author.iter() {
+        for author in metadata.author.iter() {
             line(ui, RichText::new(author).color(app.colours().accent));
         }
         let file = documents
             .current_status(grid)
             .file
             .map_or("Not in a file of yours yet".into(), |file| display_name(&file.path));
-        let mark = if documents.is_unsaved(grid) { "Edited · " } else { "" };
-        line(ui, RichText::new(format!("{mark}{file}")).small().weak());
-        let words = about.comments.iter().flat_map(|line| line.split_whitespace());
-        let text = words.take(COMMENTS_SHOWN).collect::<Vec<_>>().join(" ");
-        let (start, rest) = text.split_at(text.floor_char_boundary(COMMENTS_SHOWN));
+        let edited = if documents.is_unsaved(grid) { "Edited · " } else { "" };
+        line(ui, RichText::new(format!("{edited}{file}")).small().weak());
+        let words = metadata.comments.iter().flat_map(|line| line.split_whitespace());
+        let text = words.take(MAX_COMMENT_BYTES).collect::<Vec<_>>().join(" ");
+        let (start, rest) = text.split_at(text.floor_char_boundary(MAX_COMMENT_BYTES));
         if !start.is_empty() {
             let more = if rest.is_empty() { "" } else { "…" };
             ui.label(RichText::new(format!("{start}{more}")).size(13.0));
@@ -99,18 +99,18 @@ fn earlier_boards(ui: &mut Ui, app: &mut AppAccess) {
     for board in boards {
         let summary = &board.summary;
         let (width, height) = board.summary.size;
-        let mark = if summary.differs_from_its_file { "*" } else { "" };
+        let edited = if summary.differs_from_its_file { "*" } else { "" };
         let name = summary
             .name
             .as_deref()
-            .map_or("Drawing".into(), |name| format!("{mark}{}", excerpt(name)));
+            .map_or("Drawing".into(), |name| format!("{edited}{}", excerpt(name)));
         let size = format!(
             "{}, {} × {}",
             counted(summary.population, "cell"),
             with_commas(width),
             with_commas(height)
         );
-        let age = RichText::new(age_of(board.saved_at)).small().weak();
+        let age = RichText::new(time_ago(board.saved_at)).small().weak();
         let row = thumbnail_row(ui, app, || summary.thumbnail(), [&name, &size], age, false);
         if row
             .on_hover_text(format!(
@@ -124,7 +124,7 @@ fn earlier_boards(ui: &mut Ui, app: &mut AppAccess) {
     }
 }
 
-fn age_of(time: SystemTime) -> String {
+fn time_ago(time: SystemTime) -> String {
     match time.elapsed().unwrap_or_default().as_secs() / 60 {
         0 => "just now".into(),
         minutes @ ..60 => format!("{minutes} min ago"),

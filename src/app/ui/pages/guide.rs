@@ -1,4 +1,4 @@
-//! The field guide, and the hunt that fills it.
+//! The Guide page: the field guide, and the hunt through soups that fills it.
 
 use bevy_egui::egui::{Align2, Rect, RichText, Ui, vec2};
 
@@ -61,18 +61,18 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess) {
         for row in kinds.chunks(COLUMNS) {
             ui.horizontal(|ui| {
                 for kind in row {
-                    entry(ui, app, kind, guide.finds.get(&kind.apgcode), width);
+                    guide_item(ui, app, kind, guide.finds.get(&kind.apgcode), width);
                 }
             });
         }
     }
 }
 
-fn entry(
+fn guide_item(
     ui: &mut Ui,
     app: &mut AppAccess,
     kind: &NamedObject,
-    find: Option<&GuideEntry>,
+    entry: Option<&GuideEntry>,
     width: f32,
 ) {
     let response = clickable_item(ui, vec2(width, 100.0), &kind.name, false);
@@ -80,20 +80,20 @@ fn entry(
     let colours = app.colours();
     let cells = &kind.cells;
     if ui.is_rect_visible(rect) {
-        let plate = Rect::from_min_size(rect.min + vec2(4.0, 4.0), vec2(width - 8.0, 62.0));
+        let picture = Rect::from_min_size(rect.min + vec2(4.0, 4.0), vec2(width - 8.0, 62.0));
         let name = RichText::new(&kind.name);
-        if let Some(find) = find {
-            thumbnail::draw(ui, app.settings.theme(), plate, cells.bounds(), cells.iter());
-            let count = RichText::new(roughly(find.count.into())).size(11.0).color(colours.accent);
-            paint_text_line(ui, plate.max - vec2(4.0, 1.0), Align2::RIGHT_BOTTOM, width, count);
-            paint_name_below(ui, plate, name);
+        if let Some(entry) = entry {
+            thumbnail::draw(ui, app.settings.theme(), picture, cells.bounds(), cells.iter());
+            let count = RichText::new(roughly(entry.count.into())).size(11.0).color(colours.accent);
+            paint_text_line(ui, picture.max - vec2(4.0, 1.0), Align2::RIGHT_BOTTOM, width, count);
+            paint_name_below(ui, picture, name);
         } else {
             let shades = [colours.background, colours.background.lerp_to_gamma(colours.text, 0.17)];
-            thumbnail::draw_with_colours(ui, shades, plate, cells.bounds(), cells.iter());
-            paint_name_below(ui, plate, name.weak());
+            thumbnail::draw_with_colours(ui, shades, picture, cells.bounds(), cells.iter());
+            paint_name_below(ui, picture, name.weak());
         }
     }
-    let tooltip = match find {
+    let tooltip = match entry {
         None => "Not found yet".into(),
         Some(GuideEntry { count, soup: None }) => {
             format!("{} from your drawings", with_commas(*count))
@@ -105,12 +105,12 @@ fn entry(
     };
     let response = response.on_hover_ui(|ui| {
         let cycle = find_cycle(&cells.clone().into(), 64);
-        let deed =
+        let behaviour =
             cycle.map(|cycle| format!(": {}", cycle.plain_description())).unwrap_or_default();
-        ui.label(format!("{}{deed}\n{tooltip}", kind.name));
+        ui.label(format!("{}{behaviour}\n{tooltip}", kind.name));
     });
     let is_clicked = response.clicked();
-    if let Some(soup) = find.and_then(|find| find.soup.clone()).filter(|_| is_clicked) {
+    if let Some(soup) = entry.and_then(|entry| entry.soup.clone()).filter(|_| is_clicked) {
         if hunt::is_on(&app.settings) {
             hunt::toggle(&mut app.settings, &mut app.commands);
         }

@@ -1,4 +1,4 @@
-//! Themes and what their colours mean, zoom, trails, glow and motion.
+//! The Look page: themes and what their colours mean, zoom, trails, glow and motion.
 
 use bevy_egui::egui::{Align2, Rect, RichText, Sense, Ui, Vec2, vec2};
 
@@ -28,7 +28,7 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess) {
     for themes in Theme::all().chunks(3) {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
-            themes.iter().for_each(|theme| swatch(ui, app, theme, width));
+            themes.iter().for_each(|theme| theme_button(ui, app, theme, width));
         });
     }
 
@@ -36,27 +36,27 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess) {
 
     widgets::section_heading(ui, "View");
     let zoom = app.get::<View>().target_zoom();
-    let shown = zoom_text(zoom);
+    let value_text = zoom_text(zoom);
     let tooltip = "The size of a cell   ] and [";
     let range = -6.0..=Viewport::MAX_ZOOM.log2();
-    if let Some(power) = sliders::slider_row(ui, "Zoom", tooltip, zoom.log2(), range, &shown) {
+    if let Some(power) = sliders::slider_row(ui, "Zoom", tooltip, zoom.log2(), range, &value_text) {
         app.change(move |view: &mut View| view.zoom_by(power.exp2() / view.target_zoom(), None));
     }
     let trail = app.settings.trail();
-    let shown = if trail == 0 { "off".into() } else { trail.to_string() };
+    let value_text = if trail == 0 { "off".into() } else { trail.to_string() };
     let tooltip = "The generations for which a dot marks where a cell has died";
     let longest = Palette::LONGEST_TRAIL.into();
     if let Some(trail) =
-        sliders::slider_row(ui, "Trail", tooltip, trail.into(), 0.0..=longest, &shown)
+        sliders::slider_row(ui, "Trail", tooltip, trail.into(), 0.0..=longest, &value_text)
     {
         app.settings.trail = trail.round() as u8;
     }
     let glow = app.settings.glow;
     let glows = app.settings.theme().glows;
-    let shown = if glows { format!("{glow}%") } else { "none".into() };
+    let value_text = if glows { format!("{glow}%") } else { "none".into() };
     let tooltip = "Soft light around live cells. Paper and High contrast have none";
     let moved = ui.add_enabled_ui(glows, |ui| {
-        sliders::slider_row(ui, "Glow", tooltip, glow.into(), 0.0..=100.0, &shown)
+        sliders::slider_row(ui, "Glow", tooltip, glow.into(), 0.0..=100.0, &value_text)
     });
     app.settings.glow = moved.inner.map_or(glow, |glow| glow.round() as u8);
     ui.checkbox(&mut app.settings.grid_lines, "Grid lines")
@@ -88,25 +88,23 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess) {
 fn colour_key(ui: &mut Ui, theme: &'static Theme, family: RuleFamily) {
     widgets::section_heading(ui, "What the colours mean");
     let palette = Palette::new(theme, Palette::DEFAULT_TRAIL, 0).for_family(family);
-    let (living, dead) = (
-        |age, mark| Texel { density: 1, age, extra_state: mark },
-        |mark| Texel { density: 0, age: 0, extra_state: mark },
-    );
+    let living = |age| Texel { density: 1, age, extra_state: 0 };
+    let dead = |extra_state| Texel { density: 0, age: 0, extra_state };
     let entries = match family {
-        RuleFamily::Generations(1) => vec![(living(0, 0), "alive"), (dead(2), "dying")],
+        RuleFamily::Generations(1) => vec![(living(0), "alive"), (dead(2), "dying")],
         RuleFamily::Generations(steps) => {
-            vec![(living(0, 0), "alive"), (dead(2), "just died"), (dead(steps + 1), "nearly gone")]
+            vec![(living(0), "alive"), (dead(2), "just died"), (dead(steps + 1), "nearly gone")]
         }
         RuleFamily::History => vec![
-            (living(4, 0), "alive"),
+            (living(4), "alive"),
             (dead(2), "has lived"),
             (dead(4), "marked"),
             (dead(6), "barrier"),
         ],
         _ => vec![
-            (living(0, 0), "just born"),
-            (living(5, 0), "a while"),
-            (living(Palette::OLD_AGE, 0), "long alive"),
+            (living(0), "just born"),
+            (living(5), "a while"),
+            (living(Palette::OLD_AGE), "long alive"),
             (dead(0), "just died"),
         ],
     };
@@ -120,7 +118,7 @@ fn colour_key(ui: &mut Ui, theme: &'static Theme, family: RuleFamily) {
     }
 }
 
-fn swatch(ui: &mut Ui, app: &mut AppAccess, theme: &Theme, width: f32) {
+fn theme_button(ui: &mut Ui, app: &mut AppAccess, theme: &Theme, width: f32) {
     let response =
         clickable_item(ui, vec2(width, 64.0), &theme.name, app.settings.theme() == theme);
     let picture =

@@ -1,4 +1,5 @@
-//! The m x n board: typed as a matrix, stepped, and read back as one.
+//! The matrix section of the Board page, in which an m × n board is typed as a matrix, stepped, and
+//! read back as a matrix.
 
 use bevy_egui::egui::{
     Button, DragValue, Event, Id, Key, Label, Modifiers, RichText, ScrollArea, TextEdit, TextStyle,
@@ -23,19 +24,19 @@ use crate::{
 };
 
 const EXAMPLE: &str = "[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]";
-/// A longer paste goes straight to the board, because a text box would choke on it.
-const LONGEST_TEXT: usize = 20_000;
-/// The longest side that is shown as text.
-const LONGEST_SHOWN: u64 = 64;
+/// A longer paste goes straight to the board, because it would make the text box too slow.
+const MAX_TEXT_BYTES: usize = 20_000;
+/// A board with a longer side than this is not shown as text.
+const MAX_SHOWN_SIDE: u64 = 64;
 
 pub struct MatrixSectionState {
     text: String,
-    fault: Option<MatrixError>,
+    error: Option<MatrixError>,
     /// Whether `text` has changed since it was last put on the board.
-    is_waiting: bool,
-    /// The board that `text` goes with. `None` while the one made from it is on its way.
+    has_unapplied_text: bool,
+    /// The board that `text` belongs to, or `None` while a board is being made from `text`.
     board: Option<BoardId>,
-    /// Of the next empty board.
+    /// The size of the next empty board.
     size: Size,
 }
 
@@ -43,8 +44,8 @@ impl Default for MatrixSectionState {
     fn default() -> Self {
         Self {
             text: String::new(),
-            fault: None,
-            is_waiting: false,
+            error: None,
+            has_unapplied_text: false,
             board: None,
             size: Size::new(10, 10),
         }
@@ -56,12 +57,12 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut MatrixSectionState) {
     if state.board.replace(board).is_some_and(|before| before != board) {
         *state = MatrixSectionState { size: state.size, ..MatrixSectionState::default() };
     }
-    new_board(ui, app, &mut state.size);
+    new_board_row(ui, app, &mut state.size);
     let is_entered = text_box(ui, app, state);
     let is_empty = state.text.trim().is_empty();
-    let is_faulty = state.fault.is_some();
-    // The next state of a matrix that has just been typed is not that of the board from before.
-    let is_waiting = !is_empty && state.is_waiting;
+    let has_error = state.error.is_some();
+    // "Next state" first opens a matrix that has just been typed, rather than step the old board.
+    let has_unapplied_text = !is_empty && state.has_unapplied_text;
     ui.horizontal(|ui| {
         let mut button = |is_enabled, icon, text, tooltip, keys: &str| {
             let button = ui.add_enabled(is_enabled, Button::new(format!("{icon}  {text}")));
@@ -69,18 +70,18 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut MatrixSectionState) {
         };
         let verb = if is_empty { "Try the example" } else { "Show as a board" };
         let tooltip = "Put the matrix on a walled board, under Conway's rule";
-        let opens = button(!is_faulty, icons::GRID_NINE, verb, tooltip, "") || is_entered;
+        let opens = button(!has_error, icons::GRID_NINE, verb, tooltip, "") || is_entered;
         let is_matrix = app.grid().ruleset().edges.finite_area().is_some();
-        let can_step = if is_waiting { !is_faulty } else { is_matrix };
+        let can_step = if has_unapplied_text { !has_error } else { is_matrix };
         let step = controls::STEP;
         let steps = button(can_step, step.icon, "Next state", step.name, &step.shortcut_text());
         if opens && is_empty {
             state.text = EXAMPLE.into();
         }
-        if (opens || steps && is_waiting)
+        if (opens || steps && has_unapplied_text)
             && let Ok(matrix) = Matrix::read(&state.text)
         {
-            state.is_waiting = false;
+            state.has_unapplied_text = false;
             state.board = None;
             app.run_with(matrix::open, matrix);
         }
@@ -88,21 +89,21 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut MatrixSectionState) {
             (controls::STEP.perform)(app);
         }
     });
-    present_state(ui, app);
+    board_as_matrix(ui, app);
 }
 
-/// Returns whether the text is to be opened now.
+/// Shows the box for typing a matrix. Returns whether the matrix should be opened now.
 fn text_box(ui: &mut Ui, app: &mut AppAccess, state: &mut MatrixSectionState) -> bool {
     let id = Id::new("matrix");
     let has_focus = ui.memory(|memory| memory.has_focus(id));
     let is_pasted = has_focus && take_whole_paste(ui, app, &mut state.text);
     // While brackets are open, or where there are none, Enter begins the next row.
     let count = |brackets| state.text.matches(brackets).count();
-    let is_closed = (1..=count([']', '}', ')'])).contains(&count(['[', '{', '(']));
+    let are_brackets_closed = (1..=count([']', '}', ')'])).contains(&count(['[', '{', '(']));
     let is_entered = has_focus
         && ui.input_mut(|input| {
             input.consume_key(Modifiers::COMMAND, Key::Enter)
-                || is_closed && input.consume_key(Modifiers::NONE, Key::Enter)
+                || are_brackets_closed && input.consume_key(Modifiers::NONE, Key::Enter)
         });
 
     let edit = TextEdit::multiline(&mut state.text).id(id).font(TextStyle::Monospace);
@@ -115,30 +116,33 @@ fn text_box(ui: &mut Ui, app: &mut AppAccess, state: &mut MatrixSectionState) ->
         shown.state.store(ui.ctx(), id);
     }
     let field = shown.response;
-    if is_entered && state.fault.is_none() {
-        // The keys that step and play work again.
+    if is_entered && state.error.is_none() {
+        // Without the focus in the box, the keys that step and play work again.
         field.surrender_focus();
     }
     if field.changed() || is_pasted {
-        state.is_waiting = true;
-        state.fault = Matrix::read(&state.text).err();
+        state.has_unapplied_text = true;
+        state.error = Matrix::read(&state.text).err();
     }
-    state.fault.take_if(|_| state.text.trim().is_empty());
-    match &state.fault {
-        // Half a matrix is no mistake yet.
-        Some(fault) if field.has_focus() && !is_closed => widgets::note(ui, fault.to_string()),
-        Some(fault) => widgets::error_note(ui, fault),
+    state.error.take_if(|_| state.text.trim().is_empty());
+    match &state.error {
+        // A matrix that is still being typed gets a note rather than an error.
+        Some(error) if field.has_focus() && !are_brackets_closed => {
+            widgets::note(ui, error.to_string())
+        }
+        Some(error) => widgets::error_note(ui, error),
         None => {}
     }
     is_entered || is_pasted
 }
 
-/// A pasted matrix takes the place of `text`, as it would make no sense in the middle of another.
+/// Replaces `text` with a pasted matrix, which would make no sense in the middle of another.
+/// Returns whether it did.
 fn take_whole_paste(ui: &Ui, app: &mut AppAccess, text: &mut String) -> bool {
     let mut is_pasted = false;
     let mut is_taken = |pasted: &String| {
         let is_nested = pasted.matches(['[', '{', '(']).count() > 1;
-        if pasted.len() > LONGEST_TEXT {
+        if pasted.len() > MAX_TEXT_BYTES {
             app.run_with(pasting::paste_text, (PasteMode::AsBoard, pasted.clone()));
             text.clear();
         } else if Matrix::read(pasted).is_ok_and(|matrix| is_nested || matrix.size().height > 1) {
@@ -155,7 +159,7 @@ fn take_whole_paste(ui: &Ui, app: &mut AppAccess, text: &mut String) -> bool {
     is_pasted
 }
 
-fn present_state(ui: &mut Ui, app: &mut AppAccess) {
+fn board_as_matrix(ui: &mut Ui, app: &mut AppAccess) {
     let grid = app.grid();
     let ruleset = app.grid().ruleset();
     let Some(size) = ruleset.edges.finite_area().map(|area| area.size()) else { return };
@@ -174,11 +178,11 @@ fn present_state(ui: &mut Ui, app: &mut AppAccess) {
             widgets::fixed_width(ui, width, |ui| ui.add(Label::new(title).truncate()));
         });
     });
-    // The controls for such edges need the room.
+    // The controls for skewed edges need the room that the matrix would take.
     if ruleset.edges.is_skewed() {
         return;
     }
-    if size.width.max(size.height) > LONGEST_SHOWN {
+    if size.width.max(size.height) > MAX_SHOWN_SIDE {
         let (rows, columns) = (counted(size.height, "row"), counted(size.width, "column"));
         return widgets::note(ui, format!("{rows} of {columns} are too many to show here."));
     }
@@ -186,7 +190,7 @@ fn present_state(ui: &mut Ui, app: &mut AppAccess) {
         .write_to_string(Document { state: grid.state(), about: Default::default() }, grid.limit());
     let rows = rows.unwrap_or_default().trim_end().replace("],[", "],\n [");
     let area = ScrollArea::both().id_salt("present matrix").max_height(380.0);
-    // Small enough for the 25 columns that LeetCode allows.
+    // The font is small enough for the 25 columns that LeetCode allows.
     let font_size = (230.0 / size.width as f32).clamp(9.0, 12.0);
     area.auto_shrink([false, true]).min_scrolled_height(0.0).show(ui, |ui| {
         ui.add(
@@ -195,7 +199,7 @@ fn present_state(ui: &mut Ui, app: &mut AppAccess) {
     });
 }
 
-fn new_board(ui: &mut Ui, app: &mut AppAccess, size: &mut Size) {
+fn new_board_row(ui: &mut Ui, app: &mut AppAccess, size: &mut Size) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         let is_clicked = ui.button("New board").on_hover_text("Empty, with walls").clicked();

@@ -73,7 +73,7 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut SidePanelState) {
 
 fn tabs(ui: &mut Ui, app: &mut AppAccess) {
     let colours = app.colours();
-    let face = |ui: &Ui, at, text, size, colour| {
+    let paint_text = |ui: &Ui, at, text, size, colour| {
         paint_text_line(
             ui,
             at,
@@ -89,8 +89,8 @@ fn tabs(ui: &mut Ui, app: &mut AppAccess) {
         let tab = clickable_item(ui, vec2(width, 46.0), &format!("{name} page"), false);
         let rect = tab.rect;
         let colour = if is_open { colours.accent } else { colours.weak };
-        face(ui, rect.center() - vec2(0.0, 8.0), icon, 19.0, colour);
-        face(ui, rect.center() + vec2(0.0, 12.0), name, 11.0, colour);
+        paint_text(ui, rect.center() - vec2(0.0, 8.0), icon, 19.0, colour);
+        paint_text(ui, rect.center() + vec2(0.0, 12.0), name, 11.0, colour);
         if is_open {
             ui.painter().hline(rect.shrink(6.0).x_range(), rect.bottom(), (2.0, colour));
         }
@@ -99,11 +99,11 @@ fn tabs(ui: &mut Ui, app: &mut AppAccess) {
         }
     }
     let close = clickable_item(ui, vec2(ui.available_width(), 46.0), "Close the panel", false);
-    let away = if FormFactor::of(ui) == FormFactor::Portrait {
+    let close_icon = if FormFactor::of(ui) == FormFactor::Portrait {
         icons::CARET_DOWN
     } else {
         icons::CARET_RIGHT
     };
-    face(ui, close.rect.center(), away, 16.0, colours.weak);
+    paint_text(ui, close.rect.center(), close_icon, 16.0, colours.weak);
     app.settings.panel_open = !widgets::with_name(close, "Close the panel", "").clicked();
 }

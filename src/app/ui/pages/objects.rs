@@ -1,4 +1,4 @@
-//! The census, and what to do when the board settles.
+//! The Objects page: the census of the board, and what to do when the board settles.
 
 use std::collections::BTreeMap;
 
@@ -20,7 +20,7 @@ use crate::{
     text::{counted, excerpt, with_commas},
 };
 
-const MOST_ROWS: usize = 200;
+const MAX_ROWS: usize = 200;
 
 pub fn show(ui: &mut Ui, app: &mut AppAccess) {
     app.change(Objects::request_survey);
@@ -64,8 +64,8 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess) {
     widgets::note(ui, format!("At generation {}. Choose a row to highlight it.", with_commas(now)));
     ui.spacing_mut().item_spacing.y = 2.0;
     let rule = app.grid().ruleset().rule;
-    sources(ui, app, &survey.objects);
-    for ObjectCount { example, count } in survey.tallies.iter().take(MOST_ROWS) {
+    emitter_rows(ui, app, &survey.objects);
+    for ObjectCount { example, count } in survey.tallies.iter().take(MAX_ROWS) {
         let apgcode = example.apgcode();
         let count = RichText::new(with_commas(*count)).size(16.0);
         let name = &label_of(example, rule);
@@ -77,25 +77,25 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess) {
             app.shared.highlighted_kind = (!is_chosen).then(|| apgcode.to_owned());
         }
     }
-    if let rest @ 1.. = survey.tallies.len().saturating_sub(MOST_ROWS) {
+    if let rest @ 1.. = survey.tallies.len().saturating_sub(MAX_ROWS) {
         widgets::note(ui, format!("and {}", counted(rest as u64, "rarer kind")));
     }
 }
 
-/// A row for each kind of gun, puffer and rake.
-fn sources(ui: &mut Ui, app: &mut AppAccess, objects: &[TrackedObject]) {
+/// Shows a row for each kind of gun, puffer and rake. They come first in `objects`.
+fn emitter_rows(ui: &mut Ui, app: &mut AppAccess, objects: &[TrackedObject]) {
     let mut kinds = BTreeMap::new();
-    for seen in objects {
-        let TrackedObject::Source(source) = seen else { break };
-        kinds.entry(seen.kind_key()).or_insert((seen, source, 0u64)).2 += 1;
+    for tracked in objects {
+        let TrackedObject::Source(emitter) = tracked else { break };
+        kinds.entry(tracked.kind_key()).or_insert((tracked, emitter, 0u64)).2 += 1;
     }
-    for (kind, (seen, source, count)) in kinds {
+    for (kind, (tracked, emitter, count)) in kinds {
         let is_chosen = app.shared.highlighted_kind.as_deref() == Some(&kind);
-        let name = short_name(seen, app.grid().ruleset().rule);
+        let name = short_name(tracked, app.grid().ruleset().rule);
         let count = RichText::new(with_commas(count)).size(16.0);
-        let text = [name.as_str(), &describe_output(&source.growth)];
-        let row = thumbnail_row(ui, app, || source.core.cells.iter(), text, count, is_chosen);
-        if row.on_hover_text(source.growth.to_string()).clicked() {
+        let text = [name.as_str(), &describe_output(&emitter.growth)];
+        let row = thumbnail_row(ui, app, || emitter.core.cells.iter(), text, count, is_chosen);
+        if row.on_hover_text(emitter.growth.to_string()).clicked() {
             app.shared.highlighted_kind = (!is_chosen).then(|| kind.into_owned());
         }
     }

@@ -1,4 +1,5 @@
-//! The library: a searchable grid of thumbnails, and the chosen pattern's card.
+//! The Patterns page: the library as a searchable grid of thumbnails, and the chosen pattern's
+//! card.
 
 use bevy_egui::egui::{self, Rect, RichText, ScrollArea, TextEdit, Ui, vec2};
 
@@ -25,28 +26,28 @@ use crate::{
 
 const GAP: f32 = 4.0;
 /// A preview starts over after this many generations, before it outgrows its thumbnail.
-const PREVIEW_LENGTH: u64 = 280;
+const PREVIEW_GENERATIONS: u64 = 280;
 
 #[derive(Default)]
 pub struct PatternsPageState {
     query: String,
     chosen: Option<&'static LibraryEntry>,
-    preview: Option<Preview>,
+    preview: Option<HoverPreview>,
 }
 
-/// The hovered pattern, running.
-struct Preview {
+/// The pattern under the pointer, which runs in its thumbnail.
+struct HoverPreview {
     entry: &'static LibraryEntry,
     universe: Universe,
-    began: f64,
-    /// The largest extent so far, so that the scale never pumps in and out.
-    frame: Option<Area>,
+    started_at: f64,
+    /// The largest area that the pattern has covered so far, so that the scale never pulses.
+    area: Option<Area>,
 }
 
 pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut PatternsPageState) {
     let hint = format!("{}  Search by name or kind", icons::MAGNIFYING_GLASS);
     let search = TextEdit::singleline(&mut state.query).hint_text(hint).margin(7);
-    // In a very low window the list needs the room.
+    // A very short window has no search field, because the list needs the room.
     if ui.available_height() > 160.0 {
         ui.add(search.desired_width(f32::INFINITY));
     }
@@ -65,16 +66,16 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut PatternsPageState) {
 
     let frame =
         egui::Frame::new().inner_margin(egui::Margin { top: 10, bottom: 4, ..Default::default() });
-    let (height, show): (_, fn(&mut Ui, &mut AppAccess, &'static LibraryEntry)) =
+    let (height, show_card): (_, fn(&mut Ui, &mut AppAccess, &'static LibraryEntry)) =
         match FormFactor::of(ui) {
-            FormFactor::Full => (if chosen.is_scene() { 140.0 } else { 172.0 }, card),
+            FormFactor::Full => (if chosen.is_scene() { 140.0 } else { 172.0 }, full_card),
             _ => (if ui.available_height() > 320.0 { 116.0 } else { 56.0 }, compact_card),
         };
     egui::Panel::bottom("chosen pattern")
         .exact_size(height)
         .resizable(false)
         .frame(frame)
-        .show(ui, |ui| show(ui, app, chosen));
+        .show(ui, |ui| show_card(ui, app, chosen));
     ScrollArea::vertical().min_scrolled_height(0.0).auto_shrink(false).show(ui, |ui| {
         let room = ui.available_width() + GAP;
         ui.spacing_mut().item_spacing = vec2(GAP, GAP);
@@ -92,7 +93,7 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut PatternsPageState) {
                         if response.clicked() {
                             state.chosen = Some(entry);
                         }
-                        // A scene is there to be watched, so one click will do.
+                        // A scene is only there to be watched, so a single click opens it.
                         if response.double_clicked() && !entry.is_scene()
                             || response.clicked() && entry.is_scene()
                         {
@@ -101,10 +102,10 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut PatternsPageState) {
                         if response.hovered() && !entry.is_scene() && !app.settings.reduced_motion {
                             let running = previewed.take_if(|last| std::ptr::eq(last.entry, entry));
                             state.preview =
-                                Some(run_preview(running, entry, ui.input(|input| input.time)));
+                                Some(advance_preview(running, entry, ui.input(|input| input.time)));
                             ui.ctx().request_repaint();
                         }
-                        picture(ui, app, response.rect, entry, state.preview.as_ref());
+                        paint_thumbnail(ui, app, response.rect, entry, state.preview.as_ref());
                     }
                 });
             }
@@ -112,67 +113,74 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut PatternsPageState) {
     });
 }
 
-fn picture(ui: &Ui, app: &AppAccess, rect: Rect, entry: &LibraryEntry, preview: Option<&Preview>) {
+fn paint_thumbnail(
+    ui: &Ui,
+    app: &AppAccess,
+    rect: Rect,
+    entry: &LibraryEntry,
+    preview: Option<&HoverPreview>,
+) {
     if !ui.is_rect_visible(rect) {
         return;
     }
-    let (frame, cells) = match preview.filter(|preview| std::ptr::eq(preview.entry, entry)) {
-        Some(preview) => (preview.frame, &preview.universe.live_cells()),
+    let (area, cells) = match preview.filter(|preview| std::ptr::eq(preview.entry, entry)) {
+        Some(preview) => (preview.area, &preview.universe.live_cells()),
         None => (entry.thumbnail_cells().bounds(), entry.thumbnail_cells()),
     };
     let height = if entry.is_scene() { 76.0 } else { 62.0 };
-    let plate = Rect::from_min_size(rect.min + vec2(4.0, 4.0), vec2(rect.width() - 8.0, height));
-    paint_name_below(ui, plate, entry.name().into());
+    let picture = Rect::from_min_size(rect.min + vec2(4.0, 4.0), vec2(rect.width() - 8.0, height));
+    paint_name_below(ui, picture, entry.name().into());
     let lattice = entry.pattern.rule.lattice();
     let squares = || cells.iter().flat_map(|cell| lattice.display_squares(cell));
-    let frame = if lattice == Lattice::Square { frame } else { Area::bounding(squares()) };
-    thumbnail::draw(ui, app.settings.theme(), plate, frame, squares());
+    let area = if lattice == Lattice::Square { area } else { Area::bounding(squares()) };
+    thumbnail::draw(ui, app.settings.theme(), picture, area, squares());
 }
 
-fn run_preview(running: Option<Preview>, entry: &'static LibraryEntry, now: f64) -> Preview {
+fn advance_preview(
+    running: Option<HoverPreview>,
+    entry: &'static LibraryEntry,
+    now: f64,
+) -> HoverPreview {
     let running = running.filter(|preview| {
-        preview.universe.generation() < PREVIEW_LENGTH && preview.universe.live_count() < 3000
+        preview.universe.generation() < PREVIEW_GENERATIONS && preview.universe.live_count() < 3000
     });
-    let mut preview = running.unwrap_or_else(|| Preview {
+    let mut preview = running.unwrap_or_else(|| HoverPreview {
         entry,
         universe: Universe::new(&entry.pattern),
-        began: now,
-        frame: None,
+        started_at: now,
+        area: None,
     });
-    let due = (((now - preview.began) * entry.speed().min(16.0)) as u64).min(PREVIEW_LENGTH);
+    let due =
+        (((now - preview.started_at) * entry.speed().min(16.0)) as u64).min(PREVIEW_GENERATIONS);
     // A library pattern reaches no limit in so short a run.
     let _ = preview.universe.advance(due.saturating_sub(preview.universe.generation()));
     if let Some(bounds) = preview.universe.bounds() {
-        let carried = |frame: Area| {
-            if entry.needs_following() {
-                frame.moved(bounds.centre() - frame.centre())
-            } else {
-                frame
-            }
+        let recentred = |area: Area| {
+            if entry.needs_following() { area.moved(bounds.centre() - area.centre()) } else { area }
         };
-        preview.frame = Some(preview.frame.map_or(bounds, |frame| carried(frame).union(bounds)));
+        preview.area = Some(preview.area.map_or(bounds, |area| recentred(area).union(bounds)));
     }
     preview
 }
 
-fn card(ui: &mut Ui, app: &mut AppAccess, entry: &'static LibraryEntry) {
+fn full_card(ui: &mut Ui, app: &mut AppAccess, entry: &'static LibraryEntry) {
     ui.spacing_mut().item_spacing.y = 3.0;
     ui.heading(entry.name());
     describe(ui, app, entry);
     ui.with_layout(egui::Layout::left_to_right(egui::Align::Max), |ui| {
         let size = vec2((ui.available_width() - 8.0) / 2.0, 30.0);
-        buttons(ui, app, entry, size);
+        open_and_stamp_buttons(ui, app, entry, size);
     });
 }
 
-/// The description scrolls in whatever room is left.
+/// Shows the card of a compact window, whose description scrolls in whatever room is left.
 fn compact_card(ui: &mut Ui, app: &mut AppAccess, entry: &'static LibraryEntry) {
     let size = vec2(70.0, ui.spacing().interact_size.y);
     ui.spacing_mut().item_spacing.y = 3.0;
     ui.horizontal(|ui| {
         let name = egui::Label::new(RichText::new(entry.name()).heading()).truncate();
         widgets::fixed_width(ui, ui.available_width() - 2.0 * (size.x + 8.0), |ui| ui.add(name));
-        buttons(ui, app, entry, size);
+        open_and_stamp_buttons(ui, app, entry, size);
     });
     if ui.available_height() > 20.0 {
         widgets::scrolling_text(ui, &entry.slug, ui.available_height(), |ui| {
@@ -192,7 +200,12 @@ fn describe(ui: &mut Ui, app: &AppAccess, entry: &LibraryEntry) {
     widgets::note(ui, details.collect::<Vec<_>>().join(" · "));
 }
 
-fn buttons(ui: &mut Ui, app: &mut AppAccess, entry: &'static LibraryEntry, size: egui::Vec2) {
+fn open_and_stamp_buttons(
+    ui: &mut Ui,
+    app: &mut AppAccess,
+    entry: &'static LibraryEntry,
+    size: egui::Vec2,
+) {
     let open = ui.add_sized(size, widgets::primary_button(app, "Open"));
     let opens = open.on_hover_text("Run it on a new board. Undo brings yours back").clicked();
     if opens {
@@ -212,6 +225,6 @@ fn buttons(ui: &mut Ui, app: &mut AppAccess, entry: &'static LibraryEntry, size:
             app.queue(Notice::info(text));
         }
     }
-    // A sheet leaves little of the board to see.
+    // In a compact window the panel covers most of the board, so it closes.
     app.settings.panel_open &= !((opens || stamps) && FormFactor::of(ui).is_compact());
 }

@@ -1,4 +1,5 @@
-//! The rule: by name, as text, or piece by piece.
+//! The Rule section of the Board page, in which a rule is chosen by name, typed, or put together
+//! from its neighbourhood, neighbour counts and states.
 
 use bevy_egui::egui::{
     Button, Checkbox, ComboBox, DragValue, Key, TextEdit, Ui, WidgetInfo, WidgetType, vec2,
@@ -14,16 +15,17 @@ use crate::{
 pub struct RuleSectionState {
     /// The rule's text while it is being typed, or after it was refused.
     typed: Option<String>,
-    /// The board and the rule that it was typed for.
+    /// The board and the ruleset that `typed` was typed for.
     typed_for: Option<(BoardId, Ruleset)>,
     /// The number of states while it is being dragged or typed.
     states: Option<u32>,
 }
 
+/// Shows the section, and returns the ruleset that the user has chosen.
 pub fn show(ui: &mut Ui, state: &mut RuleSectionState, board: BoardId, before: Ruleset) -> Ruleset {
-    let is_for_another = state.typed_for.replace((board, before)) != Some((board, before));
-    state.typed.take_if(|_| is_for_another || ui.input(|input| input.key_pressed(Key::Escape)));
-    let Ruleset { mut rule, edges } = by_name(ui, &mut state.typed, before);
+    let is_stale = state.typed_for.replace((board, before)) != Some((board, before));
+    state.typed.take_if(|_| is_stale || ui.input(|input| input.key_pressed(Key::Escape)));
+    let Ruleset { mut rule, edges } = rule_menu_and_field(ui, &mut state.typed, before);
     let mut neighbourhood = rule.neighbourhood;
     let options = [
         (Neighbourhood::Moore, "Squares", "Eight neighbours, at the sides and corners (Moore)"),
@@ -34,8 +36,8 @@ pub fn show(ui: &mut Ui, state: &mut RuleSectionState, board: BoardId, before: R
     if neighbourhood != rule.neighbourhood {
         rule = rule.with_neighbourhood(neighbourhood);
     }
-    counts(ui, &mut rule);
-    family(ui, &mut state.states, &mut rule);
+    neighbour_count_rows(ui, &mut rule);
+    family_row(ui, &mut state.states, &mut rule);
     if rule.lives(false, 0) {
         widgets::note(
             ui,
@@ -45,7 +47,7 @@ pub fn show(ui: &mut Ui, state: &mut RuleSectionState, board: BoardId, before: R
     Ruleset { rule, edges }
 }
 
-fn by_name(ui: &mut Ui, typed: &mut Option<String>, mut ruleset: Ruleset) -> Ruleset {
+fn rule_menu_and_field(ui: &mut Ui, typed: &mut Option<String>, mut ruleset: Ruleset) -> Ruleset {
     ui.horizontal(|ui| {
         let current = ruleset.rule.without_history();
         let family = ruleset.rule.family;
@@ -83,7 +85,7 @@ fn by_name(ui: &mut Ui, typed: &mut Option<String>, mut ruleset: Ruleset) -> Rul
     ruleset
 }
 
-fn counts(ui: &mut Ui, rule: &mut Rule) {
+fn neighbour_count_rows(ui: &mut Ui, rule: &mut Rule) {
     for (name, alive) in [("Born", false), ("Survives", true)] {
         widgets::labelled_row(ui, name, |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
@@ -92,8 +94,8 @@ fn counts(ui: &mut Ui, rule: &mut Rule) {
             let size = vec2(width, ui.spacing().interact_size.y);
             for count in 0..=rule.neighbourhood.size() {
                 let outcome = rule.outcome_for_count(alive, count);
-                let face = if outcome.is_none() { format!("{count}*") } else { count.to_string() };
-                let button = Button::new(face).selected(outcome != Some(false));
+                let text = if outcome.is_none() { format!("{count}*") } else { count.to_string() };
+                let button = Button::new(text).selected(outcome != Some(false));
                 let is_possible = alive || count > 0 || !rule.family.is_generations();
                 let toggle = ui.add_enabled_ui(is_possible, |ui| ui.add_sized(size, button)).inner;
                 let label = format!("{name} with {count}");
@@ -116,17 +118,17 @@ fn counts(ui: &mut Ui, rule: &mut Rule) {
     }
 }
 
-fn family(ui: &mut Ui, held: &mut Option<u32>, rule: &mut Rule) {
+fn family_row(ui: &mut Ui, pending_states: &mut Option<u32>, rule: &mut Rule) {
     widgets::labelled_row(ui, "States", |ui| {
         let mut has_history = rule.family == RuleFamily::History;
         let current = rule.without_history().family.state_count();
-        let mut states = held.unwrap_or(current);
+        let mut states = pending_states.unwrap_or(current);
         let field = DragValue::new(&mut states).range(2..=256).speed(0.1);
         let field = ui.add_enabled(!has_history && !rule.lives(false, 0), field);
         let field = field
             .on_hover_text("With more than 2, a cell fades for a while after it dies, and nothing is born there meanwhile. These are the Generations rules")
             .on_disabled_hover_text("More states go neither with History nor with birth from 0 neighbours");
-        let states = widgets::commit_when_released(ui, &field, held, current, states);
+        let states = widgets::commit_when_released(ui, &field, pending_states, current, states);
         let history = ui.add_enabled(current == 2, Checkbox::new(&mut has_history, "History"));
         history
             .on_hover_text("Cells leave a mark where they have lived, and you can draw marks and barriers, as in Golly's LifeHistory")
