@@ -1,11 +1,12 @@
-//! Keeps the envelope of the run, which is every cell that has been alive in it, while it is shown.
+//! Keeps the envelope up to date while it is shown: every cell that has been alive in the run.
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::derived::{self, DerivedValue, Refresher, Urgency};
 use crate::{
     app::{
-        jobs::{Job, JobError, JobQueue, Jobs, QueuePolicy, ValidWhile},
+        jobs::{Job, JobError, JobQueue, QueuePolicy, ValidWhile},
         request::Request,
         settings::Settings,
         simulation::{BoardReplaced, Grid},
@@ -17,76 +18,81 @@ use crate::{
     progress::Progress,
 };
 
-const LANE: JobQueue = JobQueue::quiet("envelope", QueuePolicy::NewestOnly);
-/// Steps of a tile between one showing and the next.
-const SLICE: u64 = 1_000_000;
-const MEMORY: Bytes = Bytes::mebibytes(64);
+/// The work of one job, in steps of a tile. A long run takes many jobs, and each result is shown.
+const EFFORT_PER_JOB: u64 = 1_000_000;
+const MAX_MEMORY: Bytes = Bytes::mebibytes(64);
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<RunEnvelope>().add_systems(Update, keep_up_to_date);
-    app.add_observer(|_: On<BoardReplaced>, mut own: ResMut<RunEnvelope>| *own = default());
+    app.add_plugins(derived::plugin::<RunEnvelope>).add_systems(Update, extend_envelope);
+    app.add_observer(|_: On<BoardReplaced>, mut envelope: Refresher<RunEnvelope>| {
+        envelope.reset(default())
+    });
 }
-
-/// A timeline's last piece of work, and its last generation.
-type End = (EditId, u64);
 
 #[derive(Resource, Default, Serialize, Deserialize)]
 pub struct RunEnvelope {
     pub cells: Cells,
-    /// The generation that it has come to, while that is well short of the run's end.
+    /// The last generation that `cells` covers, if the last job stopped short of the run's end.
     pub computed_up_to: Option<u64>,
-    /// Whether it has outgrown its memory.
     pub is_out_of_memory: bool,
-    /// The end of the timeline, once there is no more to do for it.
-    done: Option<End>,
-    /// A job has it while it is at work.
-    envelope: Envelope,
+    /// The state that the next job continues from. A running job has taken it.
+    state: Envelope,
 }
 
-fn keep_up_to_date(
-    mut own: ResMut<RunEnvelope>,
-    mut jobs: ResMut<Jobs>,
-    grid: Res<Grid>,
-    settings: Res<Settings>,
-) {
+impl DerivedValue for RunEnvelope {
+    /// The timeline's last edit and last generation.
+    type Inputs = (EditId, u64);
+    const QUEUE: JobQueue = JobQueue::quiet("envelope", QueuePolicy::NewestOnly);
+}
+
+fn extend_envelope(mut envelope: Refresher<RunEnvelope>, grid: Res<Grid>, settings: Res<Settings>) {
     if !settings.envelope || grid.is_lent() {
-        jobs.cancel(LANE);
-        return *own = default();
+        return envelope.reset(default());
     }
-    let end = (grid.last_edit(), grid.generation_span().1);
-    let is_done =
-        own.done.is_some_and(|done| done == end || own.is_out_of_memory && done.0 == end.0);
-    if is_done || jobs.is_running(LANE) {
+    let last_edit = grid.last_edit();
+    let last_generation = grid.generation_span().1;
+    if envelope.value.is_out_of_memory {
+        // More generations cannot make the envelope fit, but an edit can.
+        if envelope.computed_for().is_some_and(|(edit, _)| edit == last_edit) {
+            return;
+        }
+    } else if envelope.value.computed_up_to.is_some() {
+        envelope.mark_stale();
+    }
+    let inputs = (last_edit, last_generation);
+    if !envelope.is_due(inputs, Urgency::AfterRunningJob) {
         return;
     }
-    let (timeline, limit) =
-        (grid.capture().recording.log().clone(), grid.limit().divided_by(8).at_most(MEMORY));
-    let job = CatchUp { envelope: std::mem::take(&mut own.envelope), timeline, end, limit };
-    jobs.start(LANE, ValidWhile::SameBoard(grid.revision()), job, |later, commands| {
-        commands.change(|own: &mut RunEnvelope| *own = later)
+    let job = ExtendEnvelope {
+        state: std::mem::take(&mut envelope.value.state),
+        edits: grid.capture().recording.edits().to_vec(),
+        last_generation,
+        limit: grid.limit().divided_by(8).at_most(MAX_MEMORY),
+    };
+    envelope.start(inputs, ValidWhile::SameBoard(grid.revision()), job, |extended, commands| {
+        commands.change(|envelope: &mut RunEnvelope| *envelope = extended)
     });
 }
 
 #[derive(Serialize, Deserialize)]
-struct CatchUp {
-    envelope: Envelope,
-    timeline: EditLog,
-    end: End,
+struct ExtendEnvelope {
+    state: Envelope,
+    edits: Vec<Edit>,
+    last_generation: u64,
     limit: MemoryLimit,
 }
 
-impl Job for CatchUp {
+impl Job for ExtendEnvelope {
     type Output = RunEnvelope;
 
     fn run(self, _: &Progress) -> Result<RunEnvelope, JobError> {
-        let Self { mut envelope, timeline, end, limit } = self;
-        let outcome = envelope.catch_up(&timeline, end.1, SLICE, limit);
+        let Self { mut state, edits, last_generation, limit } = self;
+        let has_arrived = state.catch_up(&edits, last_generation, EFFORT_PER_JOB, limit);
         Ok(RunEnvelope {
-            cells: envelope.cells(),
-            computed_up_to: (outcome != Ok(true)).then(|| envelope.generation()),
-            is_out_of_memory: outcome.is_err(),
-            done: (outcome != Ok(false)).then_some(end),
-            envelope,
+            cells: state.cells(),
+            computed_up_to: (has_arrived != Ok(true)).then(|| state.generation()),
+            is_out_of_memory: has_arrived.is_err(),
+            state,
         })
     }
 }

@@ -1,4 +1,4 @@
-//! Keeps a forecast for the stamp in hand, or for the selection that is being moved.
+//! Forecasts what the pending edit would do: placing the stamp, or moving the selection.
 
 use std::time::Duration;
 
@@ -6,12 +6,12 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use web_time::Instant;
 
-use super::pacer::Pacer;
+use super::derived::{self, DerivedValue, Refresher, Urgency};
 use crate::{
     analysis::{Census, Foresight, ObjectCount, ReactionOutcome},
     app::{
         edit::{ComputeEdit, EditError, EditRequest, Editor, Restrictions, queue::EditQueue},
-        jobs::{Job, JobError, JobQueue, Jobs, QueuePolicy, Revision, ValidWhile},
+        jobs::{Job, JobError, JobQueue, QueuePolicy, Revision, ValidWhile},
         request::Request,
         settings::Settings,
         simulation::{Grid, Playback},
@@ -22,105 +22,128 @@ use crate::{
     text::{capitalised, counted, with_commas},
 };
 
-const LANE: JobQueue = JobQueue::quiet("foresight", QueuePolicy::NewestOnly);
+/// The number of generations that a forecast looks ahead.
 pub const LOOKAHEAD_GENERATIONS: u64 = 1000;
-/// Steps of a tile for one forecast.
+/// The most work for one forecast, in steps of a tile.
 const EFFORT: u64 = 600_000;
-/// On a board with more tiles, only the surroundings are run, and only for `NEARBY` generations.
-const MOST_TILES: u64 = 1024;
-const NEARBY: u64 = 200;
-/// A forecast that has taken this long is not waited for, once it is out of date.
-const PATIENCE: Duration = Duration::from_millis(80);
-/// One that has been out of date for this long is shown as such.
-const STALE: Duration = Duration::from_millis(200);
+/// On a board with more tiles than this, only the edit's surroundings are run.
+const MAX_TILES: u64 = 1024;
+/// The number of generations that a forecast looks ahead when it runs only the surroundings.
+const LOCAL_GENERATIONS: u64 = 200;
+/// Once the edit has moved, a job that has run for this long is cancelled rather than awaited.
+const MAX_WAIT: Duration = Duration::from_millis(80);
+/// A forecast that has been out of date for this long is shown as stale.
+const STALE_AFTER: Duration = Duration::from_millis(200);
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<ForesightPreview>().add_systems(Update, keep_up_to_date);
+    app.add_plugins(derived::plugin::<ForesightPreview>).add_systems(Update, foresee_pending_edit);
 }
 
 #[derive(Resource, Default)]
 pub struct ForesightPreview {
-    /// Empty unless something is foreseen.
+    /// The forecast in words, or the reason that there is none. It is empty if no edit is pending.
     pub summary: String,
     pub foresight: Option<Foresight>,
-    /// Whether the hand has moved since the last forecast was asked for.
+    /// Whether the pending edit has moved since the last job started.
     has_moved: bool,
-    /// Since when the one that is shown has been for another place.
-    behind_since: Option<Instant>,
-    /// The board that the last was asked for, and when.
-    asked: Option<(Revision, Instant)>,
-    pacer: Pacer,
+    /// When the pending edit moved away from the place that the shown forecast is for.
+    outdated_since: Option<Instant>,
+    job_started: Option<Instant>,
+}
+
+impl DerivedValue for ForesightPreview {
+    type Inputs = Revision;
+    const QUEUE: JobQueue = JobQueue::quiet("foresight", QueuePolicy::NewestOnly);
 }
 
 impl ForesightPreview {
     pub fn is_stale(&self) -> bool {
-        self.behind_since.is_some_and(|since| since.elapsed() > STALE)
+        self.outdated_since.is_some_and(|since| since.elapsed() > STALE_AFTER)
+    }
+
+    fn unavailable(reason: &str) -> Self {
+        Self { summary: reason.into(), ..default() }
+    }
+
+    fn urgency(&self, playback: &Playback) -> Urgency {
+        if self.has_moved && self.job_started.is_some_and(|start| start.elapsed() > MAX_WAIT) {
+            Urgency::Immediately
+        } else if self.has_moved || !playback.is_playing() {
+            Urgency::AfterRunningJob
+        } else {
+            Urgency::AfterRest
+        }
     }
 }
 
-fn keep_up_to_date(
-    mut outlook: ResMut<ForesightPreview>,
-    mut jobs: ResMut<Jobs>,
+fn foresee_pending_edit(
+    mut preview: Refresher<ForesightPreview>,
     (editor, edits, restrictions): (Res<Editor>, Res<EditQueue>, Option<Res<Restrictions>>),
     (grid, playback, settings): (Res<Grid>, Res<Playback>, Res<Settings>),
 ) {
     let restrictions = restrictions.as_deref();
-    let is_allowed = restrictions.is_none_or(|own| own.allows_foresight && grid.generation() == 0);
-    let pending =
-        || editor.pending_edit(&grid, restrictions).map(|edit| edits.preview(edit, &grid));
-    let Some(mut edit) = (settings.foresight && is_allowed).then(pending).flatten().flatten()
-    else {
-        jobs.cancel(LANE);
-        return *outlook = default();
+    let is_allowed =
+        restrictions.is_none_or(|puzzle| puzzle.allows_foresight && grid.generation() == 0);
+    if !(settings.foresight && is_allowed) {
+        return preview.reset(default());
+    }
+    let request = editor.pending_edit(&grid, restrictions);
+    let Some(mut edit) = request.and_then(|request| edits.preview(request, &grid)) else {
+        return preview.reset(default());
     };
     if !Census::applies_to(grid.ruleset().rule) {
-        return *outlook = ForesightPreview {
-            summary: "Foresight needs a rule of two states".into(),
-            ..default()
-        };
+        return preview
+            .reset(ForesightPreview::unavailable("Foresight needs a rule of two states"));
     }
     if editor.is_changed() {
-        outlook.has_moved = true;
-        outlook.behind_since.get_or_insert_with(Instant::now);
+        preview.value.has_moved = true;
+        preview.value.outdated_since.get_or_insert_with(Instant::now);
     }
-    let is_due = outlook.asked.is_none_or(|(revision, since)| match jobs.is_running(LANE) {
-        true => outlook.has_moved && since.elapsed() > PATIENCE,
-        false if playback.is_playing() && !outlook.pacer.is_due() => outlook.has_moved,
-        false => outlook.has_moved || revision != grid.revision(),
-    });
-    if !is_due || grid.is_seeking() {
+    if preview.value.has_moved {
+        preview.mark_stale();
+    }
+    let revision = grid.revision();
+    if !preview.is_due(revision, preview.value.urgency(&playback)) || grid.is_seeking() {
         return;
     }
-    let (began, speed) = (Instant::now(), playback.speed());
-    (outlook.has_moved, outlook.asked) = (false, Some((grid.revision(), began)));
-    let is_whole = grid.tile_count() <= MOST_TILES;
-    let is_compact = |area: &Area| is_whole || (area.max - area.min).chebyshev_length() < 1024;
+    let started = Instant::now();
+    preview.value.has_moved = false;
+    preview.value.job_started = Some(started);
+    let is_whole_board = grid.tile_count() <= MAX_TILES;
+    let is_small = |area: &Area| is_whole_board || (area.max - area.min).chebyshev_length() < 1024;
     let areas = edit.request.areas();
-    if !edit.request.is_quick(&grid) || !areas.iter().all(is_compact) {
-        jobs.cancel(LANE);
-        return *outlook = ForesightPreview { summary: "Too large to foresee".into(), ..default() };
+    if !edit.request.is_quick(&grid) || !areas.iter().all(is_small) {
+        return preview.reset(ForesightPreview::unavailable("Too large to foresee"));
     }
-    if !is_whole {
+    if !is_whole_board {
         edit.board = surroundings(&grid, &areas);
     }
-    jobs.start(
-        LANE,
-        ValidWhile::SameEdit(grid.revision()),
-        Foresee { edit, is_whole },
-        move |seen, commands| {
-            commands.change(move |outlook: &mut ForesightPreview| {
-                (outlook.summary, outlook.foresight) = seen;
-                outlook.behind_since.take_if(|_| !outlook.has_moved);
-                outlook.pacer.rest_after(began.elapsed() / 4, speed);
-            })
-        },
-    );
+    let job = Foresee { edit, is_whole_board };
+    preview.start(revision, ValidWhile::SameEdit(revision), job, move |forecast, commands| {
+        commands.run_with(store_forecast, (forecast, started))
+    });
 }
 
-/// All that can reach what `areas` can reach, in `NEARBY` generations.
+/// A forecast in words, and its details if there are any.
+type DescribedForesight = (String, Option<Foresight>);
+
+fn store_forecast(
+    In((forecast, started)): In<(DescribedForesight, Instant)>,
+    mut preview: Refresher<ForesightPreview>,
+) {
+    (preview.value.summary, preview.value.foresight) = forecast;
+    if !preview.value.has_moved {
+        preview.value.outdated_since = None;
+    }
+    preview.rest_after(started.elapsed() / 4);
+}
+
+/// Returns the part of `board` that can interact with `areas` within [`LOCAL_GENERATIONS`].
 fn surroundings(board: &Snapshot, areas: &[Area]) -> Snapshot {
-    let (mut cells, edges) = (BitPlanes::default(), board.ruleset().edges);
-    for part in areas.iter().flat_map(|area| edges.resolve_area(area.grown(2 * NEARBY as i64))) {
+    let mut cells = BitPlanes::default();
+    let edges = board.ruleset().edges;
+    let margin = 2 * LOCAL_GENERATIONS as i64;
+    for part in areas.iter().flat_map(|area| edges.resolve_area(area.grown(margin))) {
         cells.overwrite_with(&board.planes_within(part));
     }
     Universe::new(&Pattern::new(cells, board.ruleset(), board.generation())).into()
@@ -129,52 +152,56 @@ fn surroundings(board: &Snapshot, areas: &[Area]) -> Snapshot {
 #[derive(Serialize, Deserialize)]
 struct Foresee {
     edit: ComputeEdit,
-    is_whole: bool,
+    is_whole_board: bool,
 }
 
 impl Job for Foresee {
-    type Output = (String, Option<Foresight>);
+    type Output = DescribedForesight;
 
     fn run(mut self, _: &Progress) -> Result<Self::Output, JobError> {
-        Ok(self.work_out().unwrap_or_else(|why| (capitalised(&why.to_string()), None)))
+        Ok(self.compute().unwrap_or_else(|error| (capitalised(&error.to_string()), None)))
     }
 }
 
 impl Foresee {
-    fn work_out(&mut self) -> Result<(String, Option<Foresight>), EditError> {
+    fn compute(&mut self) -> Result<DescribedForesight, EditError> {
         let (erase, draw) = self.edit.erased_and_drawn()?;
-        let (mut board, piece) =
-            (self.edit.board.pattern().without_marks(), draw.live_within(Area::WORLD));
+        let mut board = self.edit.board.pattern().without_marks();
+        let piece = draw.live_within(Area::WORLD);
         let mut erased = erase.live_within(Area::WORLD);
-        // What is moved is compared with a board that lacks it, not with where it was.
+        // Moved cells are compared with a board that lacks them, not with their old place.
         if !matches!(self.edit.request, EditRequest::Place(..)) {
             board.cells = board.cells.without(&std::mem::take(&mut erased));
         }
         erased = erased.without(&piece);
-        // A stamp that has just been placed goes on showing its own future.
+        // A stamp that has just been placed is taken off again, so that its forecast stays.
         if erased.is_empty() && piece.without(&board.cells).is_empty() {
             board.cells = board.cells.without(&piece);
         }
         if erased.is_empty() && piece.is_empty() {
             return Ok(default());
         }
-        let generations = if self.is_whole { LOOKAHEAD_GENERATIONS } else { NEARBY };
+        let generations =
+            if self.is_whole_board { LOOKAHEAD_GENERATIONS } else { LOCAL_GENERATIONS };
         let mut foresight = Foresight::compute(&board, &erased, &piece, generations, EFFORT)?;
-        foresight.is_final &= self.is_whole;
-        // Another phase of itself would only blur what is held.
-        if let (ReactionOutcome::Misses { .. } | ReactionOutcome::SteadyStream { .. }, Some(own)) =
-            (&foresight.outcome, piece.bounds())
+        foresight.is_final &= self.is_whole_board;
+        // Showing a later phase of the piece on top of the piece would only blur it.
+        if let (
+            ReactionOutcome::Misses { .. } | ReactionOutcome::SteadyStream { .. },
+            Some(bounds),
+        ) = (&foresight.outcome, piece.bounds())
         {
-            foresight.gained = foresight.gained.without(&foresight.gained.within(own.grown(3)));
+            foresight.gained = foresight.gained.without(&foresight.gained.within(bounds.grown(3)));
         }
-        Ok((in_words(&foresight, !erased.is_empty(), board.rule), Some(foresight)))
+        Ok((describe(&foresight, !erased.is_empty(), board.rule), Some(foresight)))
     }
 }
 
-fn in_words(foresight: &Foresight, erases: bool, rule: Rule) -> String {
-    let (ahead, last) =
-        (counted(foresight.generations_run, "generation"), with_commas(foresight.last_generation));
-    let all = |tallies: &[ObjectCount]| describe_counts(tallies, rule);
+/// Returns the forecast in words. `erases` says whether the edit also removes cells.
+fn describe(foresight: &Foresight, erases: bool, rule: Rule) -> String {
+    let ahead = counted(foresight.generations_run, "generation");
+    let last = with_commas(foresight.last_generation);
+    let all = |counts: &[ObjectCount]| describe_counts(counts, rule);
     match &foresight.outcome {
         ReactionOutcome::StillChanging => {
             format!("Still changing after {ahead}, which is as far as this looks")
@@ -186,7 +213,7 @@ fn in_words(foresight: &Foresight, erases: bool, rule: Rule) -> String {
         ReactionOutcome::Misses { travels: false } => "Stays untouched".into(),
         ReactionOutcome::DestroysEmitters(wrecks) => match &wrecks[..] {
             [one] => format!("Wrecks the {}", label_of_growth(one)),
-            _ if wrecks.iter().all(|own| own.kind() == wrecks[0].kind()) => {
+            _ if wrecks.iter().all(|wreck| wreck.kind() == wrecks[0].kind()) => {
                 format!("Wrecks {}", counted(wrecks.len() as u64, wrecks[0].kind()))
             }
             _ => format!("Wrecks {}", counted(wrecks.len() as u64, "machine")),
@@ -212,12 +239,12 @@ fn in_words(foresight: &Foresight, erases: bool, rule: Rule) -> String {
                 ([_, ..], _) if *survives => format!("Survives, and removes {}", all(gone)),
                 _ => format!("Leaves {}", all(come)),
             };
-            let doubt = if foresight.is_final {
+            let caveat = if foresight.is_final {
                 String::new()
             } else {
                 format!(" (looking {ahead} ahead)")
             };
-            format!("{what} by generation {}{doubt}", with_commas(*by))
+            format!("{what} by generation {}{caveat}", with_commas(*by))
         }
     }
 }

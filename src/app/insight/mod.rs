@@ -1,11 +1,11 @@
 //! Understanding the board: its objects, where it has been, what an edit would do, when it
 //! settles, and why each cell lives or dies.
 
+mod derived;
 mod envelope;
 pub mod explain;
 pub mod foresight;
 mod objects;
-mod pacer;
 mod selection_count;
 mod settling;
 mod survey;

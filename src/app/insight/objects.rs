@@ -1,16 +1,16 @@
-//! Keeps a census of the board while anything wants one, for names, labels and the panel.
+//! Keeps a survey of the board's objects while anything asks for one: for names, labels and the
+//! objects page.
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
 use super::{
-    pacer::Pacer,
-    survey::{FindSource, Survey, TakeCensus},
+    derived::{self, DerivedValue, Refresher, Urgency},
+    survey::{FindWholeBoardEmitter, Survey, TakeSurvey},
 };
 use crate::{
-    analysis::Census,
-    analysis::Emitter,
+    analysis::{Census, Emitter},
     app::{
         jobs::{JobQueue, Jobs, QueuePolicy, Revision, ValidWhile},
         request::Request,
@@ -20,112 +20,119 @@ use crate::{
     life::{Area, Pattern, Pos, timeline::EditId},
 };
 
-/// Above this population only the view is looked at, and only if that has fewer cells.
+/// Above this population, only the area in view is surveyed.
 pub const MAX_SURVEYED_CELLS: u128 = 150_000;
-const LANE: JobQueue = JobQueue::quiet("census", QueuePolicy::NewestOnly);
-const WHOLE: JobQueue = JobQueue::quiet("growth", QueuePolicy::NewestOnly);
+const WHOLE_BOARD_QUEUE: JobQueue = JobQueue::quiet("growth", QueuePolicy::NewestOnly);
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Objects>().add_systems(Update, keep_up_to_date);
+    app.add_plugins(derived::plugin::<Objects>).add_systems(Update, survey_board);
 }
 
 #[derive(Resource, Default)]
 pub struct Objects {
     pub survey: Option<Survey>,
-    /// Whether even the view has too many cells.
+    /// Whether even the area in view has too many cells to survey.
     pub is_too_crowded: bool,
-    is_wanted: bool,
-    pacer: Pacer,
-    /// The edit after which the board was searched as a whole, and what it turned out to be.
-    whole: Option<(EditId, Option<Arc<Emitter>>)>,
+    is_requested: bool,
+    /// The edit after which the whole board was tested as one emitter, and the emitter if it is.
+    whole_board: Option<(EditId, Option<Arc<Emitter>>)>,
+}
+
+impl DerivedValue for Objects {
+    /// The board's revision, and the area to survey if that is not the whole board.
+    type Inputs = (Revision, Option<Area>);
+    const QUEUE: JobQueue = JobQueue::quiet("census", QueuePolicy::NewestOnly);
 }
 
 impl Objects {
-    /// To be asked in each frame that objects are needed.
+    /// Asks for an up-to-date survey. Call this in every frame that needs one.
     pub fn request_survey(&mut self) {
-        self.is_wanted = true;
+        self.is_requested = true;
     }
 
+    /// Returns the object at `cell`, or else one next to it.
     pub fn at(&self, cell: Pos, grid: &Grid) -> Option<&TrackedObject> {
-        let near = |margin| {
-            self.all().find(|seen| seen.is_within(Area::of_cell(cell).grown(margin), grid))
-        };
-        near(0).or_else(|| near(1))
+        let within = |area| self.all().find(|object| object.is_within(area, grid));
+        within(Area::of_cell(cell)).or_else(|| within(Area::of_cell(cell).grown(1)))
     }
 
     pub fn all(&self) -> impl Iterator<Item = &TrackedObject> {
         self.survey.iter().flat_map(|survey| &survey.objects)
     }
+
+    /// Returns the emitters that were found earlier and are still on the board.
+    fn known_emitters(&self, grid: &Grid) -> Vec<TrackedObject> {
+        let whole_board = self.whole_board.as_ref().and_then(|(_, emitter)| emitter.clone());
+        let whole_board = whole_board.map(TrackedObject::Source);
+        if let Some(emitter) = whole_board.filter(|emitter| emitter.is_on_board(grid)) {
+            return vec![emitter];
+        }
+        let emitters = self.all().take_while(|object| matches!(object, TrackedObject::Source(_)));
+        emitters.filter(|emitter| emitter.is_on_board(grid)).cloned().collect()
+    }
 }
 
-fn keep_up_to_date(
-    mut objects: ResMut<Objects>,
-    mut jobs: ResMut<Jobs>,
-    grid: Res<Grid>,
-    view: Res<View>,
-    playback: Res<Playback>,
+fn survey_board(
+    mut objects: Refresher<Objects>,
+    (grid, view, playback): (Res<Grid>, Res<View>, Res<Playback>),
     mut last_revision: Local<Option<Revision>>,
 ) {
-    let (revision, speed) = (grid.revision(), playback.speed());
-    objects.survey.take_if(|survey| survey.revision.edit != revision.edit);
-    // A board at rest is surveyed at once: there is nothing to slow down.
-    let is_resting = last_revision.replace(revision) == Some(revision) && !playback.is_playing();
+    let revision = grid.revision();
+    objects.value.survey.take_if(|survey| survey.revision.edit != revision.edit);
+    if objects.value.survey.is_none() {
+        objects.mark_stale();
+    }
+    // A survey cannot slow down a board that stands still, so no rest is needed then.
+    let is_still = last_revision.replace(revision) == Some(revision) && !playback.is_playing();
+    let urgency = if is_still { Urgency::AfterRunningJob } else { Urgency::AfterRest };
     let region = (grid.population() > MAX_SURVEYED_CELLS).then(|| view.current.visible_area());
-    let is_fresh =
-        objects.survey.iter().any(|last| (last.revision, last.region) == (revision, region));
-    let is_due = !is_fresh && (is_resting || objects.pacer.is_due()) && !jobs.is_running(LANE);
+    let is_requested = std::mem::take(&mut objects.value.is_requested);
     let is_possible = grid.is_population_current() && Census::applies_to(grid.ruleset().rule);
-    if !(std::mem::take(&mut objects.is_wanted) && is_due && is_possible) {
+    if !(is_requested && is_possible && objects.is_due((revision, region), urgency)) {
         return;
     }
-    objects.is_too_crowded =
+    objects.value.is_too_crowded =
         region.is_some_and(|area| area.size().cell_count() > 8 * MAX_SURVEYED_CELLS);
-    if objects.is_too_crowded {
-        return objects.survey = None;
+    if objects.value.is_too_crowded {
+        return objects.value.survey = None;
     }
-    // Cutting the board makes debris along the cut, so it is made well outside the view.
+    // Cutting the board makes debris along the cut, so the cut is well outside the view.
     let cells = grid.live_within(region.map_or(Area::WORLD, |area| area.grown(64)));
     let pattern = Pattern::new(cells, grid.ruleset(), grid.generation()).without_marks();
-    objects.whole.take_if(|whole| whole.0 != revision.edit);
-    let whole = objects.whole.iter().flat_map(|whole| whole.1.clone()).map(TrackedObject::Source);
-    let mut known: Vec<_> = whole.filter(|seen| seen.is_on_board(&grid)).collect();
-    if known.is_empty() {
-        let sources = objects.all().take_while(|seen| matches!(seen, TrackedObject::Source(_)));
-        known.extend(sources.filter(|seen| seen.is_on_board(&grid)).cloned());
-    }
-    let job = TakeCensus { pattern, known, region, revision };
-    jobs.start(LANE, ValidWhile::SameEdit(revision), job, move |(survey, pattern), commands| {
-        if survey.is_puzzling {
-            commands.run_with(search_as_a_whole, pattern);
+    objects.value.whole_board.take_if(|(edit, _)| *edit != revision.edit);
+    let known_emitters = objects.value.known_emitters(&grid);
+    let job = TakeSurvey { pattern, known_emitters, region, revision };
+    let valid_while = ValidWhile::SameEdit(revision);
+    objects.start((revision, region), valid_while, job, |(survey, pattern), commands| {
+        if survey.may_be_one_emitter {
+            commands.run_with(search_whole_board, pattern);
         }
-        commands.change(move |objects: &mut Objects| {
-            objects.pacer.rest_after(survey.took, speed);
-            objects.survey = Some(survey);
-        });
+        commands.run_with(store_survey, survey);
     });
 }
 
-/// It is slow, but what it finds holds until the next edit.
-fn search_as_a_whole(
+fn store_survey(In(survey): In<Survey>, mut objects: Refresher<Objects>) {
+    objects.rest_after(survey.duration);
+    objects.value.survey = Some(survey);
+}
+
+/// Tests whether the whole board is one emitter. That is slow, so it is done once for each edit.
+fn search_whole_board(
     In(pattern): In<Pattern>,
     mut objects: ResMut<Objects>,
     mut jobs: ResMut<Jobs>,
     grid: Res<Grid>,
 ) {
-    let edit = grid.revision().edit;
-    if objects.whole.is_some() {
+    if objects.whole_board.is_some() {
         return;
     }
-    objects.whole = Some((edit, None));
-    jobs.start(
-        WHOLE,
-        ValidWhile::SameEdit(grid.revision()),
-        FindSource(pattern),
-        move |found, commands| {
-            commands.change(move |objects: &mut Objects| {
-                objects.survey.take_if(|_| found.is_some());
-                objects.whole = Some((edit, found));
-            });
-        },
-    );
+    let revision = grid.revision();
+    objects.whole_board = Some((revision.edit, None));
+    let job = FindWholeBoardEmitter(pattern);
+    jobs.start(WHOLE_BOARD_QUEUE, ValidWhile::SameEdit(revision), job, move |emitter, commands| {
+        commands.change(move |objects: &mut Objects| {
+            objects.survey.take_if(|_| emitter.is_some());
+            objects.whole_board = Some((revision.edit, emitter));
+        });
+    });
 }

@@ -1,53 +1,56 @@
-//! Keeps count of the live cells in the selection.
+//! Keeps count of the cells in the selection.
 
 use std::time::Duration;
 
 use bevy::prelude::*;
 
-use super::pacer::Pacer;
+use super::derived::{self, DerivedValue, Refresher, Urgency};
 use crate::{
     app::{
         edit::{Editor, queue::EditQueue, transform::MeasureArea},
-        jobs::{JobQueue, Jobs, QueuePolicy, Revision, ValidWhile},
+        jobs::{Job, JobQueue, QueuePolicy, Revision, ValidWhile},
         request::Request,
         simulation::{Grid, Playback},
     },
     life::Area,
 };
 
-const LANE: JobQueue = JobQueue::quiet("headcount", QueuePolicy::NewestOnly);
+/// The time that a count is assumed to take, which sets the rest between counts.
+const ASSUMED_DURATION: Duration = Duration::from_millis(50);
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<SelectionCount>().add_systems(Update, keep_up_to_date);
+    app.add_plugins(derived::plugin::<SelectionCount>).add_systems(Update, count_selection);
 }
 
 #[derive(Resource, Default)]
 pub struct SelectionCount {
-    /// The latest count, which may be a moment old.
+    /// The selection's population, which may be a moment old.
     pub cells: Option<u128>,
-    asked: Option<(Area, Revision)>,
-    pacer: Pacer,
 }
 
-fn keep_up_to_date(
-    mut count: ResMut<SelectionCount>,
-    mut jobs: ResMut<Jobs>,
+impl DerivedValue for SelectionCount {
+    type Inputs = (Area, Revision);
+    const QUEUE: JobQueue = JobQueue::quiet("selection count", QueuePolicy::NewestOnly);
+}
+
+fn count_selection(
+    mut count: Refresher<SelectionCount>,
     (editor, edits, grid, playback): (Res<Editor>, Res<EditQueue>, Res<Grid>, Res<Playback>),
-    mut commands: Commands,
 ) {
-    let Some(area) = editor.selected(&grid) else { return *count = default() };
-    if let Some(held) = edits.selected_cells_in(area, &grid) {
-        return *count = SelectionCount { cells: Some(held.population()), ..default() };
+    let Some(area) = editor.selected(&grid) else { return count.reset(default()) };
+    if let Some(selected) = edits.selected_cells_in(area, &grid) {
+        return count.reset(SelectionCount { cells: Some(selected.population()) });
     }
-    let (wanted, (job, is_quick)) = (Some((area, grid.revision())), MeasureArea::new(&grid, area));
-    let is_due =
-        is_quick || !jobs.is_running(LANE) && (count.pacer.is_due() || !playback.is_playing());
-    if count.asked != wanted && is_due {
-        count.asked = wanted;
-        count.pacer.rest_after(Duration::from_millis(50), playback.speed());
-        let then = |(_, cells), commands: &mut Commands| {
-            commands.change(move |count: &mut SelectionCount| count.cells = Some(cells))
-        };
-        jobs.start_or_run_now(is_quick, (LANE, ValidWhile::Always), job, then, &mut commands);
+    let inputs = (area, grid.revision());
+    let (job, is_quick) = MeasureArea::new(&grid, area);
+    let urgency = if playback.is_playing() { Urgency::AfterRest } else { Urgency::AfterRunningJob };
+    if is_quick && count.is_due(inputs, Urgency::Immediately) {
+        let cells = job.run(&default()).ok().map(|(_, population)| population);
+        count.set(inputs, SelectionCount { cells });
+    } else if count.is_due(inputs, urgency) {
+        count.rest_after(ASSUMED_DURATION);
+        count.start(inputs, ValidWhile::Always, job, |(_, population), commands| {
+            commands.change(move |count: &mut SelectionCount| count.cells = Some(population))
+        });
     }
 }

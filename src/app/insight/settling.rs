@@ -1,4 +1,4 @@
-//! Notices when the board has settled, and does what the user chose for that.
+//! Notices when the board has settled, and then carries on, pauses or makes a new soup.
 
 use std::{sync::Arc, time::Duration};
 
@@ -6,7 +6,10 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use web_time::Instant;
 
-use super::{objects::MAX_SURVEYED_CELLS, pacer::Pacer};
+use super::{
+    derived::{self, DerivedValue, Refresher, Urgency},
+    objects::MAX_SURVEYED_CELLS,
+};
 use crate::{
     analysis::{Census, SettledBoard, SettlingBudget},
     app::{
@@ -22,168 +25,185 @@ use crate::{
     text::{counted, with_commas},
 };
 
-/// Generations watched in one check; periods up to half of this are noticed.
-const WINDOW: u64 = 320;
-const SECONDS_TO_ADMIRE_THE_ASH: f32 = 3.0;
-const LANE: JobQueue = JobQueue::quiet("settling", QueuePolicy::NewestOnly);
+/// The number of generations that one check runs. Periods up to half of this are noticed.
+const CHECKED_GENERATIONS: u64 = 320;
+/// How long a settled soup stays on show before the next one.
+const SECONDS_BEFORE_NEW_SOUP: f32 = 3.0;
+/// The topic of the notice that the board has settled.
+const TOPIC: &str = Settling::QUEUE.name;
 
 pub fn plugin(app: &mut App) {
-    // Before the first tick after an edit, while the board is still as it was edited.
-    app.init_resource::<Settling>()
-        .add_systems(RunFixedMainLoop, watch.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop));
+    // The check runs before the first tick after an edit, to see the board as it was edited.
+    let systems = (check_for_settling, act_on_settling).chain();
+    app.add_plugins(derived::plugin::<Settling>).add_systems(
+        RunFixedMainLoop,
+        systems.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop),
+    );
 }
 
-/// From now on the board is only these objects.
+/// The board has settled: from now on it holds only the objects of this census.
 #[derive(Event)]
 pub struct BoardSettled(pub Census);
 
 #[derive(Resource, Default)]
 pub struct Settling {
     is_muted: bool,
-    watch: Option<Watch>,
+    run: Option<WatchedRun>,
 }
 
-/// The consequences of one edit. A jump is none, since it only skips generations.
-struct Watch {
+impl DerivedValue for Settling {
+    /// The generation that is checked.
+    type Inputs = u64;
+    const QUEUE: JobQueue = JobQueue::quiet("settling", QueuePolicy::NewestOnly);
+}
+
+/// The generations that follow one edit. A jump is not an edit here: it only skips generations.
+struct WatchedRun {
     edit: EditId,
-    /// The earliest board seen since, and the latest that was checked.
+    /// The earliest board that was seen after the edit.
     first: Arc<Pattern>,
-    latest: Arc<Pattern>,
+    last_checked: Arc<Pattern>,
     settled_at: Option<u64>,
-    /// What the user is told whenever the board plays past the generation in which it settled.
+    /// The text that is shown whenever playback reaches `settled_at`.
     notice: String,
-    /// Whether the board has yet to do that, since it was last before that generation.
-    may_stop: bool,
+    /// Whether the board was before `settled_at` when it was last looked at. It starts as true.
+    was_before_settling: bool,
     seconds_settled: f32,
-    pacer: Pacer,
 }
 
 impl Settling {
+    /// Sets whether settling is ignored, as it is during a lesson.
     pub fn mute(&mut self, is_muted: bool) {
         self.is_muted = is_muted;
     }
 
-    /// Where the timeline is marked. A board that never changed has nothing to mark.
+    /// Returns the generation in which the board settled, unless it was settled from the start.
     pub fn settled_at(&self) -> Option<u64> {
-        let watch = self.watch.as_ref()?;
-        watch.settled_at.filter(|&generation| generation > watch.first.generation)
+        let run = self.run.as_ref()?;
+        run.settled_at.filter(|&generation| generation > run.first.generation)
+    }
+
+    /// Returns whether settling is neither muted nor too costly to check on this board.
+    fn is_active(&self, grid: &Grid) -> bool {
+        !self.is_muted
+            && grid.population() <= MAX_SURVEYED_CELLS
+            && u128::from(grid.tile_count()) <= MAX_SURVEYED_CELLS / 16
     }
 }
 
-fn watch(
-    mut settling: ResMut<Settling>,
-    mut jobs: ResMut<Jobs>,
-    grid: Res<Grid>,
-    playback: Res<Playback>,
-    settings: Res<Settings>,
-    time: Res<Time>,
-    mut commands: Commands,
-) {
+fn check_for_settling(mut settling: Refresher<Settling>, grid: Res<Grid>, mut commands: Commands) {
     let now = grid.generation();
     let edit = grid.last_edit_by(now);
-    if settling.watch.take_if(|watch| watch.edit != edit || now < watch.first.generation).is_some()
-    {
-        jobs.cancel(LANE);
-        commands.change(|notices: &mut Notices| notices.withdraw(LANE.name));
+    let is_another_run = |run: &WatchedRun| run.edit != edit || now < run.first.generation;
+    if settling.value.run.as_ref().is_some_and(is_another_run) {
+        settling.reset(Settling { is_muted: settling.value.is_muted, run: None });
+        commands.change(|notices: &mut Notices| notices.withdraw(TOPIC));
     }
-    let is_large = grid.population() > MAX_SURVEYED_CELLS
-        || u128::from(grid.tile_count()) > MAX_SURVEYED_CELLS / 16;
-    if settling.is_muted || is_large {
+    if !settling.value.is_active(&grid) {
         return;
     }
-    let watch = settling.watch.get_or_insert_with(|| {
+    let is_due = settling.is_due(now, Urgency::AfterRest);
+    let run = settling.value.run.get_or_insert_with(|| {
         let first = Arc::new(grid.pattern().without_marks());
-        Watch {
+        WatchedRun {
             edit,
-            latest: first.clone(),
+            last_checked: first.clone(),
             first,
             settled_at: None,
             notice: String::new(),
-            may_stop: true,
+            was_before_settling: true,
             seconds_settled: 0.0,
-            pacer: default(),
         }
     });
-    if let Some(at) = watch.settled_at.filter(|&at| at > watch.first.generation) {
-        let has_passed = std::mem::replace(&mut watch.may_stop, now < at) && now >= at;
-        let is_running = playback.direction() == Some(Direction::Forwards);
-        if has_passed && is_running {
-            commands.queue(Notice::info(watch.notice.clone()).with_topic(LANE.name));
-            if settings.when_settled == WhenSettled::Pause {
-                commands.run_with(playback::seek, at);
-            }
-        }
-    }
-    match watch.settled_at {
-        None if now > watch.latest.generation && watch.pacer.is_due() && !jobs.is_running(LANE) => {
-            let board = Arc::new(grid.pattern().without_marks());
-            let (first, latest) = (watch.first.clone(), watch.latest.clone());
-            let job = Examine { board: board.clone(), latest, first, limit: grid.limit() };
-            jobs.start(LANE, ValidWhile::SameEdit(grid.revision()), job, |finding, commands| {
-                commands.run_with(take_in, (board, finding))
-            });
-        }
-        Some(at)
-            if now >= at
-                && playback.is_playing()
-                && settings.when_settled == WhenSettled::NewSoup =>
-        {
-            watch.seconds_settled += time.delta_secs();
-            let haste = if playback.speed().is_warp() { 3.0 } else { 1.0 };
-            let is_admired = haste * watch.seconds_settled > SECONDS_TO_ADMIRE_THE_ASH;
-            if is_admired && !jobs.is_running(board::OPENING) {
-                watch.seconds_settled = 0.0;
-                commands.run_with(board::request_soup, board::SoupSeed::Random);
-            }
-        }
-        _ => {}
+    if is_due && run.settled_at.is_none() && now > run.last_checked.generation {
+        let board = Arc::new(grid.pattern().without_marks());
+        let job = CheckSettled {
+            board: board.clone(),
+            last_checked: run.last_checked.clone(),
+            first: run.first.clone(),
+            limit: grid.limit(),
+        };
+        settling.start(now, ValidWhile::SameEdit(grid.revision()), job, |result, commands| {
+            commands.run_with(store_result, (board, result))
+        });
     }
 }
 
+/// Tells the user when playback reaches the settled board, and pauses or makes a new soup.
+fn act_on_settling(
+    mut settling: ResMut<Settling>,
+    (grid, playback, settings): (Res<Grid>, Res<Playback>, Res<Settings>),
+    (jobs, time): (Res<Jobs>, Res<Time>),
+    mut commands: Commands,
+) {
+    let is_active = settling.is_active(&grid);
+    let Some(run) = settling.run.as_mut().filter(|_| is_active) else { return };
+    let Some(settled_at) = run.settled_at else { return };
+    let is_settled = grid.generation() >= settled_at;
+    let was_before = std::mem::replace(&mut run.was_before_settling, !is_settled);
+    let has_just_settled = was_before && is_settled && settled_at > run.first.generation;
+    if has_just_settled && playback.direction() == Some(Direction::Forwards) {
+        commands.queue(Notice::info(run.notice.clone()).with_topic(TOPIC));
+        if settings.when_settled == WhenSettled::Pause {
+            commands.run_with(playback::seek, settled_at);
+        }
+    }
+    if is_settled && playback.is_playing() && settings.when_settled == WhenSettled::NewSoup {
+        run.seconds_settled += time.delta_secs();
+        let wait = SECONDS_BEFORE_NEW_SOUP / if playback.speed().is_warp() { 3.0 } else { 1.0 };
+        if run.seconds_settled > wait && !jobs.is_running(board::OPENING) {
+            run.seconds_settled = 0.0;
+            commands.run_with(board::request_soup, board::SoupSeed::Random);
+        }
+    }
+}
+
+/// The job that checks whether `board` has settled, and if so, in which generation it did.
 #[derive(Serialize, Deserialize)]
-struct Examine {
+struct CheckSettled {
     board: Arc<Pattern>,
-    latest: Arc<Pattern>,
+    last_checked: Arc<Pattern>,
     first: Arc<Pattern>,
     limit: MemoryLimit,
 }
 
-/// The first settled board with its objects, if there is one, and how long the search took.
-type Finding = (Option<(Pattern, Census)>, Duration);
+/// The first settled board with its objects, if there is one, and how long the check took.
+type CheckResult = (Option<(Pattern, Census)>, Duration);
 
-impl Job for Examine {
-    type Output = Finding;
+impl Job for CheckSettled {
+    type Output = CheckResult;
 
-    fn run(self, _: &Progress) -> Result<Finding, JobError> {
+    fn run(self, _: &Progress) -> Result<CheckResult, JobError> {
         let began = Instant::now();
-        let patience = SettlingBudget::for_age(8 * WINDOW, self.limit);
-        let found = SettledBoard::check(&self.board, patience).ok().flatten().and_then(|settled| {
-            // An earlier check may only have doubted that a spaceship would get clear.
-            let earlier = if settled.describes(&self.latest) { self.first } else { self.latest };
+        let budget = SettlingBudget::for_age(8 * CHECKED_GENERATIONS, self.limit);
+        let found = SettledBoard::check(&self.board, budget).ok().flatten().and_then(|settled| {
+            // The last board may have been settled too, if its check could not yet prove that a
+            // spaceship would escape.
+            let was_settled = settled.describes(&self.last_checked);
+            let earlier = if was_settled { self.first } else { self.last_checked };
             Some((settled.first_settled_pattern(&earlier, self.limit).ok()?, settled.census))
         });
         Ok((found, began.elapsed()))
     }
 }
 
-fn take_in(
-    In((examined, (found, took))): In<(Arc<Pattern>, Finding)>,
-    mut settling: ResMut<Settling>,
-    playback: Res<Playback>,
+fn store_result(
+    In((checked, (found, duration))): In<(Arc<Pattern>, CheckResult)>,
+    mut settling: Refresher<Settling>,
     mut commands: Commands,
 ) {
-    let Some(watch) = &mut settling.watch else { return };
-    watch.latest = examined;
-    watch.pacer.rest_after(took, playback.speed());
+    settling.rest_after(duration);
+    let Some(run) = &mut settling.value.run else { return };
+    run.last_checked = checked;
     let Some((board, census)) = found else { return };
-    watch.settled_at = Some(board.generation);
+    run.settled_at = Some(board.generation);
     commands.trigger(BoardSettled(census));
     let generation = with_commas(board.generation);
-    watch.notice = match board.population() {
+    run.notice = match board.population() {
         0 => format!("Died out at generation {generation}"),
         cells => format!("Settled at generation {generation}: {}", counted(cells, "cell")),
     };
-    if board.generation > watch.first.generation {
-        commands.queue(Notice::info(watch.notice.clone()).with_topic(LANE.name));
+    if board.generation > run.first.generation {
+        commands.queue(Notice::info(run.notice.clone()).with_topic(TOPIC));
     }
 }

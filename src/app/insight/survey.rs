@@ -1,4 +1,5 @@
-//! One look at what a board holds: its guns, puffers and rakes, and then the objects in the rest.
+//! The jobs that find what a board holds: first its emitters (guns, puffers and rakes), and then
+//! the objects in what is left.
 
 use std::{sync::Arc, time::Duration};
 
@@ -17,94 +18,103 @@ use crate::{
 };
 
 const LONGEST_PERIOD: u64 = 256;
-const EFFORT: u64 = 1_000_000;
-/// What the search for guns, puffers and rakes may run: of the board's parts, and of all as one.
-const EFFORT_FOR_PARTS: u64 = 10_000_000;
-const EFFORT_FOR_WHOLE: u64 = 400_000_000;
+const CENSUS_EFFORT: u64 = 1_000_000;
+/// The most work for the search for emitters among the board's parts.
+const EMITTER_SEARCH_EFFORT: u64 = 10_000_000;
+/// The most work, and the most generations, for testing the whole board as one emitter.
+const WHOLE_BOARD_EFFORT: u64 = 400_000_000;
+const WHOLE_BOARD_GENERATIONS: u64 = 60_000;
 
 #[derive(Serialize, Deserialize)]
 pub struct Survey {
-    /// Guns, puffers and rakes come first.
+    /// The objects that were found, with the emitters first.
     pub objects: Vec<TrackedObject>,
+    /// The number of objects of each kind, apart from the emitters.
     pub tallies: Vec<ObjectCount>,
+    /// The number of cells that belong to no object.
     pub changing_cells: u64,
     pub revision: Revision,
-    /// The part of the board that was looked at, if not all of it.
+    /// The part of the board that was surveyed, if not all of it.
     pub region: Option<Area>,
-    /// Whether it is mostly what is not understood, so that it may be one large machine.
-    pub(super) is_puzzling: bool,
-    pub(super) took: Duration,
+    /// Whether unidentified cells outnumber those of emitters, as when the board is one large gun.
+    pub(super) may_be_one_emitter: bool,
+    /// How long the survey took.
+    pub(super) duration: Duration,
 }
 
-/// What the board as a whole is.
+/// The job that tests whether a whole board is one emitter, or turns into one.
 #[derive(Serialize, Deserialize)]
-pub struct FindSource(pub Pattern);
+pub struct FindWholeBoardEmitter(pub Pattern);
 
-impl Job for FindSource {
+impl Job for FindWholeBoardEmitter {
     type Output = Option<Arc<Emitter>>;
 
     fn run(self, _: &Progress) -> Result<Self::Output, JobError> {
-        Ok(Emitter::find(&self.0, 60_000, &mut { EFFORT_FOR_WHOLE }).map(named))
+        let mut effort = WHOLE_BOARD_EFFORT;
+        Ok(Emitter::find(&self.0, WHOLE_BOARD_GENERATIONS, &mut effort).map(with_label))
     }
 }
 
-/// The library works out how its own guns behave when it is first asked, which no frame should do.
-fn named(mut source: Emitter) -> Arc<Emitter> {
-    source.label = label_of_growth(&source.growth);
-    Arc::new(source)
+/// Gives `emitter` its name from the library. This is done in a job, because the library analyses
+/// its own guns when it is first asked, which would hold up a frame.
+fn with_label(mut emitter: Emitter) -> Arc<Emitter> {
+    emitter.label = label_of_growth(&emitter.growth);
+    Arc::new(emitter)
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct TakeCensus {
+pub struct TakeSurvey {
     pub pattern: Pattern,
-    /// Sources that are still on the board.
-    pub known: Vec<TrackedObject>,
+    /// The emitters that were found earlier and are still on the board.
+    pub known_emitters: Vec<TrackedObject>,
     pub region: Option<Area>,
     pub revision: Revision,
 }
 
-impl Job for TakeCensus {
+impl Job for TakeSurvey {
+    /// The survey, and the pattern that was surveyed.
     type Output = (Survey, Pattern);
 
     fn run(self, _: &Progress) -> Result<Self::Output, JobError> {
-        let (began, Self { pattern, known: mut sightings, region, revision }) =
-            (Instant::now(), self);
-        let (mut rest, now) = (pattern.clone(), pattern.generation);
-        let set_aside = |rest: &mut Pattern, sightings: &[TrackedObject]| {
-            for seen in sightings {
-                let TrackedObject::Source(source) = seen else { continue };
-                let cells = source.cells_at(now);
-                let cells = cells.iter().filter_map(|cell| rest.edges.resolve(cell));
-                rest.cells = rest.cells.without(&cells.collect());
-            }
-        };
-        set_aside(&mut rest, &sightings);
-        let found = Emitter::find_all(&rest, EFFORT_FOR_PARTS);
-        let found: Vec<_> = found.into_iter().map(named).map(TrackedObject::Source).collect();
-        set_aside(&mut rest, &found);
-        sightings.extend(found);
+        let began = Instant::now();
+        let Self { pattern, known_emitters: mut objects, region, revision } = self;
+        let now = pattern.generation;
+        let mut rest = pattern.clone();
+        remove_emitters(&mut rest, &objects);
+        let found = Emitter::find_all(&rest, EMITTER_SEARCH_EFFORT);
+        let found: Vec<_> = found.into_iter().map(with_label).map(TrackedObject::Source).collect();
+        remove_emitters(&mut rest, &found);
+        objects.extend(found);
 
-        let mut census = Census::take(&rest, LONGEST_PERIOD, EFFORT);
-        let in_sources = pattern.cells.population() - rest.cells.population();
-        let is_puzzling = census.changing_cells > in_sources && region.is_none();
+        let mut census = Census::take(&rest, LONGEST_PERIOD, CENSUS_EFFORT);
+        let cells_in_emitters = pattern.cells.population() - rest.cells.population();
+        let may_be_one_emitter = census.changing_cells > cells_in_emitters && region.is_none();
         if let Some(area) = region {
             census.objects.retain(|object| object.envelope_at(now).intersection(area).is_some());
-            let known = census.cells_at(now, rest.edges);
-            census.changing_cells = rest.cells.within(area).without(&known).population();
+            let identified = census.cells_at(now, rest.edges);
+            census.changing_cells = rest.cells.within(area).without(&identified).population();
         }
-        let (tallies, changing, took) = (census.counts(), census.changing_cells, began.elapsed());
-        sightings.extend(census.objects.into_iter().map(TrackedObject::Object));
-        Ok((
-            Survey {
-                objects: sightings,
-                tallies,
-                changing_cells: changing,
-                revision,
-                region,
-                is_puzzling,
-                took,
-            },
-            pattern,
-        ))
+        let tallies = census.counts();
+        objects.extend(census.objects.into_iter().map(TrackedObject::Object));
+        let survey = Survey {
+            objects,
+            tallies,
+            changing_cells: census.changing_cells,
+            revision,
+            region,
+            may_be_one_emitter,
+            duration: began.elapsed(),
+        };
+        Ok((survey, pattern))
+    }
+}
+
+/// Erases from `pattern` the cells of the emitters among `objects`.
+fn remove_emitters(pattern: &mut Pattern, objects: &[TrackedObject]) {
+    for object in objects {
+        let TrackedObject::Source(emitter) = object else { continue };
+        let cells = emitter.cells_at(pattern.generation);
+        let cells = cells.iter().filter_map(|cell| pattern.edges.resolve(cell));
+        pattern.cells = pattern.cells.without(&cells.collect());
     }
 }
