@@ -1,4 +1,4 @@
-//! A puzzle being played: a board of its own, limits on editing it, and a verdict from running it.
+//! Plays a puzzle: sets up its board, restricts editing, and judges the player's cells.
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -22,37 +22,39 @@ use crate::{
     progress::Progress,
 };
 
-const LANE: JobQueue = JobQueue::quiet("judging", QueuePolicy::NewestOnly);
+const JUDGING: JobQueue = JobQueue::quiet("judging", QueuePolicy::NewestOnly);
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Drafts>().add_observer(end);
+    app.init_resource::<SavedPlacements>().add_observer(end_attempt);
     app.add_systems(
         Update,
-        (follow, referee, hurry).chain().run_if(resource_exists::<PuzzleAttempt>),
+        (read_board, judge_run, speed_up_long_run).chain().run_if(resource_exists::<PuzzleAttempt>),
     );
 }
 
-/// Exists while a puzzle is being played.
+/// A resource that exists while a puzzle is being played.
 #[derive(Resource)]
 pub struct PuzzleAttempt {
     pub puzzle: Arc<Puzzle>,
     /// The player's cells at generation 0.
     pub placed: Cells,
     pub meter: GoalProgress,
-    /// The placements that have been seen to lose.
+    /// The placements that the player has run and lost with.
     pub failed_placements: Vec<Cells>,
-    /// Seconds since the verdict was shown.
+    /// The seconds since the verdict was shown, or `None` until the run reaches it.
     pub verdict_shown_for: Option<f32>,
     verdict: Option<Verdict>,
-    seen: Option<Revision>,
-    /// Seconds of play in this run, and the speed from before it was hurried.
-    played_for: f32,
-    own_speed: Option<Speed>,
+    /// The revision of the board that `placed` and `meter` were read from.
+    read_at: Option<Revision>,
+    /// The seconds for which this run has played.
+    seconds_played: f32,
+    /// The player's own speed, kept while the run is sped up.
+    player_speed: Option<Speed>,
 }
 
-/// The cells left in each puzzle, by its title, for when the player comes back to it.
+/// The cells that the player left in each puzzle, by its title. They return with the puzzle.
 #[derive(Resource, Default)]
-pub(super) struct Drafts(HashMap<String, Cells>);
+pub(super) struct SavedPlacements(HashMap<String, Cells>);
 
 impl PuzzleAttempt {
     pub fn has_fresh_verdict(&self) -> bool {
@@ -64,16 +66,24 @@ impl PuzzleAttempt {
     }
 }
 
-pub(super) fn begin(In(puzzle): In<Arc<Puzzle>>, drafts: Res<Drafts>, mut commands: Commands) {
-    let (title, frame, speed) = (puzzle.title.clone(), puzzle.board.bounds, puzzle.speed);
-    let pattern = puzzle.pattern_with(&default());
-    commands.run_with(loan::borrow, Loan { pattern, title, frame, speed });
+pub(super) fn begin(
+    In(puzzle): In<Arc<Puzzle>>,
+    saved: Res<SavedPlacements>,
+    mut commands: Commands,
+) {
+    let board = Loan {
+        pattern: puzzle.pattern_with(&default()),
+        title: puzzle.title.clone(),
+        view_area: puzzle.board.bounds,
+        speed: puzzle.speed,
+    };
+    commands.run_with(loan::borrow, board);
     commands.insert_resource(Restrictions {
         zone: puzzle.build_area,
         max_cells: puzzle.max_cells,
         allows_foresight: puzzle.allows_foresight,
     });
-    if let Some(draw) = drafts.0.get(&puzzle.title).filter(|draft| puzzle.allows(draft)) {
+    if let Some(draw) = saved.0.get(&puzzle.title).filter(|cells| puzzle.allows(cells)) {
         commands.run_with(
             queue::request_edit,
             EditRequest::Swap { erase: default(), draw: draw.clone() },
@@ -86,49 +96,51 @@ pub(super) fn begin(In(puzzle): In<Arc<Puzzle>>, drafts: Res<Drafts>, mut comman
         failed_placements: Vec::new(),
         verdict_shown_for: None,
         verdict: None,
-        seen: None,
-        played_for: 0.0,
-        own_speed: None,
+        read_at: None,
+        seconds_played: 0.0,
+        player_speed: None,
     });
 }
 
-/// Whatever takes a puzzle's board away ends the attempt.
-fn end(
+/// Ends the attempt when the puzzle's board is replaced, for whatever reason.
+fn end_attempt(
     _: On<BoardReplaced>,
     attempt: Option<Res<PuzzleAttempt>>,
-    mut drafts: ResMut<Drafts>,
+    mut saved: ResMut<SavedPlacements>,
     mut commands: Commands,
 ) {
     let Some(attempt) = attempt else { return };
-    drafts.0.insert(attempt.puzzle.title.clone(), attempt.placed.clone());
+    saved.0.insert(attempt.puzzle.title.clone(), attempt.placed.clone());
     commands.remove_resource::<PuzzleAttempt>();
     commands.remove_resource::<Restrictions>();
 }
 
-/// Keeps up with the player's cells, and with the run.
-fn follow(mut attempt: ResMut<PuzzleAttempt>, grid: Res<Grid>) {
-    /// A larger board would hold up the frame.
-    const MOST_TILES: u64 = 256;
-    let seen = attempt.seen;
-    if seen == Some(grid.revision()) || grid.is_seeking_unseen() {
+/// Reads the player's cells and the progress towards the goal from the board.
+fn read_board(mut attempt: ResMut<PuzzleAttempt>, grid: Res<Grid>) {
+    /// Measuring the progress on a larger board would hold up the frame.
+    const MAX_TILES: u64 = 256;
+    let read_at = attempt.read_at;
+    if read_at == Some(grid.revision()) || grid.is_seeking_unseen() {
         return;
     }
-    if seen.is_none_or(|seen| seen.edit != grid.revision().edit) {
+    if read_at.is_none_or(|read_at| read_at.edit != grid.revision().edit) {
         let placed = grid.capture().recording.start().cells.live_within(attempt.puzzle.build_area);
         if placed != attempt.placed {
-            (attempt.placed, attempt.verdict) = (placed, None);
+            attempt.placed = placed;
+            attempt.verdict = None;
         }
     }
-    if grid.tile_count() <= MOST_TILES {
+    if grid.tile_count() <= MAX_TILES {
         attempt.meter = attempt.puzzle.goal_progress(&attempt.placed, &grid.pattern());
     }
-    attempt.seen = Some(grid.revision());
+    attempt.read_at = Some(grid.revision());
 }
 
+/// The job that runs a puzzle with the player's cells, to find the verdict.
 #[derive(Serialize, Deserialize)]
-struct Judge(Lesson, Cells);
+struct JudgePuzzle(Lesson, Cells);
 
-impl Job for Judge {
+impl Job for JudgePuzzle {
     type Output = Verdict;
 
     fn run(self, _: &Progress) -> Result<Verdict, JobError> {
@@ -139,80 +151,80 @@ impl Job for Judge {
     }
 }
 
-fn referee(
+/// Judges a run once it has started, and shows the verdict when the run reaches its generation.
+fn judge_run(
     attempt: ResMut<PuzzleAttempt>,
     (mut scores, mut jobs, mut view): (ResMut<Scores>, ResMut<Jobs>, ResMut<View>),
     (grid, time): (Res<Grid>, Res<Time>),
     mut commands: Commands,
 ) {
-    let PuzzleAttempt {
-        puzzle,
-        placed,
-        verdict,
-        verdict_shown_for: shown_for,
-        failed_placements: failures,
-        ..
-    } = attempt.into_inner();
-    match (verdict, shown_for) {
-        (verdict, shown_for) if grid.target_generation() == 0 => {
-            jobs.cancel(LANE);
-            let place = verdict.as_ref().and_then(|verdict| verdict.highlight);
-            let has_strayed = place.is_some_and(|place| !puzzle.board.bounds.encloses(place));
-            if shown_for.take().is_some() && (has_strayed || !view.shows_all_of(puzzle.build_area))
+    let PuzzleAttempt { puzzle, placed, verdict, verdict_shown_for, failed_placements, .. } =
+        attempt.into_inner();
+    match (verdict, verdict_shown_for) {
+        // The board is back at the start, so the verdict is hidden and the view returns.
+        (verdict, verdict_shown_for) if grid.target_generation() == 0 => {
+            jobs.cancel(JUDGING);
+            let highlight = verdict.as_ref().and_then(|verdict| verdict.highlight);
+            let has_strayed =
+                highlight.is_some_and(|highlight| !puzzle.board.bounds.encloses(highlight));
+            if verdict_shown_for.take().is_some()
+                && (has_strayed || !view.shows_all_of(puzzle.build_area))
             {
                 view.glide_to(puzzle.board.bounds);
             }
         }
-        (None, _) if jobs.is_running(LANE) => {}
+        (None, _) if jobs.is_running(JUDGING) => {}
         (None, _) => {
-            let job = Judge(Lesson::Puzzle(puzzle.clone()), placed.clone());
-            jobs.start(LANE, ValidWhile::SameEdit(grid.revision()), job, |verdict, commands| {
+            let job = JudgePuzzle(Lesson::Puzzle(puzzle.clone()), placed.clone());
+            jobs.start(JUDGING, ValidWhile::SameEdit(grid.revision()), job, |verdict, commands| {
                 commands.change(|attempt: &mut PuzzleAttempt| attempt.verdict = Some(verdict));
             });
         }
         (Some(_), Some(seconds)) => *seconds += time.delta_secs(),
         (Some(verdict), _) if grid.target_generation() < verdict.generation => {}
-        (Some(verdict), shown_for) => {
-            *shown_for = Some(0.0);
+        (Some(verdict), verdict_shown_for) => {
+            *verdict_shown_for = Some(0.0);
             if verdict.won {
                 scores.record(&puzzle.title, placed.population());
-            } else if !failures.contains(placed) {
-                failures.push(placed.clone());
+            } else if !failed_placements.contains(placed) {
+                failed_placements.push(placed.clone());
             }
             if !verdict.won || grid.population() == 0 || puzzle.goal.is_met_momentarily() {
                 commands.run_with(playback::seek, verdict.generation);
             }
-            if let Some(place) = verdict.highlight.filter(|&place| !view.shows_all_of(place)) {
-                view.glide_to(place.union(puzzle.board.bounds));
+            if let Some(highlight) =
+                verdict.highlight.filter(|&highlight| !view.shows_all_of(highlight))
+            {
+                view.glide_to(highlight.union(puzzle.board.bounds));
             }
         }
     }
 }
 
-/// A run whose verdict is far off gathers speed, unless the player has slowed it to look.
-fn hurry(
+/// Speeds up a run whose verdict is far off, unless the player has slowed it down.
+fn speed_up_long_run(
     mut attempt: ResMut<PuzzleAttempt>,
     mut playback: ResMut<Playback>,
     grid: Res<Grid>,
     time: Res<Time>,
 ) {
-    const PATIENCE: f32 = 6.0;
+    const SECONDS_BEFORE_SPEEDING_UP: f32 = 6.0;
     const SECONDS_TO_FINISH: f64 = 3.0;
     let pending = attempt.verdict.as_ref().filter(|_| attempt.verdict_shown_for.is_none());
     let Some(end) =
         pending.filter(|_| grid.target_generation() > 0).map(|verdict| verdict.generation)
     else {
-        attempt.played_for = 0.0;
-        return attempt.own_speed.take().into_iter().for_each(|speed| playback.set_speed(speed));
+        attempt.seconds_played = 0.0;
+        return attempt.player_speed.take().into_iter().for_each(|speed| playback.set_speed(speed));
     };
     let rate = playback.speed().per_second();
     if playback.direction() != Some(Direction::Forwards) || rate < attempt.puzzle.speed {
         return;
     }
-    attempt.played_for += time.delta_secs();
-    let wanted = end.saturating_sub(grid.generation()) as f64 / SECONDS_TO_FINISH;
-    if attempt.played_for > PATIENCE && wanted > 2.0 * rate {
-        attempt.own_speed.get_or_insert(playback.speed());
-        playback.set_speed(Speed::rounded(wanted, 2));
+    attempt.seconds_played += time.delta_secs();
+    let needed_rate = end.saturating_sub(grid.generation()) as f64 / SECONDS_TO_FINISH;
+    if attempt.seconds_played > SECONDS_BEFORE_SPEEDING_UP && needed_rate > 2.0 * rate {
+        attempt.player_speed.get_or_insert(playback.speed());
+        playback.set_speed(Speed::rounded(needed_rate, 2));
     }
 }

@@ -1,4 +1,4 @@
-//! The objects that the user has found, which last from one start to the next.
+//! The field guide: the objects that the user has found, stored between runs of the program.
 
 use std::collections::BTreeMap;
 
@@ -20,39 +20,40 @@ use crate::{
 #[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct FieldGuide {
-    /// By apgcode.
+    /// An entry for each kind of object that has been found, by apgcode.
     pub finds: BTreeMap<String, GuideEntry>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct GuideEntry {
     pub count: u64,
-    /// The first soup that it arose in.
+    /// The first soup in which the object arose, or `None` if it arose only from drawings.
     pub soup: Option<FoundSoup>,
 }
 
-/// All that it takes to make a soup again.
+/// Everything that is needed to make a soup again.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FoundSoup {
-    /// As text, because TOML's numbers stop at 2^63.
+    /// The seed is stored as text, because TOML's integers stop at 2^63.
     pub seed: String,
     density: f32,
     symmetry: Symmetry,
     width: u64,
     height: u64,
-    /// With the edges.
+    /// The rule, including the board's edges.
     rule: String,
 }
 
 impl From<&MakeSoup> for FoundSoup {
     fn from(&MakeSoup { soup, area, ruleset, .. }: &MakeSoup) -> Self {
-        let (Soup { density, seed, symmetry }, Size { width, height }) = (soup, area.size());
+        let Soup { density, seed, symmetry } = soup;
+        let Size { width, height } = area.size();
         Self { seed: seed.to_string(), density, symmetry, width, height, rule: ruleset.to_string() }
     }
 }
 
 impl FieldGuide {
-    /// `8 of 61`.
+    /// Returns how many of the named objects have been found, such as `8 of 61`.
     pub fn progress_text(&self) -> String {
         let found =
             library::named_objects().iter().filter(|kind| self.finds.contains_key(&kind.apgcode));
@@ -66,20 +67,22 @@ impl Record for FieldGuide {
 
     fn merged_with(mut self, _: &Self, on_disk: Self) -> Self {
         for (apgcode, GuideEntry { count, soup }) in on_disk.finds {
-            let own = self.finds.entry(apgcode).or_default();
-            (own.count, own.soup) = (own.count.max(count), soup.or(own.soup.take()));
+            let entry = self.finds.entry(apgcode).or_default();
+            entry.count = entry.count.max(count);
+            entry.soup = soup.or(entry.soup.take());
         }
         self
     }
 }
 
-pub fn replay_soup(In(origin): In<FoundSoup>, grid: Res<Grid>, mut commands: Commands) {
-    let FoundSoup { density, symmetry, .. } = origin;
-    let [width, height] = [origin.width, origin.height].map(|side| side.clamp(1, LONGEST_SIDE));
+/// Replaces the board with the soup in which an object was found, and plays it.
+pub fn replay_soup(In(found): In<FoundSoup>, grid: Res<Grid>, mut commands: Commands) {
+    let FoundSoup { density, symmetry, .. } = found;
+    let [width, height] = [found.width, found.height].map(|side| side.clamp(1, LONGEST_SIDE));
     let job = MakeSoup {
-        soup: Soup { density, symmetry, seed: origin.seed.parse().unwrap_or_default() },
+        soup: Soup { density, symmetry, seed: found.seed.parse().unwrap_or_default() },
         area: Area::centred(Size::new(width, height)),
-        ruleset: origin.rule.parse().unwrap_or_default(),
+        ruleset: found.rule.parse().unwrap_or_default(),
         limit: grid.limit(),
     };
     replace_board_with_consent(&mut commands, move |commands| {

@@ -1,6 +1,7 @@
 //! Fills the field guide from the user's own soups and drawings.
 //!
-//! A new kind is entered as soon as it is seen. The rest are counted when the board has settled.
+//! A new kind of object is entered as soon as it is seen. All other objects are counted when the
+//! board has settled. A hunt runs one soup after another, to find more.
 
 use std::collections::HashMap;
 
@@ -8,7 +9,7 @@ use bevy::prelude::*;
 
 use super::field_guide::{FieldGuide, FoundSoup};
 use crate::{
-    analysis::{Census, Object, ObjectCount},
+    analysis::Object,
     app::{
         edit::{
             board::{self, SoupMade},
@@ -27,47 +28,51 @@ use crate::{
     text::listed,
 };
 
-/// Anything but so many of the commonest kinds is a rare find.
+/// The number of kinds of object that count as common. Any other kind is a rare find.
 pub const COMMON_KINDS: usize = 20;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Hunt>().add_systems(Update, watch);
-    app.add_observer(note_soup).add_observer(note_edit).add_observer(count_the_ash);
+    app.init_resource::<Hunt>().add_systems(Update, enter_new_kinds);
+    app.add_observer(register_soup).add_observer(register_edit).add_observer(count_settled_objects);
 }
 
 #[derive(Resource, Default)]
 pub struct Hunt {
-    /// The soups that have settled since the program started, and the objects in them.
+    /// The number of soups that have settled since the program started.
     pub soup_count: u64,
+    /// The number of objects in the soups that have settled.
     pub object_count: u64,
-    /// What the hunt has stopped at in the present soup.
+    /// The name of the rare object at which the hunt has paused in the current soup.
     pub rare_find: Option<String>,
-    /// `None` for a board that holds what others have found.
-    boards: HashMap<BoardId, Option<Catch>>,
+    /// What each board has added to the guide. A board has `None` if its objects are not new finds
+    /// of the user's, as with an opened file, a stamp or a replayed soup.
+    boards: HashMap<BoardId, Option<BoardFinds>>,
 }
 
 #[derive(Default)]
-struct Catch {
-    /// The soup that the board is, unless it has been drawn on.
+struct BoardFinds {
+    /// The soup that the board began as, unless it has been drawn on since.
     soup: Option<FoundSoup>,
-    /// By apgcode, so that a board that settles again adds only what is new.
+    /// The objects counted so far, by apgcode, so that settling again adds only the new ones.
     counted: HashMap<String, u64>,
     has_settled: bool,
 }
 
 impl Hunt {
-    fn catch(&mut self, grid: &Grid) -> Option<&mut Catch> {
-        let catch = self.boards.get_mut(&grid.revision().board)?;
-        catch.as_mut().filter(|_| grid.ruleset().rule.without_history() == Rule::LIFE)
+    /// Returns the finds of the current board, if it counts towards the field guide.
+    fn finds_on(&mut self, grid: &Grid) -> Option<&mut BoardFinds> {
+        let board_finds = self.boards.get_mut(&grid.revision().board)?;
+        board_finds.as_mut().filter(|_| grid.ruleset().rule.without_history() == Rule::LIFE)
     }
 }
 
-/// Whether each soup that settles is followed by another.
+/// Returns whether a hunt is on, which means that each settled soup is followed by another.
 pub fn is_on(settings: &Settings) -> bool {
     settings.when_settled == WhenSettled::NewSoup
 }
 
-/// A hunt begins with a soup of Conway's Life, at a speed that settles one in a second or two.
+/// Stops the hunt, or starts one with a soup of Conway's Life, at a speed that settles a soup in a
+/// second or two.
 pub fn toggle(settings: &mut Settings, commands: &mut Commands) {
     if is_on(settings) {
         settings.when_settled = WhenSettled::KeepGoing;
@@ -81,32 +86,40 @@ pub fn toggle(settings: &mut Settings, commands: &mut Commands) {
     });
 }
 
-fn note_soup(made: On<SoupMade>, grid: Res<Grid>, guide: Res<FieldGuide>, mut hunt: ResMut<Hunt>) {
+fn register_soup(
+    made: On<SoupMade>,
+    grid: Res<Grid>,
+    guide: Res<FieldGuide>,
+    mut hunt: ResMut<Hunt>,
+) {
     let soup = Some(FoundSoup::from(&made.0));
     hunt.rare_find = None;
     let is_replay = guide.finds.values().any(|find| find.soup == soup);
-    hunt.boards.insert(grid.revision().board, (!is_replay).then(|| Catch { soup, ..default() }));
+    hunt.boards
+        .insert(grid.revision().board, (!is_replay).then(|| BoardFinds { soup, ..default() }));
 }
 
-fn note_edit(edited: On<Edited>, grid: Res<Grid>, mut hunt: ResMut<Hunt>) {
-    let catch = hunt.boards.entry(grid.revision().board).or_insert_with(|| {
+fn register_edit(edited: On<Edited>, grid: Res<Grid>, mut hunt: ResMut<Hunt>) {
+    let board_finds = hunt.boards.entry(grid.revision().board).or_insert_with(|| {
         let recording = grid.capture().recording;
         let start = recording.edits()[0].change.whole();
         let began_empty = start.is_some_and(|start| start.cells.bounds().is_none());
-        (began_empty && !grid.is_lent()).then(Catch::default)
+        (began_empty && !grid.is_lent()).then(BoardFinds::default)
     });
-    catch.take_if(|_| edited.is_stamp);
-    catch.iter_mut().for_each(|catch| catch.soup = None);
+    board_finds.take_if(|_| edited.is_stamp);
+    board_finds.iter_mut().for_each(|board_finds| board_finds.soup = None);
 }
 
-fn watch(
+fn enter_new_kinds(
     (mut hunt, mut guide, mut objects): (ResMut<Hunt>, ResMut<FieldGuide>, ResMut<Objects>),
     (grid, playback, settings): (Res<Grid>, Res<Playback>, Res<Settings>),
     mut commands: Commands,
 ) {
-    // A faster board soon settles, and a larger one would be slowed by the looking.
-    let is_leisurely = playback.speed().per_second() < 500.0 && grid.population() < 20_000;
-    let Some(catch) = hunt.catch(&grid).filter(|_| playback.is_playing() && is_leisurely) else {
+    // A faster board settles soon anyway, and surveys would slow down a larger one.
+    let is_worth_surveying = playback.speed().per_second() < 500.0 && grid.population() < 20_000;
+    let Some(board_finds) =
+        hunt.finds_on(&grid).filter(|_| playback.is_playing() && is_worth_surveying)
+    else {
         return;
     };
     objects.request_survey();
@@ -116,20 +129,21 @@ fn watch(
     });
     let seen = survey.flat_map(|survey| &survey.tallies).map(|tally| (&tally.example, 1));
     let new = seen.filter(|(object, _)| !guide.finds.contains_key(object.apgcode())).collect();
-    enter(new, catch, &mut guide, &settings, &mut commands);
+    add_to_guide(new, board_finds, &mut guide, &settings, &mut commands);
 }
 
-fn count_the_ash(
+fn count_settled_objects(
     settled: On<BoardSettled>,
     (mut hunt, mut guide, mut view): (ResMut<Hunt>, ResMut<FieldGuide>, ResMut<View>),
     (grid, settings): (Res<Grid>, Res<Settings>),
     mut commands: Commands,
 ) {
-    let Some(catch) = hunt.catch(&grid) else { return };
-    let (census, tallies): (&Census, Vec<ObjectCount>) = (&settled.0, settled.0.counts());
+    let Some(board_finds) = hunt.finds_on(&grid) else { return };
+    let census = &settled.0;
+    let tallies = census.counts();
     let all = tallies.iter().map(|tally| (&tally.example, tally.count)).collect();
-    enter(all, catch, &mut guide, &settings, &mut commands);
-    if catch.soup.is_none() || std::mem::replace(&mut catch.has_settled, true) {
+    add_to_guide(all, board_finds, &mut guide, &settings, &mut commands);
+    if board_finds.soup.is_none() || std::mem::replace(&mut board_finds.has_settled, true) {
         return;
     }
     hunt.soup_count += 1;
@@ -145,26 +159,28 @@ fn count_the_ash(
     }
 }
 
-/// Each object stands for so many of its kind on the board.
-fn enter(
+/// Adds objects to the guide, and announces the new kinds. `seen` holds one example of each kind,
+/// with the number of that kind on the board.
+fn add_to_guide(
     seen: Vec<(&Object, u64)>,
-    catch: &mut Catch,
+    board_finds: &mut BoardFinds,
     guide: &mut FieldGuide,
     settings: &Settings,
     commands: &mut Commands,
 ) {
     let mut new = Vec::new();
     for kind in library::named_objects() {
-        let Some(&(_, count)) = seen.iter().find(|seen| seen.0.apgcode() == kind.apgcode) else {
+        let Some(&(_, count)) = seen.iter().find(|(object, _)| object.apgcode() == kind.apgcode)
+        else {
             continue;
         };
-        let counted = catch.counted.entry(kind.apgcode.clone()).or_default();
+        let counted = board_finds.counted.entry(kind.apgcode.clone()).or_default();
         let find = guide.finds.entry(kind.apgcode.clone()).or_insert_with(|| {
             new.push(kind.name.clone());
             default()
         });
         find.count = find.count.saturating_add(count.saturating_sub(*counted));
-        find.soup = find.soup.take().or_else(|| catch.soup.clone());
+        find.soup = find.soup.take().or_else(|| board_finds.soup.clone());
         *counted = count.max(*counted);
     }
     if !new.is_empty() && settings.announce_finds {

@@ -1,4 +1,4 @@
-//! The game around the board: the front door, tours, puzzles, and the field guide.
+//! The game around the board: the welcome, lessons (tours and puzzles), and the field guide.
 
 mod attempt;
 pub mod field_guide;
@@ -30,7 +30,7 @@ pub fn plugin(app: &mut App) {
     app.add_plugins((records::plugin::<Scores>, records::plugin::<FieldGuide>));
     app.add_plugins((loan::plugin, tour::plugin, attempt::plugin));
     app.add_plugins((welcome::plugin, hunt::plugin));
-    app.add_systems(Update, keep_settling_quiet);
+    app.add_systems(Update, mute_settling_in_lessons);
     app.add_observer(|opened: On<LessonOpened>, mut commands: Commands| {
         begin_lesson(opened.0.clone(), &mut commands)
     });
@@ -47,25 +47,26 @@ pub fn begin_lesson(lesson: Lesson, commands: &mut Commands) {
     }
 }
 
+/// Ends the tour or puzzle, if there is one, and brings back the user's own board.
 pub fn leave_lesson(commands: &mut Commands) {
     commands.remove_resource::<ActiveTour>();
     commands.insert_resource(Editor::default());
     commands.run(loan::give_back);
 }
 
-/// Goes on to the tour's next step, or to what follows its last.
-pub fn continue_tour(touring: Res<ActiveTour>, mut commands: Commands) {
-    let tour = touring.tour.clone();
+/// Begins the tour's next step. After the last step, begins the first puzzle or leaves the tour.
+pub fn continue_tour(active: Res<ActiveTour>, mut commands: Commands) {
+    let tour = active.tour.clone();
     match lessons::puzzles().next().filter(|_| tour.ends_at_first_puzzle) {
-        _ if !touring.is_last_step() => {
-            commands.run_with(tour::begin_step, (tour, touring.step_index + 1, default()))
+        _ if !active.is_last_step() => {
+            commands.run_with(tour::begin_step, (tour, active.step_index + 1, default()))
         }
         Some(first) => begin_lesson(Lesson::Puzzle(first.clone()), &mut commands),
         None => leave_lesson(&mut commands),
     }
 }
 
-fn keep_settling_quiet(
+fn mute_settling_in_lessons(
     tour: Option<Res<ActiveTour>>,
     attempt: Option<Res<PuzzleAttempt>>,
     mut settling: ResMut<Settling>,

@@ -1,4 +1,4 @@
-//! The player's progress, which lasts from one start to the next.
+//! The player's best score in each puzzle, which is stored between runs of the program.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::app::settings::records::Record;
 
-/// For each puzzle won, by title, the fewest cells that won it.
+/// The fewest cells with which each puzzle has been won, by the puzzle's title.
 #[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Scores {

@@ -1,4 +1,4 @@
-//! The welcome of a first start. It stays until the user does anything to the board.
+//! The welcome that is shown on the first start, until the user edits or replaces the board.
 
 use bevy::prelude::*;
 
@@ -7,22 +7,27 @@ use crate::app::{
 };
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, keep_time.run_if(resource_exists::<Welcome>));
+    app.add_systems(Update, count_seconds_shown.run_if(resource_exists::<Welcome>));
     app.add_observer(|_: On<BoardReplaced>, mut commands: Commands| commands.run(dismiss));
     app.add_observer(|_: On<Edited>, mut commands: Commands| commands.run(dismiss));
 }
 
+/// A resource that exists while the welcome is shown.
 #[derive(Resource, Default)]
 pub struct Welcome {
     pub seconds_shown: f32,
 }
 
-pub fn dismiss(door: Option<Res<Welcome>>, mut settings: ResMut<Settings>, mut commands: Commands) {
-    settings.tour_offered |= door.is_some();
+pub fn dismiss(
+    welcome: Option<Res<Welcome>>,
+    mut settings: ResMut<Settings>,
+    mut commands: Commands,
+) {
+    settings.tour_offered |= welcome.is_some();
     commands.remove_resource::<Welcome>();
 }
 
-fn keep_time(mut door: ResMut<Welcome>, time: Res<Time>) {
-    // The first frames are long, and show nothing.
-    door.seconds_shown += time.delta_secs().min(0.12);
+fn count_seconds_shown(mut welcome: ResMut<Welcome>, time: Res<Time>) {
+    // The first frames are long and show nothing, so each counts only for a short time.
+    welcome.seconds_shown += time.delta_secs().min(0.12);
 }

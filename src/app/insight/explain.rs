@@ -1,4 +1,5 @@
-//! Explain mode: a step is played in two beats, first marking every cell and then changing all.
+//! Explain mode plays a generation in two stages: it shows each cell's fate, and then changes all
+//! the cells at once.
 
 use bevy::prelude::*;
 
@@ -10,12 +11,12 @@ use crate::{
     life::Area,
 };
 
-/// Pixels per cell from which a count can be read.
+/// The smallest zoom, in pixels per cell, at which a cell's neighbour count can be read.
 pub const LEGIBLE_ZOOM: f64 = 15.0;
-const SECONDS_PER_BEAT: f32 = 0.8;
+const SECONDS_PER_STAGE: f32 = 0.8;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<ExplainMode>().add_systems(Update, keep_the_beat);
+    app.init_resource::<ExplainMode>().add_systems(Update, advance_stages);
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,24 +28,25 @@ pub enum ExplainStage {
 #[derive(Resource, Default)]
 pub struct ExplainMode {
     pub is_on: bool,
-    /// The beat of a step in progress, and its seconds so far.
-    stepping: Option<(ExplainStage, f32)>,
-    /// Steps asked for and not yet begun.
-    waiting: u32,
+    /// The stage of the step in progress, and the seconds that the stage has lasted.
+    current_stage: Option<(ExplainStage, f32)>,
+    /// The number of steps that were requested and have not begun.
+    queued_steps: u32,
     pub steps_explained: u64,
 }
 
 impl ExplainMode {
     pub fn is_stepping(&self) -> bool {
-        self.stepping.is_some() || self.waiting > 0
+        self.current_stage.is_some() || self.queued_steps > 0
     }
 
-    /// The beat that is showing, and how far into it from 0 to 1. `None` at rest.
+    /// Returns the stage on show and its progress from 0 to 1, or `None` if the board is still.
     pub fn stage(&self, playback: &Playback) -> Option<(ExplainStage, f32)> {
+        /// The share of each generation that shows the changes, while the board plays.
         const CHANGE_SHARE: f32 = 0.4;
         let phase = playback.phase() as f32;
-        match self.stepping {
-            Some((beat, seconds)) => Some((beat, seconds / SECONDS_PER_BEAT)),
+        match self.current_stage {
+            Some((stage, seconds)) => Some((stage, seconds / SECONDS_PER_STAGE)),
             None if !playback.is_playing() => None,
             None if phase < CHANGE_SHARE => {
                 Some((ExplainStage::ApplyChanges, phase / CHANGE_SHARE))
@@ -58,54 +60,56 @@ pub fn toggle(
     mut explain: ResMut<ExplainMode>,
     mut playback: ResMut<Playback>,
     mut view: ResMut<View>,
-    mut look: ResMut<VisibleCells>,
+    mut visible_cells: ResMut<VisibleCells>,
     grid: Res<Grid>,
 ) {
-    (explain.is_on, explain.stepping, explain.waiting) = (!explain.is_on, None, 0);
-    // Trails and glow would blur the marks.
-    look.hides_effects = explain.is_on;
+    explain.is_on = !explain.is_on;
+    explain.current_stage = None;
+    explain.queued_steps = 0;
+    // Trails and glow would blur the symbols that show the fates.
+    visible_cells.hides_effects = explain.is_on;
     if explain.is_on {
         playback.pause();
     }
-    // A lesson has framed its board already.
+    // A lesson has already fitted the view to its board.
     if explain.is_on && !grid.is_lent() && view.target_zoom() < 1.5 * LEGIBLE_ZOOM {
-        // Go where there is something to explain.
-        let middle = view.centre_cell();
-        let near = grid.live_within(Area::of_cell(middle).grown(256));
+        // Zoom in on the nearest live cell, so that there is something to explain.
+        let centre = view.centre_cell();
+        let near = grid.live_within(Area::of_cell(centre).grown(256));
         let nearest =
-            near.iter().min_by_key(|&cell| (cell - middle).chebyshev_length()).unwrap_or(middle);
+            near.iter().min_by_key(|&cell| (cell - centre).chebyshev_length()).unwrap_or(centre);
         view.glide_to(Area::of_cell(nearest).grown(7));
     }
 }
 
-/// One generation on: in two beats if they are being explained.
+/// Advances one generation, in two stages if explain mode is on.
 pub fn step(mut explain: ResMut<ExplainMode>, mut playback: ResMut<Playback>) {
-    explain.waiting += u32::from(explain.is_on);
+    explain.queued_steps += u32::from(explain.is_on);
     if explain.is_on { playback.pause() } else { playback.step() }
 }
 
-fn keep_the_beat(
+fn advance_stages(
     mut explain: ResMut<ExplainMode>,
     mut playback: ResMut<Playback>,
     time: Res<Time>,
 ) {
-    // Pressing again hurries the step along, so that no press is lost.
-    let pace = 1.0 + 8.0 * explain.waiting as f32;
-    let stepping =
-        explain.stepping.map(|(beat, seconds)| (beat, seconds + pace * time.delta_secs()));
-    explain.stepping = match stepping {
+    // Queued steps speed up the current one, so that the board keeps up with repeated presses.
+    let pace = 1.0 + 8.0 * explain.queued_steps as f32;
+    let current_stage =
+        explain.current_stage.map(|(stage, seconds)| (stage, seconds + pace * time.delta_secs()));
+    explain.current_stage = match current_stage {
         _ if playback.is_playing() => {
-            explain.waiting = 0;
+            explain.queued_steps = 0;
             None
         }
-        Some((_, seconds)) if seconds < SECONDS_PER_BEAT => stepping,
+        Some((_, seconds)) if seconds < SECONDS_PER_STAGE => current_stage,
         Some((ExplainStage::ShowFates, _)) => {
             playback.step();
             explain.steps_explained += 1;
             Some((ExplainStage::ApplyChanges, 0.0))
         }
-        _ if explain.waiting > 0 => {
-            explain.waiting -= 1;
+        _ if explain.queued_steps > 0 => {
+            explain.queued_steps -= 1;
             Some((ExplainStage::ShowFates, 0.0))
         }
         _ => None,

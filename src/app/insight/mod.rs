@@ -1,5 +1,5 @@
-//! Understanding the board: its objects, where it has been, what an edit would do, when it
-//! settles, and why each cell lives or dies.
+//! Analyses the board for the user: its objects, its envelope, what an edit would do, when it
+//! settles, and why each cell lives or dies. Background jobs do the work, paced by [`derived`].
 
 mod derived;
 mod envelope;
