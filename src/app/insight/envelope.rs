@@ -65,7 +65,7 @@ fn extend_envelope(mut envelope: Refresher<RunEnvelope>, grid: Res<Grid>, settin
     }
     let job = ExtendEnvelope {
         state: std::mem::take(&mut envelope.value.state),
-        edits: grid.capture().recording.edits().to_vec(),
+        edits: grid.capture().recording.log().clone(),
         last_generation,
         limit: grid.limit().divided_by(8).at_most(MAX_MEMORY),
     };
@@ -77,7 +77,7 @@ fn extend_envelope(mut envelope: Refresher<RunEnvelope>, grid: Res<Grid>, settin
 #[derive(Serialize, Deserialize)]
 struct ExtendEnvelope {
     state: Envelope,
-    edits: Vec<Edit>,
+    edits: EditLog,
     last_generation: u64,
     limit: MemoryLimit,
 }

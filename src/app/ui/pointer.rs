@@ -78,8 +78,10 @@ pub fn handle_pointer(
                     edit_before_press: app.grid().last_edit(),
                 });
                 app.shared.picked_object = None;
-                if !pans {
-                    app.run_with(editor::press, (canvas.cell_at(pos), modifiers.shift));
+                if !pans && modifiers.shift {
+                    app.run_with(editor::press_for_line, canvas.cell_at(pos));
+                } else if !pans {
+                    app.run_with(editor::press, canvas.cell_at(pos));
                 }
             }
             (Event::PointerMoved(pos), Some(held)) if pos != held.last_at => {
