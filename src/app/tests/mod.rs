@@ -27,7 +27,7 @@ use std::{
     time::Duration,
 };
 
-use bevy::{prelude::*, time::TimeUpdateStrategy};
+use bevy::{ecs::schedule::SingleThreadedExecutor, prelude::*, time::TimeUpdateStrategy};
 use clap::Parser;
 
 use super::{
@@ -37,7 +37,7 @@ use super::{
     jobs::{Jobs, PendingJob},
     launch,
     notices::Notices,
-    platform::FileStore,
+    platform::{FileStore, JobHandle},
     request::Request,
     simulation::{self, FrameBudget, Grid, Playback, playback},
 };
@@ -70,6 +70,12 @@ impl Game {
             app.insert_resource(TimeUpdateStrategy::ManualDuration(FRAME));
         });
         let mut game = Self(app.unwrap());
+        // Only the jobs that are created on this thread share memory, so all systems must run here.
+        if JobHandle::shares_memory() {
+            for (_, schedule) in game.world_mut().resource_mut::<Schedules>().iter_mut() {
+                schedule.set_executor(SingleThreadedExecutor::new());
+            }
+        }
         game.allow_per_frame(Duration::from_secs(3600));
         game.finish_work();
         game
