@@ -2,6 +2,7 @@
 
 mod idle;
 pub(super) mod input;
+mod layout_report;
 mod touch;
 
 use bevy::{
@@ -51,6 +52,7 @@ pub fn open(app: &mut App, is_measuring: bool) {
         .add_systems(Last, publish_board)
         .add_systems(EguiPrimaryContextPass, draw_panels);
     platform::connect(app, ui::ctrl_shortcuts());
+    app.add_plugins(layout_report::plugin);
     if !is_measuring {
         app.add_plugins(idle::plugin);
     }
