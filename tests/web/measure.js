@@ -22,7 +22,7 @@ for (let count = 0; count < 5; count++) {
   const tab = await Visit.begin(profile, site.address);
   const firstFrameMs = Number(await tab.page.evaluate("lifescope.ready.then(() => performance.now())"));
   await tab.page.evaluate(`lifescope.load(${JSON.stringify(soup())})`);
-  await tab.frames(10);
+  await tab.waitForFrames(10);
   const rates = await tab.page.evaluate(`(async () => {
     location.hash = "speed=max";
     let [began, frames] = [performance.now(), 0];

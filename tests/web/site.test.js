@@ -1,4 +1,4 @@
-// The built site, used as people use it. The places to press are read off the screenshots.
+// Tests of the built site, by mouse, keys and touch. The positions of controls are read off the screenshots.
 
 import assert from "node:assert/strict";
 import { readFile, readdir } from "node:fs/promises";
@@ -15,8 +15,19 @@ after(site.close);
 const EMPTY = "#pattern=x%3D0%2Cy%3D0%0A!&paused";
 const GLIDER = "x = 3, y = 3\nbo$2bo$3o!";
 
+/** Controls in the `DESKTOP` window. @satisfies {Record<string, Point>} */
+const ON_DESKTOP = {
+  slowSpeed: [315, 575],
+  fastSpeed: [500, 575],
+  share: [890, 34],
+  saveGif: [255, 530],
+  copyLink: [490, 530],
+};
+/** Controls in the `UPRIGHT` window. @satisfies {Record<string, Point>} */
+const ON_PHONE = { patterns: [225, 33], lookPage: [260, 305], generationCounter: [260, 765] };
+
 /**
- * A test with a browser profile of its own, in which no tab may have a fault.
+ * Defines a test with a browser profile of its own, in which no tab may have a fault.
  * @param {string} name @param {import("playwright-core").BrowserContextOptions} device
  * @param {(open: (link?: string) => Promise<Visit>, profile: import("./visit.js").Profile) => Promise<void>} body
  */
@@ -29,8 +40,8 @@ function visit(name, device, body) {
     await body(async (link = "") => {
       const tab = await Visit.begin(profile, site.address + link);
       tabs.push(tab);
-      await tab.started();
-      if (link === EMPTY) await tab.until((stats) => stats.population === 0);
+      await tab.waitForStart();
+      if (link === EMPTY) await tab.waitForStats((stats) => stats.population === 0);
       return tab;
     }, profile);
     assert.deepEqual(tabs.flatMap((tab) => tab.faults), []);
@@ -40,14 +51,14 @@ function visit(name, device, body) {
 /** Draws a row of cells, and returns the board's figures. @param {Visit} tab @param {number} length In pixels. */
 async function drawRow(tab, length) {
   await tab.drag([300, 250], [300 + length, 250]);
-  const stats = await tab.until((stats) => stats.population > 2);
+  const stats = await tab.waitForStats((stats) => stats.population > 2);
   assert.deepEqual([stats.width, stats.height], [stats.population, 1]);
   return stats;
 }
 
 /** @param {Visit} tab @param {number} cells */
 const hasStoredRow = async (tab, cells) =>
-  Object.values(await tab.stored()).some((text) => text.includes(`\n${cells}o!`));
+  Object.values(await tab.storedFiles()).some((text) => text.includes(`\n${cells}o!`));
 
 test("the whole site is at most 8 MB gzipped", async () => {
   const folder = new URL("../../dist/", import.meta.url);
@@ -60,7 +71,7 @@ visit("loading shows progress, and says when WebGL2 is missing", DESKTOP, async 
   await profile.route("**/lifescope.bin", () => {});
   const waiting = await Visit.begin(profile, site.address);
   assert.ok(await waiting.page.isVisible("progress"));
-  await waiting.look("loading");
+  await waiting.screenshot("loading");
   await profile.addInitScript("HTMLCanvasElement.prototype.getContext = () => null");
   const { page, faults } = await Visit.begin(profile, site.address);
   assert.match(await page.innerText("#cover"), /needs WebGL2/);
@@ -69,21 +80,21 @@ visit("loading shows progress, and says when WebGL2 is missing", DESKTOP, async 
 
 visit("dragging the slider changes the rate", DESKTOP, async (open) => {
   const tab = await open("#pattern=blinker&speed=0.25");
-  assert.ok((await tab.until((stats) => stats.population === 3)).generation < 100);
-  await tab.drag([315, 575], [500, 575]);
-  await tab.until((stats) => stats.generation > 1000);
-  await tab.look("slider");
+  assert.ok((await tab.waitForStats((stats) => stats.population === 3)).generation < 100);
+  await tab.drag(ON_DESKTOP.slowSpeed, ON_DESKTOP.fastSpeed);
+  await tab.waitForStats((stats) => stats.generation > 1000);
+  await tab.screenshot("slider");
 });
 
 visit("a drawing survives a reload and a closed tab, with no time to spare", DESKTOP, async (open) => {
   const first = await open(EMPTY);
   const drawn = await drawRow(first, 200);
   await first.page.reload();
-  await first.started();
+  await first.waitForStart();
   assert.deepEqual(await first.stats(), drawn);
 
   await first.click([300, 350]);
-  const more = await first.until((stats) => stats.population === drawn.population + 1);
+  const more = await first.waitForStats((stats) => stats.population === drawn.population + 1);
   await first.page.close({ runBeforeUnload: true });
   await eventually(async () => first.page.isClosed());
   assert.deepEqual(await (await open()).stats(), more);
@@ -105,17 +116,17 @@ visit("two tabs keep each other's work", DESKTOP, async (open) => {
   const second = await open();
   assert.deepEqual(await second.stats(), short);
   for (const [tab, to] of /** @type {const} */ ([[second, 500], [first, 600]])) await tab.drag([450, 250], [to, 250], [400, 250]);
-  const rows = await Promise.all([first, second].map((tab) => tab.until((stats) => stats.population > short.population)));
+  const rows = await Promise.all([first, second].map((tab) => tab.waitForStats((stats) => stats.population > short.population)));
   assert.notEqual(rows[0].population, rows[1].population);
   for (const { population } of rows) await eventually(() => hasStoredRow(first, population));
   await second.page.reload();
-  await second.started();
+  await second.waitForStart();
   assert.deepEqual(await second.stats(), rows[1]);
 });
 
 visit("blocked storage gives a notice", DESKTOP, async (open, profile) => {
   await profile.addInitScript(`indexedDB.open = () => { throw new DOMException("", "SecurityError") }`);
-  await (await open()).hears(/blocks storage/);
+  await (await open()).waitForNotice(/blocks storage/);
 });
 
 visit("full storage gives a notice, and saving goes on once there is room", DESKTOP, async (open, profile) => {
@@ -124,30 +135,30 @@ visit("full storage gives a notice, and saving goes on once there is room", DESK
   await quota.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 1 });
   const tab = await open(EMPTY);
   const { population } = await drawRow(tab, 200);
-  await tab.hears(/storage is full/);
-  await tab.look("storage-full");
+  await tab.waitForNotice(/storage is full/);
+  await tab.screenshot("storage-full");
   await quota.send("Storage.overrideQuotaForOrigin", { origin });
   await eventually(() => hasStoredRow(tab, population));
 });
 
 visit("a link to the R-pentomino reaches 116 cells, and HashLife takes it on", DESKTOP, async (open) => {
   const tab = await open("#pattern=r-pentomino&speed=max");
-  const stats = await tab.until((stats) => stats.generation > 1e9);
+  const stats = await tab.waitForStats((stats) => stats.generation > 1e9);
   assert.equal(stats.population, 116);
-  await tab.look("r-pentomino");
+  await tab.screenshot("r-pentomino");
 });
 
 visit("a link takes an apgcode or RLE, and its text stays text", DESKTOP, async (open) => {
   const tab = await open("#pattern=xq4_153&paused");
-  await tab.until((stats) => stats.population === 5 && stats.generation === 0);
+  await tab.waitForStats((stats) => stats.population === 5 && stats.generation === 0);
   const markup = "<img src=x onerror=alert(1)>";
   await tab.page.goto(`${site.address}#paused&pattern=${encodeURIComponent(`#N ${markup}\nx=4,y=1,rule=B36/S23\n4o!`)}`);
-  assert.equal((await tab.until((stats) => stats.population === 4)).rule, "B36/S23");
+  assert.equal((await tab.waitForStats((stats) => stats.population === 4)).rule, "B36/S23");
   await tab.page.goto(`${site.address}#speed=${encodeURIComponent(markup)}&paused`);
-  await tab.hears(/<img src=x/);
+  await tab.waitForNotice(/<img src=x/);
   assert.equal(await tab.page.locator("img[src=x]").count(), 0);
   await tab.page.goto(`${site.address}#pattern=x%3D0%2Cy%3D0%0A999999999999o!`);
-  await tab.hears(/memory limit of 256 MiB/);
+  await tab.waitForNotice(/memory limit of 256 MiB/);
   assert.equal((await tab.stats()).population, 4);
 });
 
@@ -157,36 +168,36 @@ visit("a link leaves the visitor's own board an undo away", DESKTOP, async (open
   await eventually(() => hasStoredRow(own, drawn.population));
   await own.page.close();
   const tab = await open("#pattern=pulsar");
-  await tab.hears(/own board is safe/);
+  await tab.waitForNotice(/own board is safe/);
   await tab.press("Control+z");
-  await tab.until((stats) => stats.population === drawn.population && stats.height === 1);
+  await tab.waitForStats((stats) => stats.population === drawn.population && stats.height === 1);
 });
 
 visit("Share downloads a GIF, and copies a link that opens", DESKTOP, async (open) => {
   const tab = await open("#pattern=pulsar&paused");
-  await tab.until((stats) => stats.population === 48);
-  await tab.click([890, 34]);
-  await tab.look("share");
-  const { name, bytes } = await tab.download(() => tab.click([255, 530]));
+  await tab.waitForStats((stats) => stats.population === 48);
+  await tab.click(ON_DESKTOP.share);
+  await tab.screenshot("share");
+  const { name, bytes } = await tab.download(() => tab.click(ON_DESKTOP.saveGif));
   assert.deepEqual([name, bytes.toString("latin1", 0, 6), bytes.at(-1)], ["pulsar.gif", "GIF89a", 0x3b]);
-  await tab.hears(/Saved 3 frames/);
+  await tab.waitForNotice(/Saved 3 frames/);
 
-  await tab.click([890, 34]);
-  await tab.click([490, 530]);
-  await tab.hears(/Copied a link/);
+  await tab.click(ON_DESKTOP.share);
+  await tab.click(ON_DESKTOP.copyLink);
+  await tab.waitForNotice(/Copied a link/);
   const link = await tab.page.evaluate(() => navigator.clipboard.readText());
   await tab.page.evaluate(`lifescope.load("block")`);
   await tab.page.goto(link);
-  await tab.until((stats) => stats.population === 48);
+  await tab.waitForStats((stats) => stats.population === 48);
 });
 
 visit("files come by picker, drop and paste, and leave by download and copy", DESKTOP, async (open) => {
   const tab = await open(EMPTY);
   const picker = tab.page.waitForEvent("filechooser");
-  await tab.frames();
+  await tab.waitForFrames();
   await tab.press("Control+o");
   await (await picker).setFiles({ name: "glider.rle", mimeType: "text/plain", buffer: Buffer.from(GLIDER) });
-  await tab.until((stats) => stats.population === 5);
+  await tab.waitForStats((stats) => stats.population === 5);
   assert.equal(await tab.page.title(), "glider.rle – Lifescope");
   const saved = await tab.download(() => tab.press("Control+Shift+s", "Enter"));
   assert.equal(saved.name, "glider.rle");
@@ -198,18 +209,18 @@ visit("files come by picker, drop and paste, and leave by download and copy", DE
     return data;
   });
   await tab.page.dispatchEvent("#board", "drop", { dataTransfer });
-  await tab.until((stats) => stats.population === 4);
+  await tab.waitForStats((stats) => stats.population === 4);
   await tab.press("Control+c");
-  await tab.hears(/Copied 4 cells/);
+  await tab.waitForNotice(/Copied 4 cells/);
   assert.match(await tab.page.evaluate(() => navigator.clipboard.readText()), /2o\$2o!/);
 
   await tab.page.evaluate((text) => navigator.clipboard.writeText(text), GLIDER);
   await tab.press("Control+Shift+o");
-  await tab.until((stats) => stats.population === 5);
+  await tab.waitForStats((stats) => stats.population === 5);
   await tab.press("Control+v");
-  await tab.frames(10);
+  await tab.waitForFrames(10);
   await tab.click([200, 200]);
-  await tab.until((stats) => stats.population === 10);
+  await tab.waitForStats((stats) => stats.population === 10);
 });
 
 visit("the browser keeps its own keys, and Cmd works on a Mac", DESKTOP, async (open, profile) => {
@@ -223,22 +234,22 @@ visit("the browser keeps its own keys, and Cmd works on a Mac", DESKTOP, async (
   assert.ok(!(await isLeftAlone({ key: "y", metaKey: true })));
   await drawRow(tab, 200);
   await tab.press("Meta+z");
-  await tab.until((stats) => stats.population === 0);
+  await tab.waitForStats((stats) => stats.population === 0);
 });
 
 visit("frames go on during a jump, which can be cancelled", DESKTOP, async (open) => {
   const tab = await open("#pattern=acorn&paused");
-  await tab.until((stats) => stats.population === 7);
+  await tab.waitForStats((stats) => stats.population === 7);
   await tab.press("g", ..."1e15", "Enter");
-  assert.equal((await tab.until((stats) => stats.generation === 1e15)).population, 633);
+  assert.equal((await tab.waitForStats((stats) => stats.generation === 1e15)).population, 633);
 
   // This never repeats soon, and under a Generations rule there is no shortcut.
   await tab.page.evaluate(`lifescope.load("x=3,y=3,rule=B1357/S1357/C3:T999,998\\nbo$2bo$3o!")`);
   await tab.press("g", ..."1e15", "Enter");
-  await tab.frames(10);
-  await tab.look("jump");
+  await tab.waitForFrames(10);
+  await tab.screenshot("jump");
   await tab.press("Escape", ".");
-  await tab.until((stats) => stats.generation === 1);
+  await tab.waitForStats((stats) => stats.generation === 1);
 });
 
 visit("in a small iframe it takes a script's patterns, and leaves scrolling and the visitor's board alone", DESKTOP, async (open, profile) => {
@@ -274,64 +285,64 @@ for (const [name, device, { list, first, run, corner: [x, y] }, cell] of PHONES)
   visit(`a puzzle can be won by touch, ${name}`, device, async (open) => {
     const tab = await open();
     await tab.tap(list);
-    await tab.look(`${name}-puzzles`);
+    await tab.screenshot(`${name}-puzzles`);
     await tab.tap(first);
-    await tab.until((stats) => stats.population === 0);
-    await tab.frames(10);
+    await tab.waitForStats((stats) => stats.population === 0);
+    await tab.waitForFrames(10);
     await tab.swipe([[x, y]], [[x + cell / 2, y]], [[x + cell, y]]);
     await tab.tap([x, y + cell]);
     await tab.tap([x + cell, y + cell]);
-    await tab.look(`${name}-drawn`);
-    await tab.until((stats) => stats.population === 4);
+    await tab.screenshot(`${name}-drawn`);
+    await tab.waitForStats((stats) => stats.population === 4);
     await tab.tap(run);
-    await eventually(async () => (await tab.stored())["stored/progress.toml"]?.includes(`"Stand still" = 4`));
-    await tab.look(`${name}-won`);
+    await eventually(async () => (await tab.storedFiles())["stored/progress.toml"]?.includes(`"Stand still" = 4`));
+    await tab.screenshot(`${name}-won`);
   });
 }
 
 visit("two fingers pan and pinch, and a long press hovers, without leaving cells", UPRIGHT, async (open) => {
   const tab = await open("#pattern=block&paused");
-  const block = await tab.until((stats) => stats.population === 4);
-  await tab.frames(10);
-  const before = await tab.look("touch-before");
+  const block = await tab.waitForStats((stats) => stats.population === 4);
+  await tab.waitForFrames(10);
+  const before = await tab.screenshot("touch-before");
   await tab.touch([[195, 375]], "touchStart");
-  await eventually(async () => !before.equals(await tab.look("touch-long-press")));
-  await tab.frames(20);
-  await tab.look("touch-long-press");
+  await eventually(async () => !before.equals(await tab.screenshot("touch-long-press")));
+  await tab.waitForFrames(20);
+  await tab.screenshot("touch-long-press");
   await tab.touch([]);
   // The first finger is already drawing when the second comes down.
   await tab.swipe([[100, 200]], [[100, 260]], [[100, 260], [300, 260]], [[150, 400], [250, 400]]);
-  await tab.frames(10);
+  await tab.waitForFrames(10);
   assert.deepEqual(await tab.stats(), block);
-  await tab.look("touch-pinched");
+  await tab.screenshot("touch-pinched");
 
   // Cells are now half as wide, and what lay between the fingers has come with them.
   await tab.tap([197, 459]);
-  await tab.until((stats) => stats.population === 3);
+  await tab.waitForStats((stats) => stats.population === 3);
 });
 
 visit("a swipe that starts on a slider scrolls its list", UPRIGHT, async (open) => {
   const tab = await open("#pattern=block&paused");
-  await tab.until((stats) => stats.population === 4);
-  await tab.tap([225, 33]);
-  await tab.tap([260, 305]);
+  await tab.waitForStats((stats) => stats.population === 4);
+  await tab.tap(ON_PHONE.patterns);
+  await tab.tap(ON_PHONE.lookPage);
   await tab.swipe([[270, 685]], [[270, 660]], [[272, 640]]);
-  await tab.look("touch-scrolled");
+  await tab.screenshot("touch-scrolled");
   // The glow's slider has come up to where the trail's was.
   await tab.tap([100, 685]);
-  const settings = async () => (await tab.stored())["stored/settings.toml"] ?? "";
+  const settings = async () => (await tab.storedFiles())["stored/settings.toml"] ?? "";
   await eventually(async () => /^glow = \d$/m.test(await settings()), settings);
   assert.match(await settings(), /^trail = 12$/m);
 });
 
 visit("a phone's keyboard types into a field", UPRIGHT, async (open) => {
   const tab = await open("#pattern=blinker&paused");
-  await tab.until((stats) => stats.population === 3);
-  await tab.tap([260, 765]);
+  await tab.waitForStats((stats) => stats.population === 3);
+  await tab.tap(ON_PHONE.generationCounter);
   await eventually(() => tab.page.evaluate(`document.activeElement.id === "keyboard"`));
   await tab.page.keyboard.insertText("1239");
   await tab.press("Backspace");
-  await tab.look("touch-typing");
+  await tab.screenshot("touch-typing");
   await tab.press("Enter");
-  await tab.until((stats) => stats.generation === 123);
+  await tab.waitForStats((stats) => stats.generation === 123);
 });

@@ -45,7 +45,7 @@ export async function openSite() {
   return { address: `http://127.0.0.1:${port}${FOLDER}`, browser, close };
 }
 
-/** One tab. */
+/** A browser tab that shows the site. */
 export class Visit {
   /** Errors in the console, and requests that leave the site. @type {string[]} */
   faults = [];
@@ -70,13 +70,13 @@ export class Visit {
     return visit;
   }
 
-  async started() {
+  async waitForStart() {
     await this.page.waitForSelector("#cover", { state: "hidden", timeout: 60_000 });
-    await this.frames(6);
+    await this.waitForFrames(6);
   }
 
   /** Waits for the browser's frames, each of which the app draws while it is awake. */
-  async frames(count = 5) {
+  async waitForFrames(count = 5) {
     for (let done = 0; done < count; done++) await this.page.evaluate("new Promise(requestAnimationFrame)");
   }
 
@@ -85,14 +85,14 @@ export class Visit {
     return this.page.evaluate("lifescope.stats()");
   }
 
-  /** @param {(stats: Stats) => boolean} holds */
-  async until(holds) {
+  /** Waits until the board's figures meet a condition, and returns them. @param {(stats: Stats) => boolean} holds */
+  async waitForStats(holds) {
     await eventually(async () => holds(await this.stats()), async () => `${holds} at ${JSON.stringify(await this.stats())}`);
     return this.stats();
   }
 
-  /** Waits for a notice. @param {RegExp} words */
-  async hears(words) {
+  /** Waits for a notice that matches. @param {RegExp} words */
+  async waitForNotice(words) {
     const notice = async () => (await this.page.textContent("#notice")) ?? "";
     await eventually(async () => words.test(await notice()), async () => `${words} in "${await notice()}"`);
   }
@@ -100,11 +100,11 @@ export class Visit {
   /** @param {Point[]} path */
   async drag(...path) {
     await this.page.mouse.move(...path[0]);
-    await this.frames(2);
+    await this.waitForFrames(2);
     await this.page.mouse.down();
     for (const point of path.slice(1)) await this.page.mouse.move(...point, { steps: 3 });
     await this.page.mouse.up();
-    await this.frames();
+    await this.waitForFrames();
   }
 
   /** @param {Point} point */
@@ -116,33 +116,33 @@ export class Visit {
   async press(...keys) {
     for (const key of keys) {
       await this.page.keyboard.press(key);
-      await this.frames(3);
+      await this.waitForFrames(3);
     }
   }
 
-  /** Puts the fingers there. None lifts them all. @param {Point[]} fingers @param {"touchStart" | "touchMove"} type */
+  /** Puts a finger on each point. An empty list lifts them all. @param {Point[]} fingers @param {"touchStart" | "touchMove"} type */
   async touch(fingers, type = "touchMove") {
     const touchPoints = fingers.map(([x, y], id) => ({ x, y, id }));
     await this.devtools.send("Input.dispatchTouchEvent", { type: fingers.length ? type : "touchEnd", touchPoints });
   }
 
-  /** Each step has a point for every finger that is down. @param {Point[][]} steps */
+  /** Moves fingers and lifts them. Each step has a point for every finger that is down. @param {Point[][]} steps */
   async swipe(...steps) {
     for (const [index, fingers] of steps.entries()) {
       await this.touch(fingers, fingers.length > (steps[index - 1]?.length ?? 0) ? "touchStart" : "touchMove");
     }
     await this.touch([]);
-    await this.frames(6);
+    await this.waitForFrames(6);
   }
 
   /** @param {Point} point */
   async tap([x, y]) {
     await this.page.touchscreen.tap(x, y);
-    await this.frames(6);
+    await this.waitForFrames(6);
   }
 
-  /** The text of each stored file, by its path. @returns {Promise<Record<string, string>>} */
-  stored() {
+  /** Returns the text of each stored file, by its path. @returns {Promise<Record<string, string>>} */
+  storedFiles() {
     return this.page.evaluate(`new Promise((resolve) => {
       indexedDB.open("lifescope").onsuccess = ({ target }) => {
         const texts = {};
@@ -162,7 +162,7 @@ export class Visit {
   }
 
   /** Keeps a screenshot for people to look at, and returns it. @param {string} name */
-  async look(name) {
+  async screenshot(name) {
     await mkdir(SCREENSHOTS, { recursive: true });
     return this.page.screenshot({ path: fileURLToPath(new URL(`${name}.png`, SCREENSHOTS)) });
   }
