@@ -16,13 +16,13 @@ fn every_case_gives_its_expected_result() {
         };
         let path = format!("{folder}/{file}");
         let outcome = lifescope(&["run", &path, "-g", generations, "--stats"], "");
-        let said = outcome.err.replace(&path, "");
+        let printed = outcome.stderr.replace(&path, "");
         let cause = Regex::new(&format!("(?i){message}")).unwrap();
         // With both figures and a message, the file is ambiguous, and either answer holds.
-        if message != "-" && outcome.code == Some(1) && cause.is_match(&said) {
+        if message != "-" && outcome.code == Some(1) && cause.is_match(&printed) {
             continue;
         }
-        assert!(population != "refuse" && outcome.code == Some(0), "{file}: {said}");
+        assert!(population != "refuse" && outcome.code == Some(0), "{file}: {printed}");
         let stats = outcome.json();
         assert_eq!(
             ["population", "width", "height"].map(|key| stats[key].to_string()),

@@ -12,7 +12,7 @@ use crate::{PROGRAM, lifescope};
 #[test]
 fn a_json_board_comes_back_as_its_next_generation() {
     let outcome = lifescope(&["run", "-"], "[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]\n");
-    assert_eq!((&*outcome.out, &*outcome.err), ("[[0,0,0],[1,0,1],[0,1,1],[0,1,0]]\n", ""));
+    assert_eq!((&*outcome.stdout, &*outcome.stderr), ("[[0,0,0],[1,0,1],[0,1,1],[0,1,0]]\n", ""));
 }
 
 #[test]
@@ -42,8 +42,8 @@ fn the_format_follows_the_flag_then_the_extension_then_the_input() {
     };
     assert!(written(&[]).ends_with("O\nO\nO\n"));
     assert_eq!(written(&["--format", "life106"]), "#Life 1.06\n1 -1\n1 0\n1 1\n");
-    assert!(lifescope(&["run", "-"], "OOO").out.starts_with("!Name"));
-    assert!(lifescope(&["run", "-"], "xp2_7").out.contains("x = 3, y = 1"));
+    assert!(lifescope(&["run", "-"], "OOO").stdout.starts_with("!Name"));
+    assert!(lifescope(&["run", "-"], "xp2_7").stdout.contains("x = 3, y = 1"));
 }
 
 #[test]
@@ -53,7 +53,7 @@ fn a_refused_write_leaves_the_old_file() {
     fs::write(&path, "old").unwrap();
     let outcome =
         lifescope(&["run", "-", "-g", "0", "-o", path.to_str().unwrap()], "o1000000000000000bo!");
-    assert!(outcome.code == Some(1) && outcome.err.contains("use RLE"), "{}", outcome.err);
+    assert!(outcome.code == Some(1) && outcome.stderr.contains("use RLE"), "{}", outcome.stderr);
     assert_eq!(fs::read_to_string(&path).unwrap(), "old");
 }
 
@@ -107,7 +107,7 @@ fn a_note_says_when_golly_will_not_open_the_output() {
     {
         let input = format!("[M2]\n#R {rule}\n***$");
         let outcome = lifescope(&["run", "-", "--format", format], &input);
-        assert_eq!((outcome.code, outcome.err.contains("Golly")), (Some(0), is_noted), "{rule}");
+        assert_eq!((outcome.code, outcome.stderr.contains("Golly")), (Some(0), is_noted), "{rule}");
     }
 }
 
@@ -124,8 +124,8 @@ fn a_note_gives_the_rate_that_a_gif_gets_instead_of_the_one_asked_for() {
         let mut arguments =
             vec!["render", "blinker", "--size", "9x9", "-o", path.to_str().unwrap()];
         arguments.extend(asked.into_iter().flat_map(|rate| ["--fps", rate]));
-        let said = lifescope(&arguments, "").err;
-        assert!(noted.map_or(said.is_empty(), |rate| said.contains(rate)), "{said}");
+        let printed = lifescope(&arguments, "").stderr;
+        assert!(noted.map_or(printed.is_empty(), |rate| printed.contains(rate)), "{printed}");
         let mut decoder = gif::Decoder::new(fs::File::open(&path).unwrap()).unwrap();
         assert_eq!(decoder.read_next_frame().unwrap().unwrap().delay, delay);
     }
@@ -154,9 +154,11 @@ fn bad_input_exits_1_and_bad_usage_2() {
     ] {
         let outcome = lifescope(arguments, "");
         assert!(
-            outcome.code == Some(code) && outcome.err.contains(cause) && outcome.out.is_empty(),
+            outcome.code == Some(code)
+                && outcome.stderr.contains(cause)
+                && outcome.stdout.is_empty(),
             "{arguments:?}: {}",
-            outcome.err
+            outcome.stderr
         );
     }
 }
@@ -187,11 +189,12 @@ fn identify_reports_each_kind() {
         json!({"kind": "unsettled", "period": null, "dx": 0, "dy": 0, "lifespan": null, "population": 16713, "objects": [],
             "stats": null, "growth": {"kind": "gun", "period": 30, "dx": 0, "dy": 0, "emits": objects}})
     );
-    let said = |name| lifescope(&["identify", name], "").out;
+    let printed = |name| lifescope(&["identify", name], "").stdout;
     assert!(
-        said("gosper-glider-gun").starts_with("Gosper glider gun: a glider every 30 generations\n")
+        printed("gosper-glider-gun")
+            .starts_with("Gosper glider gun: a glider every 30 generations\n")
     );
-    assert!(said("pulsar").ends_with("48 to 72 cells, heat 42.7, volatility 0.73, mod 3\n"));
+    assert!(printed("pulsar").ends_with("48 to 72 cells, heat 42.7, volatility 0.73, mod 3\n"));
     assert_eq!(report(&["-", "--rule", "HighLife"])["objects"][0]["name"], json!(null));
     for (name, kind) in [
         ("block", "still life"),
@@ -204,7 +207,7 @@ fn identify_reports_each_kind() {
     }
     assert!(
         lifescope(&["identify", "-"], "2o$b2o$bo!")
-            .out
+            .stdout
             .starts_with("R-pentomino\nSettles at generation 1,103: 116 cells\n      8  Block")
     );
 }
@@ -214,14 +217,14 @@ fn identify_reports_each_kind() {
 fn a_macrocell_of_more_cells_than_64_bits_count_is_counted_and_drawn() {
     let nodes = (4..40).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3));
     let file = format!("[M2]\n$.**$.**$\n{}40 37 0 37 37\n", String::from_iter(nodes));
-    let stats = lifescope(&["run", "-", "-g", "1000", "--stats"], &file).out;
+    let stats = lifescope(&["run", "-", "-g", "1000", "--stats"], &file).stdout;
     assert!(stats.contains(&format!("\"population\":{},", 3u128 << 74)), "{stats}");
 
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("blocks.png");
     let look = ["--theme", "high-contrast", "--size", "200x200"];
     lifescope(&[&["render", "-", "-o", path.to_str().unwrap()], &look[..]].concat(), &file);
-    let picture = crate::Picture::read(&fs::read(path).unwrap());
+    let picture = crate::RgbImage::read(&fs::read(path).unwrap());
     let is_lit =
         [(60, 60), (140, 60), (60, 140), (140, 140)].map(|(x, y)| picture.at(x, y) > [0; 3]);
     assert_eq!(is_lit, [true, false, true, true]);
@@ -244,7 +247,7 @@ fn render_draws_the_cells_in_the_themes_colours() {
         ],
         "",
     );
-    let picture = crate::Picture::read(&fs::read(path).unwrap());
+    let picture = crate::RgbImage::read(&fs::read(path).unwrap());
     assert_eq!(
         [picture.at(100, 100), picture.at(100, 65), picture.at(65, 65)],
         [[0; 3], [255, 255, 0], [0; 3]]
@@ -257,10 +260,10 @@ fn with_no_display_the_window_gives_advice() {
     let outcome = lifescope(&[], "");
     assert!(
         outcome.code == Some(1)
-            && outcome.err.contains("no display")
-            && !outcome.err.contains("panic"),
+            && outcome.stderr.contains("no display")
+            && !outcome.stderr.contains("panic"),
         "{}",
-        outcome.err
+        outcome.stderr
     );
 }
 
@@ -275,9 +278,9 @@ fn lesson_reports_the_solution_par_and_luck() {
     assert!(found["title"] == "Square" && found["solution_wins"] == true && found["par"] == 4);
     // Of one, two, three or four cells, only four stand still.
     assert!((found["random_wins"].as_f64().unwrap() - 0.25).abs() < 0.03, "{found}");
-    assert!(lifescope(&["lesson", "-"], &file("***")).out.contains("loses. It changed at once"));
+    assert!(lifescope(&["lesson", "-"], &file("***")).stdout.contains("loses. It changed at once"));
     let refused = lifescope(&["lesson", "-"], &file("?"));
-    assert!(refused.code == Some(1) && refused.err.contains("line 7"), "{}", refused.err);
+    assert!(refused.code == Some(1) && refused.stderr.contains("line 7"), "{}", refused.stderr);
 }
 
 #[test]
@@ -285,11 +288,11 @@ fn a_history_pattern_keeps_its_marks_unless_another_rule_is_asked_for() {
     // The barrier kills the blinker's right end, which would have died anyway, and its middle.
     let pattern = "x = 9, y = 2, rule = LifeHistory\nCEA5.B$2.F!";
     let run = |flags: &[&str]| lifescope(&[&["run", "-"], flags].concat(), pattern);
-    let body = |flags: &[&str]| run(flags).out.split_once("rule = ").unwrap().1.to_owned();
-    assert_eq!((body(&[]), run(&[]).err), ("LifeHistory\n.A$2DB5.B$.AF!\n".into(), "".into()));
+    let body = |flags: &[&str]| run(flags).stdout.split_once("rule = ").unwrap().1.to_owned();
+    assert_eq!((body(&[]), run(&[]).stderr), ("LifeHistory\n.A$2DB5.B$.AF!\n".into(), "".into()));
     assert_eq!(body(&["--engine", "hashlife"]), body(&[]));
     assert_eq!(body(&["--rule", "Life"]), "B3/S23\no$o$o!\n");
-    assert!(run(&["--format", "cells"]).err.contains("the marks"));
+    assert!(run(&["--format", "cells"]).stderr.contains("the marks"));
     assert_eq!(run(&["--marks"]).code, Some(2));
     let stats = run(&["--stats"]).json();
     assert_eq!(
@@ -306,15 +309,15 @@ fn figures_leave_marks_behind_and_a_long_run_that_carries_them_names_a_faster_wa
         (&far.json()["x"], &far.json()["rule"]),
         (&json!(10u64.pow(15)), &json!("LifeHistory"))
     );
-    assert_eq!(far.err, "");
+    assert_eq!(far.stderr, "");
     assert_eq!(lifescope(&["identify", "-", "--json"], glider).json()["kind"], "spaceship");
-    assert!(lifescope(&["run", "-", "-g", "1e4"], glider).err.contains("--rule Life is faster"));
+    assert!(lifescope(&["run", "-", "-g", "1e4"], glider).stderr.contains("--rule Life is faster"));
 
     let levels = (2..=30).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 1));
     let giant = format!("[M2]\n#R LifeHistory\n1 3 2 0 0\n{}", String::from_iter(levels));
     let run = |flags: &[&str]| lifescope(&[&["run", "-", "-g", "0"], flags].concat(), &giant);
-    assert!(run(&[]).code == Some(1) && run(&[]).err.contains("use --rule Life"));
-    assert!(run(&["--rule", "Life"]).out.starts_with("[M2] (lifescope)\n#R B3/S23\n"));
+    assert!(run(&[]).code == Some(1) && run(&[]).stderr.contains("use --rule Life"));
+    assert!(run(&["--rule", "Life"]).stdout.starts_with("[M2] (lifescope)\n#R B3/S23\n"));
     assert_eq!(run(&["--stats"]).json()["population"], 1u64 << 58);
 }
 
@@ -334,7 +337,7 @@ fn writing_over_the_input_keeps_everything_or_leaves_it_whole() {
         for output in [path(name), path(&format!("also-{name}"))] {
             let outcome =
                 lifescope(&[&["run", &path(name), "-g", "0", "-o", &output], flags].concat(), "");
-            assert!(outcome.code == Some(1) && outcome.err.contains(lost), "{}", outcome.err);
+            assert!(outcome.code == Some(1) && outcome.stderr.contains(lost), "{}", outcome.stderr);
             assert_eq!(fs::read_to_string(output).unwrap(), text);
         }
     }
@@ -359,9 +362,9 @@ fn a_pipe_runs_as_one_run_does() {
         ("[[0,1,0,0],[0,1,1,0],[0,0,0,0]]".into(), &["--rule", "/2/3"]),
     ] {
         let first = lifescope(&[&["run", "-", "-g", "1"], flags].concat(), &input);
-        assert!(first.err.contains("the result is RLE"), "{}", first.err);
+        assert!(first.stderr.contains("the result is RLE"), "{}", first.stderr);
         let at_once = lifescope(&[&["run", "-", "-g", "49"], flags].concat(), &input);
-        assert_eq!(lifescope(&["run", "-", "-g", "48"], &first.out).out, at_once.out);
+        assert_eq!(lifescope(&["run", "-", "-g", "48"], &first.stdout).stdout, at_once.stdout);
     }
 }
 
@@ -370,8 +373,10 @@ fn a_pipe_runs_as_one_run_does() {
 #[cfg(target_os = "linux")]
 fn the_whole_process_stays_within_twice_the_memory_limit() {
     let folder = tempfile::tempdir().unwrap();
-    let (blocks, picture) = (folder.path().join("blocks.rle"), folder.path().join("a.gif"));
-    let (blocks, picture) = (blocks.to_str().unwrap(), picture.to_str().unwrap());
+    let blocks = folder.path().join("blocks.rle");
+    let picture = folder.path().join("a.gif");
+    let blocks = blocks.to_str().unwrap();
+    let picture = picture.to_str().unwrap();
     fs::write(blocks, crate::blocks_a_tile_apart(305)).unwrap();
     for (arguments, must_finish) in [
         (&["run", blocks, "-g", "9"][..], true),
@@ -390,9 +395,9 @@ fn the_whole_process_stays_within_twice_the_memory_limit() {
             std::thread::yield_now();
         }
         let output = child.wait_with_output().unwrap();
-        let said = String::from_utf8(output.stderr).unwrap();
-        let is_refused = !must_finish && said.contains("memory limit of 128 MiB");
-        assert!(output.status.success() || is_refused, "{arguments:?}: {said}");
+        let printed = String::from_utf8(output.stderr).unwrap();
+        let is_refused = !must_finish && printed.contains("memory limit of 128 MiB");
+        assert!(output.status.success() || is_refused, "{arguments:?}: {printed}");
         assert!((50..256).contains(&peak), "{arguments:?}: {peak}");
     }
 }

@@ -15,7 +15,7 @@ use std::{
 use serde::Deserialize;
 use tempfile::TempDir;
 
-use crate::{PROGRAM, Picture};
+use crate::{PROGRAM, RgbImage};
 
 /// Time for a few frames of software rendering, between the parts of a gesture.
 const PAUSE: Duration = Duration::from_millis(250);
@@ -321,11 +321,11 @@ impl Desktop {
         }
     }
 
-    pub fn screenshot(&self) -> Picture {
-        Picture::read(&self.output_of("import", "-silent -window root png24:-"))
+    pub fn screenshot(&self) -> RgbImage {
+        RgbImage::read(&self.output_of("import", "-silent -window root png24:-"))
     }
 
-    pub fn colour_in(&self, screenshot: &Picture, point: Point) -> [u8; 3] {
+    pub fn colour_in(&self, screenshot: &RgbImage, point: Point) -> [u8; 3] {
         let [x, y] = self.to_pixels(point);
         screenshot.at(x, y)
     }

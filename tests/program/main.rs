@@ -16,21 +16,21 @@ use std::{
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_lifescope");
 
-struct Outcome {
+struct ProgramOutput {
     code: Option<i32>,
-    out: String,
-    err: String,
+    stdout: String,
+    stderr: String,
 }
 
-impl Outcome {
+impl ProgramOutput {
     fn json(&self) -> serde_json::Value {
-        assert_eq!(self.code, Some(0), "{}", self.err);
-        serde_json::from_str(&self.out).unwrap()
+        assert_eq!(self.code, Some(0), "{}", self.stderr);
+        serde_json::from_str(&self.stdout).unwrap()
     }
 }
 
 /// Runs it with no display, and with `input` on standard input.
-fn lifescope(arguments: &[&str], input: &str) -> Outcome {
+fn lifescope(arguments: &[&str], input: &str) -> ProgramOutput {
     let data = tempfile::tempdir().unwrap();
     let mut command = Command::new(PROGRAM);
     command
@@ -48,7 +48,11 @@ fn lifescope(arguments: &[&str], input: &str) -> Outcome {
     let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
     let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Outcome { code: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+    ProgramOutput {
+        code: output.status.code(),
+        stdout: text(output.stdout),
+        stderr: text(output.stderr),
+    }
 }
 
 /// RLE of `side` x `side` blocks, each in the middle of a tile of its own.
@@ -66,12 +70,12 @@ fn peak_mebibytes(process: u32) -> Option<u64> {
     Some(line.split_whitespace().next()?.parse::<u64>().ok()? >> 10)
 }
 
-struct Picture {
+struct RgbImage {
     width: usize,
     pixels: Vec<u8>,
 }
 
-impl Picture {
+impl RgbImage {
     /// From a PNG with three bytes a pixel.
     fn read(png: &[u8]) -> Self {
         let mut reader = png::Decoder::new(std::io::Cursor::new(png)).read_info().unwrap();

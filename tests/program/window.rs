@@ -103,7 +103,7 @@ fn drawing_changes_the_board_shows_on_screen_and_survives_a_kill() {
         });
         desktop.launch(&["--paused"]);
         let copied = lifescope(&["run", "-", "-g", "0", "--format", "json"], &desktop.copy_board());
-        assert_eq!(copied.out, "[[0,0,0,0,0],[1,1,1,1,0],[0,0,0,0,0]]\n");
+        assert_eq!(copied.stdout, "[[0,0,0,0,0],[1,1,1,1,0],[0,0,0,0,0]]\n");
     }
 }
 
@@ -221,7 +221,7 @@ fn clicks_count_after_a_rest_and_in_a_burst() {
     let move_away = desktop.mousemove(empty_spot(&desktop));
     desktop.xdotool(&format!("click --repeat 5 --delay 1 1 {move_away}"));
     let cells = |file, generations, input: &str| {
-        lifescope(&["run", file, "-g", generations, "--format", "cells"], input).out
+        lifescope(&["run", file, "-g", generations, "--format", "cells"], input).stdout
     };
     assert_eq!(cells("-", "0", &desktop.copy_board()), cells("r-pentomino", "9", ""));
 }
@@ -336,7 +336,7 @@ fn cells_glow_in_the_window_as_they_do_in_a_picture() {
     lifescope(&["render", board.to_str().unwrap(), "-g0", "-o", path.to_str().unwrap()], "");
     desktop.launch(&[board.to_str().unwrap(), "--paused"]);
     sleep(Duration::from_secs(1));
-    let picture = crate::Picture::read(&fs::read(path).unwrap());
+    let picture = crate::RgbImage::read(&fs::read(path).unwrap());
     let screenshot = desktop.screenshot();
     let middle = desktop.board().centre();
     let greens = [0, 24, 30, 40, 56].map(|distance| {

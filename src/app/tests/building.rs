@@ -21,24 +21,24 @@ use crate::{
     life::{Area, Orientation},
 };
 
-fn at(picture: &str, x: i64, y: i64) -> Cells {
+fn cells_at(picture: &str, x: i64, y: i64) -> Cells {
     naive::drawn(picture).moved(Offset::new(x, y))
 }
 
 impl Game {
-    fn hold(&mut self, cells: Cells, x: i64, y: i64) {
+    fn hold_stamp(&mut self, cells: Cells, x: i64, y: i64) {
         self.change(move |editor: &mut Editor| {
             editor.set_stamp(Stamp::new(cells));
             editor.pointer = Some(Pos::new(x, y));
         });
     }
 
-    fn move_in_hand(&mut self, motion: Motion) {
+    fn move_stamp_or_selection(&mut self, motion: Motion) {
         self.run_with(transform::move_stamp_or_selection, motion);
     }
 
-    fn foreseen(&mut self) -> String {
-        self.finish_work();
+    fn foresight_text(&mut self) -> String {
+        self.update_and_finish_jobs();
         self.get::<ForesightPreview>().summary.clone()
     }
 
@@ -58,45 +58,46 @@ impl Game {
 
 #[test]
 fn a_stamp_is_foreseen_as_it_is_nudged_and_then_does_that() {
-    let mut game = Game::with(at("OO/OO", 10, 10));
+    let mut game = Game::with(cells_at("OO/OO", 10, 10));
     game.step(5);
-    game.hold(naive::drawn(naive::GLIDER), 11, 1);
-    assert_eq!(game.foreseen(), "Misses");
-    game.move_in_hand(Motion::Nudge(Offset::new(-10, 0)));
-    let line = game.foreseen();
+    game.hold_stamp(naive::drawn(naive::GLIDER), 11, 1);
+    assert_eq!(game.foresight_text(), "Misses");
+    game.move_stamp_or_selection(Motion::Nudge(Offset::new(-10, 0)));
+    let line = game.foresight_text();
     game.change(|settings: &mut Settings| settings.foresight = false);
-    assert_eq!(game.foreseen(), "");
+    assert_eq!(game.foresight_text(), "");
     game.drag(&[(11, 1)]);
     game.assert_vanishes_as(&line);
 }
 
 #[test]
 fn a_dragged_selection_is_foreseen_without_its_old_self() {
-    let mut game = Game::with(at("OO/OO", 10, 10).symmetric_difference(&at(naive::GLIDER, 20, 0)));
+    let mut game =
+        Game::with(cells_at("OO/OO", 10, 10).symmetric_difference(&cells_at(naive::GLIDER, 20, 0)));
     select(&mut game, (20, 0), (22, 2));
-    assert_eq!(game.foreseen(), "");
+    assert_eq!(game.foresight_text(), "");
     game.run_with(editor::press, Pos::new(21, 1));
     game.run_with(editor::drag, Pos::new(1, 1));
-    let line = game.foreseen();
+    let line = game.foresight_text();
     game.run_with(editor::release, Pos::new(1, 1));
-    assert_eq!(game.foreseen(), line, "it stays for nudging");
+    assert_eq!(game.foresight_text(), line, "it stays for nudging");
     game.assert_vanishes_as(&line);
-    assert_eq!(game.foreseen(), "");
+    assert_eq!(game.foresight_text(), "");
 }
 
 #[test]
 fn foresight_names_what_is_left_and_says_how_far_it_looks() {
     let mut game = Game::with(Cells::default());
-    game.hold(naive::drawn("OOOO"), 0, 0);
-    assert_eq!(game.foreseen(), "Leaves a beehive by generation 2");
-    game.hold(naive::drawn(naive::R_PENTOMINO), 0, 0);
-    assert!(game.foreseen().starts_with("Still changing after 1,000 generations"));
+    game.hold_stamp(naive::drawn("OOOO"), 0, 0);
+    assert_eq!(game.foresight_text(), "Leaves a beehive by generation 2");
+    game.hold_stamp(naive::drawn(naive::R_PENTOMINO), 0, 0);
+    assert!(game.foresight_text().starts_with("Still changing after 1,000 generations"));
 
     let blocks =
-        (0..2000).flat_map(|index| Vec::from_iter(at("OO/OO", 10 - 128 * index, 10).iter()));
+        (0..2000).flat_map(|index| Vec::from_iter(cells_at("OO/OO", 10 - 128 * index, 10).iter()));
     let mut game = Game::with(blocks.collect::<Cells>());
-    game.hold(naive::drawn(naive::GLIDER), 1, 1);
-    let line = game.foreseen();
+    game.hold_stamp(naive::drawn(naive::GLIDER), 1, 1);
+    let line = game.foresight_text();
     assert!(
         line.starts_with("Vanishes with a block") && line.contains("200 generations"),
         "{line}"
@@ -107,27 +108,27 @@ fn foresight_names_what_is_left_and_says_how_far_it_looks() {
 fn foresight_tells_of_a_wrecked_gun_and_of_what_a_stamp_erases() {
     let mut game = Game::launch(&["gosper-glider-gun", "--paused"], None);
     let middle = game.grid().bounds().unwrap().centre();
-    game.hold(naive::drawn("OO/OO"), middle.x, middle.y);
-    assert_eq!(game.foreseen(), "Wrecks the Gosper glider gun");
+    game.hold_stamp(naive::drawn("OO/OO"), middle.x, middle.y);
+    assert_eq!(game.foresight_text(), "Wrecks the Gosper glider gun");
 
     let mut game = Game::with(naive::drawn(naive::GLIDER));
-    game.hold(naive::drawn(naive::GLIDER), 1, 1);
+    game.hold_stamp(naive::drawn(naive::GLIDER), 1, 1);
     game.change(|editor: &mut Editor| editor.blend = Blend::Flip);
-    assert_eq!(game.foreseen(), "Removes a glider by generation 0");
-    game.hold(naive::drawn(".O./O.O/.O."), 1, 1);
+    assert_eq!(game.foresight_text(), "Removes a glider by generation 0");
+    game.hold_stamp(naive::drawn(".O./O.O/.O."), 1, 1);
     game.change(|editor: &mut Editor| editor.blend = Blend::Replace);
-    assert_eq!(game.foreseen(), "Leaves a tub in place of a glider by generation 0");
+    assert_eq!(game.foresight_text(), "Leaves a tub in place of a glider by generation 0");
 }
 
 #[test]
 fn a_move_that_is_undone_is_foreseen_where_it_was() {
     let mut game =
-        Game::with(at("OO/OO", 10, 10).symmetric_difference(&naive::drawn(naive::GLIDER)));
+        Game::with(cells_at("OO/OO", 10, 10).symmetric_difference(&naive::drawn(naive::GLIDER)));
     select(&mut game, (0, 0), (2, 2));
-    game.move_in_hand(Motion::Nudge(Offset::new(20, 0)));
-    assert_eq!(game.foreseen(), "Misses");
+    game.move_stamp_or_selection(Motion::Nudge(Offset::new(20, 0)));
+    assert_eq!(game.foresight_text(), "Misses");
     game.undo();
-    let line = game.foreseen();
+    let line = game.foresight_text();
     game.assert_vanishes_as(&line);
 }
 
@@ -154,18 +155,19 @@ fn a_puzzle_has_foresight_only_if_it_says_so() {
         let mut game = Game::with(Cells::default());
         game.begin(lesson);
         let middle = game.get::<PuzzleAttempt>().puzzle.build_area.centre();
-        game.hold(naive::drawn(naive::GLIDER), middle.x, middle.y);
-        assert_eq!(!game.foreseen().is_empty(), is_allowed);
+        game.hold_stamp(naive::drawn(naive::GLIDER), middle.x, middle.y);
+        assert_eq!(!game.foresight_text().is_empty(), is_allowed);
     }
 }
 
 #[test]
 fn a_stamp_goes_forwards_and_back_in_time_however_it_is_turned() {
-    let (glider, turn) = (naive::drawn(naive::GLIDER), Orientation::CLOCKWISE);
+    let glider = naive::drawn(naive::GLIDER);
+    let turn = Orientation::CLOCKWISE;
     let placed_after = |cells: &Cells, steps: &[i64]| {
         let mut game = Game::with(Cells::default());
-        game.hold(cells.clone(), 0, 0);
-        game.move_in_hand(Motion::Turn(turn));
+        game.hold_stamp(cells.clone(), 0, 0);
+        game.move_stamp_or_selection(Motion::Turn(turn));
         steps.iter().for_each(|&by| game.run_with(transform::age_stamp, by));
         game.drag(&[(0, 0)]);
         (Pattern::from(game.cells()), game.notices())
@@ -182,17 +184,17 @@ fn a_stamp_goes_forwards_and_back_in_time_however_it_is_turned() {
 
 #[test]
 fn a_selection_advances_alone_and_grows_to_keep_its_cells() {
-    let blinker = at("OOO", 20, 0);
+    let blinker = cells_at("OOO", 20, 0);
     let mut game = Game::with(naive::drawn(naive::GLIDER).symmetric_difference(&blinker));
     select(&mut game, (-3, -3), (6, 6));
     game.run(transform::shrink_selection);
     assert_eq!(game.selected(), naive::drawn(naive::GLIDER).bounds());
-    (0..4).for_each(|_| game.move_in_hand(Motion::Advance));
+    (0..4).for_each(|_| game.move_stamp_or_selection(Motion::Advance));
     assert_eq!(
         (game.cells(), game.generation()),
-        (at(naive::GLIDER, 1, 1).symmetric_difference(&blinker), 0)
+        (cells_at(naive::GLIDER, 1, 1).symmetric_difference(&blinker), 0)
     );
-    game.finish_work();
+    game.update_and_finish_jobs();
     assert_eq!(game.get::<SelectionCount>().cells, Some(5));
 }
 
@@ -202,7 +204,7 @@ fn a_stamp_adds_replaces_or_flips() {
         [(Blend::Add, "OOO/O.O"), (Blend::Replace, "O.O/O.O"), (Blend::Flip, ".OO/O.O")]
     {
         let mut game = Game::with(naive::drawn("OO"));
-        game.hold(naive::drawn("O.O/O.O"), 1, 1);
+        game.hold_stamp(naive::drawn("O.O/O.O"), 1, 1);
         game.change(move |editor: &mut Editor| editor.blend = blend);
         game.drag(&[(1, 1)]);
         assert_eq!(game.cells(), naive::drawn(expected), "{blend:?}");
@@ -216,7 +218,7 @@ fn a_run_of_nudges_is_one_undo_and_the_selection_goes_back_with_it() {
     let mut stages = vec![(game.cells(), game.selected())];
     let nudges = [Offset::new(1, 0), Offset::new(1, 0), Offset::new(0, 10)].map(Motion::Nudge);
     for motions in [&nudges[..], &[Motion::Turn(Orientation::FLIP_X)], &nudges] {
-        motions.iter().for_each(|&motion| game.move_in_hand(motion));
+        motions.iter().for_each(|&motion| game.move_stamp_or_selection(motion));
         stages.push((game.cells(), game.selected()));
     }
     assert_eq!(game.get::<Editor>().nudged_by(), Some(Offset::new(2, 10)));
@@ -237,7 +239,7 @@ fn the_envelope_holds_skipped_generations_and_outlasts_a_rewind() {
     game.change(|settings: &mut Settings| settings.envelope = true);
     game.run_with(playback::seek, 0);
     game.wait(0.2);
-    let run = std::iter::successors(Some(game.grid().pattern()), |own| Some(naive::step(own)));
+    let run = std::iter::successors(Some(game.grid().pattern()), |board| Some(naive::step(board)));
     let lived = run.take(401).flat_map(|board| Vec::from_iter(board.cells.iter()));
     assert_eq!(game.get::<RunEnvelope>().cells, lived.collect());
     game.run(board::clear);
@@ -253,7 +255,7 @@ fn pausing_when_settled_lands_on_the_generation_each_time_it_is_passed() {
         game.run_with(playback::seek, 0);
         game.change(Playback::play);
         while game.get::<Playback>().is_playing() || game.grid().is_seeking() {
-            game.finish_work();
+            game.update_and_finish_jobs();
         }
         assert_eq!(game.generation(), 5206);
     }
@@ -277,7 +279,7 @@ fn the_census_names_a_gun_and_counts_none_of_its_parts() {
 #[test]
 fn keys_and_buttons_reach_a_held_stamp() {
     let mut window = open(Game::with(naive::drawn("O")), 1.0);
-    window.state_mut().hold(naive::drawn("OOO"), 0, 0);
+    window.state_mut().hold_stamp(naive::drawn("OOO"), 0, 0);
     window.hover_at(middle_of(&window, Pos::new(0, 0)));
     window.key_press(Key::ArrowDown);
     window.key_press_modifiers(Modifiers::COMMAND, Key::Space);
@@ -291,5 +293,5 @@ fn keys_and_buttons_reach_a_held_stamp() {
     assert!(!window.state().get::<Playback>().is_playing());
     window.key_press(Key::O);
     window.run_steps(3);
-    assert_eq!(window.state_mut().foreseen(), "");
+    assert_eq!(window.state_mut().foresight_text(), "");
 }

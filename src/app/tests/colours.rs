@@ -31,7 +31,7 @@ fn undo_scrubbing_and_reopening_show_the_colours_that_were_watched() {
         game.wait(0.1);
         assert!(colours(&game) == watched[generation as usize], "at {generation}");
     }
-    assert!(game.end());
+    assert!(game.quit());
     assert!(colours(&Game::launch(&["--paused"], Some(folder.path()))) == watched[130]);
 }
 

@@ -17,7 +17,7 @@ use crate::app::{
 };
 
 impl Game {
-    pub fn question(&mut self) -> Option<Question> {
+    pub fn take_question(&mut self) -> Option<Question> {
         self.world_mut().remove_resource()
     }
 
@@ -25,15 +25,18 @@ impl Game {
         self.get::<Documents>().is_unsaved(self.grid())
     }
 
-    pub fn name_the_file(&mut self, path: PathBuf) {
-        let Some(Question::Path { purpose, .. }) = self.question() else { panic!("not asked") };
-        self.send(|commands| {
+    pub fn answer_with_path(&mut self, path: PathBuf) {
+        let Some(Question::Path { purpose, .. }) = self.take_question() else {
+            panic!("not asked")
+        };
+        self.request(|commands| {
             question::use_path(purpose.clone(), purpose.complete_path(path), commands)
         });
     }
 
     fn choose_moment(&mut self, wants_start: bool) {
-        let Some(Question::StartOrPresent { start, present, is_new_file, .. }) = self.question()
+        let Some(Question::StartOrPresent { start, present, is_new_file, .. }) =
+            self.take_question()
         else {
             panic!("not asked")
         };
@@ -66,7 +69,7 @@ fn save_writes_to_the_boards_file_in_its_format_and_the_mark_follows() {
     assert!(!game.is_unsaved());
     game.drag(&[(3, 0)]);
     game.run_with(question::save, false);
-    assert!(game.question().is_none() && !game.is_unsaved());
+    assert!(game.take_question().is_none() && !game.is_unsaved());
     assert_eq!(text_of(&path), "!Name: \nOO.O\n");
 
     game.change(|grid: &mut Grid| grid.set_metadata(Metadata::named("Trio")));
@@ -106,10 +109,10 @@ fn save_as_moves_the_board_to_its_new_file_unless_it_fails() {
     let file = |game: &Game| game.get::<Documents>().current_status(game.grid()).file.unwrap().path;
     game.drag(&[(2, 0)]);
     game.run_with(question::save, true);
-    game.name_the_file(folder.path().join("no/folder.rle"));
+    game.answer_with_path(folder.path().join("no/folder.rle"));
     assert!(game.notices().contains("Cannot save") && game.is_unsaved() && file(&game) == path);
     game.run_with(question::save, true);
-    game.name_the_file(folder.path().join("b"));
+    game.answer_with_path(folder.path().join("b"));
     assert!(!game.notices().contains("Cannot save") && !game.is_unsaved());
     assert_eq!(
         (file(&game), text_of(&path)),
@@ -130,13 +133,13 @@ fn a_file_that_holds_more_than_would_be_written_is_not_written_over_unasked() {
         let (mut game, path, _folder) = opened(text, "a.rle");
         game.drag(&[(0, 0)]);
         // The second press comes before the first has been answered.
-        game.send(|commands| (0..2).for_each(|_| commands.run_with(question::save, false)));
-        let Some(Question::LossySave(refused)) = game.question() else { panic!("{text}") };
+        game.request(|commands| (0..2).for_each(|_| commands.run_with(question::save, false)));
+        let Some(Question::LossySave(refused)) = game.take_question() else { panic!("{text}") };
         assert!(refused.loss.to_string().contains(lost), "{text}: {}", refused.loss);
 
         game.run_with(question::save, true);
-        game.name_the_file(path.clone());
-        assert_eq!(text_of(&path) == text, game.question().is_some());
+        game.answer_with_path(path.clone());
+        assert_eq!(text_of(&path) == text, game.take_question().is_some());
         assert!(
             text_of(&path) == text || text_of(&path).contains("#C Mine\nx = 0, y = 0, rule = B36")
         );
@@ -195,7 +198,7 @@ fn a_file_that_something_else_has_changed_is_not_written_over_unasked() {
     for x in 1..3 {
         game.drag(&[(x, 0)]);
         game.run_with(question::save, false);
-        assert!(game.question().is_none());
+        assert!(game.take_question().is_none());
     }
     fs::write(&path, "#C An evening's work\n2o!").unwrap();
     fs::File::options()
@@ -206,7 +209,7 @@ fn a_file_that_something_else_has_changed_is_not_written_over_unasked() {
         .unwrap();
     game.run_with(question::save, false);
     assert!(text_of(&path).contains("evening") && game.notices().contains("has changed"));
-    game.name_the_file(path.clone());
+    game.answer_with_path(path.clone());
     assert!(text_of(&path).ends_with("3o!\n") && !game.notices().contains("has changed"));
 }
 
@@ -228,7 +231,8 @@ fn what_is_saved_or_pictured_is_the_board_at_the_moment_of_asking() {
         Game::with(Pattern { rule: "HighLife".parse().unwrap(), ..naive::drawn("OOO").into() });
     let purposes = |game: &Game| {
         let [png, gif] = [true, false].map(|is_still| {
-            let (crop, caption) = (crate::export::Crop::View, String::new());
+            let crop = crate::export::Crop::View;
+            let caption = String::new();
             Box::new(PictureToSave::of(
                 game.world(),
                 PictureOptions {
@@ -247,11 +251,12 @@ fn what_is_saved_or_pictured_is_the_board_at_the_moment_of_asking() {
             PathPurpose::Picture(gif),
         ]
     };
-    let (at_once, late) = (purposes(&game), purposes(&game));
+    let at_once = purposes(&game);
+    let late = purposes(&game);
     for (name, purposes) in [("at-once", at_once), ("late", late)] {
         for purpose in purposes {
             game.run_with(question::choose_path, purpose);
-            game.name_the_file(folder.path().join(name));
+            game.answer_with_path(folder.path().join(name));
         }
         assert!(game.notices().contains("2 frames"));
         game.drag(&[(0, 1), (2, 3)]);
@@ -263,15 +268,16 @@ fn what_is_saved_or_pictured_is_the_board_at_the_moment_of_asking() {
     assert_eq!(bytes("late.gif"), bytes("at-once.gif"));
 
     game.run_with(question::choose_path, PathPurpose::Save(BoardToSave::of(game.grid(), 0)));
-    game.name_the_file(folder.path().join("d.cells"));
-    assert!(matches!(game.question(), Some(Question::LossySave(_))));
+    game.answer_with_path(folder.path().join("d.cells"));
+    assert!(matches!(game.take_question(), Some(Question::LossySave(_))));
     assert!(!folder.path().join("d.cells").exists());
 }
 
 #[test]
 fn a_file_that_fails_to_open_is_not_listed_and_its_error_goes_with_the_next() {
     let folder = tempfile::tempdir().unwrap();
-    let (good, broken) = (folder.path().join("good.rle"), folder.path().join("broken.mc"));
+    let good = folder.path().join("good.rle");
+    let broken = folder.path().join("broken.mc");
     fs::write(&broken, "[M2]\n*$\n4 1 1 1 9\n").unwrap();
     fs::write(&good, "3o!").unwrap();
     let mut game = Game::launch(&["--paused"], Some(folder.path()));
@@ -288,6 +294,6 @@ fn a_file_that_fails_to_open_is_not_listed_and_its_error_goes_with_the_next() {
     game.open(&good);
     game.run_with(board::open_entry, crate::library::find("pulsar").unwrap());
     assert_eq!(game.notices(), "");
-    assert!(game.end());
+    assert!(game.quit());
     assert!(Game::launch(&[], Some(folder.path())).get::<Settings>().recent_files.is_empty());
 }

@@ -126,7 +126,7 @@ fn clear_open_resize_and_rule_change_can_all_be_undone() {
     for change in changes {
         game.step(7);
         boards.push(game.grid().pattern());
-        game.send(change);
+        game.request(change);
         assert_ne!(Some(&game.grid().pattern()), boards.last());
     }
     while let Some(board) = boards.pop() {

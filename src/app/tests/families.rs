@@ -27,7 +27,7 @@ fn read(rule: &str, body: &str) -> Pattern {
 }
 
 impl Game {
-    fn shows(&self, body: &str) {
+    fn assert_shows(&self, body: &str) {
         let expected = read(&self.grid().ruleset().to_string(), body);
         assert_eq!(
             naive::states_of(&self.grid().pattern().planes()),
@@ -36,8 +36,8 @@ impl Game {
     }
 
     fn paint(&mut self, state: u64, path: &[(i64, i64)]) {
-        let ink = self.grid().ruleset().rule.family.cell_state(state).unwrap();
-        self.change(move |editor: &mut Editor| editor.brush.state = ink);
+        let state = self.grid().ruleset().rule.family.cell_state(state).unwrap();
+        self.change(move |editor: &mut Editor| editor.brush.state = state);
         self.drag(path);
     }
 
@@ -65,34 +65,34 @@ fn marks_are_painted_erased_moved_over_each_other_and_undone() {
     let mut game = Game::with(read("LifeHistory", "2B"));
     game.paint(6, &[(4, 0), (5, 0)]);
     game.paint(3, &[(1, 0)]);
-    game.shows("BC2.2F");
+    game.assert_shows("BC2.2F");
     game.select(&[(0, 0), (1, 0)]);
     for _ in 0..4 {
         game.run_with(transform::move_stamp_or_selection, Motion::Shift(Offset::new(1, 0)));
     }
-    game.shows("4.BC");
+    game.assert_shows("4.BC");
     game.run_with(transform::move_stamp_or_selection, Motion::Shift(Offset::new(1, 0)));
-    game.shows("4.FBC");
+    game.assert_shows("4.FBC");
     game.run_with(transform::move_stamp_or_selection, Motion::Shift(Offset::new(2, 0)));
-    game.shows("4.2F.BC");
+    game.assert_shows("4.2F.BC");
     game.change(|editor: &mut Editor| editor.set_tool(Tool::Draw));
     game.paint(6, &[(5, 0), (7, 0)]);
-    game.shows("4.F3.C");
+    game.assert_shows("4.F3.C");
     (0..9).for_each(|_| game.undo());
-    game.shows("2B");
+    game.assert_shows("2B");
 }
 
 #[test]
 fn pasted_marks_stay_where_the_rule_has_them_and_are_spoken_of_where_it_has_not() {
-    for (rule, expected, is_told) in [("LifeHistory", "ADE", false), ("B3/S23", "A.A", true)] {
+    for (rule, expected, has_notice) in [("LifeHistory", "ADE", false), ("B3/S23", "A.A", true)] {
         let mut game = Game::with(read(rule, ""));
         game.run_with(
             pasting::paste_text,
             (PasteMode::AsStamp, "x = 3, y = 1, rule = LifeHistory\nADE!".into()),
         );
         game.drag(&[(1, 0)]);
-        game.shows(expected);
-        assert_eq!(game.notices().contains("History marks"), is_told);
+        game.assert_shows(expected);
+        assert_eq!(game.notices().contains("History marks"), has_notice);
     }
 }
 
@@ -100,10 +100,10 @@ fn pasted_marks_stay_where_the_rule_has_them_and_are_spoken_of_where_it_has_not(
 fn another_rule_drops_only_the_states_that_it_lacks_and_says_so() {
     let mut game = Game::with(read("/2/5", "ABCD"));
     game.run_with(board::set_ruleset, "345/2/4".parse().unwrap());
-    game.shows("ABC");
+    game.assert_shows("ABC");
     assert!(game.notices().contains("dying cells"));
     game.undo();
-    game.shows("ABCD");
+    game.assert_shows("ABCD");
 }
 
 #[test]
@@ -112,12 +112,12 @@ fn a_run_with_any_states_and_edges_is_scrubbed_and_comes_back_after_a_restart() 
         let folder = tempfile::tempdir().unwrap();
         let mut game =
             Game::launch(&["--paused", "--rule", rule, "--seed", "1"], Some(folder.path()));
-        game.finish_work();
+        game.update_and_finish_jobs();
         game.step(20);
         game.paint(3, &[(-5, 3), (6, 3)]);
         let edited = game.grid().pattern();
         game.run_with(jump::go_to, 90);
-        assert!(game.end());
+        assert!(game.quit());
 
         let mut game = Game::launch(&["--paused"], Some(folder.path()));
         let boards = Vec::from_iter(
@@ -136,9 +136,9 @@ fn a_stored_run_with_marks_opens_whole() {
     let folder = data_folder_of_version(4);
     let mut game = Game::launch(&["--paused"], Some(folder.path()));
     assert_eq!(game.grid().ruleset().to_string(), "LifeHistory:K12*,10");
-    game.shows(".A2.F$DAB$.A");
+    game.assert_shows(".A2.F$DAB$.A");
     game.run_with(playback::seek, 0);
-    game.shows("$C2A");
+    game.assert_shows("$C2A");
 }
 
 /// Both boards have one cell at (0, 0), under a table whose only birth is in the middle of its text.
@@ -154,7 +154,7 @@ fn a_stored_hexagonal_map_keeps_the_future_that_its_version_gave_it() {
             game.run_with(playback::seek, 0);
             game.step(1);
             assert_eq!(game.cells(), Cells::from_iter([Pos::new(child.0, child.1)]), "{board}");
-            assert!(game.end());
+            assert!(game.quit());
         }
     }
     let folder = data_folder_of_version(5);
@@ -189,10 +189,10 @@ fn a_turned_selection_of_hexagons_does_not_take_in_the_cells_that_its_frame_has_
     game.run_with(transform::move_stamp_or_selection, Motion::Turn(Lattice::Hexagonal.clockwise()));
     game.run_with(transform::move_stamp_or_selection, Motion::Nudge(Offset::new(1, 0)));
     assert!(game.get::<Editor>().selected(game.grid()).unwrap().contains(Pos::new(3, 4)));
-    game.finish_work();
+    game.update_and_finish_jobs();
     assert_eq!(game.get::<crate::app::insight::SelectionCount>().cells, Some(9));
     game.run(transform::delete_selection);
-    game.shows("4$3bo");
+    game.assert_shows("4$3bo");
 }
 
 #[test]
@@ -213,7 +213,8 @@ fn explain_mode_foretells_what_each_cell_does() {
     for pattern in
         [read("345/2/4", body), read("34/2/3H:C10,8", body), read("B2/S13VHistory", history)]
     {
-        let (game, next) = (Game::with(pattern.clone()), naive::step(&pattern));
+        let game = Game::with(pattern.clone());
+        let next = naive::step(&pattern);
         let (_, fate_of) = game.grid().forecast();
         for cell in Area::of_cell(Pos::ORIGIN).grown(7).positions() {
             let fate = fate_of(cell).0;

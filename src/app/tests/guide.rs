@@ -30,7 +30,7 @@ impl Game {
     fn drawing(picture: &str, folder: Option<&Path>) -> Self {
         let mut game = Self::launch(&["--paused"], folder);
         game.run(board::clear);
-        game.click_each(&naive::drawn(picture));
+        game.click_cells(&naive::drawn(picture));
         game
     }
 }
@@ -46,10 +46,10 @@ fn a_drawing_fills_the_guide_once_and_for_good() {
     assert_eq!(game.finds(), ash);
     assert!(game.notices().contains("New: Block, Blinker, Beehive and 4 more, 7 of 61"));
 
-    game.click_each(&naive::drawn("OOO").moved(Offset::new(0, 200)));
+    game.click_cells(&naive::drawn("OOO").moved(Offset::new(0, 200)));
     game.settle(10);
     ash.insert("Blinker", 5);
-    assert!(game.end());
+    assert!(game.quit());
     let mut game = Game::launch(&["--paused"], Some(folder.path()));
     game.settle(10);
     assert_eq!(game.finds(), ash);
@@ -59,7 +59,7 @@ fn a_drawing_fills_the_guide_once_and_for_good() {
 fn a_new_kind_is_announced_while_the_board_runs_unless_that_is_switched_off() {
     for announces in [true, false] {
         let mut game = Game::drawing(".OOO/OOO.", None);
-        game.click_each(&naive::drawn(naive::ACORN).moved(Offset::new(90, 0)));
+        game.click_cells(&naive::drawn(naive::ACORN).moved(Offset::new(90, 0)));
         game.change(move |settings: &mut Settings| settings.announce_finds = announces);
         game.step(1);
         game.change(Playback::play);
@@ -89,8 +89,9 @@ fn a_soup_is_counted_and_replays_from_its_seed_without_counting_again() {
     let report = identify(&soup, IdentifyLimits::DEFAULT, &default()).unwrap();
     let tallies = report.census.counts();
     let name = |code| library::name_of(code, Rule::LIFE).unwrap();
-    let ash =
-        BTreeMap::from_iter(tallies.iter().map(|own| (name(own.example.apgcode()), own.count)));
+    let ash = BTreeMap::from_iter(
+        tallies.iter().map(|tally| (name(tally.example.apgcode()), tally.count)),
+    );
     for _ in 0..2 {
         game.settle(report.lifespan + 400);
         assert_eq!((game.finds(), game.get::<Hunt>().soup_count), (ash.clone(), 1));
@@ -110,7 +111,7 @@ fn a_hunt_stops_at_a_rare_find_only_if_asked_to() {
         let census =
             identify(&game.grid().pattern(), IdentifyLimits::DEFAULT, &default()).unwrap().census;
         let rare = &library::named_objects()[COMMON_KINDS..];
-        census.objects.iter().any(|own| rare.iter().any(|kind| kind.apgcode == own.apgcode()))
+        census.objects.iter().any(|object| rare.iter().any(|kind| kind.apgcode == object.apgcode()))
     };
     let seed = (0..200).find(has_rarity).unwrap().to_string();
     for stops in [true, false] {
@@ -119,7 +120,7 @@ fn a_hunt_stops_at_a_rare_find_only_if_asked_to() {
             (settings.when_settled, settings.stop_at_rare_finds) = (WhenSettled::NewSoup, stops)
         });
         let board = game.grid().revision().board;
-        game.ask(|commands| (0..20_000).for_each(|_| commands.run(explain::step)));
+        game.request_holding_jobs(|commands| (0..20_000).for_each(|_| commands.run(explain::step)));
         game.change(Playback::play);
         game.wait(4.0);
         assert_eq!(game.grid().revision().board == board, stops);
@@ -134,10 +135,10 @@ fn a_stored_guide_opens_whole_and_two_windows_add_to_it() {
         Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/version-1/field-guide.toml");
     fs::copy(stored, folder.path().join("field-guide.toml")).unwrap();
     for mut window in
-        [".O./O.O/.O.", "OO./O.O/.O."].map(|own| Game::drawing(own, Some(folder.path())))
+        [".O./O.O/.O.", "OO./O.O/.O."].map(|picture| Game::drawing(picture, Some(folder.path())))
     {
         window.settle(5);
-        assert!(window.end());
+        assert!(window.quit());
     }
     let mut game = Game::launch(&["--paused"], Some(folder.path()));
     assert_eq!(game.finds(), [("Block", 41), ("Blinker", 3), ("Tub", 1), ("Boat", 1)].into());

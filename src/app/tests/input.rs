@@ -21,21 +21,22 @@ const COMMAND: ModifiersState =
     if cfg!(target_os = "macos") { ModifiersState::SUPER } else { ModifiersState::CONTROL };
 
 #[derive(Default)]
-struct Hands(InputTranslator);
+struct FakeUser(InputTranslator);
 
-impl Hands {
-    fn does(&mut self, event: WindowEvent) -> &mut Self {
+impl FakeUser {
+    fn send_event(&mut self, event: WindowEvent) -> &mut Self {
         self.0.push_window_event(&event, 2.0, 0.0);
         self
     }
 
     fn hold(&mut self, modifiers: ModifiersState) -> &mut Self {
-        self.does(WindowEvent::ModifiersChanged(modifiers.into()))
+        self.send_event(WindowEvent::ModifiersChanged(modifiers.into()))
     }
 
     fn key(&mut self, key_code: KeyCode, typed: &str, is_down: bool, repeat: bool) -> &mut Self {
         let state = if is_down { ButtonState::Pressed } else { ButtonState::Released };
-        let (logical_key, text) = (Logical::Character(typed.into()), is_down.then(|| typed.into()));
+        let logical_key = Logical::Character(typed.into());
+        let text = is_down.then(|| typed.into());
         self.0.push_key(&KeyboardInput {
             key_code,
             logical_key,
@@ -48,11 +49,19 @@ impl Hands {
     }
 
     fn button(&mut self, state: ElementState) -> &mut Self {
-        self.does(WindowEvent::MouseInput { device_id: DEVICE, state, button: MouseButton::Left })
+        self.send_event(WindowEvent::MouseInput {
+            device_id: DEVICE,
+            state,
+            button: MouseButton::Left,
+        })
     }
 
     fn scroll(&mut self, delta: MouseScrollDelta) -> &mut Self {
-        self.does(WindowEvent::MouseWheel { device_id: DEVICE, delta, phase: TouchPhase::Moved })
+        self.send_event(WindowEvent::MouseWheel {
+            device_id: DEVICE,
+            delta,
+            phase: TouchPhase::Moved,
+        })
     }
 
     fn frames(&mut self) -> Vec<Vec<Event>> {
@@ -65,25 +74,25 @@ impl Hands {
 
     /// Presses as `+A`, releases as `-A`, and text in quotes.
     fn keys(&mut self) -> String {
-        let spelt = |event| match event {
+        let describe = |event| match event {
             Event::Key { key, pressed, .. } => {
                 Some(format!("{}{}", if pressed { '+' } else { '-' }, Key::name(key)))
             }
             Event::Text(text) => Some(format!("'{text}'")),
             _ => None,
         };
-        self.frames().concat().into_iter().filter_map(spelt).collect::<Vec<_>>().join(" ")
+        self.frames().concat().into_iter().filter_map(describe).collect::<Vec<_>>().join(" ")
     }
 }
 
 #[test]
 fn a_chords_letter_ends_with_its_modifier() {
-    let mut hands = Hands::default();
-    hands.hold(COMMAND).key(KeyCode::KeyS, "s", true, false).hold(default());
-    assert_eq!(hands.keys(), "+S -S");
-    hands.key(KeyCode::KeyS, "s", true, true).key(KeyCode::KeyS, "s", false, false);
-    assert_eq!(hands.keys(), "");
-    assert_eq!(hands.key(KeyCode::KeyS, "s", true, false).keys(), "'s' +S");
+    let mut user = FakeUser::default();
+    user.hold(COMMAND).key(KeyCode::KeyS, "s", true, false).hold(default());
+    assert_eq!(user.keys(), "+S -S");
+    user.key(KeyCode::KeyS, "s", true, true).key(KeyCode::KeyS, "s", false, false);
+    assert_eq!(user.keys(), "");
+    assert_eq!(user.key(KeyCode::KeyS, "s", true, false).keys(), "'s' +S");
 }
 
 #[test]
@@ -100,22 +109,22 @@ fn keys_are_what_the_layout_says_and_are_released_as_they_were_pressed() {
         (KeyCode::Digit5, "(", "(", "'(' +5 -5"),
     ] {
         assert_eq!(
-            Hands::default().key(code, down, true, false).key(code, up, false, false).keys(),
+            FakeUser::default().key(code, down, true, false).key(code, up, false, false).keys(),
             expected
         );
     }
-    let mut hands = Hands::default();
+    let mut user = FakeUser::default();
     assert_eq!(
-        hands.key(KeyCode::KeyA, "a", true, false).does(WindowEvent::Focused(false)).keys(),
+        user.key(KeyCode::KeyA, "a", true, false).send_event(WindowEvent::Focused(false)).keys(),
         "'a' +A -A"
     );
 }
 
 #[test]
 fn shift_is_what_the_system_says_whatever_its_release_is_called() {
-    let mut hands = Hands::default();
-    hands.hold(ModifiersState::SHIFT).button(ElementState::Pressed);
-    hands.key(KeyCode::ShiftLeft, "", false, false).hold(default()).button(ElementState::Released);
+    let mut user = FakeUser::default();
+    user.hold(ModifiersState::SHIFT).button(ElementState::Pressed);
+    user.key(KeyCode::ShiftLeft, "", false, false).hold(default()).button(ElementState::Released);
     let shift_of = |event| {
         if let Event::PointerButton { modifiers, .. } = event {
             Some(modifiers.shift)
@@ -124,27 +133,27 @@ fn shift_is_what_the_system_says_whatever_its_release_is_called() {
         }
     };
     assert_eq!(
-        hands.frames().concat().into_iter().filter_map(shift_of).collect::<Vec<_>>(),
+        user.frames().concat().into_iter().filter_map(shift_of).collect::<Vec<_>>(),
         [true, false]
     );
 }
 
 #[test]
 fn clicks_within_one_slow_frame_reach_egui_one_by_one() {
-    let mut hands = Hands::default();
+    let mut user = FakeUser::default();
     for _ in 0..3 {
-        hands.button(ElementState::Pressed).button(ElementState::Released);
+        user.button(ElementState::Pressed).button(ElementState::Released);
     }
-    assert_eq!(hands.frames().iter().map(Vec::len).collect::<Vec<_>>(), [1; 6]);
+    assert_eq!(user.frames().iter().map(Vec::len).collect::<Vec<_>>(), [1; 6]);
 }
 
 #[test]
 fn the_pointer_is_gone_once_it_has_left_and_let_go() {
-    let mut hands = Hands::default();
-    hands.button(ElementState::Pressed).does(WindowEvent::CursorLeft { device_id: DEVICE });
-    assert!(!hands.frames().concat().contains(&Event::PointerGone));
+    let mut user = FakeUser::default();
+    user.button(ElementState::Pressed).send_event(WindowEvent::CursorLeft { device_id: DEVICE });
+    assert!(!user.frames().concat().contains(&Event::PointerGone));
     assert_eq!(
-        hands.button(ElementState::Released).frames().concat().last(),
+        user.button(ElementState::Released).frames().concat().last(),
         Some(&Event::PointerGone)
     );
 }
@@ -162,7 +171,7 @@ fn fingers_scroll_in_points_at_any_scale_and_wheels_in_lines() {
         (MouseScrollDelta::LineDelta(0.0, 0.0625), (MouseWheelUnit::Point, vec2(0.0, 2.5))),
     ] {
         let [Event::MouseWheel { unit, delta, .. }] =
-            Hands::default().scroll(delta).frames().concat()[..]
+            FakeUser::default().scroll(delta).frames().concat()[..]
         else {
             panic!("no scroll")
         };
@@ -170,16 +179,22 @@ fn fingers_scroll_in_points_at_any_scale_and_wheels_in_lines() {
     }
 }
 
-impl Hands {
+impl FakeUser {
     /// At so many points from the left.
     fn touch(&mut self, id: u64, phase: TouchPhase, x: f64) -> &mut Self {
         let location = PhysicalPosition::new(2.0 * x, 0.0);
-        self.does(WindowEvent::Touch(Touch { device_id: DEVICE, phase, location, force: None, id }))
+        self.send_event(WindowEvent::Touch(Touch {
+            device_id: DEVICE,
+            phase,
+            location,
+            force: None,
+            id,
+        }))
     }
 
     /// What the pointer does, with a bar between frames.
     fn gestures(&mut self) -> String {
-        let spelt = |event| match event {
+        let describe = |event| match event {
             Event::PointerMoved(at) => Some(format!("at {}", at.x)),
             Event::PointerButton { pressed, .. } => {
                 Some(if pressed { "down" } else { "up" }.into())
@@ -191,7 +206,7 @@ impl Hands {
             _ => None,
         };
         let frame =
-            |events: Vec<Event>| Vec::from_iter(events.into_iter().filter_map(spelt)).join(", ");
+            |events: Vec<Event>| Vec::from_iter(events.into_iter().filter_map(describe)).join(", ");
         Vec::from_iter(self.frames().into_iter().map(frame)).join(" | ")
     }
 }
@@ -199,26 +214,26 @@ impl Hands {
 #[test]
 fn one_finger_taps_drags_or_hovers() {
     use TouchPhase::{Ended, Moved, Started};
-    let mut hands = Hands::default();
-    assert_eq!(hands.touch(0, Started, 10.0).touch(0, Moved, 14.0).gestures(), "");
-    assert_eq!(hands.touch(0, Ended, 14.0).gestures(), "at 10, down | up | gone");
+    let mut user = FakeUser::default();
+    assert_eq!(user.touch(0, Started, 10.0).touch(0, Moved, 14.0).gestures(), "");
+    assert_eq!(user.touch(0, Ended, 14.0).gestures(), "at 10, down | up | gone");
 
-    hands.touch(1, Started, 10.0).touch(1, Moved, 40.0).0.detect_long_press(9.0);
-    assert_eq!(hands.touch(1, Ended, 40.0).gestures(), "at 10, down | at 40, up | gone");
+    user.touch(1, Started, 10.0).touch(1, Moved, 40.0).0.detect_long_press(9.0);
+    assert_eq!(user.touch(1, Ended, 40.0).gestures(), "at 10, down | at 40, up | gone");
 
-    hands.touch(2, Started, 10.0).0.detect_long_press(0.5);
-    assert_eq!(hands.touch(2, Moved, 40.0).touch(2, Ended, 40.0).gestures(), "at 10, at 40 | gone");
+    user.touch(2, Started, 10.0).0.detect_long_press(0.5);
+    assert_eq!(user.touch(2, Moved, 40.0).touch(2, Ended, 40.0).gestures(), "at 10, at 40 | gone");
 }
 
 #[test]
 fn two_fingers_pan_and_zoom_and_press_nothing() {
     use TouchPhase::{Ended, Moved, Started};
-    let mut hands = Hands::default();
-    hands.touch(0, Started, 10.0).touch(1, Started, 30.0).touch(1, Moved, 50.0);
+    let mut user = FakeUser::default();
+    user.touch(0, Started, 10.0).touch(1, Started, 30.0).touch(1, Moved, 50.0);
     // The one that stays down longer does not begin to draw.
-    hands.touch(1, Ended, 50.0).touch(0, Moved, 90.0).touch(0, Ended, 90.0);
-    assert_eq!(hands.gestures(), "at 30, pan 10, zoom 2 | gone");
+    user.touch(1, Ended, 50.0).touch(0, Moved, 90.0).touch(0, Ended, 90.0);
+    assert_eq!(user.gestures(), "at 30, pan 10, zoom 2 | gone");
 
-    hands.touch(0, Started, 10.0).touch(0, Moved, 40.0).touch(1, Started, 90.0);
-    assert_eq!(hands.gestures(), "at 10, down | at 40, cancel, up");
+    user.touch(0, Started, 10.0).touch(0, Moved, 40.0).touch(1, Started, 90.0);
+    assert_eq!(user.gestures(), "at 10, down | at 40, cancel, up");
 }

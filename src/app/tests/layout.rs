@@ -35,7 +35,7 @@ fn surfaces(window: &Window) -> Vec<(String, Rect)> {
         let layers = memory.areas().visible_layer_ids().into_iter();
         let floating = layers.filter(|layer| layer.order != egui::Order::Background);
         Vec::from_iter(
-            floating.filter_map(|own| Some((format!("{own:?}"), memory.area_rect(own.id)?))),
+            floating.filter_map(|layer| Some((format!("{layer:?}"), memory.area_rect(layer.id)?))),
         )
     });
     let world = window.state().world();
@@ -47,7 +47,7 @@ fn surfaces(window: &Window) -> Vec<(String, Rect)> {
     all
 }
 
-fn assert_tidy(window: &mut Window, mode: &str) {
+fn assert_no_overlap(window: &mut Window, mode: &str) {
     window.run_steps(50);
     let size = window.state().get::<View>().current.size;
     let board = Rect::from_min_size(pos2(MARGIN, MARGIN), vec2(size.x as f32, size.y as f32));
@@ -81,14 +81,14 @@ fn assert_in_reach(window: &Window, label: &str) {
     assert!(card.contains_rect(window.get_by_label(label).rect()), "{label} is outside {card:?}");
 }
 
-fn tell(window: &mut Window) {
+fn show_notice(window: &mut Window) {
     window
         .state_mut()
-        .send(|commands| commands.queue(Notice::info("Cells go inside the marked area")));
+        .request(|commands| commands.queue(Notice::info("Cells go inside the marked area")));
 }
 
 /// Each thing that can be added to a mode, alone and all together.
-fn assert_tidy_with_extras(window: &mut Window, mode: &str) {
+fn assert_no_overlap_with_extras(window: &mut Window, mode: &str) {
     let extras: [(&str, fn(&mut Window)); 6] = [
         ("alone", |_| {}),
         ("a stamp", |window| {
@@ -105,8 +105,8 @@ fn assert_tidy_with_extras(window: &mut Window, mode: &str) {
     for (extra, add) in extras {
         add(window);
         window.run_steps(2);
-        tell(window);
-        assert_tidy(window, &format!("{mode}, {extra}"));
+        show_notice(window);
+        assert_no_overlap(window, &format!("{mode}, {extra}"));
     }
 }
 
@@ -114,10 +114,12 @@ fn assert_tidy_with_extras(window: &mut Window, mode: &str) {
 fn the_sandbox_and_the_front_door_are_tidy() {
     for size in SIZES {
         let mut window = open_sized(Game::launch(&["--paused"], None), size);
-        assert_tidy_with_extras(&mut window, "the front door");
+        assert_no_overlap_with_extras(&mut window, "the front door");
         let mut window = open_sized(Game::with(naive::drawn(naive::ACORN)), size);
-        window.state_mut().change(|own: &mut Settings| own.when_settled = WhenSettled::NewSoup);
-        assert_tidy_with_extras(&mut window, "a hunt");
+        window
+            .state_mut()
+            .change(|settings: &mut Settings| settings.when_settled = WhenSettled::NewSoup);
+        assert_no_overlap_with_extras(&mut window, "a hunt");
     }
 }
 
@@ -129,32 +131,33 @@ fn every_puzzle_is_tidy_before_a_run_and_after_a_loss_or_a_win() {
             window.state_mut().begin(Lesson::Puzzle(puzzle.clone()));
             window.run_steps(3);
             press(&mut window, "Hint");
-            tell(&mut window);
-            assert_tidy(&mut window, &puzzle.title);
+            show_notice(&mut window);
+            assert_no_overlap(&mut window, &puzzle.title);
             assert_in_reach(&window, "Run it");
             for (cells, button) in
                 [(&Cells::default(), "Rewind"), (&puzzle.board.solution, "Rewind")]
             {
-                window.state_mut().click_each(cells);
-                window.state_mut().verdict();
-                assert_tidy(&mut window, &puzzle.title);
+                window.state_mut().click_cells(cells);
+                window.state_mut().play_to_verdict();
+                assert_no_overlap(&mut window, &puzzle.title);
                 assert_in_reach(&window, button);
                 press(&mut window, button);
             }
         }
-        assert_tidy_with_extras(&mut window, "the last puzzle");
+        assert_no_overlap_with_extras(&mut window, "the last puzzle");
     }
 }
 
 #[test]
 fn a_huge_brief_leaves_the_zone_and_the_buttons_in_reach() {
-    let (title, brief) = ("Title ".repeat(999), "Word after word.\n".repeat(5000));
+    let title = "Title ".repeat(999);
+    let brief = "Word after word.\n".repeat(5000);
     let text = format!(
         "version = 1\ntitle = '{title}'\n[challenge]\nbrief = '''{brief}'''\nhint = '''{brief}'''\ncells = 1\ngoal = {{ kind = 'vanish' }}\nboard = 'O++'"
     );
     let mut window = open_sized(Game::with(Cells::default()), SIZES[0]);
     window.state_mut().begin(Lesson::read(text.as_bytes()).unwrap());
-    assert_tidy(&mut window, "a huge brief");
+    assert_no_overlap(&mut window, "a huge brief");
     ["Run it", "Hint", "Leave the puzzle"].iter().for_each(|label| assert_in_reach(&window, label));
 }
 
@@ -182,10 +185,10 @@ fn each_step_of_the_tour_is_tidy_and_rings_the_control_that_it_names() {
         let mut window = open_sized(Game::with(Cells::default()), size);
         window.state_mut().begin(lessons::tour().unwrap());
         while let Some(touring) = window.state().world().get_resource::<ActiveTour>() {
-            let (text, guide) =
-                (touring.step().text.clone(), touring.step().board.clone().unwrap().buildable);
-            window.state_mut().click_each(&guide);
-            assert_tidy(&mut window, &text);
+            let text = touring.step().text.clone();
+            let guide = touring.step().board.clone().unwrap().buildable;
+            window.state_mut().click_cells(&guide);
+            assert_no_overlap(&mut window, &text);
             assert_in_reach(&window, "Skip this step");
             let (_, control) = named.iter().find(|(word, _)| text.contains(word)).unwrap();
             assert!(is_ringed(&window, window.get_by_label(control).rect(), 3.0), "{text}");

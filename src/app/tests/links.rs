@@ -15,7 +15,7 @@ use crate::{
 impl Game {
     pub fn follow(&mut self, link: &str) {
         let fragment = link.split_once('#').unwrap().1.to_owned();
-        self.send(|commands| page_input::handle(PageInput::Link(fragment), commands));
+        self.request(|commands| page_input::handle(PageInput::Link(fragment), commands));
     }
 
     fn shape(&self) -> Cells {
@@ -23,8 +23,8 @@ impl Game {
     }
 }
 
-fn to_rle(cells: Cells, ruleset: Ruleset, about: &Metadata) -> String {
-    let document = Document::new(Pattern::new(cells, ruleset, 0), about.clone());
+fn to_rle(cells: Cells, ruleset: Ruleset, metadata: &Metadata) -> String {
+    let document = Document::new(Pattern::new(cells, ruleset, 0), metadata.clone());
     Format::Rle.write_to_string(document, MemoryLimit::DEFAULT).unwrap()
 }
 
@@ -51,9 +51,9 @@ fn a_link_names_its_pattern_in_any_of_three_ways() {
 #[test]
 fn a_copied_link_brings_back_the_cells_the_rule_the_name_and_the_speed() {
     let ruleset: Ruleset = "B36/S23:T300+1,300".parse().unwrap();
-    let about = Metadata::named("50% & more #1 + <b>é</b>");
+    let metadata = Metadata::named("50% & more #1 + <b>é</b>");
     for (side, is_packed, speed) in [(5, false, 0.25), (100, true, f64::INFINITY)] {
-        let text = to_rle(soup(side), ruleset, &about);
+        let text = to_rle(soup(side), ruleset, &metadata);
         let link = link::encode("https://example.org/life/", &text, speed, true).unwrap();
         assert_eq!(link.contains("#pattern=gz."), is_packed);
         assert!(link.chars().all(|c| c.is_ascii_alphanumeric() || ":/.#=&%$-_".contains(c)));
@@ -61,7 +61,7 @@ fn a_copied_link_brings_back_the_cells_the_rule_the_name_and_the_speed() {
         let mut game = Game::with(Cells::default());
         game.follow(&link);
         assert_eq!((game.cells(), game.grid().ruleset()), (soup(side), ruleset));
-        assert_eq!(*game.grid().metadata(), about);
+        assert_eq!(*game.grid().metadata(), metadata);
         assert_eq!(game.get::<Playback>().speed().per_second(), speed);
     }
 }
@@ -93,16 +93,19 @@ fn a_bad_link_says_why_and_leaves_the_board() {
 
 #[test]
 fn a_script_hears_whether_its_pattern_opened() {
-    let (mut game, (sender, answers)) = (Game::with(Cells::default()), mpsc::channel());
+    let mut game = Game::with(Cells::default());
+    let (sender, answers) = mpsc::channel();
     let arrival = |text: &str| {
         let sender = sender.clone();
         PageInput::Text(text.into(), Box::new(move |answer| sender.send(answer.is_ok()).unwrap()))
     };
     // The first is overtaken by the second.
-    game.send(|commands| {
+    game.request(|commands| {
         ["block", "3o!"].map(|text| page_input::handle(arrival(text), commands))[0]
     });
-    game.send(|commands| page_input::handle(arrival("x = 1, y = 1, rule = Wires\no!"), commands));
+    game.request(|commands| {
+        page_input::handle(arrival("x = 1, y = 1, rule = Wires\no!"), commands)
+    });
     assert_eq!(Vec::from_iter(answers.try_iter()), [false, true, false]);
     assert_eq!(game.shape(), naive::drawn("OOO"));
 }

@@ -133,11 +133,12 @@ fn saving_as_json_asks_only_if_the_file_would_run_differently() {
     game.step(1);
     let path = folder.path().join("next.json");
     let is_asked = |game: &mut Game| {
-        let (draft, path) = (BoardToSave::of(game.grid(), 1), path.clone());
+        let draft = BoardToSave::of(game.grid(), 1);
+        let path = path.clone();
         let destination =
             save::SaveRequest { to_save: draft, path, format: Format::Json, accepts_loss: false };
         game.run_with(save::write, destination);
-        game.question().is_some()
+        game.take_question().is_some()
     };
     assert!(!is_asked(&mut game));
     assert_eq!(fs::read_to_string(&path).unwrap(), ANSWER.replace("\n ", "") + "\n");

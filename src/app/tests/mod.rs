@@ -76,8 +76,8 @@ impl Game {
                 schedule.set_executor(SingleThreadedExecutor::new());
             }
         }
-        game.allow_per_frame(Duration::from_secs(3600));
-        game.finish_work();
+        game.set_frame_budget(Duration::from_secs(3600));
+        game.update_and_finish_jobs();
         game
     }
 
@@ -89,7 +89,7 @@ impl Game {
         game
     }
 
-    fn allow_per_frame(&mut self, time: Duration) {
+    fn set_frame_budget(&mut self, time: Duration) {
         self.world_mut().resource_mut::<FrameBudget>().per_frame = time;
     }
 
@@ -114,20 +114,20 @@ impl Game {
     }
 
     /// Makes requests and runs one frame, holding back every job.
-    fn ask(&mut self, requests: impl FnOnce(&mut Commands)) {
+    fn request_holding_jobs(&mut self, requests: impl FnOnce(&mut Commands)) {
         requests(&mut self.world_mut().commands());
         self.world_mut().flush();
         self.update();
     }
 
     /// Makes requests and sees them through.
-    fn send(&mut self, requests: impl FnOnce(&mut Commands)) {
-        self.ask(requests);
+    fn request(&mut self, requests: impl FnOnce(&mut Commands)) {
+        self.request_holding_jobs(requests);
         self.finish_jobs();
     }
 
     fn run<M: 'static>(&mut self, system: impl IntoSystem<(), (), M> + Send + 'static) {
-        self.send(|commands| commands.run(system));
+        self.request(|commands| commands.run(system));
     }
 
     fn run_with<T: Send + 'static, M: 'static>(
@@ -135,14 +135,14 @@ impl Game {
         system: impl IntoSystem<In<T>, (), M> + Send + 'static,
         input: T,
     ) {
-        self.send(|commands| commands.run_with(system, input));
+        self.request(|commands| commands.run_with(system, input));
     }
 
     fn change<R: Resource<Mutability = bevy::ecs::component::Mutable>>(
         &mut self,
         change: impl FnOnce(&mut R) + Send + 'static,
     ) {
-        self.send(|commands| commands.change(change));
+        self.request(|commands| commands.change(change));
     }
 
     /// The jobs that may begin now, as indices.
@@ -153,7 +153,7 @@ impl Game {
     }
 
     /// Runs a job to its end. The next frame delivers it.
-    fn work_off(&mut self, index: usize) {
+    fn run_job(&mut self, index: usize) {
         let task = &mut self.world_mut().resource_mut::<Jobs>().into_inner().pending[index].task;
         task.begin();
         while !task.is_done() {
@@ -164,7 +164,7 @@ impl Game {
     /// Runs frames until no job is left, waiting for each rather than letting game time pass.
     fn finish_jobs(&mut self) {
         while self.get::<Jobs>().active().next().is_some() {
-            self.ready_jobs().into_iter().for_each(|index| self.work_off(index));
+            self.ready_jobs().into_iter().for_each(|index| self.run_job(index));
             // While a tree plays, each stride is followed by another.
             let is_stride = |job: &PendingJob| job.queue == simulation::warp::STRIDES;
             if self.get::<Playback>().is_playing() && self.get::<Jobs>().active().all(is_stride) {
@@ -174,19 +174,19 @@ impl Game {
         }
     }
 
-    fn finish_work(&mut self) {
+    fn update_and_finish_jobs(&mut self) {
         self.update();
         self.finish_jobs();
     }
 
     fn wait(&mut self, seconds: f64) {
         for _ in 0..(seconds / FRAME.as_secs_f64()).round() as u32 {
-            self.finish_work();
+            self.update_and_finish_jobs();
         }
     }
 
     fn step(&mut self, generations: u64) {
-        self.send(|commands| (0..generations).for_each(|_| commands.run(explain::step)));
+        self.request(|commands| (0..generations).for_each(|_| commands.run(explain::step)));
     }
 
     fn set_speed(&mut self, speed: f64) {
@@ -202,17 +202,19 @@ impl Game {
     }
 
     /// Presses on the first cell, drags through the others, and lets go. Jobs are held back.
-    fn stroke(&mut self, path: &[(i64, i64)]) {
+    fn drag_holding_jobs(&mut self, path: &[(i64, i64)]) {
         let cells: Vec<Pos> = path.iter().map(|&(x, y)| Pos::new(x, y)).collect();
-        self.ask(|commands| commands.run_with(editor::press, cells[0]));
+        self.request_holding_jobs(|commands| commands.run_with(editor::press, cells[0]));
         for &cell in &cells[1..] {
-            self.ask(|commands| commands.run_with(editor::drag, cell));
+            self.request_holding_jobs(|commands| commands.run_with(editor::drag, cell));
         }
-        self.ask(|commands| commands.run_with(editor::release, cells[cells.len() - 1]));
+        self.request_holding_jobs(|commands| {
+            commands.run_with(editor::release, cells[cells.len() - 1])
+        });
     }
 
     fn drag(&mut self, path: &[(i64, i64)]) {
-        self.stroke(path);
+        self.drag_holding_jobs(path);
         self.finish_jobs();
     }
 
@@ -222,7 +224,7 @@ impl Game {
     }
 
     /// As Cmd+Q does it: with no further frame. Returns whether all was saved.
-    fn end(mut self) -> bool {
+    fn quit(mut self) -> bool {
         let has_failed = self.get::<Jobs>().at_exit.failure_check();
         self.world_mut().clear_all();
         !has_failed()
@@ -230,7 +232,7 @@ impl Game {
 }
 
 /// Paused on an empty board with a line of cells drawn on it.
-fn window_with_line(folder: &Path, length: i64) -> Game {
+fn game_with_line(folder: &Path, length: i64) -> Game {
     let mut game = Game::launch(&[], Some(folder));
     game.run(board::clear);
     game.drag(&[(1, 0), (length, 0)]);

@@ -257,7 +257,7 @@ fn launch(folder: &Path) -> Game {
     let mut game = Game::launch(&["--paused"], Some(folder));
     assert!(!game.notices().contains("aside") && !game.notices().contains("Cannot"));
     game.world_mut().resource_mut::<SoupRecipe>().soup.seed = 1;
-    game.allow_per_frame(Duration::ZERO);
+    game.set_frame_budget(Duration::ZERO);
     game
 }
 
@@ -298,9 +298,9 @@ impl<'a> Session<'a> {
 
     /// Runs a frame with time for any number of generations.
     fn run_long_frame(&mut self) {
-        self.game.allow_per_frame(Duration::MAX);
+        self.game.set_frame_budget(Duration::MAX);
         self.run_frame();
-        self.game.allow_per_frame(Duration::ZERO);
+        self.game.set_frame_budget(Duration::ZERO);
     }
 
     fn check_and_record(&mut self) {
@@ -333,7 +333,7 @@ impl<'a> Session<'a> {
     /// Runs a job to its end. The app hears of the result only in the next frame.
     fn run_job(&mut self, index: usize) {
         let queue = self.game.get::<Jobs>().pending[index].queue;
-        self.game.work_off(index);
+        self.game.run_job(index);
         if queue == OPENING && std::mem::take(&mut self.is_opening) {
             self.model.leave_board();
         } else if queue == jump::JUMPS
@@ -466,7 +466,7 @@ impl<'a> Session<'a> {
 
     /// Quits and launches again. The board must come back as it last was.
     fn quit(self) -> Self {
-        assert!(self.game.end());
+        assert!(self.game.quit());
         let game = launch(self.folder);
         assert_eq!(Fingerprint::of(&game), self.moments.last().unwrap().fingerprint);
         Self::new(self.folder, game, self.model)
@@ -493,7 +493,7 @@ impl<'a> Session<'a> {
         match (self.wait_for_autosave(), written) {
             (None, _) | (_, FilesWritten::None) => {}
             (Some(index), FilesWritten::AllButLast) => {
-                without_last_write(self.folder, || self.game.work_off(index));
+                without_last_write(self.folder, || self.game.run_job(index));
             }
             (Some(index), FilesWritten::All) => self.run_job(index),
         }
@@ -597,7 +597,7 @@ impl<'a> Session<'a> {
 
     /// Quits, and checks that each board with pieces is among the earlier boards, with its steps.
     fn check_earlier_boards(mut self) {
-        assert!(self.game.end());
+        assert!(self.game.quit());
         self.model.leave_board();
         let mut missing = self.model.boards_left;
         let mut game = Game::launch(&["pulsar", "--paused"], Some(self.folder));
@@ -605,7 +605,7 @@ impl<'a> Session<'a> {
             game.run_with(earlier::reopen, board.file_name.clone());
             game.run_with(playback::seek, u64::MAX);
             while game.grid().is_seeking() {
-                game.finish_work();
+                game.update_and_finish_jobs();
             }
             let steps = recorded_steps(game.grid());
             if let Some((_, cells)) = steps.last() {
@@ -698,7 +698,7 @@ fn a_job_shares_memory_with_the_app_only_when_a_test_asks_for_that() {
     let notices = || {
         let mut game = Game::with(Cells::default());
         game.add_systems(Update, start_job);
-        game.finish_work();
+        game.update_and_finish_jobs();
         game.notices()
     };
     assert_eq!(notices(), "Owners: 1");

@@ -28,7 +28,7 @@ fn build(game: Game, size: egui::Vec2, scale: f32) -> Window {
     let builder =
         Harness::builder().with_size(size).with_pixels_per_point(scale).with_max_steps(1000);
     let frame = |ui: &mut egui::Ui, game: &mut Game| {
-        game.finish_work();
+        game.update_and_finish_jobs();
         ui::draw(ui, game.world_mut());
     };
     let mut window = builder.build_ui_state(frame, game);
@@ -240,20 +240,23 @@ fn the_look_page_changes_the_theme_and_explain_lists_the_rules() {
 fn name_author_and_comments_are_read_in_full_and_edited() {
     let mut game = Game::with(naive::drawn("OOO"));
     let comments: Vec<String> = (0..3000).map(|line| format!("Comment number {line}")).collect();
-    let about = Metadata { name: Some("Long ".repeat(40) + "name"), author: None, comments };
-    let original = about.clone();
+    let metadata = Metadata { name: Some("Long ".repeat(40) + "name"), author: None, comments };
+    let original = metadata.clone();
     game.change(|grid: &mut Grid| grid.set_metadata(original));
     let mut window = open(game, 1.0);
     window.key_press_modifiers(Modifiers::COMMAND, Key::I);
     window.run_steps(4);
     assert_eq!(
         window.get_by_role(Role::MultilineTextInput).value(),
-        Some(about.comments.join("\n"))
+        Some(metadata.comments.join("\n"))
     );
     type_into_field(&mut window, 1, "Me");
     window.key_press(Key::Escape);
     window.run_steps(3);
-    assert_eq!(*window.state().grid().metadata(), Metadata { author: Some("Me".into()), ..about });
+    assert_eq!(
+        *window.state().grid().metadata(),
+        Metadata { author: Some("Me".into()), ..metadata }
+    );
     assert!(window.state().is_unsaved() && window.query_by_label("Done").is_none());
 }
 

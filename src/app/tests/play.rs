@@ -114,7 +114,7 @@ fn generations_follow_time_and_speed_but_not_frame_rate() {
             Duration::from_secs(1) / frames_per_second,
         ));
         game.set_speed(speed);
-        game.ask(|commands| commands.change(Playback::play));
+        game.request_holding_jobs(|commands| commands.change(Playback::play));
         (0..8 * frames_per_second).for_each(|_| game.update());
         let one_tick = (speed / 120.0).ceil();
         assert!(
@@ -135,10 +135,10 @@ fn a_new_speed_takes_hold_at_once_and_without_a_burst() {
     assert!((10..=60).contains(&game.generation()));
 
     // With no budget, a frame makes one generation, and the debt piles up.
-    game.allow_per_frame(Duration::ZERO);
+    game.set_frame_budget(Duration::ZERO);
     game.set_speed(f64::INFINITY);
     game.wait(1.0);
-    game.allow_per_frame(Duration::from_secs(3600));
+    game.set_frame_budget(Duration::from_secs(3600));
     let before = game.generation();
     game.set_speed(0.25);
     game.wait(1.0);
@@ -228,14 +228,14 @@ fn settling_is_noticed_when_a_run_is_played_through_a_jump() {
         game.set_speed(1000.0);
         game.change(Playback::play);
         while game.generation() < 2000 {
-            game.finish_work();
+            game.update_and_finish_jobs();
         }
         game.change(Playback::pause);
         // The checks are spaced out by the real clock.
         for _ in 0..600 {
             if game.get::<Settling>().settled_at().is_none() {
                 std::thread::sleep(Duration::from_millis(50));
-                game.finish_work();
+                game.update_and_finish_jobs();
             }
         }
         assert_eq!(game.get::<Settling>().settled_at(), Some(1103));

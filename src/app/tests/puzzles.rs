@@ -25,7 +25,7 @@ fn stored(name: &str) -> Lesson {
     Lesson::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored").join(name)).unwrap()
 }
 
-fn own_puzzle(goal: &str, cells: u32, board: &str) -> Lesson {
+fn custom_puzzle(goal: &str, cells: u32, board: &str) -> Lesson {
     let board = board.replace('/', "\n");
     let text = format!(
         "version = 2\ntitle = 'T'\n[challenge]\nbrief = 'B'\ncells = {cells}\ngoal = {{ kind = {goal} }}\nboard = '''{board}'''"
@@ -35,15 +35,15 @@ fn own_puzzle(goal: &str, cells: u32, board: &str) -> Lesson {
 
 impl Game {
     pub fn begin(&mut self, lesson: Lesson) {
-        self.send(|commands| game::begin_lesson(lesson, commands));
+        self.request(|commands| game::begin_lesson(lesson, commands));
     }
 
-    pub fn click_each(&mut self, cells: &Cells) {
+    pub fn click_cells(&mut self, cells: &Cells) {
         cells.iter().for_each(|cell| self.drag(&[(cell.x, cell.y)]));
     }
 
     /// Plays until the verdict shows, for twenty seconds at most.
-    pub fn verdict(&mut self) -> Verdict {
+    pub fn play_to_verdict(&mut self) -> Verdict {
         self.change(Playback::play);
         for _ in 0..100 {
             self.wait(0.2);
@@ -69,7 +69,7 @@ impl Game {
             TourTask::ChangeSpeed => self.set_speed(9.0),
             TourTask::Step => self.step(1),
             TourTask::Make(_) => {
-                self.click_each(&step.board.as_ref().unwrap().buildable.without(&self.cells()));
+                self.click_cells(&step.board.as_ref().unwrap().buildable.without(&self.cells()));
                 self.change(Playback::play);
             }
             TourTask::Explain => {
@@ -94,22 +94,22 @@ impl Game {
 fn a_puzzle_fences_the_player_in_scores_a_win_and_returns_their_board() {
     let mut game = Game::with(naive::drawn(naive::ACORN));
     game.step(9);
-    let own = game.grid().pattern();
-    game.begin(own_puzzle("'still-life'", 6, &["++++++++"; 4].join("/")));
+    let users_board = game.grid().pattern();
+    game.begin(custom_puzzle("'still-life'", 6, &["++++++++"; 4].join("/")));
     game.drag(&[(-9, -9)]);
     assert!(game.cells().is_empty());
     game.drag(&[(1, 1), (6, 1), (6, 2)]);
     assert_eq!(game.cells().population(), 6);
-    assert!(!game.verdict().won);
+    assert!(!game.play_to_verdict().won);
     assert!(game.generation() == 1 && !game.get::<Playback>().is_playing());
 
     game.drag(&[(0, 0)]);
     assert_eq!((game.generation(), game.cells().population()), (0, 6), "a click only rewinds");
     game.run(board::clear);
     game.drag(&[(1, 1), (2, 1), (2, 2), (1, 2)]);
-    assert_eq!((game.verdict().won, game.get::<Scores>().best["T"]), (true, 4));
-    game.send(game::leave_lesson);
-    assert_eq!(game.grid().pattern(), own);
+    assert_eq!((game.play_to_verdict().won, game.get::<Scores>().best["T"]), (true, 4));
+    game.request(game::leave_lesson);
+    assert_eq!(game.grid().pattern(), users_board);
 }
 
 #[test]
@@ -117,8 +117,8 @@ fn every_puzzle_is_won_on_the_board_within_seconds() {
     let mut game = Game::with(Cells::default());
     for puzzle in lessons::puzzles() {
         game.begin(Lesson::Puzzle(puzzle.clone()));
-        game.click_each(&puzzle.board.solution);
-        assert!(game.verdict().won, "{}", puzzle.title);
+        game.click_cells(&puzzle.board.solution);
+        assert!(game.play_to_verdict().won, "{}", puzzle.title);
     }
     assert_eq!(game.get::<Scores>().best.len(), lessons::puzzles().count());
 }
@@ -126,10 +126,10 @@ fn every_puzzle_is_won_on_the_board_within_seconds() {
 #[test]
 fn a_distant_verdict_is_hurried_to_and_the_speed_then_returns() {
     let mut game = Game::with(Cells::default());
-    game.begin(own_puzzle("'last', generations = 2000", 5, "+++/+++/+++"));
-    game.click_each(&naive::drawn(naive::R_PENTOMINO));
+    game.begin(custom_puzzle("'last', generations = 2000", 5, "+++/+++/+++"));
+    game.click_cells(&naive::drawn(naive::R_PENTOMINO));
     assert_eq!(
-        game.verdict().message,
+        game.play_to_verdict().message,
         "It lasted 1,103 of 2,000 generations. Just flying on does not count as changing."
     );
     game.wait(0.2);
@@ -138,8 +138,9 @@ fn a_distant_verdict_is_hurried_to_and_the_speed_then_returns() {
 
 #[test]
 fn a_stamp_placed_again_in_a_puzzle_moves() {
-    let (mut game, block) = (Game::with(Cells::default()), naive::drawn("OO/OO"));
-    game.begin(own_puzzle("'vanish'", 8, &["++++++++++++++++"; 4].join("/")));
+    let mut game = Game::with(Cells::default());
+    let block = naive::drawn("OO/OO");
+    game.begin(custom_puzzle("'vanish'", 8, &["++++++++++++++++"; 4].join("/")));
     let stamp = Stamp::new(block.clone());
     game.change(|editor: &mut Editor| editor.set_stamp(stamp));
     let blocks_at = |lefts: &[i64]| -> Cells {
@@ -156,7 +157,7 @@ fn nothing_takes_a_puzzle_away_without_asking_and_its_cells_wait() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("a.rle");
     fs::write(&file, "5o!").unwrap();
-    let threats: [&dyn Fn(&mut Game); 6] = [
+    let board_requests: [&dyn Fn(&mut Game); 6] = [
         &|game| game.run_with(board::request_soup, board::SoupSeed::Random),
         &|game| game.run_with(board::open_entry, library::find("pulsar").unwrap()),
         &|game| game.run_with(board::start_walled, crate::life::Size::new(5, 5)),
@@ -169,20 +170,20 @@ fn nothing_takes_a_puzzle_away_without_asking_and_its_cells_wait() {
             )
         },
     ];
-    let mut game = window_with_line(folder.path(), 7);
+    let mut game = game_with_line(folder.path(), 7);
     game.wait(2.0);
-    let lesson = own_puzzle("'vanish'", 6, "++++");
+    let lesson = custom_puzzle("'vanish'", 6, "++++");
     game.begin(lesson.clone());
     game.drag(&[(1, 0), (2, 0)]);
-    for threat in threats {
+    for request_board in board_requests {
         game.earlier_boards();
-        threat(&mut game);
+        request_board(&mut game);
         assert!(game.has::<AwaitingConsent>() && game.has::<PuzzleAttempt>());
         assert_eq!(game.cells(), naive::drawn(".OO"));
-        game.send(game::leave_lesson);
-        let own = game.grid().revision().board;
+        game.request(game::leave_lesson);
+        let users_board = game.grid().revision().board;
         game.run(consent::grant_consent);
-        assert!(game.grid().revision().board != own && !game.has::<AwaitingConsent>());
+        assert!(game.grid().revision().board != users_board && !game.has::<AwaitingConsent>());
         game.begin(lesson.clone());
     }
 }
@@ -218,7 +219,8 @@ fn each_rule_does_to_its_marked_cell_what_the_tour_says() {
     let Some(Lesson::Tour(tour)) = lessons::tour() else { unreachable!() };
     let fates = tour.steps.iter().filter(|step| step.until == TourTask::Step).map(|step| {
         let sketch = step.board.as_ref().unwrap();
-        let (cell, next) = (sketch.target.unwrap(), naive::step(&sketch.live.clone().into()).cells);
+        let cell = sketch.target.unwrap();
+        let next = naive::step(&sketch.live.clone().into()).cells;
         let is_alive = sketch.live.contains(cell.min);
         let neighbours = sketch.live.within(cell.grown(1)).population() - u64::from(is_alive);
         (is_alive, neighbours, next.contains(cell.min))
@@ -240,7 +242,7 @@ fn four_of_the_gliders_five_cells_lead_to_a_retry_that_keeps_them() {
     for forgotten in guide.iter() {
         let four = guide.without(&Cells::from_iter([forgotten]));
         game.run(board::clear);
-        game.click_each(&four);
+        game.click_cells(&four);
         game.step(6);
         game.wait(0.2);
         assert_eq!(
@@ -255,7 +257,7 @@ fn four_of_the_gliders_five_cells_lead_to_a_retry_that_keeps_them() {
     }
     game.do_the_steps_task();
     assert_eq!(game.standing().1, StepStatus::Done);
-    game.send(game::leave_lesson);
+    game.request(game::leave_lesson);
     assert_eq!(game.cells(), naive::drawn(naive::ACORN));
 }
 
@@ -269,7 +271,10 @@ fn stored_puzzles_of_each_version_open_whole() {
     ] {
         game.begin(stored(file));
         let puzzle = game.get::<PuzzleAttempt>().puzzle.clone();
-        game.click_each(&puzzle.board.solution);
-        assert_eq!((game.verdict().won, puzzle.par, puzzle.stamps.len()), (true, par, stamps));
+        game.click_cells(&puzzle.board.solution);
+        assert_eq!(
+            (game.play_to_verdict().won, puzzle.par, puzzle.stamps.len()),
+            (true, par, stamps)
+        );
     }
 }

@@ -87,11 +87,13 @@ fn a_shared_picture_is_cropped_at_the_screens_resolution_and_takes_a_caption() {
     for scale in [1, 2] {
         let mut window = open(Game::with(naive::drawn(naive::ACORN)), scale as f32);
         let cell = window.state().get::<View>().target_zoom() as u32 * scale;
-        let (width, height, ink) = shared_png(&mut window, " ");
+        let (width, height, drawn_pixels) = shared_png(&mut window, " ");
         assert_eq!((width, height), (11 * cell, 7 * cell));
         let captioned = shared_png(&mut window, "Grüße <b>");
         assert!(
-            captioned.0 == width && captioned.1 > height + 20 * scale && captioned.2 > ink + 200
+            captioned.0 == width
+                && captioned.1 > height + 20 * scale
+                && captioned.2 > drawn_pixels + 200
         );
 
         window.state_mut().change(|editor: &mut Editor| editor.set_tool(Tool::Select));

@@ -23,12 +23,12 @@ fn no_late_board_replaces_a_newer_drawing() {
     ];
     for (request, has_finished) in requests.into_iter().flat_map(|r| [(r, false), (r, true)]) {
         let mut game = Game::with(naive::drawn(naive::ACORN));
-        game.ask(request);
+        game.request_holding_jobs(request);
         assert_eq!(game.ready_jobs(), [0]);
         if has_finished {
-            game.work_off(0);
+            game.run_job(0);
         }
-        game.ask(|commands| commands.run(board::clear));
+        game.request_holding_jobs(|commands| commands.run(board::clear));
         game.drag(&[(0, 0), (1, 0)]);
         assert_eq!((game.cells(), game.generation()), (naive::drawn("OO"), 0));
         assert!(game.notices().contains("called off"));
@@ -40,8 +40,8 @@ fn a_jump_that_is_still_seeking_its_start_does_not_move_to_another_board() {
     let mut game = Game::with(naive::drawn(naive::ACORN));
     game.step(3000);
     game.run_with(playback::seek, 0);
-    game.allow_per_frame(Duration::ZERO);
-    game.ask(|commands| commands.run_with(jump::go_to, 5000));
+    game.set_frame_budget(Duration::ZERO);
+    game.request_holding_jobs(|commands| commands.run_with(jump::go_to, 5000));
     assert!(game.grid().is_seeking());
     game.run(board::clear);
     game.wait(1.0);
@@ -51,7 +51,7 @@ fn a_jump_that_is_still_seeking_its_start_does_not_move_to_another_board() {
 #[test]
 fn pasting_a_stamp_leaves_an_open_alone() {
     let mut game = Game::with(Cells::default());
-    game.ask(|commands| commands.run_with(open::open, "pulsar".into()));
+    game.request_holding_jobs(|commands| commands.run_with(open::open, "pulsar".into()));
     game.run_with(pasting::paste_text, (PasteMode::AsStamp, "3o!".into()));
     assert_eq!(game.grid().metadata().name.as_deref(), Some("Pulsar"));
     assert!(game.get::<Editor>().stamp.is_some());
@@ -60,16 +60,17 @@ fn pasting_a_stamp_leaves_an_open_alone() {
 #[test]
 fn saves_to_one_path_land_in_order_and_before_it_is_read() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, mut game) = (folder.path().join("a.rle"), Game::with(Cells::default()));
+    let path = folder.path().join("a.rle");
+    let mut game = Game::with(Cells::default());
     for x in 0..3 {
-        game.stroke(&[(x, 0)]);
+        game.drag_holding_jobs(&[(x, 0)]);
         let purpose = PathPurpose::Save(BoardToSave::of(game.grid(), 0));
-        game.ask(|commands| question::use_path(purpose, path.clone(), commands));
+        game.request_holding_jobs(|commands| question::use_path(purpose, path.clone(), commands));
     }
-    game.ask(|commands| commands.run_with(open::open, path.clone()));
+    game.request_holding_jobs(|commands| commands.run_with(open::open, path.clone()));
     let board = game.grid().revision().board;
     while let Some(&newest) = game.ready_jobs().last() {
-        game.work_off(newest);
+        game.run_job(newest);
         game.update();
     }
     assert_ne!(game.grid().revision().board, board);
@@ -97,13 +98,13 @@ fn a_fill_beyond_the_memory_limit_is_refused() {
 fn large_edits_leave_the_frame_and_land_in_order_on_the_generation_asked() {
     let mut game = two_cells_apart(4500, "2G");
     game.change(|recipe: &mut SoupRecipe| recipe.soup.density = 1.0);
-    game.ask(|commands| {
+    game.request_holding_jobs(|commands| {
         commands.run(board::fill_selection);
         commands.run_with(transform::move_stamp_or_selection, Motion::Shift(Offset::new(7, 0)));
         commands.change(|editor: &mut Editor| editor.set_tool(default()));
         commands.change(Playback::play);
     });
-    game.stroke(&[(-5, 0)]);
+    game.drag_holding_jobs(&[(-5, 0)]);
     (0..20).for_each(|_| game.update());
     assert_eq!((game.cells().population(), game.generation()), (2, 0));
 
@@ -114,7 +115,7 @@ fn large_edits_leave_the_frame_and_land_in_order_on_the_generation_asked() {
     assert_eq!(game.cells().population(), 4501 * 4501 + 1);
 
     game.change(Editor::select_all);
-    game.ask(|commands| commands.run(transform::delete_selection));
+    game.request_holding_jobs(|commands| commands.run(transform::delete_selection));
     game.undo();
     assert_eq!(game.cells().population(), 4501 * 4501 + 1, "undo took back only the deletion");
 }
@@ -130,7 +131,7 @@ fn stamps_stop_at_the_limit_and_the_board_reopens() {
     (0..60).for_each(|place| game.drag(&[(640 * place + 9, 9)]));
     let built = game.cells();
     assert!(game.notices().contains("memory limit") && (30..180).contains(&built.population()));
-    assert!(game.end());
+    assert!(game.quit());
     assert_eq!(launch().cells(), built);
 }
 
@@ -156,19 +157,19 @@ impl crate::app::jobs::Job for Endless {
 }
 
 #[test]
-fn a_cancelled_job_stops_and_the_next_of_its_lane_waits_for_that() {
+fn a_cancelled_job_stops_and_the_next_in_its_queue_waits_for_that() {
     let mut game = Game::with(Cells::default());
     let mut jobs = game.world_mut().resource_mut::<Jobs>();
     jobs.start(board::OPENING, crate::app::jobs::ValidWhile::Always, Endless, |(), _| {});
     jobs.pending[0].task.begin();
     // Without being told to stop, it keeps the next one waiting.
     let endless = jobs.pending.remove(0);
-    game.ask(|commands| commands.run_with(open::open, "pulsar".into()));
+    game.request_holding_jobs(|commands| commands.run_with(open::open, "pulsar".into()));
     game.world_mut().resource_mut::<Jobs>().pending.insert(0, endless);
     assert!(!game.get::<Jobs>().may_begin(1));
 
     game.get::<Jobs>().pending[0].task.progress.cancel();
-    game.finish_work();
+    game.update_and_finish_jobs();
     assert_eq!(game.grid().metadata().name.as_deref(), Some("Pulsar"));
 }
 
@@ -177,8 +178,8 @@ fn jobs_that_copy_a_large_board_take_turns() {
     for (limit, at_once) in [("2G", 2), ("1M", 1)] {
         let mut game =
             Game::launch(&["--soup", "640x640", "--paused", "--max-memory", limit], None);
-        game.ask(|commands| commands.run_with(jump::go_to, 9));
-        game.ask(|commands| {
+        game.request_holding_jobs(|commands| commands.run_with(jump::go_to, 9));
+        game.request_holding_jobs(|commands| {
             commands.run_with(pasting::paste_text, (PasteMode::AsStamp, "3o!".into()))
         });
         let is_announced = |&index: &usize| game.get::<Jobs>().pending[index].queue.is_announced;

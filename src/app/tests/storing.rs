@@ -27,13 +27,13 @@ impl Game {
 }
 
 fn quit(game: Game) {
-    assert!(game.end());
+    assert!(game.quit());
 }
 
 #[test]
 fn an_edit_survives_a_crash_and_the_last_moment_survives_an_exit() {
     let folder = tempfile::tempdir().unwrap();
-    let mut game = window_with_line(folder.path(), 7);
+    let mut game = game_with_line(folder.path(), 7);
     game.wait(2.0);
     let drawn = game.cells();
     game.crash();
@@ -43,7 +43,8 @@ fn an_edit_survives_a_crash_and_the_last_moment_survives_an_exit() {
     game.step(5);
     game.set_speed(f64::INFINITY);
     game.change(|settings: &mut Settings| settings.theme = "Paper".into());
-    let (board, settings) = (game.grid().pattern(), game.get::<Settings>().clone());
+    let board = game.grid().pattern();
+    let settings = game.get::<Settings>().clone();
     quit(game);
 
     let game = Game::launch(&[], Some(folder.path()));
@@ -53,11 +54,11 @@ fn an_edit_survives_a_crash_and_the_last_moment_survives_an_exit() {
 #[test]
 fn two_windows_a_file_and_a_puzzle_cost_nobody_a_board() {
     let folder = tempfile::tempdir().unwrap();
-    let (mut first, mut second) =
-        (window_with_line(folder.path(), 4), window_with_line(folder.path(), 5));
+    let mut first = game_with_line(folder.path(), 4);
+    let mut second = game_with_line(folder.path(), 5);
     first.change(|scores: &mut Scores| scores.record("A", 3));
     second.change(|scores: &mut Scores| scores.record("B", 4));
-    first.send(|commands| {
+    first.request(|commands| {
         game::begin_lesson(Lesson::Puzzle(lessons::puzzles().next().unwrap().clone()), commands)
     });
     second.run(board::clear);
@@ -108,7 +109,7 @@ fn blocked_folder() -> (PathBuf, tempfile::TempDir) {
 #[test]
 fn a_failed_save_keeps_its_notice_up_and_is_tried_again() {
     let (folder, _home) = blocked_folder();
-    let mut game = window_with_line(&folder, 3);
+    let mut game = game_with_line(&folder, 3);
     game.run(board::clear);
     game.drag(&[(0, 0), (4, 0)]);
     game.change(|scores: &mut Scores| scores.record("A", 3));
@@ -128,14 +129,14 @@ fn a_failed_save_keeps_its_notice_up_and_is_tried_again() {
 fn quitting_tries_again_and_reports_a_failure() {
     for is_mended in [true, false] {
         let (folder, _home) = blocked_folder();
-        let mut game = window_with_line(&folder, 3);
+        let mut game = game_with_line(&folder, 3);
         game.wait(2.0);
         game.run(quit::quit);
         assert!(matches!(game.get(), Question::QuitUnsaved(_)) && game.should_exit().is_none());
         if is_mended {
             fs::remove_file(&folder).unwrap();
         }
-        assert_eq!(game.end(), is_mended);
+        assert_eq!(game.quit(), is_mended);
         assert_eq!(Game::launch(&["--paused"], Some(&folder)).cells().population() == 3, is_mended);
     }
 }
@@ -143,7 +144,7 @@ fn quitting_tries_again_and_reports_a_failure() {
 #[test]
 fn quitting_a_running_board_saves_it_and_leaves() {
     let folder = tempfile::tempdir().unwrap();
-    let mut game = window_with_line(folder.path(), 3);
+    let mut game = game_with_line(folder.path(), 3);
     game.change(Playback::play);
     game.run(quit::quit);
     assert_eq!(game.should_exit(), Some(AppExit::Success));
@@ -204,7 +205,7 @@ fn settings_of_version_two_open_whole_and_the_learn_page_became_the_guide() {
         include_str!("../../../tests/stored/version-3/settings.toml"),
     ] {
         let written = toml::to_string(&settings_from(stored)).unwrap();
-        let is_kept = |line| written.lines().any(|own| own == line);
+        let is_kept = |line| written.lines().any(|written_line| written_line == line);
         assert!(stored.lines().skip(1).all(is_kept), "{written}");
     }
     assert_eq!(settings_from("version = 1\npage = 'learn'").page, PanelPage::Guide);
@@ -215,7 +216,7 @@ fn settings_of_version_two_open_whole_and_the_learn_page_became_the_guide() {
 fn a_board_of_version_two_opens_whole() {
     let folder = data_folder_of_version(2);
     let mut game = Game::launch(&["--paused"], Some(folder.path()));
-    let about = Metadata {
+    let metadata = Metadata {
         author: Some("Me".into()),
         comments: vec!["Mine".into()],
         ..Metadata::named("Kite")
@@ -223,7 +224,7 @@ fn a_board_of_version_two_opens_whole() {
     let file = game.get::<Documents>().current_status(game.grid()).file.unwrap();
     assert_eq!(
         (&*game.grid().metadata(), file.path, game.is_unsaved()),
-        (&about, "/patterns/kite.rle".into(), true)
+        (&metadata, "/patterns/kite.rle".into(), true)
     );
     assert_eq!((game.generation(), game.grid().generation_span()), (6, (0, 1000)));
     assert_eq!(
@@ -264,7 +265,7 @@ fn a_board_of_version_three_opens_whole() {
 #[test]
 fn a_restart_keeps_the_whole_run() {
     let folder = tempfile::tempdir().unwrap();
-    let mut game = window_with_line(folder.path(), 10);
+    let mut game = game_with_line(folder.path(), 10);
     game.step(30);
     game.drag(&[(20, 20), (24, 20)]);
     game.step(10);
@@ -279,7 +280,8 @@ fn a_restart_keeps_the_whole_run() {
     };
     let boards = boards_at(&mut game);
     game.change(|view: &mut View| view.pan(Point::new(123.0, -45.0)));
-    let (view, graph) = (game.get::<View>().to_saved(), game.grid().population_graph().count());
+    let view = game.get::<View>().to_saved();
+    let graph = game.grid().population_graph().count();
     quit(game);
 
     let mut game = Game::launch(&[], Some(folder.path()));
@@ -293,7 +295,7 @@ fn a_restart_keeps_the_whole_run() {
 #[test]
 fn a_board_that_goes_on_over_several_starts_has_one_file() {
     let folder = tempfile::tempdir().unwrap();
-    quit(window_with_line(folder.path(), 3));
+    quit(game_with_line(folder.path(), 3));
     for row in 1..4 {
         let mut game = Game::launch(&["--paused"], Some(folder.path()));
         game.drag(&[(0, 9 * row)]);
@@ -314,7 +316,7 @@ fn populations_kept(folder: &Path) -> Vec<u128> {
 #[test]
 fn undoing_through_earlier_boards_leaves_them_as_they_were_left() {
     let folder = tempfile::tempdir().unwrap();
-    let mut game = window_with_line(folder.path(), 3);
+    let mut game = game_with_line(folder.path(), 3);
     for length in [4, 5] {
         game.run(board::clear);
         game.drag(&[(1, 0), (length, 0)]);
@@ -332,7 +334,7 @@ fn undoing_through_earlier_boards_leaves_them_as_they_were_left() {
 #[test]
 fn a_slip_that_was_undone_is_not_kept_with_its_board() {
     let folder = tempfile::tempdir().unwrap();
-    let mut game = window_with_line(folder.path(), 3);
+    let mut game = game_with_line(folder.path(), 3);
     game.drag(&[(9, 9)]);
     game.wait(2.0);
     game.undo();
@@ -345,7 +347,7 @@ fn a_slip_that_was_undone_is_not_kept_with_its_board() {
 #[test]
 fn one_undo_takes_back_the_choice_of_an_earlier_board() {
     let folder = tempfile::tempdir().unwrap();
-    let mut game = window_with_line(folder.path(), 3);
+    let mut game = game_with_line(folder.path(), 3);
     game.run(board::clear);
     game.drag(&[(0, 0)]);
     let earlier = game.earlier_boards().into_iter().find(|board| board.summary.population == 3);
@@ -360,7 +362,7 @@ fn one_undo_takes_back_the_choice_of_an_earlier_board() {
 #[test]
 fn earlier_boards_have_a_thumbnail_and_a_size() {
     let folder = tempfile::tempdir().unwrap();
-    let mut game = window_with_line(folder.path(), 64);
+    let mut game = game_with_line(folder.path(), 64);
     game.step(9);
     game.run(board::clear);
     let summary = &game.earlier_boards()[1].summary;
@@ -370,7 +372,7 @@ fn earlier_boards_have_a_thumbnail_and_a_size() {
 
 #[test]
 fn a_long_name_or_author_is_no_damage() {
-    let about = Metadata {
+    let metadata = Metadata {
         name: Some("é".repeat(700) + " end"),
         author: Some("Many people ".repeat(200) + "more"),
         comments: vec!["Mine".into()],
@@ -379,7 +381,7 @@ fn a_long_name_or_author_is_no_damage() {
     fs::create_dir(folder.path().join("boards")).unwrap();
     let mut old = Metadata {
         comments: vec!["Lifescope autosave, version 1".into(), "Mine".into()],
-        ..about.clone()
+        ..metadata.clone()
     };
     let document =
         crate::formats::Document::new(naive::drawn("OOO").into(), std::mem::take(&mut old));
@@ -388,7 +390,7 @@ fn a_long_name_or_author_is_no_damage() {
         .unwrap();
     for _version in [1, 2] {
         let game = Game::launch(&["--paused"], Some(folder.path()));
-        assert_eq!((game.notices(), &*game.grid().metadata()), (String::new(), &about));
+        assert_eq!((game.notices(), &*game.grid().metadata()), (String::new(), &metadata));
         quit(game);
     }
 }
@@ -396,7 +398,7 @@ fn a_long_name_or_author_is_no_damage() {
 #[test]
 fn an_autosave_cut_off_anywhere_is_set_aside() {
     let folder = tempfile::tempdir().unwrap();
-    quit(window_with_line(folder.path(), 5));
+    quit(game_with_line(folder.path(), 5));
     let path = fs::read_dir(folder.path().join("boards")).unwrap().next().unwrap().unwrap().path();
     let whole = fs::read(&path).unwrap();
     for length in (0..whole.len() - 1).rev().step_by(23) {
@@ -410,7 +412,7 @@ fn an_autosave_cut_off_anywhere_is_set_aside() {
 #[test]
 fn a_damaged_autosave_of_any_size_gives_way_to_the_one_before() {
     let folder = tempfile::tempdir().unwrap();
-    quit(window_with_line(folder.path(), 5));
+    quit(game_with_line(folder.path(), 5));
     let damaged = fs::File::create(folder.path().join("boards/9.board")).unwrap();
     damaged.set_len(17 << 20).unwrap();
     damaged.set_modified(std::time::SystemTime::now() + Duration::from_secs(60)).unwrap();
@@ -422,7 +424,7 @@ fn a_damaged_autosave_of_any_size_gives_way_to_the_one_before() {
 #[test]
 fn an_earlier_board_that_proves_damaged_is_set_aside_too() {
     let folder = tempfile::tempdir().unwrap();
-    quit(window_with_line(folder.path(), 5));
+    quit(game_with_line(folder.path(), 5));
     let mut game = Game::launch(&["pulsar", "--paused"], Some(folder.path()));
     let name = game.earlier_boards().pop().unwrap().file_name.clone();
     fs::write(folder.path().join(&name), "{\"version\":5}\n").unwrap();

@@ -21,7 +21,7 @@ use crate::{
 /// The grid makes a generation a tick, so it falls behind at any speed worth the name.
 fn with_a_slow_grid(arguments: &[&str], folder: Option<&Path>) -> Game {
     let mut game = Game::launch(&[&["--paused"], arguments].concat(), folder);
-    game.allow_per_frame(Duration::ZERO);
+    game.set_frame_budget(Duration::ZERO);
     game
 }
 
@@ -31,9 +31,9 @@ fn play(game: &mut Game, speed: f64, seconds: f64) {
     game.wait(seconds);
 }
 
-fn arrive(game: &mut Game) {
+fn finish_seek(game: &mut Game) {
     while game.grid().is_seeking() {
-        game.finish_work();
+        game.update_and_finish_jobs();
     }
 }
 
@@ -96,7 +96,8 @@ proptest! {
         memory in prop::sample::select(&["2G", "400K"]),
         operations in vec(operation(), 8..24),
     ) {
-        let (folder, limit) = (tempfile::tempdir().unwrap(), ["--max-memory", memory]);
+        let folder = tempfile::tempdir().unwrap();
+        let limit = ["--max-memory", memory];
         let mut game = with_a_slow_grid(&[&limit[..], &["r-pentomino"]].concat(), Some(folder.path()));
         let mut replays = vec![Replay { boards: vec![game.grid().pattern()], edits: 0 }];
         play(&mut game, 1500.0, 0.3);
@@ -108,7 +109,8 @@ proptest! {
                 Operation::Step => game.step(1),
                 Operation::Stamp(at) => {
                     game.change(Playback::pause);
-                    let (stamp, now) = (Stamp::new(naive::drawn(naive::GLIDER)), game.generation());
+                    let stamp = Stamp::new(naive::drawn(naive::GLIDER));
+                    let now = game.generation();
                     game.change(|editor: &mut Editor| editor.set_stamp(stamp));
                     game.run_with(editor::press, at);
                     let glider = naive::drawn(naive::GLIDER).moved(at - Pos::new(1, 1));
@@ -119,26 +121,26 @@ proptest! {
                 Operation::Seek(place) => {
                     let wanted = place.index(game.grid().generation_span().1 as usize + 1) as u64;
                     game.run_with(playback::seek, wanted);
-                    arrive(&mut game);
+                    finish_seek(&mut game);
                     prop_assert_eq!(game.generation(), wanted);
                 }
                 Operation::Jump(beyond) => {
                     let wanted = game.grid().generation_span().1 + beyond;
                     game.run_with(jump::go_to, wanted);
-                    arrive(&mut game);
-                    game.finish_work();
+                    finish_seek(&mut game);
+                    game.update_and_finish_jobs();
                     prop_assert_eq!(game.generation(), wanted);
                     replays.push(Replay { edits: game.grid().edits_before_present(), ..edited });
                 }
                 Operation::Undo if replays.len() == 1 => {}
                 Operation::Undo => {
                     game.undo();
-                    arrive(&mut game);
+                    finish_seek(&mut game);
                     replays.pop();
                 }
                 Operation::Restart => {
                     let generation = game.generation();
-                    prop_assert!(game.end());
+                    prop_assert!(game.quit());
                     game = with_a_slow_grid(&limit, Some(folder.path()));
                     prop_assert_eq!(game.generation(), generation);
                     // Futures that were cut off do not come back, so undo follows the timeline.
@@ -176,7 +178,7 @@ fn pause_does_not_wait_for_a_stride_or_show_it() {
     game.update();
     assert!(game.get::<Jobs>().is_running(simulation::warp::STRIDES));
     let generation = game.generation();
-    game.ask(|commands| commands.change(Playback::pause));
+    game.request_holding_jobs(|commands| commands.change(Playback::pause));
     game.wait(0.5);
     assert_eq!(game.generation(), generation);
 }
@@ -212,7 +214,8 @@ fn at_warp_the_board_waits_for_a_stroke() {
     play(&mut game, 1e6, 1.0);
     game.run_with(editor::press, Pos::new(20, 0));
     game.wait(0.1);
-    let (generation, population) = (game.generation(), game.grid().population());
+    let generation = game.generation();
+    let population = game.grid().population();
     game.run_with(editor::drag, Pos::new(25, 0));
     game.wait(0.5);
     assert_eq!((game.generation(), game.grid().population()), (generation, population + 5));
@@ -236,7 +239,7 @@ fn the_generation_before_a_jump_is_reached_on_any_board() {
         game.run_with(jump::go_to, far);
         let landed = game.grid().pattern();
         game.run(playback::step_back);
-        arrive(&mut game);
+        finish_seek(&mut game);
         assert_eq!(naive::step(&game.grid().pattern()), landed);
     }
 }
@@ -245,7 +248,7 @@ fn the_generation_before_a_jump_is_reached_on_any_board() {
 fn a_cancelled_jump_offers_to_stay_where_it_got_to() {
     let mut game = with_a_slow_grid(&["glider", "--rule", "B3/S23:T1000003,999983"], None);
     let glider = game.cells();
-    game.ask(|commands| commands.run_with(jump::go_to, 1 << 59));
+    game.request_holding_jobs(|commands| commands.run_with(jump::go_to, 1 << 59));
     let index = game.ready_jobs()[0];
     let task = &mut game.world_mut().resource_mut::<Jobs>().into_inner().pending[index].task;
     task.begin();
@@ -287,7 +290,8 @@ fn a_tree_shows_alive_sprites_and_fit_leaves_out_what_has_escaped() {
 fn a_tree_is_edited_saved_and_restored_without_being_expanded() {
     let folder = tempfile::tempdir().unwrap();
     let mut game = gun_and_stream(Some(folder.path()));
-    let (population, bounds) = (game.grid().population(), game.grid().bounds().unwrap());
+    let population = game.grid().population();
+    let bounds = game.grid().bounds().unwrap();
     let measures = |game: &Game| (game.grid().population(), game.grid().bounds().unwrap());
 
     game.change(Editor::select_all);
@@ -300,7 +304,7 @@ fn a_tree_is_edited_saved_and_restored_without_being_expanded() {
 
     let file = folder.path().join("stream");
     let purpose = PathPurpose::Save(BoardToSave::of(game.grid(), game.generation()));
-    game.send(|commands| {
+    game.request(|commands| {
         question::use_path(purpose.clone(), purpose.complete_path(file), commands)
     });
     let text = fs::read_to_string(folder.path().join("stream.mc")).unwrap();
@@ -312,13 +316,13 @@ fn a_tree_is_edited_saved_and_restored_without_being_expanded() {
     assert_eq!(game.grid().population(), 2 * population + 3);
 
     let before = measures(&game);
-    assert!(game.end());
+    assert!(game.quit());
     let mut game = with_a_slow_grid(&[], Some(folder.path()));
     assert_eq!(measures(&game), before);
     for _ in 0..4 {
         game.undo();
     }
-    arrive(&mut game);
+    finish_seek(&mut game);
     game.update();
     assert_eq!(measures(&game), (population, bounds));
     game.change(Editor::select_all);
@@ -331,7 +335,7 @@ fn settling_is_found_long_after_it_has_happened() {
     let mut game = with_a_slow_grid(&["r-pentomino"], None);
     play(&mut game, f64::INFINITY, 1.0);
     while game.get::<Settling>().settled_at().is_none() {
-        game.finish_work();
+        game.update_and_finish_jobs();
     }
     assert!(game.generation() > 1_000_000_000);
     assert_eq!(game.get::<Settling>().settled_at(), Some(1103));

@@ -20,7 +20,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy, Debug)]
-enum Way {
+enum Route {
     File(Format),
     Copy,
     CopyOfASelectionRoundAll,
@@ -30,7 +30,7 @@ enum Way {
 }
 
 impl Game {
-    fn copied(&mut self) -> Option<String> {
+    fn clipboard_text(&mut self) -> Option<String> {
         self.world_mut().resource_mut::<SystemClipboard>().get_text()
     }
 
@@ -42,44 +42,44 @@ impl Game {
 }
 
 /// The board that comes back, or `None` if a question came instead and nothing was written.
-fn out_and_back(pattern: &Pattern, way: Way) -> Option<Pattern> {
+fn round_trip(pattern: &Pattern, route: Route) -> Option<Pattern> {
     let folder = tempfile::tempdir().unwrap();
     let mut game = Game::launch(&["--paused"], Some(folder.path()));
     game.run_with(board::start, Recording::new(pattern.clone(), default(), MemoryLimit::DEFAULT));
     game.insert_resource(PageUrl("https://example.org/".into())).init_resource::<SystemClipboard>();
     let mut path = folder.path().join("board");
-    match way {
-        Way::File(format) => {
+    match route {
+        Route::File(format) => {
             path.set_extension(format.extensions()[0]);
             let purpose = PathPurpose::Save(BoardToSave::of(game.grid(), pattern.generation));
-            game.send(|commands| question::use_path(purpose, path.clone(), commands));
+            game.request(|commands| question::use_path(purpose, path.clone(), commands));
         }
-        Way::Copy => game.run_with(clipboard::copy, false),
-        Way::CopyOfASelectionRoundAll => {
+        Route::Copy => game.run_with(clipboard::copy, false),
+        Route::CopyOfASelectionRoundAll => {
             game.select_round_all();
             game.run_with(clipboard::copy, false);
         }
-        Way::Matrix => game.run_with(
+        Route::Matrix => game.run_with(
             clipboard::copy_with_options,
             CopyOptions { copy_as: CopyAs::Matrix, ..default() },
         ),
-        Way::Link => game.run_with(
+        Route::Link => game.run_with(
             clipboard::copy_with_options,
             CopyOptions { copy_as: CopyAs::Link, ..default() },
         ),
-        Way::Autosave => {
-            assert!(game.end());
+        Route::Autosave => {
+            assert!(game.quit());
             return Some(Game::launch(&["--paused"], Some(folder.path())).grid().pattern());
         }
     }
-    if let Some(question) = game.question() {
+    if let Some(question) = game.take_question() {
         assert!(matches!(question, Question::LossySave(_) | Question::LossyCopy(_)));
-        assert!(!path.exists() && game.copied().is_none());
+        assert!(!path.exists() && game.clipboard_text().is_none());
         return None;
     }
     game.run(board::clear);
-    match (way, game.copied()) {
-        (Way::Link, Some(link)) => game.follow(&link),
+    match (route, game.clipboard_text()) {
+        (Route::Link, Some(link)) => game.follow(&link),
         (_, Some(text)) => game.run_with(pasting::paste_text, (PasteMode::AsBoard, text)),
         (_, None) => game.open(path),
     }
@@ -93,15 +93,15 @@ proptest! {
         pattern in prop_oneof![3 => arbitrary::any_pattern(), 1 => arbitrary::board(arbitrary::edges())],
     ) {
         let future = naive::future_states(&pattern, 3);
-        let others = [Way::Copy, Way::CopyOfASelectionRoundAll, Way::Matrix, Way::Link, Way::Autosave];
-        for way in Format::ALL.map(Way::File).into_iter().chain(others) {
-            let may_ask = matches!(way, Way::Matrix | Way::File(Format::Cells | Format::Life106 | Format::Json));
-            match out_and_back(&pattern, way) {
+        let others = [Route::Copy, Route::CopyOfASelectionRoundAll, Route::Matrix, Route::Link, Route::Autosave];
+        for route in Format::ALL.map(Route::File).into_iter().chain(others) {
+            let may_ask = matches!(route, Route::Matrix | Route::File(Format::Cells | Format::Life106 | Format::Json));
+            match round_trip(&pattern, route) {
                 Some(back) => {
-                    prop_assert_eq!(back.ruleset(), pattern.ruleset(), "{:?}", way);
-                    prop_assert!(naive::future_states(&back, 3) == future, "{:?}", way);
+                    prop_assert_eq!(back.ruleset(), pattern.ruleset(), "{:?}", route);
+                    prop_assert!(naive::future_states(&back, 3) == future, "{:?}", route);
                 }
-                None => prop_assert!(may_ask, "{:?}", way),
+                None => prop_assert!(may_ask, "{:?}", route),
             }
         }
     }
