@@ -1,4 +1,5 @@
-//! Files as people really save and paste them. `cases/expected.tsv` gives each result and its source.
+//! Tests of files as people really save and paste them. `cases/expected.tsv` gives each expected
+//! result and its source.
 
 use regex_lite::Regex;
 
@@ -18,7 +19,7 @@ fn every_case_gives_its_expected_result() {
         let outcome = lifescope(&["run", &path, "-g", generations, "--stats"], "");
         let printed = outcome.stderr.replace(&path, "");
         let cause = Regex::new(&format!("(?i){message}")).unwrap();
-        // With both figures and a message, the file is ambiguous, and either answer holds.
+        // A case with both figures and a message is ambiguous, so either answer is accepted.
         if message != "-" && outcome.code == Some(1) && cause.is_match(&printed) {
             continue;
         }

@@ -1,4 +1,4 @@
-//! The subcommands, their output and their exit codes.
+//! Tests of the subcommands, their output and their exit codes.
 
 use std::{
     fs,

@@ -1,4 +1,4 @@
-//! The built program, used as people use it. One test binary, because each would link Bevy.
+//! Tests of the built program. They share one test binary, because each binary would link Bevy.
 
 #![expect(clippy::unwrap_used, reason = "a test's helpers fail by panicking")]
 
@@ -29,7 +29,7 @@ impl ProgramOutput {
     }
 }
 
-/// Runs it with no display, and with `input` on standard input.
+/// Runs the program with no display, and with `input` on standard input.
 fn lifescope(arguments: &[&str], input: &str) -> ProgramOutput {
     let data = tempfile::tempdir().unwrap();
     let mut command = Command::new(PROGRAM);
@@ -44,7 +44,7 @@ fn lifescope(arguments: &[&str], input: &str) -> ProgramOutput {
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    // It may refuse its arguments without reading.
+    // The write fails if the program refuses its arguments without reading its input.
     let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
     let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
@@ -55,14 +55,14 @@ fn lifescope(arguments: &[&str], input: &str) -> ProgramOutput {
     }
 }
 
-/// RLE of `side` x `side` blocks, each in the middle of a tile of its own.
+/// Returns RLE of `side` x `side` blocks, each in the middle of a tile of its own.
 #[cfg(target_os = "linux")]
 fn blocks_a_tile_apart(side: usize) -> String {
     let row = "2o62b".repeat(side);
     format!("#CXRLE Pos=30,30\nx = 0, y = 0\n{}!", format!("{row}$\n{row}63$\n").repeat(side))
 }
 
-/// The most memory that a running process has held so far.
+/// Returns the most memory that a running process has held so far.
 #[cfg(target_os = "linux")]
 fn peak_mebibytes(process: u32) -> Option<u64> {
     let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
@@ -76,7 +76,7 @@ struct RgbImage {
 }
 
 impl RgbImage {
-    /// From a PNG with three bytes a pixel.
+    /// Decodes a PNG with three bytes a pixel.
     fn read(png: &[u8]) -> Self {
         let mut reader = png::Decoder::new(std::io::Cursor::new(png)).read_info().unwrap();
         let mut pixels = vec![0; reader.output_buffer_size().unwrap()];

@@ -1,4 +1,4 @@
-//! Foresight, the tools for precise work, and what the board is known to hold.
+//! Tests of foresight, the tools for precise editing, and the census of the board's objects.
 
 use bevy_egui::egui::{Key, Modifiers};
 
@@ -46,7 +46,7 @@ impl Game {
         self.get::<Editor>().selected(self.grid())
     }
 
-    /// Makes the generation that `line` names, and checks that the board empties just then.
+    /// Steps to the generation that `line` names, and checks that the board empties just then.
     fn assert_vanishes_as(&mut self, line: &str) {
         let by: u64 = line.strip_prefix("Both vanish by generation ").expect(line).parse().unwrap();
         self.step(by - 1 - self.generation());

@@ -1,4 +1,4 @@
-//! Cells keep the colours of their ages, however a generation is come to.
+//! Tests that cells have the colours of their ages, however a generation is reached.
 
 use super::*;
 use crate::{app::view::VisibleCells, picture::Rgb};

@@ -1,4 +1,4 @@
-//! A board's name and file, and saving to it.
+//! Tests of a board's name and backing file, and of saving to that file.
 
 use egui_kittest::kittest::Queryable;
 
@@ -132,7 +132,7 @@ fn a_file_that_holds_more_than_would_be_written_is_not_written_over_unasked() {
     ] {
         let (mut game, path, _folder) = opened(text, "a.rle");
         game.drag(&[(0, 0)]);
-        // The second press comes before the first has been answered.
+        // The second request to save comes before the first one's question has been answered.
         game.request(|commands| (0..2).for_each(|_| commands.run_with(question::save, false)));
         let Some(Question::LossySave(refused)) = game.take_question() else { panic!("{text}") };
         assert!(refused.loss.to_string().contains(lost), "{text}: {}", refused.loss);

@@ -1,3 +1,5 @@
+//! Tests of drawing, selecting, stamping and undo.
+
 use super::*;
 use crate::{
     app::{

@@ -1,4 +1,4 @@
-//! The window under rules with more states, hexagons and skewed edges.
+//! Tests of the app under rules with more than two states, with hexagons, and with skewed edges.
 
 use egui_kittest::kittest::Queryable;
 
@@ -141,7 +141,8 @@ fn a_stored_run_with_marks_opens_whole() {
     game.assert_shows("$C2A");
 }
 
-/// Both boards have one cell at (0, 0), under a table whose only birth is in the middle of its text.
+/// Both boards have one cell at (0, 0), under a MAP rule with a single birth condition, which is
+/// in the middle of the rule's text.
 #[test]
 fn a_stored_hexagonal_map_keeps_the_future_that_its_version_gave_it() {
     for (board, child) in

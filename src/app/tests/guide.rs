@@ -1,4 +1,4 @@
-//! The field guide and the hunt.
+//! Tests of the field guide and the soup hunt.
 
 use std::collections::BTreeMap;
 
@@ -40,7 +40,7 @@ fn a_drawing_fills_the_guide_once_and_for_good() {
     let folder = tempfile::tempdir().unwrap();
     let mut game = Game::drawing(naive::R_PENTOMINO, Some(folder.path()));
     game.settle(1500);
-    // As published for the R-pentomino.
+    // This is the published census of the R-pentomino's ash.
     let mut ash = BTreeMap::from([("Block", 8), ("Glider", 6), ("Beehive", 4), ("Blinker", 4)]);
     ash.extend([("Boat", 1), ("Loaf", 1), ("Ship", 1)]);
     assert_eq!(game.finds(), ash);

@@ -1,4 +1,4 @@
-//! What egui is told of the keys, the pointer and fingers.
+//! Tests of how key, pointer and touch events are translated for egui.
 
 use bevy::input::{
     ButtonState,
@@ -72,7 +72,7 @@ impl FakeUser {
         std::iter::from_fn(next).collect()
     }
 
-    /// Presses as `+A`, releases as `-A`, and text in quotes.
+    /// Describes the key events: a press as `+A`, a release as `-A`, and text in quotes.
     fn keys(&mut self) -> String {
         let describe = |event| match event {
             Event::Key { key, pressed, .. } => {
@@ -180,7 +180,7 @@ fn fingers_scroll_in_points_at_any_scale_and_wheels_in_lines() {
 }
 
 impl FakeUser {
-    /// At so many points from the left.
+    /// Sends a touch event for the finger `id`, at `x` points from the left.
     fn touch(&mut self, id: u64, phase: TouchPhase, x: f64) -> &mut Self {
         let location = PhysicalPosition::new(2.0 * x, 0.0);
         self.send_event(WindowEvent::Touch(Touch {
@@ -192,7 +192,7 @@ impl FakeUser {
         }))
     }
 
-    /// What the pointer does, with a bar between frames.
+    /// Describes the pointer events, with `|` between frames.
     fn gestures(&mut self) -> String {
         let describe = |event| match event {
             Event::PointerMoved(at) => Some(format!("at {}", at.x)),
@@ -230,7 +230,7 @@ fn two_fingers_pan_and_zoom_and_press_nothing() {
     use TouchPhase::{Ended, Moved, Started};
     let mut user = FakeUser::default();
     user.touch(0, Started, 10.0).touch(1, Started, 30.0).touch(1, Moved, 50.0);
-    // The one that stays down longer does not begin to draw.
+    // The finger that stays down longer does not begin to draw.
     user.touch(1, Ended, 50.0).touch(0, Moved, 90.0).touch(0, Ended, 90.0);
     assert_eq!(user.gestures(), "at 30, pan 10, zoom 2 | gone");
 

@@ -1,4 +1,4 @@
-//! In every mode and at every size, nothing covers a control or a puzzle's zone.
+//! Tests that nothing covers a control or a puzzle's zone, in every mode and at every window size.
 
 use bevy_egui::egui::{self, Key, Rect, accesskit::Role, pos2, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
@@ -29,7 +29,7 @@ fn on_screen(window: &Window, area: Area) -> Rect {
     Rect::from_min_max(corner(min), corner(max))
 }
 
-/// Everything that floats, and what a lesson is about.
+/// Returns the name and rectangle of each floating overlay, and of the lesson's board if any.
 fn surfaces(window: &Window) -> Vec<(String, Rect)> {
     let mut all = window.ctx.memory(|memory| {
         let layers = memory.areas().visible_layer_ids().into_iter();
@@ -75,7 +75,7 @@ fn assert_no_overlap(window: &mut Window, mode: &str) {
     }
 }
 
-/// The button can be clicked without scrolling.
+/// Checks that the button can be clicked without scrolling.
 fn assert_in_reach(window: &Window, label: &str) {
     let card = window.ctx.memory(|memory| memory.area_rect("cards")).unwrap();
     assert!(card.contains_rect(window.get_by_label(label).rect()), "{label} is outside {card:?}");
@@ -87,7 +87,7 @@ fn show_notice(window: &mut Window) {
         .request(|commands| commands.queue(Notice::info("Cells go inside the marked area")));
 }
 
-/// Each thing that can be added to a mode, alone and all together.
+/// Checks a mode as a stamp, a selection, explain mode and the side panel are added in turn.
 fn assert_no_overlap_with_extras(window: &mut Window, mode: &str) {
     let extras: [(&str, fn(&mut Window)); 6] = [
         ("alone", |_| {}),
@@ -161,7 +161,7 @@ fn a_huge_brief_leaves_the_zone_and_the_buttons_in_reach() {
     ["Run it", "Hint", "Leave the puzzle"].iter().for_each(|label| assert_in_reach(&window, label));
 }
 
-/// What the outlines that were last drawn in `colour` go around.
+/// Returns whether the last frame drew an outline of this width closely around `rect`.
 fn is_ringed(window: &Window, rect: Rect, width: f32) -> bool {
     window.output().shapes.iter().any(|clipped| match &clipped.shape {
         egui::Shape::Rect(ring) => {

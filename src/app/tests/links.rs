@@ -1,4 +1,4 @@
-//! Links, and patterns from a page's scripts.
+//! Tests of links, and of patterns that a web page's scripts load.
 
 use std::sync::mpsc;
 
@@ -99,7 +99,7 @@ fn a_script_hears_whether_its_pattern_opened() {
         let sender = sender.clone();
         PageInput::Text(text.into(), Box::new(move |answer| sender.send(answer.is_ok()).unwrap()))
     };
-    // The first is overtaken by the second.
+    // The second pattern cancels the opening of the first.
     game.request(|commands| {
         ["block", "3o!"].map(|text| page_input::handle(arrival(text), commands))[0]
     });

@@ -1,4 +1,4 @@
-//! The m x n board in the window: typed, pasted, stepped, read and saved.
+//! Tests of typing, pasting, stepping, reading and saving an m x n matrix in the window.
 
 use bevy_egui::egui::{Event, Key, accesskit::Role};
 use egui_kittest::kittest::Queryable;
@@ -23,7 +23,7 @@ use crate::{
 const EXAMPLE: &str = "[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]";
 const ANSWER: &str = "[[0,0,0],\n [1,0,1],\n [0,1,1],\n [0,1,0]]";
 
-/// On an acorn, with the keyboard in the matrix's box.
+/// Opens the Board page on an acorn, with the keyboard focus in the matrix's text box.
 fn board_page() -> Window {
     let mut window = open(Game::with(naive::drawn(naive::ACORN)), 1.0);
     press(&mut window, "Patterns");

@@ -1,5 +1,7 @@
-//! The app without a display: the real systems and panels, on a clock that the tests turn.
-//! No job begins until a test lets it.
+//! Tests of the app without a display: the real systems and panels, on a manual clock.
+//!
+//! [`Game`] is the harness. No job begins until a test runs it, so a test decides in which order
+//! jobs finish. Most of the harness's methods finish all jobs before they return.
 
 mod building;
 mod colours;
@@ -43,13 +45,15 @@ use super::{
 };
 use crate::life::{Cells, MemoryLimit, Metadata, Offset, Pattern, Pos, naive, timeline::Recording};
 
+/// The time by which the manual clock advances in each frame.
 const FRAME: Duration = Duration::from_millis(20);
 
-/// A fresh one that holds the stored board of that version.
+/// Returns a new data folder that holds the sample board of this version of the autosave format.
 fn data_folder_of_version(version: u32) -> tempfile::TempDir {
     data_folder_with(&format!("version-{version}/boards/1-1.board"))
 }
 
+/// Returns a new data folder that holds this board from `tests/stored`.
 fn data_folder_with(stored: &str) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     let stored = format!("{}/tests/stored/{stored}", env!("CARGO_MANIFEST_DIR"));
@@ -58,10 +62,12 @@ fn data_folder_with(stored: &str) -> tempfile::TempDir {
     folder
 }
 
+/// The whole app, without its window.
 #[derive(Deref, DerefMut)]
 struct Game(App);
 
 impl Game {
+    /// Starts the app with these command-line arguments. Without a data folder it stores nothing.
     fn launch(arguments: &[&str], data_folder: Option<&Path>) -> Self {
         let arguments = crate::Arguments::parse_from(["lifescope"].iter().chain(arguments));
         let store = data_folder.map(|folder| FileStore(folder.to_owned()));
@@ -81,7 +87,7 @@ impl Game {
         game
     }
 
-    /// Paused on `pattern`.
+    /// Starts the app paused, with `pattern` on the board.
     fn with(pattern: impl Into<Pattern>) -> Self {
         let mut game = Self::launch(&["--paused"], None);
         let recording = Recording::new(pattern.into(), Metadata::default(), MemoryLimit::DEFAULT);
@@ -89,6 +95,7 @@ impl Game {
         game
     }
 
+    /// Sets the time that stepping may take in a frame. With zero, a frame makes one generation.
     fn set_frame_budget(&mut self, time: Duration) {
         self.world_mut().resource_mut::<FrameBudget>().per_frame = time;
     }
@@ -109,18 +116,19 @@ impl Game {
         self.grid().generation()
     }
 
+    /// Returns the texts of all notices, joined.
     fn notices(&self) -> String {
         self.get::<Notices>().iter().map(|notice| notice.text.as_str()).collect()
     }
 
-    /// Makes requests and runs one frame, holding back every job.
+    /// Makes requests and runs one frame, but begins no job.
     fn request_holding_jobs(&mut self, requests: impl FnOnce(&mut Commands)) {
         requests(&mut self.world_mut().commands());
         self.world_mut().flush();
         self.update();
     }
 
-    /// Makes requests and sees them through.
+    /// Makes requests, and runs frames until their jobs have finished.
     fn request(&mut self, requests: impl FnOnce(&mut Commands)) {
         self.request_holding_jobs(requests);
         self.finish_jobs();
@@ -145,14 +153,14 @@ impl Game {
         self.request(|commands| commands.change(change));
     }
 
-    /// The jobs that may begin now, as indices.
+    /// Returns the indices in `Jobs::pending` of the jobs that may begin now.
     fn ready_jobs(&self) -> Vec<usize> {
         let jobs = self.get::<Jobs>();
         let is_wanted = |index: usize| !jobs.pending[index].task.progress.is_cancelled();
         (0..jobs.pending.len()).filter(|&index| is_wanted(index) && jobs.may_begin(index)).collect()
     }
 
-    /// Runs a job to its end. The next frame delivers it.
+    /// Runs a job to its end. The next frame delivers its result.
     fn run_job(&mut self, index: usize) {
         let task = &mut self.world_mut().resource_mut::<Jobs>().into_inner().pending[index].task;
         task.begin();
@@ -161,11 +169,11 @@ impl Game {
         }
     }
 
-    /// Runs frames until no job is left, waiting for each rather than letting game time pass.
+    /// Runs jobs and frames until no job is left. The clock stands still while a job runs.
     fn finish_jobs(&mut self) {
         while self.get::<Jobs>().active().next().is_some() {
             self.ready_jobs().into_iter().for_each(|index| self.run_job(index));
-            // While a tree plays, each stride is followed by another.
+            // While a tree plays, each stride is followed by another, so there is always a job.
             let is_stride = |job: &PendingJob| job.queue == simulation::warp::STRIDES;
             if self.get::<Playback>().is_playing() && self.get::<Jobs>().active().all(is_stride) {
                 return;
@@ -179,6 +187,7 @@ impl Game {
         self.finish_jobs();
     }
 
+    /// Runs frames for this long by the manual clock, and finishes the jobs of each.
     fn wait(&mut self, seconds: f64) {
         for _ in 0..(seconds / FRAME.as_secs_f64()).round() as u32 {
             self.update_and_finish_jobs();
@@ -201,7 +210,7 @@ impl Game {
         self.run_with(open::open, path.into());
     }
 
-    /// Presses on the first cell, drags through the others, and lets go. Jobs are held back.
+    /// Presses on the first cell, drags through the others, and releases, but begins no job.
     fn drag_holding_jobs(&mut self, path: &[(i64, i64)]) {
         let cells: Vec<Pos> = path.iter().map(|&(x, y)| Pos::new(x, y)).collect();
         self.request_holding_jobs(|commands| commands.run_with(editor::press, cells[0]));
@@ -213,17 +222,18 @@ impl Game {
         });
     }
 
+    /// Drags the current tool along `path`, and finishes the jobs. A path of one cell is a click.
     fn drag(&mut self, path: &[(i64, i64)]) {
         self.drag_holding_jobs(path);
         self.finish_jobs();
     }
 
-    /// As `kill -9` does it: nothing more runs, not even `Drop`.
+    /// Ends the app as `kill -9` does: nothing more runs, not even the last save that `Drop` makes.
     fn crash(self) {
         std::mem::forget(self);
     }
 
-    /// As Cmd+Q does it: with no further frame. Returns whether all was saved.
+    /// Ends the app as Cmd+Q does, with no further frame. Returns whether everything was saved.
     fn quit(mut self) -> bool {
         let has_failed = self.get::<Jobs>().at_exit.failure_check();
         self.world_mut().clear_all();
@@ -231,7 +241,7 @@ impl Game {
     }
 }
 
-/// Paused on an empty board with a line of cells drawn on it.
+/// Starts the app, clears the board, which pauses it, and draws a line of `length` cells.
 fn game_with_line(folder: &Path, length: i64) -> Game {
     let mut game = Game::launch(&[], Some(folder));
     game.run(board::clear);

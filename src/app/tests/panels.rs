@@ -1,3 +1,5 @@
+//! Tests of the panels through egui_kittest, with the helpers that other such tests share.
+
 use bevy_egui::egui::{self, Key, Modifiers, Pos2, accesskit::Role, pos2, vec2};
 use egui_kittest::{Harness, kittest::Queryable};
 
@@ -19,7 +21,7 @@ pub fn open(game: Game, scale: f32) -> Window {
     build(game, vec2(1280.0, 720.0), scale)
 }
 
-/// With exactly so much room for the app.
+/// Opens a window that leaves the app exactly this width and height.
 pub fn open_sized(game: Game, (width, height): (f32, f32)) -> Window {
     build(game, vec2(width + 2.0 * MARGIN, height + 2.0 * MARGIN), 1.0)
 }
@@ -95,7 +97,7 @@ fn a_still_click_draws_one_cell_though_the_view_moves_under_it() {
 fn clicks_on_panels_and_dialogs_never_reach_the_board() {
     let mut window = open(Game::with(Cells::default()), 1.0);
     press(&mut window, "Patterns");
-    // The bar's background, the panel's margin, and a toolbar's rim.
+    // These points are on the bar's background, the panel's margin, and a toolbar's border.
     for at in [pos2(900.0, 690.0), pos2(950.0, 400.0), pos2(22.0, 150.0)] {
         click_at(&mut window, at);
     }
@@ -134,7 +136,7 @@ fn the_bar_plays_steps_scrubs_and_sets_the_speed() {
 fn the_library_is_searched_and_a_pattern_opened_or_stamped() {
     let mut window = open(Game::with(Cells::default()), 1.0);
     press(&mut window, "Patterns");
-    // The n would make a soup, if typing were taken for shortcuts.
+    // The key N would make a soup, if typing in a field triggered shortcuts.
     window.get_by_role(Role::TextInput).focus();
     window.run_steps(2);
     window.key_press(Key::N);

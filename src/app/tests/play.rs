@@ -1,3 +1,5 @@
+//! Tests of playing: the sprites, the speed, rewinding, settling, jumps and following.
+
 use proptest::{collection::vec, prelude::*};
 
 use super::*;
@@ -87,7 +89,7 @@ fn a_followed_ship_glides_evenly_on_a_screen_faster_than_the_clock() {
         let before = game.get::<View>().current;
         game.update();
         let cells = before.pixel_offset_to(game.get::<View>().current).x / before.zoom();
-        // A quarter of a cell a generation.
+        // A glider moves a quarter of a cell a generation, which is two cells a second here.
         assert!((cells * 165.0 / 2.0 - 1.0).abs() < 0.02, "{cells}");
     }
 }
@@ -134,7 +136,7 @@ fn a_new_speed_takes_hold_at_once_and_without_a_burst() {
     game.set_speed(1000.0);
     assert!((10..=60).contains(&game.generation()));
 
-    // With no budget, a frame makes one generation, and the debt piles up.
+    // With no budget, a frame makes one generation, and ever more generations are due.
     game.set_frame_budget(Duration::ZERO);
     game.set_speed(f64::INFINITY);
     game.wait(1.0);

@@ -1,4 +1,4 @@
-//! Puzzles and tours, played through the real systems.
+//! Tests that play puzzles and tours through the real systems.
 
 use super::*;
 use crate::{
@@ -81,7 +81,7 @@ impl Game {
                 self.run_with(board::open_entry, library::find("pulsar").unwrap())
             }
         }
-        // The census takes its rests by the real clock, unless the board is paused.
+        // While the board plays, the real clock spaces out the censuses. Pausing gets one at once.
         self.wait(4.0);
         if self.standing().1 == StepStatus::Waiting {
             self.change(Playback::pause);

@@ -1,4 +1,4 @@
-//! The front door, scenes, and Share, through the panels.
+//! Tests of the first start's welcome, scenes and the Share dialog, through the panels.
 
 use bevy_egui::egui::{Key, accesskit::Role};
 use egui_kittest::kittest::Queryable;
@@ -63,7 +63,7 @@ fn a_scene_brings_its_own_speed_and_edges_and_takes_them_with_it() {
     assert_eq!(window.state().grid().metadata(), Game::launch(&[], None).grid().metadata());
 }
 
-/// The picture's size, and how many of its pixels are not background.
+/// Shares a PNG, and returns its width, its height and how many pixels are not background.
 fn shared_png(window: &mut Window, caption: &str) -> (u32, u32, usize) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.png");
@@ -122,7 +122,7 @@ fn the_start_of_a_run_can_be_shared_and_is_what_a_dead_board_shares() {
 fn copied_text_follows_the_chosen_moment() {
     let mut window = open(Game::with(naive::drawn("OOO/.O.")), 1.0);
     window.state_mut().step(9);
-    // No clipboard takes it, but the notice says what it was.
+    // There is no clipboard in this test, but the notice says what would have been copied.
     for (moment, button, what) in [
         ("Now", "Copy RLE", "12 cells as RLE"),
         ("The start", "Copy RLE", "4 cells as RLE"),

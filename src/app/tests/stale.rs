@@ -1,4 +1,4 @@
-//! Late results, and edits too large for one frame.
+//! Tests of job results that come late, and of edits that are too large for one frame.
 
 use super::*;
 use crate::{
@@ -143,7 +143,7 @@ fn a_refused_soup_leaves_the_board_paused() {
     assert!(game.notices().contains("No soup") && !game.get::<Playback>().is_playing());
 }
 
-/// Never ends unless it is stopped.
+/// A job that never ends unless it is cancelled.
 #[derive(serde::Serialize, serde::Deserialize)]
 struct Endless;
 
@@ -162,7 +162,7 @@ fn a_cancelled_job_stops_and_the_next_in_its_queue_waits_for_that() {
     let mut jobs = game.world_mut().resource_mut::<Jobs>();
     jobs.start(board::OPENING, crate::app::jobs::ValidWhile::Always, Endless, |(), _| {});
     jobs.pending[0].task.begin();
-    // Without being told to stop, it keeps the next one waiting.
+    // The endless job is hidden while the next is queued, so that it is not cancelled yet.
     let endless = jobs.pending.remove(0);
     game.request_holding_jobs(|commands| commands.run_with(open::open, "pulsar".into()));
     game.world_mut().resource_mut::<Jobs>().pending.insert(0, endless);

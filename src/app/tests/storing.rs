@@ -1,4 +1,4 @@
-//! Autosave, settings and scores.
+//! Tests of what the data folder keeps: autosaved boards, settings and scores.
 
 use std::sync::Arc;
 
@@ -99,7 +99,7 @@ fn damaged_and_newer_files_are_set_aside_whole() {
     }
 }
 
-/// A data folder that cannot be made until the file in its way is removed.
+/// Returns a data folder that cannot be created until the file at its path is removed.
 fn blocked_folder() -> (PathBuf, tempfile::TempDir) {
     let home = tempfile::tempdir().unwrap();
     fs::write(home.path().join("data"), "").unwrap();
@@ -211,7 +211,8 @@ fn settings_of_version_two_open_whole_and_the_learn_page_became_the_guide() {
     assert_eq!(settings_from("version = 1\npage = 'learn'").page, PanelPage::Guide);
 }
 
-/// A glider; a block drawn at generation 4, HighLife from 8, and a jump to 1,000.
+/// The stored board starts as a glider. A block is drawn at generation 4, the rule becomes HighLife
+/// at 8, and a jump leads to 1,000.
 #[test]
 fn a_board_of_version_two_opens_whole() {
     let folder = data_folder_of_version(2);
@@ -247,7 +248,8 @@ fn a_board_of_version_two_opens_whole() {
     }
 }
 
-/// Gosper's gun; a jump past a billion gliders, which is a tree, and a cell drawn there.
+/// The stored board starts as Gosper's gun. A jump past a billion gliders makes it a tree, and then
+/// a cell is drawn.
 #[test]
 fn a_board_of_version_three_opens_whole() {
     let folder = data_folder_of_version(3);

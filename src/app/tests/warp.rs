@@ -1,4 +1,4 @@
-//! Play under HashLife, and boards that are trees.
+//! Tests of playing with HashLife, and of boards that are trees.
 
 use proptest::{collection::vec, prelude::*, sample::Index};
 
@@ -18,7 +18,7 @@ use crate::{
     life::{Area, Orientation, arbitrary, timeline::TimeAxis},
 };
 
-/// The grid makes a generation a tick, so it falls behind at any speed worth the name.
+/// Starts the app paused and with no frame budget, so that the grid falls behind at any high speed.
 fn with_a_slow_grid(arguments: &[&str], folder: Option<&Path>) -> Game {
     let mut game = Game::launch(&[&["--paused"], arguments].concat(), folder);
     game.set_frame_budget(Duration::ZERO);
@@ -41,7 +41,7 @@ fn gun() -> Cells {
     library::find("gosper-glider-gun").unwrap().pattern.cells.clone()
 }
 
-/// The gun, paused after sending out a billion gliders.
+/// Starts the app on Gosper's gun, paused after it has sent out a billion gliders.
 fn gun_and_stream(folder: Option<&Path>) -> Game {
     let mut game = with_a_slow_grid(&["gosper-glider-gun"], folder);
     game.run_with(jump::go_to, 30_000_000_000);
@@ -72,7 +72,7 @@ fn operation() -> impl Strategy<Value = Operation> {
     ]
 }
 
-/// Every generation of a timeline, by the naive rule, and the stamps that are yet to be replayed.
+/// The generations of a timeline as the naive rule works them out, and the number of its edits.
 #[derive(Clone)]
 struct Replay {
     boards: Vec<Pattern>,

@@ -1,4 +1,4 @@
-//! Any board, through every way out of the window and back in.
+//! Tests that any board survives being saved, copied or linked, and then opened again.
 
 use proptest::prelude::*;
 
@@ -41,7 +41,7 @@ impl Game {
     }
 }
 
-/// The board that comes back, or `None` if a question came instead and nothing was written.
+/// Returns the board that comes back, or `None` if the app asked a question and wrote nothing.
 fn round_trip(pattern: &Pattern, route: Route) -> Option<Pattern> {
     let folder = tempfile::tempdir().unwrap();
     let mut game = Game::launch(&["--paused"], Some(folder.path()));
