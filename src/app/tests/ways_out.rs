@@ -93,9 +93,13 @@ proptest! {
         pattern in prop_oneof![3 => arbitrary::any_pattern(), 1 => arbitrary::board(arbitrary::edges())],
     ) {
         let future = naive::future_states(&pattern, 3);
-        let others = [Route::Copy, Route::CopyOfASelectionRoundAll, Route::Matrix, Route::Link, Route::Autosave];
+        let copies = [Route::Copy, Route::CopyOfASelectionRoundAll, Route::Matrix, Route::Link];
+        let others = copies.into_iter().chain([Route::Autosave]);
         for route in Format::ALL.map(Route::File).into_iter().chain(others) {
-            let may_ask = matches!(route, Route::Matrix | Route::File(Format::Cells | Format::Life106 | Format::Json));
+            let may_ask = matches!(
+                route,
+                Route::Matrix | Route::File(Format::Cells | Format::Life106 | Format::Json)
+            );
             match round_trip(&pattern, route) {
                 Some(back) => {
                     prop_assert_eq!(back.ruleset(), pattern.ruleset(), "{:?}", route);
