@@ -1,8 +1,9 @@
-// The files that this copy of the program sees. The page holds all that is stored, and a worker only
-// what its job was given. Whoever runs a job passes on the changes that it made.
+// An in-memory file system for this copy of the program. The page holds every stored file, and a
+// worker holds only the file that its job was given. Changes are logged, so that whoever runs a job
+// can pass them on.
 
 /** @typedef {{ bytes: Uint8Array<ArrayBuffer>, time: number }} Contents */
-/** @typedef {Map<string, Contents | undefined>} Changes A file without contents is gone. */
+/** @typedef {Map<string, Contents | undefined>} Changes A path without contents is deleted. */
 
 /** @type {Map<string, Contents>} */
 export const files = new Map();
@@ -10,17 +11,17 @@ export const files = new Map();
 /** @type {Changes} */
 let changes = new Map();
 
-/** The files that the changes took the place of. @type {Changes} */
+/** What each changed path held before its change. @type {Changes} */
 let replaced = new Map();
 
-/** Returns the changes since the last call, and those that would take them back. */
+/** Returns the changes since the last call, and the changes that would undo them. */
 export function takeChanges() {
   const taken = { changes, replaced };
   [changes, replaced] = [new Map(), new Map()];
   return taken;
 }
 
-/** Takes in what has happened elsewhere. @param {Changes} news */
+/** Applies changes without logging them, such as those made elsewhere. @param {Changes} news */
 export function learn(news) {
   for (const [path, contents] of news) {
     if (contents) files.set(path, contents);
@@ -28,14 +29,14 @@ export function learn(news) {
   }
 }
 
-/** @param {string} path @param {Contents} [contents] */
+/** Writes or deletes a file, and logs it. @param {string} path @param {Contents} [contents] */
 export function change(path, contents) {
   if (!replaced.has(path)) replaced.set(path, files.get(path));
   changes.set(path, contents);
   learn(new Map([[path, contents]]));
 }
 
-/** Whether it is in the data folder. @param {string} path */
+/** Returns whether the path is in the data folder. @param {string} path */
 export const isStored = (path) => path.startsWith("stored/");
 
 /** @param {string} path */
@@ -44,16 +45,16 @@ export const read = (path) => files.get(path)?.bytes;
 /** @param {string} path */
 export const size = (path) => files.get(path)?.bytes.length;
 
-/** When it was written, in milliseconds. @param {string} path */
+/** Returns when the file was written, in milliseconds since the epoch. @param {string} path */
 export const time = (path) => files.get(path)?.time ?? 0;
 
 export const paths = () => [...files.keys()];
 
 let lastTime = 0;
 
-/** @param {string} path @param {Uint8Array} bytes These are only lent. */
+/** @param {string} path @param {Uint8Array} bytes A view of wasm memory, so it must be copied. */
 export function write(path, bytes) {
-  // Two writes in a row must keep their order.
+  // Files are sorted by time, so two writes in the same millisecond must get different times.
   lastTime = Math.max(Date.now(), lastTime + 1);
   change(path, { bytes: bytes.slice(), time: lastTime });
 }

@@ -1,32 +1,36 @@
-// Shares out the app's jobs among a few workers.
+// Runs the app's background jobs on a small pool of web workers.
 
 import { change, files, isStored } from "./files.js";
 import { tell } from "./page.js";
 import { keepChanges } from "./storage.js";
 import { perform } from "./work.js";
 
-// As in `Workplace`, in src/app/platform/job.rs.
+// These numbers must match `Workplace` in src/app/platform/job.rs.
 const [OWN_WORKER, WORKER_UNLESS_HIDDEN, PAGE] = [1, 2, 3];
 
-/** A job that is no longer wanted gets this long to end, before its worker is replaced. */
+/** A cancelled job gets this long to end, before its worker is replaced. */
 const GRACE_MS = 400;
-/** Longer for the worker that holds what HashLife has learnt. */
+/** The dedicated worker gets longer, because replacing it loses HashLife's cache. */
 const OWN_GRACE_MS = 2000;
-/** A program's memory never shrinks, so an idle worker with more is replaced too. */
+/** WebAssembly memory never shrinks, so an idle worker that holds more than this is replaced. */
 const MOST_IDLE_BYTES = 128 << 20;
 
 /**
  * @typedef {object} Job
- * @property {number} entry
+ * @property {number} entry The index of the function that runs this type of job.
  * @property {Uint8Array} request
  * @property {number} workplace
  * @property {import("./files.js").Changes} files
  * @property {bigint[]} progress
- * @property {Uint8Array} [response] Set once it has run, which is before its files are kept.
- * @property {{ problem?: unknown }} [end]
+ * @property {Uint8Array} [response] Set once the job has run, before its files are stored.
+ * @property {{ problem?: unknown }} [end] Set once its files are stored, or it is forgotten.
  */
 
-/** @typedef {{ isOwn: boolean, worker?: Worker, job?: Job }} Seat */
+/**
+ * A place in the pool, whose worker is started when it is first needed. `isOwn` marks the dedicated
+ * worker's place.
+ * @typedef {{ isOwn: boolean, worker?: Worker, job?: Job }} Seat
+ */
 
 /** @type {Seat[]} */
 const seats = [false, false, false, true].map((isOwn) => ({ isOwn }));
@@ -34,7 +38,7 @@ const seats = [false, false, false, true].map((isOwn) => ({ isOwn }));
 /** @type {Map<number, Job>} */
 const jobs = new Map();
 
-/** Oldest first. @type {Set<Job>} */
+/** The jobs that are waiting for a worker, oldest first. @type {Set<Job>} */
 const waiting = new Set();
 
 /** @type {WebAssembly.Module} */
@@ -49,9 +53,9 @@ export function startWorkers(compiled) {
 }
 
 /**
- * Returns the job's number.
+ * Queues a job, or runs it on the page if its workplace says so. Returns the job's number.
  * @param {number} entry @param {Uint8Array} request @param {number} workplace
- * @param {string} [path] The file that it reads.
+ * @param {string} [path] The file that the job reads.
  */
 export function begin(entry, request, workplace, path) {
   /** @type {Job} */
@@ -71,10 +75,13 @@ export function begin(entry, request, workplace, path) {
 /** @param {number} number */
 export const isDone = (number) => jobs.get(number)?.end !== undefined;
 
-/** Done and total, if it has told any. @param {number} number */
+/** Returns `[done, total]`, or `[]` if the job has reported no progress. @param {number} number */
 export const progress = (number) => BigUint64Array.from(jobs.get(number)?.progress ?? []);
 
-/** Returns the response, or throws the problem. A job that has yet to run is run here. @param {number} number */
+/**
+ * Returns the job's response, or throws its problem. An unfinished job is first run on the page.
+ * @param {number} number
+ */
 export function finish(number) {
   const job = jobs.get(number);
   if (job && !job.end && !job.response) runHere(job);
@@ -82,7 +89,10 @@ export function finish(number) {
   return job.response;
 }
 
-/** @param {number} number */
+/**
+ * Drops a job. If it is still running after a grace period, its worker is replaced.
+ * @param {number} number
+ */
 export function forget(number) {
   const job = jobs.get(number);
   if (!job) return;
@@ -98,13 +108,17 @@ function runHere(job) {
   conclude(job, perform(job.entry, job.request));
 }
 
-/** A job is done once its files are kept. @param {Job} job @param {Uint8Array} [response] */
+/**
+ * Stores the files that a job wrote, and only then marks it as done.
+ * @param {Job} job @param {Uint8Array} [response]
+ */
 async function conclude(job, response) {
   job.response = response;
   job.end = await keepChanges().then(() => ({}), (problem) => ({ problem }));
   tell("job");
 }
 
+/** Sends each waiting job to a free worker of the right kind, if there is one. */
 function handOut() {
   for (const job of waiting) {
     const seat = seats.find((seat) => !seat.job && seat.isOwn === (job.workplace === OWN_WORKER));
@@ -115,7 +129,7 @@ function handOut() {
   }
 }
 
-/** @param {Seat} seat @param {boolean} endsWorker */
+/** Frees a place in the pool for the next job. @param {Seat} seat @param {boolean} endsWorker */
 function vacate(seat, endsWorker) {
   if (endsWorker) {
     seat.worker?.terminate();
@@ -125,7 +139,7 @@ function vacate(seat, endsWorker) {
   handOut();
 }
 
-/** @param {Seat} seat */
+/** Returns the worker of a place in the pool, starting one if need be. @param {Seat} seat */
 function workerOf(seat) {
   if (seat.worker) return seat.worker;
   const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });

@@ -1,9 +1,9 @@
-// The keyboard: which keys stay the browser's, and the one that a phone draws on its screen.
+// Decides which keys are left to the browser, and connects a phone's on-screen keyboard to the app.
 
 const EDITING = /^(Arrow\w+|Backspace|Delete|Home|End|Enter|Control|Meta|Shift|Alt)$/;
 
 /**
- * The canvas swallows every key that reaches it, so the browser's own are stopped on the way.
+ * Keeps the browser's own shortcuts from reaching the canvas, which would swallow them.
  * @param {string[]} chords The keys that the app uses with Ctrl or Cmd, such as `shift+z`.
  */
 export function shareKeys(chords) {
@@ -22,12 +22,12 @@ export function shareKeys(chords) {
 }
 
 /**
- * A phone shows its keyboard only for a real field, so an unseen one stands in and passes on what is
- * typed. Returns the function that hears whether the app has a field in use.
+ * A phone shows its keyboard only for an HTML field, so an invisible one takes the focus and passes
+ * on what is typed. Returns a function to call with whether the app has a text field in focus.
  * @param {HTMLElement} canvas @param {HTMLInputElement} field
  */
 export function offerKeyboard(canvas, field) {
-  // So that there is always something for Backspace to delete.
+  // The field is padded, so that there is always something for Backspace to delete.
   const PADDING = " ".repeat(200);
   let [isTouched, isTyping, before] = [false, false, PADDING];
 
@@ -41,7 +41,8 @@ export function offerKeyboard(canvas, field) {
     field.focus();
   };
 
-  // Such a keyboard rewrites whole words, and tells of no keys.
+  // An on-screen keyboard rewrites whole words and reports no keys, so the change in the field's
+  // text is replayed as key presses.
   field.oninput = () => {
     const [old, now] = [[...before], [...field.value]];
     let same = 0;
@@ -51,18 +52,18 @@ export function offerKeyboard(canvas, field) {
     before = field.value;
   };
   field.onkeydown = ({ key }) => void (key === "Enter" && press(key, key));
-  // The app hears of a paste by itself.
+  // The app receives the paste event itself, so the field must not type the text again.
   field.onpaste = (event) => event.preventDefault();
   addEventListener("blur", (event) => event.relatedTarget === field && event.stopPropagation(), true);
   canvas.addEventListener("pointerdown", (event) => (isTouched = event.pointerType === "touch"));
-  // An iPhone allows this only during a touch.
+  // An iPhone lets a script focus a field only during a touch.
   canvas.addEventListener("pointerup", takeFocus);
 
   /** @param {boolean} hasField */
   return (hasField) => {
     if (hasField === isTyping) return;
     isTyping = hasField;
-    // egui's own stand-in would take the keyboard away.
+    // egui's own hidden field would take the focus, and the keyboard with it.
     document.getElementById("egui_text_agent")?.setAttribute("disabled", "");
     if (isTyping) takeFocus();
     else if (document.activeElement === field) canvas.focus();

@@ -1,4 +1,4 @@
-// What the page tells the app, and what the app and other scripts ask of the page.
+// Sends the page's events to the app, and provides what the app and other scripts ask of the page.
 
 import { files } from "./files.js";
 import { offerKeyboard, shareKeys } from "./keys.js";
@@ -24,12 +24,14 @@ export const firstFrame = new Promise((resolve) => (announceFrame = resolve));
 /** @param {string} id */
 export const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** @param {"file" | "link" | "text" | "trouble" | "job"} kind */
+/** Sends a message to the app. @param {"file" | "link" | "text" | "trouble" | "job"} kind */
 export const tell = (kind, text = "", ticket = 0) => hear(kind, text, ticket);
 
 /**
+ * Connects the page to the app, which calls this once as it starts.
  * @param {string[]} chords The keys that the app uses with Ctrl or Cmd, such as `shift+z`.
- * @param {typeof hear} listener @param {typeof figures} source
+ * @param {typeof hear} listener Receives the page's messages.
+ * @param {typeof figures} source Returns the board's statistics as JSON.
  */
 export function connect(chords, listener, source) {
   [hear, figures] = [listener, source];
@@ -46,8 +48,8 @@ export function connect(chords, listener, source) {
     event.preventDefault();
     handOver(event.dataTransfer?.files[0]);
   });
-  // A hidden page gets no frames, and a phone may end it without a word. Told that the page is being
-  // put away, Bevy runs one frame more, in which the app saves.
+  // A hidden page gets no frames, and a phone may end it without warning. A `pagehide` event makes
+  // Bevy run one more frame, in which the app saves.
   document.addEventListener("visibilitychange", () => {
     dispatchEvent(new PageTransitionEvent(document.hidden ? "pagehide" : "pageshow", { persisted: true }));
   });
@@ -56,7 +58,7 @@ export function connect(chords, listener, source) {
   }
 }
 
-/** Until a frame is clicked, the keys, the wheel and swipes belong to the page around it. */
+/** Leaves the keys, the wheel and swipes to the page around an iframe, until it is clicked. */
 function waitToBeChosen() {
   const shield = element("shield");
   shield.hidden = false;
@@ -65,23 +67,26 @@ function waitToBeChosen() {
   addEventListener("blur", () => (shield.hidden = false));
 }
 
-/** @param {string} title @param {boolean} isTyping */
+/** The app calls this after each frame. @param {string} title @param {boolean} isTyping */
 export function endFrame(title, isTyping) {
   if (document.title !== title) document.title = title;
   announceFrame();
   setTyping(isTyping);
-  // These only rename or delete, so nothing is lost if they fail.
+  // Changes made outside a job only rename or delete files, so no work is lost if they fail.
   keepChanges().catch(() => {});
 }
 
-/** A screen reader says it. @param {string} text */
+/** Has a screen reader say the text. @param {string} text */
 export function announce(text) {
   element("notice").textContent = text;
 }
 
 export const address = () => location.href.split("#")[0];
 
-/** What follows the `#`. It leaves the address, so that reloading keeps what the visitor does next. */
+/**
+ * Returns the URL's fragment and removes it from the address bar, so that a reload resumes the
+ * visitor's work instead of opening the link again.
+ */
 export function takeLink() {
   const link = location.hash.slice(1);
   if (link) history.replaceState(null, "", address());
@@ -100,7 +105,7 @@ export function pickFile() {
   picker.click();
 }
 
-/** @param {File} [file] */
+/** Reads a picked or dropped file, and tells the app to open it. @param {File} [file] */
 async function handOver(file) {
   if (!file) return;
   try {
@@ -111,22 +116,31 @@ async function handOver(file) {
   }
 }
 
-/** `then` gets nothing if the browser refuses. @param {(text?: string) => void} then */
+/**
+ * Calls `then` with the clipboard's text, or with nothing if the browser refuses.
+ * @param {(text?: string) => void} then
+ */
 export function readClipboard(then) {
   (async () => navigator.clipboard.readText())().then(then, () => then());
 }
 
-/** The same. @param {string} text @param {(written?: string) => void} then */
+/**
+ * Writes to the clipboard. Calls `then` with `""`, or with nothing if the browser refuses.
+ * @param {string} text @param {(written?: string) => void} then
+ */
 export function writeClipboard(text, then) {
   (async () => navigator.clipboard.writeText(text))().then(() => then(""), () => then());
 }
 
-/** @type {Map<number, (problem?: string) => void>} */
+/** The calls of `load` in progress, by ticket. @type {Map<number, (problem?: string) => void>} */
 const unanswered = new Map();
 
 let lastTicket = 0;
 
-/** Opens a pattern, paused. Fails with the reason if it cannot. @param {string} text @returns {Promise<void>} */
+/**
+ * Opens a pattern, paused. The promise is rejected with the reason if it cannot be opened.
+ * @param {string} text @returns {Promise<void>}
+ */
 export async function load(text) {
   await firstFrame;
   return new Promise((resolve, reject) => {
@@ -135,11 +149,11 @@ export async function load(text) {
   });
 }
 
-/** @param {number} ticket @param {string} [problem] */
+/** Settles the promise of a call of `load`. @param {number} ticket @param {string} [problem] */
 export function answer(ticket, problem) {
   unanswered.get(ticket)?.(problem);
   unanswered.delete(ticket);
 }
 
-/** The object that `lifescope run --stats` prints, or `null` before the first frame. */
+/** Returns the object that `lifescope run --stats` prints, or `null` before the first frame. */
 export const stats = () => JSON.parse(figures() ?? "null");

@@ -9,14 +9,17 @@ const bar = /** @type {HTMLProgressElement} */ (element("progress"));
 
 Object.assign(window, { lifescope: { load, stats, ready: firstFrame } });
 
-/** @param {string} text */
+/** Covers the board with a message that says why the app has stopped. @param {string} text */
 function stop(text) {
   element("message").textContent = text;
   element("cover").hidden = false;
   bar.hidden = true;
 }
 
-/** The program is gzip under another name, so that it is small from any server and none unpacks it. */
+/**
+ * Downloads and compiles the program. The file is gzip, so that it is small from any server, and is
+ * named `.bin`, so that no server decompresses it.
+ */
 async function download() {
   const response = await fetch(new URL("lifescope.bin", import.meta.url));
   if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`);

@@ -1,9 +1,10 @@
-// Makes the page's files last: the data folder in IndexedDB, and any other as a download.
+// Persists the page's files. The data folder goes to IndexedDB, and any other file is downloaded.
 
 import { files, isStored, learn, takeChanges } from "./files.js";
 
+/** The name of the IndexedDB object store. */
 const SHELF = "files";
-/** In the tab's own storage: the board that it saved last. */
+/** The `sessionStorage` key for the path of the board that this tab saved last. */
 const OWN_BOARD = "lifescope board";
 
 /** @type {IDBDatabase | undefined} */
@@ -22,7 +23,7 @@ function resultOf(request) {
   });
 }
 
-/** Reads all that is stored. Where that is blocked, storage stays closed. */
+/** Reads every stored file into memory. If the browser blocks that, storage stays closed. */
 export async function openStorage() {
   try {
     tabs = new BroadcastChannel("lifescope");
@@ -33,7 +34,7 @@ export async function openStorage() {
     const shelf = opened.transaction(SHELF).objectStore(SHELF);
     const [paths, contents] = await Promise.all([resultOf(shelf.getAllKeys()), resultOf(shelf.getAll())]);
     paths.forEach((path, index) => files.set(String(path), contents[index]));
-    // The app takes up the newest board. After a reload that is to be this tab's, not another's.
+    // The app resumes the newest board. After a reload, that must be this tab's, not another tab's.
     const own = files.get(sessionStorage.getItem(OWN_BOARD) ?? "");
     if (own) own.time = Date.now();
     database = opened;
@@ -42,7 +43,7 @@ export async function openStorage() {
   }
 }
 
-/** Carries out the changes since the last call. If that fails, they are taken back. */
+/** Persists the changes since the last call. If that fails, it undoes them in memory and throws. */
 export async function keepChanges() {
   const { changes, replaced } = takeChanges();
   for (const [path, contents] of changes) {
@@ -72,7 +73,7 @@ function store(changes) {
     transaction.onabort = () => reject(transaction.error);
     const shelf = transaction.objectStore(SHELF);
     changes.forEach((contents, path) => (contents ? shelf.put(contents, path) : shelf.delete(path)));
-    // The tab may be closing, and would not be there to commit later.
+    // The tab may be closing, so the commit cannot wait to happen automatically.
     transaction.commit();
   });
 }

@@ -10,14 +10,18 @@ let current;
 
 let lastReport = 0;
 
-/** Takes the program's functions. Returns whether this is a worker. @param {WebAssembly.Table} table */
+/**
+ * Keeps the program's function table. Returns whether this copy of the program is a worker.
+ * @param {WebAssembly.Table} table
+ */
 export function setUp(table) {
   functions = table;
   return typeof document === "undefined";
 }
 
 /**
- * @param {number} entry The number of the function that serves this type of job.
+ * Runs a job, and returns its encoded result.
+ * @param {number} entry The index of the function that runs this type of job.
  * @param {Uint8Array} request
  * @param {(progress: bigint[]) => void} [report]
  */
@@ -31,7 +35,7 @@ export function perform(entry, request, report) {
 
 export const request = () => current.request;
 
-/** @param {Uint8Array} bytes These are only lent. */
+/** @param {Uint8Array} bytes A view of wasm memory, so it must be copied. */
 export function respond(bytes) {
   current.response = bytes.slice();
 }

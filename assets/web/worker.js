@@ -1,4 +1,4 @@
-// A worker: its first message is the compiled program, and each later one a job.
+// A web worker's script. Its first message is the compiled program, and each later one is a job.
 
 import { files, learn, takeChanges } from "./files.js";
 import init from "./lifescope.js";

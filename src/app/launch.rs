@@ -1,4 +1,4 @@
-//! From the command line to a running window.
+//! Builds the Bevy app from the command line's arguments, chooses its first board, and runs it.
 
 use std::{path::PathBuf, process::ExitCode, time::Duration};
 
@@ -60,19 +60,21 @@ pub struct WindowArgs {
 }
 
 impl WindowArgs {
-    /// A browser's workers have memory of their own for their copies.
+    /// Returns the board's memory limit. On a desktop that is only a share of the user's limit,
+    /// which leaves room for jobs' copies of the board. A browser's workers have their own memory.
     fn limit(&self) -> MemoryLimit {
         if platform::IS_DESKTOP { self.reading.limit().for_window() } else { self.reading.limit() }
     }
 }
 
+/// Opens the window, and runs the app until it exits.
 pub fn run(args: WindowArgs) -> ExitCode {
     if platform::serves_as_worker() {
         return ExitCode::SUCCESS;
     }
     let store = FileStore::in_data_folder().filter(|_| args.measure.is_none());
     let Ok(mut app) = build(&args, store, |app| window::open(app, args.measure.is_some()))
-        .inspect_err(|failure| print_message(failure))
+        .inspect_err(|error| print_message(error))
     else {
         return ExitCode::FAILURE;
     };
@@ -88,16 +90,18 @@ pub fn run(args: WindowArgs) -> ExitCode {
     }
 }
 
-/// The whole app, with its first board. Bad input is refused before `add_bevy` opens any window.
+/// Builds the whole app with its first board. Bad input is refused before `add_bevy` is called, so
+/// that no window opens.
 pub fn build(
     args: &WindowArgs,
     store: Option<FileStore>,
     add_bevy: impl FnOnce(&mut App),
 ) -> Result<App, JobError> {
-    let (mut recipe, limit) = (SoupRecipe::default(), args.limit());
-    (recipe.soup.seed, recipe.size) =
-        (args.seed.unwrap_or(recipe.soup.seed), args.soup.unwrap_or(recipe.size));
-    let soup = soup_asked_for(args, recipe)?;
+    let limit = args.limit();
+    let mut recipe = SoupRecipe::default();
+    recipe.soup.seed = args.seed.unwrap_or(recipe.soup.seed);
+    recipe.size = args.soup.unwrap_or(recipe.size);
+    let soup = requested_soup(args, recipe)?;
     let options = ReadOptions { rule: args.reading.rule, memory_limit: limit };
     let file = args.file.clone().map(|path| OpenFile { path, options });
     let opened = file.map(|open| open.run(&default())).transpose()?;
@@ -118,8 +122,10 @@ pub fn build(
     commands.change(move |playback: &mut Playback| playback.set_speed(speed));
     let link = platform::startup_link();
     let is_lesson = matches!(opened, Some(Opened::Lesson(_)));
+    // The first board is the soup or pattern that was asked for, or else the last autosaved board,
+    // or else the library's first scene. A lesson or a link then opens on top of it.
     if let Some(soup) = soup {
-        // It is made after the window has opened, because it may be huge.
+        // The soup may be huge, so a job makes it after the window has opened.
         commands.run_with(board::make_soup, (soup, false));
         playing = true;
     } else if opened.is_some() && !is_lesson {
@@ -154,11 +160,13 @@ pub fn build(
     Ok(app)
 }
 
-fn soup_asked_for(
+/// Returns the job that makes the first board, if the arguments ask for a soup.
+fn requested_soup(
     args: &WindowArgs,
     SoupRecipe { soup, size }: SoupRecipe,
 ) -> Result<Option<MakeSoup>, JobError> {
-    let (rule, limit) = (args.reading.rule, args.limit());
+    let rule = args.reading.rule;
+    let limit = args.limit();
     let is_wanted =
         args.file.is_none() && (args.soup.is_some() || args.seed.is_some() || rule.is_some());
     let ruleset = rule.map_or(Ruleset::default(), |rule| rule.to_ruleset(Edges::OPEN));

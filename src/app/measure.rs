@@ -1,4 +1,4 @@
-//! `--measure`: frame times and the rate achieved, as one line of JSON.
+//! The `--measure` option, which prints frame times and the generations run as one line of JSON.
 
 use std::time::Duration;
 
@@ -14,24 +14,29 @@ use super::{
 };
 use crate::cli::{print_json, print_message};
 
-/// Frames for shaders to compile and the view to come to rest.
+/// The number of frames to skip, so that shaders can compile and the camera can come to rest.
 const WARM_UP_FRAMES: u32 = 45;
 
-pub fn install(app: &mut App, length: Duration, play: bool) {
-    app.insert_resource(Measurement { length, play, warm_frames: 0, frame_ends: Vec::new() })
-        .add_systems(Last, measure);
+pub fn install(app: &mut App, length: Duration, should_play: bool) {
+    app.insert_resource(Measurement {
+        length,
+        should_play,
+        warm_frames: 0,
+        frame_ends: Vec::new(),
+    })
+    .add_systems(Last, measure);
 }
 
 #[derive(Resource)]
 struct Measurement {
     length: Duration,
-    play: bool,
+    should_play: bool,
     warm_frames: u32,
     frame_ends: Vec<Instant>,
 }
 
 #[derive(Serialize)]
-struct Figures {
+struct FrameStats {
     seconds: f64,
     frames: usize,
     frame_ms_p50: f64,
@@ -51,7 +56,7 @@ fn measure(
 ) {
     if measurement.warm_frames < WARM_UP_FRAMES {
         measurement.warm_frames += u32::from(!jobs.is_running(OPENING));
-        if measurement.warm_frames == WARM_UP_FRAMES && measurement.play {
+        if measurement.warm_frames == WARM_UP_FRAMES && measurement.should_play {
             playback.play();
         }
         return;
@@ -64,9 +69,10 @@ fn measure(
     let mut frames: Vec<Duration> =
         measurement.frame_ends.windows(2).map(|pair| pair[1] - pair[0]).collect();
     frames.sort_unstable();
-    let percentile =
-        |share: usize| frames[(frames.len() * share).div_ceil(100) - 1].as_micros() as f64 / 1000.0;
-    let figures = Figures {
+    let percentile = |percent: usize| {
+        frames[(frames.len() * percent).div_ceil(100) - 1].as_micros() as f64 / 1000.0
+    };
+    let stats = FrameStats {
         seconds: elapsed.as_millis() as f64 / 1000.0,
         frames: frames.len(),
         frame_ms_p50: percentile(50),
@@ -75,11 +81,11 @@ fn measure(
         population: grid.population(),
         sprites: alive.iter().count(),
     };
-    // The loop may run another frame before it stops.
+    // Bevy may run another frame before it exits, and that frame must not print again.
     measurement.length = Duration::MAX;
     exit.write(
-        print_json(&figures)
-            .inspect_err(|failure| print_message(failure))
+        print_json(&stats)
+            .inspect_err(|error| print_message(error))
             .map_or(AppExit::error(), |()| AppExit::Success),
     );
 }

@@ -1,8 +1,14 @@
-//! The window: the only module that names Bevy or egui.
+//! The interactive app. No other module uses Bevy or egui.
 //!
-//! It is built in layers, and each imports only from those before it: `request` and `platform`;
-//! `notices`, `jobs` and `settings`; `simulation`, `view`, `edit`, `insight`, `files`, `game`, `ui`;
-//! `window`, `measure` and `launch`. Requests go down as commands, and news goes up as events.
+//! It is built in layers, and each layer imports only from those listed before it:
+//!
+//! 1. `request` and `platform`.
+//! 2. `notices`, `jobs` and `settings`, which know nothing of the board.
+//! 3. `simulation`, `view`, `edit`, `insight`, `files`, `game` and `ui`, in that order.
+//! 4. `window`, `measure` and `launch`.
+//!
+//! A higher layer asks a lower one for something by queueing a command. A lower layer tells the
+//! higher ones what has happened by triggering an event.
 
 mod edit;
 mod files;

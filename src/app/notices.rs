@@ -6,13 +6,14 @@ use bevy::prelude::*;
 
 use super::platform;
 
-const MOST_PASSING: usize = 3;
+/// When more temporary notices than this are showing, the oldest are removed.
+const MAX_TEMPORARY_NOTICES: usize = 3;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Notices>().add_systems(Update, expire);
 }
 
-/// Queue it as a command to show it.
+/// A message for the user. Queue it as a command to show it.
 #[derive(Clone, Debug)]
 pub struct Notice {
     pub text: String,
@@ -32,12 +33,12 @@ impl Notice {
         Self { is_problem: true, seconds_left: notice.seconds_left + 8.0, ..notice }
     }
 
-    /// It goes as soon as its topic is withdrawn.
+    /// Gives the notice a topic, by which [`Notices::withdraw`] can remove it early.
     pub fn with_topic(self, topic: &'static str) -> Self {
         Self { topic: Some(topic), ..self }
     }
 
-    /// It stays until then.
+    /// Keeps the notice up until it is dismissed or withdrawn, or another has the same topic.
     pub fn persistent(self) -> Self {
         Self { seconds_left: f32::INFINITY, ..self }
     }
@@ -57,11 +58,12 @@ impl Command for Notice {
         shown.retain(|old| old.text != self.text && !is_outdated(old));
         shown.push(self);
         let surplus =
-            shown.iter().filter(|n| n.is_temporary()).count().saturating_sub(MOST_PASSING);
+            shown.iter().filter(|n| n.is_temporary()).count().saturating_sub(MAX_TEMPORARY_NOTICES);
         shown.extract_if(.., |notice| notice.is_temporary()).take(surplus).for_each(drop);
     }
 }
 
+/// The notices that are showing, oldest first.
 #[derive(Resource, Default, Deref)]
 pub struct Notices(Vec<Notice>);
 

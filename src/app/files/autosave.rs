@@ -1,15 +1,31 @@
-//! Saves the board in view soon after it changes, and each board that is left, until it succeeds.
+//! Saves boards in the data folder automatically, so that no work is lost.
+//!
+//! 1. At the end of each frame, [`schedule_save`] compares the current board with what it saw
+//!    last. A change, such as a stroke, makes a write due after [`SAVE_DELAY`]. A board that is
+//!    only running waits for [`LONG_SAVE_DELAY`].
+//! 2. When the write is due, [`write_now`] captures the board and adds it to the unwritten boards,
+//!    under the file name that [`AutosaveFiles`] chooses. It then starts a [`WriteBoards`] job.
+//! 3. The job writes each unwritten board in the background, in the format of [`archive`].
+//! 4. [`finish_write`] removes those boards from the list. If the job has failed, they stay on the
+//!    list, and another write is due after [`RETRY_DELAY`].
+//!
+//! Two more paths lead to the same job. [`save_replaced_board`] adds a board that the user leaves
+//! for another. And the program may exit without running another frame, so [`schedule_save`] also
+//! gives the grid a closure that saves the board when the grid is dropped.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, Weak},
+    time::Duration,
+};
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use super::{
     archive::{self, ArchivedBoard},
+    autosave_files::{AutosaveFiles, BOARDS_FOLDER},
     document::{ContentVersion, Documents, SaveStatus},
     save::SaveFailed,
-    slots::{AutosaveFiles, BOARDS_FOLDER},
 };
 use crate::{
     app::{
@@ -25,62 +41,83 @@ use crate::{
     text::excerpt,
 };
 
-const LANE: JobQueue = JobQueue::quiet("autosave", QueuePolicy::Saves);
-const WITHOUT_AN_EDIT: Duration = Duration::from_secs(30);
-/// A board of more tiles is not written again at once just because the view has moved.
-const QUICK_TO_WRITE: u64 = 1024;
+const AUTOSAVING: JobQueue = JobQueue::quiet("autosave", QueuePolicy::Saves);
+/// How long a write waits if the board is only running, or is large and only the view has moved.
+const LONG_SAVE_DELAY: Duration = Duration::from_secs(30);
+/// A board with more tiles than this is not written again soon just because the view has moved.
+const QUICK_WRITE_TILES: u64 = 1024;
 
 pub fn plugin(app: &mut App) {
     if app.world().contains_resource::<FileStore>() {
-        app.init_resource::<Autosave>().add_observer(keep_the_board_left);
-        app.add_systems(Last, note_changes.in_set(SaveSystems));
+        app.init_resource::<Autosave>().add_observer(save_replaced_board);
+        app.add_systems(Last, schedule_save.in_set(SaveSystems));
     }
 }
 
+/// Tracks which boards have yet to be autosaved, and when. It is absent if nothing can be stored.
 #[derive(Resource, Clone, Default)]
 pub struct Autosave {
     pub files: AutosaveFiles,
-    /// The board in view as it was last seen, and the file that holds it so, if any.
-    seen: Option<State>,
-    seen_in: Option<String>,
-    /// Boards not known to be in their files, oldest first.
+    /// The current board as it was last seen.
+    seen: Option<SeenBoard>,
+    /// The file that holds `seen`, or will once `unwritten` is written. It is `None` if the board
+    /// has changed since it was last captured.
+    seen_file: Option<String>,
+    /// The boards that are not yet known to be written, each after its file's name, oldest first.
     unwritten: Vec<(String, Arc<ArchivedBoard>)>,
+    /// When the next write is due, in real time since launch.
     due: Option<Duration>,
-    /// Counts the writes, for those who list the files.
+    /// Increases whenever the files change, so that a list of them can tell that it is stale.
     pub write_count: u64,
 }
 
+/// Everything about the current board whose change calls for a write. It is cheap to compare.
 #[derive(Clone, PartialEq)]
-struct State {
+struct SeenBoard {
     revision: Revision,
     version: ContentVersion,
-    paper: SaveStatus,
+    status: SaveStatus,
     view: SavedView,
 }
 
 impl Autosave {
-    fn add(&mut self, capture: CapturedBoard, paper: SaveStatus, view: SavedView, is_final: bool) {
-        let is_unsaved = paper.saved_version != Some(ContentVersion::of_capture(&capture));
-        let is_work = is_unsaved || capture.recording.edits().len() > 1;
-        let name = self.files.file_for(&capture, is_work, is_final);
-        let (recording, view, file) = (capture.recording, Some(view), paper.file);
-        self.unwritten.retain(|entry| entry.0 != name);
-        self.unwritten
-            .push((name.clone(), Arc::new(ArchivedBoard { recording, view, file, is_unsaved })));
-        self.seen_in = Some(name);
+    /// Adds a board to the unwritten ones, in place of any that was waiting for the same file.
+    /// `is_final` says that a new board has replaced this one for good.
+    fn add(&mut self, capture: CapturedBoard, status: SaveStatus, view: SavedView, is_final: bool) {
+        let is_unsaved = status.saved_version != Some(ContentVersion::of_capture(&capture));
+        // The first edit is the board's starting pattern.
+        let has_user_work = is_unsaved || capture.recording.edits().len() > 1;
+        let name = self.files.file_for(&capture, has_user_work, is_final);
+        let recording = capture.recording;
+        let board = ArchivedBoard { recording, view: Some(view), file: status.file, is_unsaved };
+        self.unwritten.retain(|(other_name, _)| *other_name != name);
+        self.unwritten.push((name.clone(), Arc::new(board)));
+        self.seen_file = Some(name);
     }
 
-    fn add_the_board_in_view(&mut self, grid: &Grid) {
-        if let Some(state) = self.seen.clone().filter(|_| self.seen_in.is_none()) {
-            self.add(grid.capture(), state.paper, state.view, false);
+    /// Adds the current board to the unwritten ones, if it has changed since it was last added.
+    fn add_current_board(&mut self, grid: &Grid) {
+        if let Some(seen) = self.seen.clone().filter(|_| self.seen_file.is_none()) {
+            let is_final = false;
+            self.add(grid.capture(), seen.status, seen.view, is_final);
         }
     }
 
+    /// Makes a write due at `time`, unless one is due sooner.
     fn write_by(&mut self, time: Duration) {
         self.due = Some(self.due.map_or(time, |due| due.min(time)));
     }
+
+    /// Removes `written` from the unwritten boards. Any that were added since the write began stay.
+    fn mark_as_written(&mut self, written: &[Weak<ArchivedBoard>]) {
+        for written in written {
+            self.unwritten.retain(|(_, board)| Arc::as_ptr(board) != written.as_ptr());
+        }
+        self.write_count += 1;
+    }
 }
 
+/// The resources that the autosave systems share.
 #[derive(SystemParam)]
 pub struct AutosaveParams<'w> {
     autosave: ResMut<'w, Autosave>,
@@ -92,90 +129,125 @@ pub struct AutosaveParams<'w> {
 }
 
 impl AutosaveParams<'_> {
-    fn state(&self) -> Option<State> {
-        let (grid, view) = (&self.grid, self.view.to_saved());
-        let (version, paper) = (ContentVersion::of_grid(grid), self.documents.current_status(grid));
-        grid.is_own().then(|| State { revision: grid.revision(), version, paper, view })
+    /// Returns the current board, unless it is a lesson's or the blank one, which are never saved.
+    fn current_board(&self) -> Option<SeenBoard> {
+        self.grid.is_own().then(|| SeenBoard {
+            revision: self.grid.revision(),
+            version: ContentVersion::of_grid(&self.grid),
+            status: self.documents.current_status(&self.grid),
+            view: self.view.to_saved(),
+        })
     }
 }
 
-/// The board in view has come from the file `name`. This window takes that file over under a new
-/// name, so that no two windows ever write to one.
-pub fn take_over_file(In(name): In<String>, mut desk: AutosaveParams) {
-    let Some(state) = desk.state() else { return };
-    let autosave = &mut *desk.autosave;
-    let own = autosave.files.adopt(state.revision.board, state.version.last_edit).to_owned();
-    let is_moved = name.ends_with(".board") && desk.store.rename(&name, &own).is_ok();
-    // At the start, that file is the newest already.
-    if is_moved && autosave.write_count == 0 && autosave.unwritten.is_empty() {
-        (autosave.seen, autosave.seen_in) = (Some(state), Some(own));
+/// Renames the autosave file `name`, from which the current board has just been reopened, and makes
+/// it this window's own. The new name ensures that no two windows ever write to the same file.
+pub fn take_over_file(In(name): In<String>, mut params: AutosaveParams) {
+    let Some(board) = params.current_board() else { return };
+    let autosave = &mut *params.autosave;
+    let new_name = autosave.files.adopt(board.revision.board, board.version.last_edit).to_owned();
+    let is_renamed = name.ends_with(".board") && params.store.rename(&name, &new_name).is_ok();
+    // The next launch resumes the newest file. Just after launch this file is already the newest,
+    // so it need not be written again.
+    if is_renamed && autosave.write_count == 0 && autosave.unwritten.is_empty() {
+        autosave.seen = Some(board);
+        autosave.seen_file = Some(new_name);
     }
     autosave.write_count += 1;
 }
 
-fn keep_the_board_left(replaced: On<BoardReplaced>, mut desk: AutosaveParams) {
-    let Some(left) = replaced.previous.clone() else { return };
-    let (board, now, autosave) = (left.board, desk.time.elapsed(), &mut *desk.autosave);
-    autosave.add(left, desk.documents.status_of(board), desk.view.to_saved(), replaced.is_new);
-    let is_kept = autosave.files.mark_as_left(board);
-    autosave.write_by(if is_kept { now } else { now + SAVE_DELAY });
+/// Adds the board that the user has just left to the unwritten ones, and schedules the write.
+fn save_replaced_board(replaced: On<BoardReplaced>, mut params: AutosaveParams) {
+    let Some(previous) = replaced.previous.clone() else { return };
+    let board = previous.board;
+    let now = params.time.elapsed();
+    let autosave = &mut *params.autosave;
+    let status = params.documents.status_of(board);
+    autosave.add(previous, status, params.view.to_saved(), replaced.is_new);
+    let has_own_file = autosave.files.mark_as_left(board);
+    autosave.write_by(if has_own_file { now } else { now + SAVE_DELAY });
     autosave.seen = None;
 }
 
-fn note_changes(
-    mut desk: AutosaveParams,
+/// Schedules a write if the current board has changed, and starts the write once it is due.
+fn schedule_save(
+    mut params: AutosaveParams,
     playback: Res<Playback>,
     jobs: Res<Jobs>,
     mut commands: Commands,
 ) {
-    let (state, now) = (desk.state(), desk.time.elapsed());
-    let autosave = &mut *desk.autosave;
-    if let Some(state) = state.filter(|state| autosave.seen.as_ref() != Some(state)) {
+    let board = params.current_board();
+    let now = params.time.elapsed();
+    let autosave = &mut *params.autosave;
+    if let Some(board) = board.filter(|board| autosave.seen.as_ref() != Some(board)) {
         let can_wait = autosave.seen.as_ref().is_some_and(|seen| {
+            let is_unedited = seen.version == board.version && seen.status == board.status;
             let is_large_and_still =
-                seen.revision == state.revision && desk.grid.tile_count() > QUICK_TO_WRITE;
-            (&seen.version, &seen.paper) == (&state.version, &state.paper)
-                && (playback.is_playing() || is_large_and_still)
+                seen.revision == board.revision && params.grid.tile_count() > QUICK_WRITE_TILES;
+            is_unedited && (playback.is_playing() || is_large_and_still)
         });
-        autosave.write_by(now + if can_wait { WITHOUT_AN_EDIT } else { SAVE_DELAY });
-        (autosave.seen, autosave.seen_in) = (Some(state), None);
+        autosave.write_by(now + if can_wait { LONG_SAVE_DELAY } else { SAVE_DELAY });
+        autosave.seen = Some(board);
+        autosave.seen_file = None;
     }
-    if autosave.due.is_some_and(|due| is_due(due, now)) && !jobs.is_running(LANE) {
+    if autosave.due.is_some_and(|due| is_due(due, now)) && !jobs.is_running(AUTOSAVING) {
         commands.run(write_now);
     }
 
-    // No frame may follow this one, so the last save is arranged now.
-    let (mut autosave, store, last) = (autosave.clone(), desk.store.clone(), jobs.at_exit.clone());
-    desk.grid.at_exit = Some(Box::new(move |grid| {
-        // Another window may have taken the file over.
-        autosave.seen_in.take_if(|name| !store.exists(name));
-        autosave.add_the_board_in_view(grid);
-        last.add(WriteBoards(store, autosave.unwritten));
-    }));
+    // This frame may be the last, so the save at exit is arranged now.
+    let autosave = autosave.clone();
+    let store = params.store.clone();
+    let exit_jobs = jobs.at_exit.clone();
+    params.grid.at_exit =
+        Some(Box::new(move |grid| exit_jobs.add(last_write(autosave, store, grid))));
 }
 
-pub fn write_now(mut desk: AutosaveParams, mut jobs: ResMut<Jobs>) {
-    let (autosave, retry) = (&mut *desk.autosave, desk.time.elapsed() + RETRY_DELAY);
-    autosave.add_the_board_in_view(&desk.grid);
+/// Returns the job that writes whatever is unsaved as the program exits.
+fn last_write(mut autosave: Autosave, store: FileStore, grid: &Grid) -> WriteBoards {
+    // If another window has taken the board's file over, the board has to be written again.
+    autosave.seen_file.take_if(|name| !store.exists(name));
+    autosave.add_current_board(grid);
+    WriteBoards { store, boards: autosave.unwritten }
+}
+
+/// Starts the job that writes every unwritten board, including the current one if it has changed.
+pub fn write_now(mut params: AutosaveParams, mut jobs: ResMut<Jobs>) {
+    let retry_at = params.time.elapsed() + RETRY_DELAY;
+    let autosave = &mut *params.autosave;
+    autosave.add_current_board(&params.grid);
     autosave.due = None;
-    let written: Vec<_> = autosave.unwritten.iter().map(|entry| Arc::downgrade(&entry.1)).collect();
-    let job = WriteBoards(desk.store.clone(), autosave.unwritten.clone());
-    jobs.start_fallible(LANE, ValidWhile::Always, job, move |outcome, commands| match outcome {
-        Ok(()) => commands.change(move |autosave: &mut Autosave| {
-            autosave.unwritten.retain(|entry| !written.iter().any(|w| w.as_ptr() == &*entry.1));
-            autosave.write_count += 1;
-        }),
-        Err(failure) => {
-            commands.change(move |autosave: &mut Autosave| autosave.write_by(retry));
-            let notice = Notice::problem(format!("{failure}. Lifescope keeps trying"));
-            commands.queue(notice.with_topic(LANE.name).persistent());
-            commands.trigger(SaveFailed(failure.to_string()));
-        }
+    let boards = autosave.unwritten.iter().map(|(_, board)| Arc::downgrade(board)).collect();
+    let job = WriteBoards { store: params.store.clone(), boards: autosave.unwritten.clone() };
+    jobs.start_fallible(AUTOSAVING, ValidWhile::Always, job, move |result, commands| {
+        finish_write(result, boards, retry_at, commands)
     });
 }
 
+/// Handles the result of the job that wrote `boards`.
+fn finish_write(
+    result: Result<(), JobError>,
+    boards: Vec<Weak<ArchivedBoard>>,
+    retry_at: Duration,
+    commands: &mut Commands,
+) {
+    match result {
+        Ok(()) => commands.change(move |autosave: &mut Autosave| autosave.mark_as_written(&boards)),
+        Err(error) => {
+            commands.change(move |autosave: &mut Autosave| autosave.write_by(retry_at));
+            let notice = Notice::problem(format!("{error}. Lifescope keeps trying"));
+            commands.queue(notice.with_topic(AUTOSAVING.name).persistent());
+            commands.trigger(SaveFailed(error.to_string()));
+        }
+    }
+}
+
+/// The job that writes boards to their autosave files.
 #[derive(Serialize, Deserialize)]
-struct WriteBoards(FileStore, Vec<(String, Arc<ArchivedBoard>)>);
+struct WriteBoards {
+    store: FileStore,
+    /// Each board, after the name of its file.
+    boards: Vec<(String, Arc<ArchivedBoard>)>,
+}
 
 impl Job for WriteBoards {
     type Output = ();
@@ -183,18 +255,17 @@ impl Job for WriteBoards {
     const WORKPLACE: Workplace = Workplace::WorkerUnlessHidden;
 
     fn run(self, _: &Progress) -> Result<(), JobError> {
-        let Self(store, boards) = self;
-        let write = |(name, board): &(String, Arc<ArchivedBoard>)| {
-            store.write(name, |mut out| archive::write(&mut out, board)).map_err(|error| {
-                let name = board.name().map_or("An untitled board".into(), |name| excerpt(&name));
-                let what = format!(
-                    "{name} cannot be saved automatically in {}",
-                    store.display_path(BOARDS_FOLDER)
-                );
-                JobError::context(what)(error)
-            })
-        };
-        // One that fails must not keep the others from being tried.
-        boards.iter().map(write).reduce(Result::and).unwrap_or(Ok(()))
+        let results = self.boards.iter().map(|(name, board)| write_board(&self.store, name, board));
+        // Every board is tried even if one fails, and the first error is reported.
+        results.reduce(Result::and).unwrap_or(Ok(()))
     }
+}
+
+fn write_board(store: &FileStore, name: &str, board: &ArchivedBoard) -> Result<(), JobError> {
+    let Err(error) = store.write(name, |mut out| archive::write(&mut out, board)) else {
+        return Ok(());
+    };
+    let title = board.name().map_or("An untitled board".into(), |name| excerpt(&name));
+    let folder = store.display_path(BOARDS_FOLDER);
+    Err(JobError::context(format!("{title} cannot be saved automatically in {folder}"))(error))
 }

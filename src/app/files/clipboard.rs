@@ -1,4 +1,7 @@
-//! Copying to the clipboard, as a pattern, a matrix or a link.
+//! Copies cells to the clipboard, as a pattern, a matrix or a link.
+//!
+//! [`copy`] and [`copy_with_options`] choose the cells. [`copy_content`] turns them into text, in a
+//! job if they are many, and puts the text on the clipboard.
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -27,9 +30,10 @@ use crate::{
 
 const COPYING: JobQueue = JobQueue::announced("Copying", QueuePolicy::NewestOnly);
 
-/// The selection, or else the whole board. A cut also deletes it, once the clipboard has it.
+/// Copies the selection, or else the whole board. If `is_cut`, the selection is erased once the
+/// clipboard has it.
 pub fn copy(
-    In(cuts): In<bool>,
+    In(is_cut): In<bool>,
     grid: Res<Grid>,
     editor: Res<Editor>,
     edits: Res<EditQueue>,
@@ -37,34 +41,33 @@ pub fn copy(
 ) {
     let part = editor.selected_part(&grid);
     let document = match part.and_then(|area| edits.selected_cells_in(area, &grid)) {
-        Some(held) => on_open_plane(held.clone(), &grid),
-        None => part_of(&grid, part, &grid.metadata()),
+        Some(selected_cells) => on_open_plane(selected_cells.clone(), &grid),
+        None => pattern_of(&grid, part, &grid.metadata()),
     };
-    let cut = editor.selected(&grid).filter(|_| cuts);
+    let cut = editor.selected(&grid).filter(|_| is_cut);
     commands.run_with(copy_content, (CopyContent::Pattern(document), cut));
 }
 
-/// Some of a board's cells on the open plane, under its rule and in its generation.
-pub fn on_open_plane(body: CellStore, board: &Snapshot) -> Document {
+/// Returns a document of `cells` on the unbounded plane, with the rule and generation of `board`.
+pub fn on_open_plane(cells: CellStore, board: &Snapshot) -> Document {
     let ruleset = Ruleset { edges: Edges::OPEN, ..board.ruleset() };
-    Document {
-        state: State { cells: body, ruleset, generation: board.generation() },
-        about: default(),
-    }
+    Document { state: State { cells, ruleset, generation: board.generation() }, about: default() }
 }
 
-/// A part that has all the cells is the board itself, with its edges and its comments.
-fn part_of(board: &Snapshot, part: Option<Area>, about: &Metadata) -> Document {
+/// Returns the cells in `part` as a pattern. If they are all of the board's cells, the pattern also
+/// keeps the board's edges and metadata.
+fn pattern_of(board: &Snapshot, part: Option<Area>, about: &Metadata) -> Document {
     let all = || board.bounds().or(board.ruleset().edges.finite_area());
-    let body = board.cells_within(part.unwrap_or(Area::WORLD));
+    let cells = board.cells_within(part.unwrap_or(Area::WORLD));
     if part.is_some_and(|part| !all().is_some_and(|all| part.encloses(all))) {
-        return on_open_plane(body, board);
+        return on_open_plane(cells, board);
     }
-    let state = State { cells: body, ruleset: board.ruleset(), generation: board.generation() };
+    let state = State { cells, ruleset: board.ruleset(), generation: board.generation() };
     Document { state, about: about.clone() }
 }
 
-/// A part that is not the whole of a bounded board becomes a board with walls.
+/// Returns the cells in `part` for writing as a matrix. Unless `part` is the whole board, it
+/// becomes a walled board of its own size.
 fn matrix_of(
     board: &Snapshot,
     part: Option<Area>,
@@ -74,22 +77,22 @@ fn matrix_of(
         return Ok(Document { state: board.state(), about: default() });
     };
     let edges = Edges::new(Boundary::Wall, part.size());
-    let body = board.cells_within(part).turned(
+    let cells = board.cells_within(part).turned(
         Orientation::IDENTITY,
         edges.area().min - part.min,
         limit,
     )?;
-    let mut document = on_open_plane(body, board);
+    let mut document = on_open_plane(cells, board);
     document.state.ruleset.edges = edges;
     Ok(document)
 }
 
-/// What a panel's button copies.
+/// What a panel's button copies, and in which form.
 #[derive(Default)]
 pub struct CopyOptions {
-    /// `None` for the whole board.
+    /// The area to copy, or `None` for the whole board.
     pub area: Option<Area>,
-    /// Whether it is taken from the start of the run, and not from the present.
+    /// Whether to copy from the board's start instead of its present generation.
     pub from_start: bool,
     pub copy_as: CopyAs,
 }
@@ -106,20 +109,20 @@ pub enum CopyAs {
 #[derive(Event, Clone)]
 pub struct LossyCopy {
     pub matrix: Document,
-    /// The same cells as RLE would have them.
+    /// The same cells as an ordinary pattern, which the user may copy instead.
     pub pattern: Document,
     pub loss: WriteLoss,
 }
 
 pub fn copy_with_options(
-    In(CopyOptions { area, from_start, copy_as: form }): In<CopyOptions>,
+    In(CopyOptions { area, from_start, copy_as }): In<CopyOptions>,
     (grid, playback, address): (Res<Grid>, Res<Playback>, Option<Res<PageUrl>>),
     mut commands: Commands,
 ) {
     let start = from_start.then(|| Snapshot::of(&grid.capture().recording.start(), grid.limit()));
     let board = start.as_ref().unwrap_or(&grid);
-    let pattern = || part_of(board, area, &grid.metadata());
-    let copying = match (form, address) {
+    let pattern = || pattern_of(board, area, &grid.metadata());
+    let content = match (copy_as, address) {
         (CopyAs::Matrix, _) => match matrix_of(board, area, grid.limit()) {
             Ok(document) => match Format::Json.loss(&document, None) {
                 Some(loss) if !loss.is_negligible => {
@@ -141,7 +144,7 @@ pub fn copy_with_options(
         },
         _ => CopyContent::Pattern(pattern()),
     };
-    commands.run_with(copy_content, (copying, None));
+    commands.run_with(copy_content, (content, None));
 }
 
 #[derive(Serialize, Deserialize)]
@@ -153,6 +156,7 @@ pub enum CopyContent {
 }
 
 impl CopyContent {
+    /// Returns whether the text can be written within a frame.
     fn is_quick(&self) -> bool {
         let tiles = match self {
             Self::Apgcode(_) => 0,
@@ -168,84 +172,89 @@ impl CopyContent {
     }
 }
 
+/// The job that turns what is being copied into text.
 #[derive(Serialize, Deserialize)]
 struct WriteText(CopyContent, MemoryLimit);
 
-/// Text for the clipboard, and what to call it.
+/// Text for the clipboard, with a description of it for the user.
 #[derive(Serialize, Deserialize)]
-struct Written {
+struct ClipboardText {
     text: String,
-    what: String,
+    description: String,
 }
 
 impl Job for WriteText {
-    type Output = Written;
+    type Output = ClipboardText;
 
-    fn run(self, _: &Progress) -> Result<Written, JobError> {
-        let Self(copying, limit) = self;
-        match copying {
-            CopyContent::Apgcode(text) => Ok(Written { text, what: "the apgcode".into() }),
+    fn run(self, _: &Progress) -> Result<ClipboardText, JobError> {
+        let Self(content, limit) = self;
+        match content {
+            CopyContent::Apgcode(text) => {
+                Ok(ClipboardText { text, description: "the apgcode".into() })
+            }
             CopyContent::Pattern(document) => write_pattern(document, limit),
             CopyContent::Link { document, address, speed, is_paused } => {
                 let link =
                     link::encode(&address, &write_pattern(document, limit)?.text, speed, is_paused);
                 let text = link.map_err(JobError::context("Cannot copy a link"))?;
-                let what = format!("a link of {}", counted(text.len() as u64, "character"));
-                Ok(Written { text, what })
+                let description = format!("a link of {}", counted(text.len() as u64, "character"));
+                Ok(ClipboardText { text, description })
             }
             CopyContent::Matrix(document) => {
-                let what =
+                let description =
                     format!("generation {} as a matrix", with_commas(document.state.generation));
                 let text = Format::Json
                     .write_to_string(document, limit)
                     .map_err(JobError::context("Cannot copy"))?;
-                Ok(Written { text: text.trim_end().into(), what })
+                Ok(ClipboardText { text: text.trim_end().into(), description })
             }
         }
     }
 }
 
-fn write_pattern(document: Document, limit: MemoryLimit) -> Result<Written, JobError> {
-    let State { cells: body, ruleset, .. } = &document.state;
-    let cells = match body.has_extra_planes() && !ruleset.rule.family.is_generations() {
-        true => format!("the marks and {}", counted(body.population(), "live cell")),
-        false => counted(body.population(), "cell"),
+fn write_pattern(document: Document, limit: MemoryLimit) -> Result<ClipboardText, JobError> {
+    let State { cells, ruleset, .. } = &document.state;
+    let count = match cells.has_extra_planes() && !ruleset.rule.family.is_generations() {
+        true => format!("the marks and {}", counted(cells.population(), "live cell")),
+        false => counted(cells.population(), "cell"),
     };
-    let format = Format::lossless_for(&document, Some(Format::default_for(body)), limit);
+    let format = Format::lossless_for(&document, Some(Format::default_for(cells)), limit);
     let text = format.write_to_string(document, limit).map_err(JobError::context("Cannot copy"))?;
-    Ok(Written { text, what: format!("{cells} as {}", format.name()) })
+    Ok(ClipboardText { text, description: format!("{count} as {}", format.name()) })
 }
 
+/// Puts `content` on the clipboard as text, and then erases the area `cut`, if there is one.
 pub fn copy_content(
-    In((copying, cut)): In<(CopyContent, Option<Area>)>,
+    In((content, cut)): In<(CopyContent, Option<Area>)>,
     grid: Res<Grid>,
     mut jobs: ResMut<Jobs>,
     mut commands: Commands,
 ) {
-    let then = move |text, commands: &mut Commands| commands.run_with(hand_over, (text, cut));
-    let basis = cut.map_or(ValidWhile::Always, |_| ValidWhile::SameEdit(grid.revision()));
-    let is_quick = copying.is_quick();
+    let then =
+        move |text, commands: &mut Commands| commands.run_with(put_on_clipboard, (text, cut));
+    let valid_while = cut.map_or(ValidWhile::Always, |_| ValidWhile::SameEdit(grid.revision()));
+    let is_quick = content.is_quick();
     jobs.start_or_run_now(
         is_quick,
-        (COPYING, basis),
-        WriteText(copying, grid.limit()),
+        (COPYING, valid_while),
+        WriteText(content, grid.limit()),
         then,
         &mut commands,
     );
 }
 
-fn hand_over(
-    In((Written { text, what }, cut)): In<(Written, Option<Area>)>,
+fn put_on_clipboard(
+    In((ClipboardText { text, description }, cut)): In<(ClipboardText, Option<Area>)>,
     mut clipboard: Clipboard,
     mut commands: Commands,
 ) {
-    clipboard.write(&text, &mut commands, move |outcome, commands| {
-        if let Err(error) = outcome {
-            let notice = Notice::problem(format!("Cannot copy {what}: {error}"));
+    clipboard.write(&text, &mut commands, move |result, commands| {
+        if let Err(error) = result {
+            let notice = Notice::problem(format!("Cannot copy {description}: {error}"));
             return commands.queue(notice.with_topic(COPYING.name));
         }
         commands.change(|notices: &mut Notices| notices.withdraw(COPYING.name));
-        commands.queue(Notice::info(format!("Copied {what}")));
+        commands.queue(Notice::info(format!("Copied {description}")));
         cut.into_iter()
             .for_each(|area| commands.run_with(queue::request_edit, EditRequest::Erase(area)));
     });

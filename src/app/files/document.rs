@@ -1,4 +1,4 @@
-//! Which file each board belongs to, and whether it has changed since.
+//! Tracks the file that each board belongs to, and whether the board has unsaved changes.
 
 use std::{
     collections::HashMap,
@@ -20,28 +20,30 @@ use crate::{
 pub fn plugin(app: &mut App) {
     app.init_resource::<Documents>();
     app.add_observer(|_: On<BoardReplaced>, grid: Res<Grid>, mut documents: ResMut<Documents>| {
-        let clean =
+        let unchanged =
             || SaveStatus { file: None, saved_version: Some(ContentVersion::of_grid(&grid)) };
-        documents.entry(grid.revision().board).or_insert_with(clean);
+        documents.entry(grid.revision().board).or_insert_with(unchanged);
     });
 }
 
-/// A board's file. Autosave stores it as it stands here.
+/// The file that a board was opened from or saved to. Autosave files store this struct, so its
+/// field names must not change.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BackingFile {
     pub path: PathBuf,
-    /// These two are the file's [`OriginalFile`].
+    /// The file's format, as in [`OriginalFile`].
     pub format: Option<Format>,
+    /// The parts of the file that were not read, as in [`OriginalFile`].
     #[serde(default)]
     pub unread: Vec<DocumentPart>,
     /// The generation that the file holds.
     pub generation: u64,
-    /// The file's time when it was read or written.
+    /// The modification time that the file had when it was last read or written.
     pub modified: Option<SystemTime>,
 }
 
 impl BackingFile {
-    /// The file as it is on disk now.
+    /// Describes the file at `path`, with the modification time that it has now.
     pub fn new(
         path: PathBuf,
         OriginalFile { format, unread }: OriginalFile,
@@ -60,43 +62,45 @@ impl BackingFile {
 }
 
 pub fn modified_time(path: &Path) -> Option<SystemTime> {
-    // An earlier time could not be stored.
+    // serde cannot serialise a time before the epoch.
     Some(path.metadata().ok()?.modified().ok()?.max(SystemTime::UNIX_EPOCH))
 }
 
-/// All that the user can change by hand.
+/// Identifies a board's edits and metadata. Merely running the board leaves it unchanged.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct ContentVersion {
     pub last_edit: EditId,
-    pub about: Arc<Metadata>,
+    pub metadata: Arc<Metadata>,
 }
 
 impl ContentVersion {
     pub fn of_capture(capture: &CapturedBoard) -> Self {
-        Self { last_edit: capture.last_edit, about: capture.recording.metadata.clone() }
+        Self { last_edit: capture.last_edit, metadata: capture.recording.metadata.clone() }
     }
 
     pub fn of_grid(grid: &Grid) -> Self {
-        Self { last_edit: grid.last_edit(), about: grid.metadata() }
+        Self { last_edit: grid.last_edit(), metadata: grid.metadata() }
     }
 }
 
+/// A board's file, and which version of the board is saved.
 #[derive(Clone, Default, PartialEq)]
 pub struct SaveStatus {
     pub file: Option<BackingFile>,
-    /// What was opened, or last saved.
+    /// The version that was opened or last saved. `None` counts as unsaved.
     pub saved_version: Option<ContentVersion>,
 }
 
 impl SaveStatus {
-    /// The pattern's own name, or else its file's.
-    pub fn display_name(&self, about: &Metadata) -> Option<String> {
-        let of_file = || Some(one_line(&self.file.as_ref()?.path.file_name()?.to_string_lossy()));
-        about.name.clone().or_else(of_file)
+    /// Returns the pattern's own name, or else the name of its file.
+    pub fn display_name(&self, metadata: &Metadata) -> Option<String> {
+        let name_from_file =
+            || Some(one_line(&self.file.as_ref()?.path.file_name()?.to_string_lossy()));
+        metadata.name.clone().or_else(name_from_file)
     }
 }
 
-/// A paper for every board that undo might return to.
+/// The [`SaveStatus`] of the current board, and of every board that undo might return to.
 #[derive(Resource, Default, Deref, DerefMut)]
 pub struct Documents(HashMap<BoardId, SaveStatus>);
 
@@ -119,12 +123,19 @@ impl Documents {
     }
 }
 
-/// Tells a board that has just begun about its file, and whether it differs from it.
-pub fn adopt(
-    In((file, is_unsaved)): In<(Option<BackingFile>, bool)>,
+/// The input of [`set_file`].
+pub struct FileOfBoard {
+    pub file: Option<BackingFile>,
+    /// Whether the board already has changes that the user has not saved.
+    pub is_unsaved: bool,
+}
+
+/// Records which file the current board, which has just started, belongs to.
+pub fn set_file(
+    In(FileOfBoard { file, is_unsaved }): In<FileOfBoard>,
     grid: Res<Grid>,
     mut documents: ResMut<Documents>,
 ) {
-    let saved = (!is_unsaved).then(|| ContentVersion::of_grid(&grid));
-    documents.insert(grid.revision().board, SaveStatus { file, saved_version: saved });
+    let saved_version = (!is_unsaved).then(|| ContentVersion::of_grid(&grid));
+    documents.insert(grid.revision().board, SaveStatus { file, saved_version });
 }

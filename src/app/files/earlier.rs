@@ -1,4 +1,4 @@
-//! Boards that were saved automatically: listing them, and taking one up again.
+//! Lists the autosaved boards, reopens them, and deletes old ones.
 
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
@@ -9,8 +9,8 @@ use web_time::SystemTime;
 use super::{
     archive::{self, ArchiveSummary, ArchivedBoard},
     autosave::{self, Autosave},
-    document,
-    slots::BOARDS_FOLDER,
+    autosave_files::BOARDS_FOLDER,
+    document::{self, BackingFile, FileOfBoard},
 };
 use crate::{
     app::{
@@ -31,10 +31,12 @@ use crate::{
 };
 
 const LISTING: JobQueue = JobQueue::quiet("listing", QueuePolicy::NewestOnly);
-/// A board is deleted once it is both beyond this many and older than [`KEPT_FOR`].
-const KEPT: usize = 30;
-const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+/// This many of the newest boards are kept, however old they are.
+const MIN_BOARDS_KEPT: usize = 30;
+/// Any other board is deleted once it is older than this.
+const MAX_AGE: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
+/// An entry in the list of autosaved boards.
 #[derive(Serialize, Deserialize)]
 pub struct EarlierBoard {
     pub file_name: String,
@@ -42,98 +44,116 @@ pub struct EarlierBoard {
     pub summary: ArchiveSummary,
 }
 
+/// The list of autosaved boards, which [`refresh_list`] keeps up to date while it is shown.
 #[derive(Resource, Default)]
 pub struct EarlierBoards {
-    /// Newest first.
+    /// The boards, newest first.
     pub boards: Vec<Arc<EarlierBoard>>,
-    /// The count of autosave's writes, and the time, at which the list was made.
+    /// The values of [`Autosave::write_count`] and of the clock when the list was made.
     listed_at: Option<(u64, Duration)>,
 }
 
-fn boards_in(store: &FileStore) -> impl Iterator<Item = (SystemTime, String)> + use<> {
-    let is_board = |name: &str| name.ends_with(".board") || name.ends_with(".rle");
-    store.list(BOARDS_FOLDER).into_iter().filter(move |file| is_board(&file.1))
+/// Returns the modification time and name of each autosave file, newest first.
+fn board_files(store: &FileStore) -> impl Iterator<Item = (SystemTime, String)> + use<> {
+    let files = store.list(BOARDS_FOLDER).into_iter();
+    files.filter(|(_, name)| name.ends_with(".board") || name.ends_with(".rle"))
 }
 
-/// Deletes old boards, and what a killed window left half written.
+/// Deletes old boards, and the half-written files that a killed process left behind.
 pub fn remove_old_files(store: &FileStore) {
-    ["", BOARDS_FOLDER].into_iter().for_each(|folder| store.remove_unfinished(folder));
-    let is_old = |file: &(SystemTime, _)| file.0.elapsed().is_ok_and(|age| age > KEPT_FOR);
-    boards_in(store).skip(KEPT).filter(is_old).for_each(|file| drop(store.remove(&file.1)));
+    store.remove_unfinished("");
+    store.remove_unfinished(BOARDS_FOLDER);
+    for (saved_at, name) in board_files(store).skip(MIN_BOARDS_KEPT) {
+        if saved_at.elapsed().is_ok_and(|age| age > MAX_AGE) {
+            let _ = store.remove(&name);
+        }
+    }
 }
 
-/// Takes up the board that was saved last, and returns whether there was one. Any newer file that
-/// cannot be read is set aside.
+/// Restores the board that was saved last, and returns whether it did. An unusable file is set
+/// aside, and the next newest is tried.
 pub fn resume_last_board(store: &FileStore, limit: MemoryLimit, commands: &mut Commands) -> bool {
-    for (_, name) in boards_in(store) {
-        match Reopen(store.clone(), name.clone(), limit).read() {
+    for (_, name) in board_files(store) {
+        let job = ReopenBoard { store: store.clone(), name: name.clone(), limit };
+        match job.read() {
             Ok(archived) => {
-                take_up(archived, name, commands);
+                restore(archived, name, commands);
                 return true;
             }
-            Err(unread) if unread.report(store, &name, commands) => {}
-            Err(_) => return false,
+            Err(error) => {
+                let is_set_aside = error.report(store, &name, commands);
+                if !is_set_aside {
+                    return false;
+                }
+            }
         }
     }
     false
 }
 
-/// Why a board could not be read.
+/// Why an autosaved board could not be read.
 #[derive(Serialize, Deserialize)]
-struct Unread {
+struct ReopenError {
     cause: String,
-    is_the_files_fault: bool,
+    /// Whether the file itself is at fault, rather than a sound file that cannot be read just now.
+    is_file_unusable: bool,
 }
 
-impl Unread {
-    /// Tells the user, and sets a faulty file aside. Returns whether it did.
+impl ReopenError {
+    /// Tells the user, and sets the file aside if it is unusable. Returns whether it was set aside.
     fn report(&self, store: &FileStore, name: &str, commands: &mut Commands) -> bool {
-        let aside =
-            self.is_the_files_fault.then(|| store.set_aside(name, &self.cause).ok()).flatten();
-        let is_set_aside = aside.is_some();
-        let told = aside.unwrap_or_else(|| format!("Cannot reopen a saved board: {}", self.cause));
-        commands.queue(Notice::problem(told));
-        is_set_aside
+        if self.is_file_unusable
+            && let Ok(message) = store.set_aside(name, &self.cause)
+        {
+            commands.queue(Notice::problem(message));
+            return true;
+        }
+        commands.queue(Notice::problem(format!("Cannot reopen a saved board: {}", self.cause)));
+        false
     }
 }
 
-fn take_up(
-    ArchivedBoard { recording, view, file, is_unsaved }: ArchivedBoard,
-    name: String,
-    commands: &mut Commands,
-) {
+/// Makes `archived`, which was read from the file `name`, the current board.
+fn restore(archived: ArchivedBoard, name: String, commands: &mut Commands) {
+    let ArchivedBoard { recording, view: saved_view, file, is_unsaved } = archived;
     let edits = recording.edits();
     let has_run = edits.len() > 1 && recording.present.generation() > edits[0].generation;
     commands.run_with(board::start, recording);
     if has_run {
-        let told = "Your board is as you left it. The leftmost button below goes back to its start";
-        commands.queue(Notice::info(told).with_topic(OPENING.name));
+        let text = "Your board is as you left it. The leftmost button below goes back to its start";
+        commands.queue(Notice::info(text).with_topic(OPENING.name));
     }
-    let is_unsaved =
-        is_unsaved || file.as_ref().is_some_and(document::BackingFile::has_changed_on_disk);
-    commands.run_with(document::adopt, (file, is_unsaved));
-    commands.change(move |own: &mut View| view.into_iter().for_each(|place| own.restore(place)));
+    let is_unsaved = is_unsaved || file.as_ref().is_some_and(BackingFile::has_changed_on_disk);
+    commands.run_with(document::set_file, FileOfBoard { file, is_unsaved });
+    if let Some(saved_view) = saved_view {
+        commands.change(move |view: &mut View| view.restore(saved_view));
+    }
     commands.run(editor::centre_symmetry);
     commands.run_with(autosave::take_over_file, name);
 }
 
+/// The job that reads the autosave file `name`.
 #[derive(Serialize, Deserialize)]
-struct Reopen(FileStore, String, MemoryLimit);
+struct ReopenBoard {
+    store: FileStore,
+    name: String,
+    limit: MemoryLimit,
+}
 
-impl Reopen {
-    fn read(&self) -> Result<ArchivedBoard, Unread> {
-        archive::read(&self.0, &self.1, self.2).map_err(|error| Unread {
+impl ReopenBoard {
+    fn read(&self) -> Result<ArchivedBoard, ReopenError> {
+        archive::read(&self.store, &self.name, self.limit).map_err(|error| ReopenError {
             cause: error.to_string(),
-            is_the_files_fault: error.is_file_unusable(),
+            is_file_unusable: error.is_file_unusable(),
         })
     }
 }
 
-impl Job for Reopen {
-    type Output = Result<ArchivedBoard, Unread>;
+impl Job for ReopenBoard {
+    type Output = Result<ArchivedBoard, ReopenError>;
 
     fn file(&self) -> Option<PathBuf> {
-        Some(self.0.path(&self.1))
+        Some(self.store.path(&self.name))
     }
 
     fn run(self, _: &Progress) -> Result<Self::Output, JobError> {
@@ -141,6 +161,7 @@ impl Job for Reopen {
     }
 }
 
+/// Starts reopening the autosave file `name`. Its board will replace the current one, paused.
 pub fn reopen(
     In(name): In<String>,
     store: Res<FileStore>,
@@ -148,45 +169,65 @@ pub fn reopen(
     mut jobs: ResMut<Jobs>,
 ) {
     let store = store.clone();
-    let job = Reopen(store.clone(), name.clone(), grid.limit());
-    jobs.start(OPENING, ValidWhile::SameBoard(grid.revision()), job, move |read, commands| {
-        match read {
-            Ok(archived) => replace_board_with_consent(commands, |commands| {
-                take_up(archived, name, commands);
-                commands.change(Playback::pause);
-            }),
-            Err(unread) => {
-                unread.report(&store, &name, commands);
-                commands.change(|earlier: &mut EarlierBoards| earlier.listed_at = None);
-            }
-        }
+    let job = ReopenBoard { store: store.clone(), name: name.clone(), limit: grid.limit() };
+    jobs.start(OPENING, ValidWhile::SameBoard(grid.revision()), job, move |result, commands| {
+        finish_reopening(result, &store, name, commands)
     });
 }
 
-/// With the last list, whose files need not be read again.
-#[derive(Serialize, Deserialize)]
-struct List(FileStore, Vec<Arc<EarlierBoard>>, MemoryLimit);
+fn finish_reopening(
+    result: Result<ArchivedBoard, ReopenError>,
+    store: &FileStore,
+    name: String,
+    commands: &mut Commands,
+) {
+    match result {
+        Ok(archived) => replace_board_with_consent(commands, |commands| {
+            restore(archived, name, commands);
+            commands.change(Playback::pause);
+        }),
+        Err(error) => {
+            error.report(store, &name, commands);
+            commands.change(|earlier: &mut EarlierBoards| earlier.listed_at = None);
+        }
+    }
+}
 
-impl Job for List {
+/// The job that reads the summary of each autosave file.
+#[derive(Serialize, Deserialize)]
+struct ListBoards {
+    store: FileStore,
+    /// The previous list. Those of its files that are unchanged need not be read again.
+    known: Vec<Arc<EarlierBoard>>,
+    limit: MemoryLimit,
+}
+
+impl ListBoards {
+    /// Returns the list's entry for a file, or `None` if the file cannot be read.
+    fn entry(&self, saved_at: SystemTime, file_name: String) -> Option<Arc<EarlierBoard>> {
+        let mut known = self.known.iter();
+        if let Some(board) =
+            known.find(|board| board.saved_at == saved_at && board.file_name == file_name)
+        {
+            return Some(board.clone());
+        }
+        let summary = archive::read_summary(&self.store, &file_name, self.limit).ok()?;
+        Some(Arc::new(EarlierBoard { file_name, saved_at, summary }))
+    }
+}
+
+impl Job for ListBoards {
     type Output = Vec<Arc<EarlierBoard>>;
 
     const WORKPLACE: Workplace = Workplace::Page;
 
     fn run(self, _: &Progress) -> Result<Self::Output, JobError> {
-        let Self(store, known, limit) = self;
-        let listed = |(saved, name): (SystemTime, String)| {
-            let known =
-                known.iter().find(|board| (board.saved_at, &board.file_name) == (saved, &name));
-            known.cloned().or_else(|| {
-                let summary = archive::read_summary(&store, &name, limit).ok()?;
-                Some(Arc::new(EarlierBoard { file_name: name, saved_at: saved, summary }))
-            })
-        };
-        Ok(boards_in(&store).filter_map(listed).collect())
+        let files = board_files(&self.store);
+        Ok(files.filter_map(|(saved_at, name)| self.entry(saved_at, name)).collect())
     }
 }
 
-/// To be run in each frame that the list is shown.
+/// Lists the boards again if the list is out of date. Run it in each frame that shows the list.
 pub fn refresh_list(
     mut earlier: ResMut<EarlierBoards>,
     autosave: Res<Autosave>,
@@ -195,14 +236,17 @@ pub fn refresh_list(
     time: Res<Time<Real>>,
     mut jobs: ResMut<Jobs>,
 ) {
-    /// Other windows write too.
+    /// Other windows write files too, so the list also goes stale with time.
     const FRESH_FOR: Duration = Duration::from_secs(10);
     let is_fresh = |(writes, at)| writes == autosave.write_count && time.elapsed() < at + FRESH_FOR;
     if !earlier.listed_at.is_some_and(is_fresh) && !jobs.is_running(LISTING) {
         earlier.listed_at = Some((autosave.write_count, time.elapsed()));
-        let job = List(store.clone(), earlier.boards.clone(), grid.limit());
-        jobs.start(LISTING, ValidWhile::Always, job, |boards, commands| {
-            commands.change(|earlier: &mut EarlierBoards| earlier.boards = boards);
-        });
+        let known = earlier.boards.clone();
+        let job = ListBoards { store: store.clone(), known, limit: grid.limit() };
+        jobs.start(LISTING, ValidWhile::Always, job, set_list);
     }
+}
+
+fn set_list(boards: Vec<Arc<EarlierBoard>>, commands: &mut Commands) {
+    commands.change(|earlier: &mut EarlierBoards| earlier.boards = boards);
 }

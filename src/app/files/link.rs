@@ -1,14 +1,16 @@
-//! A pattern in a link: `#pattern=…`, which `&speed=N` and `&paused` may join.
+//! Writes and opens links to a pattern: `#pattern=…`, with optional `&speed=N` and `&paused`.
 //!
-//! The pattern is a library name or the text of a file, percent-encoded. A long one is packed: `gz.`
-//! and then gzip in URL-safe base64.
+//! The pattern is a library name or the text of a file, percent-encoded. A long one is compressed
+//! instead, as `gz.` followed by gzip in URL-safe base64.
 
 use std::io::{self, Write};
 
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD as BASE64};
 use bevy::prelude::*;
 use flate2::{Compression, write::GzEncoder};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use percent_encoding::{
+    AsciiSet, NON_ALPHANUMERIC, PercentDecode, percent_decode_str, utf8_percent_encode,
+};
 use serde::{Deserialize, Serialize};
 
 use super::{Documents, open::Opened};
@@ -25,17 +27,17 @@ use crate::{
         simulation::{Grid, Playback, Speed},
     },
     formats::{self, LoadedDocument, ReadError, ReadErrorKind, ReadOptions},
-    library,
+    library::{self, LibraryEntry},
     life::MemoryLimit,
     progress::Progress,
     text::{excerpt, with_commas},
 };
 
-const PACKED: &str = "gz.";
-/// Messages and mail often cut a longer link.
-const WORTH_PACKING: usize = 500;
-/// Some browsers take little more.
-const LONGEST: usize = 64_000;
+const GZIP_PREFIX: &str = "gz.";
+/// A longer pattern is compressed, because chat and mail programs often cut long links.
+const MAX_UNCOMPRESSED_LENGTH: usize = 500;
+/// The length limit for a link. Some browsers accept little more.
+const MAX_LINK_LENGTH: usize = 64_000;
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'$').remove(b'/').remove(b'-');
 
 #[derive(Debug, thiserror::Error)]
@@ -43,118 +45,167 @@ pub enum LinkError {
     #[error(
         "it would have {} characters, and a link may have {}. Select a part, or send a file",
         with_commas(*.0 as u64),
-        with_commas(LONGEST as u64)
+        with_commas(MAX_LINK_LENGTH as u64)
     )]
     TooLong(usize),
     #[error(transparent)]
-    Packing(#[from] io::Error),
+    Compression(#[from] io::Error),
     #[error("it is cut short or damaged")]
     Damaged,
     #[error("the library has no pattern \"{0}\"")]
-    Unknown(String),
+    UnknownName(String),
     #[error(transparent)]
     Unreadable(#[from] ReadError),
 }
 
-/// `text` is a pattern's file.
+/// Returns a link to the page at `address` that opens `text`, the contents of a pattern file.
 pub fn encode(address: &str, text: &str, speed: f64, is_paused: bool) -> Result<String, LinkError> {
     let mut pattern = utf8_percent_encode(text.trim_end(), ESCAPED).to_string();
-    if pattern.len() > WORTH_PACKING {
-        let mut packer = GzEncoder::new(Vec::new(), Compression::default());
-        packer.write_all(text.as_bytes())?;
-        pattern = format!("{PACKED}{}", BASE64.encode(packer.finish()?));
+    if pattern.len() > MAX_UNCOMPRESSED_LENGTH {
+        let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+        encoder.write_all(text.as_bytes())?;
+        pattern = format!("{GZIP_PREFIX}{}", BASE64.encode(encoder.finish()?));
     }
     let speed = if speed.is_finite() { speed.to_string() } else { "max".into() };
     let paused = if is_paused { "&paused" } else { "" };
     let link = format!("{address}#pattern={pattern}&speed={speed}{paused}");
-    if link.len() > LONGEST { Err(LinkError::TooLong(link.len())) } else { Ok(link) }
+    if link.len() > MAX_LINK_LENGTH { Err(LinkError::TooLong(link.len())) } else { Ok(link) }
 }
 
-/// Opens the pattern of what follows a link's `#`. Parts that are not known are passed over.
+/// Opens the pattern in `fragment`, the text after a link's `#`. Unknown parameters are ignored.
 pub fn follow(In(fragment): In<String>, mut commands: Commands) {
-    let parts = || fragment.split('&').map(|part| part.split_once('=').unwrap_or((part, "")));
-    let value = |name| parts().find(|part| part.0 == name).map(|part| percent_decode_str(part.1));
-    let speed = value("speed").map(|text| text.decode_utf8_lossy()).and_then(|text| {
-        let told = format!("The link's speed, {}, is not a number or max", excerpt(&text));
-        text.parse().inspect_err(|_| commands.queue(Notice::problem(told))).ok()
-    });
-    let pace = Pace { speed, is_paused: value("paused").is_some() };
-    match value("pattern") {
-        Some(pattern) => commands.run_with(open, (pattern.collect(), pace, Answer(None))),
-        None => pace.set(&mut commands),
+    let speed = parameter(&fragment, "speed")
+        .and_then(|text| parse_speed(&text.decode_utf8_lossy(), &mut commands));
+    let link_playback = LinkPlayback { speed, is_paused: parameter(&fragment, "paused").is_some() };
+    match parameter(&fragment, "pattern") {
+        Some(pattern) => {
+            commands.run_with(open, (pattern.collect(), link_playback, ScriptReply(None)))
+        }
+        None => link_playback.apply(&mut commands),
     }
 }
 
-/// The same for a script, with nothing encoded. It opens paused, as a file does.
-pub fn load_from_script(In((text, reply)): In<(String, LoadCallback)>, mut commands: Commands) {
-    let pace = Pace { speed: None, is_paused: true };
-    commands.run_with(open, (text.into_bytes(), pace, Answer(Some(reply))));
+/// Returns the decoded value of the parameter `name`, which is empty if it has no `=`.
+fn parameter<'a>(fragment: &'a str, name: &str) -> Option<PercentDecode<'a>> {
+    let mut pairs = fragment.split('&').map(|pair| pair.split_once('=').unwrap_or((pair, "")));
+    pairs.find(|&(key, _)| key == name).map(|(_, value)| percent_decode_str(value))
 }
 
-struct Pace {
+/// Parses a link's speed, and tells the user if it is not valid.
+fn parse_speed(text: &str, commands: &mut Commands) -> Option<Speed> {
+    let speed = text.parse().ok();
+    if speed.is_none() {
+        let message = format!("The link's speed, {}, is not a number or max", excerpt(text));
+        commands.queue(Notice::problem(message));
+    }
+    speed
+}
+
+/// Opens a pattern that a script has sent, which is not percent-encoded. It opens paused, as a file
+/// does.
+pub fn load_from_script(In((text, callback)): In<(String, LoadCallback)>, mut commands: Commands) {
+    let link_playback = LinkPlayback { speed: None, is_paused: true };
+    commands.run_with(open, (text.into_bytes(), link_playback, ScriptReply(Some(callback))));
+}
+
+/// How a link asks for its pattern to be played.
+struct LinkPlayback {
     speed: Option<Speed>,
     is_paused: bool,
 }
 
-impl Pace {
-    fn set(self, commands: &mut Commands) {
+impl LinkPlayback {
+    fn apply(self, commands: &mut Commands) {
         commands.change(move |playback: &mut Playback| {
-            self.speed.into_iter().for_each(|speed| playback.set_speed(speed));
+            if let Some(speed) = self.speed {
+                playback.set_speed(speed);
+            }
             if self.is_paused { playback.pause() } else { playback.play() }
         });
     }
 }
 
-/// Whoever waits for it also hears if the opening is called off.
-struct Answer(Option<LoadCallback>);
+/// The reply to a script, if one is waiting. Dropping it unsent, as a cancelled job does, tells the
+/// script that the pattern was not opened.
+struct ScriptReply(Option<LoadCallback>);
 
-impl Answer {
-    fn give(&mut self, outcome: Result<(), String>) {
-        if let Some(reply) = self.0.take() {
-            reply(outcome);
+impl ScriptReply {
+    fn send(&mut self, result: Result<(), String>) {
+        if let Some(callback) = self.0.take() {
+            callback(result);
         }
     }
 }
 
-impl Drop for Answer {
+impl Drop for ScriptReply {
     fn drop(&mut self) {
-        self.give(Err("Opening was called off".into()));
+        self.send(Err("Opening was called off".into()));
     }
 }
 
+/// Starts the job that reads `bytes`, which are a library name or a pattern.
 fn open(
-    In((bytes, pace, mut answer)): In<(Vec<u8>, Pace, Answer)>,
+    In((bytes, link_playback, reply)): In<(Vec<u8>, LinkPlayback, ScriptReply)>,
     (grid, documents): (Res<Grid>, Res<Documents>),
     (mut jobs, mut playback): (ResMut<Jobs>, ResMut<Playback>),
 ) {
-    // The visitor's own board is kept as it was left.
+    // Pausing keeps the visitor's own board as it was left, while the job runs.
     playback.pause();
-    let is_work = documents.is_unsaved(&grid);
-    let name = str::from_utf8(&bytes).ok().filter(|name| name.len() < 80);
-    let entry = name.and_then(|name| library::find(&name.trim().to_lowercase().replace(' ', "-")));
+    let had_unsaved_work = documents.is_unsaved(&grid);
+    let entry = library_entry_named(&bytes);
     let bytes = entry.and_then(|entry| library::rle_of(&entry.slug)).map_or(bytes, Vec::from);
     let job = ReadLink { bytes, limit: grid.limit() };
-    jobs.start_fallible(OPENING, ValidWhile::SameBoard(grid.revision()), job, move |outcome, commands| {
-        let opened = match outcome {
-            Ok(opened) => opened,
-            Err(failure) => {
-                answer.give(Err(failure.to_string()));
-                return commands.queue(Notice::problem(failure).with_topic(OPENING.name));
-            }
-        };
-        replace_board_with_consent(commands, move |commands| {
-            opened.show(commands);
-            entry.into_iter().for_each(|entry| commands.run_with(board::apply_entry_view, entry));
-            pace.set(commands);
-            if is_work {
-                let told = "Your own board is safe. Undo brings it back, and so do Earlier boards in the menu";
-                commands.queue(Notice::info(told).with_topic(OPENING.name));
-            }
-            answer.give(Ok(()));
-        });
+    let pending = PendingLink { entry, link_playback, had_unsaved_work, reply };
+    let valid_while = ValidWhile::SameBoard(grid.revision());
+    jobs.start_fallible(OPENING, valid_while, job, |result, commands| {
+        pending.finish(result, commands)
     });
 }
 
+fn library_entry_named(bytes: &[u8]) -> Option<&'static LibraryEntry> {
+    let name = str::from_utf8(bytes).ok().filter(|name| name.len() < 80)?;
+    library::find(&name.trim().to_lowercase().replace(' ', "-"))
+}
+
+/// What is left to do for a link once its pattern has been read.
+struct PendingLink {
+    /// The library pattern that the link names, if it names one.
+    entry: Option<&'static LibraryEntry>,
+    link_playback: LinkPlayback,
+    /// Whether the board that the link replaces has unsaved changes.
+    had_unsaved_work: bool,
+    reply: ScriptReply,
+}
+
+impl PendingLink {
+    fn finish(mut self, result: Result<Opened, JobError>, commands: &mut Commands) {
+        match result {
+            Ok(opened) => {
+                replace_board_with_consent(commands, |commands| self.show(opened, commands))
+            }
+            Err(error) => {
+                self.reply.send(Err(error.to_string()));
+                commands.queue(Notice::problem(error).with_topic(OPENING.name));
+            }
+        }
+    }
+
+    fn show(mut self, opened: Opened, commands: &mut Commands) {
+        opened.show(commands);
+        if let Some(entry) = self.entry {
+            commands.run_with(board::apply_entry_view, entry);
+        }
+        self.link_playback.apply(commands);
+        if self.had_unsaved_work {
+            let message =
+                "Your own board is safe. Undo brings it back, and so do Earlier boards in the menu";
+            commands.queue(Notice::info(message).with_topic(OPENING.name));
+        }
+        self.reply.send(Ok(()));
+    }
+}
+
+/// The job that decompresses and parses a link's pattern.
 #[derive(Serialize, Deserialize)]
 struct ReadLink {
     #[serde(with = "serde_bytes")]
@@ -175,16 +226,16 @@ impl Job for ReadLink {
 impl ReadLink {
     fn read(&self) -> Result<LoadedDocument, LinkError> {
         let options = ReadOptions { memory_limit: self.limit, ..default() };
-        let packed = self.bytes.strip_prefix(PACKED.as_bytes());
-        let unpacked = packed.map(|text| BASE64.decode(text)).transpose();
-        let unpacked = unpacked.map_err(|_| LinkError::Damaged)?;
-        formats::read(unpacked.as_deref().unwrap_or(&self.bytes), options).map_err(|error| {
-            let is_of_a_name = |byte: &u8| byte.is_ascii_alphanumeric() || b" -".contains(byte);
+        let compressed = self.bytes.strip_prefix(GZIP_PREFIX.as_bytes());
+        let gzip = compressed.map(|text| BASE64.decode(text)).transpose();
+        let gzip = gzip.map_err(|_| LinkError::Damaged)?;
+        formats::read(gzip.as_deref().unwrap_or(&self.bytes), options).map_err(|error| {
+            let can_be_in_a_name = |byte: &u8| byte.is_ascii_alphanumeric() || b" -".contains(byte);
             match error.kind {
                 ReadErrorKind::Limit(_) | ReadErrorKind::TooLarge(_) => error.into(),
                 ReadErrorKind::Gzip(_) => LinkError::Damaged,
-                _ if self.bytes.iter().all(is_of_a_name) => {
-                    LinkError::Unknown(excerpt(&String::from_utf8_lossy(&self.bytes)))
+                _ if self.bytes.iter().all(can_be_in_a_name) => {
+                    LinkError::UnknownName(excerpt(&String::from_utf8_lossy(&self.bytes)))
                 }
                 _ => error.into(),
             }

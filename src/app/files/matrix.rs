@@ -1,4 +1,4 @@
-//! A board as a matrix of 0s and 1s, from text that is typed or pasted.
+//! Opens a board from a typed or pasted matrix of 0s and 1s.
 
 use bevy::prelude::*;
 
@@ -21,9 +21,9 @@ pub enum MatrixError {
 }
 
 impl Matrix {
-    /// Quick enough to do at each keystroke.
+    /// Parses `text`. This is quick enough to call at each keystroke.
     pub fn read(text: &str) -> Result<Self, MatrixError> {
-        // A few bytes of RLE could otherwise ask for a long wait.
+        // Without a low limit, a few bytes of RLE could describe a board that is slow to build.
         let options =
             ReadOptions { memory_limit: MemoryLimit::new(Bytes::mebibytes(16)), ..default() };
         let loaded = formats::read(text.as_bytes(), options)?;

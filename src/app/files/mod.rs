@@ -1,7 +1,17 @@
-//! A board as a document: its file, opening and saving, pictures, the clipboard and autosave.
+//! Gets boards into and out of the app.
+//!
+//! - In: [`open`] reads a file, [`pasting`] the clipboard, [`link`] a link, and [`matrix`] typed
+//!   text. [`page_input`] passes on what a web page sends.
+//! - Out: [`save`] writes a file, [`pictures`] a PNG or GIF, and [`clipboard`] copies text.
+//!   [`question`] first asks the user whatever a save needs to know.
+//! - Automatically: [`autosave`] stores every board, [`earlier`] brings one back, and [`quit`]
+//!   waits for the saves.
+//!
+//! [`document`] tracks each board's file, and whether the board has unsaved changes.
 
 mod archive;
 pub mod autosave;
+mod autosave_files;
 mod caption;
 pub mod clipboard;
 pub mod document;
@@ -15,7 +25,6 @@ pub mod pictures;
 pub mod question;
 pub mod quit;
 pub mod save;
-mod slots;
 
 use bevy::prelude::*;
 pub use document::Documents;

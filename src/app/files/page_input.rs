@@ -1,4 +1,4 @@
-//! Takes in what a web page hands over: files, links and a script's patterns.
+//! Opens the files, links and patterns that a web page sends to the app.
 
 use bevy::prelude::*;
 
@@ -10,16 +10,22 @@ use crate::app::{
 };
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, |mut commands: Commands| {
-        std::iter::from_fn(platform::next_page_input).for_each(|own| handle(own, &mut commands));
-    });
+    app.add_systems(Update, handle_waiting_input);
 }
 
-pub fn handle(arrival: PageInput, commands: &mut Commands) {
-    match arrival {
+fn handle_waiting_input(mut commands: Commands) {
+    while let Some(input) = platform::next_page_input() {
+        handle(input, &mut commands);
+    }
+}
+
+pub fn handle(input: PageInput, commands: &mut Commands) {
+    match input {
         PageInput::File(path) => commands.run_with(open::open, path),
         PageInput::Link(fragment) => commands.run_with(link::follow, fragment),
-        PageInput::Text(text, reply) => commands.run_with(link::load_from_script, (text, reply)),
+        PageInput::Text(text, callback) => {
+            commands.run_with(link::load_from_script, (text, callback))
+        }
         PageInput::Problem(text) => commands.queue(Notice::problem(text)),
     }
 }

@@ -1,10 +1,10 @@
-//! Pasting any pattern, as a stamp or as a board.
+//! Pastes a pattern in any format from the clipboard, as a stamp or as a new board.
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    open::{Opened, warning_notice},
+    open::{Opened, show_warnings},
     question::Question,
 };
 use crate::{
@@ -24,7 +24,7 @@ use crate::{
 const PASTING: JobQueue = JobQueue::announced("Pasting", QueuePolicy::NewestOnly);
 
 pub fn plugin(app: &mut App) {
-    // What was said of a stamp was about the board that it was for.
+    // Warnings about a pasted stamp apply only to the board that it was pasted for.
     app.add_observer(|_: On<BoardReplaced>, mut notices: ResMut<Notices>| {
         notices.withdraw(PASTING.name)
     });
@@ -34,42 +34,46 @@ pub fn plugin(app: &mut App) {
 pub enum PasteMode {
     AsStamp,
     AsBoard,
-    /// Anything else becomes a stamp.
+    /// Asks the user if the text is a matrix. Any other pattern becomes a stamp.
     AskIfMatrix,
 }
 
-pub fn paste(In(pasting): In<PasteMode>, mut clipboard: Clipboard, mut commands: Commands) {
+pub fn paste(In(mode): In<PasteMode>, mut clipboard: Clipboard, mut commands: Commands) {
     clipboard.read(&mut commands, move |text, commands| match text {
-        Ok(text) => commands.run_with(paste_text, (pasting, text)),
+        Ok(text) => commands.run_with(paste_text, (mode, text)),
         Err(error) => commands
             .queue(Notice::problem(format!("Cannot paste: {error}")).with_topic(PASTING.name)),
     });
 }
 
 pub fn paste_text(
-    In((pasting, text)): In<(PasteMode, String)>,
+    In((mode, text)): In<(PasteMode, String)>,
     grid: Res<Grid>,
     mut jobs: ResMut<Jobs>,
 ) {
     let board = ReadBoard { text, limit: grid.limit() };
-    if let PasteMode::AsBoard = pasting {
+    if let PasteMode::AsBoard = mode {
         return jobs.start(OPENING, ValidWhile::SameBoard(grid.revision()), board, Opened::show);
     }
-    let asks = matches!(pasting, PasteMode::AskIfMatrix);
-    let job = ReadStamp { board, rule: grid.ruleset().rule, generation: grid.generation(), asks };
+    let asks_if_matrix = matches!(mode, PasteMode::AskIfMatrix);
+    let job = ReadStamp {
+        board,
+        rule: grid.ruleset().rule,
+        generation: grid.generation(),
+        asks_if_matrix,
+    };
     jobs.start(PASTING, ValidWhile::Always, job, |pasted, commands| match pasted {
         Pasted::Matrix { text, size } => {
             commands.insert_resource(Question::BoardOrStamp { text, size })
         }
         Pasted::Stamp(stamp, warnings) => {
             commands.change(|editor: &mut Editor| editor.set_stamp(Some(stamp)));
-            warnings
-                .into_iter()
-                .for_each(|text| commands.queue(warning_notice(text).with_topic(PASTING.name)));
+            show_warnings(warnings, PASTING, commands);
         }
     });
 }
 
+/// The job that parses pasted text as a new board.
 #[derive(Serialize, Deserialize)]
 struct ReadBoard {
     text: String,
@@ -92,19 +96,25 @@ impl Job for ReadBoard {
     }
 }
 
+/// The job that parses pasted text as a stamp, and warns if it will run differently on the board.
 #[derive(Serialize, Deserialize)]
 struct ReadStamp {
     board: ReadBoard,
-    /// The rule and the generation of the board that it is for.
+    /// The rule of the board that the stamp is for.
     rule: Rule,
+    /// The generation of the board that the stamp is for.
     generation: u64,
-    asks: bool,
+    asks_if_matrix: bool,
 }
 
 #[derive(Serialize, Deserialize)]
 enum Pasted {
+    /// The stamp, with warnings for the user.
     Stamp(Stamp, Vec<String>),
-    Matrix { text: String, size: Size },
+    Matrix {
+        text: String,
+        size: Size,
+    },
 }
 
 impl Job for ReadStamp {
@@ -112,7 +122,7 @@ impl Job for ReadStamp {
 
     fn run(self, _: &Progress) -> Result<Pasted, JobError> {
         let LoadedDocument { document, mut warnings, is_matrix, .. } = self.board.load()?;
-        if is_matrix && self.asks {
+        if is_matrix && self.asks_if_matrix {
             return Ok(Pasted::Matrix {
                 text: self.board.text,
                 size: document.state.ruleset.edges.size(),
@@ -122,16 +132,16 @@ impl Job for ReadStamp {
             .state
             .fitted_to(self.board.limit)
             .map_err(JobError::context("Cannot paste"))?;
-        let State { cells: body, ruleset: Ruleset { rule, .. }, generation } = state;
+        let State { cells, ruleset: Ruleset { rule, .. }, generation } = state;
         if rule.without_history() != self.rule.without_history() {
             warnings.push(format!("this pattern is for {rule}, and the board runs {}. Ctrl+Shift+O opens it with its own rule", self.rule));
-        } else if body.has_extra_planes() && self.rule.family == RuleFamily::TwoState {
+        } else if cells.has_extra_planes() && self.rule.family == RuleFamily::TwoState {
             warnings.push("this pattern has History marks, and the board keeps none. Turn on History under Board, or open it with Ctrl+Shift+O".into());
         } else if rule.background_is_alive(generation) != rule.background_is_alive(self.generation)
         {
             warnings.push("the background flashes under this rule, and this pattern is for its other phase. Step the board once before you place it".into());
         }
-        let stamp = Stamp::new(body.within(Area::WORLD)).ok_or("the pattern has no live cells");
+        let stamp = Stamp::new(cells.within(Area::WORLD)).ok_or("the pattern has no live cells");
         Ok(Pasted::Stamp(stamp.map_err(JobError::context("Cannot paste"))?, warnings))
     }
 }

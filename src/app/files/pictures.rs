@@ -24,40 +24,41 @@ use crate::{
 };
 
 const PREVIEWING: JobQueue = JobQueue::quiet("previewing", QueuePolicy::NewestOnly);
-const LANE: JobQueue = JobQueue::announced("Making the picture", QueuePolicy::InOrder);
+const EXPORTING: JobQueue = JobQueue::announced("Making the picture", QueuePolicy::InOrder);
 
-/// What the user chooses about a picture.
+/// The user's choices for a picture or an animation.
 #[derive(Clone, PartialEq)]
 pub struct PictureOptions {
     pub is_still: bool,
     pub crop: Crop,
-    /// Whether it shows the start of the run, and not the present.
+    /// Whether the picture shows the board's start instead of its present generation.
     pub from_start: bool,
-    /// `None` for one period.
+    /// The number of frames in an animation, or `None` for one period of the pattern.
     pub frames: Option<u64>,
     pub caption: String,
-    /// The screen's pixels to a point.
+    /// The screen's number of pixels per point.
     pub scale: f32,
 }
 
-/// What is to be pictured, as it was when the user asked.
+/// The board and the view to draw, as they were when the user asked for the picture.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct PictureToSave {
     pub is_still: bool,
-    film: ExportOptions,
-    run: Recording,
+    export: ExportOptions,
+    recording: Recording,
     from_start: bool,
 }
 
 impl PictureToSave {
-    pub fn of(world: &World, wishes: PictureOptions) -> Self {
-        let PictureOptions { is_still, crop, from_start, frames, caption, scale } = wishes;
-        let (grid, look) = (world.resource::<Grid>(), world.resource::<VisibleCells>());
+    pub fn of(world: &World, options: PictureOptions) -> Self {
+        let PictureOptions { is_still, crop, from_start, frames, caption, scale } = options;
+        let grid = world.resource::<Grid>();
+        let visible = world.resource::<VisibleCells>();
         let words = Some(one_line(caption.trim())).filter(|words| !words.is_empty());
-        let film = ExportOptions {
+        let export = ExportOptions {
             view: world.resource::<View>().current.scaled(scale.into()),
-            palette: look.two_state_palette(),
-            field: if from_start { default() } else { look.field.clone() },
+            palette: visible.two_state_palette(),
+            field: if from_start { default() } else { visible.field.clone() },
             caption: words.map(|words| Arc::new(caption::render(&words, scale))),
             lead_in: 0,
             frames,
@@ -65,16 +66,21 @@ impl PictureToSave {
             crop,
             limit: grid.limit(),
         };
-        Self { is_still, film, run: grid.capture().recording, from_start }
+        Self { is_still, export, recording: grid.capture().recording, from_start }
     }
 
     fn into_parts(self) -> (ExportOptions, Snapshot) {
-        let Self { film, run, from_start, .. } = self;
-        let board = if from_start { Snapshot::of(&run.start(), film.limit) } else { run.present };
-        (film, board)
+        let Self { export, recording, from_start, .. } = self;
+        let board = if from_start {
+            Snapshot::of(&recording.start(), export.limit)
+        } else {
+            recording.present
+        };
+        (export, board)
     }
 }
 
+/// The job that writes a picture to a path. Its output is a message for the user.
 #[derive(Serialize, Deserialize)]
 pub struct SavePicture(pub PictureToSave, pub PathBuf);
 
@@ -83,13 +89,14 @@ impl Job for SavePicture {
 
     fn run(self, progress: &Progress) -> Result<String, JobError> {
         let Self(picture, path) = self;
-        let (is_still, (film, board)) = (picture.is_still, picture.into_parts());
-        let note = note_on_gif_rate(film.frames_per_second).filter(|_| !is_still);
+        let is_still = picture.is_still;
+        let (export, board) = picture.into_parts();
+        let note = note_on_gif_rate(export.frames_per_second).filter(|_| !is_still);
         let saved = if is_still {
-            let saved = files::write(&path, |out| film.write_png(out, &board));
+            let saved = files::write(&path, |out| export.write_png(out, &board));
             saved.map(|()| "the picture".into())
         } else {
-            let saved = files::write(&path, |out| film.write_gif(out, &board, progress));
+            let saved = files::write(&path, |out| export.write_gif(out, &board, progress));
             saved.map(|frames| counted(frames, "frame"))
         };
         let what =
@@ -100,46 +107,56 @@ impl Job for SavePicture {
 }
 
 pub fn save(In(job): In<SavePicture>, mut jobs: ResMut<Jobs>) {
-    jobs.start(LANE, ValidWhile::Always, job, |told, commands| commands.queue(Notice::info(told)));
+    jobs.start(EXPORTING, ValidWhile::Always, job, |message, commands| {
+        commands.queue(Notice::info(message))
+    });
 }
 
-/// The first frame of the picture that was last asked about, made small.
+/// A small copy of the first frame of the picture that the user is setting up.
 #[derive(Resource, Default)]
 pub struct PicturePreview {
-    asked: Option<(PictureOptions, Revision, Viewport)>,
+    /// What the newest preview job was started for.
+    inputs: Option<(PictureOptions, Revision, Viewport)>,
     pub image: Option<Arc<RgbImage>>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct MakePreview(PictureToSave, [usize; 2]);
+struct MakePreview {
+    picture: PictureToSave,
+    /// The width and height that the preview may take, in pixels.
+    room: [usize; 2],
+}
 
 impl Job for MakePreview {
     type Output = Option<RgbImage>;
 
     fn run(self, _: &Progress) -> Result<Option<RgbImage>, JobError> {
-        let ((film, board), [width, height]) = (self.0.into_parts(), self.1);
-        // The screen shrinks it smoothly by anything less than two.
+        let (export, board) = self.picture.into_parts();
+        let [width, height] = self.room;
+        // A whole factor is enough, because the screen smoothly shrinks by any factor under two.
         let factor = |image: &RgbImage| (image.width / width).max(image.height / height).max(1);
-        Ok(film.first_frame(&board).ok().map(|image| image.shrunk(factor(&image))))
+        Ok(export.first_frame(&board).ok().map(|image| image.shrunk(factor(&image))))
     }
 }
 
-/// To be run in each frame that the preview is shown, with the pixels that there is room for.
+/// Remakes the preview if it is out of date. Run it in each frame that shows the preview, with the
+/// width and height that are available, in pixels.
 pub fn refresh_preview(
-    In((wishes, room)): In<(PictureOptions, [usize; 2])>,
+    In((options, room)): In<(PictureOptions, [usize; 2])>,
     world: &World,
     mut commands: Commands,
 ) {
-    let asked = (wishes, world.resource::<Grid>().revision(), world.resource::<View>().current);
-    let is_fresh = world.resource::<PicturePreview>().asked.as_ref() == Some(&asked);
+    let inputs = (options, world.resource::<Grid>().revision(), world.resource::<View>().current);
+    let is_fresh = world.resource::<PicturePreview>().inputs.as_ref() == Some(&inputs);
     if is_fresh || world.resource::<Jobs>().is_running(PREVIEWING) {
         return;
     }
-    let job = MakePreview(PictureToSave::of(world, asked.0.clone()), room.map(|side| side.max(1)));
-    commands.change(|preview: &mut PicturePreview| preview.asked = Some(asked));
-    commands.change(|jobs: &mut Jobs| {
-        jobs.start(PREVIEWING, ValidWhile::Always, job, |image, commands| {
-            commands.change(|preview: &mut PicturePreview| preview.image = image.map(Arc::new))
-        })
-    });
+    let picture = PictureToSave::of(world, inputs.0.clone());
+    let job = MakePreview { picture, room: room.map(|side| side.max(1)) };
+    commands.change(|preview: &mut PicturePreview| preview.inputs = Some(inputs));
+    commands.change(|jobs: &mut Jobs| jobs.start(PREVIEWING, ValidWhile::Always, job, set_preview));
+}
+
+fn set_preview(image: Option<RgbImage>, commands: &mut Commands) {
+    commands.change(|preview: &mut PicturePreview| preview.image = image.map(Arc::new));
 }

@@ -1,5 +1,11 @@
-//! What the user must say before a file is read or written: which moment, which path, and
-//! whether anything may be lost.
+//! Asks the user what must be known before a file is read or written.
+//!
+//! A save takes these steps, and skips any question whose answer is already known:
+//!
+//! 1. [`save()`] asks whether to save the board's start or its present generation.
+//! 2. [`save_board`] checks that the board's own file is still suitable.
+//! 3. Otherwise [`choose_path`] asks for a path, and [`use_path`] goes on with the answer.
+//! 4. [`save::write`] writes the file, or refuses if the format would lose something.
 
 use std::path::{Path, PathBuf};
 
@@ -40,7 +46,7 @@ pub fn plugin(app: &mut App) {
     });
 }
 
-/// While this exists, a dialog asks it.
+/// A question for the user. While this resource exists, a dialog shows it.
 #[derive(Resource)]
 pub enum Question {
     /// The board has run: save its start, or the present? There may be edits between them.
@@ -51,13 +57,13 @@ pub enum Question {
         has_later_edits: bool,
         is_new_file: bool,
     },
-    /// Where there is no system dialog, the path is typed.
+    /// The user is to type a path, because there is no system dialog or its answer needs checking.
     Path { purpose: PathPurpose, suggestion: PathBuf },
-    /// The file would lack something. Save to another, or save it all the same?
+    /// The file would lose something. Save in another format, or accept the loss?
     LossySave(SaveRefused),
-    /// The same for a copy.
+    /// A matrix on the clipboard would lose something. Copy a pattern instead, or accept the loss?
     LossyCopy(LossyCopy),
-    /// A jump was cancelled. Stay where it had got to?
+    /// A jump was interrupted. Stay at the generation that it had reached?
     StayAfterJump(JumpResult),
     /// A matrix was pasted. Is it a board of its own, or a stamp?
     BoardOrStamp { text: String, size: Size },
@@ -74,29 +80,31 @@ pub enum PathPurpose {
 }
 
 impl PathPurpose {
-    /// The dialog's title, and the usual extension.
+    /// Returns the dialog's title, and the default extension if a file is to be written.
     pub fn title_and_extension(&self) -> (&'static str, Option<&'static str>) {
         match self {
             Self::Open => ("Open a pattern or lesson", None),
-            Self::Save(draft) => ("Save the pattern", Some(draft.usual_format().extensions()[0])),
+            Self::Save(to_save) => {
+                ("Save the pattern", Some(to_save.usual_format().extensions()[0]))
+            }
             Self::Picture(picture) if picture.is_still => ("Save a picture", Some("png")),
             Self::Picture(_) => ("Save an animation", Some("gif")),
         }
     }
 
-    /// The path that is really used when `path` is chosen. It gains the usual extension, unless it
-    /// has one that suits what is written.
+    /// Returns `path` with the default extension added, unless it already has a suitable one.
     pub fn complete_path(&self, path: PathBuf) -> PathBuf {
-        let Some(usual) = self.title_and_extension().1 else { return path };
-        let ends_in = |wanted| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted));
+        let Some(default_extension) = self.title_and_extension().1 else { return path };
+        let ends_in =
+            |wanted| path.extension().is_some_and(|actual| actual.eq_ignore_ascii_case(wanted));
         let is_suited = match self {
             Self::Save(_) => Format::from_path(&path).is_some() || ends_in("txt"),
-            _ => ends_in(usual),
+            _ => ends_in(default_extension),
         };
-        if is_suited { path } else { path.with_added_extension(usual) }
+        if is_suited { path } else { path.with_added_extension(default_extension) }
     }
 
-    /// Why `path` is not taken, if it names another kind of file than the one that is written.
+    /// Returns why `path` is refused, if it names a kind of picture that is not being written.
     pub fn objection_to(&self, path: &Path) -> Option<&'static str> {
         let is_completed = self.complete_path(path.to_owned()) != path;
         match self {
@@ -107,18 +115,20 @@ impl PathPurpose {
     }
 }
 
-/// Saves to the board's own file, unless a new one is wanted.
+/// Begins Save, or Save As if `is_new_file`. If the board has run, it may first ask which
+/// generation to save.
 pub fn save(
     In(is_new_file): In<bool>,
     grid: Res<Grid>,
     documents: Res<Documents>,
     mut commands: Commands,
 ) {
-    let (first, generation) = (grid.generation_span().0, grid.generation());
-    let is_in_file =
+    let (first, _) = grid.generation_span();
+    let generation = grid.generation();
+    let file_has_this_generation =
         documents.current_status(&grid).file.is_some_and(|file| file.generation == generation);
     let present = BoardToSave::of(&grid, generation);
-    if generation == first || is_in_file && !is_new_file {
+    if generation == first || file_has_this_generation && !is_new_file {
         return commands.run_with(save_board, (present, is_new_file));
     }
     let has_later_edits = grid.last_edit_by(first) != grid.last_edit_by(generation);
@@ -132,66 +142,70 @@ pub fn save(
     });
 }
 
+/// Writes the board to its own file. Asks for a path instead if `is_new_file`, if the board has no
+/// file, or if that file has changed on disk or cannot hold the board.
 pub fn save_board(
-    In((draft, is_new_file)): In<(BoardToSave, bool)>,
+    In((to_save, is_new_file)): In<(BoardToSave, bool)>,
     documents: Res<Documents>,
     jobs: Res<Jobs>,
     mut commands: Commands,
 ) {
-    match documents.status_of(draft.board).file.filter(|_| !is_new_file) {
+    match documents.status_of(to_save.board).file.filter(|_| !is_new_file) {
         Some(file) if !jobs.is_running(save::SAVING) && file.has_changed_on_disk() => {
-            let told = "Something else has changed this board's file. Choose whether to replace it";
-            commands.queue(Notice::problem(told).with_topic(save::SAVING.name));
+            let message =
+                "Something else has changed this board's file. Choose whether to replace it";
+            commands.queue(Notice::problem(message).with_topic(save::SAVING.name));
         }
-        Some(BackingFile { format: Some(format), .. }) if draft.is_too_large_for(format) => {
-            let told =
+        Some(BackingFile { format: Some(format), .. }) if to_save.is_too_large_for(format) => {
+            let message =
                 format!("This board has outgrown {}. Macrocell holds any size", format.name());
-            commands.queue(Notice::info(told));
+            commands.queue(Notice::info(message));
         }
         Some(BackingFile { path, format, .. }) => {
-            let format = format.or(Format::from_path(&path)).unwrap_or(draft.usual_format());
-            let destination = SaveRequest { to_save: draft, path, format, accepts_loss: false };
-            return commands.run_with(save::write, destination);
+            let format = format.or(Format::from_path(&path)).unwrap_or(to_save.usual_format());
+            let request = SaveRequest { to_save, path, format, accepts_loss: false };
+            return commands.run_with(save::write, request);
         }
         None => {}
     }
-    commands.run_with(choose_path, PathPurpose::Save(draft));
+    commands.run_with(choose_path, PathPurpose::Save(to_save));
 }
 
+/// Asks the user for a path. For writing, it suggests one from the board's file or name.
 pub fn choose_path(
     In(purpose): In<PathPurpose>,
     grid: Res<Grid>,
     documents: Res<Documents>,
     mut commands: Commands,
 ) {
-    let is_whole = |file: &BackingFile| match (&purpose, file.format) {
-        (PathPurpose::Save(draft), Some(format)) => {
-            file.unread.is_empty() && !draft.is_too_large_for(format)
+    let (_, extension) = purpose.title_and_extension();
+    let suggestion = extension.map(|extension| match documents.current_status(&grid).file {
+        Some(file) if can_overwrite(&file, &purpose) => file.path,
+        Some(file) => unused_path_beside(&file.path, extension),
+        None => unused_path_beside(&file_stem_for(grid.metadata().name.as_deref()), extension),
+    });
+    commands.run_with(show_file_dialog, (purpose, suggestion));
+}
+
+/// Returns whether `purpose` is to save a board that `file` can hold, without losing unread parts.
+fn can_overwrite(file: &BackingFile, purpose: &PathPurpose) -> bool {
+    match (purpose, file.format) {
+        (PathPurpose::Save(to_save), Some(format)) => {
+            file.unread.is_empty() && !to_save.is_too_large_for(format)
         }
         _ => false,
-    };
-    let suggestion = purpose.title_and_extension().1.map(|extension| {
-        match documents.current_status(&grid).file {
-            Some(file) if is_whole(&file) => file.path,
-            Some(file) => free_path_beside(&file.path, extension),
-            None => free_path_beside(&name_for(grid.metadata().name.as_deref()), extension),
-        }
-    });
-    commands.run_with(pick_path, (purpose, suggestion));
+    }
 }
 
-/// Asks for another file, in a format that holds the whole board.
+/// Asks for another path after a refused save, suggesting a format that holds the whole board.
 pub fn save_in_lossless_format(In(refused): In<SaveRefused>, mut commands: Commands) {
-    let SaveRefused {
-        request: SaveRequest { to_save: draft, path, .. },
-        lossless_format: better,
-        ..
-    } = refused;
-    let suggestion = free_path_beside(&path, better.extensions()[0]);
-    commands.run_with(pick_path, (PathPurpose::Save(draft), Some(suggestion)));
+    let SaveRefused { request, lossless_format, .. } = refused;
+    let suggestion = unused_path_beside(&request.path, lossless_format.extensions()[0]);
+    commands.run_with(show_file_dialog, (PathPurpose::Save(request.to_save), Some(suggestion)));
 }
 
-fn pick_path(
+/// Shows the system's file dialog, and falls back on [`Question::Path`].
+fn show_file_dialog(
     In((purpose, suggestion)): In<(PathPurpose, Option<PathBuf>)>,
     mut jobs: ResMut<Jobs>,
 ) {
@@ -211,7 +225,7 @@ fn pick_path(
             Picked::NoDialog => suggestion.unwrap_or_default(),
             Picked::Path(path) if purpose.objection_to(&path).is_some() => path,
             Picked::Path(path) => match purpose.complete_path(path.clone()) {
-                // The dialog only asked about replacing the name as it was typed.
+                // The dialog's overwrite warning covered only the name without the extension.
                 completed if completed != path && completed.exists() => completed,
                 completed => return use_path(purpose, completed, commands),
             },
@@ -220,36 +234,35 @@ fn pick_path(
     });
 }
 
-/// From a pattern's name, which may hold anything.
-fn name_for(name: Option<&str>) -> PathBuf {
+/// Makes a short, safe file stem from a pattern's name, which may contain any characters.
+fn file_stem_for(name: Option<&str>) -> PathBuf {
     let name = name.unwrap_or_default().to_lowercase();
     let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let stem = words.take(6).collect::<Vec<_>>().join("-");
     if stem.is_empty() { "life" } else { &stem[..stem.floor_char_boundary(48)] }.into()
 }
 
-/// Another path than `path`, with its stem and this extension, that no file has yet.
-fn free_path_beside(path: &Path, extension: &str) -> PathBuf {
+/// Returns an unused path other than `path`, with its stem, a number if need be, and `extension`.
+fn unused_path_beside(path: &Path, extension: &str) -> PathBuf {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let numbers =
+    let suffixes =
         std::iter::once(String::new()).chain((2..).map(|number: u32| format!("-{number}")));
     let mut paths =
-        numbers.map(|number| path.with_file_name(format!("{stem}{number}.{extension}")));
+        suffixes.map(|number| path.with_file_name(format!("{stem}{number}.{extension}")));
     paths.find(|free| free != path && !free.exists()).unwrap_or_default()
 }
 
+/// Opens or writes the file that the user has chosen.
 pub fn use_path(purpose: PathPurpose, path: PathBuf, commands: &mut Commands) {
     match purpose {
         PathPurpose::Open => commands.run_with(open::open, path),
         PathPurpose::Picture(picture) => {
             commands.run_with(pictures::save, SavePicture(*picture, path))
         }
-        PathPurpose::Save(draft) => {
-            let format = Format::from_path(&path).unwrap_or(draft.usual_format());
-            commands.run_with(
-                save::write,
-                SaveRequest { to_save: draft, path, format, accepts_loss: false },
-            );
+        PathPurpose::Save(to_save) => {
+            let format = Format::from_path(&path).unwrap_or(to_save.usual_format());
+            commands
+                .run_with(save::write, SaveRequest { to_save, path, format, accepts_loss: false });
         }
     }
 }

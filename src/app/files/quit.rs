@@ -1,4 +1,4 @@
-//! Quitting waits for the saves, and asks first if one of them fails.
+//! Quits once every save has finished. If a save fails, the user is asked whether to quit anyway.
 
 use bevy::prelude::*;
 
@@ -15,26 +15,20 @@ use crate::app::{
 };
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Last, leave_when_saved.after(SaveSystems).run_if(resource_exists::<Quitting>));
-    app.add_observer(
-        |failed: On<SaveFailed>, quitting: Option<Res<Quitting>>, mut commands: Commands| {
-            if quitting.is_some() {
-                commands.remove_resource::<Quitting>();
-                commands.insert_resource(Question::QuitUnsaved(failed.0.clone()));
-            }
-        },
-    );
+    app.add_systems(Last, exit_when_saved.after(SaveSystems).run_if(resource_exists::<Quitting>));
+    app.add_observer(ask_before_quitting_unsaved);
     app.add_observer(|_: On<SaveRefused>, mut commands: Commands| {
         commands.remove_resource::<Quitting>()
     });
 }
 
+/// Exists while the app is waiting to quit.
 #[derive(Resource)]
 struct Quitting {
     has_autosaved: bool,
 }
 
-/// Asking again, while the question is up, is the answer.
+/// Begins to quit. If the user is being asked whether to quit unsaved, this answers yes.
 pub fn quit(question: Option<Res<Question>>, mut commands: Commands) {
     if let Some(Question::QuitUnsaved(_)) = question.as_deref() {
         commands.write_message(AppExit::Success);
@@ -42,7 +36,19 @@ pub fn quit(question: Option<Res<Question>>, mut commands: Commands) {
     commands.insert_resource(Quitting { has_autosaved: false });
 }
 
-fn leave_when_saved(
+fn ask_before_quitting_unsaved(
+    failed: On<SaveFailed>,
+    quitting: Option<Res<Quitting>>,
+    mut commands: Commands,
+) {
+    if quitting.is_some() {
+        commands.remove_resource::<Quitting>();
+        commands.insert_resource(Question::QuitUnsaved(failed.0.clone()));
+    }
+}
+
+/// Waits for edits and saves to finish, autosaves once more, waits for that too, and then exits.
+fn exit_when_saved(
     mut quitting: ResMut<Quitting>,
     jobs: Res<Jobs>,
     edits: Res<EditQueue>,

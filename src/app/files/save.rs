@@ -1,4 +1,4 @@
-//! Writing a pattern to a file of the user's.
+//! Writes a board to a pattern file. [`super::question`] has the steps that lead here.
 
 use std::path::PathBuf;
 
@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     document::{BackingFile, ContentVersion, Documents},
-    open::{add_to_recent_files, warning_notice},
+    open::{add_to_recent_files, show_warnings},
 };
 use crate::{
     app::{
@@ -26,11 +26,11 @@ use crate::{
 
 pub const SAVING: JobQueue = JobQueue::announced("Saving", QueuePolicy::Saves);
 
-/// A board could not be written, by hand or automatically.
+/// A save or an autosave has failed, for the reason given.
 #[derive(Event)]
 pub struct SaveFailed(pub String);
 
-/// What is to be saved, as it was when the user asked.
+/// The board to save, as it was when the user asked.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct BoardToSave {
     pub board: BoardId,
@@ -40,14 +40,15 @@ pub struct BoardToSave {
 }
 
 impl BoardToSave {
-    /// `generation` is the run's first, or the present one.
+    /// Captures the board at `generation`, which must be its first or its present one.
     pub fn of(grid: &Grid, generation: u64) -> Self {
-        let (capture, work) = (grid.capture(), grid.last_edit_by(generation));
-        let version = ContentVersion { last_edit: work, about: grid.metadata() };
+        let capture = grid.capture();
+        let last_edit = grid.last_edit_by(generation);
+        let version = ContentVersion { last_edit, metadata: grid.metadata() };
         Self { board: capture.board, version, generation, recording: capture.recording }
     }
 
-    /// The format to use if the file's name does not say.
+    /// Returns the format to use if the file's name does not decide it.
     pub fn usual_format(&self) -> Format {
         let Recording { present, .. } = &self.recording;
         match self.recording.edits()[0].change.whole() {
@@ -71,17 +72,17 @@ impl BoardToSave {
     }
 }
 
-/// A draft, and the file that it is to be written to.
+/// A board, and the file that it is to be written to.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct SaveRequest {
     pub to_save: BoardToSave,
     pub path: PathBuf,
     pub format: Format,
-    /// Whether the user has seen what the file will lack, and wants it all the same.
+    /// Whether the user has been told what the file will lose, and has agreed.
     pub accepts_loss: bool,
 }
 
-/// Nothing was written, because it would have lost something.
+/// Nothing was written, because the file would have lost something.
 #[derive(Event, Clone, Serialize, Deserialize)]
 pub struct SaveRefused {
     pub request: SaveRequest,
@@ -90,105 +91,132 @@ pub struct SaveRefused {
     pub lossless_format: Format,
 }
 
+/// The job that writes a pattern file, unless that would lose something.
 #[derive(Serialize, Deserialize)]
-struct Save {
-    destination: SaveRequest,
-    /// The board's own file, if that is written over.
-    over: Option<OriginalFile>,
+struct SaveFile {
+    request: SaveRequest,
+    /// What is known of the board's own file, if the save overwrites it.
+    overwritten: Option<OriginalFile>,
     limit: MemoryLimit,
 }
 
+/// What to tell the user about a file that has been written.
 #[derive(Serialize, Deserialize)]
-struct Saved {
+struct SaveReport {
     message: String,
     warnings: Vec<String>,
 }
 
-impl Job for Save {
-    type Output = Result<Saved, Box<SaveRefused>>;
+type SaveOutcome = Result<SaveReport, Box<SaveRefused>>;
+
+impl Job for SaveFile {
+    type Output = SaveOutcome;
 
     const WORKPLACE: Workplace = Workplace::WorkerUnlessHidden;
 
-    fn run(self, _: &Progress) -> Result<Self::Output, JobError> {
-        let Self { destination, over, limit } = self;
-        let document = destination.to_save.document();
-        let loss = destination.format.loss(&document, over.as_ref());
-        if let Some(loss) =
-            loss.clone().filter(|loss| !loss.is_negligible && !destination.accepts_loss)
-        {
-            let better =
-                Format::lossless_for(&document, Some(destination.to_save.usual_format()), limit);
-            return Ok(Err(
-                SaveRefused { request: destination, loss, lossless_format: better }.into()
-            ));
-        }
-        let SaveRequest { to_save: draft, path, format, .. } = destination;
-        // While this is held, the grid has to be copied before it can go on.
-        drop(draft);
+    fn run(self, _: &Progress) -> Result<SaveOutcome, JobError> {
+        let Self { request, overwritten, limit } = self;
+        let document = request.to_save.document();
+        let loss = match request.format.loss(&document, overwritten.as_ref()) {
+            Some(loss) if !loss.is_negligible && !request.accepts_loss => {
+                let preferred = Some(request.to_save.usual_format());
+                let lossless_format = Format::lossless_for(&document, preferred, limit);
+                return Ok(Err(SaveRefused { request, loss, lossless_format }.into()));
+            }
+            loss => loss,
+        };
+        let SaveRequest { to_save, path, format, .. } = request;
+        // `to_save` shares the grid's tiles, so while it is held the grid must copy them to step.
+        drop(to_save);
         files::write(&path, |out| format.write_file(&path, out, &document, limit))
             .map_err(JobError::context(format!("Cannot save {}", display_name(&path))))?;
-        let aside =
-            loss.filter(|loss| loss.is_negligible).map(|loss| capitalised(&loss.to_string()));
-        let aside = aside.map(|aside| format!(". {aside}; RLE can")).unwrap_or_default();
-        let is_too_long = files::size(&path).is_some_and(|size| size > INPUT_LIMIT.0);
-        let warnings = [
-            format.golly_warning(&document).map(String::from),
-            is_too_long.then(|| format!("Lifescope itself opens no file over {INPUT_LIMIT}")),
-        ];
-        let warnings = warnings.into_iter().flatten().collect();
-        Ok(Ok(Saved { message: format!("Saved {}{aside}", display_name(&path)), warnings }))
+
+        let mut message = format!("Saved {}", display_name(&path));
+        if let Some(loss) = loss.filter(|loss| loss.is_negligible) {
+            message += &format!(". {}; RLE can", capitalised(&loss.to_string()));
+        }
+        let mut warnings = Vec::from_iter(format.golly_warning(&document).map(String::from));
+        if files::size(&path).is_some_and(|size| size > INPUT_LIMIT.0) {
+            warnings.push(format!("Lifescope itself opens no file over {INPUT_LIMIT}"));
+        }
+        Ok(Ok(SaveReport { message, warnings }))
     }
 }
 
+/// Starts the job that writes the requested file, and makes that file the board's own.
 pub fn write(
-    In(mut destination): In<SaveRequest>,
+    In(mut request): In<SaveRequest>,
     grid: Res<Grid>,
     mut documents: ResMut<Documents>,
     mut jobs: ResMut<Jobs>,
 ) {
-    destination.path = files::destination(&destination.path);
-    let SaveRequest {
-        path, format, to_save: BoardToSave { board, version, generation, .. }, ..
-    } = destination.clone();
-    let own = &mut documents.entry(board).or_default().file;
-    let is_written_over = |own: &&BackingFile| own.path == path || is_same_file(&own.path, &path);
-    let over = own.as_ref().filter(is_written_over).map(BackingFile::original);
+    request.path = files::destination(&request.path);
+    let SaveRequest { path, format, to_save, .. } = request.clone();
+    let BoardToSave { board, version, generation, .. } = to_save;
+    let file = &mut documents.entry(board).or_default().file;
+    let is_overwritten = |file: &&BackingFile| file.path == path || is_same_file(&file.path, &path);
+    let overwritten = file.as_ref().filter(is_overwritten).map(BackingFile::original);
 
     // The board moves to its new file at once, so that the next Ctrl+S leaves the old one alone.
-    // What was unread in that file stays there until the write has succeeded.
-    let until_saved =
-        over.clone().unwrap_or(OriginalFile { format: Some(format), unread: Vec::new() });
-    let before = own.replace(BackingFile::new(path.clone(), until_saved, generation));
-    let job = Save { destination, over, limit: grid.limit() };
-    jobs.start_fallible(SAVING, ValidWhile::Always, job, move |outcome, commands| {
-        let (is_saved, written) = (matches!(outcome, Ok(Ok(_))), path.clone());
-        commands.change(move |documents: &mut Documents| {
-            let paper = documents.entry(board).or_default();
-            if is_saved {
-                paper.saved_version = Some(version);
-            }
-            match paper.file.as_mut().filter(|file| file.path == written) {
-                Some(file) if is_saved => {
-                    let original = OriginalFile { format: Some(format), unread: Vec::new() };
-                    *file = BackingFile::new(written, original, file.generation);
-                }
-                Some(_) => paper.file = before,
-                None => {}
-            }
-        });
-        match outcome {
-            Ok(Ok(Saved { message, warnings })) => {
+    // An overwritten file still has its unread parts until the write has succeeded.
+    let once_saved = OriginalFile { format: Some(format), unread: Vec::new() };
+    let until_saved = overwritten.as_ref().unwrap_or(&once_saved).clone();
+    let previous_file = file.replace(BackingFile::new(path.clone(), until_saved, generation));
+
+    let pending = PendingSave { board, version, path, once_saved, previous_file };
+    let job = SaveFile { request, overwritten, limit: grid.limit() };
+    jobs.start_fallible(SAVING, ValidWhile::Always, job, |result, commands| {
+        pending.finish(result, commands)
+    });
+}
+
+/// What is needed to update a board's save status once its [`SaveFile`] job has finished.
+struct PendingSave {
+    board: BoardId,
+    version: ContentVersion,
+    path: PathBuf,
+    /// What the file is like if the save succeeds.
+    once_saved: OriginalFile,
+    /// The file that the board goes back to if the save does not succeed.
+    previous_file: Option<BackingFile>,
+}
+
+impl PendingSave {
+    fn finish(self, result: Result<SaveOutcome, JobError>, commands: &mut Commands) {
+        match result {
+            Ok(Ok(SaveReport { message, warnings })) => {
+                let path = self.path.clone();
+                commands.change(|documents: &mut Documents| self.commit(documents));
                 commands.queue(Notice::info(message));
-                warnings
-                    .into_iter()
-                    .for_each(|text| commands.queue(warning_notice(text).with_topic(SAVING.name)));
+                show_warnings(warnings, SAVING, commands);
                 add_to_recent_files(&path, commands);
             }
-            Ok(Err(refused)) => commands.trigger(*refused),
-            Err(failure) => {
-                commands.trigger(SaveFailed(failure.to_string()));
-                commands.queue(Notice::problem(failure).with_topic(SAVING.name));
+            Ok(Err(refused)) => {
+                commands.change(|documents: &mut Documents| self.roll_back(documents));
+                commands.trigger(*refused);
+            }
+            Err(error) => {
+                commands.change(|documents: &mut Documents| self.roll_back(documents));
+                commands.trigger(SaveFailed(error.to_string()));
+                commands.queue(Notice::problem(error).with_topic(SAVING.name));
             }
         }
-    });
+    }
+
+    /// Marks the version as saved, and refreshes the board's file unless a later save has moved it.
+    fn commit(self, documents: &mut Documents) {
+        let status = documents.entry(self.board).or_default();
+        status.saved_version = Some(self.version);
+        if let Some(file) = status.file.as_mut().filter(|file| file.path == self.path) {
+            *file = BackingFile::new(self.path, self.once_saved, file.generation);
+        }
+    }
+
+    /// Gives the board its previous file back, unless a later save has moved it to another.
+    fn roll_back(self, documents: &mut Documents) {
+        let status = documents.entry(self.board).or_default();
+        if status.file.as_ref().is_some_and(|file| file.path == self.path) {
+            status.file = self.previous_file;
+        }
+    }
 }

@@ -1,8 +1,8 @@
-//! The saves that are made as the program ends.
+//! Runs the final saves as the program exits.
 //!
-//! On macOS, Cmd+Q runs no further frame: the world is only dropped, in no set order. So every way
-//! out is treated alike. Whatever holds unsaved work adds a job as it is dropped, and the jobs run
-//! once the last of these has gone.
+//! On macOS, Cmd+Q runs no further frame. It only drops the world's resources, in no set order, so
+//! every kind of exit saves from `Drop`. Each resource that holds unsaved work keeps a clone of
+//! [`ExitJobs`], and adds a job to it as it is dropped. Dropping the last clone runs the jobs.
 
 use std::{
     collections::VecDeque,
@@ -17,11 +17,12 @@ use crate::{
     cli::print_message,
 };
 
+/// A shared list of jobs, which run in order when the last clone of it is dropped.
 #[derive(Clone, Default)]
-pub struct ExitJobs(Arc<Remaining>);
+pub struct ExitJobs(Arc<SharedExitJobs>);
 
 #[derive(Default)]
-struct Remaining {
+struct SharedExitJobs {
     tasks: Mutex<VecDeque<JobHandle>>,
     has_failed: Arc<AtomicBool>,
 }
@@ -35,18 +36,18 @@ impl ExitJobs {
         self.0.tasks.lock().unwrap_or_else(PoisonError::into_inner).push_front(task);
     }
 
-    /// Tells, once the world has gone, whether any of them failed.
+    /// Returns a function that says whether any job failed. Call it after the world is dropped.
     pub fn failure_check(&self) -> impl Fn() -> bool + use<> {
         let flag = Arc::clone(&self.0.has_failed);
         move || flag.load(Ordering::Relaxed)
     }
 }
 
-impl Drop for Remaining {
+impl Drop for SharedExitJobs {
     fn drop(&mut self) {
         let tasks = self.tasks.get_mut().unwrap_or_else(PoisonError::into_inner).drain(..);
-        for failure in tasks.filter_map(|task| task.finish().err()) {
-            print_message(failure);
+        for error in tasks.filter_map(|task| task.finish().err()) {
+            print_message(error);
             self.has_failed.store(true, Ordering::Relaxed);
         }
     }

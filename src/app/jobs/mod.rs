@@ -1,4 +1,10 @@
-//! Work that would freeze the window: when it may begin, and whether its result is still wanted.
+//! Schedules background jobs, for work that would otherwise freeze the window.
+//!
+//! 1. A system calls [`Jobs::start`] with a [`Job`], its [`JobQueue`], a [`ValidWhile`] and a
+//!    callback for the result.
+//! 2. [`begin_ready_jobs`], at the end of each frame, begins the jobs whose queues allow it.
+//! 3. [`Jobs::deliver`], at the start of each frame, cancels the jobs that the board has made
+//!    stale, and calls the callbacks of those that have finished.
 
 mod last;
 
@@ -14,44 +20,46 @@ use super::{
     request::Request,
 };
 
-/// Jobs of one kind.
+/// Identifies the jobs of one kind, and says how they are scheduled. [`Jobs`] holds the jobs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct JobQueue {
+    /// The topic of the queue's notices. The user sees it if the queue is announced.
     pub name: &'static str,
     pub policy: QueuePolicy,
-    /// Whether the user sees it at work, and hears if it is called off.
+    /// Whether the user sees a job's progress, and is told if a board change cancels the job.
     pub is_announced: bool,
-    /// Whether a job that the user cancels still hands over what it has done.
-    hands_over_part: bool,
+    /// Whether a job that the user interrupts still delivers the work that it has done.
+    keeps_partial_results: bool,
 }
 
 impl JobQueue {
-    pub const fn announced(name: &'static str, order: QueuePolicy) -> Self {
-        Self { name, policy: order, is_announced: true, hands_over_part: false }
+    pub const fn announced(name: &'static str, policy: QueuePolicy) -> Self {
+        Self { name, policy, is_announced: true, keeps_partial_results: false }
     }
 
-    pub const fn quiet(name: &'static str, order: QueuePolicy) -> Self {
-        Self { name, policy: order, is_announced: false, hands_over_part: false }
+    pub const fn quiet(name: &'static str, policy: QueuePolicy) -> Self {
+        Self { name, policy, is_announced: false, keeps_partial_results: false }
     }
 
     pub const fn with_partial_results(self) -> Self {
-        Self { hands_over_part: true, ..self }
+        Self { keeps_partial_results: true, ..self }
     }
 }
 
+/// How a new job treats the earlier jobs in its queue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum QueuePolicy {
     /// A new job cancels the one before, and begins once that has stopped.
     NewestOnly,
-    /// The same, and it waits for earlier saves, whose files it may read.
+    /// Like `NewestOnly`, but a job also waits for earlier saves, whose files it may read.
     NewestAfterSaves,
-    /// One at a time.
+    /// Jobs run one at a time, in the order in which they were queued.
     InOrder,
-    /// One at a time, and completed even if the program is ending.
+    /// Like `InOrder`, but the jobs are completed even if the program is exiting.
     Saves,
 }
 
-/// Identifies a board and what it shows. No number for a board or an edit repeats in a process.
+/// Identifies a board at one edit and generation. Board and edit ids never repeat in a process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Revision {
     pub board: u64,
@@ -72,116 +80,124 @@ impl ValidWhile {
     fn holds(self, now: Revision) -> bool {
         match self {
             Self::Always => true,
-            Self::SameBoard(then) => then.board == now.board,
-            Self::SameEdit(then) => then.edit == now.edit,
-            Self::SameGeneration(then) => then == now,
+            Self::SameBoard(earlier) => earlier.board == now.board,
+            Self::SameEdit(earlier) => earlier.edit == now.edit,
+            Self::SameGeneration(earlier) => earlier == now,
         }
     }
 }
 
+/// A job that is waiting, running, or finished but not yet delivered.
 pub struct PendingJob {
     pub queue: JobQueue,
     pub task: JobHandle,
     pub queued_at: Instant,
-    basis: ValidWhile,
-    then: Box<dyn FnOnce(JobResult, &mut Commands) + Send + Sync>,
+    valid_while: ValidWhile,
+    on_done: Box<dyn FnOnce(JobResult, &mut Commands) + Send + Sync>,
 }
 
 #[derive(Resource, Default)]
 pub struct Jobs {
-    /// Oldest first.
+    /// Every queue's jobs, oldest first.
     pub(super) pending: Vec<PendingJob>,
     pub at_exit: ExitJobs,
-    /// Whether the board is so large that there is room for only one job's copies of it.
+    /// Whether the board is so large that only one job at a time has the memory to copy it.
     pub is_board_large: bool,
 }
 
 impl Jobs {
-    /// `then` gets the result. A failure is shown until the lane's next success, at the longest.
+    /// Queues `job`, and calls `on_done` with its output in a later frame. An error is shown as a
+    /// notice, which the queue's next success withdraws.
     pub fn start<J: Job>(
         &mut self,
-        lane: JobQueue,
-        basis: ValidWhile,
+        queue: JobQueue,
+        valid_while: ValidWhile,
         job: J,
-        then: impl FnOnce(J::Output, &mut Commands) + Send + Sync + 'static,
+        on_done: impl FnOnce(J::Output, &mut Commands) + Send + Sync + 'static,
     ) {
-        self.start_fallible(lane, basis, job, move |outcome, commands| match outcome {
-            Ok(output) => then(output, commands),
-            Err(failure) => commands.queue(Notice::problem(failure).with_topic(lane.name)),
+        self.start_fallible(queue, valid_while, job, move |result, commands| match result {
+            Ok(output) => on_done(output, commands),
+            Err(error) => commands.queue(Notice::problem(error).with_topic(queue.name)),
         });
     }
 
-    /// The same, but a quick job is done on the spot, so that later requests see its result.
+    /// Like [`Self::start`], but runs a quick job at once, so that later requests see its result.
     pub fn start_or_run_now<J: Job>(
         &mut self,
         is_quick: bool,
-        (lane, basis): (JobQueue, ValidWhile),
+        (queue, valid_while): (JobQueue, ValidWhile),
         job: J,
-        then: impl FnOnce(J::Output, &mut Commands) + Send + Sync + 'static,
+        on_done: impl FnOnce(J::Output, &mut Commands) + Send + Sync + 'static,
         commands: &mut Commands,
     ) {
         if !is_quick {
-            return self.start(lane, basis, job, then);
+            return self.start(queue, valid_while, job, on_done);
         }
-        self.cancel(lane);
+        self.cancel(queue);
         match job.run(&default()) {
-            Ok(output) => then(output, commands),
-            Err(failure) => commands.queue(Notice::problem(failure).with_topic(lane.name)),
+            Ok(output) => on_done(output, commands),
+            Err(error) => commands.queue(Notice::problem(error).with_topic(queue.name)),
         }
     }
 
-    /// For those who see to a failure themselves.
+    /// Like [`Self::start`], but passes an error to `on_done` instead of showing it.
     pub fn start_fallible<J: Job>(
         &mut self,
-        lane: JobQueue,
-        basis: ValidWhile,
+        queue: JobQueue,
+        valid_while: ValidWhile,
         job: J,
-        then: impl FnOnce(Result<J::Output, JobError>, &mut Commands) + Send + Sync + 'static,
+        on_done: impl FnOnce(Result<J::Output, JobError>, &mut Commands) + Send + Sync + 'static,
     ) {
-        if matches!(lane.policy, QueuePolicy::NewestOnly | QueuePolicy::NewestAfterSaves) {
-            self.cancel(lane);
+        if matches!(queue.policy, QueuePolicy::NewestOnly | QueuePolicy::NewestAfterSaves) {
+            self.cancel(queue);
         }
-        let then = Box::new(move |outcome: JobResult, commands: &mut Commands| {
-            if outcome.is_ok() {
-                commands.change(move |notices: &mut Notices| notices.withdraw(lane.name));
+        let on_done = Box::new(move |result: JobResult, commands: &mut Commands| {
+            if result.is_ok() {
+                commands.change(move |notices: &mut Notices| notices.withdraw(queue.name));
             }
-            then(outcome.map(|any| *any.downcast().expect("it is the job's own output")), commands);
+            on_done(
+                result.map(|any| *any.downcast().expect("it is the job's own output")),
+                commands,
+            );
         });
         self.pending.push(PendingJob {
-            queue: lane,
-            basis,
-            then,
+            queue,
+            valid_while,
+            on_done,
             task: JobHandle::new(job),
             queued_at: Instant::now(),
         });
     }
 
-    pub fn cancel(&mut self, lane: JobQueue) {
-        self.active().filter(|job| job.queue == lane).for_each(|job| job.task.progress.cancel());
+    /// Cancels the queue's jobs. Their callbacks are never called.
+    pub fn cancel(&mut self, queue: JobQueue) {
+        self.active().filter(|job| job.queue == queue).for_each(|job| job.task.progress.cancel());
     }
 
-    /// The user's way to cancel.
-    pub fn interrupt(&mut self, lane: JobQueue) {
-        match lane.hands_over_part {
-            true => self
-                .active()
-                .filter(|job| job.queue == lane)
-                .for_each(|job| job.task.progress.finish_early()),
-            false => self.cancel(lane),
+    /// Stops the queue's jobs at the user's request, keeping partial results if it allows them.
+    pub fn interrupt(&mut self, queue: JobQueue) {
+        if !queue.keeps_partial_results {
+            return self.cancel(queue);
+        }
+        for job in self.active().filter(|job| job.queue == queue) {
+            job.task.progress.finish_early();
         }
     }
 
-    pub fn is_running(&self, lane: JobQueue) -> bool {
-        self.active().any(|job| job.queue == lane)
+    /// Returns whether the queue has an active job, even one that has not yet begun.
+    pub fn is_running(&self, queue: JobQueue) -> bool {
+        self.active().any(|job| job.queue == queue)
     }
 
+    /// Returns the pending jobs that have not been cancelled.
     pub fn active(&self) -> impl Iterator<Item = &PendingJob> {
         self.pending.iter().filter(|job| !job.task.progress.is_cancelled())
     }
 
-    /// The one place where stale work is dropped. Then hands over one result, if any is ready.
+    /// Cancels the jobs that are stale at revision `now`, which nothing else checks. Then calls the
+    /// callback of one finished job, and returns whether there was one.
     pub fn deliver(&mut self, now: Revision, commands: &mut Commands) -> bool {
-        for job in self.active().filter(|job| !job.basis.holds(now)) {
+        for job in self.active().filter(|job| !job.valid_while.holds(now)) {
             job.task.progress.cancel();
             if job.queue.is_announced {
                 let text = format!("{} was called off, because the board changed", job.queue.name);
@@ -193,33 +209,35 @@ impl Jobs {
         let is_ready =
             |job: &mut PendingJob| job.task.is_done() && !job.task.progress.is_cancelled();
         let ready = self.pending.extract_if(.., is_ready).next();
-        ready.map(|job| (job.then)(job.task.finish(), commands)).is_some()
+        ready.map(|job| (job.on_done)(job.task.finish(), commands)).is_some()
     }
 
+    /// Returns whether the pending job at `index` has no earlier job to wait for.
     pub(super) fn may_begin(&self, index: usize) -> bool {
-        let (lane, mut earlier) = (self.pending[index].queue, self.pending[..index].iter());
+        let queue = self.pending[index].queue;
+        let mut earlier = self.pending[..index].iter();
         // A cancelled job holds its memory until it has stopped.
         let is_stopping =
-            |job: &PendingJob| job.queue == lane && job.task.has_begun() && !job.task.is_done();
+            |job: &PendingJob| job.queue == queue && job.task.has_begun() && !job.task.is_done();
         let copies_the_board =
-            |lane: JobQueue| lane.is_announced || lane.policy == QueuePolicy::Saves;
+            |queue: JobQueue| queue.is_announced || queue.policy == QueuePolicy::Saves;
         // A save never waits for other work, which may go on for ever.
         let takes_turns =
-            self.is_board_large && lane.is_announced && lane.policy != QueuePolicy::Saves;
+            self.is_board_large && queue.is_announced && queue.policy != QueuePolicy::Saves;
         if takes_turns && earlier.clone().any(|job| copies_the_board(job.queue)) {
             return false;
         }
-        match lane.policy {
+        match queue.policy {
             QueuePolicy::NewestOnly => !earlier.any(is_stopping),
             QueuePolicy::NewestAfterSaves => {
                 earlier.all(|job| job.queue.policy != QueuePolicy::Saves && !is_stopping(job))
             }
-            QueuePolicy::InOrder | QueuePolicy::Saves => earlier.all(|job| job.queue != lane),
+            QueuePolicy::InOrder | QueuePolicy::Saves => earlier.all(|job| job.queue != queue),
         }
     }
 }
 
-/// Without this system, jobs wait: that is how tests hold them back.
+/// Begins each job that its queue allows. Tests leave this system out, to choose when jobs run.
 pub fn begin_ready_jobs(mut jobs: ResMut<Jobs>) {
     for index in 0..jobs.pending.len() {
         if jobs.may_begin(index) && !jobs.pending[index].task.progress.is_cancelled() {
@@ -229,15 +247,16 @@ pub fn begin_ready_jobs(mut jobs: ResMut<Jobs>) {
 }
 
 impl Drop for Jobs {
-    /// Saves are completed, and a half-made picture is cleared away.
+    /// Leaves the saves to [`ExitJobs`], and cancels all other jobs. It waits for a cancelled
+    /// `InOrder` job, so that a half-written picture file is removed.
     fn drop(&mut self) {
-        for PendingJob { queue: lane, task, .. } in self.pending.drain(..).rev() {
-            if lane.policy == QueuePolicy::Saves {
+        for PendingJob { queue, task, .. } in self.pending.drain(..).rev() {
+            if queue.policy == QueuePolicy::Saves {
                 self.at_exit.add_first(task);
                 continue;
             }
             task.progress.cancel();
-            if lane.policy == QueuePolicy::InOrder && task.has_begun() {
+            if queue.policy == QueuePolicy::InOrder && task.has_begun() {
                 drop(task.finish());
             }
         }

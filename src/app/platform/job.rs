@@ -1,4 +1,4 @@
-//! Slow work as a value.
+//! The [`Job`] trait, for slow work that runs in the background.
 
 use std::{any::Any, error::Error, fmt::Display, path::PathBuf};
 
@@ -6,14 +6,15 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::progress::Progress;
 
-/// All that it needs goes in, and its result comes out. In a browser, both travel as bytes.
+/// Background work that owns all of its input. A browser's workers share no memory with the page,
+/// so both the job and its output must be serialisable.
 pub trait Job: Serialize + DeserializeOwned + Send + Sync + 'static {
     type Output: Serialize + DeserializeOwned + Send + 'static;
 
     #[cfg_attr(not(target_family = "wasm"), expect(dead_code, reason = "any thread will do"))]
     const WORKPLACE: Workplace = Workplace::AnyWorker;
 
-    /// The file that it reads, which a worker has to be given.
+    /// Returns the file that the job reads, so that a browser can send it to the worker.
     #[cfg_attr(not(target_family = "wasm"), expect(dead_code, reason = "threads share files"))]
     fn file(&self) -> Option<PathBuf> {
         None
@@ -25,15 +26,16 @@ pub trait Job: Serialize + DeserializeOwned + Send + Sync + 'static {
 /// Where a browser runs a job. `assets/web/jobs.js` knows these by their numbers.
 pub enum Workplace {
     AnyWorker = 0,
-    /// Always the same, for a job that holds a [`WorkerCache`](super::WorkerCache).
+    /// Always the same worker, for a job that holds a [`WorkerCache`](super::WorkerCache).
     DedicatedWorker = 1,
-    /// A hidden page may be frozen at any moment, so it does such a job on the spot.
+    /// Any worker, unless the page is hidden. A hidden page may be frozen at any moment, so it runs
+    /// the job itself at once.
     WorkerUnlessHidden = 2,
-    /// For a brief job that needs the page itself, or all that is stored.
+    /// The page's own thread, for a brief job that needs the page or all of the stored files.
     Page = 3,
 }
 
-/// Why a job came to nothing, as the user is told.
+/// Why a job failed, in words for the user.
 #[derive(Debug, thiserror::Error, Serialize, Deserialize)]
 #[error("{0}")]
 pub struct JobError(String);
@@ -43,15 +45,16 @@ impl JobError {
         Self(cause.into().to_string())
     }
 
-    /// For `map_err`. `what` says what could not be done.
+    /// Returns a function for `map_err` that puts `what`, such as "Cannot paste", before the cause.
     pub fn context<E: Into<Box<dyn Error>>>(what: impl Display) -> impl Fn(E) -> Self {
         move |cause| Self(format!("{what}: {}", cause.into()))
     }
 
-    /// A job has crashed, or could not be started.
+    /// Returns the error for a job that has crashed, or could not be started.
     pub(super) fn crashed() -> Self {
         Self::new("A background task failed; the board is unchanged")
     }
 }
 
+/// A job's result, with the type of its output erased.
 pub type JobResult = Result<Box<dyn Any + Send>, JobError>;

@@ -1,21 +1,23 @@
-//! What differs between a desktop and a browser: where jobs run, what files are, the clipboard,
-//! and what comes from outside. `desktop` and `browser` offer the same names.
+//! Everything that differs between a desktop and a browser: where jobs run, files, the clipboard,
+//! and input from a web page.
+//!
+//! `desktop` and `browser` export the same names, and only one of them is compiled.
 
-mod arrival;
 #[cfg(target_family = "wasm")]
 mod browser;
 #[cfg(not(target_family = "wasm"))]
 mod desktop;
+mod file_store;
 mod job;
+mod page_input;
 pub mod picker;
-mod resident;
-mod store;
+mod worker_cache;
 
-pub use arrival::{LoadCallback, PageInput, PageUrl};
 #[cfg(target_family = "wasm")]
 pub use browser::*;
 #[cfg(not(target_family = "wasm"))]
 pub use desktop::*;
+pub use file_store::FileStore;
 pub use job::{Job, JobError, JobResult, Workplace};
-pub use resident::WorkerCache;
-pub use store::FileStore;
+pub use page_input::{LoadCallback, PageInput, PageUrl};
+pub use worker_cache::WorkerCache;

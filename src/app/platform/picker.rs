@@ -1,4 +1,4 @@
-//! Asking the user for a file.
+//! The job that asks the user for a file, with the system's dialog.
 
 use std::path::PathBuf;
 
@@ -10,16 +10,18 @@ use crate::{formats::Format, progress::Progress};
 #[derive(Serialize, Deserialize)]
 pub struct PickFile {
     pub title: String,
-    /// What to save as. `None` for opening.
+    /// The path to suggest for saving, or `None` to pick a file to open.
     pub suggestion: Option<PathBuf>,
+    /// The formats to offer. It is empty unless a pattern is being saved.
     pub formats: Vec<Format>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub enum Picked {
     Path(PathBuf),
-    /// In a browser, a file may still come as an [`PageInput`](super::PageInput).
+    /// No path was chosen. In a browser, a file may come later as a [`super::PageInput`].
     Cancelled,
+    /// There is no system dialog, so the app has to ask for the path itself.
     NoDialog,
 }
 

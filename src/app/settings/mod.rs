@@ -1,8 +1,8 @@
-//! The choices that are remembered from one start to the next.
+//! The user's settings, which are kept in `settings.toml` from one launch to the next.
 
 pub mod records;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -17,13 +17,14 @@ pub enum PanelPage {
     Patterns,
     Board,
     Objects,
-    /// Version 1 had its lessons here.
+    /// Version 1 of the file calls this page `learn`, because it held the lessons.
     #[serde(alias = "learn")]
     Guide,
     Look,
     File,
 }
 
+/// What to do once the board has settled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum WhenSettled {
@@ -37,11 +38,11 @@ pub enum WhenSettled {
 #[serde(default, rename_all = "kebab-case")]
 pub struct Settings {
     pub theme: String,
-    /// Generations a second.
+    /// The speed, in generations per second.
     pub speed: f64,
-    /// Generations over which a dead cell fades.
+    /// The number of generations over which a dead cell fades.
     pub trail: u8,
-    /// A percentage.
+    /// The strength of the glow around live cells, as a percentage.
     pub glow: u8,
     pub reduced_motion: bool,
     pub grid_lines: bool,
@@ -57,9 +58,9 @@ pub struct Settings {
     pub window_height: u32,
     /// Whether the board was running, so that it reopens as it was left.
     pub playing: bool,
-    /// Whether the front door has been passed.
+    /// Whether the user has already been through the welcome screen, which offers the tour.
     pub tour_offered: bool,
-    /// Newest first.
+    /// The files that were opened or saved last, newest first.
     pub recent_files: Vec<PathBuf>,
 }
 
@@ -99,18 +100,23 @@ impl Settings {
     }
 
     pub fn open_page(&mut self, page: PanelPage) {
-        (self.panel_open, self.page) = (true, page);
+        self.panel_open = true;
+        self.page = page;
     }
 
     /// Puts `newest` at the top of the recent files.
     pub fn add_recent_file(&mut self, newest: PathBuf) {
-        const MOST: usize = 8;
+        const MAX_RECENT_FILES: usize = 8;
         // TOML cannot hold a path that is not Unicode.
         if newest.to_str().is_some() {
-            self.recent_files.retain(|path| *path != newest);
+            self.remove_recent_file(&newest);
             self.recent_files.insert(0, newest);
-            self.recent_files.truncate(MOST);
+            self.recent_files.truncate(MAX_RECENT_FILES);
         }
+    }
+
+    pub fn remove_recent_file(&mut self, path: &Path) {
+        self.recent_files.retain(|recent| recent != path);
     }
 }
 
@@ -119,10 +125,11 @@ impl records::Record for Settings {
     const VERSION: u32 = 3;
 
     fn merged_with(self, saved: &Self, on_disk: Self) -> Self {
-        let (mut recent_files, tour_offered) = (on_disk.recent_files, self.tour_offered);
+        // Only the files that another window has added are taken from the disk.
+        let mut recent_files = on_disk.recent_files;
         recent_files.retain(|path| !saved.recent_files.contains(path));
-        let mut merged =
-            Self { recent_files, tour_offered: tour_offered || on_disk.tour_offered, ..self };
+        let tour_offered = self.tour_offered || on_disk.tour_offered;
+        let mut merged = Self { recent_files, tour_offered, ..self };
         self.recent_files.into_iter().rev().for_each(|path| merged.add_recent_file(path));
         merged
     }

@@ -18,24 +18,28 @@ use crate::{
     progress::Progress,
 };
 
-/// Changes are gathered for this long, so that a stroke or a slider makes one write.
+/// How long a save waits after a change, so that a stroke or a slider's drag makes one write.
 pub const SAVE_DELAY: Duration = Duration::from_millis(1200);
+/// How long a failed save waits before it is tried again.
 pub const RETRY_DELAY: Duration = Duration::from_secs(4);
 
-/// Nothing is put off while the program may be frozen at any moment.
+/// Returns whether a save planned for `due` should happen now. A hidden page may be frozen at any
+/// moment, so it never waits.
 pub fn is_due(due: Duration, now: Duration) -> bool {
     due <= now || platform::is_hidden()
 }
 
-/// The systems that take note of what is to be saved, in `Last`.
+/// The systems in `Last` that look for changes and queue the jobs that save them.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct SaveSystems;
 
+/// A resource that [`plugin`] loads from a TOML file at launch, and saves whenever it changes.
 pub trait Record: Resource + Clone + Default + PartialEq + Serialize + DeserializeOwned {
     const FILE: &str;
     const VERSION: u32;
 
-    /// Keeps what another window has added to the file since this one `saved`.
+    /// Returns the value to write: `self`, with whatever another window has added to the file.
+    /// `saved` is the value that this window last read or saved.
     fn merged_with(self, saved: &Self, on_disk: Self) -> Self;
 }
 
@@ -47,17 +51,21 @@ pub fn plugin<R: Record>(app: &mut App) {
     let (record, problem) = read::<R>(&store).unwrap_or_else(|error| {
         (R::default(), Some(format!("Cannot read {}: {error}", store.display_path(R::FILE))))
     });
-    problem.into_iter().for_each(|text| Notice::problem(text).apply(world));
+    if let Some(text) = problem {
+        Notice::problem(text).apply(world);
+    }
     let write = WriteRecord { store, saved: record.clone(), latest: record.clone() };
-    let last = world.resource::<Jobs>().at_exit.clone();
-    app.insert_resource(record).insert_resource(Keeper { write, due: None, last });
+    let exit_jobs = world.resource::<Jobs>().at_exit.clone();
+    app.insert_resource(record).insert_resource(RecordSaver { write, due: None, exit_jobs });
     app.add_systems(Last, save_changes::<R>.in_set(SaveSystems));
 }
 
-/// The default if there is no usable file, and what to tell. An error means: leave the file alone.
+/// Reads the record, and returns it with any problem to tell the user. A missing file gives the
+/// default, and so does a damaged or newer one, which is set aside. After an error, the file must
+/// not be overwritten.
 fn read<R: Record>(store: &FileStore) -> io::Result<(R, Option<String>)> {
     #[derive(Deserialize)]
-    struct Header {
+    struct RecordHeader {
         version: u32,
     }
     let mut bytes = Vec::new();
@@ -66,13 +74,16 @@ fn read<R: Record>(store: &FileStore) -> io::Result<(R, Option<String>)> {
     }
     store.read(R::FILE)?.read_to_end(&mut bytes)?;
     let why = match (toml::from_slice(&bytes), toml::from_slice(&bytes)) {
-        (Ok(Header { version }), _) if version > R::VERSION => "it was saved by a newer Lifescope",
+        (Ok(RecordHeader { version }), _) if version > R::VERSION => {
+            "it was saved by a newer Lifescope"
+        }
         (Ok(_), Ok(record)) => return Ok((record, None)),
         _ => "it is damaged",
     };
     Ok((R::default(), Some(store.set_aside(R::FILE, why)?)))
 }
 
+/// The job that merges a record with its file and writes the result.
 #[derive(Clone, Serialize, Deserialize)]
 struct WriteRecord<R> {
     store: FileStore,
@@ -81,65 +92,82 @@ struct WriteRecord<R> {
 }
 
 impl<R: Record> Job for WriteRecord<R> {
+    /// A problem with the old file, to tell the user.
     type Output = Option<String>;
 
     const WORKPLACE: Workplace = Workplace::Page;
 
     fn run(self, _: &Progress) -> Result<Self::Output, JobError> {
-        let written = read(&self.store).and_then(|(on_disk, problem)| {
-            let merged = self.latest.merged_with(&self.saved, on_disk);
-            let text = toml::to_string(&merged).map_err(io::Error::other)?;
-            self.store.write(R::FILE, |out| write!(out, "version = {}\n{text}", R::VERSION))?;
-            Ok(problem)
-        });
-        written
-            .map_err(JobError::context(format!("Cannot save {}", self.store.display_path(R::FILE))))
+        let what = format!("Cannot save {}", self.store.display_path(R::FILE));
+        self.merge_and_write().map_err(JobError::context(what))
     }
 }
 
-#[derive(Resource)]
-struct Keeper<R: Record> {
-    write: WriteRecord<R>,
-    due: Option<Duration>,
-    last: ExitJobs,
+impl<R: Record> WriteRecord<R> {
+    fn merge_and_write(self) -> io::Result<Option<String>> {
+        let (on_disk, problem) = read(&self.store)?;
+        let merged = self.latest.merged_with(&self.saved, on_disk);
+        let text = toml::to_string(&merged).map_err(io::Error::other)?;
+        self.store.write(R::FILE, |out| write!(out, "version = {}\n{text}", R::VERSION))?;
+        Ok(problem)
+    }
 }
 
-impl<R: Record> Drop for Keeper<R> {
+/// Holds a record's next write and when it is due. Dropping it saves any change that is left.
+#[derive(Resource)]
+struct RecordSaver<R: Record> {
+    write: WriteRecord<R>,
+    due: Option<Duration>,
+    exit_jobs: ExitJobs,
+}
+
+impl<R: Record> Drop for RecordSaver<R> {
     fn drop(&mut self) {
         if self.due.is_some() || self.write.latest != self.write.saved {
-            self.last.add(self.write.clone());
+            self.exit_jobs.add(self.write.clone());
         }
     }
 }
 
 fn save_changes<R: Record>(
     record: Res<R>,
-    mut keeper: ResMut<Keeper<R>>,
+    mut saver: ResMut<RecordSaver<R>>,
     mut jobs: ResMut<Jobs>,
     time: Res<Time<Real>>,
 ) {
-    let (now, lane) = (time.elapsed(), JobQueue::quiet(R::FILE, QueuePolicy::Saves));
-    if keeper.write.latest != *record {
-        keeper.write.latest = record.clone();
-        keeper.due.get_or_insert(now + SAVE_DELAY);
+    let now = time.elapsed();
+    let queue = JobQueue::quiet(R::FILE, QueuePolicy::Saves);
+    if saver.write.latest != *record {
+        saver.write.latest = record.clone();
+        saver.due.get_or_insert(now + SAVE_DELAY);
     }
-    if jobs.is_running(lane) || keeper.due.take_if(|due| is_due(*due, now)).is_none() {
+    if jobs.is_running(queue) || saver.due.take_if(|due| is_due(*due, now)).is_none() {
         return;
     }
     let written = record.clone();
-    jobs.start_fallible(
-        lane,
-        ValidWhile::Always,
-        keeper.write.clone(),
-        move |outcome, commands| match outcome {
-            Ok(problem) => {
-                problem.into_iter().for_each(|text| commands.queue(Notice::problem(text)));
-                commands.change(|keeper: &mut Keeper<R>| keeper.write.saved = written);
+    let job = saver.write.clone();
+    jobs.start_fallible(queue, ValidWhile::Always, job, move |result, commands| {
+        finish_write(result, written, now + RETRY_DELAY, commands)
+    });
+}
+
+/// Handles the result of the job that wrote the value `written`.
+fn finish_write<R: Record>(
+    result: Result<Option<String>, JobError>,
+    written: R,
+    retry_at: Duration,
+    commands: &mut Commands,
+) {
+    match result {
+        Ok(problem) => {
+            if let Some(text) = problem {
+                commands.queue(Notice::problem(text));
             }
-            Err(failure) => {
-                commands.queue(Notice::problem(failure).with_topic(lane.name).persistent());
-                commands.change(move |keeper: &mut Keeper<R>| keeper.due = Some(now + RETRY_DELAY));
-            }
-        },
-    );
+            commands.change(|saver: &mut RecordSaver<R>| saver.write.saved = written);
+        }
+        Err(error) => {
+            commands.queue(Notice::problem(error).with_topic(R::FILE).persistent());
+            commands.change(move |saver: &mut RecordSaver<R>| saver.due = Some(retry_at));
+        }
+    }
 }

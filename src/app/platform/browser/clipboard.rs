@@ -1,4 +1,4 @@
-//! Text to and from other programs. The browser answers later, and may ask the user first.
+//! Reads and writes text on the clipboard. The browser answers later, and may ask the user first.
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use js_sys::Function;
@@ -43,12 +43,13 @@ impl Clipboard {
         host::write_clipboard(text, then);
     }
 
-    /// A text field hears of a paste from the browser itself.
+    /// Returns nothing, because a text field receives pasted text from the browser itself.
     pub fn get(&mut self) -> Option<String> {
         None
     }
 }
 
+/// Wraps `then` in a JavaScript function that makes it run at the start of the next frame.
 fn callback(then: impl FnOnce(Option<String>, &mut Commands) + 'static) -> Function {
     Closure::once_into_js(|text| page::next_frame(|commands| then(text, commands))).unchecked_into()
 }

@@ -1,4 +1,5 @@
-//! The browser's picker opens files. Saving is a download, which only needs a name.
+//! Chooses a file in a browser. Its picker opens files, and a save is a download that needs only a
+//! name.
 
 use super::host;
 use crate::app::platform::picker::{PickFile, Picked};
@@ -10,7 +11,7 @@ pub fn show(PickFile { suggestion, formats, .. }: PickFile) -> Picked {
             Picked::Cancelled
         }
         Some(name) if formats.is_empty() => Picked::Path(name),
-        // The name chooses the format, so the user is asked.
+        // A pattern's file name decides its format, so the app asks the user for the name.
         Some(_) => Picked::NoDialog,
     }
 }

@@ -1,5 +1,7 @@
-//! Files as the page holds them. Those of the data folder last; any other that is written is a
-//! download. `assets/web/files.js` has the rest.
+//! File access through the page, which holds files in memory (see `assets/web/files.js`).
+//!
+//! Files in the data folder are kept in the browser's storage. Any other file that is written
+//! becomes a download.
 
 use std::{
     io::{self, Cursor, ErrorKind, Write},
@@ -14,14 +16,15 @@ use crate::source;
 
 const DATA_FOLDER: &str = "stored";
 
-/// Frames have one of their own, so that looking at a page changes nothing in the visitor's app.
+/// Returns the data folder, unless storage is blocked. Iframes have a separate folder, so that
+/// viewing a page that embeds the app changes nothing in the visitor's own copy.
 pub fn data_folder() -> Option<PathBuf> {
     let folder = Path::new(DATA_FOLDER);
     let folder = if host::is_framed() { folder.join("frames") } else { folder.into() };
     host::is_storage_open().then_some(folder)
 }
 
-pub fn shown(path: &Path) -> String {
+pub fn display_name(path: &Path) -> String {
     match path.strip_prefix(DATA_FOLDER) {
         Ok(name) => format!("this browser's {}", source::display_name(name)),
         Err(_) => source::display_name(path),
@@ -36,11 +39,11 @@ pub fn size(path: &Path) -> Option<u64> {
     host::size(&path.to_string_lossy()).map(|size| size as u64)
 }
 
-pub fn home(path: &Path) -> Option<PathBuf> {
+pub fn backing_path(path: &Path) -> Option<PathBuf> {
     Some(path.into())
 }
 
-/// A download has only a name.
+/// Returns the file name of `path`, because a download has no folder.
 pub fn destination(path: &Path) -> PathBuf {
     path.file_name().unwrap_or_default().into()
 }
@@ -50,7 +53,10 @@ pub fn write<T, E>(path: &Path, fill: impl FnOnce(&mut Vec<u8>) -> Result<T, E>)
     fill(&mut bytes).inspect(|_| host::write(&path.to_string_lossy(), &bytes))
 }
 
-pub fn store(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+pub fn write_stored(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
     write(path, |out| fill(out))
 }
 
@@ -72,5 +78,5 @@ pub fn remove(path: PathBuf) -> io::Result<()> {
     Ok(())
 }
 
-/// A browser writes a file whole or not at all.
-pub fn tidy(_folder: &Path) {}
+/// Does nothing, because a browser writes a file whole or not at all.
+pub fn remove_unfinished(_folder: &Path) {}

@@ -1,4 +1,4 @@
-//! The functions of the page's scripts, which describe them.
+//! Bindings to the functions of the scripts in `assets/web`, where each is documented.
 
 use js_sys::Function;
 use wasm_bindgen::prelude::*;

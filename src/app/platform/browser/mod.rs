@@ -1,4 +1,5 @@
-//! A web page. Its scripts are in `assets/web`.
+//! The platform layer for a web page. Its scripts are in `assets/web`, and `desktop` documents the
+//! names that the two layers share.
 
 pub mod clipboard;
 pub(super) mod dialog;
@@ -15,7 +16,7 @@ pub use task::{JobHandle, serves_as_worker};
 
 pub const IS_DESKTOP: bool = false;
 
-/// The page gives the canvas its size.
+/// Returns the main window's settings. `_size` is ignored, because the page sizes the canvas.
 pub fn window(_size: Vec2) -> Window {
     let mut window = Window {
         canvas: Some("#board".into()),
@@ -27,12 +28,13 @@ pub fn window(_size: Vec2) -> Window {
     window
 }
 
-/// Reloading, windows and tabs, searching, and the developer's tools.
+/// Returns whether the browser needs Ctrl with this key: for reloading, windows and tabs,
+/// searching, or the developer tools.
 pub fn is_reserved_shortcut(key: Key) -> bool {
     matches!(key, Key::R | Key::N | Key::Q | Key::Num5 | Key::E | Key::I)
 }
 
-/// Without emoji, which would add half a megabyte to the download.
+/// Returns egui's fonts without the emoji, which would add half a megabyte to the download.
 pub fn fonts() -> FontDefinitions {
     use epaint_default_fonts::{HACK_REGULAR, UBUNTU_LIGHT};
     let mut fonts = FontDefinitions::empty();
@@ -44,5 +46,5 @@ pub fn fonts() -> FontDefinitions {
     fonts
 }
 
-/// A page's memory never shrinks.
+/// Does nothing, because WebAssembly memory never shrinks.
 pub fn release_memory_if_short(_limit: crate::life::MemoryLimit) {}

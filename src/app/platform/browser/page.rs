@@ -1,4 +1,5 @@
-//! What passes between the page and the app, between one frame and the next.
+//! Passes messages between the page and the app. The page calls in between frames, so what it sends
+//! waits in thread-locals for the next frame.
 
 use std::{cell::RefCell, collections::VecDeque};
 
@@ -18,21 +19,24 @@ use crate::{
 
 thread_local! {
     static EVENT_LOOP: RefCell<Option<EventLoopProxy<WinitUserEvent>>> = RefCell::default();
-    static ARRIVALS: RefCell<VecDeque<PageInput>> = RefCell::default();
-    static ERRANDS: RefCell<Vec<Box<dyn FnOnce(&mut Commands)>>> = RefCell::default();
-    /// Let go before the board steps, which would otherwise have to copy it.
+    static INPUTS: RefCell<VecDeque<PageInput>> = RefCell::default();
+    static CALLBACKS: RefCell<Vec<Box<dyn FnOnce(&mut Commands)>>> = RefCell::default();
+    /// The board that scripts may read. It is dropped at the start of each frame, because stepping
+    /// a board that is still shared would copy it.
     static PUBLISHED_BOARD: RefCell<Option<Snapshot>> = RefCell::default();
 }
 
-/// Added after Bevy's own. `chords` are the keys that the app uses with Ctrl, and whether with Shift.
+/// Connects the app to the page, after Bevy's own plugins are added. `chords` are the keys that the
+/// app uses with Ctrl, each with whether Shift is held too.
 pub fn connect(app: &mut App, chords: impl Iterator<Item = (Key, bool)>) {
     EVENT_LOOP.set(Some((*app.world().resource::<EventLoopProxyWrapper>()).clone()));
-    let hear = Closure::<dyn Fn(String, String, u32)>::new(hear).into_js_value();
-    let stats = Closure::<dyn Fn() -> Option<String>>::new(stats).into_js_value();
-    let spelt = |(key, shift): (Key, bool)| {
+    let receive_message =
+        Closure::<dyn Fn(String, String, u32)>::new(receive_message).into_js_value();
+    let stats_json = Closure::<dyn Fn() -> Option<String>>::new(stats_json).into_js_value();
+    let chord_name = |(key, shift): (Key, bool)| {
         format!("{}{}", if shift { "shift+" } else { "" }, key.name().to_lowercase())
     };
-    host::connect(chords.map(spelt).collect(), hear, stats);
+    host::connect(chords.map(chord_name).collect(), receive_message, stats_json);
     // The page brings up a phone's keyboard itself.
     let mut egui = app.world_mut().resource_mut::<EguiGlobalSettings>();
     egui.input_system_settings.run_write_text_agent_channel_messages_system = false;
@@ -41,43 +45,47 @@ pub fn connect(app: &mut App, chords: impl Iterator<Item = (Key, bool)>) {
 }
 
 pub fn next_page_input() -> Option<PageInput> {
-    ARRIVALS.with_borrow_mut(VecDeque::pop_front)
+    INPUTS.with_borrow_mut(VecDeque::pop_front)
 }
 
 pub fn publish_board(board: &Snapshot) {
     PUBLISHED_BOARD.set(Some(board.clone()));
 }
 
-pub(super) fn next_frame(errand: impl FnOnce(&mut Commands) + 'static) {
-    ERRANDS.with_borrow_mut(|errands| errands.push(Box::new(errand)));
+/// Runs `callback` at the start of the next frame, and asks for that frame.
+pub(super) fn next_frame(callback: impl FnOnce(&mut Commands) + 'static) {
+    CALLBACKS.with_borrow_mut(|callbacks| callbacks.push(Box::new(callback)));
     wake();
 }
 
 fn wake() {
-    EVENT_LOOP.with_borrow(|own| own.as_ref().map(|own| own.send_event(WinitUserEvent::WakeUp)));
+    EVENT_LOOP.with_borrow(|proxy| Some(proxy.as_ref()?.send_event(WinitUserEvent::WakeUp)));
 }
 
-/// Any other kind of news only asks for a frame.
-fn hear(kind: String, text: String, ticket: u32) {
-    let arrival = match &*kind {
-        "file" => Some(Arrival::File(text.into())),
-        "link" => Some(Arrival::Link(text)),
-        "text" => Some(Arrival::Text(text, Box::new(move |end| host::answer(ticket, end.err())))),
-        "trouble" => Some(Arrival::Problem(text)),
+/// Receives a message from the page. A `kind` that carries no input, such as a finished job, only
+/// asks for a frame.
+fn receive_message(kind: String, text: String, ticket: u32) {
+    let input = match &*kind {
+        "file" => Some(PageInput::File(text.into())),
+        "link" => Some(PageInput::Link(text)),
+        "text" => {
+            Some(PageInput::Text(text, Box::new(move |result| host::answer(ticket, result.err()))))
+        }
+        "trouble" => Some(PageInput::Problem(text)),
         _ => None,
     };
-    ARRIVALS.with_borrow_mut(|arrivals| arrivals.extend(arrival));
+    INPUTS.with_borrow_mut(|inputs| inputs.extend(input));
     wake();
 }
 
-fn stats() -> Option<String> {
+fn stats_json() -> Option<String> {
     let state = PUBLISHED_BOARD.with_borrow(|board| board.as_ref().map(Snapshot::state))?;
     serde_json::to_string(&BoardStats::of(state)).ok()
 }
 
 fn begin_frame(mut commands: Commands) {
     PUBLISHED_BOARD.take();
-    ERRANDS.take().into_iter().for_each(|errand| errand(&mut commands));
+    CALLBACKS.take().into_iter().for_each(|callback| callback(&mut commands));
 }
 
 fn end_frame(mut context: Single<&mut EguiContext>, window: Single<&Window>) {

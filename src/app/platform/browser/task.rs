@@ -1,7 +1,7 @@
-//! Running a [`KernelTask`] in a worker.
+//! Runs a [`Job`] in a web worker.
 //!
-//! A worker is another copy of this very program, so a function has the same number in both. The
-//! page sends the number of [`serve`] for the job's type, with the job as bytes.
+//! A worker is another copy of this same program, so a function has the same index in both function
+//! tables. The page sends the index of [`serve`] for the job's type, with the job as bytes.
 
 use std::sync::Arc;
 
@@ -12,28 +12,31 @@ use crate::{
     wire,
 };
 
-/// Every copy can run jobs. Returns whether this one is to do nothing else.
+/// Prepares this copy of the program to run jobs, which the page does too. Returns whether this
+/// copy is a worker, and so does nothing else.
 pub fn serves_as_worker() -> bool {
     host::set_up(wasm_bindgen::function_table())
 }
 
+/// Decodes the current request as a `J`, runs it, and responds with the encoded result.
 extern "C" fn serve<J: Job>() {
     let job = wire::decode::<J>(&host::request()).map_err(JobError::new);
-    let outcome = job.and_then(|job| job.run(&Progress::with_listener(host::report)));
-    host::respond(&wire::encode(&outcome).unwrap_or_default());
+    let result = job.and_then(|job| job.run(&Progress::with_listener(host::report)));
+    host::respond(&wire::encode(&result).unwrap_or_default());
 }
 
-fn outcome_of<J: Job>(bytes: &[u8]) -> JobResult {
-    let outcome = wire::decode::<Result<J::Output, JobError>>(bytes);
-    Ok(Box::new(outcome.map_err(|_| JobError::crashed())??))
+fn decode_result<J: Job>(bytes: &[u8]) -> JobResult {
+    let result = wire::decode::<Result<J::Output, JobError>>(bytes);
+    Ok(Box::new(result.map_err(|_| JobError::crashed())??))
 }
 
+/// A job that is waiting to begin, is running, or has finished.
 pub struct JobHandle {
     pub progress: Arc<Progress>,
     send: Option<Box<dyn FnOnce() -> u32 + Send + Sync>>,
-    /// The page's number for it, once it has begun.
-    number: Option<u32>,
-    read: fn(&[u8]) -> JobResult,
+    /// The id that the page gave the job when it began.
+    id: Option<u32>,
+    decode: fn(&[u8]) -> JobResult,
 }
 
 impl JobHandle {
@@ -43,43 +46,48 @@ impl JobHandle {
             let entry = serve::<J> as extern "C" fn() as usize;
             host::begin(entry, &wire::encode(&job).unwrap_or_default(), J::WORKPLACE as u8, file)
         };
-        let (send, read) = (Some(Box::new(send) as _), outcome_of::<J>);
-        Self { progress: Arc::default(), send, number: None, read }
+        Self {
+            progress: Arc::default(),
+            send: Some(Box::new(send)),
+            id: None,
+            decode: decode_result::<J>,
+        }
     }
 
     pub fn begin(&mut self) {
-        self.number = self.number.or_else(|| self.send.take().map(|send| send()));
+        self.id = self.id.or_else(|| self.send.take().map(|send| send()));
     }
 
     pub fn has_begun(&self) -> bool {
-        self.number.is_some()
+        self.id.is_some()
     }
 
-    /// A worker at work hears nothing, so a job that is cancelled or stopped is simply given up.
+    /// Returns whether the job is over, and updates its progress. A busy worker receives no
+    /// messages, so a job that is cancelled or asked to finish early is abandoned.
     pub fn is_done(&self) -> bool {
-        let Some(number) = self.number else { return false };
-        if let [done, total] = host::progress(number)[..] {
+        let Some(id) = self.id else { return false };
+        if let [done, total] = host::progress(id)[..] {
             self.progress.set_total(total);
             self.progress.set_done(done);
         }
         if self.progress.should_finish_early() {
             self.progress.cancel();
         }
-        self.progress.is_cancelled() || host::is_done(number)
+        self.progress.is_cancelled() || host::is_done(id)
     }
 
-    /// A page cannot wait, so it does what is left on the spot.
+    /// Returns the job's result. A page cannot block, so it runs an unfinished job itself.
     pub fn finish(mut self) -> JobResult {
         self.begin();
-        let number = self.number.filter(|_| !self.progress.is_cancelled());
-        let bytes = host::finish(number.ok_or_else(JobError::crashed)?)
+        let id = self.id.filter(|_| !self.progress.is_cancelled());
+        let bytes = host::finish(id.ok_or_else(JobError::crashed)?)
             .map_err(|why| why.as_string().map_or_else(JobError::crashed, JobError::new))?;
-        (self.read)(&bytes)
+        (self.decode)(&bytes)
     }
 }
 
 impl Drop for JobHandle {
     fn drop(&mut self) {
-        self.number.into_iter().for_each(host::forget);
+        self.id.into_iter().for_each(host::forget);
     }
 }

@@ -1,4 +1,4 @@
-//! Text to and from other programs.
+//! Reads and writes text on the system's clipboard.
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 #[cfg(not(test))]
@@ -7,11 +7,11 @@ use bevy_egui::EguiClipboard as SystemClipboard;
 use crate::life::Bytes;
 
 /// The text must fit in one request to an X server, with that request's header.
-const MOST_ON_X11: Bytes = Bytes(Bytes::mebibytes(16).0 - 1024);
+const MAX_X11_SIZE: Bytes = Bytes(Bytes::mebibytes(16).0 - 1024);
 
 #[derive(Debug, thiserror::Error)]
 pub enum ClipboardError {
-    #[error("it takes {0}, and the clipboard holds {MOST_ON_X11}. Save it to a file instead")]
+    #[error("it takes {0}, and the clipboard holds {MAX_X11_SIZE}. Save it to a file instead")]
     TooLarge(Bytes),
     #[error("the clipboard did not take it")]
     Unavailable,
@@ -19,6 +19,7 @@ pub enum ClipboardError {
     Empty,
 }
 
+/// The clipboard. Its methods take callbacks to match the browser's, but call them at once.
 #[derive(SystemParam)]
 pub struct Clipboard<'w>(Option<ResMut<'w, SystemClipboard>>);
 
@@ -40,7 +41,7 @@ impl Clipboard<'_> {
         then(self.set(text), commands);
     }
 
-    /// For a text field.
+    /// Returns the clipboard's text at once, as a text field needs it.
     pub fn get(&mut self) -> Option<String> {
         self.0.as_mut()?.get_text().filter(|text| !text.is_empty())
     }
@@ -48,17 +49,17 @@ impl Clipboard<'_> {
     fn set(&mut self, text: &str) -> Result<(), ClipboardError> {
         let is_wayland = std::env::var_os("WAYLAND_DISPLAY").is_some();
         let size = Bytes(text.len() as u64);
-        if cfg!(all(unix, not(target_os = "macos"))) && !is_wayland && size > MOST_ON_X11 {
+        if cfg!(all(unix, not(target_os = "macos"))) && !is_wayland && size > MAX_X11_SIZE {
             return Err(ClipboardError::TooLarge(size));
         }
         self.0.as_mut().ok_or(ClipboardError::Unavailable)?.set_text(text);
-        // Setting reports nothing. Wayland answers too late to be asked back.
-        let is_there = is_wayland || self.get().is_some_and(|held| held == text);
-        is_there.then_some(()).ok_or(ClipboardError::Unavailable)
+        // `set_text` reports no errors, so the text is read back. Wayland is too slow for that.
+        let was_set = is_wayland || self.get().is_some_and(|held| held == text);
+        was_set.then_some(()).ok_or(ClipboardError::Unavailable)
     }
 }
 
-/// Tests have no display, and so no clipboard but this one, where they insert it.
+/// A stand-in for tests, which have no display. A test that needs a clipboard inserts it.
 #[cfg(test)]
 #[derive(Resource, Default)]
 pub struct SystemClipboard(Option<String>);

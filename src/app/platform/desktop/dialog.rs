@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use crate::app::platform::picker::{PickFile, Picked};
 
-/// A missing dialog reports the same as a cancelled one, but sooner than anyone could click.
+/// A missing dialog looks like a cancelled one, except that it returns sooner than this.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
 
 pub fn show(PickFile { title, suggestion, formats }: PickFile) -> Picked {

@@ -1,4 +1,4 @@
-//! The system's files.
+//! File access through the operating system.
 
 use std::{
     fs::{self, File},
@@ -20,33 +20,37 @@ pub fn open(path: &Path) -> io::Result<File> {
     File::open(path)
 }
 
-/// `None` if there is no such file.
+/// Returns the file's size in bytes, or `None` if there is no such file.
 pub fn size(path: &Path) -> Option<u64> {
     path.metadata().ok().map(|file| file.len())
 }
 
-/// Where a file that was opened is saved again. `None` for standard input, a pipe or a library name.
-pub fn home(path: &Path) -> Option<PathBuf> {
+/// Returns the path to which a file opened from `path` is saved again. Standard input, a pipe and a
+/// library name have none.
+pub fn backing_path(path: &Path) -> Option<PathBuf> {
     std::path::absolute(path).ok().filter(|file| path != "-" && file.is_file())
 }
 
-/// Where a file that the user names is saved.
+/// Returns the path that is written when the user asks to save to `path`.
 pub fn destination(path: &Path) -> PathBuf {
     std::path::absolute(path).unwrap_or(path.to_owned())
 }
 
-/// Writes a file of the data folder.
-pub fn store(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+/// Writes a file in the data folder, creating its parent folders if need be.
+pub fn write_stored(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
     write(path, |out| {
         fill(out).and_then(|()| out.flush())?;
-        // The system's own stamp is too coarse to order two writes in a row.
+        // The system's own timestamp is too coarse to order two writes in a row.
         let _ = out.get_ref().set_modified(SystemTime::now());
         Ok(())
     })
 }
 
-/// The names in a folder, with the times they were written.
+/// Returns the modification time and name of each file in `folder`.
 pub fn list(folder: &Path) -> impl Iterator<Item = (SystemTime, String)> + use<> {
     let entry = |file: fs::DirEntry| {
         Some((file.metadata().ok()?.modified().ok()?, file.file_name().into_string().ok()?))
@@ -54,7 +58,7 @@ pub fn list(folder: &Path) -> impl Iterator<Item = (SystemTime, String)> + use<>
     fs::read_dir(folder).into_iter().flatten().flatten().filter_map(entry)
 }
 
-/// Clears away what a killed window left half written.
-pub fn tidy(folder: &Path) {
+/// Removes the half-written files that a killed process left in `folder`.
+pub fn remove_unfinished(folder: &Path) {
     atomic::remove_abandoned(folder, "");
 }

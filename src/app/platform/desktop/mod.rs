@@ -1,4 +1,4 @@
-//! Linux, macOS and Windows.
+//! The platform layer for Linux, macOS and Windows. What only a browser needs does nothing here.
 
 pub mod clipboard;
 pub(super) mod dialog;
@@ -18,17 +18,18 @@ pub use window::window;
 use super::PageInput;
 use crate::life::timeline::Snapshot;
 
-/// Whether the program ends when the user says, and saves to paths of the user's choosing.
+/// Whether the user can quit the program, and can choose the paths that it saves to.
 pub const IS_DESKTOP: bool = true;
 
-/// Added after Bevy's own. `_chords` are the keys that the app uses with Ctrl.
+/// Adds the platform's plugins, which must follow Bevy's own. `_chords` are the keys that the app
+/// uses with Ctrl, each with whether Shift is held too.
 pub fn connect(app: &mut App, _chords: impl Iterator<Item = (Key, bool)>) {
     app.add_plugins(window::plugin);
     #[cfg(unix)]
     app.add_plugins(signals::plugin);
 }
 
-/// Whether this copy of the program is only there to run jobs.
+/// Returns whether this copy of the program is a web worker, which only runs jobs.
 pub fn serves_as_worker() -> bool {
     false
 }
@@ -37,12 +38,12 @@ pub fn is_mac() -> bool {
     cfg!(target_os = "macos")
 }
 
-/// Whether Ctrl with this key belongs to something else.
+/// Returns whether the platform keeps Ctrl with this key for itself.
 pub fn is_reserved_shortcut(_key: Key) -> bool {
     false
 }
 
-/// Whether the program may be frozen or ended without another word.
+/// Returns whether the app is in a hidden page, which may be frozen or ended without warning.
 pub fn is_hidden() -> bool {
     false
 }
@@ -51,7 +52,7 @@ pub fn fonts() -> FontDefinitions {
     FontDefinitions::default()
 }
 
-/// The link that the program was started with.
+/// Returns the fragment of the link that the page was opened with.
 pub fn startup_link() -> Option<String> {
     None
 }
@@ -60,8 +61,8 @@ pub fn next_page_input() -> Option<PageInput> {
     None
 }
 
-/// What scripts may look at until the next frame begins.
+/// Lets the page's scripts read the board's statistics until the next frame begins.
 pub fn publish_board(_board: &Snapshot) {}
 
-/// For those who cannot see the window.
+/// Passes `_text` to a screen reader.
 pub fn announce(_text: &str) {}

@@ -1,4 +1,4 @@
-//! A closed terminal, `kill` and Ctrl+C end the program in the ordinary way, with a last save.
+//! Turns a closed terminal, `kill` and Ctrl+C into an ordinary exit, so that the last save is made.
 
 use std::sync::{
     Arc,
@@ -16,13 +16,13 @@ use crate::signals;
 pub fn plugin(app: &mut App) {
     let hang_up = (signals::is_ignored(SIGHUP) != Some(true)).then_some(SIGHUP);
     let event_loop = (*app.world().resource::<EventLoopProxyWrapper>()).clone();
-    let has_come = Arc::new(AtomicBool::new(false));
-    let flag = Arc::clone(&has_come);
+    let was_signalled = Arc::new(AtomicBool::new(false));
+    let flag = Arc::clone(&was_signalled);
     signals::watch([SIGINT, SIGTERM].into_iter().chain(hang_up), move |_| {
         flag.store(true, Ordering::Relaxed);
         let _ = event_loop.send_event(WinitUserEvent::WakeUp);
     });
     app.add_systems(Update, move |mut exit: MessageWriter<AppExit>| {
-        exit.write_batch(has_come.load(Ordering::Relaxed).then(AppExit::error));
+        exit.write_batch(was_signalled.load(Ordering::Relaxed).then(AppExit::error));
     });
 }

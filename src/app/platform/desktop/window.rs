@@ -1,4 +1,4 @@
-//! The window among the desktop's others: its size, its icon, and advice if it cannot open.
+//! Sets the desktop window's size and icon, and gives advice if the window cannot open.
 
 use bevy::{
     diagnostic::FrameCount,
@@ -14,18 +14,18 @@ use crate::{
     picture::{Palette, Point, Rgb, TexelMap, Theme, Viewport, paint},
 };
 
-const SMALLEST: Vec2 = Vec2::new(360.0, 360.0);
-const LARGEST: Vec2 = Vec2::new(7680.0, 4320.0);
+const MIN_SIZE: Vec2 = Vec2::new(360.0, 360.0);
+const MAX_SIZE: Vec2 = Vec2::new(7680.0, 4320.0);
 
-/// `size` is the one that it had last.
+/// Returns the main window's settings. `size` is the size that the window had last time.
 pub fn window(size: Vec2) -> Window {
     explain_missing_graphics();
     let mut window = Window {
         name: Some("lifescope".into()),
-        resolution: size.clamp(SMALLEST, LARGEST).as_uvec2().into(),
+        resolution: size.clamp(MIN_SIZE, MAX_SIZE).as_uvec2().into(),
         ..default()
     };
-    (window.resize_constraints.min_width, window.resize_constraints.min_height) = SMALLEST.into();
+    (window.resize_constraints.min_width, window.resize_constraints.min_height) = MIN_SIZE.into();
     window
 }
 
@@ -35,24 +35,22 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Update, (set_icon, fit_the_screen.run_if(is_new)));
 }
 
-/// Bevy panics where there is no display or no adapter. Users get advice instead.
+/// Replaces Bevy's panic for a missing display, graphics adapter or keyboard library with advice.
 fn explain_missing_graphics() {
-    let usual = std::panic::take_hook();
+    let default_hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        let (message, place) = (
-            panic.payload_as_str().unwrap_or_default(),
-            panic.location().map_or("", |place| place.file()),
-        );
+        let message = panic.payload_as_str().unwrap_or_default();
+        let source_file = panic.location().map_or("", |location| location.file());
         let advice = if message.contains("Failed to build event loop") {
             "there is no display to open a window on. Start it from a desktop session, or check DISPLAY and WAYLAND_DISPLAY"
         } else if message.contains("Unable to find a GPU")
             || message.contains("Failed to create wgpu surface")
         {
             "no graphics adapter was found. Update your graphics driver; on Linux, install libvulkan1 and mesa-vulkan-drivers"
-        } else if place.contains("xkbcommon") {
+        } else if source_file.contains("xkbcommon") {
             "a keyboard library is missing. Install libxkbcommon-x11-0"
         } else {
-            return usual(panic);
+            return default_hook(panic);
         };
         print_message(format_args!(
             "{advice}.\nThe subcommands run, identify, render and lesson need no window."
@@ -63,41 +61,45 @@ fn explain_missing_graphics() {
 
 fn set_icon(mut created: MessageReader<WindowCreated>, _main_thread: NonSendMarker) {
     for WindowCreated { window } in created.read() {
-        WINIT_WINDOWS
-            .with_borrow(|all| all.get_window(*window).map(|own| own.set_window_icon(icon())));
+        WINIT_WINDOWS.with_borrow(|windows| {
+            windows.get_window(*window).map(|native| native.set_window_icon(icon()))
+        });
     }
 }
 
 /// Shrinks a new window that, with its title bar, is larger than its screen.
 fn fit_the_screen(window: Single<(Entity, &mut Window)>, _main_thread: NonSendMarker) {
     let (entity, mut window) = window.into_inner();
-    let sizes = WINIT_WINDOWS.with_borrow(|all| {
-        let own = all.get_window(entity)?;
-        let monitor = own.current_monitor().or_else(|| own.available_monitors().next())?;
-        let sizes = [monitor.size(), own.outer_size(), own.inner_size()];
-        Some(sizes.map(|size| Vec2::from_array(size.to_logical::<f32>(own.scale_factor()).into())))
+    let sizes = WINIT_WINDOWS.with_borrow(|windows| {
+        let native = windows.get_window(entity)?;
+        let monitor = native.current_monitor().or_else(|| native.available_monitors().next())?;
+        let sizes = [monitor.size(), native.outer_size(), native.inner_size()];
+        Some(
+            sizes
+                .map(|size| Vec2::from_array(size.to_logical::<f32>(native.scale_factor()).into())),
+        )
     });
     let Some([screen, outer, inner]) = sizes.filter(|sizes| sizes[0].min_element() > 0.0) else {
         return;
     };
     if (window.size() + outer - inner).cmpgt(screen).any() {
-        // The rest is for the title bar and the desktop's own panels.
+        // A tenth of the screen is left for the title bar and the desktop's own panels.
         let size = window.size().min(0.9 * screen);
-        let least = &mut window.resize_constraints;
-        (least.min_width, least.min_height) = SMALLEST.min(size).into();
+        let constraints = &mut window.resize_constraints;
+        (constraints.min_width, constraints.min_height) = MIN_SIZE.min(size).into();
         window.resolution.set(size.x, size.y);
         window.position = WindowPosition::Centered(MonitorSelection::Current);
     }
 }
 
-/// A glider, drawn by the same code as any picture.
+/// Returns the window's icon, a glider that is drawn by the same code as any picture.
 fn icon() -> Option<winit::window::Icon> {
     let glider =
         Cells::from_iter([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| Pos::new(x, y)));
     let view = Viewport::new(Point::new(64.0, 64.0), 18.0).centred_on(glider.bounds()?);
-    let mut field = TexelMap::default();
-    field.observe(&Universe::new(&glider.into()).into(), view.texel_rect());
-    let pixels = paint(&field, view, &Palette::new(&Theme::all()[0], 0, 0)).pixels;
+    let mut texels = TexelMap::default();
+    texels.observe(&Universe::new(&glider.into()).into(), view.texel_rect());
+    let pixels = paint(&texels, view, &Palette::new(&Theme::all()[0], 0, 0)).pixels;
     let bytes = pixels.into_iter().flat_map(|Rgb([r, g, b])| [r, g, b, u8::MAX]);
     winit::window::Icon::from_rgba(bytes.collect(), 64, 64).ok()
 }

@@ -1,4 +1,4 @@
-//! Named bytes that last from one start to the next: the files of the user's data folder.
+//! The files in the user's data folder, which last from one launch to the next.
 
 use std::{
     fmt::Display,
@@ -12,6 +12,7 @@ use web_time::SystemTime;
 
 use super::files;
 
+/// A folder whose files are named relative to it. Without this resource, the app stores nothing.
 #[derive(Resource, Clone, Serialize, Deserialize)]
 pub struct FileStore(pub PathBuf);
 
@@ -41,10 +42,10 @@ impl FileStore {
         name: &str,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> io::Result<()> {
-        files::store(&self.path(name), fill)
+        files::write_stored(&self.path(name), fill)
     }
 
-    /// The names in a folder with the times they were written, newest first.
+    /// Returns the modification time and name of each file in `folder`, newest first.
     pub fn list(&self, folder: &str) -> Vec<(SystemTime, String)> {
         let in_folder = |(time, name)| (time, format!("{folder}/{name}"));
         let mut names: Vec<_> = files::list(&self.path(folder)).map(in_folder).collect();
@@ -60,12 +61,12 @@ impl FileStore {
         files::remove(self.path(name))
     }
 
-    /// Clears away what a killed window left half written.
+    /// Removes the half-written files that a killed process left in `folder`.
     pub fn remove_unfinished(&self, folder: &str) {
-        files::tidy(&self.path(folder));
+        files::remove_unfinished(&self.path(folder));
     }
 
-    /// Renames what cannot be used, so that it is never overwritten. Returns what to tell the user.
+    /// Renames an unusable file, so that it is never overwritten. Returns a message for the user.
     pub fn set_aside(&self, name: &str, why: impl Display) -> io::Result<String> {
         let mut names = (1..10_000).map(|number| format!("{name}.set-aside-{number}"));
         let aside = names.find(|aside| !self.exists(aside)).ok_or(io::ErrorKind::AlreadyExists)?;
