@@ -10,8 +10,8 @@
 //!    list, and another write is due after [`RETRY_DELAY`].
 //!
 //! Two more paths lead to the same job. [`save_replaced_board`] adds a board that the user leaves
-//! for another. And the program may exit without running another frame, so [`schedule_save`] also
-//! gives the grid a closure that saves the board when the grid is dropped.
+//! for another. And the program may exit without running another frame, so dropping [`Autosave`]
+//! adds a last write to the [`ExitJobs`].
 
 use std::{
     sync::{Arc, Weak},
@@ -29,12 +29,12 @@ use super::{
 };
 use crate::{
     app::{
-        jobs::{Job, JobError, JobQueue, Jobs, QueuePolicy, Revision, ValidWhile},
+        jobs::{ExitJobs, Job, JobError, JobQueue, Jobs, QueuePolicy, Revision, ValidWhile},
         notices::Notice,
         platform::{FileStore, Workplace},
         request::Request,
         settings::records::{RETRY_DELAY, SAVE_DELAY, SaveSystems, is_due},
-        simulation::{BoardReplaced, CapturedBoard, Grid, Playback},
+        simulation::{BoardReplaced, CapturedBoard, FinalBoard, Grid, Playback},
         view::{View, camera::SavedView},
     },
     progress::Progress,
@@ -48,14 +48,17 @@ const LONG_SAVE_DELAY: Duration = Duration::from_secs(30);
 const QUICK_WRITE_TILES: u64 = 1024;
 
 pub fn plugin(app: &mut App) {
-    if app.world().contains_resource::<FileStore>() {
-        app.init_resource::<Autosave>().add_observer(save_replaced_board);
-        app.add_systems(Last, schedule_save.in_set(SaveSystems));
-    }
+    let Some(store) = app.world().get_resource::<FileStore>().cloned() else { return };
+    let exit_jobs = app.world().resource::<Jobs>().at_exit.clone();
+    let final_board = app.world_mut().resource_mut::<Grid>().leave_board_at_exit(exit_jobs.clone());
+    let mut autosave = Autosave::default();
+    autosave.at_exit = Some(SaveAtExit { store, exit_jobs, final_board });
+    app.insert_resource(autosave).add_observer(save_replaced_board);
+    app.add_systems(Last, schedule_save.in_set(SaveSystems));
 }
 
 /// Tracks which boards have yet to be autosaved, and when. It is absent if nothing can be stored.
-#[derive(Resource, Clone, Default)]
+#[derive(Resource, Default)]
 pub struct Autosave {
     pub files: AutosaveFiles,
     /// The current board as it was last seen.
@@ -69,6 +72,14 @@ pub struct Autosave {
     due: Option<Duration>,
     /// Increases whenever the files change, so that a list of them can tell that it is stale.
     pub write_count: u64,
+    at_exit: Option<SaveAtExit>,
+}
+
+/// What the last write needs, once the world has gone.
+struct SaveAtExit {
+    store: FileStore,
+    exit_jobs: ExitJobs,
+    final_board: FinalBoard,
 }
 
 /// Everything about the current board whose change calls for a write. It is cheap to compare.
@@ -96,10 +107,10 @@ impl Autosave {
     }
 
     /// Adds the current board to the unwritten ones, if it has changed since it was last added.
-    fn add_current_board(&mut self, grid: &Grid) {
+    fn add_current_board(&mut self, capture: CapturedBoard) {
         if let Some(seen) = self.seen.clone().filter(|_| self.seen_file.is_none()) {
             let is_final = false;
-            self.add(grid.capture(), seen.status, seen.view, is_final);
+            self.add(capture, seen.status, seen.view, is_final);
         }
     }
 
@@ -121,7 +132,7 @@ impl Autosave {
 #[derive(SystemParam)]
 pub struct AutosaveParams<'w> {
     autosave: ResMut<'w, Autosave>,
-    grid: ResMut<'w, Grid>,
+    grid: Res<'w, Grid>,
     documents: Res<'w, Documents>,
     view: Res<'w, View>,
     store: Res<'w, FileStore>,
@@ -182,8 +193,8 @@ fn schedule_save(
     if let Some(board) = board.filter(|board| autosave.seen.as_ref() != Some(board)) {
         let can_wait = autosave.seen.as_ref().is_some_and(|seen| {
             let is_unedited = seen.version == board.version && seen.status == board.status;
-            let is_large_and_still =
-                seen.revision == board.revision && params.grid.tile_count() > QUICK_WRITE_TILES;
+            let is_large_and_still = seen.revision == board.revision
+                && params.grid.present().tile_count() > QUICK_WRITE_TILES;
             is_unedited && (playback.is_playing() || is_large_and_still)
         });
         autosave.write_by(now + if can_wait { LONG_SAVE_DELAY } else { SAVE_DELAY });
@@ -193,28 +204,32 @@ fn schedule_save(
     if autosave.due.is_some_and(|due| is_due(due, now)) && !jobs.is_running(AUTOSAVING) {
         commands.run(write_now);
     }
+}
 
-    // This frame may be the last, so the save at exit is arranged now.
-    let autosave = autosave.clone();
-    let store = params.store.clone();
-    let exit_jobs = jobs.at_exit.clone();
-    params.grid.at_exit =
-        Some(Box::new(move |grid| exit_jobs.add(last_write(autosave, store, grid))));
+impl Drop for Autosave {
+    fn drop(&mut self) {
+        if let Some(SaveAtExit { store, exit_jobs, final_board }) = self.at_exit.take() {
+            let autosave = std::mem::take(self);
+            exit_jobs.add(move || last_write(autosave, store, &final_board));
+        }
+    }
 }
 
 /// Returns the job that writes whatever is unsaved as the program exits.
-fn last_write(mut autosave: Autosave, store: FileStore, grid: &Grid) -> WriteBoards {
+fn last_write(mut autosave: Autosave, store: FileStore, final_board: &FinalBoard) -> WriteBoards {
     // If another window has taken the board's file over, the board has to be written again.
     autosave.seen_file.take_if(|name| !store.exists(name));
-    autosave.add_current_board(grid);
-    WriteBoards { store, boards: autosave.unwritten }
+    if let Some(board) = final_board.get() {
+        autosave.add_current_board(board.clone());
+    }
+    WriteBoards { store, boards: std::mem::take(&mut autosave.unwritten) }
 }
 
 /// Starts the job that writes every unwritten board, including the current one if it has changed.
 pub fn write_now(mut params: AutosaveParams, mut jobs: ResMut<Jobs>) {
     let retry_at = params.time.elapsed() + RETRY_DELAY;
     let autosave = &mut *params.autosave;
-    autosave.add_current_board(&params.grid);
+    autosave.add_current_board(params.grid.capture());
     autosave.due = None;
     let boards = autosave.unwritten.iter().map(|(_, board)| Arc::downgrade(board)).collect();
     let job = WriteBoards { store: params.store.clone(), boards: autosave.unwritten.clone() };

@@ -41,8 +41,8 @@ pub fn copy(
 ) {
     let part = editor.selected_part(&grid);
     let document = match part.and_then(|area| edits.selected_cells_in(area, &grid)) {
-        Some(selected_cells) => on_open_plane(selected_cells.clone(), &grid),
-        None => pattern_of(&grid, part, &grid.metadata()),
+        Some(selected_cells) => on_open_plane(selected_cells.clone(), grid.present()),
+        None => pattern_of(grid.present(), part, &grid.metadata()),
     };
     let cut = editor.selected(&grid).filter(|_| is_cut);
     commands.run_with(copy_content, (CopyContent::Pattern(document), cut));
@@ -120,7 +120,7 @@ pub fn copy_with_options(
     mut commands: Commands,
 ) {
     let start = from_start.then(|| Snapshot::of(&grid.capture().recording.start(), grid.limit()));
-    let board = start.as_ref().unwrap_or(&grid);
+    let board = start.as_ref().unwrap_or(grid.present());
     let pattern = || pattern_of(board, area, &grid.metadata());
     let content = match (copy_as, address) {
         (CopyAs::Matrix, _) => match matrix_of(board, area, grid.limit()) {

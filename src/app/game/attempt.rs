@@ -130,8 +130,8 @@ fn read_board(mut attempt: ResMut<PuzzleAttempt>, grid: Res<Grid>) {
             attempt.verdict = None;
         }
     }
-    if grid.tile_count() <= MAX_TILES {
-        attempt.meter = attempt.puzzle.goal_progress(&attempt.placed, &grid.pattern());
+    if grid.present().tile_count() <= MAX_TILES {
+        attempt.meter = attempt.puzzle.goal_progress(&attempt.placed, &grid.present().pattern());
     }
     attempt.read_at = Some(grid.revision());
 }

@@ -123,7 +123,7 @@ fn enter_new_kinds(
         return;
     };
     objects.request_survey();
-    let last_edit = grid.edit_generations().last().unwrap_or(0);
+    let last_edit = grid.log().edit_generations().last().unwrap_or(0);
     let survey = objects.survey.iter().filter(|survey| {
         survey.revision.edit == grid.revision().edit && survey.revision.generation > last_edit
     });

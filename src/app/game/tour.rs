@@ -147,7 +147,7 @@ fn check_task(
     const GENERATIONS_TO_JUDGE: u64 = 4;
     let (first, last) = grid.generation_span();
     let since_edit =
-        grid.generation().saturating_sub(grid.edit_generations().last().unwrap_or(first));
+        grid.generation().saturating_sub(grid.log().edit_generations().last().unwrap_or(first));
     let is_done = match &active.step().until {
         _ if active.status == StepStatus::Done => return,
         TourTask::ChangeSpeed => playback.speed() != active.at_start.speed,
@@ -159,9 +159,9 @@ fn check_task(
         TourTask::Make(apgcode) => {
             objects.request_survey();
             since_edit > 1
-                && objects
-                    .all()
-                    .any(|object| object.kind_key() == *apgcode && object.is_on_board(&grid))
+                && objects.all().any(|object| {
+                    object.kind_key() == *apgcode && object.is_on_board(grid.present())
+                })
         }
         TourTask::Explain => explain.steps_explained >= active.at_start.steps_explained + 2,
         TourTask::Rewind => {
@@ -202,7 +202,7 @@ fn check_task(
 
 /// Avoids playing an empty screen: follows cells that leave the view, and pauses a dead board.
 fn keep_pattern_in_view(grid: Res<Grid>, mut playback: ResMut<Playback>, mut view: ResMut<View>) {
-    match grid.bounds() {
+    match grid.present().bounds() {
         _ if !playback.is_playing() || !grid.is_lent() => {}
         None if grid.generation() > grid.generation_span().0 => playback.pause(),
         Some(cells)

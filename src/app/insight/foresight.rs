@@ -109,14 +109,14 @@ fn foresee_pending_edit(
     let started = Instant::now();
     preview.value.has_moved = false;
     preview.value.job_started = Some(started);
-    let is_whole_board = grid.tile_count() <= MAX_TILES;
+    let is_whole_board = grid.present().tile_count() <= MAX_TILES;
     let is_small = |area: &Area| is_whole_board || (area.max - area.min).chebyshev_length() < 1024;
     let areas = edit.request.areas();
-    if !edit.request.is_quick(&grid) || !areas.iter().all(is_small) {
+    if !edit.request.is_quick(grid.present()) || !areas.iter().all(is_small) {
         return preview.reset(ForesightPreview::unavailable("Too large to foresee"));
     }
     if !is_whole_board {
-        edit.board = surroundings(&grid, &areas);
+        edit.board = surroundings(grid.present(), &areas);
     }
     let job = Foresee { edit, is_whole_board };
     preview.start(revision, ValidWhile::SameEdit(revision), job, move |forecast, commands| {

@@ -52,7 +52,7 @@ impl Objects {
 
     /// Returns the object at `cell`, or else one next to it.
     pub fn at(&self, cell: Pos, grid: &Grid) -> Option<&TrackedObject> {
-        let within = |area| self.all().find(|object| object.is_within(area, grid));
+        let within = |area| self.all().find(|object| object.is_within(area, grid.present()));
         within(Area::of_cell(cell)).or_else(|| within(Area::of_cell(cell).grown(1)))
     }
 
@@ -64,11 +64,11 @@ impl Objects {
     fn known_emitters(&self, grid: &Grid) -> Vec<TrackedObject> {
         let whole_board = self.whole_board.as_ref().and_then(|(_, emitter)| emitter.clone());
         let whole_board = whole_board.map(TrackedObject::Source);
-        if let Some(emitter) = whole_board.filter(|emitter| emitter.is_on_board(grid)) {
+        if let Some(emitter) = whole_board.filter(|emitter| emitter.is_on_board(grid.present())) {
             return vec![emitter];
         }
         let emitters = self.all().take_while(|object| matches!(object, TrackedObject::Source(_)));
-        emitters.filter(|emitter| emitter.is_on_board(grid)).cloned().collect()
+        emitters.filter(|emitter| emitter.is_on_board(grid.present())).cloned().collect()
     }
 }
 
@@ -97,7 +97,7 @@ fn survey_board(
         return objects.value.survey = None;
     }
     // Cutting the board makes debris along the cut, so the cut is well outside the view.
-    let cells = grid.live_within(region.map_or(Area::WORLD, |area| area.grown(64)));
+    let cells = grid.present().live_within(region.map_or(Area::WORLD, |area| area.grown(64)));
     let pattern = Pattern::new(cells, grid.ruleset(), grid.generation()).without_marks();
     objects.value.whole_board.take_if(|(edit, _)| *edit != revision.edit);
     let known_emitters = objects.value.known_emitters(&grid);

@@ -42,7 +42,7 @@ fn count_selection(
         return count.reset(SelectionCount { cells: Some(selected.population()) });
     }
     let inputs = (area, grid.revision());
-    let (job, is_quick) = MeasureArea::new(&grid, area);
+    let (job, is_quick) = MeasureArea::new(grid.present(), area);
     let urgency = if playback.is_playing() { Urgency::AfterRest } else { Urgency::AfterRunningJob };
     if is_quick && count.is_due(inputs, Urgency::Immediately) {
         let cells = job.run(&default()).ok().map(|(_, population)| population);

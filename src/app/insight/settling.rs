@@ -87,7 +87,7 @@ impl Settling {
     fn is_active(&self, grid: &Grid) -> bool {
         !self.is_muted
             && grid.population() <= MAX_SURVEYED_CELLS
-            && u128::from(grid.tile_count()) <= MAX_SURVEYED_CELLS / 16
+            && u128::from(grid.present().tile_count()) <= MAX_SURVEYED_CELLS / 16
     }
 }
 
@@ -104,7 +104,7 @@ fn check_for_settling(mut settling: Refresher<Settling>, grid: Res<Grid>, mut co
     }
     let is_due = settling.is_due(now, Urgency::AfterRest);
     let run = settling.value.run.get_or_insert_with(|| {
-        let first = Arc::new(grid.pattern().without_marks());
+        let first = Arc::new(grid.present().pattern().without_marks());
         WatchedRun {
             edit,
             last_checked: first.clone(),
@@ -116,7 +116,7 @@ fn check_for_settling(mut settling: Refresher<Settling>, grid: Res<Grid>, mut co
         }
     });
     if is_due && run.settled_at.is_none() && now > run.last_checked.generation {
-        let board = Arc::new(grid.pattern().without_marks());
+        let board = Arc::new(grid.present().pattern().without_marks());
         let job = CheckSettled {
             board: board.clone(),
             last_checked: run.last_checked.clone(),

@@ -6,10 +6,10 @@
 //! 3. [`Jobs::deliver`], at the start of each frame, cancels the jobs that the board has made
 //!    stale, and calls the callbacks of those that have finished.
 
-mod last;
+mod exit;
 
 use bevy::prelude::*;
-pub use last::ExitJobs;
+pub use exit::ExitJobs;
 use serde::{Deserialize, Serialize};
 use web_time::Instant;
 

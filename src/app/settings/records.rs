@@ -124,7 +124,8 @@ struct RecordSaver<R: Record> {
 impl<R: Record> Drop for RecordSaver<R> {
     fn drop(&mut self) {
         if self.due.is_some() || self.write.latest != self.write.saved {
-            self.exit_jobs.add(self.write.clone());
+            let write = self.write.clone();
+            self.exit_jobs.add(|| write);
         }
     }
 }

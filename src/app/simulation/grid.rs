@@ -1,12 +1,15 @@
 //! The [`Grid`] resource: the board on show, and its past.
 
-use std::{ops::Deref, sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
 
 use bevy::prelude::*;
 
 use crate::{
     analysis::{CellFate, RuleExplainer},
-    app::jobs::Revision,
+    app::jobs::{ExitJobs, Revision},
     life::{
         BitPlanes, Cells, LimitError, MemoryLimit, Metadata, Pos, Ruleset, Timeline,
         engine::State,
@@ -54,8 +57,8 @@ pub struct Grid {
     population_counted_at: Option<Revision>,
     /// How long the present seek has taken.
     seek_time: Duration,
-    /// Gets a last look when the program ends.
-    pub at_exit: Option<Box<dyn FnOnce(&Grid) + Send + Sync>>,
+    /// See [`Self::leave_board_at_exit`].
+    at_exit: Option<(FinalBoard, ExitJobs)>,
 }
 
 impl Grid {
@@ -308,40 +311,21 @@ impl Grid {
     }
 }
 
+/// The board that was on show when the program ended. It is empty until the grid is dropped.
+pub type FinalBoard = Arc<OnceLock<CapturedBoard>>;
+
 impl Grid {
-    pub fn can_undo(&self) -> bool {
-        self.log().can_undo()
-    }
-
-    pub fn can_redo(&self) -> bool {
-        self.log().can_redo()
-    }
-
-    pub fn edit_generations(&self) -> impl Iterator<Item = u64> {
-        self.log().edit_generations()
-    }
-
-    pub fn jumps(&self) -> impl Iterator<Item = std::ops::Range<u64>> {
-        self.log().jumps()
-    }
-
-    pub fn population_graph(
-        &self,
-    ) -> impl Iterator<Item = crate::life::timeline::PopulationSample> {
-        self.log().population_graph()
-    }
-}
-
-impl Deref for Grid {
-    type Target = Snapshot;
-
-    fn deref(&self) -> &Snapshot {
-        self.present()
+    /// Returns the place where the grid leaves its board as it is dropped. The exit jobs wait for
+    /// that, so one of them can save the board.
+    pub fn leave_board_at_exit(&mut self, exit_jobs: ExitJobs) -> FinalBoard {
+        self.at_exit.insert((FinalBoard::default(), exit_jobs)).0.clone()
     }
 }
 
 impl Drop for Grid {
     fn drop(&mut self) {
-        self.at_exit.take().into_iter().for_each(|look| look(self));
+        if let Some((final_board, _exit_jobs)) = &self.at_exit {
+            final_board.get_or_init(|| self.capture());
+        }
     }
 }

@@ -17,7 +17,7 @@ use bevy::{
     ecs::schedule::SingleThreadedExecutor, prelude::*, time::common_conditions::on_real_timer,
 };
 pub use budget::FrameBudget;
-pub use grid::{BoardId, BoardReplaced, CapturedBoard, Grid};
+pub use grid::{BoardId, BoardReplaced, CapturedBoard, FinalBoard, Grid};
 pub use playback::{Direction, Playback};
 pub use speed::Speed;
 use warp::Warp;

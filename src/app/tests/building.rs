@@ -107,7 +107,7 @@ fn foresight_names_what_is_left_and_says_how_far_it_looks() {
 #[test]
 fn foresight_tells_of_a_wrecked_gun_and_of_what_a_stamp_erases() {
     let mut game = Game::launch(&["gosper-glider-gun", "--paused"], None);
-    let middle = game.grid().bounds().unwrap().centre();
+    let middle = game.grid().present().bounds().unwrap().centre();
     game.hold_stamp(naive::drawn("OO/OO"), middle.x, middle.y);
     assert_eq!(game.foresight_text(), "Wrecks the Gosper glider gun");
 
@@ -138,11 +138,16 @@ fn a_young_puffer_is_outlined_and_copied_as_it_is() {
     (0..4).for_each(|_| game.change(Objects::request_survey));
     let puffer = game.get::<Objects>().all().next().unwrap();
     assert!(matches!(puffer, TrackedObject::Source(_)));
-    assert_eq!(puffer.cells(game.grid()), game.cells());
-    assert_eq!(Some(puffer.outline_area(game.grid())), game.cells().bounds());
+    assert_eq!(puffer.cells(game.grid().present()), game.cells());
+    assert_eq!(Some(puffer.outline_area(game.grid().present())), game.cells().bounds());
     let is_named = |cell| game.get::<Objects>().at(cell, game.grid()).is_some();
     let near = game.cells().bounds().unwrap().grown(1);
-    assert!(puffer.area(game.grid()).positions().all(|cell| is_named(cell) == near.contains(cell)));
+    assert!(
+        puffer
+            .area(game.grid().present())
+            .positions()
+            .all(|cell| is_named(cell) == near.contains(cell))
+    );
 }
 
 #[test]
@@ -239,7 +244,9 @@ fn the_envelope_holds_skipped_generations_and_outlasts_a_rewind() {
     game.change(|settings: &mut Settings| settings.envelope = true);
     game.run_with(playback::seek, 0);
     game.wait(0.2);
-    let run = std::iter::successors(Some(game.grid().pattern()), |board| Some(naive::step(board)));
+    let run = std::iter::successors(Some(game.grid().present().pattern()), |board| {
+        Some(naive::step(board))
+    });
     let lived = run.take(401).flat_map(|board| Vec::from_iter(board.cells.iter()));
     assert_eq!(game.get::<RunEnvelope>().cells, lived.collect());
     game.run(board::clear);

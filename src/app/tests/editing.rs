@@ -127,13 +127,13 @@ fn clear_open_resize_and_rule_change_can_all_be_undone() {
     let mut boards = Vec::new();
     for change in changes {
         game.step(7);
-        boards.push(game.grid().pattern());
+        boards.push(game.grid().present().pattern());
         game.request(change);
-        assert_ne!(Some(&game.grid().pattern()), boards.last());
+        assert_ne!(Some(&game.grid().present().pattern()), boards.last());
     }
     while let Some(board) = boards.pop() {
         game.undo();
-        assert_eq!(game.grid().pattern(), board);
+        assert_eq!(game.grid().present().pattern(), board);
     }
 }
 

@@ -30,7 +30,7 @@ impl Game {
     fn assert_shows(&self, body: &str) {
         let expected = read(&self.grid().ruleset().to_string(), body);
         assert_eq!(
-            naive::states_of(&self.grid().pattern().planes()),
+            naive::states_of(&self.grid().present().pattern().planes()),
             naive::states_of(&expected.planes())
         );
     }
@@ -115,7 +115,7 @@ fn a_run_with_any_states_and_edges_is_scrubbed_and_comes_back_after_a_restart() 
         game.update_and_finish_jobs();
         game.step(20);
         game.paint(3, &[(-5, 3), (6, 3)]);
-        let edited = game.grid().pattern();
+        let edited = game.grid().present().pattern();
         game.run_with(jump::go_to, 90);
         assert!(game.quit());
 
@@ -123,10 +123,10 @@ fn a_run_with_any_states_and_edges_is_scrubbed_and_comes_back_after_a_restart() 
         let boards = Vec::from_iter(
             std::iter::successors(Some(edited), |now| Some(naive::step(now))).take(71),
         );
-        assert_eq!(game.grid().pattern(), boards[70], "{rule}");
+        assert_eq!(game.grid().present().pattern(), boards[70], "{rule}");
         for generation in [55, 20, 89] {
             game.run_with(playback::seek, generation);
-            assert_eq!(game.grid().pattern(), boards[generation as usize - 20], "{rule}");
+            assert_eq!(game.grid().present().pattern(), boards[generation as usize - 20], "{rule}");
         }
     }
 }
@@ -177,7 +177,8 @@ fn six_turns_bring_a_selection_of_hexagons_back_and_do_not_swell_it() {
         assert_eq!(game.cells() == start.cells, turns % 6 == 0);
         let selected = game.get::<Editor>().selected(game.grid()).unwrap();
         assert!(
-            selected.encloses(game.grid().bounds().unwrap()) && selected.size().cell_count() <= 49
+            selected.encloses(game.grid().present().bounds().unwrap())
+                && selected.size().cell_count() <= 49
         );
     }
     assert_eq!(game.get::<View>().current.lattice, Lattice::Hexagonal);
@@ -204,7 +205,7 @@ fn a_stamp_comes_in_mirrored_across_a_twisted_seam() {
     });
     game.drag(&[(3, 5)]);
     let states = [(2, 4, 1), (-3, -5, 1), (-4, -5, 2)].map(|(x, y, state)| (Pos::new(x, y), state));
-    assert_eq!(naive::states_of(&game.grid().pattern().planes()), states.into());
+    assert_eq!(naive::states_of(&game.grid().present().pattern().planes()), states.into());
 }
 
 #[test]
@@ -224,8 +225,8 @@ fn explain_mode_foretells_what_each_cell_does() {
                 next.cells.contains(cell),
                 "{cell:?}"
             );
-            let is_dying =
-                pattern.extra.has_dying_cells() && game.grid().state_at(cell).number() > 1;
+            let is_dying = pattern.extra.has_dying_cells()
+                && game.grid().present().state_at(cell).number() > 1;
             assert_eq!(fate == CellFate::Fades, is_dying);
         }
     }

@@ -85,7 +85,7 @@ fn library_patterns_and_stamps_are_no_finds() {
 #[test]
 fn a_soup_is_counted_and_replays_from_its_seed_without_counting_again() {
     let mut game = Game::launch(&["--soup", "24x24", "--seed", "5", "--paused"], None);
-    let soup = game.grid().pattern();
+    let soup = game.grid().present().pattern();
     let report = identify(&soup, IdentifyLimits::DEFAULT, &default()).unwrap();
     let tallies = report.census.counts();
     let name = |code| library::name_of(code, Rule::LIFE).unwrap();
@@ -99,7 +99,7 @@ fn a_soup_is_counted_and_replays_from_its_seed_without_counting_again() {
         assert_eq!(origin.seed, "5");
         game.run_with(field_guide::replay_soup, origin);
         game.run_with(playback::seek, 0);
-        assert_eq!(game.grid().pattern(), soup);
+        assert_eq!(game.grid().present().pattern(), soup);
     }
 }
 
@@ -109,7 +109,9 @@ fn a_hunt_stops_at_a_rare_find_only_if_asked_to() {
         let game =
             Game::launch(&["--soup", "40x40", "--seed", &seed.to_string(), "--paused"], None);
         let census =
-            identify(&game.grid().pattern(), IdentifyLimits::DEFAULT, &default()).unwrap().census;
+            identify(&game.grid().present().pattern(), IdentifyLimits::DEFAULT, &default())
+                .unwrap()
+                .census;
         let rare = &library::named_objects()[COMMON_KINDS..];
         census.objects.iter().any(|object| rare.iter().any(|kind| kind.apgcode == object.apgcode()))
     };

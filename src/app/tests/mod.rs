@@ -109,7 +109,7 @@ impl Game {
     }
 
     fn cells(&self) -> Cells {
-        self.grid().pattern().cells
+        self.grid().present().pattern().cells
     }
 
     fn generation(&self) -> u64 {

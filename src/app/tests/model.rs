@@ -315,7 +315,7 @@ impl<'a> Session<'a> {
             self.jump_target = None;
         }
         let expected = cells_of(self.model.pieces_at(revision.generation));
-        assert_eq!(self.game.grid().live_within(PIECE_AREA), expected);
+        assert_eq!(self.game.grid().present().live_within(PIECE_AREA), expected);
         let fingerprint = Fingerprint::of(&self.game);
         self.moments.push(Moment { revision, fingerprint, model: self.model.clone() });
     }
@@ -558,7 +558,9 @@ impl<'a> Session<'a> {
                 self.is_opening = true;
             }
             Operation::Soup => {
-                self.request(|commands| commands.run_with(board::request_soup, board::SoupSeed::FromRecipe));
+                self.request(|commands| {
+                    commands.run_with(board::request_soup, board::SoupSeed::FromRecipe)
+                });
                 self.is_opening = true;
             }
             Operation::Save => {
@@ -609,7 +611,7 @@ impl<'a> Session<'a> {
             }
             let steps = recorded_steps(game.grid());
             if let Some((_, cells)) = steps.last() {
-                assert_eq!(game.grid().live_within(PIECE_AREA), *cells);
+                assert_eq!(game.grid().present().live_within(PIECE_AREA), *cells);
             }
             missing.retain(|left| expected_steps(left) != steps);
         }

@@ -94,7 +94,7 @@ impl Game {
 fn a_puzzle_fences_the_player_in_scores_a_win_and_returns_their_board() {
     let mut game = Game::with(naive::drawn(naive::ACORN));
     game.step(9);
-    let users_board = game.grid().pattern();
+    let users_board = game.grid().present().pattern();
     game.begin(custom_puzzle("'still-life'", 6, &["++++++++"; 4].join("/")));
     game.drag(&[(-9, -9)]);
     assert!(game.cells().is_empty());
@@ -109,7 +109,7 @@ fn a_puzzle_fences_the_player_in_scores_a_win_and_returns_their_board() {
     game.drag(&[(1, 1), (2, 1), (2, 2), (1, 2)]);
     assert_eq!((game.play_to_verdict().won, game.get::<Scores>().best["T"]), (true, 4));
     game.request(game::leave_lesson);
-    assert_eq!(game.grid().pattern(), users_board);
+    assert_eq!(game.grid().present().pattern(), users_board);
 }
 
 #[test]

@@ -111,7 +111,7 @@ fn large_edits_leave_the_frame_and_land_in_order_on_the_generation_asked() {
     game.change(Playback::pause);
     let square = Area::from_corner(Pos::new(7, 0), Size::new(4501, 4501));
     assert_eq!(game.cells().within(square).population(), 4501 * 4501);
-    assert!(game.grid().is_alive(Pos::new(-5, 0)));
+    assert!(game.grid().present().is_alive(Pos::new(-5, 0)));
     assert_eq!(game.cells().population(), 4501 * 4501 + 1);
 
     game.change(Editor::select_all);

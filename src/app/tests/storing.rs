@@ -43,12 +43,12 @@ fn an_edit_survives_a_crash_and_the_last_moment_survives_an_exit() {
     game.step(5);
     game.set_speed(f64::INFINITY);
     game.change(|settings: &mut Settings| settings.theme = "Paper".into());
-    let board = game.grid().pattern();
+    let board = game.grid().present().pattern();
     let settings = game.get::<Settings>().clone();
     quit(game);
 
     let game = Game::launch(&[], Some(folder.path()));
-    assert_eq!((game.grid().pattern(), game.get::<Settings>()), (board, &settings));
+    assert_eq!((game.grid().present().pattern(), game.get::<Settings>()), (board, &settings));
 }
 
 #[test]
@@ -181,7 +181,10 @@ fn files_of_version_one_open_whole() {
     };
     assert_eq!((game.get::<Settings>(), game.get::<Scores>().best["Heartbeat"]), (&expected, 3));
     let glider = naive::drawn(naive::GLIDER).moved(Offset::new(-4, 2));
-    assert_eq!(game.grid().pattern(), Pattern::new(glider, "B36/S23:T30,20".parse().unwrap(), 77));
+    assert_eq!(
+        game.grid().present().pattern(),
+        Pattern::new(glider, "B36/S23:T30,20".parse().unwrap(), 77)
+    );
     assert_eq!(
         *game.grid().metadata(),
         Metadata { comments: vec!["Mine".into()], ..Metadata::named("Kite") }
@@ -242,7 +245,7 @@ fn a_board_of_version_two_opens_whole() {
         let mut cells = glider(generation);
         cells.add(&if generation >= 4 { block.clone() } else { default() });
         assert_eq!(
-            game.grid().pattern(),
+            game.grid().present().pattern(),
             Pattern::new(cells, rule.parse().unwrap(), generation as u64)
         );
     }
@@ -256,12 +259,12 @@ fn a_board_of_version_three_opens_whole() {
     let mut game = Game::launch(&["--paused"], Some(folder.path()));
     let gun = &crate::library::find("gosper-glider-gun").unwrap().pattern;
     assert_eq!((game.generation(), game.grid().population()), (30_000_000_000, 5_000_000_037));
-    assert!(game.grid().is_alive(Pos::new(-19, -8)));
-    assert_eq!(game.grid().alive_among(&gun.cells), gun.cells);
+    assert!(game.grid().present().is_alive(Pos::new(-19, -8)));
+    assert_eq!(game.grid().present().alive_among(&gun.cells), gun.cells);
     game.undo();
     assert_eq!(game.grid().population(), 5_000_000_036);
     game.undo();
-    assert_eq!(game.grid().pattern(), *gun);
+    assert_eq!(game.grid().present().pattern(), *gun);
 }
 
 #[test]
@@ -277,21 +280,24 @@ fn a_restart_keeps_the_whole_run() {
     let boards_at = |game: &mut Game| {
         moments.map(|generation| {
             game.run_with(playback::seek, generation);
-            game.grid().pattern()
+            game.grid().present().pattern()
         })
     };
     let boards = boards_at(&mut game);
     game.change(|view: &mut View| view.pan(Point::new(123.0, -45.0)));
     let view = game.get::<View>().to_saved();
-    let graph = game.grid().population_graph().count();
+    let graph = game.grid().log().population_graph().count();
     quit(game);
 
     let mut game = Game::launch(&[], Some(folder.path()));
-    assert_eq!((&game.grid().pattern(), game.get::<View>().to_saved()), (&boards[6], view));
-    assert!(game.is_unsaved() && game.grid().population_graph().count() >= graph);
+    assert_eq!(
+        (&game.grid().present().pattern(), game.get::<View>().to_saved()),
+        (&boards[6], view)
+    );
+    assert!(game.is_unsaved() && game.grid().log().population_graph().count() >= graph);
     assert_eq!(boards_at(&mut game), boards);
     (0..3).for_each(|_| game.undo());
-    assert_eq!((game.generation(), game.grid().edit_generations().max()), (30, Some(0)));
+    assert_eq!((game.generation(), game.grid().log().edit_generations().max()), (30, Some(0)));
 }
 
 #[test]
@@ -438,10 +444,10 @@ fn an_earlier_board_that_proves_damaged_is_set_aside_too() {
 fn a_board_that_was_saved_under_a_limit_reopens_under_it_though_it_is_over_its_share() {
     let folder = tempfile::tempdir().unwrap();
     let game = Game::launch(&["--soup", "640x640", "--paused"], Some(folder.path()));
-    let board = game.grid().pattern();
+    let board = game.grid().present().pattern();
     quit(game);
     let game = Game::launch(&["--max-memory", "200K", "--paused"], Some(folder.path()));
-    assert!(game.grid().pattern() == board);
+    assert!(game.grid().present().pattern() == board);
 }
 
 #[test]

@@ -99,9 +99,9 @@ proptest! {
         let folder = tempfile::tempdir().unwrap();
         let limit = ["--max-memory", memory];
         let mut game = with_a_slow_grid(&[&limit[..], &["r-pentomino"]].concat(), Some(folder.path()));
-        let mut replays = vec![Replay { boards: vec![game.grid().pattern()], edits: 0 }];
+        let mut replays = vec![Replay { boards: vec![game.grid().present().pattern()], edits: 0 }];
         play(&mut game, 1500.0, 0.3);
-        prop_assert!(game.grid().is_tree());
+        prop_assert!(game.grid().present().is_tree());
         for operation in operations {
             let mut edited = replays[replays.len() - 1].clone();
             match operation {
@@ -151,7 +151,7 @@ proptest! {
                 }
             }
             let last = replays.len() - 1;
-            prop_assert_eq!(&game.grid().pattern(), &*replays[last].at(game.generation()));
+            prop_assert_eq!(&game.grid().present().pattern(), &*replays[last].at(game.generation()));
         }
     }
 }
@@ -161,9 +161,11 @@ fn hashlife_meets_a_billion_a_second_and_hands_back_to_the_grid() {
     let mut game = with_a_slow_grid(&["glider"], None);
     let glider = game.cells();
     play(&mut game, 1e9, 4.0);
-    assert!(game.grid().is_tree() && (3.4e9..=4.1e9).contains(&(game.generation() as f64)));
+    assert!(
+        game.grid().present().is_tree() && (3.4e9..=4.1e9).contains(&(game.generation() as f64))
+    );
     play(&mut game, 20.0, 1.0);
-    assert!(!game.grid().is_tree());
+    assert!(!game.grid().present().is_tree());
     game.change(Playback::pause);
     game.step(4 - game.generation() % 4);
     game.wait(0.1);
@@ -198,7 +200,7 @@ fn gathering_speed_leaves_no_hole_in_the_graph_and_reset_comes_back_close() {
     play(&mut game, f64::INFINITY, 4.0);
     let axis = TimeAxis { first: 0, span: game.generation() };
     let places = Vec::from_iter(
-        game.grid().population_graph().map(|sample| axis.fraction_of(sample.generation)),
+        game.grid().log().population_graph().map(|sample| axis.fraction_of(sample.generation)),
     );
     assert!(axis.span > 1 << 40 && places.is_sorted_by(|from, to| to - from < 0.05));
 
@@ -228,7 +230,7 @@ fn at_warp_the_board_waits_for_a_stroke() {
 fn a_bounded_board_stays_on_the_grid() {
     let mut game = with_a_slow_grid(&["glider", "--rule", "B3/S23:T20"], None);
     play(&mut game, 1e9, 1.0);
-    assert!(!game.grid().is_tree() && game.generation() > 0);
+    assert!(!game.grid().present().is_tree() && game.generation() > 0);
     assert!(game.get::<Playback>().measured_speed().unwrap() < 1000.0);
 }
 
@@ -237,10 +239,10 @@ fn the_generation_before_a_jump_is_reached_on_any_board() {
     for (rule, far) in [("B3/S23", 600), ("B3/S23", 1 << 50), ("B3/S23:T20", 80 << 40)] {
         let mut game = with_a_slow_grid(&["glider", "--rule", rule], None);
         game.run_with(jump::go_to, far);
-        let landed = game.grid().pattern();
+        let landed = game.grid().present().pattern();
         game.run(playback::step_back);
         finish_seek(&mut game);
-        assert_eq!(naive::step(&game.grid().pattern()), landed);
+        assert_eq!(naive::step(&game.grid().present().pattern()), landed);
     }
 }
 
@@ -263,7 +265,7 @@ fn a_cancelled_jump_offers_to_stay_where_it_got_to() {
     let mut expected = crate::life::Universe::new(&Pattern {
         cells: glider,
         generation: 0,
-        ..game.grid().pattern()
+        ..game.grid().present().pattern()
     });
     expected.advance(game.generation()).unwrap();
     assert!(game.generation() > 0 && game.cells() == expected.live_cells());
@@ -278,7 +280,7 @@ fn a_tree_shows_alive_sprites_and_fit_leaves_out_what_has_escaped() {
         game.wait(3.0);
         let visible = game.get::<View>().current.visible_area();
         assert!(visible.encloses(gun().bounds().unwrap()));
-        assert_eq!(visible.encloses(game.grid().bounds().unwrap()), is_all);
+        assert_eq!(visible.encloses(game.grid().present().bounds().unwrap()), is_all);
     }
     let mut sprites = game.world_mut().query_filtered::<&CellSprite, (With<Alive>, With<Sprite>)>();
     let alive: Cells = sprites.iter(game.world()).map(|cell| cell.pos).collect();
@@ -291,8 +293,9 @@ fn a_tree_is_edited_saved_and_restored_without_being_expanded() {
     let folder = tempfile::tempdir().unwrap();
     let mut game = gun_and_stream(Some(folder.path()));
     let population = game.grid().population();
-    let bounds = game.grid().bounds().unwrap();
-    let measures = |game: &Game| (game.grid().population(), game.grid().bounds().unwrap());
+    let bounds = game.grid().present().bounds().unwrap();
+    let measures =
+        |game: &Game| (game.grid().population(), game.grid().present().bounds().unwrap());
 
     game.change(Editor::select_all);
     game.run_with(transform::move_stamp_or_selection, Motion::Turn(Orientation::FLIP_X));
@@ -300,7 +303,7 @@ fn a_tree_is_edited_saved_and_restored_without_being_expanded() {
     let moved = Orientation::FLIP_X.apply_in_place(bounds).moved(Offset::new(7, -3));
     assert_eq!(measures(&game), (population, moved));
     let mirrored = |cell: Pos| Pos::new(moved.max.x - (cell.x - bounds.min.x), cell.y - 3);
-    assert!(gun().iter().all(|cell| game.grid().is_alive(mirrored(cell))));
+    assert!(gun().iter().all(|cell| game.grid().present().is_alive(mirrored(cell))));
 
     let file = folder.path().join("stream");
     let purpose = PathPurpose::Save(BoardToSave::of(game.grid(), game.generation()));
@@ -327,7 +330,7 @@ fn a_tree_is_edited_saved_and_restored_without_being_expanded() {
     assert_eq!(measures(&game), (population, bounds));
     game.change(Editor::select_all);
     game.run(transform::delete_selection);
-    assert_eq!(game.grid().bounds(), None::<Area>);
+    assert_eq!(game.grid().present().bounds(), None::<Area>);
 }
 
 #[test]

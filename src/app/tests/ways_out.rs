@@ -35,7 +35,7 @@ impl Game {
     }
 
     fn select_round_all(&mut self) {
-        let all = self.grid().ruleset().edges.finite_area().or(self.grid().bounds());
+        let all = self.grid().ruleset().edges.finite_area().or(self.grid().present().bounds());
         let Area { min, max } = all.unwrap_or(Area::of_cell(Pos::ORIGIN)).grown(2);
         self.select(&[(min.x, min.y), (max.x, max.y)]);
     }
@@ -69,7 +69,9 @@ fn round_trip(pattern: &Pattern, route: Route) -> Option<Pattern> {
         ),
         Route::Autosave => {
             assert!(game.quit());
-            return Some(Game::launch(&["--paused"], Some(folder.path())).grid().pattern());
+            return Some(
+                Game::launch(&["--paused"], Some(folder.path())).grid().present().pattern(),
+            );
         }
     }
     if let Some(question) = game.take_question() {
@@ -83,7 +85,7 @@ fn round_trip(pattern: &Pattern, route: Route) -> Option<Pattern> {
         (_, Some(text)) => game.run_with(pasting::paste_text, (PasteMode::AsBoard, text)),
         (_, None) => game.open(path),
     }
-    Some(game.grid().pattern())
+    Some(game.grid().present().pattern())
 }
 
 proptest! {

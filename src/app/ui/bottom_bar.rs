@@ -135,7 +135,7 @@ fn playback_buttons(
 fn speed_controls(ui: &mut Ui, app: &mut AppAccess) {
     let playback = app.get::<Playback>();
     let speed = playback.speed();
-    let (engine, explanation) = match app.grid().is_tree() {
+    let (engine, explanation) = match app.grid().present().is_tree() {
         true => ("HashLife", "HashLife is a shortcut: it remembers what repeats, and skips ahead"),
         false => (
             if speed.is_warp() { "one by one" } else { "" },

@@ -175,11 +175,11 @@ pub const INSPECT: Control = control(icons::HAND, "Pan and inspect", &[Plain(Key
     .on_when(|app| app.get::<Editor>().tool == Tool::Inspect);
 pub const UNDO: Control = control(icons::ARROW_U_UP_LEFT, "Undo", &[Ctrl(Key::Z)])
     .action(|app| app.run(undo::undo))
-    .available_when(|app| app.grid().can_undo());
+    .available_when(|app| app.grid().log().can_undo());
 pub const REDO: Control =
     control(icons::ARROW_U_UP_RIGHT, "Redo", &[CtrlShift(Key::Z), Ctrl(Key::Y)])
         .action(|app| app.run(undo::redo))
-        .available_when(|app| app.grid().can_redo());
+        .available_when(|app| app.grid().log().can_redo());
 pub const SELECT_ALL: Control = control(icons::SELECTION_ALL, "Select all", &[Ctrl(Key::A)])
     .action(|app| app.change(Editor::select_all));
 pub const CUT: Control = control(icons::SCISSORS, "Cut", &[Ctrl(Key::X)])

@@ -70,7 +70,7 @@ pub fn draw(
         if fate != CellFate::StaysDead || neighbours > 0 {
             // A live cell is covered by a plain backing for its symbol. The backing fades out under
             // the cells that are about to die.
-            if grid.is_alive(cell) {
+            if grid.present().is_alive(cell) {
                 let share = if fate == CellFate::Survives { 0.3 } else { 0.3 * (1.0 - emphasis) };
                 let backing = colours.background.lerp_to_gamma(colours.text, share);
                 canvas.fill_cell(cell, 0.03 * canvas.viewport.zoom() as f32, backing);

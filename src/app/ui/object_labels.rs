@@ -34,17 +34,20 @@ pub fn show(
     let objects = app.get::<Objects>();
     let grid = app.grid();
     let outline = |tracked: &TrackedObject, colour| {
-        let rect = canvas.rect_of(tracked.outline_area(grid)).expand(3.0);
+        let rect = canvas.rect_of(tracked.outline_area(grid.present())).expand(3.0);
         canvas.outline_rect(rect, 5, 1.5, colour);
         rect
     };
-    let in_view =
-        || objects.all().filter(|tracked| tracked.is_within(canvas.viewport.visible_area(), grid));
+    let in_view = || {
+        objects
+            .all()
+            .filter(|tracked| tracked.is_within(canvas.viewport.visible_area(), grid.present()))
+    };
     let hovered =
         hovered.filter(|_| !app.get::<Editor>().is_busy() && !app.get::<ExplainMode>().is_on);
     // A pointer over empty space is no reason to take a census.
-    let is_near_cells =
-        hovered.is_some_and(|cell| !grid.live_within(Area::of_cell(cell).grown(8)).is_empty());
+    let is_near_cells = hovered
+        .is_some_and(|cell| !grid.present().live_within(Area::of_cell(cell).grown(8)).is_empty());
     if is_near_cells || app.settings.labels || app.shared.highlighted_kind.is_some() {
         app.change(Objects::request_survey);
     }
@@ -59,7 +62,7 @@ pub fn show(
         draw_labels(in_view().take(MAX_LABELS), canvas, app);
     }
 
-    app.shared.picked_object.take_if(|picked| !picked.0.is_on_board(grid));
+    app.shared.picked_object.take_if(|picked| !picked.0.is_on_board(grid.present()));
     if let Some((picked, rect)) = app.shared.picked_object.clone() {
         outline(&picked, canvas.colours.accent);
         let id = egui::Id::new("object");
@@ -132,7 +135,8 @@ fn draw_labels<'a>(
         let name = short_name(tracked, grid.ruleset().rule);
         let text =
             canvas.painter.layout_no_wrap(name, FontId::proportional(11.5), canvas.colours.text);
-        let above = canvas.rect_of(tracked.outline_area(grid)).center_top() - vec2(0.0, 3.0);
+        let above =
+            canvas.rect_of(tracked.outline_area(grid.present())).center_top() - vec2(0.0, 3.0);
         let rect = Align2::CENTER_BOTTOM.anchor_size(above, text.size());
         if !label_rects.iter().any(|other| other.intersects(rect.expand(2.0))) {
             canvas.painter.rect_filled(rect.expand2(vec2(4.0, 1.0)), 4, canvas.colours.panel);
@@ -143,7 +147,7 @@ fn draw_labels<'a>(
 }
 
 fn object_card(ui: &mut Ui, picked: TrackedObject, app: &mut AppAccess) {
-    let cells = picked.cells(app.grid());
+    let cells = picked.cells(app.grid().present());
     ui.set_max_width(300.0);
     ui.label(describe(&picked, app.grid().ruleset().rule));
     match &picked {
@@ -162,8 +166,10 @@ fn object_card(ui: &mut Ui, picked: TrackedObject, app: &mut AppAccess) {
                 app.change(|view: &mut View| view.mode = CameraMode::FollowObject(picked))
             }
             [_, true, _] => {
-                let content =
-                    CopyContent::Pattern(clipboard::on_open_plane(cells.into(), app.grid()));
+                let content = CopyContent::Pattern(clipboard::on_open_plane(
+                    cells.into(),
+                    app.grid().present(),
+                ));
                 app.run_with(clipboard::copy_content, (content, None));
             }
             [_, _, true] => app.change(|editor: &mut Editor| editor.set_stamp(Stamp::new(cells))),

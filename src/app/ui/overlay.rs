@@ -32,7 +32,7 @@ fn draw_empty_board_hint(canvas: &Canvas, app: &AppAccess) {
     let grid = app.grid();
     let editor = app.get::<Editor>();
     let is_idle = editor.tool == Tool::Draw && !editor.is_busy() && !grid.is_lent();
-    if is_idle && grid.bounds().is_none() && !app.get::<Jobs>().is_running(OPENING) {
+    if is_idle && grid.present().bounds().is_none() && !app.get::<Jobs>().is_running(OPENING) {
         let at = canvas.rect.lerp_inside([0.5, 0.3]);
         let font = FontId::proportional(20.0);
         let text = "Draw anything, then press Space";
@@ -63,7 +63,12 @@ fn draw_selection(canvas: &Canvas, app: &AppAccess) {
         if let Some((offset, area)) =
             offset.zip(in_view).filter(|drag| drag.1.size().cell_count() < 1 << 24)
         {
-            draw_ghost(canvas, &grid.planes_within(area), |part| part.moved(offset), 0.55);
+            draw_ghost(
+                canvas,
+                &grid.present().planes_within(area),
+                |part| part.moved(offset),
+                0.55,
+            );
         }
     }
 }

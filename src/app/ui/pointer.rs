@@ -88,11 +88,7 @@ pub fn handle_pointer(
                 let moved = held.last_at - pos;
                 held.last_at = pos;
                 held.cell = canvas.cell_at(pos);
-                if held.pans {
-                    pan(moved, app)
-                } else {
-                    app.run_with(editor::drag, held.cell)
-                }
+                if held.pans { pan(moved, app) } else { app.run_with(editor::drag, held.cell) }
             }
             (Event::PointerButton { button, pressed: false, .. }, Some(down))
                 if button == down.button =>
@@ -153,7 +149,7 @@ fn release(held: Option<HeldButton>, canvas: &Canvas, app: &mut AppAccess) {
         app.shared.picked_object = app
             .get::<Objects>()
             .at(cell, grid)
-            .map(|object| (object.clone(), canvas.rect_of(object.outline_area(grid))));
+            .map(|object| (object.clone(), canvas.rect_of(object.outline_area(grid.present()))));
         let meant_to_draw =
             button == PointerButton::Primary && app.get::<Editor>().tool == Tool::Draw;
         if meant_to_draw && app.shared.picked_object.is_none() {

@@ -66,7 +66,8 @@ fn status_parts(app: &AppAccess, hovered: Option<Pos>) -> Vec<String> {
         format!("envelope {state} generation {}", with_commas(generation))
     });
     let family = grid.ruleset().rule.family;
-    let state = hovered.map(|cell| grid.state_at(cell).number()).filter(|&state| state > 1);
+    let state =
+        hovered.map(|cell| grid.present().state_at(cell).number()).filter(|&state| state > 1);
     let parts = [
         rule,
         surface.map(|surface| surface.name().into()),

@@ -37,9 +37,9 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess) {
     let present = PopulationSample { generation: grid.generation(), population: grid.population() };
     let is_newest = present.generation == last && grid.is_population_current();
     let samples: Vec<PopulationSample> =
-        grid.population_graph().chain(is_newest.then_some(present)).collect();
-    let jumps = Vec::from_iter(grid.jumps());
-    let edits = Vec::from_iter(grid.edit_generations());
+        grid.log().population_graph().chain(is_newest.then_some(present)).collect();
+    let jumps = Vec::from_iter(grid.log().jumps());
+    let edits = Vec::from_iter(grid.log().edit_generations());
     let are_joined = |earlier: &PopulationSample, later: &PopulationSample| {
         let (from, to) = (earlier.generation, later.generation);
         let has_jump = jumps.iter().any(|jump| jump.start < to && from < jump.end);
@@ -79,7 +79,7 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess) {
 
     // The pointer snaps to markers, because on a long run one pixel is many generations.
     let snapped_generation_at = |x: f32| {
-        let markers = settled.into_iter().chain(grid.edit_generations());
+        let markers = settled.into_iter().chain(grid.log().edit_generations());
         markers
             .into_iter()
             .find(|&marker| (x_of(marker) - x).abs() < 2.0)

@@ -64,7 +64,7 @@ fn tracing_progress(step: &TourStep, grid: &Grid) -> Option<String> {
         .board
         .as_ref()
         .filter(|board| !board.buildable.is_empty() && grid.generation() == 0)?;
-    let drawn = grid.live_within(board.bounds.grown(64)).without(&board.live);
+    let drawn = grid.present().live_within(board.bounds.grown(64)).without(&board.live);
     let missing = board.buildable.without(&drawn);
     let outside = drawn.without(&board.buildable);
     Some(match (missing.population(), outside.population()) {
@@ -97,7 +97,7 @@ pub fn control_to_highlight(active: &ActiveTour, app: &AppAccess) -> Option<&'st
         TourTask::Step | TourTask::Explain => Some(controls::STEP.name),
         TourTask::Make(_) => {
             let outline = step.board.iter().flat_map(|board| board.buildable.bounds());
-            let is_begun = |area: Area| !app.grid().live_within(area).is_empty();
+            let is_begun = |area: Area| !app.grid().present().live_within(area).is_empty();
             (app.grid().generation() > 0 || outline.into_iter().all(is_begun))
                 .then_some(controls::PLAY.name)
         }

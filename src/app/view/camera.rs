@@ -205,8 +205,10 @@ pub fn fit_whole_board(mut view: ResMut<View>, grid: Res<Grid>) {
 
 /// Fits the board if none of its cells are in view.
 pub fn keep_cells_in_view(mut view: ResMut<View>, grid: Res<Grid>, mut commands: Commands) {
-    match grid.cells_within(view.target.visible_area()).bounds() {
-        None if grid.bounds().is_some() && !view.is_following() => view.jump_to(area_to_fit(&grid)),
+    match grid.present().cells_within(view.target.visible_area()).bounds() {
+        None if grid.present().bounds().is_some() && !view.is_following() => {
+            view.jump_to(area_to_fit(&grid))
+        }
         _ => commands.run(refit_if_tiny),
     }
 }
@@ -220,7 +222,10 @@ pub fn refit_if_tiny(view: Res<View>, grid: Res<Grid>, mut commands: Commands) {
         width.max(height) as f64 * view.target_zoom() < TINY_PATTERN_PIXELS
     };
     let is_fitted = matches!(view.mode, CameraMode::FitArea(_) | CameraMode::FollowPattern);
-    if is_fitted && view.target_zoom() < 1.0 && grid.bounds().map(Area::size).is_some_and(is_tiny) {
+    if is_fitted
+        && view.target_zoom() < 1.0
+        && grid.present().bounds().map(Area::size).is_some_and(is_tiny)
+    {
         commands.run(fit_whole_board);
     }
 }
@@ -229,7 +234,7 @@ pub fn refit_if_tiny(view: Res<View>, grid: Res<Grid>, mut commands: Commands) {
 /// also used if the board is far larger than they are.
 pub fn area_to_fit(grid: &Grid) -> Area {
     let board = grid.ruleset().edges.finite_area();
-    let cells = grid.bounds();
+    let cells = grid.present().bounds();
     let is_far_larger = |board: &Area, cells: Area| {
         board.size().cell_count() > (1 << 16).max(16 * cells.size().cell_count())
     };
@@ -262,7 +267,7 @@ pub(super) fn follow_subject(
     match &view.mode {
         CameraMode::Manual | CameraMode::FitArea(_) => return,
         CameraMode::FollowPattern => {
-            let Some(bounds) = grid.bounds() else { return };
+            let Some(bounds) = grid.present().bounds() else { return };
             let fitted = view.fitted(bounds, view.target.zoom());
             // A spaceship's bounds wobble, so the view ignores movements of up to two cells.
             let offset = view.target.pixel_offset_to(fitted);
@@ -271,8 +276,9 @@ pub(super) fn follow_subject(
             let pan = Point::new(offset.x * fraction, offset.y * fraction);
             view.target = view.target.panned(pan).zoomed(fitted.zoom());
         }
-        CameraMode::FollowObject(tracked) if tracked.is_on_board(&grid) => {
-            let (area, drift) = tracked.area_and_drift(&grid, playback.phase_in_frame(&clock));
+        CameraMode::FollowObject(tracked) if tracked.is_on_board(grid.present()) => {
+            let (area, drift) =
+                tracked.area_and_drift(grid.present(), playback.phase_in_frame(&clock));
             view.target = view.target.centred_on(area).panned(view.target.pixels_for(drift));
             // The view moves in step with the object, so only the first approach is a glide.
             if let Some(previous) = previous {

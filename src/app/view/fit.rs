@@ -42,12 +42,12 @@ pub fn fit_active_area_or_all(
         return commands.run(camera::fit_whole_board);
     }
     let then = |active, commands: &mut Commands| commands.run_with(show_active_area, active);
-    let is_quick = grid.tile_count() <= MAX_TILES_WITHOUT_JOB;
+    let is_quick = grid.present().tile_count() <= MAX_TILES_WITHOUT_JOB;
     let valid_while = ValidWhile::SameBoard(grid.revision());
     jobs.start_or_run_now(
         is_quick,
         (FIT_QUEUE, valid_while),
-        FindActiveArea(grid.clone()),
+        FindActiveArea(grid.present().clone()),
         then,
         &mut commands,
     );

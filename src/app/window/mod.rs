@@ -97,7 +97,7 @@ fn sync_window_state(
 }
 
 fn publish_board(grid: Res<Grid>) {
-    platform::publish_board(&grid);
+    platform::publish_board(grid.present());
 }
 
 fn draw_panels(world: &mut World) -> Result {

@@ -45,7 +45,7 @@ pub fn show(ui: &mut Ui, app: &AppAccess, state: &mut EdgesSectionState, current
     };
     // An endless direction that becomes bounded gets enough room for the cells that are there.
     let size_that_fits = || {
-        let cells = app.grid().bounds().map(|bounds| bounds.size()).unwrap_or_default();
+        let cells = app.grid().present().bounds().map(|bounds| bounds.size()).unwrap_or_default();
         let side = |present: u64, needed: u64, usual: u64| match present {
             0 => (needed + 4).next_multiple_of(10).clamp(usual, LONGEST_SIDE),
             _ => present,

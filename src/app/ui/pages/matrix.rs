@@ -186,8 +186,10 @@ fn board_as_matrix(ui: &mut Ui, app: &mut AppAccess) {
         let (rows, columns) = (counted(size.height, "row"), counted(size.width, "column"));
         return widgets::note(ui, format!("{rows} of {columns} are too many to show here."));
     }
-    let rows = Format::Json
-        .write_to_string(Document { state: grid.state(), about: Default::default() }, grid.limit());
+    let rows = Format::Json.write_to_string(
+        Document { state: grid.present().state(), about: Default::default() },
+        grid.limit(),
+    );
     let rows = rows.unwrap_or_default().trim_end().replace("],[", "],\n [");
     let area = ScrollArea::both().id_salt("present matrix").max_height(380.0);
     // The font is small enough for the 25 columns that LeetCode allows.

@@ -23,17 +23,20 @@ pub struct ExitJobs(Arc<SharedExitJobs>);
 
 #[derive(Default)]
 struct SharedExitJobs {
-    tasks: Mutex<VecDeque<JobHandle>>,
+    tasks: Mutex<VecDeque<Box<dyn FnOnce() -> JobHandle + Send>>>,
     has_failed: Arc<AtomicBool>,
 }
 
 impl ExitJobs {
-    pub fn add(&self, job: impl Job) {
-        self.0.tasks.lock().unwrap_or_else(PoisonError::into_inner).push_back(JobHandle::new(job));
+    /// Adds the job that `make_job` returns. That is called once the whole world has been dropped,
+    /// so it can use what other resources have left behind.
+    pub fn add<J: Job>(&self, make_job: impl FnOnce() -> J + Send + 'static) {
+        let mut tasks = self.0.tasks.lock().unwrap_or_else(PoisonError::into_inner);
+        tasks.push_back(Box::new(|| JobHandle::new(make_job())));
     }
 
     pub(super) fn add_first(&self, task: JobHandle) {
-        self.0.tasks.lock().unwrap_or_else(PoisonError::into_inner).push_front(task);
+        self.0.tasks.lock().unwrap_or_else(PoisonError::into_inner).push_front(Box::new(|| task));
     }
 
     /// Returns a function that says whether any job failed. Call it after the world is dropped.
@@ -46,7 +49,7 @@ impl ExitJobs {
 impl Drop for SharedExitJobs {
     fn drop(&mut self) {
         let tasks = self.tasks.get_mut().unwrap_or_else(PoisonError::into_inner).drain(..);
-        for error in tasks.filter_map(|task| task.finish().err()) {
+        for error in tasks.filter_map(|make_task| make_task().finish().err()) {
             print_message(error);
             self.has_failed.store(true, Ordering::Relaxed);
         }
