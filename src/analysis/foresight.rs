@@ -31,20 +31,20 @@ pub enum ReactionOutcome {
         /// Whether the piece holds a spaceship or an emitter.
         travels: bool,
     },
-    /// From generation `by` on, the piece's only effect is that the objects in `gone` are missing
-    /// and those in `come` are new.
+    /// From generation `since` on, the piece's only effect is that the objects in `removed` are missing
+    /// and those in `added` are new.
     Settles {
-        by: u64,
-        gone: Vec<ObjectCount>,
-        come: Vec<ObjectCount>,
+        since: u64,
+        removed: Vec<ObjectCount>,
+        added: Vec<ObjectCount>,
         /// Whether the new objects are exactly the piece, as it would be had it run alone.
         survives: bool,
     },
     /// A stream of spaceships keeps the reaction going. Compared with the board and the piece each
-    /// run alone, the objects in `gone` are missing and those in `come` are new.
+    /// run alone, the objects in `removed` are missing and those in `added` are new.
     SteadyStream {
-        gone: Vec<ObjectCount>,
-        come: Vec<ObjectCount>,
+        removed: Vec<ObjectCount>,
+        added: Vec<ObjectCount>,
     },
     /// These emitters work on the board or in the piece alone, but not once the two are together.
     DestroysEmitters(Vec<LinearGrowth>),
@@ -199,17 +199,17 @@ impl ReactionRun {
         let changes = ObjectChanges::between(without_piece, with_piece, MAX_PERIOD, CENSUS_EFFORT);
         let is_explained = |&(age, &hash): &(usize, &u64)| {
             let generation = with_piece.generation - self.age() + age as u64;
-            let [gone, come] = [&changes.removed, &changes.added]
+            let [removed, added] = [&changes.removed, &changes.added]
                 .map(|side| side.cells_at(generation, with_piece.edges));
-            FxBuildHasher.hash_one(gone.symmetric_difference(&come)) == hash
+            FxBuildHasher.hash_one(removed.symmetric_difference(&added)) == hash
         };
         // The reaction was over from the first generation whose difference these objects explain.
         let records: Vec<_> = self.hashes.iter().enumerate().collect();
         let unsettled = records.partition_point(|record| !is_explained(record)) as u64;
         (changes.explains_all_cells() && unsettled < self.age()).then(|| ReactionOutcome::Settles {
-            by: with_piece.generation - self.age() + unsettled,
-            gone: changes.removed.counts(),
-            come: changes.added.counts(),
+            since: with_piece.generation - self.age() + unsettled,
+            removed: changes.removed.counts(),
+            added: changes.added.counts(),
             survives: is_object
                 && changes.added.cells_at(with_piece.generation, with_piece.edges)
                     == self.piece_alone.live_cells(),
@@ -246,7 +246,7 @@ impl ReactionRun {
         let mut undisturbed = without_piece.cells.clone();
         undisturbed.add(&piece_alone.cells);
         let added = objects_missing_from(with_piece, &undisturbed);
-        ReactionOutcome::SteadyStream { gone: removed.counts(), come: added.counts() }
+        ReactionOutcome::SteadyStream { removed: removed.counts(), added: added.counts() }
     }
 }
 

@@ -126,7 +126,7 @@ pub fn build(
     // or else the library's first scene. A lesson or a link then opens on top of it.
     if let Some(soup) = soup {
         // The soup may be huge, so a job makes it after the window has opened.
-        commands.run_with(board::make_soup, (soup, false));
+        commands.run_with(board::make_soup, (soup, board::AfterSoup::KeepPlayback));
         playing = true;
     } else if opened.is_some() && !is_lesson {
         playing = true;

@@ -14,7 +14,7 @@ const MIN_ASSUMED_TILES: u64 = 1000;
 /// Refuses a pattern whose marks did not fit in memory, unless another rule was asked for.
 pub fn check_marks_were_read(loaded: &LoadedDocument, read_args: ReadArgs) -> Result<(), CliError> {
     if read_args.rule.is_none() && loaded.original.unread.contains(&DocumentPart::Marks) {
-        let rule = two_state_name(loaded.document.state.ruleset.rule);
+        let rule = two_state_name(loaded.document.pattern.ruleset.rule);
         return Err(CliError::MarksTooLarge(read_args.limit().exceeded_error(), rule));
     }
     Ok(())

@@ -75,7 +75,7 @@ pub fn execute(args: RenderArgs) -> Result<(), CliError> {
     let limit = args.read_args.limit();
     let loaded = load(&args.file, args.read_args)?;
     marks::check_marks_were_read(&loaded, args.read_args)?;
-    let state = loaded.document.state;
+    let state = loaded.document.pattern;
     marks::warn_if_slow(&state, args.generations);
     // The export runs the last few generations itself, to give the first frame its trails.
     let lead_in = args.generations.min(Palette::LONGEST_TRAIL.into());
@@ -88,7 +88,7 @@ pub fn execute(args: RenderArgs) -> Result<(), CliError> {
     let options = ExportOptions {
         view: Viewport::new(size, 1.0),
         palette: Palette::new(theme, trail, glow),
-        field: TexelMap::default(),
+        texels: TexelMap::default(),
         caption: None,
         lead_in,
         frames,

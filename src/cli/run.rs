@@ -49,18 +49,18 @@ pub fn execute(args: RunArgs) -> Result<(), CliError> {
     let threads = args.threads.map_or(0, usize::from);
     rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
 
-    let ruleset = loaded.document.state.ruleset;
+    let ruleset = loaded.document.pattern.ruleset;
     if args.stats && args.output_file().is_none() {
-        let state = args.advance(loaded.document.state.without_marks())?;
+        let state = args.advance(loaded.document.pattern.without_marks())?;
         return print_json(&BoardStats::of(State { ruleset, ..state }));
     }
     marks::check_marks_were_read(&loaded, args.read_args)?;
     let LoadedDocument { document, original, .. } = loaded;
     // If overwriting the input must be refused, say so before the run rather than after it.
     args.choose_format(&document, &original)?;
-    let document = Document { state: args.advance(document.state)?, ..document };
+    let document = Document { pattern: args.advance(document.pattern)?, ..document };
     args.write(&document, &original)?;
-    if args.stats { print_json(&BoardStats::of(document.state)) } else { Ok(()) }
+    if args.stats { print_json(&BoardStats::of(document.pattern)) } else { Ok(()) }
 }
 
 impl RunArgs {

@@ -64,7 +64,7 @@ pub struct ExportOptions {
     pub view: Viewport,
     pub palette: Palette,
     /// The cells' ages, as far as the caller already knows them.
-    pub field: TexelMap,
+    pub texels: TexelMap,
     pub caption: Option<Arc<Caption>>,
     /// The number of generations that run before the first frame, to give it ages and trails.
     pub lead_in: u64,
@@ -182,11 +182,11 @@ impl ExportOptions {
             }
         }
         check_size(view.size, frames)?;
-        let Self { field, palette, caption, limit, .. } = self;
+        let Self { texels, palette, caption, limit, .. } = self;
         let stepper = BoardStepper::new(board, limit);
         let mut renderer = FrameRenderer {
             stepper,
-            field,
+            texels,
             palette,
             caption,
             view,
@@ -195,7 +195,7 @@ impl ExportOptions {
             frames,
             holds_first_frame,
         };
-        renderer.field.observe(&renderer.stepper.board, view.texel_rect());
+        renderer.texels.observe(&renderer.stepper.board, view.texel_rect());
         (0..lead_in).try_for_each(|_| renderer.advance(progress))?;
         Ok(renderer)
     }
@@ -247,7 +247,7 @@ fn in_whole_pixels(zoom: f64) -> f64 {
 /// Advances a board and draws a frame for each generation.
 struct FrameRenderer {
     stepper: BoardStepper,
-    field: TexelMap,
+    texels: TexelMap,
     palette: Palette,
     caption: Option<Arc<Caption>>,
     view: Viewport,
@@ -272,12 +272,12 @@ impl FrameRenderer {
     fn advance(&mut self, progress: &Progress) -> Result<(), ExportError> {
         self.stepper.step(progress)?;
         self.elapsed += 1;
-        self.field.observe(&self.stepper.board, self.view().texel_rect());
+        self.texels.observe(&self.stepper.board, self.view().texel_rect());
         Ok(())
     }
 
     fn frame(&self) -> RgbImage {
-        let image = paint(&self.field, self.view(), &self.palette);
+        let image = paint(&self.texels, self.view(), &self.palette);
         self.caption.iter().fold(image, |image, caption| image.captioned(caption, &self.palette))
     }
 }

@@ -14,7 +14,7 @@ fn options_for(frames: Option<u64>) -> ExportOptions {
     ExportOptions {
         view,
         palette: Palette::new(&crate::picture::Theme::all()[0], 12, 50),
-        field: TexelMap::default(),
+        texels: TexelMap::default(),
         caption: None,
         lead_in: 0,
         frames,

@@ -309,7 +309,7 @@ impl DocumentBuilder {
         }
         let state = State { cells: self.cells, ruleset, generation: self.generation };
         Ok(LoadedDocument {
-            document: Document { state, about: self.comments.about },
+            document: Document { pattern: state, metadata: self.comments.metadata },
             original: OriginalFile { format, unread: self.unread },
             warnings: self.warnings,
             is_matrix: self.is_matrix,

@@ -24,7 +24,7 @@ pub enum Directive<'a> {
 /// Collects a pattern's name, author and comments.
 #[derive(Default)]
 pub struct CommentReader {
-    pub about: Metadata,
+    pub metadata: Metadata,
     /// Whether comments were dropped because there were too many.
     pub has_overflowed: bool,
     /// The key and the length of the previous comment line.
@@ -50,7 +50,7 @@ impl CommentReader {
         let words = || value.split_whitespace();
         let is_number = |word: &str| word.parse::<i64>().is_ok();
         let is_position = words().count() == 2 && words().all(is_number);
-        let Metadata { name, author, .. } = &mut self.about;
+        let Metadata { name, author, .. } = &mut self.metadata;
         match (key.to_ascii_uppercase().as_str(), value.trim()) {
             ("N" | "O" | "P" | "R", "") => {}
             ("P" | "R", _) if is_position && words().all(|word| word == "0") => {}
@@ -73,9 +73,9 @@ impl CommentReader {
     }
 
     pub fn add(&mut self, text: &str) {
-        self.has_overflowed |= self.about.comments.len() == MAX_COMMENTS;
+        self.has_overflowed |= self.metadata.comments.len() == MAX_COMMENTS;
         if !self.has_overflowed {
-            self.about.comments.push(one_line(text));
+            self.metadata.comments.push(one_line(text));
         }
     }
 
@@ -89,7 +89,7 @@ impl CommentReader {
             std::mem::replace(&mut self.previous, (key.into(), text.len()));
         let follows_a_full_line = key == previous_key && length + SLACK >= MAX_COMMENT_BYTES;
         let (("N", Some(field), _) | ("O", _, Some(field))) =
-            (key, &mut self.about.name, &mut self.about.author)
+            (key, &mut self.metadata.name, &mut self.metadata.author)
         else {
             return false;
         };
@@ -103,10 +103,10 @@ impl CommentReader {
     /// Reads the text after the `!` of a plaintext comment.
     fn read_plaintext(&mut self, text: &str) {
         let field = |name| strip_keyword(text.trim_start(), name).map(str::trim);
-        if let Some(name) = field("Name:").filter(|_| self.about.name.is_none()) {
-            self.about.name = (!name.is_empty()).then(|| one_line(name));
-        } else if let Some(author) = field("Author:").filter(|_| self.about.author.is_none()) {
-            self.about.author = Some(one_line(author));
+        if let Some(name) = field("Name:").filter(|_| self.metadata.name.is_none()) {
+            self.metadata.name = (!name.is_empty()).then(|| one_line(name));
+        } else if let Some(author) = field("Author:").filter(|_| self.metadata.author.is_none()) {
+            self.metadata.author = Some(one_line(author));
         } else {
             self.add(text);
         }

@@ -108,7 +108,7 @@ impl Format {
         );
         let is_negligible = |part: &DocumentPart| {
             matches!(part, DocumentPart::Position | DocumentPart::Generation)
-                && !part.affects_evolution_of(&document.state)
+                && !part.affects_evolution_of(&document.pattern)
                 && over.is_none_or(|original| original.format == Some(self))
         };
         let is_negligible = overwritten.is_empty() && unsupported.iter().all(is_negligible);
@@ -121,7 +121,10 @@ impl Format {
         })
     }
 
-    fn parts_left_out_of(self, Document { state, about }: &Document) -> Vec<DocumentPart> {
+    fn parts_left_out_of(
+        self,
+        Document { pattern: state, metadata }: &Document,
+    ) -> Vec<DocumentPart> {
         let Ruleset { rule, edges } = state.ruleset;
         let bounds = state.cells.bounds();
         // RLE and macrocell have a place for every part of a document.
@@ -156,17 +159,17 @@ impl Format {
                 holds_everything || is_finite_matrix || self == Self::Life106 || is_at_origin,
             ),
             (DocumentPart::Generation, holds_everything || state.generation == 0),
-            (DocumentPart::Name, keeps_metadata || about.name.is_none()),
+            (DocumentPart::Name, keeps_metadata || metadata.name.is_none()),
             (
                 DocumentPart::Comments,
-                keeps_metadata || about.author.is_none() && about.comments.is_empty(),
+                keeps_metadata || metadata.author.is_none() && metadata.comments.is_empty(),
             ),
         ];
         kept.into_iter().filter(|(_, is_kept)| !is_kept).map(|(part, _)| part).collect()
     }
 
     /// Returns why Golly could not open `document` in this format, although it knows the format.
-    pub fn golly_warning(self, Document { state, .. }: &Document) -> Option<&'static str> {
+    pub fn golly_warning(self, Document { pattern: state, .. }: &Document) -> Option<&'static str> {
         /// Golly reads every format but macrocell with 32-bit coordinates.
         const GOLLY_AREA: Area = Area {
             min: Pos::new(-1_000_000_000, -1_000_000_000),

@@ -57,14 +57,14 @@ const MAX_COMMENT_BYTES: usize = 1000;
 /// The contents of a pattern file: the pattern, and its name, author and comments.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Document {
-    pub state: State,
-    pub about: Metadata,
+    pub pattern: State,
+    pub metadata: Metadata,
 }
 
 #[cfg(test)]
 impl Document {
-    pub fn new(pattern: crate::life::Pattern, about: Metadata) -> Self {
-        Self { state: pattern.into(), about }
+    pub fn new(pattern: crate::life::Pattern, metadata: Metadata) -> Self {
+        Self { pattern: pattern.into(), metadata }
     }
 }
 

@@ -347,12 +347,12 @@ fn has_wide_cells(cells: &Cells) -> bool {
         && !cells.iter().all(|Pos { x, y }| cells.contains(Pos::new(x, top + ((y - top) ^ 1))))
 }
 
-pub fn write(out: &mut impl Write, cells: &Cells, about: &Metadata) -> io::Result<()> {
-    writeln!(out, "!Name: {}", about.name.as_deref().unwrap_or_default())?;
-    if let Some(author) = &about.author {
+pub fn write(out: &mut impl Write, cells: &Cells, metadata: &Metadata) -> io::Result<()> {
+    writeln!(out, "!Name: {}", metadata.name.as_deref().unwrap_or_default())?;
+    if let Some(author) = &metadata.author {
         writeln!(out, "!Author: {author}")?;
     }
-    for comment in &about.comments {
+    for comment in &metadata.comments {
         writeln!(out, "! {comment}")?;
     }
     let area = cells.bounds().unwrap_or(Area::of_cell(Pos::ORIGIN));

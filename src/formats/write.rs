@@ -50,7 +50,7 @@ impl Format {
     pub fn lossless_for(document: &Document, preferred: Option<Self>, limit: MemoryLimit) -> Self {
         let holds = |format: &Self| {
             format.loss(document, None).is_none_or(|loss| loss.is_negligible)
-                && format.check_size(&document.state, limit).is_ok()
+                && format.check_size(&document.pattern, limit).is_ok()
         };
         preferred.into_iter().chain([Self::Rle]).find(holds).unwrap_or(Self::Mc)
     }
@@ -82,13 +82,13 @@ impl Format {
         document: &Document,
         limit: MemoryLimit,
     ) -> Result<(), WriteError> {
-        let Document { state, about } = document;
+        let Document { pattern: state, metadata } = document;
         self.check_size(state, limit)?;
         match self {
             Self::Rle => {
                 let cells = state.cells.to_planes(limit)?;
                 rle::write_position(out, cells.bounds(), state.ruleset.edges, state.generation)?;
-                write_comments(out, about)?;
+                write_comments(out, metadata)?;
                 rle::write(out, &cells, state.ruleset)?;
             }
             Self::Mc => {
@@ -98,13 +98,13 @@ impl Format {
                 if state.generation > 0 {
                     writeln!(out, "#G {}", state.generation)?;
                 }
-                write_comments(out, about)?;
+                write_comments(out, metadata)?;
                 match planes {
                     Some(planes) => macrocell::write_multi_state_nodes(out, &planes)?,
                     None => macrocell::write_nodes(out, &state.cells.to_tree())?,
                 }
             }
-            Self::Cells => plaintext::write(out, &state.cells.to_planes(limit)?.live, about)?,
+            Self::Cells => plaintext::write(out, &state.cells.to_planes(limit)?.live, metadata)?,
             Self::Life106 => life106::write(out, &state.cells.to_planes(limit)?.live)?,
             Self::Json => {
                 brackets::write(out, &state.cells.to_planes(limit)?.live, matrix_area(state))?
@@ -120,18 +120,18 @@ impl Format {
         mut document: Document,
         limit: MemoryLimit,
     ) -> Result<String, WriteError> {
-        let is_needed = |part: DocumentPart| part.affects_evolution_of(&document.state);
+        let is_needed = |part: DocumentPart| part.affects_evolution_of(&document.pattern);
         let has_position = is_needed(DocumentPart::Position) || is_needed(DocumentPart::Generation);
         if !is_needed(DocumentPart::Generation) {
-            document.state.generation = 0;
+            document.pattern.generation = 0;
         }
         let mut text = LimitedBuffer { bytes: Vec::new(), max_size: max_text_size(limit) };
         if self == Self::Rle && !has_position {
-            write_comments(&mut text, &document.about)?;
+            write_comments(&mut text, &document.metadata)?;
             rle::write(
                 &mut text,
-                &*document.state.cells.to_planes(limit)?,
-                document.state.ruleset,
+                &*document.pattern.cells.to_planes(limit)?,
+                document.pattern.ruleset,
             )?;
         } else {
             self.write(&mut text, &document, limit)?;
@@ -193,10 +193,10 @@ fn matrix_area(state: &State) -> Option<Area> {
 }
 
 /// Writes the `#N`, `#O` and `#C` lines, splitting any that are too long.
-fn write_comments(out: &mut impl Write, about: &Metadata) -> io::Result<()> {
-    let name = about.name.iter().map(|text| ('N', text));
-    let author = about.author.iter().map(|text| ('O', text));
-    let comments = about.comments.iter().map(|text| ('C', text));
+fn write_comments(out: &mut impl Write, metadata: &Metadata) -> io::Result<()> {
+    let name = metadata.name.iter().map(|text| ('N', text));
+    let author = metadata.author.iter().map(|text| ('O', text));
+    let comments = metadata.comments.iter().map(|text| ('C', text));
     for (key, text) in name.chain(author).chain(comments) {
         let text = one_line(text);
         let mut rest = text.as_str();

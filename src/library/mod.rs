@@ -110,14 +110,14 @@ pub struct LibraryEntry {
     pub slug: String,
     pub claim: Claim,
     pub pattern: Pattern,
-    pub about: Metadata,
+    pub metadata: Metadata,
     thumbnail_cells: OnceLock<Cells>,
     signature: OnceLock<Option<Vec<i64>>>,
 }
 
 impl LibraryEntry {
     pub fn name(&self) -> &str {
-        self.about.name.as_deref().unwrap_or(&self.slug)
+        self.metadata.name.as_deref().unwrap_or(&self.slug)
     }
 
     /// Returns a good speed for watching the pattern, in generations a second.
@@ -206,7 +206,7 @@ impl LibraryGroup {
         let LibraryEntry { slug, claim, .. } = entry;
         let text =
             format!("{} {slug} {claim} {} {}", entry.name(), claim.plain_description(), self.title);
-        let words = entry.about.comments.iter().flat_map(|line| line.split(' '));
+        let words = entry.metadata.comments.iter().flat_map(|line| line.split(' '));
         let acronyms = words.filter(|word| word.chars().all(char::is_uppercase));
         acronyms.fold(text, |text, word| text + " " + word).to_lowercase()
     }
@@ -233,12 +233,12 @@ struct IndexEntry {
 static GROUPS: Lazy<Vec<LibraryGroup>> = Lazy::new(|| {
     let entry = |IndexEntry { file, claim }| {
         let document = formats::read(rle_of(&file)?, ReadOptions::default()).ok()?.document;
-        let pattern = document.state.into_pattern(MemoryLimit::DEFAULT).ok()?;
+        let pattern = document.pattern.into_pattern(MemoryLimit::DEFAULT).ok()?;
         Some(LibraryEntry {
             slug: file,
             claim,
             pattern,
-            about: document.about,
+            metadata: document.metadata,
             thumbnail_cells: OnceLock::new(),
             signature: OnceLock::new(),
         })

@@ -21,7 +21,7 @@ pub struct NamedObject {
 
 static NAMED_OBJECTS: Lazy<Vec<NamedObject>> = Lazy::new(|| {
     let decode = |(apgcode, name): (String, toml::Spanned<String>)| {
-        let state = formats::read(apgcode.as_bytes(), Default::default()).ok()?.document.state;
+        let state = formats::read(apgcode.as_bytes(), Default::default()).ok()?.document.pattern;
         let cells = state.into_pattern(MemoryLimit::DEFAULT).ok()?.cells;
         Some(NamedObject { apgcode, name: name.into_inner(), cells })
     };

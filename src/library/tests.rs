@@ -105,7 +105,9 @@ fn every_file_is_listed_and_described() {
     assert!(entries().count() >= 60);
     assert!(entries().take(8).all(LibraryEntry::is_scene));
     assert_eq!(entries().count(), assets::PATTERNS.len());
-    assert!(entries().all(|entry| entry.about.name.is_some() && !entry.about.comments.is_empty()));
+    assert!(
+        entries().all(|entry| entry.metadata.name.is_some() && !entry.metadata.comments.is_empty())
+    );
 }
 
 #[test]

@@ -189,7 +189,7 @@ impl CellStore {
     }
 
     /// Returns the cells rotated or reflected about cell (0, 0), and then moved.
-    pub fn turned(
+    pub fn transformed(
         &self,
         turn: Orientation,
         by: Offset,

@@ -8,7 +8,7 @@ use crate::{
 
 fn read(rule: &str, body: &str) -> Pattern {
     let text = format!("x = 0, y = 0, rule = {rule}\n{body}!");
-    let state = formats::read(text.as_bytes(), Default::default()).unwrap().document.state;
+    let state = formats::read(text.as_bytes(), Default::default()).unwrap().document.pattern;
     state.into_pattern(MemoryLimit::DEFAULT).unwrap().without_marks()
 }
 

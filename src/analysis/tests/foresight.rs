@@ -50,15 +50,15 @@ fn each_prediction_is_what_then_happens() {
                 prop_assert!(alone.iter().zip(&gained).all(|(piece, gained)| piece.cells == *gained));
                 prop_assert!(foresight.lost.is_empty());
             }
-            ReactionOutcome::Settles { by, gone, come, .. } => {
-                seen.borrow_mut().insert(if come.is_empty() { "vanishes" } else { "leaves" });
+            ReactionOutcome::Settles { since, removed, added, .. } => {
+                seen.borrow_mut().insert(if added.is_empty() { "vanishes" } else { "leaves" });
                 let mut expected = std::collections::BTreeMap::from_iter(count(end_without));
-                codes(gone).into_iter().for_each(|(code, count)| *expected.get_mut(code).unwrap() -= count);
-                codes(come).into_iter().for_each(|(code, count)| *expected.entry(code.into()).or_default() += count);
+                codes(removed).into_iter().for_each(|(code, count)| *expected.get_mut(code).unwrap() -= count);
+                codes(added).into_iter().for_each(|(code, count)| *expected.entry(code.into()).or_default() += count);
                 expected.retain(|_, count| *count > 0);
                 prop_assert_eq!(expected, count(end).into_iter().collect());
                 if foresight.is_final {
-                    prop_assert_eq!(*by, board.generation + identified(both).lifespan);
+                    prop_assert_eq!(*since, board.generation + identified(both).lifespan);
                 }
             }
             _ => prop_assert!(!foresight.is_final),
@@ -93,14 +93,14 @@ fn a_gun_and_an_eater_run_steadily_whichever_is_the_piece() {
     let eater = naive::drawn("OO/O.O/..O/..OO").moved(Offset::new(38, 24));
     for (board, piece) in [(&gun, &eater), (&eater, &gun)] {
         let foresight = foresee(&board.clone().into(), piece);
-        let ReactionOutcome::SteadyStream { gone, come } = &foresight.outcome else {
+        let ReactionOutcome::SteadyStream { removed, added } = &foresight.outcome else {
             panic!("{:?}", foresight.outcome)
         };
         let ships = |cells: Cells| {
             Census::take(&after(cells, AHEAD), 4, u64::MAX).spaceships().count() as u64
         };
         let eaten = ships(gun.clone()) - ships(gun.symmetric_difference(&eater));
-        assert_eq!((codes(gone), codes(come)), (vec![("xq4_153", eaten)], vec![]));
+        assert_eq!((codes(removed), codes(added)), (vec![("xq4_153", eaten)], vec![]));
     }
 }
 

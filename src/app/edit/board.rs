@@ -107,7 +107,7 @@ pub fn show_area(In(area): In<Area>, mut view: ResMut<View>, mut commands: Comma
 }
 
 pub fn open_entry(In(entry): In<&'static LibraryEntry>, grid: Res<Grid>, mut commands: Commands) {
-    let recording = Recording::new(entry.pattern.clone(), entry.about.clone(), grid.limit());
+    let recording = Recording::new(entry.pattern.clone(), entry.metadata.clone(), grid.limit());
     replace_board_with_consent(&mut commands, move |commands| {
         commands.run_with(start, recording);
         commands.run_with(apply_entry_view, entry);
@@ -214,7 +214,6 @@ pub fn make_soup_from_recipe(
     grid: Res<Grid>,
     mut commands: Commands,
 ) {
-    let plays = seed == SoupSeed::Random;
     if seed == SoupSeed::Random {
         recipe.soup.seed = random_seed();
     }
@@ -222,14 +221,26 @@ pub fn make_soup_from_recipe(
     let size = recipe.size_within(ruleset.edges);
     let job =
         MakeSoup { soup: recipe.soup, area: Area::centred(size), ruleset, limit: grid.limit() };
-    commands.run_with(make_soup, (job, plays));
+    let after = if seed == SoupSeed::Random { AfterSoup::Play } else { AfterSoup::KeepPlayback };
+    commands.run_with(make_soup, (job, after));
 }
 
-pub fn make_soup(In((job, plays)): In<(MakeSoup, bool)>, grid: Res<Grid>, mut jobs: ResMut<Jobs>) {
+/// Whether a new soup starts playing, or leaves playback as it is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum AfterSoup {
+    Play,
+    KeepPlayback,
+}
+
+pub fn make_soup(
+    In((job, after)): In<(MakeSoup, AfterSoup)>,
+    grid: Res<Grid>,
+    mut jobs: ResMut<Jobs>,
+) {
     jobs.start(OPENING, ValidWhile::SameBoard(grid.revision()), job, move |recording, commands| {
         commands.run_with(start, recording);
         commands.trigger(SoupMade(job));
-        if plays {
+        if after == AfterSoup::Play {
             commands.change(Playback::play);
         }
     });

@@ -191,7 +191,7 @@ impl ComputeEdit {
             && ruleset.edges != old.edges
         {
             let to_centre = area.centre() - bounds.centre();
-            cells = cells.turned(Orientation::IDENTITY, to_centre, self.limit)?;
+            cells = cells.transformed(Orientation::IDENTITY, to_centre, self.limit)?;
         }
         let mut pattern = State { cells: cells.within(area), ruleset, generation };
         let cropped = cells.population() - pattern.cells.population();

@@ -75,7 +75,7 @@ impl Motion {
             }
         };
         let shift = self.apply_to_area(selection).min - turn.apply_to_area(selection).min;
-        Ok(cells.turned(turn, shift, limit)?)
+        Ok(cells.transformed(turn, shift, limit)?)
     }
 }
 

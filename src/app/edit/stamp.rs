@@ -88,7 +88,7 @@ impl Stamp {
     }
 
     pub fn placed(&self, at: Pos, limit: MemoryLimit) -> Result<CellStore, LimitError> {
-        self.cells.turned(self.orientation, self.offset_to(at), limit)
+        self.cells.transformed(self.orientation, self.offset_to(at), limit)
     }
 
     /// Takes on the cells of `aged`, unless that is another stamp.
@@ -153,7 +153,7 @@ impl AgeStamp {
         };
         let start = State { cells, ruleset, generation };
         let cells = start.advanced(generations, Engine::Auto, limit, progress)?.cells;
-        let cells = cells.within(Area::WORLD).turned(Orientation::IDENTITY, shift, limit)?;
+        let cells = cells.within(Area::WORLD).transformed(Orientation::IDENTITY, shift, limit)?;
         Ok(Stamp {
             bounds: cells.bounds().ok_or(AgeStampError::DiesOut)?,
             cells: cells.into(),

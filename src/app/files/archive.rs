@@ -205,7 +205,7 @@ pub fn read(
         if text.trim_ascii_start().starts_with(b"[M2]") {
             text.pop();
         }
-        Ok::<_, ArchiveError>(read_cells(text, limit)?.state.cells)
+        Ok::<_, ArchiveError>(read_cells(text, limit)?.pattern.cells)
     };
     let mut edits = Vec::new();
     for StoredEdit { rule, made_at, generation, reached, continues, graph } in run.edits {
@@ -265,7 +265,7 @@ fn read_version_1(mut file: impl Read, limit: MemoryLimit) -> Result<ArchivedBoa
     let mut text = Vec::new();
     file.read_to_end(&mut text).map_err(ReadError::from)?;
     let is_whole = text.trim_ascii_end().ends_with(b"!");
-    let Document { state, mut about } = read_cells(text, limit)?;
+    let Document { pattern: state, metadata: mut about } = read_cells(text, limit)?;
     let mark = about.comments.iter().position(|line| line.starts_with(MARK_OF_VERSION_1));
     let mark = mark.filter(|_| is_whole).ok_or(ArchiveError::Damaged)?;
     if about.comments.remove(mark) != format!("{MARK_OF_VERSION_1}1") {

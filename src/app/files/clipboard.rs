@@ -30,40 +30,44 @@ use crate::{
 
 const COPYING: JobQueue = JobQueue::announced("Copying", QueuePolicy::NewestOnly);
 
-/// Copies the selection, or else the whole board. If `is_cut`, the selection is erased once the
-/// clipboard has it.
-pub fn copy(
-    In(is_cut): In<bool>,
-    grid: Res<Grid>,
-    editor: Res<Editor>,
-    edits: Res<EditQueue>,
-    mut commands: Commands,
-) {
-    let part = editor.selected_part(&grid);
-    let document = match part.and_then(|area| edits.selected_cells_in(area, &grid)) {
+/// Copies the selection, or else the whole board.
+pub fn copy(grid: Res<Grid>, editor: Res<Editor>, edits: Res<EditQueue>, mut commands: Commands) {
+    commands.run_with(copy_content, (selection_or_board(&grid, &editor, &edits), None));
+}
+
+/// Copies the selection, and erases it once the clipboard has it.
+pub fn cut(grid: Res<Grid>, editor: Res<Editor>, edits: Res<EditQueue>, mut commands: Commands) {
+    let content = selection_or_board(&grid, &editor, &edits);
+    commands.run_with(copy_content, (content, editor.selected(&grid)));
+}
+
+fn selection_or_board(grid: &Grid, editor: &Editor, edits: &EditQueue) -> CopyContent {
+    let part = editor.selected_part(grid);
+    CopyContent::Pattern(match part.and_then(|area| edits.selected_cells_in(area, grid)) {
         Some(selected_cells) => on_open_plane(selected_cells.clone(), grid.present()),
         None => pattern_of(grid.present(), part, &grid.metadata()),
-    };
-    let cut = editor.selected(&grid).filter(|_| is_cut);
-    commands.run_with(copy_content, (CopyContent::Pattern(document), cut));
+    })
 }
 
 /// Returns a document of `cells` on the unbounded plane, with the rule and generation of `board`.
 pub fn on_open_plane(cells: CellStore, board: &Snapshot) -> Document {
     let ruleset = Ruleset { edges: Edges::OPEN, ..board.ruleset() };
-    Document { state: State { cells, ruleset, generation: board.generation() }, about: default() }
+    Document {
+        pattern: State { cells, ruleset, generation: board.generation() },
+        metadata: default(),
+    }
 }
 
 /// Returns the cells in `part` as a pattern. If they are all of the board's cells, the pattern also
 /// keeps the board's edges and metadata.
-fn pattern_of(board: &Snapshot, part: Option<Area>, about: &Metadata) -> Document {
+fn pattern_of(board: &Snapshot, part: Option<Area>, metadata: &Metadata) -> Document {
     let all = || board.bounds().or(board.ruleset().edges.finite_area());
     let cells = board.cells_within(part.unwrap_or(Area::WORLD));
     if part.is_some_and(|part| !all().is_some_and(|all| part.encloses(all))) {
         return on_open_plane(cells, board);
     }
     let state = State { cells, ruleset: board.ruleset(), generation: board.generation() };
-    Document { state, about: about.clone() }
+    Document { pattern: state, metadata: metadata.clone() }
 }
 
 /// Returns the cells in `part` for writing as a matrix. Unless `part` is the whole board, it
@@ -74,16 +78,16 @@ fn matrix_of(
     limit: MemoryLimit,
 ) -> Result<Document, LimitError> {
     let Some(part) = part.filter(|&part| Some(part) != board.ruleset().edges.finite_area()) else {
-        return Ok(Document { state: board.state(), about: default() });
+        return Ok(Document { pattern: board.state(), metadata: default() });
     };
     let edges = Edges::new(Boundary::Wall, part.size());
-    let cells = board.cells_within(part).turned(
+    let cells = board.cells_within(part).transformed(
         Orientation::IDENTITY,
         edges.area().min - part.min,
         limit,
     )?;
     let mut document = on_open_plane(cells, board);
-    document.state.ruleset.edges = edges;
+    document.pattern.ruleset.edges = edges;
     Ok(document)
 }
 
@@ -161,9 +165,9 @@ impl CopyContent {
         let tiles = match self {
             Self::Apgcode(_) => 0,
             Self::Pattern(document) | Self::Link { document, .. } => {
-                document.state.cells.tile_count().into()
+                document.pattern.cells.tile_count().into()
             }
-            Self::Matrix(Document { state, .. }) => {
+            Self::Matrix(Document { pattern: state, .. }) => {
                 let area = state.ruleset.edges.finite_area().or(state.cells.bounds());
                 area.map_or(0, |area| area.size().cell_count() / (64 * 64))
             }
@@ -202,7 +206,7 @@ impl Job for WriteText {
             }
             CopyContent::Matrix(document) => {
                 let description =
-                    format!("generation {} as a matrix", with_commas(document.state.generation));
+                    format!("generation {} as a matrix", with_commas(document.pattern.generation));
                 let text = Format::Json
                     .write_to_string(document, limit)
                     .map_err(JobError::context("Cannot copy"))?;
@@ -213,7 +217,7 @@ impl Job for WriteText {
 }
 
 fn write_pattern(document: Document, limit: MemoryLimit) -> Result<ClipboardText, JobError> {
-    let State { cells, ruleset, .. } = &document.state;
+    let State { cells, ruleset, .. } = &document.pattern;
     let count = match cells.has_extra_planes() && !ruleset.rule.family.is_generations() {
         true => format!("the marks and {}", counted(cells.population(), "live cell")),
         false => counted(cells.population(), "cell"),

@@ -84,7 +84,7 @@ fn read_pattern(path: &Path, options: ReadOptions) -> Result<Opened, JobError> {
     let modified = document::modified_time(path);
     let loaded = source::open_with(|| files::open(path), path, options).map_err(JobError::new)?;
     let OriginalFile { format, unread } = loaded.original.clone();
-    let generation = loaded.document.state.generation;
+    let generation = loaded.document.pattern.generation;
     let file = files::backing_path(path).map(|path| BackingFile {
         path,
         format,
@@ -124,7 +124,8 @@ impl Opened {
         limit: MemoryLimit,
     ) -> Result<Self, LimitError> {
         let LoadedDocument { document, warnings, .. } = loaded;
-        let recording = Recording::new(document.state.fitted_to(limit)?, document.about, limit);
+        let recording =
+            Recording::new(document.pattern.fitted_to(limit)?, document.metadata, limit);
         Ok(Self::Board { recording: recording.into(), file, warnings })
     }
 

@@ -125,11 +125,11 @@ impl Job for ReadStamp {
         if is_matrix && self.asks_if_matrix {
             return Ok(Pasted::Matrix {
                 text: self.board.text,
-                size: document.state.ruleset.edges.size(),
+                size: document.pattern.ruleset.edges.size(),
             });
         }
         let state = document
-            .state
+            .pattern
             .fitted_to(self.board.limit)
             .map_err(JobError::context("Cannot paste"))?;
         let State { cells, ruleset: Ruleset { rule, .. }, generation } = state;

@@ -58,7 +58,7 @@ impl PictureToSave {
         let export = ExportOptions {
             view: world.resource::<View>().current.scaled(scale.into()),
             palette: visible.two_state_palette(),
-            field: if from_start { default() } else { visible.field.clone() },
+            texels: if from_start { default() } else { visible.texels.clone() },
             caption: words.map(|words| Arc::new(caption::render(&words, scale))),
             lead_in: 0,
             frames,

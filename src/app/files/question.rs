@@ -115,9 +115,20 @@ impl PathPurpose {
     }
 }
 
-/// Begins Save, or Save As if `is_new_file`. If the board has run, it may first ask which
-/// generation to save.
-pub fn save(
+/// Begins Save, to the board's own file if it has one.
+pub fn save(mut commands: Commands) {
+    let is_new_file = false;
+    commands.run_with(begin_saving, is_new_file);
+}
+
+/// Begins Save As, which always asks for a path.
+pub fn save_as(mut commands: Commands) {
+    let is_new_file = true;
+    commands.run_with(begin_saving, is_new_file);
+}
+
+/// If the board has run, this may first ask which generation to save.
+fn begin_saving(
     In(is_new_file): In<bool>,
     grid: Res<Grid>,
     documents: Res<Documents>,

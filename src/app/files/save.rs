@@ -64,7 +64,7 @@ impl BoardToSave {
         let Self { generation, recording, .. } = self;
         let is_present = *generation == recording.present.generation();
         let state = if is_present { recording.present.state() } else { recording.start() };
-        Document { state, about: (*recording.metadata).clone() }
+        Document { pattern: state, metadata: (*recording.metadata).clone() }
     }
 
     pub fn is_too_large_for(&self, format: Format) -> bool {

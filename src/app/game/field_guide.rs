@@ -86,6 +86,6 @@ pub fn replay_soup(In(found): In<FoundSoup>, grid: Res<Grid>, mut commands: Comm
         limit: grid.limit(),
     };
     replace_board_with_consent(&mut commands, move |commands| {
-        commands.run_with(board::make_soup, (job, true))
+        commands.run_with(board::make_soup, (job, board::AfterSoup::Play))
     });
 }

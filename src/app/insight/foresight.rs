@@ -218,33 +218,35 @@ fn describe(foresight: &Foresight, erases: bool, rule: Rule) -> String {
             }
             _ => format!("Wrecks {}", counted(wrecks.len() as u64, "machine")),
         },
-        ReactionOutcome::SteadyStream { gone, come } => match (&gone[..], &come[..]) {
+        ReactionOutcome::SteadyStream { removed, added } => match (&removed[..], &added[..]) {
             ([], []) => format!("Runs steadily up to generation {last}"),
-            (_, []) => format!("Runs steadily, and removes {} by generation {last}", all(gone)),
-            ([], _) => format!("Runs steadily, and makes {} by generation {last}", all(come)),
+            (_, []) => format!("Runs steadily, and removes {} by generation {last}", all(removed)),
+            ([], _) => format!("Runs steadily, and makes {} by generation {last}", all(added)),
             _ => format!(
                 "Runs steadily, and turns {} into {} by generation {last}",
-                all(gone),
-                all(come)
+                all(removed),
+                all(added)
             ),
         },
-        ReactionOutcome::Settles { by, gone, come, survives } => {
-            let what = match (&gone[..], &come[..]) {
+        ReactionOutcome::Settles { since, removed, added, survives } => {
+            let what = match (&removed[..], &added[..]) {
                 ([], []) if erases => "Leaves no trace".into(),
-                (_, []) if erases => format!("Removes {}", all(gone)),
+                (_, []) if erases => format!("Removes {}", all(removed)),
                 ([], []) => "Vanishes".into(),
                 ([ObjectCount { count: 1, .. }], []) if foresight.is_final => "Both vanish".into(),
-                (_, []) => format!("Vanishes with {}", all(gone)),
-                ([_, ..], _) if erases => format!("Leaves {} in place of {}", all(come), all(gone)),
-                ([_, ..], _) if *survives => format!("Survives, and removes {}", all(gone)),
-                _ => format!("Leaves {}", all(come)),
+                (_, []) => format!("Vanishes with {}", all(removed)),
+                ([_, ..], _) if erases => {
+                    format!("Leaves {} in place of {}", all(added), all(removed))
+                }
+                ([_, ..], _) if *survives => format!("Survives, and removes {}", all(removed)),
+                _ => format!("Leaves {}", all(added)),
             };
             let caveat = if foresight.is_final {
                 String::new()
             } else {
                 format!(" (looking {ahead} ahead)")
             };
-            format!("{what} by generation {}{caveat}", with_commas(*by))
+            format!("{what} by generation {}{caveat}", with_commas(*since))
         }
     }
 }

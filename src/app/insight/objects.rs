@@ -63,11 +63,11 @@ impl Objects {
     /// Returns the emitters that were found earlier and are still on the board.
     fn known_emitters(&self, grid: &Grid) -> Vec<TrackedObject> {
         let whole_board = self.whole_board.as_ref().and_then(|(_, emitter)| emitter.clone());
-        let whole_board = whole_board.map(TrackedObject::Source);
+        let whole_board = whole_board.map(TrackedObject::Emitter);
         if let Some(emitter) = whole_board.filter(|emitter| emitter.is_on_board(grid.present())) {
             return vec![emitter];
         }
-        let emitters = self.all().take_while(|object| matches!(object, TrackedObject::Source(_)));
+        let emitters = self.all().take_while(|object| matches!(object, TrackedObject::Emitter(_)));
         emitters.filter(|emitter| emitter.is_on_board(grid.present())).cloned().collect()
     }
 }

@@ -82,7 +82,7 @@ impl Job for TakeSurvey {
         let mut rest = pattern.clone();
         remove_emitters(&mut rest, &objects);
         let found = Emitter::find_all(&rest, EMITTER_SEARCH_EFFORT);
-        let found: Vec<_> = found.into_iter().map(with_label).map(TrackedObject::Source).collect();
+        let found: Vec<_> = found.into_iter().map(with_label).map(TrackedObject::Emitter).collect();
         remove_emitters(&mut rest, &found);
         objects.extend(found);
 
@@ -112,7 +112,7 @@ impl Job for TakeSurvey {
 /// Erases from `pattern` the cells of the emitters among `objects`.
 fn remove_emitters(pattern: &mut Pattern, objects: &[TrackedObject]) {
     for object in objects {
-        let TrackedObject::Source(emitter) = object else { continue };
+        let TrackedObject::Emitter(emitter) = object else { continue };
         let cells = emitter.cells_at(pattern.generation);
         let cells = cells.iter().filter_map(|cell| pattern.edges.resolve(cell));
         pattern.cells = pattern.cells.without(&cells.collect());

@@ -137,7 +137,7 @@ fn a_young_puffer_is_outlined_and_copied_as_it_is() {
     let mut game = Game::launch(&["puffer-train", "--paused"], None);
     (0..4).for_each(|_| game.change(Objects::request_survey));
     let puffer = game.get::<Objects>().all().next().unwrap();
-    assert!(matches!(puffer, TrackedObject::Source(_)));
+    assert!(matches!(puffer, TrackedObject::Emitter(_)));
     assert_eq!(puffer.cells(game.grid().present()), game.cells());
     assert_eq!(Some(puffer.outline_area(game.grid().present())), game.cells().bounds());
     let is_named = |cell| game.get::<Objects>().at(cell, game.grid()).is_some();
@@ -275,7 +275,7 @@ fn the_census_names_a_gun_and_counts_none_of_its_parts() {
         game.step(generations);
         (0..3).for_each(|_| game.change(Objects::request_survey));
         let survey = game.get::<Objects>().survey.as_ref().unwrap();
-        let TrackedObject::Source(gun) = &survey.objects[0] else { panic!("no gun") };
+        let TrackedObject::Emitter(gun) = &survey.objects[0] else { panic!("no gun") };
         assert_eq!(name_of_growth(&gun.growth), Some("Gosper glider gun"));
         assert_eq!(describe_output(&gun.growth), "a glider every 30 generations");
         assert_eq!((survey.revision.generation, survey.changing_cells), (game.generation(), 0));

@@ -5,7 +5,7 @@ use crate::{app::view::VisibleCells, picture::Rgb};
 
 fn colours(game: &Game) -> Vec<Rgb> {
     let look = game.get::<VisibleCells>();
-    look.field.colours(&look.palette)
+    look.texels.colours(&look.palette)
 }
 
 #[test]
@@ -39,6 +39,6 @@ fn undo_scrubbing_and_reopening_show_the_colours_that_were_watched() {
 fn after_a_jump_what_is_at_rest_looks_old_and_what_moves_looks_young() {
     let mut game = Game::with(naive::drawn("OO.....OOO/OO"));
     game.run_with(crate::app::edit::jump::go_to, 1_000_000_000);
-    let age = |x| game.get::<VisibleCells>().field.get(Pos::new(x, 0)).unwrap().age;
+    let age = |x| game.get::<VisibleCells>().texels.get(Pos::new(x, 0)).unwrap().age;
     assert_eq!([age(0), age(7)], [u8::MAX, 0]);
 }

@@ -68,7 +68,7 @@ fn save_writes_to_the_boards_file_in_its_format_and_the_mark_follows() {
     game.undo();
     assert!(!game.is_unsaved());
     game.drag(&[(3, 0)]);
-    game.run_with(question::save, false);
+    game.run(question::save);
     assert!(game.take_question().is_none() && !game.is_unsaved());
     assert_eq!(text_of(&path), "!Name: \nOO.O\n");
 
@@ -77,7 +77,7 @@ fn save_writes_to_the_boards_file_in_its_format_and_the_mark_follows() {
     game.run(board::clear);
     assert_eq!(game.get::<Documents>().name(game.grid()), None);
     game.undo();
-    game.run_with(question::save, false);
+    game.run(question::save);
     assert_eq!(text_of(&path), "!Name: Trio\nOO.O\n");
 }
 
@@ -86,19 +86,19 @@ fn a_board_that_has_run_is_never_saved_over_its_start_without_asking() {
     let (mut game, path, _folder) = opened("x = 2, y = 1\n2o!", "a.rle");
     game.drag(&[(2, 0)]);
     game.step(1);
-    game.run_with(question::save, false);
+    game.run(question::save);
     assert_eq!(text_of(&path), "x = 2, y = 1\n2o!");
     game.choose_moment(true);
     assert_eq!(text_of(&path), "x = 3, y = 1, rule = B3/S23\n3o!\n");
     assert!(!game.is_unsaved());
 
-    game.run_with(question::save, false);
+    game.run(question::save);
     game.step(1);
     game.choose_moment(false);
     assert_eq!(text_of(&path), "#CXRLE Pos=1,-1 Gen=1\nx = 1, y = 3, rule = B3/S23\no$o$o!\n");
 
     game.drag(&[(9, 9)]);
-    game.run_with(question::save, false);
+    game.run(question::save);
     game.choose_moment(true);
     assert!(game.is_unsaved(), "the start does not hold the last edit");
 }
@@ -108,10 +108,10 @@ fn save_as_moves_the_board_to_its_new_file_unless_it_fails() {
     let (mut game, path, folder) = opened("x = 2, y = 1\n2o!", "a.rle");
     let file = |game: &Game| game.get::<Documents>().current_status(game.grid()).file.unwrap().path;
     game.drag(&[(2, 0)]);
-    game.run_with(question::save, true);
+    game.run(question::save_as);
     game.answer_with_path(folder.path().join("no/folder.rle"));
     assert!(game.notices().contains("Cannot save") && game.is_unsaved() && file(&game) == path);
-    game.run_with(question::save, true);
+    game.run(question::save_as);
     game.answer_with_path(folder.path().join("b"));
     assert!(!game.notices().contains("Cannot save") && !game.is_unsaved());
     assert_eq!(
@@ -133,11 +133,11 @@ fn a_file_that_holds_more_than_would_be_written_is_not_written_over_unasked() {
         let (mut game, path, _folder) = opened(text, "a.rle");
         game.drag(&[(0, 0)]);
         // The second request to save comes before the first one's question has been answered.
-        game.request(|commands| (0..2).for_each(|_| commands.run_with(question::save, false)));
+        game.request(|commands| (0..2).for_each(|_| commands.run(question::save)));
         let Some(Question::LossySave(refused)) = game.take_question() else { panic!("{text}") };
         assert!(refused.loss.to_string().contains(lost), "{text}: {}", refused.loss);
 
-        game.run_with(question::save, true);
+        game.run(question::save_as);
         game.answer_with_path(path.clone());
         assert_eq!(text_of(&path) == text, game.take_question().is_some());
         assert!(
@@ -152,7 +152,7 @@ fn a_save_that_would_lose_the_rule_offers_a_whole_file_or_goes_ahead() {
     game.run_with(board::set_ruleset, "HighLife".parse().unwrap());
     let mut window = open(game, 1.0);
     let save = |window: &mut panels::Window, answer| {
-        window.state_mut().run_with(question::save, false);
+        window.state_mut().run(question::save);
         window.run_steps(4);
         window.get_by_label_contains("plaintext cannot hold the rule");
         assert!(text_of(&path) == "OOO\n" && window.state().is_unsaved());
@@ -163,7 +163,7 @@ fn a_save_that_would_lose_the_rule_offers_a_whole_file_or_goes_ahead() {
     save(&mut window, "Save it all the same");
     assert_eq!(text_of(&path), "!Name: \nOOO\n");
 
-    window.state_mut().run_with(question::save, false);
+    window.state_mut().run(question::save);
     window.run_steps(4);
     press(&mut window, "Save a new RLE file…");
     press(&mut window, "Save it");
@@ -180,7 +180,7 @@ fn a_name_gains_the_extension_that_it_lacks_and_a_pictures_name_is_refused() {
         ("b.LIF.gz", Some("b.LIF.gz")),
         ("c.txt", Some("c.txt")),
     ] {
-        window.state_mut().run_with(question::save, true);
+        window.state_mut().run(question::save_as);
         window.run_steps(4);
         type_into_field(&mut window, 0, folder.path().join(typed).to_str().unwrap());
         window.key_press(bevy_egui::egui::Key::Enter);
@@ -197,7 +197,7 @@ fn a_file_that_something_else_has_changed_is_not_written_over_unasked() {
     let (mut game, path, _folder) = opened("o!", "a.rle");
     for x in 1..3 {
         game.drag(&[(x, 0)]);
-        game.run_with(question::save, false);
+        game.run(question::save);
         assert!(game.take_question().is_none());
     }
     fs::write(&path, "#C An evening's work\n2o!").unwrap();
@@ -207,7 +207,7 @@ fn a_file_that_something_else_has_changed_is_not_written_over_unasked() {
         .unwrap()
         .set_modified(std::time::UNIX_EPOCH)
         .unwrap();
-    game.run_with(question::save, false);
+    game.run(question::save);
     assert!(text_of(&path).contains("evening") && game.notices().contains("has changed"));
     game.answer_with_path(path.clone());
     assert!(text_of(&path).ends_with("3o!\n") && !game.notices().contains("has changed"));
@@ -217,7 +217,7 @@ fn a_file_that_something_else_has_changed_is_not_written_over_unasked() {
 fn saving_again_keeps_the_comments_after_the_cells() {
     let (mut game, path, _folder) =
         opened("#C First\nx = 1, y = 1\no! A cell\n#C Found\non a Tuesday.", "a.rle");
-    game.run_with(question::save, false);
+    game.run(question::save);
     assert_eq!(
         text_of(&path),
         "#C First\n#C A cell\n#C Found\n#C on a Tuesday.\nx = 1, y = 1, rule = B3/S23\no!\n"

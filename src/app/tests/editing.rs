@@ -70,7 +70,7 @@ fn a_moved_selection_passes_over_other_cells_without_taking_them() {
 fn a_cut_that_no_clipboard_takes_says_so_and_deletes_nothing() {
     let mut game = Game::with(naive::drawn("OOO/O"));
     game.change(Editor::select_all);
-    game.run_with(clipboard::copy, true);
+    game.run(clipboard::cut);
     assert_eq!(game.cells().population(), 4);
     assert!(game.notices().starts_with("Cannot copy 4 cells"));
 }

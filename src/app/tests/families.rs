@@ -22,7 +22,7 @@ use crate::{
 
 fn read(rule: &str, body: &str) -> Pattern {
     let text = format!("#CXRLE Pos=0,0\nx = 0, y = 0, rule = {rule}\n{body}!");
-    let state = formats::read(text.as_bytes(), default()).unwrap().document.state;
+    let state = formats::read(text.as_bytes(), default()).unwrap().document.pattern;
     state.into_pattern(MemoryLimit::DEFAULT).unwrap()
 }
 

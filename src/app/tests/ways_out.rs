@@ -54,10 +54,10 @@ fn round_trip(pattern: &Pattern, route: Route) -> Option<Pattern> {
             let purpose = PathPurpose::Save(BoardToSave::of(game.grid(), pattern.generation));
             game.request(|commands| question::use_path(purpose, path.clone(), commands));
         }
-        Route::Copy => game.run_with(clipboard::copy, false),
+        Route::Copy => game.run(clipboard::copy),
         Route::CopyOfASelectionRoundAll => {
             game.select_round_all();
-            game.run_with(clipboard::copy, false);
+            game.run(clipboard::copy);
         }
         Route::Matrix => game.run_with(
             clipboard::copy_with_options,
@@ -119,7 +119,7 @@ fn a_copy_from_an_odd_generation_keeps_its_background_and_warns_as_a_stamp() {
     let mut game = Game::with(Pattern { rule, ..naive::drawn(naive::GLIDER).into() });
     game.init_resource::<SystemClipboard>();
     game.step(1);
-    game.run_with(clipboard::copy, false);
+    game.run(clipboard::copy);
     game.step(1);
     game.run_with(pasting::paste, PasteMode::AsStamp);
     assert!(game.notices().contains("other phase") && game.get::<Editor>().stamp.is_some());

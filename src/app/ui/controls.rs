@@ -153,11 +153,11 @@ pub const OPEN: Control = control(icons::FOLDER_OPEN, "Open a file", &[Ctrl(Key:
     .action(|app| app.run_with(question::choose_path, PathPurpose::Open));
 pub const OPEN_CLIPBOARD: Control = control(PASTE.icon, "Open the clipboard", &[CtrlShift(Key::O)])
     .action(|app| app.run_with(pasting::paste, PasteMode::AsBoard));
-pub const SAVE: Control = control(icons::FLOPPY_DISK, "Save", &[Ctrl(Key::S)])
-    .action(|app| app.run_with(question::save, false));
+pub const SAVE: Control =
+    control(icons::FLOPPY_DISK, "Save", &[Ctrl(Key::S)]).action(|app| app.run(question::save));
 pub const SAVE_AS: Control =
     control(icons::FLOPPY_DISK_BACK, "Save to another file", &[CtrlShift(Key::S)])
-        .action(|app| app.run_with(question::save, true));
+        .action(|app| app.run(question::save_as));
 pub const DETAILS: Control = control(icons::NOTE_PENCIL, "Name and comments", &[Ctrl(Key::I)])
     .action(|app| app.shared.dialog = Some(Dialog::Details(app.grid().revision().board)));
 pub const QUIT: Control = control(icons::SIGN_OUT, "Quit", &[Ctrl(Key::Q)])
@@ -183,10 +183,10 @@ pub const REDO: Control =
 pub const SELECT_ALL: Control = control(icons::SELECTION_ALL, "Select all", &[Ctrl(Key::A)])
     .action(|app| app.change(Editor::select_all));
 pub const CUT: Control = control(icons::SCISSORS, "Cut", &[Ctrl(Key::X)])
-    .action(|app| app.run_with(clipboard::copy, true))
+    .action(|app| app.run(clipboard::cut))
     .available_when(has_selection);
-pub const COPY: Control = control(icons::COPY, "Copy as RLE", &[Ctrl(Key::C)])
-    .action(|app| app.run_with(clipboard::copy, false));
+pub const COPY: Control =
+    control(icons::COPY, "Copy as RLE", &[Ctrl(Key::C)]).action(|app| app.run(clipboard::copy));
 pub const PASTE: Control =
     control(icons::CLIPBOARD_TEXT, "Paste a stamp or matrix", &[Ctrl(Key::V)])
         .action(|app| app.run_with(pasting::paste, PasteMode::AskIfMatrix));

@@ -109,7 +109,7 @@ fn describe(tracked: &TrackedObject, rule: Rule) -> String {
             let name = name_of(object.apgcode(), rule).map_or_else(unnamed, str::to_owned);
             format!("{name}: {}", object.cycle().plain_description())
         }
-        TrackedObject::Source(emitter) => {
+        TrackedObject::Emitter(emitter) => {
             format!("{}: {}", short_name(tracked, rule), describe_output(&emitter.growth))
         }
     }
@@ -119,7 +119,7 @@ fn describe(tracked: &TrackedObject, rule: Rule) -> String {
 pub fn short_name(tracked: &TrackedObject, rule: Rule) -> String {
     match tracked {
         TrackedObject::Object(object) => label_of(object, rule),
-        TrackedObject::Source(emitter) => emitter.label.clone(),
+        TrackedObject::Emitter(emitter) => emitter.label.clone(),
     }
 }
 
@@ -152,7 +152,7 @@ fn object_card(ui: &mut Ui, picked: TrackedObject, app: &mut AppAccess) {
     ui.label(describe(&picked, app.grid().ruleset().rule));
     match &picked {
         TrackedObject::Object(object) => object_facts(ui, object, app),
-        TrackedObject::Source(emitter) => {
+        TrackedObject::Emitter(emitter) => {
             widgets::note(ui, capitalised(&emitter.growth.to_string()))
         }
     }

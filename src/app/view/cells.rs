@@ -125,7 +125,7 @@ pub fn animate_sprites(
 
     for (mut cell, is_alive, mut sprite, mut transform) in &mut sprites {
         // The texel gives the cell's age. `Alive` alone decides whether it is drawn as living.
-        let mut texel = visible.field.get(cell.pos).unwrap_or(Texel::EMPTY);
+        let mut texel = visible.texels.get(cell.pos).unwrap_or(Texel::EMPTY);
         texel.density = if is_alive { u8::MAX } else { 0 };
 
         let target_size = visible.palette.sprite_size(texel);

@@ -37,11 +37,11 @@ pub fn update_far_view(
     if !is_shown {
         return Ok(());
     }
-    let texel_rect = visible.field.rect();
+    let texel_rect = visible.texels.rect();
     if visible.has_changed {
         let colours =
             if visible.uses_far_view { TexelMap::colours } else { TexelMap::background_colours };
-        let pixels: Vec<[u8; 4]> = colours(&visible.field, &visible.palette)
+        let pixels: Vec<[u8; 4]> = colours(&visible.texels, &visible.palette)
             .into_iter()
             .map(|Rgb([r, g, b])| [r, g, b, u8::MAX])
             .collect();

@@ -17,7 +17,7 @@ use crate::{
 pub enum TrackedObject {
     Object(Object),
     /// A gun, puffer or rake.
-    Source(Arc<Emitter>),
+    Emitter(Arc<Emitter>),
 }
 
 impl TrackedObject {
@@ -25,7 +25,7 @@ impl TrackedObject {
     pub fn kind_key(&self) -> Cow<'_, str> {
         match self {
             Self::Object(object) => object.apgcode().into(),
-            Self::Source(emitter) => format!("{:?}", emitter.growth.signature).into(),
+            Self::Emitter(emitter) => format!("{:?}", emitter.growth.signature).into(),
         }
     }
 
@@ -41,7 +41,7 @@ impl TrackedObject {
                 let around = cells.iter().flat_map(|cell| Area::of_cell(cell).grown(1).positions());
                 board.alive_among(&around.collect()) == cells
             }
-            Self::Source(emitter) => emitter
+            Self::Emitter(emitter) => emitter
                 .is_present(now, |cell| edges.resolve(cell).is_some_and(|at| board.is_alive(at))),
         }
     }
@@ -55,7 +55,7 @@ impl TrackedObject {
     pub fn area(&self, board: &Snapshot) -> Area {
         let area = match self {
             Self::Object(object) => object.envelope_at(board.generation()),
-            Self::Source(emitter) => emitter.area_at(board.generation()),
+            Self::Emitter(emitter) => emitter.area_at(board.generation()),
         };
         board
             .ruleset()
@@ -73,7 +73,7 @@ impl TrackedObject {
     pub fn cells(&self, board: &Snapshot) -> Cells {
         match self {
             Self::Object(object) => object.cells_at(board.generation()).collect(),
-            Self::Source(emitter) => {
+            Self::Emitter(emitter) => {
                 self.young_emitter_cells(board).unwrap_or(emitter.core.cells.clone())
             }
         }
@@ -82,7 +82,7 @@ impl TrackedObject {
     /// Returns an emitter's live cells if its exhaust has yet to build up.
     fn young_emitter_cells(&self, board: &Snapshot) -> Option<Cells> {
         const SPARK_MARGIN: i64 = 8;
-        let Self::Source(emitter) = self else { return None };
+        let Self::Emitter(emitter) = self else { return None };
         let cells = board.live_within(self.area(board).grown(SPARK_MARGIN));
         (3 * cells.population() < emitter.core.cells.population()).then_some(cells)
     }
@@ -96,7 +96,7 @@ impl TrackedObject {
         let area = self.area(board);
         let (cycle, phase, area) = match self {
             Self::Object(object) => (object.cycle(), object.phase_at(now), area),
-            Self::Source(emitter) => {
+            Self::Emitter(emitter) => {
                 let cycle = emitter.growth.cycle;
                 let phase = emitter.phase_and_offset(now).0;
                 (cycle, phase, area.moved(-cycle.displacement_after(phase as i64)))

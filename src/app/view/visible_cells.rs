@@ -27,7 +27,7 @@ const REDUCED_MOTION_INTERVAL: Duration = Duration::from_millis(250);
 #[derive(Resource)]
 pub struct VisibleCells {
     /// A texel for each cell in view, or for each square of cells when zoomed far out.
-    pub field: TexelMap,
+    pub texels: TexelMap,
     pub palette: Palette,
     /// Whether cells are drawn without trails and glow.
     pub hides_effects: bool,
@@ -61,7 +61,7 @@ impl Default for VisibleCells {
     fn default() -> Self {
         let palette_inputs = (&Theme::all()[0], Palette::DEFAULT_TRAIL, Palette::DEFAULT_GLOW);
         Self {
-            field: TexelMap::default(),
+            texels: TexelMap::default(),
             palette: Palette::new(palette_inputs.0, palette_inputs.1, palette_inputs.2),
             hides_effects: false,
             uses_far_view: false,
@@ -85,19 +85,19 @@ impl VisibleCells {
 
     /// Returns the area in which cells have sprites, or `None` in the far view.
     pub(super) fn sprite_area(&self) -> Option<Area> {
-        (!self.uses_far_view).then(|| self.field.rect().area())
+        (!self.uses_far_view).then(|| self.texels.rect().area())
     }
 
     /// Returns the texel of `cell`, if the cell is within the [`Self::sprite_area`].
     pub(super) fn sprite_texel(&self, cell: Pos) -> Option<Texel> {
-        self.field.get(cell).filter(|_| !self.uses_far_view)
+        self.texels.get(cell).filter(|_| !self.uses_far_view)
     }
 
     /// Returns the cells that need a sprite: the live, the dying and the trails.
     ///
     /// This is not for the far view, in which a texel may cover many cells.
     pub(super) fn drawn_cells(&self) -> impl Iterator<Item = (Pos, Texel)> {
-        let cells = self.field.rect().area().positions().zip(self.field.texels());
+        let cells = self.texels.rect().area().positions().zip(self.texels.texels());
         cells.filter(|&(_, texel)| self.palette.has_sprite(texel))
     }
 
@@ -117,10 +117,10 @@ impl VisibleCells {
         let mut replayed = TexelMap::default();
         replayed.reset(grid.generation_span().0);
         if grid.replay(generations, tile_steps, |board| replayed.observe(board, rect)) {
-            self.field = replayed;
+            self.texels = replayed;
         } else if self.last_reading.is_none() || rect.shift == 0 {
             // The ages start afresh, except when zoomed far out: there the old ones are closer.
-            self.field.reset(grid.generation_span().0);
+            self.texels.reset(grid.generation_span().0);
         }
     }
 
@@ -144,7 +144,7 @@ impl VisibleCells {
         let min_zoom = if was_far { SPRITES_ABOVE_ZOOM } else { FAR_VIEW_BELOW_ZOOM };
         let max_sprites = if was_far { self.sprite_budget * 3 / 4 } else { self.sprite_budget };
         let sprite_count =
-            || self.field.texels().filter(|&texel| self.palette.has_sprite(texel)).count();
+            || self.texels.texels().filter(|&texel| self.palette.has_sprite(texel)).count();
         let is_too_soon_to_return = was_far
             && playback.is_playing()
             && !view.is_moving()
@@ -186,7 +186,7 @@ pub fn update_visible_cells(
             && now.at - last.at < REDUCED_MOTION_INTERVAL;
         is_too_soon || grid.is_seeking_unseen()
     };
-    visible.has_changed = rect != visible.field.rect()
+    visible.has_changed = rect != visible.texels.rect()
         || visible
             .last_reading
             .is_none_or(|last| last.revision != now.revision && !skips_redraw(last));
@@ -199,13 +199,13 @@ pub fn update_visible_cells(
             .is_some_and(|last| now.revision.generation > last.revision.generation + 1);
     if visible.has_jumped || has_skipped {
         visible.recompute_ages(&grid, rect);
-    } else if rect.shift > 0 && !playback.is_playing() && visible.field.would_reveal_cells(rect) {
-        visible.field.equalise_ages();
+    } else if rect.shift > 0 && !playback.is_playing() && visible.texels.would_reveal_cells(rect) {
+        visible.texels.equalise_ages();
     }
     if visible.has_changed {
-        grid.observe(&mut visible.field, rect);
+        grid.observe(&mut visible.texels, rect);
         visible.last_reading = Some(now);
-        visible.is_pattern_out_of_view = grid.population() > 0 && visible.field.is_blank();
+        visible.is_pattern_out_of_view = grid.population() > 0 && visible.texels.is_blank();
     }
     visible.update_palette(&settings, grid.ruleset().rule.family);
     visible.choose_sprites_or_far_view(&view, &playback, now.at);

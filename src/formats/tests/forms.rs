@@ -37,7 +37,7 @@ fn a_board_is_read_from_the_brackets_of_any_language() {
     for text in boards {
         let loaded = load(text).unwrap();
         assert!(loaded.is_matrix && loaded.warnings.is_empty(), "{text}");
-        assert_eq!(loaded.document.state.ruleset.to_string(), "B3/S23:P3,3", "{text}");
+        assert_eq!(loaded.document.pattern.ruleset.to_string(), "B3/S23:P3,3", "{text}");
     }
 }
 
@@ -274,9 +274,9 @@ fn what_was_perhaps_meant_otherwise_is_never_passed_in_silence() {
 fn comments_after_the_end_of_an_rle_are_kept() {
     let loaded = load("#C before\nx = 3, y = 3\nbo$2bo$3o! found in 1969\n\n  1. c/4\n#C last\n");
     let LoadedDocument { document, original, .. } = loaded.unwrap();
-    assert_eq!(document.about.comments, ["before", "found in 1969", "", "  1. c/4", "last"]);
+    assert_eq!(document.metadata.comments, ["before", "found in 1969", "", "  1. c/4", "last"]);
     assert_eq!(original.unread, []);
-    assert_eq!(load(written(Format::Rle, &document)).unwrap().document.about, document.about);
+    assert_eq!(load(written(Format::Rle, &document)).unwrap().document.metadata, document.metadata);
 }
 
 #[test]
@@ -289,8 +289,8 @@ fn a_name_is_read_in_the_encoding_that_it_was_saved_in() {
         (GBK, "滑翔机是生命游戏中最小的飞船"),
     ] {
         let text = format!("#N {name}\nx = 3, y = 3\nbo$2bo$3o!\n");
-        let about = load(encoding.encode(&text).0).unwrap().document.about;
-        assert_eq!(about.name.as_deref(), Some(name));
+        let metadata = load(encoding.encode(&text).0).unwrap().document.metadata;
+        assert_eq!(metadata.name.as_deref(), Some(name));
     }
 }
 

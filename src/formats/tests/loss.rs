@@ -40,7 +40,7 @@ fn all_that_only_the_file_holds_is_named() {
         assert_eq!(loss_on_overwriting(text), None, "{text}");
         let LoadedDocument { document, original, .. } = load(text).unwrap();
         let again = load(written(original.format.unwrap(), &document)).unwrap().document;
-        assert_eq!(again.about, document.about);
+        assert_eq!(again.metadata, document.metadata);
     }
 }
 
@@ -73,8 +73,8 @@ proptest! {
         pattern in prop_oneof![arbitrary::any_pattern(), arbitrary::board(arbitrary::edges())],
         has_comments in weighted(0.2),
     ) {
-        let about = if has_comments { Metadata::named("Mine") } else { Metadata::default() };
-        let document = Document::new(pattern.clone(), about);
+        let metadata = if has_comments { Metadata::named("Mine") } else { Metadata::default() };
+        let document = Document::new(pattern.clone(), metadata);
         let future = naive::future_states(&pattern, 2);
         for format in Format::ALL {
             let copied = format.write_to_string(document.clone(), LIMIT).unwrap().into_bytes();
@@ -84,7 +84,7 @@ proptest! {
             for text in [written(format, &document), copied] {
                 let back = pattern_of(&text);
                 let is_same = back.ruleset() == pattern.ruleset()
-                    && load(&text).unwrap().document.about == document.about
+                    && load(&text).unwrap().document.metadata == document.metadata
                     && naive::future_states(&back, 2) == future;
                 prop_assert_eq!(is_same, is_lossless, "{:?}", format);
             }

@@ -29,7 +29,7 @@ fn pattern_of(input: impl AsRef<[u8]>) -> Pattern {
     load(input)
         .unwrap_or_else(|error| panic!("{error}\n{shown}"))
         .document
-        .state
+        .pattern
         .into_pattern(LIMIT)
         .unwrap()
 }
@@ -197,7 +197,7 @@ fn a_few_bytes_cannot_ask_for_billions_of_cells() {
     let levels: String =
         (4..=50).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
     let huge = load(format!("[M2]\n*$\n{levels}")).unwrap().document;
-    assert_eq!(huge.state.cells.population(), 1 << 94);
+    assert_eq!(huge.pattern.cells.population(), 1 << 94);
     assert!(written(Format::Mc, &huge).len() < 2000);
     assert!(Format::Rle.write(&mut Vec::new(), &huge, LIMIT).is_err());
 }
@@ -233,21 +233,21 @@ proptest! {
         }
         let comments =
             ["x = 1, y = 1, rule = B2/S".into(), String::new(), "é! `3o!` [[0]]".into()].into();
-        let about =
+        let metadata =
             Metadata { name: Some("XRLE Gen=5".into()), author: Some("R 1 2".into()), comments };
-        let document = Document::new(pattern.clone(), about.clone());
+        let document = Document::new(pattern.clone(), metadata.clone());
         for format in Format::ALL {
             let bytes = written(format, &document);
             let back = pattern_of(&bytes);
-            let about_back = load(&bytes).unwrap().document.about;
+            let about_back = load(&bytes).unwrap().document.metadata;
             match format {
                 Format::Rle | Format::Mc => {
-                    prop_assert_eq!((&back, &about_back), (&pattern, &about));
+                    prop_assert_eq!((&back, &about_back), (&pattern, &metadata));
                 }
                 Format::Life106 => prop_assert_eq!(&back.cells, &pattern.cells),
                 Format::Cells => prop_assert_eq!(
                     (&back.cells, &about_back),
-                    (&pattern.cells.placed_at(Pos::ORIGIN), &about)
+                    (&pattern.cells.placed_at(Pos::ORIGIN), &metadata)
                 ),
                 Format::Json if pattern.edges.finite_area().is_some() => {
                     prop_assert_eq!(
@@ -260,7 +260,7 @@ proptest! {
                     pattern.cells.placed_at(Pos::ORIGIN)
                 ),
             }
-            if (back, about_back) != (pattern.clone(), about.clone()) {
+            if (back, about_back) != (pattern.clone(), metadata.clone()) {
                 prop_assert!(format.loss(&document, None).is_some(), "{:?}", format);
             }
         }

@@ -86,7 +86,7 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess) {
 fn emitter_rows(ui: &mut Ui, app: &mut AppAccess, objects: &[TrackedObject]) {
     let mut kinds = BTreeMap::new();
     for tracked in objects {
-        let TrackedObject::Source(emitter) = tracked else { break };
+        let TrackedObject::Emitter(emitter) = tracked else { break };
         kinds.entry(tracked.kind_key()).or_insert((tracked, emitter, 0u64)).2 += 1;
     }
     for (kind, (tracked, emitter, count)) in kinds {

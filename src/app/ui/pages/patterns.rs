@@ -195,8 +195,8 @@ fn describe(ui: &mut Ui, app: &AppAccess, entry: &LibraryEntry) {
     if !entry.is_scene() {
         ui.label(RichText::new(capitalised(&words)).small().color(app.colours().accent));
     }
-    ui.label(RichText::new(entry.about.comments.join(" ")).size(13.0));
-    let details = entry.about.author.iter().cloned().chain((terms != words).then_some(terms));
+    ui.label(RichText::new(entry.metadata.comments.join(" ")).size(13.0));
+    let details = entry.metadata.author.iter().cloned().chain((terms != words).then_some(terms));
     widgets::note(ui, details.collect::<Vec<_>>().join(" · "));
 }
 
