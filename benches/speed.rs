@@ -59,7 +59,7 @@ fn bench_run(bencher: Bencher, pattern: Pattern, generations: u64) {
 #[divan::bench(args = ["from a copy", "in place", "on tiles"], sample_count = 7)]
 fn board_512_for_50(bencher: Bencher, method: &str) {
     let pattern = soup(512, "P512");
-    let row = |y| (-256..256).map(|x| pattern.cells.contains(Pos::new(x, y)).into()).collect();
+    let row = |y| (-256..256).map(|x| pattern.is_alive(Pos::new(x, y)).into()).collect();
     let boards = || (-256..256).map(row).collect::<Vec<Vec<u8>>>();
     match method {
         "from a copy" => bencher
@@ -89,8 +89,7 @@ fn large_soup_for_200(bencher: Bencher, side: i64) {
 
 #[divan::bench(args = [("B3/S23", 20_000), ("B3/S2-i34q", 5000)], sample_count = 7)]
 fn soup_1024_to_ash(bencher: Bencher, (rule, generations): (&str, u64)) {
-    let mut pattern = soup(1024, PLANE);
-    pattern.rule = rule.parse().expect("a valid rule");
+    let pattern = soup(1024, PLANE).with_rule(rule.parse().expect("a valid rule"));
     bench_run(bencher, pattern, generations);
 }
 

@@ -155,19 +155,15 @@ mod tests {
     use super::*;
     use crate::{
         library,
-        life::{
-            MemoryLimit,
-            engine::{Engine, State},
-            naive,
-        },
+        life::{MemoryLimit, Pattern, engine::Engine, naive},
         progress::Progress,
     };
 
     fn active_area_after(cells: Cells, generations: u64) -> Option<Area> {
-        let state = State::from(Pattern::from(cells));
+        let pattern = Pattern::from(cells);
         let limit = MemoryLimit::DEFAULT;
-        let state = state.advanced(generations, Engine::Hashlife, limit, &Progress::default());
-        active_area(&state.unwrap().cells.to_tree(), Rule::LIFE)
+        let pattern = pattern.advanced(generations, Engine::Hashlife, limit, &Progress::default());
+        active_area(&pattern.unwrap().cells.to_tree(), Rule::LIFE)
     }
 
     #[test]
@@ -181,7 +177,7 @@ mod tests {
                 "{size:?}"
             );
         }
-        let gun = library::find("gosper-glider-gun").unwrap().pattern.cells.clone();
+        let gun = library::find("gosper-glider-gun").unwrap().pattern.live().into_owned();
         let found = active_area_after(gun.clone(), 30_000_000_000).unwrap();
         assert!(
             found.encloses(gun.bounds().unwrap()) && gun.bounds().unwrap().grown(8).encloses(found)

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::life::{Area, RuleFamily, engine::State};
+use crate::life::{Area, Pattern, RuleFamily};
 
 #[derive(Serialize)]
 pub struct BoardStats {
@@ -16,11 +16,12 @@ pub struct BoardStats {
 }
 
 impl BoardStats {
-    /// Measures `state`. History's marks count towards neither the population nor the bounds.
-    pub fn of(state: State) -> Self {
-        let rule = state.ruleset.to_string();
-        let has_marks = state.ruleset.rule.family == RuleFamily::History;
-        let State { cells, generation, .. } = if has_marks { state.two_state() } else { state };
+    /// Measures `pattern`. History's marks count towards neither the population nor the bounds.
+    pub fn of(pattern: Pattern) -> Self {
+        let rule = pattern.ruleset().to_string();
+        let has_marks = pattern.rule.family == RuleFamily::History;
+        let Pattern { cells, generation, .. } =
+            if has_marks { pattern.two_state() } else { pattern };
         let bounds = cells.bounds();
         let corner = bounds.map(|area| area.min).unwrap_or_default();
         let size = bounds.map(Area::size).unwrap_or_default();

@@ -127,7 +127,7 @@ impl Census {
             found: Vec::new(),
             group_of_cell: FxHashMap::default(),
         };
-        let population = pattern.cells.population();
+        let population = pattern.live().population();
         if !Self::applies_to(pattern.rule) {
             return Ok(Self { objects: Vec::new(), changing_cells: population });
         }
@@ -233,8 +233,8 @@ impl ObjectFinder<'_> {
     /// A spark that has left its object dies alone, so no lineage links the two. Running the group
     /// for a whole number of periods creates the sparks again, which shows where they must be now.
     fn with_sparks(&self, group: &[Pos], max_period: u64) -> Option<Vec<Pos>> {
-        let Pattern { ref cells, edges, .. } = *self.pattern;
-        let alone = unwrapped(group, edges).into_iter().collect();
+        let edges = self.pattern.edges;
+        let alone = Cells::from_iter(unwrapped(group, edges));
         let alone = Pattern { edges: Edges::OPEN, ..self.pattern.with_cells(alone) };
         let mut universe = Universe::with_limit(&alone, self.limit);
         universe.advance(max_period).ok()?;
@@ -243,8 +243,8 @@ impl ObjectFinder<'_> {
         universe.advance(periods * period - max_period).ok()?;
         let moved_back = universe.live_cells().moved(displacement * -(periods as i64));
         let whole: Cells = moved_back.iter().filter_map(|cell| edges.resolve(cell)).collect();
-        let is_on_board =
-            whole.without(cells).is_empty() && group.iter().all(|&cell| whole.contains(cell));
+        let is_on_board = whole.without(&self.pattern.live()).is_empty()
+            && group.iter().all(|&cell| whole.contains(cell));
         is_on_board.then(|| whole.iter().collect())
     }
 
@@ -282,7 +282,7 @@ impl ObjectFinder<'_> {
         if let Some(parts) = self.split_cache.get(&cells) {
             return Some(parts.clone());
         }
-        let alone = self.pattern.with_cells(cells.iter().copied().collect());
+        let alone = self.pattern.with_cells(Cells::from_iter(cells.iter().copied()));
         let alone = Pattern { edges: Edges::OPEN, ..alone };
         let parts = shape::split_into_objects(&alone, find_cycle(&alone, max_period)?)?;
         let parts: Vec<_> = parts.into_iter().map(Arc::new).collect();
@@ -310,7 +310,7 @@ impl ObjectFinder<'_> {
         {
             return Some((parts, offset));
         }
-        let here = self.pattern.with_cells(group.iter().copied().collect());
+        let here = self.pattern.with_cells(Cells::from_iter(group.iter().copied()));
         let parts = shape::split_into_objects(&here, find_cycle(&here, max_period)?)?;
         Some((parts.into_iter().map(Arc::new).collect(), Offset::ZERO))
     }

@@ -14,8 +14,8 @@ impl ObjectChanges {
     /// Compares two boards. In each census, `changing_cells` counts the cells that differ and
     /// belong to no object.
     pub fn between(before: &Pattern, after: &Pattern, max_period: u64, effort: u64) -> Self {
-        let lost = before.cells.without(&after.cells);
-        let gained = after.cells.without(&before.cells);
+        let lost = before.live().without(&after.live());
+        let gained = after.live().without(&before.live());
         let differing = lost.symmetric_difference(&gained);
         let mut horizon = 4;
         loop {
@@ -23,7 +23,7 @@ impl ObjectChanges {
             // to reach the differing cells within `horizon` generations.
             let near = after.edges.tiles_around(&differing, 64 + horizon as i64 / 2);
             let [before, after] =
-                [before, after].map(|board| board.with_cells(board.cells.intersection(&near)));
+                [before, after].map(|board| board.with_cells(board.live().intersection(&near)));
             let [old, new] = [&before, &after].map(|board| Census::take(board, horizon, effort));
             // An object may lie wholly within the cells of one on the other board.
             let mut touched =
@@ -40,7 +40,7 @@ impl ObjectChanges {
                 removed: changed_objects(&old, &before, &lost),
                 added: changed_objects(&new, &after, &gained),
             };
-            let is_over_budget = horizon * after.cells.population() > effort;
+            let is_over_budget = horizon * after.live().population() > effort;
             if changes.explains_all_cells() || horizon >= max_period || is_over_budget {
                 return changes;
             }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::life::{Area, BitPlanes, Cells, MemoryLimit, Offset, Pattern, Universe};
+use crate::life::{Area, Cells, MemoryLimit, Offset, Pattern, Universe};
 
 /// How a pattern repeats: after `period` generations the same cells are back, moved by
 /// `displacement`.
@@ -99,13 +99,13 @@ pub struct CycleDetector<'a> {
 
 impl<'a> CycleDetector<'a> {
     pub fn new(pattern: &'a Pattern) -> Self {
-        Self { pattern, population: pattern.population(), bounds: pattern.bounds() }
+        Self { pattern, population: pattern.planes().population(), bounds: pattern.bounds() }
     }
 
     /// Returns the cycle if `universe`, which has run on from the starting pattern, has just
     /// completed one. `population` is the universe's, which the caller has already counted.
     pub fn completed_cycle(&self, universe: &Universe, population: u64) -> Option<Cycle> {
-        let Pattern { cells, extra, rule, edges, generation } = self.pattern;
+        let Pattern { rule, edges, generation, .. } = self.pattern;
         let period = universe.generation() - generation;
         if rule.background_alternates() && period % 2 == 1 || population != self.population {
             return None;
@@ -115,10 +115,7 @@ impl<'a> CycleDetector<'a> {
         let axis_allows = |step: i64, length: u64| step == 0 || length == 0;
         let can_repeat = axis_allows(displacement.dx, edges.size().width)
             && axis_allows(displacement.dy, edges.size().height);
-        let moved = || BitPlanes {
-            live: cells.moved(displacement),
-            extra: extra.map(|plane| plane.moved(displacement)),
-        };
+        let moved = || self.pattern.planes().moved(displacement);
         (can_repeat && moved() == universe.bit_planes()).then_some(Cycle { period, displacement })
     }
 }
@@ -145,7 +142,7 @@ pub fn find_cycle(pattern: &Pattern, max_period: u64) -> Option<Cycle> {
 /// limit, so the pattern must stay small.
 pub fn generations_of(pattern: &Pattern) -> impl Iterator<Item = Cells> + use<> {
     let mut universe = Universe::with_limit(pattern, MemoryLimit::UNLIMITED);
-    std::iter::successors(Some(pattern.cells.clone()), move |_| {
+    std::iter::successors(Some(pattern.live().into_owned()), move |_| {
         universe.advance(1).ok().map(|()| universe.live_cells())
     })
 }

@@ -56,12 +56,12 @@ impl Emitter {
     pub fn find_all(board: &Pattern, mut effort: u64) -> Vec<Self> {
         let mut census = Census::take(board, 4, u64::MAX);
         let now = board.generation;
-        let changing = board.cells.without(&census.cells_at(now, board.edges));
+        let changing = board.live().without(&census.cells_at(now, board.edges));
         // Old output, which may be most of the board, is left out.
         let near = board.edges.tiles_around(&changing, 32);
         let is_near = |cell| board.edges.resolve(cell).is_some_and(|at| near.contains(at));
         census.objects.retain(|object| !object.cells_at(now).any(is_near));
-        let board = &board.with_cells(board.cells.without(&census.cells_at(now, board.edges)));
+        let board = &board.with_cells(board.live().without(&census.cells_at(now, board.edges)));
 
         let mut lineage = Lineage::by_influence(board);
         let mut elapsed = 0;
@@ -92,11 +92,13 @@ impl Emitter {
                     continue;
                 }
                 let alone = Pattern { edges: Edges::OPEN, ..board.with_cells(cells) };
-                let width =
-                    alone.cells.bounds().map_or(0, |area| (area.max - area.min).chebyshev_length());
+                let width = alone
+                    .live()
+                    .bounds()
+                    .map_or(0, |area| (area.max - area.min).chebyshev_length());
                 let generations = 12 * horizon + 10 * width as u64 + 300;
                 if let Some(emitter) = Self::find(&alone, generations, &mut effort)
-                    && emitter.is_present(board.generation, |cell| board.cells.contains(cell))
+                    && emitter.is_present(board.generation, |cell| board.live().contains(cell))
                 {
                     inside.into_iter().for_each(|at| drop(found.swap_remove(at)));
                     found.push(EmitterCandidate { emitter, cell: key.0, horizon });
@@ -110,9 +112,9 @@ impl Emitter {
     pub fn find(pattern: &Pattern, generations: u64, effort: &mut u64) -> Option<Self> {
         let growth = LinearGrowth::find(pattern, generations, effort)?;
         let core = core_of(&growth)?;
-        let bounds = core.cells.bounds()?;
+        let bounds = core.live().bounds()?;
         let cycle = growth.cycle;
-        let mut before = core.cells.clone();
+        let mut before = core.live().into_owned();
         let phases = (1..=cycle.period).zip(generations_of(&core).skip(1)).map(|(time, cells)| {
             let area = bounds.moved(cycle.displacement_after(time as i64));
             let born = cells.without(&before).within(area).iter().collect();
@@ -152,7 +154,7 @@ impl Emitter {
         let is_clear =
             |object: &Object| object.envelope_at(generation).intersection(area).is_none();
         output.objects.retain(|object| is_clear(object) && !moves_with_core(object, &self.growth));
-        now.cells.without(&output.cells_at(generation, Edges::OPEN))
+        now.live().without(&output.cells_at(generation, Edges::OPEN))
     }
 }
 
@@ -176,7 +178,7 @@ fn core_of(growth: &LinearGrowth) -> Option<Pattern> {
     let board = &growth.board;
     let now = board.generation;
     let census = Census::take(board, growth.longest_emitted_period().max(64), CENSUS_EFFORT);
-    let active = board.cells.without(&census.cells_at(now, Edges::OPEN)).bounds()?;
+    let active = board.live().without(&census.cells_at(now, Edges::OPEN)).bounds()?;
     let mut later = Universe::new(board);
     later
         .advance(4 * (active.max - active.min).chebyshev_length() as u64 + 2 * growth.cycle.period)
@@ -190,7 +192,7 @@ fn core_of(growth: &LinearGrowth) -> Option<Pattern> {
         .into_iter()
         .filter(survives)
         .partition(|object| moves_with_core(object, growth));
-    let core = board.with_cells(board.cells.without(&leaving.cells_at(now, Edges::OPEN)));
+    let core = board.with_cells(board.live().without(&leaving.cells_at(now, Edges::OPEN)));
     for (time, cells) in (now..=now + growth.cycle.period).zip(generations_of(&core)) {
         if bystanders.objects.is_empty() {
             break;
@@ -200,5 +202,5 @@ fn core_of(growth: &LinearGrowth) -> Option<Pattern> {
             .objects
             .retain(|object| rest.within(object.envelope_at(time).grown(2)).is_empty());
     }
-    Some(Pattern { cells: core.cells.without(&bystanders.cells_at(now, Edges::OPEN)), ..core })
+    Some(core.with_cells(core.live().without(&bystanders.cells_at(now, Edges::OPEN))))
 }

@@ -103,8 +103,8 @@ impl Foresight {
             outcome,
             generations_run: run.age(),
             last_generation: with_piece.generation,
-            gained: with_piece.cells.without(&without_piece.cells),
-            lost: without_piece.cells.without(&with_piece.cells),
+            gained: with_piece.live().without(&without_piece.live()),
+            lost: without_piece.live().without(&with_piece.live()),
             path: run.path,
         })
     }
@@ -230,7 +230,9 @@ impl ReactionRun {
         });
         let emitters =
             regular.flat_map(|(side, _)| Emitter::find_all(&side.pattern(), EMITTER_EFFORT));
-        let Pattern { cells, edges, generation, .. } = self.with_piece.pattern();
+        let cells = self.with_piece.live_cells();
+        let edges = self.with_piece.ruleset().edges;
+        let generation = self.with_piece.generation();
         let is_alive = |cell| edges.resolve(cell).is_some_and(|at| cells.contains(at));
         let destroyed: Vec<_> = emitters
             .filter(|emitter| !emitter.is_present(generation, is_alive))
@@ -241,10 +243,10 @@ impl ReactionRun {
 
     fn steady_stream(&self, without_piece: &Pattern, with_piece: &Pattern) -> ReactionOutcome {
         let piece_alone = self.piece_alone.pattern();
-        let mut removed = objects_missing_from(without_piece, &with_piece.cells);
-        removed.objects.extend(objects_missing_from(&piece_alone, &with_piece.cells).objects);
-        let mut undisturbed = without_piece.cells.clone();
-        undisturbed.add(&piece_alone.cells);
+        let mut removed = objects_missing_from(without_piece, &with_piece.live());
+        removed.objects.extend(objects_missing_from(&piece_alone, &with_piece.live()).objects);
+        let mut undisturbed = without_piece.live().into_owned();
+        undisturbed.add(&piece_alone.live());
         let added = objects_missing_from(with_piece, &undisturbed);
         ReactionOutcome::SteadyStream { removed: removed.counts(), added: added.counts() }
     }
@@ -263,7 +265,7 @@ fn objects_missing_from(board: &Pattern, others: &Cells) -> Census {
 
 /// Returns whether `board` is known to hold only objects that will never collide.
 fn is_at_rest(board: &Pattern) -> bool {
-    if board.cells.population() > CENSUS_EFFORT / 4 {
+    if board.live().population() > CENSUS_EFFORT / 4 {
         return false;
     }
     let census = Census::take(board, MAX_PERIOD, CENSUS_EFFORT);

@@ -65,7 +65,7 @@ impl LinearGrowth {
         let mut next_check = 96;
         while age < generations && universe.work() < *effort {
             universe.advance(1).ok()?;
-            log.record(universe.live_count());
+            log.record(universe.population());
             age += 1;
             if age == next_check {
                 next_check = generations.min(age + age / 3);
@@ -101,7 +101,7 @@ pub struct PopulationLog<'a> {
 
 impl<'a> PopulationLog<'a> {
     pub fn new(start: &'a Pattern, limit: MemoryLimit) -> Self {
-        let populations = vec![start.cells.population()];
+        let populations = vec![start.planes().population()];
         Self { start, populations, age: 0, limit, crossing_time: OnceCell::new() }
     }
 
@@ -134,7 +134,7 @@ impl<'a> PopulationLog<'a> {
             return None;
         }
         let crossing_time = *self.crossing_time.get_or_init(|| {
-            let active = active_area(&Tree::from_cells(&self.start.cells), self.start.rule);
+            let active = active_area(&Tree::from_cells(&self.start.live()), self.start.rule);
             active.map_or(0, |area| {
                 (area.max - area.min).chebyshev_length().unsigned_abs().saturating_mul(8)
             })
@@ -168,7 +168,7 @@ fn longest_period_worth_seeking(board: &Pattern, age: u64) -> u64 {
     // A line stretcher or a wickstretcher stays in one piece with its output, and emits nothing.
     let largest_piece =
         Lineage::by_influence(board).groups().iter().map(Vec::len).max().unwrap_or(0);
-    let is_in_one_piece = 4 * largest_piece as u64 > board.cells.population();
+    let is_in_one_piece = 4 * largest_piece as u64 > board.live().population();
     age.min(if is_in_one_piece { MAX_WICK_PERIOD } else { MAX_EMITTED_PERIOD })
 }
 
@@ -182,7 +182,7 @@ fn recognise(mut universe: Universe, trend: &PopulationTrend, age: u64) -> Optio
             let board = universe.pattern();
             let census = Census::take(&board, max_period.min(256), CENSUS_EFFORT);
             let known = census.cells_at(board.generation, board.edges);
-            let core: Vec<Pos> = board.cells.without(&known).iter().collect();
+            let core: Vec<Pos> = board.live().without(&known).iter().collect();
             if core.is_empty() {
                 universe.advance(population_period.div_ceil(16)).ok()?;
             }
@@ -195,7 +195,7 @@ fn recognise(mut universe: Universe, trend: &PopulationTrend, age: u64) -> Optio
     let confirm = |cycle: Cycle, gains: &[i64]| {
         let mut later = start.clone();
         later.advance(cycle.period).ok()?;
-        let moved = board.with_cells(board.cells.moved(cycle.displacement));
+        let moved = board.with_cells(board.live().moved(cycle.displacement));
         let emits = added_objects(&moved, &later.pattern(), max_period)?;
         if !matches_trend(&emits, trend, cycle.period) {
             return None;

@@ -5,7 +5,7 @@ use super::{
     cycle::CycleDetector, growth::PopulationLog,
 };
 use crate::{
-    life::{MemoryLimit, Pattern, Universe, engine::EngineError},
+    life::{LimitError, MemoryLimit, Pattern, Universe},
     progress::Progress,
 };
 
@@ -90,10 +90,10 @@ pub fn identify(
     pattern: &Pattern,
     limits: IdentifyLimits,
     progress: &Progress,
-) -> Result<Identification, EngineError> {
+) -> Result<Identification, LimitError> {
     let mut result = identify_or_give_up(pattern, limits, progress, |_| false)?;
     let age = result.lifespan;
-    let max_population = pattern.cells.population().saturating_add(limits.max_growth);
+    let max_population = pattern.planes().population().saturating_add(limits.max_growth);
     let is_overgrown =
         age.is_multiple_of(GROWTH_CHECK_INTERVAL) && result.population > max_population;
     if let Some(trend) =
@@ -118,10 +118,10 @@ pub fn identify_or_give_up(
     limits: IdentifyLimits,
     progress: &Progress,
     should_give_up: impl Fn(&Universe) -> bool,
-) -> Result<Identification, EngineError> {
+) -> Result<Identification, LimitError> {
     let detector = CycleDetector::new(pattern);
     let mut log = PopulationLog::new(pattern, limits.memory);
-    let initial_population = pattern.cells.population();
+    let initial_population = pattern.planes().population();
     let mut universe = Universe::with_limit(pattern, limits.memory);
     let mut age = 0;
     let mut is_overgrown = false;
@@ -186,10 +186,10 @@ fn identify_settled(
     pattern: &Pattern,
     settled: SettledBoard,
     limit: MemoryLimit,
-) -> Result<Identification, EngineError> {
+) -> Result<Identification, LimitError> {
     let first = settled.first_settled_pattern(pattern, limit)?;
     let lifespan = first.generation - pattern.generation;
-    let population = first.population();
+    let population = first.planes().population();
     let behaviour = match settled.cycle() {
         _ if population == 0 => Behaviour::DiesOut,
         Some(cycle) if lifespan == 0 => Behaviour::Periodic(cycle),

@@ -34,7 +34,7 @@ impl Lineage {
     }
 
     fn with_reach(pattern: &Pattern, reach: i64) -> Self {
-        let ancestors: Vec<LabelledRun> = pattern.cells.runs().into_iter().zip(0..).collect();
+        let ancestors: Vec<LabelledRun> = pattern.live().runs().into_iter().zip(0..).collect();
         let mut lineage = Self {
             universe: Universe::with_limit(pattern, MemoryLimit::UNLIMITED),
             edges: pattern.edges,

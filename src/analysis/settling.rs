@@ -10,7 +10,7 @@ use super::{
 use crate::{
     life::{
         Area, CellState, Edges, LimitError, MemoryLimit, Offset, Pattern, RuleFamily, Universe,
-        engine::{Engine, EngineError, State},
+        engine::Engine,
     },
     progress::Progress,
 };
@@ -110,7 +110,7 @@ impl SettledBoard {
     ) -> Result<Option<Self>, LimitError> {
         let census = Census::take_with_limit(pattern, max_period, effort, memory)?;
         let mut settled = Self { census, generation: pattern.generation, board_cycle: None };
-        if settled.census.changing_cells > 0 || pattern.extra.has_dying_cells() {
+        if settled.census.changing_cells > 0 || pattern.planes().extra.has_dying_cells() {
             return Ok(None);
         }
         let is_undisturbed =
@@ -124,7 +124,7 @@ impl SettledBoard {
                 );
                 settled.board_cycle.is_some()
             } else {
-                let barriers = pattern.extra.plane(CellState::BARRIER_PLANE).bounds();
+                let barriers = pattern.planes().extra.plane(CellState::BARRIER_PLANE).bounds();
                 let is_clear =
                     |ship| barriers.is_none_or(|area| has_left(ship, area, pattern.generation));
                 settled.census.spaceships().all(is_clear)
@@ -170,8 +170,8 @@ impl SettledBoard {
         if let Some(period) = self.period_without_objects() {
             return find_cycle(pattern, period).is_some();
         }
-        !pattern.extra.has_dying_cells()
-            && self.census.cells_at(pattern.generation, pattern.edges) == pattern.cells
+        !pattern.planes().extra.has_dying_cells()
+            && self.census.cells_at(pattern.generation, pattern.edges) == *pattern.live()
     }
 
     /// Returns the first settled generation in the run from `earlier`. The search doubles its
@@ -180,7 +180,7 @@ impl SettledBoard {
         &self,
         earlier: &Pattern,
         limit: MemoryLimit,
-    ) -> Result<Pattern, EngineError> {
+    ) -> Result<Pattern, LimitError> {
         if self.describes(earlier) {
             return Ok(earlier.clone());
         }
@@ -189,12 +189,9 @@ impl SettledBoard {
         while settled_by - unsettled.generation > 1 {
             let stride = (unsettled.generation - earlier.generation).max(4096);
             let stride = stride.min((settled_by - unsettled.generation) / 2);
-            let state = State::from(unsettled.clone());
             let engine = if stride > 4096 { Engine::Auto } else { Engine::Grid };
-            match state
-                .advanced(stride, engine, limit, &Progress::default())?
-                .into_pattern(limit)?
-            {
+            let later = unsettled.clone().advanced(stride, engine, limit, &Progress::default())?;
+            match later.expanded(limit)? {
                 middle if self.describes(&middle) => settled_by = middle.generation,
                 middle => unsettled = middle,
             }

@@ -54,7 +54,7 @@ pub fn split_into_objects(pattern: &Pattern, cycle: Cycle) -> Option<Vec<ObjectS
         let separable = subsets(islands.len()).take(MAX_SUBSETS).find(|chosen| {
             let first =
                 part(chosen.iter().flat_map(|&index| islands[index].iter().copied()).collect());
-            are_independent(&whole, &first, &part(whole.cells.without(&first.cells)), cycle)
+            are_independent(&whole, &first, &part(whole.live().without(&first.live())), cycle)
         });
         match separable {
             Some(chosen) => {
@@ -81,7 +81,7 @@ fn are_independent(whole: &Pattern, first: &Pattern, second: &Pattern, cycle: Cy
         other.add(&one);
         is_disjoint
             && other == together
-            && (time < cycle.period || one == first.cells.moved(cycle.displacement))
+            && (time < cycle.period || one == first.live().moved(cycle.displacement))
     })
 }
 

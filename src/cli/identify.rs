@@ -65,7 +65,7 @@ struct ObjectCountJson {
 pub fn execute(args: IdentifyArgs) -> Result<(), CliError> {
     let memory = args.read_args.limit();
     let pattern =
-        load(&args.file, args.read_args)?.document.pattern.without_marks().into_pattern(memory)?;
+        load(&args.file, args.read_args)?.document.pattern.without_marks().expanded(memory)?;
     let limits = IdentifyLimits {
         max_generations: args.max_generations,
         max_growth: args.max_growth,

@@ -3,7 +3,7 @@
 use super::{CliError, options::ReadArgs, print_message};
 use crate::{
     formats::{DocumentPart, LoadedDocument},
-    life::{CellState, Rule, RuleFamily, engine::State},
+    life::{CellState, Pattern, Rule, RuleFamily},
 };
 
 /// The product of generations and tiles from which a run gets a note about a faster way.
@@ -14,22 +14,22 @@ const MIN_ASSUMED_TILES: u64 = 1000;
 /// Refuses a pattern whose marks did not fit in memory, unless another rule was asked for.
 pub fn check_marks_were_read(loaded: &LoadedDocument, read_args: ReadArgs) -> Result<(), CliError> {
     if read_args.rule.is_none() && loaded.original.unread.contains(&DocumentPart::Marks) {
-        let rule = two_state_name(loaded.document.pattern.ruleset.rule);
+        let rule = two_state_name(loaded.document.pattern.rule);
         return Err(CliError::MarksTooLarge(read_args.limit().exceeded_error(), rule));
     }
     Ok(())
 }
 
-pub fn has_marks(state: &State) -> bool {
-    matches!(state.ruleset.rule.family, RuleFamily::History | RuleFamily::Barriers)
+pub fn has_marks(pattern: &Pattern) -> bool {
+    matches!(pattern.rule.family, RuleFamily::History | RuleFamily::Barriers)
 }
 
 /// Suggests the two-state rule if marks would keep a long run off HashLife.
-pub fn warn_if_slow(state: &State, generations: u64) {
-    let work = generations.saturating_mul(state.cells.tile_count().max(MIN_ASSUMED_TILES));
-    if has_marks(state) && work >= SLOW_RUN_WORK {
-        let rule = two_state_name(state.ruleset.rule);
-        let barriers = if state.cells.has_plane(CellState::BARRIER_PLANE) {
+pub fn warn_if_slow(pattern: &Pattern, generations: u64) {
+    let work = generations.saturating_mul(pattern.cells.tile_count().max(MIN_ASSUMED_TILES));
+    if has_marks(pattern) && work >= SLOW_RUN_WORK {
+        let rule = two_state_name(pattern.rule);
+        let barriers = if pattern.cells.has_plane(CellState::BARRIER_PLANE) {
             ", as if no barrier were there"
         } else {
             ""

@@ -22,7 +22,7 @@ use crate::{
     export::ExportError,
     formats::{LoadedDocument, WriteError, WriteLoss},
     lessons::LessonError,
-    life::{LimitError, engine::EngineError},
+    life::{LimitError, engine::HashLifeUnsuited},
     progress::Progress,
     source::{self, OpenError},
 };
@@ -46,7 +46,7 @@ pub enum CliError {
     #[error("{0}: {1}")]
     Lesson(String, LessonError),
     #[error(transparent)]
-    Engine(#[from] EngineError),
+    Engine(#[from] HashLifeUnsuited),
     #[error(transparent)]
     Limit(#[from] LimitError),
     #[error("cannot write {0}: {1}")]

@@ -75,14 +75,14 @@ pub fn execute(args: RenderArgs) -> Result<(), CliError> {
     let limit = args.read_args.limit();
     let loaded = load(&args.file, args.read_args)?;
     marks::check_marks_were_read(&loaded, args.read_args)?;
-    let state = loaded.document.pattern;
-    marks::warn_if_slow(&state, args.generations);
+    let pattern = loaded.document.pattern;
+    marks::warn_if_slow(&pattern, args.generations);
     // The export runs the last few generations itself, to give the first frame its trails.
     let lead_in = args.generations.min(Palette::LONGEST_TRAIL.into());
-    let state = with_progress("generations", |progress| {
-        state.advanced(args.generations - lead_in, Engine::Auto, limit, progress)
+    let pattern = with_progress("generations", |progress| {
+        pattern.advanced(args.generations - lead_in, Engine::Auto, limit, progress)
     })?;
-    let board = Snapshot::of(&state.fitted_to(limit)?, limit);
+    let board = Snapshot::of(&pattern.fitted_to(limit)?, limit);
 
     let RenderArgs { theme, trail, glow, frames, fps, .. } = args;
     let options = ExportOptions {

@@ -8,7 +8,8 @@ use super::{
 use crate::{
     analysis::BoardStats,
     formats::{Document, Format, LoadedDocument, OriginalFile},
-    life::engine::{Engine, State},
+    life::Pattern,
+    life::engine::{Engine, why_hashlife_cannot_run},
     picture, source,
     text::parse_count,
 };
@@ -49,10 +50,10 @@ pub fn execute(args: RunArgs) -> Result<(), CliError> {
     let threads = args.threads.map_or(0, usize::from);
     rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
 
-    let ruleset = loaded.document.pattern.ruleset;
+    let rule = loaded.document.pattern.rule;
     if args.stats && args.output_file().is_none() {
-        let state = args.advance(loaded.document.pattern.without_marks())?;
-        return print_json(&BoardStats::of(State { ruleset, ..state }));
+        let pattern = args.advance(loaded.document.pattern.without_marks())?;
+        return print_json(&BoardStats::of(pattern.with_rule(rule)));
     }
     marks::check_marks_were_read(&loaded, args.read_args)?;
     let LoadedDocument { document, original, .. } = loaded;
@@ -68,15 +69,20 @@ impl RunArgs {
         self.output.as_deref().filter(|path| *path != "-")
     }
 
-    fn advance(&self, state: State) -> Result<State, CliError> {
+    fn advance(&self, pattern: Pattern) -> Result<Pattern, CliError> {
         let mut engine = self.engine;
-        if marks::has_marks(&state) && engine == Engine::Hashlife {
+        if marks::has_marks(&pattern) && engine == Engine::Hashlife {
             print_message("note: HashLife runs only two states, so the grid runs this pattern");
             engine = Engine::Grid;
         }
-        marks::warn_if_slow(&state, self.generations);
+        if engine == Engine::Hashlife
+            && let Some(reason) = why_hashlife_cannot_run(pattern.ruleset())
+        {
+            return Err(reason.into());
+        }
+        marks::warn_if_slow(&pattern, self.generations);
         Ok(with_progress("generations", |progress| {
-            state.advanced(self.generations, engine, self.read_args.limit(), progress)
+            pattern.advanced(self.generations, engine, self.read_args.limit(), progress)
         })?)
     }
 

@@ -156,7 +156,7 @@ impl ExportOptions {
                 let all = all.grown(2 + (all.max - all.min).chebyshev_length() / 100);
                 // Including spaceships that escaped long ago would shrink the rest to a speck.
                 let is_spread = self.cropped_to(all).zoom() < self.view.zoom() / 2.0;
-                let active = || active_area(&board.state().cells.to_tree(), board.ruleset().rule);
+                let active = || active_area(&board.pattern().cells.to_tree(), board.ruleset().rule);
                 let active = is_spread.then(active).flatten();
                 self.cropped_to(
                     active.and_then(|area| area.grown(12).intersection(all)).unwrap_or(all),

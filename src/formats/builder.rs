@@ -11,7 +11,7 @@ use super::{
 use crate::{
     life::{
         Area, BitPlanes, Boundary, CellStore, Cells, CellsBuilder, Edges, LimitError, MemoryLimit,
-        Pos, RuleError, RuleFamily, Ruleset, Size, engine::State,
+        Pattern, Pos, RuleError, RuleFamily, Ruleset, Size,
     },
     text::counted,
 };
@@ -307,9 +307,9 @@ impl DocumentBuilder {
         if self.cells.restrict_to(ruleset.rule.family) {
             self.note_dropped_states();
         }
-        let state = State { cells: self.cells, ruleset, generation: self.generation };
+        let pattern = Pattern::new(self.cells, ruleset, self.generation);
         Ok(LoadedDocument {
-            document: Document { pattern: state, metadata: self.comments.metadata },
+            document: Document { pattern, metadata: self.comments.metadata },
             original: OriginalFile { format, unread: self.unread },
             warnings: self.warnings,
             is_matrix: self.is_matrix,

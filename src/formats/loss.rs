@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Document, Format};
 use crate::{
-    life::{Area, Boundary, Edges, Pos, Rule, RuleFamily, Ruleset, engine::State},
+    life::{Area, Boundary, Edges, Pattern, Pos, Rule, RuleFamily, Ruleset},
     text::listed,
 };
 
@@ -41,14 +41,12 @@ impl DocumentPart {
         if family.is_generations() { Self::DyingCells } else { Self::Marks }
     }
 
-    /// Returns whether `state` would evolve differently without this part.
-    pub fn affects_evolution_of(self, state: &State) -> bool {
+    /// Returns whether `pattern` would evolve differently without this part.
+    pub fn affects_evolution_of(self, pattern: &Pattern) -> bool {
         match self {
-            Self::Position => state.ruleset.edges != Edges::OPEN,
+            Self::Position => pattern.edges != Edges::OPEN,
             // The background is alive in odd generations.
-            Self::Generation => {
-                state.ruleset.rule.background_alternates() && state.generation % 2 == 1
-            }
+            Self::Generation => pattern.rule.background_alternates() && pattern.generation % 2 == 1,
             Self::Name | Self::Comments | Self::SecondPattern | Self::OtherText | Self::Layout => {
                 false
             }
@@ -121,12 +119,9 @@ impl Format {
         })
     }
 
-    fn parts_left_out_of(
-        self,
-        Document { pattern: state, metadata }: &Document,
-    ) -> Vec<DocumentPart> {
-        let Ruleset { rule, edges } = state.ruleset;
-        let bounds = state.cells.bounds();
+    fn parts_left_out_of(self, Document { pattern, metadata }: &Document) -> Vec<DocumentPart> {
+        let Ruleset { rule, edges } = pattern.ruleset();
+        let bounds = pattern.cells.bounds();
         // RLE and macrocell have a place for every part of a document.
         let holds_everything = matches!(self, Self::Rle | Self::Mc);
         let is_finite_matrix = self == Self::Json && edges.finite_area().is_some();
@@ -148,7 +143,7 @@ impl Format {
             (DocumentPart::Rule, holds_everything || rule == Rule::LIFE),
             (
                 DocumentPart::extra_states_of(rule.family),
-                holds_everything || !state.cells.has_extra_planes(),
+                holds_everything || !pattern.cells.has_extra_planes(),
             ),
             (
                 if edges == Edges::OPEN { DocumentPart::OpenPlane } else { DocumentPart::Edges },
@@ -158,7 +153,7 @@ impl Format {
                 DocumentPart::Position,
                 holds_everything || is_finite_matrix || self == Self::Life106 || is_at_origin,
             ),
-            (DocumentPart::Generation, holds_everything || state.generation == 0),
+            (DocumentPart::Generation, holds_everything || pattern.generation == 0),
             (DocumentPart::Name, keeps_metadata || metadata.name.is_none()),
             (
                 DocumentPart::Comments,
@@ -169,13 +164,13 @@ impl Format {
     }
 
     /// Returns why Golly could not open `document` in this format, although it knows the format.
-    pub fn golly_warning(self, Document { pattern: state, .. }: &Document) -> Option<&'static str> {
+    pub fn golly_warning(self, Document { pattern, .. }: &Document) -> Option<&'static str> {
         /// Golly reads every format but macrocell with 32-bit coordinates.
         const GOLLY_AREA: Area = Area {
             min: Pos::new(-1_000_000_000, -1_000_000_000),
             max: Pos::new(1_000_000_000, 1_000_000_000),
         };
-        let rule = state.ruleset.rule;
+        let rule = pattern.rule;
         match self {
             Self::Mc if rule.background_alternates() => Some(
                 "Golly cannot open a macrocell file whose rule has B0 without S8; RLE suits it",
@@ -185,7 +180,7 @@ impl Format {
             {
                 Some("Golly opens History after a rule other than Life only from version 4.0 on")
             }
-            Self::Rle | Self::Life106 if !GOLLY_AREA.encloses(state.cells.bounds()?) => {
+            Self::Rle | Self::Life106 if !GOLLY_AREA.encloses(pattern.cells.bounds()?) => {
                 Some("Golly cannot read this format beyond ±10^9 cells; macrocell suits it better")
             }
             _ => None,

@@ -41,11 +41,11 @@ pub use decode::decode_text;
 pub use error::{ReadError, ReadErrorKind};
 pub use format::Format;
 pub use loss::{DocumentPart, OriginalFile, WriteLoss};
-pub use write::{WriteError, write_cell_store, write_cells};
+pub use write::{WriteError, matrix_area, write_cell_store, write_cells};
 
 use serde::{Deserialize, Serialize};
 
-use crate::life::{Bytes, Edges, MemoryLimit, Metadata, Rule, RuleError, Ruleset, engine::State};
+use crate::life::{Bytes, Edges, MemoryLimit, Metadata, Pattern, Rule, RuleError, Ruleset};
 
 /// The size of the largest input that is read, after decompression.
 pub const INPUT_LIMIT: Bytes = Bytes::mebibytes(256);
@@ -57,14 +57,14 @@ const MAX_COMMENT_BYTES: usize = 1000;
 /// The contents of a pattern file: the pattern, and its name, author and comments.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Document {
-    pub pattern: State,
+    pub pattern: Pattern,
     pub metadata: Metadata,
 }
 
 #[cfg(test)]
 impl Document {
-    pub fn new(pattern: crate::life::Pattern, metadata: Metadata) -> Self {
-        Self { pattern: pattern.into(), metadata }
+    pub fn new(pattern: Pattern, metadata: Metadata) -> Self {
+        Self { pattern, metadata }
     }
 }
 

@@ -15,8 +15,8 @@ use super::{
 use crate::{
     atomic,
     life::{
-        Area, BitPlanes, Bytes, CellStore, Edges, LimitError, MemoryLimit, Metadata, Rule,
-        RuleFamily, Ruleset, Size, engine::State,
+        Area, BitPlanes, Bytes, CellStore, Edges, LimitError, MemoryLimit, Metadata, Pattern, Rule,
+        RuleFamily, Ruleset, Size,
     },
     text::{one_line, with_commas},
 };
@@ -57,13 +57,13 @@ impl Format {
 
     /// Checks that a tree can be expanded within `limit`, and that a picture or a matrix would be
     /// small enough to read again.
-    fn check_size(self, state: &State, limit: MemoryLimit) -> Result<(), WriteError> {
-        if self != Self::Mc && matches!(state.cells, CellStore::Tree(_)) {
-            limit.check_tiles(state.cells.tile_count().into())?;
+    fn check_size(self, pattern: &Pattern, limit: MemoryLimit) -> Result<(), WriteError> {
+        if self != Self::Mc && matches!(pattern.cells, CellStore::Tree(_)) {
+            limit.check_tiles(pattern.cells.tile_count().into())?;
         }
         let (area, bytes_per_cell) = match self {
-            Self::Cells => (state.cells.bounds(), 1),
-            Self::Json => (matrix_area(state), 2),
+            Self::Cells => (pattern.cells.bounds(), 1),
+            Self::Json => (matrix_area(pattern), 2),
             _ => return Ok(()),
         };
         let size = area.map(Area::size).unwrap_or_default();
@@ -82,32 +82,32 @@ impl Format {
         document: &Document,
         limit: MemoryLimit,
     ) -> Result<(), WriteError> {
-        let Document { pattern: state, metadata } = document;
-        self.check_size(state, limit)?;
+        let Document { pattern, metadata } = document;
+        self.check_size(pattern, limit)?;
         match self {
             Self::Rle => {
-                let cells = state.cells.to_planes(limit)?;
-                rle::write_position(out, cells.bounds(), state.ruleset.edges, state.generation)?;
+                let cells = pattern.cells.to_planes(limit)?;
+                rle::write_position(out, cells.bounds(), pattern.edges, pattern.generation)?;
                 write_comments(out, metadata)?;
-                rle::write(out, &cells, state.ruleset)?;
+                rle::write(out, &cells, pattern.ruleset())?;
             }
             Self::Mc => {
-                let has_states = state.ruleset.rule.family != RuleFamily::TwoState;
-                let planes = has_states.then(|| state.cells.to_planes(limit)).transpose()?;
-                writeln!(out, "[M2] (lifescope)\n#R {}", state.ruleset)?;
-                if state.generation > 0 {
-                    writeln!(out, "#G {}", state.generation)?;
+                let has_states = pattern.rule.family != RuleFamily::TwoState;
+                let planes = has_states.then(|| pattern.cells.to_planes(limit)).transpose()?;
+                writeln!(out, "[M2] (lifescope)\n#R {}", pattern.ruleset())?;
+                if pattern.generation > 0 {
+                    writeln!(out, "#G {}", pattern.generation)?;
                 }
                 write_comments(out, metadata)?;
                 match planes {
                     Some(planes) => macrocell::write_multi_state_nodes(out, &planes)?,
-                    None => macrocell::write_nodes(out, &state.cells.to_tree())?,
+                    None => macrocell::write_nodes(out, &pattern.cells.to_tree())?,
                 }
             }
-            Self::Cells => plaintext::write(out, &state.cells.to_planes(limit)?.live, metadata)?,
-            Self::Life106 => life106::write(out, &state.cells.to_planes(limit)?.live)?,
+            Self::Cells => plaintext::write(out, &pattern.cells.to_planes(limit)?.live, metadata)?,
+            Self::Life106 => life106::write(out, &pattern.cells.to_planes(limit)?.live)?,
             Self::Json => {
-                brackets::write(out, &state.cells.to_planes(limit)?.live, matrix_area(state))?
+                brackets::write(out, &pattern.cells.to_planes(limit)?.live, matrix_area(pattern))?
             }
         }
         Ok(())
@@ -131,7 +131,7 @@ impl Format {
             rle::write(
                 &mut text,
                 &*document.pattern.cells.to_planes(limit)?,
-                document.pattern.ruleset,
+                document.pattern.ruleset(),
             )?;
         } else {
             self.write(&mut text, &document, limit)?;
@@ -188,8 +188,8 @@ impl Write for LimitedBuffer {
 }
 
 /// Returns the area that a matrix covers: a finite board, or else the pattern's bounding box.
-fn matrix_area(state: &State) -> Option<Area> {
-    state.ruleset.edges.finite_area().or(state.cells.bounds())
+pub fn matrix_area(pattern: &Pattern) -> Option<Area> {
+    pattern.edges.finite_area().or(pattern.cells.bounds())
 }
 
 /// Writes the `#N`, `#O` and `#C` lines, splitting any that are too long.

@@ -75,7 +75,8 @@ fn parse_rule<'de, D: Deserializer<'de>>(source: D) -> Result<Rule, D::Error> {
         let why = "a lesson's cells are square and have two states, so it cannot have a Generations or a hexagonal rule";
         return Err(de::Error::custom(why));
     }
-    Ok(rule)
+    // A lesson is about live cells, so its board keeps no marks.
+    Ok(rule.without_history())
 }
 
 impl Lesson {

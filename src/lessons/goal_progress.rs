@@ -33,7 +33,7 @@ impl GoalProgress {
 impl Puzzle {
     /// Returns the progress of `board`, which has run on from the puzzle with the cells `placed`.
     pub fn goal_progress(&self, placed: &Cells, board: &Pattern) -> GoalProgress {
-        let cells = &board.cells;
+        let cells = &board.live();
         let now = board.generation;
         let population = cells.population();
         let target = self.board.target.unwrap_or(Area::WORLD);
@@ -67,7 +67,7 @@ impl Puzzle {
             }
             Goal::Stop => in_objects(" settled", &|object| !object.cycle().moves()),
             Goal::Vanish => {
-                let initial = self.pattern_with(placed).cells.population();
+                let initial = self.pattern_with(placed).live().population();
                 let text = format!("{} still to go", counted(population, "cell"));
                 GoalProgress::with_text(initial.saturating_sub(population), initial, text)
             }

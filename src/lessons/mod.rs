@@ -109,7 +109,7 @@ impl Puzzle {
     pub fn pattern_with(&self, placed: &Cells) -> Pattern {
         let mut cells = self.board.live.clone();
         cells.add(placed);
-        Pattern { cells, rule: self.rule, ..Pattern::default() }
+        Pattern::from(cells).with_rule(self.rule)
     }
 
     /// Returns those of `cells` that would not be alive in `generation` had nothing been placed.

@@ -57,7 +57,7 @@ impl<'a> PuzzleRun<'a> {
         let cells =
             |board: &Universe| (board.generation() == generation).then(|| board.live_cells());
         if generation == 0 {
-            self.start.cells.clone()
+            self.start.live().into_owned()
         } else {
             self.run_until(generation, cells).unwrap_or_default()
         }
@@ -158,13 +158,13 @@ impl<'a> PuzzleRun<'a> {
 /// Returns the spaceships that are heading away, at least [`ESCAPE_DISTANCE`] from the active area.
 pub fn escaped_spaceships(board: &Pattern) -> Vec<Object> {
     let is_wide = |area: Area| (area.max - area.min).chebyshev_length() > ESCAPE_DISTANCE;
-    let active = board.cells.bounds().filter(|&bounds| is_wide(bounds));
+    let active = board.live().bounds().filter(|&bounds| is_wide(bounds));
     let Some(active) =
-        active.and_then(|_| active_area(&Tree::from_cells(&board.cells), board.rule))
+        active.and_then(|_| active_area(&Tree::from_cells(&board.live()), board.rule))
     else {
         return Vec::new();
     };
-    let outside = board.cells.without(&board.cells.within(active));
+    let outside = board.live().without(&board.live().within(active));
     let outside = Pattern::new(outside, board.ruleset(), board.generation);
     let is_clear = |ship: &&Object| {
         ship.envelope_at(board.generation).intersection(active.grown(ESCAPE_DISTANCE)).is_none()

@@ -44,11 +44,13 @@ impl Puzzle {
     fn random_stamps(&self, budget: u64, rng: &mut Xoshiro256PlusPlus) -> Cells {
         let mut placed = Cells::default();
         for _ in 0..budget.min(64) {
-            let shapes = self.stamps.iter().map(|entry| &entry.pattern.cells);
+            let shapes = self.stamps.iter().map(|entry| entry.pattern.live());
             let affordable =
                 shapes.filter(|shape| placed.population() + shape.population() <= self.max_cells);
             let turned = affordable.flat_map(|shape| {
-                Lattice::Square.orientations().map(|orientation| orientation.apply_to_cells(shape))
+                Lattice::Square
+                    .orientations()
+                    .map(move |orientation| orientation.apply_to_cells(&shape))
             });
             let fitting = turned.filter_map(|shape| {
                 let shape = shape.placed_at(self.build_area.min);

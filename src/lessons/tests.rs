@@ -43,7 +43,7 @@ fn every_stamp_of_a_puzzle_may_be_placed() {
         for entry in &puzzle.stamps {
             let turned = crate::life::Lattice::Square
                 .orientations()
-                .map(|orientation| orientation.apply_to_cells(&entry.pattern.cells));
+                .map(|orientation| orientation.apply_to_cells(&entry.pattern.live()));
             let mut placed = turned.map(|cells| cells.placed_at(puzzle.build_area.min));
             assert!(placed.any(|cells| puzzle.allows(&cells)), "{}: {}", puzzle.title, entry.slug);
         }
@@ -158,7 +158,7 @@ fn a_loss_says_when_where_and_what() {
             (false, generation, message)
         );
         let start = puzzle.pattern_with(&puzzle.board.solution);
-        let cells = (0..generation).fold(start, |board, _| naive::step(&board)).cells;
+        let cells = (0..generation).fold(start, |board, _| naive::step(&board)).into_live();
         let shows_cells = verdict.highlight.is_some_and(|place| !cells.within(place).is_empty());
         assert!(
             shows_cells || verdict.highlight == puzzle.board.target && cells.is_empty(),

@@ -67,7 +67,9 @@ impl PuzzleRun<'_> {
             return self.explain_win(&result);
         }
         let specific_loss = match self.puzzle.goal {
-            _ if self.start.cells.is_empty() => Some(Verdict::loss(1, NOTHING_PLACED.into(), None)),
+            _ if self.start.live().is_empty() => {
+                Some(Verdict::loss(1, NOTHING_PLACED.into(), None))
+            }
             Goal::StillLife => self.loss_by_change(),
             Goal::Protect => self.loss_by_damage(&result),
             _ => self.loss_by_escape(&result),
@@ -103,7 +105,7 @@ impl PuzzleRun<'_> {
 
     /// Returns a loss if the board changes in its first generation.
     fn loss_by_change(&self) -> Option<Verdict> {
-        let before = &self.start.cells;
+        let before = &self.start.live();
         let after = self.cells_at(1);
         let mut changed = before.without(&after);
         let born = after.without(before);
@@ -139,7 +141,12 @@ impl PuzzleRun<'_> {
             Behaviour::Unsettled => {
                 let generation = result.lifespan;
                 let cells = self.cells_at(generation);
-                escaped_spaceships(&Pattern { cells, rule, generation, ..Pattern::default() })
+                escaped_spaceships(&Pattern {
+                    cells: cells.into(),
+                    rule,
+                    generation,
+                    ..Pattern::default()
+                })
             }
             _ => result.census.spaceships().cloned().collect(),
         };
@@ -200,7 +207,7 @@ impl PuzzleRun<'_> {
     fn explain_miss(&self, within: u64) -> Verdict {
         let player_cells =
             |cells: &Cells, generation| self.puzzle.cells_due_to_player(cells, generation);
-        let nearest_at_start = nearest(player_cells(&self.start.cells, 0).iter(), self.target);
+        let nearest_at_start = nearest(player_cells(&self.start.live(), 0).iter(), self.target);
         let Some((mut least_distance, _)) = nearest_at_start else {
             return Verdict::loss(1, NOTHING_PLACED.into(), None);
         };
@@ -265,7 +272,7 @@ impl PuzzleRun<'_> {
             let message = format!("It reached {wanted} in generation {}.", with_commas(generation));
             return Verdict::win(generation, message);
         }
-        let mut peak = self.start.cells.population();
+        let mut peak = self.start.live().population();
         self.run_until::<()>(self.generations_to_check(within), |board| {
             peak = peak.max(board.live_count());
             None

@@ -143,7 +143,7 @@ impl LibraryEntry {
             Claim::Settles(lifespan) => (lifespan.isqrt() as i64 + 12).min(64),
             _ => 24,
         };
-        self.pattern.cells.bounds().map(|bounds| bounds.grown(margin))
+        self.pattern.live().bounds().map(|bounds| bounds.grown(margin))
     }
 
     /// Returns whether the pattern leaves its viewing area, so that the view should follow it.
@@ -167,15 +167,11 @@ impl LibraryEntry {
 
     /// Returns the cells that the pattern's thumbnail shows.
     pub fn thumbnail_cells(&self) -> &Cells {
-        let Claim::Scene(scene) = self.claim else { return &self.pattern.cells };
         self.thumbnail_cells.get_or_init(|| {
+            let Claim::Scene(scene) = self.claim else { return self.pattern.live().into_owned() };
             let part = scene.miniature.map(|side| Area::centred(Size::new(side, side)));
             let cells = self.pattern.planes().within(part.unwrap_or(Area::WORLD));
-            let mut universe = Universe::new(&Pattern::new(
-                cells,
-                self.pattern.ruleset(),
-                self.pattern.generation,
-            ));
+            let mut universe = Universe::new(&self.pattern.with_cells(cells));
             // No scene reaches a limit in so few generations.
             let _ = universe.advance(scene.poster);
             universe.live_cells_within(
@@ -233,7 +229,7 @@ struct IndexEntry {
 static GROUPS: Lazy<Vec<LibraryGroup>> = Lazy::new(|| {
     let entry = |IndexEntry { file, claim }| {
         let document = formats::read(rle_of(&file)?, ReadOptions::default()).ok()?.document;
-        let pattern = document.pattern.into_pattern(MemoryLimit::DEFAULT).ok()?;
+        let pattern = document.pattern.expanded(MemoryLimit::DEFAULT).ok()?;
         Some(LibraryEntry {
             slug: file,
             claim,
@@ -269,16 +265,16 @@ pub fn find(slug: &str) -> Option<&'static LibraryEntry> {
 
 /// Returns the entry with the same rule and cells as `pattern`, in any position and orientation.
 pub fn find_by_shape(pattern: &Pattern) -> Option<&'static LibraryEntry> {
-    let population = pattern.cells.population();
+    let population = pattern.live().population();
     entries()
         .filter(|entry| !entry.is_scene())
         .filter(|entry| {
-            entry.pattern.rule == pattern.rule && entry.pattern.cells.population() == population
+            entry.pattern.rule == pattern.rule && entry.pattern.live().population() == population
         })
         .find(|entry| {
-            let shape = pattern.cells.placed_at(Pos::ORIGIN);
+            let shape = pattern.live().placed_at(Pos::ORIGIN);
             pattern.rule.symmetries().any(|orientation| {
-                orientation.apply_to_cells(&entry.pattern.cells).placed_at(Pos::ORIGIN) == shape
+                orientation.apply_to_cells(&entry.pattern.live()).placed_at(Pos::ORIGIN) == shape
             })
         })
 }

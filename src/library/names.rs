@@ -21,8 +21,8 @@ pub struct NamedObject {
 
 static NAMED_OBJECTS: Lazy<Vec<NamedObject>> = Lazy::new(|| {
     let decode = |(apgcode, name): (String, toml::Spanned<String>)| {
-        let state = formats::read(apgcode.as_bytes(), Default::default()).ok()?.document.pattern;
-        let cells = state.into_pattern(MemoryLimit::DEFAULT).ok()?.cells;
+        let pattern = formats::read(apgcode.as_bytes(), Default::default()).ok()?.document.pattern;
+        let cells = pattern.expanded(MemoryLimit::DEFAULT).ok()?.into_live();
         Some(NamedObject { apgcode, name: name.into_inner(), cells })
     };
     let names = toml::from_str::<HashMap<_, _>>(include_str!("../../assets/objects.toml"));

@@ -3,10 +3,7 @@
 use super::*;
 use crate::{
     analysis::{Behaviour, Census, IdentifyLimits, Object, find_cycle, identify},
-    life::{
-        Rule,
-        engine::{Engine, State},
-    },
+    life::{Pattern, Rule, engine::Engine},
     progress::Progress,
 };
 
@@ -29,7 +26,7 @@ fn gains_evenly(pattern: &Pattern, period: u64) -> bool {
     let is_pulsar = |object: &Object| object.cycle().period == 3;
     let mut strays = Census::take(&later, 4, u64::MAX);
     strays.objects.retain(is_pulsar);
-    later.cells = later.cells.without(&strays.cells_at(later.generation, later.edges));
+    *later.live_mut() = later.live().without(&strays.cells_at(later.generation, later.edges));
 
     let counts = populations(&later, 0, 1, 3 * period as usize);
     let gain = |(before, after): (&i64, &i64)| after - before;
@@ -42,7 +39,7 @@ fn claim_holds(entry @ LibraryEntry { pattern, claim, .. }: &LibraryEntry) -> bo
     let cells_in_start_area_after = |generations| {
         let mut universe = Universe::new(pattern);
         universe.advance(generations).unwrap();
-        universe.live_cells_within(pattern.cells.bounds().unwrap())
+        universe.live_cells_within(pattern.live().bounds().unwrap())
     };
     match *claim {
         Claim::Period(period) => {
@@ -79,7 +76,7 @@ fn claim_holds(entry @ LibraryEntry { pattern, claim, .. }: &LibraryEntry) -> bo
         }
         Claim::Scene(scene) => {
             let in_view_after = |generations: f64| {
-                let start = State::from(pattern.clone());
+                let start = pattern.clone();
                 let limit = MemoryLimit::DEFAULT;
                 let later =
                     start.advanced(generations as u64, Engine::Auto, limit, &Progress::default());

@@ -131,7 +131,7 @@ pub fn any_edges() -> impl Strategy<Value = Edges> + Clone {
 pub fn any_pattern() -> impl Strategy<Value = Pattern> + Clone {
     (board(any_edges()), any_rule(), state_seeds(), 0..4u64).prop_map(
         |(board, rule, seeds, generation)| {
-            let planes = with_states(&board.cells, &seeds, rule.family);
+            let planes = with_states(&board.live(), &seeds, rule.family);
             Pattern::new(planes, Ruleset { rule, edges: board.edges }, generation)
         },
     )
@@ -139,7 +139,7 @@ pub fn any_pattern() -> impl Strategy<Value = Pattern> + Clone {
 
 /// Generates cells on a board, with some along its edges.
 pub fn cells_on(edges: Edges) -> impl Strategy<Value = Cells> + Clone {
-    board(Just(edges)).prop_map(|board| board.cells)
+    board(Just(edges)).prop_map(|board| board.into_live())
 }
 
 /// Generates a Life pattern at generation 0, with some cells along the board's edges.

@@ -32,27 +32,6 @@ impl ExtraPlanes {
         self.0.len() >= CellState::FIRST_DYING_PLANE
     }
 
-    /// Returns the cells in any state but 0, given the `live` plane.
-    fn occupied_with<'a>(&self, live: &'a Cells) -> Cow<'a, Cells> {
-        let mut all = Cow::Borrowed(live);
-        self.0.iter().for_each(|plane| all.to_mut().add(plane));
-        all
-    }
-
-    /// Returns [`BitPlanes::population`], given the `live` plane.
-    pub(super) fn population_with(&self, live: &Cells) -> u64 {
-        if self.has_dying_cells() {
-            self.occupied_with(live).population()
-        } else {
-            live.population()
-        }
-    }
-
-    /// Returns the bounding box of the cells in any state but 0, given the `live` plane.
-    pub(super) fn bounds_with(&self, live: &Cells) -> Option<Area> {
-        self.0.iter().chain([live]).filter_map(Cells::bounds).reduce(Area::union)
-    }
-
     pub fn map(&self, change: impl Fn(&Cells) -> Cells) -> Self {
         self.0.iter().map(change).collect()
     }
@@ -135,17 +114,23 @@ impl BitPlanes {
 
     /// Returns the cells in any state but 0.
     pub fn occupied(&self) -> Cow<'_, Cells> {
-        self.extra.occupied_with(&self.live)
+        let mut all = Cow::Borrowed(&self.live);
+        self.extra.0.iter().for_each(|plane| all.to_mut().add(plane));
+        all
     }
 
     /// Returns the number of live and dying cells, as Golly counts them. Dead cells with a History
     /// mark do not count.
     pub fn population(&self) -> u64 {
-        self.extra.population_with(&self.live)
+        if self.extra.has_dying_cells() {
+            self.occupied().population()
+        } else {
+            self.live.population()
+        }
     }
 
     pub fn bounds(&self) -> Option<Area> {
-        self.extra.bounds_with(&self.live)
+        self.planes().filter_map(Cells::bounds).reduce(Area::union)
     }
 
     /// Returns the number of tiles, summed over the planes.

@@ -1,7 +1,7 @@
 //! A pattern's cells, in the form that suits its size: bit planes, or a quadtree. Each operation
 //! here works on both forms.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, fmt};
 
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +20,34 @@ pub enum CellStore {
 impl Default for CellStore {
     fn default() -> Self {
         Self::Planes(BitPlanes::default())
+    }
+}
+
+/// Two stores are equal if every cell is in the same state, whatever their forms.
+impl PartialEq for CellStore {
+    fn eq(&self, other: &Self) -> bool {
+        if let (Self::Planes(planes), Self::Planes(other_planes)) = (self, other) {
+            return planes == other_planes;
+        }
+        let differ =
+            || self.to_tree().combined(&other.to_tree(), |a, b| a ^ b, MemoryLimit::UNLIMITED);
+        !self.has_extra_planes()
+            && !other.has_extra_planes()
+            && self.population() == other.population()
+            && differ().is_ok_and(|difference| difference.population() == 0)
+    }
+}
+
+impl Eq for CellStore {}
+
+impl fmt::Debug for CellStore {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Planes(planes) => planes.fmt(f),
+            Self::Tree(tree) => {
+                write!(f, "a tree of {} cells in {:?}", tree.population(), tree.bounds())
+            }
+        }
     }
 }
 

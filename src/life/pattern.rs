@@ -1,77 +1,154 @@
-//! Everything that decides a board's future.
+//! [`Pattern`]: everything that decides a board's future.
+
+use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Area, BitPlanes, CellState, Cells, Edges, ExtraPlanes, Rule, RuleFamily, Ruleset};
+use super::{
+    Area, BitPlanes, CellState, CellStore, Cells, Edges, LimitError, MemoryLimit, Pos, Rule,
+    RuleFamily, Ruleset,
+};
 
 /// Cells under a rule, within edges, at a generation.
+///
+/// A pattern can be of any size. One that repeats itself may have far more cells than would fit in
+/// memory one by one. `parse` reads a pattern in any format, and `to_string` writes RLE.
+///
+/// Under a B0 rule, where the endless background comes alive, the "live" cells are those that
+/// differ from the background.
+///
+/// ```
+/// use lifescope::life::{Cells, Pattern, Pos};
+///
+/// let row = Cells::from_iter([Pos::new(0, 0), Pos::new(1, 0), Pos::new(2, 0)]);
+/// let mut blinker = Pattern::from(row).with_rule("HighLife".parse()?);
+/// blinker.advance(1)?;
+/// assert!(blinker.is_alive(Pos::new(1, -1)));
+/// assert_eq!(blinker.bounding_box(), Some((Pos::new(1, -1), Pos::new(1, 1))));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Pattern {
-    /// The live cells. Under a B0 rule, the cells that differ from the background.
-    pub cells: Cells,
-    /// The dying cells of a Generations rule, or History's marks.
-    pub(crate) extra: ExtraPlanes,
-    /// The rule; Conway's by default.
-    pub rule: Rule,
-    /// The edges; the open plane by default.
+    /// No cell is in a state that `rule` lacks, and a tree has only live cells.
+    pub(crate) cells: CellStore,
+    pub(crate) rule: Rule,
+    /// The edges of the board. The default is the open plane.
     pub edges: Edges,
     /// The generation that the cells are at.
     pub generation: u64,
 }
 
 impl Pattern {
-    pub(crate) fn new(
-        layers: impl Into<BitPlanes>,
-        Ruleset { rule, edges }: Ruleset,
-        generation: u64,
-    ) -> Self {
-        let BitPlanes { live: cells, extra: marks } = layers.into();
-        Self { cells, extra: marks, rule, edges, generation }
+    /// `cells` must have no state that the rule lacks.
+    pub(crate) fn new(cells: impl Into<CellStore>, ruleset: Ruleset, generation: u64) -> Self {
+        Self { cells: cells.into(), rule: ruleset.rule, edges: ruleset.edges, generation }
     }
 
-    /// A copy.
-    pub(crate) fn planes(&self) -> BitPlanes {
-        BitPlanes { live: self.cells.clone(), extra: self.extra.clone() }
+    /// Returns the rule. The default is Conway's.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
     }
 
-    /// See [`BitPlanes::population`].
-    pub(crate) fn population(&self) -> u64 {
-        self.extra.population_with(&self.cells)
+    /// Returns the same cells under another rule. Live cells stay alive. Dying cells and History's
+    /// marks are dropped if that rule has no such state.
+    #[must_use]
+    pub fn with_rule(self, rule: Rule) -> Self {
+        Self { cells: self.cells.restricted_to(rule.family), rule, ..self }
     }
 
-    /// Of the cells in any state.
-    pub(crate) fn bounds(&self) -> Option<Area> {
-        self.extra.bounds_with(&self.cells)
+    /// Returns the number of live cells, plus the dying cells of a Generations rule, as in Golly.
+    pub fn population(&self) -> u128 {
+        self.cells.population()
     }
 
-    /// Whether every cell is in the same state in both.
-    pub(crate) fn has_same_cells(&self, other: &Self) -> bool {
-        self.cells == other.cells && self.extra == other.extra
+    /// Whether the cell at `position` is alive.
+    pub fn is_alive(&self, position: Pos) -> bool {
+        self.cells.is_alive(position)
     }
 
-    /// Other live cells, alone, under the same rule and edges and at the same generation.
-    pub(crate) fn with_cells(&self, cells: Cells) -> Self {
-        Self::new(cells, self.ruleset(), self.generation)
+    /// Returns the top-left and bottom-right corners of the smallest rectangle that holds every
+    /// cell that is not in state 0, or `None` if the pattern is empty.
+    pub fn bounding_box(&self) -> Option<(Pos, Pos)> {
+        self.bounds().map(|Area { min, max }| (min, max))
     }
 
-    /// Without those marks of History that have no bearing on who lives.
-    pub(crate) fn without_marks(mut self) -> Self {
-        self.rule = self.rule.without_history();
-        if !self.extra.plane(CellState::BARRIER_PLANE).is_empty() {
-            self.rule.family = RuleFamily::Barriers;
-        }
-        Self { extra: self.extra.restricted_to(self.rule.family), ..self }
+    /// Returns the live cells, or an error if they would take more than 2 GiB.
+    pub fn live_cells(&self) -> Result<Cells, LimitError> {
+        Ok(self.cells.to_planes(MemoryLimit::DEFAULT)?.into_owned().live)
     }
 
     pub(crate) fn ruleset(&self) -> Ruleset {
         Ruleset { rule: self.rule, edges: self.edges }
     }
+
+    pub(crate) fn bounds(&self) -> Option<Area> {
+        self.cells.bounds()
+    }
+
+    /// Returns the same pattern as bit planes, so that [`Self::planes`] and [`Self::live`] are free.
+    pub(crate) fn expanded(self, limit: MemoryLimit) -> Result<Self, LimitError> {
+        Ok(Self { cells: self.cells.into_planes(limit)?.into(), ..self })
+    }
+
+    /// Returns the cells in every state. The pattern must be known to be small, or have been
+    /// [`Self::expanded`]. A universe's pattern always has been.
+    pub(crate) fn planes(&self) -> Cow<'_, BitPlanes> {
+        match &self.cells {
+            CellStore::Planes(planes) => Cow::Borrowed(planes),
+            CellStore::Tree(tree) => Cow::Owned(tree.cells_within(Area::WORLD).into()),
+        }
+    }
+
+    /// Returns the live cells, on the same condition as [`Self::planes`].
+    pub(crate) fn live(&self) -> Cow<'_, Cells> {
+        match self.planes() {
+            Cow::Borrowed(planes) => Cow::Borrowed(&planes.live),
+            Cow::Owned(planes) => Cow::Owned(planes.live),
+        }
+    }
+
+    /// Returns the live cells to be changed, on the same condition as [`Self::planes`]. No dying
+    /// cell may be made alive.
+    pub(crate) fn live_mut(&mut self) -> &mut Cells {
+        match self.cells {
+            CellStore::Planes(ref mut planes) => &mut planes.live,
+            CellStore::Tree(_) => {
+                self.cells = self.planes().into_owned().into();
+                self.live_mut()
+            }
+        }
+    }
+
+    /// Returns the live cells, on the same condition as [`Self::planes`].
+    pub(crate) fn into_live(mut self) -> Cells {
+        std::mem::take(self.live_mut())
+    }
+
+    /// Returns other cells under the same rule and edges, at the same generation.
+    pub(crate) fn with_cells(&self, cells: impl Into<CellStore>) -> Self {
+        Self::new(cells, self.ruleset(), self.generation)
+    }
+
+    /// Returns the live cells alone, under the two-state rule that has the same table.
+    pub(crate) fn two_state(self) -> Self {
+        let rule = self.rule.two_state();
+        self.with_rule(rule)
+    }
+
+    /// Drops History's marks, except for barriers, which change which cells live.
+    pub(crate) fn without_marks(self) -> Self {
+        let mut rule = self.rule.without_history();
+        if self.cells.has_plane(CellState::BARRIER_PLANE) {
+            rule.family = RuleFamily::Barriers;
+        }
+        self.with_rule(rule)
+    }
 }
 
+/// Makes a pattern under Conway's rule, on the open plane, at generation 0.
 impl From<Cells> for Pattern {
     fn from(cells: Cells) -> Self {
-        Self { cells, ..Self::default() }
+        Self { cells: cells.into(), ..Self::default() }
     }
 }
 

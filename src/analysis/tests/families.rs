@@ -9,7 +9,7 @@ use crate::{
 fn read(rule: &str, body: &str) -> Pattern {
     let text = format!("x = 0, y = 0, rule = {rule}\n{body}!");
     let state = formats::read(text.as_bytes(), Default::default()).unwrap().document.pattern;
-    state.into_pattern(MemoryLimit::DEFAULT).unwrap().without_marks()
+    state.expanded(MemoryLimit::DEFAULT).unwrap().without_marks()
 }
 
 /// Returns the first generation that recurs in place, and its period.
@@ -55,7 +55,7 @@ fn a_hexagonal_object_has_one_code_however_it_is_turned() {
     let flipper = after(read("B2/S34H", "o$bo$obo"), 40);
     let identify_cells = |cells| identified(read("B2/S34H", "").with_cells(cells));
     let codes = Lattice::Hexagonal.orientations().map(|orientation| {
-        counts(&identify_cells(orientation.apply_to_cells(&flipper.cells)).census)
+        counts(&identify_cells(orientation.apply_to_cells(&flipper.live())).census)
     });
     let codes = Vec::from_iter(codes);
     assert!(!codes[0].is_empty() && codes.iter().all(|code| *code == codes[0]), "{codes:?}");

@@ -31,23 +31,23 @@ fn each_prediction_is_what_then_happens() {
         let board = Pattern { edges: edges.parse().unwrap(), ..after(naive::drawn(target), age) };
         let piece = naive::drawn(piece).moved(Offset::new(lane - 9, -9));
         let foresight = foresee(&board, &piece);
-        let both = board.with_cells(board.cells.symmetric_difference(&piece));
+        let both = board.with_cells(board.live().symmetric_difference(&piece));
         let without = naive_run(board.clone());
         let with = naive_run(both.clone());
 
-        let gained: Vec<Cells> = with.iter().zip(&without).map(|(a, b)| a.cells.without(&b.cells)).collect();
+        let gained: Vec<Cells> = with.iter().zip(&without).map(|(a, b)| a.live().without(&b.live())).collect();
         prop_assert_eq!(&foresight.path, &gained.iter().flat_map(Cells::iter).collect());
         prop_assert_eq!(Some(&foresight.gained), gained.last());
         let end = &with[AHEAD as usize];
         let end_without = &without[AHEAD as usize];
-        prop_assert_eq!(&foresight.lost, &end_without.cells.without(&end.cells));
+        prop_assert_eq!(&foresight.lost, &end_without.live().without(&end.live()));
 
         let count = |board: &Pattern| counts(&Census::take(board, 64, u64::MAX));
         match &foresight.outcome {
             ReactionOutcome::Misses { .. } => {
                 seen.borrow_mut().insert("misses");
                 let alone = naive_run(board.with_cells(piece.clone()));
-                prop_assert!(alone.iter().zip(&gained).all(|(piece, gained)| piece.cells == *gained));
+                prop_assert!(alone.iter().zip(&gained).all(|(piece, gained)| *piece.live() == *gained));
                 prop_assert!(foresight.lost.is_empty());
             }
             ReactionOutcome::Settles { since, removed, added, .. } => {
@@ -66,7 +66,7 @@ fn each_prediction_is_what_then_happens() {
         if foresight.is_final {
             let objects = Census::take(end, 64, u64::MAX);
             let far = after(end.clone(), 3000);
-            prop_assert_eq!(objects.cells_at(far.generation, far.edges), far.cells);
+            prop_assert_eq!(objects.cells_at(far.generation, far.edges), far.into_live());
         }
     });
     assert_eq!(seen.into_inner(), ["leaves", "misses", "vanishes"].into());
@@ -89,7 +89,7 @@ fn nothing_is_claimed_beyond_the_generations_run() {
 
 #[test]
 fn a_gun_and_an_eater_run_steadily_whichever_is_the_piece() {
-    let gun = library::find("gosper-glider-gun").unwrap().pattern.cells.placed_at(Pos::ORIGIN);
+    let gun = library::find("gosper-glider-gun").unwrap().pattern.live().placed_at(Pos::ORIGIN);
     let eater = naive::drawn("OO/O.O/..O/..OO").moved(Offset::new(38, 24));
     for (board, piece) in [(&gun, &eater), (&eater, &gun)] {
         let foresight = foresee(&board.clone().into(), piece);
@@ -106,7 +106,7 @@ fn a_gun_and_an_eater_run_steadily_whichever_is_the_piece() {
 
 #[test]
 fn a_gun_is_reported_as_destroyed_exactly_when_it_is() {
-    let gun = library::find("gosper-glider-gun").unwrap().pattern.cells.placed_at(Pos::ORIGIN);
+    let gun = library::find("gosper-glider-gun").unwrap().pattern.live().placed_at(Pos::ORIGIN);
     let eater = naive::drawn("OO/O.O/..O/..OO").moved(Offset::new(38, 24));
     let gun_area = gun.bounds().unwrap();
     let mut destroyed_count = 0;
@@ -118,7 +118,7 @@ fn a_gun_is_reported_as_destroyed_exactly_when_it_is() {
             let mut both = board.clone();
             both.add(piece);
             let [intact, then] =
-                [&gun, &both].map(|cells| after(cells.clone(), AHEAD).cells.within(gun_area));
+                [&gun, &both].map(|cells| after(cells.clone(), AHEAD).live().within(gun_area));
             let outcome = foresee(&board.clone().into(), piece).outcome;
             let is_destroyed = matches!(&outcome, ReactionOutcome::DestroysEmitters(emitters) if emitters.len() == 1);
             assert_eq!(is_destroyed, !intact.without(&then).is_empty(), "{x} {y}");

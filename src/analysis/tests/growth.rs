@@ -3,11 +3,11 @@
 use super::*;
 use crate::{
     library::{self, name_of_growth},
-    life::{Bytes, LimitError, Pos, engine::EngineError},
+    life::{Bytes, LimitError, Pos},
 };
 
 fn library_cells(slug: &str) -> Cells {
-    library::find(slug).unwrap().pattern.cells.clone()
+    library::find(slug).unwrap().pattern.live().into_owned()
 }
 
 fn together(parts: &[Cells]) -> Cells {
@@ -52,8 +52,8 @@ fn guns_puffers_and_rakes_are_as_published_in_any_phase_and_orientation() {
                 emitters.iter().map(|emitter| name_of_growth(&emitter.growth)).collect();
             assert_eq!(names, [Some(library::find(slug).unwrap().name())], "{slug} {phase}");
             let later = after(board, 1000 + phase);
-            assert!(emitters[0].is_present(later.generation, |cell| later.cells.contains(cell)));
-            assert!(emitters[0].cells_at(later.generation).without(&later.cells).is_empty());
+            assert!(emitters[0].is_present(later.generation, |cell| later.live().contains(cell)));
+            assert!(emitters[0].cells_at(later.generation).without(&later.live()).is_empty());
             assert!(!emitters[0].is_present(later.generation, |_| false));
         }
     }
@@ -129,7 +129,7 @@ fn a_gun_whose_stream_is_eaten_far_away_settles_but_is_still_named_on_the_board(
         assert_eq!((report.behaviour.period(), report.growth.is_some()), (Some(30), false));
         let running = after(board, 3001);
         let census = identified(running.clone()).census;
-        assert_eq!(census.cells_at(3001, running.edges), running.cells);
+        assert_eq!(census.cells_at(3001, running.edges), *running.live());
         assert_eq!(counts(&census), counts(&report.census));
         let emitters = Emitter::find_all(&running, u64::MAX);
         let names: Vec<_> =
@@ -145,7 +145,8 @@ fn any_period_is_found_if_the_generations_allow() {
     assert_eq!(identified(torus.clone()).behaviour, Behaviour::Periodic(lap));
     // With a spark, the start never comes back.
     let sparked = Pattern {
-        cells: together(&[torus.cells, naive::drawn("O").moved(Offset::new(30, 0))]),
+        cells: together(&[torus.live().into_owned(), naive::drawn("O").moved(Offset::new(30, 0))])
+            .into(),
         ..torus
     };
     assert_eq!(identified(sparked).lifespan, 1);
@@ -162,7 +163,7 @@ fn the_memory_limit_covers_the_census() {
         identify(&together(&fleet).into(), limits, &Progress::default())
             .map(|result| result.census.objects.len())
     };
-    assert_eq!(within(1), Err(EngineError::Limit(LimitError::Memory { limit: 1 << 20 })));
+    assert_eq!(within(1), Err(LimitError::Memory { limit: 1 << 20 }));
     assert_eq!(within(8), Ok(3600));
 }
 
@@ -198,6 +199,6 @@ fn a_wick_under_a_flashing_background_grows_steadily_and_gives_off_nothing() {
     let limits = IdentifyLimits { max_generations: 250, ..IdentifyLimits::DEFAULT };
     let report = identify(&start, limits, &Progress::default()).unwrap();
     let last = (0..250).fold(start, |board, _| naive::step(&board));
-    assert_eq!(report.population, last.cells.population());
+    assert_eq!(report.population, last.live().population());
     assert!(report.trend.is_some() && report.growth.is_none());
 }

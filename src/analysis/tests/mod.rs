@@ -185,7 +185,7 @@ fn a_settled_report_predicts_the_far_future() {
             for later in [0, 1, 2001] {
                 let future = after(pattern.clone(), report.lifespan + later);
                 let predicted = report.census.cells_at(future.generation, pattern.edges);
-                prop_assert_eq!(predicted, future.cells);
+                prop_assert_eq!(predicted, future.into_live());
             }
         }
     });
@@ -200,8 +200,8 @@ proptest! {
         let explainer = RuleExplainer::new(&board);
         let legend = explainer.legend();
         let near: Cells =
-            pattern.cells.iter().flat_map(|cell| Area::of_cell(cell).grown(1).positions()).collect();
-        let next = naive::step(&pattern).cells;
+            pattern.live().iter().flat_map(|cell| Area::of_cell(cell).grown(1).positions()).collect();
+        let next = naive::step(&pattern).into_live();
         for cell in near.iter().filter_map(|cell| pattern.edges.resolve(cell)) {
             let (fate, _) = explainer.fate_of(&board, cell);
             prop_assert_eq!(matches!(fate, CellFate::Survives | CellFate::Born), next.contains(cell));

@@ -21,7 +21,7 @@ use crate::{
     library::LibraryEntry,
     life::{
         Area, BitPlanes, Boundary, Edges, MemoryLimit, Metadata, Pattern, Rule, Ruleset, Size,
-        Soup, Symmetry, engine::State, timeline::Recording,
+        Soup, Symmetry, timeline::Recording,
     },
     progress::Progress,
 };
@@ -186,7 +186,7 @@ impl Job for MakeSoup {
         let density = 100.0 * self.soup.density;
         let comments = vec![format!("{shape}, density {density:.0}%")];
         let metadata = Metadata { comments, ..Metadata::named(format!("Soup {}", self.soup.seed)) };
-        let pattern = State::from(Pattern::new(cells, self.ruleset, 0)).fitted_to(self.limit);
+        let pattern = Pattern::new(cells, self.ruleset, 0).fitted_to(self.limit);
         Ok(Recording::new(pattern.map_err(JobError::context("No soup"))?, metadata, self.limit))
     }
 }

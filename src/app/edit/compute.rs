@@ -15,9 +15,7 @@ use crate::{
     },
     life::{
         Area, BitPlanes, BitPlanesBuilder, CellRun, CellState, CellStore, Cells, Edges, LimitError,
-        MemoryLimit, Orientation, Pos, RuleFamily, Ruleset,
-        engine::{EngineError, State},
-        timeline::Snapshot,
+        MemoryLimit, Orientation, Pattern, Pos, RuleFamily, Ruleset, timeline::Snapshot,
     },
     progress::Progress,
     text::counted,
@@ -38,7 +36,7 @@ pub enum ComputedEdit {
     Patch { erase: Cells, draw: BitPlanes },
     /// The whole new board, both for the timeline to keep and ready to run.
     Whole {
-        pattern: Box<State>,
+        pattern: Box<Pattern>,
         board: Snapshot,
         /// Says what a new rule or new edges have no place for.
         left_out: Option<String>,
@@ -53,8 +51,6 @@ impl ComputedEdit {
 
 #[derive(Debug, thiserror::Error)]
 pub enum EditError {
-    #[error(transparent)]
-    Engine(#[from] EngineError),
     #[error(transparent)]
     Limit(#[from] LimitError),
     #[error("it would push cells off the board")]
@@ -175,7 +171,7 @@ impl ComputeEdit {
             return Ok(ComputedEdit::Patch { erase: erase.occupied().without(&covered), draw });
         }
         // Applying a larger patch would stall a frame, so the job builds the whole board instead.
-        let mut pattern = board.state();
+        let mut pattern = board.pattern();
         pattern.cells = pattern.cells.without(&erase, limit)?;
         pattern.cells = pattern.cells.covered_with(&draw, limit)?;
         drop((erase, draw));
@@ -183,17 +179,18 @@ impl ComputeEdit {
     }
 
     fn change_ruleset(&self, ruleset: Ruleset) -> Result<ComputedEdit, EditError> {
-        let State { mut cells, ruleset: old, generation } = self.board.state();
+        let Pattern { mut cells, rule: old_rule, edges: old_edges, generation } =
+            self.board.pattern();
         // A bounded board is centred on the origin, so a pattern that is elsewhere is moved there.
         let area = ruleset.edges.area();
         if let Some(bounds) = cells.bounds()
             && !area.encloses(bounds)
-            && ruleset.edges != old.edges
+            && ruleset.edges != old_edges
         {
             let to_centre = area.centre() - bounds.centre();
             cells = cells.transformed(Orientation::IDENTITY, to_centre, self.limit)?;
         }
-        let mut pattern = State { cells: cells.within(area), ruleset, generation };
+        let mut pattern = Pattern::new(cells.within(area), ruleset, generation);
         let cropped = cells.population() - pattern.cells.population();
         drop(cells);
         let has_lost_states = pattern.cells.restrict_to(ruleset.rule.family);
@@ -201,7 +198,7 @@ impl ComputeEdit {
             Some(format!("{} did not fit", counted(cropped, "cell")))
         } else if !has_lost_states {
             None
-        } else if old.rule.family.is_generations() {
+        } else if old_rule.family.is_generations() {
             Some("This rule has no place for some dying cells".into())
         } else {
             Some("This rule has no place for the marks".into())
@@ -211,7 +208,7 @@ impl ComputeEdit {
 
     fn whole_board(
         &self,
-        pattern: State,
+        pattern: Pattern,
         left_out: Option<String>,
     ) -> Result<ComputedEdit, EditError> {
         let pattern = pattern.fitted_to(self.limit)?;

@@ -13,8 +13,8 @@ use crate::{
         view::camera,
     },
     life::{
-        MemoryLimit,
-        engine::{Engine, State},
+        MemoryLimit, Pattern,
+        engine::Engine,
         timeline::{EditId, Snapshot, UndoStep},
     },
     progress::Progress,
@@ -41,7 +41,7 @@ struct PlannedJump {
 #[derive(Clone)]
 pub struct JumpResult {
     from: Revision,
-    pattern: State,
+    pattern: Pattern,
     board: Snapshot,
 }
 
@@ -118,7 +118,7 @@ struct JumpJob {
 
 impl Job for JumpJob {
     /// The new board, both for the timeline to keep and ready to run.
-    type Output = (State, Snapshot);
+    type Output = (Pattern, Snapshot);
 
     fn run(self, progress: &Progress) -> Result<Self::Output, JobError> {
         let Self { board, generation, limit } = self;

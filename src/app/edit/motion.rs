@@ -4,8 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     life::{
-        Area, CellStore, MemoryLimit, Offset, Orientation,
-        engine::{Engine, EngineError, State},
+        Area, CellStore, LimitError, MemoryLimit, Offset, Orientation, Pattern, engine::Engine,
         timeline::Snapshot,
     },
     progress::Progress,
@@ -60,22 +59,18 @@ impl Motion {
         cells: &CellStore,
         board: &Snapshot,
         limit: MemoryLimit,
-    ) -> Result<CellStore, EngineError> {
+    ) -> Result<CellStore, LimitError> {
         let turn = match self {
             Self::Turn(turn) => turn,
             Self::Shift(_) | Self::Nudge(_) => Orientation::IDENTITY,
             Self::Advance => {
-                let alone = State {
-                    cells: cells.clone(),
-                    ruleset: board.ruleset(),
-                    generation: board.generation(),
-                };
+                let alone = Pattern::new(cells.clone(), board.ruleset(), board.generation());
                 let next = alone.advanced(1, Engine::Auto, limit, &Progress::default())?;
                 return Ok(next.cells.within(Area::WORLD));
             }
         };
         let shift = self.apply_to_area(selection).min - turn.apply_to_area(selection).min;
-        Ok(cells.transformed(turn, shift, limit)?)
+        cells.transformed(turn, shift, limit)
     }
 }
 

@@ -280,7 +280,7 @@ fn apply_to_grid(
     match edit {
         ComputedEdit::Patch { erase, draw } => grid.patch(erase, draw, undo_step),
         ComputedEdit::Whole { pattern, board, left_out } => {
-            if pattern.ruleset.edges != grid.ruleset().edges {
+            if pattern.edges != grid.ruleset().edges {
                 commands.trigger(EdgesChanged);
             }
             grid.replace(*pattern, board, undo_step);

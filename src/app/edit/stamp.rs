@@ -10,8 +10,7 @@ use crate::{
     app::jobs::{Job, JobError},
     life::{
         Area, CellStore, Cells, LimitError, MemoryLimit, Offset, Orientation, Pattern, Pos, Rule,
-        Ruleset,
-        engine::{Engine, EngineError, State},
+        Ruleset, engine::Engine,
     },
     progress::Progress,
 };
@@ -117,8 +116,6 @@ pub struct AgeStamp {
 #[derive(Debug, thiserror::Error)]
 enum AgeStampError {
     #[error(transparent)]
-    Engine(#[from] EngineError),
-    #[error(transparent)]
     Limit(#[from] LimitError),
     #[error("none of its cells would be left")]
     DiesOut,
@@ -151,7 +148,7 @@ impl AgeStamp {
             }
             _ => return Err(AgeStampError::NoPast),
         };
-        let start = State { cells, ruleset, generation };
+        let start = Pattern::new(cells, ruleset, generation);
         let cells = start.advanced(generations, Engine::Auto, limit, progress)?.cells;
         let cells = cells.within(Area::WORLD).transformed(Orientation::IDENTITY, shift, limit)?;
         Ok(Stamp {

@@ -19,10 +19,10 @@ use crate::{
         request::Request,
         simulation::{Grid, Playback},
     },
-    formats::{Document, Format, WriteLoss},
+    formats::{self, Document, Format, WriteLoss},
     life::{
-        Area, Boundary, CellStore, Edges, LimitError, MemoryLimit, Metadata, Orientation, Ruleset,
-        engine::State, timeline::Snapshot,
+        Area, Boundary, CellStore, Edges, LimitError, MemoryLimit, Metadata, Orientation, Pattern,
+        Ruleset, timeline::Snapshot,
     },
     progress::Progress,
     text::{counted, with_commas},
@@ -52,10 +52,7 @@ fn selection_or_board(grid: &Grid, editor: &Editor, edits: &EditQueue) -> CopyCo
 /// Returns a document of `cells` on the unbounded plane, with the rule and generation of `board`.
 pub fn on_open_plane(cells: CellStore, board: &Snapshot) -> Document {
     let ruleset = Ruleset { edges: Edges::OPEN, ..board.ruleset() };
-    Document {
-        pattern: State { cells, ruleset, generation: board.generation() },
-        metadata: default(),
-    }
+    Document { pattern: Pattern::new(cells, ruleset, board.generation()), metadata: default() }
 }
 
 /// Returns the cells in `part` as a pattern. If they are all of the board's cells, the pattern also
@@ -66,8 +63,8 @@ fn pattern_of(board: &Snapshot, part: Option<Area>, metadata: &Metadata) -> Docu
     if part.is_some_and(|part| !all().is_some_and(|all| part.encloses(all))) {
         return on_open_plane(cells, board);
     }
-    let state = State { cells, ruleset: board.ruleset(), generation: board.generation() };
-    Document { pattern: state, metadata: metadata.clone() }
+    let pattern = Pattern::new(cells, board.ruleset(), board.generation());
+    Document { pattern, metadata: metadata.clone() }
 }
 
 /// Returns the cells in `part` for writing as a matrix. Unless `part` is the whole board, it
@@ -78,7 +75,7 @@ fn matrix_of(
     limit: MemoryLimit,
 ) -> Result<Document, LimitError> {
     let Some(part) = part.filter(|&part| Some(part) != board.ruleset().edges.finite_area()) else {
-        return Ok(Document { pattern: board.state(), metadata: default() });
+        return Ok(Document { pattern: board.pattern(), metadata: default() });
     };
     let edges = Edges::new(Boundary::Wall, part.size());
     let cells = board.cells_within(part).transformed(
@@ -87,7 +84,7 @@ fn matrix_of(
         limit,
     )?;
     let mut document = on_open_plane(cells, board);
-    document.pattern.ruleset.edges = edges;
+    document.pattern.edges = edges;
     Ok(document)
 }
 
@@ -167,9 +164,8 @@ impl CopyContent {
             Self::Pattern(document) | Self::Link { document, .. } => {
                 document.pattern.cells.tile_count().into()
             }
-            Self::Matrix(Document { pattern: state, .. }) => {
-                let area = state.ruleset.edges.finite_area().or(state.cells.bounds());
-                area.map_or(0, |area| area.size().cell_count() / (64 * 64))
+            Self::Matrix(Document { pattern, .. }) => {
+                formats::matrix_area(pattern).map_or(0, |area| area.size().cell_count() / (64 * 64))
             }
         };
         tiles <= QUICK_EDIT_TILES
@@ -217,7 +213,8 @@ impl Job for WriteText {
 }
 
 fn write_pattern(document: Document, limit: MemoryLimit) -> Result<ClipboardText, JobError> {
-    let State { cells, ruleset, .. } = &document.pattern;
+    let cells = &document.pattern.cells;
+    let ruleset = document.pattern.ruleset();
     let count = match cells.has_extra_planes() && !ruleset.rule.family.is_generations() {
         true => format!("the marks and {}", counted(cells.population(), "live cell")),
         false => counted(cells.population(), "cell"),

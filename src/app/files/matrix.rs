@@ -31,7 +31,7 @@ impl Matrix {
     }
 
     pub fn size(&self) -> Size {
-        self.0.document.pattern.ruleset.edges.size()
+        self.0.document.pattern.edges.size()
     }
 }
 

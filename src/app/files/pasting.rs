@@ -17,7 +17,7 @@ use crate::{
         simulation::{BoardReplaced, Grid},
     },
     formats::{self, LoadedDocument, ReadOptions},
-    life::{Area, MemoryLimit, Rule, RuleFamily, Ruleset, Size, engine::State},
+    life::{Area, MemoryLimit, Pattern, Rule, RuleFamily, Size},
     progress::Progress,
 };
 
@@ -125,14 +125,14 @@ impl Job for ReadStamp {
         if is_matrix && self.asks_if_matrix {
             return Ok(Pasted::Matrix {
                 text: self.board.text,
-                size: document.pattern.ruleset.edges.size(),
+                size: document.pattern.edges.size(),
             });
         }
-        let state = document
+        let pattern = document
             .pattern
             .fitted_to(self.board.limit)
             .map_err(JobError::context("Cannot paste"))?;
-        let State { cells, ruleset: Ruleset { rule, .. }, generation } = state;
+        let Pattern { cells, rule, generation, .. } = pattern;
         if rule.without_history() != self.rule.without_history() {
             warnings.push(format!("this pattern is for {rule}, and the board runs {}. Ctrl+Shift+O opens it with its own rule", self.rule));
         } else if cells.has_extra_planes() && self.rule.family == RuleFamily::TwoState {

@@ -75,7 +75,7 @@ pub enum Question {
 #[derive(Clone)]
 pub enum PathPurpose {
     Open,
-    Save(BoardToSave),
+    Save(Box<BoardToSave>),
     Picture(Box<PictureToSave>),
 }
 
@@ -179,7 +179,7 @@ pub fn save_board(
         }
         None => {}
     }
-    commands.run_with(choose_path, PathPurpose::Save(to_save));
+    commands.run_with(choose_path, PathPurpose::Save(to_save.into()));
 }
 
 /// Asks the user for a path. For writing, it suggests one from the board's file or name.
@@ -212,7 +212,8 @@ fn can_overwrite(file: &BackingFile, purpose: &PathPurpose) -> bool {
 pub fn save_in_lossless_format(In(refused): In<SaveRefused>, mut commands: Commands) {
     let SaveRefused { request, lossless_format, .. } = refused;
     let suggestion = unused_path_beside(&request.path, lossless_format.extensions()[0]);
-    commands.run_with(show_file_dialog, (PathPurpose::Save(request.to_save), Some(suggestion)));
+    commands
+        .run_with(show_file_dialog, (PathPurpose::Save(request.to_save.into()), Some(suggestion)));
 }
 
 /// Shows the system's file dialog, and falls back on [`Question::Path`].
@@ -272,8 +273,10 @@ pub fn use_path(purpose: PathPurpose, path: PathBuf, commands: &mut Commands) {
         }
         PathPurpose::Save(to_save) => {
             let format = Format::from_path(&path).unwrap_or(to_save.usual_format());
-            commands
-                .run_with(save::write, SaveRequest { to_save, path, format, accepts_loss: false });
+            commands.run_with(
+                save::write,
+                SaveRequest { to_save: *to_save, path, format, accepts_loss: false },
+            );
         }
     }
 }

@@ -55,7 +55,7 @@ impl BoardToSave {
             Some(start) if self.generation != present.generation() => {
                 Format::default_for(&start.cells)
             }
-            _ if present.is_tree() => Format::default_for(&present.state().cells),
+            _ if present.is_tree() => Format::default_for(&present.pattern().cells),
             _ => Format::Rle,
         }
     }
@@ -63,8 +63,8 @@ impl BoardToSave {
     fn document(&self) -> Document {
         let Self { generation, recording, .. } = self;
         let is_present = *generation == recording.present.generation();
-        let state = if is_present { recording.present.state() } else { recording.start() };
-        Document { pattern: state, metadata: (*recording.metadata).clone() }
+        let pattern = if is_present { recording.present.pattern() } else { recording.start() };
+        Document { pattern, metadata: (*recording.metadata).clone() }
     }
 
     pub fn is_too_large_for(&self, format: Format) -> bool {

@@ -80,7 +80,7 @@ pub(super) fn begin_step(
     }
     let board = step.board.as_ref().map(|lesson_board| {
         let mut pattern = Pattern::from(drawn);
-        pattern.cells.add(&lesson_board.live);
+        pattern.live_mut().add(&lesson_board.live);
         let speed = if step.playing { 10.0 } else { 4.0 };
         Loan { pattern, title: tour.title.clone(), view_area: lesson_board.bounds, speed }
     });

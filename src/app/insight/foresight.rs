@@ -171,12 +171,12 @@ impl Foresee {
         let mut erased = erase.live_within(Area::WORLD);
         // Moved cells are compared with a board that lacks them, not with their old place.
         if !matches!(self.edit.request, EditRequest::Place(..)) {
-            board.cells = board.cells.without(&std::mem::take(&mut erased));
+            *board.live_mut() = board.live().without(&std::mem::take(&mut erased));
         }
         erased = erased.without(&piece);
         // A stamp that has just been placed is taken off again, so that its forecast stays.
-        if erased.is_empty() && piece.without(&board.cells).is_empty() {
-            board.cells = board.cells.without(&piece);
+        if erased.is_empty() && piece.without(&board.live()).is_empty() {
+            *board.live_mut() = board.live().without(&piece);
         }
         if erased.is_empty() && piece.is_empty() {
             return Ok(default());

@@ -87,12 +87,12 @@ impl Job for TakeSurvey {
         objects.extend(found);
 
         let mut census = Census::take(&rest, LONGEST_PERIOD, CENSUS_EFFORT);
-        let cells_in_emitters = pattern.cells.population() - rest.cells.population();
+        let cells_in_emitters = pattern.live().population() - rest.live().population();
         let may_be_one_emitter = census.changing_cells > cells_in_emitters && region.is_none();
         if let Some(area) = region {
             census.objects.retain(|object| object.envelope_at(now).intersection(area).is_some());
             let identified = census.cells_at(now, rest.edges);
-            census.changing_cells = rest.cells.within(area).without(&identified).population();
+            census.changing_cells = rest.live().within(area).without(&identified).population();
         }
         let tallies = census.counts();
         objects.extend(census.objects.into_iter().map(TrackedObject::Object));
@@ -115,6 +115,6 @@ fn remove_emitters(pattern: &mut Pattern, objects: &[TrackedObject]) {
         let TrackedObject::Emitter(emitter) = object else { continue };
         let cells = emitter.cells_at(pattern.generation);
         let cells = cells.iter().filter_map(|cell| pattern.edges.resolve(cell));
-        pattern.cells = pattern.cells.without(&cells.collect());
+        *pattern.live_mut() = pattern.live().without(&cells.collect());
     }
 }

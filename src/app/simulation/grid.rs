@@ -11,8 +11,7 @@ use crate::{
     analysis::{CellFate, RuleExplainer},
     app::jobs::{ExitJobs, Revision},
     life::{
-        BitPlanes, Cells, LimitError, MemoryLimit, Metadata, Pos, Ruleset, Timeline,
-        engine::State,
+        BitPlanes, Cells, LimitError, MemoryLimit, Metadata, Pattern, Pos, Ruleset, Timeline,
         timeline::{EditId, EditLog, Recording, Snapshot, UndoStep},
     },
     picture::{TexelMap, TexelRect},
@@ -63,7 +62,7 @@ pub struct Grid {
 
 impl Grid {
     pub fn blank(limit: MemoryLimit) -> Self {
-        let recording = Recording::new(State::default(), default(), limit);
+        let recording = Recording::new(Pattern::default(), default(), limit);
         let timeline = Timeline::from_recording(recording, limit);
         Self {
             blank_board: timeline.log().run_id(),
@@ -248,7 +247,7 @@ impl Grid {
     }
 
     /// See [`Timeline::replace`].
-    pub fn replace(&mut self, pattern: State, board: Snapshot, undo_step: UndoStep) {
+    pub fn replace(&mut self, pattern: Pattern, board: Snapshot, undo_step: UndoStep) {
         self.timeline.replace(pattern, board, undo_step);
     }
 

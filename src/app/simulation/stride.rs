@@ -12,7 +12,7 @@ use crate::{
     },
     life::{
         Bytes, LimitError, MemoryLimit,
-        engine::{Engine, EngineError, HashLifeRun},
+        engine::{Engine, HashLifeRun},
         timeline::Snapshot,
     },
     progress::Progress,
@@ -55,11 +55,7 @@ impl Job for StrideJob {
         let began = Instant::now();
         let first_generation = self.board.generation();
         let wanted = self.max_generations;
-        let board = match self.advance(progress) {
-            Ok(board) => Ok(board),
-            Err(EngineError::Limit(error)) => Err(error),
-            Err(error) => return Err(JobError::new(error)),
-        };
+        let board = self.advance(progress);
         let time_taken = began.elapsed();
         let made = board.as_ref().map_or(0, |board| board.generation() - first_generation);
         let top_speed = (made < wanted).then(|| made as f64 / time_taken.as_secs_f64());
@@ -68,7 +64,7 @@ impl Job for StrideJob {
 }
 
 impl StrideJob {
-    fn advance(self, progress: &Progress) -> Result<Snapshot, EngineError> {
+    fn advance(self, progress: &Progress) -> Result<Snapshot, LimitError> {
         let Self { mut board, max_generations, method, hashlife, limit } = self;
         match method {
             StrideMethod::HashLife => {

@@ -178,8 +178,8 @@ fn a_stamp_goes_forwards_and_back_in_time_however_it_is_turned() {
         (Pattern::from(game.cells()), game.notices())
     };
     let now = placed_after(&glider, &[]).0;
-    assert_eq!(placed_after(&glider, &[1, 1, 1, -1, -1]).0.cells, naive::step(&now).cells);
-    assert_eq!(naive::step(&placed_after(&glider, &[-1]).0).cells, now.cells);
+    assert_eq!(placed_after(&glider, &[1, 1, 1, -1, -1]).0.live(), naive::step(&now).live());
+    assert_eq!(naive::step(&placed_after(&glider, &[-1]).0).live(), now.live());
     for (picture, step, why) in [(naive::ACORN, -1, "known past"), ("OO", 1, "none of its cells")] {
         let (board, notices) = placed_after(&naive::drawn(picture), &[step]);
         assert_eq!(board, placed_after(&naive::drawn(picture), &[]).0);
@@ -247,7 +247,7 @@ fn the_envelope_holds_skipped_generations_and_outlasts_a_rewind() {
     let run = std::iter::successors(Some(game.grid().present().pattern()), |board| {
         Some(naive::step(board))
     });
-    let lived = run.take(401).flat_map(|board| Vec::from_iter(board.cells.iter()));
+    let lived = run.take(401).flat_map(|board| Vec::from_iter(board.live().iter()));
     assert_eq!(game.get::<RunEnvelope>().cells, lived.collect());
     game.run(board::clear);
     assert!(game.get::<RunEnvelope>().cells.is_empty());

@@ -246,7 +246,7 @@ fn what_is_saved_or_pictured_is_the_board_at_the_moment_of_asking() {
             ))
         });
         [
-            PathPurpose::Save(BoardToSave::of(game.grid(), 0)),
+            PathPurpose::Save(BoardToSave::of(game.grid(), 0).into()),
             PathPurpose::Picture(png),
             PathPurpose::Picture(gif),
         ]
@@ -267,7 +267,7 @@ fn what_is_saved_or_pictured_is_the_board_at_the_moment_of_asking() {
     assert!(bytes("late.png").starts_with(b"\x89PNG") && bytes("late.png") == bytes("at-once.png"));
     assert_eq!(bytes("late.gif"), bytes("at-once.gif"));
 
-    game.run_with(question::choose_path, PathPurpose::Save(BoardToSave::of(game.grid(), 0)));
+    game.run_with(question::choose_path, PathPurpose::Save(BoardToSave::of(game.grid(), 0).into()));
     game.answer_with_path(folder.path().join("d.cells"));
     assert!(matches!(game.take_question(), Some(Question::LossySave(_))));
     assert!(!folder.path().join("d.cells").exists());

@@ -23,7 +23,7 @@ use crate::{
 fn read(rule: &str, body: &str) -> Pattern {
     let text = format!("#CXRLE Pos=0,0\nx = 0, y = 0, rule = {rule}\n{body}!");
     let state = formats::read(text.as_bytes(), default()).unwrap().document.pattern;
-    state.into_pattern(MemoryLimit::DEFAULT).unwrap()
+    state.expanded(MemoryLimit::DEFAULT).unwrap()
 }
 
 impl Game {
@@ -174,7 +174,7 @@ fn six_turns_bring_a_selection_of_hexagons_back_and_do_not_swell_it() {
             transform::move_stamp_or_selection,
             Motion::Turn(Lattice::Hexagonal.clockwise()),
         );
-        assert_eq!(game.cells() == start.cells, turns % 6 == 0);
+        assert_eq!(game.cells() == *start.live(), turns % 6 == 0);
         let selected = game.get::<Editor>().selected(game.grid()).unwrap();
         assert!(
             selected.encloses(game.grid().present().bounds().unwrap())
@@ -200,9 +200,7 @@ fn a_turned_selection_of_hexagons_does_not_take_in_the_cells_that_its_frame_has_
 #[test]
 fn a_stamp_comes_in_mirrored_across_a_twisted_seam() {
     let mut game = Game::with(read("23/3/3:K10*,10", ""));
-    game.change(|editor: &mut Editor| {
-        editor.set_stamp(Stamp::new(read("23/3/3", "A$AB").planes()))
-    });
+    game.change(|editor: &mut Editor| editor.set_stamp(Stamp::new(read("23/3/3", "A$AB").cells)));
     game.drag(&[(3, 5)]);
     let states = [(2, 4, 1), (-3, -5, 1), (-4, -5, 2)].map(|(x, y, state)| (Pos::new(x, y), state));
     assert_eq!(naive::states_of(&game.grid().present().pattern().planes()), states.into());
@@ -222,10 +220,10 @@ fn explain_mode_foretells_what_each_cell_does() {
             let fate = fate_of(cell).0;
             assert_eq!(
                 matches!(fate, CellFate::Born | CellFate::Survives),
-                next.cells.contains(cell),
+                next.live().contains(cell),
                 "{cell:?}"
             );
-            let is_dying = pattern.extra.has_dying_cells()
+            let is_dying = pattern.planes().extra.has_dying_cells()
                 && game.grid().present().state_at(cell).number() > 1;
             assert_eq!(fate == CellFate::Fades, is_dying);
         }

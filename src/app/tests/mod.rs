@@ -109,7 +109,7 @@ impl Game {
     }
 
     fn cells(&self) -> Cells {
-        self.grid().present().pattern().cells
+        self.grid().present().pattern().into_live()
     }
 
     fn generation(&self) -> u64 {

@@ -564,8 +564,9 @@ impl<'a> Session<'a> {
                 self.is_opening = true;
             }
             Operation::Save => {
-                let purpose =
-                    PathPurpose::Save(BoardToSave::of(self.game.grid(), self.game.generation()));
+                let purpose = PathPurpose::Save(
+                    BoardToSave::of(self.game.grid(), self.game.generation()).into(),
+                );
                 let path = self.folder.join("a.rle");
                 self.request(|commands| question::use_path(purpose, path, commands));
             }

@@ -220,7 +220,7 @@ fn each_rule_does_to_its_marked_cell_what_the_tour_says() {
     let fates = tour.steps.iter().filter(|step| step.until == TourTask::Step).map(|step| {
         let sketch = step.board.as_ref().unwrap();
         let cell = sketch.target.unwrap();
-        let next = naive::step(&sketch.live.clone().into()).cells;
+        let next = naive::step(&sketch.live.clone().into()).into_live();
         let is_alive = sketch.live.contains(cell.min);
         let neighbours = sketch.live.within(cell.grown(1)).population() - u64::from(is_alive);
         (is_alive, neighbours, next.contains(cell.min))

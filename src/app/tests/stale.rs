@@ -64,7 +64,7 @@ fn saves_to_one_path_land_in_order_and_before_it_is_read() {
     let mut game = Game::with(Cells::default());
     for x in 0..3 {
         game.drag_holding_jobs(&[(x, 0)]);
-        let purpose = PathPurpose::Save(BoardToSave::of(game.grid(), 0));
+        let purpose = PathPurpose::Save(BoardToSave::of(game.grid(), 0).into());
         game.request_holding_jobs(|commands| question::use_path(purpose, path.clone(), commands));
     }
     game.request_holding_jobs(|commands| commands.run_with(open::open, path.clone()));

@@ -260,7 +260,7 @@ fn a_board_of_version_three_opens_whole() {
     let gun = &crate::library::find("gosper-glider-gun").unwrap().pattern;
     assert_eq!((game.generation(), game.grid().population()), (30_000_000_000, 5_000_000_037));
     assert!(game.grid().present().is_alive(Pos::new(-19, -8)));
-    assert_eq!(game.grid().present().alive_among(&gun.cells), gun.cells);
+    assert_eq!(game.grid().present().alive_among(&gun.live()), *gun.live());
     game.undo();
     assert_eq!(game.grid().population(), 5_000_000_036);
     game.undo();

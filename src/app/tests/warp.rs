@@ -38,7 +38,7 @@ fn finish_seek(game: &mut Game) {
 }
 
 fn gun() -> Cells {
-    library::find("gosper-glider-gun").unwrap().pattern.cells.clone()
+    library::find("gosper-glider-gun").unwrap().pattern.live().into_owned()
 }
 
 /// Starts the app on Gosper's gun, paused after it has sent out a billion gliders.
@@ -114,7 +114,7 @@ proptest! {
                     game.change(|editor: &mut Editor| editor.set_stamp(stamp));
                     game.run_with(editor::press, at);
                     let glider = naive::drawn(naive::GLIDER).moved(at - Pos::new(1, 1));
-                    edited.at(now).cells.add(&glider);
+                    edited.at(now).live_mut().add(&glider);
                     edited.boards.truncate(now as usize + 1);
                     replays.push(Replay { edits: game.grid().edits_before_present(), ..edited });
                 }
@@ -263,7 +263,7 @@ fn a_cancelled_jump_offers_to_stay_where_it_got_to() {
     assert_eq!(game.cells(), glider);
     game.run_with(jump::apply_jump, landing);
     let mut expected = crate::life::Universe::new(&Pattern {
-        cells: glider,
+        cells: glider.into(),
         generation: 0,
         ..game.grid().present().pattern()
     });
@@ -285,7 +285,7 @@ fn a_tree_shows_alive_sprites_and_fit_leaves_out_what_has_escaped() {
     let mut sprites = game.world_mut().query_filtered::<&CellSprite, (With<Alive>, With<Sprite>)>();
     let alive: Cells = sprites.iter(game.world()).map(|cell| cell.pos).collect();
     let early = (0..600).fold(Pattern::from(gun()), |board, _| naive::step(&board));
-    assert_eq!(alive, early.cells.within(game.get::<View>().current.visible_area()));
+    assert_eq!(alive, early.live().within(game.get::<View>().current.visible_area()));
 }
 
 #[test]
@@ -306,7 +306,7 @@ fn a_tree_is_edited_saved_and_restored_without_being_expanded() {
     assert!(gun().iter().all(|cell| game.grid().present().is_alive(mirrored(cell))));
 
     let file = folder.path().join("stream");
-    let purpose = PathPurpose::Save(BoardToSave::of(game.grid(), game.generation()));
+    let purpose = PathPurpose::Save(BoardToSave::of(game.grid(), game.generation()).into());
     game.request(|commands| {
         question::use_path(purpose.clone(), purpose.complete_path(file), commands)
     });

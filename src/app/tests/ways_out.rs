@@ -51,7 +51,8 @@ fn round_trip(pattern: &Pattern, route: Route) -> Option<Pattern> {
     match route {
         Route::File(format) => {
             path.set_extension(format.extensions()[0]);
-            let purpose = PathPurpose::Save(BoardToSave::of(game.grid(), pattern.generation));
+            let purpose =
+                PathPurpose::Save(BoardToSave::of(game.grid(), pattern.generation).into());
             game.request(|commands| question::use_path(purpose, path.clone(), commands));
         }
         Route::Copy => game.run(clipboard::copy),

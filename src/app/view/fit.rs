@@ -74,14 +74,14 @@ impl Job for FindActiveArea {
     type Output = Option<Area>;
 
     fn run(self, _: &Progress) -> Result<Option<Area>, JobError> {
-        let state = self.0.state();
+        let pattern = self.0.pattern();
         drop(self);
-        let tree = state.cells.to_tree();
+        let tree = pattern.cells.to_tree();
         let longest_side = |area: Area| area.size().width.max(area.size().height);
         // Spaceships that are still close by take little room, so they stay in view.
         let is_much_smaller = |active: &Area| {
             tree.bounds().is_some_and(|all| longest_side(all) / 5 > longest_side(*active) / 4 + 4)
         };
-        Ok(active_area(&tree, state.ruleset.rule).filter(is_much_smaller))
+        Ok(active_area(&tree, pattern.rule).filter(is_much_smaller))
     }
 }

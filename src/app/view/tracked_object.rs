@@ -74,7 +74,7 @@ impl TrackedObject {
         match self {
             Self::Object(object) => object.cells_at(board.generation()).collect(),
             Self::Emitter(emitter) => {
-                self.young_emitter_cells(board).unwrap_or(emitter.core.cells.clone())
+                self.young_emitter_cells(board).unwrap_or(emitter.core.live().into_owned())
             }
         }
     }
@@ -84,7 +84,7 @@ impl TrackedObject {
         const SPARK_MARGIN: i64 = 8;
         let Self::Emitter(emitter) = self else { return None };
         let cells = board.live_within(self.area(board).grown(SPARK_MARGIN));
-        (3 * cells.population() < emitter.core.cells.population()).then_some(cells)
+        (3 * cells.population() < emitter.core.live().population()).then_some(cells)
     }
 
     /// Returns the object's area at the start of its period, and how many cells it has moved since,

@@ -201,7 +201,7 @@ fn one_changed_line_gives_the_same_cells_or_an_error_unless_the_file_is_still_cl
     let same = Cell::new(0);
     let refused = Cell::new(0);
     let shape = |loaded: LoadedDocument| {
-        loaded.document.pattern.into_pattern(LIMIT).unwrap().cells.placed_at(Pos::ORIGIN)
+        loaded.document.pattern.expanded(LIMIT).unwrap().live().placed_at(Pos::ORIGIN)
     };
     proptest!(arbitrary::config(20_000), |(
         bits in bits, style in 0..STYLES.len(), line in any::<Index>(), change in change()

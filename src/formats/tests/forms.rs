@@ -4,7 +4,7 @@ use super::*;
 
 fn assert_gliders(texts: &[&str]) {
     for text in texts {
-        let cells = pattern_of(text).cells.placed_at(Pos::ORIGIN);
+        let cells = pattern_of(text).live().placed_at(Pos::ORIGIN);
         assert_eq!(cells, naive::drawn(naive::GLIDER), "{text}");
     }
 }
@@ -37,7 +37,7 @@ fn a_board_is_read_from_the_brackets_of_any_language() {
     for text in boards {
         let loaded = load(text).unwrap();
         assert!(loaded.is_matrix && loaded.warnings.is_empty(), "{text}");
-        assert_eq!(loaded.document.pattern.ruleset.to_string(), "B3/S23:P3,3", "{text}");
+        assert_eq!(loaded.document.pattern.ruleset().to_string(), "B3/S23:P3,3", "{text}");
     }
 }
 
@@ -71,7 +71,7 @@ fn a_picture_is_read_in_squares_blocks_and_circles() {
     }
     assert_gliders(&["□ ■ □\n□ □ ■\n■ ■ ■", "  ██\n    ██\n██████", "░░██░░\n░░░░██\n██████"]);
     assert!(load("  ██\n    ██\n██████").unwrap().warnings.concat().contains("two characters"));
-    assert_eq!(pattern_of("██  ██\n██  ██").cells, naive::drawn("OO..OO/OO..OO"));
+    assert_eq!(pattern_of("██  ██\n██  ██").into_live(), naive::drawn("OO..OO/OO..OO"));
 }
 
 #[test]
@@ -134,7 +134,10 @@ fn a_sheet_may_have_short_rows_but_no_gap_of_unknown_size() {
 #[test]
 fn blank_lines_in_a_picture_are_rows_unless_every_row_has_one() {
     let traffic_light = "..OOO..\n\nO.....O\nO.....O\nO.....O\n\n..OOO..";
-    assert_eq!(pattern_of(traffic_light).cells, naive::drawn(&traffic_light.replace('\n', "/")));
+    assert_eq!(
+        pattern_of(traffic_light).into_live(),
+        naive::drawn(&traffic_light.replace('\n', "/"))
+    );
     let double_spaced = ".O.\n\n..O\n\nOOO";
     assert_gliders(&[double_spaced]);
     for text in [double_spaced, "11\n\n01\n11"] {
@@ -157,7 +160,7 @@ fn numbers_above_a_pattern_are_its_size_and_no_matrix() {
         assert_gliders(&[&format!("{size}{picture}"), &format!("{size}x = 3, y = 3\nbo$2bo$3o!")]);
     }
     assert_gliders(&[&format!("10\n10\n\n{matrix}")]);
-    assert_eq!(pattern_of("10\n11").cells.population(), 3);
+    assert_eq!(pattern_of("10\n11").live().population(), 3);
 }
 
 #[test]
@@ -297,6 +300,6 @@ fn a_name_is_read_in_the_encoding_that_it_was_saved_in() {
 #[test]
 fn gzip_may_be_padded_with_zeros_and_come_in_members() {
     let members = [gzip(b"x = 3, y = 3\nbo$"), gzip(b"2bo$3o!"), vec![0; 512]].concat();
-    assert_eq!(pattern_of(&members).cells, naive::drawn(naive::GLIDER));
+    assert_eq!(pattern_of(&members).into_live(), naive::drawn(naive::GLIDER));
     assert!(error_message([&members[..], b"more"].concat()).contains("gzip"));
 }

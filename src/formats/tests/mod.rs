@@ -30,7 +30,7 @@ fn pattern_of(input: impl AsRef<[u8]>) -> Pattern {
         .unwrap_or_else(|error| panic!("{error}\n{shown}"))
         .document
         .pattern
-        .into_pattern(LIMIT)
+        .expanded(LIMIT)
         .unwrap()
 }
 
@@ -106,7 +106,7 @@ fn every_format_survives_every_way_of_saving_and_pasting() {
         for variant in variants {
             let shown = String::from_utf8_lossy(&variant).into_owned();
             assert_eq!(
-                pattern_of(variant).cells.placed_at(Pos::ORIGIN),
+                pattern_of(variant).live().placed_at(Pos::ORIGIN),
                 naive::drawn(naive::GLIDER),
                 "{shown}"
             );
@@ -131,7 +131,7 @@ fn patterns_are_found_in_chat_and_spreadsheets() {
         "[M2]\n#R LifeHistory\n1 0 1 2 0\n1 0 0 3 4\n1 5 1 0 0\n1 1 0 0 0\n2 1 2 3 4",
     ] {
         assert_eq!(
-            pattern_of(text).cells.placed_at(Pos::ORIGIN),
+            pattern_of(text).live().placed_at(Pos::ORIGIN),
             naive::drawn(naive::GLIDER),
             "{text}"
         );
@@ -207,7 +207,7 @@ fn cells_at_opposite_ends_of_the_world_are_cheap_but_no_picture() {
     let ends = [-COORDINATE_LIMIT, COORDINATE_LIMIT].map(|end| Pos::new(end, end));
     let document = Document::new(Cells::from_iter(ends).into(), Metadata::default());
     for format in [Format::Rle, Format::Mc, Format::Life106] {
-        assert_eq!(pattern_of(written(format, &document)).cells, Cells::from_iter(ends));
+        assert_eq!(pattern_of(written(format, &document)).into_live(), Cells::from_iter(ends));
     }
     for format in [Format::Cells, Format::Json] {
         assert!(matches!(
@@ -226,10 +226,10 @@ proptest! {
         is_empty in weighted(0.1),
     ) {
         if pattern.edges == Edges::OPEN {
-            pattern.cells = pattern.cells.moved(Offset::new(far, -77));
+            *pattern.live_mut() = pattern.live().moved(Offset::new(far, -77));
         }
         if is_empty {
-            pattern.cells = Cells::default();
+            *pattern.live_mut() = Cells::default();
         }
         let comments =
             ["x = 1, y = 1, rule = B2/S".into(), String::new(), "é! `3o!` [[0]]".into()].into();
@@ -239,28 +239,28 @@ proptest! {
         for format in Format::ALL {
             let bytes = written(format, &document);
             let back = pattern_of(&bytes);
-            let about_back = load(&bytes).unwrap().document.metadata;
+            let metadata_back = load(&bytes).unwrap().document.metadata;
             match format {
                 Format::Rle | Format::Mc => {
-                    prop_assert_eq!((&back, &about_back), (&pattern, &metadata));
+                    prop_assert_eq!((&back, &metadata_back), (&pattern, &metadata));
                 }
-                Format::Life106 => prop_assert_eq!(&back.cells, &pattern.cells),
+                Format::Life106 => prop_assert_eq!(&back.live(), &pattern.live()),
                 Format::Cells => prop_assert_eq!(
-                    (&back.cells, &about_back),
-                    (&pattern.cells.placed_at(Pos::ORIGIN), &metadata)
+                    (&*back.live(), &metadata_back),
+                    (&pattern.live().placed_at(Pos::ORIGIN), &metadata)
                 ),
                 Format::Json if pattern.edges.finite_area().is_some() => {
                     prop_assert_eq!(
-                        (&back.cells, back.edges),
-                        (&pattern.cells, Edges::new(Boundary::Wall, pattern.edges.size()))
+                        (&back.live(), back.edges),
+                        (&pattern.live(), Edges::new(Boundary::Wall, pattern.edges.size()))
                     );
                 }
                 Format::Json => prop_assert_eq!(
-                    back.cells.placed_at(Pos::ORIGIN),
-                    pattern.cells.placed_at(Pos::ORIGIN)
+                    back.live().placed_at(Pos::ORIGIN),
+                    pattern.live().placed_at(Pos::ORIGIN)
                 ),
             }
-            if (back, about_back) != (pattern.clone(), metadata.clone()) {
+            if (back, metadata_back) != (pattern.clone(), metadata.clone()) {
                 prop_assert!(format.loss(&document, None).is_some(), "{:?}", format);
             }
         }

@@ -23,7 +23,7 @@ proptest! {
                 prop_assert_eq!((load(&text).unwrap().warnings, loss), Default::default());
             } else {
                 let says_so = loss.contains("the dying cells") || loss.contains("the marks");
-                prop_assert_eq!(says_so, !pattern.extra.is_empty());
+                prop_assert_eq!(says_so, !pattern.planes().extra.is_empty());
             }
         }
     }
@@ -41,7 +41,7 @@ proptest! {
             expected.extend((x..x + length).filter(|_| is_alive).map(|x| Pos::new(x, 0)));
             x += length;
         }
-        prop_assert_eq!(pattern_of(text + "!").cells, Cells::from_iter(expected));
+        prop_assert_eq!(pattern_of(text + "!").into_live(), Cells::from_iter(expected));
     }
 }
 
@@ -70,10 +70,10 @@ fn an_mcell_file_gives_its_rule_edges_and_description_and_not_its_settings() {
     let text = "#MCell 4.20\n#GAME Generations\n#RULE /2/3\n#SPEED 20\n\
         #BOARD 30x20\n#WRAP 0\n#D One\n#D Two\n#L AB";
     let LoadedDocument { document, warnings, .. } = load(text).unwrap();
-    assert_eq!(document.pattern.ruleset.to_string(), "/2/3:P30,20");
+    assert_eq!(document.pattern.ruleset().to_string(), "/2/3:P30,20");
     assert_eq!((document.metadata.comments, warnings), (vec!["One".into(), "Two".into()], vec![]));
     // A converted file may keep MCell's first line.
-    assert_eq!(pattern_of("#MCell 4.20\nx = 3, y = 1\n3o!").cells, naive::drawn("OOO"));
+    assert_eq!(pattern_of("#MCell 4.20\nx = 3, y = 1\n3o!").into_live(), naive::drawn("OOO"));
 }
 
 #[test]
@@ -110,7 +110,7 @@ fn another_rule_keeps_the_states_that_it_has_and_warns_of_the_rest() {
     ] {
         let options = ReadOptions { rule: rule.parse().ok(), ..ReadOptions::default() };
         let loaded = read(&b"x = 3, y = 1, rule = 345/2/4\nABC!"[..], options).unwrap();
-        assert_eq!(states_in(&loaded.document.pattern.into_pattern(LIMIT).unwrap()), states);
+        assert_eq!(states_in(&loaded.document.pattern.expanded(LIMIT).unwrap()), states);
         assert_eq!(loaded.warnings.concat().contains("left out"), warns, "{rule}");
     }
 }
@@ -120,7 +120,8 @@ fn a_history_tree_too_large_to_expand_opens_without_its_marks() {
     let levels = (2..=30).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 1));
     let loaded =
         load(format!("[M2]\n#R LifeHistory\n1 3 2 0 0\n{}", String::from_iter(levels))).unwrap();
-    let State { cells, ruleset, .. } = loaded.document.pattern;
+    let ruleset = loaded.document.pattern.ruleset();
+    let cells = loaded.document.pattern.cells;
     assert_eq!((cells.population(), ruleset.rule.family), (1 << 58, RuleFamily::TwoState));
     assert_eq!(cells.live_within(Area::of_cell(Pos::ORIGIN).grown(1)).population(), 2);
     assert!(

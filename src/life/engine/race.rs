@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::{Engine, EngineError, State};
+use super::Engine;
 use crate::{
     cancel::stop_if_cancelled,
     life::{CellStore, LimitError, MemoryLimit, Pattern, Universe, hashlife::HashLife},
@@ -28,12 +28,12 @@ const TILE_CONVERSION: Duration = Duration::from_micros(5);
 /// Advances `start` by `total` generations, or by fewer if `progress` says to finish early. Returns
 /// the cells, and the generations that they have advanced.
 pub fn run(
-    start: State,
+    start: Pattern,
     total: u64,
     engine: Engine,
     limit: MemoryLimit,
     progress: &Progress,
-) -> Result<(CellStore, u64), EngineError> {
+) -> Result<(CellStore, u64), LimitError> {
     let half_limit = if engine == Engine::Auto { limit.divided_by(2) } else { limit };
     let tiles = start.cells.tile_count();
     let conversion = TILE_CONVERSION.saturating_mul(tiles.try_into().unwrap_or(u32::MAX));
@@ -54,7 +54,7 @@ pub fn run(
     loop {
         stop_if_cancelled();
         if race.furthest() == total || progress.should_finish_early() {
-            return Ok(race.finish(limit)?);
+            return race.finish(limit);
         }
         let is_grids_turn =
             race.grid.is_racing && (!race.hashlife.is_racing || race.is_grids_turn());
@@ -78,7 +78,7 @@ pub fn run(
                 race.hashlife.drop_out();
                 return run(race.start, total, other, limit, progress);
             }
-            Err(error) => return Err(error.into()),
+            Err(error) => return Err(error),
         }
     }
 }
@@ -105,7 +105,7 @@ impl<T> Contender<T> {
 }
 
 struct Race {
-    start: State,
+    start: Pattern,
     total: u64,
     is_grid_only: bool,
     grid: Contender<GridAttempt>,
@@ -162,12 +162,11 @@ impl Race {
     }
 
     fn hashlife_turn(&mut self, turn_limit: MemoryLimit) -> Result<(), LimitError> {
-        let State { cells, ruleset, .. } = &self.start;
+        let Pattern { cells, rule, .. } = &self.start;
         let HashLifeAttempt { engine, advanced } = match &mut self.hashlife.attempt {
             Some(run) => run,
             attempt => {
-                let engine =
-                    HashLife::new(&cells.to_tree_within(turn_limit)?, ruleset.rule, turn_limit);
+                let engine = HashLife::new(&cells.to_tree_within(turn_limit)?, *rule, turn_limit);
                 attempt.insert(HashLifeAttempt { engine, advanced: 0 })
             }
         };
@@ -230,7 +229,7 @@ impl GridAttempt {
     fn skip_whole_periods(&mut self) {
         let now = self.universe.pattern();
         match &self.earlier_board {
-            Some(earlier_board) if earlier_board.has_same_cells(&now) => {
+            Some(earlier_board) if earlier_board.cells == now.cells => {
                 self.remaining %= now.generation - earlier_board.generation
             }
             _ if self.advanced.is_power_of_two() => self.earlier_board = Some(now),

@@ -14,12 +14,12 @@ fn run(
     generations: u64,
     engine: Engine,
     limit: MemoryLimit,
-) -> Result<State, EngineError> {
-    State::from(pattern.clone()).advanced(generations, engine, limit, &Progress::default())
+) -> Result<Pattern, LimitError> {
+    pattern.clone().advanced(generations, engine, limit, &Progress::default())
 }
 
-fn flat(state: Result<State, EngineError>) -> Pattern {
-    state.unwrap().into_pattern(MemoryLimit::DEFAULT).unwrap()
+fn expanded(result: Result<Pattern, LimitError>) -> Pattern {
+    result.unwrap().expanded(MemoryLimit::DEFAULT).unwrap()
 }
 
 fn on_grid(pattern: &Pattern, generations: u64) -> Pattern {
@@ -30,7 +30,7 @@ fn on_grid(pattern: &Pattern, generations: u64) -> Pattern {
 
 /// HashLife after `generations`, paused at every chance on the way.
 fn in_fits_and_starts(pattern: &Pattern, mut generations: u64, limit: MemoryLimit) -> HashLife {
-    let mut life = HashLife::new(&Tree::from_cells(&pattern.cells), pattern.rule, limit);
+    let mut life = HashLife::new(&Tree::from_cells(&pattern.live()), pattern.rule, limit);
     while let Some(step) = generations.checked_ilog2() {
         generations -= life.advance(step, &mut || true).unwrap();
     }
@@ -47,11 +47,11 @@ proptest! {
         let pattern = Pattern { edges: Edges::OPEN, ..pattern };
         let expected = on_grid(&pattern, generations);
         let automatic = run(&pattern, generations, Engine::Auto, MemoryLimit::DEFAULT);
-        prop_assert_eq!(&flat(automatic), &expected);
-        match run(&pattern, generations, Engine::Hashlife, MemoryLimit::DEFAULT) {
-            Err(EngineError::Alternating) => prop_assert!(pattern.rule.background_alternates()),
-            state => prop_assert_eq!(flat(state), expected),
-        }
+        prop_assert_eq!(&expanded(automatic), &expected);
+        let is_unsuited = why_hashlife_cannot_run(pattern.ruleset()).is_some();
+        prop_assert_eq!(is_unsuited, pattern.rule.background_alternates());
+        let by_hashlife = run(&pattern, generations, Engine::Hashlife, MemoryLimit::DEFAULT);
+        prop_assert_eq!(expanded(by_hashlife), expected);
     }
 }
 
@@ -68,7 +68,7 @@ proptest! {
         let held = |limit| in_fits_and_starts(&pattern, generations, limit).memory();
         prop_assert!(held(MemoryLimit::DEFAULT) > 2 * bytes && held(limit) < bytes + 4096);
         let tight = run(&pattern, generations, Engine::Hashlife, limit);
-        prop_assert_eq!(flat(tight), on_grid(&pattern, generations));
+        prop_assert_eq!(expanded(tight), on_grid(&pattern, generations));
     }
 }
 
@@ -87,33 +87,36 @@ fn hashlife_is_exact_on_a_board_wide_enough_for_full_batches_and_across_pauses()
         let life = in_fits_and_starts(&pattern, generations, limit);
         assert!(life.memory() <= limit.working_bytes());
         let tree = life.to_tree().unwrap();
-        assert_eq!(tree.to_cells(MemoryLimit::DEFAULT), Ok(on_grid(&pattern, generations).cells));
+        assert_eq!(
+            tree.to_cells(MemoryLimit::DEFAULT),
+            Ok(on_grid(&pattern, generations).into_live())
+        );
     }
 }
 
 #[test]
 fn lidka_has_1623_cells_at_generation_two_to_the_thirty() {
     for engine in [Engine::Auto, Engine::Hashlife] {
-        let state =
+        let result =
             run(&naive::drawn(LIDKA).into(), 1 << 30, engine, MemoryLimit::DEFAULT).unwrap();
-        assert_eq!(state.cells.population(), 1623);
+        assert_eq!(result.cells.population(), 1623);
     }
 }
 
 #[test]
 fn a_glider_is_exact_at_the_furthest_generation() {
     let glider = naive::drawn(naive::GLIDER);
-    let far = flat(run(&glider.clone().into(), MAX_COUNT, Engine::Auto, MemoryLimit::DEFAULT));
-    assert_eq!(far.cells, glider.moved(Offset::new(1, 1) * (MAX_COUNT as i64 / 4)));
+    let far = expanded(run(&glider.clone().into(), MAX_COUNT, Engine::Auto, MemoryLimit::DEFAULT));
+    assert_eq!(far.into_live(), glider.moved(Offset::new(1, 1) * (MAX_COUNT as i64 / 4)));
 }
 
 #[test]
 fn a_repeating_torus_skips_its_laps() {
     // The glider is home again every 4 * 12 generations.
     let pattern = Pattern { edges: "T12".parse().unwrap(), ..naive::drawn(naive::GLIDER).into() };
-    let far = flat(run(&pattern, MAX_COUNT, Engine::Auto, MemoryLimit::DEFAULT));
+    let far = expanded(run(&pattern, MAX_COUNT, Engine::Auto, MemoryLimit::DEFAULT));
     assert_eq!(far.generation, MAX_COUNT);
-    assert_eq!(far.cells, on_grid(&pattern, MAX_COUNT % 48).cells);
+    assert_eq!(far.live(), on_grid(&pattern, MAX_COUNT % 48).live());
 }
 
 #[test]
@@ -124,22 +127,22 @@ fn what_cannot_be_done_is_an_error() {
     };
     let limit = MemoryLimit::DEFAULT;
 
-    let near_the_end = Pattern::from(glider.cells.moved(Offset::new((1 << 60) - 9, 0)));
+    let near_the_end = Pattern::from(glider.live().moved(Offset::new((1 << 60) - 9, 0)));
     assert_eq!(
         failure(&near_the_end, 1000, Engine::Hashlife, limit),
-        Some(LimitError::Coordinates.into())
+        Some(LimitError::Coordinates)
     );
     let old = Pattern { generation: u64::MAX - 1, ..glider.clone() };
-    assert_eq!(failure(&old, 2, Engine::Auto, limit), Some(LimitError::Generations.into()));
+    assert_eq!(failure(&old, 2, Engine::Auto, limit), Some(LimitError::Generations));
     let bounded = Pattern { edges: "P9".parse().unwrap(), ..glider.clone() };
-    assert_eq!(failure(&bounded, 1, Engine::Hashlife, limit), Some(EngineError::Bounded));
+    assert_eq!(why_hashlife_cannot_run(bounded.ruleset()), Some(HashLifeUnsuited::Bounded));
     let chaos = Pattern { rule: "B2/S".parse().unwrap(), ..naive::drawn(naive::ACORN).into() };
     assert_eq!(
         failure(&chaos, 1 << 20, Engine::Auto, MemoryLimit::new(Bytes(100_000))),
-        Some(LimitError::Memory { limit: 100_000 }.into())
+        Some(LimitError::Memory { limit: 100_000 })
     );
 
-    let advance = |progress: &_| State::from(glider).advanced(9, Engine::Auto, limit, progress);
+    let advance = |progress: &_| glider.advanced(9, Engine::Auto, limit, progress);
     assert!(crate::cancel::run_cancelled(advance).is_none());
 }
 
@@ -151,18 +154,18 @@ fn tiles_too_many_for_a_grid_become_a_tree_or_are_refused() {
     });
     let pattern = Pattern::from(Cells::from_iter(blocks));
     let fitted = |rule: &str, mebibytes| {
-        let state = State { ruleset: rule.parse().unwrap(), ..pattern.clone().into() };
-        state.fitted_to(MemoryLimit::new(Bytes::mebibytes(mebibytes)))
+        let result = Pattern::new(pattern.cells.clone(), rule.parse().unwrap(), 0);
+        result.fitted_to(MemoryLimit::new(Bytes::mebibytes(mebibytes)))
     };
     // Each block lies in a tile's corner, and so wakes three more tiles.
     for (rule, enough) in [("B3/S23", 8), ("B3/S23:T99999", 8), ("LifeHistory", 27)] {
-        let state = fitted(rule, enough).unwrap();
-        let memory = state.to_universe(MemoryLimit::DEFAULT).unwrap().memory();
-        assert!(matches!(state.cells, CellStore::Planes(_)) && memory <= enough << 20, "{rule}");
+        let result = fitted(rule, enough).unwrap();
+        let memory = result.to_universe(MemoryLimit::DEFAULT).unwrap().memory();
+        assert!(matches!(result.cells, CellStore::Planes(_)) && memory <= enough << 20, "{rule}");
         assert!(memory > (enough - 2) << 20, "{rule}: {memory}");
         assert_eq!(fitted(rule, enough - 2).is_ok(), rule == "B3/S23");
     }
     let tree = fitted("B3/S23", 1).unwrap();
     assert!(matches!(tree.cells, CellStore::Tree(_)));
-    assert_eq!(flat(Ok(tree)), pattern);
+    assert_eq!(expanded(Ok(tree)), pattern);
 }

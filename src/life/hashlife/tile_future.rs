@@ -111,11 +111,12 @@ mod tests {
         ) {
             let later = |board, generations| (0..generations).fold(board, |b, _| naive::step(&b));
             let mut board = later(Pattern { rule, ..ash.into() }, age);
-            board.cells.add(&spark.moved(place - Pos::ORIGIN));
+            board.live_mut().add(&spark.moved(place - Pos::ORIGIN));
             let tile = Area::from_corner(Pos::ORIGIN, Size::new(64, 64));
-            board.cells = board.cells.moved(Offset::new(32, 32)).within(tile);
+            *board.live_mut() = board.live().moved(Offset::new(32, 32)).within(tile);
             let mut store = NodeStore::default();
-            let rows = board.cells.tile(Default::default()).unwrap_or(&TileRows::EMPTY);
+            let cells = board.live();
+            let rows = cells.tile(Default::default()).unwrap_or(&TileRows::EMPTY);
             let id = store.add_tile(rows);
             for generations in [1, 2, 4, 8, 16] {
                 let quarters = store.node(id).quarters;
@@ -124,7 +125,7 @@ mod tests {
                 let middle = tile.grown(-16);
                 let is_set = |cell: &Pos| leaf[cell.y as usize - 16] >> (cell.x - 16) & 1 == 1;
                 let found: Cells = middle.positions().filter(is_set).collect();
-                let expected = later(board.clone(), generations as i32).cells.within(middle);
+                let expected = later(board.clone(), generations as i32).live().within(middle);
                 prop_assert_eq!(found, expected);
             }
         }

@@ -23,7 +23,7 @@ use super::{Edges, Lattice, NEIGHBOURS, Orientation, RuleError};
 /// Which neighbours give birth and which let a cell survive. The default is Conway's B3/S23.
 ///
 /// Parsed from B/S, Hensel, hexagonal, von Neumann, MAP or Generations notation, or from a name.
-/// A History rule is parsed as its underlying two-state rule, because this API has no marks.
+/// Any two-state rule may be followed by `History`, as in `LifeHistory`.
 ///
 /// ```
 /// let rule: lifescope::life::Rule = "23/36".parse()?;

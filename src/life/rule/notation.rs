@@ -15,9 +15,12 @@ impl Rule {
         let notation = self.to_string();
         NAMED_RULES.iter().find(|named| named.1 == notation).map(|named| named.0)
     }
+}
 
-    /// Parses a rule. Unlike `from_str`, this keeps a History suffix.
-    pub(crate) fn read(text: &str) -> Result<Self, RuleError> {
+impl FromStr for Rule {
+    type Err = RuleError;
+
+    fn from_str(text: &str) -> Result<Self, RuleError> {
         let text = text.trim();
         let unknown = || RuleError::Unknown(excerpt(text));
         match text.split_at_checked(text.len().saturating_sub(HISTORY.len())) {
@@ -29,14 +32,6 @@ impl Rule {
             }
             _ => read_base_rule(text, HistorySuffix::Absent, unknown),
         }
-    }
-}
-
-impl FromStr for Rule {
-    type Err = RuleError;
-
-    fn from_str(text: &str) -> Result<Self, RuleError> {
-        Self::read(text).map(Self::without_history)
     }
 }
 
@@ -262,8 +257,8 @@ impl FromStr for Ruleset {
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
         Ok(match text.split_once(':') {
-            Some((rule, edges)) => Self { rule: Rule::read(rule)?, edges: edges.parse()? },
-            None => Self { rule: Rule::read(text)?, edges: Edges::OPEN },
+            Some((rule, edges)) => Self { rule: rule.parse()?, edges: edges.parse()? },
+            None => Self { rule: text.parse()?, edges: Edges::OPEN },
         })
     }
 }

@@ -1,5 +1,7 @@
 //! Tests how rules are parsed, written and refused.
 
+use std::str::FromStr;
+
 use proptest::prelude::*;
 
 use super::*;
@@ -104,7 +106,7 @@ fn only_a_hexagonal_map_without_a_suffix_begins_with_the_bottom_row() {
     for (suffix, parent) in
         [("", south), ("/2", north_west), ("/3", north_west), ("History", north_west)]
     {
-        let rule = Rule::read(&format!("MAPAAAAAAAAAACAAAAAAAAAAA{suffix}")).unwrap();
+        let rule = Rule::from_str(&format!("MAPAAAAAAAAAACAAAAAAAAAAA{suffix}")).unwrap();
         let expected =
             Rule::from_fn(Neighbourhood::Hexagonal, |alive, around| !alive && around == parent);
         assert_eq!(rule.two_state(), expected, "{suffix}");
@@ -129,6 +131,6 @@ proptest! {
     #![proptest_config(arbitrary::config(300))]
     #[test]
     fn printing_then_parsing_is_the_identity(rule in arbitrary::any_rule()) {
-        prop_assert_eq!(Rule::read(&rule.to_string()), Ok(rule));
+        prop_assert_eq!(Rule::from_str(&rule.to_string()), Ok(rule));
     }
 }

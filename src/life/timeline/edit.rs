@@ -8,7 +8,7 @@ use std::sync::{
 use serde::{Deserialize, Serialize};
 
 use super::graph::PopulationGraph;
-use crate::life::{BitPlanes, Cells, Metadata, engine::State};
+use crate::life::{BitPlanes, Cells, Metadata, Pattern};
 
 /// Identifies an edit. Later edits have larger ids, and no id repeats in a process.
 pub type EditId = u64;
@@ -29,14 +29,14 @@ pub enum UndoStep {
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Change {
     /// The whole board is replaced: by a run's start, a new rule, new edges, or a jump ahead.
-    Whole(State),
+    Whole(Pattern),
     /// The cells of `erase` are emptied, and then `draw` is laid over what is left.
     Patch { erase: Cells, draw: BitPlanes },
 }
 
 impl Change {
     /// Returns the whole board after the change, unless the change is a patch.
-    pub fn whole(&self) -> Option<&State> {
+    pub fn whole(&self) -> Option<&Pattern> {
         match self {
             Self::Whole(pattern) => Some(pattern),
             Self::Patch { .. } => None,
@@ -50,7 +50,7 @@ impl Change {
         }
     }
 
-    pub(super) fn apply_to(&self, board: &mut State) {
+    pub(super) fn apply_to(&self, board: &mut Pattern) {
         match self {
             Self::Whole(pattern) => board.clone_from(pattern),
             Self::Patch { erase, draw } => board.cells.patch(erase, draw),

@@ -15,7 +15,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{Change, Edit, EditId, PopulationSample, UndoStep, edit::next_id};
-use crate::life::{Metadata, engine::State};
+use crate::life::{Metadata, Pattern};
 
 /// A point in a run. One generation holds several moments if edits were made in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -156,7 +156,7 @@ impl EditLog {
     }
 
     /// Returns the board that the run began with, as it was edited before its first step.
-    pub(super) fn first_board(&self) -> State {
+    pub(super) fn first_board(&self) -> Pattern {
         first_board(self.iter())
     }
 
@@ -291,10 +291,10 @@ impl EditLog {
 }
 
 /// Returns the board after those of a branch's edits that were made in its first generation.
-fn first_board<'a>(branch: impl Iterator<Item = &'a Edit>) -> State {
+fn first_board<'a>(branch: impl Iterator<Item = &'a Edit>) -> Pattern {
     let mut branch = branch.peekable();
     let first_generation = branch.peek().map(|start| start.generation);
-    let mut board = State::default();
+    let mut board = Pattern::default();
     for edit in branch.take_while(|edit| Some(edit.generation) == first_generation) {
         edit.change.apply_to(&mut board);
     }

@@ -1,7 +1,7 @@
 //! Changing a timeline's board, and undoing and redoing those changes.
 
 use super::{Change, Edit, Recording, Snapshot, Timeline, UndoStep};
-use crate::life::{BitPlanes, Cells, engine::State};
+use crate::life::{BitPlanes, Cells, Pattern};
 
 impl Timeline {
     /// Empties `erase`, then lays `draw` over what is left. A patch that continues the last one in
@@ -20,14 +20,14 @@ impl Timeline {
         // A full copy now and then gives old edits a point at which they can be forgotten.
         let patch_memory = self.log.patch_memory_up_to(self.present.position) + change.memory();
         if patch_memory > self.budget.0 / 16 && patch_memory > self.present.board.memory() {
-            change = Change::Whole(self.present.board.state());
+            change = Change::Whole(self.present.board.pattern());
         }
         self.push_edit(change, self.generation(), undo_step);
     }
 
     /// Goes on from `pattern`, which must not be earlier than the present. `board` is that pattern
     /// made ready to run.
-    pub(crate) fn replace(&mut self, pattern: State, board: Snapshot, undo_step: UndoStep) {
+    pub(crate) fn replace(&mut self, pattern: Pattern, board: Snapshot, undo_step: UndoStep) {
         let made_at = self.generation();
         debug_assert!(pattern.generation >= made_at);
         self.present.board = board;

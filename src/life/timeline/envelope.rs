@@ -105,8 +105,7 @@ impl Envelope {
         match &self.cycle_start {
             // Only even periods are tried, because under B0 the background has period 2.
             Some(start)
-                if (now - start.generation) % 2 == 0
-                    && start.has_same_cells(&universe.pattern()) =>
+                if (now - start.generation) % 2 == 0 && start.cells == universe.pattern().cells =>
             {
                 let period = now - start.generation;
                 let generation = stop - (stop - now) % period;

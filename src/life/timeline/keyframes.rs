@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, ops::RangeInclusive};
 
 use super::{Cursor, EditId, EditLog, Snapshot, edit_log::Moment, packed::Packed};
-use crate::life::{MemoryLimit, engine::State};
+use crate::life::{MemoryLimit, Pattern};
 
 /// More keyframes would not make seeking noticeably quicker.
 const MAX_KEYFRAMES: usize = 1024;
@@ -152,7 +152,7 @@ pub struct Checkpoint<'a> {
 
 enum CheckpointSource<'a> {
     Keyframe(&'a StoredBoard),
-    Edit(&'a State),
+    Edit(&'a Pattern),
 }
 
 impl<'a> Checkpoint<'a> {

@@ -3,11 +3,11 @@
 
 use std::ops::Range;
 
-use crate::life::{BitPlanes, Cells, MemoryLimit, TilePos, TileRows, Universe, engine::State};
+use crate::life::{BitPlanes, Cells, MemoryLimit, Pattern, TilePos, TileRows, Universe};
 
 pub struct Packed {
     /// Everything about the board except its cells.
-    empty: State,
+    empty: Pattern,
     /// The live plane, followed by the rule family's own planes.
     planes: Box<[PackedPlane]>,
 }
@@ -25,14 +25,14 @@ impl Packed {
         let ruleset = universe.ruleset();
         let planes = 0..ruleset.rule.family.extra_planes().end;
         Self {
-            empty: State { ruleset, generation: universe.generation(), ..State::default() },
+            empty: Pattern::new(BitPlanes::default(), ruleset, universe.generation()),
             planes: planes.map(|plane| PackedPlane::of(universe.plane_tiles(plane))).collect(),
         }
     }
 
     pub fn unpack(&self, limit: MemoryLimit) -> Universe {
         let planes: BitPlanes = self.planes.iter().map(PackedPlane::unpack).collect();
-        Universe::from_bit_planes(&planes, self.empty.ruleset, self.empty.generation, limit)
+        Universe::from_bit_planes(&planes, self.empty.ruleset(), self.empty.generation, limit)
     }
 
     pub fn memory(&self) -> u64 {

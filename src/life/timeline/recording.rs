@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Change, Edit, EditId, EditLog, Snapshot};
-use crate::life::{MemoryLimit, Metadata, engine::State};
+use crate::life::{MemoryLimit, Metadata, Pattern};
 
 /// One branch of edits, and one moment on it. It has no keyframes, and cloning shares its cells.
 #[derive(Clone, Serialize, Deserialize)]
@@ -19,8 +19,7 @@ pub struct Recording {
 
 impl Recording {
     /// Makes a run that has yet to take its first step.
-    pub fn new(start: impl Into<State>, metadata: Metadata, limit: MemoryLimit) -> Self {
-        let start = start.into();
+    pub fn new(start: Pattern, metadata: Metadata, limit: MemoryLimit) -> Self {
         let present = Snapshot::of(&start, limit);
         let edit = Edit::new(start.generation, start.generation, Change::Whole(start));
         let log = Arc::new(EditLog::from_branch(vec![edit]));
@@ -67,7 +66,7 @@ impl Recording {
     }
 
     /// Returns the board that the run began with, as it was edited before its first step.
-    pub fn start(&self) -> State {
+    pub fn start(&self) -> Pattern {
         self.log.first_board()
     }
 }

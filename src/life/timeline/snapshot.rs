@@ -8,7 +8,7 @@ use crate::{
     life::{
         Area, BitPlanes, CellState, CellStore, Cells, LimitError, MemoryLimit, NEIGHBOURS, Pattern,
         Pos, RuleFamily, Ruleset, Universe,
-        engine::{HashLifeRun, State, why_hashlife_cannot_run},
+        engine::{HashLifeRun, why_hashlife_cannot_run},
     },
     progress::Progress,
 };
@@ -20,23 +20,23 @@ pub enum Snapshot {
     /// The grid engine holds the board.
     Grid(Arc<Universe>),
     /// The pattern's cells are a tree, for HashLife.
-    Tree(State),
+    Tree(Pattern),
 }
 
 impl Snapshot {
     /// Makes `pattern` ready to run. A tree stays one if it is large and HashLife can run it, or if
     /// it is too large to expand. Bit planes always go on the grid, so a new pattern must have
-    /// passed through [`State::fitted_to`].
-    pub fn of(pattern: &State, limit: MemoryLimit) -> Self {
+    /// passed through [`Pattern::fitted_to`].
+    pub fn of(pattern: &Pattern, limit: MemoryLimit) -> Self {
         let tree = match &pattern.cells {
             CellStore::Planes(planes) => {
                 let universe =
-                    Universe::from_bit_planes(planes, pattern.ruleset, pattern.generation, limit);
+                    Universe::from_bit_planes(planes, pattern.ruleset(), pattern.generation, limit);
                 return universe.into();
             }
             CellStore::Tree(tree) => tree,
         };
-        let suits_hashlife = why_hashlife_cannot_run(pattern.ruleset).is_none()
+        let suits_hashlife = why_hashlife_cannot_run(pattern.ruleset()).is_none()
             && tree.tile_count() > CellStore::FEW_TILES;
         if !suits_hashlife && let Ok(universe) = pattern.to_universe(limit) {
             return universe.into();
@@ -61,13 +61,12 @@ impl Snapshot {
             Self::Tree(pattern) => pattern,
         };
         // A board that HashLife cannot run is a tree only because it does not fit on the grid.
-        if why_hashlife_cannot_run(pattern.ruleset).is_some() {
+        if why_hashlife_cannot_run(pattern.ruleset()).is_some() {
             return Err(limit.exceeded_error());
         }
         pattern.generation.checked_add(max_generations).ok_or(LimitError::Generations)?;
         let tree = pattern.cells.to_tree();
-        let stride =
-            hashlife.stride(&tree, pattern.ruleset.rule, max_generations, limit, progress)?;
+        let stride = hashlife.stride(&tree, pattern.rule, max_generations, limit, progress)?;
         pattern.cells = CellStore::Tree(stride.tree);
         pattern.generation += stride.generations;
         Ok(())
@@ -75,14 +74,14 @@ impl Snapshot {
 
     /// Returns the board as a pattern, and lets go of its universe. While a job holds that, the
     /// window has to copy it before playing on.
-    pub fn into_pattern(self) -> State {
-        self.state()
+    pub fn into_pattern(self) -> Pattern {
+        self.pattern()
     }
 
     /// Hands the board to HashLife, which must be able to run it.
     pub fn into_tree(self) -> Self {
         let pattern = self.into_pattern();
-        Self::Tree(State { cells: CellStore::Tree(pattern.cells.to_tree()), ..pattern })
+        Self::Tree(pattern.with_cells(CellStore::Tree(pattern.cells.to_tree())))
     }
 
     /// Hands the board to the grid engine if it is a tree, and returns its universe.
@@ -111,7 +110,7 @@ impl Snapshot {
     pub fn ruleset(&self) -> Ruleset {
         match self {
             Self::Grid(universe) => universe.ruleset(),
-            Self::Tree(pattern) => pattern.ruleset,
+            Self::Tree(pattern) => pattern.ruleset(),
         }
     }
 
@@ -220,25 +219,17 @@ impl Snapshot {
     ) -> Result<CellStore, LimitError> {
         match positions {
             CellStore::Tree(tree) if self.ruleset().rule.family == RuleFamily::TwoState => {
-                let board = self.state().cells.to_tree();
+                let board = self.pattern().cells.to_tree();
                 tree.combined(&board, |a, b| a & b, limit).map(CellStore::from)
             }
             _ => Ok(self.planes_among(&positions.to_planes(limit)?.occupied()).into()),
         }
     }
 
-    /// Cell by cell, so the board must be known to be small. [`Self::state`] is for any board.
+    /// Returns a copy of the board. A tree stays a tree.
     pub fn pattern(&self) -> Pattern {
         match self {
             Self::Grid(universe) => universe.pattern(),
-            _ => Pattern::new(self.live_within(Area::WORLD), self.ruleset(), self.generation()),
-        }
-    }
-
-    /// Returns a copy of the board. A tree stays a tree.
-    pub fn state(&self) -> State {
-        match self {
-            Self::Grid(universe) => universe.pattern().into(),
             Self::Tree(pattern) => pattern.clone(),
         }
     }

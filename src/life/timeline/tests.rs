@@ -1,9 +1,7 @@
 use proptest::{collection::vec, prelude::*, sample::Index};
 
 use super::*;
-use crate::life::{
-    CellStore, Cells, Offset, Rule, Tree, Universe, arbitrary, engine::State, naive,
-};
+use crate::life::{CellStore, Cells, Offset, Pattern, Rule, Tree, Universe, arbitrary, naive};
 
 /// The plainest record of a run: it holds every generation, and is copied whole for each edit.
 #[derive(Clone)]
@@ -70,7 +68,7 @@ fn small_board() -> impl Strategy<Value = Pattern> {
 }
 
 fn small_cells() -> impl Strategy<Value = Cells> {
-    small_board().prop_map(|board| board.cells)
+    small_board().prop_map(|board| board.into_live())
 }
 
 fn recording(pattern: Pattern) -> Recording {
@@ -117,14 +115,14 @@ proptest! {
                     }
                     edit = Some(model.edited(|board| {
                         for (erase, draw) in &patches {
-                            board.cells = board.cells.without(erase);
-                            board.cells.add(draw);
+                            *board.live_mut() = board.live().without(erase);
+                            board.live_mut().add(draw);
                         }
                     }));
                 }
                 Operation::SetRule(rule) => {
                     let board = Pattern { rule, ..timeline.pattern() };
-                    timeline.replace(board.clone().into(), Universe::new(&board).into(), UndoStep::New);
+                    timeline.replace(board.clone(), Universe::new(&board).into(), UndoStep::New);
                     edit = Some(model.edited(|board| board.rule = rule));
                 }
                 Operation::Start(board) => {
@@ -159,12 +157,12 @@ proptest! {
             prop_assert_eq!(timeline.log().last_generation(), model.boards.len() as u64 - 1);
             for sample in timeline.log().population_graph() {
                 let board = &model.boards[sample.generation as usize];
-                prop_assert_eq!(sample.population, board.cells.population().into());
+                prop_assert_eq!(sample.population, board.live().population().into());
             }
             let (run, last) = (timeline.recording(), timeline.log().last_generation());
             while !envelope.catch_up(run.log(), last, 50, MemoryLimit::DEFAULT).unwrap() {}
             let mut lived = Cells::default();
-            model.boards.iter().for_each(|board| lived.add(&board.cells));
+            model.boards.iter().for_each(|board| lived.add(&board.live()));
             prop_assert_eq!(envelope.cells(), lived);
         }
     }
@@ -226,7 +224,7 @@ fn thinned_keyframes_still_give_exact_seeks() {
     assert!(timeline.memory() <= 60_000 && timeline.log().population_graph().count() <= 1024);
     for cells in [99_999, 3, 50_000, 0] {
         timeline.seek(4 * cells as u64).unwrap();
-        assert_eq!(timeline.pattern().cells, glider.moved(Offset::new(cells, cells)));
+        assert_eq!(timeline.pattern().into_live(), glider.moved(Offset::new(cells, cells)));
     }
 }
 
@@ -236,9 +234,9 @@ fn a_seek_works_out_what_a_jump_passed_over() {
     let mut timeline = Timeline::new(glider.clone().into());
     timeline.advance(10).unwrap();
     let far = Pattern { generation: 600, ..glider.moved(Offset::new(150, 150)).into() };
-    timeline.replace(far.clone().into(), Universe::new(&far).into(), UndoStep::New);
+    timeline.replace(far.clone(), Universe::new(&far).into(), UndoStep::New);
     timeline.seek(596).unwrap();
-    assert_eq!(timeline.pattern().cells, glider.moved(Offset::new(149, 149)));
+    assert_eq!(timeline.pattern().into_live(), glider.moved(Offset::new(149, 149)));
     timeline.seek(u64::MAX).unwrap();
     assert_eq!(timeline.pattern(), far);
 }
@@ -280,13 +278,13 @@ fn a_stroke_in_one_generation_is_one_edit_that_includes_its_earlier_segments() {
 #[test]
 fn a_timeline_plays_and_seeks_a_tree() {
     let glider = naive::drawn(naive::GLIDER);
-    let tree = State { cells: CellStore::Tree(Tree::from_cells(&glider)), ..State::default() };
+    let tree = Pattern { cells: CellStore::Tree(Tree::from_cells(&glider)), ..Pattern::default() };
     let mut run = recording(glider.clone().into());
     run.present = Snapshot::Tree(tree);
     let mut timeline = Timeline::from_recording(run, MemoryLimit::DEFAULT);
     timeline.advance(4_000_000_000).unwrap();
     assert!(timeline.present().is_tree());
-    assert_eq!(timeline.pattern().cells, glider.moved(Offset::new(1, 1) * 1_000_000_000));
+    assert_eq!(timeline.pattern().into_live(), glider.moved(Offset::new(1, 1) * 1_000_000_000));
     timeline.seek(400).unwrap();
-    assert_eq!(timeline.pattern().cells, glider.moved(Offset::new(100, 100)));
+    assert_eq!(timeline.pattern().into_live(), glider.moved(Offset::new(100, 100)));
 }

@@ -30,7 +30,7 @@ use tiles::TileStore;
 use work::CountingWork;
 
 use super::{
-    Area, BitPlanes, Cells, Edges, ExtraPlanes, LimitError, MemoryLimit, Pattern, Ruleset,
+    Area, BitPlanes, CellStore, Cells, Edges, LimitError, MemoryLimit, Pattern, Ruleset, Tree,
     kernel::Kernel, tile,
 };
 use crate::cancel::stop_if_cancelled;
@@ -44,7 +44,7 @@ const FREE_EMPTY_TILES_EVERY: u64 = 64;
 /// The fixed work of a generation, apart from computing its rows.
 const GENERATION_OVERHEAD: u64 = 8;
 
-/// A running pattern.
+/// A pattern on the grid engine, which is the quickest way to make one generation at a time.
 ///
 /// ```
 /// use lifescope::life::{Cells, Pattern, Pos, Universe};
@@ -61,6 +61,8 @@ pub struct Universe {
     /// Cells that were loaded outside the edges. As in Golly, they affect one generation and then
     /// vanish.
     strays: BitPlanes,
+    /// The cells, if [`Self::new`] was given more than fit in the tiles.
+    too_large: Option<Tree>,
     ruleset: Ruleset,
     generation: u64,
     /// The kernels for even and for odd generations, which differ under a B0 rule.
@@ -74,20 +76,23 @@ pub struct Universe {
 }
 
 impl Universe {
-    /// Starts from `pattern`, with a memory limit of 2 GiB.
+    /// Starts from `pattern`, with a memory limit of 2 GiB. A pattern that is too large for that
+    /// can still be read back, but [`Self::advance`] refuses it. [`Pattern::advance`] has no such
+    /// limit on size.
     pub fn new(pattern: &Pattern) -> Self {
-        Self::with_limit(pattern, MemoryLimit::DEFAULT)
+        let limit = MemoryLimit::DEFAULT;
+        match &pattern.cells {
+            CellStore::Tree(tree) if limit.check_tiles(tree.tile_count().into()).is_err() => {
+                let empty = Self::with_limit(&pattern.with_cells(Cells::default()), limit);
+                Self { too_large: Some(tree.clone()), ..empty }
+            }
+            _ => Self::with_limit(pattern, limit),
+        }
     }
 
+    /// Starts from `pattern`, on the same condition as [`Pattern::planes`].
     pub(crate) fn with_limit(pattern: &Pattern, limit: MemoryLimit) -> Self {
-        let Pattern { cells, extra, rule, generation, .. } = pattern;
-        // A pattern's fields are public, so its cells or its rule may no longer agree with its
-        // extra planes.
-        let mut extra = extra.restricted_to(rule.family);
-        if extra.has_dying_cells() {
-            extra = extra.map(|plane| plane.without(cells));
-        }
-        Self::from_planes(cells, &extra, pattern.ruleset(), *generation, limit)
+        Self::from_bit_planes(&pattern.planes(), pattern.ruleset(), pattern.generation, limit)
     }
 
     /// Starts from `planes`, which must have no state that the rule lacks.
@@ -97,16 +102,7 @@ impl Universe {
         generation: u64,
         limit: MemoryLimit,
     ) -> Self {
-        Self::from_planes(&planes.live, &planes.extra, ruleset, generation, limit)
-    }
-
-    fn from_planes(
-        cells: &Cells,
-        extra: &ExtraPlanes,
-        ruleset: Ruleset,
-        generation: u64,
-        limit: MemoryLimit,
-    ) -> Self {
+        let BitPlanes { live: cells, extra } = planes;
         let Ruleset { rule, edges } = ruleset;
         let count = cells.tiles().len();
         // The capacity allows for the empty tiles that wake around the cells.
@@ -132,6 +128,7 @@ impl Universe {
         Self {
             tiles,
             strays,
+            too_large: None,
             ruleset,
             generation,
             kernels: [even, odd],
@@ -145,6 +142,9 @@ impl Universe {
 
     /// Advances by `generations`. At a limit, the universe stays at the last complete generation.
     pub fn advance(&mut self, generations: u64) -> Result<(), LimitError> {
+        if self.too_large.is_some() {
+            return Err(self.limit.exceeded_error());
+        }
         for _ in 0..generations {
             self.count_neighbours(|| false)?;
             self.apply_update();
@@ -158,13 +158,20 @@ impl Universe {
     }
 
     /// Returns the number of live cells, without the dying cells of a Generations rule.
-    pub(crate) fn live_count(&self) -> u64 {
+    pub fn live_count(&self) -> u64 {
+        if let Some(tree) = &self.too_large {
+            return tree.population().try_into().unwrap_or(u64::MAX);
+        }
         tile::population_of(self.live_tiles().map(|(_, rows)| rows))
     }
 
     /// Returns a copy of the current generation.
     pub fn pattern(&self) -> Pattern {
-        Pattern::new(self.bit_planes(), self.ruleset, self.generation)
+        let cells = match &self.too_large {
+            Some(tree) => CellStore::Tree(tree.clone()),
+            None => self.bit_planes().into(),
+        };
+        Pattern::new(cells, self.ruleset, self.generation)
     }
 
     /// Computes the next generation into the back buffer, and returns whether that is complete.

@@ -144,7 +144,7 @@ proptest! {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
         let mut expected = Pattern { rule, ..Pattern::default() };
         for (at, soup) in Area::centred(Size::new(16, 16)).positions().zip(soups) {
-            expected.cells.add(&soup.moved((at - Pos::ORIGIN) * 128));
+            expected.live_mut().add(&soup.moved((at - Pos::ORIGIN) * 128));
         }
         let mut universe = Universe::new(&expected);
         for _ in 0..4 {
@@ -168,9 +168,9 @@ fn a_half_counted_generation_is_invisible_and_survives_an_edit() {
     assert_eq!(universe.count_neighbours(|| true), Ok(false));
     assert_eq!(universe.pattern(), expected);
     let draw: Cells =
-        expected.cells.iter().step_by(97).map(|cell| cell + Offset::new(0, 1)).collect();
+        expected.live().iter().step_by(97).map(|cell| cell + Offset::new(0, 1)).collect();
     universe.edit(&Cells::default(), &draw.clone().into());
-    expected.cells.add(&draw);
+    expected.live_mut().add(&draw);
     for _ in 0..3 {
         while !universe.count_neighbours(|| true).unwrap() {}
         universe.apply_update();
@@ -222,13 +222,14 @@ fn a_changed_public_field_leaves_no_impossible_state() {
     let mut universe = Universe::new(&Pattern { rule, ..naive::drawn("O").into() });
     universe.advance(5).unwrap();
     let dying = universe.pattern();
-    assert_eq!((dying.cells.population(), universe.live_count(), universe.population()), (0, 0, 1));
+    assert_eq!(
+        (dying.live().population(), universe.live_count(), universe.population()),
+        (0, 0, 1)
+    );
     for (rule, state) in [("/2/7", 6), ("/2/6", 0), ("B3/S23", 0)] {
-        let changed = Pattern { rule: rule.parse().unwrap(), ..dying.clone() };
+        let changed = dying.clone().with_rule(rule.parse().unwrap());
         assert_eq!(Universe::new(&changed).state_at(Pos::ORIGIN).number(), state);
     }
-    let revived = Universe::new(&Pattern { cells: naive::drawn("O"), ..dying });
-    assert_eq!(revived.bit_planes(), naive::drawn("O").into());
 }
 
 #[test]

@@ -79,8 +79,8 @@ fn receive_message(kind: String, text: String, ticket: u32) {
 }
 
 fn stats_json() -> Option<String> {
-    let state = PUBLISHED_BOARD.with_borrow(|board| board.as_ref().map(Snapshot::state))?;
-    serde_json::to_string(&BoardStats::of(state)).ok()
+    let pattern = PUBLISHED_BOARD.with_borrow(|board| board.as_ref().map(Snapshot::pattern))?;
+    serde_json::to_string(&BoardStats::of(pattern)).ok()
 }
 
 fn begin_frame(mut commands: Commands) {

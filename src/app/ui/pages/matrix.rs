@@ -187,7 +187,7 @@ fn board_as_matrix(ui: &mut Ui, app: &mut AppAccess) {
         return widgets::note(ui, format!("{rows} of {columns} are too many to show here."));
     }
     let rows = Format::Json.write_to_string(
-        Document { pattern: grid.present().state(), metadata: Default::default() },
+        Document { pattern: grid.present().pattern(), metadata: Default::default() },
         grid.limit(),
     );
     let rows = rows.unwrap_or_default().trim_end().replace("],[", "],\n [");

@@ -94,7 +94,8 @@ fn emitter_rows(ui: &mut Ui, app: &mut AppAccess, objects: &[TrackedObject]) {
         let name = short_name(tracked, app.grid().ruleset().rule);
         let count = RichText::new(with_commas(count)).size(16.0);
         let text = [name.as_str(), &describe_output(&emitter.growth)];
-        let row = thumbnail_row(ui, app, || emitter.core.cells.iter(), text, count, is_chosen);
+        let core = emitter.core.live();
+        let row = thumbnail_row(ui, app, || core.iter(), text, count, is_chosen);
         if row.on_hover_text(emitter.growth.to_string()).clicked() {
             app.shared.highlighted_kind = (!is_chosen).then(|| kind.into_owned());
         }
