@@ -35,20 +35,26 @@ pub struct Object {
 }
 
 impl Object {
+    /// Returns the code by which Catagolue knows the object, such as `xq4_153` for the glider.
     pub fn apgcode(&self) -> &str {
         &self.shape.apgcode
     }
 
+    /// Returns the object's period, and how far it moves in that time.
     pub fn cycle(&self) -> Cycle {
         self.shape.cycle
     }
 
-    pub fn mean_population(&self) -> f64 {
+    pub(crate) fn rule(&self) -> Rule {
+        self.shape.rule
+    }
+
+    pub(crate) fn mean_population(&self) -> f64 {
         self.shape.phases.iter().map(Vec::len).sum::<usize>() as f64 / self.cycle().period as f64
     }
 
     /// Returns the object's heat and other statistics, or `None` for a still life.
-    pub fn stats(&self) -> Option<CycleStats> {
+    pub(crate) fn stats(&self) -> Option<CycleStats> {
         let phases = (0..).map(|age| self.cells_at(self.seen_at.wrapping_add(age)).collect());
         *self
             .shape
@@ -58,17 +64,17 @@ impl Object {
 
     /// Returns the object's cells in any earlier or later generation, if nothing disturbs it. They
     /// are not wrapped round the board's edges.
-    pub fn cells_at(&self, generation: u64) -> impl Iterator<Item = Pos> {
+    pub(crate) fn cells_at(&self, generation: u64) -> impl Iterator<Item = Pos> {
         let (phase, offset) = self.phase_and_offset(generation);
         self.shape.phases[phase].iter().map(move |&cell| cell + offset)
     }
 
     /// Returns a box that holds the object throughout the period that `generation` is in.
-    pub fn envelope_at(&self, generation: u64) -> Area {
+    pub(crate) fn envelope_at(&self, generation: u64) -> Area {
         self.shape.envelope.moved(self.phase_and_offset(generation).1)
     }
 
-    pub fn phase_at(&self, generation: u64) -> usize {
+    pub(crate) fn phase_at(&self, generation: u64) -> usize {
         self.phase_and_offset(generation).0
     }
 
@@ -82,7 +88,9 @@ impl Object {
 /// The number of objects that share one apgcode, with an example.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ObjectCount {
+    /// One of the objects.
     pub example: Object,
+    /// How many there are.
     pub count: u64,
 }
 

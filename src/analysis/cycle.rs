@@ -10,11 +10,14 @@ use crate::life::{Area, Cells, MemoryLimit, Offset, Pattern, Universe};
 /// `displacement`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cycle {
+    /// The fewest generations after which the cells are back.
     pub period: u64,
+    /// How far the cells move in one period.
     pub displacement: Offset,
 }
 
 impl Cycle {
+    /// Whether the cycle is a spaceship's.
     pub fn moves(self) -> bool {
         self.displacement != Offset::ZERO
     }
@@ -30,14 +33,14 @@ impl Cycle {
 
     /// Returns the phase after `elapsed` generations, and the displacement over the whole periods
     /// in that time. `elapsed` is read as signed, so a wrapping subtraction can go back in time.
-    pub fn phase_and_offset(self, elapsed: u64) -> (usize, Offset) {
+    pub(crate) fn phase_and_offset(self, elapsed: u64) -> (usize, Offset) {
         let elapsed = elapsed as i64;
         let period = self.period as i64;
         (elapsed.rem_euclid(period) as usize, self.displacement * elapsed.div_euclid(period))
     }
 
     /// Returns the displacement `time` generations into a period, as if the speed were constant.
-    pub fn displacement_after(self, time: i64) -> Offset {
+    pub(crate) fn displacement_after(self, time: i64) -> Offset {
         let period = self.period as i64;
         Offset::new(self.displacement.dx * time / period, self.displacement.dy * time / period)
     }
@@ -60,7 +63,7 @@ impl Cycle {
     }
 
     /// Describes the motion without Life's jargon, such as `travels diagonally`.
-    pub fn plain_description(self) -> String {
+    pub(crate) fn plain_description(self) -> String {
         match (self.displacement.dx.abs(), self.displacement.dy.abs()) {
             (0, 0) if self.period == 1 => "never changes".into(),
             (0, 0) => format!("repeats every {} generations", self.period),

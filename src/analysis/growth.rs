@@ -34,10 +34,10 @@ pub struct LinearGrowth {
     /// The objects emitted in one period, commonest first.
     pub emits: Vec<ObjectCount>,
     /// A generation in which the steady growth has begun.
-    pub board: Pattern,
+    pub(crate) board: Pattern,
     /// The change in population in each generation of one period, sorted. It identifies the emitter
     /// in any phase and orientation, even beside still lifes and oscillators of other periods.
-    pub signature: Vec<i64>,
+    pub(crate) signature: Vec<i64>,
 }
 
 impl LinearGrowth {
@@ -57,7 +57,7 @@ impl LinearGrowth {
 
     /// Runs `pattern` for up to `generations`, until it proves to be a gun, a puffer or a rake. The
     /// work, as [`Universe::work`] counts it, is limited by `effort` and subtracted from it.
-    pub fn find(pattern: &Pattern, generations: u64, effort: &mut u64) -> Option<Self> {
+    pub(crate) fn find(pattern: &Pattern, generations: u64, effort: &mut u64) -> Option<Self> {
         let mut universe = Universe::new(pattern);
         let mut log = PopulationLog::new(pattern, MemoryLimit::DEFAULT);
         let mut found = None;

@@ -1,7 +1,7 @@
 //! Identifies a pattern by running it until it repeats, settles, dies out or grows steadily.
 
 use super::{
-    Census, Cycle, LinearGrowth, PopulationTrend, SettledBoard, SettlingBudget,
+    Census, Cycle, LinearGrowth, ObjectCount, PopulationTrend, SettledBoard, SettlingBudget,
     cycle::CycleDetector, growth::PopulationLog,
 };
 use crate::{
@@ -30,6 +30,7 @@ impl IdentifyLimits {
 
 /// What a pattern does in the long run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Behaviour {
     /// The pattern is a still life, an oscillator or a spaceship from the start.
     Periodic(Cycle),
@@ -54,9 +55,10 @@ impl Behaviour {
     }
 }
 
-/// What [`identify`] found out about a pattern.
+/// What [`Pattern::identify`] found out about a pattern.
 #[derive(Debug)]
 pub struct Identification {
+    /// What the pattern does in the long run.
     pub behaviour: Behaviour,
     /// The number of generations until the pattern settled or died out, or else until the search
     /// gave up.
@@ -64,20 +66,36 @@ pub struct Identification {
     /// The population after `lifespan` generations.
     pub population: u64,
     /// The objects that the pattern ends up as. It is empty if the pattern is unsettled.
-    pub census: Census,
+    pub(crate) census: Census,
     /// The trend of an unsettled pattern's population, if that has long been rising steadily.
-    pub trend: Option<PopulationTrend>,
+    pub(crate) trend: Option<PopulationTrend>,
     /// The period, speed and output of a gun, a puffer or a rake.
     pub growth: Option<LinearGrowth>,
 }
 
+impl Pattern {
+    /// Runs the pattern until it is clear what it is, as `lifescope identify` does. This gives up
+    /// after 100,000 generations, or once the pattern has gained a million cells.
+    pub fn identify(&self) -> Result<Identification, LimitError> {
+        let limits = IdentifyLimits::DEFAULT;
+        let pattern = self.clone().without_marks().expanded(limits.memory)?;
+        identify(&pattern, limits, &Progress::default())
+    }
+}
+
 impl Identification {
+    /// Counts the objects that the pattern ends up as, commonest first. There are none if it is
+    /// unsettled, or if its rule has more than two states.
+    pub fn objects(&self) -> Vec<ObjectCount> {
+        self.census.counts()
+    }
+
     fn new(behaviour: Behaviour, lifespan: u64, population: u64, census: Census) -> Self {
         Self { behaviour, lifespan, population, census, trend: None, growth: None }
     }
 
     /// Returns the result for a `universe` that is still changing after `age` generations.
-    pub fn unsettled(universe: &Universe, age: u64) -> Self {
+    pub(crate) fn unsettled(universe: &Universe, age: u64) -> Self {
         Self::new(Behaviour::Unsettled, age, universe.population(), Census::default())
     }
 }

@@ -1,7 +1,8 @@
 //! Finds out what a board holds and what will become of it: periods, objects and settling.
 //!
 //! There is no table of known shapes. Every result comes from running cells, so any rule works.
-//! [`identify()`] classifies a whole pattern, and [`Census`] lists the objects on a board.
+//! [`Pattern::identify`](crate::life::Pattern::identify) classifies a whole pattern. Inside the
+//! crate, a `Census` lists the objects on a board.
 //!
 //! An *object* is a still life, an oscillator or a spaceship. An *emitter* is a gun, a puffer or a
 //! rake. A search that could run for long takes an `effort`, which limits its work. A census counts
@@ -27,15 +28,19 @@ mod shape;
 mod tests;
 mod trend;
 
-pub use active_area::active_area;
-pub use board_stats::BoardStats;
-pub use census::{Census, Object, ObjectCount};
-pub use cycle::{Cycle, find_cycle};
-pub use cycle_stats::CycleStats;
-pub use emitter::Emitter;
-pub use fate::{CellFate, RuleExplainer};
-pub use foresight::{Foresight, ReactionOutcome};
+pub use census::{Object, ObjectCount};
+pub use cycle::Cycle;
 pub use growth::LinearGrowth;
-pub use identify::{Behaviour, Identification, IdentifyLimits, identify, identify_or_give_up};
-pub use settling::{SettledBoard, SettlingBudget};
-pub use trend::PopulationTrend;
+pub use identify::{Behaviour, Identification};
+
+pub(crate) use active_area::active_area;
+pub(crate) use board_stats::BoardStats;
+pub(crate) use census::Census;
+pub(crate) use cycle::find_cycle;
+pub(crate) use cycle_stats::CycleStats;
+pub(crate) use emitter::Emitter;
+pub(crate) use fate::{CellFate, RuleExplainer};
+pub(crate) use foresight::{Foresight, ReactionOutcome};
+pub(crate) use identify::{IdentifyLimits, identify, identify_or_give_up};
+pub(crate) use settling::{SettledBoard, SettlingBudget};
+pub(crate) use trend::PopulationTrend;

@@ -6,11 +6,12 @@ use crate::life::{Bytes, LimitError, RuleError, RuleFamily, board::BoardError};
 
 /// The reason why a text could not be read as a pattern.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct ReadError {
     /// The number of the line at fault, counted from 1, if one line is to blame.
     pub line: Option<usize>,
     /// What is wrong with the text.
-    pub kind: ReadErrorKind,
+    pub(crate) kind: ReadErrorKind,
 }
 
 /// The kinds of [`ReadError`]. Text that a variant quotes from the input has been shortened, and

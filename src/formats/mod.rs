@@ -27,6 +27,7 @@ mod macrocell;
 mod matrix;
 mod matrix_builder;
 mod mcell;
+mod pattern_text;
 mod plaintext;
 mod read;
 mod rle;

@@ -94,15 +94,7 @@ impl Format {
             Self::Mc => {
                 let has_states = pattern.rule.family != RuleFamily::TwoState;
                 let planes = has_states.then(|| pattern.cells.to_planes(limit)).transpose()?;
-                writeln!(out, "[M2] (lifescope)\n#R {}", pattern.ruleset())?;
-                if pattern.generation > 0 {
-                    writeln!(out, "#G {}", pattern.generation)?;
-                }
-                write_comments(out, metadata)?;
-                match planes {
-                    Some(planes) => macrocell::write_multi_state_nodes(out, &planes)?,
-                    None => macrocell::write_nodes(out, &pattern.cells.to_tree())?,
-                }
+                write_macrocell(out, document, planes.as_deref())?;
             }
             Self::Cells => plaintext::write(out, &pattern.cells.to_planes(limit)?.live, metadata)?,
             Self::Life106 => life106::write(out, &pattern.cells.to_planes(limit)?.live)?,
@@ -164,6 +156,24 @@ impl Format {
         limit: MemoryLimit,
     ) -> Result<(), WriteError> {
         atomic::write(path, |out| self.write_file(path, out, document, limit))
+    }
+}
+
+/// Writes macrocell, with nodes of many states if `planes` gives the document's cells, and
+/// otherwise with nodes of two states.
+pub(super) fn write_macrocell(
+    out: &mut impl Write,
+    Document { pattern, metadata }: &Document,
+    planes: Option<&BitPlanes>,
+) -> io::Result<()> {
+    writeln!(out, "[M2] (lifescope)\n#R {}", pattern.ruleset())?;
+    if pattern.generation > 0 {
+        writeln!(out, "#G {}", pattern.generation)?;
+    }
+    write_comments(out, metadata)?;
+    match planes {
+        Some(planes) => macrocell::write_multi_state_nodes(out, planes),
+        None => macrocell::write_nodes(out, &pattern.cells.to_tree()),
     }
 }
 

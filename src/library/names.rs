@@ -61,6 +61,13 @@ pub fn name_of(apgcode: &str, rule: Rule) -> Option<&'static str> {
     common.map(|object| &*object.name).or_else(|| LIBRARY_NAMES.get(apgcode).copied())
 }
 
+impl Object {
+    /// Returns the name that the object has in Conway's Life, if the library knows it.
+    pub fn name(&self) -> Option<&'static str> {
+        name_of(self.apgcode(), self.rule())
+    }
+}
+
 /// Describes an object, such as `Glider, spaceship, c/4 diagonal`. An object without a name gets
 /// its kind, period and apgcode.
 pub fn describe(object: &Object, rule: Rule) -> String {

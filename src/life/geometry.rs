@@ -46,19 +46,23 @@ impl Pos {
 /// The displacement from one cell to another.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Offset {
+    /// The distance to the right.
     pub dx: i64,
+    /// The distance downwards.
     pub dy: i64,
 }
 
 impl Offset {
+    /// No displacement.
     pub const ZERO: Self = Self::new(0, 0);
 
+    /// Returns the displacement by `dx` cells to the right and `dy` cells down.
     pub const fn new(dx: i64, dy: i64) -> Self {
         Self { dx, dy }
     }
 
     /// Returns the larger of the horizontal and vertical distances.
-    pub fn chebyshev_length(self) -> i64 {
+    pub(crate) fn chebyshev_length(self) -> i64 {
         self.dx.abs().max(self.dy.abs())
     }
 }

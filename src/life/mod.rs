@@ -1,7 +1,11 @@
 //! The game itself: rules, cells, and the engines that advance them.
 //!
-//! [`board`] is the rule in its plainest form. [`Universe`] does the same work on bit-packed
-//! tiles, and [`Timeline`] makes a universe's past reachable.
+//! | Use | For |
+//! |---|---|
+//! | [`board`] | Conway's four rules on an m x n board, in their plainest form |
+//! | [`Pattern`] | cells under any [`Rule`], which can be read, written and advanced any distance |
+//! | [`Universe`] | making one generation after another, on bit-packed tiles |
+//! | [`Timeline`] | the same with a past, to go back to any earlier generation |
 
 #[cfg(test)]
 pub(crate) mod arbitrary;
@@ -31,7 +35,7 @@ mod universe;
 
 pub use cells::Cells;
 pub use edges::Edges;
-pub use geometry::Pos;
+pub use geometry::{Offset, Pos};
 pub use limits::LimitError;
 pub use pattern::Pattern;
 pub use rule::Rule;
@@ -43,7 +47,7 @@ pub(crate) use bit_planes::{BitPlanes, BitPlanesBuilder, ExtraPlanes};
 pub(crate) use cell_store::CellStore;
 pub(crate) use cells::{CellRun, CellsBuilder};
 pub(crate) use edges::{Axis, Boundary};
-pub(crate) use geometry::{Area, NEIGHBOURS, Offset, Size};
+pub(crate) use geometry::{Area, NEIGHBOURS, Size};
 pub(crate) use lattice::Lattice;
 pub(crate) use limits::{Bytes, COORDINATE_LIMIT, MemoryLimit};
 pub(crate) use orientation::Orientation;

@@ -6,6 +6,7 @@ mod cases;
 mod command_line;
 #[cfg(all(feature = "app", target_os = "linux"))]
 mod desktop;
+mod library;
 #[cfg(all(feature = "app", target_os = "linux"))]
 mod window;
 

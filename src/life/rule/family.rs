@@ -5,6 +5,10 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 /// The states that a rule has beside dead and alive.
+///
+/// A new family is a new variant. One whose rule is a table of up to 256 states can number them in
+/// the eight planes that Generations uses. Callers of the library see a [`Rule`](super::Rule) only
+/// through its text, so it may come to hold such a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum RuleFamily {
     /// A cell is either dead or alive.
