@@ -103,7 +103,7 @@ pub fn main() -> ExitCode {
         None => return app::run(arguments.window),
         #[cfg(not(feature = "app"))]
         None => {
-            Err(cli::Failure::Usage("this build has no window; see --help for the subcommands"))
+            Err(cli::CliError::Usage("this build has no window; see --help for the subcommands"))
         }
     };
     outcome.map_or_else(

@@ -228,7 +228,7 @@ impl Fingerprint {
 }
 
 /// A state that the user's board had at the end of a frame.
-struct Moment {
+struct BoardAtOneTime {
     revision: Revision,
     fingerprint: Fingerprint,
     model: Model,
@@ -240,7 +240,7 @@ struct Session<'a> {
     game: Game,
     model: Model,
     /// Every state that the board has had since the launch, oldest first.
-    moments: Vec<Moment>,
+    moments: Vec<BoardAtOneTime>,
     /// The index of the moment in which the last completed autosave was queued.
     saved_moment: usize,
     /// The index of the moment in which the pending autosave was queued.
@@ -317,7 +317,7 @@ impl<'a> Session<'a> {
         let expected = cells_of(self.model.pieces_at(revision.generation));
         assert_eq!(self.game.grid().present().live_within(PIECE_AREA), expected);
         let fingerprint = Fingerprint::of(&self.game);
-        self.moments.push(Moment { revision, fingerprint, model: self.model.clone() });
+        self.moments.push(BoardAtOneTime { revision, fingerprint, model: self.model.clone() });
     }
 
     fn check_steps(&self) {
@@ -479,7 +479,7 @@ impl<'a> Session<'a> {
         let game = launch(self.folder);
         let fingerprint = Fingerprint::of(&game);
         let steps = recorded_steps(game.grid());
-        let is_reopened = |moment: &Moment| {
+        let is_reopened = |moment: &BoardAtOneTime| {
             moment.fingerprint == fingerprint && expected_steps(&moment.model.steps) == steps
         };
         let Some(moment) = self.moments.into_iter().skip(self.saved_moment).find(is_reopened)

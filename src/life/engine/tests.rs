@@ -28,8 +28,8 @@ fn on_grid(pattern: &Pattern, generations: u64) -> Pattern {
     universe.pattern()
 }
 
-/// HashLife after `generations`, paused at every chance on the way.
-fn in_fits_and_starts(pattern: &Pattern, mut generations: u64, limit: MemoryLimit) -> HashLife {
+/// Returns HashLife after `generations`, having paused it at every chance on the way.
+fn hashlife_with_pauses(pattern: &Pattern, mut generations: u64, limit: MemoryLimit) -> HashLife {
     let mut life = HashLife::new(&Tree::from_cells(&pattern.live()), pattern.rule, limit);
     while let Some(step) = generations.checked_ilog2() {
         generations -= life.advance(step, &mut || true).unwrap();
@@ -64,8 +64,9 @@ proptest! {
     ) {
         cells.add(&naive::drawn(naive::ACORN).moved(Offset::new(300, 0)));
         let pattern = cells.into();
-        let (bytes, limit) = (150_000, MemoryLimit::new(Bytes(150_000)));
-        let held = |limit| in_fits_and_starts(&pattern, generations, limit).memory();
+        let bytes = 150_000;
+        let limit = MemoryLimit::new(Bytes(bytes));
+        let held = |limit| hashlife_with_pauses(&pattern, generations, limit).memory();
         prop_assert!(held(MemoryLimit::DEFAULT) > 2 * bytes && held(limit) < bytes + 4096);
         let tight = run(&pattern, generations, Engine::Hashlife, limit);
         prop_assert_eq!(expanded(tight), on_grid(&pattern, generations));
@@ -82,9 +83,10 @@ fn hashlife_is_exact_on_a_board_wide_enough_for_full_batches_and_across_pauses()
             MemoryLimit::DEFAULT,
         )
         .unwrap();
-    let (pattern, generations) = (Pattern::from(cells), 333);
+    let pattern = Pattern::from(cells);
+    let generations = 333;
     for limit in [MemoryLimit::DEFAULT, MemoryLimit::new(Bytes(600_000))] {
-        let life = in_fits_and_starts(&pattern, generations, limit);
+        let life = hashlife_with_pauses(&pattern, generations, limit);
         assert!(life.memory() <= limit.working_bytes());
         let tree = life.to_tree().unwrap();
         assert_eq!(

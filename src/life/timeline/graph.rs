@@ -59,7 +59,8 @@ impl PopulationGraph {
         samples.insert(index, sample);
         if samples.len() == MAX_SAMPLES {
             let (first, last) = (samples[0].generation, samples[MAX_SAMPLES - 1].generation);
-            let (axis, gap) = (TimeAxis { first, span: last - first }, 2.0 / MAX_SAMPLES as f64);
+            let axis = TimeAxis { first, span: last - first };
+            let gap = 2.0 / MAX_SAMPLES as f64;
             samples.dedup_by(|later, kept| {
                 later.generation < last
                     && axis.fraction_of(later.generation) - axis.fraction_of(kept.generation) < gap

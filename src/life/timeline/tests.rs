@@ -90,7 +90,8 @@ proptest! {
         let mut models = vec![NaiveTimeline::starting_at(first)];
         // Where each timeline was when the next edit left it.
         let mut left_at = vec![];
-        let (mut current, mut envelope) = (0, Envelope::default());
+        let mut current = 0;
+        let mut envelope = Envelope::default();
         for operation in operations {
             let model = &mut models[current];
             let mut edit = None;
@@ -159,7 +160,8 @@ proptest! {
                 let board = &model.boards[sample.generation as usize];
                 prop_assert_eq!(sample.population, board.live().population().into());
             }
-            let (run, last) = (timeline.recording(), timeline.log().last_generation());
+            let run = timeline.recording();
+            let last = timeline.log().last_generation();
             while !envelope.catch_up(run.log(), last, 50, MemoryLimit::DEFAULT).unwrap() {}
             let mut lived = Cells::default();
             model.boards.iter().for_each(|board| lived.add(&board.live()));
