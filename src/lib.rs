@@ -6,7 +6,8 @@
 //! # Read and write a pattern
 //!
 //! [`Pattern`](life::Pattern) parses RLE, macrocell, plaintext, a matrix of 0s and 1s, and every
-//! other format that the program reads. It is displayed as RLE.
+//! other format that the program reads. It is displayed as RLE. For a file, use
+//! [`Pattern::read`](life::Pattern::read), which also reports anything doubtful in it.
 //!
 //! ```
 //! use lifescope::life::Pattern;

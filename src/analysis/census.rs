@@ -23,7 +23,7 @@ use crate::life::{
 /// The number of generations that run before any group is examined. It is a glider's period.
 const FIRST_HORIZON: u64 = 4;
 
-/// One still life, oscillator or spaceship, at its position on a board.
+/// One still life, oscillator or spaceship on a board.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Object {
     #[serde(with = "crate::wire::shared")]
@@ -64,7 +64,7 @@ impl Object {
 
     /// Returns the object's cells in any earlier or later generation, if nothing disturbs it. They
     /// are not wrapped round the board's edges.
-    pub(crate) fn cells_at(&self, generation: u64) -> impl Iterator<Item = Pos> {
+    pub fn cells_at(&self, generation: u64) -> impl Iterator<Item = Pos> {
         let (phase, offset) = self.phase_and_offset(generation);
         self.shape.phases[phase].iter().map(move |&cell| cell + offset)
     }

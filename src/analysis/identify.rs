@@ -60,8 +60,9 @@ impl Behaviour {
 pub struct Identification {
     /// What the pattern does in the long run.
     pub behaviour: Behaviour,
-    /// The number of generations until the pattern settled or died out, or else until the search
-    /// gave up.
+    /// The number of generations until the pattern settled or died out. For an unsettled pattern,
+    /// it is the generation in which a limit is reached. A gun, a puffer or a rake is not run that
+    /// far: its lifespan and population are extrapolated.
     pub lifespan: u64,
     /// The population after `lifespan` generations.
     pub population: u64,

@@ -55,7 +55,7 @@ fn measure(
     mut exit: MessageWriter<AppExit>,
 ) {
     if measurement.warm_frames < WARM_UP_FRAMES {
-        measurement.warm_frames += u32::from(!jobs.is_running(OPENING));
+        measurement.warm_frames += u32::from(!jobs.has_active_job(OPENING));
         if measurement.warm_frames == WARM_UP_FRAMES && measurement.should_play {
             playback.play();
         }

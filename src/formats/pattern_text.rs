@@ -1,18 +1,29 @@
 //! Converts a [`Pattern`] from and to text, for callers of the library.
 
-use std::{fmt, str::FromStr};
+use std::{fmt, io::Read, str::FromStr};
 
 use super::{Document, Format, ReadError, ReadOptions, read, write::write_macrocell};
 use crate::life::{MemoryLimit, Metadata, Pattern};
 
-/// Reads a pattern in any format that the program reads, which is recognised by its content: RLE,
-/// macrocell, plaintext, Life 1.05 or 1.06, MCell, an apgcode, or a matrix of 0s and 1s. The
-/// pattern's name and comments are not kept.
+impl Pattern {
+    /// Reads a pattern file of up to 256 MiB, which may be gzipped. The format is recognised by the
+    /// content: RLE, macrocell, plaintext, Life 1.05 or 1.06, MCell, an apgcode, or a matrix of 0s
+    /// and 1s. The pattern's name and comments are not kept.
+    ///
+    /// Also returns the notes that the program would print, about anything that may have been read
+    /// differently from how its author meant it, such as an RLE that seems to be cut short.
+    pub fn read(source: impl Read) -> Result<(Self, Vec<String>), ReadError> {
+        let loaded = read(source, ReadOptions::default())?;
+        Ok((loaded.document.pattern, loaded.warnings))
+    }
+}
+
+/// Reads a pattern in any format, as [`Pattern::read`] does, but without its notes.
 impl FromStr for Pattern {
     type Err = ReadError;
 
     fn from_str(text: &str) -> Result<Self, ReadError> {
-        Ok(read(text.as_bytes(), ReadOptions::default())?.document.pattern)
+        Ok(Self::read(text.as_bytes())?.0)
     }
 }
 

@@ -16,7 +16,7 @@ const REMEDY: &str = if cfg!(target_family = "wasm") {
     "raise it with --max-memory"
 };
 
-/// A pattern would not fit within a limit. The operation that failed has changed nothing.
+/// A pattern would not fit within a limit. Whatever reports this still holds a whole generation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum LimitError {

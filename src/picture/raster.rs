@@ -22,7 +22,7 @@ pub fn rasterise(board: &Snapshot, rect: TexelRect, densities: &mut Vec<u8>) {
     densities.clear();
     densities.resize(rect.width * rect.height, 0);
     match board {
-        Snapshot::Grid(universe) => {
+        Snapshot::Universe(universe) => {
             let tiles = universe.live_tiles_in(rect.area()).map(|(at, rows)| (at.origin(), rows));
             draw_tiles(tiles, rect, densities);
         }
@@ -35,7 +35,7 @@ pub fn rasterise(board: &Snapshot, rect: TexelRect, densities: &mut Vec<u8>) {
 pub fn rasterise_extra_states(board: &Snapshot, rect: TexelRect, states: &mut Vec<u8>) {
     states.clear();
     let family = board.ruleset().rule.family;
-    let (Snapshot::Grid(universe), RuleFamily::Generations(_) | RuleFamily::History) =
+    let (Snapshot::Universe(universe), RuleFamily::Generations(_) | RuleFamily::History) =
         (board, family)
     else {
         return;

@@ -32,6 +32,13 @@ fn every_format_parses_to_the_same_cells() {
 }
 
 #[test]
+fn reading_notes_an_rle_that_is_cut_short() {
+    let notes = |text: &str| Pattern::read(text.as_bytes()).unwrap().1;
+    assert_eq!(notes("x = 3, y = 3\nbo$2bo$3o!").len(), 0);
+    assert_eq!(notes("x = 3, y = 3\nbo$2b").len(), 1);
+}
+
+#[test]
 fn a_matrix_keeps_its_walls() {
     let mut board = parse("[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]");
     board.advance(1).unwrap();

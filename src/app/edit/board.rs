@@ -54,7 +54,7 @@ pub struct SceneRuleset(Option<(BoardId, Ruleset)>);
 impl SceneRuleset {
     /// A new board keeps the rule and the edges, unless a scene chose them and not the user.
     fn next_ruleset(&self, grid: &Grid, commands: &mut Commands) -> Ruleset {
-        let is_scene = self.0 == Some((grid.revision().board, grid.ruleset()));
+        let is_scene = self.0 == Some((grid.revision().board_id, grid.ruleset()));
         if is_scene && grid.ruleset().rule != Rule::LIFE {
             commands.queue(Notice::info(
                 "That scene had a rule of its own. This is Life again, and Board has the others",
@@ -124,7 +124,7 @@ pub fn apply_entry_view(
     mut playback: ResMut<Playback>,
     mut commands: Commands,
 ) {
-    scene.0 = entry.is_scene().then(|| (grid.revision().board, entry.pattern.ruleset()));
+    scene.0 = entry.is_scene().then(|| (grid.revision().board_id, entry.pattern.ruleset()));
     playback.set_speed(entry.speed());
     entry.viewing_area().into_iter().for_each(|area| commands.run_with(show_area, area));
     if entry.needs_following() {
@@ -237,13 +237,18 @@ pub fn make_soup(
     grid: Res<Grid>,
     mut jobs: ResMut<Jobs>,
 ) {
-    jobs.start(OPENING, ValidWhile::SameBoard(grid.revision()), job, move |recording, commands| {
-        commands.run_with(start, recording);
-        commands.trigger(SoupMade(job));
-        if after == AfterSoup::Play {
-            commands.change(Playback::play);
-        }
-    });
+    jobs.enqueue(
+        OPENING,
+        ValidWhile::SameBoard(grid.revision()),
+        job,
+        move |recording, commands| {
+            commands.run_with(start, recording);
+            commands.trigger(SoupMade(job));
+            if after == AfterSoup::Play {
+                commands.change(Playback::play);
+            }
+        },
+    );
 }
 
 pub fn fill_selection(

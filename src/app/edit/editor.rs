@@ -236,7 +236,7 @@ fn begin_gesture(
     if let Some(placement) = editor.placement(cell, &grid, restrictions.as_deref()) {
         return commands.run_with(request_edit, placement);
     }
-    // On an empty board, a drawing is finished before it runs.
+    // An empty board pauses, so that the first cells do not die while the rest are being drawn.
     if grid.present().bounds().is_none() {
         commands.change(Playback::pause);
     }

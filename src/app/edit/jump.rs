@@ -99,14 +99,19 @@ fn start_jump_after_seek(
     }
     let from = grid.revision();
     let job = JumpJob { board: grid.present().clone(), generation, limit: grid.limit() };
-    jobs.start(JUMPS, ValidWhile::SameGeneration(from), job, move |(pattern, board), commands| {
-        let result = JumpResult { from, pattern, board };
-        if result.generation() == generation {
-            commands.run_with(apply_jump, result);
-        } else if result.generation() > from.generation {
-            commands.trigger(JumpInterrupted(result));
-        }
-    });
+    jobs.enqueue(
+        JUMPS,
+        ValidWhile::SameGeneration(from),
+        job,
+        move |(pattern, board), commands| {
+            let result = JumpResult { from, pattern, board };
+            if result.generation() == generation {
+                commands.run_with(apply_jump, result);
+            } else if result.generation() > from.generation {
+                commands.trigger(JumpInterrupted(result));
+            }
+        },
+    );
 }
 
 #[derive(Serialize, Deserialize)]

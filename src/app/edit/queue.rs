@@ -206,7 +206,7 @@ fn start_next_edit(
     grid: Res<Grid>,
     mut commands: Commands,
 ) {
-    if jobs.is_running(EDITS) {
+    if jobs.has_active_job(EDITS) {
         return;
     }
     // With no job running, an edit that is still active will never be applied.
@@ -216,7 +216,7 @@ fn start_next_edit(
     let Some(request) = queue.waiting.pop_front() else { return };
     let lifted = queue.begin(&request, &grid);
     let is_quick = request.is_quick(grid.present());
-    jobs.start_or_run_now(
+    jobs.enqueue_or_run_now(
         is_quick,
         (EDITS, ValidWhile::SameGeneration(grid.revision())),
         ComputeEdit::new(request, lifted, &grid),
@@ -226,7 +226,7 @@ fn start_next_edit(
         },
         &mut commands,
     );
-    // A quick edit that has failed calls nothing back.
+    // A quick edit that fails skips the callback above, so the queue is restarted here too.
     commands.run(start_next_edit);
 }
 

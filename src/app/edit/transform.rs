@@ -57,7 +57,7 @@ pub fn age_stamp(
         limit: grid.limit(),
     };
     let then = |aged, commands: &mut Commands| commands.run_with(take_aged_stamp, aged);
-    jobs.start_or_run_now(job.is_quick(), (AGEING, ValidWhile::Always), job, then, &mut commands);
+    jobs.enqueue_or_run_now(job.is_quick(), (AGEING, ValidWhile::Always), job, then, &mut commands);
 }
 
 fn take_aged_stamp(In(aged): In<Stamp>, mut editor: ResMut<Editor>) {
@@ -113,7 +113,7 @@ pub fn shrink_selection(
         Some(area) => commands.change(move |editor: &mut Editor| editor.selection.change_to(area)),
         None => commands.queue(Notice::info("The selection has no live cells to shrink to")),
     };
-    jobs.start_or_run_now(
+    jobs.enqueue_or_run_now(
         is_quick,
         (SHRINKING, ValidWhile::SameEdit(grid.revision())),
         job,

@@ -34,7 +34,7 @@ use crate::{
         platform::{FileStore, Workplace},
         request::Request,
         settings::records::{RETRY_DELAY, SAVE_DELAY, SaveSystems, is_due},
-        simulation::{BoardReplaced, CapturedBoard, FinalBoard, Grid, Playback},
+        simulation::{BoardAtExit, BoardReplaced, CapturedBoard, Grid, Playback},
         view::{View, camera::SavedView},
     },
     progress::Progress,
@@ -50,9 +50,10 @@ const QUICK_WRITE_TILES: u64 = 1024;
 pub fn plugin(app: &mut App) {
     let Some(store) = app.world().get_resource::<FileStore>().cloned() else { return };
     let exit_jobs = app.world().resource::<Jobs>().at_exit.clone();
-    let final_board = app.world_mut().resource_mut::<Grid>().leave_board_at_exit(exit_jobs.clone());
+    let board_at_exit =
+        app.world_mut().resource_mut::<Grid>().leave_board_at_exit(exit_jobs.clone());
     let mut autosave = Autosave::default();
-    autosave.at_exit = Some(SaveAtExit { store, exit_jobs, final_board });
+    autosave.at_exit = Some(SaveAtExit { store, exit_jobs, board_at_exit });
     app.insert_resource(autosave).add_observer(save_replaced_board);
     app.add_systems(Last, schedule_save.in_set(SaveSystems));
 }
@@ -79,7 +80,7 @@ pub struct Autosave {
 struct SaveAtExit {
     store: FileStore,
     exit_jobs: ExitJobs,
-    final_board: FinalBoard,
+    board_at_exit: BoardAtExit,
 }
 
 /// Everything about the current board whose change calls for a write. It is cheap to compare.
@@ -93,12 +94,18 @@ struct SeenBoard {
 
 impl Autosave {
     /// Adds a board to the unwritten ones, in place of any that was waiting for the same file.
-    /// `is_final` says that a new board has replaced this one for good.
-    fn add(&mut self, capture: CapturedBoard, status: SaveStatus, view: SavedView, is_final: bool) {
+    /// `is_replaced_for_good` says that a new board has replaced this one for good.
+    fn add(
+        &mut self,
+        capture: CapturedBoard,
+        status: SaveStatus,
+        view: SavedView,
+        is_replaced_for_good: bool,
+    ) {
         let is_unsaved = status.saved_version != Some(ContentVersion::of_capture(&capture));
         // The first edit is the board's starting pattern.
         let has_user_work = is_unsaved || capture.recording.edits().len() > 1;
-        let name = self.files.file_for(&capture, has_user_work, is_final);
+        let name = self.files.file_for(&capture, has_user_work, is_replaced_for_good);
         let recording = capture.recording;
         let board = ArchivedBoard { recording, view: Some(view), file: status.file, is_unsaved };
         self.unwritten.retain(|(other_name, _)| *other_name != name);
@@ -109,8 +116,8 @@ impl Autosave {
     /// Adds the current board to the unwritten ones, if it has changed since it was last added.
     fn add_current_board(&mut self, capture: CapturedBoard) {
         if let Some(seen) = self.seen.clone().filter(|_| self.seen_file.is_none()) {
-            let is_final = false;
-            self.add(capture, seen.status, seen.view, is_final);
+            let is_replaced_for_good = false;
+            self.add(capture, seen.status, seen.view, is_replaced_for_good);
         }
     }
 
@@ -142,7 +149,7 @@ pub struct AutosaveParams<'w> {
 impl AutosaveParams<'_> {
     /// Returns the current board, unless it is a lesson's or the blank one, which are never saved.
     fn current_board(&self) -> Option<SeenBoard> {
-        self.grid.is_own().then(|| SeenBoard {
+        self.grid.is_users_board().then(|| SeenBoard {
             revision: self.grid.revision(),
             version: ContentVersion::of_grid(&self.grid),
             status: self.documents.current_status(&self.grid),
@@ -156,7 +163,8 @@ impl AutosaveParams<'_> {
 pub fn take_over_file(In(name): In<String>, mut params: AutosaveParams) {
     let Some(board) = params.current_board() else { return };
     let autosave = &mut *params.autosave;
-    let new_name = autosave.files.adopt(board.revision.board, board.version.last_edit).to_owned();
+    let new_name =
+        autosave.files.adopt(board.revision.board_id, board.version.last_edit).to_owned();
     let is_renamed = name.ends_with(".board") && params.store.rename(&name, &new_name).is_ok();
     // The next launch resumes the newest file. Just after launch this file is already the newest,
     // so it need not be written again.
@@ -170,7 +178,7 @@ pub fn take_over_file(In(name): In<String>, mut params: AutosaveParams) {
 /// Adds the board that the user has just left to the unwritten ones, and schedules the write.
 fn save_replaced_board(replaced: On<BoardReplaced>, mut params: AutosaveParams) {
     let Some(previous) = replaced.previous.clone() else { return };
-    let board = previous.board;
+    let board = previous.board_id;
     let now = params.time.elapsed();
     let autosave = &mut *params.autosave;
     let status = params.documents.status_of(board);
@@ -201,25 +209,29 @@ fn schedule_save(
         autosave.seen = Some(board);
         autosave.seen_file = None;
     }
-    if autosave.due.is_some_and(|due| is_due(due, now)) && !jobs.is_running(AUTOSAVING) {
+    if autosave.due.is_some_and(|due| is_due(due, now)) && !jobs.has_active_job(AUTOSAVING) {
         commands.run(write_now);
     }
 }
 
 impl Drop for Autosave {
     fn drop(&mut self) {
-        if let Some(SaveAtExit { store, exit_jobs, final_board }) = self.at_exit.take() {
+        if let Some(SaveAtExit { store, exit_jobs, board_at_exit }) = self.at_exit.take() {
             let autosave = std::mem::take(self);
-            exit_jobs.add(move || last_write(autosave, store, &final_board));
+            exit_jobs.add(move || last_write(autosave, store, &board_at_exit));
         }
     }
 }
 
 /// Returns the job that writes whatever is unsaved as the program exits.
-fn last_write(mut autosave: Autosave, store: FileStore, final_board: &FinalBoard) -> WriteBoards {
+fn last_write(
+    mut autosave: Autosave,
+    store: FileStore,
+    board_at_exit: &BoardAtExit,
+) -> WriteBoards {
     // If another window has taken the board's file over, the board has to be written again.
     autosave.seen_file.take_if(|name| !store.exists(name));
-    if let Some(board) = final_board.get() {
+    if let Some(board) = board_at_exit.get() {
         autosave.add_current_board(board.clone());
     }
     WriteBoards { store, boards: std::mem::take(&mut autosave.unwritten) }
@@ -233,7 +245,7 @@ pub fn write_now(mut params: AutosaveParams, mut jobs: ResMut<Jobs>) {
     autosave.due = None;
     let boards = autosave.unwritten.iter().map(|(_, board)| Arc::downgrade(board)).collect();
     let job = WriteBoards { store: params.store.clone(), boards: autosave.unwritten.clone() };
-    jobs.start_fallible(AUTOSAVING, ValidWhile::Always, job, move |result, commands| {
+    jobs.enqueue_fallible(AUTOSAVING, ValidWhile::Always, job, move |result, commands| {
         finish_write(result, boards, retry_at, commands)
     });
 }

@@ -17,7 +17,7 @@ pub const BOARDS_FOLDER: &str = "boards";
 
 /// An autosave file that belongs to one board.
 #[derive(Clone)]
-struct OwnFile {
+struct DedicatedFile {
     name: String,
     /// The newest edit in the file.
     last_edit: EditId,
@@ -28,7 +28,7 @@ struct OwnFile {
 
 #[derive(Clone)]
 pub struct AutosaveFiles {
-    by_board: HashMap<BoardId, OwnFile>,
+    by_board: HashMap<BoardId, DedicatedFile>,
     spare: String,
 }
 
@@ -40,17 +40,18 @@ impl Default for AutosaveFiles {
 
 impl AutosaveFiles {
     /// Returns the name of the file to write `capture` to. `has_user_work` says that the user has
-    /// worked on the board, and `is_final` that a new board has replaced it for good.
+    /// worked on the board, and `is_replaced_for_good` that a new board has replaced it for good.
     pub fn file_for(
         &mut self,
         capture: &CapturedBoard,
         has_user_work: bool,
-        is_final: bool,
+        is_replaced_for_good: bool,
     ) -> String {
-        let board = capture.board;
+        let board = capture.board_id;
         let last_edit = capture.last_edit;
         // Undone edits are given up once the user makes a new edit, or starts a new board.
-        let gives_up_undone_edits = |file: &OwnFile| last_edit > file.last_edit || is_final;
+        let gives_up_undone_edits =
+            |file: &DedicatedFile| last_edit > file.last_edit || is_replaced_for_good;
         match self.by_board.get_mut(&board) {
             // The file would lose no edit, or only edits that the user has given up.
             Some(file)
@@ -63,8 +64,10 @@ impl AutosaveFiles {
             // The board needs a new file of its own, and takes over the spare one.
             file if has_user_work && file.as_deref().is_none_or(gives_up_undone_edits) => {
                 let name = std::mem::replace(&mut self.spare, unique_name());
-                self.by_board
-                    .insert(board, OwnFile { name: name.clone(), last_edit, was_left: false });
+                self.by_board.insert(
+                    board,
+                    DedicatedFile { name: name.clone(), last_edit, was_left: false },
+                );
                 name
             }
             _ => self.spare.clone(),
@@ -73,7 +76,7 @@ impl AutosaveFiles {
 
     /// Gives a reopened board a new file of its own, and returns the file's name.
     pub fn adopt(&mut self, board: BoardId, last_edit: EditId) -> &str {
-        let file = OwnFile { name: unique_name(), last_edit, was_left: true };
+        let file = DedicatedFile { name: unique_name(), last_edit, was_left: true };
         &self.by_board.entry(board).insert_entry(file).into_mut().name
     }
 

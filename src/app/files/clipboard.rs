@@ -235,7 +235,7 @@ pub fn copy_content(
         move |text, commands: &mut Commands| commands.run_with(put_on_clipboard, (text, cut));
     let valid_while = cut.map_or(ValidWhile::Always, |_| ValidWhile::SameEdit(grid.revision()));
     let is_quick = content.is_quick();
-    jobs.start_or_run_now(
+    jobs.enqueue_or_run_now(
         is_quick,
         (COPYING, valid_while),
         WriteText(content, grid.limit()),

@@ -22,7 +22,7 @@ pub fn plugin(app: &mut App) {
     app.add_observer(|_: On<BoardReplaced>, grid: Res<Grid>, mut documents: ResMut<Documents>| {
         let unchanged =
             || SaveStatus { file: None, saved_version: Some(ContentVersion::of_grid(&grid)) };
-        documents.entry(grid.revision().board).or_insert_with(unchanged);
+        documents.entry(grid.revision().board_id).or_insert_with(unchanged);
     });
 }
 
@@ -110,7 +110,7 @@ impl Documents {
     }
 
     pub fn current_status(&self, grid: &Grid) -> SaveStatus {
-        self.status_of(grid.revision().board)
+        self.status_of(grid.revision().board_id)
     }
 
     pub fn name(&self, grid: &Grid) -> Option<String> {
@@ -118,7 +118,7 @@ impl Documents {
     }
 
     pub fn is_unsaved(&self, grid: &Grid) -> bool {
-        grid.is_own()
+        grid.is_users_board()
             && self.current_status(grid).saved_version != Some(ContentVersion::of_grid(grid))
     }
 }
@@ -137,5 +137,5 @@ pub fn set_file(
     mut documents: ResMut<Documents>,
 ) {
     let saved_version = (!is_unsaved).then(|| ContentVersion::of_grid(&grid));
-    documents.insert(grid.revision().board, SaveStatus { file, saved_version });
+    documents.insert(grid.revision().board_id, SaveStatus { file, saved_version });
 }

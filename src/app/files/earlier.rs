@@ -170,7 +170,7 @@ pub fn reopen(
 ) {
     let store = store.clone();
     let job = ReopenBoard { store: store.clone(), name: name.clone(), limit: grid.limit() };
-    jobs.start(OPENING, ValidWhile::SameBoard(grid.revision()), job, move |result, commands| {
+    jobs.enqueue(OPENING, ValidWhile::SameBoard(grid.revision()), job, move |result, commands| {
         finish_reopening(result, &store, name, commands)
     });
 }
@@ -239,11 +239,11 @@ pub fn refresh_list(
     /// Other windows write files too, so the list also goes stale with time.
     const FRESH_FOR: Duration = Duration::from_secs(10);
     let is_fresh = |(writes, at)| writes == autosave.write_count && time.elapsed() < at + FRESH_FOR;
-    if !earlier.listed_at.is_some_and(is_fresh) && !jobs.is_running(LISTING) {
+    if !earlier.listed_at.is_some_and(is_fresh) && !jobs.has_active_job(LISTING) {
         earlier.listed_at = Some((autosave.write_count, time.elapsed()));
         let known = earlier.boards.clone();
         let job = ListBoards { store: store.clone(), known, limit: grid.limit() };
-        jobs.start(LISTING, ValidWhile::Always, job, set_list);
+        jobs.enqueue(LISTING, ValidWhile::Always, job, set_list);
     }
 }
 

@@ -157,7 +157,7 @@ fn open(
     let job = ReadLink { bytes, limit: grid.limit() };
     let pending = PendingLink { entry, link_playback, had_unsaved_work, reply };
     let valid_while = ValidWhile::SameBoard(grid.revision());
-    jobs.start_fallible(OPENING, valid_while, job, |result, commands| {
+    jobs.enqueue_fallible(OPENING, valid_while, job, |result, commands| {
         pending.finish(result, commands)
     });
 }

@@ -45,7 +45,7 @@ pub fn open(In(path): In<PathBuf>, grid: Res<Grid>, mut jobs: ResMut<Jobs>) {
     let options = ReadOptions { memory_limit: grid.limit(), ..default() };
     let job = OpenFile { path: path.clone(), options };
     let valid_while = ValidWhile::SameBoard(grid.revision());
-    jobs.start_fallible(OPENING, valid_while, job, move |result, commands| {
+    jobs.enqueue_fallible(OPENING, valid_while, job, move |result, commands| {
         finish_opening(&path, result, commands)
     });
 }

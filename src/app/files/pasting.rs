@@ -53,7 +53,7 @@ pub fn paste_text(
 ) {
     let board = ReadBoard { text, limit: grid.limit() };
     if let PasteMode::AsBoard = mode {
-        return jobs.start(OPENING, ValidWhile::SameBoard(grid.revision()), board, Opened::show);
+        return jobs.enqueue(OPENING, ValidWhile::SameBoard(grid.revision()), board, Opened::show);
     }
     let asks_if_matrix = matches!(mode, PasteMode::AskIfMatrix);
     let job = ReadStamp {
@@ -62,7 +62,7 @@ pub fn paste_text(
         generation: grid.generation(),
         asks_if_matrix,
     };
-    jobs.start(PASTING, ValidWhile::Always, job, |pasted, commands| match pasted {
+    jobs.enqueue(PASTING, ValidWhile::Always, job, |pasted, commands| match pasted {
         Pasted::Matrix { text, size } => {
             commands.insert_resource(Question::BoardOrStamp { text, size })
         }

@@ -107,7 +107,7 @@ impl Job for SavePicture {
 }
 
 pub fn save(In(job): In<SavePicture>, mut jobs: ResMut<Jobs>) {
-    jobs.start(EXPORTING, ValidWhile::Always, job, |message, commands| {
+    jobs.enqueue(EXPORTING, ValidWhile::Always, job, |message, commands| {
         commands.queue(Notice::info(message))
     });
 }
@@ -148,13 +148,14 @@ pub fn refresh_preview(
 ) {
     let inputs = (options, world.resource::<Grid>().revision(), world.resource::<View>().current);
     let is_fresh = world.resource::<PicturePreview>().inputs.as_ref() == Some(&inputs);
-    if is_fresh || world.resource::<Jobs>().is_running(PREVIEWING) {
+    if is_fresh || world.resource::<Jobs>().has_active_job(PREVIEWING) {
         return;
     }
     let picture = PictureToSave::of(world, inputs.0.clone());
     let job = MakePreview { picture, room: room.map(|side| side.max(1)) };
     commands.change(|preview: &mut PicturePreview| preview.inputs = Some(inputs));
-    commands.change(|jobs: &mut Jobs| jobs.start(PREVIEWING, ValidWhile::Always, job, set_preview));
+    commands
+        .change(|jobs: &mut Jobs| jobs.enqueue(PREVIEWING, ValidWhile::Always, job, set_preview));
 }
 
 fn set_preview(image: Option<RgbImage>, commands: &mut Commands) {

@@ -162,7 +162,7 @@ pub fn save_board(
     mut commands: Commands,
 ) {
     match documents.status_of(to_save.board).file.filter(|_| !is_new_file) {
-        Some(file) if !jobs.is_running(save::SAVING) && file.has_changed_on_disk() => {
+        Some(file) if !jobs.has_active_job(save::SAVING) && file.has_changed_on_disk() => {
             let message =
                 "Something else has changed this board's file. Choose whether to replace it";
             commands.queue(Notice::problem(message).with_topic(save::SAVING.name));
@@ -221,7 +221,7 @@ fn show_file_dialog(
     In((purpose, suggestion)): In<(PathPurpose, Option<PathBuf>)>,
     mut jobs: ResMut<Jobs>,
 ) {
-    if jobs.is_running(PICKING) {
+    if jobs.has_active_job(PICKING) {
         return;
     }
     let formats =
@@ -231,7 +231,7 @@ fn show_file_dialog(
         suggestion: suggestion.clone(),
         formats,
     };
-    jobs.start(PICKING, ValidWhile::Always, job, |picked, commands| {
+    jobs.enqueue(PICKING, ValidWhile::Always, job, |picked, commands| {
         let suggestion = match picked {
             Picked::Cancelled => return,
             Picked::NoDialog => suggestion.unwrap_or_default(),

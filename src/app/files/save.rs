@@ -45,7 +45,7 @@ impl BoardToSave {
         let capture = grid.capture();
         let last_edit = grid.last_edit_by(generation);
         let version = ContentVersion { last_edit, metadata: grid.metadata() };
-        Self { board: capture.board, version, generation, recording: capture.recording }
+        Self { board: capture.board_id, version, generation, recording: capture.recording }
     }
 
     /// Returns the format to use if the file's name does not decide it.
@@ -165,7 +165,7 @@ pub fn write(
 
     let pending = PendingSave { board, version, path, once_saved, previous_file };
     let job = SaveFile { request, overwritten, limit: grid.limit() };
-    jobs.start_fallible(SAVING, ValidWhile::Always, job, |result, commands| {
+    jobs.enqueue_fallible(SAVING, ValidWhile::Always, job, |result, commands| {
         pending.finish(result, commands)
     });
 }

@@ -173,12 +173,17 @@ fn judge_run(
                 view.glide_to(puzzle.board.bounds);
             }
         }
-        (None, _) if jobs.is_running(JUDGING) => {}
+        (None, _) if jobs.has_active_job(JUDGING) => {}
         (None, _) => {
             let job = JudgePuzzle(Lesson::Puzzle(puzzle.clone()), placed.clone());
-            jobs.start(JUDGING, ValidWhile::SameEdit(grid.revision()), job, |verdict, commands| {
-                commands.change(|attempt: &mut PuzzleAttempt| attempt.verdict = Some(verdict));
-            });
+            jobs.enqueue(
+                JUDGING,
+                ValidWhile::SameEdit(grid.revision()),
+                job,
+                |verdict, commands| {
+                    commands.change(|attempt: &mut PuzzleAttempt| attempt.verdict = Some(verdict));
+                },
+            );
         }
         (Some(_), Some(seconds)) => *seconds += time.delta_secs(),
         (Some(verdict), _) if grid.target_generation() < verdict.generation => {}

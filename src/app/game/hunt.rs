@@ -61,7 +61,7 @@ struct BoardFinds {
 impl Hunt {
     /// Returns the finds of the current board, if it counts towards the field guide.
     fn finds_on(&mut self, grid: &Grid) -> Option<&mut BoardFinds> {
-        let board_finds = self.boards.get_mut(&grid.revision().board)?;
+        let board_finds = self.boards.get_mut(&grid.revision().board_id)?;
         board_finds.as_mut().filter(|_| grid.ruleset().rule.without_history() == Rule::LIFE)
     }
 }
@@ -96,11 +96,11 @@ fn register_soup(
     hunt.rare_find = None;
     let is_replay = guide.finds.values().any(|find| find.soup == soup);
     hunt.boards
-        .insert(grid.revision().board, (!is_replay).then(|| BoardFinds { soup, ..default() }));
+        .insert(grid.revision().board_id, (!is_replay).then(|| BoardFinds { soup, ..default() }));
 }
 
 fn register_edit(edited: On<Edited>, grid: Res<Grid>, mut hunt: ResMut<Hunt>) {
-    let board_finds = hunt.boards.entry(grid.revision().board).or_insert_with(|| {
+    let board_finds = hunt.boards.entry(grid.revision().board_id).or_insert_with(|| {
         let recording = grid.capture().recording;
         let start = recording.edits()[0].change.whole();
         let began_empty = start.is_some_and(|start| start.cells.bounds().is_none());

@@ -67,7 +67,7 @@ impl<V: DerivedValue> Refresher<'_, V> {
 
     /// Returns whether the value is stale for `inputs`, and `urgency` lets a job start now.
     pub fn is_due(&self, inputs: V::Inputs, urgency: Urgency) -> bool {
-        let is_idle = !self.jobs.is_running(V::QUEUE);
+        let is_idle = !self.jobs.has_active_job(V::QUEUE);
         let is_rested = self.freshness.rest_until.is_none_or(|end| Instant::now() >= end);
         let may_start = match urgency {
             Urgency::AfterRest => is_idle && is_rested,
@@ -86,7 +86,7 @@ impl<V: DerivedValue> Refresher<'_, V> {
         store: impl FnOnce(J::Output, &mut Commands) + Send + Sync + 'static,
     ) {
         self.mark_stale();
-        self.jobs.start(V::QUEUE, valid_while, job, move |output, commands| {
+        self.jobs.enqueue(V::QUEUE, valid_while, job, move |output, commands| {
             commands.change(move |state: &mut Freshness<V>| state.computed_for = Some(inputs));
             store(output, commands);
         });

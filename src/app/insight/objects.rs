@@ -129,10 +129,15 @@ fn search_whole_board(
     let revision = grid.revision();
     objects.whole_board = Some((revision.edit, None));
     let job = FindWholeBoardEmitter(pattern);
-    jobs.start(WHOLE_BOARD_QUEUE, ValidWhile::SameEdit(revision), job, move |emitter, commands| {
-        commands.change(move |objects: &mut Objects| {
-            objects.survey.take_if(|_| emitter.is_some());
-            objects.whole_board = Some((revision.edit, emitter));
-        });
-    });
+    jobs.enqueue(
+        WHOLE_BOARD_QUEUE,
+        ValidWhile::SameEdit(revision),
+        job,
+        move |emitter, commands| {
+            commands.change(move |objects: &mut Objects| {
+                objects.survey.take_if(|_| emitter.is_some());
+                objects.whole_board = Some((revision.edit, emitter));
+            });
+        },
+    );
 }

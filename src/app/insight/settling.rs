@@ -151,7 +151,7 @@ fn act_on_settling(
     if is_settled && playback.is_playing() && settings.when_settled == WhenSettled::NewSoup {
         run.seconds_settled += time.delta_secs();
         let wait = SECONDS_BEFORE_NEW_SOUP / if playback.speed().is_warp() { 3.0 } else { 1.0 };
-        if run.seconds_settled > wait && !jobs.is_running(board::OPENING) {
+        if run.seconds_settled > wait && !jobs.has_active_job(board::OPENING) {
             run.seconds_settled = 0.0;
             commands.run_with(board::request_soup, board::SoupSeed::Random);
         }

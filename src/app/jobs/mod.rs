@@ -1,10 +1,10 @@
 //! Schedules background jobs, for work that would otherwise freeze the window.
 //!
-//! 1. A system calls [`Jobs::start`] with a [`Job`], its [`JobQueue`], a [`ValidWhile`] and a
+//! 1. A system calls [`Jobs::enqueue`] with a [`Job`], its [`JobQueue`], a [`ValidWhile`] and a
 //!    callback for the result.
 //! 2. [`begin_ready_jobs`], at the end of each frame, begins the jobs whose queues allow it.
-//! 3. [`Jobs::deliver`], at the start of each frame, cancels the jobs that the board has made
-//!    stale, and calls the callbacks of those that have finished.
+//! 3. At the start of each frame, `simulation::deliver_job_results` calls [`Jobs::deliver`]. That
+//!    cancels the jobs that the board has made stale, and calls the callbacks of finished ones.
 
 mod exit;
 
@@ -62,7 +62,8 @@ pub enum QueuePolicy {
 /// Identifies a board at one edit and generation. Board and edit ids never repeat in a process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Revision {
-    pub board: u64,
+    pub board_id: u64,
+    /// The last edit that this generation includes. After a rewind, the board has later ones.
     pub edit: u64,
     pub generation: u64,
 }
@@ -80,7 +81,7 @@ impl ValidWhile {
     fn holds(self, now: Revision) -> bool {
         match self {
             Self::Always => true,
-            Self::SameBoard(earlier) => earlier.board == now.board,
+            Self::SameBoard(earlier) => earlier.board_id == now.board_id,
             Self::SameEdit(earlier) => earlier.edit == now.edit,
             Self::SameGeneration(earlier) => earlier == now,
         }
@@ -108,21 +109,21 @@ pub struct Jobs {
 impl Jobs {
     /// Queues `job`, and calls `on_done` with its output in a later frame. An error is shown as a
     /// notice, which the queue's next success withdraws.
-    pub fn start<J: Job>(
+    pub fn enqueue<J: Job>(
         &mut self,
         queue: JobQueue,
         valid_while: ValidWhile,
         job: J,
         on_done: impl FnOnce(J::Output, &mut Commands) + Send + Sync + 'static,
     ) {
-        self.start_fallible(queue, valid_while, job, move |result, commands| match result {
+        self.enqueue_fallible(queue, valid_while, job, move |result, commands| match result {
             Ok(output) => on_done(output, commands),
             Err(error) => commands.queue(Notice::problem(error).with_topic(queue.name)),
         });
     }
 
-    /// Like [`Self::start`], but runs a quick job at once, so that later requests see its result.
-    pub fn start_or_run_now<J: Job>(
+    /// Like [`Self::enqueue`], but runs a quick job at once, so that later requests see its result.
+    pub fn enqueue_or_run_now<J: Job>(
         &mut self,
         is_quick: bool,
         (queue, valid_while): (JobQueue, ValidWhile),
@@ -131,7 +132,7 @@ impl Jobs {
         commands: &mut Commands,
     ) {
         if !is_quick {
-            return self.start(queue, valid_while, job, on_done);
+            return self.enqueue(queue, valid_while, job, on_done);
         }
         self.cancel(queue);
         match job.run(&default()) {
@@ -140,8 +141,8 @@ impl Jobs {
         }
     }
 
-    /// Like [`Self::start`], but passes an error to `on_done` instead of showing it.
-    pub fn start_fallible<J: Job>(
+    /// Like [`Self::enqueue`], but passes an error to `on_done` instead of showing it.
+    pub fn enqueue_fallible<J: Job>(
         &mut self,
         queue: JobQueue,
         valid_while: ValidWhile,
@@ -185,7 +186,7 @@ impl Jobs {
     }
 
     /// Returns whether the queue has an active job, even one that has not yet begun.
-    pub fn is_running(&self, queue: JobQueue) -> bool {
+    pub fn has_active_job(&self, queue: JobQueue) -> bool {
         self.active().any(|job| job.queue == queue)
     }
 

@@ -18,7 +18,7 @@ use crate::{
     progress::Progress,
 };
 
-/// How long a save waits after a change, so that a stroke or a slider's drag makes one write.
+/// How long a save waits after the first unsaved change, so that a burst of changes makes one write.
 pub const SAVE_DELAY: Duration = Duration::from_millis(1200);
 /// How long a failed save waits before it is tried again.
 pub const RETRY_DELAY: Duration = Duration::from_secs(4);
@@ -142,12 +142,12 @@ fn save_changes<R: Record>(
         saver.write.latest = record.clone();
         saver.due.get_or_insert(now + SAVE_DELAY);
     }
-    if jobs.is_running(queue) || saver.due.take_if(|due| is_due(*due, now)).is_none() {
+    if jobs.has_active_job(queue) || saver.due.take_if(|due| is_due(*due, now)).is_none() {
         return;
     }
     let written = record.clone();
     let job = saver.write.clone();
-    jobs.start_fallible(queue, ValidWhile::Always, job, move |result, commands| {
+    jobs.enqueue_fallible(queue, ValidWhile::Always, job, move |result, commands| {
         finish_write(result, written, now + RETRY_DELAY, commands)
     });
 }

@@ -37,13 +37,14 @@ pub struct BoardReplaced {
 /// A board with its run, as they were at one moment.
 #[derive(Clone)]
 pub struct CapturedBoard {
-    pub board: BoardId,
+    pub board_id: BoardId,
     pub recording: Recording,
     /// See [`Grid::last_edit`].
     pub last_edit: EditId,
 }
 
-/// The board on show. [`Grid::present`] gives its cells, whichever engine holds them.
+/// The board on show. [`Grid::present`] gives its cells, whether the grid engine (a `Universe`) or
+/// HashLife holds them.
 #[derive(Resource)]
 pub struct Grid {
     timeline: Timeline,
@@ -57,7 +58,7 @@ pub struct Grid {
     /// How long the present seek has taken.
     seek_time: Duration,
     /// See [`Self::leave_board_at_exit`].
-    at_exit: Option<(FinalBoard, ExitJobs)>,
+    at_exit: Option<(BoardAtExit, ExitJobs)>,
 }
 
 impl Grid {
@@ -99,13 +100,14 @@ impl Grid {
 
     pub fn revision(&self) -> Revision {
         Revision {
-            board: self.log().run_id(),
-            edit: self.timeline.current_edit(),
+            board_id: self.log().run_id(),
+            edit: self.timeline.edit_at_present(),
             generation: self.generation(),
         }
     }
 
-    /// Identifies all of the user's work on this board, by the newest edit that is not undone.
+    /// Identifies all of the user's work on this board, by the newest edit that is neither undone nor
+    /// a jump. That edit may be later than the present.
     pub fn last_edit(&self) -> EditId {
         self.last_edit_by(u64::MAX)
     }
@@ -144,7 +146,7 @@ impl Grid {
 
     pub fn capture(&self) -> CapturedBoard {
         CapturedBoard {
-            board: self.log().run_id(),
+            board_id: self.log().run_id(),
             recording: self.timeline.recording(),
             last_edit: self.last_edit(),
         }
@@ -271,7 +273,7 @@ impl Grid {
     /// Switches to another run. Undo leads back to the user's last board.
     pub fn start(&mut self, recording: Recording) -> BoardReplaced {
         let event = self.end_loan();
-        if self.is_own() {
+        if self.is_users_board() {
             self.timeline.start(recording);
         } else {
             self.timeline = Timeline::from_recording(recording, self.limit());
@@ -300,31 +302,31 @@ impl Grid {
     }
 
     /// Whether the board is the user's, and not a lesson's or the untouched blank one.
-    pub fn is_own(&self) -> bool {
+    pub fn is_users_board(&self) -> bool {
         let log = self.log();
         !self.is_lent() && (log.run_id() != self.blank_board || log.can_undo() || log.can_redo())
     }
 
     fn event_for_leaving(&self) -> BoardReplaced {
-        BoardReplaced { previous: self.is_own().then(|| self.capture()), is_new: false }
+        BoardReplaced { previous: self.is_users_board().then(|| self.capture()), is_new: false }
     }
 }
 
 /// The board that was on show when the program ended. It is empty until the grid is dropped.
-pub type FinalBoard = Arc<OnceLock<CapturedBoard>>;
+pub type BoardAtExit = Arc<OnceLock<CapturedBoard>>;
 
 impl Grid {
     /// Returns the place where the grid leaves its board as it is dropped. The exit jobs wait for
     /// that, so one of them can save the board.
-    pub fn leave_board_at_exit(&mut self, exit_jobs: ExitJobs) -> FinalBoard {
-        self.at_exit.insert((FinalBoard::default(), exit_jobs)).0.clone()
+    pub fn leave_board_at_exit(&mut self, exit_jobs: ExitJobs) -> BoardAtExit {
+        self.at_exit.insert((BoardAtExit::default(), exit_jobs)).0.clone()
     }
 }
 
 impl Drop for Grid {
     fn drop(&mut self) {
-        if let Some((final_board, _exit_jobs)) = &self.at_exit {
-            final_board.get_or_init(|| self.capture());
+        if let Some((board_at_exit, _exit_jobs)) = &self.at_exit {
+            board_at_exit.get_or_init(|| self.capture());
         }
     }
 }

@@ -17,7 +17,7 @@ use bevy::{
     ecs::schedule::SingleThreadedExecutor, prelude::*, time::common_conditions::on_real_timer,
 };
 pub use budget::FrameBudget;
-pub use grid::{BoardId, BoardReplaced, CapturedBoard, FinalBoard, Grid};
+pub use grid::{BoardAtExit, BoardId, BoardReplaced, CapturedBoard, Grid};
 pub use playback::{Direction, Playback};
 pub use speed::Speed;
 use warp::Warp;
@@ -66,18 +66,20 @@ pub fn plugin(app: &mut App) {
 
 /// Makes each generation that is due, for as long as this frame has time.
 ///
-/// The counting is in `src/life/universe/counting.rs`, and in its plainest form in
-/// `src/life/board.rs`. At speeds that this cannot keep up with, [`warp`] takes over.
+/// The sums and the rule are in `src/life/kernel/logic.rs`, for 64 cells in each word.
+/// `src/life/board.rs` is the reference version, one cell at a time. At speeds that this system
+/// cannot keep up with, [`warp`] takes over.
 fn advance_generations(
     mut grid: ResMut<Grid>,
     mut playback: ResMut<Playback>,
     mut budget: ResMut<FrameBudget>,
 ) -> Result<(), LimitError> {
     while playback.is_generation_due() || grid.is_seeking() {
-        // First, count every cell's neighbours. No cell changes yet, so a count that runs out of
-        // time can resume in the next frame.
+        // First, count every cell's neighbours, and let the rule decide its next state. No cell
+        // changes yet, so a count that runs out of time can resume in the next frame.
         let is_complete = grid.count_neighbours(|| budget.is_spent())?;
         if !is_complete {
+            // Time has run out, or HashLife holds the board, and only strides advance it.
             break;
         }
         playback.note_generations_made(1, &grid);

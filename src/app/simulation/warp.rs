@@ -1,14 +1,15 @@
-//! Warp: speeds that the grid engine cannot keep up with, and the choice of engine for them.
+//! Keeps up with the speed when the grid engine cannot, by letting HashLife take over. That is
+//! mostly at the speeds that the slider calls *warp*, but a huge board needs it at any speed.
 //!
 //! A frame at warp goes like this. [`request_stride`] starts a background job for the generations
 //! that are due. Some frames later the job's result arrives, and in the next tick [`apply_stride`]
 //! shows it as the present. Then the next stride is requested.
 //!
 //! A board starts on the grid engine. When that falls behind, HashLife gets a *trial*: it sets out
-//! from the same board in the background, while the grid plays on. If HashLife gets ahead, the board
-//! becomes its tree, and from then on advances only by strides. If not, HashLife rests, and gets a
-//! longer trial next time. A tree goes back to the grid once that would keep up with ease, or would
-//! do better than HashLife does.
+//! from the same board in the background, while the grid engine plays on. If HashLife gets ahead,
+//! the board becomes its tree, and from then on advances only by strides. If not, HashLife rests,
+//! and gets a longer trial next time. A tree goes back to the grid engine once that would keep up
+//! with ease, or would do better than HashLife does.
 
 use std::time::Duration;
 
@@ -121,8 +122,9 @@ impl Warp {
     fn choose_method(&self, grid: &Grid, playback: &Playback) -> Option<StrideMethod> {
         let suits_hashlife = why_hashlife_cannot_run(grid.ruleset()).is_none();
         if grid.present().is_tree() {
-            let expands =
-                !suits_hashlife || self.is_hashlife_full || self.is_grid_better(grid, playback);
+            let expands = !suits_hashlife
+                || self.is_hashlife_full
+                || self.is_grid_engine_better(grid, playback);
             return Some(if expands { StrideMethod::ExpandTree } else { StrideMethod::HashLife });
         }
         let rest = DELAY_BEFORE_TRIAL + REST_PER_TRIAL * self.trial.last_length;
@@ -139,7 +141,7 @@ impl Warp {
     }
 
     /// Whether a board that is a tree would play at least twice as fast as needed on the grid.
-    fn is_grid_better(&self, grid: &Grid, playback: &Playback) -> bool {
+    fn is_grid_engine_better(&self, grid: &Grid, playback: &Playback) -> bool {
         let tiles = grid.present().tile_count();
         let top_speed = self.hashlife_top_speed.unwrap_or(f64::INFINITY);
         let speed_to_beat = playback.speed().finite_per_second().min(top_speed);
@@ -177,7 +179,7 @@ pub(super) fn request_stride(
     if warp.stride_end.saturating_sub(grid.generation()) > playback.longest_stride(&grid) {
         jobs.cancel(STRIDES);
     }
-    if due == 0 || playback.is_held || warp.finished.is_some() || jobs.is_running(STRIDES) {
+    if due == 0 || playback.is_held || warp.finished.is_some() || jobs.has_active_job(STRIDES) {
         return;
     }
     let Some(method) = warp.choose_method(&grid, &playback) else { return };
@@ -198,7 +200,7 @@ pub(super) fn request_stride(
         hashlife: warp.hashlife.clone(),
         limit: grid.limit(),
     };
-    jobs.start(STRIDES, ValidWhile::SameEdit(revision), job, move |result, commands| {
+    jobs.enqueue(STRIDES, ValidWhile::SameEdit(revision), job, move |result, commands| {
         let stride = FinishedStride { edit: revision.edit, method, result };
         commands.change(|warp: &mut Warp| warp.finished = Some(stride));
     });

@@ -121,11 +121,11 @@ fn a_hunt_stops_at_a_rare_find_only_if_asked_to() {
         game.change(move |settings: &mut Settings| {
             (settings.when_settled, settings.stop_at_rare_finds) = (WhenSettled::NewSoup, stops)
         });
-        let board = game.grid().revision().board;
+        let board = game.grid().revision().board_id;
         game.request_holding_jobs(|commands| (0..20_000).for_each(|_| commands.run(explain::step)));
         game.change(Playback::play);
         game.wait(4.0);
-        assert_eq!(game.grid().revision().board == board, stops);
+        assert_eq!(game.grid().revision().board_id == board, stops);
         assert_eq!(game.get::<Hunt>().rare_find.is_some(), stops);
     }
 }

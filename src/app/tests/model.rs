@@ -688,7 +688,7 @@ impl Job for CountOwners {
 fn a_job_shares_memory_with_the_app_only_when_a_test_asks_for_that() {
     fn start_job(mut jobs: ResMut<Jobs>, value: Local<Arc<u8>>, mut is_started: Local<bool>) {
         if !std::mem::replace(&mut *is_started, true) {
-            jobs.start(
+            jobs.enqueue(
                 OPENING,
                 ValidWhile::Always,
                 CountOwners(value.clone()),

@@ -181,9 +181,9 @@ fn nothing_takes_a_puzzle_away_without_asking_and_its_cells_wait() {
         assert!(game.has::<AwaitingConsent>() && game.has::<PuzzleAttempt>());
         assert_eq!(game.cells(), naive::drawn(".OO"));
         game.request(game::leave_lesson);
-        let users_board = game.grid().revision().board;
+        let users_board = game.grid().revision().board_id;
         game.run(consent::grant_consent);
-        assert!(game.grid().revision().board != users_board && !game.has::<AwaitingConsent>());
+        assert!(game.grid().revision().board_id != users_board && !game.has::<AwaitingConsent>());
         game.begin(lesson.clone());
     }
 }

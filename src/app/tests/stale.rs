@@ -68,12 +68,12 @@ fn saves_to_one_path_land_in_order_and_before_it_is_read() {
         game.request_holding_jobs(|commands| question::use_path(purpose, path.clone(), commands));
     }
     game.request_holding_jobs(|commands| commands.run_with(open::open, path.clone()));
-    let board = game.grid().revision().board;
+    let board = game.grid().revision().board_id;
     while let Some(&newest) = game.ready_jobs().last() {
         game.run_job(newest);
         game.update();
     }
-    assert_ne!(game.grid().revision().board, board);
+    assert_ne!(game.grid().revision().board_id, board);
     assert_eq!(game.cells(), naive::drawn("OOO"));
 }
 
@@ -160,7 +160,7 @@ impl crate::app::jobs::Job for Endless {
 fn a_cancelled_job_stops_and_the_next_in_its_queue_waits_for_that() {
     let mut game = Game::with(Cells::default());
     let mut jobs = game.world_mut().resource_mut::<Jobs>();
-    jobs.start(board::OPENING, crate::app::jobs::ValidWhile::Always, Endless, |(), _| {});
+    jobs.enqueue(board::OPENING, crate::app::jobs::ValidWhile::Always, Endless, |(), _| {});
     jobs.pending[0].task.begin();
     // The endless job is hidden while the next is queued, so that it is not cancelled yet.
     let endless = jobs.pending.remove(0);

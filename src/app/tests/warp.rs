@@ -178,7 +178,7 @@ fn pause_does_not_wait_for_a_stride_or_show_it() {
     play(&mut game, 1e9, 1.0);
     game.update();
     game.update();
-    assert!(game.get::<Jobs>().is_running(simulation::warp::STRIDES));
+    assert!(game.get::<Jobs>().has_active_job(simulation::warp::STRIDES));
     let generation = game.generation();
     game.request_holding_jobs(|commands| commands.change(Playback::pause));
     game.wait(0.5);

@@ -136,7 +136,7 @@ pub const GO_TO: Control = control(icons::FAST_FORWARD, "Go to generation", &[Pl
     .action(|app| app.shared.dialog = Some(Dialog::GoTo));
 const STOP: Control = control(icons::X, "Cancel a jump", &[Plain(Key::Escape)])
     .action(|app| app.change(|jobs: &mut Jobs| jobs.interrupt(jump::JUMPS)))
-    .available_when(|app| app.get::<Jobs>().is_running(jump::JUMPS));
+    .available_when(|app| app.get::<Jobs>().has_active_job(jump::JUMPS));
 pub const FASTER: Control =
     control(icons::PLUS, "Faster", &[Typed("+"), Typed("=")]).action(|app| {
         app.change(|playback: &mut Playback| playback.set_speed(playback.speed().faster()))
@@ -159,7 +159,7 @@ pub const SAVE_AS: Control =
     control(icons::FLOPPY_DISK_BACK, "Save to another file", &[CtrlShift(Key::S)])
         .action(|app| app.run(question::save_as));
 pub const DETAILS: Control = control(icons::NOTE_PENCIL, "Name and comments", &[Ctrl(Key::I)])
-    .action(|app| app.shared.dialog = Some(Dialog::Details(app.grid().revision().board)));
+    .action(|app| app.shared.dialog = Some(Dialog::Details(app.grid().revision().board_id)));
 pub const QUIT: Control = control(icons::SIGN_OUT, "Quit", &[Ctrl(Key::Q)])
     .action(|app| app.run(quit::quit))
     .available_when(|_| platform::IS_DESKTOP);

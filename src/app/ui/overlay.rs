@@ -32,7 +32,7 @@ fn draw_empty_board_hint(canvas: &Canvas, app: &AppAccess) {
     let grid = app.grid();
     let editor = app.get::<Editor>();
     let is_idle = editor.tool == Tool::Draw && !editor.is_busy() && !grid.is_lent();
-    if is_idle && grid.present().bounds().is_none() && !app.get::<Jobs>().is_running(OPENING) {
+    if is_idle && grid.present().bounds().is_none() && !app.get::<Jobs>().has_active_job(OPENING) {
         let at = canvas.rect.lerp_inside([0.5, 0.3]);
         let font = FontId::proportional(20.0);
         let text = "Draw anything, then press Space";

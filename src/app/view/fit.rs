@@ -37,14 +37,14 @@ pub fn fit_active_area_or_all(
         .take()
         .is_some_and(|last| matches!(view.mode, CameraMode::FitArea(area) if area == last));
     commands.change(|notices: &mut Notices| notices.withdraw(FIT_QUEUE.name));
-    if shows_active_area || jobs.is_running(FIT_QUEUE) || grid.ruleset().edges != Edges::OPEN {
+    if shows_active_area || jobs.has_active_job(FIT_QUEUE) || grid.ruleset().edges != Edges::OPEN {
         jobs.cancel(FIT_QUEUE);
         return commands.run(camera::fit_whole_board);
     }
     let then = |active, commands: &mut Commands| commands.run_with(show_active_area, active);
     let is_quick = grid.present().tile_count() <= MAX_TILES_WITHOUT_JOB;
     let valid_while = ValidWhile::SameBoard(grid.revision());
-    jobs.start_or_run_now(
+    jobs.enqueue_or_run_now(
         is_quick,
         (FIT_QUEUE, valid_while),
         FindActiveArea(grid.present().clone()),

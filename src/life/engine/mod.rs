@@ -74,7 +74,7 @@ impl Pattern {
     }
 
     /// Checks that the grid engine could hold the pattern, without building anything.
-    pub(crate) fn check_fits_grid(&self, limit: MemoryLimit) -> Result<(), LimitError> {
+    pub(crate) fn check_fits_universe(&self, limit: MemoryLimit) -> Result<(), LimitError> {
         match &self.cells {
             CellStore::Planes(planes) => Universe::check_room_for(planes, self.ruleset(), limit),
             CellStore::Tree(tree) => limit.check_tiles(tree.tile_count().into()),
@@ -94,7 +94,7 @@ impl Pattern {
         if let CellStore::Tree(tree) = &self.cells {
             return limit.check_board(tree.memory().into()).map(|()| self);
         }
-        match self.check_fits_grid(limit) {
+        match self.check_fits_universe(limit) {
             Ok(()) => Ok(self),
             Err(error) if why_hashlife_cannot_run(self.ruleset()).is_some() => Err(error),
             Err(_) => Ok(self.with_cells(CellStore::Tree(self.cells.to_tree_within(limit)?))),

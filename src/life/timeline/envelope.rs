@@ -123,7 +123,7 @@ impl Envelope {
 /// Applies an edit, unless it brings a board that is too large to visit cell by cell.
 fn apply_on_grid(cursor: &mut Cursor, edit: &Edit, limit: MemoryLimit) -> Result<(), LimitError> {
     if let Some(pattern) = edit.change.whole() {
-        pattern.check_fits_grid(limit)?;
+        pattern.check_fits_universe(limit)?;
     }
     cursor.apply(edit, limit);
     Ok(())

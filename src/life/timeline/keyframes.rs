@@ -18,7 +18,7 @@ enum StoredBoard {
 impl StoredBoard {
     fn of(board: &Snapshot) -> Self {
         match board {
-            Snapshot::Grid(universe) => Self::Packed(Packed::of(universe)),
+            Snapshot::Universe(universe) => Self::Packed(Packed::of(universe)),
             Snapshot::Tree(_) => Self::Tree(board.clone()),
         }
     }
@@ -63,14 +63,14 @@ impl Keyframes {
 
     #[inline]
     pub fn is_due(&self, board: &Snapshot) -> bool {
-        matches!(board, Snapshot::Grid(universe) if universe.work() >= self.due_at_work)
+        matches!(board, Snapshot::Universe(universe) if universe.work() >= self.due_at_work)
     }
 
     /// The next keyframe waits until stepping has cost about twelve times what the copy will. A
     /// copy's cost grows with the tiles, and with the cells until they fill their tiles' rows.
     pub fn schedule_next(&mut self, board: &Snapshot, population: u128) {
         self.scheduled_in = board.generation();
-        let Snapshot::Grid(universe) = board else { return };
+        let Snapshot::Universe(universe) = board else { return };
         let tiles = universe.tile_count() as u64 + 2;
         let cells = (population as u64).min(128 * tiles);
         // A large board is stepped on several threads, but copied on one, into fresh memory.

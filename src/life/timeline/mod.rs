@@ -89,7 +89,11 @@ impl Timeline {
         self.present.board.generation()
     }
 
-    /// Plays on for `generations`, and records them.
+    /// Plays on for `generations`, and records them. After an error, the timeline is at the last
+    /// generation that fitted.
+    ///
+    /// Unless the pattern is too large for that, this makes one generation at a time, as
+    /// [`Universe`](super::Universe) does. To go far ahead, use [`Pattern::advance`].
     pub fn advance(&mut self, generations: u64) -> Result<(), LimitError> {
         self.play_to(self.generation().checked_add(generations).ok_or(LimitError::Generations)?)?;
         self.sample_population();
@@ -122,7 +126,7 @@ impl Timeline {
 
     /// Identifies the last edit that the present includes. Two boards with the same edit differ
     /// only by the generations that have passed.
-    pub(crate) fn current_edit(&self) -> EditId {
+    pub(crate) fn edit_at_present(&self) -> EditId {
         self.log[self.present.position].latest_id
     }
 

@@ -18,15 +18,15 @@ use crate::{
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Snapshot {
     /// The grid engine holds the board.
-    Grid(Arc<Universe>),
+    Universe(Arc<Universe>),
     /// The pattern's cells are a tree, for HashLife.
     Tree(Pattern),
 }
 
 impl Snapshot {
     /// Makes `pattern` ready to run. A tree stays one if it is large and HashLife can run it, or if
-    /// it is too large to expand. Bit planes always go on the grid, so a new pattern must have
-    /// passed through [`Pattern::fitted_to`].
+    /// it is too large to expand. Bit planes always go on the grid engine, which refuses to step
+    /// them if they are over the limit. [`Pattern::fitted_to`] avoids that.
     pub fn of(pattern: &Pattern, limit: MemoryLimit) -> Self {
         let tree = match &pattern.cells {
             CellStore::Planes(planes) => {
@@ -46,7 +46,7 @@ impl Snapshot {
         Self::Tree(pattern.clone())
     }
 
-    /// Advances the board on the engine that holds it. The grid makes all of `max_generations`.
+    /// Advances the board on the engine that holds it. A universe makes all of `max_generations`.
     /// HashLife makes as many as it can in one stride, and at least one unless it is cancelled. It
     /// keeps what it has computed in `hashlife`, for the next call.
     pub fn advance(
@@ -57,7 +57,7 @@ impl Snapshot {
         progress: &Progress,
     ) -> Result<(), LimitError> {
         let pattern = match self {
-            Self::Grid(universe) => return Arc::make_mut(universe).advance(max_generations),
+            Self::Universe(universe) => return Arc::make_mut(universe).advance(max_generations),
             Self::Tree(pattern) => pattern,
         };
         // A board that HashLife cannot run is a tree only because it does not fit on the grid.
@@ -72,8 +72,8 @@ impl Snapshot {
         Ok(())
     }
 
-    /// Returns the board as a pattern, and lets go of its universe. While a job holds that, the
-    /// window has to copy it before playing on.
+    /// Like [`Self::pattern`], but consumes the snapshot. A job that kept it would share its universe
+    /// with the window, which would then have to copy that universe before playing on.
     pub fn into_pattern(self) -> Pattern {
         self.pattern()
     }
@@ -87,7 +87,7 @@ impl Snapshot {
     /// Hands the board to the grid engine if it is a tree, and returns its universe.
     pub fn expand(&mut self, limit: MemoryLimit) -> Result<&mut Universe, LimitError> {
         match self {
-            Self::Grid(universe) => Ok(Arc::make_mut(universe)),
+            Self::Universe(universe) => Ok(Arc::make_mut(universe)),
             Self::Tree(pattern) => {
                 *self = pattern.to_universe(limit)?.into();
                 self.expand(limit)
@@ -102,21 +102,21 @@ impl Snapshot {
     #[inline]
     pub fn generation(&self) -> u64 {
         match self {
-            Self::Grid(universe) => universe.generation(),
+            Self::Universe(universe) => universe.generation(),
             Self::Tree(pattern) => pattern.generation,
         }
     }
 
     pub fn ruleset(&self) -> Ruleset {
         match self {
-            Self::Grid(universe) => universe.ruleset(),
+            Self::Universe(universe) => universe.ruleset(),
             Self::Tree(pattern) => pattern.ruleset(),
         }
     }
 
     pub fn bounds(&self) -> Option<Area> {
         match self {
-            Self::Grid(universe) => universe.bounds(),
+            Self::Universe(universe) => universe.bounds(),
             Self::Tree(pattern) => pattern.cells.bounds(),
         }
     }
@@ -124,7 +124,7 @@ impl Snapshot {
     /// Counts the live and the dying cells.
     pub fn population(&self) -> u128 {
         match self {
-            Self::Grid(universe) => universe.population().into(),
+            Self::Universe(universe) => universe.population().into(),
             Self::Tree(pattern) => pattern.cells.population(),
         }
     }
@@ -133,28 +133,28 @@ impl Snapshot {
     #[inline]
     pub fn tile_count(&self) -> u64 {
         match self {
-            Self::Grid(universe) => universe.tile_count() as u64,
+            Self::Universe(universe) => universe.tile_count() as u64,
             Self::Tree(pattern) => pattern.cells.tile_count(),
         }
     }
 
     pub fn memory(&self) -> u64 {
         match self {
-            Self::Grid(universe) => universe.memory(),
+            Self::Universe(universe) => universe.memory(),
             Self::Tree(pattern) => pattern.cells.memory(),
         }
     }
 
     pub fn is_alive(&self, cell: Pos) -> bool {
         match self {
-            Self::Grid(universe) => universe.is_alive(cell),
+            Self::Universe(universe) => universe.is_alive(cell),
             Self::Tree(pattern) => pattern.cells.is_alive(cell),
         }
     }
 
     pub fn state_at(&self, cell: Pos) -> CellState {
         match self {
-            Self::Grid(universe) => universe.state_at(cell),
+            Self::Universe(universe) => universe.state_at(cell),
             Self::Tree(pattern) => CellState(pattern.cells.is_alive(cell).into()),
         }
     }
@@ -177,7 +177,7 @@ impl Snapshot {
     /// Returns the cells in `area`, which may be of any size.
     pub fn cells_within(&self, area: Area) -> CellStore {
         match self {
-            Self::Grid(universe) => universe.bit_planes_within(area).into(),
+            Self::Universe(universe) => universe.bit_planes_within(area).into(),
             Self::Tree(pattern) => pattern.cells.within(area),
         }
     }
@@ -185,7 +185,7 @@ impl Snapshot {
     /// Returns the cells in `area`, which must be known to hold few, because a tree is expanded.
     pub fn planes_within(&self, area: Area) -> BitPlanes {
         match self {
-            Self::Grid(universe) => universe.bit_planes_within(area),
+            Self::Universe(universe) => universe.bit_planes_within(area),
             Self::Tree(pattern) => pattern.cells.live_within(area).into(),
         }
     }
@@ -193,7 +193,7 @@ impl Snapshot {
     /// Returns the live cells in `area`, which must be known to hold few.
     pub fn live_within(&self, area: Area) -> Cells {
         match self {
-            Self::Grid(universe) => universe.live_cells_within(area),
+            Self::Universe(universe) => universe.live_cells_within(area),
             Self::Tree(pattern) => pattern.cells.live_within(area),
         }
     }
@@ -206,7 +206,7 @@ impl Snapshot {
     /// Returns what the board holds at `positions`.
     pub fn planes_among(&self, positions: &Cells) -> BitPlanes {
         match self {
-            Self::Grid(universe) => universe.states_among(positions),
+            Self::Universe(universe) => universe.states_among(positions),
             Self::Tree(pattern) => pattern.cells.to_tree().live_cells_among(positions).into(),
         }
     }
@@ -229,14 +229,14 @@ impl Snapshot {
     /// Returns a copy of the board. A tree stays a tree.
     pub fn pattern(&self) -> Pattern {
         match self {
-            Self::Grid(universe) => universe.pattern(),
+            Self::Universe(universe) => universe.pattern(),
             Self::Tree(pattern) => pattern.clone(),
         }
     }
 
     /// Checks that the grid engine could run with `draw` added, beside the copy that undo keeps.
     pub fn check_room_for(&self, draw: &BitPlanes, limit: MemoryLimit) -> Result<(), LimitError> {
-        let Self::Grid(universe) = self else { return Ok(()) };
+        let Self::Universe(universe) = self else { return Ok(()) };
         let new_tiles = draw.occupied().tiles().filter(|(at, _)| !universe.has_tile(*at)).count();
         let needed = universe.memory() + new_tiles as u64 * universe.tile_bytes() + draw.memory();
         if new_tiles == 0 { Ok(()) } else { limit.check_board(needed.into()) }
@@ -245,7 +245,7 @@ impl Snapshot {
     /// See [`CellStore::patch`].
     pub(super) fn patch(&mut self, erase: &Cells, draw: &BitPlanes) {
         match self {
-            Self::Grid(universe) => Arc::make_mut(universe).edit(erase, draw),
+            Self::Universe(universe) => Arc::make_mut(universe).edit(erase, draw),
             Self::Tree(pattern) => pattern.cells.patch(erase, draw),
         }
     }
@@ -253,7 +253,7 @@ impl Snapshot {
     #[inline]
     pub(super) fn universe_mut(&mut self) -> Option<&mut Universe> {
         match self {
-            Self::Grid(universe) => Some(Arc::make_mut(universe)),
+            Self::Universe(universe) => Some(Arc::make_mut(universe)),
             Self::Tree(_) => None,
         }
     }
@@ -261,6 +261,6 @@ impl Snapshot {
 
 impl From<Universe> for Snapshot {
     fn from(universe: Universe) -> Self {
-        Self::Grid(Arc::new(universe))
+        Self::Universe(Arc::new(universe))
     }
 }

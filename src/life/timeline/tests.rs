@@ -262,11 +262,11 @@ fn a_stroke_in_one_generation_is_one_edit_that_includes_its_earlier_segments() {
     let mut timeline = Timeline::new(Pattern::default());
     let dot = |x| naive::drawn("O").moved(Offset::new(x, 0));
     timeline.patch(Cells::default(), dot(0), UndoStep::New);
-    let first_segment = timeline.current_edit();
+    let first_segment = timeline.edit_at_present();
     for x in 1..200 {
-        let before = timeline.current_edit();
+        let before = timeline.edit_at_present();
         timeline.patch(Cells::default(), dot(x), UndoStep::Continued);
-        assert_ne!(timeline.current_edit(), before);
+        assert_ne!(timeline.edit_at_present(), before);
     }
     let recording = timeline.recording();
     assert_eq!(recording.edits().len(), 2);

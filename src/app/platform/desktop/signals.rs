@@ -1,4 +1,5 @@
-//! Turns a closed terminal, `kill` and Ctrl+C into an ordinary exit, so that the last save is made.
+//! Makes a closed terminal, `kill` and Ctrl+C end the app by dropping it, so that the last save is
+//! made. Nothing is asked, as it is by Quit, and the exit status is that of an error.
 
 use std::sync::{
     Arc,

@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut BoardPageState) {
     widgets::section_heading(ui, "Board as a matrix");
     matrix::show(ui, app, &mut state.matrix);
     widgets::section_heading(ui, "Rule");
-    let wanted = rule::show(ui, &mut state.rule, app.grid().revision().board, with_edges);
+    let wanted = rule::show(ui, &mut state.rule, app.grid().revision().board_id, with_edges);
     widgets::section_heading(ui, "Random soup");
     soup_section(ui, app, &mut state.typed_seed, current);
     if wanted != current {

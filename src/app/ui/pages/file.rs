@@ -91,7 +91,7 @@ fn earlier_boards(ui: &mut Ui, app: &mut AppAccess) {
     let mut boards: Vec<_> = app.get::<EarlierBoards>().boards.iter().collect();
     boards.retain(|board| {
         board.summary.population > 0
-            && autosave.files.holds_earlier_board(&board.file_name, app.grid().revision().board)
+            && autosave.files.holds_earlier_board(&board.file_name, app.grid().revision().board_id)
     });
     if boards.is_empty() {
         widgets::note(ui, "Boards that you work on are saved for you, and listed here.");

@@ -53,7 +53,7 @@ impl Default for MatrixSectionState {
 }
 
 pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut MatrixSectionState) {
-    let board = app.grid().revision().board;
+    let board = app.grid().revision().board_id;
     if state.board.replace(board).is_some_and(|before| before != board) {
         *state = MatrixSectionState { size: state.size, ..MatrixSectionState::default() };
     }
