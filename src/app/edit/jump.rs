@@ -1,4 +1,4 @@
-//! "Go to generation": a seek as far as the timeline reaches, and then a *jump* by a background job.
+//! "Go to generation": a seek as far as the timeline reaches, and then a *jump* by a job.
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};

@@ -18,7 +18,7 @@ use crate::{
     progress::Progress,
 };
 
-/// How long a save waits after the first unsaved change, so that a burst of changes makes one write.
+/// How long a save waits after the first unsaved change, so that several changes make one write.
 pub const SAVE_DELAY: Duration = Duration::from_millis(1200);
 /// How long a failed save waits before it is tried again.
 pub const RETRY_DELAY: Duration = Duration::from_secs(4);

@@ -43,7 +43,7 @@ impl FrameBudget {
     }
 }
 
-/// Where drawing is slow, the budget grows, so that stepping still gets about a quarter of the time.
+/// Where drawing is slow, the budget grows, so that stepping gets about a quarter of the time.
 pub(super) fn renew(mut budget: ResMut<FrameBudget>, time: Res<Time<Real>>) {
     let multiple = (time.delta().as_millis() / 40).clamp(1, 6) as u32;
     budget.allowed = budget.per_frame.saturating_mul(multiple);

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Cursor, Edit, EditId, EditLog, Snapshot};
 use crate::life::{Cells, LimitError, MemoryLimit, Pattern, Universe};
 
-/// An envelope is brought up to date a little at a time, and starts again if the run's past changes.
+/// An envelope is extended a little at a time, and starts again if the run's past changes.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Envelope {
     /// The live cells of every generation before the cursor's, as its last edit left it.

@@ -1,4 +1,4 @@
-//! Going to another generation of a timeline, and looking at recent ones without leaving the present.
+//! Going to another generation of a timeline, and visiting recent ones without leaving the present.
 
 use super::{Snapshot, Timeline, keyframes::Checkpoint};
 use crate::{life::engine::HashLifeRun, progress::Progress};
