@@ -114,8 +114,8 @@ fn only_a_hexagonal_map_without_a_suffix_begins_with_the_bottom_row() {
 }
 
 #[test]
-fn the_public_api_reads_history_as_the_rule_that_it_follows() {
-    assert_eq!("LifeHistory".parse(), Ok(Rule::default()));
+fn parsing_keeps_history() {
+    assert_eq!("LifeHistory".parse(), Rule::LIFE.with_family(RuleFamily::History));
 }
 
 #[test]
