@@ -13,9 +13,7 @@ pub mod warp;
 
 use std::time::Duration;
 
-use bevy::{
-    ecs::schedule::SingleThreadedExecutor, prelude::*, time::common_conditions::on_real_timer,
-};
+use bevy::{prelude::*, time::common_conditions::on_real_timer};
 pub use budget::FrameBudget;
 pub use grid::{BoardAtExit, BoardId, BoardReplaced, CapturedBoard, Grid};
 pub use playback::{Direction, Playback};
@@ -57,11 +55,7 @@ pub fn plugin(app: &mut App) {
                 .in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
         )
         .add_systems(Last, remember_speed.before(SaveSystems))
-        .add_systems(Last, release_memory.run_if(on_real_timer(MEMORY_CHECK_INTERVAL)))
-        // A tick's systems run one after another, so threads would only add to its cost.
-        .edit_schedule(FixedUpdate, |schedule| {
-            schedule.set_executor(SingleThreadedExecutor::new());
-        });
+        .add_systems(Last, release_memory.run_if(on_real_timer(MEMORY_CHECK_INTERVAL)));
 }
 
 /// Makes each generation that is due, for as long as this frame has time.
@@ -97,7 +91,7 @@ fn advance_generations(
 fn rewind(mut grid: ResMut<Grid>, mut playback: ResMut<Playback>, warp: Res<Warp>) {
     let is_rewinding = playback.direction() == Some(Direction::Backwards);
     // The board that a stride has just brought is shown before the next seek leaves it.
-    if is_rewinding && !grid.is_seeking() && !warp.has_stride_this_frame() {
+    if is_rewinding && !grid.is_seeking() && !warp.applied_stride_this_frame() {
         playback.seek_backwards(&mut grid);
     }
 }
@@ -133,7 +127,8 @@ fn deliver_job_results(grid: Res<Grid>, mut jobs: ResMut<Jobs>, mut commands: Co
 
 /// Takes the measurements that are needed once a frame, and not in every tick.
 fn finish_frame(mut grid: ResMut<Grid>, mut playback: ResMut<Playback>, time: Res<Time<Real>>) {
-    // A rewind's seeks run forwards, so they must never last long enough to be shown.
+    // A rewind replays forwards from keyframes. Its seek time is held at zero, so that the boards
+    // on the way stay hidden.
     let is_rewinding = playback.direction() == Some(Direction::Backwards);
     let longest = if is_rewinding { Duration::ZERO } else { Duration::from_millis(50) };
     grid.finish_frame(time.delta().min(longest));
