@@ -94,18 +94,18 @@ struct SeenBoard {
 
 impl Autosave {
     /// Adds a board to the unwritten ones, in place of any that was waiting for the same file.
-    /// `is_replaced_for_good` says that a new board has replaced this one for good.
+    /// See [`AutosaveFiles::file_for`] for `may_never_return`.
     fn add(
         &mut self,
         capture: CapturedBoard,
         status: SaveStatus,
         view: SavedView,
-        is_replaced_for_good: bool,
+        may_never_return: bool,
     ) {
         let is_unsaved = status.saved_version != Some(ContentVersion::of_capture(&capture));
         // The first edit is the board's starting pattern.
         let has_user_work = is_unsaved || capture.recording.edits().len() > 1;
-        let name = self.files.file_for(&capture, has_user_work, is_replaced_for_good);
+        let name = self.files.file_for(&capture, has_user_work, may_never_return);
         let recording = capture.recording;
         let board = ArchivedBoard { recording, view: Some(view), file: status.file, is_unsaved };
         self.unwritten.retain(|(other_name, _)| *other_name != name);
@@ -116,8 +116,8 @@ impl Autosave {
     /// Adds the current board to the unwritten ones, if it has changed since it was last added.
     fn add_current_board(&mut self, capture: CapturedBoard) {
         if let Some(seen) = self.seen.clone().filter(|_| self.seen_file.is_none()) {
-            let is_replaced_for_good = false;
-            self.add(capture, seen.status, seen.view, is_replaced_for_good);
+            let may_never_return = false;
+            self.add(capture, seen.status, seen.view, may_never_return);
         }
     }
 
@@ -182,7 +182,13 @@ fn save_replaced_board(replaced: On<BoardReplaced>, mut params: AutosaveParams) 
     let now = params.time.elapsed();
     let autosave = &mut *params.autosave;
     let status = params.documents.status_of(board);
-    autosave.add(previous, status, params.view.to_saved(), replaced.is_new);
+    // A new board can take a lesson's place without this one ever being shown again. But the user
+    // can also come back and redo, so the board's file must not lose its undone edits meanwhile.
+    let is_set_aside = params.grid.is_lent();
+    if is_set_aside {
+        autosave.files.mark_as_left(board);
+    }
+    autosave.add(previous, status, params.view.to_saved(), replaced.is_new || is_set_aside);
     let has_own_file = autosave.files.mark_as_left(board);
     autosave.write_by(if has_own_file { now } else { now + SAVE_DELAY });
     autosave.seen = None;

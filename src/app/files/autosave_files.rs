@@ -21,9 +21,8 @@ struct DedicatedFile {
     name: String,
     /// The newest edit in the file.
     last_edit: EditId,
-    /// Whether the user has ever moved on to another board. From then on, the file only ever gains
-    /// edits.
-    was_left: bool,
+    /// Whether the file may only gain edits. That is so once the board has been left or reopened.
+    keeps_every_edit: bool,
 }
 
 #[derive(Clone)]
@@ -40,23 +39,24 @@ impl Default for AutosaveFiles {
 
 impl AutosaveFiles {
     /// Returns the name of the file to write `capture` to. `has_user_work` says that the user has
-    /// worked on the board, and `is_replaced_for_good` that a new board has replaced it for good.
+    /// worked on the board. `may_never_return` says that this may be the board's last write, so the
+    /// spare file will not do.
     pub fn file_for(
         &mut self,
         capture: &CapturedBoard,
         has_user_work: bool,
-        is_replaced_for_good: bool,
+        may_never_return: bool,
     ) -> String {
         let board = capture.board_id;
         let last_edit = capture.last_edit;
-        // Undone edits are given up once the user makes a new edit, or starts a new board.
+        // Undone edits are given up once the user makes a new edit, or leaves the board.
         let gives_up_undone_edits =
-            |file: &DedicatedFile| last_edit > file.last_edit || is_replaced_for_good;
+            |file: &DedicatedFile| last_edit > file.last_edit || may_never_return;
         match self.by_board.get_mut(&board) {
             // The file would lose no edit, or only edits that the user has given up.
             Some(file)
                 if capture.recording.has_edit(file.last_edit)
-                    || gives_up_undone_edits(file) && !file.was_left =>
+                    || gives_up_undone_edits(file) && !file.keeps_every_edit =>
             {
                 file.last_edit = last_edit;
                 file.name.clone()
@@ -66,7 +66,7 @@ impl AutosaveFiles {
                 let name = std::mem::replace(&mut self.spare, unique_name());
                 self.by_board.insert(
                     board,
-                    DedicatedFile { name: name.clone(), last_edit, was_left: false },
+                    DedicatedFile { name: name.clone(), last_edit, keeps_every_edit: false },
                 );
                 name
             }
@@ -76,13 +76,13 @@ impl AutosaveFiles {
 
     /// Gives a reopened board a new file of its own, and returns the file's name.
     pub fn adopt(&mut self, board: BoardId, last_edit: EditId) -> &str {
-        let file = DedicatedFile { name: unique_name(), last_edit, was_left: true };
+        let file = DedicatedFile { name: unique_name(), last_edit, keeps_every_edit: true };
         &self.by_board.entry(board).insert_entry(file).into_mut().name
     }
 
     /// Records that the user has left `board`. Returns whether it has a file of its own.
     pub fn mark_as_left(&mut self, board: BoardId) -> bool {
-        self.by_board.get_mut(&board).map(|file| file.was_left = true).is_some()
+        self.by_board.get_mut(&board).map(|file| file.keeps_every_edit = true).is_some()
     }
 
     /// Returns whether the file `name` is neither the spare file nor that of the `current` board.

@@ -353,6 +353,35 @@ fn a_slip_that_was_undone_is_not_kept_with_its_board() {
 }
 
 #[test]
+fn work_that_undo_brought_back_survives_a_board_opened_from_a_lesson() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut game = Game::launch(&[], Some(folder.path()));
+    game.run(board::clear);
+    game.step(10);
+    game.drag(&[(1, 0), (7, 0)]);
+    let work = game.cells();
+    // An edit in the past cuts the line off, and undo brings it back.
+    game.run_with(playback::seek, 0);
+    game.drag(&[(9, 9)]);
+    game.wait(2.0);
+    game.undo();
+    game.run_with(playback::seek, 10);
+    game.wait(2.0);
+    assert_eq!(game.cells(), work);
+    let puzzle = Lesson::Puzzle(lessons::puzzles().next().unwrap().clone());
+    game.request(|commands| game::begin_lesson(puzzle, commands));
+    game.run_with(board::open_entry, crate::library::find("glider").unwrap());
+    game.run(crate::app::edit::consent::grant_consent);
+    assert!(!game.grid().is_lent());
+    quit(game);
+
+    let mut game = Game::launch(&[], Some(folder.path()));
+    let earlier = game.earlier_boards().into_iter().find(|board| board.summary.generation == 10);
+    game.run_with(earlier::reopen, earlier.unwrap().file_name.clone());
+    assert_eq!(game.cells(), work);
+}
+
+#[test]
 fn one_undo_takes_back_the_choice_of_an_earlier_board() {
     let folder = tempfile::tempdir().unwrap();
     let mut game = game_with_line(folder.path(), 3);
