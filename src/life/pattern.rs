@@ -91,7 +91,7 @@ impl Pattern {
     }
 
     /// Returns the cells in every state. The pattern must be known to be small, or have been
-    /// [`Self::expanded`]. A universe's pattern always has been.
+    /// [`Self::expanded`], as that of a running universe has.
     pub(crate) fn planes(&self) -> Cow<'_, BitPlanes> {
         match &self.cells {
             CellStore::Planes(planes) => Cow::Borrowed(planes),

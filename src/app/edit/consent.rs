@@ -10,8 +10,8 @@ type Replacement = Box<dyn FnOnce(&mut Commands) + Send + Sync>;
 #[derive(Resource)]
 pub struct AwaitingConsent(Option<Replacement>);
 
-/// Makes `requests` now, or after consent if a lesson is on show. Every request that ends in
-/// another board goes through here.
+/// Makes `requests` now, or after consent if a lesson is on show. Every request that would end a
+/// lesson goes through here, except for the tour's own last step.
 pub fn replace_board_with_consent(
     commands: &mut Commands,
     requests: impl FnOnce(&mut Commands) + Send + Sync + 'static,

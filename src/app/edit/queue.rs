@@ -78,7 +78,7 @@ struct FinishedMove {
 struct MoveSeries {
     /// Where the selection is once hexagons have been turned in it. That area may take in cells
     /// that the selection has not lifted.
-    loose_area: Option<Area>,
+    area_after_hex_turn: Option<Area>,
     /// The edit that the last move made, if it was a nudge. A further nudge is undone with it.
     last_nudge: Option<EditId>,
 }
@@ -105,7 +105,7 @@ impl EditQueue {
     /// Returns the cells of the selection in `area`, if they are not simply all that lie there.
     pub fn selected_cells_in(&self, area: Area, grid: &Grid) -> Option<&CellStore> {
         let last_move = self.last_move_on(grid)?;
-        (last_move.series.loose_area == Some(area)).then_some(&last_move.lifted.cells)
+        (last_move.series.area_after_hex_turn == Some(area)).then_some(&last_move.lifted.cells)
     }
 
     /// Returns the job that would compute `request` now, for a preview. A selection that stands
@@ -147,7 +147,7 @@ impl EditQueue {
                 QueueState::AfterMove(last),
             ) => {
                 let series = MoveSeries {
-                    loose_area: last.series.loose_area.filter(|_| acts_on_lifted),
+                    area_after_hex_turn: last.series.area_after_hex_turn.filter(|_| acts_on_lifted),
                     last_nudge: last.series.last_nudge.filter(|_| motion.is_nudge()),
                 };
                 ActiveEdit::Move { from, motion, series }
@@ -183,7 +183,7 @@ impl ActiveEdit {
     fn undo_step(self, grid: &Grid) -> UndoStep {
         match self {
             Self::Stroke { has_changed_board: true } => UndoStep::Continued,
-            Self::Move { series, .. } if series.last_nudge == Some(grid.last_edit()) => {
+            Self::Move { series, .. } if series.last_nudge == Some(grid.revision().edit) => {
                 UndoStep::Continued
             }
             _ => UndoStep::New,
@@ -256,10 +256,10 @@ fn finish_edit(
         (ActiveEdit::Move { from, motion, mut series }, Some(lifted)) => {
             if changes_board {
                 let to = motion.selection_after(from, lifted.cells.bounds());
-                let is_loose = motion.turns_hexagons() || series.loose_area.is_some();
-                series.loose_area = is_loose.then_some(to);
-                series.last_nudge = motion.is_nudge().then(|| grid.last_edit());
+                let is_loose = motion.turns_hexagons() || series.area_after_hex_turn.is_some();
+                series.area_after_hex_turn = is_loose.then_some(to);
                 let edit = grid.last_edit();
+                series.last_nudge = motion.is_nudge().then_some(edit);
                 commands.trigger(SelectionMoved { from, to, motion, undo_step, edit });
             }
             QueueState::AfterMove(FinishedMove { lifted, revision: grid.revision(), series })

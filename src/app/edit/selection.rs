@@ -107,17 +107,17 @@ impl Selection {
     }
 
     /// If the `undone` edit moved the selection, takes the selection back too.
-    pub fn follow_undo(&mut self, undone: EditId, now: Revision) {
+    pub fn follow_undo(&mut self, undone: Option<EditId>, now: Revision) {
         self.follow(self.move_that_made(undone).map(|moved| moved.from), now);
     }
 
     /// If the `redone` edit moved the selection, moves the selection again too.
-    pub fn follow_redo(&mut self, redone: EditId, now: Revision) {
+    pub fn follow_redo(&mut self, redone: Option<EditId>, now: Revision) {
         self.follow(self.move_that_made(redone).map(|moved| moved.to), now);
     }
 
-    fn move_that_made(&self, edit: EditId) -> Option<&SelectionMoved> {
-        self.moves.iter().rfind(|moved| moved.edit == edit)
+    fn move_that_made(&self, edit: Option<EditId>) -> Option<&SelectionMoved> {
+        self.moves.iter().rfind(|moved| Some(moved.edit) == edit)
     }
 
     fn follow(&mut self, new_area: Option<Area>, now: Revision) {

@@ -24,8 +24,10 @@ pub fn undo(
     if queue.is_busy() {
         queue.cancel(&mut jobs);
     } else if grid.log().can_undo() {
-        let undone = grid.last_edit();
+        let last_edit = grid.last_edit();
         let replaced = grid.undo();
+        // The last edit stays the same if only a jump was undone.
+        let undone = (grid.last_edit() != last_edit).then_some(last_edit);
         editor.selection.follow_undo(undone, grid.revision());
         show_result(replaced, &grid, &mut editor, &mut commands);
     }
@@ -33,8 +35,10 @@ pub fn undo(
 
 pub fn redo(mut grid: ResMut<Grid>, mut editor: ResMut<Editor>, mut commands: Commands) {
     if grid.log().can_redo() {
+        let last_edit = grid.last_edit();
         let replaced = grid.redo();
-        editor.selection.follow_redo(grid.last_edit(), grid.revision());
+        let redone = Some(grid.last_edit()).filter(|&edit| edit != last_edit);
+        editor.selection.follow_redo(redone, grid.revision());
         show_result(replaced, &grid, &mut editor, &mut commands);
     }
 }

@@ -195,8 +195,9 @@ impl Jobs {
         self.pending.iter().filter(|job| !job.task.progress.is_cancelled())
     }
 
-    /// Cancels the jobs that are stale at revision `now`, which nothing else checks. Then calls the
-    /// callback of one finished job, and returns whether there was one.
+    /// Cancels the jobs that are stale at revision `now`. This is the only place where
+    /// [`ValidWhile`] is checked. Then calls the callback of one finished job, and returns whether
+    /// there was one.
     pub fn deliver(&mut self, now: Revision, commands: &mut Commands) -> bool {
         for job in self.active().filter(|job| !job.valid_while.holds(now)) {
             job.task.progress.cancel();

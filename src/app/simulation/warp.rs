@@ -57,7 +57,7 @@ pub struct Warp {
     stride_end: u64,
     /// A stride that waits for the next tick.
     finished: Option<FinishedStride>,
-    has_stride_this_frame: bool,
+    applied_stride_this_frame: bool,
     trial: HashLifeTrial,
     time_as_tree: Duration,
     /// HashLife's generations a second, if it cannot keep up.
@@ -89,8 +89,8 @@ struct HashLifeTrial {
 }
 
 impl Warp {
-    pub fn has_stride_this_frame(&self) -> bool {
-        self.has_stride_this_frame
+    pub fn applied_stride_this_frame(&self) -> bool {
+        self.applied_stride_this_frame
     }
 
     /// Returns whether the stride that took this long should be kept as a keyframe.
@@ -169,7 +169,7 @@ pub(super) fn request_stride(
 ) {
     let due = playback.generations_due(&grid);
     let is_tree = grid.present().is_tree();
-    warp.has_stride_this_frame = false;
+    warp.applied_stride_this_frame = false;
     warp.time_as_tree = if is_tree { warp.time_as_tree + time.delta() } else { Duration::ZERO };
     if due > 0 && !is_tree {
         warp.trial.waited += time.delta();
@@ -266,7 +266,7 @@ pub(super) fn apply_stride(
         }
         warp.hashlife_top_speed = result.top_speed;
         warp.is_hashlife_full = false;
-        warp.has_stride_this_frame = true;
+        warp.applied_stride_this_frame = true;
     }
     Ok(())
 }

@@ -237,6 +237,23 @@ fn a_run_of_nudges_is_one_undo_and_the_selection_goes_back_with_it() {
 }
 
 #[test]
+fn a_jump_between_nudges_is_undone_by_itself_and_leaves_the_selection() {
+    let mut game = Game::with(naive::drawn("OO/OO"));
+    select(&mut game, (0, 0), (1, 1));
+    let nudge = Motion::Nudge(Offset::new(1, 0));
+    game.move_stamp_or_selection(nudge);
+    let nudged_once = (game.cells(), game.selected());
+    game.run_with(crate::app::edit::jump::go_to, 400);
+    game.wait(0.2);
+    game.move_stamp_or_selection(nudge);
+    for generation in [400, 0] {
+        game.undo();
+        assert_eq!(game.generation(), generation);
+        assert_eq!((game.cells(), game.selected()), nudged_once);
+    }
+}
+
+#[test]
 fn the_envelope_holds_skipped_generations_and_outlasts_a_rewind() {
     let mut game = Game::with(naive::drawn(naive::GLIDER));
     game.run_with(crate::app::edit::jump::go_to, 400);

@@ -247,8 +247,8 @@ impl EditLog {
     }
 
     /// Forgets edits until they fit in `budget` bytes: earlier runs first, and then the early
-    /// edits of the present run. The run's start and the newest step of undo always stay. No edit
-    /// may be undone. `on_dropped` hears of each edit whose keyframes no longer hold.
+    /// edits of the present run. The run's start and the newest edit always stay. Call this only
+    /// when nothing can be redone. `on_dropped` hears of each edit whose keyframes no longer hold.
     pub(super) fn forget_oldest(&mut self, budget: u64, mut on_dropped: impl FnMut(EditId)) {
         while self.memory() > budget {
             let newest = self.edits.len() - 1;
@@ -279,14 +279,22 @@ impl EditLog {
         let first_generation = self.edits[0].generation;
         let absorbed = earlier.clone().filter(|edit| edit.generation == first_generation).last();
         let latest_id = absorbed.map_or(0, |edit| edit.latest_id);
+        let drops_work =
+            earlier.clone().any(|edit| edit.generation > first_generation && !edit.is_jump());
         let board = first_board(earlier);
 
         let start = &mut self.edits[0];
         start.latest_id = latest_id;
         start.change = Arc::new(Change::Whole(board));
         start.forget_later_generations();
-        self.edits[index].parent = Some(self.edits[0].id);
-        self.edits[index].undo_step = UndoStep::New;
+        let start_id = start.id;
+        let kept = &mut self.edits[index];
+        kept.parent = Some(start_id);
+        kept.undo_step = UndoStep::New;
+        if drops_work {
+            // This edit is now all that holds the forgotten work, so it must not count as a jump.
+            kept.made_at = kept.generation;
+        }
     }
 }
 

@@ -52,7 +52,7 @@ impl Envelope {
         self.cursor = Some((cursor.clone(), log[cursor.position].latest_id));
         outcome?;
         while let Some(edit) = cursor.due_edit(log) {
-            apply_on_grid(&mut cursor, edit, limit)?;
+            apply_if_expandable(&mut cursor, edit, limit)?;
         }
         self.latest_cells = cursor.board.expand(limit)?.live_cells();
         Ok(cursor.board.generation() >= target)
@@ -77,7 +77,7 @@ impl Envelope {
         let mut tile_steps = 0;
         while tile_steps < max_tile_steps && cursor.board.generation() < target {
             if let Some(edit) = cursor.due_edit(log) {
-                apply_on_grid(cursor, edit, limit)?;
+                apply_if_expandable(cursor, edit, limit)?;
                 self.cycle_start = None;
             } else {
                 let next_stop = log.next_edit_generation(cursor.position).unwrap_or(target);
@@ -109,7 +109,10 @@ impl Envelope {
             {
                 let period = now - start.generation;
                 let generation = stop - (stop - now) % period;
-                *universe = Universe::with_limit(&Pattern { generation, ..start.clone() }, limit);
+                let skipped_to = Pattern { generation, ..start.clone() };
+                *universe = Universe::with_limit(&skipped_to, limit);
+                // The next period is measured from here, or it would span all that was skipped.
+                self.cycle_start = Some(skipped_to);
             }
             // Ever longer waits between fresh starts let any period show.
             Some(_) if !now.is_power_of_two() => {}
@@ -121,7 +124,11 @@ impl Envelope {
 }
 
 /// Applies an edit, unless it brings a board that is too large to visit cell by cell.
-fn apply_on_grid(cursor: &mut Cursor, edit: &Edit, limit: MemoryLimit) -> Result<(), LimitError> {
+fn apply_if_expandable(
+    cursor: &mut Cursor,
+    edit: &Edit,
+    limit: MemoryLimit,
+) -> Result<(), LimitError> {
     if let Some(pattern) = edit.change.whole() {
         pattern.check_fits_universe(limit)?;
     }

@@ -20,7 +20,7 @@ struct PackedPlane {
 }
 
 impl Packed {
-    /// `universe` must have been stepped, so that no two of its tiles have the same position.
+    /// `universe` must have no cells outside its edges, which is so after any step.
     pub fn of(universe: &Universe) -> Self {
         let ruleset = universe.ruleset();
         let planes = 0..ruleset.rule.family.extra_planes().end;

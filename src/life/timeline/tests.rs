@@ -278,6 +278,33 @@ fn a_stroke_in_one_generation_is_one_edit_that_includes_its_earlier_segments() {
 }
 
 #[test]
+fn a_stroke_that_is_forgotten_behind_jumps_still_counts_as_work() {
+    let block = naive::drawn("OO/OO");
+    let mut timeline =
+        Timeline::with_budget(recording(block.clone().into()), Bytes(8000), MemoryLimit::DEFAULT);
+    let unedited = timeline.log().last_edit_by(u64::MAX);
+    timeline.advance(10).unwrap();
+    timeline.patch(Cells::default(), block.moved(Offset::new(9, 0)), UndoStep::New);
+    for generation in 11..40 {
+        let later = Pattern { generation, ..timeline.pattern() };
+        timeline.replace(later.clone(), Universe::new(&later).into(), UndoStep::New);
+        assert_ne!(timeline.log().last_edit_by(u64::MAX), unedited);
+    }
+    assert!(timeline.log().times_trimmed() > 1);
+}
+
+#[test]
+fn an_envelope_skips_periods_again_when_the_run_goes_on() {
+    let timeline = Timeline::new(naive::drawn("OOO").into());
+    let mut envelope = Envelope::default();
+    for generation in [1_000_000_000, 1_500_000_001] {
+        let has_arrived = envelope.catch_up(timeline.log(), generation, 5000, MemoryLimit::DEFAULT);
+        assert_eq!(has_arrived, Ok(true));
+    }
+    assert_eq!(envelope.cells(), naive::drawn(".O/OOO/.O").moved(Offset::new(0, -1)));
+}
+
+#[test]
 fn a_timeline_plays_and_seeks_a_tree() {
     let glider = naive::drawn(naive::GLIDER);
     let tree = Pattern { cells: CellStore::Tree(Tree::from_cells(&glider)), ..Pattern::default() };

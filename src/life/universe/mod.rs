@@ -80,19 +80,19 @@ impl Universe {
     /// can still be read back, but [`Self::advance`] refuses it. [`Pattern::advance`] has no such
     /// limit on size.
     pub fn new(pattern: &Pattern) -> Self {
-        let limit = MemoryLimit::DEFAULT;
-        match &pattern.cells {
-            CellStore::Tree(tree) if limit.check_tiles(tree.tile_count().into()).is_err() => {
-                let empty = Self::with_limit(&pattern.with_cells(Cells::default()), limit);
-                Self { too_large: Some(tree.clone()), ..empty }
-            }
-            _ => Self::with_limit(pattern, limit),
-        }
+        Self::with_limit(pattern, MemoryLimit::DEFAULT)
     }
 
-    /// Starts from `pattern`, on the same condition as [`Pattern::planes`].
     pub(crate) fn with_limit(pattern: &Pattern, limit: MemoryLimit) -> Self {
-        Self::from_bit_planes(&pattern.planes(), pattern.ruleset(), pattern.generation, limit)
+        let holding = |planes: &_| {
+            Self::from_bit_planes(planes, pattern.ruleset(), pattern.generation, limit)
+        };
+        match &pattern.cells {
+            CellStore::Tree(tree) if limit.check_tiles(tree.tile_count().into()).is_err() => {
+                Self { too_large: Some(tree.clone()), ..holding(&BitPlanes::default()) }
+            }
+            _ => holding(&pattern.planes()),
+        }
     }
 
     /// Starts from `planes`, which must have no state that the rule lacks.
