@@ -165,7 +165,7 @@ pub fn escaped_spaceships(board: &Pattern) -> Vec<Object> {
         return Vec::new();
     };
     let outside = board.live().without(&board.live().within(active));
-    let outside = Pattern::new(outside, board.ruleset(), board.generation);
+    let outside = board.with_cells(outside);
     let is_clear = |ship: &&Object| {
         ship.envelope_at(board.generation).intersection(active.grown(ESCAPE_DISTANCE)).is_none()
     };

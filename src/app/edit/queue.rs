@@ -256,8 +256,9 @@ fn finish_edit(
         (ActiveEdit::Move { from, motion, mut series }, Some(lifted)) => {
             if changes_board {
                 let to = motion.selection_after(from, lifted.cells.bounds());
-                let is_loose = motion.turns_hexagons() || series.area_after_hex_turn.is_some();
-                series.area_after_hex_turn = is_loose.then_some(to);
+                let has_turned_hexagons =
+                    motion.turns_hexagons() || series.area_after_hex_turn.is_some();
+                series.area_after_hex_turn = has_turned_hexagons.then_some(to);
                 let edit = grid.last_edit();
                 series.last_nudge = motion.is_nudge().then_some(edit);
                 commands.trigger(SelectionMoved { from, to, motion, undo_step, edit });

@@ -134,7 +134,7 @@ fn begin_saving(
     documents: Res<Documents>,
     mut commands: Commands,
 ) {
-    let (first, _) = grid.generation_span();
+    let first = grid.log().first_generation();
     let generation = grid.generation();
     let file_has_this_generation =
         documents.current_status(&grid).file.is_some_and(|file| file.generation == generation);

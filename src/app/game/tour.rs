@@ -145,7 +145,8 @@ fn check_task(
 ) {
     /// The number of generations after which a drawing can be seen to have gone wrong.
     const GENERATIONS_TO_JUDGE: u64 = 4;
-    let (first, last) = grid.generation_span();
+    let first = grid.log().first_generation();
+    let last = grid.log().last_generation();
     let since_edit =
         grid.generation().saturating_sub(grid.log().edit_generations().last().unwrap_or(first));
     let is_done = match &active.step().until {
@@ -204,7 +205,7 @@ fn check_task(
 fn keep_pattern_in_view(grid: Res<Grid>, mut playback: ResMut<Playback>, mut view: ResMut<View>) {
     match grid.present().bounds() {
         _ if !playback.is_playing() || !grid.is_lent() => {}
-        None if grid.generation() > grid.generation_span().0 => playback.pause(),
+        None if grid.generation() > grid.log().first_generation() => playback.pause(),
         Some(cells)
             if !view.is_moving() && !view.shows_all_of(Area::of_cell(cells.centre()).grown(2)) =>
         {

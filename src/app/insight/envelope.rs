@@ -50,7 +50,7 @@ fn extend_envelope(mut envelope: Refresher<RunEnvelope>, grid: Res<Grid>, settin
         return envelope.reset(default());
     }
     let last_edit = grid.last_edit();
-    let last_generation = grid.generation_span().1;
+    let last_generation = grid.log().last_generation();
     if envelope.value.is_out_of_memory {
         // More generations cannot make the envelope fit, but an edit can.
         if envelope.computed_for().is_some_and(|(edit, _)| edit == last_edit) {

@@ -167,15 +167,11 @@ impl Grid {
         self.timeline.replay(generations, max_tile_steps, visit)
     }
 
-    /// What the rule does, and each cell's fate and number of neighbours under it.
+    /// Returns an explainer of the rule, and a function that gives a cell's fate and its number of
+    /// neighbours.
     pub fn forecast(&self) -> (RuleExplainer, impl Fn(Pos) -> (CellFate, u32)) {
         let forecast = RuleExplainer::new(self.present());
         (forecast, move |cell| forecast.fate_of(self.present(), cell))
-    }
-
-    /// Returns the run's first and last generations.
-    pub fn generation_span(&self) -> (u64, u64) {
-        (self.log().first_generation(), self.log().last_generation())
     }
 }
 
@@ -255,15 +251,15 @@ impl Grid {
 
     /// Takes back one step. Returns an event if that has led to another board.
     pub fn undo(&mut self) -> Option<BoardReplaced> {
-        self.notice_other_board(Timeline::undo)
+        self.undo_or_redo(Timeline::undo)
     }
 
     /// Applies one step again. Returns an event if that has led to another board.
     pub fn redo(&mut self) -> Option<BoardReplaced> {
-        self.notice_other_board(Timeline::redo)
+        self.undo_or_redo(Timeline::redo)
     }
 
-    fn notice_other_board(&mut self, step: fn(&mut Timeline)) -> Option<BoardReplaced> {
+    fn undo_or_redo(&mut self, step: fn(&mut Timeline)) -> Option<BoardReplaced> {
         let board = self.log().run_id();
         let event = self.event_for_leaving();
         step(&mut self.timeline);

@@ -148,7 +148,8 @@ impl Playback {
 
     /// Starts a seek back by the generations that are due, and pauses at the run's start.
     pub(super) fn seek_backwards(&mut self, grid: &mut Grid) {
-        let (first, last) = grid.generation_span();
+        let first = grid.log().first_generation();
+        let last = grid.log().last_generation();
         // Even at "max" a rewind is something to watch, and not a cut to the start.
         let longest = ((last - first) / 240 + 1).max(256);
         let to_the_start = grid.generation() - first;

@@ -19,6 +19,7 @@ mod play;
 mod puzzles;
 mod sharing;
 mod stale;
+mod stored_versions;
 mod storing;
 mod warp;
 mod ways_out;

@@ -264,9 +264,12 @@ fn a_jump_lands_on_the_timeline_and_can_be_undone() {
     assert_eq!(game.cells(), glider.moved(Offset::new(250_000_000, 250_000_000)));
     assert_eq!(alive_entities(&mut game).len(), 5);
     game.run_with(jump::go_to, 0);
-    assert_eq!((game.cells(), game.grid().generation_span().1), (glider.clone(), 1_000_000_000));
+    assert_eq!(
+        (game.cells(), game.grid().log().last_generation()),
+        (glider.clone(), 1_000_000_000)
+    );
     game.undo();
-    assert_eq!((game.cells(), game.grid().generation_span().1), (glider, 0));
+    assert_eq!((game.cells(), game.grid().log().last_generation()), (glider, 0));
 }
 
 #[test]

@@ -7,12 +7,12 @@ use crate::{
     app::{
         edit::jump,
         files::{
-            Documents, Question,
+            Question,
             earlier::{self, EarlierBoard, EarlierBoards},
             quit,
         },
         game::{self, Scores},
-        settings::{PanelPage, Settings, WhenSettled},
+        settings::Settings,
         view::View,
     },
     lessons::{self, Lesson},
@@ -153,120 +153,6 @@ fn quitting_a_running_board_saves_it_and_leaves() {
 }
 
 /// These files stand for what users have stored. They never change; a new version adds its own.
-#[test]
-fn files_of_version_one_open_whole() {
-    let folder = tempfile::tempdir().unwrap();
-    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/version-1");
-    fs::create_dir(folder.path().join("boards")).unwrap();
-    for name in ["settings.toml", "progress.toml", "boards/1-1.rle"] {
-        fs::copy(stored.join(name), folder.path().join(name)).unwrap();
-    }
-    let mut game = Game::launch(&[], Some(folder.path()));
-    let expected = Settings {
-        theme: "Paper".into(),
-        speed: f64::INFINITY,
-        trail: 30,
-        reduced_motion: true,
-        grid_lines: false,
-        labels: true,
-        when_settled: WhenSettled::NewSoup,
-        panel_open: true,
-        page: PanelPage::Look,
-        window_width: 900,
-        window_height: 700,
-        playing: false,
-        tour_offered: true,
-        recent_files: vec!["/patterns/gun.rle".into()],
-        ..default()
-    };
-    assert_eq!((game.get::<Settings>(), game.get::<Scores>().best["Heartbeat"]), (&expected, 3));
-    let glider = naive::drawn(naive::GLIDER).moved(Offset::new(-4, 2));
-    assert_eq!(
-        game.grid().present().pattern(),
-        Pattern::new(glider, "B36/S23:T30,20".parse().unwrap(), 77)
-    );
-    assert_eq!(
-        *game.grid().metadata(),
-        Metadata { comments: vec!["Mine".into()], ..Metadata::named("Kite") }
-    );
-
-    game.open(stored.join("challenge.toml"));
-    assert_eq!(game.grid().metadata().name.as_deref(), Some("Demolition"));
-}
-
-#[test]
-fn settings_of_version_two_open_whole_and_the_learn_page_became_the_guide() {
-    let settings_from = |text: &str| {
-        let folder = tempfile::tempdir().unwrap();
-        fs::write(folder.path().join("settings.toml"), text).unwrap();
-        let game = Game::launch(&["--soup", "9"], Some(folder.path()));
-        assert_eq!(game.notices(), "");
-        game.get::<Settings>().clone()
-    };
-    for stored in [
-        include_str!("../../../tests/stored/version-2/settings.toml"),
-        include_str!("../../../tests/stored/version-3/settings.toml"),
-    ] {
-        let written = toml::to_string(&settings_from(stored)).unwrap();
-        let is_kept = |line| written.lines().any(|written_line| written_line == line);
-        assert!(stored.lines().skip(1).all(is_kept), "{written}");
-    }
-    assert_eq!(settings_from("version = 1\npage = 'learn'").page, PanelPage::Guide);
-}
-
-/// The stored board starts as a glider. A block is drawn at generation 4, the rule becomes HighLife
-/// at 8, and a jump leads to 1,000.
-#[test]
-fn a_board_of_version_two_opens_whole() {
-    let folder = data_folder_of_version(2);
-    let mut game = Game::launch(&["--paused"], Some(folder.path()));
-    let metadata = Metadata {
-        author: Some("Me".into()),
-        comments: vec!["Mine".into()],
-        ..Metadata::named("Kite")
-    };
-    let file = game.get::<Documents>().current_status(game.grid()).file.unwrap();
-    assert_eq!(
-        (&*game.grid().metadata(), file.path, game.is_unsaved()),
-        (&metadata, "/patterns/kite.rle".into(), true)
-    );
-    assert_eq!((game.generation(), game.grid().generation_span()), (6, (0, 1000)));
-    assert_eq!(
-        (game.get::<View>().target_zoom(), game.get::<View>().centre_cell()),
-        (20.0, Pos::new(3, -2))
-    );
-
-    let glider = |generation: i64| {
-        naive::drawn(naive::GLIDER).moved(Offset::new(generation / 4, generation / 4))
-    };
-    let block = naive::drawn("OO/OO").moved(Offset::new(-9, 0));
-    for (generation, rule) in [(0, "B3/S23"), (4, "B3/S23"), (8, "B36/S23"), (1000, "B36/S23")] {
-        game.run_with(playback::seek, generation as u64);
-        let mut cells = glider(generation);
-        cells.add(&if generation >= 4 { block.clone() } else { default() });
-        assert_eq!(
-            game.grid().present().pattern(),
-            Pattern::new(cells, rule.parse().unwrap(), generation as u64)
-        );
-    }
-}
-
-/// The stored board starts as Gosper's gun. A jump past a billion gliders makes it a tree, and then
-/// a cell is drawn.
-#[test]
-fn a_board_of_version_three_opens_whole() {
-    let folder = data_folder_of_version(3);
-    let mut game = Game::launch(&["--paused"], Some(folder.path()));
-    let gun = &crate::library::find("gosper-glider-gun").unwrap().pattern;
-    assert_eq!((game.generation(), game.grid().population()), (30_000_000_000, 5_000_000_037));
-    assert!(game.grid().present().is_alive(Pos::new(-19, -8)));
-    assert_eq!(game.grid().present().alive_among(&gun.live()), *gun.live());
-    game.undo();
-    assert_eq!(game.grid().population(), 5_000_000_036);
-    game.undo();
-    assert_eq!(game.grid().present().pattern(), *gun);
-}
-
 #[test]
 fn a_restart_keeps_the_whole_run() {
     let folder = tempfile::tempdir().unwrap();

@@ -119,13 +119,13 @@ proptest! {
                     replays.push(Replay { edits: game.grid().edits_before_present(), ..edited });
                 }
                 Operation::Seek(place) => {
-                    let wanted = place.index(game.grid().generation_span().1 as usize + 1) as u64;
+                    let wanted = place.index(game.grid().log().last_generation() as usize + 1) as u64;
                     game.run_with(playback::seek, wanted);
                     finish_seek(&mut game);
                     prop_assert_eq!(game.generation(), wanted);
                 }
                 Operation::Jump(beyond) => {
-                    let wanted = game.grid().generation_span().1 + beyond;
+                    let wanted = game.grid().log().last_generation() + beyond;
                     game.run_with(jump::go_to, wanted);
                     finish_seek(&mut game);
                     game.update_and_finish_jobs();

@@ -299,7 +299,7 @@ pub const SECTIONS: [(&str, &[Control]); 4] = [
 ];
 
 fn has_past(app: &AppAccess) -> bool {
-    app.grid().target_generation() > app.grid().generation_span().0
+    app.grid().target_generation() > app.grid().log().first_generation()
 }
 
 fn has_selection(app: &AppAccess) -> bool {

@@ -44,7 +44,7 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut ShareDialogState) -> b
         if state.shows_view { Crop::View } else { selection.map_or(Crop::Pattern, Crop::Area) };
     let caption = state.caption.clone();
     let scale = ui.pixels_per_point();
-    let has_run = grid.generation() > grid.generation_span().0;
+    let has_run = grid.generation() > grid.log().first_generation();
     // If every cell has died, only the start is worth showing.
     let from_start = has_run && (state.from_start || grid.population() == 0);
     let options =

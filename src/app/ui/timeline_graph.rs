@@ -24,7 +24,8 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess) {
         ui.allocate_exact_size(vec2(ui.available_width(), 32.0), Sense::CLICK | Sense::DRAG);
     let grid = app.grid();
     let colours = app.colours();
-    let (first, last) = grid.generation_span();
+    let first = grid.log().first_generation();
+    let last = grid.log().last_generation();
     let axis = TimeAxis { first, span: (last - first).max(MIN_SPAN) };
     let plot = rect.shrink2(vec2(5.0, 4.0));
     let x_of = |generation: u64| plot.left() + axis.fraction_of(generation) as f32 * plot.width();

@@ -115,12 +115,12 @@ impl VisibleCells {
             .lookback_generations()
             .min((MAX_TEXELS / (rect.width * rect.height)) as u64);
         let mut replayed = TexelMap::default();
-        replayed.reset(grid.generation_span().0);
+        replayed.reset(grid.log().first_generation());
         if grid.replay(generations, tile_steps, |board| replayed.observe(board, rect)) {
             self.texels = replayed;
         } else if self.last_reading.is_none() || rect.shift == 0 {
             // The ages start afresh, except when zoomed far out: there the old ones are closer.
-            self.texels.reset(grid.generation_span().0);
+            self.texels.reset(grid.log().first_generation());
         }
     }
 

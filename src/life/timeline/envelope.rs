@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Cursor, Edit, EditId, EditLog, Snapshot};
-use crate::life::{Cells, LimitError, MemoryLimit, Pattern, Universe};
+use crate::life::{Area, Cells, LimitError, MemoryLimit, Pattern, Universe};
 
 /// An envelope is extended a little at a time, and starts again if the run's past changes.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -54,7 +54,7 @@ impl Envelope {
         while let Some(edit) = cursor.due_edit(log) {
             apply_if_expandable(&mut cursor, edit, limit)?;
         }
-        self.latest_cells = cursor.board.expand(limit)?.live_cells();
+        self.latest_cells = cursor.board.live_within(Area::WORLD);
         Ok(cursor.board.generation() >= target)
     }
 

@@ -7,8 +7,8 @@ use crate::{
 };
 
 impl Timeline {
-    /// See [`Universe::count_neighbours`](crate::life::Universe). A tree cannot be counted, and advances
-    /// by [`Self::show_advanced`] instead.
+    /// See [`Universe::count_neighbours`](crate::life::Universe). A tree cannot be counted, and
+    /// advances by [`Self::show_advanced`] instead.
     pub(crate) fn count_neighbours(
         &mut self,
         should_pause: impl FnMut() -> bool,
@@ -66,7 +66,8 @@ impl Timeline {
                 let most = self.generations_to_next_stop().min(generation - self.generation());
                 let mut board = self.present.board.clone();
                 board.advance(most, &mut hashlife, self.limit, &progress)?;
-                self.show_advanced(board, true);
+                let is_keyframe = true;
+                self.show_advanced(board, is_keyframe);
             } else {
                 self.count_neighbours(|| false)?;
                 self.apply_update();

@@ -4,11 +4,16 @@
 //! knows where the pieces are in every generation without running Life. A [`Session`] sends the
 //! same requests as the panels do, and compares the app with the model after every frame.
 
+mod expected;
+mod operation;
+
 use std::{
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
     sync::Arc,
 };
 
+use expected::{Model, ModelStep, Piece, StepCells, cells_of, expected_steps};
+use operation::{Ending, FilesWritten, MoveBy, Operation, operation};
 use proptest::{collection::vec, prelude::*, sample::Index};
 
 use super::*;
@@ -43,151 +48,6 @@ const FRAMES_UNTIL_AUTOSAVE: u32 = 70;
 
 const EDIT_QUEUE: &str = "Editing";
 const AUTOSAVE_QUEUE: &str = "autosave";
-
-#[derive(Clone, Debug)]
-enum Operation {
-    Place {
-        blocks: i64,
-        ending: Ending,
-    },
-    /// Selects the pieces from one index to the other, and moves them down or up.
-    Move {
-        range: [Index; 2],
-        rows: i64,
-        by: MoveBy,
-        ending: Ending,
-    },
-    Undo,
-    Step(u64),
-    Rewind,
-    Jump,
-    Clear,
-    Open,
-    Soup,
-    Save,
-    VisitPuzzle,
-    QuitInPuzzle,
-    FinishJob(Index),
-    Idle,
-    Autosave,
-    Quit,
-    /// Crashes with whatever jobs are waiting.
-    Crash,
-    /// Waits for an autosave, and crashes before the app hears that it is done.
-    CrashDuringAutosave(FilesWritten),
-    /// Crashes after everything has had time to be saved.
-    CrashAtRest,
-}
-
-/// How far an autosave has come. It writes a file for each board, and each file all at once.
-#[derive(Clone, Copy, Debug)]
-enum FilesWritten {
-    None,
-    AllButLast,
-    All,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum MoveBy {
-    Dragging,
-    /// Two presses of an arrow key, which make one undo step.
-    NudgingTwice,
-}
-
-/// What happens while an edit is pending, if it is large enough to be a job.
-#[derive(Clone, Copy, Debug)]
-enum Ending {
-    Finish,
-    Undo,
-    Quit,
-    Crash,
-}
-
-fn operation() -> impl Strategy<Value = Operation> {
-    use Operation::*;
-    let ending = || {
-        let interruptions = prop::sample::select(&[Ending::Undo, Ending::Quit, Ending::Crash]);
-        prop_oneof![3 => Just(Ending::Finish), 2 => interruptions]
-    };
-    let blocks = prop_oneof![4 => Just(1), 1 => Just(TOWER_BLOCKS)];
-    let rows = prop_oneof![1..100i64, -100..0i64];
-    let move_by = prop::sample::select(&[MoveBy::Dragging, MoveBy::NudgingTwice]);
-    let requests = vec![Undo, Undo, Rewind, Jump, Jump, Clear, Open, Open, Soup, Save];
-    let files_written = &[FilesWritten::None, FilesWritten::AllButLast, FilesWritten::All];
-    prop_oneof![
-        6 => (blocks, ending()).prop_map(|(blocks, ending)| Place { blocks, ending }),
-        5 => (any::<[Index; 2]>(), rows, move_by, ending())
-            .prop_map(|(range, rows, by, ending)| Move { range, rows, by, ending }),
-        2 => (1..40u64).prop_map(Step),
-        6 => any::<Index>().prop_map(FinishJob),
-        1 => prop::sample::select(vec![VisitPuzzle, QuitInPuzzle]),
-        4 => prop::sample::select(vec![Idle, Autosave]),
-        10 => prop::sample::select(requests),
-        3 => prop::sample::select(vec![Quit, Crash, CrashAtRest]),
-        2 => prop::sample::select(files_written).prop_map(CrashDuringAutosave),
-    ]
-}
-
-/// A column of blocks. Each piece has its own `x` and moves only vertically, so none ever touch.
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Piece {
-    top_left: Pos,
-    blocks: i64,
-}
-
-impl Piece {
-    fn cells(self) -> impl Iterator<Item = Pos> {
-        let corners = (0..self.blocks).map(move |block| self.top_left + Offset::new(0, 64 * block));
-        corners.flat_map(|corner| Area::spanning(corner, corner + Offset::new(1, 1)).positions())
-    }
-}
-
-fn cells_of(pieces: &[Piece]) -> Cells {
-    pieces.iter().flat_map(|piece| piece.cells()).collect()
-}
-
-/// One undo step of a board: an edit or a jump.
-#[derive(Clone, Debug, PartialEq)]
-struct ModelStep {
-    generation: u64,
-    /// All pieces on the board after the step, from left to right.
-    pieces: Vec<Piece>,
-}
-
-/// The user's work, worked out from the requests alone.
-#[derive(Clone, Debug, Default, PartialEq)]
-struct Model {
-    /// The undo steps of the board in view, oldest first.
-    steps: Vec<ModelStep>,
-    /// The undo steps of each board that was left with pieces on it.
-    boards_left: Vec<Vec<ModelStep>>,
-}
-
-impl Model {
-    fn pieces_at(&self, generation: u64) -> &[Piece] {
-        let step = self.steps.iter().rfind(|step| step.generation <= generation);
-        step.map_or(&[], |step| &step.pieces)
-    }
-
-    fn latest_pieces(&self) -> Vec<Piece> {
-        self.pieces_at(u64::MAX).to_vec()
-    }
-
-    fn leave_board(&mut self) {
-        let has_pieces = !self.latest_pieces().is_empty();
-        let steps = std::mem::take(&mut self.steps);
-        if has_pieces {
-            self.boards_left.push(steps);
-        }
-    }
-}
-
-/// The generation of each undo step, and the cells in [`PIECE_AREA`] after it.
-type StepCells = Vec<(u64, Cells)>;
-
-fn expected_steps(steps: &[ModelStep]) -> StepCells {
-    steps.iter().map(|step| (step.generation, cells_of(&step.pieces))).collect()
-}
 
 fn recorded_steps(grid: &Grid) -> StepCells {
     let mut steps = StepCells::new();
