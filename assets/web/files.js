@@ -1,5 +1,5 @@
 // An in-memory file system for this copy of the program. The page holds every stored file, and a
-// worker holds only the file that its job was given. Changes are logged, so that whoever runs a job
+// worker holds only the files that its job was given. Changes are logged, so that whoever runs a job
 // can pass them on.
 
 /** @typedef {{ bytes: Uint8Array<ArrayBuffer>, time: number }} Contents */

@@ -55,17 +55,17 @@ export function startWorkers(compiled) {
 /**
  * Queues a job, or runs it on the page if its workplace says so. Returns the job's number.
  * @param {number} entry @param {Uint8Array} request @param {number} workplace
- * @param {string} [path] The file that the job reads.
+ * @param {string[]} paths The files that the job reads.
  */
-export function begin(entry, request, workplace, path) {
+export function begin(entry, request, workplace, paths) {
   /** @type {Job} */
   const job = { entry, request: request.slice(), workplace, files: new Map(), progress: [] };
-  if (path !== undefined) job.files.set(path, files.get(path));
+  for (const path of paths) job.files.set(path, files.get(path));
   jobs.set(++lastNumber, job);
   if (workplace === PAGE || (workplace === WORKER_UNLESS_HIDDEN && document.hidden)) {
     runHere(job);
   } else {
-    if (path !== undefined && !isStored(path)) files.delete(path);
+    for (const path of paths) if (!isStored(path)) files.delete(path);
     waiting.add(job);
     handOut();
   }

@@ -21,10 +21,18 @@ let announceFrame;
 
 export const firstFrame = new Promise((resolve) => (announceFrame = resolve));
 
+/** @type {(value?: undefined) => void} */
+let resolveReady;
+
+export const ready = new Promise((resolve) => (resolveReady = resolve));
+
+/** The app calls this after each frame in which no board is on its way. */
+export const announceReady = () => resolveReady();
+
 /** @param {string} id */
 export const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** Sends a message to the app. @param {"file" | "link" | "text" | "trouble" | "job"} kind */
+/** Sends a message to the app. @param {"file" | "link" | "text" | "drop" | "trouble" | "job"} kind */
 export const tell = (kind, text = "", ticket = 0) => hear(kind, text, ticket);
 
 /**
@@ -46,7 +54,9 @@ export function connect(chords, listener, source) {
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
     event.preventDefault();
-    handOver(event.dataTransfer?.files[0]);
+    const text = event.dataTransfer?.getData("text/plain");
+    if (event.dataTransfer?.files.length) handOver([...event.dataTransfer.files]);
+    else if (text) tell("drop", text);
   });
   // A hidden page gets no frames, and a phone may end it without warning. A `pagehide` event makes
   // Bevy run one more frame, in which the app saves.
@@ -85,34 +95,53 @@ export const address = () => location.href.split("#")[0];
 
 /**
  * Returns the URL's fragment and removes it from the address bar, so that a reload resumes the
- * visitor's work instead of opening the link again.
+ * visitor's work instead of opening the link again. A frame keeps it, as a part of its identity.
  */
 export function takeLink() {
   const link = location.hash.slice(1);
-  if (link) history.replaceState(null, "", address());
+  if (link && !isFramed()) history.replaceState(null, "", address());
   return link || undefined;
 }
 
-export const isFramed = () => window !== top;
+const isFramed = () => window !== top;
+
+/** Returns the address of the page around a frame, as far as the frame may know it. */
+function hostAddress() {
+  try {
+    return parent.location.href.split("#")[0];
+  } catch {
+    return document.referrer;
+  }
+}
+
+/** A frame is known by its page, its place in that page, and the link that it began with. */
+const identity = isFramed()
+  ? `${hostAddress()} ${Array.from({ length: parent.length }, (_, index) => parent[index]).indexOf(window)} ${location.hash}`
+  : undefined;
+
+export const frameIdentity = () => identity;
 
 export const isHidden = () => document.hidden;
 
 export const isMac = () => /Mac|iPhone|iPad/.test(navigator.platform);
 
 export function pickFile() {
-  const picker = Object.assign(document.createElement("input"), { type: "file" });
-  picker.onchange = () => handOver(picker.files?.[0]);
+  const picker = Object.assign(document.createElement("input"), { type: "file", multiple: true });
+  picker.onchange = () => handOver([...(picker.files ?? [])]);
   picker.click();
 }
 
-/** Reads a picked or dropped file, and tells the app to open it. @param {File} [file] */
-async function handOver(file) {
-  if (!file) return;
-  try {
-    files.set(file.name, { bytes: new Uint8Array(await file.slice(0, MOST_BYTES).arrayBuffer()), time: 0 });
-    tell("file", file.name);
-  } catch {
-    tell("trouble", "The browser cannot read that. Is it a folder?");
+/** Reads picked or dropped files, and then tells the app to open them all. @param {File[]} chosen */
+async function handOver(chosen) {
+  const reads = await Promise.allSettled(chosen.map((file) => file.slice(0, MOST_BYTES).arrayBuffer()));
+  for (const [index, read] of reads.entries()) {
+    const { name } = chosen[index];
+    if (read.status === "fulfilled") {
+      files.set(name, { bytes: new Uint8Array(read.value), time: 0 });
+      tell("file", name);
+    } else {
+      tell("trouble", `The browser cannot read ${name}. Is it a folder?`);
+    }
   }
 }
 
@@ -142,7 +171,7 @@ let lastTicket = 0;
  * @param {string} text @returns {Promise<void>}
  */
 export async function load(text) {
-  await firstFrame;
+  await ready;
   return new Promise((resolve, reject) => {
     unanswered.set(++lastTicket, (problem) => (problem ? reject(new Error(problem)) : resolve()));
     tell("text", String(text), lastTicket);

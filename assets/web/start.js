@@ -2,12 +2,12 @@
 
 import { startWorkers } from "./jobs.js";
 import init from "./lifescope.js";
-import { element, firstFrame, load, stats } from "./page.js";
+import { element, firstFrame, load, ready, stats } from "./page.js";
 import { openStorage } from "./storage.js";
 
 const bar = /** @type {HTMLProgressElement} */ (element("progress"));
 
-Object.assign(window, { lifescope: { load, stats, ready: firstFrame } });
+Object.assign(window, { lifescope: { load, stats, ready } });
 
 /** Covers the board with a message that says why the app has stopped. @param {string} text */
 function stop(text) {

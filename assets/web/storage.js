@@ -4,8 +4,8 @@ import { files, isStored, learn, takeChanges } from "./files.js";
 
 /** The name of the IndexedDB object store. */
 const SHELF = "files";
-/** The `sessionStorage` key for the path of the board that this tab saved last. */
-const OWN_BOARD = "lifescope board";
+/** The list of open boards. Each tab also keeps its own in `sessionStorage`, under the same name. */
+const OPEN_BOARDS = "stored/open-boards.json";
 
 /** @type {IDBDatabase | undefined} */
 let database;
@@ -34,9 +34,9 @@ export async function openStorage() {
     const shelf = opened.transaction(SHELF).objectStore(SHELF);
     const [paths, contents] = await Promise.all([resultOf(shelf.getAllKeys()), resultOf(shelf.getAll())]);
     paths.forEach((path, index) => files.set(String(path), contents[index]));
-    // The app resumes the newest board. After a reload, that must be this tab's, not another tab's.
-    const own = files.get(sessionStorage.getItem(OWN_BOARD) ?? "");
-    if (own) own.time = Date.now();
+    // After a reload the app must get this tab's boards back, and not another tab's.
+    const own = sessionStorage.getItem(OPEN_BOARDS);
+    if (own) files.set(OPEN_BOARDS, { bytes: new TextEncoder().encode(own), time: Date.now() });
     database = opened;
   } catch {
     tabs?.close();
@@ -51,11 +51,12 @@ export async function keepChanges() {
     if (contents) download(path, contents.bytes);
     [changes, replaced, files].forEach((map) => map.delete(path));
   }
-  if (changes.size === 0) return;
-  const board = [...changes].findLast(([path, contents]) => contents && path.startsWith("stored/boards/"));
+  // Without a database, the files last as long as the tab.
+  if (changes.size === 0 || !database) return;
+  const list = changes.get(OPEN_BOARDS);
   try {
-    if (board) sessionStorage.setItem(OWN_BOARD, board[0]);
-    await store(changes);
+    if (list) sessionStorage.setItem(OPEN_BOARDS, new TextDecoder().decode(list.bytes));
+    await store(database, changes);
     tabs?.postMessage(changes);
   } catch (error) {
     learn(replaced);
@@ -64,10 +65,9 @@ export async function keepChanges() {
   }
 }
 
-/** @param {import("./files.js").Changes} changes */
-function store(changes) {
+/** @param {IDBDatabase} database @param {import("./files.js").Changes} changes */
+function store(database, changes) {
   return new Promise((resolve, reject) => {
-    if (!database) return reject();
     const transaction = database.transaction(SHELF, "readwrite");
     transaction.oncomplete = resolve;
     transaction.onabort = () => reject(transaction.error);

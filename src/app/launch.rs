@@ -5,17 +5,21 @@ use std::{path::PathBuf, process::ExitCode, time::Duration};
 use bevy::prelude::*;
 
 use super::{
-    edit::{
-        self,
-        board::{self, MakeSoup, SoupRecipe},
+    boards::{
+        self, Boards, Details, Placement, SeededSoup,
+        new::{self, SoupRecipe},
+        storage::open_list,
+        tabs,
     },
+    edit,
     files::{
-        self, earlier, link,
-        open::{self, OpenFile, Opened},
+        self, link,
+        open::{self, OpenFile},
     },
     game, insight,
-    jobs::{self, Job, JobError, Jobs},
-    measure, notices,
+    jobs::{self, BoardId, Job, JobError, Jobs},
+    measure,
+    notices::{self, Notice},
     platform::{self, FileStore},
     request::Request,
     settings::{Settings, records},
@@ -31,14 +35,13 @@ use crate::{
     formats::ReadOptions,
     library,
     life::{Area, Edges, MemoryLimit, Ruleset, Size, TilePos},
-    source,
 };
 
 #[derive(Default, clap::Args)]
 #[group(id = "window")]
 pub struct WindowArgs {
     /// A pattern or lesson file, a library name such as gosper-glider-gun, or - for standard input
-    /// [default: the last board]
+    /// [default: the boards that were open last]
     file: Option<PathBuf>,
     /// Start with a random soup of this size
     #[arg(long, value_name = "WxH", conflicts_with = "file")]
@@ -64,6 +67,20 @@ impl WindowArgs {
     /// which leaves room for jobs' copies of the board. A browser's workers have their own memory.
     fn limit(&self) -> MemoryLimit {
         if platform::IS_DESKTOP { self.reading.limit().for_window() } else { self.reading.limit() }
+    }
+
+    /// Applies `--speed` and `--paused` to the first board.
+    fn set_pace(&self, details: &mut Details) {
+        details.speed = self.speed.or(details.speed);
+        details.is_playing &= !self.paused && self.measure.is_none();
+    }
+
+    fn set_pace_of_shown_board(&self, world: &mut World) {
+        let mut boards = world.resource_mut::<Boards>();
+        let details = &mut boards.shown_mut().details;
+        self.set_pace(details);
+        let playback = Playback::new(details.speed.unwrap_or_default(), details.is_playing);
+        world.insert_resource(playback);
     }
 }
 
@@ -109,62 +126,91 @@ pub fn build(
     let mut app = App::new();
     app.insert_resource(Grid::blank(limit)).insert_resource(recipe);
     app.init_resource::<Jobs>().init_resource::<UiState>();
-    if let Some(store) = store.clone().inspect(earlier::remove_old_files) {
+    if let Some(store) = store {
         app.insert_resource(store);
     }
     app.add_plugins((notices::plugin, records::plugin::<Settings>));
     add_bevy(&mut app);
-    app.add_plugins((simulation::plugin, view::plugin, edit::plugin, insight::plugin));
-    app.add_plugins((files::plugin, game::plugin));
+    app.add_plugins((simulation::plugin, view::plugin, edit::plugin, boards::plugin));
+    app.add_plugins((insight::plugin, files::plugin, game::plugin));
 
-    let Settings { speed, mut playing, tour_offered, .. } = *app.world().resource();
-    let commands = &mut app.world_mut().commands();
-    commands.change(move |playback: &mut Playback| playback.set_speed(speed));
-    let link = platform::startup_link();
-    let is_lesson = matches!(opened, Some(Opened::Lesson(_)));
-    // The first board is the soup or pattern that was asked for, or else the last autosaved board,
-    // or else the library's first scene. A lesson or a link then opens on top of it.
+    let world = app.world_mut();
+    let last_shown = world.run_system_cached(open_list::restore_tabs).ok().flatten();
+    if soup.is_none() && opened.is_none() {
+        resume(args, last_shown, world);
+        return Ok(app);
+    }
+    let commands = &mut world.commands();
+    last_shown.into_iter().for_each(|id| commands.run_with(tabs::take_over, id));
     if let Some(soup) = soup {
+        let mut details = Details { is_playing: true, ..default() };
+        args.set_pace(&mut details);
         // The soup may be huge, so a job makes it after the window has opened.
-        commands.run_with(board::make_soup, (soup, board::AfterSoup::KeepPlayback));
-        playing = true;
-    } else if opened.is_some() && !is_lesson {
-        playing = true;
-    } else if !store.is_some_and(|store| earlier::resume_last_board(&store, limit, commands)) {
-        library::entries().take(1).for_each(|scene| commands.run_with(board::open_entry, scene));
-        if !tour_offered && args.file.is_none() && link.is_none() {
-            commands.init_resource::<game::Welcome>();
-        }
-        playing = true;
-    }
-    if let Some((opened, path)) = opened.zip(args.file.as_ref()) {
-        opened.show(commands);
+        commands.run_with(new::open_soup, (soup, details, Placement::TakeOver));
+    } else if let Some((mut opened, path)) = opened.zip(args.file.as_ref()) {
+        opened.details_mut().into_iter().for_each(|details| details.is_playing = true);
+        opened.show(Placement::TakeOver, commands);
         open::add_to_recent_files(path, commands);
-        if let Some(entry) = source::library_name(path).and_then(library::find) {
-            commands.run_with(board::apply_entry_view, entry);
-        }
+        world.flush();
+        args.set_pace_of_shown_board(world);
     }
-    if let Some(speed) = args.speed {
-        commands.change(move |playback: &mut Playback| playback.set_speed(speed));
-    }
-    if args.paused || args.measure.is_some() {
-        commands.change(Playback::pause);
-    } else if playing && !is_lesson {
-        commands.change(Playback::play);
-    }
-    if let Some(link) = link {
-        commands.change(|settings: &mut Settings| settings.panel_open = false);
-        commands.run_with(link::follow, link);
-    }
-    app.world_mut().flush();
+    world.flush();
     Ok(app)
 }
 
-/// Returns the job that makes the first board, if the arguments ask for a soup.
+/// Shows the board that was on show last time, or else the library's first scene. A page's link
+/// then opens beside that, or takes it over.
+fn resume(args: &WindowArgs, last_shown: Option<BoardId>, world: &mut World) {
+    let mut is_resumed = false;
+    if let Some(id) = last_shown {
+        world
+            .resource_mut::<Boards>()
+            .get_mut(id)
+            .into_iter()
+            .for_each(|board| args.set_pace(&mut board.details));
+        world.commands().run_with(tabs::show, (id, Placement::TakeOver));
+        world.flush();
+        is_resumed = world.resource::<Boards>().get(id).is_some();
+    }
+    if !is_resumed {
+        library::entries()
+            .take(1)
+            .for_each(|scene| world.commands().run_with(new::open_entry, scene));
+        world.flush();
+        args.set_pace_of_shown_board(world);
+    }
+
+    let board = last_shown.and_then(|id| world.resource::<Boards>().get(id));
+    let is_only_looked_at = board.is_none_or(|board| board.is_only_looked_at());
+    let is_drawing = board.is_some_and(|board| board.summary.is_unsaved);
+    let has_run =
+        world.resource::<Grid>().generation() > world.resource::<Grid>().log().first_generation();
+    let tour_offered = world.resource::<Settings>().tour_offered;
+    let commands = &mut world.commands();
+    // A frame gets its link again with each load of its page, and must not cover the visitor's work.
+    match platform::startup_link()
+        .filter(|_| is_only_looked_at || platform::frame_identity().is_none())
+    {
+        Some(link) => {
+            commands.change(|settings: &mut Settings| settings.panel_open = false);
+            commands.run_with(link::follow, link);
+        }
+        None if is_only_looked_at && !tour_offered => commands.init_resource::<game::Welcome>(),
+        None if is_drawing && has_run => {
+            let text =
+                "Your board is as you left it. The leftmost button below goes back to its start";
+            commands.queue(Notice::info(text).with_topic(tabs::ABOUT_SHOWN_BOARD));
+        }
+        None => {}
+    }
+    world.flush();
+}
+
+/// Returns the soup that the arguments ask for, if they do.
 fn requested_soup(
     args: &WindowArgs,
     SoupRecipe { soup, size }: SoupRecipe,
-) -> Result<Option<MakeSoup>, JobError> {
+) -> Result<Option<SeededSoup>, JobError> {
     let rule = args.reading.rule;
     let limit = args.limit();
     let is_wanted =
@@ -175,5 +221,5 @@ fn requested_soup(
     limit
         .check_tiles(area.map_or(0, TilePos::count_covering))
         .map_err(JobError::context("No soup"))?;
-    Ok(area.map(|area| MakeSoup { soup, area, ruleset, limit }))
+    Ok(area.map(|area| SeededSoup::new(soup, area.size(), ruleset)))
 }

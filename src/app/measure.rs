@@ -7,7 +7,7 @@ use serde::Serialize;
 use web_time::Instant;
 
 use super::{
-    edit::board::OPENING,
+    boards::tabs,
     jobs::Jobs,
     simulation::{Grid, Playback},
     view::cells::Alive,
@@ -55,7 +55,7 @@ fn measure(
     mut exit: MessageWriter<AppExit>,
 ) {
     if measurement.warm_frames < WARM_UP_FRAMES {
-        measurement.warm_frames += u32::from(!jobs.has_active_job(OPENING));
+        measurement.warm_frames += u32::from(!tabs::is_opening(&jobs));
         if measurement.warm_frames == WARM_UP_FRAMES && measurement.should_play {
             playback.play();
         }

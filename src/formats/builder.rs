@@ -313,6 +313,7 @@ impl DocumentBuilder {
             original: OriginalFile { format, unread: self.unread },
             warnings: self.warnings,
             is_matrix: self.is_matrix,
+            names_rule: self.ruleset.is_some() && !self.is_matrix,
         })
     }
 }

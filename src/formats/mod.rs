@@ -77,6 +77,8 @@ pub struct LoadedDocument {
     pub warnings: Vec<String>,
     /// Whether the text was an m x n matrix of 0s and 1s.
     pub is_matrix: bool,
+    /// Whether the text says which rule it is for.
+    pub names_rule: bool,
 }
 
 /// A rule to use instead of a file's own. The file's edges are kept unless the override has edges.

@@ -123,13 +123,26 @@ impl Lesson {
     }
 }
 
+impl Lesson {
+    /// Returns the text of the lesson's file.
+    pub fn source(&self) -> &str {
+        match self {
+            Self::Tour(tour) => &tour.source,
+            Self::Puzzle(puzzle) => &puzzle.source,
+        }
+    }
+}
+
+impl PartialEq for Lesson {
+    fn eq(&self, other: &Self) -> bool {
+        self.source() == other.source()
+    }
+}
+
 /// A lesson is serialised as the text of its file.
 impl Serialize for Lesson {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        out.serialize_str(match self {
-            Self::Tour(tour) => &tour.source,
-            Self::Puzzle(puzzle) => &puzzle.source,
-        })
+        out.serialize_str(self.source())
     }
 }
 

@@ -162,13 +162,14 @@ visit("a link takes an apgcode or RLE, and its text stays text", DESKTOP, async 
   assert.equal((await tab.stats()).population, 4);
 });
 
-visit("a link leaves the visitor's own board an undo away", DESKTOP, async (open) => {
+visit("a link leaves the visitor's own board open, and an undo away", DESKTOP, async (open) => {
   const own = await open(EMPTY);
   const drawn = await drawRow(own, 200);
   await eventually(() => hasStoredRow(own, drawn.population));
   await own.page.close();
   const tab = await open("#pattern=pulsar");
   await tab.waitForNotice(/own board is safe/);
+  await tab.screenshot("two-boards");
   await tab.press("Control+z");
   await tab.waitForStats((stats) => stats.population === drawn.population && stats.height === 1);
 });
@@ -276,6 +277,56 @@ visit("in a small iframe it takes a script's patterns, and leaves scrolling and 
   assert.deepEqual(await page.evaluate("lifescope.stats()"), drawn);
 });
 
+visit("several dropped files and dropped text each open, and all come back", DESKTOP, async (open) => {
+  const tab = await open(EMPTY);
+  /** @param {string[]} files @param {string} text */
+  const drop = async (files, text) => {
+    const dataTransfer = await tab.page.evaluateHandle(({ files, text }) => {
+      const data = new DataTransfer();
+      files.forEach((contents, index) => data.items.add(new File([contents], `${index}.rle`)));
+      if (text) data.setData("text/plain", text);
+      return data;
+    }, { files, text });
+    await tab.page.dispatchEvent("#board", "drop", { dataTransfer });
+  };
+  await drop([], "7o!");
+  await tab.waitForStats((stats) => stats.population === 7);
+  // The second file is large enough for its cells to be stored apart.
+  await drop(["o!", "o99b".repeat(500) + "!", "3o!"], "");
+  await tab.waitForNotice(/2\.rle is open too/);
+  await eventually(() => hasStoredRow(tab, 3));
+  await tab.page.reload();
+  await tab.waitForStart();
+  for (const population of [1, 500, 3, 7]) {
+    await tab.waitForStats((stats) => stats.population === population);
+    await tab.press("PageDown");
+  }
+});
+
+visit("each frame is ready with its own pattern, and keeps its own drawing after Back", DESKTOP, async (_, profile) => {
+  const frame = (/** @type {string} */ name) => `<iframe src="./#pattern=${name}&paused" width="480" height="480"></iframe>`;
+  const body = `<link rel="icon" href="icon.svg"><body style="margin: 0">${frame("block")}${frame("pulsar")}`;
+  await profile.route("**/host.html", (route) => route.fulfill({ contentType: "text/html", body }));
+  await profile.route("**/other.html", (route) => route.fulfill({ contentType: "text/html", body: body.split("<body")[0] }));
+  const tab = await Visit.begin(profile, `${site.address}host.html`);
+  /** @returns {Promise<number[]>} */
+  const populations = () =>
+    tab.page.evaluate("Promise.all([0, 1].map((i) => frames[i].lifescope.ready.then(() => frames[i].lifescope.stats().population)))");
+  assert.deepEqual(await populations(), [4, 48]);
+  // The first click only gives a frame the pointer.
+  for (let clicks = 0; clicks < 2; clicks++) await tab.click([100, 150]);
+  await eventually(async () => (await populations())[0] === 5);
+  await eventually(async () => Object.values(await tab.storedFiles()).some((text) => text.includes(`"is_unsaved":true`)));
+
+  await tab.page.goto(`${site.address}other.html`);
+  await tab.page.goBack();
+  assert.deepEqual(await populations(), [5, 48]);
+  await tab.click([600, 150]);
+  await tab.press("Control+z");
+  await tab.waitForFrames(10);
+  assert.deepEqual([await populations(), tab.faults], [[5, 48], []]);
+});
+
 /** @type {[string, typeof UPRIGHT, Record<"list" | "first" | "run" | "corner", Point>, number][]} */
 const PHONES = [
   ["upright", UPRIGHT, { list: [269, 33], first: [100, 200], run: [55, 706], corner: [179, 208] }, 32],
@@ -290,6 +341,9 @@ for (const [name, device, { list, first, run, corner: [x, y] }, cell] of PHONES)
     await tab.waitForStats((stats) => stats.population === 0);
     await tab.waitForFrames(10);
     await tab.swipe([[x, y]], [[x + cell / 2, y]], [[x + cell, y]]);
+    await tab.waitForStats((stats) => stats.population === 2);
+    await tab.page.reload();
+    await tab.waitForStart();
     await tab.tap([x, y + cell]);
     await tab.tap([x + cell, y + cell]);
     await tab.screenshot(`${name}-drawn`);

@@ -5,17 +5,19 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     motion::{LiftedCells, Motion},
-    request::EditRequest,
+    request::{EditRequest, LONGEST_SIDE},
     stamp::{Blend, Stamp},
 };
 use crate::{
+    analysis::active_area,
     app::{
         jobs::{Job, JobError},
         simulation::Grid,
     },
     life::{
-        Area, BitPlanes, BitPlanesBuilder, CellRun, CellState, CellStore, Cells, Edges, LimitError,
-        MemoryLimit, Orientation, Pattern, Pos, RuleFamily, Ruleset, timeline::Snapshot,
+        Area, BitPlanes, BitPlanesBuilder, Boundary, CellRun, CellState, CellStore, Cells, Edges,
+        LimitError, MemoryLimit, Orientation, Pattern, Pos, RuleFamily, Ruleset, Size,
+        timeline::Snapshot,
     },
     progress::Progress,
     text::counted,
@@ -63,6 +65,7 @@ impl Job for ComputeEdit {
     fn run(mut self, _: &Progress) -> Result<Self::Output, JobError> {
         let edit = match self.request {
             EditRequest::SetRuleset(ruleset) => self.change_ruleset(ruleset),
+            EditRequest::FitEdges(boundary) => self.fit_edges(boundary),
             _ => self.change_cells(),
         };
         Ok((edit.map_err(JobError::context("Cannot make that edit"))?, self.lifted))
@@ -83,7 +86,7 @@ impl ComputeEdit {
         let board_area = edges.area().intersection(Area::WORLD).ok_or(EditError::OffTheBoard)?;
         let nothing = CellStore::default;
         let (erase, draw) = match self.request {
-            EditRequest::SetRuleset(_) => (nothing(), nothing()),
+            EditRequest::SetRuleset(_) | EditRequest::FitEdges(_) => (nothing(), nothing()),
             EditRequest::Paint { ref cells, state: CellState::DEAD, .. } => {
                 (board.planes_among(cells).into(), nothing())
             }
@@ -178,6 +181,27 @@ impl ComputeEdit {
         self.whole_board(pattern, None)
     }
 
+    /// Returns the bounds of the cells, without any spaceships that have escaped.
+    fn area_of_action(&self) -> Result<Option<Area>, LimitError> {
+        let Pattern { cells, rule, edges, .. } = self.board.pattern();
+        let is_open = edges == Edges::OPEN;
+        let tree = is_open.then(|| cells.to_tree_within(self.limit)).transpose()?;
+        Ok(tree.and_then(|tree| active_area(&tree, rule)).or(cells.bounds()))
+    }
+
+    fn fit_edges(&self, boundary: Boundary) -> Result<ComputedEdit, EditError> {
+        let Ruleset { rule, edges } = self.board.ruleset();
+        let needed = self.area_of_action()?.map(Area::size).unwrap_or_default();
+        let side = |present: u64, needed: u64, usual: u64| match present {
+            0 => (needed + 4).next_multiple_of(10).clamp(usual, LONGEST_SIDE),
+            _ => present,
+        };
+        let width = side(edges.size().width, needed.width, 100);
+        let height = side(edges.size().height, needed.height, 60);
+        let width = if boundary == Boundary::Sphere { width.max(height) } else { width };
+        self.change_ruleset(Ruleset { rule, edges: Edges::new(boundary, Size::new(width, height)) })
+    }
+
     fn change_ruleset(&self, ruleset: Ruleset) -> Result<ComputedEdit, EditError> {
         let Pattern { mut cells, rule: old_rule, edges: old_edges, generation } =
             self.board.pattern();
@@ -186,8 +210,10 @@ impl ComputeEdit {
         if let Some(bounds) = cells.bounds()
             && !area.encloses(bounds)
             && ruleset.edges != old_edges
+            && let Some(action) = self.area_of_action()?
+            && !area.encloses(action)
         {
-            let to_centre = area.centre() - bounds.centre();
+            let to_centre = area.centre() - action.centre();
             cells = cells.transformed(Orientation::IDENTITY, to_centre, self.limit)?;
         }
         let mut pattern = Pattern::new(cells.within(area), ruleset, generation);

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     app::{
         request::Request,
-        simulation::{BoardReplaced, Grid, Playback, playback},
+        simulation::{BoardShown, Grid, Playback, playback},
         view::{View, camera},
     },
     life::{Area, BitPlanes, CellState, CellStore, Cells, Lattice, Offset, Pos},
@@ -26,7 +26,10 @@ pub fn plugin(app: &mut App) {
         RunFixedMainLoop,
         hold_board_for_edits.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop),
     );
-    app.add_observer(|_: On<BoardReplaced>, mut editor: ResMut<Editor>| editor.deselect());
+    app.add_observer(|_: On<BoardShown>, mut commands: Commands| {
+        commands.change(Editor::end_gesture);
+        commands.run(centre_symmetry);
+    });
     app.add_observer(|refused: On<MoveRefused>, mut editor: ResMut<Editor>| {
         editor.selection.change_to(refused.0);
     });
@@ -52,8 +55,16 @@ pub enum Tool {
 #[derive(Clone, Copy)]
 enum EditGesture {
     Stroke(Stroke),
-    Select { from: Pos },
-    Move { from: Pos, by: Offset },
+    Select {
+        from: Pos,
+        previous: SelectedRegion,
+    },
+    Move {
+        from: Pos,
+        by: Offset,
+    },
+    /// A puzzle that has run goes back to its start when the button is released.
+    Rewind,
 }
 
 #[derive(Clone, Copy)]
@@ -75,7 +86,7 @@ pub struct Editor {
     pub blend: Blend,
     /// The cell that the pointer was last over.
     pub pointer: Option<Pos>,
-    pub(super) selection: Selection,
+    pub selection: Selection,
     gesture: Option<EditGesture>,
 }
 
@@ -87,6 +98,18 @@ impl Editor {
 
     pub(super) fn end_gesture(&mut self) {
         self.gesture = None;
+    }
+
+    /// Ends the gesture, and puts back the selection that it has replaced.
+    pub(super) fn cancel_gesture(&mut self) {
+        if let Some(EditGesture::Select { previous, .. }) = self.gesture.take() {
+            self.selection.region = previous;
+        }
+    }
+
+    /// Goes back to the usual tool and brush, with no stamp.
+    pub fn reset_tools(&mut self) {
+        *self = Self { selection: std::mem::take(&mut self.selection), ..default() };
     }
 
     pub fn set_tool(&mut self, tool: Tool) {
@@ -113,9 +136,13 @@ impl Editor {
         self.selection.region = SelectedRegion::All;
     }
 
+    pub fn is_pressed(&self) -> bool {
+        self.gesture.is_some()
+    }
+
     /// Whether the pointer is in use, for a gesture or for carrying a stamp.
     pub fn is_busy(&self) -> bool {
-        self.gesture.is_some() || self.stamp.is_some()
+        self.is_pressed() || self.stamp.is_some()
     }
 
     pub fn selected(&self, grid: &Grid) -> Option<Area> {
@@ -226,12 +253,14 @@ struct Press {
 fn begin_gesture(
     In(Press { cell, draws_straight_line }): In<Press>,
     mut editor: ResMut<Editor>,
+    mut queue: ResMut<EditQueue>,
     grid: Res<Grid>,
     restrictions: Option<Res<Restrictions>>,
     mut commands: Commands,
 ) {
+    queue.begin_press();
     if restrictions.is_some() && grid.target_generation() > 0 {
-        return commands.run_with(playback::seek, 0);
+        return editor.gesture = Some(EditGesture::Rewind);
     }
     if let Some(placement) = editor.placement(cell, &grid, restrictions.as_deref()) {
         return commands.run_with(request_edit, placement);
@@ -254,7 +283,7 @@ fn begin_gesture(
             })
         }
         Tool::Select if is_on_selection => EditGesture::Move { from: cell, by: Offset::ZERO },
-        Tool::Select => EditGesture::Select { from: cell },
+        Tool::Select => EditGesture::Select { from: cell, previous: editor.selection.region },
         Tool::Inspect => return,
     });
     commands.run_with(drag, cell);
@@ -267,9 +296,9 @@ pub fn drag(In(to): In<Pos>, editor: ResMut<Editor>, grid: Res<Grid>, mut comman
         Some(EditGesture::Stroke(stroke)) if !stroke.is_straight => {
             stroke.paint_to(to, brush, &grid, &mut commands);
         }
-        Some(EditGesture::Select { from }) => selection.span(*from, to),
+        Some(EditGesture::Select { from, .. }) => selection.span(*from, to),
         Some(EditGesture::Move { from, by }) => *by = to - *from,
-        Some(EditGesture::Stroke(_)) | None => {}
+        Some(EditGesture::Stroke(_) | EditGesture::Rewind) | None => {}
     }
 }
 
@@ -284,10 +313,11 @@ pub fn release(
         Some(EditGesture::Stroke(mut stroke)) => {
             stroke.paint_to(to, &editor.brush, &grid, &mut commands);
         }
-        Some(EditGesture::Select { from }) => editor.selection.span(from, to),
+        Some(EditGesture::Select { from, .. }) => editor.selection.span(from, to),
         Some(EditGesture::Move { from, .. }) => {
             commands.run_with(move_selection, Motion::Shift(to - from));
         }
+        Some(EditGesture::Rewind) => commands.run_with(playback::seek, 0),
         None => {}
     }
 }

@@ -9,7 +9,7 @@ use crate::{
         jobs::{Job, JobError, JobQueue, Jobs, QueuePolicy, Revision, ValidWhile},
         notices::Notice,
         request::Request,
-        simulation::{Grid, playback},
+        simulation::{Grid, Playback, playback},
         view::camera,
     },
     life::{
@@ -25,16 +25,26 @@ pub const JUMPS: JobQueue =
     JobQueue::announced("Jumping ahead", QueuePolicy::NewestOnly).with_partial_results();
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, start_jump_after_seek.run_if(resource_exists::<PlannedJump>));
+    app.add_systems(Update, advance_plan.run_if(resource_exists::<PlannedJump>));
 }
 
-/// A jump that waits for the seek to the nearest generation on the timeline.
+/// Exists from "Go to generation" until the board is there.
 #[derive(Resource)]
-struct PlannedJump {
+pub struct PlannedJump {
     generation: u64,
-    /// The jump is dropped if the user edits the board or seeks elsewhere meanwhile.
+    /// Where the user was, and returns to if the jump is cancelled or fails.
+    left_generation: u64,
+    /// The plan is dropped if the user edits the board or seeks elsewhere meanwhile.
     last_edit: EditId,
     seek_target: u64,
+    stage: JumpStage,
+}
+
+enum JumpStage {
+    /// The board seeks to the nearest generation on the timeline. The jump's result may be known.
+    Seeking(Option<Box<JumpResult>>),
+    /// A job computes the rest of the way. If the job is gone, it was cancelled or has failed.
+    Computing,
 }
 
 /// The board that a jump has reached.
@@ -51,14 +61,13 @@ impl JumpResult {
     }
 }
 
-/// The user has cancelled a jump. [`apply_jump`] can still show the board that it had reached.
+/// The user has cancelled a jump. [`go_to_result`] can still show the board that it had reached.
 #[derive(Event)]
 pub struct JumpInterrupted(pub JumpResult);
 
 pub fn go_to(
     In(generation): In<u64>,
     grid: Res<Grid>,
-    mut jobs: ResMut<Jobs>,
     restrictions: Option<Res<Restrictions>>,
     mut commands: Commands,
 ) {
@@ -70,33 +79,69 @@ pub fn go_to(
         let first = with_commas(first);
         commands.queue(Notice::info(format!("This run starts at generation {first}")));
     }
+    commands.run_with(plan_jump, (generation, None));
+}
+
+pub fn go_to_result(In(result): In<JumpResult>, mut commands: Commands) {
+    commands.run_with(plan_jump, (result.generation(), Some(result.into())));
+}
+
+fn plan_jump(
+    In((generation, result)): In<(u64, Option<Box<JumpResult>>)>,
+    (mut grid, mut playback): (ResMut<Grid>, ResMut<Playback>),
+    mut jobs: ResMut<Jobs>,
+    mut commands: Commands,
+) {
     jobs.cancel(JUMPS);
-    commands.run_with(playback::seek, generation);
-    commands.run_with(plan_jump, generation);
+    let left_generation = grid.target_generation();
+    playback.pause();
+    grid.begin_seek(generation);
+    commands.insert_resource(PlannedJump {
+        generation,
+        left_generation,
+        last_edit: grid.last_edit(),
+        seek_target: grid.target_generation(),
+        stage: JumpStage::Seeking(result),
+    });
 }
 
-fn plan_jump(In(generation): In<u64>, grid: Res<Grid>, mut commands: Commands) {
-    let seek_target = grid.target_generation();
-    commands.insert_resource(PlannedJump { generation, last_edit: grid.last_edit(), seek_target });
+/// Stops going to a generation, and returns to where the user was.
+pub fn cancel(plan: Option<ResMut<PlannedJump>>, mut jobs: ResMut<Jobs>) {
+    jobs.interrupt(JUMPS);
+    if let Some(mut plan) = plan {
+        plan.stage = JumpStage::Computing;
+    }
 }
 
-fn start_jump_after_seek(
-    plan: Res<PlannedJump>,
+fn advance_plan(
+    plan: ResMut<PlannedJump>,
     grid: Res<Grid>,
     mut jobs: ResMut<Jobs>,
     mut commands: Commands,
 ) {
-    if grid.last_edit() != plan.last_edit || grid.target_generation() != plan.seek_target {
+    let PlannedJump { generation, left_generation, last_edit, seek_target, ref mut stage } =
+        *plan.into_inner();
+    // This is also how the plan ends once its jump has been applied.
+    if grid.last_edit() != last_edit || grid.target_generation() != seek_target {
         return commands.remove_resource::<PlannedJump>();
     }
-    if grid.is_seeking() {
-        return;
+    match stage {
+        JumpStage::Seeking(_) if grid.is_seeking() => return,
+        JumpStage::Seeking(_) if generation <= grid.generation() => {
+            commands.run(camera::refit_if_tiny)
+        }
+        JumpStage::Seeking(Some(result)) => commands.run_with(apply_jump, (**result).clone()),
+        JumpStage::Seeking(None) => {
+            *stage = JumpStage::Computing;
+            return start_job(generation, &grid, &mut jobs);
+        }
+        JumpStage::Computing if jobs.has_active_job(JUMPS) => return,
+        JumpStage::Computing => commands.run_with(playback::seek, left_generation),
     }
     commands.remove_resource::<PlannedJump>();
-    let generation = plan.generation;
-    if generation <= grid.generation() {
-        return commands.run(camera::refit_if_tiny);
-    }
+}
+
+fn start_job(generation: u64, grid: &Grid, jobs: &mut Jobs) {
     let from = grid.revision();
     let job = JumpJob { board: grid.present().clone(), generation, limit: grid.limit() };
     jobs.enqueue(
@@ -136,7 +181,7 @@ impl Job for JumpJob {
     }
 }
 
-pub fn apply_jump(In(result): In<JumpResult>, mut grid: ResMut<Grid>, mut commands: Commands) {
+fn apply_jump(In(result): In<JumpResult>, mut grid: ResMut<Grid>, mut commands: Commands) {
     if grid.revision() == result.from {
         grid.replace(result.pattern, result.board, UndoStep::New);
         commands.run(camera::keep_cells_in_view);

@@ -1,18 +1,18 @@
-//! Changing the board: strokes, the selection, stamps, undo, new boards and jumps.
+//! Changing the board: strokes, the selection, stamps, undo and jumps.
 //!
 //! A stroke takes this way. The pointer calls [`editor::press`], [`editor::drag`] and
 //! [`editor::release`], which turn each segment into an [`EditRequest`].
 //! The [`queue`] has [`ComputeEdit`] work out which cells that changes, and applies them to the
 //! grid, whose timeline joins the segments into one edit. Autosave notices the new edit by itself,
-//! in `files/autosave.rs`.
+//! in `boards/storage/autosave.rs`.
 
-pub mod board;
 mod brush;
 mod compute;
-pub mod consent;
+
 pub mod editor;
 pub mod jump;
 mod motion;
+mod press;
 pub mod queue;
 mod request;
 mod restrictions;
@@ -25,10 +25,11 @@ use bevy::prelude::*;
 pub use compute::{ComputeEdit, EditError};
 pub use editor::{Editor, Tool};
 pub use motion::Motion;
-pub use request::{EditRequest, QUICK_EDIT_TILES};
+pub use request::{EditRequest, LONGEST_SIDE, QUICK_EDIT_TILES};
 pub use restrictions::Restrictions;
+pub use selection::Selection;
 pub use stamp::{Blend, Stamp};
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((queue::plugin, editor::plugin, board::plugin, jump::plugin));
+    app.add_plugins((queue::plugin, editor::plugin, jump::plugin));
 }

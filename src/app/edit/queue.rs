@@ -8,6 +8,7 @@ use bevy::prelude::*;
 use super::{
     compute::{ComputeEdit, ComputedEdit},
     motion::{LiftedCells, Motion},
+    press::PressState,
     request::EditRequest,
     restrictions::Restrictions,
     selection::SelectionMoved,
@@ -17,7 +18,7 @@ use crate::{
         jobs::{JobQueue, Jobs, QueuePolicy, Revision, ValidWhile},
         notices::Notice,
         request::Request,
-        simulation::{BoardReplaced, Grid},
+        simulation::Grid,
     },
     life::{
         Area, CellStore,
@@ -25,11 +26,10 @@ use crate::{
     },
 };
 
-const EDITS: JobQueue = JobQueue::announced("Editing", QueuePolicy::NewestOnly);
+pub const EDITS: JobQueue = JobQueue::announced("Editing", QueuePolicy::NewestOnly);
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<EditQueue>().add_systems(Update, start_next_edit);
-    app.add_observer(|_: On<BoardReplaced>, mut queue: ResMut<EditQueue>| *queue = default());
 }
 
 /// A move of the selection did not happen. Its cells are still in this area.
@@ -50,6 +50,7 @@ pub struct Edited {
 pub struct EditQueue {
     waiting: VecDeque<EditRequest>,
     state: QueueState,
+    press: PressState,
 }
 
 /// What the queue is doing, or else what the last edit has left for the next one.
@@ -100,6 +101,26 @@ impl EditQueue {
     pub fn cancel(&mut self, jobs: &mut Jobs) {
         jobs.cancel(EDITS);
         self.waiting.clear();
+        self.press = PressState::Over;
+    }
+
+    pub(super) fn begin_press(&mut self) {
+        self.press = PressState::After(self.waiting.len() + usize::from(self.is_busy()));
+    }
+
+    /// Drops the requests of the last press, and takes back what they have changed.
+    pub(super) fn revert_press(&mut self, grid: &mut Grid, jobs: &mut Jobs) {
+        match std::mem::take(&mut self.press) {
+            PressState::After(0) => self.cancel(jobs),
+            PressState::After(earlier) => {
+                self.waiting.truncate(earlier - usize::from(self.is_busy()))
+            }
+            PressState::Changed(log, last_edit) if grid.last_edit() == last_edit => {
+                self.cancel(jobs);
+                grid.restore_log(log);
+            }
+            PressState::Changed(..) | PressState::Over => {}
+        }
     }
 
     /// Returns the cells of the selection in `area`, if they are not simply all that lie there.
@@ -165,6 +186,7 @@ impl EditQueue {
 
     /// Leaves the state of computing an edit that failed, was cancelled or was forbidden.
     fn abandon(&mut self, active: ActiveEdit, commands: &mut Commands) {
+        self.press.count_earlier_edit();
         self.state = match active {
             ActiveEdit::Stroke { has_changed_board: true } => QueueState::AfterStroke,
             _ => QueueState::Idle,
@@ -174,6 +196,7 @@ impl EditQueue {
             self.waiting.retain(|request| {
                 matches!(request, EditRequest::Paint { .. } | EditRequest::Place(..))
             });
+            self.press = PressState::Over;
             commands.trigger(MoveRefused(from));
         }
     }
@@ -196,6 +219,12 @@ pub fn request_edit(
     mut queue: ResMut<EditQueue>,
     mut commands: Commands,
 ) {
+    if !matches!(
+        request,
+        EditRequest::Paint { .. } | EditRequest::Place(..) | EditRequest::Swap { .. }
+    ) {
+        queue.press = PressState::Over;
+    }
     queue.waiting.push_back(request);
     commands.run(start_next_edit);
 }
@@ -245,8 +274,14 @@ fn finish_edit(
     }
     let undo_step = active.undo_step(&grid);
     let changes_board = !edit.is_empty();
+    let precedes_press = queue.press.count_earlier_edit();
     if changes_board {
-        apply_to_grid(edit, undo_step, &mut grid, &mut commands);
+        let apply = |grid: &mut Grid| apply_to_grid(edit, undo_step, grid, &mut commands);
+        if precedes_press {
+            apply(&mut grid)
+        } else {
+            queue.press.record(&mut grid, apply)
+        }
         commands.trigger(Edited { is_stamp: matches!(active, ActiveEdit::Stamp) });
     }
     queue.state = match (active, lifted) {

@@ -6,10 +6,15 @@ use super::{
     motion::Motion,
     stamp::{Blend, Stamp},
 };
-use crate::life::{Area, CellState, Cells, Pos, Ruleset, Soup, TilePos, timeline::Snapshot};
+use crate::life::{
+    Area, Boundary, CellState, Cells, Pos, Ruleset, Soup, TilePos, timeline::Snapshot,
+};
 
 /// The most tiles that an edit may handle within a frame. A larger edit becomes a job.
 pub const QUICK_EDIT_TILES: u128 = 512;
+
+/// The longest side of a board or a soup whose size is chosen in the window.
+pub const LONGEST_SIDE: u64 = 1_000_000;
 
 #[derive(Serialize, Deserialize)]
 pub enum EditRequest {
@@ -36,6 +41,8 @@ pub enum EditRequest {
         follows_move: bool,
     },
     SetRuleset(Ruleset),
+    /// Bounds the board. Each side that is endless so far gets room for the action.
+    FitEdges(Boundary),
 }
 
 impl EditRequest {
@@ -64,7 +71,7 @@ impl EditRequest {
             Self::Place(stamp, ..) => stamp.cells.tile_count().into(),
             Self::Fill(area, _) => TilePos::count_covering(*area),
             Self::Erase(area) | Self::Move { from: area, .. } => tiles_in(*area),
-            Self::SetRuleset(_) => board.tile_count().into(),
+            Self::SetRuleset(_) | Self::FitEdges(_) => board.tile_count().into(),
         }
     }
 }

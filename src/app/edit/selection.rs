@@ -44,6 +44,10 @@ pub struct Selection {
 }
 
 impl Selection {
+    pub fn of(part: Option<Area>) -> Self {
+        Self { region: part.map_or(SelectedRegion::None, SelectedRegion::Part), ..default() }
+    }
+
     pub fn area(&self, board: &Snapshot) -> Option<Area> {
         match self.region {
             SelectedRegion::All => board.bounds().or(board.ruleset().edges.finite_area()),

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    editor::{Editor, move_selection, press},
+    editor::{Editor, move_selection, press, release},
     motion::Motion,
     queue::request_edit,
     request::EditRequest,
@@ -69,6 +69,7 @@ fn take_aged_stamp(In(aged): In<Stamp>, mut editor: ResMut<Editor>) {
 pub fn place_stamp(editor: Res<Editor>, mut commands: Commands) {
     if let Some(at) = editor.pointer {
         commands.run_with(press, at);
+        commands.run_with(release, at);
     }
 }
 

@@ -9,11 +9,12 @@ use serde::{Deserialize, Serialize};
 use super::link;
 use crate::{
     app::{
+        boards::{Boards, Purpose},
         edit::{
             EditRequest, Editor, QUICK_EDIT_TILES,
             queue::{self, EditQueue},
         },
-        jobs::{Job, JobError, JobQueue, Jobs, QueuePolicy, ValidWhile},
+        jobs::{BoardId, Job, JobError, JobQueue, Jobs, QueuePolicy, ValidWhile},
         notices::{Notice, Notices},
         platform::{PageUrl, clipboard::Clipboard},
         request::Request,
@@ -120,7 +121,7 @@ pub fn copy_with_options(
     (grid, playback, address): (Res<Grid>, Res<Playback>, Option<Res<PageUrl>>),
     mut commands: Commands,
 ) {
-    let start = from_start.then(|| Snapshot::of(&grid.capture().recording.start(), grid.limit()));
+    let start = from_start.then(|| Snapshot::of(&grid.recording().start(), grid.limit()));
     let board = start.as_ref().unwrap_or(grid.present());
     let pattern = || pattern_of(board, area, &grid.metadata());
     let content = match (copy_as, address) {
@@ -228,9 +229,13 @@ fn write_pattern(document: Document, limit: MemoryLimit) -> Result<ClipboardText
 pub fn copy_content(
     In((content, cut)): In<(CopyContent, Option<Area>)>,
     grid: Res<Grid>,
-    mut jobs: ResMut<Jobs>,
+    (mut boards, mut jobs): (ResMut<Boards>, ResMut<Jobs>),
     mut commands: Commands,
 ) {
+    // The user may come back for more, so the next board must not take this one over.
+    let details = &mut boards.shown_mut().details;
+    details.is_kept |=
+        matches!(content, CopyContent::Pattern(_)) && details.purpose == Purpose::Own;
     let then =
         move |text, commands: &mut Commands| commands.run_with(put_on_clipboard, (text, cut));
     let valid_while = cut.map_or(ValidWhile::Always, |_| ValidWhile::SameEdit(grid.revision()));
@@ -247,16 +252,29 @@ pub fn copy_content(
 fn put_on_clipboard(
     In((ClipboardText { text, description }, cut)): In<(ClipboardText, Option<Area>)>,
     mut clipboard: Clipboard,
+    grid: Res<Grid>,
     mut commands: Commands,
 ) {
+    let board = grid.revision().board_id;
     clipboard.write(&text, &mut commands, move |result, commands| {
         if let Err(error) = result {
             let notice = Notice::problem(format!("Cannot copy {description}: {error}"));
             return commands.queue(notice.with_topic(COPYING.name));
         }
         commands.change(|notices: &mut Notices| notices.withdraw(COPYING.name));
-        commands.queue(Notice::info(format!("Copied {description}")));
-        cut.into_iter()
-            .for_each(|area| commands.run_with(queue::request_edit, EditRequest::Erase(area)));
+        let verb = if cut.is_some() { "Cut" } else { "Copied" };
+        commands.queue(Notice::info(format!("{verb} {description}")));
+        cut.into_iter().for_each(|area| commands.run_with(erase_cut_cells, (board, area)));
     });
+}
+
+/// A browser's clipboard answers in a later frame, when another board may be on show.
+fn erase_cut_cells(
+    In((board, area)): In<(BoardId, Area)>,
+    grid: Res<Grid>,
+    mut commands: Commands,
+) {
+    if grid.revision().board_id == board {
+        commands.run_with(queue::request_edit, EditRequest::Erase(area));
+    }
 }

@@ -13,12 +13,12 @@ use percent_encoding::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Documents, open::Opened};
+use super::open::Opened;
 use crate::{
     app::{
-        edit::{
-            board::{self, OPENING},
-            consent::replace_board_with_consent,
+        boards::{
+            Boards, Details, Origin, Placement, new,
+            tabs::{ABOUT_SHOWN_BOARD, OPENING},
         },
         jobs::{Job, JobError, Jobs, ValidWhile},
         notices::Notice,
@@ -81,7 +81,7 @@ pub fn follow(In(fragment): In<String>, mut commands: Commands) {
         Some(pattern) => {
             commands.run_with(open, (pattern.collect(), link_playback, ScriptReply(None)))
         }
-        None => link_playback.apply(&mut commands),
+        None => commands.run_with(set_playback, link_playback),
     }
 }
 
@@ -114,15 +114,15 @@ struct LinkPlayback {
     is_paused: bool,
 }
 
-impl LinkPlayback {
-    fn apply(self, commands: &mut Commands) {
-        commands.change(move |playback: &mut Playback| {
-            if let Some(speed) = self.speed {
-                playback.set_speed(speed);
-            }
-            if self.is_paused { playback.pause() } else { playback.play() }
-        });
-    }
+/// Applies a link without a pattern to the board on show.
+fn set_playback(
+    In(link): In<LinkPlayback>,
+    mut boards: ResMut<Boards>,
+    mut playback: ResMut<Playback>,
+) {
+    let speed = link.speed.unwrap_or(playback.speed());
+    boards.shown_mut().details.speed = Some(speed);
+    *playback = Playback::new(speed, !link.is_paused);
 }
 
 /// The reply to a script, if one is waiting. Dropping it unsent, as a cancelled job does, tells the
@@ -145,20 +145,31 @@ impl Drop for ScriptReply {
 
 /// Starts the job that reads `bytes`, which are a library name or a pattern.
 fn open(
-    In((bytes, link_playback, reply)): In<(Vec<u8>, LinkPlayback, ScriptReply)>,
-    (grid, documents): (Res<Grid>, Res<Documents>),
+    In((bytes, link_playback, mut reply)): In<(Vec<u8>, LinkPlayback, ScriptReply)>,
+    (grid, boards): (Res<Grid>, Res<Boards>),
     (mut jobs, mut playback): (ResMut<Jobs>, ResMut<Playback>),
 ) {
     // Pausing keeps the visitor's own board as it was left, while the job runs.
     playback.pause();
-    let had_unsaved_work = documents.is_unsaved(&grid);
+    let has_unsaved_work = boards.shown().summary.is_unsaved;
     let entry = library_entry_named(&bytes);
     let bytes = entry.and_then(|entry| library::rle_of(&entry.slug)).map_or(bytes, Vec::from);
-    let job = ReadLink { bytes, limit: grid.limit() };
-    let pending = PendingLink { entry, link_playback, had_unsaved_work, reply };
-    let valid_while = ValidWhile::SameBoard(grid.revision());
-    jobs.enqueue_fallible(OPENING, valid_while, job, |result, commands| {
-        pending.finish(result, commands)
+    let mut details =
+        entry.map_or(Details { origin: Origin::Elsewhere, ..default() }, new::details_of_entry);
+    details.speed = link_playback.speed.or(details.speed);
+    details.is_playing = !link_playback.is_paused;
+    let job = ReadLink { bytes, details, limit: grid.limit() };
+    jobs.enqueue_fallible(OPENING, ValidWhile::Always, job, move |result, commands| {
+        reply.send(result.as_ref().map(drop).map_err(JobError::to_string));
+        let opened = match result {
+            Ok(opened) => opened,
+            Err(error) => return commands.queue(Notice::problem(error).with_topic(OPENING.name)),
+        };
+        opened.show(Placement::TakeOver, commands);
+        if has_unsaved_work {
+            let message = "Your own board is safe, and still open. Undo takes you back to it";
+            commands.queue(Notice::info(message).with_topic(ABOUT_SHOWN_BOARD));
+        }
     });
 }
 
@@ -167,49 +178,12 @@ fn library_entry_named(bytes: &[u8]) -> Option<&'static LibraryEntry> {
     library::find(&name.trim().to_lowercase().replace(' ', "-"))
 }
 
-/// What is left to do for a link once its pattern has been read.
-struct PendingLink {
-    /// The library pattern that the link names, if it names one.
-    entry: Option<&'static LibraryEntry>,
-    link_playback: LinkPlayback,
-    /// Whether the board that the link replaces has unsaved changes.
-    had_unsaved_work: bool,
-    reply: ScriptReply,
-}
-
-impl PendingLink {
-    fn finish(mut self, result: Result<Opened, JobError>, commands: &mut Commands) {
-        match result {
-            Ok(opened) => {
-                replace_board_with_consent(commands, |commands| self.show(opened, commands))
-            }
-            Err(error) => {
-                self.reply.send(Err(error.to_string()));
-                commands.queue(Notice::problem(error).with_topic(OPENING.name));
-            }
-        }
-    }
-
-    fn show(mut self, opened: Opened, commands: &mut Commands) {
-        opened.show(commands);
-        if let Some(entry) = self.entry {
-            commands.run_with(board::apply_entry_view, entry);
-        }
-        self.link_playback.apply(commands);
-        if self.had_unsaved_work {
-            let message =
-                "Your own board is safe. Undo brings it back, and so do Earlier boards in the menu";
-            commands.queue(Notice::info(message).with_topic(OPENING.name));
-        }
-        self.reply.send(Ok(()));
-    }
-}
-
 /// The job that decompresses and parses a link's pattern.
 #[derive(Serialize, Deserialize)]
 struct ReadLink {
     #[serde(with = "serde_bytes")]
     bytes: Vec<u8>,
+    details: Details,
     limit: MemoryLimit,
 }
 
@@ -219,7 +193,7 @@ impl Job for ReadLink {
     fn run(self, _: &Progress) -> Result<Opened, JobError> {
         let what = "Cannot open that pattern";
         let loaded = self.read().map_err(JobError::context(what))?;
-        Opened::from_loaded(loaded, None, self.limit).map_err(JobError::context(what))
+        Opened::from_loaded(loaded, self.details, self.limit).map_err(JobError::context(what))
     }
 }
 

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::open::Opened;
 use crate::{
-    app::{notices::Notice, simulation::Grid},
+    app::{boards::Placement, notices::Notice, simulation::Grid},
     formats::{self, LoadedDocument, ReadError, ReadOptions},
     life::{Bytes, MemoryLimit, Size},
 };
@@ -36,8 +36,8 @@ impl Matrix {
 }
 
 pub fn open(In(Matrix(loaded)): In<Matrix>, grid: Res<Grid>, mut commands: Commands) {
-    match Opened::from_loaded(loaded, None, grid.limit()) {
-        Ok(opened) => opened.show(&mut commands),
+    match Opened::from_loaded(loaded, default(), grid.limit()) {
+        Ok(opened) => opened.show(Placement::TakeOver, &mut commands),
         Err(error) => commands.queue(Notice::problem(format!("Cannot open the matrix: {error}"))),
     }
 }

@@ -1,11 +1,10 @@
 //! Opens a pattern file or a lesson.
 //!
-//! 1. [`open`] starts an [`OpenFile`] job, which is dropped if the board is replaced meanwhile.
+//! 1. [`open`] starts an [`OpenFile`] job.
 //! 2. The job reads and parses the file in the background, and returns an [`Opened`].
 //! 3. [`finish_opening`] receives the result in a later frame. It updates the recent files, and
 //!    either reports the error or calls [`Opened::show`].
-//! 4. [`Opened::show`] first asks the user's consent if a lesson is using the grid. Then
-//!    [`Opened::replace_board`] starts the new board, paused, and records the file that it is from.
+//! 4. [`Opened::show`] gives the board a tab, or begins the lesson.
 //!
 //! A file that is named on the command line is read before the window opens, and joins at step 4.
 //! So do pasted boards, links and matrices, after their own parsing.
@@ -15,38 +14,45 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::document::{self, BackingFile, FileOfBoard};
 use crate::{
     app::{
-        edit::{
-            board::{self, OPENING},
-            consent::replace_board_with_consent,
+        boards::{
+            Details, NewBoard, Origin, Placement, new, read_pattern_file,
+            tabs::{self, OPENING, READING},
         },
         jobs::{Job, JobError, JobQueue, Jobs, ValidWhile},
         notices::Notice,
         platform::{IS_DESKTOP, files},
         request::Request,
         settings::Settings,
-        simulation::{Grid, Playback},
+        simulation::Grid,
     },
-    formats::{LoadedDocument, OriginalFile, ReadOptions},
+    formats::{LoadedDocument, ReadOptions},
     lessons::Lesson,
+    library,
     life::{LimitError, MemoryLimit, timeline::Recording},
     progress::Progress,
-    source::{self, display_name},
+    source::{display_name, library_name},
 };
 
 /// A lesson file has been read, and is to be started.
 #[derive(Event)]
 pub struct LessonOpened(pub Lesson);
 
-/// Starts opening the file at `path`.
-pub fn open(In(path): In<PathBuf>, grid: Res<Grid>, mut jobs: ResMut<Jobs>) {
+/// Starts opening the file at `path`. Of several files that are asked for at once, the first is
+/// shown, and the others open out of sight.
+pub fn open(
+    In(path): In<PathBuf>,
+    grid: Res<Grid>,
+    mut jobs: ResMut<Jobs>,
+    mut commands: Commands,
+) {
     let options = ReadOptions { memory_limit: grid.limit(), ..default() };
     let job = OpenFile { path: path.clone(), options };
-    let valid_while = ValidWhile::SameBoard(grid.revision());
-    jobs.enqueue_fallible(OPENING, valid_while, job, move |result, commands| {
-        finish_opening(&path, result, commands)
+    let placement = Placement::TakeOverFrom(grid.revision().board_id);
+    commands.change(new::withdraw_old_notices);
+    jobs.enqueue_fallible(READING, ValidWhile::Always, job, move |result, commands| {
+        finish_opening(&path, result, placement, commands)
     });
 }
 
@@ -60,8 +66,8 @@ pub struct OpenFile {
 impl Job for OpenFile {
     type Output = Opened;
 
-    fn file(&self) -> Option<PathBuf> {
-        Some(self.path.clone())
+    fn files(&self) -> Vec<PathBuf> {
+        vec![self.path.clone()]
     }
 
     fn run(self, _: &Progress) -> Result<Opened, JobError> {
@@ -80,26 +86,32 @@ fn read_lesson(path: &Path) -> Result<Opened, JobError> {
 }
 
 fn read_pattern(path: &Path, options: ReadOptions) -> Result<Opened, JobError> {
-    // The time is taken first, so that a change during the read counts as a change on disk.
-    let modified = document::modified_time(path);
-    let loaded = source::open_with(|| files::open(path), path, options).map_err(JobError::new)?;
-    let OriginalFile { format, unread } = loaded.original.clone();
-    let generation = loaded.document.pattern.generation;
-    let file = files::backing_path(path).map(|path| BackingFile {
-        path,
-        format,
-        unread,
-        generation,
-        modified,
-    });
-    Opened::from_loaded(loaded, file, options.memory_limit)
+    let (loaded, file) = read_pattern_file(path, options)?;
+    let mut details = match library_name(path).and_then(library::find) {
+        Some(entry) if files::size(path).is_none() => new::details_of_entry(entry),
+        _ => Details {
+            origin: if file.is_some() { Origin::File } else { Origin::None },
+            file,
+            ..default()
+        },
+    };
+    // A page cannot read a file again by its name, and another rule may change what is read.
+    if details.origin != Origin::None && (!IS_DESKTOP || options.rule.is_some()) {
+        details.origin = Origin::Elsewhere;
+    }
+    Opened::from_loaded(loaded, details, options.memory_limit)
         .map_err(JobError::context(display_name(path)))
 }
 
-fn finish_opening(path: &Path, result: Result<Opened, JobError>, commands: &mut Commands) {
+fn finish_opening(
+    path: &Path,
+    result: Result<Opened, JobError>,
+    placement: Placement,
+    commands: &mut Commands,
+) {
     match result {
         Ok(opened) => {
-            opened.show(commands);
+            opened.show(placement, commands);
             add_to_recent_files(path, commands);
         }
         Err(error) => {
@@ -113,34 +125,31 @@ fn finish_opening(path: &Path, result: Result<Opened, JobError>, commands: &mut 
 #[derive(Serialize, Deserialize)]
 pub enum Opened {
     Lesson(Lesson),
-    Board { recording: Box<Recording>, file: Option<BackingFile>, warnings: Vec<String> },
+    Board { board: Box<NewBoard>, warnings: Vec<String> },
 }
 
 impl Opened {
     /// Makes a board from a parsed pattern, unless it would exceed `limit`.
     pub fn from_loaded(
         loaded: LoadedDocument,
-        file: Option<BackingFile>,
+        details: Details,
         limit: MemoryLimit,
     ) -> Result<Self, LimitError> {
         let LoadedDocument { document, warnings, .. } = loaded;
         let recording =
             Recording::new(document.pattern.fitted_to(limit)?, document.metadata, limit);
-        Ok(Self::Board { recording: recording.into(), file, warnings })
+        Ok(Self::Board { board: NewBoard { recording, details }.into(), warnings })
     }
 
-    /// Replaces the current board. If a lesson is using the grid, the user must agree first.
-    pub fn show(self, commands: &mut Commands) {
-        replace_board_with_consent(commands, |commands| self.replace_board(commands));
+    pub fn details_mut(&mut self) -> Option<&mut Details> {
+        if let Self::Board { board, .. } = self { Some(&mut board.details) } else { None }
     }
 
-    fn replace_board(self, commands: &mut Commands) {
+    pub fn show(self, placement: Placement, commands: &mut Commands) {
         match self {
             Self::Lesson(lesson) => commands.trigger(LessonOpened(lesson)),
-            Self::Board { recording, file, warnings } => {
-                commands.run_with(board::start, *recording);
-                commands.run_with(document::set_file, FileOfBoard { file, is_unsaved: false });
-                commands.change(Playback::pause);
+            Self::Board { board, warnings } => {
+                commands.run_with(tabs::open, (*board, placement));
                 show_warnings(warnings, OPENING, commands);
             }
         }

@@ -2,7 +2,10 @@
 
 use bevy::prelude::*;
 
-use super::{link, open};
+use super::{
+    link, open,
+    pasting::{self, PasteMode},
+};
 use crate::app::{
     notices::Notice,
     platform::{self, PageInput},
@@ -22,6 +25,9 @@ fn handle_waiting_input(mut commands: Commands) {
 pub fn handle(input: PageInput, commands: &mut Commands) {
     match input {
         PageInput::File(path) => commands.run_with(open::open, path),
+        PageInput::DroppedText(text) => {
+            commands.run_with(pasting::paste_text, (PasteMode::AsBoard, text))
+        }
         PageInput::Link(fragment) => commands.run_with(link::follow, fragment),
         PageInput::Text(text, callback) => {
             commands.run_with(link::load_from_script, (text, callback))

@@ -9,15 +9,16 @@ use super::{
 };
 use crate::{
     app::{
-        edit::{Editor, Stamp, board::OPENING},
-        jobs::{Job, JobError, JobQueue, Jobs, QueuePolicy, ValidWhile},
+        boards::{Boards, Placement, tabs::OPENING},
+        edit::{EditRequest, Editor, Stamp, queue::request_edit},
+        jobs::{Job, JobError, JobQueue, Jobs, QueuePolicy, Revision, ValidWhile},
         notices::{Notice, Notices},
         platform::clipboard::Clipboard,
         request::Request,
-        simulation::{BoardReplaced, Grid},
+        simulation::{BoardShown, Grid},
     },
     formats::{self, LoadedDocument, ReadOptions},
-    life::{Area, MemoryLimit, Pattern, Rule, RuleFamily, Size},
+    life::{Area, MemoryLimit, Pattern, Rule, RuleFamily, Ruleset, Size},
     progress::Progress,
 };
 
@@ -25,7 +26,7 @@ const PASTING: JobQueue = JobQueue::announced("Pasting", QueuePolicy::NewestOnly
 
 pub fn plugin(app: &mut App) {
     // Warnings about a pasted stamp apply only to the board that it was pasted for.
-    app.add_observer(|_: On<BoardReplaced>, mut notices: ResMut<Notices>| {
+    app.add_observer(|_: On<BoardShown>, mut notices: ResMut<Notices>| {
         notices.withdraw(PASTING.name)
     });
 }
@@ -48,12 +49,15 @@ pub fn paste(In(mode): In<PasteMode>, mut clipboard: Clipboard, mut commands: Co
 
 pub fn paste_text(
     In((mode, text)): In<(PasteMode, String)>,
-    grid: Res<Grid>,
+    (grid, boards): (Res<Grid>, Res<Boards>),
     mut jobs: ResMut<Jobs>,
 ) {
     let board = ReadBoard { text, limit: grid.limit() };
     if let PasteMode::AsBoard = mode {
-        return jobs.enqueue(OPENING, ValidWhile::SameBoard(grid.revision()), board, Opened::show);
+        let placement = Placement::TakeOverFrom(boards.shown().id);
+        return jobs.enqueue(OPENING, ValidWhile::Always, board, move |opened, commands| {
+            opened.show(placement, commands)
+        });
     }
     let asks_if_matrix = matches!(mode, PasteMode::AskIfMatrix);
     let job = ReadStamp {
@@ -61,16 +65,31 @@ pub fn paste_text(
         rule: grid.ruleset().rule,
         generation: grid.generation(),
         asks_if_matrix,
+        adopts_rule: grid.present().bounds().is_none() && !boards.purpose().is_lesson(),
     };
-    jobs.enqueue(PASTING, ValidWhile::Always, job, |pasted, commands| match pasted {
+    let asked_at = grid.revision();
+    jobs.enqueue(PASTING, ValidWhile::Always, job, move |pasted, commands| match pasted {
         Pasted::Matrix { text, size } => {
             commands.insert_resource(Question::BoardOrStamp { text, size })
         }
-        Pasted::Stamp(stamp, warnings) => {
+        Pasted::Stamp { stamp, warnings, adopted_rule } => {
+            adopted_rule
+                .into_iter()
+                .for_each(|rule| commands.run_with(adopt_rule, (rule, asked_at)));
             commands.change(|editor: &mut Editor| editor.set_stamp(Some(stamp)));
             show_warnings(warnings, PASTING, commands);
         }
     });
+}
+
+/// Gives an empty board the rule of what was pasted, unless the board has changed since `asked_at`.
+fn adopt_rule(In((rule, asked_at)): In<(Rule, Revision)>, grid: Res<Grid>, mut commands: Commands) {
+    if grid.revision().edit == asked_at.edit {
+        commands
+            .run_with(request_edit, EditRequest::SetRuleset(Ruleset { rule, ..grid.ruleset() }));
+        let name = rule.name().map_or_else(|| rule.to_string(), String::from);
+        commands.queue(Notice::info(format!("The board now runs {name}, the pattern's own rule")));
+    }
 }
 
 /// The job that parses pasted text as a new board.
@@ -91,7 +110,7 @@ impl Job for ReadBoard {
     type Output = Opened;
 
     fn run(self, _: &Progress) -> Result<Opened, JobError> {
-        Opened::from_loaded(self.load()?, None, self.limit)
+        Opened::from_loaded(self.load()?, default(), self.limit)
             .map_err(JobError::context("Cannot paste"))
     }
 }
@@ -105,23 +124,22 @@ struct ReadStamp {
     /// The generation of the board that the stamp is for.
     generation: u64,
     asks_if_matrix: bool,
+    /// Whether the board is empty, and so takes on a rule that the pattern names.
+    adopts_rule: bool,
 }
 
 #[derive(Serialize, Deserialize)]
 enum Pasted {
-    /// The stamp, with warnings for the user.
-    Stamp(Stamp, Vec<String>),
-    Matrix {
-        text: String,
-        size: Size,
-    },
+    Stamp { stamp: Stamp, warnings: Vec<String>, adopted_rule: Option<Rule> },
+    Matrix { text: String, size: Size },
 }
 
 impl Job for ReadStamp {
     type Output = Pasted;
 
     fn run(self, _: &Progress) -> Result<Pasted, JobError> {
-        let LoadedDocument { document, mut warnings, is_matrix, .. } = self.board.load()?;
+        let LoadedDocument { document, mut warnings, is_matrix, names_rule, .. } =
+            self.board.load()?;
         if is_matrix && self.asks_if_matrix {
             return Ok(Pasted::Matrix {
                 text: self.board.text,
@@ -133,15 +151,26 @@ impl Job for ReadStamp {
             .fitted_to(self.board.limit)
             .map_err(JobError::context("Cannot paste"))?;
         let Pattern { cells, rule, generation, .. } = pattern;
-        if rule.without_history() != self.rule.without_history() {
+        let adopted_rule = Some(rule).filter(|_| {
+            self.adopts_rule
+                && names_rule
+                && rule != self.rule.without_history()
+                && rule != self.rule
+        });
+        let board_rule = adopted_rule.unwrap_or(self.rule);
+        if rule.without_history() != board_rule.without_history() {
             warnings.push(format!("this pattern is for {rule}, and the board runs {}. Ctrl+Shift+O opens it with its own rule", self.rule));
-        } else if cells.has_extra_planes() && self.rule.family == RuleFamily::TwoState {
+        } else if cells.has_extra_planes() && board_rule.family == RuleFamily::TwoState {
             warnings.push("this pattern has History marks, and the board keeps none. Turn on History under Board, or open it with Ctrl+Shift+O".into());
         } else if rule.background_is_alive(generation) != rule.background_is_alive(self.generation)
         {
             warnings.push("the background flashes under this rule, and this pattern is for its other phase. Step the board once before you place it".into());
         }
         let stamp = Stamp::new(cells.within(Area::WORLD)).ok_or("the pattern has no live cells");
-        Ok(Pasted::Stamp(stamp.map_err(JobError::context("Cannot paste"))?, warnings))
+        Ok(Pasted::Stamp {
+            stamp: stamp.map_err(JobError::context("Cannot paste"))?,
+            warnings,
+            adopted_rule,
+        })
     }
 }

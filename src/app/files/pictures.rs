@@ -66,7 +66,7 @@ impl PictureToSave {
             crop,
             limit: grid.limit(),
         };
-        Self { is_still, export, recording: grid.capture().recording, from_start }
+        Self { is_still, export, recording: grid.recording(), from_start }
     }
 
     fn into_parts(self) -> (ExportOptions, Snapshot) {

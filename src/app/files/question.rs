@@ -13,13 +13,13 @@ use bevy::prelude::*;
 
 use super::{
     clipboard::LossyCopy,
-    document::{BackingFile, Documents},
     open,
     pictures::{self, PictureToSave, SavePicture},
     save::{self, BoardToSave, SaveRefused, SaveRequest},
 };
 use crate::{
     app::{
+        boards::{BackingFile, Boards},
         edit::jump::{JumpInterrupted, JumpResult},
         jobs::{JobQueue, Jobs, QueuePolicy, ValidWhile},
         notices::Notice,
@@ -36,7 +36,7 @@ const PICKING: JobQueue = JobQueue::quiet("picking", QueuePolicy::NewestOnly);
 
 pub fn plugin(app: &mut App) {
     app.add_observer(|jump: On<JumpInterrupted>, mut commands: Commands| {
-        commands.insert_resource(Question::StayAfterJump(jump.0.clone()));
+        commands.insert_resource(Question::CancelledJump(jump.0.clone()));
     });
     app.add_observer(|refused: On<SaveRefused>, mut commands: Commands| {
         commands.insert_resource(Question::LossySave(refused.clone()));
@@ -63,8 +63,8 @@ pub enum Question {
     LossySave(SaveRefused),
     /// A matrix on the clipboard would lose something. Copy a pattern instead, or accept the loss?
     LossyCopy(LossyCopy),
-    /// A jump was interrupted. Stay at the generation that it had reached?
-    StayAfterJump(JumpResult),
+    /// A jump was cancelled. Go to the generation that it had reached?
+    CancelledJump(JumpResult),
     /// A matrix was pasted. Is it a board of its own, or a stamp?
     BoardOrStamp { text: String, size: Size },
     /// Saving failed for this reason. Quit all the same?
@@ -131,13 +131,13 @@ pub fn save_as(mut commands: Commands) {
 fn begin_saving(
     In(is_new_file): In<bool>,
     grid: Res<Grid>,
-    documents: Res<Documents>,
+    boards: Res<Boards>,
     mut commands: Commands,
 ) {
     let first = grid.log().first_generation();
     let generation = grid.generation();
     let file_has_this_generation =
-        documents.current_status(&grid).file.is_some_and(|file| file.generation == generation);
+        boards.shown().details.file.as_ref().is_some_and(|file| file.generation == generation);
     let present = BoardToSave::of(&grid, generation);
     if generation == first || file_has_this_generation && !is_new_file {
         return commands.run_with(save_board, (present, is_new_file));
@@ -157,11 +157,12 @@ fn begin_saving(
 /// file, or if that file has changed on disk or cannot hold the board.
 pub fn save_board(
     In((to_save, is_new_file)): In<(BoardToSave, bool)>,
-    documents: Res<Documents>,
+    boards: Res<Boards>,
     jobs: Res<Jobs>,
     mut commands: Commands,
 ) {
-    match documents.status_of(to_save.board).file.filter(|_| !is_new_file) {
+    let file = boards.get(to_save.board).and_then(|board| board.details.file.clone());
+    match file.filter(|_| !is_new_file) {
         Some(file) if !jobs.has_active_job(save::SAVING) && file.has_changed_on_disk() => {
             let message =
                 "Something else has changed this board's file. Choose whether to replace it";
@@ -186,11 +187,11 @@ pub fn save_board(
 pub fn choose_path(
     In(purpose): In<PathPurpose>,
     grid: Res<Grid>,
-    documents: Res<Documents>,
+    boards: Res<Boards>,
     mut commands: Commands,
 ) {
     let (_, extension) = purpose.title_and_extension();
-    let suggestion = extension.map(|extension| match documents.current_status(&grid).file {
+    let suggestion = extension.map(|extension| match boards.shown().details.file.clone() {
         Some(file) if can_overwrite(&file, &purpose) => file.path,
         Some(file) => unused_path_beside(&file.path, extension),
         None => unused_path_beside(&file_stem_for(grid.metadata().name.as_deref()), extension),

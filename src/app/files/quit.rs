@@ -2,13 +2,10 @@
 
 use bevy::prelude::*;
 
-use super::{
-    autosave::{self, Autosave},
-    question::Question,
-    save::{SaveFailed, SaveRefused},
-};
+use super::{question::Question, save::SaveRefused};
 use crate::app::{
-    edit::queue::EditQueue,
+    boards::storage::autosave::{self, Autosave, SaveFailed},
+    edit::queue::{EDITS, EditQueue},
     jobs::{Jobs, QueuePolicy},
     request::Request,
     settings::records::SaveSystems,
@@ -55,7 +52,9 @@ fn exit_when_saved(
     autosave: Option<Res<Autosave>>,
     mut commands: Commands,
 ) {
-    if edits.is_busy() || jobs.active().any(|job| job.queue.policy == QueuePolicy::Saves) {
+    if edits.is_busy()
+        || jobs.active().any(|job| job.queue == EDITS || job.queue.policy == QueuePolicy::Saves)
+    {
         return;
     }
     if autosave.is_some() && !std::mem::replace(&mut quitting.has_autosaved, true) {

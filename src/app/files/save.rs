@@ -5,17 +5,15 @@ use std::path::PathBuf;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    document::{BackingFile, ContentVersion, Documents},
-    open::{add_to_recent_files, show_warnings},
-};
+use super::open::{add_to_recent_files, show_warnings};
 use crate::{
     app::{
-        jobs::{Job, JobError, JobQueue, Jobs, QueuePolicy, ValidWhile},
+        boards::{BackingFile, Boards, ContentVersion, storage::autosave::SaveFailed},
+        jobs::{BoardId, Job, JobError, JobQueue, Jobs, QueuePolicy, ValidWhile},
         notices::Notice,
         platform::{Workplace, files},
         request::Request,
-        simulation::{BoardId, Grid},
+        simulation::Grid,
     },
     formats::{Document, Format, INPUT_LIMIT, OriginalFile, WriteLoss},
     life::{MemoryLimit, timeline::Recording},
@@ -25,10 +23,6 @@ use crate::{
 };
 
 pub const SAVING: JobQueue = JobQueue::announced("Saving", QueuePolicy::Saves);
-
-/// A save or an autosave has failed, for the reason given.
-#[derive(Event)]
-pub struct SaveFailed(pub String);
 
 /// The board to save, as it was when the user asked.
 #[derive(Clone, Serialize, Deserialize)]
@@ -42,16 +36,15 @@ pub struct BoardToSave {
 impl BoardToSave {
     /// Captures the board at `generation`, which must be its first or its present one.
     pub fn of(grid: &Grid, generation: u64) -> Self {
-        let capture = grid.capture();
         let last_edit = grid.last_edit_by(generation);
         let version = ContentVersion { last_edit, metadata: grid.metadata() };
-        Self { board: capture.board_id, version, generation, recording: capture.recording }
+        Self { board: grid.revision().board_id, version, generation, recording: grid.recording() }
     }
 
     /// Returns the format to use if the file's name does not decide it.
     pub fn usual_format(&self) -> Format {
         let Recording { present, .. } = &self.recording;
-        match self.recording.edits()[0].change.whole() {
+        match self.recording.log()[0].change.whole() {
             Some(start) if self.generation != present.generation() => {
                 Format::default_for(&start.cells)
             }
@@ -147,13 +140,18 @@ impl Job for SaveFile {
 pub fn write(
     In(mut request): In<SaveRequest>,
     grid: Res<Grid>,
-    mut documents: ResMut<Documents>,
+    mut boards: ResMut<Boards>,
     mut jobs: ResMut<Jobs>,
 ) {
     request.path = files::destination(&request.path);
     let SaveRequest { path, format, to_save, .. } = request.clone();
     let BoardToSave { board, version, generation, .. } = to_save;
-    let file = &mut documents.entry(board).or_default().file;
+    // The board may have been closed and forgotten while the user chose a path.
+    let mut no_file = None;
+    let file = boards.get_mut(board).map_or(&mut no_file, |board| {
+        board.leave_origin();
+        &mut board.details.file
+    });
     let is_overwritten = |file: &&BackingFile| file.path == path || is_same_file(&file.path, &path);
     let overwritten = file.as_ref().filter(is_overwritten).map(BackingFile::original);
 
@@ -170,7 +168,7 @@ pub fn write(
     });
 }
 
-/// What is needed to update a board's save status once its [`SaveFile`] job has finished.
+/// What is needed to update a board once its [`SaveFile`] job has finished.
 struct PendingSave {
     board: BoardId,
     version: ContentVersion,
@@ -186,17 +184,17 @@ impl PendingSave {
         match result {
             Ok(Ok(SaveReport { message, warnings })) => {
                 let path = self.path.clone();
-                commands.change(|documents: &mut Documents| self.commit(documents));
+                commands.change(|boards: &mut Boards| self.commit(boards));
                 commands.queue(Notice::info(message));
                 show_warnings(warnings, SAVING, commands);
                 add_to_recent_files(&path, commands);
             }
             Ok(Err(refused)) => {
-                commands.change(|documents: &mut Documents| self.roll_back(documents));
+                commands.change(|boards: &mut Boards| self.roll_back(boards));
                 commands.trigger(*refused);
             }
             Err(error) => {
-                commands.change(|documents: &mut Documents| self.roll_back(documents));
+                commands.change(|boards: &mut Boards| self.roll_back(boards));
                 commands.trigger(SaveFailed(error.to_string()));
                 commands.queue(Notice::problem(error).with_topic(SAVING.name));
             }
@@ -204,19 +202,19 @@ impl PendingSave {
     }
 
     /// Marks the version as saved, and refreshes the board's file unless a later save has moved it.
-    fn commit(self, documents: &mut Documents) {
-        let status = documents.entry(self.board).or_default();
-        status.saved_version = Some(self.version);
-        if let Some(file) = status.file.as_mut().filter(|file| file.path == self.path) {
+    fn commit(self, boards: &mut Boards) {
+        let Some(board) = boards.get_mut(self.board) else { return };
+        board.mark_as_saved(self.version);
+        if let Some(file) = board.details.file.as_mut().filter(|file| file.path == self.path) {
             *file = BackingFile::new(self.path, self.once_saved, file.generation);
         }
     }
 
     /// Gives the board its previous file back, unless a later save has moved it to another.
-    fn roll_back(self, documents: &mut Documents) {
-        let status = documents.entry(self.board).or_default();
-        if status.file.as_ref().is_some_and(|file| file.path == self.path) {
-            status.file = self.previous_file;
+    fn roll_back(self, boards: &mut Boards) {
+        let Some(board) = boards.get_mut(self.board) else { return };
+        if board.details.file.as_ref().is_some_and(|file| file.path == self.path) {
+            board.details.file = self.previous_file;
         }
     }
 }

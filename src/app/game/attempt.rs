@@ -1,46 +1,41 @@
-//! Plays a puzzle: sets up its board, restricts editing, and judges the player's cells.
+//! Plays a puzzle: sets up its board, and judges the player's cells.
 
-use std::{collections::HashMap, sync::Arc};
+use std::sync::Arc;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    loan::{self, Loan},
-    scores::Scores,
-};
+use super::scores::Scores;
 use crate::{
     app::{
-        edit::{EditRequest, Restrictions, queue},
+        boards::{Boards, Details, NewBoard, Purpose},
         jobs::{Job, JobError, JobQueue, Jobs, QueuePolicy, Revision, ValidWhile},
         request::Request,
-        simulation::{BoardReplaced, Direction, Grid, Playback, Speed, playback},
-        view::View,
+        simulation::{BoardShown, Direction, Grid, Playback, Speed, playback},
+        view::{SavedView, View},
     },
     lessons::{GoalProgress, Lesson, Puzzle, Verdict},
-    life::Cells,
+    life::{Cells, MemoryLimit, Metadata, timeline::Recording},
     progress::Progress,
 };
 
 const JUDGING: JobQueue = JobQueue::quiet("judging", QueuePolicy::NewestOnly);
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<SavedPlacements>().add_observer(end_attempt);
+    app.add_observer(follow_shown_board);
     app.add_systems(
         Update,
         (read_board, judge_run, speed_up_long_run).chain().run_if(resource_exists::<PuzzleAttempt>),
     );
 }
 
-/// A resource that exists while a puzzle is being played.
+/// A resource that exists while a puzzle is on show.
 #[derive(Resource)]
 pub struct PuzzleAttempt {
     pub puzzle: Arc<Puzzle>,
     /// The player's cells at generation 0.
     pub placed: Cells,
     pub meter: GoalProgress,
-    /// The placements that the player has run and lost with.
-    pub failed_placements: Vec<Cells>,
     /// The seconds since the verdict was shown, or `None` until the run reaches it.
     pub verdict_shown_for: Option<f32>,
     verdict: Option<Verdict>,
@@ -52,10 +47,6 @@ pub struct PuzzleAttempt {
     player_speed: Option<Speed>,
 }
 
-/// The cells that the player left in each puzzle, by its title. They return with the puzzle.
-#[derive(Resource, Default)]
-pub(super) struct SavedPlacements(HashMap<String, Cells>);
-
 impl PuzzleAttempt {
     pub fn has_fresh_verdict(&self) -> bool {
         self.verdict_shown_for.is_some_and(|seconds| seconds < 0.3)
@@ -66,53 +57,36 @@ impl PuzzleAttempt {
     }
 }
 
-pub(super) fn begin(
-    In(puzzle): In<Arc<Puzzle>>,
-    saved: Res<SavedPlacements>,
-    mut commands: Commands,
-) {
-    let board = Loan {
-        pattern: puzzle.pattern_with(&default()),
-        title: puzzle.title.clone(),
-        view_area: puzzle.board.bounds,
-        speed: puzzle.speed,
-    };
-    commands.run_with(loan::borrow, board);
-    commands.insert_resource(Restrictions {
-        zone: puzzle.build_area,
-        max_cells: puzzle.max_cells,
-        allows_foresight: puzzle.allows_foresight,
-    });
-    if let Some(draw) = saved.0.get(&puzzle.title).filter(|cells| puzzle.allows(cells)) {
-        commands.run_with(
-            queue::request_edit,
-            EditRequest::Swap { erase: default(), draw: draw.clone() },
-        );
+pub(super) fn board_of(puzzle: Arc<Puzzle>, limit: MemoryLimit) -> NewBoard {
+    NewBoard {
+        recording: Recording::new(
+            puzzle.pattern_with(&default()),
+            Metadata::named(&puzzle.title),
+            limit,
+        ),
+        details: Details {
+            view: Some(SavedView::fitting(puzzle.board.bounds)),
+            speed: Some(puzzle.speed.into()),
+            purpose: Purpose::Lesson(Lesson::Puzzle(puzzle), default()),
+            ..default()
+        },
     }
+}
+
+fn follow_shown_board(_: On<BoardShown>, boards: Res<Boards>, mut commands: Commands) {
+    let Purpose::Lesson(Lesson::Puzzle(puzzle), _) = boards.purpose() else {
+        return commands.remove_resource::<PuzzleAttempt>();
+    };
     commands.insert_resource(PuzzleAttempt {
-        puzzle,
+        puzzle: puzzle.clone(),
         placed: default(),
         meter: default(),
-        failed_placements: Vec::new(),
         verdict_shown_for: None,
         verdict: None,
         read_at: None,
         seconds_played: 0.0,
         player_speed: None,
     });
-}
-
-/// Ends the attempt when the puzzle's board is replaced, for whatever reason.
-fn end_attempt(
-    _: On<BoardReplaced>,
-    attempt: Option<Res<PuzzleAttempt>>,
-    mut saved: ResMut<SavedPlacements>,
-    mut commands: Commands,
-) {
-    let Some(attempt) = attempt else { return };
-    saved.0.insert(attempt.puzzle.title.clone(), attempt.placed.clone());
-    commands.remove_resource::<PuzzleAttempt>();
-    commands.remove_resource::<Restrictions>();
 }
 
 /// Reads the player's cells and the progress towards the goal from the board.
@@ -124,7 +98,7 @@ fn read_board(mut attempt: ResMut<PuzzleAttempt>, grid: Res<Grid>) {
         return;
     }
     if read_at.is_none_or(|read_at| read_at.edit != grid.revision().edit) {
-        let placed = grid.capture().recording.start().cells.live_within(attempt.puzzle.build_area);
+        let placed = grid.recording().start().cells.live_within(attempt.puzzle.build_area);
         if placed != attempt.placed {
             attempt.placed = placed;
             attempt.verdict = None;
@@ -155,11 +129,10 @@ impl Job for JudgePuzzle {
 fn judge_run(
     attempt: ResMut<PuzzleAttempt>,
     (mut scores, mut jobs, mut view): (ResMut<Scores>, ResMut<Jobs>, ResMut<View>),
-    (grid, time): (Res<Grid>, Res<Time>),
+    (grid, time, mut boards): (Res<Grid>, Res<Time>, ResMut<Boards>),
     mut commands: Commands,
 ) {
-    let PuzzleAttempt { puzzle, placed, verdict, verdict_shown_for, failed_placements, .. } =
-        attempt.into_inner();
+    let PuzzleAttempt { puzzle, placed, verdict, verdict_shown_for, .. } = attempt.into_inner();
     match (verdict, verdict_shown_for) {
         // The board is back at the start, so the verdict is hidden and the view returns.
         (verdict, verdict_shown_for) if grid.target_generation() == 0 => {
@@ -191,8 +164,11 @@ fn judge_run(
             *verdict_shown_for = Some(0.0);
             if verdict.won {
                 scores.record(&puzzle.title, placed.population());
-            } else if !failed_placements.contains(placed) {
-                failed_placements.push(placed.clone());
+            } else if let Purpose::Lesson(_, progress) = &mut boards.shown_mut().details.purpose
+                && let placement = placed.iter().collect()
+                && !progress.failed_placements.contains(&placement)
+            {
+                progress.failed_placements.push(placement);
             }
             if !verdict.won || grid.population() == 0 || puzzle.goal.is_met_momentarily() {
                 commands.run_with(playback::seek, verdict.generation);

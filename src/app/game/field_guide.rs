@@ -7,14 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     app::{
-        edit::board::{self, LONGEST_SIDE, MakeSoup},
-        edit::consent::replace_board_with_consent,
+        boards::{Details, Placement, SeededSoup, new},
         request::Request,
         settings::records::Record,
-        simulation::Grid,
     },
     library,
-    life::{Area, Size, Soup, Symmetry},
 };
 
 #[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -28,28 +25,7 @@ pub struct FieldGuide {
 pub struct GuideEntry {
     pub count: u64,
     /// The first soup in which the object arose, or `None` if it arose only from drawings.
-    pub soup: Option<FoundSoup>,
-}
-
-/// Everything that is needed to make a soup again.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct FoundSoup {
-    /// The seed is stored as text, because TOML's integers stop at 2^63.
-    pub seed: String,
-    density: f32,
-    symmetry: Symmetry,
-    width: u64,
-    height: u64,
-    /// The rule, including the board's edges.
-    rule: String,
-}
-
-impl From<&MakeSoup> for FoundSoup {
-    fn from(&MakeSoup { soup, area, ruleset, .. }: &MakeSoup) -> Self {
-        let Soup { density, seed, symmetry } = soup;
-        let Size { width, height } = area.size();
-        Self { seed: seed.to_string(), density, symmetry, width, height, rule: ruleset.to_string() }
-    }
+    pub soup: Option<SeededSoup>,
 }
 
 impl FieldGuide {
@@ -75,17 +51,10 @@ impl Record for FieldGuide {
     }
 }
 
-/// Replaces the board with the soup in which an object was found, and plays it.
-pub fn replay_soup(In(found): In<FoundSoup>, grid: Res<Grid>, mut commands: Commands) {
-    let FoundSoup { density, symmetry, .. } = found;
-    let [width, height] = [found.width, found.height].map(|side| side.clamp(1, LONGEST_SIDE));
-    let job = MakeSoup {
-        soup: Soup { density, symmetry, seed: found.seed.parse().unwrap_or_default() },
-        area: Area::centred(Size::new(width, height)),
-        ruleset: found.rule.parse().unwrap_or_default(),
-        limit: grid.limit(),
-    };
-    replace_board_with_consent(&mut commands, move |commands| {
-        commands.run_with(board::make_soup, (job, board::AfterSoup::Play))
-    });
+/// Opens the soup in which an object was found, and plays it.
+pub fn replay_soup(In(soup): In<SeededSoup>, mut commands: Commands) {
+    commands.run_with(
+        new::open_soup,
+        (soup, Details { is_playing: true, ..default() }, Placement::TakeOver),
+    );
 }

@@ -1,194 +1,151 @@
-//! Fills the field guide from the user's own soups and drawings.
-//!
-//! A new kind of object is entered as soon as it is seen. All other objects are counted when the
-//! board has settled. A hunt runs one soup after another, to find more.
-
-use std::collections::HashMap;
+//! A hunt: a board on which one soup follows another, to fill the field guide.
 
 use bevy::prelude::*;
 
-use super::field_guide::{FieldGuide, FoundSoup};
+use super::finds::SoupCounted;
 use crate::{
     analysis::Object,
     app::{
-        edit::{
-            board::{self, SoupMade},
-            consent::replace_board_with_consent,
-            queue::Edited,
+        boards::{
+            Board, Boards, Details, Origin, Placement, Purpose,
+            new::{self, SoupRecipe, SoupSeed},
+            tabs::{self, ABOUT_SHOWN_BOARD},
         },
-        insight::{BoardSettled, Objects},
+        edit::{Editor, queue::Edited},
+        insight::Settling,
+        jobs::Jobs,
         notices::Notice,
         request::Request,
-        settings::{Settings, WhenSettled},
-        simulation::{BoardId, Grid, Playback},
+        settings::Settings,
+        simulation::{BoardShown, Grid, Playback},
         view::View,
     },
     library::{self, noun_phrase},
-    life::Rule,
-    text::listed,
+    life::{Rule, Ruleset},
 };
 
 /// The number of kinds of object that count as common. Any other kind is a rare find.
 pub const COMMON_KINDS: usize = 20;
+/// This speed settles a soup in a second or two.
+const HUNTING_SPEED: f64 = 3000.0;
+/// How long a settled soup stays on show before the next one.
+const SECONDS_BEFORE_NEXT_SOUP: f32 = 3.0;
+const NEW_HUNT: Purpose = Purpose::Hunt { soups: 0, objects: 0 };
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Hunt>().add_systems(Update, enter_new_kinds);
-    app.add_observer(register_soup).add_observer(register_edit).add_observer(count_settled_objects);
+    app.init_resource::<Hunt>().add_systems(Update, go_on_to_next_soup);
+    app.add_observer(|_: On<BoardShown>, mut hunt: ResMut<Hunt>| *hunt = default());
+    app.add_observer(count_soup).add_observer(stop_at_edit);
 }
 
+/// The state of the soup on show.
 #[derive(Resource, Default)]
 pub struct Hunt {
-    /// The number of soups that have settled since the program started.
-    pub soup_count: u64,
-    /// The number of objects in the soups that have settled.
-    pub object_count: u64,
-    /// The name of the rare object at which the hunt has paused in the current soup.
+    /// The name of the rare object at which the hunt has paused.
     pub rare_find: Option<String>,
-    /// What each board has added to the guide. A board has `None` if its objects are not new finds
-    /// of the user's, as with an opened file, a stamp or a replayed soup.
-    boards: HashMap<BoardId, Option<BoardFinds>>,
+    seconds_settled: f32,
 }
 
-#[derive(Default)]
-struct BoardFinds {
-    /// The soup that the board began as, unless it has been drawn on since.
-    soup: Option<FoundSoup>,
-    /// The objects counted so far, by apgcode, so that settling again adds only the new ones.
-    counted: HashMap<String, u64>,
-    has_settled: bool,
-}
-
-impl Hunt {
-    /// Returns the finds of the current board, if it counts towards the field guide.
-    fn finds_on(&mut self, grid: &Grid) -> Option<&mut BoardFinds> {
-        let board_finds = self.boards.get_mut(&grid.revision().board_id)?;
-        board_finds.as_mut().filter(|_| grid.ruleset().rule.without_history() == Rule::LIFE)
-    }
-}
-
-/// Returns whether a hunt is on, which means that each settled soup is followed by another.
-pub fn is_on(settings: &Settings) -> bool {
-    settings.when_settled == WhenSettled::NewSoup
-}
-
-/// Stops the hunt, or starts one with a soup of Conway's Life, at a speed that settles a soup in a
-/// second or two.
-pub fn toggle(settings: &mut Settings, commands: &mut Commands) {
-    if is_on(settings) {
-        settings.when_settled = WhenSettled::KeepGoing;
-        let usual = Settings::default().speed;
-        return commands.change(move |playback: &mut Playback| playback.set_speed(usual));
-    }
-    replace_board_with_consent(commands, |commands| {
-        commands.change(|settings: &mut Settings| settings.when_settled = WhenSettled::NewSoup);
-        commands.change(|playback: &mut Playback| playback.set_speed(3000.0));
-        commands.run_with(board::make_soup_from_recipe, (board::SoupSeed::Random, Some(default())));
-    });
-}
-
-fn register_soup(
-    made: On<SoupMade>,
-    grid: Res<Grid>,
-    guide: Res<FieldGuide>,
-    mut hunt: ResMut<Hunt>,
-) {
-    let soup = Some(FoundSoup::from(&made.0));
-    hunt.rare_find = None;
-    let is_replay = guide.finds.values().any(|find| find.soup == soup);
-    hunt.boards
-        .insert(grid.revision().board_id, (!is_replay).then(|| BoardFinds { soup, ..default() }));
-}
-
-fn register_edit(edited: On<Edited>, grid: Res<Grid>, mut hunt: ResMut<Hunt>) {
-    let board_finds = hunt.boards.entry(grid.revision().board_id).or_insert_with(|| {
-        let recording = grid.capture().recording;
-        let start = recording.edits()[0].change.whole();
-        let began_empty = start.is_some_and(|start| start.cells.bounds().is_none());
-        (began_empty && !grid.is_lent()).then(BoardFinds::default)
-    });
-    board_finds.take_if(|_| edited.is_stamp);
-    board_finds.iter_mut().for_each(|board_finds| board_finds.soup = None);
-}
-
-fn enter_new_kinds(
-    (mut hunt, mut guide, mut objects): (ResMut<Hunt>, ResMut<FieldGuide>, ResMut<Objects>),
-    (grid, playback, settings): (Res<Grid>, Res<Playback>, Res<Settings>),
+/// Goes on with the hunt under Life that is open, or else opens one.
+pub fn go_hunting(
+    mut recipe: ResMut<SoupRecipe>,
+    (boards, grid): (Res<Boards>, Res<Grid>),
     mut commands: Commands,
 ) {
-    // A faster board settles soon anyway, and surveys would slow down a larger one.
-    let is_worth_surveying = playback.speed().per_second() < 500.0 && grid.population() < 20_000;
-    let Some(board_finds) =
-        hunt.finds_on(&grid).filter(|_| playback.is_playing() && is_worth_surveying)
-    else {
-        return;
+    let is_life_hunt = |board: &&Board| {
+        board.details.purpose.is_hunt() && Rule::LIFE.name() == Some(&board.summary.rule)
     };
-    objects.request_survey();
-    let last_edit = grid.log().edit_generations().last().unwrap_or(0);
-    let survey = objects.survey.iter().filter(|survey| {
-        survey.revision.edit == grid.revision().edit && survey.revision.generation > last_edit
-    });
-    let seen = survey.flat_map(|survey| &survey.tallies).map(|tally| (&tally.example, 1));
-    let new = seen.filter(|(object, _)| !guide.finds.contains_key(object.apgcode())).collect();
-    add_to_guide(new, board_finds, &mut guide, &settings, &mut commands);
+    if let Some(hunt) = boards.open().find(is_life_hunt) {
+        commands.run_with(tabs::show, (hunt.id, Placement::Beside));
+        return commands.change(Playback::play);
+    }
+    let is_life = grid.ruleset().rule == Rule::LIFE;
+    if !is_life {
+        commands
+            .queue(Notice::info("The field guide is for Life, so the hunt has a board of its own"));
+    }
+    let soup = recipe.soup_under(Ruleset::default(), SoupSeed::Random);
+    let details = Details {
+        purpose: NEW_HUNT,
+        speed: Some(HUNTING_SPEED.into()),
+        is_playing: true,
+        ..default()
+    };
+    commands.run_with(
+        new::open_soup,
+        (soup, details, if is_life { Placement::TakeOver } else { Placement::Beside }),
+    );
 }
 
-fn count_settled_objects(
-    settled: On<BoardSettled>,
-    (mut hunt, mut guide, mut view): (ResMut<Hunt>, ResMut<FieldGuide>, ResMut<View>),
+/// Hunts under the rule and at the speed of the board on show. A soup that has only been watched
+/// becomes the hunt's first.
+pub fn hunt_from_shown_board(
+    (mut boards, mut recipe): (ResMut<Boards>, ResMut<SoupRecipe>),
+    (grid, playback): (Res<Grid>, Res<Playback>),
+    mut commands: Commands,
+) {
+    let board = boards.shown_mut();
+    if board.is_only_looked_at() && matches!(board.details.origin, Origin::Soup(_)) {
+        return board.details.purpose = NEW_HUNT;
+    }
+    let soup = recipe.soup_under(grid.ruleset(), SoupSeed::Random);
+    let details =
+        Details { purpose: NEW_HUNT, speed: Some(playback.speed()), is_playing: true, ..default() };
+    commands.run_with(new::open_soup, (soup, details, Placement::TakeOver));
+}
+
+/// Ends the hunt on show, whose present soup becomes the user's own board.
+pub fn stop(mut boards: ResMut<Boards>, mut playback: ResMut<Playback>, settings: Res<Settings>) {
+    if boards.purpose().is_hunt() {
+        playback.set_speed(settings.speed);
+        boards.shown_mut().details.purpose = Purpose::Own;
+    }
+}
+
+fn stop_at_edit(_: On<Edited>, boards: Res<Boards>, mut commands: Commands) {
+    if boards.purpose().is_hunt() {
+        commands.run(stop);
+        commands.queue(
+            Notice::info("The hunt has stopped, and this soup is yours")
+                .with_topic(ABOUT_SHOWN_BOARD),
+        );
+    }
+}
+
+fn go_on_to_next_soup(
+    mut hunt: ResMut<Hunt>,
+    (boards, grid, playback, settling): (Res<Boards>, Res<Grid>, Res<Playback>, Res<Settling>),
+    (editor, jobs, time): (Res<Editor>, Res<Jobs>, Res<Time>),
+    mut commands: Commands,
+) {
+    if !boards.purpose().is_hunt() || !playback.is_playing() || !settling.is_settled(&grid) {
+        return;
+    }
+    hunt.seconds_settled += time.delta_secs();
+    let wait = SECONDS_BEFORE_NEXT_SOUP / if playback.speed().is_warp() { 3.0 } else { 1.0 };
+    if hunt.seconds_settled > wait && !tabs::is_opening(&jobs) && !editor.is_pressed() {
+        hunt.seconds_settled = 0.0;
+        commands.run_with(new::request_soup, SoupSeed::Random);
+    }
+}
+
+fn count_soup(
+    counted: On<SoupCounted>,
+    (mut boards, mut hunt, mut view): (ResMut<Boards>, ResMut<Hunt>, ResMut<View>),
     (grid, settings): (Res<Grid>, Res<Settings>),
     mut commands: Commands,
 ) {
-    let Some(board_finds) = hunt.finds_on(&grid) else { return };
-    let census = &settled.0;
-    let tallies = census.counts();
-    let all = tallies.iter().map(|tally| (&tally.example, tally.count)).collect();
-    add_to_guide(all, board_finds, &mut guide, &settings, &mut commands);
-    if board_finds.soup.is_none() || std::mem::replace(&mut board_finds.has_settled, true) {
-        return;
-    }
-    hunt.soup_count += 1;
-    hunt.object_count += census.objects.len() as u64;
+    let Purpose::Hunt { soups, objects } = &mut boards.shown_mut().details.purpose else { return };
+    let census = &counted.0;
+    *soups += 1;
+    *objects += census.objects.len() as u64;
 
     let common = &library::named_objects()[..COMMON_KINDS];
     let is_rare = |object: &&Object| common.iter().all(|kind| kind.apgcode != object.apgcode());
-    let stops = settings.stop_at_rare_finds && is_on(&settings);
-    if let Some(rare) = census.objects.iter().find(is_rare).filter(|_| stops) {
+    if let Some(rare) = census.objects.iter().find(is_rare).filter(|_| settings.stop_at_rare_finds)
+    {
         commands.change(Playback::pause);
         view.glide_to(rare.envelope_at(grid.generation()).grown(6));
         hunt.rare_find = Some(noun_phrase(rare.apgcode(), 1, Rule::LIFE));
-    }
-}
-
-/// Adds objects to the guide, and announces the new kinds. `seen` holds one example of each kind,
-/// with the number of that kind on the board.
-fn add_to_guide(
-    seen: Vec<(&Object, u64)>,
-    board_finds: &mut BoardFinds,
-    guide: &mut FieldGuide,
-    settings: &Settings,
-    commands: &mut Commands,
-) {
-    let mut new = Vec::new();
-    for kind in library::named_objects() {
-        let Some(&(_, count)) = seen.iter().find(|(object, _)| object.apgcode() == kind.apgcode)
-        else {
-            continue;
-        };
-        let counted = board_finds.counted.entry(kind.apgcode.clone()).or_default();
-        let find = guide.finds.entry(kind.apgcode.clone()).or_insert_with(|| {
-            new.push(kind.name.clone());
-            default()
-        });
-        find.count = find.count.saturating_add(count.saturating_sub(*counted));
-        find.soup = find.soup.take().or_else(|| board_finds.soup.clone());
-        *counted = count.max(*counted);
-    }
-    if !new.is_empty() && settings.announce_finds {
-        if new.len() > 4 {
-            let more = new.split_off(3).len();
-            new.push(format!("{more} more"));
-        }
-        let text = format!("New: {}, {}", listed(new.into_iter()), guide.progress_text());
-        commands.queue(Notice::info(format!("{text} in your field guide")));
     }
 }

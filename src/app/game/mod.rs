@@ -1,9 +1,12 @@
-//! The game around the board: the welcome, lessons (tours and puzzles), and the field guide.
+//! The game around the board: the welcome, lessons (tours and puzzles), the field guide, and hunts.
+//!
+//! A lesson or a hunt is a board with that [`Purpose`]. The resources here follow the board on show.
 
 mod attempt;
 pub mod field_guide;
+mod finds;
 pub mod hunt;
-mod loan;
+
 mod scores;
 pub mod tour;
 pub mod welcome;
@@ -17,59 +20,76 @@ pub use tour::ActiveTour;
 pub use welcome::Welcome;
 
 use super::{
-    edit::Editor,
+    boards::{
+        Boards, Placement, Purpose,
+        storage::{earlier, open_list::checksum},
+        tabs,
+    },
     files::open::LessonOpened,
-    insight::Settling,
     notices::Notices,
+    platform::FileStore,
     request::Request,
     settings::{Settings, records},
+    simulation::Grid,
 };
 use crate::lessons::{self, Lesson};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((records::plugin::<Scores>, records::plugin::<FieldGuide>));
-    app.add_plugins((loan::plugin, tour::plugin, attempt::plugin));
-    app.add_plugins((welcome::plugin, hunt::plugin));
-    app.add_systems(Update, mute_settling_in_lessons);
+    app.add_plugins((tour::plugin, attempt::plugin, welcome::plugin, finds::plugin, hunt::plugin));
     app.add_observer(|opened: On<LessonOpened>, mut commands: Commands| {
-        begin_lesson(opened.0.clone(), &mut commands)
+        commands.run_with(begin_lesson, opened.0.clone())
     });
 }
 
-pub fn begin_lesson(lesson: Lesson, commands: &mut Commands) {
-    leave_lesson(commands);
-    commands.run(welcome::dismiss);
+/// Shows the lesson's board. A tour that is open goes on, and so does any puzzle that was begun.
+pub fn begin_lesson(
+    In(lesson): In<Lesson>,
+    mut boards: ResMut<Boards>,
+    (grid, store): (Res<Grid>, Option<Res<FileStore>>),
+    mut commands: Commands,
+) {
     commands.change(|settings: &mut Settings| settings.panel_open = false);
     commands.change(Notices::clear_temporary_info);
-    match lesson {
-        Lesson::Tour(tour) => commands.run_with(tour::begin_step, (tour, 0, default())),
-        Lesson::Puzzle(puzzle) => commands.run_with(attempt::begin, puzzle),
+    let is_of_lesson =
+        |purpose: &Purpose| matches!(purpose, Purpose::Lesson(own, _) if *own == lesson);
+    if is_of_lesson(boards.purpose()) {
+        return;
     }
-}
-
-/// Ends the tour or puzzle, if there is one, and brings back the user's own board.
-pub fn leave_lesson(commands: &mut Commands) {
-    commands.remove_resource::<ActiveTour>();
-    commands.insert_resource(Editor::default());
-    commands.run(loan::give_back);
-}
-
-/// Begins the tour's next step. After the last step, begins the first puzzle or leaves the tour.
-pub fn continue_tour(active: Res<ActiveTour>, mut commands: Commands) {
-    let tour = active.tour.clone();
-    match lessons::puzzles().next().filter(|_| tour.ends_at_first_puzzle) {
-        _ if !active.is_last_step() => {
-            commands.run_with(tour::begin_step, (tour, active.step_index + 1, default()))
+    // One puzzle makes way for the next, because the list of puzzles leads back to it.
+    let left = Some(boards.shown())
+        .filter(|board| matches!(board.details.purpose, Purpose::Lesson(Lesson::Puzzle(_), _)));
+    let left = left.map(|board| board.id);
+    let key = format!("puzzle-{}", checksum(lesson.source()));
+    let begun = match lesson {
+        Lesson::Tour(_) => {
+            boards.open().find(|board| is_of_lesson(&board.details.purpose)).map(|board| board.id)
         }
-        Some(first) => begin_lesson(Lesson::Puzzle(first.clone()), &mut commands),
-        None => leave_lesson(&mut commands),
+        Lesson::Puzzle(_) => {
+            earlier::find_by_key(&key, &mut boards, store.as_deref(), grid.limit(), &mut commands)
+        }
+    };
+    match (begun, lesson) {
+        (Some(id), _) => commands.run_with(tabs::show, (id, Placement::TakeOver)),
+        (None, Lesson::Puzzle(puzzle)) => {
+            commands.run_with(
+                tabs::open,
+                (attempt::board_of(puzzle, grid.limit()), Placement::TakeOver),
+            );
+            commands.change(|boards: &mut Boards| boards.shown_mut().set_key(key));
+        }
+        (None, Lesson::Tour(tour)) => commands.run_with(tour::begin, tour),
     }
+    left.into_iter().for_each(|id| commands.run_with(tabs::close, id));
 }
 
-fn mute_settling_in_lessons(
-    tour: Option<Res<ActiveTour>>,
-    attempt: Option<Res<PuzzleAttempt>>,
-    mut settling: ResMut<Settling>,
-) {
-    settling.mute(tour.is_some() || attempt.is_some());
+/// Begins the tour's next step. After the last step, leaves the tour, perhaps for the first puzzle.
+pub fn continue_tour(active: Res<ActiveTour>, mut commands: Commands) {
+    if !active.is_last_step() {
+        return commands.run_with(tour::begin_step, (active.step_index + 1, default()));
+    }
+    commands.run(tabs::go_back);
+    if let Some(first) = lessons::puzzles().next().filter(|_| active.tour.ends_at_first_puzzle) {
+        commands.run_with(begin_lesson, Lesson::Puzzle(first.clone()));
+    }
 }

@@ -4,19 +4,17 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::loan::{self, Loan};
 use crate::{
     app::{
-        edit::{
-            Editor,
-            board::{self, LibraryUsed},
+        boards::{
+            Boards, Details, LessonProgress, NewBoard, Placement, Purpose, new::LibraryUsed, tabs,
         },
         insight::{ExplainMode, Objects, explain},
         request::Request,
-        simulation::{Direction, Grid, Playback, Speed, playback},
-        view::{CameraMode, View},
+        simulation::{BoardShown, Direction, Grid, Playback, Speed, playback},
+        view::{CameraMode, SavedView, View},
     },
-    lessons::{Tour, TourStep, TourTask},
+    lessons::{Lesson, Tour, TourStep, TourTask},
     life::{Area, Cells, Metadata, Pattern, timeline::Recording},
     text::counted,
 };
@@ -24,8 +22,11 @@ use crate::{
 pub fn plugin(app: &mut App) {
     app.add_systems(
         Update,
-        (check_task, keep_pattern_in_view).chain().run_if(resource_exists::<ActiveTour>),
+        (check_task, record_progress, keep_pattern_in_view)
+            .chain()
+            .run_if(resource_exists::<ActiveTour>),
     );
+    app.add_observer(|_: On<BoardShown>, mut commands: Commands| commands.run(follow_shown_board));
     app.add_observer(|_: On<LibraryUsed>, active: Option<ResMut<ActiveTour>>| {
         if let Some(mut active) = active.filter(|tour| tour.step().until == TourTask::UseLibrary) {
             active.status = StepStatus::Done;
@@ -33,7 +34,7 @@ pub fn plugin(app: &mut App) {
     });
 }
 
-/// A resource that exists while a tour is being taken.
+/// A resource that exists while a tour is on show.
 #[derive(Resource)]
 pub struct ActiveTour {
     pub tour: Arc<Tour>,
@@ -67,56 +68,74 @@ impl ActiveTour {
     }
 }
 
-/// Sets up a step of the tour, with the cells `drawn` added to its board.
+/// Opens a board for the tour. Until a step has a board of its own, that is a copy of the one on show.
+pub(super) fn begin(In(tour): In<Arc<Tour>>, grid: Res<Grid>, mut commands: Commands) {
+    let mut recording = grid.recording();
+    recording.metadata = Metadata::named(&tour.title).into();
+    let details = Details { purpose: Purpose::Lesson(Lesson::Tour(tour), default()), ..default() };
+    commands.run_with(tabs::open, (NewBoard { recording, details }, Placement::TakeOver));
+    commands.run_with(begin_step, (0, default()));
+}
+
+/// Sets up a step of the tour on show, with the cells `drawn` added to its board.
 pub(super) fn begin_step(
-    In((tour, step_index, drawn)): In<(Arc<Tour>, usize, Cells)>,
-    grid: Res<Grid>,
-    explain: Res<ExplainMode>,
+    In((step_index, drawn)): In<(usize, Cells)>,
+    active: Res<ActiveTour>,
+    mut boards: ResMut<Boards>,
+    (grid, explain): (Res<Grid>, Res<ExplainMode>),
     mut commands: Commands,
 ) {
+    let tour = &active.tour;
     let step = &tour.steps[step_index];
     if explain.is_on {
         commands.run(explain::toggle);
     }
-    let board = step.board.as_ref().map(|lesson_board| {
-        let mut pattern = Pattern::from(drawn);
-        pattern.live_mut().add(&lesson_board.live);
-        let speed = if step.playing { 10.0 } else { 4.0 };
-        Loan { pattern, title: tour.title.clone(), view_area: lesson_board.bounds, speed }
-    });
-    // A pattern opened from the library is the user's own, so that step cannot borrow the grid.
-    let is_users_board = step.until == TourTask::UseLibrary;
-    if is_users_board {
-        commands.run(loan::give_back);
-    }
-    match board {
-        Some(Loan { pattern, title, .. }) if is_users_board => commands
-            .run_with(board::start, Recording::new(pattern, Metadata::named(title), grid.limit())),
-        Some(board) => {
-            commands.insert_resource(Editor::default());
-            commands.run_with(loan::borrow, board);
-        }
-        None => {}
-    }
-    commands.change(if step.playing { Playback::play } else { Playback::pause });
-    commands.run_with(record_step_start, (tour, step_index));
+    let purpose = Purpose::Lesson(
+        Lesson::Tour(tour.clone()),
+        LessonProgress { step: step_index, ..default() },
+    );
+    let Some(lesson_board) = &step.board else {
+        boards.shown_mut().details.purpose = purpose;
+        commands.change(if step.playing { Playback::play } else { Playback::pause });
+        return commands.run(follow_shown_board);
+    };
+    let mut pattern = Pattern::from(drawn);
+    pattern.live_mut().add(&lesson_board.live);
+    let recording = Recording::new(pattern, Metadata::named(&tour.title), grid.limit());
+    let details = Details {
+        purpose,
+        view: Some(SavedView::fitting(lesson_board.bounds)),
+        speed: Some(Speed::from(if step.playing { 10.0 } else { 4.0 })),
+        is_playing: step.playing,
+        ..default()
+    };
+    commands.run_with(tabs::open, (NewBoard { recording, details }, Placement::InPlace));
 }
 
-fn record_step_start(
-    In((tour, step_index)): In<(Arc<Tour>, usize)>,
+fn follow_shown_board(
+    boards: Res<Boards>,
     (grid, playback, explain): (Res<Grid>, Res<Playback>, Res<ExplainMode>),
     mut commands: Commands,
 ) {
+    let Purpose::Lesson(Lesson::Tour(tour), progress) = boards.purpose() else {
+        return commands.remove_resource::<ActiveTour>();
+    };
     commands.insert_resource(ActiveTour {
-        tour,
-        step_index,
-        status: StepStatus::Waiting,
+        tour: tour.clone(),
+        step_index: progress.step.min(tour.steps.len() - 1),
+        status: if progress.is_step_done { StepStatus::Done } else { StepStatus::Waiting },
         at_start: StepStart {
             speed: playback.speed(),
             generation: grid.generation(),
             steps_explained: explain.steps_explained,
         },
     });
+}
+
+fn record_progress(active: Res<ActiveTour>, mut boards: ResMut<Boards>) {
+    if let Purpose::Lesson(_, progress) = &mut boards.shown_mut().details.purpose {
+        progress.is_step_done = active.status == StepStatus::Done;
+    }
 }
 
 /// Begins the step again, and keeps the cells that the user drew inside its outline.
@@ -127,12 +146,12 @@ pub fn retry_step(active: Res<ActiveTour>, grid: Res<Grid>, mut commands: Comman
     if active.step().board.is_none() {
         commands.run_with(playback::seek, 0);
     }
-    commands.run_with(begin_step, (active.tour.clone(), active.step_index, correct));
+    commands.run_with(begin_step, (active.step_index, correct));
 }
 
 /// Returns the live cells at the start of the run.
 fn starting_cells(grid: &Grid) -> Cells {
-    let start = grid.capture().recording.start().cells;
+    let start = grid.recording().start().cells;
     start.to_planes(grid.limit()).map(|cells| cells.into_owned().live).unwrap_or_default()
 }
 
@@ -180,7 +199,7 @@ fn check_task(
     let has_died = grid.is_population_current() && grid.population() == 0 && since_edit > 0;
     let is_surveyed = objects.survey.iter().any(|survey| survey.revision.generation > first + 1);
     let may_have_failed = has_died || since_edit >= GENERATIONS_TO_JUDGE && is_surveyed;
-    let lesson_board = active.step().board.as_ref().filter(|_| grid.is_lent());
+    let lesson_board = active.step().board.as_ref();
     if since_edit == 0 && grid.population() > 0 {
         active.status = StepStatus::Waiting;
     } else if active.status == StepStatus::Waiting && may_have_failed {
@@ -204,7 +223,7 @@ fn check_task(
 /// Avoids playing an empty screen: follows cells that leave the view, and pauses a dead board.
 fn keep_pattern_in_view(grid: Res<Grid>, mut playback: ResMut<Playback>, mut view: ResMut<View>) {
     match grid.present().bounds() {
-        _ if !playback.is_playing() || !grid.is_lent() => {}
+        _ if !playback.is_playing() => {}
         None if grid.generation() > grid.log().first_generation() => playback.pause(),
         Some(cells)
             if !view.is_moving() && !view.shows_all_of(Area::of_cell(cells.centre()).grown(2)) =>

@@ -6,10 +6,11 @@ use serde::{Deserialize, Serialize};
 use super::derived::{self, DerivedValue, Refresher, Urgency};
 use crate::{
     app::{
+        boards::Boards,
         jobs::{Job, JobError, JobQueue, QueuePolicy, ValidWhile},
         request::Request,
         settings::Settings,
-        simulation::{BoardReplaced, Grid},
+        simulation::{BoardShown, Grid},
     },
     life::{
         Bytes, Cells, MemoryLimit,
@@ -24,7 +25,7 @@ const MAX_MEMORY: Bytes = Bytes::mebibytes(64);
 
 pub fn plugin(app: &mut App) {
     app.add_plugins(derived::plugin::<RunEnvelope>).add_systems(Update, extend_envelope);
-    app.add_observer(|_: On<BoardReplaced>, mut envelope: Refresher<RunEnvelope>| {
+    app.add_observer(|_: On<BoardShown>, mut envelope: Refresher<RunEnvelope>| {
         envelope.reset(default())
     });
 }
@@ -45,8 +46,13 @@ impl DerivedValue for RunEnvelope {
     const QUEUE: JobQueue = JobQueue::quiet("envelope", QueuePolicy::NewestOnly);
 }
 
-fn extend_envelope(mut envelope: Refresher<RunEnvelope>, grid: Res<Grid>, settings: Res<Settings>) {
-    if !settings.envelope || grid.is_lent() {
+fn extend_envelope(
+    mut envelope: Refresher<RunEnvelope>,
+    grid: Res<Grid>,
+    settings: Res<Settings>,
+    boards: Res<Boards>,
+) {
+    if !settings.envelope || boards.purpose().is_lesson() {
         return envelope.reset(default());
     }
     let last_edit = grid.last_edit();
@@ -65,7 +71,7 @@ fn extend_envelope(mut envelope: Refresher<RunEnvelope>, grid: Res<Grid>, settin
     }
     let job = ExtendEnvelope {
         state: std::mem::take(&mut envelope.value.state),
-        edits: grid.capture().recording.log().clone(),
+        edits: grid.log().clone(),
         last_generation,
         limit: grid.limit().divided_by(8).at_most(MAX_MEMORY),
     };

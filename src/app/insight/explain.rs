@@ -5,7 +5,8 @@ use bevy::prelude::*;
 
 use crate::{
     app::{
-        simulation::{Grid, Playback},
+        boards::Boards,
+        simulation::{BoardShown, Grid, Playback},
         view::{View, VisibleCells},
     },
     life::Area,
@@ -17,6 +18,7 @@ const SECONDS_PER_STAGE: f32 = 0.8;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<ExplainMode>().add_systems(Update, advance_stages);
+    app.add_observer(|_: On<BoardShown>, mut explain: ResMut<ExplainMode>| explain.stop_stepping());
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +38,11 @@ pub struct ExplainMode {
 }
 
 impl ExplainMode {
+    fn stop_stepping(&mut self) {
+        self.current_stage = None;
+        self.queued_steps = 0;
+    }
+
     pub fn is_stepping(&self) -> bool {
         self.current_stage.is_some() || self.queued_steps > 0
     }
@@ -61,18 +68,17 @@ pub fn toggle(
     mut playback: ResMut<Playback>,
     mut view: ResMut<View>,
     mut visible_cells: ResMut<VisibleCells>,
-    grid: Res<Grid>,
+    (grid, boards): (Res<Grid>, Res<Boards>),
 ) {
     explain.is_on = !explain.is_on;
-    explain.current_stage = None;
-    explain.queued_steps = 0;
+    explain.stop_stepping();
     // Trails and glow would blur the symbols that show the fates.
     visible_cells.hides_effects = explain.is_on;
     if explain.is_on {
         playback.pause();
     }
     // A lesson has already fitted the view to its board.
-    if explain.is_on && !grid.is_lent() && view.target_zoom() < 1.5 * LEGIBLE_ZOOM {
+    if explain.is_on && !boards.purpose().is_lesson() && view.target_zoom() < 1.5 * LEGIBLE_ZOOM {
         // Zoom in on the nearest live cell, so that there is something to explain.
         let centre = view.centre_cell();
         let near = grid.present().live_within(Area::of_cell(centre).grown(256));

@@ -1,4 +1,4 @@
-//! Notices when the board has settled, and then carries on, pauses or makes a new soup.
+//! Notices when the board has settled, and then carries on or pauses.
 
 use std::{sync::Arc, time::Duration};
 
@@ -13,8 +13,8 @@ use super::{
 use crate::{
     analysis::{Census, SettledBoard, SettlingBudget},
     app::{
-        edit::board,
-        jobs::{Job, JobError, JobQueue, Jobs, QueuePolicy, ValidWhile},
+        boards::Boards,
+        jobs::{Job, JobError, JobQueue, QueuePolicy, ValidWhile},
         notices::{Notice, Notices},
         request::Request,
         settings::{Settings, WhenSettled},
@@ -27,8 +27,6 @@ use crate::{
 
 /// The number of generations that one check runs. Periods up to half of this are noticed.
 const CHECKED_GENERATIONS: u64 = 320;
-/// How long a settled soup stays on show before the next one.
-const SECONDS_BEFORE_NEW_SOUP: f32 = 3.0;
 /// The topic of the notice that the board has settled.
 const TOPIC: &str = Settling::QUEUE.name;
 
@@ -47,7 +45,6 @@ pub struct BoardSettled(pub Census);
 
 #[derive(Resource, Default)]
 pub struct Settling {
-    is_muted: bool,
     run: Option<WatchedRun>,
 }
 
@@ -68,13 +65,12 @@ struct WatchedRun {
     notice: String,
     /// Whether the board was before `settled_at` when it was last looked at. It starts as true.
     was_before_settling: bool,
-    seconds_settled: f32,
 }
 
 impl Settling {
-    /// Sets whether settling is ignored, as it is during a lesson.
-    pub fn mute(&mut self, is_muted: bool) {
-        self.is_muted = is_muted;
+    pub fn is_settled(&self, grid: &Grid) -> bool {
+        let run = self.run.as_ref().filter(|run| run.edit == grid.last_edit_by(grid.generation()));
+        run.and_then(|run| run.settled_at).is_some_and(|settled_at| grid.generation() >= settled_at)
     }
 
     /// Returns the generation in which the board settled, unless it was settled from the start.
@@ -82,24 +78,29 @@ impl Settling {
         let run = self.run.as_ref()?;
         run.settled_at.filter(|&generation| generation > run.first.generation)
     }
-
-    /// Returns whether settling is neither muted nor too costly to check on this board.
-    fn is_active(&self, grid: &Grid) -> bool {
-        !self.is_muted
-            && grid.population() <= MAX_SURVEYED_CELLS
-            && u128::from(grid.present().tile_count()) <= MAX_SURVEYED_CELLS / 16
-    }
 }
 
-fn check_for_settling(mut settling: Refresher<Settling>, grid: Res<Grid>, mut commands: Commands) {
+/// Returns whether settling is checked, which it is not in a lesson or on a board that is too large.
+fn is_watched(grid: &Grid, boards: &Boards) -> bool {
+    !boards.purpose().is_lesson()
+        && grid.population() <= MAX_SURVEYED_CELLS
+        && u128::from(grid.present().tile_count()) <= MAX_SURVEYED_CELLS / 16
+}
+
+fn check_for_settling(
+    mut settling: Refresher<Settling>,
+    grid: Res<Grid>,
+    boards: Res<Boards>,
+    mut commands: Commands,
+) {
     let now = grid.generation();
     let edit = grid.last_edit_by(now);
     let is_another_run = |run: &WatchedRun| run.edit != edit || now < run.first.generation;
     if settling.value.run.as_ref().is_some_and(is_another_run) {
-        settling.reset(Settling { is_muted: settling.value.is_muted, run: None });
+        settling.reset(default());
         commands.change(|notices: &mut Notices| notices.withdraw(TOPIC));
     }
-    if !settling.value.is_active(&grid) {
+    if !is_watched(&grid, &boards) {
         return;
     }
     let is_due = settling.is_due(now, Urgency::AfterRest);
@@ -112,7 +113,6 @@ fn check_for_settling(mut settling: Refresher<Settling>, grid: Res<Grid>, mut co
             settled_at: None,
             notice: String::new(),
             was_before_settling: true,
-            seconds_settled: 0.0,
         }
     });
     if is_due && run.settled_at.is_none() && now > run.last_checked.generation {
@@ -129,14 +129,14 @@ fn check_for_settling(mut settling: Refresher<Settling>, grid: Res<Grid>, mut co
     }
 }
 
-/// Tells the user when playback reaches the settled board, and pauses or makes a new soup.
+/// Tells the user when playback reaches the settled board, and pauses if they want that.
 fn act_on_settling(
     mut settling: ResMut<Settling>,
     (grid, playback, settings): (Res<Grid>, Res<Playback>, Res<Settings>),
-    (jobs, time): (Res<Jobs>, Res<Time>),
+    boards: Res<Boards>,
     mut commands: Commands,
 ) {
-    let is_active = settling.is_active(&grid);
+    let is_active = is_watched(&grid, &boards);
     let Some(run) = settling.run.as_mut().filter(|_| is_active) else { return };
     let Some(settled_at) = run.settled_at else { return };
     let is_settled = grid.generation() >= settled_at;
@@ -144,16 +144,8 @@ fn act_on_settling(
     let has_just_settled = was_before && is_settled && settled_at > run.first.generation;
     if has_just_settled && playback.direction() == Some(Direction::Forwards) {
         commands.queue(Notice::info(run.notice.clone()).with_topic(TOPIC));
-        if settings.when_settled == WhenSettled::Pause {
+        if settings.when_settled == WhenSettled::Pause && !boards.purpose().is_hunt() {
             commands.run_with(playback::seek, settled_at);
-        }
-    }
-    if is_settled && playback.is_playing() && settings.when_settled == WhenSettled::NewSoup {
-        run.seconds_settled += time.delta_secs();
-        let wait = SECONDS_BEFORE_NEW_SOUP / if playback.speed().is_warp() { 3.0 } else { 1.0 };
-        if run.seconds_settled > wait && !jobs.has_active_job(board::OPENING) {
-            run.seconds_settled = 0.0;
-            commands.run_with(board::request_soup, board::SoupSeed::Random);
         }
     }
 }

@@ -55,3 +55,22 @@ impl Drop for SharedExitJobs {
         }
     }
 }
+
+/// The place where a resource leaves a value as it is dropped. The exit jobs wait for that.
+pub struct LeftAtExit<T> {
+    value: Arc<Mutex<Option<T>>>,
+    _exit_jobs: ExitJobs,
+}
+
+impl<T> LeftAtExit<T> {
+    /// Returns the place, and a function with which an exit job takes the value from it.
+    pub fn new(exit_jobs: &ExitJobs) -> (Self, impl FnOnce() -> Option<T> + use<T>) {
+        let value = Arc::new(Mutex::new(None));
+        let place = Self { value: Arc::clone(&value), _exit_jobs: exit_jobs.clone() };
+        (place, move || value.lock().unwrap_or_else(PoisonError::into_inner).take())
+    }
+
+    pub fn leave(self, value: T) {
+        *self.value.lock().unwrap_or_else(PoisonError::into_inner) = Some(value);
+    }
+}

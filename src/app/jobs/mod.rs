@@ -9,7 +9,7 @@
 mod exit;
 
 use bevy::prelude::*;
-pub use exit::ExitJobs;
+pub use exit::{ExitJobs, LeftAtExit};
 use serde::{Deserialize, Serialize};
 use web_time::Instant;
 
@@ -26,7 +26,8 @@ pub struct JobQueue {
     /// The topic of the queue's notices. The user sees it if the queue is announced.
     pub name: &'static str,
     pub policy: QueuePolicy,
-    /// Whether the user sees a job's progress, and is told if a board change cancels the job.
+    /// Whether the user sees a job's progress, and is told if a board change cancels the job. Only
+    /// such a job goes on while its board is out of sight.
     pub is_announced: bool,
     /// Whether a job that the user interrupts still delivers the work that it has done.
     keeps_partial_results: bool,
@@ -55,14 +56,19 @@ pub enum QueuePolicy {
     NewestAfterSaves,
     /// Jobs run one at a time, in the order in which they were queued.
     InOrder,
+    /// Like `InOrder`, but a job also waits for earlier saves.
+    InOrderAfterSaves,
     /// Like `InOrder`, but the jobs are completed even if the program is exiting.
     Saves,
 }
 
-/// Identifies a board at one edit and generation. Board and edit ids never repeat in a process.
+/// Identifies a board. No id repeats in a process.
+pub type BoardId = u64;
+
+/// Identifies a board at one edit and generation. No edit's id repeats in a process either.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Revision {
-    pub board_id: u64,
+    pub board_id: BoardId,
     /// The last edit that this generation includes. After a rewind, the board has later ones.
     pub edit: u64,
     pub generation: u64,
@@ -97,8 +103,22 @@ pub struct PendingJob {
     on_done: Box<dyn FnOnce(JobResult, &mut Commands) + Send + Sync>,
 }
 
+impl PendingJob {
+    /// Returns the board that the job belongs to, if it belongs to one.
+    pub fn board(&self) -> Option<BoardId> {
+        match self.valid_while {
+            ValidWhile::Always => None,
+            ValidWhile::SameBoard(revision)
+            | ValidWhile::SameEdit(revision)
+            | ValidWhile::SameGeneration(revision) => Some(revision.board_id),
+        }
+    }
+}
+
 #[derive(Resource, Default)]
 pub struct Jobs {
+    /// The board in the grid. The methods that take a queue leave other boards' jobs alone.
+    pub board: BoardId,
     /// Every queue's jobs, oldest first.
     pub(super) pending: Vec<PendingJob>,
     pub at_exit: ExitJobs,
@@ -172,7 +192,7 @@ impl Jobs {
 
     /// Cancels the queue's jobs. Their callbacks are never called.
     pub fn cancel(&mut self, queue: JobQueue) {
-        self.active().filter(|job| job.queue == queue).for_each(|job| job.task.progress.cancel());
+        self.active_in(queue).for_each(|job| job.task.progress.cancel());
     }
 
     /// Stops the queue's jobs at the user's request, keeping partial results if it allows them.
@@ -180,14 +200,19 @@ impl Jobs {
         if !queue.keeps_partial_results {
             return self.cancel(queue);
         }
-        for job in self.active().filter(|job| job.queue == queue) {
+        for job in self.active_in(queue) {
             job.task.progress.finish_early();
         }
     }
 
     /// Returns whether the queue has an active job, even one that has not yet begun.
     pub fn has_active_job(&self, queue: JobQueue) -> bool {
-        self.active().any(|job| job.queue == queue)
+        self.active_in(queue).next().is_some()
+    }
+
+    fn active_in(&self, queue: JobQueue) -> impl Iterator<Item = &PendingJob> {
+        let is_own = |job: &&PendingJob| job.board().is_none_or(|board| board == self.board);
+        self.active().filter(move |job| job.queue == queue).filter(is_own)
     }
 
     /// Returns the pending jobs that have not been cancelled.
@@ -195,11 +220,22 @@ impl Jobs {
         self.pending.iter().filter(|job| !job.task.progress.is_cancelled())
     }
 
-    /// Cancels the jobs that are stale at revision `now`. This is the only place where
+    /// Deals with the jobs of the board at revision `now`, and with those that belong to no board.
+    /// See [`Self::deliver_for`].
+    pub fn deliver(&mut self, now: Revision, commands: &mut Commands) -> bool {
+        self.deliver_for(Some(now.board_id), now, commands) || self.deliver_for(None, now, commands)
+    }
+
+    /// Cancels those jobs of `board` that are stale at revision `now`. This is the only place where
     /// [`ValidWhile`] is checked. Then calls the callback of one finished job, and returns whether
     /// there was one.
-    pub fn deliver(&mut self, now: Revision, commands: &mut Commands) -> bool {
-        for job in self.active().filter(|job| !job.valid_while.holds(now)) {
+    pub fn deliver_for(
+        &mut self,
+        board: Option<BoardId>,
+        now: Revision,
+        commands: &mut Commands,
+    ) -> bool {
+        for job in self.active().filter(|job| job.board() == board && !job.valid_while.holds(now)) {
             job.task.progress.cancel();
             if job.queue.is_announced {
                 let text = format!("{} was called off, because the board changed", job.queue.name);
@@ -208,8 +244,9 @@ impl Jobs {
         }
         let is_over = |task: &JobHandle| task.is_done() || !task.has_begun();
         self.pending.retain(|job| !(job.task.progress.is_cancelled() && is_over(&job.task)));
-        let is_ready =
-            |job: &mut PendingJob| job.task.is_done() && !job.task.progress.is_cancelled();
+        let is_ready = |job: &mut PendingJob| {
+            job.board() == board && job.task.is_done() && !job.task.progress.is_cancelled()
+        };
         let ready = self.pending.extract_if(.., is_ready).next();
         ready.map(|job| (job.on_done)(job.task.finish(), commands)).is_some()
     }
@@ -218,7 +255,7 @@ impl Jobs {
     pub(super) fn may_begin(&self, index: usize) -> bool {
         let queue = self.pending[index].queue;
         let mut earlier = self.pending[..index].iter();
-        // A cancelled job holds its memory until it has stopped.
+        // A cancelled job holds its memory until it has stopped, and so does another board's job.
         let is_stopping =
             |job: &PendingJob| job.queue == queue && job.task.has_begun() && !job.task.is_done();
         let copies_the_board =
@@ -233,6 +270,9 @@ impl Jobs {
             QueuePolicy::NewestOnly => !earlier.any(is_stopping),
             QueuePolicy::NewestAfterSaves => {
                 earlier.all(|job| job.queue.policy != QueuePolicy::Saves && !is_stopping(job))
+            }
+            QueuePolicy::InOrderAfterSaves => {
+                earlier.all(|job| job.queue.policy != QueuePolicy::Saves && job.queue != queue)
             }
             QueuePolicy::InOrder | QueuePolicy::Saves => earlier.all(|job| job.queue != queue),
         }

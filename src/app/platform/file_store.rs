@@ -30,7 +30,11 @@ impl FileStore {
     }
 
     pub fn exists(&self, name: &str) -> bool {
-        files::size(&self.path(name)).is_some()
+        self.size(name).is_some()
+    }
+
+    pub fn size(&self, name: &str) -> Option<u64> {
+        files::size(&self.path(name))
     }
 
     pub fn read(&self, name: &str) -> io::Result<impl BufRead + use<>> {

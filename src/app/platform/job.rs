@@ -14,10 +14,10 @@ pub trait Job: Serialize + DeserializeOwned + Send + Sync + 'static {
     #[cfg_attr(not(target_family = "wasm"), expect(dead_code, reason = "any thread will do"))]
     const WORKPLACE: Workplace = Workplace::AnyWorker;
 
-    /// Returns the file that the job reads, so that a browser can send it to the worker.
+    /// Returns the files that the job reads, so that a browser can send them to the worker.
     #[cfg_attr(not(target_family = "wasm"), expect(dead_code, reason = "threads share files"))]
-    fn file(&self) -> Option<PathBuf> {
-        None
+    fn files(&self) -> Vec<PathBuf> {
+        Vec::new()
     }
 
     fn run(self, progress: &Progress) -> Result<Self::Output, JobError>;

@@ -28,17 +28,18 @@ pub enum PanelPage {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum WhenSettled {
+    /// Stored settings may say `new-soup`, for a hunt that has long since ended.
     #[default]
+    #[serde(alias = "new-soup")]
     KeepGoing,
     Pause,
-    NewSoup,
 }
 
 #[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct Settings {
     pub theme: String,
-    /// The speed, in generations per second.
+    /// The speed that the user chose last, in generations per second. New boards start with it.
     pub speed: f64,
     /// The number of generations over which a dead cell fades.
     pub trail: u8,
@@ -56,7 +57,7 @@ pub struct Settings {
     pub page: PanelPage,
     pub window_width: u32,
     pub window_height: u32,
-    /// Whether the board was running, so that it reopens as it was left.
+    /// Whether a board from before version 6 of its file, which does not say so itself, was running.
     pub playing: bool,
     /// Whether the user has already been through the welcome screen, which offers the tour.
     pub tour_offered: bool,

@@ -1,15 +1,12 @@
 //! The [`Grid`] resource: the board on show, and its past.
 
-use std::{
-    sync::{Arc, OnceLock},
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
 use bevy::prelude::*;
 
 use crate::{
     analysis::{CellFate, RuleExplainer},
-    app::jobs::{ExitJobs, Revision},
+    app::jobs::{BoardId, LeftAtExit, Revision},
     life::{
         BitPlanes, Cells, LimitError, MemoryLimit, Metadata, Pattern, Pos, Ruleset, Timeline,
         timeline::{EditId, EditLog, Recording, Snapshot, UndoStep},
@@ -22,58 +19,44 @@ const UNSEEN_SEEK: Duration = Duration::from_millis(300);
 /// A seek that is longer than this is shown as work in progress.
 const SLOW_SEEK: Duration = Duration::from_millis(700);
 
-pub type BoardId = u64;
-
-/// Another board is on show: a new one, or an earlier one that undo has gone back to.
+/// Another board is on show, or the same board has begun another run.
 #[derive(Event)]
-#[must_use = "trigger it"]
-pub struct BoardReplaced {
-    /// The board that was left, if it was the user's own.
-    pub previous: Option<CapturedBoard>,
-    /// Whether a new board took its place, as opposed to undo, redo or a lesson.
-    pub is_new: bool,
-}
-
-/// A board with its run, as they were at one moment.
-#[derive(Clone)]
-pub struct CapturedBoard {
-    pub board_id: BoardId,
-    pub recording: Recording,
-    /// See [`Grid::last_edit`].
-    pub last_edit: EditId,
-}
+pub struct BoardShown;
 
 /// The board on show. [`Grid::present`] gives its cells, whether the grid engine (a `Universe`) or
 /// HashLife holds them.
 #[derive(Resource)]
 pub struct Grid {
+    board_id: BoardId,
     timeline: Timeline,
-    /// The user's own timeline, while the grid is lent to a lesson's board.
-    set_aside: Option<Timeline>,
-    /// The empty board that shows until the first one has been opened.
-    blank_board: BoardId,
     /// Counting is slow on a large board, so it is done once a frame.
     population: u128,
     population_counted_at: Option<Revision>,
     /// How long the present seek has taken.
     seek_time: Duration,
-    /// See [`Self::leave_board_at_exit`].
-    at_exit: Option<(BoardAtExit, ExitJobs)>,
+    /// Where the grid leaves its run as it is dropped, so that it can be saved.
+    pub at_exit: Option<LeftAtExit<Recording>>,
 }
 
 impl Grid {
     pub fn blank(limit: MemoryLimit) -> Self {
-        let recording = Recording::new(Pattern::default(), default(), limit);
-        let timeline = Timeline::from_recording(recording, limit);
+        Self::new(BoardId::default(), Recording::new(Pattern::default(), default(), limit), limit)
+    }
+
+    pub fn new(board_id: BoardId, recording: Recording, limit: MemoryLimit) -> Self {
         Self {
-            blank_board: timeline.log().run_id(),
-            timeline,
-            set_aside: None,
+            board_id,
+            timeline: Timeline::from_recording(recording, limit),
             population: 0,
             population_counted_at: None,
             seek_time: Duration::ZERO,
             at_exit: None,
         }
+    }
+
+    /// Returns the bytes that the present and its past take.
+    pub fn memory(&self) -> u64 {
+        self.present().memory() + self.timeline.memory()
     }
 
     /// Returns the present generation. A job can take a clone of it at no cost.
@@ -100,7 +83,7 @@ impl Grid {
 
     pub fn revision(&self) -> Revision {
         Revision {
-            board_id: self.log().run_id(),
+            board_id: self.board_id,
             edit: self.timeline.edit_at_present(),
             generation: self.generation(),
         }
@@ -137,19 +120,15 @@ impl Grid {
     }
 
     pub fn metadata(&self) -> Arc<Metadata> {
-        self.log().metadata()
+        self.timeline.metadata()
     }
 
     pub fn set_metadata(&mut self, metadata: Metadata) {
         self.timeline.set_metadata(metadata);
     }
 
-    pub fn capture(&self) -> CapturedBoard {
-        CapturedBoard {
-            board_id: self.log().run_id(),
-            recording: self.timeline.recording(),
-            last_edit: self.last_edit(),
-        }
+    pub fn recording(&self) -> Recording {
+        self.timeline.recording()
     }
 
     /// Reads the density of the cells in `rect` into `texels`.
@@ -201,7 +180,7 @@ impl Grid {
         self.timeline.show_advanced(board, is_keyframe);
     }
 
-    pub(super) fn begin_seek(&mut self, generation: u64) {
+    pub fn begin_seek(&mut self, generation: u64) {
         self.timeline.begin_seek(generation);
     }
 
@@ -237,7 +216,7 @@ impl Grid {
     }
 }
 
-/// Editing, and changing to another board.
+/// Editing.
 impl Grid {
     /// See [`Timeline::patch`].
     pub fn patch(&mut self, erase: Cells, draw: BitPlanes, undo_step: UndoStep) {
@@ -249,80 +228,24 @@ impl Grid {
         self.timeline.replace(pattern, board, undo_step);
     }
 
-    /// Takes back one step. Returns an event if that has led to another board.
-    pub fn undo(&mut self) -> Option<BoardReplaced> {
-        self.undo_or_redo(Timeline::undo)
+    pub fn undo(&mut self) {
+        self.timeline.undo();
     }
 
-    /// Applies one step again. Returns an event if that has led to another board.
-    pub fn redo(&mut self) -> Option<BoardReplaced> {
-        self.undo_or_redo(Timeline::redo)
+    pub fn redo(&mut self) {
+        self.timeline.redo();
     }
 
-    fn undo_or_redo(&mut self, step: fn(&mut Timeline)) -> Option<BoardReplaced> {
-        let board = self.log().run_id();
-        let event = self.event_for_leaving();
-        step(&mut self.timeline);
-        (self.log().run_id() != board).then_some(event)
-    }
-
-    /// Switches to another run. Undo leads back to the user's last board.
-    pub fn start(&mut self, recording: Recording) -> BoardReplaced {
-        let event = self.end_loan();
-        if self.is_users_board() {
-            self.timeline.start(recording);
-        } else {
-            self.timeline = Timeline::from_recording(recording, self.limit());
-        }
-        BoardReplaced { is_new: true, ..event }
-    }
-
-    /// Shows a board with a timeline of its own, until [`Self::end_loan`] or [`Self::start`].
-    pub fn lend(&mut self, recording: Recording) -> BoardReplaced {
-        let event = self.end_loan();
-        let borrower = Timeline::from_recording(recording, self.limit());
-        self.set_aside = Some(std::mem::replace(&mut self.timeline, borrower));
-        event
-    }
-
-    pub fn end_loan(&mut self) -> BoardReplaced {
-        let event = self.event_for_leaving();
-        if let Some(own) = self.set_aside.take() {
-            self.timeline = own;
-        }
-        event
-    }
-
-    pub fn is_lent(&self) -> bool {
-        self.set_aside.is_some()
-    }
-
-    /// Whether the board is the user's, and not a lesson's or the untouched blank one.
-    pub fn is_users_board(&self) -> bool {
-        let log = self.log();
-        !self.is_lent() && (log.run_id() != self.blank_board || log.can_undo() || log.can_redo())
-    }
-
-    fn event_for_leaving(&self) -> BoardReplaced {
-        BoardReplaced { previous: self.is_users_board().then(|| self.capture()), is_new: false }
-    }
-}
-
-/// The board that was on show when the program ended. It is empty until the grid is dropped.
-pub type BoardAtExit = Arc<OnceLock<CapturedBoard>>;
-
-impl Grid {
-    /// Returns the place where the grid leaves its board as it is dropped. The exit jobs wait for
-    /// that, so one of them can save the board.
-    pub fn leave_board_at_exit(&mut self, exit_jobs: ExitJobs) -> BoardAtExit {
-        self.at_exit.insert((BoardAtExit::default(), exit_jobs)).0.clone()
+    /// See [`Timeline::restore_log`].
+    pub fn restore_log(&mut self, earlier: EditLog) {
+        self.timeline.restore_log(earlier);
     }
 }
 
 impl Drop for Grid {
     fn drop(&mut self) {
-        if let Some((board_at_exit, _exit_jobs)) = &self.at_exit {
-            board_at_exit.get_or_init(|| self.capture());
+        if let Some(at_exit) = self.at_exit.take() {
+            at_exit.leave(self.recording());
         }
     }
 }

@@ -13,24 +13,17 @@ pub mod warp;
 
 use std::time::Duration;
 
-use bevy::{prelude::*, time::common_conditions::on_real_timer};
+use bevy::prelude::*;
 pub use budget::FrameBudget;
-pub use grid::{BoardAtExit, BoardId, BoardReplaced, CapturedBoard, Grid};
+pub use grid::{BoardShown, Grid};
 pub use playback::{Direction, Playback};
 pub use speed::Speed;
 use warp::Warp;
 
-use super::{
-    jobs::Jobs,
-    notices::Notice,
-    platform,
-    request::Request,
-    settings::{Settings, records::SaveSystems},
-};
+use super::{jobs::Jobs, notices::Notice, request::Request};
 use crate::life::{LimitError, engine::why_hashlife_cannot_run};
 
 const TICKS_PER_SECOND: f64 = 120.0;
-const MEMORY_CHECK_INTERVAL: Duration = Duration::from_millis(250);
 
 pub fn plugin(app: &mut App) {
     let play = (
@@ -45,7 +38,6 @@ pub fn plugin(app: &mut App) {
         .init_resource::<Playback>()
         .init_resource::<FrameBudget>()
         .init_resource::<Warp>()
-        .add_observer(|_: On<BoardReplaced>, mut warp: ResMut<Warp>| *warp = default())
         .add_systems(First, budget::renew.after(bevy::time::TimeSystems))
         .add_systems(PreUpdate, deliver_job_results)
         .add_systems(FixedUpdate, tick.chain().run_if(not(playback::is_held)))
@@ -53,9 +45,7 @@ pub fn plugin(app: &mut App) {
             RunFixedMainLoop,
             (finish_frame, warp::request_stride)
                 .in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
-        )
-        .add_systems(Last, remember_speed.before(SaveSystems))
-        .add_systems(Last, release_memory.run_if(on_real_timer(MEMORY_CHECK_INTERVAL)));
+        );
 }
 
 /// Makes each generation that is due, for as long as this frame has time.
@@ -133,16 +123,4 @@ fn finish_frame(mut grid: ResMut<Grid>, mut playback: ResMut<Playback>, time: Re
     let longest = if is_rewinding { Duration::ZERO } else { Duration::from_millis(50) };
     grid.finish_frame(time.delta().min(longest));
     playback.measure_speed(time.elapsed());
-}
-
-fn remember_speed(grid: Res<Grid>, playback: Res<Playback>, mut settings: ResMut<Settings>) {
-    // A lesson's speed is not the user's choice.
-    if !grid.is_lent() {
-        settings.speed = playback.speed().per_second();
-        settings.playing = playback.is_playing();
-    }
-}
-
-fn release_memory(grid: Res<Grid>) {
-    platform::release_memory_if_short(grid.limit());
 }

@@ -19,7 +19,7 @@ pub enum Direction {
     Backwards,
 }
 
-#[derive(Resource, Default)]
+#[derive(Resource, Clone, Default)]
 pub struct Playback {
     /// Whether the board must wait for an edit.
     pub is_held: bool,
@@ -36,6 +36,12 @@ pub struct Playback {
 }
 
 impl Playback {
+    pub fn new(speed: Speed, is_playing: bool) -> Self {
+        let mut playback = Self { speed, ..default() };
+        playback.set_direction(is_playing.then_some(Direction::Forwards));
+        playback
+    }
+
     /// Returns `None` while paused.
     pub fn direction(&self) -> Option<Direction> {
         self.direction

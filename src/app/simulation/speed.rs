@@ -2,10 +2,13 @@
 
 use std::{fmt, str::FromStr};
 
+use serde::{Deserialize, Serialize};
+
 use crate::text::{parse_count, roughly};
 
 /// A number of generations a second. It is infinite for "max".
-#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
+#[serde(from = "Option<f64>", into = "Option<f64>")]
 pub struct Speed(f64);
 
 impl Speed {
@@ -82,6 +85,19 @@ impl Speed {
 impl From<f64> for Speed {
     fn from(per_second: f64) -> Self {
         Self(per_second.max(Self::SLOWEST))
+    }
+}
+
+/// JSON has no infinity, so "max" is stored as no number.
+impl From<Option<f64>> for Speed {
+    fn from(per_second: Option<f64>) -> Self {
+        per_second.map_or(Self::MAX, Self::from)
+    }
+}
+
+impl From<Speed> for Option<f64> {
+    fn from(speed: Speed) -> Self {
+        Some(speed.0).filter(|rate| rate.is_finite())
     }
 }
 

@@ -52,6 +52,8 @@ const WORK_BETWEEN_KEYFRAMES: Duration = Duration::from_millis(60);
 
 #[derive(Resource, Default)]
 pub struct Warp {
+    /// Whether a board on the grid engine must stay there, to show every generation.
+    keeps_to_grid_engine: bool,
     hashlife: WorkerCache<HashLifeRun>,
     /// The furthest generation that the stride under way can reach.
     stride_end: u64,
@@ -89,6 +91,10 @@ struct HashLifeTrial {
 }
 
 impl Warp {
+    pub fn new(keeps_to_grid_engine: bool) -> Self {
+        Self { keeps_to_grid_engine, ..default() }
+    }
+
     pub fn applied_stride_this_frame(&self) -> bool {
         self.applied_stride_this_frame
     }
@@ -128,8 +134,11 @@ impl Warp {
             return Some(if expands { StrideMethod::ExpandTree } else { StrideMethod::HashLife });
         }
         let rest = DELAY_BEFORE_TRIAL + REST_PER_TRIAL * self.trial.last_length;
-        // A lesson has no shortcuts through time.
-        if self.trial.waited <= rest || grid.is_lent() || !has_room_for_both_engines(grid) {
+
+        if self.trial.waited <= rest
+            || self.keeps_to_grid_engine
+            || !has_room_for_both_engines(grid)
+        {
             None
         } else if suits_hashlife {
             Some(StrideMethod::HashLife)

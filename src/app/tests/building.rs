@@ -266,7 +266,7 @@ fn the_envelope_holds_skipped_generations_and_outlasts_a_rewind() {
     });
     let lived = run.take(401).flat_map(|board| Vec::from_iter(board.live().iter()));
     assert_eq!(game.get::<RunEnvelope>().cells, lived.collect());
-    game.run(board::clear);
+    game.run(new::clear);
     assert!(game.get::<RunEnvelope>().cells.is_empty());
 }
 

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::app::{
     files::{
-        Documents, PathPurpose, Question,
+        PathPurpose, Question,
         pictures::{PictureOptions, PictureToSave},
         question,
         save::BoardToSave,
@@ -22,7 +22,7 @@ impl Game {
     }
 
     pub fn is_unsaved(&self) -> bool {
-        self.get::<Documents>().is_unsaved(self.grid())
+        self.boards().shown().summary.is_unsaved
     }
 
     pub fn answer_with_path(&mut self, path: PathBuf) {
@@ -61,7 +61,7 @@ fn text_of(path: &Path) -> String {
 #[test]
 fn save_writes_to_the_boards_file_in_its_format_and_the_mark_follows() {
     let (mut game, path, _folder) = opened("OO\n", "pair.txt");
-    assert_eq!(game.get::<Documents>().name(game.grid()).as_deref(), Some("pair.txt"));
+    assert_eq!(game.boards().shown().summary.name.as_deref(), Some("pair.txt"));
     assert!(!game.is_unsaved());
     game.drag(&[(2, 0)]);
     assert!(game.is_unsaved());
@@ -74,8 +74,8 @@ fn save_writes_to_the_boards_file_in_its_format_and_the_mark_follows() {
 
     game.change(|grid: &mut Grid| grid.set_metadata(Metadata::named("Trio")));
     assert!(game.is_unsaved());
-    game.run(board::clear);
-    assert_eq!(game.get::<Documents>().name(game.grid()), None);
+    game.run(new::clear);
+    assert_eq!(game.boards().shown().summary.name, None);
     game.undo();
     game.run(question::save);
     assert_eq!(text_of(&path), "!Name: Trio\nOO.O\n");
@@ -106,7 +106,7 @@ fn a_board_that_has_run_is_never_saved_over_its_start_without_asking() {
 #[test]
 fn save_as_moves_the_board_to_its_new_file_unless_it_fails() {
     let (mut game, path, folder) = opened("x = 2, y = 1\n2o!", "a.rle");
-    let file = |game: &Game| game.get::<Documents>().current_status(game.grid()).file.unwrap().path;
+    let file = |game: &Game| game.boards().shown().details.file.clone().unwrap().path;
     game.drag(&[(2, 0)]);
     game.run(question::save_as);
     game.answer_with_path(folder.path().join("no/folder.rle"));
@@ -149,7 +149,7 @@ fn a_file_that_holds_more_than_would_be_written_is_not_written_over_unasked() {
 #[test]
 fn a_save_that_would_lose_the_rule_offers_a_whole_file_or_goes_ahead() {
     let (mut game, path, folder) = opened("OOO\n", "a.cells");
-    game.run_with(board::set_ruleset, "HighLife".parse().unwrap());
+    game.set_ruleset("HighLife".parse().unwrap());
     let mut window = open(game, 1.0);
     let save = |window: &mut panels::Window, answer| {
         window.state_mut().run(question::save);
@@ -292,7 +292,7 @@ fn a_file_that_fails_to_open_is_not_listed_and_its_error_goes_with_the_next() {
 
     fs::write(&good, "nothing").unwrap();
     game.open(&good);
-    game.run_with(board::open_entry, crate::library::find("pulsar").unwrap());
+    game.run_with(new::open_entry, crate::library::find("pulsar").unwrap());
     assert_eq!(game.notices(), "");
     assert!(game.quit());
     assert!(Game::launch(&[], Some(folder.path())).get::<Settings>().recent_files.is_empty());

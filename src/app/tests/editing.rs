@@ -118,11 +118,19 @@ fn what_is_pasted_can_be_turned_and_stamped_again_and_again() {
 fn clear_open_resize_and_rule_change_can_all_be_undone() {
     let mut game = Game::with(naive::drawn(naive::ACORN));
     let changes: [fn(&mut Commands); 5] = [
-        |commands| commands.run_with(board::set_ruleset, "B36/S23".parse().unwrap()),
-        |commands| commands.run_with(board::set_ruleset, "B36/S23:T4,4".parse().unwrap()),
+        |commands| {
+            commands
+                .run_with(new::change_ruleset, EditRequest::SetRuleset("B36/S23".parse().unwrap()))
+        },
+        |commands| {
+            commands.run_with(
+                new::change_ruleset,
+                EditRequest::SetRuleset("B36/S23:T4,4".parse().unwrap()),
+            )
+        },
         |commands| commands.run_with(open::open, "pulsar".into()),
-        |commands| commands.run_with(board::request_soup, board::SoupSeed::FromRecipe),
-        |commands| commands.run(board::clear),
+        |commands| commands.run_with(new::request_soup, new::SoupSeed::FromRecipe),
+        |commands| commands.run(new::clear),
     ];
     let mut boards = Vec::new();
     for change in changes {

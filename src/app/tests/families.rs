@@ -99,7 +99,7 @@ fn pasted_marks_stay_where_the_rule_has_them_and_are_spoken_of_where_it_has_not(
 #[test]
 fn another_rule_drops_only_the_states_that_it_lacks_and_says_so() {
     let mut game = Game::with(read("/2/5", "ABCD"));
-    game.run_with(board::set_ruleset, "345/2/4".parse().unwrap());
+    game.set_ruleset("345/2/4".parse().unwrap());
     game.assert_shows("ABC");
     assert!(game.notices().contains("dying cells"));
     game.undo();
@@ -160,7 +160,7 @@ fn a_stored_hexagonal_map_keeps_the_future_that_its_version_gave_it() {
     }
     let folder = data_folder_of_version(5);
     let game = Game::launch(&["--paused"], Some(folder.path()));
-    let file = game.get::<crate::app::files::Documents>().current_status(game.grid()).file.unwrap();
+    let file = game.boards().shown().details.file.clone().unwrap();
     assert_eq!(file.unread, [formats::DocumentPart::SecondPattern]);
 }
 

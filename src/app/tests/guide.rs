@@ -6,9 +6,13 @@ use super::*;
 use crate::{
     analysis::{IdentifyLimits, identify},
     app::{
+        boards::Purpose,
         edit::{Editor, Stamp},
-        game::{FieldGuide, Hunt, field_guide, hunt::COMMON_KINDS},
-        settings::{Settings, WhenSettled},
+        game::{
+            FieldGuide, Hunt, field_guide,
+            hunt::{self, COMMON_KINDS},
+        },
+        settings::Settings,
     },
     library,
     life::Rule,
@@ -29,7 +33,7 @@ impl Game {
 
     fn drawing(picture: &str, folder: Option<&Path>) -> Self {
         let mut game = Self::launch(&["--paused"], folder);
-        game.run(board::clear);
+        game.run(new::clear);
         game.click_cells(&naive::drawn(picture));
         game
     }
@@ -74,7 +78,7 @@ fn library_patterns_and_stamps_are_no_finds() {
     let mut game = Game::launch(&["pulsar", "--paused"], None);
     game.drag(&[(40, 0), (42, 0)]);
     game.settle(10);
-    game.run(board::clear);
+    game.run(new::clear);
     let stamp = Stamp::new(library::find("toad").unwrap().pattern.cells.clone());
     game.change(|editor: &mut Editor| editor.set_stamp(stamp));
     game.drag(&[(0, 0)]);
@@ -94,7 +98,7 @@ fn a_soup_is_counted_and_replays_from_its_seed_without_counting_again() {
     );
     for _ in 0..2 {
         game.settle(report.lifespan + 400);
-        assert_eq!((game.finds(), game.get::<Hunt>().soup_count), (ash.clone(), 1));
+        assert_eq!(game.finds(), ash);
         let origin = game.get::<FieldGuide>().finds["xs4_33"].soup.clone().unwrap();
         assert_eq!(origin.seed, "5");
         game.run_with(field_guide::replay_soup, origin);
@@ -118,14 +122,14 @@ fn a_hunt_stops_at_a_rare_find_only_if_asked_to() {
     let seed = (0..200).find(has_rarity).unwrap().to_string();
     for stops in [true, false] {
         let mut game = Game::launch(&["--soup", "40x40", "--seed", &seed, "--paused"], None);
-        game.change(move |settings: &mut Settings| {
-            (settings.when_settled, settings.stop_at_rare_finds) = (WhenSettled::NewSoup, stops)
-        });
-        let board = game.grid().revision().board_id;
+        game.change(move |settings: &mut Settings| settings.stop_at_rare_finds = stops);
+        game.run(hunt::hunt_from_shown_board);
+        let start = game.grid().last_edit();
         game.request_holding_jobs(|commands| (0..20_000).for_each(|_| commands.run(explain::step)));
         game.change(Playback::play);
         game.wait(4.0);
-        assert_eq!(game.grid().revision().board_id == board, stops);
+        assert_eq!(game.grid().last_edit() == start, stops);
+        assert!(matches!(game.boards().purpose(), Purpose::Hunt { soups: 1, .. }));
         assert_eq!(game.get::<Hunt>().rare_find.is_some(), stops);
     }
 }
@@ -162,4 +166,58 @@ fn a_stored_guide_replays_a_soup_with_diagonal_symmetry() {
     game.run_with(playback::seek, 0);
     let soup = game.cells();
     assert!(soup.population() > 100 && soup.iter().all(|at| soup.contains(Pos::new(at.y, at.x))));
+}
+
+#[test]
+fn a_drawing_still_counts_after_a_restart() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut game = Game::drawing("OO/O", Some(folder.path())).restart(&["--paused"]);
+    game.settle(10);
+    assert_eq!(game.finds(), BTreeMap::from([("Block", 1)]));
+}
+
+/// Lets the soup on show settle, and waits for longer than a hunt does before its next soup.
+fn wait_for_next_soup(game: &mut Game) {
+    game.step(30_000);
+    game.change(Playback::play);
+    game.wait(4.0);
+}
+
+#[test]
+fn a_hunt_has_a_board_of_its_own_and_touches_no_other() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut game = Game::drawing("OO/OO", Some(folder.path()));
+    game.set_ruleset("HighLife".parse().unwrap());
+    game.change(|recipe: &mut new::SoupRecipe| recipe.size = crate::life::Size::new(3, 3));
+    game.run(hunt::go_hunting);
+    let first_soup = game.grid().last_edit();
+    wait_for_next_soup(&mut game);
+    assert!(game.grid().last_edit() != first_soup && game.tabs().len() == 2);
+    assert_eq!(game.grid().ruleset().rule, Rule::LIFE);
+
+    let game = game.restart(&[]);
+    assert!(game.boards().purpose().is_hunt() && !game.get::<Playback>().is_playing());
+    let mut game = game.restart(&["block"]);
+    wait_for_next_soup(&mut game);
+    assert_eq!(game.tabs()[2], ">Block");
+    game.show_tab(0);
+    assert_eq!(
+        (game.cells(), game.grid().ruleset().to_string()),
+        (naive::drawn("OO/OO"), "B36/S23".into())
+    );
+    assert_eq!(game.get::<Playback>().speed().per_second(), Settings::default().speed);
+}
+
+#[test]
+fn drawing_on_a_hunt_keeps_the_soup_even_if_the_next_is_on_its_way() {
+    let mut game = Game::launch(&["--soup", "3x3", "--paused"], None);
+    game.run(hunt::hunt_from_shown_board);
+    game.request_holding_jobs(|commands| {
+        commands.run_with(new::request_soup, new::SoupSeed::Random)
+    });
+    let block = naive::drawn("OO/OO").moved(Offset::new(500, -300));
+    game.drag(&[(500, -300), (501, -300), (501, -299), (500, -299)]);
+    wait_for_next_soup(&mut game);
+    assert_eq!((game.cells().intersection(&block), game.tabs().len()), (block, 1));
+    assert!(!game.boards().purpose().is_hunt());
 }

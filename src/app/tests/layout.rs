@@ -12,7 +12,7 @@ use crate::{
         edit::{Editor, Stamp},
         game::{self, ActiveTour, PuzzleAttempt},
         notices::Notice,
-        settings::{PanelPage, Settings, WhenSettled},
+        settings::{PanelPage, Settings},
         view::View,
     },
     lessons::{self, Lesson},
@@ -116,10 +116,16 @@ fn the_sandbox_and_the_front_door_are_tidy() {
         let mut window = open_sized(Game::launch(&["--paused"], None), size);
         assert_no_overlap_with_extras(&mut window, "the front door");
         let mut window = open_sized(Game::with(naive::drawn(naive::ACORN)), size);
-        window
-            .state_mut()
-            .change(|settings: &mut Settings| settings.when_settled = WhenSettled::NewSoup);
+        window.state_mut().run(crate::app::game::hunt::hunt_from_shown_board);
+        window.state_mut().change(Playback::pause);
         assert_no_overlap_with_extras(&mut window, "a hunt");
+        for lesson in [None, lessons::puzzles().next().cloned().map(Lesson::Puzzle)] {
+            let mut game = Game::with(naive::drawn(naive::ACORN));
+            (0..12).for_each(|_| game.run_with(new::open_empty, Placement::Beside));
+            lesson.into_iter().for_each(|lesson| game.begin(lesson));
+            let mut window = open_sized(game, size);
+            assert_no_overlap_with_extras(&mut window, "many boards");
+        }
     }
 }
 

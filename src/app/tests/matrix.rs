@@ -142,6 +142,6 @@ fn saving_as_json_asks_only_if_the_file_would_run_differently() {
     };
     assert!(!is_asked(&mut game));
     assert_eq!(fs::read_to_string(&path).unwrap(), ANSWER.replace("\n ", "") + "\n");
-    game.run_with(board::set_ruleset, "B3/S23:T3,4".parse().unwrap());
+    game.set_ruleset("B3/S23:T3,4".parse().unwrap());
     assert!(is_asked(&mut game));
 }

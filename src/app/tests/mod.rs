@@ -3,13 +3,16 @@
 //! [`Game`] is the harness. No job begins until a test runs it, so a test decides in which order
 //! jobs finish. Most of the harness's methods finish all jobs before they return.
 
+mod boards;
 mod building;
 mod colours;
 mod document;
+mod earlier_boards;
 mod editing;
 mod families;
 mod guide;
 mod input;
+mod large_boards;
 mod layout;
 mod links;
 mod matrix;
@@ -34,7 +37,8 @@ use bevy::{ecs::schedule::SingleThreadedExecutor, prelude::*, time::TimeUpdateSt
 use clap::Parser;
 
 use super::{
-    edit::{board, editor, transform, undo},
+    boards::{Boards, Details, NewBoard, Origin, Placement, new, tabs},
+    edit::{EditRequest, editor, transform, undo},
     files::open,
     insight::explain,
     jobs::{Jobs, PendingJob},
@@ -44,7 +48,9 @@ use super::{
     request::Request,
     simulation::{self, FrameBudget, Grid, Playback, playback},
 };
-use crate::life::{Cells, MemoryLimit, Metadata, Offset, Pattern, Pos, naive, timeline::Recording};
+use crate::life::{
+    Cells, MemoryLimit, Metadata, Offset, Pattern, Pos, Ruleset, naive, timeline::Recording,
+};
 
 /// The time by which the manual clock advances in each frame.
 const FRAME: Duration = Duration::from_millis(20);
@@ -92,8 +98,47 @@ impl Game {
     fn with(pattern: impl Into<Pattern>) -> Self {
         let mut game = Self::launch(&["--paused"], None);
         let recording = Recording::new(pattern.into(), Metadata::default(), MemoryLimit::DEFAULT);
-        game.run_with(board::start, recording);
+        game.start(recording);
         game
+    }
+
+    /// Opens a paused board, which the next one may take over.
+    fn start(&mut self, recording: Recording) {
+        let details = Details { origin: Origin::Elsewhere, ..default() };
+        self.run_with(tabs::open, (NewBoard { recording, details }, Placement::TakeOver));
+    }
+
+    fn set_ruleset(&mut self, ruleset: Ruleset) {
+        self.run_with(new::change_ruleset, EditRequest::SetRuleset(ruleset));
+    }
+
+    fn boards(&self) -> &Boards {
+        self.get()
+    }
+
+    /// Returns the title of each open board, with a `>` before that of the one on show.
+    fn tabs(&self) -> Vec<String> {
+        let mark = |id| if id == self.boards().shown().id { ">" } else { "" };
+        self.boards()
+            .open()
+            .map(|board| format!("{}{}", mark(board.id), board.summary.title()))
+            .collect()
+    }
+
+    fn show_tab(&mut self, index: usize) {
+        let id = self.boards().open().nth(index).unwrap().id;
+        self.run_with(tabs::show, (id, Placement::Beside));
+    }
+
+    fn close_board(&mut self) {
+        self.run_with(tabs::close, self.boards().shown().id);
+    }
+
+    /// Quits, and launches again with the same data folder.
+    fn restart(self, arguments: &[&str]) -> Self {
+        let folder = self.get::<FileStore>().0.clone();
+        assert!(self.quit());
+        Self::launch(arguments, Some(&folder))
     }
 
     /// Sets the time that stepping may take in a frame. With zero, a frame makes one generation.
@@ -204,7 +249,7 @@ impl Game {
     }
 
     fn undo(&mut self) {
-        self.run(undo::undo);
+        self.run(tabs::undo_edit_or_opening);
     }
 
     fn open(&mut self, path: impl Into<PathBuf>) {
@@ -245,7 +290,7 @@ impl Game {
 /// Starts the app, clears the board, which pauses it, and draws a line of `length` cells.
 fn game_with_line(folder: &Path, length: i64) -> Game {
     let mut game = Game::launch(&[], Some(folder));
-    game.run(board::clear);
+    game.run(new::clear);
     game.drag(&[(1, 0), (length, 0)]);
     game
 }

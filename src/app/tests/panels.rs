@@ -319,7 +319,7 @@ fn the_seed_is_what_was_typed_into_an_emptied_field() {
     });
     window.run_steps(30);
     let field = window.get_all_by_role(Role::TextInput).count() - 1;
-    let seed = |window: &Window| window.state().get::<board::SoupRecipe>().soup.seed;
+    let seed = |window: &Window| window.state().get::<new::SoupRecipe>().soup.seed;
     type_into_field(&mut window, field, "7");
     window.key_press(Key::Backspace);
     for digit in ["4", "2"] {

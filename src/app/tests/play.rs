@@ -8,7 +8,7 @@ use crate::{
     app::{
         edit::jump,
         insight::{ExplainMode, Settling},
-        settings::{Settings, WhenSettled},
+        settings::Settings,
         simulation::Speed,
         view::{
             CameraMode, TrackedObject, View, VisibleCells,
@@ -209,7 +209,10 @@ fn reduced_motion_redraws_a_running_board_at_most_four_times_a_second() {
 #[test]
 fn settling_is_noticed_marked_and_acted_on() {
     let mut game = Game::with(naive::drawn(naive::R_PENTOMINO));
-    game.world_mut().resource_mut::<Settings>().when_settled = WhenSettled::NewSoup;
+    game.change(|boards: &mut Boards| {
+        boards.shown_mut().details.purpose =
+            crate::app::boards::Purpose::Hunt { soups: 0, objects: 0 }
+    });
     game.step(1500);
     game.wait(0.1);
     assert_eq!(game.notices(), "Settled at generation 1,103: 116 cells");

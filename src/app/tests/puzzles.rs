@@ -3,14 +3,9 @@
 use super::*;
 use crate::{
     app::{
-        edit::{
-            Editor, Stamp,
-            consent::{self, AwaitingConsent},
-        },
-        files::{
-            earlier,
-            pasting::{self, PasteMode},
-        },
+        boards::Purpose,
+        edit::{Editor, Stamp},
+        files::pasting::{self, PasteMode},
         game::{
             self, ActiveTour, PuzzleAttempt, Scores,
             tour::{self, StepStatus},
@@ -25,7 +20,7 @@ fn stored(name: &str) -> Lesson {
     Lesson::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored").join(name)).unwrap()
 }
 
-fn custom_puzzle(goal: &str, cells: u32, board: &str) -> Lesson {
+pub fn custom_puzzle(goal: &str, cells: u32, board: &str) -> Lesson {
     let board = board.replace('/', "\n");
     let text = format!(
         "version = 2\ntitle = 'T'\n[challenge]\nbrief = 'B'\ncells = {cells}\ngoal = {{ kind = {goal} }}\nboard = '''{board}'''"
@@ -35,7 +30,7 @@ fn custom_puzzle(goal: &str, cells: u32, board: &str) -> Lesson {
 
 impl Game {
     pub fn begin(&mut self, lesson: Lesson) {
-        self.request(|commands| game::begin_lesson(lesson, commands));
+        self.run_with(game::begin_lesson, lesson);
     }
 
     pub fn click_cells(&mut self, cells: &Cells) {
@@ -54,7 +49,7 @@ impl Game {
         panic!("no verdict in {}", self.get::<PuzzleAttempt>().puzzle.title);
     }
 
-    fn has<R: Resource>(&self) -> bool {
+    pub fn has<R: Resource>(&self) -> bool {
         self.world().contains_resource::<R>()
     }
 
@@ -78,7 +73,7 @@ impl Game {
             }
             TourTask::Rewind => self.run_with(playback::seek, 3),
             TourTask::UseLibrary => {
-                self.run_with(board::open_entry, library::find("pulsar").unwrap())
+                self.run_with(new::open_entry, library::find("pulsar").unwrap())
             }
         }
         // While the board plays, the real clock spaces out the censuses. Pausing gets one at once.
@@ -105,10 +100,10 @@ fn a_puzzle_fences_the_player_in_scores_a_win_and_returns_their_board() {
 
     game.drag(&[(0, 0)]);
     assert_eq!((game.generation(), game.cells().population()), (0, 6), "a click only rewinds");
-    game.run(board::clear);
+    game.run(new::clear);
     game.drag(&[(1, 1), (2, 1), (2, 2), (1, 2)]);
     assert_eq!((game.play_to_verdict().won, game.get::<Scores>().best["T"]), (true, 4));
-    game.request(game::leave_lesson);
+    game.run(tabs::go_back);
     assert_eq!(game.grid().present().pattern(), users_board);
 }
 
@@ -153,22 +148,16 @@ fn a_stamp_placed_again_in_a_puzzle_moves() {
 }
 
 #[test]
-fn nothing_takes_a_puzzle_away_without_asking_and_its_cells_wait() {
+fn a_puzzle_stays_open_with_its_cells_whatever_else_is_opened() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("a.rle");
     fs::write(&file, "5o!").unwrap();
-    let board_requests: [&dyn Fn(&mut Game); 6] = [
-        &|game| game.run_with(board::request_soup, board::SoupSeed::Random),
-        &|game| game.run_with(board::open_entry, library::find("pulsar").unwrap()),
-        &|game| game.run_with(board::start_walled, crate::life::Size::new(5, 5)),
+    let board_requests: [&dyn Fn(&mut Game); 5] = [
+        &|game| game.run_with(new::request_soup, new::SoupSeed::Random),
+        &|game| game.run_with(new::open_entry, library::find("pulsar").unwrap()),
+        &|game| game.run_with(new::open_walled, crate::life::Size::new(5, 5)),
         &|game| game.run_with(pasting::paste_text, (PasteMode::AsBoard, "3o!".into())),
         &|game| game.open(&file),
-        &|game| {
-            game.run_with(
-                earlier::reopen,
-                game.get::<earlier::EarlierBoards>().boards[0].file_name.clone(),
-            )
-        },
     ];
     let mut game = game_with_line(folder.path(), 7);
     game.wait(2.0);
@@ -176,16 +165,68 @@ fn nothing_takes_a_puzzle_away_without_asking_and_its_cells_wait() {
     game.begin(lesson.clone());
     game.drag(&[(1, 0), (2, 0)]);
     for request_board in board_requests {
-        game.earlier_boards();
         request_board(&mut game);
-        assert!(game.has::<AwaitingConsent>() && game.has::<PuzzleAttempt>());
-        assert_eq!(game.cells(), naive::drawn(".OO"));
-        game.request(game::leave_lesson);
-        let users_board = game.grid().revision().board_id;
-        game.run(consent::grant_consent);
-        assert!(game.grid().revision().board_id != users_board && !game.has::<AwaitingConsent>());
+        assert!(!game.has::<PuzzleAttempt>() && game.tabs()[1] == "T");
         game.begin(lesson.clone());
+        assert!(game.has::<PuzzleAttempt>() && game.tabs()[1] == ">T");
+        assert_eq!(game.cells(), naive::drawn(".OO"));
     }
+}
+
+#[test]
+fn a_puzzle_comes_back_after_a_kill_and_after_it_was_left() {
+    let folder = tempfile::tempdir().unwrap();
+    let lesson = custom_puzzle("'still-life'", 3, "++++");
+    let mut game = game_with_line(folder.path(), 7);
+    game.begin(lesson.clone());
+    game.drag(&[(1, 0), (2, 0)]);
+    assert!(!game.play_to_verdict().won);
+    game.run_with(playback::seek, 0);
+    game.wait(2.0);
+    let purpose = game.boards().purpose().clone();
+    assert!(
+        matches!(&purpose, Purpose::Lesson(_, progress) if progress.failed_placements.len() == 1)
+    );
+    game.crash();
+
+    let mut game = Game::launch(&[], Some(folder.path()));
+    assert_eq!(
+        (game.get::<PuzzleAttempt>().placed.clone(), game.notices()),
+        (naive::drawn(".OO"), String::new())
+    );
+    assert!(*game.boards().purpose() == purpose);
+    game.drag(&[(9, 9)]);
+    assert_eq!(game.cells(), naive::drawn(".OO"), "the puzzle's limits hold");
+    game.run(tabs::go_back);
+    game.drag(&[(9, 9)]);
+    assert_eq!(game.cells().population(), 8, "the user's own board has none");
+
+    let mut game = game.restart(&[]);
+    assert_eq!(game.tabs(), [">Untitled"]);
+    game.begin(lesson);
+    assert_eq!(game.cells(), naive::drawn(".OO"));
+}
+
+#[test]
+fn the_welcome_and_the_tour_come_back_at_any_step() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut game = Game::launch(&[], Some(folder.path())).restart(&[]);
+    assert!(game.has::<game::Welcome>());
+    game.begin(lessons::tour().unwrap());
+    for index in 0..8 {
+        game = game.restart(&[]);
+        assert_eq!(
+            (game.standing(), game.tabs()),
+            ((index, StepStatus::Waiting), vec![">Tour".into()])
+        );
+        game.wait(1.0);
+        game.do_the_steps_task();
+        let cells = game.cells();
+        game = game.restart(&["--paused"]);
+        assert_eq!((game.standing(), game.cells()), ((index, StepStatus::Done), cells));
+        game.run(game::continue_tour);
+    }
+    assert!(game.has::<PuzzleAttempt>() && game.tabs().len() == 1);
 }
 
 #[test]
@@ -241,7 +282,7 @@ fn four_of_the_gliders_five_cells_lead_to_a_retry_that_keeps_them() {
     let guide = game.get::<ActiveTour>().step().board.as_ref().unwrap().buildable.clone();
     for forgotten in guide.iter() {
         let four = guide.without(&Cells::from_iter([forgotten]));
-        game.run(board::clear);
+        game.run(new::clear);
         game.click_cells(&four);
         game.step(6);
         game.wait(0.2);
@@ -257,7 +298,7 @@ fn four_of_the_gliders_five_cells_lead_to_a_retry_that_keeps_them() {
     }
     game.do_the_steps_task();
     assert_eq!(game.standing().1, StepStatus::Done);
-    game.request(game::leave_lesson);
+    game.run(tabs::go_back);
     assert_eq!(game.cells(), naive::drawn(naive::ACORN));
 }
 

@@ -27,7 +27,10 @@ fn the_front_door_opens_only_on_a_first_start_and_blocks_nothing() {
     let game = window.state();
     assert!(has_door(game) && game.generation() > 0 && !game.get::<Playback>().is_playing());
     drop(window);
-    assert!(!has_door(&Game::launch(&[], Some(folder.path()))), "the board is restored");
+    let mut game = Game::launch(&[], Some(folder.path()));
+    assert!(has_door(&game), "it has not been answered yet");
+    game.run(crate::app::game::welcome::dismiss);
+    assert!(!has_door(&game.restart(&[])));
 
     let after = |way: &str| {
         let mut window = open(Game::launch(&[], None), 1.0);
@@ -42,10 +45,7 @@ fn the_front_door_opens_only_on_a_first_start_and_blocks_nothing() {
     press(&mut window, "Heartbeat");
     assert_eq!(window.state().get::<PuzzleAttempt>().puzzle.title, "Heartbeat");
     press(&mut window, "New random soup");
-    press(&mut window, "Stay in the puzzle");
-    assert!(window.state().grid().is_lent() && window.query_by_label("Leave").is_none());
-    press(&mut window, "New random soup");
-    press(&mut window, "Leave");
+    assert_eq!(window.state().tabs()[0], "Heartbeat");
     assert!(window.state().grid().metadata().name.as_deref().unwrap().starts_with("Soup"));
 }
 
@@ -57,7 +57,7 @@ fn a_scene_brings_its_own_speed_and_edges_and_takes_them_with_it() {
     let game = window.state_mut();
     assert_eq!(game.get::<Playback>().speed().per_second(), 20.0);
     assert_ne!(game.grid().ruleset(), Ruleset::default());
-    game.run(board::clear);
+    game.run(new::clear);
     assert_eq!(game.grid().ruleset(), Ruleset::default());
     press(&mut window, "Glider garden");
     assert_eq!(window.state().grid().metadata(), Game::launch(&[], None).grid().metadata());

@@ -3,7 +3,8 @@
 use super::*;
 use crate::{
     app::{
-        edit::{Editor, Motion, Stamp, board::SoupRecipe, jump},
+        boards::new::SoupRecipe,
+        edit::{Editor, Motion, Stamp, jump},
         files::{
             pasting::{self, PasteMode},
             question::{self, PathPurpose},
@@ -17,7 +18,7 @@ use crate::{
 fn no_late_board_replaces_a_newer_drawing() {
     let requests: [fn(&mut Commands); 4] = [
         |commands| commands.run_with(open::open, "pulsar".into()),
-        |commands| commands.run_with(board::request_soup, board::SoupSeed::Random),
+        |commands| commands.run_with(new::request_soup, new::SoupSeed::Random),
         |commands| commands.run_with(pasting::paste_text, (PasteMode::AsBoard, "3o!".into())),
         |commands| commands.run_with(jump::go_to, 5000),
     ];
@@ -28,10 +29,10 @@ fn no_late_board_replaces_a_newer_drawing() {
         if has_finished {
             game.run_job(0);
         }
-        game.request_holding_jobs(|commands| commands.run(board::clear));
+        game.request_holding_jobs(|commands| commands.run(new::clear));
         game.drag(&[(0, 0), (1, 0)]);
         assert_eq!((game.cells(), game.generation()), (naive::drawn("OO"), 0));
-        assert!(game.notices().contains("called off"));
+        assert_eq!(game.tabs().len(), 2, "the late board, or the one that has jumped, has a tab");
     }
 }
 
@@ -43,7 +44,7 @@ fn a_jump_that_is_still_seeking_its_start_does_not_move_to_another_board() {
     game.set_frame_budget(Duration::ZERO);
     game.request_holding_jobs(|commands| commands.run_with(jump::go_to, 5000));
     assert!(game.grid().is_seeking());
-    game.run(board::clear);
+    game.run(new::clear);
     game.wait(1.0);
     assert_eq!(game.generation(), 0);
 }
@@ -79,7 +80,7 @@ fn saves_to_one_path_land_in_order_and_before_it_is_read() {
 
 fn two_cells_apart(distance: i64, memory: &str) -> Game {
     let mut game = Game::launch(&["--paused", "--max-memory", memory], None);
-    game.run(board::clear);
+    game.run(new::clear);
     game.drag(&[(0, 0)]);
     game.drag(&[(distance, distance)]);
     game.change(Editor::select_all);
@@ -89,7 +90,7 @@ fn two_cells_apart(distance: i64, memory: &str) -> Game {
 #[test]
 fn a_fill_beyond_the_memory_limit_is_refused() {
     let mut game = two_cells_apart(40_000, "512M");
-    game.run(board::fill_selection);
+    game.run(new::fill_selection);
     assert!(game.notices().contains("memory limit of 512 MiB"), "{}", game.notices());
     assert_eq!(game.cells().population(), 2);
 }
@@ -99,7 +100,7 @@ fn large_edits_leave_the_frame_and_land_in_order_on_the_generation_asked() {
     let mut game = two_cells_apart(4500, "2G");
     game.change(|recipe: &mut SoupRecipe| recipe.soup.density = 1.0);
     game.request_holding_jobs(|commands| {
-        commands.run(board::fill_selection);
+        commands.run(new::fill_selection);
         commands.run_with(transform::move_stamp_or_selection, Motion::Shift(Offset::new(7, 0)));
         commands.change(|editor: &mut Editor| editor.set_tool(default()));
         commands.change(Playback::play);
@@ -125,7 +126,7 @@ fn stamps_stop_at_the_limit_and_the_board_reopens() {
     let folder = tempfile::tempdir().unwrap();
     let launch = || Game::launch(&["--paused", "--max-memory", "160K"], Some(folder.path()));
     let mut game = launch();
-    game.run(board::clear);
+    game.run(new::clear);
     game.change(|editor: &mut Editor| editor.set_stamp(Stamp::new(naive::drawn("OO/O"))));
     game.run_with(transform::move_stamp_or_selection, Motion::Turn(Orientation::CLOCKWISE));
     (0..60).for_each(|place| game.drag(&[(640 * place + 9, 9)]));
@@ -139,7 +140,7 @@ fn stamps_stop_at_the_limit_and_the_board_reopens() {
 fn a_refused_soup_leaves_the_board_paused() {
     let mut game = two_cells_apart(9, "1M");
     game.change(|recipe: &mut SoupRecipe| recipe.size = Size::new(9000, 9000));
-    game.run_with(board::request_soup, board::SoupSeed::Random);
+    game.run_with(new::request_soup, new::SoupSeed::Random);
     assert!(game.notices().contains("No soup") && !game.get::<Playback>().is_playing());
 }
 
@@ -160,7 +161,7 @@ impl crate::app::jobs::Job for Endless {
 fn a_cancelled_job_stops_and_the_next_in_its_queue_waits_for_that() {
     let mut game = Game::with(Cells::default());
     let mut jobs = game.world_mut().resource_mut::<Jobs>();
-    jobs.enqueue(board::OPENING, crate::app::jobs::ValidWhile::Always, Endless, |(), _| {});
+    jobs.enqueue(tabs::OPENING, crate::app::jobs::ValidWhile::Always, Endless, |(), _| {});
     jobs.pending[0].task.begin();
     // The endless job is hidden while the next is queued, so that it is not cancelled yet.
     let endless = jobs.pending.remove(0);

@@ -2,9 +2,8 @@
 
 use super::*;
 use crate::app::{
-    files::Documents,
     game::Scores,
-    settings::{PanelPage, Settings, WhenSettled},
+    settings::{PanelPage, Settings},
     view::View,
 };
 
@@ -24,7 +23,7 @@ fn files_of_version_one_open_whole() {
         reduced_motion: true,
         grid_lines: false,
         labels: true,
-        when_settled: WhenSettled::NewSoup,
+
         panel_open: true,
         page: PanelPage::Look,
         window_width: 900,
@@ -80,7 +79,7 @@ fn a_board_of_version_two_opens_whole() {
         comments: vec!["Mine".into()],
         ..Metadata::named("Kite")
     };
-    let file = game.get::<Documents>().current_status(game.grid()).file.unwrap();
+    let file = game.boards().shown().details.file.clone().unwrap();
     assert_eq!(
         (&*game.grid().metadata(), file.path, game.is_unsaved()),
         (&metadata, "/patterns/kite.rle".into(), true)
@@ -126,4 +125,14 @@ fn a_board_of_version_three_opens_whole() {
     assert_eq!(game.grid().population(), 5_000_000_036);
     game.undo();
     assert_eq!(game.grid().present().pattern(), *gun);
+}
+
+pub fn copy_folder(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        match entry.path().is_dir() {
+            true => copy_folder(&entry.path(), &to.join(entry.file_name())),
+            false => drop(fs::copy(entry.path(), to.join(entry.file_name())).unwrap()),
+        }
+    }
 }

@@ -1,30 +1,17 @@
 //! Tests of what the data folder keeps: autosaved boards, settings and scores.
 
-use std::sync::Arc;
-
 use super::*;
 use crate::{
     app::{
         edit::jump,
-        files::{
-            Question,
-            earlier::{self, EarlierBoard, EarlierBoards},
-            quit,
-        },
-        game::{self, Scores},
+        files::{Question, quit},
+        game::Scores,
         settings::Settings,
         view::View,
     },
     lessons::{self, Lesson},
     picture::Point,
 };
-
-impl Game {
-    pub fn earlier_boards(&mut self) -> Vec<Arc<EarlierBoard>> {
-        self.run(earlier::refresh_list);
-        self.get::<EarlierBoards>().boards.clone()
-    }
-}
 
 fn quit(game: Game) {
     assert!(game.quit());
@@ -58,22 +45,33 @@ fn two_windows_a_file_and_a_puzzle_cost_nobody_a_board() {
     let mut second = game_with_line(folder.path(), 5);
     first.change(|scores: &mut Scores| scores.record("A", 3));
     second.change(|scores: &mut Scores| scores.record("B", 4));
-    first.request(|commands| {
-        game::begin_lesson(Lesson::Puzzle(lessons::puzzles().next().unwrap().clone()), commands)
-    });
-    second.run(board::clear);
+    first.begin(Lesson::Puzzle(lessons::puzzles().next().unwrap().clone()));
+    second.run(new::clear);
     second.drag(&[(1, 0), (6, 0)]);
     [first, second].into_iter().for_each(quit);
 
-    let mut game = Game::launch(&["pulsar", "--paused"], Some(folder.path()));
-    assert_eq!(game.get::<Scores>().best.len(), 2);
-    let mut populations = Vec::new();
-    for board in game.earlier_boards() {
-        game.run_with(earlier::reopen, board.file_name.clone());
-        populations.push(game.cells().population());
+    assert_eq!(Game::launch(&[], Some(folder.path())).get::<Scores>().best.len(), 2);
+    assert_eq!(populations_kept(folder.path()), [4, 5, 6]);
+}
+
+#[test]
+fn two_windows_that_show_one_board_keep_both_of_their_changes() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut first = game_with_line(folder.path(), 4);
+    first.wait(2.0);
+    let mut second = Game::launch(&[], Some(folder.path()));
+    second.wait(2.0);
+    assert_eq!(
+        files_in(folder.path(), "boards").len(),
+        first.boards().open().count() + 1,
+        "looking adds no file"
+    );
+    for (window, length) in [(&mut first, 1), (&mut second, 2)] {
+        window.drag(&[(1, 9), (length, 9)]);
+        window.wait(2.0);
     }
-    populations.sort_unstable();
-    assert_eq!(populations, [4, 5, 6]);
+    [first, second].into_iter().for_each(Game::crash);
+    assert_eq!(populations_kept(folder.path()), [5, 6]);
 }
 
 #[test]
@@ -110,7 +108,7 @@ fn blocked_folder() -> (PathBuf, tempfile::TempDir) {
 fn a_failed_save_keeps_its_notice_up_and_is_tried_again() {
     let (folder, _home) = blocked_folder();
     let mut game = game_with_line(&folder, 3);
-    game.run(board::clear);
+    game.run(new::clear);
     game.drag(&[(0, 0), (4, 0)]);
     game.change(|scores: &mut Scores| scores.record("A", 3));
     game.wait(40.0);
@@ -122,7 +120,8 @@ fn a_failed_save_keeps_its_notice_up_and_is_tried_again() {
 
     let mut game = Game::launch(&["--paused"], Some(&folder));
     assert_eq!((game.cells().population(), game.get::<Scores>().best["A"]), (5, 3));
-    assert_eq!(game.earlier_boards()[1].summary.population, 3);
+    game.show_tab(0);
+    assert_eq!(game.cells().population(), 3);
 }
 
 #[test]
@@ -152,7 +151,6 @@ fn quitting_a_running_board_saves_it_and_leaves() {
     assert_eq!(Game::launch(&[], Some(folder.path())).cells().population(), 3);
 }
 
-/// These files stand for what users have stored. They never change; a new version adds its own.
 #[test]
 fn a_restart_keeps_the_whole_run() {
     let folder = tempfile::tempdir().unwrap();
@@ -160,7 +158,7 @@ fn a_restart_keeps_the_whole_run() {
     game.step(30);
     game.drag(&[(20, 20), (24, 20)]);
     game.step(10);
-    game.run_with(board::set_ruleset, "B36/S23:T90,90".parse().unwrap());
+    game.set_ruleset("B36/S23:T90,90".parse().unwrap());
     game.run_with(jump::go_to, 900);
     let moments = [0, 7, 30, 39, 40, 900, 35];
     let boards_at = |game: &mut Game| {
@@ -195,102 +193,62 @@ fn a_board_that_goes_on_over_several_starts_has_one_file() {
         game.drag(&[(0, 9 * row)]);
         game.wait(2.0);
         game.drag(&[(5, 9 * row)]);
-        assert_eq!(game.earlier_boards().len(), 1);
         quit(game);
+        assert_eq!(populations_kept(folder.path()), [3 + 2 * row as u128]);
     }
 }
 
-fn populations_kept(folder: &Path) -> Vec<u128> {
-    let boards = Game::launch(&["pulsar"], Some(folder)).earlier_boards();
-    let mut populations: Vec<u128> = boards.iter().map(|board| board.summary.population).collect();
+pub fn files_in(folder: &Path, subfolder: &str) -> Vec<PathBuf> {
+    let store = FileStore(folder.to_owned());
+    store.list(subfolder).iter().map(|(_, name)| store.path(name)).collect()
+}
+
+/// Opens each stored board that holds work, in a copy of the data folder, and counts its cells.
+pub fn populations_kept(folder: &Path) -> Vec<u128> {
+    let mut populations = Vec::new();
+    visit_stored_boards(folder, |game, _| {
+        populations.extend(
+            game.boards().shown().summary.holds_work.then(|| game.grid().present().population()),
+        )
+    });
     populations.sort_unstable();
     populations
 }
 
-#[test]
-fn undoing_through_earlier_boards_leaves_them_as_they_were_left() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut game = game_with_line(folder.path(), 3);
-    for length in [4, 5] {
-        game.run(board::clear);
-        game.drag(&[(1, 0), (length, 0)]);
+/// Shows each stored board in turn, in a copy of the data folder. `visit` gets the file's name too.
+pub fn visit_stored_boards(folder: &Path, mut visit: impl FnMut(&mut Game, &str)) {
+    let copy = tempfile::tempdir().unwrap();
+    super::stored_versions::copy_folder(folder, copy.path());
+    let store = FileStore(copy.path().to_owned());
+    let names = store.list("boards");
+    let mut game = Game::launch(&["pulsar", "--paused"], None);
+    game.insert_resource(store);
+    for (_, name) in names {
+        game.run_with(tabs::reopen, name.clone());
+        assert!(!game.notices().contains("aside") && !game.notices().contains("Cannot"));
+        visit(&mut game, &name);
     }
-    for _ in 0..5 {
-        game.wait(2.0);
-        game.undo();
-    }
-    assert!(game.cells().is_empty());
-    game.drag(&[(0, 0)]);
-    quit(game);
-    assert_eq!(populations_kept(folder.path()), [1, 3, 4, 5]);
 }
 
 #[test]
-fn a_slip_that_was_undone_is_not_kept_with_its_board() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut game = game_with_line(folder.path(), 3);
-    game.drag(&[(9, 9)]);
-    game.wait(2.0);
-    game.undo();
-    game.wait(2.0);
-    game.run(board::clear);
-    quit(game);
-    assert_eq!(populations_kept(folder.path()), [0, 3]);
-}
-
-#[test]
-fn work_that_undo_brought_back_survives_a_board_opened_from_a_lesson() {
+fn undone_edits_and_a_future_that_was_cut_off_survive_a_restart() {
     let folder = tempfile::tempdir().unwrap();
     let mut game = Game::launch(&[], Some(folder.path()));
-    game.run(board::clear);
+    game.run(new::clear);
     game.step(10);
     game.drag(&[(1, 0), (7, 0)]);
-    let work = game.cells();
-    // An edit in the past cuts the line off, and undo brings it back.
+    let line = game.cells();
     game.run_with(playback::seek, 0);
     game.drag(&[(9, 9)]);
-    game.wait(2.0);
+    game.drag(&[(5, 5)]);
     game.undo();
-    game.run_with(playback::seek, 10);
-    game.wait(2.0);
-    assert_eq!(game.cells(), work);
-    let puzzle = Lesson::Puzzle(lessons::puzzles().next().unwrap().clone());
-    game.request(|commands| game::begin_lesson(puzzle, commands));
-    game.run_with(board::open_entry, crate::library::find("glider").unwrap());
-    game.run(crate::app::edit::consent::grant_consent);
-    assert!(!game.grid().is_lent());
-    quit(game);
 
-    let mut game = Game::launch(&[], Some(folder.path()));
-    let earlier = game.earlier_boards().into_iter().find(|board| board.summary.generation == 10);
-    game.run_with(earlier::reopen, earlier.unwrap().file_name.clone());
-    assert_eq!(game.cells(), work);
-}
-
-#[test]
-fn one_undo_takes_back_the_choice_of_an_earlier_board() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut game = game_with_line(folder.path(), 3);
-    game.run(board::clear);
-    game.drag(&[(0, 0)]);
-    let earlier = game.earlier_boards().into_iter().find(|board| board.summary.population == 3);
-    game.run_with(earlier::reopen, earlier.unwrap().file_name.clone());
-    assert_eq!(game.cells().population(), 3);
-    game.undo();
-    assert_eq!(game.cells().population(), 1);
+    let mut game = game.restart(&[]);
     game.run(undo::redo);
-    assert_eq!(game.cells().population(), 3);
-}
-
-#[test]
-fn earlier_boards_have_a_thumbnail_and_a_size() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut game = game_with_line(folder.path(), 64);
-    game.step(9);
-    game.run(board::clear);
-    let summary = &game.earlier_boards()[1].summary;
-    assert_eq!((summary.population, summary.size, summary.generation), (64, (64, 1), 9));
-    assert_eq!(summary.thumbnail().collect::<Cells>(), naive::drawn(&"O".repeat(32)));
+    assert_eq!(game.cells(), Cells::from_iter([Pos::new(9, 9), Pos::new(5, 5)]));
+    (0..2).for_each(|_| game.undo());
+    game.run_with(playback::seek, 10);
+    assert_eq!(game.cells(), line);
 }
 
 #[test]
@@ -322,7 +280,8 @@ fn a_long_name_or_author_is_no_damage() {
 fn an_autosave_cut_off_anywhere_is_set_aside() {
     let folder = tempfile::tempdir().unwrap();
     quit(game_with_line(folder.path(), 5));
-    let path = fs::read_dir(folder.path().join("boards")).unwrap().next().unwrap().unwrap().path();
+    let is_the_line = |path: &PathBuf| fs::read_to_string(path).unwrap().contains("\n5o!");
+    let path = files_in(folder.path(), "boards").into_iter().find(is_the_line).unwrap();
     let whole = fs::read(&path).unwrap();
     for length in (0..whole.len() - 1).rev().step_by(23) {
         fs::write(&path, &whole[..length]).unwrap();
@@ -336,23 +295,22 @@ fn an_autosave_cut_off_anywhere_is_set_aside() {
 fn a_damaged_autosave_of_any_size_gives_way_to_the_one_before() {
     let folder = tempfile::tempdir().unwrap();
     quit(game_with_line(folder.path(), 5));
+    fs::write(folder.path().join("open-boards.json"), "{").unwrap();
+    let newest = files_in(folder.path(), "boards")
+        .into_iter()
+        .find(|path| fs::read_to_string(path).unwrap().contains("\n5o!"));
+    fs::File::options()
+        .write(true)
+        .open(newest.unwrap())
+        .unwrap()
+        .set_modified(std::time::SystemTime::now())
+        .unwrap();
     let damaged = fs::File::create(folder.path().join("boards/9.board")).unwrap();
     damaged.set_len(17 << 20).unwrap();
     damaged.set_modified(std::time::SystemTime::now() + Duration::from_secs(60)).unwrap();
     let game = Game::launch(&["--paused"], Some(folder.path()));
     assert!(game.notices().contains("set aside") && game.cells().population() == 5);
     assert!(folder.path().join("boards/9.board.set-aside-1").exists());
-}
-
-#[test]
-fn an_earlier_board_that_proves_damaged_is_set_aside_too() {
-    let folder = tempfile::tempdir().unwrap();
-    quit(game_with_line(folder.path(), 5));
-    let mut game = Game::launch(&["pulsar", "--paused"], Some(folder.path()));
-    let name = game.earlier_boards().pop().unwrap().file_name.clone();
-    fs::write(folder.path().join(&name), "{\"version\":5}\n").unwrap();
-    game.run_with(earlier::reopen, name.clone());
-    assert!(game.notices().contains("set aside") && !folder.path().join(name).exists());
 }
 
 #[test]

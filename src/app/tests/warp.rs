@@ -258,10 +258,10 @@ fn a_cancelled_jump_offers_to_stay_where_it_got_to() {
         std::thread::yield_now();
     }
     game.change(|jobs: &mut Jobs| jobs.interrupt(jump::JUMPS));
-    let Question::StayAfterJump(landing) = game.get() else { panic!("not offered") };
+    let Question::CancelledJump(landing) = game.get() else { panic!("not offered") };
     let landing = landing.clone();
     assert_eq!(game.cells(), glider);
-    game.run_with(jump::apply_jump, landing);
+    game.run_with(jump::go_to_result, landing);
     let mut expected = crate::life::Universe::new(&Pattern {
         cells: glider.into(),
         generation: 0,

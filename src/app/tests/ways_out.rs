@@ -45,7 +45,7 @@ impl Game {
 fn round_trip(pattern: &Pattern, route: Route) -> Option<Pattern> {
     let folder = tempfile::tempdir().unwrap();
     let mut game = Game::launch(&["--paused"], Some(folder.path()));
-    game.run_with(board::start, Recording::new(pattern.clone(), default(), MemoryLimit::DEFAULT));
+    game.start(Recording::new(pattern.clone(), default(), MemoryLimit::DEFAULT));
     game.insert_resource(PageUrl("https://example.org/".into())).init_resource::<SystemClipboard>();
     let mut path = folder.path().join("board");
     match route {
@@ -80,7 +80,7 @@ fn round_trip(pattern: &Pattern, route: Route) -> Option<Pattern> {
         assert!(!path.exists() && game.clipboard_text().is_none());
         return None;
     }
-    game.run(board::clear);
+    game.run(new::clear);
     match (route, game.clipboard_text()) {
         (Route::Link, Some(link)) => game.follow(&link),
         (_, Some(text)) => game.run_with(pasting::paste_text, (PasteMode::AsBoard, text)),

@@ -6,12 +6,8 @@ use bevy_egui::egui::Rect;
 use super::style::Colours;
 use crate::{
     app::{
-        edit::consent::AwaitingConsent,
-        files::Question,
-        game::Welcome,
-        settings::Settings,
-        simulation::{BoardId, Grid},
-        view::TrackedObject,
+        boards::Boards, files::Question, game::Welcome, jobs::BoardId, settings::Settings,
+        simulation::Grid, view::TrackedObject,
     },
     lessons::Puzzle,
 };
@@ -74,6 +70,7 @@ impl SharedUiState {
 #[derive(Clone, Copy)]
 pub enum Dialog {
     Shortcuts,
+    Boards,
     GoTo,
     Puzzles,
     Share,
@@ -94,13 +91,21 @@ impl<'w> AppAccess<'w> {
         self.get()
     }
 
+    pub fn boards(&self) -> &'w Boards {
+        self.get()
+    }
+
+    pub fn is_lesson(&self) -> bool {
+        self.boards().purpose().is_lesson()
+    }
+
     pub fn colours(&self) -> Colours {
         Colours::of(self.settings.theme())
     }
 
     /// Returns whether neither a lesson nor the welcome screen is showing.
     pub fn is_free_play(&self) -> bool {
-        !self.grid().is_lent() && self.try_get::<Welcome>().is_none()
+        !self.is_lesson() && self.try_get::<Welcome>().is_none()
     }
 
     pub fn has_dialog(&self) -> bool {
@@ -108,6 +113,6 @@ impl<'w> AppAccess<'w> {
     }
 
     pub fn has_question(&self) -> bool {
-        self.try_get::<Question>().is_some() || self.try_get::<AwaitingConsent>().is_some()
+        self.try_get::<Question>().is_some()
     }
 }

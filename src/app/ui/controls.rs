@@ -8,8 +8,10 @@ use super::{
 };
 use crate::{
     app::{
+        boards::{Placement, new, tabs},
         edit::{
-            Editor, Motion, Restrictions, Tool, board, consent::replace_board_with_consent, jump,
+            Editor, Motion, Restrictions, Tool,
+            jump::{self, PlannedJump},
             transform, undo,
         },
         files::{
@@ -45,7 +47,7 @@ use Shortcut::{Ctrl, CtrlShift, Plain, Typed};
 impl Shortcut {
     /// Returns false for the shortcuts that a browser keeps for itself.
     fn is_usable(self) -> bool {
-        !matches!(self, Ctrl(key) if platform::is_reserved_shortcut(key))
+        !matches!(self, Ctrl(key) | CtrlShift(key) if platform::is_reserved_shortcut(key))
     }
 }
 
@@ -99,9 +101,10 @@ impl Control {
         else {
             return String::new();
         };
-        // macOS keeps Cmd+Space for itself.
-        let is_space = matches!(shortcut, Ctrl(Key::Space) | CtrlShift(Key::Space));
-        let modifier = if platform::is_mac() && !is_space { "Cmd" } else { "Ctrl" };
+        // macOS keeps Cmd+Space and Cmd+Tab for itself.
+        let is_taken =
+            matches!(shortcut, Ctrl(Key::Space | Key::Tab) | CtrlShift(Key::Space | Key::Tab));
+        let modifier = if platform::is_mac() && !is_taken { "Cmd" } else { "Ctrl" };
         match shortcut {
             Plain(Key::Escape) => "Esc".into(),
             Plain(key) => key.name().into(),
@@ -135,8 +138,10 @@ pub const REWIND_PUZZLE: Control = control(RESET.icon, "Rewind the puzzle", &[Pl
 pub const GO_TO: Control = control(icons::FAST_FORWARD, "Go to generation", &[Plain(Key::G)])
     .action(|app| app.shared.dialog = Some(Dialog::GoTo));
 const STOP: Control = control(icons::X, "Cancel a jump", &[Plain(Key::Escape)])
-    .action(|app| app.change(|jobs: &mut Jobs| jobs.interrupt(jump::JUMPS)))
-    .available_when(|app| app.get::<Jobs>().has_active_job(jump::JUMPS));
+    .action(|app| app.run(jump::cancel))
+    .available_when(|app| {
+        app.try_get::<PlannedJump>().is_some() || app.get::<Jobs>().has_active_job(jump::JUMPS)
+    });
 pub const FASTER: Control =
     control(icons::PLUS, "Faster", &[Typed("+"), Typed("=")]).action(|app| {
         app.change(|playback: &mut Playback| playback.set_speed(playback.speed().faster()))
@@ -146,9 +151,40 @@ pub const SLOWER: Control = control(icons::MINUS, "Slower", &[Typed("-")]).actio
 });
 
 pub const SOUP: Control = control(icons::DICE_FIVE, "New random soup", &[Plain(Key::N)])
-    .action(|app| app.run_with(board::request_soup, board::SoupSeed::Random));
+    .action(|app| app.run_with(new::request_soup, new::SoupSeed::Random));
 pub const CLEAR: Control =
-    control(icons::BROOM, "Clear the board", &[Ctrl(Key::N)]).action(|app| app.run(board::clear));
+    control(icons::BROOM, "Clear the board", &[Ctrl(Key::N)]).action(|app| app.run(new::clear));
+pub const NEW_BOARD: Control =
+    control(icons::PLUS, "New board", &[Ctrl(Key::T), Plain(Key::Insert)])
+        .action(|app| app.run_with(new::open_empty, Placement::Beside));
+const NEXT_BOARD: Control = control(
+    icons::CARET_RIGHT,
+    "Next board",
+    &[Ctrl(Key::Tab), Ctrl(Key::PageDown), Plain(Key::PageDown)],
+)
+.action(|app| app.run_with(tabs::show_neighbour, 1));
+const PREVIOUS_BOARD: Control = control(
+    icons::CARET_LEFT,
+    "Previous board",
+    &[CtrlShift(Key::Tab), Ctrl(Key::PageUp), Plain(Key::PageUp)],
+)
+.action(|app| app.run_with(tabs::show_neighbour, -1));
+pub const CLOSE_BOARD: Control =
+    control(icons::X, "Close the board", &[Ctrl(Key::W)]).action(|app| {
+        let id = app.boards().shown().id;
+        app.run_with(tabs::close, id)
+    });
+pub const REOPEN_BOARD: Control =
+    control(icons::ARROW_U_UP_LEFT, "Reopen the last board", &[CtrlShift(Key::T)])
+        .action(|app| {
+            app.boards()
+                .last_closed()
+                .into_iter()
+                .for_each(|board| app.run_with(tabs::show, (board.id, Placement::Beside)))
+        })
+        .available_when(|app| app.boards().last_closed().is_some());
+pub const BOARDS: Control = control(icons::CARDS, "Open boards", &[Ctrl(Key::B)])
+    .action(|app| app.shared.dialog = Some(Dialog::Boards));
 pub const OPEN: Control = control(icons::FOLDER_OPEN, "Open a file", &[Ctrl(Key::O)])
     .action(|app| app.run_with(question::choose_path, PathPurpose::Open));
 pub const OPEN_CLIPBOARD: Control = control(PASTE.icon, "Open the clipboard", &[CtrlShift(Key::O)])
@@ -174,8 +210,8 @@ pub const INSPECT: Control = control(icons::HAND, "Pan and inspect", &[Plain(Key
     .action(|app| set_tool(Tool::Inspect, app))
     .on_when(|app| app.get::<Editor>().tool == Tool::Inspect);
 pub const UNDO: Control = control(icons::ARROW_U_UP_LEFT, "Undo", &[Ctrl(Key::Z)])
-    .action(|app| app.run(undo::undo))
-    .available_when(|app| app.grid().log().can_undo());
+    .action(|app| app.run(tabs::undo_edit_or_opening))
+    .available_when(|app| app.grid().log().can_undo() || app.boards().can_undo_opening(app.grid()));
 pub const REDO: Control =
     control(icons::ARROW_U_UP_RIGHT, "Redo", &[CtrlShift(Key::Z), Ctrl(Key::Y)])
         .action(|app| app.run(undo::redo))
@@ -195,7 +231,7 @@ pub const DELETE: Control =
         .action(|app| app.run(transform::delete_selection))
         .available_when(has_selection);
 pub const FILL: Control = control(icons::DICE_THREE, "Fill at random", &[Ctrl(Key::Num5)])
-    .action(|app| app.run(board::fill_selection))
+    .action(|app| app.run(new::fill_selection))
     .available_when(has_selection);
 pub const TURN_RIGHT: Control = control(icons::ARROW_CLOCKWISE, "Rotate right", &[Typed(">")])
     .action(|app| reorient(Lattice::clockwise, app));
@@ -216,7 +252,7 @@ pub const REWIND_STAMP: Control =
         .available_when(ADVANCE.is_available);
 const PLACE: Control = control(icons::STAMP, "Place the stamp", &[Plain(Key::Enter)])
     .action(|app| app.run(transform::place_stamp))
-    .available_when(|app| has_stamp(app) && !app.grid().is_lent());
+    .available_when(|app| has_stamp(app) && !app.is_lesson());
 pub const BLEND: Control = control(icons::STACK, "Add, replace or flip", &[CtrlShift(Key::V)])
     .action(|app| app.change(|editor: &mut Editor| editor.blend = editor.blend.next()))
     .available_when(has_stamp);
@@ -251,7 +287,7 @@ pub const ENVELOPE: Control =
     control(icons::FOOTPRINTS, "Envelope: all that has lived", &[Plain(Key::V)])
         .action(|app| app.settings.envelope ^= true)
         .on_when(|app| app.settings.envelope)
-        .available_when(|app| !app.grid().is_lent());
+        .available_when(|app| !app.is_lesson());
 pub const PATTERNS_PAGE: Control =
     control(icons::SQUARES_FOUR, "Scenes and patterns", &[Plain(Key::P)])
         .action(toggle_patterns)
@@ -262,9 +298,7 @@ pub const SHARE: Control = control(icons::EXPORT, "Share a picture or text", &[C
     .action(|app| app.shared.dialog = Some(Dialog::Share));
 pub const TOUR: Control =
     control(icons::GRADUATION_CAP, "Take the two-minute tour", &[]).action(|app| {
-        replace_board_with_consent(app, |commands| {
-            lessons::tour().into_iter().for_each(|tour| game::begin_lesson(tour, commands))
-        })
+        lessons::tour().into_iter().for_each(|tour| app.run_with(game::begin_lesson, tour))
     });
 pub const GUIDE: Control = control(icons::BOOK_OPEN, "Field guide", &[])
     .action(|app| app.settings.open_page(PanelPage::Guide));
@@ -287,10 +321,12 @@ pub const HELP: Control = control(icons::QUESTION, "All shortcuts", &[Typed("?")
 
 /// Every control that has a shortcut, grouped as the Shortcuts dialog lists them.
 #[rustfmt::skip]
-pub const SECTIONS: [(&str, &[Control]); 4] = [
+pub const SECTIONS: [(&str, &[Control]); 5] = [
     ("Time", &[PLAY, STEP, STEP_BACK, BACKWARDS, FASTER, SLOWER, RESET, GO_TO, STOP,
         REWIND_PUZZLE]),
-    ("Board and files", &[SOUP, CLEAR, OPEN, OPEN_CLIPBOARD, SAVE, SAVE_AS, SHARE, DETAILS, QUIT]),
+    ("Boards", &[SOUP, CLEAR, NEW_BOARD, NEXT_BOARD, PREVIOUS_BOARD, BOARDS, CLOSE_BOARD,
+        REOPEN_BOARD]),
+    ("Files", &[OPEN, OPEN_CLIPBOARD, SAVE, SAVE_AS, SHARE, DETAILS, QUIT]),
     ("Edit", &[DRAW, SELECT, INSPECT, UNDO, REDO, SELECT_ALL, CUT, COPY, PASTE, DELETE, FILL,
         SHRINK_SELECTION, TURN_RIGHT, TURN_LEFT, FLIP_X, FLIP_Y, ADVANCE, REWIND_STAMP, BLEND,
         PLACE, DESELECT]),

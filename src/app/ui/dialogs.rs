@@ -1,14 +1,14 @@
-//! The dialogs that the user opens: Puzzles, Share, Shortcuts, Go to, and Name and comments.
+//! The dialogs that the user opens: Boards, Puzzles, Share, Shortcuts, Go to, and Name and comments.
 
 use bevy_egui::egui::{Context, Event, Key, TextEdit, Ui};
 
 use super::{
     app_access::{AppAccess, Dialog},
-    puzzle_list, share, shortcuts,
+    board_tabs, puzzle_list, share, shortcuts,
     widgets::{self, modal},
 };
 use crate::{
-    app::{edit::jump, files::Documents, request::Request, simulation::Grid},
+    app::{edit::jump, request::Request, simulation::Grid},
     life::Metadata,
     text::{one_line, parse_count, with_commas},
 };
@@ -25,6 +25,9 @@ pub fn show(
         None => true,
         Some(Dialog::Puzzles) => modal(context, "Puzzles", 940.0, |ui| {
             puzzle_list::show(ui, app, (room.y - 190.0).max(100.0))
+        }),
+        Some(Dialog::Boards) => modal(context, "Open boards", 420.0, |ui| {
+            board_tabs::show_list(ui, app, (room.y - 220.0).max(100.0))
         }),
         Some(Dialog::Share) => {
             modal(context, "Share", 600.0, |ui| share::show(ui, app, share_state))
@@ -78,8 +81,7 @@ fn details_dialog(
         let Metadata { name, author, comments } = &*app.grid().metadata();
         [name.clone().unwrap_or_default(), author.clone().unwrap_or_default(), comments.join("\n")]
     });
-    let name_from_file =
-        app.get::<Documents>().current_status(app.grid()).display_name(&Metadata::default());
+    let name_from_file = app.boards().shown().details.file.as_ref().and_then(|file| file.name());
     let mut is_changed = false;
     for (label, text, hint) in
         [("Name", &mut *name, name_from_file), ("Author", &mut *author, None)]

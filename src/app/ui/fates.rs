@@ -147,7 +147,7 @@ impl Legend {
             });
         }
         // In a lesson the button is left out, because the lesson's card needs the room.
-        if !app.grid().is_lent() {
+        if !app.is_lesson() {
             ui.add_space(2.0);
             app.text_button(ui, controls::STEP, "Step");
         }

@@ -7,6 +7,8 @@ use bevy_egui::egui::{
 use super::{app_access::AppAccess, thumbnail};
 use crate::life::{Area, Pos};
 
+pub const ROW_HEIGHT: f32 = 52.0;
+
 /// Allocates a blank button for the caller to paint on. `name` is for assistive tools.
 pub fn clickable_item(ui: &mut Ui, size: Vec2, name: &str, is_selected: bool) -> Response {
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
@@ -57,7 +59,7 @@ pub fn thumbnail_row<I: Iterator<Item = Pos>>(
     remark: RichText,
     is_selected: bool,
 ) -> Response {
-    let response = clickable_item(ui, vec2(ui.available_width(), 52.0), name, is_selected);
+    let response = clickable_item(ui, vec2(ui.available_width(), ROW_HEIGHT), name, is_selected);
     let rect = response.rect;
     if ui.is_rect_visible(rect) {
         let picture = Rect::from_min_size(rect.min + Vec2::splat(4.0), vec2(68.0, 44.0));

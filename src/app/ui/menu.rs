@@ -5,6 +5,7 @@ use bevy_egui::egui::{Align2, Button, Context, Popup, Ui, vec2};
 
 use super::{
     app_access::AppAccess,
+    board_tabs,
     controls::*,
     icons,
     overlay_layout::{COMPACT_GAP, GAP, OverlayLayout},
@@ -14,7 +15,7 @@ use super::{
 #[rustfmt::skip]
 const MENU: [&[Control]; 4] = [
     &[TOUR, GUIDE],
-    &[OPEN, SAVE, SAVE_AS, FILE_PAGE],
+    &[BOARDS, OPEN, SAVE, SAVE_AS, FILE_PAGE],
     &[BOARD_PAGE, OBJECTS_PAGE, LOOK_PAGE],
     &[FULL_SCREEN, HELP, QUIT],
 ];
@@ -31,11 +32,18 @@ pub fn show(context: &Context, overlays: &OverlayLayout, app: &mut AppAccess) {
     let is_compact = overlays.form_factor.is_compact();
     // `OverlayLayout::compact` assumes these numbers of buttons.
     let all = [(PATTERNS_PAGE, "Patterns"), (PUZZLES, "Puzzles"), (SHARE, "Share")];
-    let (page_buttons, view_controls): (_, &[Control]) = match (is_compact, app.grid().is_lent()) {
+    let (page_buttons, view_controls): (_, &[Control]) = match (is_compact, app.is_lesson()) {
         _ if overlays.is_tiny => (&all[..0], &[]),
         (true, true) => (&all[..1], &[EXPLAIN, FIT]),
         (false, _) if app.is_free_play() => (&all[..], &[ENVELOPE, EXPLAIN, FIT, FOLLOW]),
         _ => (&all[..], &[EXPLAIN, FIT, FOLLOW]),
+    };
+    // A compact window has no tabs. Their list takes the place of a button that the menu has too.
+    let lists_boards = is_compact && !overlays.is_tiny && app.boards().open().count() > 1;
+    let (page_buttons, view_controls) = match (lists_boards, app.is_lesson()) {
+        (false, _) => (page_buttons, view_controls),
+        (true, true) => (&all[..0], view_controls),
+        (true, false) => (page_buttons, &[EXPLAIN, FIT][..]),
     };
     let shown =
         widgets::floating(context, "ways", Align2::RIGHT_TOP, overlays.menu_corner, frame, |ui| {
@@ -45,6 +53,9 @@ pub fn show(context: &Context, overlays: &OverlayLayout, app: &mut AppAccess) {
                     let response =
                         widgets::toolbar_button(ui, control.icon, text, (control.is_on)(app));
                     app.bind_control(response, control, label);
+                }
+                if lists_boards {
+                    board_tabs::list_button(ui, app);
                 }
                 menu_button(ui, is_compact, app);
             });

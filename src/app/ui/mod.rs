@@ -2,6 +2,7 @@
 
 mod app_access;
 mod board_edges;
+mod board_tabs;
 mod bottom_bar;
 mod canvas;
 mod card_column;
@@ -133,7 +134,7 @@ fn draw_panels(ui: &mut Ui, app: &mut AppAccess, panels: &mut PanelStates) {
         let legend = fates::draw(context, &canvas, app, hovered);
         // In a lesson, an object's name would cover the board and give the answer away.
         let hides_object_names =
-            app.grid().is_lent() || app.try_get().is_some_and(welcome::is_title_showing);
+            app.is_lesson() || app.try_get().is_some_and(welcome::is_title_showing);
         let idle_hover = hovered.filter(|_| panels.held_button.is_none() && !hides_object_names);
         object_labels::show(context, &canvas, &overlays, app, idle_hover);
         if let Some(tour) = tour {
@@ -155,6 +156,7 @@ fn draw_panels(ui: &mut Ui, app: &mut AppAccess, panels: &mut PanelStates) {
                     !app.try_get().is_some_and(PuzzleAttempt::has_fresh_verdict)
             }
         }
+        overlays.tabs.into_iter().for_each(|rect| board_tabs::show_strip(context, rect, app));
         toolbars::show(context, &mut overlays, app);
         foresight_line::show(context, &mut overlays, app);
         // A bottom sheet may leave no room for the menu. The sheet has its own close button.

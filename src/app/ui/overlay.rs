@@ -6,7 +6,8 @@ use bevy_egui::egui::{Align2, FontId, Stroke, vec2};
 use super::{app_access::AppAccess, board_edges, canvas::Canvas, grid_lines};
 use crate::{
     app::{
-        edit::{Editor, Restrictions, Tool, board::OPENING},
+        boards::tabs,
+        edit::{Editor, Restrictions, Tool},
         insight::{ExplainMode, Settling},
         jobs::Jobs,
     },
@@ -31,8 +32,8 @@ pub fn draw(canvas: &Canvas, app: &AppAccess, hovered: Option<Pos>) {
 fn draw_empty_board_hint(canvas: &Canvas, app: &AppAccess) {
     let grid = app.grid();
     let editor = app.get::<Editor>();
-    let is_idle = editor.tool == Tool::Draw && !editor.is_busy() && !grid.is_lent();
-    if is_idle && grid.present().bounds().is_none() && !app.get::<Jobs>().has_active_job(OPENING) {
+    let is_idle = editor.tool == Tool::Draw && !editor.is_busy() && !app.is_lesson();
+    if is_idle && grid.present().bounds().is_none() && !tabs::is_opening(app.get::<Jobs>()) {
         let at = canvas.rect.lerp_inside([0.5, 0.3]);
         let font = FontId::proportional(20.0);
         let text = "Draw anything, then press Space";
@@ -137,5 +138,5 @@ fn draw_ghost(
 pub fn parked_stamp_position(canvas: &Canvas, app: &AppAccess) -> Option<Pos> {
     let is_touched = canvas.painter.ctx().input(|input| input.has_touch_screen());
     let editor = app.get::<Editor>();
-    editor.pointer.filter(|_| editor.stamp.is_some() && (is_touched || !app.grid().is_lent()))
+    editor.pointer.filter(|_| editor.stamp.is_some() && (is_touched || !app.is_lesson()))
 }

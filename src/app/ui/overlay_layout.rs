@@ -1,6 +1,6 @@
 //! Decides where each overlay goes, so that none covers another, or a lesson's board.
 //!
-//! The tools take the left edge, and two toolbars take the top right. Cards go in a column below
+//! Any tabs take the top edge. The tools take the left edge, and two toolbars take the top right. Cards go in a column below
 //! those toolbars. Notices and tool options pile upwards from the bottom of the "stack area", which
 //! lies between the tools and the cards. The view fits patterns into the space that is left.
 //!
@@ -17,7 +17,7 @@ use super::{
 use crate::{
     app::{
         edit::{Editor, Tool},
-        game::{ActiveTour, PuzzleAttempt},
+        game::PuzzleAttempt,
         insight::ExplainMode,
         view::Margins,
     },
@@ -25,6 +25,7 @@ use crate::{
 };
 
 const MARGIN: f32 = 12.0;
+const TABS_HEIGHT: f32 = 40.0;
 pub const GAP: f32 = 8.0;
 pub const COMPACT_GAP: f32 = 4.0;
 /// What a toolbar's frame adds to the width and the height of its buttons.
@@ -32,6 +33,8 @@ const TOOLBAR_PADDING: f32 = 10.0;
 
 pub struct OverlayLayout {
     pub form_factor: FormFactor,
+    /// The tabs' rectangle, or `None` if there is only one board or the window is compact.
+    pub tabs: Option<Rect>,
     /// The pivot and the position of the tools' toolbar, or `None` if it does not fit.
     pub tools: Option<(Align2, Pos2)>,
     /// The top-right corner of the top toolbars.
@@ -54,12 +57,18 @@ pub struct OverlayLayout {
 
 impl OverlayLayout {
     pub fn new(board: Rect, context: &Context, app: &AppAccess) -> Self {
-        let has_lesson =
-            app.try_get::<ActiveTour>().is_some() || app.try_get::<PuzzleAttempt>().is_some();
+        let has_lesson = app.is_lesson();
         let is_narrow = board.width() < 640.0;
         let has_card = (has_lesson || app.get::<ExplainMode>().is_on)
             && !(is_narrow && app.settings.panel_open);
         let mut overlays = match FormFactor::of(context) {
+            FormFactor::Full if app.boards().open().count() > 1 && !app.shared.hides_controls => {
+                let (tabs, rest) = board.split_top_bottom_at_y(board.top() + TABS_HEIGHT);
+                let mut overlays = Self::full(rest, icon_button_side(context), has_card, app);
+                overlays.tabs = Some(tabs);
+                overlays.margins.top_left.y += f64::from(TABS_HEIGHT);
+                overlays
+            }
             FormFactor::Full => Self::full(board, icon_button_side(context), has_card, app),
             form_factor => {
                 Self::compact(board, form_factor, icon_button_side(context), has_card, app)
@@ -104,6 +113,7 @@ impl OverlayLayout {
         });
         Self {
             form_factor: FormFactor::Full,
+            tabs: None,
             tools: Some((Align2::LEFT_TOP, inner.left_top())),
             menu_corner: inner.right_top(),
             is_tiny: false,
@@ -145,7 +155,7 @@ impl OverlayLayout {
         let row = icon_side + TOOLBAR_PADDING + COMPACT_GAP;
         stack.min.y += row;
         // These are the numbers of buttons in `toolbars::row_of_tools` and in `menu::show`.
-        let (tool_icons, top_icons) = if app.grid().is_lent() { (3.0, 4.0) } else { (8.0, 7.0) };
+        let (tool_icons, top_icons) = if app.is_lesson() { (3.0, 4.0) } else { (8.0, 7.0) };
         let fits = |icons: f32, toolbars: f32| {
             icons * icon_side + toolbars * (TOOLBAR_PADDING + COMPACT_GAP) - COMPACT_GAP
                 <= top.width()
@@ -162,9 +172,10 @@ impl OverlayLayout {
         let is_tiny = !fits(top_icons, 2.0) || top.height() < 3.0 * row;
         let top_left = if is_tiny { Vec2::ZERO } else { stack.min - board.min };
         // A lesson's board leaves room for one notice.
-        let notice = vec2(0.0, if app.grid().is_lent() { 44.0 } else { 0.0 });
+        let notice = vec2(0.0, if app.is_lesson() { 44.0 } else { 0.0 });
         Self {
             form_factor,
+            tabs: None,
             tools,
             menu_corner: top.right_top(),
             is_tiny,

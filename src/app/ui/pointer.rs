@@ -15,7 +15,7 @@ use crate::{
         request::Request,
         view::View,
     },
-    life::{Pos, timeline::EditId},
+    life::Pos,
     picture::Point,
 };
 
@@ -32,8 +32,6 @@ pub struct HeldButton {
     last_at: Pos2,
     /// The cell that was last pointed at. The view may have moved under the pointer since.
     cell: Pos,
-    /// The board's last edit before the press, to which a cancelled gesture returns.
-    edit_before_press: EditId,
 }
 
 /// Handles this frame's pointer events. Returns the cell under the pointer, if nothing covers it.
@@ -75,7 +73,6 @@ pub fn handle_pointer(
                     pressed_at: pos,
                     last_at: pos,
                     cell: canvas.cell_at(pos),
-                    edit_before_press: app.grid().last_edit(),
                 });
                 app.shared.picked_object = None;
                 if !pans && modifiers.shift {
@@ -97,7 +94,9 @@ pub fn handle_pointer(
             }
             // A second finger has come down, so the gesture is a pinch and its edit is reverted.
             (Event::Touch { phase: TouchPhase::Cancel, .. }, Some(down)) => {
-                app.run_with(undo::revert_gesture, down.edit_before_press);
+                if !down.pans {
+                    app.run(undo::revert_press);
+                }
                 *held = None;
             }
             (Event::Zoom(factor), _) if hover.is_some() => zoom(factor, app),

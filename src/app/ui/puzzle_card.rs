@@ -10,6 +10,7 @@ use super::{
 };
 use crate::{
     app::{
+        boards::{Purpose, tabs},
         edit::{Editor, Stamp},
         game::{self, PuzzleAttempt},
         request::Request,
@@ -25,7 +26,7 @@ pub fn show(ui: &mut Ui, attempt: &PuzzleAttempt, app: &mut AppAccess, text_heig
     let has_won = attempt.shown_verdict().is_some_and(|verdict| verdict.won);
     ui.spacing_mut().item_spacing.y = 6.0;
     if widgets::card_header(ui, &puzzle.title, "", "Leave the puzzle") {
-        game::leave_lesson(app);
+        app.run(tabs::go_back);
     }
     let shows_stamps = !puzzle.stamps.is_empty() && attempt.shown_verdict().is_none();
     let height = text_height + if shows_stamps { 0.0 } else { 40.0 };
@@ -129,7 +130,7 @@ fn action_buttons(ui: &mut Ui, attempt: &PuzzleAttempt, has_won: bool, app: &mut
     if has_won {
         match puzzle.next() {
             Some(next) if ui.add(widgets::primary_button(app, "Next puzzle")).clicked() => {
-                game::begin_lesson(Lesson::Puzzle(next.clone()), app)
+                app.run_with(game::begin_lesson, Lesson::Puzzle(next.clone()))
             }
             Some(_) => {}
             None => app.primary_button(ui, controls::PUZZLES, "All puzzles"),
@@ -140,8 +141,9 @@ fn action_buttons(ui: &mut Ui, attempt: &PuzzleAttempt, has_won: bool, app: &mut
         0 => app.primary_button(ui, controls::PLAY, "Run it"),
         _ => app.primary_button(ui, controls::REWIND_PUZZLE, "Rewind"),
     }
+    let Purpose::Lesson(_, progress) = app.boards().purpose() else { return };
     let has_answer =
-        puzzle.answer_after.is_some_and(|runs| attempt.failed_placements.len() >= runs as usize);
+        puzzle.answer_after.is_some_and(|runs| progress.failed_placements.len() >= runs as usize);
     let (label, help) = match app.shared.help_for(puzzle) {
         PuzzleHelp::None if !puzzle.hint.is_empty() => ("Hint", PuzzleHelp::Hint),
         PuzzleHelp::None | PuzzleHelp::Hint if has_answer => ("Show an answer", PuzzleHelp::Answer),

@@ -11,7 +11,10 @@ use super::{
     stars, thumbnail, widgets,
 };
 use crate::{
-    app::game::{self, Scores},
+    app::{
+        game::{self, Scores},
+        request::Request,
+    },
     lessons::{self, Goal, Lesson, Puzzle},
     text::counted,
 };
@@ -54,7 +57,7 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, height: f32) -> bool {
         takes_tour = ui.button("Take the tour").on_hover_text(controls::TOUR.name).clicked();
     });
     let chosen = chosen.or_else(|| lessons::tour().filter(|_| takes_tour));
-    chosen.map(|lesson| game::begin_lesson(lesson, app)).is_some()
+    chosen.map(|lesson| app.run_with(game::begin_lesson, lesson)).is_some()
 }
 
 /// Shows a puzzle's thumbnail, title and score. Returns whether the puzzle was clicked.

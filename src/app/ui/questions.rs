@@ -1,5 +1,4 @@
-//! The dialogs that ask the user a question, while opening, pasting, jumping, saving, leaving a
-//! lesson or quitting.
+//! The dialogs that ask the user a question, while opening, pasting, jumping, saving or quitting.
 
 use std::path::{Path, PathBuf};
 
@@ -13,10 +12,7 @@ use super::{
 };
 use crate::{
     app::{
-        edit::{
-            consent::{self, AwaitingConsent},
-            jump,
-        },
+        edit::jump,
         files::{
             PathPurpose, Question,
             clipboard::{self, CopyContent, LossyCopy},
@@ -24,7 +20,6 @@ use crate::{
             question,
             save::{self, SaveRefused, SaveRequest},
         },
-        game::{self, PuzzleAttempt},
         platform::{IS_DESKTOP, files},
         request::Request,
         settings::PanelPage,
@@ -35,19 +30,13 @@ use crate::{
 
 /// Shows the open question, and returns whether there is one.
 pub fn show(context: &Context, app: &mut AppAccess, typed: &mut Option<String>) -> bool {
-    let Some(question) = app.try_get::<Question>() else {
-        let awaits_consent = app.try_get::<AwaitingConsent>().is_some();
-        if awaits_consent {
-            ask_before_leaving(context, app);
-        }
-        return awaits_consent;
-    };
+    let Some(question) = app.try_get::<Question>() else { return false };
     let (title, width) = match question {
         Question::StartOrPresent { .. } => ("Save the start, or this generation?", 440.0),
         Question::Path { purpose, .. } => (purpose.title_and_extension().0, 520.0),
         Question::LossySave(_) => ("Saving would lose something", 440.0),
         Question::LossyCopy(_) => ("A matrix would run differently", 440.0),
-        Question::StayAfterJump(_) => ("The jump was cancelled", 420.0),
+        Question::CancelledJump(_) => ("The jump was cancelled", 420.0),
         Question::BoardOrStamp { .. } => ("Open this matrix as a board?", 420.0),
         Question::QuitUnsaved(_) => ("Your work is not saved", 440.0),
     };
@@ -61,34 +50,6 @@ pub fn show(context: &Context, app: &mut AppAccess, typed: &mut Option<String>) 
         close_question(app);
     }
     true
-}
-
-fn ask_before_leaving(context: &Context, app: &mut AppAccess) {
-    let is_puzzle = app.try_get::<PuzzleAttempt>().is_some();
-    let (title, reason, stay) = match is_puzzle {
-        true => (
-            "Leave the puzzle?",
-            "You have asked for a new board, and the puzzle is using this one. Your cells will wait for you until you quit.",
-            "Stay in the puzzle",
-        ),
-        false => (
-            "End the tour?",
-            "You have asked for a new board, and the tour is using this one.",
-            "Stay in the tour",
-        ),
-    };
-    let is_closed = modal(context, title, 380.0, |ui| {
-        ui.label(reason);
-        let answer = answer_buttons(ui, app, &[stay, "Leave"]);
-        if answer == Some(1) {
-            game::leave_lesson(app);
-            app.run(consent::grant_consent);
-        }
-        answer.is_some()
-    });
-    if is_closed {
-        app.remove_resource::<AwaitingConsent>();
-    }
 }
 
 /// Closes the question. Call it before queueing the answer's commands, which may ask another.
@@ -157,17 +118,17 @@ fn ask(
             };
             app.run_with(clipboard::copy_content, (content, None));
         }
-        Question::StayAfterJump(jump) => {
+        Question::CancelledJump(jump) => {
             let reached = with_commas(jump.generation());
-            let current = with_commas(app.grid().generation());
+            let current = with_commas(app.grid().target_generation());
             ui.label(format!("It had reached generation {reached}."));
-            if answer_buttons(ui, app, &["Stay there", &format!("Go back to {current}")])? == 0 {
-                app.run_with(jump::apply_jump, jump.clone());
+            if answer_buttons(ui, app, &[&format!("Stay at {current}"), "Go there"])? == 1 {
+                app.run_with(jump::go_to_result, jump.clone());
             }
         }
         Question::BoardOrStamp { text, size } => {
             let (rows, columns) = (counted(size.height, "row"), counted(size.width, "column"));
-            ui.label(format!("It has {rows} and {columns}. As a board it gets walls, and takes the place of this one. A stamp adds its live cells to this one."));
+            ui.label(format!("It has {rows} and {columns}. As a board of its own it gets walls. A stamp adds its live cells to this board."));
             let opens = answer_buttons(ui, app, &["Open as a board", "Paste as a stamp"])? == 0;
             if opens {
                 app.settings.open_page(PanelPage::Board);

@@ -58,7 +58,7 @@ fn triggers(shortcut: Shortcut, event: &Event) -> bool {
 }
 
 pub fn handle_keyboard(context: &Context, app: &mut AppAccess) {
-    for file in context.input(|input| input.raw.dropped_files.clone()).into_iter().take(1) {
+    for file in context.input(|input| input.raw.dropped_files.clone()) {
         app.run_with(open::open, file.path().to_owned());
     }
     let is_keyboard_taken =
@@ -135,7 +135,7 @@ pub fn show_list(ui: &mut Ui) {
     ui.spacing_mut().interact_size.y = 20.0;
     let last = if ui.available_width() < 600.0 { 0 } else { 2 };
     ui.columns(last + 1, |columns| {
-        for (column, (title, controls)) in [0, 0, 1, 2].into_iter().zip(SECTIONS) {
+        for (column, (title, controls)) in [0, 0, 1, 1, 2].into_iter().zip(SECTIONS) {
             let column = &mut columns[column.min(last)];
             widgets::section_heading(column, title);
             for control in controls {

@@ -8,6 +8,7 @@ use bevy_egui::egui::{self, Align2, Context, Margin, ProgressBar, Sense, Ui};
 use super::{app_access::AppAccess, controls, icons, overlay_layout::OverlayLayout, widgets};
 use crate::{
     app::{
+        boards::Purpose,
         edit::Editor,
         game::{FieldGuide, Hunt, hunt},
         jobs::{Jobs, PendingJob, QueuePolicy},
@@ -25,7 +26,7 @@ const PROGRESS_DELAY: Duration = Duration::from_millis(300);
 pub fn show(context: &Context, overlays: &mut OverlayLayout, app: &mut AppAccess) {
     let colours = app.colours();
     let frame = colours.card_frame().inner_margin(Margin::symmetric(14, 9));
-    let has_no_card = app.grid().is_lent() && overlays.card_column.is_none();
+    let has_no_card = app.is_lesson() && overlays.card_column.is_none();
     let mut toast = |id: egui::Id, contents: &mut dyn FnMut(&mut Ui)| {
         let stack = overlays.stack_area;
         // Once the stack area is full, further toasts wait for room.
@@ -44,8 +45,10 @@ pub fn show(context: &Context, overlays: &mut OverlayLayout, app: &mut AppAccess
         shown.response.clicked()
     };
 
-    if hunt::is_on(&app.settings) && !app.shared.hides_controls && !app.grid().is_lent() {
-        toast(egui::Id::new("hunt"), &mut |ui| hunt_status(ui, app));
+    if let Purpose::Hunt { soups, objects } = *app.boards().purpose()
+        && !app.shared.hides_controls
+    {
+        toast(egui::Id::new("hunt"), &mut |ui| hunt_status(ui, soups, objects, app));
     }
     let is_slow =
         |job: &&PendingJob| job.queue.is_announced && job.queued_at.elapsed() > PROGRESS_DELAY;
@@ -67,7 +70,7 @@ pub fn show(context: &Context, overlays: &mut OverlayLayout, app: &mut AppAccess
                 !ui.add(widgets::primary_button(app, "Back to the lesson")).clicked();
         });
     }
-    let max_notices = if app.grid().is_lent() { 1 } else { usize::MAX };
+    let max_notices = if app.is_lesson() { 1 } else { usize::MAX };
     for notice in app.get::<Notices>().iter().rev().take(max_notices) {
         let text = notice.text.clone();
         let is_clicked = toast(egui::Id::new(&text), &mut |ui| match notice.is_problem {
@@ -80,11 +83,11 @@ pub fn show(context: &Context, overlays: &mut OverlayLayout, app: &mut AppAccess
     }
 }
 
-fn hunt_status(ui: &mut Ui, app: &mut AppAccess) {
-    let Hunt { soup_count, object_count, rare_find, .. } = app.get();
+fn hunt_status(ui: &mut Ui, soups: u64, objects: u64, app: &mut AppAccess) {
+    let Hunt { rare_find, .. } = app.get();
     let found = app.get::<FieldGuide>().progress_text();
-    let soups = counted(*soup_count, "soup");
-    let objects = counted(*object_count, "object");
+    let soups = counted(soups, "soup");
+    let objects = counted(objects, "object");
     ui.horizontal_wrapped(|ui| {
         let is_playing = app.get::<Playback>().is_playing();
         let state = match rare_find {
@@ -97,7 +100,7 @@ fn hunt_status(ui: &mut Ui, app: &mut AppAccess) {
             app.primary_button(ui, controls::PLAY, "Go on");
         }
         if ui.button("Stop").on_hover_text("Keep the present soup").clicked() {
-            hunt::toggle(&mut app.settings, &mut app.commands);
+            app.run(hunt::stop);
         }
     });
 }
@@ -105,7 +108,7 @@ fn hunt_status(ui: &mut Ui, app: &mut AppAccess) {
 fn offers_to_find_pattern(app: &AppAccess) -> bool {
     let grid = app.grid();
     let view = app.get::<View>();
-    let is_occupied = app.shared.hides_controls || grid.is_lent() || app.get::<Editor>().is_busy();
+    let is_occupied = app.shared.hides_controls || app.is_lesson() || app.get::<Editor>().is_busy();
     let is_view_changing = view.is_moving() || view.is_following() || grid.is_seeking();
     !is_occupied && !is_view_changing && app.get::<VisibleCells>().is_pattern_out_of_view
 }
@@ -122,20 +125,23 @@ fn seek_progress(ui: &mut Ui, app: &mut AppAccess) {
     });
 }
 
-fn job_progress(
-    ui: &mut Ui,
-    &PendingJob { queue, ref task, .. }: &PendingJob,
-    app: &mut AppAccess,
-) {
+fn job_progress(ui: &mut Ui, job: &PendingJob, app: &mut AppAccess) {
+    let &PendingJob { queue, ref task, .. } = job;
     let (done, total) = (task.progress.done(), task.progress.total());
+    let other_board =
+        job.board().filter(|&id| id != app.boards().shown().id).and_then(|id| app.boards().get(id));
     ui.horizontal(|ui| {
-        ui.label(format!("{}…", queue.name));
+        let place = other_board.map(|board| format!(" on {}", board.summary.title()));
+        ui.label(format!("{}{}…", queue.name, place.unwrap_or_default()));
         if total > 0 {
             let bar = ProgressBar::new(done as f32 / total as f32).fill(app.colours().accent);
             ui.add(bar.desired_width(130.0).desired_height(6.0));
         }
         if queue.policy != QueuePolicy::Saves && ui.button("Cancel").clicked() {
-            app.change(move |jobs: &mut Jobs| jobs.interrupt(queue));
+            match other_board {
+                Some(_) => task.progress.cancel(),
+                None => app.change(move |jobs: &mut Jobs| jobs.interrupt(queue)),
+            }
         }
     });
     if total > 0 {

@@ -47,7 +47,7 @@ fn column_of_tools(ui: &mut Ui, app: &mut AppAccess) {
     ui.spacing_mut().item_spacing.y = 2.0;
     app.icon_buttons(ui, &[DRAW, SELECT, INSPECT]);
     separator(ui);
-    if !app.grid().is_lent() {
+    if !app.is_lesson() {
         brush_button(ui, app);
         symmetry_button(ui, app);
         separator(ui);
@@ -60,7 +60,7 @@ fn column_of_tools(ui: &mut Ui, app: &mut AppAccess) {
 /// Shows the tools of a compact window. `OverlayLayout::compact` assumes these numbers of buttons.
 /// The other tools are in the menu.
 fn row_of_tools(ui: &mut Ui, app: &mut AppAccess) {
-    if app.grid().is_lent() {
+    if app.is_lesson() {
         return app.icon_buttons(ui, &[DRAW, SELECT, UNDO]);
     }
     app.icon_buttons(ui, &[DRAW, SELECT, INSPECT]);
@@ -90,7 +90,7 @@ fn option_buttons(ui: &mut Ui, overlays: &OverlayLayout, app: &mut AppAccess) {
             ui.weak("  Click to place  ");
         }
         app.icon_buttons(ui, &[TURN_LEFT, TURN_RIGHT, FLIP_X, FLIP_Y, REWIND_STAMP, ADVANCE]);
-        if !app.grid().is_lent() {
+        if !app.is_lesson() {
             if overlays.stack_area.width() < STAMP_OPTIONS_WIDTH {
                 ui.end_row();
             }

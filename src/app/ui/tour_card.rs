@@ -7,6 +7,7 @@ use super::{
 };
 use crate::{
     app::{
+        boards::tabs,
         game::{
             self, ActiveTour,
             tour::{self, StepStatus},
@@ -24,7 +25,7 @@ pub fn show(ui: &mut Ui, active: &ActiveTour, app: &mut AppAccess, text_height: 
     let colours = app.colours();
     let count = format!("{} of {}", active.step_index + 1, active.tour.steps.len());
     if widgets::card_header(ui, &active.tour.title, &count, "End the tour") {
-        game::leave_lesson(app);
+        app.run(tabs::go_back);
     }
     widgets::scrolling_text(ui, ("tour", active.step_index), text_height + 70.0, |ui| {
         ui.label(&step.text);

@@ -145,9 +145,17 @@ impl AppAccess<'_> {
 
     /// Shows a control as a button with its icon and `text`.
     pub(super) fn text_button(&mut self, ui: &mut Ui, control: Control, text: &str) {
+        self.control_button(ui, control, text);
+    }
+
+    /// Like [`Self::text_button`], but returns whether the button was clicked.
+    pub(super) fn control_button(&mut self, ui: &mut Ui, control: Control, text: &str) -> bool {
         let button =
             Button::new(format!("{}  {text}", control.icon)).selected((control.is_on)(self));
-        self.bind_control(ui.add_enabled((control.is_available)(self), button), control, text);
+        let response = ui.add_enabled((control.is_available)(self), button);
+        let is_clicked = response.clicked();
+        self.bind_control(response, control, text);
+        is_clicked
     }
 
     pub(super) fn primary_button(&mut self, ui: &mut Ui, control: Control, text: &str) {

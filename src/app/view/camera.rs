@@ -13,7 +13,7 @@ use crate::{
         settings::Settings,
         simulation::{Grid, Playback},
     },
-    life::{Area, Pos, Size},
+    life::{Area, Pos, Size, timeline::Snapshot},
     picture::{Point, Viewport},
 };
 
@@ -46,7 +46,7 @@ pub struct Margins {
 }
 
 /// The part of the board that is in view, and the part that the view is gliding to.
-#[derive(Resource)]
+#[derive(Resource, Clone)]
 pub struct View {
     /// The viewport of this frame. It covers the board's part of the window, which starts at the
     /// window's top-left corner.
@@ -166,18 +166,31 @@ impl View {
     }
 
     pub fn to_saved(&self) -> SavedView {
+        if let CameraMode::FitArea(area) = self.mode {
+            return SavedView::fitting(area);
+        }
         let (cell, fraction) = self.target.centre();
-        let zoom = self.target_zoom();
-        let follows = matches!(self.mode, CameraMode::FollowPattern);
-        SavedView { cell: (cell.x, cell.y), fraction: (fraction.x, fraction.y), zoom, follows }
+        SavedView {
+            cell: (cell.x, cell.y),
+            fraction: (fraction.x, fraction.y),
+            zoom: self.target_zoom(),
+            follows: matches!(self.mode, CameraMode::FollowPattern),
+            fitted_area: None,
+        }
     }
 
-    pub fn restore(&mut self, SavedView { cell, fraction, zoom, follows }: SavedView) {
+    pub fn restore(&mut self, SavedView { cell, fraction, zoom, follows, fitted_area }: SavedView) {
         let cell = Pos::new(cell.0, cell.1);
         let fraction = Point::new(fraction.0, fraction.1);
         self.target = self.target.zoomed(zoom).centred_at(cell, fraction);
         self.current = self.target;
-        self.mode = if follows { CameraMode::FollowPattern } else { CameraMode::Manual };
+        self.mode = CameraMode::Manual;
+        if let Some(area) = fitted_area.and_then(|area| area.intersection(Area::WORLD)) {
+            self.jump_to(area);
+        }
+        if follows {
+            self.mode = CameraMode::FollowPattern;
+        }
     }
 }
 
@@ -191,13 +204,25 @@ pub struct SavedView {
     /// How far into that cell the middle of the view is.
     fraction: (f64, f64),
     zoom: f64,
-    follows: bool,
+    pub follows: bool,
+    /// The area that the view fits, in place of the position and the zoom.
+    fitted_area: Option<Area>,
+}
+
+impl SavedView {
+    /// The view of an empty board. It shows the origin, with cells that are large enough to hit.
+    pub const ORIGIN: Self =
+        Self { cell: (0, 0), fraction: (0.5, 0.5), zoom: 18.0, follows: false, fitted_area: None };
+
+    pub fn fitting(area: Area) -> Self {
+        Self { fitted_area: Some(area), ..Self::ORIGIN }
+    }
 }
 
 /// Glides to show the whole board. A view that follows the pattern goes on following it.
 pub fn fit_whole_board(mut view: ResMut<View>, grid: Res<Grid>) {
     let follows = matches!(view.mode, CameraMode::FollowPattern);
-    view.glide_to(area_to_fit(&grid));
+    view.glide_to(area_to_fit(grid.present()));
     if follows {
         view.mode = CameraMode::FollowPattern;
     }
@@ -207,7 +232,7 @@ pub fn fit_whole_board(mut view: ResMut<View>, grid: Res<Grid>) {
 pub fn keep_cells_in_view(mut view: ResMut<View>, grid: Res<Grid>, mut commands: Commands) {
     match grid.present().cells_within(view.target.visible_area()).bounds() {
         None if grid.present().bounds().is_some() && !view.is_following() => {
-            view.jump_to(area_to_fit(&grid))
+            view.jump_to(area_to_fit(grid.present()))
         }
         _ => commands.run(refit_if_tiny),
     }
@@ -232,9 +257,9 @@ pub fn refit_if_tiny(view: Res<View>, grid: Res<Grid>, mut commands: Commands) {
 
 /// Returns the whole of a bounded board, or else the bounds of the cells. The cells' bounds are
 /// also used if the board is far larger than they are.
-pub fn area_to_fit(grid: &Grid) -> Area {
-    let board = grid.ruleset().edges.finite_area();
-    let cells = grid.present().bounds();
+pub fn area_to_fit(present: &Snapshot) -> Area {
+    let board = present.ruleset().edges.finite_area();
+    let cells = present.bounds();
     let is_far_larger = |board: &Area, cells: Area| {
         board.size().cell_count() > (1 << 16).max(16 * cells.size().cell_count())
     };

@@ -9,7 +9,7 @@ mod tracked_object;
 mod visible_cells;
 
 use bevy::prelude::*;
-pub use camera::{CameraMode, Margins, View};
+pub use camera::{CameraMode, Margins, SavedView, View};
 pub use tracked_object::TrackedObject;
 pub use visible_cells::VisibleCells;
 

@@ -9,7 +9,7 @@ use crate::{
     app::{
         jobs::Revision,
         settings::Settings,
-        simulation::{BoardReplaced, Grid, Playback},
+        simulation::{BoardShown, Grid, Playback},
     },
     life::{Area, Pos, RuleFamily},
     picture::{Palette, Texel, TexelMap, TexelRect, Theme},
@@ -159,7 +159,7 @@ impl VisibleCells {
     }
 }
 
-pub fn forget_previous_board(_: On<BoardReplaced>, mut visible: ResMut<VisibleCells>) {
+pub fn forget_previous_board(_: On<BoardShown>, mut visible: ResMut<VisibleCells>) {
     visible.last_reading = None;
 }
 

@@ -16,14 +16,15 @@ use bevy::{
 use bevy_egui::{EguiContext, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass, egui};
 
 use super::{
-    files::{Documents, quit},
+    boards::{Boards, tabs},
+    files::quit,
+    jobs::Jobs,
     platform,
     settings::Settings,
     simulation::Grid,
     ui::{self, UiState},
     view::{VisibleCells, cells::to_bevy_colour},
 };
-use crate::text::excerpt;
 
 pub fn open(app: &mut App, is_measuring: bool) {
     let settings = app.world().resource::<Settings>();
@@ -76,14 +77,13 @@ fn sync_window_state(
     mut window: Single<&mut Window>,
     mut background: ResMut<ClearColor>,
     mut settings: ResMut<Settings>,
-    grid: Res<Grid>,
-    documents: Res<Documents>,
+    boards: Res<Boards>,
     ui_state: Res<UiState>,
 ) {
     background.0 = to_bevy_colour(settings.theme().background);
-    let unsaved_sign = if documents.is_unsaved(&grid) { "*" } else { "" };
-    let name = documents.name(&grid).map_or("Untitled".into(), |name| excerpt(&name));
-    let title = format!("{unsaved_sign}{name} – Lifescope");
+    let summary = &boards.shown().summary;
+    let unsaved_sign = if summary.is_unsaved { "*" } else { "" };
+    let title = format!("{unsaved_sign}{} – Lifescope", summary.title());
     let mode = match ui_state.wants_full_screen() {
         true => WindowMode::BorderlessFullscreen(MonitorSelection::Current),
         false => WindowMode::Windowed,
@@ -96,8 +96,11 @@ fn sync_window_state(
     }
 }
 
-fn publish_board(grid: Res<Grid>) {
+fn publish_board(grid: Res<Grid>, jobs: Res<Jobs>) {
     platform::publish_board(grid.present());
+    if !tabs::is_opening(&jobs) {
+        platform::announce_ready();
+    }
 }
 
 fn draw_panels(world: &mut World) -> Result {

@@ -8,7 +8,7 @@ use std::sync::{
 use serde::{Deserialize, Serialize};
 
 use super::graph::PopulationGraph;
-use crate::life::{BitPlanes, Cells, Metadata, Pattern};
+use crate::life::{BitPlanes, Cells, Pattern};
 
 /// Identifies an edit. Later edits have larger ids, and no id repeats in a process.
 pub type EditId = u64;
@@ -68,8 +68,6 @@ pub struct Edit {
     pub(super) latest_id: EditId,
     /// The edit that was in force when this one was made. A run's start has none.
     pub(super) parent: Option<EditId>,
-    /// The board's name and comments. Only a run's start has them.
-    pub(super) metadata: Option<Arc<Metadata>>,
     /// The generation of the board after the change.
     pub generation: u64,
     /// The generation of the board before the change.
@@ -78,9 +76,6 @@ pub struct Edit {
     pub reached: u64,
     pub change: Arc<Change>,
     pub undo_step: UndoStep,
-    /// Whether the edit was opened with its run, in place of another board. One undo takes back
-    /// that whole run.
-    pub(super) came_with_run: bool,
     pub graph: PopulationGraph,
 }
 
@@ -91,13 +86,13 @@ impl Edit {
             id,
             latest_id: id,
             parent: None,
-            metadata: None,
+
             generation,
             made_at,
             reached: generation,
             change: Arc::new(change),
             undo_step: UndoStep::New,
-            came_with_run: false,
+
             graph: PopulationGraph::default(),
         }
     }
@@ -121,14 +116,12 @@ impl Edit {
         self.graph = PopulationGraph::default();
     }
 
-    /// Whether this is the edit that was known as `id`, or that edit with its stroke extended.
-    pub(super) fn includes(&self, id: EditId) -> bool {
-        let is_patch = self.change.whole().is_none();
-        id == self.latest_id || is_patch && (self.id..self.latest_id).contains(&id)
+    pub fn latest_id(&self) -> EditId {
+        self.latest_id
     }
 
     pub(super) fn is_undone_with_previous(&self) -> bool {
-        self.undo_step == UndoStep::Continued || self.came_with_run
+        self.undo_step == UndoStep::Continued
     }
 
     /// Whether the edit only skips generations, and so holds no work of the user's.

@@ -2,7 +2,7 @@
 //!
 //! Every edit is kept in the order in which it was made, which is the order of undo. Each also
 //! names its parent, the edit that was in force when it was made. The parents lead from the newest
-//! edit back to a run's start, and those edits are the current *branch*. So an edit in the past
+//! edit back to the run's start, and those edits are the current *branch*. So an edit in the past
 //! cuts off the old future, and undoing that edit brings the future back.
 //!
 //! A *position* is an index along the branch. The run's start has position 0.
@@ -15,7 +15,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{Change, Edit, EditId, PopulationSample, UndoStep, edit::next_id};
-use crate::life::{Metadata, Pattern};
+use crate::life::Pattern;
 
 /// A point in a run. One generation holds several moments if edits were made in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,15 +25,15 @@ pub struct Moment {
     pub generation: u64,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct EditLog {
-    /// All edits, in the order made. The first is always a run's start.
+    /// All edits, in the order made. The first is the run's start.
     edits: Vec<Edit>,
     /// How many of `edits` are not undone.
     applied: usize,
     /// The index in `edits` of each position on the branch.
     branch: Vec<usize>,
-    /// How many times the present run has lost old edits to the budget.
+    /// How many times the run has lost old edits to the budget.
     times_trimmed: u64,
 }
 
@@ -54,34 +54,48 @@ impl IndexMut<usize> for EditLog {
 }
 
 impl EditLog {
-    /// Makes a log of one branch: a run's start, and then each edit in turn.
-    pub(super) fn from_branch(edits: Vec<Edit>) -> Self {
-        Self { applied: edits.len(), branch: (0..edits.len()).collect(), edits, times_trimmed: 0 }
+    pub(super) fn starting_with(start: Edit) -> Self {
+        Self { edits: vec![start], applied: 1, branch: vec![0], times_trimmed: 0 }
     }
 
-    pub(super) fn branch_only(&self) -> Self {
-        Self::from_branch(self.iter().cloned().collect())
-    }
-
-    /// Returns the branch's edits with new ids, ready to be appended to another log as a run that
-    /// was opened at generation `made_at` of the board before it.
-    pub(super) fn to_new_run(
-        &self,
-        metadata: Arc<Metadata>,
-        made_at: u64,
-        follows_another_run: bool,
-    ) -> Vec<Edit> {
-        let mut edits: Vec<_> = self.iter().cloned().collect();
-        let mut parent = None;
-        for edit in &mut edits {
-            edit.id = next_id();
-            edit.latest_id = edit.id;
-            edit.parent = parent.replace(edit.id);
-            edit.came_with_run = follows_another_run && edit.parent.is_some();
+    /// Makes a log from what [`Self::in_order_made`] and [`Self::applied`] gave, with new ids.
+    /// Returns `None` unless each edit can be reached from its parent.
+    pub fn from_parts(
+        parts: impl IntoIterator<Item = (Edit, Option<usize>)>,
+        applied: usize,
+    ) -> Option<Self> {
+        let mut edits: Vec<Edit> = Vec::new();
+        for (edit, parent) in parts {
+            let is_whole = edit.change.whole().is_some();
+            let parent = parent.and_then(|index| edits.get(index));
+            let is_reachable = parent.map_or(is_whole && edits.is_empty(), |parent| {
+                parent.generation <= edit.generation
+                    && (is_whole || edit.generation <= parent.reached)
+            });
+            if !is_reachable || edit.reached < edit.generation {
+                return None;
+            }
+            let id = next_id();
+            edits.push(Edit { id, latest_id: id, parent: parent.map(|parent| parent.id), ..edit });
         }
-        edits[0].metadata = Some(metadata);
-        edits[0].made_at = made_at;
-        edits
+        let mut log = Self { edits, applied, branch: Vec::new(), times_trimmed: 0 };
+        (1..=log.edits.len()).contains(&applied).then(|| {
+            log.set_applied(applied);
+            log
+        })
+    }
+
+    /// Returns a copy with new ids. A log from a browser's worker has that worker's ids, which may
+    /// repeat those of the page.
+    pub(super) fn with_new_ids(&self) -> Self {
+        let ids: Vec<_> = self.edits.iter().map(|_| next_id()).collect();
+        let edits = self.in_order_made().zip(&ids).map(|((edit, parent), &id)| Edit {
+            id,
+            latest_id: id,
+            parent: parent.map(|index| ids[index]),
+            ..edit.clone()
+        });
+        Self { edits: edits.collect(), branch: self.branch.clone(), ..*self }
     }
 
     /// Returns the edits on the branch, from the run's start to the newest.
@@ -90,37 +104,31 @@ impl EditLog {
     }
 
     #[inline]
-    pub(super) fn get(&self, position: usize) -> Option<&Edit> {
+    pub fn get(&self, position: usize) -> Option<&Edit> {
         self.branch.get(position).map(|&index| &self.edits[index])
     }
 
-    pub(super) fn in_order_made(&self) -> &[Edit] {
-        &self.edits
+    /// Returns every edit, even those that are undone or cut off, each with its parent's index.
+    pub fn in_order_made(&self) -> impl Iterator<Item = (&Edit, Option<usize>)> {
+        self.edits.iter().map(|edit| (edit, self.parent_index(edit)))
     }
 
-    pub(super) fn is_empty(&self) -> bool {
-        self.edits.is_empty()
+    /// Returns how many of the edits, in the order made, are not undone.
+    pub fn applied(&self) -> usize {
+        self.applied
+    }
+
+    /// Whether the log holds anything that the user did, other than jumps.
+    pub fn has_edits(&self) -> bool {
+        self.edits[1..].iter().any(|edit| !edit.is_jump()) || self[0].id != self[0].latest_id
     }
 
     pub(super) fn last_position(&self) -> usize {
         self.branch.len() - 1
     }
 
-    pub(super) fn position_where(&self, is_wanted: impl FnMut(&Edit) -> bool) -> Option<usize> {
-        self.iter().position(is_wanted)
-    }
-
     pub(super) fn next_edit_generation(&self, position: usize) -> Option<u64> {
         self.get(position + 1).map(|edit| edit.generation)
-    }
-
-    /// Identifies the run, which is everything that follows from one start.
-    pub fn run_id(&self) -> EditId {
-        self[0].id
-    }
-
-    pub fn metadata(&self) -> Arc<Metadata> {
-        self[0].metadata.clone().unwrap_or_default()
     }
 
     pub fn first_generation(&self) -> u64 {
@@ -187,9 +195,9 @@ impl EditLog {
         (is_newest && is_patch && edit.generation == present.generation).then_some(edit)
     }
 
-    /// Makes `edits` the newest, in place of any that were undone. `on_dropped` hears of those.
-    pub(super) fn append(&mut self, edits: Vec<Edit>, mut on_dropped: impl FnMut(EditId)) {
-        self.edits.splice(self.applied.., edits).for_each(|undone| on_dropped(undone.id));
+    /// Makes `edit` the newest, in place of any that were undone. `on_dropped` hears of those.
+    pub(super) fn append(&mut self, edit: Edit, mut on_dropped: impl FnMut(EditId)) {
+        self.edits.splice(self.applied.., [edit]).for_each(|undone| on_dropped(undone.id));
         self.set_applied(self.edits.len());
     }
 
@@ -221,11 +229,12 @@ impl EditLog {
         Some(self.edits[last_redone].generation)
     }
 
+    fn parent_index(&self, edit: &Edit) -> Option<usize> {
+        self.edits.binary_search_by_key(&edit.parent?, |edit| edit.id).ok()
+    }
+
     fn set_applied(&mut self, applied: usize) {
-        let parent_index = |&index: &usize| {
-            let parent = self.edits[index].parent?;
-            self.edits.binary_search_by_key(&parent, |edit| edit.id).ok()
-        };
+        let parent_index = |&index: &usize| self.parent_index(&self.edits[index]);
         self.branch = std::iter::successors(Some(applied - 1), parent_index).collect();
         self.branch.reverse();
         self.applied = applied;
@@ -241,37 +250,30 @@ impl EditLog {
         changes.take_while(|change| change.whole().is_none()).map(Change::memory).sum()
     }
 
-    /// Changes whenever the present run loses its oldest steps of undo.
+    /// Changes whenever the run loses its oldest steps of undo.
     pub fn times_trimmed(&self) -> u64 {
         self.times_trimmed
     }
 
-    /// Forgets edits until they fit in `budget` bytes: earlier runs first, and then the early
-    /// edits of the present run. The run's start and the newest edit always stay. Call this only
-    /// when nothing can be redone. `on_dropped` hears of each edit whose keyframes no longer hold.
+    /// Forgets the early edits until the rest fit in `budget` bytes. The run's start and the newest
+    /// edit always stay. Call this only when nothing can be redone. `on_dropped` hears of each edit
+    /// whose keyframes no longer hold.
     pub(super) fn forget_oldest(&mut self, budget: u64, mut on_dropped: impl FnMut(EditId)) {
         while self.memory() > budget {
             let newest = self.edits.len() - 1;
-            let second_run = (1..newest).find(|&index| self.edits[index].parent.is_none());
             let is_whole_board = |&index: &usize| {
                 (2..newest).contains(&index) && self.edits[index].change.whole().is_some()
             };
-            let forgotten = if let Some(second_run) = second_run {
-                0..second_run
-            } else if let Some(first_kept) = self.branch.iter().copied().find(is_whole_board) {
-                self.link_start_to(first_kept);
-                on_dropped(self.edits[0].id);
-                self.times_trimmed += 1;
-                1..first_kept
-            } else {
-                return;
-            };
-            self.edits.drain(forgotten).for_each(|edit| on_dropped(edit.id));
+            let Some(first_kept) = self.branch.iter().copied().find(is_whole_board) else { return };
+            self.link_start_to(first_kept);
+            on_dropped(self.edits[0].id);
+            self.times_trimmed += 1;
+            self.edits.drain(1..first_kept).for_each(|edit| on_dropped(edit.id));
             self.set_applied(self.edits.len());
         }
     }
 
-    /// Makes the edit at `index` follow the oldest start directly. What was drawn before the run's
+    /// Makes the edit at `index` follow the run's start directly. What was drawn before the run's
     /// first step becomes part of that start.
     fn link_start_to(&mut self, index: usize) {
         let earlier = self.branch.iter().take_while(|&&earlier| earlier < index);

@@ -1,6 +1,6 @@
 //! Changing a timeline's board, and undoing and redoing those changes.
 
-use super::{Change, Edit, Recording, Snapshot, Timeline, UndoStep};
+use super::{Change, Edit, EditLog, Snapshot, Timeline, UndoStep};
 use crate::life::{BitPlanes, Cells, Pattern};
 
 impl Timeline {
@@ -35,26 +35,23 @@ impl Timeline {
         self.push_edit(Change::Whole(pattern), made_at, undo_step);
     }
 
-    /// Switches to another run. Undo returns to the old one.
-    pub(crate) fn start(&mut self, recording: Recording) {
-        let Recording { metadata, present, log, position } = recording;
-        let edits = log.to_new_run(metadata, self.generation(), !self.log.is_empty());
-        let in_force = edits[position].id;
-        let has_played = present.generation() > edits[position].generation;
-        self.present.board = present;
-        self.note_discontinuity();
-        self.log.append(edits, |edit| self.keyframes.forget(edit));
-        self.keep_to_budget();
-        let Some(position) = self.log.position_where(|edit| edit.id == in_force) else {
-            // The budget had no room for the edit that the present follows from.
-            return self.begin_seek_on_new_branch(self.generation());
-        };
-        self.present.position = position;
-        self.cancel_seek();
-        if has_played {
-            self.record_keyframe();
+    /// Goes back to an earlier copy of the log, as if the edits since had never been made. Unlike
+    /// undo, this stays in the present generation, and leaves what could be redone as it was.
+    pub(crate) fn restore_log(&mut self, earlier: EditLog) {
+        let generation = self.target_generation();
+        let discarded = std::mem::replace(&mut self.log, earlier);
+        let newest = self.log.in_order_made().map(|(edit, _)| edit.id).max();
+        for (edit, _) in discarded.in_order_made().filter(|(edit, _)| Some(edit.id) > newest) {
+            self.keyframes.forget(edit.id);
         }
-        self.sample_population();
+        // The start may have absorbed other edits meanwhile, which its keyframes then include.
+        if discarded.times_trimmed() != self.log.times_trimmed() {
+            self.keyframes.forget(self.log[0].id);
+        }
+        let in_force = self.log.moment_at(generation).position;
+        let reached = &mut self.log[in_force].reached;
+        *reached = generation.max(*reached);
+        self.begin_seek_on_new_branch(generation);
     }
 
     /// Takes back the last step of undo, and returns to the generation in which it was made.
@@ -77,7 +74,7 @@ impl Timeline {
             undo_step: if self.log.can_redo() { UndoStep::New } else { undo_step },
             ..Edit::new(self.generation(), made_at, change)
         };
-        self.log.append(vec![edit], |edit| self.keyframes.forget(edit));
+        self.log.append(edit, |edit| self.keyframes.forget(edit));
         self.finish_edit();
     }
 

@@ -61,7 +61,7 @@ impl Envelope {
     /// Returns the cursor, if all that it has replayed is still part of the run.
     fn take_cursor_on(&mut self, log: &EditLog, target: u64) -> Option<Cursor> {
         let (Cursor { board, .. }, id) = self.cursor.take()?;
-        let position = log.position_where(|edit| edit.latest_id == id)?;
+        let position = log.iter().position(|edit| edit.latest_id == id)?;
         let end = log.next_edit_generation(position).unwrap_or(target);
         (board.generation() <= end).then_some(Cursor { board, position })
     }

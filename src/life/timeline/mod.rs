@@ -36,6 +36,7 @@ use super::{Bytes, LimitError, MemoryLimit, Metadata, Pattern};
 
 /// A running pattern that records its run, so that any earlier generation can be reached again.
 pub struct Timeline {
+    metadata: Arc<Metadata>,
     log: EditLog,
     /// The board on show, and its position among the edits.
     present: Cursor,
@@ -66,16 +67,24 @@ impl Timeline {
     }
 
     fn with_budget(recording: Recording, budget: Bytes, limit: MemoryLimit) -> Self {
+        let Recording { metadata, present, log, position, target_generation } = recording;
+        let has_played = present.generation() > log[position].generation;
         let mut timeline = Self {
-            log: EditLog::default(),
-            present: Cursor { board: recording.present.clone(), position: 0 },
+            metadata,
+            log: log.with_new_ids(),
+            present: Cursor { board: present, position },
             keyframes: Keyframes::default(),
             seek_target: None,
             discontinuities: 0,
             budget,
             limit,
         };
-        timeline.start(recording);
+        timeline.note_discontinuity();
+        if has_played {
+            timeline.record_keyframe();
+        }
+        timeline.sample_population();
+        timeline.begin_seek(target_generation);
         timeline
     }
 
@@ -139,17 +148,21 @@ impl Timeline {
         self.limit
     }
 
-    /// Returns the run and the present, without the futures that edits have cut off.
     pub(crate) fn recording(&self) -> Recording {
         Recording {
-            metadata: self.log.metadata(),
+            metadata: self.metadata(),
             present: self.present.board.clone(),
-            log: Arc::new(self.log.branch_only()),
+            log: Arc::new(self.log.clone()),
             position: self.present.position,
+            target_generation: self.target_generation(),
         }
     }
 
+    pub(crate) fn metadata(&self) -> Arc<Metadata> {
+        self.metadata.clone()
+    }
+
     pub(crate) fn set_metadata(&mut self, metadata: Metadata) {
-        self.log[0].metadata = Some(Arc::new(metadata));
+        self.metadata = Arc::new(metadata);
     }
 }

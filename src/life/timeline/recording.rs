@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Change, Edit, EditId, EditLog, Snapshot};
+use super::{Change, Edit, EditLog, Snapshot};
 use crate::life::{MemoryLimit, Metadata, Pattern};
 
-/// One branch of edits, and one moment on it. It has no keyframes, and cloning shares its cells.
+/// A run's edits, and one moment of it. It has no keyframes, and cloning shares its cells.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Recording {
     pub metadata: Arc<Metadata>,
@@ -15,50 +15,47 @@ pub struct Recording {
     pub(super) log: Arc<EditLog>,
     /// The position of the last edit that `present` includes.
     pub(super) position: usize,
+    /// The generation that a timeline seeks to, if that is later than `present`.
+    pub target_generation: u64,
 }
 
 impl Recording {
     /// Makes a run that has yet to take its first step.
     pub fn new(start: Pattern, metadata: Metadata, limit: MemoryLimit) -> Self {
         let present = Snapshot::of(&start, limit);
-        let edit = Edit::new(start.generation, start.generation, Change::Whole(start));
-        let log = Arc::new(EditLog::from_branch(vec![edit]));
-        Self { metadata: Arc::new(metadata), present, log, position: 0 }
+        let generation = start.generation;
+        let log = EditLog::starting_with(Edit::new(generation, generation, Change::Whole(start)));
+        Self {
+            metadata: Arc::new(metadata),
+            present,
+            log: Arc::new(log),
+            position: 0,
+            target_generation: generation,
+        }
     }
 
-    /// Returns `None` unless `edits` make a run, in which `present` follows the edit at `position`.
+    /// Returns `None` unless `present` follows from the edit at `position`.
     pub fn from_parts(
         metadata: Metadata,
-        edits: Vec<Edit>,
+        log: EditLog,
         position: usize,
         present: Snapshot,
     ) -> Option<Self> {
-        let is_reachable = |[previous, edit]: &[Edit; 2]| {
-            previous.generation <= edit.generation
-                && (edit.change.whole().is_some() || edit.generation <= previous.reached)
-        };
-        let in_force = edits.get(position)?;
+        let in_force = log.get(position)?;
         let generation = present.generation();
-        let is_valid = edits[0].change.whole().is_some()
-            && edits.iter().all(|edit| edit.generation <= edit.reached)
-            && edits.array_windows().all(is_reachable)
-            && (in_force.generation..=in_force.reached).contains(&generation)
-            && edits.get(position + 1).is_none_or(|next| generation < next.generation);
-        let log = Arc::new(EditLog::from_branch(edits));
-        is_valid.then(|| Self { metadata: Arc::new(metadata), present, log, position })
+        let is_valid = (in_force.generation..=in_force.reached).contains(&generation)
+            && log.next_edit_generation(position).is_none_or(|next| generation <= next);
+        is_valid.then(|| Self {
+            metadata: Arc::new(metadata),
+            present,
+            log: Arc::new(log),
+            position,
+            target_generation: generation,
+        })
     }
 
     pub fn log(&self) -> &EditLog {
         &self.log
-    }
-
-    /// Returns the run's start, and then each edit in turn.
-    pub fn edits(&self) -> &[Edit] {
-        self.log.in_order_made()
-    }
-
-    pub fn has_edit(&self, id: EditId) -> bool {
-        self.log.iter().any(|edit| edit.includes(id))
     }
 
     pub fn position(&self) -> usize {

@@ -48,19 +48,23 @@ enum Operation {
     /// One step of undo, made of patches that each erase and then draw.
     Patches(Vec<(Cells, Cells)>),
     SetRule(Rule),
-    Start(Pattern),
+    /// Makes a new timeline from the parts that are stored of this one.
+    Reopen,
+    /// Draws, plays on, and then goes back to the log from before the drawing.
+    Discard(Cells, u64),
 }
 
 fn operation() -> impl Strategy<Value = Operation> {
     prop_oneof![
-        30 => (1..150u64).prop_map(Operation::Play),
-        20 => any::<Index>().prop_map(Operation::Seek),
-        20 => Just(Operation::Undo),
-        10 => Just(Operation::Redo),
-        10 => vec((small_cells(), small_cells()), 1..4).prop_map(Operation::Patches),
-        7 => arbitrary::rule().prop_map(Operation::SetRule),
-        3 => small_board().prop_map(Operation::Start),
-    ]
+           30 => (1..150u64).prop_map(Operation::Play),
+           20 => any::<Index>().prop_map(Operation::Seek),
+           20 => Just(Operation::Undo),
+           10 => Just(Operation::Redo),
+           10 => vec((small_cells(), small_cells()), 1..4).prop_map(Operation::Patches),
+           7 => arbitrary::rule().prop_map(Operation::SetRule),
+           3 => Just(Operation::Reopen),
+    4 => (small_cells(), 0..9u64).prop_map(|(cells, played)| Operation::Discard(cells, played)),
+       ]
 }
 
 fn small_board() -> impl Strategy<Value = Pattern> {
@@ -126,11 +130,21 @@ proptest! {
                     timeline.replace(board.clone(), Universe::new(&board).into(), UndoStep::New);
                     edit = Some(model.edited(|board| board.rule = rule));
                 }
-                Operation::Start(board) => {
-                    timeline.start(recording(board.clone()));
-                    edit = Some(NaiveTimeline::starting_at(board));
+                Operation::Reopen => {
+                    let Recording { present, log, position, .. } = timeline.recording();
+                    let edits = log.in_order_made().map(|(edit, parent)| (edit.clone(), parent));
+                    let log = EditLog::from_parts(edits, log.applied()).unwrap();
+                    let run = Recording::from_parts(Metadata::default(), log, position, present);
+                    timeline = Timeline::from_recording(run.unwrap(), MemoryLimit::DEFAULT);
                 }
-                Operation::Undo => {
+                Operation::Discard(cells, generations) => {
+                    let before = timeline.log().clone();
+                    timeline.patch(Cells::default(), cells, UndoStep::New);
+                    timeline.advance(generations).unwrap();
+                    timeline.restore_log(before);
+                    (0..generations).for_each(|_| model.play());
+                }
+Operation::Undo => {
                     timeline.undo();
                     if current > 0 {
                         current -= 1;
@@ -258,19 +272,17 @@ fn a_start_that_has_taken_in_forgotten_edits_no_longer_counts_as_unedited() {
 }
 
 #[test]
-fn a_stroke_in_one_generation_is_one_edit_that_includes_its_earlier_segments() {
+fn a_stroke_in_one_generation_is_one_edit() {
     let mut timeline = Timeline::new(Pattern::default());
     let dot = |x| naive::drawn("O").moved(Offset::new(x, 0));
     timeline.patch(Cells::default(), dot(0), UndoStep::New);
-    let first_segment = timeline.edit_at_present();
+
     for x in 1..200 {
         let before = timeline.edit_at_present();
         timeline.patch(Cells::default(), dot(x), UndoStep::Continued);
         assert_ne!(timeline.edit_at_present(), before);
     }
-    let recording = timeline.recording();
-    assert_eq!(recording.edits().len(), 2);
-    assert!(recording.has_edit(first_segment));
+    assert_eq!(timeline.log().iter().len(), 2);
     timeline.undo();
     assert_eq!(timeline.pattern(), Pattern::default());
     timeline.redo();

@@ -16,12 +16,11 @@ use crate::source;
 
 const DATA_FOLDER: &str = "stored";
 
-/// Returns the data folder, unless storage is blocked. Iframes have a separate folder, so that
-/// viewing a page that embeds the app changes nothing in the visitor's own copy.
+/// Returns the data folder. Iframes have a separate one, so that viewing a page that embeds the app
+/// changes nothing in the visitor's own copy.
 pub fn data_folder() -> Option<PathBuf> {
     let folder = Path::new(DATA_FOLDER);
-    let folder = if host::is_framed() { folder.join("frames") } else { folder.into() };
-    host::is_storage_open().then_some(folder)
+    Some(if host::frame_identity().is_some() { folder.join("frames") } else { folder.into() })
 }
 
 pub fn display_name(path: &Path) -> String {

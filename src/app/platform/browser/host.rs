@@ -14,12 +14,6 @@ extern "C" {
     pub fn remove(path: &str);
 }
 
-#[wasm_bindgen(raw_module = "./storage.js")]
-extern "C" {
-    #[wasm_bindgen(js_name = isStorageOpen)]
-    pub fn is_storage_open() -> bool;
-}
-
 #[wasm_bindgen(raw_module = "./work.js")]
 extern "C" {
     #[wasm_bindgen(js_name = setUp)]
@@ -31,7 +25,7 @@ extern "C" {
 
 #[wasm_bindgen(raw_module = "./jobs.js")]
 extern "C" {
-    pub fn begin(entry: usize, request: &[u8], workplace: u8, file: Option<String>) -> u32;
+    pub fn begin(entry: usize, request: &[u8], workplace: u8, files: Vec<String>) -> u32;
     #[wasm_bindgen(js_name = isDone)]
     pub fn is_done(job: u32) -> bool;
     pub fn progress(job: u32) -> Vec<u64>;
@@ -51,8 +45,10 @@ extern "C" {
     pub fn startup_link() -> Option<String>;
     #[wasm_bindgen(js_name = isHidden)]
     pub fn is_hidden() -> bool;
-    #[wasm_bindgen(js_name = isFramed)]
-    pub fn is_framed() -> bool;
+    #[wasm_bindgen(js_name = frameIdentity)]
+    pub fn frame_identity() -> Option<String>;
+    #[wasm_bindgen(js_name = announceReady)]
+    pub fn announce_ready();
     #[wasm_bindgen(js_name = isMac)]
     pub fn is_mac() -> bool;
     #[wasm_bindgen(js_name = pickFile)]

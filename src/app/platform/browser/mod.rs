@@ -10,7 +10,7 @@ mod task;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{FontData, FontDefinitions, FontFamily, Key};
-pub use host::{announce, is_hidden, is_mac, startup_link};
+pub use host::{announce, announce_ready, frame_identity, is_hidden, is_mac, startup_link};
 pub use page::{connect, next_page_input, publish_board};
 pub use task::{JobHandle, serves_as_worker};
 
@@ -31,7 +31,20 @@ pub fn window(_size: Vec2) -> Window {
 /// Returns whether the browser needs Ctrl with this key: for reloading, windows and tabs,
 /// searching, or the developer tools.
 pub fn is_reserved_shortcut(key: Key) -> bool {
-    matches!(key, Key::R | Key::N | Key::Q | Key::Num5 | Key::E | Key::I)
+    matches!(
+        key,
+        Key::R
+            | Key::N
+            | Key::Q
+            | Key::Num5
+            | Key::E
+            | Key::I
+            | Key::T
+            | Key::W
+            | Key::Tab
+            | Key::PageUp
+            | Key::PageDown
+    )
 }
 
 /// Returns egui's fonts without the emoji, which would add half a megabyte to the download.

@@ -71,6 +71,7 @@ fn receive_message(kind: String, text: String, ticket: u32) {
         "text" => {
             Some(PageInput::Text(text, Box::new(move |result| host::answer(ticket, result.err()))))
         }
+        "drop" => Some(PageInput::DroppedText(text)),
         "trouble" => Some(PageInput::Problem(text)),
         _ => None,
     };

@@ -42,9 +42,10 @@ pub struct JobHandle {
 impl JobHandle {
     pub fn new<J: Job>(job: J) -> Self {
         let send = move || {
-            let file = job.file().map(|path| path.to_string_lossy().into_owned());
+            let files =
+                job.files().iter().map(|path| path.to_string_lossy().into_owned()).collect();
             let entry = serve::<J> as extern "C" fn() as usize;
-            host::begin(entry, &wire::encode(&job).unwrap_or_default(), J::WORKPLACE as u8, file)
+            host::begin(entry, &wire::encode(&job).unwrap_or_default(), J::WORKPLACE as u8, files)
         };
         Self {
             progress: Arc::default(),

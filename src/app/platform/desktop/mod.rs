@@ -57,6 +57,14 @@ pub fn startup_link() -> Option<String> {
     None
 }
 
+/// Returns what tells this embedded frame from others, or `None` if the app is not in a frame.
+pub fn frame_identity() -> Option<String> {
+    None
+}
+
+/// Tells the page's scripts that no board is on its way any more.
+pub fn announce_ready() {}
+
 pub fn next_page_input() -> Option<PageInput> {
     None
 }

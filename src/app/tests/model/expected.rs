@@ -1,5 +1,7 @@
 //! The model: what the user's work must be, known without running Life.
 
+use std::collections::BTreeMap;
+
 use crate::life::{Area, Cells, Offset, Pos};
 
 /// A column of blocks. Each piece has its own `x` and moves only vertically, so none ever touch.
@@ -31,32 +33,30 @@ pub struct ModelStep {
 /// The user's work, worked out from the requests alone.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Model {
-    /// The undo steps of the board in view, oldest first.
-    pub steps: Vec<ModelStep>,
-    /// The undo steps of each board that was left with pieces on it.
-    pub boards_left: Vec<Vec<ModelStep>>,
+    /// The undo steps of each board, oldest first, by the key of the board's files.
+    pub boards: BTreeMap<String, Vec<ModelStep>>,
 }
 
 impl Model {
-    pub fn pieces_at(&self, generation: u64) -> &[Piece] {
-        let step = self.steps.iter().rfind(|step| step.generation <= generation);
+    pub fn steps(&self, key: &str) -> &[ModelStep] {
+        self.boards.get(key).map_or(&[], |steps| steps)
+    }
+
+    pub fn pieces_at(&self, key: &str, generation: u64) -> &[Piece] {
+        let step = self.steps(key).iter().rfind(|step| step.generation <= generation);
         step.map_or(&[], |step| &step.pieces)
     }
 
-    pub fn latest_pieces(&self) -> Vec<Piece> {
-        self.pieces_at(u64::MAX).to_vec()
+    pub fn latest_pieces(&self, key: &str) -> Vec<Piece> {
+        self.pieces_at(key, u64::MAX).to_vec()
     }
 
-    pub fn leave_board(&mut self) {
-        let has_pieces = !self.latest_pieces().is_empty();
-        let steps = std::mem::take(&mut self.steps);
-        if has_pieces {
-            self.boards_left.push(steps);
-        }
+    pub fn has_work(&self, key: &str) -> bool {
+        !self.latest_pieces(key).is_empty()
     }
 }
 
-/// The generation of each undo step, and the cells in [`PIECE_AREA`] after it.
+/// The generation of each undo step, and the cells of the pieces after it.
 pub type StepCells = Vec<(u64, Cells)>;
 
 pub fn expected_steps(steps: &[ModelStep]) -> StepCells {

@@ -1,4 +1,5 @@
-//! A model test: random requests, jobs that finish in any order, quits and crashes lose no work.
+//! A model test: random requests on several boards, puzzles and hunts, jobs that finish in any order,
+//! quits and crashes lose no work.
 //!
 //! Each edit places or moves still lifes, called pieces, far from all other cells. So the [`Model`]
 //! knows where the pieces are in every generation without running Life. A [`Session`] sends the
@@ -6,8 +7,10 @@
 
 mod expected;
 mod operation;
+mod restarts;
 
 use std::{
+    collections::HashMap,
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
     sync::Arc,
 };
@@ -16,20 +19,16 @@ use expected::{Model, ModelStep, Piece, StepCells, cells_of, expected_steps};
 use operation::{Ending, FilesWritten, MoveBy, Operation, operation};
 use proptest::{collection::vec, prelude::*, sample::Index};
 
-use super::*;
+use super::{puzzles::custom_puzzle, *};
 use crate::{
     app::{
-        edit::{
-            Editor, Motion, Stamp, Tool,
-            board::{OPENING, SoupRecipe},
-            jump,
-        },
-        files::{PathPurpose, earlier, question, save::BoardToSave},
-        game,
+        boards::{new::SoupRecipe, tabs::OPENING},
+        edit::{Editor, Motion, Stamp, Tool, jump},
+        files::{PathPurpose, question, save::BoardToSave},
+        game::{self, hunt},
         jobs::{Job, JobError, Revision, ValidWhile},
         notices::Notice,
     },
-    lessons::{self, Lesson},
     life::{
         Area, arbitrary,
         timeline::{Change, UndoStep},
@@ -49,12 +48,17 @@ const FRAMES_UNTIL_AUTOSAVE: u32 = 70;
 const EDIT_QUEUE: &str = "Editing";
 const AUTOSAVE_QUEUE: &str = "autosave";
 
-fn recorded_steps(grid: &Grid) -> StepCells {
+/// A puzzle's board holds nothing but pieces.
+fn piece_area(game: &Game) -> Area {
+    if game.boards().purpose().is_lesson() { Area::WORLD } else { PIECE_AREA }
+}
+
+fn recorded_steps(game: &Game) -> StepCells {
     let mut steps = StepCells::new();
     let mut cells = Cells::default();
-    for edit in &grid.capture().recording.edits()[1..] {
+    for edit in game.grid().log().iter().skip(1) {
         match &*edit.change {
-            Change::Whole(state) => cells = state.cells.live_within(PIECE_AREA),
+            Change::Whole(state) => cells = state.cells.live_within(piece_area(game)),
             Change::Patch { erase, draw } => {
                 cells = cells.without(erase);
                 cells.add(&draw.live);
@@ -67,11 +71,12 @@ fn recorded_steps(grid: &Grid) -> StepCells {
 }
 
 /// Identifies what a board shows, in a way that outlasts a restart.
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 struct Fingerprint {
     name: Option<String>,
     generation: u64,
-    cell_hash: u64,
+    /// A board that is seeking has no cells to compare yet.
+    cell_hash: Option<u64>,
 }
 
 impl Fingerprint {
@@ -81,15 +86,21 @@ impl Fingerprint {
         let hashes = cells.iter().map(|cell| hasher.hash_one(cell));
         Self {
             name: game.grid().metadata().name.clone(),
-            generation: game.generation(),
-            cell_hash: hashes.fold(0, u64::wrapping_add),
+            generation: game.grid().target_generation(),
+            cell_hash: (!game.grid().is_seeking()).then(|| hashes.fold(0, u64::wrapping_add)),
         }
+    }
+
+    fn matches(&self, other: &Self) -> bool {
+        let has_same_cells =
+            self.cell_hash.zip(other.cell_hash).is_none_or(|(own, other)| own == other);
+        self.name == other.name && self.generation == other.generation && has_same_cells
     }
 }
 
-/// A state that the user's board had at the end of a frame.
-struct BoardAtOneTime {
-    revision: Revision,
+/// The board on show and the user's work at the end of a frame.
+struct Moment {
+    revision: (Revision, u64),
     fingerprint: Fingerprint,
     model: Model,
 }
@@ -100,15 +111,15 @@ struct Session<'a> {
     game: Game,
     model: Model,
     /// Every state that the board has had since the launch, oldest first.
-    moments: Vec<BoardAtOneTime>,
+    moments: Vec<Moment>,
     /// The index of the moment in which the last completed autosave was queued.
     saved_moment: usize,
     /// The index of the moment in which the pending autosave was queued.
     saving_moment: Option<usize>,
-    /// Whether a new board has been asked for, and is still wanted.
-    is_opening: bool,
-    /// The generation that a jump is heading for, while the jump is still wanted.
-    jump_target: Option<u64>,
+    /// The generation that each board's last jump was heading for, by its key.
+    jump_targets: HashMap<String, u64>,
+    /// The keys of the boards that must be open, because they hold work and were not closed.
+    must_be_open: Vec<String>,
 }
 
 /// Launches the app with seeks that advance one generation a frame, so that they are still under
@@ -130,8 +141,8 @@ impl<'a> Session<'a> {
             moments: Vec::new(),
             saved_moment: 0,
             saving_moment: None,
-            is_opening: false,
-            jump_target: None,
+            jump_targets: HashMap::new(),
+            must_be_open: Vec::new(),
         };
         session.check_and_record();
         session
@@ -146,9 +157,7 @@ impl<'a> Session<'a> {
     /// Runs a frame. The model must already hold what the frame is expected to bring about.
     fn run_frame(&mut self) {
         self.game.update();
-        if !self.game.grid().is_lent() {
-            self.check_and_record();
-        }
+        self.check_and_record();
         if self.pending_job(AUTOSAVE_QUEUE).is_none() {
             self.saving_moment = None;
         } else {
@@ -163,25 +172,39 @@ impl<'a> Session<'a> {
         self.game.set_frame_budget(Duration::ZERO);
     }
 
+    fn key(&self) -> String {
+        self.game.boards().shown().key().into()
+    }
+
+    fn open_keys(&self) -> Vec<String> {
+        self.game.boards().open().map(|board| board.key().into()).collect()
+    }
+
+    fn is_puzzle(&self) -> bool {
+        self.game.boards().purpose().is_lesson()
+    }
+
     fn check_and_record(&mut self) {
-        let revision = self.game.grid().revision();
-        let last = self.moments.last();
-        if last.is_none_or(|last| last.model != self.model) {
-            self.check_steps();
-        } else if last.is_some_and(|last| last.revision == revision) {
+        let open = self.open_keys();
+        assert!(self.must_be_open.iter().all(|key| open.contains(key)), "a board was replaced");
+        self.must_be_open = open.into_iter().filter(|key| self.model.has_work(key)).collect();
+        let revision = (self.game.grid().revision(), self.game.grid().target_generation());
+        if self
+            .moments
+            .last()
+            .is_some_and(|last| last.revision == revision && last.model == self.model)
+        {
             return;
         }
-        if last.is_some_and(|last| last.revision != revision) {
-            self.jump_target = None;
-        }
-        let expected = cells_of(self.model.pieces_at(revision.generation));
-        assert_eq!(self.game.grid().present().live_within(PIECE_AREA), expected);
+        self.check_steps();
+        let expected = cells_of(self.model.pieces_at(&self.key(), self.game.generation()));
+        assert_eq!(self.game.grid().present().live_within(piece_area(&self.game)), expected);
         let fingerprint = Fingerprint::of(&self.game);
-        self.moments.push(BoardAtOneTime { revision, fingerprint, model: self.model.clone() });
+        self.moments.push(Moment { revision, fingerprint, model: self.model.clone() });
     }
 
     fn check_steps(&self) {
-        assert_eq!(recorded_steps(self.game.grid()), expected_steps(&self.model.steps));
+        assert_eq!(recorded_steps(&self.game), expected_steps(self.model.steps(&self.key())));
     }
 
     /// Returns the index of the job that may run next in the queue with this name.
@@ -192,14 +215,16 @@ impl<'a> Session<'a> {
 
     /// Runs a job to its end. The app hears of the result only in the next frame.
     fn run_job(&mut self, index: usize) {
-        let queue = self.game.get::<Jobs>().pending[index].queue;
+        let job = &self.game.get::<Jobs>().pending[index];
+        let queue = job.queue;
+        let key = job.board().and_then(|id| Some(self.game.boards().get(id)?.key().to_owned()));
         self.game.run_job(index);
-        if queue == OPENING && std::mem::take(&mut self.is_opening) {
-            self.model.leave_board();
-        } else if queue == jump::JUMPS
-            && let Some(generation) = self.jump_target.take()
-        {
-            self.model.steps.push(ModelStep { generation, pieces: self.model.latest_pieces() });
+        if let Some(key) = key.filter(|_| queue == jump::JUMPS) {
+            let step = ModelStep {
+                generation: self.jump_targets[&key],
+                pieces: self.model.latest_pieces(&key),
+            };
+            self.model.boards.entry(key).or_default().push(step);
         } else if queue.name == AUTOSAVE_QUEUE {
             self.saved_moment = self.saving_moment.take().unwrap();
         }
@@ -235,14 +260,30 @@ impl<'a> Session<'a> {
     /// Waits for the edit that has just been requested, and which leads to `steps`. Returns the
     /// ending instead if the edit is a job and is not to finish.
     fn finish_edit(&mut self, steps: Vec<ModelStep>, ending: Ending) -> Result<(), Ending> {
+        let key = self.key();
+
         if self.pending_job(EDIT_QUEUE).is_some() {
             self.run_frame();
-            let Ending::Finish = ending else { return Err(ending) };
+            match ending {
+                Ending::Finish => {}
+                Ending::Leave => self.request(|commands| commands.run(new::clear)),
+                Ending::Close => self.close(self.game.boards().shown().id),
+                Ending::Undo | Ending::Quit | Ending::Crash => return Err(ending),
+            }
+
             self.run_job(self.pending_job(EDIT_QUEUE).unwrap());
         }
-        self.model.steps = steps;
+
+        self.model.boards.insert(key, steps);
         self.run_frame();
         Ok(())
+    }
+
+    fn close(&mut self, id: u64) {
+        let key = self.game.boards().get(id).unwrap().key().to_owned();
+        self.must_be_open.retain(|other| *other != key);
+        self.request(|commands| commands.run_with(tabs::close, id));
+        assert!(!self.open_keys().contains(&key));
     }
 
     /// Returns `steps` with one more, which leaves `pieces` on the board in the present generation.
@@ -250,17 +291,24 @@ impl<'a> Session<'a> {
         [steps, &[ModelStep { generation: self.game.generation(), pieces }]].concat()
     }
 
-    fn place(&mut self, piece: Piece, ending: Ending) -> Result<(), Ending> {
-        self.seek_to_end();
+    fn place(&mut self, number: i64, blocks: i64, ending: Ending) -> Result<(), Ending> {
+        let piece = if self.is_puzzle() {
+            self.request(|commands| commands.run_with(playback::seek, 0));
+            Piece { top_left: Pos::new(4 * number, 0), blocks: 1 }
+        } else {
+            self.seek_to_end();
+            Piece { top_left: Pos::new(PIECE_AREA.min.x + 10 * number, 0), blocks }
+        };
         let cells = cells_of(&[piece]);
         // A stamp is held by its middle.
         let middle = cells.bounds().unwrap().centre();
         self.request(|commands| {
             commands.change(|editor: &mut Editor| editor.set_stamp(Stamp::new(cells)));
             commands.run_with(editor::press, middle);
+            commands.run_with(editor::release, middle);
         });
-        let pieces = [self.model.latest_pieces(), vec![piece]].concat();
-        self.finish_edit(self.with_step(&self.model.steps, pieces), ending)
+        let pieces = [self.model.latest_pieces(&self.key()), vec![piece]].concat();
+        self.finish_edit(self.with_step(self.model.steps(&self.key()), pieces), ending)
     }
 
     fn move_pieces(
@@ -270,8 +318,8 @@ impl<'a> Session<'a> {
         by: MoveBy,
         ending: Ending,
     ) -> Result<(), Ending> {
-        let mut pieces = self.model.latest_pieces();
-        if pieces.is_empty() {
+        let mut pieces = self.model.latest_pieces(&self.key());
+        if pieces.is_empty() || self.is_puzzle() {
             return Ok(());
         }
         let [one, other] = range.map(|index| index.index(pieces.len()));
@@ -283,7 +331,7 @@ impl<'a> Session<'a> {
             drag_pointer(area.min, area.max, commands);
         });
 
-        let steps_before = self.model.steps.clone();
+        let steps_before = self.model.steps(&self.key()).to_vec();
         let offset = Offset::new(0, rows);
         // Only the last request is interrupted.
         let endings = match by {
@@ -308,7 +356,7 @@ impl<'a> Session<'a> {
     /// Ends the app while an edit is pending, or undoes that edit.
     fn interrupt_edit(mut self, ending: Ending) -> Self {
         match ending {
-            Ending::Finish => {}
+            Ending::Finish | Ending::Leave | Ending::Close => {}
             Ending::Undo => self.request(|commands| commands.run(undo::undo)),
             Ending::Quit => return self.quit(),
             Ending::Crash => return self.crash(),
@@ -316,69 +364,11 @@ impl<'a> Session<'a> {
         self
     }
 
-    fn begin_puzzle(&mut self) {
-        let lesson = Lesson::Puzzle(lessons::puzzles().next().unwrap().clone());
-        self.request(|commands| game::begin_lesson(lesson, commands));
-        self.is_opening = false;
-        self.jump_target = None;
-        self.run_frame();
-    }
-
-    /// Quits and launches again. The board must come back as it last was.
-    fn quit(self) -> Self {
-        assert!(self.game.quit());
-        let game = launch(self.folder);
-        assert_eq!(Fingerprint::of(&game), self.moments.last().unwrap().fingerprint);
-        Self::new(self.folder, game, self.model)
-    }
-
-    /// Crashes and launches again. The board must come back as it was at some moment, no earlier
-    /// than the last completed autosave. The model returns to that moment.
-    fn crash(self) -> Self {
-        self.game.crash();
-        let game = launch(self.folder);
-        let fingerprint = Fingerprint::of(&game);
-        let steps = recorded_steps(game.grid());
-        let is_reopened = |moment: &BoardAtOneTime| {
-            moment.fingerprint == fingerprint && expected_steps(&moment.model.steps) == steps
-        };
-        let Some(moment) = self.moments.into_iter().skip(self.saved_moment).find(is_reopened)
-        else {
-            panic!("since its last autosave, the board has never been {fingerprint:?}");
-        };
-        Self::new(self.folder, game, moment.model)
-    }
-
-    fn crash_during_autosave(mut self, written: FilesWritten) -> Self {
-        match (self.wait_for_autosave(), written) {
-            (None, _) | (_, FilesWritten::None) => {}
-            (Some(index), FilesWritten::AllButLast) => {
-                without_last_write(self.folder, || self.game.run_job(index));
-            }
-            (Some(index), FilesWritten::All) => self.run_job(index),
-        }
-        self.crash()
-    }
-
-    fn crash_at_rest(mut self) -> Self {
-        for _ in 0..2 * FRAMES_UNTIL_AUTOSAVE {
-            while let Some(&index) = self.game.ready_jobs().first() {
-                self.finish_job(index);
-            }
-            self.run_frame();
-        }
-        let model = self.model.clone();
-        let session = self.crash();
-        assert_eq!(session.model.steps, model.steps);
-        Self { model, ..session }
-    }
-
     /// Carries out an operation. `number` is different for each.
     fn perform(mut self, operation: Operation, number: i64) -> Self {
         match operation {
             Operation::Place { blocks, ending } => {
-                let top_left = Pos::new(PIECE_AREA.min.x + 10 * number, 0);
-                if let Err(ending) = self.place(Piece { top_left, blocks }, ending) {
+                if let Err(ending) = self.place(number, blocks, ending) {
                     return self.interrupt_edit(ending);
                 }
             }
@@ -388,7 +378,7 @@ impl<'a> Session<'a> {
                 }
             }
             Operation::Undo => {
-                if self.model.steps.pop().is_some() {
+                if self.model.boards.get_mut(&self.key()).and_then(Vec::pop).is_some() {
                     self.request(|commands| commands.run(undo::undo));
                 }
             }
@@ -402,41 +392,54 @@ impl<'a> Session<'a> {
                 let generation = self.game.generation() / 2;
                 self.request(|commands| commands.run_with(playback::seek, generation));
             }
+            Operation::Jump if *self.game.boards().purpose() != default() => {}
             Operation::Jump => {
                 self.seek_to_end();
                 let generation = self.game.generation() + JUMP_GENERATIONS;
                 self.request(|commands| commands.run_with(jump::go_to, generation));
-                self.jump_target = Some(generation);
+                self.jump_targets.insert(self.key(), generation);
             }
-            Operation::Clear => {
-                self.request(|commands| commands.run(board::clear));
-                self.model.leave_board();
-                self.is_opening = false;
-            }
+            Operation::Clear if self.is_puzzle() => {}
+            Operation::Clear => self.request(|commands| commands.run(new::clear)),
             Operation::Open => {
-                self.request(|commands| commands.run_with(open::open, "pulsar".into()));
-                self.is_opening = true;
+                self.request(|commands| commands.run_with(open::open, "pulsar".into()))
             }
-            Operation::Soup => {
-                self.request(|commands| {
-                    commands.run_with(board::request_soup, board::SoupSeed::FromRecipe)
-                });
-                self.is_opening = true;
-            }
+            Operation::Soup => self.request(|commands| {
+                commands.run_with(new::request_soup, new::SoupSeed::FromRecipe)
+            }),
             Operation::Save => {
                 let purpose = PathPurpose::Save(
                     BoardToSave::of(self.game.grid(), self.game.generation()).into(),
                 );
-                let path = self.folder.join("a.rle");
+                let path = self.folder.join(format!("{number}.rle"));
                 self.request(|commands| question::use_path(purpose, path, commands));
             }
-            Operation::VisitPuzzle => {
-                self.begin_puzzle();
-                self.request(game::leave_lesson);
+            Operation::Puzzle => {
+                let puzzle = custom_puzzle(
+                    "'still-life'",
+                    1000,
+                    &["+".repeat(250), "+".repeat(250)].join("/"),
+                );
+                self.request(|commands| commands.run_with(game::begin_lesson, puzzle));
             }
-            Operation::QuitInPuzzle => {
-                self.begin_puzzle();
-                return self.quit();
+            Operation::Hunt => self.request(|commands| commands.run(hunt::go_hunting)),
+            Operation::Switch(choice) => {
+                let id = self.open_board(choice);
+                self.request(|commands| commands.run_with(tabs::show, (id, Placement::Beside)));
+            }
+            Operation::Close(choice) => self.close(self.open_board(choice)),
+            Operation::GoBack => {
+                let key = self.key();
+                self.must_be_open.retain(|other| *other != key);
+                self.request(|commands| commands.run(tabs::go_back));
+            }
+            Operation::Reopen(choice) => {
+                let files = self.game.get::<FileStore>().list("boards");
+                if !files.is_empty() {
+                    self.request(|commands| {
+                        commands.run_with(tabs::reopen, choice.get(&files).1.clone())
+                    });
+                }
             }
             Operation::FinishJob(choice) => {
                 let ready = self.game.ready_jobs();
@@ -458,44 +461,8 @@ impl<'a> Session<'a> {
         self
     }
 
-    /// Quits, and checks that each board with pieces is among the earlier boards, with its steps.
-    fn check_earlier_boards(mut self) {
-        assert!(self.game.quit());
-        self.model.leave_board();
-        let mut missing = self.model.boards_left;
-        let mut game = Game::launch(&["pulsar", "--paused"], Some(self.folder));
-        for board in game.earlier_boards() {
-            game.run_with(earlier::reopen, board.file_name.clone());
-            game.run_with(playback::seek, u64::MAX);
-            while game.grid().is_seeking() {
-                game.update_and_finish_jobs();
-            }
-            let steps = recorded_steps(game.grid());
-            if let Some((_, cells)) = steps.last() {
-                assert_eq!(game.grid().present().live_within(PIECE_AREA), *cells);
-            }
-            missing.retain(|left| expected_steps(left) != steps);
-        }
-        assert!(missing.is_empty(), "these boards were lost: {missing:?}");
-    }
-}
-
-/// Runs `autosave`, and then puts the board file that it wrote last back as it was.
-fn without_last_write(folder: &Path, autosave: impl FnOnce()) {
-    let store = FileStore(folder.to_owned());
-    let backup = tempfile::tempdir_in(folder).unwrap();
-    fs::create_dir(backup.path().join("boards")).unwrap();
-    // A write replaces its file, so a hard link keeps the old contents and the old time.
-    let before = store.list("boards");
-    for (_, name) in &before {
-        fs::hard_link(store.path(name), backup.path().join(name)).unwrap();
-    }
-    autosave();
-    let newest_written = store.list("boards").into_iter().find(|file| !before.contains(file));
-    let Some((_, name)) = newest_written else { return };
-    fs::remove_file(store.path(&name)).unwrap();
-    if before.iter().any(|(_, old_name)| *old_name == name) {
-        fs::rename(backup.path().join(&name), store.path(&name)).unwrap();
+    fn open_board(&self, choice: Index) -> u64 {
+        *choice.get(&self.game.boards().open().map(|board| board.id).collect::<Vec<_>>())
     }
 }
 
@@ -515,7 +482,7 @@ fn check_against_model(operations: Vec<Operation>) {
         session.run_frame();
         session.check_steps();
     }
-    session.check_earlier_boards();
+    session.quit();
 }
 
 proptest! {

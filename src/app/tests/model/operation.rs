@@ -25,8 +25,12 @@ pub enum Operation {
     Open,
     Soup,
     Save,
-    VisitPuzzle,
-    QuitInPuzzle,
+    Puzzle,
+    Hunt,
+    Switch(Index),
+    Close(Index),
+    Reopen(Index),
+    GoBack,
     FinishJob(Index),
     Idle,
     Autosave,
@@ -39,11 +43,11 @@ pub enum Operation {
     CrashAtRest,
 }
 
-/// How far an autosave has come. It writes a file for each board, and each file all at once.
+/// How far an autosave has come. It writes the boards, then their list, and then removes old files.
 #[derive(Clone, Copy, Debug)]
 pub enum FilesWritten {
     None,
-    AllButLast,
+    OnlyBoards,
     All,
 }
 
@@ -61,29 +65,42 @@ pub enum Ending {
     Undo,
     Quit,
     Crash,
+    /// The edit finishes after another board has been opened.
+    Leave,
+    /// The edit finishes after its board has been closed.
+    Close,
 }
 
 pub fn operation() -> impl Strategy<Value = Operation> {
     use Operation::*;
     let ending = || {
-        let interruptions = prop::sample::select(&[Ending::Undo, Ending::Quit, Ending::Crash]);
-        prop_oneof![3 => Just(Ending::Finish), 2 => interruptions]
+        let interruptions = prop::sample::select(&[
+            Ending::Undo,
+            Ending::Quit,
+            Ending::Crash,
+            Ending::Leave,
+            Ending::Close,
+        ]);
+        prop_oneof![1 => Just(Ending::Finish), 1 => interruptions]
     };
     let blocks = prop_oneof![4 => Just(1), 1 => Just(TOWER_BLOCKS)];
     let rows = prop_oneof![1..100i64, -100..0i64];
     let move_by = prop::sample::select(&[MoveBy::Dragging, MoveBy::NudgingTwice]);
     let requests = vec![Undo, Undo, Rewind, Jump, Jump, Clear, Open, Open, Soup, Save];
-    let files_written = &[FilesWritten::None, FilesWritten::AllButLast, FilesWritten::All];
+    let files_written = &[FilesWritten::None, FilesWritten::OnlyBoards, FilesWritten::All];
     prop_oneof![
-        6 => (blocks, ending()).prop_map(|(blocks, ending)| Place { blocks, ending }),
-        5 => (any::<[Index; 2]>(), rows, move_by, ending())
-            .prop_map(|(range, rows, by, ending)| Move { range, rows, by, ending }),
-        2 => (1..40u64).prop_map(Step),
-        6 => any::<Index>().prop_map(FinishJob),
-        1 => prop::sample::select(vec![VisitPuzzle, QuitInPuzzle]),
-        4 => prop::sample::select(vec![Idle, Autosave]),
-        10 => prop::sample::select(requests),
-        3 => prop::sample::select(vec![Quit, Crash, CrashAtRest]),
-        2 => prop::sample::select(files_written).prop_map(CrashDuringAutosave),
-    ]
+            9 => (blocks, ending()).prop_map(|(blocks, ending)| Place { blocks, ending }),
+            5 => (any::<[Index; 2]>(), rows, move_by, ending())
+                .prop_map(|(range, rows, by, ending)| Move { range, rows, by, ending }),
+            2 => (1..40u64).prop_map(Step),
+            6 => any::<Index>().prop_map(FinishJob),
+            3 => prop::sample::select(vec![Puzzle, Hunt, GoBack]),
+    4 => any::<Index>().prop_map(Switch),
+    2 => any::<Index>().prop_map(Close),
+    2 => any::<Index>().prop_map(Reopen),
+            4 => prop::sample::select(vec![Idle, Autosave]),
+            10 => prop::sample::select(requests),
+            3 => prop::sample::select(vec![Quit, Crash, CrashAtRest]),
+            2 => prop::sample::select(files_written).prop_map(CrashDuringAutosave),
+        ]
 }

@@ -5,7 +5,8 @@ use bevy_egui::egui::{TextEdit, Ui};
 use super::{edges, matrix, rule};
 use crate::{
     app::{
-        edit::board::{self, SoupRecipe},
+        boards::new::{self, SoupRecipe},
+        edit::EditRequest,
         request::Request,
         ui::{app_access::AppAccess, controls, sliders, toolbars::symmetry_buttons, widgets},
     },
@@ -34,7 +35,7 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut BoardPageState) {
     widgets::section_heading(ui, "Random soup");
     soup_section(ui, app, &mut state.typed_seed, current);
     if wanted != current {
-        app.run_with(board::set_ruleset, wanted);
+        app.run_with(new::change_ruleset, EditRequest::SetRuleset(wanted));
     }
 }
 
@@ -71,7 +72,7 @@ fn soup_section(
         app.text_button(ui, controls::SOUP, "New soup");
         let tooltip = "Make the soup with exactly these settings";
         if ui.button("Use this seed").on_hover_text(tooltip).clicked() {
-            app.run_with(board::request_soup, board::SoupSeed::FromRecipe);
+            app.run_with(new::request_soup, new::SoupSeed::FromRecipe);
         }
     });
 }

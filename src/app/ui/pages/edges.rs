@@ -4,7 +4,9 @@ use bevy_egui::egui::{ComboBox, DragValue, Response, Ui, WidgetInfo, WidgetType}
 
 use crate::{
     app::{
-        edit::board::LONGEST_SIDE,
+        boards::new,
+        edit::{EditRequest, LONGEST_SIDE},
+        request::Request,
         ui::{app_access::AppAccess, widgets},
     },
     life::{Axis, Boundary, Edges, Size},
@@ -30,7 +32,12 @@ pub struct EdgesSectionState {
 }
 
 /// Shows the section, and returns the edges that the user has chosen.
-pub fn show(ui: &mut Ui, app: &AppAccess, state: &mut EdgesSectionState, current: Edges) -> Edges {
+pub fn show(
+    ui: &mut Ui,
+    app: &mut AppAccess,
+    state: &mut EdgesSectionState,
+    current: Edges,
+) -> Edges {
     let mut boundary = current.boundary();
     let joined = boundary.filter(|_| current.has_seams()).unwrap_or(Boundary::Wrap);
     let options = [
@@ -43,20 +50,13 @@ pub fn show(ui: &mut Ui, app: &AppAccess, state: &mut EdgesSectionState, current
         widgets::labelled_row(ui, "Size", |ui| ui.weak("No limit"));
         return Edges::OPEN;
     };
-    // An endless direction that becomes bounded gets enough room for the cells that are there.
-    let size_that_fits = || {
-        let cells = app.grid().present().bounds().map(|bounds| bounds.size()).unwrap_or_default();
-        let side = |present: u64, needed: u64, usual: u64| match present {
-            0 => (needed + 4).next_multiple_of(10).clamp(usual, LONGEST_SIDE),
-            _ => present,
-        };
-        Size::new(
-            side(current.size().width, cells.width, 100),
-            side(current.size().height, cells.height, 60),
-        )
+    // Finding room for the action may take a job, so that is an edit of its own.
+    let mut fit_to_action = |boundary| {
+        app.run_with(new::change_ruleset, EditRequest::FitEdges(boundary));
+        current
     };
     if current == Edges::OPEN {
-        return Edges::new(boundary, size_that_fits());
+        return fit_to_action(boundary);
     }
 
     let before = state.size.unwrap_or(current.size());
@@ -70,17 +70,13 @@ pub fn show(ui: &mut Ui, app: &AppAccess, state: &mut EdgesSectionState, current
         let side = if size.width == before.width { size.height } else { size.width };
         size = Size::new(side, side);
     }
-    let mut size =
-        widgets::commit_when_released(ui, &fields, &mut state.size, current.size(), size);
+    let size = widgets::commit_when_released(ui, &fields, &mut state.size, current.size(), size);
     if boundary != Boundary::Wall {
         surface_menu(ui, &mut boundary);
         seam_options(ui, &mut boundary, size, &mut state.shift);
     }
     if boundary.is_skewed() && current.boundary() != Some(boundary) {
-        size = size_that_fits();
-        if boundary == Boundary::Sphere {
-            size.width = size.width.max(size.height);
-        }
+        return fit_to_action(boundary);
     }
     Edges::new(boundary, size)
 }

@@ -41,12 +41,13 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess) {
         "Each fills in when it arises from your own drawing, or from a soup: a patch of random cells. Stamps, puzzles and the tour do not count.",
     );
     ui.horizontal(|ui| {
-        let (text, tooltip) = match hunt::is_on(&app.settings) {
+        let is_hunting = app.boards().purpose().is_hunt();
+        let (text, tooltip) = match is_hunting {
             true => (format!("{}  Stop hunting", icons::STOP), "Keep the present soup"),
             false => (format!("{}  Go hunting", icons::DICE_FIVE), "Run one soup after another"),
         };
         if ui.add(widgets::primary_button(app, text)).on_hover_text(tooltip).clicked() {
-            hunt::toggle(&mut app.settings, &mut app.commands);
+            if is_hunting { app.run(hunt::stop) } else { app.run(hunt::go_hunting) }
         }
         ui.checkbox(&mut app.settings.stop_at_rare_finds, "Stop at a rare find")
             .on_hover_text(format!("Anything but the {COMMON_KINDS} commonest"));
@@ -111,9 +112,6 @@ fn guide_item(
     });
     let is_clicked = response.clicked();
     if let Some(soup) = entry.and_then(|entry| entry.soup.clone()).filter(|_| is_clicked) {
-        if hunt::is_on(&app.settings) {
-            hunt::toggle(&mut app.settings, &mut app.commands);
-        }
         app.shared.highlighted_kind = Some(kind.apgcode.clone());
         app.run_with(field_guide::replay_soup, soup);
         let noun = noun_phrase(&kind.apgcode, 1, Rule::LIFE);

@@ -8,14 +8,15 @@ use bevy_egui::egui::{
 
 use crate::{
     app::{
-        edit::board,
+        boards::new,
+        edit::LONGEST_SIDE,
         files::{
             clipboard::{self, CopyOptions},
             matrix::{self, Matrix, MatrixError},
             pasting::{self, PasteMode},
         },
+        jobs::BoardId,
         request::Request,
-        simulation::BoardId,
         ui::{app_access::AppAccess, controls, icons, widgets},
     },
     formats::{Document, Format},
@@ -206,12 +207,12 @@ fn new_board_row(ui: &mut Ui, app: &mut AppAccess, size: &mut Size) {
         ui.spacing_mut().item_spacing.x = 4.0;
         let is_clicked = ui.button("New board").on_hover_text("Empty, with walls").clicked();
         ui.weak("of");
-        let side = |side, unit| DragValue::new(side).range(1..=board::LONGEST_SIDE).suffix(unit);
+        let side = |side, unit| DragValue::new(side).range(1..=LONGEST_SIDE).suffix(unit);
         ui.add(side(&mut size.height, " rows")).on_hover_text("m, the new board's height");
         ui.weak("×");
         ui.add(side(&mut size.width, " columns")).on_hover_text("n, the new board's width");
         if is_clicked {
-            app.run_with(board::start_walled, *size);
+            app.run_with(new::open_walled, *size);
         }
     });
 }

@@ -1,6 +1,7 @@
 //! The side panel, with one file for each of its pages.
 
 mod board;
+mod earlier;
 mod edges;
 mod file;
 mod guide;
@@ -36,6 +37,8 @@ const TABS: [(PanelPage, &str, &str); 6] = [
 pub struct SidePanelState {
     patterns: patterns::PatternsPageState,
     board: board::BoardPageState,
+    /// What the earlier boards are searched for.
+    board_search: String,
 }
 
 pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut SidePanelState) {
@@ -56,7 +59,7 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut SidePanelState) {
             PanelPage::Objects => objects::show(ui, app),
             PanelPage::Guide => guide::show(ui, app),
             PanelPage::Look => look::show(ui, app),
-            PanelPage::File => file::show(ui, app),
+            PanelPage::File => file::show(ui, app, &mut state.board_search),
         };
         match page {
             PanelPage::Patterns => contents(ui),

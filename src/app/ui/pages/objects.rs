@@ -7,6 +7,7 @@ use bevy_egui::egui::{RichText, Ui};
 use crate::{
     analysis::{Census, ObjectCount},
     app::{
+        game::hunt,
         insight::Objects,
         request::Request,
         settings::WhenSettled,
@@ -25,20 +26,27 @@ const MAX_ROWS: usize = 200;
 pub fn show(ui: &mut Ui, app: &mut AppAccess) {
     app.change(Objects::request_survey);
     widgets::section_heading(ui, "When the board settles");
+    // A hunt is no setting, so it stands for none.
     let options = [
-        (WhenSettled::KeepGoing, "Keep going", "Only show a notice"),
+        (Some(WhenSettled::KeepGoing), "Keep going", "Only show a notice"),
         (
-            WhenSettled::Pause,
+            Some(WhenSettled::Pause),
             "Pause",
             "Stop at the first generation after which nothing new happens",
         ),
-        (
-            WhenSettled::NewSoup,
-            "New soup",
-            "A hunt for the field guide. With F11 and H, a screensaver",
-        ),
+        (None, "New soup", "A hunt under this board's rule. With F11 and H, a screensaver"),
     ];
-    widgets::choice_buttons(ui, &mut app.settings.when_settled, options);
+    let before = (!app.boards().purpose().is_hunt()).then_some(app.settings.when_settled);
+    let mut chosen = before;
+    widgets::choice_buttons(ui, &mut chosen, options);
+    match chosen {
+        _ if chosen == before => {}
+        None => app.run(hunt::hunt_from_shown_board),
+        Some(when_settled) => {
+            app.settings.when_settled = when_settled;
+            app.run(hunt::stop);
+        }
+    }
 
     widgets::section_heading(ui, "On the board");
     if !Census::applies_to(app.grid().ruleset().rule) {

@@ -5,10 +5,8 @@ use bevy_egui::egui::{self, Rect, RichText, ScrollArea, TextEdit, Ui, vec2};
 
 use crate::{
     app::{
-        edit::{
-            Editor, Stamp,
-            board::{self, LibraryUsed},
-        },
+        boards::new::{self, LibraryUsed},
+        edit::{Editor, Stamp},
         notices::Notice,
         request::Request,
         ui::{
@@ -97,7 +95,7 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut PatternsPageState) {
                         if response.double_clicked() && !entry.is_scene()
                             || response.clicked() && entry.is_scene()
                         {
-                            app.run_with(board::open_entry, entry);
+                            app.run_with(new::open_entry, entry);
                         }
                         if response.hovered() && !entry.is_scene() && !app.settings.reduced_motion {
                             let running = previewed.take_if(|last| std::ptr::eq(last.entry, entry));
@@ -209,7 +207,7 @@ fn open_and_stamp_buttons(
     let open = ui.add_sized(size, widgets::primary_button(app, "Open"));
     let opens = open.on_hover_text("Run it on a new board. Undo brings yours back").clicked();
     if opens {
-        app.run_with(board::open_entry, entry);
+        app.run_with(new::open_entry, entry);
     }
     let stamp = ui.add_sized(size, egui::Button::new("Stamp"));
     let stamps = stamp.on_hover_text("Place copies of it on this board").clicked();

@@ -6,7 +6,7 @@ use bevy_egui::egui::{
 };
 
 use crate::{
-    app::{simulation::BoardId, ui::widgets},
+    app::{jobs::BoardId, ui::widgets},
     formats::RuleOverride,
     life::{NAMED_RULES, Neighbourhood, Rule, RuleFamily, Ruleset},
 };

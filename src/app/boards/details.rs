@@ -1,0 +1,68 @@
+//! What a board has besides its run. Autosave stores these types, so their names and fields are
+//! part of a file format.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{backing_file::BackingFile, origin::Origin};
+use crate::{
+    app::{simulation::Speed, view::SavedView},
+    lessons::Lesson,
+    life::{Area, Pos},
+};
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Details {
+    pub origin: Origin,
+    pub purpose: Purpose,
+    pub file: Option<BackingFile>,
+    /// Whether the board counts as the user's work even without an edit. That is so if its cells
+    /// exist nowhere else, and once the user has named it, saved it or copied from it.
+    pub is_kept: bool,
+    /// What the board has added to the field guide, or `None` if it does not count for the guide.
+    pub finds: Option<Finds>,
+    /// A board without a view is fitted into the window.
+    pub view: Option<SavedView>,
+    /// A board without a speed gets the one that the user chose last.
+    pub speed: Option<Speed>,
+    pub is_playing: bool,
+    pub selection: Option<Area>,
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub enum Purpose {
+    #[default]
+    Own,
+    /// Another soup follows each one that settles. The counts are of those that have.
+    Hunt { soups: u64, objects: u64 },
+    /// A puzzle or a tour.
+    Lesson(Lesson, LessonProgress),
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct LessonProgress {
+    /// The index of a tour's step.
+    pub step: usize,
+    pub is_step_done: bool,
+    /// The cells that the player has run a puzzle with, and lost.
+    pub failed_placements: Vec<Vec<Pos>>,
+}
+
+impl Purpose {
+    pub fn is_lesson(&self) -> bool {
+        matches!(self, Self::Lesson(..))
+    }
+
+    pub fn is_hunt(&self) -> bool {
+        matches!(self, Self::Hunt { .. })
+    }
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Finds {
+    /// The objects counted so far, by apgcode, so that settling again adds only the new ones.
+    pub counted: BTreeMap<String, u64>,
+    pub has_settled: bool,
+}

@@ -1,0 +1,172 @@
+//! Shows the open boards: as a strip of tabs, or as a list where a compact window has no room.
+
+use bevy_egui::egui::{
+    Align2, Context, Frame, Id, Margin, PointerButton, Rect, RichText, ScrollArea, Ui, Vec2, pos2,
+    scroll_area::ScrollBarVisibility, vec2,
+};
+
+use super::{
+    app_access::AppAccess,
+    controls::{BOARDS, CLOSE_BOARD, FILE_PAGE, NEW_BOARD, REOPEN_BOARD},
+    form_factor::icon_button_side,
+    icons,
+    list_items::{ROW_HEIGHT, clickable_item, paint_text_line, thumbnail_row},
+    thumbnail, widgets,
+};
+use crate::{
+    app::{
+        boards::{Board, Placement, Purpose, tabs},
+        request::Request,
+    },
+    lessons::Lesson,
+    life::Area,
+    text::with_commas,
+};
+
+const MIN_TAB_WIDTH: f32 = 120.0;
+const MAX_TAB_WIDTH: f32 = 200.0;
+const CLOSE_WIDTH: f32 = 26.0;
+const GAP: f32 = 2.0;
+
+pub fn show_strip(context: &Context, rect: Rect, app: &mut AppAccess) {
+    let frame = Frame::new().fill(app.colours().panel).inner_margin(Margin::symmetric(6, 3));
+    let inner = rect.size() - frame.total_margin().sum();
+    widgets::floating(context, "tabs", Align2::LEFT_TOP, rect.left_top(), frame, |ui| {
+        ui.set_min_size(inner);
+        ui.set_max_size(inner);
+        let count = app.boards().open().count() as f32;
+        let room = inner.x - 2.0 * (icon_button_side(ui) + GAP);
+        let width = (room / count - GAP).clamp(MIN_TAB_WIDTH, MAX_TAB_WIDTH);
+        widgets::icon_row(ui, |ui| {
+            ui.style_mut().always_scroll_the_only_direction = true;
+            let scroll = ScrollArea::horizontal().max_width(room).min_scrolled_width(room);
+            scroll.scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden).show(ui, |ui| {
+                for board in app.boards().open() {
+                    ui.push_id(board.id, |ui| tab(ui, board, vec2(width, inner.y), app));
+                }
+            });
+            let overflows = count * (width + GAP) > room + 1.0;
+            app.icon_buttons(ui, if overflows { &[NEW_BOARD, BOARDS] } else { &[NEW_BOARD] });
+        });
+    });
+}
+
+fn tab(ui: &mut Ui, board: &Board, size: Vec2, app: &mut AppAccess) {
+    let is_shown = board.id == app.boards().shown().id;
+    let title = title_of(board);
+    let colours = app.colours();
+    let rect = Rect::from_min_size(ui.cursor().min, size);
+    if is_shown {
+        ui.painter().rect_filled(rect, 8, ui.visuals().selection.bg_fill);
+    }
+    ui.spacing_mut().item_spacing.x = 0.0;
+    let response =
+        clickable_item(ui, size - vec2(CLOSE_WIDTH, 0.0), &format!("{title} tab"), is_shown);
+    let close_name = format!("Close {title}");
+    let close = clickable_item(ui, vec2(CLOSE_WIDTH, size.y), &close_name, false);
+
+    let picture = Rect::from_min_size(response.rect.min + vec2(3.0, 3.0), vec2(38.0, size.y - 6.0));
+    let pixels = || board.summary.thumbnail();
+    thumbnail::draw(ui, app.settings.theme(), picture, Area::bounding(pixels()), pixels());
+    let text = RichText::new(marked_title_of(board)).color(if is_shown {
+        colours.text
+    } else {
+        colours.weak
+    });
+    let at = pos2(picture.right() + 7.0, picture.center().y);
+    paint_text_line(ui, at, Align2::LEFT_CENTER, response.rect.right() - at.x, text);
+    paint_text_line(
+        ui,
+        close.rect.center(),
+        Align2::CENTER_CENTER,
+        CLOSE_WIDTH,
+        RichText::new(icons::X).color(colours.weak),
+    );
+
+    // A tab scrolls into view once when its board is shown, and whenever it takes the focus.
+    let last_shown = Id::new("last shown tab");
+    let is_newly_shown = is_shown && ui.data(|data| data.get_temp(last_shown)) != Some(board.id);
+    if is_newly_shown || response.gained_focus() {
+        ui.scroll_to_rect(rect, None);
+    }
+    if is_newly_shown && !ui.is_sizing_pass() {
+        ui.data_mut(|data| data.insert_temp(last_shown, board.id));
+    }
+    let keys = if is_shown { CLOSE_BOARD.shortcut_text() } else { String::new() };
+    let response = response.on_hover_text(format!("{title}\n{}", description_of(board)));
+    if widgets::with_tooltip(close, &close_name, &keys).clicked()
+        || response.clicked_by(PointerButton::Middle)
+    {
+        app.run_with(tabs::close, board.id);
+    } else if response.clicked() {
+        app.run_with(tabs::show, (board.id, Placement::Beside));
+    }
+}
+
+/// Shows the button that opens the list, with the number of open boards on it.
+pub fn list_button(ui: &mut Ui, app: &mut AppAccess) {
+    let button = widgets::icon_button(ui, BOARDS.icon, false);
+    let colours = app.colours();
+    let corner = button.rect.center() + vec2(10.0, -10.0);
+    let count =
+        RichText::new(app.boards().open().count().to_string()).size(10.5).color(colours.panel);
+    ui.painter().circle_filled(corner, 8.0, colours.accent);
+    paint_text_line(ui, corner, Align2::CENTER_CENTER, 20.0, count);
+    app.bind_control(button, BOARDS, BOARDS.name);
+}
+
+/// Shows the list of open boards. Returns whether the user has chosen where to go.
+pub fn show_list(ui: &mut Ui, app: &mut AppAccess, height: f32) -> bool {
+    let mut has_chosen = false;
+    widgets::scroll_area_up_to(height).show(ui, |ui| {
+        ui.spacing_mut().item_spacing = Vec2::splat(GAP);
+        for board in app.boards().open() {
+            has_chosen |=
+                ui.push_id(board.id, |ui| ui.horizontal(|ui| list_row(ui, board, app)).inner).inner;
+        }
+    });
+    ui.horizontal_wrapped(|ui| {
+        for (control, text) in
+            [(NEW_BOARD, "New board"), (REOPEN_BOARD, "Reopen"), (FILE_PAGE, "Earlier boards")]
+        {
+            has_chosen |= app.control_button(ui, control, text);
+        }
+    });
+    has_chosen
+}
+
+fn list_row(ui: &mut Ui, board: &Board, app: &mut AppAccess) -> bool {
+    let is_shown = board.id == app.boards().shown().id;
+    let size = vec2(ui.available_width() - icon_button_side(ui) - 2.0 * GAP, ROW_HEIGHT);
+    let texts = [&*marked_title_of(board), &*description_of(board)];
+    let row = ui.allocate_ui(size, |ui| {
+        thumbnail_row(ui, app, || board.summary.thumbnail(), texts, RichText::new(""), is_shown)
+    });
+    if widgets::close_button(ui, &format!("Close {}", title_of(board)), "") {
+        app.run_with(tabs::close, board.id);
+    } else if row.inner.clicked() {
+        app.run_with(tabs::show, (board.id, Placement::Beside));
+    }
+    row.inner.clicked()
+}
+
+fn title_of(board: &Board) -> String {
+    if board.details.purpose.is_hunt() { "Hunt".into() } else { board.summary.title() }
+}
+
+/// Returns the title, after the same mark for unsaved changes as in the window's title.
+fn marked_title_of(board: &Board) -> String {
+    format!("{}{}", if board.summary.is_unsaved { "*" } else { "" }, title_of(board))
+}
+
+fn description_of(board: &Board) -> String {
+    match &board.details.purpose {
+        Purpose::Lesson(Lesson::Puzzle(_), _) => "Puzzle".into(),
+        Purpose::Lesson(Lesson::Tour(tour), progress) => {
+            format!("Step {} of {}", progress.step + 1, tour.steps.len())
+        }
+        _ => {
+            format!("{} · generation {}", board.summary.rule, with_commas(board.summary.generation))
+        }
+    }
+}
