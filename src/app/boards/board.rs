@@ -38,6 +38,8 @@ pub struct Board {
     pub(super) tab: Tab,
     /// Boards that were shown more recently have larger numbers.
     pub(super) last_shown: u64,
+    /// Whether the user has not turned to another tab since this board was opened.
+    pub(super) is_just_opened: bool,
     /// The run as [`Self::refresh`] last saw it.
     pub(super) version: RunVersion,
     pub(super) stored: StoredFiles,

@@ -16,8 +16,6 @@ use crate::app::{
 pub struct Boards {
     pub(super) all: Vec<Board>,
     pub(super) shown: BoardId,
-    /// Whether the board on show has been in sight ever since it was opened.
-    pub(super) is_just_opened: bool,
     next_id: BoardId,
     /// Where the boards are left as this resource is dropped, so that they can be saved.
     pub(super) at_exit: Option<LeftAtExit<Vec<Board>>>,
@@ -27,8 +25,7 @@ impl Boards {
     /// Makes a list of just the blank board in `grid`, which shows until another is opened.
     pub(super) fn showing(grid: &Grid) -> Self {
         let shown = grid.revision().board_id;
-        let mut boards =
-            Self { all: Vec::new(), shown, is_just_opened: false, next_id: shown, at_exit: None };
+        let mut boards = Self { all: Vec::new(), shown, next_id: shown, at_exit: None };
         let blank = boards.add(Details::default());
         blank.run = Run::Shown;
         blank.begin_run(grid);
@@ -47,6 +44,7 @@ impl Boards {
             run: Run::Stored,
             tab: Tab::Open,
             last_shown: 0,
+            is_just_opened: false,
             version: default(),
             stored: StoredFiles { key: unique_word(), ..default() },
         })
@@ -91,7 +89,7 @@ impl Boards {
     pub fn can_undo_opening(&self, grid: &Grid) -> bool {
         let is_untouched =
             !grid.log().can_undo() && !grid.log().can_redo() && !self.shown().summary.is_unsaved;
-        self.is_just_opened
+        self.shown().is_just_opened
             && is_untouched
             && !self.purpose().is_lesson()
             && self.previous().is_some()

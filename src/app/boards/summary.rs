@@ -3,13 +3,15 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    life::{Area, Pos, Rule, timeline::Snapshot},
+    life::{Area, Pos, Rule, Size, timeline::Snapshot},
     picture::{TexelMap, TexelRect},
     text::excerpt,
 };
 
 /// The most pixels along each side of a thumbnail.
 const SIDE: usize = 32;
+/// The middle of a board can stand for all of it only if it has this many cells.
+const MIN_DETAIL_CELLS: u32 = 24;
 
 /// Autosave stores this struct, so its fields are part of a file format.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -53,10 +55,25 @@ impl Summary {
         let size = board.bounds().map(Area::size).unwrap_or_default();
         self.population = board.population();
         self.size = (size.width, size.height);
-        self.thumbnail = board.bounds().map(|bounds| shrink(board, bounds)).unwrap_or_default();
+        self.thumbnail =
+            board.bounds().map(|bounds| thumbnail_of(board, bounds)).unwrap_or_default();
     }
 }
 
+fn thumbnail_of(board: &Snapshot, bounds: Area) -> [u32; SIDE] {
+    // Any soup would shrink to a solid rectangle, so the cells in its middle stand for it.
+    let middle = Area::centred(Size::new(22, 14)).moved(bounds.centre() - Pos::ORIGIN);
+    let [whole, detail] = [bounds, middle].map(|area| shrink(board, area));
+    let is_large =
+        bounds.size().width.max(bounds.size().height) > SIDE as u64 && bounds.encloses(middle);
+    let count = |rows: [u32; SIDE]| rows.iter().map(|row| row.count_ones()).sum::<u32>();
+    let width = whole.iter().map(|row| u32::BITS - row.leading_zeros()).max().unwrap_or(0);
+    let height = whole.iter().rposition(|&row| row != 0).map_or(0, |last| last as u32 + 1);
+    let is_solid = 5 * count(whole) > 3 * width * height;
+    if is_large && is_solid && count(detail) >= MIN_DETAIL_CELLS { detail } else { whole }
+}
+
+/// Returns the pixels in which `bounds` has any live cell.
 fn shrink(board: &Snapshot, bounds: Area) -> [u32; SIDE] {
     // The far view's texels can be read quickly from a board of any size.
     let longest_side = bounds.size().width.max(bounds.size().height);
@@ -70,14 +87,9 @@ fn shrink(board: &Snapshot, bounds: Area) -> [u32; SIDE] {
     texels.observe(board, TexelRect { origin, width, height, shift });
 
     let scale = width.max(height).div_ceil(SIDE);
-    let mut weights = [[0; SIDE]; SIDE];
+    let mut rows = [0; SIDE];
     for (index, texel) in texels.texels().enumerate() {
-        weights[index / width / scale][index % width / scale] += usize::from(texel.density).pow(2);
+        rows[index / width / scale] |= u32::from(texel.is_alive()) << (index % width / scale);
     }
-    // A soup has cells in every pixel. Showing only the denser pixels tells one from another.
-    let pixels = width.div_ceil(scale) * height.div_ceil(scale);
-    let occupied = weights.as_flattened().iter().filter(|&&weight| weight > 0).count();
-    let is_dense = scale > 1 && 4 * occupied > 3 * pixels;
-    let least = if is_dense { weights.as_flattened().iter().sum::<usize>() / occupied } else { 1 };
-    weights.map(|row| row.iter().rfold(0, |bits, &weight| bits << 1 | u32::from(weight >= least)))
+    rows
 }

@@ -9,7 +9,10 @@ use super::{
 };
 use crate::{
     app::{
-        edit::{Editor, Restrictions, Tool, queue::EditQueue},
+        edit::{
+            Editor, Restrictions, Tool,
+            queue::{EditQueue, start_next_edit},
+        },
         jobs::{BoardId, Jobs},
         request::Request,
         settings::Settings,
@@ -140,6 +143,8 @@ pub fn deliver_to_hidden_boards(mut switcher: Switcher) {
     switcher.swap_in(hidden);
     let Switcher { grid, jobs, commands, .. } = &mut switcher;
     jobs.deliver_for(Some(hidden), grid.revision(), commands);
+    // If the job was an edit that has failed, the edits behind it still go on.
+    commands.run(start_next_edit);
     commands.run_with(swap_back, on_screen);
 }
 

@@ -100,10 +100,8 @@ pub fn close(In(id): In<BoardId>, mut switcher: Switcher) {
 
 /// Closes the board on show, and returns to the one that the user came from.
 pub fn go_back(mut switcher: Switcher) {
-    let previous = switcher.boards.previous().map(|board| (board.id, board.tab));
-    switcher.close(switcher.boards.shown, previous.map(|(id, _)| id));
-    // Undo goes on through the boards that have taken each other over.
-    switcher.boards.is_just_opened = matches!(previous, Some((_, Tab::TakenOver)));
+    let previous = switcher.boards.previous().map(|board| board.id);
+    switcher.close(switcher.boards.shown, previous);
 }
 
 /// Takes back the last edit, or else the opening of a board that has just been opened.
@@ -151,7 +149,8 @@ impl Switcher<'_, '_> {
             // The new board is the last, and moves to the tab that it has taken over.
             self.boards.all[index..].rotate_right(1);
         }
-        self.boards.is_just_opened |= self.boards.shown == id;
+        let shown = self.boards.shown_mut();
+        shown.is_just_opened |= shown.id == id;
         self.close_others_of_same_file(id);
     }
 
@@ -170,9 +169,12 @@ impl Switcher<'_, '_> {
                 .queue(Notice::info(format!("{} is open too", board.summary.title())));
         }
         self.switch_to(id);
-        self.boards.is_just_opened = false;
+
         if placement != Placement::Beside {
             self.take_over(left);
+        }
+        if let Some(left) = self.boards.get_mut(left) {
+            left.is_just_opened &= left.tab == Tab::TakenOver;
         }
     }
 

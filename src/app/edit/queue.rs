@@ -229,7 +229,7 @@ pub fn request_edit(
     commands.run(start_next_edit);
 }
 
-fn start_next_edit(
+pub fn start_next_edit(
     mut queue: ResMut<EditQueue>,
     mut jobs: ResMut<Jobs>,
     grid: Res<Grid>,

@@ -70,7 +70,8 @@ impl ActiveTour {
 
 /// Opens a board for the tour. Until a step has a board of its own, that is a copy of the one on show.
 pub(super) fn begin(In(tour): In<Arc<Tour>>, grid: Res<Grid>, mut commands: Commands) {
-    let mut recording = grid.recording();
+    let empty = || Recording::new(Pattern::default(), default(), grid.limit());
+    let mut recording = if tour.steps[0].board.is_some() { empty() } else { grid.recording() };
     recording.metadata = Metadata::named(&tour.title).into();
     let details = Details { purpose: Purpose::Lesson(Lesson::Tour(tour), default()), ..default() };
     commands.run_with(tabs::open, (NewBoard { recording, details }, Placement::TakeOver));

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::text::{parse_count, roughly};
 
 /// A number of generations a second. It is infinite for "max".
-#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
-#[serde(from = "Option<f64>", into = "Option<f64>")]
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub struct Speed(f64);
 
 impl Speed {
@@ -82,22 +82,30 @@ impl Speed {
     }
 }
 
+impl Default for Speed {
+    fn default() -> Self {
+        Self(Self::SLOWEST)
+    }
+}
+
 impl From<f64> for Speed {
     fn from(per_second: f64) -> Self {
         Self(per_second.max(Self::SLOWEST))
     }
 }
 
-/// JSON has no infinity, so "max" is stored as no number.
-impl From<Option<f64>> for Speed {
-    fn from(per_second: Option<f64>) -> Self {
-        per_second.map_or(Self::MAX, Self::from)
+/// A speed is stored as text, because JSON has no infinity.
+impl From<Speed> for String {
+    fn from(speed: Speed) -> Self {
+        if speed == Speed::MAX { "max".into() } else { speed.0.to_string() }
     }
 }
 
-impl From<Speed> for Option<f64> {
-    fn from(speed: Speed) -> Self {
-        Some(speed.0).filter(|rate| rate.is_finite())
+impl TryFrom<String> for Speed {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        text.parse()
     }
 }
 

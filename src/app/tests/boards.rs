@@ -291,7 +291,7 @@ fn tabs_appear_with_the_second_board_and_work_by_pointer_and_by_key() {
 
 #[test]
 fn a_phone_lists_its_boards_in_a_sheet() {
-    let mut window = open_sized(Game::launch(&["block"], None), (360.0, 640.0));
+    let mut window = open_sized(Game::launch(&["block"], None), (390.0, 844.0));
     assert!(window.query_by_label("Open boards").is_none());
     window.state_mut().drag(&[(9, 9)]);
     press(&mut window, "Clear the board");

@@ -85,7 +85,7 @@ fn marks_are_painted_erased_moved_over_each_other_and_undone() {
 #[test]
 fn pasted_marks_stay_where_the_rule_has_them_and_are_spoken_of_where_it_has_not() {
     for (rule, expected, has_notice) in [("LifeHistory", "ADE", false), ("B3/S23", "A.A", true)] {
-        let mut game = Game::with(read(rule, ""));
+        let mut game = Game::with(read(rule, "A"));
         game.run_with(
             pasting::paste_text,
             (PasteMode::AsStamp, "x = 3, y = 1, rule = LifeHistory\nADE!".into()),

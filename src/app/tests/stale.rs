@@ -165,7 +165,9 @@ fn a_cancelled_job_stops_and_the_next_in_its_queue_waits_for_that() {
     jobs.pending[0].task.begin();
     // The endless job is hidden while the next is queued, so that it is not cancelled yet.
     let endless = jobs.pending.remove(0);
-    game.request_holding_jobs(|commands| commands.run_with(open::open, "pulsar".into()));
+    game.request_holding_jobs(|commands| {
+        commands.run_with(crate::app::files::link::follow, "pattern=pulsar".into())
+    });
     game.world_mut().resource_mut::<Jobs>().pending.insert(0, endless);
     assert!(!game.get::<Jobs>().may_begin(1));
 

@@ -1,8 +1,7 @@
 //! Shows the open boards: as a strip of tabs, or as a list where a compact window has no room.
 
 use bevy_egui::egui::{
-    Align2, Context, Frame, Id, Margin, PointerButton, Rect, RichText, ScrollArea, Ui, Vec2, pos2,
-    scroll_area::ScrollBarVisibility, vec2,
+    Align2, Context, Frame, Id, Margin, PointerButton, Rect, RichText, Ui, Vec2, pos2, vec2,
 };
 
 use super::{
@@ -34,19 +33,27 @@ pub fn show_strip(context: &Context, rect: Rect, app: &mut AppAccess) {
     widgets::floating(context, "tabs", Align2::LEFT_TOP, rect.left_top(), frame, |ui| {
         ui.set_min_size(inner);
         ui.set_max_size(inner);
-        let count = app.boards().open().count() as f32;
+        let boards: Vec<_> = app.boards().open().collect();
         let room = inner.x - 2.0 * (icon_button_side(ui) + GAP);
-        let width = (room / count - GAP).clamp(MIN_TAB_WIDTH, MAX_TAB_WIDTH);
+        let count = ((room / (MIN_TAB_WIDTH + GAP)) as usize).clamp(1, boards.len());
+        let width = (room / count as f32 - GAP).min(MAX_TAB_WIDTH).floor();
+        // If some tabs do not fit, the others move only as far as is needed to include the shown one.
+        let shown =
+            boards.iter().position(|board| board.id == app.boards().shown().id).unwrap_or(0);
+        let first = ui.data_mut(|data| {
+            let first: &mut usize = data.get_temp_mut_or_default(Id::new("first tab"));
+            *first =
+                (*first).clamp(shown.saturating_sub(count - 1), shown).min(boards.len() - count);
+            *first
+        });
         widgets::icon_row(ui, |ui| {
-            ui.style_mut().always_scroll_the_only_direction = true;
-            let scroll = ScrollArea::horizontal().max_width(room).min_scrolled_width(room);
-            scroll.scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden).show(ui, |ui| {
-                for board in app.boards().open() {
-                    ui.push_id(board.id, |ui| tab(ui, board, vec2(width, inner.y), app));
-                }
-            });
-            let overflows = count * (width + GAP) > room + 1.0;
-            app.icon_buttons(ui, if overflows { &[NEW_BOARD, BOARDS] } else { &[NEW_BOARD] });
+            for board in &boards[first..first + count] {
+                ui.push_id(board.id, |ui| tab(ui, board, vec2(width, inner.y), app));
+            }
+            app.icon_buttons(ui, &[NEW_BOARD]);
+            if count < boards.len() {
+                list_button(ui, app);
+            }
         });
     });
 }
@@ -83,15 +90,6 @@ fn tab(ui: &mut Ui, board: &Board, size: Vec2, app: &mut AppAccess) {
         RichText::new(icons::X).color(colours.weak),
     );
 
-    // A tab scrolls into view once when its board is shown, and whenever it takes the focus.
-    let last_shown = Id::new("last shown tab");
-    let is_newly_shown = is_shown && ui.data(|data| data.get_temp(last_shown)) != Some(board.id);
-    if is_newly_shown || response.gained_focus() {
-        ui.scroll_to_rect(rect, None);
-    }
-    if is_newly_shown && !ui.is_sizing_pass() {
-        ui.data_mut(|data| data.insert_temp(last_shown, board.id));
-    }
     let keys = if is_shown { CLOSE_BOARD.shortcut_text() } else { String::new() };
     let response = response.on_hover_text(format!("{title}\n{}", description_of(board)));
     if widgets::with_tooltip(close, &close_name, &keys).clicked()

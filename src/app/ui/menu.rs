@@ -38,12 +38,14 @@ pub fn show(context: &Context, overlays: &OverlayLayout, app: &mut AppAccess) {
         (false, _) if app.is_free_play() => (&all[..], &[ENVELOPE, EXPLAIN, FIT, FOLLOW]),
         _ => (&all[..], &[EXPLAIN, FIT, FOLLOW]),
     };
-    // A compact window has no tabs. Their list takes the place of a button that the menu has too.
-    let lists_boards = is_compact && !overlays.is_tiny && app.boards().open().count() > 1;
-    let (page_buttons, view_controls) = match (lists_boards, app.is_lesson()) {
-        (false, _) => (page_buttons, view_controls),
-        (true, true) => (&all[..0], view_controls),
-        (true, false) => (page_buttons, &[EXPLAIN, FIT][..]),
+    // Without room for tabs, their list takes the place of a button that is also found elsewhere.
+    let lists_boards =
+        overlays.tabs.is_none() && !overlays.is_tiny && app.boards().open().count() > 1;
+    let (page_buttons, view_controls) = match (lists_boards, is_compact, app.is_lesson()) {
+        (false, ..) => (page_buttons, view_controls),
+        (true, false, _) => (page_buttons, &[EXPLAIN, FIT, FOLLOW][..]),
+        (true, true, true) => (&all[..0], view_controls),
+        (true, true, false) => (page_buttons, &[EXPLAIN, FIT][..]),
     };
     let shown =
         widgets::floating(context, "ways", Align2::RIGHT_TOP, overlays.menu_corner, frame, |ui| {

@@ -26,6 +26,8 @@ use crate::{
 
 const MARGIN: f32 = 12.0;
 const TABS_HEIGHT: f32 = 40.0;
+/// A lower board has no room for the tools between the tabs and the status line.
+const MIN_HEIGHT_FOR_TABS: f32 = 435.0;
 pub const GAP: f32 = 8.0;
 pub const COMPACT_GAP: f32 = 4.0;
 /// What a toolbar's frame adds to the width and the height of its buttons.
@@ -33,7 +35,7 @@ const TOOLBAR_PADDING: f32 = 10.0;
 
 pub struct OverlayLayout {
     pub form_factor: FormFactor,
-    /// The tabs' rectangle, or `None` if there is only one board or the window is compact.
+    /// The tabs' rectangle, or `None` if there is only one board or no room for them.
     pub tabs: Option<Rect>,
     /// The pivot and the position of the tools' toolbar, or `None` if it does not fit.
     pub tools: Option<(Align2, Pos2)>,
@@ -62,7 +64,11 @@ impl OverlayLayout {
         let has_card = (has_lesson || app.get::<ExplainMode>().is_on)
             && !(is_narrow && app.settings.panel_open);
         let mut overlays = match FormFactor::of(context) {
-            FormFactor::Full if app.boards().open().count() > 1 && !app.shared.hides_controls => {
+            FormFactor::Full
+                if app.boards().open().count() > 1
+                    && board.height() >= MIN_HEIGHT_FOR_TABS
+                    && !app.shared.hides_controls =>
+            {
                 let (tabs, rest) = board.split_top_bottom_at_y(board.top() + TABS_HEIGHT);
                 let mut overlays = Self::full(rest, icon_button_side(context), has_card, app);
                 overlays.tabs = Some(tabs);

@@ -100,8 +100,9 @@ pub enum StorageError {
     Damaged,
     #[error("it was saved by a newer Lifescope")]
     Newer,
+    /// The board file is sound, but a cell file or the origin cannot be read.
     #[error("{0}")]
-    NoOrigin(String),
+    MissingCells(String),
 }
 
 impl From<std::io::Error> for StorageError {
@@ -119,7 +120,7 @@ impl StorageError {
                 ReadErrorKind::Io(_) | ReadErrorKind::Limit(LimitError::Memory { .. })
             ),
             Self::Damaged | Self::Newer => true,
-            Self::NoOrigin(_) => false,
+            Self::MissingCells(_) => false,
         }
     }
 }

@@ -202,7 +202,7 @@ fn read_run(
     if header.needs_origin {
         let remade = remake_start(&header.details, limit);
         let (start, own_file) =
-            remade.map_err(|error| StorageError::NoOrigin(error.to_string()))?;
+            remade.map_err(|error| StorageError::MissingCells(error.to_string()))?;
         if own_file.is_some() && own_file != header.details.file {
             return Ok(afresh(Recording::new(start.pattern, start.metadata, limit), own_file));
         }
@@ -266,7 +266,19 @@ impl<R: BufRead> CellReader<'_, R> {
     fn read_cells(&mut self, source: &CellSource) -> Result<CellStore, StorageError> {
         match source {
             CellSource::Inline => read_inline_cells(&mut self.file, self.limit),
-            CellSource::File(name) => cell_file::read(self.store.read(name)?, self.limit),
+            CellSource::File(name) => {
+                let cells = self
+                    .store
+                    .read(name)
+                    .map_err(Into::into)
+                    .and_then(|file| cell_file::read(file, self.limit));
+                cells.map_err(|error| {
+                    StorageError::MissingCells(format!(
+                        "{}: {error}",
+                        self.store.display_path(name)
+                    ))
+                })
+            }
             CellSource::Origin | CellSource::Edit => {
                 self.from_origin.take().ok_or(StorageError::Damaged)
             }
