@@ -14,7 +14,7 @@ use super::{
     edit,
     files::{
         self, link,
-        open::{self, OpenFile},
+        open::{self, OpenFile, Opened},
     },
     game, insight,
     jobs::{self, BoardId, Job, JobError, Jobs},
@@ -141,14 +141,18 @@ pub fn build(
         return Ok(app);
     }
     let commands = &mut world.commands();
-    last_shown.into_iter().for_each(|id| commands.run_with(tabs::take_over, id));
+    if let Some(id) = last_shown {
+        commands.run_with(tabs::take_over, id);
+    }
     if let Some(soup) = soup {
         let mut details = Details { is_playing: true, ..default() };
         args.set_pace(&mut details);
         // The soup may be huge, so a job makes it after the window has opened.
         commands.run_with(new::open_soup, (soup, details, Placement::TakeOver));
     } else if let Some((mut opened, path)) = opened.zip(args.file.as_ref()) {
-        opened.details_mut().into_iter().for_each(|details| details.is_playing = true);
+        if let Opened::Board { board, .. } = &mut opened {
+            board.details.is_playing = true;
+        }
         opened.show(Placement::TakeOver, commands);
         open::add_to_recent_files(path, commands);
         world.flush();
@@ -163,11 +167,9 @@ pub fn build(
 fn resume(args: &WindowArgs, last_shown: Option<BoardId>, world: &mut World) {
     let mut is_resumed = false;
     if let Some(id) = last_shown {
-        world
-            .resource_mut::<Boards>()
-            .get_mut(id)
-            .into_iter()
-            .for_each(|board| args.set_pace(&mut board.details));
+        if let Some(board) = world.resource_mut::<Boards>().get_mut(id) {
+            args.set_pace(&mut board.details);
+        }
         world.commands().run_with(tabs::show, (id, Placement::TakeOver));
         world.flush();
         is_resumed = world.resource::<Boards>().get(id).is_some();
@@ -199,7 +201,7 @@ fn resume(args: &WindowArgs, last_shown: Option<BoardId>, world: &mut World) {
         None if is_drawing && has_run => {
             let text =
                 "Your board is as you left it. The leftmost button below goes back to its start";
-            commands.queue(Notice::info(text).with_topic(tabs::ABOUT_SHOWN_BOARD));
+            commands.queue(Notice::info(text).with_topic(notices::ABOUT_SHOWN_BOARD));
         }
         None => {}
     }

@@ -9,6 +9,9 @@ use super::platform;
 /// When more temporary notices than this are showing, the oldest are removed.
 const MAX_TEMPORARY_NOTICES: usize = 3;
 
+/// The topic of the notices that are withdrawn when another board is shown.
+pub const ABOUT_SHOWN_BOARD: &str = "shown board";
+
 pub fn plugin(app: &mut App) {
     app.init_resource::<Notices>().add_systems(Update, expire);
 }

@@ -42,7 +42,7 @@ pub use decode::decode_text;
 pub use error::{ReadError, ReadErrorKind};
 pub use format::Format;
 pub use loss::{DocumentPart, OriginalFile, WriteLoss};
-pub use write::{WriteError, matrix_area, write_cell_store, write_cells};
+pub use write::{WriteError, matrix_area, write_cell_store};
 
 use serde::{Deserialize, Serialize};
 

@@ -224,7 +224,7 @@ fn write_comments(out: &mut impl Write, metadata: &Metadata) -> io::Result<()> {
 
 /// Writes RLE that holds only the cells and their position. Its rule is a placeholder that has the
 /// cells' states.
-pub fn write_cells(out: &mut impl Write, cells: &BitPlanes) -> io::Result<()> {
+fn write_cells(out: &mut impl Write, cells: &BitPlanes) -> io::Result<()> {
     rle::write_position(out, cells.bounds(), Edges::OPEN, 0)?;
     let mut rule = Rule::LIFE;
     rule.family = cells.simplest_family();

@@ -109,6 +109,35 @@ fn drawing_changes_the_board_shows_on_screen_and_survives_a_kill() {
 
 #[test]
 #[ignore = "needs Xvfb"]
+fn a_part_is_copied_in_one_tab_and_stamped_in_another_and_both_survive_a_kill() {
+    let mut desktop = Desktop::new();
+    let parts = desktop.data.path().join("parts.rle");
+    fs::write(&parts, "bo$2bo$3o!").unwrap();
+    desktop.launch(&[parts.to_str().unwrap(), "--paused"]);
+    desktop.press_keys("ctrl+n");
+    desktop.click("parts.rle tab");
+    desktop.press_keys("ctrl+a ctrl+c ctrl+Tab ctrl+v");
+    desktop.control("Drop stamp or selection");
+    desktop.click_at(desktop.board().centre());
+    desktop.wait_until("the stamp is saved", |desktop| {
+        let files = fs::read_dir(desktop.data.path().join("lifescope/boards")).unwrap().flatten();
+        files
+            .filter_map(|file| fs::read_to_string(file.path()).ok())
+            .any(|text| text.contains(r#""is_unsaved":true"#))
+    });
+    // The list of open boards is written after the boards themselves.
+    sleep(Duration::from_secs(1));
+
+    desktop.launch(&[]);
+    assert!(
+        desktop.title().starts_with("*Untitled") && desktop.copy_board().contains("bo$2bo$3o!")
+    );
+    desktop.click("Close Untitled");
+    desktop.wait_until("the parts are shown", |desktop| desktop.title().starts_with("parts.rle"));
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
 fn find_a_gun_aim_it_run_nudge_and_share() {
     let mut desktop = Desktop::new();
     desktop.launch(&[]);

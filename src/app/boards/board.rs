@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     app::{
-        edit::{QUICK_EDIT_TILES, Selection, queue::EditQueue},
+        edit::{Selection, jump::JumpPlan, queue::EditQueue},
         jobs::BoardId,
         simulation::Grid,
     },
@@ -42,6 +42,8 @@ pub struct Board {
     pub(super) is_just_opened: bool,
     /// The run as [`Self::refresh`] last saw it.
     pub(super) version: RunVersion,
+    /// The last edit that the summary's thumbnail shows.
+    pub(super) pictured_edit: EditId,
     pub(super) stored: StoredFiles,
 }
 
@@ -58,6 +60,7 @@ pub enum Run {
 pub struct HiddenRun {
     pub grid: Grid,
     pub edits: EditQueue,
+    pub jump: JumpPlan,
     pub selection: Selection,
 }
 
@@ -95,7 +98,7 @@ pub struct StoredFiles {
     pub holds: Option<(RunVersion, Details)>,
     /// The name of the board file that is being written.
     pub next_name: Option<String>,
-    /// The cell file of each edit that holds a large board.
+    /// The cell file of each edit that has many cells.
     pub cell_files: HashMap<EditId, String>,
     pub keyframe: Option<StoredKeyframe>,
 }
@@ -120,7 +123,7 @@ impl Board {
 
     pub(super) fn is_blank(&self) -> bool {
         let awaits_edit = matches!(&self.run, Run::Hidden(run) if run.edits.is_busy());
-        self.is_only_looked_at() && self.summary.population == 0 && !awaits_edit
+        self.is_only_looked_at() && self.summary.is_blank() && !awaits_edit
     }
 
     /// Whether the data folder has the board as it now is.
@@ -154,15 +157,20 @@ impl Board {
     pub(super) fn begin_run(&mut self, grid: &Grid) {
         self.version = RunVersion::of(grid);
         self.saved = Some(self.version.content.clone());
+        self.pictured_edit = grid.last_edit();
     }
 
-    /// Brings the summary up to date with `grid`, which must hold this board's run.
-    pub(super) fn refresh(&mut self, grid: &Grid) {
-        let version = RunVersion::of(grid);
-        let is_small = u128::from(grid.present().tile_count()) <= QUICK_EDIT_TILES;
-        if version.content.last_edit != self.version.content.last_edit && is_small {
+    /// Draws the thumbnail again if `grid`, which must hold this board's run, has another last edit.
+    pub(super) fn refresh_thumbnail(&mut self, grid: &Grid) {
+        if self.pictured_edit != grid.last_edit() && !grid.is_seeking() {
+            self.pictured_edit = grid.last_edit();
             self.summary.set_cells(grid.present());
         }
+    }
+
+    /// Brings the rest of the summary up to date with `grid`.
+    pub(super) fn refresh(&mut self, grid: &Grid) {
+        let version = RunVersion::of(grid);
         self.details.is_kept |= version.content.metadata != self.version.content.metadata;
         self.version = version;
         let has_edits = grid.log().has_edits();
@@ -208,6 +216,7 @@ impl HiddenRun {
         Box::new(Self {
             grid,
             edits: EditQueue::default(),
+            jump: JumpPlan::default(),
             selection: Selection::of(details.selection),
         })
     }

@@ -48,6 +48,8 @@ pub struct LessonProgress {
     pub is_step_done: bool,
     /// The cells that the player has run a puzzle with, and lost.
     pub failed_placements: Vec<Vec<Pos>>,
+    /// The player's own speed, kept while a puzzle's run is sped up.
+    pub player_speed: Option<Speed>,
 }
 
 impl Purpose {

@@ -46,6 +46,7 @@ impl Boards {
             last_shown: 0,
             is_just_opened: false,
             version: default(),
+            pictured_edit: 0,
             stored: StoredFiles { key: unique_word(), ..default() },
         })
     }
@@ -103,7 +104,9 @@ impl Boards {
     /// Makes `id` the most recently shown board.
     pub(super) fn touch(&mut self, id: BoardId) {
         let latest = self.all.iter().map(|board| board.last_shown).max().unwrap_or(0);
-        self.get_mut(id).into_iter().for_each(|board| board.last_shown = latest + 1);
+        if let Some(board) = self.get_mut(id) {
+            board.last_shown = latest + 1;
+        }
     }
 
     /// Ends the tab of a board that is out of sight.

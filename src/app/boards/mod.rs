@@ -30,12 +30,15 @@ pub use origin::{Origin, SeededSoup, read_pattern_file};
 
 pub use tabs::Placement;
 
-use super::{settings::records::SaveSystems, simulation::Grid};
+use super::{request::Request, settings::records::SaveSystems, simulation::Grid};
 
 pub fn plugin(app: &mut App) {
     let boards = Boards::showing(app.world().resource::<Grid>());
     app.insert_resource(boards).init_resource::<new::SoupRecipe>();
     app.add_plugins((tabs::plugin, memory::plugin, storage::plugin));
-    app.add_systems(PreUpdate, switching::deliver_to_hidden_boards);
+    // As one command, so that no other system or command sees the hidden board in the resources.
+    app.add_systems(PreUpdate, |mut commands: Commands| {
+        commands.run(switching::deliver_to_hidden_boards)
+    });
     app.add_systems(Last, switching::refresh_shown_board.before(SaveSystems));
 }

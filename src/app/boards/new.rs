@@ -12,8 +12,11 @@ use super::{
 };
 use crate::{
     app::{
-        edit::{EditRequest, Editor, Restrictions, queue::request_edit},
-        jobs::{Job, JobError, Jobs, ValidWhile},
+        edit::{
+            EditRequest, Editor, Restrictions,
+            queue::{EditQueue, request_edit},
+        },
+        jobs::{BoardId, Job, JobError, Jobs, ValidWhile},
         notices::{Notice, Notices},
         request::Request,
         simulation::{Grid, Playback, playback},
@@ -134,7 +137,9 @@ fn open_without_cells(
 /// Returns the origin, the view and the speed of a library pattern.
 pub fn details_of_entry(entry: &LibraryEntry) -> Details {
     let mut view = entry.viewing_area().map(SavedView::fitting);
-    view.iter_mut().for_each(|view| view.follows = entry.needs_following());
+    if let Some(view) = &mut view {
+        view.follows = entry.needs_following();
+    }
     Details {
         origin: Origin::Library(entry.slug.clone()),
         view,
@@ -221,18 +226,24 @@ pub fn open_soup(
 ) {
     let job = MakeSoup(soup.clone(), grid.limit());
     let details = Details { origin: Origin::Soup(soup), finds: Some(Finds::default()), ..details };
+    let asked_on = grid.revision().board_id;
     jobs.enqueue(OPENING, ValidWhile::Always, job, move |recording, commands| {
-        commands.run_with(finish_soup, (NewBoard { recording, details }, placement))
+        commands.run_with(finish_soup, (NewBoard { recording, details }, placement, asked_on))
     });
 }
 
 fn finish_soup(
-    In((soup, placement)): In<(NewBoard, Placement)>,
-    boards: Res<Boards>,
+    In((soup, placement, asked_on)): In<(NewBoard, Placement, BoardId)>,
+    (boards, edits): (Res<Boards>, Res<EditQueue>),
     mut commands: Commands,
 ) {
-    // The user may have ended the hunt meanwhile, or have turned to another board.
-    if placement != Placement::InPlace || *boards.purpose() == soup.details.purpose {
+    // The user may have ended the hunt meanwhile, worked on its soup, or turned to another board.
+    let shown = boards.shown();
+    let is_hunting = shown.id == asked_on
+        && shown.details.purpose.is_hunt()
+        && !shown.summary.holds_work
+        && !edits.is_busy();
+    if placement != Placement::InPlace || is_hunting {
         commands.run_with(tabs::open, (soup, placement));
     }
 }

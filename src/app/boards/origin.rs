@@ -27,13 +27,6 @@ pub enum Origin {
     Elsewhere,
 }
 
-impl Origin {
-    /// Whether the board's start can be made again, and so need not be stored.
-    pub fn can_remake_start(&self) -> bool {
-        !matches!(self, Self::None | Self::Elsewhere)
-    }
-}
-
 /// Everything that is needed to make a soup again. The field guide stores this type too.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SeededSoup {

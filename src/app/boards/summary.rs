@@ -11,7 +11,7 @@ use crate::{
 /// The most pixels along each side of a thumbnail.
 const SIDE: usize = 32;
 /// The middle of a board can stand for all of it only if it has this many cells.
-const MIN_DETAIL_CELLS: u32 = 24;
+const MIN_DETAIL_CELLS: u32 = 12;
 
 /// Autosave stores this struct, so its fields are part of a file format.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -40,6 +40,10 @@ impl Summary {
         self.name.as_deref().map_or("Untitled".into(), excerpt)
     }
 
+    pub fn is_blank(&self) -> bool {
+        !self.holds_work && self.population == 0
+    }
+
     pub fn thumbnail(&self) -> impl Iterator<Item = Pos> {
         let is_set = |pixel: &Pos| self.thumbnail[pixel.y as usize] >> pixel.x & 1 == 1;
         Area::spanning(Pos::ORIGIN, Pos::new(SIDE as i64 - 1, SIDE as i64 - 1))
@@ -62,7 +66,7 @@ impl Summary {
 
 fn thumbnail_of(board: &Snapshot, bounds: Area) -> [u32; SIDE] {
     // Any soup would shrink to a solid rectangle, so the cells in its middle stand for it.
-    let middle = Area::centred(Size::new(22, 14)).moved(bounds.centre() - Pos::ORIGIN);
+    let middle = Area::centred(Size::new(12, 8)).moved(bounds.centre() - Pos::ORIGIN);
     let [whole, detail] = [bounds, middle].map(|area| shrink(board, area));
     let is_large =
         bounds.size().width.max(bounds.size().height) > SIDE as u64 && bounds.encloses(middle);

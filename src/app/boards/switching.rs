@@ -11,6 +11,7 @@ use crate::{
     app::{
         edit::{
             Editor, Restrictions, Tool,
+            jump::JumpPlan,
             queue::{EditQueue, start_next_edit},
         },
         jobs::{BoardId, Jobs},
@@ -31,6 +32,7 @@ pub struct Switcher<'w, 's> {
     pub(super) jobs: ResMut<'w, Jobs>,
     pub(super) commands: Commands<'w, 's>,
     edits: ResMut<'w, EditQueue>,
+    jump: ResMut<'w, JumpPlan>,
     playback: ResMut<'w, Playback>,
     warp: ResMut<'w, Warp>,
     view: ResMut<'w, View>,
@@ -53,6 +55,10 @@ impl Switcher<'_, '_> {
         details.view = Some(self.view.to_saved());
         details.selection = self.editor.selected_part(&self.grid);
         board.refresh(&self.grid);
+        // On a large board, a thumbnail for each part of a stroke would slow the stroke down.
+        if !self.editor.is_pressed() {
+            board.refresh_thumbnail(&self.grid);
+        }
     }
 
     /// Puts the hidden board `id` on show.
@@ -105,6 +111,7 @@ impl Switcher<'_, '_> {
     fn swap_resources(&mut self, run: &mut HiddenRun) {
         std::mem::swap(&mut *self.grid, &mut run.grid);
         std::mem::swap(&mut *self.edits, &mut run.edits);
+        std::mem::swap(&mut *self.jump, &mut run.jump);
         std::mem::swap(&mut self.editor.selection, &mut run.selection);
         self.grid.at_exit = run.grid.at_exit.take();
         self.jobs.board = self.boards.shown;

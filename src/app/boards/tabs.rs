@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{
-    board::{HiddenRun, NewBoard, Run, Tab},
+    board::{Board, HiddenRun, NewBoard, Run, Tab},
     details::{Details, Finds, Purpose},
     list::Boards,
     origin::Origin,
@@ -18,7 +18,7 @@ use crate::{
     app::{
         edit::{jump::JUMPS, queue::EditQueue, undo},
         jobs::{BoardId, JobQueue, Jobs, QueuePolicy, ValidWhile},
-        notices::{Notice, Notices},
+        notices::{ABOUT_SHOWN_BOARD, Notice, Notices},
         platform::FileStore,
         request::Request,
         simulation::{BoardShown, Grid},
@@ -32,8 +32,6 @@ pub const OPENING: JobQueue = JobQueue::announced("Opening", QueuePolicy::Newest
 /// The queue of the jobs that read the user's files, each of which gets a tab.
 pub const READING: JobQueue = JobQueue::announced("Reading", QueuePolicy::InOrderAfterSaves);
 const REOPENING: JobQueue = JobQueue::announced("Reopening", QueuePolicy::NewestOnly);
-/// The topic of the notices that are only about the board on show.
-pub const ABOUT_SHOWN_BOARD: &str = "shown board";
 
 pub fn plugin(app: &mut App) {
     app.add_observer(|_: On<BoardShown>, mut notices: ResMut<Notices>| {
@@ -95,7 +93,14 @@ pub fn show_neighbour(In(steps): In<isize>, mut switcher: Switcher) {
 
 pub fn close(In(id): In<BoardId>, mut switcher: Switcher) {
     let next = switcher.boards.last_shown_of(|board| board.is_open()).map(|board| board.id);
+    let work = switcher.boards.get(id).filter(|board| board.summary.is_unsaved);
+    let notice = work.map(|board| {
+        Notice::info(format!("{} is kept under Earlier boards", board.summary.title()))
+    });
     switcher.close(id, next);
+    if let Some(notice) = notice {
+        switcher.commands.queue(notice);
+    }
 }
 
 /// Closes the board on show, and returns to the one that the user came from.
@@ -119,6 +124,9 @@ pub fn undo_edit_or_opening(
 
 impl Switcher<'_, '_> {
     fn open(&mut self, NewBoard { recording, mut details }: NewBoard, placement: Placement) {
+        if let Some(id) = self.work_saved_as(&details) {
+            return self.show(id, placement);
+        }
         let is_empty = recording.present.bounds().is_none();
         if details.purpose == Purpose::Own {
             details.is_kept |= details.origin == Origin::None && !is_empty;
@@ -152,6 +160,25 @@ impl Switcher<'_, '_> {
         let shown = self.boards.shown_mut();
         shown.is_just_opened |= shown.id == id;
         self.close_others_of_same_file(id);
+        // Whoever has never had two boards must not think that the first is gone.
+        let has_left_work = self.boards.get(left).is_some_and(|board| board.summary.is_unsaved);
+        let is_second = self.boards.shown == id && self.boards.open().count() == 2;
+        if has_left_work
+            && is_second
+            && placement != Placement::Beside
+            && !self.boards.purpose().is_lesson()
+        {
+            let text = "Your own board is safe, and still open. Undo takes you back to it";
+            self.commands.queue(Notice::info(text).with_topic(ABOUT_SHOWN_BOARD));
+        }
+    }
+
+    /// Returns the open board of the user's own that is just what the file in `details` holds.
+    fn work_saved_as(&self, details: &Details) -> Option<BoardId> {
+        let file = details.file.as_ref().filter(|_| details.origin == Origin::File)?;
+        let is_saved_work = |board: &&Board| board.summary.holds_work && !board.summary.is_unsaved;
+        let mut boards = self.boards.open().filter(is_saved_work);
+        boards.find(|board| board.details.file.as_ref() == Some(file)).map(|board| board.id)
     }
 
     fn show(&mut self, id: BoardId, placement: Placement) {
@@ -203,14 +230,14 @@ impl Switcher<'_, '_> {
         }
     }
 
-    /// A file that is opened again keeps one tab, unless the older one has unsaved changes.
+    /// A file that is opened again keeps one tab, unless the older one holds work.
     fn close_others_of_same_file(&mut self, id: BoardId) {
         let path_of = |id| Some(&self.boards.get(id)?.details.file.as_ref()?.path);
         let same = self.boards.open().find(|other| {
             let is_same_file = path_of(other.id).is_some() && path_of(other.id) == path_of(id);
             is_same_file
                 && ![id, self.boards.shown].contains(&other.id)
-                && !other.summary.is_unsaved
+                && other.is_only_looked_at()
         });
         if let Some(other) = same.map(|board| board.id) {
             self.boards.end_tab(other, Tab::TakenOver);
@@ -227,6 +254,7 @@ fn start_reading(
 ) {
     let asked_on = boards.shown;
     let Some(board) = boards.get_mut(id) else { return };
+    board.tab = Tab::Open;
     let job = ReadBoard::new(&store, board, grid.limit());
     let is_quick = job.is_quick();
     let then = move |result, commands: &mut Commands| {
@@ -251,9 +279,11 @@ fn finish_reading(
             return switcher.boards.all.retain(|board| board.id != id);
         }
     };
-    board.tab = Tab::Open;
-    if switcher.boards.shown == asked_on {
+    // The user may have closed the tab meanwhile, or have turned to another.
+    if board.is_open() && switcher.boards.shown == asked_on {
         switcher.show(id, placement);
     }
-    notice.into_iter().for_each(|notice| switcher.commands.queue(notice));
+    if let Some(notice) = notice {
+        switcher.commands.queue(notice);
+    }
 }

@@ -25,12 +25,20 @@ pub const JUMPS: JobQueue =
     JobQueue::announced("Jumping ahead", QueuePolicy::NewestOnly).with_partial_results();
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, advance_plan.run_if(resource_exists::<PlannedJump>));
+    app.init_resource::<JumpPlan>().add_systems(Update, advance_plan);
 }
 
-/// Exists from "Go to generation" until the board is there.
-#[derive(Resource)]
-pub struct PlannedJump {
+/// Holds a plan from "Go to generation" until the board is there.
+#[derive(Resource, Default)]
+pub struct JumpPlan(Option<PlannedJump>);
+
+impl JumpPlan {
+    pub fn is_under_way(&self) -> bool {
+        self.0.is_some()
+    }
+}
+
+struct PlannedJump {
     generation: u64,
     /// Where the user was, and returns to if the jump is cancelled or fails.
     left_generation: u64,
@@ -89,14 +97,13 @@ pub fn go_to_result(In(result): In<JumpResult>, mut commands: Commands) {
 fn plan_jump(
     In((generation, result)): In<(u64, Option<Box<JumpResult>>)>,
     (mut grid, mut playback): (ResMut<Grid>, ResMut<Playback>),
-    mut jobs: ResMut<Jobs>,
-    mut commands: Commands,
+    (mut jobs, mut plan): (ResMut<Jobs>, ResMut<JumpPlan>),
 ) {
     jobs.cancel(JUMPS);
     let left_generation = grid.target_generation();
     playback.pause();
     grid.begin_seek(generation);
-    commands.insert_resource(PlannedJump {
+    plan.0 = Some(PlannedJump {
         generation,
         left_generation,
         last_edit: grid.last_edit(),
@@ -106,24 +113,27 @@ fn plan_jump(
 }
 
 /// Stops going to a generation, and returns to where the user was.
-pub fn cancel(plan: Option<ResMut<PlannedJump>>, mut jobs: ResMut<Jobs>) {
+pub fn cancel(mut plan: ResMut<JumpPlan>, mut jobs: ResMut<Jobs>) {
     jobs.interrupt(JUMPS);
-    if let Some(mut plan) = plan {
+    if let Some(plan) = &mut plan.0 {
         plan.stage = JumpStage::Computing;
     }
 }
 
 fn advance_plan(
-    plan: ResMut<PlannedJump>,
+    mut plan: ResMut<JumpPlan>,
     grid: Res<Grid>,
     mut jobs: ResMut<Jobs>,
     mut commands: Commands,
 ) {
-    let PlannedJump { generation, left_generation, last_edit, seek_target, ref mut stage } =
-        *plan.into_inner();
+    let Some(PlannedJump { generation, left_generation, last_edit, seek_target, ref mut stage }) =
+        plan.0
+    else {
+        return;
+    };
     // This is also how the plan ends once its jump has been applied.
     if grid.last_edit() != last_edit || grid.target_generation() != seek_target {
-        return commands.remove_resource::<PlannedJump>();
+        return plan.0 = None;
     }
     match stage {
         JumpStage::Seeking(_) if grid.is_seeking() => return,
@@ -138,7 +148,7 @@ fn advance_plan(
         JumpStage::Computing if jobs.has_active_job(JUMPS) => return,
         JumpStage::Computing => commands.run_with(playback::seek, left_generation),
     }
-    commands.remove_resource::<PlannedJump>();
+    plan.0 = None;
 }
 
 fn start_job(generation: u64, grid: &Grid, jobs: &mut Jobs) {

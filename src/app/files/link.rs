@@ -16,10 +16,7 @@ use serde::{Deserialize, Serialize};
 use super::open::Opened;
 use crate::{
     app::{
-        boards::{
-            Boards, Details, Origin, Placement, new,
-            tabs::{ABOUT_SHOWN_BOARD, OPENING},
-        },
+        boards::{Boards, Details, Origin, Placement, new, tabs::OPENING},
         jobs::{Job, JobError, Jobs, ValidWhile},
         notices::Notice,
         platform::LoadCallback,
@@ -146,12 +143,12 @@ impl Drop for ScriptReply {
 /// Starts the job that reads `bytes`, which are a library name or a pattern.
 fn open(
     In((bytes, link_playback, mut reply)): In<(Vec<u8>, LinkPlayback, ScriptReply)>,
-    (grid, boards): (Res<Grid>, Res<Boards>),
+    grid: Res<Grid>,
     (mut jobs, mut playback): (ResMut<Jobs>, ResMut<Playback>),
 ) {
     // Pausing keeps the visitor's own board as it was left, while the job runs.
     playback.pause();
-    let has_unsaved_work = boards.shown().summary.is_unsaved;
+
     let entry = library_entry_named(&bytes);
     let bytes = entry.and_then(|entry| library::rle_of(&entry.slug)).map_or(bytes, Vec::from);
     let mut details =
@@ -161,14 +158,9 @@ fn open(
     let job = ReadLink { bytes, details, limit: grid.limit() };
     jobs.enqueue_fallible(OPENING, ValidWhile::Always, job, move |result, commands| {
         reply.send(result.as_ref().map(drop).map_err(JobError::to_string));
-        let opened = match result {
-            Ok(opened) => opened,
-            Err(error) => return commands.queue(Notice::problem(error).with_topic(OPENING.name)),
-        };
-        opened.show(Placement::TakeOver, commands);
-        if has_unsaved_work {
-            let message = "Your own board is safe, and still open. Undo takes you back to it";
-            commands.queue(Notice::info(message).with_topic(ABOUT_SHOWN_BOARD));
+        match result {
+            Ok(opened) => opened.show(Placement::TakeOver, commands),
+            Err(error) => commands.queue(Notice::problem(error).with_topic(OPENING.name)),
         }
     });
 }

@@ -141,10 +141,6 @@ impl Opened {
         Ok(Self::Board { board: NewBoard { recording, details }.into(), warnings })
     }
 
-    pub fn details_mut(&mut self) -> Option<&mut Details> {
-        if let Self::Board { board, .. } = self { Some(&mut board.details) } else { None }
-    }
-
     pub fn show(self, placement: Placement, commands: &mut Commands) {
         match self {
             Self::Lesson(lesson) => commands.trigger(LessonOpened(lesson)),

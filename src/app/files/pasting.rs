@@ -12,7 +12,7 @@ use crate::{
         boards::{Boards, Placement, tabs::OPENING},
         edit::{EditRequest, Editor, Stamp, queue::request_edit},
         jobs::{Job, JobError, JobQueue, Jobs, QueuePolicy, Revision, ValidWhile},
-        notices::{Notice, Notices},
+        notices::{ABOUT_SHOWN_BOARD, Notice, Notices},
         platform::clipboard::Clipboard,
         request::Request,
         simulation::{BoardShown, Grid},
@@ -73,9 +73,9 @@ pub fn paste_text(
             commands.insert_resource(Question::BoardOrStamp { text, size })
         }
         Pasted::Stamp { stamp, warnings, adopted_rule } => {
-            adopted_rule
-                .into_iter()
-                .for_each(|rule| commands.run_with(adopt_rule, (rule, asked_at)));
+            if let Some(rule) = adopted_rule {
+                commands.run_with(adopt_rule, (rule, asked_at));
+            }
             commands.change(|editor: &mut Editor| editor.set_stamp(Some(stamp)));
             show_warnings(warnings, PASTING, commands);
         }
@@ -88,7 +88,10 @@ fn adopt_rule(In((rule, asked_at)): In<(Rule, Revision)>, grid: Res<Grid>, mut c
         commands
             .run_with(request_edit, EditRequest::SetRuleset(Ruleset { rule, ..grid.ruleset() }));
         let name = rule.name().map_or_else(|| rule.to_string(), String::from);
-        commands.queue(Notice::info(format!("The board now runs {name}, the pattern's own rule")));
+        commands.queue(
+            Notice::info(format!("The board now runs {name}, the pattern's own rule"))
+                .with_topic(ABOUT_SHOWN_BOARD),
+        );
     }
 }
 

@@ -43,8 +43,6 @@ pub struct PuzzleAttempt {
     read_at: Option<Revision>,
     /// The seconds for which this run has played.
     seconds_played: f32,
-    /// The player's own speed, kept while the run is sped up.
-    player_speed: Option<Speed>,
 }
 
 impl PuzzleAttempt {
@@ -85,7 +83,6 @@ fn follow_shown_board(_: On<BoardShown>, boards: Res<Boards>, mut commands: Comm
         verdict: None,
         read_at: None,
         seconds_played: 0.0,
-        player_speed: None,
     });
 }
 
@@ -185,18 +182,23 @@ fn judge_run(
 /// Speeds up a run whose verdict is far off, unless the player has slowed it down.
 fn speed_up_long_run(
     mut attempt: ResMut<PuzzleAttempt>,
-    mut playback: ResMut<Playback>,
+    (mut playback, mut boards): (ResMut<Playback>, ResMut<Boards>),
     grid: Res<Grid>,
     time: Res<Time>,
 ) {
     const SECONDS_BEFORE_SPEEDING_UP: f32 = 6.0;
     const SECONDS_TO_FINISH: f64 = 3.0;
+    let Purpose::Lesson(_, progress) = &mut boards.shown_mut().details.purpose else { return };
     let pending = attempt.verdict.as_ref().filter(|_| attempt.verdict_shown_for.is_none());
     let Some(end) =
         pending.filter(|_| grid.target_generation() > 0).map(|verdict| verdict.generation)
     else {
         attempt.seconds_played = 0.0;
-        return attempt.player_speed.take().into_iter().for_each(|speed| playback.set_speed(speed));
+        return progress
+            .player_speed
+            .take()
+            .into_iter()
+            .for_each(|speed| playback.set_speed(speed));
     };
     let rate = playback.speed().per_second();
     if playback.direction() != Some(Direction::Forwards) || rate < attempt.puzzle.speed {
@@ -205,7 +207,7 @@ fn speed_up_long_run(
     attempt.seconds_played += time.delta_secs();
     let needed_rate = end.saturating_sub(grid.generation()) as f64 / SECONDS_TO_FINISH;
     if attempt.seconds_played > SECONDS_BEFORE_SPEEDING_UP && needed_rate > 2.0 * rate {
-        attempt.player_speed.get_or_insert(playback.speed());
+        progress.player_speed.get_or_insert(playback.speed());
         playback.set_speed(Speed::rounded(needed_rate, 2));
     }
 }

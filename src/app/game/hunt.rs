@@ -9,12 +9,12 @@ use crate::{
         boards::{
             Board, Boards, Details, Origin, Placement, Purpose,
             new::{self, SoupRecipe, SoupSeed},
-            tabs::{self, ABOUT_SHOWN_BOARD},
+            tabs,
         },
-        edit::{Editor, queue::Edited},
+        edit::Editor,
         insight::Settling,
         jobs::Jobs,
-        notices::Notice,
+        notices::{ABOUT_SHOWN_BOARD, Notice},
         request::Request,
         settings::Settings,
         simulation::{BoardShown, Grid, Playback},
@@ -33,9 +33,9 @@ const SECONDS_BEFORE_NEXT_SOUP: f32 = 3.0;
 const NEW_HUNT: Purpose = Purpose::Hunt { soups: 0, objects: 0 };
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Hunt>().add_systems(Update, go_on_to_next_soup);
+    app.init_resource::<Hunt>().add_systems(Update, (stop_at_work, go_on_to_next_soup).chain());
     app.add_observer(|_: On<BoardShown>, mut hunt: ResMut<Hunt>| *hunt = default());
-    app.add_observer(count_soup).add_observer(stop_at_edit);
+    app.add_observer(count_soup);
 }
 
 /// The state of the soup on show.
@@ -102,8 +102,9 @@ pub fn stop(mut boards: ResMut<Boards>, mut playback: ResMut<Playback>, settings
     }
 }
 
-fn stop_at_edit(_: On<Edited>, boards: Res<Boards>, mut commands: Commands) {
-    if boards.purpose().is_hunt() {
+/// Ends the hunt once the user has edited, named or saved its soup.
+fn stop_at_work(boards: Res<Boards>, mut commands: Commands) {
+    if boards.purpose().is_hunt() && boards.shown().summary.holds_work {
         commands.run(stop);
         commands.queue(
             Notice::info("The hunt has stopped, and this soup is yours")

@@ -80,7 +80,9 @@ pub fn begin_lesson(
         }
         (None, Lesson::Tour(tour)) => commands.run_with(tour::begin, tour),
     }
-    left.into_iter().for_each(|id| commands.run_with(tabs::close, id));
+    if let Some(id) = left {
+        commands.run_with(tabs::close, id);
+    }
 }
 
 /// Begins the tour's next step. After the last step, leaves the tour, perhaps for the first puzzle.

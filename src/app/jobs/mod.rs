@@ -15,7 +15,7 @@ use web_time::Instant;
 
 pub use super::platform::{Job, JobError};
 use super::{
-    notices::{Notice, Notices},
+    notices::{ABOUT_SHOWN_BOARD, Notice, Notices},
     platform::{JobHandle, JobResult},
     request::Request,
 };
@@ -197,11 +197,11 @@ impl Jobs {
 
     /// Stops the queue's jobs at the user's request, keeping partial results if it allows them.
     pub fn interrupt(&mut self, queue: JobQueue) {
-        if !queue.keeps_partial_results {
-            return self.cancel(queue);
-        }
-        for job in self.active_in(queue) {
-            job.task.progress.finish_early();
+        for PendingJob { task, .. } in self.active_in(queue) {
+            match queue.keeps_partial_results && task.has_begun() {
+                true => task.progress.finish_early(),
+                false => task.progress.cancel(),
+            }
         }
     }
 
@@ -239,7 +239,7 @@ impl Jobs {
             job.task.progress.cancel();
             if job.queue.is_announced {
                 let text = format!("{} was called off, because the board changed", job.queue.name);
-                commands.queue(Notice::info(text));
+                commands.queue(Notice::info(text).with_topic(ABOUT_SHOWN_BOARD));
             }
         }
         let is_over = |task: &JobHandle| task.is_done() || !task.has_begun();

@@ -69,6 +69,11 @@ impl Grid {
         self.timeline.log()
     }
 
+    /// Identifies the run. A hunt or a tour has one run after another on the same board.
+    pub fn run_id(&self) -> EditId {
+        self.log()[0].latest_id()
+    }
+
     pub fn generation(&self) -> u64 {
         self.timeline.generation()
     }

@@ -150,6 +150,13 @@ fn each_of_several_files_opens_and_a_bad_one_is_named() {
     game.drag(&[(0, 0)]);
     game.open(folder.path().join("b.rle"));
     assert_eq!(game.tabs(), ["a.rle", "c.rle", "Untitled", ">b.rle"]);
+    game.drag(&[(5, 0)]);
+    game.run(crate::app::files::question::save);
+    game.show_tab(2);
+    game.open(folder.path().join("b.rle"));
+    assert!(
+        game.tabs() == ["a.rle", "c.rle", "Untitled", ">b.rle"] && game.grid().log().can_undo()
+    );
 }
 
 #[test]
@@ -300,4 +307,34 @@ fn a_phone_lists_its_boards_in_a_sheet() {
     window.run_steps(20);
     press(&mut window, "*Block");
     assert_eq!(window.state().tabs(), [">Block", "Untitled"]);
+}
+
+#[test]
+fn jobs_that_end_in_one_frame_each_reach_their_own_board() {
+    let mut game = Game::with(Cells::default());
+    game.change(|recipe: &mut new::SoupRecipe| recipe.soup.density = 1.0);
+    for side in [2000, 2100, 2200] {
+        game.request_holding_jobs(|commands| commands.run_with(new::open_empty, Placement::Beside));
+        game.change_holding_jobs(|editor: &mut Editor| editor.set_tool(Tool::Select));
+        game.drag_holding_jobs(&[(1, 1), (side, side)]);
+        game.request_holding_jobs(|commands| commands.run(new::fill_selection));
+    }
+    (0..game.get::<Jobs>().pending.len()).for_each(|index| game.run_job(index));
+    game.update_and_finish_jobs();
+    let listed = game.boards().open().map(|board| board.summary.population);
+    assert_eq!(Vec::from_iter(listed), [0, 2000 * 2000, 2100 * 2100, 2200 * 2200]);
+}
+
+#[test]
+fn a_jump_that_is_still_seeking_goes_on_when_its_board_is_shown_again() {
+    let mut game = Game::with(naive::drawn(naive::ACORN));
+    game.step(3000);
+    game.run_with(playback::seek, 0);
+    game.set_frame_budget(Duration::ZERO);
+    game.request_holding_jobs(|commands| commands.run_with(jump::go_to, 5000));
+    game.run_with(new::open_empty, Placement::Beside);
+    game.set_frame_budget(Duration::MAX);
+    game.show_tab(0);
+    game.wait(0.1);
+    assert_eq!(game.generation(), 5000);
 }

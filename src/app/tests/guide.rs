@@ -221,3 +221,12 @@ fn drawing_on_a_hunt_keeps_the_soup_even_if_the_next_is_on_its_way() {
     assert_eq!((game.cells().intersection(&block), game.tabs().len()), (block, 1));
     assert!(!game.boards().purpose().is_hunt());
 }
+
+#[test]
+fn naming_a_hunts_soup_keeps_it() {
+    let mut game = Game::launch(&["--soup", "3x3", "--paused"], None);
+    game.run(hunt::hunt_from_shown_board);
+    game.change(|grid: &mut Grid| grid.set_metadata(Metadata::named("Mine")));
+    wait_for_next_soup(&mut game);
+    assert_eq!(game.tabs(), [">Mine"]);
+}

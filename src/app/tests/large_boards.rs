@@ -2,7 +2,11 @@
 
 use super::{storing::files_in, *};
 use crate::{
-    app::{boards::storage::earlier, edit::jump, files::question},
+    app::{
+        boards::storage::earlier,
+        edit::{Editor, Stamp, jump},
+        files::question,
+    },
     formats::{Document, Format},
 };
 
@@ -75,7 +79,7 @@ fn a_board_that_was_looked_at_follows_its_file() {
     fs::write(&file, whole).unwrap();
     assert!(Game::launch(&arguments, Some(folder.path())).quit());
     fs::remove_file(&file).unwrap();
-    assert!(Game::launch(&[], Some(folder.path())).notices().contains("soup.rle: no such file"));
+    assert!(Game::launch(&[], Some(folder.path())).notices().contains("soup.rle is gone"));
 }
 
 #[test]
@@ -174,4 +178,51 @@ fn boards_that_do_not_fit_in_memory_keep_their_tabs_and_come_back_whole() {
         game.undo();
         assert!(!game.grid().present().is_alive(Pos::new(2000, 0)));
     }
+}
+
+#[test]
+fn a_large_file_that_was_named_no_longer_depends_on_its_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = soup_file(folder.path(), 900);
+    let mut game = Game::launch(&[file.to_str().unwrap(), "--paused"], Some(folder.path()));
+    let cells = game.cells();
+    game.change(|grid: &mut Grid| grid.set_metadata(Metadata::named("Mine")));
+    fs::remove_file(file).unwrap();
+    let game = game.restart(&[]);
+    assert!(game.tabs() == [">Mine"] && game.cells() == cells);
+}
+
+#[test]
+fn a_large_stamp_is_stored_once_and_a_lost_keyframe_is_replayed() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut game = Game::launch(&["--soup", "900x900", "--paused"], Some(folder.path()));
+    let stamp = Stamp::new(game.cells());
+    game.run(new::clear);
+    game.change(|editor: &mut Editor| editor.set_stamp(stamp));
+    game.drag(&[(0, 0)]);
+    game.wait(1.5);
+    let stamp_file = files_in(folder.path(), "cells");
+    game.change(|editor: &mut Editor| editor.set_stamp(None));
+    game.drag(&[(2000, 0), (2002, 0)]);
+    game.step(3);
+    game.wait(1.5);
+    let board = game.grid().present().pattern();
+    assert!(game.quit() && bytes_in(folder.path(), "boards") < 4000);
+
+    let files = files_in(folder.path(), "cells");
+    assert_eq!(files[1..], stamp_file);
+    fs::remove_file(&files[0]).unwrap();
+    assert!(Game::launch(&[], Some(folder.path())).grid().present().pattern() == board);
+}
+
+#[test]
+fn a_tab_that_is_closed_while_it_is_read_stays_closed() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut game = Game::launch(&["--soup", "900x900", "--paused"], Some(folder.path()));
+    game.run_with(new::open_empty, Placement::Beside);
+    let mut game = game.restart(&[]);
+    let id = game.boards().open().next().unwrap().id;
+    game.request_holding_jobs(|commands| commands.run_with(tabs::show, (id, Placement::Beside)));
+    game.run_with(tabs::close, id);
+    assert_eq!(game.tabs(), [">Untitled"]);
 }

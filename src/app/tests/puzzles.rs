@@ -132,6 +132,20 @@ fn a_distant_verdict_is_hurried_to_and_the_speed_then_returns() {
 }
 
 #[test]
+fn a_puzzle_that_was_left_while_sped_up_has_its_own_speed_again() {
+    let mut game = Game::with(Cells::default());
+    let lesson = custom_puzzle("'last', generations = 2000", 5, "+++/+++/+++");
+    game.begin(lesson.clone());
+    game.click_cells(&naive::drawn(naive::R_PENTOMINO));
+    game.change(Playback::play);
+    game.wait(6.5);
+    assert!(game.get::<Playback>().speed().per_second() > 12.0);
+    game.run(tabs::go_back);
+    game.begin(lesson);
+    assert_eq!(game.get::<Playback>().speed().per_second(), 12.0);
+}
+
+#[test]
 fn a_stamp_placed_again_in_a_puzzle_moves() {
     let mut game = Game::with(Cells::default());
     let block = naive::drawn("OO/OO");

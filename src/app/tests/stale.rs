@@ -68,6 +68,7 @@ fn saves_to_one_path_land_in_order_and_before_it_is_read() {
         let purpose = PathPurpose::Save(BoardToSave::of(game.grid(), 0).into());
         game.request_holding_jobs(|commands| question::use_path(purpose, path.clone(), commands));
     }
+    game.drag_holding_jobs(&[(9, 9)]);
     game.request_holding_jobs(|commands| commands.run_with(open::open, path.clone()));
     let board = game.grid().revision().board_id;
     while let Some(&newest) = game.ready_jobs().last() {

@@ -2,10 +2,12 @@
 
 use super::*;
 use crate::app::{
-    game::Scores,
+    edit::Editor,
+    game::{ActiveTour, PuzzleAttempt, Scores},
     settings::{PanelPage, Settings},
     view::View,
 };
+use crate::life::Area;
 
 #[test]
 fn files_of_version_one_open_whole() {
@@ -134,5 +136,80 @@ pub fn copy_folder(from: &Path, to: &Path) {
             true => copy_folder(&entry.path(), &to.join(entry.file_name())),
             false => drop(fs::copy(entry.path(), to.join(entry.file_name())).unwrap()),
         }
+    }
+}
+
+/// Returns a block in each of 200 tiles in a row.
+fn far_blocks() -> Cells {
+    let block = naive::drawn("OO/OO");
+    (0..200)
+        .flat_map(|index| Vec::from_iter(block.moved(Offset::new(64 * index, 100)).iter()))
+        .collect()
+}
+
+/// The stored folder has six tabs. The first is a glider, with a stamp of blocks at generation 4 and
+/// a cell that is undone. The others are a large soup, a file, a puzzle, a tour and a hunt.
+#[test]
+fn boards_of_version_six_open_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    copy_folder(
+        &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/version-6"),
+        folder.path(),
+    );
+    let mut game = Game::launch(&[], Some(folder.path()));
+    assert_eq!(game.tabs()[..5], [">Kite", "Soup 6", "pair.rle", "T", "Tour"]);
+    let mut cells = naive::drawn(naive::GLIDER).moved(Offset::new(2, 2));
+    cells.add(&far_blocks());
+    assert_eq!((game.cells(), game.generation(), game.is_unsaved()), (cells.clone(), 8, true));
+    assert_eq!(game.get::<Playback>().speed(), simulation::Speed::MAX);
+    let selection = game.get::<Editor>().selected(game.grid());
+    assert_eq!(selection, Some(Area::spanning(Pos::new(-3, -3), Pos::new(5, 6))));
+    game.run(undo::redo);
+    assert!(game.cells().contains(Pos::new(-9, -9)));
+    game.run_with(playback::seek, 0);
+    assert_eq!(game.cells(), naive::drawn(naive::GLIDER));
+
+    game.show_tab(1);
+    let soup = Game::launch(&["--soup", "900x900", "--seed", "6", "--paused"], None);
+    assert!(game.cells() == soup.cells() && game.boards().shown().details.finds.is_some());
+    game.show_tab(2);
+    let file = game.boards().shown().details.file.clone().unwrap();
+    assert_eq!((game.cells(), file.path), (naive::drawn("OO"), "/patterns/pair.rle".into()));
+    game.show_tab(3);
+    assert_eq!(game.get::<PuzzleAttempt>().placed, naive::drawn(".OO"));
+    game.show_tab(4);
+    assert_eq!(game.get::<ActiveTour>().step_index, 1);
+    game.show_tab(5);
+    assert!(game.boards().purpose().is_hunt() && game.notices().is_empty());
+}
+
+#[test]
+fn a_board_of_each_old_version_is_the_same_once_it_is_stored_anew() {
+    for stored in [
+        "version-2/boards/1-1.board",
+        "version-3/boards/1-1.board",
+        "version-4/boards/1-1.board",
+        "version-4/boards/2-2.board",
+        "version-5/boards/1-1.board",
+    ] {
+        let folder = data_folder_with(stored);
+        let state = |game: &Game| {
+            let board = game.boards().shown();
+            let edits = Vec::from_iter(game.grid().log().edit_generations());
+            let patterns = [game.grid().present().pattern(), game.grid().recording().start()];
+            (
+                patterns,
+                edits,
+                game.grid().metadata(),
+                board.details.file.clone(),
+                game.is_unsaved(),
+                board.summary.holds_work,
+            )
+        };
+        let game = Game::launch(&["--paused"], Some(folder.path()));
+        let before = state(&game);
+        let game = game.restart(&["--paused"]);
+        assert!(state(&game) == before && before.5, "{stored}");
+        assert!(!folder.path().join("boards/1-1.board").exists());
     }
 }

@@ -6,10 +6,11 @@ use bevy_egui::egui::Rect;
 use super::style::Colours;
 use crate::{
     app::{
-        boards::Boards, files::Question, game::Welcome, jobs::BoardId, settings::Settings,
-        simulation::Grid, view::TrackedObject,
+        boards::Boards, files::Question, game::Welcome, settings::Settings, simulation::Grid,
+        view::TrackedObject,
     },
     lessons::Puzzle,
+    life::timeline::EditId,
 };
 
 /// What a panel can read and change during one egui pass. It dereferences to [`Commands`].
@@ -74,8 +75,8 @@ pub enum Dialog {
     GoTo,
     Puzzles,
     Share,
-    /// The name and comments of this board.
-    Details(BoardId),
+    /// The name and comments of this run.
+    Details(EditId),
 }
 
 impl<'w> AppAccess<'w> {

@@ -1,12 +1,12 @@
 //! Shows the open boards: as a strip of tabs, or as a list where a compact window has no room.
 
 use bevy_egui::egui::{
-    Align2, Context, Frame, Id, Margin, PointerButton, Rect, RichText, Ui, Vec2, pos2, vec2,
+    Align2, Context, Frame, Id, Margin, PointerButton, Pos2, Rect, RichText, Ui, Vec2, pos2, vec2,
 };
 
 use super::{
     app_access::AppAccess,
-    controls::{BOARDS, CLOSE_BOARD, FILE_PAGE, NEW_BOARD, REOPEN_BOARD},
+    controls::{BOARDS, CLOSE_BOARD, DETAILS, FILE_PAGE, NEW_BOARD, REOPEN_BOARD},
     form_factor::icon_button_side,
     icons,
     list_items::{ROW_HEIGHT, clickable_item, paint_text_line, thumbnail_row},
@@ -22,7 +22,7 @@ use crate::{
     text::with_commas,
 };
 
-const MIN_TAB_WIDTH: f32 = 120.0;
+const MIN_TAB_WIDTH: f32 = 140.0;
 const MAX_TAB_WIDTH: f32 = 200.0;
 const CLOSE_WIDTH: f32 = 26.0;
 const GAP: f32 = 2.0;
@@ -60,7 +60,7 @@ pub fn show_strip(context: &Context, rect: Rect, app: &mut AppAccess) {
 
 fn tab(ui: &mut Ui, board: &Board, size: Vec2, app: &mut AppAccess) {
     let is_shown = board.id == app.boards().shown().id;
-    let title = title_of(board);
+    let title = title_of(board, app);
     let colours = app.colours();
     let rect = Rect::from_min_size(ui.cursor().min, size);
     if is_shown {
@@ -75,7 +75,8 @@ fn tab(ui: &mut Ui, board: &Board, size: Vec2, app: &mut AppAccess) {
     let picture = Rect::from_min_size(response.rect.min + vec2(3.0, 3.0), vec2(38.0, size.y - 6.0));
     let pixels = || board.summary.thumbnail();
     thumbnail::draw(ui, app.settings.theme(), picture, Area::bounding(pixels()), pixels());
-    let text = RichText::new(marked_title_of(board)).color(if is_shown {
+    draw_lesson_icon(ui, board, picture.center(), app);
+    let text = RichText::new(marked_title_of(board, app)).color(if is_shown {
         colours.text
     } else {
         colours.weak
@@ -96,6 +97,8 @@ fn tab(ui: &mut Ui, board: &Board, size: Vec2, app: &mut AppAccess) {
         || response.clicked_by(PointerButton::Middle)
     {
         app.run_with(tabs::close, board.id);
+    } else if response.double_clicked() && is_shown {
+        (DETAILS.perform)(app);
     } else if response.clicked() {
         app.run_with(tabs::show, (board.id, Placement::Beside));
     }
@@ -116,11 +119,22 @@ pub fn list_button(ui: &mut Ui, app: &mut AppAccess) {
 /// Shows the list of open boards. Returns whether the user has chosen where to go.
 pub fn show_list(ui: &mut Ui, app: &mut AppAccess, height: f32) -> bool {
     let mut has_chosen = false;
+    // egui may lay a new dialog out once unseen, so the list counts as opening until it has been seen.
+    let pass = ui.ctx().cumulative_pass_nr();
+    let seen_in = Id::new("boards seen in");
+    let is_opening =
+        ui.data(|data| data.get_temp::<u64>(seen_in)).is_none_or(|seen| seen + 1 < pass);
+    if !ui.is_sizing_pass() {
+        ui.data_mut(|data| data.insert_temp(seen_in, pass));
+    }
     widgets::scroll_area_up_to(height).show(ui, |ui| {
         ui.spacing_mut().item_spacing = Vec2::splat(GAP);
         for board in app.boards().open() {
-            has_chosen |=
-                ui.push_id(board.id, |ui| ui.horizontal(|ui| list_row(ui, board, app)).inner).inner;
+            has_chosen |= ui
+                .push_id(board.id, |ui| {
+                    ui.horizontal(|ui| list_row(ui, board, is_opening, app)).inner
+                })
+                .inner;
         }
     });
     ui.horizontal_wrapped(|ui| {
@@ -133,14 +147,21 @@ pub fn show_list(ui: &mut Ui, app: &mut AppAccess, height: f32) -> bool {
     has_chosen
 }
 
-fn list_row(ui: &mut Ui, board: &Board, app: &mut AppAccess) -> bool {
+fn list_row(ui: &mut Ui, board: &Board, is_opening: bool, app: &mut AppAccess) -> bool {
     let is_shown = board.id == app.boards().shown().id;
     let size = vec2(ui.available_width() - icon_button_side(ui) - 2.0 * GAP, ROW_HEIGHT);
-    let texts = [&*marked_title_of(board), &*description_of(board)];
+    let texts = [&*marked_title_of(board, app), &*description_of(board)];
     let row = ui.allocate_ui(size, |ui| {
         thumbnail_row(ui, app, || board.summary.thumbnail(), texts, RichText::new(""), is_shown)
     });
-    if widgets::close_button(ui, &format!("Close {}", title_of(board)), "") {
+    if is_shown && is_opening {
+        row.inner.request_focus();
+    }
+    if row.inner.gained_focus() || is_shown && is_opening {
+        row.inner.scroll_to_me(None);
+    }
+    draw_lesson_icon(ui, board, row.inner.rect.left_center() + vec2(38.0, 0.0), app);
+    if widgets::close_button(ui, &format!("Close {}", title_of(board, app)), "") {
         app.run_with(tabs::close, board.id);
     } else if row.inner.clicked() {
         app.run_with(tabs::show, (board.id, Placement::Beside));
@@ -148,13 +169,39 @@ fn list_row(ui: &mut Ui, board: &Board, app: &mut AppAccess) -> bool {
     row.inner.clicked()
 }
 
-fn title_of(board: &Board) -> String {
-    if board.details.purpose.is_hunt() { "Hunt".into() } else { board.summary.title() }
+/// A lesson often begins without cells, and then an icon stands in for its thumbnail.
+fn draw_lesson_icon(ui: &Ui, board: &Board, at: Pos2, app: &AppAccess) {
+    let icon = match board.details.purpose {
+        _ if board.summary.population > 0 => return,
+        Purpose::Lesson(Lesson::Puzzle(_), _) => icons::PUZZLE_PIECE,
+        Purpose::Lesson(Lesson::Tour(_), _) => icons::GRADUATION_CAP,
+        Purpose::Own | Purpose::Hunt { .. } => return,
+    };
+    paint_text_line(
+        ui,
+        at,
+        Align2::CENTER_CENTER,
+        30.0,
+        RichText::new(icon).size(18.0).color(app.colours().accent),
+    );
+}
+
+/// Returns the board's title, with a number if an earlier tab has the same one.
+fn title_of(board: &Board, app: &AppAccess) -> String {
+    let plain = |board: &Board| {
+        if board.details.purpose.is_hunt() { "Hunt".into() } else { board.summary.title() }
+    };
+    let title = plain(board);
+    let earlier = app.boards().open().take_while(|other| other.id != board.id);
+    match earlier.filter(|other| plain(other) == title).count() {
+        0 => title,
+        count => format!("{title} {}", count + 1),
+    }
 }
 
 /// Returns the title, after the same mark for unsaved changes as in the window's title.
-fn marked_title_of(board: &Board) -> String {
-    format!("{}{}", if board.summary.is_unsaved { "*" } else { "" }, title_of(board))
+fn marked_title_of(board: &Board, app: &AppAccess) -> String {
+    format!("{}{}", if board.summary.is_unsaved { "*" } else { "" }, title_of(board, app))
 }
 
 fn description_of(board: &Board) -> String {

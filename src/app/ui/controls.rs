@@ -11,7 +11,7 @@ use crate::{
         boards::{Placement, new, tabs},
         edit::{
             Editor, Motion, Restrictions, Tool,
-            jump::{self, PlannedJump},
+            jump::{self, JumpPlan},
             transform, undo,
         },
         files::{
@@ -21,7 +21,6 @@ use crate::{
         },
         game::{self, PuzzleAttempt},
         insight::{ExplainMode, explain},
-        jobs::Jobs,
         notices::{Notice, Notices},
         platform,
         request::Request,
@@ -139,9 +138,7 @@ pub const GO_TO: Control = control(icons::FAST_FORWARD, "Go to generation", &[Pl
     .action(|app| app.shared.dialog = Some(Dialog::GoTo));
 const STOP: Control = control(icons::X, "Cancel a jump", &[Plain(Key::Escape)])
     .action(|app| app.run(jump::cancel))
-    .available_when(|app| {
-        app.try_get::<PlannedJump>().is_some() || app.get::<Jobs>().has_active_job(jump::JUMPS)
-    });
+    .available_when(|app| app.get::<JumpPlan>().is_under_way());
 pub const FASTER: Control =
     control(icons::PLUS, "Faster", &[Typed("+"), Typed("=")]).action(|app| {
         app.change(|playback: &mut Playback| playback.set_speed(playback.speed().faster()))
@@ -177,10 +174,9 @@ pub const CLOSE_BOARD: Control =
 pub const REOPEN_BOARD: Control =
     control(icons::ARROW_U_UP_LEFT, "Reopen the last board", &[CtrlShift(Key::T)])
         .action(|app| {
-            app.boards()
-                .last_closed()
-                .into_iter()
-                .for_each(|board| app.run_with(tabs::show, (board.id, Placement::Beside)))
+            if let Some(board) = app.boards().last_closed() {
+                app.run_with(tabs::show, (board.id, Placement::Beside));
+            }
         })
         .available_when(|app| app.boards().last_closed().is_some());
 pub const BOARDS: Control = control(icons::CARDS, "Open boards", &[Ctrl(Key::B)])
@@ -195,7 +191,7 @@ pub const SAVE_AS: Control =
     control(icons::FLOPPY_DISK_BACK, "Save to another file", &[CtrlShift(Key::S)])
         .action(|app| app.run(question::save_as));
 pub const DETAILS: Control = control(icons::NOTE_PENCIL, "Name and comments", &[Ctrl(Key::I)])
-    .action(|app| app.shared.dialog = Some(Dialog::Details(app.grid().revision().board_id)));
+    .action(|app| app.shared.dialog = Some(Dialog::Details(app.grid().run_id())));
 pub const QUIT: Control = control(icons::SIGN_OUT, "Quit", &[Ctrl(Key::Q)])
     .action(|app| app.run(quit::quit))
     .available_when(|_| platform::IS_DESKTOP);

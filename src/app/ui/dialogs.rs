@@ -35,7 +35,7 @@ pub fn show(
         Some(Dialog::GoTo) => modal(context, "Go to generation", 340.0, |ui| {
             go_to_dialog(ui, app, &mut fields.get_or_insert_default()[0])
         }),
-        Some(Dialog::Details(board)) if board != app.grid().revision().board_id => true,
+        Some(Dialog::Details(run)) if run != app.grid().run_id() => true,
         Some(Dialog::Details(_)) => modal(context, "Name and comments", 680.0, |ui| {
             details_dialog(ui, app, fields, (room.y - 270.0).max(100.0))
         }),

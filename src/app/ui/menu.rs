@@ -15,7 +15,7 @@ use super::{
 #[rustfmt::skip]
 const MENU: [&[Control]; 4] = [
     &[TOUR, GUIDE],
-    &[BOARDS, OPEN, SAVE, SAVE_AS, FILE_PAGE],
+    &[NEW_BOARD, BOARDS, OPEN, SAVE, SAVE_AS, FILE_PAGE],
     &[BOARD_PAGE, OBJECTS_PAGE, LOOK_PAGE],
     &[FULL_SCREEN, HELP, QUIT],
 ];
@@ -50,15 +50,17 @@ pub fn show(context: &Context, overlays: &OverlayLayout, app: &mut AppAccess) {
     let shown =
         widgets::floating(context, "ways", Align2::RIGHT_TOP, overlays.menu_corner, frame, |ui| {
             widgets::icon_row(ui, |ui| {
+                // It comes first, so that the other buttons stay where they were.
+                if lists_boards {
+                    board_tabs::list_button(ui, app);
+                }
                 for &(control, label) in page_buttons {
                     let text = if overlays.is_narrow { "" } else { label };
                     let response =
                         widgets::toolbar_button(ui, control.icon, text, (control.is_on)(app));
                     app.bind_control(response, control, label);
                 }
-                if lists_boards {
-                    board_tabs::list_button(ui, app);
-                }
+
                 menu_button(ui, is_compact, app);
             });
         });

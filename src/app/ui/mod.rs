@@ -156,7 +156,9 @@ fn draw_panels(ui: &mut Ui, app: &mut AppAccess, panels: &mut PanelStates) {
                     !app.try_get().is_some_and(PuzzleAttempt::has_fresh_verdict)
             }
         }
-        overlays.tabs.into_iter().for_each(|rect| board_tabs::show_strip(context, rect, app));
+        if let Some(rect) = overlays.tabs {
+            board_tabs::show_strip(context, rect, app);
+        }
         toolbars::show(context, &mut overlays, app);
         foresight_line::show(context, &mut overlays, app);
         // A bottom sheet may leave no room for the menu. The sheet has its own close button.

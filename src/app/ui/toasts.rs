@@ -108,7 +108,10 @@ fn hunt_status(ui: &mut Ui, soups: u64, objects: u64, app: &mut AppAccess) {
 fn offers_to_find_pattern(app: &AppAccess) -> bool {
     let grid = app.grid();
     let view = app.get::<View>();
-    let is_occupied = app.shared.hides_controls || app.is_lesson() || app.get::<Editor>().is_busy();
+    let is_occupied = app.shared.hides_controls
+        || app.has_dialog()
+        || app.is_lesson()
+        || app.get::<Editor>().is_busy();
     let is_view_changing = view.is_moving() || view.is_following() || grid.is_seeking();
     !is_occupied && !is_view_changing && app.get::<VisibleCells>().is_pattern_out_of_view
 }
@@ -132,7 +135,8 @@ fn job_progress(ui: &mut Ui, job: &PendingJob, app: &mut AppAccess) {
         job.board().filter(|&id| id != app.boards().shown().id).and_then(|id| app.boards().get(id));
     ui.horizontal(|ui| {
         let place = other_board.map(|board| format!(" on {}", board.summary.title()));
-        ui.label(format!("{}{}…", queue.name, place.unwrap_or_default()));
+        let state = if task.has_begun() { "…" } else { " waits its turn" };
+        ui.label(format!("{}{}{state}", queue.name, place.unwrap_or_default()));
         if total > 0 {
             let bar = ProgressBar::new(done as f32 / total as f32).fill(app.colours().accent);
             ui.add(bar.desired_width(130.0).desired_height(6.0));

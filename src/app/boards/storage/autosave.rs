@@ -51,7 +51,7 @@ pub fn plugin(app: &mut App) {
         WriteBoards::plan(&mut take_boards().unwrap_or_default(), take_run().as_ref(), store).0
     });
     app.init_resource::<Autosave>().add_systems(Last, schedule_save.in_set(SaveSystems));
-    app.add_systems(Startup, |mut commands: Commands| commands.run_with(tidy::start, Vec::new()));
+    app.add_systems(Startup, tidy::tidy_at_launch);
 }
 
 /// A save or an autosave has failed, for the reason given.
@@ -117,8 +117,9 @@ pub fn write_now(
 struct Written {
     boards: Vec<(BoardId, RunVersion, Details)>,
     list: OpenList,
-    /// The cell files that the boards referred to before, if the job changes any cell files.
-    old_cell_files: Option<Vec<String>>,
+    adds_cell_files: bool,
+    /// The cell files that the boards no longer refer to.
+    dropped_cell_files: Vec<String>,
 }
 
 fn finish_write(
@@ -144,7 +145,9 @@ fn finish_write(
     }
     autosave.written_list = written.list;
     autosave.write_count += 1;
-    written.old_cell_files.into_iter().for_each(|names| commands.run_with(tidy::start, names));
+    if written.adds_cell_files || !written.dropped_cell_files.is_empty() {
+        commands.run_with(tidy::tidy_after_write, written.dropped_cell_files);
+    }
 }
 
 /// The job that writes boards to the data folder.
@@ -164,8 +167,7 @@ impl WriteBoards {
         let mut files = Vec::new();
         let mut replaced = Vec::new();
         let mut versions = Vec::new();
-        let mut old_cell_files = Vec::new();
-        let mut changes_cell_files = false;
+        let mut dropped_cell_files = Vec::new();
         for board in boards.iter_mut() {
             // Another window may have replaced the file with its own changes.
             let is_missing = || {
@@ -180,16 +182,16 @@ impl WriteBoards {
             let Some(recording) = recording else { continue };
             let before = board.stored.cell_file_names();
             let file = BoardFile::plan(board, &recording, &store);
-            changes_cell_files |=
-                file.has_new_cell_files() || before.len() > file.header.cell_files.len();
-            old_cell_files.extend(before);
+            dropped_cell_files
+                .extend(before.into_iter().filter(|name| !file.header.cell_files.contains(name)));
             files.push(file);
             replaced.extend(board.stored.name.clone());
             versions.push((board.id, board.version.clone(), board.details.clone()));
         }
         let list = OpenList::of(boards);
-        let old_cell_files = changes_cell_files.then_some(old_cell_files);
-        let written = Written { boards: versions, list: list.clone(), old_cell_files };
+        let adds_cell_files = files.iter().any(BoardFile::has_new_cell_files);
+        let written =
+            Written { boards: versions, list: list.clone(), adds_cell_files, dropped_cell_files };
         (Self { store, boards: files, list, list_name: OpenList::file_name(), replaced }, written)
     }
 }

@@ -1,10 +1,13 @@
 //! A file of many cells, which is quick to write and takes at most a bit for each cell.
 //!
-//! The file is gzip. Its first line is [`FIRST_LINE`], and its next byte is the number of bit
-//! planes. Each plane is a count of tiles, and then each tile's x, y and 64 rows, all as
-//! little-endian words of 64 bits. A tree has no planes, and follows as macrocell and `!`.
+//! The file is gzip. After [`FIRST_LINE`] it has one set of cells, or a patch's two. A set begins with
+//! a byte for its number of bit planes. Each plane is a count of tiles, and then each tile's x, y and
+//! 64 rows, all as little-endian words of 64 bits. A tree has no planes, and is macrocell and `!`.
 
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::{
+    borrow::Cow,
+    io::{self, BufRead, BufReader, BufWriter, Read, Write},
+};
 
 use flate2::{Compression, bufread::GzDecoder, write::GzEncoder};
 
@@ -16,39 +19,52 @@ use crate::{
 
 const FIRST_LINE: &[u8] = b"Lifescope cells, version 1\n";
 
-pub fn write(out: impl Write, cells: &CellStore) -> io::Result<()> {
+pub fn write(out: impl Write, sets: &[Cow<CellStore>]) -> io::Result<()> {
     let mut out = BufWriter::new(GzEncoder::new(out, Compression::fast()));
     out.write_all(FIRST_LINE)?;
-    if let CellStore::Planes(planes) = cells {
-        out.write_all(&[planes.planes().count() as u8])?;
-        for plane in planes.planes() {
-            out.write_all(&(plane.tiles().len() as u64).to_le_bytes())?;
-            for (at, rows) in plane.tiles() {
-                out.write_all([at.x, at.y].map(i64::to_le_bytes).as_flattened())?;
-                out.write_all(rows.0.map(u64::to_le_bytes).as_flattened())?;
-            }
-        }
-    } else {
-        out.write_all(&[0])?;
-        formats::write_cell_store(&mut out, cells)?;
-    }
+    sets.iter().try_for_each(|cells| write_set(&mut out, cells))?;
     out.into_inner()?.finish().map(drop)
 }
 
-pub fn read(file: impl BufRead, limit: MemoryLimit) -> Result<CellStore, StorageError> {
+fn write_set(out: &mut impl Write, cells: &CellStore) -> io::Result<()> {
+    let CellStore::Planes(planes) = cells else {
+        out.write_all(&[0])?;
+        return formats::write_cell_store(out, cells);
+    };
+    out.write_all(&[planes.planes().count() as u8])?;
+    for plane in planes.planes() {
+        out.write_all(&(plane.tiles().len() as u64).to_le_bytes())?;
+        for (at, rows) in plane.tiles() {
+            out.write_all([at.x, at.y].map(i64::to_le_bytes).as_flattened())?;
+            out.write_all(rows.0.map(u64::to_le_bytes).as_flattened())?;
+        }
+    }
+    Ok(())
+}
+
+pub fn read(
+    file: impl BufRead,
+    sets: usize,
+    limit: MemoryLimit,
+) -> Result<Vec<CellStore>, StorageError> {
     let file = &mut BufReader::new(GzDecoder::new(file));
     if read_through(b'\n', file)? != FIRST_LINE {
         return Err(StorageError::Newer);
     }
-    let cells = match read_bytes(file)? {
-        [0] => read_inline_cells(file, limit)?,
-        [count] => {
-            (0..count).map(|_| read_plane(file, limit)).collect::<Result<BitPlanes, _>>()?.into()
-        }
-    };
+    let sets = (0..sets).map(|_| read_set(file, limit)).collect::<Result<_, _>>()?;
     // The checksum is at the end.
     io::copy(file, &mut io::sink())?;
-    Ok(cells)
+    Ok(sets)
+}
+
+fn read_set(file: &mut impl BufRead, limit: MemoryLimit) -> Result<CellStore, StorageError> {
+    match read_bytes(file)? {
+        [0] => read_inline_cells(file, limit),
+        [count] => Ok((0..count)
+            .map(|_| read_plane(file, limit))
+            .collect::<Result<BitPlanes, _>>()?
+            .into()),
+    }
 }
 
 fn read_plane(file: &mut impl Read, limit: MemoryLimit) -> Result<Cells, StorageError> {

@@ -1,6 +1,10 @@
 //! Lists the stored boards, finds them again, and deletes them when the user asks.
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+    time::Duration,
+};
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -53,7 +57,14 @@ impl EarlierBoards {
     /// Returns the stored boards that are not open, newest first.
     pub fn closed(&self, boards: &Boards) -> impl Iterator<Item = &Arc<EarlierBoard>> {
         let is_open = |name| boards.open().any(|board| board.stored.has_name(name));
-        self.all.iter().filter(move |board| !board.is_blank && !is_open(&board.file_name))
+        // A pattern that was looked at several times is listed once.
+        let mut seen = HashSet::new();
+        let closed =
+            self.all.iter().filter(move |board| !board.is_blank && !is_open(&board.file_name));
+        closed.filter(move |board| {
+            let Summary { name, rule, holds_work, population, .. } = &board.summary;
+            *holds_work || name.is_none() || seen.insert((name, rule, population))
+        })
     }
 
     pub fn mark_stale(&mut self) {
@@ -132,9 +143,7 @@ impl ListBoards {
         let header = read_header(&self.store, &file_name, self.limit).ok()?;
         let bytes_on_disk = tidy::size_on_disk(&self.store, &file_name, &header);
         let summary = header.summary;
-        let is_blank = header.details.purpose == Purpose::Own
-            && !summary.holds_work
-            && summary.population == 0;
+        let is_blank = summary.is_blank() && header.details.purpose == Purpose::Own;
         Some(Arc::new(EarlierBoard { file_name, saved_at, summary, bytes_on_disk, is_blank }))
     }
 }

@@ -90,12 +90,13 @@ pub fn restore_tabs(
         }
         _ if platform::frame_identity().is_some() => None,
         // Earlier releases had no list, and kept in the settings whether their one board was running.
-        _ => board_files(&store).find_map(|(_, name)| add(name)).inspect(|&id| {
-            boards
-                .get_mut(id)
-                .into_iter()
-                .for_each(|board| board.details.is_playing = settings.playing)
-        }),
+        _ => {
+            let newest = board_files(&store).find_map(|(_, name)| add(name));
+            if let Some(board) = newest.and_then(|id| boards.get_mut(id)) {
+                board.details.is_playing = settings.playing;
+            }
+            newest
+        }
     };
     for board in &mut boards.all {
         board.tab = Tab::Open;

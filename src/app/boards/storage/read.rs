@@ -32,6 +32,7 @@ use crate::{
         timeline::{Change, Edit, EditLog, PopulationSample, Recording, Snapshot, UndoStep},
     },
     progress::Progress,
+    source::display_name,
 };
 
 /// A board file of up to this many bytes is read within a frame.
@@ -85,7 +86,9 @@ impl ReadFailure {
     /// Sets the board file `name` aside if it is unusable, and returns what to tell the user.
     pub fn report(&self, store: &FileStore, name: &str) -> Notice {
         let set_aside = self.is_file_unusable.then(|| store.set_aside(name, &self.cause).ok());
-        let otherwise = || format!("Cannot reopen a saved board: {}", self.cause);
+        let otherwise = || {
+            format!("Cannot reopen a saved board, which stays under Earlier boards: {}", self.cause)
+        };
         Notice::problem(set_aside.flatten().unwrap_or_else(otherwise))
     }
 }
@@ -215,20 +218,33 @@ fn read_run(
     }
     let log = EditLog::from_parts(edits, run.applied.unwrap_or(run.edits.len()))
         .ok_or(StorageError::Damaged)?;
-    let in_force =
-        log.iter().take(run.position.saturating_add(1)).rev().find_map(|edit| edit.change.whole());
-    let in_force = in_force.ok_or(StorageError::Damaged)?;
-    let keyframe = if run.keyframe == CellSource::Edit {
-        Snapshot::of(in_force, limit)
-    } else {
-        let cells = reader.read_cells(&run.keyframe)?.restricted_to(in_force.rule.family);
-        Snapshot::of(&Pattern::new(cells, in_force.ruleset(), run.generation), limit)
-    };
-    let mut recording = Recording::from_parts(run.metadata, log, run.position, keyframe)
+    let wholes = log
+        .iter()
+        .enumerate()
+        .filter_map(|(position, edit)| Some((position, edit.change.whole()?)));
+    let (whole_position, whole) = wholes
+        .take_while(|(position, _)| *position <= run.position)
+        .last()
+        .ok_or(StorageError::Damaged)?;
+    let (position, keyframe, keyframe_source) =
+        match (reader.read_sets(&run.keyframe), run.keyframe) {
+            (Ok([cells]), source) => {
+                let pattern = Pattern::new(
+                    cells.restricted_to(whole.rule.family),
+                    whole.ruleset(),
+                    run.generation,
+                );
+                (run.position, Snapshot::of(&pattern, limit), source)
+            }
+            (Err(error), CellSource::Inline) => return Err(error),
+            // The edit is also the keyframe if a cell file is lost, which only makes the replay longer.
+            (Err(_), _) => (whole_position, Snapshot::of(whole, limit), CellSource::Edit),
+        };
+    let mut recording = Recording::from_parts(run.metadata, log, position, keyframe)
         .ok_or(StorageError::Damaged)?;
     recording.target_generation = run.replay_to.unwrap_or(run.generation);
     let edit_sources = run.edits.into_iter().map(|edit| edit.cells).collect();
-    Ok(ReadRun { recording, edit_sources, keyframe_source: run.keyframe, changed_file: None })
+    Ok(ReadRun { recording, edit_sources, keyframe_source, changed_file: None })
 }
 
 /// Makes a board's start again from its origin. If that is a file, also returns the file as it is.
@@ -243,6 +259,9 @@ fn remake_start(
             None,
         )),
         (Origin::File, Some(file)) => {
+            if !file.path.exists() {
+                return Err(JobError::new(format!("{} is gone", display_name(&file.path))));
+            }
             let options = ReadOptions { memory_limit: limit, rule: None };
             let (loaded, file) = read_pattern_file(&file.path, options)?;
             let pattern = loaded.document.pattern.fitted_to(limit).map_err(JobError::new)?;
@@ -263,39 +282,41 @@ struct CellReader<'a, R> {
 }
 
 impl<R: BufRead> CellReader<'_, R> {
-    fn read_cells(&mut self, source: &CellSource) -> Result<CellStore, StorageError> {
-        match source {
-            CellSource::Inline => read_inline_cells(&mut self.file, self.limit),
+    fn read_sets<const N: usize>(
+        &mut self,
+        source: &CellSource,
+    ) -> Result<[CellStore; N], StorageError> {
+        let Self { store, file, limit, .. } = self;
+        let sets = match source {
+            CellSource::Inline => {
+                (0..N).map(|_| read_inline_cells(file, *limit)).collect::<Result<_, _>>()?
+            }
             CellSource::File(name) => {
-                let cells = self
-                    .store
+                let sets = store
                     .read(name)
                     .map_err(Into::into)
-                    .and_then(|file| cell_file::read(file, self.limit));
-                cells.map_err(|error| {
-                    StorageError::MissingCells(format!(
-                        "{}: {error}",
-                        self.store.display_path(name)
-                    ))
-                })
+                    .and_then(|file| cell_file::read(file, N, *limit));
+                sets.map_err(|error| {
+                    StorageError::MissingCells(format!("{}: {error}", store.display_path(name)))
+                })?
             }
-            CellSource::Origin | CellSource::Edit => {
-                self.from_origin.take().ok_or(StorageError::Damaged)
-            }
-        }
+            CellSource::Origin => Vec::from_iter(self.from_origin.take()),
+            CellSource::Edit => Vec::new(),
+        };
+        sets.try_into().map_err(|_| StorageError::Damaged)
     }
 
     fn read_edit(&mut self, stored: &StoredEdit) -> Result<Edit, StorageError> {
-        let cells = self.read_cells(&stored.cells)?;
         let change = if let Some(rule) = &stored.rule {
             let ruleset = old_versions::parse_ruleset(rule, self.version)?;
+            let [cells] = self.read_sets(&stored.cells)?;
             Change::Whole(Pattern::new(
                 cells.restricted_to(ruleset.rule.family),
                 ruleset,
                 stored.generation,
             ))
-        } else if let (CellStore::Planes(erase), CellStore::Planes(draw)) =
-            (cells, self.read_cells(&stored.cells)?)
+        } else if let [CellStore::Planes(erase), CellStore::Planes(draw)] =
+            self.read_sets(&stored.cells)?
         {
             Change::Patch { erase: erase.live, draw }
         } else {

@@ -42,23 +42,26 @@ pub fn size_on_disk(store: &FileStore, name: &String, header: &Header) -> u64 {
     header.cell_files.iter().chain([name]).filter_map(|name| store.size(name)).sum()
 }
 
-/// Starts the job. `own_cell_files` are this window's, so they go as soon as no board refers to them.
-pub fn start(
-    In(own_cell_files): In<Vec<String>>,
+pub fn tidy_at_launch(boards: Res<Boards>, store: Res<FileStore>, mut jobs: ResMut<Jobs>) {
+    Tidy::start(None, &boards, &store, &mut jobs);
+}
+
+/// `dropped` names the cell files that this window's boards no longer refer to.
+pub fn tidy_after_write(
+    In(dropped): In<Vec<String>>,
     boards: Res<Boards>,
     store: Res<FileStore>,
     mut jobs: ResMut<Jobs>,
 ) {
-    let keys_in_use = boards.all.iter().map(|board| board.stored.key.clone()).collect();
-    let job = Tidy { store: store.clone(), keys_in_use, own_cell_files };
-    jobs.enqueue(TIDYING, ValidWhile::Always, job, |(), _| {});
+    Tidy::start(Some(dropped), &boards, &store, &mut jobs);
 }
 
 #[derive(Serialize, Deserialize)]
 struct Tidy {
     store: FileStore,
     keys_in_use: Vec<String>,
-    own_cell_files: Vec<String>,
+    /// See [`tidy_after_write`]. At launch there are none.
+    dropped: Option<Vec<String>>,
 }
 
 impl Job for Tidy {
@@ -72,13 +75,30 @@ impl Job for Tidy {
             .for_each(|folder| self.store.remove_unfinished(folder));
         // A file that cannot be removed does no harm, and is tried again next time.
         let remove = |name: String| _ = self.store.remove(&name);
-        self.deleted_boards().chain(self.forgettable_boards()).for_each(remove);
+        if self.dropped.is_none() {
+            self.deleted_boards().for_each(remove);
+        }
+        self.forgettable_boards().for_each(remove);
         self.unused_cell_files().for_each(remove);
         Ok(())
     }
 }
 
 impl Tidy {
+    fn start(dropped: Option<Vec<String>>, boards: &Boards, store: &FileStore, jobs: &mut Jobs) {
+        let keys_in_use = boards.all.iter().map(|board| board.stored.key.clone()).collect();
+        jobs.enqueue(
+            TIDYING,
+            ValidWhile::Always,
+            Self { store: store.clone(), keys_in_use, dropped },
+            |(), _| {},
+        );
+    }
+
+    fn is_in_use(&self, name: &str) -> bool {
+        self.keys_in_use.iter().any(|key| key == key_of(name))
+    }
+
     /// Returns the header of a sound file of the present version. Any other file is left alone.
     fn header(&self, name: &str) -> Option<Header> {
         let header: Header =
@@ -99,9 +119,9 @@ impl Tidy {
         let mut count = 0;
         let mut size = 0;
         board_files(&self.store).map(|(_, name)| name).filter(move |name| {
-            let is_in_use = self.keys_in_use.iter().any(|key| key == key_of(name));
-            let Some(header) =
-                self.header(name).filter(|header| !header.summary.holds_work && !is_in_use)
+            let Some(header) = self
+                .header(name)
+                .filter(|header| !header.summary.holds_work && !self.is_in_use(name))
             else {
                 return false;
             };
@@ -116,14 +136,19 @@ impl Tidy {
         let boards = self.store.list(BOARDS_FOLDER);
         let is_used = move |cells: &String| {
             let mut owners = boards.iter().filter(|(_, board)| key_of(board) == key_of(cells));
-            owners.any(|(_, board)| {
-                self.header(board).is_none_or(|header| header.cell_files.contains(cells))
-            })
+            // An empty list may only mean that the folder cannot be read.
+            boards.is_empty()
+                || owners.any(|(_, board)| {
+                    self.header(board).is_none_or(|header| header.cell_files.contains(cells))
+                })
         };
         let files =
             self.store.list(CELLS_FOLDER).into_iter().filter(|(_, name)| name.ends_with(".cells"));
-        let settled =
-            files.filter(|(time, name)| is_past_grace(*time) || self.own_cell_files.contains(name));
+        let settled = files.filter(|(time, name)| match &self.dropped {
+            // The list may miss a board file that this window is replacing just now.
+            Some(dropped) if self.is_in_use(name) => dropped.contains(name),
+            _ => is_past_grace(*time),
+        });
         settled.map(|(_, name)| name).filter(move |name| !is_used(name))
     }
 }

@@ -3,10 +3,7 @@
 //! A small board is one file. A large set of cells is written once, to a cell file, or not at all
 //! if it can be made again from the board's origin or by a short replay.
 
-use std::{
-    io::{self, Write},
-    sync::Arc,
-};
+use std::{borrow::Cow, io, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
@@ -24,7 +21,7 @@ use crate::{
     },
     formats,
     life::{
-        Bytes,
+        Bytes, CellStore,
         timeline::{Change, Recording, Snapshot, UndoStep},
     },
 };
@@ -97,12 +94,18 @@ impl BoardFile {
     }
 
     fn plan_edits(&mut self, recording: &Recording, stored: &mut StoredFiles, store: &FileStore) {
-        let can_use_origin =
-            !recording.log().has_edits() && self.header.details.origin.can_remake_start();
+        let details = &self.header.details;
+        // Work must not depend on a file that may change or go.
+        let can_use_origin = !recording.log().has_edits()
+            && match details.origin {
+                Origin::Library(_) | Origin::Soup(_) => true,
+                Origin::File => !details.is_kept,
+                Origin::None | Origin::Elsewhere => false,
+            };
         for (index, (edit, parent)) in recording.log().in_order_made().enumerate() {
             let whole = edit.change.whole();
             let cells = CellsToWrite::Edit(edit.change.clone());
-            let cells = if whole.is_none() || edit.change.memory() <= MAX_INLINE_MEMORY {
+            let cells = if edit.change.memory() <= MAX_INLINE_MEMORY {
                 self.inline.push(cells);
                 CellSource::Inline
             } else if index == 0 && can_use_origin {
@@ -190,18 +193,7 @@ impl BoardFile {
     /// Writes the cell files, and only then the board file that refers to them.
     pub fn write(self, store: &FileStore) -> io::Result<()> {
         for (name, cells) in self.cell_files {
-            match cells {
-                CellsToWrite::Edit(change) => {
-                    let mut whole = change.whole().into_iter();
-                    whole.try_for_each(|pattern| {
-                        store.write(&name, |out| cell_file::write(out, &pattern.cells))
-                    })?
-                }
-                CellsToWrite::Present(board) => {
-                    let cells = board.into_pattern().cells;
-                    store.write(&name, |out| cell_file::write(out, &cells))?
-                }
-            }
+            store.write(&name, |out| cell_file::write(out, &cells.sets()))?;
         }
         store.write(&self.name, |mut out| {
             writeln!(
@@ -210,20 +202,20 @@ impl BoardFile {
                 serde_json::to_string(&self.header)?,
                 serde_json::to_string(&self.run)?
             )?;
-            self.inline.iter().try_for_each(|cells| cells.write_inline(&mut out))
+            let mut sets = self.inline.iter().flat_map(CellsToWrite::sets);
+            sets.try_for_each(|cells| formats::write_cell_store(&mut out, &cells))
         })
     }
 }
 
 impl CellsToWrite {
-    fn write_inline(&self, out: &mut impl Write) -> io::Result<()> {
+    fn sets(&self) -> Vec<Cow<'_, CellStore>> {
         match self {
-            Self::Present(board) => formats::write_cell_store(out, &board.pattern().cells),
+            Self::Present(board) => vec![Cow::Owned(board.pattern().cells)],
             Self::Edit(change) => match &**change {
-                Change::Whole(pattern) => formats::write_cell_store(out, &pattern.cells),
+                Change::Whole(pattern) => vec![Cow::Borrowed(&pattern.cells)],
                 Change::Patch { erase, draw } => {
-                    formats::write_cells(out, &erase.clone().into())?;
-                    formats::write_cells(out, draw)
+                    vec![Cow::Owned(erase.clone().into()), Cow::Owned(draw.clone().into())]
                 }
             },
         }
