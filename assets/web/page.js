@@ -114,12 +114,15 @@ function hostAddress() {
   }
 }
 
-/** A frame is known by its page, its place in that page, and the link that it began with. */
-const identity = isFramed()
-  ? `${hostAddress()} ${Array.from({ length: parent.length }, (_, index) => parent[index]).indexOf(window)} ${location.hash}`
-  : undefined;
+/** @type {string | undefined} */
+let identity;
 
-export const frameIdentity = () => identity;
+/** A frame is known by its page, its place in that page, and the link that it began with. */
+export function frameIdentity() {
+  if (!isFramed()) return undefined;
+  const place = Array.from({ length: parent.length }, (_, index) => parent[index]).indexOf(window);
+  return (identity ??= `${hostAddress()} ${place} ${location.hash}`);
+}
 
 export const isHidden = () => document.hidden;
 
