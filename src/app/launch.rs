@@ -174,10 +174,9 @@ fn resume(args: &WindowArgs, last_shown: Option<BoardId>, world: &mut World) {
         world.flush();
         is_resumed = world.resource::<Boards>().get(id).is_some();
     }
-    if !is_resumed {
-        library::entries()
-            .take(1)
-            .for_each(|scene| world.commands().run_with(new::open_entry, scene));
+    if !is_resumed && let Some(scene) = library::entries().next() {
+        world.commands().run_with(new::open_entry, scene);
+
         world.flush();
         args.set_pace_of_shown_board(world);
     }
@@ -190,9 +189,8 @@ fn resume(args: &WindowArgs, last_shown: Option<BoardId>, world: &mut World) {
     let tour_offered = world.resource::<Settings>().tour_offered;
     let commands = &mut world.commands();
     // A frame gets its link again with each load of its page, and must not cover the visitor's work.
-    match platform::startup_link()
-        .filter(|_| is_only_looked_at || platform::frame_identity().is_none())
-    {
+    let follows_link = is_only_looked_at || platform::frame_identity().is_none();
+    match platform::startup_link().filter(|_| follows_link) {
         Some(link) => {
             commands.change(|settings: &mut Settings| settings.panel_open = false);
             commands.run_with(link::follow, link);

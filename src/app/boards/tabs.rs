@@ -149,25 +149,26 @@ impl Switcher<'_, '_> {
         }
         board.run = Run::Hidden(run);
         let id = board.id;
+        self.show_new(id, placement);
+        self.close_others_of_same_file(id);
+    }
+
+    /// Shows the board that was added last.
+    fn show_new(&mut self, id: BoardId, placement: Placement) {
         let left = self.boards.shown;
         self.show(id, placement);
-        if let Some(index) =
-            self.boards.all.iter().position(|board| board.id == left && !board.is_open())
-        {
-            // The new board is the last, and moves to the tab that it has taken over.
-            self.boards.all[index..].rotate_right(1);
+        if self.boards.shown != id {
+            return;
         }
-        let shown = self.boards.shown_mut();
-        shown.is_just_opened |= shown.id == id;
-        self.close_others_of_same_file(id);
-        // Whoever has never had two boards must not think that the first is gone.
-        let has_left_work = self.boards.get(left).is_some_and(|board| board.summary.is_unsaved);
-        let is_second = self.boards.shown == id && self.boards.open().count() == 2;
-        if has_left_work
-            && is_second
-            && placement != Placement::Beside
-            && !self.boards.purpose().is_lesson()
-        {
+        self.boards.shown_mut().is_just_opened = true;
+        let Some(index) = self.boards.all.iter().position(|board| board.id == left) else { return };
+        let left = &self.boards.all[index];
+        // Someone who has never had two boards must not think that the first is gone.
+        let is_second = self.boards.open().count() == 2 && !self.boards.purpose().is_lesson();
+        if !left.is_open() {
+            // The new board moves to the tab that it has taken over.
+            self.boards.all[index..].rotate_right(1);
+        } else if is_second && left.summary.is_unsaved && placement != Placement::Beside {
             let text = "Your own board is safe, and still open. Undo takes you back to it";
             self.commands.queue(Notice::info(text).with_topic(ABOUT_SHOWN_BOARD));
         }
@@ -191,12 +192,10 @@ impl Switcher<'_, '_> {
         if let Placement::TakeOverFrom(asked_on) = placement
             && (asked_on != left || self.editor.is_pressed())
         {
-            return self
-                .commands
-                .queue(Notice::info(format!("{} is open too", board.summary.title())));
+            let text = format!("{} is open too", board.summary.title());
+            return self.commands.queue(Notice::info(text));
         }
         self.switch_to(id);
-
         if placement != Placement::Beside {
             self.take_over(left);
         }
@@ -273,9 +272,8 @@ fn finish_reading(
     let notice = match result {
         Ok(read) => read.restore(board, limit),
         Err(error) => {
-            switcher
-                .commands
-                .queue(error.report(&store, board.stored.name.as_deref().unwrap_or_default()));
+            let notice = error.report(&store, board.stored.name.as_deref().unwrap_or_default());
+            switcher.commands.queue(notice);
             return switcher.boards.all.retain(|board| board.id != id);
         }
     };
