@@ -16,7 +16,7 @@ use crate::{
         simulation::Grid,
     },
     life::{
-        Metadata,
+        MemoryLimit, Metadata,
         timeline::{EditId, Recording},
     },
 };
@@ -151,6 +151,20 @@ impl Board {
     pub fn mark_as_saved(&mut self, version: ContentVersion) {
         self.summary.is_unsaved &= version != self.version.content;
         self.saved = Some(version);
+    }
+
+    pub fn mark_as_unsaved(&mut self) {
+        self.summary.is_unsaved = true;
+        self.saved = None;
+    }
+
+    /// Makes the board's run from `recording`, and describes it in the summary.
+    pub(super) fn make_run(&mut self, recording: Recording, limit: MemoryLimit) -> Box<HiddenRun> {
+        let run = HiddenRun::new(Grid::new(self.id, recording, limit), &self.details);
+        self.begin_run(&run.grid);
+        self.summary.set_cells(run.grid.present());
+        self.refresh(&run.grid);
+        run
     }
 
     /// Takes on the run in `grid`, as one that has no unsaved changes.

@@ -1,5 +1,7 @@
 //! The [`Boards`] resource.
 
+use std::path::Path;
+
 use bevy::prelude::*;
 
 use super::{
@@ -99,6 +101,15 @@ impl Boards {
     pub(super) fn last_shown_of(&self, is_wanted: impl Fn(&Board) -> bool) -> Option<&Board> {
         let others = self.all.iter().filter(|board| board.id != self.shown && is_wanted(board));
         others.max_by_key(|board| board.last_shown)
+    }
+
+    /// Records that the file at `path` no longer holds the work of any board that was saved to it.
+    pub fn mark_file_as_replaced(&mut self, path: &Path) {
+        let is_in_file = |board: &&mut Board| {
+            board.summary.holds_work
+                && board.details.file.as_ref().is_some_and(|file| file.path == path)
+        };
+        self.all.iter_mut().filter(is_in_file).for_each(Board::mark_as_unsaved);
     }
 
     /// Makes `id` the most recently shown board.

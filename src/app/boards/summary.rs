@@ -52,7 +52,15 @@ impl Summary {
     }
 
     pub fn set_rule(&mut self, rule: Rule) {
-        self.rule = rule.name().map_or_else(|| rule.to_string(), String::from);
+        self.rule = label_of(rule);
+    }
+
+    /// Whether each word of `search` is in the name or the rule, or is the rule in any notation.
+    pub fn matches(&self, search: &str) -> bool {
+        let text =
+            format!("{} {}", self.name.as_deref().unwrap_or("Untitled"), self.rule).to_lowercase();
+        let is_rule = |word: &str| word.parse().is_ok_and(|rule| label_of(rule) == self.rule);
+        search.split_whitespace().all(|word| text.contains(&word.to_lowercase()) || is_rule(word))
     }
 
     pub fn set_cells(&mut self, board: &Snapshot) {
@@ -62,6 +70,10 @@ impl Summary {
         self.thumbnail =
             board.bounds().map(|bounds| thumbnail_of(board, bounds)).unwrap_or_default();
     }
+}
+
+fn label_of(rule: Rule) -> String {
+    rule.name().map_or_else(|| rule.to_string(), String::from)
 }
 
 fn thumbnail_of(board: &Snapshot, bounds: Area) -> [u32; SIDE] {

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{
-    board::{Board, HiddenRun, NewBoard, Run, Tab},
+    board::{Board, NewBoard, Run, Tab},
     details::{Details, Finds, Purpose},
     list::Boards,
     origin::Origin,
@@ -12,6 +12,7 @@ use super::{
         open_list::add_stored,
         read::{ReadBoard, ReadResult},
     },
+    summary::Summary,
     switching::Switcher,
 };
 use crate::{
@@ -94,13 +95,15 @@ pub fn show_neighbour(In(steps): In<isize>, mut switcher: Switcher) {
 pub fn close(In(id): In<BoardId>, mut switcher: Switcher) {
     let next = switcher.boards.last_shown_of(|board| board.is_open()).map(|board| board.id);
     let work = switcher.boards.get(id).filter(|board| board.summary.is_unsaved);
-    let notice = work.map(|board| {
-        Notice::info(format!("{} is kept under Earlier boards", board.summary.title()))
-    });
+    let notice = work.map(|board| closing_notice(&board.summary));
     switcher.close(id, next);
     if let Some(notice) = notice {
         switcher.commands.queue(notice);
     }
+}
+
+fn closing_notice(summary: &Summary) -> Notice {
+    Notice::info(format!("{} is kept under Earlier boards", summary.title()))
 }
 
 /// Closes the board on show, and returns to the one that the user came from.
@@ -133,24 +136,38 @@ impl Switcher<'_, '_> {
             details.finds = details.finds.or(is_empty.then(Finds::default));
         }
         let limit = self.grid.limit();
-        let board = if placement == Placement::InPlace {
+        if placement == Placement::InPlace {
+            self.close_copy_of_work();
             let board = self.boards.shown_mut();
             board.details = details;
-            board
-        } else {
-            self.boards.add(details)
-        };
-        let run = HiddenRun::new(Grid::new(board.id, recording, limit), &board.details);
-        board.begin_run(&run.grid);
-        board.summary.set_cells(run.grid.present());
-        board.refresh(&run.grid);
-        if placement == Placement::InPlace {
+            let run = board.make_run(recording, limit);
             return self.replace_run(run);
         }
-        board.run = Run::Hidden(run);
+        let board = self.boards.add(details);
+        board.run = Run::Hidden(board.make_run(recording, limit));
         let id = board.id;
         self.show_new(id, placement);
         self.close_others_of_same_file(id);
+    }
+
+    /// Keeps the user's work on the board on show as a closed board, before its run is replaced.
+    fn close_copy_of_work(&mut self) {
+        self.refresh();
+        let Board { details, summary, .. } = self.boards.shown();
+        if !summary.holds_work {
+            return;
+        }
+        if details.is_kept {
+            self.commands.queue(closing_notice(summary));
+        }
+        let summary = summary.clone();
+        let details = Details { purpose: Purpose::Own, is_kept: true, ..details.clone() };
+        let copy = self.boards.add(details);
+        copy.run = Run::Hidden(copy.make_run(self.grid.recording(), self.grid.limit()));
+        copy.summary = summary;
+        copy.mark_as_unsaved();
+        let id = copy.id;
+        self.boards.end_tab(id, Tab::Closed);
     }
 
     /// Shows the board that was added last.

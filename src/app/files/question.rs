@@ -131,9 +131,12 @@ pub fn save_as(mut commands: Commands) {
 fn begin_saving(
     In(is_new_file): In<bool>,
     grid: Res<Grid>,
-    boards: Res<Boards>,
+    mut boards: ResMut<Boards>,
     mut commands: Commands,
 ) {
+    // Otherwise a hunt would go on to another soup while the user chooses a path.
+    let details = &mut boards.shown_mut().details;
+    details.is_kept |= details.purpose.is_hunt();
     let first = grid.log().first_generation();
     let generation = grid.generation();
     let file_has_this_generation =

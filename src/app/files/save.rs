@@ -203,6 +203,7 @@ impl PendingSave {
 
     /// Marks the version as saved, and refreshes the board's file unless a later save has moved it.
     fn commit(self, boards: &mut Boards) {
+        boards.mark_file_as_replaced(&self.path);
         let Some(board) = boards.get_mut(self.board) else { return };
         board.mark_as_saved(self.version);
         if let Some(file) = board.details.file.as_mut().filter(|file| file.path == self.path) {

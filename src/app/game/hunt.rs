@@ -46,6 +46,13 @@ pub struct Hunt {
     seconds_settled: f32,
 }
 
+impl Hunt {
+    /// Begins the wait for the next soup afresh.
+    pub fn put_off_next_soup(&mut self) {
+        self.seconds_settled = 0.0;
+    }
+}
+
 /// Goes on with the hunt under Life that is open, or else opens one.
 pub fn go_hunting(
     mut recipe: ResMut<SoupRecipe>,
@@ -125,7 +132,7 @@ fn go_on_to_next_soup(
     hunt.seconds_settled += time.delta_secs();
     let wait = SECONDS_BEFORE_NEXT_SOUP / if playback.speed().is_warp() { 3.0 } else { 1.0 };
     if hunt.seconds_settled > wait && !tabs::is_opening(&jobs) && !editor.is_pressed() {
-        hunt.seconds_settled = 0.0;
+        hunt.put_off_next_soup();
         commands.run_with(new::request_soup, SoupSeed::Random);
     }
 }

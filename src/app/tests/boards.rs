@@ -1,6 +1,6 @@
 //! Tests of several open boards: where each opens, what it keeps, and that jobs still reach it.
 
-use bevy_egui::egui::{Key, Modifiers};
+use bevy_egui::egui::{Event, Key, Modifiers};
 use egui_kittest::kittest::Queryable;
 
 use super::{
@@ -12,10 +12,12 @@ use crate::{
     app::{
         edit::{Editor, Tool, jump},
         files::{
-            Question,
+            PathPurpose, Question,
             clipboard::{self, CopyContent},
             matrix::{self, Matrix},
             pasting::{self, PasteMode},
+            question,
+            save::BoardToSave,
         },
         jobs::Jobs,
         view::View,
@@ -151,7 +153,7 @@ fn each_of_several_files_opens_and_a_bad_one_is_named() {
     game.open(folder.path().join("b.rle"));
     assert_eq!(game.tabs(), ["a.rle", "c.rle", "Untitled", ">b.rle"]);
     game.drag(&[(5, 0)]);
-    game.run(crate::app::files::question::save);
+    game.run(question::save);
     game.show_tab(2);
     game.open(folder.path().join("b.rle"));
     assert!(
@@ -337,4 +339,39 @@ fn a_jump_that_is_still_seeking_goes_on_when_its_board_is_shown_again() {
     game.show_tab(0);
     game.wait(0.1);
     assert_eq!(game.generation(), 5000);
+}
+
+#[test]
+fn a_board_is_unsaved_once_another_has_replaced_its_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut game = Game::launch(&[], None);
+    for length in [3, 4] {
+        game.run(new::clear);
+        game.drag(&[(1, 0), (length, 0)]);
+        let purpose = PathPurpose::Save(BoardToSave::of(game.grid(), 0).into());
+        game.request(|commands| question::use_path(purpose, folder.path().join("a.rle"), commands));
+    }
+    let marks =
+        |game: &Game| Vec::from_iter(game.boards().open().map(|board| board.summary.is_unsaved));
+    assert_eq!(marks(&game), [true, false]);
+    game.show_tab(0);
+    assert_eq!(marks(&game), [true, false]);
+}
+
+#[test]
+fn boards_are_named_listed_and_closed_by_keyboard_alone() {
+    let mut window = open_sized(Game::launch(&["block"], None), (1280.0, 720.0));
+    let keys = |window: &mut panels::Window, modifiers, keys: &[Key]| {
+        for &key in keys {
+            window.key_press_modifiers(modifiers, key);
+            window.run_steps(4);
+        }
+    };
+    keys(&mut window, Modifiers::COMMAND, &[Key::I]);
+    window.event(Event::Text("Parts".into()));
+    keys(&mut window, Modifiers::NONE, &[Key::Enter]);
+    keys(&mut window, Modifiers::COMMAND, &[Key::T, Key::T, Key::B]);
+    assert_eq!(window.state().tabs(), ["Parts", "Untitled", ">Untitled"]);
+    keys(&mut window, Modifiers::NONE, &[Key::Tab, Key::Enter, Key::ArrowUp, Key::Enter]);
+    assert_eq!(window.state().tabs(), [">Parts", "Untitled"]);
 }

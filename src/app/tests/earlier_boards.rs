@@ -13,9 +13,10 @@ use crate::{
     app::{
         boards::storage::earlier::{self, EarlierBoard, EarlierBoards},
         files::pasting::{self, PasteMode},
+        game,
         settings::{PanelPage, Settings},
     },
-    library,
+    lessons, library,
 };
 
 impl Game {
@@ -94,6 +95,24 @@ fn work_outlasts_any_age_and_any_number_of_boards_that_were_looked_at() {
 }
 
 #[test]
+fn what_was_drawn_in_a_step_of_the_tour_outlasts_the_step() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut game = Game::launch(&[], Some(folder.path()));
+    game.run_with(game::begin_lesson, lessons::tour().unwrap());
+    game.run(game::continue_tour);
+    game.drag(&[(50, 50), (56, 50)]);
+    let drawn = game.cells();
+    (0..3).for_each(|_| game.run(game::continue_tour));
+
+    let mut game = game.restart(&[]);
+    let mut kept = game.earlier_boards();
+    kept.retain(|board| board.summary.holds_work);
+    assert_eq!(kept.len(), 1, "the steps that were only skipped are not kept");
+    game.run_with(tabs::reopen, kept[0].file_name.clone());
+    assert!(game.cells() == drawn && !game.boards().purpose().is_lesson());
+}
+
+#[test]
 fn a_board_is_searched_for_deleted_and_brought_back() {
     let folder = tempfile::tempdir().unwrap();
     let mut game = Game::launch(&["--paused"], Some(folder.path()));
@@ -105,7 +124,7 @@ fn a_board_is_searched_for_deleted_and_brought_back() {
     }
     game.change(|settings: &mut Settings| settings.open_page(PanelPage::File));
     let mut window = open(game, 1.0);
-    type_into_field(&mut window, 0, "life KIT");
+    type_into_field(&mut window, 0, "b3/s23 KIT");
     assert!(window.query_by_label("Whale").is_none());
     press(&mut window, "Delete Kite");
     assert!(window.query_by_label("Kite").is_none());
@@ -114,6 +133,12 @@ fn a_board_is_searched_for_deleted_and_brought_back() {
     assert_eq!(window.state().cells().population(), 3);
 
     type_into_field(&mut window, 0, "whale");
+    window.state_mut().close_board();
+    window.run_steps(20);
+    assert!(
+        window.query_by_label("Delete Kite").is_some(),
+        "the search hides no board just closed"
+    );
     press(&mut window, "Delete Whale");
     let mut game = Game::launch(&["--paused"], Some(folder.path()));
     assert!(game.earlier_boards().iter().all(|board| board.summary.title() != "Whale"));

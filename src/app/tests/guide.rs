@@ -2,12 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use bevy_egui::egui::{Key, Modifiers};
+
 use super::*;
 use crate::{
     analysis::{IdentifyLimits, identify},
     app::{
         boards::Purpose,
         edit::{Editor, Stamp},
+        files::question,
         game::{
             FieldGuide, Hunt, field_guide,
             hunt::{self, COMMON_KINDS},
@@ -229,4 +232,28 @@ fn naming_a_hunts_soup_keeps_it() {
     game.change(|grid: &mut Grid| grid.set_metadata(Metadata::named("Mine")));
     wait_for_next_soup(&mut game);
     assert_eq!(game.tabs(), [">Mine"]);
+}
+
+#[test]
+fn a_hunt_waits_behind_a_dialog_and_stops_for_a_save() {
+    let mut game = Game::launch(&["--soup", "3x3", "--paused"], None);
+    game.run(hunt::hunt_from_shown_board);
+    game.step(30_000);
+    let mut window = panels::open(game, 1.0);
+    let mut keeps_soup_after = |modifiers, key| {
+        let soup = window.state().grid().last_edit();
+        window.state_mut().change(Playback::play);
+        window.key_press_modifiers(modifiers, key);
+        window.run_steps(200);
+        window.state().grid().last_edit() == soup
+    };
+    assert!(keeps_soup_after(Modifiers::COMMAND, Key::I));
+    assert!(!keeps_soup_after(Modifiers::NONE, Key::Escape));
+
+    // The system's file dialog is not one of the window's, so the hunt cannot wait for it.
+    let game = window.state_mut();
+    let soup = game.grid().last_edit();
+    game.run(question::save);
+    wait_for_next_soup(game);
+    assert!(game.grid().last_edit() == soup && !game.boards().purpose().is_hunt());
 }

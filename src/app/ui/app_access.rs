@@ -68,10 +68,13 @@ impl SharedUiState {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Dialog {
     Shortcuts,
-    Boards,
+    /// The list of open boards, and whether it has given the keyboard focus to the board on show.
+    Boards {
+        has_focus: bool,
+    },
     GoTo,
     Puzzles,
     Share,

@@ -5,7 +5,7 @@ use bevy_egui::egui::{
 };
 
 use super::{
-    app_access::AppAccess,
+    app_access::{AppAccess, Dialog},
     controls::{BOARDS, CLOSE_BOARD, DETAILS, FILE_PAGE, NEW_BOARD, REOPEN_BOARD},
     form_factor::icon_button_side,
     icons,
@@ -119,22 +119,11 @@ pub fn list_button(ui: &mut Ui, app: &mut AppAccess) {
 /// Shows the list of open boards. Returns whether the user has chosen where to go.
 pub fn show_list(ui: &mut Ui, app: &mut AppAccess, height: f32) -> bool {
     let mut has_chosen = false;
-    // egui may lay a new dialog out once unseen, so the list counts as opening until it has been seen.
-    let pass = ui.ctx().cumulative_pass_nr();
-    let seen_in = Id::new("boards seen in");
-    let is_opening =
-        ui.data(|data| data.get_temp::<u64>(seen_in)).is_none_or(|seen| seen + 1 < pass);
-    if !ui.is_sizing_pass() {
-        ui.data_mut(|data| data.insert_temp(seen_in, pass));
-    }
     widgets::scroll_area_up_to(height).show(ui, |ui| {
         ui.spacing_mut().item_spacing = Vec2::splat(GAP);
         for board in app.boards().open() {
-            has_chosen |= ui
-                .push_id(board.id, |ui| {
-                    ui.horizontal(|ui| list_row(ui, board, is_opening, app)).inner
-                })
-                .inner;
+            has_chosen |=
+                ui.push_id(board.id, |ui| ui.horizontal(|ui| list_row(ui, board, app)).inner).inner;
         }
     });
     ui.horizontal_wrapped(|ui| {
@@ -147,22 +136,27 @@ pub fn show_list(ui: &mut Ui, app: &mut AppAccess, height: f32) -> bool {
     has_chosen
 }
 
-fn list_row(ui: &mut Ui, board: &Board, is_opening: bool, app: &mut AppAccess) -> bool {
+fn list_row(ui: &mut Ui, board: &Board, app: &mut AppAccess) -> bool {
     let is_shown = board.id == app.boards().shown().id;
     let size = vec2(ui.available_width() - icon_button_side(ui) - 2.0 * GAP, ROW_HEIGHT);
     let texts = [&*marked_title_of(board, app), &*description_of(board)];
     let row = ui.allocate_ui(size, |ui| {
         thumbnail_row(ui, app, || board.summary.thumbnail(), texts, RichText::new(""), is_shown)
     });
-    if is_shown && is_opening {
+    // egui ignores a request for the focus in a dialog's first frames, so the request is repeated.
+    let wants_focus = is_shown && app.shared.dialog == Some(Dialog::Boards { has_focus: false });
+    if wants_focus && row.inner.has_focus() {
+        app.shared.dialog = Some(Dialog::Boards { has_focus: true });
+    } else if wants_focus {
         row.inner.request_focus();
     }
-    if row.inner.gained_focus() || is_shown && is_opening {
+    if row.inner.gained_focus() || wants_focus {
         row.inner.scroll_to_me(None);
     }
     draw_lesson_icon(ui, board, row.inner.rect.left_center() + vec2(38.0, 0.0), app);
     if widgets::close_button(ui, &format!("Close {}", title_of(board, app)), "") {
         app.run_with(tabs::close, board.id);
+        app.shared.dialog = Some(Dialog::Boards { has_focus: false });
     } else if row.inner.clicked() {
         app.run_with(tabs::show, (board.id, Placement::Beside));
     }

@@ -180,7 +180,7 @@ pub const REOPEN_BOARD: Control =
         })
         .available_when(|app| app.boards().last_closed().is_some());
 pub const BOARDS: Control = control(icons::CARDS, "Open boards", &[Ctrl(Key::B)])
-    .action(|app| app.shared.dialog = Some(Dialog::Boards));
+    .action(|app| app.shared.dialog = Some(Dialog::Boards { has_focus: false }));
 pub const OPEN: Control = control(icons::FOLDER_OPEN, "Open a file", &[Ctrl(Key::O)])
     .action(|app| app.run_with(question::choose_path, PathPurpose::Open));
 pub const OPEN_CLIPBOARD: Control = control(PASTE.icon, "Open the clipboard", &[CtrlShift(Key::O)])

@@ -26,7 +26,7 @@ pub fn show(
         Some(Dialog::Puzzles) => modal(context, "Puzzles", 940.0, |ui| {
             puzzle_list::show(ui, app, (room.y - 190.0).max(100.0))
         }),
-        Some(Dialog::Boards) => modal(context, "Open boards", 420.0, |ui| {
+        Some(Dialog::Boards { .. }) => modal(context, "Open boards", 420.0, |ui| {
             board_tabs::show_list(ui, app, (room.y - 220.0).max(100.0))
         }),
         Some(Dialog::Share) => {
@@ -83,16 +83,17 @@ fn details_dialog(
     });
     let name_from_file = app.boards().shown().details.file.as_ref().and_then(|file| file.name());
     let mut is_changed = false;
+    let mut is_entered = false;
     for (label, text, hint) in
         [("Name", &mut *name, name_from_file), ("Author", &mut *author, None)]
     {
         let field = TextEdit::singleline(text).hint_text(hint.unwrap_or_default()).margin(6);
         let field =
-            widgets::labelled_row(ui, label, |ui| ui.add(field.desired_width(f32::INFINITY)));
-        if ui.memory(|memory| memory.focused().is_none()) {
-            field.request_focus();
-        }
-        is_changed |= field.changed();
+            widgets::labelled_row(ui, label, |ui| field.desired_width(f32::INFINITY).show(ui));
+        is_changed |= field.response.changed();
+        is_entered |=
+            field.response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        widgets::take_free_focus(ui, field);
     }
     widgets::scroll_area_up_to(height).show(ui, |ui| {
         // Comments often hold diagrams and tables, which need a monospace font.
@@ -106,5 +107,5 @@ fn details_dialog(
         let metadata = Metadata { name: non_empty(name), author: non_empty(author), comments };
         app.change(|grid: &mut Grid| grid.set_metadata(metadata));
     }
-    ui.add(widgets::primary_button(app, "Done")).clicked()
+    ui.add(widgets::primary_button(app, "Done")).clicked() || is_entered
 }

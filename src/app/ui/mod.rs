@@ -49,7 +49,7 @@ use overlay_layout::OverlayLayout;
 
 use super::{
     edit::Editor,
-    game::{ActiveTour, PuzzleAttempt, Welcome},
+    game::{ActiveTour, Hunt, PuzzleAttempt, Welcome},
     request::Request,
     settings::Settings,
     view::View,
@@ -169,6 +169,10 @@ fn draw_panels(ui: &mut Ui, app: &mut AppAccess, panels: &mut PanelStates) {
     toasts::show(context, &mut overlays, app);
     if !questions::show(context, app, &mut panels.typed_path) {
         dialogs::show(context, app, &mut panels.dialog_fields, &mut panels.share);
+    }
+    // A dialog may be about the soup on show.
+    if app.has_dialog() {
+        app.change(Hunt::put_off_next_soup);
     }
     control_highlights::draw(context, app);
 }

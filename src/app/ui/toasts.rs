@@ -8,7 +8,7 @@ use bevy_egui::egui::{self, Align2, Context, Margin, ProgressBar, Sense, Ui};
 use super::{app_access::AppAccess, controls, icons, overlay_layout::OverlayLayout, widgets};
 use crate::{
     app::{
-        boards::Purpose,
+        boards::{Placement, Purpose, tabs},
         edit::Editor,
         game::{FieldGuide, Hunt, hunt},
         jobs::{Jobs, PendingJob, QueuePolicy},
@@ -142,10 +142,11 @@ fn job_progress(ui: &mut Ui, job: &PendingJob, app: &mut AppAccess) {
             ui.add(bar.desired_width(130.0).desired_height(6.0));
         }
         if queue.policy != QueuePolicy::Saves && ui.button("Cancel").clicked() {
-            match other_board {
-                Some(_) => task.progress.cancel(),
-                None => app.change(move |jobs: &mut Jobs| jobs.interrupt(queue)),
+            // The job's board is shown, because the user may be asked what to do with a part result.
+            if let Some(board) = other_board {
+                app.run_with(tabs::show, (board.id, Placement::Beside));
             }
+            app.change(move |jobs: &mut Jobs| jobs.interrupt(queue));
         }
     });
     if total > 0 {

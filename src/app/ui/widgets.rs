@@ -248,16 +248,19 @@ pub fn modal(
 /// Shows a text field that takes the focus and selects its text. Returns whether Enter was pressed.
 pub fn focused_text_field(ui: &mut Ui, text: &mut String, hint: &str) -> bool {
     let field = egui::TextEdit::singleline(text).hint_text(hint).margin(8);
-    let mut shown = field.desired_width(f32::INFINITY).show(ui);
-    if ui.memory(|memory| memory.focused().is_none()) {
-        shown.response.request_focus();
-        shown
-            .state
-            .cursor
-            .set_char_range(Some(egui::text::CCursorRange::select_all(&shown.galley)));
-        shown.state.store(ui.ctx(), shown.response.id);
-    }
+    let shown = field.desired_width(f32::INFINITY).show(ui);
+    take_free_focus(ui, shown);
     ui.input(|input| input.key_pressed(egui::Key::Enter))
+}
+
+/// If nothing has the keyboard focus, gives it to `field` and selects the field's text.
+pub fn take_free_focus(ui: &Ui, mut field: egui::text_edit::TextEditOutput) {
+    if ui.memory(|memory| memory.focused().is_none()) {
+        field.response.request_focus();
+        let all = egui::text::CCursorRange::select_all(&field.galley);
+        field.state.cursor.set_char_range(Some(all));
+        field.state.store(ui.ctx(), field.response.id);
+    }
 }
 
 /// Shows `contents` over the board, with its `pivot` at `at`. Returns the rectangle that it covers.

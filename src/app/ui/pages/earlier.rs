@@ -25,7 +25,14 @@ use crate::{
     text::{counted, with_commas},
 };
 
-pub fn show(ui: &mut Ui, app: &mut AppAccess, search: &mut String) {
+#[derive(Default)]
+pub struct BoardSearch {
+    text: String,
+    /// The file of the newest board. Another ends the search, which might hide a board just closed.
+    newest: String,
+}
+
+pub fn show(ui: &mut Ui, app: &mut AppAccess, search: &mut BoardSearch) {
     if app.try_get::<Autosave>().is_none() {
         return;
     }
@@ -35,17 +42,17 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, search: &mut String) {
     if boards.is_empty() {
         return widgets::note(ui, "Boards that you close are kept for you, and listed here.");
     }
+    if search.newest != boards[0].file_name {
+        *search = BoardSearch { text: String::new(), newest: boards[0].file_name.clone() };
+    }
     let hint = format!("{}  Search by name or rule", icons::MAGNIFYING_GLASS);
-    ui.add(TextEdit::singleline(search).hint_text(hint).margin(6).desired_width(f32::INFINITY));
-    let wanted = search.to_lowercase();
-    boards.retain(|board| {
-        let text = format!(
-            "{} {}",
-            board.summary.name.as_deref().unwrap_or("Untitled"),
-            board.summary.rule
-        );
-        wanted.split_whitespace().all(|word| text.to_lowercase().contains(word))
-    });
+    ui.add(
+        TextEdit::singleline(&mut search.text)
+            .hint_text(hint)
+            .margin(6)
+            .desired_width(f32::INFINITY),
+    );
+    boards.retain(|board| board.summary.matches(&search.text));
     if boards.is_empty() {
         widgets::note(ui, "No earlier board has that name or rule.");
     }

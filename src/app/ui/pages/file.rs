@@ -20,7 +20,7 @@ use crate::{
 /// The page shows this much of the comments. The Name and comments dialog shows them all.
 const MAX_COMMENT_BYTES: usize = 160;
 
-pub fn show(ui: &mut Ui, app: &mut AppAccess, search: &mut String) {
+pub fn show(ui: &mut Ui, app: &mut AppAccess, search: &mut earlier::BoardSearch) {
     board_summary(ui, app);
     ui.horizontal_wrapped(|ui| {
         app.text_button(ui, controls::OPEN, "Open…");

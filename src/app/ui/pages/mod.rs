@@ -37,8 +37,7 @@ const TABS: [(PanelPage, &str, &str); 6] = [
 pub struct SidePanelState {
     patterns: patterns::PatternsPageState,
     board: board::BoardPageState,
-    /// What the earlier boards are searched for.
-    board_search: String,
+    board_search: earlier::BoardSearch,
 }
 
 pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut SidePanelState) {
