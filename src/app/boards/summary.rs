@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    life::{Area, Pos, Rule, Size, timeline::Snapshot},
+    life::{Area, Pos, Rule, RuleFamily, Ruleset, Size, timeline::Snapshot},
     picture::{TexelMap, TexelRect},
     text::excerpt,
 };
@@ -52,14 +52,19 @@ impl Summary {
     }
 
     pub fn set_rule(&mut self, rule: Rule) {
-        self.rule = label_of(rule);
+        self.rule = rule.name().map_or_else(|| rule.to_string(), String::from);
     }
 
     /// Whether each word of `search` is in the name or the rule, or is the rule in any notation.
     pub fn matches(&self, search: &str) -> bool {
-        let text =
-            format!("{} {}", self.name.as_deref().unwrap_or("Untitled"), self.rule).to_lowercase();
-        let is_rule = |word: &str| word.parse().is_ok_and(|rule| label_of(rule) == self.rule);
+        let own = self.rule.parse::<Rule>().ok();
+        let name = self.name.as_deref().unwrap_or("Untitled");
+        let notation = own.map(|rule| rule.to_string()).unwrap_or_default();
+        let text = format!("{name} {} {notation}", self.rule).to_lowercase();
+        // The summary has no edges, and a rule may be typed without its number of states.
+        let rules = [own, own.and_then(|rule| rule.with_family(RuleFamily::TwoState).ok())];
+        let is_rule =
+            |word: &str| word.parse().is_ok_and(|Ruleset { rule, .. }| rules.contains(&Some(rule)));
         search.split_whitespace().all(|word| text.contains(&word.to_lowercase()) || is_rule(word))
     }
 
@@ -70,10 +75,6 @@ impl Summary {
         self.thumbnail =
             board.bounds().map(|bounds| thumbnail_of(board, bounds)).unwrap_or_default();
     }
-}
-
-fn label_of(rule: Rule) -> String {
-    rule.name().map_or_else(|| rule.to_string(), String::from)
 }
 
 fn thumbnail_of(board: &Snapshot, bounds: Area) -> [u32; SIDE] {

@@ -12,6 +12,7 @@ use super::{
 use crate::{
     app::{
         boards::{
+            backing_file::BackingFile,
             board::{Board, Run, Tab},
             list::Boards,
         },
@@ -100,6 +101,8 @@ pub fn restore_tabs(
     };
     for board in &mut boards.all {
         board.tab = Tab::Open;
+        let is_replaced = board.details.file.as_ref().is_some_and(BackingFile::has_changed_on_disk);
+        board.summary.is_unsaved |= board.summary.holds_work && is_replaced;
         board.details.is_playing &= !board.details.purpose.is_hunt();
     }
     shown.inspect(|&id| boards.touch(id))
