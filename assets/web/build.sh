@@ -20,8 +20,21 @@ fi
 
 cargo build --locked --profile web --target "$target" --bin lifescope
 rm -rf dist
-"$bindgen" --target web --remove-name-section --no-typescript --out-dir dist "$built/$target/web/lifescope.wasm"
-gzip -9 -n < dist/lifescope_bg.wasm > dist/lifescope.bin
-rm dist/lifescope_bg.wasm
-cp assets/web/*.{html,js,svg} dist/
+"$bindgen" --target web --remove-name-section --no-typescript --out-dir dist/new "$built/$target/web/lifescope.wasm"
+pack=(gzip -9 -n)
+# It writes the same format, about 4% smaller.
+command -v libdeflate-gzip >/dev/null && pack=(libdeflate-gzip -12)
+"${pack[@]}" < dist/new/lifescope_bg.wasm > dist/new/lifescope.bin
+rm dist/new/lifescope_bg.wasm
+cp assets/web/*.js dist/new/
+rm dist/new/service-worker.js
+cp assets/web/{icon.*,manifest.json} dist/
+
+# Each release has a folder of its own, so that no cache can mix its files with those of another.
+release="$(cat assets/web/* dist/new/* | shasum -a 256 | cut -c1-12)"
+mv dist/new "dist/$release"
+files="$(cd dist && echo icon.* manifest.json "$release"/*)"
+for name in index.html service-worker.js; do
+    sed -e "s|%RELEASE%|$release|" -e "s|%FILES%|$files|" "assets/web/$name" > "dist/$name"
+done
 echo "dist/ is ready. Serve it with: python3 -m http.server -d dist"

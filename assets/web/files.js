@@ -11,13 +11,10 @@ export const files = new Map();
 /** @type {Changes} */
 let changes = new Map();
 
-/** What each changed path held before its change. @type {Changes} */
-let replaced = new Map();
-
-/** Returns the changes since the last call, and the changes that would undo them. */
+/** Returns the changes since the last call. */
 export function takeChanges() {
-  const taken = { changes, replaced };
-  [changes, replaced] = [new Map(), new Map()];
+  const taken = changes;
+  changes = new Map();
   return taken;
 }
 
@@ -31,7 +28,6 @@ export function learn(news) {
 
 /** Writes or deletes a file, and logs it. @param {string} path @param {Contents} [contents] */
 export function change(path, contents) {
-  if (!replaced.has(path)) replaced.set(path, files.get(path));
   changes.set(path, contents);
   learn(new Map([[path, contents]]));
 }
@@ -57,6 +53,12 @@ export function write(path, bytes) {
   // Files are sorted by time, so two writes in the same millisecond must get different times.
   lastTime = Math.max(Date.now(), lastTime + 1);
   change(path, { bytes: bytes.slice(), time: lastTime });
+}
+
+/** @param {string} path @param {number} time In milliseconds since the epoch. */
+export function setTime(path, time) {
+  const contents = files.get(path);
+  if (contents) change(path, { ...contents, time });
 }
 
 /** Returns whether there was such a file. @param {string} path @param {string} to */

@@ -1,7 +1,7 @@
 // Runs the app's background jobs on a small pool of web workers.
 
 import { change, files, isStored } from "./files.js";
-import { tell } from "./page.js";
+import { tell } from "./messages.js";
 import { keepChanges } from "./storage.js";
 import { perform } from "./work.js";
 
@@ -22,8 +22,8 @@ const MOST_IDLE_BYTES = 128 << 20;
  * @property {number} workplace
  * @property {import("./files.js").Changes} files
  * @property {bigint[]} progress
- * @property {Uint8Array} [response] Set once the job has run, before its files are stored.
- * @property {{ problem?: unknown }} [end] Set once its files are stored, or it is forgotten.
+ * @property {Uint8Array} [response] It stays unset if the job crashes.
+ * @property {boolean} [isOver] Whether the job has run, or is forgotten.
  */
 
 /**
@@ -73,20 +73,24 @@ export function begin(entry, request, workplace, paths) {
 }
 
 /** @param {number} number */
-export const isDone = (number) => jobs.get(number)?.end !== undefined;
+export const isDone = (number) => jobs.get(number)?.isOver === true;
 
 /** Returns `[done, total]`, or `[]` if the job has reported no progress. @param {number} number */
 export const progress = (number) => BigUint64Array.from(jobs.get(number)?.progress ?? []);
 
 /**
- * Returns the job's response, or throws its problem. An unfinished job is first run on the page.
+ * Returns the job's response, if it has one. An unfinished job is first run on the page.
  * @param {number} number
  */
 export function finish(number) {
   const job = jobs.get(number);
-  if (job && !job.end && !job.response) runHere(job);
-  if (!job?.response || job.end?.problem) throw job?.end?.problem;
-  return job.response;
+  if (job && !job.isOver) runHere(job);
+  return job?.response;
+}
+
+/** Runs every unfinished save on the page, because a worker's answer may never come. */
+export function finishSaves() {
+  for (const job of jobs.values()) if (job.workplace === WORKER_UNLESS_HIDDEN && !job.isOver) runHere(job);
 }
 
 /**
@@ -98,24 +102,23 @@ export function forget(number) {
   if (!job) return;
   jobs.delete(number);
   waiting.delete(job);
-  job.end = {};
+  job.isOver = true;
   const seat = seats.find((seat) => seat.job === job);
   if (seat) setTimeout(() => seat.job === job && vacate(seat, true), seat.isOwn ? OWN_GRACE_MS : GRACE_MS);
 }
 
 /** @param {Job} job */
 function runHere(job) {
+  waiting.delete(job);
   conclude(job, perform(job.entry, job.request));
 }
 
-/**
- * Stores the files that a job wrote, and only then marks it as done.
- * @param {Job} job @param {Uint8Array} [response]
- */
-async function conclude(job, response) {
-  job.response = response;
-  job.end = await keepChanges().then(() => ({}), (problem) => ({ problem }));
-  tell("job");
+/** @param {Job} job @param {Uint8Array} [response] */
+function conclude(job, response) {
+  Object.assign(job, { response, isOver: true });
+  keepChanges();
+  // The app itself may be the caller.
+  queueMicrotask(() => tell("job"));
 }
 
 /** Sends each waiting job to a free worker of the right kind, if there is one. */
@@ -148,14 +151,18 @@ function workerOf(seat) {
     const { job } = seat;
     if (seat.worker !== worker) return;
     if (job && progress) return void (job.progress = progress);
-    if (job && !job.end && !job.response) {
+    if (job && !job.isOver) {
       changes?.forEach((contents, path) => change(path, contents));
       conclude(job, response);
     }
     vacate(seat, !response || (memory > MOST_IDLE_BYTES && !seat.isOwn));
   };
   worker.onmessage = ({ data }) => hear(data);
-  worker.onerror = () => hear({});
+  // Without a connection a worker may fail to get its scripts, and saving must not depend on that.
+  worker.onerror = () => {
+    finishSaves();
+    hear({});
+  };
   worker.postMessage({ module });
   return (seat.worker = worker);
 }

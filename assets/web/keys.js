@@ -1,15 +1,25 @@
 // Decides which keys are left to the browser, and connects a phone's on-screen keyboard to the app.
 
+import { element } from "./device.js";
+
 const EDITING = /^(Arrow\w+|Backspace|Delete|Home|End|Enter|Control|Meta|Shift|Alt)$/;
+
+/** Has the app see a key being pressed and released. @param {string} key */
+export function pressKey(key, code = "") {
+  for (const type of ["keydown", "keyup"]) element("board").dispatchEvent(new KeyboardEvent(type, { key, code }));
+}
 
 /**
  * Keeps the browser's own shortcuts from reaching the canvas, which would swallow them.
  * @param {string[]} chords The keys that the app uses with Ctrl or Cmd, such as `shift+z`.
+ * @param {() => boolean} hasFocus Says whether any of the app's controls has the keyboard focus.
  */
-export function shareKeys(chords) {
+export function shareKeys(chords, hasFocus) {
   /** @param {KeyboardEvent} event */
   const isOurs = ({ key, code, ctrlKey, metaKey, shiftKey, altKey }) => {
     if (/^F\d+$|^Browser/.test(key)) return key === "F1";
+    // Shift+Tab leaves the canvas from before its first control. The app itself passes Tab on.
+    if (key === "Tab" && shiftKey && !hasFocus()) return false;
     // Alt types characters on a Mac, and with Ctrl on Windows.
     if (altKey) return !metaKey && (ctrlKey || !/^(Arrow\w+|Home|d)$/.test(key));
     if ((!ctrlKey && !metaKey) || EDITING.test(key)) return true;
@@ -31,10 +41,6 @@ export function offerKeyboard(canvas, field) {
   const PADDING = " ".repeat(200);
   let [isTouched, isTyping, before] = [false, false, PADDING];
 
-  /** @param {string} key */
-  const press = (key, code = "") => {
-    for (const type of ["keydown", "keyup"]) canvas.dispatchEvent(new KeyboardEvent(type, { key, code }));
-  };
   const takeFocus = () => {
     if (!isTouched || !isTyping || document.activeElement === field) return;
     field.value = before = PADDING;
@@ -47,15 +53,15 @@ export function offerKeyboard(canvas, field) {
     const [old, now] = [[...before], [...field.value]];
     let same = 0;
     while (same < old.length && old[same] === now[same]) same++;
-    old.slice(same).forEach(() => press("Backspace", "Backspace"));
-    now.slice(same).forEach((letter) => press(letter));
+    old.slice(same).forEach(() => pressKey("Backspace", "Backspace"));
+    now.slice(same).forEach((letter) => pressKey(letter));
     before = field.value;
   };
-  field.onkeydown = ({ key }) => void (key === "Enter" && press(key, key));
+  field.onkeydown = ({ key }) => void (key === "Enter" && pressKey(key, key));
   // The app receives the paste event itself, so the field must not type the text again.
   field.onpaste = (event) => event.preventDefault();
   addEventListener("blur", (event) => event.relatedTarget === field && event.stopPropagation(), true);
-  canvas.addEventListener("pointerdown", (event) => (isTouched = event.pointerType === "touch"));
+  canvas.addEventListener("pointerdown", (event) => (isTouched = event.pointerType !== "mouse"));
   // An iPhone lets a script focus a field only during a touch.
   canvas.addEventListener("pointerup", takeFocus);
 

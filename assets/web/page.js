@@ -1,14 +1,27 @@
 // Sends the page's events to the app, and provides what the app and other scripts ask of the page.
 
+import { updateHistory, watchForBack } from "./back.js";
+import { connectControls, updateControls } from "./controls.js";
+import { element, isFramed } from "./device.js";
 import { files } from "./files.js";
 import { offerKeyboard, shareKeys } from "./keys.js";
-import { isStorageOpen, keepChanges } from "./storage.js";
+import { watchForLeaving } from "./leaving.js";
+import { listen, tell } from "./messages.js";
+import { keepChanges } from "./storage.js";
+
+/**
+ * How things stand after a frame. See `PageStatus` in src/app/platform/page_input.rs.
+ * @typedef {Parameters<typeof updateControls>[0] & { title: string }
+ *   & Record<"isTyping" | "hasFocus" | "isCovered" | "hasWork", boolean>} Status
+ */
 
 /** One byte more than the app reads of any file, so that it refuses a longer one itself. */
 const MOST_BYTES = (256 << 20) + 1;
 
-/** @type {(kind: string, text: string, ticket: number) => void} */
-let hear = () => {};
+/** @type {Status | undefined} */
+let status;
+
+let hasAskedToPersist = false;
 
 /** @type {() => string | undefined} */
 let figures = () => undefined;
@@ -29,24 +42,25 @@ export const ready = new Promise((resolve) => (resolveReady = resolve));
 /** The app calls this after each frame in which no board is on its way. */
 export const announceReady = () => resolveReady();
 
-/** @param {string} id */
-export const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-
-/** Sends a message to the app. @param {"file" | "link" | "text" | "drop" | "trouble" | "job"} kind */
-export const tell = (kind, text = "", ticket = 0) => hear(kind, text, ticket);
-
 /**
  * Connects the page to the app, which calls this once as it starts.
  * @param {string[]} chords The keys that the app uses with Ctrl or Cmd, such as `shift+z`.
- * @param {typeof hear} listener Receives the page's messages.
+ * @param {import("./messages.js").Listener} listener Receives the page's messages.
  * @param {typeof figures} source Returns the board's statistics as JSON.
  */
 export function connect(chords, listener, source) {
-  [hear, figures] = [listener, source];
-  shareKeys(chords);
+  figures = source;
+  listen(listener);
+  shareKeys(chords, () => status?.hasFocus === true);
+  connectControls();
+  watchForLeaving(() => status?.hasWork === true);
   setTyping = offerKeyboard(element("board"), /** @type {HTMLInputElement} */ (element("keyboard")));
-  if (isFramed()) waitToBeChosen();
-  else firstFrame.then(() => element("board").focus());
+  if (isFramed()) {
+    waitToBeChosen();
+  } else {
+    firstFrame.then(() => element("board").focus());
+    watchForBack();
+  }
   addEventListener("hashchange", () => {
     const link = takeLink();
     if (link) tell("link", link);
@@ -58,14 +72,6 @@ export function connect(chords, listener, source) {
     if (event.dataTransfer?.files.length) handOver([...event.dataTransfer.files]);
     else if (text) tell("drop", text);
   });
-  // A hidden page gets no frames, and a phone may end it without warning. A `pagehide` event makes
-  // Bevy run one more frame, in which the app saves.
-  document.addEventListener("visibilitychange", () => {
-    dispatchEvent(new PageTransitionEvent(document.hidden ? "pagehide" : "pageshow", { persisted: true }));
-  });
-  if (!isStorageOpen()) {
-    tell("trouble", "This browser blocks storage, so your work will be gone with the tab. Save it as a file");
-  }
 }
 
 /** Leaves the keys, the wheel and swipes to the page around an iframe, until it is clicked. */
@@ -75,20 +81,28 @@ function waitToBeChosen() {
   shield.onclick = () => element("board").focus();
   element("board").addEventListener("focus", () => (shield.hidden = true));
   addEventListener("blur", () => (shield.hidden = false));
+  // For a mouse, the shield leaves the bottom bar free.
+  addEventListener("wheel", (event) => shield.hidden || event.stopPropagation(), { capture: true, passive: true });
 }
 
-/** The app calls this after each frame. @param {string} title @param {boolean} isTyping */
-export function endFrame(title, isTyping) {
-  if (document.title !== title) document.title = title;
+/** The app calls this after each frame. @param {string} json A `Status`. */
+export function endFrame(json) {
+  /** @type {Status} */
+  const now = JSON.parse(json);
+  if (document.title !== now.title) document.title = now.title;
+  // Safari erases a site's data after a week without a visit. Firefox asks the user, so this waits
+  // until there is something to lose.
+  if (now.hasWork && !hasAskedToPersist && !isFramed()) {
+    hasAskedToPersist = true;
+    navigator.storage?.persist?.().catch(() => {});
+  }
+  status = now;
   announceFrame();
-  setTyping(isTyping);
-  // Changes made outside a job only rename or delete files, so no work is lost if they fail.
-  keepChanges().catch(() => {});
-}
-
-/** Has a screen reader say the text. @param {string} text */
-export function announce(text) {
-  element("notice").textContent = text;
+  setTyping(now.isTyping);
+  updateControls(now);
+  // A frame shares its history with the page around it.
+  if (!isFramed()) updateHistory(now.isCovered);
+  keepChanges();
 }
 
 export const address = () => location.href.split("#")[0];
@@ -102,8 +116,6 @@ export function takeLink() {
   if (link && !isFramed()) history.replaceState(null, "", address());
   return link || undefined;
 }
-
-const isFramed = () => window !== top;
 
 /** Returns the address of the page around a frame, as far as the frame may know it. */
 function hostAddress() {
@@ -124,12 +136,10 @@ export function frameIdentity() {
   return (identity ??= `${hostAddress()} ${place} ${location.hash}`);
 }
 
-export const isHidden = () => document.hidden;
-
-export const isMac = () => /Mac|iPhone|iPad/.test(navigator.platform);
-
 export function pickFile() {
-  const picker = Object.assign(document.createElement("input"), { type: "file", multiple: true });
+  // WebKit loses the pick of a field that is not in the document.
+  const picker = /** @type {HTMLInputElement} */ (element("picker"));
+  picker.value = "";
   picker.onchange = () => handOver([...(picker.files ?? [])]);
   picker.click();
 }
@@ -146,22 +156,6 @@ async function handOver(chosen) {
       tell("trouble", `The browser cannot read ${name}. Is it a folder?`);
     }
   }
-}
-
-/**
- * Calls `then` with the clipboard's text, or with nothing if the browser refuses.
- * @param {(text?: string) => void} then
- */
-export function readClipboard(then) {
-  (async () => navigator.clipboard.readText())().then(then, () => then());
-}
-
-/**
- * Writes to the clipboard. Calls `then` with `""`, or with nothing if the browser refuses.
- * @param {string} text @param {(written?: string) => void} then
- */
-export function writeClipboard(text, then) {
-  (async () => navigator.clipboard.writeText(text))().then(() => then(""), () => then());
 }
 
 /** The calls of `load` in progress, by ticket. @type {Map<number, (problem?: string) => void>} */

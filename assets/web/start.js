@@ -1,8 +1,9 @@
 // Loads the app behind a cover that shows progress, or says why it cannot run.
 
+import { element, isFramed } from "./device.js";
 import { startWorkers } from "./jobs.js";
 import init from "./lifescope.js";
-import { element, firstFrame, load, ready, stats } from "./page.js";
+import { firstFrame, load, ready, stats } from "./page.js";
 import { openStorage } from "./storage.js";
 
 const bar = /** @type {HTMLProgressElement} */ (element("progress"));
@@ -44,6 +45,8 @@ async function start() {
   await init({ module_or_path: module });
   await firstFrame;
   element("cover").hidden = true;
+  // Only HTTPS and localhost allow a service worker. Without one the site just needs a connection.
+  if (!isFramed()) navigator.serviceWorker?.register("service-worker.js")?.catch(() => {});
 }
 
 const AGAIN = "Reload the page to go on from the last automatic save.";

@@ -14,7 +14,7 @@ onmessage = async ({ data }) => {
     learn(data.files);
     const response = perform(data.entry, data.request, (progress) => postMessage({ progress }));
     files.clear();
-    postMessage({ response, changes: takeChanges().changes, memory: memory.buffer.byteLength });
+    postMessage({ response, changes: takeChanges(), memory: memory.buffer.byteLength });
   } catch {
     // The program has crashed, most likely for want of memory. The page replaces this worker.
     postMessage({});

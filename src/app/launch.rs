@@ -13,7 +13,7 @@ use super::{
     },
     edit,
     files::{
-        self, link,
+        self, backup, link,
         open::{self, OpenFile, Opened},
     },
     game, insight,
@@ -120,7 +120,9 @@ pub fn build(
     recipe.size = args.soup.unwrap_or(recipe.size);
     let soup = requested_soup(args, recipe)?;
     let options = ReadOptions { rule: args.reading.rule, memory_limit: limit };
-    let file = args.file.clone().map(|path| OpenFile { path, options });
+    let backup = args.file.clone().filter(|path| backup::is_backup(path) && store.is_some());
+    let file =
+        args.file.clone().filter(|_| backup.is_none()).map(|path| OpenFile { path, options });
     let opened = file.map(|open| open.run(&default())).transpose()?;
 
     let mut app = App::new();
@@ -137,6 +139,9 @@ pub fn build(
     let world = app.world_mut();
     let last_shown = world.run_system_cached(open_list::restore_tabs).ok().flatten();
     if soup.is_none() && opened.is_none() {
+        if let Some(path) = backup {
+            world.commands().run_with(backup::restore, path);
+        }
         resume(args, last_shown, world);
         return Ok(app);
     }

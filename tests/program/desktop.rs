@@ -80,6 +80,8 @@ pub struct Desktop {
     display: String,
     /// The folder in which the program makes its data folder. Tests put their own files here too.
     pub data: TempDir,
+    /// Further environment variables for each program.
+    pub environment: Vec<(&'static str, &'static str)>,
     pixels_per_point: usize,
     _server: KillOnDrop,
 }
@@ -103,6 +105,7 @@ impl Desktop {
             program: None,
             display: format!(":{}", number.trim()),
             data: tempfile::tempdir().unwrap(),
+            environment: Vec::new(),
             pixels_per_point,
             _server: server,
         }
@@ -116,6 +119,9 @@ impl Desktop {
             .env("WINIT_X11_SCALE_FACTOR", self.pixels_per_point.to_string())
             .env("XDG_DATA_HOME", self.data.path())
             .env("XDG_RUNTIME_DIR", self.data.path())
+            // Without a session bus there is no system file dialog, whatever is installed.
+            .env("DBUS_SESSION_BUS_ADDRESS", "unix:path=/no/bus")
+            .envs(self.environment.clone())
             .env_remove("WAYLAND_DISPLAY");
         command
     }

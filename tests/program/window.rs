@@ -1,6 +1,6 @@
 //! The real window, with real pointer and key input.
 //!
-//! These tests need Xvfb, xdotool, xclip, ImageMagick, Openbox and a Vulkan driver, so they run
+//! These tests need Xvfb, xdotool, xclip, ImageMagick, Openbox, Vulkan and OpenGL, so they run
 //! only on request: `cargo test --release -- --ignored --test-threads 1`.
 
 use std::{fs, thread::sleep, time::Duration};
@@ -226,6 +226,7 @@ fn with_no_graphics_adapter_the_window_gives_advice() {
     let output = desktop
         .command(crate::PROGRAM)
         .env("VK_ICD_FILENAMES", "/no/driver.json")
+        .env("__EGL_VENDOR_LIBRARY_FILENAMES", "/no/driver.json")
         .output()
         .unwrap();
     let message = String::from_utf8_lossy(&output.stderr);
@@ -235,6 +236,21 @@ fn with_no_graphics_adapter_the_window_gives_advice() {
             && !message.contains("panic"),
         "{message}"
     );
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn without_vulkan_opengl_shows_what_the_keyboard_draws() {
+    let mut desktop = Desktop::new();
+    desktop.environment.push(("VK_ICD_FILENAMES", "/no/driver.json"));
+    let board = desktop.data.path().join("board.json");
+    fs::write(&board, "[[0,0,0,0,0],[0,0,0,0,0],[0,0,0,0,0]]").unwrap();
+    desktop.launch(&[board.to_str().unwrap(), "--paused"]);
+    desktop.press_keys("c Return Right Right Return c");
+    let middle = desktop.board().centre();
+    desktop.wait_until("both cells show", |desktop| {
+        (0..3).all(|dx| desktop.is_lit(middle.offset(CELL * dx, 0)) == (dx != 1))
+    });
 }
 
 #[test]

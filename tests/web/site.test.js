@@ -2,17 +2,14 @@
 
 import assert from "node:assert/strict";
 import { readFile, readdir } from "node:fs/promises";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 
-import { DESKTOP, SIDEWAYS, UPRIGHT, Visit, eventually, openSite } from "./visit.js";
+import { EMPTY, drawRow, hasStoredRow, site, visit } from "./suite.js";
+import { DESKTOP, SIDEWAYS, UPRIGHT, Visit, eventually } from "./visit.js";
 
 /** @typedef {import("./visit.js").Point} Point */
 
-const site = await openSite();
-after(site.close);
-
-const EMPTY = "#pattern=x%3D0%2Cy%3D0%0A!&paused";
 const GLIDER = "x = 3, y = 3\nbo$2bo$3o!";
 
 /** Controls in the `DESKTOP` window. @satisfies {Record<string, Point>} */
@@ -20,49 +17,17 @@ const ON_DESKTOP = {
   slowSpeed: [315, 575],
   fastSpeed: [500, 575],
   share: [890, 34],
-  saveGif: [255, 530],
-  copyLink: [490, 530],
+  saveGif: [255, 508],
+  copyLink: [490, 508],
 };
 /** Controls in the `UPRIGHT` window. @satisfies {Record<string, Point>} */
-const ON_PHONE = { patterns: [225, 33], lookPage: [260, 305], generationCounter: [260, 765] };
-
-/**
- * Defines a test with a browser profile of its own, in which no tab may have a fault.
- * @param {string} name @param {import("playwright-core").BrowserContextOptions} device
- * @param {(open: (link?: string) => Promise<Visit>, profile: import("./visit.js").Profile) => Promise<void>} body
- */
-function visit(name, device, body) {
-  test(name, async (t) => {
-    const profile = await site.browser.newContext({ ...device, permissions: ["clipboard-read", "clipboard-write"] });
-    t.after(() => profile.close());
-    /** @type {Visit[]} */
-    const tabs = [];
-    await body(async (link = "") => {
-      const tab = await Visit.begin(profile, site.address + link);
-      tabs.push(tab);
-      await tab.waitForStart();
-      if (link === EMPTY) await tab.waitForStats((stats) => stats.population === 0);
-      return tab;
-    }, profile);
-    assert.deepEqual(tabs.flatMap((tab) => tab.faults), []);
-  });
-}
-
-/** Draws a row of cells, and returns the board's figures. @param {Visit} tab @param {number} length In pixels. */
-async function drawRow(tab, length) {
-  await tab.drag([300, 250], [300 + length, 250]);
-  const stats = await tab.waitForStats((stats) => stats.population > 2);
-  assert.deepEqual([stats.width, stats.height], [stats.population, 1]);
-  return stats;
-}
-
-/** @param {Visit} tab @param {number} cells */
-const hasStoredRow = async (tab, cells) =>
-  Object.values(await tab.storedFiles()).some((text) => text.includes(`\n${cells}o!`));
+const ON_PHONE = { patterns: [225, 33], lookPage: [260, 305], generationCounter: [260, 765], step: [168, 816] };
 
 test("the whole site is at most 8 MB gzipped", async () => {
   const folder = new URL("../../dist/", import.meta.url);
-  const sizes = (await readdir(folder)).map(async (name) => gzipSync(await readFile(new URL(name, folder))).length);
+  const names = (await readdir(folder, { recursive: true })).filter((name) => name.includes("."));
+  assert.ok(names.some((name) => /^[0-9a-f]{12}\/lifescope\.bin$/.test(name)), `${names}`);
+  const sizes = names.map(async (name) => gzipSync(await readFile(new URL(name, folder))).length);
   const total = (await Promise.all(sizes)).reduce((sum, size) => sum + size);
   assert.ok(total <= 8e6, `${total} bytes`);
 });
@@ -84,61 +49,6 @@ visit("dragging the slider changes the rate", DESKTOP, async (open) => {
   await tab.drag(ON_DESKTOP.slowSpeed, ON_DESKTOP.fastSpeed);
   await tab.waitForStats((stats) => stats.generation > 1000);
   await tab.screenshot("slider");
-});
-
-visit("a drawing survives a reload and a closed tab, with no time to spare", DESKTOP, async (open) => {
-  const first = await open(EMPTY);
-  const drawn = await drawRow(first, 200);
-  await first.page.reload();
-  await first.waitForStart();
-  assert.deepEqual(await first.stats(), drawn);
-
-  await first.click([300, 350]);
-  const more = await first.waitForStats((stats) => stats.population === drawn.population + 1);
-  await first.page.close({ runBeforeUnload: true });
-  await eventually(async () => first.page.isClosed());
-  assert.deepEqual(await (await open()).stats(), more);
-});
-
-visit("a tab that is hidden saves without another frame", DESKTOP, async (open) => {
-  const tab = await open(EMPTY);
-  const { population } = await drawRow(tab, 200);
-  await tab.page.evaluate(`window.requestAnimationFrame = () => 0;
-    Object.defineProperty(document, "hidden", { value: true });
-    document.dispatchEvent(new Event("visibilitychange"))`);
-  await eventually(() => hasStoredRow(tab, population));
-});
-
-visit("two tabs keep each other's work", DESKTOP, async (open) => {
-  const first = await open(EMPTY);
-  const short = await drawRow(first, 100);
-  await eventually(() => hasStoredRow(first, short.population));
-  const second = await open();
-  assert.deepEqual(await second.stats(), short);
-  for (const [tab, to] of /** @type {const} */ ([[second, 500], [first, 600]])) await tab.drag([450, 250], [to, 250], [400, 250]);
-  const rows = await Promise.all([first, second].map((tab) => tab.waitForStats((stats) => stats.population > short.population)));
-  assert.notEqual(rows[0].population, rows[1].population);
-  for (const { population } of rows) await eventually(() => hasStoredRow(first, population));
-  await second.page.reload();
-  await second.waitForStart();
-  assert.deepEqual(await second.stats(), rows[1]);
-});
-
-visit("blocked storage gives a notice", DESKTOP, async (open, profile) => {
-  await profile.addInitScript(`indexedDB.open = () => { throw new DOMException("", "SecurityError") }`);
-  await (await open()).waitForNotice(/blocks storage/);
-});
-
-visit("full storage gives a notice, and saving goes on once there is room", DESKTOP, async (open, profile) => {
-  const quota = await profile.newCDPSession(await profile.newPage());
-  const { origin } = new URL(site.address);
-  await quota.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 1 });
-  const tab = await open(EMPTY);
-  const { population } = await drawRow(tab, 200);
-  await tab.waitForNotice(/storage is full/);
-  await tab.screenshot("storage-full");
-  await quota.send("Storage.overrideQuotaForOrigin", { origin });
-  await eventually(() => hasStoredRow(tab, population));
 });
 
 visit("a link to the R-pentomino reaches 116 cells, and HashLife takes it on", DESKTOP, async (open) => {
@@ -186,10 +96,47 @@ visit("Share downloads a GIF, and copies a link that opens", DESKTOP, async (ope
   await tab.click(ON_DESKTOP.share);
   await tab.click(ON_DESKTOP.copyLink);
   await tab.waitForNotice(/Copied a link/);
+  await tab.press("Escape");
   const link = await tab.page.evaluate(() => navigator.clipboard.readText());
   await tab.page.evaluate(`lifescope.load("block")`);
   await tab.page.goto(link);
   await tab.waitForStats((stats) => stats.population === 48);
+});
+
+visit("without a clipboard, Copy link shows the link to select", DESKTOP, async (open, profile) => {
+  await profile.addInitScript(`Object.defineProperty(navigator, "clipboard", { value: undefined })`);
+  const tab = await open("#pattern=block&paused");
+  await tab.waitForStats((stats) => stats.population === 4);
+  await tab.click(ON_DESKTOP.share);
+  await tab.click(ON_DESKTOP.copyLink);
+  const field = tab.page.getByRole("textbox", { name: "Copy this yourself" });
+  assert.ok((await field.inputValue()).startsWith(`${site.address}#pattern=`));
+  await tab.screenshot("copy-by-hand");
+});
+
+visit("scripts that cannot load say so", DESKTOP, async (_, profile) => {
+  await profile.route("**/storage.js", (route) => route.abort());
+  const served = await Visit.begin(profile, site.address);
+  assert.match(await served.page.innerText("#cover"), /could not be loaded/);
+  const { page } = await Visit.begin(profile, new URL("../../dist/index.html", import.meta.url).href);
+  assert.match(await page.innerText("#cover"), /cannot run from a file/);
+});
+
+visit("Tab leads out of the canvas, to controls that a screen reader can use", DESKTOP, async (open) => {
+  const tab = await open("#pattern=blinker&speed=1&paused");
+  await tab.waitForStats((stats) => stats.population === 3);
+  await eventually(async () => {
+    await tab.press("Tab");
+    return tab.page.evaluate(`document.activeElement.id === "play"`);
+  });
+  await tab.press("Tab", "Enter");
+  await tab.page.getByText("Blinker, under the rule Life. Generation 1 has 3 cells").waitFor();
+  await tab.screenshot("page-controls");
+  await tab.press("Tab", "End");
+  await eventually(async () => (await tab.page.getByRole("slider").getAttribute("aria-valuetext"))?.startsWith("max"));
+  await tab.page.getByRole("button", { name: "Play" }).click();
+  await tab.waitForStats((stats) => stats.generation > 1000);
+  await tab.page.getByRole("button", { name: "Pause" }).waitFor();
 });
 
 visit("files come by picker, drop and paste, and leave by download and copy", DESKTOP, async (open) => {
@@ -269,9 +216,13 @@ visit("in a small iframe it takes a script's patterns, and leaves scrolling and 
   const { width, height } = (await page.frames()[1].locator("#board").boundingBox()) ?? {};
   assert.deepEqual([width, height, faults], [300, 200, []]);
 
-  await page.mouse.move(100, 80);
-  await page.mouse.wheel(0, 50);
-  await eventually(() => page.evaluate("scrollY > 0"));
+  // Over the board, and over the bar below it.
+  for (const y of [80, 190]) {
+    await page.evaluate("scrollTo(0, 0)");
+    await page.mouse.move(100, y);
+    await page.mouse.wheel(0, 50);
+    await eventually(() => page.evaluate("scrollY > 0"));
+  }
   await page.goto(site.address);
   await page.evaluate("lifescope.ready");
   assert.deepEqual(await page.evaluate("lifescope.stats()"), drawn);
@@ -399,4 +350,35 @@ visit("a phone's keyboard types into a field", UPRIGHT, async (open) => {
   await tab.screenshot("touch-typing");
   await tab.press("Enter");
   await tab.waitForStats((stats) => stats.generation === 123);
+});
+
+visit("a slow press draws a cell, and presses a button", UPRIGHT, async (open) => {
+  const tab = await open(EMPTY);
+  for (const point of /** @type {Point[]} */ ([[200, 300], ON_PHONE.step])) {
+    await tab.touch([point], "touchStart");
+    await tab.page.waitForTimeout(900);
+    await tab.waitForFrames();
+    await tab.touch([]);
+    await tab.waitForStats((stats) => (point === ON_PHONE.step ? stats.generation : stats.population) === 1);
+  }
+});
+
+visit("Back closes a dialog and a sheet before it leaves the site", UPRIGHT, async (open) => {
+  const tab = await open(EMPTY);
+  const isCovered = () => tab.page.evaluate(`history.state === "covered"`);
+  await tab.tap(ON_PHONE.patterns);
+  await tab.tap(ON_PHONE.generationCounter);
+  for (const isStillCovered of [true, false]) {
+    await tab.page.evaluate("history.back()");
+    await tab.waitForFrames(10);
+    assert.equal(await isCovered(), isStillCovered);
+  }
+  // This lands where the sheet was.
+  await tab.tap([200, 500]);
+  await tab.waitForStats((stats) => stats.population === 1);
+  // A sheet that is closed in another way leaves no entry behind.
+  for (let taps = 0; taps < 2; taps++) await tab.tap(ON_PHONE.patterns);
+  await eventually(async () => !(await isCovered()));
+  await tab.page.goBack();
+  assert.equal(tab.page.url(), "about:blank");
 });

@@ -1,14 +1,14 @@
-// Serves dist/ from a sub-path, and visits it in headless Chromium.
+// Visits the site in headless Chromium.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { mkdir, readFile } from "node:fs/promises";
-import { createServer } from "node:http";
-import { extname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
 import { chromium } from "playwright-core";
+
+import { serveSite } from "./server.js";
 
 /** @typedef {[number, number]} Point */
 /** @typedef {{ generation: number, population: number, x: number, y: number, width: number, height: number, rule: string }} Stats */
@@ -18,22 +18,10 @@ export const DESKTOP = { viewport: { width: 1000, height: 600 } };
 export const UPRIGHT = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
 export const SIDEWAYS = { ...UPRIGHT, viewport: { width: 844, height: 390 } };
 
-const FOLDER = "/some/folder/";
-const SCREENSHOTS = new URL("screenshots/", import.meta.url);
-
-/** @type {Record<string, string>} */
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".svg": "image/svg+xml" };
+export const SCREENSHOTS = new URL("screenshots/", import.meta.url);
 
 export async function openSite() {
-  const server = createServer(async (request, response) => {
-    const path = request.url ?? "";
-    const name = path.startsWith(FOLDER) ? path.slice(FOLDER.length) || "index.html" : "missing";
-    const bytes = await readFile(new URL(`../../dist/${name}`, import.meta.url)).catch(() => undefined);
-    response.statusCode = bytes ? 200 : 404;
-    response.setHeader("content-type", TYPES[extname(name)] ?? "application/octet-stream").end(bytes);
-  });
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", () => resolve(undefined)));
-  const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
+  const server = await serveSite();
   const browser = await chromium.launch({
     executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"]).toString().trim(),
     args: ["--enable-unsafe-swiftshader", "--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"],
@@ -42,7 +30,7 @@ export async function openSite() {
     await browser.close();
     server.close();
   };
-  return { address: `http://127.0.0.1:${port}${FOLDER}`, browser, close };
+  return { address: server.address, server, browser, close };
 }
 
 /** A browser tab that shows the site. */

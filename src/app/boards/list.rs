@@ -103,6 +103,11 @@ impl Boards {
         others.max_by_key(|board| board.last_shown)
     }
 
+    /// Returns whether any board of this launch has work that is in no file of the user's.
+    pub fn has_unsaved_work(&self) -> bool {
+        self.all.iter().any(|board| board.summary.is_unsaved)
+    }
+
     /// Records that the file at `path` no longer holds the work of any board that was saved to it.
     pub fn mark_file_as_replaced(&mut self, path: &Path) {
         let is_in_file = |board: &&mut Board| {

@@ -25,7 +25,8 @@ use crate::{
         simulation::{BoardShown, Grid},
         view::SavedView,
     },
-    life::{Pattern, timeline::Recording},
+    lessons::Lesson,
+    life::{Metadata, Pattern, timeline::Recording},
 };
 
 /// The queue of the jobs that make a board, of which only the one asked for last is wanted.
@@ -103,7 +104,7 @@ pub fn close(In(id): In<BoardId>, mut switcher: Switcher) {
 }
 
 fn closing_notice(summary: &Summary) -> Notice {
-    Notice::info(format!("{} is kept under Earlier boards", summary.title()))
+    Notice::reassurance(format!("{} is kept under Earlier boards", summary.title()))
 }
 
 /// Closes the board on show, and returns to the one that the user came from.
@@ -160,10 +161,19 @@ impl Switcher<'_, '_> {
         if details.is_kept {
             self.commands.queue(closing_notice(summary));
         }
-        let summary = summary.clone();
+        let mut summary = summary.clone();
+        let mut recording = self.grid.recording();
+        // Every step has the tour's title, which would not tell the drawings apart.
+        if let Purpose::Lesson(Lesson::Tour(tour), progress) = &details.purpose
+            && !details.is_kept
+        {
+            let name = format!("{}, step {}", tour.title, progress.step + 1);
+            recording.metadata = Metadata::named(&name).into();
+            summary.name = Some(name);
+        }
         let details = Details { purpose: Purpose::Own, is_kept: true, ..details.clone() };
         let copy = self.boards.add(details);
-        copy.run = Run::Hidden(copy.make_run(self.grid.recording(), self.grid.limit()));
+        copy.run = Run::Hidden(copy.make_run(recording, self.grid.limit()));
         copy.summary = summary;
         copy.mark_as_unsaved();
         let id = copy.id;
@@ -187,7 +197,7 @@ impl Switcher<'_, '_> {
             self.boards.all[index..].rotate_right(1);
         } else if is_second && left.summary.is_unsaved && placement != Placement::Beside {
             let text = "Your own board is safe, and still open. Undo takes you back to it";
-            self.commands.queue(Notice::info(text).with_topic(ABOUT_SHOWN_BOARD));
+            self.commands.queue(Notice::reassurance(text).with_topic(ABOUT_SHOWN_BOARD));
         }
     }
 

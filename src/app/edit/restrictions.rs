@@ -50,13 +50,16 @@ impl Restrictions {
         };
         let mut touched = erase.bounds().into_iter().chain(draw.bounds());
         if board.generation() > 0 {
-            Some("Rewind to the start (R) before changing cells".into())
+            Some("Rewind to the start before changing cells".into())
         } else if touched.any(|bounds| !self.zone.encloses(bounds)) {
             Some(OUTSIDE_ZONE.into())
         } else {
             let placed = board.live_within(self.zone).population();
             (placed + draw.population() > self.max_cells + erase.population()).then(|| {
-                format!("You have {}. Click one to take it back", counted(self.max_cells, "cell"))
+                format!(
+                    "You have {}. Draw on one again to take it back",
+                    counted(self.max_cells, "cell")
+                )
             })
         }
     }

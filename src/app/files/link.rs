@@ -82,6 +82,14 @@ pub fn follow(In(fragment): In<String>, mut commands: Commands) {
     }
 }
 
+/// Returns the text after the `#`, if `text` is a link to a pattern on any copy of the site.
+pub fn fragment_of(text: &str) -> Option<&str> {
+    let (address, fragment) = text.trim().split_once('#')?;
+    let is_link = ["http://", "https://"].iter().any(|scheme| address.starts_with(scheme));
+    let is_one_line = is_link && !text.trim().contains('\n');
+    Some(fragment).filter(|_| is_one_line && parameter(fragment, "pattern").is_some())
+}
+
 /// Returns the decoded value of the parameter `name`, which is empty if it has no `=`.
 fn parameter<'a>(fragment: &'a str, name: &str) -> Option<PercentDecode<'a>> {
     let mut pairs = fragment.split('&').map(|pair| pair.split_once('=').unwrap_or((pair, "")));

@@ -4,7 +4,9 @@
 //!   text. [`page_input`] passes on what a web page sends.
 //! - Out: [`save`] writes a file, [`pictures`] a PNG or GIF, and [`clipboard`] copies text.
 //!   [`question`] first asks the user whatever a save needs to know, and [`quit`] waits for the saves.
+//! - Both: [`backup`] writes and restores all of the user's work as one file.
 
+pub mod backup;
 mod caption;
 pub mod clipboard;
 pub mod link;
@@ -22,5 +24,5 @@ pub use question::{PathPurpose, Question};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((question::plugin, quit::plugin, pasting::plugin, page_input::plugin));
-    app.init_resource::<pictures::PicturePreview>();
+    app.add_plugins(backup::plugin).init_resource::<pictures::PicturePreview>();
 }

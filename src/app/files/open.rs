@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::backup;
 use crate::{
     app::{
         boards::{
@@ -47,6 +48,9 @@ pub fn open(
     mut jobs: ResMut<Jobs>,
     mut commands: Commands,
 ) {
+    if backup::is_backup(&path) {
+        return commands.run_with(backup::restore, path);
+    }
     let options = ReadOptions { memory_limit: grid.limit(), ..default() };
     let job = OpenFile { path: path.clone(), options };
     let placement = Placement::TakeOverFrom(grid.revision().board_id);

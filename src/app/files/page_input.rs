@@ -1,4 +1,4 @@
-//! Opens the files, links and patterns that a web page sends to the app.
+//! Handles what a web page sends to the app: files, links, patterns and its own controls.
 
 use bevy::prelude::*;
 
@@ -7,10 +7,14 @@ use super::{
     pasting::{self, PasteMode},
 };
 use crate::app::{
-    notices::Notice,
+    insight::explain,
+    notices::{self, Notice},
     platform::{self, PageInput},
     request::Request,
+    simulation::{Playback, Speed},
 };
+
+const STORAGE: &str = "browser storage";
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, handle_waiting_input);
@@ -33,5 +37,11 @@ pub fn handle(input: PageInput, commands: &mut Commands) {
             commands.run_with(link::load_from_script, (text, callback))
         }
         PageInput::Problem(text) => commands.queue(Notice::problem(text)),
+        PageInput::StorageProblem(problem) => notices::report_saving(STORAGE, problem, commands),
+        PageInput::PlayOrPause => commands.change(Playback::toggle),
+        PageInput::Step => commands.run(explain::step),
+        PageInput::Speed(position) => commands.change(move |playback: &mut Playback| {
+            playback.set_speed(Speed::at_slider_position(position))
+        }),
     }
 }

@@ -1,9 +1,11 @@
-//! Pastes a pattern in any format from the clipboard, as a stamp or as a new board.
+//! Pastes a pattern in any format from the clipboard, as a stamp or as a new board. A pasted link
+//! is followed.
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    link,
     open::{Opened, show_warnings},
     question::Question,
 };
@@ -51,7 +53,11 @@ pub fn paste_text(
     In((mode, text)): In<(PasteMode, String)>,
     (grid, boards): (Res<Grid>, Res<Boards>),
     mut jobs: ResMut<Jobs>,
+    mut commands: Commands,
 ) {
+    if let Some(fragment) = link::fragment_of(&text) {
+        return commands.run_with(link::follow, fragment.into());
+    }
     let board = ReadBoard { text, limit: grid.limit() };
     if let PasteMode::AsBoard = mode {
         let placement = Placement::TakeOverFrom(boards.shown().id);
@@ -162,9 +168,9 @@ impl Job for ReadStamp {
         });
         let board_rule = adopted_rule.unwrap_or(self.rule);
         if rule.without_history() != board_rule.without_history() {
-            warnings.push(format!("this pattern is for {rule}, and the board runs {}. Ctrl+Shift+O opens it with its own rule", self.rule));
+            warnings.push(format!("this pattern is for {rule}, and the board runs {}. Open the clipboard, on the File page, keeps its own rule", self.rule));
         } else if cells.has_extra_planes() && board_rule.family == RuleFamily::TwoState {
-            warnings.push("this pattern has History marks, and the board keeps none. Turn on History under Board, or open it with Ctrl+Shift+O".into());
+            warnings.push("this pattern has History marks, and the board keeps none. Turn on History under Board, or use Open the clipboard on the File page".into());
         } else if rule.background_is_alive(generation) != rule.background_is_alive(self.generation)
         {
             warnings.push("the background flashes under this rule, and this pattern is for its other phase. Step the board once before you place it".into());

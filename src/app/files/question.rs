@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::*;
 
 use super::{
+    backup,
     clipboard::LossyCopy,
     open,
     pictures::{self, PictureToSave, SavePicture},
@@ -19,7 +20,7 @@ use super::{
 };
 use crate::{
     app::{
-        boards::{BackingFile, Boards},
+        boards::{BackingFile, Boards, storage::archive},
         edit::jump::{JumpInterrupted, JumpResult},
         jobs::{JobQueue, Jobs, QueuePolicy, ValidWhile},
         notices::Notice,
@@ -77,6 +78,8 @@ pub enum PathPurpose {
     Open,
     Save(Box<BoardToSave>),
     Picture(Box<PictureToSave>),
+    Backup,
+    Restore,
 }
 
 impl PathPurpose {
@@ -89,6 +92,8 @@ impl PathPurpose {
             }
             Self::Picture(picture) if picture.is_still => ("Save a picture", Some("png")),
             Self::Picture(_) => ("Save an animation", Some("gif")),
+            Self::Backup => ("Back up everything", Some(archive::EXTENSION)),
+            Self::Restore => ("Restore a backup", None),
         }
     }
 
@@ -110,7 +115,10 @@ impl PathPurpose {
         match self {
             _ if !is_completed || !is_picture_name(path) => None,
             Self::Save(_) => Some("This saves the pattern. For a picture, use Share"),
-            _ => Some("That name is for another kind of picture. Share has Save PNG and Save GIF"),
+            Self::Picture(_) => {
+                Some("That name is for another kind of picture. Share has Save PNG and Save GIF")
+            }
+            _ => None,
         }
     }
 }
@@ -195,6 +203,9 @@ pub fn choose_path(
 ) {
     let (_, extension) = purpose.title_and_extension();
     let suggestion = extension.map(|extension| match boards.shown().details.file.clone() {
+        _ if matches!(purpose, PathPurpose::Backup) => {
+            unused_path_beside(Path::new("backup"), extension)
+        }
         Some(file) if can_overwrite(&file, &purpose) => file.path,
         Some(file) => unused_path_beside(&file.path, extension),
         None => unused_path_beside(&file_stem_for(grid.metadata().name.as_deref()), extension),
@@ -272,6 +283,8 @@ fn unused_path_beside(path: &Path, extension: &str) -> PathBuf {
 pub fn use_path(purpose: PathPurpose, path: PathBuf, commands: &mut Commands) {
     match purpose {
         PathPurpose::Open => commands.run_with(open::open, path),
+        PathPurpose::Backup => commands.run_with(backup::back_up, path),
+        PathPurpose::Restore => commands.run_with(backup::restore, path),
         PathPurpose::Picture(picture) => {
             commands.run_with(pictures::save, SavePicture(*picture, path))
         }

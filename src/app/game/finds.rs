@@ -76,7 +76,7 @@ fn enter_new_kinds(
     });
     let seen = survey.flat_map(|survey| &survey.tallies).map(|tally| (&tally.example, 1));
     let new = seen.filter(|(object, _)| !guide.finds.contains_key(object.apgcode())).collect();
-    add_to_guide(new, finds, &mut guide, &settings, &mut commands);
+    add_to_guide(new, finds, &mut guide, (&grid, &settings), &mut commands);
 }
 
 fn count_settled_objects(
@@ -88,7 +88,7 @@ fn count_settled_objects(
     let Some((finds, soup)) = finds_on(&mut boards, &grid) else { return };
     let tallies = settled.0.counts();
     let all = tallies.iter().map(|tally| (&tally.example, tally.count)).collect();
-    add_to_guide(all, (finds, soup), &mut guide, &settings, &mut commands);
+    add_to_guide(all, (finds, soup), &mut guide, (&grid, &settings), &mut commands);
     if soup.is_some() && !std::mem::replace(&mut finds.has_settled, true) {
         commands.trigger(SoupCounted(settled.0.clone()));
     }
@@ -100,18 +100,21 @@ fn add_to_guide(
     seen: Vec<(&Object, u64)>,
     (finds, soup): (&mut Finds, Option<&SeededSoup>),
     guide: &mut FieldGuide,
-    settings: &Settings,
+    (grid, settings): (&Grid, &Settings),
     commands: &mut Commands,
 ) {
     let mut new = Vec::new();
+    let mut subject = None;
     for kind in library::named_objects() {
-        let Some(&(_, count)) = seen.iter().find(|(object, _)| object.apgcode() == kind.apgcode)
+        let Some(&(example, count)) =
+            seen.iter().find(|(object, _)| object.apgcode() == kind.apgcode)
         else {
             continue;
         };
         let counted = finds.counted.entry(kind.apgcode.clone()).or_default();
         let find = guide.finds.entry(kind.apgcode.clone()).or_insert_with(|| {
             new.push(kind.name.clone());
+            subject.get_or_insert(example.envelope_at(grid.generation()));
             default()
         });
         find.count = find.count.saturating_add(count.saturating_sub(*counted));
@@ -124,6 +127,6 @@ fn add_to_guide(
             new.push(format!("{more} more"));
         }
         let text = format!("New: {}, {}", listed(new.into_iter()), guide.progress_text());
-        commands.queue(Notice::info(format!("{text} in your field guide")));
+        commands.queue(Notice::info(format!("{text} in your field guide")).about(subject));
     }
 }

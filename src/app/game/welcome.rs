@@ -1,15 +1,12 @@
-//! The welcome that is shown on the first start, until the user edits or leaves the board.
+//! The welcome that is shown on the first start, until the user answers it or leaves the board.
 
 use bevy::prelude::*;
 
-use crate::app::{
-    edit::queue::Edited, request::Request, settings::Settings, simulation::BoardShown,
-};
+use crate::app::{request::Request, settings::Settings, simulation::BoardShown};
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, count_seconds_shown.run_if(resource_exists::<Welcome>));
     app.add_observer(|_: On<BoardShown>, mut commands: Commands| commands.run(dismiss));
-    app.add_observer(|_: On<Edited>, mut commands: Commands| commands.run(dismiss));
 }
 
 /// A resource that exists while the welcome is shown.

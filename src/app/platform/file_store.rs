@@ -57,6 +57,10 @@ impl FileStore {
         names
     }
 
+    pub fn set_time(&self, name: &str, time: SystemTime) -> io::Result<()> {
+        files::set_time(&self.path(name), time)
+    }
+
     pub fn rename(&self, name: &str, to: &str) -> io::Result<()> {
         files::rename(self.path(name), self.path(to))
     }

@@ -1,8 +1,9 @@
-//! The input that a web page sends to the app.
+//! The input that a web page sends to the app, and the status that it gets back.
 
 use std::path::PathBuf;
 
 use bevy::prelude::*;
+use serde::Serialize;
 
 /// The page's URL, with which a link to a pattern begins. The resource is absent on a desktop.
 #[derive(Resource)]
@@ -23,4 +24,29 @@ pub enum PageInput {
     Text(String, LoadCallback),
     /// A problem to show to the user.
     Problem(String),
+    /// Why the browser does not keep the stored files, or `None` if it does so again.
+    StorageProblem(Option<String>),
+    /// The page's own controls, for screen readers, have been used.
+    PlayOrPause,
+    Step,
+    /// A position on the speed slider, from 0 to 1.
+    Speed(f64),
+}
+
+/// What the page needs to know after each frame. `assets/web/page.js` has the same type.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PageStatus {
+    pub title: String,
+    pub description: String,
+    pub is_playing: bool,
+    pub speed: String,
+    pub speed_position: f64,
+    pub is_typing: bool,
+    /// Whether any control has the keyboard focus.
+    pub has_focus: bool,
+    /// Whether a dialog, a menu or a sheet is open.
+    pub is_covered: bool,
+    /// Whether any board has work that is in no file of the user's.
+    pub has_work: bool,
 }

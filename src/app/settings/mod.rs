@@ -134,4 +134,20 @@ impl records::Record for Settings {
         self.recent_files.into_iter().rev().for_each(|path| merged.add_recent_file(path));
         merged
     }
+
+    /// Takes the backup's look wherever the user has chosen nothing. The rest belongs to a device.
+    fn with_backup(self, backup: Self) -> Self {
+        fn choose<T: PartialEq>(own: T, unchosen: T, backup: T) -> T {
+            if own == unchosen { backup } else { own }
+        }
+        let unchosen = Self::default();
+        Self {
+            theme: choose(self.theme, unchosen.theme, backup.theme),
+            trail: choose(self.trail, unchosen.trail, backup.trail),
+            glow: choose(self.glow, unchosen.glow, backup.glow),
+            grid_lines: choose(self.grid_lines, unchosen.grid_lines, backup.grid_lines),
+            reduced_motion: self.reduced_motion || backup.reduced_motion,
+            ..self
+        }
+    }
 }

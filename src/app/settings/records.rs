@@ -41,6 +41,22 @@ pub trait Record: Resource + Clone + Default + PartialEq + Serialize + Deseriali
     /// Returns the value to write: `self`, with whatever another window has added to the file.
     /// `saved` is the value that this window last read or saved.
     fn merged_with(self, saved: &Self, on_disk: Self) -> Self;
+
+    /// Returns `self` with what a backup adds to it. Nothing in `self` may be lost.
+    fn with_backup(self, backup: Self) -> Self {
+        backup.merged_with(&Self::default(), self)
+    }
+}
+
+/// The file of each record.
+#[derive(Resource, Default, Deref)]
+pub struct RecordFiles(Vec<&'static str>);
+
+/// A backup holds these bytes for a record's file.
+#[derive(Event)]
+pub struct RecordRestored {
+    pub file: String,
+    pub bytes: Vec<u8>,
 }
 
 pub fn plugin<R: Record>(app: &mut App) {
@@ -56,31 +72,54 @@ pub fn plugin<R: Record>(app: &mut App) {
     }
     let write = WriteRecord { store, saved: record.clone(), latest: record.clone() };
     let exit_jobs = world.resource::<Jobs>().at_exit.clone();
+    world.get_resource_or_init::<RecordFiles>().0.push(R::FILE);
     app.insert_resource(record).insert_resource(RecordSaver { write, due: None, exit_jobs });
-    app.add_systems(Last, save_changes::<R>.in_set(SaveSystems));
+    app.add_systems(Last, save_changes::<R>.in_set(SaveSystems)).add_observer(add_backup::<R>);
+}
+
+fn add_backup<R: Record>(restored: On<RecordRestored>, record: Res<R>, mut commands: Commands) {
+    if restored.file == R::FILE {
+        match parse(&restored.bytes) {
+            Ok(backup) => commands.insert_resource(record.clone().with_backup(backup)),
+            Err(why) => commands
+                .queue(Notice::problem(format!("The backup's {} was left out: {why}", R::FILE))),
+        }
+    }
 }
 
 /// Reads the record, and returns it with any problem to tell the user. A missing file gives the
 /// default, and so does a damaged or newer one, which is set aside. After an error, the file must
 /// not be overwritten.
 fn read<R: Record>(store: &FileStore) -> io::Result<(R, Option<String>)> {
-    #[derive(Deserialize)]
-    struct RecordHeader {
-        version: u32,
-    }
     let mut bytes = Vec::new();
     if !store.exists(R::FILE) {
         return Ok(default());
     }
     store.read(R::FILE)?.read_to_end(&mut bytes)?;
-    let why = match (toml::from_slice(&bytes), toml::from_slice(&bytes)) {
-        (Ok(RecordHeader { version }), _) if version > R::VERSION => {
-            "it was saved by a newer Lifescope"
-        }
-        (Ok(_), Ok(record)) => return Ok((record, None)),
-        _ => "it is damaged",
-    };
-    Ok((R::default(), Some(store.set_aside(R::FILE, why)?)))
+    match parse(&bytes) {
+        Ok(record) => Ok((record, None)),
+        Err(why) => Ok((R::default(), Some(store.set_aside(R::FILE, why)?))),
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+enum RecordError {
+    #[error("it was saved by a newer Lifescope")]
+    Newer,
+    #[error("it is damaged")]
+    Damaged,
+}
+
+fn parse<R: Record>(bytes: &[u8]) -> Result<R, RecordError> {
+    #[derive(Deserialize)]
+    struct RecordHeader {
+        version: u32,
+    }
+    match (toml::from_slice(bytes), toml::from_slice(bytes)) {
+        (Ok(RecordHeader { version }), _) if version > R::VERSION => Err(RecordError::Newer),
+        (Ok(_), Ok(record)) => Ok(record),
+        _ => Err(RecordError::Damaged),
+    }
 }
 
 /// The job that merges a record with its file and writes the result.

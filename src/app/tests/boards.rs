@@ -344,15 +344,18 @@ fn a_jump_that_is_still_seeking_goes_on_when_its_board_is_shown_again() {
 #[test]
 fn a_board_is_unsaved_once_another_has_replaced_its_file() {
     let folder = tempfile::tempdir().unwrap();
-    let mut game = Game::launch(&[], None);
+    let mut game = Game::launch(&[], Some(folder.path()));
     for length in [3, 4] {
         game.run(new::clear);
         game.drag(&[(1, 0), (length, 0)]);
         let purpose = PathPurpose::Save(BoardToSave::of(game.grid(), 0).into());
         game.request(|commands| question::use_path(purpose, folder.path().join("a.rle"), commands));
+        game.wait(2.0);
     }
     let marks =
         |game: &Game| Vec::from_iter(game.boards().open().map(|board| board.summary.is_unsaved));
+    assert_eq!(marks(&game), [true, false]);
+    let mut game = game.restart(&[]);
     assert_eq!(marks(&game), [true, false]);
     game.show_tab(0);
     assert_eq!(marks(&game), [true, false]);
@@ -361,17 +364,40 @@ fn a_board_is_unsaved_once_another_has_replaced_its_file() {
 #[test]
 fn boards_are_named_listed_and_closed_by_keyboard_alone() {
     let mut window = open_sized(Game::launch(&["block"], None), (1280.0, 720.0));
-    let keys = |window: &mut panels::Window, modifiers, keys: &[Key]| {
-        for &key in keys {
-            window.key_press_modifiers(modifiers, key);
-            window.run_steps(4);
-        }
-    };
-    keys(&mut window, Modifiers::COMMAND, &[Key::I]);
+    panels::press_keys(&mut window, Modifiers::COMMAND, &[Key::I]);
     window.event(Event::Text("Parts".into()));
-    keys(&mut window, Modifiers::NONE, &[Key::Enter]);
-    keys(&mut window, Modifiers::COMMAND, &[Key::T, Key::T, Key::B]);
+    panels::press_keys(&mut window, Modifiers::NONE, &[Key::Enter]);
+    panels::press_keys(&mut window, Modifiers::COMMAND, &[Key::T, Key::T, Key::B]);
     assert_eq!(window.state().tabs(), ["Parts", "Untitled", ">Untitled"]);
-    keys(&mut window, Modifiers::NONE, &[Key::Tab, Key::Enter, Key::ArrowUp, Key::Enter]);
+    panels::press_keys(
+        &mut window,
+        Modifiers::NONE,
+        &[Key::Tab, Key::Enter, Key::ArrowUp, Key::Enter],
+    );
     assert_eq!(window.state().tabs(), [">Parts", "Untitled"]);
+    panels::press_keys(&mut window, Modifiers::COMMAND, &[Key::B]);
+    panels::press_keys(&mut window, Modifiers::NONE, &[Key::ArrowDown, Key::Delete]);
+    assert_eq!(window.state().tabs(), [">Parts"]);
+}
+
+#[test]
+fn cancelling_a_jump_from_another_tab_shows_its_board_where_it_was() {
+    let mut game = Game::with(naive::drawn(naive::ACORN));
+    game.drag(&[(40, 40)]);
+    game.request_holding_jobs(|commands| commands.run_with(jump::go_to, 1_000_000));
+    game.request_holding_jobs(|commands| commands.run_with(new::open_empty, Placement::Beside));
+    // A job shows its progress only after a while, and here it must not run meanwhile.
+    let mut jobs = game.world_mut().resource_mut::<Jobs>();
+    jobs.pending.iter_mut().for_each(|job| job.queued_at -= Duration::from_secs(1));
+    let frame = |ui: &mut bevy_egui::egui::Ui, game: &mut Game| {
+        game.update();
+        crate::app::ui::draw(ui, game.world_mut());
+    };
+    let mut window =
+        egui_kittest::Harness::builder().with_max_steps(1000).build_ui_state(frame, game);
+    window.run_steps(4);
+    panels::press(&mut window, "Cancel");
+    window.state_mut().finish_jobs();
+    assert_eq!(window.state().tabs(), [">Untitled", "Untitled"]);
+    assert_eq!((window.state().generation(), window.state().cells().population()), (0, 8));
 }

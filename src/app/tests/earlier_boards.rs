@@ -108,6 +108,7 @@ fn what_was_drawn_in_a_step_of_the_tour_outlasts_the_step() {
     let mut kept = game.earlier_boards();
     kept.retain(|board| board.summary.holds_work);
     assert_eq!(kept.len(), 1, "the steps that were only skipped are not kept");
+    assert_eq!(kept[0].summary.title(), "Tour, step 2");
     game.run_with(tabs::reopen, kept[0].file_name.clone());
     assert!(game.cells() == drawn && !game.boards().purpose().is_lesson());
 }
@@ -160,4 +161,18 @@ fn an_earlier_board_that_proves_damaged_is_set_aside() {
     fs::write(folder.path().join(&name), "{\"version\":5}\n").unwrap();
     game.run_with(tabs::reopen, name.clone());
     assert!(game.notices().contains("set aside") && !folder.path().join(name).exists());
+}
+
+#[test]
+fn a_board_is_found_by_its_rule_however_that_is_written() {
+    for (rule, searches) in [
+        ("B1357/S1357/C3:T999,998", ["B1357/S1357/C3:T999,998", "b1357/s1357", "1357/1357/3"]),
+        ("Star Wars", ["345/2/4", "B2/S345/C4", "star"]),
+        ("Day & Night", ["B3678/S34678", "34678/3678", "b36"]),
+    ] {
+        let game = Game::with(Pattern::new(naive::drawn("OO"), rule.parse().unwrap(), 0));
+        let summary = &game.boards().shown().summary;
+        assert_eq!(searches.map(|search| summary.matches(search)), [true; 3], "{rule}");
+        assert!(!summary.matches("B3/S23"), "{rule}");
+    }
 }

@@ -179,6 +179,28 @@ fn fingers_scroll_in_points_at_any_scale_and_wheels_in_lines() {
     }
 }
 
+#[test]
+fn a_browsers_notches_are_lines_unless_they_continue_a_trackpads_gesture() {
+    use MouseWheelUnit::{Line, Point};
+    let mut scroll = InputTranslator::default().scroll;
+    scroll.is_in_browser = true;
+    for (seconds, x, y, expected) in [
+        // The notches of Chromium, Firefox and WebKit.
+        (1.0, 0.0, 120.0, Line),
+        (1.1, 0.0, -114.0, Line),
+        (1.2, 0.0, 74.0, Line),
+        // A flick that gathers speed, and a notch well after it.
+        (2.0, 0.0, 3.0, Point),
+        (2.4, 0.0, 120.0, Point),
+        (2.8, 0.0, 150.0, Point),
+        (4.0, 0.0, 100.0, Line),
+        (5.0, 2.0, 100.0, Point),
+    ] {
+        let delta = MouseScrollDelta::PixelDelta(PhysicalPosition::new(2.0 * x, 2.0 * y));
+        assert_eq!(scroll.translate(delta, 2.0, seconds).0, expected, "at {seconds}");
+    }
+}
+
 impl FakeUser {
     /// Sends a touch event for the finger `id`, at `x` points from the left.
     fn touch(&mut self, id: u64, phase: TouchPhase, x: f64) -> &mut Self {
@@ -218,11 +240,20 @@ fn one_finger_taps_drags_or_hovers() {
     assert_eq!(user.touch(0, Started, 10.0).touch(0, Moved, 14.0).gestures(), "");
     assert_eq!(user.touch(0, Ended, 14.0).gestures(), "at 10, down | up | gone");
 
-    user.touch(1, Started, 10.0).touch(1, Moved, 40.0).0.detect_long_press(9.0);
+    user.touch(1, Started, 10.0).touch(1, Moved, 40.0).0.detect_long_press(9.0, true);
     assert_eq!(user.touch(1, Ended, 40.0).gestures(), "at 10, down | at 40, up | gone");
 
-    user.touch(2, Started, 10.0).0.detect_long_press(0.5);
-    assert_eq!(user.touch(2, Moved, 40.0).touch(2, Ended, 40.0).gestures(), "at 10, at 40 | gone");
+    // The board explains a cell only after the finger has begun to rest on it.
+    for (is_explained, to, expected) in [
+        (true, 40.0, "at 10, at 40 | gone"),
+        (true, 10.0, "at 10, at 10 | gone"),
+        (false, 10.0, "at 10, at 10, down | up | gone"),
+        (false, 40.0, "at 10, at 10, down | at 40, up | gone"),
+    ] {
+        user.touch(2, Started, 10.0).0.detect_long_press(0.5, false);
+        user.0.detect_long_press(0.6, is_explained);
+        assert_eq!(user.touch(2, Moved, to).touch(2, Ended, to).gestures(), expected);
+    }
 }
 
 #[test]

@@ -4,7 +4,7 @@ use bevy_egui::egui::{self, Key, Rect, accesskit::Role, pos2, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
 
 use super::{
-    panels::{MARGIN, Window, open_sized, press},
+    panels::{MARGIN, Window, drawn_texts, open_sized, press},
     *,
 };
 use crate::{
@@ -19,8 +19,14 @@ use crate::{
     life::Area,
 };
 
-const SIZES: [(f32, f32); 5] =
-    [(720.0, 480.0), (800.0, 600.0), (1280.0, 720.0), (390.0, 844.0), (844.0, 390.0)];
+const SIZES: [(f32, f32); 6] = [
+    (720.0, 480.0),
+    (800.0, 600.0),
+    (1280.0, 720.0),
+    (390.0, 844.0),
+    (390.0, 720.0),
+    (844.0, 390.0),
+];
 
 fn on_screen(window: &Window, area: Area) -> Rect {
     let view = window.state().get::<View>().current;
@@ -71,6 +77,36 @@ fn assert_no_overlap(window: &mut Window, mode: &str) {
         for (index, (name, rect)) in group.iter().enumerate() {
             let clash = group[..index].iter().find(|other| other.1.intersects(rect.shrink(0.5)));
             assert_eq!(clash, None, "{mode} in {board:?}: {name} at {rect:?}");
+        }
+    }
+}
+
+/// Checks that no text runs off either side of its panel, or of the window.
+fn assert_no_text_runs_off(window: &Window, mode: &str) {
+    // Signs on the board itself go wherever their cells are.
+    let board = window.state().get::<View>().current.size;
+    let is_on_board = |clip: &Rect| clip.size() == vec2(board.x as f32, board.y as f32);
+    for (text, clip) in drawn_texts(window).filter(|(_, clip)| !is_on_board(clip)) {
+        let rect = text.visual_bounding_rect();
+        let room = clip.intersect(window.ctx.content_rect().shrink(MARGIN)).expand(0.5).x_range();
+        let is_within =
+            !rect.is_positive() || room.contains(rect.left()) && room.contains(rect.right());
+        assert!(is_within, "{mode}: {:?} at {rect:?} leaves {room:?}", text.galley.text());
+    }
+}
+
+/// Checks that a lesson's card cuts no line of text. An upright phone must show all of it.
+fn assert_card_is_legible(window: &Window, mode: &str) {
+    let card = window.ctx.memory(|memory| memory.area_rect("cards")).unwrap();
+    let is_upright = window.ctx.content_rect().aspect_ratio() < 1.0;
+    for (text, clip) in
+        drawn_texts(window).filter(|(_, clip)| card.expand(8.0).contains_rect(*clip))
+    {
+        for row in &text.galley.rows {
+            // The letters leave a little of the row's height free.
+            let line = row.rect().translate(text.pos.to_vec2()).shrink(3.5);
+            let is_legible = clip.contains_rect(line) || !is_upright && !clip.intersects(line);
+            assert!(is_legible, "{mode}: {:?} at {line:?} is cut by {clip:?}", row.text());
         }
     }
 }
@@ -139,6 +175,7 @@ fn every_puzzle_is_tidy_before_a_run_and_after_a_loss_or_a_win() {
             press(&mut window, "Hint");
             show_notice(&mut window);
             assert_no_overlap(&mut window, &puzzle.title);
+            assert_card_is_legible(&window, &puzzle.title);
             assert_in_reach(&window, "Run it");
             for (cells, button) in
                 [(&Cells::default(), "Rewind"), (&puzzle.board.solution, "Rewind")]
@@ -146,6 +183,7 @@ fn every_puzzle_is_tidy_before_a_run_and_after_a_loss_or_a_win() {
                 window.state_mut().click_cells(cells);
                 window.state_mut().play_to_verdict();
                 assert_no_overlap(&mut window, &puzzle.title);
+                assert_card_is_legible(&window, &puzzle.title);
                 assert_in_reach(&window, button);
                 press(&mut window, button);
             }
@@ -195,6 +233,7 @@ fn each_step_of_the_tour_is_tidy_and_rings_the_control_that_it_names() {
             let guide = touring.step().board.clone().unwrap().buildable;
             window.state_mut().click_cells(&guide);
             assert_no_overlap(&mut window, &text);
+            assert_card_is_legible(&window, &text);
             assert_in_reach(&window, "Skip this step");
             let (_, control) = named.iter().find(|(word, _)| text.contains(word)).unwrap();
             assert!(is_ringed(&window, window.get_by_label(control).rect(), 3.0), "{text}");
@@ -227,4 +266,53 @@ fn every_stop_of_the_keyboard_is_a_control_with_a_ring() {
         assert!(rect.height() < 40.0 && is_ringed(&window, rect, 2.0), "{rect:?}");
     }
     assert!(stops.len() > 20, "{}", stops.len());
+}
+
+#[test]
+fn every_page_fits_the_side_panel_and_explain_keeps_its_key() {
+    use PanelPage::*;
+    for size in SIZES.into_iter().chain([(1280.0, 1600.0)]) {
+        for rule in ["B3/S23", "B3/S23:P4,3", "345/2/4:K3000*,2000", "LifeHistory:T90000+7,60000"] {
+            let mut window = open_sized(
+                Game::with(Pattern::new(naive::drawn("OO/OO"), rule.parse().unwrap(), 0)),
+                size,
+            );
+            window.key_press(Key::E);
+            for page in [Patterns, Board, Objects, Guide, Look, File] {
+                window.state_mut().change(move |settings: &mut Settings| settings.open_page(page));
+                window.run_steps(6);
+                let mode = format!("{page:?} under {rule} at {size:?}");
+                assert_no_text_runs_off(&window, &mode);
+                let close = window.get_by_label("Close the panel").rect();
+                let is_inside = |node: &egui_kittest::Node| {
+                    node.rect().right() <= close.right() + 0.5
+                        || node.rect().top() < close.top()
+                        || node.accesskit_node().label().as_deref() == Some("Go to generation")
+                };
+                let outside = window.get_all_by_role(Role::Button).find(|node| !is_inside(node));
+                assert_eq!(
+                    outside.map(|node| (node.accesskit_node().label(), node.rect())),
+                    None,
+                    "{mode}: {close:?}"
+                );
+                assert!(window.query_by_label("Dies of under-population").is_some(), "{mode}");
+            }
+        }
+    }
+}
+
+#[test]
+fn foresights_colours_differ_from_each_other_and_from_live_cells() {
+    use crate::{app::ui::Colours, picture::Theme};
+    for theme in Theme::all() {
+        let colours = Colours::of(theme);
+        let [added, removed] = [colours.foresight_added, colours.foresight_removed]
+            .map(|colour| [colour.r(), colour.g(), colour.b()]);
+        let pairs = theme.alive.iter().flat_map(|alive| [(alive.0, added), (alive.0, removed)]);
+        for (one, other) in pairs.chain([(added, removed)]) {
+            let distance: u32 =
+                (0..3).map(|channel| u32::from(one[channel].abs_diff(other[channel]))).sum();
+            assert!(distance > 90, "{}: {one:?} and {other:?}", theme.name);
+        }
+    }
 }

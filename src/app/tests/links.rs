@@ -109,3 +109,14 @@ fn a_script_hears_whether_its_pattern_opened() {
     assert_eq!(Vec::from_iter(answers.try_iter()), [false, true, false]);
     assert_eq!(game.shape(), naive::drawn("OOO"));
 }
+
+#[test]
+fn a_pasted_link_opens_but_a_comment_with_a_link_does_not() {
+    use crate::app::files::pasting::{PasteMode, paste_text};
+    let link = "https://example.org/life/#speed=3&pattern=pulsar&paused";
+    let mut game = Game::with(Cells::default());
+    game.run_with(paste_text, (PasteMode::AsBoard, format!("#C {link}\n3o!")));
+    assert_eq!(game.cells().population(), 3);
+    game.run_with(paste_text, (PasteMode::AskIfMatrix, format!(" {link}\r\n")));
+    assert_eq!((game.cells().population(), game.get::<Playback>().speed().per_second()), (48, 3.0));
+}

@@ -3,6 +3,7 @@
 //! [`Game`] is the harness. No job begins until a test runs it, so a test decides in which order
 //! jobs finish. Most of the harness's methods finish all jobs before they return.
 
+mod backup;
 mod boards;
 mod building;
 mod colours;
@@ -12,13 +13,16 @@ mod editing;
 mod families;
 mod guide;
 mod input;
+mod keyboard;
 mod large_boards;
 mod layout;
 mod links;
 mod matrix;
 mod model;
+mod notices;
 mod panels;
 mod play;
+mod pointer;
 mod puzzles;
 mod sharing;
 mod stale;

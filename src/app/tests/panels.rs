@@ -43,7 +43,7 @@ pub fn press(window: &mut Window, label: &str) {
     window.run_steps(4);
 }
 
-fn click_at(window: &mut Window, at: Pos2) {
+pub fn click_at(window: &mut Window, at: Pos2) {
     window.hover_at(at);
     window.drag_at(at);
     window.drop_at(at);
@@ -56,6 +56,28 @@ pub fn type_into_field(window: &mut Window, index: usize, text: &str) {
     window.key_press_modifiers(Modifiers::COMMAND, Key::A);
     window.event(egui::Event::Text(text.into()));
     window.run_steps(3);
+}
+
+/// Presses and releases each key in turn.
+pub fn press_keys(window: &mut Window, modifiers: Modifiers, keys: &[Key]) {
+    for &key in keys {
+        window.key_press_modifiers(modifiers, key);
+        window.run_steps(4);
+    }
+}
+
+/// Returns each text that the last frame drew, and the rectangle to which it was clipped.
+pub fn drawn_texts(
+    window: &Window,
+) -> impl Iterator<Item = (&egui::epaint::TextShape, egui::Rect)> {
+    window.output().shapes.iter().filter_map(|clipped| match &clipped.shape {
+        egui::Shape::Text(text) => Some((text, clipped.clip_rect)),
+        _ => None,
+    })
+}
+
+pub fn shows_text(window: &Window, part: &str) -> bool {
+    drawn_texts(window).any(|(text, _)| text.galley.text().contains(part))
 }
 
 pub fn middle_of(window: &Window, cell: Pos) -> Pos2 {

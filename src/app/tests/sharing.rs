@@ -122,13 +122,13 @@ fn the_start_of_a_run_can_be_shared_and_is_what_a_dead_board_shares() {
 fn copied_text_follows_the_chosen_moment() {
     let mut window = open(Game::with(naive::drawn("OOO/.O.")), 1.0);
     window.state_mut().step(9);
+    press(&mut window, "Share");
     // There is no clipboard in this test, but the notice says what would have been copied.
     for (moment, button, what) in [
         ("Now", "Copy RLE", "12 cells as RLE"),
         ("The start", "Copy RLE", "4 cells as RLE"),
         ("The start", "Copy matrix", "generation 0 as a matrix"),
     ] {
-        press(&mut window, "Share");
         press(&mut window, moment);
         window.get_by_label_contains(button).click();
         window.run_steps(4);
@@ -136,6 +136,6 @@ fn copied_text_follows_the_chosen_moment() {
             window.get_by_label_contains("cannot hold the open plane");
             press(&mut window, "Copy the matrix");
         }
-        assert!(window.state().notices().contains(what), "{what}");
+        window.get_by_label_contains(what);
     }
 }

@@ -1,7 +1,7 @@
 //! Gives the panels read access to the world, and a command queue through which to change it.
 
 use bevy::prelude::{Commands, Deref, DerefMut, Resource, World};
-use bevy_egui::egui::Rect;
+use bevy_egui::egui::{Context, Rect};
 
 use super::style::Colours;
 use crate::{
@@ -17,6 +17,7 @@ use crate::{
 #[derive(Deref, DerefMut)]
 pub struct AppAccess<'w> {
     pub world: &'w World,
+    pub context: Context,
     #[deref]
     pub commands: Commands<'w, 'w>,
     pub shared: &'w mut SharedUiState,
@@ -42,6 +43,12 @@ pub struct SharedUiState {
     pub puzzle_help: Option<(String, PuzzleHelp)>,
     /// Whether the puzzle's card has yet to scroll to a hint that was just requested.
     pub scrolls_to_hint: bool,
+    /// Whether the Board page has yet to scroll to a matrix that was just opened.
+    pub scrolls_to_matrix: bool,
+    /// Whether the Patterns page has yet to give its search field the keyboard focus.
+    pub focuses_search: bool,
+    /// Whether this frame says something about the cell under the pointer.
+    pub explains_hovered_cell: bool,
 }
 
 /// How much help a puzzle shows, from least to most.

@@ -1,7 +1,8 @@
 //! Shows the open boards: as a strip of tabs, or as a list where a compact window has no room.
 
 use bevy_egui::egui::{
-    Align2, Context, Frame, Id, Margin, PointerButton, Pos2, Rect, RichText, Ui, Vec2, pos2, vec2,
+    Align2, Context, Frame, Id, Key, Margin, PointerButton, Pos2, Rect, RichText, Ui, Vec2, pos2,
+    vec2,
 };
 
 use super::{
@@ -150,11 +151,11 @@ fn list_row(ui: &mut Ui, board: &Board, app: &mut AppAccess) -> bool {
     } else if wants_focus {
         row.inner.request_focus();
     }
-    if row.inner.gained_focus() || wants_focus {
-        row.inner.scroll_to_me(None);
-    }
+
     draw_lesson_icon(ui, board, row.inner.rect.left_center() + vec2(38.0, 0.0), app);
-    if widgets::close_button(ui, &format!("Close {}", title_of(board, app)), "") {
+    let is_deleted = row.inner.has_focus() && ui.input(|input| input.key_pressed(Key::Delete));
+    if widgets::close_button(ui, &format!("Close {}", title_of(board, app)), "Delete") || is_deleted
+    {
         app.run_with(tabs::close, board.id);
         app.shared.dialog = Some(Dialog::Boards { has_focus: false });
     } else if row.inner.clicked() {

@@ -8,7 +8,9 @@ use super::{
     app_access::AppAccess,
     controls,
     form_factor::{FormFactor, icon_button_side},
-    icons, sliders, timeline_graph, widgets,
+    icons,
+    sliders::{self, SliderSpec},
+    timeline_graph, widgets,
 };
 use crate::{
     app::{
@@ -168,13 +170,21 @@ fn speed_controls(ui: &mut Ui, app: &mut AppAccess) {
 
 fn speed_slider(ui: &mut Ui, app: &mut AppAccess, width: f32) {
     let speed = app.get::<Playback>().speed();
-    let tooltip = "Generations a second. The warp end is too fast to show them all   + and -";
+    let step = |speed: Speed, steps: i32| if steps > 0 { speed.faster() } else { speed.slower() };
+    let spec = SliderSpec {
+        name: SPEED_SLIDER,
+        tooltip: "Generations a second. The warp end is too fast to show them all",
+        keys: "+ and -",
+        range: 0.0..=1.0,
+        stepped: &|steps| {
+            (0..steps.abs()).fold(speed, |speed, _| step(speed, steps)).slider_position()
+        },
+    };
     paint_warp_band(ui, app, width);
     let slider_rect =
         Rect::from_min_size(ui.cursor().left_center() - vec2(0.0, 17.0), vec2(width, 36.0));
     app.shared.report_control_rect(SPEED_SLIDER, slider_rect);
-    let moved =
-        sliders::bare_slider(ui, SPEED_SLIDER, tooltip, speed.slider_position(), 0.0..=1.0, width);
+    let moved = sliders::bare_slider(ui, &spec, speed.slider_position(), width);
     if let Some(speed) = moved.map(Speed::at_slider_position) {
         app.change(move |playback: &mut Playback| playback.set_speed(speed));
     }

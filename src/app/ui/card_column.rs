@@ -3,8 +3,8 @@
 use bevy_egui::egui::{Align2, Context, Frame, Rect, Ui};
 
 use super::{
-    app_access::AppAccess, canvas::Canvas, fates, form_factor::FormFactor, puzzle_card, tour_card,
-    widgets,
+    app_access::AppAccess, canvas::Canvas, fates, form_factor::FormFactor,
+    overlay_layout::CARDS_ID, puzzle_card, tour_card, widgets,
 };
 use crate::app::game::{ActiveTour, PuzzleAttempt};
 
@@ -28,7 +28,7 @@ pub fn show(
         (column.height() - if form_factor.is_compact() { 226.0 } else { 200.0 }).max(40.0);
     let pivot =
         if form_factor == FormFactor::Portrait { Align2::LEFT_BOTTOM } else { Align2::LEFT_TOP };
-    widgets::floating(context, "cards", pivot, pivot.pos_in_rect(&column), Frame::NONE, |ui| {
+    widgets::floating(context, CARDS_ID, pivot, pivot.pos_in_rect(&column), Frame::NONE, |ui| {
         ui.set_max_size(column.size());
         widgets::scroll_area_up_to(column.height()).show(ui, |ui| {
             if let Some(tour) = app.try_get::<ActiveTour>() {

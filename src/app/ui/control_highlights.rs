@@ -1,6 +1,6 @@
 //! Draws rings around the control that has the keyboard focus, and the one that a tour points at.
 
-use bevy_egui::egui::{Context, Id, LayerId, Order, Stroke, StrokeKind};
+use bevy_egui::egui::{Context, Id, LayerId, Order, Popup, Stroke, StrokeKind};
 
 use super::app_access::AppAccess;
 
@@ -11,13 +11,11 @@ pub fn draw(context: &Context, app: &mut AppAccess) {
     let focused =
         context.memory(|memory| memory.focused()).filter(|_| !context.text_edit_focused());
     if let Some(control) = focused.and_then(|id| context.read_response(id)) {
-        if control.gained_focus() {
-            control.scroll_to_me(None);
-        }
         let stroke = Stroke::new(2.0, colours.text);
         painter.rect_stroke(control.interact_rect.expand(1.0), 8, stroke, StrokeKind::Outside);
     }
-    if let Some(rect) = app.shared.tour_control_rect.take().filter(|_| !app.has_dialog()) {
+    let is_covered = app.has_dialog() || Popup::is_any_open(context);
+    if let Some(rect) = app.shared.tour_control_rect.take().filter(|_| !is_covered) {
         let pulse = match app.settings.reduced_motion {
             true => 0.0,
             false => (context.input(|input| input.time) % 1.4 / 1.4) as f32,

@@ -4,7 +4,8 @@ use bevy_egui::egui::Key;
 
 use super::{
     app_access::{AppAccess, Dialog},
-    icons,
+    focus, icons,
+    input_device::is_touch,
 };
 use crate::{
     app::{
@@ -172,7 +173,7 @@ pub const CLOSE_BOARD: Control =
         app.run_with(tabs::close, id)
     });
 pub const REOPEN_BOARD: Control =
-    control(icons::ARROW_U_UP_LEFT, "Reopen the last board", &[CtrlShift(Key::T)])
+    control(icons::ARROW_U_UP_LEFT, "Reopen a board", &[CtrlShift(Key::T)])
         .action(|app| {
             if let Some(board) = app.boards().last_closed() {
                 app.run_with(tabs::show, (board.id, Placement::Beside));
@@ -190,6 +191,12 @@ pub const SAVE: Control =
 pub const SAVE_AS: Control =
     control(icons::FLOPPY_DISK_BACK, "Save to another file", &[CtrlShift(Key::S)])
         .action(|app| app.run(question::save_as));
+pub const BACK_UP: Control =
+    control(icons::ARCHIVE, "Save all your boards, stars and finds as one file", &[])
+        .action(|app| app.run_with(question::choose_path, PathPurpose::Backup));
+pub const RESTORE: Control =
+    control(icons::FOLDER_OPEN, "Add what a backup holds. Nothing is overwritten", &[])
+        .action(|app| app.run_with(question::choose_path, PathPurpose::Restore));
 pub const DETAILS: Control = control(icons::NOTE_PENCIL, "Name and comments", &[Ctrl(Key::I)])
     .action(|app| app.shared.dialog = Some(Dialog::Details(app.grid().run_id())));
 pub const QUIT: Control = control(icons::SIGN_OUT, "Quit", &[Ctrl(Key::Q)])
@@ -205,6 +212,8 @@ pub const SELECT: Control = control(icons::SELECTION, "Select", &[Plain(Key::M)]
 pub const INSPECT: Control = control(icons::HAND, "Pan and inspect", &[Plain(Key::I)])
     .action(|app| set_tool(Tool::Inspect, app))
     .on_when(|app| app.get::<Editor>().tool == Tool::Inspect);
+const CELL_CURSOR: Control = control(icons::CROSSHAIR, "Cell cursor on or off", &[Plain(Key::C)])
+    .action(|app| focus::toggle_cell_cursor(&app.context));
 pub const UNDO: Control = control(icons::ARROW_U_UP_LEFT, "Undo", &[Ctrl(Key::Z)])
     .action(|app| app.run(tabs::undo_edit_or_opening))
     .available_when(|app| app.grid().log().can_undo() || app.boards().can_undo_opening(app.grid()));
@@ -263,9 +272,9 @@ pub const FORESIGHT: Control = control(icons::EYE, "Foresee what a stamp does", 
 pub const DESELECT: Control = control(icons::X, "Drop stamp or selection", &[Plain(Key::Escape)])
     .action(deselect_and_show_controls);
 
-pub const ZOOM_IN: Control = control(icons::PLUS, "Zoom in", &[Typed("]")])
+pub const ZOOM_IN: Control = control(icons::MAGNIFYING_GLASS_PLUS, "Zoom in", &[Typed("]")])
     .action(|app| app.change(|view: &mut View| view.zoom_by(1.5, None)));
-pub const ZOOM_OUT: Control = control(icons::MINUS, "Zoom out", &[Typed("[")])
+pub const ZOOM_OUT: Control = control(icons::MAGNIFYING_GLASS_MINUS, "Zoom out", &[Typed("[")])
     .action(|app| app.change(|view: &mut View| view.zoom_by(1.0 / 1.5, None)));
 pub const FIT: Control =
     control(icons::BINOCULARS, "Fit the pattern in view", &[Plain(Key::F)]).action(fit_in_view);
@@ -288,10 +297,18 @@ pub const PATTERNS_PAGE: Control =
     control(icons::SQUARES_FOUR, "Scenes and patterns", &[Plain(Key::P)])
         .action(toggle_patterns)
         .on_when(shows_patterns);
+const SEARCH: Control = control(icons::MAGNIFYING_GLASS, "Search the patterns", &[Typed("/")])
+    .action(|app| {
+        app.settings.open_page(PanelPage::Patterns);
+        app.shared.focuses_search = true;
+    });
 pub const PUZZLES: Control = control(icons::PUZZLE_PIECE, "Choose a puzzle", &[Plain(Key::U)])
     .action(|app| app.shared.dialog = Some(Dialog::Puzzles));
 pub const SHARE: Control = control(icons::EXPORT, "Share a picture or text", &[Ctrl(Key::E)])
-    .action(|app| app.shared.dialog = Some(Dialog::Share));
+    .action(|app| {
+        app.change(Notices::clear_temporary_info);
+        app.shared.dialog = Some(Dialog::Share);
+    });
 pub const TOUR: Control =
     control(icons::GRADUATION_CAP, "Take the two-minute tour", &[]).action(|app| {
         lessons::tour().into_iter().for_each(|tour| app.run_with(game::begin_lesson, tour))
@@ -311,7 +328,8 @@ pub const HIDE_CONTROLS: Control =
     control(icons::EYE_SLASH, "Hide the controls", &[Plain(Key::H)]).action(toggle_controls);
 pub const FULL_SCREEN: Control = control(icons::FRAME_CORNERS, "Full screen", &[Plain(Key::F11)])
     .action(|app| app.shared.is_full_screen ^= true)
-    .on_when(|app| app.shared.is_full_screen);
+    .on_when(|app| app.shared.is_full_screen)
+    .available_when(|_| platform::has_full_screen());
 pub const HELP: Control = control(icons::QUESTION, "All shortcuts", &[Typed("?"), Plain(Key::F1)])
     .action(|app| app.shared.dialog = Some(Dialog::Shortcuts));
 
@@ -323,11 +341,11 @@ pub const SECTIONS: [(&str, &[Control]); 5] = [
     ("Boards", &[SOUP, CLEAR, NEW_BOARD, NEXT_BOARD, PREVIOUS_BOARD, BOARDS, CLOSE_BOARD,
         REOPEN_BOARD]),
     ("Files", &[OPEN, OPEN_CLIPBOARD, SAVE, SAVE_AS, SHARE, DETAILS, QUIT]),
-    ("Edit", &[DRAW, SELECT, INSPECT, UNDO, REDO, SELECT_ALL, CUT, COPY, PASTE, DELETE, FILL,
-        SHRINK_SELECTION, TURN_RIGHT, TURN_LEFT, FLIP_X, FLIP_Y, ADVANCE, REWIND_STAMP, BLEND,
-        PLACE, DESELECT]),
+    ("Edit", &[DRAW, SELECT, INSPECT, CELL_CURSOR, UNDO, REDO, SELECT_ALL, CUT, COPY, PASTE,
+        DELETE, FILL, SHRINK_SELECTION, TURN_RIGHT, TURN_LEFT, FLIP_X, FLIP_Y, ADVANCE,
+        REWIND_STAMP, BLEND, PLACE, DESELECT]),
     ("View", &[ZOOM_IN, ZOOM_OUT, FIT, FOLLOW, EXPLAIN, LABELS, ENVELOPE, FORESIGHT, PATTERNS_PAGE,
-        PUZZLES, HIDE_CONTROLS, FULL_SCREEN, HELP]),
+        SEARCH, PUZZLES, HIDE_CONTROLS, FULL_SCREEN, HELP]),
 ];
 
 fn has_past(app: &AppAccess) -> bool {
@@ -396,6 +414,7 @@ fn toggle_patterns(app: &mut AppAccess) {
 fn toggle_controls(app: &mut AppAccess) {
     app.shared.hides_controls ^= true;
     if app.shared.hides_controls {
-        app.queue(Notice::info("Press H or Esc to bring the controls back"));
+        let action = if is_touch(&app.context) { "Tap the board" } else { "Press H or Esc" };
+        app.queue(Notice::info(format!("{action} to bring the controls back")));
     }
 }

@@ -91,8 +91,7 @@ fn details_dialog(
         let field =
             widgets::labelled_row(ui, label, |ui| field.desired_width(f32::INFINITY).show(ui));
         is_changed |= field.response.changed();
-        is_entered |=
-            field.response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        is_entered |= widgets::is_entered(&field.response);
         widgets::take_free_focus(ui, field);
     }
     widgets::scroll_area_up_to(height).show(ui, |ui| {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use bevy_egui::egui::{
     Align2, Color32, Context, FontId, Painter, Rect, RichText, Sense, Shape, Stroke, StrokeKind,
-    Ui, vec2,
+    Ui, WidgetInfo, WidgetType, vec2,
 };
 
 use super::{app_access::AppAccess, canvas::Canvas, controls, style::Colours, widgets};
@@ -152,6 +152,42 @@ impl Legend {
             app.text_button(ui, controls::STEP, "Step");
         }
     }
+}
+
+/// Shows only the symbols and their names, where there is no room for the [`Legend`].
+pub fn show_short_key(ui: &mut Ui, app: &AppAccess) {
+    const SIDE: f32 = 18.0;
+    let colours = app.colours();
+    ui.scope(|ui| {
+        ui.spacing_mut().interact_size.y = SIDE;
+        ui.spacing_mut().item_spacing.y = 2.0;
+        ui.horizontal_wrapped(|ui| {
+            for (fate, name, condition) in RuleExplainer::new(app.grid().present()).legend() {
+                let text = ui.painter().layout_no_wrap(
+                    name.into(),
+                    FontId::proportional(12.0),
+                    colours.text,
+                );
+                let (rect, response) =
+                    ui.allocate_exact_size(vec2(SIDE + 3.0 + text.size().x, SIDE), Sense::hover());
+                draw_symbol(
+                    ui.painter(),
+                    rect.with_max_x(rect.left() + SIDE),
+                    fate,
+                    None,
+                    0.0,
+                    colours,
+                );
+                ui.painter().galley(
+                    rect.right_center() - text.size() * vec2(1.0, 0.5),
+                    text,
+                    colours.text,
+                );
+                response.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, name));
+                response.on_hover_text(condition);
+            }
+        });
+    });
 }
 
 /// Draws a fate's symbol. Each fate has its own shape, so that colour is never the only clue.

@@ -27,6 +27,8 @@ const OVERFLOW: [&[Control]; 2] = [
     &[UNDO, REDO, BACKWARDS, FOLLOW, ENVELOPE],
 ];
 
+const ZOOM: &[Control] = &[ZOOM_OUT, ZOOM_IN];
+
 pub fn show(context: &Context, overlays: &OverlayLayout, app: &mut AppAccess) {
     let frame = app.colours().toolbar_frame();
     let is_compact = overlays.form_factor.is_compact();
@@ -61,27 +63,33 @@ pub fn show(context: &Context, overlays: &OverlayLayout, app: &mut AppAccess) {
                     app.bind_control(response, control, label);
                 }
 
-                menu_button(ui, is_compact, app);
+                menu_button(ui, overlays, app);
             });
         });
     if !view_controls.is_empty() {
         let beside = overlays.menu_corner
             - vec2(shown.width() + if is_compact { COMPACT_GAP } else { GAP }, 0.0);
         widgets::floating(context, "view", Align2::RIGHT_TOP, beside, frame, |ui| {
-            widgets::icon_row(ui, |ui| app.icon_buttons(ui, view_controls));
+            widgets::icon_row(ui, |ui| {
+                if overlays.has_zoom_buttons {
+                    app.icon_buttons(ui, ZOOM);
+                }
+                app.icon_buttons(ui, view_controls);
+            });
         });
     }
 }
 
-fn menu_button(ui: &mut Ui, is_compact: bool, app: &mut AppAccess) {
+fn menu_button(ui: &mut Ui, overlays: &OverlayLayout, app: &mut AppAccess) {
     let button = widgets::with_name(widgets::icon_button(ui, icons::LIST, false), "Menu", "");
     let height = ui.ctx().content_rect().bottom() - button.rect.bottom() - 4.0 * GAP;
     Popup::menu(&button).gap(GAP).show(|ui| {
-        widgets::scroll_area_up_to(height).show(ui, |ui| menu_entries(ui, is_compact, app))
+        widgets::scroll_area_up_to(height).show(ui, |ui| menu_entries(ui, overlays, app))
     });
 }
 
-fn menu_entries(ui: &mut Ui, is_compact: bool, app: &mut AppAccess) {
+fn menu_entries(ui: &mut Ui, overlays: &OverlayLayout, app: &mut AppAccess) {
+    let is_compact = overlays.form_factor.is_compact();
     ui.set_width(280.0_f32.min(ui.content_rect().width() - 20.0));
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.spacing_mut().button_padding = vec2(8.0, 4.0);
@@ -89,6 +97,7 @@ fn menu_entries(ui: &mut Ui, is_compact: bool, app: &mut AppAccess) {
         ui.spacing_mut().interact_size.y = 38.0;
     }
     let groups = OVERFLOW.into_iter().filter(|_| is_compact).chain(MENU);
+    let groups = groups.chain((!overlays.has_zoom_buttons).then_some(ZOOM));
     for (index, group) in groups.enumerate() {
         if index > 0 {
             ui.separator();

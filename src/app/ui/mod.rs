@@ -6,15 +6,20 @@ mod board_tabs;
 mod bottom_bar;
 mod canvas;
 mod card_column;
+mod cell_cursor;
 mod cell_states;
 mod control_highlights;
 mod controls;
 mod dialogs;
+mod double_click;
+mod drop_down;
 mod fates;
+mod focus;
 mod foresight_line;
 mod form_factor;
 mod grid_lines;
 mod icons;
+mod input_device;
 mod list_items;
 mod menu;
 mod object_labels;
@@ -43,13 +48,19 @@ mod widgets;
 
 use app_access::{AppAccess, SharedUiState};
 use bevy::{ecs::world::CommandQueue, prelude::*};
-use bevy_egui::egui::Ui;
+use bevy_egui::egui::{self, Ui};
 pub use controls::ctrl_shortcuts;
+use input_device::InputDevice;
 use overlay_layout::OverlayLayout;
+pub use status_line::describe_board;
+#[cfg(test)]
+pub use style::Colours;
 
 use super::{
     edit::Editor,
     game::{ActiveTour, Hunt, PuzzleAttempt, Welcome},
+    insight::ExplainMode,
+    platform,
     request::Request,
     settings::Settings,
     view::View,
@@ -69,6 +80,11 @@ pub struct UiState {
 struct PanelStates {
     pages: pages::SidePanelState,
     held_button: Option<pointer::HeldButton>,
+    cell_cursor: cell_cursor::CellCursor,
+    /// The control that had the keyboard focus in the last frame.
+    focused: Option<egui::Id>,
+    /// Whether a dialog, a menu or a sheet was open in the last frame.
+    is_board_covered: bool,
     share: share::ShareDialogState,
     /// The texts typed into the open dialog.
     dialog_fields: Option<[String; 3]>,
@@ -77,8 +93,18 @@ struct PanelStates {
 }
 
 impl UiState {
-    pub fn wants_full_screen(&self) -> bool {
-        self.shared.is_full_screen
+    pub fn wants_full_screen(&mut self) -> &mut bool {
+        &mut self.shared.is_full_screen
+    }
+
+    /// Returns whether the last frame said something about the cell under the pointer.
+    pub fn explains_hovered_cell(&self) -> bool {
+        self.shared.explains_hovered_cell
+    }
+
+    /// Returns whether a dialog, a menu or a sheet is open, which Esc would close.
+    pub fn is_board_covered(&self) -> bool {
+        self.panels.is_board_covered
     }
 }
 
@@ -89,8 +115,9 @@ pub fn draw(ui: &mut Ui, world: &mut World) {
         let UiState { shared, applied_style, panels } = &mut *ui_state;
         let settings = world.resource::<Settings>().clone();
         if style::apply_if_changed(ui.ctx(), &settings, applied_style) {
+            let commands = Commands::new(&mut queue, world);
             let mut app =
-                AppAccess { world, shared, settings, commands: Commands::new(&mut queue, world) };
+                AppAccess { world, context: ui.ctx().clone(), commands, shared, settings };
             draw_panels(ui, &mut app, panels);
             *world.resource_mut() = app.settings;
         }
@@ -101,6 +128,8 @@ pub fn draw(ui: &mut Ui, world: &mut World) {
 /// Handles input and draws every panel. The board gets the space that the panels leave.
 fn draw_panels(ui: &mut Ui, app: &mut AppAccess, panels: &mut PanelStates) {
     let window = Vec2::from_array((ui.max_rect().max + ui.max_rect().min.to_vec2()).into());
+    InputDevice::update(ui.ctx());
+    focus::scroll_into_view(ui.ctx(), &mut panels.focused);
     shortcuts::handle_keyboard(ui.ctx(), app);
     let tour = app.try_get::<ActiveTour>();
     app.shared.tour_control = tour.and_then(|tour| tour_card::control_to_highlight(tour, app));
@@ -122,6 +151,11 @@ fn draw_panels(ui: &mut Ui, app: &mut AppAccess, panels: &mut PanelStates) {
     let context = ui.ctx();
     let canvas = canvas::Canvas::new(ui, board, app);
     let hovered = pointer::handle_pointer(ui, &canvas, app, &mut panels.held_button);
+    let hovered =
+        panels.cell_cursor.show(ui, &canvas, overlays.clear_area(board), hovered, app).or(hovered);
+    let has_foresight = app.get::<Editor>().stamp.is_some() && (controls::FORESIGHT.is_on)(app);
+    app.shared.explains_hovered_cell =
+        hovered.is_some() && (has_foresight || app.get::<ExplainMode>().is_on);
     if hovered.is_some_and(|cell| app.get::<Editor>().pointer != Some(cell)) {
         app.change(move |editor: &mut Editor| editor.pointer = hovered);
     }
@@ -166,13 +200,18 @@ fn draw_panels(ui: &mut Ui, app: &mut AppAccess, panels: &mut PanelStates) {
             menu::show(context, &overlays, app);
         }
     }
-    toasts::show(context, &mut overlays, app);
+    toasts::show(context, &canvas, &mut overlays, app);
     if !questions::show(context, app, &mut panels.typed_path) {
         dialogs::show(context, app, &mut panels.dialog_fields, &mut panels.share);
     }
     // A dialog may be about the soup on show.
     if app.has_dialog() {
         app.change(Hunt::put_off_next_soup);
+    }
+    panels.is_board_covered =
+        app.has_dialog() || egui::Popup::is_any_open(context) || pages::is_sheet(context, app);
+    if !platform::IS_DESKTOP {
+        focus::add_exit_to_page(ui);
     }
     control_highlights::draw(context, app);
 }

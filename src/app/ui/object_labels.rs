@@ -5,7 +5,10 @@ use bevy_egui::egui::{
     self, Align2, Context, FontId, Rect, RectAlign, RichText, Sense, Ui, Vec2, vec2,
 };
 
-use super::{app_access::AppAccess, canvas::Canvas, icons, overlay_layout::OverlayLayout, widgets};
+use super::{
+    app_access::AppAccess, canvas::Canvas, icons, input_device::is_touch,
+    overlay_layout::OverlayLayout, widgets,
+};
 use crate::{
     analysis::Object,
     app::{
@@ -74,18 +77,18 @@ pub fn show(
         area.pivot(pivot).fixed_pos(at).show(context, |ui| {
             canvas.colours.card_frame().show(ui, |ui| object_card(ui, picked, app));
         });
-    } else if let Some(tracked) = hovered.and_then(|cell| objects.at(cell, grid)) {
+    } else if let Some(cell) = hovered
+        && let Some(tracked) = objects.at(cell, grid)
+    {
         let corner = outline(tracked, canvas.colours.weak).max;
-        let corner =
-            context.pointer_latest_pos().map_or(corner, |at| corner.min(at + vec2(60.0, 60.0)));
+        let pointer = canvas.middle_of(cell);
         let text = describe(tracked, grid.ruleset().rule);
         // On a touch screen the caption goes above the finger, since the hand covers what is below.
-        let finger =
-            context.input(|input| input.pointer.latest_pos().filter(|_| input.has_touch_screen()));
-        let (pivot, at) = match finger {
-            Some(at) => (Align2::CENTER_BOTTOM, at - vec2(0.0, 40.0)),
-            None => (Align2::LEFT_TOP, corner),
+        let (pivot, at) = match is_touch(context) {
+            true => (Align2::CENTER_BOTTOM, pointer - vec2(0.0, 50.0)),
+            false => (Align2::LEFT_TOP, corner.min(pointer + vec2(60.0, 60.0))),
         };
+        app.shared.explains_hovered_cell = true;
         widgets::caption(context, canvas.colours.card_frame(), pivot, at, &text);
     }
 }

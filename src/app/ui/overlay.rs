@@ -3,7 +3,9 @@
 
 use bevy_egui::egui::{Align2, FontId, Stroke, vec2};
 
-use super::{app_access::AppAccess, board_edges, canvas::Canvas, grid_lines};
+use super::{
+    app_access::AppAccess, board_edges, canvas::Canvas, grid_lines, input_device::is_touch,
+};
 use crate::{
     app::{
         boards::tabs,
@@ -36,7 +38,10 @@ fn draw_empty_board_hint(canvas: &Canvas, app: &AppAccess) {
     if is_idle && grid.present().bounds().is_none() && !tabs::is_opening(app.get::<Jobs>()) {
         let at = canvas.rect.lerp_inside([0.5, 0.3]);
         let font = FontId::proportional(20.0);
-        let text = "Draw anything, then press Space";
+        let text = match is_touch(canvas.painter.ctx()) {
+            true => "Draw anything, then tap Play",
+            false => "Draw anything, then press Space",
+        };
         canvas.painter.text(at, Align2::CENTER_CENTER, text, font, canvas.colours.weak);
         if app.get::<Settling>().settled_at().is_some() {
             let at = at + vec2(0.0, 30.0);
@@ -136,7 +141,7 @@ fn draw_ghost(
 /// The stamp stays where the pointer left, so that the user sees what its buttons do. In a lesson
 /// that would distract, so it only stays on a touch screen, where nothing hovers.
 pub fn parked_stamp_position(canvas: &Canvas, app: &AppAccess) -> Option<Pos> {
-    let is_touched = canvas.painter.ctx().input(|input| input.has_touch_screen());
+    let is_touched = is_touch(canvas.painter.ctx());
     let editor = app.get::<Editor>();
     editor.pointer.filter(|_| editor.stamp.is_some() && (is_touched || !app.is_lesson()))
 }

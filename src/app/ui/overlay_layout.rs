@@ -1,8 +1,9 @@
 //! Decides where each overlay goes, so that none covers another, or a lesson's board.
 //!
-//! Any tabs take the top edge. The tools take the left edge, and two toolbars take the top right. Cards go in a column below
-//! those toolbars. Notices and tool options pile upwards from the bottom of the "stack area", which
-//! lies between the tools and the cards. The view fits patterns into the space that is left.
+//! Any tabs take the top edge. The tools take the left edge, and two toolbars take the top right.
+//! Cards go in a column below those toolbars. Toasts and tool options pile upwards from the bottom of
+//! the "stack area", which lies between the tools and the cards. The view fits patterns into the
+//! space that is left.
 //!
 //! In a compact window the tools form a row: beside the top toolbars if there is room, or else
 //! along the bottom. In portrait, the cards lie below everything. What does not fit is left out.
@@ -24,10 +25,17 @@ use crate::{
     picture::Point,
 };
 
+/// The id of the area that holds the cards.
+pub const CARDS_ID: &str = "cards";
 const MARGIN: f32 = 12.0;
 const TABS_HEIGHT: f32 = 40.0;
 /// A lower board has no room for the tools between the tabs and the status line.
 const MIN_HEIGHT_FOR_TABS: f32 = 435.0;
+/// A narrower board has no words on its buttons, and no room for cards beside the side panel.
+pub const NARROW_WIDTH: f32 = 640.0;
+const MIN_WIDTH_FOR_ZOOM_BUTTONS: f32 = 700.0;
+/// The share of an upright phone's board that a card may take.
+const MAX_CARD_SHARE: f32 = 0.66;
 pub const GAP: f32 = 8.0;
 pub const COMPACT_GAP: f32 = 4.0;
 /// What a toolbar's frame adds to the width and the height of its buttons.
@@ -45,6 +53,8 @@ pub struct OverlayLayout {
     pub is_tiny: bool,
     /// Whether the top toolbars have no room for words.
     pub is_narrow: bool,
+    /// Whether the top toolbars have room for the zoom buttons. Otherwise they are in the menu.
+    pub has_zoom_buttons: bool,
     /// Whether the current tool shows its options in the stack area.
     pub shows_tool_options: bool,
     /// The cards' rectangle, or `None` if there is no card or the side panel has taken its room.
@@ -60,7 +70,7 @@ pub struct OverlayLayout {
 impl OverlayLayout {
     pub fn new(board: Rect, context: &Context, app: &AppAccess) -> Self {
         let has_lesson = app.is_lesson();
-        let is_narrow = board.width() < 640.0;
+        let is_narrow = board.width() < NARROW_WIDTH;
         let has_card = (has_lesson || app.get::<ExplainMode>().is_on)
             && !(is_narrow && app.settings.panel_open);
         let mut overlays = match FormFactor::of(context) {
@@ -81,12 +91,7 @@ impl OverlayLayout {
             }
         };
 
-        // A puzzle's card has its own buttons for turning its stamps.
-        let has_puzzle_stamps =
-            app.try_get::<PuzzleAttempt>().is_some_and(|attempt| !attempt.puzzle.stamps.is_empty());
-        let Editor { stamp, tool, .. } = app.get();
-        overlays.shows_tool_options =
-            if stamp.is_some() { !has_puzzle_stamps } else { *tool == Tool::Select };
+        overlays.shows_tool_options = shows_tool_options(app);
         // A lesson's board leaves room for a notice, and for two rows of options under the notice.
         if has_lesson && overlays.shows_tool_options {
             overlays.margins.bottom_right.y +=
@@ -99,7 +104,7 @@ impl OverlayLayout {
         // This is the distance from the board's edge to whatever lies beside a toolbar.
         let inset = MARGIN + icon_side + TOOLBAR_PADDING + GAP;
         let inner = board.shrink(MARGIN);
-        let is_narrow = board.width() < 640.0;
+        let is_narrow = board.width() < NARROW_WIDTH;
         let column = has_card.then(|| {
             Rect::from_min_max(
                 pos2(inner.right() - card_width(board), board.top() + inset),
@@ -124,6 +129,7 @@ impl OverlayLayout {
             menu_corner: inner.right_top(),
             is_tiny: false,
             is_narrow,
+            has_zoom_buttons: board.width() >= MIN_WIDTH_FOR_ZOOM_BUTTONS,
             shows_tool_options: false,
             card_column: column,
             status_line,
@@ -143,9 +149,17 @@ impl OverlayLayout {
         let column = has_card.then(|| {
             let (rest, column) = match form_factor {
                 FormFactor::Portrait => {
-                    let height = (0.42 * board.height()).clamp(240.0, 320.0).min(stack.height());
-                    let (above, below) = stack.split_top_bottom_at_y(stack.bottom() - height);
-                    (above.with_max_y(below.top() - COMPACT_GAP), below)
+                    let usual = (0.42 * board.height()).clamp(240.0, 320.0).min(stack.height());
+                    // A lesson's long text takes room from the board, unless that is short of room.
+                    let can_grow = !app.get::<ExplainMode>().is_on && !shows_tool_options(app);
+                    let most =
+                        if can_grow { usual.max(MAX_CARD_SHARE * board.height()) } else { usual };
+                    let cards = app.context.memory(|memory| memory.area_rect(CARDS_ID));
+                    let taken = cards.map_or(usual, |cards| cards.height().clamp(usual, most));
+                    (
+                        stack.with_max_y(stack.bottom() - taken - COMPACT_GAP),
+                        stack.with_min_y(stack.bottom() - most),
+                    )
                 }
                 _ => {
                     let (left, right) = stack.split_left_right_at_x(
@@ -186,6 +200,7 @@ impl OverlayLayout {
             menu_corner: top.right_top(),
             is_tiny,
             is_narrow: true,
+            has_zoom_buttons: false,
             shows_tool_options: false,
             card_column: column,
             status_line: None,
@@ -194,10 +209,25 @@ impl OverlayLayout {
         }
     }
 
+    /// Returns the part of `board` that lies within the margins.
+    pub fn clear_area(&self, board: Rect) -> Rect {
+        let [min, max] = [self.margins.top_left, self.margins.bottom_right]
+            .map(|by| vec2(by.x as f32, by.y as f32));
+        Rect::from_two_pos(board.min + min, board.max - max)
+    }
+
     /// Removes the height of `shown` from the bottom of the stack area.
     pub fn reserve_in_stack(&mut self, shown: Rect) {
         self.stack_area.max.y -= shown.height() + GAP;
     }
+}
+
+fn shows_tool_options(app: &AppAccess) -> bool {
+    // A puzzle's card has its own buttons for turning its stamps.
+    let has_puzzle_stamps =
+        app.try_get::<PuzzleAttempt>().is_some_and(|attempt| !attempt.puzzle.stamps.is_empty());
+    let Editor { stamp, tool, .. } = app.get();
+    if stamp.is_some() { !has_puzzle_stamps } else { *tool == Tool::Select }
 }
 
 fn card_width(board: Rect) -> f32 {

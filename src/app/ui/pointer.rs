@@ -3,15 +3,16 @@
 //! Events are read one by one, so a fast stroke keeps its corners and a quick click is not lost.
 
 use bevy_egui::egui::{
-    self, CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, TouchPhase, Ui, Vec2,
+    self, CursorIcon, Event, Id, MouseWheelUnit, PointerButton, Pos2, Sense, TouchPhase, Ui, Vec2,
 };
 
-use super::{app_access::AppAccess, canvas::Canvas, toolbars};
+use super::{app_access::AppAccess, canvas::Canvas, input_device::is_touch, toolbars};
 use crate::{
     app::{
         edit::{Editor, Tool, editor, undo},
+        game::Welcome,
         insight::Objects,
-        notices::Notice,
+        notices::{Notice, Notices},
         request::Request,
         view::View,
     },
@@ -22,6 +23,8 @@ use crate::{
 /// A press that moves less than this many points is a click.
 const MAX_CLICK_MOVEMENT: f32 = 5.0;
 const ZOOM_PER_POINT: f32 = 0.0035;
+/// A finger can hit cells that are this many points wide.
+const FINGER_ZOOM: f64 = 22.0;
 
 /// A button that went down on the board.
 #[derive(Clone, Copy)]
@@ -32,6 +35,12 @@ pub struct HeldButton {
     last_at: Pos2,
     /// The cell that was last pointed at. The view may have moved under the pointer since.
     cell: Pos,
+}
+
+impl HeldButton {
+    fn is_click(&self) -> bool {
+        self.last_at.distance(self.pressed_at) < MAX_CLICK_MOVEMENT
+    }
 }
 
 /// Handles this frame's pointer events. Returns the cell under the pointer, if nothing covers it.
@@ -47,10 +56,19 @@ pub fn handle_pointer(
             && context.layer_id_at(at).is_none_or(|layer| layer.order == egui::Order::Background)
     };
     let editor = app.get::<Editor>();
-    // The Draw tool pans when cells are too small to see, since drawing would only do harm.
-    let primary_button_pans = editor.stamp.is_none()
-        && (editor.tool == Tool::Inspect
-            || editor.tool == Tool::Draw && canvas.viewport.zoom() < 1.0);
+    let is_touch = is_touch(context);
+    // A newcomer's first tap must not draw a cell that is too small to see.
+    let taps_to_zoom = is_touch
+        && app.try_get::<Welcome>().is_some()
+        && canvas.viewport.zoom() < FINGER_ZOOM / 2.0;
+    if is_touch
+        && app.shared.hides_controls
+        && ui.interact(canvas.rect, Id::new("show controls"), Sense::CLICK).clicked()
+    {
+        app.shared.hides_controls = false;
+        app.change(Notices::clear_temporary_info);
+    }
+    let primary_button_pans = !is_editing(canvas, app) || taps_to_zoom;
     let is_dragging_a_widget =
         |held: &Option<HeldButton>| held.is_none() && ui.input(|input| input.pointer.any_down());
     let hover = ui.input(|input| input.pointer.hover_pos()).filter(|&at| is_on_board(at));
@@ -60,10 +78,12 @@ pub fn handle_pointer(
     };
 
     let dismisses_a_menu = egui::Popup::is_any_open(context) && !toolbars::is_flyout_open(context);
+    // The control may have gone in this very frame, as a sheet does when it closes.
+    let is_on_a_control = context.egui_is_using_pointer();
     for event in ui.input(|input| input.events.clone()) {
         match (event, &mut *held) {
             (Event::PointerButton { pos, button, pressed: true, modifiers }, None)
-                if is_on_board(pos) && !dismisses_a_menu =>
+                if is_on_board(pos) && !dismisses_a_menu && !is_on_a_control =>
             {
                 egui::Popup::close_all(context);
                 let pans = button != PointerButton::Primary || primary_button_pans;
@@ -75,6 +95,7 @@ pub fn handle_pointer(
                     cell: canvas.cell_at(pos),
                 });
                 app.shared.picked_object = None;
+                app.shared.highlighted_kind.take_if(|_| is_touch);
                 if !pans && modifiers.shift {
                     app.run_with(editor::press_for_line, canvas.cell_at(pos));
                 } else if !pans {
@@ -90,7 +111,15 @@ pub fn handle_pointer(
             (Event::PointerButton { button, pressed: false, .. }, Some(down))
                 if button == down.button =>
             {
-                release(held.take(), canvas, app);
+                if down.is_click() && taps_to_zoom {
+                    let anchor = Some(canvas.to_viewport_point(down.last_at));
+                    app.change(move |view: &mut View| {
+                        view.zoom_by(FINGER_ZOOM / view.target_zoom(), anchor)
+                    });
+                } else {
+                    release(*down, canvas, app);
+                }
+                *held = None;
             }
             // A second finger has come down, so the gesture is a pinch and its edit is reverted.
             (Event::Touch { phase: TouchPhase::Cancel, .. }, Some(down)) => {
@@ -116,11 +145,11 @@ pub fn handle_pointer(
         }
     }
     // The button may have been released without an event.
-    release(
-        held.take_if(|held| !ui.input(|input| input.pointer.button_down(held.button))),
-        canvas,
-        app,
-    );
+    if let Some(held) =
+        held.take_if(|held| !ui.input(|input| input.pointer.button_down(held.button)))
+    {
+        release(held, canvas, app);
+    }
 
     let cell = canvas.cell_at(hover.filter(|_| !is_dragging_a_widget(held))?);
     let is_on_selection = || editor.selected(app.grid()).is_some_and(|area| area.contains(cell));
@@ -133,26 +162,40 @@ pub fn handle_pointer(
     Some(cell)
 }
 
-fn pan(by: Vec2, app: &mut AppAccess) {
+pub fn pan(by: Vec2, app: &mut AppAccess) {
     app.change(move |view: &mut View| view.pan(Point::new(by.x.into(), by.y.into())));
 }
 
-fn release(held: Option<HeldButton>, canvas: &Canvas, app: &mut AppAccess) {
-    let Some(HeldButton { pans, pressed_at, last_at, cell, button, .. }) = held else { return };
+fn release(held: HeldButton, canvas: &Canvas, app: &mut AppAccess) {
+    if !held.pans {
+        app.run_with(editor::release, held.cell);
+    } else if held.is_click() {
+        pick_object(held.cell, held.button == PointerButton::Primary, canvas, app);
+    }
+}
+
+/// Returns whether a press would edit the board or the selection.
+pub fn is_editing(canvas: &Canvas, app: &AppAccess) -> bool {
+    let editor = app.get::<Editor>();
+    match editor.tool {
+        _ if editor.stamp.is_some() => true,
+        // Drawing cells that are too small to see would only do harm.
+        Tool::Draw => canvas.viewport.zoom() >= 1.0,
+        Tool::Select => true,
+        Tool::Inspect => false,
+    }
+}
+
+/// Opens the card of the object on `cell`, if there is one.
+pub fn pick_object(cell: Pos, uses_tool: bool, canvas: &Canvas, app: &mut AppAccess) {
     let grid = app.grid();
-    if !pans {
-        app.run_with(editor::release, cell);
-    } else if last_at.distance(pressed_at) < MAX_CLICK_MOVEMENT {
-        // The object's card stays where it opened, so its buttons can be hit while the object
-        // moves.
-        app.shared.picked_object = app
-            .get::<Objects>()
-            .at(cell, grid)
-            .map(|object| (object.clone(), canvas.rect_of(object.outline_area(grid.present()))));
-        let meant_to_draw =
-            button == PointerButton::Primary && app.get::<Editor>().tool == Tool::Draw;
-        if meant_to_draw && app.shared.picked_object.is_none() {
-            app.queue(Notice::info("Zoom in to draw: from here the cells are too small to hit"));
-        }
+    // The card stays where it opened, so its buttons can be hit while the object moves.
+    app.shared.picked_object = app
+        .get::<Objects>()
+        .at(cell, grid)
+        .map(|object| (object.clone(), canvas.rect_of(object.outline_area(grid.present()))));
+    let meant_to_draw = uses_tool && app.get::<Editor>().tool == Tool::Draw;
+    if meant_to_draw && app.shared.picked_object.is_none() {
+        app.queue(Notice::info("Zoom in to draw: from here the cells are too small to hit"));
     }
 }

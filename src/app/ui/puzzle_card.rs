@@ -4,7 +4,9 @@ use bevy_egui::egui::{ProgressBar, Sense, Ui, Vec2, vec2};
 
 use super::{
     app_access::{AppAccess, PuzzleHelp},
-    controls, icons,
+    controls,
+    form_factor::FormFactor,
+    icons,
     list_items::clickable_item,
     stars, thumbnail, widgets,
 };
@@ -36,7 +38,10 @@ pub fn show(ui: &mut Ui, attempt: &PuzzleAttempt, app: &mut AppAccess, text_heig
         (&puzzle.title, help, attempt.shown_verdict().is_some()),
         height,
         |ui| {
-            ui.label(&puzzle.brief);
+            // A phone on its side has room for only a few lines, and the verdict matters most.
+            if attempt.shown_verdict().is_none() || FormFactor::of(ui) != FormFactor::Landscape {
+                ui.label(&puzzle.brief);
+            }
             match attempt.shown_verdict() {
                 Some(verdict) if verdict.won => {
                     ui.colored_label(colours.success, format!("Solved! {}", verdict.message));

@@ -6,7 +6,7 @@ use bevy_egui::egui::{Align2, Rect, RichText, Stroke, StrokeKind, Ui, vec2};
 
 use super::{
     app_access::AppAccess,
-    controls, icons,
+    controls, focus, icons,
     list_items::{clickable_item, paint_text_line},
     stars, thumbnail, widgets,
 };
@@ -70,6 +70,9 @@ fn puzzle_button(
     width: f32,
 ) -> bool {
     let response = clickable_item(ui, vec2(width, 0.5 * width + 54.0), &puzzle.title, is_next);
+    if is_next {
+        focus::offer(&response);
+    }
     let inside = response.rect.shrink(6.0);
     let colours = app.colours();
     let board = &puzzle.board;

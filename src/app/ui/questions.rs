@@ -132,6 +132,7 @@ fn ask(
             let opens = answer_buttons(ui, app, &["Open as a board", "Paste as a stamp"])? == 0;
             if opens {
                 app.settings.open_page(PanelPage::Board);
+                app.shared.scrolls_to_matrix = true;
             }
             let mode = if opens { PasteMode::AsBoard } else { PasteMode::AsStamp };
             app.run_with(pasting::paste_text, (mode, text.clone()));
@@ -181,12 +182,14 @@ fn path_field(
     let objection = purpose.objection_to(Path::new(typed));
     let path = purpose.complete_path(in_home.unwrap_or(PathBuf::from(typed)));
     let is_typed = !typed.is_empty() && typed != "-";
-    let is_missing =
-        matches!(purpose, PathPurpose::Open) && !path.exists() && library_name(&path).is_none();
+    let is_missing = matches!(purpose, PathPurpose::Open | PathPurpose::Restore)
+        && !path.exists()
+        && library_name(&path).is_none();
     let is_usable = is_typed && !is_missing && objection.is_none();
     let absolute = display_name(&files::destination(if is_typed { &path } else { Path::new(".") }));
     let (verb, replaces) = match purpose {
         PathPurpose::Open => ("Open it", false),
+        PathPurpose::Restore => ("Restore it", false),
         _ if path.is_file() => ("Replace it", true),
         _ => (if IS_DESKTOP { "Save it" } else { "Download it" }, false),
     };

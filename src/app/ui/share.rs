@@ -16,6 +16,7 @@ use crate::{
             pictures::{self, PictureOptions, PicturePreview, PictureToSave},
             question,
         },
+        notices::Notices,
         platform::PageUrl,
         request::Request,
     },
@@ -36,7 +37,7 @@ pub struct ShareDialogState {
     preview: Option<(Arc<RgbImage>, TextureHandle)>,
 }
 
-/// Returns whether something was shared.
+/// Returns whether a picture is to be saved. After a copy the dialog stays, for another.
 pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut ShareDialogState) -> bool {
     let grid = app.grid();
     let selection = app.get::<Editor>().selected_part(grid);
@@ -83,13 +84,19 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut ShareDialogState) -> b
     let buttons = ui.add_enabled_ui(has_content, |ui| {
         ui.horizontal_wrapped(|ui| export_buttons(ui, app, options, selection)).inner
     });
-    if grid.population() == 0 && !has_run {
-        widgets::note(ui, "The board is empty. Draw something first.");
+    // The dialog would cover a toast, so it shows the notice itself, on a line that is always there.
+    match app.get::<Notices>().shown() {
+        Some(notice) if notice.is_problem => widgets::error_note(ui, &notice.text),
+        Some(notice) => widgets::note(ui, &notice.text),
+        None if grid.population() == 0 && !has_run => {
+            widgets::note(ui, "The board is empty. Draw something first.")
+        }
+        None => widgets::note(ui, " "),
     }
     buttons.inner
 }
 
-/// Shows a button for each kind of export. Returns whether one was clicked.
+/// Shows a button for each kind of export. Returns whether one for a picture was clicked.
 fn export_buttons(
     ui: &mut Ui,
     app: &mut AppAccess,
@@ -119,7 +126,7 @@ fn export_buttons(
         let options = CopyOptions { area: selection, from_start: options.from_start, copy_as };
         app.run_with(clipboard::copy_with_options, options);
     }
-    saves_gif || saves_png || copied.is_some()
+    saves_gif || saves_png
 }
 
 fn show_preview(
@@ -128,7 +135,7 @@ fn show_preview(
     options: PictureOptions,
     shown: &mut Option<(Arc<RgbImage>, TextureHandle)>,
 ) {
-    let height = (ui.ctx().content_rect().height() - 330.0).clamp(60.0, 300.0);
+    let height = (ui.ctx().content_rect().height() - 352.0).clamp(60.0, 300.0);
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
     ui.painter().rect_filled(rect, 6, app.colours().raised);
     let scale = options.scale;

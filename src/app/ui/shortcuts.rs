@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Context, Event, Key, Modifiers, Ui};
 use super::{
     app_access::AppAccess,
     controls::{self, Control, SECTIONS, Shortcut},
-    widgets,
+    focus, widgets,
 };
 use crate::{
     app::{
@@ -21,7 +21,7 @@ use crate::{
     picture::Point,
 };
 
-const GESTURES: [(&str, &str); 9] = [
+const GESTURES: [(&str, &str); 12] = [
     ("Draw or erase", "drag"),
     ("Straight line", "Shift+drag"),
     ("Nudge; by ten with Shift", "arrows"),
@@ -31,6 +31,9 @@ const GESTURES: [(&str, &str); 9] = [
     ("Pick an object", "right click"),
     ("Pan and zoom by touch", "two fingers"),
     ("Hover by touch", "long press"),
+    ("Move the cell cursor", "arrows"),
+    ("Click with it", "Enter"),
+    ("Drag with it", "Shift+arrows"),
 ];
 
 const PAN_KEYS: [(Key, Key, Offset); 4] = [
@@ -64,7 +67,8 @@ pub fn handle_keyboard(context: &Context, app: &mut AppAccess) {
     let is_keyboard_taken =
         context.text_edit_focused() || app.has_dialog() || egui::Popup::is_any_open(context);
     // A control with the keyboard focus keeps the keys that operate it.
-    let has_focus = context.memory(|memory| memory.focused().is_some());
+    let has_cursor = focus::is_on_cell_cursor(context);
+    let has_focus = !has_cursor && context.memory(|memory| memory.focused().is_some());
     for event in context.input(|input| input.events.clone()) {
         // Only a browser sends a paste event outside a text field.
         if let (Event::Paste(text), false) = (&event, is_keyboard_taken) {
@@ -79,6 +83,7 @@ pub fn handle_keyboard(context: &Context, app: &mut AppAccess) {
             false if is_keyboard_taken => {
                 !is_any_pressed(&[controls::SAVE, controls::SAVE_AS, controls::QUIT])
             }
+            false if has_cursor => triggers(Shortcut::Plain(Key::Enter), &event),
             false => has_focus && is_pressed(&controls::PLAY),
         };
         let is_repeat = matches!(event, Event::Key { repeat: true, .. })
@@ -104,12 +109,13 @@ pub fn handle_keyboard(context: &Context, app: &mut AppAccess) {
         }
     }
     if !has_focus && !is_keyboard_taken {
-        context.input(|input| pan_or_nudge(input, app));
+        context.input(|input| pan_or_nudge(input, has_cursor, app));
     }
 }
 
-/// Pans with WASD. The arrow keys nudge the stamp or the selection, or pan if there is neither.
-fn pan_or_nudge(input: &egui::InputState, app: &mut AppAccess) {
+/// Pans with WASD. Unless the cell cursor has them, the arrow keys nudge the stamp or the selection,
+/// or pan if there is neither.
+fn pan_or_nudge(input: &egui::InputState, has_cursor: bool, app: &mut AppAccess) {
     const PIXELS_PER_SECOND: f64 = 900.0;
     let editor = app.get::<Editor>();
     let has_stamp_or_selection = editor.stamp.is_some() || editor.selected(app.grid()).is_some();
@@ -118,11 +124,11 @@ fn pan_or_nudge(input: &egui::InputState, app: &mut AppAccess) {
     let is_held =
         |key| presses(key) > 0 || input.key_down(key) && input.modifiers == Modifiers::NONE;
     for (arrow, letter, direction) in PAN_KEYS {
-        if has_stamp_or_selection && presses(arrow) > 0 {
+        if has_stamp_or_selection && !has_cursor && presses(arrow) > 0 {
             let cells = presses(arrow) as i64 * if input.modifiers.shift { 10 } else { 1 };
             app.run_with(transform::move_stamp_or_selection, Motion::Nudge(direction * cells));
         }
-        if is_held(letter) || is_held(arrow) && !has_stamp_or_selection {
+        if is_held(letter) || is_held(arrow) && !has_stamp_or_selection && !has_cursor {
             let pixels = PIXELS_PER_SECOND * f64::from(input.unstable_dt.min(0.05));
             let by = Point::new(direction.dx as f64 * pixels, direction.dy as f64 * pixels);
             app.change(move |view: &mut View| view.pan(by));
@@ -131,7 +137,7 @@ fn pan_or_nudge(input: &egui::InputState, app: &mut AppAccess) {
 }
 
 pub fn show_list(ui: &mut Ui) {
-    ui.spacing_mut().item_spacing = egui::vec2(24.0, 4.0);
+    ui.spacing_mut().item_spacing = egui::vec2(16.0, 4.0);
     ui.spacing_mut().interact_size.y = 20.0;
     let last = if ui.available_width() < 600.0 { 0 } else { 2 };
     ui.columns(last + 1, |columns| {

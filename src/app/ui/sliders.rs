@@ -1,20 +1,29 @@
-//! Sliders that work with a mouse and with a finger.
+//! Sliders that work with a mouse, a finger and the arrow keys.
 
 use std::ops::RangeInclusive;
 
 use bevy_egui::egui::{self, Response, Slider, Ui, Vec2, WidgetInfo, vec2};
 
-use super::{form_factor::FormFactor, widgets::labelled_row};
+use super::{
+    focus,
+    form_factor::FormFactor,
+    widgets::{labelled_row, with_tooltip},
+};
+
+/// What a slider is called, and which values it takes.
+pub struct SliderSpec<'a> {
+    pub name: &'a str,
+    pub tooltip: &'a str,
+    /// The shortcuts that do the same, if there are any.
+    pub keys: &'a str,
+    pub range: RangeInclusive<f64>,
+    /// Returns the value that lies so many presses of the right arrow key from the present one.
+    pub stepped: &'a dyn Fn(i32) -> f64,
+}
 
 /// Shows a slider that fills `width` and has no number. Returns the value that it was moved to.
-pub fn bare_slider(
-    ui: &mut Ui,
-    name: &str,
-    tooltip: &str,
-    mut value: f64,
-    range: RangeInclusive<f64>,
-    width: f32,
-) -> Option<f64> {
+pub fn bare_slider(ui: &mut Ui, spec: &SliderSpec, mut value: f64, width: f32) -> Option<f64> {
+    let SliderSpec { name, tooltip, keys, range, stepped } = spec;
     let response = ui.scope(|ui| {
         ui.spacing_mut().slider_width = width;
         // egui sizes the slider's handle by this height.
@@ -26,12 +35,16 @@ pub fn bare_slider(
         for widget in [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active] {
             widget.fg_stroke = egui::Stroke::new(2.5, visuals.selection.stroke.color);
         }
-        let slider = Slider::new(&mut value, range).show_value(false).smart_aim(false);
+        let slider = Slider::new(&mut value, range.clone()).show_value(false).smart_aim(false);
         ui.add(slider.clamping(egui::SliderClamping::Edits))
     });
     response.inner.widget_info(|| WidgetInfo::slider(true, value, name));
     let is_sliding = scroll_or_slide(ui, &response.inner);
-    (response.inner.on_hover_text(tooltip).changed() && is_sliding).then_some(value)
+    let slider = with_tooltip(response.inner, tooltip, keys);
+    match focus::arrow_steps(&slider) {
+        0 => (slider.changed() && is_sliding).then_some(value),
+        steps => Some(stepped(steps).clamp(*range.start(), *range.end())),
+    }
 }
 
 /// Scrolls the surrounding list if a finger sets out vertically from the slider. Returns whether
@@ -57,18 +70,10 @@ fn scroll_or_slide(ui: &Ui, slider: &Response) -> bool {
 }
 
 /// Shows a name, a slider and its value as text. Returns the value that it was moved to.
-pub fn slider_row(
-    ui: &mut Ui,
-    name: &str,
-    tooltip: &str,
-    value: f64,
-    range: RangeInclusive<f64>,
-    value_text: &str,
-) -> Option<f64> {
+pub fn slider_row(ui: &mut Ui, spec: &SliderSpec, value: f64, value_text: &str) -> Option<f64> {
     const VALUE_WIDTH: f32 = 62.0;
-    labelled_row(ui, name, |ui| {
-        let moved =
-            bare_slider(ui, name, tooltip, value, range, ui.available_width() - VALUE_WIDTH);
+    labelled_row(ui, spec.name, |ui| {
+        let moved = bare_slider(ui, spec, value, ui.available_width() - VALUE_WIDTH);
         ui.weak(value_text);
         moved
     })

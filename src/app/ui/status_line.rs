@@ -6,8 +6,10 @@ use bevy_egui::egui::{Color32, FontId, Rect, vec2};
 use super::{app_access::AppAccess, canvas::Canvas, cell_states};
 use crate::{
     app::{
+        boards::Boards,
         edit::Editor,
         insight::{RunEnvelope, SelectionCount},
+        simulation::Grid,
         view::View,
     },
     life::{Area, Offset, Pos, Rule, Size},
@@ -90,4 +92,20 @@ pub fn zoom_text(zoom: f64) -> String {
         cells @ ..10_000 => format!("1:{}", with_commas(cells)),
         cells => format!("1:{cells:.0e}"),
     }
+}
+
+/// Describes the board in a sentence, for a screen reader.
+pub fn describe_board(boards: &Boards, grid: &Grid) -> String {
+    let summary = &boards.shown().summary;
+    let extent = grid.present().bounds().map(Area::size).map(|Size { width, height }| {
+        format!(", {} wide and {} high", with_commas(width), with_commas(height))
+    });
+    format!(
+        "{}, under the rule {}. Generation {} has {}{}.",
+        summary.title(),
+        summary.rule,
+        with_commas(grid.generation()),
+        counted(grid.population(), "cell"),
+        extent.unwrap_or_default()
+    )
 }

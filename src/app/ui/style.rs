@@ -1,10 +1,10 @@
 //! Derives the interface's colours and egui's style from the current theme.
 
 use bevy_egui::egui::{
-    self, Color32, CornerRadius, FontId, Margin, Shadow, Stroke, TextStyle, vec2,
+    self, Color32, CornerRadius, FontId, Margin, Shadow, Stroke, TextStyle, ecolor::HsvaGamma, vec2,
 };
 
-use super::{form_factor::FormFactor, icons};
+use super::{double_click::DoubleClickGuard, form_factor::FormFactor, icons};
 use crate::{
     app::{platform, settings::Settings},
     picture::{Rgb, Theme},
@@ -32,8 +32,7 @@ pub struct Colours {
     pub gold: Color32,
     /// The colour of the cells that foresight expects to be added.
     pub foresight_added: Color32,
-    /// The colour of the cells that foresight expects to be lost. It is grey in a light theme,
-    /// whose live cells are red.
+    /// The colour of the cells that foresight expects to be lost.
     pub foresight_removed: Color32,
     is_light: bool,
 }
@@ -57,8 +56,16 @@ impl Colours {
             warning: light_or_dark([178, 34, 52], [255, 138, 138]),
             success: light_or_dark([22, 116, 62], [118, 232, 152]),
             gold: light_or_dark([214, 140, 0], [255, 206, 84]),
-            foresight_added: light_or_dark([0, 96, 176], [255, 206, 84]),
-            foresight_removed: light_or_dark([104, 104, 104], [255, 138, 138]),
+            foresight_added: unlike_live_cells(
+                theme,
+                [[255, 206, 84], [80, 190, 255]],
+                [0, 96, 176],
+            ),
+            foresight_removed: unlike_live_cells(
+                theme,
+                [[255, 138, 138], [150, 150, 150]],
+                [104, 104, 104],
+            ),
         }
     }
 
@@ -85,6 +92,22 @@ impl Colours {
             .corner_radius(10)
             .inner_margin(12)
     }
+}
+
+/// Returns the colour for a light theme, or else the first of the two colours for a dark theme,
+/// unless its hue is like that of the live cells.
+fn unlike_live_cells(theme: &Theme, [usual, other]: [[u8; 3]; 2], light: [u8; 3]) -> Color32 {
+    const SIMILAR_HUES: f32 = 0.1;
+    let hsv = |colour| HsvaGamma::from(to_egui_colour(colour));
+    let is_similar = |&alive: &Rgb| {
+        let gap = (hsv(alive).h - hsv(Rgb(usual)).h).abs();
+        hsv(alive).s > 0.3 && gap.min(1.0 - gap) < SIMILAR_HUES
+    };
+    to_egui_colour(Rgb(match theme.alive.iter().any(is_similar) {
+        _ if theme.is_light() => light,
+        true => other,
+        false => usual,
+    }))
 }
 
 /// Everything that egui's style depends on.
@@ -116,6 +139,9 @@ pub fn apply_if_changed(
         context.options_mut(|options| options.zoom_with_keyboard = false);
         // A click counts however long it takes, since frames and fingers can be slow.
         context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
+        // egui's default for browsers assumes that a notch is several lines.
+        context.options_mut(|options| options.input_options.line_scroll_speed = 40.0);
+        context.add_plugin(DoubleClickGuard::default());
     }
     if previous != Some(wanted) {
         context.set_theme(if wanted.theme.is_light() {
@@ -151,10 +177,10 @@ fn apply_theme(
     spacing.button_padding = vec2(10.0, 5.0);
     spacing.interact_size = vec2(48.0, if is_compact { 40.0 } else { 26.0 });
     spacing.scroll = egui::style::ScrollStyle::floating();
-    if is_compact {
-        // A touch screen has no hover to reveal the scroll bar, so the bar always shows.
-        spacing.scroll.dormant_handle_opacity = 0.6;
-    }
+    // The bar always shows, because it is the sign that there is more.
+    spacing.scroll.dormant_handle_opacity = 0.6;
+    spacing.scroll.floating_width = 4.0;
+    spacing.scroll.floating_allocated_width = 9.0;
     spacing.slider_rail_height = 5.0;
     spacing.icon_width = 16.0;
     spacing.tooltip_width = 300.0;

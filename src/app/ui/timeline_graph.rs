@@ -4,7 +4,7 @@ use bevy_egui::egui::{
     self, Align2, Color32, Mesh, Pos2, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2,
 };
 
-use super::{app_access::AppAccess, widgets};
+use super::{app_access::AppAccess, focus, widgets};
 use crate::{
     app::{insight::Settling, request::Request, simulation::playback},
     life::timeline::{PopulationSample, TimeAxis},
@@ -21,7 +21,7 @@ const MAX_GAP_AT_BREAK: f32 = 8.0;
 
 pub fn show(ui: &mut Ui, app: &mut AppAccess) {
     let (rect, response) =
-        ui.allocate_exact_size(vec2(ui.available_width(), 32.0), Sense::CLICK | Sense::DRAG);
+        ui.allocate_exact_size(vec2(ui.available_width(), 32.0), Sense::click_and_drag());
     let grid = app.grid();
     let colours = app.colours();
     let first = grid.log().first_generation();
@@ -90,6 +90,11 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess) {
         response.interact_pointer_pos().map(|pointer| snapped_generation_at(pointer.x))
     {
         app.run_with(playback::seek, generation);
+    }
+    let steps = focus::arrow_steps(&response);
+    if steps != 0 {
+        let generation = grid.target_generation().saturating_add_signed(steps.into());
+        app.run_with(playback::seek, generation.clamp(first, last));
     }
     response.widget_info(|| WidgetInfo::slider(true, grid.generation() as f64, NAME));
     app.shared.report_control_rect(NAME, rect);

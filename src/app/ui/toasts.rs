@@ -1,18 +1,25 @@
-//! The toasts that pile up above the bottom bar: notices, the progress of background jobs, and the
+//! The toasts that pile up above the bottom bar: a notice, the progress of background jobs, and the
 //! totals of a hunt.
 
 use std::time::Duration;
 
-use bevy_egui::egui::{self, Align2, Context, Margin, ProgressBar, Sense, Ui};
+use bevy_egui::egui::{self, Align2, Context, Margin, ProgressBar, Rect, Sense, Ui, Vec2};
 
-use super::{app_access::AppAccess, controls, icons, overlay_layout::OverlayLayout, widgets};
+use super::{
+    app_access::{AppAccess, Dialog},
+    canvas::Canvas,
+    controls, icons,
+    overlay_layout::OverlayLayout,
+    style::Colours,
+    widgets,
+};
 use crate::{
     app::{
         boards::{Placement, Purpose, tabs},
         edit::Editor,
         game::{FieldGuide, Hunt, hunt},
         jobs::{Jobs, PendingJob, QueuePolicy},
-        notices::Notices,
+        notices::{Notice, Notices},
         request::Request,
         simulation::{Grid, Playback},
         view::{View, VisibleCells},
@@ -23,26 +30,11 @@ use crate::{
 /// A job shows its progress only once it has taken this long.
 const PROGRESS_DELAY: Duration = Duration::from_millis(300);
 
-pub fn show(context: &Context, overlays: &mut OverlayLayout, app: &mut AppAccess) {
+pub fn show(context: &Context, canvas: &Canvas, overlays: &mut OverlayLayout, app: &mut AppAccess) {
     let colours = app.colours();
-    let frame = colours.card_frame().inner_margin(Margin::symmetric(14, 9));
     let has_no_card = app.is_lesson() && overlays.card_column.is_none();
-    let mut toast = |id: egui::Id, contents: &mut dyn FnMut(&mut Ui)| {
-        let stack = overlays.stack_area;
-        // Once the stack area is full, further toasts wait for room.
-        let height =
-            context.memory(|memory| memory.area_rect(id)).map_or(0.0, |last| last.height());
-        if height > stack.height() && stack.height() < 100.0 {
-            return false;
-        }
-        let area = egui::Area::new(id).order(egui::Order::Foreground).sense(Sense::CLICK);
-        let shown = area.pivot(Align2::CENTER_BOTTOM).fixed_pos(stack.center_bottom());
-        let shown = shown.show(context, |ui| {
-            ui.set_max_width(stack.width().clamp(100.0, 520.0));
-            frame.show(ui, contents);
-        });
-        overlays.reserve_in_stack(shown.response.rect);
-        shown.response.clicked()
+    let mut toast = |id, contents: &mut dyn FnMut(&mut Ui)| {
+        toast(context, overlays, colours, (id, None), contents)
     };
 
     if let Purpose::Hunt { soups, objects } = *app.boards().purpose()
@@ -70,16 +62,56 @@ pub fn show(context: &Context, overlays: &mut OverlayLayout, app: &mut AppAccess
                 !ui.add(widgets::primary_button(app, "Back to the lesson")).clicked();
         });
     }
-    let max_notices = if app.is_lesson() { 1 } else { usize::MAX };
-    for notice in app.get::<Notices>().iter().rev().take(max_notices) {
-        let text = notice.text.clone();
-        let is_clicked = toast(egui::Id::new(&text), &mut |ui| match notice.is_problem {
+    // Share shows the notice itself.
+    let notice = app.get::<Notices>().shown().filter(|_| app.shared.dialog != Some(Dialog::Share));
+    if let Some(notice) = notice {
+        show_notice(notice, canvas, overlays, app);
+    }
+}
+
+/// Shows a toast at the bottom of the stack area, or at its top if it would cover `subject` there.
+/// Returns whether it was clicked.
+fn toast(
+    context: &Context,
+    overlays: &mut OverlayLayout,
+    colours: Colours,
+    (id, subject): (egui::Id, Option<Rect>),
+    contents: &mut dyn FnMut(&mut Ui),
+) -> bool {
+    let stack = overlays.stack_area;
+    let size = context.memory(|memory| memory.area_rect(id)).map_or(Vec2::ZERO, |last| last.size());
+    // Once the stack area is full, further toasts wait for room.
+    if size.y > stack.height() && stack.height() < 100.0 {
+        return false;
+    }
+    let usual = Align2::CENTER_BOTTOM.align_size_within_rect(size, stack);
+    let covers_subject = subject.is_some_and(|subject| subject.intersects(usual.expand(12.0)));
+    let pivot = if covers_subject { Align2::CENTER_TOP } else { Align2::CENTER_BOTTOM };
+    let area = egui::Area::new(id).order(egui::Order::Foreground).sense(Sense::CLICK);
+    let shown = area.pivot(pivot).fixed_pos(pivot.pos_in_rect(&stack)).show(context, |ui| {
+        ui.set_max_width(stack.width().clamp(100.0, 520.0));
+        colours.card_frame().inner_margin(Margin::symmetric(14, 9)).show(ui, contents);
+    });
+    overlays.reserve_in_stack(shown.response.rect);
+    shown.response.clicked()
+}
+
+fn show_notice(
+    notice: &Notice,
+    canvas: &Canvas,
+    overlays: &mut OverlayLayout,
+    app: &mut AppAccess,
+) {
+    let colours = app.colours();
+    let text = notice.text.clone();
+    let place = (egui::Id::new(&text), notice.subject.map(|area| canvas.rect_of(area)));
+    let is_clicked =
+        toast(&app.context, overlays, colours, place, &mut |ui| match notice.is_problem {
             true => drop(ui.colored_label(colours.warning, format!("{}  {text}", icons::WARNING))),
             false => drop(ui.label(&text)),
         });
-        if is_clicked {
-            app.change(move |notices: &mut Notices| notices.dismiss(&text));
-        }
+    if is_clicked {
+        app.change(move |notices: &mut Notices| notices.dismiss(&text));
     }
 }
 

@@ -10,8 +10,10 @@ use super::{
     controls::*,
     form_factor::{FormFactor, icon_button_gap, icon_button_side},
     icons,
+    input_device::InputDevice,
     overlay_layout::{GAP, OverlayLayout},
-    sliders, widgets,
+    sliders::{self, SliderSpec},
+    widgets,
 };
 use crate::{
     app::{
@@ -87,7 +89,10 @@ fn option_buttons(ui: &mut Ui, overlays: &OverlayLayout, app: &mut AppAccess) {
     let editor = app.get::<Editor>();
     if editor.stamp.is_some() {
         if !overlays.form_factor.is_compact() {
-            ui.weak("  Click to place  ");
+            ui.weak(match InputDevice::of(ui) {
+                InputDevice::Finger => "  Tap to place  ",
+                InputDevice::Mouse | InputDevice::Keyboard => "  Click to place  ",
+            });
         }
         app.icon_buttons(ui, &[TURN_LEFT, TURN_RIGHT, FLIP_X, FLIP_Y, REWIND_STAMP, ADVANCE]);
         if !app.is_lesson() {
@@ -163,10 +168,14 @@ fn brush_button(ui: &mut Ui, app: &mut AppAccess) {
         }
         widgets::icon_row(ui, |ui| {
             ui.weak("Brush  ");
-            let tooltip = "The brush's width in cells";
-            if let Some(width) =
-                sliders::bare_slider(ui, "Brush width", tooltip, width.into(), 1.0..=15.0, 120.0)
-            {
+            let spec = SliderSpec {
+                name: "Brush width",
+                tooltip: "The brush's width in cells",
+                keys: "",
+                range: 1.0..=15.0,
+                stepped: &|steps| f64::from(i32::from(width) + steps),
+            };
+            if let Some(width) = sliders::bare_slider(ui, &spec, width.into(), 120.0) {
                 app.change(move |editor: &mut Editor| editor.brush.width = width.round() as u8);
                 (DRAW.perform)(app);
             }

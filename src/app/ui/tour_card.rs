@@ -53,7 +53,8 @@ pub fn show(ui: &mut Ui, active: &ActiveTour, app: &mut AppAccess, text_height: 
             StepStatus::Done => ui.add(widgets::primary_button(app, next_label)),
             _ => ui.button("Skip this step"),
         };
-        if button.clicked() {
+        // The next step may have its own button in the very same place.
+        if button.clicked() && !button.double_clicked() && !button.triple_clicked() {
             app.run(game::continue_tour);
         }
     });
@@ -70,7 +71,10 @@ fn tracing_progress(step: &TourStep, grid: &Grid) -> Option<String> {
     let outside = drawn.without(&board.buildable);
     Some(match (missing.population(), outside.population()) {
         (_, outside @ 1..) => {
-            format!("{} outside the outline. A click erases one.", counted(outside, "cell"))
+            format!(
+                "{} outside the outline. Draw on one again to erase it.",
+                counted(outside, "cell")
+            )
         }
         (0, _) => "The outline is filled. Press Play.".into(),
         (missing, _) => format!("{} still to fill.", counted(missing, "cell")),

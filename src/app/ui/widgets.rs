@@ -12,6 +12,7 @@ use super::{
     controls::Control,
     form_factor::{FormFactor, icon_button_gap, icon_button_side},
     icons,
+    input_device::is_touch,
 };
 use crate::text::excerpt;
 
@@ -26,7 +27,7 @@ pub fn with_tooltip(response: Response, tooltip: &str, keys: &str) -> Response {
     let contents = |ui: &mut Ui| {
         ui.horizontal(|ui| {
             ui.label(tooltip);
-            if !keys.is_empty() {
+            if !keys.is_empty() && !is_touch(ui) {
                 key_cap(ui, keys);
             }
         });
@@ -89,16 +90,22 @@ pub fn scroll_area_up_to(height: f32) -> egui::ScrollArea {
     egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height)
 }
 
-/// Shows text of any length, which scrolls if it is taller than `height`.
+/// Shows text of any length, which scrolls if it is taller than the whole lines in `height`.
 pub fn scrolling_text(
     ui: &mut Ui,
     id: impl Hash + Debug,
     height: f32,
     contents: impl FnOnce(&mut Ui),
 ) {
+    let font = egui::TextStyle::Body.resolve(ui.style());
+    let line = ui.painter().layout_no_wrap("A".into(), font, egui::Color32::PLACEHOLDER).size().y;
     ui.scope(|ui| {
         ui.spacing_mut().scroll = egui::style::ScrollStyle::thin();
-        scroll_area_up_to(height).id_salt(id).auto_shrink([false, true]).show(ui, contents);
+        let whole_lines = |height: f32| (height / line).floor().max(1.0) * line;
+        scroll_area_up_to(whole_lines(height))
+            .id_salt(id)
+            .auto_shrink([false, true])
+            .show(ui, contents);
     });
 }
 
@@ -251,6 +258,11 @@ pub fn focused_text_field(ui: &mut Ui, text: &mut String, hint: &str) -> bool {
     let shown = field.desired_width(f32::INFINITY).show(ui);
     take_free_focus(ui, shown);
     ui.input(|input| input.key_pressed(egui::Key::Enter))
+}
+
+/// Returns whether Enter has ended the typing in a one-line field.
+pub fn is_entered(field: &Response) -> bool {
+    field.lost_focus() && field.ctx.input(|input| input.key_pressed(egui::Key::Enter))
 }
 
 /// If nothing has the keyboard focus, gives it to `field` and selects the field's text.

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use bevy::{
+    a11y::AccessibilityRequested,
     ecs::system::NonSendMarker,
     prelude::*,
     time::{TimeSystems, TimeUpdateStrategy},
@@ -36,7 +37,7 @@ fn set_clock_to_now(mut clock: ResMut<TimeUpdateStrategy>) {
 
 fn choose_frame_rate(
     (playback, grid, visible, view): (Res<Playback>, Res<Grid>, Res<VisibleCells>, Res<View>),
-    explain: Res<ExplainMode>,
+    (explain, screen_reader): (Res<ExplainMode>, Res<AccessibilityRequested>),
     (jobs, notices, time): (Res<Jobs>, Res<Notices>, Res<Time<Real>>),
     (window, mut camera): (Single<(Entity, &Window)>, Single<&mut Camera>),
     (mut events, mut winit): (MessageReader<WindowEvent>, ResMut<WinitSettings>),
@@ -65,7 +66,10 @@ fn choose_frame_rate(
     camera.reborrow().map_unchanged(|camera| &mut camera.is_active).set_if_neq(!is_hidden);
 
     let idle_for = time.elapsed() - *last_activity;
-    let is_waiting = jobs.active().next().is_some() || notices.iter().any(Notice::is_temporary);
+    // A screen reader's requests do not wake the window.
+    let is_waiting = jobs.active().next().is_some()
+        || notices.iter().any(Notice::is_temporary)
+        || screen_reader.get();
     let mode = match idle_for {
         _ if idle_for < FULL_RATE_FOR && !is_hidden => UpdateMode::Continuous,
         _ if idle_for < LOW_RATE_FOR || is_waiting => {

@@ -1,4 +1,4 @@
-//! Passes keyboard, mouse and touch events on to egui, in the order in which they happened.
+//! Passes keyboard, mouse, touch and screen reader events on to egui, in the order they happened.
 //!
 //! This replaces bevy_egui's own input systems. They give a whole frame's events the modifiers held
 //! at its end, guess those modifiers from keys, never report that the pointer has left, and treat
@@ -10,19 +10,23 @@
 use std::collections::{HashMap, VecDeque};
 
 use bevy::{
+    a11y::ActionRequest,
     input::keyboard::{Key, KeyboardInput},
     prelude::*,
     winit::{RawWinitWindowEvent, converters::convert_keyboard_input},
 };
 use bevy_egui::{
     EguiContext, EguiGlobalSettings, EguiInput, EguiPreUpdateSet,
-    egui::{self, Event, Modifiers, MouseWheelUnit, PointerButton, vec2},
+    egui::{self, Event, Modifiers, PointerButton},
     helpers::{bevy_to_egui_key, bevy_to_egui_physical_key},
 };
-use winit::event::{MouseButton, MouseScrollDelta, Touch, WindowEvent};
+use winit::event::{MouseButton, Touch, WindowEvent};
 
-use super::touch::TouchTranslator;
-use crate::app::platform::{clipboard::Clipboard, is_mac};
+use super::{scroll::ScrollTranslator, touch::TouchTranslator};
+use crate::app::{
+    platform::{clipboard::Clipboard, is_mac},
+    ui::UiState,
+};
 
 pub fn plugin(app: &mut App) {
     let built_in = &mut app
@@ -43,18 +47,21 @@ pub fn plugin(app: &mut App) {
 
 fn forward_input_to_egui(
     mut raw: MessageReader<RawWinitWindowEvent>,
+    mut screen_reader: MessageReader<ActionRequest>,
     context: Single<(&mut EguiInput, &mut EguiContext)>,
     window: Single<&Window>,
     mut clipboard: Clipboard,
-    time: Res<Time<Real>>,
+    (time, ui_state): (Res<Time<Real>>, Res<UiState>),
     mut translator: Local<InputTranslator>,
 ) {
     let (mut input, mut context) = context.into_inner();
     raw.read().for_each(|raw| {
         translator.push_window_event(&raw.event, window.scale_factor(), time.elapsed_secs_f64())
     });
-    translator.detect_long_press(time.elapsed_secs_f64());
+    translator.detect_long_press(time.elapsed_secs_f64(), ui_state.explains_hovered_cell());
     input.events.retain(|event| !matches!(event, Event::ModifiersChanged(_)));
+    let requests = screen_reader.read().map(|request| request.0.clone());
+    input.events.extend(requests.map(Event::AccessKitActionRequest));
     let is_typing = context.get_mut().text_edit_focused();
     for event in translator.drain_frame_events(is_typing) {
         if is_typing {
@@ -86,8 +93,7 @@ pub struct InputTranslator {
     /// One bit for each mouse button that is down.
     held_buttons: u8,
     is_outside: bool,
-    /// The time, in seconds, until which scrolling is assumed to come from a trackpad.
-    trackpad_until: f64,
+    pub scroll: ScrollTranslator,
     touch: TouchTranslator,
 }
 
@@ -118,7 +124,10 @@ impl InputTranslator {
             }
             WindowEvent::Focused(false) => return self.release_keys(|_| true),
             WindowEvent::MouseWheel { delta, .. } => {
-                return self.push_scroll(delta, scale, seconds);
+                let (unit, delta) = self.scroll.translate(delta, scale, seconds);
+                let modifiers = self.modifiers;
+                let phase = egui::TouchPhase::Move;
+                return self.pending.push_back(Event::MouseWheel { unit, delta, modifiers, phase });
             }
             WindowEvent::Touch(Touch { id, phase, location, .. }) => {
                 let at = egui::pos2(location.x as f32, location.y as f32) / scale;
@@ -152,8 +161,8 @@ impl InputTranslator {
         }
     }
 
-    pub fn detect_long_press(&mut self, seconds: f64) {
-        self.pending.extend(self.touch.detect_long_press(seconds));
+    pub fn detect_long_press(&mut self, seconds: f64, is_explained: bool) {
+        self.pending.extend(self.touch.detect_long_press(seconds, is_explained));
     }
 
     pub fn push_key(&mut self, input: &KeyboardInput) {
@@ -189,28 +198,6 @@ impl InputTranslator {
         let held_keys =
             self.held_keys.extract_if(|&code, _| should_release(code)).filter_map(|held| held.1);
         self.pending.extend(held_keys.map(|key| key_event(key, false, false, self.modifiers)));
-    }
-
-    fn push_scroll(&mut self, delta: MouseScrollDelta, scale: f32, seconds: f64) {
-        const POINTS_PER_LINE: f32 = 40.0;
-        let (unit, delta) = match delta {
-            MouseScrollDelta::PixelDelta(by) => {
-                (MouseWheelUnit::Point, vec2(by.x as f32, by.y as f32) / scale)
-            }
-            MouseScrollDelta::LineDelta(x, y) => {
-                // X11 and Windows report trackpads in lines too. A wheel moves by whole eighths.
-                if !is_mac() && [x, y].iter().any(|lines| (8.0 * lines).fract() != 0.0) {
-                    self.trackpad_until = seconds + 0.5;
-                }
-                match seconds < self.trackpad_until {
-                    true => (MouseWheelUnit::Point, vec2(x, y) * POINTS_PER_LINE),
-                    false => (MouseWheelUnit::Line, vec2(x, y)),
-                }
-            }
-        };
-        let modifiers = self.modifiers;
-        let phase = egui::TouchPhase::Move;
-        self.pending.push_back(Event::MouseWheel { unit, delta, modifiers, phase });
     }
 
     /// Removes and returns this frame's events, which end with the first press.

@@ -2,7 +2,7 @@
 //!
 //! If the environment variable `LIFESCOPE_LAYOUT_FILE` names a file, that file is kept up to date
 //! with a [`LayoutReport`] in JSON. The names come from egui's AccessKit tree, as they do in the
-//! tests of the panels. Without the variable, nothing here runs and egui builds no such tree.
+//! tests of the panels. Without the variable, nothing here runs.
 
 use std::{fs, path::PathBuf};
 

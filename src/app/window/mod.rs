@@ -3,6 +3,8 @@
 mod idle;
 pub(super) mod input;
 mod layout_report;
+mod page_status;
+mod scroll;
 mod touch;
 
 use bevy::{
@@ -11,17 +13,15 @@ use bevy::{
     log::{Level, LogPlugin},
     prelude::*,
     render::renderer::RenderAdapterInfo,
-    window::{MonitorSelection, PresentMode, WindowCloseRequested, WindowMode},
+    window::{PresentMode, WindowCloseRequested},
 };
 use bevy_egui::{EguiContext, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass, egui};
 
 use super::{
-    boards::{Boards, tabs},
+    boards::Boards,
     files::quit,
-    jobs::Jobs,
     platform,
     settings::Settings,
-    simulation::Grid,
     ui::{self, UiState},
     view::{VisibleCells, cells::to_bevy_colour},
 };
@@ -40,6 +40,7 @@ pub fn open(app: &mut App, is_measuring: bool) {
             ..default()
         })
         .set(LogPlugin { level: Level::ERROR, filter: "wgpu_hal=off,rfd=off".into(), ..default() });
+    let plugins = platform::with_renderer(plugins);
     // A bindless texture array only pays off with many textures, and is slow in software rendering.
     app.add_plugins((plugins, EguiPlugin { bindless_mode_array_size: None }, input::plugin))
         .insert_resource(bevy::winit::WinitSettings::continuous())
@@ -50,10 +51,9 @@ pub fn open(app: &mut App, is_measuring: bool) {
             Update,
             (sync_window_state, quit::quit.run_if(on_message::<WindowCloseRequested>)),
         )
-        .add_systems(Last, publish_board)
         .add_systems(EguiPrimaryContextPass, draw_panels);
     platform::connect(app, ui::ctrl_shortcuts());
-    app.add_plugins(layout_report::plugin);
+    app.add_plugins((layout_report::plugin, page_status::plugin));
     if !is_measuring {
         app.add_plugins(idle::plugin);
     }
@@ -78,28 +78,16 @@ fn sync_window_state(
     mut background: ResMut<ClearColor>,
     mut settings: ResMut<Settings>,
     boards: Res<Boards>,
-    ui_state: Res<UiState>,
+    mut ui_state: ResMut<UiState>,
 ) {
     background.0 = to_bevy_colour(settings.theme().background);
     let summary = &boards.shown().summary;
     let unsaved_sign = if summary.is_unsaved { "*" } else { "" };
     let title = format!("{unsaved_sign}{} – Lifescope", summary.title());
-    let mode = match ui_state.wants_full_screen() {
-        true => WindowMode::BorderlessFullscreen(MonitorSelection::Current),
-        false => WindowMode::Windowed,
-    };
-    if (&window.title, window.mode) != (&title, mode) {
-        window.title = title;
-        window.mode = mode;
-    } else if mode == WindowMode::Windowed && window.size().min_element() > 1.0 {
+    window.reborrow().map_unchanged(|window| &mut window.title).set_if_neq(title);
+    let is_windowed = platform::sync_full_screen(&mut window, ui_state.wants_full_screen());
+    if is_windowed && window.size().min_element() > 1.0 {
         (settings.window_width, settings.window_height) = window.size().round().as_uvec2().into();
-    }
-}
-
-fn publish_board(grid: Res<Grid>, jobs: Res<Jobs>) {
-    platform::publish_board(grid.present());
-    if !tabs::is_opening(&jobs) {
-        platform::announce_ready();
     }
 }
 

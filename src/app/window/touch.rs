@@ -1,5 +1,7 @@
-//! Translates touches into pointer events. One finger presses and drags, a long press hovers, and
-//! two fingers pan and zoom.
+//! Translates touches into pointer events. One finger presses and drags, and two pan and zoom.
+//!
+//! A finger that rests shows what a mouse would show there. If the board then explains the cell, the
+//! finger only hovers. Anywhere else it still presses, because children press slowly.
 //!
 //! No button is pressed until the gesture is clear. If a second finger joins a drag, the drag is
 //! reported as cancelled, so that the editor can revert it.
@@ -30,6 +32,8 @@ enum TouchGesture {
         from: Pos2,
         since: f64,
     },
+    /// One finger has stayed at this point for a while, and may still tap, drag or hover.
+    Resting(Pos2),
     Drag,
     Hover,
     /// Two fingers pan and zoom. A pinch lasts until every finger has lifted.
@@ -58,14 +62,17 @@ impl TouchTranslator {
         }
     }
 
-    pub fn detect_long_press(&mut self, seconds: f64) -> Vec<Event> {
+    /// `is_explained` says whether the last frame explained the cell under the pointer.
+    pub fn detect_long_press(&mut self, seconds: f64, is_explained: bool) -> Vec<Event> {
         match self.gesture {
             TouchGesture::Undecided { from, since } if seconds - since > LONG_PRESS_SECONDS => {
-                self.gesture = TouchGesture::Hover;
-                vec![touch_event(from, egui::TouchPhase::End), Event::PointerMoved(from)]
+                self.gesture = TouchGesture::Resting(from);
+                return vec![touch_event(from, egui::TouchPhase::End), Event::PointerMoved(from)];
             }
-            _ => Vec::new(),
+            TouchGesture::Resting(_) if is_explained => self.gesture = TouchGesture::Hover,
+            _ => {}
         }
+        Vec::new()
     }
 
     /// Returns the midpoint of the first two fingers, and the distance between them.
@@ -85,7 +92,9 @@ impl TouchTranslator {
 
     fn finger_moved(&mut self, at: Pos2, previous_pinch: Option<(Pos2, f32)>) -> Vec<Event> {
         match (self.gesture, previous_pinch.zip(self.pinch())) {
-            (TouchGesture::Undecided { from, .. }, _) if from.distance(at) > MAX_TAP_MOVEMENT => {
+            (TouchGesture::Undecided { from, .. } | TouchGesture::Resting(from), _)
+                if from.distance(at) > MAX_TAP_MOVEMENT =>
+            {
                 self.gesture = TouchGesture::Drag;
                 [press_events(from), vec![Event::PointerMoved(at)]].concat()
             }
@@ -109,7 +118,7 @@ impl TouchTranslator {
             return Vec::new();
         }
         let mut events = match (std::mem::take(&mut self.gesture), is_cancelled) {
-            (TouchGesture::Undecided { from, .. }, false) => {
+            (TouchGesture::Undecided { from, .. } | TouchGesture::Resting(from), false) => {
                 [press_events(from), release_events(from, egui::TouchPhase::End)].concat()
             }
             (TouchGesture::Drag, false) => release_events(at, egui::TouchPhase::End),

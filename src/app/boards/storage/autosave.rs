@@ -26,7 +26,7 @@ use crate::{
             list::Boards,
         },
         jobs::{BoardId, Job, JobError, JobQueue, Jobs, LeftAtExit, QueuePolicy, ValidWhile},
-        notices::Notice,
+        notices::report_saving,
         platform::{FileStore, Workplace},
         request::Request,
         settings::records::{RETRY_DELAY, SAVE_DELAY, SaveSystems, is_due},
@@ -36,7 +36,7 @@ use crate::{
     progress::Progress,
 };
 
-const AUTOSAVING: JobQueue = JobQueue::quiet("autosave", QueuePolicy::Saves);
+pub const AUTOSAVING: JobQueue = JobQueue::quiet("autosave", QueuePolicy::Saves);
 const LONG_SAVE_DELAY: Duration = Duration::from_secs(30);
 
 pub fn plugin(app: &mut App) {
@@ -132,11 +132,12 @@ fn finish_write(
         Ok(written) => written,
         Err(error) => {
             autosave.not_before = time.elapsed() + RETRY_DELAY;
-            let notice = Notice::problem(format!("{error}. Lifescope keeps trying"));
-            commands.queue(notice.with_topic(AUTOSAVING.name).persistent());
+            let problem = format!("{error}. Lifescope keeps trying");
+            report_saving(AUTOSAVING.name, Some(problem), &mut commands);
             return commands.trigger(SaveFailed(error.to_string()));
         }
     };
+    report_saving(AUTOSAVING.name, None, &mut commands);
     for (id, version, details) in written.boards {
         if let Some(board) = boards.get_mut(id) {
             board.stored.name = board.stored.next_name.take();

@@ -145,6 +145,13 @@ pub fn current_name(store: &FileStore, name: &str) -> Option<String> {
     store.exists(name).then(|| name.to_owned()).or_else(replacement)
 }
 
+/// Returns the header of a sound board file of the present version.
+pub fn current_header(store: &FileStore, name: &str) -> Option<Header> {
+    let header: Header =
+        parse_json(&read_through(b'\n', &mut store.read(name).ok()?).ok()?).ok()?;
+    Some(header).filter(|header| header.version == VERSION)
+}
+
 pub fn read_through(end: u8, file: &mut impl BufRead) -> Result<Vec<u8>, StorageError> {
     let mut bytes = Vec::new();
     file.read_until(end, &mut bytes)?;

@@ -10,6 +10,7 @@
 //! and then its old file is removed. So two windows that show the same board never overwrite each
 //! other's work: once both have changed it, it has two files with the same `KEY`.
 
+pub mod archive;
 pub mod autosave;
 mod cell_file;
 pub mod earlier;

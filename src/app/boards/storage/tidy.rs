@@ -7,9 +7,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use web_time::SystemTime;
 
-use super::format::{
-    BOARDS_FOLDER, CELLS_FOLDER, Header, VERSION, board_files, key_of, parse_json, read_through,
-};
+use super::format::{BOARDS_FOLDER, CELLS_FOLDER, Header, board_files, current_header, key_of};
 use crate::{
     app::{
         boards::list::Boards,
@@ -99,13 +97,6 @@ impl Tidy {
         self.keys_in_use.iter().any(|key| key == key_of(name))
     }
 
-    /// Returns the header of a sound file of the present version. Any other file is left alone.
-    fn header(&self, name: &str) -> Option<Header> {
-        let header: Header =
-            parse_json(&read_through(b'\n', &mut self.store.read(name).ok()?).ok()?).ok()?;
-        Some(header).filter(|header| header.version == VERSION)
-    }
-
     fn deleted_boards(&self) -> impl Iterator<Item = String> {
         let deleted_at = |name: &str| {
             SystemTime::UNIX_EPOCH
@@ -119,8 +110,7 @@ impl Tidy {
         let mut count = 0;
         let mut size = 0;
         board_files(&self.store).map(|(_, name)| name).filter(move |name| {
-            let Some(header) = self
-                .header(name)
+            let Some(header) = current_header(&self.store, name)
                 .filter(|header| !header.summary.holds_work && !self.is_in_use(name))
             else {
                 return false;
@@ -139,7 +129,8 @@ impl Tidy {
             // An empty list may only mean that the folder cannot be read.
             boards.is_empty()
                 || owners.any(|(_, board)| {
-                    self.header(board).is_none_or(|header| header.cell_files.contains(cells))
+                    current_header(&self.store, board)
+                        .is_none_or(|header| header.cell_files.contains(cells))
                 })
         };
         let files =

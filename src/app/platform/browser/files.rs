@@ -67,6 +67,12 @@ pub fn list(folder: &Path) -> impl Iterator<Item = (SystemTime, String)> + use<>
     })
 }
 
+pub fn set_time(path: &Path, time: SystemTime) -> io::Result<()> {
+    let since_epoch = time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
+    host::set_time(&path.to_string_lossy(), since_epoch.as_millis() as f64);
+    Ok(())
+}
+
 pub fn rename(path: PathBuf, to: PathBuf) -> io::Result<()> {
     let is_moved = host::rename(&path.to_string_lossy(), &to.to_string_lossy());
     is_moved.then_some(()).ok_or(ErrorKind::NotFound.into())

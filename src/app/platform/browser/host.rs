@@ -12,6 +12,8 @@ extern "C" {
     pub fn write(path: &str, bytes: &[u8]);
     pub fn rename(path: &str, to: &str) -> bool;
     pub fn remove(path: &str);
+    #[wasm_bindgen(js_name = setTime)]
+    pub fn set_time(path: &str, time: f64);
 }
 
 #[wasm_bindgen(raw_module = "./work.js")]
@@ -29,8 +31,7 @@ extern "C" {
     #[wasm_bindgen(js_name = isDone)]
     pub fn is_done(job: u32) -> bool;
     pub fn progress(job: u32) -> Vec<u64>;
-    #[wasm_bindgen(catch)]
-    pub fn finish(job: u32) -> Result<Vec<u8>, JsValue>;
+    pub fn finish(job: u32) -> Option<Vec<u8>>;
     pub fn forget(job: u32);
 }
 
@@ -38,22 +39,49 @@ extern "C" {
 extern "C" {
     pub fn connect(keys: Vec<String>, hear: JsValue, stats: JsValue);
     #[wasm_bindgen(js_name = endFrame)]
-    pub fn end_frame(title: &str, is_typing: bool);
-    pub fn announce(text: &str);
+    pub fn end_frame(status: &str);
+
     pub fn address() -> String;
     #[wasm_bindgen(js_name = takeLink)]
     pub fn startup_link() -> Option<String>;
-    #[wasm_bindgen(js_name = isHidden)]
-    pub fn is_hidden() -> bool;
+
     #[wasm_bindgen(js_name = frameIdentity)]
     pub fn frame_identity() -> Option<String>;
     #[wasm_bindgen(js_name = announceReady)]
     pub fn announce_ready();
-    #[wasm_bindgen(js_name = isMac)]
-    pub fn is_mac() -> bool;
+
     #[wasm_bindgen(js_name = pickFile)]
     pub fn pick_file();
     pub fn answer(ticket: u32, problem: Option<String>);
+}
+
+#[wasm_bindgen(raw_module = "./leaving.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = isHidden)]
+    pub fn is_hidden() -> bool;
+}
+
+#[wasm_bindgen(raw_module = "./device.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = isMac)]
+    pub fn is_mac() -> bool;
+    #[wasm_bindgen(js_name = isTouchFirst)]
+    pub fn is_touch_first() -> bool;
+    #[wasm_bindgen(js_name = hasFullScreen)]
+    pub fn has_full_screen() -> bool;
+    #[wasm_bindgen(js_name = syncFullScreen)]
+    pub fn sync_full_screen(is_wanted: bool) -> bool;
+}
+
+#[wasm_bindgen(raw_module = "./controls.js")]
+extern "C" {
+    pub fn announce(text: &str);
+    #[wasm_bindgen(js_name = focusControls)]
+    pub fn focus_page();
+}
+
+#[wasm_bindgen(raw_module = "./clipboard.js")]
+extern "C" {
     #[wasm_bindgen(js_name = readClipboard)]
     pub fn read_clipboard(then: Function);
     #[wasm_bindgen(js_name = writeClipboard)]

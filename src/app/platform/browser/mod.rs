@@ -8,10 +8,13 @@ mod host;
 mod page;
 mod task;
 
-use bevy::prelude::*;
+use bevy::{app::PluginGroupBuilder, prelude::*};
 use bevy_egui::egui::{FontData, FontDefinitions, FontFamily, Key};
-pub use host::{announce, announce_ready, frame_identity, is_hidden, is_mac, startup_link};
-pub use page::{connect, next_page_input, publish_board};
+pub use host::{
+    announce, announce_ready, focus_page, frame_identity, has_full_screen, is_hidden, is_mac,
+    is_touch_first, startup_link,
+};
+pub use page::{connect, next_page_input, publish_board, publish_status};
 pub use task::{JobHandle, serves_as_worker};
 
 pub const IS_DESKTOP: bool = false;
@@ -26,6 +29,17 @@ pub fn window(_size: Vec2) -> Window {
     };
     (window.resize_constraints.min_width, window.resize_constraints.min_height) = (1.0, 1.0);
     window
+}
+
+/// Changes nothing, because a browser always draws with WebGL2.
+pub fn with_renderer(plugins: PluginGroupBuilder) -> PluginGroupBuilder {
+    plugins
+}
+
+/// The whole page goes full screen, because a phone's keyboard needs a field beside the canvas.
+pub fn sync_full_screen(_window: &mut Mut<Window>, is_wanted: &mut bool) -> bool {
+    *is_wanted = host::sync_full_screen(*is_wanted);
+    !*is_wanted
 }
 
 /// Returns whether the browser needs Ctrl with this key: for reloading, windows and tabs,

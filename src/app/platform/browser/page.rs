@@ -7,13 +7,13 @@ use bevy::{
     prelude::*,
     winit::{EventLoopProxy, EventLoopProxyWrapper, WinitUserEvent},
 };
-use bevy_egui::{EguiContext, EguiGlobalSettings, egui::Key};
+use bevy_egui::{EguiGlobalSettings, egui::Key};
 use wasm_bindgen::prelude::*;
 
 use super::host;
 use crate::{
     analysis::BoardStats,
-    app::platform::{PageInput, PageUrl},
+    app::platform::{PageInput, PageStatus, PageUrl},
     life::timeline::Snapshot,
 };
 
@@ -41,7 +41,7 @@ pub fn connect(app: &mut App, chords: impl Iterator<Item = (Key, bool)>) {
     let mut egui = app.world_mut().resource_mut::<EguiGlobalSettings>();
     egui.input_system_settings.run_write_text_agent_channel_messages_system = false;
     app.insert_resource(PageUrl(host::address()));
-    app.add_systems(First, begin_frame).add_systems(Last, end_frame);
+    app.add_systems(First, begin_frame);
 }
 
 pub fn next_page_input() -> Option<PageInput> {
@@ -50,6 +50,10 @@ pub fn next_page_input() -> Option<PageInput> {
 
 pub fn publish_board(board: &Snapshot) {
     PUBLISHED_BOARD.set(Some(board.clone()));
+}
+
+pub fn publish_status(status: impl FnOnce() -> PageStatus) {
+    host::end_frame(&serde_json::to_string(&status()).unwrap_or_default());
 }
 
 /// Runs `callback` at the start of the next frame, and asks for that frame.
@@ -73,6 +77,10 @@ fn receive_message(kind: String, text: String, ticket: u32) {
         }
         "drop" => Some(PageInput::DroppedText(text)),
         "trouble" => Some(PageInput::Problem(text)),
+        "storage" => Some(PageInput::StorageProblem(Some(text).filter(|text| !text.is_empty()))),
+        "play" => Some(PageInput::PlayOrPause),
+        "step" => Some(PageInput::Step),
+        "speed" => text.parse().ok().map(PageInput::Speed),
         _ => None,
     };
     INPUTS.with_borrow_mut(|inputs| inputs.extend(input));
@@ -87,8 +95,4 @@ fn stats_json() -> Option<String> {
 fn begin_frame(mut commands: Commands) {
     PUBLISHED_BOARD.take();
     CALLBACKS.take().into_iter().for_each(|callback| callback(&mut commands));
-}
-
-fn end_frame(mut context: Single<&mut EguiContext>, window: Single<&Window>) {
-    host::end_frame(&window.title, context.get_mut().text_edit_focused());
 }

@@ -81,9 +81,7 @@ impl JobHandle {
     pub fn finish(mut self) -> JobResult {
         self.begin();
         let id = self.id.filter(|_| !self.progress.is_cancelled());
-        let bytes = host::finish(id.ok_or_else(JobError::crashed)?)
-            .map_err(|why| why.as_string().map_or_else(JobError::crashed, JobError::new))?;
-        (self.decode)(&bytes)
+        (self.decode)(&id.and_then(host::finish).ok_or_else(JobError::crashed)?)
     }
 }
 

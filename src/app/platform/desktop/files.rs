@@ -58,6 +58,11 @@ pub fn list(folder: &Path) -> impl Iterator<Item = (SystemTime, String)> + use<>
     fs::read_dir(folder).into_iter().flatten().flatten().filter_map(entry)
 }
 
+/// Sets a file's modification time.
+pub fn set_time(path: &Path, time: SystemTime) -> io::Result<()> {
+    File::options().write(true).open(path)?.set_modified(time)
+}
+
 /// Removes the half-written files that a killed process left in `folder`.
 pub fn remove_unfinished(folder: &Path) {
     atomic::remove_abandoned(folder, "");

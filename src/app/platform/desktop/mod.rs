@@ -3,6 +3,7 @@
 pub mod clipboard;
 pub(super) mod dialog;
 pub mod files;
+mod graphics;
 mod memory;
 #[cfg(unix)]
 mod signals;
@@ -11,11 +12,12 @@ mod window;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{FontDefinitions, Key};
+pub use graphics::with_renderer;
 pub use memory::release_memory_if_short;
 pub use task::JobHandle;
-pub use window::window;
+pub use window::{sync_full_screen, window};
 
-use super::PageInput;
+use super::{PageInput, PageStatus};
 use crate::life::timeline::Snapshot;
 
 /// Whether the user can quit the program, and can choose the paths that it saves to.
@@ -36,6 +38,15 @@ pub fn serves_as_worker() -> bool {
 
 pub fn is_mac() -> bool {
     cfg!(target_os = "macos")
+}
+
+/// Returns whether the device is worked by touch, as far as is known before any input.
+pub fn is_touch_first() -> bool {
+    false
+}
+
+pub fn has_full_screen() -> bool {
+    true
 }
 
 /// Returns whether the platform keeps Ctrl with this key for itself.
@@ -74,3 +85,9 @@ pub fn publish_board(_board: &Snapshot) {}
 
 /// Passes `_text` to a screen reader.
 pub fn announce(_text: &str) {}
+
+/// Tells the page how things stand. `_status` is only called if there is a page.
+pub fn publish_status(_status: impl FnOnce() -> PageStatus) {}
+
+/// Moves the keyboard focus from the app to the page around it.
+pub fn focus_page() {}

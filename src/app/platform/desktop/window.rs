@@ -1,15 +1,14 @@
-//! Sets the desktop window's size and icon, and gives advice if the window cannot open.
+//! Sets the desktop window's size and icon, and whether it fills the screen.
 
 use bevy::{
     diagnostic::FrameCount,
     ecs::system::NonSendMarker,
     prelude::*,
-    window::{MonitorSelection, WindowCreated},
+    window::{MonitorSelection, WindowCreated, WindowMode},
     winit::WINIT_WINDOWS,
 };
 
 use crate::{
-    cli::print_message,
     life::{Cells, Pos, Universe},
     picture::{Palette, Point, Rgb, TexelMap, Theme, Viewport, paint},
 };
@@ -19,7 +18,6 @@ const MAX_SIZE: Vec2 = Vec2::new(7680.0, 4320.0);
 
 /// Returns the main window's settings. `size` is the size that the window had last time.
 pub fn window(size: Vec2) -> Window {
-    explain_missing_graphics();
     let mut window = Window {
         name: Some("lifescope".into()),
         resolution: size.clamp(MIN_SIZE, MAX_SIZE).as_uvec2().into(),
@@ -29,34 +27,21 @@ pub fn window(size: Vec2) -> Window {
     window
 }
 
+/// Enters or leaves full screen. Returns whether the window has its usual size, and is not changing
+/// over. A platform that leaves full screen by itself clears `is_wanted`.
+pub fn sync_full_screen(window: &mut Mut<Window>, is_wanted: &mut bool) -> bool {
+    let mode = match *is_wanted {
+        true => WindowMode::BorderlessFullscreen(MonitorSelection::Current),
+        false => WindowMode::Windowed,
+    };
+    let has_changed = window.reborrow().map_unchanged(|window| &mut window.mode).set_if_neq(mode);
+    !has_changed && !*is_wanted
+}
+
 pub fn plugin(app: &mut App) {
     // The desktop adds the title bar a moment after the window has opened.
     let is_new = |frames: Res<FrameCount>| frames.0 < 20;
     app.add_systems(Update, (set_icon, fit_the_screen.run_if(is_new)));
-}
-
-/// Replaces Bevy's panic for a missing display, graphics adapter or keyboard library with advice.
-fn explain_missing_graphics() {
-    let default_hook = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        let message = panic.payload_as_str().unwrap_or_default();
-        let source_file = panic.location().map_or("", |location| location.file());
-        let advice = if message.contains("Failed to build event loop") {
-            "there is no display to open a window on. Start it from a desktop session, or check DISPLAY and WAYLAND_DISPLAY"
-        } else if message.contains("Unable to find a GPU")
-            || message.contains("Failed to create wgpu surface")
-        {
-            "no graphics adapter was found. Update your graphics driver; on Linux, install libvulkan1 and mesa-vulkan-drivers"
-        } else if source_file.contains("xkbcommon") {
-            "a keyboard library is missing. Install libxkbcommon-x11-0"
-        } else {
-            return default_hook(panic);
-        };
-        print_message(format_args!(
-            "{advice}.\nThe subcommands run, identify, render and lesson need no window."
-        ));
-        std::process::exit(1);
-    }));
 }
 
 fn set_icon(mut created: MessageReader<WindowCreated>, _main_thread: NonSendMarker) {

@@ -1,6 +1,6 @@
-//! The Board page: the edges and size, the board as a matrix, the rule, and random soups.
+//! The Board page: the rule, the edges and size, the board as a matrix, and random soups.
 
-use bevy_egui::egui::{TextEdit, Ui};
+use bevy_egui::egui::{Separator, TextEdit, Ui};
 
 use super::{edges, matrix, rule};
 use crate::{
@@ -8,7 +8,13 @@ use crate::{
         boards::new::{self, SoupRecipe},
         edit::EditRequest,
         request::Request,
-        ui::{app_access::AppAccess, controls, sliders, toolbars::symmetry_buttons, widgets},
+        ui::{
+            app_access::AppAccess,
+            controls,
+            sliders::{self, SliderSpec},
+            toolbars::symmetry_buttons,
+            widgets,
+        },
     },
     life::Ruleset,
 };
@@ -24,19 +30,26 @@ pub struct BoardPageState {
 
 pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut BoardPageState) {
     let current = app.grid().ruleset();
-    // The edges come first, because they change the height of the sections below.
-    widgets::section_heading(ui, "Edges");
-    let with_edges =
-        Ruleset { edges: edges::show(ui, app, &mut state.edges, current.edges), ..current };
-    widgets::section_heading(ui, "Board as a matrix");
-    matrix::show(ui, app, &mut state.matrix);
     widgets::section_heading(ui, "Rule");
-    let wanted = rule::show(ui, &mut state.rule, app.grid().revision().board_id, with_edges);
-    widgets::section_heading(ui, "Random soup");
+    let mut wanted = rule::show(ui, &mut state.rule, app.grid().revision().board_id, current);
+    next_section(ui, "Edges");
+    let edges = edges::show(ui, app, &mut state.edges, current.edges);
+    // A typed rule may name edges too.
+    if edges != current.edges {
+        wanted.edges = edges;
+    }
+    next_section(ui, "Board as a matrix");
+    matrix::show(ui, app, &mut state.matrix);
+    next_section(ui, "Random soup");
     soup_section(ui, app, &mut state.typed_seed, current);
     if wanted != current {
         app.run_with(new::change_ruleset, EditRequest::SetRuleset(wanted));
     }
+}
+
+fn next_section(ui: &mut Ui, title: &str) {
+    ui.add(Separator::default().spacing(2.0));
+    widgets::section_heading(ui, title);
 }
 
 fn soup_section(
@@ -48,9 +61,15 @@ fn soup_section(
     let before = *app.get::<SoupRecipe>();
     let SoupRecipe { mut soup, mut size } = before;
     let shown = format!("{:.0}%", 100.0 * soup.density);
-    let density = soup.density.into();
-    let tooltip = "The share of cells that start alive";
-    let moved = sliders::slider_row(ui, "Density", tooltip, density, 0.01..=1.0, &shown);
+    let density = f64::from(soup.density);
+    let spec = SliderSpec {
+        name: "Density",
+        tooltip: "The share of cells that start alive",
+        keys: "",
+        range: 0.01..=1.0,
+        stepped: &|steps| ((100.0 * density).round() + f64::from(steps)) / 100.0,
+    };
+    let moved = sliders::slider_row(ui, &spec, density, &shown);
     soup.density = moved.unwrap_or(density) as f32;
     if edges.finite_area().is_none() {
         edges::size_fields(ui, &mut size, 1, "The soup's width and height in cells");

@@ -3,6 +3,7 @@
 use bevy_egui::egui::{Label, RichText, TextEdit, Ui, vec2};
 use web_time::SystemTime;
 
+use super::name_match::NameMatch;
 use crate::{
     app::{
         boards::{
@@ -46,13 +47,20 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, search: &mut BoardSearch) {
         *search = BoardSearch { text: String::new(), newest: boards[0].file_name.clone() };
     }
     let hint = format!("{}  Search by name or rule", icons::MAGNIFYING_GLASS);
-    ui.add(
+    let field = ui.add(
         TextEdit::singleline(&mut search.text)
             .hint_text(hint)
             .margin(6)
             .desired_width(f32::INFINITY),
     );
     boards.retain(|board| board.summary.matches(&search.text));
+    boards.sort_by_cached_key(|board| NameMatch::of(&board.summary.title(), &search.text));
+    let best = boards.iter().find(|board| !app.get::<EarlierBoards>().is_deleted(board));
+    if let Some(board) =
+        best.filter(|_| widgets::is_entered(&field) && !search.text.trim().is_empty())
+    {
+        app.run_with(tabs::reopen, board.file_name.clone());
+    }
     if boards.is_empty() {
         widgets::note(ui, "No earlier board has that name or rule.");
     }

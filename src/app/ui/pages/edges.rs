@@ -7,7 +7,7 @@ use crate::{
         boards::new,
         edit::{EditRequest, LONGEST_SIDE},
         request::Request,
-        ui::{app_access::AppAccess, widgets},
+        ui::{app_access::AppAccess, drop_down, widgets},
     },
     life::{Axis, Boundary, Edges, Size},
 };
@@ -91,19 +91,11 @@ fn surface_menu(ui: &mut Ui, boundary: &mut Boundary) {
         let menu = ComboBox::from_id_salt("surface")
             .width(ui.available_width())
             .selected_text(chosen.name());
-        let menu = menu.show_ui(ui, |ui| {
-            for (option, tooltip) in SURFACES {
-                if ui
-                    .selectable_label(option == chosen, option.name())
-                    .on_hover_text(tooltip)
-                    .clicked()
-                    && option != chosen
-                {
-                    *boundary = option;
-                }
-            }
-        });
-        widgets::with_tooltip(menu.response, tooltip, "")
+        let options =
+            SURFACES.into_iter().map(|(option, tooltip)| (option, option.name(), tooltip));
+        let (menu, wanted) = drop_down::show(ui, menu, chosen, options);
+        *boundary = wanted.filter(|&wanted| wanted != chosen).unwrap_or(*boundary);
+        widgets::with_tooltip(menu, tooltip, "")
             .widget_info(|| WidgetInfo::labeled(WidgetType::ComboBox, true, "Choose the surface"));
     });
     if boundary.is_skewed() {

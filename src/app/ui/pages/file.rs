@@ -6,6 +6,7 @@ use super::earlier;
 use crate::{
     app::{
         files::open,
+        platform::FileStore,
         request::Request,
         ui::{
             app_access::AppAccess,
@@ -29,6 +30,12 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, search: &mut earlier::BoardSearch)
         app.text_button(ui, controls::SHARE, "Share…");
         app.text_button(ui, controls::OPEN_CLIPBOARD, "Open the clipboard");
     });
+    if app.try_get::<FileStore>().is_some() {
+        ui.horizontal_wrapped(|ui| {
+            app.text_button(ui, controls::BACK_UP, "Back up everything");
+            app.text_button(ui, controls::RESTORE, "Restore…");
+        });
+    }
     ui.spacing_mut().item_spacing.y = 2.0;
     recent_files(ui, app);
     earlier::show(ui, app, search);

@@ -15,6 +15,7 @@ use crate::{
         ui::{
             app_access::AppAccess,
             icons,
+            input_device::is_touch,
             list_items::{clickable_item, paint_name_below, paint_text_line},
             thumbnail, widgets,
         },
@@ -115,7 +116,8 @@ fn guide_item(
         app.shared.highlighted_kind = Some(kind.apgcode.clone());
         app.run_with(field_guide::replay_soup, soup);
         let noun = noun_phrase(&kind.apgcode, 1, Rule::LIFE);
-        let text = format!("This soup makes {noun}, which will be outlined until you press Esc");
+        let until = if is_touch(ui) { "touch the board" } else { "press Esc" };
+        let text = format!("This soup makes {noun}, which will be outlined until you {until}");
         app.queue(Notice::info(text));
     }
 }

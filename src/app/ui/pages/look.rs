@@ -10,7 +10,7 @@ use crate::{
             app_access::AppAccess,
             cell_states, controls,
             list_items::{clickable_item, paint_text_line},
-            sliders,
+            sliders::{self, SliderSpec},
             status_line::zoom_text,
             style::to_egui_colour,
             widgets,
@@ -37,27 +37,40 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess) {
     widgets::section_heading(ui, "View");
     let zoom = app.get::<View>().target_zoom();
     let value_text = zoom_text(zoom);
-    let tooltip = "The size of a cell   ] and [";
-    let range = -6.0..=Viewport::MAX_ZOOM.log2();
-    if let Some(power) = sliders::slider_row(ui, "Zoom", tooltip, zoom.log2(), range, &value_text) {
+    let spec = SliderSpec {
+        name: "Zoom",
+        tooltip: "The size of a cell",
+        keys: "] and [",
+        range: -6.0..=Viewport::MAX_ZOOM.log2(),
+        stepped: &|steps| zoom.log2() + f64::from(steps) / 2.0,
+    };
+    if let Some(power) = sliders::slider_row(ui, &spec, zoom.log2(), &value_text) {
         app.change(move |view: &mut View| view.zoom_by(power.exp2() / view.target_zoom(), None));
     }
     let trail = app.settings.trail();
     let value_text = if trail == 0 { "off".into() } else { trail.to_string() };
-    let tooltip = "The generations for which a dot marks where a cell has died";
-    let longest = Palette::LONGEST_TRAIL.into();
-    if let Some(trail) =
-        sliders::slider_row(ui, "Trail", tooltip, trail.into(), 0.0..=longest, &value_text)
-    {
+    let spec = SliderSpec {
+        name: "Trail",
+        tooltip: "The generations for which a dot marks where a cell has died",
+        keys: "",
+        range: 0.0..=Palette::LONGEST_TRAIL.into(),
+        stepped: &|steps| f64::from(i32::from(trail) + steps),
+    };
+    if let Some(trail) = sliders::slider_row(ui, &spec, trail.into(), &value_text) {
         app.settings.trail = trail.round() as u8;
     }
     let glow = app.settings.glow;
     let glows = app.settings.theme().glows;
     let value_text = if glows { format!("{glow}%") } else { "none".into() };
-    let tooltip = "Soft light around live cells. Paper and High contrast have none";
-    let moved = ui.add_enabled_ui(glows, |ui| {
-        sliders::slider_row(ui, "Glow", tooltip, glow.into(), 0.0..=100.0, &value_text)
-    });
+    let spec = SliderSpec {
+        name: "Glow",
+        tooltip: "Soft light around live cells. Paper and High contrast have none",
+        keys: "",
+        range: 0.0..=100.0,
+        stepped: &|steps| f64::from(i32::from(glow) + 5 * steps),
+    };
+    let moved =
+        ui.add_enabled_ui(glows, |ui| sliders::slider_row(ui, &spec, glow.into(), &value_text));
     app.settings.glow = moved.inner.map_or(glow, |glow| glow.round() as u8);
     ui.checkbox(&mut app.settings.grid_lines, "Grid lines")
         .on_hover_text("They show when zoomed in");

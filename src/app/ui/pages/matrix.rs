@@ -2,8 +2,8 @@
 //! read back as a matrix.
 
 use bevy_egui::egui::{
-    Button, DragValue, Event, Id, Key, Label, Modifiers, RichText, ScrollArea, TextEdit, TextStyle,
-    Ui, text::CCursorRange,
+    Align, Button, DragValue, Event, Id, Key, Label, Modifiers, RichText, TextEdit, TextStyle, Ui,
+    text::CCursorRange,
 };
 
 use crate::{
@@ -29,6 +29,7 @@ const EXAMPLE: &str = "[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]";
 const MAX_TEXT_BYTES: usize = 20_000;
 /// A board with a longer side than this is not shown as text.
 const MAX_SHOWN_SIDE: u64 = 64;
+const BOX_HEIGHT: f32 = 110.0;
 
 pub struct MatrixSectionState {
     text: String,
@@ -58,13 +59,16 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut MatrixSectionState) {
     if state.board.replace(board).is_some_and(|before| before != board) {
         *state = MatrixSectionState { size: state.size, ..MatrixSectionState::default() };
     }
+    if std::mem::take(&mut app.shared.scrolls_to_matrix) {
+        ui.scroll_to_cursor(Some(Align::Min));
+    }
     new_board_row(ui, app, &mut state.size);
     let is_entered = text_box(ui, app, state);
     let is_empty = state.text.trim().is_empty();
     let has_error = state.error.is_some();
     // "Next state" first opens a matrix that has just been typed, rather than step the old board.
     let has_unapplied_text = !is_empty && state.has_unapplied_text;
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         let mut button = |is_enabled, icon, text, tooltip, keys: &str| {
             let button = ui.add_enabled(is_enabled, Button::new(format!("{icon}  {text}")));
             widgets::with_tooltip(button, tooltip, keys).clicked()
@@ -85,6 +89,7 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut MatrixSectionState) {
             state.has_unapplied_text = false;
             state.board = None;
             app.run_with(matrix::open, matrix);
+            app.shared.scrolls_to_matrix = true;
         }
         if steps {
             (controls::STEP.perform)(app);
@@ -110,13 +115,20 @@ fn text_box(ui: &mut Ui, app: &mut AppAccess, state: &mut MatrixSectionState) ->
     let edit = TextEdit::multiline(&mut state.text).id(id).font(TextStyle::Monospace);
     let edit = edit.hint_text(format!("Type or paste, for example\n{EXAMPLE}"));
     let edit = edit.desired_rows(2).desired_width(f32::INFINITY).margin(6);
-    let area = ScrollArea::vertical().id_salt(id).max_height(110.0).min_scrolled_height(0.0);
+    let area = widgets::scroll_area_up_to(BOX_HEIGHT).id_salt(id);
     let mut shown = area.show(ui, |ui| edit.show(ui)).inner;
     if is_pasted {
         shown.state.cursor.set_char_range(Some(CCursorRange::one(shown.galley.end())));
         shown.state.store(ui.ctx(), id);
     }
     let field = shown.response;
+    // The box has its own scroll area, which keeps the usual request from the page's.
+    if field.gained_focus() {
+        ui.scroll_to_rect(
+            field.rect.with_max_y(field.rect.bottom().min(field.rect.top() + BOX_HEIGHT)),
+            None,
+        );
+    }
     if is_entered && state.error.is_none() {
         // Without the focus in the box, the keys that step and play work again.
         field.surrender_focus();
@@ -192,10 +204,10 @@ fn board_as_matrix(ui: &mut Ui, app: &mut AppAccess) {
         grid.limit(),
     );
     let rows = rows.unwrap_or_default().trim_end().replace("],[", "],\n [");
-    let area = ScrollArea::both().id_salt("present matrix").max_height(380.0);
+    let area = widgets::scroll_area_up_to(380.0).hscroll(true).id_salt("present matrix");
     // The font is small enough for the 25 columns that LeetCode allows.
     let font_size = (230.0 / size.width as f32).clamp(9.0, 12.0);
-    area.auto_shrink([false, true]).min_scrolled_height(0.0).show(ui, |ui| {
+    area.auto_shrink([false, true]).show(ui, |ui| {
         ui.add(
             Label::new(RichText::new(rows).monospace().size(font_size)).selectable(true).extend(),
         );
@@ -206,13 +218,15 @@ fn new_board_row(ui: &mut Ui, app: &mut AppAccess, size: &mut Size) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         let is_clicked = ui.button("New board").on_hover_text("Empty, with walls").clicked();
-        ui.weak("of");
+        // Long numbers leave no room for the words.
+        let units = if size.width.max(size.height) < 100 { [" rows", " columns"] } else { [""; 2] };
         let side = |side, unit| DragValue::new(side).range(1..=LONGEST_SIDE).suffix(unit);
-        ui.add(side(&mut size.height, " rows")).on_hover_text("m, the new board's height");
+        ui.add(side(&mut size.height, units[0])).on_hover_text("m, the new board's height");
         ui.weak("×");
-        ui.add(side(&mut size.width, " columns")).on_hover_text("n, the new board's width");
+        ui.add(side(&mut size.width, units[1])).on_hover_text("n, the new board's width");
         if is_clicked {
             app.run_with(new::open_walled, *size);
+            app.shared.scrolls_to_matrix = true;
         }
     });
 }

@@ -7,6 +7,7 @@ mod file;
 mod guide;
 mod look;
 mod matrix;
+mod name_match;
 mod objects;
 mod patterns;
 mod rule;
@@ -15,12 +16,14 @@ use bevy_egui::egui::{self, Align2, Margin, RichText, ScrollArea, Ui, vec2};
 
 use super::{
     app_access::AppAccess,
+    fates,
     form_factor::{FormFactor, icon_button_side},
     icons,
     list_items::{clickable_item, paint_text_line},
+    overlay_layout::NARROW_WIDTH,
     widgets,
 };
-use crate::app::settings::PanelPage;
+use crate::app::{insight::ExplainMode, settings::PanelPage};
 
 const WIDTH: f32 = 328.0;
 
@@ -41,6 +44,11 @@ pub struct SidePanelState {
 }
 
 pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut SidePanelState) {
+    let is_topmost = !app.has_dialog() && !egui::Popup::is_any_open(ui);
+    let is_escaped =
+        is_topmost && is_sheet(ui, app) && ui.input(|input| input.key_pressed(egui::Key::Escape));
+    let board_width =
+        ui.available_width() - if FormFactor::of(ui) == FormFactor::Portrait { 0.0 } else { WIDTH };
     let frame = egui::Frame::new().fill(app.colours().panel).inner_margin(Margin::symmetric(14, 8));
     let panel = match FormFactor::of(ui) {
         FormFactor::Portrait => {
@@ -51,6 +59,10 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut SidePanelState) {
     };
     panel.resizable(false).frame(frame).show(ui, |ui| {
         ui.horizontal(|ui| tabs(ui, app));
+        // The panel has taken the room of explain mode's card.
+        if board_width < NARROW_WIDTH && app.get::<ExplainMode>().is_on {
+            fates::show_short_key(ui, app);
+        }
         let page = app.settings.page;
         let mut contents = |ui: &mut Ui| match page {
             PanelPage::Patterns => patterns::show(ui, app, &mut state.patterns),
@@ -71,6 +83,12 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut SidePanelState) {
             }
         }
     });
+    app.settings.panel_open &= !is_escaped;
+}
+
+/// Returns whether the panel is open in a compact window, where it covers most of the board.
+pub fn is_sheet(context: &egui::Context, app: &AppAccess) -> bool {
+    app.settings.panel_open && !app.shared.hides_controls && FormFactor::of(context).is_compact()
 }
 
 fn tabs(ui: &mut Ui, app: &mut AppAccess) {

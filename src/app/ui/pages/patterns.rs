@@ -3,6 +3,7 @@
 
 use bevy_egui::egui::{self, Rect, RichText, ScrollArea, TextEdit, Ui, vec2};
 
+use super::name_match::NameMatch;
 use crate::{
     app::{
         boards::new::{self, LibraryUsed},
@@ -45,14 +46,18 @@ struct HoverPreview {
 pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut PatternsPageState) {
     let hint = format!("{}  Search by name or kind", icons::MAGNIFYING_GLASS);
     let search = TextEdit::singleline(&mut state.query).hint_text(hint).margin(7);
+    let mut is_entered = false;
     // A very short window has no search field, because the list needs the room.
     if ui.available_height() > 160.0 {
-        ui.add(search.desired_width(f32::INFINITY));
+        let field = ui.add(search.desired_width(f32::INFINITY));
+        if std::mem::take(&mut app.shared.focuses_search) {
+            state.query.clear();
+            field.request_focus();
+        }
+        state.chosen.take_if(|_| field.changed());
+        is_entered = widgets::is_entered(&field) && !state.query.trim().is_empty();
     }
-    let groups: Vec<(&str, Vec<&'static LibraryEntry>)> = library::groups()
-        .iter()
-        .map(|group| (&*group.title, group.matching(&state.query).collect()))
-        .collect();
+    let groups = matching_groups(&state.query);
     let found = || groups.iter().flat_map(|group| &group.1).copied();
     let Some(chosen) = found()
         .find(|&entry| state.chosen.is_some_and(|chosen| std::ptr::eq(chosen, entry)))
@@ -61,6 +66,10 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut PatternsPageState) {
         ui.weak("No pattern matches. Try \"gun\" or \"period 3\".");
         return;
     };
+    if is_entered {
+        app.run_with(new::open_entry, chosen);
+        app.settings.panel_open &= !FormFactor::of(ui).is_compact();
+    }
 
     let frame =
         egui::Frame::new().inner_margin(egui::Margin { top: 10, bottom: 4, ..Default::default() });
@@ -109,6 +118,20 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut PatternsPageState) {
             }
         }
     });
+}
+
+/// Returns each group's title and its entries that match `query`, with the best match first.
+fn matching_groups(query: &str) -> Vec<(&'static str, Vec<&'static LibraryEntry>)> {
+    let rank = |entry: &&LibraryEntry| {
+        NameMatch::of(entry.name(), query).min(NameMatch::of(&entry.slug, query))
+    };
+    let mut groups = Vec::from_iter(library::groups().iter().map(|group| {
+        let mut entries = Vec::from_iter(group.matching(query));
+        entries.sort_by_key(rank);
+        (&*group.title, entries)
+    }));
+    groups.sort_by_key(|(_, entries)| entries.first().map(rank));
+    groups
 }
 
 fn paint_thumbnail(

@@ -6,7 +6,10 @@ use bevy_egui::egui::{
 };
 
 use crate::{
-    app::{jobs::BoardId, ui::widgets},
+    app::{
+        jobs::BoardId,
+        ui::{drop_down, widgets},
+    },
     formats::RuleOverride,
     life::{NAMED_RULES, Neighbourhood, Rule, RuleFamily, Ruleset},
 };
@@ -52,18 +55,18 @@ fn rule_menu_and_field(ui: &mut Ui, typed: &mut Option<String>, mut ruleset: Rul
         let current = ruleset.rule.without_history();
         let family = ruleset.rule.family;
         let menu = ComboBox::from_id_salt("rule").width(140.0).height(335.0).truncate();
-        let menu = menu.selected_text(current.name().unwrap_or("Custom")).show_ui(ui, |ui| {
-            for (name, notation) in NAMED_RULES {
-                let rule = notation.parse().unwrap_or(Rule::LIFE);
-                if ui.selectable_label(rule == current, name).on_hover_text(notation).clicked() {
-                    ruleset.rule = rule;
-                    if family == RuleFamily::History && !rule.family.is_generations() {
-                        ruleset.rule.family = family;
-                    }
-                }
+        let menu = menu.selected_text(current.name().unwrap_or("Custom"));
+        let options = NAMED_RULES
+            .into_iter()
+            .map(|(name, notation)| (notation.parse().unwrap_or(Rule::LIFE), name, notation));
+        let (menu, chosen) = drop_down::show(ui, menu, current, options);
+        if let Some(rule) = chosen {
+            ruleset.rule = rule;
+            if family == RuleFamily::History && !rule.family.is_generations() {
+                ruleset.rule.family = family;
             }
-        });
-        menu.response.on_hover_text("Well-known rules");
+        }
+        menu.on_hover_text("Well-known rules");
         let mut text = typed.clone().unwrap_or(ruleset.rule.to_string());
         let field = ui.add(TextEdit::singleline(&mut text).margin(5).desired_width(f32::INFINITY));
         let field = field.on_hover_text(
@@ -90,7 +93,7 @@ fn neighbour_count_rows(ui: &mut Ui, rule: &mut Rule) {
         widgets::labelled_row(ui, name, |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             ui.spacing_mut().button_padding = vec2(0.0, 0.0);
-            let width = (ui.available_width() / 9.0 - 2.0).max(23.0).floor();
+            let width = (ui.available_width() / 9.0 - 2.0).max(21.0).floor();
             let size = vec2(width, ui.spacing().interact_size.y);
             for count in 0..=rule.neighbourhood.size() {
                 let outcome = rule.outcome_for_count(alive, count);

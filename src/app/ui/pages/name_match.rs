@@ -1,0 +1,23 @@
+//! Ranks the results of a search by their names.
+
+/// How well a name matches a search, from best to worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum NameMatch {
+    Exact,
+    Start,
+    Within,
+    /// The result was found by something other than its name.
+    Other,
+}
+
+impl NameMatch {
+    pub fn of(name: &str, query: &str) -> Self {
+        let name = name.to_lowercase();
+        match &*query.trim().to_lowercase() {
+            query if name == query => Self::Exact,
+            query if name.starts_with(query) => Self::Start,
+            query if name.contains(query) => Self::Within,
+            _ => Self::Other,
+        }
+    }
+}
