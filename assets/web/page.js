@@ -4,15 +4,16 @@ import { updateHistory, watchForBack } from "./back.js";
 import { connectControls, updateControls } from "./controls.js";
 import { element, isFramed } from "./device.js";
 import { files } from "./files.js";
-import { offerKeyboard, shareKeys } from "./keys.js";
+import { shareKeys } from "./keys.js";
 import { watchForLeaving } from "./leaving.js";
 import { listen, tell } from "./messages.js";
 import { keepChanges } from "./storage.js";
+import { connectTyping, updateTyping } from "./typing.js";
 
 /**
  * How things stand after a frame. See `PageStatus` in src/app/platform/page_input.rs.
- * @typedef {Parameters<typeof updateControls>[0] & { title: string }
- *   & Record<"isTyping" | "hasFocus" | "isCovered" | "hasWork", boolean>} Status
+ * @typedef {Parameters<typeof updateControls>[0] & Parameters<typeof updateTyping>[0]
+ *   & { title: string } & Record<"hasFocus" | "isCovered" | "hasWork", boolean>} Status
  */
 
 /** One byte more than the app reads of any file, so that it refuses a longer one itself. */
@@ -25,9 +26,6 @@ let hasAskedToPersist = false;
 
 /** @type {() => string | undefined} */
 let figures = () => undefined;
-
-/** @type {(isTyping: boolean) => void} */
-let setTyping = () => {};
 
 /** @type {(value?: undefined) => void} */
 let announceFrame;
@@ -54,7 +52,7 @@ export function connect(chords, listener, source) {
   shareKeys(chords, () => status?.hasFocus === true);
   connectControls();
   watchForLeaving(() => status?.hasWork === true);
-  setTyping = offerKeyboard(element("board"), /** @type {HTMLInputElement} */ (element("keyboard")));
+  connectTyping();
   if (isFramed()) {
     waitToBeChosen();
   } else {
@@ -98,7 +96,7 @@ export function endFrame(json) {
   }
   status = now;
   announceFrame();
-  setTyping(now.isTyping);
+  updateTyping(now);
   updateControls(now);
   // A frame shares its history with the page around it.
   if (!isFramed()) updateHistory(now.isCovered);

@@ -3,7 +3,7 @@
 //! It is built in layers, and each layer imports only from those listed before it:
 //!
 //! 1. `request` and `platform`.
-//! 2. `notices`, `jobs` and `settings`, which know nothing of the board.
+//! 2. `notices`, `jobs`, `settings` and `fonts`, which know nothing of the board.
 //! 3. `simulation`, `view`, `edit`, `boards`, `insight`, `files`, `game` and `ui`, in that order.
 //! 4. `window`, `measure` and `launch`.
 //!
@@ -13,6 +13,7 @@
 mod boards;
 mod edit;
 mod files;
+mod fonts;
 mod game;
 mod insight;
 mod jobs;

@@ -15,7 +15,7 @@ use stepper::{BoardStepper, Repetition};
 use crate::{
     analysis::{Cycle, active_area, find_cycle},
     life::{Area, CellStore, LimitError, MemoryLimit, Pos, timeline::Snapshot},
-    picture::{self, Caption, GifWriter, Palette, Point, RgbImage, TexelMap, Viewport, paint},
+    picture::{self, GifWriter, Palette, Point, RgbImage, TexelMap, Viewport, paint},
     progress::Progress,
 };
 
@@ -65,7 +65,7 @@ pub struct ExportOptions {
     pub palette: Palette,
     /// The cells' ages, as far as the caller already knows them.
     pub texels: TexelMap,
-    pub caption: Option<Arc<Caption>>,
+    pub caption: Option<Arc<RgbImage>>,
     /// The number of generations that run before the first frame, to give it ages and trails.
     pub lead_in: u64,
     /// The number of frames, or `None` to choose it: one period, if the pattern repeats.
@@ -249,7 +249,7 @@ struct FrameRenderer {
     stepper: BoardStepper,
     texels: TexelMap,
     palette: Palette,
-    caption: Option<Arc<Caption>>,
+    caption: Option<Arc<RgbImage>>,
     view: Viewport,
     cycle: Option<Cycle>,
     elapsed: u64,

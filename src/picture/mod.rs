@@ -15,7 +15,7 @@ mod theme;
 mod viewport;
 
 pub use encode::{GifWriter, is_picture_name, note_on_gif_rate, write_png};
-pub use paint::{Caption, RgbImage, paint};
+pub use paint::{RgbImage, paint};
 pub use palette::Palette;
 pub use sprite::{SIDE_WITH_GLOW, opacity, side_without_glow};
 pub use texel::Texel;

@@ -15,14 +15,6 @@ pub struct RgbImage {
     pub pixels: Vec<Rgb>,
 }
 
-/// Rendered text with its margins. `coverage` says how much of each pixel the text covers, from 0
-/// to 255, row by row.
-#[derive(Serialize, Deserialize)]
-pub struct Caption {
-    pub width: usize,
-    pub coverage: Vec<u8>,
-}
-
 impl RgbImage {
     /// Returns a smaller image, in which each pixel is the mean of `factor` by `factor` pixels.
     pub fn shrunk(&self, factor: usize) -> Self {
@@ -39,13 +31,10 @@ impl RgbImage {
     }
 
     /// Returns the image with `caption` underneath. The narrower of the two is centred.
-    pub fn captioned(self, caption: &Caption, palette: &Palette) -> Self {
+    pub fn captioned(self, caption: &Self, palette: &Palette) -> Self {
         let width = self.width.max(caption.width);
-        let text_colour =
-            |&coverage: &u8| palette.theme.background.blend(palette.theme.text, coverage);
-        let text: Vec<Rgb> = caption.coverage.iter().map(text_colour).collect();
         let mut pixels = Vec::new();
-        for row in self.pixels.chunks(self.width).chain(text.chunks(caption.width)) {
+        for row in self.pixels.chunks(self.width).chain(caption.pixels.chunks(caption.width)) {
             let start = pixels.len() + (width - row.len()) / 2;
             pixels.resize(pixels.len() + width, palette.theme.background);
             pixels[start..start + row.len()].copy_from_slice(row);

@@ -341,6 +341,15 @@ impl Desktop {
         self.colour_in(&self.screenshot(), point).into_iter().any(|channel| channel > 190)
     }
 
+    /// Returns the colours within `rect`, each with its column on the screen.
+    pub fn pixels_in(&self, rect: Rect) -> Vec<(usize, [u8; 3])> {
+        let screenshot = self.screenshot();
+        let [left, top] = self.to_pixels(rect.at(0.0, 0.0));
+        let [right, bottom] = self.to_pixels(rect.at(1.0, 1.0));
+        let points = (top..bottom).flat_map(|y| (left..right).map(move |x| (x, y)));
+        points.map(|(x, y)| (x, screenshot.at(x, y))).collect()
+    }
+
     /// Returns whether any pixel of the rectangle with these corners has exactly this colour.
     pub fn shows_colour(&self, colour: [u8; 3], top_left: Point, bottom_right: Point) -> bool {
         let screenshot = self.screenshot();

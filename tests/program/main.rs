@@ -6,6 +6,8 @@ mod cases;
 mod command_line;
 #[cfg(all(feature = "app", target_os = "linux"))]
 mod desktop;
+#[cfg(all(feature = "app", target_os = "linux"))]
+mod languages;
 mod library;
 #[cfg(all(feature = "app", target_os = "linux"))]
 mod window;

@@ -17,6 +17,8 @@ const ON_DESKTOP = {
   slowSpeed: [315, 575],
   fastSpeed: [500, 575],
   share: [890, 34],
+  menu: [966, 34],
+  fullScreen: [800, 405],
   saveGif: [255, 508],
   copyLink: [490, 508],
 };
@@ -281,6 +283,7 @@ visit("each frame is ready with its own pattern, and keeps its own drawing after
 /** @type {[string, typeof UPRIGHT, Record<"list" | "first" | "run" | "corner", Point>, number][]} */
 const PHONES = [
   ["upright", UPRIGHT, { list: [269, 33], first: [100, 200], run: [55, 706], corner: [179, 208] }, 32],
+  ["short", { ...UPRIGHT, viewport: { width: 390, height: 720 } }, { list: [269, 33], first: [100, 200], run: [55, 582], corner: [179, 180] }, 26],
   ["sideways", SIDEWAYS, { list: [723, 33], first: [120, 180], run: [625, 225], corner: [277, 163] }, 22],
 ];
 for (const [name, device, { list, first, run, corner: [x, y] }, cell] of PHONES) {
@@ -340,18 +343,6 @@ visit("a swipe that starts on a slider scrolls its list", UPRIGHT, async (open) 
   assert.match(await settings(), /^trail = 12$/m);
 });
 
-visit("a phone's keyboard types into a field", UPRIGHT, async (open) => {
-  const tab = await open("#pattern=blinker&paused");
-  await tab.waitForStats((stats) => stats.population === 3);
-  await tab.tap(ON_PHONE.generationCounter);
-  await eventually(() => tab.page.evaluate(`document.activeElement.id === "keyboard"`));
-  await tab.page.keyboard.insertText("1239");
-  await tab.press("Backspace");
-  await tab.screenshot("touch-typing");
-  await tab.press("Enter");
-  await tab.waitForStats((stats) => stats.generation === 123);
-});
-
 visit("a slow press draws a cell, and presses a button", UPRIGHT, async (open) => {
   const tab = await open(EMPTY);
   for (const point of /** @type {Point[]} */ ([[200, 300], ON_PHONE.step])) {
@@ -381,4 +372,26 @@ visit("Back closes a dialog and a sheet before it leaves the site", UPRIGHT, asy
   await eventually(async () => !(await isCovered()));
   await tab.page.goBack();
   assert.equal(tab.page.url(), "about:blank");
+});
+
+visit("the whole page goes full screen, and again after the browser has ended that", DESKTOP, async (open) => {
+  const tab = await open(EMPTY);
+  for (let times = 0; times < 2; times++) {
+    await tab.click(ON_DESKTOP.menu);
+    await tab.screenshot("menu");
+    await tab.click(ON_DESKTOP.fullScreen);
+    await eventually(() => tab.page.evaluate("document.fullscreenElement === document.documentElement"));
+    await tab.page.evaluate("document.exitFullscreen()");
+    await tab.waitForFrames(10);
+  }
+});
+
+visit("a finger scrolls the page from any part of an untouched frame", UPRIGHT, async (_, profile) => {
+  const head = `<link rel="icon" href="icon.svg"><meta name="viewport" content="width=device-width">`;
+  const body = `${head}<body style="margin: 0; height: 3000px"><iframe src="./" width="380" height="500"></iframe>`;
+  await profile.route("**/host.html", (route) => route.fulfill({ contentType: "text/html", body }));
+  const tab = await Visit.begin(profile, `${site.address}host.html`);
+  await tab.page.evaluate("frames[0].lifescope.ready");
+  await tab.swipe([[200, 485]], [[200, 440]], [[200, 400]]);
+  await eventually(() => tab.page.evaluate("scrollY > 0"));
 });

@@ -1,39 +1,68 @@
-//! Renders a picture's caption in the same font as the window's text.
+//! Renders a picture's caption in the same fonts as the window's text.
 
-use bevy_egui::egui::{Align, Color32, FontId, epaint::text, vec2};
+use bevy_egui::egui::{Align, Color32, FontId, Pos2, epaint::text, vec2};
 
-use crate::{app::platform, picture::Caption};
+use crate::{
+    app::{
+        fonts::{self, GapImage},
+        platform::system_fonts,
+    },
+    picture::{Rgb, RgbImage, Theme},
+};
 
 // These three lengths are in points.
 const FONT_SIZE: f32 = 17.0;
 const WRAP_WIDTH: f32 = 420.0;
 const MARGIN: f32 = 14.0;
 
-/// Lays out `words` as centred lines, and copies their glyphs from egui's font atlas. `scale` is
-/// the number of pixels per point.
-pub fn render(words: &str, scale: f32) -> Caption {
-    let mut fonts = text::Fonts::new(Default::default(), platform::fonts());
+/// Returns `words` as centred lines, with their margins. `scale` is the number of pixels per point.
+pub fn render(words: &str, scale: f32, theme: &Theme) -> RgbImage {
+    let Rgb([red, green, blue]) = theme.text;
+    let colour = Color32::from_rgb(red, green, blue);
+    let mut built_in = text::Fonts::new(Default::default(), fonts::built_in());
     let font = FontId::proportional((FONT_SIZE * scale).round());
-    let mut layout =
-        text::LayoutJob::simple(words.into(), font, Color32::WHITE, WRAP_WIDTH * scale);
-    layout.halign = Align::Center;
-    let galley = fonts.with_pixels_per_point(1.0).layout_job(layout);
-    let atlas = fonts.image();
+    let mut job = text::LayoutJob::simple(words.into(), font, colour, WRAP_WIDTH * scale);
+    job.halign = Align::Center;
+    let (galley, gaps) =
+        fonts::lay_out(&mut built_in.with_pixels_per_point(1.0), job, system_fonts::width);
     let frame = galley.rect.expand2(vec2(MARGIN, MARGIN / 2.0) * scale);
 
     let width = frame.width() as usize;
     let height = (frame.height() + MARGIN * scale / 2.0) as usize;
-    let mut coverage = vec![0; width * height];
-    for (row, glyph) in galley.rows.iter().flat_map(|row| row.glyphs.iter().map(move |g| (row, g)))
-    {
-        let corner = (row.pos - frame.min + glyph.pos.to_vec2() + glyph.uv_rect.offset).round();
-        let [min, max] = [glyph.uv_rect.min, glyph.uv_rect.max].map(|at| at.map(usize::from));
-        for (y, atlas_y) in (corner.y as usize..height).zip(min[1]..max[1]) {
-            for (x, atlas_x) in (corner.x as usize..width).zip(min[0]..max[0]) {
-                let pixel: &mut u8 = &mut coverage[y * width + x];
-                *pixel = atlas[(atlas_x, atlas_y)].a().max(*pixel);
-            }
+    let mut caption = RgbImage { width, height, pixels: vec![theme.background; width * height] };
+    let atlas = built_in.image();
+    for row in &galley.rows {
+        for glyph in &row.glyphs {
+            let corner = row.pos + glyph.pos.to_vec2() + glyph.uv_rect.offset - frame.min.to_vec2();
+            let [min, max] = [glyph.uv_rect.min, glyph.uv_rect.max].map(|at| at.map(usize::from));
+            overlay(&mut caption, corner, [max[0] - min[0], max[1] - min[1]], |x, y| {
+                colour.gamma_multiply_u8(atlas[(min[0] + x, min[1] + y)].a())
+            });
         }
     }
-    Caption { width, coverage }
+    for gap in gaps {
+        let GapImage { image, offset } = fonts::draw(&gap.text, gap.font_size, colour);
+        let corner = gap.origin + offset - frame.min.to_vec2();
+        overlay(&mut caption, corner, image.size, |x, y| image[(x, y)]);
+    }
+    caption
+}
+
+/// Blends a rectangle of pixels over `caption`, with its top left at `corner`.
+fn overlay(
+    caption: &mut RgbImage,
+    corner: Pos2,
+    [width, height]: [usize; 2],
+    pixel_at: impl Fn(usize, usize) -> Color32,
+) {
+    let corner = corner.round();
+    for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
+        let column = x.wrapping_add_signed(corner.x as isize);
+        let row = y.wrapping_add_signed(corner.y as isize);
+        if column < caption.width && row < caption.height {
+            let [red, green, blue, alpha] = pixel_at(x, y).to_srgba_unmultiplied();
+            let pixel = &mut caption.pixels[row * caption.width + column];
+            *pixel = pixel.blend(Rgb([red, green, blue]), alpha);
+        }
+    }
 }

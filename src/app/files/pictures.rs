@@ -55,11 +55,12 @@ impl PictureToSave {
         let grid = world.resource::<Grid>();
         let visible = world.resource::<VisibleCells>();
         let words = Some(one_line(caption.trim())).filter(|words| !words.is_empty());
+        let palette = visible.two_state_palette();
         let export = ExportOptions {
             view: world.resource::<View>().current.scaled(scale.into()),
-            palette: visible.two_state_palette(),
             texels: if from_start { default() } else { visible.texels.clone() },
-            caption: words.map(|words| Arc::new(caption::render(&words, scale))),
+            caption: words.map(|words| Arc::new(caption::render(&words, scale, palette.theme))),
+            palette,
             lead_in: 0,
             frames,
             frames_per_second: world.resource::<Playback>().speed().per_second(),

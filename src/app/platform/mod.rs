@@ -19,5 +19,5 @@ pub use browser::*;
 pub use desktop::*;
 pub use file_store::FileStore;
 pub use job::{Job, JobError, JobResult, Workplace};
-pub use page_input::{LoadCallback, PageInput, PageStatus, PageUrl};
+pub use page_input::{LoadCallback, PageInput, PageRect, PageStatus, PageUrl};
 pub use worker_cache::WorkerCache;

@@ -42,11 +42,23 @@ pub struct PageStatus {
     pub is_playing: bool,
     pub speed: String,
     pub speed_position: f64,
-    pub is_typing: bool,
+    /// The text fields that can be tapped.
+    pub text_fields: Vec<PageRect>,
+    /// The text field that has the keyboard focus.
+    pub focused_field: Option<PageRect>,
     /// Whether any control has the keyboard focus.
     pub has_focus: bool,
     /// Whether a dialog, a menu or a sheet is open.
     pub is_covered: bool,
     /// Whether any board has work that is in no file of the user's.
     pub has_work: bool,
+}
+
+/// A rectangle on the page, in CSS pixels.
+#[derive(Serialize)]
+pub struct PageRect {
+    pub left: f32,
+    pub top: f32,
+    pub right: f32,
+    pub bottom: f32,
 }

@@ -1,10 +1,10 @@
 //! The dialogs that the user opens: Boards, Puzzles, Share, Shortcuts, Go to, and Name and comments.
 
-use bevy_egui::egui::{Context, Event, Key, TextEdit, Ui};
+use bevy_egui::egui::{Context, Event, Key, Ui};
 
 use super::{
     app_access::{AppAccess, Dialog},
-    board_tabs, puzzle_list, share, shortcuts,
+    board_tabs, puzzle_list, share, shortcuts, system_text,
     widgets::{self, modal},
 };
 use crate::{
@@ -87,7 +87,7 @@ fn details_dialog(
     for (label, text, hint) in
         [("Name", &mut *name, name_from_file), ("Author", &mut *author, None)]
     {
-        let field = TextEdit::singleline(text).hint_text(hint.unwrap_or_default()).margin(6);
+        let field = system_text::text_field(text).hint_text(hint.unwrap_or_default()).margin(6);
         let field =
             widgets::labelled_row(ui, label, |ui| field.desired_width(f32::INFINITY).show(ui));
         is_changed |= field.response.changed();
@@ -96,7 +96,7 @@ fn details_dialog(
     }
     widgets::scroll_area_up_to(height).show(ui, |ui| {
         // Comments often hold diagrams and tables, which need a monospace font.
-        let field = TextEdit::multiline(comments).font(bevy_egui::egui::TextStyle::Monospace);
+        let field = system_text::text_area(comments);
         let field = field.hint_text("Comments").margin(6).desired_rows(10);
         is_changed |= ui.add(field.desired_width(f32::INFINITY)).changed();
     });

@@ -37,6 +37,7 @@ mod sliders;
 mod stars;
 mod status_line;
 mod style;
+mod system_text;
 mod thumbnail;
 mod timeline_graph;
 mod tints;

@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-use bevy_egui::egui::{
-    self, ColorImage, DragValue, Rect, Sense, TextEdit, TextureHandle, Ui, vec2,
-};
+use bevy_egui::egui::{self, ColorImage, DragValue, Rect, Sense, TextureHandle, Ui, vec2};
 
-use super::{app_access::AppAccess, icons, style::to_egui_colour, widgets};
+use super::{app_access::AppAccess, icons, style::to_egui_colour, system_text, widgets};
 use crate::{
     app::{
         edit::Editor,
@@ -71,7 +69,7 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut ShareDialogState) -> b
         state.from_start ^= chosen != from_start;
     });
     widgets::labelled_row(ui, "Caption", |ui| {
-        let field = TextEdit::singleline(&mut state.caption).char_limit(MAX_CAPTION_CHARS);
+        let field = system_text::text_field(&mut state.caption).char_limit(MAX_CAPTION_CHARS);
         ui.add(
             field.hint_text("Optional, under the picture").margin(6).desired_width(f32::INFINITY),
         )

@@ -4,9 +4,11 @@ use bevy_egui::egui::{
     self, Color32, CornerRadius, FontId, Margin, Shadow, Stroke, TextStyle, ecolor::HsvaGamma, vec2,
 };
 
-use super::{double_click::DoubleClickGuard, form_factor::FormFactor, icons};
+use super::{
+    double_click::DoubleClickGuard, form_factor::FormFactor, icons, system_text::SystemText,
+};
 use crate::{
-    app::{platform, settings::Settings},
+    app::{fonts, settings::Settings},
     picture::{Rgb, Theme},
 };
 
@@ -132,7 +134,7 @@ pub fn apply_if_changed(
     };
     let previous = applied.replace(wanted);
     if previous.is_none() {
-        let mut fonts = platform::fonts();
+        let mut fonts = fonts::built_in();
         icons::add_to_fonts(&mut fonts);
         context.set_fonts(fonts);
         // Ctrl with + and - would scale the panels but not the board beneath them.
@@ -142,6 +144,7 @@ pub fn apply_if_changed(
         // egui's default for browsers assumes that a notch is several lines.
         context.options_mut(|options| options.input_options.line_scroll_speed = 40.0);
         context.add_plugin(DoubleClickGuard::default());
+        context.add_plugin(SystemText::default());
     }
     if previous != Some(wanted) {
         context.set_theme(if wanted.theme.is_light() {

@@ -13,6 +13,7 @@ use super::{
     form_factor::{FormFactor, icon_button_gap, icon_button_side},
     icons,
     input_device::is_touch,
+    system_text,
 };
 use crate::text::excerpt;
 
@@ -254,7 +255,7 @@ pub fn modal(
 
 /// Shows a text field that takes the focus and selects its text. Returns whether Enter was pressed.
 pub fn focused_text_field(ui: &mut Ui, text: &mut String, hint: &str) -> bool {
-    let field = egui::TextEdit::singleline(text).hint_text(hint).margin(8);
+    let field = system_text::text_field(text).hint_text(hint).margin(8);
     let shown = field.desired_width(f32::INFINITY).show(ui);
     take_free_focus(ui, shown);
     ui.input(|input| input.key_pressed(egui::Key::Enter))

@@ -87,3 +87,19 @@ extern "C" {
     #[wasm_bindgen(js_name = writeClipboard)]
     pub fn write_clipboard(text: &str, then: Function);
 }
+
+#[wasm_bindgen(raw_module = "./fonts.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = textWidth)]
+    pub fn text_width(text: &str, font_size: f32) -> f32;
+    #[wasm_bindgen(js_name = drawText)]
+    pub fn draw_text(
+        text: &str,
+        font_size: f32,
+        colour: &str,
+        width: usize,
+        height: usize,
+        x: f32,
+        y: f32,
+    ) -> Vec<u8>;
+}

@@ -6,10 +6,11 @@ pub(super) mod dialog;
 pub mod files;
 mod host;
 mod page;
+pub mod system_fonts;
 mod task;
 
 use bevy::{app::PluginGroupBuilder, prelude::*};
-use bevy_egui::egui::{FontData, FontDefinitions, FontFamily, Key};
+use bevy_egui::egui::Key;
 pub use host::{
     announce, announce_ready, focus_page, frame_identity, has_full_screen, is_hidden, is_mac,
     is_touch_first, startup_link,
@@ -59,18 +60,6 @@ pub fn is_reserved_shortcut(key: Key) -> bool {
             | Key::PageUp
             | Key::PageDown
     )
-}
-
-/// Returns egui's fonts without the emoji, which would add half a megabyte to the download.
-pub fn fonts() -> FontDefinitions {
-    use epaint_default_fonts::{HACK_REGULAR, UBUNTU_LIGHT};
-    let mut fonts = FontDefinitions::empty();
-    for (name, bytes) in [("text", UBUNTU_LIGHT), ("even", HACK_REGULAR)] {
-        fonts.font_data.insert(name.into(), FontData::from_static(bytes).into());
-    }
-    fonts.families.insert(FontFamily::Proportional, vec!["text".into(), "even".into()]);
-    fonts.families.insert(FontFamily::Monospace, vec!["even".into(), "text".into()]);
-    fonts
 }
 
 /// Does nothing, because WebAssembly memory never shrinks.

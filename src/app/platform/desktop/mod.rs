@@ -1,17 +1,20 @@
 //! The platform layer for Linux, macOS and Windows. What only a browser needs does nothing here.
 
 pub mod clipboard;
+#[cfg(windows)]
+mod console;
 pub(super) mod dialog;
 pub mod files;
 mod graphics;
 mod memory;
 #[cfg(unix)]
 mod signals;
+pub mod system_fonts;
 mod task;
 mod window;
 
 use bevy::prelude::*;
-use bevy_egui::egui::{FontDefinitions, Key};
+use bevy_egui::egui::Key;
 pub use graphics::with_renderer;
 pub use memory::release_memory_if_short;
 pub use task::JobHandle;
@@ -29,6 +32,8 @@ pub fn connect(app: &mut App, _chords: impl Iterator<Item = (Key, bool)>) {
     app.add_plugins(window::plugin);
     #[cfg(unix)]
     app.add_plugins(signals::plugin);
+    #[cfg(windows)]
+    console::close_if_own();
 }
 
 /// Returns whether this copy of the program is a web worker, which only runs jobs.
@@ -57,10 +62,6 @@ pub fn is_reserved_shortcut(_key: Key) -> bool {
 /// Returns whether the app is in a hidden page, which may be frozen or ended without warning.
 pub fn is_hidden() -> bool {
     false
-}
-
-pub fn fonts() -> FontDefinitions {
-    FontDefinitions::default()
 }
 
 /// Returns the fragment of the link that the page was opened with.

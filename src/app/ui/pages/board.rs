@@ -1,6 +1,6 @@
 //! The Board page: the rule, the edges and size, the board as a matrix, and random soups.
 
-use bevy_egui::egui::{Separator, TextEdit, Ui};
+use bevy_egui::egui::{Separator, Ui};
 
 use super::{edges, matrix, rule};
 use crate::{
@@ -12,6 +12,7 @@ use crate::{
             app_access::AppAccess,
             controls,
             sliders::{self, SliderSpec},
+            system_text,
             toolbars::symmetry_buttons,
             widgets,
         },
@@ -100,7 +101,7 @@ fn soup_section(
 fn seed_field(ui: &mut Ui, typed: &mut Option<String>, seed: u64) -> u64 {
     let mut text = typed.take().unwrap_or_else(|| seed.to_string());
     let field = widgets::labelled_row(ui, "Seed", |ui| {
-        ui.add(TextEdit::singleline(&mut text).margin(5).desired_width(140.0))
+        ui.add(system_text::text_field(&mut text).margin(5).desired_width(140.0))
             .on_hover_text("The same seed and settings give the same soup")
     });
     let number = text.trim().parse::<u64>();

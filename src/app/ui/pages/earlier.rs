@@ -1,6 +1,6 @@
 //! The Earlier boards section of the File page: every stored board that is not open.
 
-use bevy_egui::egui::{Label, RichText, TextEdit, Ui, vec2};
+use bevy_egui::egui::{Label, RichText, Ui, vec2};
 use web_time::SystemTime;
 
 use super::name_match::NameMatch;
@@ -19,7 +19,7 @@ use crate::{
             form_factor::icon_button_side,
             icons,
             list_items::{ROW_HEIGHT, thumbnail_row},
-            widgets,
+            system_text, widgets,
         },
     },
     life::Bytes,
@@ -48,7 +48,7 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, search: &mut BoardSearch) {
     }
     let hint = format!("{}  Search by name or rule", icons::MAGNIFYING_GLASS);
     let field = ui.add(
-        TextEdit::singleline(&mut search.text)
+        system_text::text_field(&mut search.text)
             .hint_text(hint)
             .margin(6)
             .desired_width(f32::INFINITY),

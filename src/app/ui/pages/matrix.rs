@@ -2,8 +2,7 @@
 //! read back as a matrix.
 
 use bevy_egui::egui::{
-    Align, Button, DragValue, Event, Id, Key, Label, Modifiers, RichText, TextEdit, TextStyle, Ui,
-    text::CCursorRange,
+    Align, Button, DragValue, Event, Id, Key, Label, Modifiers, RichText, Ui, text::CCursorRange,
 };
 
 use crate::{
@@ -17,7 +16,7 @@ use crate::{
         },
         jobs::BoardId,
         request::Request,
-        ui::{app_access::AppAccess, controls, icons, widgets},
+        ui::{app_access::AppAccess, controls, icons, system_text, widgets},
     },
     formats::{Document, Format},
     life::{Rule, Size},
@@ -112,7 +111,7 @@ fn text_box(ui: &mut Ui, app: &mut AppAccess, state: &mut MatrixSectionState) ->
                 || are_brackets_closed && input.consume_key(Modifiers::NONE, Key::Enter)
         });
 
-    let edit = TextEdit::multiline(&mut state.text).id(id).font(TextStyle::Monospace);
+    let edit = system_text::text_area(&mut state.text).id(id);
     let edit = edit.hint_text(format!("Type or paste, for example\n{EXAMPLE}"));
     let edit = edit.desired_rows(2).desired_width(f32::INFINITY).margin(6);
     let area = widgets::scroll_area_up_to(BOX_HEIGHT).id_salt(id);

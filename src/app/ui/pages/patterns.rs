@@ -1,7 +1,7 @@
 //! The Patterns page: the library as a searchable grid of thumbnails, and the chosen pattern's
 //! card.
 
-use bevy_egui::egui::{self, Rect, RichText, ScrollArea, TextEdit, Ui, vec2};
+use bevy_egui::egui::{self, Rect, RichText, ScrollArea, Ui, vec2};
 
 use super::name_match::NameMatch;
 use crate::{
@@ -15,7 +15,7 @@ use crate::{
             form_factor::FormFactor,
             icons,
             list_items::{clickable_item, paint_name_below},
-            thumbnail, widgets,
+            system_text, thumbnail, widgets,
         },
     },
     library::{self, LibraryEntry},
@@ -45,7 +45,7 @@ struct HoverPreview {
 
 pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut PatternsPageState) {
     let hint = format!("{}  Search by name or kind", icons::MAGNIFYING_GLASS);
-    let search = TextEdit::singleline(&mut state.query).hint_text(hint).margin(7);
+    let search = system_text::text_field(&mut state.query).hint_text(hint).margin(7);
     let mut is_entered = false;
     // A very short window has no search field, because the list needs the room.
     if ui.available_height() > 160.0 {

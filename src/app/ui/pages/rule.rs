@@ -2,13 +2,13 @@
 //! from its neighbourhood, neighbour counts and states.
 
 use bevy_egui::egui::{
-    Button, Checkbox, ComboBox, DragValue, Key, TextEdit, Ui, WidgetInfo, WidgetType, vec2,
+    Button, Checkbox, ComboBox, DragValue, Key, Ui, WidgetInfo, WidgetType, vec2,
 };
 
 use crate::{
     app::{
         jobs::BoardId,
-        ui::{drop_down, widgets},
+        ui::{drop_down, system_text, widgets},
     },
     formats::RuleOverride,
     life::{NAMED_RULES, Neighbourhood, Rule, RuleFamily, Ruleset},
@@ -68,7 +68,8 @@ fn rule_menu_and_field(ui: &mut Ui, typed: &mut Option<String>, mut ruleset: Rul
         }
         menu.on_hover_text("Well-known rules");
         let mut text = typed.clone().unwrap_or(ruleset.rule.to_string());
-        let field = ui.add(TextEdit::singleline(&mut text).margin(5).desired_width(f32::INFINITY));
+        let field =
+            ui.add(system_text::text_field(&mut text).margin(5).desired_width(f32::INFINITY));
         let field = field.on_hover_text(
             "A name, or a rule such as B36/S23, 345/2/4, B2/S34H or MAP…. Enter applies it",
         );

@@ -1,0 +1,247 @@
+//! Lays out text with gaps for the runs of characters that the platform draws.
+//!
+//! Each character of a run is replaced by a stand-in of the right width, so egui still wraps,
+//! shortens and aligns the text, and knows where a text cursor goes.
+
+use std::{iter::zip, ops::Range, sync::Arc};
+
+use bevy_egui::egui::{
+    Color32, ColorImage, FontId, Galley, Pos2, TextFormat, Vec2,
+    epaint::text::{FontsView, LayoutJob, Row},
+    vec2,
+};
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::needs_system_fonts;
+use crate::app::platform::system_fonts;
+
+/// A longer run is drawn in parts, which bounds the size of an image.
+const MAX_RUN_BYTES: usize = 400;
+/// The stand-in for the later characters of a grapheme.
+const ZERO_WIDTH_SPACE: char = '\u{200B}';
+
+/// The place of a run, or of the part of it that is in one row.
+pub struct Gap {
+    pub text: String,
+    /// The left end of its baseline, relative to the galley.
+    pub origin: Pos2,
+    pub font_size: f32,
+    pub colour: Color32,
+}
+
+pub struct GapImage {
+    pub image: ColorImage,
+    /// The image's top left corner relative to the gap's origin, in pixels.
+    pub offset: Vec2,
+}
+
+/// Draws one line of text with the system's fonts. `font_size` is in pixels.
+pub fn draw(text: &str, font_size: f32, colour: Color32) -> GapImage {
+    // Marks and swashes reach beyond a line's own box.
+    let origin = (vec2(0.5, 1.4) * font_size).round();
+    let width = system_fonts::width(text, font_size) + 2.0 * origin.x;
+    let size = [width, 2.0 * font_size].map(|side| side.ceil() as usize);
+    let pixels = system_fonts::draw(text, font_size, colour, size, origin);
+    GapImage { image: ColorImage::new(size, pixels), offset: -origin }
+}
+
+/// Lays out `job`, leaving gaps for what the built-in fonts lack. `width_of` must answer as
+/// [`system_fonts::width`] does.
+pub fn lay_out(
+    fonts: &mut FontsView,
+    job: LayoutJob,
+    mut width_of: impl FnMut(&str, f32) -> f32,
+) -> (Arc<Galley>, Vec<Gap>) {
+    let mut stand_ins = LayoutJob { text: String::new(), sections: Vec::new(), ..job.clone() };
+    let mut runs = Vec::new();
+    for section in &job.sections {
+        let format = &section.format;
+        let Range { start, end } = section.byte_range.clone();
+        let mut done = start.0;
+        let mut leading_space = section.leading_space;
+        for run in find_runs(fonts, &format.font_id, &job.text, start.0..end.0) {
+            let leading_space = std::mem::take(&mut leading_space);
+            stand_ins.append(&job.text[done..run.start], leading_space, format.clone());
+            let text = &job.text[run.clone()];
+            let width = width_of(text, format.font_id.size);
+            append_stand_ins(fonts, &mut stand_ins, text, width, format);
+            done = run.end;
+            runs.push((run, format));
+        }
+        stand_ins.append(&job.text[done..end.0], leading_space, format.clone());
+    }
+    let mut galley = Arc::unwrap_or_clone(fonts.layout_job(stand_ins));
+    let gaps = open_gaps(fonts, &mut galley, &job.text, &runs);
+    galley.job = Arc::new(job);
+    (Arc::new(galley), gaps)
+}
+
+/// Returns the runs within `range`. A run goes on across the spaces, digits and punctuation between
+/// its words, because right-to-left words must be ordered together.
+fn find_runs(
+    fonts: &mut FontsView,
+    font: &FontId,
+    text: &str,
+    range: Range<usize>,
+) -> Vec<Range<usize>> {
+    let mut runs: Vec<Range<usize>> = Vec::new();
+    let mut may_go_on = false;
+    for (offset, grapheme) in text[range.clone()].grapheme_indices(true) {
+        let start = range.start + offset;
+        let end = start + grapheme.len();
+        if grapheme.len() > MAX_RUN_BYTES || !needs_system_fonts(fonts, &font.family, grapheme) {
+            may_go_on &= matches!(grapheme.as_bytes(), [byte] if
+                byte.is_ascii_punctuation() || byte.is_ascii_digit() || *byte == b' ');
+            continue;
+        }
+        match runs.last_mut() {
+            Some(run) if may_go_on && end - run.start <= MAX_RUN_BYTES => run.end = end,
+            _ => runs.push(start..end),
+        }
+        may_go_on = true;
+    }
+    runs
+}
+
+/// Appends one stand-in for each character of `run`. Together they are `width` wide.
+fn append_stand_ins(
+    fonts: &mut FontsView,
+    job: &mut LayoutJob,
+    run: &str,
+    width: f32,
+    format: &TextFormat,
+) {
+    // egui breaks a row at a space or beside an ideograph, so the stand-ins keep those kinds.
+    let stand_in_and_share = |grapheme: &str| match grapheme.chars().next() {
+        Some(' ') => (' ', 0.25),
+        Some('\u{2E80}'..='\u{D7FF}' | '\u{FF00}'..) => ('一', 1.0),
+        _ => ('—', 0.55),
+    };
+    let total: f32 = run.graphemes(true).map(|grapheme| stand_in_and_share(grapheme).1).sum();
+    let line_height = format.line_height.or(Some(fonts.row_height(&format.font_id)));
+    for grapheme in run.graphemes(true) {
+        let (stand_in, share) = stand_in_and_share(grapheme);
+        let mut font_id = format.font_id.clone();
+        let alone = fonts.layout_delayed_color(stand_in.into(), font_id.clone(), f32::INFINITY);
+        font_id.size *= width * share / total / alone.rows[0].glyphs[0].advance_width;
+        // Each size takes room in egui's font atlas.
+        font_id.size = (font_id.size * 8.0).round().max(1.0) / 8.0;
+        let format = TextFormat { font_id, line_height, ..format.clone() };
+        job.append(stand_in.encode_utf8(&mut [0; 4]), 0.0, format.clone());
+        let rest: String = grapheme.chars().skip(1).map(|_| ZERO_WIDTH_SPACE).collect();
+        job.append(&rest, 0.0, format);
+    }
+}
+
+/// Hides the stand-ins in `galley`, and returns the gaps that they leave.
+fn open_gaps(
+    fonts: &mut FontsView,
+    galley: &mut Galley,
+    text: &str,
+    runs: &[(Range<usize>, &TextFormat)],
+) -> Vec<Gap> {
+    let mut gaps: Vec<Gap> = Vec::new();
+    let mut characters = text.char_indices();
+    let row_count = galley.rows.len();
+    let has_ellipsis = galley.elided && galley.job.wrap.overflow_character.is_some();
+    for (row_index, placed) in galley.rows.iter_mut().enumerate() {
+        let Row { glyphs, visuals, .. } = Arc::make_mut(&mut placed.row);
+        let ends_in_ellipsis = has_ellipsis && row_index + 1 == row_count;
+        let glyph_count = glyphs.len().saturating_sub(ends_in_ellipsis.into());
+        let mut open_run = None;
+        for (glyph, (offset, character)) in zip(&mut glyphs[..glyph_count], &mut characters) {
+            let index = runs.partition_point(|(run, _)| run.end <= offset);
+            let Some((_, format)) = runs.get(index).filter(|(run, _)| run.contains(&offset)) else {
+                continue;
+            };
+            if open_run.replace(index) != Some(index) {
+                let letter =
+                    fonts.layout_delayed_color("x".into(), format.font_id.clone(), f32::INFINITY);
+                gaps.push(Gap {
+                    text: String::new(),
+                    origin: placed.pos + vec2(glyph.pos.x, letter.rows[0].glyphs[0].pos.y),
+                    font_size: format.font_id.size,
+                    colour: format.color,
+                });
+            }
+            gaps.last_mut().into_iter().for_each(|gap| gap.text.push(character));
+            // A screen reader reads a text field from its glyphs.
+            glyph.chr = character;
+            if !glyph.uv_rect.is_nothing() {
+                let corners = &mut visuals.mesh.vertices[glyph.first_vertex as usize..][..4];
+                corners.iter_mut().for_each(|corner| corner.pos = Pos2::ZERO);
+                glyph.uv_rect.max = glyph.uv_rect.min;
+            }
+        }
+        if placed.ends_with_newline {
+            characters.next();
+        }
+    }
+    gaps
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy_egui::egui::epaint::text::{Fonts, TextWrapping};
+
+    use super::*;
+
+    /// Lays out `text` as if each grapheme that the platform draws were 20 wide.
+    fn laid_out(text: &str, wrap: TextWrapping) -> (Arc<Galley>, Vec<Gap>) {
+        let mut fonts = Fonts::new(Default::default(), super::super::built_in());
+        let job = LayoutJob::simple(text.into(), FontId::proportional(16.0), Color32::RED, 0.0);
+        let width_of = |run: &str, _| 20.0 * run.graphemes(true).count() as f32;
+        lay_out(&mut fonts.with_pixels_per_point(1.0), LayoutJob { wrap, ..job }, width_of)
+    }
+
+    fn gap_texts(text: &str, wrap: TextWrapping) -> Vec<String> {
+        laid_out(text, wrap).1.into_iter().map(|gap| gap.text).collect()
+    }
+
+    #[test]
+    fn only_what_the_built_in_fonts_lack_leaves_a_gap() {
+        for (text, expected) in [
+            ("Grüße × Привет…", &[][..]),
+            ("Opened 滑翔机.rle", &["滑翔机"]),
+            ("لوحة 2 جديدة, and नमस्ते", &["لوحة 2 جديدة", "नमस्ते"]),
+            ("Tiếng Vie\u{323}\u{302}t", &["ế", "e\u{323}\u{302}"]),
+            ("a\n\n한글\n👨‍👩‍👧 → 🇯🇵!", &["한글", "👨‍👩‍👧 → 🇯🇵"]),
+        ] {
+            assert_eq!(gap_texts(text, TextWrapping::no_max_width()), expected);
+        }
+    }
+
+    #[test]
+    fn a_gap_has_its_runs_width_and_each_character_has_a_cursor_position() {
+        for run in ["滑翔机", "لوحة جديدة", "नमस्ते", "👨‍👩‍👧👍🏽"]
+        {
+            let text = format!("a{run}b");
+            let (galley, gaps) = laid_out(&text, TextWrapping::no_max_width());
+            let glyphs = &galley.rows[0].glyphs;
+            assert_eq!(glyphs.iter().map(|glyph| glyph.chr).collect::<String>(), text);
+            let last = glyphs[glyphs.len() - 1];
+            let expected = 20.0 * run.graphemes(true).count() as f32;
+            assert!((last.pos.x - gaps[0].origin.x - expected).abs() <= 2.0, "{run}");
+            assert_eq!(gaps[0].origin.y, last.pos.y);
+            assert_eq!(glyphs.iter().filter(|glyph| !glyph.uv_rect.is_nothing()).count(), 2);
+            assert_eq!(galley.size().y, laid_out("ab", TextWrapping::no_max_width()).0.size().y);
+        }
+    }
+
+    #[test]
+    fn runs_are_wrapped_and_shortened_like_other_text() {
+        let wrapped = TextWrapping::wrap_at_width(70.0);
+        assert_eq!(gap_texts("一二三四五六七", wrapped), ["一二三", "四五六", "七"]);
+        let wrapped = TextWrapping::wrap_at_width(150.0);
+        assert_eq!(gap_texts("لوحة جديدة", wrapped), ["لوحة ", "جديدة"]);
+        assert_eq!(gap_texts("一二三四五六七", TextWrapping::truncate_at_width(70.0)), ["一二"]);
+    }
+
+    #[test]
+    fn a_long_run_is_drawn_in_parts() {
+        let text = "生命".repeat(500);
+        let parts = gap_texts(&text, TextWrapping::no_max_width());
+        assert_eq!(parts.concat(), text);
+        assert!(parts.iter().all(|part| part.len() <= MAX_RUN_BYTES));
+    }
+}
