@@ -44,6 +44,27 @@ fn a_periodic_pattern_gives_one_seamless_period() {
 }
 
 #[test]
+fn a_gif_keeps_the_colours_of_its_caption_and_of_its_cells() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.gif");
+    let levels = [0, 128, 255];
+    let pixels = (0..27).map(|n| picture::Rgb([n / 9, n / 3 % 3, n % 3].map(|at| levels[at])));
+    let caption = RgbImage { width: 27, height: 1, pixels: pixels.collect() };
+    let options = ExportOptions { caption: Some(caption.into()), ..options_for(Some(1)) };
+    let glider = board(naive::GLIDER);
+    options.clone().save_gif(&path, &glider, &Progress::default()).unwrap();
+    let mut decoder = gif::Decoder::new(std::fs::File::open(path).unwrap()).unwrap();
+    let table = decoder.global_palette().unwrap().as_chunks::<3>().0.to_vec();
+    let indices = &decoder.read_next_frame().unwrap().unwrap().buffer;
+    let wanted = options.first_frame(&glider).unwrap().pixels;
+    assert_eq!(indices.len(), wanted.len());
+    for (&index, wanted) in indices.iter().zip(wanted) {
+        let got = table[usize::from(index)];
+        assert!((0..3).all(|at| got[at].abs_diff(wanted.0[at]) < 32), "{got:?} for {wanted:?}");
+    }
+}
+
+#[test]
 fn a_cropped_gun_loops_with_its_own_period_and_a_seed_does_not() {
     let folder = tempfile::tempdir().unwrap();
     let known = [("gosper-glider-gun", 30), ("simkin-glider-gun", 120), ("pi-heptomino", 100)];

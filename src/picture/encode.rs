@@ -5,7 +5,7 @@ use std::{
     path::Path,
 };
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Palette, Rgb, RgbImage, Theme};
 
@@ -41,7 +41,8 @@ pub fn note_on_gif_rate(wanted: f64) -> Option<String> {
     })
 }
 
-/// Writes each frame as it comes. All frames share one palette, made from the theme.
+/// Writes each frame as it comes. All frames share one colour table, made from the theme and
+/// the first frame.
 pub struct GifWriter<W: Write> {
     encoder: gif::Encoder<W>,
     colours: Vec<Rgb>,
@@ -58,7 +59,8 @@ impl<W: Write> GifWriter<W> {
         palette: &Palette,
         frames_per_second: f64,
     ) -> io::Result<Self> {
-        let colours = colour_table(palette);
+        let mut colours = colour_table(palette);
+        add_missing_colours(&mut colours, first);
         let table: Vec<u8> = colours.iter().flat_map(|colour| colour.0).collect();
         let mut encoder = gif::Encoder::new(out, first.width as u16, first.height as u16, &table)
             .map_err(to_io_error)?;
@@ -114,6 +116,27 @@ fn colour_table(palette: &Palette) -> Vec<Rgb> {
         colours.push(colour);
     }
     colours
+}
+
+/// Makes room in `table` for the colours of `image` that it has nothing near, such as an emoji's.
+/// The farthest come first, and each replaces the entry that is most like an earlier one.
+fn add_missing_colours(table: &mut [Rgb], image: &RgbImage) {
+    const MAX_ADDED: usize = 64;
+    const NEAR_ENOUGH: u32 = 32 * 32;
+    let distance_to = |table: &[Rgb], colour| {
+        table.iter().map(|&entry| squared_distance(entry, colour)).min().unwrap_or_default()
+    };
+    let colours: FxHashSet<Rgb> = image.pixels.iter().copied().collect();
+    let mut missing: Vec<(u32, [u8; 3])> =
+        colours.into_iter().map(|colour| (distance_to(table, colour), colour.0)).collect();
+    for _ in 0..MAX_ADDED {
+        let Some(&(NEAR_ENOUGH.., farthest)) = missing.iter().max() else { return };
+        let spare = (1..table.len()).min_by_key(|&at| distance_to(&table[..at], table[at]));
+        table[spare.unwrap_or_default()] = Rgb(farthest);
+        for (distance, colour) in &mut missing {
+            *distance = squared_distance(Rgb(*colour), Rgb(farthest)).min(*distance);
+        }
+    }
 }
 
 /// Returns `steps` shades that lead from the theme's background to `colour`.

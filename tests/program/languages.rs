@@ -61,10 +61,10 @@ fn a_caption_shows_in_any_script_in_the_saved_picture() {
     let picture_captioned = |caption: &str| {
         let path = desktop.data.path().join(format!("{caption}.png"));
         desktop.set_clipboard(caption);
-        desktop.click_with_icon("Share");
+        desktop.click("Share");
         desktop.click("Optional, under the picture");
         desktop.press_keys("ctrl+a ctrl+v");
-        desktop.click_with_icon("Save PNG");
+        desktop.click_with_icon("Save PNG…");
         desktop.set_clipboard(path.to_str().unwrap());
         desktop.control("Save it");
         desktop.press_keys("ctrl+v Return");

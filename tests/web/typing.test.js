@@ -9,7 +9,7 @@ import { DESKTOP, UPRIGHT, eventually } from "./visit.js";
 /** @typedef {import("./visit.js").Visit} Visit */
 
 /** @satisfies {Record<string, Point>} */
-const ON_DESKTOP = { share: [890, 34], caption: [550, 420], savePng: [370, 508] };
+const ON_DESKTOP = { share: [890, 34], caption: [550, 437], savePng: [370, 508] };
 /** @satisfies {Record<string, Point>} */
 const ON_PHONE = { patterns: [225, 33], search: [200, 355], generationCounter: [260, 765] };
 

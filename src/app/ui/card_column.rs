@@ -18,7 +18,7 @@ pub fn show(
     let frame = canvas.colours.card_frame();
     let card = |ui: &mut Ui, contents: &mut dyn FnMut(&mut Ui)| {
         frame.show(ui, |ui| {
-            ui.set_width(column.width() - frame.total_margin().sum().x);
+            ui.set_width(ui.available_width());
             contents(ui)
         });
     };

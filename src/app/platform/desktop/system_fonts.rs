@@ -3,7 +3,16 @@
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use bevy_egui::egui::{Color32, Vec2};
-use cosmic_text::{Attrs, Buffer, Color, FontSystem, Metrics, Shaping, SwashCache};
+use cosmic_text::{Attrs, Buffer, Color, Family, FontSystem, Metrics, Shaping, SwashCache};
+use unicode_segmentation::UnicodeSegmentation;
+
+const EMOJI_FONT: Family = Family::Name(if cfg!(target_os = "macos") {
+    "Apple Color Emoji"
+} else if cfg!(windows) {
+    "Segoe UI Emoji"
+} else {
+    "Noto Color Emoji"
+});
 
 /// Returns how far `text` advances, in the unit of `font_size`.
 pub fn width(text: &str, font_size: f32) -> f32 {
@@ -47,10 +56,22 @@ fn shape(fonts: &mut FontSystem, text: &str, font_size: f32) -> Buffer {
     if !fonts.db().is_empty() {
         // The leading mark keeps the line left-aligned, whatever the direction of its words.
         let line = format!("\u{200E}{}", text.replace(is_line_break, " "));
-        buffer.set_text(&line, &Attrs::new(), Shaping::Advanced, None);
+        // Left to itself, cosmic-text prefers a text font's black and white form of an emoji.
+        let spans = line.graphemes(true).map(|grapheme| {
+            let family = if is_emoji(grapheme) { EMOJI_FONT } else { Family::SansSerif };
+            (grapheme, Attrs::new().family(family))
+        });
+        buffer.set_rich_text(spans, &Attrs::new(), Shaping::Advanced, None);
         buffer.shape_until_scroll(fonts, false);
     }
     buffer
+}
+
+/// Returns whether `grapheme` is from the blocks that hold emoji, or asks to be shown as one.
+fn is_emoji(grapheme: &str) -> bool {
+    grapheme.contains(|character| {
+        matches!(character, '\u{2600}'..='\u{27BF}' | '\u{2B00}'..='\u{2BFF}' | '\u{FE0F}' | '\u{1F000}'..='\u{1FAFF}')
+    })
 }
 
 fn is_line_break(character: char) -> bool {
