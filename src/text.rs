@@ -12,6 +12,14 @@ pub fn with_commas(number: impl Into<u128>) -> String {
     number.into().separate_with_commas()
 }
 
+/// Returns `text` in lower case and without accents, however those were typed.
+#[cfg(feature = "app")]
+pub fn fold_for_search(text: &str) -> String {
+    let is_accent = |character: &char| ('\u{300}'..='\u{36F}').contains(character);
+    let letters = unicode_normalization::UnicodeNormalization::nfkd(text);
+    letters.filter(|letter| !is_accent(letter)).flat_map(char::to_lowercase).collect()
+}
+
 /// Formats a number, rounded to three digits from a million on: `2.5 million`, `1.23 × 10^21`.
 pub fn roughly(number: u128) -> String {
     if number < 1_000_000 {

@@ -58,6 +58,7 @@ function passOnKey(event) {
   const isCharacter = [...key].length === 1 && !metaKey && (!ctrlKey || altKey);
   const isBackspace = key === "Backspace" && !ctrlKey && !metaKey && !altKey;
   if (type === "keydown") {
+    if (key === "Tab") event.preventDefault();
     if (isComposing) return;
     if (passedOn.length < 2) resetField();
     if (isCharacter || isBackspace) return;

@@ -69,7 +69,11 @@ visit("an input method and the editing keys work together in a field", DESKTOP, 
   await tab.press("g");
   await eventually(() => hasKeyboard(tab));
   await tab.press(..."999", "Control+a", ..."145", "ArrowLeft", "Backspace");
-  await compose(tab, ["e", "er", "er san"], "23");
+  await compose(tab, ["e", "er", "er san"], "2");
+  // Tab belongs to the input method while it composes, and must not take the focus away.
+  await tab.devtools.send("Input.imeSetComposition", { text: "san", selectionStart: 3, selectionEnd: 3 });
+  await tab.press("Tab");
+  await compose(tab, [], "3");
   await tab.press("Enter");
   await tab.waitForStats((stats) => stats.generation === 1235);
   // The keys belong to the board again.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     life::{Area, Pos, Rule, RuleFamily, Ruleset, Size, timeline::Snapshot},
     picture::{TexelMap, TexelRect},
-    text::excerpt,
+    text::{excerpt, fold_for_search},
 };
 
 /// The most pixels along each side of a thumbnail.
@@ -60,12 +60,12 @@ impl Summary {
         let own = self.rule.parse::<Rule>().ok();
         let name = self.name.as_deref().unwrap_or("Untitled");
         let notation = own.map(|rule| rule.to_string()).unwrap_or_default();
-        let text = format!("{name} {} {notation}", self.rule).to_lowercase();
+        let text = fold_for_search(&format!("{name} {} {notation}", self.rule));
         // The summary has no edges, and a rule may be typed without its number of states.
         let rules = [own, own.and_then(|rule| rule.with_family(RuleFamily::TwoState).ok())];
         let is_rule =
             |word: &str| word.parse().is_ok_and(|Ruleset { rule, .. }| rules.contains(&Some(rule)));
-        search.split_whitespace().all(|word| text.contains(&word.to_lowercase()) || is_rule(word))
+        search.split_whitespace().all(|word| text.contains(&fold_for_search(word)) || is_rule(word))
     }
 
     pub fn set_cells(&mut self, board: &Snapshot) {

@@ -6,8 +6,8 @@
 use std::{iter::zip, ops::Range, sync::Arc};
 
 use bevy_egui::egui::{
-    Color32, ColorImage, FontId, Galley, Pos2, TextFormat, Vec2,
-    epaint::text::{FontsView, LayoutJob, Row},
+    Color32, ColorImage, Galley, Mesh, Pos2, Rect, TextFormat, Vec2,
+    epaint::text::{FontsView, Glyph, LayoutJob, Row},
     vec2,
 };
 use unicode_segmentation::UnicodeSegmentation;
@@ -19,6 +19,16 @@ use crate::app::platform::system_fonts;
 const MAX_RUN_BYTES: usize = 400;
 /// The stand-in for the later characters of a grapheme.
 const ZERO_WIDTH_SPACE: char = '\u{200B}';
+/// The text between these two is ordered as a right-to-left paragraph is.
+const RIGHT_TO_LEFT_MARKS: [char; 2] = ['\u{202B}', '\u{202C}'];
+
+/// Characters that the platform draws together.
+struct Run<'a> {
+    bytes: Range<usize>,
+    format: &'a TextFormat,
+    /// Whether its paragraph is read from the right.
+    is_right_to_left: bool,
+}
 
 /// The place of a run, or of the part of it that is in one row.
 pub struct Gap {
@@ -59,14 +69,16 @@ pub fn lay_out(
         let Range { start, end } = section.byte_range.clone();
         let mut done = start.0;
         let mut leading_space = section.leading_space;
-        for run in find_runs(fonts, &format.font_id, &job.text, start.0..end.0) {
+        for run in find_runs(fonts, format, &job.text, start.0..end.0) {
             let leading_space = std::mem::take(&mut leading_space);
-            stand_ins.append(&job.text[done..run.start], leading_space, format.clone());
-            let text = &job.text[run.clone()];
-            let width = width_of(text, format.font_id.size);
-            append_stand_ins(fonts, &mut stand_ins, text, width, format);
-            done = run.end;
-            runs.push((run, format));
+            stand_ins.append(&job.text[done..run.bytes.start], leading_space, format.clone());
+            // Each word has its own width, so that a row's is right wherever it breaks.
+            for word in job.text[run.bytes.clone()].split_inclusive(' ') {
+                let width = width_of(word, format.font_id.size);
+                append_stand_ins(fonts, &mut stand_ins, word, width, format);
+            }
+            done = run.bytes.end;
+            runs.push(run);
         }
         stand_ins.append(&job.text[done..end.0], leading_space, format.clone());
     }
@@ -77,30 +89,47 @@ pub fn lay_out(
 }
 
 /// Returns the runs within `range`. A run goes on across the spaces, digits and punctuation between
-/// its words, because right-to-left words must be ordered together.
-fn find_runs(
+/// its words, because right-to-left words must be ordered together. For the same reason, all of a
+/// right-to-left paragraph is in runs.
+fn find_runs<'a>(
     fonts: &mut FontsView,
-    font: &FontId,
+    format: &'a TextFormat,
     text: &str,
     range: Range<usize>,
-) -> Vec<Range<usize>> {
-    let mut runs: Vec<Range<usize>> = Vec::new();
-    let mut may_go_on = false;
-    for (offset, grapheme) in text[range.clone()].grapheme_indices(true) {
-        let start = range.start + offset;
-        let end = start + grapheme.len();
-        if grapheme.len() > MAX_RUN_BYTES || !needs_system_fonts(fonts, &font.family, grapheme) {
-            may_go_on &= matches!(grapheme.as_bytes(), [byte] if
-                byte.is_ascii_punctuation() || byte.is_ascii_digit() || *byte == b' ');
-            continue;
+) -> Vec<Run<'a>> {
+    let mut runs: Vec<Run> = Vec::new();
+    let mut end = range.start;
+    for paragraph in text[range].split('\n') {
+        let is_right_to_left = is_right_to_left(paragraph);
+        let mut may_go_on = false;
+        for grapheme in paragraph.graphemes(true) {
+            let start = end;
+            end += grapheme.len();
+            let is_in_run =
+                is_right_to_left || needs_system_fonts(fonts, &format.font_id.family, grapheme);
+            if !is_in_run || grapheme.len() > MAX_RUN_BYTES {
+                may_go_on &= matches!(grapheme.as_bytes(), [byte] if
+                    byte.is_ascii_punctuation() || byte.is_ascii_digit() || *byte == b' ');
+                continue;
+            }
+            match runs.last_mut().map(|run| &mut run.bytes) {
+                Some(bytes) if may_go_on && end - bytes.start <= MAX_RUN_BYTES => bytes.end = end,
+                _ => runs.push(Run { bytes: start..end, format, is_right_to_left }),
+            }
+            may_go_on = true;
         }
-        match runs.last_mut() {
-            Some(run) if may_go_on && end - run.start <= MAX_RUN_BYTES => run.end = end,
-            _ => runs.push(start..end),
-        }
-        may_go_on = true;
+        end += '\n'.len_utf8();
     }
     runs
+}
+
+/// Returns whether the first letter of `paragraph` is in a script such as Arabic or Hebrew.
+fn is_right_to_left(paragraph: &str) -> bool {
+    let first_letter = paragraph.chars().find(|character| character.is_alphabetic());
+    matches!(
+        first_letter,
+        Some('\u{590}'..='\u{8FF}' | '\u{FB1D}'..='\u{FDFF}' | '\u{FE70}'..='\u{FEFF}')
+    )
 }
 
 /// Appends one stand-in for each character of `run`. Together they are `width` wide.
@@ -134,55 +163,66 @@ fn append_stand_ins(
 }
 
 /// Hides the stand-ins in `galley`, and returns the gaps that they leave.
-fn open_gaps(
-    fonts: &mut FontsView,
-    galley: &mut Galley,
-    text: &str,
-    runs: &[(Range<usize>, &TextFormat)],
-) -> Vec<Gap> {
+fn open_gaps(fonts: &mut FontsView, galley: &mut Galley, text: &str, runs: &[Run]) -> Vec<Gap> {
     let mut gaps: Vec<Gap> = Vec::new();
     let mut characters = text.char_indices();
     let row_count = galley.rows.len();
-    let has_ellipsis = galley.elided && galley.job.wrap.overflow_character.is_some();
+    let ellipsis = galley.job.wrap.overflow_character.filter(|_| galley.elided);
     for (row_index, placed) in galley.rows.iter_mut().enumerate() {
         let Row { glyphs, visuals, .. } = Arc::make_mut(&mut placed.row);
-        let ends_in_ellipsis = has_ellipsis && row_index + 1 == row_count;
-        let glyph_count = glyphs.len().saturating_sub(ends_in_ellipsis.into());
-        let mut open_run = None;
-        for (glyph, (offset, character)) in zip(&mut glyphs[..glyph_count], &mut characters) {
-            let index = runs.partition_point(|(run, _)| run.end <= offset);
-            let Some((_, format)) = runs.get(index).filter(|(run, _)| run.contains(&offset)) else {
-                continue;
-            };
-            if open_run.replace(index) != Some(index) {
-                let letter =
-                    fonts.layout_delayed_color("x".into(), format.font_id.clone(), f32::INFINITY);
-                gaps.push(Gap {
-                    text: String::new(),
-                    origin: placed.pos + vec2(glyph.pos.x, letter.rows[0].glyphs[0].pos.y),
-                    font_size: format.font_id.size,
-                    colour: format.color,
-                });
-            }
-            gaps.last_mut().into_iter().for_each(|gap| gap.text.push(character));
-            // A screen reader reads a text field from its glyphs.
-            glyph.chr = character;
-            if !glyph.uv_rect.is_nothing() {
-                let corners = &mut visuals.mesh.vertices[glyph.first_vertex as usize..][..4];
-                corners.iter_mut().for_each(|corner| corner.pos = Pos2::ZERO);
-                glyph.uv_rect.max = glyph.uv_rect.min;
-            }
-        }
+        // Each glyph's run, if it has one, and the character that the glyph stands for.
+        let mut meanings: Vec<(Option<usize>, char)> = Vec::new();
+        let ellipsis = ellipsis.filter(|_| row_index + 1 == row_count);
+        let count = glyphs.len().saturating_sub(ellipsis.iter().len());
+        meanings.extend(characters.by_ref().take(count).map(|(offset, character)| {
+            let index = runs.partition_point(|run| run.bytes.end <= offset);
+            (runs.get(index).filter(|run| run.bytes.contains(&offset)).map(|_| index), character)
+        }));
+        meanings.extend(ellipsis.map(|sign| (meanings.last().and_then(|last| last.0), sign)));
         if placed.ends_with_newline {
             characters.next();
+        }
+
+        let row_middle = glyphs.iter().map(|glyph| glyph.logical_rect()).reduce(Rect::union);
+        let row_middle = row_middle.map_or(0.0, |rect| rect.center().x);
+        let mut pairs: Vec<_> = zip(glyphs, meanings).collect();
+        for part in pairs.chunk_by_mut(|(_, a), (_, b)| a.0 == b.0) {
+            let (first, (run, _)) = &part[0];
+            let Some(run) = run.map(|index| &runs[index]) else { continue };
+            let mut left = first.pos.x;
+            let mut text: String = part.iter().map(|(_, (_, character))| character).collect();
+            if run.is_right_to_left {
+                left = 2.0 * row_middle - part[part.len() - 1].0.max_x();
+                text = format!("{}{text}{}", RIGHT_TO_LEFT_MARKS[0], RIGHT_TO_LEFT_MARKS[1]);
+            }
+            let TextFormat { font_id, color, .. } = run.format;
+            let letter = fonts.layout_delayed_color("x".into(), font_id.clone(), f32::INFINITY);
+            let origin = placed.pos + vec2(left, letter.rows[0].glyphs[0].pos.y);
+            gaps.push(Gap { text, origin, font_size: font_id.size, colour: *color });
+            for (glyph, (_, character)) in part {
+                // A screen reader reads a text field from its glyphs.
+                glyph.chr = *character;
+                hide(glyph, &mut visuals.mesh);
+            }
         }
     }
     gaps
 }
 
+fn hide(glyph: &mut Glyph, mesh: &mut Mesh) {
+    if !glyph.uv_rect.is_nothing() {
+        let corners = &mut mesh.vertices[glyph.first_vertex as usize..][..4];
+        corners.iter_mut().for_each(|corner| corner.pos = Pos2::ZERO);
+        glyph.uv_rect.max = glyph.uv_rect.min;
+    }
+}
+
 #[cfg(test)]
 mod tests {
-    use bevy_egui::egui::epaint::text::{Fonts, TextWrapping};
+    use bevy_egui::egui::{
+        FontId,
+        epaint::text::{Fonts, TextWrapping},
+    };
 
     use super::*;
 
@@ -203,7 +243,7 @@ mod tests {
         for (text, expected) in [
             ("Grüße × Привет…", &[][..]),
             ("Opened 滑翔机.rle", &["滑翔机"]),
-            ("لوحة 2 جديدة, and नमस्ते", &["لوحة 2 جديدة", "नमस्ते"]),
+            ("A لوحة 2 جديدة, and नमस्ते", &["لوحة 2 جديدة", "नमस्ते"]),
             ("Tiếng Vie\u{323}\u{302}t", &["ế", "e\u{323}\u{302}"]),
             ("a\n\n한글\n👨‍👩‍👧 → 🇯🇵!", &["한글", "👨‍👩‍👧 → 🇯🇵"]),
         ] {
@@ -233,8 +273,18 @@ mod tests {
         let wrapped = TextWrapping::wrap_at_width(70.0);
         assert_eq!(gap_texts("一二三四五六七", wrapped), ["一二三", "四五六", "七"]);
         let wrapped = TextWrapping::wrap_at_width(150.0);
-        assert_eq!(gap_texts("لوحة جديدة", wrapped), ["لوحة ", "جديدة"]);
-        assert_eq!(gap_texts("一二三四五六七", TextWrapping::truncate_at_width(70.0)), ["一二"]);
+        assert_eq!(gap_texts("A لوحة جديدة", wrapped), ["لوحة ", "جديدة"]);
+        assert_eq!(gap_texts("一二三四五六七", TextWrapping::truncate_at_width(70.0)), ["一二…"]);
+    }
+
+    #[test]
+    fn a_right_to_left_paragraph_is_ordered_as_a_whole() {
+        let texts = gap_texts("*لعبة (Conway) جميلة!\nNot لعبة!", TextWrapping::no_max_width());
+        assert_eq!(texts, ["\u{202B}*لعبة (Conway) جميلة!\u{202C}", "لعبة"]);
+        let (_, parts) = laid_out(&"لعبة ".repeat(100), TextWrapping::no_max_width());
+        assert_eq!(parts.len(), 3);
+        assert!(parts.is_sorted_by(|a, b| a.origin.x > b.origin.x));
+        assert!(parts[2].origin.x.abs() < 1.0);
     }
 
     #[test]

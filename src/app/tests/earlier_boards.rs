@@ -52,6 +52,21 @@ fn a_closed_board_is_listed_with_its_rule_size_and_thumbnail() {
 }
 
 #[test]
+fn an_open_board_is_not_listed_while_the_list_is_out_of_date() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut game = game_with_line(folder.path(), 5);
+    game.wait(10.0);
+    game.earlier_boards();
+    let file = files_in(folder.path(), "boards");
+    game.drag(&[(1, 2), (4, 2)]);
+    game.wait(10.0);
+    assert_ne!(files_in(folder.path(), "boards"), file);
+    game.request_holding_jobs(|commands| commands.run(earlier::refresh_list));
+    let mut listed = game.get::<EarlierBoards>().closed(game.boards());
+    assert!(listed.all(|board| !board.summary.holds_work));
+}
+
+#[test]
 fn thumbnails_tell_soups_apart() {
     for size in ["112x60", "2000x2000"] {
         let [one, other] = ["1", "2"].map(|seed| {
@@ -175,4 +190,13 @@ fn a_board_is_found_by_its_rule_however_that_is_written() {
         assert_eq!(searches.map(|search| summary.matches(search)), [true; 3], "{rule}");
         assert!(!summary.matches("B3/S23"), "{rule}");
     }
+}
+
+#[test]
+fn a_name_is_found_however_its_accents_are_typed() {
+    let mut game = Game::with(naive::drawn("OO"));
+    game.run_with(pasting::paste_text, (PasteMode::AsBoard, "#N Việt 생명\n2o$2o!".into()));
+    let summary = &game.boards().shown().summary;
+    let searches = ["VIỆT", "Vie\u{323}\u{302}t", "viet", "생명", "vat"];
+    assert_eq!(searches.map(|search| summary.matches(search)), [true, true, true, true, false]);
 }

@@ -184,6 +184,10 @@ fn apply_theme(
     spacing.scroll.dormant_handle_opacity = 0.6;
     spacing.scroll.floating_width = 4.0;
     spacing.scroll.floating_allocated_width = 9.0;
+    // Bevy blends in linear colour, which turns a light fade grey.
+    if theme.is_light() {
+        spacing.scroll.fade.strength = 0.0;
+    }
     spacing.slider_rail_height = 5.0;
     spacing.icon_width = 16.0;
     spacing.tooltip_width = 300.0;

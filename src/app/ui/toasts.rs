@@ -17,7 +17,7 @@ use crate::{
     app::{
         boards::{Placement, Purpose, tabs},
         edit::Editor,
-        game::{FieldGuide, Hunt, hunt},
+        game::{ActiveTour, FieldGuide, Hunt, hunt},
         jobs::{Jobs, PendingJob, QueuePolicy},
         notices::{Notice, Notices},
         request::Request,
@@ -58,8 +58,9 @@ pub fn show(context: &Context, canvas: &Canvas, overlays: &mut OverlayLayout, ap
     // A lesson's board leaves room for only one toast, and a notice comes first.
     if has_no_card && app.get::<Notices>().is_empty() {
         toast(egui::Id::new("card"), &mut |ui| {
-            app.settings.panel_open &=
-                !ui.add(widgets::primary_button(app, "Back to the lesson")).clicked();
+            let is_tour = app.try_get::<ActiveTour>().is_some();
+            let label = if is_tour { "Back to the tour" } else { "Back to the puzzle" };
+            app.settings.panel_open &= !ui.add(widgets::primary_button(app, label)).clicked();
         });
     }
     // Share shows the notice itself.

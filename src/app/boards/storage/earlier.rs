@@ -169,12 +169,19 @@ pub fn refresh_list(
     mut earlier: ResMut<EarlierBoards>,
     autosave: Res<Autosave>,
     store: Res<FileStore>,
-    grid: Res<Grid>,
+    (boards, grid): (Res<Boards>, Res<Grid>),
     time: Res<Time<Real>>,
     mut jobs: ResMut<Jobs>,
 ) {
     /// Other windows write files too, so the list also goes stale with time.
     const FRESH_FOR: Duration = Duration::from_secs(10);
+    // Each autosave replaces an open board's file, and the old one must not show as a closed board.
+    let EarlierBoards { all, deleted, .. } = &mut *earlier;
+    all.retain(|listed| {
+        let name = &listed.file_name;
+        let has_open_key = boards.open().any(|board| board.stored.key == key_of(name));
+        !has_open_key || store.exists(name) || deleted.contains_key(name)
+    });
     let is_fresh = |(writes, at)| writes == autosave.write_count && time.elapsed() < at + FRESH_FOR;
     if !earlier.listed_at.is_some_and(is_fresh) && !jobs.has_active_job(LISTING) {
         earlier.listed_at = Some((autosave.write_count, time.elapsed()));

@@ -60,6 +60,7 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, search: &mut BoardSearch) {
         best.filter(|_| widgets::is_entered(&field) && !search.text.trim().is_empty())
     {
         app.run_with(tabs::reopen, board.file_name.clone());
+        search.text.clear();
     }
     if boards.is_empty() {
         widgets::note(ui, "No earlier board has that name or rule.");

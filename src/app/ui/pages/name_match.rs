@@ -1,5 +1,7 @@
 //! Ranks the results of a search by their names.
 
+use crate::text::fold_for_search;
+
 /// How well a name matches a search, from best to worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum NameMatch {
@@ -12,8 +14,8 @@ pub enum NameMatch {
 
 impl NameMatch {
     pub fn of(name: &str, query: &str) -> Self {
-        let name = name.to_lowercase();
-        match &*query.trim().to_lowercase() {
+        let name = fold_for_search(name);
+        match &*fold_for_search(query.trim()) {
             query if name == query => Self::Exact,
             query if name.starts_with(query) => Self::Start,
             query if name.contains(query) => Self::Within,
