@@ -26,6 +26,9 @@ pack=(gzip -9 -n)
 command -v libdeflate-gzip >/dev/null && pack=(libdeflate-gzip -12)
 "${pack[@]}" < dist/new/lifescope_bg.wasm > dist/new/lifescope.bin
 rm dist/new/lifescope_bg.wasm
+# A sixth of the generated script is indentation.
+sed -i.indented 's/^ *//' dist/new/lifescope.js
+rm dist/new/lifescope.js.indented
 cp assets/web/*.js dist/new/
 rm dist/new/service-worker.js
 cp assets/web/{icon.*,manifest.json} dist/
