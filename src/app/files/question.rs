@@ -266,7 +266,8 @@ fn file_stem_for(name: Option<&str>) -> PathBuf {
     let name = name.unwrap_or_default().to_lowercase();
     let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let stem = words.take(6).collect::<Vec<_>>().join("-");
-    if stem.is_empty() { "life" } else { &stem[..stem.floor_char_boundary(48)] }.into()
+    let stem = stem[..stem.floor_char_boundary(48)].trim_end_matches('-');
+    if stem.is_empty() { "life" } else { stem }.into()
 }
 
 /// Returns an unused path other than `path`, with its stem, a number if need be, and `extension`.

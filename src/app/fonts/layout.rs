@@ -19,6 +19,7 @@ use crate::app::platform::system_fonts;
 const MAX_RUN_BYTES: usize = 400;
 /// The stand-in for the later characters of a grapheme.
 const ZERO_WIDTH_SPACE: char = '\u{200B}';
+const LEFT_TO_RIGHT_MARK: char = '\u{200E}';
 /// The text between these two is ordered as a right-to-left paragraph is.
 const RIGHT_TO_LEFT_MARKS: [char; 2] = ['\u{202B}', '\u{202C}'];
 
@@ -123,9 +124,18 @@ fn find_runs<'a>(
     runs
 }
 
+/// Marks an English sentence as left-to-right, if it begins with a right-to-left name.
+pub fn left_to_right(sentence: &str) -> String {
+    is_right_to_left(sentence)
+        .then_some(LEFT_TO_RIGHT_MARK)
+        .into_iter()
+        .chain(sentence.chars())
+        .collect()
+}
+
 /// Returns whether the first letter of `paragraph` is in a script such as Arabic or Hebrew.
 fn is_right_to_left(paragraph: &str) -> bool {
-    let first_letter = paragraph.chars().find(|character| character.is_alphabetic());
+    let first_letter = paragraph.chars().find(|&c| c.is_alphabetic() || c == LEFT_TO_RIGHT_MARK);
     matches!(
         first_letter,
         Some('\u{590}'..='\u{8FF}' | '\u{FB1D}'..='\u{FDFF}' | '\u{FE70}'..='\u{FEFF}')
@@ -281,6 +291,8 @@ mod tests {
     fn a_right_to_left_paragraph_is_ordered_as_a_whole() {
         let texts = gap_texts("*لعبة (Conway) جميلة!\nNot لعبة!", TextWrapping::no_max_width());
         assert_eq!(texts, ["\u{202B}*لعبة (Conway) جميلة!\u{202C}", "لعبة"]);
+        let texts = gap_texts(&left_to_right("لعبة is kept"), TextWrapping::no_max_width());
+        assert_eq!(texts.concat().trim_start_matches(LEFT_TO_RIGHT_MARK), "لعبة");
         let (_, parts) = laid_out(&"لعبة ".repeat(100), TextWrapping::no_max_width());
         assert_eq!(parts.len(), 3);
         assert!(parts.is_sorted_by(|a, b| a.origin.x > b.origin.x));

@@ -12,7 +12,7 @@ mod layout;
 
 use bevy_egui::egui::{FontData, FontDefinitions, FontFamily, FontTweak, epaint::text::FontsView};
 use epaint_default_fonts::{HACK_REGULAR, UBUNTU_LIGHT};
-pub use layout::{Gap, GapImage, draw, lay_out};
+pub use layout::{Gap, GapImage, draw, lay_out, left_to_right};
 
 const PLACEHOLDER_FONT: &str = "placeholder";
 

@@ -111,7 +111,7 @@ impl SystemText {
                 let gaps;
                 match field {
                     Some(index) => gaps = self.fields.swap_remove(index).1,
-                    None => (text.galley, gaps) = self.lay_out(context, (*text.galley.job).clone()),
+                    None => (text.galley, gaps) = self.lay_out(context, job_within(&text.galley)),
                 }
                 let is_in_sight = |gap: &&Gap| {
                     clip.y_range().expand(2.0 * gap.font_size).contains(text.pos.y + gap.origin.y)
@@ -146,6 +146,15 @@ impl SystemText {
         let tint = Color32::from_white_alpha(alpha).gamma_multiply(text.opacity_factor);
         Shape::image(texture.id(), rect.translate(origin.to_vec2()), whole, tint)
     }
+}
+
+/// Returns the galley's job. If it wrapped, it may not get wider, because its widget has that width.
+fn job_within(galley: &Galley) -> LayoutJob {
+    let mut job = (*galley.job).clone();
+    if galley.rows.iter().rev().skip(1).any(|row| !row.ends_with_newline) {
+        job.wrap.max_width = galley.size().x;
+    }
+    job
 }
 
 /// Keeps each value for as long as every pass asks for it.

@@ -17,6 +17,7 @@ use crate::{
     app::{
         boards::{Placement, Purpose, tabs},
         edit::Editor,
+        fonts,
         game::{ActiveTour, FieldGuide, Hunt, hunt},
         jobs::{Jobs, PendingJob, QueuePolicy},
         notices::{Notice, Notices},
@@ -104,7 +105,7 @@ fn show_notice(
     app: &mut AppAccess,
 ) {
     let colours = app.colours();
-    let text = notice.text.clone();
+    let text = fonts::left_to_right(&notice.text);
     let place = (egui::Id::new(&text), notice.subject.map(|area| canvas.rect_of(area)));
     let is_clicked =
         toast(&app.context, overlays, colours, place, &mut |ui| match notice.is_problem {
