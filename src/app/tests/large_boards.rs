@@ -147,8 +147,15 @@ fn a_damaged_cell_file_gives_a_message_and_is_left_alone() {
     assert!(game.quit());
     let path = files_in(folder.path(), "cells").remove(0);
     let whole = fs::read(&path).unwrap();
-    let mut flipped = whole.clone();
-    flipped[whole.len() / 2] ^= 1;
+    // A few flips only make gzip copy the same bytes from elsewhere, and so do no damage.
+    let flipped = (whole.len() / 2..).find_map(|at| {
+        let mut flipped = whole.clone();
+        flipped[at] ^= 1;
+        let unpacked =
+            std::io::copy(&mut flate2::read::GzDecoder::new(&flipped[..]), &mut std::io::sink());
+        unpacked.is_err().then_some(flipped)
+    });
+    let flipped = flipped.unwrap();
     for damaged in [&whole[..0], &whole[..whole.len() / 2], &whole[..whole.len() - 1], &flipped] {
         fs::write(&path, damaged).unwrap();
         let game = Game::launch(&[], Some(folder.path()));
