@@ -62,9 +62,18 @@ impl SoupRecipe {
 }
 
 /// Returns a seed that is short enough to read out to someone.
+#[cfg(not(test))]
 fn random_seed() -> u64 {
     use rand::TryRng;
     rand::rngs::SysRng.try_next_u64().unwrap_or_default() % 1_000_000
+}
+
+/// Counts up, so that each test gets the same soups in every run.
+#[cfg(test)]
+fn random_seed() -> u64 {
+    thread_local!(static LAST_SEED: std::cell::Cell<u64> = const { std::cell::Cell::new(0) });
+    LAST_SEED.set(LAST_SEED.get() + 1);
+    LAST_SEED.get()
 }
 
 /// Withdraws what was said about the last board that was asked for.
