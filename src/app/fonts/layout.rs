@@ -1,6 +1,6 @@
-//! Lays out text with gaps for the runs of characters that the platform draws.
+//! Lays out text with gaps for the spans of characters that the platform draws.
 //!
-//! Each character of a run is replaced by a stand-in of the right width, so egui still wraps,
+//! Each character of a span is replaced by a stand-in of the right width, so egui still wraps,
 //! shortens and aligns the text, and knows where a text cursor goes.
 
 use std::{iter::zip, ops::Range, sync::Arc};
@@ -15,8 +15,8 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::needs_system_fonts;
 use crate::app::platform::system_fonts;
 
-/// A longer run is drawn in parts, which bounds the size of an image.
-const MAX_RUN_BYTES: usize = 400;
+/// A longer span is drawn in parts, which bounds the size of an image.
+const MAX_SPAN_BYTES: usize = 400;
 /// The stand-in for the later characters of a grapheme.
 const ZERO_WIDTH_SPACE: char = '\u{200B}';
 const LEFT_TO_RIGHT_MARK: char = '\u{200E}';
@@ -24,14 +24,14 @@ const LEFT_TO_RIGHT_MARK: char = '\u{200E}';
 const RIGHT_TO_LEFT_MARKS: [char; 2] = ['\u{202B}', '\u{202C}'];
 
 /// Characters that the platform draws together.
-struct Run<'a> {
+struct Span<'a> {
     bytes: Range<usize>,
     format: &'a TextFormat,
     /// Whether its paragraph is read from the right.
     is_right_to_left: bool,
 }
 
-/// The place of a run, or of the part of it that is in one row.
+/// The place of a span, or of the part of it that is in one row.
 pub struct Gap {
     pub text: String,
     /// The left end of its baseline, relative to the galley.
@@ -64,41 +64,41 @@ pub fn lay_out(
     mut width_of: impl FnMut(&str, f32) -> f32,
 ) -> (Arc<Galley>, Vec<Gap>) {
     let mut stand_ins = LayoutJob { text: String::new(), sections: Vec::new(), ..job.clone() };
-    let mut runs = Vec::new();
+    let mut spans = Vec::new();
     for section in &job.sections {
         let format = &section.format;
         let Range { start, end } = section.byte_range.clone();
         let mut done = start.0;
         let mut leading_space = section.leading_space;
-        for run in find_runs(fonts, format, &job.text, start.0..end.0) {
+        for span in find_spans(fonts, format, &job.text, start.0..end.0) {
             let leading_space = std::mem::take(&mut leading_space);
-            stand_ins.append(&job.text[done..run.bytes.start], leading_space, format.clone());
-            // Each word has its own width, so that a row's is right wherever it breaks.
-            for word in job.text[run.bytes.clone()].split_inclusive(' ') {
+            stand_ins.append(&job.text[done..span.bytes.start], leading_space, format.clone());
+            // Each word has its own width, so that a row's width is right wherever it breaks.
+            for word in job.text[span.bytes.clone()].split_inclusive(' ') {
                 let width = width_of(word, format.font_id.size);
                 append_stand_ins(fonts, &mut stand_ins, word, width, format);
             }
-            done = run.bytes.end;
-            runs.push(run);
+            done = span.bytes.end;
+            spans.push(span);
         }
         stand_ins.append(&job.text[done..end.0], leading_space, format.clone());
     }
     let mut galley = Arc::unwrap_or_clone(fonts.layout_job(stand_ins));
-    let gaps = open_gaps(fonts, &mut galley, &job.text, &runs);
+    let gaps = open_gaps(fonts, &mut galley, &job.text, &spans);
     galley.job = Arc::new(job);
     (Arc::new(galley), gaps)
 }
 
-/// Returns the runs within `range`. A run goes on across the spaces, digits and punctuation between
+/// Returns the spans within `range`. A span goes on across the spaces, digits and punctuation between
 /// its words, because right-to-left words must be ordered together. For the same reason, all of a
-/// right-to-left paragraph is in runs.
-fn find_runs<'a>(
+/// right-to-left paragraph is in spans.
+fn find_spans<'a>(
     fonts: &mut FontsView,
     format: &'a TextFormat,
     text: &str,
     range: Range<usize>,
-) -> Vec<Run<'a>> {
-    let mut runs: Vec<Run> = Vec::new();
+) -> Vec<Span<'a>> {
+    let mut spans: Vec<Span> = Vec::new();
     let mut end = range.start;
     for paragraph in text[range].split('\n') {
         let is_right_to_left = is_right_to_left(paragraph);
@@ -106,22 +106,22 @@ fn find_runs<'a>(
         for grapheme in paragraph.graphemes(true) {
             let start = end;
             end += grapheme.len();
-            let is_in_run =
+            let is_in_span =
                 is_right_to_left || needs_system_fonts(fonts, &format.font_id.family, grapheme);
-            if !is_in_run || grapheme.len() > MAX_RUN_BYTES {
+            if !is_in_span || grapheme.len() > MAX_SPAN_BYTES {
                 may_go_on &= matches!(grapheme.as_bytes(), [byte] if
                     byte.is_ascii_punctuation() || byte.is_ascii_digit() || *byte == b' ');
                 continue;
             }
-            match runs.last_mut().map(|run| &mut run.bytes) {
-                Some(bytes) if may_go_on && end - bytes.start <= MAX_RUN_BYTES => bytes.end = end,
-                _ => runs.push(Run { bytes: start..end, format, is_right_to_left }),
+            match spans.last_mut().map(|span| &mut span.bytes) {
+                Some(bytes) if may_go_on && end - bytes.start <= MAX_SPAN_BYTES => bytes.end = end,
+                _ => spans.push(Span { bytes: start..end, format, is_right_to_left }),
             }
             may_go_on = true;
         }
         end += '\n'.len_utf8();
     }
-    runs
+    spans
 }
 
 /// Marks an English sentence as left-to-right, if it begins with a right-to-left name.
@@ -142,11 +142,11 @@ fn is_right_to_left(paragraph: &str) -> bool {
     )
 }
 
-/// Appends one stand-in for each character of `run`. Together they are `width` wide.
+/// Appends one stand-in for each character of `word`. Together they are `width` wide.
 fn append_stand_ins(
     fonts: &mut FontsView,
     job: &mut LayoutJob,
-    run: &str,
+    word: &str,
     width: f32,
     format: &TextFormat,
 ) {
@@ -156,9 +156,9 @@ fn append_stand_ins(
         Some('\u{2E80}'..='\u{D7FF}' | '\u{FF00}'..) => ('一', 1.0),
         _ => ('—', 0.55),
     };
-    let total: f32 = run.graphemes(true).map(|grapheme| stand_in_and_share(grapheme).1).sum();
+    let total: f32 = word.graphemes(true).map(|grapheme| stand_in_and_share(grapheme).1).sum();
     let line_height = format.line_height.or(Some(fonts.row_height(&format.font_id)));
-    for grapheme in run.graphemes(true) {
+    for grapheme in word.graphemes(true) {
         let (stand_in, share) = stand_in_and_share(grapheme);
         let mut font_id = format.font_id.clone();
         let alone = fonts.layout_delayed_color(stand_in.into(), font_id.clone(), f32::INFINITY);
@@ -173,39 +173,39 @@ fn append_stand_ins(
 }
 
 /// Hides the stand-ins in `galley`, and returns the gaps that they leave.
-fn open_gaps(fonts: &mut FontsView, galley: &mut Galley, text: &str, runs: &[Run]) -> Vec<Gap> {
+fn open_gaps(fonts: &mut FontsView, galley: &mut Galley, text: &str, spans: &[Span]) -> Vec<Gap> {
     let mut gaps: Vec<Gap> = Vec::new();
     let mut characters = text.char_indices();
     let row_count = galley.rows.len();
     let ellipsis = galley.job.wrap.overflow_character.filter(|_| galley.elided);
     for (row_index, placed) in galley.rows.iter_mut().enumerate() {
         let Row { glyphs, visuals, .. } = Arc::make_mut(&mut placed.row);
-        // Each glyph's run, if it has one, and the character that the glyph stands for.
-        let mut meanings: Vec<(Option<usize>, char)> = Vec::new();
+        // Each glyph's span, if it has one, and the character that the glyph stands for.
+        let mut originals: Vec<(Option<usize>, char)> = Vec::new();
         let ellipsis = ellipsis.filter(|_| row_index + 1 == row_count);
         let count = glyphs.len().saturating_sub(ellipsis.iter().len());
-        meanings.extend(characters.by_ref().take(count).map(|(offset, character)| {
-            let index = runs.partition_point(|run| run.bytes.end <= offset);
-            (runs.get(index).filter(|run| run.bytes.contains(&offset)).map(|_| index), character)
+        originals.extend(characters.by_ref().take(count).map(|(offset, character)| {
+            let index = spans.partition_point(|span| span.bytes.end <= offset);
+            (spans.get(index).filter(|span| span.bytes.contains(&offset)).map(|_| index), character)
         }));
-        meanings.extend(ellipsis.map(|sign| (meanings.last().and_then(|last| last.0), sign)));
+        originals.extend(ellipsis.map(|sign| (originals.last().and_then(|last| last.0), sign)));
         if placed.ends_with_newline {
             characters.next();
         }
 
         let row_middle = glyphs.iter().map(|glyph| glyph.logical_rect()).reduce(Rect::union);
         let row_middle = row_middle.map_or(0.0, |rect| rect.center().x);
-        let mut pairs: Vec<_> = zip(glyphs, meanings).collect();
+        let mut pairs: Vec<_> = zip(glyphs, originals).collect();
         for part in pairs.chunk_by_mut(|(_, a), (_, b)| a.0 == b.0) {
-            let (first, (run, _)) = &part[0];
-            let Some(run) = run.map(|index| &runs[index]) else { continue };
+            let (first, (span, _)) = &part[0];
+            let Some(span) = span.map(|index| &spans[index]) else { continue };
             let mut left = first.pos.x;
             let mut text: String = part.iter().map(|(_, (_, character))| character).collect();
-            if run.is_right_to_left {
+            if span.is_right_to_left {
                 left = 2.0 * row_middle - part[part.len() - 1].0.max_x();
                 text = format!("{}{text}{}", RIGHT_TO_LEFT_MARKS[0], RIGHT_TO_LEFT_MARKS[1]);
             }
-            let TextFormat { font_id, color, .. } = run.format;
+            let TextFormat { font_id, color, .. } = span.format;
             let letter = fonts.layout_delayed_color("x".into(), font_id.clone(), f32::INFINITY);
             let origin = placed.pos + vec2(left, letter.rows[0].glyphs[0].pos.y);
             gaps.push(Gap { text, origin, font_size: font_id.size, colour: *color });
@@ -240,7 +240,7 @@ mod tests {
     fn laid_out(text: &str, wrap: TextWrapping) -> (Arc<Galley>, Vec<Gap>) {
         let mut fonts = Fonts::new(Default::default(), super::super::built_in());
         let job = LayoutJob::simple(text.into(), FontId::proportional(16.0), Color32::RED, 0.0);
-        let width_of = |run: &str, _| 20.0 * run.graphemes(true).count() as f32;
+        let width_of = |span: &str, _| 20.0 * span.graphemes(true).count() as f32;
         lay_out(&mut fonts.with_pixels_per_point(1.0), LayoutJob { wrap, ..job }, width_of)
     }
 
@@ -262,16 +262,16 @@ mod tests {
     }
 
     #[test]
-    fn a_gap_has_its_runs_width_and_each_character_has_a_cursor_position() {
-        for run in ["滑翔机", "لوحة جديدة", "नमस्ते", "👨‍👩‍👧👍🏽"]
+    fn a_gap_has_its_spans_width_and_each_character_has_a_cursor_position() {
+        for span in ["滑翔机", "لوحة جديدة", "नमस्ते", "👨‍👩‍👧👍🏽"]
         {
-            let text = format!("a{run}b");
+            let text = format!("a{span}b");
             let (galley, gaps) = laid_out(&text, TextWrapping::no_max_width());
             let glyphs = &galley.rows[0].glyphs;
             assert_eq!(glyphs.iter().map(|glyph| glyph.chr).collect::<String>(), text);
             let last = glyphs[glyphs.len() - 1];
-            let expected = 20.0 * run.graphemes(true).count() as f32;
-            assert!((last.pos.x - gaps[0].origin.x - expected).abs() <= 2.0, "{run}");
+            let expected = 20.0 * span.graphemes(true).count() as f32;
+            assert!((last.pos.x - gaps[0].origin.x - expected).abs() <= 2.0, "{span}");
             assert_eq!(gaps[0].origin.y, last.pos.y);
             assert_eq!(glyphs.iter().filter(|glyph| !glyph.uv_rect.is_nothing()).count(), 2);
             assert_eq!(galley.size().y, laid_out("ab", TextWrapping::no_max_width()).0.size().y);
@@ -279,7 +279,7 @@ mod tests {
     }
 
     #[test]
-    fn runs_are_wrapped_and_shortened_like_other_text() {
+    fn spans_are_wrapped_and_shortened_like_other_text() {
         let wrapped = TextWrapping::wrap_at_width(70.0);
         assert_eq!(gap_texts("一二三四五六七", wrapped), ["一二三", "四五六", "七"]);
         let wrapped = TextWrapping::wrap_at_width(150.0);
@@ -300,10 +300,10 @@ mod tests {
     }
 
     #[test]
-    fn a_long_run_is_drawn_in_parts() {
+    fn a_long_span_is_drawn_in_parts() {
         let text = "生命".repeat(500);
         let parts = gap_texts(&text, TextWrapping::no_max_width());
         assert_eq!(parts.concat(), text);
-        assert!(parts.iter().all(|part| part.len() <= MAX_RUN_BYTES));
+        assert!(parts.iter().all(|part| part.len() <= MAX_SPAN_BYTES));
     }
 }

@@ -4,7 +4,7 @@
 //! fonts nor order right-to-left text, so the platform draws whatever they lack:
 //!
 //! 1. While egui sizes its widgets, such a character counts as one em wide.
-//! 2. [`lay_out`] then lays the text out again, leaving a gap of the true width for each run of them.
+//! 2. [`lay_out`] then lays the text out again, leaving a gap of the true width for each span.
 //! 3. The caller fills each gap with an image from [`draw`]. For the panels, that is
 //!    `ui/system_text.rs`.
 
