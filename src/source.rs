@@ -30,7 +30,7 @@ pub fn display_name(path: &Path) -> String {
 
 /// Returns `path` if it is the name of a library pattern, and no file has that name.
 pub fn library_name(path: &Path) -> Option<&str> {
-    path.to_str().filter(|name| !path.exists() && library::rle_of(name).is_some())
+    path.to_str().filter(|name| !path.exists() && library::find(name).is_some())
 }
 
 /// Returns whether writing `output` would replace `input`, which may have another name or be `-`.
@@ -56,8 +56,8 @@ pub fn open_with<R: Read>(
     let loaded = match (path != "-").then(open_file) {
         None => formats::read(io::stdin().lock(), options),
         Some(Ok(file)) => formats::read(file, options),
-        Some(Err(error)) => match library_name(path).and_then(library::rle_of) {
-            Some(bytes) => formats::read(bytes, options),
+        Some(Err(error)) => match library_name(path).and_then(library::find) {
+            Some(entry) => formats::read(&*entry.rle(), options),
             None if error.kind() == io::ErrorKind::NotFound => {
                 return Err(OpenError::Missing(display_name(path)));
             }

@@ -13,8 +13,10 @@ pub fn with_commas(number: impl Into<u128>) -> String {
 }
 
 /// Returns `text` in lower case and without accents, however those were typed.
-#[cfg(feature = "app")]
 pub fn fold_for_search(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
     let is_accent = |character: &char| ('\u{300}'..='\u{36F}').contains(character);
     let letters = unicode_normalization::UnicodeNormalization::nfkd(text);
     letters.filter(|letter| !is_accent(letter)).flat_map(char::to_lowercase).collect()
@@ -107,6 +109,14 @@ pub fn parse_count(text: &str) -> Result<u64, CountError> {
         .ok_or(CountError::TooLarge)
 }
 
+/// Parses two coordinates, such as `12, -40`, `(12 -40)` or `x=12 y=-40`.
+pub fn parse_coordinates(text: &str) -> Option<[i64; 2]> {
+    let text = text.replace(['−', '–'], "-");
+    let is_separator = |letter: char| letter.is_whitespace() || ",;()[]=:xyXY".contains(letter);
+    let numbers = text.split(is_separator).filter(|word| !word.is_empty());
+    numbers.map(|word| word.parse().ok()).collect::<Option<Vec<i64>>>()?.try_into().ok()
+}
+
 /// Parses digits that may be in groups of three. `1,5` is ambiguous, so it is refused.
 fn parse_digits(text: &str) -> Result<u128, CountError> {
     let groups: Vec<&str> = text.trim().split([',', '_', ' ']).collect();
@@ -140,6 +150,16 @@ mod tests {
         }
         for text in ["2^60", "1e19", "9^999999999999", "1000000000000000001"] {
             assert_eq!(parse_count(text), Err(CountError::TooLarge), "{text}");
+        }
+    }
+
+    #[test]
+    fn coordinates_are_read_as_people_type_them() {
+        for text in ["12, -40", "12 -40", "(12,-40)", "x=12 y=−40", " x 12   y -40 ", "+12;-40"] {
+            assert_eq!(parse_coordinates(text), Some([12, -40]), "{text}");
+        }
+        for text in ["", "12", "1,000, 2,000", "1.5, 2", "a, b", "99999999999999999999, 0"] {
+            assert_eq!(parse_coordinates(text), None, "{text}");
         }
     }
 

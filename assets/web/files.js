@@ -35,6 +35,9 @@ export function change(path, contents) {
 /** Returns whether the path is in the data folder. @param {string} path */
 export const isStored = (path) => path.startsWith("stored/");
 
+/** The folders that the user has added are under this path, until the page closes. */
+export const FOLDERS = "folders/";
+
 /** @param {string} path */
 export const read = (path) => files.get(path)?.bytes;
 
@@ -44,7 +47,8 @@ export const size = (path) => files.get(path)?.bytes.length;
 /** Returns when the file was written, in milliseconds since the epoch. @param {string} path */
 export const time = (path) => files.get(path)?.time ?? 0;
 
-export const paths = () => [...files.keys()];
+/** Returns the paths that start with `prefix`. @param {string} prefix */
+export const paths = (prefix) => [...files.keys()].filter((path) => path.startsWith(prefix));
 
 let lastTime = 0;
 

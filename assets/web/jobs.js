@@ -1,6 +1,6 @@
 // Runs the app's background jobs on a small pool of web workers.
 
-import { change, files, isStored } from "./files.js";
+import { change, files, FOLDERS, isStored } from "./files.js";
 import { tell } from "./messages.js";
 import { keepChanges } from "./storage.js";
 import { perform } from "./work.js";
@@ -65,7 +65,7 @@ export function begin(entry, request, workplace, paths) {
   if (workplace === PAGE || (workplace === WORKER_UNLESS_HIDDEN && document.hidden)) {
     runHere(job);
   } else {
-    for (const path of paths) if (!isStored(path)) files.delete(path);
+    for (const path of paths) if (!isStored(path) && !path.startsWith(FOLDERS)) files.delete(path);
     waiting.add(job);
     handOut();
   }

@@ -1,6 +1,6 @@
 // Sends messages from the page to the app. `receive_message` in browser/page.rs reads them.
 
-/** @typedef {"file" | "link" | "text" | "drop" | "trouble" | "storage" | "play" | "step" | "speed" | "job"} Kind */
+/** @typedef {"file" | "folder" | "link" | "text" | "drop" | "trouble" | "storage" | "play" | "step" | "speed" | "job"} Kind */
 /** @typedef {(kind: Kind, text: string, ticket: number) => void} Listener */
 
 /** The messages that were sent before the app began to listen. @type {Parameters<Listener>[]} */

@@ -177,7 +177,7 @@ mod tests {
                 "{size:?}"
             );
         }
-        let gun = library::find("gosper-glider-gun").unwrap().pattern.live().into_owned();
+        let gun = library::find("gosper-glider-gun").unwrap().pattern().live().into_owned();
         let found = active_area_after(gun.clone(), 30_000_000_000).unwrap();
         assert!(
             found.encloses(gun.bounds().unwrap()) && gun.bounds().unwrap().grown(8).encloses(found)

@@ -182,6 +182,12 @@ impl Census {
         self.objects.iter().filter(|object| object.cycle().moves())
     }
 
+    /// Returns the cells of the still lifes and oscillators in `generation`.
+    pub fn stationary_cells_at(&self, generation: u64) -> Cells {
+        let stationary = self.objects.iter().filter(|object| !object.cycle().moves());
+        stationary.flat_map(|object| object.cells_at(generation)).collect()
+    }
+
     /// Counts the objects by apgcode, commonest first.
     pub fn counts(&self) -> Vec<ObjectCount> {
         let mut by_code = BTreeMap::new();
@@ -243,7 +249,7 @@ impl ObjectFinder<'_> {
     fn with_sparks(&self, group: &[Pos], max_period: u64) -> Option<Vec<Pos>> {
         let edges = self.pattern.edges;
         let alone = Cells::from_iter(unwrapped(group, edges));
-        let alone = Pattern { edges: Edges::OPEN, ..self.pattern.with_cells(alone) };
+        let alone = self.pattern.with_cells_on_plane(alone);
         let mut universe = Universe::with_limit(&alone, self.limit);
         universe.advance(max_period).ok()?;
         let Cycle { period, displacement } = find_cycle(&universe.pattern(), max_period)?;
@@ -290,8 +296,7 @@ impl ObjectFinder<'_> {
         if let Some(parts) = self.split_cache.get(&cells) {
             return Some(parts.clone());
         }
-        let alone = self.pattern.with_cells(Cells::from_iter(cells.iter().copied()));
-        let alone = Pattern { edges: Edges::OPEN, ..alone };
+        let alone = self.pattern.with_cells_on_plane(Cells::from_iter(cells.iter().copied()));
         let parts = shape::split_into_objects(&alone, find_cycle(&alone, max_period)?)?;
         let parts: Vec<_> = parts.into_iter().map(Arc::new).collect();
         self.split_cache.insert(cells, parts.clone());

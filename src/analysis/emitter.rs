@@ -91,7 +91,7 @@ impl Emitter {
                 if inside.len() > 1 || !inside.iter().all(|&at| found[at].may_be_incomplete()) {
                     continue;
                 }
-                let alone = Pattern { edges: Edges::OPEN, ..board.with_cells(cells) };
+                let alone = board.with_cells_on_plane(cells);
                 let width = alone
                     .live()
                     .bounds()

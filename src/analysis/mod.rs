@@ -9,6 +9,7 @@
 //! effort in *cell-generations*: following one live cell for one generation costs 1.
 
 mod active_area;
+mod aim;
 mod apgcode;
 mod board_stats;
 mod census;
@@ -18,6 +19,7 @@ mod cycle;
 mod cycle_stats;
 mod emitter;
 mod fate;
+mod flights;
 mod foresight;
 mod growth;
 mod identify;
@@ -34,12 +36,14 @@ pub use growth::LinearGrowth;
 pub use identify::{Behaviour, Identification};
 
 pub(crate) use active_area::active_area;
+pub(crate) use aim::{AimOutcome, AimSearch, Shot, Stream};
 pub(crate) use board_stats::BoardStats;
 pub(crate) use census::Census;
-pub(crate) use cycle::find_cycle;
+pub(crate) use cycle::{find_cycle, gcd};
 pub(crate) use cycle_stats::CycleStats;
 pub(crate) use emitter::Emitter;
 pub(crate) use fate::{CellFate, RuleExplainer};
+pub(crate) use flights::{Flight, flights_ahead, lanes_of};
 pub(crate) use foresight::{Foresight, ReactionOutcome};
 pub(crate) use identify::{IdentifyLimits, identify, identify_or_give_up};
 pub(crate) use settling::{SettledBoard, SettlingBudget};

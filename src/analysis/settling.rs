@@ -134,9 +134,16 @@ impl SettledBoard {
             return Ok(None);
         }
         // Neighbours with different periods must be seen in every combination of phases.
+        // A look after just one period catches an object that its neighbours flip to and fro.
         let mut universe = Universe::with_limit(pattern, memory);
-        universe.advance(settled.period().clamp(128, 4096))?;
-        Ok(settled.describes(&universe.pattern()).then_some(settled))
+        let period = settled.period().min(4096);
+        for generations in [period, 128u64.saturating_sub(period)].into_iter().filter(|&n| n > 0) {
+            universe.advance(generations)?;
+            if !settled.describes(&universe.pattern()) {
+                return Ok(None);
+            }
+        }
+        Ok(Some(settled))
     }
 
     /// Returns the number of generations after which every object is back in phase.

@@ -11,7 +11,7 @@ use super::{
         storage::open_list,
         tabs,
     },
-    edit,
+    collection, edit,
     files::{
         self, backup, link,
         open::{self, OpenFile, Opened},
@@ -24,8 +24,7 @@ use super::{
     request::Request,
     settings::{Settings, records},
     simulation::{self, Grid, Playback, Speed},
-    ui::UiState,
-    view, window,
+    ui, view, window,
 };
 use crate::{
     cli::{
@@ -79,7 +78,8 @@ impl WindowArgs {
         let mut boards = world.resource_mut::<Boards>();
         let details = &mut boards.shown_mut().details;
         self.set_pace(details);
-        let playback = Playback::new(details.speed.unwrap_or_default(), details.is_playing);
+        let playback =
+            Playback::new(details.speed.unwrap_or_default(), details.step_size, details.is_playing);
         world.insert_resource(playback);
     }
 }
@@ -127,14 +127,14 @@ pub fn build(
 
     let mut app = App::new();
     app.insert_resource(Grid::blank(limit)).insert_resource(recipe);
-    app.init_resource::<Jobs>().init_resource::<UiState>();
+    app.init_resource::<Jobs>();
     if let Some(store) = store {
         app.insert_resource(store);
     }
     app.add_plugins((notices::plugin, records::plugin::<Settings>));
     add_bevy(&mut app);
     app.add_plugins((simulation::plugin, view::plugin, edit::plugin, boards::plugin));
-    app.add_plugins((insight::plugin, files::plugin, game::plugin));
+    app.add_plugins((insight::plugin, files::plugin, collection::plugin, game::plugin, ui::plugin));
 
     let world = app.world_mut();
     let last_shown = world.run_system_cached(open_list::restore_tabs).ok().flatten();

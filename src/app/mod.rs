@@ -4,13 +4,15 @@
 //!
 //! 1. `request` and `platform`.
 //! 2. `notices`, `jobs`, `settings` and `fonts`, which know nothing of the board.
-//! 3. `simulation`, `view`, `edit`, `boards`, `insight`, `files`, `game` and `ui`, in that order.
+//! 3. `simulation`, `view`, `edit`, `boards`, `insight`, `files`, `collection`, `game` and `ui`, in
+//!    that order.
 //! 4. `window`, `measure` and `launch`.
 //!
 //! A higher layer asks a lower one for something by queueing a command. A lower layer tells the
 //! higher ones what has happened by triggering an event.
 
 mod boards;
+mod collection;
 mod edit;
 mod files;
 mod fonts;

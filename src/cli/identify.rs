@@ -82,15 +82,18 @@ pub fn execute(args: IdentifyArgs) -> Result<(), CliError> {
     if args.json {
         return print_json(&to_json(&result, stats, pattern.rule));
     }
-    let title = library::find_by_shape(&pattern).map(|entry| entry.name());
+    let title = || library::find_by_shape(&pattern).map(|entry| entry.name());
     print(|out| {
         if let Some(growth) = &result.growth {
-            let name = name_of_growth(growth).or(title).unwrap_or(growth.kind());
+            let name = name_of_growth(growth).or_else(title).unwrap_or(growth.kind());
             writeln!(out, "{}: {}", capitalised(name), describe_output(growth))?;
             writeln!(out, "A {growth}. Each period gives off:")?;
             return write_objects(out, &growth.emits, pattern.rule);
         }
-        if let Some(title) = title.filter(|_| !matches!(result.behaviour, Behaviour::Periodic(_))) {
+        // A single object is named in its own line.
+        let is_one_object =
+            matches!(result.behaviour, Behaviour::Periodic(_)) && result.census.objects.len() <= 1;
+        if !is_one_object && let Some(title) = title() {
             writeln!(out, "{title}")?;
         }
         writeln!(out, "{}", headline(&result, limits))?;
@@ -117,9 +120,7 @@ fn write_objects(
     rule: Rule,
 ) -> Result<(), WriteError> {
     for ObjectCount { example, count } in counts {
-        let code = example.apgcode();
-        let suffix = name_of(code, rule).map(|_| format!(" ({code})")).unwrap_or_default();
-        writeln!(out, "{:>7}  {}{suffix}", with_commas(*count), describe(example, rule))?;
+        writeln!(out, "{:>7}  {}", with_commas(*count), describe(example, rule))?;
     }
     Ok(())
 }

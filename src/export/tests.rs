@@ -69,7 +69,7 @@ fn a_cropped_gun_loops_with_its_own_period_and_a_seed_does_not() {
     let folder = tempfile::tempdir().unwrap();
     let known = [("gosper-glider-gun", 30), ("simkin-glider-gun", 120), ("pi-heptomino", 100)];
     for (name, frames) in known {
-        let board = Universe::new(&crate::library::find(name).unwrap().pattern).into();
+        let board = Universe::new(crate::library::find(name).unwrap().pattern()).into();
         let options = ExportOptions { crop: Crop::Pattern, ..options_for(None) };
         let saved = options.save_gif(&folder.path().join("a.gif"), &board, &Progress::default());
         assert_eq!(saved.unwrap(), frames, "{name}");

@@ -44,7 +44,7 @@ impl Puzzle {
     fn random_stamps(&self, budget: u64, rng: &mut Xoshiro256PlusPlus) -> Cells {
         let mut placed = Cells::default();
         for _ in 0..budget.min(64) {
-            let shapes = self.stamps.iter().map(|entry| entry.pattern.live());
+            let shapes = self.stamps.iter().map(|entry| entry.pattern().live());
             let affordable =
                 shapes.filter(|shape| placed.population() + shape.population() <= self.max_cells);
             let turned = affordable.flat_map(|shape| {

@@ -43,7 +43,7 @@ fn every_stamp_of_a_puzzle_may_be_placed() {
         for entry in &puzzle.stamps {
             let turned = crate::life::Lattice::Square
                 .orientations()
-                .map(|orientation| orientation.apply_to_cells(&entry.pattern.live()));
+                .map(|orientation| orientation.apply_to_cells(&entry.pattern().live()));
             let mut placed = turned.map(|cells| cells.placed_at(puzzle.build_area.min));
             assert!(placed.any(|cells| puzzle.allows(&cells)), "{}: {}", puzzle.title, entry.slug);
         }

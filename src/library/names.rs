@@ -1,15 +1,15 @@
 //! Names and descriptions of objects and emitters. The names come from `assets/objects.toml`, which
 //! lists the commonest objects, and from the library's patterns.
 
-use std::collections::HashMap;
+use std::{cmp::Reverse, collections::HashMap};
 
-use super::{Claim, entries};
+use super::{Claim, LibraryEntry, entries};
 use crate::{
-    analysis::{Census, LinearGrowth, Object, ObjectCount},
+    analysis::{LinearGrowth, Object, ObjectCount},
     cancel::Lazy,
     formats,
     life::{Cells, MemoryLimit, Rule},
-    text::{counted, listed, with_commas},
+    text::{capitalised, counted, excerpt, listed, with_commas},
 };
 
 /// An object that soups are known to leave behind.
@@ -37,19 +37,9 @@ pub fn named_objects() -> &'static [NamedObject] {
     &NAMED_OBJECTS
 }
 
-/// The names of the library's still lifes, oscillators and spaceships, by apgcode.
-static LIBRARY_NAMES: Lazy<HashMap<String, &'static str>> = Lazy::new(|| {
-    let named = entries().filter(|entry| entry.pattern.rule == Rule::LIFE).filter_map(|entry| {
-        let (Claim::Period(period) | Claim::Travels { period, .. }) = entry.claim else {
-            return None;
-        };
-        let [object] = &Census::take(&entry.pattern, period.max(4), u64::MAX).objects[..] else {
-            return None;
-        };
-        Some((object.apgcode().to_owned(), entry.name()))
-    });
-    named.collect()
-});
+/// The library's still lifes, oscillators and spaceships, by apgcode.
+static BY_APGCODE: Lazy<HashMap<&str, &LibraryEntry>> =
+    Lazy::new(|| entries().filter_map(|entry| Some((entry.row.apgcode?, entry))).collect());
 
 /// Returns an object's name. Names apply only under Conway's rule, since the same cells may behave
 /// differently under another.
@@ -58,7 +48,7 @@ pub fn name_of(apgcode: &str, rule: Rule) -> Option<&'static str> {
         return None;
     }
     let common = NAMED_OBJECTS.iter().find(|object| object.apgcode == apgcode);
-    common.map(|object| &*object.name).or_else(|| LIBRARY_NAMES.get(apgcode).copied())
+    common.map(|object| &*object.name).or_else(|| Some(BY_APGCODE.get(apgcode)?.name()))
 }
 
 impl Object {
@@ -68,32 +58,58 @@ impl Object {
     }
 }
 
-/// Describes an object, such as `Glider, spaceship, c/4 diagonal`. An object without a name gets
-/// its kind, period and apgcode.
+/// Describes an object, such as `Glider, spaceship, c/4 diagonal (xq4_153)`.
 pub fn describe(object: &Object, rule: Rule) -> String {
+    /// A longer apgcode would not fit on a line.
+    const LONGEST_CODE: usize = 80;
     let cycle = object.cycle();
-    let code = object.apgcode();
-    match name_of(code, rule) {
-        Some(name) => format!("{name}, {cycle}"),
-        None if cycle.moves() => format!("Unnamed {cycle}, period {}, {code}", cycle.period),
-        None if cycle.period == 1 => format!("Unnamed {cycle}, {code}"),
-        None => format!("Unnamed oscillator, {cycle}, {code}"),
-    }
+    let code = match object.apgcode() {
+        code if code.len() > LONGEST_CODE => excerpt(code),
+        code => code.into(),
+    };
+    let kind = match name_of(object.apgcode(), rule) {
+        Some(name) => return format!("{name}, {cycle} ({code})"),
+        None if cycle.moves() => format!("{cycle}, period {}", cycle.period),
+        None if cycle.period == 1 => cycle.to_string(),
+        None => format!("oscillator, {cycle}"),
+    };
+    format!("{}, not in the library ({code})", capitalised(&kind))
 }
 
-/// Returns a phrase such as `a block` or `2 loaves`, or `an oscillator` for an unnamed object.
+/// Returns an object's name as it stands within a sentence: `block`, but `Canada goose`.
+fn name_in_sentence(apgcode: &str, rule: Rule) -> Option<String> {
+    let (first, rest) = name_of(apgcode, rule)?.split_at_checked(1)?;
+    let entry = BY_APGCODE.get(apgcode);
+    let is_proper = entry.is_some_and(|entry| entry.row.name.starts_with(char::is_uppercase));
+    Some(if is_proper { first.into() } else { first.to_lowercase() } + rest)
+}
+
+/// Returns a phrase such as `a block` or `2 loaves`, or `a p5 oscillator` if it has no name.
 pub fn noun_phrase(apgcode: &str, count: u64, rule: Rule) -> String {
-    let kind = match apgcode.get(..2) {
-        Some("xq") => "spaceship",
-        Some("xp") => "oscillator",
-        _ => "still life",
+    let Some(name) = name_in_sentence(apgcode, rule) else {
+        let (kind, number) = apgcode
+            .split('_')
+            .next()
+            .and_then(|prefix| prefix.split_at_checked(2))
+            .unwrap_or_default();
+        let noun = match kind {
+            "xq" => format!("p{number} spaceship"),
+            "xp" => format!("p{number} oscillator"),
+            _ => format!("{number}-cell still life"),
+        };
+        let has_vowel = noun.starts_with('8') || noun.starts_with("11-") || noun.starts_with("18-");
+        return match count {
+            1 => format!("{} {noun}", if has_vowel { "an" } else { "a" }),
+            _ => format!("{} × {noun}", with_commas(count)),
+        };
     };
-    let name = name_of(apgcode, rule).unwrap_or(kind).to_lowercase();
     // "Eater 1" reads as "an eater".
     let name = name.trim_end_matches(" 1");
     let count = with_commas(count);
     match name.strip_suffix('f') {
-        _ if count == "1" && name.starts_with(['a', 'e', 'i', 'o']) => format!("an {name}"),
+        _ if count == "1" && name.starts_with(['a', 'e', 'i', 'o', 'A', 'E', 'I', 'O']) => {
+            format!("an {name}")
+        }
         _ if count == "1" => format!("a {name}"),
         Some(stem) => format!("{count} {stem}ves"),
         // Longer names have no regular plural.
@@ -106,7 +122,7 @@ pub fn noun_phrase(apgcode: &str, count: u64, rule: Rule) -> String {
 
 /// Returns a phrase such as `2 blocks and a beehive`, or `12 objects` for over three kinds.
 pub fn describe_counts(counts: &[ObjectCount], rule: Rule) -> String {
-    // Unnamed objects that share a noun, such as "oscillator", are counted together.
+    // Objects that share a noun, such as "p2 oscillator", are counted together.
     let mut kinds: Vec<(&str, u64)> = Vec::new();
     for ObjectCount { example, count } in counts {
         let noun = noun_phrase(example.apgcode(), 1, rule);
@@ -115,6 +131,7 @@ pub fn describe_counts(counts: &[ObjectCount], rule: Rule) -> String {
             None => kinds.push((example.apgcode(), *count)),
         }
     }
+    kinds.sort_by_key(|&(_, count)| Reverse(count));
     match kinds.len() {
         1..=3 => listed(kinds.iter().map(|&(apgcode, count)| noun_phrase(apgcode, count, rule))),
         _ => counted(counts.iter().map(|entry| entry.count).sum::<u64>(), "object"),
@@ -126,7 +143,8 @@ pub fn name_of_growth(growth: &LinearGrowth) -> Option<&'static str> {
     let mut candidates = entries().filter(|entry| {
         let period = growth.cycle.period;
         matches!(entry.claim, Claim::Fires(claimed) | Claim::Puffs(claimed) if claimed == period)
-            && entry.pattern.rule == growth.board.rule
+            && entry.pattern().rule == growth.board.rule
+            && entry.names_its_emitter()
     });
     let entry = candidates.find(|entry| entry.signature() == Some(&growth.signature))?;
     Some(entry.name())

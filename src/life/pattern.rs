@@ -129,6 +129,11 @@ impl Pattern {
         Self::new(cells, self.ruleset(), self.generation)
     }
 
+    /// Returns other cells on the open plane, under the same rule and at the same generation.
+    pub(crate) fn with_cells_on_plane(&self, cells: impl Into<CellStore>) -> Self {
+        Self { edges: Edges::OPEN, ..self.with_cells(cells) }
+    }
+
     /// Returns the live cells alone, under the two-state rule that has the same table.
     pub(crate) fn two_state(self) -> Self {
         let rule = self.rule.two_state();

@@ -10,22 +10,40 @@ use super::{
     raster::{rasterise, rasterise_extra_states},
     texel::{MAX_AGE, Texel},
 };
-use crate::life::{Area, Cells, Pattern, Pos, Universe, timeline::Snapshot};
+use crate::life::{Area, Cells, Offset, Pattern, Pos, Universe, timeline::Snapshot};
 
 /// When zoomed far out, the occupied texels glow if there are fewer than this many.
 const GLOW_BELOW_TEXELS: f32 = 600.0;
+
+/// Cells that are back after this many generations are at rest. That covers the common oscillators.
+const REST_PERIOD: u8 = 6;
+/// A board of more tiles is not run to see what moves. So many of its texels are sampled instead.
+const MAX_TILES_TO_RUN: u64 = 4096;
+const SAMPLED_TEXELS: usize = 15;
 
 /// Returns the generations from `from` to `until`, capped at the largest age.
 fn age_between(from: u64, until: u64) -> u8 {
     until.saturating_sub(from).min(MAX_AGE.into()) as u8
 }
 
-/// Returns the cells of `area` that die or are born in the next generation.
-fn about_to_change(board: &Snapshot, area: Area) -> Cells {
-    let now = board.planes_within(area.grown(1));
+/// Returns the cells of `area` that are in another state so many `generations` from now.
+fn about_to_change(board: &Snapshot, area: Area, generations: u8) -> Cells {
+    let now = board.planes_within(area.grown(generations.into()));
     let mut next = Universe::new(&Pattern::new(now.clone(), board.ruleset(), board.generation()));
-    next.advance(1).map_or(Cells::default(), |()| {
+    next.advance(generations.into()).map_or(Cells::default(), |()| {
         now.live.symmetric_difference(&next.live_cells()).within(area)
+    })
+}
+
+/// Returns whether the cells around the topmost one in `area` are not at rest.
+fn is_sample_moving(board: &Snapshot, area: Area) -> bool {
+    let top_row = board
+        .cells_within(area)
+        .bounds()
+        .map(|all| Area { max: Pos::new(all.max.x, all.min.y), ..all });
+    let first = top_row.and_then(|row| board.cells_within(row).bounds());
+    first.is_some_and(|row| {
+        !about_to_change(board, Area::of_cell(row.min).grown(2), REST_PERIOD).is_empty()
     })
 }
 
@@ -77,6 +95,30 @@ impl TexelMap {
         for (age, &density) in self.ages.iter_mut().zip(&self.densities) {
             *age = if density > 0 { median } else { MAX_AGE };
         }
+    }
+
+    /// Makes the texels newborn in which something moves, for when the past is not known. A texel
+    /// of many cells keeps its density while a spaceship crosses it, and so would look old.
+    pub fn reset_ages_of_moving_texels(&mut self, board: &Snapshot) {
+        let rect = self.rect;
+        let is_occupied = |index: &usize| self.densities[*index] > 0;
+        let moving = if board.tile_count() <= MAX_TILES_TO_RUN {
+            let changing = about_to_change(board, rect.area(), REST_PERIOD);
+            let indices = changing.iter().filter_map(|cell| rect.index_of(rect.texel_of(cell)));
+            Vec::from_iter(indices.filter(is_occupied))
+        } else {
+            let occupied = Vec::from_iter((0..self.densities.len()).filter(is_occupied));
+            let samples = occupied.iter().step_by(occupied.len() / SAMPLED_TEXELS + 1);
+            let sample_count = samples.len();
+            let area_of = |index: usize| {
+                let by = Offset::new((index % rect.width) as i64, (index / rect.width) as i64);
+                TexelRect { origin: rect.origin + by, width: 1, height: 1, ..rect }.area()
+            };
+            let moving_count =
+                samples.filter(|&&index| is_sample_moving(board, area_of(index))).count();
+            if 3 * moving_count > 2 * sample_count { occupied } else { Vec::new() }
+        };
+        moving.into_iter().for_each(|index| self.ages[index] = 0);
     }
 
     /// Returns the median age in a sample of the occupied texels.
@@ -136,7 +178,7 @@ impl TexelMap {
         ages: &mut [u8],
     ) {
         let is_unseen = |cell| self.rect.shift > 0 || !self.rect.area().contains(cell);
-        let changing = about_to_change(board, rect.area());
+        let changing = about_to_change(board, rect.area(), 1);
         let unseen = changing.iter().filter(|&cell| is_unseen(cell));
         let nearby = unseen.flat_map(|cell| Area::of_cell(cell).grown(1).positions());
         for index in nearby.filter_map(|cell| rect.index_of(rect.texel_of(cell))) {
@@ -251,7 +293,7 @@ impl TexelMap {
 mod tests {
     use super::*;
     use crate::{
-        life::{Offset, Size, naive},
+        life::{Size, naive},
         picture::{Theme, theme::tests::contrast},
     };
 

@@ -401,3 +401,13 @@ fn the_whole_process_stays_within_twice_the_memory_limit() {
         assert!((50..256).contains(&peak), "{arguments:?}: {peak}");
     }
 }
+
+#[test]
+fn identify_shortens_a_long_apgcode_except_in_json() {
+    let plain = lifescope(&["identify", "zebra-stripes"], "").stdout;
+    let json = lifescope(&["identify", "zebra-stripes", "--json"], "").json();
+    let code = json["objects"][0]["apgcode"].as_str().unwrap();
+    assert!(code.len() > 100 && plain.contains(&format!("({}…)", &code[..48])), "{plain}");
+    let unknown = lifescope(&["identify", "-", "--rule", "B36/S23"], "2o$2o!").stdout;
+    assert!(unknown.contains("Still life, not in the library (xs4_33)"), "{unknown}");
+}

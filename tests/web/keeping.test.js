@@ -1,11 +1,16 @@
 // Tests that the site keeps a visitor's work, whatever happens to the tab, its storage or its connection.
 
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
+import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 
 import { EMPTY, drawRow, hasStoredRow, site, visit } from "./suite.js";
 import { DESKTOP, eventually } from "./visit.js";
+
+/** The button in Mine, in the `DESKTOP` window. @type {import("./visit.js").Point} */
+const ADD_FOLDER = [890, 147];
 
 /** A script after which no write to IndexedDB ever ends, as in a WebKit page that is closing. */
 const DROP_WRITES = `IDBObjectStore.prototype.put = IDBObjectStore.prototype.delete = () => {};
@@ -149,4 +154,26 @@ visit("after one visit it starts, runs jobs and saves without a connection", { .
   } finally {
     site.server.isDown = false;
   }
+});
+
+visit("a kept stamp is stored, and a folder's files open in turn", DESKTOP, async (open) => {
+  const tab = await open("#pattern=snark&paused");
+  await tab.waitForStats((stats) => stats.population === 54);
+  await tab.press("Control+k");
+  await eventually(async () => "stored/patterns/Snark.rle" in (await tab.storedFiles()));
+  await tab.press("Escape", "p");
+
+  const folder = await mkdtemp(join(tmpdir(), "patterns-"));
+  await writeFile(join(folder, "a.rle"), "2o$2o!");
+  await writeFile(join(folder, "b.rle"), "b2o$o2bo$b2o!");
+  const picker = tab.page.waitForEvent("filechooser");
+  await tab.click(ADD_FOLDER);
+  await (await picker).setFiles(folder);
+  await tab.waitForFrames(20);
+  await tab.screenshot("folder");
+  for (const population of [4, 6, 4]) {
+    await tab.press("}");
+    await tab.waitForStats((stats) => stats.population === population);
+  }
+  await rm(folder, { recursive: true });
 });

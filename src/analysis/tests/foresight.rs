@@ -89,7 +89,7 @@ fn nothing_is_claimed_beyond_the_generations_run() {
 
 #[test]
 fn a_gun_and_an_eater_run_steadily_whichever_is_the_piece() {
-    let gun = library::find("gosper-glider-gun").unwrap().pattern.live().placed_at(Pos::ORIGIN);
+    let gun = library::find("gosper-glider-gun").unwrap().pattern().live().placed_at(Pos::ORIGIN);
     let eater = naive::drawn("OO/O.O/..O/..OO").moved(Offset::new(38, 24));
     for (board, piece) in [(&gun, &eater), (&eater, &gun)] {
         let foresight = foresee(&board.clone().into(), piece);
@@ -106,7 +106,7 @@ fn a_gun_and_an_eater_run_steadily_whichever_is_the_piece() {
 
 #[test]
 fn a_gun_is_reported_as_destroyed_exactly_when_it_is() {
-    let gun = library::find("gosper-glider-gun").unwrap().pattern.live().placed_at(Pos::ORIGIN);
+    let gun = library::find("gosper-glider-gun").unwrap().pattern().live().placed_at(Pos::ORIGIN);
     let eater = naive::drawn("OO/O.O/..O/..OO").moved(Offset::new(38, 24));
     let gun_area = gun.bounds().unwrap();
     let mut destroyed_count = 0;

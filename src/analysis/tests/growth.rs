@@ -7,7 +7,7 @@ use crate::{
 };
 
 fn library_cells(slug: &str) -> Cells {
-    library::find(slug).unwrap().pattern.live().into_owned()
+    library::find(slug).unwrap().pattern().live().into_owned()
 }
 
 fn together(parts: &[Cells]) -> Cells {

@@ -1,5 +1,6 @@
 //! Tests of periods, apgcodes, settling and cell fates, mostly against published results.
 
+mod aim;
 mod families;
 mod foresight;
 mod growth;

@@ -7,7 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{backing_file::BackingFile, origin::Origin};
 use crate::{
-    app::{simulation::Speed, view::SavedView},
+    app::{
+        simulation::{Speed, StepSize},
+        view::SavedView,
+    },
     lessons::Lesson,
     life::{Area, Pos},
 };
@@ -27,6 +30,7 @@ pub struct Details {
     pub view: Option<SavedView>,
     /// A board without a speed gets the one that the user chose last.
     pub speed: Option<Speed>,
+    pub step_size: StepSize,
     pub is_playing: bool,
     pub selection: Option<Area>,
 }

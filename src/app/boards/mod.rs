@@ -20,6 +20,7 @@ pub mod storage;
 mod summary;
 mod switching;
 pub mod tabs;
+pub mod thumbnail;
 
 pub use backing_file::BackingFile;
 use bevy::prelude::*;

@@ -89,7 +89,7 @@ fn inherited_ruleset(boards: &Boards, grid: &Grid, commands: &mut Commands) -> R
     let entry =
         if let Origin::Library(name) = &details.origin { library::find(name) } else { None };
     let is_scenes =
-        entry.is_some_and(|entry| entry.is_scene() && entry.pattern.ruleset() == ruleset);
+        entry.is_some_and(|entry| entry.is_scene() && entry.pattern().ruleset() == ruleset);
     if is_scenes && ruleset.rule != Rule::LIFE {
         let text = "That scene had a rule of its own. This is Life again, and Board has the others";
         commands.queue(Notice::info(text));
@@ -163,7 +163,7 @@ pub fn open_entry(
     grid: Res<Grid>,
     mut commands: Commands,
 ) {
-    let recording = Recording::new(entry.pattern.clone(), entry.metadata.clone(), grid.limit());
+    let recording = Recording::new(entry.pattern().clone(), entry.metadata().clone(), grid.limit());
     let mut details = Details { is_playing: true, ..details_of_entry(entry) };
     let mut placement = Placement::TakeOver;
     // A tour that asks for a library pattern goes on with that pattern.

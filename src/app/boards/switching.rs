@@ -45,12 +45,14 @@ impl Switcher<'_, '_> {
         let board = self.boards.shown_mut();
         let details = &mut board.details;
         let speed = self.playback.speed();
+        let step_size = self.playback.step_size();
         // Only a speed that the user chose passes to new boards, and not a link's or a lesson's.
         if details.speed.replace(speed).is_some_and(|old| old != speed)
             && details.purpose == Purpose::Own
         {
-            self.settings.speed = speed.per_second();
+            self.settings.speed = speed.per_second() / step_size.generations() as f64;
         }
+        details.step_size = step_size;
         details.is_playing = self.playback.is_playing();
         details.view = Some(self.view.to_saved());
         details.selection = self.editor.selected_part(&self.grid);
@@ -120,7 +122,7 @@ impl Switcher<'_, '_> {
         let fitted = || SavedView::fitting(camera::area_to_fit(self.grid.present()));
         self.view.restore(details.view.unwrap_or_else(fitted));
         let speed = *details.speed.get_or_insert(self.settings.speed.into());
-        *self.playback = Playback::new(speed, details.is_playing);
+        *self.playback = Playback::new(speed, details.step_size, details.is_playing);
         match &details.purpose {
             Purpose::Lesson(Lesson::Puzzle(puzzle), _) => {
                 self.commands.insert_resource(Restrictions {

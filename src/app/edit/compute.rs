@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    ageing::AgeingError,
     motion::{LiftedCells, Motion},
     request::{EditRequest, LONGEST_SIDE},
     stamp::{Blend, Stamp},
@@ -55,6 +56,8 @@ impl ComputedEdit {
 pub enum EditError {
     #[error(transparent)]
     Limit(#[from] LimitError),
+    #[error(transparent)]
+    Ageing(#[from] AgeingError),
     #[error("it would push cells off the board")]
     OffTheBoard,
 }
@@ -99,7 +102,7 @@ impl ComputeEdit {
                 (board.alive_among(erase).into(), draw.clone().into())
             }
             EditRequest::Erase(area) => match self.lifted.take() {
-                Some(LiftedCells { cells, beneath }) => (cells, beneath),
+                Some(LiftedCells { cells, beneath, .. }) => (cells, beneath),
                 None => (board.cells_within(area), nothing()),
             },
             EditRequest::Fill(area, soup) => {
@@ -144,19 +147,21 @@ impl ComputeEdit {
 
     fn move_selection(&mut self, from: Area, motion: Motion) -> Result<ErasedAndDrawn, EditError> {
         let Self { ref board, limit, .. } = *self;
-        let lift =
-            || LiftedCells { cells: board.cells_within(from), beneath: CellStore::default() };
-        let LiftedCells { cells, beneath } = self.lifted.take().unwrap_or_else(lift);
-        let moved = motion.apply_to_cells(from, &cells, board, limit)?;
+        let before =
+            self.lifted.take().unwrap_or_else(|| LiftedCells::new(board.cells_within(from)));
+        let mut after = before.moved(motion, from, board, limit)?;
+        let LiftedCells { cells, beneath, .. } = before;
+        let moved = &after.cells;
         let leaving = cells.without(&beneath, limit)?;
-        let still_beneath = beneath.without(&beneath.without(&moved, limit)?, limit)?;
-        let newly_beneath = board.cells_among(&moved, limit)?.without(&cells, limit)?;
+        let still_beneath = beneath.without(&beneath.without(moved, limit)?, limit)?;
+        let newly_beneath = board.cells_among(moved, limit)?.without(&cells, limit)?;
         // With two states, a cell beneath is still alive. With more, its state must be put back.
         let has_states = cells.has_extra_planes() || beneath.has_extra_planes();
         let uncovered = if has_states { beneath } else { CellStore::default() };
-        let beneath = newly_beneath.covered_with(&still_beneath, limit)?;
-        self.lifted = Some(LiftedCells { cells: moved.clone(), beneath });
-        Ok((leaving, uncovered.covered_with(&moved, limit)?))
+        let drawn = uncovered.covered_with(moved, limit)?;
+        after.beneath = newly_beneath.covered_with(&still_beneath, limit)?;
+        self.lifted = Some(after);
+        Ok((leaving, drawn))
     }
 
     fn change_cells(&mut self) -> Result<ComputedEdit, EditError> {

@@ -28,6 +28,7 @@ pub fn plugin(app: &mut App) {
     );
     app.add_observer(|_: On<BoardShown>, mut commands: Commands| {
         commands.change(Editor::end_gesture);
+        commands.change(|editor: &mut Editor| _ = editor.unpin_stamp());
         commands.run(centre_symmetry);
     });
     app.add_observer(|refused: On<MoveRefused>, mut editor: ResMut<Editor>| {
@@ -41,6 +42,10 @@ pub fn plugin(app: &mut App) {
         commands.run(centre_symmetry);
     });
 }
+
+/// The pointer has been pressed away from a pinned stamp, which now follows it again.
+#[derive(Event)]
+pub struct StampUnpinned;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tool {
@@ -88,6 +93,8 @@ pub struct Editor {
     pub pointer: Option<Pos>,
     pub selection: Selection,
     gesture: Option<EditGesture>,
+    /// The cells that make way for the pinned stamp, and the cells that it has while they do.
+    pinned_swap: Option<(Cells, Cells)>,
 }
 
 impl Editor {
@@ -124,9 +131,41 @@ impl Editor {
         self.pointer = None;
     }
 
-    /// Drops the stamp if there is one, and otherwise the selection.
+    /// Holds the stamp still, with its top-left cell at `corner`.
+    pub fn pin_stamp(&mut self, corner: Pos) {
+        self.pinned_swap = None;
+        if let Some(stamp) = &mut self.stamp {
+            self.pointer = Some(stamp.pin(corner));
+        }
+    }
+
+    /// Gives the stamp other cells, and pins it where they are. Placing it there also erases `erased`.
+    pub fn pin_stamp_as(&mut self, cells: Cells, erased: Cells) {
+        if let Some((held, mut stamp)) = self.stamp.as_ref().zip(Stamp::new(cells.clone())) {
+            stamp.id = held.id;
+            let corner = stamp.bounds.min;
+            self.stamp = Some(stamp);
+            self.pin_stamp(corner);
+            self.pinned_swap = (!erased.is_empty()).then_some((erased, cells));
+        }
+    }
+
+    /// Returns whether the stamp was pinned.
+    pub fn unpin_stamp(&mut self) -> bool {
+        self.stamp.as_mut().is_some_and(Stamp::unpin)
+    }
+
+    /// Returns where the stamp is, or else the selection.
+    pub fn held_area(&self, grid: &Grid) -> Option<Area> {
+        match &self.stamp {
+            Some(stamp) => Some(stamp.placed_area(stamp.bounds, self.pointer?)),
+            None => self.selected(grid),
+        }
+    }
+
+    /// Lets go of one thing: the stamp's pin, or else the stamp, or else the selection.
     pub fn drop_stamp_or_selection(&mut self) {
-        if self.stamp.take().is_none() {
+        if !self.unpin_stamp() && self.stamp.take().is_none() {
             self.deselect();
         }
     }
@@ -197,6 +236,11 @@ impl Editor {
         restrictions: Option<&Restrictions>,
     ) -> Option<EditRequest> {
         let stamp = self.stamp.as_ref()?;
+        if let Some((erase, draw)) = self.pinned_swap.clone().filter(|_| stamp.is_pinned())
+            && stamp.placed(at, grid.limit()).is_ok_and(|cells| cells == draw.clone().into())
+        {
+            return Some(EditRequest::Swap { erase, draw });
+        }
         // In a puzzle, the player's earlier cells make way for the stamp.
         if let Some(restrictions) = restrictions
             && stamp.cells.population() <= restrictions.max_cells.min(1000).into()
@@ -262,7 +306,14 @@ fn begin_gesture(
     if restrictions.is_some() && grid.target_generation() > 0 {
         return editor.gesture = Some(EditGesture::Rewind);
     }
+    let is_beside = |stamp: &Stamp| !stamp.placed_area(stamp.bounds, cell).grown(1).contains(cell);
+    if editor.stamp.as_ref().is_some_and(|stamp| stamp.is_pinned() && is_beside(stamp)) {
+        editor.unpin_stamp();
+        editor.pointer = Some(cell);
+        return commands.trigger(StampUnpinned);
+    }
     if let Some(placement) = editor.placement(cell, &grid, restrictions.as_deref()) {
+        editor.unpin_stamp();
         return commands.run_with(request_edit, placement);
     }
     // An empty board pauses, so that the first cells do not die while the rest are being drawn.

@@ -6,9 +6,9 @@
 //! grid, whose timeline joins the segments into one edit. Autosave notices the new edit by itself,
 //! in `boards/storage/autosave.rs`.
 
+mod ageing;
 mod brush;
 mod compute;
-
 pub mod editor;
 pub mod jump;
 mod motion;

@@ -2,11 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::ageing::{AgeingError, cells_at_age};
 use crate::{
-    life::{
-        Area, CellStore, LimitError, MemoryLimit, Offset, Orientation, Pattern, engine::Engine,
-        timeline::Snapshot,
-    },
+    life::{Area, CellStore, MemoryLimit, Offset, Orientation, Pattern, timeline::Snapshot},
     progress::Progress,
 };
 
@@ -19,6 +17,8 @@ pub enum Motion {
     Turn(Orientation),
     /// The cells advance by one generation, as if nothing else were on the board.
     Advance,
+    /// The cells go back by one generation.
+    Rewind,
 }
 
 impl Motion {
@@ -34,7 +34,7 @@ impl Motion {
     pub fn apply_to_area(self, area: Area) -> Area {
         match self {
             Self::Shift(by) | Self::Nudge(by) => area.moved(by),
-            Self::Advance => area,
+            Self::Advance | Self::Rewind => area,
             Self::Turn(turn) => turn.apply_in_place(area),
         }
     }
@@ -51,27 +51,6 @@ impl Motion {
             None => self.apply_to_area(from),
         }
     }
-
-    /// Returns `cells` as they lie once the `selection` that holds them has moved.
-    pub(super) fn apply_to_cells(
-        self,
-        selection: Area,
-        cells: &CellStore,
-        board: &Snapshot,
-        limit: MemoryLimit,
-    ) -> Result<CellStore, LimitError> {
-        let turn = match self {
-            Self::Turn(turn) => turn,
-            Self::Shift(_) | Self::Nudge(_) => Orientation::IDENTITY,
-            Self::Advance => {
-                let alone = Pattern::new(cells.clone(), board.ruleset(), board.generation());
-                let next = alone.advanced(1, Engine::Auto, limit, &Progress::default())?;
-                return Ok(next.cells.within(Area::WORLD));
-            }
-        };
-        let shift = self.apply_to_area(selection).min - turn.apply_to_area(selection).min;
-        cells.transformed(turn, shift, limit)
-    }
 }
 
 /// A selection's cells, remembered from one move to the next so that passing over other cells does
@@ -81,4 +60,42 @@ pub struct LiftedCells {
     pub cells: CellStore,
     /// The board's own cells that `cells` now cover.
     pub beneath: CellStore,
+    /// The generations by which the cells have been advanced since they were lifted.
+    pub age: i64,
+    /// The cells at age 0, once they have had another age.
+    original: Option<CellStore>,
+}
+
+impl LiftedCells {
+    pub(super) fn new(cells: CellStore) -> Self {
+        Self { cells, beneath: CellStore::default(), age: 0, original: None }
+    }
+
+    /// Returns these cells once the `selection` that holds them has moved, with nothing beneath.
+    pub(super) fn moved(
+        &self,
+        motion: Motion,
+        selection: Area,
+        board: &Snapshot,
+        limit: MemoryLimit,
+    ) -> Result<Self, AgeingError> {
+        let original = self.original.as_ref().unwrap_or(&self.cells);
+        let aged = |from: &CellStore, from_age: i64, age: i64| {
+            // Only the parity matters, under a rule whose background flashes.
+            let generation = board.generation().wrapping_add_signed(from_age) % 2;
+            let start = Pattern::new(from.clone(), board.ruleset(), generation);
+            let cells = cells_at_age(start, age - from_age, limit, &Progress::default())?;
+            Ok(Self { age, original: Some(original.clone()), ..Self::new(cells) })
+        };
+        let turn = match motion {
+            Motion::Turn(turn) => turn,
+            Motion::Shift(_) | Motion::Nudge(_) => Orientation::IDENTITY,
+            Motion::Advance => return aged(&self.cells, self.age, self.age + 1),
+            Motion::Rewind => return aged(original, 0, self.age - 1),
+        };
+        let shift = motion.apply_to_area(selection).min - turn.apply_to_area(selection).min;
+        let transformed = |cells: &CellStore| cells.transformed(turn, shift, limit);
+        let original = self.original.as_ref().map(transformed).transpose()?;
+        Ok(Self { age: self.age, original, ..Self::new(transformed(&self.cells)?) })
+    }
 }

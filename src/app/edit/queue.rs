@@ -11,7 +11,7 @@ use super::{
     press::PressState,
     request::EditRequest,
     restrictions::Restrictions,
-    selection::SelectionMoved,
+    selection::{Selection, SelectionMoved},
 };
 use crate::{
     app::{
@@ -129,6 +129,12 @@ impl EditQueue {
         (last_move.series.area_after_hex_turn == Some(area)).then_some(&last_move.lifted.cells)
     }
 
+    /// Returns the generations by which `selection` has been advanced since the board last changed
+    /// in another way.
+    pub fn selection_age(&self, selection: &Selection, grid: &Grid) -> i64 {
+        self.last_move_on(grid).filter(|_| selection.is_moved()).map_or(0, |last| last.lifted.age)
+    }
+
     /// Returns the job that would compute `request` now, for a preview. A selection that stands
     /// where it was moved to has a preview only while it still holds the cells that it lifted.
     pub fn preview(&self, request: EditRequest, grid: &Grid) -> Option<ComputeEdit> {
@@ -162,7 +168,7 @@ impl EditQueue {
             (&EditRequest::Paint { starts_stroke, .. }, state) => ActiveEdit::Stroke {
                 has_changed_board: !starts_stroke && matches!(state, QueueState::AfterStroke),
             },
-            (EditRequest::Place(..), _) => ActiveEdit::Stamp,
+            (EditRequest::Place(..) | EditRequest::Swap { .. }, _) => ActiveEdit::Stamp,
             (
                 &EditRequest::Move { from, motion, follows_move: true },
                 QueueState::AfterMove(last),

@@ -70,6 +70,8 @@ impl EditRequest {
             }
             Self::Place(stamp, ..) => stamp.cells.tile_count().into(),
             Self::Fill(area, _) => TilePos::count_covering(*area),
+            // Going back may first have to find the cells' period.
+            Self::Move { from, motion: Motion::Rewind, .. } => 16 * tiles_in(*from),
             Self::Erase(area) | Self::Move { from: area, .. } => tiles_in(*area),
             Self::SetRuleset(_) | Self::FitEdges(_) => board.tile_count().into(),
         }

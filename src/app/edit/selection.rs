@@ -101,7 +101,7 @@ impl Selection {
             moved.from = first.from;
         }
         if let SelectedRegion::Moved(area) = &mut self.region {
-            if matches!(moved.motion, Motion::Advance) {
+            if matches!(moved.motion, Motion::Advance | Motion::Rewind) {
                 *area = area.union(moved.to);
             } else if moved.motion.turns_hexagons() {
                 *area = moved.to;

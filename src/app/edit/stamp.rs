@@ -5,18 +5,15 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::ageing::{AgeingError, LONGEST_PERIOD, cells_at_age};
 use crate::{
-    analysis::find_cycle,
     app::jobs::{Job, JobError},
     life::{
         Area, CellStore, Cells, LimitError, MemoryLimit, Offset, Orientation, Pattern, Pos, Rule,
-        Ruleset, engine::Engine,
+        Ruleset,
     },
     progress::Progress,
 };
-
-/// A stamp can go back to before it was picked up only if it repeats within this period.
-const LONGEST_PERIOD: u64 = 256;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Stamp {
@@ -26,13 +23,15 @@ pub struct Stamp {
     pub orientation: Orientation,
     /// How far the arrow keys have taken the stamp from the pointer.
     pub nudge: Offset,
+    /// Where the stamp is held whatever the pointer does, once it is aimed or given a position.
+    pinned_at: Option<Pos>,
     /// The generations from `original` to `cells`.
     pub age: i64,
     /// The cells as they were picked up.
     #[serde(with = "crate::wire::shared")]
     original: Arc<CellStore>,
     /// Identifies the stamp at every age.
-    id: u64,
+    pub id: u64,
     /// The cell under the pointer, which is the middle of the original.
     grip: Pos,
 }
@@ -71,6 +70,7 @@ impl Stamp {
             bounds,
             orientation: Orientation::IDENTITY,
             nudge: Offset::ZERO,
+            pinned_at: None,
             age: 0,
             id,
             grip: bounds.centre(),
@@ -90,15 +90,38 @@ impl Stamp {
         self.cells.transformed(self.orientation, self.offset_to(at), limit)
     }
 
+    pub fn is_pinned(&self) -> bool {
+        self.pinned_at.is_some()
+    }
+
+    /// Holds the stamp with its top-left cell at `corner`. Returns the cell that it is then held at.
+    pub(super) fn pin(&mut self, corner: Pos) -> Pos {
+        self.pinned_at = None;
+        self.nudge = Offset::ZERO;
+        let at = corner + (Pos::ORIGIN - self.placed_area(self.bounds, Pos::ORIGIN).min);
+        *self.pinned_at.insert(at)
+    }
+
+    /// Lets the stamp follow the pointer again. Returns whether it was pinned.
+    pub(super) fn unpin(&mut self) -> bool {
+        self.pinned_at.take().inspect(|_| self.nudge = Offset::ZERO).is_some()
+    }
+
     /// Takes on the cells of `aged`, unless that is another stamp.
     pub(super) fn take_cells_from(&mut self, aged: Self) {
         if self.id == aged.id {
-            *self = Self { orientation: self.orientation, nudge: self.nudge, ..aged };
+            *self = Self {
+                orientation: self.orientation,
+                nudge: self.nudge,
+                pinned_at: self.pinned_at,
+                ..aged
+            };
         }
     }
 
     fn offset_to(&self, at: Pos) -> Offset {
-        at + self.nudge - self.orientation.apply_to_area(Area::of_cell(self.grip)).min
+        self.pinned_at.unwrap_or(at) + self.nudge
+            - self.orientation.apply_to_area(Area::of_cell(self.grip)).min
     }
 }
 
@@ -113,46 +136,22 @@ pub struct AgeStamp {
     pub limit: MemoryLimit,
 }
 
-#[derive(Debug, thiserror::Error)]
-enum AgeStampError {
-    #[error(transparent)]
-    Limit(#[from] LimitError),
-    #[error("none of its cells would be left")]
-    DiesOut,
-    #[error("it is as it was picked up, and only what repeats has a known past")]
-    NoPast,
-}
-
 impl AgeStamp {
     pub fn is_quick(&self) -> bool {
         let steps = self.age.try_into().unwrap_or(LONGEST_PERIOD);
         self.stamp.cells.tile_count().saturating_mul(steps + 64) <= 20_000
     }
 
-    fn aged_stamp(self, progress: &Progress) -> Result<Stamp, AgeStampError> {
+    fn aged_stamp(self, progress: &Progress) -> Result<Stamp, AgeingError> {
         let Self { stamp, age, rule, generation, limit } = self;
         let cells = (*stamp.original).clone().restricted_to(rule.family);
         // A stamp without marks gains none by ageing.
         let rule = if cells.has_extra_planes() { rule } else { rule.without_history() };
         let ruleset = Ruleset { rule, ..Ruleset::default() };
-        let generation = generation % 2;
-        // A stamp that repeats has the same past as a later phase of itself, moved back.
-        let (generations, shift) = match (u64::try_from(age), &cells) {
-            (Ok(generations), _) => (generations, Offset::ZERO),
-            (_, CellStore::Planes(cells)) => {
-                let cycle =
-                    find_cycle(&Pattern::new(cells.clone(), ruleset, generation), LONGEST_PERIOD);
-                let (phase, shift) =
-                    cycle.ok_or(AgeStampError::NoPast)?.phase_and_offset(age as u64);
-                (phase as u64, shift)
-            }
-            _ => return Err(AgeStampError::NoPast),
-        };
-        let start = Pattern::new(cells, ruleset, generation);
-        let cells = start.advanced(generations, Engine::Auto, limit, progress)?.cells;
-        let cells = cells.within(Area::WORLD).transformed(Orientation::IDENTITY, shift, limit)?;
+        let cells =
+            cells_at_age(Pattern::new(cells, ruleset, generation % 2), age, limit, progress)?;
         Ok(Stamp {
-            bounds: cells.bounds().ok_or(AgeStampError::DiesOut)?,
+            bounds: cells.bounds().ok_or(AgeingError::DiesOut)?,
             cells: cells.into(),
             age,
             ..stamp

@@ -16,8 +16,9 @@ use crate::{
         notices::Notice,
         request::Request,
         simulation::Grid,
+        view::View,
     },
-    life::{Area, timeline::Snapshot},
+    life::{Area, Pos, timeline::Snapshot},
     progress::Progress,
 };
 
@@ -33,22 +34,20 @@ pub fn move_stamp_or_selection(
         (Some(stamp), Motion::Turn(turn)) => stamp.orientation = stamp.orientation.then(turn),
         (Some(stamp), Motion::Shift(by) | Motion::Nudge(by)) => stamp.nudge = stamp.nudge + by,
         (Some(_), Motion::Advance) => commands.run_with(age_stamp, 1),
+        (Some(_), Motion::Rewind) => commands.run_with(age_stamp, -1),
         (None, _) => commands.run_with(move_selection, motion),
     }
 }
 
 /// Advances the stamp by so many generations, or takes it back if they are negative.
-pub fn age_stamp(
+fn age_stamp(
     In(generations): In<i64>,
     editor: Res<Editor>,
     grid: Res<Grid>,
     mut jobs: ResMut<Jobs>,
     mut commands: Commands,
 ) {
-    let Some(stamp) = editor.stamp.clone() else {
-        return commands
-            .queue(Notice::info("Undo takes a selection back. Cut and paste it to go further"));
-    };
+    let Some(stamp) = editor.stamp.clone() else { return };
     let job = AgeStamp {
         age: stamp.age + generations,
         stamp,
@@ -66,8 +65,29 @@ fn take_aged_stamp(In(aged): In<Stamp>, mut editor: ResMut<Editor>) {
     }
 }
 
-pub fn place_stamp(editor: Res<Editor>, mut commands: Commands) {
-    if let Some(at) = editor.pointer {
+/// Moves the top-left corner of the stamp or the selection to a cell.
+pub fn move_corner_to(
+    In(corner): In<Pos>,
+    mut editor: ResMut<Editor>,
+    grid: Res<Grid>,
+    mut commands: Commands,
+) {
+    editor.pin_stamp(corner);
+    if let Some(area) = editor.selected(&grid).filter(|_| editor.stamp.is_none()) {
+        commands.run_with(move_selection, Motion::Shift(corner - area.min));
+    }
+}
+
+pub fn bring_held_into_view(editor: Res<Editor>, grid: Res<Grid>, mut view: ResMut<View>) {
+    if let Some(area) = editor.held_area(&grid) {
+        view.bring_into_view(area);
+    }
+}
+
+pub fn place_stamp(editor: Res<Editor>, grid: Res<Grid>, mut commands: Commands) {
+    let is_pinned = editor.stamp.as_ref().is_some_and(Stamp::is_pinned);
+    let pinned_area = editor.held_area(&grid).filter(|_| is_pinned);
+    if let Some(at) = pinned_area.map(Area::centre).or(editor.pointer) {
         commands.run_with(press, at);
         commands.run_with(release, at);
     }

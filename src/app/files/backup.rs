@@ -1,4 +1,5 @@
-//! Backs up the user's boards and records as one file, and merges such a file into the data folder.
+//! Backs up the user's boards, patterns and records as one file, and merges such a file into the
+//! data folder.
 
 use std::{
     collections::HashSet,
@@ -14,6 +15,7 @@ use crate::{
             archive::{self, Contents, Restored},
             autosave::{self, AUTOSAVING, SaveFailed},
             earlier::EarlierBoards,
+            kept_files,
         },
         jobs::{Job, JobError, JobQueue, Jobs, QueuePolicy, ValidWhile},
         notices::Notice,
@@ -21,7 +23,7 @@ use crate::{
         request::Request,
         settings::{
             PanelPage, Settings,
-            records::{RecordFiles, RecordRestored, SaveSystems},
+            records::{RecordFiles, RecordRestored, SaveRecordsNow, SaveSystems},
         },
     },
     progress::Progress,
@@ -60,20 +62,24 @@ fn back_up_when_saved(
         return;
     }
     if !std::mem::replace(&mut pending.has_autosaved, true) {
+        commands.trigger(SaveRecordsNow);
         return commands.run(autosave::write_now);
     }
     commands.remove_resource::<PendingBackup>();
     let contents = Contents::of(&store, &records);
     let name = display_name(pending.path.file_name().unwrap_or_default().as_ref());
-    let text = format!(
-        "Backed up {}, with your stars and finds, to {name}",
-        counted(contents.board_count, "board")
-    );
+    let boards = counted(contents.board_count, "board");
+    let patterns = and_patterns(contents.pattern_count);
+    let text = format!("Backed up {boards}{patterns}, with your stars and finds, to {name}");
     let job = WriteBackup { store: store.clone(), contents, path: pending.path.clone() };
     // In the queue of the automatic saves, so that none replaces a file that is being copied.
     jobs.enqueue_fallible(AUTOSAVING, ValidWhile::Always, job, |result, commands| {
         commands.queue(result.map_or_else(Notice::problem, |()| Notice::info(text)))
     });
+}
+
+fn and_patterns(count: u64) -> String {
+    if count == 0 { String::new() } else { format!(" and {}", counted(count, "kept pattern")) }
 }
 
 fn give_up(_: On<SaveFailed>, pending: Option<Res<PendingBackup>>, mut commands: Commands) {
@@ -112,12 +118,14 @@ pub fn is_backup(path: &Path) -> bool {
 
 /// Adds what the backup at `path` holds to the user's boards and records.
 pub fn restore(In(path): In<PathBuf>, store: Res<FileStore>, mut jobs: ResMut<Jobs>) {
-    let job = ReadBackup { in_use: archive::names_in_use(&store), store: store.clone(), path };
+    let kept = kept_files::paths(&store);
+    let job =
+        ReadBackup { in_use: archive::names_in_use(&store), kept, store: store.clone(), path };
     jobs.enqueue(RESTORING, ValidWhile::Always, job, finish_restoring);
 }
 
 fn finish_restoring(
-    Restored { new_boards, known_boards, records }: Restored,
+    Restored { new_boards, known_boards, new_patterns, records }: Restored,
     commands: &mut Commands,
 ) {
     let boards = match (new_boards, known_boards) {
@@ -125,7 +133,9 @@ fn finish_restoring(
         (0, _) => "The backup's boards were here already".into(),
         _ => format!("Restored {} to Earlier boards", counted(new_boards, "board")),
     };
-    commands.queue(Notice::info(format!("{boards}. Its stars and finds are added to yours")));
+    let patterns = and_patterns(new_patterns);
+    commands
+        .queue(Notice::info(format!("{boards}. Its stars and finds{patterns} are added to yours")));
     for (file, bytes) in records {
         commands.trigger(RecordRestored { file, bytes });
     }
@@ -138,17 +148,19 @@ struct ReadBackup {
     path: PathBuf,
     store: FileStore,
     in_use: HashSet<String>,
+    /// The files of the kept patterns.
+    kept: Vec<PathBuf>,
 }
 
 impl Job for ReadBackup {
     type Output = Restored;
 
     fn files(&self) -> Vec<PathBuf> {
-        vec![self.path.clone()]
+        self.kept.iter().chain([&self.path]).cloned().collect()
     }
 
     fn run(self, _: &Progress) -> Result<Restored, JobError> {
-        archive::restore(&self.path, &self.store, &self.in_use)
+        archive::restore(&self.path, &self.store, &self.in_use, self.kept)
             .map_err(JobError::context(format!("Cannot restore {}", display_name(&self.path))))
     }
 }

@@ -33,21 +33,24 @@ const COPYING: JobQueue = JobQueue::announced("Copying", QueuePolicy::NewestOnly
 
 /// Copies the selection, or else the whole board.
 pub fn copy(grid: Res<Grid>, editor: Res<Editor>, edits: Res<EditQueue>, mut commands: Commands) {
-    commands.run_with(copy_content, (selection_or_board(&grid, &editor, &edits), None));
+    commands.run_with(
+        copy_content,
+        (CopyContent::Pattern(selection_or_board(&grid, &editor, &edits)), None),
+    );
 }
 
 /// Copies the selection, and erases it once the clipboard has it.
 pub fn cut(grid: Res<Grid>, editor: Res<Editor>, edits: Res<EditQueue>, mut commands: Commands) {
-    let content = selection_or_board(&grid, &editor, &edits);
+    let content = CopyContent::Pattern(selection_or_board(&grid, &editor, &edits));
     commands.run_with(copy_content, (content, editor.selected(&grid)));
 }
 
-fn selection_or_board(grid: &Grid, editor: &Editor, edits: &EditQueue) -> CopyContent {
+pub fn selection_or_board(grid: &Grid, editor: &Editor, edits: &EditQueue) -> Document {
     let part = editor.selected_part(grid);
-    CopyContent::Pattern(match part.and_then(|area| edits.selected_cells_in(area, grid)) {
+    match part.and_then(|area| edits.selected_cells_in(area, grid)) {
         Some(selected_cells) => on_open_plane(selected_cells.clone(), grid.present()),
         None => pattern_of(grid.present(), part, &grid.metadata()),
-    })
+    }
 }
 
 /// Returns a document of `cells` on the unbounded plane, with the rule and generation of `board`.

@@ -25,7 +25,7 @@ use crate::{
     },
     formats::{self, LoadedDocument, ReadError, ReadErrorKind, ReadOptions},
     library::{self, LibraryEntry},
-    life::MemoryLimit,
+    life::{MemoryLimit, Pattern},
     progress::Progress,
     text::{excerpt, with_commas},
 };
@@ -127,7 +127,7 @@ fn set_playback(
 ) {
     let speed = link.speed.unwrap_or(playback.speed());
     boards.shown_mut().details.speed = Some(speed);
-    *playback = Playback::new(speed, !link.is_paused);
+    *playback = Playback::new(speed, playback.step_size(), !link.is_paused);
 }
 
 /// The reply to a script, if one is waiting. Dropping it unsent, as a cancelled job does, tells the
@@ -158,7 +158,7 @@ fn open(
     playback.pause();
 
     let entry = library_entry_named(&bytes);
-    let bytes = entry.and_then(|entry| library::rle_of(&entry.slug)).map_or(bytes, Vec::from);
+    let bytes = entry.map_or(bytes, |entry| entry.rle().into());
     let mut details =
         entry.map_or(Details { origin: Origin::Elsewhere, ..default() }, new::details_of_entry);
     details.speed = link_playback.speed.or(details.speed);
@@ -175,7 +175,8 @@ fn open(
 
 fn library_entry_named(bytes: &[u8]) -> Option<&'static LibraryEntry> {
     let name = str::from_utf8(bytes).ok().filter(|name| name.len() < 80)?;
-    library::find(&name.trim().to_lowercase().replace(' ', "-"))
+    // The oscillator 101 has a name that is also a row of cells.
+    library::find(name.trim()).filter(|_| name.parse::<Pattern>().is_err())
 }
 
 /// The job that decompresses and parses a link's pattern.

@@ -40,6 +40,10 @@ use crate::{
 #[derive(Event)]
 pub struct LessonOpened(pub Lesson);
 
+/// The user has opened a folder, whose patterns are to be listed.
+#[derive(Event)]
+pub struct FolderOpened(pub PathBuf);
+
 /// Starts opening the file at `path`. Of several files that are asked for at once, the first is
 /// shown, and the others open out of sight.
 pub fn open(
@@ -48,6 +52,9 @@ pub fn open(
     mut jobs: ResMut<Jobs>,
     mut commands: Commands,
 ) {
+    if path.is_dir() {
+        return commands.trigger(FolderOpened(files::destination(&path)));
+    }
     if backup::is_backup(&path) {
         return commands.run_with(backup::restore, path);
     }

@@ -29,6 +29,7 @@ fn handle_waiting_input(mut commands: Commands) {
 pub fn handle(input: PageInput, commands: &mut Commands) {
     match input {
         PageInput::File(path) => commands.run_with(open::open, path),
+        PageInput::Folder(path) => commands.trigger(open::FolderOpened(path)),
         PageInput::DroppedText(text) => {
             commands.run_with(pasting::paste_text, (PasteMode::AsBoard, text))
         }

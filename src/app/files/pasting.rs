@@ -168,7 +168,7 @@ impl Job for ReadStamp {
         });
         let board_rule = adopted_rule.unwrap_or(self.rule);
         if rule.without_history() != board_rule.without_history() {
-            warnings.push(format!("this pattern is for {rule}, and the board runs {}. Open the clipboard, on the File page, keeps its own rule", self.rule));
+            warnings.push(format!("this pattern is for {rule}, and the board runs {}. To run it under its own rule, choose \"Open the clipboard\" on the File page", self.rule));
         } else if cells.has_extra_planes() && board_rule.family == RuleFamily::TwoState {
             warnings.push("this pattern has History marks, and the board keeps none. Turn on History under Board, or use Open the clipboard on the File page".into());
         } else if rule.background_is_alive(generation) != rule.background_is_alive(self.generation)

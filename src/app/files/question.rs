@@ -24,7 +24,7 @@ use crate::{
         edit::jump::{JumpInterrupted, JumpResult},
         jobs::{JobQueue, Jobs, QueuePolicy, ValidWhile},
         notices::Notice,
-        platform::picker::{PickFile, Picked},
+        platform::picker::{PickFile, Picked, WantedPath},
         request::Request,
         simulation::Grid,
     },
@@ -68,6 +68,8 @@ pub enum Question {
     CancelledJump(JumpResult),
     /// A matrix was pasted. Is it a board of its own, or a stamp?
     BoardOrStamp { text: String, size: Size },
+    /// What is this kept pattern to be called? It has `name` so far.
+    Name { title: &'static str, path: PathBuf, name: String },
     /// Saving failed for this reason. Quit all the same?
     QuitUnsaved(String),
 }
@@ -80,6 +82,7 @@ pub enum PathPurpose {
     Picture(Box<PictureToSave>),
     Backup,
     Restore,
+    Folder,
 }
 
 impl PathPurpose {
@@ -94,6 +97,7 @@ impl PathPurpose {
             Self::Picture(_) => ("Save an animation", Some("gif")),
             Self::Backup => ("Back up everything", Some(archive::EXTENSION)),
             Self::Restore => ("Restore a backup", None),
+            Self::Folder => ("Add a folder of patterns", None),
         }
     }
 
@@ -241,11 +245,12 @@ fn show_file_dialog(
     }
     let formats =
         if matches!(purpose, PathPurpose::Save(_)) { Format::ALL.into() } else { Vec::new() };
-    let job = PickFile {
-        title: purpose.title_and_extension().0.into(),
-        suggestion: suggestion.clone(),
-        formats,
+    let wanted = match suggestion.clone() {
+        Some(suggestion) => WantedPath::Destination { suggestion, formats },
+        None if matches!(purpose, PathPurpose::Folder) => WantedPath::Folder,
+        None => WantedPath::File,
     };
+    let job = PickFile { title: purpose.title_and_extension().0.into(), wanted };
     jobs.enqueue(PICKING, ValidWhile::Always, job, |picked, commands| {
         let suggestion = match picked {
             Picked::Cancelled => return,
@@ -283,7 +288,7 @@ fn unused_path_beside(path: &Path, extension: &str) -> PathBuf {
 /// Opens or writes the file that the user has chosen.
 pub fn use_path(purpose: PathPurpose, path: PathBuf, commands: &mut Commands) {
     match purpose {
-        PathPurpose::Open => commands.run_with(open::open, path),
+        PathPurpose::Open | PathPurpose::Folder => commands.run_with(open::open, path),
         PathPurpose::Backup => commands.run_with(backup::back_up, path),
         PathPurpose::Restore => commands.run_with(backup::restore, path),
         PathPurpose::Picture(picture) => {

@@ -76,6 +76,7 @@ pub fn toggle(
     visible_cells.hides_effects = explain.is_on;
     if explain.is_on {
         playback.pause();
+        playback.set_step_size(default());
     }
     // A lesson has already fitted the view to its board.
     if explain.is_on && !boards.purpose().is_lesson() && view.target_zoom() < 1.5 * LEGIBLE_ZOOM {

@@ -6,7 +6,11 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use web_time::Instant;
 
-use super::derived::{self, DerivedValue, Refresher, Urgency};
+use super::{
+    aim::Aim,
+    derived::{self, DerivedValue, Refresher, Urgency},
+    lookahead::{LOCAL_GENERATIONS, LOOKAHEAD_GENERATIONS, MAX_TILES, surroundings},
+};
 use crate::{
     analysis::{Census, Foresight, ObjectCount, ReactionOutcome},
     app::{
@@ -17,19 +21,13 @@ use crate::{
         simulation::{Grid, Playback},
     },
     library::{describe_counts, label_of_growth},
-    life::{Area, BitPlanes, Pattern, Rule, Universe, timeline::Snapshot},
+    life::{Area, Rule},
     progress::Progress,
     text::{capitalised, counted, with_commas},
 };
 
-/// The number of generations that a forecast looks ahead.
-pub const LOOKAHEAD_GENERATIONS: u64 = 1000;
 /// The most work for one forecast, in steps of a tile.
 const EFFORT: u64 = 600_000;
-/// On a board with more tiles than this, only the edit's surroundings are run.
-const MAX_TILES: u64 = 1024;
-/// The number of generations that a forecast looks ahead when it runs only the surroundings.
-const LOCAL_GENERATIONS: u64 = 200;
 /// Once the edit has moved, a job that has run for this long is cancelled rather than awaited.
 const MAX_WAIT: Duration = Duration::from_millis(80);
 /// A forecast that has been out of date for this long is shown as stale.
@@ -80,11 +78,14 @@ fn foresee_pending_edit(
     mut preview: Refresher<ForesightPreview>,
     (editor, edits, restrictions): (Res<Editor>, Res<EditQueue>, Option<Res<Restrictions>>),
     (grid, playback, settings): (Res<Grid>, Res<Playback>, Res<Settings>),
+    aim: Option<Res<Aim>>,
 ) {
     let restrictions = restrictions.as_deref();
     let is_allowed =
         restrictions.is_none_or(|puzzle| puzzle.allows_foresight && grid.generation() == 0);
-    if !(settings.foresight && is_allowed) {
+    // Until a shot is chosen, an aimed stamp only marks the place.
+    let is_unaimed = aim.is_some_and(|aim| aim.chosen.is_none());
+    if !(settings.foresight && is_allowed) || is_unaimed {
         return preview.reset(default());
     }
     let request = editor.pending_edit(&grid, restrictions);
@@ -136,17 +137,6 @@ fn store_forecast(
         preview.value.outdated_since = None;
     }
     preview.rest_after(started.elapsed() / 4);
-}
-
-/// Returns the part of `board` that can interact with `areas` within [`LOCAL_GENERATIONS`].
-fn surroundings(board: &Snapshot, areas: &[Area]) -> Snapshot {
-    let mut cells = BitPlanes::default();
-    let edges = board.ruleset().edges;
-    let margin = 2 * LOCAL_GENERATIONS as i64;
-    for part in areas.iter().flat_map(|area| edges.resolve_area(area.grown(margin))) {
-        cells.overwrite_with(&board.planes_within(part));
-    }
-    Universe::new(&Pattern::new(cells, board.ruleset(), board.generation())).into()
 }
 
 #[derive(Serialize, Deserialize)]
@@ -222,6 +212,9 @@ fn describe(foresight: &Foresight, erases: bool, rule: Rule) -> String {
             ([], []) => format!("Runs steadily up to generation {last}"),
             (_, []) => format!("Runs steadily, and removes {} by generation {last}", all(removed)),
             ([], _) => format!("Runs steadily, and makes {} by generation {last}", all(added)),
+            _ if all(removed) == all(added) => {
+                format!("Runs steadily, and redirects {} by generation {last}", all(added))
+            }
             _ => format!(
                 "Runs steadily, and turns {} into {} by generation {last}",
                 all(removed),

@@ -9,6 +9,7 @@ mod browser;
 mod desktop;
 mod file_store;
 mod job;
+pub mod listing;
 mod page_input;
 pub mod picker;
 mod worker_cache;

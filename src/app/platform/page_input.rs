@@ -16,6 +16,8 @@ pub type LoadCallback = Box<dyn FnOnce(Result<(), String>) + Send + Sync>;
 pub enum PageInput {
     /// A file that the user picked, or dropped on the page.
     File(PathBuf),
+    /// A folder that the user picked has more files to list.
+    Folder(PathBuf),
     /// Text that the user dropped on the page.
     DroppedText(String),
     /// The fragment of a link, which is the text after its `#`.

@@ -1,4 +1,4 @@
-//! The job that asks the user for a file, with the system's dialog.
+//! The job that asks the user for a file or a folder, with the system's dialog.
 
 use std::path::PathBuf;
 
@@ -10,10 +10,18 @@ use crate::{formats::Format, progress::Progress};
 #[derive(Serialize, Deserialize)]
 pub struct PickFile {
     pub title: String,
-    /// The path to suggest for saving, or `None` to pick a file to open.
-    pub suggestion: Option<PathBuf>,
-    /// The formats to offer. It is empty unless a pattern is being saved.
-    pub formats: Vec<Format>,
+    pub wanted: WantedPath,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum WantedPath {
+    File,
+    Folder,
+    /// A path to write to. `formats` is empty unless a pattern is being saved.
+    Destination {
+        suggestion: PathBuf,
+        formats: Vec<Format>,
+    },
 }
 
 #[derive(Serialize, Deserialize)]

@@ -52,6 +52,10 @@ pub trait Record: Resource + Clone + Default + PartialEq + Serialize + Deseriali
 #[derive(Resource, Default, Deref)]
 pub struct RecordFiles(Vec<&'static str>);
 
+/// Changes to the records are to be saved without the usual delay.
+#[derive(Event)]
+pub struct SaveRecordsNow;
+
 /// A backup holds these bytes for a record's file.
 #[derive(Event)]
 pub struct RecordRestored {
@@ -75,6 +79,9 @@ pub fn plugin<R: Record>(app: &mut App) {
     world.get_resource_or_init::<RecordFiles>().0.push(R::FILE);
     app.insert_resource(record).insert_resource(RecordSaver { write, due: None, exit_jobs });
     app.add_systems(Last, save_changes::<R>.in_set(SaveSystems)).add_observer(add_backup::<R>);
+    app.add_observer(|_: On<SaveRecordsNow>, mut saver: ResMut<RecordSaver<R>>| {
+        saver.due = saver.due.and(Some(Duration::ZERO));
+    });
 }
 
 fn add_backup<R: Record>(restored: On<RecordRestored>, record: Res<R>, mut commands: Commands) {

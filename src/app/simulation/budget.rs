@@ -5,6 +5,8 @@ use std::time::Duration;
 use bevy::prelude::*;
 use web_time::Instant;
 
+use super::Playback;
+
 /// On a small board, reading the clock in every generation would slow it.
 const TILES_BETWEEN_CLOCK_READS: u64 = 256;
 
@@ -17,18 +19,36 @@ pub struct FrameBudget {
     /// When this frame's first tick began.
     started: Option<Instant>,
     tiles_since_clock_read: u64,
+    /// Whether the frame began within a step of several generations.
+    is_finishing_step: bool,
 }
 
 impl Default for FrameBudget {
     fn default() -> Self {
         let per_frame = Duration::from_millis(10);
-        Self { per_frame, allowed: per_frame, started: None, tiles_since_clock_read: 0 }
+        Self {
+            per_frame,
+            allowed: per_frame,
+            started: None,
+            tiles_since_clock_read: 0,
+            is_finishing_step: false,
+        }
     }
 }
 
 impl FrameBudget {
     pub(super) fn is_spent(&self) -> bool {
         self.started.is_some_and(|started| started.elapsed() >= self.allowed)
+    }
+
+    /// Ends the frame's work once a step from an earlier frame is whole. Otherwise a board that
+    /// cannot keep up would end every frame within a step, and never be shown.
+    #[inline]
+    pub(super) fn note_step(&mut self, is_within_step: bool) {
+        if self.is_finishing_step && !is_within_step {
+            self.allowed = Duration::ZERO;
+            self.tiles_since_clock_read = TILES_BETWEEN_CLOCK_READS;
+        }
     }
 
     /// Like [`Self::is_spent`], after a generation of so many tiles, but reads the clock less often.
@@ -44,7 +64,12 @@ impl FrameBudget {
 }
 
 /// Where drawing is slow, the budget grows, so that stepping gets about a quarter of the time.
-pub(super) fn renew(mut budget: ResMut<FrameBudget>, time: Res<Time<Real>>) {
+pub(super) fn renew(
+    mut budget: ResMut<FrameBudget>,
+    playback: Res<Playback>,
+    time: Res<Time<Real>>,
+) {
+    budget.is_finishing_step = playback.is_within_step();
     let multiple = (time.delta().as_millis() / 40).clamp(1, 6) as u32;
     budget.allowed = budget.per_frame.saturating_mul(multiple);
     budget.started = None;

@@ -16,7 +16,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 pub use budget::FrameBudget;
 pub use grid::{BoardShown, Grid};
-pub use playback::{Direction, Playback};
+pub use playback::{Direction, Playback, StepSize};
 pub use speed::Speed;
 use warp::Warp;
 
@@ -70,6 +70,7 @@ fn advance_generations(
 
         // Then, give every cell its next state at once.
         grid.apply_update();
+        budget.note_step(playback.is_within_step());
         if budget.is_spent_after(grid.present().tile_count()) {
             break;
         }

@@ -220,12 +220,14 @@ fn stride_length(method: StrideMethod, due: u64, grid: &Grid, playback: &Playbac
     if method == StrideMethod::ExpandTree {
         return 0;
     }
-    if due == grid.generations_to_next_stop() || !playback.is_playing() {
+    if due == grid.generations_to_next_stop() || !playback.is_playing() || playback.is_within_step()
+    {
         return due;
     }
     // Round strides keep HashLife to a few lengths of step, whose results it can reuse.
-    let unit = 1 << due.min(playback.speed().finite_per_second() as u64 / 32).max(1).ilog2();
-    due - due % unit
+    let step = playback.step_size().generations();
+    let steps = due.min(playback.speed().finite_per_second() as u64 / 32) / step;
+    due - due % (step << steps.max(1).ilog2())
 }
 
 /// Shows a finished stride as the present, if it is still wanted and is ahead of the board.

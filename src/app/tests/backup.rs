@@ -126,8 +126,9 @@ fn a_bad_backup_is_refused_with_its_cause_and_adds_nothing() {
         (Vec::new(), "not a Lifescope backup"),
         (sample[..sample.len() - 200].to_vec(), "damaged"),
         (flipped, "damaged"),
-        (archive_of(&[("lifescope-backup", 1, "2"), board]), "newer"),
+        (archive_of(&[("lifescope-backup", 1, "3"), board]), "newer"),
         (archive_of(&[version, board, ("boards/../../x.board", 1, "x")]), "damaged"),
+        (archive_of(&[version, board, ("patterns/x.exe", 1, "x")]), "damaged"),
         (archive_of(&[version, board, ("/x.toml", 1, "x")]), "damaged"),
         (archive_of(&[version, board, ("cells/a.b.cells", 1 << 32, "")]), "may hold 4 GiB"),
     ] {
@@ -140,4 +141,47 @@ fn a_bad_backup_is_refused_with_its_cause_and_adds_nothing() {
         assert!(game.notices().contains(cause), "{cause}: {}", game.notices());
         assert!(board_files(folder.path()) == before && game.get::<Scores>().best.is_empty());
     }
+}
+
+#[test]
+fn a_backups_patterns_are_added_once_and_replace_none() {
+    let folder = tempfile::tempdir().unwrap();
+    let kept = folder.path().join("patterns");
+    fs::create_dir(&kept).unwrap();
+    fs::write(kept.join("a.rle"), "o!").unwrap();
+    fs::write(kept.join("renamed.rle"), "4o!").unwrap();
+    let path = folder.path().join("all.lifescope");
+    let entries = [
+        ("patterns/A.rle", 3, "2o!"),
+        ("patterns/../../b.rle", 3, "3o!"),
+        ("patterns/c.rle", 3, "4o!"),
+    ];
+    fs::write(&path, archive_of(&[&[("lifescope-backup", 1, "2")], &entries[..]].concat()))
+        .unwrap();
+    let mut game = Game::launch(&["--paused"], Some(folder.path()));
+    for _ in 0..2 {
+        game.open(&path);
+        assert_eq!(game.kept(), ["a: 1", "A 2: 2", "b: 3", "renamed: 4"]);
+    }
+}
+
+#[test]
+fn kept_patterns_and_favourites_go_to_another_device() {
+    let [first, second] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let path = first.path().join("all.lifescope");
+    let mut game = game_with_line(first.path(), 3);
+    game.keep_as("c/7 ✓ 线");
+    game.toggle_favourite("c/7 ✓ 线");
+    game.run_with(backup::back_up, path.clone());
+    game.wait(2.0);
+    let mut game = Game::launch(&[path.to_str().unwrap()], Some(second.path()));
+    assert_eq!(game.kept(), ["c/7 ✓ 线: 3, favourite"]);
+}
+
+#[test]
+fn a_backup_of_version_two_opens_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut game = Game::launch(&[&SAMPLE.replace("backup-1", "backup-2")], Some(folder.path()));
+    assert_eq!(game.kept(), ["Kite/1: 5, favourite"]);
+    assert_eq!(earlier_work(&mut game), [5]);
 }

@@ -26,14 +26,14 @@ fn cells_at(picture: &str, x: i64, y: i64) -> Cells {
 }
 
 impl Game {
-    fn hold_stamp(&mut self, cells: Cells, x: i64, y: i64) {
+    pub fn hold_stamp(&mut self, cells: Cells, x: i64, y: i64) {
         self.change(move |editor: &mut Editor| {
             editor.set_stamp(Stamp::new(cells));
             editor.pointer = Some(Pos::new(x, y));
         });
     }
 
-    fn move_stamp_or_selection(&mut self, motion: Motion) {
+    pub fn move_stamp_or_selection(&mut self, motion: Motion) {
         self.run_with(transform::move_stamp_or_selection, motion);
     }
 
@@ -173,7 +173,9 @@ fn a_stamp_goes_forwards_and_back_in_time_however_it_is_turned() {
         let mut game = Game::with(Cells::default());
         game.hold_stamp(cells.clone(), 0, 0);
         game.move_stamp_or_selection(Motion::Turn(turn));
-        steps.iter().for_each(|&by| game.run_with(transform::age_stamp, by));
+        for &by in steps {
+            game.move_stamp_or_selection(if by > 0 { Motion::Advance } else { Motion::Rewind });
+        }
         game.drag(&[(0, 0)]);
         (Pattern::from(game.cells()), game.notices())
     };

@@ -42,3 +42,28 @@ fn after_a_jump_what_is_at_rest_looks_old_and_what_moves_looks_young() {
     let age = |x| game.get::<VisibleCells>().texels.get(Pos::new(x, 0)).unwrap().age;
     assert_eq!([age(0), age(7)], [u8::MAX, 0]);
 }
+
+/// The larger field is too large to run, so its texels are sampled.
+#[test]
+fn after_scrubbing_far_out_gliders_look_young_and_blocks_look_old() {
+    for (picture, side, is_young) in [
+        (naive::GLIDER, 20, true),
+        (naive::GLIDER, 70, true),
+        ("OO/OO", 20, false),
+        ("OO/OO", 70, false),
+    ] {
+        let one = naive::drawn(picture);
+        let places =
+            (0..side * side).map(|at| Offset::new(at % side * 448 + 5, at / side * 448 + 5));
+        let field = places.flat_map(|by| Vec::from_iter(one.moved(by).iter()));
+        let mut game = Game::with(Cells::from_iter(field));
+        game.step(300);
+        game.run_with(playback::seek, 280);
+        game.wait(0.2);
+        let texels = &game.get::<VisibleCells>().texels;
+        let ages =
+            Vec::from_iter(texels.texels().filter(|texel| texel.is_alive()).map(|texel| texel.age));
+        assert!(texels.rect().shift > 2 && ages.len() >= 19 * 19);
+        assert!(ages.iter().all(|&age| (age < 32) == is_young), "{picture} {side}");
+    }
+}

@@ -82,7 +82,7 @@ fn library_patterns_and_stamps_are_no_finds() {
     game.drag(&[(40, 0), (42, 0)]);
     game.settle(10);
     game.run(new::clear);
-    let stamp = Stamp::new(library::find("toad").unwrap().pattern.cells.clone());
+    let stamp = Stamp::new(library::find("toad").unwrap().pattern().cells.clone());
     game.change(|editor: &mut Editor| editor.set_stamp(stamp));
     game.drag(&[(0, 0)]);
     game.settle(10);

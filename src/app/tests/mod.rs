@@ -3,13 +3,16 @@
 //! [`Game`] is the harness. No job begins until a test runs it, so a test decides in which order
 //! jobs finish. Most of the harness's methods finish all jobs before they return.
 
+mod aim;
 mod backup;
 mod boards;
 mod building;
+mod collection;
 mod colours;
 mod document;
 mod earlier_boards;
 mod editing;
+mod exactness;
 mod families;
 mod guide;
 mod input;

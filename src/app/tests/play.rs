@@ -254,7 +254,7 @@ fn outgrowing_the_memory_limit_pauses_and_keeps_the_board() {
     game.wait(2.0);
     assert!(game.notices().contains("memory limit") && !game.get::<Playback>().is_playing());
     let mut unlimited =
-        crate::life::Universe::new(&crate::library::find("spacefiller").unwrap().pattern);
+        crate::life::Universe::new(crate::library::find("spacefiller").unwrap().pattern());
     unlimited.advance(game.generation()).unwrap();
     assert_eq!(game.cells(), unlimited.live_cells());
 }

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::app::{
+    collection::PatternChoices,
     edit::Editor,
     game::{ActiveTour, PuzzleAttempt, Scores},
     settings::{PanelPage, Settings},
@@ -119,7 +120,7 @@ fn a_board_of_version_two_opens_whole() {
 fn a_board_of_version_three_opens_whole() {
     let folder = data_folder_of_version(3);
     let mut game = Game::launch(&["--paused"], Some(folder.path()));
-    let gun = &crate::library::find("gosper-glider-gun").unwrap().pattern;
+    let gun = crate::library::find("gosper-glider-gun").unwrap().pattern();
     assert_eq!((game.generation(), game.grid().population()), (30_000_000_000, 5_000_000_037));
     assert!(game.grid().present().is_alive(Pos::new(-19, -8)));
     assert_eq!(game.grid().present().alive_among(&gun.live()), *gun.live());
@@ -212,4 +213,28 @@ fn a_board_of_each_old_version_is_the_same_once_it_is_stored_anew() {
         assert!(state(&game) == before && before.5, "{stored}");
         assert!(!folder.path().join("boards/1-1.board").exists());
     }
+}
+
+/// The board is a glider at generation 260, which goes in steps of 130.
+#[test]
+fn a_board_of_version_seven_opens_whole() {
+    let folder = data_folder_of_version(7);
+    let mut game = Game::launch(&[], Some(folder.path()));
+    game.run_with(playback::seek, 0);
+    let start = game.cells();
+    assert_eq!(start.placed_at(Pos::ORIGIN), naive::drawn(naive::GLIDER));
+    game.step(2);
+    assert_eq!((game.generation(), game.cells()), (260, start.moved(Offset::new(65, 65))));
+}
+
+#[test]
+fn pattern_choices_of_version_one_open_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/version-1/patterns.toml");
+    fs::copy(stored, folder.path().join("patterns.toml")).unwrap();
+    let expected = PatternChoices {
+        favourites: ["patterns/Kite%2F1.rle".into(), "snark".into()].into(),
+        folders: ["/patterns/guns".into()].into(),
+    };
+    assert_eq!(*Game::launch(&[], Some(folder.path())).get::<PatternChoices>(), expected);
 }

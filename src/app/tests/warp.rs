@@ -38,7 +38,7 @@ fn finish_seek(game: &mut Game) {
 }
 
 fn gun() -> Cells {
-    library::find("gosper-glider-gun").unwrap().pattern.live().into_owned()
+    library::find("gosper-glider-gun").unwrap().pattern().live().into_owned()
 }
 
 /// Starts the app on Gosper's gun, paused after it has sent out a billion gliders.

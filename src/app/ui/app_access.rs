@@ -31,8 +31,12 @@ pub struct SharedUiState {
     pub is_full_screen: bool,
     pub hides_controls: bool,
     pub dialog: Option<Dialog>,
-    /// The object whose card is open, and where it was on the screen when picked.
-    pub picked_object: Option<(TrackedObject, Rect)>,
+    /// The object whose card is open, and where it was on the screen once the view stood still.
+    pub picked_object: Option<(TrackedObject, Option<Rect>)>,
+    /// The object whose card opens in the next frame, when the view has set out for it.
+    pub next_picked_object: Option<TrackedObject>,
+    /// The object that was under the pointer in the last frame.
+    pub hovered_object: Option<TrackedObject>,
     /// The [`TrackedObject::kind_key`] of the objects that are highlighted.
     pub highlighted_kind: Option<String>,
     /// The name of the control that the tour asks the user to operate.
@@ -47,6 +51,10 @@ pub struct SharedUiState {
     pub scrolls_to_matrix: bool,
     /// Whether the Patterns page has yet to give its search field the keyboard focus.
     pub focuses_search: bool,
+    /// How many places the Patterns page has yet to go on in its list, to open the pattern there.
+    pub pattern_step: isize,
+    /// The key of the pattern that was last opened from that page.
+    pub opened_pattern: Option<String>,
     /// Whether this frame says something about the cell under the pointer.
     pub explains_hovered_cell: bool,
 }
@@ -75,6 +83,13 @@ impl SharedUiState {
     }
 }
 
+/// The field of the Go to dialog that has the keyboard focus at first.
+#[derive(Clone, Copy, PartialEq)]
+pub enum GoToField {
+    Generation,
+    Position,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Dialog {
     Shortcuts,
@@ -82,7 +97,7 @@ pub enum Dialog {
     Boards {
         has_focus: bool,
     },
-    GoTo,
+    GoTo(GoToField),
     Puzzles,
     Share,
     /// The name and comments of this run.

@@ -232,11 +232,15 @@ fn counters(ui: &mut Ui, app: &mut AppAccess) {
     };
     captioned_value(ui, width, Align::Max, [&text, caption], Sense::hover())
         .on_hover_text(counted(grid.population(), noun));
+    let caption = match app.get::<Playback>().step_size().generations() {
+        1 => "generation".into(),
+        size => format!("gen. · step {}", with_commas(size)),
+    };
     let counter = captioned_value(
         ui,
         generation_width,
         Align::Max,
-        [&generation_text, "generation"],
+        [&generation_text, &caption],
         Sense::click(),
     );
     let counter = counter.on_hover_cursor(egui::CursorIcon::PointingHand);

@@ -1,12 +1,16 @@
-//! The column beside or below the board, which holds a lesson's card and explain mode's legend.
+//! The column beside or below the board, which holds a lesson's card, Aim's list and explain
+//! mode's legend.
 
 use bevy_egui::egui::{Align2, Context, Frame, Rect, Ui};
 
 use super::{
-    app_access::AppAccess, canvas::Canvas, fates, form_factor::FormFactor,
+    aim_card, app_access::AppAccess, canvas::Canvas, fates, form_factor::FormFactor,
     overlay_layout::CARDS_ID, puzzle_card, tour_card, widgets,
 };
-use crate::app::game::{ActiveTour, PuzzleAttempt};
+use crate::app::{
+    game::{ActiveTour, PuzzleAttempt},
+    insight::Aim,
+};
 
 pub fn show(
     context: &Context,
@@ -35,6 +39,10 @@ pub fn show(
                 card(ui, &mut |ui| tour_card::show(ui, tour, app, text_height));
             } else if let Some(attempt) = app.try_get::<PuzzleAttempt>() {
                 card(ui, &mut |ui| puzzle_card::show(ui, attempt, app, text_height));
+            }
+            if let Some(aim) = app.try_get::<Aim>() {
+                let height = column.height() - frame.total_margin().sum().y - 2.0;
+                card(ui, &mut |ui| aim_card::show(ui, aim, app, height));
             }
             if let Some(legend) = &legend {
                 card(ui, &mut |ui| legend.show(ui, app));

@@ -126,7 +126,7 @@ impl CellCursor {
                 app.run_with(editor::press, cell);
                 app.run_with(editor::release, cell);
             } else {
-                pointer::pick_object(cell, true, canvas, app);
+                pointer::pick_object(cell, true, app);
             }
         }
         let Some(&(_, direction)) = ARROWS.iter().find(|arrow| arrow.0 == key) else { return cell };

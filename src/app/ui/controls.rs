@@ -3,13 +3,14 @@
 use bevy_egui::egui::Key;
 
 use super::{
-    app_access::{AppAccess, Dialog},
+    app_access::{AppAccess, Dialog, GoToField},
     focus, icons,
     input_device::is_touch,
 };
 use crate::{
     app::{
         boards::{Placement, new, tabs},
+        collection::kept::{self, DeletedPatterns},
         edit::{
             Editor, Motion, Restrictions, Tool,
             jump::{self, JumpPlan},
@@ -21,7 +22,7 @@ use crate::{
             question, quit,
         },
         game::{self, PuzzleAttempt},
-        insight::{ExplainMode, explain},
+        insight::{Aim, ExplainMode, aim, explain},
         notices::{Notice, Notices},
         platform,
         request::Request,
@@ -136,7 +137,9 @@ pub const REWIND_PUZZLE: Control = control(RESET.icon, "Rewind the puzzle", &[Pl
     .action(RESET.perform)
     .available_when(|app| app.try_get::<PuzzleAttempt>().is_some());
 pub const GO_TO: Control = control(icons::FAST_FORWARD, "Go to generation", &[Plain(Key::G)])
-    .action(|app| app.shared.dialog = Some(Dialog::GoTo));
+    .action(|app| app.shared.dialog = Some(Dialog::GoTo(GoToField::Generation)));
+pub const POSITION: Control = control(icons::MAP_PIN, "Type a position", &[Ctrl(Key::G)])
+    .action(|app| app.shared.dialog = Some(Dialog::GoTo(GoToField::Position)));
 const STOP: Control = control(icons::X, "Cancel a jump", &[Plain(Key::Escape)])
     .action(|app| app.run(jump::cancel))
     .available_when(|app| app.get::<JumpPlan>().is_under_way());
@@ -214,9 +217,12 @@ pub const INSPECT: Control = control(icons::HAND, "Pan and inspect", &[Plain(Key
     .on_when(|app| app.get::<Editor>().tool == Tool::Inspect);
 const CELL_CURSOR: Control = control(icons::CROSSHAIR, "Cell cursor on or off", &[Plain(Key::C)])
     .action(|app| focus::toggle_cell_cursor(&app.context));
-pub const UNDO: Control = control(icons::ARROW_U_UP_LEFT, "Undo", &[Ctrl(Key::Z)])
-    .action(|app| app.run(tabs::undo_edit_or_opening))
-    .available_when(|app| app.grid().log().can_undo() || app.boards().can_undo_opening(app.grid()));
+pub const UNDO: Control =
+    control(icons::ARROW_U_UP_LEFT, "Undo", &[Ctrl(Key::Z)]).action(undo).available_when(|app| {
+        has_just_deleted_pattern(app)
+            || app.grid().log().can_undo()
+            || app.boards().can_undo_opening(app.grid())
+    });
 pub const REDO: Control =
     control(icons::ARROW_U_UP_RIGHT, "Redo", &[CtrlShift(Key::Z), Ctrl(Key::Y)])
         .action(|app| app.run(undo::redo))
@@ -253,11 +259,17 @@ pub const ADVANCE: Control =
         .available_when(|app| has_stamp(app) || has_selection(app));
 pub const REWIND_STAMP: Control =
     control(icons::CLOCK_COUNTER_CLOCKWISE, "Rewind it", &[CtrlShift(Key::Space)])
-        .action(|app| app.run_with(transform::age_stamp, -1))
+        .action(|app| app.run_with(transform::move_stamp_or_selection, Motion::Rewind))
         .available_when(ADVANCE.is_available);
-const PLACE: Control = control(icons::STAMP, "Place the stamp", &[Plain(Key::Enter)])
-    .action(|app| app.run(transform::place_stamp))
+pub const PLACE: Control = control(icons::STAMP, "Place the stamp", &[Plain(Key::Enter)])
+    .action(place_stamp)
     .available_when(|app| has_stamp(app) && !app.is_lesson());
+pub const AIM: Control = control(icons::TARGET, "Aim the stamp at what is near", &[Plain(Key::Q)])
+    .action(start_aiming)
+    .on_when(|app| app.try_get::<Aim>().is_some())
+    .available_when(|app| !app.is_lesson());
+pub const KEEP: Control =
+    control(icons::BOOKMARK_SIMPLE, "Keep as a stamp", &[Ctrl(Key::K)]).action(keep);
 pub const BLEND: Control = control(icons::STACK, "Add, replace or flip", &[CtrlShift(Key::V)])
     .action(|app| app.change(|editor: &mut Editor| editor.blend = editor.blend.next()))
     .available_when(has_stamp);
@@ -302,6 +314,12 @@ const SEARCH: Control = control(icons::MAGNIFYING_GLASS, "Search the patterns", 
         app.settings.open_page(PanelPage::Patterns);
         app.shared.focuses_search = true;
     });
+pub const NEXT_PATTERN: Control =
+    control(icons::CARET_RIGHT, "Open the next pattern", &[Typed("}")])
+        .action(|app| step_pattern(1, app));
+const PREVIOUS_PATTERN: Control =
+    control(icons::CARET_LEFT, "Open the previous pattern", &[Typed("{")])
+        .action(|app| step_pattern(-1, app));
 pub const PUZZLES: Control = control(icons::PUZZLE_PIECE, "Choose a puzzle", &[Plain(Key::U)])
     .action(|app| app.shared.dialog = Some(Dialog::Puzzles));
 pub const SHARE: Control = control(icons::EXPORT, "Share a picture or text", &[Ctrl(Key::E)])
@@ -340,12 +358,12 @@ pub const SECTIONS: [(&str, &[Control]); 5] = [
         REWIND_PUZZLE]),
     ("Boards", &[SOUP, CLEAR, NEW_BOARD, NEXT_BOARD, PREVIOUS_BOARD, BOARDS, CLOSE_BOARD,
         REOPEN_BOARD]),
-    ("Files", &[OPEN, OPEN_CLIPBOARD, SAVE, SAVE_AS, SHARE, DETAILS, QUIT]),
+    ("Files", &[OPEN, OPEN_CLIPBOARD, SAVE, SAVE_AS, KEEP, SHARE, DETAILS, QUIT]),
     ("Edit", &[DRAW, SELECT, INSPECT, CELL_CURSOR, UNDO, REDO, SELECT_ALL, CUT, COPY, PASTE,
         DELETE, FILL, SHRINK_SELECTION, TURN_RIGHT, TURN_LEFT, FLIP_X, FLIP_Y, ADVANCE,
-        REWIND_STAMP, BLEND, PLACE, DESELECT]),
+        REWIND_STAMP, POSITION, AIM, BLEND, PLACE, DESELECT]),
     ("View", &[ZOOM_IN, ZOOM_OUT, FIT, FOLLOW, EXPLAIN, LABELS, ENVELOPE, FORESIGHT, PATTERNS_PAGE,
-        SEARCH, PUZZLES, HIDE_CONTROLS, FULL_SCREEN, HELP]),
+        SEARCH, NEXT_PATTERN, PREVIOUS_PATTERN, PUZZLES, HIDE_CONTROLS, FULL_SCREEN, HELP]),
 ];
 
 fn has_past(app: &AppAccess) -> bool {
@@ -362,6 +380,53 @@ fn has_stamp(app: &AppAccess) -> bool {
 
 fn allows_foresight(app: &AppAccess) -> bool {
     app.try_get::<Restrictions>().is_none_or(|puzzle| puzzle.allows_foresight)
+}
+
+fn place_stamp(app: &mut AppAccess) {
+    if app.try_get::<Aim>().is_none_or(|aim| aim.chosen.is_some()) {
+        app.run(transform::place_stamp);
+    }
+}
+
+fn undo(app: &mut AppAccess) {
+    match has_just_deleted_pattern(app) {
+        true => app.run(kept::undo_delete),
+        false => app.run(tabs::undo_edit_or_opening),
+    }
+}
+
+fn has_just_deleted_pattern(app: &AppAccess) -> bool {
+    let last = app.get::<DeletedPatterns>().last();
+    shows_patterns(app)
+        && last.is_some_and(|deleted| deleted.board_edit == Some(app.grid().revision().edit))
+}
+
+fn start_aiming(app: &mut AppAccess) {
+    if !has_stamp(app) {
+        return app.queue(Notice::info(
+            "Aim needs a stamp in hand. Take one from Patterns, or paste one",
+        ));
+    }
+    // The list of shots needs the room, and the keyboard focus.
+    app.settings.panel_open = false;
+    app.context.memory_mut(|memory| memory.stop_text_input());
+    app.run(aim::start);
+}
+
+/// Keeps the stamp or the selection, or else the object that is pointed at, or else the board.
+fn keep(app: &mut AppAccess) {
+    let picked = app.shared.picked_object.as_ref().map(|picked| &picked.0);
+    match picked.or(app.shared.hovered_object.as_ref()).cloned() {
+        Some(object) if !has_stamp(app) && !has_selection(app) => {
+            app.run_with(kept::keep_object, object)
+        }
+        _ => app.run(kept::keep),
+    }
+}
+
+fn step_pattern(step: isize, app: &mut AppAccess) {
+    app.settings.open_page(PanelPage::Patterns);
+    app.shared.pattern_step += step;
 }
 
 fn toggle_foresight(app: &mut AppAccess) {

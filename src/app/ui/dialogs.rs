@@ -4,13 +4,13 @@ use bevy_egui::egui::{Context, Event, Key, Ui};
 
 use super::{
     app_access::{AppAccess, Dialog},
-    board_tabs, puzzle_list, share, shortcuts, system_text,
+    board_tabs, go_to, puzzle_list, share, shortcuts, system_text,
     widgets::{self, modal},
 };
 use crate::{
-    app::{edit::jump, request::Request, simulation::Grid},
+    app::{request::Request, simulation::Grid},
     life::Metadata,
-    text::{one_line, parse_count, with_commas},
+    text::one_line,
 };
 
 /// Shows the open dialog, if any. `fields` holds the texts that have been typed into it.
@@ -32,9 +32,9 @@ pub fn show(
         Some(Dialog::Share) => {
             modal(context, "Share", 600.0, |ui| share::show(ui, app, share_state))
         }
-        Some(Dialog::GoTo) => modal(context, "Go to generation", 340.0, |ui| {
-            go_to_dialog(ui, app, &mut fields.get_or_insert_default()[0])
-        }),
+        Some(Dialog::GoTo(first)) => {
+            modal(context, "Go to", 360.0, |ui| go_to::show(ui, app, fields, first))
+        }
         Some(Dialog::Details(run)) if run != app.grid().run_id() => true,
         Some(Dialog::Details(_)) => modal(context, "Name and comments", 680.0, |ui| {
             details_dialog(ui, app, fields, (room.y - 270.0).max(100.0))
@@ -51,22 +51,6 @@ pub fn show(
         app.shared.dialog = None;
         *fields = None;
     }
-}
-
-/// Returns whether the dialog should close.
-fn go_to_dialog(ui: &mut Ui, app: &mut AppAccess, typed: &mut String) -> bool {
-    let entered = widgets::focused_text_field(ui, typed, "1,000,000 or 1e9 or 2^30");
-    let generation = parse_count(typed);
-    match &generation {
-        Ok(generation) => widgets::note(ui, format!("Generation {}", with_commas(*generation))),
-        Err(_) if typed.is_empty() => {
-            widgets::note(ui, "Anything up to 10^18. The graph leads back here.")
-        }
-        Err(error) => widgets::error_note(ui, error),
-    }
-    let clicked = ui.add_enabled(generation.is_ok(), widgets::primary_button(app, "Go")).clicked();
-    let wanted = generation.ok().filter(|_| entered || clicked);
-    wanted.map(|generation| app.run_with(jump::go_to, generation)).is_some()
 }
 
 /// Returns whether the dialog should close. Each keystroke is applied to the board at once, so no

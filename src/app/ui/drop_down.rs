@@ -6,16 +6,17 @@ use super::input_device::InputDevice;
 
 /// Shows `combo` with `options`, each of which is a value, a name and a tooltip. Returns the list's
 /// button, and the value that was chosen.
-pub fn show<T: Copy + PartialEq>(
+pub fn show<'a, T: Copy + PartialEq>(
     ui: &mut Ui,
     combo: ComboBox,
     current: T,
-    options: impl Iterator<Item = (T, &'static str, &'static str)>,
+    options: impl Iterator<Item = (T, &'a str, &'a str)>,
 ) -> (Response, Option<T>) {
     let is_keyboard = InputDevice::of(ui) == InputDevice::Keyboard;
     let shown = combo.show_ui(ui, |ui| {
-        let entry = |(value, name, tooltip)| {
-            (value, ui.selectable_label(value == current, name).on_hover_text(tooltip))
+        let entry = |(value, name, tooltip): (T, &str, &str)| {
+            let entry = ui.selectable_label(value == current, name);
+            (value, if tooltip.is_empty() { entry } else { entry.on_hover_text(tooltip) })
         };
         let entries: Vec<(T, Response)> = options.map(entry).collect();
         let chosen = entries.iter().find(|(_, entry)| entry.clicked()).map(|entry| entry.0);

@@ -37,11 +37,12 @@ pub fn paint_text_line(
     rect.width()
 }
 
-/// Paints a name under its thumbnail, wrapped if need be.
+/// Paints a name under its thumbnail, on up to two lines.
 pub fn paint_name_below(ui: &Ui, thumbnail: Rect, name: RichText) {
     let mut layout = egui::text::LayoutJob { halign: egui::Align::Center, ..Default::default() };
     name.size(11.5).append_to(&mut layout, ui.style(), Default::default(), egui::Align::Min);
     layout.wrap.max_width = thumbnail.width() + 6.0;
+    layout.wrap.max_rows = 2;
     let lines = ui.painter().layout_job(layout);
     ui.painter().galley(
         thumbnail.center_bottom() + vec2(0.0, 3.0),

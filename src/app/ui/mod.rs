@@ -1,5 +1,6 @@
 //! The egui panels and overlays. They read the world, and change it only by queueing commands.
 
+mod aim_card;
 mod app_access;
 mod board_edges;
 mod board_tabs;
@@ -17,6 +18,7 @@ mod fates;
 mod focus;
 mod foresight_line;
 mod form_factor;
+mod go_to;
 mod grid_lines;
 mod icons;
 mod input_device;
@@ -58,15 +60,30 @@ pub use status_line::describe_board;
 pub use style::Colours;
 
 use super::{
+    collection::kept::PatternKept,
     edit::Editor,
+    files::open::FolderOpened,
     game::{ActiveTour, Hunt, PuzzleAttempt, Welcome},
     insight::ExplainMode,
     platform,
     request::Request,
-    settings::Settings,
+    settings::{PanelPage, Settings},
     view::View,
 };
 use crate::picture::Point;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<UiState>();
+    app.add_observer(|kept: On<PatternKept>, mut state: ResMut<UiState>| {
+        state.panels.pages.patterns.show_kept(kept.0.clone());
+    });
+    app.add_observer(
+        |opened: On<FolderOpened>, mut state: ResMut<UiState>, mut settings: ResMut<Settings>| {
+            state.panels.pages.patterns.show_folder(opened.0.clone());
+            settings.open_page(PanelPage::Patterns);
+        },
+    );
+}
 
 /// Everything that the interface remembers between frames.
 #[derive(Resource, Default)]
@@ -89,8 +106,8 @@ struct PanelStates {
     share: share::ShareDialogState,
     /// The texts typed into the open dialog.
     dialog_fields: Option<[String; 3]>,
-    /// The path typed into the open question.
-    typed_path: Option<String>,
+    /// The path or the name typed into the open question.
+    typed_answer: Option<String>,
 }
 
 impl UiState {
@@ -202,7 +219,7 @@ fn draw_panels(ui: &mut Ui, app: &mut AppAccess, panels: &mut PanelStates) {
         }
     }
     toasts::show(context, &canvas, &mut overlays, app);
-    if !questions::show(context, app, &mut panels.typed_path) {
+    if !questions::show(context, app, &mut panels.typed_answer) {
         dialogs::show(context, app, &mut panels.dialog_fields, &mut panels.share);
     }
     // A dialog may be about the soup on show.

@@ -12,13 +12,14 @@ use super::{
 use crate::{
     analysis::Object,
     app::{
+        collection::kept,
         edit::{Editor, Stamp},
         files::clipboard::{self, CopyContent},
         insight::{ExplainMode, Objects},
         request::Request,
         view::{CameraMode, TrackedObject, View},
     },
-    library::{describe_output, label_of, name_of},
+    library::{describe_output, name_of},
     life::{Area, Pos, Rule},
     text::{capitalised, excerpt},
 };
@@ -66,8 +67,14 @@ pub fn show(
     }
 
     app.shared.picked_object.take_if(|picked| !picked.0.is_on_board(grid.present()));
-    if let Some((picked, rect)) = app.shared.picked_object.clone() {
-        outline(&picked, canvas.colours.accent);
+    app.shared.hovered_object = None;
+    if let Some((picked, place)) = &mut app.shared.picked_object {
+        let present_place = outline(picked, canvas.colours.accent);
+        // The card stays where it opened, so its buttons can be hit while the object moves.
+        let has_arrived = !app.world.resource::<View>().is_moving();
+        *place = place.or(has_arrived.then_some(present_place));
+        let rect = place.unwrap_or(present_place);
+        let picked = picked.clone();
         let id = egui::Id::new("object");
         let area = egui::Area::new(id).sense(Sense::CLICK).constrain_to(overlays.stack_area);
         let size =
@@ -89,7 +96,11 @@ pub fn show(
             false => (Align2::LEFT_TOP, corner.min(pointer + vec2(60.0, 60.0))),
         };
         app.shared.explains_hovered_cell = true;
+        app.shared.hovered_object = Some(tracked.clone());
         widgets::caption(context, canvas.colours.card_frame(), pivot, at, &text);
+    }
+    if let Some(object) = app.shared.next_picked_object.take() {
+        app.shared.picked_object = Some((object, None));
     }
 }
 
@@ -108,21 +119,13 @@ fn side_with_most_room(object: Rect, card: Vec2, stack: Rect) -> RectAlign {
 fn describe(tracked: &TrackedObject, rule: Rule) -> String {
     match tracked {
         TrackedObject::Object(object) => {
-            let unnamed = || format!("Unnamed {}", object.cycle().kind());
-            let name = name_of(object.apgcode(), rule).map_or_else(unnamed, str::to_owned);
+            let kind = || format!("{}, not in the library", capitalised(object.cycle().kind()));
+            let name = name_of(object.apgcode(), rule).map_or_else(kind, str::to_owned);
             format!("{name}: {}", object.cycle().plain_description())
         }
         TrackedObject::Emitter(emitter) => {
-            format!("{}: {}", short_name(tracked, rule), describe_output(&emitter.growth))
+            format!("{}: {}", tracked.label(), describe_output(&emitter.growth))
         }
-    }
-}
-
-/// Returns a name such as `Glider`, or a label such as `p52` for an unnamed object.
-pub fn short_name(tracked: &TrackedObject, rule: Rule) -> String {
-    match tracked {
-        TrackedObject::Object(object) => label_of(object, rule),
-        TrackedObject::Emitter(emitter) => emitter.label.clone(),
     }
 }
 
@@ -135,7 +138,7 @@ fn draw_labels<'a>(
     let grid = app.grid();
     let mut label_rects = Vec::<Rect>::new();
     for tracked in objects {
-        let name = short_name(tracked, grid.ruleset().rule);
+        let name = tracked.label();
         let text =
             canvas.painter.layout_no_wrap(name, FontId::proportional(11.5), canvas.colours.text);
         let above =
@@ -151,7 +154,7 @@ fn draw_labels<'a>(
 
 fn object_card(ui: &mut Ui, picked: TrackedObject, app: &mut AppAccess) {
     let cells = picked.cells(app.grid().present());
-    ui.set_max_width(300.0);
+    ui.set_max_width(330.0);
     ui.label(describe(&picked, app.grid().ruleset().rule));
     match &picked {
         TrackedObject::Object(object) => object_facts(ui, object, app),
@@ -159,23 +162,28 @@ fn object_card(ui: &mut Ui, picked: TrackedObject, app: &mut AppAccess) {
             widgets::note(ui, capitalised(&emitter.growth.to_string()))
         }
     }
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
         match [
             widgets::button(ui, icons::CROSSHAIR, "Follow", "Keep it in the middle of the view"),
             widgets::button(ui, icons::COPY, "Copy", "Put it on the clipboard as RLE"),
             widgets::button(ui, icons::STAMP, "Stamp", "Place more of it"),
+            widgets::button(ui, icons::BOOKMARK_SIMPLE, "Keep", "Keep it under Patterns, in Mine"),
         ] {
-            [true, _, _] => {
+            [.., true] => app.run_with(kept::keep_object, picked),
+            [true, ..] => {
                 app.change(|view: &mut View| view.mode = CameraMode::FollowObject(picked))
             }
-            [_, true, _] => {
+            [_, true, ..] => {
                 let content = CopyContent::Pattern(clipboard::on_open_plane(
                     cells.into(),
                     app.grid().present(),
                 ));
                 app.run_with(clipboard::copy_content, (content, None));
             }
-            [_, _, true] => app.change(|editor: &mut Editor| editor.set_stamp(Stamp::new(cells))),
+            [_, _, true, _] => {
+                app.change(|editor: &mut Editor| editor.set_stamp(Stamp::new(cells)))
+            }
             _ => return,
         }
         app.shared.picked_object = None;

@@ -19,7 +19,7 @@ use crate::{
     app::{
         edit::{Editor, Tool},
         game::PuzzleAttempt,
-        insight::ExplainMode,
+        insight::{Aim, ExplainMode},
         view::Margins,
     },
     picture::Point,
@@ -71,8 +71,9 @@ impl OverlayLayout {
     pub fn new(board: Rect, context: &Context, app: &AppAccess) -> Self {
         let has_lesson = app.is_lesson();
         let is_narrow = board.width() < NARROW_WIDTH;
-        let has_card = (has_lesson || app.get::<ExplainMode>().is_on)
-            && !(is_narrow && app.settings.panel_open);
+        let has_card =
+            (has_lesson || app.get::<ExplainMode>().is_on || app.try_get::<Aim>().is_some())
+                && !(is_narrow && app.settings.panel_open);
         let mut overlays = match FormFactor::of(context) {
             FormFactor::Full
                 if app.boards().open().count() > 1
@@ -151,7 +152,9 @@ impl OverlayLayout {
                 FormFactor::Portrait => {
                     let usual = (0.42 * board.height()).clamp(240.0, 320.0).min(stack.height());
                     // A lesson's long text takes room from the board, unless that is short of room.
-                    let can_grow = !app.get::<ExplainMode>().is_on && !shows_tool_options(app);
+                    let can_grow = app.is_lesson()
+                        && !app.get::<ExplainMode>().is_on
+                        && !shows_tool_options(app);
                     let most =
                         if can_grow { usual.max(MAX_CARD_SHARE * board.height()) } else { usual };
                     let cards = app.context.memory(|memory| memory.area_rect(CARDS_ID));
@@ -183,7 +186,9 @@ impl OverlayLayout {
         let tools = if fits(tool_icons + top_icons, 3.0) {
             Some((Align2::LEFT_TOP, top.left_top()))
         } else {
-            (fits(tool_icons, 1.0) && stack.height() > 4.0 * row).then(|| {
+            // While aiming, the board needs the room more than the tools do.
+            let is_aiming = app.try_get::<Aim>().is_some();
+            (fits(tool_icons, 1.0) && stack.height() > 4.0 * row && !is_aiming).then(|| {
                 stack.max.y -= row;
                 (Align2::CENTER_BOTTOM, top.center_bottom())
             })
@@ -227,7 +232,9 @@ fn shows_tool_options(app: &AppAccess) -> bool {
     let has_puzzle_stamps =
         app.try_get::<PuzzleAttempt>().is_some_and(|attempt| !attempt.puzzle.stamps.is_empty());
     let Editor { stamp, tool, .. } = app.get();
-    if stamp.is_some() { !has_puzzle_stamps } else { *tool == Tool::Select }
+    // Aim turns and times the stamp itself, and its card needs the room.
+    let is_aiming = app.try_get::<Aim>().is_some();
+    if stamp.is_some() { !has_puzzle_stamps && !is_aiming } else { *tool == Tool::Select }
 }
 
 fn card_width(board: Rect) -> f32 {

@@ -117,7 +117,7 @@ pub fn handle_pointer(
                         view.zoom_by(FINGER_ZOOM / view.target_zoom(), anchor)
                     });
                 } else {
-                    release(*down, canvas, app);
+                    release(*down, app);
                 }
                 *held = None;
             }
@@ -148,7 +148,7 @@ pub fn handle_pointer(
     if let Some(held) =
         held.take_if(|held| !ui.input(|input| input.pointer.button_down(held.button)))
     {
-        release(held, canvas, app);
+        release(held, app);
     }
 
     let cell = canvas.cell_at(hover.filter(|_| !is_dragging_a_widget(held))?);
@@ -166,11 +166,11 @@ pub fn pan(by: Vec2, app: &mut AppAccess) {
     app.change(move |view: &mut View| view.pan(Point::new(by.x.into(), by.y.into())));
 }
 
-fn release(held: HeldButton, canvas: &Canvas, app: &mut AppAccess) {
+fn release(held: HeldButton, app: &mut AppAccess) {
     if !held.pans {
         app.run_with(editor::release, held.cell);
     } else if held.is_click() {
-        pick_object(held.cell, held.button == PointerButton::Primary, canvas, app);
+        pick_object(held.cell, held.button == PointerButton::Primary, app);
     }
 }
 
@@ -187,13 +187,9 @@ pub fn is_editing(canvas: &Canvas, app: &AppAccess) -> bool {
 }
 
 /// Opens the card of the object on `cell`, if there is one.
-pub fn pick_object(cell: Pos, uses_tool: bool, canvas: &Canvas, app: &mut AppAccess) {
-    let grid = app.grid();
-    // The card stays where it opened, so its buttons can be hit while the object moves.
-    app.shared.picked_object = app
-        .get::<Objects>()
-        .at(cell, grid)
-        .map(|object| (object.clone(), canvas.rect_of(object.outline_area(grid.present()))));
+pub fn pick_object(cell: Pos, uses_tool: bool, app: &mut AppAccess) {
+    app.shared.picked_object =
+        app.get::<Objects>().at(cell, app.grid()).map(|object| (object.clone(), None));
     let meant_to_draw = uses_tool && app.get::<Editor>().tool == Tool::Draw;
     if meant_to_draw && app.shared.picked_object.is_none() {
         app.queue(Notice::info("Zoom in to draw: from here the cells are too small to hit"));

@@ -108,7 +108,7 @@ fn stamp_buttons(ui: &mut Ui, puzzle: &Puzzle, app: &mut AppAccess) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = Vec2::splat(2.0);
         for entry in &puzzle.stamps {
-            let cells = &*entry.pattern.live();
+            let cells = &*entry.pattern().live();
             let selected = current_stamp.filter(|stamp| stamp.was_made_from(cells));
             let name = format!("{} stamp", entry.name());
             let button = clickable_item(ui, Vec2::splat(44.0), &name, selected.is_some());

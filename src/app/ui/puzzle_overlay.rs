@@ -67,9 +67,9 @@ pub fn draw(canvas: &Canvas, attempt: &PuzzleAttempt, app: &AppAccess, hovered: 
 
 /// Draws an arrow on a spaceship stamp, whose shape does not tell a newcomer where it will go.
 fn draw_direction_arrow(canvas: &Canvas, puzzle: &Puzzle, stamp: &Stamp, at: Pos) {
-    let entry = puzzle.stamps.iter().find(|entry| stamp.was_made_from(&entry.pattern.live()));
+    let entry = puzzle.stamps.iter().find(|entry| stamp.was_made_from(&entry.pattern().live()));
     let cycle = entry.and_then(|entry| match entry.claim {
-        Claim::Travels { period, .. } => find_cycle(&entry.pattern, period),
+        Claim::Travels { period, .. } => find_cycle(entry.pattern(), period),
         _ => None,
     });
     let Some(shift) = cycle.map(|cycle| stamp.orientation.apply_to_offset(cycle.displacement))

@@ -1,4 +1,5 @@
-//! The dialogs that ask the user a question, while opening, pasting, jumping, saving or quitting.
+//! The dialogs that ask the user a question, while opening, pasting, jumping, keeping, saving or
+//! quitting.
 
 use std::path::{Path, PathBuf};
 
@@ -12,6 +13,7 @@ use super::{
 };
 use crate::{
     app::{
+        collection::kept,
         edit::jump,
         files::{
             PathPurpose, Question,
@@ -38,6 +40,7 @@ pub fn show(context: &Context, app: &mut AppAccess, typed: &mut Option<String>) 
         Question::LossyCopy(_) => ("A matrix would run differently", 440.0),
         Question::CancelledJump(_) => ("The jump was cancelled", 420.0),
         Question::BoardOrStamp { .. } => ("Open this matrix as a board?", 420.0),
+        Question::Name { title, .. } => (*title, 380.0),
         Question::QuitUnsaved(_) => ("Your work is not saved", 440.0),
     };
     let mut is_answered = false;
@@ -137,6 +140,16 @@ fn ask(
             let mode = if opens { PasteMode::AsBoard } else { PasteMode::AsStamp };
             app.run_with(pasting::paste_text, (mode, text.clone()));
         }
+        Question::Name { path, name, .. } => {
+            let typed = typed.get_or_insert(name.clone());
+            let is_entered = widgets::focused_text_field(ui, typed, "Its name");
+            widgets::note(ui, "It is listed under Patterns, in Mine.");
+            (ui.add(widgets::primary_button(app, "Done")).clicked() || is_entered).then_some(())?;
+            close_question(app);
+            if !typed.trim().is_empty() && typed != name {
+                app.run_with(kept::rename, (path.clone(), typed.clone()));
+            }
+        }
         Question::QuitUnsaved(reason) => {
             ui.label(reason);
             match answer_buttons(ui, app, &["Save to another file…", "Try again", "Quit anyway"])?
@@ -182,21 +195,26 @@ fn path_field(
     let objection = purpose.objection_to(Path::new(typed));
     let path = purpose.complete_path(in_home.unwrap_or(PathBuf::from(typed)));
     let is_typed = !typed.is_empty() && typed != "-";
-    let is_missing = matches!(purpose, PathPurpose::Open | PathPurpose::Restore)
-        && !path.exists()
-        && library_name(&path).is_none();
+    let (is_missing, kind) = match purpose {
+        PathPurpose::Open | PathPurpose::Restore => {
+            (!path.exists() && library_name(&path).is_none(), "file")
+        }
+        PathPurpose::Folder => (!path.is_dir(), "folder"),
+        _ => (false, "file"),
+    };
     let is_usable = is_typed && !is_missing && objection.is_none();
     let absolute = display_name(&files::destination(if is_typed { &path } else { Path::new(".") }));
     let (verb, replaces) = match purpose {
         PathPurpose::Open => ("Open it", false),
         PathPurpose::Restore => ("Restore it", false),
+        PathPurpose::Folder => ("Add it", false),
         _ if path.is_file() => ("Replace it", true),
         _ => (if IS_DESKTOP { "Save it" } else { "Download it" }, false),
     };
     match replaces {
         _ if let Some(objection) = objection => widgets::error_note(ui, objection),
         true => widgets::error_note(ui, format!("{absolute} exists, and will be replaced")),
-        false if is_typed && is_missing => widgets::note(ui, format!("{absolute}: no such file")),
+        false if is_typed && is_missing => widgets::note(ui, format!("{absolute}: no such {kind}")),
         false if absolute == typed => {}
         false => widgets::note(ui, absolute),
     }

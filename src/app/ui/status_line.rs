@@ -7,7 +7,7 @@ use super::{app_access::AppAccess, canvas::Canvas, cell_states};
 use crate::{
     app::{
         boards::Boards,
-        edit::Editor,
+        edit::{Editor, queue::EditQueue},
         insight::{RunEnvelope, SelectionCount},
         simulation::Grid,
         view::View,
@@ -47,16 +47,20 @@ fn status_parts(app: &AppAccess, hovered: Option<Pos>) -> Vec<String> {
         |Size { width, height }| format!("{} × {}", with_commas(width), with_commas(height));
     let area_text =
         |area: Area| format!("{} at {}, {}", size_text(area.size()), area.min.x, area.min.y);
+    let age_text =
+        |age: i64| if age == 0 { String::new() } else { format!(" · generation {age:+}") };
     let selection = editor.selected(grid).map(|area| {
         let cells = app
             .get::<SelectionCount>()
             .cells
             .map(|cells| format!("{} in ", counted(cells, "cell")));
-        cells.unwrap_or_default() + &area_text(area.moved(editor.dragged_by().unwrap_or_default()))
+        let age = app.get::<EditQueue>().selection_age(&editor.selection, grid);
+        cells.unwrap_or_default()
+            + &area_text(area.moved(editor.dragged_by().unwrap_or_default()))
+            + &age_text(age)
     });
     let stamp = editor.stamp.as_ref().map(|stamp| {
-        let age =
-            if stamp.age == 0 { String::new() } else { format!(" · generation {:+}", stamp.age) };
+        let age = age_text(stamp.age);
         let size = || size_text(stamp.orientation.apply_to_area(stamp.bounds).size());
         let placement = editor.pointer.map(|at| area_text(stamp.placed_area(stamp.bounds, at)));
         format!("stamp {}{age}", placement.unwrap_or_else(size))

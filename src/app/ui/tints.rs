@@ -1,10 +1,10 @@
-//! Draws faint tints over the board: the envelope of the run, and what foresight expects.
+//! Draws faint tints over the board: the envelope of the run, the lanes, and what foresight expects.
 
 use bevy_egui::egui::{Color32, Mesh};
 
 use super::{app_access::AppAccess, canvas::Canvas, style::to_egui_colour};
 use crate::{
-    app::insight::{ForesightPreview, RunEnvelope},
+    app::insight::{ForesightPreview, Lanes, RunEnvelope},
     life::{Area, Cells, Offset, Pos},
 };
 
@@ -19,6 +19,7 @@ pub fn draw(canvas: &Canvas, app: &AppAccess) {
         &app.get::<RunEnvelope>().cells,
         colours.faded(to_egui_colour(tint), strength),
     );
+    tint_cells(canvas, &app.get::<Lanes>().cells, colours.faded(colours.gold, 0.13));
     let preview = app.get::<ForesightPreview>();
     let Some(foresight) = &preview.foresight else { return };
     let fade = |colour, strength| {

@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     app::{
-        edit::{Blend, Editor, editor},
+        edit::{Blend, Editor, editor, queue::EditQueue},
         request::Request,
         view::VisibleCells,
     },
@@ -27,7 +27,7 @@ use crate::{
 const BRUSH: &str = "Brush size";
 const SYMMETRY: &str = "Draw with symmetry";
 /// The width that a stamp's options need to fit in one row.
-const STAMP_OPTIONS_WIDTH: f32 = 560.0;
+const STAMP_OPTIONS_WIDTH: f32 = 720.0;
 
 pub fn show(context: &Context, overlays: &mut OverlayLayout, app: &mut AppAccess) {
     let frame = app.colours().toolbar_frame();
@@ -87,28 +87,46 @@ fn show_tool_options(context: &Context, overlays: &mut OverlayLayout, app: &mut 
 /// Shows the buttons for the stamp or the selection, or for making a selection.
 fn option_buttons(ui: &mut Ui, overlays: &OverlayLayout, app: &mut AppAccess) {
     let editor = app.get::<Editor>();
-    if editor.stamp.is_some() {
+    if let Some(stamp) = &editor.stamp {
         if !overlays.form_factor.is_compact() {
             ui.weak(match InputDevice::of(ui) {
+                _ if stamp.is_pinned() => "  Enter places it  ",
                 InputDevice::Finger => "  Tap to place  ",
                 InputDevice::Mouse | InputDevice::Keyboard => "  Click to place  ",
             });
         }
         app.icon_buttons(ui, &[TURN_LEFT, TURN_RIGHT, FLIP_X, FLIP_Y, REWIND_STAMP, ADVANCE]);
+        age_label(ui, stamp.age);
         if !app.is_lesson() {
+            app.icon_buttons(ui, &[POSITION]);
             if overlays.stack_area.width() < STAMP_OPTIONS_WIDTH {
                 ui.end_row();
             }
             blend_buttons(ui, app);
+            let aim = widgets::toolbar_button(ui, AIM.icon, "Aim", false);
+            app.bind_control(aim, AIM, "Aim");
         }
         app.icon_buttons(ui, &[FORESIGHT, DESELECT]);
     } else if editor.selected(app.grid()).is_some() {
-        app.icon_buttons(ui, &[TURN_LEFT, TURN_RIGHT, FLIP_X, FLIP_Y, ADVANCE, SHRINK_SELECTION]);
+        app.icon_buttons(ui, &[TURN_LEFT, TURN_RIGHT, FLIP_X, FLIP_Y, REWIND_STAMP, ADVANCE]);
+        age_label(ui, app.get::<EditQueue>().selection_age(&editor.selection, app.grid()));
+        if !app.is_lesson() {
+            app.icon_buttons(ui, &[POSITION, SHRINK_SELECTION, KEEP]);
+        }
         app.icon_buttons(ui, &[CUT, COPY, FILL, DELETE, FORESIGHT, DESELECT]);
     } else {
         ui.weak("  Drag to select  ");
         app.icon_buttons(ui, &[SELECT_ALL, PASTE]);
     }
+}
+
+/// Shows by how many generations the stamp or the selection is ahead of the board. It always takes
+/// its room, so that the buttons stay under the pointer.
+fn age_label(ui: &mut Ui, age: i64) {
+    let text = if age == 0 { "0".into() } else { format!("{age:+}") };
+    let label = egui::Label::new(egui::RichText::new(text).small().weak());
+    ui.add_sized([26.0, icon_button_side(ui)], label)
+        .on_hover_text("Its offset in time, in generations");
 }
 
 fn blend_buttons(ui: &mut Ui, app: &mut AppAccess) {

@@ -267,13 +267,18 @@ pub fn is_entered(field: &Response) -> bool {
 }
 
 /// If nothing has the keyboard focus, gives it to `field` and selects the field's text.
-pub fn take_free_focus(ui: &Ui, mut field: egui::text_edit::TextEditOutput) {
+pub fn take_free_focus(ui: &Ui, field: egui::text_edit::TextEditOutput) {
     if ui.memory(|memory| memory.focused().is_none()) {
-        field.response.request_focus();
-        let all = egui::text::CCursorRange::select_all(&field.galley);
-        field.state.cursor.set_char_range(Some(all));
-        field.state.store(ui.ctx(), field.response.id);
+        focus_and_select(ui, field);
     }
+}
+
+/// Gives `field` the keyboard focus and selects its text, so that typing replaces it.
+pub fn focus_and_select(ui: &Ui, mut field: egui::text_edit::TextEditOutput) {
+    field.response.request_focus();
+    let all = egui::text::CCursorRange::select_all(&field.galley);
+    field.state.cursor.set_char_range(Some(all));
+    field.state.store(ui.ctx(), field.response.id);
 }
 
 /// Shows `contents` over the board, with its `pivot` at `at`. Returns the rectangle that it covers.

@@ -148,6 +148,19 @@ impl View {
         self.mode = CameraMode::FitArea(area);
     }
 
+    /// Glides until `area` is in the middle. It zooms in to `min_zoom`, or out until the area fits.
+    pub fn centre_on(&mut self, area: Area, min_zoom: f64) {
+        self.target = self.fitted(area, self.target_zoom().max(min_zoom));
+        self.mode = CameraMode::Manual;
+    }
+
+    /// Moves the view only if some of `area` is out of sight.
+    pub fn bring_into_view(&mut self, area: Area) {
+        if !self.shows_all_of(area) {
+            self.centre_on(area.grown(4), 0.0);
+        }
+    }
+
     /// Fits `area` at once, without a glide.
     pub fn jump_to(&mut self, area: Area) {
         self.glide_to(area);

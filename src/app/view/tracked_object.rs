@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     analysis::{Emitter, Object},
+    library::label_of,
     life::{Area, Cells, timeline::Snapshot},
     picture::Point,
 };
@@ -26,6 +27,21 @@ impl TrackedObject {
         match self {
             Self::Object(object) => object.apgcode().into(),
             Self::Emitter(emitter) => format!("{:?}", emitter.growth.signature).into(),
+        }
+    }
+
+    /// Returns a name such as `Glider`, or a label such as `p52` for an object that has none.
+    pub fn label(&self) -> String {
+        match self {
+            Self::Object(object) => label_of(object, object.rule()),
+            Self::Emitter(emitter) => emitter.label.clone(),
+        }
+    }
+
+    pub fn moves(&self) -> bool {
+        match self {
+            Self::Object(object) => object.cycle().moves(),
+            Self::Emitter(emitter) => emitter.growth.cycle.moves(),
         }
     }
 

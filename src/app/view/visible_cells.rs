@@ -184,7 +184,8 @@ pub fn update_visible_cells(
             && playback.is_playing()
             && last.revision.edit == now.revision.edit
             && now.at - last.at < REDUCED_MOTION_INTERVAL;
-        is_too_soon || grid.is_seeking_unseen()
+        let is_between_steps = playback.is_within_step() && last.revision.edit == now.revision.edit;
+        is_too_soon || is_between_steps || grid.is_seeking_unseen()
     };
     visible.has_changed = rect != visible.texels.rect()
         || visible
@@ -204,6 +205,9 @@ pub fn update_visible_cells(
     }
     if visible.has_changed {
         grid.observe(&mut visible.texels, rect);
+        if rect.shift > 0 && (visible.has_jumped || has_skipped) {
+            visible.texels.reset_ages_of_moving_texels(grid.present());
+        }
         visible.last_reading = Some(now);
         visible.is_pattern_out_of_view = grid.population() > 0 && visible.texels.is_blank();
     }

@@ -1,17 +1,18 @@
 //! The backup file, which holds the user's work from the data folder.
 //!
-//! It is a tar archive, compressed with gzip. Version 1 has these entries in order:
+//! It is a tar archive, compressed with gzip. Version 2 has these entries in order:
 //!
 //! 1. `lifescope-backup`, which holds the version as text;
 //! 2. the records, such as `progress.toml`;
-//! 3. each board that holds work, after the cell files that it refers to.
+//! 3. each board that holds work, after the cell files that it refers to;
+//! 4. each kept pattern, in `patterns/` without subfolders. Version 1 has none.
 //!
 //! Every entry has the name and the time that its file has in the data folder.
 
 use std::{
     collections::HashSet,
     io::{self, Read, Write},
-    path::Path,
+    path::{Path, PathBuf},
     time::Duration,
 };
 
@@ -19,16 +20,24 @@ use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 use serde::{Deserialize, Serialize};
 use web_time::SystemTime;
 
-use super::format::{BOARDS_FOLDER, CELLS_FOLDER, board_files, current_header};
+use super::{
+    format::{BOARDS_FOLDER, CELLS_FOLDER, board_files, current_header},
+    kept_files::{self, KEPT_FOLDER},
+};
 use crate::{
-    app::platform::{FileStore, files},
+    app::platform::{
+        FileStore, files,
+        listing::{ListedFile, split_pattern_name},
+    },
     cancel::stop_if_cancelled,
+    formats::INPUT_LIMIT,
     life::Bytes,
 };
 
 pub const EXTENSION: &str = "lifescope";
 const VERSION_ENTRY: &str = "lifescope-backup";
-const VERSION: &str = "1";
+const VERSION: &str = "2";
+const READABLE_VERSIONS: [&str; 2] = ["1", VERSION];
 const MAX_UNPACKED: Bytes = Bytes::mebibytes(4096);
 const MAX_RECORD: Bytes = Bytes::mebibytes(16);
 const MAX_ENTRIES: usize = 100_000;
@@ -53,14 +62,18 @@ pub struct Contents {
     /// Each file's name and time.
     pub files: Vec<(String, SystemTime)>,
     pub board_count: u64,
+    pub pattern_count: u64,
 }
 
 impl Contents {
     pub fn of(store: &FileStore, records: &[&str]) -> Self {
         let now = SystemTime::now();
         let records = records.iter().filter(|name| store.exists(name));
-        let mut contents =
-            Self { files: records.map(|&name| (name.into(), now)).collect(), board_count: 0 };
+        let mut contents = Self {
+            files: records.map(|&name| (name.into(), now)).collect(),
+            board_count: 0,
+            pattern_count: 0,
+        };
         let mut cell_files = HashSet::new();
         for (time, name) in board_files(store).filter(|(_, name)| is_stored_name(name)) {
             // A file of another version may hold work too.
@@ -72,6 +85,12 @@ impl Contents {
                 });
                 contents.files.extend(cells.map(|cells| (cells, now)).chain([(name, time)]));
                 contents.board_count += 1;
+            }
+        }
+        for ListedFile { path, modified, .. } in kept_files::list(store) {
+            if let Some(name) = path.strip_prefix(&store.0).ok().and_then(Path::to_str) {
+                contents.files.push((name.into(), modified));
+                contents.pattern_count += 1;
             }
         }
         contents
@@ -98,7 +117,10 @@ impl Contents {
             // A record may be replaced at any moment, so the size is that of what was read.
             let mut bytes = Vec::new();
             store.read(name)?.read_to_end(&mut bytes)?;
-            append(name, *time, bytes.len() as u64, &mut &*bytes)?;
+            let name = kept_pattern(name).map_or(name.clone(), |(name, ending)| {
+                format!("{KEPT_FOLDER}/{}", kept_files::file_name(&name, ending))
+            });
+            append(&name, *time, bytes.len() as u64, &mut &*bytes)?;
         }
         archive.into_inner()?.finish()?;
         Ok(())
@@ -110,6 +132,7 @@ impl Contents {
 pub struct Restored {
     pub new_boards: u64,
     pub known_boards: u64,
+    pub new_patterns: u64,
     /// The name and the bytes of each record, which have yet to be merged.
     pub records: Vec<(String, Vec<u8>)>,
 }
@@ -123,21 +146,35 @@ pub fn names_in_use(store: &FileStore) -> HashSet<String> {
         .collect()
 }
 
-/// Adds the boards of the backup at `path` to `store`, except for the files named `in_use`.
+/// Adds the boards of the backup at `path` to `store`, except for the files named `in_use`. Adds its
+/// patterns too, unless one of the files `kept` is the same.
 pub fn restore(
     path: &Path,
     store: &FileStore,
     in_use: &HashSet<String>,
+    mut kept: Vec<PathBuf>,
 ) -> Result<Restored, ArchiveError> {
     // The checksum comes last, so nothing is written until the whole file has been read once.
     read_entries(path, |_, _, _| Ok(()))?;
     let mut restored = Restored::default();
+    let read_all = |data: &mut dyn Read| {
+        let mut bytes = Vec::new();
+        data.read_to_end(&mut bytes).map(|_| bytes)
+    };
+    let known: HashSet<_> =
+        kept.iter().flat_map(|path| read_all(&mut files::open(path)?)).collect();
     read_entries(path, |name, time, data| {
         let is_board = name.starts_with(BOARDS_FOLDER);
         if !name.contains('/') {
-            let mut bytes = Vec::new();
-            data.read_to_end(&mut bytes)?;
-            restored.records.push((name.into(), bytes));
+            restored.records.push((name.into(), read_all(data)?));
+        } else if let Some((name, ending)) = kept_pattern(name) {
+            let bytes = read_all(data)?;
+            if !known.contains(&bytes) {
+                let path = kept_files::unused_path(&store.path(KEPT_FOLDER), &name, ending, &kept);
+                files::write_stored(&path, |out| out.write_all(&bytes))?;
+                kept.push(path);
+                restored.new_patterns += 1;
+            }
         } else if in_use.contains(name) {
             restored.known_boards += u64::from(is_board);
         } else {
@@ -164,7 +201,7 @@ fn read_entries(
     let first = entries.next().and_then(Result::ok);
     let first = first.filter(|entry| *entry.path_bytes() == *VERSION_ENTRY.as_bytes());
     let version = io::read_to_string(first.ok_or(ArchiveError::NotABackup)?.take(16));
-    if version.map_err(|_| ArchiveError::Damaged)? != VERSION {
+    if !READABLE_VERSIONS.contains(&&*version.map_err(|_| ArchiveError::Damaged)?) {
         return Err(ArchiveError::Newer);
     }
     let mut total = 0u64;
@@ -179,7 +216,8 @@ fn read_entries(
         if total > MAX_UNPACKED.0 || index >= MAX_ENTRIES {
             return Err(ArchiveError::TooLarge);
         }
-        if !is_stored_name(&name) || records_total > MAX_RECORD.0 {
+        let is_pattern = kept_pattern(&name).is_some() && entry.size() <= INPUT_LIMIT.0;
+        if !(is_stored_name(&name) || is_pattern) || records_total > MAX_RECORD.0 {
             return Err(ArchiveError::Damaged);
         }
         let age = Duration::from_secs(entry.header().mtime().unwrap_or(0));
@@ -192,6 +230,12 @@ fn read_entries(
     }
     let rest = io::copy(&mut archive.into_inner().take(1 << 20), &mut io::sink());
     rest.map(drop).map_err(|_| ArchiveError::Damaged)
+}
+
+/// Returns the name and the ending of a kept pattern, if `name` is the file of one.
+fn kept_pattern(name: &str) -> Option<(String, &str)> {
+    let path = Path::new(name).strip_prefix(KEPT_FOLDER).ok()?;
+    Some((kept_files::name_of(path), split_pattern_name(path)?.1))
 }
 
 /// Returns whether the app could have given a file this name. No such name leaves the data folder.

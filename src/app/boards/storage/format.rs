@@ -1,13 +1,13 @@
-//! The format of a board file. Version 6 has these parts in order:
+//! The format of a board file. Version 7 has these parts in order:
 //!
 //! 1. a line of JSON with a [`Header`];
 //! 2. a line of JSON with a [`StoredRun`];
 //! 3. each set of cells that is [`CellSource::Inline`], first the edits' and then the keyframe's. An
 //!    edit has the whole board, or a patch's erased cells and then its drawn cells.
 //!
-//! Inline cells are RLE, or macrocell followed by `!`.
+//! Inline cells are RLE, or macrocell followed by `!`. Version 6 differs only in having no step size.
 
-use std::io::BufRead;
+use std::{io::BufRead, ops::RangeInclusive};
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use web_time::SystemTime;
@@ -21,7 +21,9 @@ use crate::{
     life::{CellStore, LimitError, MemoryLimit, Metadata},
 };
 
-pub const VERSION: u32 = 6;
+pub const VERSION: u32 = 7;
+/// The versions that begin with a [`Header`].
+pub const VERSIONS_WITH_HEADER: RangeInclusive<u32> = 6..=VERSION;
 pub const BOARDS_FOLDER: &str = "boards";
 pub const CELLS_FOLDER: &str = "cells";
 
@@ -145,11 +147,11 @@ pub fn current_name(store: &FileStore, name: &str) -> Option<String> {
     store.exists(name).then(|| name.to_owned()).or_else(replacement)
 }
 
-/// Returns the header of a sound board file of the present version.
+/// Returns the header of a sound board file, if its version has one.
 pub fn current_header(store: &FileStore, name: &str) -> Option<Header> {
     let header: Header =
         parse_json(&read_through(b'\n', &mut store.read(name).ok()?).ok()?).ok()?;
-    Some(header).filter(|header| header.version == VERSION)
+    Some(header).filter(|header| VERSIONS_WITH_HEADER.contains(&header.version))
 }
 
 pub fn read_through(end: u8, file: &mut impl BufRead) -> Result<Vec<u8>, StorageError> {

@@ -15,6 +15,7 @@ pub mod autosave;
 mod cell_file;
 pub mod earlier;
 mod format;
+pub mod kept_files;
 mod old_versions;
 pub mod open_list;
 pub(super) mod read;

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::{
     cell_file,
     format::{
-        CellSource, Header, StorageError, StoredEdit, StoredRun, VERSION, current_name, key_of,
-        parse_json, read_inline_cells, read_through,
+        CellSource, Header, StorageError, StoredEdit, StoredRun, VERSION, VERSIONS_WITH_HEADER,
+        current_name, key_of, parse_json, read_inline_cells, read_through,
     },
     old_versions,
 };
@@ -53,7 +53,7 @@ pub fn read_header(
     }
     let line = read_through(b'\n', file)?;
     match parse_json::<Versioned>(&line)?.version {
-        VERSION => parse_json(&line),
+        version if VERSIONS_WITH_HEADER.contains(&version) => parse_json(&line),
         version if version > VERSION => Err(StorageError::Newer),
         version => old_versions::header(version, &line, &read_through(b'\n', file)?),
     }
@@ -254,10 +254,9 @@ fn remake_start(
 ) -> Result<(Document, Option<BackingFile>), JobError> {
     match (&details.origin, &details.file) {
         (Origin::Soup(soup), _) => Ok((soup.make(limit)?, None)),
-        (Origin::Library(name), _) if let Some(entry) = library::find(name) => Ok((
-            Document { pattern: entry.pattern.clone(), metadata: entry.metadata.clone() },
-            None,
-        )),
+        (Origin::Library(name), _) if let Some(entry) = library::find(name) => {
+            Ok((entry.document().clone(), None))
+        }
         (Origin::File, Some(file)) => {
             if !file.path.exists() {
                 return Err(JobError::new(format!("{} is gone", display_name(&file.path))));

@@ -2,16 +2,20 @@
 //! name.
 
 use super::host;
-use crate::app::platform::picker::{PickFile, Picked};
+use crate::app::platform::{
+    listing::{MAX_PATTERN_FILES, PATTERN_EXTENSIONS},
+    picker::{PickFile, Picked, WantedPath},
+};
 
-pub fn show(PickFile { suggestion, formats, .. }: PickFile) -> Picked {
-    match suggestion {
-        None => {
-            host::pick_file();
-            Picked::Cancelled
+pub fn show(PickFile { wanted, .. }: PickFile) -> Picked {
+    match wanted {
+        WantedPath::File => host::pick_file(),
+        WantedPath::Folder => host::pick_folder(&PATTERN_EXTENSIONS.join("|"), MAX_PATTERN_FILES),
+        WantedPath::Destination { suggestion, formats } if formats.is_empty() => {
+            return Picked::Path(suggestion);
         }
-        Some(name) if formats.is_empty() => Picked::Path(name),
         // A pattern's file name decides its format, so the app asks the user for the name.
-        Some(_) => Picked::NoDialog,
+        WantedPath::Destination { .. } => return Picked::NoDialog,
     }
+    Picked::Cancelled
 }

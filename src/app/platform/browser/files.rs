@@ -61,10 +61,19 @@ pub fn write_stored(
 
 pub fn list(folder: &Path) -> impl Iterator<Item = (SystemTime, String)> + use<> {
     let prefix = format!("{}/", folder.display());
-    host::paths().into_iter().filter_map(move |path| {
-        let time = SystemTime::UNIX_EPOCH + Duration::from_millis(host::time(&path) as u64);
-        Some((time, path.strip_prefix(&prefix)?.to_owned()))
-    })
+    host::paths(&prefix).into_iter().map(move |path| (time(&path), path[prefix.len()..].to_owned()))
+}
+
+pub fn walk(folder: &Path) -> io::Result<impl Iterator<Item = PathBuf> + use<>> {
+    Ok(host::paths(&format!("{}/", folder.display())).into_iter().map(PathBuf::from))
+}
+
+pub fn size_and_time(path: &Path) -> Option<(u64, SystemTime)> {
+    Some((size(path)?, time(&path.to_string_lossy())))
+}
+
+fn time(path: &str) -> SystemTime {
+    SystemTime::UNIX_EPOCH + Duration::from_millis(host::time(path) as u64)
 }
 
 pub fn set_time(path: &Path, time: SystemTime) -> io::Result<()> {

@@ -8,7 +8,7 @@ extern "C" {
     pub fn read(path: &str) -> Option<Vec<u8>>;
     pub fn size(path: &str) -> Option<f64>;
     pub fn time(path: &str) -> f64;
-    pub fn paths() -> Vec<String>;
+    pub fn paths(prefix: &str) -> Vec<String>;
     pub fn write(path: &str, bytes: &[u8]);
     pub fn rename(path: &str, to: &str) -> bool;
     pub fn remove(path: &str);
@@ -53,6 +53,12 @@ extern "C" {
     #[wasm_bindgen(js_name = pickFile)]
     pub fn pick_file();
     pub fn answer(ticket: u32, problem: Option<String>);
+}
+
+#[wasm_bindgen(raw_module = "./folders.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = pickFolder)]
+    pub fn pick_folder(extensions: &str, most_files: usize);
 }
 
 #[wasm_bindgen(raw_module = "./leaving.js")]

@@ -71,6 +71,7 @@ fn wake() {
 fn receive_message(kind: String, text: String, ticket: u32) {
     let input = match &*kind {
         "file" => Some(PageInput::File(text.into())),
+        "folder" => Some(PageInput::Folder(text.into())),
         "link" => Some(PageInput::Link(text)),
         "text" => {
             Some(PageInput::Text(text, Box::new(move |result| host::answer(ticket, result.err()))))

@@ -67,3 +67,21 @@ pub fn set_time(path: &Path, time: SystemTime) -> io::Result<()> {
 pub fn remove_unfinished(folder: &Path) {
     atomic::remove_abandoned(folder, "");
 }
+
+/// Returns the paths in `folder` and its subfolders. Hidden ones are left out, and links to folders
+/// are not followed.
+pub fn walk(folder: &Path) -> io::Result<impl Iterator<Item = PathBuf> + use<>> {
+    fs::read_dir(folder)?;
+    let is_shown =
+        |entry: &walkdir::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let entries = walkdir::WalkDir::new(folder).min_depth(1).into_iter().filter_entry(is_shown);
+    Ok(entries.flatten().map(walkdir::DirEntry::into_path))
+}
+
+/// Returns the size and the modification time of an ordinary file. Reading any other, such as a
+/// pipe, could wait for ever.
+pub fn size_and_time(path: &Path) -> Option<(u64, SystemTime)> {
+    let file = path.metadata().ok().filter(fs::Metadata::is_file)?;
+    // serde cannot serialise a time before the epoch.
+    Some((file.len(), file.modified().ok()?.max(SystemTime::UNIX_EPOCH)))
+}

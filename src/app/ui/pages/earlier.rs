@@ -3,7 +3,6 @@
 use bevy_egui::egui::{Label, RichText, Ui, vec2};
 use web_time::SystemTime;
 
-use super::name_match::NameMatch;
 use crate::{
     app::{
         boards::{
@@ -22,6 +21,7 @@ use crate::{
             system_text, widgets,
         },
     },
+    library::NameMatch,
     life::Bytes,
     text::{counted, with_commas},
 };

@@ -4,7 +4,7 @@ use bevy_egui::egui::{Align2, Rect, RichText, Sense, Ui, Vec2, vec2};
 
 use crate::{
     app::{
-        insight::foresight,
+        insight::LOOKAHEAD_GENERATIONS,
         request::Request,
         ui::{
             app_access::AppAccess,
@@ -82,7 +82,7 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess) {
     );
     let tooltip = format!(
         "Shows what a stamp or a moved selection would do, up to {} generations ahead",
-        with_commas(foresight::LOOKAHEAD_GENERATIONS)
+        with_commas(LOOKAHEAD_GENERATIONS)
     );
     widgets::with_tooltip(
         ui.checkbox(&mut app.settings.foresight, "Foresight"),

@@ -7,7 +7,6 @@ mod file;
 mod guide;
 mod look;
 mod matrix;
-mod name_match;
 mod objects;
 mod patterns;
 mod rule;
@@ -38,7 +37,7 @@ const TABS: [(PanelPage, &str, &str); 6] = [
 
 #[derive(Default)]
 pub struct SidePanelState {
-    patterns: patterns::PatternsPageState,
+    pub patterns: patterns::PatternsPageState,
     board: board::BoardPageState,
     board_search: earlier::BoardSearch,
 }

@@ -12,10 +12,10 @@ use crate::{
         request::Request,
         settings::WhenSettled,
         ui::{
-            app_access::AppAccess, controls, list_items::thumbnail_row, object_labels::short_name,
+            app_access::AppAccess, controls, form_factor::FormFactor, list_items::thumbnail_row,
             widgets,
         },
-        view::TrackedObject,
+        view::{CameraMode, TrackedObject, View},
     },
     library::{describe_output, label_of},
     text::{counted, excerpt, with_commas},
@@ -69,7 +69,10 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess) {
     let found = counted(survey.objects.len() as u64, "object");
     ui.label(format!("{found}{place}{}", rest.unwrap_or_default()));
     let now = survey.revision.generation;
-    widgets::note(ui, format!("At generation {}. Choose a row to highlight it.", with_commas(now)));
+    widgets::note(
+        ui,
+        format!("At generation {}. Choose a row to go to its objects in turn.", with_commas(now)),
+    );
     ui.spacing_mut().item_spacing.y = 2.0;
     let rule = app.grid().ruleset().rule;
     emitter_rows(ui, app, &survey.objects);
@@ -82,7 +85,7 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess) {
         let cells = || example.cells_at(now).flat_map(|cell| rule.lattice().display_squares(cell));
         let row = thumbnail_row(ui, app, cells, text, count, is_chosen);
         if row.on_hover_text(format!("{} · {}", example.cycle(), excerpt(apgcode))).clicked() {
-            app.shared.highlighted_kind = (!is_chosen).then(|| apgcode.to_owned());
+            go_to_next(ui, app, &survey.objects, apgcode);
         }
     }
     if let rest @ 1.. = survey.tallies.len().saturating_sub(MAX_ROWS) {
@@ -99,13 +102,47 @@ fn emitter_rows(ui: &mut Ui, app: &mut AppAccess, objects: &[TrackedObject]) {
     }
     for (kind, (tracked, emitter, count)) in kinds {
         let is_chosen = app.shared.highlighted_kind.as_deref() == Some(&kind);
-        let name = short_name(tracked, app.grid().ruleset().rule);
+        let name = tracked.label();
         let count = RichText::new(with_commas(count)).size(16.0);
         let text = [name.as_str(), &describe_output(&emitter.growth)];
         let core = emitter.core.live();
         let row = thumbnail_row(ui, app, || core.iter(), text, count, is_chosen);
         if row.on_hover_text(emitter.growth.to_string()).clicked() {
-            app.shared.highlighted_kind = (!is_chosen).then(|| kind.into_owned());
+            go_to_next(ui, app, objects, &kind);
         }
     }
+}
+
+/// Highlights a kind of object, goes to one of them and opens its card. That is the one after the
+/// object whose card is open, or else the one nearest to the middle of the view.
+fn go_to_next(ui: &Ui, app: &mut AppAccess, objects: &[TrackedObject], kind: &str) {
+    /// The view zooms in until an object's shape can be made out.
+    const MIN_ZOOM: f64 = 6.0;
+    let board = app.grid().present();
+    let of_kind = objects.iter().filter(|object| object.kind_key() == kind);
+    let mut all = Vec::from_iter(of_kind.map(|object| (object.area(board).centre(), object)));
+    all.sort_by_key(|&(centre, _)| centre);
+    let picked = app.shared.picked_object.as_ref().filter(|picked| picked.0.kind_key() == kind);
+    let middle = app.get::<View>().centre_cell();
+    let first = match picked.map(|picked| picked.0.area(board).centre()) {
+        // Two censuses may put the same spaceship's middle a cell or two apart.
+        Some(last) => {
+            (0..all.len()).min_by_key(|&at| (all[at].0 - last).chebyshev_length()).map(|at| at + 1)
+        }
+        None => (0..all.len()).min_by_key(|&at| (all[at].0 - middle).chebyshev_length()),
+    };
+    let mut in_turn = all.iter().cycle().skip(first.unwrap_or(0)).take(all.len());
+    app.shared.highlighted_kind = Some(kind.into());
+    let Some(&(_, object)) = in_turn.find(|(_, object)| object.is_on_board(board)) else { return };
+    let area = object.outline_area(board);
+    let followed = object.moves().then(|| object.clone());
+    app.change(move |view: &mut View| {
+        view.centre_on(area.grown(4), MIN_ZOOM);
+        if let Some(object) = followed {
+            view.mode = CameraMode::FollowObject(object);
+        }
+    });
+    app.shared.next_picked_object = Some(object.clone());
+    // In a compact window the panel covers most of the board, so it closes.
+    app.settings.panel_open &= !FormFactor::of(ui).is_compact();
 }

@@ -1,11 +1,21 @@
 //! Runs every library pattern against its claim, and tests names and search.
 
+mod lexicon;
+
+use std::collections::HashSet;
+
 use super::*;
 use crate::{
-    analysis::{Behaviour, Census, IdentifyLimits, Object, find_cycle, identify},
-    life::{Pattern, Rule, engine::Engine},
+    analysis::{Behaviour, Census, Cycle, IdentifyLimits, Object, find_cycle, identify},
+    assets,
+    life::{Area, MemoryLimit, Offset, Rule, Universe, engine::Engine},
     progress::Progress,
 };
+
+/// Returns the entries that have a file of their own.
+fn listed_in_index() -> impl Iterator<Item = &'static LibraryEntry> {
+    entries().filter(|entry| entry.row.pattern.is_none())
+}
 
 fn populations(pattern: &Pattern, start: u64, interval: u64, count: usize) -> Vec<i64> {
     let mut universe = Universe::new(pattern);
@@ -34,14 +44,15 @@ fn gains_evenly(pattern: &Pattern, period: u64) -> bool {
     gains[0] > 0 && gains.iter().all(|&gain| gain == gains[0])
 }
 
-fn claim_holds(entry @ LibraryEntry { pattern, claim, .. }: &LibraryEntry) -> bool {
+fn claim_holds(entry: &LibraryEntry) -> bool {
+    let pattern = entry.pattern();
     let identified = || identify(pattern, IdentifyLimits::DEFAULT, &Progress::default()).unwrap();
     let cells_in_start_area_after = |generations| {
         let mut universe = Universe::new(pattern);
         universe.advance(generations).unwrap();
         universe.live_cells_within(pattern.live().bounds().unwrap())
     };
-    match *claim {
+    match entry.claim {
         Claim::Period(period) => {
             find_cycle(pattern, 200) == Some(Cycle { period, displacement: Offset::ZERO })
         }
@@ -87,32 +98,33 @@ fn claim_holds(entry @ LibraryEntry { pattern, claim, .. }: &LibraryEntry) -> bo
             let generation = (10.0 * scene.speed).min(1500.0);
             in_view_after(generation) > 0 && !entry.thumbnail_cells().is_empty()
         }
+        claim => lexicon::computed_claim(pattern).0 == claim,
     }
 }
 
 #[test]
 fn every_pattern_does_what_is_claimed_for_it() {
     let false_claims: Vec<_> =
-        entries().filter(|entry| !claim_holds(entry)).map(|entry| &entry.slug).collect();
+        listed_in_index().filter(|entry| !claim_holds(entry)).map(|entry| &entry.slug).collect();
     assert!(false_claims.is_empty(), "{false_claims:?}");
 }
 
 #[test]
 fn every_file_is_listed_and_described() {
-    assert!(entries().count() >= 60);
     assert!(entries().take(8).all(LibraryEntry::is_scene));
-    assert_eq!(entries().count(), assets::PATTERNS.len());
+    assert_eq!(listed_in_index().count(), assets::PATTERNS.len());
     assert!(
-        entries().all(|entry| entry.metadata.name.is_some() && !entry.metadata.comments.is_empty())
+        listed_in_index()
+            .all(|entry| entry.metadata().name.is_some() && !entry.metadata().comments.is_empty())
     );
 }
 
 #[test]
 fn every_periodic_pattern_is_named_in_any_phase() {
-    for entry in entries().filter(|entry| entry.pattern.rule == Rule::LIFE) {
+    for entry in listed_in_index().filter(|entry| entry.pattern().rule == Rule::LIFE) {
         let (Claim::Period(period) | Claim::Travels { period, .. }) = entry.claim else { continue };
         for phase in [0, 1, period / 3, period / 2] {
-            let mut universe = Universe::new(&entry.pattern);
+            let mut universe = Universe::new(entry.pattern());
             universe.advance(phase).unwrap();
             let census = Census::take(&universe.pattern(), 256, u64::MAX);
             let names: Vec<_> =
@@ -135,16 +147,66 @@ fn every_named_code_is_the_canonical_code_of_its_own_cells() {
 }
 
 #[test]
-fn search_finds_names_and_kinds() {
-    let found = |query| {
-        groups()
-            .iter()
-            .flat_map(|group| group.matching(query))
-            .map(|e| e.slug.as_str())
-            .collect::<Vec<_>>()
-    };
-    assert_eq!(found("GOSPER gun"), ["gosper-glider-gun"]);
-    assert!(found("spaceship c/4").contains(&"glider"));
-    assert_eq!(found("lwss"), ["lightweight-spaceship"]);
+fn each_name_opens_one_pattern_in_any_spelling() {
+    for entry in entries() {
+        let names = [&*entry.slug, entry.name()].into_iter().chain(entry.other_names());
+        for name in names.filter(|_| !entry.is_scene()) {
+            assert_eq!(find(name).map(|found| &found.slug), Some(&entry.slug), "{name}");
+        }
+    }
+    assert_eq!(
+        HashSet::<_>::from_iter(entries().map(|entry| &entry.slug)).len(),
+        entries().count()
+    );
+    for (typed, name) in [
+        ("snark", "Snark"),
+        ("eater-2", "Eater 2"),
+        ("Eater2", "Eater 2"),
+        ("lwss", "Lightweight spaceship"),
+        ("dragon", "Dragon"),
+        ("buckaroo", "Buckaroo"),
+        ("fleet", "Fleet"),
+    ] {
+        assert_eq!(find(typed).unwrap().name(), name);
+    }
+    assert!(["", "-", "./acorn", "acorn.rle"].iter().all(|path| find(path).is_none()));
+}
+
+/// Returns the slugs that a search finds, with the best match first.
+fn found(typed: &str) -> Vec<&'static str> {
+    let query = Query::new(typed);
+    let ranked = entries().filter_map(|entry| Some((query.rank(entry.search_text())?, entry)));
+    let mut ranked = Vec::from_iter(ranked);
+    ranked.sort_by_key(|&(rank, _)| rank);
+    ranked.into_iter().map(|(_, entry)| &*entry.slug).collect()
+}
+
+#[test]
+fn search_finds_names_kinds_periods_speeds_and_apgcodes() {
+    assert_eq!(found("GOSPER glider gun")[0], "gosper-glider-gun");
+    assert_eq!(found("lwss")[0], "lightweight-spaceship");
+    assert_eq!(found("snark")[0], "snark");
+    assert_eq!(found("eater2"), ["eater-2"]);
+    assert_eq!(found("c/7"), ["loafer", "lobster"]);
+    assert_eq!(found("c orthogonal"), ["seeds-moon"]);
+    assert_eq!(found("2c/7"), ["weekender"]);
+    assert_eq!(found("xq4_153"), ["glider"]);
+    assert!(found("spaceship c/4").contains(&"glider") && !found("c/6").contains(&"sir-robin"));
+    for slug in ["snark", "buckaroo", "boojum-reflector", "p8-bumper"] {
+        assert!(found("reflector").contains(&slug), "{slug}");
+    }
+    let period_30 = found("p30");
+    assert!(period_30.contains(&"eureka") && period_30.contains(&"buckaroo"));
+    assert!(period_30.iter().all(|slug| find(slug).unwrap().claim.period() == Some(30)));
+    assert!(!found("p3").contains(&"eureka") && found("period 3").contains(&"pulsar"));
     assert!(found("zzz").is_empty());
+}
+
+#[test]
+fn a_name_keeps_its_capitals_within_a_sentence() {
+    let phrase = |slug| noun_phrase(find(slug).unwrap().row.apgcode.unwrap(), 1, Rule::LIFE);
+    assert_eq!(
+        ["block", "big-s", "canada-goose", "achims-p4"].map(phrase),
+        ["a block", "a big S", "a Canada goose", "an Achim's p4"]
+    );
 }
