@@ -99,7 +99,10 @@ pub fn main() -> ExitCode {
     }
     let arguments = Arguments::parse();
     let outcome = match arguments.command {
-        Some(command) => command.execute(),
+        #[cfg(feature = "app")]
+        Some(command) => command.execute(Some(app::render_label)),
+        #[cfg(not(feature = "app"))]
+        Some(command) => command.execute(None),
         #[cfg(feature = "app")]
         None => return app::run(arguments.window),
         #[cfg(not(feature = "app"))]

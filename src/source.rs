@@ -1,5 +1,5 @@
-//! Opens the FILE argument of the command line, which is a path, `-` for standard input, or the
-//! name of a library pattern.
+//! Opens the FILE argument of the command line, which is a path, `-` for standard input, the
+//! name of a library pattern, or that of a daily puzzle. A lesson is told from a pattern by its content.
 
 use std::{
     fs::File,
@@ -10,8 +10,10 @@ use std::{
 use same_file::Handle;
 
 use crate::{
-    formats::{self, LoadedDocument, ReadError, ReadOptions},
+    formats::{self, Document, LoadedDocument, OriginalFile, ReadError, ReadOptions},
+    lessons::{Lesson, LessonError, daily},
     library,
+    life::{Cells, Metadata},
     text::one_line,
 };
 
@@ -20,7 +22,57 @@ pub enum OpenError {
     #[error("{0}: no such file, and no library pattern of that name")]
     Missing(String),
     #[error("{0}: {1}")]
-    Unreadable(String, ReadError),
+    Unreadable(String, ContentError),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ContentError {
+    #[error(transparent)]
+    Pattern(#[from] ReadError),
+    #[error(transparent)]
+    Lesson(#[from] LessonError),
+    #[error("this lesson has several boards, so only the window opens it")]
+    SeveralBoards,
+}
+
+/// What a file, a link or a pasted text holds.
+pub enum Content {
+    Pattern(Box<LoadedDocument>),
+    Lesson(Lesson),
+}
+
+impl Content {
+    pub fn read(source: impl Read, options: ReadOptions) -> Result<Self, ContentError> {
+        let text = formats::text_of(source, options)?;
+        Ok(match daily::day_named(&text[..text.floor_char_boundary(40)]) {
+            Some(day) if text.len() <= 40 => Self::Lesson(Lesson::Puzzle(daily::puzzle(day?)?)),
+            _ if Lesson::is_written_in(&text) => Self::Lesson(Lesson::parse(&text)?),
+            _ => Self::Pattern(formats::read_text(text, options)?.into()),
+        })
+    }
+
+    /// Returns the pattern, or the board that a puzzle begins with.
+    fn into_pattern(self, options: ReadOptions) -> Result<LoadedDocument, ContentError> {
+        let puzzle = match self {
+            Self::Pattern(loaded) => return Ok(*loaded),
+            Self::Lesson(Lesson::Puzzle(puzzle)) => puzzle,
+            Self::Lesson(_) => return Err(ContentError::SeveralBoards),
+        };
+        let mut pattern = puzzle.pattern_with(&Cells::default());
+        if let Some(ruleset) = options.rule.map(|rule| rule.to_ruleset(pattern.edges)) {
+            pattern = pattern.with_rule(ruleset.rule);
+            pattern.edges = ruleset.edges;
+        }
+        let metadata =
+            Metadata { annotations: puzzle.annotations.clone(), ..Metadata::named(&puzzle.title) };
+        Ok(LoadedDocument {
+            document: Document { pattern, metadata },
+            original: OriginalFile::default(),
+            warnings: Vec::new(),
+            is_matrix: false,
+            names_rule: true,
+        })
+    }
 }
 
 /// Returns `path` as it should be shown to the user.
@@ -28,9 +80,11 @@ pub fn display_name(path: &Path) -> String {
     if path == "-" { "standard input".into() } else { one_line(&path.to_string_lossy()) }
 }
 
-/// Returns `path` if it is the name of a library pattern, and no file has that name.
+/// Returns `path` if it is the name of a library pattern or of a daily puzzle, and no file has that name.
 pub fn library_name(path: &Path) -> Option<&str> {
-    path.to_str().filter(|name| !path.exists() && library::find(name).is_some())
+    path.to_str().filter(|name| {
+        !path.exists() && (library::find(name).is_some() || daily::day_named(name).is_some())
+    })
 }
 
 /// Returns whether writing `output` would replace `input`, which may have another name or be `-`.
@@ -53,16 +107,31 @@ pub fn open_with<R: Read>(
     path: &Path,
     options: ReadOptions,
 ) -> Result<LoadedDocument, OpenError> {
-    let loaded = match (path != "-").then(open_file) {
-        None => formats::read(io::stdin().lock(), options),
-        Some(Ok(file)) => formats::read(file, options),
-        Some(Err(error)) => match library_name(path).and_then(library::find) {
-            Some(entry) => formats::read(&*entry.rle(), options),
+    let pattern = open_content(open_file, path, options)?.into_pattern(options);
+    pattern.map_err(|error| OpenError::Unreadable(display_name(path), error))
+}
+
+/// Reads the pattern or the lesson that `path` names. A name that ends in `.toml` says which it is.
+pub fn open_content<R: Read>(
+    open_file: impl FnOnce() -> io::Result<R>,
+    path: &Path,
+    options: ReadOptions,
+) -> Result<Content, OpenError> {
+    let is_toml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+    let content = match (path != "-").then(open_file) {
+        None => Content::read(io::stdin().lock(), options),
+        Some(Ok(file)) if is_toml => Lesson::read(file).map(Content::Lesson).map_err(Into::into),
+        Some(Ok(file)) => Content::read(file, options),
+        Some(Err(error)) => match library_name(path) {
+            Some(name) if let Some(entry) = library::find(name) => {
+                Content::read(&*entry.rle(), options)
+            }
+            Some(daily_name) => Content::read(daily_name.as_bytes(), options),
             None if error.kind() == io::ErrorKind::NotFound => {
                 return Err(OpenError::Missing(display_name(path)));
             }
-            None => Err(error.into()),
+            None => Err(ReadError::from(error).into()),
         },
     };
-    loaded.map_err(|error| OpenError::Unreadable(display_name(path), error))
+    content.map_err(|error| OpenError::Unreadable(display_name(path), error))
 }

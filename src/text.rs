@@ -66,6 +66,13 @@ pub fn one_line(text: &str) -> String {
     )
 }
 
+/// Returns a word that depends only on `text`, in every release. It is safe in a file's name.
+pub fn checksum(text: &str) -> String {
+    let mut crc = flate2::Crc::new();
+    crc.update(text.as_bytes());
+    format!("{:08x}-{}", crc.sum(), text.len())
+}
+
 /// Returns the start of `text`, made safe to quote in a message.
 pub fn excerpt(text: &str) -> String {
     const MAX_CHARS: usize = 48;

@@ -32,4 +32,5 @@ mod ui;
 mod view;
 mod window;
 
+pub use files::caption::render_label;
 pub use launch::{WindowArgs, run};

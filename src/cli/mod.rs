@@ -23,6 +23,7 @@ use crate::{
     formats::{LoadedDocument, WriteError, WriteLoss},
     lessons::LessonError,
     life::{LimitError, engine::HashLifeUnsuited},
+    picture::annotations::LabelRenderer,
     progress::Progress,
     source::{self, OpenError},
 };
@@ -70,13 +71,13 @@ impl CliError {
 }
 
 impl Command {
-    pub fn execute(self) -> Result<(), CliError> {
+    pub fn execute(self, render_label: Option<LabelRenderer>) -> Result<(), CliError> {
         #[cfg(unix)]
         clean_up_on_signal();
         match self {
             Self::Run(args) => run::execute(args),
             Self::Identify(args) => identify::execute(args),
-            Self::Render(args) => render::execute(args),
+            Self::Render(args) => render::execute(args, render_label),
             Self::Lesson(args) => lesson::execute(args),
         }
     }

@@ -10,8 +10,13 @@ use super::{
 use crate::{
     atomic,
     export::{Crop, ExportOptions, check_size},
-    life::{Size, engine::Engine, timeline::Snapshot},
-    picture::{Palette, Point, TexelMap, Theme, Viewport, note_on_gif_rate},
+    formats::Document,
+    life::{Annotation, Metadata, Size, engine::Engine, timeline::Snapshot},
+    picture::{
+        Palette, Point, TexelMap, Theme, Viewport,
+        annotations::{AnnotationLayer, LabelRenderer},
+        note_on_gif_rate,
+    },
     source,
     text::parse_count,
 };
@@ -58,7 +63,7 @@ fn parse_theme(name: &str) -> Result<&'static Theme, String> {
     Theme::named(name).ok_or_else(|| format!("the themes are {}", names().join(", ")))
 }
 
-pub fn execute(args: RenderArgs) -> Result<(), CliError> {
+pub fn execute(args: RenderArgs, render_label: Option<LabelRenderer>) -> Result<(), CliError> {
     let ends_in = |wanted: &str| {
         args.output.extension().is_some_and(|found| found.eq_ignore_ascii_case(wanted))
     };
@@ -75,7 +80,12 @@ pub fn execute(args: RenderArgs) -> Result<(), CliError> {
     let limit = args.read_args.limit();
     let loaded = load(&args.file, args.read_args)?;
     marks::check_marks_were_read(&loaded, args.read_args)?;
-    let pattern = loaded.document.pattern;
+    let Document { pattern, metadata: Metadata { annotations, .. } } = loaded.document;
+    if render_label.is_none()
+        && annotations.iter().any(|one| matches!(one, Annotation::Label { .. }))
+    {
+        print_message("note: a build without the window has no fonts, so it draws no labels");
+    }
     marks::warn_if_slow(&pattern, args.generations);
     // The export runs the last few generations itself, to give the first frame its trails.
     let lead_in = args.generations.min(Palette::LONGEST_TRAIL.into());
@@ -90,6 +100,7 @@ pub fn execute(args: RenderArgs) -> Result<(), CliError> {
         palette: Palette::new(theme, trail, glow),
         texels: TexelMap::default(),
         caption: None,
+        annotations: AnnotationLayer::new(&annotations, render_label, 1.0, theme),
         lead_in,
         frames,
         frames_per_second: fps,

@@ -15,7 +15,10 @@ use stepper::{BoardStepper, Repetition};
 use crate::{
     analysis::{Cycle, active_area, find_cycle},
     life::{Area, CellStore, LimitError, MemoryLimit, Pos, timeline::Snapshot},
-    picture::{self, GifWriter, Palette, Point, RgbImage, TexelMap, Viewport, paint},
+    picture::{
+        self, GifWriter, Palette, Point, RgbImage, TexelMap, Viewport,
+        annotations::AnnotationLayer, paint,
+    },
     progress::Progress,
 };
 
@@ -66,6 +69,7 @@ pub struct ExportOptions {
     /// The cells' ages, as far as the caller already knows them.
     pub texels: TexelMap,
     pub caption: Option<Arc<RgbImage>>,
+    pub annotations: AnnotationLayer,
     /// The number of generations that run before the first frame, to give it ages and trails.
     pub lead_in: u64,
     /// The number of frames, or `None` to choose it: one period, if the pattern repeats.
@@ -144,10 +148,15 @@ impl ExportOptions {
         let mut lead_in = self.lead_in + cycle.map_or(0, warm_up);
         let span = cycle.map_or(frames, |cycle| cycle.period);
         let covered = || self.area_covered(board, span, cycle, progress);
+        // A label covers more cells as the zoom falls, so it is measured twice.
+        let annotated = |area: Area, zoom_for: &dyn Fn(Area) -> f64| {
+            (0..2).fold(area, |fitted, _| self.annotations.extend(area, zoom_for(fitted)))
+        };
         let view = match self.crop {
             Crop::View => self.view,
             Crop::Fitted => {
-                let view = self.view.fitted(covered()?, 40.0);
+                let fitted = |area| self.view.fitted(area, 40.0);
+                let view = fitted(annotated(covered()?, &|area| fitted(area).zoom()));
                 view.zoomed(in_whole_pixels(view.zoom()))
             }
             Crop::Area(area) => self.cropped_to(area),
@@ -158,9 +167,9 @@ impl ExportOptions {
                 let is_spread = self.cropped_to(all).zoom() < self.view.zoom() / 2.0;
                 let active = || active_area(&board.pattern().cells.to_tree(), board.ruleset().rule);
                 let active = is_spread.then(active).flatten();
-                self.cropped_to(
-                    active.and_then(|area| area.grown(12).intersection(all)).unwrap_or(all),
-                )
+                let area = active.and_then(|area| area.grown(12).intersection(all)).unwrap_or(all);
+                let annotated = annotated(area, &|area| self.cropped_to(area).zoom());
+                self.cropped_to(annotated.grown(i64::from(annotated != area)))
             }
         };
         let mut holds_first_frame = cycle.is_none() && self.crop != Crop::Fitted;
@@ -182,13 +191,14 @@ impl ExportOptions {
             }
         }
         check_size(view.size, frames)?;
-        let Self { texels, palette, caption, limit, .. } = self;
+        let Self { texels, palette, caption, annotations, limit, .. } = self;
         let stepper = BoardStepper::new(board, limit);
         let mut renderer = FrameRenderer {
             stepper,
             texels,
             palette,
             caption,
+            annotations,
             view,
             cycle,
             elapsed: 0,
@@ -250,6 +260,7 @@ struct FrameRenderer {
     texels: TexelMap,
     palette: Palette,
     caption: Option<Arc<RgbImage>>,
+    annotations: AnnotationLayer,
     view: Viewport,
     cycle: Option<Cycle>,
     elapsed: u64,
@@ -277,7 +288,9 @@ impl FrameRenderer {
     }
 
     fn frame(&self) -> RgbImage {
-        let image = paint(&self.texels, self.view(), &self.palette);
+        let mut image = paint(&self.texels, self.view(), &self.palette);
+        // They keep their place in the picture, even if its view moves with a spaceship.
+        self.annotations.draw(&mut image, self.view, self.palette.theme);
         self.caption.iter().fold(image, |image, caption| image.captioned(caption, &self.palette))
     }
 }

@@ -3,7 +3,10 @@
 use std::path::Path;
 
 use super::*;
-use crate::life::{Universe, naive};
+use crate::{
+    life::{Annotation, Universe, naive},
+    picture::{Rgb, Theme},
+};
 
 fn board(picture: &str) -> Snapshot {
     Universe::new(&naive::drawn(picture).into()).into()
@@ -16,6 +19,7 @@ fn options_for(frames: Option<u64>) -> ExportOptions {
         palette: Palette::new(&crate::picture::Theme::all()[0], 12, 50),
         texels: TexelMap::default(),
         caption: None,
+        annotations: Default::default(),
         lead_in: 0,
         frames,
         frames_per_second: 10.0,
@@ -30,6 +34,51 @@ fn frames_of(picture: &str, frames: Option<u64>) -> Vec<Vec<u8>> {
     options_for(frames).save_gif(&path, &board(picture), &Progress::default()).unwrap();
     let decoder = gif::Decoder::new(std::fs::File::open(path).unwrap()).unwrap();
     decoder.into_iter().map(|frame| frame.unwrap().buffer.into_owned()).collect()
+}
+
+#[test]
+fn a_picture_takes_in_its_annotations_and_draws_them_where_their_cells_are() {
+    let red = |_: &str, _, _: &Theme| RgbImage {
+        width: 30,
+        height: 10,
+        pixels: vec![Rgb([255, 0, 0]); 300],
+    };
+    let arrow = Annotation::Arrow { from: Pos::new(40, 0), to: Pos::new(3, 0) };
+    let annotations = [Annotation::label(Pos::new(0, -20), "Block").unwrap(), arrow];
+    let theme = &Theme::all()[0];
+    let options = ExportOptions {
+        view: Viewport::new(Point::new(800.0, 800.0), 10.0),
+        palette: Palette::new(theme, 0, 0),
+        texels: TexelMap::default(),
+        caption: None,
+        annotations: AnnotationLayer::new(&annotations, Some(red), 1.0, theme),
+        lead_in: 0,
+        frames: None,
+        frames_per_second: 1.0,
+        crop: Crop::Pattern,
+        limit: MemoryLimit::DEFAULT,
+    };
+    let image = options
+        .first_frame(&Snapshot::of(&naive::drawn("OO/OO").into(), MemoryLimit::DEFAULT))
+        .unwrap();
+    let bounds_of = |colour: Rgb| {
+        let pixels = (0..).zip(&image.pixels).filter(|(_, pixel)| **pixel == colour);
+        Area::bounding(
+            pixels
+                .map(|(index, _)| Pos::new(index % image.width as i64, index / image.width as i64)),
+        )
+        .unwrap()
+    };
+    let label = bounds_of(Rgb([255, 0, 0]));
+    let arrow = bounds_of(theme.text);
+    let offset = arrow.centre() - label.centre();
+    assert_eq!((label.size().width, label.size().height), (30, 10));
+    assert!(
+        offset.dx.abs_diff(215) <= 1
+            && offset.dy.abs_diff(200) <= 1
+            && arrow.size().width.abs_diff(371) <= 2,
+        "{arrow:?}"
+    );
 }
 
 #[test]

@@ -2,7 +2,7 @@
 //! here, because all formats share it.
 
 use super::{
-    Document, DocumentPart, Format, LoadedDocument, OriginalFile, ReadOptions,
+    Document, DocumentPart, Format, LoadedDocument, OriginalFile, ReadOptions, annotations,
     characters::normalise,
     comments::{CommentReader, Directive, rule_mentioned_in},
     error::{ReadError, ReadErrorKind},
@@ -31,6 +31,8 @@ pub struct DocumentBuilder {
     generation: u64,
     /// The position that a `#CXRLE` line gives for the pattern's top-left corner.
     pub top_left: Option<Pos>,
+    /// Where the text's first row and column were put, if its format has rows and columns.
+    corner: Option<Pos>,
     comments: CommentReader,
     warnings: Vec<String>,
     cells: CellStore,
@@ -48,6 +50,7 @@ impl DocumentBuilder {
             has_trailing_comments: false,
             generation: 0,
             top_left: None,
+            corner: None,
             comments: CommentReader::default(),
             warnings: Vec::new(),
             cells: CellStore::default(),
@@ -256,7 +259,7 @@ impl DocumentBuilder {
                 cells = kept;
             }
         }
-        let offset = self.top_left.unwrap_or(default_top_left) - start;
+        let offset = *self.corner.insert(self.top_left.unwrap_or(default_top_left)) - start;
         if cells.bounds().is_some_and(|bounds| !Area::WORLD.encloses(bounds.moved(offset))) {
             return Err(LimitError::Coordinates);
         }
@@ -306,6 +309,11 @@ impl DocumentBuilder {
         }
         if self.cells.restrict_to(ruleset.rule.family) {
             self.note_dropped_states();
+        }
+        let bounds = self.cells.bounds();
+        let corner = self.corner.or(bounds.map(|bounds| bounds.min)).unwrap_or(Pos::ORIGIN);
+        if !annotations::take_from_comments(&mut self.comments.metadata, corner, bounds) {
+            self.note_unread(DocumentPart::LabelStyles);
         }
         let pattern = Pattern::new(self.cells, ruleset, self.generation);
         Ok(LoadedDocument {

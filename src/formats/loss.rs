@@ -28,6 +28,9 @@ pub enum DocumentPart {
     Name,
     /// The comments and the author.
     Comments,
+    Annotations,
+    /// What LifeViewer's commands say about labels and arrows, beyond their cells and their text.
+    LabelStyles,
     SecondPattern,
     /// Text in the file that is neither cells nor comments.
     OtherText,
@@ -47,9 +50,13 @@ impl DocumentPart {
             Self::Position => pattern.edges != Edges::OPEN,
             // The background is alive in odd generations.
             Self::Generation => pattern.rule.background_alternates() && pattern.generation % 2 == 1,
-            Self::Name | Self::Comments | Self::SecondPattern | Self::OtherText | Self::Layout => {
-                false
-            }
+            Self::Name
+            | Self::Comments
+            | Self::Annotations
+            | Self::LabelStyles
+            | Self::SecondPattern
+            | Self::OtherText
+            | Self::Layout => false,
             _ => true,
         }
     }
@@ -66,6 +73,8 @@ impl DocumentPart {
             Self::Generation => "the generation number",
             Self::Name => "the name",
             Self::Comments => "the comments",
+            Self::Annotations => "the labels and arrows",
+            Self::LabelStyles => "the style of its labels",
             Self::SecondPattern => "the second pattern",
             Self::OtherText => "the other text",
             Self::Layout => "the form that it is written in",
@@ -159,6 +168,7 @@ impl Format {
                 DocumentPart::Comments,
                 keeps_metadata || metadata.author.is_none() && metadata.comments.is_empty(),
             ),
+            (DocumentPart::Annotations, keeps_metadata || metadata.annotations.is_empty()),
         ];
         kept.into_iter().filter(|(_, is_kept)| !is_kept).map(|(part, _)| part).collect()
     }

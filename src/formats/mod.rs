@@ -9,6 +9,7 @@
 //!
 //! Writing starts at [`Format::write`], and [`Format::loss`] says what a format would leave out.
 
+mod annotations;
 mod apgcode;
 mod body;
 mod brackets;
@@ -125,14 +126,18 @@ fn max_text_size(limit: MemoryLimit) -> Bytes {
 
 /// Reads a pattern in any format, which is recognised by its content.
 pub fn read(source: impl Read, options: ReadOptions) -> Result<LoadedDocument, ReadError> {
+    read_text(text_of(source, options)?, options)
+}
+
+/// Reads all of `source` as text, within the limits for a pattern.
+pub fn text_of(source: impl Read, options: ReadOptions) -> Result<String, ReadError> {
     let max_size = max_text_size(options.memory_limit);
-    let text = decode::decode_text(source, max_size).map_err(|kind| match kind {
+    decode::decode_text(source, max_size).map_err(|kind| match kind {
         ReadErrorKind::TooLarge(_) if max_size < INPUT_LIMIT => {
-            options.memory_limit.exceeded_error().into()
+            ReadErrorKind::from(options.memory_limit.exceeded_error()).into()
         }
-        other => other,
-    })?;
-    read_text(text, options)
+        other => other.into(),
+    })
 }
 
 /// Reads a pattern like [`read()`], from a text of any length that is already in memory.

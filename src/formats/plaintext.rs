@@ -8,6 +8,7 @@ use std::{
 
 use super::{
     DocumentPart,
+    annotations::comments_to_write,
     body::{
         BodyLines, Grammar, LineRole, SymbolGroup, TextSpan, blank_lines_before_next_row,
         is_divider, is_mostly, symbol_groups,
@@ -352,7 +353,7 @@ pub fn write(out: &mut impl Write, cells: &Cells, metadata: &Metadata) -> io::Re
     if let Some(author) = &metadata.author {
         writeln!(out, "!Author: {author}")?;
     }
-    for comment in &metadata.comments {
+    for comment in comments_to_write(metadata, cells.bounds()) {
         writeln!(out, "! {comment}")?;
     }
     let area = cells.bounds().unwrap_or(Area::of_cell(Pos::ORIGIN));

@@ -8,7 +8,9 @@ use std::{
 use flate2::{Compression, write::GzEncoder};
 
 use super::{
-    Document, DocumentPart, INPUT_LIMIT, MAX_COMMENT_BYTES, brackets,
+    Document, DocumentPart, INPUT_LIMIT, MAX_COMMENT_BYTES,
+    annotations::comments_to_write,
+    brackets,
     format::{Format, is_gzip},
     life106, macrocell, max_text_size, plaintext, rle,
 };
@@ -88,7 +90,7 @@ impl Format {
             Self::Rle => {
                 let cells = pattern.cells.to_planes(limit)?;
                 rle::write_position(out, cells.bounds(), pattern.edges, pattern.generation)?;
-                write_comments(out, metadata)?;
+                write_comments(out, metadata, cells.bounds())?;
                 rle::write(out, &cells, pattern.ruleset())?;
             }
             Self::Mc => {
@@ -119,7 +121,7 @@ impl Format {
         }
         let mut text = LimitedBuffer { bytes: Vec::new(), max_size: max_text_size(limit) };
         if self == Self::Rle && !has_position {
-            write_comments(&mut text, &document.metadata)?;
+            write_comments(&mut text, &document.metadata, document.pattern.bounds())?;
             rle::write(
                 &mut text,
                 &*document.pattern.cells.to_planes(limit)?,
@@ -170,7 +172,7 @@ pub(super) fn write_macrocell(
     if pattern.generation > 0 {
         writeln!(out, "#G {}", pattern.generation)?;
     }
-    write_comments(out, metadata)?;
+    write_comments(out, metadata, pattern.bounds())?;
     match planes {
         Some(planes) => macrocell::write_multi_state_nodes(out, planes),
         None => macrocell::write_nodes(out, &pattern.cells.to_tree()),
@@ -203,12 +205,16 @@ pub fn matrix_area(pattern: &Pattern) -> Option<Area> {
 }
 
 /// Writes the `#N`, `#O` and `#C` lines, splitting any that are too long.
-fn write_comments(out: &mut impl Write, metadata: &Metadata) -> io::Result<()> {
-    let name = metadata.name.iter().map(|text| ('N', text));
-    let author = metadata.author.iter().map(|text| ('O', text));
-    let comments = metadata.comments.iter().map(|text| ('C', text));
+fn write_comments(
+    out: &mut impl Write,
+    metadata: &Metadata,
+    bounds: Option<Area>,
+) -> io::Result<()> {
+    let name = metadata.name.iter().map(|text| ('N', text.into()));
+    let author = metadata.author.iter().map(|text| ('O', text.into()));
+    let comments = comments_to_write(metadata, bounds).map(|text| ('C', text));
     for (key, text) in name.chain(author).chain(comments) {
-        let text = one_line(text);
+        let text = one_line(&text);
         let mut rest = text.as_str();
         loop {
             let (line, later) = rest.split_at(rest.floor_char_boundary(MAX_COMMENT_BYTES));

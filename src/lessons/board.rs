@@ -1,21 +1,64 @@
-//! Parses a lesson's board, which its file draws in characters.
+//! Reads and writes a lesson's board, which its file draws in characters.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use crate::life::{Area, Cells, Pos, Size};
+use crate::life::{Area, Cells, Offset, Pos, Size};
+
+const MAX_CELLS: u128 = 1 << 22;
 
 /// The board of a puzzle or of a tour's step.
 ///
 /// In the file, `.` is a dead cell and `O` a live one. `+` may be built on, and `*` is a `+` that
 /// belongs to the stored solution. `T` marks the target, and `@` a live cell in the target.
-#[derive(Clone, Deserialize)]
-#[serde(try_from = "String")]
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub struct LessonBoard {
     pub bounds: Area,
     pub live: Cells,
     pub buildable: Cells,
     pub solution: Cells,
     pub target: Option<Area>,
+}
+
+impl LessonBoard {
+    /// Returns a board on whose `zone` the player may build, wherever no cell is alive.
+    pub fn new(bounds: Area, live: Cells, zone: Option<Area>, target: Option<Area>) -> Self {
+        let buildable = Cells::from_iter(zone.into_iter().flat_map(Area::positions)).without(&live);
+        Self { bounds, live, buildable, solution: Cells::default(), target }
+    }
+
+    pub fn moved(&self, by: Offset) -> Self {
+        Self {
+            bounds: self.bounds.moved(by),
+            live: self.live.moved(by),
+            buildable: self.buildable.moved(by),
+            solution: self.solution.moved(by),
+            target: self.target.map(|target| target.moved(by)),
+        }
+    }
+
+    fn symbol_at(&self, cell: Pos) -> char {
+        let is_target = self.target.is_some_and(|target| target.contains(cell));
+        match (self.live.contains(cell), is_target) {
+            (true, true) => '@',
+            (true, false) => 'O',
+            _ if self.solution.contains(cell) => '*',
+            _ if self.buildable.contains(cell) => '+',
+            (false, true) => 'T',
+            (false, false) => '.',
+        }
+    }
+}
+
+impl From<LessonBoard> for String {
+    fn from(board: LessonBoard) -> Self {
+        let mut picture = Self::new();
+        for cell in board.bounds.positions() {
+            picture.push(board.symbol_at(cell));
+            picture.extend((cell.x == board.bounds.max.x).then_some('\n'));
+        }
+        picture
+    }
 }
 
 impl TryFrom<String> for LessonBoard {
@@ -29,8 +72,13 @@ impl TryFrom<String> for LessonBoard {
             return Err(format!("the board has {stray:?}, but may only have . O + * T and @"));
         }
         let width = rows.iter().map(|row| row.len()).max().ok_or("the board is empty")?;
+        let size = Size::new(width as u64, rows.len() as u64);
+        // Short rows would let a small file describe a board that is too large to write out.
+        if size.cell_count() > MAX_CELLS {
+            return Err(format!("the board is {width} x {}, which is too large", rows.len()));
+        }
         Ok(Self {
-            bounds: Area::from_corner(Pos::ORIGIN, Size::new(width as u64, rows.len() as u64)),
+            bounds: Area::from_corner(Pos::ORIGIN, size),
             live: cells_drawn_as(&rows, "O@"),
             buildable: cells_drawn_as(&rows, "+*"),
             solution: cells_drawn_as(&rows, "*"),

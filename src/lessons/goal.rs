@@ -1,13 +1,13 @@
 //! The goals that a puzzle can set.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::life::{Area, Pos};
 
 /// No goal looks further ahead than this many generations.
 const MAX_GENERATIONS: u64 = 300_000;
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case", deny_unknown_fields)]
 pub enum Goal {
     /// The board never changes.
@@ -32,10 +32,12 @@ pub enum Goal {
     Grow { population: u64, within: u64 },
     /// The board keeps changing for this many generations.
     Last { generations: u64 },
+    /// The player marks the cells that are alive in the next generation.
+    Predict,
 }
 
 impl Goal {
-    pub(super) fn needs_target(&self) -> bool {
+    pub fn needs_target(&self) -> bool {
         matches!(self, Self::Protect | Self::Reach { .. })
     }
 
@@ -61,7 +63,7 @@ impl Goal {
             Self::Reach { from, within } if from > within => {
                 Some("the goal's from is later than its within")
             }
-            Self::Make { object } if !["xs", "xp", "xq"].iter().any(|x| object.starts_with(x)) => {
+            Self::Make { object } if !is_apgcode(object) => {
                 Some("the goal's object must be an apgcode, such as xs4_33")
             }
             _ => None,
@@ -73,9 +75,19 @@ impl Goal {
         match self {
             Self::StillLife | Self::Oscillate { .. } | Self::Vanish | Self::Stop => true,
             Self::Make { object } => !object.starts_with("xq"),
-            Self::Protect | Self::Reach { .. } | Self::Grow { .. } | Self::Last { .. } => false,
+            Self::Protect
+            | Self::Reach { .. }
+            | Self::Grow { .. }
+            | Self::Last { .. }
+            | Self::Predict => false,
         }
     }
+}
+
+fn is_apgcode(text: &str) -> bool {
+    ["xs", "xp", "xq"].iter().any(|prefix| text.starts_with(prefix))
+        && text.len() <= 2000
+        && text.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
 }
 
 /// Finds the cell that is nearest to `target`. Returns its distance in king's moves, and the cell.

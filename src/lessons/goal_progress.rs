@@ -55,6 +55,7 @@ impl Puzzle {
             {
                 GoalProgress { fraction: 0.0, text: "Not running yet".into() }
             }
+            Goal::Predict => GoalProgress::default(),
             Goal::StillLife => in_objects(" at rest", &|object| object.cycle().period == 1),
             Goal::Oscillate { period } => {
                 in_objects(&format!(" repeat every {period}"), &|found| {

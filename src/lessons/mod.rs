@@ -1,11 +1,20 @@
-//! Tours and puzzles: TOML files, built in from `assets/lessons` or opened by the user.
+//! Tours, puzzles and sets of puzzles. Each is the text of a TOML file: built in from
+//! `assets/lessons`, opened by the user, or written by [`daily`], [`prediction`] or a [`Draft`].
 
 mod board;
+pub mod daily;
+mod draft;
+mod error;
 mod file;
 mod goal;
 mod goal_progress;
+pub mod prediction;
 mod puzzle_run;
+mod puzzle_table;
 mod random_play;
+mod seeded;
+mod sharing;
+pub mod sheet;
 #[cfg(test)]
 mod tests;
 mod verdict;
@@ -13,24 +22,56 @@ mod verdict;
 use std::sync::Arc;
 
 pub use board::LessonBoard;
-pub use file::LessonError;
+use chrono::NaiveDate;
+pub use draft::Draft;
+pub use error::LessonError;
 pub use goal::Goal;
 pub use goal_progress::GoalProgress;
+use puzzle_table::PuzzleTable;
 pub use random_play::RANDOM_TRIALS;
 use serde::Deserialize;
+pub use sharing::{MAX_SET_LENGTH, ShareOptions};
 pub use verdict::Verdict;
 
 use crate::{
     assets,
     cancel::Lazy,
     library::LibraryEntry,
-    life::{Area, Cells, Pattern, Rule, Universe},
+    life::{Annotation, Area, Cells, Edges, Pattern, Rule, Universe},
 };
 
 #[derive(Clone)]
 pub enum Lesson {
     Tour(Arc<Tour>),
     Puzzle(Arc<Puzzle>),
+    Set(Arc<PuzzleSet>),
+}
+
+impl Lesson {
+    pub fn title(&self) -> &str {
+        match self {
+            Self::Tour(tour) => &tour.title,
+            Self::Puzzle(puzzle) => &puzzle.title,
+            Self::Set(set) => &set.title,
+        }
+    }
+
+    pub fn puzzles(&self) -> &[Arc<Puzzle>] {
+        match self {
+            Self::Tour(_) => &[],
+            Self::Puzzle(puzzle) => std::slice::from_ref(puzzle),
+            Self::Set(set) => &set.puzzles,
+        }
+    }
+}
+
+/// Puzzles that are meant to be played in order.
+pub struct PuzzleSet {
+    /// The text of the set's file.
+    source: String,
+    pub title: String,
+    /// The puzzles, of which there is at least one.
+    pub puzzles: Vec<Arc<Puzzle>>,
 }
 
 /// A guided sequence of steps that introduces the program.
@@ -76,10 +117,22 @@ pub enum TourTask {
     UseLibrary,
 }
 
-/// A board on which the player places a few cells, to make it meet a goal when it runs.
+/// A board on which the player places a few cells, to make it meet a goal when it runs. In a
+/// prediction, the player marks the cells of the next generation instead.
 pub struct Puzzle {
     /// The text of the puzzle's file.
     source: String,
+    /// What that file says, from which a changed copy can be written.
+    table: PuzzleTable,
+    /// Depends only on what the player has to do, and not on any words or on the solution. It must
+    /// be the same in every release, because scores are stored under it.
+    pub id: String,
+    /// The date of a daily puzzle.
+    pub day: Option<NaiveDate>,
+    /// The number of a practice round.
+    pub round: Option<u32>,
+    /// The number of cells with which the sender has won.
+    pub to_beat: Option<u64>,
     pub title: String,
     pub chapter: String,
     /// The idea that the puzzle introduces.
@@ -98,8 +151,11 @@ pub struct Puzzle {
     /// The speed in generations a second.
     pub speed: f64,
     pub rule: Rule,
+    /// Only a prediction has edges, which are walls.
+    edges: Edges,
     pub goal: Goal,
     pub board: LessonBoard,
+    pub annotations: Vec<Annotation>,
     /// Where cells may be placed.
     pub build_area: Area,
 }
@@ -109,22 +165,33 @@ impl Puzzle {
     pub fn pattern_with(&self, placed: &Cells) -> Pattern {
         let mut cells = self.board.live.clone();
         cells.add(placed);
-        Pattern::from(cells).with_rule(self.rule)
+        Pattern { edges: self.edges, ..Pattern::from(cells).with_rule(self.rule) }
+    }
+
+    pub fn is_prediction(&self) -> bool {
+        self.goal == Goal::Predict
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        puzzles().any(|own| own.id == self.id)
     }
 
     /// Returns those of `cells` that would not be alive in `generation` had nothing been placed.
     fn cells_due_to_player(&self, cells: &Cells, generation: u64) -> Cells {
-        /// Running the board for longer would take more than a frame, so all cells then count.
-        const MAX_GENERATION: u64 = 2000;
+        /// More work than this would not fit in a frame, so all cells then count.
+        const MAX_TILE_STEPS: usize = 30_000;
         let mut without_player = Universe::new(&self.pattern_with(&Cells::default()));
-        let is_known = generation <= MAX_GENERATION && without_player.advance(generation).is_ok();
+        let mut tile_steps = 0;
+        let is_known = (0..generation).all(|_| {
+            tile_steps += 4 + without_player.tile_count();
+            tile_steps <= MAX_TILE_STEPS && without_player.advance(1).is_ok()
+        });
         if is_known { cells.without(&without_player.live_cells()) } else { cells.clone() }
     }
 
-    /// Returns whether `placed` has few enough cells, all within the build area.
+    /// Returns whether `placed` has few enough cells, all on empty cells of the build area.
     pub fn allows(&self, placed: &Cells) -> bool {
-        placed.population() <= self.max_cells
-            && placed.bounds().is_none_or(|bounds| self.build_area.encloses(bounds))
+        placed.population() <= self.max_cells && placed.without(&self.board.buildable).is_empty()
     }
 
     /// Returns the stars for a win with this many cells: three up to par, two up to halfway from
@@ -132,11 +199,6 @@ impl Puzzle {
     pub fn stars(&self, cells: u64) -> u8 {
         let two_star_limit = self.par + self.max_cells.saturating_sub(self.par).div_ceil(2);
         1 + u8::from(cells <= two_star_limit) + u8::from(cells <= self.par)
-    }
-
-    /// Returns the built-in puzzle that follows this one.
-    pub fn next(&self) -> Option<&'static Arc<Self>> {
-        puzzles().skip_while(|other| other.title != self.title).nth(1)
     }
 }
 
@@ -152,8 +214,5 @@ pub fn tour() -> Option<Lesson> {
 
 /// Returns the built-in puzzles, easiest first.
 pub fn puzzles() -> impl Iterator<Item = &'static Arc<Puzzle>> {
-    LESSONS.iter().filter_map(|lesson| match lesson {
-        Lesson::Puzzle(puzzle) => Some(puzzle),
-        Lesson::Tour(_) => None,
-    })
+    LESSONS.iter().flat_map(Lesson::puzzles)
 }

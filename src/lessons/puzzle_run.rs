@@ -1,22 +1,32 @@
 //! Decides whether a placement wins a puzzle. The board is run, so any valid solution counts.
 
+use std::cell::Cell;
+
 use super::{Goal, Puzzle};
 use crate::{
     analysis::{
         Behaviour, Census, Identification, IdentifyLimits, Object, active_area, identify_or_give_up,
     },
-    life::{Area, Cells, Pattern, Tree, Universe},
+    life::{Area, Bytes, Cells, MemoryLimit, Pattern, Tree, Universe},
     progress::Progress,
 };
 
-const LIMITS: IdentifyLimits =
-    IdentifyLimits { max_generations: 30_000, max_growth: 20_000, ..IdentifyLimits::DEFAULT };
+const LIMITS: IdentifyLimits = IdentifyLimits {
+    max_generations: 30_000,
+    max_growth: 20_000,
+    memory: MemoryLimit::new(Bytes::mebibytes(256)),
+};
+/// A run is given up after this much [`work_for_step`], so that no goal takes long to judge.
+const MAX_WORK: u64 = 20_000_000;
 /// A spaceship has escaped once it is this many cells beyond the board's active area.
 const ESCAPE_DISTANCE: i64 = 32;
 
 impl Puzzle {
     pub fn is_won_by(&self, placed: &Cells) -> bool {
-        self.allows(placed) && PuzzleRun::new(self, placed).is_won()
+        match self.is_prediction() {
+            true => *placed == self.board.solution,
+            false => self.allows(placed) && PuzzleRun::new(self, placed).is_won(),
+        }
     }
 }
 
@@ -25,12 +35,32 @@ pub struct PuzzleRun<'a> {
     pub puzzle: &'a Puzzle,
     pub start: Pattern,
     pub target: Area,
+    /// The generation in which a run reached a limit, if one has.
+    pub gave_up_at: Cell<Option<u64>>,
+    /// The work of the present run.
+    work: Cell<u64>,
+}
+
+/// Estimates the work of making one generation, and of looking at its cells.
+fn work_for_step(board: &Universe) -> u64 {
+    board.tile_count() as u64 + board.live_count() / 16
 }
 
 impl<'a> PuzzleRun<'a> {
     pub fn new(puzzle: &'a Puzzle, placed: &Cells) -> Self {
         let target = puzzle.board.target.unwrap_or(Area::WORLD);
-        Self { puzzle, start: puzzle.pattern_with(placed), target }
+        Self {
+            puzzle,
+            start: puzzle.pattern_with(placed),
+            target,
+            gave_up_at: Cell::new(None),
+            work: Cell::new(0),
+        }
+    }
+
+    /// Counts one generation of `board` as work of the present run.
+    pub fn spend(&self, board: &Universe) {
+        self.work.set(self.work.get() + work_for_step(board));
     }
 
     /// Calls `inspect` on generations 1 to `last`, and returns its first `Some`. The run also stops
@@ -40,10 +70,12 @@ impl<'a> PuzzleRun<'a> {
         last: u64,
         mut inspect: impl FnMut(&Universe) -> Option<T>,
     ) -> Option<T> {
-        let mut board = Universe::new(&self.start);
-        while board.generation() < last {
-            let is_over = board.generation() > 0 && board.live_count() == 0;
-            if is_over || board.advance(1).is_err() {
+        let mut board = Universe::with_limit(&self.start, LIMITS.memory);
+        self.work.set(0);
+        while board.generation() < last && (board.generation() == 0 || board.live_count() > 0) {
+            self.spend(&board);
+            if self.work.get() > MAX_WORK || board.advance(1).is_err() {
+                self.gave_up_at.set(Some(board.generation()));
                 break;
             }
             if let Some(found) = inspect(&board) {
@@ -83,7 +115,9 @@ impl<'a> PuzzleRun<'a> {
             IdentifyLimits { max_generations: u64::MAX, ..LIMITS }
         };
         identify_or_give_up(&self.start, limits, &Progress::default(), |board| {
-            board.generation() >= generations_needed || has_forbidden_escape(board)
+            board.generation() >= generations_needed
+                || board.generation() * work_for_step(board) > MAX_WORK
+                || has_forbidden_escape(board)
         })
         .unwrap_or_else(|_| Identification::unsettled(&Universe::new(&self.start), 0))
     }
@@ -146,7 +180,7 @@ impl<'a> PuzzleRun<'a> {
             Goal::Last { generations } => {
                 result.behaviour == Behaviour::Unsettled || result.lifespan >= *generations
             }
-            Goal::Reach { .. } | Goal::Grow { .. } => false,
+            Goal::Reach { .. } | Goal::Grow { .. } | Goal::Predict => false,
         }
     }
 

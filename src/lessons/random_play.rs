@@ -23,7 +23,7 @@ impl Puzzle {
         progress.set_total(guesses.len() as u64);
         let wins = guesses.par_iter().filter(|(guess, _)| {
             progress.set_done(progress.done() + 1);
-            self.is_won_by(guess)
+            !progress.is_cancelled() && self.is_won_by(guess)
         });
         wins.map(|(_, times)| times).sum::<u64>() as f64 / RANDOM_TRIALS as f64
     }
@@ -36,7 +36,9 @@ impl Puzzle {
         let budget = rng.random_range(max_cells.min(1)..=max_cells);
         let stamped = seed.is_multiple_of(2).then(|| self.random_stamps(budget, rng));
         stamped.filter(|cells| !cells.is_empty()).unwrap_or_else(|| {
-            self.build_area.positions().sample(rng, budget as usize).into_iter().collect()
+            let empty =
+                self.build_area.positions().filter(|&cell| self.board.buildable.contains(cell));
+            empty.sample(rng, budget as usize).into_iter().collect()
         })
     }
 
@@ -63,7 +65,7 @@ impl Puzzle {
             };
             let offset =
                 Offset::new(rng.random_range(0..=slack.dx), rng.random_range(0..=slack.dy));
-            placed.add(&shape.moved(offset));
+            placed.add(&shape.moved(offset).without(&self.board.live));
         }
         placed
     }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::*;
 use crate::{
-    life::{Offset, naive},
+    life::{Offset, board, naive},
     progress::Progress,
 };
 
@@ -14,6 +14,11 @@ fn wins(puzzle: &Puzzle, placed: &Cells) -> bool {
     won
 }
 
+/// Returns the built-in puzzles in which the player builds, and does not predict.
+fn built_puzzles() -> impl Iterator<Item = &'static Arc<Puzzle>> {
+    puzzles().filter(|puzzle| !puzzle.is_prediction())
+}
+
 fn read(table: &str, board: &str) -> Result<Arc<Puzzle>, String> {
     let board = board.replace('/', "\n");
     let text = format!(
@@ -21,7 +26,7 @@ fn read(table: &str, board: &str) -> Result<Arc<Puzzle>, String> {
     );
     match Lesson::read(text.as_bytes()).map_err(|error| error.to_string())? {
         Lesson::Puzzle(puzzle) => Ok(puzzle),
-        Lesson::Tour(_) => unreachable!(),
+        _ => unreachable!(),
     }
 }
 
@@ -50,7 +55,14 @@ fn every_stamp_of_a_puzzle_may_be_placed() {
     }
 }
 
-/// Scores are stored by title, so a released title must not change.
+/// Scores are stored by id, so a released puzzle's board and goal must not change.
+#[test]
+fn the_ids_of_the_built_in_puzzles_are_pinned() {
+    let lines = Vec::from_iter(puzzles().map(|puzzle| format!("{}\t{}", puzzle.id, puzzle.title)));
+    assert_eq!(lines, Vec::from_iter(include_str!("../../tests/stored/puzzle-ids.tsv").lines()));
+}
+
+/// Old scores are found by title, so a released title must not change.
 #[test]
 fn every_title_is_unique_and_those_of_version_one_remain() {
     let titles: HashSet<&str> = puzzles().map(|puzzle| &*puzzle.title).collect();
@@ -78,7 +90,7 @@ fn each_idea_is_taught_before_its_stamp_is_handed_out() {
 #[test]
 #[cfg_attr(debug_assertions, ignore = "it runs 50,000 boards, which release builds do quickly")]
 fn random_play_wins_early_puzzles_but_not_late_ones() {
-    let all: Vec<_> = puzzles().collect();
+    let all: Vec<_> = built_puzzles().collect();
     let third = all.len().div_ceil(3);
     let is_lucky = |puzzle: &&&Arc<Puzzle>| puzzle.random_win_rate(&Progress::default()) > 0.01;
     assert!(all[..third].iter().filter(is_lucky).count() > third / 2);
@@ -91,8 +103,8 @@ fn random_play_wins_early_puzzles_but_not_late_ones() {
 fn no_puzzle_after_the_first_chapter_is_won_by_one_drag() {
     use rayon::prelude::*;
 
-    let first_chapter = &puzzles().next().unwrap().chapter;
-    for puzzle in puzzles().filter(|puzzle| puzzle.chapter != *first_chapter) {
+    let first_chapter = &built_puzzles().next().unwrap().chapter;
+    for puzzle in built_puzzles().filter(|puzzle| puzzle.chapter != *first_chapter) {
         let ends = || puzzle.build_area.positions();
         // A drag lays cells until the allowance is used up.
         let drag = |from, to| {
@@ -211,7 +223,7 @@ fn a_teachers_mistakes_are_named_or_made_harmless() {
         ("goal = { kind = 'fly' }".into(), "++", "line 6"),
         (vanish(""), "+x", "'x'"),
         (vanish(""), "OO", "no +"),
-        (vanish(""), "+O+", "rectangle"),
+        (vanish(""), "+.+", "rectangle"),
         (vanish("par = 10"), "++", "par"),
         (vanish("stamps = ['unicorn']"), "++", "\"unicorn\""),
         (vanish(&format!("hint = '{}'", "word ".repeat(300_000))), "++", "at most 1 MiB"),
@@ -221,10 +233,119 @@ fn a_teachers_mistakes_are_named_or_made_harmless() {
         let message = read(&table, board).err().unwrap();
         assert!(message.contains(cause), "{message}");
     }
-    for (text, cause) in [("version = 4\nnovelty = 1", "newer"), ("title = 'T'", "version")] {
+    for (text, cause) in [("version = 5\nnovelty = 1", "newer"), ("title = 'T'", "version")] {
         assert!(Lesson::read(text.as_bytes()).err().unwrap().to_string().contains(cause));
     }
     for (speed, usable) in [("1e300", 1000.0), ("-4", 1.0), ("nan", 12.0)] {
         assert_eq!(read(&vanish(&format!("speed = {speed}")), "+").unwrap().speed, usable);
+    }
+}
+
+#[test]
+fn a_predictions_answer_is_that_of_the_plain_board_and_practice_grows() {
+    let rounds = (1..60).map(|round| prediction::practice(round).unwrap());
+    let all =
+        Vec::from_iter(puzzles().filter(|puzzle| puzzle.is_prediction()).cloned().chain(rounds));
+    for puzzle in &all {
+        let bounds = puzzle.board.bounds;
+        let matrix = |cells: &Cells| {
+            let states =
+                Vec::from_iter(bounds.positions().map(|cell| u8::from(cells.contains(cell))));
+            Vec::from_iter(states.chunks(bounds.size().width as usize).map(Vec::from))
+        };
+        assert_eq!(
+            board::next_generation(&matrix(&puzzle.board.live)),
+            Ok(matrix(&puzzle.board.solution))
+        );
+        assert!(wins(puzzle, &puzzle.board.solution) && !wins(puzzle, &puzzle.board.live));
+    }
+    let sizes = Vec::from_iter(all[5..].iter().map(|puzzle| puzzle.board.live.population()));
+    assert!(sizes.is_sorted() && sizes[0] == 3 && sizes[50] > 50, "{sizes:?}");
+}
+
+#[test]
+fn each_kind_of_wrong_mark_is_explained_by_its_rule_and_its_count() {
+    let puzzle = read("goal = { kind = 'predict' }", "OOO../OO.../....O").unwrap();
+    for ((x, y), reason) in [
+        ((0, 0), "has 3 live neighbours, so it survives. Give it a ring."),
+        ((1, 0), "has 4 live neighbours, more than 3, so it dies of over-population. Take"),
+        ((4, 2), "has 0 live neighbours, fewer than 2, so it dies of under-population. Take"),
+        ((2, 1), "has 3 live neighbours, so it is born. Give"),
+        ((0, 2), "has 2 live neighbours, so it stays empty. Take"),
+    ] {
+        let cell = puzzle.board.bounds.min + Offset::new(x, y);
+        let verdict =
+            puzzle.judge(&puzzle.board.solution.symmetric_difference(&Cells::from_iter([cell])));
+        assert!(verdict.message.contains(reason), "{}", verdict.message);
+        assert_eq!(verdict.highlight, Some(Area::of_cell(cell)));
+    }
+}
+
+#[test]
+fn a_sheet_has_its_answers_only_on_its_second_page_and_they_are_right() {
+    let matrices = |page: &str| {
+        let matrix = |svg: &str| {
+            let rows = svg.split("<rect x=\"0\"").skip(1);
+            Vec::from_iter(rows.map(|row| {
+                Vec::from_iter(row.split("<rect").map(|cell| u8::from(cell.contains("<circle"))))
+            }))
+        };
+        Vec::from_iter(page.split("<svg").skip(1).map(matrix))
+    };
+    let sheet = sheet::write(7).unwrap();
+    let (questions, answers) = sheet.split_once("Answers to sheet 7").unwrap();
+    assert_eq!(matrices(answers).len(), 16);
+    for (question, answer) in matrices(questions).chunks(2).zip(matrices(answers).chunks(2)) {
+        assert!(question[0] == answer[0] && question[1].concat().iter().all(|&cell| cell == 0));
+        assert_eq!(board::next_generation(&question[0]).unwrap(), answer[1]);
+    }
+}
+
+#[test]
+fn a_shared_copy_is_the_same_puzzle_and_has_its_solution_only_if_asked() {
+    for puzzle in built_puzzles() {
+        for includes_solution in [false, true] {
+            let options = ShareOptions { includes_solution, to_beat: None };
+            let alone = puzzle.to_share(options).unwrap();
+            let in_set = Lesson::set_to_share("S", std::slice::from_ref(puzzle), options).unwrap();
+            for sent in [alone, in_set] {
+                assert!(Lesson::is_written_in(sent.source()));
+                assert_eq!(sent.source().contains('*'), includes_solution);
+                let received = Lesson::parse(sent.source()).unwrap();
+                let copy = &received.puzzles()[0];
+                assert_eq!(
+                    (&copy.id, copy.par, &copy.brief),
+                    (&puzzle.id, puzzle.par, &puzzle.brief)
+                );
+                assert!(copy.is_won_by(&puzzle.board.solution));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_pattern_that_speaks_of_puzzles_is_no_lesson() {
+    for text in [
+        "#C title = 'T'\n#C [challenge]\n3o!",
+        "3o!\nversion = 2\nstep one",
+        "title: puzzle\n[[0,1]]",
+    ] {
+        assert!(!Lesson::is_written_in(text), "{text}");
+    }
+}
+
+/// Without the limit on work, each of these would take hours.
+#[test]
+#[cfg_attr(debug_assertions, ignore = "it runs large boards, which release builds do quickly")]
+fn an_explosive_board_with_a_distant_goal_is_given_up() {
+    let board = format!("*+OO/{}T", "./".repeat(200_000));
+    for goal in ["'reach', within = 300000", "'grow', population = 999999999999, within = 300000"] {
+        let puzzle =
+            read(&format!("goal = {{ kind = {goal} }}\nrule = 'B12345/S012345678'"), &board)
+                .unwrap();
+        let verdict = puzzle.judge(&puzzle.board.solution);
+        assert!(!verdict.won && verdict.message.contains("too large"), "{}", verdict.message);
+        let late = Pattern { generation: 2000, ..puzzle.pattern_with(&puzzle.board.solution) };
+        assert!(puzzle.goal_progress(&puzzle.board.solution, &late).fraction < 0.5);
     }
 }

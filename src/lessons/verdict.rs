@@ -47,8 +47,28 @@ impl Verdict {
 impl Puzzle {
     /// Runs the board with the cells `placed`, and returns the verdict.
     pub fn judge(&self, placed: &Cells) -> Verdict {
+        if self.is_prediction() {
+            return match self.first_mistake(placed) {
+                Some((cell, message)) => Verdict {
+                    generation: 0,
+                    ..Verdict::loss(0, message, Some(Area::of_cell(cell)))
+                },
+                None => Verdict::win(1, "That is the next generation.".into()),
+            };
+        }
         if self.allows(placed) {
-            return PuzzleRun::new(self, placed).verdict();
+            let run = PuzzleRun::new(self, placed);
+            let verdict = run.verdict();
+            return match run.gave_up_at.get().filter(|_| !verdict.won) {
+                Some(generation) => {
+                    let message = format!(
+                        "It was too large to follow beyond generation {}.",
+                        with_commas(generation)
+                    );
+                    Verdict::loss(generation, message, None)
+                }
+                None => verdict,
+            };
         }
         let message =
             format!("Only {} may be placed, in the marked area.", counted(self.max_cells, "cell"));
@@ -205,6 +225,9 @@ impl PuzzleRun<'_> {
 
     /// Returns the loss for a board on which nothing reached the target by generation `within`.
     fn explain_miss(&self, within: u64) -> Verdict {
+        if let Some(generation) = self.gave_up_at.get() {
+            return Verdict::loss(generation, String::new(), None);
+        }
         let player_cells =
             |cells: &Cells, generation| self.puzzle.cells_due_to_player(cells, generation);
         let nearest_at_start = nearest(player_cells(&self.start.live(), 0).iter(), self.target);
@@ -216,6 +239,7 @@ impl PuzzleRun<'_> {
         let mut without_player = Universe::new(&self.puzzle.pattern_with(&Cells::default()));
         self.run_until(self.generations_to_check(within), |board| {
             let _ = without_player.advance(1);
+            self.spend(&without_player);
             let now = board.generation();
             match nearest(
                 board.live_cells().without(&without_player.live_cells()).iter(),
@@ -234,6 +258,8 @@ impl PuzzleRun<'_> {
         let result = self.identify();
         let late =
             self.first_arrival(within.saturating_mul(2)).map(|(arrival, _)| arrival - within);
+        // The loss is certain, even if that longer run was given up.
+        self.gave_up_at.take();
         let is_flying = result.census.spaceships().next().is_some();
         let player_cells_at = |generation| player_cells(&self.cells_at(generation), generation);
         let distance_at =

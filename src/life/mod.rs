@@ -7,6 +7,7 @@
 //! | [`Universe`] | making one generation after another, on bit-packed tiles |
 //! | [`Timeline`] | the same with a past, to go back to any earlier generation |
 
+mod annotation;
 #[cfg(test)]
 pub(crate) mod arbitrary;
 mod bit_planes;
@@ -43,6 +44,7 @@ pub use rule_error::RuleError;
 pub use timeline::Timeline;
 pub use universe::Universe;
 
+pub(crate) use annotation::Annotation;
 pub(crate) use bit_planes::{BitPlanes, BitPlanesBuilder, ExtraPlanes};
 pub(crate) use cell_store::CellStore;
 pub(crate) use cells::{CellRun, CellsBuilder};

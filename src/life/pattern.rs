@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Area, BitPlanes, CellState, CellStore, Cells, Edges, LimitError, MemoryLimit, Pos, Rule,
-    RuleFamily, Ruleset,
+    Annotation, Area, BitPlanes, CellState, CellStore, Cells, Edges, LimitError, MemoryLimit, Pos,
+    Rule, RuleFamily, Ruleset,
 };
 
 /// Cells under a rule, within edges, at a generation.
@@ -163,6 +163,8 @@ pub struct Metadata {
     pub name: Option<String>,
     pub author: Option<String>,
     pub comments: Vec<String>,
+    #[serde(default)]
+    pub annotations: Vec<Annotation>,
 }
 
 impl Metadata {

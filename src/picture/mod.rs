@@ -4,6 +4,7 @@
 //! tracks their ages, and a [`Palette`] gives each [`Texel`] a colour from a [`Theme`]. The window
 //! shows those colours as sprites or a texture, and [`paint()`] draws them into an [`RgbImage`].
 
+pub mod annotations;
 mod encode;
 mod paint;
 mod palette;

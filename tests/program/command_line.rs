@@ -284,6 +284,21 @@ fn lesson_reports_the_solution_par_and_luck() {
 }
 
 #[test]
+fn a_daily_name_works_for_lesson_and_gives_the_other_commands_its_board() {
+    let found = lifescope(&["lesson", "daily:2027-01-05", "--json"], "").json();
+    assert!(
+        found["solution_wins"] == true && found["random_wins"].as_f64() <= Some(0.1),
+        "{found}"
+    );
+    let file = lifescope(&["lesson", "daily:2027-01-05", "--source"], "").stdout;
+    assert_eq!(lifescope(&["lesson", "-", "--json"], &file).json(), found);
+    let board = lifescope(&["run", "daily:2027-01-05", "-g", "0"], "").stdout;
+    assert!(board.contains("5 Jan") && board == lifescope(&["run", "-", "-g", "0"], &file).stdout);
+    let refused = lifescope(&["lesson", "daily:2027-02-30"], "");
+    assert!(refused.code == Some(1) && refused.stderr.contains("no date"), "{}", refused.stderr);
+}
+
+#[test]
 fn a_history_pattern_keeps_its_marks_unless_another_rule_is_asked_for() {
     // The barrier kills the blinker's right end, which would have died anyway, and its middle.
     let pattern = "x = 9, y = 2, rule = LifeHistory\nCEA5.B$2.F!";

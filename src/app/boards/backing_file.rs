@@ -8,7 +8,8 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    formats::{DocumentPart, Format, OriginalFile},
+    app::platform::files,
+    formats::{DocumentPart, Format, LoadedDocument, OriginalFile},
     text::one_line,
 };
 
@@ -36,6 +37,20 @@ impl BackingFile {
         generation: u64,
     ) -> Self {
         Self { modified: modified_time(&path), path, format, unread, generation }
+    }
+
+    /// Describes the file that `loaded` was read from. `modified` must have been taken before the
+    /// read, so that a change during the read counts as a change on disk.
+    pub fn as_read(
+        path: &Path,
+        loaded: &LoadedDocument,
+        modified: Option<SystemTime>,
+    ) -> Option<Self> {
+        let generation = loaded.document.pattern.generation;
+        Some(Self {
+            modified,
+            ..Self::new(files::backing_path(path)?, loaded.original.clone(), generation)
+        })
     }
 
     pub fn name(&self) -> Option<String> {

@@ -11,7 +11,7 @@ use crate::{
         simulation::{Speed, StepSize},
         view::SavedView,
     },
-    lessons::Lesson,
+    lessons::{Draft, Lesson},
     life::{Area, Pos},
 };
 
@@ -33,6 +33,10 @@ pub struct Details {
     pub step_size: StepSize,
     pub is_playing: bool,
     pub selection: Option<Area>,
+    /// The puzzle that the user has begun to make from this board.
+    pub draft: Option<Draft>,
+    /// Whether the draft's card is open.
+    pub shows_draft: bool,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -54,6 +58,15 @@ pub struct LessonProgress {
     pub failed_placements: Vec<Vec<Pos>>,
     /// The player's own speed, kept while a puzzle's run is sped up.
     pub player_speed: Option<Speed>,
+    /// Whether the player is the puzzle's maker, who has to win it before it can be shared.
+    #[serde(default)]
+    pub is_trial: bool,
+}
+
+impl Details {
+    pub fn shown_draft(&self) -> Option<&Draft> {
+        self.draft.as_ref().filter(|_| self.shows_draft)
+    }
 }
 
 impl Purpose {

@@ -90,8 +90,7 @@ impl Boards {
 
     /// Whether opening the board on show is the last thing that the user did.
     pub fn can_undo_opening(&self, grid: &Grid) -> bool {
-        let is_untouched =
-            !grid.log().can_undo() && !grid.log().can_redo() && !self.shown().summary.is_unsaved;
+        let is_untouched = !grid.can_undo() && !grid.can_redo() && !self.shown().summary.is_unsaved;
         self.shown().is_just_opened
             && is_untouched
             && !self.purpose().is_lesson()

@@ -22,7 +22,7 @@ mod switching;
 pub mod tabs;
 pub mod thumbnail;
 
-pub use backing_file::BackingFile;
+pub use backing_file::{BackingFile, modified_time};
 use bevy::prelude::*;
 pub use board::{Board, ContentVersion, NewBoard};
 pub use details::{Details, Finds, LessonProgress, Purpose};

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     app::{
         edit::{
-            EditRequest, Editor, Restrictions,
+            EditRequest, Editor, Restrictions, annotating,
             queue::{EditQueue, request_edit},
         },
         jobs::{BoardId, Job, JobError, Jobs, ValidWhile},
@@ -63,14 +63,14 @@ impl SoupRecipe {
 
 /// Returns a seed that is short enough to read out to someone.
 #[cfg(not(test))]
-fn random_seed() -> u64 {
+pub fn random_seed() -> u64 {
     use rand::TryRng;
     rand::rngs::SysRng.try_next_u64().unwrap_or_default() % 1_000_000
 }
 
 /// Counts up, so that each test gets the same soups in every run.
 #[cfg(test)]
-fn random_seed() -> u64 {
+pub fn random_seed() -> u64 {
     thread_local!(static LAST_SEED: std::cell::Cell<u64> = const { std::cell::Cell::new(0) });
     LAST_SEED.set(LAST_SEED.get() + 1);
     LAST_SEED.get()
@@ -110,11 +110,24 @@ pub fn open_empty(
 }
 
 /// Opens an empty board. In a lesson, only erases what the player may edit.
-pub fn clear(boards: Res<Boards>, restrictions: Option<Res<Restrictions>>, mut commands: Commands) {
+pub fn clear(
+    (boards, grid): (Res<Boards>, Res<Grid>),
+    restrictions: Option<Res<Restrictions>>,
+    mut commands: Commands,
+) {
     if boards.purpose().is_lesson() {
-        let zone = restrictions.map_or(Area::WORLD, |restrictions| restrictions.zone);
         commands.run_with(playback::seek, 0);
-        return commands.run_with(request_edit, EditRequest::Erase(zone));
+        let request = match restrictions.as_deref() {
+            None => EditRequest::Erase(Area::WORLD),
+            Some(Restrictions { takes_rings: true, .. }) => {
+                return commands.run_with(annotating::set_rings, default());
+            }
+            Some(Restrictions { zone, fixed, .. }) => {
+                let erase = grid.recording().start().cells.live_within(*zone).without(fixed);
+                EditRequest::Swap { erase, draw: default() }
+            }
+        };
+        return commands.run_with(request_edit, request);
     }
     // A file stays open, because it may be the sheet of parts for the new board.
     let has_file = boards.shown().details.file.is_some();

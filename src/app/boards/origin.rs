@@ -69,13 +69,8 @@ pub fn read_pattern_file(
     path: &Path,
     options: ReadOptions,
 ) -> Result<(LoadedDocument, Option<BackingFile>), JobError> {
-    // The time is taken first, so that a change during the read counts as a change on disk.
     let modified = modified_time(path);
     let loaded = source::open_with(|| files::open(path), path, options).map_err(JobError::new)?;
-    let generation = loaded.document.pattern.generation;
-    let file = files::backing_path(path).map(|path| BackingFile {
-        modified,
-        ..BackingFile::new(path, loaded.original.clone(), generation)
-    });
+    let file = BackingFile::as_read(path, &loaded, modified);
     Ok((loaded, file))
 }

@@ -119,7 +119,7 @@ impl Switcher<'_, '_> {
         self.jobs.board = self.boards.shown;
 
         let details = &mut self.boards.shown_mut().details;
-        let fitted = || SavedView::fitting(camera::area_to_fit(self.grid.present()));
+        let fitted = || SavedView::fitting(camera::area_to_fit(&self.grid));
         self.view.restore(details.view.unwrap_or_else(fitted));
         let speed = *details.speed.get_or_insert(self.settings.speed.into());
         *self.playback = Playback::new(speed, details.step_size, details.is_playing);
@@ -127,7 +127,9 @@ impl Switcher<'_, '_> {
             Purpose::Lesson(Lesson::Puzzle(puzzle), _) => {
                 self.commands.insert_resource(Restrictions {
                     zone: puzzle.build_area,
+                    fixed: puzzle.board.live.within(puzzle.build_area),
                     max_cells: puzzle.max_cells,
+                    takes_rings: puzzle.is_prediction(),
                     allows_foresight: puzzle.allows_foresight,
                 })
             }

@@ -60,7 +60,7 @@ pub fn read(file: &ListedFile) -> (Contents, String) {
 }
 
 fn summarise(Document { pattern, metadata }: Document, limit: MemoryLimit) -> (Contents, String) {
-    let Metadata { name, author, comments } = metadata;
+    let Metadata { name, author, comments, .. } = metadata;
     let lines = name.into_iter().chain(author).chain([comments.join(" ")]);
     let text = Vec::from_iter(lines.filter(|line| !line.is_empty())).join(" · ");
     let start = |bytes| &text[..text.floor_char_boundary(bytes)];

@@ -116,7 +116,11 @@ impl Job for ReadStamp {
     }
 
     fn run(self, _: &Progress) -> Result<Self::Output, JobError> {
-        let pattern = read_pattern_file(self.0.path(), self.1)?.0.document.pattern;
-        Ok((Stamp::new(pattern.cells), pattern.rule))
+        let document = read_pattern_file(self.0.path(), self.1)?.0.document;
+        let stamp = Stamp::new(document.pattern.cells);
+        Ok((
+            stamp.map(|stamp| stamp.with_annotations(document.metadata.annotations)),
+            document.pattern.rule,
+        ))
     }
 }

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::{
+    annotating::{self, AnnotationDrag},
     brush::Brush,
     motion::Motion,
     queue::{EdgesChanged, EditQueue, MoveRefused, request_edit},
@@ -54,6 +55,8 @@ pub enum Tool {
     Select,
     /// Pans by dragging, and picks objects by clicking.
     Inspect,
+    /// Adds a label by clicking, and an arrow by dragging.
+    Annotate,
 }
 
 /// What a held pointer button is doing.
@@ -67,6 +70,12 @@ enum EditGesture {
     Move {
         from: Pos,
         by: Offset,
+    },
+    Annotate(AnnotationDrag),
+    /// Puts a ring on each cell of a Predict puzzle that it crosses, or takes the rings away.
+    Ring {
+        adds: bool,
+        zone: Area,
     },
     /// A puzzle that has run goes back to its start when the button is released.
     Rewind,
@@ -95,6 +104,8 @@ pub struct Editor {
     gesture: Option<EditGesture>,
     /// The cells that make way for the pinned stamp, and the cells that it has while they do.
     pinned_swap: Option<(Cells, Cells)>,
+    /// Where the stamp was last placed in a puzzle.
+    pub placed_at: Option<Pos>,
 }
 
 impl Editor {
@@ -129,6 +140,7 @@ impl Editor {
         self.deselect();
         self.stamp = stamp;
         self.pointer = None;
+        self.placed_at = None;
     }
 
     /// Holds the stamp still, with its top-left cell at `corner`.
@@ -196,6 +208,10 @@ impl Editor {
     /// Returns how far the selection is being dragged.
     pub fn dragged_by(&self) -> Option<Offset> {
         if let Some(EditGesture::Move { by, .. }) = self.gesture { Some(by) } else { None }
+    }
+
+    pub fn annotation_drag(&self) -> Option<AnnotationDrag> {
+        if let Some(EditGesture::Annotate(drag)) = self.gesture { Some(drag) } else { None }
     }
 
     /// Returns how far the arrow keys have taken the stamp from the pointer, or else how far their
@@ -298,13 +314,22 @@ fn begin_gesture(
     In(Press { cell, draws_straight_line }): In<Press>,
     mut editor: ResMut<Editor>,
     mut queue: ResMut<EditQueue>,
-    grid: Res<Grid>,
+    (grid, view): (Res<Grid>, Res<View>),
     restrictions: Option<Res<Restrictions>>,
     mut commands: Commands,
 ) {
     queue.begin_press();
+    if editor.tool == Tool::Annotate && editor.stamp.is_none() {
+        let drag = AnnotationDrag::begin(cell, &grid.metadata().annotations, view.current);
+        return editor.gesture = Some(EditGesture::Annotate(drag));
+    }
     if restrictions.is_some() && grid.target_generation() > 0 {
         return editor.gesture = Some(EditGesture::Rewind);
+    }
+    if let Some(&Restrictions { zone, takes_rings: true, .. }) = restrictions.as_deref() {
+        let adds = !annotating::ringed_cells(&grid).contains(cell);
+        editor.gesture = Some(EditGesture::Ring { adds, zone });
+        return commands.run_with(drag, cell);
     }
     let is_beside = |stamp: &Stamp| !stamp.placed_area(stamp.bounds, cell).grown(1).contains(cell);
     if editor.stamp.as_ref().is_some_and(|stamp| stamp.is_pinned() && is_beside(stamp)) {
@@ -314,6 +339,11 @@ fn begin_gesture(
     }
     if let Some(placement) = editor.placement(cell, &grid, restrictions.as_deref()) {
         editor.unpin_stamp();
+        if restrictions
+            .is_some_and(|own| placement.areas().iter().all(|&area| own.zone.encloses(area)))
+        {
+            editor.placed_at = Some(cell);
+        }
         return commands.run_with(request_edit, placement);
     }
     // An empty board pauses, so that the first cells do not die while the rest are being drawn.
@@ -335,7 +365,7 @@ fn begin_gesture(
         }
         Tool::Select if is_on_selection => EditGesture::Move { from: cell, by: Offset::ZERO },
         Tool::Select => EditGesture::Select { from: cell, previous: editor.selection.region },
-        Tool::Inspect => return,
+        Tool::Inspect | Tool::Annotate => return,
     });
     commands.run_with(drag, cell);
 }
@@ -349,6 +379,15 @@ pub fn drag(In(to): In<Pos>, editor: ResMut<Editor>, grid: Res<Grid>, mut comman
         }
         Some(EditGesture::Select { from, .. }) => selection.span(*from, to),
         Some(EditGesture::Move { from, by }) => *by = to - *from,
+        Some(EditGesture::Annotate(drag)) => drag.to = to,
+        &mut Some(EditGesture::Ring { adds, zone }) => {
+            let cell = Cells::from_iter([to]).within(zone);
+            let mut rings = annotating::ringed_cells(&grid).without(&cell);
+            if adds {
+                rings.add(&cell);
+            }
+            commands.run_with(annotating::set_rings, rings);
+        }
         Some(EditGesture::Stroke(_) | EditGesture::Rewind) | None => {}
     }
 }
@@ -369,7 +408,11 @@ pub fn release(
             commands.run_with(move_selection, Motion::Shift(to - from));
         }
         Some(EditGesture::Rewind) => commands.run_with(playback::seek, 0),
-        None => {}
+        Some(EditGesture::Annotate(mut drag)) => {
+            drag.to = to;
+            drag.finish(&grid, &mut commands);
+        }
+        Some(EditGesture::Ring { .. }) | None => {}
     }
 }
 

@@ -1,4 +1,4 @@
-//! Changing the board: strokes, the selection, stamps, undo and jumps.
+//! Changing the board: strokes, the selection, stamps, annotations, undo and jumps.
 //!
 //! A stroke takes this way. The pointer calls [`editor::press`], [`editor::drag`] and
 //! [`editor::release`], which turn each segment into an [`EditRequest`].
@@ -7,6 +7,8 @@
 //! in `boards/storage/autosave.rs`.
 
 mod ageing;
+pub mod annotating;
+mod annotation_change;
 mod brush;
 mod compute;
 pub mod editor;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ageing::{AgeingError, cells_at_age};
 use crate::{
-    life::{Area, CellStore, MemoryLimit, Offset, Orientation, Pattern, timeline::Snapshot},
+    life::{Area, CellStore, MemoryLimit, Offset, Orientation, Pattern, Pos, timeline::Snapshot},
     progress::Progress,
 };
 
@@ -37,6 +37,17 @@ impl Motion {
             Self::Advance | Self::Rewind => area,
             Self::Turn(turn) => turn.apply_in_place(area),
         }
+    }
+
+    /// Returns where a cell of the `selection` goes.
+    pub(super) fn apply_to_cell(self, cell: Pos, selection: Area) -> Pos {
+        let (turn, shift) = self.turn_and_shift(selection);
+        turn.apply_to_cell(cell) + shift
+    }
+
+    fn turn_and_shift(self, selection: Area) -> (Orientation, Offset) {
+        let turn = if let Self::Turn(turn) = self { turn } else { Orientation::IDENTITY };
+        (turn, self.apply_to_area(selection).min - turn.apply_to_area(selection).min)
     }
 
     /// Returns where a selection is once it has moved `from` an area, and its cells lie in `bounds`.
@@ -87,13 +98,11 @@ impl LiftedCells {
             let cells = cells_at_age(start, age - from_age, limit, &Progress::default())?;
             Ok(Self { age, original: Some(original.clone()), ..Self::new(cells) })
         };
-        let turn = match motion {
-            Motion::Turn(turn) => turn,
-            Motion::Shift(_) | Motion::Nudge(_) => Orientation::IDENTITY,
+        let (turn, shift) = match motion {
             Motion::Advance => return aged(&self.cells, self.age, self.age + 1),
             Motion::Rewind => return aged(original, 0, self.age - 1),
+            _ => motion.turn_and_shift(selection),
         };
-        let shift = motion.apply_to_area(selection).min - turn.apply_to_area(selection).min;
         let transformed = |cells: &CellStore| cells.transformed(turn, shift, limit);
         let original = self.original.as_ref().map(transformed).transpose()?;
         Ok(Self { age: self.age, original, ..Self::new(transformed(&self.cells)?) })

@@ -6,6 +6,7 @@ use std::collections::VecDeque;
 use bevy::prelude::*;
 
 use super::{
+    annotation_change::AnnotationChange,
     compute::{ComputeEdit, ComputedEdit},
     motion::{LiftedCells, Motion},
     press::PressState,
@@ -51,6 +52,8 @@ pub struct EditQueue {
     waiting: VecDeque<EditRequest>,
     state: QueueState,
     press: PressState,
+    /// What the active edit, or else the last one, does to the annotations.
+    annotation_change: AnnotationChange,
 }
 
 /// What the queue is doing, or else what the last edit has left for the next one.
@@ -102,6 +105,13 @@ impl EditQueue {
         jobs.cancel(EDITS);
         self.waiting.clear();
         self.press = PressState::Over;
+    }
+
+    /// Makes the next edit start afresh, even if it moves the same selection again.
+    pub(super) fn end_series(&mut self) {
+        if !self.is_busy() {
+            self.state = QueueState::Idle;
+        }
     }
 
     pub(super) fn begin_press(&mut self) {
@@ -164,6 +174,9 @@ impl EditQueue {
             EditRequest::Erase(area) => self.selected_cells_in(area, grid).is_some(),
             _ => false,
         };
+        let last_change = acts_on_lifted.then(|| std::mem::take(&mut self.annotation_change));
+        self.annotation_change =
+            AnnotationChange::of(request, last_change, &grid.metadata().annotations);
         let active = match (request, &self.state) {
             (&EditRequest::Paint { starts_stroke, .. }, state) => ActiveEdit::Stroke {
                 has_changed_board: !starts_stroke && matches!(state, QueueState::AfterStroke),
@@ -274,7 +287,9 @@ fn finish_edit(
     mut commands: Commands,
 ) {
     let QueueState::Computing(active) = queue.state else { return };
-    if let Some(reason) = restrictions.and_then(|own| own.why_forbidden(&edit, grid.present())) {
+    if let Some(reason) =
+        restrictions.as_ref().and_then(|own| own.why_forbidden(&edit, grid.present()))
+    {
         commands.queue(Notice::info(reason));
         return queue.abandon(active, &mut commands);
     }
@@ -289,6 +304,11 @@ fn finish_edit(
             queue.press.record(&mut grid, apply)
         }
         commands.trigger(Edited { is_stamp: matches!(active, ActiveEdit::Stamp) });
+    }
+    // A puzzle's annotations are its maker's, and stay where they are.
+    if restrictions.is_none() {
+        let annotations = queue.annotation_change.apply_to(grid.metadata().annotations.clone());
+        grid.annotate(annotations, if changes_board { UndoStep::Continued } else { UndoStep::New });
     }
     queue.state = match (active, lifted) {
         (ActiveEdit::Stroke { has_changed_board }, _) if has_changed_board || changes_board => {

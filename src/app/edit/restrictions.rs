@@ -16,16 +16,24 @@ const OUTSIDE_ZONE: &str = "Cells go inside the marked area";
 pub struct Restrictions {
     /// The only area that may be edited.
     pub zone: Area,
-    /// The most live cells that the zone may hold.
+    /// The puzzle's own cells within the zone.
+    pub fixed: Cells,
+    /// The most cells that the player may add.
     pub max_cells: u64,
+    /// Whether the player puts rings on cells, and changes none.
+    pub takes_rings: bool,
     pub allows_foresight: bool,
 }
 
 impl Restrictions {
+    pub fn placed_on(&self, board: &Snapshot) -> Cells {
+        board.live_within(self.zone).without(&self.fixed)
+    }
+
     /// Returns the player's cells that make way for `stamp`: each clump that it touches, and then
     /// the nearest clumps until the total is allowed. So placing a stamp again moves it.
     pub fn displaced_by(&self, stamp: &Cells, board: &Snapshot) -> Cells {
-        let placed = board.live_within(self.zone);
+        let placed = self.placed_on(board);
         let mut kept = placed.clone();
         let distance = |cell: Pos| stamp.iter().map(|own| (own - cell).chebyshev_length()).min();
         while let Some((steps, nearest)) = kept.iter().map(|cell| (distance(cell), cell)).min()
@@ -49,12 +57,16 @@ impl Restrictions {
             ComputedEdit::Whole { .. } => return Some(OUTSIDE_ZONE.into()),
         };
         let mut touched = erase.bounds().into_iter().chain(draw.bounds());
-        if board.generation() > 0 {
+        if self.takes_rings {
+            Some("This puzzle's cells stay as they are".into())
+        } else if board.generation() > 0 {
             Some("Rewind to the start before changing cells".into())
         } else if touched.any(|bounds| !self.zone.encloses(bounds)) {
             Some(OUTSIDE_ZONE.into())
+        } else if !erase.intersection(&self.fixed).is_empty() {
+            Some("That cell belongs to the puzzle. Choose an empty one".into())
         } else {
-            let placed = board.live_within(self.zone).population();
+            let placed = self.placed_on(board).population();
             (placed + draw.population() > self.max_cells + erase.population()).then(|| {
                 format!(
                     "You have {}. Draw on one again to take it back",

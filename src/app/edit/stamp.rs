@@ -9,8 +9,8 @@ use super::ageing::{AgeingError, LONGEST_PERIOD, cells_at_age};
 use crate::{
     app::jobs::{Job, JobError},
     life::{
-        Area, CellStore, Cells, LimitError, MemoryLimit, Offset, Orientation, Pattern, Pos, Rule,
-        Ruleset,
+        Annotation, Area, CellStore, Cells, LimitError, MemoryLimit, Offset, Orientation, Pattern,
+        Pos, Rule, Ruleset,
     },
     progress::Progress,
 };
@@ -20,6 +20,8 @@ pub struct Stamp {
     #[serde(with = "crate::wire::shared")]
     pub cells: Arc<CellStore>,
     pub bounds: Area,
+    /// The annotations that are placed with the cells.
+    annotations: Arc<[Annotation]>,
     pub orientation: Orientation,
     /// How far the arrow keys have taken the stamp from the pointer.
     pub nudge: Offset,
@@ -68,6 +70,7 @@ impl Stamp {
             original: cells.clone(),
             cells,
             bounds,
+            annotations: Arc::default(),
             orientation: Orientation::IDENTITY,
             nudge: Offset::ZERO,
             pinned_at: None,
@@ -75,6 +78,15 @@ impl Stamp {
             id,
             grip: bounds.centre(),
         })
+    }
+
+    pub fn with_annotations(self, annotations: Vec<Annotation>) -> Self {
+        Self { annotations: annotations.into(), ..self }
+    }
+
+    pub(super) fn placed_annotations(&self, at: Pos) -> Vec<Annotation> {
+        let place = |cell| self.orientation.apply_to_cell(cell) + self.offset_to(at);
+        self.annotations.iter().map(|annotation| annotation.with_anchors(place)).collect()
     }
 
     pub fn was_made_from(&self, cells: &Cells) -> bool {

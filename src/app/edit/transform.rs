@@ -8,6 +8,7 @@ use super::{
     motion::Motion,
     queue::request_edit,
     request::EditRequest,
+    restrictions::Restrictions,
     stamp::{AgeStamp, Stamp},
 };
 use crate::{
@@ -15,10 +16,10 @@ use crate::{
         jobs::{Job, JobError, JobQueue, Jobs, QueuePolicy, ValidWhile},
         notices::Notice,
         request::Request,
-        simulation::Grid,
+        simulation::{Grid, playback},
         view::View,
     },
-    life::{Area, Pos, timeline::Snapshot},
+    life::{Area, Offset, Pos, timeline::Snapshot},
     progress::Progress,
 };
 
@@ -30,12 +31,49 @@ pub fn move_stamp_or_selection(
     mut editor: ResMut<Editor>,
     mut commands: Commands,
 ) {
+    let before = editor.stamp.clone();
     match (&mut editor.stamp, motion) {
-        (Some(stamp), Motion::Turn(turn)) => stamp.orientation = stamp.orientation.then(turn),
+        (Some(stamp), Motion::Turn(turn)) => {
+            stamp.orientation = stamp.orientation.then(turn);
+            before.into_iter().for_each(|before| commands.run_with(update_placed_stamp, before));
+        }
         (Some(stamp), Motion::Shift(by) | Motion::Nudge(by)) => stamp.nudge = stamp.nudge + by,
         (Some(_), Motion::Advance) => commands.run_with(age_stamp, 1),
         (Some(_), Motion::Rewind) => commands.run_with(age_stamp, -1),
         (None, _) => commands.run_with(move_selection, motion),
+    }
+}
+
+/// In a puzzle, gives the copy of the stamp that was just placed the stamp's new shape. A pointer
+/// that has gone elsewhere in the zone is choosing a place for another copy.
+fn update_placed_stamp(
+    In(before): In<Stamp>,
+    mut editor: ResMut<Editor>,
+    (grid, restrictions): (Res<Grid>, Option<Res<Restrictions>>),
+    mut commands: Commands,
+) {
+    let Some((stamp, at)) = editor.stamp.as_ref().zip(editor.placed_at) else { return };
+    let Some(zone) = restrictions.map(|restrictions| restrictions.zone) else { return };
+    let cells_of =
+        |stamp: &Stamp, at| stamp.placed(at, grid.limit()).map(|cells| cells.live_within(zone));
+    let Ok(erase) = cells_of(&before, at) else { return };
+    let is_on_board = erase.without(&grid.recording().start().cells.live_within(zone)).is_empty();
+    if !is_on_board || editor.pointer.is_some_and(|cell| cell != at && zone.contains(cell)) {
+        return;
+    }
+    let Area { min, max } = stamp.placed_area(stamp.bounds, at);
+    let inwards = |below: i64, above: i64| below.max(0) + above.min(0);
+    let at = at
+        + Offset::new(
+            inwards(zone.min.x - min.x, zone.max.x - max.x),
+            inwards(zone.min.y - min.y, zone.max.y - max.y),
+        );
+    let fits = zone.encloses(stamp.placed_area(stamp.bounds, at));
+    if let Some(draw) = cells_of(stamp, at).ok().filter(|_| fits) {
+        editor.placed_at = Some(at);
+        editor.pointer = Some(at);
+        commands.run_with(playback::seek, 0);
+        commands.run_with(request_edit, EditRequest::Swap { erase, draw });
     }
 }
 
@@ -59,8 +97,9 @@ fn age_stamp(
     jobs.enqueue_or_run_now(job.is_quick(), (AGEING, ValidWhile::Always), job, then, &mut commands);
 }
 
-fn take_aged_stamp(In(aged): In<Stamp>, mut editor: ResMut<Editor>) {
+fn take_aged_stamp(In(aged): In<Stamp>, mut editor: ResMut<Editor>, mut commands: Commands) {
     if let Some(stamp) = &mut editor.stamp {
+        commands.run_with(update_placed_stamp, stamp.clone());
         stamp.take_cells_from(aged);
     }
 }

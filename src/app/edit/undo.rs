@@ -19,9 +19,10 @@ pub fn undo(
 ) {
     if queue.is_busy() {
         queue.cancel(&mut jobs);
-    } else if grid.log().can_undo() {
+    } else if grid.can_undo() {
         let last_edit = grid.last_edit();
         grid.undo();
+        queue.end_series();
         // The last edit stays the same if only a jump was undone.
         let undone = (grid.last_edit() != last_edit).then_some(last_edit);
         editor.selection.follow_undo(undone, grid.revision());
@@ -31,7 +32,7 @@ pub fn undo(
 }
 
 pub fn redo(mut grid: ResMut<Grid>, mut editor: ResMut<Editor>, mut commands: Commands) {
-    if grid.log().can_redo() {
+    if grid.can_redo() {
         let last_edit = grid.last_edit();
         grid.redo();
         let redone = Some(grid.last_edit()).filter(|&edit| edit != last_edit);

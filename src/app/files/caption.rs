@@ -1,4 +1,4 @@
-//! Renders a picture's caption in the same fonts as the window's text.
+//! Renders a picture's caption and labels in the same fonts as the window's text.
 
 use bevy_egui::egui::{Align, Color32, FontId, Pos2, epaint::text, vec2};
 
@@ -10,25 +10,42 @@ use crate::{
     picture::{Rgb, RgbImage, Theme},
 };
 
-// These three lengths are in points.
-const FONT_SIZE: f32 = 17.0;
-const WRAP_WIDTH: f32 = 420.0;
-const MARGIN: f32 = 14.0;
+/// How a text is set. The lengths are in points.
+pub struct TextStyle {
+    pub font_size: f32,
+    pub wrap_width: f32,
+    /// The margin at each side. Those above and below are half as wide.
+    pub margin: f32,
+    extra_bottom_margin: f32,
+}
+
+const CAPTION: TextStyle =
+    TextStyle { font_size: 17.0, wrap_width: 420.0, margin: 14.0, extra_bottom_margin: 7.0 };
+pub const LABEL: TextStyle =
+    TextStyle { font_size: 16.0, wrap_width: 260.0, margin: 5.0, extra_bottom_margin: 0.0 };
+
+pub fn render_caption(words: &str, scale: f32, theme: &Theme) -> RgbImage {
+    render(words, CAPTION, scale, theme)
+}
+
+pub fn render_label(words: &str, scale: f32, theme: &Theme) -> RgbImage {
+    render(words, LABEL, scale, theme)
+}
 
 /// Returns `words` as centred lines, with their margins. `scale` is the number of pixels per point.
-pub fn render(words: &str, scale: f32, theme: &Theme) -> RgbImage {
+fn render(words: &str, style: TextStyle, scale: f32, theme: &Theme) -> RgbImage {
     let Rgb([red, green, blue]) = theme.text;
     let colour = Color32::from_rgb(red, green, blue);
     let mut built_in = text::Fonts::new(Default::default(), fonts::built_in());
-    let font = FontId::proportional((FONT_SIZE * scale).round());
-    let mut job = text::LayoutJob::simple(words.into(), font, colour, WRAP_WIDTH * scale);
+    let font = FontId::proportional((style.font_size * scale).round());
+    let mut job = text::LayoutJob::simple(words.into(), font, colour, style.wrap_width * scale);
     job.halign = Align::Center;
     let (galley, gaps) =
         fonts::lay_out(&mut built_in.with_pixels_per_point(1.0), job, system_fonts::width);
-    let frame = galley.rect.expand2(vec2(MARGIN, MARGIN / 2.0) * scale);
+    let frame = galley.rect.expand2(vec2(style.margin, style.margin / 2.0) * scale);
 
     let width = frame.width() as usize;
-    let height = (frame.height() + MARGIN * scale / 2.0) as usize;
+    let height = (frame.height() + style.extra_bottom_margin * scale) as usize;
     let mut caption = RgbImage { width, height, pixels: vec![theme.background; width * height] };
     let atlas = built_in.image();
     for row in &galley.rows {

@@ -18,12 +18,13 @@ use crate::{
         notices::{Notice, Notices},
         platform::{PageUrl, clipboard::Clipboard},
         request::Request,
+        settings::Settings,
         simulation::{Grid, Playback},
     },
     formats::{self, Document, Format, WriteLoss},
     life::{
-        Area, Boundary, CellStore, Edges, LimitError, MemoryLimit, Metadata, Orientation, Pattern,
-        Ruleset, timeline::Snapshot,
+        Annotation, Area, Boundary, CellStore, Edges, LimitError, MemoryLimit, Metadata,
+        Orientation, Pattern, Ruleset, timeline::Snapshot,
     },
     progress::Progress,
     text::{counted, with_commas},
@@ -65,7 +66,10 @@ fn pattern_of(board: &Snapshot, part: Option<Area>, metadata: &Metadata) -> Docu
     let all = || board.bounds().or(board.ruleset().edges.finite_area());
     let cells = board.cells_within(part.unwrap_or(Area::WORLD));
     if part.is_some_and(|part| !all().is_some_and(|all| part.encloses(all))) {
-        return on_open_plane(cells, board);
+        let within = |annotation: &&Annotation| part.is_some_and(|part| annotation.is_within(part));
+        let annotations = metadata.annotations.iter().filter(within).cloned().collect();
+        let metadata = Metadata { annotations, ..default() };
+        return Document { metadata, ..on_open_plane(cells, board) };
     }
     let pattern = Pattern::new(cells, board.ruleset(), board.generation());
     Document { pattern, metadata: metadata.clone() }
@@ -121,13 +125,14 @@ pub struct LossyCopy {
 
 pub fn copy_with_options(
     In(CopyOptions { area, from_start, copy_as }): In<CopyOptions>,
-    (grid, playback, address): (Res<Grid>, Res<Playback>, Option<Res<PageUrl>>),
+    (grid, playback): (Res<Grid>, Res<Playback>),
+    (page, settings): (Option<Res<PageUrl>>, Res<Settings>),
     mut commands: Commands,
 ) {
     let start = from_start.then(|| Snapshot::of(&grid.recording().start(), grid.limit()));
     let board = start.as_ref().unwrap_or(grid.present());
     let pattern = || pattern_of(board, area, &grid.metadata());
-    let content = match (copy_as, address) {
+    let content = match (copy_as, link::site_address(page.as_deref(), &settings)) {
         (CopyAs::Matrix, _) => match matrix_of(board, area, grid.limit()) {
             Ok(document) => match Format::Json.loss(&document, None) {
                 Some(loss) if !loss.is_negligible => {
@@ -143,7 +148,7 @@ pub fn copy_with_options(
         },
         (CopyAs::Link, Some(address)) => CopyContent::Link {
             document: pattern(),
-            address: address.0.clone(),
+            address,
             speed: playback.speed().per_second(),
             is_paused: !playback.is_playing(),
         },
@@ -152,11 +157,16 @@ pub fn copy_with_options(
     commands.run_with(copy_content, (content, None));
 }
 
+pub fn copy_text(text: String, description: &str, commands: &mut Commands) {
+    let content = CopyContent::Text(ClipboardText { text, description: description.into() });
+    commands.run_with(copy_content, (content, None));
+}
+
 #[derive(Serialize, Deserialize)]
 pub enum CopyContent {
     Pattern(Document),
     Matrix(Document),
-    Apgcode(String),
+    Text(ClipboardText),
     Link { document: Document, address: String, speed: f64, is_paused: bool },
 }
 
@@ -164,7 +174,7 @@ impl CopyContent {
     /// Returns whether the text can be written within a frame.
     fn is_quick(&self) -> bool {
         let tiles = match self {
-            Self::Apgcode(_) => 0,
+            Self::Text(_) => 0,
             Self::Pattern(document) | Self::Link { document, .. } => {
                 document.pattern.cells.tile_count().into()
             }
@@ -182,9 +192,9 @@ struct WriteText(CopyContent, MemoryLimit);
 
 /// Text for the clipboard, with a description of it for the user.
 #[derive(Serialize, Deserialize)]
-struct ClipboardText {
-    text: String,
-    description: String,
+pub struct ClipboardText {
+    pub text: String,
+    pub description: String,
 }
 
 impl Job for WriteText {
@@ -193,9 +203,7 @@ impl Job for WriteText {
     fn run(self, _: &Progress) -> Result<ClipboardText, JobError> {
         let Self(content, limit) = self;
         match content {
-            CopyContent::Apgcode(text) => {
-                Ok(ClipboardText { text, description: "the apgcode".into() })
-            }
+            CopyContent::Text(text) => Ok(text),
             CopyContent::Pattern(document) => write_pattern(document, limit),
             CopyContent::Link { document, address, speed, is_paused } => {
                 let link =

@@ -1,7 +1,8 @@
-//! Writes and opens links to a pattern: `#pattern=…`, with optional `&speed=N` and `&paused`.
+//! Writes and opens links to a pattern or a lesson: `#pattern=…`, with optional `&speed=N` and
+//! `&paused`.
 //!
-//! The pattern is a library name or the text of a file, percent-encoded. A long one is compressed
-//! instead, as `gz.` followed by gzip in URL-safe base64.
+//! The value is a library name, a daily puzzle's name or the text of a file, percent-encoded. A long
+//! one is compressed instead, as `gz.` followed by gzip in URL-safe base64.
 
 use std::io::{self, Write};
 
@@ -19,14 +20,16 @@ use crate::{
         boards::{Boards, Details, Origin, Placement, new, tabs::OPENING},
         jobs::{Job, JobError, Jobs, ValidWhile},
         notices::Notice,
-        platform::LoadCallback,
+        platform::{LoadCallback, PageUrl},
         request::Request,
+        settings::Settings,
         simulation::{Grid, Playback, Speed},
     },
-    formats::{self, LoadedDocument, ReadError, ReadErrorKind, ReadOptions},
+    formats::{ReadError, ReadErrorKind, ReadOptions},
     library::{self, LibraryEntry},
     life::{MemoryLimit, Pattern},
     progress::Progress,
+    source::{Content, ContentError},
     text::{excerpt, with_commas},
 };
 
@@ -35,12 +38,12 @@ const GZIP_PREFIX: &str = "gz.";
 const MAX_UNCOMPRESSED_LENGTH: usize = 500;
 /// The length limit for a link. Some browsers accept little more.
 const MAX_LINK_LENGTH: usize = 64_000;
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'$').remove(b'/').remove(b'-');
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'$').remove(b'/').remove(b'-').remove(b':');
 
 #[derive(Debug, thiserror::Error)]
 pub enum LinkError {
     #[error(
-        "it would have {} characters, and a link may have {}. Select a part, or send a file",
+        "it would have {} characters, and a link may have {}. Send a part, or a file",
         with_commas(*.0 as u64),
         with_commas(MAX_LINK_LENGTH as u64)
     )]
@@ -52,20 +55,40 @@ pub enum LinkError {
     #[error("the library has no pattern \"{0}\"")]
     UnknownName(String),
     #[error(transparent)]
-    Unreadable(#[from] ReadError),
+    Unreadable(#[from] ContentError),
+}
+
+/// Returns the address with which links begin: the page's own, or else the site that the user has named.
+pub fn site_address(page: Option<&PageUrl>, settings: &Settings) -> Option<String> {
+    let site = settings.site.split('#').next().unwrap_or_default().trim();
+    let named = match site {
+        _ if site.is_empty() || site.contains(char::is_whitespace) => None,
+        _ if site.contains("://") => Some(site.into()),
+        _ => Some(format!("https://{site}")),
+    };
+    page.map(|page| page.0.clone()).or(named)
 }
 
 /// Returns a link to the page at `address` that opens `text`, the contents of a pattern file.
 pub fn encode(address: &str, text: &str, speed: f64, is_paused: bool) -> Result<String, LinkError> {
+    let speed = if speed.is_finite() { speed.to_string() } else { "max".into() };
+    let paused = if is_paused { "&paused" } else { "" };
+    encode_with(address, text, &format!("&speed={speed}{paused}"))
+}
+
+/// Returns a link that opens `text`, which is a lesson's file or a daily puzzle's name.
+pub fn encode_lesson(address: &str, text: &str) -> Result<String, LinkError> {
+    encode_with(address, text, "")
+}
+
+fn encode_with(address: &str, text: &str, parameters: &str) -> Result<String, LinkError> {
     let mut pattern = utf8_percent_encode(text.trim_end(), ESCAPED).to_string();
     if pattern.len() > MAX_UNCOMPRESSED_LENGTH {
         let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
         encoder.write_all(text.as_bytes())?;
         pattern = format!("{GZIP_PREFIX}{}", BASE64.encode(encoder.finish()?));
     }
-    let speed = if speed.is_finite() { speed.to_string() } else { "max".into() };
-    let paused = if is_paused { "&paused" } else { "" };
-    let link = format!("{address}#pattern={pattern}&speed={speed}{paused}");
+    let link = format!("{address}#pattern={pattern}{parameters}");
     if link.len() > MAX_LINK_LENGTH { Err(LinkError::TooLong(link.len())) } else { Ok(link) }
 }
 
@@ -82,12 +105,14 @@ pub fn follow(In(fragment): In<String>, mut commands: Commands) {
     }
 }
 
-/// Returns the text after the `#`, if `text` is a link to a pattern on any copy of the site.
+/// Returns the text after the `#`, if `text` is a link to a pattern on any copy of the site. Words may
+/// come before it, as they do in "Beat my 4 cells", but not the mark of a pattern's comment.
 pub fn fragment_of(text: &str) -> Option<&str> {
-    let (address, fragment) = text.trim().split_once('#')?;
-    let is_link = ["http://", "https://"].iter().any(|scheme| address.starts_with(scheme));
-    let is_one_line = is_link && !text.trim().contains('\n');
-    Some(fragment).filter(|_| is_one_line && parameter(fragment, "pattern").is_some())
+    let line =
+        Some(text.trim()).filter(|line| !line.contains('\n') && !line.starts_with(['#', '!']))?;
+    let start = ["http://", "https://"].iter().filter_map(|scheme| line.find(scheme)).min()?;
+    let (_, fragment) = line[start..].split_once('#')?;
+    Some(fragment).filter(|_| parameter(fragment, "pattern").is_some())
 }
 
 /// Returns the decoded value of the parameter `name`, which is empty if it has no `=`.
@@ -193,20 +218,21 @@ impl Job for ReadLink {
 
     fn run(self, _: &Progress) -> Result<Opened, JobError> {
         let what = "Cannot open that pattern";
-        let loaded = self.read().map_err(JobError::context(what))?;
-        Opened::from_loaded(loaded, self.details, self.limit).map_err(JobError::context(what))
+        let content = self.read().map_err(JobError::context(what))?;
+        Opened::from_content(content, self.details, self.limit).map_err(JobError::context(what))
     }
 }
 
 impl ReadLink {
-    fn read(&self) -> Result<LoadedDocument, LinkError> {
+    fn read(&self) -> Result<Content, LinkError> {
         let options = ReadOptions { memory_limit: self.limit, ..default() };
         let compressed = self.bytes.strip_prefix(GZIP_PREFIX.as_bytes());
         let gzip = compressed.map(|text| BASE64.decode(text)).transpose();
         let gzip = gzip.map_err(|_| LinkError::Damaged)?;
-        formats::read(gzip.as_deref().unwrap_or(&self.bytes), options).map_err(|error| {
+        Content::read(gzip.as_deref().unwrap_or(&self.bytes), options).map_err(|error| {
             let can_be_in_a_name = |byte: &u8| byte.is_ascii_alphanumeric() || b" -".contains(byte);
-            match error.kind {
+            let ContentError::Pattern(ReadError { kind, .. }) = &error else { return error.into() };
+            match kind {
                 ReadErrorKind::Limit(_) | ReadErrorKind::TooLarge(_) => error.into(),
                 ReadErrorKind::Gzip(_) => LinkError::Damaged,
                 _ if self.bytes.iter().all(can_be_in_a_name) => {

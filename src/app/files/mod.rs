@@ -2,12 +2,13 @@
 //!
 //! - In: [`open`] reads a file, [`pasting`] the clipboard, [`link`] a link, and [`matrix`] typed
 //!   text. [`page_input`] passes on what a web page sends.
-//! - Out: [`save`] writes a file, [`pictures`] a PNG or GIF, and [`clipboard`] copies text.
+//! - Out: [`save`] writes a file, [`pictures`] a PNG or GIF, [`text_file`] a puzzle or a sheet, and
+//!   [`clipboard`] copies text.
 //!   [`question`] first asks the user whatever a save needs to know, and [`quit`] waits for the saves.
 //! - Both: [`backup`] writes and restores all of the user's work as one file.
 
 pub mod backup;
-mod caption;
+pub mod caption;
 pub mod clipboard;
 pub mod link;
 pub mod matrix;
@@ -18,6 +19,7 @@ pub mod pictures;
 pub mod question;
 pub mod quit;
 pub mod save;
+pub mod text_file;
 
 use bevy::prelude::*;
 pub use question::{PathPurpose, Question};

@@ -18,7 +18,7 @@ use super::backup;
 use crate::{
     app::{
         boards::{
-            Details, NewBoard, Origin, Placement, new, read_pattern_file,
+            BackingFile, Details, NewBoard, Origin, Placement, modified_time, new,
             tabs::{self, OPENING, READING},
         },
         jobs::{Job, JobError, JobQueue, Jobs, ValidWhile},
@@ -33,7 +33,7 @@ use crate::{
     library,
     life::{LimitError, MemoryLimit, timeline::Recording},
     progress::Progress,
-    source::{display_name, library_name},
+    source::{self, Content, display_name, library_name},
 };
 
 /// A lesson file has been read, and is to be started.
@@ -67,7 +67,7 @@ pub fn open(
     });
 }
 
-/// The job that reads a pattern, or a lesson if the file's extension is `toml`.
+/// The job that reads a pattern or a lesson.
 #[derive(Serialize, Deserialize)]
 pub struct OpenFile {
     pub path: PathBuf,
@@ -83,21 +83,23 @@ impl Job for OpenFile {
 
     fn run(self, _: &Progress) -> Result<Opened, JobError> {
         let Self { path, options } = self;
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
-            read_lesson(&path)
-        } else {
-            read_pattern(&path, options)
+        let modified = modified_time(&path);
+        match source::open_content(|| files::open(&path), &path, options).map_err(JobError::new)? {
+            Content::Lesson(lesson) => Ok(Opened::Lesson(lesson)),
+            Content::Pattern(loaded) => {
+                let file = BackingFile::as_read(&path, &loaded, modified);
+                board_from(*loaded, file, &path, options)
+            }
         }
     }
 }
 
-fn read_lesson(path: &Path) -> Result<Opened, JobError> {
-    let lesson = files::open(path).map_err(Into::into).and_then(Lesson::read);
-    lesson.map(Opened::Lesson).map_err(JobError::context(display_name(path)))
-}
-
-fn read_pattern(path: &Path, options: ReadOptions) -> Result<Opened, JobError> {
-    let (loaded, file) = read_pattern_file(path, options)?;
+fn board_from(
+    loaded: LoadedDocument,
+    file: Option<BackingFile>,
+    path: &Path,
+    options: ReadOptions,
+) -> Result<Opened, JobError> {
     let mut details = match library_name(path).and_then(library::find) {
         Some(entry) if files::size(path).is_none() => new::details_of_entry(entry),
         _ => Details {
@@ -150,6 +152,18 @@ impl Opened {
         let recording =
             Recording::new(document.pattern.fitted_to(limit)?, document.metadata, limit);
         Ok(Self::Board { board: NewBoard { recording, details }.into(), warnings })
+    }
+
+    /// Makes a board with these `details` from a pattern, and leaves a lesson as it is.
+    pub fn from_content(
+        content: Content,
+        details: Details,
+        limit: MemoryLimit,
+    ) -> Result<Self, LimitError> {
+        match content {
+            Content::Pattern(loaded) => Self::from_loaded(*loaded, details, limit),
+            Content::Lesson(lesson) => Ok(Self::Lesson(lesson)),
+        }
     }
 
     pub fn show(self, placement: Placement, commands: &mut Commands) {

@@ -1,5 +1,5 @@
 //! Pastes a pattern in any format from the clipboard, as a stamp or as a new board. A pasted link
-//! is followed.
+//! is followed, and a pasted lesson begins.
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -19,9 +19,11 @@ use crate::{
         request::Request,
         simulation::{BoardShown, Grid},
     },
-    formats::{self, LoadedDocument, ReadOptions},
+    formats::{LoadedDocument, ReadOptions},
+    lessons::Lesson,
     life::{Area, MemoryLimit, Pattern, Rule, RuleFamily, Ruleset, Size},
     progress::Progress,
+    source::Content,
 };
 
 const PASTING: JobQueue = JobQueue::announced("Pasting", QueuePolicy::NewestOnly);
@@ -75,6 +77,7 @@ pub fn paste_text(
     };
     let asked_at = grid.revision();
     jobs.enqueue(PASTING, ValidWhile::Always, job, move |pasted, commands| match pasted {
+        Pasted::Lesson(lesson) => Opened::Lesson(lesson).show(Placement::TakeOver, commands),
         Pasted::Matrix { text, size } => {
             commands.insert_resource(Question::BoardOrStamp { text, size })
         }
@@ -109,9 +112,9 @@ struct ReadBoard {
 }
 
 impl ReadBoard {
-    fn load(&self) -> Result<LoadedDocument, JobError> {
+    fn load(&self) -> Result<Content, JobError> {
         let options = ReadOptions { memory_limit: self.limit, ..default() };
-        formats::read(self.text.as_bytes(), options).map_err(JobError::context("Cannot paste"))
+        Content::read(self.text.as_bytes(), options).map_err(JobError::context("Cannot paste"))
     }
 }
 
@@ -119,7 +122,7 @@ impl Job for ReadBoard {
     type Output = Opened;
 
     fn run(self, _: &Progress) -> Result<Opened, JobError> {
-        Opened::from_loaded(self.load()?, default(), self.limit)
+        Opened::from_content(self.load()?, default(), self.limit)
             .map_err(JobError::context("Cannot paste"))
     }
 }
@@ -141,6 +144,7 @@ struct ReadStamp {
 enum Pasted {
     Stamp { stamp: Stamp, warnings: Vec<String>, adopted_rule: Option<Rule> },
     Matrix { text: String, size: Size },
+    Lesson(Lesson),
 }
 
 impl Job for ReadStamp {
@@ -148,7 +152,10 @@ impl Job for ReadStamp {
 
     fn run(self, _: &Progress) -> Result<Pasted, JobError> {
         let LoadedDocument { document, mut warnings, is_matrix, names_rule, .. } =
-            self.board.load()?;
+            match self.board.load()? {
+                Content::Pattern(loaded) => *loaded,
+                Content::Lesson(lesson) => return Ok(Pasted::Lesson(lesson)),
+            };
         if is_matrix && self.asks_if_matrix {
             return Ok(Pasted::Matrix {
                 text: self.board.text,
@@ -175,7 +182,9 @@ impl Job for ReadStamp {
         {
             warnings.push("the background flashes under this rule, and this pattern is for its other phase. Step the board once before you place it".into());
         }
-        let stamp = Stamp::new(cells.within(Area::WORLD)).ok_or("the pattern has no live cells");
+        let stamp = Stamp::new(cells.within(Area::WORLD))
+            .map(|stamp| stamp.with_annotations(document.metadata.annotations))
+            .ok_or("the pattern has no live cells");
         Ok(Pasted::Stamp {
             stamp: stamp.map_err(JobError::context("Cannot paste"))?,
             warnings,

@@ -17,7 +17,7 @@ use crate::{
     },
     export::{Crop, ExportOptions},
     life::timeline::{Recording, Snapshot},
-    picture::{RgbImage, Viewport, note_on_gif_rate},
+    picture::{RgbImage, Viewport, annotations::AnnotationLayer, note_on_gif_rate},
     progress::Progress,
     source::display_name,
     text::{counted, one_line},
@@ -59,7 +59,14 @@ impl PictureToSave {
         let export = ExportOptions {
             view: world.resource::<View>().current.scaled(scale.into()),
             texels: if from_start { default() } else { visible.texels.clone() },
-            caption: words.map(|words| Arc::new(caption::render(&words, scale, palette.theme))),
+            caption: words
+                .map(|words| Arc::new(caption::render_caption(&words, scale, palette.theme))),
+            annotations: AnnotationLayer::new(
+                &grid.metadata().annotations,
+                Some(caption::render_label),
+                scale,
+                palette.theme,
+            ),
             palette,
             lead_in: 0,
             frames,

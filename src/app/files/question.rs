@@ -17,11 +17,15 @@ use super::{
     open,
     pictures::{self, PictureToSave, SavePicture},
     save::{self, BoardToSave, SaveRefused, SaveRequest},
+    text_file::{self, TextFile},
 };
 use crate::{
     app::{
         boards::{BackingFile, Boards, storage::archive},
-        edit::jump::{JumpInterrupted, JumpResult},
+        edit::{
+            annotating::LabelChosen,
+            jump::{JumpInterrupted, JumpResult},
+        },
         jobs::{JobQueue, Jobs, QueuePolicy, ValidWhile},
         notices::Notice,
         platform::picker::{PickFile, Picked, WantedPath},
@@ -36,6 +40,9 @@ use crate::{
 const PICKING: JobQueue = JobQueue::quiet("picking", QueuePolicy::NewestOnly);
 
 pub fn plugin(app: &mut App) {
+    app.add_observer(|label: On<LabelChosen>, mut commands: Commands| {
+        commands.insert_resource(Question::Label(label.clone()));
+    });
     app.add_observer(|jump: On<JumpInterrupted>, mut commands: Commands| {
         commands.insert_resource(Question::CancelledJump(jump.0.clone()));
     });
@@ -70,6 +77,8 @@ pub enum Question {
     BoardOrStamp { text: String, size: Size },
     /// What is this kept pattern to be called? It has `name` so far.
     Name { title: &'static str, path: PathBuf, name: String },
+    /// What is this label to say?
+    Label(LabelChosen),
     /// Saving failed for this reason. Quit all the same?
     QuitUnsaved(String),
 }
@@ -80,6 +89,7 @@ pub enum PathPurpose {
     Open,
     Save(Box<BoardToSave>),
     Picture(Box<PictureToSave>),
+    Text(TextFile),
     Backup,
     Restore,
     Folder,
@@ -95,6 +105,7 @@ impl PathPurpose {
             }
             Self::Picture(picture) if picture.is_still => ("Save a picture", Some("png")),
             Self::Picture(_) => ("Save an animation", Some("gif")),
+            Self::Text(file) => (file.dialog_title, Some(file.extension)),
             Self::Backup => ("Back up everything", Some(archive::EXTENSION)),
             Self::Restore => ("Restore a backup", None),
             Self::Folder => ("Add a folder of patterns", None),
@@ -210,6 +221,9 @@ pub fn choose_path(
         _ if matches!(purpose, PathPurpose::Backup) => {
             unused_path_beside(Path::new("backup"), extension)
         }
+        _ if let PathPurpose::Text(file) = &purpose => {
+            unused_path_beside(&file_stem_for(Some(&file.name)), extension)
+        }
         Some(file) if can_overwrite(&file, &purpose) => file.path,
         Some(file) => unused_path_beside(&file.path, extension),
         None => unused_path_beside(&file_stem_for(grid.metadata().name.as_deref()), extension),
@@ -289,6 +303,7 @@ fn unused_path_beside(path: &Path, extension: &str) -> PathBuf {
 pub fn use_path(purpose: PathPurpose, path: PathBuf, commands: &mut Commands) {
     match purpose {
         PathPurpose::Open | PathPurpose::Folder => commands.run_with(open::open, path),
+        PathPurpose::Text(file) => commands.run_with(text_file::save, (file, path)),
         PathPurpose::Backup => commands.run_with(backup::back_up, path),
         PathPurpose::Restore => commands.run_with(backup::restore, path),
         PathPurpose::Picture(picture) => {

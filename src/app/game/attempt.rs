@@ -5,36 +5,47 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::scores::Scores;
+use super::{
+    saved_puzzles::{SavedLesson, SavedPuzzles},
+    scores::{FirstWin, Scores},
+};
 use crate::{
     app::{
-        boards::{Boards, Details, NewBoard, Purpose},
+        boards::{Boards, Details, LessonProgress, NewBoard, Purpose},
+        edit::{EditRequest, Editor, annotating, queue::request_edit},
         jobs::{Job, JobError, JobQueue, Jobs, QueuePolicy, Revision, ValidWhile},
+        notices::Notice,
         request::Request,
         simulation::{BoardShown, Direction, Grid, Playback, Speed, playback},
         view::{SavedView, View},
     },
-    lessons::{GoalProgress, Lesson, Puzzle, Verdict},
+    lessons::{GoalProgress, Lesson, Puzzle, Verdict, daily},
     life::{Cells, MemoryLimit, Metadata, timeline::Recording},
     progress::Progress,
 };
 
 const JUDGING: JobQueue = JobQueue::quiet("judging", QueuePolicy::NewestOnly);
+const MEASURING_LUCK: JobQueue = JobQueue::quiet("measuring luck", QueuePolicy::NewestOnly);
 
 pub fn plugin(app: &mut App) {
     app.add_observer(follow_shown_board);
-    app.add_systems(
-        Update,
-        (read_board, judge_run, speed_up_long_run).chain().run_if(resource_exists::<PuzzleAttempt>),
-    );
+    let is_prediction =
+        |attempt: Option<Res<PuzzleAttempt>>| attempt.is_some_and(|own| own.puzzle.is_prediction());
+    let run_puzzle = (read_board, judge_run, speed_up_long_run).chain().run_if(not(is_prediction));
+    let systems = (run_puzzle, check_prediction.run_if(is_prediction));
+    app.add_systems(Update, systems.run_if(resource_exists::<PuzzleAttempt>));
 }
 
 /// A resource that exists while a puzzle is on show.
 #[derive(Resource)]
 pub struct PuzzleAttempt {
     pub puzzle: Arc<Puzzle>,
-    /// The player's cells at generation 0.
+    /// The player's cells at generation 0, or the cells that they have marked in a prediction.
     pub placed: Cells,
+    /// Whether the player is the puzzle's maker, who has to win it before it can be shared.
+    pub is_trial: bool,
+    /// The share of random placements that win, once it has been measured for the maker.
+    pub luck: Option<f64>,
     pub meter: GoalProgress,
     /// The seconds since the verdict was shown, or `None` until the run reaches it.
     pub verdict_shown_for: Option<f32>,
@@ -53,37 +64,69 @@ impl PuzzleAttempt {
     pub fn shown_verdict(&self) -> Option<&Verdict> {
         self.verdict_shown_for.and(self.verdict.as_ref())
     }
+
+    pub fn has_won(&self) -> bool {
+        self.shown_verdict().is_some_and(|verdict| verdict.won)
+    }
 }
 
-pub(super) fn board_of(puzzle: Arc<Puzzle>, limit: MemoryLimit) -> NewBoard {
+pub(super) fn board_of(
+    puzzle: Arc<Puzzle>,
+    progress: LessonProgress,
+    limit: MemoryLimit,
+) -> NewBoard {
     NewBoard {
         recording: Recording::new(
             puzzle.pattern_with(&default()),
-            Metadata::named(&puzzle.title),
+            Metadata { annotations: puzzle.annotations.clone(), ..Metadata::named(&puzzle.title) },
             limit,
         ),
         details: Details {
             view: Some(SavedView::fitting(puzzle.board.bounds)),
             speed: Some(puzzle.speed.into()),
-            purpose: Purpose::Lesson(Lesson::Puzzle(puzzle), default()),
+            purpose: Purpose::Lesson(Lesson::Puzzle(puzzle), progress),
             ..default()
         },
     }
 }
 
-fn follow_shown_board(_: On<BoardShown>, boards: Res<Boards>, mut commands: Commands) {
-    let Purpose::Lesson(Lesson::Puzzle(puzzle), _) = boards.purpose() else {
+fn follow_shown_board(
+    _: On<BoardShown>,
+    (boards, saved, grid): (Res<Boards>, Res<SavedPuzzles>, Res<Grid>),
+    mut jobs: ResMut<Jobs>,
+    mut commands: Commands,
+) {
+    let Purpose::Lesson(lesson @ Lesson::Puzzle(puzzle), progress) = boards.purpose() else {
         return commands.remove_resource::<PuzzleAttempt>();
     };
     commands.insert_resource(PuzzleAttempt {
         puzzle: puzzle.clone(),
         placed: default(),
+        is_trial: progress.is_trial,
+        luck: None,
         meter: default(),
         verdict_shown_for: None,
         verdict: None,
         read_at: None,
         seconds_played: 0.0,
     });
+    if progress.is_trial || saved.made_copy_of(puzzle).is_some() {
+        let valid_while = ValidWhile::SameBoard(grid.revision());
+        jobs.enqueue(MEASURING_LUCK, valid_while, MeasureLuck(lesson.clone()), |luck, commands| {
+            commands.change(move |attempt: &mut PuzzleAttempt| attempt.luck = luck)
+        });
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct MeasureLuck(Lesson);
+
+impl Job for MeasureLuck {
+    type Output = Option<f64>;
+
+    fn run(self, progress: &Progress) -> Result<Option<f64>, JobError> {
+        Ok(self.0.puzzles().first().map(|puzzle| puzzle.random_win_rate(progress)))
+    }
 }
 
 /// Reads the player's cells and the progress towards the goal from the board.
@@ -96,6 +139,7 @@ fn read_board(mut attempt: ResMut<PuzzleAttempt>, grid: Res<Grid>) {
     }
     if read_at.is_none_or(|read_at| read_at.edit != grid.revision().edit) {
         let placed = grid.recording().start().cells.live_within(attempt.puzzle.build_area);
+        let placed = placed.without(&attempt.puzzle.board.live);
         if placed != attempt.placed {
             attempt.placed = placed;
             attempt.verdict = None;
@@ -117,7 +161,7 @@ impl Job for JudgePuzzle {
     fn run(self, _: &Progress) -> Result<Verdict, JobError> {
         match self.0 {
             Lesson::Puzzle(puzzle) => Ok(puzzle.judge(&self.1)),
-            Lesson::Tour(_) => Err(JobError::new("A tour has no verdict")),
+            _ => Err(JobError::new("Only a puzzle has a verdict")),
         }
     }
 }
@@ -125,8 +169,8 @@ impl Job for JudgePuzzle {
 /// Judges a run once it has started, and shows the verdict when the run reaches its generation.
 fn judge_run(
     attempt: ResMut<PuzzleAttempt>,
-    (mut scores, mut jobs, mut view): (ResMut<Scores>, ResMut<Jobs>, ResMut<View>),
-    (grid, time, mut boards): (Res<Grid>, Res<Time>, ResMut<Boards>),
+    (mut jobs, mut view): (ResMut<Jobs>, ResMut<View>),
+    (grid, time): (Res<Grid>, Res<Time>),
     mut commands: Commands,
 ) {
     let PuzzleAttempt { puzzle, placed, verdict, verdict_shown_for, .. } = attempt.into_inner();
@@ -159,14 +203,7 @@ fn judge_run(
         (Some(verdict), _) if grid.target_generation() < verdict.generation => {}
         (Some(verdict), verdict_shown_for) => {
             *verdict_shown_for = Some(0.0);
-            if verdict.won {
-                scores.record(&puzzle.title, placed.population());
-            } else if let Purpose::Lesson(_, progress) = &mut boards.shown_mut().details.purpose
-                && let placement = placed.iter().collect()
-                && !progress.failed_placements.contains(&placement)
-            {
-                progress.failed_placements.push(placement);
-            }
+            commands.run(record_verdict);
             if !verdict.won || grid.population() == 0 || puzzle.goal.is_met_momentarily() {
                 commands.run_with(playback::seek, verdict.generation);
             }
@@ -176,6 +213,73 @@ fn judge_run(
                 view.glide_to(highlight.union(puzzle.board.bounds));
             }
         }
+    }
+}
+
+/// Checks a prediction when the player asks for a generation. Only the right marks let the board go on.
+fn check_prediction(
+    mut attempt: ResMut<PuzzleAttempt>,
+    (grid, playback, time): (Res<Grid>, Res<Playback>, Res<Time>),
+    mut commands: Commands,
+) {
+    let marked = annotating::ringed_cells(&grid).within(attempt.puzzle.build_area);
+    if marked != attempt.placed {
+        attempt.placed = marked;
+        attempt.verdict_shown_for = None;
+    }
+    attempt.verdict_shown_for.iter_mut().for_each(|seconds| *seconds += time.delta_secs());
+    if attempt.has_won() || !playback.is_playing() && grid.target_generation() == 0 {
+        return;
+    }
+    let verdict = attempt.puzzle.judge(&attempt.placed);
+    commands.run_with(playback::seek, verdict.generation);
+    if verdict.generation > grid.log().last_generation() {
+        commands.change(Playback::step);
+    }
+    attempt.verdict = Some(verdict);
+    attempt.verdict_shown_for = Some(0.0);
+    commands.run(record_verdict);
+}
+
+/// Records a loss as a try, and a win as a score. The maker's best win also becomes the puzzle's par.
+fn record_verdict(
+    attempt: Res<PuzzleAttempt>,
+    (mut boards, mut scores, mut saved): (ResMut<Boards>, ResMut<Scores>, ResMut<SavedPuzzles>),
+    mut commands: Commands,
+) {
+    let PuzzleAttempt { puzzle, placed, is_trial, .. } = &*attempt;
+    let Purpose::Lesson(_, progress) = &mut boards.shown_mut().details.purpose else { return };
+    let losses = &mut progress.failed_placements;
+    if !attempt.has_won() {
+        let placement = placed.iter().collect();
+        return losses.extend((!losses.contains(&placement)).then_some(placement));
+    }
+    scores.record(puzzle, placed, FirstWin { day: daily::today(), tries: losses.len() as u64 + 1 });
+
+    let made = saved.made_copy_of(puzzle);
+    let Some(worded) = (if *is_trial { Some(puzzle) } else { made }) else { return };
+    let earlier = made.map(|made| &made.board.solution);
+    let best = earlier
+        .into_iter()
+        .chain([placed])
+        .min_by_key(|cells| cells.population())
+        .unwrap_or(placed);
+    match worded.solved_by(best) {
+        Ok(solved) => saved.add(SavedLesson { is_mine: true, lesson: Lesson::Puzzle(solved) }),
+        Err(error) => commands.queue(Notice::problem(format!("Cannot keep this puzzle: {error}"))),
+    }
+}
+
+/// Puts `cells` on the puzzle's board, in place of the player's.
+pub fn place(In(cells): In<Cells>, attempt: Res<PuzzleAttempt>, mut commands: Commands) {
+    commands.run_with(playback::seek, 0);
+    commands.change(|editor: &mut Editor| editor.set_stamp(None));
+    match attempt.puzzle.is_prediction() {
+        true => commands.run_with(annotating::set_rings, cells),
+        false => commands.run_with(
+            request_edit,
+            EditRequest::Swap { erase: attempt.placed.clone(), draw: cells },
+        ),
     }
 }
 

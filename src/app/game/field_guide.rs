@@ -6,11 +6,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    app::{
-        boards::{Details, Placement, SeededSoup, new},
-        request::Request,
-        settings::records::Record,
-    },
+    app::{boards::SeededSoup, settings::records::Record},
     library,
 };
 
@@ -49,12 +45,4 @@ impl Record for FieldGuide {
         }
         self
     }
-}
-
-/// Opens the soup in which an object was found, and plays it.
-pub fn replay_soup(In(soup): In<SeededSoup>, mut commands: Commands) {
-    commands.run_with(
-        new::open_soup,
-        (soup, Details { is_playing: true, ..default() }, Placement::TakeOver),
-    );
 }

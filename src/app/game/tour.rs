@@ -139,6 +139,15 @@ fn record_progress(active: Res<ActiveTour>, mut boards: ResMut<Boards>) {
     }
 }
 
+/// Begins the step before this one, on the board that it had.
+pub fn go_back_a_step(active: Res<ActiveTour>, mut commands: Commands) {
+    let Some(previous) = active.step_index.checked_sub(1) else { return };
+    let with_board = active.tour.steps[..=previous].iter().rposition(|step| step.board.is_some());
+    for index in with_board.filter(|&index| index < previous).into_iter().chain([previous]) {
+        commands.run_with(begin_step, (index, default()));
+    }
+}
+
 /// Begins the step again, and keeps the cells that the user drew inside its outline.
 pub fn retry_step(active: Res<ActiveTour>, grid: Res<Grid>, mut commands: Commands) {
     let outline = active.step().board.as_ref().map(|lesson_board| lesson_board.buildable.clone());

@@ -63,6 +63,8 @@ pub struct Settings {
     pub tour_offered: bool,
     /// The files that were opened or saved last, newest first.
     pub recent_files: Vec<PathBuf>,
+    /// The address of the site that links lead to, when they are copied on a desktop.
+    pub site: String,
 }
 
 impl Default for Settings {
@@ -87,6 +89,7 @@ impl Default for Settings {
             playing: true,
             tour_offered: false,
             recent_files: Vec::new(),
+            site: String::new(),
         }
     }
 }
@@ -123,7 +126,7 @@ impl Settings {
 
 impl records::Record for Settings {
     const FILE: &str = "settings.toml";
-    const VERSION: u32 = 3;
+    const VERSION: u32 = 4;
 
     fn merged_with(self, saved: &Self, on_disk: Self) -> Self {
         // Only the files that another window has added are taken from the disk.

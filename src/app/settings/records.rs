@@ -42,6 +42,11 @@ pub trait Record: Resource + Clone + Default + PartialEq + Serialize + Deseriali
     /// `saved` is the value that this window last read or saved.
     fn merged_with(self, saved: &Self, on_disk: Self) -> Self;
 
+    /// Returns the record with anything that an earlier version of the file holds in its present form.
+    fn upgraded(self) -> Self {
+        self
+    }
+
     /// Returns `self` with what a backup adds to it. Nothing in `self` may be lost.
     fn with_backup(self, backup: Self) -> Self {
         backup.merged_with(&Self::default(), self)
@@ -124,7 +129,7 @@ fn parse<R: Record>(bytes: &[u8]) -> Result<R, RecordError> {
     }
     match (toml::from_slice(bytes), toml::from_slice(bytes)) {
         (Ok(RecordHeader { version }), _) if version > R::VERSION => Err(RecordError::Newer),
-        (Ok(_), Ok(record)) => Ok(record),
+        (Ok(_), Ok(record)) => Ok(R::upgraded(record)),
         _ => Err(RecordError::Damaged),
     }
 }

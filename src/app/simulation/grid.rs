@@ -8,7 +8,8 @@ use crate::{
     analysis::{CellFate, RuleExplainer},
     app::jobs::{BoardId, LeftAtExit, Revision},
     life::{
-        BitPlanes, Cells, LimitError, MemoryLimit, Metadata, Pattern, Pos, Ruleset, Timeline,
+        Annotation, BitPlanes, Cells, LimitError, MemoryLimit, Metadata, Pattern, Pos, Ruleset,
+        Timeline,
         timeline::{EditId, EditLog, Recording, Snapshot, UndoStep},
     },
     picture::{TexelMap, TexelRect},
@@ -231,6 +232,19 @@ impl Grid {
     /// See [`Timeline::replace`].
     pub fn replace(&mut self, pattern: Pattern, board: Snapshot, undo_step: UndoStep) {
         self.timeline.replace(pattern, board, undo_step);
+    }
+
+    /// See [`Timeline::annotate`].
+    pub fn annotate(&mut self, annotations: Vec<Annotation>, undo_step: UndoStep) {
+        self.timeline.annotate(annotations, undo_step);
+    }
+
+    pub fn can_undo(&self) -> bool {
+        self.timeline.can_undo()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        self.timeline.can_redo()
     }
 
     pub fn undo(&mut self) {

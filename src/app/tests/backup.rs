@@ -32,9 +32,9 @@ fn board_files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
 /// Starts an app with two drawings, of which one is large enough for a cell file, and some records.
 fn game_with_work(folder: &Path) -> Game {
     let mut game = game_with_line(folder, 3);
-    game.change(|scores: &mut Scores| {
-        [("A", 4), ("B", 9)].into_iter().for_each(|(title, cells)| scores.record(title, cells))
-    });
+    for (title, cells) in [("Bloom", 4), ("Due east", 9)] {
+        game.record_win(title, cells);
+    }
     game.change(|guide: &mut FieldGuide| guide.finds.entry("xs4_33".into()).or_default().count = 7);
     game.change(|settings: &mut Settings| (settings.theme, settings.glow) = ("Paper".into(), 11));
     game.start(Recording::new(
@@ -57,11 +57,9 @@ fn a_backup_carries_all_work_to_another_device_and_overwrites_nothing() {
     assert!(game.notices().contains("Backed up 2 boards"), "{}", game.notices());
 
     let mut game = game_with_line(second.path(), 8);
-    game.change(|scores: &mut Scores| {
-        [("A", 6), ("B", 5), ("C", 1)]
-            .into_iter()
-            .for_each(|(title, cells)| scores.record(title, cells))
-    });
+    for (title, cells) in [("Bloom", 6), ("Due east", 5), ("Heartbeat", 1)] {
+        game.record_win(title, cells);
+    }
     game.change(|settings: &mut Settings| settings.glow = 22);
     game.wait(2.0);
     let own = board_files(second.path());
@@ -73,7 +71,7 @@ fn a_backup_carries_all_work_to_another_device_and_overwrites_nothing() {
 
     let mut game = game.restart(&[]);
     assert_eq!(game.cells().population(), 8);
-    assert_eq!(Vec::from_iter(game.get::<Scores>().best.values().copied()), [4, 5, 1]);
+    assert_eq!(["Bloom", "Due east", "Heartbeat"].map(|title| game.best_in(title)), [4, 5, 1]);
     assert_eq!(game.get::<FieldGuide>().finds["xs4_33"].count, 7);
     assert_eq!((&*game.get::<Settings>().theme, game.get::<Settings>().glow), ("Paper", 22));
     assert_eq!(earlier_work(&mut game), [3, 501]);
@@ -96,7 +94,9 @@ fn an_old_backup_leaves_later_work_on_the_same_board_in_place() {
 fn a_backup_of_version_one_opens_whole() {
     let folder = tempfile::tempdir().unwrap();
     let mut game = Game::launch(&[SAMPLE], Some(folder.path()));
-    assert_eq!((game.get::<Scores>().best["B"], &*game.get::<Settings>().theme), (9, "Paper"));
+    assert_eq!(&*game.get::<Settings>().theme, "Paper");
+    // No puzzle has claimed this score yet.
+    assert!(toml::to_string(game.get::<Scores>()).unwrap().contains("B = 9"));
     assert_eq!(game.get::<FieldGuide>().finds["xs4_33"].count, 7);
     assert_eq!(earlier_work(&mut game), [3, 501]);
 }
@@ -139,7 +139,7 @@ fn a_bad_backup_is_refused_with_its_cause_and_adds_nothing() {
         let before = board_files(folder.path());
         game.open(path);
         assert!(game.notices().contains(cause), "{cause}: {}", game.notices());
-        assert!(board_files(folder.path()) == before && game.get::<Scores>().best.is_empty());
+        assert!(board_files(folder.path()) == before && game.get::<Scores>().puzzles.is_empty());
     }
 }
 

@@ -152,11 +152,9 @@ fn a_young_puffer_is_outlined_and_copied_as_it_is() {
 
 #[test]
 fn a_puzzle_has_foresight_only_if_it_says_so() {
-    let allowing = Lesson::open(
-        &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/version-3/puzzle.toml"),
-    );
+    let allowing = puzzles::stored("version-3/puzzle.toml");
     let built_in = Lesson::Puzzle(lessons::puzzles().last().unwrap().clone());
-    for (lesson, is_allowed) in [(allowing.unwrap(), true), (built_in, false)] {
+    for (lesson, is_allowed) in [(allowing, true), (built_in, false)] {
         let mut game = Game::with(Cells::default());
         game.begin(lesson);
         let middle = game.get::<PuzzleAttempt>().puzzle.build_area.centre();

@@ -12,8 +12,9 @@ use crate::{
         edit::{Editor, Stamp},
         files::question,
         game::{
-            FieldGuide, Hunt, field_guide,
+            FieldGuide, Hunt,
             hunt::{self, COMMON_KINDS},
+            replay::{self, Replay},
         },
         settings::Settings,
     },
@@ -104,7 +105,7 @@ fn a_soup_is_counted_and_replays_from_its_seed_without_counting_again() {
         assert_eq!(game.finds(), ash);
         let origin = game.get::<FieldGuide>().finds["xs4_33"].soup.clone().unwrap();
         assert_eq!(origin.seed, "5");
-        game.run_with(field_guide::replay_soup, origin);
+        game.run_with(replay::replay_find, (origin, "xs4_33".into()));
         game.run_with(playback::seek, 0);
         assert_eq!(game.grid().present().pattern(), soup);
     }
@@ -152,7 +153,7 @@ fn a_stored_guide_opens_whole_and_two_windows_add_to_it() {
     let mut game = Game::launch(&["--paused"], Some(folder.path()));
     assert_eq!(game.finds(), [("Block", 41), ("Blinker", 3), ("Tub", 1), ("Boat", 1)].into());
     let origin = game.get::<FieldGuide>().finds["xs4_33"].soup.clone().unwrap();
-    game.run_with(field_guide::replay_soup, origin);
+    game.run_with(replay::replay_find, (origin, "xs4_33".into()));
     assert_eq!(game.grid().metadata().name, Some(format!("Soup {}", u64::MAX)));
     assert_eq!(game.grid().ruleset().to_string(), "B3/S23:T30,20");
 }
@@ -165,7 +166,7 @@ fn a_stored_guide_replays_a_soup_with_diagonal_symmetry() {
     let mut game = Game::launch(&["--paused"], Some(folder.path()));
     assert_eq!(game.finds(), [("Block", 41), ("Blinker", 3)].into());
     let origin = game.get::<FieldGuide>().finds["xs4_33"].soup.clone().unwrap();
-    game.run_with(field_guide::replay_soup, origin);
+    game.run_with(replay::replay_find, (origin, "xs4_33".into()));
     game.run_with(playback::seek, 0);
     let soup = game.cells();
     assert!(soup.population() > 100 && soup.iter().all(|at| soup.contains(Pos::new(at.y, at.x))));
@@ -256,4 +257,23 @@ fn a_hunt_waits_behind_a_dialog_and_stops_for_a_save() {
     game.run(question::save);
     wait_for_next_soup(game);
     assert!(game.grid().last_edit() == soup && !game.boards().purpose().is_hunt());
+}
+
+#[test]
+fn a_replay_pauses_within_seconds_where_its_find_forms_and_stays_on_its_board() {
+    let mut game = Game::launch(&["--soup", "40x40", "--seed", "5", "--paused"], None);
+    game.settle(6000);
+    for (apgcode, entry) in game.get::<FieldGuide>().finds.clone() {
+        game.run_with(replay::replay_find, (entry.soup.unwrap(), apgcode.clone()));
+        game.wait(3.5);
+        let Replay { generation, area, .. } = *game.get();
+        assert!(
+            game.generation() == generation && !game.get::<Playback>().is_playing(),
+            "{apgcode}"
+        );
+        let find = Pattern::from(game.cells().within(area)).identify().unwrap();
+        assert_eq!((find.lifespan, find.objects()[0].example.apgcode()), (0, &*apgcode));
+    }
+    game.run(new::clear);
+    assert!(!game.has::<Replay>());
 }

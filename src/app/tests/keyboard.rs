@@ -10,7 +10,6 @@ use super::{
 use crate::{
     app::{
         edit::Editor,
-        game::Scores,
         settings::{PanelPage, Settings},
         view::View,
     },
@@ -118,11 +117,21 @@ fn a_puzzle_is_won() {
     let mut window = open_sized(Game::with(Cells::default()), (1280.0, 720.0));
     keys(&mut window, &[Key::U, Enter]);
     window.run_steps(60);
+    keys(&mut window, &[Key::C, Enter]);
+    tab_to(&mut window, "Check");
+    keys(&mut window, &[Enter]);
+    assert_eq!(window.state().best_in("Who survives?"), 1);
+
+    let mut window = open_sized(Game::with(Cells::default()), (1280.0, 720.0));
+    keys(&mut window, &[Key::U]);
+    tab_to(&mut window, "Stand still");
+    keys(&mut window, &[Enter]);
+    window.run_steps(60);
     keys(&mut window, &[Key::C, Enter, Left, Enter, Up, Enter, Right, Enter]);
     tab_to(&mut window, "Run it");
     keys(&mut window, &[Enter]);
     window.run_steps(300);
-    assert_eq!(window.state().get::<Scores>().best["Stand still"], 4);
+    assert_eq!(window.state().best_in("Stand still"), 4);
 }
 
 #[test]

@@ -176,9 +176,11 @@ fn every_puzzle_is_tidy_before_a_run_and_after_a_loss_or_a_win() {
             show_notice(&mut window);
             assert_no_overlap(&mut window, &puzzle.title);
             assert_card_is_legible(&window, &puzzle.title);
-            assert_in_reach(&window, "Run it");
+            let [start, after_loss] =
+                if puzzle.is_prediction() { ["Check"; 2] } else { ["Run it", "Rewind"] };
+            assert_in_reach(&window, start);
             for (cells, button) in
-                [(&Cells::default(), "Rewind"), (&puzzle.board.solution, "Rewind")]
+                [(&Cells::default(), after_loss), (&puzzle.board.solution, "Rewind")]
             {
                 window.state_mut().click_cells(cells);
                 window.state_mut().play_to_verdict();

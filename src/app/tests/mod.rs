@@ -4,11 +4,13 @@
 //! jobs finish. Most of the harness's methods finish all jobs before they return.
 
 mod aim;
+mod annotations;
 mod backup;
 mod boards;
 mod building;
 mod collection;
 mod colours;
+mod daily;
 mod document;
 mod earlier_boards;
 mod editing;
@@ -20,12 +22,14 @@ mod keyboard;
 mod large_boards;
 mod layout;
 mod links;
+mod making;
 mod matrix;
 mod model;
 mod notices;
 mod panels;
 mod play;
 mod pointer;
+mod predicting;
 mod puzzles;
 mod sharing;
 mod stale;

@@ -43,6 +43,12 @@ pub fn press(window: &mut Window, label: &str) {
     window.run_steps(4);
 }
 
+/// Presses the control whose name has `part` in it, such as one that begins with an icon.
+pub fn press_containing(window: &mut Window, part: &str) {
+    window.get_by_label_contains(part).click();
+    window.run_steps(4);
+}
+
 pub fn click_at(window: &mut Window, at: Pos2) {
     window.hover_at(at);
     window.drag_at(at);
@@ -264,7 +270,7 @@ fn the_look_page_changes_the_theme_and_explain_lists_the_rules() {
 fn name_author_and_comments_are_read_in_full_and_edited() {
     let mut game = Game::with(naive::drawn("OOO"));
     let comments: Vec<String> = (0..3000).map(|line| format!("Comment number {line}")).collect();
-    let metadata = Metadata { name: Some("Long ".repeat(40) + "name"), author: None, comments };
+    let metadata = Metadata { name: Some("Long ".repeat(40) + "name"), comments, ..default() };
     let original = metadata.clone();
     game.change(|grid: &mut Grid| grid.set_metadata(original));
     let mut window = open(game, 1.0);

@@ -1,23 +1,27 @@
 //! Tests that play puzzles and tours through the real systems.
 
+use std::sync::Arc;
+
 use super::*;
 use crate::{
     app::{
         boards::Purpose,
-        edit::{Editor, Stamp},
+        edit::{Editor, Motion, Stamp},
         files::pasting::{self, PasteMode},
         game::{
-            self, ActiveTour, PuzzleAttempt, Scores,
+            self, ActiveTour, FirstWin, PuzzleAttempt, Scores,
             tour::{self, StepStatus},
         },
         view::View,
     },
-    lessons::{self, Lesson, TourTask, Verdict},
+    lessons::{self, Lesson, Puzzle, TourTask, Verdict, daily},
     library,
+    life::Orientation,
 };
 
-fn stored(name: &str) -> Lesson {
-    Lesson::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored").join(name)).unwrap()
+pub fn stored(name: &str) -> Lesson {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored").join(name);
+    Lesson::read(fs::File::open(path).unwrap()).unwrap()
 }
 
 pub fn custom_puzzle(goal: &str, cells: u32, board: &str) -> Lesson {
@@ -28,7 +32,30 @@ pub fn custom_puzzle(goal: &str, cells: u32, board: &str) -> Lesson {
     Lesson::read(text.as_bytes()).unwrap()
 }
 
+pub fn built_in(title: &str) -> &'static Arc<Puzzle> {
+    lessons::puzzles().find(|puzzle| puzzle.title == title).unwrap()
+}
+
 impl Game {
+    /// Records a win with so many cells, in a built-in puzzle.
+    pub fn record_win(&mut self, title: &'static str, cells: i64) {
+        let placed = Cells::from_iter((0..cells).map(|x| Pos::new(x, 0)));
+        let win = FirstWin { day: daily::today(), tries: 1 };
+        self.change(move |scores: &mut Scores| scores.record(built_in(title), &placed, win));
+    }
+
+    pub fn best_in(&self, title: &str) -> u64 {
+        self.get::<Scores>().of(built_in(title)).unwrap().cells
+    }
+
+    pub fn puzzle(&self) -> Arc<Puzzle> {
+        self.get::<PuzzleAttempt>().puzzle.clone()
+    }
+
+    pub fn best_of_shown(&self) -> u64 {
+        self.get::<Scores>().of(&self.puzzle()).unwrap().cells
+    }
+
     pub fn begin(&mut self, lesson: Lesson) {
         self.run_with(game::begin_lesson, lesson);
     }
@@ -102,7 +129,7 @@ fn a_puzzle_fences_the_player_in_scores_a_win_and_returns_their_board() {
     assert_eq!((game.generation(), game.cells().population()), (0, 6), "a click only rewinds");
     game.run(new::clear);
     game.drag(&[(1, 1), (2, 1), (2, 2), (1, 2)]);
-    assert_eq!((game.play_to_verdict().won, game.get::<Scores>().best["T"]), (true, 4));
+    assert_eq!((game.play_to_verdict().won, game.best_of_shown()), (true, 4));
     game.run(tabs::go_back);
     assert_eq!(game.grid().present().pattern(), users_board);
 }
@@ -115,7 +142,7 @@ fn every_puzzle_is_won_on_the_board_within_seconds() {
         game.click_cells(&puzzle.board.solution);
         assert!(game.play_to_verdict().won, "{}", puzzle.title);
     }
-    assert_eq!(game.get::<Scores>().best.len(), lessons::puzzles().count());
+    assert_eq!(game.get::<Scores>().puzzles.len(), lessons::puzzles().count());
 }
 
 #[test]
@@ -323,6 +350,7 @@ fn stored_puzzles_of_each_version_open_whole() {
         ("version-1/challenge.toml", 1, 0),
         ("version-2/puzzle.toml", 6, 1),
         ("version-3/puzzle.toml", 6, 1),
+        ("version-4/puzzle.toml", 1, 1),
     ] {
         game.begin(stored(file));
         let puzzle = game.get::<PuzzleAttempt>().puzzle.clone();
@@ -331,5 +359,91 @@ fn stored_puzzles_of_each_version_open_whole() {
             (game.play_to_verdict().won, puzzle.par, puzzle.stamps.len()),
             (true, par, stamps)
         );
+    }
+}
+
+#[test]
+fn turning_turns_the_glider_that_is_placed_and_keeps_it_in_the_zone() {
+    let mut game = Game::with(Cells::default());
+    game.begin(custom_puzzle("'vanish'", 10, &["++++++++++"; 4].join("/")));
+    let turn = |game: &mut Game| {
+        game.run_with(transform::move_stamp_or_selection, Motion::Turn(Orientation::CLOCKWISE))
+    };
+    game.change(|editor: &mut Editor| editor.set_stamp(Stamp::new(naive::drawn(".O./..O/OOO"))));
+    game.drag(&[(1, 1)]);
+    turn(&mut game);
+    let turned = naive::drawn("O../O.O/OO.");
+    assert_eq!(game.cells(), turned);
+    game.undo();
+    assert_eq!(game.cells(), naive::drawn(".O./..O/OOO"));
+    game.run(undo::redo);
+    game.change(|editor: &mut Editor| editor.pointer = Some(Pos::new(7, 1)));
+    turn(&mut game);
+    assert_eq!(game.cells(), turned, "the pointer is choosing a place for a second glider");
+
+    game.run(new::clear);
+    game.change(|editor: &mut Editor| editor.set_stamp(Stamp::new(naive::drawn("OOO"))));
+    game.drag(&[(4, 0)]);
+    turn(&mut game);
+    assert_eq!(game.cells(), naive::drawn("....O/....O/....O"));
+}
+
+#[test]
+fn a_puzzles_own_cells_in_the_zone_cannot_be_erased_and_do_not_count() {
+    let mut game = Game::with(Cells::default());
+    game.begin(custom_puzzle("'vanish'", 1, "++++/+OO+/+OO+/++++"));
+    let block = game.cells();
+    game.drag(&[(1, 1)]);
+    assert!(game.cells() == block && game.notices().contains("belongs to the puzzle"));
+    game.drag(&[(0, 0), (1, 0)]);
+    assert_eq!(game.get::<PuzzleAttempt>().placed, naive::drawn("O"));
+    game.run(new::clear);
+    assert_eq!(game.cells(), block);
+}
+
+#[test]
+fn the_best_solution_is_kept_and_two_puzzles_with_one_title_keep_their_own() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut game = Game::launch(&[], Some(folder.path()));
+    let small = custom_puzzle("'still-life'", 6, &["++++"; 4].join("/"));
+    game.begin(small.clone());
+    for picture in [".OO./O..O/.OO.", ".O./O.O/.O.", "OO./O.O/.O."] {
+        game.run_with(game::attempt::place, naive::drawn(picture));
+        assert!(game.play_to_verdict().won);
+    }
+    game.begin(custom_puzzle("'still-life'", 6, &["+++++"; 4].join("/")));
+    assert!(game.get::<Scores>().of(&game.puzzle()).is_none());
+    let game = game.restart(&[]);
+    let best = game.get::<Scores>().of(&small.puzzles()[0]).unwrap();
+    assert_eq!(best.solution(), Some(naive::drawn(".O./O.O/.O.")));
+}
+
+#[test]
+fn an_old_score_goes_to_the_first_old_file_with_its_title_and_to_no_other() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("progress.toml"), "version = 1\n[best]\nT = 4\nBloom = 7")
+        .unwrap();
+    let mut game = Game::launch(&[], Some(folder.path()));
+    for (board, best) in [("++++", Some(4)), ("+++++", None)] {
+        game.run_with(
+            pasting::paste_text,
+            (PasteMode::AsStamp, custom_puzzle("'vanish'", 6, board).source().into()),
+        );
+        game = game.restart(&[]);
+        assert_eq!(game.get::<Scores>().of(&game.puzzle()).map(|score| score.cells), best);
+    }
+    assert_eq!(game.best_in("Bloom"), 7);
+}
+
+#[test]
+fn the_tour_goes_back_to_each_step_with_its_own_board() {
+    let mut game = Game::with(Cells::default());
+    game.begin(lessons::tour().unwrap());
+    let tour = game.get::<ActiveTour>().tour.clone();
+    (1..tour.steps.len()).for_each(|_| game.run(game::continue_tour));
+    for (index, step) in tour.steps.iter().enumerate().rev().skip(1) {
+        game.run(tour::go_back_a_step);
+        assert_eq!(game.standing(), (index, StepStatus::Waiting));
+        assert_eq!(game.grid().recording().start().into_live(), step.board.as_ref().unwrap().live);
     }
 }

@@ -42,10 +42,10 @@ fn the_front_door_opens_only_on_a_first_start_and_blocks_nothing() {
     assert_eq!(after("Learn").state().get::<ActiveTour>().step_index, 0);
     assert!(after("  Sandbox").state().cells().is_empty());
     let mut window = after("  Puzzles");
-    press(&mut window, "Heartbeat");
-    assert_eq!(window.state().get::<PuzzleAttempt>().puzzle.title, "Heartbeat");
+    press(&mut window, "All at once");
+    assert_eq!(window.state().get::<PuzzleAttempt>().puzzle.title, "All at once");
     press(&mut window, "New random soup");
-    assert_eq!(window.state().tabs()[0], "Heartbeat");
+    assert_eq!(window.state().tabs()[0], "All at once");
     assert!(window.state().grid().metadata().name.as_deref().unwrap().starts_with("Soup"));
 }
 

@@ -4,10 +4,11 @@ use super::*;
 use crate::app::{
     collection::PatternChoices,
     edit::Editor,
-    game::{ActiveTour, PuzzleAttempt, Scores},
+    game::{ActiveTour, PuzzleAttempt, SavedPuzzles, Scores},
     settings::{PanelPage, Settings},
     view::View,
 };
+use crate::life::Annotation;
 use crate::life::Area;
 
 #[test]
@@ -36,7 +37,7 @@ fn files_of_version_one_open_whole() {
         recent_files: vec!["/patterns/gun.rle".into()],
         ..default()
     };
-    assert_eq!((game.get::<Settings>(), game.get::<Scores>().best["Heartbeat"]), (&expected, 3));
+    assert_eq!((game.get::<Settings>(), game.best_in("Heartbeat")), (&expected, 3));
     let glider = naive::drawn(naive::GLIDER).moved(Offset::new(-4, 2));
     assert_eq!(
         game.grid().present().pattern(),
@@ -237,4 +238,29 @@ fn pattern_choices_of_version_one_open_whole() {
         folders: ["/patterns/guns".into()].into(),
     };
     assert_eq!(*Game::launch(&[], Some(folder.path())).get::<PatternChoices>(), expected);
+}
+
+/// The files are those of a teacher who has made one puzzle, and won it and a day's puzzle.
+#[test]
+fn a_draft_annotations_scores_saved_puzzles_and_a_site_open_whole() {
+    let folder = data_folder_of_version(8);
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored");
+    for (version, name) in [(4, "settings.toml"), (2, "progress.toml"), (1, "puzzles.toml")] {
+        fs::copy(stored.join(format!("version-{version}/{name}")), folder.path().join(name))
+            .unwrap();
+    }
+    let mut game = Game::launch(&["--paused"], Some(folder.path()));
+    assert_eq!(game.get::<Settings>().site, "https://school.example/life/");
+    let draft = game.boards().shown().details.shown_draft().unwrap();
+    let puzzle = draft.to_puzzle(game.grid().present(), &game.annotations()).unwrap();
+    let made = game.get::<SavedPuzzles>().made_copy_of(&puzzle).unwrap();
+    assert!(made.title == puzzle.title && made.is_won_by(&made.board.solution));
+    let scores = game.get::<Scores>();
+    assert_eq!(scores.of(made).unwrap().solution().as_ref(), Some(&made.board.solution));
+    assert_eq!(scores.streak("2026-12-31".parse().unwrap()), 1);
+    assert_eq!((game.annotations().len(), made.annotations.len()), (2, 2));
+    game.undo();
+    assert!(
+        matches!(&game.annotations()[..], [Annotation::Label { text, .. }] if text == "A block")
+    );
 }

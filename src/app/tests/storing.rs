@@ -43,14 +43,14 @@ fn two_windows_a_file_and_a_puzzle_cost_nobody_a_board() {
     let folder = tempfile::tempdir().unwrap();
     let mut first = game_with_line(folder.path(), 4);
     let mut second = game_with_line(folder.path(), 5);
-    first.change(|scores: &mut Scores| scores.record("A", 3));
-    second.change(|scores: &mut Scores| scores.record("B", 4));
+    first.record_win("Bloom", 3);
+    second.record_win("Heartbeat", 4);
     first.begin(Lesson::Puzzle(lessons::puzzles().next().unwrap().clone()));
     second.run(new::clear);
     second.drag(&[(1, 0), (6, 0)]);
     [first, second].into_iter().for_each(quit);
 
-    assert_eq!(Game::launch(&[], Some(folder.path())).get::<Scores>().best.len(), 2);
+    assert_eq!(Game::launch(&[], Some(folder.path())).get::<Scores>().puzzles.len(), 2);
     assert_eq!(populations_kept(folder.path()), [4, 5, 6]);
 }
 
@@ -110,7 +110,7 @@ fn a_failed_save_keeps_its_notice_up_and_is_tried_again() {
     let mut game = game_with_line(&folder, 3);
     game.run(new::clear);
     game.drag(&[(0, 0), (4, 0)]);
-    game.change(|scores: &mut Scores| scores.record("A", 3));
+    game.record_win("Bloom", 3);
     game.wait(40.0);
     assert!(game.notices().contains("cannot be saved") && game.notices().contains("progress.toml"));
     fs::remove_file(&folder).unwrap();
@@ -119,7 +119,7 @@ fn a_failed_save_keeps_its_notice_up_and_is_tried_again() {
     game.crash();
 
     let mut game = Game::launch(&["--paused"], Some(&folder));
-    assert_eq!((game.cells().population(), game.get::<Scores>().best["A"]), (5, 3));
+    assert_eq!((game.cells().population(), game.best_in("Bloom")), (5, 3));
     game.show_tab(0);
     assert_eq!(game.cells().population(), 3);
 }
@@ -257,6 +257,7 @@ fn a_long_name_or_author_is_no_damage() {
         name: Some("é".repeat(700) + " end"),
         author: Some("Many people ".repeat(200) + "more"),
         comments: vec!["Mine".into()],
+        ..default()
     };
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("boards")).unwrap();

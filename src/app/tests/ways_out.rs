@@ -30,7 +30,7 @@ enum Route {
 }
 
 impl Game {
-    fn clipboard_text(&mut self) -> Option<String> {
+    pub fn clipboard_text(&mut self) -> Option<String> {
         self.world_mut().resource_mut::<SystemClipboard>().get_text()
     }
 

@@ -6,7 +6,11 @@ use bevy_egui::egui::{Context, Rect};
 use super::style::Colours;
 use crate::{
     app::{
-        boards::Boards, files::Question, game::Welcome, settings::Settings, simulation::Grid,
+        boards::Boards,
+        files::{Question, link},
+        game::Welcome,
+        settings::Settings,
+        simulation::Grid,
         view::TrackedObject,
     },
     lessons::Puzzle,
@@ -43,7 +47,7 @@ pub struct SharedUiState {
     pub tour_control: Option<&'static str>,
     /// Where that control was drawn in this frame.
     pub tour_control_rect: Option<Rect>,
-    /// The title of a puzzle, and the help that the user asked for in that puzzle.
+    /// The id of a puzzle, and the help that the user asked for in that puzzle.
     pub puzzle_help: Option<(String, PuzzleHelp)>,
     /// Whether the puzzle's card has yet to scroll to a hint that was just requested.
     pub scrolls_to_hint: bool,
@@ -71,7 +75,7 @@ impl SharedUiState {
     pub fn help_for(&self, puzzle: &Puzzle) -> PuzzleHelp {
         self.puzzle_help
             .as_ref()
-            .filter(|help| help.0 == puzzle.title)
+            .filter(|help| help.0 == puzzle.id)
             .map_or(PuzzleHelp::None, |help| help.1)
     }
 
@@ -100,6 +104,11 @@ pub enum Dialog {
     GoTo(GoToField),
     Puzzles,
     Share,
+    /// Sends the puzzle on show.
+    SendPuzzle,
+    SendSet,
+    /// The goal and the words of the puzzle that is being made.
+    Draft,
     /// The name and comments of this run.
     Details(EditId),
 }
@@ -123,6 +132,11 @@ impl<'w> AppAccess<'w> {
 
     pub fn is_lesson(&self) -> bool {
         self.boards().purpose().is_lesson()
+    }
+
+    /// Returns the address with which links begin, if one is known.
+    pub fn site_address(&self) -> Option<String> {
+        link::site_address(self.try_get(), &self.settings)
     }
 
     pub fn colours(&self) -> Colours {

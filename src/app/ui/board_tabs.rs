@@ -168,7 +168,7 @@ fn list_row(ui: &mut Ui, board: &Board, app: &mut AppAccess) -> bool {
 fn draw_lesson_icon(ui: &Ui, board: &Board, at: Pos2, app: &AppAccess) {
     let icon = match board.details.purpose {
         _ if board.summary.population > 0 => return,
-        Purpose::Lesson(Lesson::Puzzle(_), _) => icons::PUZZLE_PIECE,
+        Purpose::Lesson(Lesson::Puzzle(_) | Lesson::Set(_), _) => icons::PUZZLE_PIECE,
         Purpose::Lesson(Lesson::Tour(_), _) => icons::GRADUATION_CAP,
         Purpose::Own | Purpose::Hunt { .. } => return,
     };
@@ -201,7 +201,7 @@ fn marked_title_of(board: &Board, app: &AppAccess) -> String {
 
 fn description_of(board: &Board) -> String {
     match &board.details.purpose {
-        Purpose::Lesson(Lesson::Puzzle(_), _) => "Puzzle".into(),
+        Purpose::Lesson(Lesson::Puzzle(_) | Lesson::Set(_), _) => "Puzzle".into(),
         Purpose::Lesson(Lesson::Tour(tour), progress) => {
             format!("Step {} of {}", progress.step + 1, tour.steps.len())
         }

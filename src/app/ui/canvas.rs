@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_PI_6;
 
 use bevy_egui::egui::{
-    Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, Vec2, vec2,
+    Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, Vec2, vec2,
 };
 
 use super::{app_access::AppAccess, style::Colours};
@@ -145,6 +145,11 @@ impl Canvas {
         self.add_area(&mut mesh, area, self.colours.faded(self.colours.accent, tint));
         self.painter.add(mesh);
         self.outline_area(area, 3, 1.5, self.colours.accent);
+    }
+
+    pub fn caption_below(&self, area: Area, text: &str, colour: Color32) {
+        let below = self.rect_of(area).center_bottom() + vec2(0.0, 4.0);
+        self.painter.text(below, Align2::CENTER_TOP, text, FontId::proportional(12.5), colour);
     }
 
     /// Outlines the cells that a lesson asks the user to draw.

@@ -1,10 +1,10 @@
-//! The column beside or below the board, which holds a lesson's card, Aim's list and explain
+//! The column beside or below the board, which holds a lesson's or a draft's card, Aim's list and explain
 //! mode's legend.
 
 use bevy_egui::egui::{Align2, Context, Frame, Rect, Ui};
 
 use super::{
-    aim_card, app_access::AppAccess, canvas::Canvas, fates, form_factor::FormFactor,
+    aim_card, app_access::AppAccess, canvas::Canvas, draft_card, fates, form_factor::FormFactor,
     overlay_layout::CARDS_ID, puzzle_card, tour_card, widgets,
 };
 use crate::app::{
@@ -39,6 +39,14 @@ pub fn show(
                 card(ui, &mut |ui| tour_card::show(ui, tour, app, text_height));
             } else if let Some(attempt) = app.try_get::<PuzzleAttempt>() {
                 card(ui, &mut |ui| puzzle_card::show(ui, attempt, app, text_height));
+            } else if let Some(draft) = app
+                .boards()
+                .shown()
+                .details
+                .shown_draft()
+                .filter(|_| app.try_get::<Aim>().is_none())
+            {
+                card(ui, &mut |ui| draft_card::show(ui, draft, app));
             }
             if let Some(aim) = app.try_get::<Aim>() {
                 let height = column.height() - frame.total_margin().sum().y - 2.0;

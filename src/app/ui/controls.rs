@@ -215,18 +215,21 @@ pub const SELECT: Control = control(icons::SELECTION, "Select", &[Plain(Key::M)]
 pub const INSPECT: Control = control(icons::HAND, "Pan and inspect", &[Plain(Key::I)])
     .action(|app| set_tool(Tool::Inspect, app))
     .on_when(|app| app.get::<Editor>().tool == Tool::Inspect);
+pub const ANNOTATE: Control = control(icons::CHAT_TEXT, "Add labels and arrows", &[Plain(Key::Z)])
+    .action(|app| set_tool(Tool::Annotate, app))
+    .on_when(|app| app.get::<Editor>().tool == Tool::Annotate);
 const CELL_CURSOR: Control = control(icons::CROSSHAIR, "Cell cursor on or off", &[Plain(Key::C)])
     .action(|app| focus::toggle_cell_cursor(&app.context));
 pub const UNDO: Control =
     control(icons::ARROW_U_UP_LEFT, "Undo", &[Ctrl(Key::Z)]).action(undo).available_when(|app| {
         has_just_deleted_pattern(app)
-            || app.grid().log().can_undo()
+            || app.grid().can_undo()
             || app.boards().can_undo_opening(app.grid())
     });
 pub const REDO: Control =
     control(icons::ARROW_U_UP_RIGHT, "Redo", &[CtrlShift(Key::Z), Ctrl(Key::Y)])
         .action(|app| app.run(undo::redo))
-        .available_when(|app| app.grid().log().can_redo());
+        .available_when(|app| app.grid().can_redo());
 pub const SELECT_ALL: Control = control(icons::SELECTION_ALL, "Select all", &[Ctrl(Key::A)])
     .action(|app| app.change(Editor::select_all));
 pub const CUT: Control = control(icons::SCISSORS, "Cut", &[Ctrl(Key::X)])
@@ -266,7 +269,6 @@ pub const PLACE: Control = control(icons::STAMP, "Place the stamp", &[Plain(Key:
     .available_when(|app| has_stamp(app) && !app.is_lesson());
 pub const AIM: Control = control(icons::TARGET, "Aim the stamp at what is near", &[Plain(Key::Q)])
     .action(start_aiming)
-    .on_when(|app| app.try_get::<Aim>().is_some())
     .available_when(|app| !app.is_lesson());
 pub const KEEP: Control =
     control(icons::BOOKMARK_SIMPLE, "Keep as a stamp", &[Ctrl(Key::K)]).action(keep);
@@ -325,7 +327,8 @@ pub const PUZZLES: Control = control(icons::PUZZLE_PIECE, "Choose a puzzle", &[P
 pub const SHARE: Control = control(icons::EXPORT, "Share a picture or text", &[Ctrl(Key::E)])
     .action(|app| {
         app.change(Notices::clear_temporary_info);
-        app.shared.dialog = Some(Dialog::Share);
+        let is_puzzle = app.try_get::<PuzzleAttempt>().is_some();
+        app.shared.dialog = Some(if is_puzzle { Dialog::SendPuzzle } else { Dialog::Share });
     });
 pub const TOUR: Control =
     control(icons::GRADUATION_CAP, "Take the two-minute tour", &[]).action(|app| {
@@ -359,7 +362,7 @@ pub const SECTIONS: [(&str, &[Control]); 5] = [
     ("Boards", &[SOUP, CLEAR, NEW_BOARD, NEXT_BOARD, PREVIOUS_BOARD, BOARDS, CLOSE_BOARD,
         REOPEN_BOARD]),
     ("Files", &[OPEN, OPEN_CLIPBOARD, SAVE, SAVE_AS, KEEP, SHARE, DETAILS, QUIT]),
-    ("Edit", &[DRAW, SELECT, INSPECT, CELL_CURSOR, UNDO, REDO, SELECT_ALL, CUT, COPY, PASTE,
+    ("Edit", &[DRAW, SELECT, INSPECT, ANNOTATE, CELL_CURSOR, UNDO, REDO, SELECT_ALL, CUT, COPY, PASTE,
         DELETE, FILL, SHRINK_SELECTION, TURN_RIGHT, TURN_LEFT, FLIP_X, FLIP_Y, ADVANCE,
         REWIND_STAMP, POSITION, AIM, BLEND, PLACE, DESELECT]),
     ("View", &[ZOOM_IN, ZOOM_OUT, FIT, FOLLOW, EXPLAIN, LABELS, ENVELOPE, FORESIGHT, PATTERNS_PAGE,
@@ -465,6 +468,9 @@ fn deselect_and_show_controls(app: &mut AppAccess) {
     shared.picked_object = None;
     shared.highlighted_kind = None;
     app.change(Editor::drop_stamp_or_selection);
+    if app.get::<Editor>().tool == Tool::Annotate {
+        set_tool(Tool::Draw, app);
+    }
 }
 
 fn shows_patterns(app: &AppAccess) -> bool {

@@ -1,10 +1,11 @@
-//! The dialogs that the user opens: Boards, Puzzles, Share, Shortcuts, Go to, and Name and comments.
+//! The dialogs that the user opens: Boards, Puzzles, Share, Shortcuts, Go to, Name and comments, and
+//! those for making and sending puzzles.
 
 use bevy_egui::egui::{Context, Event, Key, Ui};
 
 use super::{
     app_access::{AppAccess, Dialog},
-    board_tabs, go_to, puzzle_list, share, shortcuts, system_text,
+    board_tabs, draft_form, go_to, puzzle_list, send, share, shortcuts, system_text,
     widgets::{self, modal},
 };
 use crate::{
@@ -13,19 +14,33 @@ use crate::{
     text::one_line,
 };
 
-/// Shows the open dialog, if any. `fields` holds the texts that have been typed into it.
-pub fn show(
-    context: &Context,
-    app: &mut AppAccess,
-    fields: &mut Option<[String; 3]>,
-    share_state: &mut share::ShareDialogState,
-) {
+#[derive(Default)]
+pub struct DialogStates {
+    /// The texts that have been typed into the open dialog.
+    fields: Option<[String; 3]>,
+    share: share::ShareDialogState,
+    send: send::SendState,
+    puzzles: puzzle_list::ListState,
+}
+
+/// Shows the open dialog, if any.
+pub fn show(context: &Context, app: &mut AppAccess, states: &mut DialogStates) {
+    let DialogStates { fields, share: share_state, send: send_state, puzzles: list_state } = states;
     let room = context.content_rect().size();
     let is_closed = match app.shared.dialog {
         None => true,
         Some(Dialog::Puzzles) => modal(context, "Puzzles", 940.0, |ui| {
-            puzzle_list::show(ui, app, (room.y - 190.0).max(100.0))
+            puzzle_list::show(ui, app, list_state, send_state, (room.y - 190.0).max(100.0))
         }),
+        Some(Dialog::SendPuzzle) => modal(context, "Share this puzzle", 460.0, |ui| {
+            send::show_for_puzzle(ui, app, send_state, share_state)
+        }),
+        Some(Dialog::SendSet) => modal(context, "Share a set of puzzles", 460.0, |ui| {
+            send::show_for_set(ui, app, send_state, (room.y - 400.0).max(110.0))
+        }),
+        Some(Dialog::Draft) => {
+            modal(context, "Goal and words", 480.0, |ui| draft_form::show(ui, app))
+        }
         Some(Dialog::Boards { .. }) => modal(context, "Open boards", 420.0, |ui| {
             board_tabs::show_list(ui, app, (room.y - 220.0).max(100.0))
         }),
@@ -62,7 +77,7 @@ fn details_dialog(
     height: f32,
 ) -> bool {
     let [name, author, comments] = fields.get_or_insert_with(|| {
-        let Metadata { name, author, comments } = &*app.grid().metadata();
+        let Metadata { name, author, comments, .. } = &*app.grid().metadata();
         [name.clone().unwrap_or_default(), author.clone().unwrap_or_default(), comments.join("\n")]
     });
     let name_from_file = app.boards().shown().details.file.as_ref().and_then(|file| file.name());
@@ -87,7 +102,9 @@ fn details_dialog(
     if is_changed {
         let non_empty = |text: &str| Some(one_line(text.trim())).filter(|text| !text.is_empty());
         let comments = comments.lines().map(one_line).collect();
-        let metadata = Metadata { name: non_empty(name), author: non_empty(author), comments };
+        let annotations = app.grid().metadata().annotations.clone();
+        let metadata =
+            Metadata { name: non_empty(name), author: non_empty(author), comments, annotations };
         app.change(|grid: &mut Grid| grid.set_metadata(metadata));
     }
     ui.add(widgets::primary_button(app, "Done")).clicked() || is_entered

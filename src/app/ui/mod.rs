@@ -1,6 +1,7 @@
 //! The egui panels and overlays. They read the world, and change it only by queueing commands.
 
 mod aim_card;
+mod annotations;
 mod app_access;
 mod board_edges;
 mod board_tabs;
@@ -11,8 +12,11 @@ mod cell_cursor;
 mod cell_states;
 mod control_highlights;
 mod controls;
+mod daily_card;
 mod dialogs;
 mod double_click;
+mod draft_card;
+mod draft_form;
 mod drop_down;
 mod fates;
 mod focus;
@@ -33,6 +37,7 @@ mod puzzle_card;
 mod puzzle_list;
 mod puzzle_overlay;
 mod questions;
+mod send;
 mod share;
 mod shortcuts;
 mod sliders;
@@ -68,12 +73,16 @@ use super::{
     platform,
     request::Request,
     settings::{PanelPage, Settings},
+    simulation::BoardShown,
     view::View,
 };
 use crate::picture::Point;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<UiState>();
+    app.add_observer(|_: On<BoardShown>, mut state: ResMut<UiState>| {
+        state.shared.highlighted_kind = None
+    });
     app.add_observer(|kept: On<PatternKept>, mut state: ResMut<UiState>| {
         state.panels.pages.patterns.show_kept(kept.0.clone());
     });
@@ -103,9 +112,7 @@ struct PanelStates {
     focused: Option<egui::Id>,
     /// Whether a dialog, a menu or a sheet was open in the last frame.
     is_board_covered: bool,
-    share: share::ShareDialogState,
-    /// The texts typed into the open dialog.
-    dialog_fields: Option<[String; 3]>,
+    dialogs: dialogs::DialogStates,
     /// The path or the name typed into the open question.
     typed_answer: Option<String>,
 }
@@ -179,6 +186,7 @@ fn draw_panels(ui: &mut Ui, app: &mut AppAccess, panels: &mut PanelStates) {
     }
     tints::draw(&canvas, app);
     overlay::draw(&canvas, app, hovered);
+    annotations::draw(&canvas, app);
     if !app.shared.hides_controls {
         if let Some(rect) = overlays.status_line {
             status_line::show(&canvas, rect, app, hovered);
@@ -194,6 +202,8 @@ fn draw_panels(ui: &mut Ui, app: &mut AppAccess, panels: &mut PanelStates) {
         } else if let Some(attempt) = app.try_get::<PuzzleAttempt>() {
             let stamp_position = hovered.or(overlay::parked_stamp_position(&canvas, app));
             puzzle_overlay::draw(&canvas, attempt, app, stamp_position);
+        } else if let Some(draft) = app.boards().shown().details.shown_draft() {
+            draft_card::draw_on_board(&canvas, draft);
         } else if let Some(welcome) = app.try_get::<Welcome>() {
             welcome::draw_title(&canvas, welcome, app);
             if !(overlays.form_factor.is_compact() && app.settings.panel_open) {
@@ -220,7 +230,7 @@ fn draw_panels(ui: &mut Ui, app: &mut AppAccess, panels: &mut PanelStates) {
     }
     toasts::show(context, &canvas, &mut overlays, app);
     if !questions::show(context, app, &mut panels.typed_answer) {
-        dialogs::show(context, app, &mut panels.dialog_fields, &mut panels.share);
+        dialogs::show(context, app, &mut panels.dialogs);
     }
     // A dialog may be about the soup on show.
     if app.has_dialog() {

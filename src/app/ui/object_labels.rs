@@ -201,9 +201,6 @@ fn object_facts(ui: &mut Ui, object: &Object, app: &mut AppAccess) {
     let code = RichText::new(format!("{}  {}", icons::COPY, excerpt(object.apgcode()))).small();
     let button = ui.add(egui::Button::new(code).truncate());
     if widgets::with_name(button, "Copy the apgcode", "").clicked() {
-        app.run_with(
-            clipboard::copy_content,
-            (CopyContent::Apgcode(object.apgcode().into()), None),
-        );
+        clipboard::copy_text(object.apgcode().into(), "the apgcode", app);
     }
 }

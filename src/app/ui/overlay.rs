@@ -34,7 +34,10 @@ pub fn draw(canvas: &Canvas, app: &AppAccess, hovered: Option<Pos>) {
 fn draw_empty_board_hint(canvas: &Canvas, app: &AppAccess) {
     let grid = app.grid();
     let editor = app.get::<Editor>();
-    let is_idle = editor.tool == Tool::Draw && !editor.is_busy() && !app.is_lesson();
+    let is_idle = editor.tool == Tool::Draw
+        && !editor.is_busy()
+        && !app.is_lesson()
+        && grid.metadata().annotations.is_empty();
     if is_idle && grid.present().bounds().is_none() && !tabs::is_opening(app.get::<Jobs>()) {
         let at = canvas.rect.lerp_inside([0.5, 0.3]);
         let font = FontId::proportional(20.0);
@@ -109,6 +112,8 @@ fn draw_stamp_or_brush(canvas: &Canvas, app: &AppAccess, hovered: Option<Pos>) {
             .is_none_or(|restrictions| restrictions.zone.encloses(placed_area));
         let colour = if fits { accent.gamma_multiply(0.5) } else { canvas.colours.warning };
         canvas.outline_area_dashed(placed_area, 3.0, colour);
+    } else if app.try_get::<Restrictions>().is_some_and(|own| own.takes_rings) {
+        canvas.outline_cell(cell, 2.0, 1.0, accent.gamma_multiply(0.5));
     } else if is_drawing && canvas.viewport.zoom() >= 1.0 && !app.get::<ExplainMode>().is_on {
         draw_ghost(
             canvas,

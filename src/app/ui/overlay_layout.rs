@@ -18,7 +18,7 @@ use super::{
 use crate::{
     app::{
         edit::{Editor, Tool},
-        game::PuzzleAttempt,
+        game::{PuzzleAttempt, maker::Marking},
         insight::{Aim, ExplainMode},
         view::Margins,
     },
@@ -71,9 +71,11 @@ impl OverlayLayout {
     pub fn new(board: Rect, context: &Context, app: &AppAccess) -> Self {
         let has_lesson = app.is_lesson();
         let is_narrow = board.width() < NARROW_WIDTH;
-        let has_card =
-            (has_lesson || app.get::<ExplainMode>().is_on || app.try_get::<Aim>().is_some())
-                && !(is_narrow && app.settings.panel_open);
+        let has_card = (has_lesson
+            || app.boards().shown().details.shown_draft().is_some()
+            || app.get::<ExplainMode>().is_on
+            || app.try_get::<Aim>().is_some())
+            && !(is_narrow && app.settings.panel_open);
         let mut overlays = match FormFactor::of(context) {
             FormFactor::Full
                 if app.boards().open().count() > 1
@@ -234,7 +236,11 @@ fn shows_tool_options(app: &AppAccess) -> bool {
     let Editor { stamp, tool, .. } = app.get();
     // Aim turns and times the stamp itself, and its card needs the room.
     let is_aiming = app.try_get::<Aim>().is_some();
-    if stamp.is_some() { !has_puzzle_stamps && !is_aiming } else { *tool == Tool::Select }
+    if stamp.is_some() {
+        !has_puzzle_stamps && !is_aiming
+    } else {
+        matches!(tool, Tool::Select | Tool::Annotate) && app.try_get::<Marking>().is_none()
+    }
 }
 
 fn card_width(board: Rect) -> f32 {

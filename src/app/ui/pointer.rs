@@ -181,7 +181,7 @@ pub fn is_editing(canvas: &Canvas, app: &AppAccess) -> bool {
         _ if editor.stamp.is_some() => true,
         // Drawing cells that are too small to see would only do harm.
         Tool::Draw => canvas.viewport.zoom() >= 1.0,
-        Tool::Select => true,
+        Tool::Select | Tool::Annotate => true,
         Tool::Inspect => false,
     }
 }

@@ -1,5 +1,7 @@
 //! The card of the puzzle being played: its brief, its progress, its stamps and its verdict.
 
+use std::cmp::Ordering;
+
 use bevy_egui::egui::{ProgressBar, Sense, Ui, Vec2, vec2};
 
 use super::{
@@ -14,20 +16,30 @@ use crate::{
     app::{
         boards::{Purpose, tabs},
         edit::{Editor, Stamp},
-        game::{self, PuzzleAttempt},
+        game::{self, PuzzleAttempt, SavedPuzzles, Score, Scores, attempt, lesson_start},
         request::Request,
     },
-    lessons::{Lesson, Puzzle},
+    lessons::{Goal, Lesson, Puzzle, daily},
+    library::{self, NamedObject},
+    life::Rule,
     text::{counted, with_commas},
 };
 
 pub fn show(ui: &mut Ui, attempt: &PuzzleAttempt, app: &mut AppAccess, text_height: f32) {
     let puzzle = &*attempt.puzzle;
     let colours = app.colours();
-    let cells_used = attempt.placed.population();
-    let has_won = attempt.shown_verdict().is_some_and(|verdict| verdict.won);
+    let has_won = attempt.has_won();
+    let saved = app.get::<SavedPuzzles>();
+    let place_in_set = saved.set_with(&attempt.puzzle).and_then(|set| {
+        Some(format!("{} of {}", 1 + set.iter().position(|own| own.id == puzzle.id)?, set.len()))
+    });
     ui.spacing_mut().item_spacing.y = 6.0;
-    if widgets::card_header(ui, &puzzle.title, "", "Leave the puzzle") {
+    if widgets::card_header(
+        ui,
+        &puzzle.title,
+        &place_in_set.unwrap_or_default(),
+        "Leave the puzzle",
+    ) {
         app.run(tabs::go_back);
     }
     let shows_stamps = !puzzle.stamps.is_empty() && attempt.shown_verdict().is_none();
@@ -41,6 +53,16 @@ pub fn show(ui: &mut Ui, attempt: &PuzzleAttempt, app: &mut AppAccess, text_heig
             // A phone on its side has room for only a few lines, and the verdict matters most.
             if attempt.shown_verdict().is_none() || FormFactor::of(ui) != FormFactor::Landscape {
                 ui.label(&puzzle.brief);
+                show_wanted_object(ui, puzzle, app);
+                if let Some(cells) = puzzle.to_beat.filter(|_| !has_won) {
+                    ui.colored_label(
+                        colours.accent,
+                        format!(
+                            "The sender won with {}. Can you beat that?",
+                            counted(cells, "cell")
+                        ),
+                    );
+                }
             }
             match attempt.shown_verdict() {
                 Some(verdict) if verdict.won => {
@@ -49,7 +71,10 @@ pub fn show(ui: &mut Ui, attempt: &PuzzleAttempt, app: &mut AppAccess, text_heig
                 Some(verdict) => _ = ui.colored_label(colours.warning, &verdict.message),
                 None => {}
             }
-            if help > PuzzleHelp::None && !has_won {
+            if attempt.is_trial || saved.made_copy_of(puzzle).is_some() {
+                maker_notes(ui, attempt, saved.made_copy_of(puzzle).is_some());
+            }
+            if help > PuzzleHelp::None && !has_won && !puzzle.hint.is_empty() {
                 let hint = ui.weak(format!("{}  {}", icons::LIGHTBULB, puzzle.hint));
                 if std::mem::take(&mut app.shared.scrolls_to_hint) {
                     hint.scroll_to_me(None);
@@ -58,14 +83,44 @@ pub fn show(ui: &mut Ui, attempt: &PuzzleAttempt, app: &mut AppAccess, text_heig
         },
     );
     if has_won {
-        show_score(ui, puzzle, cells_used, attempt.verdict_shown_for.unwrap_or_default(), app);
-    } else if attempt.shown_verdict().is_none() {
+        show_score(ui, attempt, app);
+    } else if attempt.shown_verdict().is_none() && !puzzle.is_prediction() {
         progress_bar(ui, attempt, app);
     }
     if shows_stamps {
         stamp_buttons(ui, puzzle, app);
     }
-    ui.horizontal(|ui| action_buttons(ui, attempt, has_won, app));
+    ui.horizontal_wrapped(|ui| {
+        if has_won { buttons_after_win(ui, attempt, app) } else { action_buttons(ui, attempt, app) }
+    });
+}
+
+/// Shows what a daily or a received puzzle asks for, because its name may mean nothing to the player.
+fn show_wanted_object(ui: &mut Ui, puzzle: &Puzzle, app: &AppAccess) {
+    let Goal::Make { object } = &puzzle.goal else { return };
+    let kind = library::named_objects().iter().find(|kind| kind.apgcode == *object);
+    if let Some(NamedObject { name, cells, .. }) =
+        kind.filter(|_| puzzle.rule == Rule::LIFE && !puzzle.is_built_in())
+    {
+        ui.horizontal(|ui| {
+            let (rect, _) = ui.allocate_exact_size(Vec2::splat(30.0), Sense::hover());
+            thumbnail::draw(ui, app.settings.theme(), rect, cells.bounds(), cells.iter());
+            widgets::note(ui, name);
+        });
+    }
+}
+
+fn maker_notes(ui: &mut Ui, attempt: &PuzzleAttempt, is_solved: bool) {
+    let state = if is_solved {
+        "It is listed under Puzzles."
+    } else {
+        "Solve it to set its par. Then you can share it."
+    };
+    let luck = match attempt.luck {
+        Some(share) => format!("Luck wins {:.1}% of random tries.", 100.0 * share),
+        None => "Measuring how often luck wins…".into(),
+    };
+    widgets::note(ui, format!("{state} {luck}"));
 }
 
 /// Shows the cells used before the run, and the progress towards the goal during the run.
@@ -76,8 +131,9 @@ fn progress_bar(ui: &mut Ui, attempt: &PuzzleAttempt, app: &AppAccess) {
         0 => {
             let cells = counted(puzzle.max_cells, "cell");
             let par = with_commas(puzzle.par);
-            let text =
-                format!("{} of at most {cells}. Three stars for {par}", with_commas(cells_used));
+            let stars =
+                if attempt.is_trial { String::new() } else { format!(". Three stars for {par}") };
+            let text = format!("{} of at most {cells}{stars}", with_commas(cells_used));
             (cells_used as f32 / puzzle.max_cells.max(1) as f32, text)
         }
         _ => (attempt.meter.fraction, attempt.meter.text.clone()),
@@ -89,18 +145,41 @@ fn progress_bar(ui: &mut Ui, attempt: &PuzzleAttempt, app: &AppAccess) {
     });
 }
 
-fn show_score(ui: &mut Ui, puzzle: &Puzzle, cells_used: u64, seconds: f32, app: &AppAccess) {
+fn show_score(ui: &mut Ui, attempt: &PuzzleAttempt, app: &AppAccess) {
+    let puzzle = app.get::<SavedPuzzles>().made_copy_of(&attempt.puzzle).unwrap_or(&attempt.puzzle);
+    let cells_used = attempt.placed.population();
     ui.horizontal(|ui| {
         let (rect, _) = ui.allocate_exact_size(vec2(78.0, 26.0), Sense::hover());
-        let seconds = if app.settings.reduced_motion { f32::INFINITY } else { seconds };
-        stars::draw(ui, rect, puzzle.stars(cells_used), seconds, app.colours());
-        let comparison = match cells_used.cmp(&puzzle.par) {
-            std::cmp::Ordering::Less => format!("under the par of {}!", puzzle.par),
-            std::cmp::Ordering::Equal => "which is par".into(),
-            std::cmp::Ordering::Greater => format!("and par is {}", puzzle.par),
+        let seconds = attempt.verdict_shown_for.filter(|_| !app.settings.reduced_motion);
+        stars::draw(
+            ui,
+            rect,
+            puzzle.stars(cells_used),
+            seconds.unwrap_or(f32::INFINITY),
+            app.colours(),
+        );
+        let comparison = match (attempt.puzzle.to_beat, cells_used.cmp(&puzzle.par)) {
+            _ if puzzle.is_prediction() => return,
+            (Some(theirs), _) if cells_used < theirs => format!("which beats {theirs}!"),
+            (Some(theirs), _) if cells_used == theirs => "a tie with the sender".into(),
+            (Some(theirs), _) => format!("and the sender had {theirs}"),
+            (_, Ordering::Less) => format!("under the par of {}!", puzzle.par),
+            (_, Ordering::Equal) => "which is par".into(),
+            (_, Ordering::Greater) => format!("and par is {}", puzzle.par),
         };
         widgets::note(ui, format!("{}, {comparison}", counted(cells_used, "cell")));
     });
+    let streak = app.get::<Scores>().streak(daily::today());
+    if puzzle.day == Some(daily::today()) {
+        widgets::note(
+            ui,
+            format!(
+                "{}  Your streak is {}. Come back tomorrow.",
+                icons::FIRE,
+                counted(streak, "day")
+            ),
+        );
+    }
 }
 
 fn stamp_buttons(ui: &mut Ui, puzzle: &Puzzle, app: &mut AppAccess) {
@@ -130,21 +209,47 @@ fn stamp_buttons(ui: &mut Ui, puzzle: &Puzzle, app: &mut AppAccess) {
     });
 }
 
-fn action_buttons(ui: &mut Ui, attempt: &PuzzleAttempt, has_won: bool, app: &mut AppAccess) {
+fn buttons_after_win(ui: &mut Ui, attempt: &PuzzleAttempt, app: &mut AppAccess) {
     let puzzle = &attempt.puzzle;
-    if has_won {
-        match puzzle.next() {
-            Some(next) if ui.add(widgets::primary_button(app, "Next puzzle")).clicked() => {
-                app.run_with(game::begin_lesson, Lesson::Puzzle(next.clone()))
-            }
-            Some(_) => {}
-            None => app.primary_button(ui, controls::PUZZLES, "All puzzles"),
-        }
-        return app.text_button(ui, controls::REWIND_PUZZLE, "Rewind");
+    let next = lesson_start::puzzle_after(puzzle, app.get());
+    let is_for_sharing = attempt.is_trial || puzzle.day.is_some() && next.is_none();
+    match next {
+        _ if is_for_sharing => app.primary_button(ui, controls::SHARE, "Share it"),
+        None if puzzle.round.is_none() => app.primary_button(ui, controls::PUZZLES, "All puzzles"),
+        _ if !ui.add(widgets::primary_button(app, "Next puzzle")).clicked() => {}
+        Some(next) => app.run_with(game::begin_lesson, Lesson::Puzzle(next)),
+        None => app.run(lesson_start::begin_practice),
     }
+    app.text_button(ui, controls::REWIND_PUZZLE, "Rewind");
+    if attempt.is_trial {
+        edit_button(ui, app);
+    } else if !is_for_sharing && !puzzle.is_prediction() {
+        let share = ui.button(controls::SHARE.icon);
+        app.bind_control(share, controls::SHARE, "Share it");
+    }
+}
+
+fn edit_button(ui: &mut Ui, app: &mut AppAccess) {
+    if ui.button("Edit").on_hover_text("Back to the board that it is made from").clicked() {
+        app.run(tabs::go_back);
+    }
+}
+
+fn action_buttons(ui: &mut Ui, attempt: &PuzzleAttempt, app: &mut AppAccess) {
+    let puzzle = &attempt.puzzle;
     match app.grid().target_generation() {
+        _ if puzzle.is_prediction() => app.primary_button(ui, controls::PLAY, "Check"),
         0 => app.primary_button(ui, controls::PLAY, "Run it"),
         _ => app.primary_button(ui, controls::REWIND_PUZZLE, "Rewind"),
+    }
+    let best = app.get::<Scores>().of(puzzle).and_then(Score::solution);
+    if let Some(best) = best.filter(|best| *best != attempt.placed)
+        && ui.button("My best").on_hover_text("Put your best solution on the board").clicked()
+    {
+        app.run_with(attempt::place, best);
+    }
+    if attempt.is_trial {
+        edit_button(ui, app);
     }
     let Purpose::Lesson(_, progress) = app.boards().purpose() else { return };
     let has_answer =
@@ -155,7 +260,7 @@ fn action_buttons(ui: &mut Ui, attempt: &PuzzleAttempt, has_won: bool, app: &mut
         _ => return,
     };
     if ui.button(label).clicked() {
-        app.shared.puzzle_help = Some((puzzle.title.clone(), help));
+        app.shared.puzzle_help = Some((puzzle.id.clone(), help));
         app.shared.scrolls_to_hint = true;
         (controls::REWIND_PUZZLE.perform)(app);
     }

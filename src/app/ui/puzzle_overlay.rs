@@ -1,7 +1,7 @@
 //! Draws a puzzle over the board: its build area, its target, the place where an attempt failed,
 //! and confetti for a win.
 
-use bevy_egui::egui::{Align2, FontId, Rect, Stroke, Vec2, vec2};
+use bevy_egui::egui::{Rect, Stroke, Vec2, vec2};
 
 use super::{
     app_access::{AppAccess, PuzzleHelp},
@@ -25,19 +25,28 @@ pub fn draw(canvas: &Canvas, attempt: &PuzzleAttempt, app: &AppAccess, hovered: 
     let colours = canvas.colours;
     let now = app.grid().generation();
     let draw_caption = |area: Area, text: &str, colour| {
-        if app.get::<ExplainMode>().is_on {
-            return;
+        if !app.get::<ExplainMode>().is_on {
+            canvas.caption_below(area, text, colour);
         }
-        let below = canvas.rect_of(area).center_bottom() + vec2(0.0, 4.0);
-        canvas.painter.text(below, Align2::CENTER_TOP, text, FontId::proportional(12.5), colour);
     };
-    if now == 0 {
+    if puzzle.is_prediction() {
+        draw_prediction(canvas, attempt, app);
+    } else if now == 0 {
         canvas.highlight_area(puzzle.build_area, 0.07);
         draw_caption(puzzle.build_area, "Place cells here", colours.accent);
+        // Among the puzzle's own cells, the player's could not be found again.
+        if !puzzle.board.live.within(puzzle.build_area).is_empty() {
+            attempt
+                .placed
+                .iter()
+                .for_each(|cell| canvas.outline_cell(cell, 0.0, 2.0, colours.text));
+        }
         if app.shared.help_for(puzzle) == PuzzleHelp::Answer {
             canvas.outline_cells_to_draw(&puzzle.board.solution);
         }
-        if let Some((stamp, at)) = app.get::<Editor>().stamp.as_ref().zip(hovered) {
+        let editor = app.get::<Editor>();
+        let placed_at = editor.placed_at.filter(|_| !attempt.placed.is_empty());
+        if let Some((stamp, at)) = editor.stamp.as_ref().zip(hovered.or(placed_at)) {
             draw_direction_arrow(canvas, puzzle, stamp, at);
         }
     } else {
@@ -57,11 +66,37 @@ pub fn draw(canvas: &Canvas, attempt: &PuzzleAttempt, app: &AppAccess, hovered: 
     let Some((verdict, seconds)) = attempt.shown_verdict().zip(attempt.verdict_shown_for) else {
         return;
     };
-    if let Some(area) = verdict.highlight.filter(|_| now == verdict.generation) {
+    if let Some(area) =
+        verdict.highlight.filter(|_| now == verdict.generation && !puzzle.is_prediction())
+    {
         canvas.outline_rect(canvas.rect_of(area).expand(5.0), 10, 2.5, colours.warning);
     }
     if verdict.won && !app.settings.reduced_motion {
         draw_confetti(canvas, canvas.rect_of(puzzle.board.bounds), seconds, app);
+    }
+}
+
+/// Outlines the cells that are marked wrongly, and the neighbours of the one that the card explains.
+fn draw_prediction(canvas: &Canvas, attempt: &PuzzleAttempt, app: &AppAccess) {
+    let puzzle = &attempt.puzzle;
+    let colours = canvas.colours;
+    let is_start = app.grid().generation() == 0;
+    if app.shared.help_for(puzzle) == PuzzleHelp::Answer && is_start {
+        canvas.outline_cells_to_draw(&puzzle.board.solution);
+    }
+    let Some(explained) = attempt.shown_verdict().and_then(|verdict| verdict.highlight) else {
+        return;
+    };
+    for cell in puzzle.wrong_marks(&attempt.placed) {
+        canvas.outline_cell(
+            cell,
+            2.0,
+            if explained.contains(cell) { 4.0 } else { 1.5 },
+            colours.warning,
+        );
+    }
+    if let Some(around) = explained.grown(1).intersection(puzzle.board.bounds) {
+        canvas.outline_area_dashed(around, 0.0, colours.text);
     }
 }
 

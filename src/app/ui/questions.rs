@@ -14,7 +14,7 @@ use super::{
 use crate::{
     app::{
         collection::kept,
-        edit::jump,
+        edit::{annotating, jump},
         files::{
             PathPurpose, Question,
             clipboard::{self, CopyContent, LossyCopy},
@@ -26,6 +26,7 @@ use crate::{
         request::Request,
         settings::PanelPage,
     },
+    life::Annotation,
     source::{display_name, library_name},
     text::{capitalised, counted, with_commas},
 };
@@ -41,6 +42,7 @@ pub fn show(context: &Context, app: &mut AppAccess, typed: &mut Option<String>) 
         Question::CancelledJump(_) => ("The jump was cancelled", 420.0),
         Question::BoardOrStamp { .. } => ("Open this matrix as a board?", 420.0),
         Question::Name { title, .. } => (*title, 380.0),
+        Question::Label(_) => ("Label", 380.0),
         Question::QuitUnsaved(_) => ("Your work is not saved", 440.0),
     };
     let mut is_answered = false;
@@ -149,6 +151,20 @@ fn ask(
             if !typed.trim().is_empty() && typed != name {
                 app.run_with(kept::rename, (path.clone(), typed.clone()));
             }
+        }
+        Question::Label(label) => {
+            let typed = typed.get_or_insert(label.text.clone());
+            let is_entered = widgets::focused_text_field(ui, typed, "What it says");
+            *typed = typed.chars().take(Annotation::MAX_LABEL_CHARS).collect();
+            let text = ui.horizontal(|ui| {
+                let is_done = ui.add(widgets::primary_button(app, "Done")).clicked();
+                let is_removed = !label.text.is_empty() && ui.button("Remove it").clicked();
+                (is_removed || is_done || is_entered)
+                    .then(|| if is_removed { String::new() } else { typed.clone() })
+            });
+            let text = text.inner?;
+            close_question(app);
+            app.run_with(annotating::set_label, (label.clone(), text));
         }
         Question::QuitUnsaved(reason) => {
             ui.label(reason);

@@ -14,8 +14,7 @@ use crate::{
             pictures::{self, PictureOptions, PicturePreview, PictureToSave},
             question,
         },
-        notices::Notices,
-        platform::PageUrl,
+        game::PuzzleAttempt,
         request::Request,
     },
     export::Crop,
@@ -33,6 +32,13 @@ pub struct ShareDialogState {
     /// The number of frames in a GIF, or `None` to choose it automatically.
     frames: Option<u64>,
     preview: Option<(Arc<RgbImage>, TextureHandle)>,
+}
+
+impl ShareDialogState {
+    /// Sets up a GIF of the board from its start.
+    pub fn show_from_start(&mut self, caption: String, frames: Option<u64>) {
+        *self = Self { from_start: true, caption, frames, ..Self::default() };
+    }
 }
 
 /// Returns whether a picture is to be saved. After a copy the dialog stays, for another.
@@ -82,15 +88,12 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut ShareDialogState) -> b
     let buttons = ui.add_enabled_ui(has_content, |ui| {
         ui.horizontal_wrapped(|ui| export_buttons(ui, app, options, selection)).inner
     });
-    // The dialog would cover a toast, so it shows the notice itself, on a line that is always there.
-    match app.get::<Notices>().shown() {
-        Some(notice) if notice.is_problem => widgets::error_note(ui, &notice.text),
-        Some(notice) => widgets::note(ui, &notice.text),
-        None if grid.population() == 0 && !has_run => {
-            widgets::note(ui, "The board is empty. Draw something first.")
-        }
-        None => widgets::note(ui, " "),
-    }
+    let is_empty = grid.population() == 0 && !has_run;
+    widgets::notice_line(
+        ui,
+        app,
+        if is_empty { "The board is empty. Draw something first." } else { " " },
+    );
     buttons.inner
 }
 
@@ -109,7 +112,9 @@ fn export_buttons(
         (CopyAs::Pattern, icons::COPY, "Copy RLE", "Text that Life programs read"),
         (CopyAs::Matrix, icons::GRID_NINE, "Copy matrix", "Rows of 0s and 1s"),
     ];
-    let link = app.try_get::<PageUrl>().map(|_| link);
+    // A link to a puzzle's bare cells would be taken for a link to the puzzle.
+    let link =
+        app.site_address().filter(|_| app.try_get::<PuzzleAttempt>().is_none()).map(|_| link);
     let mut copied = None;
     for (copy_as, icon, name, tooltip) in link.into_iter().chain(texts) {
         if widgets::button(ui, icon, name, tooltip) {

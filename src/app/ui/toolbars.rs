@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     app::{
-        edit::{Blend, Editor, editor, queue::EditQueue},
+        edit::{Blend, Editor, Tool, editor, queue::EditQueue},
         request::Request,
         view::VisibleCells,
     },
@@ -107,6 +107,13 @@ fn option_buttons(ui: &mut Ui, overlays: &OverlayLayout, app: &mut AppAccess) {
             app.bind_control(aim, AIM, "Aim");
         }
         app.icon_buttons(ui, &[FORESIGHT, DESELECT]);
+    } else if editor.tool == Tool::Annotate {
+        let verb = if InputDevice::of(ui) == InputDevice::Finger { "Tap" } else { "Click" };
+        ui.weak(format!("  {verb} for a label, drag for an arrow  ")).on_hover_text(
+            "Drag a label or an arrow's end to move it. Click an arrow's end to remove it",
+        );
+        let done = ui.button("Done");
+        app.bind_control(done, DRAW, "Done");
     } else if editor.selected(app.grid()).is_some() {
         app.icon_buttons(ui, &[TURN_LEFT, TURN_RIGHT, FLIP_X, FLIP_Y, REWIND_STAMP, ADVANCE]);
         age_label(ui, app.get::<EditQueue>().selection_age(&editor.selection, app.grid()));
@@ -116,7 +123,7 @@ fn option_buttons(ui: &mut Ui, overlays: &OverlayLayout, app: &mut AppAccess) {
         app.icon_buttons(ui, &[CUT, COPY, FILL, DELETE, FORESIGHT, DESELECT]);
     } else {
         ui.weak("  Drag to select  ");
-        app.icon_buttons(ui, &[SELECT_ALL, PASTE]);
+        app.icon_buttons(ui, &[SELECT_ALL, PASTE, ANNOTATE]);
     }
 }
 

@@ -38,7 +38,7 @@ pub fn show(ui: &mut Ui, active: &ActiveTour, app: &mut AppAccess, text_height: 
             }
         }
     });
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         let next_label = match (active.is_last_step(), active.tour.ends_at_first_puzzle) {
             (false, _) => "Next",
             (true, true) => "Your first puzzle",
@@ -56,6 +56,9 @@ pub fn show(ui: &mut Ui, active: &ActiveTour, app: &mut AppAccess, text_height: 
         // The next step may have its own button in the very same place.
         if button.clicked() && !button.double_clicked() && !button.triple_clicked() {
             app.run(game::continue_tour);
+        }
+        if active.step_index > 0 && ui.button("Back").on_hover_text("The step before").clicked() {
+            app.run(tour::go_back_a_step);
         }
     });
 }

@@ -15,7 +15,7 @@ use super::{
     input_device::is_touch,
     system_text,
 };
-use crate::text::excerpt;
+use crate::{app::notices::Notices, text::excerpt};
 
 /// Names a button that shows no words, for its tooltip and for assistive tools.
 pub fn with_name(response: Response, name: &str, keys: &str) -> Response {
@@ -214,6 +214,15 @@ pub fn note(ui: &mut Ui, text: impl Into<String>) {
 
 pub fn error_note(ui: &mut Ui, text: impl ToString) {
     ui.label(RichText::new(text.to_string()).small().color(ui.visuals().error_fg_color));
+}
+
+/// Shows the present notice, or else `otherwise`. A dialog needs this, because it covers the toasts.
+pub fn notice_line(ui: &mut Ui, app: &AppAccess, otherwise: &str) {
+    match app.get::<Notices>().shown() {
+        Some(notice) if notice.is_problem => error_note(ui, &notice.text),
+        Some(notice) => note(ui, &notice.text),
+        None => note(ui, otherwise),
+    }
 }
 
 pub fn right_aligned<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {

@@ -13,7 +13,7 @@ use crate::{
         settings::Settings,
         simulation::{Grid, Playback},
     },
-    life::{Area, Pos, Size, timeline::Snapshot},
+    life::{Annotation, Area, Pos, Size},
     picture::{Point, Viewport},
 };
 
@@ -235,7 +235,7 @@ impl SavedView {
 /// Glides to show the whole board. A view that follows the pattern goes on following it.
 pub fn fit_whole_board(mut view: ResMut<View>, grid: Res<Grid>) {
     let follows = matches!(view.mode, CameraMode::FollowPattern);
-    view.glide_to(area_to_fit(grid.present()));
+    view.glide_to(area_to_fit(&grid));
     if follows {
         view.mode = CameraMode::FollowPattern;
     }
@@ -245,7 +245,7 @@ pub fn fit_whole_board(mut view: ResMut<View>, grid: Res<Grid>) {
 pub fn keep_cells_in_view(mut view: ResMut<View>, grid: Res<Grid>, mut commands: Commands) {
     match grid.present().cells_within(view.target.visible_area()).bounds() {
         None if grid.present().bounds().is_some() && !view.is_following() => {
-            view.jump_to(area_to_fit(grid.present()))
+            view.jump_to(area_to_fit(&grid))
         }
         _ => commands.run(refit_if_tiny),
     }
@@ -270,9 +270,11 @@ pub fn refit_if_tiny(view: Res<View>, grid: Res<Grid>, mut commands: Commands) {
 
 /// Returns the whole of a bounded board, or else the bounds of the cells. The cells' bounds are
 /// also used if the board is far larger than they are.
-pub fn area_to_fit(present: &Snapshot) -> Area {
+pub fn area_to_fit(grid: &Grid) -> Area {
+    let present = grid.present();
     let board = present.ruleset().edges.finite_area();
-    let cells = present.bounds();
+    let annotated = Annotation::bounds_of(&grid.metadata().annotations).map(|area| area.grown(2));
+    let cells = present.bounds().into_iter().chain(annotated).reduce(Area::union);
     let is_far_larger = |board: &Area, cells: Area| {
         board.size().cell_count() > (1 << 16).max(16 * cells.size().cell_count())
     };

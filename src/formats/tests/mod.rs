@@ -1,5 +1,6 @@
 //! Tests of reading and writing that cover all formats, and the helpers for the other tests.
 
+mod annotations;
 mod damage;
 mod forms;
 mod loss;
@@ -234,7 +235,7 @@ proptest! {
         let comments =
             ["x = 1, y = 1, rule = B2/S".into(), String::new(), "é! `3o!` [[0]]".into()].into();
         let metadata =
-            Metadata { name: Some("XRLE Gen=5".into()), author: Some("R 1 2".into()), comments };
+            Metadata { name: Some("XRLE Gen=5".into()), author: Some("R 1 2".into()), comments, annotations: Vec::new() };
         let document = Document::new(pattern.clone(), metadata.clone());
         for format in Format::ALL {
             let bytes = written(format, &document);

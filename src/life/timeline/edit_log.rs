@@ -196,9 +196,14 @@ impl EditLog {
     }
 
     /// Makes `edit` the newest, in place of any that were undone. `on_dropped` hears of those.
-    pub(super) fn append(&mut self, edit: Edit, mut on_dropped: impl FnMut(EditId)) {
-        self.edits.splice(self.applied.., [edit]).for_each(|undone| on_dropped(undone.id));
+    pub(super) fn append(&mut self, edit: Edit, on_dropped: impl FnMut(EditId)) {
+        self.drop_undone(on_dropped);
+        self.edits.push(edit);
         self.set_applied(self.edits.len());
+    }
+
+    pub(super) fn drop_undone(&mut self, on_dropped: impl FnMut(EditId)) {
+        self.edits.drain(self.applied..).map(|undone| undone.id).for_each(on_dropped);
     }
 
     pub fn can_undo(&self) -> bool {

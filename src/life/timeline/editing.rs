@@ -52,18 +52,26 @@ impl Timeline {
         let reached = &mut self.log[in_force].reached;
         *reached = generation.max(*reached);
         self.begin_seek_on_new_branch(generation);
+        self.match_annotations_to_edits();
+        self.annotation_log.drop_undone();
     }
 
     /// Takes back the last step of undo, and returns to the generation in which it was made.
     pub(crate) fn undo(&mut self) {
-        if let Some(generation) = self.log.undo() {
+        if !self.undo_annotations_alone()
+            && let Some(generation) = self.log.undo()
+        {
             self.begin_seek_on_new_branch(generation);
+            self.match_annotations_to_edits();
         }
     }
 
     pub(crate) fn redo(&mut self) {
-        if let Some(generation) = self.log.redo() {
+        if !self.redo_annotations_alone()
+            && let Some(generation) = self.log.redo()
+        {
             self.begin_seek_on_new_branch(generation);
+            self.match_annotations_to_edits();
         }
     }
 
@@ -80,6 +88,7 @@ impl Timeline {
 
     /// Puts the present after the newest edit, which the board already shows.
     fn finish_edit(&mut self) {
+        self.annotation_log.drop_undone();
         self.keep_to_budget();
         self.present.position = self.log.last_position();
         self.cancel_seek();
@@ -88,7 +97,9 @@ impl Timeline {
 
     /// Edits may take half of the budget, and keyframes whatever the edits leave.
     fn keep_to_budget(&mut self) {
+        let edits = self.log.applied();
         self.log.forget_oldest(self.budget.0 / 2, |edit| self.keyframes.forget(edit));
+        self.annotation_log.follow_trim(edits - self.log.applied());
         self.keyframes.thin_to(self.keyframe_budget());
     }
 }

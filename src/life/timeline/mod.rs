@@ -4,8 +4,10 @@
 //! the edits are stored in full, in an [`EditLog`]. Any generation is reached again by restoring
 //! the nearest earlier copy of the board (a *keyframe*) and replaying from there with a [`Cursor`].
 //!
-//! The rest of [`Timeline`]'s methods are in `playing.rs`, `seeking.rs` and `editing.rs`.
+//! The rest of [`Timeline`]'s methods are in `playing.rs`, `seeking.rs`, `editing.rs` and
+//! `annotating.rs`.
 
+mod annotating;
 mod cursor;
 mod edit;
 mod edit_log;
@@ -23,6 +25,7 @@ mod tests;
 
 use std::sync::Arc;
 
+pub use annotating::AnnotationLog;
 use cursor::Cursor;
 pub use edit::{Change, Edit, EditId, UndoStep};
 pub use edit_log::EditLog;
@@ -38,6 +41,7 @@ use super::{Bytes, LimitError, MemoryLimit, Metadata, Pattern};
 pub struct Timeline {
     metadata: Arc<Metadata>,
     log: EditLog,
+    annotation_log: AnnotationLog,
     /// The board on show, and its position among the edits.
     present: Cursor,
     keyframes: Keyframes,
@@ -67,11 +71,13 @@ impl Timeline {
     }
 
     fn with_budget(recording: Recording, budget: Bytes, limit: MemoryLimit) -> Self {
-        let Recording { metadata, present, log, position, target_generation } = recording;
+        let Recording { metadata, annotation_log, present, log, position, target_generation } =
+            recording;
         let has_played = present.generation() > log[position].generation;
         let mut timeline = Self {
             metadata,
             log: log.with_new_ids(),
+            annotation_log,
             present: Cursor { board: present, position },
             keyframes: Keyframes::default(),
             seek_target: None,
@@ -151,6 +157,7 @@ impl Timeline {
     pub(crate) fn recording(&self) -> Recording {
         Recording {
             metadata: self.metadata(),
+            annotation_log: self.annotation_log.clone(),
             present: self.present.board.clone(),
             log: Arc::new(self.log.clone()),
             position: self.present.position,

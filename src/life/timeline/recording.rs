@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Change, Edit, EditLog, Snapshot};
+use super::{AnnotationLog, Change, Edit, EditLog, Snapshot};
 use crate::life::{MemoryLimit, Metadata, Pattern};
 
 /// A run's edits, and one moment of it. It has no keyframes, and cloning shares its cells.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Recording {
     pub metadata: Arc<Metadata>,
+    pub annotation_log: AnnotationLog,
     pub present: Snapshot,
     pub(super) log: Arc<EditLog>,
     /// The position of the last edit that `present` includes.
@@ -27,6 +28,7 @@ impl Recording {
         let log = EditLog::starting_with(Edit::new(generation, generation, Change::Whole(start)));
         Self {
             metadata: Arc::new(metadata),
+            annotation_log: AnnotationLog::default(),
             present,
             log: Arc::new(log),
             position: 0,
@@ -47,6 +49,7 @@ impl Recording {
             && log.next_edit_generation(position).is_none_or(|next| generation <= next);
         is_valid.then(|| Self {
             metadata: Arc::new(metadata),
+            annotation_log: AnnotationLog::default(),
             present,
             log: Arc::new(log),
             position,

@@ -1,11 +1,12 @@
-//! The format of a board file. Version 7 has these parts in order:
+//! The format of a board file. Version 8 has these parts in order:
 //!
 //! 1. a line of JSON with a [`Header`];
 //! 2. a line of JSON with a [`StoredRun`];
 //! 3. each set of cells that is [`CellSource::Inline`], first the edits' and then the keyframe's. An
 //!    edit has the whole board, or a patch's erased cells and then its drawn cells.
 //!
-//! Inline cells are RLE, or macrocell followed by `!`. Version 6 differs only in having no step size.
+//! Inline cells are RLE, or macrocell followed by `!`. Version 7 lacks annotations and puzzle
+//! drafts, and version 6 also the step size.
 
 use std::{io::BufRead, ops::RangeInclusive};
 
@@ -18,10 +19,10 @@ use crate::{
         platform::FileStore,
     },
     formats::{self, Document, ReadError, ReadErrorKind, ReadOptions},
-    life::{CellStore, LimitError, MemoryLimit, Metadata},
+    life::{CellStore, LimitError, MemoryLimit, Metadata, timeline::AnnotationLog},
 };
 
-pub const VERSION: u32 = 7;
+pub const VERSION: u32 = 8;
 /// The versions that begin with a [`Header`].
 pub const VERSIONS_WITH_HEADER: RangeInclusive<u32> = 6..=VERSION;
 pub const BOARDS_FOLDER: &str = "boards";
@@ -43,6 +44,8 @@ pub struct Header {
 pub struct StoredRun {
     #[serde(rename = "about")]
     pub metadata: Metadata,
+    #[serde(default)]
+    pub annotation_log: AnnotationLog,
     /// Every edit in the order made, even those that are undone.
     pub edits: Vec<StoredEdit>,
     /// How many of the edits are not undone, if some are.

@@ -22,6 +22,7 @@ use crate::{
         simulation::Grid,
     },
     life::MemoryLimit,
+    text::checksum,
 };
 
 const VERSION: u32 = 1;
@@ -64,13 +65,6 @@ impl OpenList {
         let list: Self = parse_json(&bytes)?;
         if list.version > VERSION { Err(StorageError::Newer) } else { Ok(list) }
     }
-}
-
-/// Returns a word for a file's name that depends only on `text`, in every release.
-pub fn checksum(text: &str) -> String {
-    let mut crc = flate2::Crc::new();
-    crc.update(text.as_bytes());
-    format!("{:08x}-{}", crc.sum(), text.len())
 }
 
 /// Gives a tab to each board that was open last time, and returns the one that was on show.

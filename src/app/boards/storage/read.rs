@@ -242,6 +242,7 @@ fn read_run(
         };
     let mut recording = Recording::from_parts(run.metadata, log, position, keyframe)
         .ok_or(StorageError::Damaged)?;
+    recording.annotation_log = run.annotation_log;
     recording.target_generation = run.replay_to.unwrap_or(run.generation);
     let edit_sources = run.edits.into_iter().map(|edit| edit.cells).collect();
     Ok(ReadRun { recording, edit_sources, keyframe_source, changed_file: None })

@@ -75,6 +75,7 @@ impl BoardFile {
             },
             run: StoredRun {
                 metadata: (*recording.metadata).clone(),
+                annotation_log: recording.annotation_log.clone(),
                 edits: Vec::new(),
                 applied: log.can_redo().then(|| log.applied()),
                 position: recording.position(),

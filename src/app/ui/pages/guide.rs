@@ -7,21 +7,20 @@ use crate::{
     app::{
         game::{
             FieldGuide,
-            field_guide::{self, GuideEntry},
+            field_guide::GuideEntry,
             hunt::{self, COMMON_KINDS},
+            replay,
         },
-        notices::Notice,
         request::Request,
         ui::{
             app_access::AppAccess,
+            form_factor::FormFactor,
             icons,
-            input_device::is_touch,
             list_items::{clickable_item, paint_name_below, paint_text_line},
             thumbnail, widgets,
         },
     },
-    library::{self, NamedObject, noun_phrase},
-    life::Rule,
+    library::{self, NamedObject},
     text::{counted, roughly, with_commas},
 };
 
@@ -113,11 +112,7 @@ fn guide_item(
     });
     let is_clicked = response.clicked();
     if let Some(soup) = entry.and_then(|entry| entry.soup.clone()).filter(|_| is_clicked) {
-        app.shared.highlighted_kind = Some(kind.apgcode.clone());
-        app.run_with(field_guide::replay_soup, soup);
-        let noun = noun_phrase(&kind.apgcode, 1, Rule::LIFE);
-        let until = if is_touch(ui) { "touch the board" } else { "press Esc" };
-        let text = format!("This soup makes {noun}, which will be outlined until you {until}");
-        app.queue(Notice::info(text));
+        app.settings.panel_open &= !FormFactor::of(ui).is_compact();
+        app.run_with(replay::replay_find, (soup, kind.apgcode.clone()));
     }
 }

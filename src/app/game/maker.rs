@@ -1,0 +1,115 @@
+//! Makes a puzzle from the board on show.
+//!
+//! The [`Draft`] is one of the board's details. [`try_out`] opens it as a puzzle on another board, and
+//! the maker's win there sets its par and saves it.
+
+use bevy::prelude::*;
+
+use super::lesson_start;
+use crate::{
+    app::{
+        boards::{Boards, LessonProgress, NewBoard, Placement, tabs},
+        edit::{Editor, Tool},
+        notices::{Notice, Notices},
+        request::Request,
+        settings::Settings,
+        simulation::{BoardShown, Grid, Playback},
+    },
+    lessons::{Draft, Lesson},
+    life::{Metadata, timeline::Recording},
+    text::capitalised,
+};
+
+const TOPIC: &str = "making a puzzle";
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Update, take_selection.run_if(resource_exists::<Marking>));
+    app.add_observer(|_: On<BoardShown>, mut commands: Commands| {
+        commands.remove_resource::<Marking>()
+    });
+}
+
+/// While this resource exists, the next selection becomes that part of the draft.
+#[derive(Resource, Clone, Copy, PartialEq)]
+pub enum Marking {
+    Zone,
+    Target,
+}
+
+/// Opens the draft's card. A lesson's board is copied first, since it cannot be edited freely.
+pub fn begin(boards: Res<Boards>, grid: Res<Grid>, mut commands: Commands) {
+    commands.change(|settings: &mut Settings| settings.panel_open = false);
+    commands.run(super::welcome::dismiss);
+    if boards.purpose().is_lesson() {
+        let metadata = Metadata { annotations: grid.metadata().annotations.clone(), ..default() };
+        let recording = Recording::new(grid.recording().start(), metadata, grid.limit());
+        commands
+            .run_with(tabs::open, (NewBoard { recording, details: default() }, Placement::Beside));
+    }
+    commands.run(open_card);
+}
+
+fn open_card(mut boards: ResMut<Boards>, mut playback: ResMut<Playback>) {
+    let details = &mut boards.shown_mut().details;
+    details.draft.get_or_insert_with(Draft::default);
+    details.shows_draft = true;
+    details.is_kept = true;
+    playback.pause();
+}
+
+/// Closes the card. The draft stays with the board.
+pub fn close_card(mut boards: ResMut<Boards>, mut commands: Commands) {
+    boards.shown_mut().details.shows_draft = false;
+    commands.remove_resource::<Marking>();
+}
+
+pub fn set_draft(In(draft): In<Draft>, mut boards: ResMut<Boards>, mut notices: ResMut<Notices>) {
+    boards.shown_mut().details.draft = Some(draft);
+    notices.withdraw(TOPIC);
+}
+
+pub fn mark(
+    In(part): In<Marking>,
+    mut editor: ResMut<Editor>,
+    grid: Res<Grid>,
+    mut commands: Commands,
+) {
+    if editor.selected(&grid).is_none() {
+        editor.set_tool(Tool::Select);
+    }
+    commands.insert_resource(part);
+}
+
+fn take_selection(
+    (marking, boards, grid): (Res<Marking>, Res<Boards>, Res<Grid>),
+    mut editor: ResMut<Editor>,
+    mut commands: Commands,
+) {
+    if editor.tool != Tool::Select {
+        return commands.remove_resource::<Marking>();
+    }
+    let area = editor.selected(&grid).filter(|_| !editor.is_pressed());
+    if let Some(draft) = boards.shown().details.draft.clone().filter(|_| area.is_some()) {
+        let draft = match *marking {
+            Marking::Zone => Draft { zone: area, ..draft },
+            Marking::Target => Draft { target: area, ..draft },
+        };
+        editor.set_tool(Tool::Draw);
+        commands.run_with(set_draft, draft);
+    }
+}
+
+/// Opens the draft as a puzzle for its maker to solve, or says what it lacks.
+pub fn try_out(boards: Res<Boards>, grid: Res<Grid>, mut commands: Commands) {
+    let Some(draft) = &boards.shown().details.draft else { return };
+    commands.change(|notices: &mut Notices| notices.withdraw(TOPIC));
+    match draft.to_puzzle(grid.present(), &grid.metadata().annotations) {
+        Ok(puzzle) => {
+            let progress = LessonProgress { is_trial: true, ..default() };
+            commands.run_with(lesson_start::show_board, (Lesson::Puzzle(puzzle), progress));
+        }
+        Err(error) => {
+            commands.queue(Notice::problem(capitalised(&error.to_string())).with_topic(TOPIC))
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Shows the puzzle that is being made: its card, and its zone and target on the board.
+
+use bevy_egui::egui::{Button, Ui};
+
+use super::{
+    app_access::{AppAccess, Dialog},
+    canvas::Canvas,
+    icons, widgets,
+};
+use crate::{
+    app::{
+        game::maker::{self, Marking},
+        request::Request,
+    },
+    lessons::{Draft, Goal},
+    text::counted,
+};
+
+pub fn show(ui: &mut Ui, draft: &Draft, app: &mut AppAccess) {
+    let marking = app.try_get::<Marking>().copied();
+    let is_prediction = draft.goal == Goal::Predict;
+    ui.spacing_mut().item_spacing.y = 6.0;
+    if widgets::card_header(ui, "Make a puzzle", "", "Put the puzzle aside") {
+        app.run(maker::close_card);
+    }
+    let task = draft.goal.plain_brief(app.grid().ruleset().rule);
+    match marking {
+        Some(Marking::Zone) if is_prediction => {
+            ui.colored_label(app.colours().accent, "Drag over the board that is to be predicted.")
+        }
+        Some(Marking::Zone) => {
+            ui.colored_label(app.colours().accent, "Drag over where the player may place cells.")
+        }
+        Some(Marking::Target) => ui.colored_label(app.colours().accent, "Drag over the target."),
+        None if draft.zone.is_none() => {
+            ui.label("Draw what the player starts with. Then mark where they may place cells.")
+        }
+        None if is_prediction => ui.label(task),
+        None => ui.label(format!("{task} The player has {}.", counted(draft.cells, "cell"))),
+    };
+    ui.horizontal_wrapped(|ui| {
+        let parts =
+            [(Marking::Zone, "zone", draft.zone), (Marking::Target, "target", draft.target)];
+        for (part, name, area) in parts.into_iter().take(1 + usize::from(draft.goal.needs_target()))
+        {
+            let icon = if area.is_some() { icons::CHECK_CIRCLE } else { icons::SELECTION };
+            if ui
+                .add(
+                    Button::new(format!("{icon}  Mark the {name}")).selected(marking == Some(part)),
+                )
+                .clicked()
+            {
+                app.run_with(maker::mark, part);
+            }
+        }
+        if widgets::button(
+            ui,
+            icons::NOTE_PENCIL,
+            "Goal and words…",
+            "The goal, the cells and stamps allowed, and the brief",
+        ) {
+            app.shared.dialog = Some(Dialog::Draft);
+        }
+    });
+    let solve = ui.add(widgets::primary_button(app, format!("{}  Solve it", icons::PLAY)));
+    if solve.on_hover_text("Your win sets the par. Then it can be shared").clicked() {
+        app.run(maker::try_out);
+    }
+}
+
+pub fn draw_on_board(canvas: &Canvas, draft: &Draft) {
+    if let Some(zone) = draft.zone {
+        canvas.highlight_area(zone, 0.07);
+        canvas.caption_below(zone, "Zone", canvas.colours.accent);
+    }
+    if let Some(target) = draft.target.filter(|_| draft.goal.needs_target()) {
+        canvas.outline_area_dashed(target, 0.0, canvas.colours.text);
+        canvas.caption_below(target, "Target", canvas.colours.text);
+    }
+}

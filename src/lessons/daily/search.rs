@@ -1,0 +1,185 @@
+//! Chooses a board that is as hard as its day should be, and finds its best solution.
+
+use super::{
+    field::Field,
+    scenes::{Kind, MAX_GENERATIONS, Scene, random_scene},
+    shapes::placed_at,
+};
+use crate::{
+    cancel::stop_if_cancelled,
+    lessons::{Goal, seeded::Seeded},
+    life::Pos,
+};
+
+/// How many plain moves in ten thousand should win, from Monday to Sunday.
+const WANTED_SHARES: [usize; 7] = [1000, 720, 500, 340, 220, 130, 70];
+/// The same with one loose cell, where a plain move is no better than luck.
+const WANTED_SHARES_OF_CELLS: [usize; 7] = [600, 480, 380, 290, 210, 150, 100];
+/// A board is good enough if its share is within this many percent of the wanted one.
+const TOLERANCE: usize = 20;
+/// After this many rows have been stepped, the nearest board so far is taken.
+const MAX_WORK: usize = 25_000_000;
+const LUCK_TRIALS: usize = 500;
+/// This is 6.4%, which leaves room for the error of sampling below a true 10%.
+const MAX_LUCKY_WINS: usize = 32;
+
+pub struct Solved {
+    pub scene: Scene,
+    /// One of the plain moves that win.
+    pub plain_win: Vec<Pos>,
+    /// The win with the fewest cells that was found.
+    pub best: Vec<Pos>,
+}
+
+#[derive(PartialEq)]
+enum Outcome {
+    Win,
+    Loss,
+    /// The field is too small, or the time too short, to tell.
+    Unknown,
+}
+
+pub fn find_puzzle(kind: Kind, level: usize, random: &mut Seeded) -> Solved {
+    let wanted = if matches!(kind, Kind::OneCell | Kind::Grow) {
+        WANTED_SHARES_OF_CELLS
+    } else {
+        WANTED_SHARES
+    }[level];
+    let mut search = Search { work: 0 };
+    let mut nearest: Option<(usize, Scene, Vec<Pos>)> = None;
+    loop {
+        stop_if_cancelled();
+        if let Some((_, scene, plain_win)) =
+            nearest.take_if(|(error, ..)| *error <= TOLERANCE || search.work > MAX_WORK)
+        {
+            let best = search.without_needless_cells(&scene, plain_win.clone());
+            let best = search.smaller_win(&scene, best.len()).unwrap_or(best);
+            return Solved { scene, plain_win, best };
+        }
+        let Some(scene) = random_scene(kind, level, random) else { continue };
+        let board = Field::of(&scene.live);
+        if search.play(&scene, &board, &[]) != Outcome::Loss {
+            continue;
+        }
+        let moves = scene.plain_moves();
+        let wins = Vec::from_iter(
+            moves.iter().filter(|cells| search.play(&scene, &board, cells) == Outcome::Win),
+        );
+        if wins.is_empty() {
+            continue;
+        }
+        let share = (10_000 * wins.len()).div_ceil(moves.len());
+        let error = 100 * share.max(wanted) / share.min(wanted) - 100;
+        if nearest.as_ref().is_none_or(|(least, ..)| error < *least)
+            && search.is_rarely_won_by_luck(&scene, random)
+        {
+            nearest = Some((error, scene, random.choose(&wins).to_vec()));
+        }
+    }
+}
+
+struct Search {
+    /// The number of rows that have been stepped.
+    work: usize,
+}
+
+impl Search {
+    /// Plays the scene, whose cells are `board`, with the cells `placed`.
+    fn play(&mut self, scene: &Scene, board: &Field, placed: &[Pos]) -> Outcome {
+        /// The common oscillators all repeat after this many generations.
+        const PERIOD: usize = 6;
+        let mut field = board.with(placed);
+        let mut hashes = [u64::MAX; PERIOD];
+        let mut intact_for = 0;
+        let win =
+            |field: &Field| if field.has_overflowed { Outcome::Unknown } else { Outcome::Win };
+        for generation in 1..=MAX_GENERATIONS {
+            self.work += field.work();
+            let hash = field.step();
+            let is_settled =
+                std::mem::replace(&mut hashes[generation as usize % PERIOD], hash) == hash;
+            match (&scene.goal, scene.target) {
+                (&Goal::Reach { from, .. }, Some(target))
+                    if field.rows_of(target).any(|row| row != 0) =>
+                {
+                    return if generation >= from { win(&field) } else { Outcome::Loss };
+                }
+                (&Goal::Grow { population, .. }, _) if field.population() >= population => {
+                    return win(&field);
+                }
+                (&(Goal::Reach { within, .. } | Goal::Grow { within, .. }), _)
+                    if generation < within && !is_settled => {}
+                (Goal::Reach { .. } | Goal::Grow { .. }, _) => return Outcome::Loss,
+                (Goal::Protect, Some(target)) => {
+                    intact_for = if field.rows_of(target).eq(board.rows_of(target)) {
+                        intact_for + 1
+                    } else {
+                        0
+                    };
+                    if is_settled {
+                        return if intact_for >= PERIOD { win(&field) } else { Outcome::Loss };
+                    }
+                }
+                _ if field.has_overflowed => return Outcome::Loss,
+                _ if !is_settled => {}
+                (Goal::Vanish, _) if field.population() > 0 => return Outcome::Loss,
+                (Goal::Make { object }, _)
+                    if field.product().is_none_or(|shape| shape.apgcode != object) =>
+                {
+                    return Outcome::Loss;
+                }
+                _ => return Outcome::Win,
+            }
+        }
+        if scene.goal == Goal::Stop || intact_for >= PERIOD {
+            Outcome::Unknown
+        } else {
+            Outcome::Loss
+        }
+    }
+
+    /// Guesses as `Puzzle::random_win_rate` does. A guess that might win counts as a win.
+    fn is_rarely_won_by_luck(&mut self, scene: &Scene, random: &mut Seeded) -> bool {
+        let board = Field::of(&scene.live);
+        let stamps = scene.stamp_placements();
+        let empty = Vec::from_iter(scene.zone.positions().filter(|&cell| !board.is_alive(cell)));
+        let lucky = (0..LUCK_TRIALS).filter(|trial| {
+            let count = 1 + random.below(scene.max_cells);
+            let guess = match stamps.first().filter(|_| trial % 2 == 0) {
+                Some(stamp) => (0..count.div_ceil(stamp.len()))
+                    .flat_map(|_| random.choose(&stamps).clone())
+                    .collect(),
+                None => random.sample(empty.clone(), count),
+            };
+            self.play(scene, &board, &guess) != Outcome::Loss
+        });
+        lucky.take(MAX_LUCKY_WINS + 1).count() <= MAX_LUCKY_WINS
+    }
+
+    fn without_needless_cells(&mut self, scene: &Scene, mut win: Vec<Pos>) -> Vec<Pos> {
+        let board = Field::of(&scene.live);
+        for index in (0..win.len()).rev() {
+            let cell = win.remove(index);
+            if self.play(scene, &board, &win) != Outcome::Win {
+                win.insert(index, cell);
+            }
+        }
+        win
+    }
+
+    /// Returns a win with fewer than `cells` cells. It tries every group of up to four cells that
+    /// fits in a square of 3 x 3, smallest first.
+    fn smaller_win(&mut self, scene: &Scene, cells: usize) -> Option<Vec<Pos>> {
+        let group_of = |bits: u32| {
+            let chosen = (0..9).filter(|bit| bits >> bit & 1 == 1);
+            placed_at(chosen.map(|bit| Pos::new(bit % 3, bit / 3)).collect(), Pos::ORIGIN)
+        };
+        let mut groups =
+            Vec::from_iter((1..512).map(group_of).filter(|group| group.len() < cells.min(5)));
+        groups.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+        groups.dedup();
+        let board = Field::of(&scene.live);
+        let mut all = groups.iter().flat_map(|group| scene.placements_of(group));
+        all.find(|cells| self.play(scene, &board, cells) == Outcome::Win)
+    }
+}
