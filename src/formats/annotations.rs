@@ -10,6 +10,11 @@ use crate::life::{Annotation, Area, COORDINATE_LIMIT, Metadata, Offset, Pos};
 /// LifeViewer has no rings, so a ring is a label with this text.
 const RING: &str = "○";
 
+/// Returns whether `line` has one of the commands, whose numbers in brackets could pass for a matrix.
+pub fn has_command(line: &str) -> bool {
+    [" LABEL ", " ARROW "].iter().any(|command| line.contains(command))
+}
+
 /// Returns the comments to write for a pattern with these `bounds`, including its annotations.
 pub fn comments_to_write(
     metadata: &Metadata,

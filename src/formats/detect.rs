@@ -3,7 +3,7 @@
 use std::mem::discriminant;
 
 use super::{
-    apgcode,
+    annotations, apgcode,
     body::Grammar,
     brackets::{self, MatrixStart},
     characters::{has_only_picture_characters, normalise},
@@ -126,6 +126,7 @@ fn find<'a>(
     let min_cells = if evidence == Evidence::Row { 0 } else { 2 };
     let start =
         (evidence != Evidence::Word).then(|| brackets::find(text, limit, min_cells)).flatten();
+    let start = start.filter(|start| !annotations::has_command(start.tokens.line.text));
     let in_brackets = start.map(|start| Detection {
         line: Line { offset: start.tokens.opened_at, ..start.tokens.line },
         lines: start.tokens.rest(),

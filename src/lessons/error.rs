@@ -12,7 +12,7 @@ pub enum LessonError {
     TooLong,
     #[error("{0}")]
     NotText(ReadErrorKind),
-    #[error("line {line}: {message}")]
+    #[error("this lesson is damaged or mistyped at line {line}: {message}")]
     Malformed { line: usize, message: String },
     #[error("this lesson has version {0}, which needs a newer Lifescope")]
     Newer(u32),

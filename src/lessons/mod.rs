@@ -138,7 +138,8 @@ pub struct Puzzle {
     /// The idea that the puzzle introduces.
     pub teaches: Option<String>,
     pub brief: String,
-    pub hint: String,
+    /// The hints, which the player may ask for one after another.
+    pub hints: Vec<String>,
     /// The most cells that may be placed.
     pub max_cells: u64,
     /// The most cells that still earn three stars.

@@ -12,22 +12,15 @@ use crate::{
 const HINT: &str = "Count the live cells among the eight around each cell. A live cell stays alive with 2 or 3. An empty cell comes alive with exactly 3.";
 
 impl Puzzle {
-    /// Returns the cells that are `marked` and should not be, or the other way round, in reading order.
-    pub fn wrong_marks(&self, marked: &Cells) -> Vec<Pos> {
-        let mut wrong = Vec::from_iter(marked.symmetric_difference(&self.board.solution).iter());
-        wrong.sort();
-        wrong
-    }
-
-    /// Returns the first wrong cell and the rule that decides it, unless all marks are right.
+    /// Returns the first wrong cell in reading order, and the rule that decides it, unless all marks are right.
     pub(super) fn first_mistake(&self, marked: &Cells) -> Option<(Pos, String)> {
-        let wrong = self.wrong_marks(marked);
-        let &cell = wrong.first()?;
+        let wrong = marked.symmetric_difference(&self.board.solution);
+        let cell = wrong.iter().min()?;
         let board = Snapshot::of(&self.pattern_with(&Cells::default()), MemoryLimit::DEFAULT);
         let explainer = RuleExplainer::new(&board);
         let (fate, neighbours) = explainer.fate_of(&board, cell);
         let remedy = if marked.contains(cell) { "Take its ring away." } else { "Give it a ring." };
-        let others = match wrong.len() as u64 - 1 {
+        let others = match wrong.population() - 1 {
             0 => "All the rest is right.".into(),
             1 => "1 other cell is wrong.".into(),
             others => format!("{} are wrong.", counted(others, "other cell")),

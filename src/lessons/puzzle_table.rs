@@ -10,7 +10,7 @@ use super::{
     error::{LONGEST_FILE, require},
 };
 use crate::{
-    library,
+    library::{self, LibraryEntry},
     life::{
         Annotation, Area, Boundary, Cells, Edges, Lattice, Offset, Pattern, Pos, Rule, Universe,
     },
@@ -20,7 +20,7 @@ use crate::{
 /// The version of a lesson's file.
 pub(super) const VERSION: u32 = 4;
 const MAX_PREDICTION_SIDE: u64 = 32;
-const MAX_STAMPS: usize = 32;
+const MAX_MORE_HINTS: usize = 5;
 /// A longer brief or hint is cut, because laying it out would hold up every frame.
 const MAX_SHOWN_BYTES: usize = 10_000;
 
@@ -38,6 +38,8 @@ pub(super) struct PuzzleTable {
     pub brief: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub hint: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub more_hints: Vec<String>,
     pub cells: Option<u64>,
     pub par: Option<u64>,
     pub to_beat: Option<u64>,
@@ -110,6 +112,7 @@ impl PuzzleTable {
             round: None,
             brief,
             hint: String::new(),
+            more_hints: Vec::new(),
             cells: None,
             par: None,
             to_beat: None,
@@ -167,16 +170,15 @@ impl PuzzleTable {
             "this goal needs a target: mark it on the board with T or @",
         )?;
         require(self.par.is_none_or(|par| par <= max_cells), "par is more than the cells allowed")?;
-        require(self.stamps.len() <= MAX_STAMPS, "a puzzle may have 32 stamps")?;
 
         let solution_cells = board.solution.population();
         let par = match goal {
             Goal::Predict => solution_cells,
             _ => self.par.or((solution_cells > 0).then_some(solution_cells)).unwrap_or(max_cells),
         };
-        let stamp = |name: &String| {
-            library::find(name).ok_or_else(|| LessonError::UnknownStamp(excerpt(name)))
-        };
+        require(self.more_hints.len() <= MAX_MORE_HINTS, "more-hints may have 5 hints")?;
+        let hints =
+            [&self.hint].into_iter().chain(&self.more_hints).filter(|hint| !hint.is_empty());
         Ok(Arc::new(Puzzle {
             source,
             id: self.id(),
@@ -187,10 +189,10 @@ impl PuzzleTable {
             chapter: one_line(&self.chapter),
             teaches: self.teaches.as_deref().map(one_line),
             brief: paragraphs(&self.brief),
-            hint: paragraphs(&self.hint),
+            hints: hints.map(|hint| paragraphs(hint)).collect(),
             max_cells,
             par: par.min(max_cells),
-            stamps: self.stamps.iter().map(stamp).collect::<Result<_, _>>()?,
+            stamps: self.stamps()?,
             answer_after: self.answer_after.filter(|_| solution_cells > 0),
             allows_foresight: self.foresight,
             // A speed outside this range would be too slow or too fast to watch.
@@ -224,6 +226,17 @@ impl PuzzleTable {
         let board =
             LessonBoard { bounds, live, buildable, solution: next.live_cells(), target: None };
         Ok((board, edges, size.width * size.height))
+    }
+
+    /// Returns each stamp once, however often the file names it.
+    fn stamps(&self) -> Result<Vec<&'static LibraryEntry>, LessonError> {
+        let mut stamps: Vec<&LibraryEntry> = Vec::new();
+        for name in &self.stamps {
+            let entry =
+                library::find(name).ok_or_else(|| LessonError::UnknownStamp(excerpt(name)))?;
+            stamps.extend(stamps.iter().all(|own| !std::ptr::eq(*own, entry)).then_some(entry));
+        }
+        Ok(stamps)
     }
 
     fn annotations(&self, corner: Pos) -> Result<Vec<Annotation>, LessonError> {

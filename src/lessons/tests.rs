@@ -38,7 +38,7 @@ fn each_stored_solution_wins_at_par_and_doing_nothing_loses() {
         assert!(wins(puzzle, solution), "{}", puzzle.title);
         assert!(!wins(puzzle, &Cells::default()), "{}", puzzle.title);
         assert_eq!(puzzle.stars(solution.population()), 3, "{}", puzzle.title);
-        assert!(!puzzle.hint.is_empty() && !puzzle.chapter.is_empty());
+        assert!(!puzzle.hints.is_empty() && !puzzle.chapter.is_empty());
     }
 }
 

@@ -364,7 +364,7 @@ fn a_first_start_leads_to_a_puzzle_that_is_won_with_a_stamp() {
     desktop.press_keys("space");
     let progress = desktop.data.path().join("lifescope/progress.toml");
     desktop.wait_until("the beehive's six cells are the score", |_| {
-        fs::read_to_string(&progress).is_ok_and(|text| text.contains("\"Stand still\" = 6"))
+        fs::read_to_string(&progress).is_ok_and(|text| text.contains("cells = 6\nstars = 1"))
     });
 }
 

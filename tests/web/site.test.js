@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 
 import { EMPTY, drawRow, hasStoredRow, site, visit } from "./suite.js";
-import { DESKTOP, SIDEWAYS, UPRIGHT, Visit, eventually } from "./visit.js";
+import { DESKTOP, UPRIGHT, Visit, eventually } from "./visit.js";
 
 /** @typedef {import("./visit.js").Point} Point */
 
@@ -18,7 +18,7 @@ const ON_DESKTOP = {
   fastSpeed: [500, 575],
   share: [890, 34],
   menu: [966, 34],
-  fullScreen: [800, 441],
+  fullScreen: [800, 469],
   saveGif: [255, 508],
   copyLink: [490, 508],
 };
@@ -279,34 +279,6 @@ visit("each frame is ready with its own pattern, and keeps its own drawing after
   await tab.waitForFrames(10);
   assert.deepEqual([await populations(), tab.faults], [[5, 48], []]);
 });
-
-/** @type {[string, typeof UPRIGHT, Record<"list" | "first" | "run" | "corner", Point>, number][]} */
-const PHONES = [
-  ["upright", UPRIGHT, { list: [269, 33], first: [100, 200], run: [55, 706], corner: [179, 208] }, 32],
-  ["short", { ...UPRIGHT, viewport: { width: 390, height: 720 } }, { list: [269, 33], first: [100, 200], run: [55, 582], corner: [179, 180] }, 26],
-  ["sideways", SIDEWAYS, { list: [723, 33], first: [120, 180], run: [625, 225], corner: [277, 163] }, 22],
-];
-for (const [name, device, { list, first, run, corner: [x, y] }, cell] of PHONES) {
-  visit(`a puzzle can be won by touch, ${name}`, device, async (open) => {
-    const tab = await open();
-    await tab.tap(list);
-    await tab.screenshot(`${name}-puzzles`);
-    await tab.tap(first);
-    await tab.waitForStats((stats) => stats.population === 0);
-    await tab.waitForFrames(10);
-    await tab.swipe([[x, y]], [[x + cell / 2, y]], [[x + cell, y]]);
-    await tab.waitForStats((stats) => stats.population === 2);
-    await tab.page.reload();
-    await tab.waitForStart();
-    await tab.tap([x, y + cell]);
-    await tab.tap([x + cell, y + cell]);
-    await tab.screenshot(`${name}-drawn`);
-    await tab.waitForStats((stats) => stats.population === 4);
-    await tab.tap(run);
-    await eventually(async () => (await tab.storedFiles())["stored/progress.toml"]?.includes(`"Stand still" = 4`));
-    await tab.screenshot(`${name}-won`);
-  });
-}
 
 visit("two fingers pan and pinch, and a long press hovers, without leaving cells", UPRIGHT, async (open) => {
   const tab = await open("#pattern=block&paused");

@@ -61,6 +61,18 @@ pub struct LessonProgress {
     /// Whether the player is the puzzle's maker, who has to win it before it can be shared.
     #[serde(default)]
     pub is_trial: bool,
+    #[serde(default)]
+    pub help: PuzzleHelp,
+}
+
+/// The help that the player has asked for.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub struct PuzzleHelp {
+    /// The number of hints that are shown.
+    pub hints: usize,
+    pub answer: bool,
 }
 
 impl Details {

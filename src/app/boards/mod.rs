@@ -25,7 +25,7 @@ pub mod thumbnail;
 pub use backing_file::{BackingFile, modified_time};
 use bevy::prelude::*;
 pub use board::{Board, ContentVersion, NewBoard};
-pub use details::{Details, Finds, LessonProgress, Purpose};
+pub use details::{Details, Finds, LessonProgress, Purpose, PuzzleHelp};
 pub use list::Boards;
 pub use origin::{Origin, SeededSoup, read_pattern_file};
 

@@ -104,7 +104,7 @@ pub struct Editor {
     gesture: Option<EditGesture>,
     /// The cells that make way for the pinned stamp, and the cells that it has while they do.
     pinned_swap: Option<(Cells, Cells)>,
-    /// Where the stamp was last placed in a puzzle.
+    /// The cell that was last pressed to place the stamp in a puzzle.
     pub placed_at: Option<Pos>,
 }
 
@@ -260,6 +260,7 @@ impl Editor {
         // In a puzzle, the player's earlier cells make way for the stamp.
         if let Some(restrictions) = restrictions
             && stamp.cells.population() <= restrictions.max_cells.min(1000).into()
+            && let at = stamp.kept_within(restrictions.zone, at)
             && let Ok(CellStore::Planes(BitPlanes { live, .. })) = stamp.placed(at, grid.limit())
         {
             let erase = restrictions.displaced_by(&live, grid.present());

@@ -102,6 +102,22 @@ impl Stamp {
         self.cells.transformed(self.orientation, self.offset_to(at), limit)
     }
 
+    /// Returns the nearest cell to `at` where the stamp is held within `zone`, if `at` is in the zone.
+    pub fn kept_within(&self, zone: Area, at: Pos) -> Pos {
+        let Area { min, max } = self.placed_area(self.bounds, at);
+        let inwards = |below: i64, above: i64| below.max(0) + above.min(0);
+        let dx = inwards(zone.min.x - min.x, zone.max.x - max.x);
+        let dy = inwards(zone.min.y - min.y, zone.max.y - max.y);
+        if zone.contains(at) { at + Offset::new(dx, dy) } else { at }
+    }
+
+    /// Turns the stamp about the middle of its rectangle, which may lie between cells.
+    pub(super) fn turn_in_place(&mut self, turn: Orientation) {
+        let wanted = turn.apply_in_place(self.placed_area(self.bounds, Pos::ORIGIN));
+        self.orientation = self.orientation.then(turn);
+        self.nudge = self.nudge + (wanted.min - self.placed_area(self.bounds, Pos::ORIGIN).min);
+    }
+
     pub fn is_pinned(&self) -> bool {
         self.pinned_at.is_some()
     }

@@ -19,7 +19,7 @@ use crate::{
         simulation::{Grid, playback},
         view::View,
     },
-    life::{Area, Offset, Pos, timeline::Snapshot},
+    life::{Area, Pos, timeline::Snapshot},
     progress::Progress,
 };
 
@@ -29,14 +29,15 @@ const SHRINKING: JobQueue = JobQueue::announced("Shrinking the selection", Queue
 pub fn move_stamp_or_selection(
     In(motion): In<Motion>,
     mut editor: ResMut<Editor>,
+    restrictions: Option<Res<Restrictions>>,
     mut commands: Commands,
 ) {
-    let before = editor.stamp.clone();
     match (&mut editor.stamp, motion) {
-        (Some(stamp), Motion::Turn(turn)) => {
-            stamp.orientation = stamp.orientation.then(turn);
-            before.into_iter().for_each(|before| commands.run_with(update_placed_stamp, before));
+        (Some(stamp), Motion::Turn(turn)) if restrictions.is_some() => {
+            commands.run_with(update_placed_stamp, stamp.clone());
+            stamp.turn_in_place(turn);
         }
+        (Some(stamp), Motion::Turn(turn)) => stamp.orientation = stamp.orientation.then(turn),
         (Some(stamp), Motion::Shift(by) | Motion::Nudge(by)) => stamp.nudge = stamp.nudge + by,
         (Some(_), Motion::Advance) => commands.run_with(age_stamp, 1),
         (Some(_), Motion::Rewind) => commands.run_with(age_stamp, -1),
@@ -48,30 +49,20 @@ pub fn move_stamp_or_selection(
 /// that has gone elsewhere in the zone is choosing a place for another copy.
 fn update_placed_stamp(
     In(before): In<Stamp>,
-    mut editor: ResMut<Editor>,
+    editor: Res<Editor>,
     (grid, restrictions): (Res<Grid>, Option<Res<Restrictions>>),
     mut commands: Commands,
 ) {
     let Some((stamp, at)) = editor.stamp.as_ref().zip(editor.placed_at) else { return };
     let Some(zone) = restrictions.map(|restrictions| restrictions.zone) else { return };
-    let cells_of =
-        |stamp: &Stamp, at| stamp.placed(at, grid.limit()).map(|cells| cells.live_within(zone));
-    let Ok(erase) = cells_of(&before, at) else { return };
+    let cells_of = |stamp: &Stamp| {
+        let at = stamp.kept_within(zone, at);
+        let fits = zone.encloses(stamp.placed_area(stamp.bounds, at));
+        Some(stamp.placed(at, grid.limit()).ok().filter(|_| fits)?.live_within(zone))
+    };
+    let Some((erase, draw)) = cells_of(&before).zip(cells_of(stamp)) else { return };
     let is_on_board = erase.without(&grid.recording().start().cells.live_within(zone)).is_empty();
-    if !is_on_board || editor.pointer.is_some_and(|cell| cell != at && zone.contains(cell)) {
-        return;
-    }
-    let Area { min, max } = stamp.placed_area(stamp.bounds, at);
-    let inwards = |below: i64, above: i64| below.max(0) + above.min(0);
-    let at = at
-        + Offset::new(
-            inwards(zone.min.x - min.x, zone.max.x - max.x),
-            inwards(zone.min.y - min.y, zone.max.y - max.y),
-        );
-    let fits = zone.encloses(stamp.placed_area(stamp.bounds, at));
-    if let Some(draw) = cells_of(stamp, at).ok().filter(|_| fits) {
-        editor.placed_at = Some(at);
-        editor.pointer = Some(at);
+    if is_on_board && editor.pointer.is_none_or(|cell| cell == at || !zone.contains(cell)) {
         commands.run_with(playback::seek, 0);
         commands.run_with(request_edit, EditRequest::Swap { erase, draw });
     }

@@ -29,7 +29,7 @@ use crate::{
     },
     lessons::{self, Lesson, Puzzle, daily, prediction},
     progress::Progress,
-    text::{checksum, counted, excerpt},
+    text::{checksum, counted},
 };
 
 pub fn plugin(app: &mut App) {
@@ -61,10 +61,7 @@ fn receive_lesson(
     commands.run_with(begin_lesson, lesson.clone());
     if let Lesson::Set(set) = lesson {
         let length = counted(set.puzzles.len() as u64, "puzzle");
-        commands.queue(Notice::info(format!(
-            "{} has {length}, which are listed under Puzzles",
-            excerpt(&set.title)
-        )));
+        commands.queue(Notice::info(format!("This set has {length}. It is listed under Puzzles")));
     }
 }
 

@@ -4,25 +4,31 @@
 //! the maker's win there sets its par and saves it.
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use super::lesson_start;
+use super::{attempt::PuzzleAttempt, lesson_start, saved_puzzles::SavedPuzzles};
 use crate::{
     app::{
-        boards::{Boards, LessonProgress, NewBoard, Placement, tabs},
+        boards::{Boards, LessonProgress, NewBoard, Placement, Purpose, tabs},
         edit::{Editor, Tool},
+        jobs::{Job, JobError, JobQueue, Jobs, QueuePolicy, ValidWhile},
         notices::{Notice, Notices},
         request::Request,
         settings::Settings,
         simulation::{BoardShown, Grid, Playback},
+        view::{View, camera},
     },
     lessons::{Draft, Lesson},
-    life::{Metadata, timeline::Recording},
+    life::{Area, Metadata, timeline::Recording},
+    progress::Progress,
     text::capitalised,
 };
 
 const TOPIC: &str = "making a puzzle";
+const MEASURING_LUCK: JobQueue = JobQueue::quiet("measuring luck", QueuePolicy::NewestOnly);
 
 pub fn plugin(app: &mut App) {
+    app.add_observer(measure_luck);
     app.add_systems(Update, take_selection.run_if(resource_exists::<Marking>));
     app.add_observer(|_: On<BoardShown>, mut commands: Commands| {
         commands.remove_resource::<Marking>()
@@ -49,9 +55,27 @@ pub fn begin(boards: Res<Boards>, grid: Res<Grid>, mut commands: Commands) {
     commands.run(open_card);
 }
 
-fn open_card(mut boards: ResMut<Boards>, mut playback: ResMut<Playback>) {
+fn open_card(
+    (mut boards, mut editor): (ResMut<Boards>, ResMut<Editor>),
+    (mut playback, mut view): (ResMut<Playback>, ResMut<View>),
+    grid: Res<Grid>,
+) {
+    /// The cells around the drawing that are brought into view, as room for the zone.
+    const ROOM: i64 = 6;
     let details = &mut boards.shown_mut().details;
-    details.draft.get_or_insert_with(Draft::default);
+    let draft = details.draft.get_or_insert_with(Draft::default);
+    // The card may open over the drawing.
+    view.glide_to(
+        draft
+            .zone
+            .into_iter()
+            .chain(draft.target)
+            .fold(camera::area_to_fit(&grid), Area::union)
+            .grown(ROOM),
+    );
+    if editor.tool == Tool::Annotate {
+        editor.set_tool(Tool::Draw);
+    }
     details.shows_draft = true;
     details.is_kept = true;
     playback.pause();
@@ -111,5 +135,32 @@ pub fn try_out(boards: Res<Boards>, grid: Res<Grid>, mut commands: Commands) {
         Err(error) => {
             commands.queue(Notice::problem(capitalised(&error.to_string())).with_topic(TOPIC))
         }
+    }
+}
+
+/// Finds out how often luck wins the puzzle on show, if the user has made it.
+fn measure_luck(
+    _: On<BoardShown>,
+    (boards, saved, grid): (Res<Boards>, Res<SavedPuzzles>, Res<Grid>),
+    mut jobs: ResMut<Jobs>,
+) {
+    if let Purpose::Lesson(lesson @ Lesson::Puzzle(puzzle), progress) = boards.purpose()
+        && (progress.is_trial || saved.made_copy_of(puzzle).is_some())
+    {
+        let valid_while = ValidWhile::SameBoard(grid.revision());
+        jobs.enqueue(MEASURING_LUCK, valid_while, MeasureLuck(lesson.clone()), |luck, commands| {
+            commands.change(move |attempt: &mut PuzzleAttempt| attempt.luck = luck)
+        });
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct MeasureLuck(Lesson);
+
+impl Job for MeasureLuck {
+    type Output = Option<f64>;
+
+    fn run(self, progress: &Progress) -> Result<Option<f64>, JobError> {
+        Ok(self.0.puzzles().first().map(|puzzle| puzzle.random_win_rate(progress)))
     }
 }

@@ -8,6 +8,7 @@ pub mod attempt;
 pub mod field_guide;
 mod finds;
 pub mod hunt;
+mod judging;
 pub mod lesson_start;
 pub mod maker;
 pub mod replay;
@@ -36,6 +37,12 @@ pub fn plugin(app: &mut App) {
         records::plugin::<SavedPuzzles>,
         records::plugin::<FieldGuide>,
     ));
-    app.add_plugins((tour::plugin, attempt::plugin, lesson_start::plugin, maker::plugin));
+    app.add_plugins((
+        tour::plugin,
+        attempt::plugin,
+        judging::plugin,
+        lesson_start::plugin,
+        maker::plugin,
+    ));
     app.add_plugins((welcome::plugin, finds::plugin, hunt::plugin, replay::plugin));
 }

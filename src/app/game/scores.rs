@@ -7,7 +7,7 @@ use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    app::settings::records::Record,
+    app::{boards::PuzzleHelp, settings::records::Record},
     lessons::{self, Puzzle},
     life::{Cells, Pos},
 };
@@ -40,6 +40,7 @@ pub struct FirstWin {
     pub day: NaiveDate,
     /// The number of different tries, including the one that won.
     pub tries: u64,
+    pub help: PuzzleHelp,
 }
 
 impl Score {

@@ -53,6 +53,18 @@ fn the_tool_adds_moves_edits_and_removes_labels_and_arrows() {
     write(&mut window, Pos::new(2, -2), "Acron");
     write(&mut window, Pos::new(2, -2), "Acorn");
     assert!(shows_text(&window, "Acorn"));
+    let beside = middle_of(&window, Pos::new(-4, 6));
+    for keeps in [false, true] {
+        click_at(&mut window, beside);
+        type_into_field(&mut window, 0, "Typed");
+        if keeps {
+            click_at(&mut window, beside)
+        } else {
+            press_keys(&mut window, Modifiers::NONE, &[Key::Escape])
+        }
+        assert_eq!(window.state().annotations().len(), 1 + usize::from(keeps));
+    }
+    window.state_mut().undo();
     let game = window.state_mut();
     game.drag(&[(2, -2), (3, -4)]);
     game.drag(&[(9, 4), (6, 2)]);

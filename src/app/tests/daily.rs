@@ -40,7 +40,7 @@ fn a_streak_counts_days_won_on_time_and_survives_until_tomorrow_is_over() {
         scores.record(
             &puzzle,
             &puzzle.board.solution,
-            FirstWin { day: first + Days::new(won_on), tries: 1 },
+            FirstWin { day: first + Days::new(won_on), tries: 1, help: default() },
         );
     }
     assert_eq!(
@@ -62,6 +62,10 @@ fn todays_puzzle_is_won_from_the_list_and_its_result_spoils_nothing() {
     let puzzle = game.puzzle();
     assert!(!game.play_to_verdict().won);
     game.run_with(playback::seek, 0);
+    window.run_steps(3);
+    press(&mut window, "Hint");
+    press(&mut window, "Another hint");
+    let game = window.state_mut();
     game.click_cells(&puzzle.board.solution);
     assert!(game.play_to_verdict().won);
     window.run_steps(3);
@@ -70,6 +74,9 @@ fn todays_puzzle_is_won_from_the_list_and_its_result_spoils_nothing() {
     press_containing(&mut window, "Copy my result");
     let result = window.state_mut().clipboard_text().unwrap();
     let lines = Vec::from_iter(result.lines());
-    assert!(lines[1].starts_with("⭐⭐⭐") && lines[2] == "⬛🟩 won on try 2", "{result}");
+    assert!(
+        lines[1].starts_with("⭐⭐⭐") && lines[2] == "⬛🟩 won on try 2, with 2 hints",
+        "{result}"
+    );
     assert_eq!(lines[3..], [format!("https://a.example/#pattern=daily:{}", daily::today())]);
 }

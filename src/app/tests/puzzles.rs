@@ -40,7 +40,7 @@ impl Game {
     /// Records a win with so many cells, in a built-in puzzle.
     pub fn record_win(&mut self, title: &'static str, cells: i64) {
         let placed = Cells::from_iter((0..cells).map(|x| Pos::new(x, 0)));
-        let win = FirstWin { day: daily::today(), tries: 1 };
+        let win = FirstWin { day: daily::today(), tries: 1, help: default() };
         self.change(move |scores: &mut Scores| scores.record(built_in(title), &placed, win));
     }
 
@@ -370,7 +370,7 @@ fn turning_turns_the_glider_that_is_placed_and_keeps_it_in_the_zone() {
         game.run_with(transform::move_stamp_or_selection, Motion::Turn(Orientation::CLOCKWISE))
     };
     game.change(|editor: &mut Editor| editor.set_stamp(Stamp::new(naive::drawn(".O./..O/OOO"))));
-    game.drag(&[(1, 1)]);
+    game.drag(&[(0, 0)]);
     turn(&mut game);
     let turned = naive::drawn("O../O.O/OO.");
     assert_eq!(game.cells(), turned);
@@ -386,6 +386,17 @@ fn turning_turns_the_glider_that_is_placed_and_keeps_it_in_the_zone() {
     game.drag(&[(4, 0)]);
     turn(&mut game);
     assert_eq!(game.cells(), naive::drawn("....O/....O/....O"));
+
+    game.run(new::clear);
+    game.change(|editor: &mut Editor| {
+        editor.set_stamp(Stamp::new(naive::drawn(".OO./O..O/.O.O/..O.")))
+    });
+    game.drag(&[(4, 1)]);
+    let placed = game.cells();
+    for turns in 1..=4 {
+        turn(&mut game);
+        assert_eq!((game.cells().bounds(), game.cells() == placed), (placed.bounds(), turns == 4));
+    }
 }
 
 #[test]

@@ -6,14 +6,13 @@ use bevy_egui::egui::{Context, Rect};
 use super::style::Colours;
 use crate::{
     app::{
-        boards::Boards,
+        boards::{Boards, Purpose, PuzzleHelp},
         files::{Question, link},
         game::Welcome,
         settings::Settings,
         simulation::Grid,
         view::TrackedObject,
     },
-    lessons::Puzzle,
     life::timeline::EditId,
 };
 
@@ -47,8 +46,6 @@ pub struct SharedUiState {
     pub tour_control: Option<&'static str>,
     /// Where that control was drawn in this frame.
     pub tour_control_rect: Option<Rect>,
-    /// The id of a puzzle, and the help that the user asked for in that puzzle.
-    pub puzzle_help: Option<(String, PuzzleHelp)>,
     /// Whether the puzzle's card has yet to scroll to a hint that was just requested.
     pub scrolls_to_hint: bool,
     /// Whether the Board page has yet to scroll to a matrix that was just opened.
@@ -63,22 +60,7 @@ pub struct SharedUiState {
     pub explains_hovered_cell: bool,
 }
 
-/// How much help a puzzle shows, from least to most.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Hash)]
-pub enum PuzzleHelp {
-    None,
-    Hint,
-    Answer,
-}
-
 impl SharedUiState {
-    pub fn help_for(&self, puzzle: &Puzzle) -> PuzzleHelp {
-        self.puzzle_help
-            .as_ref()
-            .filter(|help| help.0 == puzzle.id)
-            .map_or(PuzzleHelp::None, |help| help.1)
-    }
-
     /// Records where a control was drawn, if it is the one that the tour highlights.
     pub fn report_control_rect(&mut self, name: &str, rect: Rect) {
         if self.tour_control == Some(name) {
@@ -137,6 +119,13 @@ impl<'w> AppAccess<'w> {
     /// Returns the address with which links begin, if one is known.
     pub fn site_address(&self) -> Option<String> {
         link::site_address(self.try_get(), &self.settings)
+    }
+
+    pub fn puzzle_help(&self) -> PuzzleHelp {
+        match self.boards().purpose() {
+            Purpose::Lesson(_, progress) => progress.help,
+            _ => PuzzleHelp::default(),
+        }
     }
 
     pub fn colours(&self) -> Colours {

@@ -65,6 +65,9 @@ pub fn show(context: &Context, app: &mut AppAccess, states: &mut DialogStates) {
     if is_closed {
         app.shared.dialog = None;
         *fields = None;
+        if share_state.is_for_solution {
+            *share_state = Default::default();
+        }
     }
 }
 

@@ -103,13 +103,13 @@ fn draw_stamp_or_brush(canvas: &Canvas, app: &AppAccess, hovered: Option<Pos>) {
         return;
     };
     if let Some(stamp) = &editor.stamp {
+        let zone = app.try_get::<Restrictions>().map(|restrictions| restrictions.zone);
+        let cell = zone.map_or(cell, |zone| stamp.kept_within(zone, cell));
         if let CellStore::Planes(cells) = &*stamp.cells {
             draw_ghost(canvas, cells, |part| stamp.placed_area(part, cell), 0.65);
         }
         let placed_area = stamp.placed_area(stamp.bounds, cell);
-        let fits = app
-            .try_get::<Restrictions>()
-            .is_none_or(|restrictions| restrictions.zone.encloses(placed_area));
+        let fits = zone.is_none_or(|zone| zone.encloses(placed_area));
         let colour = if fits { accent.gamma_multiply(0.5) } else { canvas.colours.warning };
         canvas.outline_area_dashed(placed_area, 3.0, colour);
     } else if app.try_get::<Restrictions>().is_some_and(|own| own.takes_rings) {

@@ -5,16 +5,12 @@ use std::cmp::Ordering;
 use bevy_egui::egui::{ProgressBar, Sense, Ui, Vec2, vec2};
 
 use super::{
-    app_access::{AppAccess, PuzzleHelp},
-    controls,
-    form_factor::FormFactor,
-    icons,
-    list_items::clickable_item,
-    stars, thumbnail, widgets,
+    app_access::AppAccess, controls, focus, form_factor::FormFactor, icons,
+    input_device::InputDevice, list_items::clickable_item, stars, thumbnail, widgets,
 };
 use crate::{
     app::{
-        boards::{Purpose, tabs},
+        boards::{Purpose, PuzzleHelp, tabs},
         edit::{Editor, Stamp},
         game::{self, PuzzleAttempt, SavedPuzzles, Score, Scores, attempt, lesson_start},
         request::Request,
@@ -44,7 +40,7 @@ pub fn show(ui: &mut Ui, attempt: &PuzzleAttempt, app: &mut AppAccess, text_heig
     }
     let shows_stamps = !puzzle.stamps.is_empty() && attempt.shown_verdict().is_none();
     let height = text_height + if shows_stamps { 0.0 } else { 40.0 };
-    let help = app.shared.help_for(puzzle);
+    let help = app.puzzle_help();
     widgets::scrolling_text(
         ui,
         (&puzzle.title, help, attempt.shown_verdict().is_some()),
@@ -54,11 +50,22 @@ pub fn show(ui: &mut Ui, attempt: &PuzzleAttempt, app: &mut AppAccess, text_heig
             if attempt.shown_verdict().is_none() || FormFactor::of(ui) != FormFactor::Landscape {
                 ui.label(&puzzle.brief);
                 show_wanted_object(ui, puzzle, app);
+                if puzzle.rule != Rule::LIFE {
+                    widgets::note(ui, format!("The rule is not Life, but {}.", puzzle.rule));
+                }
+                // A phone's Back gesture counts as a key.
+                if InputDevice::of(ui) == InputDevice::Keyboard
+                    && !FormFactor::of(ui).is_compact()
+                    && attempt.placed.is_empty()
+                    && !focus::is_on_cell_cursor(ui)
+                {
+                    widgets::note(ui, "Press C to place cells with the keyboard.");
+                }
                 if let Some(cells) = puzzle.to_beat.filter(|_| !has_won) {
                     ui.colored_label(
                         colours.accent,
                         format!(
-                            "The sender won with {}. Can you beat that?",
+                            "The sender won with {}. Can you match or beat that?",
                             counted(cells, "cell")
                         ),
                     );
@@ -74,11 +81,13 @@ pub fn show(ui: &mut Ui, attempt: &PuzzleAttempt, app: &mut AppAccess, text_heig
             if attempt.is_trial || saved.made_copy_of(puzzle).is_some() {
                 maker_notes(ui, attempt, saved.made_copy_of(puzzle).is_some());
             }
-            if help > PuzzleHelp::None && !has_won && !puzzle.hint.is_empty() {
-                let hint = ui.weak(format!("{}  {}", icons::LIGHTBULB, puzzle.hint));
-                if std::mem::take(&mut app.shared.scrolls_to_hint) {
-                    hint.scroll_to_me(None);
-                }
+            let hints = puzzle.hints.iter().take(if has_won { 0 } else { help.hints });
+            let shown =
+                Vec::from_iter(hints.map(|hint| ui.weak(format!("{}  {hint}", icons::LIGHTBULB))));
+            if let Some(last) = shown.last()
+                && std::mem::take(&mut app.shared.scrolls_to_hint)
+            {
+                last.scroll_to_me(None);
             }
         },
     );
@@ -194,7 +203,9 @@ fn stamp_buttons(ui: &mut Ui, puzzle: &Puzzle, app: &mut AppAccess) {
             let turned = selected.map(|stamp| stamp.orientation.apply_to_cells(cells));
             let shown = turned.as_ref().unwrap_or(cells);
             let theme = app.settings.theme();
-            thumbnail::draw(ui, theme, button.rect.shrink(3.0), shown.bounds(), shown.iter());
+            if ui.is_rect_visible(button.rect) {
+                thumbnail::draw(ui, theme, button.rect.shrink(3.0), shown.bounds(), shown.iter());
+            }
             let tooltip = format!("{name}: {}", counted(cells.population(), "cell"));
             if button.on_hover_text(tooltip).clicked() {
                 let stamp = Stamp::new(cells.clone()).filter(|_| selected.is_none());
@@ -254,13 +265,17 @@ fn action_buttons(ui: &mut Ui, attempt: &PuzzleAttempt, app: &mut AppAccess) {
     let Purpose::Lesson(_, progress) = app.boards().purpose() else { return };
     let has_answer =
         puzzle.answer_after.is_some_and(|runs| progress.failed_placements.len() >= runs as usize);
-    let (label, help) = match app.shared.help_for(puzzle) {
-        PuzzleHelp::None if !puzzle.hint.is_empty() => ("Hint", PuzzleHelp::Hint),
-        PuzzleHelp::None | PuzzleHelp::Hint if has_answer => ("Show an answer", PuzzleHelp::Answer),
+    let help = progress.help;
+    let (label, help) = match help.hints {
+        0 if !puzzle.hints.is_empty() => ("Hint", PuzzleHelp { hints: 1, ..help }),
+        shown if shown < puzzle.hints.len() => {
+            ("Another hint", PuzzleHelp { hints: shown + 1, ..help })
+        }
+        _ if has_answer && !help.answer => ("Show an answer", PuzzleHelp { answer: true, ..help }),
         _ => return,
     };
     if ui.button(label).clicked() {
-        app.shared.puzzle_help = Some((puzzle.id.clone(), help));
+        app.run_with(attempt::set_help, help);
         app.shared.scrolls_to_hint = true;
         (controls::REWIND_PUZZLE.perform)(app);
     }

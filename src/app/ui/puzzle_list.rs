@@ -124,7 +124,9 @@ fn saved_sections(
             open_set_dialog(app);
         }
     }
-    ui.horizontal_wrapped(|ui| removal_buttons(ui, app, state, !entries.is_empty()));
+    if !entries.is_empty() || !state.removed.is_empty() {
+        ui.horizontal_wrapped(|ui| removal_buttons(ui, app, state, !entries.is_empty()));
+    }
     let Some((entry, puzzle)) = chosen else { return false };
     if state.is_removing {
         let entry = entry.clone();

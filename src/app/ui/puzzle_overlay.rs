@@ -3,11 +3,7 @@
 
 use bevy_egui::egui::{Rect, Stroke, Vec2, vec2};
 
-use super::{
-    app_access::{AppAccess, PuzzleHelp},
-    canvas::Canvas,
-    style::to_egui_colour,
-};
+use super::{app_access::AppAccess, canvas::Canvas, style::to_egui_colour};
 use crate::{
     analysis::find_cycle,
     app::{
@@ -41,13 +37,13 @@ pub fn draw(canvas: &Canvas, attempt: &PuzzleAttempt, app: &AppAccess, hovered: 
                 .iter()
                 .for_each(|cell| canvas.outline_cell(cell, 0.0, 2.0, colours.text));
         }
-        if app.shared.help_for(puzzle) == PuzzleHelp::Answer {
+        if app.puzzle_help().answer {
             canvas.outline_cells_to_draw(&puzzle.board.solution);
         }
         let editor = app.get::<Editor>();
         let placed_at = editor.placed_at.filter(|_| !attempt.placed.is_empty());
         if let Some((stamp, at)) = editor.stamp.as_ref().zip(hovered.or(placed_at)) {
-            draw_direction_arrow(canvas, puzzle, stamp, at);
+            draw_direction_arrow(canvas, puzzle, stamp, stamp.kept_within(puzzle.build_area, at));
         }
     } else {
         canvas.outline_rect(
@@ -76,25 +72,18 @@ pub fn draw(canvas: &Canvas, attempt: &PuzzleAttempt, app: &AppAccess, hovered: 
     }
 }
 
-/// Outlines the cells that are marked wrongly, and the neighbours of the one that the card explains.
+/// Outlines the wrong cell that the card explains, and its neighbours.
 fn draw_prediction(canvas: &Canvas, attempt: &PuzzleAttempt, app: &AppAccess) {
     let puzzle = &attempt.puzzle;
     let colours = canvas.colours;
     let is_start = app.grid().generation() == 0;
-    if app.shared.help_for(puzzle) == PuzzleHelp::Answer && is_start {
+    if app.puzzle_help().answer && is_start {
         canvas.outline_cells_to_draw(&puzzle.board.solution);
     }
     let Some(explained) = attempt.shown_verdict().and_then(|verdict| verdict.highlight) else {
         return;
     };
-    for cell in puzzle.wrong_marks(&attempt.placed) {
-        canvas.outline_cell(
-            cell,
-            2.0,
-            if explained.contains(cell) { 4.0 } else { 1.5 },
-            colours.warning,
-        );
-    }
+    canvas.outline_cell(explained.min, 2.0, 4.0, colours.warning);
     if let Some(around) = explained.grown(1).intersection(puzzle.board.bounds) {
         canvas.outline_area_dashed(around, 0.0, colours.text);
     }

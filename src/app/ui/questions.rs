@@ -45,14 +45,21 @@ pub fn show(context: &Context, app: &mut AppAccess, typed: &mut Option<String>) 
         Question::Label(_) => ("Label", 380.0),
         Question::QuitUnsaved(_) => ("Your work is not saved", 440.0),
     };
+    let is_cancelled = context.input(|input| input.key_pressed(Key::Escape));
     let mut is_answered = false;
     let is_closed = modal(context, title, width, |ui| {
         is_answered = ask(ui, question, app, typed).is_some();
         is_answered
     });
-    typed.take_if(|_| is_closed);
+    let typed = typed.take_if(|_| is_closed);
     if is_closed && !is_answered {
         close_question(app);
+        // A tap beside the dialog is how a phone's keyboard is put away, so only Esc drops the text.
+        if let (Question::Label(label), Some(text)) = (question, typed)
+            && !is_cancelled
+        {
+            app.run_with(annotating::set_label, (label.clone(), text));
+        }
     }
     true
 }

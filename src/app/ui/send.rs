@@ -13,6 +13,7 @@ use super::{
 };
 use crate::{
     app::{
+        boards::PuzzleHelp,
         files::{PathPurpose, clipboard, link, question, text_file::TextFile},
         game::{PuzzleAttempt, SavedLesson, SavedPuzzles, Score, Scores},
         notices::Notice,
@@ -81,7 +82,7 @@ pub fn show_for_puzzle(
                     puzzle.title,
                     counted(attempt.placed.population(), "cell")
                 );
-                picture.show_from_start(
+                picture.show_solution(
                     caption,
                     Some((win.generation + FRAMES_AFTER_WIN).min(MAX_SOLUTION_FRAMES)),
                 );
@@ -142,7 +143,12 @@ fn result_lines(day: NaiveDate, puzzle: &Puzzle, score: &Score, scores: &Scores)
     ];
     lines.extend(score.first_win.map(|win| {
         let losses = "⬛".repeat(win.tries.saturating_sub(1).min(MAX_SQUARES) as usize);
-        format!("{losses}🟩 won on try {}", win.tries)
+        let help = match win.help {
+            PuzzleHelp { answer: true, .. } => ", after a look at the answer".into(),
+            PuzzleHelp { hints: 0, .. } => String::new(),
+            PuzzleHelp { hints, .. } => format!(", with {}", counted(hints as u64, "hint")),
+        };
+        format!("{losses}🟩 won on try {}{help}", win.tries)
     }));
     let streak = scores.streak(day);
     lines.extend(

@@ -31,13 +31,16 @@ pub struct ShareDialogState {
     caption: String,
     /// The number of frames in a GIF, or `None` to choose it automatically.
     frames: Option<u64>,
+    /// Whether these choices were made for one puzzle's solution, and end with the dialog.
+    pub is_for_solution: bool,
     preview: Option<(Arc<RgbImage>, TextureHandle)>,
 }
 
 impl ShareDialogState {
-    /// Sets up a GIF of the board from its start.
-    pub fn show_from_start(&mut self, caption: String, frames: Option<u64>) {
-        *self = Self { from_start: true, caption, frames, ..Self::default() };
+    /// Sets up a GIF of a puzzle's solution.
+    pub fn show_solution(&mut self, caption: String, frames: Option<u64>) {
+        *self =
+            Self { from_start: true, caption, frames, is_for_solution: true, ..Self::default() };
     }
 }
 

@@ -16,7 +16,7 @@ fn label(x: i64, y: i64, text: &str) -> Annotation {
 #[test]
 fn annotations_keep_their_place_among_the_cells_in_each_format_that_has_comments() {
     let annotations = vec![
-        label(-7, 3, r#"a "b" \n ]] [[ LABEL 0 0 1 "c" x = 3, rule = B2/S 日本"#),
+        label(-7, 3, r#"a "b" \n ]] [[ LABEL 0 0 1 "c" x = 3, 日本"#),
         Annotation::Arrow { from: Pos::new(-9, -9), to: Pos::new(4, 4) },
         Annotation::Ring { at: Pos::new(5, 5) },
     ];

@@ -22,9 +22,13 @@ use chrono::{Datelike, NaiveDate};
 use field::Field;
 pub use scenes::Kind;
 use search::Solved;
+use shapes::Shape;
 
 use super::{LessonBoard, LessonError, Puzzle, puzzle_table::PuzzleTable, seeded::Seeded};
-use crate::life::{Area, Cells, Orientation, Pos};
+use crate::{
+    life::{Area, Cells, Pos},
+    text::{counted, listed},
+};
 
 const NAME: &str = "daily";
 const DIFFICULTIES: [&str; 7] = ["Easy", "Easy", "Medium", "Medium", "Tricky", "Hard", "Hardest"];
@@ -82,33 +86,58 @@ pub fn puzzle(day: NaiveDate) -> Result<Arc<Puzzle>, LessonError> {
         solution: turned(&best),
         ..LessonBoard::new(bounds, turned(&scene.live), Some(zone), target)
     };
-    let hint = hint_for(&plain_win, turn, board.buildable.bounds().unwrap_or(zone));
+    let pieces = plain_win.chunks(scene.stamp.map_or(scene.max_cells, Shape::population));
+    let [hint, second_hint] = hints_for(pieces.map(turned).collect(), scene.stamp, zone);
+    let smaller = (best.len() < plain_win.len() && scene.stamp.is_some())
+        .then(|| counted(best.len() as u64, "cell"));
+    let third_hint = smaller
+        .as_ref()
+        .map(|cells| format!("For three stars, put the stamp down and draw just {cells}."));
+    let brief = scene.brief
+        + if smaller.is_some() { " Fewer cells, drawn by hand, earn more stars." } else { "" };
     let title = format!("{}, {}", kind.title(), day.format("%-d %b"));
     PuzzleTable {
         chapter: day.format("%A %-d %B %Y").to_string(),
         day: Some(day),
         hint,
+        more_hints: [second_hint].into_iter().chain(third_hint).collect(),
         cells: Some(scene.max_cells as u64),
         stamps: scene.stamp.iter().map(|stamp| stamp.slug.into()).collect(),
-        answer_after: Some(5),
-        foresight: true,
+        answer_after: Some(3),
         speed: Some(16.0),
-        ..PuzzleTable::new(title, scene.brief, scene.goal, board)
+        ..PuzzleTable::new(title, brief, scene.goal, board)
     }
     .write()
 }
 
-/// Gives away the row of a winning move, and which way it flies, but not its column.
-fn hint_for(win: &[Pos], turn: Orientation, zone: Area) -> String {
-    let cells = Vec::from_iter(win.iter().map(|&cell| turn.apply_to_cell(cell)));
-    let row = 1 + cells.iter().map(|cell| cell.y - zone.min.y).min().unwrap_or(0);
-    let flight = Field::flight_of(&cells).map(|by| {
-        let vertical = if by.dy < 0 { "up" } else { "down" };
-        let horizontal = if by.dx < 0 { "left" } else { "right" };
-        format!(" It is a glider that flies {vertical} and to the {horizontal}.")
-    });
-    format!(
-        "One answer has its highest cell in row {row} of your area, counted from the top.{}",
-        flight.unwrap_or_default()
-    )
+/// Describes a winning move with these `pieces`: first what they are and their rows, and then their
+/// columns.
+fn hints_for(pieces: Vec<Cells>, stamp: Option<Shape>, zone: Area) -> [String; 2] {
+    let corners =
+        Vec::from_iter(pieces.iter().flat_map(Cells::bounds).map(|bounds| bounds.min - zone.min));
+    let rows = listed(corners.iter().map(|corner| format!("row {}", corner.dy + 1)));
+    let columns = listed(corners.iter().map(|corner| format!("column {}", corner.dx + 1)));
+    let first = Vec::from_iter(pieces[0].iter());
+    let what = match (stamp, Field::flight_of(&first)) {
+        (_, Some(by)) => {
+            let vertical = if by.dy < 0 { "up" } else { "down" };
+            let horizontal = if by.dx < 0 { "left" } else { "right" };
+            format!("a glider that flies {vertical} and to the {horizontal}, with its top")
+        }
+        (Some(stamp), _) if pieces.len() > 1 => format!("two {}s, with their tops", stamp.name),
+        (Some(stamp), _) if stamp.orientations().len() > 1 => {
+            format!("a {}, turned the right way, with its top", stamp.name)
+        }
+        (Some(stamp), _) => format!("a {} with its top", stamp.name),
+        (None, _) => match first[..] {
+            [a, b] if a.y == b.y => "two cells side by side,".into(),
+            [a, b] if a.x == b.x => "one cell above another, with the top one".into(),
+            [_, _] => "two cells that touch at a corner, with the top one".into(),
+            _ => "a cell".into(),
+        },
+    };
+    [
+        format!("One answer is {what} in {rows} of your area."),
+        format!("Counting from the left, that begins in {columns}."),
+    ]
 }

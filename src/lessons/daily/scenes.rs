@@ -192,15 +192,20 @@ impl Layout<'_> {
         None
     }
 
+    fn zone_sides(&mut self) -> [i64; 2] {
+        [0; 2].map(|_| 5 + self.level / 2 + self.random.within(0..=2))
+    }
+
     /// Returns a zone from which a glider can fly to the origin.
     fn launch_zone(&mut self) -> Area {
-        let [width, height] = [0; 2].map(|_| 5 + self.level / 2 + self.random.within(0..=1));
-        rectangle(self.near(-7 - width, -7 - height, 3), width, height)
+        let [width, height] = self.zone_sides();
+        let gap = self.random.within(6..=9);
+        rectangle(self.near(-gap - width, -gap - height, 3), width, height)
     }
 
     /// Returns a zone that has `area` in it.
     fn zone_around(&mut self, area: Area) -> Area {
-        let [before, after] = [0; 2].map(|_| self.near(2, 2, 1) - Pos::new(0, 0));
+        let [before, after] = [0; 2].map(|_| self.near(2, 2, 1) - Pos::ORIGIN);
         let margin = |by: Offset| Offset::new(by.dx.min(2), by.dy.min(2));
         Area { min: area.min + -margin(before), max: area.max + margin(after) }
     }
@@ -232,10 +237,10 @@ impl Layout<'_> {
         let (live, corner) = match is_glider {
             true => (self.glider(-11, -10), self.near(-12, 4, 2)),
             false => {
-                (ship.cells(Orientation::IDENTITY, self.near(-16, -7, 1)), self.near(-8, 5, 3))
+                (ship.cells(Orientation::IDENTITY, self.near(-16, -7, 2)), self.near(-8, 5, 3))
             }
         };
-        let [width, height] = [0; 2].map(|_| 5 + self.level / 2 + self.random.within(0..=1));
+        let [width, height] = self.zone_sides();
         let brief =
             format!("Stop the {} with a glider. In the end, nothing may fly away.", ship.name);
         let scene =
@@ -310,24 +315,19 @@ impl Layout<'_> {
     }
 
     fn transform(&mut self) -> Option<Scene> {
-        let (scene, from) = if self.random.below(2) == 0 {
-            let count = self.by_level([1, 1, 2]);
-            let group =
-                self.group(&OBJECTS, count, rectangle(Pos::new(-2, -2), 4 * count, 4 * count))?;
-            let task = format!("Hit {} with a glider", group.description());
-            (
-                Scene::new(group.cells, self.launch_zone(), Some(GLIDER), Goal::Vanish, task),
-                group.shapes,
-            )
+        let stamp = *self.random.choose(&OBSTACLES);
+        let [width, height] = [0; 2].map(|_| 6 + self.level / 2 + self.random.within(0..=1));
+        let zone = rectangle(self.near(-3, -3, 2), width, height);
+        let (ship, live) = if self.level >= 3 && self.random.below(2) == 0 {
+            let ship = self.spaceship();
+            (ship, ship.cells(Orientation::IDENTITY, self.near(-17, -2, 1)))
         } else {
-            let stamp = *self.random.choose(&OBSTACLES);
-            let side = 6 + self.level / 2;
-            let zone = rectangle(self.near(-2, -2, 2), side, side);
-            let task = format!("Put a {} in the glider's way", stamp.name);
-            let scene = Scene::new(self.glider(-11, -11), zone, Some(stamp), Goal::Vanish, task);
-            (Scene { meeting_place: Some(zone.grown(2)), ..scene }, vec![stamp])
+            (GLIDER, self.glider(-12, -12))
         };
-        self.asking_for_product(scene, &from)
+        let task =
+            format!("A crash can build things. Put a {} in the {}'s way", stamp.name, ship.name);
+        let scene = Scene::new(live, zone, Some(stamp), Goal::Vanish, task);
+        self.asking_for_product(Scene { meeting_place: Some(zone.grown(2)), ..scene }, &[stamp])
     }
 
     fn one_cell(&mut self) -> Option<Scene> {
@@ -354,15 +354,15 @@ impl Layout<'_> {
     }
 
     fn grow(&mut self) -> Option<Scene> {
-        const WITHIN: u64 = 50;
-        let count = self.by_level([1, 2, 2]);
+        let within = 10 * self.random.within(3..=6) as u64;
+        let count = self.by_level([2, 2, 3]);
         let group =
-            self.group(&OBJECTS, count, rectangle(Pos::new(-4, -4), 4 * count, 4 * count))?;
+            self.group(&OBJECTS, count, rectangle(Pos::new(-4, -4), 3 * count + 1, 3 * count + 1))?;
         let zone = self.zone_around(group.bounds);
         let mut scene = Scene::new(group.cells, zone, None, Goal::Vanish, String::new());
         let peak = |scene: &Scene, cells: &Vec<Pos>| {
             let mut field = Field::of(&scene.live).with(cells);
-            (0..WITHIN).map(|_| (field.step(), field.population()).1).max().unwrap_or(0)
+            (0..within).map(|_| (field.step(), field.population()).1).max().unwrap_or(0)
         };
         // One cell must not be enough, or this would be another kind of puzzle.
         let with_one_cell = scene.plain_moves().iter().map(|cells| peak(&scene, cells)).max()?;
@@ -374,10 +374,10 @@ impl Layout<'_> {
         let population =
             (peaks.into_iter().max()? / 5 * 5).max(with_one_cell + 1).max(30).next_multiple_of(5);
         let brief = format!(
-            "Add two cells, so that the board grows to {population} live cells within {WITHIN} generations."
+            "Add two cells, so that the board grows to {population} live cells within {within} generations."
         );
         Some(Scene {
-            goal: Goal::Grow { population, within: WITHIN },
+            goal: Goal::Grow { population, within },
             brief,
             meeting_place: Some(zone.grown(4)),
             ..scene

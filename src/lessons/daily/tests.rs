@@ -9,7 +9,7 @@ use crate::{
     analysis::Census,
     lessons::Lesson,
     library,
-    life::{Pattern, naive},
+    life::{Orientation, Pattern, naive},
     progress::Progress,
 };
 
