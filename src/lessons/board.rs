@@ -1,17 +1,18 @@
 //! Reads and writes a lesson's board, which its file draws in characters.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer, ser::Error};
 
 use crate::life::{Area, Cells, Offset, Pos, Size};
 
-const MAX_CELLS: u128 = 1 << 22;
+/// With short rows, a small file can describe a board that is too large to draw in full.
+const MAX_DRAWN_CELLS: u128 = 1 << 22;
 
 /// The board of a puzzle or of a tour's step.
 ///
 /// In the file, `.` is a dead cell and `O` a live one. `+` may be built on, and `*` is a `+` that
 /// belongs to the stored solution. `T` marks the target, and `@` a live cell in the target.
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Clone, Deserialize)]
+#[serde(try_from = "String")]
 pub struct LessonBoard {
     pub bounds: Area,
     pub live: Cells,
@@ -37,6 +38,28 @@ impl LessonBoard {
         }
     }
 
+    /// Returns the board as its file draws it, unless it is too large.
+    pub(super) fn picture(&self) -> Option<String> {
+        (self.bounds.size().cell_count() <= MAX_DRAWN_CELLS).then_some(())?;
+        let mut picture = String::new();
+        for cell in self.bounds.positions() {
+            picture.push(self.symbol_at(cell));
+            picture.extend((cell.x == self.bounds.max.x).then_some('\n'));
+        }
+        Some(picture)
+    }
+
+    /// Lists the live cells, the buildable ones and the target's corners, for a board of any size.
+    pub(super) fn coordinates(&self) -> String {
+        let corners = self.target.iter().flat_map(|target| target.corners()).collect();
+        let lines = [&self.live, &self.buildable, &corners].map(|cells: &Cells| {
+            let mut cells = Vec::from_iter(cells.iter());
+            cells.sort_unstable();
+            String::from_iter(cells.iter().map(|Pos { x, y }| format!("{x},{y} ")))
+        });
+        lines.join("\n")
+    }
+
     fn symbol_at(&self, cell: Pos) -> char {
         let is_target = self.target.is_some_and(|target| target.contains(cell));
         match (self.live.contains(cell), is_target) {
@@ -50,14 +73,10 @@ impl LessonBoard {
     }
 }
 
-impl From<LessonBoard> for String {
-    fn from(board: LessonBoard) -> Self {
-        let mut picture = Self::new();
-        for cell in board.bounds.positions() {
-            picture.push(board.symbol_at(cell));
-            picture.extend((cell.x == board.bounds.max.x).then_some('\n'));
-        }
-        picture
+impl Serialize for LessonBoard {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let too_large = || S::Error::custom("the board is too large to write");
+        out.serialize_str(&self.picture().ok_or_else(too_large)?)
     }
 }
 
@@ -73,10 +92,6 @@ impl TryFrom<String> for LessonBoard {
         }
         let width = rows.iter().map(|row| row.len()).max().ok_or("the board is empty")?;
         let size = Size::new(width as u64, rows.len() as u64);
-        // Short rows would let a small file describe a board that is too large to write out.
-        if size.cell_count() > MAX_CELLS {
-            return Err(format!("the board is {width} x {}, which is too large", rows.len()));
-        }
         Ok(Self {
             bounds: Area::from_corner(Pos::ORIGIN, size),
             live: cells_drawn_as(&rows, "O@"),

@@ -139,7 +139,7 @@ pub struct Puzzle {
     pub teaches: Option<String>,
     pub brief: String,
     /// The hints, which the player may ask for one after another.
-    pub hints: Vec<String>,
+    pub hints: Vec<Hint>,
     /// The most cells that may be placed.
     pub max_cells: u64,
     /// The most cells that still earn three stars.
@@ -161,12 +161,27 @@ pub struct Puzzle {
     pub build_area: Area,
 }
 
+pub struct Hint {
+    pub text: String,
+    /// The parts of the board that are framed while this is the latest hint.
+    pub areas: Vec<Area>,
+}
+
 impl Puzzle {
     /// Returns the puzzle's board with the player's cells added.
     pub fn pattern_with(&self, placed: &Cells) -> Pattern {
         let mut cells = self.board.live.clone();
         cells.add(placed);
         Pattern { edges: self.edges, ..Pattern::from(cells).with_rule(self.rule) }
+    }
+
+    /// Returns the hints to show once `count` have been asked for. One that speaks of a frame goes
+    /// when its frame does.
+    pub fn shown_hints(&self, count: usize) -> impl Iterator<Item = &Hint> {
+        let asked = (1..).zip(&self.hints).take(count);
+        asked.filter_map(move |(number, hint)| {
+            (number == count || hint.areas.is_empty()).then_some(hint)
+        })
     }
 
     pub fn is_prediction(&self) -> bool {

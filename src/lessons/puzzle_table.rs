@@ -6,7 +6,7 @@ use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Goal, LessonBoard, LessonError, Puzzle,
+    Goal, Hint, LessonBoard, LessonError, Puzzle,
     error::{LONGEST_FILE, require},
 };
 use crate::{
@@ -18,9 +18,10 @@ use crate::{
 };
 
 /// The version of a lesson's file.
-pub(super) const VERSION: u32 = 4;
+pub(super) const VERSION: u32 = 5;
 const MAX_PREDICTION_SIDE: u64 = 32;
 const MAX_MORE_HINTS: usize = 5;
+const MAX_HINT_AREAS: usize = 100;
 /// A longer brief or hint is cut, because laying it out would hold up every frame.
 const MAX_SHOWN_BYTES: usize = 10_000;
 
@@ -40,6 +41,8 @@ pub(super) struct PuzzleTable {
     pub hint: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub more_hints: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hint_areas: Vec<HintArea>,
     pub cells: Option<u64>,
     pub par: Option<u64>,
     pub to_beat: Option<u64>,
@@ -74,6 +77,30 @@ pub(super) struct LabelTable {
 pub(super) struct ArrowTable {
     pub from: Place,
     pub to: Place,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct HintArea {
+    /// The number of the hint, from 1.
+    hint: usize,
+    from: Place,
+    to: Place,
+}
+
+impl HintArea {
+    pub fn new(hint: usize, area: Area, board: Area) -> Self {
+        Self { hint, from: place_on(board, area.min), to: place_on(board, area.max) }
+    }
+}
+
+fn place_on(board: Area, cell: Pos) -> Place {
+    let Offset { dx, dy } = cell - board.min;
+    [dx as i32, dy as i32]
+}
+
+fn cell_on(board: Area, [x, y]: Place) -> Pos {
+    board.min + Offset::new(x.into(), y.into())
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -113,6 +140,7 @@ impl PuzzleTable {
             brief,
             hint: String::new(),
             more_hints: Vec::new(),
+            hint_areas: Vec::new(),
             cells: None,
             par: None,
             to_beat: None,
@@ -176,9 +204,6 @@ impl PuzzleTable {
             Goal::Predict => solution_cells,
             _ => self.par.or((solution_cells > 0).then_some(solution_cells)).unwrap_or(max_cells),
         };
-        require(self.more_hints.len() <= MAX_MORE_HINTS, "more-hints may have 5 hints")?;
-        let hints =
-            [&self.hint].into_iter().chain(&self.more_hints).filter(|hint| !hint.is_empty());
         Ok(Arc::new(Puzzle {
             source,
             id: self.id(),
@@ -189,7 +214,7 @@ impl PuzzleTable {
             chapter: one_line(&self.chapter),
             teaches: self.teaches.as_deref().map(one_line),
             brief: paragraphs(&self.brief),
-            hints: hints.map(|hint| paragraphs(hint)).collect(),
+            hints: self.hints(board.bounds)?,
             max_cells,
             par: par.min(max_cells),
             stamps: self.stamps()?,
@@ -200,7 +225,7 @@ impl PuzzleTable {
             rule: self.rule,
             edges,
             goal,
-            annotations: self.annotations(board.bounds.min)?,
+            annotations: self.annotations(board.bounds)?,
             board,
             build_area,
             table: self,
@@ -239,12 +264,28 @@ impl PuzzleTable {
         Ok(stamps)
     }
 
-    fn annotations(&self, corner: Pos) -> Result<Vec<Annotation>, LessonError> {
+    fn hints(&self, board: Area) -> Result<Vec<Hint>, LessonError> {
+        require(self.more_hints.len() <= MAX_MORE_HINTS, "more-hints may have 5 hints")?;
+        require(self.hint_areas.len() <= MAX_HINT_AREAS, "hint-areas may have 100 areas")?;
+        let texts =
+            [&self.hint].into_iter().chain(&self.more_hints).filter(|hint| !hint.is_empty());
+        let mut hints =
+            Vec::from_iter(texts.map(|text| Hint { text: paragraphs(text), areas: Vec::new() }));
+        for &HintArea { hint, from, to } in &self.hint_areas {
+            let hint = hint.checked_sub(1).and_then(|index| hints.get_mut(index));
+            hint.ok_or(LessonError::Invalid("hint-areas names a hint that the puzzle lacks"))?
+                .areas
+                .push(Area::spanning(cell_on(board, from), cell_on(board, to)));
+        }
+        Ok(hints)
+    }
+
+    fn annotations(&self, board: Area) -> Result<Vec<Annotation>, LessonError> {
         require(
             self.labels.len() + self.arrows.len() <= Annotation::MAX_COUNT / 4,
             "a puzzle may have 500 labels and arrows",
         )?;
-        let cell = |[x, y]: Place| corner + Offset::new(x.into(), y.into());
+        let cell = |place| cell_on(board, place);
         let labels = self.labels.iter().map(|label| {
             Annotation::label(cell(label.at), &label.text)
                 .ok_or(LessonError::Invalid("a label has from 1 to 200 characters"))
@@ -259,13 +300,14 @@ impl PuzzleTable {
         let unsolved = LessonBoard { solution: Cells::default(), ..self.board.clone() };
         let goal = serde_json::to_string(&self.goal).unwrap_or_default();
         let cells = self.cells.unwrap_or(0);
-        let task = format!("{}\n{goal}\n{cells}\n{}", self.rule, String::from(unsolved));
+        let board = unsolved.picture().unwrap_or_else(|| unsolved.coordinates());
+        let task = format!("{}\n{goal}\n{cells}\n{board}", self.rule);
         self.day.iter().map(|day| format!("{day}-")).chain([checksum(&task)]).collect()
     }
 
     /// Sets the labels and arrows, for a board that had `bounds` before it was moved to the origin.
     pub fn set_annotations(&mut self, annotations: &[Annotation], bounds: Area) {
-        let place = |cell: Pos| [(cell - bounds.min).dx as i32, (cell - bounds.min).dy as i32];
+        let place = |cell| place_on(bounds, cell);
         for annotation in annotations.iter().filter(|annotation| annotation.is_within(bounds)) {
             match *annotation {
                 Annotation::Label { at, ref text } => {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::*;
 use crate::{
-    life::{Offset, board, naive},
+    life::{Offset, Pos, board, naive},
     progress::Progress,
 };
 
@@ -348,4 +348,29 @@ fn an_explosive_board_with_a_distant_goal_is_given_up() {
         let late = Pattern { generation: 2000, ..puzzle.pattern_with(&puzzle.board.solution) };
         assert!(puzzle.goal_progress(&puzzle.board.solution, &late).fraction < 0.5);
     }
+}
+
+#[test]
+fn a_hints_frame_is_shown_only_while_it_is_the_latest() {
+    let stored = include_str!("../../tests/stored/version-5/puzzle.toml");
+    let text = stored.replace(r#"frame."]"#, r#"frame.", "Think."]"#);
+    let lesson = Lesson::parse(&text).unwrap();
+    let shown = |count| Vec::from_iter(lesson.puzzles()[0].shown_hints(count));
+    assert_eq!(shown(2)[1].areas, [Area::spanning(Pos::new(3, 1), Pos::new(4, 2))]);
+    assert_eq!(Vec::from_iter(shown(3).iter().map(|hint| &hint.text)), ["Crowd it.", "Think."]);
+    for number in ["hint = 0", "hint = 3"] {
+        let error = Lesson::parse(&stored.replace("hint = 2", number)).err().unwrap();
+        assert!(error.to_string().contains("hint-areas"), "{error}");
+    }
+}
+
+#[test]
+fn a_huge_board_with_short_rows_opens_and_has_an_id_of_its_own() {
+    let [one, other] = ["*+OO/+*OO", "*+OO/+*O."].map(|start| {
+        let board = format!("{start}{}/{}", ".".repeat(100_000), "./".repeat(100_000));
+        read("goal = { kind = 'vanish' }", &board).unwrap()
+    });
+    assert_ne!(one.id, other.id);
+    let error = one.to_share(ShareOptions::default()).err().unwrap();
+    assert!(error.to_string().contains("too large"), "{error}");
 }

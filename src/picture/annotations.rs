@@ -9,6 +9,8 @@ use crate::life::{Annotation, Area, Pos};
 
 // These lengths are in points.
 pub const LINE_WIDTH: f64 = 2.5;
+/// A longer label goes on in another line.
+pub const LABEL_WIDTH: f32 = 260.0;
 const HEAD_LENGTH: f64 = 12.0;
 /// A ring's radius, in cells.
 pub const RING_RADIUS: f64 = 0.3;

@@ -122,9 +122,8 @@ pub fn clear(
             Some(Restrictions { takes_rings: true, .. }) => {
                 return commands.run_with(annotating::set_rings, default());
             }
-            Some(Restrictions { zone, fixed, .. }) => {
-                let erase = grid.recording().start().cells.live_within(*zone).without(fixed);
-                EditRequest::Swap { erase, draw: default() }
+            Some(restrictions) => {
+                EditRequest::Swap { erase: restrictions.placed_at_start(&grid), draw: default() }
             }
         };
         return commands.run_with(request_edit, request);

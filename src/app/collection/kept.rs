@@ -34,7 +34,7 @@ use crate::{
     },
     formats::{Document, Format},
     library,
-    life::{MemoryLimit, Metadata, Offset, Orientation, timeline::EditId},
+    life::{Annotation, MemoryLimit, Metadata, Offset, Orientation, timeline::EditId},
     progress::Progress,
 };
 
@@ -108,7 +108,9 @@ pub fn keep(
         return commands.run_with(write, (document, Orientation::IDENTITY, title));
     };
     let cells = (*stamp.cells).clone().restricted_to(grid.ruleset().rule.family);
-    let document = clipboard::on_open_plane(cells, grid.present());
+    let mut document = clipboard::on_open_plane(cells, grid.present());
+    let turned = |one: &Annotation| one.with_anchors(|cell| stamp.orientation.apply_to_cell(cell));
+    document.metadata.annotations = stamp.annotations.iter().map(turned).collect();
     commands.run_with(write, (document, stamp.orientation, "Kept the stamp"));
 }
 

@@ -6,7 +6,7 @@ use super::queue::EditQueue;
 use crate::{
     app::{notices::Notice, request::Request, simulation::Grid},
     life::{Annotation, Cells, Pos, timeline::UndoStep},
-    picture::Viewport,
+    picture::{Viewport, annotations::LABEL_WIDTH},
     text::with_commas,
 };
 
@@ -30,16 +30,15 @@ impl AnnotationDrag {
     pub(super) fn begin(cell: Pos, annotations: &[Annotation], view: Viewport) -> Self {
         /// How near to an anchor a press must be, in points.
         const REACH: f64 = 12.0;
-        /// About half the width of a label's letter, and of its longest line, in points.
+        /// About half the width of a label's letter, in points.
         const HALF_LETTER: f64 = 4.0;
-        const HALF_LINE: f64 = 130.0;
         let pressed = view.middle_of(cell);
         let held = annotations.iter().enumerate().rev().find_map(|(index, annotation)| {
             let letters = match annotation {
                 Annotation::Label { text, .. } => text.chars().count(),
                 _ => 0,
             };
-            let reach_x = (HALF_LETTER * letters as f64).clamp(REACH, HALF_LINE);
+            let reach_x = (HALF_LETTER * letters as f64).clamp(REACH, f64::from(LABEL_WIDTH) / 2.0);
             let is_near = |&anchor: &Pos| {
                 let at = view.middle_of(anchor);
                 (at.x - pressed.x).abs() <= reach_x && (at.y - pressed.y).abs() <= REACH

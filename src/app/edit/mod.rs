@@ -1,7 +1,7 @@
 //! Changing the board: strokes, the selection, stamps, annotations, undo and jumps.
 //!
-//! A stroke takes this way. The pointer calls [`editor::press`], [`editor::drag`] and
-//! [`editor::release`], which turn each segment into an [`EditRequest`].
+//! A stroke takes this way. The pointer calls [`gestures::press`], [`gestures::drag`] and
+//! [`gestures::release`], which turn each segment into an [`EditRequest`].
 //! The [`queue`] has [`ComputeEdit`] work out which cells that changes, and applies them to the
 //! grid, whose timeline joins the segments into one edit. Autosave notices the new edit by itself,
 //! in `boards/storage/autosave.rs`.
@@ -12,6 +12,7 @@ mod annotation_change;
 mod brush;
 mod compute;
 pub mod editor;
+pub mod gestures;
 pub mod jump;
 mod motion;
 mod press;

@@ -306,7 +306,7 @@ fn finish_edit(
         commands.trigger(Edited { is_stamp: matches!(active, ActiveEdit::Stamp) });
     }
     // A puzzle's annotations are its maker's, and stay where they are.
-    if restrictions.is_none() {
+    if restrictions.is_none() && !matches!(queue.annotation_change, AnnotationChange::None) {
         let annotations = queue.annotation_change.apply_to(grid.metadata().annotations.clone());
         grid.annotate(annotations, if changes_board { UndoStep::Continued } else { UndoStep::New });
     }

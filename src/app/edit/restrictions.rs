@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use super::compute::ComputedEdit;
 use crate::{
+    app::simulation::Grid,
     life::{Area, Cells, Pos, timeline::Snapshot},
     text::counted,
 };
@@ -28,6 +29,11 @@ pub struct Restrictions {
 impl Restrictions {
     pub fn placed_on(&self, board: &Snapshot) -> Cells {
         board.live_within(self.zone).without(&self.fixed)
+    }
+
+    /// Returns the player's cells at generation 0, however far the board has run since.
+    pub fn placed_at_start(&self, grid: &Grid) -> Cells {
+        grid.recording().start().cells.live_within(self.zone).without(&self.fixed)
     }
 
     /// Returns the player's cells that make way for `stamp`: each clump that it touches, and then

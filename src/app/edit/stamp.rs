@@ -9,8 +9,8 @@ use super::ageing::{AgeingError, LONGEST_PERIOD, cells_at_age};
 use crate::{
     app::jobs::{Job, JobError},
     life::{
-        Annotation, Area, CellStore, Cells, LimitError, MemoryLimit, Offset, Orientation, Pattern,
-        Pos, Rule, Ruleset,
+        Annotation, Area, CellStore, Cells, Lattice, LimitError, MemoryLimit, Offset, Orientation,
+        Pattern, Pos, Rule, Ruleset,
     },
     progress::Progress,
 };
@@ -21,7 +21,7 @@ pub struct Stamp {
     pub cells: Arc<CellStore>,
     pub bounds: Area,
     /// The annotations that are placed with the cells.
-    annotations: Arc<[Annotation]>,
+    pub annotations: Arc<[Annotation]>,
     pub orientation: Orientation,
     /// How far the arrow keys have taken the stamp from the pointer.
     pub nudge: Offset,
@@ -116,6 +116,26 @@ impl Stamp {
         let wanted = turn.apply_in_place(self.placed_area(self.bounds, Pos::ORIGIN));
         self.orientation = self.orientation.then(turn);
         self.nudge = self.nudge + (wanted.min - self.placed_area(self.bounds, Pos::ORIGIN).min);
+    }
+
+    /// Turns the stamp as the copy of it among `cells` that is nearest to `near`. Returns the cell at
+    /// which it then covers that copy.
+    pub(super) fn turn_as_copy_in(&mut self, cells: &Cells, near: Pos) -> Option<Pos> {
+        let own = self.cells.live_within(self.bounds);
+        let first = own.iter().next()?;
+        let turns = [self.orientation].into_iter().chain(Lattice::Square.orientations());
+        let copies = turns.flat_map(|turn| {
+            let moves = cells.iter().map(move |cell| (turn, cell - turn.apply_to_cell(first)));
+            moves.filter(|&(turn, by)| {
+                own.iter().all(|cell| cells.contains(turn.apply_to_cell(cell) + by))
+            })
+        });
+        let (turn, at) = copies
+            .map(|(turn, by)| (turn, turn.apply_to_cell(self.grip) + by))
+            .min_by_key(|&(_, at)| (at - near).chebyshev_length())?;
+        self.orientation = turn;
+        self.nudge = Offset::ZERO;
+        Some(at)
     }
 
     pub fn is_pinned(&self) -> bool {

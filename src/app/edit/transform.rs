@@ -4,7 +4,8 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    editor::{Editor, move_selection, press, release},
+    editor::Editor,
+    gestures::{move_selection, press, release},
     motion::Motion,
     queue::request_edit,
     request::EditRequest,
@@ -54,17 +55,32 @@ fn update_placed_stamp(
     mut commands: Commands,
 ) {
     let Some((stamp, at)) = editor.stamp.as_ref().zip(editor.placed_at) else { return };
-    let Some(zone) = restrictions.map(|restrictions| restrictions.zone) else { return };
+    let Some(restrictions) = restrictions else { return };
+    let zone = restrictions.zone;
     let cells_of = |stamp: &Stamp| {
         let at = stamp.kept_within(zone, at);
         let fits = zone.encloses(stamp.placed_area(stamp.bounds, at));
         Some(stamp.placed(at, grid.limit()).ok().filter(|_| fits)?.live_within(zone))
     };
     let Some((erase, draw)) = cells_of(&before).zip(cells_of(stamp)) else { return };
-    let is_on_board = erase.without(&grid.recording().start().cells.live_within(zone)).is_empty();
+    let is_on_board = erase.without(&restrictions.placed_at_start(&grid)).is_empty();
     if is_on_board && editor.pointer.is_none_or(|cell| cell == at || !zone.contains(cell)) {
         commands.run_with(playback::seek, 0);
         commands.run_with(request_edit, EditRequest::Swap { erase, draw });
+    }
+}
+
+/// In a puzzle, turns the stamp as its nearest copy on the board is turned. An undone turn would
+/// otherwise leave the stamp's arrow pointing one way, and that copy flying another.
+pub(super) fn follow_placed_stamp(
+    editor: ResMut<Editor>,
+    (grid, restrictions): (Res<Grid>, Option<Res<Restrictions>>),
+) {
+    let Editor { stamp: Some(stamp), placed_at: Some(at), .. } = editor.into_inner() else {
+        return;
+    };
+    if let Some(restrictions) = restrictions {
+        *at = stamp.turn_as_copy_in(&restrictions.placed_at_start(&grid), *at).unwrap_or(*at);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{editor::Editor, queue::EditQueue};
+use super::{editor::Editor, queue::EditQueue, transform::follow_placed_stamp};
 use crate::app::{
     jobs::Jobs,
     request::Request,
@@ -27,6 +27,7 @@ pub fn undo(
         let undone = (grid.last_edit() != last_edit).then_some(last_edit);
         editor.selection.follow_undo(undone, grid.revision());
         editor.end_gesture();
+        commands.run(follow_placed_stamp);
         commands.change(Playback::pause);
     }
 }
@@ -38,6 +39,7 @@ pub fn redo(mut grid: ResMut<Grid>, mut editor: ResMut<Editor>, mut commands: Co
         let redone = Some(grid.last_edit()).filter(|&edit| edit != last_edit);
         editor.selection.follow_redo(redone, grid.revision());
         editor.end_gesture();
+        commands.run(follow_placed_stamp);
         commands.change(Playback::pause);
     }
 }

@@ -7,7 +7,7 @@ use crate::{
         fonts::{self, GapImage},
         platform::system_fonts,
     },
-    picture::{Rgb, RgbImage, Theme},
+    picture::{Rgb, RgbImage, Theme, annotations::LABEL_WIDTH},
 };
 
 /// How a text is set. The lengths are in points.
@@ -22,7 +22,7 @@ pub struct TextStyle {
 const CAPTION: TextStyle =
     TextStyle { font_size: 17.0, wrap_width: 420.0, margin: 14.0, extra_bottom_margin: 7.0 };
 pub const LABEL: TextStyle =
-    TextStyle { font_size: 16.0, wrap_width: 260.0, margin: 5.0, extra_bottom_margin: 0.0 };
+    TextStyle { font_size: 16.0, wrap_width: LABEL_WIDTH, margin: 5.0, extra_bottom_margin: 0.0 };
 
 pub fn render_caption(words: &str, scale: f32, theme: &Theme) -> RgbImage {
     render(words, CAPTION, scale, theme)

@@ -14,7 +14,7 @@ use super::lookahead::board_around;
 use crate::{
     analysis::{AimSearch, Census, Shot},
     app::{
-        edit::{Blend, Editor, Restrictions, Stamp, editor::StampUnpinned},
+        edit::{Blend, Editor, Restrictions, Stamp, gestures::StampUnpinned},
         jobs::{Job, JobError, JobQueue, Jobs, QueuePolicy, Revision, ValidWhile},
         request::Request,
         simulation::{Grid, Playback},

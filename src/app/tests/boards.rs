@@ -228,8 +228,8 @@ fn walls_fit_the_action_and_leave_out_escaped_gliders() {
 #[test]
 fn a_pinch_takes_back_only_its_own_stroke() {
     let press_and_drag = |game: &mut Game| {
-        game.request_holding_jobs(|commands| commands.run_with(editor::press, Pos::new(50, 50)));
-        game.request_holding_jobs(|commands| commands.run_with(editor::drag, Pos::new(55, 50)));
+        game.request_holding_jobs(|commands| commands.run_with(gestures::press, Pos::new(50, 50)));
+        game.request_holding_jobs(|commands| commands.run_with(gestures::drag, Pos::new(55, 50)));
     };
     // The board neither rewinds nor forgets what can be redone.
     let mut game = Game::with(naive::drawn(naive::GLIDER));

@@ -76,10 +76,10 @@ fn a_dragged_selection_is_foreseen_without_its_old_self() {
         Game::with(cells_at("OO/OO", 10, 10).symmetric_difference(&cells_at(naive::GLIDER, 20, 0)));
     select(&mut game, (20, 0), (22, 2));
     assert_eq!(game.foresight_text(), "");
-    game.run_with(editor::press, Pos::new(21, 1));
-    game.run_with(editor::drag, Pos::new(1, 1));
+    game.run_with(gestures::press, Pos::new(21, 1));
+    game.run_with(gestures::drag, Pos::new(1, 1));
     let line = game.foresight_text();
-    game.run_with(editor::release, Pos::new(1, 1));
+    game.run_with(gestures::release, Pos::new(1, 1));
     assert_eq!(game.foresight_text(), line, "it stays for nudging");
     game.assert_vanishes_as(&line);
     assert_eq!(game.foresight_text(), "");

@@ -39,9 +39,9 @@ fn a_fast_stroke_has_no_gaps_toggles_nothing_twice_and_is_one_undo() {
 fn brush_line_and_symmetry_shape_a_stroke() {
     let mut game = Game::with(Pattern { edges: "P10,10".parse().unwrap(), ..default() });
     game.change(|editor: &mut Editor| editor.brush.symmetry = Symmetry::Mirror);
-    game.run_with(editor::press_for_line, Pos::new(-5, 0));
-    game.run_with(editor::drag, Pos::new(3, 4));
-    game.run_with(editor::release, Pos::new(-3, 0));
+    game.run_with(gestures::press_for_line, Pos::new(-5, 0));
+    game.run_with(gestures::drag, Pos::new(3, 4));
+    game.run_with(gestures::release, Pos::new(-3, 0));
     assert_eq!(game.cells(), naive::drawn("OOO....OOO").moved(Offset::new(-5, 0)));
 
     let mut game = Game::with(Cells::default());

@@ -35,6 +35,7 @@ mod sharing;
 mod stale;
 mod stored_versions;
 mod storing;
+mod tour;
 mod warp;
 mod ways_out;
 
@@ -49,7 +50,7 @@ use clap::Parser;
 
 use super::{
     boards::{Boards, Details, NewBoard, Origin, Placement, new, tabs},
-    edit::{EditRequest, editor, transform, undo},
+    edit::{EditRequest, gestures, transform, undo},
     files::open,
     insight::explain,
     jobs::{Jobs, PendingJob},
@@ -270,12 +271,12 @@ impl Game {
     /// Presses on the first cell, drags through the others, and releases, but begins no job.
     fn drag_holding_jobs(&mut self, path: &[(i64, i64)]) {
         let cells: Vec<Pos> = path.iter().map(|&(x, y)| Pos::new(x, y)).collect();
-        self.request_holding_jobs(|commands| commands.run_with(editor::press, cells[0]));
+        self.request_holding_jobs(|commands| commands.run_with(gestures::press, cells[0]));
         for &cell in &cells[1..] {
-            self.request_holding_jobs(|commands| commands.run_with(editor::drag, cell));
+            self.request_holding_jobs(|commands| commands.run_with(gestures::drag, cell));
         }
         self.request_holding_jobs(|commands| {
-            commands.run_with(editor::release, cells[cells.len() - 1])
+            commands.run_with(gestures::release, cells[cells.len() - 1])
         });
     }
 

@@ -112,7 +112,7 @@ proptest! {
                     let stamp = Stamp::new(naive::drawn(naive::GLIDER));
                     let now = game.generation();
                     game.change(|editor: &mut Editor| editor.set_stamp(stamp));
-                    game.run_with(editor::press, at);
+                    game.run_with(gestures::press, at);
                     let glider = naive::drawn(naive::GLIDER).moved(at - Pos::new(1, 1));
                     edited.at(now).live_mut().add(&glider);
                     edited.boards.truncate(now as usize + 1);
@@ -214,14 +214,14 @@ fn gathering_speed_leaves_no_hole_in_the_graph_and_reset_comes_back_close() {
 fn at_warp_the_board_waits_for_a_stroke() {
     let mut game = with_a_slow_grid(&["block"], None);
     play(&mut game, 1e6, 1.0);
-    game.run_with(editor::press, Pos::new(20, 0));
+    game.run_with(gestures::press, Pos::new(20, 0));
     game.wait(0.1);
     let generation = game.generation();
     let population = game.grid().population();
-    game.run_with(editor::drag, Pos::new(25, 0));
+    game.run_with(gestures::drag, Pos::new(25, 0));
     game.wait(0.5);
     assert_eq!((game.generation(), game.grid().population()), (generation, population + 5));
-    game.run_with(editor::release, Pos::new(25, 0));
+    game.run_with(gestures::release, Pos::new(25, 0));
     game.wait(0.5);
     assert!(game.generation() > generation);
 }
@@ -312,7 +312,7 @@ fn a_tree_is_edited_saved_and_restored_without_being_expanded() {
     });
     let text = fs::read_to_string(folder.path().join("stream.mc")).unwrap();
     game.run_with(pasting::paste_text, (pasting::PasteMode::AsStamp, text));
-    game.run_with(editor::press, moved.centre() + Offset::new(0, 1000));
+    game.run_with(gestures::press, moved.centre() + Offset::new(0, 1000));
     game.change(Editor::drop_stamp_or_selection);
     game.change(|editor: &mut Editor| editor.set_tool(crate::app::edit::Tool::Draw));
     game.drag(&[(-500, -500), (-498, -500)]);

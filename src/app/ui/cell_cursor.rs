@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     app::{
-        edit::{Editor, Restrictions, editor},
+        edit::{Editor, Restrictions, gestures},
         notices::Notice,
         request::Request,
         view::View,
@@ -83,7 +83,7 @@ impl CellCursor {
             && !(focus::is_on_cell_cursor(ui) && ui.input(|input| input.modifiers.shift))
         {
             self.is_dragging = false;
-            app.run_with(editor::release, cell);
+            app.run_with(gestures::release, cell);
         }
         if !focus::is_on_cell_cursor(ui) {
             return None;
@@ -123,8 +123,8 @@ impl CellCursor {
         if key == Key::Enter && !is_repeat && !self.is_dragging {
             app.shared.picked_object = None;
             if is_editing {
-                app.run_with(editor::press, cell);
-                app.run_with(editor::release, cell);
+                app.run_with(gestures::press, cell);
+                app.run_with(gestures::release, cell);
             } else {
                 pointer::pick_object(cell, true, app);
             }
@@ -138,10 +138,10 @@ impl CellCursor {
         let next = cell + direction * (cells_per_point * if is_long { 10 } else { 1 });
         let next = if Area::WORLD.contains(next) { next } else { cell };
         if drags && !std::mem::replace(&mut self.is_dragging, true) {
-            app.run_with(editor::press, cell);
+            app.run_with(gestures::press, cell);
         }
         if drags {
-            app.run_with(editor::drag, next);
+            app.run_with(gestures::drag, next);
         }
         next
     }

@@ -9,7 +9,11 @@ use super::{
     list_items::{clickable_item, paint_text_line},
     stars, widgets,
 };
-use crate::{app::game::Scores, lessons::daily, text::counted};
+use crate::{
+    app::game::Scores,
+    lessons::daily::{self, Kind},
+    text::counted,
+};
 
 const WEEKDAYS: [&str; 7] = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 
@@ -27,7 +31,8 @@ pub fn show(
     let shown = card.show(ui, |ui| {
         ui.set_width(ui.available_width() - 10.0);
         ui.horizontal(|ui| {
-            ui.heading(daily::kind_of(today).title());
+            let kind = daily::kind_of(today);
+            ui.heading(format!("{}  {}", icon_of(kind), kind.title()));
             if let Some(score) = scores.of_day(today) {
                 let (row, _) = ui.allocate_exact_size(vec2(60.0, 20.0), Sense::hover());
                 stars::draw(ui, row, score.stars, f32::INFINITY, colours);
@@ -109,11 +114,26 @@ fn day_button(ui: &mut Ui, app: &AppAccess, day: NaiveDate, is_today: bool, widt
         width,
         day.day().to_string(),
     );
+    let row = Rect::from_center_size(rect.center_bottom() - vec2(0.0, 10.0), vec2(33.0, 11.0));
     if let Some(score) = app.get::<Scores>().of_day(day) {
-        let row = Rect::from_center_size(rect.center_bottom() - vec2(0.0, 10.0), vec2(33.0, 11.0));
         stars::draw(ui, row, score.stars, f32::INFINITY, app.colours());
+    } else {
+        let icon = RichText::new(icon_of(daily::kind_of(day))).small().weak();
+        paint_text_line(ui, row.center(), Align2::CENTER_CENTER, width, icon);
     }
     response
         .on_hover_text(format!("{} · {}", daily::kind_of(day).title(), daily::difficulty_of(day)))
         .clicked()
+}
+
+fn icon_of(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Destroy => icons::BOMB,
+        Kind::Protect => icons::SHIELD,
+        Kind::Deliver => icons::TARGET,
+        Kind::OneCell => icons::BUTTERFLY,
+        Kind::Stop => icons::HAND_PALM,
+        Kind::Transform => icons::SHAPES,
+        Kind::Grow => icons::PLANT,
+    }
 }

@@ -9,7 +9,7 @@ use bevy_egui::egui::{
 use super::{app_access::AppAccess, canvas::Canvas, input_device::is_touch, toolbars};
 use crate::{
     app::{
-        edit::{Editor, Tool, editor, undo},
+        edit::{Editor, Tool, gestures, undo},
         game::Welcome,
         insight::Objects,
         notices::{Notice, Notices},
@@ -97,16 +97,16 @@ pub fn handle_pointer(
                 app.shared.picked_object = None;
                 app.shared.highlighted_kind.take_if(|_| is_touch);
                 if !pans && modifiers.shift {
-                    app.run_with(editor::press_for_line, canvas.cell_at(pos));
+                    app.run_with(gestures::press_for_line, canvas.cell_at(pos));
                 } else if !pans {
-                    app.run_with(editor::press, canvas.cell_at(pos));
+                    app.run_with(gestures::press, canvas.cell_at(pos));
                 }
             }
             (Event::PointerMoved(pos), Some(held)) if pos != held.last_at => {
                 let moved = held.last_at - pos;
                 held.last_at = pos;
                 held.cell = canvas.cell_at(pos);
-                if held.pans { pan(moved, app) } else { app.run_with(editor::drag, held.cell) }
+                if held.pans { pan(moved, app) } else { app.run_with(gestures::drag, held.cell) }
             }
             (Event::PointerButton { button, pressed: false, .. }, Some(down))
                 if button == down.button =>
@@ -168,7 +168,7 @@ pub fn pan(by: Vec2, app: &mut AppAccess) {
 
 fn release(held: HeldButton, app: &mut AppAccess) {
     if !held.pans {
-        app.run_with(editor::release, held.cell);
+        app.run_with(gestures::release, held.cell);
     } else if held.is_click() {
         pick_object(held.cell, held.button == PointerButton::Primary, app);
     }

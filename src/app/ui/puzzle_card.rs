@@ -81,9 +81,10 @@ pub fn show(ui: &mut Ui, attempt: &PuzzleAttempt, app: &mut AppAccess, text_heig
             if attempt.is_trial || saved.made_copy_of(puzzle).is_some() {
                 maker_notes(ui, attempt, saved.made_copy_of(puzzle).is_some());
             }
-            let hints = puzzle.hints.iter().take(if has_won { 0 } else { help.hints });
-            let shown =
-                Vec::from_iter(hints.map(|hint| ui.weak(format!("{}  {hint}", icons::LIGHTBULB))));
+            let hints = puzzle.shown_hints(if has_won { 0 } else { help.hints });
+            let shown = Vec::from_iter(
+                hints.map(|hint| ui.weak(format!("{}  {}", icons::LIGHTBULB, hint.text))),
+            );
             if let Some(last) = shown.last()
                 && std::mem::take(&mut app.shared.scrolls_to_hint)
             {

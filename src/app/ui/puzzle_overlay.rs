@@ -29,7 +29,10 @@ pub fn draw(canvas: &Canvas, attempt: &PuzzleAttempt, app: &AppAccess, hovered: 
         draw_prediction(canvas, attempt, app);
     } else if now == 0 {
         canvas.highlight_area(puzzle.build_area, 0.07);
-        draw_caption(puzzle.build_area, "Place cells here", colours.accent);
+        // Once there are cells, the caption would only be in the way of a stamp's arrow.
+        if attempt.placed.is_empty() {
+            draw_caption(puzzle.build_area, "Place cells here", colours.accent);
+        }
         // Among the puzzle's own cells, the player's could not be found again.
         if !puzzle.board.live.within(puzzle.build_area).is_empty() {
             attempt
@@ -52,6 +55,12 @@ pub fn draw(canvas: &Canvas, attempt: &PuzzleAttempt, app: &AppAccess, hovered: 
             1.0,
             colours.faded(colours.accent, 0.5),
         );
+    }
+    let help = app.puzzle_help();
+    if now == 0 && !help.answer {
+        for &area in puzzle.shown_hints(help.hints).flat_map(|hint| &hint.areas) {
+            canvas.outline_area(area, 3, 2.5, colours.gold);
+        }
     }
     if let Some(target) = puzzle.board.target {
         canvas.outline_area_dashed(target, 0.0, colours.text);

@@ -1,16 +1,20 @@
 //! Makes a puzzle for each day, from nothing but its date.
 //!
 //! 1. The date gives the [`Kind`], the level and the seed.
-//! 2. [`scenes`] lays out random boards of that kind.
-//! 3. [`search`] plays every plain move on each, and takes the board whose share of winning moves is
+//! 2. [`layout`] lays out random boards of that kind.
+//! 3. [`search`] plays every aimed move on each, and takes the board whose share of winning moves is
 //!    nearest to the level's. It then looks for a win with fewer cells, which becomes par.
+//! 4. [`hints`] point at those wins.
 //!
 //! A day's puzzle must never change. So all of this has its own [`shapes`], its own random numbers and
 //! its own small [`field`], uses only whole numbers, and counts its work instead of timing it. A test
 //! pins a year of puzzles, and checks them with the real engine.
 
 mod field;
-mod scenes;
+mod hints;
+mod kind;
+mod layout;
+mod scene;
 mod search;
 mod shapes;
 #[cfg(test)]
@@ -19,16 +23,16 @@ mod tests;
 use std::sync::Arc;
 
 use chrono::{Datelike, NaiveDate};
-use field::Field;
-pub use scenes::Kind;
+pub use kind::Kind;
 use search::Solved;
 use shapes::Shape;
 
-use super::{LessonBoard, LessonError, Puzzle, puzzle_table::PuzzleTable, seeded::Seeded};
-use crate::{
-    life::{Area, Cells, Pos},
-    text::{counted, listed},
+use super::{
+    LessonBoard, LessonError, Puzzle,
+    puzzle_table::{HintArea, PuzzleTable},
+    seeded::Seeded,
 };
+use crate::life::{Area, Cells, Pos};
 
 const NAME: &str = "daily";
 const DIFFICULTIES: [&str; 7] = ["Easy", "Easy", "Medium", "Medium", "Tricky", "Hard", "Hardest"];
@@ -87,20 +91,23 @@ pub fn puzzle(day: NaiveDate) -> Result<Arc<Puzzle>, LessonError> {
         ..LessonBoard::new(bounds, turned(&scene.live), Some(zone), target)
     };
     let pieces = plain_win.chunks(scene.stamp.map_or(scene.max_cells, Shape::population));
-    let [hint, second_hint] = hints_for(pieces.map(turned).collect(), scene.stamp, zone);
-    let smaller = (best.len() < plain_win.len() && scene.stamp.is_some())
-        .then(|| counted(best.len() as u64, "cell"));
-    let third_hint = smaller
-        .as_ref()
-        .map(|cells| format!("For three stars, put the stamp down and draw just {cells}."));
-    let brief = scene.brief
-        + if smaller.is_some() { " Fewer cells, drawn by hand, earn more stars." } else { "" };
+    let pieces = Vec::from_iter(pieces.map(turned));
+    let mut hints = hints::leading_to(&pieces, scene.stamp, zone, random);
+    let mut brief = scene.brief;
+    if best.len() < plain_win.len() && scene.stamp.is_some() {
+        hints.push(hints::for_three_stars(&board.solution));
+        brief += " Fewer cells, drawn by hand, earn more stars.";
+    }
+    let hint_areas = (1..).zip(&hints).flat_map(|(number, hint)| {
+        hint.areas.iter().map(move |&area| HintArea::new(number, area, bounds))
+    });
     let title = format!("{}, {}", kind.title(), day.format("%-d %b"));
     PuzzleTable {
         chapter: day.format("%A %-d %B %Y").to_string(),
         day: Some(day),
-        hint,
-        more_hints: [second_hint].into_iter().chain(third_hint).collect(),
+        hint: hints[0].text.clone(),
+        more_hints: hints[1..].iter().map(|hint| hint.text.clone()).collect(),
+        hint_areas: hint_areas.collect(),
         cells: Some(scene.max_cells as u64),
         stamps: scene.stamp.iter().map(|stamp| stamp.slug.into()).collect(),
         answer_after: Some(3),
@@ -108,36 +115,4 @@ pub fn puzzle(day: NaiveDate) -> Result<Arc<Puzzle>, LessonError> {
         ..PuzzleTable::new(title, brief, scene.goal, board)
     }
     .write()
-}
-
-/// Describes a winning move with these `pieces`: first what they are and their rows, and then their
-/// columns.
-fn hints_for(pieces: Vec<Cells>, stamp: Option<Shape>, zone: Area) -> [String; 2] {
-    let corners =
-        Vec::from_iter(pieces.iter().flat_map(Cells::bounds).map(|bounds| bounds.min - zone.min));
-    let rows = listed(corners.iter().map(|corner| format!("row {}", corner.dy + 1)));
-    let columns = listed(corners.iter().map(|corner| format!("column {}", corner.dx + 1)));
-    let first = Vec::from_iter(pieces[0].iter());
-    let what = match (stamp, Field::flight_of(&first)) {
-        (_, Some(by)) => {
-            let vertical = if by.dy < 0 { "up" } else { "down" };
-            let horizontal = if by.dx < 0 { "left" } else { "right" };
-            format!("a glider that flies {vertical} and to the {horizontal}, with its top")
-        }
-        (Some(stamp), _) if pieces.len() > 1 => format!("two {}s, with their tops", stamp.name),
-        (Some(stamp), _) if stamp.orientations().len() > 1 => {
-            format!("a {}, turned the right way, with its top", stamp.name)
-        }
-        (Some(stamp), _) => format!("a {} with its top", stamp.name),
-        (None, _) => match first[..] {
-            [a, b] if a.y == b.y => "two cells side by side,".into(),
-            [a, b] if a.x == b.x => "one cell above another, with the top one".into(),
-            [_, _] => "two cells that touch at a corner, with the top one".into(),
-            _ => "a cell".into(),
-        },
-    };
-    [
-        format!("One answer is {what} in {rows} of your area."),
-        format!("Counting from the left, that begins in {columns}."),
-    ]
 }

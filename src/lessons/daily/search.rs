@@ -2,7 +2,9 @@
 
 use super::{
     field::Field,
-    scenes::{Kind, MAX_GENERATIONS, Scene, random_scene},
+    kind::Kind,
+    layout::random_scene,
+    scene::{MAX_GENERATIONS, Scene},
     shapes::placed_at,
 };
 use crate::{
@@ -11,10 +13,10 @@ use crate::{
     life::Pos,
 };
 
-/// How many plain moves in ten thousand should win, from Monday to Sunday.
-const WANTED_SHARES: [usize; 7] = [1000, 720, 500, 340, 220, 130, 70];
-/// The same with one loose cell, where a plain move is no better than luck.
-const WANTED_SHARES_OF_CELLS: [usize; 7] = [600, 480, 380, 290, 210, 150, 100];
+/// How many aimed moves in ten thousand should win, from Monday to Sunday.
+const WANTED_SHARES: [usize; 7] = [3000, 2200, 1600, 1100, 800, 550, 350];
+/// The same with loose cells, where an aimed move is little better than luck.
+const WANTED_SHARES_OF_CELLS: [usize; 7] = [1400, 1100, 900, 700, 550, 400, 300];
 /// A board is good enough if its share is within this many percent of the wanted one.
 const TOLERANCE: usize = 20;
 /// After this many rows have been stepped, the nearest board so far is taken.
@@ -61,7 +63,7 @@ pub fn find_puzzle(kind: Kind, level: usize, random: &mut Seeded) -> Solved {
         if search.play(&scene, &board, &[]) != Outcome::Loss {
             continue;
         }
-        let moves = scene.plain_moves();
+        let moves = search.aimed_moves(&scene, &board);
         let wins = Vec::from_iter(
             moves.iter().filter(|cells| search.play(&scene, &board, cells) == Outcome::Win),
         );
@@ -84,6 +86,34 @@ struct Search {
 }
 
 impl Search {
+    /// Returns the plain moves that meet another cell or reach the target, before it is too late to
+    /// protect that. A player can see that the others are useless, so they make a puzzle no harder.
+    fn aimed_moves(&mut self, scene: &Scene, board: &Field) -> Vec<Vec<Pos>> {
+        let is_target_changed = |field: &Field| {
+            scene.target.is_some_and(|target| !field.rows_of(target).eq(board.rows_of(target)))
+        };
+        let mut alone = board.clone();
+        let populations = Vec::from_iter((0..MAX_GENERATIONS).map_while(|_| {
+            alone.step();
+            (!alone.has_overflowed && !is_target_changed(&alone)).then(|| alone.population())
+        }));
+        let mut moves = scene.plain_moves();
+        moves.retain(|cells| {
+            // By themselves, stamps keep their population and loose cells die.
+            let own = if scene.stamp.is_some() { cells.len() as u64 } else { 0 };
+            let generations = if own == 0 { 1 } else { populations.len() };
+            let mut field = board.with(cells);
+            let meetings = populations.iter().take(generations).map_while(|population| {
+                self.work += 2 * field.work();
+                field.step();
+                let meets = field.population() != population + own || is_target_changed(&field);
+                (!field.has_overflowed).then_some(meets)
+            });
+            { meetings }.any(|meets| meets)
+        });
+        moves
+    }
+
     /// Plays the scene, whose cells are `board`, with the cells `placed`.
     fn play(&mut self, scene: &Scene, board: &Field, placed: &[Pos]) -> Outcome {
         /// The common oscillators all repeat after this many generations.
@@ -181,5 +211,32 @@ impl Search {
         let board = Field::of(&scene.live);
         let mut all = groups.iter().flat_map(|group| scene.placements_of(group));
         all.find(|cells| self.play(scene, &board, cells) == Outcome::Win)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[cfg_attr(
+        debug_assertions,
+        ignore = "it searches for 56 puzzles, which release builds do quickly"
+    )]
+    fn a_player_who_aims_wins_often_on_monday_and_seldom_on_sunday() {
+        let shares_at = |level| {
+            Vec::from_iter(Kind::ALL.iter().cycle().zip(0..28).map(|(&kind, seed)| {
+                let scene = find_puzzle(kind, level, &mut Seeded(seed)).scene;
+                let board = Field::of(&scene.live);
+                let mut search = Search { work: 0 };
+                let moves = search.aimed_moves(&scene, &board);
+                let wins =
+                    moves.iter().filter(|cells| search.play(&scene, &board, cells) == Outcome::Win);
+                100 * wins.count() / moves.len()
+            }))
+        };
+        let [monday, sunday] = [0, 6].map(shares_at);
+        assert!(monday.iter().all(|&percent| percent >= 10), "{monday:?}");
+        assert!(sunday.iter().all(|&percent| percent <= 7), "{sunday:?}");
     }
 }

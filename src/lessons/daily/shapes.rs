@@ -31,7 +31,7 @@ const SHIP: Shape = shape("ship", "ship", "xs6_356", "OO./O.O/.OO");
 const LONG_BOAT: Shape = shape("long-boat", "long boat", "xs7_25ac", "OO../O.O./.O.O/..O.");
 const BARGE: Shape = shape("barge", "barge", "xs6_25a4", ".O../O.O./.O.O/..O.");
 const MANGO: Shape = shape("mango", "mango", "xs8_69ic", ".OO../O..O./.O..O/..OO.");
-const EATER: Shape = shape("eater-1", "eater", "xs7_178c", "OO../O.O./..O./..OO");
+pub const EATER: Shape = shape("eater-1", "eater", "xs7_178c", "OO../O.O./..O./..OO");
 const BLINKER: Shape = shape("blinker", "blinker", "xp2_7", "OOO");
 const TOAD: Shape = shape("toad", "toad", "xp2_7e", ".OOO/OOO.");
 const BEACON: Shape = shape("beacon", "beacon", "xp2_318c", "OO../OO../..OO/..OO");
@@ -57,8 +57,8 @@ pub const OBJECTS: [Shape; 14] = [
 ];
 /// What a puzzle may ask the player to make.
 pub const PRODUCTS: [Shape; 8] = [BLOCK, BEEHIVE, LOAF, BOAT, TUB, POND, SHIP, BLINKER];
-/// What the player may be given to put in a spaceship's way.
-pub const OBSTACLES: [Shape; 6] = [BLOCK, BEEHIVE, LOAF, BOAT, TUB, BLINKER];
+/// What the player may be given to put in a spaceship's way, the most symmetric first.
+pub const OBSTACLES: [Shape; 7] = [BLOCK, TUB, POND, BEEHIVE, BLINKER, LOAF, BOAT];
 
 pub const ORIENTATIONS: [Orientation; 8] = [
     Orientation::IDENTITY,

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 
-use super::{shapes::*, *};
+use super::{field::Field, shapes::*, *};
 use crate::{
     analysis::Census,
     lessons::Lesson,
@@ -43,7 +43,7 @@ fn each_shape_is_what_it_is_called_and_each_stamp_is_the_librarys() {
         let cells = Cells::from_iter(shape.cells(Orientation::IDENTITY, Pos::ORIGIN));
         assert_eq!(Census::take(&cells.into(), 4, u64::MAX).objects[0].apgcode(), shape.apgcode);
     }
-    for stamp in OBSTACLES.into_iter().chain([GLIDER]) {
+    for stamp in OBSTACLES.into_iter().chain([GLIDER, EATER]) {
         let own = library::find(stamp.slug).unwrap().pattern().live().iter().collect();
         assert!(stamp.orientations().contains(&placed_at(own, Pos::ORIGIN)), "{}", stamp.slug);
     }
@@ -78,6 +78,7 @@ fn a_year_of_puzzles_is_pinned_and_each_is_won_at_par() {
         let solution = &puzzle.board.solution;
         assert!(puzzle.judge(solution).won && puzzle.par == solution.population(), "{day}");
         assert!(!puzzle.is_won_by(&Cells::default()), "{day}");
+        assert!(puzzle.hints.iter().all(|hint| !hint.areas.is_empty()), "{day}");
         let read = Lesson::parse(Lesson::Puzzle(puzzle.clone()).source()).unwrap();
         assert_eq!(read.puzzles()[0].id, puzzle.id);
         format!("{}\t{}", puzzle.id, puzzle.par)
@@ -100,4 +101,36 @@ fn luck_wins_at_most_a_tenth_and_less_as_the_week_goes_on() {
         totals[level_of(day)] += luck;
     }
     assert!([0, 2, 4, 6].map(|level| totals[level]).is_sorted_by(|a, b| a > b), "{totals:?}");
+}
+
+#[test]
+#[cfg_attr(
+    debug_assertions,
+    ignore = "it searches for 49 puzzles, which release builds do quickly"
+)]
+fn a_move_within_the_first_two_hints_frames_wins() {
+    for day in days(49) {
+        let puzzle = puzzle(day).unwrap();
+        let [rough, close] = [0, 1].map(|index| &puzzle.hints[index].areas);
+        assert!(rough.iter().zip(close).all(|(rough, &close)| rough.encloses(close)), "{day}");
+        let shapes = match puzzle.stamps.first() {
+            Some(stamp) => {
+                ORIENTATIONS.map(|turn| turn.apply_to_cells(&stamp.pattern().live())).into()
+            }
+            None => Vec::from(["O", "OO", "O/O", "O./.O", ".O/O."].map(naive::drawn)),
+        };
+        let moves_in = |area: Area| {
+            let all = area.positions().flat_map(|corner| {
+                shapes
+                    .iter()
+                    .map(move |shape| Cells::from_iter(placed_at(shape.iter().collect(), corner)))
+            });
+            Vec::from_iter(all.filter(|cells| area.encloses(cells.bounds().unwrap())))
+        };
+        let mut moves = moves_in(close[0]);
+        if let Some(&second) = close.get(1) {
+            moves.iter_mut().for_each(|cells| cells.add(&moves_in(second)[0]));
+        }
+        assert!(moves.iter().any(|cells| puzzle.allows(cells) && puzzle.is_won_by(cells)), "{day}");
+    }
 }

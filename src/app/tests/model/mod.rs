@@ -304,8 +304,8 @@ impl<'a> Session<'a> {
         let middle = cells.bounds().unwrap().centre();
         self.request(|commands| {
             commands.change(|editor: &mut Editor| editor.set_stamp(Stamp::new(cells)));
-            commands.run_with(editor::press, middle);
-            commands.run_with(editor::release, middle);
+            commands.run_with(gestures::press, middle);
+            commands.run_with(gestures::release, middle);
         });
         let pieces = [self.model.latest_pieces(&self.key()), vec![piece]].concat();
         self.finish_edit(self.with_step(self.model.steps(&self.key()), pieces), ending)
@@ -467,9 +467,9 @@ impl<'a> Session<'a> {
 }
 
 fn drag_pointer(from: Pos, to: Pos, commands: &mut Commands) {
-    commands.run_with(editor::press, from);
-    commands.run_with(editor::drag, to);
-    commands.run_with(editor::release, to);
+    commands.run_with(gestures::press, from);
+    commands.run_with(gestures::drag, to);
+    commands.run_with(gestures::release, to);
 }
 
 fn check_against_model(operations: Vec<Operation>) {

@@ -5,8 +5,10 @@
 
 use super::{
     field::Field,
+    kind::Kind,
+    scene::{MAX_GENERATIONS, Scene},
     shapes::{
-        BLOCK, GLIDER, OBJECTS, OBSTACLES, ORIENTATIONS, SPACESHIPS, STILL_LIFES, Shape, placed_at,
+        BLOCK, EATER, GLIDER, OBJECTS, OBSTACLES, ORIENTATIONS, SPACESHIPS, STILL_LIFES, Shape,
     },
 };
 use crate::{
@@ -14,100 +16,6 @@ use crate::{
     life::{Area, Offset, Orientation, Pos, Size},
     text::listed,
 };
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
-    Destroy,
-    Protect,
-    Deliver,
-    OneCell,
-    Stop,
-    Transform,
-    Grow,
-}
-
-impl Kind {
-    pub const ALL: [Self; 7] = [
-        Self::Destroy,
-        Self::Protect,
-        Self::Deliver,
-        Self::OneCell,
-        Self::Stop,
-        Self::Transform,
-        Self::Grow,
-    ];
-
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Destroy => "Destroy this",
-            Self::Protect => "Protect it",
-            Self::Deliver => "Deliver a glider",
-            Self::OneCell => "Just one cell",
-            Self::Stop => "Stop that ship",
-            Self::Transform => "This into that",
-            Self::Grow => "Make it grow",
-        }
-    }
-}
-
-pub struct Scene {
-    pub live: Vec<Pos>,
-    pub zone: Area,
-    pub target: Option<Area>,
-    /// Empty room that the board shows, because a crash happens there.
-    pub meeting_place: Option<Area>,
-    pub stamp: Option<Shape>,
-    pub max_cells: usize,
-    pub goal: Goal,
-    pub brief: String,
-}
-
-/// A win must be clear by this generation, so that the player can watch it happen.
-pub const MAX_GENERATIONS: u64 = 160;
-
-impl Scene {
-    fn new(live: Vec<Pos>, zone: Area, stamp: Option<Shape>, goal: Goal, brief: String) -> Self {
-        let max_cells = stamp.map_or(1, Shape::population);
-        Self { live, zone, target: None, meeting_place: None, stamp, max_cells, goal, brief }
-    }
-
-    /// Returns each way to put `shape`, whose corner is the origin, on empty cells of the zone.
-    pub fn placements_of(&self, shape: &[Pos]) -> impl Iterator<Item = Vec<Pos>> {
-        let board = Field::of(&self.live);
-        let all = self.zone.positions().map(|corner| placed_at(shape.to_vec(), corner));
-        all.filter(move |cells| {
-            cells.iter().all(|&cell| self.zone.contains(cell) && !board.is_alive(cell))
-        })
-    }
-
-    /// Returns each way to place one stamp.
-    pub fn stamp_placements(&self) -> Vec<Vec<Pos>> {
-        let shapes = Vec::from_iter(self.stamp.into_iter().flat_map(Shape::orientations));
-        shapes.iter().flat_map(|shape| self.placements_of(shape)).collect()
-    }
-
-    /// Returns the moves that a player would try first: with the stamps, or else with touching cells.
-    pub fn plain_moves(&self) -> Vec<Vec<Pos>> {
-        let pair = |dx, dy| placed_at(vec![Pos::ORIGIN, Pos::new(dx, dy)], Pos::ORIGIN);
-        let stamps = self.stamp_placements();
-        match (self.stamp.map(Shape::population), self.max_cells) {
-            (None, 1) => self.placements_of(&[Pos::ORIGIN]).collect(),
-            (None, _) => [pair(1, 0), pair(0, 1), pair(1, 1), pair(-1, 1)]
-                .iter()
-                .flat_map(|pair| self.placements_of(pair))
-                .collect(),
-            (Some(cells), allowed) if cells == allowed => stamps,
-            (Some(_), _) => {
-                let pairs = stamps.iter().enumerate().flat_map(|(index, second)| {
-                    stamps[..index].iter().map(move |first| (first, second))
-                });
-                let apart =
-                    pairs.filter(|(first, second)| (first[0] - second[0]).chebyshev_length() > 3);
-                apart.map(|(first, second)| [&first[..], second].concat()).collect()
-            }
-        }
-    }
-}
 
 pub fn random_scene(kind: Kind, level: usize, random: &mut Seeded) -> Option<Scene> {
     let mut layout = Layout { level: level as i64, random };
@@ -206,12 +114,16 @@ impl Layout<'_> {
     /// Returns a zone that has `area` in it.
     fn zone_around(&mut self, area: Area) -> Area {
         let [before, after] = [0; 2].map(|_| self.near(2, 2, 1) - Pos::ORIGIN);
-        let margin = |by: Offset| Offset::new(by.dx.min(2), by.dy.min(2));
-        Area { min: area.min + -margin(before), max: area.max + margin(after) }
+        Area { min: area.min + -before, max: area.max + after }
     }
 
     fn spaceship(&mut self) -> Shape {
         *self.random.choose(&SPACESHIPS[..self.by_level([1, 2, 3])])
+    }
+
+    /// Until Thursday it is one that a glider meets in the same ways however it is turned.
+    fn obstacle(&mut self) -> Shape {
+        *self.random.choose(&OBSTACLES[..if self.level <= 3 { 5 } else { OBSTACLES.len() }])
     }
 
     /// Returns a glider that flies down and to the right, as either of its mirror images.
@@ -278,47 +190,64 @@ impl Layout<'_> {
         Some(Scene { goal: Goal::Reach { from, within }, brief, ..scene })
     }
 
+    /// The days of the week have four different threats, so that a fortnight never repeats one.
     fn protect(&mut self) -> Option<Scene> {
-        let count = self.random.within(3..=4);
-        let group = self.group(&STILL_LIFES, count, rectangle(Pos::new(-8, 4), 20, 1))?;
+        let is_row = matches!(self.level, 2 | 3 | 6);
+        let group = match is_row {
+            true => {
+                let count = self.random.within(3..=4);
+                self.group(&STILL_LIFES, count, rectangle(Pos::new(-8, 4), 20, 1))?
+            }
+            false => {
+                let count = self.random.within(2..=3);
+                self.group(&STILL_LIFES, count, rectangle(Pos::new(2, 4), 7, 7))?
+            }
+        };
         let target = group.bounds.grown(1);
-        let mut stamp = *self.random.choose(&OBSTACLES);
-        let mut stamps = 1;
-        let (threat, what) = match self.level {
-            0..=2 => (self.glider(-10, -12), "A glider is".into()),
-            3..=4 => {
+        let (threat, stamp, stamps, task) = match self.level {
+            0 | 1 => {
+                let stamp = self.obstacle();
+                let task = format!("A glider is coming. Put a {} in its way", stamp.name);
+                (self.glider(-11, -10), stamp, 1, task)
+            }
+            2 | 3 => {
                 let ship = self.spaceship();
-                (
-                    ship.cells(Orientation::TRANSPOSE, self.near(0, -16, 2)),
-                    format!("A {} is", ship.name),
-                )
+                let stamp = *self.random.choose(&OBSTACLES[..3]);
+                let task = format!("A {} is coming. Put a {} in its way", ship.name, stamp.name);
+                (ship.cells(Orientation::TRANSPOSE, self.near(0, -16, 2)), stamp, 1, task)
+            }
+            4 | 5 => {
+                let first = self.glider(-9, -9);
+                let stream = (0..3).flat_map(|index| {
+                    first.iter().map(move |&cell| cell + Offset::new(-4 * index, -4 * index))
+                });
+                let task = "Three gliders are coming. Put an eater in their way";
+                (stream.collect(), EATER, 1, task.into())
             }
             _ => {
-                stamp = BLOCK;
-                stamps = 2;
-                let mut gliders = self.glider(-14, -10);
-                gliders.extend(self.glider(-5, -12));
-                (gliders, "Two gliders are".into())
+                let gliders = [self.glider(-14, -10), self.glider(-5, -12)].concat();
+                (gliders, BLOCK, 2, "Two gliders are coming. Put two blocks in their way".into())
             }
         };
         // The zone touches the target, so that a careless crash spills into it.
-        let width = self.random.within(self.by_level([16, 16, 19])..=22);
-        let height = self.random.within(3..=self.by_level([5, 5, 3]));
-        let left = self.random.within(-1..=1) + self.by_level([2, 2, 1]) - width / 2;
-        let zone = rectangle(Pos::new(left, target.min.y - height), width, height);
-        let brief = format!(
-            "{what} coming. Put something in the way, so that the target stays exactly as it is."
-        );
+        let [width, height] = match self.level {
+            0 | 1 => [self.random.within(9..=16), self.random.within(5..=8)],
+            4 | 5 => [self.random.within(6..=8), self.random.within(5..=6)],
+            _ => [self.random.within(16..=22), self.random.within(3..=self.by_level([5, 5, 3]))],
+        };
+        let middle = self.random.within(if is_row { 0..=3 } else { -4..=7 });
+        let zone = rectangle(Pos::new(middle - width / 2, target.min.y - height), width, height);
+        let brief = format!("{task}, so that the target stays exactly as it is.");
         let scene =
             Scene::new([group.cells, threat].concat(), zone, Some(stamp), Goal::Protect, brief);
         Some(Scene { target: Some(target), max_cells: stamps * stamp.population(), ..scene })
     }
 
     fn transform(&mut self) -> Option<Scene> {
-        let stamp = *self.random.choose(&OBSTACLES);
-        let [width, height] = [0; 2].map(|_| 6 + self.level / 2 + self.random.within(0..=1));
-        let zone = rectangle(self.near(-3, -3, 2), width, height);
-        let (ship, live) = if self.level >= 3 && self.random.below(2) == 0 {
+        let stamp = self.obstacle();
+        let [width, height] = [0; 2].map(|_| self.random.within(7..=10));
+        let zone = rectangle(self.near(-2, -2, 4), width, height);
+        let (ship, live) = if self.level >= 4 && self.random.below(2) == 0 {
             let ship = self.spaceship();
             (ship, ship.cells(Orientation::IDENTITY, self.near(-17, -2, 1)))
         } else {

@@ -1,0 +1,68 @@
+//! Writes a daily puzzle's hints, which close in on a winning move.
+
+use super::{field::Field, shapes::Shape};
+use crate::{
+    lessons::{Hint, seeded::Seeded},
+    life::{Area, Cells, Offset},
+    text::counted,
+};
+
+/// Returns a rough hint and a close one, for the winning move that is made of `pieces`.
+pub fn leading_to(
+    pieces: &[Cells],
+    stamp: Option<Shape>,
+    zone: Area,
+    random: &mut Seeded,
+) -> Vec<Hint> {
+    let mut widened = |areas: &[Area], slack: i64| {
+        let widen = |area: &Area| {
+            let [left, up] = [0; 2].map(|_| random.within(0..=slack));
+            let min = area.min + Offset::new(-left, -up);
+            Area { min, max: area.max + Offset::new(slack - left, slack - up) }.intersection(zone)
+        };
+        Vec::from_iter(areas.iter().filter_map(widen))
+    };
+    let exact = Vec::from_iter(pieces.iter().filter_map(Cells::bounds));
+    // A stamp can still be turned within its own rectangle, but a loose cell would be given away.
+    let close = widened(&exact, i64::from(stamp.is_none()));
+    let rough = widened(&close, 2);
+    let what = describe(pieces, stamp);
+    let frame = if pieces.len() > 1 { "frames" } else { "frame" };
+    let advice = match stamp {
+        Some(stamp) if stamp.orientations().len() > 1 => " Turn it or flip it until it wins.",
+        _ => "",
+    };
+    let place = if stamp.is_some() { "exactly in the" } else { "in this smaller" };
+    vec![
+        Hint {
+            text: format!("One answer is {what}, somewhere in the gold {frame}."),
+            areas: rough,
+        },
+        Hint { text: format!("One answer is {what}, {place} gold {frame}.{advice}"), areas: close },
+    ]
+}
+
+pub fn for_three_stars(best: &Cells) -> Hint {
+    let cells = counted(best.population(), "cell");
+    let text = format!("For three stars, put the stamp down and draw {cells} in the gold frame.");
+    Hint { text, areas: best.bounds().into_iter().collect() }
+}
+
+fn describe(pieces: &[Cells], stamp: Option<Shape>) -> String {
+    let first = Vec::from_iter(pieces[0].iter());
+    match (stamp, Field::flight_of(&first)) {
+        (_, Some(by)) => {
+            let vertical = if by.dy < 0 { "up" } else { "down" };
+            let horizontal = if by.dx < 0 { "left" } else { "right" };
+            format!("a glider that flies {vertical} and to the {horizontal}")
+        }
+        (Some(stamp), _) if pieces.len() > 1 => format!("two {}s", stamp.name),
+        (Some(stamp), _) => format!("the {}", stamp.name),
+        (None, _) => match first[..] {
+            [a, b] if a.y == b.y => "two cells side by side".into(),
+            [a, b] if a.x == b.x => "one cell above another".into(),
+            [_, _] => "two cells that touch at a corner".into(),
+            _ => "a cell".into(),
+        },
+    }
+}
