@@ -115,11 +115,39 @@ fn soup_512_seek(bencher: Bencher) {
     "run spacefiller -g 10000 --engine grid --stats",
     "run lidka -g 2^30 --stats",
     "run gosper-glider-gun -g 1e18 --stats",
+    "write Happy birthday Sam --stats",
+    r"write BBBBBBBBBBBBBBBBBBBB\nBBBBBBBBBBBBBBBBBBBB\nBBBBBBBBBBBBBBBBBBBB --stats",
 ])]
 fn whole_process(arguments: &str) {
+    run_program(arguments);
+}
+
+fn run_program(arguments: &str) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_lifescope"));
     let status = command.args(arguments.split(' ')).stdout(Stdio::null()).status();
     assert!(status.is_ok_and(|status| status.success()), "{arguments} failed");
+}
+
+fn bench_past(bencher: Bencher, pattern: &Pattern, generations: u64) {
+    let file = tempfile::NamedTempFile::new().expect("there is a temporary folder");
+    std::fs::write(&file, pattern.to_string()).expect("the file can be written");
+    bencher.bench(|| run_program(&format!("past {} -g {generations}", file.path().display())));
+}
+
+/// The patch is cut from the middle of a soup that has run for ten generations.
+#[divan::bench(args = [40, 50, 60, 70, 80], sample_count = 3)]
+fn past_of_22_by_16_soup(bencher: Bencher, soup_side: i64) {
+    let cells = run(&soup(soup_side, PLANE), 10).pattern().live_cells().expect("it is small");
+    let patch = cells.iter().filter(|cell| (0..22).contains(&cell.x) && (0..16).contains(&cell.y));
+    bench_past(bencher, &pattern(patch, PLANE), 1);
+}
+
+#[divan::bench(args = [2, 3], sample_count = 3)]
+fn past_of_hello(bencher: Bencher, generations: u64) {
+    let arguments = ["write", "HELLO", "--style", "plain"];
+    let output = Command::new(env!("CARGO_BIN_EXE_lifescope")).args(arguments).output();
+    let text = String::from_utf8(output.expect("the program runs").stdout).expect("RLE is text");
+    bench_past(bencher, &text.parse().expect("it prints a pattern"), generations);
 }
 
 /// Prints how much recording a timeline slows a run. The cost is less than the drift in a machine's

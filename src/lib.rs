@@ -66,6 +66,7 @@ mod export;
 mod formats;
 mod lessons;
 mod library;
+mod past;
 mod picture;
 mod progress;
 #[cfg(unix)]
@@ -74,6 +75,7 @@ mod source;
 mod text;
 #[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "threads share their memory"))]
 mod wire;
+mod writing;
 
 use std::process::ExitCode;
 

@@ -5,8 +5,11 @@ mod lesson;
 mod marks;
 mod memory;
 pub mod options;
+mod output;
+mod past;
 mod render;
 mod run;
+mod write;
 
 use std::{
     io::{self, BufWriter, IsTerminal, StdoutLock, Write},
@@ -23,9 +26,11 @@ use crate::{
     formats::{LoadedDocument, WriteError, WriteLoss},
     lessons::LessonError,
     life::{LimitError, engine::HashLifeUnsuited},
+    past::NoPast,
     picture::annotations::LabelRenderer,
     progress::Progress,
     source::{self, OpenError},
+    writing::WritingError,
 };
 
 #[derive(clap::Subcommand)]
@@ -36,6 +41,10 @@ pub enum Command {
     Identify(identify::IdentifyArgs),
     /// Draw a pattern as a PNG or a looping GIF
     Render(render::RenderArgs),
+    /// Print a pattern that turns into a text
+    Write(write::WriteArgs),
+    /// Find a pattern that becomes exactly this one
+    Past(past::PastArgs),
     /// Check a lesson file, and measure how hard its puzzle is
     Lesson(lesson::LessonArgs),
 }
@@ -46,6 +55,10 @@ pub enum CliError {
     Open(#[from] OpenError),
     #[error("{0}: {1}")]
     Lesson(String, LessonError),
+    #[error("{0}: {1}")]
+    NoPast(String, NoPast),
+    #[error(transparent)]
+    Writing(#[from] WritingError),
     #[error(transparent)]
     Engine(#[from] HashLifeUnsuited),
     #[error(transparent)]
@@ -78,6 +91,8 @@ impl Command {
             Self::Run(args) => run::execute(args),
             Self::Identify(args) => identify::execute(args),
             Self::Render(args) => render::execute(args, render_label),
+            Self::Write(args) => write::execute(args),
+            Self::Past(args) => past::execute(args),
             Self::Lesson(args) => lesson::execute(args),
         }
     }

@@ -104,6 +104,7 @@ pub fn execute(args: RenderArgs, render_label: Option<LabelRenderer>) -> Result<
         lead_in,
         frames,
         frames_per_second: fps,
+        pacing: None,
         crop: Crop::Fitted,
         limit,
     };

@@ -33,6 +33,7 @@ const MAX_FILL_TIME: u64 = 400;
 const MIN_GUN_PERIOD: u64 = 8;
 /// The number of frames that show the ash before the GIF starts again.
 const ASH_FRAMES: u64 = 12;
+const HELD_FRAME_SECONDS: u16 = 3;
 /// The number of frames for a pattern that does not repeat.
 const DEFAULT_FRAMES: u64 = 100;
 
@@ -61,6 +62,14 @@ pub enum Crop {
     Area(Area),
 }
 
+/// How an animation leads up to one frame that matters, instead of looping.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Pacing {
+    pub generations_per_frame: u64,
+    /// The index of the frame that is held.
+    pub held_frame: u64,
+}
+
 /// The settings for exporting a picture or an animation.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct ExportOptions {
@@ -75,6 +84,7 @@ pub struct ExportOptions {
     /// The number of frames, or `None` to choose it: one period, if the pattern repeats.
     pub frames: Option<u64>,
     pub frames_per_second: f64,
+    pub pacing: Option<Pacing>,
     pub crop: Crop,
     pub limit: MemoryLimit,
 }
@@ -107,19 +117,21 @@ impl ExportOptions {
         progress: &Progress,
     ) -> Result<u64, ExportError> {
         let rate = self.frames_per_second;
+        let pacing = self.pacing;
         let mut renderer = self.into_renderer(board, progress)?;
         progress.set_total(renderer.frames);
         let first = renderer.frame();
         let mut gif = GifWriter::new(out, &first, &renderer.palette, rate)?;
-        if renderer.holds_first_frame {
-            gif.add_long_frame(&first)?
-        } else {
-            gif.add_frame(&first)?
-        }
+        let holds_first_frame = renderer.holds_first_frame;
+        let seconds_for = |index| match pacing {
+            Some(pacing) if pacing.held_frame == index => HELD_FRAME_SECONDS,
+            _ => u16::from(index == 0 && holds_first_frame),
+        };
+        gif.add_frame(&first, seconds_for(0))?;
         for done in 1..renderer.frames {
             progress.set_done(done);
-            renderer.advance(progress)?;
-            gif.add_frame(&renderer.frame())?;
+            renderer.advance(pacing.map_or(1, |pacing| pacing.generations_per_frame), progress)?;
+            gif.add_frame(&renderer.frame(), seconds_for(done))?;
         }
         gif.finish()?;
         Ok(renderer.frames)
@@ -134,7 +146,9 @@ impl ExportOptions {
         let rule = board.ruleset().rule;
         self.view.lattice = rule.lattice();
         self.palette = self.palette.for_family(rule.family);
-        let may_loop = self.frames != Some(1) && board.tile_count() <= CellStore::FEW_TILES;
+        let may_loop = self.frames != Some(1)
+            && self.pacing.is_none()
+            && board.tile_count() <= CellStore::FEW_TILES;
         let cycle = may_loop
             .then(|| find_cycle(&board.pattern().without_marks(), MAX_LOOP_PERIOD))
             .flatten();
@@ -206,7 +220,7 @@ impl ExportOptions {
             holds_first_frame,
         };
         renderer.texels.observe(&renderer.stepper.board, view.texel_rect());
-        (0..lead_in).try_for_each(|_| renderer.advance(progress))?;
+        (0..lead_in).try_for_each(|_| renderer.advance(1, progress))?;
         Ok(renderer)
     }
 
@@ -280,9 +294,9 @@ impl FrameRenderer {
         )
     }
 
-    fn advance(&mut self, progress: &Progress) -> Result<(), ExportError> {
-        self.stepper.step(progress)?;
-        self.elapsed += 1;
+    fn advance(&mut self, generations: u64, progress: &Progress) -> Result<(), ExportError> {
+        (0..generations).try_for_each(|_| self.stepper.step(progress))?;
+        self.elapsed += generations;
         self.texels.observe(&self.stepper.board, self.view().texel_rect());
         Ok(())
     }

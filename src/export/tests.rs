@@ -23,6 +23,7 @@ fn options_for(frames: Option<u64>) -> ExportOptions {
         lead_in: 0,
         frames,
         frames_per_second: 10.0,
+        pacing: None,
         crop: Crop::Fitted,
         limit: MemoryLimit::DEFAULT,
     }
@@ -55,6 +56,7 @@ fn a_picture_takes_in_its_annotations_and_draws_them_where_their_cells_are() {
         lead_in: 0,
         frames: None,
         frames_per_second: 1.0,
+        pacing: None,
         crop: Crop::Pattern,
         limit: MemoryLimit::DEFAULT,
     };

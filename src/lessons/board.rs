@@ -103,9 +103,9 @@ impl TryFrom<String> for LessonBoard {
 }
 
 /// Returns the cells that `rows` draws with any of `symbols`.
-fn cells_drawn_as(rows: &[&str], symbols: &str) -> Cells {
+pub(super) fn cells_drawn_as(rows: &[impl AsRef<str>], symbols: &str) -> Cells {
     let cells = (0..).zip(rows).flat_map(|(y, row)| {
-        (0..).zip(row.chars()).map(move |(x, symbol)| (Pos::new(x, y), symbol))
+        (0..).zip(row.as_ref().chars()).map(move |(x, symbol)| (Pos::new(x, y), symbol))
     });
     cells.filter(|&(_, symbol)| symbols.contains(symbol)).map(|(cell, _)| cell).collect()
 }

@@ -154,6 +154,9 @@ impl Goal {
             Self::Last { generations } => {
                 format!("Keep the board changing for {}.", time(generations))
             }
+            Self::Become { generations, .. } => {
+                format!("Become exactly the dotted cells in {}.", time(generations))
+            }
             Self::Predict => "Mark every cell that will be alive in the next generation.".into(),
         }
     }

@@ -32,6 +32,9 @@ pub enum Goal {
     Grow { population: u64, within: u64 },
     /// The board keeps changing for this many generations.
     Last { generations: u64 },
+    /// After exactly this many generations, the board has the cells that are drawn as `O` in these
+    /// rows, and no others. The rows begin at the board's top-left cell.
+    Become { generations: u64, cells: Vec<String> },
     /// The player marks the cells that are alive in the next generation.
     Predict,
 }
@@ -43,13 +46,14 @@ impl Goal {
 
     /// Returns whether a win can be seen only in the generation in which it happens.
     pub fn is_met_momentarily(&self) -> bool {
-        matches!(self, Self::Reach { .. } | Self::Grow { .. })
+        matches!(self, Self::Reach { .. } | Self::Grow { .. } | Self::Become { .. })
     }
 
     /// Returns the goal with its number of generations limited to [`MAX_GENERATIONS`].
     pub(super) fn with_times_clamped(mut self) -> Self {
         if let Self::Reach { within: time, .. }
         | Self::Grow { within: time, .. }
+        | Self::Become { generations: time, .. }
         | Self::Last { generations: time } = &mut self
         {
             *time = MAX_GENERATIONS.min(*time);
@@ -66,6 +70,12 @@ impl Goal {
             Self::Make { object } if !is_apgcode(object) => {
                 Some("the goal's object must be an apgcode, such as xs4_33")
             }
+            Self::Become { generations: 0, .. } => Some("the goal needs at least one generation"),
+            Self::Become { cells, .. }
+                if cells.concat().contains(|symbol| !".O".contains(symbol)) =>
+            {
+                Some("the goal's cells are drawn with . and O")
+            }
             _ => None,
         }
     }
@@ -79,6 +89,7 @@ impl Goal {
             | Self::Reach { .. }
             | Self::Grow { .. }
             | Self::Last { .. }
+            | Self::Become { .. }
             | Self::Predict => false,
         }
     }

@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// The cell-generations that a census may follow. It is small, since it must fit within a frame.
-const CENSUS_EFFORT: u64 = 6000;
+pub(super) const CENSUS_EFFORT: u64 = 6000;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct GoalProgress {
@@ -99,7 +99,7 @@ impl Puzzle {
             Goal::Grow { population: wanted, within } => {
                 GoalProgress::of(population, *wanted, "cell", &time_left(*within))
             }
-            Goal::Last { generations } => {
+            Goal::Last { generations } | Goal::Become { generations, .. } => {
                 GoalProgress::of(now.min(*generations), *generations, "generation", "")
             }
         }

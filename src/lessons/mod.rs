@@ -156,6 +156,8 @@ pub struct Puzzle {
     edges: Edges,
     pub goal: Goal,
     pub board: LessonBoard,
+    /// The cells that the board must become, if that is the goal.
+    pub wanted: Cells,
     pub annotations: Vec<Annotation>,
     /// Where cells may be placed.
     pub build_area: Area,
@@ -211,10 +213,11 @@ impl Puzzle {
     }
 
     /// Returns the stars for a win with this many cells: three up to par, two up to halfway from
-    /// par to `max_cells`, and otherwise one.
+    /// par to `max_cells`, and otherwise one. A daily puzzle allows no more than its own stamp, which
+    /// earns two.
     pub fn stars(&self, cells: u64) -> u8 {
         let two_star_limit = self.par + self.max_cells.saturating_sub(self.par).div_ceil(2);
-        1 + u8::from(cells <= two_star_limit) + u8::from(cells <= self.par)
+        1 + u8::from(cells <= two_star_limit || self.day.is_some()) + u8::from(cells <= self.par)
     }
 }
 

@@ -156,6 +156,9 @@ impl<'a> PuzzleRun<'a> {
             Goal::Grow { population, within } => {
                 self.first_generation_with(population, within).is_some()
             }
+            Goal::Become { generations, .. } => {
+                self.cells_at(generations) == self.puzzle.wanted && self.gave_up_at.get().is_none()
+            }
             _ => self.is_goal_met_by(&self.identify()),
         }
     }
@@ -180,7 +183,7 @@ impl<'a> PuzzleRun<'a> {
             Goal::Last { generations } => {
                 result.behaviour == Behaviour::Unsettled || result.lifespan >= *generations
             }
-            Goal::Reach { .. } | Goal::Grow { .. } | Goal::Predict => false,
+            Goal::Reach { .. } | Goal::Grow { .. } | Goal::Become { .. } | Goal::Predict => false,
         }
     }
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Goal, Hint, LessonBoard, LessonError, Puzzle,
+    board::cells_drawn_as,
     error::{LONGEST_FILE, require},
 };
 use crate::{
@@ -224,6 +225,10 @@ impl PuzzleTable {
             speed: self.speed.filter(|speed| !speed.is_nan()).unwrap_or(12.0).clamp(1.0, 1000.0),
             rule: self.rule,
             edges,
+            wanted: match &goal {
+                Goal::Become { cells, .. } => cells_drawn_as(cells, "O"),
+                _ => Cells::default(),
+            },
             goal,
             annotations: self.annotations(board.bounds)?,
             board,

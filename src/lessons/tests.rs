@@ -233,7 +233,7 @@ fn a_teachers_mistakes_are_named_or_made_harmless() {
         let message = read(&table, board).err().unwrap();
         assert!(message.contains(cause), "{message}");
     }
-    for (text, cause) in [("version = 5\nnovelty = 1", "newer"), ("title = 'T'", "version")] {
+    for (text, cause) in [("version = 6\nnovelty = 1", "newer"), ("title = 'T'", "version")] {
         assert!(Lesson::read(text.as_bytes()).err().unwrap().to_string().contains(cause));
     }
     for (speed, usable) in [("1e300", 1000.0), ("-4", 1.0), ("nan", 12.0)] {
@@ -373,4 +373,20 @@ fn a_huge_board_with_short_rows_opens_and_has_an_id_of_its_own() {
     assert_ne!(one.id, other.id);
     let error = one.to_share(ShareOptions::default()).err().unwrap();
     assert!(error.to_string().contains("too large"), "{error}");
+}
+
+#[test]
+fn any_past_wins_and_a_near_miss_is_counted() {
+    let goal = "goal = { kind = 'become', generations = 1, cells = ['....', '.OO.', '.OO.'] }";
+    let puzzle = read(goal, "++++/++++/++++/++++").unwrap();
+    for corner in ["/.OO/.O.", "/.OO/..O", "/.O./.OO", "/..O/.OO"] {
+        assert!(wins(&puzzle, &naive::drawn(corner)), "{corner}");
+    }
+    let row = naive::drawn("/OOO");
+    assert!(!wins(&puzzle, &row));
+    assert_eq!(
+        puzzle.judge(&row).message,
+        "2 dotted cells are dead and 1 cell is alive without a dot."
+    );
+    assert!(read(&goal.replace(".OO.", ".XX."), "++++").err().unwrap().contains(". and O"));
 }

@@ -8,10 +8,11 @@ use serde::{Deserialize, Serialize};
 use super::{
     Goal, Puzzle,
     goal::nearest,
+    goal_progress::CENSUS_EFFORT,
     puzzle_run::{PuzzleRun, escaped_spaceships},
 };
 use crate::{
-    analysis::{Behaviour, Identification},
+    analysis::{Behaviour, Census, Identification},
     library::{describe_counts, noun_phrase},
     life::{Area, Cells, Pattern, Universe},
     text::{capitalised, counted, listed, with_commas},
@@ -81,6 +82,7 @@ impl PuzzleRun<'_> {
         let result = match self.puzzle.goal {
             Goal::Reach { from, within } => return self.judge_reach(from, within),
             Goal::Grow { population, within } => return self.judge_growth(population, within),
+            Goal::Become { generations, .. } => return self.judge_likeness(generations),
             _ => self.identify(),
         };
         if self.is_goal_met_by(&result) {
@@ -220,7 +222,15 @@ impl PuzzleRun<'_> {
                 }
             };
         }
-        self.explain_miss(within)
+        let miss = self.explain_miss(within);
+        let obstacles =
+            Census::take(&self.puzzle.pattern_with(&Cells::default()), 1, CENSUS_EFFORT);
+        let obstacles = obstacles.stationary_cells_at(0);
+        match obstacles.is_empty() || obstacles.without(&self.cells_at(miss.generation)).is_empty()
+        {
+            true => miss,
+            false => Verdict { message: format!("There was a crash. {}", miss.message), ..miss },
+        }
     }
 
     /// Returns the loss for a board on which nothing reached the target by generation `within`.
@@ -290,6 +300,27 @@ impl PuzzleRun<'_> {
         let around =
             nearest(cells.iter(), self.target).map(|(_, cell)| Area::of_cell(cell).grown(4));
         Verdict::loss(end, message, around.and_then(|area| cells.within(area).bounds()))
+    }
+
+    fn judge_likeness(&self, generations: u64) -> Verdict {
+        let wanted = &self.puzzle.wanted;
+        let cells = self.cells_at(generations);
+        let faults = [
+            (wanted.without(&cells), "dotted cell", "dead"),
+            (cells.without(wanted), "cell", "alive without a dot"),
+        ];
+        let counts =
+            faults.iter().filter(|fault| !fault.0.is_empty()).map(|(cells, noun, state)| {
+                let verb = if cells.population() == 1 { "is" } else { "are" };
+                format!("{} {verb} {state}", counted(cells.population(), noun))
+            });
+        match cells.symmetric_difference(wanted).bounds() {
+            _ if self.start.live().is_empty() => Verdict::loss(1, NOTHING_PLACED.into(), None),
+            None if self.gave_up_at.get().is_none() => {
+                Verdict::win(generations, "You have found a past.".into())
+            }
+            wrong => Verdict::loss(generations, format!("{}.", listed(counts)), wrong),
+        }
     }
 
     fn judge_growth(&self, population: u64, within: u64) -> Verdict {

@@ -69,20 +69,12 @@ impl<W: Write> GifWriter<W> {
         Ok(Self { encoder, colours, nearest: FxHashMap::default(), delay })
     }
 
-    pub fn add_frame(&mut self, image: &RgbImage) -> io::Result<()> {
-        self.write(image, self.delay)
-    }
-
-    /// Adds a frame that is shown for at least a second.
-    pub fn add_long_frame(&mut self, image: &RgbImage) -> io::Result<()> {
-        self.write(image, self.delay.max(100))
-    }
-
-    fn write(&mut self, image: &RgbImage, delay: u16) -> io::Result<()> {
+    /// Adds a frame that is shown for at least `min_seconds`.
+    pub fn add_frame(&mut self, image: &RgbImage, min_seconds: u16) -> io::Result<()> {
         let indices: Vec<u8> = image.pixels.iter().map(|&pixel| self.index_of(pixel)).collect();
         let mut frame =
             gif::Frame::from_indexed_pixels(image.width as u16, image.height as u16, indices, None);
-        frame.delay = delay;
+        frame.delay = self.delay.max(100 * min_seconds);
         self.encoder.write_frame(&frame).map_err(to_io_error)
     }
 

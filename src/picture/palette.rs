@@ -25,21 +25,24 @@ pub struct Palette {
     trail: u8,
     glow: f32,
     /// The `trail` and `glow` that were passed to [`Self::new`], which are all that is serialised
-    /// besides the theme's name and the family.
+    /// besides the theme's name, `oldest` and the family.
     settings: (u8, u8),
+    /// The age from which a live cell keeps its colour.
+    oldest: u8,
 }
 
 impl Serialize for Palette {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        (&self.theme.name, self.settings, self.family).serialize(out)
+        (&self.theme.name, self.settings, self.oldest, self.family).serialize(out)
     }
 }
 
 impl<'de> Deserialize<'de> for Palette {
     fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
-        let (name, (trail, glow), family): (String, _, _) = Deserialize::deserialize(source)?;
+        let (name, (trail, glow), oldest, family): (String, _, _, _) =
+            Deserialize::deserialize(source)?;
         let theme = Theme::named(&name).ok_or_else(|| de::Error::custom("no such theme"))?;
-        Ok(Self::new(theme, trail, glow).for_family(family))
+        Ok(Self::new(theme, trail, glow).ageing_up_to(oldest).for_family(family))
     }
 }
 
@@ -64,8 +67,16 @@ impl Palette {
             family: RuleFamily::TwoState,
             trail,
             settings: (trail, glow),
+            oldest: Self::OLD_AGE,
             glow: if theme.glows { f32::from(glow.min(100)) / 100.0 } else { 0.0 },
         }
+    }
+
+    /// Gives all cells that are older than `oldest` the colour of that age.
+    pub fn ageing_up_to(mut self, oldest: u8) -> Self {
+        let colour = self.alive[usize::from(oldest)];
+        self.alive[usize::from(oldest)..].fill(colour);
+        Self { oldest, ..self }
     }
 
     /// Adapts the palette to a rule family. Dying cells and History marks replace the trails.

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{backing_file::BackingFile, origin::Origin};
+use super::{backing_file::BackingFile, origin::Origin, reveal::Reveal};
 use crate::{
     app::{
-        simulation::{Speed, StepSize},
+        simulation::{Grid, Speed, StepSize},
         view::SavedView,
     },
     lessons::{Draft, Lesson},
@@ -37,6 +37,7 @@ pub struct Details {
     pub draft: Option<Draft>,
     /// Whether the draft's card is open.
     pub shows_draft: bool,
+    pub reveal: Option<Reveal>,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -76,6 +77,11 @@ pub struct PuzzleHelp {
 }
 
 impl Details {
+    /// Returns what the board in `grid` turns into, unless an edit has changed that.
+    pub fn reveal_in(&self, grid: &Grid) -> Option<&Reveal> {
+        self.reveal.as_ref().filter(|_| !grid.log().is_edited())
+    }
+
     pub fn shown_draft(&self) -> Option<&Draft> {
         self.draft.as_ref().filter(|_| self.shows_draft)
     }

@@ -16,6 +16,7 @@ mod list;
 mod memory;
 pub mod new;
 mod origin;
+mod reveal;
 pub mod storage;
 mod summary;
 mod switching;
@@ -28,6 +29,7 @@ pub use board::{Board, ContentVersion, NewBoard};
 pub use details::{Details, Finds, LessonProgress, Purpose, PuzzleHelp};
 pub use list::Boards;
 pub use origin::{Origin, SeededSoup, read_pattern_file};
+pub use reveal::{Reveal, Subject};
 
 pub use tabs::Placement;
 

@@ -105,7 +105,7 @@ pub struct Editor {
 }
 
 impl Editor {
-    fn deselect(&mut self) {
+    pub fn deselect(&mut self) {
         self.selection.region = SelectedRegion::None;
         self.end_gesture();
     }
@@ -137,6 +137,15 @@ impl Editor {
         self.stamp = stamp;
         self.pointer = None;
         self.placed_at = None;
+    }
+
+    /// Takes `stamp` in hand as if it had just been placed, if `cells` have a copy of it. Returns whether
+    /// they do.
+    pub fn take_up(&mut self, mut stamp: Stamp, cells: &Cells) -> bool {
+        let Some(at) = stamp.turn_as_copy_in(cells, Pos::ORIGIN) else { return false };
+        self.set_stamp(Some(stamp));
+        self.placed_at = Some(at);
+        true
     }
 
     /// Holds the stamp still, with its top-left cell at `corner`.

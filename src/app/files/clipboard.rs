@@ -6,7 +6,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::link;
+use super::{link, message};
 use crate::{
     app::{
         boards::{Boards, Purpose},
@@ -125,7 +125,7 @@ pub struct LossyCopy {
 
 pub fn copy_with_options(
     In(CopyOptions { area, from_start, copy_as }): In<CopyOptions>,
-    (grid, playback): (Res<Grid>, Res<Playback>),
+    (grid, playback, boards): (Res<Grid>, Res<Playback>, Res<Boards>),
     (page, settings): (Option<Res<PageUrl>>, Res<Settings>),
     mut commands: Commands,
 ) {
@@ -146,6 +146,13 @@ pub fn copy_with_options(
             },
             Err(error) => return commands.queue(Notice::problem(format!("Cannot copy: {error}"))),
         },
+        (CopyAs::Link, Some(address))
+            if let Some(message) =
+                message::standing_for(&boards, &grid).filter(|_| area.is_none()) =>
+        {
+            let link = link::encode_message(&address, message.clone());
+            return copy_text(link, "the link", &mut commands);
+        }
         (CopyAs::Link, Some(address)) => CopyContent::Link {
             document: pattern(),
             address,

@@ -2,7 +2,8 @@
 //! `&paused`.
 //!
 //! The value is a library name, a daily puzzle's name or the text of a file, percent-encoded. A long
-//! one is compressed instead, as `gz.` followed by gzip in URL-safe base64.
+//! one is compressed instead, as `gz.` followed by gzip in URL-safe base64. A message is `msg.`
+//! followed by its packed form.
 
 use std::io::{self, Write};
 
@@ -14,7 +15,7 @@ use percent_encoding::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::open::Opened;
+use super::{message, open::Opened};
 use crate::{
     app::{
         boards::{Boards, Details, Origin, Placement, new, tabs::OPENING},
@@ -31,9 +32,11 @@ use crate::{
     progress::Progress,
     source::{Content, ContentError},
     text::{excerpt, with_commas},
+    writing::Message,
 };
 
 const GZIP_PREFIX: &str = "gz.";
+const MESSAGE_PREFIX: &str = "msg.";
 /// A longer pattern is compressed, because chat and mail programs often cut long links.
 const MAX_UNCOMPRESSED_LENGTH: usize = 500;
 /// The length limit for a link. Some browsers accept little more.
@@ -79,6 +82,10 @@ pub fn encode(address: &str, text: &str, speed: f64, is_paused: bool) -> Result<
 /// Returns a link that opens `text`, which is a lesson's file or a daily puzzle's name.
 pub fn encode_lesson(address: &str, text: &str) -> Result<String, LinkError> {
     encode_with(address, text, "")
+}
+
+pub fn encode_message(address: &str, message: Message) -> String {
+    format!("{address}#pattern={MESSAGE_PREFIX}{}", String::from(message))
 }
 
 fn encode_with(address: &str, text: &str, parameters: &str) -> Result<String, LinkError> {
@@ -216,7 +223,16 @@ struct ReadLink {
 impl Job for ReadLink {
     type Output = Opened;
 
-    fn run(self, _: &Progress) -> Result<Opened, JobError> {
+    fn run(self, progress: &Progress) -> Result<Opened, JobError> {
+        if let Some(packed) = self.bytes.strip_prefix(MESSAGE_PREFIX.as_bytes()) {
+            let message = Message::try_from(String::from_utf8_lossy(packed).into_owned());
+            let board =
+                message.and_then(|message| message::board_of(message, self.limit, progress));
+            let mut board = board.map_err(JobError::context("Cannot open that link"))?;
+            board.details.speed = self.details.speed.or(board.details.speed);
+            board.details.is_playing &= self.details.is_playing;
+            return Ok(Opened::Board { board: board.into(), warnings: Vec::new() });
+        }
         let what = "Cannot open that pattern";
         let content = self.read().map_err(JobError::context(what))?;
         Opened::from_content(content, self.details, self.limit).map_err(JobError::context(what))

@@ -1,7 +1,7 @@
 //! Gets boards into and out of the app.
 //!
 //! - In: [`open`] reads a file, [`pasting`] the clipboard, [`link`] a link, and [`matrix`] typed
-//!   text. [`page_input`] passes on what a web page sends.
+//!   text. [`message`] makes a board from words. [`page_input`] passes on what a web page sends.
 //! - Out: [`save`] writes a file, [`pictures`] a PNG or GIF, [`text_file`] a puzzle or a sheet, and
 //!   [`clipboard`] copies text.
 //!   [`question`] first asks the user whatever a save needs to know, and [`quit`] waits for the saves.
@@ -12,6 +12,7 @@ pub mod caption;
 pub mod clipboard;
 pub mod link;
 pub mod matrix;
+pub mod message;
 pub mod open;
 pub mod page_input;
 pub mod pasting;

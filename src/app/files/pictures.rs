@@ -5,9 +5,10 @@ use std::{path::PathBuf, sync::Arc};
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::caption;
+use super::{caption, message};
 use crate::{
     app::{
+        boards::{Boards, Reveal, Subject},
         jobs::{Job, JobError, JobQueue, Jobs, QueuePolicy, Revision, ValidWhile},
         notices::Notice,
         platform::files,
@@ -53,10 +54,17 @@ impl PictureToSave {
     pub fn of(world: &World, options: PictureOptions) -> Self {
         let PictureOptions { is_still, crop, from_start, frames, caption, scale } = options;
         let grid = world.resource::<Grid>();
+        let reveal = world.resource::<Boards>().shown().details.reveal_in(grid);
+        let is_automatic_gif = !is_still && frames.is_none() && crop == Crop::Pattern;
+        let message = reveal.filter(|_| is_automatic_gif).and_then(|reveal| match reveal {
+            &Reveal { subject: Subject::Message(_, area), .. } => Some((reveal, area)),
+            _ => None,
+        });
+        let from_start = from_start || message.is_some();
         let visible = world.resource::<VisibleCells>();
         let words = Some(one_line(caption.trim())).filter(|words| !words.is_empty());
         let palette = visible.two_state_palette();
-        let export = ExportOptions {
+        let mut export = ExportOptions {
             view: world.resource::<View>().current.scaled(scale.into()),
             texels: if from_start { default() } else { visible.texels.clone() },
             caption: words
@@ -71,9 +79,13 @@ impl PictureToSave {
             lead_in: 0,
             frames,
             frames_per_second: world.resource::<Playback>().speed().per_second(),
+            pacing: None,
             crop,
             limit: grid.limit(),
         };
+        if let Some((reveal, area)) = message {
+            message::pace_gif(&mut export, reveal, area);
+        }
         Self { is_still, export, recording: grid.recording(), from_start }
     }
 

@@ -5,16 +5,17 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use crate::{
+    analysis::{Census, Object},
     app::{
         boards::{Boards, Details, LessonProgress, NewBoard, Purpose, PuzzleHelp},
-        edit::{EditRequest, Editor, annotating, queue::request_edit},
+        edit::{EditRequest, Editor, Stamp, annotating, queue::request_edit},
         jobs::Revision,
         request::Request,
         simulation::{BoardShown, Grid, playback},
         view::SavedView,
     },
     lessons::{GoalProgress, Lesson, Puzzle, Verdict},
-    life::{Cells, MemoryLimit, Metadata, timeline::Recording},
+    life::{Area, Cells, MemoryLimit, Metadata, Offset, timeline::Recording},
 };
 
 pub fn plugin(app: &mut App) {
@@ -37,6 +38,8 @@ pub struct PuzzleAttempt {
     pub(super) verdict: Option<Verdict>,
     /// The revision of the board that `placed` and `meter` were read from.
     read_at: Option<Revision>,
+    /// The place and the heading of each spaceship that the puzzle begins with.
+    pub spaceships: Vec<(Area, Offset)>,
     /// The seconds for which this run has played.
     pub(super) seconds_played: f32,
 }
@@ -88,12 +91,31 @@ fn follow_shown_board(_: On<BoardShown>, boards: Res<Boards>, mut commands: Comm
         verdict_shown_for: None,
         verdict: None,
         read_at: None,
+        spaceships: spaceships_of(puzzle),
         seconds_played: 0.0,
     });
 }
 
+fn spaceships_of(puzzle: &Puzzle) -> Vec<(Area, Offset)> {
+    /// A census of a larger board would hold up the frame.
+    const MAX_CELLS: u64 = 500;
+    if puzzle.board.live.population() > MAX_CELLS || puzzle.is_prediction() {
+        return Vec::new();
+    }
+    let heading =
+        |ship: &Object| Some((Area::bounding(ship.cells_at(0))?, ship.cycle().displacement));
+    Census::take(&puzzle.pattern_with(&default()), 4, u64::MAX)
+        .spaceships()
+        .filter_map(heading)
+        .collect()
+}
+
 /// Reads the player's cells and the progress towards the goal from the board.
-pub(super) fn read_board(mut attempt: ResMut<PuzzleAttempt>, grid: Res<Grid>) {
+pub(super) fn read_board(
+    mut attempt: ResMut<PuzzleAttempt>,
+    grid: Res<Grid>,
+    mut editor: ResMut<Editor>,
+) {
     /// Measuring the progress on a larger board would hold up the frame.
     const MAX_TILES: u64 = 256;
     let read_at = attempt.read_at;
@@ -107,6 +129,14 @@ pub(super) fn read_board(mut attempt: ResMut<PuzzleAttempt>, grid: Res<Grid>) {
             attempt.placed = placed;
             attempt.verdict = None;
         }
+    }
+    // A player who comes back to a stamp that they have placed expects to move it, not to draw on it.
+    if read_at.is_none() && editor.stamp.is_none() {
+        let stamps = attempt.puzzle.stamps.iter().map(|entry| entry.pattern().live().into_owned());
+        let mut stamps = stamps
+            .filter(|cells| cells.population() == attempt.placed.population())
+            .filter_map(Stamp::new);
+        stamps.any(|stamp| editor.take_up(stamp, &attempt.placed));
     }
     if grid.present().tile_count() <= MAX_TILES {
         attempt.meter = attempt.puzzle.goal_progress(&attempt.placed, &grid.present().pattern());

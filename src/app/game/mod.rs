@@ -1,5 +1,5 @@
 //! The game around the board: the welcome, lessons (tours and puzzles), the making of puzzles, the
-//! field guide, and hunts.
+//! field guide, hunts, and finding a past.
 //!
 //! A lesson or a hunt is a board with that [`Purpose`](super::boards::Purpose). The resources here
 //! follow the board on show.
@@ -11,7 +11,9 @@ pub mod hunt;
 mod judging;
 pub mod lesson_start;
 pub mod maker;
+pub mod past;
 pub mod replay;
+pub mod reveal;
 mod saved_puzzles;
 mod scores;
 pub mod tour;
@@ -45,4 +47,5 @@ pub fn plugin(app: &mut App) {
         maker::plugin,
     ));
     app.add_plugins((welcome::plugin, finds::plugin, hunt::plugin, replay::plugin));
+    app.add_plugins((past::plugin, reveal::plugin));
 }

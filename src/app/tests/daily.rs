@@ -80,3 +80,15 @@ fn todays_puzzle_is_won_from_the_list_and_its_result_spoils_nothing() {
     );
     assert_eq!(lines[3..], [format!("https://a.example/#pattern=daily:{}", daily::today())]);
 }
+
+#[test]
+fn a_stamp_that_was_placed_is_in_hand_again_when_the_player_comes_back() {
+    let mut game = Game::launch(&["daily:2027-01-05"], None);
+    let puzzle = game.puzzle();
+    game.click_cells(&puzzle.board.solution);
+    game.follow("#pattern=daily:2027-01-06");
+    game.follow("#pattern=daily:2027-01-05");
+    game.wait(0.1);
+    game.drag(&[(puzzle.build_area.centre().x, puzzle.build_area.centre().y)]);
+    assert_eq!(game.cells().without(&puzzle.board.live).population(), 5);
+}

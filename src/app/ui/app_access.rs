@@ -6,9 +6,11 @@ use bevy_egui::egui::{Context, Rect};
 use super::style::Colours;
 use crate::{
     app::{
-        boards::{Boards, Purpose, PuzzleHelp},
+        boards::{Boards, Purpose, PuzzleHelp, Reveal, Subject},
         files::{Question, link},
         game::Welcome,
+        insight::Aim,
+        jobs::Revision,
         settings::Settings,
         simulation::Grid,
         view::TrackedObject,
@@ -56,6 +58,8 @@ pub struct SharedUiState {
     pub pattern_step: isize,
     /// The key of the pattern that was last opened from that page.
     pub opened_pattern: Option<String>,
+    /// The board on which the user has tried to step back from the start, and is offered a past.
+    pub offers_past_of: Option<Revision>,
     /// Whether this frame says something about the cell under the pointer.
     pub explains_hovered_cell: bool,
 }
@@ -91,6 +95,10 @@ pub enum Dialog {
     SendSet,
     /// The goal and the words of the puzzle that is being made.
     Draft,
+    Write,
+    /// Asks for the address with which a link begins.
+    Site,
+    FindPast,
     /// The name and comments of this run.
     Details(EditId),
 }
@@ -126,6 +134,18 @@ impl<'w> AppAccess<'w> {
             Purpose::Lesson(_, progress) => progress.help,
             _ => PuzzleHelp::default(),
         }
+    }
+
+    /// Returns what the board turns into, unless the user has closed its card.
+    pub fn reveal_with_card(&self) -> Option<&'w Reveal> {
+        self.boards().shown().details.reveal_in(self.grid()).filter(|reveal| !reveal.is_card_closed)
+    }
+
+    /// The same, if the board is a past and no other card needs the room.
+    pub fn past_with_card(&self) -> Option<&'w Reveal> {
+        let has_room = self.boards().shown().details.shown_draft().is_none()
+            && self.try_get::<Aim>().is_none();
+        self.reveal_with_card().filter(|reveal| reveal.subject == Subject::Present && has_room)
     }
 
     pub fn colours(&self) -> Colours {

@@ -152,6 +152,20 @@ impl Canvas {
         self.painter.text(below, Align2::CENTER_TOP, text, FontId::proportional(12.5), colour);
     }
 
+    pub fn caption_above(&self, area: Area, text: &str, colour: Color32) {
+        let above = self.rect_of(area).center_top() - vec2(0.0, 4.0);
+        self.painter.text(above, Align2::CENTER_BOTTOM, text, FontId::proportional(12.5), colour);
+    }
+
+    /// Puts a dot on each cell, which shows whether the cell is alive or dead.
+    pub fn dot_cells(&self, cells: &Cells) {
+        let radius = 0.13 * self.viewport.zoom() as f32;
+        let rim = Stroke::new(0.4 * radius, self.colours.background);
+        for cell in cells.within(self.viewport.visible_area()).iter().take(MAX_GHOST_CELLS) {
+            self.painter.circle(self.middle_of(cell), radius, self.colours.text, rim);
+        }
+    }
+
     /// Outlines the cells that a lesson asks the user to draw.
     pub fn outline_cells_to_draw(&self, cells: &Cells) {
         let inset = 0.1 * self.viewport.zoom() as f32;

@@ -1,11 +1,11 @@
-//! The column beside or below the board, which holds a lesson's or a draft's card, Aim's list and explain
-//! mode's legend.
+//! The column beside or below the board, which holds the card of a lesson, a draft or a past, Aim's list
+//! and explain mode's legend.
 
 use bevy_egui::egui::{Align2, Context, Frame, Rect, Ui};
 
 use super::{
     aim_card, app_access::AppAccess, canvas::Canvas, draft_card, fates, form_factor::FormFactor,
-    overlay_layout::CARDS_ID, puzzle_card, tour_card, widgets,
+    overlay_layout::CARDS_ID, past_card, puzzle_card, tour_card, widgets,
 };
 use crate::app::{
     game::{ActiveTour, PuzzleAttempt},
@@ -47,6 +47,8 @@ pub fn show(
                 .filter(|_| app.try_get::<Aim>().is_none())
             {
                 card(ui, &mut |ui| draft_card::show(ui, draft, app));
+            } else if let Some(reveal) = app.past_with_card() {
+                card(ui, &mut |ui| past_card::show(ui, reveal, app));
             }
             if let Some(aim) = app.try_get::<Aim>() {
                 let height = column.height() - frame.total_margin().sum().y - 2.0;

@@ -127,8 +127,11 @@ pub const STEP: Control = control(icons::CARET_RIGHT, "Step one generation on", 
     .action(|app| app.run(explain::step));
 pub const STEP_BACK: Control =
     control(icons::CARET_LEFT, "Step one generation back", &[Typed(",")])
-        .action(|app| app.run(playback::step_back))
-        .available_when(has_past);
+        .action(step_back)
+        .available_when(|app| has_past(app) || (FIND_PAST.is_available)(app));
+pub const FIND_PAST: Control = control(icons::DETECTIVE, "Find a past", &[Typed(";")])
+    .action(|app| open_while_paused(Dialog::FindPast, app))
+    .available_when(|app| !app.is_lesson() && app.grid().population() > 0);
 pub const RESET: Control =
     control(icons::SKIP_BACK, "Back to the start", &[Ctrl(Key::R), Plain(Key::Home)])
         .action(reset)
@@ -218,6 +221,9 @@ pub const INSPECT: Control = control(icons::HAND, "Pan and inspect", &[Plain(Key
 pub const ANNOTATE: Control = control(icons::CHAT_TEXT, "Add labels and arrows", &[Plain(Key::Z)])
     .action(|app| set_tool(Tool::Annotate, app))
     .on_when(|app| app.get::<Editor>().tool == Tool::Annotate);
+pub const WRITE: Control = control(icons::TEXT_AA, "Write a message", &[Typed("\"")])
+    .action(|app| open_while_paused(Dialog::Write, app))
+    .available_when(|app| !app.is_lesson());
 const CELL_CURSOR: Control = control(icons::CROSSHAIR, "Cell cursor on or off", &[Plain(Key::C)])
     .action(|app| focus::toggle_cell_cursor(&app.context));
 pub const UNDO: Control =
@@ -358,18 +364,29 @@ pub const HELP: Control = control(icons::QUESTION, "All shortcuts", &[Typed("?")
 #[rustfmt::skip]
 pub const SECTIONS: [(&str, &[Control]); 5] = [
     ("Time", &[PLAY, STEP, STEP_BACK, BACKWARDS, FASTER, SLOWER, RESET, GO_TO, STOP,
-        REWIND_PUZZLE]),
+        FIND_PAST, REWIND_PUZZLE]),
     ("Boards", &[SOUP, CLEAR, NEW_BOARD, NEXT_BOARD, PREVIOUS_BOARD, BOARDS, CLOSE_BOARD,
         REOPEN_BOARD]),
     ("Files", &[OPEN, OPEN_CLIPBOARD, SAVE, SAVE_AS, KEEP, SHARE, DETAILS, QUIT]),
-    ("Edit", &[DRAW, SELECT, INSPECT, ANNOTATE, CELL_CURSOR, UNDO, REDO, SELECT_ALL, CUT, COPY, PASTE,
-        DELETE, FILL, SHRINK_SELECTION, TURN_RIGHT, TURN_LEFT, FLIP_X, FLIP_Y, ADVANCE,
+    ("Edit", &[DRAW, SELECT, INSPECT, WRITE, ANNOTATE, CELL_CURSOR, UNDO, REDO, SELECT_ALL, CUT,
+        COPY, PASTE, DELETE, FILL, SHRINK_SELECTION, TURN_RIGHT, TURN_LEFT, FLIP_X, FLIP_Y, ADVANCE,
         REWIND_STAMP, POSITION, AIM, BLEND, PLACE, DESELECT]),
     ("View", &[ZOOM_IN, ZOOM_OUT, FIT, FOLLOW, EXPLAIN, LABELS, ENVELOPE, FORESIGHT, PATTERNS_PAGE,
         SEARCH, NEXT_PATTERN, PREVIOUS_PATTERN, PUZZLES, HIDE_CONTROLS, FULL_SCREEN, HELP]),
 ];
 
-fn has_past(app: &AppAccess) -> bool {
+fn step_back(app: &mut AppAccess) {
+    app.run(playback::step_back);
+    app.shared.offers_past_of = (!has_past(app)).then(|| app.grid().revision());
+}
+
+/// The dialog is about the cells that the user sees, so they must not change meanwhile.
+fn open_while_paused(dialog: Dialog, app: &mut AppAccess) {
+    app.change(Playback::pause);
+    app.shared.dialog = Some(dialog);
+}
+
+pub fn has_past(app: &AppAccess) -> bool {
     app.grid().target_generation() > app.grid().log().first_generation()
 }
 

@@ -1,12 +1,14 @@
-//! The dialogs that the user opens: Boards, Puzzles, Share, Shortcuts, Go to, Name and comments, and
-//! those for making and sending puzzles.
+//! The dialogs that the user opens: Boards, Puzzles, Share, Shortcuts, Go to, Name and comments, Write,
+//! Find a past, and those for making and sending puzzles.
 
 use bevy_egui::egui::{Context, Event, Key, Ui};
 
 use super::{
     app_access::{AppAccess, Dialog},
-    board_tabs, draft_form, go_to, puzzle_list, send, share, shortcuts, system_text,
+    board_tabs, draft_form, go_to, message_bar, past_card, puzzle_list, send, share, shortcuts,
+    system_text,
     widgets::{self, modal},
+    write_dialog,
 };
 use crate::{
     app::{request::Request, simulation::Grid},
@@ -21,11 +23,18 @@ pub struct DialogStates {
     share: share::ShareDialogState,
     send: send::SendState,
     puzzles: puzzle_list::ListState,
+    write: write_dialog::WriteState,
 }
 
 /// Shows the open dialog, if any.
 pub fn show(context: &Context, app: &mut AppAccess, states: &mut DialogStates) {
-    let DialogStates { fields, share: share_state, send: send_state, puzzles: list_state } = states;
+    let DialogStates {
+        fields,
+        share: share_state,
+        send: send_state,
+        puzzles: list_state,
+        write: write_state,
+    } = states;
     let room = context.content_rect().size();
     let is_closed = match app.shared.dialog {
         None => true,
@@ -40,6 +49,15 @@ pub fn show(context: &Context, app: &mut AppAccess, states: &mut DialogStates) {
         }),
         Some(Dialog::Draft) => {
             modal(context, "Goal and words", 480.0, |ui| draft_form::show(ui, app))
+        }
+        Some(Dialog::Write) => {
+            modal(context, "Write a message", 460.0, |ui| write_dialog::show(ui, app, write_state))
+        }
+        Some(Dialog::Site) => {
+            modal(context, "Copy a link", 460.0, |ui| message_bar::ask_for_site(ui, app))
+        }
+        Some(Dialog::FindPast) => {
+            modal(context, "Find a past", 420.0, |ui| past_card::show_dialog(ui, app))
         }
         Some(Dialog::Boards { .. }) => modal(context, "Open boards", 420.0, |ui| {
             board_tabs::show_list(ui, app, (room.y - 220.0).max(100.0))
@@ -65,6 +83,7 @@ pub fn show(context: &Context, app: &mut AppAccess, states: &mut DialogStates) {
     if is_closed {
         app.shared.dialog = None;
         *fields = None;
+        write_state.has_begun = false;
         if share_state.is_for_solution {
             *share_state = Default::default();
         }

@@ -5,7 +5,9 @@ use bevy_egui::egui::{Button, Ui};
 use super::{
     app_access::{AppAccess, Dialog},
     canvas::Canvas,
-    icons, widgets,
+    focus, icons,
+    input_device::InputDevice,
+    widgets,
 };
 use crate::{
     app::{
@@ -38,19 +40,29 @@ pub fn show(ui: &mut Ui, draft: &Draft, app: &mut AppAccess) {
         None if is_prediction => ui.label(task),
         None => ui.label(format!("{task} The player has {}.", counted(draft.cells, "cell"))),
     };
+    let is_keyboard = InputDevice::of(ui) == InputDevice::Keyboard;
+    if is_keyboard && marking.is_some() {
+        widgets::note(
+            ui,
+            "Go to one corner with the arrows. Then hold Shift until you reach the other.",
+        );
+    }
     ui.horizontal_wrapped(|ui| {
         let parts =
             [(Marking::Zone, "zone", draft.zone), (Marking::Target, "target", draft.target)];
         for (part, name, area) in parts.into_iter().take(1 + usize::from(draft.goal.needs_target()))
         {
             let icon = if area.is_some() { icons::CHECK_CIRCLE } else { icons::SELECTION };
-            if ui
-                .add(
-                    Button::new(format!("{icon}  Mark the {name}")).selected(marking == Some(part)),
-                )
-                .clicked()
-            {
+            let button = Button::new(format!("{icon}  Mark the {name}"));
+            let button = ui.add(button.selected(marking == Some(part)));
+            if area.is_none() && marking.is_none() && !app.has_dialog() {
+                focus::offer(&button);
+            }
+            if button.clicked() {
                 app.run_with(maker::mark, part);
+                if is_keyboard {
+                    focus::toggle_cell_cursor(ui);
+                }
             }
         }
         if widgets::button(

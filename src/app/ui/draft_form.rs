@@ -96,7 +96,12 @@ fn goal_fields(ui: &mut Ui, goal: &mut Goal) {
                 *object = kinds[index].apgcode.clone();
             }
         }
-        Goal::StillLife | Goal::Vanish | Goal::Stop | Goal::Protect | Goal::Predict => {}
+        Goal::StillLife
+        | Goal::Vanish
+        | Goal::Stop
+        | Goal::Protect
+        | Goal::Become { .. }
+        | Goal::Predict => {}
     }
 }
 

@@ -14,7 +14,7 @@ use super::{
 
 #[rustfmt::skip]
 const MENU: [&[Control]; 4] = [
-    &[TOUR, GUIDE, ANNOTATE],
+    &[TOUR, GUIDE, WRITE, FIND_PAST, ANNOTATE],
     &[NEW_BOARD, BOARDS, OPEN, SAVE, SAVE_AS, DETAILS, FILE_PAGE],
     &[BOARD_PAGE, OBJECTS_PAGE, LOOK_PAGE],
     &[FULL_SCREEN, HELP, QUIT],

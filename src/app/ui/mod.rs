@@ -28,10 +28,12 @@ mod icons;
 mod input_device;
 mod list_items;
 mod menu;
+mod message_bar;
 mod object_labels;
 mod overlay;
 mod overlay_layout;
 mod pages;
+mod past_card;
 mod pointer;
 mod puzzle_card;
 mod puzzle_list;
@@ -53,6 +55,7 @@ mod toolbars;
 mod tour_card;
 mod welcome;
 mod widgets;
+mod write_dialog;
 
 use app_access::{AppAccess, SharedUiState};
 use bevy::{ecs::world::CommandQueue, prelude::*};
@@ -222,6 +225,7 @@ fn draw_panels(ui: &mut Ui, app: &mut AppAccess, panels: &mut PanelStates) {
             board_tabs::show_strip(context, rect, app);
         }
         toolbars::show(context, &mut overlays, app);
+        message_bar::show(context, &mut overlays, app);
         foresight_line::show(context, &mut overlays, app);
         // A bottom sheet may leave no room for the menu. The sheet has its own close button.
         if board.size().min_elem() > 60.0 || !app.settings.panel_open {

@@ -30,7 +30,7 @@ pub const CARDS_ID: &str = "cards";
 const MARGIN: f32 = 12.0;
 const TABS_HEIGHT: f32 = 40.0;
 /// A lower board has no room for the tools between the tabs and the status line.
-const MIN_HEIGHT_FOR_TABS: f32 = 435.0;
+const MIN_HEIGHT_FOR_TABS: f32 = 435.0 + 36.0;
 /// A narrower board has no words on its buttons, and no room for cards beside the side panel.
 pub const NARROW_WIDTH: f32 = 640.0;
 const MIN_WIDTH_FOR_ZOOM_BUTTONS: f32 = 700.0;
@@ -73,6 +73,7 @@ impl OverlayLayout {
         let is_narrow = board.width() < NARROW_WIDTH;
         let has_card = (has_lesson
             || app.boards().shown().details.shown_draft().is_some()
+            || app.past_with_card().is_some()
             || app.get::<ExplainMode>().is_on
             || app.try_get::<Aim>().is_some())
             && !(is_narrow && app.settings.panel_open);

@@ -156,10 +156,7 @@ fn chapters(ui: &mut Ui, app: &mut AppAccess, next: Option<&Arc<Puzzle>>) -> boo
     let all = Vec::from_iter(lessons::puzzles());
     let earned = all.iter().filter_map(|puzzle| app.get::<Scores>().of(puzzle));
     let total: usize = earned.map(|score| usize::from(score.stars)).sum();
-    ui.weak(format!(
-        "{total} of {} stars. The fewer cells you use, the more you earn.",
-        3 * all.len()
-    ));
+    ui.weak(format!("{total} of {} stars in the chapters. Fewer cells earn more.", 3 * all.len()));
     let mut is_done = false;
     for (number, chapter) in (1..).zip(all.chunk_by(|a, b| a.chapter == b.chapter)) {
         widgets::section_heading(ui, &format!("{number} · {}", chapter[0].chapter));
@@ -257,7 +254,7 @@ fn puzzle_button(
             app.settings.theme(),
             picture,
             Some(board.bounds),
-            board.live.iter().take(MAX_THUMBNAIL_CELLS),
+            board.live.iter().chain(puzzle.wanted.iter()).take(MAX_THUMBNAIL_CELLS),
         );
         for (area, colour) in
             [(Some(puzzle.build_area), colours.accent), (board.target, colours.weak)]
@@ -269,7 +266,7 @@ fn puzzle_button(
         let build_area = transform.rect_of(puzzle.build_area);
         let icon = RichText::new(goal_icon(&puzzle.goal)).color(colours.accent);
         let icon = icon.size((0.7 * build_area.size().min_elem()).clamp(8.0, 26.0).round());
-        if board.live.within(puzzle.build_area).is_empty() {
+        if board.live.within(puzzle.build_area).is_empty() && puzzle.wanted.is_empty() {
             paint_text_line(ui, build_area.center(), Align2::CENTER_CENTER, 40.0, icon);
         }
         let name_at = picture.left_bottom() + vec2(2.0, 4.0);
@@ -302,6 +299,7 @@ fn goal_icon(goal: &Goal) -> &'static str {
         Goal::Reach { .. } => icons::TIMER,
         Goal::Grow { .. } => icons::PLANT,
         Goal::Last { .. } => icons::HOURGLASS,
+        Goal::Become { .. } => icons::DETECTIVE,
         Goal::Predict => icons::QUESTION,
     }
 }

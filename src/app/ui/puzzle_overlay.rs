@@ -1,7 +1,7 @@
 //! Draws a puzzle over the board: its build area, its target, the place where an attempt failed,
 //! and confetti for a win.
 
-use bevy_egui::egui::{Rect, Stroke, Vec2, vec2};
+use bevy_egui::egui::{Color32, Rect, Stroke, Vec2, vec2};
 
 use super::{app_access::AppAccess, canvas::Canvas, style::to_egui_colour};
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
     },
     lessons::Puzzle,
     library::Claim,
-    life::{Area, Pos},
+    life::{Area, Offset, Pos},
 };
 
 pub fn draw(canvas: &Canvas, attempt: &PuzzleAttempt, app: &AppAccess, hovered: Option<Pos>) {
@@ -21,8 +21,13 @@ pub fn draw(canvas: &Canvas, attempt: &PuzzleAttempt, app: &AppAccess, hovered: 
     let colours = canvas.colours;
     let now = app.grid().generation();
     let draw_caption = |area: Area, text: &str, colour| {
-        if !app.get::<ExplainMode>().is_on {
-            canvas.caption_below(area, text, colour);
+        let under =
+            Area { min: Pos::new(area.min.x, area.max.y + 1), max: area.max + Offset::new(0, 2) };
+        let mut areas = puzzle.board.target.into_iter().chain([puzzle.build_area]);
+        match areas.any(|other| other.intersection(under).is_some()) {
+            _ if app.get::<ExplainMode>().is_on => {}
+            true => canvas.caption_above(area, text, colour),
+            false => canvas.caption_below(area, text, colour),
         }
     };
     if puzzle.is_prediction() {
@@ -43,6 +48,9 @@ pub fn draw(canvas: &Canvas, attempt: &PuzzleAttempt, app: &AppAccess, hovered: 
         if app.puzzle_help().answer {
             canvas.outline_cells_to_draw(&puzzle.board.solution);
         }
+        for &(area, heading) in &attempt.spaceships {
+            draw_heading(canvas, area, heading, colours.weak);
+        }
         let editor = app.get::<Editor>();
         let placed_at = editor.placed_at.filter(|_| !attempt.placed.is_empty());
         if let Some((stamp, at)) = editor.stamp.as_ref().zip(hovered.or(placed_at)) {
@@ -56,6 +64,7 @@ pub fn draw(canvas: &Canvas, attempt: &PuzzleAttempt, app: &AppAccess, hovered: 
             colours.faded(colours.accent, 0.5),
         );
     }
+    canvas.dot_cells(&puzzle.wanted);
     let help = app.puzzle_help();
     if now == 0 && !help.answer {
         for &area in puzzle.shown_hints(help.hints).flat_map(|hint| &hint.areas) {
@@ -109,10 +118,14 @@ fn draw_direction_arrow(canvas: &Canvas, puzzle: &Puzzle, stamp: &Stamp, at: Pos
     else {
         return;
     };
+    draw_heading(canvas, stamp.placed_area(stamp.bounds, at), shift, canvas.colours.accent);
+}
+
+fn draw_heading(canvas: &Canvas, ship: Area, shift: Offset, colour: Color32) {
     let direction = vec2(shift.dx as f32, shift.dy as f32).normalized();
-    let ghost = canvas.rect_of(stamp.placed_area(stamp.bounds, at)).expand(7.0);
+    let ghost = canvas.rect_of(ship).expand(7.0);
     let tail = ghost.center() + direction * (ghost.size() / 2.0 / direction.abs()).min_elem();
-    canvas.painter.arrow(tail, 34.0 * direction, Stroke::new(2.0, canvas.colours.accent));
+    canvas.painter.arrow(tail, 34.0 * direction, Stroke::new(2.0, colour));
 }
 
 /// Draws cells in the theme's colours that burst from the middle of `board`, and fall.

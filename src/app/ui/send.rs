@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bevy_egui::egui::{Button, Ui};
+use bevy_egui::egui::{Button, Response, Ui};
 use chrono::NaiveDate;
 
 use super::{
@@ -226,18 +226,19 @@ fn options_for(
     }
     *with_solutions = includes_solution.then_some(ids);
     if app.try_get::<PageUrl>().is_none() {
-        widgets::labelled_row(ui, "Site", |ui| {
-            let field = system_text::text_field(&mut app.settings.site)
-                .char_limit(500)
-                .hint_text("https://…");
-            ui.add(field.margin(6).desired_width(f32::INFINITY))
-        });
-        widgets::note(
-            ui,
-            "A link needs the address of a site that has Lifescope. A file needs none.",
-        );
+        site_field(ui, app);
     }
     ShareOptions { includes_solution, to_beat: None }
+}
+
+pub fn site_field(ui: &mut Ui, app: &mut AppAccess) -> Response {
+    let field = widgets::labelled_row(ui, "Site", |ui| {
+        let field =
+            system_text::text_field(&mut app.settings.site).char_limit(500).hint_text("https://…");
+        ui.add(field.margin(6).desired_width(f32::INFINITY))
+    });
+    widgets::note(ui, "A link needs the address of a site that has Lifescope. A file needs none.");
+    field
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -137,6 +137,19 @@ fn pan_or_nudge(input: &egui::InputState, has_cursor: bool, app: &mut AppAccess)
 }
 
 pub fn show_list(ui: &mut Ui) {
+    // Nothing in the list takes the focus, so it has to scroll by keys itself.
+    let page = 0.8 * ui.clip_rect().height();
+    let steps = [
+        (Key::ArrowUp, 40.0),
+        (Key::ArrowDown, -40.0),
+        (Key::PageUp, page),
+        (Key::PageDown, -page),
+        (Key::Home, 1e4),
+        (Key::End, -1e4),
+    ];
+    for (_, by) in steps.into_iter().filter(|step| ui.input(|input| input.key_pressed(step.0))) {
+        ui.scroll_with_delta(egui::vec2(0.0, by));
+    }
     ui.spacing_mut().item_spacing = egui::vec2(16.0, 4.0);
     ui.spacing_mut().interact_size.y = 20.0;
     let last = if ui.available_width() < 600.0 { 0 } else { 2 };

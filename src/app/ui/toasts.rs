@@ -34,6 +34,9 @@ const PROGRESS_DELAY: Duration = Duration::from_millis(300);
 pub fn show(context: &Context, canvas: &Canvas, overlays: &mut OverlayLayout, app: &mut AppAccess) {
     let colours = app.colours();
     let has_no_card = app.is_lesson() && overlays.card_column.is_none();
+    let now = app.grid().revision();
+    let has_dialog = app.has_dialog();
+    app.shared.offers_past_of.take_if(|board| *board != now || has_dialog);
     let mut toast = |id, contents: &mut dyn FnMut(&mut Ui)| {
         toast(context, overlays, colours, (id, None), contents)
     };
@@ -55,6 +58,9 @@ pub fn show(context: &Context, canvas: &Canvas, overlays: &mut OverlayLayout, ap
         toast(egui::Id::new("lost"), &mut |ui| {
             app.text_button(ui, controls::FIT, "Nothing in view. Find the pattern")
         });
+    }
+    if app.shared.offers_past_of.is_some() {
+        toast(egui::Id::new("past"), &mut |ui| offer_of_past(ui, app));
     }
     // A lesson's board leaves room for only one toast, and a notice comes first.
     if has_no_card && app.get::<Notices>().is_empty() {
@@ -148,6 +154,16 @@ fn offers_to_find_pattern(app: &AppAccess) -> bool {
         || app.get::<Editor>().is_busy();
     let is_view_changing = view.is_moving() || view.is_following() || grid.is_seeking();
     !is_occupied && !is_view_changing && app.get::<VisibleCells>().is_pattern_out_of_view
+}
+
+fn offer_of_past(ui: &mut Ui, app: &mut AppAccess) {
+    ui.horizontal_wrapped(|ui| {
+        ui.label("What came before?");
+        app.text_button(ui, controls::FIND_PAST, controls::FIND_PAST.name);
+        if widgets::close_button(ui, "Not now", "") {
+            app.shared.offers_past_of = None;
+        }
+    });
 }
 
 fn seek_progress(ui: &mut Ui, app: &mut AppAccess) {

@@ -52,6 +52,7 @@ fn column_of_tools(ui: &mut Ui, app: &mut AppAccess) {
     if !app.is_lesson() {
         brush_button(ui, app);
         symmetry_button(ui, app);
+        app.icon_buttons(ui, &[WRITE]);
         separator(ui);
     }
     app.icon_buttons(ui, &[UNDO, REDO]);
@@ -67,8 +68,7 @@ fn row_of_tools(ui: &mut Ui, app: &mut AppAccess) {
     }
     app.icon_buttons(ui, &[DRAW, SELECT, INSPECT]);
     brush_button(ui, app);
-    symmetry_button(ui, app);
-    app.icon_buttons(ui, &[UNDO, SOUP, CLEAR]);
+    app.icon_buttons(ui, &[WRITE, UNDO, SOUP, CLEAR]);
 }
 
 fn show_tool_options(context: &Context, overlays: &mut OverlayLayout, app: &mut AppAccess) {
@@ -167,18 +167,25 @@ pub fn is_flyout_open(context: &Context) -> bool {
     [BRUSH, SYMMETRY].iter().any(|name| Popup::is_id_open(context, Id::new(name)))
 }
 
-/// Shows the brush's button. Under a rule with more than two states, it shows the state to draw.
+/// Shows the brush's button. Under a rule with more than two states, it shows the state to draw. In
+/// a compact window it also has the symmetries, which have no room for a button of their own.
 fn brush_button(ui: &mut Ui, app: &mut AppAccess) {
     let brush = &app.get::<Editor>().brush;
     let family = app.grid().ruleset().rule.family;
     let width = brush.width;
     let has_extra_states = family != RuleFamily::TwoState;
+    let is_compact = FormFactor::of(ui).is_compact();
+    let is_symmetric = is_compact && brush.symmetry != Symmetry::None;
     let (icon, name) = if has_extra_states {
         ("", "State to draw, and brush size")
+    } else if is_compact {
+        let icon = if is_symmetric { icon_and_name(brush.symmetry).0 } else { icons::PAINT_BRUSH };
+        (icon, "Brush size and symmetry")
     } else {
         (icons::PAINT_BRUSH, BRUSH)
     };
-    let button = widgets::with_name(widgets::icon_button(ui, icon, width > 1), name, "");
+    let button =
+        widgets::with_name(widgets::icon_button(ui, icon, width > 1 || is_symmetric), name, "");
     if has_extra_states {
         cell_states::paint_swatch(
             ui,
@@ -206,6 +213,9 @@ fn brush_button(ui: &mut Ui, app: &mut AppAccess) {
             }
             widgets::fixed_width(ui, 26.0, |ui| ui.weak(format!("  {width}")));
         });
+        if is_compact {
+            symmetry_row(ui, app);
+        }
     });
 }
 
@@ -214,16 +224,18 @@ fn symmetry_button(ui: &mut Ui, app: &mut AppAccess) {
     let is_on = current != Symmetry::None;
     let icon = icon_and_name(if is_on { current } else { Symmetry::Mirror }).0;
     let button = widgets::with_name(widgets::icon_button(ui, icon, is_on), SYMMETRY, "");
-    flyout(&button, SYMMETRY, PopupCloseBehavior::CloseOnClick, |ui| {
-        widgets::icon_row(ui, |ui| {
-            if let Some(symmetry) =
-                symmetry_buttons(ui, current, app.grid().ruleset().rule.lattice())
-            {
-                app.change(move |editor: &mut Editor| editor.brush.symmetry = symmetry);
-                app.run(editor::centre_symmetry);
-                (DRAW.perform)(app);
-            }
-        });
+    flyout(&button, SYMMETRY, PopupCloseBehavior::CloseOnClick, |ui| symmetry_row(ui, app));
+}
+
+fn symmetry_row(ui: &mut Ui, app: &mut AppAccess) {
+    let current = app.get::<Editor>().brush.symmetry;
+    widgets::icon_row(ui, |ui| {
+        if let Some(symmetry) = symmetry_buttons(ui, current, app.grid().ruleset().rule.lattice()) {
+            app.change(move |editor: &mut Editor| editor.brush.symmetry = symmetry);
+            app.run(editor::centre_symmetry);
+            (DRAW.perform)(app);
+            ui.close();
+        }
     });
 }
 

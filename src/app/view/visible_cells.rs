@@ -31,6 +31,8 @@ pub struct VisibleCells {
     pub palette: Palette,
     /// Whether cells are drawn without trails and glow.
     pub hides_effects: bool,
+    /// Whether old cells stay bright, because they are what there is to see.
+    pub keeps_cells_bright: bool,
     /// Whether the far view's one image replaces the sprites.
     pub uses_far_view: bool,
     /// The most sprites that the graphics adapter draws with ease.
@@ -42,8 +44,8 @@ pub struct VisibleCells {
     /// Whether this frame shows another board or a jump in time, which is not animated.
     pub has_jumped: bool,
     last_reading: Option<Reading>,
-    /// The theme, the trail length and the glow that `palette` was made from.
-    palette_inputs: (&'static Theme, u8, u8),
+    /// The theme, the trail length, the glow and the oldest age that `palette` was made from.
+    palette_inputs: (&'static Theme, u8, u8, u8),
     family: RuleFamily,
     /// When the view last switched between sprites and the far view.
     last_switched_at: Duration,
@@ -59,11 +61,13 @@ struct Reading {
 
 impl Default for VisibleCells {
     fn default() -> Self {
-        let palette_inputs = (&Theme::all()[0], Palette::DEFAULT_TRAIL, Palette::DEFAULT_GLOW);
+        let palette_inputs =
+            (&Theme::all()[0], Palette::DEFAULT_TRAIL, Palette::DEFAULT_GLOW, Palette::OLD_AGE);
         Self {
             texels: TexelMap::default(),
             palette: Palette::new(palette_inputs.0, palette_inputs.1, palette_inputs.2),
             hides_effects: false,
+            keeps_cells_bright: false,
             uses_far_view: false,
             sprite_budget: 60_000,
             is_pattern_out_of_view: false,
@@ -79,8 +83,8 @@ impl Default for VisibleCells {
 
 impl VisibleCells {
     pub fn two_state_palette(&self) -> Palette {
-        let (theme, trail, glow) = self.palette_inputs;
-        Palette::new(theme, trail, glow)
+        let (theme, trail, glow, oldest) = self.palette_inputs;
+        Palette::new(theme, trail, glow).ageing_up_to(oldest)
     }
 
     /// Returns the area in which cells have sprites, or `None` in the far view.
@@ -128,7 +132,8 @@ impl VisibleCells {
     fn update_palette(&mut self, settings: &Settings, family: RuleFamily) {
         let (trail, glow) =
             if self.hides_effects { (0, 0) } else { (settings.trail(), settings.glow) };
-        let palette_inputs = (settings.theme(), trail, glow);
+        let oldest = if self.keeps_cells_bright { 2 } else { Palette::OLD_AGE };
+        let palette_inputs = (settings.theme(), trail, glow, oldest);
         if (palette_inputs, family) != (self.palette_inputs, self.family) {
             self.palette_inputs = palette_inputs;
             self.family = family;

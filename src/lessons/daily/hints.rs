@@ -7,11 +7,12 @@ use crate::{
     text::counted,
 };
 
-/// Returns a rough hint and a close one, for the winning move that is made of `pieces`.
+/// Returns a rough hint and a close one, for the winning move that is made of `pieces`. The rough
+/// one is rougher late in the week.
 pub fn leading_to(
     pieces: &[Cells],
     stamp: Option<Shape>,
-    zone: Area,
+    (zone, level): (Area, usize),
     random: &mut Seeded,
 ) -> Vec<Hint> {
     let mut widened = |areas: &[Area], slack: i64| {
@@ -25,7 +26,7 @@ pub fn leading_to(
     let exact = Vec::from_iter(pieces.iter().filter_map(Cells::bounds));
     // A stamp can still be turned within its own rectangle, but a loose cell would be given away.
     let close = widened(&exact, i64::from(stamp.is_none()));
-    let rough = widened(&close, 2);
+    let rough = widened(&close, 2 + level as i64 / 2);
     let what = describe(pieces, stamp);
     let frame = if pieces.len() > 1 { "frames" } else { "frame" };
     let advice = match stamp {

@@ -9,6 +9,7 @@ use super::{
     scene::{MAX_GENERATIONS, Scene},
     shapes::{
         BLOCK, EATER, GLIDER, OBJECTS, OBSTACLES, ORIENTATIONS, SPACESHIPS, STILL_LIFES, Shape,
+        placed_at,
     },
 };
 use crate::{
@@ -118,7 +119,7 @@ impl Layout<'_> {
     }
 
     fn spaceship(&mut self) -> Shape {
-        *self.random.choose(&SPACESHIPS[..self.by_level([1, 2, 3])])
+        *self.random.choose(&SPACESHIPS[..self.by_level([1, 3, 3])])
     }
 
     /// Until Thursday it is one that a glider meets in the same ways however it is turned.
@@ -144,17 +145,21 @@ impl Layout<'_> {
     }
 
     fn stop(&mut self) -> Scene {
-        let is_glider = self.random.below(6) as i64 >= self.level + 2;
-        let ship = if is_glider { GLIDER } else { self.spaceship() };
-        let (live, corner) = match is_glider {
-            true => (self.glider(-11, -10), self.near(-12, 4, 2)),
-            false => {
-                (ship.cells(Orientation::IDENTITY, self.near(-16, -7, 2)), self.near(-8, 5, 3))
+        let (live, corner, what) = match self.level {
+            0 | 1 => (self.glider(-11, -10), self.near(-14, 8, 3), "the glider".into()),
+            2..=4 => {
+                let ship = self.spaceship();
+                let cells = ship.cells(Orientation::IDENTITY, self.near(-16, -7, 2));
+                (cells, self.near(-8, 5, 3), format!("the {}", ship.name))
+            }
+            _ => {
+                let pair = [self.glider(-15, -7), self.glider(-8, -14)].concat();
+                (pair, self.near(-12, 4, 2), "both gliders".to_owned())
             }
         };
         let [width, height] = self.zone_sides();
         let brief =
-            format!("Stop the {} with a glider. In the end, nothing may fly away.", ship.name);
+            format!("Stop {what} with one glider of your own. In the end, nothing may fly away.");
         let scene =
             Scene::new(live, rectangle(corner, width, height), Some(GLIDER), Goal::Stop, brief);
         Scene { meeting_place: Some(rectangle(Pos::new(0, -7), 6, 10)), ..scene }
@@ -164,7 +169,7 @@ impl Layout<'_> {
         let zone = self.launch_zone();
         let side = self.by_level([3, 3, 2]);
         let target = rectangle(self.near(8, 8, 3), side, side);
-        let count = 2 + self.level / 2;
+        let count = [2, 2, 3, 3, 4, 3, 2][self.level as usize];
         let group = self.group(&STILL_LIFES, count, rectangle(Pos::new(-8, -8), 15, 15))?;
         let is_clear =
             |cell: &Pos| !zone.grown(2).contains(*cell) && !target.grown(2).contains(*cell);
@@ -173,19 +178,34 @@ impl Layout<'_> {
         (group.cells.iter().all(is_clear) && group.cells.iter().any(is_in_the_way)).then_some(())?;
         let goal = Goal::Reach { from: 0, within: 120 };
         let brief = "Send a glider past the obstacles, to reach the target within 120 generations.";
+        let mut live = group.cells;
+        if self.level == 6 {
+            live.extend(GLIDER.cells(Orientation::FLIP_X, self.near(11, -14, 4)));
+        }
         let scene = Scene {
             target: Some(target),
-            ..Scene::new(group.cells, zone, Some(GLIDER), goal, brief.into())
+            ..Scene::new(live, zone, Some(GLIDER), goal, brief.into())
         };
-        if self.level < 4 {
+        if self.level < 3 {
             return Some(scene);
         }
-        let from = self.find_in_future(&scene, 120, |field, generation| {
-            field.rows_of(target).any(|row| row != 0).then_some(generation)
-        })?;
+        let glider = self.glider(0, 0);
+        let launches = Vec::from_iter(scene.placements_of(&placed_at(glider, Pos::ORIGIN)));
+        let arrival = |cells: &Vec<Pos>| {
+            let mut field = Field::of(&scene.live).with(cells);
+            let population = field.population();
+            let mut flight = (1..=120).map_while(|generation| {
+                field.step();
+                let has_arrived = field.rows_of(target).any(|row| row != 0);
+                (field.population() == population).then_some((generation, has_arrived))
+            });
+            flight.find_map(|(generation, has_arrived)| has_arrived.then_some(generation))
+        };
+        let from = self.random.sample(launches, 12).iter().find_map(arrival)?;
         let within = from + 8 - self.level as u64;
+        let traffic = if self.level == 6 { " and the glider that crosses its way" } else { "" };
         let brief = format!(
-            "Send a glider past the obstacles. It must reach the target from generation {from} to {within}, and no sooner."
+            "Send a glider past the obstacles{traffic}. It must reach the target from generation {from} to {within}, and no sooner."
         );
         Some(Scene { goal: Goal::Reach { from, within }, brief, ..scene })
     }
@@ -315,34 +335,14 @@ impl Layout<'_> {
 
     /// Sets the goal of making what some move does make, which must be none of the shapes `from`.
     fn asking_for_product(&mut self, scene: Scene, from: &[Shape]) -> Option<Scene> {
-        let product = self.find_in_future(&scene, MAX_GENERATIONS, |field, generation| {
-            (generation == MAX_GENERATIONS)
-                .then(|| field.product())?
-                .filter(|shape| !from.contains(shape))
-        })?;
+        let product_of = |cells: &Vec<Pos>| {
+            let mut field = Field::of(&scene.live).with(cells);
+            let fits = (0..MAX_GENERATIONS).all(|_| (field.step(), !field.has_overflowed).1);
+            fits.then(|| field.product())?.filter(|shape| !from.contains(shape))
+        };
+        let product = self.random.sample(scene.plain_moves(), 40).iter().find_map(product_of)?;
         let brief =
             format!("{}, to leave a {}, or several, and nothing else.", scene.brief, product.name);
         Some(Scene { goal: Goal::Make { object: product.apgcode.into() }, brief, ..scene })
-    }
-
-    /// Plays some random moves, and returns the first thing that `look` finds in any generation.
-    fn find_in_future<T>(
-        &mut self,
-        scene: &Scene,
-        generations: u64,
-        look: impl Fn(&Field, u64) -> Option<T>,
-    ) -> Option<T> {
-        self.random.sample(scene.plain_moves(), 40).iter().find_map(|cells| {
-            let mut field = Field::of(&scene.live).with(cells);
-            let mut found = None;
-            for generation in 1..=generations {
-                field.step();
-                found = look(&field, generation);
-                if found.is_some() || field.has_overflowed {
-                    break;
-                }
-            }
-            found
-        })
     }
 }

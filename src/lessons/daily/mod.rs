@@ -92,7 +92,7 @@ pub fn puzzle(day: NaiveDate) -> Result<Arc<Puzzle>, LessonError> {
     };
     let pieces = plain_win.chunks(scene.stamp.map_or(scene.max_cells, Shape::population));
     let pieces = Vec::from_iter(pieces.map(turned));
-    let mut hints = hints::leading_to(&pieces, scene.stamp, zone, random);
+    let mut hints = hints::leading_to(&pieces, scene.stamp, (zone, level_of(day)), random);
     let mut brief = scene.brief;
     if best.len() < plain_win.len() && scene.stamp.is_some() {
         hints.push(hints::for_three_stars(&board.solution));

@@ -37,7 +37,7 @@ pub struct Solved {
 enum Outcome {
     Win,
     Loss,
-    /// The field is too small, or the time too short, to tell.
+    /// The field is too small, or the time too short, to tell. It counts only as luck.
     Unknown,
 }
 
@@ -103,13 +103,13 @@ impl Search {
             let own = if scene.stamp.is_some() { cells.len() as u64 } else { 0 };
             let generations = if own == 0 { 1 } else { populations.len() };
             let mut field = board.with(cells);
-            let meetings = populations.iter().take(generations).map_while(|population| {
+            let mut meetings = populations.iter().take(generations).map_while(|population| {
                 self.work += 2 * field.work();
                 field.step();
                 let meets = field.population() != population + own || is_target_changed(&field);
                 (!field.has_overflowed).then_some(meets)
             });
-            { meetings }.any(|meets| meets)
+            meetings.any(|meets| meets)
         });
         moves
     }
@@ -121,6 +121,9 @@ impl Search {
         let mut field = board.with(placed);
         let mut hashes = [u64::MAX; PERIOD];
         let mut intact_for = 0;
+        let population = field.population();
+        let is_delivery = matches!(scene.goal, Goal::Reach { .. });
+        let mut has_crashed = false;
         let win =
             |field: &Field| if field.has_overflowed { Outcome::Unknown } else { Outcome::Win };
         for generation in 1..=MAX_GENERATIONS {
@@ -128,11 +131,17 @@ impl Search {
             let hash = field.step();
             let is_settled =
                 std::mem::replace(&mut hashes[generation as usize % PERIOD], hash) == hash;
+            has_crashed = has_crashed || is_delivery && field.population() != population;
             match (&scene.goal, scene.target) {
                 (&Goal::Reach { from, .. }, Some(target))
                     if field.rows_of(target).any(|row| row != 0) =>
                 {
-                    return if generation >= from { win(&field) } else { Outcome::Loss };
+                    // The wreck of a crash may reach the target, but that is luck and no delivery.
+                    return match generation >= from {
+                        true if has_crashed => Outcome::Unknown,
+                        true => win(&field),
+                        false => Outcome::Loss,
+                    };
                 }
                 (&Goal::Grow { population, .. }, _) if field.population() >= population => {
                     return win(&field);

@@ -79,6 +79,12 @@ fn a_year_of_puzzles_is_pinned_and_each_is_won_at_par() {
         assert!(puzzle.judge(solution).won && puzzle.par == solution.population(), "{day}");
         assert!(!puzzle.is_won_by(&Cells::default()), "{day}");
         assert!(puzzle.hints.iter().all(|hint| !hint.areas.is_empty()), "{day}");
+        if kind_of(day) == Kind::Deliver {
+            let mut board = puzzle.pattern_with(solution);
+            let population = board.population();
+            board.advance(puzzle.judge(solution).generation).unwrap();
+            assert_eq!(board.population(), population, "{day}: the glider has crashed");
+        }
         let read = Lesson::parse(Lesson::Puzzle(puzzle.clone()).source()).unwrap();
         assert_eq!(read.puzzles()[0].id, puzzle.id);
         format!("{}\t{}", puzzle.id, puzzle.par)

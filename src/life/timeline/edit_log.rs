@@ -118,6 +118,12 @@ impl EditLog {
         self.applied
     }
 
+    /// Whether the run differs from what its start would do by itself. Undone edits do not count.
+    pub fn is_edited(&self) -> bool {
+        self.edits[1..self.applied].iter().any(|edit| !edit.is_jump())
+            || self[0].id != self[0].latest_id
+    }
+
     /// Whether the log holds anything that the user did, other than jumps.
     pub fn has_edits(&self) -> bool {
         self.edits[1..].iter().any(|edit| !edit.is_jump()) || self[0].id != self[0].latest_id

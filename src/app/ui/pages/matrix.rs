@@ -8,14 +8,16 @@ use bevy_egui::egui::{
 use crate::{
     app::{
         boards::new,
-        edit::LONGEST_SIDE,
+        edit::{Editor, LONGEST_SIDE},
         files::{
             clipboard::{self, CopyOptions},
             matrix::{self, Matrix, MatrixError},
             pasting::{self, PasteMode},
         },
+        game::past,
         jobs::BoardId,
         request::Request,
+        simulation::playback,
         ui::{app_access::AppAccess, controls, icons, system_text, widgets},
     },
     formats::{Document, Format},
@@ -64,6 +66,7 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut MatrixSectionState) {
     new_board_row(ui, app, &mut state.size);
     let is_entered = text_box(ui, app, state);
     let is_empty = state.text.trim().is_empty();
+    let is_lesson = app.is_lesson();
     let has_error = state.error.is_some();
     // "Next state" first opens a matrix that has just been typed, rather than step the old board.
     let has_unapplied_text = !is_empty && state.has_unapplied_text;
@@ -77,12 +80,15 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut MatrixSectionState) {
         let opens = button(!has_error, icons::GRID_NINE, verb, tooltip, "") || is_entered;
         let is_matrix = app.grid().ruleset().edges.finite_area().is_some();
         let can_step = if has_unapplied_text { !has_error } else { is_matrix };
+        let tooltip = "Step back, or find a matrix that becomes this one";
+        let steps_back =
+            button(can_step && !is_lesson, icons::CARET_LEFT, "Previous state", tooltip, "");
         let step = controls::STEP;
         let steps = button(can_step, step.icon, "Next state", step.name, &step.shortcut_text());
         if opens && is_empty {
             state.text = EXAMPLE.into();
         }
-        if (opens || steps && has_unapplied_text)
+        if (opens || (steps || steps_back) && has_unapplied_text)
             && let Ok(matrix) = Matrix::read(&state.text)
         {
             state.has_unapplied_text = false;
@@ -92,6 +98,11 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut MatrixSectionState) {
         }
         if steps {
             (controls::STEP.perform)(app);
+        } else if steps_back && controls::has_past(app) && !has_unapplied_text {
+            app.run(playback::step_back);
+        } else if steps_back {
+            app.change(Editor::deselect);
+            app.run_with(past::find, 1);
         }
     });
     board_as_matrix(ui, app);

@@ -1,0 +1,56 @@
+//! Plays a message or a past up to what it turns into, and pauses there if that would not last.
+
+use bevy::prelude::*;
+
+use crate::{
+    app::{
+        boards::Boards,
+        request::Request,
+        simulation::{Direction, Grid, Playback, playback},
+        view::VisibleCells,
+    },
+    life::timeline::EditId,
+};
+
+pub fn plugin(app: &mut App) {
+    // It runs after the last tick and before the cells are drawn, so no later generation is seen.
+    app.add_systems(
+        RunFixedMainLoop,
+        pause_at_reveal.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
+    );
+    app.add_systems(Update, keep_message_bright);
+}
+
+/// The colour of old still lifes is too dim to read on a phone.
+fn keep_message_bright(boards: Res<Boards>, mut visible: ResMut<VisibleCells>) {
+    let reveal = boards.shown().details.reveal.as_ref();
+    visible.keeps_cells_bright = reveal.is_some_and(|reveal| !reveal.is_fleeting());
+}
+
+fn pause_at_reveal(
+    (boards, grid, playback): (Res<Boards>, Res<Grid>, Res<Playback>),
+    mut last_frame: Local<Option<(EditId, u64)>>,
+    mut commands: Commands,
+) {
+    let now = grid.target_generation();
+    let before = last_frame.replace((grid.run_id(), now));
+    let Some((_, before)) = before.filter(|&(run, _)| run == grid.run_id()) else { return };
+    if let Some(reveal) = boards.shown().details.reveal_in(&grid)
+        && reveal.is_fleeting()
+        && playback.direction() == Some(Direction::Forwards)
+        && (before + 1..=now).contains(&reveal.generation)
+    {
+        commands.run_with(playback::seek, reveal.generation);
+    }
+}
+
+pub fn play_from_start(grid: Res<Grid>, mut commands: Commands) {
+    commands.run_with(playback::seek, grid.log().first_generation());
+    commands.change(Playback::play);
+}
+
+pub fn close_card(mut boards: ResMut<Boards>) {
+    if let Some(reveal) = &mut boards.shown_mut().details.reveal {
+        reveal.is_card_closed = true;
+    }
+}

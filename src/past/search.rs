@@ -1,0 +1,217 @@
+//! Chooses the cells that may have been alive, and says what a failure has proved.
+
+use std::time::Duration;
+
+use super::{
+    cases::{Case, cases_of},
+    clock::Clock,
+    error::NoPast,
+    formula::{Answer, FirstGuess, Formula, Layer},
+};
+use crate::life::{Area, Cells, MemoryLimit, Pattern, RuleFamily, Universe};
+
+pub const TIME_LIMIT: Duration = Duration::from_secs(30);
+/// A narrower margin leaves so few pasts that they take longer to find.
+pub(super) const FIRST_MARGIN: u64 = 3;
+/// The search goes no further on a board without an end.
+pub(super) const WIDEST_OPEN_MARGIN: u64 = 8;
+/// The most cells, summed over the generations, that a formula may have.
+pub(super) const MAX_CELLS: u64 = 40_000;
+/// About what the solver needs for one clause, with what it learns.
+const BYTES_PER_CLAUSE: u64 = 100;
+const CLAUSES_PER_ROW_SUM: u64 = 14;
+
+pub struct Search {
+    pub(super) present: Cells,
+    /// An empty board with the rule, the edges and the generation of the past.
+    blank: Pattern,
+    /// The cases for each step. They differ only under a rule whose background flashes.
+    steps: Vec<Vec<Case>>,
+    max_cells: u64,
+}
+
+impl Search {
+    /// Prepares to look for what `present` was, so many `generations` ago.
+    pub fn new(present: Pattern, generations: u64, limit: MemoryLimit) -> Result<Self, NoPast> {
+        let present = present.without_marks();
+        let rule = present.rule;
+        if rule.family != RuleFamily::TwoState {
+            return Err(NoPast::ManyStates);
+        }
+        // Before generation 0, only the phase of a flashing background has to be right.
+        let phase =
+            u64::from(rule.background_alternates() && (present.generation ^ generations) & 1 == 1);
+        let generation = present.generation.checked_sub(generations).unwrap_or(phase);
+        let steps = (generation..generation + generations)
+            .map(|generation| cases_of(rule.for_stored_cells(generation)));
+        let steps = Vec::from_iter(steps);
+        let clauses = steps.iter().map(Vec::len).max().unwrap_or(0) as u64 + CLAUSES_PER_ROW_SUM;
+        let max_cells = MAX_CELLS.min(limit.working_bytes() / (clauses * BYTES_PER_CLAUSE));
+        if present.population() > max_cells.into() {
+            return Err(NoPast::TooLarge(max_cells));
+        }
+        let blank = Pattern { generation, ..present.with_cells(Cells::default()) };
+        Ok(Self { present: present.into_live(), blank, steps, max_cells })
+    }
+
+    /// Returns a past that is none of the `known` ones.
+    pub fn find(&self, known: &[Cells], clock: Clock) -> Result<Pattern, NoPast> {
+        // An empty board's other pasts have to be somewhere.
+        let middle = || Cells::from_iter([self.blank.edges.area().centre()]);
+        let core = if self.present.is_empty() { middle() } else { self.present.clone() };
+        let board = self.blank.edges.finite_area();
+        let mut none_within = None;
+        let mut margin = FIRST_MARGIN;
+        loop {
+            let tried = self.grown(&core, margin).and_then(|region| {
+                Ok((self.layers_from(&region, &Cells::default(), &self.present)?, region))
+            });
+            let ((layers, changed), region) = match tried {
+                Ok(tried) => tried,
+                Err(error) if margin == FIRST_MARGIN => return Err(error),
+                Err(_) => break,
+            };
+            let is_whole_board =
+                board.is_some_and(|board| board.size().cell_count() == region.population().into());
+            let is_last = is_whole_board || board.is_none() && margin >= WIDEST_OPEN_MARGIN;
+            let seed = (FirstGuess::Dead, margin + 1000 * known.len() as u64);
+            let own_clock = clock.share(if is_last { 1 } else { 2 });
+            let mut formula = self.formula(&layers, &changed, seed, own_clock);
+            known.iter().for_each(|past| formula.forbid(past));
+            match formula.solve() {
+                Answer::Found(past) => return self.checked(self.pruned(past, known, clock)?),
+                Answer::Impossible if is_whole_board && !known.is_empty() => {
+                    return Err(NoPast::NoOther);
+                }
+                Answer::Impossible
+                    if is_whole_board || known.is_empty() && self.is_orphan(&region, clock) =>
+                {
+                    return Err(NoPast::Impossible { generations: self.steps.len() as u64 });
+                }
+                Answer::Impossible => none_within = Some(margin),
+                Answer::OutOfTime => {}
+            }
+            if is_last || clock.has_run_out() {
+                break;
+            }
+            margin = (margin + 1).next_power_of_two();
+        }
+        Err(match none_within {
+            Some(margin) if !clock.has_run_out() => {
+                NoPast::NoneWithin { margin, has_others: !known.is_empty() }
+            }
+            _ => NoPast::GaveUp { seconds: clock.elapsed().as_secs(), none_within },
+        })
+    }
+
+    /// Returns a past that is found part by part, which is far quicker for `parts` that lie apart. It
+    /// may fail although there is one.
+    pub fn find_in_parts(&self, parts: &[Cells], seed: u64, clock: Clock) -> Option<Pattern> {
+        let mut past = Cells::default();
+        let mut done = Cells::default();
+        for part in parts {
+            done.add(part);
+            let near = Cells::from_iter(part.bounds()?.grown(FIRST_MARGIN as i64).positions());
+            let (layers, changed) = self.layers_from(&near, &past, &done).ok()?;
+            match self.formula(&layers, &changed, (FirstGuess::Random, seed), clock).solve() {
+                Answer::Found(cells) => past = cells,
+                _ => return None,
+            }
+        }
+        self.checked(past).ok()
+    }
+
+    /// Returns the layers in which `region` of `past` is chosen afresh and the end is `present`. Also
+    /// returns the cells of the last layer that the choice can change.
+    pub(super) fn layers_from(
+        &self,
+        region: &Cells,
+        past: &Cells,
+        present: &Cells,
+    ) -> Result<(Vec<Layer>, Cells), NoPast> {
+        let mut rest = Universe::new(&self.blank.with_cells(past.without(region)));
+        let mut unknown = region.clone();
+        let mut layers = Vec::new();
+        let mut cells = 0;
+        for _ in &self.steps {
+            let reached = self.grown(&unknown, 1)?;
+            cells += reached.population();
+            if cells > self.max_cells {
+                return Err(NoPast::TooLarge(self.max_cells));
+            }
+            layers.push(Layer { unknown, known: rest.live_cells() });
+            rest.advance(1)?;
+            unknown = reached;
+        }
+        layers.push(Layer { unknown: Cells::default(), known: present.clone() });
+        Ok((layers, unknown))
+    }
+
+    /// Returns the formula in which each layer's unknown cells follow from the layer before, and so do
+    /// the `last` layer's cells that are given.
+    pub(super) fn formula<'a>(
+        &self,
+        layers: &'a [Layer],
+        last: &Cells,
+        seed: (FirstGuess, u64),
+        clock: Clock<'a>,
+    ) -> Formula<'a> {
+        let mut formula = Formula::new(layers, self.blank.edges, seed, clock);
+        for (index, cases) in self.steps.iter().enumerate() {
+            let is_last = index + 1 == self.steps.len();
+            formula.require_step(
+                index,
+                cases,
+                if is_last { last } else { &layers[index + 1].unknown },
+            );
+        }
+        formula
+    }
+
+    /// Tries to prove that nothing gives `region` its present cells, whatever is left around it.
+    fn is_orphan(&self, region: &Cells, clock: Clock) -> bool {
+        // Here the cells that matter grow fewer with time, instead of more.
+        let layers = (1..=self.steps.len() as u64).rev().map(|steps_left| {
+            Some(Layer { unknown: self.grown(region, steps_left).ok()?, known: Cells::default() })
+        });
+        let present = Layer { unknown: Cells::default(), known: self.present.clone() };
+        let Some(layers): Option<Vec<_>> = layers.chain([Some(present)]).collect() else {
+            return false;
+        };
+        let formula = self.formula(&layers, region, (FirstGuess::Dead, 0), clock.share(3));
+        matches!(formula.solve(), Answer::Impossible)
+    }
+
+    /// Returns the cells of the board that are within `margin` of `cells`.
+    pub(super) fn grown(&self, cells: &Cells, margin: u64) -> Result<Cells, NoPast> {
+        (0..margin).try_fold(cells.clone(), |cells, _| {
+            let near = cells.iter().flat_map(|cell| Area::of_cell(cell).grown(1).positions());
+            let near = Cells::from_iter(near.filter_map(|cell| self.blank.edges.resolve(cell)));
+            let fits = near.population() <= self.max_cells;
+            if fits { Ok(near) } else { Err(NoPast::TooLarge(self.max_cells)) }
+        })
+    }
+
+    fn is_past(&self, cells: &Cells) -> Result<bool, NoPast> {
+        let mut board = Universe::new(&self.blank.with_cells(cells.clone()));
+        board.advance(self.steps.len() as u64)?;
+        Ok(board.live_cells() == self.present)
+    }
+
+    pub(super) fn checked(&self, past: Cells) -> Result<Pattern, NoPast> {
+        if self.is_past(&past)? {
+            Ok(self.blank.with_cells(past))
+        } else {
+            Err(NoPast::FailedCheck)
+        }
+    }
+
+    /// Removes each cell that makes no difference, unless that gives one of the `known` pasts.
+    fn pruned(&self, past: Cells, known: &[Cells], clock: Clock) -> Result<Cells, NoPast> {
+        let mut cells = past.iter().take_while(|_| !clock.has_run_out());
+        cells.try_fold(past.clone(), |past, cell| {
+            let fewer = past.without(&Cells::from_iter([cell]));
+            Ok(if !known.contains(&fewer) && self.is_past(&fewer)? { fewer } else { past })
+        })
+    }
+}
