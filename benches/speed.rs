@@ -115,7 +115,7 @@ fn soup_512_seek(bencher: Bencher) {
     "run spacefiller -g 10000 --engine grid --stats",
     "run lidka -g 2^30 --stats",
     "run gosper-glider-gun -g 1e18 --stats",
-    "write Happy birthday Sam --stats",
+    "write Happy birthday Mum --stats",
     r"write BBBBBBBBBBBBBBBBBBBB\nBBBBBBBBBBBBBBBBBBBB\nBBBBBBBBBBBBBBBBBBBB --stats",
 ])]
 fn whole_process(arguments: &str) {

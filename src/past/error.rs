@@ -14,11 +14,12 @@ pub enum NoPast {
         with_commas(*.0)
     )]
     TooLarge(u64),
-    #[error("{}", match .generations {
-        1 => "it is a Garden of Eden: no pattern becomes it".to_owned(),
-        _ => format!("no pattern becomes it in {generations} generations"),
-    })]
-    Impossible { generations: u64 },
+    #[error("{} no pattern{} becomes it{}",
+        if *.generations == 1 { "it is a Garden of Eden:" } else { "it is proved that" },
+        if *.has_edges { " on this board" } else { "" },
+        if *.generations == 1 { String::new() } else { format!(" in {generations} generations") }
+    )]
+    Impossible { generations: u64, has_edges: bool },
     #[error("it has no other past on this board")]
     NoOther,
     #[error(

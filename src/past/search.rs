@@ -8,7 +8,7 @@ use super::{
     error::NoPast,
     formula::{Answer, FirstGuess, Formula, Layer},
 };
-use crate::life::{Area, Cells, MemoryLimit, Pattern, RuleFamily, Universe};
+use crate::life::{Area, Cells, Edges, MemoryLimit, Pattern, RuleFamily, Universe};
 
 pub const TIME_LIMIT: Duration = Duration::from_secs(30);
 /// A narrower margin leaves so few pasts that they take longer to find.
@@ -86,7 +86,11 @@ impl Search {
                 Answer::Impossible
                     if is_whole_board || known.is_empty() && self.is_orphan(&region, clock) =>
                 {
-                    return Err(NoPast::Impossible { generations: self.steps.len() as u64 });
+                    let has_edges = self.blank.edges != Edges::OPEN;
+                    return Err(NoPast::Impossible {
+                        generations: self.steps.len() as u64,
+                        has_edges,
+                    });
                 }
                 Answer::Impossible => none_within = Some(margin),
                 Answer::OutOfTime => {}

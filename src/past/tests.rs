@@ -13,7 +13,7 @@ use super::{
     *,
 };
 use crate::{
-    cancel,
+    cancel, library,
     life::{Area, Boundary, Cells, Edges, MemoryLimit, Pattern, Pos, Ruleset, Size, board, naive},
     progress::Progress,
 };
@@ -63,7 +63,7 @@ fn a_walled_board_up_to_four_by_four_has_a_past_exactly_if_brute_force_finds_one
             match find(&present, 1, &[]) {
                 Ok(past) => assert_eq!(after(&past, 1).live(), present.live()),
                 Err(error) => {
-                    assert_eq!(error, NoPast::Impossible { generations: 1 });
+                    assert_eq!(error, NoPast::Impossible { generations: 1, has_edges: true });
                     assert!(!reachable.contains(&bits), "{size:?} {bits:b}");
                 }
             }
@@ -89,7 +89,10 @@ fn asking_for_another_lists_every_past_and_asking_for_fewer_ends_at_the_least() 
             }
         };
         let Some(expected) = pasts.get(&bits) else {
-            assert_eq!((found.len(), error), (0, NoPast::Impossible { generations: 2 }));
+            assert_eq!(
+                (found.len(), error),
+                (0, NoPast::Impossible { generations: 2, has_edges: true })
+            );
             continue;
         };
         assert_eq!((found.len(), error), (expected.len(), NoPast::NoOther));
@@ -141,13 +144,15 @@ fn what_a_soup_became_has_a_past_under_any_rule_and_edges() {
 
 #[test]
 fn only_a_proof_is_called_a_garden_of_eden() {
+    let proved = Err(NoPast::Impossible { generations: 1, has_edges: false });
     // Nothing is born under this rule, and a cell survives only with eight neighbours.
     let shrinking =
         |picture| Pattern::from(naive::drawn(picture)).with_rule("B/S8".parse().unwrap());
     assert!(find(&shrinking("O...O"), 1, &[]).is_ok());
-    assert_eq!(find(&shrinking("O.O"), 1, &[]), Err(NoPast::Impossible { generations: 1 }));
+    assert_eq!(find(&shrinking("O.O"), 1, &[]), proved);
+    assert_eq!(find(library::find("garden-of-eden").unwrap().pattern(), 1, &[]), proved);
 
-    // Under this rule, any finite pattern grows at its corners. An endless one need not.
+    // Under this rule, a finite row grows at both ends. An endless one need not.
     let lone = Pattern::from(naive::drawn("O")).with_rule("B1357/S1357".parse().unwrap());
     let tiny = Pattern { edges: "T0,1".parse().unwrap(), ..lone };
     let error = find(&tiny, 1, &[]).unwrap_err();

@@ -4,6 +4,8 @@
 //! from the top down. So the gliders fly only over dots that are not yet built. The left half is its
 //! mirror image, and the two halves are built at the same time.
 
+use std::collections::BTreeSet;
+
 use super::font::drawn;
 use crate::life::{Cells, LimitError, Offset, Pos, Universe};
 
@@ -29,9 +31,15 @@ pub struct Synthesis {
 }
 
 pub fn synthesis_of(dots: &Cells) -> Result<Synthesis, LimitError> {
-    let mut dots = Vec::from_iter(dots.iter());
-    dots.sort_by_key(|dot| dot.x);
-    let middle = dots.get(dots.len() / 2).map_or(0, |dot| dot.x);
+    let dots = Vec::from_iter(dots.iter());
+    // The left half waits for the middle column, so both halves take a turn for each of its dots.
+    let turns_with = |&middle: &i64| {
+        let count =
+            |side: fn(&i64, &i64) -> bool| dots.iter().filter(|dot| side(&dot.x, &middle)).count();
+        count(i64::le).max(count(i64::ge))
+    };
+    let columns = BTreeSet::from_iter(dots.iter().map(|dot| dot.x));
+    let middle = columns.into_iter().min_by_key(turns_with).unwrap_or(0);
     let (mut left, mut right): (Vec<Pos>, Vec<Pos>) = dots.iter().partition(|dot| dot.x < middle);
     left.sort_by_key(|dot| (-dot.x, dot.y));
     right.sort_by_key(|dot| (dot.x, dot.y));

@@ -98,11 +98,11 @@ pub(super) fn standing_for<'a>(boards: &'a Boards, grid: &Grid) -> Option<&'a Me
 
 /// Sets up a GIF that runs from a board's start to its message, and holds on that.
 pub(super) fn pace_gif(export: &mut ExportOptions, reveal: &Reveal, area: Area) {
-    const WIDTH: f64 = 800.0;
+    const MIN_SIDE: f64 = 720.0;
     const MAX_FRAMES: u64 = 150;
     let area = area.grown(MARGIN.max(area.size().width as i64 / 10));
     let size = export.view.drawn_size_of(area.size());
-    let zoom = (WIDTH / size.x.max(size.y)).floor().clamp(1.0, 16.0);
+    let zoom = (MIN_SIDE / size.x.max(size.y)).ceil().min(16.0);
     export.view = Viewport::new(Point::new(size.x * zoom, size.y * zoom), zoom).centred_on(area);
     export.crop = Crop::View;
 

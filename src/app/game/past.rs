@@ -20,7 +20,8 @@ use crate::{
     progress::Progress,
 };
 
-const SEARCHING: JobQueue = JobQueue::announced("Finding a past", QueuePolicy::NewestOnly);
+const SEARCHING: JobQueue =
+    JobQueue::announced("Finding a past", QueuePolicy::NewestOnly).counting("seconds at most");
 /// Each generation on the way to the present can be seen at this speed.
 const SPEED: f64 = 1.0;
 const PREFIX: &str = "Before ";

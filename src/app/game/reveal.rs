@@ -4,9 +4,10 @@ use bevy::prelude::*;
 
 use crate::{
     app::{
-        boards::Boards,
+        boards::{Boards, Subject},
+        edit::{Editor, Tool},
         request::Request,
-        simulation::{Direction, Grid, Playback, playback},
+        simulation::{BoardShown, Direction, Grid, Playback, playback},
         view::VisibleCells,
     },
     life::timeline::EditId,
@@ -19,6 +20,25 @@ pub fn plugin(app: &mut App) {
         pause_at_reveal.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
     );
     app.add_systems(Update, keep_message_bright);
+    app.add_observer(put_pencil_down);
+}
+
+/// A stray tap would wreck a message, so the tool is Pan and inspect for as long as one is on show.
+fn put_pencil_down(
+    _: On<BoardShown>,
+    boards: Res<Boards>,
+    mut editor: ResMut<Editor>,
+    mut is_down: Local<bool>,
+) {
+    let reveal = boards.shown().details.reveal.as_ref();
+    let is_message = reveal.is_some_and(|reveal| reveal.subject != Subject::Present);
+    if std::mem::take(&mut *is_down) && editor.tool == Tool::Inspect {
+        editor.tool = Tool::Draw;
+    }
+    if is_message && editor.tool == Tool::Draw {
+        editor.tool = Tool::Inspect;
+        *is_down = true;
+    }
 }
 
 /// The colour of old still lifes is too dim to read on a phone.

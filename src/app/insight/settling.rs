@@ -182,6 +182,7 @@ impl Job for CheckSettled {
 fn store_result(
     In((checked, (found, duration))): In<(Arc<Pattern>, CheckResult)>,
     mut settling: Refresher<Settling>,
+    boards: Res<Boards>,
     mut commands: Commands,
 ) {
     settling.rest_after(duration);
@@ -195,7 +196,8 @@ fn store_result(
         0 => format!("Died out at generation {generation}"),
         cells => format!("Settled at generation {generation}: {}", counted(cells, "cell")),
     };
-    if board.generation > run.first.generation {
+    // The notice would cover a message just as it lands.
+    if board.generation > run.first.generation && boards.shown().details.reveal.is_none() {
         commands.queue(Notice::info(run.notice.clone()).with_topic(TOPIC));
     }
 }

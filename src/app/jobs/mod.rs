@@ -31,15 +31,21 @@ pub struct JobQueue {
     pub is_announced: bool,
     /// Whether a job that the user interrupts still delivers the work that it has done.
     keeps_partial_results: bool,
+    /// What the progress counts, where that is not plain from the name.
+    pub unit: &'static str,
 }
 
 impl JobQueue {
     pub const fn announced(name: &'static str, policy: QueuePolicy) -> Self {
-        Self { name, policy, is_announced: true, keeps_partial_results: false }
+        Self { name, policy, is_announced: true, keeps_partial_results: false, unit: "" }
     }
 
     pub const fn quiet(name: &'static str, policy: QueuePolicy) -> Self {
-        Self { name, policy, is_announced: false, keeps_partial_results: false }
+        Self { name, policy, is_announced: false, keeps_partial_results: false, unit: "" }
+    }
+
+    pub const fn counting(self, unit: &'static str) -> Self {
+        Self { unit, ..self }
     }
 
     pub const fn with_partial_results(self) -> Self {

@@ -6,7 +6,7 @@ use egui_kittest::kittest::Queryable;
 use super::{panels::*, *};
 use crate::{
     app::{
-        edit::{Editor, Selection},
+        edit::{Editor, Selection, Tool},
         files::{
             clipboard::{self, CopyAs, CopyOptions},
             message,
@@ -79,9 +79,16 @@ fn a_link_carries_the_cells_once_the_message_is_edited_and_the_text_again_after_
     let link = game.copied_link();
     assert!(link.contains("=msg.") && !game.get::<Playback>().is_playing());
     game.drag(&[(30, 30)]);
+    assert_eq!(game.copied_link(), link, "a stray tap must not draw");
+    game.change(|editor: &mut Editor| editor.set_tool(Tool::Draw));
+    game.drag(&[(30, 30)]);
     assert!(!game.copied_link().contains("=msg."));
     game.undo();
     assert_eq!(game.copied_link(), link);
+
+    game.run_with(message::open, Message::Text("Ho".into(), Style::Plain));
+    game.run(new::clear);
+    assert_eq!(game.get::<Editor>().tool, Tool::Draw);
 }
 
 #[test]

@@ -141,7 +141,11 @@ impl<'w> AppAccess<'w> {
         self.boards().shown().details.reveal_in(self.grid()).filter(|reveal| !reveal.is_card_closed)
     }
 
-    /// The same, if the board is a past and no other card needs the room.
+    pub fn has_message_bar(&self) -> bool {
+        self.reveal_with_card().is_some_and(|reveal| reveal.subject != Subject::Present)
+    }
+
+    /// Returns what a past turns into, if its card is open and no other card needs the room.
     pub fn past_with_card(&self) -> Option<&'w Reveal> {
         let has_room = self.boards().shown().details.shown_draft().is_none()
             && self.try_get::<Aim>().is_none();

@@ -12,7 +12,6 @@ use super::{
 };
 use crate::{
     app::{
-        boards::{Reveal, Subject},
         files::{
             PathPurpose,
             clipboard::{self, CopyAs, CopyOptions},
@@ -26,8 +25,7 @@ use crate::{
 };
 
 pub fn show(context: &Context, overlays: &mut OverlayLayout, app: &mut AppAccess) {
-    let is_message = |reveal: &Reveal| matches!(reveal.subject, Subject::Message(..));
-    if !app.reveal_with_card().is_some_and(is_message) || overlays.shows_tool_options {
+    if !app.has_message_bar() || overlays.shows_tool_options {
         return;
     }
     let stack = overlays.stack_area;
@@ -63,8 +61,7 @@ fn buttons(ui: &mut Ui, app: &mut AppAccess) {
         let picture = PictureToSave::of(app.world, options);
         app.run_with(question::choose_path, PathPurpose::Picture(picture.into()));
     }
-    let again = widgets::icon_button(ui, icons::ARROW_COUNTER_CLOCKWISE, false);
-    if widgets::with_name(again, "Play it again", "").clicked() {
+    if widgets::button(ui, icons::ARROW_COUNTER_CLOCKWISE, "Again", "Play it from the start") {
         app.run(reveal::play_from_start);
     }
     let write = widgets::icon_button(ui, controls::WRITE.icon, false);

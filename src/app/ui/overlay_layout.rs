@@ -30,7 +30,9 @@ pub const CARDS_ID: &str = "cards";
 const MARGIN: f32 = 12.0;
 const TABS_HEIGHT: f32 = 40.0;
 /// A lower board has no room for the tools between the tabs and the status line.
-const MIN_HEIGHT_FOR_TABS: f32 = 435.0 + 36.0;
+const MIN_HEIGHT_FOR_TABS: f32 = 435.0;
+/// A lower board has no room for a button for the symmetries among the tools.
+const MIN_HEIGHT_FOR_ALL_TOOLS: f32 = 435.0;
 /// A narrower board has no words on its buttons, and no room for cards beside the side panel.
 pub const NARROW_WIDTH: f32 = 640.0;
 const MIN_WIDTH_FOR_ZOOM_BUTTONS: f32 = 700.0;
@@ -55,6 +57,8 @@ pub struct OverlayLayout {
     pub is_narrow: bool,
     /// Whether the top toolbars have room for the zoom buttons. Otherwise they are in the menu.
     pub has_zoom_buttons: bool,
+    /// Whether the symmetries have a button of their own. Otherwise they are behind the brush's.
+    pub has_symmetry_button: bool,
     /// Whether the current tool shows its options in the stack area.
     pub shows_tool_options: bool,
     /// The cards' rectangle, or `None` if there is no card or the side panel has taken its room.
@@ -100,6 +104,9 @@ impl OverlayLayout {
         if has_lesson && overlays.shows_tool_options {
             overlays.margins.bottom_right.y +=
                 f64::from(2.0 * (icon_button_side(context) + 2.0) + TOOLBAR_PADDING + GAP);
+        } else if app.has_message_bar() {
+            overlays.margins.bottom_right.y +=
+                f64::from(icon_button_side(context) + TOOLBAR_PADDING);
         }
         overlays
     }
@@ -134,6 +141,7 @@ impl OverlayLayout {
             is_tiny: false,
             is_narrow,
             has_zoom_buttons: board.width() >= MIN_WIDTH_FOR_ZOOM_BUTTONS,
+            has_symmetry_button: board.height() >= MIN_HEIGHT_FOR_ALL_TOOLS,
             shows_tool_options: false,
             card_column: column,
             status_line,
@@ -209,6 +217,7 @@ impl OverlayLayout {
             is_tiny,
             is_narrow: true,
             has_zoom_buttons: false,
+            has_symmetry_button: false,
             shows_tool_options: false,
             card_column: column,
             status_line: None,

@@ -200,6 +200,7 @@ fn job_progress(ui: &mut Ui, job: &PendingJob, app: &mut AppAccess) {
         }
     });
     if total > 0 {
-        widgets::note(ui, format!("{} of {}", with_commas(done), with_commas(total)));
+        let text = format!("{} of {} {}", with_commas(done), with_commas(total), queue.unit);
+        widgets::note(ui, text.trim_end());
     }
 }

@@ -35,7 +35,7 @@ pub fn show(context: &Context, overlays: &mut OverlayLayout, app: &mut AppAccess
     if let Some((pivot, at)) = overlays.tools {
         widgets::floating(context, "tools", pivot, at, frame, |ui| match is_compact {
             true => widgets::icon_row(ui, |ui| row_of_tools(ui, app)),
-            false => column_of_tools(ui, app),
+            false => column_of_tools(ui, overlays.has_symmetry_button, app),
         });
     }
     if overlays.shows_tool_options {
@@ -43,15 +43,17 @@ pub fn show(context: &Context, overlays: &mut OverlayLayout, app: &mut AppAccess
     }
 }
 
-fn column_of_tools(ui: &mut Ui, app: &mut AppAccess) {
+fn column_of_tools(ui: &mut Ui, has_symmetry_button: bool, app: &mut AppAccess) {
     let separator = |ui: &mut Ui| ui.add(egui::Separator::default().spacing(5.0));
     ui.set_width(icon_button_side(ui));
     ui.spacing_mut().item_spacing.y = 2.0;
     app.icon_buttons(ui, &[DRAW, SELECT, INSPECT]);
     separator(ui);
     if !app.is_lesson() {
-        brush_button(ui, app);
-        symmetry_button(ui, app);
+        brush_button(ui, !has_symmetry_button, app);
+        if has_symmetry_button {
+            symmetry_button(ui, app);
+        }
         app.icon_buttons(ui, &[WRITE]);
         separator(ui);
     }
@@ -67,7 +69,7 @@ fn row_of_tools(ui: &mut Ui, app: &mut AppAccess) {
         return app.icon_buttons(ui, &[DRAW, SELECT, UNDO]);
     }
     app.icon_buttons(ui, &[DRAW, SELECT, INSPECT]);
-    brush_button(ui, app);
+    brush_button(ui, true, app);
     app.icon_buttons(ui, &[WRITE, UNDO, SOUP, CLEAR]);
 }
 
@@ -119,6 +121,10 @@ fn option_buttons(ui: &mut Ui, overlays: &OverlayLayout, app: &mut AppAccess) {
         age_label(ui, app.get::<EditQueue>().selection_age(&editor.selection, app.grid()));
         if !app.is_lesson() {
             app.icon_buttons(ui, &[POSITION, SHRINK_SELECTION, KEEP]);
+            // A phone has no room for it, and offers it in the menu.
+            if !overlays.form_factor.is_compact() {
+                app.icon_buttons(ui, &[FIND_PAST]);
+            }
         }
         app.icon_buttons(ui, &[CUT, COPY, FILL, DELETE, FORESIGHT, DESELECT]);
     } else {
@@ -167,18 +173,16 @@ pub fn is_flyout_open(context: &Context) -> bool {
     [BRUSH, SYMMETRY].iter().any(|name| Popup::is_id_open(context, Id::new(name)))
 }
 
-/// Shows the brush's button. Under a rule with more than two states, it shows the state to draw. In
-/// a compact window it also has the symmetries, which have no room for a button of their own.
-fn brush_button(ui: &mut Ui, app: &mut AppAccess) {
+/// Shows the brush's button. Under a rule with more than two states, it shows the state to draw.
+fn brush_button(ui: &mut Ui, has_symmetries: bool, app: &mut AppAccess) {
     let brush = &app.get::<Editor>().brush;
     let family = app.grid().ruleset().rule.family;
     let width = brush.width;
     let has_extra_states = family != RuleFamily::TwoState;
-    let is_compact = FormFactor::of(ui).is_compact();
-    let is_symmetric = is_compact && brush.symmetry != Symmetry::None;
+    let is_symmetric = has_symmetries && brush.symmetry != Symmetry::None;
     let (icon, name) = if has_extra_states {
         ("", "State to draw, and brush size")
-    } else if is_compact {
+    } else if has_symmetries {
         let icon = if is_symmetric { icon_and_name(brush.symmetry).0 } else { icons::PAINT_BRUSH };
         (icon, "Brush size and symmetry")
     } else {
@@ -213,7 +217,7 @@ fn brush_button(ui: &mut Ui, app: &mut AppAccess) {
             }
             widgets::fixed_width(ui, 26.0, |ui| ui.weak(format!("  {width}")));
         });
-        if is_compact {
+        if has_symmetries {
             symmetry_row(ui, app);
         }
     });

@@ -244,9 +244,17 @@ pub fn modal(
     let mut area = egui::Modal::default_area(id);
     if FormFactor::of(context) == FormFactor::Portrait {
         width = room.x - frame.total_margin().sum().x;
-        // A phone's keyboard comes up from below, so the dialog moves to the top during typing.
-        let edge =
-            if context.text_edit_focused() { Align2::CENTER_TOP } else { Align2::CENTER_BOTTOM };
+        // A phone's keyboard comes up from below, so the dialog moves to the top during typing. It then
+        // stays there until it closes, so that its buttons do not move away from a finger.
+        let pass = context.cumulative_pass_nr();
+        let key = id.with("last pass at the top");
+        let was_at_top = context.data(|data| data.get_temp(key)) == Some(pass.wrapping_sub(1));
+        let edge = if was_at_top || context.text_edit_focused() {
+            context.data_mut(|data| data.insert_temp(key, pass));
+            Align2::CENTER_TOP
+        } else {
+            Align2::CENTER_BOTTOM
+        };
         area = area.anchor(edge, Vec2::ZERO);
     }
     let shown = egui::Modal::new(id).area(area).frame(frame).show(context, |ui| {

@@ -7,9 +7,10 @@ use crate::{
     app::{
         edit::{Editor, Stamp},
         files::message,
+        platform,
         request::Request,
     },
-    text::capitalised,
+    text::{capitalised, one_line},
     writing::{MAX_CHARACTERS, Message, Style, WritingError},
 };
 
@@ -50,6 +51,10 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut WriteState) -> bool {
             .iter()
             .filter(|style| style.0 == state.style)
             .for_each(|style| widgets::note(ui, style.2)),
+        Err(WritingError::NotInFont(character)) => {
+            let character = one_line(&character.to_string());
+            widgets::error_note(ui, format!("The font has no \"{character}\". Delete it to go on."))
+        }
         Err(error) => widgets::error_note(ui, capitalised(&format!("{error}."))),
     }
     let buttons = ui.horizontal_wrapped(|ui| {
@@ -57,6 +62,8 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut WriteState) -> bool {
             dots.is_ok(),
             widgets::primary_button(app, format!("{}  Write it", icons::PLAY)),
         );
+        let keys = if platform::is_mac() { "Cmd+Enter" } else { "Ctrl+Enter" };
+        let write = widgets::with_tooltip(write, "Open the message as a board", keys);
         if write.clicked() || is_entered && dots.is_ok() {
             app.run_with(message::open, message);
             return true;
@@ -99,7 +106,11 @@ fn text_box(ui: &mut Ui, state: &mut WriteState) {
 /// Shows the button that has gliders build what is on the board. Returns whether it was clicked.
 fn drawing_button(ui: &mut Ui, app: &mut AppAccess) -> bool {
     let has_selection = app.get::<Editor>().selected_part(app.grid()).is_some();
-    let text = if has_selection { "Build the selection" } else { "Build my drawing" };
+    let text = match (has_selection, app.grid().log().is_edited()) {
+        (true, _) => "Build the selection",
+        (false, true) => "Build my drawing",
+        (false, false) => "Build this board",
+    };
     let button = ui.add_enabled(
         app.grid().population() > 0,
         Button::new(format!("{}  {text}", icons::SCRIBBLE)),

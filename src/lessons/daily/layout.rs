@@ -134,7 +134,7 @@ impl Layout<'_> {
     }
 
     fn destroy(&mut self) -> Option<Scene> {
-        let count = [1, 1, 1, 2, 2, 2, 3][self.level as usize];
+        let count = [1, 1, 1, 2, 2, 2, 2][self.level as usize];
         let group =
             self.group(&OBJECTS, count, rectangle(Pos::new(-2, -2), 3 * count + 1, 3 * count + 1))?;
         let brief = format!(

@@ -14,16 +14,16 @@ use crate::{
 };
 
 /// How many aimed moves in ten thousand should win, from Monday to Sunday.
-const WANTED_SHARES: [usize; 7] = [3000, 2200, 1600, 1100, 800, 550, 350];
+const WANTED_SHARES: [usize; 7] = [3000, 2000, 1300, 1000, 800, 550, 350];
 /// The same with loose cells, where an aimed move is little better than luck.
-const WANTED_SHARES_OF_CELLS: [usize; 7] = [1400, 1100, 900, 700, 550, 400, 300];
+const WANTED_SHARES_OF_CELLS: [usize; 7] = [1400, 1000, 720, 600, 500, 400, 300];
 /// A board is good enough if its share is within this many percent of the wanted one.
 const TOLERANCE: usize = 20;
 /// After this many rows have been stepped, the nearest board so far is taken.
 const MAX_WORK: usize = 25_000_000;
 const LUCK_TRIALS: usize = 500;
-/// This is 6.4%, which leaves room for the error of sampling below a true 10%.
-const MAX_LUCKY_WINS: usize = 32;
+/// Monday's is 6.4%, which leaves room for the error of sampling below a true 10%.
+const MAX_LUCKY_WINS: [usize; 7] = [32, 30, 24, 24, 24, 24, 24];
 
 pub struct Solved {
     pub scene: Scene,
@@ -73,7 +73,7 @@ pub fn find_puzzle(kind: Kind, level: usize, random: &mut Seeded) -> Solved {
         let share = (10_000 * wins.len()).div_ceil(moves.len());
         let error = 100 * share.max(wanted) / share.min(wanted) - 100;
         if nearest.as_ref().is_none_or(|(least, ..)| error < *least)
-            && search.is_rarely_won_by_luck(&scene, random)
+            && search.is_rarely_won_by_luck(&scene, MAX_LUCKY_WINS[level], random)
         {
             nearest = Some((error, scene, random.choose(&wins).to_vec()));
         }
@@ -178,7 +178,12 @@ impl Search {
     }
 
     /// Guesses as `Puzzle::random_win_rate` does. A guess that might win counts as a win.
-    fn is_rarely_won_by_luck(&mut self, scene: &Scene, random: &mut Seeded) -> bool {
+    fn is_rarely_won_by_luck(
+        &mut self,
+        scene: &Scene,
+        max_wins: usize,
+        random: &mut Seeded,
+    ) -> bool {
         let board = Field::of(&scene.live);
         let stamps = scene.stamp_placements();
         let empty = Vec::from_iter(scene.zone.positions().filter(|&cell| !board.is_alive(cell)));
@@ -192,7 +197,7 @@ impl Search {
             };
             self.play(scene, &board, &guess) != Outcome::Loss
         });
-        lucky.take(MAX_LUCKY_WINS + 1).count() <= MAX_LUCKY_WINS
+        lucky.take(max_wins + 1).count() <= max_wins
     }
 
     fn without_needless_cells(&mut self, scene: &Scene, mut win: Vec<Pos>) -> Vec<Pos> {
