@@ -98,7 +98,7 @@ impl Message {
         };
         let result = Pattern::from(start.clone()).advanced(
             generation,
-            Engine::Auto,
+            Engine::Hashlife,
             MemoryLimit::DEFAULT,
             progress,
         )?;

@@ -41,6 +41,7 @@ pub fn show(ui: &mut Ui, attempt: &PuzzleAttempt, app: &mut AppAccess, text_heig
     let shows_stamps = !puzzle.stamps.is_empty() && attempt.shown_verdict().is_none();
     let height = text_height + if shows_stamps { 0.0 } else { 40.0 };
     let help = app.puzzle_help();
+    let is_compact = FormFactor::of(ui).is_compact();
     widgets::scrolling_text(
         ui,
         (&puzzle.title, help, attempt.shown_verdict().is_some()),
@@ -57,7 +58,7 @@ pub fn show(ui: &mut Ui, attempt: &PuzzleAttempt, app: &mut AppAccess, text_heig
                 }
                 // A phone's Back gesture counts as a key.
                 if InputDevice::of(ui) == InputDevice::Keyboard
-                    && !FormFactor::of(ui).is_compact()
+                    && !is_compact
                     && attempt.placed.is_empty()
                     && !focus::is_on_cell_cursor(ui)
                 {
@@ -83,14 +84,8 @@ pub fn show(ui: &mut Ui, attempt: &PuzzleAttempt, app: &mut AppAccess, text_heig
             if attempt.is_trial || saved.made_copy_of(puzzle).is_some() {
                 maker_notes(ui, attempt, saved.made_copy_of(puzzle).is_some());
             }
-            let hints = puzzle.shown_hints(if has_won { 0 } else { help.hints });
-            let shown = Vec::from_iter(
-                hints.map(|hint| ui.weak(format!("{}  {}", icons::LIGHTBULB, hint.text))),
-            );
-            if let Some(last) = shown.last()
-                && std::mem::take(&mut app.shared.scrolls_to_hint)
-            {
-                last.scroll_to_me(None);
+            if is_compact {
+                show_hints(ui, attempt, app);
             }
         },
     );
@@ -105,6 +100,22 @@ pub fn show(ui: &mut Ui, attempt: &PuzzleAttempt, app: &mut AppAccess, text_heig
     ui.horizontal_wrapped(|ui| {
         if has_won { buttons_after_win(ui, attempt, app) } else { action_buttons(ui, attempt, app) }
     });
+    // This card grows downwards, so a hint above the buttons would push another under the pointer.
+    if !is_compact {
+        show_hints(ui, attempt, app);
+    }
+}
+
+fn show_hints(ui: &mut Ui, attempt: &PuzzleAttempt, app: &mut AppAccess) {
+    let count = if attempt.has_won() { 0 } else { app.puzzle_help().hints };
+    let hints = attempt.puzzle.shown_hints(count);
+    let shown =
+        Vec::from_iter(hints.map(|hint| ui.weak(format!("{}  {}", icons::LIGHTBULB, hint.text))));
+    if let Some(last) = shown.last()
+        && std::mem::take(&mut app.shared.scrolls_to_hint)
+    {
+        last.scroll_to_me(None);
+    }
 }
 
 /// Shows what a daily or a received puzzle asks for, because its name may mean nothing to the player.

@@ -1,6 +1,9 @@
 //! Writes a daily puzzle's hints, which close in on a winning move.
 
-use super::{field::Field, shapes::Shape};
+use super::{
+    field::Field,
+    shapes::{GLIDER, Shape},
+};
 use crate::{
     lessons::{Hint, seeded::Seeded},
     life::{Area, Cells, Offset},
@@ -30,7 +33,10 @@ pub fn leading_to(
     let what = describe(pieces, stamp);
     let frame = if pieces.len() > 1 { "frames" } else { "frame" };
     let advice = match stamp {
-        Some(stamp) if stamp.orientations().len() > 1 => " Turn it or flip it until it wins.",
+        Some(stamp) if stamp == GLIDER => {
+            " If it loses, flip it, and turn it until it flies that way again."
+        }
+        Some(stamp) if stamp.orientations().len() > 2 => " Turn it or flip it until it wins.",
         _ => "",
     };
     let place = if stamp.is_some() { "exactly in the" } else { "in this smaller" };
@@ -45,7 +51,8 @@ pub fn leading_to(
 
 pub fn for_three_stars(best: &Cells) -> Hint {
     let cells = counted(best.population(), "cell");
-    let text = format!("For three stars, put the stamp down and draw {cells} in the gold frame.");
+    let text =
+        format!("For three stars, draw {cells} by hand in the gold frame, without the stamp.");
     Hint { text, areas: best.bounds().into_iter().collect() }
 }
 

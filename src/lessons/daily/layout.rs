@@ -304,10 +304,11 @@ impl Layout<'_> {
 
     fn grow(&mut self) -> Option<Scene> {
         let within = 10 * self.random.within(3..=6) as u64;
-        let count = self.by_level([2, 2, 3]);
+        let count = [2, 2, 3, 3, 1, 1, 1][self.level as usize];
         let group =
             self.group(&OBJECTS, count, rectangle(Pos::new(-4, -4), 3 * count + 1, 3 * count + 1))?;
         let zone = self.zone_around(group.bounds);
+        let what = if count == 1 { group.description() } else { "the board".into() };
         let mut scene = Scene::new(group.cells, zone, None, Goal::Vanish, String::new());
         let peak = |scene: &Scene, cells: &Vec<Pos>| {
             let mut field = Field::of(&scene.live).with(cells);
@@ -323,7 +324,7 @@ impl Layout<'_> {
         let population =
             (peaks.into_iter().max()? / 5 * 5).max(with_one_cell + 1).max(30).next_multiple_of(5);
         let brief = format!(
-            "Add two cells, so that the board grows to {population} live cells within {within} generations."
+            "Add two cells, so that {what} grows to {population} live cells within {within} generations."
         );
         Some(Scene {
             goal: Goal::Grow { population, within },
