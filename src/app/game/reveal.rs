@@ -20,24 +20,24 @@ pub fn plugin(app: &mut App) {
         pause_at_reveal.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
     );
     app.add_systems(Update, keep_message_bright);
-    app.add_observer(put_pencil_down);
+    app.add_observer(guard_message_from_drawing);
 }
 
 /// A stray tap would wreck a message, so the tool is Pan and inspect for as long as one is on show.
-fn put_pencil_down(
+fn guard_message_from_drawing(
     _: On<BoardShown>,
     boards: Res<Boards>,
     mut editor: ResMut<Editor>,
-    mut is_down: Local<bool>,
+    mut has_changed_tool: Local<bool>,
 ) {
     let reveal = boards.shown().details.reveal.as_ref();
     let is_message = reveal.is_some_and(|reveal| reveal.subject != Subject::Present);
-    if std::mem::take(&mut *is_down) && editor.tool == Tool::Inspect {
+    if std::mem::take(&mut *has_changed_tool) && editor.tool == Tool::Inspect {
         editor.tool = Tool::Draw;
     }
     if is_message && editor.tool == Tool::Draw {
         editor.tool = Tool::Inspect;
-        *is_down = true;
+        *has_changed_tool = true;
     }
 }
 

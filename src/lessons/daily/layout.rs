@@ -141,7 +141,12 @@ impl Layout<'_> {
             "Destroy {} with one glider. In the end, no cell may be left.",
             group.description()
         );
-        Some(Scene::new(group.cells, self.launch_zone(), Some(GLIDER), Goal::Vanish, brief))
+        // A long and narrow zone has many lanes, so that each winning lane is a small share.
+        let zone = match self.level {
+            0..=4 => self.launch_zone(),
+            _ => rectangle(self.near(-22, -13, 1), self.random.within(22..=25), 3),
+        };
+        Some(Scene::new(group.cells, zone, Some(GLIDER), Goal::Vanish, brief))
     }
 
     fn stop(&mut self) -> Scene {
