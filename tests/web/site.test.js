@@ -18,7 +18,7 @@ const ON_DESKTOP = {
   fastSpeed: [500, 575],
   share: [890, 34],
   menu: [966, 34],
-  fullScreen: [800, 469],
+  fullScreen: [800, 497],
   saveGif: [255, 508],
   copyLink: [490, 508],
 };
