@@ -171,7 +171,14 @@ visit("a kept stamp is stored, and a folder's files open in turn", DESKTOP, asyn
   await (await picker).setFiles(folder);
   await tab.waitForFrames(20);
   await tab.screenshot("folder");
-  for (const population of [4, 6, 4]) {
+  // The key does nothing until a worker has listed the folder.
+  await eventually(async () => {
+    await tab.press("}");
+    await tab.waitForFrames(30);
+    return (await tab.stats()).population !== 54;
+  });
+  assert.equal((await tab.stats()).population, 4);
+  for (const population of [6, 4]) {
     await tab.press("}");
     await tab.waitForStats((stats) => stats.population === population);
   }
