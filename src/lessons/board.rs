@@ -94,18 +94,10 @@ impl TryFrom<String> for LessonBoard {
         let size = Size::new(width as u64, rows.len() as u64);
         Ok(Self {
             bounds: Area::from_corner(Pos::ORIGIN, size),
-            live: cells_drawn_as(&rows, "O@"),
-            buildable: cells_drawn_as(&rows, "+*"),
-            solution: cells_drawn_as(&rows, "*"),
-            target: cells_drawn_as(&rows, "T@").bounds(),
+            live: Cells::from_rows(&rows, "O@"),
+            buildable: Cells::from_rows(&rows, "+*"),
+            solution: Cells::from_rows(&rows, "*"),
+            target: Cells::from_rows(&rows, "T@").bounds(),
         })
     }
-}
-
-/// Returns the cells that `rows` draws with any of `symbols`.
-pub(super) fn cells_drawn_as(rows: &[impl AsRef<str>], symbols: &str) -> Cells {
-    let cells = (0..).zip(rows).flat_map(|(y, row)| {
-        (0..).zip(row.as_ref().chars()).map(move |(x, symbol)| (Pos::new(x, y), symbol))
-    });
-    cells.filter(|&(_, symbol)| symbols.contains(symbol)).map(|(cell, _)| cell).collect()
 }

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Goal, Hint, LessonBoard, LessonError, Puzzle,
-    board::cells_drawn_as,
     error::{LONGEST_FILE, require},
 };
 use crate::{
@@ -226,7 +225,7 @@ impl PuzzleTable {
             rule: self.rule,
             edges,
             wanted: match &goal {
-                Goal::Become { cells, .. } => cells_drawn_as(cells, "O"),
+                Goal::Become { cells, .. } => Cells::from_rows(cells, "O"),
                 _ => Cells::default(),
             },
             goal,

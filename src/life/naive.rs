@@ -103,12 +103,9 @@ pub fn future_states(pattern: &Pattern, generations: usize) -> Vec<StateMap> {
     boards.take(generations + 1).map(|board| states_of(&board.planes().moved(offset))).collect()
 }
 
-/// Returns the cells of a picture in which `O` is a live cell and `/` separates rows.
+/// A short name for [`Cells::from_picture`], which most tests begin with.
 pub fn drawn(picture: &str) -> Cells {
-    let rows = (0..).zip(picture.split('/'));
-    let letters =
-        rows.flat_map(|(y, row)| (0..).zip(row.chars()).map(move |(x, c)| (Pos::new(x, y), c)));
-    letters.filter(|letter| letter.1 == 'O').map(|letter| letter.0).collect()
+    Cells::from_picture(picture)
 }
 
 pub const GLIDER: &str = ".O./..O/OOO";

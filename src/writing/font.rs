@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::error::{MAX_CHARACTERS, MAX_LINES, WritingError};
 use crate::{
     cancel::Lazy,
-    life::{Cells, Offset, Pos},
+    life::{Cells, Offset},
 };
 
 const CAPITAL_HEIGHT: i64 = 7;
@@ -95,7 +95,7 @@ fn word(text: &str) -> Result<Cells, WritingError> {
             match (glyph, letter.bounds()) {
                 (Some((_, picture)), _) => {
                     let left = cells.bounds().map_or(0, |bounds| bounds.max.x + 2);
-                    letter = drawn(picture).moved(Offset::new(left, 0));
+                    letter = Cells::from_picture(picture).moved(Offset::new(left, 0));
                 }
                 (None, Some(bounds)) if ('\u{300}'..='\u{36f}').contains(&part) => {
                     // An accent that the font lacks is left out, and its letter stays.
@@ -104,7 +104,7 @@ fn word(text: &str) -> Result<Cells, WritingError> {
                     });
                     let below = FONT.below.get(&part).map(|picture| (picture, bounds.max.y + 1));
                     if let Some((picture, top)) = above.or(below) {
-                        let accent = drawn(picture);
+                        let accent = Cells::from_picture(picture);
                         let left = (bounds.min.x + bounds.max.x + 1 - width_of(&accent)) / 2;
                         letter.add(&accent.moved(Offset::new(left.max(bounds.min.x), top)));
                     }
@@ -115,11 +115,4 @@ fn word(text: &str) -> Result<Cells, WritingError> {
         }
     }
     Ok(cells)
-}
-
-/// Returns the cells of a picture in which `O` is a live cell and `/` separates rows.
-pub fn drawn(picture: &str) -> Cells {
-    let rows = (0..).zip(picture.split('/'));
-    rows.flat_map(|(y, row)| row.match_indices('O').map(move |(x, _)| Pos::new(x as i64, y)))
-        .collect()
 }

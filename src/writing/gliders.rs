@@ -6,7 +6,6 @@
 
 use std::collections::BTreeSet;
 
-use super::font::drawn;
 use crate::life::{Cells, LimitError, Offset, Pos, Universe};
 
 /// The distance from one pond to the next. No crash of two gliders fits between closer ones.
@@ -48,7 +47,7 @@ pub fn synthesis_of(dots: &Cells) -> Result<Synthesis, LimitError> {
     let crashes = (0..).zip(right).chain((wait..).zip(left));
 
     let phases = [phases_of(GLIDERS[0].0)?, phases_of(GLIDERS[1].0)?];
-    let pond = drawn(POND);
+    let pond = Cells::from_picture(POND);
     let mut gliders = Vec::new();
     let mut ponds = Vec::new();
     let mut generations = 0;
@@ -76,7 +75,7 @@ pub fn synthesis_of(dots: &Cells) -> Result<Synthesis, LimitError> {
 
 /// Returns a glider now, and in the next three generations.
 fn phases_of(picture: &str) -> Result<Vec<Cells>, LimitError> {
-    let mut glider = Universe::new(&drawn(picture).into());
+    let mut glider = Universe::new(&Cells::from_picture(picture).into());
     let phase = |_| {
         let cells = glider.live_cells();
         glider.advance(1).map(|()| cells)

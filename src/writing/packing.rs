@@ -11,8 +11,8 @@ use flate2::{
     read::{ZlibDecoder, ZlibEncoder},
 };
 
-use super::{Message, Style, WritingError, error::MAX_DRAWING_SIDE, font::drawn};
-use crate::life::Pos;
+use super::{Message, Style, WritingError, error::MAX_DRAWING_SIDE};
+use crate::life::Cells;
 
 const MAX_UNPACKED_BYTES: u64 = 2 * MAX_DRAWING_SIDE * MAX_DRAWING_SIDE;
 
@@ -23,15 +23,8 @@ impl From<Message> for String {
             Message::Text(text, Style::Chaos) => format!("c{text}"),
             Message::Text(text, Style::Plain) => format!("p{text}"),
             Message::Drawing(cells) => {
-                let rows = cells.bounds().into_iter().flat_map(|bounds| {
-                    let row = move |y| (bounds.min.x..=bounds.max.x).map(move |x| Pos::new(x, y));
-                    (bounds.min.y..=bounds.max.y).map(row)
-                });
-                let symbol = |cell| if cells.contains(cell) { 'O' } else { '.' };
-                format!(
-                    "d{}",
-                    Vec::from_iter(rows.map(|row| Self::from_iter(row.map(symbol)))).join("/")
-                )
+                let rows = cells.bounds().map(|bounds| cells.to_rows(bounds));
+                format!("d{}", rows.unwrap_or_default().join("/"))
             }
         };
         let mut packed = Vec::new();
@@ -54,7 +47,7 @@ impl TryFrom<String> for Message {
             Some(("g", text)) => Ok(Self::Text(text.into(), Style::Gliders)),
             Some(("c", text)) => Ok(Self::Text(text.into(), Style::Chaos)),
             Some(("p", text)) => Ok(Self::Text(text.into(), Style::Plain)),
-            Some(("d", rows)) => Self::drawing(&drawn(rows).into()),
+            Some(("d", rows)) => Self::drawing(&Cells::from_picture(rows).into()),
             _ => Err(WritingError::Damaged),
         }
     }

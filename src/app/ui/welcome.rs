@@ -13,7 +13,7 @@ use crate::{
         request::Request,
     },
     cancel::Lazy,
-    life::{Cells, Pos, Universe},
+    life::{Cells, Universe},
 };
 
 const TITLE: [&str; 7] = [
@@ -30,10 +30,7 @@ const STILL_SECONDS: f32 = 2.2;
 const DISSOLVE_SECONDS: f32 = 1.8;
 
 static TITLE_GENERATIONS: Lazy<Vec<Cells>> = Lazy::new(|| {
-    let cells = (0..)
-        .zip(TITLE)
-        .flat_map(|(y, row)| row.match_indices('O').map(move |(x, _)| Pos::new(x as i64, y)));
-    let mut universe = Universe::new(&cells.collect::<Cells>().into());
+    let mut universe = Universe::new(&Cells::from_rows(TITLE, "O").into());
     let first = universe.live_cells();
     let later = (0..20).map_while(|_| universe.advance(1).ok().map(|()| universe.live_cells()));
     std::iter::once(first).chain(later).collect()

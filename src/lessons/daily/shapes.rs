@@ -1,6 +1,6 @@
 //! The objects that daily puzzles are made of. Changing any list here would change past puzzles.
 
-use crate::life::{Area, Offset, Orientation, Pos};
+use crate::life::{Area, Cells, Offset, Orientation, Pos};
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Shape {
@@ -74,10 +74,8 @@ pub const ORIENTATIONS: [Orientation; 8] = [
 impl Shape {
     /// Returns the turned cells in reading order, with their top-left corner at `corner`.
     pub fn cells(self, turn: Orientation, corner: Pos) -> Vec<Pos> {
-        let rows = (0..).zip(self.picture.split('/'));
-        let cells = rows
-            .flat_map(|(y, row)| row.match_indices('O').map(move |(x, _)| Pos::new(x as i64, y)));
-        placed_at(cells.map(|cell| turn.apply_to_cell(cell)).collect(), corner)
+        let cells = Cells::from_picture(self.picture);
+        placed_at(cells.iter().map(|cell| turn.apply_to_cell(cell)).collect(), corner)
     }
 
     /// Returns the cells of each different orientation, at the origin.

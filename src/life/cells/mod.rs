@@ -1,6 +1,7 @@
 //! A set of cells that is not running. Files, stamps, selections and snapshots are made of these.
 
 mod builder;
+mod text;
 
 use std::{borrow::Borrow, collections::BTreeMap};
 
