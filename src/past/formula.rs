@@ -23,11 +23,12 @@ pub struct Layer {
     pub known: Cells,
 }
 
-/// What the solver tries first for each cell.
-#[derive(Clone, Copy, PartialEq)]
-pub enum FirstGuess {
-    Dead,
-    Random,
+/// How the solver guesses. Other guesses lead it to another answer.
+#[derive(Clone, Copy, Default)]
+pub struct Guessing {
+    pub seed: u64,
+    /// Whether it first tries some cells alive. Otherwise it first tries each cell dead.
+    pub scatters_cells: bool,
 }
 
 pub enum Answer {
@@ -47,11 +48,10 @@ pub struct Formula<'a> {
 }
 
 impl<'a> Formula<'a> {
-    /// Another `seed` leads the solver to another answer.
     pub fn new(
         layers: &'a [Layer],
         edges: Edges,
-        (guess, seed): (FirstGuess, u64),
+        Guessing { seed, scatters_cells }: Guessing,
         clock: Clock<'a>,
     ) -> Self {
         let random = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
@@ -70,7 +70,7 @@ impl<'a> Formula<'a> {
         let mut literals_for = |cells: &Cells| {
             // The solver tries false first, so a negated variable begins as a live cell.
             let mut literal = || {
-                let begins_alive = guess == FirstGuess::Random && random.random_ratio(1, 3);
+                let begins_alive = scatters_cells && random.random_ratio(1, 3);
                 Lit::new(solver.new_var_default(), !begins_alive)
             };
             cells.iter().map(|cell| (cell, literal())).collect()

@@ -6,7 +6,7 @@ use super::{
     cases::{Case, cases_of},
     clock::Clock,
     error::NoPast,
-    formula::{Answer, FirstGuess, Formula, Layer},
+    formula::{Answer, Formula, Guessing, Layer},
 };
 use crate::life::{Area, Cells, Edges, MemoryLimit, Pattern, RuleFamily, Universe};
 
@@ -54,58 +54,67 @@ impl Search {
         Ok(Self { present: present.into_live(), blank, steps, max_cells })
     }
 
-    /// Returns a past that is none of the `known` ones.
-    pub fn find(&self, known: &[Cells], clock: Clock) -> Result<Pattern, NoPast> {
-        // An empty board's other pasts have to be somewhere.
-        let middle = || Cells::from_iter([self.blank.edges.area().centre()]);
-        let core = if self.present.is_empty() { middle() } else { self.present.clone() };
-        let board = self.blank.edges.finite_area();
+    /// Returns a past that is none of the `rejected` ones.
+    pub fn find(&self, rejected: &[Cells], clock: Clock) -> Result<Pattern, NoPast> {
         let mut none_within = None;
         let mut margin = FIRST_MARGIN;
         loop {
-            let tried = self.grown(&core, margin).and_then(|region| {
-                Ok((self.layers_from(&region, &Cells::default(), &self.present)?, region))
-            });
-            let ((layers, changed), region) = match tried {
-                Ok(tried) => tried,
-                Err(error) if margin == FIRST_MARGIN => return Err(error),
-                Err(_) => break,
+            let (answer, is_widest) = match self.try_margin(margin, rejected, clock) {
+                Err(NoPast::TooLarge(_)) if margin > FIRST_MARGIN => break,
+                tried => tried?,
             };
-            let is_whole_board =
-                board.is_some_and(|board| board.size().cell_count() == region.population().into());
-            let is_last = is_whole_board || board.is_none() && margin >= WIDEST_OPEN_MARGIN;
-            let seed = (FirstGuess::Dead, margin + 1000 * known.len() as u64);
-            let own_clock = clock.share(if is_last { 1 } else { 2 });
-            let mut formula = self.formula(&layers, &changed, seed, own_clock);
-            known.iter().for_each(|past| formula.forbid(past));
-            match formula.solve() {
-                Answer::Found(past) => return self.checked(self.pruned(past, known, clock)?),
-                Answer::Impossible if is_whole_board && !known.is_empty() => {
-                    return Err(NoPast::NoOther);
-                }
-                Answer::Impossible
-                    if is_whole_board || known.is_empty() && self.is_orphan(&region, clock) =>
-                {
-                    let has_edges = self.blank.edges != Edges::OPEN;
-                    return Err(NoPast::Impossible {
-                        generations: self.steps.len() as u64,
-                        has_edges,
-                    });
-                }
+            match answer {
+                Answer::Found(past) => return self.checked(self.pruned(past, rejected, clock)?),
                 Answer::Impossible => none_within = Some(margin),
                 Answer::OutOfTime => {}
             }
-            if is_last || clock.has_run_out() {
+            if is_widest || clock.has_run_out() {
                 break;
             }
             margin = (margin + 1).next_power_of_two();
         }
         Err(match none_within {
             Some(margin) if !clock.has_run_out() => {
-                NoPast::NoneWithin { margin, has_others: !known.is_empty() }
+                NoPast::NoneWithin { margin, has_others: !rejected.is_empty() }
             }
             _ => NoPast::GaveUp { seconds: clock.elapsed().as_secs(), none_within },
         })
+    }
+
+    /// Looks for a past within `margin`, and also says whether that is the widest margin to try. It
+    /// fails if it proves that no margin would do.
+    fn try_margin(
+        &self,
+        margin: u64,
+        rejected: &[Cells],
+        clock: Clock,
+    ) -> Result<(Answer, bool), NoPast> {
+        let edges = self.blank.edges;
+        // An empty board's other pasts have to be somewhere.
+        let middle = Cells::from_iter([edges.area().centre()]);
+        let region =
+            self.grown(if self.present.is_empty() { &middle } else { &self.present }, margin)?;
+        let (layers, changed) = self.layers_from(&region, &Cells::default(), &self.present)?;
+        let board = edges.finite_area();
+        let is_whole_board =
+            board.is_some_and(|board| board.size().cell_count() == region.population().into());
+        let is_widest = is_whole_board || board.is_none() && margin >= WIDEST_OPEN_MARGIN;
+
+        let guessing =
+            Guessing { seed: margin + 1000 * rejected.len() as u64, scatters_cells: false };
+        let own_clock = clock.share(if is_widest { 1 } else { 2 });
+        let mut formula = self.formula(&layers, &changed, guessing, own_clock);
+        rejected.iter().for_each(|past| formula.forbid(past));
+        match formula.solve() {
+            Answer::Impossible if is_whole_board && !rejected.is_empty() => Err(NoPast::NoOther),
+            Answer::Impossible
+                if is_whole_board || rejected.is_empty() && self.is_orphan(&region, clock) =>
+            {
+                let generations = self.steps.len() as u64;
+                Err(NoPast::Impossible { generations, has_edges: edges != Edges::OPEN })
+            }
+            answer => Ok((answer, is_widest)),
+        }
     }
 
     /// Returns a past that is found part by part, which is far quicker for `parts` that lie apart. It
@@ -117,7 +126,8 @@ impl Search {
             done.add(part);
             let near = Cells::from_iter(part.bounds()?.grown(FIRST_MARGIN as i64).positions());
             let (layers, changed) = self.layers_from(&near, &past, &done).ok()?;
-            match self.formula(&layers, &changed, (FirstGuess::Random, seed), clock).solve() {
+            let guessing = Guessing { seed, scatters_cells: true };
+            match self.formula(&layers, &changed, guessing, clock).solve() {
                 Answer::Found(cells) => past = cells,
                 _ => return None,
             }
@@ -157,10 +167,10 @@ impl Search {
         &self,
         layers: &'a [Layer],
         last: &Cells,
-        seed: (FirstGuess, u64),
+        guessing: Guessing,
         clock: Clock<'a>,
     ) -> Formula<'a> {
-        let mut formula = Formula::new(layers, self.blank.edges, seed, clock);
+        let mut formula = Formula::new(layers, self.blank.edges, guessing, clock);
         for (index, cases) in self.steps.iter().enumerate() {
             let is_last = index + 1 == self.steps.len();
             formula.require_step(
@@ -182,7 +192,7 @@ impl Search {
         let Some(layers): Option<Vec<_>> = layers.chain([Some(present)]).collect() else {
             return false;
         };
-        let formula = self.formula(&layers, region, (FirstGuess::Dead, 0), clock.share(3));
+        let formula = self.formula(&layers, region, Guessing::default(), clock.share(3));
         matches!(formula.solve(), Answer::Impossible)
     }
 
@@ -210,12 +220,12 @@ impl Search {
         }
     }
 
-    /// Removes each cell that makes no difference, unless that gives one of the `known` pasts.
-    fn pruned(&self, past: Cells, known: &[Cells], clock: Clock) -> Result<Cells, NoPast> {
+    /// Removes each cell that makes no difference, unless that gives one of the `rejected` pasts.
+    fn pruned(&self, past: Cells, rejected: &[Cells], clock: Clock) -> Result<Cells, NoPast> {
         let mut cells = past.iter().take_while(|_| !clock.has_run_out());
         cells.try_fold(past.clone(), |past, cell| {
             let fewer = past.without(&Cells::from_iter([cell]));
-            Ok(if !known.contains(&fewer) && self.is_past(&fewer)? { fewer } else { past })
+            Ok(if !rejected.contains(&fewer) && self.is_past(&fewer)? { fewer } else { past })
         })
     }
 }

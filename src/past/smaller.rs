@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{
     clock::Clock,
     error::NoPast,
-    formula::{Answer, FirstGuess},
+    formula::{Answer, Guessing},
     search::{FIRST_MARGIN, Search},
 };
 use crate::life::{Area, Cells, Pattern, Pos};
@@ -28,7 +28,7 @@ impl Search {
                 }
                 let (layers, changed) = self.layers_from(&square, &best, &self.present)?;
                 let clock = clock.share(if square == region { 1 } else { 20 });
-                let mut formula = self.formula(&layers, &changed, (FirstGuess::Dead, 0), clock);
+                let mut formula = self.formula(&layers, &changed, Guessing::default(), clock);
                 formula.limit_population(count as usize - 1);
                 match formula.solve() {
                     Answer::Found(fewer) => best = fewer,
