@@ -9,6 +9,7 @@ mod desktop;
 #[cfg(all(feature = "app", target_os = "linux"))]
 mod languages;
 mod library;
+mod messages;
 #[cfg(all(feature = "app", target_os = "linux"))]
 mod window;
 
