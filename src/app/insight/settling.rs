@@ -67,6 +67,15 @@ struct WatchedRun {
     was_before_settling: bool,
 }
 
+impl WatchedRun {
+    fn announce(&self, boards: &Boards, grid: &Grid, commands: &mut Commands) {
+        // The notice would cover a message, or the end of a past, just as it appears.
+        if boards.shown().details.reveal_in(grid).is_none() {
+            commands.queue(Notice::info(self.notice.clone()).with_topic(TOPIC));
+        }
+    }
+}
+
 impl Settling {
     pub fn is_settled(&self, grid: &Grid) -> bool {
         let run = self.run.as_ref().filter(|run| run.edit == grid.last_edit_by(grid.generation()));
@@ -143,7 +152,7 @@ fn act_on_settling(
     let was_before = std::mem::replace(&mut run.was_before_settling, !is_settled);
     let has_just_settled = was_before && is_settled && settled_at > run.first.generation;
     if has_just_settled && playback.direction() == Some(Direction::Forwards) {
-        commands.queue(Notice::info(run.notice.clone()).with_topic(TOPIC));
+        run.announce(&boards, &grid, &mut commands);
         if settings.when_settled == WhenSettled::Pause && !boards.purpose().is_hunt() {
             commands.run_with(playback::seek, settled_at);
         }
@@ -182,7 +191,7 @@ impl Job for CheckSettled {
 fn store_result(
     In((checked, (found, duration))): In<(Arc<Pattern>, CheckResult)>,
     mut settling: Refresher<Settling>,
-    boards: Res<Boards>,
+    (boards, grid): (Res<Boards>, Res<Grid>),
     mut commands: Commands,
 ) {
     settling.rest_after(duration);
@@ -196,8 +205,7 @@ fn store_result(
         0 => format!("Died out at generation {generation}"),
         cells => format!("Settled at generation {generation}: {}", counted(cells, "cell")),
     };
-    // The notice would cover a message just as it lands.
-    if board.generation > run.first.generation && boards.shown().details.reveal.is_none() {
-        commands.queue(Notice::info(run.notice.clone()).with_topic(TOPIC));
+    if board.generation > run.first.generation {
+        run.announce(&boards, &grid, &mut commands);
     }
 }

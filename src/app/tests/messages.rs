@@ -73,6 +73,26 @@ fn a_greeting_is_typed_on_a_phone_and_lands_for_a_friend_in_about_six_seconds() 
 }
 
 #[test]
+fn no_notice_of_settling_covers_a_message_until_it_is_edited() {
+    let mut game = Game::with(Cells::default());
+    game.run_with(message::open, Message::Text("Hi".into(), Style::Gliders));
+    let tells_of_settling = |game: &mut Game| {
+        game.run(reveal::play_from_start);
+        (0..40).any(|_| {
+            game.wait(0.5);
+            game.notices().contains("Settled")
+        })
+    };
+    // The second time, the generation in which it settles is known beforehand.
+    assert!(!tells_of_settling(&mut game) && !tells_of_settling(&mut game));
+
+    game.run_with(playback::seek, 0);
+    game.change(|editor: &mut Editor| editor.set_tool(Tool::Draw));
+    game.drag(&[(0, -40)]);
+    assert!(tells_of_settling(&mut game));
+}
+
+#[test]
 fn a_link_carries_the_cells_once_the_message_is_edited_and_the_text_again_after_undo() {
     let mut game = game_on_a_site();
     game.run_with(message::open, Message::Text("Hi".into(), Style::Plain));
