@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{life::Area, writing::Message};
+use crate::{
+    life::{Area, Cells},
+    writing::Message,
+};
 
 /// Autosave stores this type, so it is part of a file format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -11,19 +14,26 @@ pub struct Reveal {
     pub generation: u64,
     pub subject: Subject,
     pub is_card_closed: bool,
+    /// The pasts that the user has turned down on the way to this one.
+    #[serde(skip)]
+    pub rejected_pasts: Vec<Cells>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Subject {
     /// A message, and where it appears.
     Message(Message, Area),
-    /// The pattern whose past was looked for.
-    Present,
+    /// The board is a past, and becomes the pattern for which that was found.
+    Past,
 }
 
 impl Reveal {
     pub fn new(generation: u64, subject: Subject) -> Self {
-        Self { generation, subject, is_card_closed: false }
+        Self { generation, subject, is_card_closed: false, rejected_pasts: Vec::new() }
+    }
+
+    pub fn is_past(&self) -> bool {
+        self.subject == Subject::Past
     }
 
     /// Whether the board has to pause for it to be seen.

@@ -47,5 +47,5 @@ pub fn plugin(app: &mut App) {
         maker::plugin,
     ));
     app.add_plugins((welcome::plugin, finds::plugin, hunt::plugin, replay::plugin));
-    app.add_plugins((past::plugin, reveal::plugin));
+    app.add_plugins(reveal::plugin);
 }

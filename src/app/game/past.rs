@@ -26,14 +26,6 @@ const SEARCHING: JobQueue =
 const SPEED: f64 = 1.0;
 const PREFIX: &str = "Before ";
 
-pub fn plugin(app: &mut App) {
-    app.init_resource::<SeenPasts>();
-}
-
-/// The pasts that the user has turned down since the last new search.
-#[derive(Resource, Default)]
-pub struct SeenPasts(Vec<Cells>);
-
 /// What the user wants instead of the past on show.
 #[derive(Clone, Copy)]
 pub enum Instead {
@@ -58,6 +50,14 @@ struct FindPast {
     limit: MemoryLimit,
 }
 
+/// How the past that is found is opened.
+enum Opening {
+    /// It gets a tab beside the pattern that it turns into.
+    Beside,
+    /// It takes over the tab of the past on show. It remembers these pasts as turned down.
+    InsteadOf(Vec<Cells>),
+}
+
 impl Job for FindPast {
     type Output = NewBoard;
 
@@ -67,14 +67,14 @@ impl Job for FindPast {
         let present =
             Pattern::new(present.cells_within(area), present.ruleset(), present.generation());
         let past = Search::new(present, generations, limit).and_then(|search| match wanted {
-            Wanted::OtherThan(known) => search.find(&known, clock),
+            Wanted::OtherThan(rejected) => search.find(&rejected, clock),
             Wanted::SmallerThan(past) => search.find_smaller(&past, clock),
         });
         let past = past.map_err(JobError::context(SEARCHING.name))?;
         let details = Details {
             origin: Origin::Elsewhere,
             speed: Some(SPEED.into()),
-            reveal: Some(Reveal::new(past.generation + generations, Subject::Present)),
+            reveal: Some(Reveal::new(past.generation + generations, Subject::Past)),
             ..default()
         };
         Ok(NewBoard { recording: Recording::new(past, Metadata::named(name), limit), details })
@@ -85,13 +85,9 @@ impl Job for FindPast {
 pub fn find(
     In(generations): In<u64>,
     (grid, editor, boards): (Res<Grid>, Res<Editor>, Res<Boards>),
-    mut seen: ResMut<SeenPasts>,
     mut commands: Commands,
 ) {
-    seen.0.clear();
-    let title = grid.metadata().name.clone();
-    let title = title.or_else(|| boards.shown().details.file.as_ref()?.name());
-    let title = title.as_deref().unwrap_or("your board");
+    let title = boards.shown().summary.name.as_deref().unwrap_or("your board");
     let job = FindPast {
         present: grid.present().clone(),
         area: editor.selected_part(&grid).unwrap_or(Area::WORLD),
@@ -101,14 +97,13 @@ pub fn find(
         limit: grid.limit(),
     };
     commands.change(Playback::pause);
-    commands.run_with(start, job);
+    commands.run_with(start, (job, Opening::Beside));
 }
 
 /// Looks for another past of the pattern that the board on show turns into.
 pub fn find_instead(
     In(instead): In<Instead>,
     (grid, boards): (Res<Grid>, Res<Boards>),
-    mut seen: ResMut<SeenPasts>,
     mut commands: Commands,
 ) {
     let Some(reveal) = boards.shown().details.reveal_in(&grid) else { return };
@@ -118,12 +113,13 @@ pub fn find_instead(
     if let Err(error) = board.advance(steps) {
         return commands.queue(Notice::problem(error));
     }
-    seen.0.push(past.clone());
+    let mut rejected = reveal.rejected_pasts.clone();
+    rejected.push(past.clone());
     let (generations, wanted) = match instead {
-        Instead::Another => (steps, Wanted::OtherThan(seen.0.clone())),
+        Instead::Another => (steps, Wanted::OtherThan(rejected.clone())),
         Instead::FewerCells => (steps, Wanted::SmallerThan(past)),
         Instead::Generations(generations) => {
-            seen.0.clear();
+            rejected.clear();
             (generations, Wanted::OtherThan(Vec::new()))
         }
     };
@@ -135,11 +131,11 @@ pub fn find_instead(
         name: grid.metadata().name.clone().unwrap_or_default(),
         limit: grid.limit(),
     };
-    commands.run_with(start, job);
+    commands.run_with(start, (job, Opening::InsteadOf(rejected)));
 }
 
 fn start(
-    In(job): In<FindPast>,
+    In((job, opening)): In<(FindPast, Opening)>,
     boards: Res<Boards>,
     mut jobs: ResMut<Jobs>,
     mut notices: ResMut<Notices>,
@@ -147,21 +143,22 @@ fn start(
     notices.withdraw(SEARCHING.name);
     let asked_on = boards.shown().id;
     jobs.enqueue(SEARCHING, ValidWhile::Always, job, move |board, commands| {
-        commands.run_with(open, (board, asked_on))
+        commands.run_with(open, (board, opening, asked_on))
     });
 }
 
-/// A past may take over the tab of another past, but never that of the pattern that it leads to.
 fn open(
-    In((board, asked_on)): In<(NewBoard, BoardId)>,
+    In((mut board, opening, asked_on)): In<(NewBoard, Opening, BoardId)>,
     boards: Res<Boards>,
     mut commands: Commands,
 ) {
-    let shown = boards.shown();
-    let is_past = shown.details.reveal.as_ref().is_some_and(|own| own.subject == Subject::Present);
-    let placement = match shown.id == asked_on && !is_past {
-        true => Placement::Beside,
-        false => Placement::TakeOverFrom(asked_on),
+    // If the user has turned to another board meanwhile, a past opens out of sight.
+    let placement = match opening {
+        Opening::Beside if boards.shown().id == asked_on => Placement::Beside,
+        _ => Placement::TakeOverFrom(asked_on),
     };
+    if let (Opening::InsteadOf(rejected), Some(reveal)) = (opening, &mut board.details.reveal) {
+        reveal.rejected_pasts = rejected;
+    }
     commands.run_with(tabs::open, (board, placement));
 }

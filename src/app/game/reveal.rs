@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use crate::{
     app::{
-        boards::{Boards, Subject},
+        boards::Boards,
         edit::{Editor, Tool},
         request::Request,
         simulation::{BoardShown, Direction, Grid, Playback, playback},
@@ -31,7 +31,7 @@ fn guard_message_from_drawing(
     mut has_changed_tool: Local<bool>,
 ) {
     let reveal = boards.shown().details.reveal.as_ref();
-    let is_message = reveal.is_some_and(|reveal| reveal.subject != Subject::Present);
+    let is_message = reveal.is_some_and(|reveal| !reveal.is_past());
     if std::mem::take(&mut *has_changed_tool) && editor.tool == Tool::Inspect {
         editor.tool = Tool::Draw;
     }

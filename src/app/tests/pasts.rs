@@ -5,7 +5,7 @@ use crate::{
     app::{
         edit::{Editor, Selection},
         files::matrix::{self, Matrix},
-        game::past,
+        game::past::{self, Instead},
         settings::{PanelPage, Settings},
     },
     life::Area,
@@ -39,6 +39,23 @@ fn stepping_back_from_the_start_leads_to_a_past_and_to_others_that_become_the_bo
     assert_eq!((game.generation(), game.cells()), (2, present.clone()));
     game.show_tab(0);
     assert_eq!(game.cells(), present);
+}
+
+#[test]
+fn the_past_of_a_past_has_its_own_tab_and_each_tab_remembers_what_was_turned_down() {
+    let mut game = Game::with(naive::drawn("OO/OO"));
+    game.run_with(past::find, 1);
+    let mut seen = vec![game.cells()];
+    for tabs in 3..7 {
+        game.run_with(past::find, 1);
+        assert_eq!((game.tabs().len(), Some(&after(&game, 1))), (tabs, seen.last()));
+        game.show_tab(1);
+        game.run_with(past::find_instead, Instead::Another);
+        assert!(game.tabs().len() == tabs && !seen.contains(&game.cells()));
+        seen.push(game.cells());
+    }
+    game.undo();
+    assert_eq!(game.cells(), seen[seen.len() - 2]);
 }
 
 #[test]

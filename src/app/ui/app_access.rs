@@ -6,7 +6,7 @@ use bevy_egui::egui::{Context, Rect};
 use super::style::Colours;
 use crate::{
     app::{
-        boards::{Boards, Purpose, PuzzleHelp, Reveal, Subject},
+        boards::{Boards, Purpose, PuzzleHelp, Reveal},
         files::{Question, link},
         game::Welcome,
         insight::Aim,
@@ -142,14 +142,14 @@ impl<'w> AppAccess<'w> {
     }
 
     pub fn has_message_bar(&self) -> bool {
-        self.reveal_with_card().is_some_and(|reveal| reveal.subject != Subject::Present)
+        self.reveal_with_card().is_some_and(|reveal| !reveal.is_past())
     }
 
     /// Returns what a past turns into, if its card is open and no other card needs the room.
     pub fn past_with_card(&self) -> Option<&'w Reveal> {
         let has_room = self.boards().shown().details.shown_draft().is_none()
             && self.try_get::<Aim>().is_none();
-        self.reveal_with_card().filter(|reveal| reveal.subject == Subject::Present && has_room)
+        self.reveal_with_card().filter(|reveal| reveal.is_past() && has_room)
     }
 
     pub fn colours(&self) -> Colours {

@@ -162,14 +162,16 @@ impl OverlayLayout {
             let (rest, column) = match form_factor {
                 FormFactor::Portrait => {
                     let usual = (0.42 * board.height()).clamp(240.0, 320.0).min(stack.height());
+                    let is_explaining = app.get::<ExplainMode>().is_on;
                     // A lesson's long text takes room from the board, unless that is short of room.
-                    let can_grow = app.is_lesson()
-                        && !app.get::<ExplainMode>().is_on
-                        && !shows_tool_options(app);
+                    let can_grow = app.is_lesson() && !is_explaining && !shows_tool_options(app);
                     let most =
                         if can_grow { usual.max(MAX_CARD_SHARE * board.height()) } else { usual };
                     let cards = app.context.memory(|memory| memory.area_rect(CARDS_ID));
-                    let taken = cards.map_or(usual, |cards| cards.height().clamp(usual, most));
+                    // Other cards change their height as they are used, which must not move the board.
+                    let is_steady = app.past_with_card().is_some() && !is_explaining;
+                    let least = if is_steady { 0.0 } else { usual };
+                    let taken = cards.map_or(usual, |cards| cards.height().clamp(least, most));
                     (
                         stack.with_max_y(stack.bottom() - taken - COMPACT_GAP),
                         stack.with_min_y(stack.bottom() - most),
