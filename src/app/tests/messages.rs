@@ -52,8 +52,13 @@ fn a_greeting_is_typed_on_a_phone_and_lands_for_a_friend_in_about_six_seconds() 
     window.run_steps(3);
     assert!(shows_text(&window, "The font has no"));
     window.key_press_modifiers(Modifiers::COMMAND, Key::A);
-    window.event(Event::Text("Hi Zoë".into()));
-    press(&mut window, "Add a heart");
+    window.event(Event::Text("Hi".into()));
+    for button in ["Plain", "Add a heart", "Gliders"] {
+        let at = window.get_by_label(button).rect().center();
+        click_at(&mut window, at);
+    }
+    window.event(Event::Text(" Zoë".into()));
+    window.run_steps(3);
     press_containing(&mut window, "Write it");
     press_containing(&mut window, "Copy link");
     let link = window.state_mut().clipboard_text().unwrap();
@@ -61,7 +66,7 @@ fn a_greeting_is_typed_on_a_phone_and_lands_for_a_friend_in_about_six_seconds() 
 
     let mut friend = Game::with(Cells::default());
     friend.follow(&link[link.find('#').unwrap()..]);
-    let ponds = ponds_for(&Message::Text("HI ZOË ♥".into(), Style::Plain).dots().unwrap());
+    let ponds = ponds_for(&Message::Text("HI ♥ ZOË".into(), Style::Plain).dots().unwrap());
     friend.wait(5.0);
     assert_ne!(friend.cells(), ponds);
     friend.wait(1.5);
@@ -70,6 +75,26 @@ fn a_greeting_is_typed_on_a_phone_and_lands_for_a_friend_in_about_six_seconds() 
 
     friend.follow(&link[link.find('#').unwrap()..link.len() - 3]);
     assert!(friend.notices().contains("cut short") && friend.cells() == ponds);
+}
+
+#[test]
+fn the_card_of_a_tapped_pond_leaves_the_messages_buttons_free() {
+    let mut game = game_on_a_site();
+    game.run_with(message::open, Message::Text("I\nI\nI".into(), Style::Gliders));
+    game.wait(8.0);
+    let mut window = open_sized(game, (390.0, 720.0));
+    let cells = window.state().cells();
+    for y in [0.6, 0.7, 0.8, 1.0] {
+        let Area { min, max } = cells.bounds().unwrap();
+        let row = min.y + (y * (max.y - min.y) as f64) as i64;
+        let at = middle_of(&window, cells.iter().min_by_key(|cell| cell.y.abs_diff(row)).unwrap());
+        window.hover_at(at);
+        window.run_steps(6);
+        click_at(&mut window, at);
+        let card_bottom = window.get_by_label_contains("  Follow").rect().bottom();
+        assert!(card_bottom < window.get_by_label_contains("Copy link").rect().top(), "{y}");
+        press_keys(&mut window, Modifiers::NONE, &[Key::Escape]);
+    }
 }
 
 #[test]

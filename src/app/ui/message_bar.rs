@@ -49,7 +49,22 @@ fn buttons(ui: &mut Ui, app: &mut AppAccess) {
             None => app.shared.dialog = Some(Dialog::Site),
         }
     }
-    if widgets::button(ui, icons::FILM_STRIP, "GIF", "Save a film that holds on the message") {
+    gif_button(ui, app);
+    if widgets::button(ui, icons::ARROW_COUNTER_CLOCKWISE, "Again", "Play it from the start") {
+        app.run(reveal::play_from_start);
+    }
+    let write = widgets::icon_button(ui, controls::WRITE.icon, false);
+    app.bind_control(write, controls::WRITE, "Write another");
+    if widgets::close_button(ui, "Close this bar", "") {
+        app.run(reveal::close_card);
+    }
+}
+
+/// Returns whether it was clicked.
+fn gif_button(ui: &mut Ui, app: &mut AppAccess) -> bool {
+    let is_clicked =
+        widgets::button(ui, icons::FILM_STRIP, "GIF", "Save a film that holds on the message");
+    if is_clicked {
         let options = PictureOptions {
             is_still: false,
             crop: Crop::Pattern,
@@ -61,14 +76,7 @@ fn buttons(ui: &mut Ui, app: &mut AppAccess) {
         let picture = PictureToSave::of(app.world, options);
         app.run_with(question::choose_path, PathPurpose::Picture(picture.into()));
     }
-    if widgets::button(ui, icons::ARROW_COUNTER_CLOCKWISE, "Again", "Play it from the start") {
-        app.run(reveal::play_from_start);
-    }
-    let write = widgets::icon_button(ui, controls::WRITE.icon, false);
-    app.bind_control(write, controls::WRITE, "Write another");
-    if widgets::close_button(ui, "Close this bar", "") {
-        app.run(reveal::close_card);
-    }
+    is_clicked
 }
 
 fn copy_link(app: &mut AppAccess) {
@@ -78,16 +86,19 @@ fn copy_link(app: &mut AppAccess) {
 
 /// Asks for the site that a desktop does not know. Returns whether the dialog should close.
 pub fn ask_for_site(ui: &mut Ui, app: &mut AppAccess) -> bool {
-    let field = send::site_field(ui, app);
+    let field = send::site_field(ui, app, "GIF");
     let is_entered = widgets::is_entered(&field);
     if ui.memory(|memory| memory.focused().is_none()) {
         field.request_focus();
     }
     let has_site = app.site_address().is_some();
-    let copy = ui.add_enabled(has_site, Button::new(format!("{}  Copy link", icons::LINK)));
-    let is_done = copy.clicked() || has_site && is_entered;
-    if is_done {
-        copy_link(app);
-    }
-    is_done
+    let buttons = ui.horizontal(|ui| {
+        let copy = ui.add_enabled(has_site, Button::new(format!("{}  Copy link", icons::LINK)));
+        let copies = copy.clicked() || has_site && is_entered;
+        if copies {
+            copy_link(app);
+        }
+        gif_button(ui, app) || copies
+    });
+    buttons.inner
 }

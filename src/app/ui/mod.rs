@@ -195,11 +195,6 @@ fn draw_panels(ui: &mut Ui, app: &mut AppAccess, panels: &mut PanelStates) {
             status_line::show(&canvas, rect, app, hovered);
         }
         let legend = fates::draw(context, &canvas, app, hovered);
-        // In a lesson, an object's name would cover the board and give the answer away.
-        let hides_object_names =
-            app.is_lesson() || app.try_get().is_some_and(welcome::is_title_showing);
-        let idle_hover = hovered.filter(|_| panels.held_button.is_none() && !hides_object_names);
-        object_labels::show(context, &canvas, &overlays, app, idle_hover);
         if let Some(tour) = tour {
             tour_card::draw_on_board(&canvas, tour, app);
         } else if let Some(attempt) = app.try_get::<PuzzleAttempt>() {
@@ -227,6 +222,12 @@ fn draw_panels(ui: &mut Ui, app: &mut AppAccess, panels: &mut PanelStates) {
         toolbars::show(context, &mut overlays, app);
         message_bar::show(context, &mut overlays, app);
         foresight_line::show(context, &mut overlays, app);
+        // In a lesson, an object's name would cover the board and give the answer away.
+        let hides_object_names =
+            app.is_lesson() || app.try_get().is_some_and(welcome::is_title_showing);
+        let idle_hover = hovered.filter(|_| panels.held_button.is_none() && !hides_object_names);
+        // An object's card keeps to the room that the bars above have left.
+        object_labels::show(context, &canvas, &overlays, app, idle_hover);
         // A bottom sheet may leave no room for the menu. The sheet has its own close button.
         if board.size().min_elem() > 60.0 || !app.settings.panel_open {
             menu::show(context, &overlays, app);

@@ -226,18 +226,24 @@ fn options_for(
     }
     *with_solutions = includes_solution.then_some(ids);
     if app.try_get::<PageUrl>().is_none() {
-        site_field(ui, app);
+        site_field(ui, app, "file");
     }
     ShareOptions { includes_solution, to_beat: None }
 }
 
-pub fn site_field(ui: &mut Ui, app: &mut AppAccess) -> Response {
+/// Asks for the address with which links begin, and names the `alternative` that needs none.
+pub fn site_field(ui: &mut Ui, app: &mut AppAccess, alternative: &str) -> Response {
     let field = widgets::labelled_row(ui, "Site", |ui| {
         let field =
             system_text::text_field(&mut app.settings.site).char_limit(500).hint_text("https://…");
         ui.add(field.margin(6).desired_width(f32::INFINITY))
     });
-    widgets::note(ui, "A link needs the address of a site that has Lifescope. A file needs none.");
+    widgets::note(
+        ui,
+        format!(
+            "A link needs the address of a site that has Lifescope. A {alternative} needs none."
+        ),
+    );
     field
 }
 

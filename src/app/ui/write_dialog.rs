@@ -1,6 +1,10 @@
 //! The dialog in which a message is typed, and the way in which it arrives is chosen.
 
-use bevy_egui::egui::{Button, Key, Modifiers, Sense, Ui, vec2};
+use bevy_egui::egui::{
+    Button, Key, Modifiers, Response, Sense, Ui,
+    text::{CCursor, CCursorRange},
+    vec2,
+};
 
 use super::{app_access::AppAccess, icons, system_text, thumbnail, widgets};
 use crate::{
@@ -32,7 +36,7 @@ pub struct WriteState {
 /// Returns whether the dialog should close.
 pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut WriteState) -> bool {
     let is_entered = ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::Enter));
-    text_box(ui, state);
+    let field = text_box(ui, state);
     let message = Message::Text(state.text.clone(), state.style);
     let dots = message.dots();
     let (preview, _) = ui.allocate_exact_size(vec2(ui.available_width(), 64.0), Sense::hover());
@@ -45,7 +49,11 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut WriteState) -> bool {
         bounds,
         shown.iter().flat_map(|dots| dots.iter()),
     );
+    let style = state.style;
     widgets::choice_buttons(ui, &mut state.style, STYLES);
+    if state.style != style {
+        go_on_typing(&field);
+    }
     match &dots {
         Ok(_) | Err(WritingError::NoText) => STYLES
             .iter()
@@ -84,23 +92,35 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut WriteState) -> bool {
     buttons.inner
 }
 
-fn text_box(ui: &mut Ui, state: &mut WriteState) {
-    ui.horizontal(|ui| {
+/// Gives the focus back to the text, if the click in this frame has taken it from there.
+fn go_on_typing(field: &Response) {
+    if field.lost_focus() {
+        field.request_focus();
+    }
+}
+
+fn text_box(ui: &mut Ui, state: &mut WriteState) -> Response {
+    let row = ui.horizontal(|ui| {
         // Text beyond the limit is kept, so that the error can say how much must go.
         let field = system_text::text_area(&mut state.text).char_limit(4 * MAX_CHARACTERS);
         let field = field.hint_text(EXAMPLE).margin(6).desired_rows(3);
         let field = field.desired_width(ui.available_width() - 64.0);
         let area = widgets::scroll_area_up_to(70.0).auto_shrink([true, true]);
-        let field = area.show(ui, |ui| field.show(ui)).inner;
-        if !std::mem::replace(&mut state.has_begun, true) {
+        let mut field = area.show(ui, |ui| field.show(ui)).inner;
+        let response = field.response.response.clone();
+        let heart = widgets::icon_button(ui, icons::HEART, false);
+        if widgets::with_name(heart, "Add a heart", "").clicked() {
+            state.text = format!("{} ♥", state.text.trim_end()).trim_start().into();
+            let end = CCursor::new(state.text.chars().count());
+            field.state.cursor.set_char_range(Some(CCursorRange::one(end)));
+            field.state.store(ui.ctx(), response.id);
+            go_on_typing(&response);
+        } else if !std::mem::replace(&mut state.has_begun, true) {
             widgets::focus_and_select(ui, field);
         }
-        if widgets::with_name(widgets::icon_button(ui, icons::HEART, false), "Add a heart", "")
-            .clicked()
-        {
-            state.text = format!("{} ♥", state.text.trim_end()).trim_start().into();
-        }
+        response
     });
+    row.inner
 }
 
 /// Shows the button that has gliders build what is on the board. Returns whether it was clicked.
