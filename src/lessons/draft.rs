@@ -99,18 +99,20 @@ impl Draft {
             "a puzzle may be 500 cells across. Erase what lies far away",
         )?;
 
-        let sketch = LessonBoard::new(
-            bounds,
-            board.live_within(bounds),
-            (!is_prediction).then_some(zone),
-            target,
-        );
+        let mut live = board.live_within(bounds);
+        let mut goal = self.goal.clone();
+        // The maker draws what is to come about, and the player begins with an empty board.
+        if let Goal::Become { cells, .. } = &mut goal {
+            require(!live.is_empty(), "draw the cells that the player has to find a past of")?;
+            *cells = std::mem::take(&mut live).to_rows(bounds);
+        }
+        let sketch = LessonBoard::new(bounds, live, (!is_prediction).then_some(zone), target);
         let or_else = |text: &str, otherwise: String| {
             if text.trim().is_empty() { otherwise } else { text.trim().into() }
         };
         let title = or_else(&self.title, "My puzzle".into());
         let brief = or_else(&self.brief, self.goal.plain_brief(rule));
-        let mut table = PuzzleTable::new(title, brief, self.goal.clone(), sketch);
+        let mut table = PuzzleTable::new(title, brief, goal, sketch);
         table.rule = rule;
         table.hint = self.hint.trim().into();
         table.set_annotations(annotations, bounds);

@@ -43,6 +43,15 @@ impl Verdict {
     fn loss(generation: u64, message: String, highlight: Option<Area>) -> Self {
         Self { won: false, highlight, ..Self::win(generation, message) }
     }
+
+    fn given_up(generation: u64) -> Self {
+        let last = with_commas(generation);
+        Self::loss(
+            generation,
+            format!("It was too large to follow beyond generation {last}."),
+            None,
+        )
+    }
 }
 
 impl Puzzle {
@@ -61,13 +70,7 @@ impl Puzzle {
             let run = PuzzleRun::new(self, placed);
             let verdict = run.verdict();
             return match run.gave_up_at.get().filter(|_| !verdict.won) {
-                Some(generation) => {
-                    let message = format!(
-                        "It was too large to follow beyond generation {}.",
-                        with_commas(generation)
-                    );
-                    Verdict::loss(generation, message, None)
-                }
+                Some(generation) => Verdict::given_up(generation),
                 None => verdict,
             };
         }
@@ -236,7 +239,7 @@ impl PuzzleRun<'_> {
     /// Returns the loss for a board on which nothing reached the target by generation `within`.
     fn explain_miss(&self, within: u64) -> Verdict {
         if let Some(generation) = self.gave_up_at.get() {
-            return Verdict::loss(generation, String::new(), None);
+            return Verdict::given_up(generation);
         }
         let player_cells =
             |cells: &Cells, generation| self.puzzle.cells_due_to_player(cells, generation);
@@ -305,6 +308,9 @@ impl PuzzleRun<'_> {
     fn judge_likeness(&self, generations: u64) -> Verdict {
         let wanted = &self.puzzle.wanted;
         let cells = self.cells_at(generations);
+        if let Some(generation) = self.gave_up_at.get() {
+            return Verdict::given_up(generation);
+        }
         let faults = [
             (wanted.without(&cells), "dotted cell", "dead"),
             (cells.without(wanted), "cell", "alive without a dot"),
@@ -316,9 +322,7 @@ impl PuzzleRun<'_> {
             });
         match cells.symmetric_difference(wanted).bounds() {
             _ if self.start.live().is_empty() => Verdict::loss(1, NOTHING_PLACED.into(), None),
-            None if self.gave_up_at.get().is_none() => {
-                Verdict::win(generations, "You have found a past.".into())
-            }
+            None => Verdict::win(generations, "You have found a past.".into()),
             wrong => Verdict::loss(generations, format!("{}.", listed(counts)), wrong),
         }
     }

@@ -1,5 +1,8 @@
 //! Tests of making a puzzle, sending it, and receiving it.
 
+use bevy_egui::egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
+
 use super::{
     panels::*,
     puzzles::{built_in, custom_puzzle},
@@ -14,7 +17,8 @@ use crate::{
         game::{PuzzleAttempt, SavedPuzzles, attempt, maker},
         platform::clipboard::SystemClipboard,
     },
-    lessons::{Lesson, ShareOptions},
+    lessons::{Draft, Goal, Lesson, ShareOptions},
+    life::{Area, Size},
 };
 
 fn titles(game: &Game) -> Vec<(&str, bool)> {
@@ -72,6 +76,45 @@ fn a_puzzle_is_made_solved_and_sent_and_is_won_from_its_link_on_a_phone() {
     }
     assert!(window.state_mut().play_to_verdict().won);
     assert_eq!(titles(window.state()), [("<b>Mine</b>", false)]);
+}
+
+#[test]
+fn a_zone_is_marked_by_keyboard_until_enter_whether_or_not_shift_is_held() {
+    for begins_with_enter in [true, false] {
+        let mut game = Game::with(naive::drawn("OO/OO"));
+        game.run(maker::begin);
+        let mut window = open(game, 1.0);
+        window.get_by_label_contains("Mark the zone").focus();
+        window.run_steps(2);
+        press_keys(&mut window, Modifiers::NONE, &[Key::Enter]);
+        match begins_with_enter {
+            true => press_keys(&mut window, Modifiers::NONE, &[Key::Enter, Key::ArrowRight]),
+            false => press_keys(&mut window, Modifiers::SHIFT, &[Key::ArrowRight]),
+        }
+        press_keys(&mut window, Modifiers::SHIFT, &[Key::ArrowRight, Key::ArrowDown]);
+        press_keys(&mut window, Modifiers::NONE, &[Key::ArrowRight, Key::Enter]);
+        let game = window.state();
+        let zone = game.boards().shown().details.draft.as_ref().unwrap().zone;
+        assert_eq!((zone.map(Area::size), game.cells().population()), (Some(Size::new(4, 2)), 4));
+    }
+}
+
+#[test]
+fn a_drawing_becomes_a_puzzle_that_asks_for_its_past() {
+    let mut game = Game::with(naive::drawn("OO/OO"));
+    game.run(maker::begin);
+    let goal = Goal::Become { generations: 1, cells: Vec::new() };
+    let zone = Some(Area::spanning(Pos::new(-1, -1), Pos::new(2, 2)));
+    game.run_with(maker::set_draft, Draft { goal, zone, ..default() });
+    game.run(maker::try_out);
+    let corner = game.puzzle().build_area.min + Offset::new(1, 1);
+    assert!(game.cells().is_empty());
+    assert_eq!(game.puzzle().wanted, naive::drawn("OO/OO").placed_at(corner));
+    for (cells, wins) in [("OOO", false), ("OO/O.", true)] {
+        game.run_with(attempt::place, naive::drawn(cells).placed_at(corner));
+        assert_eq!(game.play_to_verdict().won, wins, "{cells}");
+    }
+    assert_eq!(game.get::<SavedPuzzles>().entries[0].lesson.puzzles()[0].par, 3);
 }
 
 #[test]

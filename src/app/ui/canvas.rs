@@ -3,7 +3,8 @@
 use std::f32::consts::FRAC_PI_6;
 
 use bevy_egui::egui::{
-    Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, Vec2, vec2,
+    Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, RectAlign, Shape, Stroke, StrokeKind, Ui,
+    Vec2, vec2,
 };
 
 use super::{app_access::AppAccess, style::Colours};
@@ -147,14 +148,20 @@ impl Canvas {
         self.outline_area(area, 3, 1.5, self.colours.accent);
     }
 
-    pub fn caption_below(&self, area: Area, text: &str, colour: Color32) {
-        let below = self.rect_of(area).center_bottom() + vec2(0.0, 4.0);
-        self.painter.text(below, Align2::CENTER_TOP, text, FontId::proportional(12.5), colour);
-    }
-
-    pub fn caption_above(&self, area: Area, text: &str, colour: Color32) {
-        let above = self.rect_of(area).center_top() - vec2(0.0, 4.0);
-        self.painter.text(above, Align2::CENTER_BOTTOM, text, FontId::proportional(12.5), colour);
+    /// Writes `text` on the first side of `area` where it is in sight and touches nothing that is
+    /// `taken`. It then takes that place too.
+    pub fn caption(&self, area: Area, text: &str, colour: Color32, taken: &mut Vec<Rect>) {
+        const GAP: f32 = 4.0;
+        let text = self.painter.layout_no_wrap(text.into(), FontId::proportional(12.5), colour);
+        let places = [RectAlign::BOTTOM, RectAlign::TOP, RectAlign::LEFT, RectAlign::RIGHT]
+            .map(|side| side.align_rect(&self.rect_of(area), text.size(), GAP));
+        let is_free = |place: &Rect| {
+            self.rect.contains_rect(*place)
+                && !taken.iter().any(|other| other.intersects(place.expand(GAP / 2.0)))
+        };
+        let place = places.into_iter().find(is_free).unwrap_or(places[0]);
+        self.painter.galley(place.min, text, colour);
+        taken.push(place);
     }
 
     /// Puts a dot on each cell, which shows whether the cell is alive or dead.

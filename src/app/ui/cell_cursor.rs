@@ -14,6 +14,7 @@ use super::{
 use crate::{
     app::{
         edit::{Editor, Restrictions, gestures},
+        game::maker::Marking,
         notices::Notice,
         request::Request,
         view::View,
@@ -34,7 +35,8 @@ const ARROWS: [(Key, Offset); 4] = [
 pub struct CellCursor {
     /// The cursor's cell, once it has been used.
     cell: Option<Pos>,
-    /// Whether Shift holds the cursor down, as a button holds the pointer.
+    /// Whether the cursor is held down, as a button holds the pointer. Shift holds it. While a part of a
+    /// puzzle is marked it stays down until Enter, because a drag that ends too soon cannot be extended.
     is_dragging: bool,
 }
 
@@ -79,11 +81,9 @@ impl CellCursor {
                 }
             }
         }
-        if self.is_dragging
-            && !(focus::is_on_cell_cursor(ui) && ui.input(|input| input.modifiers.shift))
-        {
-            self.is_dragging = false;
-            app.run_with(gestures::release, cell);
+        let is_held = ui.input(|input| input.modifiers.shift) || app.try_get::<Marking>().is_some();
+        if !(is_held && focus::is_on_cell_cursor(ui)) {
+            self.set_dragging(false, cell, app);
         }
         if !focus::is_on_cell_cursor(ui) {
             return None;
@@ -99,9 +99,18 @@ impl CellCursor {
         Some(cell)
     }
 
+    fn set_dragging(&mut self, is_dragging: bool, cell: Pos, app: &mut AppAccess) {
+        match (std::mem::replace(&mut self.is_dragging, is_dragging), is_dragging) {
+            (false, true) => app.run_with(gestures::press, cell),
+            (true, false) => app.run_with(gestures::release, cell),
+            _ => {}
+        }
+    }
+
     /// Returns the cell on which the cursor comes on. The first time, it also explains the keys.
     fn arrive(&self, cell: Pos, app: &mut AppAccess) -> Pos {
-        if self.cell.is_none() {
+        // The draft's card has its own words for marking.
+        if self.cell.is_none() && app.try_get::<Marking>().is_none() {
             app.queue(Notice::info(
                 "Arrows move the cursor, Enter clicks, and Shift with arrows drags",
             ));
@@ -120,7 +129,11 @@ impl CellCursor {
         app: &mut AppAccess,
     ) -> Pos {
         let is_editing = pointer::is_editing(canvas, app);
-        if key == Key::Enter && !is_repeat && !self.is_dragging {
+        let is_marking = app.try_get::<Marking>().is_some();
+        let is_enter = key == Key::Enter && !is_repeat;
+        if is_enter && is_marking {
+            self.set_dragging(!self.is_dragging, cell, app);
+        } else if is_enter && !self.is_dragging {
             app.shared.picked_object = None;
             if is_editing {
                 app.run_with(gestures::press, cell);
@@ -132,15 +145,14 @@ impl CellCursor {
         let Some(&(_, direction)) = ARROWS.iter().find(|arrow| arrow.0 == key) else { return cell };
         // Otherwise egui would move the focus to the next control in that direction.
         context.memory_mut(|memory| memory.move_focus(FocusDirection::None));
-        let drags = modifiers.shift && is_editing && app.get::<Editor>().stamp.is_none();
+        let is_held = modifiers.shift || is_marking && self.is_dragging;
+        let drags = is_held && is_editing && app.get::<Editor>().stamp.is_none();
         let cells_per_point = (1.0 / app.get::<View>().target_zoom()).ceil() as i64;
         let is_long = modifiers.command || modifiers.shift && !drags;
         let next = cell + direction * (cells_per_point * if is_long { 10 } else { 1 });
         let next = if Area::WORLD.contains(next) { next } else { cell };
-        if drags && !std::mem::replace(&mut self.is_dragging, true) {
-            app.run_with(gestures::press, cell);
-        }
         if drags {
+            self.set_dragging(true, cell, app);
             app.run_with(gestures::drag, next);
         }
         next

@@ -34,6 +34,10 @@ pub fn show(ui: &mut Ui, draft: &Draft, app: &mut AppAccess) {
             ui.colored_label(app.colours().accent, "Drag over where the player may place cells.")
         }
         Some(Marking::Target) => ui.colored_label(app.colours().accent, "Drag over the target."),
+        None if matches!(draft.goal, Goal::Become { .. }) => ui.label(format!(
+            "Your cells become dots on an empty board. {task} The player has {}.",
+            counted(draft.cells, "cell")
+        )),
         None if draft.zone.is_none() => {
             ui.label("Draw what the player starts with. Then mark where they may place cells.")
         }
@@ -44,7 +48,7 @@ pub fn show(ui: &mut Ui, draft: &Draft, app: &mut AppAccess) {
     if is_keyboard && marking.is_some() {
         widgets::note(
             ui,
-            "Go to one corner with the arrows. Then hold Shift until you reach the other.",
+            "Move with the arrows. Press Enter at one corner, and again at the other.",
         );
     }
     ui.horizontal_wrapped(|ui| {
@@ -81,12 +85,15 @@ pub fn show(ui: &mut Ui, draft: &Draft, app: &mut AppAccess) {
 }
 
 pub fn draw_on_board(canvas: &Canvas, draft: &Draft) {
+    let target = draft.target.filter(|_| draft.goal.needs_target());
+    let mut taken =
+        Vec::from_iter(draft.zone.into_iter().chain(target).map(|area| canvas.rect_of(area)));
     if let Some(zone) = draft.zone {
         canvas.highlight_area(zone, 0.07);
-        canvas.caption_below(zone, "Zone", canvas.colours.accent);
+        canvas.caption(zone, "Zone", canvas.colours.accent, &mut taken);
     }
-    if let Some(target) = draft.target.filter(|_| draft.goal.needs_target()) {
+    if let Some(target) = target {
         canvas.outline_area_dashed(target, 0.0, canvas.colours.text);
-        canvas.caption_below(target, "Target", canvas.colours.text);
+        canvas.caption(target, "Target", canvas.colours.text, &mut taken);
     }
 }

@@ -16,7 +16,7 @@ const STAMPS: [&str; 8] =
 const TIMES: RangeInclusive<u64> = 1..=30_000;
 
 /// Returns each kind of goal, with the numbers that it starts with, and its name.
-fn goals() -> [(Goal, &'static str); 10] {
+fn goals() -> [(Goal, &'static str); 11] {
     [
         (Goal::Vanish, "Destroy everything"),
         (Goal::Stop, "Stop what flies"),
@@ -27,6 +27,7 @@ fn goals() -> [(Goal, &'static str); 10] {
         (Goal::Oscillate { period: 2 }, "Repeat"),
         (Goal::Grow { population: 30, within: 100 }, "Grow"),
         (Goal::Last { generations: 100 }, "Keep changing"),
+        (Goal::Become { generations: 1, cells: Vec::new() }, "Find a past of my cells"),
         (Goal::Predict, "Predict the next generation"),
     ]
 }
@@ -76,6 +77,9 @@ fn goal_fields(ui: &mut Ui, goal: &mut Goal) {
     match goal {
         Goal::Oscillate { period } => number_row(ui, "Every", period, 2..=1000, " generations"),
         Goal::Last { generations } => number_row(ui, "For", generations, TIMES, " generations"),
+        Goal::Become { generations, .. } => {
+            number_row(ui, "After", generations, TIMES, " generations")
+        }
         Goal::Reach { from, within } => {
             number_row(ui, "Within", within, TIMES, " generations");
             number_row(ui, "Not before", from, 0..=*within, "");
@@ -96,12 +100,7 @@ fn goal_fields(ui: &mut Ui, goal: &mut Goal) {
                 *object = kinds[index].apgcode.clone();
             }
         }
-        Goal::StillLife
-        | Goal::Vanish
-        | Goal::Stop
-        | Goal::Protect
-        | Goal::Become { .. }
-        | Goal::Predict => {}
+        Goal::StillLife | Goal::Vanish | Goal::Stop | Goal::Protect | Goal::Predict => {}
     }
 }
 

@@ -20,14 +20,11 @@ pub fn draw(canvas: &Canvas, attempt: &PuzzleAttempt, app: &AppAccess, hovered: 
     let puzzle = &attempt.puzzle;
     let colours = canvas.colours;
     let now = app.grid().generation();
-    let draw_caption = |area: Area, text: &str, colour| {
-        let under =
-            Area { min: Pos::new(area.min.x, area.max.y + 1), max: area.max + Offset::new(0, 2) };
-        let mut areas = puzzle.board.target.into_iter().chain([puzzle.build_area]);
-        match areas.any(|other| other.intersection(under).is_some()) {
-            _ if app.get::<ExplainMode>().is_on => {}
-            true => canvas.caption_above(area, text, colour),
-            false => canvas.caption_below(area, text, colour),
+    let areas = puzzle.board.target.into_iter().chain([puzzle.build_area]);
+    let mut taken = Vec::from_iter(areas.map(|area| canvas.rect_of(area)));
+    let mut draw_caption = |area: Area, text: &str, colour| {
+        if !app.get::<ExplainMode>().is_on {
+            canvas.caption(area, text, colour, &mut taken);
         }
     };
     if puzzle.is_prediction() {
