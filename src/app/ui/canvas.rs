@@ -3,8 +3,8 @@
 use std::f32::consts::FRAC_PI_6;
 
 use bevy_egui::egui::{
-    Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, RectAlign, Shape, Stroke, StrokeKind, Ui,
-    Vec2, vec2,
+    Color32, FontId, Mesh, Painter, Pos2, Rect, RectAlign, Shape, Stroke, StrokeKind, Ui, Vec2,
+    vec2,
 };
 
 use super::{app_access::AppAccess, style::Colours};

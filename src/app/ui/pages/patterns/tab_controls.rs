@@ -132,9 +132,9 @@ fn own_controls(ui: &mut Ui, app: &mut AppAccess, browse: &mut Browse, is_list_e
     }
     if let Some(problem) = &folder.problem {
         widgets::error_note(ui, problem);
-    } else if !folder.is_listed() {
+    } else if !folder.is_listed() && !folder.is_kept {
         ui.weak("Looking for patterns…");
-    } else if is_list_empty {
+    } else if is_list_empty && folder.is_listed() {
         ui.weak(match folder.is_kept {
             true => {
                 "What you keep is listed here, ready to stamp. So are the patterns that you star."
