@@ -117,22 +117,30 @@ impl Search {
         }
     }
 
-    /// Returns a past that is found part by part, which is far quicker for `parts` that lie apart. It
-    /// may fail although there is one.
-    pub fn find_in_parts(&self, parts: &[Cells], seed: u64, clock: Clock) -> Option<Pattern> {
+    /// Returns a past that is found part by part, which is far quicker than all at once. A part
+    /// should follow its neighbour in `parts`. It may fail although there is a past.
+    pub fn find_in_parts(&self, parts: &[Cells], clock: Clock) -> Option<Pattern> {
         let mut past = Cells::default();
         let mut done = Cells::default();
         for part in parts {
             done.add(part);
-            let near = Cells::from_iter(part.bounds()?.grown(FIRST_MARGIN as i64).positions());
-            let (layers, changed) = self.layers_from(&near, &past, &done).ok()?;
-            let guessing = Guessing { seed, scatters_cells: true };
-            match self.formula(&layers, &changed, guessing, clock).solve() {
-                Answer::Found(cells) => past = cells,
-                _ => return None,
-            }
+            past = self.extended(&past, &done, part.bounds()?, clock)?;
         }
         self.checked(past).ok()
+    }
+
+    /// Changes `past` around `area`, so that it becomes `present`.
+    fn extended(&self, past: &Cells, present: &Cells, area: Area, clock: Clock) -> Option<Cells> {
+        // The cells that stay may be in the way, so each try chooses more of them afresh.
+        for margin in (FIRST_MARGIN..).take_while(|_| !clock.has_run_out()) {
+            let near = Cells::from_iter(area.grown(margin as i64).positions());
+            let (layers, changed) = self.layers_from(&near, past, present).ok()?;
+            let guessing = Guessing { seed: margin - FIRST_MARGIN, scatters_cells: true };
+            if let Answer::Found(cells) = self.formula(&layers, &changed, guessing, clock).solve() {
+                return Some(cells);
+            }
+        }
+        None
     }
 
     /// Returns the layers in which `region` of `past` is chosen afresh and the end is `present`. Also

@@ -22,19 +22,27 @@ pub fn scatter_for(
     text: &Cells,
     progress: &Progress,
 ) -> Result<(Cells, u64), WritingError> {
+    let patient_clock = Clock::start(TIME_LIMIT, progress);
     let clock = Clock::start(SEARCH_TIME, progress);
-    let search =
-        |generations| Search::new(text.clone().into(), generations, MemoryLimit::DEFAULT).ok();
-    let deeper = (1..=MAX_GENERATIONS).map_while(|generations| {
-        let search = search(generations)?;
-        // An earlier word's cells may leave a later word no past, and then another seed is tried.
-        let mut seeds = (0..).take_while(|_| !clock.has_run_out());
-        Some((seeds.find_map(|seed| search.find_in_parts(words, seed, clock))?, generations))
+    let letters = Vec::from_iter(words.iter().flat_map(letters_of));
+    let pasts = (1..=MAX_GENERATIONS).map_while(|generations| {
+        // A slow device takes longer for one generation, rather than fail.
+        let clock = if generations == 1 { patient_clock } else { clock };
+        let search = Search::new(text.clone().into(), generations, MemoryLimit::DEFAULT).ok()?;
+        // Further back, a letter's past seldom leaves room for the next letter's.
+        let parts = if generations <= 2 { &letters } else { words };
+        Some((search.find_in_parts(parts, clock)?, generations))
     });
-    // A slow device takes longer for one generation, rather than fail.
-    let one = || Some((search(1)?.find(&[], Clock::start(TIME_LIMIT, progress)).ok()?, 1));
-    let (past, generations) = deeper.last().or_else(one).ok_or(WritingError::NoPast)?;
+    let (past, generations) = pasts.last().ok_or(WritingError::NoPast)?;
     Ok((with_dust(past.into_live()), generations))
+}
+
+/// Splits a word at its empty columns.
+fn letters_of(word: &Cells) -> Vec<Cells> {
+    let mut cells = Vec::from_iter(word.iter());
+    cells.sort_by_key(|cell| cell.x);
+    let letters = cells.chunk_by(|left, right| right.x - left.x <= 1);
+    letters.map(|letter| letter.iter().copied().collect()).collect()
 }
 
 /// Adds lone cells and pairs, which hide where the words are. They die at once, and touch nothing.

@@ -71,11 +71,13 @@ fn gliders_alone_build_random_texts_and_drawings_for_good() {
 
 #[test]
 fn chaos_becomes_exactly_the_plain_text() {
-    let message = Message::Text("Hi Bo".into(), Style::Chaos);
-    let Writing { start, generation, .. } = message.write(&Progress::default()).unwrap();
-    let end = (0..generation).fold(Pattern::from(start), |board, _| naive::step(&board));
-    assert!(generation > 0);
-    assert_eq!(end.into_live(), dots("HI BO").unwrap());
+    for text in ["Hi Bo", "\"Zoë\", we all wish you a very happy birthday! ♥♥♥"] {
+        let message = Message::Text(text.into(), Style::Chaos);
+        let Writing { start, generation, .. } = message.write(&Progress::default()).unwrap();
+        let end = (0..generation).fold(Pattern::from(start), |board, _| naive::step(&board));
+        assert!(generation > 0);
+        assert_eq!(end.into_live(), dots(text).unwrap());
+    }
 }
 
 #[test]
