@@ -4,11 +4,11 @@ use bevy::input::{
     ButtonState,
     keyboard::{Key as Logical, KeyboardInput},
 };
-use bevy_egui::egui::{self, Event, Key, MouseWheelUnit, vec2};
+use bevy_egui::egui::{self, Event, ImeEvent, Key, MouseWheelUnit, vec2};
 use winit::{
     dpi::PhysicalPosition,
     event::{
-        DeviceId, ElementState, MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent,
+        DeviceId, ElementState, Ime, MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent,
     },
     keyboard::ModifiersState,
 };
@@ -267,4 +267,21 @@ fn two_fingers_pan_and_zoom_and_press_nothing() {
 
     user.touch(0, Started, 10.0).touch(0, Moved, 40.0).touch(1, Started, 90.0);
     assert_eq!(user.gestures(), "at 10, down | at 40, cancel, up");
+}
+
+#[test]
+fn an_input_methods_text_keeps_its_place_among_the_keys() {
+    let mut user = FakeUser::default();
+    user.key(KeyCode::KeyO, "o", true, false);
+    user.send_event(WindowEvent::Ime(Ime::Preedit("ëé".into(), Some((2, 4)))));
+    user.send_event(WindowEvent::Ime(Ime::Commit("ë".into())));
+    user.key(KeyCode::KeyL, "l", true, false);
+    let mut texts = user.frames().concat();
+    texts.retain(|event| !matches!(event, Event::Key { .. }));
+    let preedit = ImeEvent::Preedit { text: "ëé".into(), active_range_chars: Some(1..2) };
+    let commit = ImeEvent::Commit("ë".into());
+    assert_eq!(
+        texts,
+        [Event::Text("o".into()), Event::Ime(preedit), Event::Ime(commit), Event::Text("l".into())]
+    );
 }

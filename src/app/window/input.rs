@@ -1,4 +1,4 @@
-//! Passes keyboard, mouse, touch and screen reader events on to egui, in the order they happened.
+//! Passes keyboard, input method, mouse, touch and screen reader events on to egui, in the order they happened.
 //!
 //! This replaces bevy_egui's own input systems. They give a whole frame's events the modifiers held
 //! at its end, guess those modifiers from keys, never report that the pointer has left, and treat
@@ -17,10 +17,10 @@ use bevy::{
 };
 use bevy_egui::{
     EguiContext, EguiGlobalSettings, EguiInput, EguiPreUpdateSet,
-    egui::{self, Event, Modifiers, PointerButton},
+    egui::{self, Event, ImeEvent, Modifiers, PointerButton},
     helpers::{bevy_to_egui_key, bevy_to_egui_physical_key},
 };
-use winit::event::{MouseButton, Touch, WindowEvent};
+use winit::event::{Ime, MouseButton, Touch, WindowEvent};
 
 use super::{scroll::ScrollTranslator, touch::TouchTranslator};
 use crate::app::{
@@ -35,6 +35,7 @@ pub fn plugin(app: &mut App) {
         .into_inner()
         .input_system_settings;
     built_in.run_write_keyboard_input_messages_system = false;
+    built_in.run_write_ime_messages_system = false;
     built_in.run_write_window_pointer_moved_messages = false;
     built_in.run_write_pointer_button_messages = false;
     built_in.run_write_window_touch_messages_system = false;
@@ -102,6 +103,10 @@ impl InputTranslator {
         match *event {
             WindowEvent::KeyboardInput { ref event, is_synthetic: false, .. } => {
                 return self.push_key(&convert_keyboard_input(event, Entity::PLACEHOLDER));
+            }
+            // On X11 even a letter with a dead key's accent comes from the input method.
+            WindowEvent::Ime(ref event) => {
+                return self.pending.extend(ime_event(event).map(Event::Ime));
             }
             WindowEvent::ModifiersChanged(held) => {
                 let held = held.state();
@@ -216,6 +221,19 @@ impl InputTranslator {
         let gone = self.pending.iter().skip(1).position(|event| *event == Event::PointerGone);
         let end = self.pending.iter().position(ends_the_frame).into_iter().chain(gone).min();
         self.pending.drain(..end.map_or(self.pending.len(), |last| last + 1))
+    }
+}
+
+fn ime_event(event: &Ime) -> Option<ImeEvent> {
+    match event {
+        Ime::Preedit(text, cursor) => {
+            let chars_before = |byte| text.char_indices().take_while(|own| own.0 < byte).count();
+            let active_range_chars =
+                cursor.map(|(start, end)| chars_before(start)..chars_before(end));
+            Some(ImeEvent::Preedit { text: text.clone(), active_range_chars })
+        }
+        Ime::Commit(text) => Some(ImeEvent::Commit(text.clone())),
+        Ime::Enabled | Ime::Disabled => None,
     }
 }
 
