@@ -339,7 +339,11 @@ fn a_pattern_that_speaks_of_puzzles_is_no_lesson() {
 #[cfg_attr(debug_assertions, ignore = "it runs large boards, which release builds do quickly")]
 fn an_explosive_board_with_a_distant_goal_is_given_up() {
     let board = format!("*+OO/{}T", "./".repeat(200_000));
-    for goal in ["'reach', within = 300000", "'grow', population = 999999999999, within = 300000"] {
+    for goal in [
+        "'reach', within = 300000",
+        "'grow', population = 999999999999, within = 300000",
+        "'become', generations = 300000, cells = ['O']",
+    ] {
         let puzzle =
             read(&format!("goal = {{ kind = {goal} }}\nrule = 'B12345/S012345678'"), &board)
                 .unwrap();
