@@ -1,12 +1,14 @@
 //! Writes a daily puzzle's hints, which close in on a winning move.
 
+use std::ops::RangeInclusive;
+
 use super::{
     field::Field,
     shapes::{GLIDER, Shape},
 };
 use crate::{
     lessons::{Hint, seeded::Seeded},
-    life::{Area, Cells, Offset},
+    life::{Area, Cells, Pos},
     text::counted,
 };
 
@@ -19,16 +21,17 @@ pub fn leading_to(
     random: &mut Seeded,
 ) -> Vec<Hint> {
     let mut widened = |areas: &[Area], slack: i64| {
-        let widen = |area: &Area| {
-            let [left, up] = [0; 2].map(|_| random.within(0..=slack));
-            let min = area.min + Offset::new(-left, -up);
-            Area { min, max: area.max + Offset::new(slack - left, slack - up) }.intersection(zone)
+        let widen = |&Area { min, max }: &Area| {
+            let (left, right) = widened_span(min.x..=max.x, zone.min.x..=zone.max.x, slack, random);
+            let (top, bottom) = widened_span(min.y..=max.y, zone.min.y..=zone.max.y, slack, random);
+            Area::spanning(Pos::new(left, top), Pos::new(right, bottom))
         };
-        Vec::from_iter(areas.iter().filter_map(widen))
+        Vec::from_iter(areas.iter().map(widen))
     };
     let exact = Vec::from_iter(pieces.iter().filter_map(Cells::bounds));
-    // A stamp can still be turned within its own rectangle, but a loose cell would be given away.
-    let close = widened(&exact, i64::from(stamp.is_none()));
+    // A stamp can still be turned within its own rectangle, but cells that fill theirs would be given away.
+    let is_filled = exact[0].size().cell_count() == pieces[0].population().into();
+    let close = widened(&exact, i64::from(stamp.is_none() && is_filled));
     let rough = widened(&close, 2 + level as i64 / 2);
     let what = describe(pieces, stamp);
     let frame = if pieces.len() > 1 { "frames" } else { "frame" };
@@ -47,6 +50,21 @@ pub fn leading_to(
         },
         Hint { text: format!("One answer is {what}, {place} gold {frame}.{advice}"), areas: close },
     ]
+}
+
+/// Returns the ends of a span within `zone` that holds `span`. It is longer by `slack`, but by no more
+/// than half of the room, because a frame that fills the zone would say nothing.
+fn widened_span(
+    span: RangeInclusive<i64>,
+    zone: RangeInclusive<i64>,
+    slack: i64,
+    random: &mut Seeded,
+) -> (i64, i64) {
+    let room_before = span.start() - zone.start();
+    let room_after = zone.end() - span.end();
+    let slack = slack.min((room_before + room_after + 1) / 2);
+    let before = random.within((slack - room_after).max(0)..=slack.min(room_before));
+    (span.start() - before, span.end() + slack - before)
 }
 
 pub fn for_three_stars(best: &Cells) -> Hint {

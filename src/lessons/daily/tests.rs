@@ -118,6 +118,9 @@ fn a_move_within_the_first_two_hints_frames_wins() {
     for day in days(49) {
         let puzzle = puzzle(day).unwrap();
         let [rough, close] = [0, 1].map(|index| &puzzle.hints[index].areas);
+        let cells = |area: &Area| area.size().cell_count();
+        assert!(cells(&close[0]) < cells(&rough[0]), "{}", puzzle.title);
+        assert!(cells(&rough[0]) < cells(&puzzle.build_area), "{}", puzzle.title);
         assert!(rough.iter().zip(close).all(|(rough, &close)| rough.encloses(close)), "{day}");
         let shapes = match puzzle.stamps.first() {
             Some(stamp) => {
