@@ -94,6 +94,7 @@ impl Boards {
         self.shown().is_just_opened
             && is_untouched
             && !self.purpose().is_lesson()
+            && self.shown().details.draft.is_none()
             && self.previous().is_some()
     }
 

@@ -96,7 +96,17 @@ fn a_zone_is_marked_by_keyboard_until_enter_whether_or_not_shift_is_held() {
         let game = window.state();
         let zone = game.boards().shown().details.draft.as_ref().unwrap().zone;
         assert_eq!((zone.map(Area::size), game.cells().population()), (Some(Size::new(4, 2)), 4));
+        assert!(window.get_by_label_contains("Goal and words").is_focused());
     }
+}
+
+#[test]
+fn undo_does_not_close_a_new_board_that_has_only_a_draft() {
+    let mut game = Game::with(naive::drawn("OO/OO"));
+    game.run(new::clear);
+    game.run(maker::begin);
+    game.undo();
+    assert!(game.boards().shown().details.draft.is_some());
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Shows the puzzle that is being made: its card, and its zone and target on the board.
 
-use bevy_egui::egui::{Button, Ui};
+use bevy_egui::egui::{Button, Id, Ui};
 
 use super::{
     app_access::{AppAccess, Dialog},
@@ -51,6 +51,14 @@ pub fn show(ui: &mut Ui, draft: &Draft, app: &mut AppAccess) {
             "Move with the arrows. Press Enter at one corner, and again at the other.",
         );
     }
+    // Once a part is marked, the keyboard goes from the board to what comes next.
+    let was_marking = ui.data_mut(|data| {
+        std::mem::replace(data.get_temp_mut_or_default(Id::new("marking")), marking.is_some())
+    });
+    let has_marked = was_marking && marking.is_none() && focus::is_on_cell_cursor(ui);
+    if has_marked {
+        focus::toggle_cell_cursor(ui);
+    }
     ui.horizontal_wrapped(|ui| {
         let parts =
             [(Marking::Zone, "zone", draft.zone), (Marking::Target, "target", draft.target)];
@@ -69,12 +77,11 @@ pub fn show(ui: &mut Ui, draft: &Draft, app: &mut AppAccess) {
                 }
             }
         }
-        if widgets::button(
-            ui,
-            icons::NOTE_PENCIL,
-            "Goal and words…",
-            "The goal, the cells and stamps allowed, and the brief",
-        ) {
+        let form = ui.button(format!("{}  Goal and words…", icons::NOTE_PENCIL));
+        if has_marked {
+            focus::offer(&form);
+        }
+        if form.on_hover_text("The goal, the cells and stamps allowed, and the brief").clicked() {
             app.shared.dialog = Some(Dialog::Draft);
         }
     });

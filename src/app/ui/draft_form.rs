@@ -4,7 +4,7 @@ use std::{mem::discriminant, ops::RangeInclusive};
 
 use bevy_egui::egui::{Button, ComboBox, DragValue, Ui};
 
-use super::{app_access::AppAccess, drop_down, system_text, widgets};
+use super::{app_access::AppAccess, drop_down, focus, system_text, widgets};
 use crate::{
     app::{game::maker, request::Request},
     lessons::{Draft, Goal},
@@ -66,9 +66,9 @@ fn goal_list(ui: &mut Ui, goal: &mut Goal) {
     let combo =
         ComboBox::from_id_salt("goal").selected_text(goals[current].1).width(220.0).height(420.0);
     let options = goals.iter().enumerate().map(|(index, own)| (index, own.1, ""));
-    if let Some(index) =
-        drop_down::show(ui, combo, current, options).1.filter(|&index| index != current)
-    {
+    let (button, picked) = drop_down::show(ui, combo, current, options);
+    focus::offer(&button);
+    if let Some(index) = picked.filter(|&index| index != current) {
         *goal = goals[index].0.clone();
     }
 }
@@ -105,6 +105,7 @@ fn goal_fields(ui: &mut Ui, goal: &mut Goal) {
 }
 
 fn number_row(ui: &mut Ui, name: &str, number: &mut u64, range: RangeInclusive<u64>, unit: &str) {
+    let unit = if *number == 1 { unit.trim_end_matches('s') } else { unit };
     widgets::labelled_row(ui, name, |ui| ui.add(DragValue::new(number).range(range).suffix(unit)));
 }
 

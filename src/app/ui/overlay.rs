@@ -37,6 +37,7 @@ fn draw_empty_board_hint(canvas: &Canvas, app: &AppAccess) {
     let is_idle = editor.tool == Tool::Draw
         && !editor.is_busy()
         && !app.is_lesson()
+        && app.boards().shown().details.shown_draft().is_none()
         && grid.metadata().annotations.is_empty();
     if is_idle && grid.present().bounds().is_none() && !tabs::is_opening(app.get::<Jobs>()) {
         let at = canvas.rect.lerp_inside([0.5, 0.3]);

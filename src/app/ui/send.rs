@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bevy_egui::egui::{Button, Response, Ui};
+use bevy_egui::egui::{Button, Checkbox, Response, Ui};
 use chrono::NaiveDate;
 
 use super::{
@@ -218,12 +218,12 @@ fn options_for(
 ) -> ShareOptions {
     let ids = Vec::from_iter(puzzles.iter().map(|puzzle| puzzle.id.clone()));
     let mut includes_solution = with_solutions.as_ref() == Some(&ids);
-    if puzzles.iter().any(|puzzle| puzzle.has_written_solution()) {
-        let text =
-            if puzzles.len() == 1 { "Include the solution" } else { "Include the solutions" };
-        ui.checkbox(&mut includes_solution, text)
-            .on_hover_text("The player can then ask for it after a few tries");
-    }
+    // The box is always there, so that nothing moves while the puzzles of a set are chosen.
+    let text = if puzzles.len() == 1 { "Include the solution" } else { "Include the solutions" };
+    let has_solution = puzzles.iter().any(|puzzle| puzzle.has_written_solution());
+    ui.add_enabled(has_solution, Checkbox::new(&mut includes_solution, text))
+        .on_hover_text("The player can then ask for it after a few tries")
+        .on_disabled_hover_text("There is no solution to send");
     *with_solutions = includes_solution.then_some(ids);
     if app.try_get::<PageUrl>().is_none() {
         site_field(ui, app, "file");
