@@ -19,7 +19,7 @@ pub fn plugin(app: &mut App) {
         RunFixedMainLoop,
         pause_at_reveal.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
     );
-    app.add_systems(Update, keep_message_bright);
+    app.add_systems(Update, keep_message_readable);
     app.add_observer(guard_message_from_drawing);
 }
 
@@ -41,10 +41,13 @@ fn guard_message_from_drawing(
     }
 }
 
-/// The colour of old still lifes is too dim to read on a phone.
-fn keep_message_bright(boards: Res<Boards>, mut visible: ResMut<VisibleCells>) {
+/// On a phone, old still lifes are too dim to read, and the trail of a scatter blurs its letters.
+fn keep_message_readable(boards: Res<Boards>, grid: Res<Grid>, mut visible: ResMut<VisibleCells>) {
     let reveal = boards.shown().details.reveal.as_ref();
     visible.keeps_cells_bright = reveal.is_some_and(|reveal| !reveal.is_fleeting());
+    visible.hides_trails = reveal.is_some_and(|reveal| {
+        reveal.is_fleeting() && !reveal.is_past() && grid.generation() <= reveal.generation
+    });
 }
 
 fn pause_at_reveal(

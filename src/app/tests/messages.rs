@@ -52,12 +52,13 @@ fn a_greeting_is_typed_on_a_phone_and_lands_for_a_friend_in_about_six_seconds() 
     window.run_steps(3);
     assert!(shows_text(&window, "The font has no"));
     window.key_press_modifiers(Modifiers::COMMAND, Key::A);
-    window.event(Event::Text("Hi".into()));
+    window.event(Event::Text("Hi ë".into()));
+    press_keys(&mut window, Modifiers::NONE, &[Key::ArrowLeft]);
     for button in ["Plain", "Add a heart", "Gliders"] {
         let at = window.get_by_label(button).rect().center();
         click_at(&mut window, at);
     }
-    window.event(Event::Text(" Zoë".into()));
+    window.event(Event::Text(" Zo".into()));
     window.run_steps(3);
     press_containing(&mut window, "Write it");
     press_containing(&mut window, "Copy link");

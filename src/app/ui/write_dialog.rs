@@ -1,7 +1,7 @@
 //! The dialog in which a message is typed, and the way in which it arrives is chosen.
 
 use bevy_egui::egui::{
-    Button, Key, Modifiers, Response, Sense, Ui,
+    Button, Key, Modifiers, Response, Sense, TextBuffer, Ui,
     text::{CCursor, CCursorRange},
     vec2,
 };
@@ -110,9 +110,11 @@ fn text_box(ui: &mut Ui, state: &mut WriteState) -> Response {
         let response = field.response.response.clone();
         let heart = widgets::icon_button(ui, icons::HEART, false);
         if widgets::with_name(heart, "Add a heart", "").clicked() {
-            state.text = format!("{} ♥", state.text.trim_end()).trim_start().into();
             let end = CCursor::new(state.text.chars().count());
-            field.state.cursor.set_char_range(Some(CCursorRange::one(end)));
+            let selected = field.state.cursor.char_range().unwrap_or(CCursorRange::one(end));
+            let mut cursor = state.text.delete_selected(&selected);
+            state.text.insert_text_at(&mut cursor, "♥", usize::MAX);
+            field.state.cursor.set_char_range(Some(CCursorRange::one(cursor)));
             field.state.store(ui.ctx(), response.id);
             go_on_typing(&response);
         } else if !std::mem::replace(&mut state.has_begun, true) {

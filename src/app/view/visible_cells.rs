@@ -31,6 +31,8 @@ pub struct VisibleCells {
     pub palette: Palette,
     /// Whether cells are drawn without trails and glow.
     pub hides_effects: bool,
+    /// Whether dead cells leave no trail, because that would blur what there is to see.
+    pub hides_trails: bool,
     /// Whether old cells stay bright, because they are what there is to see.
     pub keeps_cells_bright: bool,
     /// Whether the far view's one image replaces the sprites.
@@ -67,6 +69,7 @@ impl Default for VisibleCells {
             texels: TexelMap::default(),
             palette: Palette::new(palette_inputs.0, palette_inputs.1, palette_inputs.2),
             hides_effects: false,
+            hides_trails: false,
             keeps_cells_bright: false,
             uses_far_view: false,
             sprite_budget: 60_000,
@@ -130,8 +133,8 @@ impl VisibleCells {
 
     /// Rebuilds the palette if the theme, the effects or the rule's family have changed.
     fn update_palette(&mut self, settings: &Settings, family: RuleFamily) {
-        let (trail, glow) =
-            if self.hides_effects { (0, 0) } else { (settings.trail(), settings.glow) };
+        let trail = if self.hides_effects || self.hides_trails { 0 } else { settings.trail() };
+        let glow = if self.hides_effects { 0 } else { settings.glow };
         let oldest = if self.keeps_cells_bright { 2 } else { Palette::OLD_AGE };
         let palette_inputs = (settings.theme(), trail, glow, oldest);
         if (palette_inputs, family) != (self.palette_inputs, self.family) {
