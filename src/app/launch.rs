@@ -179,9 +179,14 @@ fn resume(args: &WindowArgs, last_shown: Option<BoardId>, world: &mut World) {
         world.flush();
         is_resumed = world.resource::<Boards>().get(id).is_some();
     }
-    if !is_resumed && let Some(scene) = library::entries().next() {
+    // Behind a link's pattern, the scene would be mistaken for it, and undo would go back to it.
+    let startup_link = platform::startup_link();
+    let has_pattern = startup_link.as_deref().is_some_and(link::has_pattern);
+    if !is_resumed
+        && !has_pattern
+        && let Some(scene) = library::entries().next()
+    {
         world.commands().run_with(new::open_entry, scene);
-
         world.flush();
         args.set_pace_of_shown_board(world);
     }
@@ -195,7 +200,7 @@ fn resume(args: &WindowArgs, last_shown: Option<BoardId>, world: &mut World) {
     let commands = &mut world.commands();
     // A frame gets its link again with each load of its page, and must not cover the visitor's work.
     let follows_link = is_only_looked_at || platform::frame_identity().is_none();
-    match platform::startup_link().filter(|_| follows_link) {
+    match startup_link.filter(|_| follows_link) {
         Some(link) => {
             commands.change(|settings: &mut Settings| settings.panel_open = false);
             commands.run_with(link::follow, link);

@@ -1,6 +1,7 @@
 // Tests of messages and of finding a past. The positions of controls are read off the screenshots.
 
 import assert from "node:assert/strict";
+import { deflateSync } from "node:zlib";
 
 import { visit } from "./suite.js";
 import { DESKTOP, UPRIGHT } from "./visit.js";
@@ -29,6 +30,14 @@ visit("a greeting is written by touch, and its link plays it", UPRIGHT, async (o
 
   await tab.page.goto(`${link}&paused`);
   await tab.waitForStats((stats) => stats.generation === 0 && stats.population === 10 * DOTS);
+});
+
+visit("undo leaves a first visitor's greeting where it is", DESKTOP, async (open) => {
+  const tab = await open(`#pattern=msg.${deflateSync("gHi").toString("base64url")}&paused`);
+  await tab.waitForStats((stats) => stats.population === 10 * DOTS);
+  await tab.press("Control+z");
+  await tab.waitForFrames(10);
+  assert.equal((await tab.stats()).population, 10 * DOTS);
 });
 
 visit("a past is found in a worker, and plays up to the pattern", DESKTOP, async (open) => {

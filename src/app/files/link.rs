@@ -119,7 +119,11 @@ pub fn fragment_of(text: &str) -> Option<&str> {
         Some(text.trim()).filter(|line| !line.contains('\n') && !line.starts_with(['#', '!']))?;
     let start = ["http://", "https://"].iter().filter_map(|scheme| line.find(scheme)).min()?;
     let (_, fragment) = line[start..].split_once('#')?;
-    Some(fragment).filter(|_| parameter(fragment, "pattern").is_some())
+    Some(fragment).filter(|fragment| has_pattern(fragment))
+}
+
+pub fn has_pattern(fragment: &str) -> bool {
+    parameter(fragment, "pattern").is_some()
 }
 
 /// Returns the decoded value of the parameter `name`, which is empty if it has no `=`.
