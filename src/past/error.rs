@@ -28,7 +28,7 @@ pub enum NoPast {
         counted(*.margin, "cell")
     )]
     NoneWithin { margin: u64, has_others: bool },
-    #[error("no past within {} of it has fewer cells", counted(*.margin, "cell"))]
+    #[error("this is the smallest past that stays within {} of your pattern", counted(*.margin, "cell"))]
     NoneSmaller { margin: u64 },
     #[error(
         "the search gave up after {seconds} s{}",
@@ -39,4 +39,17 @@ pub enum NoPast {
     FailedCheck,
     #[error(transparent)]
     Limit(#[from] LimitError),
+}
+
+impl NoPast {
+    /// Whether the search has proved something, rather than failed.
+    pub fn is_proof(&self) -> bool {
+        matches!(
+            self,
+            Self::Impossible { .. }
+                | Self::NoOther
+                | Self::NoneWithin { .. }
+                | Self::NoneSmaller { .. }
+        )
+    }
 }

@@ -59,9 +59,10 @@ enum Opening {
 }
 
 impl Job for FindPast {
-    type Output = NewBoard;
+    /// The past, or what has been proved instead.
+    type Output = Result<NewBoard, String>;
 
-    fn run(self, progress: &Progress) -> Result<NewBoard, JobError> {
+    fn run(self, progress: &Progress) -> Result<Self::Output, JobError> {
         let Self { present, area, generations, wanted, name, limit } = self;
         let clock = Clock::start(TIME_LIMIT, progress);
         let present =
@@ -70,14 +71,19 @@ impl Job for FindPast {
             Wanted::OtherThan(rejected) => search.find(&rejected, clock),
             Wanted::SmallerThan(past) => search.find_smaller(&past, clock),
         });
-        let past = past.map_err(JobError::context(SEARCHING.name))?;
+        let past = match past {
+            Err(reason) if reason.is_proof() => {
+                return Ok(Err(format!("{}: {reason}", SEARCHING.name)));
+            }
+            past => past.map_err(JobError::context(SEARCHING.name))?,
+        };
         let details = Details {
             origin: Origin::Elsewhere,
             speed: Some(SPEED.into()),
             reveal: Some(Reveal::new(past.generation + generations, Subject::Past)),
             ..default()
         };
-        Ok(NewBoard { recording: Recording::new(past, Metadata::named(name), limit), details })
+        Ok(Ok(NewBoard { recording: Recording::new(past, Metadata::named(name), limit), details }))
     }
 }
 
@@ -142,8 +148,9 @@ fn start(
 ) {
     notices.withdraw(SEARCHING.name);
     let asked_on = boards.shown().id;
-    jobs.enqueue(SEARCHING, ValidWhile::Always, job, move |board, commands| {
-        commands.run_with(open, (board, opening, asked_on))
+    jobs.enqueue(SEARCHING, ValidWhile::Always, job, move |answer, commands| match answer {
+        Ok(board) => commands.run_with(open, (board, opening, asked_on)),
+        Err(proof) => commands.queue(Notice::info(proof).with_topic(SEARCHING.name)),
     });
 }
 
