@@ -355,6 +355,15 @@ fn an_explosive_board_with_a_distant_goal_is_given_up() {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "it runs large boards, which release builds do quickly")]
+fn a_win_claims_no_more_generations_than_were_run() {
+    let goal = "goal = { kind = 'last', generations = 300000 }\nrule = 'B12345/S012345678'";
+    let puzzle = read(goal, "*+OO").unwrap();
+    let Verdict { won, generation, message, .. } = puzzle.judge(&puzzle.board.solution);
+    assert!(won && message.contains(&format!("generation {generation},")), "{message}");
+}
+
+#[test]
 fn a_hints_frame_is_shown_only_while_it_is_the_latest() {
     let stored = include_str!("../../tests/stored/version-5/puzzle.toml");
     let text = stored.replace(r#"frame."]"#, r#"frame.", "Think."]"#);

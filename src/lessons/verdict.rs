@@ -116,8 +116,12 @@ impl PuzzleRun<'_> {
                 Verdict::win(result.lifespan, format!("Everything was gone by generation {when}."))
             }
             Goal::Protect => Verdict::win(end, "The target is as it was.".into()),
+            Goal::Last { generations } if result.lifespan < generations => Verdict::win(
+                result.lifespan,
+                format!("It was still changing in generation {when}, and too large to follow."),
+            ),
             Goal::Last { generations } => Verdict::win(
-                generations.min(result.lifespan),
+                generations,
                 format!("It kept changing for {}.", counted(generations, "generation")),
             ),
             _ if result.behaviour == Behaviour::DiesOut => {
