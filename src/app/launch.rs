@@ -182,11 +182,11 @@ fn resume(args: &WindowArgs, last_shown: Option<BoardId>, world: &mut World) {
     // Behind a link's pattern, the scene would be mistaken for it, and undo would go back to it.
     let startup_link = platform::startup_link();
     let has_pattern = startup_link.as_deref().is_some_and(link::has_pattern);
-    if !is_resumed
-        && !has_pattern
-        && let Some(scene) = library::entries().next()
-    {
-        world.commands().run_with(new::open_entry, scene);
+    if !is_resumed {
+        match library::entries().next().filter(|_| !has_pattern) {
+            Some(scene) => world.commands().run_with(new::open_entry, scene),
+            None => world.commands().run(new::clear),
+        }
         world.flush();
         args.set_pace_of_shown_board(world);
     }

@@ -22,7 +22,8 @@ pub fn scatter_for(
     text: &Cells,
     progress: &Progress,
 ) -> Result<(Cells, u64), WritingError> {
-    let patient_clock = Clock::start(TIME_LIMIT, progress);
+    let unreported = Progress::default();
+    let patient_clock = Clock::start(TIME_LIMIT, &unreported);
     let clock = Clock::start(SEARCH_TIME, progress);
     let letters = Vec::from_iter(words.iter().flat_map(letters_of));
     let pasts = (1..=MAX_GENERATIONS).map_while(|generations| {
