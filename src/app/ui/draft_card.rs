@@ -18,6 +18,12 @@ use crate::{
     text::counted,
 };
 
+#[derive(Clone, Copy, PartialEq)]
+enum Step {
+    Marking(Marking),
+    Form,
+}
+
 pub fn show(ui: &mut Ui, draft: &Draft, app: &mut AppAccess) {
     let marking = app.try_get::<Marking>().copied();
     let is_prediction = draft.goal == Goal::Predict;
@@ -51,12 +57,15 @@ pub fn show(ui: &mut Ui, draft: &Draft, app: &mut AppAccess) {
             "Move with the arrows. Press Enter at one corner, and again at the other.",
         );
     }
-    // Once a part is marked, the keyboard goes from the board to what comes next.
-    let was_marking = ui.data_mut(|data| {
-        std::mem::replace(data.get_temp_mut_or_default(Id::new("marking")), marking.is_some())
+    // After each step the keyboard goes on to the next: a part to mark, the form, and then Solve it.
+    let step = marking
+        .map(Step::Marking)
+        .or((app.shared.dialog == Some(Dialog::Draft)).then_some(Step::Form));
+    let last_step = ui.data_mut(|data| {
+        std::mem::replace(data.get_temp_mut_or_default(Id::new("draft step")), step)
     });
-    let has_marked = was_marking && marking.is_none() && focus::is_on_cell_cursor(ui);
-    if has_marked {
+    let finished = last_step.filter(|_| step.is_none());
+    if finished.is_some() && focus::is_on_cell_cursor(ui) {
         focus::toggle_cell_cursor(ui);
     }
     ui.horizontal_wrapped(|ui| {
@@ -78,7 +87,7 @@ pub fn show(ui: &mut Ui, draft: &Draft, app: &mut AppAccess) {
             }
         }
         let form = ui.button(format!("{}  Goal and words…", icons::NOTE_PENCIL));
-        if has_marked {
+        if finished == Some(Step::Marking(Marking::Zone)) {
             focus::offer(&form);
         }
         if form.on_hover_text("The goal, the cells and stamps allowed, and the brief").clicked() {
@@ -86,6 +95,9 @@ pub fn show(ui: &mut Ui, draft: &Draft, app: &mut AppAccess) {
         }
     });
     let solve = ui.add(widgets::primary_button(app, format!("{}  Solve it", icons::PLAY)));
+    if finished.is_some() {
+        focus::offer(&solve);
+    }
     if solve.on_hover_text("Your win sets the par. Then it can be shared").clicked() {
         app.run(maker::try_out);
     }

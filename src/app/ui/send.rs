@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bevy_egui::egui::{Button, Checkbox, Response, Ui};
+use bevy_egui::egui::{Align, Button, Checkbox, Layout, Response, Ui};
 use chrono::NaiveDate;
 
 use super::{
@@ -176,8 +176,11 @@ pub fn show_for_set(ui: &mut Ui, app: &mut AppAccess, state: &mut SendState, hei
         for puzzle in all.into_iter().filter(|puzzle| listed.insert(&puzzle.id)) {
             let place = state.set.iter().position(|own| own.id == puzzle.id);
             let number = place.map(|index| format!("{}. ", index + 1)).unwrap_or_default();
+            let text = format!("{number}{}", excerpt(&puzzle.title));
+            let whole_row = Layout::top_down_justified(Align::LEFT);
             if ui
-                .checkbox(&mut place.is_some(), format!("{number}{}", excerpt(&puzzle.title)))
+                .with_layout(whole_row, |ui| ui.checkbox(&mut place.is_some(), text))
+                .inner
                 .changed()
             {
                 match place {
