@@ -18,6 +18,7 @@ use crate::{
     },
     past::{Clock, Search, TIME_LIMIT},
     progress::Progress,
+    text::capitalised,
 };
 
 const SEARCHING: JobQueue =
@@ -73,7 +74,7 @@ impl Job for FindPast {
         });
         let past = match past {
             Err(reason) if reason.is_proof() => {
-                return Ok(Err(format!("{}: {reason}", SEARCHING.name)));
+                return Ok(Err(reason.to_string()));
             }
             past => past.map_err(JobError::context(SEARCHING.name))?,
         };
@@ -150,8 +151,20 @@ fn start(
     let asked_on = boards.shown().id;
     jobs.enqueue(SEARCHING, ValidWhile::Always, job, move |answer, commands| match answer {
         Ok(board) => commands.run_with(open, (board, opening, asked_on)),
-        Err(proof) => commands.queue(Notice::info(proof).with_topic(SEARCHING.name)),
+        Err(proof) => commands.run_with(tell_proof, (proof, asked_on)),
     });
+}
+
+fn tell_proof(
+    In((proof, asked_on)): In<(String, BoardId)>,
+    boards: Res<Boards>,
+    mut commands: Commands,
+) {
+    let text = match boards.shown().id == asked_on {
+        true => capitalised(&proof),
+        false => format!("{} on another board: {proof}", SEARCHING.name),
+    };
+    commands.queue(Notice::info(text).with_topic(SEARCHING.name));
 }
 
 fn open(
