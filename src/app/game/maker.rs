@@ -65,14 +65,12 @@ fn open_card(
     let details = &mut boards.shown_mut().details;
     let draft = details.draft.get_or_insert_with(Draft::default);
     // The card may open over the drawing.
-    view.glide_to(
-        draft
-            .zone
-            .into_iter()
-            .chain(draft.target)
-            .fold(camera::area_to_fit(&grid), Area::union)
-            .grown(ROOM),
-    );
+    let drawing = grid.present().bounds().map(|_| camera::area_to_fit(&grid));
+    if let Some(area) =
+        [drawing, draft.zone, draft.target].into_iter().flatten().reduce(Area::union)
+    {
+        view.glide_to(area.grown(ROOM));
+    }
     if editor.tool == Tool::Annotate {
         editor.set_tool(Tool::Draw);
     }
