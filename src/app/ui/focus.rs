@@ -26,7 +26,9 @@ pub fn toggle_cell_cursor(context: &Context) {
 /// Gives `control` the focus if the user works by keyboard and no control has it.
 pub fn offer(control: &Response) {
     let is_free = control.ctx.memory(|memory| memory.focused().is_none());
-    if is_free && InputDevice::of(&control.ctx) == InputDevice::Keyboard {
+    // Esc may be closing the control's dialog, and the focus would then go with it.
+    let is_leaving = control.ctx.input(|input| input.key_pressed(Key::Escape));
+    if is_free && !is_leaving && InputDevice::of(&control.ctx) == InputDevice::Keyboard {
         control.request_focus();
     }
 }
