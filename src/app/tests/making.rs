@@ -97,7 +97,14 @@ fn a_zone_is_marked_by_keyboard_until_enter_whether_or_not_shift_is_held() {
         let zone = game.boards().shown().details.draft.as_ref().unwrap().zone;
         assert_eq!((zone.map(Area::size), game.cells().population()), (Some(Size::new(4, 2)), 4));
         assert!(window.get_by_label_contains("Goal and words").is_focused());
-        press_keys(&mut window, Modifiers::NONE, &[Key::Enter, Key::Escape]);
+        press_keys(&mut window, Modifiers::NONE, &[Key::Enter]);
+        window.get_by_label("Done").focus();
+        window.run_steps(2);
+        press_keys(
+            &mut window,
+            Modifiers::NONE,
+            &[if begins_with_enter { Key::Enter } else { Key::Escape }],
+        );
         assert!(window.get_by_label_contains("Solve it").is_focused());
     }
 }

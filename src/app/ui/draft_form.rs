@@ -56,7 +56,12 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess) -> bool {
     if draft != *stored {
         app.run_with(maker::set_draft, draft);
     }
-    ui.add(widgets::primary_button(app, "Done")).clicked()
+    let done = ui.add(widgets::primary_button(app, "Done"));
+    if done.clicked() {
+        // The card then offers the focus to its next step.
+        done.surrender_focus();
+    }
+    done.clicked()
 }
 
 fn goal_list(ui: &mut Ui, goal: &mut Goal) {
