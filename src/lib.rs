@@ -69,6 +69,7 @@ mod library;
 mod past;
 mod picture;
 mod progress;
+mod search;
 #[cfg(unix)]
 mod signals;
 mod source;

@@ -1,5 +1,5 @@
 //! Opens the FILE argument of the command line, which is a path, `-` for standard input, the
-//! name of a library pattern, or that of a daily puzzle. A lesson is told from a pattern by its content.
+//! name of a library pattern, or that of a soup or a daily puzzle. A lesson is told from a pattern by its content.
 
 use std::{
     fs::File,
@@ -13,7 +13,7 @@ use crate::{
     formats::{self, Document, LoadedDocument, OriginalFile, ReadError, ReadOptions},
     lessons::{Lesson, LessonError, daily},
     library,
-    life::{Cells, Metadata},
+    life::{CatagolueSoup, Cells, Metadata, Pattern, Rule, SoupNameError},
     text::one_line,
 };
 
@@ -31,6 +31,8 @@ pub enum ContentError {
     Pattern(#[from] ReadError),
     #[error(transparent)]
     Lesson(#[from] LessonError),
+    #[error(transparent)]
+    Soup(#[from] SoupNameError),
     #[error("this lesson has several boards, so only the window opens it")]
     SeveralBoards,
 }
@@ -44,6 +46,13 @@ pub enum Content {
 impl Content {
     pub fn read(source: impl Read, options: ReadOptions) -> Result<Self, ContentError> {
         let text = formats::text_of(source, options)?;
+        if let Some(soup) = CatagolueSoup::named(&text) {
+            let soup = soup?;
+            let metadata = Metadata::named(soup.to_string());
+            return Ok(Self::Pattern(
+                made_document(soup.pattern(Rule::LIFE), metadata, options).into(),
+            ));
+        }
         Ok(match daily::day_named(&text[..text.floor_char_boundary(40)]) {
             Some(day) if text.len() <= 40 => Self::Lesson(Lesson::Puzzle(daily::puzzle(day?)?)),
             _ if Lesson::is_written_in(&text) => Self::Lesson(Lesson::parse(&text)?),
@@ -58,20 +67,24 @@ impl Content {
             Self::Lesson(Lesson::Puzzle(puzzle)) => puzzle,
             Self::Lesson(_) => return Err(ContentError::SeveralBoards),
         };
-        let mut pattern = puzzle.pattern_with(&Cells::default());
-        if let Some(ruleset) = options.rule.map(|rule| rule.to_ruleset(pattern.edges)) {
-            pattern = pattern.with_rule(ruleset.rule);
-            pattern.edges = ruleset.edges;
-        }
         let metadata =
             Metadata { annotations: puzzle.annotations.clone(), ..Metadata::named(&puzzle.title) };
-        Ok(LoadedDocument {
-            document: Document { pattern, metadata },
-            original: OriginalFile::default(),
-            warnings: Vec::new(),
-            is_matrix: false,
-            names_rule: true,
-        })
+        Ok(made_document(puzzle.pattern_with(&Cells::default()), metadata, options))
+    }
+}
+
+/// Returns a pattern that no file holds, as if it had been read with `options`.
+fn made_document(mut pattern: Pattern, metadata: Metadata, options: ReadOptions) -> LoadedDocument {
+    if let Some(ruleset) = options.rule.map(|rule| rule.to_ruleset(pattern.edges)) {
+        pattern = pattern.with_rule(ruleset.rule);
+        pattern.edges = ruleset.edges;
+    }
+    LoadedDocument {
+        document: Document { pattern, metadata },
+        original: OriginalFile::default(),
+        warnings: Vec::new(),
+        is_matrix: false,
+        names_rule: true,
     }
 }
 
@@ -80,10 +93,11 @@ pub fn display_name(path: &Path) -> String {
     if path == "-" { "standard input".into() } else { one_line(&path.to_string_lossy()) }
 }
 
-/// Returns `path` if it is the name of a library pattern or of a daily puzzle, and no file has that name.
+/// Returns `path` if it is the name of a library pattern, a soup or a daily puzzle, and no file has that name.
 pub fn library_name(path: &Path) -> Option<&str> {
     path.to_str().filter(|name| {
-        !path.exists() && (library::find(name).is_some() || daily::day_named(name).is_some())
+        let is_made = daily::day_named(name).is_some() || CatagolueSoup::named(name).is_some();
+        !path.exists() && (is_made || library::find(name).is_some())
     })
 }
 
@@ -126,7 +140,7 @@ pub fn open_content<R: Read>(
             Some(name) if let Some(entry) = library::find(name) => {
                 Content::read(&*entry.rle(), options)
             }
-            Some(daily_name) => Content::read(daily_name.as_bytes(), options),
+            Some(name) => Content::read(name.as_bytes(), options),
             None if error.kind() == io::ErrorKind::NotFound => {
                 return Err(OpenError::Missing(display_name(path)));
             }

@@ -6,6 +6,38 @@ use crate::life::{Area, Orientation, Pos, Rule};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
+/// What the prefix of an apgcode says. The variants are in order of how remarkable they are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ObjectKind {
+    StillLife { population: u64 },
+    Oscillator { period: u64 },
+    Spaceship { period: u64 },
+    Emitter,
+}
+
+impl ObjectKind {
+    pub fn of(apgcode: &str) -> Self {
+        let prefix = apgcode.split('_').next().and_then(|prefix| prefix.split_at_checked(2));
+        let (letters, digits) = prefix.unwrap_or_default();
+        let number = digits.parse().unwrap_or(1);
+        match letters {
+            "xp" => Self::Oscillator { period: number },
+            "xq" => Self::Spaceship { period: number },
+            "yl" => Self::Emitter,
+            _ => Self::StillLife { population: number },
+        }
+    }
+
+    /// Returns the object's period. An emitter has none.
+    pub fn period(self) -> Option<u64> {
+        match self {
+            Self::StillLife { .. } => Some(1),
+            Self::Oscillator { period } | Self::Spaceship { period } => Some(period),
+            Self::Emitter => None,
+        }
+    }
+}
+
 /// Returns the apgcode of an object with these phases. Among the encodings of all its phases and
 /// orientations, the shortest wins, and then the first in ASCII order.
 pub fn canonical_apgcode(phases: &[Vec<Pos>], cycle: Cycle, rule: Rule) -> String {

@@ -74,6 +74,22 @@ impl Object {
         self.shape.envelope.moved(self.phase_and_offset(generation).1)
     }
 
+    /// Returns the same object, `offset` away and `generations` later.
+    pub(crate) fn moved(&self, offset: Offset, generations: u64) -> Self {
+        let shape = self.shape.clone();
+        Self { shape, offset: self.offset + offset, seen_at: self.seen_at + generations }
+    }
+
+    /// Returns whether a spaceship is past `area` on a side that it is heading away from.
+    pub(crate) fn has_left(&self, area: Area, generation: u64) -> bool {
+        let envelope = self.envelope_at(generation).grown(1);
+        let Offset { dx, dy } = self.cycle().displacement;
+        dx >= 0 && envelope.min.x > area.max.x
+            || dx <= 0 && envelope.max.x < area.min.x
+            || dy >= 0 && envelope.min.y > area.max.y
+            || dy <= 0 && envelope.max.y < area.min.y
+    }
+
     pub(crate) fn phase_at(&self, generation: u64) -> usize {
         self.phase_and_offset(generation).0
     }

@@ -38,8 +38,10 @@ pub use identify::{Behaviour, Identification};
 
 pub(crate) use active_area::active_area;
 pub(crate) use aim::{AimOutcome, AimSearch, Shot, Stream};
+pub(crate) use apgcode::ObjectKind;
 pub(crate) use board_stats::BoardStats;
 pub(crate) use census::Census;
+pub(crate) use collision::any_may_collide;
 pub(crate) use cycle::{find_cycle, gcd};
 pub(crate) use cycle_stats::CycleStats;
 pub(crate) use emitter::Emitter;

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     life::{
-        Area, CellState, Edges, LimitError, MemoryLimit, Offset, Pattern, RuleFamily, Universe,
+        CellState, Edges, LimitError, MemoryLimit, Offset, Pattern, RuleFamily, Universe,
         engine::Engine,
     },
     progress::Progress,
@@ -53,6 +53,11 @@ pub struct SettledBoard {
 }
 
 impl SettledBoard {
+    /// Returns a board on the open plane whose objects are known never to meet after `generation`.
+    pub fn of_objects(census: Census, generation: u64) -> Self {
+        Self { census, generation, board_cycle: None }
+    }
+
     /// Returns the settled board, or `None` if `pattern` is not seen to have settled.
     pub fn check(pattern: &Pattern, budget: SettlingBudget) -> Result<Option<Self>, LimitError> {
         // Testing the population is far cheaper than a census, and rejects most unsettled boards.
@@ -113,23 +118,24 @@ impl SettledBoard {
         if settled.census.changing_cells > 0 || pattern.planes().extra.has_dying_cells() {
             return Ok(None);
         }
-        let is_undisturbed =
-            if settled.census.spaceships().next().is_some() && pattern.edges != Edges::OPEN {
-                let size = pattern.edges.size();
-                let full_lap =
-                    lcm(size.width.max(1), size.height.max(1)).saturating_mul(settled.period());
-                settled.board_cycle = find_cycle(
-                    pattern,
-                    if pattern.edges.is_skewed() { max_lap } else { full_lap.min(max_lap) },
-                );
-                settled.board_cycle.is_some()
-            } else {
-                let barriers = pattern.planes().extra.plane(CellState::BARRIER_PLANE).bounds();
-                let is_clear =
-                    |ship| barriers.is_none_or(|area| has_left(ship, area, pattern.generation));
-                settled.census.spaceships().all(is_clear)
-                    && !any_may_collide(&settled.census.objects, pattern.generation)
-            };
+        let is_undisturbed = if settled.census.spaceships().next().is_some()
+            && pattern.edges != Edges::OPEN
+        {
+            let size = pattern.edges.size();
+            let full_lap =
+                lcm(size.width.max(1), size.height.max(1)).saturating_mul(settled.period());
+            settled.board_cycle = find_cycle(
+                pattern,
+                if pattern.edges.is_skewed() { max_lap } else { full_lap.min(max_lap) },
+            );
+            settled.board_cycle.is_some()
+        } else {
+            let barriers = pattern.planes().extra.plane(CellState::BARRIER_PLANE).bounds();
+            let is_clear =
+                |ship: &Object| barriers.is_none_or(|area| ship.has_left(area, pattern.generation));
+            settled.census.spaceships().all(is_clear)
+                && !any_may_collide(&settled.census.objects, pattern.generation)
+        };
         if !is_undisturbed {
             return Ok(None);
         }
@@ -221,14 +227,4 @@ fn populations(
         universe.advance(1).map(|()| population)
     };
     (0..generations).map(count_and_step).collect()
-}
-
-/// Returns whether a spaceship is past `area` on a side that it is heading away from.
-fn has_left(ship: &Object, area: Area, generation: u64) -> bool {
-    let envelope = ship.envelope_at(generation).grown(1);
-    let Offset { dx, dy } = ship.cycle().displacement;
-    dx >= 0 && envelope.min.x > area.max.x
-        || dx <= 0 && envelope.max.x < area.min.x
-        || dy >= 0 && envelope.min.y > area.max.y
-        || dy <= 0 && envelope.max.y < area.min.y
 }

@@ -9,6 +9,8 @@ mod output;
 mod past;
 mod render;
 mod run;
+mod search;
+mod signals;
 mod write;
 
 use std::{
@@ -29,6 +31,7 @@ use crate::{
     past::NoPast,
     picture::annotations::LabelRenderer,
     progress::Progress,
+    search::SearchError,
     source::{self, OpenError},
     writing::WritingError,
 };
@@ -39,6 +42,8 @@ pub enum Command {
     Run(run::RunArgs),
     /// Say what a pattern is, or what it settles into
     Identify(identify::IdentifyArgs),
+    /// Run random soups, and count the objects that they leave
+    Search(search::SearchArgs),
     /// Draw a pattern as a PNG or a looping GIF
     Render(render::RenderArgs),
     /// Print a pattern that turns into a text
@@ -73,6 +78,10 @@ pub enum CliError {
     MarksTooLarge(LimitError, String),
     #[error("cannot start threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
+    #[error("cannot start threads: {0}")]
+    Thread(io::Error),
+    #[error(transparent)]
+    Search(#[from] SearchError),
     #[error("{0}")]
     Usage(&'static str),
 }
@@ -86,33 +95,17 @@ impl CliError {
 impl Command {
     pub fn execute(self, render_label: Option<LabelRenderer>) -> Result<(), CliError> {
         #[cfg(unix)]
-        clean_up_on_signal();
+        signals::watch();
         match self {
             Self::Run(args) => run::execute(args),
             Self::Identify(args) => identify::execute(args),
+            Self::Search(args) => search::execute(args),
             Self::Render(args) => render::execute(args, render_label),
             Self::Write(args) => write::execute(args),
             Self::Past(args) => past::execute(args),
             Self::Lesson(args) => lesson::execute(args),
         }
     }
-}
-
-/// Removes half-written files when a signal arrives. The signal still ends the program at once.
-#[cfg(unix)]
-fn clean_up_on_signal() {
-    use signal_hook::{
-        consts::{SIGHUP, SIGINT, SIGTERM},
-        low_level::emulate_default_handler,
-    };
-
-    use crate::{atomic, signals};
-
-    // If the system cannot say whether SIGHUP is ignored, assume that it is, as under `nohup`.
-    let is_fatal = |&signal: &i32| !signals::is_ignored(signal).unwrap_or(signal == SIGHUP);
-    signals::watch([SIGINT, SIGTERM, SIGHUP].into_iter().filter(is_fatal), |signal| {
-        atomic::remove_temporary_files_and_exit(|| _ = emulate_default_handler(signal))
-    });
 }
 
 /// Writes a line to standard error. A failure is ignored, since it could not be reported.

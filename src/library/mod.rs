@@ -4,6 +4,7 @@
 //! The other classics are rows of the [`lexicon`] table. No cells are read until they are needed.
 
 mod claim;
+mod common;
 mod entry;
 mod lexicon;
 mod names;
@@ -15,10 +16,14 @@ mod tests;
 use std::collections::HashMap;
 
 pub use claim::Claim;
+pub use common::{
+    NamedObject, RARITY_CREDIT, Rarity, cells_of, common_objects, named_object, named_objects,
+    named_puffer,
+};
 pub use entry::LibraryEntry;
 pub use names::{
-    NamedObject, describe, describe_counts, describe_output, label_of, label_of_growth, name_of,
-    name_of_growth, named_objects, noun_phrase,
+    describe, describe_counts, describe_output, kind_of, label_of, label_of_growth, name_of,
+    name_of_growth, noun_phrase,
 };
 use search::name_key;
 pub use search::{NameMatch, Query, SearchText};

@@ -1,41 +1,15 @@
-//! Names and descriptions of objects and emitters. The names come from `assets/objects.toml`, which
+//! Names and descriptions of objects and emitters. The names come from `assets/objects.tsv`, which
 //! lists the commonest objects, and from the library's patterns.
 
 use std::{cmp::Reverse, collections::HashMap};
 
-use super::{Claim, LibraryEntry, entries};
+use super::{Claim, LibraryEntry, entries, named_object};
 use crate::{
-    analysis::{LinearGrowth, Object, ObjectCount},
+    analysis::{LinearGrowth, Object, ObjectCount, ObjectKind},
     cancel::Lazy,
-    formats,
-    life::{Cells, MemoryLimit, Rule},
+    life::Rule,
     text::{capitalised, counted, excerpt, listed, with_commas},
 };
-
-/// An object that soups are known to leave behind.
-pub struct NamedObject {
-    pub apgcode: String,
-    pub name: String,
-    pub cells: Cells,
-}
-
-static NAMED_OBJECTS: Lazy<Vec<NamedObject>> = Lazy::new(|| {
-    let decode = |(apgcode, name): (String, toml::Spanned<String>)| {
-        let pattern = formats::read(apgcode.as_bytes(), Default::default()).ok()?.document.pattern;
-        let cells = pattern.expanded(MemoryLimit::DEFAULT).ok()?.into_live();
-        Some(NamedObject { apgcode, name: name.into_inner(), cells })
-    };
-    let names = toml::from_str::<HashMap<_, _>>(include_str!("../../assets/objects.toml"));
-    let mut names: Vec<(_, toml::Spanned<_>)> = names.into_iter().flatten().collect();
-    // The file lists the commonest first, and the map has lost that order.
-    names.sort_by_key(|(_, name)| name.span().start);
-    names.into_iter().map(decode).collect::<Option<_>>().expect("the built-in names are tested")
-});
-
-/// Returns the objects of `assets/objects.toml`, commonest first.
-pub fn named_objects() -> &'static [NamedObject] {
-    &NAMED_OBJECTS
-}
 
 /// The library's still lifes, oscillators and spaceships, by apgcode.
 static BY_APGCODE: Lazy<HashMap<&str, &LibraryEntry>> =
@@ -47,8 +21,8 @@ pub fn name_of(apgcode: &str, rule: Rule) -> Option<&'static str> {
     if rule.without_history() != Rule::LIFE {
         return None;
     }
-    let common = NAMED_OBJECTS.iter().find(|object| object.apgcode == apgcode);
-    common.map(|object| &*object.name).or_else(|| Some(BY_APGCODE.get(apgcode)?.name()))
+    let common = named_object(apgcode);
+    common.map(|object| object.name).or_else(|| Some(BY_APGCODE.get(apgcode)?.name()))
 }
 
 impl Object {
@@ -84,19 +58,20 @@ fn name_in_sentence(apgcode: &str, rule: Rule) -> Option<String> {
     Some(if is_proper { first.into() } else { first.to_lowercase() } + rest)
 }
 
+/// Returns what an apgcode says of its object, such as `p5 oscillator` or `14-cell still life`.
+pub fn kind_of(apgcode: &str) -> String {
+    match ObjectKind::of(apgcode) {
+        ObjectKind::StillLife { population } => format!("{population}-cell still life"),
+        ObjectKind::Oscillator { period } => format!("p{period} oscillator"),
+        ObjectKind::Spaceship { period } => format!("p{period} spaceship"),
+        ObjectKind::Emitter => "puffer".into(),
+    }
+}
+
 /// Returns a phrase such as `a block` or `2 loaves`, or `a p5 oscillator` if it has no name.
 pub fn noun_phrase(apgcode: &str, count: u64, rule: Rule) -> String {
     let Some(name) = name_in_sentence(apgcode, rule) else {
-        let (kind, number) = apgcode
-            .split('_')
-            .next()
-            .and_then(|prefix| prefix.split_at_checked(2))
-            .unwrap_or_default();
-        let noun = match kind {
-            "xq" => format!("p{number} spaceship"),
-            "xp" => format!("p{number} oscillator"),
-            _ => format!("{number}-cell still life"),
-        };
+        let noun = kind_of(apgcode);
         let has_vowel = noun.starts_with('8') || noun.starts_with("11-") || noun.starts_with("18-");
         return match count {
             1 => format!("{} {noun}", if has_vowel { "an" } else { "a" }),

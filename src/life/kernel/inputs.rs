@@ -4,7 +4,7 @@
 //! cells are alive, what Life would do, and the features that tell Hensel's letters apart. So a
 //! rule needs gates mostly for what is unusual about it.
 
-use super::logic::{Bitwise, conway, full_add, total};
+use super::logic::{Bitwise, full_add, total};
 
 /// The cell itself. Wires 0 to 7 are its neighbours, in the order of `NEIGHBOURS`.
 pub const MIDDLE: u8 = 8;
@@ -23,7 +23,7 @@ pub fn derived_inputs<B: Bitwise>(
     [n, ne, e, se, s, sw, w, nw]: [B; 8],
     middle: B,
 ) -> [B; (OFF - MIDDLE) as usize] {
-    let sum @ [ones, twos, fours, eights] =
+    let [ones, twos, fours, eights] =
         total([full_add(nw, n, ne), full_add(w, middle, e), full_add(sw, s, se)]);
     let odd_sides = n ^ e ^ s ^ w;
     let opposite_sides = (n & s) | (e & w);
@@ -38,7 +38,8 @@ pub fn derived_inputs<B: Bitwise>(
         twos,
         fours,
         eights,
-        conway(middle, sum),
+        // With the cell itself counted, a sum of three means life, and one of four no change.
+        (ones ^ fours) & (twos ^ fours) & (ones | middle),
         odd_sides,
         opposite_sides,
         adjacent_sides,

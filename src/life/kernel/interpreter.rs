@@ -135,6 +135,17 @@ impl Logic for Interpreter<'_> {
             self.evaluate_bands::<S, 1>(access, bands.start, wires);
         }
     }
+
+    #[inline(always)]
+    fn next_of_inner_bands<S: Simd>(&self, bands: [Band<S>; 4]) -> [Band<S>; 2] {
+        let wires = &mut **self.wires.borrow_mut();
+        for band in 0..2 {
+            let [n, middle, s] = [bands[band], bands[band + 1], bands[band + 2]];
+            let around = [n, n >> 1, middle >> 1, s >> 1, s, s << 1, middle << 1, n << 1];
+            self.set_inputs(wires, band, around, middle);
+        }
+        self.run_instructions(bands[0].simd, wires)
+    }
 }
 
 impl Interpreter<'_> {
@@ -153,18 +164,38 @@ impl Interpreter<'_> {
             let [nw, w, sw] = vertical_neighbours(above.west, current.west, below.west);
             let [n, middle, s] = vertical_neighbours(above.centre, current.centre, below.centre);
             let [ne, e, se] = vertical_neighbours(above.east, current.east, below.east);
-            let around = [n, ne, e, se, s, sw, w, nw];
-            if self.needs_neighbours {
-                for (wire, &value) in around.iter().enumerate() {
-                    wires.set(wire as u8, band, value);
-                }
-            }
-            for (index, &value) in derived_inputs(around, middle).iter().enumerate() {
-                wires.set(MIDDLE + index as u8, band, value);
-            }
+            self.set_inputs(wires, band, [n, ne, e, se, s, sw, w, nw], middle);
             (above, current) = (current, below);
         }
+        for (band, &next) in self.run_instructions::<S, COUNT>(simd, wires).iter().enumerate() {
+            access.write(first + band, next);
+        }
+    }
 
+    #[inline(always)]
+    fn set_inputs<S: Simd>(
+        &self,
+        wires: &mut Wires,
+        band: usize,
+        around: [Band<S>; 8],
+        middle: Band<S>,
+    ) {
+        if self.needs_neighbours {
+            for (wire, &value) in around.iter().enumerate() {
+                wires.set(wire as u8, band, value);
+            }
+        }
+        for (index, &value) in derived_inputs(around, middle).iter().enumerate() {
+            wires.set(MIDDLE + index as u8, band, value);
+        }
+    }
+
+    #[inline(always)]
+    fn run_instructions<S: Simd, const COUNT: usize>(
+        &self,
+        simd: S,
+        wires: &mut Wires,
+    ) -> [Band<S>; COUNT] {
         let mut accumulator = [Band::splat(simd, 0); COUNT];
         for &Instruction { selector, inversion, other, output } in self.instructions {
             for (band, accumulator) in accumulator.iter_mut().enumerate() {
@@ -173,10 +204,7 @@ impl Interpreter<'_> {
                 wires.set(output, band, *accumulator);
             }
         }
-
-        for (band, &next) in accumulator.iter().enumerate() {
-            access.write(first + band, next);
-        }
+        accumulator
     }
 }
 

@@ -25,9 +25,8 @@ impl<S: Simd> FlankedBand<S> {
 
 /// A rule that depends only on the number of live neighbours.
 pub trait Formula {
-    /// Returns the next state of `cells`, given the bits of each cell's sum with its eight
-    /// neighbours.
-    fn next<S: Simd>(&self, cells: Band<S>, sum: [Band<S>; 4]) -> Band<S>;
+    /// Returns the next state of `cells`, given their eight neighbours as three two-bit sums.
+    fn next<S: Simd>(&self, cells: Band<S>, sums: [[Band<S>; 2]; 3]) -> Band<S>;
 }
 
 /// A value that holds many cells, one bit each, and has bitwise operators.
@@ -39,6 +38,12 @@ pub trait Bitwise:
 impl<B: Copy + BitAnd<Output = B> + BitOr<Output = B> + BitXor<Output = B> + Not<Output = B>>
     Bitwise for B
 {
+}
+
+/// Adds two bits in every position at once. Returns the ones and then the twos.
+#[inline(always)]
+pub fn half_add<B: Bitwise>(a: B, b: B) -> [B; 2] {
+    [a ^ b, a & b]
 }
 
 /// Adds three bits in every position at once. Returns the ones and then the twos.
@@ -68,62 +73,56 @@ pub struct Conway;
 
 impl Formula for Conway {
     #[inline(always)]
-    fn next<S: Simd>(&self, cells: Band<S>, sum: [Band<S>; 4]) -> Band<S> {
-        conway(cells, sum)
+    fn next<S: Simd>(&self, cells: Band<S>, sums: [[Band<S>; 2]; 3]) -> Band<S> {
+        conway(cells, sums)
     }
 }
 
-/// Applies Conway's rule. With the cell itself counted, a sum of three means life, and a sum of
-/// four means no change.
+/// Applies Conway's rule. A cell has two or three neighbours if their sum has exactly one two.
 #[inline(always)]
-pub fn conway<B: Bitwise>(cells: B, [ones, twos, fours, _]: [B; 4]) -> B {
-    (ones ^ fours) & (twos ^ fours) & (ones | cells)
+pub fn conway<B: Bitwise>(cells: B, [[a1, a2], [b1, b2], [c1, c2]]: [[B; 2]; 3]) -> B {
+    let [odd, carry] = full_add(a1, b1, c1);
+    let has_one_two = ((a2 | b2) ^ (c2 | carry)) & (a2 ^ b2 ^ c2 ^ carry);
+    has_one_two & (odd | cells)
 }
 
 /// Any rule that depends only on how many of a cell's eight neighbours are alive.
 #[derive(Clone)]
 pub struct Totalistic {
-    /// For each sum of all nine cells, all ones if a dead centre is born.
-    births: [u64; 10],
-    /// For each sum of all nine cells, all ones if a live centre has the opposite outcome to a dead
-    /// one.
-    differences: [u64; 10],
+    /// For each number of neighbours, all ones if a dead cell is born.
+    births: [u64; 9],
+    /// For each number of neighbours, all ones if a live cell has the opposite outcome to a dead one.
+    differences: [u64; 9],
 }
 
 impl Totalistic {
     pub fn new(lives_with: impl Fn(bool, u32) -> bool) -> Self {
-        let word = |lives: bool| if lives { u64::MAX } else { 0 };
-        let birth = |total: usize| total < 9 && lives_with(false, total as u32);
-        let survival = |total: usize| total > 0 && lives_with(true, total as u32 - 1);
+        let word = |alive, count: usize| u64::from(lives_with(alive, count as u32)).wrapping_neg();
         Self {
-            births: std::array::from_fn(|total| word(birth(total))),
-            differences: std::array::from_fn(|total| word(birth(total) != survival(total))),
+            births: std::array::from_fn(|count| word(false, count)),
+            differences: std::array::from_fn(|count| word(false, count) ^ word(true, count)),
         }
     }
 
-    /// Returns the next state of the cells whose sum is `even` or `even + 1`.
+    /// Returns the next state of the cells that have `count` neighbours.
     #[inline(always)]
-    fn pair<S: Simd>(&self, cells: Band<S>, ones: Band<S>, even: usize) -> Band<S> {
-        let lower = (cells & self.differences[even]) ^ self.births[even];
-        let higher = (cells & self.differences[even + 1]) ^ self.births[even + 1];
-        choose(ones, lower, higher)
+    fn outcome<S: Simd>(&self, cells: Band<S>, count: usize) -> Band<S> {
+        (cells & self.differences[count]) ^ self.births[count]
     }
 
+    /// Returns the next state of the cells that have `even` or `even + 1` neighbours.
     #[inline(always)]
-    fn look_up<S: Simd>(
-        &self,
-        cells: Band<S>,
-        [ones, twos, fours, eights]: [Band<S>; 4],
-    ) -> Band<S> {
-        let below_four = choose(twos, self.pair(cells, ones, 0), self.pair(cells, ones, 2));
-        let below_eight = choose(twos, self.pair(cells, ones, 4), self.pair(cells, ones, 6));
-        choose(eights, choose(fours, below_four, below_eight), self.pair(cells, ones, 8))
+    fn pair<S: Simd>(&self, cells: Band<S>, ones: Band<S>, even: usize) -> Band<S> {
+        choose(ones, self.outcome(cells, even), self.outcome(cells, even + 1))
     }
 }
 
 impl Formula for Totalistic {
     #[inline(always)]
-    fn next<S: Simd>(&self, cells: Band<S>, sum: [Band<S>; 4]) -> Band<S> {
-        self.look_up(cells, sum)
+    fn next<S: Simd>(&self, cells: Band<S>, sums: [[Band<S>; 2]; 3]) -> Band<S> {
+        let [ones, twos, fours, eights] = total(sums);
+        let below_four = choose(twos, self.pair(cells, ones, 0), self.pair(cells, ones, 2));
+        let below_eight = choose(twos, self.pair(cells, ones, 4), self.pair(cells, ones, 6));
+        choose(eights, choose(fours, below_four, below_eight), self.outcome(cells, 8))
     }
 }

@@ -15,7 +15,7 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch, prelude::*};
 use interpreter::CircuitProgram;
 pub use logic::{Band, FlankedBand};
-use logic::{Conway, Formula, Totalistic, total};
+use logic::{Conway, Formula, Totalistic, full_add, half_add};
 
 use super::{Neighbourhood, Rule, TileRows};
 
@@ -33,6 +33,10 @@ pub trait KernelTask {
 pub trait Logic {
     /// Computes the next generation of `bands`, which must not be empty, from top to bottom.
     fn sweep<S: Simd>(&self, access: &mut impl BandAccess<S>, bands: Range<usize>);
+
+    /// Returns the next generation of the inner two of four bands. Here each row of a band lies
+    /// just below the same row of the band before, and nothing lies beside it.
+    fn next_of_inner_bands<S: Simd>(&self, bands: [Band<S>; 4]) -> [Band<S>; 2];
 }
 
 /// The cheapest logic that expresses a rule's table.
@@ -139,6 +143,22 @@ impl<F: Formula> Logic for F {
         let next = window.advance(self, access.read_below(last));
         access.write(last, next);
     }
+
+    #[inline(always)]
+    fn next_of_inner_bands<S: Simd>(&self, [a, b, c, d]: [Band<S>; 4]) -> [Band<S>; 2] {
+        [next_from_columns(self, [a, b, c]), next_from_columns(self, [b, c, d])]
+    }
+}
+
+/// Returns the next generation of `cells`, by adding up each column of three first.
+#[inline(always)]
+fn next_from_columns<S: Simd>(
+    formula: &impl Formula,
+    [above, cells, below]: [Band<S>; 3],
+) -> Band<S> {
+    let [ones, twos] = full_add(above, below, cells);
+    let sums = [[ones << 1, twos << 1], half_add(above, below), [ones >> 1, twos >> 1]];
+    formula.next(cells, sums)
 }
 
 /// The cells of the current band, and the horizontal sums of that band and the band above.
@@ -158,7 +178,9 @@ impl<S: Simd> SlidingWindow<S> {
             rows[0][bit] = self.above[bit].slide::<{ BAND_ROWS - 1 }>(self.here[bit]);
             rows[2][bit] = self.here[bit].slide::<1>(below[bit]);
         }
-        let next = formula.next(self.cells, total(rows));
+        rows[1][0] ^= self.cells;
+        rows[1][1] ^= self.cells & rows[1][0];
+        let next = formula.next(self.cells, rows);
         *self = Self { above: self.here, here: below, cells: following.centre };
         next
     }

@@ -1,6 +1,7 @@
 //! Rules. A rule has a table, which says from a cell's neighbours whether it lives, and a
 //! [`RuleFamily`], which says what other states there are.
 
+mod condition;
 mod family;
 mod hensel;
 mod map;
@@ -12,6 +13,7 @@ mod tests;
 
 use std::fmt;
 
+pub use condition::Condition;
 pub use family::{CellState, RuleFamily};
 pub use names::NAMED_RULES;
 pub use neighbourhood::Neighbourhood;
@@ -114,28 +116,7 @@ impl Rule {
     /// Returns whether a cell with `count` live neighbours is alive next, or `None` if that depends
     /// on their arrangement.
     pub(crate) fn outcome_for_count(self, alive: bool, count: u32) -> Option<bool> {
-        let mut outcomes =
-            self.neighbourhood.arrangements(count).map(|around| self.lives(alive, around));
-        let first = outcomes.next().unwrap_or(false);
-        outcomes.all(|outcome| outcome == first).then_some(first)
-    }
-
-    /// Returns the rule with the outcome for `count` live neighbours set to `lives`: survival if
-    /// `alive`, and otherwise birth.
-    pub(crate) fn with_outcome(
-        self,
-        alive: bool,
-        count: u32,
-        lives: bool,
-    ) -> Result<Self, RuleError> {
-        let table = Self::from_fn(self.neighbourhood, |state, around| {
-            if (state, around.count_ones()) == (alive, count) {
-                lives
-            } else {
-                self.lives(state, around)
-            }
-        });
-        table.with_family(self.family)
+        self.outcome_of(Condition::of_count(alive, count))
     }
 
     /// Returns the rule with the same birth and survival counts in another neighbourhood.
