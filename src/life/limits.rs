@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 pub const COORDINATE_LIMIT: i64 = 1 << 60;
 
 /// The memory that the grid engine needs for one tile of a two-state rule.
-pub const BYTES_PER_TILE: usize = 1160;
+pub const BYTES_PER_TILE: usize = 1168;
 
 const REMEDY: &str = if cfg!(target_family = "wasm") {
     "the desktop app has room for more"

@@ -52,8 +52,8 @@ struct Instruction {
 #[derive(Clone, Default)]
 pub struct CircuitProgram {
     instructions: Arc<[Instruction]>,
-    /// Whether any instruction reads one of the eight neighbours' own wires.
-    needs_neighbours: bool,
+    /// A bit for each input wire that an instruction reads.
+    inputs: u32,
 }
 
 impl CircuitProgram {
@@ -76,26 +76,22 @@ impl CircuitProgram {
 
     fn new(gates: &[Gate]) -> Self {
         let instructions = instructions_for(gates);
-        let needs_neighbours = instructions
-            .iter()
-            .any(|instruction| instruction.selector.min(instruction.other) < MIDDLE);
-        Self { instructions: instructions.into(), needs_neighbours }
+        let wires =
+            instructions.iter().flat_map(|instruction| [instruction.selector, instruction.other]);
+        let inputs = wires.filter(|&wire| wire < OFF).fold(0, |inputs, wire| inputs | 1 << wire);
+        Self { instructions: instructions.into(), inputs }
     }
 
     /// Returns the cost of one run, in instructions.
     pub fn cost(&self) -> usize {
-        self.instructions.len() + 4 * usize::from(self.needs_neighbours)
+        self.instructions.len() + self.inputs.count_ones() as usize
     }
 
     /// Calls `work` with an interpreter for this program, which uses this thread's wires.
     pub fn with_interpreter<T>(&self, work: impl FnOnce(&Interpreter) -> T) -> T {
         thread_local!(static WIRES: RefCell<Box<Wires>> = RefCell::new(Wires::new()));
         WIRES.with(|wires| {
-            work(&Interpreter {
-                instructions: &self.instructions,
-                needs_neighbours: self.needs_neighbours,
-                wires,
-            })
+            work(&Interpreter { instructions: &self.instructions, inputs: self.inputs, wires })
         })
     }
 }
@@ -119,7 +115,7 @@ fn instructions_for(gates: &[Gate]) -> Vec<Instruction> {
 /// A program, together with memory for its wires.
 pub struct Interpreter<'a> {
     instructions: &'a [Instruction],
-    needs_neighbours: bool,
+    inputs: u32,
     wires: &'a RefCell<Box<Wires>>,
 }
 
@@ -137,14 +133,25 @@ impl Logic for Interpreter<'_> {
     }
 
     #[inline(always)]
-    fn next_of_inner_bands<S: Simd>(&self, bands: [Band<S>; 4]) -> [Band<S>; 2] {
+    fn next_bands<S: Simd, const N: usize>(
+        &self,
+        bands: [[Band<S>; 3]; N],
+        sides: Option<[[Band<S>; 3]; N]>,
+    ) -> [Band<S>; N] {
         let wires = &mut **self.wires.borrow_mut();
-        for band in 0..2 {
-            let [n, middle, s] = [bands[band], bands[band + 1], bands[band + 2]];
-            let around = [n, n >> 1, middle >> 1, s >> 1, s, s << 1, middle << 1, n << 1];
-            self.set_inputs(wires, band, around, middle);
+        for (index, &[n, middle, s]) in bands.iter().enumerate() {
+            let mut west = [n << 1, middle << 1, s << 1];
+            let mut east = [n >> 1, middle >> 1, s >> 1];
+            if let Some(sides) = sides {
+                for row in 0..3 {
+                    west[row] |= sides[index][row] >> 63;
+                    east[row] |= sides[index][row] << 63;
+                }
+            }
+            let ([nw, w, sw], [ne, e, se]) = (west, east);
+            self.set_inputs(wires, index, [n, ne, e, se, s, sw, w, nw], middle);
         }
-        self.run_instructions(bands[0].simd, wires)
+        self.run_instructions(bands[0][0].simd, wires)
     }
 }
 
@@ -180,13 +187,16 @@ impl Interpreter<'_> {
         around: [Band<S>; 8],
         middle: Band<S>,
     ) {
-        if self.needs_neighbours {
-            for (wire, &value) in around.iter().enumerate() {
+        // The loops are unrolled, and then an input that is not needed is not computed either.
+        for (wire, &value) in around.iter().enumerate() {
+            if self.inputs >> wire & 1 == 1 {
                 wires.set(wire as u8, band, value);
             }
         }
         for (index, &value) in derived_inputs(around, middle).iter().enumerate() {
-            wires.set(MIDDLE + index as u8, band, value);
+            if self.inputs >> (usize::from(MIDDLE) + index) & 1 == 1 {
+                wires.set(MIDDLE + index as u8, band, value);
+            }
         }
     }
 

@@ -34,9 +34,27 @@ pub trait Logic {
     /// Computes the next generation of `bands`, which must not be empty, from top to bottom.
     fn sweep<S: Simd>(&self, access: &mut impl BandAccess<S>, bands: Range<usize>);
 
-    /// Returns the next generation of the inner two of four bands. Here each row of a band lies
-    /// just below the same row of the band before, and nothing lies beside it.
-    fn next_of_inner_bands<S: Simd>(&self, bands: [Band<S>; 4]) -> [Band<S>; 2];
+    /// Does the same as [`Self::sweep`], in a way that may suit long runs of bands better.
+    #[inline(always)]
+    fn sweep_far<S: Simd>(
+        &self,
+        access: &mut impl RowAccess<S>,
+        bands: Range<usize>,
+        _: &mut RowSums,
+    ) {
+        self.sweep(access, bands);
+    }
+
+    /// Returns the next generation of one or two bands. Each comes between the rows above it and
+    /// the rows below it.
+    ///
+    /// `sides` has the cells beside each of those: the western in the highest bit, and the eastern
+    /// in the lowest. Without it they are dead.
+    fn next_bands<S: Simd, const N: usize>(
+        &self,
+        bands: [[Band<S>; 3]; N],
+        sides: Option<[[Band<S>; 3]; N]>,
+    ) -> [Band<S>; N];
 }
 
 /// The cheapest logic that expresses a rule's table.
@@ -128,6 +146,22 @@ pub trait BandAccess<S: Simd> {
     fn write(&mut self, band: usize, next: Band<S>);
 }
 
+/// Access that can also read a single row.
+pub trait RowAccess<S: Simd>: BandAccess<S> {
+    /// Reads a row from -1 to 64, between the copies that hold its west and east neighbours.
+    fn read_row(&self, row: isize) -> [u64; 3];
+}
+
+/// Room for the two bits of the horizontal sums of a tile, and of a band above and below it.
+#[repr(align(64))]
+pub struct RowSums([[u64; 64 + 2 * BAND_ROWS]; 2]);
+
+impl Default for RowSums {
+    fn default() -> Self {
+        Self([[0; _]; 2])
+    }
+}
+
 /// Computes each row's horizontal sums once, and reuses them for the rows above and below.
 impl<F: Formula> Logic for F {
     #[inline(always)]
@@ -144,21 +178,77 @@ impl<F: Formula> Logic for F {
         access.write(last, next);
     }
 
+    /// Where a band takes several registers, a sliding window does not fit in them, and sliding it
+    /// is slow. So all the sums are stored first, and then loaded one row higher and lower.
     #[inline(always)]
-    fn next_of_inner_bands<S: Simd>(&self, [a, b, c, d]: [Band<S>; 4]) -> [Band<S>; 2] {
-        [next_from_columns(self, [a, b, c]), next_from_columns(self, [b, c, d])]
+    fn sweep_far<S: Simd>(
+        &self,
+        access: &mut impl RowAccess<S>,
+        bands: Range<usize>,
+        RowSums(sums): &mut RowSums,
+    ) {
+        if S::u64s::LEN >= BAND_ROWS {
+            return self.sweep(access, bands);
+        }
+        let place_of = |band: usize| (band % BANDS + 1) * BAND_ROWS;
+        for place in [place_of(bands.start) - 1, place_of(bands.end - 1) + BAND_ROWS] {
+            let [west, centre, east] = access.read_row(place as isize - BAND_ROWS as isize);
+            [sums[0][place], sums[1][place]] = full_add(west, centre, east);
+        }
+        for band in bands.clone() {
+            for (bits, stored) in access.read(band).sum().into_iter().zip(&mut *sums) {
+                bits.store_slice(&mut stored[place_of(band)..][..BAND_ROWS]);
+            }
+        }
+        for band in bands {
+            let cells = access.read(band).centre;
+            let mut rows = [[cells; 2]; 3];
+            for (row, bits) in rows.iter_mut().enumerate() {
+                for (bits, stored) in bits.iter_mut().zip(&*sums) {
+                    *bits = Band::from_slice(
+                        cells.simd,
+                        &stored[place_of(band) + row - 1..][..BAND_ROWS],
+                    );
+                }
+            }
+            access.write(band, next_from_rows(self, cells, rows));
+        }
+    }
+
+    #[inline(always)]
+    fn next_bands<S: Simd, const N: usize>(
+        &self,
+        bands: [[Band<S>; 3]; N],
+        sides: Option<[[Band<S>; 3]; N]>,
+    ) -> [Band<S>; N] {
+        let mut next = [bands[0][1]; N];
+        for index in 0..N {
+            // Each column of three is added up once, for the cells on both sides of it.
+            let [above, cells, below] = bands[index];
+            let [ones, twos] = full_add(above, below, cells);
+            let mut west = [ones << 1, twos << 1];
+            let mut east = [ones >> 1, twos >> 1];
+            if let Some(sides) = sides {
+                let [above, level, below] = sides[index];
+                let [ones, twos] = full_add(above, level, below);
+                west = [west[0] | ones >> 63, west[1] | twos >> 63];
+                east = [east[0] | ones << 63, east[1] | twos << 63];
+            }
+            next[index] = self.next(cells, [west, half_add(above, below), east]);
+        }
+        next
     }
 }
 
-/// Returns the next generation of `cells`, by adding up each column of three first.
+/// Returns the next generation of `cells` from the sums of three rows, which include the cells.
 #[inline(always)]
-fn next_from_columns<S: Simd>(
+fn next_from_rows<S: Simd>(
     formula: &impl Formula,
-    [above, cells, below]: [Band<S>; 3],
+    cells: Band<S>,
+    [above, [ones, twos], below]: [[Band<S>; 2]; 3],
 ) -> Band<S> {
-    let [ones, twos] = full_add(above, below, cells);
-    let sums = [[ones << 1, twos << 1], half_add(above, below), [ones >> 1, twos >> 1]];
-    formula.next(cells, sums)
+    let ones = ones ^ cells;
+    formula.next(cells, [above, [ones, twos ^ cells & ones], below])
 }
 
 /// The cells of the current band, and the horizontal sums of that band and the band above.
@@ -178,9 +268,7 @@ impl<S: Simd> SlidingWindow<S> {
             rows[0][bit] = self.above[bit].slide::<{ BAND_ROWS - 1 }>(self.here[bit]);
             rows[2][bit] = self.here[bit].slide::<1>(below[bit]);
         }
-        rows[1][0] ^= self.cells;
-        rows[1][1] ^= self.cells & rows[1][0];
-        let next = formula.next(self.cells, rows);
+        let next = next_from_rows(formula, self.cells, rows);
         *self = Self { above: self.here, here: below, cells: following.centre };
         next
     }

@@ -140,11 +140,12 @@ fn nonzero_lanes<S: Simd>(rows: u32x16<S>) -> u64 {
 /// Returns a patch's next generation, in which one more cell of its border is wrong.
 #[inline(always)]
 fn next_generation<S: Simd>(logic: &impl Logic, [even, odd]: Rows<S>) -> Rows<S> {
-    let above = odd.rotate_elements_right::<1>();
-    let below = even.rotate_elements_left::<1>();
+    let above = odd.shift_elements_right::<1>(0);
+    let below = even.shift_elements_left::<1>(0);
     // A word of a band holds two rows, whose cells meet only in the border.
-    let bands: [Band<S>; 4] = [above.bitcast(), even.bitcast(), odd.bitcast(), below.bitcast()];
-    let [even, odd] = logic.next_of_inner_bands(bands);
+    let [a, b, c, d]: [Band<S>; 4] =
+        [above.bitcast(), even.bitcast(), odd.bitcast(), below.bitcast()];
+    let [even, odd] = logic.next_bands([[a, b, c], [b, c, d]], None);
     [even.bitcast(), odd.bitcast()]
 }
 

@@ -2,10 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{
-    Universe,
-    tiles::{TileChange, TileExtent, TileStore},
-};
+use super::{Universe, activity::TileChange, links::TileExtent, tiles::TileStore};
 use crate::life::{
     BitPlanes, LimitError, MemoryLimit, NEIGHBOURS, Rule, Ruleset, limits::BYTES_PER_TILE,
     tile::AlignedTile,
@@ -46,11 +43,10 @@ impl Universe {
         for (at, rows) in planes.planes().flat_map(|plane| plane.tiles()) {
             let occupied_rows = (0..64).map(|y| u64::from(rows[y] != 0) << y).sum();
             let cells = TileChange { rows: occupied_rows, columns: rows.occupied_columns() };
-            let woken = cells
-                .directions_woken(TileExtent::WHOLE)
-                .map(|direction| at + NEIGHBOURS[direction]);
-            let places = woken.chain([at]);
-            needed.extend(places.filter(|at| at.area().intersection(edges.area()).is_some()));
+            cells.for_each_woken(TileExtent::WHOLE, |direction, _| {
+                let woken = direction.map_or(at, |direction| at + NEIGHBOURS[direction]);
+                needed.extend(woken.area().intersection(edges.area()).map(|_| woken));
+            });
             fits(needed.len() as u64)?;
         }
         Ok(())

@@ -12,20 +12,25 @@
 //! A rule with more than two states gives each tile extra planes, which [`multi_state`] updates
 //! once the neighbours have been counted.
 
+mod activity;
 mod counting;
 mod extra_planes;
+mod links;
 mod memory;
 mod multi_state;
 mod queries;
 mod seams;
 #[cfg(test)]
 mod tests;
+mod threads;
+mod tile_access;
 mod tiles;
 mod work;
 
 use counting::LiveBatch;
 use multi_state::ExtraBatch;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use threads::{Threads, TileWork};
 use tiles::TileStore;
 use work::CountingWork;
 
@@ -37,8 +42,6 @@ use crate::cancel::stop_if_cancelled;
 
 /// How many words of the `awake` bit set, at 64 tiles each, are counted between chances to pause.
 const WORDS_PER_BATCH: usize = 128;
-/// The work in a generation of Conway's rule above which a second thread pays off.
-const MIN_WORK_FOR_THREADS: u64 = 2500;
 /// The number of generations between searches for empty tiles.
 const FREE_EMPTY_TILES_EVERY: u64 = 64;
 /// The fixed work of a generation, apart from computing its rows.
@@ -72,7 +75,7 @@ pub struct Universe {
     next_word: usize,
     work: u64,
     work_at_last_swap: u64,
-    use_threads: bool,
+    threads: Threads,
 }
 
 impl Universe {
@@ -136,7 +139,7 @@ impl Universe {
             next_word: 0,
             work: 0,
             work_at_last_swap: 0,
-            use_threads: false,
+            threads: Threads::ONE,
         }
     }
 
@@ -186,15 +189,12 @@ impl Universe {
         let TileStore { front, back, extra, links, activity, awake, .. } = &mut self.tiles;
         let kernel = &self.kernels[self.generation as usize % 2];
         let live = LiveBatch { front, first_slot: 0, awake, links, back, activity };
-        let mut rest = CountingWork { live, extra: ExtraBatch::of(extra) }.split(self.next_word).1;
+        let mut rest =
+            CountingWork { kernel, live, extra: ExtraBatch::of(extra) }.split(self.next_word).1;
         while !rest.live.awake.is_empty() {
             let words = rest.live.awake.len().min(WORDS_PER_BATCH);
             let (batch, later) = rest.split(words);
-            self.work += if self.use_threads {
-                batch.count_on_threads(kernel, rayon::current_num_threads())
-            } else {
-                batch.count(kernel)
-            };
+            self.work += self.threads.run(batch);
             self.next_word += words;
             rest = later;
             if !rest.live.awake.is_empty() && should_pause() {
@@ -211,15 +211,18 @@ impl Universe {
         if !self.strays.is_empty() {
             return self.step_with_strays();
         }
-        self.tiles.swap();
+        self.tiles.swap(self.threads);
         self.next_word = 0;
         self.generation += 1;
-        self.use_threads =
-            (self.work - self.work_at_last_swap) * self.kernels[0].cost() >= MIN_WORK_FOR_THREADS;
+        self.threads =
+            Threads::for_work((self.work - self.work_at_last_swap) * self.kernels[0].cost());
         self.work += GENERATION_OVERHEAD + self.tiles.awake.len() as u64 / 8;
         self.work_at_last_swap = self.work;
         if self.generation.is_multiple_of(FREE_EMPTY_TILES_EVERY) {
             self.tiles.free_empty();
+            if self.threads != Threads::ONE {
+                self.tiles.sort_if_scattered();
+            }
         }
     }
 

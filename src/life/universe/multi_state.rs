@@ -6,9 +6,10 @@
 use fearless_simd::{dispatch, prelude::*};
 
 use super::{
-    counting::{BandWriter, LiveBatch, WORK_PER_BAND},
+    activity::{Activity, DueRows},
+    counting::{LiveBatch, WORK_PER_BAND, whole_bands},
     extra_planes::ExtraTilePlanes,
-    tiles::Activity,
+    tile_access::BandWriter,
 };
 use crate::life::{
     RuleFamily, TileRows,
@@ -60,9 +61,10 @@ impl<'a> ExtraBatch<'a> {
         for (word, &slots) in awake.iter().enumerate() {
             for index in set_bits(slots).map(|bit| word * 64 + bit) {
                 let slot = first_slot + index;
-                let due_rows = std::mem::take(&mut activity[index].due_rows);
+                let due_rows = whole_bands(std::mem::take(&mut activity[index].due).all);
                 let run = |kernel: &Kernel, front: &[AlignedTile], back: &mut [AlignedTile]| {
-                    let activity = &mut [Activity { due_rows, ..Activity::default() }];
+                    let activity =
+                        &mut [Activity { due: DueRows::whole(due_rows), ..Activity::default() }];
                     kernel.run(LiveBatch {
                         front,
                         first_slot: slot,

@@ -5,7 +5,11 @@
 //! board and are never computed. The row or column of a ghost that faces the board is a copy of the
 //! cells across the seam, and is updated whenever those cells change.
 
-use super::tiles::{TileChange, TileSlot, TileStore, direction::*};
+use super::{
+    activity::{DueRows, TileChange},
+    links::{TileSlot, direction::*},
+    tiles::TileStore,
+};
 use crate::life::{
     Area, NEIGHBOURS, Offset, Pos, TilePos,
     tile::{bit_range, set_bits},
@@ -109,7 +113,10 @@ impl TileStore {
             if let Some((slot, Area { min, max })) =
                 self.find_or_create(at).zip(area.intersection(at.area()))
             {
-                self.wake(slot, bit_range((min.y & 63) as u32, (max.y & 63) as u32));
+                self.wake(
+                    slot,
+                    DueRows::whole(bit_range((min.y & 63) as u32, (max.y & 63) as u32)),
+                );
             }
         }
     }

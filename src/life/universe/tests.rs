@@ -148,7 +148,7 @@ proptest! {
         }
         let mut universe = Universe::new(&expected);
         for _ in 0..4 {
-            universe.use_threads = true;
+            universe.threads = Threads(3);
             pool.install(|| universe.advance(1)).unwrap();
             expected = naive::step(&expected);
             prop_assert_eq!(&universe.pattern(), &expected);

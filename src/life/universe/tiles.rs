@@ -2,109 +2,16 @@
 
 use rustc_hash::FxHashMap;
 
-use super::extra_planes::ExtraTilePlanes;
+use super::{
+    activity::{Activity, DueRows, TileChange, WakingWork},
+    extra_planes::ExtraTilePlanes,
+    links::{MISSING, TileExtent, TileLinks, TileSlot, WALL, direction},
+    threads::Threads,
+};
 use crate::life::{
     Area, Cells, Edges, NEIGHBOURS, Pos, Ruleset, TilePos, TileRows,
-    tile::{AlignedTile, bit_range, set_bits},
+    tile::{AlignedTile, set_bits},
 };
-
-/// A tile's index in every array of a [`TileStore`].
-pub type TileSlot = u32;
-
-/// The slot for any empty tile that is not stored. It is always blank, so that reading a neighbour
-/// needs no branch.
-const MISSING: TileSlot = 0;
-/// The slot for whatever lies beyond a wall. It is always blank.
-const WALL: TileSlot = 1;
-
-/// Directions, as indices into [`NEIGHBOURS`].
-pub mod direction {
-    pub const N: usize = 0;
-    pub const NE: usize = 1;
-    pub const E: usize = 2;
-    pub const SE: usize = 3;
-    pub const S: usize = 4;
-    pub const SW: usize = 5;
-    pub const W: usize = 6;
-    pub const NW: usize = 7;
-}
-
-/// The rows and columns of a tile that are on the board, and those of its neighbours that border
-/// them.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct TileExtent {
-    pub left: u8,
-    pub right: u8,
-    pub top: u8,
-    pub bottom: u8,
-    /// The column of the western neighbour that touches column `left`. `east`, `north` and `south`
-    /// are the same for the other sides.
-    pub west: u8,
-    pub east: u8,
-    pub north: u8,
-    pub south: u8,
-}
-
-impl TileExtent {
-    /// The extent of a tile that no wall or seam affects.
-    pub const WHOLE: Self =
-        Self { left: 0, right: 63, top: 0, bottom: 63, west: 63, east: 0, north: 63, south: 0 };
-
-    /// Returns a bit for each column that is on the board.
-    #[inline(always)]
-    pub fn columns(self) -> u64 {
-        bit_range(self.left.into(), self.right.into())
-    }
-
-    /// Returns a bit for each row that is on the board.
-    #[inline(always)]
-    pub fn rows(self) -> u64 {
-        bit_range(self.top.into(), self.bottom.into())
-    }
-}
-
-/// A tile's neighbours, in the order of [`NEIGHBOURS`], and how it meets them.
-#[derive(Clone, Copy)]
-pub struct TileLinks {
-    pub neighbours: [TileSlot; 8],
-    pub extent: TileExtent,
-}
-
-/// A bit for each row and each column in which a tile differs from what its buffer held before.
-#[derive(Clone, Copy, Default)]
-pub struct TileChange {
-    pub rows: u64,
-    pub columns: u64,
-}
-
-impl TileChange {
-    #[inline(always)]
-    pub fn include(&mut self, other: Self) {
-        self.rows |= other.rows;
-        self.columns |= other.columns;
-    }
-
-    /// Returns the directions in which the change touches another tile, and so wakes that tile.
-    pub fn directions_woken(self, extent: TileExtent) -> impl Iterator<Item = usize> {
-        let touches = |lines: u64, step: i64, [first, last]: [u8; 2]| match step {
-            0 => lines != 0,
-            _ => lines >> (if step < 0 { first } else { last }) & 1 == 1,
-        };
-        (0..8).filter(move |&direction| {
-            touches(self.columns, NEIGHBOURS[direction].dx, [extent.left, extent.right])
-                && touches(self.rows, NEIGHBOURS[direction].dy, [extent.top, extent.bottom])
-        })
-    }
-}
-
-/// What is pending for one tile.
-#[derive(Clone, Copy, Default)]
-pub struct Activity {
-    /// The rows that must be computed. In every other row the back buffer is already right.
-    pub due_rows: u64,
-    /// The changes since the last swap.
-    pub change: TileChange,
-}
 
 /// A universe's tiles, as parallel arrays that are indexed by [`TileSlot`].
 #[derive(Clone)]
@@ -129,6 +36,8 @@ pub struct TileStore {
     /// The tiles just outside a board with skewed edges. See [`super::seams`].
     pub ghosts: FxHashMap<TilePos, TileSlot>,
     free: Vec<TileSlot>,
+    /// The number of tiles that have been created since the slots were sorted.
+    created: usize,
     /// Whether any tile has come near the coordinate limit.
     pub near_coordinate_limit: bool,
 }
@@ -156,6 +65,7 @@ impl TileStore {
             index: FxHashMap::with_capacity_and_hasher(capacity, Default::default()),
             ghosts: FxHashMap::default(),
             free: Vec::new(),
+            created: 0,
             near_coordinate_limit: false,
         };
         for _ in [MISSING, WALL] {
@@ -221,14 +131,21 @@ impl TileStore {
     }
 
     /// Makes the back buffer current, and wakes every row that borders a change.
-    pub fn swap(&mut self) {
+    pub fn swap(&mut self, threads: Threads) {
         std::mem::swap(&mut self.front, &mut self.back);
         self.extra.swap();
         std::mem::swap(&mut self.awake, &mut self.were_awake);
+        for (recently, slots) in self.recently_awake.iter_mut().zip(&self.were_awake) {
+            *recently |= slots;
+        }
+        if !self.edges.is_skewed() {
+            let Self { links, activity, awake, were_awake, .. } = self;
+            threads.run(WakingWork { first_slot: 0, links, activity, awake, changed: were_awake });
+        }
         for word in 0..self.were_awake.len() {
-            let slots = std::mem::take(&mut self.were_awake[word]);
-            self.recently_awake[word] |= slots;
-            for slot in set_bits(slots).map(|bit| word * 64 + bit) {
+            for slot in
+                set_bits(std::mem::take(&mut self.were_awake[word])).map(|bit| word * 64 + bit)
+            {
                 let change = std::mem::take(&mut self.activity[slot].change);
                 self.wake_around(slot as TileSlot, change);
                 self.copy_across_seams(slot as TileSlot, change);
@@ -245,11 +162,12 @@ impl TileStore {
             words.flat_map(|(word, &slots)| set_bits(slots).map(move |bit| word * 64 + bit));
         let missing_beside = |slot: usize| {
             let TileLinks { neighbours, extent } = &self.links[slot];
-            if !neighbours.contains(&MISSING) {
-                return 0;
-            }
-            let woken = self.activity[slot].change.directions_woken(*extent);
-            woken.filter(|&direction| neighbours[direction] == MISSING).count() as u64
+            let mut missing = 0;
+            self.activity[slot].change.for_each_woken(*extent, |direction, _| {
+                missing +=
+                    u64::from(direction.is_some_and(|direction| neighbours[direction] == MISSING));
+            });
+            missing
         };
         awake.map(missing_beside).sum()
     }
@@ -272,49 +190,61 @@ impl TileStore {
         }
     }
 
-    /// Wakes the rows that touch a change, in the tile itself and in its neighbours.
-    #[inline(always)]
-    fn wake_around(&mut self, slot: TileSlot, TileChange { rows, columns }: TileChange) {
-        use direction::*;
-        if rows == 0 {
+    /// Puts the tiles' slots in reading order, once many new tiles have spoilt that. A thread takes
+    /// a range of slots, and reading tiles that another thread has written is slow.
+    pub fn sort_if_scattered(&mut self) {
+        if self.created < self.count() / 4 || self.edges.is_skewed() {
             return;
         }
-        let extent = self.links[slot as usize].extent;
-        let beside = (rows | rows << 1 | rows >> 1) & extent.rows();
-        let above = (rows >> extent.top & 1) << extent.north;
-        let below = (rows >> extent.bottom & 1) << extent.south;
-        self.wake(slot, beside);
-        self.wake_neighbour(slot, N, above);
-        self.wake_neighbour(slot, S, below);
-        for (column, [up, level, down]) in [(extent.left, [NW, W, SW]), (extent.right, [NE, E, SE])]
-        {
-            if columns >> column & 1 == 1 {
-                self.wake_neighbour(slot, up, above);
-                self.wake_neighbour(slot, level, beside);
-                self.wake_neighbour(slot, down, below);
+        self.created = 0;
+        let mut order: Vec<usize> = (0..self.positions.len()).collect();
+        order[WALL as usize + 1..]
+            .sort_by_key(|&slot| (self.positions[slot].is_none(), self.positions[slot]));
+        let mut new_slot = vec![MISSING; order.len()];
+        (0..).zip(order).for_each(|(new, old)| new_slot[old] = new);
+        let neighbours = self.links.iter_mut().flat_map(|links| &mut links.neighbours);
+        for slot in neighbours.chain(self.index.values_mut()).chain(&mut self.free) {
+            *slot = new_slot[*slot as usize];
+        }
+        for slot in 0..new_slot.len() {
+            while let other = new_slot[slot] as usize
+                && other != slot
+            {
+                new_slot.swap(slot, other);
+                self.swap_slots(slot, other);
             }
         }
     }
 
-    #[inline(always)]
-    fn wake_neighbour(&mut self, slot: TileSlot, direction: usize, rows: u64) {
-        if rows == 0 {
-            return;
-        }
-        let neighbour = match self.links[slot as usize].neighbours[direction] {
-            MISSING => self.create_neighbour(slot, direction),
-            WALL => None,
-            neighbour => Some(neighbour),
-        };
-        if let Some(neighbour) = neighbour {
-            self.wake(neighbour, rows);
+    fn swap_slots(&mut self, a: usize, b: usize) {
+        let extra = self.extra.front.iter_mut().chain(&mut self.extra.back);
+        extra.chain([&mut self.front, &mut self.back]).for_each(|plane| plane.swap(a, b));
+        self.links.swap(a, b);
+        self.activity.swap(a, b);
+        self.positions.swap(a, b);
+        for bits in [&mut self.awake, &mut self.recently_awake] {
+            let differs = (bits[a / 64] >> (a % 64) ^ bits[b / 64] >> (b % 64)) & 1;
+            bits[a / 64] ^= differs << (a % 64);
+            bits[b / 64] ^= differs << (b % 64);
         }
     }
 
-    /// Marks `rows` of a tile as due to be computed.
-    #[inline(always)]
-    pub fn wake(&mut self, slot: TileSlot, rows: u64) {
-        self.activity[slot as usize].due_rows |= rows;
+    /// Wakes the rows that touch a change, in the tile itself and in its neighbours.
+    fn wake_around(&mut self, slot: TileSlot, change: TileChange) {
+        change.for_each_woken(self.links[slot as usize].extent, |direction, rows| {
+            let woken = direction.map_or(Some(slot), |direction| {
+                match self.links[slot as usize].neighbours[direction] {
+                    MISSING => self.create_neighbour(slot, direction),
+                    WALL => None,
+                    neighbour => Some(neighbour),
+                }
+            });
+            woken.into_iter().for_each(|woken| self.wake(woken, rows));
+        });
+    }
+
+    pub fn wake(&mut self, slot: TileSlot, rows: DueRows) {
+        self.activity[slot as usize].due.include(rows);
         self.awake[slot as usize / 64] |= 1 << (slot % 64);
     }
 
@@ -342,6 +272,7 @@ impl TileStore {
     fn create(&mut self, at: TilePos) -> Option<TileSlot> {
         let area = at.area().intersection(self.edges.area())?;
         let slot = self.free.pop().unwrap_or_else(|| self.push_slot());
+        self.created += 1;
         self.index.insert(at, slot);
         self.positions[slot as usize] = Some(at);
         self.recently_awake[slot as usize / 64] |= 1 << (slot % 64);
