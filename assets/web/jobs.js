@@ -72,6 +72,9 @@ export function begin(entry, request, workplace, paths) {
   return lastNumber;
 }
 
+/** Returns how many jobs of a search may run at once. A core and a worker are left for the rest. */
+export const searchWorkers = () => (navigator.hardwareConcurrency > 2 ? 2 : 1);
+
 /** @param {number} number */
 export const isDone = (number) => jobs.get(number)?.isOver === true;
 

@@ -1,9 +1,10 @@
 //! Finds when and where an object of some kind first forms on a board.
 
-use super::{Census, Object};
+use super::{Census, Object, ObjectKind};
 use crate::life::{Area, Cells, LimitError, MemoryLimit, Pattern, Universe};
 
 const MAX_GENERATIONS: u64 = 50_000;
+/// Objects with a longer period are not looked for, unless the wanted one has it.
 const MAX_PERIOD: u64 = 30;
 /// The cell-generations that one census may follow.
 const CENSUS_EFFORT: u64 = 400_000;
@@ -15,10 +16,13 @@ pub fn find_formation(
     apgcode: &str,
     limit: MemoryLimit,
 ) -> Result<Option<(u64, Area)>, LimitError> {
+    let Some(period) = ObjectKind::of(apgcode).period() else { return Ok(None) };
+    let max_period = period.max(MAX_PERIOD);
+    let effort = CENSUS_EFFORT * max_period.div_ceil(MAX_PERIOD);
     let mut board = Universe::with_limit(start, limit);
     while board.generation() < start.generation + MAX_GENERATIONS && board.live_count() > 0 {
         board.advance(8 + (board.generation() - start.generation) / 16)?;
-        let census = Census::take_with_limit(&board.pattern(), MAX_PERIOD, CENSUS_EFFORT, limit)?;
+        let census = Census::take_with_limit(&board.pattern(), max_period, effort, limit)?;
         if let Some(object) = census.objects.iter().find(|object| object.apgcode() == apgcode) {
             let formed = whole_since(object, start, board.generation(), limit)?;
             return Ok(Area::bounding(object.cells_at(formed)).map(|area| (formed, area)));

@@ -22,8 +22,8 @@ pub use common::{
 };
 pub use entry::LibraryEntry;
 pub use names::{
-    describe, describe_counts, describe_output, kind_of, label_of, label_of_growth, name_of,
-    name_of_growth, noun_phrase,
+    describe, describe_counts, describe_output, label_of, label_of_growth, name_of, name_of_growth,
+    noun_phrase, title_of,
 };
 use search::name_key;
 pub use search::{NameMatch, Query, SearchText};

@@ -58,8 +58,13 @@ fn name_in_sentence(apgcode: &str, rule: Rule) -> Option<String> {
     Some(if is_proper { first.into() } else { first.to_lowercase() } + rest)
 }
 
+/// Returns an object's name, or else what its apgcode says of it.
+pub fn title_of(apgcode: &str, rule: Rule) -> String {
+    name_of(apgcode, rule).map_or_else(|| kind_of(apgcode), String::from)
+}
+
 /// Returns what an apgcode says of its object, such as `p5 oscillator` or `14-cell still life`.
-pub fn kind_of(apgcode: &str) -> String {
+fn kind_of(apgcode: &str) -> String {
     match ObjectKind::of(apgcode) {
         ObjectKind::StillLife { population } => format!("{population}-cell still life"),
         ObjectKind::Oscillator { period } => format!("p{period} oscillator"),

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::MAX_CACHED_SHAPES;
 use crate::{
     analysis::{Census, Object},
-    life::{Area, Cells, Offset, Pattern, Pos, Rule, SoupGrid},
+    life::{Cells, Offset, Pattern, Pos, Rule, SoupGrid},
 };
 
 /// The width of [`AshReader::phases`], which covers the whole grid.
@@ -88,12 +88,10 @@ impl AshReader {
         while let Some(&cell) = group.get(visited) {
             visited += 1;
             let corner = (cell as usize >> 2) - REACH * (WIDTH + 1);
-            for row in 0..2 * REACH + 1 {
-                for index in corner + row * WIDTH..corner + row * WIDTH + 2 * REACH + 1 {
-                    if phases[index] != 0 {
-                        group.push(
-                            (index as u32) << 2 | u32::from(std::mem::take(&mut phases[index])),
-                        );
+            for first in (0..2 * REACH + 1).map(|row| corner + row * WIDTH) {
+                for (index, phases) in (first as u32..).zip(&mut phases[first..][..2 * REACH + 1]) {
+                    if *phases != 0 {
+                        group.push(index << 2 | u32::from(std::mem::take(phases)));
                     }
                 }
             }

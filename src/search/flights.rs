@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::MAX_CACHED_SHAPES;
 use crate::{
     analysis::{Census, Object, any_may_collide, find_cycle},
-    life::{Area, Cells, Offset, Pattern, Pos, Rule, SoupGrid},
+    life::{Area, Cells, Pattern, Pos, Rule, SoupGrid},
 };
 
 /// The generations between two calls of [`Flights::put_back_if_near`].

@@ -6,9 +6,13 @@ use rand::{Rng, RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::IndexedRando
 
 use super::{Effort, Fate, SoupRunner};
 use crate::{
-    analysis::{Census, Object},
+    analysis::{Census, Cycle, Object},
     cancel::stop_if_cancelled,
-    life::{CatagolueSoup, Condition, Neighbourhood, Rule, SoupSymmetry},
+    life::{
+        Annotation, CatagolueSoup, Cells, Condition, Metadata, Neighbourhood, Orientation, Pattern,
+        Pos, Rule, SoupSymmetry,
+    },
+    text::counted,
 };
 
 /// The soups that a rule must get through.
@@ -80,6 +84,49 @@ impl Surprise {
             soup,
         })
     }
+
+    /// Returns the soup, with some labelled spaceships above it and oscillators below it.
+    pub fn showcase(&self) -> (Pattern, Metadata) {
+        const SHOWN: usize = 3;
+        const SPACING: i64 = 32;
+        let mut ships: Vec<_> = self.spaceships.iter().take(SHOWN).map(heading_up).collect();
+        // In this order, their paths do not cross.
+        ships.sort_by_key(|(_, cycle)| cycle.displacement_after(1000).dx);
+        let ships = ships.into_iter().map(|(cells, cycle)| (cells, cycle.speed()));
+        let oscillators = self.oscillators.iter().take(SHOWN);
+        let oscillators =
+            oscillators.map(|object| (object.cells_at(0).collect(), object.cycle().to_string()));
+
+        let mut pattern = self.soup.pattern(self.rule);
+        let mut metadata = Metadata::named(format!("Surprise: {}", self.rule));
+        metadata.comments = vec![format!(
+            "{} in the middle. {SOUPS} soups left {} of spaceship and {} of oscillator.",
+            self.soup,
+            counted(self.spaceships.len() as u64, "kind"),
+            counted(self.oscillators.len() as u64, "kind"),
+        )];
+        for (row, side) in [(Vec::from_iter(ships), -1), (Vec::from_iter(oscillators), 1)] {
+            let first = -SPACING * (row.len() as i64 - 1) / 2;
+            for (x, (cells, label)) in (first..).step_by(SPACING as usize).zip(row) {
+                let Some(bounds) = cells.bounds() else { continue };
+                let y = side * (SPACING + 6 + bounds.size().height as i64 / 2);
+                pattern.live_mut().add(&cells.moved(Pos::new(x, y) - bounds.centre()));
+                metadata
+                    .annotations
+                    .extend(Annotation::label(Pos::new(x, side * (SPACING - 2)), &label));
+            }
+        }
+        (pattern, metadata)
+    }
+}
+
+/// Returns a spaceship's cells and cycle, turned so that it flies as nearly upwards as it can.
+fn heading_up(ship: &Object) -> (Cells, Cycle) {
+    let Cycle { period, displacement } = ship.cycle();
+    let turn = ship.rule().symmetries().min_by_key(|turn| turn.apply_to_offset(displacement).dy);
+    let turn = turn.unwrap_or(Orientation::IDENTITY);
+    let cells = ship.cells_at(0).map(|cell| turn.apply_to_cell(cell)).collect();
+    (cells, Cycle { period, displacement: turn.apply_to_offset(displacement) })
 }
 
 /// Returns a rule of random counts, in which a few of Hensel's letters are then switched.

@@ -12,7 +12,7 @@ use crate::{
         view::SavedView,
     },
     lessons::{Draft, Lesson},
-    life::{Area, Pos},
+    life::{Area, Pos, SoupSymmetry},
 };
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -44,10 +44,23 @@ pub struct Details {
 pub enum Purpose {
     #[default]
     Own,
-    /// Another soup follows each one that settles. The counts are of those that have.
-    Hunt { soups: u64, objects: u64 },
+    /// A hunt that the user watches: another soup follows each one that settles. The counts are of
+    /// those that have.
+    #[serde(rename = "Hunt")]
+    Watch { soups: u64, objects: u64 },
+    /// A hunt that searches in the background, and shows its best find.
+    Search(SearchProgress),
     /// A puzzle or a tour.
     Lesson(Lesson, LessonProgress),
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct SearchProgress {
+    pub rule: String,
+    pub symmetry: SoupSymmetry,
+    pub soups: u64,
+    /// The apgcode of the find on show.
+    pub best: Option<String>,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -93,7 +106,11 @@ impl Purpose {
     }
 
     pub fn is_hunt(&self) -> bool {
-        matches!(self, Self::Hunt { .. })
+        matches!(self, Self::Watch { .. } | Self::Search(_))
+    }
+
+    pub fn is_watch(&self) -> bool {
+        matches!(self, Self::Watch { .. })
     }
 }
 

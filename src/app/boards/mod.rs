@@ -26,7 +26,7 @@ pub mod thumbnail;
 pub use backing_file::{BackingFile, modified_time};
 use bevy::prelude::*;
 pub use board::{Board, ContentVersion, NewBoard};
-pub use details::{Details, Finds, LessonProgress, Purpose, PuzzleHelp};
+pub use details::{Details, Finds, LessonProgress, Purpose, PuzzleHelp, SearchProgress};
 pub use list::Boards;
 pub use origin::{Origin, SeededSoup, read_pattern_file};
 pub use reveal::{Reveal, Subject};

@@ -62,15 +62,18 @@ impl SoupRecipe {
 }
 
 /// Returns a seed that is short enough to read out to someone.
-#[cfg(not(test))]
 pub fn random_seed() -> u64 {
-    use rand::TryRng;
-    rand::rngs::SysRng.try_next_u64().unwrap_or_default() % 1_000_000
+    random_number() % 1_000_000
+}
+
+#[cfg(not(test))]
+pub fn random_number() -> u64 {
+    rand::TryRng::try_next_u64(&mut rand::rngs::SysRng).unwrap_or_default()
 }
 
 /// Counts up, so that each test gets the same soups in every run.
 #[cfg(test)]
-pub fn random_seed() -> u64 {
+pub fn random_number() -> u64 {
     thread_local!(static LAST_SEED: std::cell::Cell<u64> = const { std::cell::Cell::new(0) });
     LAST_SEED.set(LAST_SEED.get() + 1);
     LAST_SEED.get()
@@ -208,7 +211,7 @@ impl SoupRecipe {
     }
 }
 
-/// Makes a soup from the recipe. During a hunt, that is the hunt's next soup.
+/// Makes a soup from the recipe. While soups are watched, that is the next.
 pub fn request_soup(
     In(seed): In<SoupSeed>,
     mut recipe: ResMut<SoupRecipe>,
@@ -219,7 +222,7 @@ pub fn request_soup(
     let mut details =
         Details { is_playing: seed == SoupSeed::Random || playback.is_playing(), ..default() };
     let mut placement = Placement::TakeOverFrom(boards.shown().id);
-    if boards.purpose().is_hunt() {
+    if boards.purpose().is_watch() {
         details.purpose = boards.purpose().clone();
         details.speed = Some(playback.speed());
         placement = Placement::InPlace;
@@ -258,14 +261,18 @@ fn finish_soup(
     (boards, edits): (Res<Boards>, Res<EditQueue>),
     mut commands: Commands,
 ) {
-    // The user may have ended the hunt meanwhile, worked on its soup, or turned to another board.
-    let shown = boards.shown();
-    let is_hunting = shown.id == asked_on
-        && shown.details.purpose.is_hunt()
-        && !shown.summary.holds_work
-        && !edits.is_busy();
-    if placement != Placement::InPlace || is_hunting {
+    if placement != Placement::InPlace || boards.hunt_awaiting_soup(asked_on, &edits).is_some() {
         commands.run_with(tabs::open, (soup, placement));
+    }
+}
+
+impl Boards {
+    /// Returns the purpose of a hunt that has asked for its next soup, unless the user has meanwhile
+    /// ended it, worked on its soup, or turned to another board.
+    pub fn hunt_awaiting_soup(&self, id: BoardId, edits: &EditQueue) -> Option<&Purpose> {
+        let shown = self.shown();
+        let is_untouched = shown.id == id && !shown.summary.holds_work && !edits.is_busy();
+        Some(self.purpose()).filter(|purpose| purpose.is_hunt() && is_untouched)
     }
 }
 

@@ -43,7 +43,7 @@ impl Summary {
     }
 
     pub fn set_rule(&mut self, rule: Rule) {
-        self.rule = rule.name().map_or_else(|| rule.to_string(), String::from);
+        self.rule = rule.title();
     }
 
     /// Whether each word of `search` is in the name or the rule, or is the rule in any notation.

@@ -102,6 +102,10 @@ fn board_from(
 ) -> Result<Opened, JobError> {
     let mut details = match library_name(path).and_then(library::find) {
         Some(entry) if files::size(path).is_none() => new::details_of_entry(entry),
+        // A soup's name is enough to make it again, so it is not the user's work.
+        _ if library_name(path).is_some() && files::size(path).is_none() => {
+            Details { origin: Origin::Elsewhere, ..default() }
+        }
         _ => Details {
             origin: if file.is_some() { Origin::File } else { Origin::None },
             file,

@@ -16,8 +16,8 @@ use crate::{
         settings::Settings,
         simulation::{BoardShown, Grid, Playback},
     },
-    library,
-    life::Rule,
+    library::{self, Rarity},
+    life::{Edges, Rule, Ruleset},
     text::listed,
 };
 
@@ -38,7 +38,7 @@ fn finds_on<'a>(
     grid: &Grid,
 ) -> Option<(&'a mut Finds, Option<&'a SeededSoup>)> {
     let Details { finds, origin, .. } = &mut boards.shown_mut().details;
-    let finds = finds.as_mut().filter(|_| grid.ruleset().rule.without_history() == Rule::LIFE)?;
+    let finds = finds.as_mut().filter(|_| Census::applies_to(grid.ruleset().rule))?;
     match origin {
         Origin::Soup(soup) if !grid.log().has_edits() => Some((finds, Some(soup))),
         _ => Some((finds, None)),
@@ -46,9 +46,18 @@ fn finds_on<'a>(
 }
 
 /// A soup that the guide already has does not count again.
-fn discount_replay(_: On<BoardShown>, mut boards: ResMut<Boards>, guide: Res<FieldGuide>) {
+fn discount_replay(
+    _: On<BoardShown>,
+    mut boards: ResMut<Boards>,
+    guide: Res<FieldGuide>,
+    grid: Res<Grid>,
+) {
     if let Details { origin: Origin::Soup(soup), finds, .. } = &mut boards.shown_mut().details {
-        let is_known = guide.finds.values().any(|find| find.soup.as_ref() == Some(soup));
+        let is_known = guide
+            .under(grid.ruleset().rule)
+            .finds
+            .values()
+            .any(|find| find.soup.as_ref() == Some(soup));
         finds.take_if(|finds| is_known && finds.counted.is_empty());
     }
 }
@@ -75,7 +84,10 @@ fn enter_new_kinds(
         survey.revision.edit == grid.revision().edit && survey.revision.generation > last_edit
     });
     let seen = survey.flat_map(|survey| &survey.tallies).map(|tally| (&tally.example, 1));
-    let new = seen.filter(|(object, _)| !guide.finds.contains_key(object.apgcode())).collect();
+    let known = &guide.under(grid.ruleset().rule).finds;
+    let is_known =
+        |object: &Object| known.get(object.apgcode()).is_some_and(|entry| entry.count > 0);
+    let new = seen.filter(|(object, _)| !is_known(object)).collect();
     add_to_guide(new, finds, &mut guide, (&grid, &settings), &mut commands);
 }
 
@@ -97,36 +109,36 @@ fn count_settled_objects(
 /// Adds objects to the guide, and announces the new kinds. `seen` holds one example of each kind,
 /// with the number of that kind on the board.
 fn add_to_guide(
-    seen: Vec<(&Object, u64)>,
+    mut seen: Vec<(&Object, u64)>,
     (finds, soup): (&mut Finds, Option<&SeededSoup>),
     guide: &mut FieldGuide,
     (grid, settings): (&Grid, &Settings),
     commands: &mut Commands,
 ) {
+    let Ruleset { rule, edges } = grid.ruleset();
+    // A wall or a seam can hold up a shape that is no object on the plane.
+    seen.retain(|(object, _)| edges == Edges::OPEN || object.name().is_some());
+    seen.sort_by_cached_key(|(object, _)| Rarity::of(object.apgcode(), rule));
     let mut new = Vec::new();
     let mut subject = None;
-    for kind in library::named_objects() {
-        let Some(&(example, count)) =
-            seen.iter().find(|(object, _)| object.apgcode() == kind.apgcode)
-        else {
-            continue;
-        };
-        let counted = finds.counted.entry(kind.apgcode.clone()).or_default();
-        let find = guide.finds.entry(kind.apgcode.clone()).or_insert_with(|| {
-            new.push(kind.name.clone());
+    for (example, count) in seen {
+        let Some(entry) = guide.entry(example.apgcode(), rule) else { continue };
+        if entry.count == 0 {
+            new.push(library::title_of(example.apgcode(), rule));
             subject.get_or_insert(example.envelope_at(grid.generation()));
-            default()
-        });
-        find.count = find.count.saturating_add(count.saturating_sub(*counted));
-        find.soup = find.soup.take().or_else(|| soup.cloned());
+        }
+        let counted = finds.counted.entry(example.apgcode().into()).or_default();
+        entry.count = entry.count.saturating_add(count.saturating_sub(*counted)).max(1);
+        entry.soup = entry.soup.take().or_else(|| soup.cloned());
         *counted = count.max(*counted);
     }
-    if !new.is_empty() && settings.announce_finds {
+    // Under another rule everything is new, and has no name to announce.
+    if !new.is_empty() && settings.announce_finds && rule.without_history() == Rule::LIFE {
         if new.len() > 4 {
             let more = new.split_off(3).len();
             new.push(format!("{more} more"));
         }
-        let text = format!("New: {}, {}", listed(new.into_iter()), guide.progress_text());
+        let text = format!("New: {}, {}", listed(new.into_iter()), guide.progress_text(rule));
         commands.queue(Notice::info(format!("{text} in your field guide")).about(subject));
     }
 }

@@ -1,5 +1,5 @@
 //! The game around the board: the welcome, lessons (tours and puzzles), the making of puzzles, the
-//! field guide, hunts, and finding a past.
+//! field guide, hunts, new rules, and finding a past.
 //!
 //! A lesson or a hunt is a board with that [`Purpose`](super::boards::Purpose). The resources here
 //! follow the board on show.
@@ -11,12 +11,15 @@ pub mod hunt;
 mod judging;
 pub mod lesson_start;
 pub mod maker;
+pub mod new_rules;
 pub mod past;
 pub mod replay;
 pub mod reveal;
 mod saved_puzzles;
 mod scores;
+pub mod search;
 pub mod tour;
+pub mod watch;
 pub mod welcome;
 
 pub use attempt::PuzzleAttempt;
@@ -47,5 +50,5 @@ pub fn plugin(app: &mut App) {
         maker::plugin,
     ));
     app.add_plugins((welcome::plugin, finds::plugin, hunt::plugin, replay::plugin));
-    app.add_plugins(reveal::plugin);
+    app.add_plugins((watch::plugin, search::plugin, reveal::plugin));
 }

@@ -65,6 +65,7 @@ pub struct Settings {
     pub recent_files: Vec<PathBuf>,
     /// The address of the site that links lead to, when they are copied on a desktop.
     pub site: String,
+    pub favourite_rules: Vec<String>,
 }
 
 impl Default for Settings {
@@ -90,6 +91,7 @@ impl Default for Settings {
             tour_offered: false,
             recent_files: Vec::new(),
             site: String::new(),
+            favourite_rules: Vec::new(),
         }
     }
 }
@@ -126,19 +128,25 @@ impl Settings {
 
 impl records::Record for Settings {
     const FILE: &str = "settings.toml";
-    const VERSION: u32 = 4;
+    const VERSION: u32 = 5;
 
     fn merged_with(self, saved: &Self, on_disk: Self) -> Self {
         // Only the files that another window has added are taken from the disk.
         let mut recent_files = on_disk.recent_files;
         recent_files.retain(|path| !saved.recent_files.contains(path));
         let tour_offered = self.tour_offered || on_disk.tour_offered;
-        let mut merged = Self { recent_files, tour_offered, ..self };
+        let added = on_disk
+            .favourite_rules
+            .into_iter()
+            .filter(|rule| !saved.favourite_rules.contains(rule));
+        let favourite_rules = union_of(self.favourite_rules, added);
+        let mut merged = Self { recent_files, tour_offered, favourite_rules, ..self };
         self.recent_files.into_iter().rev().for_each(|path| merged.add_recent_file(path));
         merged
     }
 
-    /// Takes the backup's look wherever the user has chosen nothing. The rest belongs to a device.
+    /// Takes the backup's favourite rules, and its look wherever the user has chosen nothing. The
+    /// rest belongs to a device.
     fn with_backup(self, backup: Self) -> Self {
         fn choose<T: PartialEq>(own: T, unchosen: T, backup: T) -> T {
             if own == unchosen { backup } else { own }
@@ -150,7 +158,14 @@ impl records::Record for Settings {
             glow: choose(self.glow, unchosen.glow, backup.glow),
             grid_lines: choose(self.grid_lines, unchosen.grid_lines, backup.grid_lines),
             reduced_motion: self.reduced_motion || backup.reduced_motion,
+            favourite_rules: union_of(self.favourite_rules, backup.favourite_rules),
             ..self
         }
     }
+}
+
+fn union_of(mut rules: Vec<String>, more: impl IntoIterator<Item = String>) -> Vec<String> {
+    let more: Vec<_> = more.into_iter().filter(|rule| !rules.contains(rule)).collect();
+    rules.extend(more);
+    rules
 }

@@ -10,6 +10,7 @@ use crate::app::{
     game::{FieldGuide, Scores},
     settings::Settings,
 };
+use crate::life::Rule;
 
 const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/backup-1.lifescope");
 
@@ -35,7 +36,7 @@ fn game_with_work(folder: &Path) -> Game {
     for (title, cells) in [("Bloom", 4), ("Due east", 9)] {
         game.record_win(title, cells);
     }
-    game.change(|guide: &mut FieldGuide| guide.finds.entry("xs4_33".into()).or_default().count = 7);
+    game.change(|guide: &mut FieldGuide| guide.entry("xs4_33", Rule::LIFE).unwrap().count = 7);
     game.change(|settings: &mut Settings| (settings.theme, settings.glow) = ("Paper".into(), 11));
     game.start(Recording::new(
         Cells::from_iter((0..500).map(|x| Pos::new(100 * x, 0))).into(),
@@ -72,7 +73,7 @@ fn a_backup_carries_all_work_to_another_device_and_overwrites_nothing() {
     let mut game = game.restart(&[]);
     assert_eq!(game.cells().population(), 8);
     assert_eq!(["Bloom", "Due east", "Heartbeat"].map(|title| game.best_in(title)), [4, 5, 1]);
-    assert_eq!(game.get::<FieldGuide>().finds["xs4_33"].count, 7);
+    assert_eq!(game.get::<FieldGuide>().under(Rule::LIFE).finds["xs4_33"].count, 7);
     assert_eq!((&*game.get::<Settings>().theme, game.get::<Settings>().glow), ("Paper", 22));
     assert_eq!(earlier_work(&mut game), [3, 501]);
 }
@@ -97,7 +98,7 @@ fn a_backup_of_version_one_opens_whole() {
     assert_eq!(&*game.get::<Settings>().theme, "Paper");
     // No puzzle has claimed this score yet.
     assert!(toml::to_string(game.get::<Scores>()).unwrap().contains("B = 9"));
-    assert_eq!(game.get::<FieldGuide>().finds["xs4_33"].count, 7);
+    assert_eq!(game.get::<FieldGuide>().under(Rule::LIFE).finds["xs4_33"].count, 7);
     assert_eq!(earlier_work(&mut game), [3, 501]);
 }
 

@@ -8,13 +8,13 @@ use super::*;
 use crate::{
     analysis::{IdentifyLimits, identify},
     app::{
-        boards::Purpose,
+        boards::{Purpose, SeededSoup},
         edit::{Editor, Stamp},
         files::question,
         game::{
             FieldGuide, Hunt,
-            hunt::{self, COMMON_KINDS},
-            replay::{self, Replay},
+            replay::{self, Replay, ReplayRequest, SoupSource},
+            watch::{self, COMMON_KINDS},
         },
         settings::Settings,
     },
@@ -24,10 +24,16 @@ use crate::{
 
 impl Game {
     fn finds(&self) -> BTreeMap<&str, u64> {
-        let finds = self.get::<FieldGuide>().finds.iter();
+        let finds = self.get::<FieldGuide>().under(Rule::LIFE).finds.iter();
         finds
             .map(|(code, find)| (library::name_of(code, Rule::LIFE).unwrap(), find.count))
             .collect()
+    }
+
+    fn replay(&mut self, soup: SeededSoup, apgcode: &str) {
+        let request =
+            ReplayRequest { soup: SoupSource::Seeded(soup), apgcode: Some(apgcode.into()) };
+        self.run_with(replay::replay, (request, Placement::TakeOver));
     }
 
     fn settle(&mut self, generations: u64) {
@@ -52,7 +58,7 @@ fn a_drawing_fills_the_guide_once_and_for_good() {
     let mut ash = BTreeMap::from([("Block", 8), ("Glider", 6), ("Beehive", 4), ("Blinker", 4)]);
     ash.extend([("Boat", 1), ("Loaf", 1), ("Ship", 1)]);
     assert_eq!(game.finds(), ash);
-    assert!(game.notices().contains("New: Block, Blinker, Beehive and 4 more, 7 of 61"));
+    assert!(game.notices().contains("New: Block, Blinker, Beehive and 4 more, 7 of 100"));
 
     game.click_cells(&naive::drawn("OOO").moved(Offset::new(0, 200)));
     game.settle(10);
@@ -73,7 +79,7 @@ fn a_new_kind_is_announced_while_the_board_runs_unless_that_is_switched_off() {
         game.change(Playback::play);
         game.wait(0.2);
         assert_eq!(game.finds(), BTreeMap::from([("Toad", 1)]));
-        assert_eq!(game.notices().contains("New: Toad, 1 of 61"), announces);
+        assert_eq!(game.notices().contains("New: Toad, 1 of 100"), announces);
     }
 }
 
@@ -103,9 +109,10 @@ fn a_soup_is_counted_and_replays_from_its_seed_without_counting_again() {
     for _ in 0..2 {
         game.settle(report.lifespan + 400);
         assert_eq!(game.finds(), ash);
-        let origin = game.get::<FieldGuide>().finds["xs4_33"].soup.clone().unwrap();
+        let origin =
+            game.get::<FieldGuide>().under(Rule::LIFE).finds["xs4_33"].soup.clone().unwrap();
         assert_eq!(origin.seed, "5");
-        game.run_with(replay::replay_find, (origin, "xs4_33".into()));
+        game.replay(origin, "xs4_33");
         game.run_with(playback::seek, 0);
         assert_eq!(game.grid().present().pattern(), soup);
     }
@@ -127,13 +134,13 @@ fn a_hunt_stops_at_a_rare_find_only_if_asked_to() {
     for stops in [true, false] {
         let mut game = Game::launch(&["--soup", "40x40", "--seed", &seed, "--paused"], None);
         game.change(move |settings: &mut Settings| settings.stop_at_rare_finds = stops);
-        game.run(hunt::hunt_from_shown_board);
+        game.run(watch::watch_from_shown_board);
         let start = game.grid().last_edit();
         game.request_holding_jobs(|commands| (0..20_000).for_each(|_| commands.run(explain::step)));
         game.change(Playback::play);
         game.wait(4.0);
         assert_eq!(game.grid().last_edit() == start, stops);
-        assert!(matches!(game.boards().purpose(), Purpose::Hunt { soups: 1, .. }));
+        assert!(matches!(game.boards().purpose(), Purpose::Watch { soups: 1, .. }));
         assert_eq!(game.get::<Hunt>().rare_find.is_some(), stops);
     }
 }
@@ -152,8 +159,8 @@ fn a_stored_guide_opens_whole_and_two_windows_add_to_it() {
     }
     let mut game = Game::launch(&["--paused"], Some(folder.path()));
     assert_eq!(game.finds(), [("Block", 41), ("Blinker", 3), ("Tub", 1), ("Boat", 1)].into());
-    let origin = game.get::<FieldGuide>().finds["xs4_33"].soup.clone().unwrap();
-    game.run_with(replay::replay_find, (origin, "xs4_33".into()));
+    let origin = game.get::<FieldGuide>().under(Rule::LIFE).finds["xs4_33"].soup.clone().unwrap();
+    game.replay(origin, "xs4_33");
     assert_eq!(game.grid().metadata().name, Some(format!("Soup {}", u64::MAX)));
     assert_eq!(game.grid().ruleset().to_string(), "B3/S23:T30,20");
 }
@@ -165,8 +172,8 @@ fn a_stored_guide_replays_a_soup_with_diagonal_symmetry() {
     fs::write(folder.path().join("field-guide.toml"), stored).unwrap();
     let mut game = Game::launch(&["--paused"], Some(folder.path()));
     assert_eq!(game.finds(), [("Block", 41), ("Blinker", 3)].into());
-    let origin = game.get::<FieldGuide>().finds["xs4_33"].soup.clone().unwrap();
-    game.run_with(replay::replay_find, (origin, "xs4_33".into()));
+    let origin = game.get::<FieldGuide>().under(Rule::LIFE).finds["xs4_33"].soup.clone().unwrap();
+    game.replay(origin, "xs4_33");
     game.run_with(playback::seek, 0);
     let soup = game.cells();
     assert!(soup.population() > 100 && soup.iter().all(|at| soup.contains(Pos::new(at.y, at.x))));
@@ -193,7 +200,7 @@ fn a_hunt_has_a_board_of_its_own_and_touches_no_other() {
     let mut game = Game::drawing("OO/OO", Some(folder.path()));
     game.set_ruleset("HighLife".parse().unwrap());
     game.change(|recipe: &mut new::SoupRecipe| recipe.size = crate::life::Size::new(3, 3));
-    game.run(hunt::go_hunting);
+    game.run_with(watch::watch_soups, Rule::LIFE);
     let first_soup = game.grid().last_edit();
     wait_for_next_soup(&mut game);
     assert!(game.grid().last_edit() != first_soup && game.tabs().len() == 2);
@@ -215,7 +222,7 @@ fn a_hunt_has_a_board_of_its_own_and_touches_no_other() {
 #[test]
 fn drawing_on_a_hunt_keeps_the_soup_even_if_the_next_is_on_its_way() {
     let mut game = Game::launch(&["--soup", "3x3", "--paused"], None);
-    game.run(hunt::hunt_from_shown_board);
+    game.run(watch::watch_from_shown_board);
     game.request_holding_jobs(|commands| {
         commands.run_with(new::request_soup, new::SoupSeed::Random)
     });
@@ -229,7 +236,7 @@ fn drawing_on_a_hunt_keeps_the_soup_even_if_the_next_is_on_its_way() {
 #[test]
 fn naming_a_hunts_soup_keeps_it() {
     let mut game = Game::launch(&["--soup", "3x3", "--paused"], None);
-    game.run(hunt::hunt_from_shown_board);
+    game.run(watch::watch_from_shown_board);
     game.change(|grid: &mut Grid| grid.set_metadata(Metadata::named("Mine")));
     wait_for_next_soup(&mut game);
     assert_eq!(game.tabs(), [">Mine"]);
@@ -238,7 +245,7 @@ fn naming_a_hunts_soup_keeps_it() {
 #[test]
 fn a_hunt_waits_behind_a_dialog_and_stops_for_a_save() {
     let mut game = Game::launch(&["--soup", "3x3", "--paused"], None);
-    game.run(hunt::hunt_from_shown_board);
+    game.run(watch::watch_from_shown_board);
     game.step(30_000);
     let mut window = panels::open(game, 1.0);
     let mut keeps_soup_after = |modifiers, key| {
@@ -263,8 +270,8 @@ fn a_hunt_waits_behind_a_dialog_and_stops_for_a_save() {
 fn a_replay_pauses_within_seconds_where_its_find_forms_and_stays_on_its_board() {
     let mut game = Game::launch(&["--soup", "40x40", "--seed", "5", "--paused"], None);
     game.settle(6000);
-    for (apgcode, entry) in game.get::<FieldGuide>().finds.clone() {
-        game.run_with(replay::replay_find, (entry.soup.unwrap(), apgcode.clone()));
+    for (apgcode, entry) in game.get::<FieldGuide>().under(Rule::LIFE).finds.clone() {
+        game.replay(entry.soup.unwrap(), &apgcode);
         game.wait(3.5);
         let Replay { generation, area, .. } = *game.get();
         assert!(

@@ -152,7 +152,7 @@ fn the_sandbox_and_the_front_door_are_tidy() {
         let mut window = open_sized(Game::launch(&["--paused"], None), size);
         assert_no_overlap_with_extras(&mut window, "the front door");
         let mut window = open_sized(Game::with(naive::drawn(naive::ACORN)), size);
-        window.state_mut().run(crate::app::game::hunt::hunt_from_shown_board);
+        window.state_mut().run(crate::app::game::watch::watch_from_shown_board);
         window.state_mut().change(Playback::pause);
         assert_no_overlap_with_extras(&mut window, "a hunt");
         for lesson in [None, lessons::puzzles().next().cloned().map(Lesson::Puzzle)] {

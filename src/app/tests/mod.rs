@@ -26,6 +26,7 @@ mod making;
 mod matrix;
 mod messages;
 mod model;
+mod new_rules;
 mod notices;
 mod panels;
 mod pasts;
@@ -33,6 +34,7 @@ mod play;
 mod pointer;
 mod predicting;
 mod puzzles;
+mod searching;
 mod sharing;
 mod stale;
 mod stored_versions;
@@ -229,13 +231,21 @@ impl Game {
         }
     }
 
-    /// Runs jobs and frames until no job is left. The clock stands still while a job runs.
+    /// Runs jobs and frames until no job is left. The clock stands still while a job runs. A
+    /// search never ends, so its batches are left alone.
     fn finish_jobs(&mut self) {
-        while self.get::<Jobs>().active().next().is_some() {
-            self.ready_jobs().into_iter().for_each(|index| self.run_job(index));
+        let is_finite = |job: &&PendingJob| !super::game::search::BATCHES.contains(&job.queue);
+        while self.get::<Jobs>().active().any(|job| is_finite(&job)) {
+            for index in self.ready_jobs() {
+                if is_finite(&&self.get::<Jobs>().pending[index]) {
+                    self.run_job(index);
+                }
+            }
             // While a tree plays, each stride is followed by another, so there is always a job.
             let is_stride = |job: &PendingJob| job.queue == simulation::warp::STRIDES;
-            if self.get::<Playback>().is_playing() && self.get::<Jobs>().active().all(is_stride) {
+            if self.get::<Playback>().is_playing()
+                && self.get::<Jobs>().active().filter(is_finite).all(is_stride)
+            {
                 return;
             }
             self.update();

@@ -211,7 +211,7 @@ fn settling_is_noticed_marked_and_acted_on() {
     let mut game = Game::with(naive::drawn(naive::R_PENTOMINO));
     game.change(|boards: &mut Boards| {
         boards.shown_mut().details.purpose =
-            crate::app::boards::Purpose::Hunt { soups: 0, objects: 0 }
+            crate::app::boards::Purpose::Watch { soups: 0, objects: 0 }
     });
     game.step(1500);
     game.wait(0.1);

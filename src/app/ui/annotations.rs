@@ -61,7 +61,7 @@ pub fn draw(canvas: &Canvas, app: &AppAccess) {
         }
     }
     if let Some(replay) = app.try_get::<Replay>() {
-        draw_replay_sign(canvas, replay, app.grid().generation());
+        draw_replay_sign(canvas, replay, app.grid().ruleset().rule, app.grid().generation());
     }
 }
 
@@ -81,8 +81,8 @@ fn draw_label(canvas: &Canvas, cell: Pos, text: &str) {
     }
 }
 
-fn draw_replay_sign(canvas: &Canvas, replay: &Replay, now: u64) {
-    let noun = capitalised(&noun_phrase(&replay.apgcode, 1, Rule::LIFE));
+fn draw_replay_sign(canvas: &Canvas, replay: &Replay, rule: Rule, now: u64) {
+    let noun = capitalised(&noun_phrase(&replay.apgcode, 1, rule));
     let text = match replay.generation.checked_sub(now) {
         None => return,
         Some(0) => format!("{noun}, in generation {}", with_commas(now)),

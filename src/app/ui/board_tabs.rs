@@ -170,7 +170,7 @@ fn draw_lesson_icon(ui: &Ui, board: &Board, at: Pos2, app: &AppAccess) {
         _ if board.summary.population > 0 => return,
         Purpose::Lesson(Lesson::Puzzle(_) | Lesson::Set(_), _) => icons::PUZZLE_PIECE,
         Purpose::Lesson(Lesson::Tour(_), _) => icons::GRADUATION_CAP,
-        Purpose::Own | Purpose::Hunt { .. } => return,
+        Purpose::Own | Purpose::Watch { .. } | Purpose::Search(_) => return,
     };
     paint_text_line(
         ui,

@@ -94,15 +94,17 @@ fn goal_fields(ui: &mut Ui, goal: &mut Goal) {
             number_row(ui, "Within", within, TIMES, " generations");
         }
         Goal::Make { object } => {
-            let kinds = library::named_objects();
+            let kinds = Vec::from_iter(
+                library::named_objects().iter().filter(|kind| kind.example.is_none()),
+            );
             let current = kinds.iter().position(|kind| kind.apgcode == *object).unwrap_or(0);
             let combo =
-                ComboBox::from_id_salt("object").selected_text(&kinds[current].name).width(220.0);
-            let options = kinds.iter().enumerate().map(|(index, kind)| (index, &*kind.name, ""));
+                ComboBox::from_id_salt("object").selected_text(kinds[current].name).width(220.0);
+            let options = kinds.iter().enumerate().map(|(index, kind)| (index, kind.name, ""));
             if let Some(index) = widgets::labelled_row(ui, "Object", |ui| {
                 drop_down::show(ui, combo, current, options).1
             }) {
-                *object = kinds[index].apgcode.clone();
+                *object = kinds[index].apgcode.into();
             }
         }
         Goal::StillLife | Goal::Vanish | Goal::Stop | Goal::Protect | Goal::Predict => {}

@@ -24,6 +24,7 @@ mod foresight_line;
 mod form_factor;
 mod go_to;
 mod grid_lines;
+mod hunt_status;
 mod icons;
 mod input_device;
 mod list_items;

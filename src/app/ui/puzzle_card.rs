@@ -121,14 +121,14 @@ fn show_hints(ui: &mut Ui, attempt: &PuzzleAttempt, app: &mut AppAccess) {
 /// Shows what a daily or a received puzzle asks for, because its name may mean nothing to the player.
 fn show_wanted_object(ui: &mut Ui, puzzle: &Puzzle, app: &AppAccess) {
     let Goal::Make { object } = &puzzle.goal else { return };
-    let kind = library::named_objects().iter().find(|kind| kind.apgcode == *object);
+    let kind = library::named_object(object);
     if let Some(NamedObject { name, cells, .. }) =
         kind.filter(|_| puzzle.rule == Rule::LIFE && !puzzle.is_built_in())
     {
         ui.horizontal(|ui| {
             let (rect, _) = ui.allocate_exact_size(Vec2::splat(30.0), Sense::hover());
             thumbnail::draw(ui, app.settings.theme(), rect, cells.bounds(), cells.iter());
-            widgets::note(ui, name);
+            widgets::note(ui, *name);
         });
     }
 }

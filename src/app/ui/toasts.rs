@@ -8,24 +8,24 @@ use bevy_egui::egui::{self, Align2, Context, Margin, ProgressBar, Rect, Sense, U
 use super::{
     app_access::{AppAccess, Dialog},
     canvas::Canvas,
-    controls, icons,
+    controls, hunt_status, icons,
     overlay_layout::OverlayLayout,
     style::Colours,
     widgets,
 };
 use crate::{
     app::{
-        boards::{Placement, Purpose, tabs},
+        boards::{Placement, tabs},
         edit::Editor,
         fonts,
-        game::{ActiveTour, FieldGuide, Hunt, hunt},
+        game::ActiveTour,
         jobs::{Jobs, PendingJob, QueuePolicy},
         notices::{Notice, Notices},
         request::Request,
         simulation::{Grid, Playback},
         view::{View, VisibleCells},
     },
-    text::{counted, with_commas},
+    text::with_commas,
 };
 
 /// A job shows its progress only once it has taken this long.
@@ -41,10 +41,8 @@ pub fn show(context: &Context, canvas: &Canvas, overlays: &mut OverlayLayout, ap
         toast(context, overlays, colours, (id, None), contents)
     };
 
-    if let Purpose::Hunt { soups, objects } = *app.boards().purpose()
-        && !app.shared.hides_controls
-    {
-        toast(egui::Id::new("hunt"), &mut |ui| hunt_status(ui, soups, objects, app));
+    if app.boards().purpose().is_hunt() && !app.shared.hides_controls {
+        toast(egui::Id::new("hunt"), &mut |ui| hunt_status::show(ui, app));
     }
     let is_slow =
         |job: &&PendingJob| job.queue.is_announced && job.queued_at.elapsed() > PROGRESS_DELAY;
@@ -121,28 +119,6 @@ fn show_notice(
     if is_clicked {
         app.change(move |notices: &mut Notices| notices.dismiss(&text));
     }
-}
-
-fn hunt_status(ui: &mut Ui, soups: u64, objects: u64, app: &mut AppAccess) {
-    let Hunt { rare_find, .. } = app.get();
-    let found = app.get::<FieldGuide>().progress_text();
-    let soups = counted(soups, "soup");
-    let objects = counted(objects, "object");
-    ui.horizontal_wrapped(|ui| {
-        let is_playing = app.get::<Playback>().is_playing();
-        let state = match rare_find {
-            _ if is_playing => "Hunting".into(),
-            Some(rare) => format!("Rare find: {rare}! So far"),
-            None => "Hunt paused".into(),
-        };
-        ui.label(format!("{state}: {soups}, {objects}, {found} kinds"));
-        if !is_playing {
-            app.primary_button(ui, controls::PLAY, "Go on");
-        }
-        if ui.button("Stop").on_hover_text("Keep the present soup").clicked() {
-            app.run(hunt::stop);
-        }
-    });
 }
 
 fn offers_to_find_pattern(app: &AppAccess) -> bool {

@@ -9,7 +9,7 @@ use std::{
 use serde::Serialize;
 
 use crate::{
-    library::{RARITY_CREDIT, Rarity, kind_of, name_of},
+    library::{RARITY_CREDIT, Rarity, name_of, title_of},
     life::{Rule, SoupSymmetry},
     search::{Fate, Finds, LongLived, Search, SoupResult, Tally, interest_of},
     text::{counted, with_commas},
@@ -179,7 +179,7 @@ pub fn write_text(out: &mut impl Write, search: &Search, tally: &Tally) -> io::R
 /// Describes an object, such as `Glider (xq4_153)` or `p5 oscillator (xp5_…)`.
 fn describe(apgcode: &str, rule: Rule) -> String {
     const LONGEST_CODE: usize = 80;
-    let name = name_of(apgcode, rule).map_or_else(|| kind_of(apgcode), String::from);
+    let name = title_of(apgcode, rule);
     let ellipsis = if apgcode.len() > LONGEST_CODE { "…" } else { "" };
     format!("{name} ({apgcode:.LONGEST_CODE$}{ellipsis})")
 }

@@ -137,11 +137,13 @@ fn every_periodic_pattern_is_named_in_any_phase() {
 #[test]
 fn every_named_code_is_the_canonical_code_of_its_own_cells() {
     assert!(named_objects().len() >= 60 && named_objects()[0].name == "Block");
-    for NamedObject { apgcode: code, cells, .. } in named_objects() {
+    for NamedObject { apgcode: code, cells, .. } in
+        named_objects().iter().filter(|kind| kind.example.is_none())
+    {
         let census = Census::take(&cells.clone().into(), 64, u64::MAX);
         assert_eq!(
             census.objects.iter().map(|object| object.apgcode()).collect::<Vec<_>>(),
-            [code]
+            [*code]
         );
     }
 }

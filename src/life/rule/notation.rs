@@ -15,6 +15,11 @@ impl Rule {
         let notation = self.to_string();
         NAMED_RULES.iter().find(|named| named.1 == notation).map(|named| named.0)
     }
+
+    /// Returns the rule's name, or else its notation.
+    pub(crate) fn title(self) -> String {
+        self.name().map_or_else(|| self.to_string(), String::from)
+    }
 }
 
 impl FromStr for Rule {

@@ -1,12 +1,13 @@
-//! The format of a board file. Version 9 has these parts in order:
+//! The format of a board file. Version 10 has these parts in order:
 //!
 //! 1. a line of JSON with a [`Header`];
 //! 2. a line of JSON with a [`StoredRun`];
 //! 3. each set of cells that is [`CellSource::Inline`], first the edits' and then the keyframe's. An
 //!    edit has the whole board, or a patch's erased cells and then its drawn cells.
 //!
-//! Inline cells are RLE, or macrocell followed by `!`. Version 8 lacks what a message or a past
-//! turns into, version 7 also annotations and puzzle drafts, and version 6 also the step size.
+//! Inline cells are RLE, or macrocell followed by `!`. Version 9 lacks searches, version 8 also what a
+//! message or a past turns into, version 7 also annotations and puzzle drafts, and version 6 also the
+//! step size.
 
 use std::{io::BufRead, ops::RangeInclusive};
 
@@ -22,7 +23,7 @@ use crate::{
     life::{CellStore, LimitError, MemoryLimit, Metadata, timeline::AnnotationLog},
 };
 
-pub const VERSION: u32 = 9;
+pub const VERSION: u32 = 10;
 /// The versions that begin with a [`Header`].
 pub const VERSIONS_WITH_HEADER: RangeInclusive<u32> = 6..=VERSION;
 pub const BOARDS_FOLDER: &str = "boards";

@@ -33,6 +33,8 @@ extern "C" {
     pub fn progress(job: u32) -> Vec<u64>;
     pub fn finish(job: u32) -> Option<Vec<u8>>;
     pub fn forget(job: u32);
+    #[wasm_bindgen(js_name = searchWorkers)]
+    pub fn search_workers() -> usize;
 }
 
 #[wasm_bindgen(raw_module = "./page.js")]

@@ -13,7 +13,7 @@ use bevy::{app::PluginGroupBuilder, prelude::*};
 use bevy_egui::egui::Key;
 pub use host::{
     announce, announce_ready, focus_page, frame_identity, has_full_screen, is_hidden, is_mac,
-    is_touch_first, startup_link,
+    is_touch_first, search_workers, startup_link,
 };
 pub use page::{connect, next_page_input, publish_board, publish_status};
 pub use task::{JobHandle, serves_as_worker};

@@ -36,6 +36,11 @@ pub fn connect(app: &mut App, _chords: impl Iterator<Item = (Key, bool)>) {
     console::close_if_own();
 }
 
+/// Returns how many jobs of a search may run at once. A core and some threads are left for the rest.
+pub fn search_workers() -> usize {
+    std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).clamp(1, 4))
+}
+
 /// Returns whether this copy of the program is a web worker, which only runs jobs.
 pub fn serves_as_worker() -> bool {
     false

@@ -25,7 +25,7 @@ use crate::{
         boards::{new::SoupRecipe, tabs::OPENING},
         edit::{Editor, Motion, Stamp, Tool, jump},
         files::{PathPurpose, question, save::BoardToSave},
-        game::{self, hunt},
+        game::{self, watch},
         jobs::{Job, JobError, Revision, ValidWhile},
         notices::Notice,
     },
@@ -422,7 +422,9 @@ impl<'a> Session<'a> {
                 );
                 self.request(|commands| commands.run_with(game::begin_lesson, puzzle));
             }
-            Operation::Hunt => self.request(|commands| commands.run(hunt::go_hunting)),
+            Operation::Hunt => {
+                self.request(|commands| commands.run_with(watch::watch_soups, default()))
+            }
             Operation::Switch(choice) => {
                 let id = self.open_board(choice);
                 self.request(|commands| commands.run_with(tabs::show, (id, Placement::Beside)));

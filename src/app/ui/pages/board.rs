@@ -32,7 +32,7 @@ pub struct BoardPageState {
 pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut BoardPageState) {
     let current = app.grid().ruleset();
     widgets::section_heading(ui, "Rule");
-    let mut wanted = rule::show(ui, &mut state.rule, app.grid().revision().board_id, current);
+    let mut wanted = rule::show(ui, app, &mut state.rule, current);
     next_section(ui, "Edges");
     let edges = edges::show(ui, app, &mut state.edges, current.edges);
     // A typed rule may name edges too.

@@ -5,6 +5,7 @@ mod earlier;
 mod edges;
 mod file;
 mod guide;
+mod hensel;
 mod look;
 mod matrix;
 mod objects;
@@ -39,6 +40,7 @@ const TABS: [(PanelPage, &str, &str); 6] = [
 pub struct SidePanelState {
     pub patterns: patterns::PatternsPageState,
     board: board::BoardPageState,
+    guide: guide::GuidePageState,
     board_search: earlier::BoardSearch,
 }
 
@@ -67,7 +69,7 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut SidePanelState) {
             PanelPage::Patterns => patterns::show(ui, app, &mut state.patterns),
             PanelPage::Board => board::show(ui, app, &mut state.board),
             PanelPage::Objects => objects::show(ui, app),
-            PanelPage::Guide => guide::show(ui, app),
+            PanelPage::Guide => guide::show(ui, app, &mut state.guide),
             PanelPage::Look => look::show(ui, app),
             PanelPage::File => file::show(ui, app, &mut state.board_search),
         };

@@ -7,7 +7,7 @@ use bevy_egui::egui::{RichText, Ui};
 use crate::{
     analysis::{Census, ObjectCount},
     app::{
-        game::hunt,
+        game::{hunt, watch},
         insight::Objects,
         request::Request,
         settings::WhenSettled,
@@ -34,17 +34,19 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess) {
             "Pause",
             "Stop at the first generation after which nothing new happens",
         ),
-        (None, "New soup", "A hunt under this board's rule. With F11 and H, a screensaver"),
+        (None, "New soup", "Watch one soup after another. With F11 and H, a screensaver"),
     ];
-    let before = (!app.boards().purpose().is_hunt()).then_some(app.settings.when_settled);
+    let before = (!app.boards().purpose().is_watch()).then_some(app.settings.when_settled);
     let mut chosen = before;
     widgets::choice_buttons(ui, &mut chosen, options);
     match chosen {
         _ if chosen == before => {}
-        None => app.run(hunt::hunt_from_shown_board),
+        None => app.run(watch::watch_from_shown_board),
         Some(when_settled) => {
             app.settings.when_settled = when_settled;
-            app.run(hunt::stop);
+            if before.is_none() {
+                app.run(hunt::stop);
+            }
         }
     }
 

@@ -5,13 +5,18 @@ use bevy_egui::egui::{
     Button, Checkbox, ComboBox, DragValue, Key, Ui, WidgetInfo, WidgetType, vec2,
 };
 
+use super::hensel;
 use crate::{
     app::{
+        game::new_rules,
         jobs::BoardId,
-        ui::{drop_down, system_text, widgets},
+        request::Request,
+        ui::{
+            app_access::AppAccess, drop_down, form_factor::FormFactor, icons, system_text, widgets,
+        },
     },
     formats::RuleOverride,
-    life::{NAMED_RULES, Neighbourhood, Rule, RuleFamily, Ruleset},
+    life::{Condition, NAMED_RULES, Neighbourhood, Rule, RuleFamily, Ruleset},
 };
 
 #[derive(Default)]
@@ -22,13 +27,23 @@ pub struct RuleSectionState {
     typed_for: Option<(BoardId, Ruleset)>,
     /// The number of states while it is being dragged or typed.
     states: Option<u32>,
+    /// Whether the arrangements on show are those for survival, and not for birth.
+    shows_survival: bool,
 }
 
 /// Shows the section, and returns the ruleset that the user has chosen.
-pub fn show(ui: &mut Ui, state: &mut RuleSectionState, board: BoardId, before: Ruleset) -> Ruleset {
+pub fn show(
+    ui: &mut Ui,
+    app: &mut AppAccess,
+    state: &mut RuleSectionState,
+    before: Ruleset,
+) -> Ruleset {
+    let board = app.grid().revision().board_id;
     let is_stale = state.typed_for.replace((board, before)) != Some((board, before));
     state.typed.take_if(|_| is_stale || ui.input(|input| input.key_pressed(Key::Escape)));
-    let Ruleset { mut rule, edges } = rule_menu_and_field(ui, &mut state.typed, before);
+    let Ruleset { mut rule, edges } =
+        rule_menu_and_field(ui, &app.settings.favourite_rules, &mut state.typed, before);
+    discovery_row(ui, app, rule);
     let mut neighbourhood = rule.neighbourhood;
     let options = [
         (Neighbourhood::Moore, "Squares", "Eight neighbours, at the sides and corners (Moore)"),
@@ -40,6 +55,11 @@ pub fn show(ui: &mut Ui, state: &mut RuleSectionState, board: BoardId, before: R
         rule = rule.with_neighbourhood(neighbourhood);
     }
     neighbour_count_rows(ui, &mut rule);
+    if rule.neighbourhood == Neighbourhood::Moore {
+        ui.collapsing("Arrangements", |ui| {
+            hensel::show(ui, app.colours(), &mut state.shows_survival, &mut rule)
+        });
+    }
     family_row(ui, &mut state.states, &mut rule);
     if rule.lives(false, 0) {
         widgets::note(
@@ -50,15 +70,29 @@ pub fn show(ui: &mut Ui, state: &mut RuleSectionState, board: BoardId, before: R
     Ruleset { rule, edges }
 }
 
-fn rule_menu_and_field(ui: &mut Ui, typed: &mut Option<String>, mut ruleset: Ruleset) -> Ruleset {
+fn rule_menu_and_field(
+    ui: &mut Ui,
+    favourites: &[String],
+    typed: &mut Option<String>,
+    mut ruleset: Ruleset,
+) -> Ruleset {
     ui.horizontal(|ui| {
         let current = ruleset.rule.without_history();
         let family = ruleset.rule.family;
         let menu = ComboBox::from_id_salt("rule").width(140.0).height(335.0).truncate();
         let menu = menu.selected_text(current.name().unwrap_or("Custom"));
-        let options = NAMED_RULES
+        let favourites = favourites.iter().filter_map(|notation| {
+            let rule: Rule = notation.parse().ok()?;
+            Some((rule, format!("{}  {}", icons::HEART, rule.title()), notation))
+        });
+        let favourites = Vec::from_iter(favourites);
+        let named = NAMED_RULES
             .into_iter()
             .map(|(name, notation)| (notation.parse().unwrap_or(Rule::LIFE), name, notation));
+        let options = favourites
+            .iter()
+            .map(|(rule, name, notation)| (*rule, &**name, notation.as_str()))
+            .chain(named);
         let (menu, chosen) = drop_down::show(ui, menu, current, options);
         if let Some(rule) = chosen {
             ruleset.rule = rule;
@@ -66,7 +100,7 @@ fn rule_menu_and_field(ui: &mut Ui, typed: &mut Option<String>, mut ruleset: Rul
                 ruleset.rule.family = family;
             }
         }
-        menu.on_hover_text("Well-known rules");
+        menu.on_hover_text("Your favourites, and well-known rules");
         let mut text = typed.clone().unwrap_or(ruleset.rule.to_string());
         let field =
             ui.add(system_text::text_field(&mut text).margin(5).desired_width(f32::INFINITY));
@@ -87,6 +121,44 @@ fn rule_menu_and_field(ui: &mut Ui, typed: &mut Option<String>, mut ruleset: Rul
         widgets::error_note(ui, error);
     }
     ruleset
+}
+
+fn discovery_row(ui: &mut Ui, app: &mut AppAccess, rule: Rule) {
+    ui.horizontal(|ui| {
+        if widgets::button(
+            ui,
+            icons::DICE_FIVE,
+            "Surprise me",
+            "Open a random rule that has spaceships and oscillators",
+        ) {
+            app.run(new_rules::surprise_me);
+            app.settings.panel_open &= !FormFactor::of(ui).is_compact();
+        }
+        if widgets::button(
+            ui,
+            icons::DNA,
+            "Mutate",
+            "Change one condition of this rule. Undo takes it back",
+        ) {
+            app.run(new_rules::mutate);
+        }
+        let notation = rule.without_history().to_string();
+        let favourites = &mut app.settings.favourite_rules;
+        let place = favourites.iter().position(|favourite| *favourite == notation);
+        let name = if place.is_some() {
+            "Remove this rule from your favourites"
+        } else {
+            "Keep this rule as a favourite"
+        };
+        if widgets::with_name(ui.add(Button::new(icons::HEART).selected(place.is_some())), name, "")
+            .clicked()
+        {
+            match place {
+                Some(place) => drop(favourites.remove(place)),
+                None => favourites.push(notation),
+            }
+        }
+    });
 }
 
 fn neighbour_count_rows(ui: &mut Ui, rule: &mut Rule) {
@@ -115,7 +187,7 @@ fn neighbour_count_rows(ui: &mut Ui, rule: &mut Rule) {
                 let toggle = toggle
                     .on_disabled_hover_text("With dying cells, all of empty space would be dying");
                 if toggle.on_hover_text(format!("{label} live neighbours{partly}")).clicked() {
-                    *rule = rule.with_outcome(alive, count, outcome != Some(true)).unwrap_or(*rule);
+                    *rule = rule.with_switched(Condition::of_count(alive, count)).unwrap_or(*rule);
                 }
             }
         });
