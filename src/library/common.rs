@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{find, name_of_growth};
+use super::find;
 use crate::{
     analysis::LinearGrowth,
     cancel::Lazy,
@@ -60,8 +60,12 @@ pub fn named_object(apgcode: &str) -> Option<&'static NamedObject> {
 
 /// Returns the named puffer that behaves just like this one.
 pub fn named_puffer(growth: &LinearGrowth) -> Option<&'static NamedObject> {
-    let name = name_of_growth(growth)?;
-    let is_same = |example| find(example).is_some_and(|entry| entry.name() == name);
+    let is_same = |example| {
+        find(example).is_some_and(|entry| {
+            entry.pattern().rule == growth.board.rule
+                && entry.signature() == Some(&growth.signature)
+        })
+    };
     NAMED_OBJECTS.iter().find(|object| object.example.is_some_and(is_same))
 }
 

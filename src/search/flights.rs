@@ -12,14 +12,14 @@ use crate::{
 
 /// The generations between two calls of [`Flights::put_back_if_near`].
 pub const CHECK_INTERVAL: u64 = 8;
+/// The generations for which [`Flights::miss_the_ash`] looks ahead.
+pub const LONG_INTERVAL: u64 = 64;
 /// Cells beyond this distance cannot come to share a neighbour with a spaceship between two checks.
 const SAFE_DISTANCE: i64 = CHECK_INTERVAL as i64 + 1;
 /// Cells within this distance are taken off together or not at all. It allows for a glider's motion.
 const FLOTILLA_GAP: i64 = SAFE_DISTANCE + 4;
 const MAX_FLOTILLA_SIDE: u64 = 40;
 const MAX_PERIOD: u64 = 64;
-/// A patch with more cells is not searched for a spaceship.
-const MAX_PATCH_POPULATION: u32 = 18;
 
 /// Cells in reading order, counted from the corner of their bounding box.
 type Shape = Vec<Pos>;
@@ -64,7 +64,7 @@ impl Flights {
         self.candidates.clear();
         for patch in grid.changed_patches() {
             let area = patch.area();
-            if patch.population() <= MAX_PATCH_POPULATION
+            if patch.is_sparse()
                 && !self.candidates.iter().any(|found| found.intersection(area).is_some())
             {
                 self.candidates.extend(lone_group(grid, area));
@@ -123,6 +123,16 @@ impl Flights {
             self.flotilla_ends[index..].iter_mut().for_each(|end| *end -= count);
         }
         true
+    }
+
+    /// Returns whether all ships stay clear of a grid that is asleep, for a long interval.
+    pub fn miss_the_ash(&self, grid: &SoupGrid) -> bool {
+        let path = |ship: &Object| {
+            let now = grid.generation();
+            ship.envelope_at(now).union(ship.envelope_at(now + LONG_INTERVAL))
+        };
+        // An oscillator reaches one cell further in its other phase.
+        self.ships.iter().all(|ship| grid.is_blank_within(path(ship).grown(3)))
     }
 
     /// Returns whether every ship is heading away from all that has been on the grid.

@@ -40,7 +40,7 @@ const MAX_CACHED_SHAPES: usize = 20_000;
 pub enum SearchError {
     #[error("{0} has dying cells, and a search names only objects of two states")]
     ManyStates(Rule),
-    #[error("{0} is explosive: most of its soups grow or never settle")]
+    #[error("{0} is explosive: too many of its soups grow or never settle")]
     Explosive(Rule),
     #[error("the search has stopped, because it has found a million kinds of object")]
     TooManyKinds,

@@ -59,9 +59,10 @@ impl Surprise {
                 symmetry: SoupSymmetry::default(),
                 seed: format!("{seed}_{index}"),
             };
-            let Fate::Settles { census, by } = runner.fate_of(&soup.cells()) else { return None };
+            let cells = soup.cells();
+            let Fate::Settles { census, by } = runner.fate_of(&cells) else { return None };
+            settled.push((runner.lifespan_of(&cells, &census, by), soup));
             all.objects.extend(census.objects);
-            settled.push((by, soup));
             let generations: u64 = settled.iter().map(|soup| soup.0).sum();
             let is_dull =
                 generations < MIN_MEAN_LIFESPAN * index || (all.objects.len() as u64) < index;

@@ -6,19 +6,21 @@ use rustc_hash::FxBuildHasher;
 
 use super::{
     ash::AshReader,
-    flights::{CHECK_INTERVAL, Flights},
+    flights::{CHECK_INTERVAL, Flights, LONG_INTERVAL},
 };
 use crate::{
     analysis::{
         Behaviour, Census, IdentifyLimits, LinearGrowth, Object, SettledBoard, identify_or_give_up,
     },
     library,
-    life::{Area, Cells, Pattern, Pos, Rule, SoupGrid},
+    life::{Area, Cells, Pattern, Pos, Rule, SoupGrid, Universe},
     progress::Progress,
 };
 
 /// The generations between two searches for spaceships.
 const TAKE_OFF_INTERVAL: u64 = 32;
+/// Most soups are asleep by this generation, and so need no check for longer periods.
+const FIRST_REPEAT_CHECK: u64 = 512;
 
 /// The work that one soup may take.
 #[derive(Clone, Copy)]
@@ -26,17 +28,24 @@ pub struct Effort {
     /// The patches that the soup grid may compute. The average soup in Life takes about a thousand.
     grid_work: u64,
     /// The limits for a soup that the soup grid has not finished.
+    universe_work: u64,
     limits: IdentifyLimits,
 }
 
 impl Effort {
-    pub const FULL: Self = Self::new(1_000_000, 100_000, 20_000);
+    pub const FULL: Self = Self::new(1_000_000, 20_000_000, 100_000, 20_000);
     /// This is enough for most soups of a rule that does not explode.
-    pub const BRIEF: Self = Self::new(30_000, 300, 200);
+    pub const BRIEF: Self = Self::new(30_000, 100_000, 1000, 500);
 
-    const fn new(grid_work: u64, max_generations: u64, max_growth: u64) -> Self {
+    const fn new(
+        grid_work: u64,
+        universe_work: u64,
+        max_generations: u64,
+        max_growth: u64,
+    ) -> Self {
         Self {
             grid_work,
+            universe_work,
             limits: IdentifyLimits { max_generations, max_growth, ..IdentifyLimits::DEFAULT },
         }
     }
@@ -50,7 +59,7 @@ pub enum Fate {
     Emits(Box<LinearGrowth>),
     /// It grows in some other way.
     Grows,
-    /// It was still changing at the limit on generations.
+    /// It was still changing at a limit on generations or work.
     Unsettled,
 }
 
@@ -71,7 +80,9 @@ impl Fate {
 enum Stop {
     /// The cells have only repeated since this generation, and all spaceships have left.
     Asleep(u64),
-    /// The pattern is too large or too old for the grid, or repeats with a longer period.
+    /// The cells seem to repeat with a longer period.
+    Repeating,
+    /// The pattern is too large or too old for the grid.
     Unfinished,
 }
 
@@ -96,15 +107,21 @@ impl SoupRunner {
     }
 
     pub fn fate_of(&mut self, soup: &[Pos]) -> Fate {
-        if let Stop::Asleep(by) = self.run(soup, u64::MAX)
+        let stop = self.run(soup, u64::MAX);
+        if let Stop::Asleep(by) = stop
             && let Some(mut objects) = self.ash.objects_on(&self.grid)
         {
             objects.append(&mut self.flights.ships);
             return Fate::Settles { census: Census { objects, changing_cells: 0 }, by };
         }
+        if stop == Stop::Unfinished {
+            // Growth is recognised far sooner from a small start than among far-flung gliders.
+            self.run(soup, 0);
+        }
         let pattern = self.pattern();
-        let Ok(result) =
-            identify_or_give_up(&pattern, self.effort.limits, &Progress::default(), |_| false)
+        let Effort { limits, universe_work, .. } = self.effort;
+        let is_too_long = |universe: &Universe| universe.work() > universe_work;
+        let Ok(result) = identify_or_give_up(&pattern, limits, &Progress::default(), is_too_long)
         else {
             return Fate::Grows;
         };
@@ -113,11 +130,7 @@ impl SoupRunner {
             None if result.behaviour != Behaviour::Unsettled => {
                 Fate::Settles { census: result.census, by: pattern.generation + result.lifespan }
             }
-            None if result.trend.is_some()
-                || result.lifespan < self.effort.limits.max_generations =>
-            {
-                Fate::Grows
-            }
+            None if result.trend.is_some() || result.population > limits.max_growth => Fate::Grows,
             None => Fate::Unsettled,
         }
     }
@@ -148,12 +161,23 @@ impl SoupRunner {
         let mut awake_until = 0;
         // The soup grid has one kernel, and a flashing background needs two.
         while grid.generation() + CHECK_INTERVAL <= generations && !rule.background_alternates() {
-            if grid.is_asleep() && flights.have_left(grid) {
-                return Stop::Asleep(awake_until);
+            if grid.is_asleep() {
+                if flights.have_left(grid) {
+                    return Stop::Asleep(awake_until);
+                }
+                if generations - grid.generation() >= LONG_INTERVAL
+                    && flights.miss_the_ash(grid)
+                    && grid.advance(LONG_INTERVAL / SoupGrid::STEP)
+                {
+                    continue;
+                }
             }
             if grid.generation().is_multiple_of(TAKE_OFF_INTERVAL) && !grid.is_asleep() {
-                if grid.work() > effort.grid_work || repeats.has_seen(grid) {
+                if grid.work() > effort.grid_work {
                     break;
+                }
+                if grid.generation() >= FIRST_REPEAT_CHECK && repeats.has_seen(grid) {
+                    return Stop::Repeating;
                 }
                 flights.take_off(grid);
             }

@@ -91,7 +91,7 @@ impl Tally {
     /// Returns whether so many soups have failed to settle that the rule is not worth searching.
     pub fn is_explosive(&self) -> bool {
         let failed = self.growing.count + self.unsettled.count;
-        failed >= 5 && 2 * failed > self.soups
+        failed >= 5 && 5 * failed > self.soups
     }
 
     pub fn object_count(&self) -> u64 {

@@ -10,6 +10,7 @@ mod desktop;
 mod languages;
 mod library;
 mod messages;
+mod search;
 #[cfg(all(feature = "app", target_os = "linux"))]
 mod window;
 

@@ -49,7 +49,7 @@ const SECONDS_FOR_A_FIND: f32 = 4.5;
 
 pub fn plugin(app: &mut App) {
     let systems = (keep_workers_busy, show_better_find).chain().after(hunt::stop_at_work);
-    app.add_systems(Update, systems.run_if(resource_exists::<RunningSearch>));
+    app.add_systems(Update, systems.distributive_run_if(resource_exists::<RunningSearch>));
 }
 
 /// A resource that exists while a search is running. Only one runs at a time.

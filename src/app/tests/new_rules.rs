@@ -44,8 +44,7 @@ fn a_rule_is_put_together_from_pictures_and_kept_as_a_favourite() {
     let mut game = Game::with(naive::drawn("OOO"));
     game.change(|settings: &mut Settings| settings.open_page(PanelPage::Board));
     let mut window = panels::open_sized(game, (1280.0, 900.0));
-    press(&mut window, "Arrangements");
-    window.run_steps(30);
+    press_containing(&mut window, "Arrangements of");
     for label in ["Survives with", "S2i", "S4q", "Keep this rule as a favourite"] {
         press(&mut window, label);
     }

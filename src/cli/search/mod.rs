@@ -75,6 +75,8 @@ pub fn execute(args: SearchArgs) -> Result<(), CliError> {
             "soups are searched on the open plane, so --rule takes no edges",
         ));
     }
+    // Each soup has one thread, however large it grows.
+    rayon::ThreadPoolBuilder::new().num_threads(1).build_global()?;
     let random_root = || Search::root_from(rand::rngs::SysRng.try_next_u64().unwrap_or_default());
     let search = Search::new(args.seed.clone().unwrap_or_else(random_root), args.symmetry, rule)?;
     let tally = with_progress("soups", |progress| args.run(&search, progress))?;

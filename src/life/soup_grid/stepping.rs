@@ -35,12 +35,13 @@ impl Patch {
         self.rows.each_ref().map(|rows| &rows[1..=PATCH_LANES])
     }
 
-    pub fn population(&self) -> u32 {
+    /// Returns whether the cells are in so few rows and columns that they may be a small spaceship
+    /// or two.
+    pub fn is_sparse(&self) -> bool {
         let [even, odd] = self.own_rows();
-        even.iter()
-            .zip(odd)
-            .map(|(&even, &odd)| (u64::from(even) << 32 | u64::from(odd)).count_ones())
-            .sum()
+        let lanes = || even.iter().zip(odd).map(|(even, odd)| even | odd);
+        lanes().filter(|&lane| lane != 0).count() <= 6
+            && lanes().fold(0, |all, lane| all | lane).count_ones() <= 10
     }
 }
 

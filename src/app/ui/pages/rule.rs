@@ -27,6 +27,7 @@ pub struct RuleSectionState {
     typed_for: Option<(BoardId, Ruleset)>,
     /// The number of states while it is being dragged or typed.
     states: Option<u32>,
+    shows_arrangements: bool,
     /// Whether the arrangements on show are those for survival, and not for birth.
     shows_survival: bool,
 }
@@ -43,7 +44,7 @@ pub fn show(
     state.typed.take_if(|_| is_stale || ui.input(|input| input.key_pressed(Key::Escape)));
     let Ruleset { mut rule, edges } =
         rule_menu_and_field(ui, &app.settings.favourite_rules, &mut state.typed, before);
-    discovery_row(ui, app, rule);
+    discovery_row(ui, app, rule, &mut state.shows_arrangements);
     let mut neighbourhood = rule.neighbourhood;
     let options = [
         (Neighbourhood::Moore, "Squares", "Eight neighbours, at the sides and corners (Moore)"),
@@ -55,10 +56,8 @@ pub fn show(
         rule = rule.with_neighbourhood(neighbourhood);
     }
     neighbour_count_rows(ui, &mut rule);
-    if rule.neighbourhood == Neighbourhood::Moore {
-        ui.collapsing("Arrangements", |ui| {
-            hensel::show(ui, app.colours(), &mut state.shows_survival, &mut rule)
-        });
+    if state.shows_arrangements && rule.neighbourhood == Neighbourhood::Moore {
+        hensel::show(ui, app.colours(), &mut state.shows_survival, &mut rule);
     }
     family_row(ui, &mut state.states, &mut rule);
     if rule.lives(false, 0) {
@@ -123,8 +122,9 @@ fn rule_menu_and_field(
     ruleset
 }
 
-fn discovery_row(ui: &mut Ui, app: &mut AppAccess, rule: Rule) {
+fn discovery_row(ui: &mut Ui, app: &mut AppAccess, rule: Rule, shows_arrangements: &mut bool) {
     ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
         if widgets::button(
             ui,
             icons::DICE_FIVE,
@@ -158,6 +158,11 @@ fn discovery_row(ui: &mut Ui, app: &mut AppAccess, rule: Rule) {
                 None => favourites.push(notation),
             }
         }
+        let button = Button::new(icons::GRID_NINE).selected(*shows_arrangements);
+        let button = ui.add_enabled(rule.neighbourhood == Neighbourhood::Moore, button);
+        *shows_arrangements ^=
+            widgets::with_name(button, "Arrangements of neighbours (Hensel's letters)", "")
+                .clicked();
     });
 }
 
