@@ -46,7 +46,8 @@ pub enum Content {
 impl Content {
     pub fn read(source: impl Read, options: ReadOptions) -> Result<Self, ContentError> {
         let text = formats::text_of(source, options)?;
-        if let Some(soup) = CatagolueSoup::named(&text) {
+        // A longer text may be a pattern after a remark that begins in the same way.
+        if let Some(soup) = CatagolueSoup::named(&text).filter(|_| !text.trim().contains('\n')) {
             let soup = soup?;
             let metadata = Metadata::named(soup.to_string());
             return Ok(Self::Pattern(

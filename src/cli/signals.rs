@@ -7,11 +7,11 @@ use std::sync::{
 
 use crate::cancel::Lazy;
 
-/// Whether the subcommand answers the next Ctrl+C itself.
+/// Whether the subcommand answers Ctrl+C itself.
 static IS_AWAITED: AtomicBool = AtomicBool::new(false);
 static IS_INTERRUPTED: Lazy<Arc<AtomicBool>> = Lazy::new(Arc::default);
 
-/// Makes the first Ctrl+C only set [`is_interrupted`]. A second still ends the program.
+/// Makes Ctrl+C only set [`is_interrupted`].
 pub fn finish_on_interrupt() {
     IS_AWAITED.store(true, Relaxed);
     // Without a handler, Ctrl+C just ends the program.
@@ -36,7 +36,7 @@ pub fn watch() {
     // If the system cannot say whether SIGHUP is ignored, assume that it is, as under `nohup`.
     let is_fatal = |&signal: &i32| !signals::is_ignored(signal).unwrap_or(signal == SIGHUP);
     signals::watch([SIGINT, SIGTERM, SIGHUP].into_iter().filter(is_fatal), |signal| {
-        if signal != SIGINT || !IS_AWAITED.swap(false, Relaxed) {
+        if signal != SIGINT || !IS_AWAITED.load(Relaxed) {
             atomic::remove_temporary_files_and_exit(|| _ = emulate_default_handler(signal))
         }
     });

@@ -89,7 +89,9 @@ impl Surprise {
     /// Returns the soup, with some labelled spaceships above it and oscillators below it.
     pub fn showcase(&self) -> (Pattern, Metadata) {
         const SHOWN: usize = 3;
-        const SPACING: i64 = 32;
+        const SPACING: i64 = 30;
+        /// The distance of the labels from the middle. The objects lie beyond them.
+        const DISTANCE: i64 = 20;
         let mut ships: Vec<_> = self.spaceships.iter().take(SHOWN).map(heading_up).collect();
         // In this order, their paths do not cross.
         ships.sort_by_key(|(_, cycle)| cycle.displacement_after(1000).dx);
@@ -110,11 +112,11 @@ impl Surprise {
             let first = -SPACING * (row.len() as i64 - 1) / 2;
             for (x, (cells, label)) in (first..).step_by(SPACING as usize).zip(row) {
                 let Some(bounds) = cells.bounds() else { continue };
-                let y = side * (SPACING + 6 + bounds.size().height as i64 / 2);
+                let y = side * (DISTANCE + 5 + bounds.size().height as i64 / 2);
                 pattern.live_mut().add(&cells.moved(Pos::new(x, y) - bounds.centre()));
                 metadata
                     .annotations
-                    .extend(Annotation::label(Pos::new(x, side * (SPACING - 2)), &label));
+                    .extend(Annotation::label(Pos::new(x, side * DISTANCE), &label));
             }
         }
         (pattern, metadata)

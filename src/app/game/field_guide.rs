@@ -71,9 +71,9 @@ impl FieldGuide {
         self.rules.entry(rule.without_history().to_string()).or_default()
     }
 
-    /// Returns the rules that have a guide.
-    pub fn rules(&self) -> impl Iterator<Item = Rule> {
-        self.rules.keys().filter_map(|rule| rule.parse().ok())
+    /// Returns the notation of each rule that has a guide.
+    pub fn rules(&self) -> impl Iterator<Item = &str> {
+        self.rules.keys().map(String::as_str)
     }
 
     /// Returns how many kinds have been found: under Life `8 of 100`, and otherwise `8 kinds`.

@@ -1,4 +1,4 @@
-//! Counts neighbours with the best vector instructions that the processor has. Both engines use it.
+//! Counts neighbours with the best vector instructions that the processor has. All engines use it.
 //!
 //! The unit of work is a [`Band`] of eight rows. A *sweep* computes consecutive bands of one tile.
 //!

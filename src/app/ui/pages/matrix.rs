@@ -80,11 +80,11 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut MatrixSectionState) {
         let opens = button(!has_error, icons::GRID_NINE, verb, tooltip, "") || is_entered;
         let is_matrix = app.grid().ruleset().edges.finite_area().is_some();
         let can_step = if has_unapplied_text { !has_error } else { is_matrix };
+        let step = controls::STEP;
+        let steps = button(can_step, step.icon, "Next state", step.name, &step.shortcut_text());
         let tooltip = "Step back, or find a matrix that becomes this one";
         let steps_back =
             button(can_step && !is_lesson, icons::CARET_LEFT, "Previous state", tooltip, "");
-        let step = controls::STEP;
-        let steps = button(can_step, step.icon, "Next state", step.name, &step.shortcut_text());
         if opens && is_empty {
             state.text = EXAMPLE.into();
         }

@@ -2,7 +2,7 @@
 
 mod card;
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, collections::BTreeSet};
 
 use bevy_egui::egui::{ComboBox, RichText, Ui, vec2};
 use card::Card;
@@ -25,7 +25,7 @@ use crate::{
         },
     },
     library::{self, RARITY_CREDIT, Rarity},
-    life::{Rule, SoupSymmetry, Symmetry},
+    life::{NAMED_RULES, Rule, SoupSymmetry, Symmetry},
     text::{counted, with_commas},
 };
 
@@ -108,28 +108,27 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut GuidePageState) {
 
 /// Lets the user open the guide of another rule, once there is one.
 fn rule_menu(ui: &mut Ui, guides: &FieldGuide, state: &mut GuidePageState) {
-    let mut rules = vec![Rule::LIFE];
-    for rule in guides.rules().chain([state.board_rule]) {
-        if !rules.contains(&rule) {
-            rules.push(rule);
-        }
+    let [life, board, open] =
+        [Rule::LIFE, state.board_rule, state.rule].map(|rule| rule.to_string());
+    let others: BTreeSet<&str> =
+        guides.rules().chain([&*board]).filter(|&rule| rule != life).collect();
+    if others.is_empty() {
+        return;
     }
-    if rules.len() > 1 {
-        let names = Vec::from_iter(rules.iter().map(|rule| rule.title()));
-        let menu = ComboBox::from_id_salt("guide")
-            .width(200.0)
-            .truncate()
-            .selected_text(state.rule.title());
-        let options = rules.iter().zip(&names).map(|(&rule, name)| (rule, &**name, ""));
-        let (menu, chosen) =
-            widgets::labelled_row(ui, "Rule", |ui| drop_down::show(ui, menu, state.rule, options));
-        widgets::with_name(menu, "The guide's rule", "");
-        state.rule = chosen.unwrap_or(state.rule);
-    }
+    let menu =
+        ComboBox::from_id_salt("guide").width(200.0).truncate().selected_text(state.rule.title());
+    let options = [&*life].into_iter().chain(others).map(|notation| {
+        let name = NAMED_RULES.iter().find(|named| named.1 == notation);
+        (notation, name.map_or(notation, |named| named.0), "")
+    });
+    let (menu, chosen) =
+        widgets::labelled_row(ui, "Rule", |ui| drop_down::show(ui, menu, &*open, options));
+    widgets::with_name(menu, "The guide's rule", "");
+    state.rule = chosen.and_then(|notation| notation.parse().ok()).unwrap_or(state.rule);
 }
 
 fn hunt_buttons(ui: &mut Ui, app: &mut AppAccess, state: &GuidePageState) {
-    let running = app.try_get::<RunningSearch>();
+    let running = app.try_get::<RunningSearch>().filter(|running| running.rule == state.rule);
     let is_compact = FormFactor::of(ui).is_compact();
     ui.horizontal(|ui| {
         let (text, tooltip) = match running {
@@ -156,7 +155,7 @@ fn hunt_buttons(ui: &mut Ui, app: &mut AppAccess, state: &GuidePageState) {
             app.settings.panel_open &= !is_compact;
         }
     });
-    if let Some(running) = running
+    if let Some(running) = app.try_get::<RunningSearch>()
         && let Some(Purpose::Search(progress)) =
             app.boards().get(running.board).map(|board| &board.details.purpose)
     {
