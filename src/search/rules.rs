@@ -101,7 +101,7 @@ impl Surprise {
             oscillators.map(|object| (object.cells_at(0).collect(), object.cycle().to_string()));
 
         let mut pattern = self.soup.pattern(self.rule);
-        let mut metadata = Metadata::named(format!("Surprise: {}", self.rule));
+        let mut metadata = Metadata::named("Surprise rule");
         metadata.comments = vec![format!(
             "{} in the middle. {SOUPS} soups left {} of spaceship and {} of oscillator.",
             self.soup,

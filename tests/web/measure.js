@@ -1,10 +1,12 @@
 // Prints the browser's figures for the performance page, each as the median of five visits.
 
-import { Visit, openSite } from "./visit.js";
+import { goHunting, storedSoups } from "./hunting.js";
+import { UPRIGHT, Visit, openSite } from "./visit.js";
 
 const SIDE = 1024;
 /** Much later the soup is ash, which costs next to nothing. */
 const GENERATIONS = 5000;
+const HUNT_SECONDS = 40;
 
 /** RLE of a torus with 3 cells in 8 alive. A torus keeps HashLife out of it. */
 function soup() {
@@ -36,4 +38,14 @@ for (let count = 0; count < 5; count++) {
 for (const name of Object.keys(visits[0])) {
   console.log(name, visits.map((visit) => visit[name]).sort((a, b) => a - b)[2].toFixed(1));
 }
+
+// A hunt is timed once, and with one worker. Its first seconds go on small batches.
+const phone = await site.browser.newContext(UPRIGHT);
+await phone.addInitScript(`Object.defineProperty(navigator, "hardwareConcurrency", { value: 2 })`);
+const tab = await Visit.begin(phone, `${site.address}#pattern=block&paused`);
+await goHunting(tab);
+await tab.page.waitForTimeout(10_000);
+const soupsBefore = await storedSoups(tab);
+await tab.page.waitForTimeout(HUNT_SECONDS * 1000);
+console.log("soupsPerSecond", (((await storedSoups(tab)) - soupsBefore) / HUNT_SECONDS).toFixed(0));
 await site.close();

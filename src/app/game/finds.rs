@@ -121,6 +121,7 @@ fn add_to_guide(
     seen.sort_by_cached_key(|(object, _)| Rarity::of(object.apgcode(), rule));
     let mut new = Vec::new();
     let mut subject = None;
+    let kinds_before = guide.under(rule).finds.len();
     for (example, count) in seen {
         let Some(entry) = guide.entry(example.apgcode(), rule) else { continue };
         if entry.count == 0 {
@@ -138,7 +139,11 @@ fn add_to_guide(
             let more = new.split_off(3).len();
             new.push(format!("{more} more"));
         }
-        let text = format!("New: {}, {}", listed(new.into_iter()), guide.progress_text(rule));
-        commands.queue(Notice::info(format!("{text} in your field guide")).about(subject));
+        let names = listed(new.into_iter());
+        let text = match guide.under(rule).finds.len() > kinds_before {
+            true => format!("New: {names}, {} in your field guide", guide.progress_text(rule)),
+            false => format!("Now you have seen it arise yourself: {names}"),
+        };
+        commands.queue(Notice::info(text).about(subject));
     }
 }

@@ -8,10 +8,10 @@ use crate::{
         boards::{
             Boards, Details, NewBoard, Origin, Placement,
             new::{self, random_number},
-            tabs::{self, OPENING},
+            tabs,
         },
         edit::EditRequest,
-        jobs::{Job, JobError, Jobs, ValidWhile},
+        jobs::{Job, JobError, JobQueue, Jobs, QueuePolicy, ValidWhile},
         notices::{ABOUT_SHOWN_BOARD, Notice},
         request::Request,
         simulation::Grid,
@@ -23,6 +23,7 @@ use crate::{
     text::counted,
 };
 
+pub const SURPRISES: JobQueue = JobQueue::announced("Trying out rules", QueuePolicy::NewestOnly);
 const SURPRISE_SPEED: f64 = 12.0;
 
 #[derive(Serialize, Deserialize)]
@@ -46,7 +47,7 @@ impl Job for FindSurprise {
 pub fn surprise_me(grid: Res<Grid>, mut jobs: ResMut<Jobs>) {
     let job = FindSurprise { seed: random_number(), limit: grid.limit() };
     let placement = Placement::TakeOverFrom(grid.revision().board_id);
-    jobs.enqueue(OPENING, ValidWhile::Always, job, move |(recording, area), commands| {
+    jobs.enqueue(SURPRISES, ValidWhile::Always, job, move |(recording, area), commands| {
         let details = Details {
             origin: Origin::Elsewhere,
             view: area.map(|area| SavedView::fitting(area.grown(10))),
@@ -59,7 +60,11 @@ pub fn surprise_me(grid: Res<Grid>, mut jobs: ResMut<Jobs>) {
 }
 
 /// Switches one condition of the board's rule, as an edit.
-pub fn mutate(grid: Res<Grid>, boards: Res<Boards>, mut commands: Commands) {
+pub fn mutate(grid: Res<Grid>, (boards, jobs): (Res<Boards>, Res<Jobs>), mut commands: Commands) {
+    // The user means the rule that is on its way.
+    if jobs.has_active_job(SURPRISES) {
+        return;
+    }
     let before = grid.ruleset();
     let (condition, rule) = mutation_of(before.rule, random_number());
     commands.run_with(new::change_ruleset, EditRequest::SetRuleset(Ruleset { rule, ..before }));

@@ -58,6 +58,8 @@ pub struct RunningSearch {
     pub board: BoardId,
     pub rule: Rule,
     symmetry: SoupSymmetry,
+    /// The apgcode of the last kind that was new to the guide.
+    pub newest: Option<String>,
     /// What has become of the soups since the search was last started. It has no objects.
     fates: Tally,
     /// The best find since then, with its soup. It may not be on show yet.
@@ -98,6 +100,7 @@ pub fn resume(boards: Res<Boards>, mut commands: Commands) {
             symmetry: *symmetry,
             fates: default(),
             better: None,
+            newest: None,
         }),
         Err(error) => commands.queue(Notice::problem(error)),
     }
@@ -168,7 +171,7 @@ fn keep_workers_busy(
 
 fn give_up(error: impl std::fmt::Display, commands: &mut Commands) {
     commands.run(pause);
-    commands.queue(Notice::problem(format!("The hunt has stopped. {error}")));
+    commands.queue(Notice::problem(format!("The hunt cannot go on. {error}")));
 }
 
 fn add_batch(
@@ -180,7 +183,15 @@ fn add_batch(
     let Some(mut running) = running else { return };
     let Some(progress) = progress_of(&mut boards, running.board) else { return };
     let rule = search.rule();
+    let known = &guide.under(rule).finds;
+    let mut new = tally.census();
+    new.retain(|(apgcode, _)| !known.contains_key(*apgcode));
     guide.add(&search, &tally);
+    if let Some((apgcode, _)) =
+        new.into_iter().rfind(|find| guide.under(rule).finds.contains_key(find.0))
+    {
+        running.newest = Some(apgcode.into());
+    }
     progress.soups += tally.soups;
 
     let best_so_far = running.better.as_ref().map(|find| &find.0).or(progress.best.as_ref());

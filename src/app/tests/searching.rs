@@ -59,6 +59,7 @@ fn a_search_fills_its_rules_guide_with_finds_that_its_soups_really_make() {
             assert!(objects.iter().any(|kind| kind.example.apgcode() == apgcode));
             assert!(entry.count == 0 && entry.searched > 0);
         }
+        assert!(guide.finds.contains_key(game.get::<RunningSearch>().newest.as_ref().unwrap()));
         let longest = &guide.longest[0];
         assert_eq!(longest.soup.pattern(rule).identify().unwrap().lifespan, longest.lifespan);
 
@@ -146,7 +147,7 @@ fn seeing_what_a_search_brought_marks_it_as_seen() {
     game.wait(0.1);
     let finds = &game.get::<FieldGuide>().under(Rule::LIFE).finds;
     assert!(finds["xs4_33"].count == 1 && finds["xs4_33"].searched > 100);
-    assert!(finds["xp2_7"].count == 0 && game.notices().contains("New: Block"));
+    assert!(finds["xp2_7"].count == 0 && game.notices().contains("arise yourself: Block"));
 }
 
 #[test]

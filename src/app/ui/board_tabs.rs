@@ -183,8 +183,10 @@ fn draw_lesson_icon(ui: &Ui, board: &Board, at: Pos2, app: &AppAccess) {
 
 /// Returns the board's title, with a number if an earlier tab has the same one.
 fn title_of(board: &Board, app: &AppAccess) -> String {
-    let plain = |board: &Board| {
-        if board.details.purpose.is_hunt() { "Hunt".into() } else { board.summary.title() }
+    let plain = |board: &Board| match board.details.purpose {
+        Purpose::Search(_) => "Hunt".into(),
+        Purpose::Watch { .. } => "Soups".into(),
+        Purpose::Own | Purpose::Lesson(..) => board.summary.title(),
     };
     let title = plain(board);
     let earlier = app.boards().open().take_while(|other| other.id != board.id);

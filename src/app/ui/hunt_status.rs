@@ -1,8 +1,8 @@
 //! The toast on a hunt's board, with its totals and its best find.
 
-use bevy_egui::egui::{RichText, Ui};
+use bevy_egui::egui::Ui;
 
-use super::{app_access::AppAccess, controls, widgets};
+use super::{app_access::AppAccess, controls, icons, widgets};
 use crate::{
     app::{
         boards::{Purpose, SearchProgress},
@@ -11,10 +11,11 @@ use crate::{
             search::{self, RunningSearch},
         },
         request::Request,
+        settings::PanelPage,
         simulation::Playback,
     },
     library::{Rarity, noun_phrase},
-    life::Rule,
+    life::{Rule, SoupSymmetry},
     text::counted,
 };
 
@@ -32,43 +33,55 @@ fn watch_status(ui: &mut Ui, soups: u64, objects: u64, app: &mut AppAccess) {
     let totals = format!("{}, {}, {found}", counted(soups, "soup"), counted(objects, "object"));
     ui.horizontal_wrapped(|ui| {
         let is_playing = app.get::<Playback>().is_playing();
+        buttons(ui, app);
+        if !is_playing {
+            app.primary_button(ui, controls::PLAY, "Go on");
+        }
         let state = match &app.get::<Hunt>().rare_find {
             _ if is_playing => "Watching".into(),
             Some(rare) => format!("Rare find: {}! So far", with_rarity(rare, rule)),
             None => "Paused".into(),
         };
         ui.label(format!("{state}: {totals} in the guide"));
-        if !is_playing {
-            app.primary_button(ui, controls::PLAY, "Go on");
-        }
-        stop_button(ui, app);
     });
 }
 
 fn search_status(ui: &mut Ui, progress: &SearchProgress, app: &mut AppAccess) {
     let rule = app.grid().ruleset().rule;
-    let is_running = app
-        .try_get::<RunningSearch>()
-        .is_some_and(|running| running.board == app.boards().shown().id);
+    let running =
+        app.try_get::<RunningSearch>().filter(|running| running.board == app.boards().shown().id);
+    let is_running = running.is_some();
     if let Some(best) = &progress.best {
-        ui.label(
-            RichText::new(format!("Best so far: {}", with_rarity(best, rule)))
-                .color(app.colours().accent),
+        // Symmetry makes some objects far commoner than Catagolue's counts say.
+        let is_symmetric =
+            progress.symmetry != SoupSymmetry::default() && Rarity::of(best, rule).is_some();
+        let caveat = if is_symmetric { " without symmetry" } else { "" };
+        ui.colored_label(
+            app.colours().accent,
+            format!("Best so far: {}{caveat}", with_rarity(best, rule)),
         );
     }
+    if let Some(newest) = running.and_then(|running| running.newest.as_ref()) {
+        widgets::note(ui, format!("Newest in the guide: {}", noun_phrase(newest, 1, rule)));
+    }
     ui.horizontal_wrapped(|ui| {
-        // The buttons come first, so that the growing numbers do not move them.
+        buttons(ui, app);
         if !is_running && ui.add(widgets::primary_button(app, "Go on")).clicked() {
             app.run(search::resume);
         }
-        stop_button(ui, app);
         let state = if is_running { "Hunting" } else { "Paused" };
         let found = app.get::<FieldGuide>().progress_text(rule);
         ui.label(format!("{state}: {}, {found} in the guide", counted(progress.soups, "soup")));
     });
 }
 
-fn stop_button(ui: &mut Ui, app: &mut AppAccess) {
+/// These come before the totals, so that the growing numbers do not move them.
+fn buttons(ui: &mut Ui, app: &mut AppAccess) {
+    if !app.settings.panel_open
+        && widgets::button(ui, icons::BOOK_OPEN, "Guide", "See what you have found")
+    {
+        app.settings.open_page(PanelPage::Guide);
+    }
     if ui.button("Stop").on_hover_text("End the hunt, and keep the soup on show").clicked() {
         app.run(hunt::stop);
     }

@@ -10,6 +10,7 @@ use super::{
     canvas::Canvas,
     controls, hunt_status, icons,
     overlay_layout::OverlayLayout,
+    pages,
     style::Colours,
     widgets,
 };
@@ -41,7 +42,10 @@ pub fn show(context: &Context, canvas: &Canvas, overlays: &mut OverlayLayout, ap
         toast(context, overlays, colours, (id, None), contents)
     };
 
-    if app.boards().purpose().is_hunt() && !app.shared.hides_controls {
+    if app.boards().purpose().is_hunt()
+        && !app.shared.hides_controls
+        && !pages::is_sheet(context, app)
+    {
         toast(egui::Id::new("hunt"), &mut |ui| hunt_status::show(ui, app));
     }
     let is_slow =

@@ -144,8 +144,11 @@ pub fn write_text(out: &mut impl Write, search: &Search, tally: &Tally) -> io::R
             let (rarity, kind) = interest_of(apgcode, rule);
             (Reverse(rarity), finds.count, Reverse(kind))
         });
-        let credit =
-            if rule == Rule::LIFE { format!(", by {RARITY_CREDIT}") } else { String::new() };
+        let credit = if rule == Rule::LIFE {
+            format!(", with odds for soups without symmetry from {RARITY_CREDIT}")
+        } else {
+            String::new()
+        };
         writeln!(out, "\nRarest finds{credit}")?;
         for &(apgcode, finds) in census.iter().take(RAREST_LINES) {
             let rarity = Rarity::of(apgcode, rule).map(|rarity| format!(", {rarity}"));
@@ -172,6 +175,9 @@ pub fn write_text(out: &mut impl Write, search: &Search, tally: &Tally) -> io::R
         for &index in &finds.soups {
             writeln!(out, "{:>13}  {}", "", search.soup(index))?;
         }
+    }
+    if rule != Rule::LIFE {
+        writeln!(out, "\nTo open one of these soups, add --rule {rule}")?;
     }
     Ok(())
 }

@@ -78,35 +78,30 @@ impl Card<'_> {
                 [colours.background, colours.background.lerp_to_gamma(colours.text, strength)];
             thumbnail::draw_with_colours(ui, shades, picture, cells.bounds(), cells.iter());
         };
-        let mark = match self.entry() {
-            Some(&GuideEntry { count: count @ 1.., .. }) => {
-                thumbnail::draw(ui, app.settings.theme(), picture, cells.bounds(), cells.iter());
-                Some((icons::EYE, count, colours.accent))
-            }
-            Some(entry) => {
-                paint_shaded(0.7);
-                Some((icons::MAGNIFYING_GLASS, entry.searched, colours.weak))
-            }
-            None => {
-                paint_shaded(0.17);
-                None
-            }
-        };
-        if let Some((icon, count, colour)) = mark {
+        let (seen, searched) = self.entry().map_or((0, 0), |entry| (entry.count, entry.searched));
+        match self.entry() {
+            Some(_) if seen > 0 => drop(thumbnail::draw(
+                ui,
+                app.settings.theme(),
+                picture,
+                cells.bounds(),
+                cells.iter(),
+            )),
+            Some(_) => paint_shaded(0.7),
+            None => paint_shaded(0.17),
+        }
+        let corners = [
+            (icons::EYE, seen, colours.accent, Align2::LEFT_TOP),
+            (icons::MAGNIFYING_GLASS, searched, colours.weak, Align2::RIGHT_BOTTOM),
+        ];
+        for (icon, count, colour, corner) in corners.into_iter().filter(|corner| corner.1 > 0) {
+            let at = corner.pos_in_rect(&picture.shrink2(vec2(3.0, 1.0)));
             paint_text_line(
                 ui,
-                picture.min + vec2(3.0, 1.0),
-                Align2::LEFT_TOP,
-                20.0,
-                small(icon.into(), colour).size(13.0),
-            );
-            let count = small(roughly(count.into()), colour);
-            paint_text_line(
-                ui,
-                picture.max - vec2(4.0, 1.0),
-                Align2::RIGHT_BOTTOM,
-                rect.width(),
-                count,
+                at,
+                corner,
+                picture.width(),
+                small(format!("{icon} {}", roughly(count.into())), colour),
             );
         }
         if let Some(rarity) = self.rarity() {
@@ -119,7 +114,8 @@ impl Card<'_> {
                 text,
             );
         }
-        let name = if mark.is_some() { RichText::new(title) } else { RichText::new(title).weak() };
+        let name =
+            if self.entry().is_some() { RichText::new(title) } else { RichText::new(title).weak() };
         paint_name_below(ui, picture.translate(vec2(0.0, 13.0)), name);
     }
 

@@ -68,10 +68,13 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut GuidePageState) {
         });
     });
     rule_menu(ui, guides, state);
-    widgets::note(
-        ui,
-        "A soup is a patch of random cells. A hunt tries thousands of them, and brings what they leave.",
-    );
+    // On a phone, the finds need this room.
+    if guides.under(state.rule).soups == 0 {
+        widgets::note(
+            ui,
+            "A soup is a patch of random cells. A hunt tries thousands of them, and brings what they leave.",
+        );
+    }
     hunt_buttons(ui, app, state);
     ui.collapsing("Options", |ui| options(ui, app, state));
 
@@ -193,14 +196,10 @@ fn hundred_commonest(ui: &mut Ui, app: &mut AppAccess, guide: &RuleGuide) {
     let seen = kinds
         .iter()
         .filter(|kind| guide.finds.get(kind.apgcode).is_some_and(|entry| entry.count > 0));
+    let (eye, glass) = (icons::EYE, icons::MAGNIFYING_GLASS);
     widgets::note(
         ui,
-        format!(
-            "{} You have seen {} arise yourself, in soups or in your drawings. {} A hunt brought the rest.",
-            icons::EYE,
-            seen.count(),
-            icons::MAGNIFYING_GLASS
-        ),
+        format!("{eye} You saw it arise ({} so far)    {glass} A hunt found it", seen.count()),
     );
     let (common, rare) = kinds.split_at(COMMON_KINDS);
     for (title, kinds) in [("Common", common), ("Rare", rare)] {
@@ -209,7 +208,9 @@ fn hundred_commonest(ui: &mut Ui, app: &mut AppAccess, guide: &RuleGuide) {
     }
     widgets::note(
         ui,
-        format!("Rarity is among the objects of soups without symmetry, from {RARITY_CREDIT}."),
+        format!(
+            "“1 in 3” means a third of all the objects that soups without symmetry leave, by {RARITY_CREDIT}."
+        ),
     );
 }
 
@@ -217,20 +218,18 @@ fn shelf(ui: &mut Ui, app: &mut AppAccess, guide: &RuleGuide, state: &mut GuideP
     let is_on_shelf =
         |apgcode: &&str| !matches!(Rarity::of(apgcode, state.rule), Some(Rarity::OneIn(_)));
     let mut kinds: Vec<&str> = guide.finds.keys().map(String::as_str).filter(is_on_shelf).collect();
-    kinds.sort_by_cached_key(|apgcode| Reverse(ObjectKind::of(apgcode)));
-    widgets::note(
-        ui,
-        match state.rule == Rule::LIFE {
-            true => format!(
-                "{} rarer than the top 100 of {RARITY_CREDIT}.",
-                counted(kinds.len() as u64, "kind")
-            ),
-            false => format!(
-                "Rarity is among the {} that your hunts have found under this rule.",
-                counted(guide.objects, "object")
-            ),
-        },
-    );
+    kinds.sort_by_cached_key(|&apgcode| {
+        (Reverse(ObjectKind::of(apgcode)), guide.finds[apgcode].searched)
+    });
+    let note = match state.rule == Rule::LIFE {
+        _ if kinds.is_empty() => "Nothing here yet. Go hunting!".into(),
+        true => format!(
+            "{} rarer than the top 100, in soups without symmetry.",
+            counted(kinds.len() as u64, "kind")
+        ),
+        false => "Rarity is among all that your hunts have found under this rule.".into(),
+    };
+    widgets::note(ui, note);
     let shown = kinds.len().min((state.more_shelf_pages + 1) * SHELF_PAGE);
     cards(ui, app, guide, state.rule, &kinds[..shown]);
     if shown < kinds.len() && ui.button("Show more").clicked() {
