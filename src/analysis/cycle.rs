@@ -36,7 +36,12 @@ impl Cycle {
     pub(crate) fn phase_and_offset(self, elapsed: u64) -> (usize, Offset) {
         let elapsed = elapsed as i64;
         let period = self.period as i64;
-        (elapsed.rem_euclid(period) as usize, self.displacement * elapsed.div_euclid(period))
+        // Division is slow, and a search asks this about its gliders very often.
+        let periods = match self.period.is_power_of_two() {
+            true => elapsed >> period.trailing_zeros(),
+            false => elapsed.div_euclid(period),
+        };
+        (elapsed.wrapping_sub(periods.wrapping_mul(period)) as usize, self.displacement * periods)
     }
 
     /// Returns the displacement `time` generations into a period, as if the speed were constant.

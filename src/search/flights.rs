@@ -19,6 +19,11 @@ const SAFE_DISTANCE: i64 = CHECK_INTERVAL as i64 + 1;
 /// Cells within this distance are taken off together or not at all. It allows for a glider's motion.
 const FLOTILLA_GAP: i64 = SAFE_DISTANCE + 4;
 const MAX_FLOTILLA_SIDE: u64 = 40;
+/// Most searches give up at this side, which is enough for two gliders.
+const USUAL_FLOTILLA_SIDE: u64 = 20;
+const THOROUGH_SEARCH_INTERVAL: u64 = 256;
+/// There are so few shapes of up to this many cells that each is run at first sight.
+const GLIDER_POPULATION: usize = 5;
 const MAX_PERIOD: u64 = 64;
 
 /// Cells in reading order, counted from the corner of their bounding box.
@@ -30,7 +35,7 @@ pub struct Flights {
     pub ships: Vec<Object>,
     /// The index in `ships` at which each flotilla ends. A flotilla is put back as a whole.
     flotilla_ends: Vec<usize>,
-    /// The lone shapes that this soup has had. Only one that comes again is run to see if it flies.
+    /// The larger lone shapes that this soup has had. Only one that comes again is run to see if it flies.
     seen: FxHashSet<Shape>,
     /// The spaceships of each shape that has been run. There are none if it does not fly.
     known: FxHashMap<Shape, Vec<Object>>,
@@ -75,7 +80,9 @@ impl Flights {
             let offset = area.min - Pos::ORIGIN;
             let mut shape: Shape = cells.iter().map(|&cell| cell + -offset).collect();
             shape.sort_unstable();
-            let Some(shape) = self.seen.replace(shape) else { continue };
+            if shape.len() > GLIDER_POPULATION && self.seen.insert(shape.clone()) {
+                continue;
+            }
             let ships =
                 self.known.entry(shape).or_insert_with_key(|shape| ships_of(shape, self.rule));
             let generation = grid.generation();
@@ -151,14 +158,14 @@ fn path_of(ship: &Object, generation: u64) -> Area {
 
 /// Returns the bounding box of the cells in `patch` and all that are near them, if that is small.
 fn lone_group(grid: &SoupGrid, patch: Area) -> Option<Area> {
-    let mut area = grid.bounds_within(patch)?;
+    let is_thorough = grid.generation().is_multiple_of(THOROUGH_SEARCH_INTERVAL);
+    let max_side = if is_thorough { MAX_FLOTILLA_SIDE } else { USUAL_FLOTILLA_SIDE };
+    let is_small = |area: &Area| area.size().width.max(area.size().height) <= max_side;
+    let mut area = grid.bounds_within(patch).filter(is_small)?;
     loop {
-        let wider = grid.bounds_within(area.grown(FLOTILLA_GAP))?;
+        let wider = grid.bounds_within(area.grown(FLOTILLA_GAP)).filter(is_small)?;
         if wider == area {
             return Some(area);
-        }
-        if wider.size().width.max(wider.size().height) > MAX_FLOTILLA_SIDE {
-            return None;
         }
         area = wider;
     }

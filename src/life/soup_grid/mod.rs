@@ -64,11 +64,17 @@ impl DueLanes {
     #[inline(always)]
     fn add(&mut self, strip: usize, first: usize, lanes: u64) {
         let words = &mut self.words[strip % STRIPS];
-        let bits = u128::from(lanes) << (first % 64);
-        words[first / 64 % 16] |= bits as u64;
-        words[(first / 64 + 1) % 16] |= (bits >> 64) as u64;
+        let [low, high] = shifted(lanes, first % 64);
+        words[first / 64 % 16] |= low;
+        words[(first / 64 + 1) % 16] |= high;
         self.strips |= u64::from(lanes != 0) << (strip % STRIPS);
     }
+}
+
+/// Shifts `bits` left, into two words. A `u128` would do it with a slow instruction.
+#[inline(always)]
+fn shifted(bits: u64, shift: usize) -> [u64; 2] {
+    [bits << shift, bits >> 1 >> (63 - shift)]
 }
 
 impl SoupGrid {

@@ -2,7 +2,7 @@
 
 use fearless_simd::{prelude::*, u32x16};
 
-use super::{BORDER, LANES, PATCH_LANES, SIDE, STRIPS, Strips, area_of};
+use super::{BORDER, LANES, PATCH_LANES, SIDE, STRIPS, Strips, area_of, shifted};
 use crate::life::{
     Area, Offset, Pos,
     kernel::{Band, KernelTask, Logic},
@@ -82,9 +82,9 @@ impl Strips {
                 covered = 0;
                 while due != 0 {
                     let bit = due.trailing_zeros();
-                    let lanes = ((1u128 << PATCH_LANES) - 1) << bit;
-                    due &= !(lanes as u64);
-                    covered = (lanes >> 64) as u64;
+                    let [low, high] = shifted((1 << PATCH_LANES) - 1, bit as usize);
+                    due &= !low;
+                    covered = high;
                     let first_lane = 64 * word + bit as usize;
                     self.patches.push(Patch {
                         rows: [[0; 16]; 2],
