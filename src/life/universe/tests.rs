@@ -149,10 +149,31 @@ proptest! {
         let mut universe = Universe::new(&expected);
         for _ in 0..4 {
             universe.threads = Threads(3);
+            // The tiles that woke round the soups have slots out of order.
+            universe.tiles.sort_if_scattered();
             pool.install(|| universe.advance(1)).unwrap();
             expected = naive::step(&expected);
             prop_assert_eq!(&universe.pattern(), &expected);
         }
+    }
+}
+
+#[test]
+fn sorting_the_slots_changes_no_cell() {
+    for rule in ["B3/S23", "LifeHistory", "345/2/4"] {
+        let gliders = Area::centred(Size::new(6, 3)).positions().flat_map(|at| {
+            Vec::from_iter(naive::drawn(".O./..O/OOO").moved((at - Pos::ORIGIN) * 61).iter())
+        });
+        let start = Pattern::from(Cells::from_iter(gliders)).with_rule(rule.parse().unwrap());
+        let mut sorted = Universe::new(&start);
+        let mut plain = sorted.clone();
+        for _ in 0..12 {
+            sorted.tiles.sort_if_scattered();
+            sorted.advance(45).unwrap();
+            plain.advance(45).unwrap();
+            assert_eq!(sorted.pattern(), plain.pattern(), "{rule}");
+        }
+        assert_ne!(sorted.tiles.positions, plain.tiles.positions, "{rule}");
     }
 }
 
