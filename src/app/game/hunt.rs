@@ -23,6 +23,8 @@ pub fn plugin(app: &mut App) {
 pub struct Hunt {
     /// The apgcode of the rare object at which the hunt has paused.
     pub rare_find: Option<String>,
+    /// Whether a find has been replayed since the board was shown.
+    pub(super) has_replayed: bool,
     seconds_waited: f32,
 }
 

@@ -60,11 +60,7 @@ pub fn surprise_me(grid: Res<Grid>, mut jobs: ResMut<Jobs>) {
 }
 
 /// Switches one condition of the board's rule, as an edit.
-pub fn mutate(grid: Res<Grid>, (boards, jobs): (Res<Boards>, Res<Jobs>), mut commands: Commands) {
-    // The user means the rule that is on its way.
-    if jobs.has_active_job(SURPRISES) {
-        return;
-    }
+pub fn mutate(grid: Res<Grid>, boards: Res<Boards>, mut commands: Commands) {
     let before = grid.ruleset();
     let (condition, rule) = mutation_of(before.rule, random_number());
     commands.run_with(new::change_ruleset, EditRequest::SetRuleset(Ruleset { rule, ..before }));

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::hunt::Hunt;
 use crate::{
     analysis::{ObjectKind, find_formation},
     app::{
@@ -150,9 +151,10 @@ fn begin(
 
 fn await_find(
     In((apgcode, formation)): In<(String, Option<Formation>)>,
-    grid: Res<Grid>,
+    (grid, mut hunt): (Res<Grid>, ResMut<Hunt>),
     mut commands: Commands,
 ) {
+    hunt.has_replayed = true;
     match formation {
         Some((generation, area)) => {
             let last_edit = grid.last_edit();

@@ -212,10 +212,12 @@ fn show_better_find(
     mut commands: Commands,
 ) {
     let Purpose::Search(SearchProgress { best, .. }) = boards.purpose() else { return };
-    let wait = if best.is_some() { SECONDS_FOR_A_FIND } else { 1.0 };
+    let wait = if hunt.has_replayed { SECONDS_FOR_A_FIND } else { 1.0 };
     if boards.shown().id == running.board
-        && let Some((apgcode, soup)) =
-            running.better.clone().filter(|find| Some(&find.0) != best.as_ref())
+        && let Some((apgcode, soup)) = running
+            .better
+            .clone()
+            .filter(|find| !hunt.has_replayed || Some(&find.0) != best.as_ref())
         && hunt.wait_for(wait, (&editor, &jobs, &time))
     {
         let request = ReplayRequest {

@@ -87,7 +87,12 @@ fn a_search_goes_on_behind_another_board_and_ends_with_its_tab() {
     game.wait(6.0);
     assert!(game.get::<FieldGuide>().under(Rule::LIFE).soups > 0 && game.is_searching());
     assert_eq!(game.cells(), naive::drawn("OOO"));
-    game.show_tab(0);
+    // Each time that its board is shown, the best find is replayed.
+    for tab in [0, 1, 0] {
+        game.show_tab(tab);
+        game.wait(1.5);
+        assert_eq!(game.has::<Replay>(), tab == 0);
+    }
     game.close_board();
     game.wait(0.1);
     assert!(!game.is_searching());

@@ -61,17 +61,17 @@ fn search_status(ui: &mut Ui, progress: &SearchProgress, app: &mut AppAccess) {
             format!("Best so far: {}{caveat}", with_rarity(best, rule)),
         );
     }
-    if let Some(newest) = running.and_then(|running| running.newest.as_ref()) {
-        widgets::note(ui, format!("Newest in the guide: {}", noun_phrase(newest, 1, rule)));
-    }
+    let newest = running.and_then(|running| running.newest.as_ref());
+    let newest = newest.map(|apgcode| format!(". Newest: {}", noun_phrase(apgcode, 1, rule)));
+    let found = app.get::<FieldGuide>().progress_text(rule);
+    widgets::note(ui, format!("{found} in the guide{}", newest.unwrap_or_default()));
     ui.horizontal_wrapped(|ui| {
         buttons(ui, app);
         if !is_running && ui.add(widgets::primary_button(app, "Go on")).clicked() {
             app.run(search::resume);
         }
         let state = if is_running { "Hunting" } else { "Paused" };
-        let found = app.get::<FieldGuide>().progress_text(rule);
-        ui.label(format!("{state}: {}, {found} in the guide", counted(progress.soups, "soup")));
+        ui.label(format!("{state}: {}", counted(progress.soups, "soup")));
     });
 }
 

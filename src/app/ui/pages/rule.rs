@@ -9,7 +9,7 @@ use super::hensel;
 use crate::{
     app::{
         game::new_rules,
-        jobs::BoardId,
+        jobs::{BoardId, Jobs},
         request::Request,
         ui::{
             app_access::AppAccess, drop_down, form_factor::FormFactor, icons, system_text, widgets,
@@ -134,12 +134,13 @@ fn discovery_row(ui: &mut Ui, app: &mut AppAccess, rule: Rule, shows_arrangement
             app.run(new_rules::surprise_me);
             app.settings.panel_open &= !FormFactor::of(ui).is_compact();
         }
-        if widgets::button(
-            ui,
-            icons::DNA,
-            "Mutate",
-            "Change one condition of this rule. Undo takes it back",
-        ) {
+        // While a surprise is on its way, the user would mean that rule and not this one.
+        let can_mutate = !app.get::<Jobs>().has_active_job(new_rules::SURPRISES);
+        let tooltip = "Change one condition of this rule. Undo takes it back";
+        if ui
+            .add_enabled_ui(can_mutate, |ui| widgets::button(ui, icons::DNA, "Mutate", tooltip))
+            .inner
+        {
             app.run(new_rules::mutate);
         }
         let notation = rule.without_history().to_string();

@@ -164,7 +164,12 @@ fn hunt_buttons(ui: &mut Ui, app: &mut AppAccess, state: &GuidePageState) {
     {
         widgets::note(
             ui,
-            format!("Hunting under {}: {}", running.rule.title(), counted(progress.soups, "soup")),
+            format!(
+                "Hunting under {} ({}): {}",
+                running.rule.title(),
+                progress.symmetry,
+                counted(progress.soups, "soup")
+            ),
         );
     }
 }
