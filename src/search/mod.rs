@@ -34,7 +34,7 @@ use crate::{
 };
 
 /// A cache is emptied once it has this many shapes.
-const MAX_CACHED_SHAPES: usize = 20_000;
+const MAX_CACHED_SHAPES: usize = 4000;
 
 #[derive(Debug, thiserror::Error)]
 pub enum SearchError {
