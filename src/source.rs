@@ -2,15 +2,17 @@
 //! name of a library pattern, or that of a soup or a daily puzzle. A lesson is told from a pattern by its content.
 
 use std::{
-    fs::File,
     io::{self, Read},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use same_file::Handle;
 
 use crate::{
-    formats::{self, Document, LoadedDocument, OriginalFile, ReadError, ReadOptions},
+    formats::{
+        Document, FileOpener, LoadedDocument, OriginalFile, ReadError, ReadErrorKind, ReadOptions,
+        SourceText,
+    },
     lessons::{Lesson, LessonError, daily},
     library,
     life::{CatagolueSoup, Cells, Metadata, Pattern, Rule, SoupNameError},
@@ -41,13 +43,21 @@ pub enum ContentError {
 pub enum Content {
     Pattern(Box<LoadedDocument>),
     Lesson(Lesson),
+    /// A rule table without a pattern.
+    Table(Rule),
 }
 
 impl Content {
-    pub fn read(source: impl Read, options: ReadOptions) -> Result<Self, ContentError> {
-        let text = formats::text_of(source, options)?;
+    /// Reads all of `source`. `open` is for the files of rule tables.
+    pub fn read(
+        source: impl Read,
+        options: &ReadOptions,
+        open: FileOpener,
+    ) -> Result<Self, ContentError> {
+        let source = SourceText::read(source, options.memory_limit)?;
+        let text = &source.text;
         // A longer text may be a pattern after a remark that begins in the same way.
-        if let Some(soup) = CatagolueSoup::named(&text).filter(|_| !text.trim().contains('\n')) {
+        if let Some(soup) = CatagolueSoup::named(text).filter(|_| !text.trim().contains('\n')) {
             let soup = soup?;
             let metadata = Metadata::named(soup.to_string());
             return Ok(Self::Pattern(
@@ -56,16 +66,22 @@ impl Content {
         }
         Ok(match daily::day_named(&text[..text.floor_char_boundary(40)]) {
             Some(day) if text.len() <= 40 => Self::Lesson(Lesson::Puzzle(daily::puzzle(day?)?)),
-            _ if Lesson::is_written_in(&text) => Self::Lesson(Lesson::parse(&text)?),
-            _ => Self::Pattern(formats::read_text(text, options)?.into()),
+            _ if Lesson::is_written_in(text) => Self::Lesson(Lesson::parse(text)?),
+            _ => match source.parse(options, open) {
+                Err(ReadError { kind: ReadErrorKind::TableAlone(rule), .. }) => Self::Table(*rule),
+                loaded => Self::Pattern(loaded?.into()),
+            },
         })
     }
 
     /// Returns the pattern, or the board that a puzzle begins with.
-    fn into_pattern(self, options: ReadOptions) -> Result<LoadedDocument, ContentError> {
+    fn into_pattern(self, options: &ReadOptions) -> Result<LoadedDocument, ContentError> {
         let puzzle = match self {
             Self::Pattern(loaded) => return Ok(*loaded),
             Self::Lesson(Lesson::Puzzle(puzzle)) => puzzle,
+            Self::Table(rule) => {
+                return Err(ReadError::from(ReadErrorKind::TableAlone(rule.into())).into());
+            }
             Self::Lesson(_) => return Err(ContentError::SeveralBoards),
         };
         let metadata =
@@ -75,7 +91,11 @@ impl Content {
 }
 
 /// Returns a pattern that no file holds, as if it had been read with `options`.
-fn made_document(mut pattern: Pattern, metadata: Metadata, options: ReadOptions) -> LoadedDocument {
+fn made_document(
+    mut pattern: Pattern,
+    metadata: Metadata,
+    options: &ReadOptions,
+) -> LoadedDocument {
     if let Some(ruleset) = options.rule.map(|rule| rule.to_ruleset(pattern.edges)) {
         pattern = pattern.with_rule(ruleset.rule);
         pattern.edges = ruleset.edges;
@@ -111,37 +131,41 @@ pub fn is_same_file(input: &Path, output: &Path) -> bool {
 }
 
 /// Reads the pattern that `path` names.
-pub fn open(path: &Path, options: ReadOptions) -> Result<LoadedDocument, OpenError> {
-    open_with(|| File::open(path), path, options)
-}
-
-/// Reads a pattern like [`open`], but opens the file with `open_file`. A browser needs this,
-/// because it has no file system.
-pub fn open_with<R: Read>(
-    open_file: impl FnOnce() -> io::Result<R>,
+pub fn open(
+    open: FileOpener,
     path: &Path,
-    options: ReadOptions,
+    options: &ReadOptions,
 ) -> Result<LoadedDocument, OpenError> {
-    let pattern = open_content(open_file, path, options)?.into_pattern(options);
+    let pattern = open_content(open, path, options)?.into_pattern(options);
     pattern.map_err(|error| OpenError::Unreadable(display_name(path), error))
 }
 
+/// Returns the folder in which a rule table beside `path` would be.
+pub fn folder_of(path: &Path) -> Option<PathBuf> {
+    path.parent().filter(|_| path != "-" && library_name(path).is_none()).map(Path::to_owned)
+}
+
 /// Reads the pattern or the lesson that `path` names. A name that ends in `.toml` says which it is.
-pub fn open_content<R: Read>(
-    open_file: impl FnOnce() -> io::Result<R>,
+pub fn open_content(
+    open: FileOpener,
     path: &Path,
-    options: ReadOptions,
+    options: &ReadOptions,
 ) -> Result<Content, OpenError> {
     let is_toml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-    let content = match (path != "-").then(open_file) {
-        None => Content::read(io::stdin().lock(), options),
+    let mut options = options.clone();
+    options.table_folders.splice(..0, folder_of(path));
+    let read = |source: &mut dyn Read| Content::read(source, &options, open);
+    let content = match (path != "-").then(|| open(path)) {
+        None => read(&mut io::stdin().lock()),
         Some(Ok(file)) if is_toml => Lesson::read(file).map(Content::Lesson).map_err(Into::into),
-        Some(Ok(file)) => Content::read(file, options),
+        Some(Ok(mut file)) => read(&mut file),
         Some(Err(error)) => match library_name(path) {
+            // The library's patterns are for the built-in rules, whatever tables the user has.
             Some(name) if let Some(entry) = library::find(name) => {
-                Content::read(&*entry.rle(), options)
+                let options = ReadOptions { table_folders: Vec::new(), ..options };
+                Content::read(&*entry.rle(), &options, open)
             }
-            Some(name) => Content::read(name.as_bytes(), options),
+            Some(name) => read(&mut name.as_bytes()),
             None if error.kind() == io::ErrorKind::NotFound => {
                 return Err(OpenError::Missing(display_name(path)));
             }

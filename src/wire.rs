@@ -140,7 +140,7 @@ mod tests {
         assert!(bytes.len() < 20_000, "{}", bytes.len());
         assert_eq!(arrived.population(), 2 << 40);
         let part = Area::spanning(Pos::new(-70, -70), Pos::new(200, 200));
-        assert_eq!(arrived.cells_within(part), tree.cells_within(part));
+        assert_eq!(arrived.planes_within(part), tree.planes_within(part));
         assert_eq!(encode(&arrived).unwrap(), bytes);
     }
 }

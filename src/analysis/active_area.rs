@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::find_cycle;
 use crate::life::{
-    Area, Cells, Offset, Pattern, Pos, Rule, RuleFamily, TilePos, Tree,
+    Area, Cells, Offset, Pattern, Pos, Rule, TilePos, Tree,
     tree::square::{Square, SquareKey, TILE_LEVEL, quarter_offset},
 };
 
@@ -23,8 +23,8 @@ const MAX_SQUARES: usize = 20_000;
 
 /// Returns the active area, or `None` if the board is empty or holds only spaceships flying apart.
 pub fn active_area(tree: &Tree, rule: Rule) -> Option<Area> {
-    // A tree does not tell live cells from dying or marked ones.
-    if rule.family != RuleFamily::TwoState {
+    // Spaceships are recognised by their live cells alone.
+    if !rule.is_two_state_life_like() {
         return tree.bounds();
     }
     let mut search = EdgeSearch {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::life::{Area, Pattern, RuleFamily};
+use crate::life::{Area, Pattern};
 
 #[derive(Serialize)]
 pub struct BoardStats {
@@ -19,7 +19,7 @@ impl BoardStats {
     /// Measures `pattern`. History's marks count towards neither the population nor the bounds.
     pub fn of(pattern: Pattern) -> Self {
         let rule = pattern.ruleset().to_string();
-        let has_marks = pattern.rule.family == RuleFamily::History;
+        let has_marks = pattern.rule.has_marks();
         let Pattern { cells, generation, .. } =
             if has_marks { pattern.two_state() } else { pattern };
         let bounds = cells.bounds();

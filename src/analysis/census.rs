@@ -126,11 +126,6 @@ impl Census {
             .unwrap_or_default()
     }
 
-    /// Returns whether a census can be taken under `rule`. Our apgcodes encode only two states.
-    pub fn applies_to(rule: Rule) -> bool {
-        !rule.family.is_generations()
-    }
-
     /// Checks that a census of `population` cells fits within `limit`.
     pub fn check_memory(population: u64, limit: MemoryLimit) -> Result<(), LimitError> {
         const BYTES_PER_CELL: u128 = 200;
@@ -152,7 +147,7 @@ impl Census {
             group_of_cell: FxHashMap::default(),
         };
         let population = pattern.live().population();
-        if !Self::applies_to(pattern.rule) {
+        if !pattern.rule.has_objects() {
             return Ok(Self { objects: Vec::new(), changing_cells: population });
         }
         Self::check_memory(population, limit)?;

@@ -22,9 +22,9 @@ pub struct CycleStats {
 }
 
 impl CycleStats {
-    /// Returns `None` for a still life and under a Generations rule, where they are not defined.
+    /// Returns `None` for a still life and under a rule with further states, where they are not defined.
     pub fn of_pattern(pattern: &Pattern, cycle: Cycle) -> Option<Self> {
-        let rule = Some(pattern.rule).filter(|rule| !rule.family.is_generations())?;
+        let rule = Some(pattern.rule).filter(|rule| !rule.counts_extra_states())?;
         Self::of_phases(generations_of(pattern), cycle, rule)
     }
 

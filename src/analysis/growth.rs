@@ -16,7 +16,7 @@ use super::{
     lineage::Lineage,
     trend::{PopulationTrend, shortest_period},
 };
-use crate::life::{Cells, Edges, MemoryLimit, Offset, Pattern, Pos, RuleFamily, Tree, Universe};
+use crate::life::{Cells, Edges, MemoryLimit, Offset, Pattern, Pos, Tree, Universe};
 
 /// The largest multiple of the population's period that is tried as the core's period. A core that
 /// is symmetric, or made of identical parts, repeats its population sooner than its shape.
@@ -158,7 +158,7 @@ impl<'a> PopulationLog<'a> {
     fn may_be_emitter(&self, trend: &PopulationTrend) -> bool {
         trend.min_gain() > 0
             && self.start.edges == Edges::OPEN
-            && self.start.rule.family == RuleFamily::TwoState
+            && self.start.rule.is_two_state_life_like()
     }
 }
 

@@ -45,7 +45,7 @@ pub(crate) use collision::any_may_collide;
 pub(crate) use cycle::{find_cycle, gcd};
 pub(crate) use cycle_stats::CycleStats;
 pub(crate) use emitter::Emitter;
-pub(crate) use fate::{CellFate, RuleExplainer};
+pub(crate) use fate::{CellFate, Forecast, legend};
 pub(crate) use flights::{Flight, flights_ahead, lanes_of};
 pub(crate) use foresight::{Foresight, ReactionOutcome};
 pub(crate) use formation::find_formation;

@@ -8,10 +8,7 @@ use super::{
     trend::shortest_period,
 };
 use crate::{
-    life::{
-        CellState, Edges, LimitError, MemoryLimit, Offset, Pattern, RuleFamily, Universe,
-        engine::Engine,
-    },
+    life::{CellState, Edges, LimitError, MemoryLimit, Offset, Pattern, Universe, engine::Engine},
     progress::Progress,
 };
 
@@ -93,10 +90,9 @@ impl SettledBoard {
     ) -> Result<Option<Self>, LimitError> {
         let max_period = max_period.max(BASE_MAX_PERIOD);
         let as_objects = Self::check_as_objects(pattern, max_period, budget)?;
-        // A census runs each object alone, without dying cells, barriers or skewed seams. Where
+        // A census runs each object alone, without further states, barriers or skewed seams. Where
         // those exist, the board may repeat as a whole although the census has failed.
-        let may_be_missed =
-            pattern.rule.family != RuleFamily::TwoState || pattern.edges.is_skewed();
+        let may_be_missed = !pattern.rule.is_two_state_life_like() || pattern.edges.is_skewed();
         if as_objects.is_some() || !may_be_missed {
             return Ok(as_objects);
         }
@@ -115,7 +111,7 @@ impl SettledBoard {
     ) -> Result<Option<Self>, LimitError> {
         let census = Census::take_with_limit(pattern, max_period, effort, memory)?;
         let mut settled = Self { census, generation: pattern.generation, board_cycle: None };
-        if settled.census.changing_cells > 0 || pattern.planes().extra.has_dying_cells() {
+        if settled.census.changing_cells > 0 || pattern.planes().extra.has_numbered_states() {
             return Ok(None);
         }
         let is_undisturbed = if settled.census.spaceships().next().is_some()
@@ -183,7 +179,7 @@ impl SettledBoard {
         if let Some(period) = self.period_without_objects() {
             return find_cycle(pattern, period).is_some();
         }
-        !pattern.planes().extra.has_dying_cells()
+        !pattern.planes().extra.has_numbered_states()
             && self.census.cells_at(pattern.generation, pattern.edges) == *pattern.live()
     }
 

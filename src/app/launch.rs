@@ -20,7 +20,7 @@ use super::{
     jobs::{self, BoardId, Job, JobError, Jobs},
     measure,
     notices::{self, Notice},
-    platform::{self, FileStore},
+    platform::{self, FileStore, RuleTables, rule_tables::open_file},
     request::Request,
     settings::{Settings, records},
     simulation::{self, Grid, Playback, Speed},
@@ -28,10 +28,10 @@ use super::{
 };
 use crate::{
     cli::{
-        options::{ReadArgs, parse_positive},
+        options::{BadRuleArgument, ReadArgs, parse_positive},
         print_message,
     },
-    formats::ReadOptions,
+    formats::{ReadOptions, RuleOverride},
     library,
     life::{Area, Edges, MemoryLimit, Ruleset, Size, TilePos},
 };
@@ -68,6 +68,17 @@ impl WindowArgs {
         if platform::IS_DESKTOP { self.reading.limit().for_window() } else { self.reading.limit() }
     }
 
+    fn read_options(
+        &self,
+        store: Option<&FileStore>,
+    ) -> Result<(ReadOptions, RuleTables), BadRuleArgument> {
+        let tables = RuleTables::new(self.reading.rules.clone(), store);
+        let options = tables.read_options(self.limit());
+        let reading = ReadArgs { rules: options.table_folders.clone(), ..self.reading.clone() };
+        let rule = reading.options_for(self.file.as_deref(), open_file)?.rule;
+        Ok((ReadOptions { rule, ..options }, tables))
+    }
+
     /// Applies `--speed` and `--paused` to the first board.
     fn set_pace(&self, details: &mut Details) {
         details.speed = self.speed.or(details.speed);
@@ -90,6 +101,10 @@ pub fn run(args: WindowArgs) -> ExitCode {
         return ExitCode::SUCCESS;
     }
     let store = FileStore::in_data_folder().filter(|_| args.measure.is_none());
+    if let Err(error) = args.read_options(store.as_ref()) {
+        print_message(error);
+        return ExitCode::from(2);
+    }
     let Ok(mut app) = build(&args, store, |app| window::open(app, args.measure.is_some()))
         .inspect_err(|error| print_message(error))
     else {
@@ -118,15 +133,15 @@ pub fn build(
     let mut recipe = SoupRecipe::default();
     recipe.soup.seed = args.seed.unwrap_or(recipe.soup.seed);
     recipe.size = args.soup.unwrap_or(recipe.size);
-    let soup = requested_soup(args, recipe)?;
-    let options = ReadOptions { rule: args.reading.rule, memory_limit: limit };
+    let (options, tables) = args.read_options(store.as_ref()).map_err(JobError::new)?;
+    let soup = requested_soup(args, options.rule, recipe)?;
     let backup = args.file.clone().filter(|path| backup::is_backup(path) && store.is_some());
     let file =
         args.file.clone().filter(|_| backup.is_none()).map(|path| OpenFile { path, options });
     let opened = file.map(|open| open.run(&default())).transpose()?;
 
     let mut app = App::new();
-    app.insert_resource(Grid::blank(limit)).insert_resource(recipe);
+    app.insert_resource(Grid::blank(limit)).insert_resource(recipe).insert_resource(tables);
     app.init_resource::<Jobs>();
     if let Some(store) = store {
         app.insert_resource(store);
@@ -219,9 +234,9 @@ fn resume(args: &WindowArgs, last_shown: Option<BoardId>, world: &mut World) {
 /// Returns the soup that the arguments ask for, if they do.
 fn requested_soup(
     args: &WindowArgs,
+    rule: Option<RuleOverride>,
     SoupRecipe { soup, size }: SoupRecipe,
 ) -> Result<Option<SeededSoup>, JobError> {
-    let rule = args.reading.rule;
     let limit = args.limit();
     let is_wanted =
         args.file.is_none() && (args.soup.is_some() || args.seed.is_some() || rule.is_some());

@@ -6,9 +6,7 @@ use serde::Serialize;
 
 use super::{CliError, load, options::ReadArgs, print, print_json, with_progress};
 use crate::{
-    analysis::{
-        Behaviour, Census, CycleStats, Identification, IdentifyLimits, ObjectCount, identify,
-    },
+    analysis::{Behaviour, CycleStats, Identification, IdentifyLimits, ObjectCount, identify},
     formats::WriteError,
     library::{self, describe, describe_output, name_of, name_of_growth},
     life::{Offset, Rule},
@@ -65,7 +63,7 @@ struct ObjectCountJson {
 pub fn execute(args: IdentifyArgs) -> Result<(), CliError> {
     let memory = args.read_args.limit();
     let pattern =
-        load(&args.file, args.read_args)?.document.pattern.without_marks().expanded(memory)?;
+        load(&args.file, &args.read_args)?.document.pattern.without_marks().expanded(memory)?;
     let limits = IdentifyLimits {
         max_generations: args.max_generations,
         max_growth: args.max_growth,
@@ -107,8 +105,8 @@ pub fn execute(args: IdentifyArgs) -> Result<(), CliError> {
                 with_commas(period)
             )?;
         }
-        if !Census::applies_to(pattern.rule) && result.behaviour != Behaviour::DiesOut {
-            writeln!(out, "Its objects are not listed: that needs a rule of two states")?;
+        if !pattern.rule.has_objects() && result.behaviour != Behaviour::DiesOut {
+            writeln!(out, "Its objects are not listed: that needs a Life-like rule of two states")?;
         }
         Ok(stats.map_or(Ok(()), |stats| writeln!(out, "{stats}"))?)
     })

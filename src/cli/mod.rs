@@ -2,7 +2,6 @@
 
 mod identify;
 mod lesson;
-mod marks;
 mod memory;
 pub mod options;
 mod output;
@@ -21,11 +20,11 @@ use std::{
 };
 
 use indicatif::{ProgressBar, ProgressStyle};
-use options::ReadArgs;
+use options::{BadRuleArgument, ReadArgs};
 
 use crate::{
     export::ExportError,
-    formats::{LoadedDocument, WriteError, WriteLoss},
+    formats::{LoadedDocument, WriteError, WriteLoss, open_on_disk},
     lessons::LessonError,
     life::{LimitError, engine::HashLifeUnsuited},
     past::NoPast,
@@ -74,8 +73,8 @@ pub enum CliError {
     Export(String, ExportError),
     #[error("{0} was left as it is, because {1}. Write to another file")]
     Overwrite(String, WriteLoss),
-    #[error("with its History marks, {0}. For the live cells alone, use --rule {1}")]
-    MarksTooLarge(LimitError, String),
+    #[error(transparent)]
+    Rule(#[from] BadRuleArgument),
     #[error("cannot start threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error("cannot start threads: {0}")]
@@ -88,7 +87,7 @@ pub enum CliError {
 
 impl CliError {
     pub fn exit_code(&self) -> u8 {
-        if matches!(self, Self::Usage(_)) { 2 } else { 1 }
+        if matches!(self, Self::Usage(_) | Self::Rule(_)) { 2 } else { 1 }
     }
 }
 
@@ -114,9 +113,10 @@ pub fn print_message(message: impl std::fmt::Display) {
 }
 
 /// Starts the memory watchdog, reads `file`, and prints any warnings.
-fn load(file: &Path, read_args: ReadArgs) -> Result<LoadedDocument, OpenError> {
+fn load(file: &Path, read_args: &ReadArgs) -> Result<LoadedDocument, CliError> {
     memory::spawn_watchdog(read_args.max_memory);
-    let loaded = source::open(file, read_args.into())?;
+    let options = read_args.options_for(Some(file), open_on_disk)?;
+    let loaded = source::open(open_on_disk, file, &options)?;
     loaded.warnings.iter().for_each(|warning| print_message(format_args!("warning: {warning}")));
     Ok(loaded)
 }

@@ -33,7 +33,7 @@ pub struct PastArgs {
 
 pub fn execute(args: PastArgs) -> Result<(), CliError> {
     args.output.check_is_no_picture()?;
-    let LoadedDocument { document, original, .. } = load(&args.file, args.read_args)?;
+    let LoadedDocument { document, original, .. } = load(&args.file, &args.read_args)?;
     let limit = args.read_args.limit();
     let input = Input { path: args.file, original };
     // If overwriting the input must be refused, say so before the search rather than after it.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{
-    CliError, load, marks,
+    CliError, load,
     options::{ReadArgs, parse_positive},
     print_message, with_progress,
 };
@@ -78,15 +78,13 @@ pub fn execute(args: RenderArgs, render_label: Option<LabelRenderer>) -> Result<
     check_size(size, args.frames.unwrap_or(1)).map_err(export_error)?;
 
     let limit = args.read_args.limit();
-    let loaded = load(&args.file, args.read_args)?;
-    marks::check_marks_were_read(&loaded, args.read_args)?;
+    let loaded = load(&args.file, &args.read_args)?;
     let Document { pattern, metadata: Metadata { annotations, .. } } = loaded.document;
     if render_label.is_none()
         && annotations.iter().any(|one| matches!(one, Annotation::Label { .. }))
     {
         print_message("note: a build without the window has no fonts, so it draws no labels");
     }
-    marks::warn_if_slow(&pattern, args.generations);
     // The export runs the last few generations itself, to give the first frame its trails.
     let lead_in = args.generations.min(Palette::LONGEST_TRAIL.into());
     let pattern = with_progress("generations", |progress| {

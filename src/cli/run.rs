@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use super::{
-    CliError, load, marks,
+    CliError, load,
     options::ReadArgs,
     output::{Input, OutputArgs},
-    print_json, print_message, with_progress,
+    print_json, with_progress,
 };
 use crate::{
     analysis::BoardStats,
@@ -37,7 +37,7 @@ pub struct RunArgs {
 
 pub fn execute(args: RunArgs) -> Result<(), CliError> {
     args.output.check_is_no_picture()?;
-    let loaded = load(&args.file, args.read_args)?;
+    let loaded = load(&args.file, &args.read_args)?;
     // This thread joins the pool, so that it works on each generation instead of sleeping.
     let threads = args.threads.map_or(0, usize::from);
     rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
@@ -47,7 +47,6 @@ pub fn execute(args: RunArgs) -> Result<(), CliError> {
         let pattern = args.advance(loaded.document.pattern.without_marks())?;
         return print_json(&BoardStats::of(pattern.with_rule(rule)));
     }
-    marks::check_marks_were_read(&loaded, args.read_args)?;
     let LoadedDocument { document, original, .. } = loaded;
     let input = Input { path: args.file.clone(), original };
     let limit = args.read_args.limit();
@@ -59,17 +58,12 @@ pub fn execute(args: RunArgs) -> Result<(), CliError> {
 
 impl RunArgs {
     fn advance(&self, pattern: Pattern) -> Result<Pattern, CliError> {
-        let mut engine = self.engine;
-        if marks::has_marks(&pattern) && engine == Engine::Hashlife {
-            print_message("note: HashLife runs only two states, so the grid runs this pattern");
-            engine = Engine::Grid;
-        }
+        let engine = self.engine;
         if engine == Engine::Hashlife
             && let Some(reason) = why_hashlife_cannot_run(pattern.ruleset())
         {
             return Err(reason.into());
         }
-        marks::warn_if_slow(&pattern, self.generations);
         Ok(with_progress("generations", |progress| {
             pattern.advanced(self.generations, engine, self.read_args.limit(), progress)
         })?)

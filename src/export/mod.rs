@@ -145,7 +145,7 @@ impl ExportOptions {
     ) -> Result<FrameRenderer, ExportError> {
         let rule = board.ruleset().rule;
         self.view.lattice = rule.lattice();
-        self.palette = self.palette.for_family(rule.family);
+        self.palette = self.palette.for_rule(rule);
         let may_loop = self.frames != Some(1)
             && self.pacing.is_none()
             && board.tile_count() <= CellStore::FEW_TILES;

@@ -7,18 +7,20 @@ use super::{
     comments::{CommentReader, Directive, rule_mentioned_in},
     error::{ReadError, ReadErrorKind},
     lines::{Line, Lines},
+    tables::{EmbeddedTable, TableSearch, as_missing_table},
 };
 use crate::{
     life::{
         Area, BitPlanes, Boundary, CellStore, Cells, CellsBuilder, Edges, LimitError, MemoryLimit,
-        Pattern, Pos, RuleError, RuleFamily, Ruleset, Size,
+        Pattern, Pos, Rule, RuleError, Ruleset, Size,
     },
-    text::counted,
+    text::{counted, excerpt},
 };
 
 /// A document that is being read. A format's reader fills it in, and then [`Self::finish`] ends it.
-pub struct DocumentBuilder {
-    options: ReadOptions,
+pub struct DocumentBuilder<'a> {
+    options: &'a ReadOptions,
+    tables: TableSearch<'a>,
     /// The file's own rule and edges, or `None` until the text names them.
     ruleset: Option<Ruleset>,
     /// The error from an invalid `#R` line. It is dropped if a later header names the rule.
@@ -39,10 +41,11 @@ pub struct DocumentBuilder {
     is_matrix: bool,
 }
 
-impl DocumentBuilder {
-    pub fn new(options: ReadOptions) -> Self {
+impl<'a> DocumentBuilder<'a> {
+    pub fn new(options: &'a ReadOptions, tables: TableSearch<'a>) -> Self {
         Self {
             options,
+            tables,
             ruleset: None,
             bad_rule: None,
             has_comment_between_rows: false,
@@ -99,39 +102,20 @@ impl DocumentBuilder {
     }
 
     /// Parses and stores the file's own rule.
-    pub fn set_rule(&mut self, text: &str) -> Result<(), RuleError> {
+    pub fn set_rule(&mut self, text: &str) -> Result<(), ReadErrorKind> {
         self.bad_rule = None;
-        match text.parse() {
+        match self.tables.ruleset(text) {
             Ok(ruleset) => self.ruleset = Some(ruleset),
-            // An override is how the user opens a file whose rule is an unknown name or a table.
-            Err(RuleError::Unknown(_) | RuleError::Table(_)) if self.options.rule.is_some() => {}
-            Err(error) => return Err(error),
+            // An override is how the user opens a file whose rule is unknown.
+            Err(ReadErrorKind::Rule(RuleError::Unknown(_))) if self.options.rule.is_some() => {}
+            Err(error) => return Err(as_missing_table(error)),
         }
         Ok(())
     }
 
-    /// Replaces the file's History rule with its two-state rule, unless the user overrode the rule.
-    /// Returns whether the rule was replaced.
-    pub fn try_drop_history_family(&mut self) -> bool {
-        match &mut self.ruleset {
-            Some(file_ruleset)
-                if self.options.rule.is_none()
-                    && file_ruleset.rule.family == RuleFamily::History =>
-            {
-                file_ruleset.rule = file_ruleset.rule.two_state();
-                true
-            }
-            _ => false,
-        }
-    }
-
-    /// Warns that the file has cell states which the effective rule lacks.
-    pub fn note_dropped_states(&mut self) {
-        self.note_unread(DocumentPart::extra_states_of(self.family()));
-        self.warn(format!(
-            "left out the states that {} does not have",
-            self.effective_ruleset().rule
-        ));
+    /// Returns the rule of the table that stood in the text, if there was one.
+    pub fn embedded_rule(&self) -> Result<Option<Rule>, ReadErrorKind> {
+        self.tables.embedded.map(EmbeddedTable::rule).transpose()
     }
 
     /// Sets the file's edges, if there are any. A file that has named no rule gets Life.
@@ -140,13 +124,11 @@ impl DocumentBuilder {
         ruleset.edges = edges.unwrap_or(ruleset.edges);
     }
 
-    /// Returns the family that gives the text's cell states their meaning. It is the family of the
-    /// file's rule, or that of the override if the file's rule has only two states.
-    pub fn family(&self) -> RuleFamily {
-        match self.ruleset.unwrap_or_default().rule.family {
-            RuleFamily::TwoState => self.effective_ruleset().rule.family,
-            file_ruleset => file_ruleset,
-        }
+    /// Returns the rule that gives the text's cell states their meaning. It is the file's rule, or
+    /// the override if the file's rule has only two states.
+    pub fn rule_of_states(&self) -> Rule {
+        let own = self.ruleset.unwrap_or_default().rule;
+        if own.has_extra_states() { own } else { self.effective_ruleset().rule }
     }
 
     /// Reads a line that starts with `#` or `!`, which may be a comment or a directive.
@@ -296,7 +278,17 @@ impl DocumentBuilder {
     }
 
     pub fn finish(mut self, format: Option<Format>) -> Result<LoadedDocument, ReadError> {
-        let ruleset = self.effective_ruleset();
+        let ruleset = self.effective_ruleset().checked()?;
+        let own_table = self.ruleset.and_then(|own| own.rule.table());
+        if let Some(table) =
+            self.tables.embedded.filter(|table| own_table.is_none_or(|own| own.name != table.name))
+        {
+            self.warn(format!(
+                "the text holds the rule table {}, but the pattern does not name it",
+                excerpt(&table.name)
+            ));
+            self.note_unread(DocumentPart::OtherText);
+        }
         if self.comments.has_overflowed {
             self.warn("only the first 100,000 lines of comments were kept");
             self.note_unread(DocumentPart::OtherText);
@@ -307,8 +299,9 @@ impl DocumentBuilder {
         if self.cells.bounds().is_some_and(|bounds| !ruleset.edges.area().encloses(bounds)) {
             self.warn("some cells lie outside the board, and will vanish in the first step");
         }
-        if self.cells.restrict_to(ruleset.rule.family) {
-            self.note_dropped_states();
+        if self.cells.restrict_to(ruleset.rule) {
+            self.note_unread(DocumentPart::extra_states_of(self.rule_of_states()));
+            self.warn(format!("left out the states that {} does not have", ruleset.rule));
         }
         let bounds = self.cells.bounds();
         let corner = self.corner.or(bounds.map(|bounds| bounds.min)).unwrap_or(Pos::ORIGIN);

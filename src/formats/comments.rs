@@ -119,9 +119,7 @@ fn is_meant_as_rule(text: &str) -> bool {
     let mut words = text.split_whitespace();
     let first = words.next().unwrap_or_default();
     let is_notation = first.contains('/') && first.contains(|c: char| c.is_ascii_digit());
-    let is_known = |text: &str| {
-        !matches!(text.parse::<Ruleset>(), Err(RuleError::Unknown(_) | RuleError::Table(_)))
-    };
+    let is_known = |text: &str| !matches!(text.parse::<Ruleset>(), Err(RuleError::Unknown(_)));
     match text.starts_with(char::is_whitespace) {
         true => words.next().is_none() || is_notation || is_known(text) || is_known(first),
         false => is_notation && words.next().is_none() && is_known(text),

@@ -27,6 +27,11 @@ const OTHER_FILE_TYPES: [(&[u8], &str); 6] = [
 
 /// Reads all of `source` as text. Fails if it exceeds `limit`, before or after decompression.
 pub fn decode_text(source: impl Read, limit: Bytes) -> Result<String, ReadErrorKind> {
+    decode(read_bytes(source, limit)?)
+}
+
+/// Reads all of `source`, and undoes any gzip.
+pub fn read_bytes(source: impl Read, limit: Bytes) -> Result<Vec<u8>, ReadErrorKind> {
     let mut bytes = Vec::new();
     append(source, &mut bytes, limit, |error| match error.kind() {
         io::ErrorKind::IsADirectory => ReadErrorKind::OtherFileType("a folder"),
@@ -37,6 +42,10 @@ pub fn decode_text(source: impl Read, limit: Bytes) -> Result<String, ReadErrorK
             bytes = decompress(&bytes, limit)?;
         }
     }
+    Ok(bytes)
+}
+
+pub fn decode(bytes: Vec<u8>) -> Result<String, ReadErrorKind> {
     if let Some((_, kind)) =
         OTHER_FILE_TYPES.iter().find(|(signature, _)| bytes.starts_with(signature))
     {

@@ -2,7 +2,7 @@
 
 use std::{fmt, io};
 
-use crate::life::{Bytes, LimitError, RuleError, RuleFamily, board::BoardError};
+use crate::life::{Bytes, LimitError, Rule, RuleError, board::BoardError};
 
 /// The reason why a text could not be read as a pattern.
 #[derive(Debug)]
@@ -22,10 +22,20 @@ pub enum ReadErrorKind {
     Io(#[from] io::Error),
     #[error("the gzip data is damaged: {0}")]
     Gzip(io::Error),
+    #[error("the zip archive cannot be read: {0}")]
+    Zip(#[from] zip::result::ZipError),
+    #[error("the archive holds {count} files like \"{first}\". Unpack it, and open one of them")]
+    SeveralInArchive { count: usize, first: String },
+    #[error("{place}: {cause}")]
+    InTableFile { place: String, cause: Box<Self> },
     #[error("the input is larger than the limit of {0}")]
     TooLarge(Bytes),
     #[error("this is {0}, not a pattern file")]
     OtherFileType(&'static str),
+    #[error(
+        "this is the rule table {0}, not a pattern file. A pattern beside it may name it as its rule"
+    )]
+    TableAlone(Box<Rule>),
     #[error("this is not text. If it is UTF-16 without a byte-order mark, save it as UTF-8")]
     Binary,
     /// Holds the first line that might have been a pattern, unless the text is empty.
@@ -94,7 +104,9 @@ pub enum ReadErrorKind {
          A multi-state pattern needs its own rule"
     )]
     NoSuchState { state: String, states: u32 },
-    #[error("MCell's \"{0}\" family is not supported: only its Life and Generations families are")]
+    #[error(
+        "MCell's \"{0}\" family is not supported: only Life, Generations and Larger than Life are"
+    )]
     UnsupportedMCellFamily(String),
     #[error("row {row}, column {column} holds \"{found}\", but a cell is 0 or 1")]
     NotACell { row: u64, column: u64, found: String },
@@ -111,8 +123,8 @@ pub enum ReadErrorKind {
 }
 
 impl ReadErrorKind {
-    pub(super) fn no_such_state(state: impl ToString, family: RuleFamily) -> Self {
-        Self::NoSuchState { state: state.to_string(), states: family.state_count() }
+    pub(super) fn no_such_state(state: impl ToString, rule: Rule) -> Self {
+        Self::NoSuchState { state: state.to_string(), states: rule.state_count() }
     }
 
     pub(super) fn unexpected(expected: &'static str, found: &str) -> Self {

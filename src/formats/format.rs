@@ -57,3 +57,20 @@ impl Format {
 pub fn is_gzip(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
 }
+
+/// The extensions of the files that are taken for patterns. `.gz` may follow each.
+pub const PATTERN_EXTENSIONS: [&str; 9] =
+    ["rle", "cells", "lif", "life", "l", "mc", "mcl", "json", "txt"];
+
+/// Splits a pattern file's name into its stem and the rest, such as `.rle.gz`. Returns `None` for a
+/// hidden file, and for any other kind of file.
+pub fn split_pattern_name(path: &(impl AsRef<Path> + ?Sized)) -> Option<(&str, &str)> {
+    let name = path.as_ref().file_name()?.to_str().filter(|name| !name.starts_with('.'))?;
+    let unzipped = match name.rsplit_once('.')? {
+        (rest, last) if last.eq_ignore_ascii_case("gz") => rest,
+        _ => name,
+    };
+    let (stem, extension) = unzipped.rsplit_once('.')?;
+    let is_known = PATTERN_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
+    is_known.then(|| name.split_at(stem.len()))
+}

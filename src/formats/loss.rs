@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Document, Format};
 use crate::{
-    life::{Area, Boundary, Edges, Pattern, Pos, Rule, RuleFamily, Ruleset},
+    life::{Area, Boundary, Edges, Pattern, Pos, Rule, Ruleset},
     text::listed,
 };
 
@@ -20,6 +20,8 @@ pub enum DocumentPart {
     DyingCells,
     /// The marks of a History rule.
     Marks,
+    /// A rule table's states above 1.
+    States,
     Rule,
     Edges,
     OpenPlane,
@@ -39,9 +41,13 @@ pub enum DocumentPart {
 }
 
 impl DocumentPart {
-    /// Returns the part that stands for a family's states beyond dead and alive.
-    pub fn extra_states_of(family: RuleFamily) -> Self {
-        if family.is_generations() { Self::DyingCells } else { Self::Marks }
+    /// Returns the part that stands for a rule's states beyond dead and alive.
+    pub fn extra_states_of(rule: Rule) -> Self {
+        match rule.counts_extra_states() {
+            true if rule.has_dying_states() => Self::DyingCells,
+            true => Self::States,
+            false => Self::Marks,
+        }
     }
 
     /// Returns whether `pattern` would evolve differently without this part.
@@ -66,6 +72,7 @@ impl DocumentPart {
             Self::CellsOffTheBoard => "the cells outside the board",
             Self::DyingCells => "the dying cells",
             Self::Marks => "the marks",
+            Self::States => "the cells in states above 1",
             Self::Rule => "the rule",
             Self::Edges => "the edges",
             Self::OpenPlane => "the open plane",
@@ -151,7 +158,7 @@ impl Format {
             (DocumentPart::CellsOffTheBoard, keeps_cells),
             (DocumentPart::Rule, holds_everything || rule == Rule::LIFE),
             (
-                DocumentPart::extra_states_of(rule.family),
+                DocumentPart::extra_states_of(rule),
                 holds_everything || !pattern.cells.has_extra_planes(),
             ),
             (
@@ -185,9 +192,10 @@ impl Format {
             Self::Mc if rule.background_alternates() => Some(
                 "Golly cannot open a macrocell file whose rule has B0 without S8; RLE suits it",
             ),
-            Self::Rle | Self::Mc
-                if rule.family == RuleFamily::History && rule.two_state() != Rule::LIFE =>
-            {
+            Self::Mc if rule.range() > 1 => {
+                Some("Golly cannot open a macrocell file under Larger than Life; RLE suits it")
+            }
+            Self::Rle | Self::Mc if rule.has_marks() && rule.two_state() != Rule::LIFE => {
                 Some("Golly opens History after a rule other than Life only from version 4.0 on")
             }
             Self::Rle | Self::Life106 if !GOLLY_AREA.encloses(pattern.cells.bounds()?) => {

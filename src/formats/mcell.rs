@@ -82,7 +82,9 @@ pub fn read<'a>(
     let header = lines.clone().next().unwrap_or_default();
     let mut body = BodyLines::after_header(MCellGrammar, lines)?;
     let with_key = |key| lines_with_key(body.clone(), key);
-    if let Some((line, game)) = with_key("#GAME").find(|(_, game)| !is_supported(game)) {
+    // Golly's own line names a rule for a game of any family.
+    let is_unknown = |game: &str| !is_supported(game) && with_key("#GOLLY").next().is_none();
+    if let Some((line, game)) = with_key("#GAME").find(|(_, game)| is_unknown(game)) {
         return Err(line.error(ReadErrorKind::UnsupportedMCellFamily(excerpt(&game))));
     }
     match with_key("#GOLLY").last().or(with_key("#RULE").last()) {
@@ -91,7 +93,7 @@ pub fn read<'a>(
             with_key("#GAME").find(|(_, game)| !game.eq_ignore_ascii_case("Life")) =>
         {
             return Err(
-                line.error(ReadErrorKind::CutOff("it is a Generations pattern with no #RULE line"))
+                line.error(ReadErrorKind::CutOff("it is not for Life, and has no #RULE line"))
             );
         }
         None => {}
@@ -158,7 +160,7 @@ fn lines_with_key<'a>(
 }
 
 fn is_supported(game: &str) -> bool {
-    ["Life", "Generations"].iter().any(|known| game.eq_ignore_ascii_case(known))
+    ["Life", "Generations", "Larger than Life"].iter().any(|known| game.eq_ignore_ascii_case(known))
 }
 
 /// Returns the offset that centres a pattern of `size` on the board, rounding as Golly does.

@@ -1,8 +1,8 @@
 //! Reads pattern files in every common format, and writes files that Golly can read.
 //!
 //! Input is often pasted from a forum or from source code, so a pattern may have prose and markup
-//! around it. Reading has five stages. [`decode`] turns bytes into text. [`lines`] splits the text
-//! into lines and strips their markup. [`detect`] finds the first pattern and its format. That
+//! around it. Reading has five stages. [`decode`] turns bytes into text, from which [`tables`] takes
+//! any rule table. [`lines`] splits the text into lines and strips their markup. [`detect`] finds the first pattern and its format. That
 //! format's module then parses the lines that [`body`] assigns to the pattern, and puts the cells
 //! in a [`builder::DocumentBuilder`]. Last, [`read`](mod@read) keeps or reports the text that is
 //! left over.
@@ -11,6 +11,7 @@
 
 mod annotations;
 mod apgcode;
+mod archive;
 mod body;
 mod brackets;
 mod builder;
@@ -32,22 +33,27 @@ mod pattern_text;
 mod plaintext;
 mod read;
 mod rle;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod unsupported;
 mod write;
 
-use std::{io::Read, str::FromStr};
+use std::{io::Read, path::PathBuf};
 
 pub use decode::decode_text;
 pub use error::{ReadError, ReadErrorKind};
-pub use format::Format;
+#[cfg(target_family = "wasm")]
+pub use format::PATTERN_EXTENSIONS;
+pub use format::{Format, split_pattern_name};
 pub use loss::{DocumentPart, OriginalFile, WriteLoss};
+pub use tables::{FileOpener, TABLE_ENDING, TableSearch, open_on_disk};
 pub use write::{WriteError, matrix_area, write_cell_store};
 
+use archive::Archive;
 use serde::{Deserialize, Serialize};
 
-use crate::life::{Bytes, Edges, MemoryLimit, Metadata, Pattern, Rule, RuleError, Ruleset};
+use crate::life::{Bytes, Edges, MemoryLimit, Metadata, Pattern, Rule, Ruleset};
 
 /// The size of the largest input that is read, after decompression.
 pub const INPUT_LIMIT: Bytes = Bytes::mebibytes(256);
@@ -94,26 +100,31 @@ impl RuleOverride {
     pub fn to_ruleset(self, file_edges: Edges) -> Ruleset {
         Ruleset { rule: self.rule, edges: self.edges.unwrap_or(file_edges) }
     }
-}
 
-impl FromStr for RuleOverride {
-    type Err = RuleError;
-
-    fn from_str(text: &str) -> Result<Self, RuleError> {
-        let Ruleset { rule, edges } = text.parse()?;
+    /// Parses a rule that the user has typed, which may be the name of a table in `tables`.
+    pub fn parse(text: &str, tables: TableSearch) -> Result<Self, ReadError> {
+        let Ruleset { rule, edges } = tables.ruleset(text)?;
         Ok(Self { rule, edges: text.contains(':').then_some(edges) })
     }
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ReadOptions {
     pub rule: Option<RuleOverride>,
     pub memory_limit: MemoryLimit,
+    /// The folders in which a rule table is looked for, in order.
+    pub table_folders: Vec<PathBuf>,
+}
+
+impl ReadOptions {
+    pub fn within(memory_limit: MemoryLimit) -> Self {
+        Self { rule: None, memory_limit, table_folders: Vec::new() }
+    }
 }
 
 impl Default for ReadOptions {
     fn default() -> Self {
-        Self { rule: None, memory_limit: MemoryLimit::DEFAULT }
+        Self::within(MemoryLimit::DEFAULT)
     }
 }
 
@@ -126,25 +137,57 @@ fn max_text_size(limit: MemoryLimit) -> Bytes {
 
 /// Reads a pattern in any format, which is recognised by its content.
 pub fn read(source: impl Read, options: ReadOptions) -> Result<LoadedDocument, ReadError> {
-    read_text(text_of(source, options)?, options)
+    SourceText::read(source, options.memory_limit)?.parse(&options, open_on_disk)
 }
 
-/// Reads all of `source` as text, within the limits for a pattern.
-pub fn text_of(source: impl Read, options: ReadOptions) -> Result<String, ReadError> {
-    let max_size = max_text_size(options.memory_limit);
-    decode::decode_text(source, max_size).map_err(|kind| match kind {
-        ReadErrorKind::TooLarge(_) if max_size < INPUT_LIMIT => {
-            ReadErrorKind::from(options.memory_limit.exceeded_error()).into()
-        }
-        other => other.into(),
-    })
+/// A text that is yet to be parsed.
+pub struct SourceText {
+    pub text: String,
+    /// The zip archive that held the text.
+    archive: Option<Vec<u8>>,
 }
 
-/// Reads a pattern like [`read()`], from a text of any length that is already in memory.
-pub fn read_text(text: String, options: ReadOptions) -> Result<LoadedDocument, ReadError> {
-    let text = characters::normalise_lines(text);
-    let mut builder = builder::DocumentBuilder::new(options);
-    let format = read::read_into(&mut builder, &lines::Lines::new(&text));
-    builder.check_rule()?;
-    builder.finish(format?)
+/// A text that is already in memory may have any length.
+impl From<String> for SourceText {
+    fn from(text: String) -> Self {
+        Self { text, archive: None }
+    }
+}
+
+impl SourceText {
+    /// Reads all of `source`, within the limits for a pattern.
+    pub fn read(source: impl Read, limit: MemoryLimit) -> Result<Self, ReadError> {
+        let max_size = max_text_size(limit);
+        let read = decode::read_bytes(source, max_size).and_then(|bytes| {
+            if !bytes.starts_with(archive::SIGNATURE) {
+                return decode::decode(bytes).map(Self::from);
+            }
+            Ok(Self { text: Archive::new(&bytes)?.main_text(max_size)?, archive: Some(bytes) })
+        });
+        read.map_err(|kind| match kind {
+            ReadErrorKind::TooLarge(_) if max_size < INPUT_LIMIT => limit.exceeded_error().into(),
+            other => other.into(),
+        })
+    }
+
+    /// Parses the pattern. `open` is for the files of rule tables.
+    pub fn parse(
+        self,
+        options: &ReadOptions,
+        open: FileOpener,
+    ) -> Result<LoadedDocument, ReadError> {
+        let mut text = characters::normalise_lines(self.text);
+        let embedded = tables::take_embedded(&mut text);
+        let archive = self.archive.as_deref().map(Archive::new).transpose()?;
+        let tables = TableSearch {
+            embedded: embedded.as_ref(),
+            archive: archive.as_ref(),
+            folders: &options.table_folders,
+            open,
+        };
+        let mut builder = builder::DocumentBuilder::new(options, tables);
+        let format = read::read_into(&mut builder, &lines::Lines::new(&text));
+        builder.check_rule()?;
+        builder.finish(format?)
+    }
 }

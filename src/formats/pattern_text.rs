@@ -6,9 +6,10 @@ use super::{Document, Format, ReadError, ReadOptions, read, write::write_macroce
 use crate::life::{MemoryLimit, Metadata, Pattern};
 
 impl Pattern {
-    /// Reads a pattern file of up to 256 MiB, which may be gzipped. The format is recognised by the
+    /// Reads a pattern file of up to 256 MiB, which may be gzipped or zipped. The format is recognised by the
     /// content: RLE, macrocell, plaintext, Life 1.05 or 1.06, MCell, an apgcode, or a matrix of 0s
-    /// and 1s. The pattern's name and comments are not kept.
+    /// and 1s. The pattern's name and comments are not kept. A rule table must be built in, follow the
+    /// pattern, or be in the same zip.
     ///
     /// Also returns the notes that the program would print, about anything that may have been read
     /// differently from how its author meant it, such as an RLE that seems to be cut short.
@@ -34,7 +35,7 @@ impl fmt::Display for Pattern {
         let document = Document { pattern: self.clone(), metadata: Metadata::default() };
         let mut text = Vec::new();
         if Format::Rle.write(&mut text, &document, MemoryLimit::DEFAULT).is_err() {
-            write_macrocell(&mut text, &document, None).map_err(|_| fmt::Error)?;
+            write_macrocell(&mut text, &document).map_err(|_| fmt::Error)?;
         }
         f.write_str(&String::from_utf8_lossy(&text))
     }

@@ -20,7 +20,12 @@ pub fn read_into(builder: &mut DocumentBuilder, text: &Lines) -> Result<Option<F
     let found = detect::first_pattern(text);
     let head = found.as_ref().map_or(text.clone(), |found| text.until(found.line.offset));
     unsupported::reject_by_header(head)?;
-    let Some(found) = found else { return read_empty_board(builder, text) };
+    let Some(found) = found else {
+        return match builder.embedded_rule()? {
+            Some(rule) => Err(ReadErrorKind::TableAlone(rule.into()).into()),
+            None => read_empty_board(builder, text),
+        };
+    };
     let detected = found.format.clone();
     let (span, format) = read_pattern(builder, text, found).map_err(|error| {
         if detected.has_header() { error } else { unsupported::diagnose(text).unwrap_or(error) }

@@ -8,15 +8,18 @@ use super::{
     matrix,
 };
 
-/// The keywords that start Golly's `.rule`, `.table` and `.tree` files.
-const RULE_TABLE_KEYWORDS: [&str; 5] = ["@RULE", "@TABLE", "@TREE", "n_states:", "num_states="];
+/// The keywords that start Golly's old `.table` and `.tree` files.
+const RULE_TABLE_KEYWORDS: [&str; 4] = ["@TABLE", "@TREE", "n_states:", "num_states="];
 
 /// Fails if one of `lines` is the header of a rule table or of a dblife file.
 pub fn reject_by_header(mut lines: Lines) -> Result<(), ReadError> {
     let is_rule_table =
         |text| RULE_TABLE_KEYWORDS.iter().any(|keyword| strip_keyword(text, keyword).is_some());
     lines.try_for_each(|line| match line.text {
-        text if is_rule_table(text) => Err(ReadErrorKind::OtherFileType("a rule table").into()),
+        text if is_rule_table(text) => {
+            Err(ReadErrorKind::OtherFileType("a rule table without its first line, \"@RULE name\"")
+                .into())
+        }
         // A dblife file gives its offset on a line such as `2k8h@!`.
         text if text.ends_with("h@!") => Err(line.error(ReadErrorKind::Dblife)),
         _ => Ok(()),

@@ -12,13 +12,13 @@ use super::{
     annotations::comments_to_write,
     brackets,
     format::{Format, is_gzip},
-    life106, macrocell, max_text_size, plaintext, rle,
+    life106, macrocell, max_text_size, plaintext, rle, tables,
 };
 use crate::{
     atomic,
     life::{
         Area, BitPlanes, Bytes, CellStore, Edges, LimitError, MemoryLimit, Metadata, Pattern, Rule,
-        RuleFamily, Ruleset, Size,
+        Ruleset, Size,
     },
     text::{one_line, with_commas},
 };
@@ -93,11 +93,7 @@ impl Format {
                 write_comments(out, metadata, cells.bounds())?;
                 rle::write(out, &cells, pattern.ruleset())?;
             }
-            Self::Mc => {
-                let has_states = pattern.rule.family != RuleFamily::TwoState;
-                let planes = has_states.then(|| pattern.cells.to_planes(limit)).transpose()?;
-                write_macrocell(out, document, planes.as_deref())?;
-            }
+            Self::Mc => write_macrocell(out, document)?,
             Self::Cells => plaintext::write(out, &pattern.cells.to_planes(limit)?.live, metadata)?,
             Self::Life106 => life106::write(out, &pattern.cells.to_planes(limit)?.live)?,
             Self::Json => {
@@ -161,22 +157,17 @@ impl Format {
     }
 }
 
-/// Writes macrocell, with nodes of many states if `planes` gives the document's cells, and
-/// otherwise with nodes of two states.
 pub(super) fn write_macrocell(
     out: &mut impl Write,
     Document { pattern, metadata }: &Document,
-    planes: Option<&BitPlanes>,
 ) -> io::Result<()> {
     writeln!(out, "[M2] (lifescope)\n#R {}", pattern.ruleset())?;
     if pattern.generation > 0 {
         writeln!(out, "#G {}", pattern.generation)?;
     }
     write_comments(out, metadata, pattern.bounds())?;
-    match planes {
-        Some(planes) => macrocell::write_multi_state_nodes(out, planes),
-        None => macrocell::write_nodes(out, &pattern.cells.to_tree()),
-    }
+    tables::write(out, pattern.rule, &format!("{} ", tables::MACROCELL_KEY))?;
+    macrocell::write_nodes(out, &pattern.cells.to_tree(), pattern.rule)
 }
 
 /// A buffer that fails instead of growing beyond `max_size`.
@@ -232,8 +223,7 @@ fn write_comments(
 /// cells' states.
 fn write_cells(out: &mut impl Write, cells: &BitPlanes) -> io::Result<()> {
     rle::write_position(out, cells.bounds(), Edges::OPEN, 0)?;
-    let mut rule = Rule::LIFE;
-    rule.family = cells.simplest_family();
+    let rule = Rule::with_states_of(cells.bits());
     rle::write(out, cells, Ruleset { rule, edges: Edges::OPEN })
 }
 
@@ -242,8 +232,9 @@ pub fn write_cell_store(out: &mut impl Write, cells: &CellStore) -> io::Result<(
     match cells {
         CellStore::Planes(planes) => write_cells(out, planes),
         CellStore::Tree(tree) => {
-            writeln!(out, "[M2]")?;
-            macrocell::write_nodes(out, tree)?;
+            let rule = Rule::with_states_of(cells.bits());
+            writeln!(out, "[M2]\n#R {rule}")?;
+            macrocell::write_nodes(out, tree, rule)?;
             writeln!(out, "!")
         }
     }

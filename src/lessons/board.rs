@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize, Serializer, ser::Error};
 
-use crate::life::{Area, Cells, Offset, Pos, Size};
+use crate::life::{Area, BitPlanes, CellState, Cells, Offset, Pos, Size};
 
 /// With short rows, a small file can describe a board that is too large to draw in full.
 const MAX_DRAWN_CELLS: u128 = 1 << 22;
@@ -11,11 +11,16 @@ const MAX_DRAWN_CELLS: u128 = 1 << 22;
 ///
 /// In the file, `.` is a dead cell and `O` a live one. `+` may be built on, and `*` is a `+` that
 /// belongs to the stored solution. `T` marks the target, and `@` a live cell in the target.
+///
+/// Under WireWorld a live cell is an electron's head. `~` is a tail, `=` wire, and `#` wire in the
+/// target.
 #[derive(Clone, Deserialize)]
 #[serde(try_from = "String")]
 pub struct LessonBoard {
     pub bounds: Area,
     pub live: Cells,
+    pub tails: Cells,
+    pub wire: Cells,
     pub buildable: Cells,
     pub solution: Cells,
     pub target: Option<Area>,
@@ -25,13 +30,29 @@ impl LessonBoard {
     /// Returns a board on whose `zone` the player may build, wherever no cell is alive.
     pub fn new(bounds: Area, live: Cells, zone: Option<Area>, target: Option<Area>) -> Self {
         let buildable = Cells::from_iter(zone.into_iter().flat_map(Area::positions)).without(&live);
-        Self { bounds, live, buildable, solution: Cells::default(), target }
+        let [tails, wire, solution] = Default::default();
+        Self { bounds, live, tails, wire, buildable, solution, target }
+    }
+
+    /// Returns the board's own cells.
+    pub fn planes(&self) -> BitPlanes {
+        let mut planes = BitPlanes::from(self.live.clone());
+        planes.overwrite_with(&BitPlanes::filled(&self.tails, CellState::TAIL));
+        planes.overwrite_with(&BitPlanes::filled(&self.wire, CellState::WIRE));
+        planes
+    }
+
+    /// Returns the board's own cells, whatever their states.
+    pub fn occupied(&self) -> Cells {
+        self.planes().occupied().into_owned()
     }
 
     pub fn moved(&self, by: Offset) -> Self {
         Self {
             bounds: self.bounds.moved(by),
             live: self.live.moved(by),
+            tails: self.tails.moved(by),
+            wire: self.wire.moved(by),
             buildable: self.buildable.moved(by),
             solution: self.solution.moved(by),
             target: self.target.map(|target| target.moved(by)),
@@ -49,10 +70,10 @@ impl LessonBoard {
         Some(picture)
     }
 
-    /// Lists the live cells, the buildable ones and the target's corners, for a board of any size.
+    /// Lists the board's own cells, the buildable ones and the target's corners, for a board of any size.
     pub(super) fn coordinates(&self) -> String {
         let corners = self.target.iter().flat_map(|target| target.corners()).collect();
-        let lines = [&self.live, &self.buildable, &corners].map(|cells: &Cells| {
+        let lines = [&self.occupied(), &self.buildable, &corners].map(|cells: &Cells| {
             let mut cells = Vec::from_iter(cells.iter());
             cells.sort_unstable();
             String::from_iter(cells.iter().map(|Pos { x, y }| format!("{x},{y} ")))
@@ -65,6 +86,9 @@ impl LessonBoard {
         match (self.live.contains(cell), is_target) {
             (true, true) => '@',
             (true, false) => 'O',
+            _ if self.tails.contains(cell) => '~',
+            (_, true) if self.wire.contains(cell) => '#',
+            _ if self.wire.contains(cell) => '=',
             _ if self.solution.contains(cell) => '*',
             _ if self.buildable.contains(cell) => '+',
             (false, true) => 'T',
@@ -86,18 +110,22 @@ impl TryFrom<String> for LessonBoard {
     fn try_from(picture: String) -> Result<Self, String> {
         let rows: Vec<&str> = picture.trim().lines().map(str::trim).collect();
         if let Some(stray) =
-            rows.iter().flat_map(|row| row.chars()).find(|&symbol| !".O+*T@".contains(symbol))
+            rows.iter().flat_map(|row| row.chars()).find(|&symbol| !".O+*T@~=#".contains(symbol))
         {
-            return Err(format!("the board has {stray:?}, but may only have . O + * T and @"));
+            return Err(format!(
+                "the board has {stray:?}, but may only have . O + * T and @, and under WireWorld ~ = and #"
+            ));
         }
         let width = rows.iter().map(|row| row.len()).max().ok_or("the board is empty")?;
         let size = Size::new(width as u64, rows.len() as u64);
         Ok(Self {
             bounds: Area::from_corner(Pos::ORIGIN, size),
             live: Cells::from_rows(&rows, "O@"),
+            tails: Cells::from_rows(&rows, "~"),
+            wire: Cells::from_rows(&rows, "=#"),
             buildable: Cells::from_rows(&rows, "+*"),
             solution: Cells::from_rows(&rows, "*"),
-            target: Cells::from_rows(&rows, "T@").bounds(),
+            target: Cells::from_rows(&rows, "T@#").bounds(),
         })
     }
 }

@@ -80,6 +80,13 @@ impl Lesson {
         } = toml::from_str(text).map_err(malformed)?;
         let title = one_line(&title);
         let source = text.to_owned();
+        let has_circuit = |step: &TourStep| {
+            step.board.as_ref().is_some_and(|board| !board.planes().extra.is_empty())
+        };
+        require(
+            !steps.iter().any(has_circuit),
+            "a tour runs Life, so its boards cannot have ~ = or #",
+        )?;
         match (challenge, tables.len(), steps.len()) {
             (None, 0, 1..) => {
                 Ok(Self::Tour(Arc::new(Tour { source, title, steps, ends_at_first_puzzle })))

@@ -25,7 +25,7 @@ impl GoalProgress {
         Self::with_text(part, whole, text)
     }
 
-    fn with_text(part: u64, whole: u64, text: String) -> Self {
+    pub(super) fn with_text(part: u64, whole: u64, text: String) -> Self {
         Self { fraction: (part as f32 / whole.max(1) as f32).min(1.0), text }
     }
 }
@@ -78,6 +78,13 @@ impl Puzzle {
                 GoalProgress::of(kept, protected.population(), "cell", " safe")
             }
             Goal::Reach { from, within } => {
+                let time = match from.saturating_sub(now) {
+                    0 => time_left(*within),
+                    wait => format!(", due in {}", counted(wait, "generation")),
+                };
+                if self.rule.is_wireworld() {
+                    return self.circuit_progress(cells, target, &time);
+                }
                 let corners = [self.build_area.min, self.build_area.max].map(|at| [at].into_iter());
                 let distances = corners
                     .map(|corner| nearest(corner, target).map_or(1, |(distance, _)| distance));
@@ -88,10 +95,6 @@ impl Puzzle {
                         fraction: 0.0,
                         text: "None of your cells are left".into(),
                     };
-                };
-                let time = match from.saturating_sub(now) {
-                    0 => time_left(*within),
-                    wait => format!(", due in {}", counted(wait, "generation")),
                 };
                 let text = format!("{} away{time}", counted(away, "cell"));
                 GoalProgress::with_text(whole.saturating_sub(away), whole, text)

@@ -2,6 +2,7 @@
 //! `assets/lessons`, opened by the user, or written by [`daily`], [`prediction`] or a [`Draft`].
 
 mod board;
+mod circuit;
 pub mod daily;
 mod draft;
 mod error;
@@ -37,7 +38,7 @@ use crate::{
     assets,
     cancel::Lazy,
     library::LibraryEntry,
-    life::{Annotation, Area, Cells, Edges, Pattern, Rule, Universe},
+    life::{Annotation, Area, BitPlanes, Cells, Edges, Pattern, Rule, Ruleset, Universe},
 };
 
 #[derive(Clone)]
@@ -172,9 +173,9 @@ pub struct Hint {
 impl Puzzle {
     /// Returns the puzzle's board with the player's cells added.
     pub fn pattern_with(&self, placed: &Cells) -> Pattern {
-        let mut cells = self.board.live.clone();
-        cells.add(placed);
-        Pattern { edges: self.edges, ..Pattern::from(cells).with_rule(self.rule) }
+        let mut cells = self.board.planes();
+        cells.overwrite_with(&BitPlanes::filled(placed, self.rule.first_state_to_draw()));
+        Pattern::new(cells, Ruleset { rule: self.rule, edges: self.edges }, 0)
     }
 
     /// Returns the hints to show once `count` have been asked for. One that speaks of a frame goes

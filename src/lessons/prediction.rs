@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Goal, LessonBoard, LessonError, Puzzle, puzzle_table::PuzzleTable, seeded::Seeded};
 use crate::{
-    analysis::RuleExplainer,
+    analysis::Forecast,
     life::{Area, Cells, MemoryLimit, Pos, Rule, Size, timeline::Snapshot},
     text::counted,
 };
@@ -17,15 +17,14 @@ impl Puzzle {
         let wrong = marked.symmetric_difference(&self.board.solution);
         let cell = wrong.iter().min()?;
         let board = Snapshot::of(&self.pattern_with(&Cells::default()), MemoryLimit::DEFAULT);
-        let explainer = RuleExplainer::new(&board);
-        let (fate, neighbours) = explainer.fate_of(&board, cell);
+        let reason = Forecast::new(&board, Area::of_cell(cell)).reason(cell);
         let remedy = if marked.contains(cell) { "Take its ring away." } else { "Give it a ring." };
         let others = match wrong.population() - 1 {
             0 => "All the rest is right.".into(),
             1 => "1 other cell is wrong.".into(),
             others => format!("{} are wrong.", counted(others, "other cell")),
         };
-        Some((cell, format!("{} {remedy} {others}", explainer.reason(fate, neighbours))))
+        Some((cell, format!("{reason} {remedy} {others}")))
     }
 }
 

@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// The version of a lesson's file.
-pub(super) const VERSION: u32 = 5;
+pub(super) const VERSION: u32 = 6;
 const MAX_PREDICTION_SIDE: u64 = 32;
 const MAX_MORE_HINTS: usize = 5;
 const MAX_HINT_AREAS: usize = 100;
@@ -109,8 +109,8 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 
 /// Returns the rule as a lesson runs it. A lesson is about live cells, so its board keeps no marks.
 pub(super) fn rule_for_lesson(rule: Rule) -> Result<Rule, LessonError> {
-    let why = "a lesson's cells are square and have two states, so it cannot have a Generations or a hexagonal rule";
-    require(!rule.family.is_generations() && rule.lattice() == Lattice::Square, why)?;
+    let why = "a lesson's cells are square and have two states, so it cannot have a Generations or a hexagonal rule, Larger than Life or a table";
+    require(rule.has_objects() && rule.lattice() == Lattice::Square, why)?;
     Ok(rule.without_history())
 }
 
@@ -124,8 +124,9 @@ mod lesson_rule {
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(source: D) -> Result<Rule, D::Error> {
-        let rule = String::deserialize(source)?.parse().map_err(Error::custom)?;
-        rule_for_lesson(rule).map_err(Error::custom)
+        let rule: Rule = String::deserialize(source)?.parse().map_err(Error::custom)?;
+        let is_circuit = rule.is_wireworld() && rule.table_to_carry().is_none();
+        if is_circuit { Ok(rule) } else { rule_for_lesson(rule).map_err(Error::custom) }
     }
 }
 
@@ -177,6 +178,16 @@ impl PuzzleTable {
     pub fn read_from(self, source: String) -> Result<Arc<Puzzle>, LessonError> {
         let goal = self.goal.clone().with_times_clamped();
         goal.why_impossible().map_or(Ok(()), |why| require(false, why))?;
+        match self.rule.is_wireworld() {
+            true => require(
+                matches!(goal, Goal::Reach { .. }) && self.stamps.is_empty(),
+                "under WireWorld the goal must be reach, and there are no stamps",
+            )?,
+            false => require(
+                self.board.planes().extra.is_empty(),
+                "~ = and # need rule = \"WireWorld\"",
+            )?,
+        }
         let (board, edges, max_cells) = match goal {
             Goal::Predict => self.prediction_board()?,
             _ => {
@@ -188,7 +199,7 @@ impl PuzzleTable {
         let build_area =
             build_area.ok_or(LessonError::Invalid("the board has no + to mark where cells go"))?;
         let filled = board.buildable.population()
-            + board.live.within(build_area).without(&board.buildable).population();
+            + board.occupied().within(build_area).without(&board.buildable).population();
         require(
             u128::from(filled) == build_area.size().cell_count(),
             "the board's + and * must fill one rectangle, except for its live cells",
@@ -252,8 +263,11 @@ impl PuzzleTable {
             Universe::new(&Pattern { edges, ..Pattern::from(live.clone()).with_rule(self.rule) });
         next.advance(1).map_err(|_| LessonError::Invalid("this board cannot be run"))?;
         let buildable = bounds.positions().collect();
-        let board =
-            LessonBoard { bounds, live, buildable, solution: next.live_cells(), target: None };
+        let board = LessonBoard {
+            buildable,
+            solution: next.live_cells(),
+            ..LessonBoard::new(bounds, live, None, None)
+        };
         Ok((board, edges, size.width * size.height))
     }
 

@@ -40,7 +40,7 @@ impl Verdict {
         Self { won: true, generation: generation.max(1), message, highlight: None }
     }
 
-    fn loss(generation: u64, message: String, highlight: Option<Area>) -> Self {
+    pub(super) fn loss(generation: u64, message: String, highlight: Option<Area>) -> Self {
         Self { won: false, highlight, ..Self::win(generation, message) }
     }
 
@@ -228,6 +228,9 @@ impl PuzzleRun<'_> {
                     Verdict::loss(generation, message, Some(area))
                 }
             };
+        }
+        if self.start.rule.is_wireworld() {
+            return self.explain_broken_circuit(within);
         }
         let miss = self.explain_miss(within);
         let obstacles =

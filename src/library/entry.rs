@@ -195,9 +195,8 @@ impl LibraryEntry {
             let mut universe = Universe::new(&self.pattern().with_cells(cells));
             // No scene reaches a limit in so few generations.
             let _ = universe.advance(scene.poster);
-            universe.live_cells_within(
-                self.viewing_area().filter(|_| !scene.follows).unwrap_or(Area::WORLD),
-            )
+            let area = self.viewing_area().filter(|_| !scene.follows).unwrap_or(Area::WORLD);
+            universe.bit_planes_within(area).silhouette(self.pattern().rule)
         })
     }
 }

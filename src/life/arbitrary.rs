@@ -4,7 +4,7 @@ use proptest::{bool::weighted, collection::vec, prelude::*, sample::select, test
 
 use super::{
     Area, Axis, BitPlanes, Boundary, Cells, Edges, Neighbourhood, Pattern, Pos, Rule, RuleFamily,
-    Ruleset, Size, naive,
+    Ruleset, Size, WideRule, WideShape, naive,
 };
 
 /// Returns a configuration with a fixed seed, so that a failure repeats without a saved file.
@@ -67,11 +67,58 @@ pub fn two_state_rule() -> impl Strategy<Value = Rule> + Clone {
     prop_oneof![2 => rule(), 1 => counting, 1 => map]
 }
 
-/// Generates a rule with any table, of any family.
+/// Generates a Life-like rule with any neighbourhood and any states.
 pub fn any_rule() -> impl Strategy<Value = Rule> + Clone {
-    let generations = select(&[1, 2, 3, 4, 7, 30, 254]).prop_map(RuleFamily::Generations);
+    let generations = select(&[1, 2, 3, 4, 7, 30, 254]).prop_map(RuleFamily::Numbered);
     let family = prop_oneof![Just(RuleFamily::TwoState), generations, Just(RuleFamily::History)];
     (two_state_rule(), family).prop_map(|(rule, family)| rule.with_family(family).unwrap_or(rule))
+}
+
+/// Generates a Larger than Life rule with one of the `ranges`, under which a soup lasts a while.
+pub fn wide_rule(ranges: std::ops::Range<u32>) -> impl Strategy<Value = Rule> + Clone {
+    let shares = || vec((0.08..0.5, 0.0..0.2), 1..3);
+    (ranges, select(&WideShape::ALL), select(&[2, 2, 3, 9]), any::<bool>(), shares(), shares())
+        .prop_map(|(range, shape, states, counts_middle, survival, birth)| {
+            let blank =
+                WideRule { range, shape, states, counts_middle, survival: vec![], birth: vec![] };
+            let count = |share: f64| (share * f64::from(blank.size())).ceil() as u32;
+            let counts = |shares: Vec<(f64, f64)>| {
+                Vec::from_iter(
+                    shares.iter().map(|(least, more)| count(*least)..=count(least + more)),
+                )
+            };
+            // Parsing gives the form that a file has.
+            WideRule { survival: counts(survival), birth: counts(birth), ..blank }
+                .to_string()
+                .parse()
+                .unwrap()
+        })
+}
+
+/// Generates a rule table. Each transition looks at the cell and at one neighbour.
+pub fn table_rule() -> impl Strategy<Value = Rule> + Clone {
+    let neighbourhoods =
+        select(&[("Moore", 8), ("vonNeumann", 4), ("hexagonal", 6), ("oneDimensional", 2)]);
+    let transitions = vec((0..8usize, 0..6u32, 1..6u32, 0..6u32), 1..40);
+    (neighbourhoods, select(&[2, 3, 6, 256]), select(&["none", "permute"]), transitions).prop_map(
+        |((neighbourhood, size), states, symmetry, transitions)| {
+            let all = Vec::from_iter((0..states).map(|state: u32| state.to_string())).join(",");
+            let mut text = format!("@RULE Random\n@TABLE\nn_states:{states}\nneighborhood:{neighbourhood}\nsymmetries:{symmetry}\n");
+            text.extend((0..size).map(|index| format!("var any{index}={{{all}}}\n")));
+            // With 256 states, these reach into every plane.
+            let state = |number: u32| if states == 256 { [0, 1, 2, 51, 128, 255][number as usize] } else { number % states };
+            for (place, cell, neighbour, next) in transitions {
+                let entry = |index| if index == place % size { state(neighbour).max(1).to_string() } else { format!("any{index}") };
+                text += &format!("{},{},{}\n", state(cell), Vec::from_iter((0..size).map(entry)).join(","), state(next));
+            }
+            text.parse().unwrap()
+        },
+    )
+}
+
+/// Generates [`any_rule`], a [`table_rule`] or a [`wide_rule`].
+pub fn rule_of_any_kind() -> impl Strategy<Value = Rule> + Clone {
+    prop_oneof![4 => any_rule(), 1 => table_rule(), 1 => wide_rule(2..4)]
 }
 
 /// Generates the numbers from which [`with_states`] chooses states.
@@ -79,10 +126,10 @@ pub fn state_seeds() -> impl Strategy<Value = Vec<u8>> + Clone {
     vec(prop_oneof![Just(1), 1..=u8::MAX], 97)
 }
 
-/// Gives each of `cells` a state of `family`, chosen by the next of `seeds`.
-pub fn with_states(cells: &Cells, seeds: &[u8], family: RuleFamily) -> BitPlanes {
-    let state = |seed: &u8| 1 + (u32::from(seed - 1) % (family.state_count() - 1)) as u8;
-    naive::planes_of(cells.iter().zip(seeds.iter().map(state).cycle()), family)
+/// Gives each of `cells` a state of `rule`, chosen by the next of `seeds`.
+pub fn with_states(cells: &Cells, seeds: &[u8], rule: Rule) -> BitPlanes {
+    let state = |seed: &u8| 1 + (u32::from(seed - 1) % (rule.state_count() - 1)) as u8;
+    naive::planes_of(cells.iter().zip(seeds.iter().map(state).cycle()), rule)
 }
 
 /// Generates birth or survival conditions, such as `2ak34`. Each count below three is listed with
@@ -129,10 +176,15 @@ pub fn any_edges() -> impl Strategy<Value = Edges> + Clone {
 
 /// Generates cells in any state, under any rule, within any edges.
 pub fn any_pattern() -> impl Strategy<Value = Pattern> + Clone {
-    (board(any_edges()), any_rule(), state_seeds(), 0..4u64).prop_map(
+    (board(any_edges()), rule_of_any_kind(), state_seeds(), 0..4u64).prop_map(
         |(board, rule, seeds, generation)| {
-            let planes = with_states(&board.live(), &seeds, rule.family);
-            Pattern::new(planes, Ruleset { rule, edges: board.edges }, generation)
+            let planes = with_states(&board.live(), &seeds, rule);
+            let torus = Ruleset { rule, edges: Edges::new(Boundary::Wrap, board.edges.size()) };
+            Pattern::new(
+                planes,
+                Ruleset { rule, edges: board.edges }.checked().unwrap_or(torus),
+                generation,
+            )
         },
     )
 }

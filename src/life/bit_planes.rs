@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Area, CellRun, CellState, Cells, CellsBuilder, LimitError, MemoryLimit, Offset, Pos,
+    Area, CellRun, CellState, Cells, CellsBuilder, LimitError, MemoryLimit, Offset, Pos, Rule,
     RuleFamily, TilePos, TileRows,
 };
 
@@ -28,21 +28,22 @@ impl ExtraPlanes {
         self.0.get(plane - 1).unwrap_or(Cells::empty())
     }
 
-    pub fn has_dying_cells(&self) -> bool {
-        self.0.len() >= CellState::FIRST_DYING_PLANE
+    pub fn has_numbered_states(&self) -> bool {
+        self.0.len() >= CellState::FIRST_NUMBER_PLANE
     }
 
     pub fn map(&self, change: impl Fn(&Cells) -> Cells) -> Self {
         self.0.iter().map(change).collect()
     }
 
-    /// Returns the planes without the states that `family` lacks.
-    pub fn restricted_to(&self, family: RuleFamily) -> Self {
+    /// Returns the planes without the states that `rule` lacks.
+    pub fn restricted_to(&self, rule: Rule) -> Self {
+        let family = rule.family;
         let mut too_old = Cells::default();
-        if let RuleFamily::Generations(dying_states) = family {
+        if let RuleFamily::Numbered(dying_states) = family {
             // Finds the cells whose dying count exceeds `dying_states`, from the lowest bit up.
             for bit in 0..8 {
-                let plane = self.plane(CellState::FIRST_DYING_PLANE + bit);
+                let plane = self.plane(CellState::FIRST_NUMBER_PLANE + bit);
                 match dying_states >> bit & 1 {
                     1 => too_old = too_old.intersection(plane),
                     _ => too_old.add(plane),
@@ -119,10 +120,16 @@ impl BitPlanes {
         all
     }
 
-    /// Returns the number of live and dying cells, as Golly counts them. Dead cells with a History
+    /// Returns the cells that a picture in one colour shows. Only a table's further states are as much
+    /// part of a pattern as its live cells.
+    pub fn silhouette(&self, rule: Rule) -> Cells {
+        if rule.table().is_some() { self.occupied().into_owned() } else { self.live.clone() }
+    }
+
+    /// Returns the number of cells in any state but 0, as Golly counts them. Dead cells with a History
     /// mark do not count.
     pub fn population(&self) -> u64 {
-        if self.extra.has_dying_cells() {
+        if self.extra.has_numbered_states() {
             self.occupied().population()
         } else {
             self.live.population()
@@ -142,7 +149,13 @@ impl BitPlanes {
         self.planes().map(Cells::memory).sum()
     }
 
-    #[cfg(test)]
+    /// Returns the bits that are set in the state of any cell.
+    pub fn bits(&self) -> CellState {
+        CellState(
+            (0..).zip(self.planes()).map(|(bit, plane)| u16::from(!plane.is_empty()) << bit).sum(),
+        )
+    }
+
     pub fn state_at(&self, cell: Pos) -> CellState {
         CellState(
             (0..)
@@ -187,20 +200,9 @@ impl BitPlanes {
         differing
     }
 
-    /// Drops the states that `family` lacks. A live cell with a History mark stays alive.
-    pub fn restricted_to(self, family: RuleFamily) -> Self {
-        Self { extra: self.extra.restricted_to(family), live: self.live }
-    }
-
-    /// Returns the simplest rule family that has every state in these planes.
-    pub fn simplest_family(&self) -> RuleFamily {
-        match &self.extra {
-            extra if extra.is_empty() => RuleFamily::TwoState,
-            extra if extra.has_dying_cells() => {
-                RuleFamily::Generations(RuleFamily::MAX_DYING_STATES)
-            }
-            _ => RuleFamily::History,
-        }
+    /// Drops the states that `rule` lacks. A live cell with a History mark stays alive.
+    pub fn restricted_to(self, rule: Rule) -> Self {
+        Self { extra: self.extra.restricted_to(rule), live: self.live }
     }
 
     /// Visits the longest possible runs of one state, in reading order.

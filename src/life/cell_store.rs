@@ -6,14 +6,15 @@ use std::{borrow::Cow, fmt};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Area, BitPlanes, Cells, LimitError, MemoryLimit, Offset, Orientation, Pos, RuleFamily, Tree,
+    Area, BitPlanes, CellState, Cells, LimitError, MemoryLimit, Offset, Orientation, Pos, Rule,
+    Tree,
 };
 
 #[derive(Clone, Serialize, Deserialize)]
 pub enum CellStore {
-    /// Cells in any state, tile by tile.
+    /// Cells, tile by tile.
     Planes(BitPlanes),
-    /// Live cells only, of which there may be far more than would fit in memory one by one.
+    /// Cells of which there may be far more than would fit in memory one by one.
     Tree(Tree),
 }
 
@@ -29,12 +30,7 @@ impl PartialEq for CellStore {
         if let (Self::Planes(planes), Self::Planes(other_planes)) = (self, other) {
             return planes == other_planes;
         }
-        let differ =
-            || self.to_tree().combined(&other.to_tree(), |a, b| a ^ b, MemoryLimit::UNLIMITED);
-        !self.has_extra_planes()
-            && !other.has_extra_planes()
-            && self.population() == other.population()
-            && differ().is_ok_and(|difference| difference.population() == 0)
+        self.population() == other.population() && self.to_tree() == other.to_tree()
     }
 }
 
@@ -67,7 +63,7 @@ impl From<BitPlanes> for CellStore {
 impl From<Tree> for CellStore {
     fn from(tree: Tree) -> Self {
         match tree.tile_count() {
-            ..=Self::FEW_TILES => tree.cells_within(Area::WORLD).into(),
+            ..=Self::FEW_TILES => tree.planes_within(Area::WORLD).into(),
             _ => Self::Tree(tree),
         }
     }
@@ -106,33 +102,35 @@ impl CellStore {
         }
     }
 
-    pub fn is_alive(&self, cell: Pos) -> bool {
+    pub fn state_at(&self, cell: Pos) -> CellState {
         match self {
-            Self::Planes(planes) => planes.live.contains(cell),
-            Self::Tree(tree) => tree.contains(cell),
+            Self::Planes(planes) => planes.state_at(cell),
+            Self::Tree(tree) => tree.state_at(cell),
+        }
+    }
+
+    /// Returns the bits that are set in the state of any cell.
+    pub fn bits(&self) -> CellState {
+        match self {
+            Self::Planes(planes) => planes.bits(),
+            Self::Tree(tree) => tree.root().bits(),
         }
     }
 
     pub fn has_extra_planes(&self) -> bool {
-        matches!(self, Self::Planes(planes) if !planes.extra.is_empty())
-    }
-
-    /// Whether any cell is set in `plane`, which must not be the live plane.
-    pub fn has_plane(&self, plane: usize) -> bool {
-        matches!(self, Self::Planes(planes) if !planes.extra.plane(plane).is_empty())
+        self.bits().has_extra_planes()
     }
 
     pub fn to_planes(&self, limit: MemoryLimit) -> Result<Cow<'_, BitPlanes>, LimitError> {
         match self {
             Self::Planes(cells) => Ok(Cow::Borrowed(cells)),
-            Self::Tree(tree) => Ok(Cow::Owned(tree.to_cells(limit)?.into())),
+            Self::Tree(tree) => tree.to_planes(limit).map(Cow::Owned),
         }
     }
 
-    /// Returns a tree in which every cell that is not in state 0 is alive.
     pub fn to_tree(&self) -> Tree {
         match self {
-            Self::Planes(cells) => Tree::from_cells(&cells.occupied()),
+            Self::Planes(cells) => Tree::from_planes(cells),
             Self::Tree(tree) => tree.clone(),
         }
     }
@@ -140,7 +138,7 @@ impl CellStore {
     /// Like [`Self::to_tree`], but refuses to build a tree that would not fit in `limit`.
     pub fn to_tree_within(&self, limit: MemoryLimit) -> Result<Tree, LimitError> {
         match self {
-            Self::Planes(cells) => Tree::try_from_cells(&cells.occupied(), limit),
+            Self::Planes(cells) => Tree::try_from_planes(cells, limit),
             Self::Tree(tree) => Ok(tree.clone()),
         }
     }
@@ -149,7 +147,15 @@ impl CellStore {
     pub fn live_within(&self, area: Area) -> Cells {
         match self {
             Self::Planes(cells) => cells.live.within(area),
-            Self::Tree(tree) => tree.cells_within(area),
+            Self::Tree(tree) => tree.plane_within(area, 0),
+        }
+    }
+
+    /// Returns the cells in `area`, on the same condition as [`Self::live_within`].
+    pub fn planes_within(&self, area: Area) -> BitPlanes {
+        match self {
+            Self::Planes(cells) => cells.within(area),
+            Self::Tree(tree) => tree.planes_within(area),
         }
     }
 
@@ -161,28 +167,29 @@ impl CellStore {
     }
 
     /// See [`BitPlanes::restricted_to`].
-    pub fn restricted_to(self, family: RuleFamily) -> Self {
+    pub fn restricted_to(mut self, rule: Rule) -> Self {
+        self.restrict_to(rule);
+        self
+    }
+
+    /// Drops the states that `rule` lacks, and returns whether there were any.
+    pub fn restrict_to(&mut self, rule: Rule) -> bool {
         match self {
-            Self::Planes(planes) => planes.restricted_to(family).into(),
-            tree => tree,
+            Self::Planes(BitPlanes { extra, .. }) => {
+                std::mem::replace(extra, extra.restricted_to(rule)) != *extra
+            }
+            Self::Tree(tree) => std::mem::replace(tree, tree.restricted_to(rule)) != *tree,
         }
     }
 
-    /// Drops the states that `family` lacks, and returns whether there were any.
-    pub fn restrict_to(&mut self, family: RuleFamily) -> bool {
-        let Self::Planes(BitPlanes { extra, .. }) = self else { return false };
-        let before = std::mem::replace(extra, extra.restricted_to(family));
-        before != *extra
-    }
-
-    /// Empties `erase`, then lays `draw` over what is left. A tree takes only live cells.
+    /// Empties `erase`, then lays `draw` over what is left.
     pub fn patch(&mut self, erase: &Cells, draw: &BitPlanes) {
         match self {
             Self::Planes(cells) => {
                 *cells = cells.without(erase);
                 cells.overwrite_with(draw);
             }
-            Self::Tree(tree) => tree.patch(erase, &draw.live),
+            Self::Tree(tree) => tree.patch(erase, draw),
         }
     }
 
@@ -202,17 +209,15 @@ impl CellStore {
         Ok(self.to_planes(limit)?.without(&other.to_planes(limit)?.occupied()).into())
     }
 
-    /// A tree may be too large to expand, so two stores meet as trees unless that would lose states.
+    /// A tree may be too large to expand, so two stores meet as trees if either is one.
     fn combines_as_trees_with(&self, other: &Self) -> bool {
-        let both = [self, other];
-        both.iter().any(|store| matches!(store, Self::Tree(_)))
-            && !both.into_iter().any(Self::has_extra_planes)
+        [self, other].iter().any(|store| matches!(store, Self::Tree(_)))
     }
 
     pub fn into_planes(self, limit: MemoryLimit) -> Result<BitPlanes, LimitError> {
         match self {
             Self::Planes(planes) => Ok(planes),
-            Self::Tree(tree) => Ok(tree.to_cells(limit)?.into()),
+            Self::Tree(tree) => tree.to_planes(limit),
         }
     }
 

@@ -32,6 +32,9 @@ pub enum LimitError {
     /// The generation number would not fit in 64 bits.
     #[error("the generation count would overflow")]
     Generations,
+    /// A Larger than Life rule was given edges that are shifted or twisted.
+    #[error("Larger than Life runs only on the open plane, within walls or on a plain torus")]
+    SkewedEdges,
 }
 
 /// An amount of memory.

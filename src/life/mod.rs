@@ -32,6 +32,7 @@ mod soup;
 mod soup_grid;
 mod symmetry;
 mod tile;
+mod tile_planes;
 pub(crate) mod timeline;
 pub(crate) mod tree;
 mod universe;
@@ -57,9 +58,14 @@ pub(crate) use lattice::Lattice;
 pub(crate) use limits::{Bytes, COORDINATE_LIMIT, MemoryLimit};
 pub(crate) use orientation::Orientation;
 pub(crate) use pattern::Metadata;
-pub(crate) use rule::{CellState, Condition, NAMED_RULES, Neighbourhood, RuleFamily, Ruleset};
+use rule::RuleFamily;
+pub(crate) use rule::{
+    CellState, Condition, MAX_TABLE_SIZE, NAMED_RULES, Neighbourhood, RuleTable, Ruleset, WideRule,
+    WideShape, ant_name,
+};
 pub(crate) use soup::Soup;
 pub(crate) use soup_grid::SoupGrid;
 pub(crate) use symmetry::Symmetry;
 pub(crate) use tile::{TilePos, TileRows};
+pub(crate) use tile_planes::TilePlanes;
 pub(crate) use tree::Tree;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
     Area, Axis, BitPlanes, BitPlanesBuilder, Boundary, CellRun, Cells, Edges, MemoryLimit,
-    NEIGHBOURS, Offset, Pattern, Pos, RuleFamily,
+    NEIGHBOURS, Offset, Pattern, Pos, Rule, RuleFamily, WideRule, WideShape,
 };
 
 /// The state of each occupied cell, numbered as in files.
@@ -14,15 +14,15 @@ pub fn states_of(planes: &BitPlanes) -> StateMap {
     planes.occupied().iter().map(|cell| (cell, planes.state_at(cell).number())).collect()
 }
 
-pub fn planes_of(states: impl IntoIterator<Item = (Pos, u8)>, family: RuleFamily) -> BitPlanes {
+pub fn planes_of(states: impl IntoIterator<Item = (Pos, u8)>, rule: Rule) -> BitPlanes {
     let mut planes = BitPlanesBuilder::new(MemoryLimit::DEFAULT);
     for (start, state) in states {
-        planes.add(CellRun { start, length: 1 }, family.cell_state(state.into()).unwrap()).unwrap();
+        planes.add(CellRun { start, length: 1 }, rule.cell_state(state.into()).unwrap()).unwrap();
     }
     planes.finish().unwrap()
 }
 
-/// Resolves a position on the board or just beside it, independently of [`Edges::resolve`].
+/// Resolves a position on the board or near it, independently of [`Edges::resolve`].
 fn on_board(edges: Edges, at: Pos) -> Option<Pos> {
     let corner = edges.area().min;
     let size = edges.area().size();
@@ -57,6 +57,20 @@ fn on_board(edges: Edges, at: Pos) -> Option<Pos> {
     Some(corner + Offset::new(x.rem_euclid(w), y.rem_euclid(h)))
 }
 
+fn lives_by_count(rule: &WideRule, is_alive: impl Fn(Offset) -> bool) -> bool {
+    let range = i64::from(rule.range);
+    let is_counted = |&Offset { dx, dy }: &Offset| match rule.shape {
+        _ if (dx, dy) == (0, 0) => rule.counts_middle,
+        WideShape::Square => true,
+        WideShape::Diamond => dx.abs() + dy.abs() <= range,
+        WideShape::Round => (dx as f64).hypot(dy as f64) < range as f64 + 0.5,
+    };
+    let offsets = Area::of_cell(Pos::ORIGIN).grown(range).positions().map(|at| at - Pos::ORIGIN);
+    let count = offsets.filter(is_counted).filter(|&offset| is_alive(offset)).count() as u32;
+    let counts = if is_alive(Offset::ZERO) { &rule.survival } else { &rule.birth };
+    counts.iter().any(|counts| counts.contains(&count))
+}
+
 /// Returns the next generation, by counting each cell's neighbours one at a time.
 pub fn step(pattern: &Pattern) -> Pattern {
     let Pattern { rule, edges, generation, .. } = *pattern;
@@ -68,19 +82,25 @@ pub fn step(pattern: &Pattern) -> Pattern {
     let next_background = rule.lives(background, if background { 255 } else { 0 });
     let is_alive = |state: u8| (state == 1 || is_history && state % 2 == 1) != background;
 
-    let near = stored.keys().flat_map(|&cell| Area::of_cell(cell).grown(1).positions());
+    let near = stored.keys().flat_map(|&cell| Area::of_cell(cell).grown(rule.range()).positions());
     let candidates: BTreeSet<Pos> = near.filter_map(|at| on_board(edges, at)).collect();
     let states = candidates.into_iter().map(|cell| {
         let state = state_at(cell);
+        if let Some(table) = rule.table() {
+            return (cell, table.diagram.next_state(|offset| state_at(cell + offset)));
+        }
         let others = NEIGHBOURS.map(|offset| state_at(cell + offset));
         let around = (0..8).map(|bit| u8::from(is_alive(others[bit])) << bit).sum();
-        let lives = rule.lives(is_alive(state), around) != next_background;
+        let lives = match rule.wide() {
+            Some(wide) => lives_by_count(wide, |offset| state_at(cell + offset) == 1),
+            None => rule.lives(is_alive(state), around) != next_background,
+        };
         let touches_barrier =
             || rule.neighbourhood.offsets().any(|offset| state_at(cell + offset) == 6);
         let next = match (rule.family, state) {
             (RuleFamily::TwoState, _) | (_, 0) => lives.into(),
-            (RuleFamily::Generations(_), 1) if lives => 1,
-            (RuleFamily::Generations(_), _) => {
+            (RuleFamily::Numbered(_), 1) if lives => 1,
+            (RuleFamily::Numbered(_), _) => {
                 ((u32::from(state) + 1) % rule.family.state_count()) as u8
             }
             (_, 6) => 6,
@@ -91,7 +111,7 @@ pub fn step(pattern: &Pattern) -> Pattern {
         };
         (cell, next)
     });
-    Pattern::new(planes_of(states, rule.family), pattern.ruleset(), generation + 1)
+    Pattern::new(planes_of(states, rule), pattern.ruleset(), generation + 1)
 }
 
 /// Returns the states now and in each of the next `generations`. On the open plane, where position

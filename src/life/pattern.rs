@@ -29,7 +29,7 @@ use super::{
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pattern {
-    /// No cell is in a state that `rule` lacks, and a tree has only live cells.
+    /// No cell is in a state that `rule` lacks.
     pub(crate) cells: CellStore,
     pub(crate) rule: Rule,
     /// The edges of the board. The default is the open plane.
@@ -49,21 +49,26 @@ impl Pattern {
         &self.rule
     }
 
-    /// Returns the same cells under another rule. Live cells stay alive. Dying cells and History's
-    /// marks are dropped if that rule has no such state.
+    /// Returns the same cells under another rule. Live cells stay alive. Any other state is
+    /// dropped if that rule does not have it.
     #[must_use]
     pub fn with_rule(self, rule: Rule) -> Self {
-        Self { cells: self.cells.restricted_to(rule.family), rule, ..self }
+        Self { cells: self.cells.restricted_to(rule), rule, ..self }
     }
 
-    /// Returns the number of live cells, plus the dying cells of a Generations rule, as in Golly.
+    /// Returns the number of cells in any state but 0, as in Golly. History's dead marks do not count.
     pub fn population(&self) -> u128 {
         self.cells.population()
     }
 
     /// Whether the cell at `position` is alive.
     pub fn is_alive(&self, position: Pos) -> bool {
-        self.cells.is_alive(position)
+        self.cells.state_at(position).has_plane(0)
+    }
+
+    /// Returns the state of the cell at `position`, numbered as in files. An empty cell has state 0.
+    pub fn state(&self, position: Pos) -> u8 {
+        self.cells.state_at(position).number()
     }
 
     /// Returns the top-left and bottom-right corners of the smallest rectangle that holds every
@@ -95,7 +100,7 @@ impl Pattern {
     pub(crate) fn planes(&self) -> Cow<'_, BitPlanes> {
         match &self.cells {
             CellStore::Planes(planes) => Cow::Borrowed(planes),
-            CellStore::Tree(tree) => Cow::Owned(tree.cells_within(Area::WORLD).into()),
+            CellStore::Tree(tree) => Cow::Owned(tree.planes_within(Area::WORLD)),
         }
     }
 
@@ -143,7 +148,7 @@ impl Pattern {
     /// Drops History's marks, except for barriers, which change which cells live.
     pub(crate) fn without_marks(self) -> Self {
         let mut rule = self.rule.without_history();
-        if self.cells.has_plane(CellState::BARRIER_PLANE) {
+        if self.cells.bits().has_plane(CellState::BARRIER_PLANE) {
             rule.family = RuleFamily::Barriers;
         }
         self.with_rule(rule)

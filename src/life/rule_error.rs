@@ -1,7 +1,15 @@
 //! Why some text is not a rule.
 
+use super::Bytes;
+
 const SUPPORTED: &str =
-    "Lifescope runs Life-like, Generations and History rules on the nearest neighbours";
+    "Lifescope runs Life-like, Generations, History and Larger than Life rules, and rule tables";
+
+const HOW_TO_SUPPLY: &str = if cfg!(target_family = "wasm") {
+    "Open that file first, or a zip that holds both"
+} else {
+    "Put it beside the pattern, name its folder with --rules, or open it in the window first"
+};
 
 /// Why some text is not a rule that Lifescope runs.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -9,12 +17,29 @@ const SUPPORTED: &str =
 pub enum RuleError {
     /// The text is neither a rule nor the name of one.
     #[error(
-        "unknown rule \"{0}\": expected one like B3/S23, or a name like HighLife. If it names a rule table, those are not supported"
+        "unknown rule \"{0}\": expected one like B3/S23, a name like HighLife, or a rule table that has been opened"
     )]
     Unknown(String),
-    /// The text names one of Golly's rule tables.
-    #[error("{0} is a rule table, and rule tables are not supported: {SUPPORTED}")]
+    /// A file names a rule table that was not found.
+    #[error("the rule table {0}.rule is missing. {HOW_TO_SUPPLY}")]
     Table(String),
+    /// The text of a rule table is damaged, or the table is too large.
+    #[error("rule table, line {line}: {why}")]
+    BadTable {
+        /// The number of the line at fault, counted from 1.
+        line: usize,
+        /// What is wrong there.
+        why: String,
+    },
+    /// The tables that this process has read take all the memory that is set aside for them.
+    #[error("the rule tables that have been read take over {}; start Lifescope again to read more", Bytes(*.limit))]
+    TooManyTables {
+        /// The limit, in bytes.
+        limit: u64,
+    },
+    /// A Larger than Life rule is malformed or impossible.
+    #[error("cannot run this Larger than Life rule: {0}")]
+    BadWideRule(String),
     /// The rule is of a family with more states or other neighbours.
     #[error("{0} rules are not supported: {SUPPORTED}")]
     Family(&'static str),
@@ -48,8 +73,8 @@ pub enum RuleError {
     /// A Generations rule has birth on no neighbours.
     #[error("a Generations rule cannot have B0: all of empty space would be dying")]
     DecayWithB0,
-    /// History follows a rule of more than two states.
-    #[error("History can only follow a rule of two states, not a Generations rule")]
+    /// History follows a rule of more than two states, a table or Larger than Life.
+    #[error("History can only follow a rule of two states on the nearest neighbours")]
     DecayWithHistory,
     /// The edges cannot be joined in that way.
     #[error("the edges cannot be joined like that: {0}")]

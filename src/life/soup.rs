@@ -3,7 +3,11 @@
 use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
 use serde::{Deserialize, Serialize};
 
-use super::{Area, Cells, Lattice, LimitError, MemoryLimit, Size, Symmetry, TilePos, TileRows};
+use super::{
+    Area, BitPlanes, Cells, Lattice, LimitError, MemoryLimit, Rule, Size, Symmetry, TilePos,
+    TileRows,
+};
+use crate::cancel::stop_if_cancelled;
 
 /// The parameters of a random soup.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,6 +31,29 @@ impl Soup {
     pub(crate) fn describe_within(self, available: Size, lattice: Lattice) -> String {
         let Size { width, height } = self.size_within(available);
         format!("{}, {width} x {height}", self.symmetry.soup_name(available, lattice))
+    }
+
+    /// Returns the soup for `rule`. Under a table, its cells have every state with the same chance.
+    pub fn fill_under(
+        self,
+        area: Area,
+        rule: Rule,
+        limit: MemoryLimit,
+    ) -> Result<BitPlanes, LimitError> {
+        let cells = self.fill(area, rule.lattice(), limit)?;
+        if rule.table().is_none() {
+            return Ok(cells.into());
+        }
+        let mut planes = BitPlanes::from(cells.clone());
+        for (number, state) in (2..).map_while(|number| Some((number, rule.cell_state(number)?))) {
+            stop_if_cancelled();
+            let layer =
+                Self { density: 1.0 / number as f32, seed: self.seed ^ number << 48, ..self };
+            let chosen = layer.fill(area, rule.lattice(), limit)?.intersection(&cells);
+            planes.overwrite_with(&BitPlanes::filled(&chosen, state));
+            limit.check_tiles(planes.tile_count().into())?;
+        }
+        Ok(planes)
     }
 
     /// Returns random cells in `area`. A symmetry that needs a square fills the largest square in

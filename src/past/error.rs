@@ -7,7 +7,9 @@ use crate::{
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum NoPast {
-    #[error("a past can be found only under a rule with two states, and without barriers")]
+    #[error(
+        "a past can be found only under a Life-like rule with two states, and without barriers"
+    )]
     ManyStates,
     #[error(
         "it is too large to try. The search takes up to {} cells, counting the dead ones around it, and each generation anew",

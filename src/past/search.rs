@@ -8,7 +8,7 @@ use super::{
     error::NoPast,
     formula::{Answer, Formula, Guessing, Layer},
 };
-use crate::life::{Area, Cells, Edges, MemoryLimit, Pattern, RuleFamily, Universe};
+use crate::life::{Area, Cells, Edges, MemoryLimit, Pattern, Universe};
 
 pub const TIME_LIMIT: Duration = Duration::from_secs(30);
 /// A narrower margin leaves so few pasts that they take longer to find.
@@ -35,7 +35,7 @@ impl Search {
     pub fn new(present: Pattern, generations: u64, limit: MemoryLimit) -> Result<Self, NoPast> {
         let present = present.without_marks();
         let rule = present.rule;
-        if rule.family != RuleFamily::TwoState {
+        if !rule.is_two_state_life_like() {
             return Err(NoPast::ManyStates);
         }
         // Before generation 0, only the phase of a flashing background has to be right.

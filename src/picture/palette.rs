@@ -6,7 +6,18 @@ use super::{
     Rgb, Texel, Theme,
     sprite::{MIN_SPRITE_ZOOM, TRAIL_SIZE},
 };
-use crate::life::RuleFamily;
+use crate::life::Rule;
+
+/// How the states above 1 are shown.
+#[derive(Clone, Copy, PartialEq)]
+enum FurtherStates {
+    /// As backgrounds, if there are any.
+    Marks,
+    /// As sprites that shrink.
+    Dying,
+    /// As sprites like those of live cells.
+    Equal,
+}
 
 /// A theme's colour for every age and state.
 #[derive(Clone)]
@@ -15,17 +26,18 @@ pub struct Palette {
     alive: [Rgb; 256],
     /// The colours of trails, by the generations since the cell died.
     dead: [Rgb; 256],
-    /// The colours of the sprites of marked and dying cells, by state.
+    /// The colours of the sprites of the cells in states above 1, by state.
     extra_states: [Rgb; 256],
     /// The colours behind the sprites under a History rule, by state.
     backgrounds: [Rgb; 7],
     pub theme: &'static Theme,
-    family: RuleFamily,
+    rule: Rule,
+    further_states: FurtherStates,
     /// The number of generations for which a dead cell leaves a trail.
     trail: u8,
     glow: f32,
     /// The `trail` and `glow` that were passed to [`Self::new`], which are all that is serialised
-    /// besides the theme's name, `oldest` and the family.
+    /// besides the theme's name, `oldest` and the rule.
     settings: (u8, u8),
     /// The age from which a live cell keeps its colour.
     oldest: u8,
@@ -33,16 +45,16 @@ pub struct Palette {
 
 impl Serialize for Palette {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        (&self.theme.name, self.settings, self.oldest, self.family).serialize(out)
+        (&self.theme.name, self.settings, self.oldest, self.rule).serialize(out)
     }
 }
 
 impl<'de> Deserialize<'de> for Palette {
     fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
-        let (name, (trail, glow), oldest, family): (String, _, _, _) =
+        let (name, (trail, glow), oldest, rule): (String, _, _, _) =
             Deserialize::deserialize(source)?;
         let theme = Theme::named(&name).ok_or_else(|| de::Error::custom("no such theme"))?;
-        Ok(Self::new(theme, trail, glow).ageing_up_to(oldest).for_family(family))
+        Ok(Self::new(theme, trail, glow).ageing_up_to(oldest).for_rule(rule))
     }
 }
 
@@ -64,7 +76,8 @@ impl Palette {
             extra_states: [theme.text; 256],
             backgrounds: [theme.background; 7],
             theme,
-            family: RuleFamily::TwoState,
+            rule: Rule::LIFE,
+            further_states: FurtherStates::Marks,
             trail,
             settings: (trail, glow),
             oldest: Self::OLD_AGE,
@@ -79,47 +92,62 @@ impl Palette {
         Self { oldest, ..self }
     }
 
-    /// Adapts the palette to a rule family. Dying cells and History marks replace the trails.
-    pub fn for_family(mut self, family: RuleFamily) -> Self {
+    /// Adapts the palette to a rule. Further states replace the trails.
+    pub fn for_rule(mut self, rule: Rule) -> Self {
+        self.rule = rule;
         let theme = self.theme;
-        match family {
-            RuleFamily::TwoState | RuleFamily::Barriers => return self,
+        if let Some(table) = rule.table() {
+            /// Hues that are this many degrees apart do not repeat.
+            const GOLDEN_ANGLE: f32 = 137.5;
+            self.extra_states = std::array::from_fn(|state| {
+                let given = table.colours.get(state).copied().flatten().map(Rgb);
+                theme.made_visible(
+                    given.unwrap_or_else(|| Rgb::of_hue(40.0 + GOLDEN_ANGLE * state as f32)),
+                )
+            });
+            self.alive = [self.extra_states[1]; 256];
+            self.further_states = FurtherStates::Equal;
+        } else if rule.has_dying_states() {
             // The dying states use the theme's range of colours, so live cells get only the first.
-            RuleFamily::Generations(dying_states) => {
-                self.alive = [theme.alive_at(0.0); 256];
-                self.extra_states = std::array::from_fn(|state| {
-                    let decay_fraction = Self::decay_fraction(state as u8, dying_states);
-                    theme
-                        .alive_at(0.4 + 0.75 * decay_fraction)
-                        .mix(theme.background, 0.15 + 0.45 * decay_fraction * decay_fraction)
-                });
+            self.alive = [theme.alive_at(0.0); 256];
+            self.extra_states = std::array::from_fn(|state| {
+                let decay = self.decay_fraction(state as u8);
+                theme
+                    .alive_at(0.4 + 0.75 * decay)
+                    .mix(theme.background, 0.15 + 0.45 * decay * decay)
+            });
+            self.further_states = FurtherStates::Dying;
+        } else if rule.has_marks() {
+            let (tint, strength) = theme.envelope_tint();
+            // A light theme's young cells are too like the red of a mark.
+            if theme.is_light() {
+                self.alive = [tint; 256];
             }
-            RuleFamily::History => {
-                let (tint, strength) = theme.envelope_tint();
-                // A light theme's young cells are too like the red of a mark.
-                if theme.is_light() {
-                    self.alive = [tint; 256];
-                }
-                let [envelope, red, grey] =
-                    [(tint, strength), (Rgb([229, 60, 70]), 0.7), (theme.text, 0.55)]
-                        .map(|(colour, share)| theme.background.mix(colour, share));
-                self.backgrounds = [theme.background, envelope, envelope, red, red, red, grey];
-                self.extra_states[3] = Rgb([255, 255, 255]);
-                self.extra_states[5] = Rgb([255, 214, 64]);
-            }
+            let [envelope, red, grey] =
+                [(tint, strength), (Rgb([229, 60, 70]), 0.7), (theme.text, 0.55)]
+                    .map(|(colour, share)| theme.background.mix(colour, share));
+            self.backgrounds = [theme.background, envelope, envelope, red, red, red, grey];
+            self.extra_states[3] = Rgb([255, 255, 255]);
+            self.extra_states[5] = Rgb([255, 214, 64]);
+        } else {
+            return self;
         }
-        Self { family, trail: 0, ..self }
+        Self { trail: 0, ..self }
+    }
+
+    pub fn rule(&self) -> Rule {
+        self.rule
     }
 
     /// Returns how far a dying cell has decayed, between 0 and 1.
-    fn decay_fraction(state: u8, dying_states: u8) -> f32 {
-        (f32::from(state) - 1.25) / (f32::from(dying_states) + 0.25)
+    fn decay_fraction(&self, state: u8) -> f32 {
+        (f32::from(state) - 1.25) / (self.rule.state_count() as f32 - 1.75)
     }
 
-    /// Returns the colours of marks and dying cells, or an even sample if there are more than
+    /// Returns the colours of the states above 1, or an even sample if there are more than
     /// `most`.
     pub fn extra_state_colours(&self, most: usize) -> impl Iterator<Item = Rgb> {
-        let states = 2..self.family.state_count() as usize;
+        let states = 2..self.rule.state_count() as usize;
         let sample = states.clone().step_by(states.len().div_ceil(most).max(1));
         sample.map(|state| {
             let density = u8::from(self.has_cell_backgrounds() && state % 2 == 1);
@@ -139,25 +167,25 @@ impl Palette {
         u64::from(self.trail.max(Self::OLD_AGE)) + 1
     }
 
-    /// Returns whether `texel` has a sprite, because it is alive, dying or part of a trail.
+    /// Returns whether `texel` has a sprite, because it is part of the population or of a trail.
     #[inline]
     pub fn has_sprite(&self, texel: Texel) -> bool {
-        texel.is_alive() || texel.age < self.trail || self.is_dying(texel)
+        self.is_in_population(texel) || texel.age < self.trail
     }
 
     #[inline]
-    fn is_dying(&self, texel: Texel) -> bool {
-        texel.extra_state > 0 && self.family.is_generations()
+    pub fn is_in_population(&self, texel: Texel) -> bool {
+        texel.is_alive() || texel.extra_state > 0 && self.further_states != FurtherStates::Marks
     }
 
     /// Returns the side of the texel's sprite, as a fraction of a cell's side.
     pub fn sprite_size(&self, texel: Texel) -> f32 {
-        match (texel.is_alive(), texel.extra_state, self.family) {
+        match (texel.is_alive(), texel.extra_state, self.further_states) {
+            (true, 0, _) | (_, 1.., FurtherStates::Equal) => 1.0,
             // A marked live cell is smaller, so that its background shows around it.
-            (true, 1.., _) => 0.75,
-            (true, ..) => 1.0,
-            (false, 1.., RuleFamily::Generations(dying_states)) => {
-                0.95 - 0.35 * Self::decay_fraction(texel.extra_state, dying_states)
+            (true, ..) => 0.75,
+            (false, 1.., FurtherStates::Dying) => {
+                0.95 - 0.35 * self.decay_fraction(texel.extra_state)
             }
             _ if self.has_sprite(texel) => TRAIL_SIZE,
             _ => 0.0,
@@ -171,14 +199,21 @@ impl Palette {
             (true, 0) => self.alive[usize::from(texel.age)],
             (false, 0) if self.trail == 0 => self.theme.background,
             (false, 0) => self.dead[usize::from(texel.age)],
-            (false, _) if !self.family.is_generations() => self.background_colour(texel),
+            (false, _) if self.further_states == FurtherStates::Marks => {
+                self.background_colour(texel)
+            }
             (_, state) => self.extra_states[usize::from(state)],
         }
     }
 
+    /// Returns the colour of a new cell in one of a table's states.
+    pub fn colour_of_state(&self, state: u8) -> Rgb {
+        if state == 0 { self.theme.background } else { self.extra_states[usize::from(state)] }
+    }
+
     /// Returns whether marks are shown as coloured backgrounds behind the sprites.
     pub fn has_cell_backgrounds(&self) -> bool {
-        self.family == RuleFamily::History
+        self.rule.has_marks()
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::TexelRect;
 use crate::life::{
-    Area, CellState, Offset, Pos, RuleFamily, TileRows, Tree,
+    Area, CellState, Offset, Pos, TileRows, Tree,
     timeline::Snapshot,
     tree::{
         square::{Square, TILE_LEVEL},
@@ -26,83 +26,118 @@ pub fn rasterise(board: &Snapshot, rect: TexelRect, densities: &mut Vec<u8>) {
             let tiles = universe.live_tiles_in(rect.area()).map(|(at, rows)| (at.origin(), rows));
             draw_tiles(tiles, rect, densities);
         }
-        Snapshot::Tree(pattern) => draw_tree(&pattern.cells.to_tree(), rect, densities),
+        Snapshot::Tree(pattern) => {
+            draw_tree(&pattern.cells.to_tree(), rect, densities, draw_densities)
+        }
     }
 }
 
-/// Fills `states` with the state of one marked or dying cell in each texel. Leaves it empty if the
-/// rule has no such states to show.
+/// Fills `states` with one of the states above 1 in each texel. Leaves it empty if the rule has no
+/// such states to show.
 pub fn rasterise_extra_states(board: &Snapshot, rect: TexelRect, states: &mut Vec<u8>) {
     states.clear();
-    let family = board.ruleset().rule.family;
-    let (Snapshot::Universe(universe), RuleFamily::Generations(_) | RuleFamily::History) =
-        (board, family)
-    else {
+    let rule = board.ruleset().rule;
+    if !rule.counts_extra_states() && !rule.has_marks() {
         return;
-    };
+    }
     states.resize(rect.width * rect.height, 0);
+    match board {
+        Snapshot::Universe(universe) => {
+            for (at, planes) in universe.planes_in(rect.area()) {
+                draw_states_of_tile(at.origin(), &Vec::from_iter(planes), rect, states);
+            }
+        }
+        Snapshot::Tree(pattern) => draw_tree(&pattern.cells.to_tree(), rect, states, draw_states),
+    }
+}
+
+/// Draws a tile's states above 1 where there are none yet. Each plane comes with its bit of a state.
+fn draw_states_of_tile(
+    corner: Pos,
+    planes: &[(usize, &TileRows)],
+    rect: TexelRect,
+    states: &mut [u8],
+) {
     let side = 1 << rect.shift.min(6);
-    let mut planes = Vec::new();
-    for (at, live, extra) in universe.planes_in(rect.area()) {
-        planes.clear();
-        planes.extend([(0, live)].into_iter().chain(family.extra_planes().zip(extra)));
-        for y in 0..64 {
-            let mut in_extra_state = planes[1..].iter().fold(0, |any, (_, rows)| any | rows[y]);
-            while in_extra_state != 0 {
-                let x = in_extra_state.trailing_zeros();
-                // Skip the rest of this texel's cells in the row.
-                in_extra_state &= (u64::MAX << (x | (side - 1))) << 1;
-                let texel = rect.texel_of(at.origin() + Offset::new(x.into(), y as i64));
-                if let Some(index) = rect.index_of(texel).filter(|&index| states[index] == 0) {
-                    let bits = planes.iter().map(|(bit, rows)| ((rows[y] >> x & 1) as u16) << bit);
-                    states[index] = CellState(bits.sum()).number();
-                }
+    let further = planes.iter().filter(|(bit, _)| *bit > 0);
+    let further = further.fold(TileRows::EMPTY, |all, (_, rows)| all.combined(rows, |a, b| a | b));
+    let mut drawn = 0;
+    for (y, &row) in further.iter().enumerate() {
+        // These are the columns of the texels that an earlier row has drawn.
+        drawn = if y % side as usize == 0 { 0 } else { drawn };
+        while let unread @ 1.. = row & !drawn {
+            let x = unread.trailing_zeros();
+            drawn |= u64::MAX >> (64 - side) << (x & !(side - 1));
+            let texel = rect.texel_of(corner + Offset::new(x.into(), y as i64));
+            if let Some(index) = rect.index_of(texel).filter(|&index| states[index] == 0) {
+                let bits = planes.iter().map(|(bit, rows)| ((rows[y] >> x & 1) as u16) << bit);
+                states[index] = CellState(bits.sum()).number();
             }
         }
     }
 }
 
+/// Draws the states above 1 of some squares, each of which is a tile or else one texel.
+fn draw_states(squares: &[(Pos, &Square)], rect: TexelRect, states: &mut [u8]) {
+    let has_states = |square: &&Square| square.bits().has_extra_planes();
+    for &(corner, square) in squares.iter().filter(|(_, square)| has_states(square)) {
+        let tile =
+            std::iter::successors(Some(square), |square| square.quarters().iter().find(has_states))
+                .last();
+        let planes = tile.unwrap_or(square).planes();
+        draw_states_of_tile(corner, &Vec::from_iter(planes.iter()), rect, states);
+    }
+}
+
+/// Draws a patch from its squares, each of which is a tile or else one texel.
+type DrawPatch = fn(&[(Pos, &Square)], TexelRect, &mut [u8]);
+
 /// Draws a tree, working out each distinct patch only once. A tree's squares lie one row lower than
 /// texels do, so if a texel holds several cells, the tree is drawn one row too high.
-fn draw_tree(tree: &Tree, rect: TexelRect, densities: &mut [u8]) {
+fn draw_tree(tree: &Tree, rect: TexelRect, texels: &mut [u8], draw_patch: DrawPatch) {
     let level = (rect.shift as u8 + MIN_PATCH_LEVEL).max(TILE_LEVEL);
     let side = 1 << (u32::from(level) - rect.shift);
     let mut patches = FxHashMap::default();
     let area = rect.area();
     let area = Area { max: area.max + Offset::new(0, 1), ..area };
     for (corner, square) in tree.squares_in(area, level) {
-        let draw = || draw_patch(square, level, rect.shift);
+        let draw = || {
+            let patch = TexelRect {
+                origin: Pos::ORIGIN,
+                width: side as usize,
+                height: side as usize,
+                ..rect
+            };
+            let smallest = TILE_LEVEL.max(rect.shift as u8);
+            let parts = squares_in_subtree((Pos::ORIGIN, square, level), patch.area(), smallest);
+            let mut texels = vec![0; patch.width * patch.height];
+            draw_patch(&Vec::from_iter(parts), patch, &mut texels);
+            texels
+        };
         let patch: &Vec<u8> = patches.entry(square.key()).or_insert_with(draw);
         let Offset { dx, dy } = rect.texel_of(corner);
         let (left, right) = (dx.max(0), (dx + side).min(rect.width as i64));
         for y in dy.max(0)..(dy + side).min(rect.height as i64) {
             let start = ((y - dy) * side + left - dx) as usize;
             let width = (right - left) as usize;
-            let row = &mut densities[y as usize * rect.width + left as usize..];
+            let row = &mut texels[y as usize * rect.width + left as usize..];
             row[..width].copy_from_slice(&patch[start..start + width]);
         }
     }
 }
 
-/// Returns the densities of the texels in one square of a tree, row by row.
-fn draw_patch(square: &Square, level: u8, shift: u32) -> Vec<u8> {
-    let side = 1 << (u32::from(level) - shift);
-    let rect = TexelRect { origin: Pos::ORIGIN, width: side, height: side, shift };
-    let smallest = TILE_LEVEL.max(shift as u8);
-    let parts = squares_in_subtree((Pos::ORIGIN, square, level), rect.area(), smallest);
-    let mut densities = vec![0; side * side];
-    if shift < TILE_LEVEL.into() {
-        let tiles: Vec<_> = parts.map(|(corner, tile)| (corner, tile.rows())).collect();
-        draw_tiles(tiles.iter().map(|(corner, rows)| (*corner, rows)), rect, &mut densities);
-        return densities;
+/// Draws the densities of some squares, each of which is a tile or else one texel.
+fn draw_densities(squares: &[(Pos, &Square)], rect: TexelRect, densities: &mut [u8]) {
+    if rect.shift < TILE_LEVEL.into() {
+        let tiles: Vec<_> = squares.iter().map(|(corner, tile)| (*corner, tile.rows())).collect();
+        return draw_tiles(tiles.iter().map(|(corner, rows)| (*corner, rows)), rect, densities);
     }
-    let cells = 4f32.powi(shift as i32);
-    for (corner, part) in parts {
-        let Offset { dx, dy } = rect.texel_of(corner);
-        densities[dy as usize * side + dx as usize] =
-            encode_density(part.population() as f32 / cells).max(1);
+    let cells = 4f32.powi(rect.shift as i32);
+    for (corner, square) in squares.iter().filter(|(_, square)| square.bits().has_plane(0)) {
+        let Offset { dx, dy } = rect.texel_of(*corner);
+        densities[dy as usize * rect.width + dx as usize] =
+            encode_density(square.population() as f32 / cells).max(1);
     }
-    densities
 }
 
 /// Draws tiles, each of which comes with the position of its top-left cell.

@@ -28,7 +28,13 @@ fn age_between(from: u64, until: u64) -> u8 {
 
 /// Returns the cells of `area` that are in another state so many `generations` from now.
 fn about_to_change(board: &Snapshot, area: Area, generations: u8) -> Cells {
-    let now = board.planes_within(area.grown(generations.into()));
+    /// A larger range would make this too slow for a frame.
+    const MAX_RANGE: i64 = 16;
+    let range = board.ruleset().rule.range();
+    if range > MAX_RANGE {
+        return Cells::default();
+    }
+    let now = board.planes_within(area.grown(range * i64::from(generations)));
     let mut next = Universe::new(&Pattern::new(now.clone(), board.ruleset(), board.generation()));
     next.advance(generations.into()).map_or(Cells::default(), |()| {
         now.live.symmetric_difference(&next.live_cells()).within(area)
@@ -294,7 +300,7 @@ mod tests {
     use super::*;
     use crate::{
         life::{Size, naive},
-        picture::{Theme, theme::tests::contrast},
+        picture::Theme,
     };
 
     fn rect(corner: i64, side: usize, shift: u32) -> TexelRect {
@@ -329,7 +335,7 @@ mod tests {
             let shown =
                 map.texels().zip(map.colours(&palette)).filter(|(texel, _)| texel.is_alive());
             let contrasts: Vec<_> =
-                shown.map(|(_, colour)| contrast(colour, theme.background)).collect();
+                shown.map(|(_, colour)| colour.contrast_with(theme.background)).collect();
             assert!(
                 contrasts.len() == 270 && contrasts.iter().all(|&ratio| ratio >= 7.0),
                 "{}",

@@ -34,6 +34,21 @@ impl Rgb {
         self.blend(other, (share * 255.0).round() as u8)
     }
 
+    /// Returns the contrast ratio, as WCAG defines it.
+    pub fn contrast_with(self, other: Self) -> f32 {
+        let [own, other] = [self, other].map(|Self([red, green, blue])| {
+            let [red, green, blue, _] = Color::from_rgba8(red, green, blue, 0).to_linear_rgba();
+            0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05
+        });
+        (own / other).max(other / own)
+    }
+
+    /// Returns a vivid colour. `hue` is in degrees.
+    pub fn of_hue(hue: f32) -> Self {
+        let [red, green, blue, _] = Color::from_hsla(hue % 360.0, 0.8, 0.6, 1.0).to_rgba8();
+        Self([red, green, blue])
+    }
+
     /// Mixes like [`Self::mix`], but in linear light, which is how graphics hardware blends.
     #[inline]
     pub fn mix_linear(self, other: Self, share: f32) -> Self {
@@ -102,6 +117,15 @@ impl Theme {
         self.alive[along.floor() as usize].mix(self.alive[along.ceil() as usize], along.fract())
     }
 
+    /// Returns `colour`, moved towards that of text for as long as it is too like the background.
+    pub fn made_visible(&self, colour: Rgb) -> Rgb {
+        const LEAST_CONTRAST: f32 = 2.0;
+        let mut mixed = (0..10_u8).map(|tenths| colour.mix(self.text, f32::from(tenths) / 10.0));
+        mixed
+            .find(|mixed| mixed.contrast_with(self.background) >= LEAST_CONTRAST)
+            .unwrap_or(self.text)
+    }
+
     /// Returns the colour and the strength of the tint on cells that have ever been alive.
     pub fn envelope_tint(&self) -> (Rgb, f32) {
         (self.alive_at(if self.is_light() { 0.67 } else { 1.0 }), 0.3)
@@ -109,30 +133,18 @@ impl Theme {
 }
 
 #[cfg(test)]
-pub(super) mod tests {
+mod tests {
     use super::*;
-
-    /// Returns the contrast ratio, as WCAG defines it.
-    pub fn contrast(a: Rgb, b: Rgb) -> f32 {
-        let luminance = |colour: Rgb| {
-            let [r, g, b] = colour
-                .0
-                .map(|c| f32::from(c) / 255.0)
-                .map(|c| if c <= 0.04045 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) });
-            0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05
-        };
-        (luminance(a) / luminance(b)).max(luminance(b) / luminance(a))
-    }
 
     #[test]
     fn every_theme_is_legible() {
         assert!(Theme::all().len() >= 5 && Theme::all().iter().any(Theme::is_light));
         for theme in Theme::all() {
             let least = if theme.name == "High contrast" { 7.0 } else { 3.0 };
-            assert!(contrast(theme.text, theme.panel) >= 7.0, "{}", theme.name);
-            assert!(contrast(theme.accent, theme.panel) >= 4.5, "{}", theme.name);
+            assert!(theme.text.contrast_with(theme.panel) >= 7.0, "{}", theme.name);
+            assert!(theme.accent.contrast_with(theme.panel) >= 4.5, "{}", theme.name);
             assert!(
-                theme.alive.iter().all(|&colour| contrast(colour, theme.background) >= least),
+                theme.alive.iter().all(|&colour| colour.contrast_with(theme.background) >= least),
                 "{}",
                 theme.name
             );

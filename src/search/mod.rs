@@ -28,7 +28,6 @@ use serde::{Deserialize, Serialize};
 pub use tally::{Finds, LongLived, Tally, interest_of};
 
 use crate::{
-    analysis::Census,
     cancel::stop_if_cancelled,
     life::{CatagolueSoup, Rule, SoupSymmetry},
 };
@@ -38,7 +37,7 @@ const MAX_CACHED_SHAPES: usize = 4000;
 
 #[derive(Debug, thiserror::Error)]
 pub enum SearchError {
-    #[error("{0} has dying cells, and a search names only objects of two states")]
+    #[error("a search names objects only under a Life-like rule of two states, and {0} is not one")]
     ManyStates(Rule),
     #[error("{0} is explosive: too many of its soups grow or never settle")]
     Explosive(Rule),
@@ -64,7 +63,7 @@ pub struct SoupResult {
 
 impl Search {
     pub fn new(root: String, symmetry: SoupSymmetry, rule: Rule) -> Result<Self, SearchError> {
-        match Census::applies_to(rule) {
+        match rule.has_objects() {
             true => Ok(Self { root, symmetry, rule: rule.without_history() }),
             false => Err(SearchError::ManyStates(rule)),
         }

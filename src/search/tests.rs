@@ -228,7 +228,11 @@ fn a_mutation_changes_one_condition_and_keeps_the_family() {
             let (condition, mutant) = mutation_of(rule, seed);
             let mut changed = Condition::all(rule.neighbourhood);
             changed.retain(|&each| rule.outcome_of(each) != mutant.outcome_of(each));
-            assert_eq!((changed, mutant.family), (vec![condition], rule.family), "{text}");
+            assert_eq!(
+                (changed, mutant.state_count()),
+                (vec![condition], rule.state_count()),
+                "{text}"
+            );
             assert!(!mutant.lives(false, 0) && !mutant.lives(false, 1));
         }
     }

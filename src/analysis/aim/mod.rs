@@ -27,7 +27,7 @@ const MAX_GENERATIONS: u64 = 6000;
 
 #[derive(Debug, thiserror::Error)]
 pub enum AimError {
-    #[error("Aim needs a rule of two states")]
+    #[error("Aim needs a Life-like rule of two states")]
     TooManyStates,
     #[error("Aim takes a stamp of 1 to 2,000 live cells, and up to 256 cells across")]
     PieceTooLarge,
@@ -79,7 +79,7 @@ impl AimSearch {
     /// Prepares to aim `piece` from where it is. Each reaction is followed for at least `lookahead`
     /// generations.
     pub fn new(board: Pattern, piece: &Cells, lookahead: u64) -> Result<Self, AimError> {
-        if !Census::applies_to(board.rule) {
+        if !board.rule.has_objects() {
             return Err(AimError::TooManyStates);
         }
         let piece = Piece::new(piece, &board).ok_or(AimError::PieceTooLarge)?;

@@ -71,7 +71,7 @@ proptest! {
         seeds in arbitrary::state_seeds(),
     ) {
         let ruleset: crate::life::Ruleset = format!("{rule}:{edges}").parse().unwrap();
-        let pattern = Pattern::new(arbitrary::with_states(&cells, &seeds, ruleset.rule.family), ruleset, 0).without_marks();
+        let pattern = Pattern::new(arbitrary::with_states(&cells, &seeds, ruleset.rule), ruleset, 0).without_marks();
         let Some((from, period)) = naive_cycle(pattern.clone(), 400) else { return Ok(()) };
         let found = identified(pattern);
         prop_assert_eq!(found.lifespan, from, "{:?}", found.behaviour);

@@ -11,7 +11,7 @@ use proptest::{prelude::*, sample::select};
 
 use super::*;
 use crate::{
-    life::{Area, Cells, Offset, Orientation, Pattern, Universe, arbitrary, naive},
+    life::{Area, Cells, Offset, Orientation, Pattern, Pos, Universe, arbitrary, naive},
     progress::Progress,
 };
 
@@ -196,19 +196,43 @@ fn a_settled_report_predicts_the_far_future() {
 proptest! {
     #![proptest_config(arbitrary::config(60))]
     #[test]
-    fn every_predicted_fate_is_what_the_next_generation_does(pattern in arbitrary::pattern()) {
+    fn every_predicted_fate_is_what_the_next_generation_does(pattern in arbitrary::any_pattern()) {
         let board = Universe::new(&pattern).into();
-        let explainer = RuleExplainer::new(&board);
-        let legend = explainer.legend();
-        let near: Cells =
-            pattern.live().iter().flat_map(|cell| Area::of_cell(cell).grown(1).positions()).collect();
-        let next = naive::step(&pattern).into_live();
-        for cell in near.iter().filter_map(|cell| pattern.edges.resolve(cell)) {
-            let (fate, _) = explainer.fate_of(&board, cell);
-            prop_assert_eq!(matches!(fate, CellFate::Survives | CellFate::Born), next.contains(cell));
-            prop_assert!(fate == CellFate::StaysDead || legend.iter().any(|entry| entry.0 == fate));
+        let occupied = pattern.planes().occupied().into_owned();
+        let near = occupied.iter().flat_map(|cell| Area::of_cell(cell).grown(2).positions());
+        let near = Cells::from_iter(near.filter_map(|cell| pattern.edges.resolve(cell)));
+        let forecast = Forecast::new(&board, near.bounds().unwrap_or(Area::of_cell(Pos::ORIGIN)));
+        let legend = legend(&board);
+        let next = naive::step(&pattern);
+        for cell in near.iter() {
+            let (fate, number) = forecast.fate_of(cell);
+            if pattern.rule.table().is_some() {
+                prop_assert_eq!((number, fate == CellFate::Stays), (next.state(cell).into(), next.state(cell) == pattern.state(cell)));
+            } else {
+                prop_assert_eq!(matches!(fate, CellFate::Survives | CellFate::Born), next.is_alive(cell));
+            }
+            let needs_no_symbol = matches!(fate, CellFate::StaysDead | CellFate::Stays | CellFate::Barrier);
+            prop_assert!(needs_no_symbol || legend.iter().any(|entry| entry.0 == fate));
         }
     }
+}
+
+#[test]
+fn a_reason_names_the_transition_or_the_count() {
+    let reason = |text: &str, x| {
+        let board = Universe::new(&text.parse().unwrap()).into();
+        Forecast::new(&board, Area::of_cell(Pos::new(x, 0))).reason(Pos::new(x, 0))
+    };
+    let wire = "x = 3, y = 1, rule = WireWorld\nACA!";
+    assert!(reason(wire, 1).starts_with("Wire: becomes electron head. Wire that touches two heads becomes a head.\nTransition 3,1,1,"));
+    assert_eq!(
+        reason(wire, 3),
+        "Empty: stays as it is. No transition matches it and its neighbours."
+    );
+    assert_eq!(
+        reason("x = 9, y = 1, rule = Bosco\n9o!", 1),
+        "This live cell has 7 live neighbours within 5 cells, counting itself, fewer than 34, so it dies of under-population."
+    );
 }
 
 #[test]
@@ -216,7 +240,7 @@ fn the_wording_follows_the_rule() {
     let conditions = |rule: &str| -> Vec<String> {
         let universe =
             Universe::new(&Pattern { rule: rule.parse().unwrap(), ..Pattern::default() });
-        RuleExplainer::new(&universe.into()).legend().into_iter().map(|entry| entry.2).collect()
+        legend(&universe.into()).into_iter().map(|entry| entry.2).collect()
     };
     assert_eq!(
         conditions("Life"),
@@ -227,6 +251,7 @@ fn the_wording_follows_the_rule() {
             "exactly 3 neighbours"
         ]
     );
+    assert_eq!(conditions("Bosco")[1], "34 to 58 neighbours");
     assert_eq!(conditions("Seeds"), ["always", "exactly 2 neighbours"]);
     assert_eq!(conditions("HighLife")[3], "3 or 6 neighbours");
 }

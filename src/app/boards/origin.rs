@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::backing_file::{BackingFile, modified_time};
 use crate::{
-    app::{jobs::JobError, platform::files},
+    app::{jobs::JobError, platform::rule_tables::open_file},
     formats::{Document, LoadedDocument, ReadOptions},
     life::{Area, COORDINATE_LIMIT, MemoryLimit, Metadata, Pattern, Ruleset, Size, Soup, Symmetry},
     source,
@@ -36,14 +36,21 @@ pub struct SeededSoup {
     symmetry: Symmetry,
     width: u64,
     height: u64,
-    /// The rule, including the board's edges.
+    /// The rule, with the board's edges and any table of its own.
     rule: String,
 }
 
 impl SeededSoup {
     pub fn new(Soup { density, seed, symmetry }: Soup, size: Size, ruleset: Ruleset) -> Self {
         let Size { width, height } = size;
-        Self { seed: seed.to_string(), density, symmetry, width, height, rule: ruleset.to_string() }
+        Self {
+            seed: seed.to_string(),
+            density,
+            symmetry,
+            width,
+            height,
+            rule: format!("{ruleset:#}"),
+        }
     }
 
     pub fn make(&self, limit: MemoryLimit) -> Result<Document, JobError> {
@@ -53,7 +60,7 @@ impl SeededSoup {
         let size = Size::new(side(self.width), side(self.height));
         let ruleset: Ruleset = self.rule.parse().map_err(JobError::context("No soup"))?;
         let lattice = ruleset.rule.lattice();
-        let cells = soup.fill(Area::centred(size), lattice, limit);
+        let cells = soup.fill_under(Area::centred(size), ruleset.rule, limit);
         let pattern = cells.and_then(|cells| Pattern::new(cells, ruleset, 0).fitted_to(limit));
         let shape = soup.describe_within(size, lattice);
         let comments = vec![format!("{shape}, density {:.0}%", 100.0 * density)];
@@ -67,10 +74,10 @@ impl SeededSoup {
 /// Reads the pattern at `path`. Standard input, a pipe and a library name give no backing file.
 pub fn read_pattern_file(
     path: &Path,
-    options: ReadOptions,
+    options: &ReadOptions,
 ) -> Result<(LoadedDocument, Option<BackingFile>), JobError> {
     let modified = modified_time(path);
-    let loaded = source::open_with(|| files::open(path), path, options).map_err(JobError::new)?;
+    let loaded = source::open(open_file, path, options).map_err(JobError::new)?;
     let file = BackingFile::as_read(path, &loaded, modified);
     Ok((loaded, file))
 }

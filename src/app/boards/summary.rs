@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::thumbnail::Thumbnail;
 use crate::{
-    life::{Area, Pos, Rule, RuleFamily, Ruleset, timeline::Snapshot},
+    life::{Area, Pos, Rule, Ruleset, timeline::Snapshot},
     text::{excerpt, fold_for_search},
 };
 
@@ -53,7 +53,7 @@ impl Summary {
         let notation = own.map(|rule| rule.to_string()).unwrap_or_default();
         let text = fold_for_search(&format!("{name} {} {notation}", self.rule));
         // The summary has no edges, and a rule may be typed without its number of states.
-        let rules = [own, own.and_then(|rule| rule.with_family(RuleFamily::TwoState).ok())];
+        let rules = [own, own.map(Rule::two_state)];
         let is_rule =
             |word: &str| word.parse().is_ok_and(|Ruleset { rule, .. }| rules.contains(&Some(rule)));
         search.split_whitespace().all(|word| text.contains(&fold_for_search(word)) || is_rule(word))

@@ -127,7 +127,7 @@ impl Switcher<'_, '_> {
             Purpose::Lesson(Lesson::Puzzle(puzzle), _) => {
                 self.commands.insert_resource(Restrictions {
                     zone: puzzle.build_area,
-                    fixed: puzzle.board.live.within(puzzle.build_area),
+                    fixed: puzzle.board.occupied().within(puzzle.build_area),
                     max_cells: puzzle.max_cells,
                     takes_rings: puzzle.is_prediction(),
                     allows_foresight: puzzle.allows_foresight,

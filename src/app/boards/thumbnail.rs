@@ -42,7 +42,7 @@ fn thumbnail_of(board: &Snapshot, bounds: Area) -> [u32; SIDE] {
     if is_large && is_solid && count(detail) >= MIN_DETAIL_CELLS { detail } else { whole }
 }
 
-/// Returns the pixels in which `bounds` has any live cell.
+/// Returns the pixels in which `bounds` has any live cell, or any of a table's states.
 fn shrink(board: &Snapshot, bounds: Area) -> [u32; SIDE] {
     // The far view's texels can be read quickly from a board of any size.
     let longest_side = bounds.size().width.max(bounds.size().height);
@@ -56,9 +56,11 @@ fn shrink(board: &Snapshot, bounds: Area) -> [u32; SIDE] {
     texels.observe(board, TexelRect { origin, width, height, shift });
 
     let scale = width.max(height).div_ceil(SIDE);
+    let has_table = board.ruleset().rule.table().is_some();
     let mut rows = [0; SIDE];
     for (index, texel) in texels.texels().enumerate() {
-        rows[index / width / scale] |= u32::from(texel.is_alive()) << (index % width / scale);
+        let is_set = texel.is_alive() || has_table && texel.extra_state > 0;
+        rows[index / width / scale] |= u32::from(is_set) << (index % width / scale);
     }
     rows
 }

@@ -13,8 +13,9 @@ use super::summary::Contents;
 use crate::{
     app::{
         boards::storage::kept_files::{self, KEPT_FOLDER},
-        platform::listing::{ListedFile, split_pattern_name},
+        platform::listing::ListedFile,
     },
+    formats::split_pattern_name,
     library::SearchText,
     text::one_line,
 };

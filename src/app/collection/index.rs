@@ -1,7 +1,11 @@
 //! Keeps the [`Collection`] in step with the folders on disk, while a panel shows it.
 
 use std::{
-    collections::HashMap, hash::BuildHasher, io::ErrorKind, path::PathBuf, sync::Arc,
+    collections::{BTreeSet, HashMap},
+    hash::BuildHasher,
+    io::ErrorKind,
+    path::PathBuf,
+    sync::Arc,
     time::Duration,
 };
 
@@ -20,9 +24,13 @@ use crate::{
         boards::storage::kept_files::KEPT_FOLDER,
         files::open::FolderOpened,
         jobs::{Job, JobError, JobQueue, Jobs, QueuePolicy, ValidWhile},
-        platform::{FileStore, IS_DESKTOP, Workplace, listing},
+        platform::{
+            FileStore, IS_DESKTOP, RuleTables, Workplace, listing, rule_tables::files_to_read,
+        },
         request::Request,
     },
+    formats::ReadOptions,
+    life::MemoryLimit,
     progress::Progress,
     text::{capitalised, with_commas},
 };
@@ -74,7 +82,7 @@ pub fn remove_folder(
     choices.folders.remove(&path);
 }
 
-fn refresh(mut collection: ResMut<Collection>, mut jobs: ResMut<Jobs>) {
+fn refresh(mut collection: ResMut<Collection>, tables: Res<RuleTables>, mut jobs: ResMut<Jobs>) {
     let Some(in_sight) = collection.in_sight.take() else { return };
     let now = Instant::now();
     let due = collection
@@ -96,7 +104,7 @@ fn refresh(mut collection: ResMut<Collection>, mut jobs: ResMut<Jobs>) {
         });
     }
     if !jobs.has_active_job(READING)
-        && let Some(job) = collection.next_batch(&in_sight)
+        && let Some(job) = collection.next_batch(&in_sight, &tables)
     {
         jobs.enqueue(READING, ValidWhile::Always, job, |files, commands| {
             commands.change(|collection: &mut Collection| collection.take_summaries(files))
@@ -123,7 +131,7 @@ impl Collection {
     }
 
     /// Returns the job that reads the unread files in sight, or else the next ones.
-    fn next_batch(&self, in_sight: &[PathBuf]) -> Option<ReadSummaries> {
+    fn next_batch(&self, in_sight: &[PathBuf], tables: &RuleTables) -> Option<ReadSummaries> {
         let files = self.folders.iter().flat_map(|folder| &folder.files);
         let mut unread =
             Vec::from_iter(files.filter(|file| matches!(file.contents, Contents::Unread)));
@@ -143,7 +151,8 @@ impl Collection {
         };
         let batch =
             Vec::from_iter(unread.into_iter().take(BATCH_FILES).take_while(has_room).cloned());
-        (!batch.is_empty()).then_some(ReadSummaries(batch))
+        (!batch.is_empty())
+            .then_some(ReadSummaries(batch, tables.read_options(MemoryLimit::DEFAULT)))
     }
 
     fn take_summaries(&mut self, files: Vec<Arc<PatternFile>>) {
@@ -212,19 +221,20 @@ impl Job for ListFolder {
 
 /// The job that reads files in turn, until its time is up.
 #[derive(Serialize, Deserialize)]
-struct ReadSummaries(Vec<Arc<PatternFile>>);
+struct ReadSummaries(Vec<Arc<PatternFile>>, ReadOptions);
 
 impl Job for ReadSummaries {
     type Output = Vec<Arc<PatternFile>>;
 
     fn files(&self) -> Vec<PathBuf> {
-        self.0.iter().map(|file| file.path().to_owned()).collect()
+        let files = self.0.iter().flat_map(|file| files_to_read(Some(file.path()), &self.1));
+        Vec::from_iter(BTreeSet::from_iter(files))
     }
 
     fn run(self, _: &Progress) -> Result<Self::Output, JobError> {
         let began = Instant::now();
         let read = |file: Arc<PatternFile>| {
-            let (contents, description) = summary::read(&file.listed);
+            let (contents, description) = summary::read(&file.listed, &self.1.table_folders);
             Arc::unwrap_or_clone(file).with_contents(contents, &description).into()
         };
         Ok(self.0.into_iter().take_while(|_| began.elapsed() < BATCH_TIME).map(read).collect())

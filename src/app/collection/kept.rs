@@ -27,12 +27,12 @@ use crate::{
         files::{Question, clipboard},
         jobs::{Job, JobError, JobQueue, Jobs, QueuePolicy, ValidWhile},
         notices::Notice,
-        platform::{FileStore, Workplace, files, listing::split_pattern_name},
+        platform::{FileStore, Workplace, files},
         request::Request,
         simulation::Grid,
         view::TrackedObject,
     },
-    formats::{Document, Format},
+    formats::{Document, Format, split_pattern_name},
     library,
     life::{Annotation, MemoryLimit, Metadata, Offset, Orientation, timeline::EditId},
     progress::Progress,
@@ -107,7 +107,7 @@ pub fn keep(
         }
         return commands.run_with(write, (document, Orientation::IDENTITY, title));
     };
-    let cells = (*stamp.cells).clone().restricted_to(grid.ruleset().rule.family);
+    let cells = (*stamp.cells).clone().restricted_to(grid.ruleset().rule);
     let mut document = clipboard::on_open_plane(cells, grid.present());
     let turned = |one: &Annotation| one.with_anchors(|cell| stamp.orientation.apply_to_cell(cell));
     document.metadata.annotations = stamp.annotations.iter().map(turned).collect();

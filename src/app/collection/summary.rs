@@ -1,16 +1,19 @@
 //! Reads what a list shows of a pattern file.
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{
     app::{
         boards::thumbnail::Thumbnail,
-        platform::{files, listing::ListedFile},
+        platform::{listing::ListedFile, rule_tables::open_file},
     },
-    formats::{self, Document, ReadError, ReadErrorKind, ReadOptions},
+    formats::{Document, ReadError, ReadErrorKind, ReadOptions, SourceText},
     life::{
         Area, Bytes, Cells, LimitError, MemoryLimit, Metadata, Pos, Rule, Size, timeline::Snapshot,
     },
+    source::folder_of,
     text::capitalised,
 };
 
@@ -44,13 +47,17 @@ pub struct FileSummary {
 }
 
 /// Returns the file's contents, and the text by which a search finds it.
-pub fn read(file: &ListedFile) -> (Contents, String) {
+pub fn read(file: &ListedFile, table_folders: &[PathBuf]) -> (Contents, String) {
     if file.size > MAX_FILE_SIZE.0 {
         return (Contents::TooLarge, String::new());
     }
-    let options = ReadOptions { memory_limit: MemoryLimit::new(MAX_MEMORY), rule: None };
-    let opened = files::open(&file.path).map_err(ReadError::from);
-    match opened.and_then(|source| formats::read(source, options)) {
+    let table_folders = folder_of(&file.path).into_iter().chain(table_folders.to_vec()).collect();
+    let options =
+        ReadOptions { table_folders, ..ReadOptions::within(MemoryLimit::new(MAX_MEMORY)) };
+    let opened = open_file(&file.path).map_err(ReadError::from);
+    match opened.and_then(|source| {
+        SourceText::read(source, options.memory_limit)?.parse(&options, open_file)
+    }) {
         Ok(loaded) => summarise(loaded.document, options.memory_limit),
         Err(ReadError { kind: ReadErrorKind::Limit(LimitError::Memory { .. }), .. }) => {
             (Contents::TooLarge, String::new())
@@ -66,7 +73,9 @@ fn summarise(Document { pattern, metadata }: Document, limit: MemoryLimit) -> (C
     let start = |bytes| &text[..text.floor_char_boundary(bytes)];
     let size = pattern.bounds().map(Area::size).unwrap_or_default();
     let picture = match size.width.max(size.height) <= LONGEST_EXACT_SIDE {
-        true => pattern.cells.live_within(Area::WORLD).placed_at(Pos::ORIGIN),
+        true => {
+            pattern.cells.planes_within(Area::WORLD).silhouette(pattern.rule).placed_at(Pos::ORIGIN)
+        }
         false => Thumbnail::of(&Snapshot::of(&pattern, limit)).pixels().collect(),
     };
     let rule = pattern.rule;

@@ -13,7 +13,7 @@ use crate::{
         files::open::{OpenFile, Opened},
         jobs::{Job, JobError, JobQueue, Jobs, QueuePolicy, ValidWhile},
         notices::Notice,
-        platform::IS_DESKTOP,
+        platform::{IS_DESKTOP, RuleTables, rule_tables::files_to_read},
         request::Request,
         settings::Settings,
         simulation::Grid,
@@ -29,14 +29,14 @@ const PICKING_UP: JobQueue =
 
 pub fn open(
     In(file): In<Arc<PatternFile>>,
-    (grid, settings): (Res<Grid>, Res<Settings>),
+    (grid, settings, tables): (Res<Grid>, Res<Settings>, Res<RuleTables>),
     mut jobs: ResMut<Jobs>,
     mut commands: Commands,
 ) {
     /// At a higher speed, a pattern would be over before it is seen.
     const FASTEST: f64 = 30.0;
     let speed = settings.speed.min(FASTEST);
-    let options = ReadOptions { memory_limit: grid.limit(), ..default() };
+    let options = tables.read_options(grid.limit());
     let placement = Placement::TakeOverFrom(grid.revision().board_id);
     commands.change(new::withdraw_old_notices);
     jobs.enqueue(
@@ -60,7 +60,7 @@ impl Job for OpenAsBoard {
     type Output = Opened;
 
     fn files(&self) -> Vec<PathBuf> {
-        vec![self.0.path().to_owned()]
+        files_to_read(Some(self.0.path()), &self.1)
     }
 
     fn run(self, progress: &Progress) -> Result<Opened, JobError> {
@@ -69,7 +69,7 @@ impl Job for OpenAsBoard {
             return OpenFile { path: file.path().to_owned(), options }.run(progress);
         }
         // The board is a copy, because the file may be renamed or deleted while the board is open.
-        let mut loaded = read_pattern_file(file.path(), options)?.0;
+        let mut loaded = read_pattern_file(file.path(), &options)?.0;
         loaded.document.metadata.name.take_if(|_| file.is_kept);
         loaded.document.metadata.name.get_or_insert(file.name.clone());
         let details = Details { origin: Origin::Elsewhere, ..default() };
@@ -78,9 +78,13 @@ impl Job for OpenAsBoard {
     }
 }
 
-pub fn pick_up(In(file): In<Arc<PatternFile>>, grid: Res<Grid>, mut jobs: ResMut<Jobs>) {
+pub fn pick_up(
+    In(file): In<Arc<PatternFile>>,
+    (grid, tables): (Res<Grid>, Res<RuleTables>),
+    mut jobs: ResMut<Jobs>,
+) {
     let name = file.name.clone();
-    let job = ReadStamp(file, ReadOptions { memory_limit: grid.limit(), ..default() });
+    let job = ReadStamp(file, tables.read_options(grid.limit()));
     jobs.enqueue(PICKING_UP, ValidWhile::Always, job, |(stamp, rule), commands| {
         commands.run_with(hold_stamp, (stamp, rule, name))
     });
@@ -98,7 +102,7 @@ pub fn hold_stamp(
         return commands.queue(Notice::info(format!("{name} has no cells to stamp")));
     }
     editor.set_stamp(stamp);
-    if rule.without_history() != grid.ruleset().rule.without_history() {
+    if !rule.evolves_like(grid.ruleset().rule) {
         let text =
             format!("{name} is made for the rule {rule}, so it will behave differently here");
         commands.queue(Notice::info(text));
@@ -112,11 +116,11 @@ impl Job for ReadStamp {
     type Output = (Option<Stamp>, Rule);
 
     fn files(&self) -> Vec<PathBuf> {
-        vec![self.0.path().to_owned()]
+        files_to_read(Some(self.0.path()), &self.1)
     }
 
     fn run(self, _: &Progress) -> Result<Self::Output, JobError> {
-        let document = read_pattern_file(self.0.path(), self.1)?.0.document;
+        let document = read_pattern_file(self.0.path(), &self.1)?.0.document;
         let stamp = Stamp::new(document.pattern.cells);
         Ok((
             stamp.map(|stamp| stamp.with_annotations(document.metadata.annotations)),

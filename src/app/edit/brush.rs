@@ -1,6 +1,6 @@
 //! The cells that a brush covers.
 
-use crate::life::{Area, CellState, Cells, Lattice, Offset, Pos, RuleFamily, Symmetry};
+use crate::life::{Area, CellState, Cells, Lattice, Offset, Pos, Rule, Symmetry};
 
 /// A pointer cannot cross more cells than this between two events, unless the view has jumped.
 const LONGEST_SEGMENT: i64 = 8192;
@@ -8,7 +8,7 @@ const LONGEST_SEGMENT: i64 = 8192;
 pub struct Brush {
     /// The brush's diameter, in cells.
     pub width: u8,
-    pub state: CellState,
+    pub state: Option<CellState>,
     pub symmetry: Symmetry,
     /// Strokes are mirrored about the middle of this area.
     pub symmetry_area: Area,
@@ -18,7 +18,7 @@ impl Default for Brush {
     fn default() -> Self {
         Self {
             width: 1,
-            state: CellState::ALIVE,
+            state: None,
             symmetry: Symmetry::None,
             symmetry_area: Area::of_cell(Pos::ORIGIN),
         }
@@ -26,12 +26,11 @@ impl Default for Brush {
 }
 
 impl Brush {
-    /// Returns the brush's state if `family` has that state, and the live state if not.
-    pub fn state_under(&self, family: RuleFamily) -> CellState {
-        family
-            .cell_state(self.state.number().into())
-            .filter(|&state| state == self.state)
-            .unwrap_or(CellState::ALIVE)
+    /// Returns the brush's state if one was chosen and `rule` has it, and else the rule's usual one.
+    pub fn state_under(&self, rule: Rule) -> CellState {
+        let state =
+            self.state.filter(|&state| rule.cell_state(state.number().into()) == Some(state));
+        state.unwrap_or(rule.first_state_to_draw())
     }
 
     /// Returns what the brush and its mirror images cover on the way between two cells.

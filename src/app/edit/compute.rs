@@ -17,7 +17,7 @@ use crate::{
     },
     life::{
         Area, BitPlanes, BitPlanesBuilder, Boundary, CellRun, CellState, CellStore, Cells, Edges,
-        LimitError, MemoryLimit, Orientation, Pattern, Pos, RuleFamily, Ruleset, Size,
+        LimitError, MemoryLimit, Orientation, Pattern, Pos, Rule, Ruleset, Size,
         timeline::Snapshot,
     },
     progress::Progress,
@@ -95,18 +95,19 @@ impl ComputeEdit {
             }
             EditRequest::Paint { ref cells, state, .. } => {
                 let painted = BitPlanes::filled(&cells.within(board_area), state);
-                (nothing(), painted.restricted_to(rule.family).into())
+                (nothing(), painted.restricted_to(rule).into())
             }
             EditRequest::Place(ref stamp, at, blend) => self.place(stamp, at, blend, board_area)?,
-            EditRequest::Swap { ref erase, ref draw } => {
-                (board.alive_among(erase).into(), draw.clone().into())
-            }
+            EditRequest::Swap { ref erase, ref draw } => (
+                board.planes_among(erase).into(),
+                BitPlanes::filled(draw, rule.first_state_to_draw()).into(),
+            ),
             EditRequest::Erase(area) => match self.lifted.take() {
                 Some(LiftedCells { cells, beneath, .. }) => (cells, beneath),
                 None => (board.cells_within(area), nothing()),
             },
             EditRequest::Fill(area, soup) => {
-                let cells = soup.fill(area, rule.lattice(), self.limit)?;
+                let cells = soup.fill_under(area, rule, self.limit)?;
                 (board.cells_within(area), cells.into())
             }
             EditRequest::Move { from, motion, .. } => self.move_selection(from, motion)?,
@@ -126,7 +127,7 @@ impl ComputeEdit {
     ) -> Result<ErasedAndDrawn, LimitError> {
         let Self { ref board, limit, .. } = *self;
         let Ruleset { rule, edges } = board.ruleset();
-        let cells = stamp.placed(at, limit)?.restricted_to(rule.family);
+        let cells = stamp.placed(at, limit)?.restricted_to(rule);
         let cells = wrap_across_seams(cells, edges, limit)?.within(board_area);
         Ok(match blend {
             Blend::Add => (CellStore::default(), cells),
@@ -138,7 +139,9 @@ impl ComputeEdit {
                 (erase, cells)
             }
             Blend::Flip => {
-                let beneath = board.cells_among(&cells, limit)?.restricted_to(RuleFamily::TwoState);
+                // Only a table's further states are as much in the way as live cells.
+                let solid = if rule.table().is_some() { rule } else { Rule::LIFE };
+                let beneath = board.cells_among(&cells, limit)?.restricted_to(solid);
                 let draw = cells.without(&beneath, limit)?;
                 (beneath, draw)
             }
@@ -208,6 +211,7 @@ impl ComputeEdit {
     }
 
     fn change_ruleset(&self, ruleset: Ruleset) -> Result<ComputedEdit, EditError> {
+        let ruleset = ruleset.checked()?;
         let Pattern { mut cells, rule: old_rule, edges: old_edges, generation } =
             self.board.pattern();
         // A bounded board is centred on the origin, so a pattern that is elsewhere is moved there.
@@ -224,15 +228,12 @@ impl ComputeEdit {
         let mut pattern = Pattern::new(cells.within(area), ruleset, generation);
         let cropped = cells.population() - pattern.cells.population();
         drop(cells);
-        let has_lost_states = pattern.cells.restrict_to(ruleset.rule.family);
+        let has_lost_states = pattern.cells.restrict_to(ruleset.rule);
         let left_out = if cropped > 0 {
             Some(format!("{} did not fit", counted(cropped, "cell")))
-        } else if !has_lost_states {
-            None
-        } else if old_rule.family.is_generations() {
-            Some("This rule has no place for some dying cells".into())
         } else {
-            Some("This rule has no place for the marks".into())
+            has_lost_states
+                .then(|| format!("This rule has no place for {}", old_rule.extra_states_noun()))
         };
         self.whole_board(pattern, left_out)
     }

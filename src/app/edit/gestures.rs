@@ -85,7 +85,12 @@ fn begin_gesture(
     editor.gesture = Some(match editor.tool {
         Tool::Draw => {
             // A stroke that begins on a cell in the brush's own state erases.
-            let state = editor.brush.state_under(grid.ruleset().rule.family);
+            let rule = grid.ruleset().rule;
+            let state = if restrictions.is_some() {
+                rule.first_state_to_draw()
+            } else {
+                editor.brush.state_under(rule)
+            };
             let erases = grid.present().state_at(cell) == state;
             EditGesture::Stroke(Stroke {
                 from: cell,

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::compute::ComputedEdit;
 use crate::{
     app::simulation::Grid,
-    life::{Area, Cells, Pos, timeline::Snapshot},
+    life::{Area, BitPlanes, Cells, Pos, timeline::Snapshot},
     text::counted,
 };
 
@@ -28,12 +28,12 @@ pub struct Restrictions {
 
 impl Restrictions {
     pub fn placed_on(&self, board: &Snapshot) -> Cells {
-        board.live_within(self.zone).without(&self.fixed)
+        board.planes_within(self.zone).occupied().without(&self.fixed)
     }
 
     /// Returns the player's cells at generation 0, however far the board has run since.
     pub fn placed_at_start(&self, grid: &Grid) -> Cells {
-        grid.recording().start().cells.live_within(self.zone).without(&self.fixed)
+        grid.recording().start().cells.planes_within(self.zone).occupied().without(&self.fixed)
     }
 
     /// Returns the player's cells that make way for `stamp`: each clump that it touches, and then
@@ -59,9 +59,12 @@ impl Restrictions {
     pub(super) fn why_forbidden(&self, edit: &ComputedEdit, board: &Snapshot) -> Option<String> {
         let (erase, draw) = match edit {
             _ if edit.is_empty() => return None,
-            ComputedEdit::Patch { erase, draw } => (erase, &draw.live),
+            ComputedEdit::Patch { erase, draw } => (erase, draw),
             ComputedEdit::Whole { .. } => return Some(OUTSIDE_ZONE.into()),
         };
+        let is_plain = *draw
+            == BitPlanes::filled(&draw.occupied(), board.ruleset().rule.first_state_to_draw());
+        let draw = &*draw.occupied();
         let mut touched = erase.bounds().into_iter().chain(draw.bounds());
         if self.takes_rings {
             Some("This puzzle's cells stay as they are".into())
@@ -69,8 +72,10 @@ impl Restrictions {
             Some("Rewind to the start before changing cells".into())
         } else if touched.any(|bounds| !self.zone.encloses(bounds)) {
             Some(OUTSIDE_ZONE.into())
-        } else if !erase.intersection(&self.fixed).is_empty() {
+        } else if [erase, draw].iter().any(|cells| !cells.intersection(&self.fixed).is_empty()) {
             Some("That cell belongs to the puzzle. Choose an empty one".into())
+        } else if !is_plain {
+            Some("Only wire may be laid here".into())
         } else {
             let placed = self.placed_on(board).population();
             (placed + draw.population() > self.max_cells + erase.population()).then(|| {

@@ -192,7 +192,7 @@ impl AgeStamp {
 
     fn aged_stamp(self, progress: &Progress) -> Result<Stamp, AgeingError> {
         let Self { stamp, age, rule, generation, limit } = self;
-        let cells = (*stamp.original).clone().restricted_to(rule.family);
+        let cells = (*stamp.original).clone().restricted_to(rule);
         // A stamp without marks gains none by ageing.
         let rule = if cells.has_extra_planes() { rule } else { rule.without_history() };
         let ruleset = Ruleset { rule, ..Ruleset::default() };

@@ -234,7 +234,7 @@ impl Job for WriteText {
 fn write_pattern(document: Document, limit: MemoryLimit) -> Result<ClipboardText, JobError> {
     let cells = &document.pattern.cells;
     let ruleset = document.pattern.ruleset();
-    let count = match cells.has_extra_planes() && !ruleset.rule.family.is_generations() {
+    let count = match cells.has_extra_planes() && ruleset.rule.has_marks() {
         true => format!("the marks and {}", counted(cells.population(), "live cell")),
         false => counted(cells.population(), "cell"),
     };

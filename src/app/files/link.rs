@@ -5,7 +5,10 @@
 //! one is compressed instead, as `gz.` followed by gzip in URL-safe base64. A message is `msg.`
 //! followed by its packed form.
 
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+};
 
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD as BASE64};
 use bevy::prelude::*;
@@ -21,14 +24,17 @@ use crate::{
         boards::{Boards, Details, Origin, Placement, new, tabs::OPENING},
         jobs::{Job, JobError, Jobs, ValidWhile},
         notices::Notice,
-        platform::{LoadCallback, PageUrl},
+        platform::{
+            LoadCallback, PageUrl, RuleTables,
+            rule_tables::{files_to_read, open_file},
+        },
         request::Request,
         settings::Settings,
         simulation::{Grid, Playback, Speed},
     },
     formats::{ReadError, ReadErrorKind, ReadOptions},
     library::{self, LibraryEntry},
-    life::{MemoryLimit, Pattern},
+    life::Pattern,
     progress::Progress,
     source::{Content, ContentError},
     text::{excerpt, with_commas},
@@ -187,7 +193,7 @@ impl Drop for ScriptReply {
 /// Starts the job that reads `bytes`, which are a library name or a pattern.
 fn open(
     In((bytes, link_playback, mut reply)): In<(Vec<u8>, LinkPlayback, ScriptReply)>,
-    grid: Res<Grid>,
+    (grid, tables): (Res<Grid>, Res<RuleTables>),
     (mut jobs, mut playback): (ResMut<Jobs>, ResMut<Playback>),
 ) {
     // Pausing keeps the visitor's own board as it was left, while the job runs.
@@ -199,7 +205,7 @@ fn open(
         entry.map_or(Details { origin: Origin::Elsewhere, ..default() }, new::details_of_entry);
     details.speed = link_playback.speed.or(details.speed);
     details.is_playing = !link_playback.is_paused;
-    let job = ReadLink { bytes, details, limit: grid.limit() };
+    let job = ReadLink { bytes, details, options: tables.read_options(grid.limit()) };
     jobs.enqueue_fallible(OPENING, ValidWhile::Always, job, move |result, commands| {
         reply.send(result.as_ref().map(drop).map_err(JobError::to_string));
         match result {
@@ -221,17 +227,22 @@ struct ReadLink {
     #[serde(with = "serde_bytes")]
     bytes: Vec<u8>,
     details: Details,
-    limit: MemoryLimit,
+    options: ReadOptions,
 }
 
 impl Job for ReadLink {
     type Output = Opened;
 
+    fn files(&self) -> Vec<PathBuf> {
+        files_to_read(None, &self.options)
+    }
+
     fn run(self, progress: &Progress) -> Result<Opened, JobError> {
         if let Some(packed) = self.bytes.strip_prefix(MESSAGE_PREFIX.as_bytes()) {
             let message = Message::try_from(String::from_utf8_lossy(packed).into_owned());
-            let board =
-                message.and_then(|message| message::board_of(message, self.limit, progress));
+            let board = message.and_then(|message| {
+                message::board_of(message, self.options.memory_limit, progress)
+            });
             let mut board = board.map_err(JobError::context("Cannot open that link"))?;
             board.details.speed = self.details.speed.or(board.details.speed);
             board.details.is_playing &= self.details.is_playing;
@@ -239,27 +250,32 @@ impl Job for ReadLink {
         }
         let what = "Cannot open that pattern";
         let content = self.read().map_err(JobError::context(what))?;
-        Opened::from_content(content, self.details, self.limit).map_err(JobError::context(what))
+        Opened::from_content(content, self.details, self.options.memory_limit)
+            .map_err(JobError::context(what))
     }
 }
 
 impl ReadLink {
     fn read(&self) -> Result<Content, LinkError> {
-        let options = ReadOptions { memory_limit: self.limit, ..default() };
         let compressed = self.bytes.strip_prefix(GZIP_PREFIX.as_bytes());
         let gzip = compressed.map(|text| BASE64.decode(text)).transpose();
         let gzip = gzip.map_err(|_| LinkError::Damaged)?;
-        Content::read(gzip.as_deref().unwrap_or(&self.bytes), options).map_err(|error| {
-            let can_be_in_a_name = |byte: &u8| byte.is_ascii_alphanumeric() || b" -".contains(byte);
-            let ContentError::Pattern(ReadError { kind, .. }) = &error else { return error.into() };
-            match kind {
-                ReadErrorKind::Limit(_) | ReadErrorKind::TooLarge(_) => error.into(),
-                ReadErrorKind::Gzip(_) => LinkError::Damaged,
-                _ if self.bytes.iter().all(can_be_in_a_name) => {
-                    LinkError::UnknownName(excerpt(&String::from_utf8_lossy(&self.bytes)))
+        Content::read(gzip.as_deref().unwrap_or(&self.bytes), &self.options, open_file).map_err(
+            |error| {
+                let can_be_in_a_name =
+                    |byte: &u8| byte.is_ascii_alphanumeric() || b" -".contains(byte);
+                let ContentError::Pattern(ReadError { kind, .. }) = &error else {
+                    return error.into();
+                };
+                match kind {
+                    ReadErrorKind::Limit(_) | ReadErrorKind::TooLarge(_) => error.into(),
+                    ReadErrorKind::Gzip(_) => LinkError::Damaged,
+                    _ if self.bytes.iter().all(can_be_in_a_name) => {
+                        LinkError::UnknownName(excerpt(&String::from_utf8_lossy(&self.bytes)))
+                    }
+                    _ => error.into(),
                 }
-                _ => error.into(),
-            }
-        })
+            },
+        )
     }
 }

@@ -24,8 +24,7 @@ impl Matrix {
     /// Parses `text`. This is quick enough to call at each keystroke.
     pub fn read(text: &str) -> Result<Self, MatrixError> {
         // Without a low limit, a few bytes of RLE could describe a board that is slow to build.
-        let options =
-            ReadOptions { memory_limit: MemoryLimit::new(Bytes::mebibytes(16)), ..default() };
+        let options = ReadOptions::within(MemoryLimit::new(Bytes::mebibytes(16)));
         let loaded = formats::read(text.as_bytes(), options)?;
         loaded.is_matrix.then_some(Self(loaded)).ok_or(MatrixError::OtherPattern)
     }

@@ -23,7 +23,10 @@ use crate::{
         },
         jobs::{Job, JobError, JobQueue, Jobs, ValidWhile},
         notices::Notice,
-        platform::{IS_DESKTOP, files},
+        platform::{
+            FileStore, IS_DESKTOP, RuleTables, files,
+            rule_tables::{files_to_read, open_file},
+        },
         request::Request,
         settings::Settings,
         simulation::Grid,
@@ -31,7 +34,7 @@ use crate::{
     formats::{LoadedDocument, ReadOptions},
     lessons::Lesson,
     library,
-    life::{LimitError, MemoryLimit, timeline::Recording},
+    life::{LimitError, MemoryLimit, Metadata, Pattern, Rule, timeline::Recording},
     progress::Progress,
     source::{self, Content, display_name, library_name},
 };
@@ -48,7 +51,7 @@ pub struct FolderOpened(pub PathBuf);
 /// shown, and the others open out of sight.
 pub fn open(
     In(path): In<PathBuf>,
-    grid: Res<Grid>,
+    (grid, tables): (Res<Grid>, Res<RuleTables>),
     mut jobs: ResMut<Jobs>,
     mut commands: Commands,
 ) {
@@ -58,7 +61,7 @@ pub fn open(
     if backup::is_backup(&path) {
         return commands.run_with(backup::restore, path);
     }
-    let options = ReadOptions { memory_limit: grid.limit(), ..default() };
+    let options = tables.read_options(grid.limit());
     let job = OpenFile { path: path.clone(), options };
     let placement = Placement::TakeOverFrom(grid.revision().board_id);
     commands.change(new::withdraw_old_notices);
@@ -78,14 +81,15 @@ impl Job for OpenFile {
     type Output = Opened;
 
     fn files(&self) -> Vec<PathBuf> {
-        vec![self.path.clone()]
+        files_to_read(Some(&self.path), &self.options)
     }
 
     fn run(self, _: &Progress) -> Result<Opened, JobError> {
         let Self { path, options } = self;
         let modified = modified_time(&path);
-        match source::open_content(|| files::open(&path), &path, options).map_err(JobError::new)? {
+        match source::open_content(open_file, &path, &options).map_err(JobError::new)? {
             Content::Lesson(lesson) => Ok(Opened::Lesson(lesson)),
+            Content::Table(rule) => Ok(Opened::empty_under(rule, options.memory_limit)),
             Content::Pattern(loaded) => {
                 let file = BackingFile::as_read(&path, &loaded, modified);
                 board_from(*loaded, file, &path, options)
@@ -112,8 +116,11 @@ fn board_from(
             ..default()
         },
     };
-    // A page cannot read a file again by its name, and another rule may change what is read.
-    if details.origin != Origin::None && (!IS_DESKTOP || options.rule.is_some()) {
+    // A page cannot read a file again by its name. Another rule may change what is read, and a
+    // table's own file may go.
+    let needs_more =
+        options.rule.is_some() || loaded.document.pattern.rule.table_to_carry().is_some();
+    if details.origin != Origin::None && (!IS_DESKTOP || needs_more) {
         details.origin = Origin::Elsewhere;
     }
     Opened::from_loaded(loaded, details, options.memory_limit)
@@ -167,6 +174,20 @@ impl Opened {
         match content {
             Content::Pattern(loaded) => Self::from_loaded(*loaded, details, limit),
             Content::Lesson(lesson) => Ok(Self::Lesson(lesson)),
+            Content::Table(rule) => Ok(Self::empty_under(rule, limit)),
+        }
+    }
+
+    /// Makes an empty board on which to try a rule table.
+    pub fn empty_under(rule: Rule, limit: MemoryLimit) -> Self {
+        let recording = Recording::new(
+            Pattern::default().with_rule(rule),
+            Metadata::named(rule.title()),
+            limit,
+        );
+        Self::Board {
+            board: NewBoard { recording, details: default() }.into(),
+            warnings: Vec::new(),
         }
     }
 
@@ -174,10 +195,30 @@ impl Opened {
         match self {
             Self::Lesson(lesson) => commands.trigger(LessonOpened(lesson)),
             Self::Board { board, warnings } => {
+                let rule = board.recording.present.ruleset().rule;
                 commands.run_with(tabs::open, (*board, placement));
+                commands.run_with(keep_table, rule);
                 show_warnings(warnings, OPENING, commands);
             }
         }
+    }
+}
+
+/// Keeps the table of `rule`, so that a pattern which only names it can be opened later.
+pub fn keep_table(
+    In(rule): In<Rule>,
+    mut tables: ResMut<RuleTables>,
+    store: Option<Res<FileStore>>,
+    mut commands: Commands,
+) {
+    match store.map_or(Ok(false), |store| tables.keep(rule, &store)) {
+        Ok(false) => {}
+        Ok(true) => commands.queue(Notice::info(format!(
+            "The rule table {rule} is kept. Board has it in its menu of rules"
+        ))),
+        Err(error) => commands.queue(Notice::problem(format!(
+            "Cannot keep the rule table {rule} for other patterns: {error}"
+        ))),
     }
 }
 

@@ -1,12 +1,14 @@
 //! Pastes a pattern in any format from the clipboard, as a stamp or as a new board. A pasted link
 //! is followed, and a pasted lesson begins.
 
+use std::path::PathBuf;
+
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
     link,
-    open::{Opened, show_warnings},
+    open::{Opened, keep_table, show_warnings},
     question::Question,
 };
 use crate::{
@@ -15,13 +17,16 @@ use crate::{
         edit::{EditRequest, Editor, Stamp, queue::request_edit},
         jobs::{Job, JobError, JobQueue, Jobs, QueuePolicy, Revision, ValidWhile},
         notices::{ABOUT_SHOWN_BOARD, Notice, Notices},
-        platform::clipboard::Clipboard,
+        platform::{
+            RuleTables,
+            clipboard::Clipboard,
+            rule_tables::{files_to_read, open_file},
+        },
         request::Request,
         simulation::{BoardShown, Grid},
     },
     formats::{LoadedDocument, ReadOptions},
-    lessons::Lesson,
-    life::{Area, MemoryLimit, Pattern, Rule, RuleFamily, Ruleset, Size},
+    life::{Area, Pattern, Rule, Ruleset, Size},
     progress::Progress,
     source::Content,
 };
@@ -53,14 +58,14 @@ pub fn paste(In(mode): In<PasteMode>, mut clipboard: Clipboard, mut commands: Co
 
 pub fn paste_text(
     In((mode, text)): In<(PasteMode, String)>,
-    (grid, boards): (Res<Grid>, Res<Boards>),
+    (grid, boards, tables): (Res<Grid>, Res<Boards>, Res<RuleTables>),
     mut jobs: ResMut<Jobs>,
     mut commands: Commands,
 ) {
     if let Some(fragment) = link::fragment_of(&text) {
         return commands.run_with(link::follow, fragment.into());
     }
-    let board = ReadBoard { text, limit: grid.limit() };
+    let board = ReadBoard { text, options: tables.read_options(grid.limit()) };
     if let PasteMode::AsBoard = mode {
         let placement = Placement::TakeOverFrom(boards.shown().id);
         return jobs.enqueue(OPENING, ValidWhile::Always, board, move |opened, commands| {
@@ -77,7 +82,7 @@ pub fn paste_text(
     };
     let asked_at = grid.revision();
     jobs.enqueue(PASTING, ValidWhile::Always, job, move |pasted, commands| match pasted {
-        Pasted::Lesson(lesson) => Opened::Lesson(lesson).show(Placement::TakeOver, commands),
+        Pasted::Board(opened) => opened.show(Placement::TakeOver, commands),
         Pasted::Matrix { text, size } => {
             commands.insert_resource(Question::BoardOrStamp { text, size })
         }
@@ -85,7 +90,7 @@ pub fn paste_text(
             if let Some(rule) = adopted_rule {
                 commands.run_with(adopt_rule, (rule, asked_at));
             }
-            commands.change(|editor: &mut Editor| editor.set_stamp(Some(stamp)));
+            commands.change(|editor: &mut Editor| editor.set_stamp(Some(*stamp)));
             show_warnings(warnings, PASTING, commands);
         }
     });
@@ -96,7 +101,8 @@ fn adopt_rule(In((rule, asked_at)): In<(Rule, Revision)>, grid: Res<Grid>, mut c
     if grid.revision().edit == asked_at.edit {
         commands
             .run_with(request_edit, EditRequest::SetRuleset(Ruleset { rule, ..grid.ruleset() }));
-        let name = rule.name().map_or_else(|| rule.to_string(), String::from);
+        commands.run_with(keep_table, rule);
+        let name = rule.title();
         commands.queue(
             Notice::info(format!("The board now runs {name}, the pattern's own rule"))
                 .with_topic(ABOUT_SHOWN_BOARD),
@@ -108,21 +114,25 @@ fn adopt_rule(In((rule, asked_at)): In<(Rule, Revision)>, grid: Res<Grid>, mut c
 #[derive(Serialize, Deserialize)]
 struct ReadBoard {
     text: String,
-    limit: MemoryLimit,
+    options: ReadOptions,
 }
 
 impl ReadBoard {
     fn load(&self) -> Result<Content, JobError> {
-        let options = ReadOptions { memory_limit: self.limit, ..default() };
-        Content::read(self.text.as_bytes(), options).map_err(JobError::context("Cannot paste"))
+        Content::read(self.text.as_bytes(), &self.options, open_file)
+            .map_err(JobError::context("Cannot paste"))
     }
 }
 
 impl Job for ReadBoard {
     type Output = Opened;
 
+    fn files(&self) -> Vec<PathBuf> {
+        files_to_read(None, &self.options)
+    }
+
     fn run(self, _: &Progress) -> Result<Opened, JobError> {
-        Opened::from_content(self.load()?, default(), self.limit)
+        Opened::from_content(self.load()?, default(), self.options.memory_limit)
             .map_err(JobError::context("Cannot paste"))
     }
 }
@@ -142,19 +152,36 @@ struct ReadStamp {
 
 #[derive(Serialize, Deserialize)]
 enum Pasted {
-    Stamp { stamp: Stamp, warnings: Vec<String>, adopted_rule: Option<Rule> },
-    Matrix { text: String, size: Size },
-    Lesson(Lesson),
+    Stamp {
+        stamp: Box<Stamp>,
+        warnings: Vec<String>,
+        adopted_rule: Option<Rule>,
+    },
+    Matrix {
+        text: String,
+        size: Size,
+    },
+    /// A lesson or a rule table, neither of which can be a stamp.
+    Board(Box<Opened>),
 }
 
 impl Job for ReadStamp {
     type Output = Pasted;
 
+    fn files(&self) -> Vec<PathBuf> {
+        files_to_read(None, &self.board.options)
+    }
+
     fn run(self, _: &Progress) -> Result<Pasted, JobError> {
         let LoadedDocument { document, mut warnings, is_matrix, names_rule, .. } =
             match self.board.load()? {
                 Content::Pattern(loaded) => *loaded,
-                Content::Lesson(lesson) => return Ok(Pasted::Lesson(lesson)),
+                Content::Lesson(lesson) => return Ok(Pasted::Board(Opened::Lesson(lesson).into())),
+                Content::Table(rule) => {
+                    return Ok(Pasted::Board(
+                        Opened::empty_under(rule, self.board.options.memory_limit).into(),
+                    ));
+                }
             };
         if is_matrix && self.asks_if_matrix {
             return Ok(Pasted::Matrix {
@@ -164,7 +191,7 @@ impl Job for ReadStamp {
         }
         let pattern = document
             .pattern
-            .fitted_to(self.board.limit)
+            .fitted_to(self.board.options.memory_limit)
             .map_err(JobError::context("Cannot paste"))?;
         let Pattern { cells, rule, generation, .. } = pattern;
         let adopted_rule = Some(rule).filter(|_| {
@@ -174,9 +201,9 @@ impl Job for ReadStamp {
                 && rule != self.rule
         });
         let board_rule = adopted_rule.unwrap_or(self.rule);
-        if rule.without_history() != board_rule.without_history() {
+        if !rule.evolves_like(board_rule) {
             warnings.push(format!("this pattern is for {rule}, and the board runs {}. To run it under its own rule, choose \"Open the clipboard\" on the File page", self.rule));
-        } else if cells.has_extra_planes() && board_rule.family == RuleFamily::TwoState {
+        } else if cells.has_extra_planes() && !board_rule.has_extra_states() {
             warnings.push("this pattern has History marks, and the board keeps none. Turn on History under Board, or use Open the clipboard on the File page".into());
         } else if rule.background_is_alive(generation) != rule.background_is_alive(self.generation)
         {
@@ -186,7 +213,7 @@ impl Job for ReadStamp {
             .map(|stamp| stamp.with_annotations(document.metadata.annotations))
             .ok_or("the pattern has no live cells");
         Ok(Pasted::Stamp {
-            stamp: stamp.map_err(JobError::context("Cannot paste"))?,
+            stamp: stamp.map_err(JobError::context("Cannot paste"))?.into(),
             warnings,
             adopted_rule,
         })

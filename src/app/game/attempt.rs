@@ -123,8 +123,8 @@ pub(super) fn read_board(
         return;
     }
     if read_at.is_none_or(|read_at| read_at.edit != grid.revision().edit) {
-        let placed = grid.recording().start().cells.live_within(attempt.puzzle.build_area);
-        let placed = placed.without(&attempt.puzzle.board.live);
+        let placed = grid.recording().start().cells.planes_within(attempt.puzzle.build_area);
+        let placed = placed.occupied().without(&attempt.puzzle.board.occupied());
         if placed != attempt.placed {
             attempt.placed = placed;
             attempt.verdict = None;

@@ -38,7 +38,7 @@ fn finds_on<'a>(
     grid: &Grid,
 ) -> Option<(&'a mut Finds, Option<&'a SeededSoup>)> {
     let Details { finds, origin, .. } = &mut boards.shown_mut().details;
-    let finds = finds.as_mut().filter(|_| Census::applies_to(grid.ruleset().rule))?;
+    let finds = finds.as_mut().filter(|_| grid.ruleset().rule.has_objects())?;
     match origin {
         Origin::Soup(soup) if !grid.log().has_edits() => Some((finds, Some(soup))),
         _ => Some((finds, None)),

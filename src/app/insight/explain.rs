@@ -82,7 +82,8 @@ pub fn toggle(
     if explain.is_on && !boards.purpose().is_lesson() && view.target_zoom() < 1.5 * LEGIBLE_ZOOM {
         // Zoom in on the nearest live cell, so that there is something to explain.
         let centre = view.centre_cell();
-        let near = grid.present().live_within(Area::of_cell(centre).grown(256));
+        let near = grid.present().planes_within(Area::of_cell(centre).grown(256));
+        let near = if near.live.is_empty() { near.occupied().into_owned() } else { near.live };
         let nearest =
             near.iter().min_by_key(|&cell| (cell - centre).chebyshev_length()).unwrap_or(centre);
         view.glide_to(Area::of_cell(nearest).grown(7));

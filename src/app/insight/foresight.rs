@@ -12,7 +12,7 @@ use super::{
     lookahead::{LOCAL_GENERATIONS, LOOKAHEAD_GENERATIONS, MAX_TILES, surroundings},
 };
 use crate::{
-    analysis::{Census, Foresight, ObjectCount, ReactionOutcome},
+    analysis::{Foresight, ObjectCount, ReactionOutcome},
     app::{
         edit::{ComputeEdit, EditError, EditRequest, Editor, Restrictions, queue::EditQueue},
         jobs::{Job, JobError, JobQueue, QueuePolicy, Revision, ValidWhile},
@@ -92,9 +92,10 @@ fn foresee_pending_edit(
     let Some(mut edit) = request.and_then(|request| edits.preview(request, &grid)) else {
         return preview.reset(default());
     };
-    if !Census::applies_to(grid.ruleset().rule) {
-        return preview
-            .reset(ForesightPreview::unavailable("Foresight needs a rule of two states"));
+    if !grid.ruleset().rule.has_objects() {
+        return preview.reset(ForesightPreview::unavailable(
+            "Foresight needs a Life-like rule of two states",
+        ));
     }
     if editor.is_changed() {
         preview.value.has_moved = true;

@@ -53,7 +53,7 @@ fn find_lanes(
     let revision = grid.revision();
     let is_wanted = editor.stamp.is_some() && settings.foresight && restrictions.is_none();
     let is_outdated = lanes.value.edit.is_some_and(|edit| edit != revision.edit);
-    if !is_wanted || is_outdated || !Census::applies_to(grid.ruleset().rule) {
+    if !is_wanted || is_outdated || !grid.ruleset().rule.has_objects() {
         return lanes.reset(default());
     }
     let place = (grid.present().tile_count() > MAX_TILES).then(|| view.centre_cell());

@@ -10,7 +10,7 @@ use super::{
     survey::{FindWholeBoardEmitter, Survey, TakeSurvey},
 };
 use crate::{
-    analysis::{Census, Emitter},
+    analysis::Emitter,
     app::{
         jobs::{JobQueue, Jobs, QueuePolicy, Revision, ValidWhile},
         request::Request,
@@ -87,7 +87,7 @@ fn survey_board(
     let urgency = if is_still { Urgency::AfterRunningJob } else { Urgency::AfterRest };
     let region = (grid.population() > MAX_SURVEYED_CELLS).then(|| view.current.visible_area());
     let is_requested = std::mem::take(&mut objects.value.is_requested);
-    let is_possible = grid.is_population_current() && Census::applies_to(grid.ruleset().rule);
+    let is_possible = grid.is_population_current() && grid.ruleset().rule.has_objects();
     if !(is_requested && is_possible && objects.is_due((revision, region), urgency)) {
         return;
     }

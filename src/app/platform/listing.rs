@@ -9,11 +9,8 @@ use serde::{Deserialize, Serialize};
 use web_time::SystemTime;
 
 use super::files;
-use crate::cancel::stop_if_cancelled;
+use crate::{cancel::stop_if_cancelled, formats::split_pattern_name};
 
-/// The extensions of the files that are taken for patterns. `.gz` may follow each.
-pub const PATTERN_EXTENSIONS: [&str; 9] =
-    ["rle", "cells", "lif", "life", "l", "mc", "mcl", "json", "txt"];
 /// A listing ends after this many patterns, or after this many files of any kind.
 pub const MAX_PATTERN_FILES: usize = 20_000;
 const MAX_FILES_VISITED: usize = 200_000;
@@ -28,19 +25,6 @@ pub struct ListedFile {
 pub struct Listing {
     pub files: Vec<ListedFile>,
     pub is_complete: bool,
-}
-
-/// Splits a pattern file's name into its stem and the rest, such as `.rle.gz`. Returns `None` for a
-/// hidden file, and for any other kind of file.
-pub fn split_pattern_name(path: &Path) -> Option<(&str, &str)> {
-    let name = path.file_name()?.to_str().filter(|name| !name.starts_with('.'))?;
-    let unzipped = match name.rsplit_once('.')? {
-        (rest, last) if last.eq_ignore_ascii_case("gz") => rest,
-        _ => name,
-    };
-    let (stem, extension) = unzipped.rsplit_once('.')?;
-    let is_known = PATTERN_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
-    is_known.then(|| name.split_at(stem.len()))
 }
 
 pub fn pattern_files(folder: &Path) -> io::Result<Listing> {

@@ -12,6 +12,7 @@ mod job;
 pub mod listing;
 mod page_input;
 pub mod picker;
+pub mod rule_tables;
 mod worker_cache;
 
 #[cfg(target_family = "wasm")]
@@ -21,4 +22,5 @@ pub use desktop::*;
 pub use file_store::FileStore;
 pub use job::{Job, JobError, JobResult, Workplace};
 pub use page_input::{LoadCallback, PageInput, PageRect, PageStatus, PageUrl};
+pub use rule_tables::RuleTables;
 pub use worker_cache::WorkerCache;

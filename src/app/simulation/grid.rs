@@ -5,10 +5,10 @@ use std::{sync::Arc, time::Duration};
 use bevy::prelude::*;
 
 use crate::{
-    analysis::{CellFate, RuleExplainer},
+    analysis::Forecast,
     app::jobs::{BoardId, LeftAtExit, Revision},
     life::{
-        Annotation, BitPlanes, Cells, LimitError, MemoryLimit, Metadata, Pattern, Pos, Ruleset,
+        Annotation, Area, BitPlanes, Cells, LimitError, MemoryLimit, Metadata, Pattern, Ruleset,
         Timeline,
         timeline::{EditId, EditLog, Recording, Snapshot, UndoStep},
     },
@@ -152,11 +152,9 @@ impl Grid {
         self.timeline.replay(generations, max_tile_steps, visit)
     }
 
-    /// Returns an explainer of the rule, and a function that gives a cell's fate and its number of
-    /// neighbours.
-    pub fn forecast(&self) -> (RuleExplainer, impl Fn(Pos) -> (CellFate, u32)) {
-        let forecast = RuleExplainer::new(self.present());
-        (forecast, move |cell| forecast.fate_of(self.present(), cell))
+    /// Returns what the next generation will do to the cells of `area`, which must be small.
+    pub fn forecast(&self, area: Area) -> Forecast<'_> {
+        Forecast::new(self.present(), area)
     }
 }
 

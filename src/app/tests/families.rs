@@ -17,17 +17,17 @@ use crate::{
         },
     },
     formats,
-    life::{Area, Lattice, RuleFamily},
+    life::{Area, Lattice},
 };
 
-fn read(rule: &str, body: &str) -> Pattern {
+pub fn read(rule: &str, body: &str) -> Pattern {
     let text = format!("#CXRLE Pos=0,0\nx = 0, y = 0, rule = {rule}\n{body}!");
     let state = formats::read(text.as_bytes(), default()).unwrap().document.pattern;
     state.expanded(MemoryLimit::DEFAULT).unwrap()
 }
 
 impl Game {
-    fn assert_shows(&self, body: &str) {
+    pub fn assert_shows(&self, body: &str) {
         let expected = read(&self.grid().ruleset().to_string(), body);
         assert_eq!(
             naive::states_of(&self.grid().present().pattern().planes()),
@@ -35,9 +35,9 @@ impl Game {
         );
     }
 
-    fn paint(&mut self, state: u64, path: &[(i64, i64)]) {
-        let state = self.grid().ruleset().rule.family.cell_state(state).unwrap();
-        self.change(move |editor: &mut Editor| editor.brush.state = state);
+    pub fn paint(&mut self, state: u64, path: &[(i64, i64)]) {
+        let state = self.grid().ruleset().rule.cell_state(state).unwrap();
+        self.change(move |editor: &mut Editor| editor.brush.state = Some(state));
         self.drag(path);
     }
 
@@ -108,7 +108,13 @@ fn another_rule_drops_only_the_states_that_it_lacks_and_says_so() {
 
 #[test]
 fn a_run_with_any_states_and_edges_is_scrubbed_and_comes_back_after_a_restart() {
-    for rule in ["345/2/4:K30*+1,24", "LifeHistory:S24", "34/2/30H:T30+7,24"] {
+    for rule in [
+        "345/2/4:K30*+1,24",
+        "LifeHistory:S24",
+        "34/2/30H:T30+7,24",
+        "Langtons-Loops:C20,16",
+        "R2,C4,S5-9,B6-8:T30,24",
+    ] {
         let folder = tempfile::tempdir().unwrap();
         let mut game =
             Game::launch(&["--paused", "--rule", rule, "--seed", "1"], Some(folder.path()));
@@ -215,15 +221,16 @@ fn explain_mode_foretells_what_each_cell_does() {
     {
         let game = Game::with(pattern.clone());
         let next = naive::step(&pattern);
-        let (_, fate_of) = game.grid().forecast();
-        for cell in Area::of_cell(Pos::ORIGIN).grown(7).positions() {
-            let fate = fate_of(cell).0;
+        let area = Area::of_cell(Pos::ORIGIN).grown(7);
+        let forecast = game.grid().forecast(area);
+        for cell in area.positions() {
+            let fate = forecast.fate_of(cell).0;
             assert_eq!(
                 matches!(fate, CellFate::Born | CellFate::Survives),
                 next.live().contains(cell),
                 "{cell:?}"
             );
-            let is_dying = pattern.planes().extra.has_dying_cells()
+            let is_dying = pattern.planes().extra.has_numbered_states()
                 && game.grid().present().state_at(cell).number() > 1;
             assert_eq!(fate == CellFate::Fades, is_dying);
         }
@@ -250,7 +257,10 @@ fn the_board_page_sets_neighbours_history_and_the_surface_and_the_pencil_takes_a
     assert_eq!(ruleset(&window), "B3/S23HHistory:K100,60*");
     press(&mut window, "State to draw, and brush size");
     press(&mut window, "Barrier (state 6)");
-    assert_eq!(window.state().get::<Editor>().brush.state_under(RuleFamily::History).number(), 6);
+    assert_eq!(
+        window.state().get::<Editor>().brush.state_under("LifeHistory".parse().unwrap()).number(),
+        6
+    );
     press(&mut window, "Choose the surface");
     press(&mut window, "Sphere");
     assert_eq!(ruleset(&window), "B3/S23HHistory:S100");

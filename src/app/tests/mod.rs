@@ -39,6 +39,7 @@ mod sharing;
 mod stale;
 mod stored_versions;
 mod storing;
+mod tables;
 mod tour;
 mod warp;
 mod ways_out;

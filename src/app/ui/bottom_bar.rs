@@ -146,7 +146,7 @@ fn speed_controls(ui: &mut Ui, app: &mut AppAccess) {
                     "Every generation is worked out in turn. At high speeds a shortcut takes over if it can"
                 }
                 Some(_) => {
-                    "Every generation is worked out in turn. The HashLife shortcut needs an endless board, two states, and a background that does not flash"
+                    "Every generation is worked out in turn. The HashLife shortcut needs an endless board, a range of 1, and a background that does not flash"
                 }
             },
         ),
@@ -226,9 +226,10 @@ fn counters(ui: &mut Ui, app: &mut AppAccess) {
     let (generation_text, generation_width) = counter_text_and_width(generation.into(), spare);
     let (text, width) =
         counter_text_and_width(grid.population(), spare + COUNTER_WIDTH - generation_width);
-    let (caption, noun) = match grid.ruleset().rule.family.is_generations() {
-        true => ("live or dying", "live or dying cell"),
-        false => ("live cells", "live cell"),
+    let (caption, noun) = match grid.ruleset().rule {
+        rule if rule.has_dying_states() => ("live or dying", "live or dying cell"),
+        rule if rule.counts_extra_states() => ("cells", "cell"),
+        _ => ("live cells", "live cell"),
     };
     captioned_value(ui, width, Align::Max, [&text, caption], Sense::hover())
         .on_hover_text(counted(grid.population(), noun));

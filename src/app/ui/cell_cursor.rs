@@ -162,7 +162,8 @@ impl CellCursor {
 /// Tells a screen reader about the cursor's cell and about the whole board.
 fn describe(response: &Response, cell: Pos, app: &AppAccess) {
     response.widget_info(|| {
-        let state = if app.grid().present().is_alive(cell) { "alive" } else { "empty" };
+        let board = app.grid().present();
+        let state = board.ruleset().rule.state_name(board.state_at(cell).number()).to_lowercase();
         let label = format!("Board, cell {}, {}: {state}", cell.x, cell.y);
         WidgetInfo::labeled(WidgetType::Image, true, label)
     });

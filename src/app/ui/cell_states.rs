@@ -1,27 +1,23 @@
 //! Names and swatches for cell states, and the picker for the state that the brush draws.
 
-use bevy_egui::egui::{DragValue, Pos2, Rect, Ui, Vec2};
+use bevy_egui::egui::{DragValue, Label, Pos2, Rect, ScrollArea, Ui, Vec2};
 
 use super::{app_access::AppAccess, controls::DRAW, style::to_egui_colour, widgets};
 use crate::{
     app::{edit::Editor, request::Request, view::VisibleCells},
-    life::{CellState, RuleFamily},
+    life::{CellState, Rule},
     picture::{Palette, Texel},
 };
 
-/// States beyond this many have no swatch, and are chosen by number.
-const MAX_SWATCHES: u32 = 8;
+const SWATCHES_IN_A_ROW: usize = 6;
+/// With more states than this, one can also be chosen by its number.
+const MAX_STATES_WITHOUT_FIELD: u8 = 8;
 
-pub fn state_name(state: u8, family: RuleFamily) -> &'static str {
-    match state {
-        0 => "Empty",
-        1 => "Alive",
-        _ if family.is_generations() => "Dying",
-        2 => "Has been alive",
-        3 => "Marked and alive",
-        4 => "Marked and dead",
-        5 => "Alive from the start",
-        _ => "Barrier",
+/// Returns a state's name with its number.
+pub fn label(rule: Rule, state: u8) -> String {
+    match rule.state_name(state) {
+        name if name == format!("State {state}") => name,
+        name => format!("{name} (state {state})"),
     }
 }
 
@@ -52,33 +48,37 @@ pub fn paint_swatch(ui: &Ui, button: Rect, state: CellState, palette: &Palette) 
 }
 
 pub fn show_picker(ui: &mut Ui, app: &mut AppAccess) {
-    let family = app.grid().ruleset().rule.family;
-    let current = app.get::<Editor>().brush.state_under(family).number();
+    let rule = app.grid().ruleset().rule;
+    let current = app.get::<Editor>().brush.state_under(rule).number();
+    let last = (rule.state_count() - 1) as u8;
     let mut chosen = None;
-    let last = (family.state_count() - 1) as u8;
-    for number in 1..=last.min(MAX_SWATCHES as u8) {
-        let button = widgets::icon_button(ui, "", number == current);
-        let state = family.cell_state(number.into()).unwrap_or(CellState::ALIVE);
-        paint_swatch(ui, button.rect, state, &app.get::<VisibleCells>().palette);
-        if widgets::with_name(
-            button,
-            &format!("{} (state {number})", state_name(number, family)),
-            "",
-        )
-        .clicked()
+    ScrollArea::vertical().max_height(180.0).show(ui, |ui| {
+        for numbers in Vec::from_iter(1..=last).chunks(SWATCHES_IN_A_ROW) {
+            widgets::icon_row(ui, |ui| {
+                for &number in numbers {
+                    let button = widgets::icon_button(ui, "", number == current);
+                    let state = rule.cell_state(number.into()).unwrap_or(CellState::ALIVE);
+                    paint_swatch(ui, button.rect, state, &app.get::<VisibleCells>().palette);
+                    if widgets::with_name(button, &label(rule, number), "").clicked() {
+                        chosen = Some(number);
+                    }
+                }
+            });
+        }
+    });
+    widgets::icon_row(ui, |ui| {
+        let mut number = current;
+        if last > MAX_STATES_WITHOUT_FIELD
+            && ui.add(DragValue::new(&mut number).range(1..=last).prefix("state ")).changed()
         {
             chosen = Some(number);
         }
-    }
-    if u32::from(last) > MAX_SWATCHES {
-        let mut number = current;
-        if ui.add(DragValue::new(&mut number).range(1..=last).prefix("state ")).changed() {
-            chosen = Some(number);
-        }
-    }
-    widgets::fixed_width(ui, 140.0, |ui| ui.weak(format!("  {}", state_name(current, family))));
-    if let Some(state) = chosen.and_then(|number| family.cell_state(number.into())) {
-        app.change(move |editor: &mut Editor| editor.brush.state = state);
+        widgets::fixed_width(ui, 170.0, |ui| {
+            ui.add(Label::new(format!(" {}", rule.state_name(current))).truncate())
+        });
+    });
+    if let Some(state) = chosen.and_then(|number| rule.cell_state(number.into())) {
+        app.change(move |editor: &mut Editor| editor.brush.state = Some(state));
         (DRAW.perform)(app);
     }
 }

@@ -8,14 +8,21 @@ use bevy_egui::egui::{
     Ui, WidgetInfo, WidgetType, vec2,
 };
 
-use super::{app_access::AppAccess, canvas::Canvas, controls, style::Colours, widgets};
+use super::{
+    app_access::AppAccess,
+    canvas::Canvas,
+    controls,
+    style::{Colours, to_egui_colour},
+    widgets,
+};
 use crate::{
-    analysis::{CellFate, RuleExplainer},
+    analysis::{CellFate, legend},
     app::{
         insight::explain::{ExplainMode, ExplainStage, LEGIBLE_ZOOM},
         simulation::Playback,
+        view::VisibleCells,
     },
-    life::{Area, Pos},
+    life::{Area, NEIGHBOURS, Offset, Pos, Ruleset},
     text::with_commas,
 };
 
@@ -24,7 +31,6 @@ const MAX_STAGED_SPEED: f64 = 3.0;
 
 /// The key to the symbols, with the number of cells in view that have each fate.
 pub struct Legend {
-    explainer: RuleExplainer,
     /// The number of cells with each fate, or `None` if the cells are too small for symbols.
     counts: Option<HashMap<CellFate, u64>>,
     stage: Option<ExplainStage>,
@@ -42,7 +48,6 @@ pub fn draw(
     if !explain.is_on {
         return None;
     }
-    let (explainer, fate_of) = grid.forecast();
     let playback = app.get::<Playback>();
     let is_slow = !playback.is_playing() || playback.speed().per_second() <= MAX_STAGED_SPEED;
     let stage = explain.stage(playback).filter(|_| is_slow);
@@ -57,17 +62,22 @@ pub fn draw(
     let symbol_scale = canvas.viewport.lattice.row_height() as f32;
     let square = |cell| canvas.rect_of(Area::of_cell(cell)).scale_from_center(symbol_scale);
 
+    let forecast = grid.forecast(legible_area.unwrap_or(Area::of_cell(Pos::ORIGIN)));
     let mut counts: HashMap<CellFate, u64> = HashMap::new();
     let in_view = |&cell: &Pos| canvas.rect.intersects(square(cell));
     for cell in legible_area.into_iter().flat_map(Area::positions).filter(in_view) {
-        let (fate, neighbours) = fate_of(cell);
+        let (fate, number) = forecast.fate_of(cell);
         *counts.entry(fate).or_default() += 1;
         let emphasis = match stage {
             Some((ExplainStage::ApplyChanges, _)) => continue,
             Some((ExplainStage::ShowFates, progress)) => (4.0 * progress).min(1.0),
             None => 0.0,
         };
-        if fate != CellFate::StaysDead || neighbours > 0 {
+        if fate == CellFate::Changes {
+            let colour =
+                to_egui_colour(app.get::<VisibleCells>().palette.colour_of_state(number as u8));
+            draw_dot(&canvas.painter, square(cell), colour, emphasis, colours);
+        } else if fate != CellFate::Stays && (fate != CellFate::StaysDead || number > 0) {
             // A live cell is covered by a plain backing for its symbol. The backing fades out under
             // the cells that are about to die.
             if grid.present().is_alive(cell) {
@@ -77,8 +87,7 @@ pub fn draw(
             } else if fate == CellFate::Fades {
                 canvas.fill_cell(cell, 0.0, colours.faded(colours.background, 0.85));
             }
-            let count =
-                (!matches!(fate, CellFate::Fades | CellFate::Barrier)).then_some(neighbours);
+            let count = (!matches!(fate, CellFate::Fades | CellFate::Barrier)).then_some(number);
             draw_symbol(&canvas.painter, square(cell), fate, count, emphasis, colours);
         }
     }
@@ -86,32 +95,35 @@ pub fn draw(
     if let Some(cell) =
         hovered.filter(|&cell| legible_area.is_some() && edges.area().contains(cell))
     {
-        for neighbour in grid
-            .ruleset()
-            .rule
-            .neighbourhood
-            .offsets()
-            .filter_map(|offset| edges.resolve(cell + offset))
-        {
-            canvas.outline_cell(neighbour, 0.75, 1.5, colours.text);
-        }
+        outline_neighbours(canvas, grid.ruleset(), cell);
         canvas.outline_cell(cell, 1.5, 3.0, colours.accent);
-        let (fate, neighbours) = fate_of(cell);
         let around = canvas.rect_of(Area::of_cell(cell).grown(1));
         widgets::caption(
             context,
             colours.card_frame(),
             Align2::LEFT_TOP,
             around.max,
-            &explainer.reason(fate, neighbours),
+            &forecast.reason(cell),
         );
     }
 
-    Some(Legend {
-        explainer,
-        counts: legible_area.map(|_| counts),
-        stage: stage.map(|stage| stage.0),
-    })
+    Some(Legend { counts: legible_area.map(|_| counts), stage: stage.map(|stage| stage.0) })
+}
+
+fn outline_neighbours(canvas: &Canvas, Ruleset { rule, edges }: Ruleset, cell: Pos) {
+    let colours = canvas.colours;
+    let Some(wide) = rule.wide() else {
+        let offsets = NEIGHBOURS.into_iter().filter(|&offset| rule.is_neighbour(offset));
+        let neighbours = offsets.filter_map(|offset| edges.resolve(cell + offset));
+        return neighbours
+            .for_each(|neighbour| canvas.outline_cell(neighbour, 0.75, 1.5, colours.text));
+    };
+    for dy in -rule.range()..=rule.range() {
+        let [left, right] = [-1, 1].map(|side| cell + Offset::new(side * wide.half_width(dy), dy));
+        for row in edges.resolve_area(Area::spanning(left, right)) {
+            canvas.painter.rect_filled(canvas.rect_of(row), 0, colours.faded(colours.accent, 0.2));
+        }
+    }
 }
 
 impl Legend {
@@ -130,7 +142,7 @@ impl Legend {
             }
             (_, None) => ui.weak("What happens next, to the cells in view"),
         };
-        for (fate, name, condition) in self.explainer.legend() {
+        for (fate, name, condition) in legend(app.grid().present()) {
             ui.horizontal(|ui| {
                 let (rect, _) = ui.allocate_exact_size(vec2(30.0, 30.0), Sense::hover());
                 draw_symbol(ui.painter(), rect, fate, None, 0.0, colours);
@@ -162,7 +174,7 @@ pub fn show_short_key(ui: &mut Ui, app: &AppAccess) {
         ui.spacing_mut().interact_size.y = SIDE;
         ui.spacing_mut().item_spacing.y = 2.0;
         ui.horizontal_wrapped(|ui| {
-            for (fate, name, condition) in RuleExplainer::new(app.grid().present()).legend() {
+            for (fate, name, condition) in legend(app.grid().present()) {
                 let text = ui.painter().layout_no_wrap(
                     name.into(),
                     FontId::proportional(12.0),
@@ -188,6 +200,13 @@ pub fn show_short_key(ui: &mut Ui, app: &AppAccess) {
             }
         });
     });
+}
+
+/// Draws the symbol of a cell that a table changes, in the `colour` of its next state.
+fn draw_dot(painter: &Painter, cell: Rect, colour: Color32, emphasis: f32, colours: Colours) {
+    let radius = (0.2 + 0.1 * emphasis) * cell.width();
+    painter.circle_filled(cell.center(), radius + 3.0, colours.background);
+    painter.circle(cell.center(), radius, colour, Stroke::new(1.5, colours.text));
 }
 
 /// Draws a fate's symbol. Each fate has its own shape, so that colour is never the only clue.
@@ -241,11 +260,13 @@ fn draw_symbol(
             let dash = Rect::from_center_size(middle, vec2(0.4, 0.11) * side);
             painter.rect(dash, 2, colours.text, Stroke::new(1.0, DARK_TEXT), StrokeKind::Outside);
         }
-        CellFate::Barrier => {}
+        CellFate::Changes => draw_dot(painter, cell, colours.accent, emphasis, colours),
+        CellFate::Barrier | CellFate::Stays => {}
         CellFate::StaysDead => text_colour = colours.weak.gamma_multiply(1.0 - 0.7 * emphasis),
     }
     if let Some(count) = count {
-        let font = FontId::monospace((0.42 * side).round().max(9.0));
+        let digits = count.max(1).ilog10() as f32 + 1.0;
+        let font = FontId::monospace((0.42 * side).round().max(9.0).min(1.4 * side / digits));
         painter.text(
             middle + vec2(0.0, text_offset * side),
             Align2::CENTER_CENTER,

@@ -254,7 +254,12 @@ fn puzzle_button(
             app.settings.theme(),
             picture,
             Some(board.bounds),
-            board.live.iter().chain(puzzle.wanted.iter()).take(MAX_THUMBNAIL_CELLS),
+            board
+                .live
+                .iter()
+                .chain(board.wire.iter())
+                .chain(puzzle.wanted.iter())
+                .take(MAX_THUMBNAIL_CELLS),
         );
         for (area, colour) in
             [(Some(puzzle.build_area), colours.accent), (board.target, colours.weak)]

@@ -33,10 +33,12 @@ pub fn draw(canvas: &Canvas, attempt: &PuzzleAttempt, app: &AppAccess, hovered: 
         canvas.highlight_area(puzzle.build_area, 0.07);
         // Once there are cells, the caption would only be in the way of a stamp's arrow.
         if attempt.placed.is_empty() {
-            draw_caption(puzzle.build_area, "Place cells here", colours.accent);
+            let text =
+                if puzzle.rule.is_wireworld() { "Lay wire here" } else { "Place cells here" };
+            draw_caption(puzzle.build_area, text, colours.accent);
         }
         // Among the puzzle's own cells, the player's could not be found again.
-        if !puzzle.board.live.within(puzzle.build_area).is_empty() {
+        if !puzzle.board.live.within(puzzle.build_area).is_empty() || puzzle.rule.is_wireworld() {
             attempt
                 .placed
                 .iter()

@@ -71,9 +71,9 @@ fn status_parts(app: &AppAccess, hovered: Option<Pos>) -> Vec<String> {
         let state = if envelope.is_out_of_memory { "full at" } else { "up to" };
         format!("envelope {state} generation {}", with_commas(generation))
     });
-    let family = grid.ruleset().rule.family;
-    let state =
-        hovered.map(|cell| grid.present().state_at(cell).number()).filter(|&state| state > 1);
+    let own_rule = grid.ruleset().rule;
+    let state = hovered.map(|cell| grid.present().state_at(cell).number());
+    let state = state.filter(|&state| state > u8::from(own_rule.table().is_none()));
     let parts = [
         rule,
         surface.map(|surface| surface.name().into()),
@@ -81,9 +81,7 @@ fn status_parts(app: &AppAccess, hovered: Option<Pos>) -> Vec<String> {
         stamp.or(selection),
         moved.map(|Offset { dx, dy }| format!("moved {dx:+}, {dy:+}")),
         hovered.map(|Pos { x, y }| format!("x {x:<4} y {y:<4}")),
-        state.map(|state| {
-            format!("{} (state {state})", cell_states::state_name(state, family).to_lowercase())
-        }),
+        state.map(|state| cell_states::label(own_rule, state).to_lowercase()),
         envelope_progress,
     ];
     parts.into_iter().flatten().collect()

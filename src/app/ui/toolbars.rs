@@ -21,7 +21,7 @@ use crate::{
         request::Request,
         view::VisibleCells,
     },
-    life::{Lattice, RuleFamily, Symmetry},
+    life::{Lattice, Symmetry},
 };
 
 const BRUSH: &str = "Brush size";
@@ -176,9 +176,9 @@ pub fn is_flyout_open(context: &Context) -> bool {
 /// Shows the brush's button. Under a rule with more than two states, it shows the state to draw.
 fn brush_button(ui: &mut Ui, has_symmetries: bool, app: &mut AppAccess) {
     let brush = &app.get::<Editor>().brush;
-    let family = app.grid().ruleset().rule.family;
+    let rule = app.grid().ruleset().rule;
     let width = brush.width;
-    let has_extra_states = family != RuleFamily::TwoState;
+    let has_extra_states = rule.has_extra_states() && !app.is_lesson();
     let is_symmetric = has_symmetries && brush.symmetry != Symmetry::None;
     let (icon, name) = if has_extra_states {
         ("", "State to draw, and brush size")
@@ -194,13 +194,13 @@ fn brush_button(ui: &mut Ui, has_symmetries: bool, app: &mut AppAccess) {
         cell_states::paint_swatch(
             ui,
             button.rect,
-            brush.state_under(family),
+            brush.state_under(rule),
             &app.get::<VisibleCells>().palette,
         );
     }
     flyout(&button, BRUSH, PopupCloseBehavior::CloseOnClickOutside, |ui| {
         if has_extra_states {
-            widgets::icon_row(ui, |ui| cell_states::show_picker(ui, app));
+            cell_states::show_picker(ui, app);
         }
         widgets::icon_row(ui, |ui| {
             ui.weak("Brush  ");

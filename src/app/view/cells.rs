@@ -8,8 +8,8 @@
 //! 2. [`update_alive_components`] inserts `Alive` when a cell is born, and removes it when it dies.
 //! 3. [`animate_sprites`] gives each sprite its size, colour and position.
 //!
-//! A sprite outlives its cell. Without `Alive`, it is a fading trail, or a dying cell under a
-//! Generations rule.
+//! A sprite outlives its cell. Without `Alive`, it is a fading trail, or a cell in one of the further
+//! states that some rules have, such as a dying cell or WireWorld's wire.
 
 use bevy::{camera::visibility::NoFrustumCulling, platform::collections::HashSet, prelude::*};
 

@@ -11,7 +11,7 @@ use crate::{
         settings::Settings,
         simulation::{BoardShown, Grid, Playback},
     },
-    life::{Area, Pos, RuleFamily},
+    life::{Area, Pos, Rule},
     picture::{Palette, Texel, TexelMap, TexelRect, Theme},
 };
 
@@ -48,7 +48,6 @@ pub struct VisibleCells {
     last_reading: Option<Reading>,
     /// The theme, the trail length, the glow and the oldest age that `palette` was made from.
     palette_inputs: (&'static Theme, u8, u8, u8),
-    family: RuleFamily,
     /// When the view last switched between sprites and the far view.
     last_switched_at: Duration,
 }
@@ -78,7 +77,6 @@ impl Default for VisibleCells {
             has_jumped: false,
             last_reading: None,
             palette_inputs,
-            family: RuleFamily::TwoState,
             last_switched_at: Duration::ZERO,
         }
     }
@@ -100,7 +98,7 @@ impl VisibleCells {
         self.texels.get(cell).filter(|_| !self.uses_far_view)
     }
 
-    /// Returns the cells that need a sprite: the live, the dying and the trails.
+    /// Returns the cells that need a sprite: those of the population, and the trails.
     ///
     /// This is not for the far view, in which a texel may cover many cells.
     pub(super) fn drawn_cells(&self) -> impl Iterator<Item = (Pos, Texel)> {
@@ -131,17 +129,16 @@ impl VisibleCells {
         }
     }
 
-    /// Rebuilds the palette if the theme, the effects or the rule's family have changed.
-    fn update_palette(&mut self, settings: &Settings, family: RuleFamily) {
+    /// Rebuilds the palette if the theme, the effects or the rule have changed.
+    fn update_palette(&mut self, settings: &Settings, rule: Rule) {
         let trail = if self.hides_effects || self.hides_trails { 0 } else { settings.trail() };
         let glow = if self.hides_effects { 0 } else { settings.glow };
         let oldest = if self.keeps_cells_bright { 2 } else { Palette::OLD_AGE };
         let palette_inputs = (settings.theme(), trail, glow, oldest);
-        if (palette_inputs, family) != (self.palette_inputs, self.family) {
+        if (palette_inputs, rule) != (self.palette_inputs, self.palette.rule()) {
             self.palette_inputs = palette_inputs;
-            self.family = family;
             self.has_changed = true;
-            self.palette = self.two_state_palette().for_family(family);
+            self.palette = self.two_state_palette().for_rule(rule);
         }
     }
 
@@ -219,6 +216,6 @@ pub fn update_visible_cells(
         visible.last_reading = Some(now);
         visible.is_pattern_out_of_view = grid.population() > 0 && visible.texels.is_blank();
     }
-    visible.update_palette(&settings, grid.ruleset().rule.family);
+    visible.update_palette(&settings, grid.ruleset().rule);
     visible.choose_sprites_or_far_view(&view, &playback, now.at);
 }

@@ -18,7 +18,6 @@ use rand::TryRng;
 
 use super::{CliError, print, print_json, print_message, signals, with_progress};
 use crate::{
-    formats::RuleOverride,
     life::{CatagolueSoup, Edges, Rule, Ruleset, SoupNameError, SoupSymmetry},
     progress::Progress,
     search::{Search, SearchError, SoupResult, Tally},
@@ -43,7 +42,7 @@ pub struct SearchArgs {
     symmetry: SoupSymmetry,
     /// A rule of two states, such as B36/S23 or HighLife [default: Life]
     #[arg(long, value_name = "R")]
-    rule: Option<RuleOverride>,
+    rule: Option<Ruleset>,
     /// [default: one per core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -68,8 +67,7 @@ struct Batch {
 }
 
 pub fn execute(args: SearchArgs) -> Result<(), CliError> {
-    let Ruleset { rule, edges } =
-        args.rule.map(|rule| rule.to_ruleset(Edges::OPEN)).unwrap_or_default();
+    let Ruleset { rule, edges } = args.rule.unwrap_or_default();
     if edges != Edges::OPEN {
         return Err(CliError::Usage(
             "soups are searched on the open plane, so --rule takes no edges",

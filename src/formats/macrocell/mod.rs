@@ -4,11 +4,11 @@
 //! other node is its level and the numbers of its four children, where 0 is empty. With more than
 //! two states, a node of level 1 holds four cell states instead.
 //!
-//! A two-state pattern is read and written as a tree, without being expanded into tiles.
+//! A pattern is read and written as a tree, without being expanded into tiles.
 
 mod write;
 
-pub use write::{write_multi_state_nodes, write_nodes};
+pub use write::write_nodes;
 
 use super::{
     DocumentPart,
@@ -19,9 +19,12 @@ use super::{
     lines::{Line, Lines},
 };
 use crate::life::{
-    self, BitPlanes, CellState, LimitError, MemoryLimit, RuleFamily, TileRows, Tree,
-    hashlife::store::{EMPTY, NodeStore, SquareId},
-    tree::square::{LEAF_LEVEL, Leaf, TILE_LEVEL},
+    CellStore, LimitError, MemoryLimit, Rule, Tree,
+    hashlife::{
+        StateLeaf, TileConversion,
+        store::{EMPTY, NodeStore, SquareId},
+    },
+    tree::square::{Leaf, TILE_LEVEL},
 };
 
 /// The level of the file's own leaves, which are 8 x 8.
@@ -82,11 +85,11 @@ impl FileNode {
     }
 }
 
-/// The file's nodes, reduced to one bit plane. Every plane reads every line.
-struct PlaneReader {
-    /// The index of the plane's bit in a [`CellState`].
-    bit: usize,
-    store: NodeStore,
+/// The nodes that have been read.
+struct NodeReader<L> {
+    /// The rule that gives the states their meaning.
+    rule: Rule,
+    store: NodeStore<L>,
     nodes: Vec<FileNode>,
 }
 
@@ -94,159 +97,109 @@ pub fn read<'a>(
     builder: &mut DocumentBuilder,
     lines: Lines<'a>,
 ) -> Result<TextSpan<'a>, ReadError> {
-    let mut planes: Vec<PlaneReader> = Vec::new();
     let mut body = BodyLines::after_header(MacrocellGrammar, lines)?;
-    for item in &mut body {
-        let (line, role) = item?;
-        if role == LineRole::Comment {
-            builder.read_comment(line)?;
-        }
-        if !role.is_cell_data() {
-            continue;
-        }
-        let text = normalise(line.text);
-        let family = builder.family();
-        if planes.is_empty() {
-            let new = |bit| PlaneReader { bit, store: NodeStore::default(), nodes: Vec::new() };
-            planes.extend(family.all_planes().map(new));
-        }
-        let mut memory = 0;
-        for plane in &mut planes {
-            plane.read(&text, family).map_err(|kind| line.error(kind))?;
-            memory += u128::from(plane.store.memory()) + size_of_val(&plane.nodes[..]) as u128;
-        }
-        builder.memory_limit().check_working(memory)?;
-    }
-
-    let root_and_earlier = planes.first().and_then(|plane| plane.nodes.split_last());
-    if root_and_earlier.is_some_and(|(_, earlier)| earlier.iter().any(|node| !node.is_used)) {
-        builder.warn("some nodes are no part of the last one, so the pattern may be cut off");
-        builder.note_unread(DocumentPart::OtherText);
-    }
-    let mut trees = vec![Tree::default(); planes.last().map_or(1, |plane| plane.bit + 1)];
-    for plane in planes {
-        let bit = plane.bit;
-        trees[bit] = plane.into_tree(builder.memory_limit())?;
-    }
-    place(builder, trees)?;
+    // The comments above the first node name the rule, which decides how nodes are stored.
+    let first = next_node(builder, &mut body)?;
+    let tree = match builder.rule_of_states().has_extra_states() {
+        true => read_nodes::<StateLeaf>(builder, first, &mut body),
+        false => read_nodes::<Leaf>(builder, first, &mut body),
+    };
+    builder.place_absolute(CellStore::Tree(tree?));
     Ok(body.span)
 }
 
-/// Stores the cells, given one tree for each plane. A board's tree holds only live cells, so a
-/// pattern with any other state must be expanded into tiles.
-fn place(builder: &mut DocumentBuilder, mut trees: Vec<Tree>) -> Result<(), LimitError> {
-    let is_empty = |tree: &Tree| tree.root().is_empty();
-    let has_extra_states = !trees[1..].iter().all(is_empty);
-    let family = builder.effective_ruleset().rule.family;
-    if has_extra_states && family == RuleFamily::TwoState {
-        builder.note_dropped_states();
-    } else if has_extra_states {
-        let tiles = trees.iter().map(Tree::tile_count).max().unwrap_or(0);
-        let planes = builder.family().extra_planes().len() as u128 + 1;
-        match builder.memory_limit().check_tiles(u128::from(tiles) * planes) {
-            Ok(()) => {
-                let planes = trees.iter().map(|tree| tree.cells_within(life::Area::WORLD));
-                builder.place_absolute(BitPlanes::from_iter(planes).into());
-                return Ok(());
-            }
-            Err(_)
-                if is_empty(&trees[CellState::BARRIER_PLANE])
-                    && builder.try_drop_history_family() =>
-            {
-                builder.note_unread(DocumentPart::Marks);
-                builder.warn(
-                    "with its History marks the pattern would not fit in memory, \
-                     so they were left out",
-                );
-            }
-            Err(error) => return Err(error),
+/// Returns the next line that has a node, and reads the comments before it.
+fn next_node<'a>(
+    builder: &mut DocumentBuilder,
+    body: &mut BodyLines<'a, MacrocellGrammar>,
+) -> Result<Option<Line<'a>>, ReadError> {
+    for item in body {
+        match item? {
+            (line, LineRole::Comment) => builder.read_comment(line)?,
+            (line, role) if role.is_cell_data() => return Ok(Some(line)),
+            _ => {}
         }
     }
-    builder.place_absolute(life::CellStore::Tree(trees.swap_remove(0)));
-    Ok(())
+    Ok(None)
 }
 
-impl PlaneReader {
-    fn read(&mut self, text: &str, family: RuleFamily) -> Result<(), ReadErrorKind> {
-        let node = if text.starts_with(LEAF_SYMBOLS) {
-            let leaf = read_leaf(text)?;
-            FileNode::new(
-                FILE_LEAF_LEVEL,
-                if self.bit == 0 { self.store.add_leaf(&leaf) } else { EMPTY },
-            )
-        } else {
-            let has_bit = |state| {
-                let cell_state = family
-                    .cell_state(state)
-                    .ok_or_else(|| ReadErrorKind::no_such_state(state, family))?;
-                Ok(cell_state.has_plane(self.bit))
-            };
-            read_node(text, &mut self.nodes, &mut self.store, has_bit)?
-        };
-        self.nodes.push(node);
-        Ok(())
-    }
-
-    fn into_tree(self, limit: MemoryLimit) -> Result<Tree, LimitError> {
-        let Self { mut store, mut nodes, .. } = self;
-        let mut root = nodes.pop().unwrap_or(FileNode::new(TILE_LEVEL, EMPTY));
-        if root.level < TILE_LEVEL {
-            // A root that is smaller than a tile is centred in one.
-            let mut rows = TileRows::EMPTY;
-            let margin = 32 - (1 << (root.level - 1));
-            for (y, &row) in store.leaf(root.id).iter().enumerate() {
-                rows[y + margin] = u64::from(row) << margin;
-            }
-            root = FileNode::new(TILE_LEVEL, store.add_tile(&rows));
-        }
-        let padded = store.padded(root.id, root.level);
-        store.export(padded, root.level + 1, limit)
-    }
-}
-
-/// Parses a leaf such as `.*$..*$***$`.
-fn read_leaf(text: &str) -> Result<Leaf, ReadErrorKind> {
-    let mut leaf = [0; 32];
-    let (mut x, mut y) = (0, 0);
-    for byte in text.bytes() {
-        match byte {
-            b'$' => (x, y) = (0, y + 1),
-            b'.' | b'*' if x < 8 && y < 8 => {
-                leaf[y] |= u32::from(byte == b'*') << x;
-                x += 1;
-            }
-            _ => return Err(ReadErrorKind::unexpected("a leaf node of at most 8 x 8 cells", text)),
-        }
-    }
-    Ok(leaf)
-}
-
-/// Parses a node that is not a leaf. `has_bit` says whether a cell state is set in this plane.
-fn read_node(
-    text: &str,
-    nodes: &mut [FileNode],
-    store: &mut NodeStore,
-    has_bit: impl Fn(u64) -> Result<bool, ReadErrorKind>,
-) -> Result<FileNode, ReadErrorKind> {
-    let numbers: Option<Vec<u64>> =
-        text.split_whitespace().take(6).map(|word| word.parse().ok()).collect();
-    let Some(&[level @ (1..), nw, ne, sw, se]) = numbers.as_deref() else {
-        return Err(ReadErrorKind::unexpected("a node: its level and four children", text));
+fn read_nodes<'a, L: TileConversion>(
+    builder: &mut DocumentBuilder,
+    mut next: Option<Line<'a>>,
+    body: &mut BodyLines<'a, MacrocellGrammar>,
+) -> Result<Tree, ReadError> {
+    let mut reader = NodeReader::<L> {
+        rule: builder.rule_of_states(),
+        store: NodeStore::default(),
+        nodes: Vec::new(),
     };
-    let level = u8::try_from(level)
-        .ok()
-        .filter(|&level| level <= MAX_LEVEL)
-        .ok_or(LimitError::Coordinates)?;
-
-    let mut quarters = [EMPTY; 4];
-    for (quarter, node) in quarters.iter_mut().zip([nw, ne, sw, se]).filter(|&(_, node)| node != 0)
-    {
-        *quarter = if level == 1 {
-            let mut cell = [0; 32];
-            cell[0] = has_bit(node)?.into();
-            store.add_leaf(&cell)
+    while let Some(line) = next {
+        let text = normalise(line.text);
+        let node = if text.starts_with(LEAF_SYMBOLS) {
+            reader.read_picture(&text)
         } else {
-            let child = usize::try_from(node - 1).ok().and_then(|index| nodes.get_mut(index));
+            reader.read_branch(&text)
+        };
+        reader.nodes.push(node.map_err(|kind| line.error(kind))?);
+        let memory = u128::from(reader.store.memory()) + size_of_val(&reader.nodes[..]) as u128;
+        builder.memory_limit().check_working(memory)?;
+        next = next_node(builder, body)?;
+    }
+    if reader.nodes.iter().rev().skip(1).any(|node| !node.is_used) {
+        builder.warn("some nodes are no part of the last one, so the pattern may be cut off");
+        builder.note_unread(DocumentPart::OtherText);
+    }
+    Ok(reader.into_tree(builder.memory_limit())?)
+}
+
+impl<L: TileConversion> NodeReader<L> {
+    /// Parses a leaf such as `.*$..*$***$`.
+    fn read_picture(&mut self, text: &str) -> Result<FileNode, ReadErrorKind> {
+        let mut rows = [0_u8; 8];
+        let (mut x, mut y) = (0, 0);
+        for byte in text.bytes() {
+            match byte {
+                b'$' => (x, y) = (0, y + 1),
+                b'.' | b'*' if x < 8 && y < 8 => {
+                    rows[y] |= u8::from(byte == b'*') << x;
+                    x += 1;
+                }
+                _ => {
+                    return Err(ReadErrorKind::unexpected(
+                        "a leaf node of at most 8 x 8 cells",
+                        text,
+                    ));
+                }
+            }
+        }
+        let id = self.store.add_cells(FILE_LEAF_LEVEL, [0, 0], &|x, y| rows[y] >> x & 1);
+        Ok(FileNode::new(FILE_LEAF_LEVEL, id))
+    }
+
+    /// Parses a node that is not a picture.
+    fn read_branch(&mut self, text: &str) -> Result<FileNode, ReadErrorKind> {
+        let numbers: Option<Vec<u64>> =
+            text.split_whitespace().take(6).map(|word| word.parse().ok()).collect();
+        let Some(&[level @ (1..), nw, ne, sw, se]) = numbers.as_deref() else {
+            return Err(ReadErrorKind::unexpected("a node: its level and four children", text));
+        };
+        let children = [nw, ne, sw, se];
+        let level = u8::try_from(level)
+            .ok()
+            .filter(|&level| level <= MAX_LEVEL)
+            .ok_or(LimitError::Coordinates)?;
+        if level == 1 {
+            return match children.into_iter().find(|&state| self.rule.cell_state(state).is_none()) {
+                Some(state) => Err(ReadErrorKind::no_such_state(state, self.rule)),
+                None => Ok(FileNode::new(
+                    1,
+                    self.store.add_cells(1, [0, 0], &|x, y| children[2 * y + x] as u8),
+                )),
+            };
+        }
+        let mut quarters = [EMPTY; 4];
+        for (quarter, node) in quarters.iter_mut().zip(children).filter(|&(_, node)| node != 0) {
+            let child = usize::try_from(node - 1).ok().and_then(|index| self.nodes.get_mut(index));
             let child = child.ok_or(ReadErrorKind::UndefinedNode(node))?;
             if child.level != level - 1 {
                 return Err(ReadErrorKind::WrongLevel {
@@ -256,18 +209,39 @@ fn read_node(
                 });
             }
             child.is_used = true;
-            child.id
-        };
-    }
-    if level > LEAF_LEVEL {
-        return Ok(FileNode::new(level, store.join(level, quarters)));
-    }
-    let mut leaf = [0; 32];
-    let half = 1 << (level - 1);
-    for (corner, quarter) in quarters.into_iter().enumerate() {
-        for (y, row) in store.leaf(quarter)[..half].iter().enumerate() {
-            leaf[y + corner / 2 * half] |= row << (corner % 2 * half);
+            *quarter = child.id;
         }
+        Ok(FileNode::new(
+            level,
+            match level > L::LEVEL {
+                true => self.store.join(level, quarters),
+                false => {
+                    self.store.add_leaf(&L::joined(1 << (level - 1), self.store.leaves(quarters)))
+                }
+            },
+        ))
     }
-    Ok(FileNode::new(level, store.add_leaf(&leaf)))
+
+    fn into_tree(self, limit: MemoryLimit) -> Result<Tree, LimitError> {
+        let Self { rule, mut store, mut nodes } = self;
+        let FileNode { mut level, mut id, .. } =
+            nodes.pop().unwrap_or(FileNode::new(TILE_LEVEL, EMPTY));
+        if level <= L::LEVEL {
+            // A root that is no larger than a leaf is centred in a square of four.
+            let (leaf, side) = (*store.leaf(id), 1 << level);
+            let centred = |x: usize, y: usize| match [x, y]
+                .map(|along| along.wrapping_sub(L::SIDE - side / 2))
+            {
+                [x, y] if x < side && y < side => leaf.state_at(x, y),
+                _ => 0,
+            };
+            level = L::LEVEL + 1;
+            id = store.add_cells(level, [0, 0], &centred);
+        }
+        while level <= TILE_LEVEL {
+            id = store.padded(id, level);
+            level += 1;
+        }
+        store.export(id, level, rule, limit)
+    }
 }

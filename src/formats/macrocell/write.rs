@@ -9,23 +9,21 @@ use rustc_hash::FxHashMap;
 
 use super::FILE_LEAF_LEVEL;
 use crate::life::{
-    BitPlanes, CellState, Offset, Pos, TileRows, Tree,
-    tree::square::{self, LEAF_LEVEL, Leaf, SquareKey, SquareParts, TILE_LEVEL, quarter_offset},
+    Pos, Rule, TilePlanes, TileRows, Tree,
+    tree::square::{self, LEAF_LEVEL, Leaf, SquareKey, SquareParts, quarter_offset},
 };
 
-/// Writes the nodes of a two-state pattern, which follow the header and the comments.
-pub fn write_nodes(out: &mut impl Write, tree: &Tree) -> io::Result<()> {
+/// Writes the nodes, which follow the header and the comments.
+pub fn write_nodes(out: &mut impl Write, tree: &Tree, rule: Rule) -> io::Result<()> {
     let (root, level) = tree.central_square();
-    NodeWriter::new(out).write_square(&root, level).map(drop)
-}
-
-/// Writes the nodes of a pattern with more than two states. Its smallest nodes hold four cells
-/// each.
-pub fn write_multi_state_nodes(out: &mut impl Write, planes: &BitPlanes) -> io::Result<()> {
-    let (root, level) = Tree::from_cells(&planes.occupied()).central_square();
-    let half = 1 << (level - 1);
-    let corner = Pos::new(-half, 1 - half);
-    NodeWriter::new(out).write_states(&root, level, corner, &mut planes.state_reader()).map(drop)
+    let lists_states = !rule.is_two_state_life_like();
+    let mut writer = NodeWriter {
+        out,
+        lists_states,
+        by_key: Default::default(),
+        by_content: Default::default(),
+    };
+    writer.write_square(&root, level).map(drop)
 }
 
 /// A node's number in the file, counted from 1. The empty square is 0.
@@ -43,85 +41,51 @@ enum NodeContent {
 /// number.
 struct NodeWriter<'a, W> {
     out: &'a mut W,
+    /// Whether the smallest nodes are four states each, and not pictures.
+    lists_states: bool,
     /// The squares already visited, so that a shared subtree is walked only once.
     by_key: FxHashMap<SquareKey, NodeNumber>,
     /// The nodes already written.
     by_content: FxHashMap<NodeContent, NodeNumber>,
 }
 
-impl<'a, W: Write> NodeWriter<'a, W> {
-    fn new(out: &'a mut W) -> Self {
-        Self { out, by_key: FxHashMap::default(), by_content: FxHashMap::default() }
+impl<W: Write> NodeWriter<'_, W> {
+    fn write_square(&mut self, square: &square::Square, level: u8) -> io::Result<NodeNumber> {
+        let Some(parts) = square.parts() else { return Ok(0) };
+        self.write_once(square.key(), |writer| match parts {
+            SquareParts::Quarters(quarters) => writer.write_branch(level, |writer, corner| {
+                writer.write_square(&quarters[corner], level - 1)
+            }),
+            SquareParts::Leaves(leaves) if !writer.lists_states => writer
+                .write_branch(level, |writer, corner| writer.write_leaf(leaves[corner].as_ref())),
+            _ => {
+                let tile = square.planes();
+                writer.write_states(&tile, &tile.occupied(), level, Pos::ORIGIN)
+            }
+        })
     }
 
-    /// Writes a multi-state square. `occupied` holds its non-empty cells, with the top-left at
-    /// `corner`.
+    /// Writes the part of `tile` that has its top-left cell at `corner`.
     fn write_states(
         &mut self,
-        occupied: &square::Square,
-        level: u8,
-        corner: Pos,
-        state_at: &mut impl FnMut(Pos) -> CellState,
-    ) -> io::Result<NodeNumber> {
-        let position_of = |quarter| corner + quarter_offset(quarter, level);
-        match level {
-            _ if occupied.is_empty() => Ok(0),
-            ..=TILE_LEVEL => {
-                self.write_states_in_tile(&occupied.rows(), level, corner, Offset::ZERO, state_at)
-            }
-            _ => self.write_branch(level, |writer, quarter| {
-                writer.write_states(
-                    &occupied.quarters()[quarter],
-                    level - 1,
-                    position_of(quarter),
-                    state_at,
-                )
-            }),
-        }
-    }
-
-    /// Writes the multi-state square that lies at `offset` from the `corner` of its tile.
-    fn write_states_in_tile(
-        &mut self,
+        tile: &TilePlanes,
         occupied: &TileRows,
         level: u8,
         corner: Pos,
-        offset: Offset,
-        state_at: &mut impl FnMut(Pos) -> CellState,
     ) -> io::Result<NodeNumber> {
         let side = 1 << level;
-        let position_of = |quarter| offset + quarter_offset(quarter, level);
-        let columns = occupied[offset.dy as usize..][..side].iter().fold(0, |all, row| all | row);
+        let corner_of = |quarter| corner + quarter_offset(quarter, level);
+        let columns = occupied[corner.y as usize..][..side].iter().fold(0, |all, row| all | row);
         match level {
-            _ if columns >> offset.dx << (64 - side) == 0 => Ok(0),
-            1 => self.write_node(
-                level,
-                NodeContent::States(
-                    [0, 1, 2, 3].map(|at| state_at(corner + position_of(at)).number()),
-                ),
-            ),
+            _ if columns >> corner.x << (64 - side) == 0 => Ok(0),
+            1 => {
+                let states = [0, 1, 2, 3].map(|quarter| tile.state_at(corner_of(quarter)).number());
+                self.write_node(level, NodeContent::States(states))
+            }
             _ => self.write_branch(level, |writer, quarter| {
-                writer.write_states_in_tile(
-                    occupied,
-                    level - 1,
-                    corner,
-                    position_of(quarter),
-                    state_at,
-                )
+                writer.write_states(tile, occupied, level - 1, corner_of(quarter))
             }),
         }
-    }
-
-    fn write_square(&mut self, square: &square::Square, level: u8) -> io::Result<NodeNumber> {
-        let Some(parts) = square.parts() else { return Ok(0) };
-        self.write_once(square.key(), |writer| writer.write_parts(parts, level))
-    }
-
-    fn write_parts(&mut self, parts: &SquareParts, level: u8) -> io::Result<NodeNumber> {
-        self.write_branch(level, |writer, corner| match parts {
-            SquareParts::Quarters(quarters) => writer.write_square(&quarters[corner], level - 1),
-            SquareParts::Leaves(leaves) => writer.write_leaf(leaves[corner].as_ref()),
-        })
     }
 
     fn write_leaf(&mut self, leaf: Option<&Arc<Leaf>>) -> io::Result<NodeNumber> {

@@ -20,7 +20,7 @@ use super::{
     lines::{Line, Lines},
 };
 use crate::{
-    life::{Pos, RuleFamily, Size},
+    life::{Pos, Size},
     text::{excerpt, with_commas},
 };
 
@@ -75,7 +75,10 @@ pub fn read<'a>(
 
     let mut reader = RunReader::new(builder, Dialect::Rle);
     let mut body = BodyLines::new(
-        RleGrammar { has_begun: true, has_many_states: builder.family() != RuleFamily::TwoState },
+        RleGrammar {
+            has_begun: true,
+            has_many_states: builder.rule_of_states().has_extra_states(),
+        },
         lines,
     );
     let mut is_closed = reader.read(&runs, builder).map_err(|kind| last_line.error(kind))?;

@@ -6,7 +6,7 @@ use crate::{
     formats::{builder::DocumentBuilder, error::ReadErrorKind},
     life::{
         Area, BitPlanesBuilder, COORDINATE_LIMIT, CellRun, CellState, LimitError, Offset, Pos,
-        RuleFamily, Size,
+        Rule, Size,
     },
 };
 
@@ -71,7 +71,7 @@ impl RunReader {
 
     /// Reads the runs in `text`. Returns whether the closing `!` was reached.
     pub fn read(&mut self, text: &str, builder: &DocumentBuilder) -> Result<bool, ReadErrorKind> {
-        let family = builder.family();
+        let rule = builder.rule_of_states();
         const WORLD_SIDE: i64 = 2 * COORDINATE_LIMIT + 1;
         let mut unread = 0;
         while unread < text.len() {
@@ -82,7 +82,7 @@ impl RunReader {
             let Some(&byte) = text.as_bytes().get(index) else { break };
             unread += 1;
             let cell_state = match byte {
-                _ if self.prefix.is_some() => self.read_state(byte, &text[index..], family)?,
+                _ if self.prefix.is_some() => self.read_state(byte, &text[index..], rule)?,
                 b'0'..=b'9' => {
                     let count = self
                         .count
@@ -103,11 +103,11 @@ impl RunReader {
                 b'!' => return Ok(true),
                 b' ' | b'\t' => continue,
                 b'.' => CellState::DEAD,
-                _ if self.is_prefix(byte, family) => {
+                _ if self.is_prefix(byte, rule) => {
                     self.prefix = Some(byte);
                     continue;
                 }
-                _ => self.read_state(byte, &text[index..], family)?,
+                _ => self.read_state(byte, &text[index..], rule)?,
             };
             let length = self.count.take().unwrap_or(1);
             if cell_state != CellState::DEAD && length > 0 {
@@ -176,8 +176,8 @@ impl RunReader {
         if self.dialect == Dialect::MCell { b'a' } else { b'p' }
     }
 
-    fn is_prefix(&self, byte: u8, family: RuleFamily) -> bool {
-        let has_prefixes = self.dialect == Dialect::MCell || family.is_generations();
+    fn is_prefix(&self, byte: u8, rule: Rule) -> bool {
+        let has_prefixes = self.dialect == Dialect::MCell || rule.counts_extra_states();
         has_prefixes && (self.first_prefix()..self.first_prefix() + 10).contains(&byte)
     }
 
@@ -186,33 +186,34 @@ impl RunReader {
         &mut self,
         byte: u8,
         found: &str,
-        family: RuleFamily,
+        rule: Rule,
     ) -> Result<CellState, ReadErrorKind> {
         let prefix = self.prefix.take();
-        let letter = match (byte, family) {
-            (b'A'..=b'X', _) if self.dialect == Dialect::MCell && !family.is_generations() => b'A',
-            (b'A'..=b'X', RuleFamily::Generations(_)) => byte,
+        let letter = match byte {
+            b'A'..=b'X' if self.dialect == Dialect::MCell && !rule.counts_extra_states() => b'A',
+            b'A'..=b'X' if rule.counts_extra_states() => byte,
             _ if prefix.is_some() || self.dialect == Dialect::MCell => {
                 return Err(ReadErrorKind::unexpected("a state from A to X", found));
             }
             // Old files write some live cells as `x`, `y` or `z`.
-            (b'O' | b'*' | b'x' | b'y' | b'z', _) => b'A',
-            (b'A' | b'B', RuleFamily::TwoState) => {
+            b'O' | b'*' | b'x' | b'y' | b'z' => b'A',
+            b'A' | b'B' if !rule.has_extra_states() => {
                 self.seen_a_and_b[usize::from(byte - b'A')] = true;
                 match self.seen_a_and_b {
                     [false, _] => return Ok(CellState::DEAD),
                     [true, has_b] => b'A' + u8::from(has_b),
                 }
             }
-            (b'A'..=b'X', _) | (b'a'..=b'f', RuleFamily::History) => byte.to_ascii_uppercase(),
+            b'A'..=b'X' => byte,
+            b'a'..=b'f' if rule.has_marks() => byte.to_ascii_uppercase(),
             _ => return Err(ReadErrorKind::unexpected("b, o, $, ! or a count", found)),
         };
         let prefix_number = prefix
-            .filter(|_| family.is_generations())
+            .filter(|_| rule.counts_extra_states())
             .map_or(0, |prefix| prefix - self.first_prefix() + 1);
         let state =
             u64::from(prefix_number) * u64::from(STATES_PER_PREFIX) + u64::from(letter - b'A' + 1);
         let symbol = || String::from_iter(prefix.into_iter().chain([letter]).map(char::from));
-        family.cell_state(state).ok_or_else(|| ReadErrorKind::no_such_state(symbol(), family))
+        rule.cell_state(state).ok_or_else(|| ReadErrorKind::no_such_state(symbol(), rule))
     }
 }

@@ -3,7 +3,10 @@
 use std::io::{self, Write};
 
 use super::reader::STATES_PER_PREFIX;
-use crate::life::{Area, BitPlanes, CellRun, Edges, Offset, Pos, RuleFamily, Ruleset, Size};
+use crate::{
+    formats::tables,
+    life::{Area, BitPlanes, CellRun, Edges, Offset, Pos, Ruleset, Size},
+};
 
 const MAX_LINE_LENGTH: usize = 70;
 
@@ -26,16 +29,14 @@ pub fn write_position(
 /// Returns a state's prefix and letter. A prefix of 0 means that there is none.
 fn symbol_of(state: u8, ruleset: Ruleset) -> [u8; 2] {
     match state.checked_sub(1) {
-        _ if ruleset.rule.family == RuleFamily::TwoState => {
-            [0, if state == 0 { b'b' } else { b'o' }]
-        }
+        _ if !ruleset.rule.has_extra_states() => [0, if state == 0 { b'b' } else { b'o' }],
         None => [0, b'.'],
         Some(index @ ..STATES_PER_PREFIX) => [0, b'A' + index],
         Some(index) => [b'o' + index / STATES_PER_PREFIX, b'A' + index % STATES_PER_PREFIX],
     }
 }
 
-/// Writes the header and the body.
+/// Writes the header, the body, and any rule table.
 pub fn write(out: &mut impl Write, cells: &BitPlanes, ruleset: Ruleset) -> io::Result<()> {
     let bounds = cells.bounds();
     let Size { width, height } = bounds.map(Area::size).unwrap_or_default();
@@ -77,5 +78,6 @@ pub fn write(out: &mut impl Write, cells: &BitPlanes, ruleset: Ruleset) -> io::R
         write_run(length, symbol_of(cell_state.number(), ruleset))
     })?;
     write_run(1, [0, b'!'])?;
-    writeln!(out)
+    writeln!(out)?;
+    tables::write(out, ruleset.rule, "")
 }

@@ -5,6 +5,7 @@ mod damage;
 mod forms;
 mod loss;
 mod states;
+mod tables;
 
 use std::{cell::Cell, io::Write};
 
@@ -23,6 +24,11 @@ const LIMIT: MemoryLimit = MemoryLimit::DEFAULT;
 
 fn load(input: impl AsRef<[u8]>) -> Result<LoadedDocument, ReadError> {
     read(input.as_ref(), ReadOptions::default())
+}
+
+fn overriding(rule: &str) -> ReadOptions {
+    let rule = RuleOverride::parse(rule, TableSearch::in_folders(&[], open_on_disk));
+    ReadOptions { rule: Some(rule.unwrap()), ..ReadOptions::default() }
 }
 
 fn pattern_of(input: impl AsRef<[u8]>) -> Pattern {
@@ -312,7 +318,7 @@ fn no_mutation_of_a_valid_file_panics() {
             let at = at.index(bytes.len() + 1);
             bytes.splice(at..(at + removed).min(bytes.len()), piece);
         }
-        if let Ok(loaded) = read(&bytes[..], options) {
+        if let Ok(loaded) = read(&bytes[..], options.clone()) {
             accepted.set(accepted.get() + 1);
             let _ = Format::Rle.write(&mut std::io::sink(), &loaded.document, options.memory_limit);
         }

@@ -1,7 +1,7 @@
 //! Tests of patterns with more than two states, and of MCell files.
 
 use super::*;
-use crate::life::{Area, RuleFamily};
+use crate::life::Area;
 
 /// Lists each non-empty cell as `x,y=state`.
 fn states_in(pattern: &Pattern) -> String {
@@ -22,7 +22,7 @@ proptest! {
                 prop_assert_eq!(&pattern_of(&text), &pattern);
                 prop_assert_eq!((load(&text).unwrap().warnings, loss), Default::default());
             } else {
-                let says_so = loss.contains("the dying cells") || loss.contains("the marks");
+                let says_so = ["the dying cells", "the marks", "states above 1"].iter().any(|part| loss.contains(part));
                 prop_assert_eq!(says_so, !pattern.planes().extra.is_empty());
             }
         }
@@ -86,7 +86,7 @@ fn what_cannot_be_run_or_is_damaged_is_named() {
         ("[M2]\n#R /2/3\n1 0 1 3 2\n", "state 3"),
         (
             "#MCell 4.20\n#GAME Larger than Life\n#RULE R5,C0,M1\n#L A",
-            "line 2: MCell's \"Larger than Life\"",
+            "line 3: cannot run this Larger",
         ),
         ("#MCell 4.20\n#GAME Rules table\n#RULE 1,0,1\n#L A", "Rules table"),
         ("#MCell 4.20\n#GAME Weighted Life\n#RULE NW1\n#L A", "Weighted Life"),
@@ -108,7 +108,7 @@ fn another_rule_keeps_the_states_that_it_has_and_warns_of_the_rest() {
         ("/2/3", "0,0=1 1,0=2", true),
         ("LifeHistory", "0,0=1", true),
     ] {
-        let options = ReadOptions { rule: rule.parse().ok(), ..ReadOptions::default() };
+        let options = overriding(rule);
         let loaded = read(&b"x = 3, y = 1, rule = 345/2/4\nABC!"[..], options).unwrap();
         assert_eq!(states_in(&loaded.document.pattern.expanded(LIMIT).unwrap()), states);
         assert_eq!(loaded.warnings.concat().contains("left out"), warns, "{rule}");
@@ -116,16 +116,14 @@ fn another_rule_keeps_the_states_that_it_has_and_warns_of_the_rest() {
 }
 
 #[test]
-fn a_history_tree_too_large_to_expand_opens_without_its_marks() {
+fn a_history_tree_too_large_to_expand_keeps_its_marks() {
     let levels = (2..=30).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 1));
-    let loaded =
-        load(format!("[M2]\n#R LifeHistory\n1 3 2 0 0\n{}", String::from_iter(levels))).unwrap();
-    let ruleset = loaded.document.pattern.ruleset();
-    let cells = loaded.document.pattern.cells;
-    assert_eq!((cells.population(), ruleset.rule.family), (1 << 58, RuleFamily::TwoState));
-    assert_eq!(cells.live_within(Area::of_cell(Pos::ORIGIN).grown(1)).population(), 2);
-    assert!(
-        loaded.warnings.concat().contains("marks")
-            && loaded.original.unread == [DocumentPart::Marks]
-    );
+    let text = format!("[M2]\n#R LifeHistory\n1 3 2 0 0\n{}", String::from_iter(levels));
+    let loaded = load(&text).unwrap();
+    let pattern = &loaded.document.pattern;
+    assert_eq!((pattern.population(), loaded.warnings.len()), (1 << 58, 0));
+    let near =
+        pattern.with_cells(pattern.cells.within(Area::spanning(Pos::ORIGIN, Pos::new(1, 1))));
+    assert_eq!(states_in(&near), "0,1=3 1,1=2");
+    assert!(load(written(Format::Mc, &loaded.document)).unwrap().document.pattern == *pattern);
 }

@@ -7,7 +7,7 @@ mod tests;
 
 pub use hashlife_run::HashLifeRun;
 
-use super::{CellStore, Edges, LimitError, MemoryLimit, Pattern, RuleFamily, Ruleset, Universe};
+use super::{CellStore, Edges, LimitError, MemoryLimit, Pattern, Ruleset, Universe};
 use crate::progress::Progress;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -28,16 +28,16 @@ pub enum HashLifeUnsuited {
     Bounded,
     #[error("HashLife cannot run a B0 rule whose background flashes; use --engine grid")]
     Alternating,
-    #[error("HashLife runs two states, and this board has more; use --engine grid")]
-    MultiState,
+    #[error("HashLife cannot run Larger than Life; use --engine grid")]
+    Wide,
 }
 
 pub fn why_hashlife_cannot_run(Ruleset { rule, edges }: Ruleset) -> Option<HashLifeUnsuited> {
     if edges != Edges::OPEN {
         return Some(HashLifeUnsuited::Bounded);
     }
-    if rule.family != RuleFamily::TwoState {
-        return Some(HashLifeUnsuited::MultiState);
+    if rule.range() > 1 {
+        return Some(HashLifeUnsuited::Wide);
     }
     rule.background_alternates().then_some(HashLifeUnsuited::Alternating)
 }

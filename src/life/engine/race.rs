@@ -2,8 +2,8 @@
 //! both set out from it and take turns, and the first to arrive gives the result.
 //!
 //! The grid engine's speed predicts when it will finish, and HashLife's does not. So HashLife gets
-//! at least half the time, and more while the grid's finish is far off, until it has used almost as
-//! much time as the grid will need in all. The race takes at most about twice as long as the better
+//! at least half the time, and more while it is ahead or the grid's finish is far off, until it has
+//! used almost as much time as the grid will need in all. The race takes at most about twice as long as the better
 //! engine would alone.
 
 use std::time::Duration;
@@ -120,7 +120,12 @@ impl Race {
         let grid_time_left = run.seconds_per_generation * run.remaining as f64;
         // HashLife may use this fraction of all the time that the grid engine will need.
         let max_fraction = if self.total <= SHORT_RUN { 0.25 } else { 0.8 };
-        let hashlife_share = (grid_time_left / (grid + hashlife) / 8.0).clamp(1.0, 8.0);
+        let is_hashlife_ahead = self.furthest() > self.total - run.remaining;
+        let hashlife_share = if is_hashlife_ahead {
+            8.0
+        } else {
+            (grid_time_left / (grid + hashlife) / 8.0).clamp(1.0, 8.0)
+        };
         hashlife >= max_fraction * (grid + grid_time_left) || hashlife >= grid * hashlife_share
     }
 

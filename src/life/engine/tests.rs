@@ -2,8 +2,8 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::life::{
-    Area, Bytes, Cells, Offset, Pos, Size, Soup, Symmetry, Tree, Universe, arbitrary,
-    hashlife::HashLife, naive,
+    Area, Bytes, Cells, Offset, Pos, Size, Soup, Symmetry, Universe, arbitrary, hashlife::HashLife,
+    naive,
 };
 use crate::text::MAX_COUNT;
 
@@ -30,7 +30,7 @@ fn on_grid(pattern: &Pattern, generations: u64) -> Pattern {
 
 /// Returns HashLife after `generations`, having paused it at every chance on the way.
 fn hashlife_with_pauses(pattern: &Pattern, mut generations: u64, limit: MemoryLimit) -> HashLife {
-    let mut life = HashLife::new(&Tree::from_cells(&pattern.live()), pattern.rule, limit);
+    let mut life = HashLife::new(&pattern.cells.to_tree(), pattern.rule, limit);
     while let Some(step) = generations.checked_ilog2() {
         generations -= life.advance(step, &mut || true).unwrap();
     }
@@ -38,10 +38,10 @@ fn hashlife_with_pauses(pattern: &Pattern, mut generations: u64, limit: MemoryLi
 }
 
 proptest! {
-    #![proptest_config(arbitrary::config(60))]
+    #![proptest_config(arbitrary::config(120))]
     #[test]
     fn hashlife_equals_the_grid_for_random_patterns_rules_and_distances(
-        pattern in arbitrary::pattern(),
+        pattern in prop_oneof![arbitrary::pattern(), arbitrary::any_pattern()],
         generations in 0..200u64,
     ) {
         let pattern = Pattern { edges: Edges::OPEN, ..pattern };
@@ -49,7 +49,7 @@ proptest! {
         let automatic = run(&pattern, generations, Engine::Auto, MemoryLimit::DEFAULT);
         prop_assert_eq!(&expanded(automatic), &expected);
         let is_unsuited = why_hashlife_cannot_run(pattern.ruleset()).is_some();
-        prop_assert_eq!(is_unsuited, pattern.rule.background_alternates());
+        prop_assert_eq!(is_unsuited, pattern.rule.background_alternates() || pattern.rule.range() > 1);
         let by_hashlife = run(&pattern, generations, Engine::Hashlife, MemoryLimit::DEFAULT);
         prop_assert_eq!(expanded(by_hashlife), expected);
     }
@@ -90,8 +90,8 @@ fn hashlife_is_exact_on_a_board_wide_enough_for_full_batches_and_across_pauses()
         assert!(life.memory() <= limit.working_bytes());
         let tree = life.to_tree().unwrap();
         assert_eq!(
-            tree.to_cells(MemoryLimit::DEFAULT),
-            Ok(on_grid(&pattern, generations).into_live())
+            tree.to_planes(MemoryLimit::DEFAULT),
+            Ok(on_grid(&pattern, generations).into_live().into())
         );
     }
 }
@@ -165,9 +165,22 @@ fn tiles_too_many_for_a_grid_become_a_tree_or_are_refused() {
         let memory = result.to_universe(MemoryLimit::DEFAULT).unwrap().memory();
         assert!(matches!(result.cells, CellStore::Planes(_)) && memory <= enough << 20, "{rule}");
         assert!(memory > (enough - 2) << 20, "{rule}: {memory}");
-        assert_eq!(fitted(rule, enough - 2).is_ok(), rule == "B3/S23");
+        assert_eq!(fitted(rule, enough - 2).is_ok(), !rule.contains(':'));
     }
     let tree = fitted("B3/S23", 1).unwrap();
     assert!(matches!(tree.cells, CellStore::Tree(_)));
     assert_eq!(expanded(Ok(tree)), pattern);
+}
+
+#[test]
+fn the_ant_builds_its_road_on_both_engines_and_within_little_memory() {
+    let ant: Pattern = "x = 1, y = 1, rule = Langtons-Ant\nB!".parse().unwrap();
+    let on_the_road = on_grid(&ant, 11_000);
+    assert_eq!(on_the_road.population(), 834);
+    for limit in [MemoryLimit::DEFAULT, MemoryLimit::new(Bytes(200_000))] {
+        assert_eq!(expanded(run(&ant, 11_000, Engine::Hashlife, limit)), on_the_road);
+    }
+    // The road gains twelve cells in every 104 steps.
+    let far = run(&ant, 11_000 + 104 * 1_000_000_000, Engine::Auto, MemoryLimit::DEFAULT).unwrap();
+    assert_eq!(far.population(), 834 + 12_000_000_000);
 }

@@ -4,12 +4,8 @@
 //! before. So the squares of one level go through each stage as a batch, whose misses overlap.
 
 use super::{
+    leaf::LeafCells,
     store::{EMPTY, NodeStore, Quarters, SquareId},
-    tile_future::TileFuture,
-};
-use crate::life::{
-    kernel::Kernel,
-    tree::square::{Leaf, TILE_LEVEL, cut_leaf},
 };
 
 const BATCH_SIZE: usize = 64;
@@ -21,10 +17,24 @@ pub enum Interruption {
     OutOfMemory,
 }
 
+/// Computes the futures of the squares whose quarters are leaves.
+pub trait BaseCase {
+    type Leaf: LeafCells;
+
+    /// Returns the central half of each square, after `generations`. Those are at most half the side
+    /// of a leaf.
+    fn futures(
+        &self,
+        store: &NodeStore<Self::Leaf>,
+        squares: &[Quarters],
+        generations: usize,
+    ) -> Vec<Self::Leaf>;
+}
+
 /// Computes one step of 2^`step_log2` generations.
-pub struct BatchStepper<'a> {
-    store: &'a mut NodeStore,
-    kernel: &'a Kernel,
+pub struct BatchStepper<'a, B: BaseCase> {
+    store: &'a mut NodeStore<B::Leaf>,
+    base_case: &'a B,
     step_log2: u8,
     /// The most bytes that the store may take.
     limit: u64,
@@ -33,15 +43,18 @@ pub struct BatchStepper<'a> {
     should_pause: &'a mut dyn FnMut() -> bool,
 }
 
-impl<'a> BatchStepper<'a> {
+impl<'a, B: BaseCase> BatchStepper<'a, B> {
+    /// The level of the squares whose quarters are leaves.
+    const BASE_LEVEL: u8 = B::Leaf::LEVEL + 1;
+
     pub fn new(
-        store: &'a mut NodeStore,
-        kernel: &'a Kernel,
+        store: &'a mut NodeStore<B::Leaf>,
+        base_case: &'a B,
         step_log2: u8,
         limit: u64,
         should_pause: &'a mut dyn FnMut() -> bool,
     ) -> Self {
-        Self { store, kernel, step_log2, limit, computed: 0, should_pause }
+        Self { store, base_case, step_log2, limit, computed: 0, should_pause }
     }
 
     /// Returns the central half of each square, after 2^`step_log2` generations or as many as the
@@ -80,7 +93,7 @@ impl<'a> BatchStepper<'a> {
                 self.compute(&batch[..count], level, step_log2)?;
             }
         }
-        squares.iter_mut().for_each(|id| *id = self.store.node(*id).result);
+        squares.iter_mut().for_each(|id| *id = self.store.use_result(*id));
         Ok(squares)
     }
 
@@ -92,9 +105,10 @@ impl<'a> BatchStepper<'a> {
         step_log2: u8,
     ) -> Result<(), Interruption> {
         let quarters: Vec<_> = squares.iter().map(|&id| self.store.node(id).quarters).collect();
-        let results = match level {
-            TILE_LEVEL => self.add_leaves(&self.run_tiles(&quarters, 1 << step_log2))?,
-            _ => self.combine(&quarters, level - 1, step_log2 == level - 2)?,
+        let results = if level == Self::BASE_LEVEL {
+            self.add_leaves(&self.base_case.futures(self.store, &quarters, 1 << step_log2))?
+        } else {
+            self.combine(&quarters, level - 1, step_log2 == level - 2)?
         };
         squares
             .iter()
@@ -104,12 +118,10 @@ impl<'a> BatchStepper<'a> {
         self.computed += squares.len();
         let is_due = self.computed >= SQUARES_BETWEEN_PAUSES;
         self.computed %= SQUARES_BETWEEN_PAUSES;
+        if is_due {
+            self.store.update_clock(self.limit);
+        }
         if is_due && (self.should_pause)() { Err(Interruption::Paused) } else { Ok(()) }
-    }
-
-    fn run_tiles(&self, tiles: &[Quarters], generations: usize) -> Vec<Leaf> {
-        let future = |&quarters| TileFuture { store: self.store, quarters, generations };
-        tiles.iter().map(|tile| self.kernel.run(future(tile))).collect()
     }
 
     /// Computes the futures of `squares`, whose quarters are of `level`, in two rounds.
@@ -162,8 +174,8 @@ impl<'a> BatchStepper<'a> {
 
     /// Returns the central halves of `squares`, which are of `level`, without advancing time.
     fn middles(&mut self, squares: &[Quarters], level: u8) -> Result<Vec<SquareId>, Interruption> {
-        if level == TILE_LEVEL {
-            let middle = |&quarters| cut_leaf(&self.store.rows(quarters), 16, 16);
+        if level == Self::BASE_LEVEL {
+            let middle = |&quarters| B::Leaf::middle(self.store.leaves(quarters));
             return self.add_leaves(&squares.iter().map(middle).collect::<Vec<_>>());
         }
         let middle = |quarters: &Quarters| {
@@ -173,11 +185,11 @@ impl<'a> BatchStepper<'a> {
     }
 
     fn join_all(&mut self, level: u8, squares: &[Quarters]) -> Result<Vec<SquareId>, Interruption> {
-        let memory = |store: &NodeStore, count| store.memory_with(0, count);
+        let memory = |store: &NodeStore<_>, count| store.memory_with(0, count);
         self.add_within_limit(squares, memory, |store, squares| store.join_all(level, squares))
     }
 
-    fn add_leaves(&mut self, leaves: &[Leaf]) -> Result<Vec<SquareId>, Interruption> {
+    fn add_leaves(&mut self, leaves: &[B::Leaf]) -> Result<Vec<SquareId>, Interruption> {
         self.add_within_limit(
             leaves,
             |store, count| store.memory_with(count, 0),
@@ -190,8 +202,8 @@ impl<'a> BatchStepper<'a> {
     fn add_within_limit<T>(
         &mut self,
         squares: &[T],
-        memory_with: impl Fn(&NodeStore, usize) -> u64,
-        add: impl Fn(&mut NodeStore, &[T]) -> Vec<SquareId>,
+        memory_with: impl Fn(&NodeStore<B::Leaf>, usize) -> u64,
+        add: impl Fn(&mut NodeStore<B::Leaf>, &[T]) -> Vec<SquareId>,
     ) -> Result<Vec<SquareId>, Interruption> {
         if memory_with(self.store, squares.len()) <= self.limit {
             return Ok(add(self.store, squares));

@@ -1,22 +1,39 @@
-//! The base case of HashLife's recursion: the future of a square the size of a tile.
+//! The base case of HashLife's recursion under a two-state Life-like rule: the future of a square
+//! the size of a tile.
 //!
 //! The grid engine's kernel runs the tile for up to 16 generations. In that time, nothing outside
 //! the tile can affect its central 32 x 32 cells.
 
 use fearless_simd::prelude::*;
 
-use super::store::{NodeStore, Quarters};
+use super::{
+    stepper::BaseCase,
+    store::{NodeStore, Quarters},
+};
 use crate::life::{
     TileRows,
-    kernel::{self, BAND_ROWS, BANDS, Band, BandAccess, FlankedBand, KernelTask, Logic},
-    tree::square::{Leaf, cut_leaf},
+    kernel::{self, BAND_ROWS, BANDS, Band, BandAccess, FlankedBand, Kernel, KernelTask, Logic},
+    tree::square::{Leaf, cut_leaf, rows_of},
 };
 
+impl BaseCase for Kernel {
+    type Leaf = Leaf;
+
+    fn futures(
+        &self,
+        store: &NodeStore<Leaf>,
+        tiles: &[Quarters],
+        generations: usize,
+    ) -> Vec<Leaf> {
+        let future = |tile: &Quarters| TileFuture { quarters: store.leaves(*tile), generations };
+        tiles.iter().map(|tile| self.run(future(tile))).collect()
+    }
+}
+
 /// Computes the central leaf of a tile, `generations` later.
-pub struct TileFuture<'a> {
-    pub store: &'a NodeStore,
-    pub quarters: Quarters,
-    pub generations: usize,
+struct TileFuture<'a> {
+    quarters: [&'a Leaf; 4],
+    generations: usize,
 }
 
 impl KernelTask for TileFuture<'_> {
@@ -24,7 +41,7 @@ impl KernelTask for TileFuture<'_> {
 
     #[inline(always)]
     fn run<S: Simd, L: Logic>(self, simd: S, logic: &L) -> Leaf {
-        let mut buffers = Buffers([self.store.rows(self.quarters), TileRows::EMPTY]);
+        let mut buffers = Buffers([rows_of(self.quarters), TileRows::EMPTY]);
         let [mut now, mut next] = buffers.0.each_mut();
         // These rows may differ from two generations before, which `next` still holds. They are
         // narrowed down only twice, because comparing more often costs as much as it saves.
@@ -97,7 +114,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::life::{Area, Cells, Offset, Pattern, Pos, Size, arbitrary, kernel::Kernel, naive};
+    use crate::life::{Area, Cells, Offset, Pattern, Pos, Size, arbitrary, naive};
 
     proptest! {
         #![proptest_config(arbitrary::config(100))]
@@ -114,13 +131,11 @@ mod tests {
             board.live_mut().add(&spark.moved(place - Pos::ORIGIN));
             let tile = Area::from_corner(Pos::ORIGIN, Size::new(64, 64));
             *board.live_mut() = board.live().moved(Offset::new(32, 32)).within(tile);
-            let mut store = NodeStore::default();
             let cells = board.live();
             let rows = cells.tile(Default::default()).unwrap_or(&TileRows::EMPTY);
-            let id = store.add_tile(rows);
+            let leaves = crate::life::tree::square::leaves_of(rows);
             for generations in [1, 2, 4, 8, 16] {
-                let quarters = store.node(id).quarters;
-                let task = TileFuture { store: &store, quarters, generations };
+                let task = TileFuture { quarters: leaves.each_ref(), generations };
                 let leaf = Kernel::new(rule).run(task);
                 let middle = tile.grown(-16);
                 let is_set = |cell: &Pos| leaf[cell.y as usize - 16] >> (cell.x - 16) & 1 == 1;

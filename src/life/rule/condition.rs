@@ -21,7 +21,8 @@ impl Condition {
 
     /// Returns a condition for each letter of this count. The counts 0 and 8 have none.
     pub fn letters(self) -> impl Iterator<Item = Self> {
-        hensel::letters(self.count).map(move |letter| Self { letter: Some(letter), ..self })
+        hensel::letters(Neighbourhood::Moore, self.count)
+            .map(move |letter| Self { letter: Some(letter), ..self })
     }
 
     /// Returns the smallest conditions that rules in `neighbourhood` are written with.
@@ -37,7 +38,9 @@ impl Condition {
     }
 
     fn covers(self, alive: bool, around: u8) -> bool {
-        let has_letter = |(_, example)| hensel::images(example).any(|image| image == around);
+        let has_letter = |(_, example)| {
+            hensel::images(Neighbourhood::Moore, example).any(|image| image == around)
+        };
         (alive, around.count_ones()) == (self.alive, self.count)
             && self.letter.is_none_or(has_letter)
     }
@@ -66,6 +69,7 @@ impl Rule {
 
     /// Returns the rule with `condition` switched off if it is wholly on, and otherwise on.
     pub(crate) fn with_switched(self, condition: Condition) -> Result<Self, RuleError> {
+        debug_assert!(self.is_life_like());
         let lives = self.outcome_of(condition) != Some(true);
         let table = Self::from_fn(self.neighbourhood, |alive, around| {
             if condition.covers(alive, around) { lives } else { self.lives(alive, around) }

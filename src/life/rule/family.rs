@@ -5,17 +5,13 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 /// The states that a rule has beside dead and alive.
-///
-/// A new family is a new variant. One whose rule is a table of up to 256 states can number them in
-/// the eight planes that Generations uses. Callers of the library see a [`Rule`](super::Rule) only
-/// through its text, so it may come to hold such a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum RuleFamily {
     /// A cell is either dead or alive.
     TwoState,
-    /// A cell that does not survive passes through this many dying states, from 1 to 254. It cannot
-    /// be born meanwhile.
-    Generations(u8),
+    /// There are this many further states, from 1 to 254. They are a table's states, or else the dying
+    /// states that a cell passes through when it does not survive, and in which it cannot be born.
+    Numbered(u8),
     /// A cell that dies leaves a mark, and cells can be marked by hand. Only a barrier changes
     /// which cells live.
     History,
@@ -24,29 +20,28 @@ pub enum RuleFamily {
 }
 
 impl RuleFamily {
-    pub const MAX_DYING_STATES: u8 = 254;
+    pub const MAX_FURTHER_STATES: u8 = 254;
 
-    /// Returns the Generations family with this many `states`, including dead and alive. Two states
+    /// Returns the family with this many `states`, including dead and alive. Two states
     /// give `TwoState`.
     pub fn with_state_count(states: u32) -> Option<Self> {
         match u8::try_from(states.checked_sub(2)?).ok()? {
             0 => Some(Self::TwoState),
-            dying_states => {
-                (dying_states <= Self::MAX_DYING_STATES).then_some(Self::Generations(dying_states))
-            }
+            further_states => (further_states <= Self::MAX_FURTHER_STATES)
+                .then_some(Self::Numbered(further_states)),
         }
     }
 
     pub fn state_count(self) -> u32 {
         match self {
             Self::TwoState => 2,
-            Self::Generations(dying_states) => u32::from(dying_states) + 2,
+            Self::Numbered(further_states) => u32::from(further_states) + 2,
             Self::History | Self::Barriers => 7,
         }
     }
 
-    pub fn is_generations(self) -> bool {
-        matches!(self, Self::Generations(_))
+    pub fn is_numbered(self) -> bool {
+        matches!(self, Self::Numbered(_))
     }
 
     /// Returns the bits of a [`CellState`] that the family uses beside the live bit.
@@ -54,10 +49,10 @@ impl RuleFamily {
         match self {
             Self::TwoState => CellState::BARRIER_PLANE..CellState::BARRIER_PLANE,
             Self::Barriers => CellState::BARRIER_PLANE..CellState::BARRIER_PLANE + 1,
-            Self::History => CellState::BARRIER_PLANE..CellState::FIRST_DYING_PLANE,
-            Self::Generations(dying_states) => {
-                CellState::FIRST_DYING_PLANE
-                    ..CellState::FIRST_DYING_PLANE + dying_states.ilog2() as usize + 1
+            Self::History => CellState::BARRIER_PLANE..CellState::FIRST_NUMBER_PLANE,
+            Self::Numbered(further_states) => {
+                CellState::FIRST_NUMBER_PLANE
+                    ..CellState::FIRST_NUMBER_PLANE + further_states.ilog2() as usize + 1
             }
         }
     }
@@ -73,7 +68,7 @@ impl RuleFamily {
         let state = (state < self.state_count().into()).then_some(state as u16)?;
         Some(CellState(match (self, state) {
             (_, 0 | 1) => state,
-            (Self::Generations(_), _) => (state - 1) << CellState::FIRST_DYING_PLANE,
+            (Self::Numbered(_), _) => (state - 1) << CellState::FIRST_NUMBER_PLANE,
             (_, 6) => 1 << CellState::BARRIER_PLANE,
             (Self::Barriers, _) => state & 1,
             _ => (state & 1) | (state / 2) << CellState::FIRST_MARK_PLANE,
@@ -85,19 +80,33 @@ impl RuleFamily {
 ///
 /// | Bit | Meaning |
 /// |---|---|
-/// | 0 | The cell is alive |
+/// | 0 | The cell is alive. Among numbered states, that is state 1 |
 /// | 1 | The cell is a barrier, History's state 6 |
 /// | 2, 3 | History's state number, from 0 to 5, divided by two |
-/// | 4 to 11 | The number of generations for which the cell has been dying |
+/// | 4 to 11 | The number of a numbered state, minus one |
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct CellState(pub u16);
 
 impl CellState {
     pub const DEAD: Self = Self(0);
     pub const ALIVE: Self = Self(1);
+    /// WireWorld's states 2 and 3. Its heads are alive.
+    pub const TAIL: Self = Self(1 << Self::FIRST_NUMBER_PLANE);
+    pub const WIRE: Self = Self(2 << Self::FIRST_NUMBER_PLANE);
     pub const BARRIER_PLANE: usize = 1;
     pub const FIRST_MARK_PLANE: usize = 2;
-    pub const FIRST_DYING_PLANE: usize = 4;
+    pub const FIRST_NUMBER_PLANE: usize = 4;
+    pub const PLANES: usize = 12;
+
+    /// Whether this is a dying state, or one of a table's states above 1.
+    pub fn is_numbered(self) -> bool {
+        self.0 >> Self::FIRST_NUMBER_PLANE != 0
+    }
+
+    /// Whether any bit beside the live bit is set.
+    pub fn has_extra_planes(self) -> bool {
+        self.0 > 1
+    }
 
     pub fn has_plane(self, plane: usize) -> bool {
         self.0 >> plane & 1 == 1
@@ -110,10 +119,10 @@ impl CellState {
 
     /// Returns the state's number, as files write it.
     pub fn number(self) -> u8 {
-        match (self.0 >> Self::FIRST_DYING_PLANE) as u8 {
+        match (self.0 >> Self::FIRST_NUMBER_PLANE) as u8 {
             0 if self.has_plane(Self::BARRIER_PLANE) => 6,
             0 => (self.0 & 1 | self.0 >> Self::FIRST_MARK_PLANE << 1) as u8,
-            dying => dying + 1,
+            further => further + 1,
         }
     }
 }

@@ -76,7 +76,7 @@ pub fn read(text: &str, has_history: bool) -> Result<(Rule, Option<&str>), RuleE
 /// Returns the base64 text that follows `MAP`.
 pub fn write(rule: Rule) -> String {
     let mut bytes = vec![0; bytes_for(rule.neighbourhood)];
-    let has_suffix = matches!(rule.family, RuleFamily::Generations(_) | RuleFamily::History);
+    let has_suffix = matches!(rule.family, RuleFamily::Numbered(_) | RuleFamily::History);
     let order = MapBitOrder::of(rule.neighbourhood, has_suffix);
     for (alive, around) in (0..=u8::MAX).flat_map(|around| [(false, around), (true, around)]) {
         let (byte, bit) = bit_position(rule.neighbourhood, order, alive, around);

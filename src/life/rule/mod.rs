@@ -1,31 +1,47 @@
-//! Rules. A rule has a table, which says from a cell's neighbours whether it lives, and a
-//! [`RuleFamily`], which says what other states there are.
+//! Rules. A rule has [`Transitions`], which give a cell's next state from its neighbours, and a
+//! [`RuleFamily`], which says what states there are and how they are stored.
+//!
+//! Only `life` knows the families. Everything else asks a rule what it can do, in [`abilities`].
 
+mod abilities;
 mod condition;
+mod diagram;
 mod family;
 mod hensel;
+mod interned;
+mod lookup;
 mod map;
 mod names;
 mod neighbourhood;
 mod notation;
+mod state_diagram;
+mod table;
 #[cfg(test)]
 mod tests;
+mod wide;
 
 use std::fmt;
 
 pub use condition::Condition;
 pub use family::{CellState, RuleFamily};
+use interned::Interned;
+pub use lookup::{SharedLookup, StateLookup};
 pub use names::NAMED_RULES;
 pub use neighbourhood::Neighbourhood;
-
 use serde::{Deserialize, Serialize};
+pub use table::{MAX_TABLE_SIZE, RuleTable, ant_name, ant_turns};
+pub use wide::{WideRule, WideShape};
 
-use super::{Edges, Lattice, NEIGHBOURS, Orientation, RuleError};
+use super::{Edges, Lattice, LimitError, NEIGHBOURS, Orientation, RuleError};
 
-/// Which neighbours give birth and which let a cell survive. The default is Conway's B3/S23.
+/// How a cell's next state follows from its neighbours. The default is Conway's B3/S23.
 ///
-/// Parsed from B/S, Hensel, hexagonal, von Neumann, MAP or Generations notation, or from a name.
-/// Any two-state rule may be followed by `History`, as in `LifeHistory`.
+/// Parsed from B/S, Hensel, hexagonal, von Neumann, MAP, Generations, Larger than Life or HROT
+/// notation, from a name, or from the text of a `.rule` file. Any two-state rule on the nearest
+/// neighbours may be followed by `History`, as in `LifeHistory`.
+///
+/// A rule table is displayed as its name. With `{:#}`, one that is not built in is followed by its
+/// text, so that it can be parsed again. Each distinct table stays in memory until the process ends.
 ///
 /// ```
 /// let rule: lifescope::life::Rule = "23/36".parse()?;
@@ -34,12 +50,20 @@ use super::{Edges, Lattice, NEIGHBOURS, Orientation, RuleError};
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Rule {
-    /// One bit for each arrangement of the eight surrounding cells. `table[0]` says whether a dead
-    /// cell is born, and `table[1]` whether a live cell survives.
-    table: [[u64; 4]; 2],
+    transitions: Transitions,
     pub(crate) neighbourhood: Neighbourhood,
-    /// The family is never Generations if the table has B0.
-    pub(crate) family: RuleFamily,
+    /// There are no dying states if the rule has B0.
+    pub(in crate::life) family: RuleFamily,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+enum Transitions {
+    /// One bit for each arrangement of the eight surrounding cells. The first half says whether a
+    /// dead cell is born, and the second whether a live cell survives.
+    LifeLike([[u64; 4]; 2]),
+    /// Larger than Life, with a range of at least 2.
+    Wide(Interned<WideRule>),
+    Table(Interned<RuleTable>),
 }
 
 impl Rule {
@@ -52,7 +76,11 @@ impl Rule {
             table[1][around / 64] |= ((count == 2 || count == 3) as u64) << (around % 64);
             around += 1;
         }
-        Self { table, neighbourhood: Neighbourhood::Moore, family: RuleFamily::TwoState }
+        Self {
+            transitions: Transitions::LifeLike(table),
+            neighbourhood: Neighbourhood::Moore,
+            family: RuleFamily::TwoState,
+        }
     };
 
     /// Builds a two-state rule. `lives` is given whether a cell is alive, and the arrangement of
@@ -65,24 +93,69 @@ impl Rule {
                 words[usize::from(around / 64)] |= 1 << (around % 64);
             }
         }
-        Self { table, neighbourhood, family: RuleFamily::TwoState }
+        Self {
+            transitions: Transitions::LifeLike(table),
+            neighbourhood,
+            family: RuleFamily::TwoState,
+        }
     }
 
-    pub(crate) fn with_family(self, family: RuleFamily) -> Result<Self, RuleError> {
-        match family.is_generations() && self.lives(false, 0) {
+    /// Makes a Larger than Life rule. One of range 1 becomes the Life-like rule that it equals.
+    pub(crate) fn from_wide(wide: WideRule) -> Result<Self, RuleError> {
+        let wide = wide.checked()?;
+        let family = RuleFamily::with_state_count(wide.states).unwrap_or(RuleFamily::TwoState);
+        if wide.range > 1 {
+            let transitions = Transitions::Wide(Interned::new(wide)?);
+            return Ok(Self { transitions, neighbourhood: Neighbourhood::Moore, family });
+        }
+        let is_diamond = wide.shape == WideShape::Diamond;
+        let neighbourhood =
+            if is_diamond { Neighbourhood::VonNeumann } else { Neighbourhood::Moore };
+        let lives = |alive, around: u8| {
+            wide.lives(alive, around.count_ones() + u32::from(alive && wide.counts_middle))
+        };
+        Self::from_fn(neighbourhood, lives).with_family(family)
+    }
+
+    /// Parses the text of a `.rule` file.
+    pub(crate) fn from_table_text(text: &str) -> Result<Self, RuleError> {
+        let table = Interned::<RuleTable>::parse(text)?;
+        let neighbourhood = match table.diagram.inputs {
+            diagram::Inputs::Moore => Neighbourhood::Moore,
+            diagram::Inputs::Hexagonal => Neighbourhood::Hexagonal,
+            diagram::Inputs::VonNeumann | diagram::Inputs::OneDimensional => {
+                Neighbourhood::VonNeumann
+            }
+        };
+        let family = RuleFamily::with_state_count(table.diagram.states as u32);
+        let family = family.unwrap_or(RuleFamily::TwoState);
+        Ok(Self { transitions: Transitions::Table(table), neighbourhood, family })
+    }
+
+    pub(crate) fn wide(self) -> Option<&'static WideRule> {
+        if let Transitions::Wide(wide) = self.transitions { Some(wide.get()) } else { None }
+    }
+
+    pub(crate) fn table(self) -> Option<&'static RuleTable> {
+        if let Transitions::Table(table) = self.transitions { Some(table.get()) } else { None }
+    }
+
+    /// Returns a Life-like rule with other states.
+    pub(in crate::life) fn with_family(self, family: RuleFamily) -> Result<Self, RuleError> {
+        match family.is_numbered() && self.lives(false, 0) {
             true => Err(RuleError::DecayWithB0),
             false => Ok(Self { family, ..self }),
         }
     }
 
-    /// Returns the two-state rule with the same table.
+    /// Returns a Life-like rule without its further states, and any other rule as it is.
     pub(crate) fn two_state(self) -> Self {
-        Self { family: RuleFamily::TwoState, ..self }
+        if self.is_life_like() { Self { family: RuleFamily::TwoState, ..self } } else { self }
     }
 
     /// Returns the rule without History, whose marks do not change what an object does by itself.
     pub(crate) fn without_history(self) -> Self {
-        if self.family.is_generations() { self } else { self.two_state() }
+        if self.family.is_numbered() { self } else { self.two_state() }
     }
 
     pub(crate) fn lattice(self) -> Lattice {
@@ -97,6 +170,9 @@ impl Rule {
     }
 
     fn is_invariant_under(self, orientation: Orientation) -> bool {
+        if !self.is_life_like() {
+            return self.wide().is_some() || orientation == Orientation::IDENTITY;
+        }
         let images = NEIGHBOURS.map(|offset| {
             NEIGHBOURS
                 .iter()
@@ -108,9 +184,11 @@ impl Rule {
             == self.two_state()
     }
 
-    /// Returns whether a cell whose neighbours have the arrangement `around` is alive next.
+    /// Returns whether a cell whose neighbours have the arrangement `around` is alive next. Only a
+    /// Life-like rule has arrangements, so under any other this is false.
     pub(crate) fn lives(self, alive: bool, around: u8) -> bool {
-        self.table[usize::from(alive)][usize::from(around / 64)] >> (around % 64) & 1 == 1
+        let Transitions::LifeLike(table) = self.transitions else { return false };
+        table[usize::from(alive)][usize::from(around / 64)] >> (around % 64) & 1 == 1
     }
 
     /// Returns whether a cell with `count` live neighbours is alive next, or `None` if that depends
@@ -167,4 +245,12 @@ impl fmt::Debug for Rule {
 pub struct Ruleset {
     pub rule: Rule,
     pub edges: Edges,
+}
+
+impl Ruleset {
+    /// Checks that the rule can run within the edges.
+    pub fn checked(self) -> Result<Self, LimitError> {
+        let is_refused = self.rule.wide().is_some() && self.edges.is_skewed();
+        if is_refused { Err(LimitError::SkewedEdges) } else { Ok(self) }
+    }
 }

@@ -1,12 +1,18 @@
 //! The names that the Life community gives to rules.
 
+use super::table::{ant_name, ant_turns};
+
 /// The name and the notation of each rule in the menu.
-pub const NAMED_RULES: [(&str, &str); 31] = [
+pub const NAMED_RULES: [(&str, &str); 35] = [
     ("Life", "B3/S23"),
     ("HighLife", "B36/S23"),
     ("Brian's Brain", "/2/3"),
     ("Star Wars", "345/2/4"),
     ("Hexagonal Life", "B2/S34H"),
+    ("WireWorld", "WireWorld"),
+    ("Langton's Ant", "Langtons-Ant"),
+    ("Langton's Loops", "Langtons-Loops"),
+    ("Bosco's Rule", "R5,C0,M1,S34..58,B34..45,NM"),
     ("Day & Night", "B3678/S34678"),
     ("Seeds", "B2/S"),
     ("Life without Death", "B3/S012345678"),
@@ -118,11 +124,13 @@ const ALIASES: &[(&str, &str)] = &[
     ("thrillgrill", "1234/34/48"),
     ("wanderers", "345/34678/5"),
     ("xtasy", "1456/2356/16"),
+    ("bosco bugs", "R5,C0,M1,S34..58,B34..45,NM"),
+    ("bugsmovie", "R10,C0,M1,S123..212,B123..170,NM"),
+    ("globe", "R8,C0,M0,S163..223,B74..252,NM"),
+    ("majorly", "R7,C0,M1,S113..225,B113..225,NM"),
+    ("modernart", "R10,C255,M1,S2..3,B3..3,NM"),
+    ("waffle", "R7,C0,M1,S100..200,B75..170,NM"),
 ];
-
-/// Words that occur in the names of well-known rule tables, as [`name_key`] spells them.
-const IN_TABLE_NAMES: &str = "banks chouregg codd devore edrep emulated hpp hutton immigration jvn \
-    langton lifeonthe loop nobili perrier quadlife tempesti turmite wireworld worm1";
 
 /// Normalises a name for look-up, by dropping capitals, spaces and separators. Other symbols are
 /// kept, because `Conway++` is not Conway's rule.
@@ -132,14 +140,12 @@ pub fn name_key(name: &str) -> String {
     key
 }
 
-pub fn is_rule_table(key: &str) -> bool {
-    IN_TABLE_NAMES.split(' ').any(|word| key.contains(word))
-}
-
-pub fn notation_of(key: &str) -> Option<&'static str> {
+pub fn notation_of(key: &str) -> Option<String> {
     let in_menu = NAMED_RULES.iter().find(|named| name_key(named.0) == key);
     let alias = || ALIASES.iter().find(|named| named.0.split(' ').any(|name| name == key));
-    in_menu.or_else(alias).map(|named| named.1)
+    let ant = || Some(ant_name(&key.strip_prefix("langtonsant")?.to_ascii_uppercase()));
+    let ant = || ant().filter(|name| ant_turns(name).is_some());
+    in_menu.or_else(alias).map(|named| named.1.into()).or_else(ant)
 }
 
 #[cfg(test)]

@@ -3,22 +3,67 @@
 use std::{fmt, str::FromStr};
 
 use super::{
-    Neighbourhood, Rule, RuleError, RuleFamily, Ruleset, hensel, map,
-    names::{NAMED_RULES, is_rule_table, name_key, notation_of},
+    Neighbourhood, Rule, RuleError, RuleFamily, RuleTable, Ruleset, Transitions, WideRule, hensel,
+    map,
+    names::{NAMED_RULES, name_key, notation_of},
+    table::built_in_text,
 };
 use crate::{life::Edges, text::excerpt};
 
 const HISTORY: &str = "History";
 
+const TABLE_START: &str = "@RULE";
+
 impl Rule {
     pub(crate) fn name(self) -> Option<&'static str> {
-        let notation = self.to_string();
+        let notation = format!("{self:#}");
         NAMED_RULES.iter().find(|named| named.1 == notation).map(|named| named.0)
     }
 
     /// Returns the rule's name, or else its notation.
     pub(crate) fn title(self) -> String {
-        self.name().map_or_else(|| self.to_string(), String::from)
+        self.name().map_or_else(|| self.notation(), String::from)
+    }
+
+    /// Returns the notation for people to read. Unlike that for files, it has hexagonal letters,
+    /// which Golly does not read.
+    pub(crate) fn notation(self) -> String {
+        fmt::from_fn(|f| self.write_notation(f, true)).to_string()
+    }
+
+    /// Returns the text of the rule's table, unless it has none or the table is built in.
+    pub(crate) fn table_to_carry(self) -> Option<&'static str> {
+        self.table().filter(|table| !table.is_built_in()).map(|table| &*table.text)
+    }
+
+    /// Returns whether a file called `name` may define the rule of that name. Golly ships files for
+    /// Life and LifeHistory, which must not take the place of the rules themselves.
+    pub(crate) fn may_be_in_a_file(name: &str) -> bool {
+        RuleTable::is_name(name)
+            && !name.parse().is_ok_and(|rule: Self| rule.without_history() == Self::LIFE)
+    }
+
+    fn write_notation(self, f: &mut fmt::Formatter, has_hexagonal_letters: bool) -> fmt::Result {
+        match self.transitions {
+            Transitions::LifeLike(_) => {}
+            Transitions::Wide(wide) => return write!(f, "{}", *wide),
+            Transitions::Table(table) => return f.write_str(&table.name),
+        }
+        let family = self.family;
+        let states = family.state_count();
+        let suffix = suffix_of(self.neighbourhood);
+        let may_have_letters = self.neighbourhood == Neighbourhood::Moore || has_hexagonal_letters;
+        let half = |alive| spell_half(self, alive, may_have_letters);
+        match (half(false).zip(half(true)), family) {
+            (_, RuleFamily::History) if self.two_state() == Self::LIFE => f.write_str("Life"),
+            (Some((birth, survival)), RuleFamily::Numbered(_)) => {
+                write!(f, "{survival}/{birth}/{states}{suffix}")
+            }
+            (Some((birth, survival)), _) => write!(f, "B{birth}/S{survival}{suffix}"),
+            (None, RuleFamily::Numbered(_)) => write!(f, "MAP{}/{states}", map::write(self)),
+            (None, _) => write!(f, "MAP{}", map::write(self)),
+        }?;
+        f.write_str(if family == RuleFamily::History { HISTORY } else { "" })
     }
 }
 
@@ -26,18 +71,23 @@ impl FromStr for Rule {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
+        if let (_, Some(table)) = split_table(text) {
+            return Self::from_table_text(table);
+        }
         let text = text.trim();
         let unknown = || RuleError::Unknown(excerpt(text));
         match text.split_at_checked(text.len().saturating_sub(HISTORY.len())) {
             Some((rule, suffix)) if suffix.eq_ignore_ascii_case(HISTORY) => {
-                match read_base_rule(rule, HistorySuffix::Present, unknown)? {
-                    rule if rule.family.is_generations() => Err(RuleError::DecayWithHistory),
-                    rule => rule.with_family(RuleFamily::History),
-                }
+                read_base_rule(rule, HistorySuffix::Present, unknown)?.with_history()
             }
             _ => read_base_rule(text, HistorySuffix::Absent, unknown),
         }
     }
+}
+
+/// Splits a rule's text into what comes before any table, and the table.
+fn split_table(text: &str) -> (&str, Option<&str>) {
+    text.find(TABLE_START).map_or((text, None), |at| (text[..at].trim(), Some(&text[at..])))
 }
 
 /// Whether a rule's text ended in "History", which changes the bit order of a hexagonal MAP rule.
@@ -54,13 +104,15 @@ fn read_base_rule(
     unknown: impl Fn() -> RuleError,
 ) -> Result<Rule, RuleError> {
     let key = name_key(text);
-    let mut compact = notation_of(&key).unwrap_or(text).to_owned();
+    let mut compact = notation_of(&key).unwrap_or_else(|| text.to_owned());
     compact.retain(|letter| !letter.is_whitespace());
     let lower = compact.to_ascii_lowercase();
     let (table, states) = if lower.starts_with("map") && lower.len() > 8 {
         map::read(&compact[3..], history == HistorySuffix::Present)?
-    } else if is_rule_table(&key) {
-        return Err(RuleError::Table(excerpt(text)));
+    } else if let Some(table) = built_in_text(&compact) {
+        return Rule::from_table_text(&table);
+    } else if WideRule::is_written_in(&lower) {
+        return Rule::from_wide(compact.parse()?);
     } else if let Some(family) = unsupported_family(&lower) {
         return Err(RuleError::Family(family));
     } else {
@@ -81,12 +133,12 @@ fn unsupported_family(text: &str) -> Option<&'static str> {
         let (counts, suffix) = text.rsplit_once(separator)?;
         split_halves(counts).filter(|_| counts.contains(char::is_numeric)).map(|_| suffix)
     };
-    Some(if text.ends_with("super") {
+    Some(if ["jvn29", "nobili32", "hutton32"].contains(&text) {
+        "Golly's built-in von Neumann"
+    } else if text.ends_with("super") {
         "Multi-state Super"
     } else if text.ends_with("investigator") {
         "Multi-state Investigator"
-    } else if text.contains(',') && (digit_after('r') || text.matches(',').count() == 4) {
-        "Larger than Life"
     } else if digit_after('w') {
         "One-dimensional Wolfram"
     } else if text.starts_with('m') && text.matches([',', ';']).count() >= 15 {
@@ -196,13 +248,16 @@ fn parse_half(
         if suffix == "-" || !letters.chars().all(|letter| letter.is_ascii_alphabetic()) {
             return Err(unknown());
         }
-        if !letters.is_empty() && neighbourhood != Neighbourhood::Moore {
-            return Err(RuleError::Family("Lettered hexagonal and von Neumann"));
+        if !letters.is_empty() && neighbourhood == Neighbourhood::VonNeumann {
+            return Err(RuleError::Family("Lettered von Neumann"));
         }
         let mut listed = Vec::new();
         for letter in letters.chars() {
-            let shape = hensel::letters(count).find(|shape| shape.0 == letter);
-            listed.extend(hensel::images(shape.ok_or(RuleError::BadLetter { count, letter })?.1));
+            let shape = hensel::letters(neighbourhood, count).find(|shape| shape.0 == letter);
+            listed.extend(hensel::images(
+                neighbourhood,
+                shape.ok_or(RuleError::BadLetter { count, letter })?.1,
+            ));
         }
         let all_but_listed = suffix.is_empty() || suffix.starts_with('-');
         for around in neighbourhood.arrangements(count) {
@@ -214,21 +269,25 @@ fn parse_half(
 
 /// Writes the survival conditions if `alive`, and otherwise the birth conditions, as in `2-a35ce`.
 /// Returns `None` if counts and Hensel's letters cannot express them.
-fn spell_half(rule: Rule, alive: bool) -> Option<String> {
+fn spell_half(rule: Rule, alive: bool, may_have_letters: bool) -> Option<String> {
+    let neighbourhood = rule.neighbourhood;
     let condition = |count| {
         let is_isotropic = |around| {
-            hensel::images(around)
+            hensel::images(neighbourhood, around)
                 .all(|image| rule.lives(alive, image) == rule.lives(alive, around))
         };
         let letters = |wanted: bool| -> String {
-            let chosen = hensel::letters(count).filter(|s| rule.lives(alive, s.1) == wanted);
+            let chosen =
+                hensel::letters(neighbourhood, count).filter(|s| rule.lives(alive, s.1) == wanted);
             chosen.map(|shape| shape.0).collect()
         };
         Some(match rule.outcome_for_count(alive, count) {
             Some(false) => String::new(),
             Some(true) => count.to_string(),
-            None if rule.neighbourhood != Neighbourhood::Moore => return None,
-            None if !hensel::letters(count).all(|shape| is_isotropic(shape.1)) => return None,
+            None if !may_have_letters || neighbourhood == Neighbourhood::VonNeumann => return None,
+            None if !hensel::letters(neighbourhood, count).all(|shape| is_isotropic(shape.1)) => {
+                return None;
+            }
             None if letters(false).len() + 1 < letters(true).len() => {
                 format!("{count}-{}", letters(false))
             }
@@ -238,22 +297,10 @@ fn spell_half(rule: Rule, alive: bool) -> Option<String> {
     (0..=8).map(condition).collect()
 }
 
-/// Writes the rule as Golly does.
+/// Writes the rule as Golly does. With `{:#}`, any table that is not built in follows.
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let family = self.family;
-        let states = self.family.state_count();
-        let suffix = suffix_of(self.neighbourhood);
-        match (spell_half(*self, false).zip(spell_half(*self, true)), family) {
-            (_, RuleFamily::History) if self.two_state() == Self::LIFE => f.write_str("Life"),
-            (Some((birth, survival)), RuleFamily::Generations(_)) => {
-                write!(f, "{survival}/{birth}/{states}{suffix}")
-            }
-            (Some((birth, survival)), _) => write!(f, "B{birth}/S{survival}{suffix}"),
-            (None, RuleFamily::Generations(_)) => write!(f, "MAP{}/{states}", map::write(*self)),
-            (None, _) => write!(f, "MAP{}", map::write(*self)),
-        }?;
-        f.write_str(if family == RuleFamily::History { HISTORY } else { "" })
+        Ruleset { rule: *self, edges: Edges::OPEN }.fmt(f)
     }
 }
 
@@ -261,18 +308,22 @@ impl FromStr for Ruleset {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
-        Ok(match text.split_once(':') {
-            Some((rule, edges)) => Self { rule: rule.parse()?, edges: edges.parse()? },
-            None => Self { rule: text.parse()?, edges: Edges::OPEN },
-        })
+        let (notation, table) = split_table(text);
+        let (rule, edges) =
+            notation.split_once(':').map_or((notation, None), |(r, e)| (r, Some(e)));
+        let rule = table.unwrap_or(rule).parse()?;
+        let edges = edges.map_or(Ok(Edges::OPEN), str::parse)?;
+        Self { rule, edges }.checked().map_err(|error| RuleError::BadWideRule(error.to_string()))
     }
 }
 
 impl fmt::Display for Ruleset {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.edges.boundary() {
-            Some(_) => write!(f, "{}:{}", self.rule, self.edges),
-            None => self.rule.fmt(f),
+        self.rule.write_notation(f, false)?;
+        if self.edges.boundary().is_some() {
+            write!(f, ":{}", self.edges)?;
         }
+        let table = f.alternate().then(|| self.rule.table_to_carry()).flatten();
+        table.map_or(Ok(()), |table| write!(f, "\n{table}"))
     }
 }

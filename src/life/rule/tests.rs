@@ -45,6 +45,16 @@ fn spellings_mean_what_their_authors_meant() {
             "B3/S23",
         ),
         ("MAPARYXfhZofugWaH7oaIDogA/3", "MAPARYXfhZofugWaH7oaIDogA/3"),
+        ("wire world", "WireWorld"),
+        ("Langton's ant", "Langtons-Ant"),
+        ("langtons ant llrr:t9", "LangtonsAnt_LLRR:T9,9"),
+        ("Bosco", "R5,C0,M1,S34..58,B34..45,NM"),
+        ("R5,C2,S33-57,B34-45", "R5,C0,M1,S34..58,B34..45,NM"),
+        ("5,34,45,34,58", "R5,C0,M1,S34..58,B34..45,NM"),
+        ("r2, c3, s6,3-4,5,9, b7,nn", "R2,C3,S3-6,9,B7,NN"),
+        ("R1,C2,S2-3,B3", "B3/S23"),
+        ("R1,C0,M1,S1..1,B1..1,NN", "B1/S0V"),
+        ("B2omp/S34H", "B2/S34H"),
         ("b3/s23:t0,0", "B3/S23"),
         ("B3/S23:p0,9", "B3/S23:P0,9"),
     ] {
@@ -58,10 +68,16 @@ fn spellings_mean_what_their_authors_meant() {
 #[test]
 fn refusals_name_the_cause() {
     for (text, cause) in [
-        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+        ("R501,C0,M1,S34..58,B34..45,NM", "from 1 to 500"),
+        ("R2,C0,M1,S3..26,B3..4,NM", "counts 26 cells"),
+        ("R2,C0,M1,S5..3,B3..4,NM", "run backwards"),
+        ("R2,C2,S3,B0-4", "B0"),
+        ("R2,C2,S3,B4,NW0010001", "Weighted"),
+        ("Bosco:K30*,30", "plain torus"),
+        ("BoscoHistory", "nearest neighbours"),
         ("B27/S34H", "only 6"),
         ("B15/S012V", "only 4"),
-        ("B2o/S34H", "Lettered hexagonal"),
+        ("B2k/S34H", "2k"),
         ("B2/S34HV", "unknown"),
         ("/2/257", "not 257"),
         ("/2/1", "not 1"),
@@ -69,9 +85,8 @@ fn refusals_name_the_cause() {
         ("/2/3History", "two states"),
         ("History", "unknown"),
         ("MAPARYXfhZofugWaH7oaIDo", "86 characters"),
-        ("WireWorld", "WireWorld is a rule table"),
-        ("Langtons-Ant:T9,9", "Langtons-Ant is a rule table"),
-        ("Turmite_180121020081", "is a rule table"),
+        ("Turmite_180121020081", "a rule table that has been opened"),
+        ("JvN29", "von Neumann"),
         ("B2/S12L", "Triangular"),
         ("B2/S12LE", "Triangular"),
         ("B4X/S34YZLV", "Triangular"),
@@ -90,7 +105,7 @@ fn refusals_name_the_cause() {
         ("B39/S23", "9"),
         ("B2z/S", "2z"),
         ("B3/B4", "unknown"),
-        ("Bugs", "unknown"),
+        ("Beetles", "unknown"),
         ("", "unknown"),
         ("Bé/Sé", "unknown"),
     ] {
@@ -130,7 +145,8 @@ fn a_rule_has_the_symmetries_of_its_table() {
 proptest! {
     #![proptest_config(arbitrary::config(300))]
     #[test]
-    fn printing_then_parsing_is_the_identity(rule in arbitrary::any_rule()) {
-        prop_assert_eq!(Rule::from_str(&rule.to_string()), Ok(rule));
+    fn printing_then_parsing_is_the_identity(rule in arbitrary::rule_of_any_kind()) {
+        prop_assert_eq!(Rule::from_str(&format!("{rule:#}")), Ok(rule));
+        prop_assert!(rule.table().is_some() || Rule::from_str(&rule.notation()) == Ok(rule));
     }
 }

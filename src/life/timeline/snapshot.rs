@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     life::{
         Area, BitPlanes, CellState, CellStore, Cells, LimitError, MemoryLimit, NEIGHBOURS, Pattern,
-        Pos, RuleFamily, Ruleset, Universe,
+        Pos, Ruleset, Universe,
         engine::{HashLifeRun, why_hashlife_cannot_run},
     },
     progress::Progress,
@@ -121,7 +121,7 @@ impl Snapshot {
         }
     }
 
-    /// Counts the live and the dying cells.
+    /// See [`Pattern::population`].
     pub fn population(&self) -> u128 {
         match self {
             Self::Universe(universe) => universe.population().into(),
@@ -148,14 +148,14 @@ impl Snapshot {
     pub fn is_alive(&self, cell: Pos) -> bool {
         match self {
             Self::Universe(universe) => universe.is_alive(cell),
-            Self::Tree(pattern) => pattern.cells.is_alive(cell),
+            Self::Tree(pattern) => pattern.is_alive(cell),
         }
     }
 
     pub fn state_at(&self, cell: Pos) -> CellState {
         match self {
             Self::Universe(universe) => universe.state_at(cell),
-            Self::Tree(pattern) => CellState(pattern.cells.is_alive(cell).into()),
+            Self::Tree(pattern) => pattern.cells.state_at(cell),
         }
     }
 
@@ -186,7 +186,7 @@ impl Snapshot {
     pub fn planes_within(&self, area: Area) -> BitPlanes {
         match self {
             Self::Universe(universe) => universe.bit_planes_within(area),
-            Self::Tree(pattern) => pattern.cells.live_within(area).into(),
+            Self::Tree(pattern) => pattern.cells.planes_within(area),
         }
     }
 
@@ -207,7 +207,7 @@ impl Snapshot {
     pub fn planes_among(&self, positions: &Cells) -> BitPlanes {
         match self {
             Self::Universe(universe) => universe.states_among(positions),
-            Self::Tree(pattern) => pattern.cells.to_tree().live_cells_among(positions).into(),
+            Self::Tree(pattern) => pattern.cells.to_tree().planes_among(positions),
         }
     }
 
@@ -218,11 +218,11 @@ impl Snapshot {
         limit: MemoryLimit,
     ) -> Result<CellStore, LimitError> {
         match positions {
-            CellStore::Tree(tree) if self.ruleset().rule.family == RuleFamily::TwoState => {
+            CellStore::Tree(tree) => {
                 let board = self.pattern().cells.to_tree();
                 tree.combined(&board, |a, b| a & b, limit).map(CellStore::from)
             }
-            _ => Ok(self.planes_among(&positions.to_planes(limit)?.occupied()).into()),
+            CellStore::Planes(planes) => Ok(self.planes_among(&planes.occupied()).into()),
         }
     }
 

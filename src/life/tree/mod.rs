@@ -1,4 +1,4 @@
-//! A set of cells as a quadtree, which can be far larger than memory if it repeats itself.
+//! Cells in any state as a quadtree, which can be far larger than memory if it repeats itself.
 //!
 //! Every tree has a root of the same size, which covers all coordinates, so the squares of any two
 //! trees line up.
@@ -13,11 +13,13 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
-use square::{Square, SquareParts, TILE_LEVEL, quarter_offset};
+use square::{Leaf, Square, SquareParts, TILE_LEVEL, quarter_offset};
 
-use super::{Area, Cells, LimitError, MemoryLimit, Offset, Pos, TilePos};
+use super::{
+    Area, BitPlanes, CellState, Cells, LimitError, MemoryLimit, Offset, Pos, Size, TilePos,
+};
 
-/// An immutable quadtree of live cells. Cloning is cheap, because it shares the squares.
+/// An immutable quadtree of cells. Cloning is cheap, because it shares the squares.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Tree {
     root: Square,
@@ -70,11 +72,15 @@ impl Tree {
         let mut level = Self::LEVEL;
         while level > TILE_LEVEL + 1 {
             let inner = |corner: usize| square.quarters()[corner].quarters()[3 - corner].clone();
-            let inner = Square::from_quarters(level - 1, std::array::from_fn(inner));
-            if inner.population() < square.population() {
+            let side = 1 << level;
+            let middle = Area::from_corner(
+                Pos::new(side / 4, side / 4),
+                Size::new(side as u64 / 2, side as u64 / 2),
+            );
+            if square.bounds().is_some_and(|bounds| !middle.encloses(bounds)) {
                 break;
             }
-            square = inner;
+            square = Square::from_quarters(level - 1, std::array::from_fn(inner));
             level -= 1;
         }
         (square, level)
@@ -98,25 +104,38 @@ impl Tree {
         *self.memory.get_or_init(|| {
             let mut seen = FxHashSet::default();
             let mut pending = vec![&self.root];
+            let mut memory = 0;
             while let Some(square) = pending.pop() {
-                match square.parts().filter(|_| seen.insert(square.key())) {
-                    Some(SquareParts::Quarters(quarters)) => pending.extend(quarters),
-                    Some(SquareParts::Leaves(leaves)) => {
-                        seen.extend(leaves.iter().flatten().map(|leaf| Arc::as_ptr(leaf).addr()));
+                let Some(parts) = square.parts().filter(|_| seen.insert(square.key())) else {
+                    continue;
+                };
+                memory += square.own_memory();
+                match parts {
+                    SquareParts::Quarters(quarters) => pending.extend(quarters),
+                    SquareParts::Leaves(leaves) => {
+                        let is_new = |leaf: &&Arc<Leaf>| seen.insert(Arc::as_ptr(leaf).addr());
+                        memory +=
+                            leaves.iter().flatten().filter(is_new).count() as u64 * Square::BYTES;
                     }
-                    None => {}
+                    SquareParts::States(_) => {}
                 }
             }
-            seen.len() as u64 * Square::BYTES
+            memory
         })
     }
 
-    pub fn contains(&self, cell: Pos) -> bool {
+    pub fn state_at(&self, cell: Pos) -> CellState {
+        if !Area::WORLD.contains(cell) {
+            return CellState::DEAD;
+        }
         let Offset { dx, dy } = cell - Self::CORNER;
         let tile = (TILE_LEVEL..Self::LEVEL).rev().fold(&self.root, |square, level| {
             &square.quarters()[(2 * (dy >> level & 1) + (dx >> level & 1)) as usize]
         });
-        Area::WORLD.contains(cell) && tile.rows().is_set(Pos::new(dx, dy))
+        match tile.parts() {
+            Some(SquareParts::States(planes)) => planes.state_at(Pos::new(dx, dy)),
+            _ => CellState(tile.rows().is_set(Pos::new(dx, dy)).into()),
+        }
     }
 
     /// Returns the squares of `level` whose bounds overlap `area`, each with its top-left cell.
@@ -125,24 +144,67 @@ impl Tree {
     }
 
     /// Expands the whole tree, if running its cells on the grid engine would fit in `limit`.
-    pub fn to_cells(&self, limit: MemoryLimit) -> Result<Cells, LimitError> {
+    pub fn to_planes(&self, limit: MemoryLimit) -> Result<BitPlanes, LimitError> {
         limit.check_tiles(self.tile_count().into())?;
-        Ok(self.cells_within(Area::WORLD))
+        Ok(self.planes_within(Area::WORLD))
     }
 
-    /// Returns those of `cells` that are alive in the tree.
-    pub fn live_cells_among(&self, cells: &Cells) -> Cells {
-        Cells::from_tiles(cells.tiles().filter_map(|(at, rows)| {
-            Some((at, rows.combined(self.cells_within(at.area()).tile(at)?, |a, b| a & b)))
-        }))
+    /// Returns the states of `cells`.
+    pub fn planes_among(&self, cells: &Cells) -> BitPlanes {
+        self.collect_planes(|plane| {
+            Cells::from_tiles(cells.tiles().filter_map(|(at, rows)| {
+                Some((
+                    at,
+                    rows.combined(self.plane_within(at.area(), plane).tile(at)?, |a, b| a & b),
+                ))
+            }))
+        })
     }
 
     /// Expands the part of the tree in `area`. The caller must know that it has few cells.
-    pub fn cells_within(&self, area: Area) -> Cells {
-        let tiles = self.squares_in(area, TILE_LEVEL);
-        let tiles = tiles.map(|(corner, tile)| (TilePos::containing(corner), tile.rows()));
+    pub fn planes_within(&self, area: Area) -> BitPlanes {
+        self.collect_planes(|plane| self.plane_within(area, plane))
+    }
+
+    /// Does the same as [`Self::planes_within`] for one plane. Plane 0 holds the live cells.
+    pub fn plane_within(&self, area: Area, plane: usize) -> Cells {
+        let tiles =
+            self.squares_in(area, TILE_LEVEL).filter(|(_, tile)| tile.bits().has_plane(plane));
+        let rows = |tile: &Square| match tile.parts() {
+            Some(SquareParts::States(planes)) => planes.plane(plane).clone(),
+            _ => tile.rows(),
+        };
+        let tiles = tiles.map(|(corner, tile)| (TilePos::containing(corner), rows(tile)));
         let cells = Cells::from_moved_tiles(tiles, Self::ROW_DOWN);
         if self.bounds().is_some_and(|all| area.encloses(all)) { cells } else { cells.within(area) }
+    }
+
+    /// Calls `read` for each plane that has any cells.
+    fn collect_planes(&self, read: impl Fn(usize) -> Cells) -> BitPlanes {
+        let read =
+            |plane| if self.root.bits().has_plane(plane) { read(plane) } else { Cells::default() };
+        (0..CellState::PLANES).map(read).collect()
+    }
+}
+
+/// Two trees are equal if every cell is in the same state.
+impl PartialEq for Tree {
+    fn eq(&self, other: &Self) -> bool {
+        let mut seen = FxHashSet::default();
+        let mut pending = vec![[&self.root, &other.root]];
+        while let Some([a, b]) = pending.pop() {
+            if a.key() == b.key() || !seen.insert([a.key(), b.key()]) {
+                continue;
+            }
+            match a.parts().zip(b.parts()) {
+                Some((SquareParts::Quarters(a), SquareParts::Quarters(b))) => {
+                    pending.extend(a.iter().zip(b).map(<[_; 2]>::from))
+                }
+                Some(_) if a.planes() == b.planes() => {}
+                _ => return false,
+            }
+        }
+        true
     }
 }
 

@@ -10,7 +10,8 @@ use super::{
     square::{Square, SquareKey, TILE_LEVEL, quarter_offset},
 };
 use crate::life::{
-    Area, Cells, LimitError, MemoryLimit, Offset, Orientation, Pos, TilePos, TileRows,
+    Area, BitPlanes, Cells, LimitError, MemoryLimit, Offset, Orientation, Pos, Rule, TilePlanes,
+    TilePos, TileRows,
 };
 
 type SquareResult = Result<Square, LimitError>;
@@ -18,34 +19,36 @@ type SquareResult = Result<Square, LimitError>;
 /// The squares that an operation has made so far, keyed by their inputs.
 struct Memo<K> {
     squares: FxHashMap<K, Square>,
+    memory: u128,
     limit: MemoryLimit,
 }
 
 impl<K: Hash + Eq> Memo<K> {
     fn new(limit: MemoryLimit) -> Self {
-        Self { squares: FxHashMap::default(), limit }
+        Self { squares: FxHashMap::default(), memory: 0, limit }
     }
 
-    /// Returns the square for `key`, making it if it is new: from `rows` at the tile level, and
+    /// Returns the square for `key`, making it if it is new: from `planes` at the tile level, and
     /// from `quarter` above that.
     fn get_or_make(
         &mut self,
         key: K,
         level: u8,
-        rows: impl FnOnce() -> TileRows,
+        planes: impl FnOnce() -> TilePlanes,
         mut quarter: impl FnMut(&mut Self, usize) -> SquareResult,
     ) -> SquareResult {
         if let Some(known) = self.squares.get(&key) {
             return Ok(known.clone());
         }
-        // A tile comes with up to four leaves.
-        self.limit.check_working(self.squares.len() as u128 * u128::from(5 * Square::BYTES))?;
+        self.limit.check_working(self.memory)?;
         let square = if level == TILE_LEVEL {
-            Square::from_rows(&rows())
+            Square::from_planes(planes())
         } else {
             let four = [quarter(self, 0)?, quarter(self, 1)?, quarter(self, 2)?, quarter(self, 3)?];
             Square::from_quarters(level, four)
         };
+        // A tile comes with up to four leaves.
+        self.memory += u128::from(square.own_memory().max(5 * Square::BYTES));
         self.squares.insert(key, square.clone());
         Ok(square)
     }
@@ -64,8 +67,9 @@ impl Tree {
         Self::new(unlimited(|limit| clip(&mut Memo::new(limit), &self.root, Self::LEVEL, area)))
     }
 
-    /// Combines two trees with the bitwise operation `join`, which gets 64 cells of each at a time.
-    /// `join(0, 0)` must be 0.
+    /// Combines two trees with the bitwise operation `join`, which is told which of 64 cells are
+    /// occupied in each, and says which to keep. A cell that is occupied in both gets its state from
+    /// `other`. `join(0, 0)` must be 0.
     pub fn combined(
         &self,
         other: &Self,
@@ -75,12 +79,20 @@ impl Tree {
         combine(&mut Memo::new(limit), [&self.root, &other.root], Self::LEVEL, join).map(Self::new)
     }
 
-    /// Kills the cells in `erase`, then brings those in `draw` to life.
-    pub fn patch(&mut self, erase: &Cells, draw: &Cells) {
+    /// Empties the cells in `erase`, then lays `draw` over what is left.
+    pub fn patch(&mut self, erase: &Cells, draw: &BitPlanes) {
         *self = unlimited(|limit| {
             let rest = self.combined(&Self::from_cells(erase), |a, b| a & !b, limit)?;
-            rest.combined(&Self::from_cells(draw), |a, b| a | b, limit)
+            rest.combined(&Self::from_planes(draw), |a, b| a | b, limit)
         });
+    }
+
+    /// See [`BitPlanes::restricted_to`].
+    pub fn restricted_to(&self, rule: Rule) -> Self {
+        if !self.root.bits().has_extra_planes() {
+            return self.clone();
+        }
+        Self::new(unlimited(|limit| restrict(&mut Memo::new(limit), &self.root, Self::LEVEL, rule)))
     }
 
     /// Applies `orientation` about cell (0, 0), and then moves the tree. The result must lie within
@@ -120,11 +132,29 @@ fn clip(
     if square.bounds() == Some(area) {
         return Ok(square.clone());
     }
-    let rows = || square.rows().combined(&TileRows::mask(TilePos::default(), area), |a, b| a & b);
-    memo.get_or_make((square.key(), area), level, rows, |memo, corner| {
-        let area = area.moved(-quarter_offset(corner, level));
-        clip(memo, &square.quarters()[corner], level - 1, area)
-    })
+    let clip_rows =
+        |rows: &TileRows| rows.combined(&TileRows::mask(TilePos::default(), area), |a, b| a & b);
+    memo.get_or_make(
+        (square.key(), area),
+        level,
+        || square.planes().map(clip_rows),
+        |memo, corner| {
+            let area = area.moved(-quarter_offset(corner, level));
+            clip(memo, &square.quarters()[corner], level - 1, area)
+        },
+    )
+}
+
+fn restrict(memo: &mut Memo<SquareKey>, square: &Square, level: u8, rule: Rule) -> SquareResult {
+    if !square.bits().has_extra_planes() {
+        return Ok(square.clone());
+    }
+    memo.get_or_make(
+        square.key(),
+        level,
+        || square.planes().restricted_to(rule),
+        |memo, corner| restrict(memo, &square.quarters()[corner], level - 1, rule),
+    )
 }
 
 fn combine(
@@ -137,8 +167,15 @@ fn combine(
         let stays = join((!a.is_empty()).into(), (!b.is_empty()).into()) & 1 == 1;
         return Ok(if stays { pair[usize::from(a.is_empty())].clone() } else { Square::EMPTY });
     }
-    let rows = || a.rows().combined(&b.rows(), join);
-    memo.get_or_make(pair.map(Square::key), level, rows, |memo, corner| {
+    let planes = || {
+        let tiles = pair.map(Square::planes);
+        let [in_a, in_b] = tiles.each_ref().map(TilePlanes::occupied);
+        let kept = in_a.combined(&in_b, join);
+        TilePlanes::zip(&tiles, |[a, b]| {
+            TileRows(std::array::from_fn(|y| (a[y] & !in_b[y] | b[y]) & kept[y]))
+        })
+    };
+    memo.get_or_make(pair.map(Square::key), level, planes, |memo, corner| {
         combine(memo, pair.map(|square| &square.quarters()[corner]), level - 1, join)
     })
 }
@@ -154,8 +191,9 @@ fn transform_about_centre(
         return Ok(Square::EMPTY);
     }
     let from_centre = |corner: usize| quarter_offset(corner, 2) + Offset::new(-1, -1);
-    let rows = || orientation.apply_to_tile(TilePos::default(), &square.rows()).1;
-    memo.get_or_make(square.key(), level, rows, |memo, corner| {
+    let planes =
+        || square.planes().map(|rows| orientation.apply_to_tile(TilePos::default(), rows).1);
+    memo.get_or_make(square.key(), level, planes, |memo, corner| {
         let from = (0..4)
             .find(|&from| orientation.apply_to_offset(from_centre(from)) == from_centre(corner));
         let quarter = &square.quarters()[from.unwrap_or(corner)];
@@ -175,15 +213,15 @@ fn shifted_window(
     if (x, y) == (0, 0) || four.iter().all(|square| square.is_empty()) {
         return Ok(four[0].clone());
     }
-    let rows = || {
-        let tiles = four.map(Square::rows);
+    let shift_rows = |tiles: [&TileRows; 4]| {
         TileRows(std::array::from_fn(|row| {
             let (half, row) = ((row + y as usize) / 64, (row + y as usize) % 64);
             let (west, east) = (tiles[2 * half][row], tiles[2 * half + 1][row]);
             ((u128::from(west) | u128::from(east) << 64) >> x) as u64
         }))
     };
-    memo.get_or_make(four.map(Square::key), level, rows, |memo, corner| {
+    let planes = || TilePlanes::zip(&four.map(Square::planes), shift_rows);
+    memo.get_or_make(four.map(Square::key), level, planes, |memo, corner| {
         let inner = std::array::from_fn(|part| {
             let column = (x >> (level - 1)) as usize + corner % 2 + part % 2;
             let row = (y >> (level - 1)) as usize + corner / 2 + part / 2;

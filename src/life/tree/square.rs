@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     cancel::stop_if_cancelled,
-    life::{Area, Offset, TilePos, TileRows},
+    life::{Area, CellState, Offset, TilePlanes, TilePos, TileRows},
 };
 
 /// The level of a [`Leaf`].
@@ -27,8 +27,10 @@ pub struct Square(#[serde(with = "crate::wire::shared")] Option<Arc<SquareNode>>
 #[derive(Serialize, Deserialize)]
 struct SquareNode {
     population: u128,
-    /// The number of tiles that have cells. It saturates.
+    /// The number of tiles that have cells, summed over the planes. It saturates.
     tiles: u64,
+    /// The bits that are set in the state of any cell.
+    bits: CellState,
     /// The bounding box, relative to the square's top-left cell.
     bounds: Area,
     parts: SquareParts,
@@ -38,7 +40,10 @@ struct SquareNode {
 /// index in that order, so the opposite corner is `3 - corner`.
 #[derive(Serialize, Deserialize)]
 pub enum SquareParts {
+    /// A tile whose cells are all dead or alive.
     Leaves(#[serde(with = "crate::wire::shared")] [Option<Arc<Leaf>>; 4]),
+    /// A tile that has other states too. It is kept whole.
+    States(TilePlanes),
     Quarters([Square; 4]),
 }
 
@@ -57,12 +62,30 @@ impl Square {
         Self(rows.bounds(TilePos::default()).map(|bounds| {
             let population = rows.population().into();
             let parts = SquareParts::Leaves(leaves);
-            Arc::new(SquareNode { population, tiles: 1, bounds, parts })
+            Arc::new(SquareNode { population, tiles: 1, bits: CellState::ALIVE, bounds, parts })
         }))
     }
 
     pub fn from_rows(rows: &TileRows) -> Self {
         Self::from_leaves(leaves_of(rows).map(|leaf| (leaf != [0; 32]).then(|| Arc::new(leaf))))
+    }
+
+    pub fn from_planes(planes: TilePlanes) -> Self {
+        let bits = planes.bits();
+        if !bits.has_extra_planes() {
+            return Self::from_rows(planes.plane(0));
+        }
+        stop_if_cancelled();
+        Self(planes.occupied().bounds(TilePos::default()).map(|bounds| {
+            let (population, tiles) = (planes.population().into(), bits.0.count_ones().into());
+            Arc::new(SquareNode {
+                population,
+                tiles,
+                bits,
+                bounds,
+                parts: SquareParts::States(planes),
+            })
+        }))
     }
 
     pub fn from_quarters(level: u8, quarters: [Self; 4]) -> Self {
@@ -74,8 +97,9 @@ impl Square {
                 Some(quarters[corner].bounds()?.moved(quarter_offset(corner, level)))
             })
             .reduce(Area::union);
+        let bits = CellState(quarters.iter().fold(0, |all, quarter| all | quarter.bits().0));
         let parts = SquareParts::Quarters(quarters);
-        Self(bounds.map(|bounds| Arc::new(SquareNode { population, tiles, bounds, parts })))
+        Self(bounds.map(|bounds| Arc::new(SquareNode { population, tiles, bits, bounds, parts })))
     }
 
     pub fn key(&self) -> SquareKey {
@@ -92,6 +116,21 @@ impl Square {
 
     pub fn tile_count(&self) -> u64 {
         self.0.as_ref().map_or(0, |node| node.tiles)
+    }
+
+    /// Returns the bits that are set in the state of any cell.
+    pub fn bits(&self) -> CellState {
+        self.0.as_ref().map_or(CellState::DEAD, |node| node.bits)
+    }
+
+    /// Returns the bytes that the square takes, without any squares or leaves that it refers to.
+    pub fn own_memory(&self) -> u64 {
+        match self.parts() {
+            Some(SquareParts::States(_)) => {
+                Self::BYTES + self.tile_count() * size_of::<(usize, TileRows)>() as u64
+            }
+            _ => Self::BYTES,
+        }
     }
 
     /// Returns the bounding box, relative to the square's top-left cell.
@@ -111,11 +150,20 @@ impl Square {
         }
     }
 
-    /// Returns the cells. The square must be the size of a tile.
+    /// Returns the live cells. The square must be the size of a tile.
     pub fn rows(&self) -> TileRows {
         match self.parts() {
             Some(SquareParts::Leaves(leaves)) => rows_of_shared(leaves),
+            Some(SquareParts::States(planes)) => planes.plane(0).clone(),
             _ => TileRows::EMPTY,
+        }
+    }
+
+    /// Returns the cells in every state. The square must be the size of a tile.
+    pub fn planes(&self) -> TilePlanes {
+        match self.parts() {
+            Some(SquareParts::States(planes)) => planes.clone(),
+            _ => TilePlanes::from_iter([(0, self.rows())]),
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::life::{Bytes, Orientation, Size, arbitrary, naive};
 const LIMIT: MemoryLimit = MemoryLimit::DEFAULT;
 
 fn to_set(tree: &Tree) -> BTreeSet<Pos> {
-    tree.to_cells(LIMIT).unwrap().iter().collect()
+    tree.to_planes(LIMIT).unwrap().live.iter().collect()
 }
 
 proptest! {
@@ -26,13 +26,13 @@ proptest! {
         let [tree, other] = cells.each_ref().map(Tree::from_cells);
         prop_assert_eq!((to_set(&tree), tree.population()), (a.clone(), a.len() as u128));
         prop_assert_eq!(tree.bounds(), Area::bounding(a.iter().copied()));
-        prop_assert!(a.union(&b).all(|&cell| tree.contains(cell) == a.contains(&cell)));
+        prop_assert!(a.union(&b).all(|&cell| tree.state_at(cell).has_plane(0) == a.contains(&cell)));
 
         let area = Area::spanning(corners[0], corners[1]);
         let inside: BTreeSet<_> = a.iter().copied().filter(|&cell| area.contains(cell)).collect();
         prop_assert_eq!(&to_set(&tree.within(area)), &inside);
-        prop_assert_eq!(tree.cells_within(area), inside.iter().copied().collect());
-        prop_assert_eq!(BTreeSet::from_iter(tree.live_cells_among(&cells[1]).iter()), &a & &b);
+        prop_assert_eq!(tree.plane_within(area, 0), inside.iter().copied().collect());
+        prop_assert_eq!(BTreeSet::from_iter(tree.planes_among(&cells[1]).live.iter()), &a & &b);
 
         let both = tree.combined(&other, |a, b| a | b, LIMIT).unwrap();
         prop_assert_eq!(to_set(&both), &a | &b);
@@ -43,6 +43,35 @@ proptest! {
         let expected = a.iter().map(|&cell| by + orientation.apply_to_offset(cell - Pos::ORIGIN));
         let transformed = tree.transformed(orientation, by - Pos::ORIGIN, LIMIT).unwrap();
         prop_assert_eq!(to_set(&transformed), expected.collect());
+    }
+}
+
+proptest! {
+    #![proptest_config(arbitrary::config(30))]
+    #[test]
+    fn a_tree_keeps_every_state_as_bit_planes_do(
+        cells in [arbitrary::scatter(40), arbitrary::scatter(40)],
+        seeds in [arbitrary::state_seeds(), arbitrary::state_seeds()],
+        rules in [arbitrary::any_rule(), arbitrary::any_rule()],
+        by in arbitrary::position(200),
+        area in (arbitrary::position(40), 0..40i64).prop_map(|(at, margin)| Area::of_cell(at).grown(margin)),
+    ) {
+        let [a, b] = [0, 1].map(|index| arbitrary::with_states(&cells[index], &seeds[index], rules[0]));
+        let [tree, other] = [&a, &b].map(Tree::from_planes);
+        let planes = |tree: Tree| tree.to_planes(LIMIT).unwrap();
+        prop_assert_eq!((tree.population(), tree.bounds()), (a.population().into(), a.bounds()));
+        prop_assert!(cells[1].iter().all(|cell| tree.state_at(cell) == a.state_at(cell)));
+        prop_assert_eq!(planes(tree.within(area)), a.within(area));
+        prop_assert_eq!(planes(tree.restricted_to(rules[1])), a.clone().restricted_to(rules[1]));
+        prop_assert_eq!(planes(tree.combined(&other, |a, b| a & !b, LIMIT).unwrap()), a.without(&cells[1]));
+        prop_assert_eq!(tree == Tree::from_planes(&a.within(area)), a == a.within(area));
+
+        let mut covered = a.clone();
+        covered.overwrite_with(&b);
+        prop_assert_eq!(planes(tree.combined(&other, |a, b| a | b, LIMIT).unwrap()), covered);
+        let (turn, by) = (Orientation::CLOCKWISE, by - Pos::ORIGIN);
+        let turned = a.map(|plane| turn.apply_to_cells(plane).moved(by));
+        prop_assert_eq!(planes(tree.transformed(turn, by, LIMIT).unwrap()), turned);
     }
 }
 

@@ -4,7 +4,7 @@ use super::{
     links::{MISSING, TileExtent, TileLinks, WALL, direction::*},
     threads::TileWork,
 };
-use crate::life::tile::set_bits;
+use crate::life::{Area, Offset, TilePos, tile::set_bits};
 
 /// What is pending for one tile.
 #[derive(Clone, Copy, Default)]
@@ -46,6 +46,13 @@ impl TileChange {
     pub fn include(&mut self, other: Self) {
         self.rows |= other.rows;
         self.columns |= other.columns;
+    }
+
+    /// Returns the bounding box of the change, if its tile lies at `at`.
+    pub fn area(self, at: TilePos) -> Option<Area> {
+        let corner = |x: u32, y: u32| at.origin() + Offset::new(x.into(), y.into());
+        let max = corner(self.columns.checked_ilog2()?, self.rows.checked_ilog2()?);
+        Some(Area { min: corner(self.columns.trailing_zeros(), self.rows.trailing_zeros()), max })
     }
 
     /// Calls `wake` with the rows that touch the change, and with the direction of their tile. The

@@ -2,14 +2,19 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Universe, activity::TileChange, links::TileExtent, tiles::TileStore};
+use super::{Universe, tiles::TileStore};
 use crate::life::{
-    BitPlanes, LimitError, MemoryLimit, NEIGHBOURS, Rule, Ruleset, limits::BYTES_PER_TILE,
+    BitPlanes, LimitError, MemoryLimit, Rule, Ruleset, TilePos, limits::BYTES_PER_TILE,
     tile::AlignedTile,
 };
 
-/// The most tiles that one tile can become in a generation: itself and its eight neighbours.
-const MAX_GROWTH_FACTOR: u64 = 9;
+/// Returns the most tiles that one tile can become in a generation.
+#[inline]
+fn max_growth_factor(range: i64) -> u64 {
+    // Across a seam, a tile that the edge cuts short lets a wide rule reach one tile further.
+    let reach = if range == 1 { 1 } else { range as u64 / 64 + 2 };
+    (2 * reach + 1).pow(2)
+}
 
 // File readers refuse a pattern by `BYTES_PER_TILE`, before any universe exists.
 const _: () = assert!(TileStore::TILE_BYTES <= BYTES_PER_TILE);
@@ -36,17 +41,14 @@ impl Universe {
         limit: MemoryLimit,
     ) -> Result<(), LimitError> {
         let fits = |tiles: u64| limit.check_board((tiles * bytes_per_tile(rule)).into());
-        if fits(MAX_GROWTH_FACTOR * planes.tile_count()).is_ok() {
+        if fits(max_growth_factor(rule.range()) * planes.tile_count()).is_ok() {
             return Ok(());
         }
         let mut needed = FxHashSet::default();
         for (at, rows) in planes.planes().flat_map(|plane| plane.tiles()) {
-            let occupied_rows = (0..64).map(|y| u64::from(rows[y] != 0) << y).sum();
-            let cells = TileChange { rows: occupied_rows, columns: rows.occupied_columns() };
-            cells.for_each_woken(TileExtent::WHOLE, |direction, _| {
-                let woken = direction.map_or(at, |direction| at + NEIGHBOURS[direction]);
-                needed.extend(woken.area().intersection(edges.area()).map(|_| woken));
-            });
+            let reached = rows.bounds(at).into_iter();
+            let reached = reached.flat_map(|cells| edges.resolve_area(cells.grown(rule.range())));
+            needed.extend(reached.flat_map(TilePos::covering));
             fits(needed.len() as u64)?;
         }
         Ok(())
@@ -55,7 +57,7 @@ impl Universe {
     /// Checks that there is room for the tiles that the next swap will create.
     #[inline]
     pub(super) fn check_room_for_update(&mut self) -> Result<(), LimitError> {
-        match self.limit.check_board((MAX_GROWTH_FACTOR * self.memory()).into()) {
+        match self.limit.check_board((max_growth_factor(self.tiles.range) * self.memory()).into()) {
             Ok(()) => Ok(()),
             Err(_) => self.make_room_for(TileStore::count_about_to_be_created),
         }

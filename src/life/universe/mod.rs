@@ -10,7 +10,8 @@
 //! cost nothing. A tile is *awake* while it has such rows.
 //!
 //! A rule with more than two states gives each tile extra planes, which [`multi_state`] updates
-//! once the neighbours have been counted.
+//! once the neighbours have been counted. A rule table is computed by [`table_step`], and Larger than
+//! Life by [`wide_step`].
 
 mod activity;
 mod counting;
@@ -20,11 +21,14 @@ mod memory;
 mod multi_state;
 mod queries;
 mod seams;
+mod table_step;
 #[cfg(test)]
 mod tests;
 mod threads;
 mod tile_access;
 mod tiles;
+mod wide_step;
+mod wide_sums;
 mod work;
 
 use counting::LiveBatch;
@@ -32,11 +36,11 @@ use multi_state::ExtraBatch;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use threads::{Threads, TileWork};
 use tiles::TileStore;
-use work::CountingWork;
+use work::{Counter, CountingWork, TileStep};
 
 use super::{
-    Area, BitPlanes, CellStore, Cells, Edges, LimitError, MemoryLimit, Pattern, Ruleset, Tree,
-    kernel::Kernel, tile,
+    Area, BitPlanes, CellStore, Cells, Edges, LimitError, MemoryLimit, Pattern, Rule, Ruleset,
+    Tree, tile,
 };
 use crate::cancel::stop_if_cancelled;
 
@@ -62,14 +66,13 @@ const GENERATION_OVERHEAD: u64 = 8;
 pub struct Universe {
     tiles: TileStore,
     /// Cells that were loaded outside the edges. As in Golly, they affect one generation and then
-    /// vanish.
+    /// vanish. Under Larger than Life they only vanish.
     strays: BitPlanes,
     /// The cells, if [`Self::new`] was given more than fit in the tiles.
     too_large: Option<Tree>,
     ruleset: Ruleset,
     generation: u64,
-    /// The kernels for even and for odd generations, which differ under a B0 rule.
-    kernels: [Kernel; 2],
+    counter: Counter,
     limit: MemoryLimit,
     /// The first word of `tiles.awake` that this generation has yet to count.
     next_word: usize,
@@ -122,19 +125,13 @@ impl Universe {
             _ => Cells::default(),
         };
         let strays = BitPlanes { live: outside(cells), extra: extra.map(outside) };
-        let even = Kernel::new(rule.for_stored_cells(0));
-        let odd = if rule.background_alternates() {
-            Kernel::new(rule.for_stored_cells(1))
-        } else {
-            even.clone()
-        };
         Self {
             tiles,
             strays,
             too_large: None,
             ruleset,
             generation,
-            kernels: [even, odd],
+            counter: Counter::new(rule),
             limit,
             next_word: 0,
             work: 0,
@@ -160,10 +157,10 @@ impl Universe {
         self.generation
     }
 
-    /// Returns the number of live cells, without the dying cells of a Generations rule.
+    /// Returns the number of live cells. Of dying states and of a table's states, only state 1 is alive.
     pub fn live_count(&self) -> u64 {
         if let Some(tree) = &self.too_large {
-            return tree.population().try_into().unwrap_or(u64::MAX);
+            return tree.restricted_to(Rule::LIFE).population().try_into().unwrap_or(u64::MAX);
         }
         tile::population_of(self.live_tiles().map(|(_, rows)| rows))
     }
@@ -186,11 +183,21 @@ impl Universe {
     ) -> Result<bool, LimitError> {
         stop_if_cancelled();
         self.check_limits()?;
+        let step = match &self.counter {
+            Counter::LifeLike(kernels) => TileStep::Kernel(&kernels[self.generation as usize % 2]),
+            Counter::Table(lookup) => TileStep::Table(lookup, self.threads),
+            Counter::Wide(wide) => {
+                if !wide.count(&mut self.tiles, self.threads, &mut self.work, &mut should_pause) {
+                    return Ok(false);
+                }
+                self.next_word = self.tiles.awake.len();
+                return self.check_room_for_update().map(|()| true);
+            }
+        };
         let TileStore { front, back, extra, links, activity, awake, .. } = &mut self.tiles;
-        let kernel = &self.kernels[self.generation as usize % 2];
         let live = LiveBatch { front, first_slot: 0, awake, links, back, activity };
         let mut rest =
-            CountingWork { kernel, live, extra: ExtraBatch::of(extra) }.split(self.next_word).1;
+            CountingWork { step, live, extra: ExtraBatch::of(extra) }.split(self.next_word).1;
         while !rest.live.awake.is_empty() {
             let words = rest.live.awake.len().min(WORDS_PER_BATCH);
             let (batch, later) = rest.split(words);
@@ -209,13 +216,16 @@ impl Universe {
     pub(crate) fn apply_update(&mut self) {
         debug_assert_eq!(self.next_word, self.tiles.awake.len());
         if !self.strays.is_empty() {
-            return self.step_with_strays();
+            match self.counter {
+                Counter::Wide(_) => self.strays = BitPlanes::default(),
+                _ => return self.step_with_strays(),
+            }
         }
         self.tiles.swap(self.threads);
         self.next_word = 0;
         self.generation += 1;
         self.threads =
-            Threads::for_work((self.work - self.work_at_last_swap) * self.kernels[0].cost());
+            Threads::for_work((self.work - self.work_at_last_swap) * self.counter.cost());
         self.work += GENERATION_OVERHEAD + self.tiles.awake.len() as u64 / 8;
         self.work_at_last_swap = self.work;
         if self.generation.is_multiple_of(FREE_EMPTY_TILES_EVERY) {
@@ -263,9 +273,10 @@ impl Universe {
 
     #[inline]
     fn check_limits(&mut self) -> Result<(), LimitError> {
+        self.ruleset.checked()?;
         self.make_room_for(|_| 0)?;
         let at_coordinate_limit = |bounds: Area| {
-            let reach = bounds.grown(1).intersection(self.ruleset.edges.area());
+            let reach = bounds.grown(self.tiles.range).intersection(self.ruleset.edges.area());
             reach.is_some_and(|reach| !Area::WORLD.encloses(reach))
         };
         if self.tiles.near_coordinate_limit && self.bounds().is_some_and(at_coordinate_limit) {

@@ -1,4 +1,4 @@
-//! Computes a generation under a rule with more than two states.
+//! Computes a generation under a Life-like rule with more than two states.
 //!
 //! From the live plane alone, the kernel finds the cells that the rule's table would let live. Each
 //! cell's next state then follows from that and its own state, with the same vector instructions.
@@ -24,8 +24,8 @@ pub struct ExtraBatch<'a> {
     family: RuleFamily,
     /// Finds the cells that touch a barrier. It is `None` if no barrier has been drawn.
     any_neighbour_kernel: Option<&'a Kernel>,
-    front: &'a [Vec<AlignedTile>],
-    back: Vec<&'a mut [AlignedTile]>,
+    pub front: &'a [Vec<AlignedTile>],
+    pub back: Vec<&'a mut [AlignedTile]>,
 }
 
 impl<'a> ExtraBatch<'a> {
@@ -88,7 +88,7 @@ impl<'a> ExtraBatch<'a> {
                     let alive = load(simd, &front[slot].0, band);
                     let lives = load(simd, &table_result[0].0, band);
                     let lives = match self.family {
-                        RuleFamily::Generations(dying_states) => {
+                        RuleFamily::Numbered(dying_states) => {
                             step_generations(alive, lives, &mut planes[..plane_count], dying_states)
                         }
                         _ => step_history(
@@ -114,7 +114,7 @@ impl<'a> ExtraBatch<'a> {
 /// Adds one to each dying cell's `count`, and clears the counts that had reached `dying_states`.
 /// Returns the cells that are alive next.
 #[inline(always)]
-fn step_generations<V: Simd>(
+pub fn step_generations<V: Simd>(
     alive: Band<V>,
     lives: Band<V>,
     count: &mut [Band<V>],

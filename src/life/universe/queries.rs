@@ -22,15 +22,16 @@ impl Universe {
         self.board_tiles_in(area, 0).chain(strays)
     }
 
-    /// Returns the board's tiles that overlap `area`, each as its position, its live plane and its
-    /// extra planes in order.
+    /// Returns the board's tiles that overlap `area`, each as its position and its planes. A plane
+    /// comes with its bit of a [`CellState`].
     pub(crate) fn planes_in(
         &self,
         area: Area,
-    ) -> impl Iterator<Item = (TilePos, &TileRows, impl Iterator<Item = &TileRows>)> {
-        let planes = move || self.ruleset.rule.family.extra_planes();
-        let extra = move |slot| planes().map(move |plane| self.tiles.rows(slot, plane));
-        self.slots_in(area).map(move |(at, slot)| (at, self.tiles.rows(slot, 0), extra(slot)))
+    ) -> impl Iterator<Item = (TilePos, impl Iterator<Item = (usize, &TileRows)>)> {
+        let planes = move || self.ruleset.rule.family.all_planes();
+        self.slots_in(area).map(move |(at, slot)| {
+            (at, planes().map(move |plane| (plane, self.tiles.rows(slot, plane))))
+        })
     }
 
     fn board_tiles_in(
@@ -121,9 +122,9 @@ impl Universe {
         planes.filter_map(|plane| tile::bounds_of(self.plane_tiles(plane))).reduce(Area::union)
     }
 
-    /// Returns the number of live cells, plus the dying cells of a Generations rule, as in Golly.
+    /// Returns the number of cells in any state but 0, as in Golly. History's dead marks do not count.
     pub fn population(&self) -> u64 {
-        if !self.ruleset.rule.family.is_generations() {
+        if !self.ruleset.rule.family.is_numbered() {
             return self.live_count();
         }
         let live = tile::population_of(self.tiles.iter(0).map(|(_, rows)| rows));

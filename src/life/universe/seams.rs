@@ -6,14 +6,11 @@
 //! cells across the seam, and is updated whenever those cells change.
 
 use super::{
-    activity::{DueRows, TileChange},
+    activity::TileChange,
     links::{TileSlot, direction::*},
     tiles::TileStore,
 };
-use crate::life::{
-    Area, NEIGHBOURS, Offset, Pos, TilePos,
-    tile::{bit_range, set_bits},
-};
+use crate::life::{Area, NEIGHBOURS, Offset, Pos, TilePos, tile::set_bits};
 
 /// A ghost tile that is being written, and the bounding box of its changed cells.
 struct GhostUpdate {
@@ -105,19 +102,8 @@ impl TileStore {
 
     /// Wakes the rows of the board that touch a ghost's changed cells.
     fn wake_beside(&mut self, GhostUpdate { changed, .. }: GhostUpdate) {
-        let Some(area) = changed.and_then(|area| area.grown(1).intersection(self.edges.area()))
-        else {
-            return;
-        };
-        for at in TilePos::covering(area) {
-            if let Some((slot, Area { min, max })) =
-                self.find_or_create(at).zip(area.intersection(at.area()))
-            {
-                self.wake(
-                    slot,
-                    DueRows::whole(bit_range((min.y & 63) as u32, (max.y & 63) as u32)),
-                );
-            }
+        if let Some(area) = changed.and_then(|area| area.grown(1).intersection(self.edges.area())) {
+            self.wake_area(area);
         }
     }
 

@@ -5,8 +5,7 @@ use proptest::{bool::weighted, collection::vec, prelude::*};
 
 use super::*;
 use crate::life::{
-    Boundary, COORDINATE_LIMIT, Lattice, Offset, Pos, RuleFamily, Size, Soup, Symmetry, arbitrary,
-    board, naive,
+    Boundary, COORDINATE_LIMIT, Lattice, Offset, Pos, Size, Soup, Symmetry, arbitrary, board, naive,
 };
 
 /// Returns every instruction set that this processor has.
@@ -55,7 +54,9 @@ proptest! {
     ) {
         let at_level = |level| {
             let mut universe = Universe::new(&expected);
-            universe.kernels.iter_mut().for_each(|kernel| kernel.set_level(level));
+            if let Counter::LifeLike(kernels) = &mut universe.counter {
+                kernels.iter_mut().for_each(|kernel| kernel.set_level(level));
+            }
             universe
         };
         let mut universes: Vec<_> = simd_levels().into_iter().map(at_level).collect();
@@ -79,18 +80,17 @@ struct TestEdit {
 }
 
 fn board_and_edits() -> impl Strategy<Value = (Pattern, Vec<TestEdit>)> {
-    let family = prop_oneof![
-        Just(RuleFamily::TwoState),
-        Just(RuleFamily::Generations(2)),
-        Just(RuleFamily::History)
-    ];
-    (arbitrary::any_edges(), family).prop_flat_map(|(edges, family)| {
+    let rules = ["B3/S23", "23/3/4", "LifeHistory", "WireWorld", "R2,C3,S5-9,B6-8,NN"];
+    let ruleset = (arbitrary::any_edges(), proptest::sample::select(rules.to_vec()))
+        .prop_filter_map("edges", |(edges, rule)| {
+            Ruleset { rule: rule.parse().unwrap(), edges }.checked().ok()
+        });
+    ruleset.prop_flat_map(|Ruleset { rule, edges }| {
         let draw = (arbitrary::cells_on(edges), vec(weighted(0.3), 256), arbitrary::state_seeds())
             .prop_map(move |(cells, flags, seeds)| {
                 let cells = arbitrary::selected(cells.iter(), &flags).collect();
-                arbitrary::with_states(&cells, &seeds, family)
+                arbitrary::with_states(&cells, &seeds, rule)
             });
-        let rule = crate::life::Rule::LIFE.with_family(family).unwrap();
         let edit = (0..60u64, any::<bool>(), vec(weighted(0.1), 256), draw).prop_map(
             |(after_generations, count_first, erase, draw)| TestEdit {
                 after_generations,
@@ -128,7 +128,7 @@ proptest! {
             let mut states = naive::states_of(&expected.planes());
             states.retain(|&cell, _| !erase.contains(cell));
             states.extend(naive::states_of(&draw));
-            let planes = naive::planes_of(states, expected.rule.family);
+            let planes = naive::planes_of(states, expected.rule);
             expected = Pattern::new(planes, expected.ruleset(), expected.generation);
         }
     }
@@ -138,7 +138,7 @@ proptest! {
     #![proptest_config(arbitrary::config(10))]
     #[test]
     fn threads_give_the_naive_answer(
-        rule in arbitrary::any_rule(),
+        rule in prop_oneof![arbitrary::any_rule(), arbitrary::table_rule(), arbitrary::wide_rule(2..3)],
         soups in vec(arbitrary::soup(Area::centred(Size::new(6, 6)), 0.3), 16 * 16),
     ) {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
@@ -298,4 +298,57 @@ fn cells_outside_the_walls_act_once_and_vanish() {
     assert_eq!(universe.live_count(), 3);
     universe.advance(1).unwrap();
     assert_eq!(universe.live_cells(), Cells::from_iter([Pos::new(1, 0)]));
+}
+
+proptest! {
+    #![proptest_config(arbitrary::config(6))]
+    #[test]
+    fn a_range_that_spans_tiles_gives_the_naive_answer(
+        rule in arbitrary::wide_rule(32..70),
+        edges in proptest::sample::select(&["T41,23", "T70,9", "P30,25", "P131,5"][..]),
+        seed: u64,
+    ) {
+        let edges: Edges = edges.parse().unwrap();
+        let soup = Soup { density: 0.3, seed, symmetry: Symmetry::None };
+        let cells = soup.fill(edges.area(), Lattice::Square, MemoryLimit::DEFAULT).unwrap();
+        // The counts are centred on what such a soup has, so that both outcomes occur.
+        let wide = rule.wide().unwrap();
+        let mean = if edges.has_seams() { 0.3 * f64::from(wide.size()) } else { 0.8 * cells.population() as f64 } as u32;
+        let wide = crate::life::WideRule { survival: vec![0..=mean], birth: vec![mean..=wide.size()], ..wide.clone() };
+        let start = Pattern::new(cells, Ruleset { rule: Rule::from_wide(wide).unwrap(), edges }, 0);
+        let mut universe = Universe::new(&start);
+        universe.advance(1).unwrap();
+        prop_assert_eq!(universe.pattern(), naive::step(&start));
+    }
+}
+
+#[test]
+fn one_cell_gives_birth_to_its_whole_neighbourhood_at_the_largest_range() {
+    // The round neighbourhood's size is the number of lattice points within a radius of 500.5.
+    for (shape, size) in [('M', 1001 * 1001), ('N', 2 * 500 * 501 + 1), ('C', 786_997)] {
+        let rule = format!("R500,C0,M1,S1..1,B1..1,N{shape}").parse().unwrap();
+        let mut universe = Universe::new(&Pattern { rule, ..naive::drawn("O").into() });
+        while !universe.count_neighbours(|| true).unwrap() {}
+        universe.apply_update();
+        assert_eq!(
+            (universe.population(), universe.bounds()),
+            (size, Some(Area::of_cell(Pos::ORIGIN).grown(500)))
+        );
+    }
+}
+
+#[test]
+fn a_wide_rule_stops_at_the_limits_and_at_a_twisted_edge() {
+    let seed = Pattern {
+        rule: "R100,C0,M1,S1..999,B1..999,NM".parse().unwrap(),
+        ..naive::drawn("O").into()
+    };
+    let limit = MemoryLimit::new(crate::life::Bytes(300_000));
+    let mut universe = Universe::with_limit(&seed, limit);
+    assert_eq!(universe.advance(100), Err(limit.exceeded_error()));
+    assert!(universe.generation() > 0 && universe.memory() <= 300_000);
+    let far = seed.with_cells(seed.live().moved(Offset::new(COORDINATE_LIMIT - 150, 0)));
+    assert_eq!(Universe::new(&far).advance(2), Err(LimitError::Coordinates));
+    let twisted = Pattern { edges: "K300*,300".parse().unwrap(), ..seed };
+    assert_eq!(Universe::new(&twisted).advance(1), Err(LimitError::SkewedEdges));
 }

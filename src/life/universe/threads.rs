@@ -44,6 +44,9 @@ impl Threads {
         });
         let words = words.count();
         let (first, second) = work.split(words);
+        if [&first, &second].iter().any(|part| part.slots().iter().all(|&slots| slots == 0)) {
+            return first.run() + second.run();
+        }
         let (first, second) =
             rayon::join(|| Self(half).run(first), || Self(self.0 - half).run(second));
         first + second

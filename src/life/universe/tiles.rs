@@ -1,6 +1,6 @@
 //! Stores a universe's tiles, the links between them, and which of them are awake.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     activity::{Activity, DueRows, TileChange, WakingWork},
@@ -10,13 +10,15 @@ use super::{
 };
 use crate::life::{
     Area, Cells, Edges, NEIGHBOURS, Pos, Ruleset, TilePos, TileRows,
-    tile::{AlignedTile, set_bits},
+    tile::{AlignedTile, bit_range, set_bits},
 };
 
 /// A universe's tiles, as parallel arrays that are indexed by [`TileSlot`].
 #[derive(Clone)]
 pub struct TileStore {
     pub edges: Edges,
+    /// How far a change reaches in one generation.
+    pub range: i64,
     /// The live cells of the current generation.
     pub front: Vec<AlignedTile>,
     /// The live cells of the previous generation, until the next generation overwrites them.
@@ -53,6 +55,7 @@ impl TileStore {
     pub fn new(Ruleset { rule, edges }: Ruleset, capacity: usize) -> Self {
         let mut tiles = Self {
             edges,
+            range: rule.range(),
             front: Vec::with_capacity(capacity),
             back: Vec::with_capacity(capacity),
             extra: ExtraTilePlanes::new(rule),
@@ -138,7 +141,7 @@ impl TileStore {
         for (recently, slots) in self.recently_awake.iter_mut().zip(&self.were_awake) {
             *recently |= slots;
         }
-        if !self.edges.is_skewed() {
+        if !self.edges.is_skewed() && self.range == 1 {
             let Self { links, activity, awake, were_awake, .. } = self;
             threads.run(WakingWork { first_slot: 0, links, activity, awake, changed: were_awake });
         }
@@ -157,9 +160,15 @@ impl TileStore {
     /// Returns an upper bound on the number of tiles that the next swap will create.
     #[cold]
     pub fn count_about_to_be_created(&self) -> u64 {
-        let words = self.awake.iter().enumerate();
-        let awake =
-            words.flat_map(|(word, &slots)| set_bits(slots).map(move |bit| word * 64 + bit));
+        if self.range > 1 {
+            let changes = self
+                .awake_slots()
+                .filter_map(|slot| self.activity[slot].change.area(self.positions[slot]?));
+            let woken = changes.flat_map(|area| self.edges.resolve_area(area.grown(self.range)));
+            let missing =
+                woken.flat_map(TilePos::covering).filter(|at| !self.index.contains_key(at));
+            return FxHashSet::from_iter(missing).len() as u64;
+        }
         let missing_beside = |slot: usize| {
             let TileLinks { neighbours, extent } = &self.links[slot];
             let mut missing = 0;
@@ -169,7 +178,12 @@ impl TileStore {
             });
             missing
         };
-        awake.map(missing_beside).sum()
+        self.awake_slots().map(missing_beside).sum()
+    }
+
+    pub fn awake_slots(&self) -> impl Iterator<Item = usize> {
+        let words = self.awake.iter().enumerate();
+        words.flat_map(|(word, &slots)| set_bits(slots).map(move |bit| word * 64 + bit))
     }
 
     /// Frees the tiles that are asleep and empty.
@@ -231,6 +245,13 @@ impl TileStore {
 
     /// Wakes the rows that touch a change, in the tile itself and in its neighbours.
     fn wake_around(&mut self, slot: TileSlot, change: TileChange) {
+        if self.range > 1 {
+            let changed = self.positions[slot as usize].and_then(|at| change.area(at));
+            let (edges, range) = (self.edges, self.range);
+            let reached =
+                changed.into_iter().flat_map(|area| edges.resolve_area(area.grown(range)));
+            return reached.for_each(|area| self.wake_area(area));
+        }
         change.for_each_woken(self.links[slot as usize].extent, |direction, rows| {
             let woken = direction.map_or(Some(slot), |direction| {
                 match self.links[slot as usize].neighbours[direction] {
@@ -243,7 +264,19 @@ impl TileStore {
         });
     }
 
-    pub fn wake(&mut self, slot: TileSlot, rows: DueRows) {
+    /// Wakes the rows of `area`, which must be on the board.
+    pub fn wake_area(&mut self, area: Area) {
+        for at in TilePos::covering(area) {
+            if let Some((slot, Area { min, max })) =
+                self.find_or_create(at).zip(area.intersection(at.area()))
+            {
+                let rows = bit_range((min.y & 63) as u32, (max.y & 63) as u32);
+                self.wake(slot, DueRows::whole(rows));
+            }
+        }
+    }
+
+    fn wake(&mut self, slot: TileSlot, rows: DueRows) {
         self.activity[slot as usize].due.include(rows);
         self.awake[slot as usize / 64] |= 1 << (slot % 64);
     }
@@ -276,7 +309,7 @@ impl TileStore {
         self.index.insert(at, slot);
         self.positions[slot as usize] = Some(at);
         self.recently_awake[slot as usize / 64] |= 1 << (slot % 64);
-        self.near_coordinate_limit |= !Area::WORLD.encloses(area.grown(1));
+        self.near_coordinate_limit |= !Area::WORLD.encloses(area.grown(self.range));
 
         let beyond: [_; 8] = std::array::from_fn(|direction| self.cell_beyond(area, direction));
         let neighbours = std::array::from_fn(|direction| match beyond[direction] {

@@ -25,12 +25,9 @@ use super::{
     kept_files::{self, KEPT_FOLDER},
 };
 use crate::{
-    app::platform::{
-        FileStore, files,
-        listing::{ListedFile, split_pattern_name},
-    },
+    app::platform::{FileStore, files, listing::ListedFile},
     cancel::stop_if_cancelled,
-    formats::INPUT_LIMIT,
+    formats::{INPUT_LIMIT, split_pattern_name},
     life::Bytes,
 };
 

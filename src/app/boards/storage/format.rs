@@ -1,11 +1,12 @@
-//! The format of a board file. Version 10 has these parts in order:
+//! The format of a board file. Version 11 has these parts in order:
 //!
 //! 1. a line of JSON with a [`Header`];
 //! 2. a line of JSON with a [`StoredRun`];
 //! 3. each set of cells that is [`CellSource::Inline`], first the edits' and then the keyframe's. An
 //!    edit has the whole board, or a patch's erased cells and then its drawn cells.
 //!
-//! Inline cells are RLE, or macrocell followed by `!`. Version 9 lacks searches, version 8 also what a
+//! Inline cells are RLE, or macrocell followed by `!`. Version 10 lacks rule tables and
+//! Larger than Life, version 9 also searches, version 8 also what a
 //! message or a past turns into, version 7 also annotations and puzzle drafts, and version 6 also the
 //! step size.
 
@@ -19,11 +20,11 @@ use crate::{
         boards::{details::Details, summary::Summary},
         platform::FileStore,
     },
-    formats::{self, Document, ReadError, ReadErrorKind, ReadOptions},
+    formats::{Document, ReadError, ReadErrorKind, ReadOptions, SourceText, open_on_disk},
     life::{CellStore, LimitError, MemoryLimit, Metadata, timeline::AnnotationLog},
 };
 
-pub const VERSION: u32 = 10;
+pub const VERSION: u32 = 11;
 /// The versions that begin with a [`Header`].
 pub const VERSIONS_WITH_HEADER: RangeInclusive<u32> = 6..=VERSION;
 pub const BOARDS_FOLDER: &str = "boards";
@@ -66,7 +67,8 @@ pub struct StoredRun {
 pub struct StoredEdit {
     /// The index of the edit that was in force when this one was made, unless that is the previous.
     pub parent: Option<usize>,
-    /// The rule and edges of an edit that holds the whole board. A patch has none.
+    /// The rule and edges of an edit that holds the whole board, and the text of any table that is
+    /// not built in. A patch has none.
     pub rule: Option<String>,
     #[serde(default)]
     pub cells: CellSource,
@@ -171,8 +173,8 @@ pub fn parse_json<T: DeserializeOwned>(line: &[u8]) -> Result<T, StorageError> {
 pub fn parse_document(text: Vec<u8>, limit: MemoryLimit) -> Result<Document, StorageError> {
     let text = String::from_utf8(text).map_err(|_| StorageError::Damaged)?;
     // Whatever was allowed to run must come back, even if it is over a board's share of the limit now.
-    let options = ReadOptions { memory_limit: limit.undivided(), rule: None };
-    Ok(formats::read_text(text, options)?.document)
+    let options = ReadOptions::within(limit.undivided());
+    Ok(SourceText::from(text).parse(&options, open_on_disk)?.document)
 }
 
 /// Reads the next set of inline cells.

@@ -10,8 +10,9 @@ use percent_encoding::percent_decode_str;
 use crate::{
     app::platform::{
         FileStore,
-        listing::{ListedFile, pattern_files, split_pattern_name},
+        listing::{ListedFile, pattern_files},
     },
+    formats::split_pattern_name,
     text::{fold_for_search, one_line},
 };
 

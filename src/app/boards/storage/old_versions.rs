@@ -20,7 +20,7 @@ use crate::{
         view::SavedView,
     },
     formats::{Document, ReadError},
-    life::{MemoryLimit, RuleFamily, Ruleset, timeline::Recording},
+    life::{MemoryLimit, Ruleset, timeline::Recording},
 };
 
 const MARK_OF_VERSION_1: &str = "Lifescope autosave, version ";
@@ -59,7 +59,7 @@ fn kept_header(version: u32, mut summary: Summary, details: Details) -> Header {
 
 pub fn parse_ruleset(text: &str, version: u32) -> Result<Ruleset, ReadError> {
     let ruleset: Ruleset = text.parse()?;
-    if version > 4 || !text.starts_with("MAP") || ruleset.rule.family != RuleFamily::TwoState {
+    if version > 4 || !text.starts_with("MAP") || ruleset.rule.has_extra_states() {
         return Ok(ruleset);
     }
     // A table is in reading order whenever its number of states follows it.

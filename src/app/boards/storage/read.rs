@@ -229,11 +229,8 @@ fn read_run(
     let (position, keyframe, keyframe_source) =
         match (reader.read_sets(&run.keyframe), run.keyframe) {
             (Ok([cells]), source) => {
-                let pattern = Pattern::new(
-                    cells.restricted_to(whole.rule.family),
-                    whole.ruleset(),
-                    run.generation,
-                );
+                let pattern =
+                    Pattern::new(cells.restricted_to(whole.rule), whole.ruleset(), run.generation);
                 (run.position, Snapshot::of(&pattern, limit), source)
             }
             (Err(error), CellSource::Inline) => return Err(error),
@@ -262,8 +259,7 @@ fn remake_start(
             if !file.path.exists() {
                 return Err(JobError::new(format!("{} is gone", display_name(&file.path))));
             }
-            let options = ReadOptions { memory_limit: limit, rule: None };
-            let (loaded, file) = read_pattern_file(&file.path, options)?;
+            let (loaded, file) = read_pattern_file(&file.path, &ReadOptions::within(limit))?;
             let pattern = loaded.document.pattern.fitted_to(limit).map_err(JobError::new)?;
             Ok((Document { pattern, ..loaded.document }, file))
         }
@@ -311,7 +307,7 @@ impl<R: BufRead> CellReader<'_, R> {
             let ruleset = old_versions::parse_ruleset(rule, self.version)?;
             let [cells] = self.read_sets(&stored.cells)?;
             Change::Whole(Pattern::new(
-                cells.restricted_to(ruleset.rule.family),
+                cells.restricted_to(ruleset.rule),
                 ruleset,
                 stored.generation,
             ))

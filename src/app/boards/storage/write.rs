@@ -123,7 +123,7 @@ impl BoardFile {
             };
             self.run.edits.push(StoredEdit {
                 parent: parent.filter(|parent| parent + 1 != index),
-                rule: whole.map(|pattern| pattern.ruleset().to_string()),
+                rule: whole.map(|pattern| format!("{:#}", pattern.ruleset())),
                 cells,
                 made_at: edit.made_at,
                 generation: edit.generation,

@@ -3,14 +3,17 @@
 
 use super::host;
 use crate::app::platform::{
-    listing::{MAX_PATTERN_FILES, PATTERN_EXTENSIONS},
+    listing::MAX_PATTERN_FILES,
     picker::{PickFile, Picked, WantedPath},
 };
+use crate::formats::PATTERN_EXTENSIONS;
 
 pub fn show(PickFile { wanted, .. }: PickFile) -> Picked {
     match wanted {
         WantedPath::File => host::pick_file(),
-        WantedPath::Folder => host::pick_folder(&PATTERN_EXTENSIONS.join("|"), MAX_PATTERN_FILES),
+        WantedPath::Folder => {
+            host::pick_folder(&(PATTERN_EXTENSIONS.join("|") + "|rule"), MAX_PATTERN_FILES)
+        }
         WantedPath::Destination { suggestion, formats } if formats.is_empty() => {
             return Picked::Path(suggestion);
         }

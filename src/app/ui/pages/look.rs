@@ -17,10 +17,12 @@ use crate::{
         },
         view::View,
     },
-    life::RuleFamily,
+    life::Rule,
     picture::{Palette, Texel, Theme, Viewport},
     text::with_commas,
 };
+
+const MAX_STATES_IN_KEY: u8 = 9;
 
 pub fn show(ui: &mut Ui, app: &mut AppAccess) {
     widgets::section_heading(ui, "Theme");
@@ -32,7 +34,7 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess) {
         });
     }
 
-    colour_key(ui, app.settings.theme(), app.grid().ruleset().rule.family);
+    colour_key(ui, app.settings.theme(), app.grid().ruleset().rule);
 
     widgets::section_heading(ui, "View");
     let zoom = app.get::<View>().target_zoom();
@@ -98,36 +100,59 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess) {
     });
 }
 
-fn colour_key(ui: &mut Ui, theme: &'static Theme, family: RuleFamily) {
+fn colour_key(ui: &mut Ui, theme: &'static Theme, rule: Rule) {
     widgets::section_heading(ui, "What the colours mean");
-    let palette = Palette::new(theme, Palette::DEFAULT_TRAIL, 0).for_family(family);
+    let palette = Palette::new(theme, Palette::DEFAULT_TRAIL, 0).for_rule(rule);
     let living = |age| Texel { density: 1, age, extra_state: 0 };
     let dead = |extra_state| Texel { density: 0, age: 0, extra_state };
-    let entries = match family {
-        RuleFamily::Generations(1) => vec![(living(0), "alive"), (dead(2), "dying")],
-        RuleFamily::Generations(steps) => {
-            vec![(living(0), "alive"), (dead(2), "just died"), (dead(steps + 1), "nearly gone")]
+    let last_state = (rule.state_count() - 1) as u8;
+    let worded = |entries: &[(Texel, &str)]| {
+        Vec::from_iter(entries.iter().map(|&(texel, words)| (texel, words.to_owned())))
+    };
+    let entries = match last_state {
+        _ if rule.table().is_some() => {
+            let texel = |state| if state == 1 { living(0) } else { dead(state) };
+            (1..=last_state.min(MAX_STATES_IN_KEY))
+                .map(|state| (texel(state), rule.state_name(state).to_lowercase()))
+                .collect()
         }
-        RuleFamily::History => vec![
-            (living(4), "alive"),
-            (dead(2), "has lived"),
-            (dead(4), "marked"),
-            (dead(6), "barrier"),
-        ],
-        _ => vec![
+        1 => worded(&[
             (living(0), "just born"),
             (living(5), "a while"),
             (living(Palette::OLD_AGE), "long alive"),
             (dead(0), "just died"),
-        ],
+        ]),
+        _ if rule.has_marks() => worded(&[
+            (living(4), "alive"),
+            (dead(2), "has lived"),
+            (dead(4), "marked"),
+            (dead(6), "barrier"),
+        ]),
+        2 => worded(&[(living(0), "alive"), (dead(2), "dying")]),
+        _ => worded(&[
+            (living(0), "alive"),
+            (dead(2), "just died"),
+            (dead(last_state), "nearly gone"),
+        ]),
     };
-    let (key, _) = ui.allocate_exact_size(vec2(ui.available_width(), 52.0), Sense::hover());
-    ui.painter().rect_filled(key, 6, to_egui_colour(theme.background));
-    for (index, &(texel, words)) in entries.iter().enumerate() {
-        let middle = key.lerp_inside([(index as f32 + 0.5) / entries.len() as f32, 0.33]);
-        cell_states::paint_cell(ui, middle, texel, &palette);
-        let words = RichText::new(words).small().weak();
-        paint_text_line(ui, middle + vec2(0.0, 13.0), Align2::CENTER_TOP, key.width() / 4.0, words);
+    for row in entries.chunks(if rule.table().is_some() { 3 } else { 4 }) {
+        let (key, _) = ui.allocate_exact_size(vec2(ui.available_width(), 52.0), Sense::hover());
+        ui.painter().rect_filled(key, 6, to_egui_colour(theme.background));
+        for (index, (texel, words)) in row.iter().enumerate() {
+            let middle = key.lerp_inside([(index as f32 + 0.5) / row.len() as f32, 0.33]);
+            cell_states::paint_cell(ui, middle, *texel, &palette);
+            let words = RichText::new(words).small().weak();
+            paint_text_line(
+                ui,
+                middle + vec2(0.0, 13.0),
+                Align2::CENTER_TOP,
+                key.width() / row.len() as f32,
+                words,
+            );
+        }
+    }
+    if rule.table().is_some() && last_state > MAX_STATES_IN_KEY {
+        widgets::note(ui, "The brush's button shows all the states.");
     }
 }
 

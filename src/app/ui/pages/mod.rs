@@ -5,7 +5,6 @@ mod earlier;
 mod edges;
 mod file;
 mod guide;
-mod hensel;
 mod look;
 mod matrix;
 mod objects;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bevy_egui::egui::{RichText, Ui};
 
 use crate::{
-    analysis::{Census, ObjectCount},
+    analysis::ObjectCount,
     app::{
         game::{hunt, watch},
         insight::Objects,
@@ -51,8 +51,8 @@ pub fn show(ui: &mut Ui, app: &mut AppAccess) {
     }
 
     widgets::section_heading(ui, "On the board");
-    if !Census::applies_to(app.grid().ruleset().rule) {
-        ui.weak("Objects are only told apart under rules of two states. This one has dying cells too, so the board is watched as a whole: you hear when it dies out or repeats.");
+    if !app.grid().ruleset().rule.has_objects() {
+        ui.weak("Objects are only told apart under Life-like rules of two states. Under this one, the board is watched as a whole: you hear when it dies out or repeats.");
         return;
     }
     app.text_button(ui, controls::LABELS, "Labels on the board");

@@ -8,7 +8,7 @@ use bevy_egui::egui::{ComboBox, RichText, Ui, vec2};
 use card::Card;
 
 use crate::{
-    analysis::{Census, ObjectKind},
+    analysis::ObjectKind,
     app::{
         boards::Purpose,
         game::{
@@ -54,7 +54,7 @@ pub struct GuidePageState {
 
 pub fn show(ui: &mut Ui, app: &mut AppAccess, state: &mut GuidePageState) {
     let board_rule =
-        Some(app.grid().ruleset().rule.without_history()).filter(|&rule| Census::applies_to(rule));
+        Some(app.grid().ruleset().rule.without_history()).filter(|&rule| rule.has_objects());
     let board_rule = board_rule.unwrap_or_default();
     if std::mem::replace(&mut state.board_rule, board_rule) != board_rule {
         state.rule = board_rule;

@@ -1,17 +1,15 @@
 //! HashLife's store of squares, in which each distinct square is kept once.
 //!
-//! A square of level `k` has side 2^k. Level 5 is a bit-packed leaf, and a larger square is a node
+//! A square of level `k` has side 2^k. The smallest squares are leaves, and a larger square is a node
 //! of four quarters. Children are always older than their parent, so they have smaller ids.
 
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::{hints, index::IdIndex};
-use crate::life::{
-    TileRows,
-    tree::square::{Leaf, TILE_LEVEL, leaves_of, rows_of},
-};
+use super::{hints, index::IdIndex, leaf::LeafCells};
+
+mod garbage;
 
 /// An index into the leaves or into the nodes, depending on the square's level.
 pub type SquareId = u32;
@@ -29,9 +27,16 @@ pub struct StoredNode {
     /// The central half of this square, 2^`result_step_log2` generations later.
     pub result: SquareId,
     pub result_step_log2: u8,
+    /// The store's clock when the result was last used, or 0 if not since the last collection.
+    used_at: u8,
 }
 
 impl StoredNode {
+    #[inline(always)]
+    fn new(level: u8, quarters: Quarters) -> Self {
+        Self { quarters, level, result: EMPTY, result_step_log2: NO_RESULT, used_at: 0 }
+    }
+
     #[inline(always)]
     fn matches(&self, level: u8, quarters: Quarters) -> bool {
         // The empty square has level 0, and stands for all levels.
@@ -42,33 +47,29 @@ impl StoredNode {
 /// The `result_step_log2` of a node that has no cached result.
 const NO_RESULT: u8 = u8::MAX;
 
-#[derive(Clone)]
-pub struct NodeStore {
-    leaves: Vec<Leaf>,
+pub struct NodeStore<L> {
+    leaves: Vec<L>,
     nodes: Vec<StoredNode>,
     leaf_ids: IdIndex,
     node_ids: IdIndex,
+    /// Tells recent results from older ones. It rises as the store fills.
+    clock: u8,
 }
 
-impl Default for NodeStore {
+impl<L: LeafCells> Default for NodeStore<L> {
     fn default() -> Self {
-        let empty = StoredNode {
-            quarters: [EMPTY; 4],
-            level: 0,
-            result: EMPTY,
-            result_step_log2: NO_RESULT,
-        };
         Self {
-            leaves: vec![[0; 32]],
-            nodes: vec![empty],
+            leaves: vec![L::BLANK],
+            nodes: vec![StoredNode::new(0, [EMPTY; 4])],
             leaf_ids: IdIndex::with_room_for(0),
             node_ids: IdIndex::with_room_for(0),
+            clock: 1,
         }
     }
 }
 
 /// Returns an odd hash, as [`hash_node`] does, because the index uses 0 for a free slot.
-fn hash_leaf(leaf: &Leaf) -> u32 {
+fn hash_leaf(leaf: &impl LeafCells) -> u32 {
     FxBuildHasher.hash_one(leaf) as u32 | 1
 }
 
@@ -81,7 +82,7 @@ fn hash_node(level: u8, [nw, ne, sw, se]: Quarters) -> u32 {
     (folded.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32 | 1
 }
 
-impl NodeStore {
+impl<L: LeafCells> NodeStore<L> {
     pub fn memory(&self) -> u64 {
         self.memory_with(0, 0)
     }
@@ -95,10 +96,10 @@ impl NodeStore {
         if leaves.max(nodes) > SquareId::MAX as usize - 1024 {
             return u64::MAX;
         }
-        (leaves * size_of::<Leaf>() + nodes * size_of::<StoredNode>() + indices) as u64
+        (leaves * size_of::<L>() + nodes * size_of::<StoredNode>() + indices) as u64
     }
 
-    pub fn leaf(&self, id: SquareId) -> &Leaf {
+    pub fn leaf(&self, id: SquareId) -> &L {
         &self.leaves[id as usize]
     }
 
@@ -110,14 +111,23 @@ impl NodeStore {
         let node = &mut self.nodes[id as usize];
         node.result = result;
         node.result_step_log2 = step_log2;
+        node.used_at = self.clock;
     }
 
-    pub fn add_leaf(&mut self, leaf: &Leaf) -> SquareId {
+    /// Returns a node's cached result, and notes that it is in use.
+    #[inline(always)]
+    pub fn use_result(&mut self, id: SquareId) -> SquareId {
+        let node = &mut self.nodes[id as usize];
+        node.used_at = self.clock;
+        node.result
+    }
+
+    pub fn add_leaf(&mut self, leaf: &L) -> SquareId {
         self.add_hashed_leaf(leaf, hash_leaf(leaf))
     }
 
     /// Adds many leaves at once, so that their cache misses overlap.
-    pub fn add_leaves(&mut self, leaves: &[Leaf]) -> Vec<SquareId> {
+    pub fn add_leaves(&mut self, leaves: &[L]) -> Vec<SquareId> {
         let hashes = leaves.iter().map(hash_leaf).inspect(|&hash| self.leaf_ids.prefetch(hash));
         let hashes: Vec<u32> = hashes.collect();
         for &hash in &hashes {
@@ -127,8 +137,8 @@ impl NodeStore {
     }
 
     #[inline(always)]
-    fn add_hashed_leaf(&mut self, leaf: &Leaf, hash: u32) -> SquareId {
-        if *leaf == [0; 32] {
+    fn add_hashed_leaf(&mut self, leaf: &L, hash: u32) -> SquareId {
+        if *leaf == L::BLANK {
             return EMPTY;
         }
         let new = self.leaves.len() as SquareId;
@@ -184,12 +194,7 @@ impl NodeStore {
             new,
         );
         if id == new {
-            self.nodes.push(StoredNode {
-                quarters,
-                level,
-                result: EMPTY,
-                result_step_log2: NO_RESULT,
-            });
+            self.nodes.push(StoredNode::new(level, quarters));
         }
         id
     }
@@ -198,9 +203,9 @@ impl NodeStore {
     #[inline(always)]
     pub fn prefetch_quarters(&self, id: SquareId, level: u8) {
         for quarter in self.node(id).quarters {
-            match level {
-                TILE_LEVEL => hints::prefetch(&self.leaves, quarter as usize),
-                _ => hints::prefetch(&self.nodes, quarter as usize),
+            match level == L::LEVEL + 1 {
+                true => hints::prefetch(&self.leaves, quarter as usize),
+                false => hints::prefetch(&self.nodes, quarter as usize),
             }
         }
     }
@@ -209,21 +214,32 @@ impl NodeStore {
     pub fn make_room(&mut self, limit: u64) {
         if self.memory() > 4 << 20 {
             let bytes = usize::try_from(limit.min(8 << 30)).unwrap_or(0);
-            hints::reserve_in_huge_pages(&mut self.leaves, bytes / size_of::<Leaf>());
+            hints::reserve_in_huge_pages(&mut self.leaves, bytes / size_of::<L>());
             hints::reserve_in_huge_pages(&mut self.nodes, bytes / size_of::<StoredNode>());
         }
     }
 
-    /// Returns the cells of four leaves as a tile.
     #[inline(always)]
-    pub fn rows(&self, leaves: Quarters) -> TileRows {
-        let [nw, ne, sw, se] = leaves;
-        rows_of([self.leaf(nw), self.leaf(ne), self.leaf(sw), self.leaf(se)])
+    pub fn leaves(&self, [nw, ne, sw, se]: Quarters) -> [&L; 4] {
+        [self.leaf(nw), self.leaf(ne), self.leaf(sw), self.leaf(se)]
     }
 
-    pub fn add_tile(&mut self, rows: &TileRows) -> SquareId {
-        let leaves = leaves_of(rows).map(|leaf| self.add_leaf(&leaf));
-        self.join(TILE_LEVEL, leaves)
+    /// Adds the square of `level` whose top-left cell is at `[x, y]`, where `state_at` gives the state
+    /// for a column and a row. One that is smaller than a leaf is kept in a leaf's top-left corner.
+    pub fn add_cells(
+        &mut self,
+        level: u8,
+        [x, y]: [usize; 2],
+        state_at: &impl Fn(usize, usize) -> u8,
+    ) -> SquareId {
+        if level <= L::LEVEL {
+            return self.add_leaf(&L::from_fn(1 << level, |dx, dy| state_at(x + dx, y + dy)));
+        }
+        let half = 1 << (level - 1);
+        let quarters = std::array::from_fn(|corner| {
+            self.add_cells(level - 1, [x + corner % 2 * half, y + corner / 2 * half], state_at)
+        });
+        self.join(level, quarters)
     }
 
     /// Returns a square of `level + 1` that has square `id` in its centre and is otherwise empty.
@@ -246,57 +262,5 @@ impl NodeStore {
         (0..4)
             .all(has_only_inner_part)
             .then(|| std::array::from_fn(|corner| parts[corner][3 - corner]))
-    }
-
-    /// Frees every square that the node `root` does not contain, and returns the root's new id.
-    pub fn collect_garbage(&mut self, root: SquareId) -> SquareId {
-        const FREED: SquareId = SquareId::MAX;
-        let mut new_leaves = vec![FREED; self.leaves.len()];
-        let mut new_nodes = vec![FREED; self.nodes.len()];
-        // The indices are freed first, so that the two lists above can take their memory.
-        self.leaf_ids = IdIndex::with_room_for(0);
-        self.node_ids = IdIndex::with_room_for(0);
-        // Mark the squares to keep. Parents have larger ids, so one backward pass reaches them all.
-        for kept in [&mut new_leaves[EMPTY as usize], &mut new_nodes[EMPTY as usize]] {
-            *kept = 0;
-        }
-        new_nodes[root as usize] = 0;
-        for (id, node) in self.nodes.iter().enumerate().skip(1).rev() {
-            if new_nodes[id] != FREED {
-                let children =
-                    if node.level == TILE_LEVEL { &mut new_leaves } else { &mut new_nodes };
-                node.quarters.iter().for_each(|&child| children[child as usize] = 0);
-            }
-        }
-
-        fn compact<T>(items: &mut Vec<T>, new_ids: &mut [SquareId]) {
-            let mut kept = new_ids.iter().map(|&id| id != FREED);
-            items.retain(|_| kept.next() == Some(true));
-            items.shrink_to_fit();
-            (0..)
-                .zip(new_ids.iter_mut().filter(|id| **id != FREED))
-                .for_each(|(new, id)| *id = new);
-        }
-        compact(&mut self.leaves, &mut new_leaves);
-        compact(&mut self.nodes, &mut new_nodes);
-        for node in &mut self.nodes[1..] {
-            let new_ids = if node.level == TILE_LEVEL { &new_leaves } else { &new_nodes };
-            node.quarters = node.quarters.map(|child| new_ids[child as usize]);
-            node.result = new_ids[node.result as usize];
-            if node.result == FREED {
-                node.result = EMPTY;
-                node.result_step_log2 = NO_RESULT;
-            }
-        }
-
-        self.leaf_ids = IdIndex::with_room_for(self.leaves.len());
-        for (id, leaf) in (0..).zip(&self.leaves).skip(1) {
-            self.leaf_ids.insert(hash_leaf(leaf), id);
-        }
-        self.node_ids = IdIndex::with_room_for(self.nodes.len());
-        for (id, node) in (0..).zip(&self.nodes).skip(1) {
-            self.node_ids.insert(hash_node(node.level, node.quarters), id);
-        }
-        new_nodes[root as usize]
     }
 }
