@@ -5,7 +5,9 @@ use std::io::Cursor;
 use zip::ZipArchive;
 
 use super::{
-    decode::decode_text, error::ReadErrorKind, format::split_pattern_name, tables::TABLE_ENDING,
+    decode::decode_text,
+    error::ReadErrorKind,
+    format::{TABLE_ENDING, split_pattern_name},
 };
 use crate::{life::Bytes, text::excerpt};
 
@@ -42,9 +44,7 @@ impl<'a> Archive<'a> {
         let best = files.iter().filter_map(|(_, name)| preference(name)).min();
         files.retain(|(_, name)| best.is_some() && preference(name) == best);
         match &files[..] {
-            [] => Err(ReadErrorKind::OtherFileType(
-                "a spreadsheet workbook, or a zip archive with no pattern in it",
-            )),
+            [] => Err(ReadErrorKind::NoneInArchive),
             [(index, _)] => self.text(*index, limit),
             [(_, first), ..] => {
                 Err(ReadErrorKind::SeveralInArchive { count: files.len(), first: excerpt(first) })

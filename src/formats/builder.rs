@@ -5,9 +5,10 @@ use super::{
     Document, DocumentPart, Format, LoadedDocument, OriginalFile, ReadOptions, annotations,
     characters::normalise,
     comments::{CommentReader, Directive, rule_mentioned_in},
+    embedded_table::EmbeddedTable,
     error::{ReadError, ReadErrorKind},
     lines::{Line, Lines},
-    tables::{EmbeddedTable, TableSearch, as_missing_table},
+    tables::{TableSearch, as_missing_table},
 };
 use crate::{
     life::{

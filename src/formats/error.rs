@@ -24,6 +24,10 @@ pub enum ReadErrorKind {
     Gzip(io::Error),
     #[error("the zip archive cannot be read: {0}")]
     Zip(#[from] zip::result::ZipError),
+    #[error(
+        "this zip archive has no pattern file in it. If it is a spreadsheet workbook, save it as CSV"
+    )]
+    NoneInArchive,
     #[error("the archive holds {count} files like \"{first}\". Unpack it, and open one of them")]
     SeveralInArchive { count: usize, first: String },
     #[error("{place}: {cause}")]

@@ -58,6 +58,8 @@ pub fn is_gzip(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
 }
 
+pub const TABLE_ENDING: &str = ".rule";
+
 /// The extensions of the files that are taken for patterns. `.gz` may follow each.
 pub const PATTERN_EXTENSIONS: [&str; 9] =
     ["rle", "cells", "lif", "life", "l", "mc", "mcl", "json", "txt"];

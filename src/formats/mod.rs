@@ -1,7 +1,7 @@
 //! Reads pattern files in every common format, and writes files that Golly can read.
 //!
 //! Input is often pasted from a forum or from source code, so a pattern may have prose and markup
-//! around it. Reading has five stages. [`decode`] turns bytes into text, from which [`tables`] takes
+//! around it. Reading has five stages. [`decode`] turns bytes into text, from which [`embedded_table`] takes
 //! any rule table. [`lines`] splits the text into lines and strips their markup. [`detect`] finds the first pattern and its format. That
 //! format's module then parses the lines that [`body`] assigns to the pattern, and puts the cells
 //! in a [`builder::DocumentBuilder`]. Last, [`read`](mod@read) keeps or reports the text that is
@@ -19,6 +19,7 @@ mod characters;
 mod comments;
 mod decode;
 mod detect;
+mod embedded_table;
 mod error;
 mod format;
 mod life105;
@@ -45,9 +46,9 @@ pub use decode::decode_text;
 pub use error::{ReadError, ReadErrorKind};
 #[cfg(target_family = "wasm")]
 pub use format::PATTERN_EXTENSIONS;
-pub use format::{Format, split_pattern_name};
+pub use format::{Format, TABLE_ENDING, split_pattern_name};
 pub use loss::{DocumentPart, OriginalFile, WriteLoss};
-pub use tables::{FileOpener, TABLE_ENDING, TableSearch, open_on_disk};
+pub use tables::{FileOpener, TableSearch, open_on_disk};
 pub use write::{WriteError, matrix_area, write_cell_store};
 
 use archive::Archive;
@@ -177,7 +178,8 @@ impl SourceText {
         open: FileOpener,
     ) -> Result<LoadedDocument, ReadError> {
         let mut text = characters::normalise_lines(self.text);
-        let embedded = tables::take_embedded(&mut text);
+        let embedded =
+            embedded_table::take(&mut text, |line| rle::RleHeader::detect(line).is_some());
         let archive = self.archive.as_deref().map(Archive::new).transpose()?;
         let tables = TableSearch {
             embedded: embedded.as_ref(),

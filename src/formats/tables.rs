@@ -1,47 +1,25 @@
-//! Finds the rule table that a pattern names, and writes a table into a pattern's text.
+//! Finds the rule table that a pattern names.
 
 use std::{
     fs::File,
-    io::{self, Read, Write},
+    io::{self, Read},
     path::{Path, PathBuf},
 };
 
 use super::{
-    archive::Archive,
-    characters::normalise_lines,
-    decode::decode_text,
-    error::ReadErrorKind,
-    lines::{Line, Lines},
-    rle::RleHeader,
+    archive::Archive, characters::normalise_lines, decode::decode_text,
+    embedded_table::EmbeddedTable, error::ReadErrorKind, format::TABLE_ENDING,
 };
 use crate::{
     life::{MAX_TABLE_SIZE, Rule, RuleError, RuleTable, Ruleset},
     text::one_line,
 };
 
-pub const TABLE_ENDING: &str = ".rule";
-const TABLE_START: &str = "@RULE";
-/// Macrocell has no place for text after its nodes, so each line of a table follows this key there.
-pub const MACROCELL_KEY: &str = "#T";
-
 /// Opens a file. A browser has its own way to, because it has no file system.
 pub type FileOpener = fn(&Path) -> io::Result<Box<dyn Read>>;
 
 pub fn open_on_disk(path: &Path) -> io::Result<Box<dyn Read>> {
     Ok(Box::new(File::open(path)?))
-}
-
-/// A table that stood in a pattern's own text.
-pub struct EmbeddedTable {
-    pub name: String,
-    /// The table, after as many blank lines as there were lines above it.
-    text: String,
-}
-
-impl EmbeddedTable {
-    pub fn rule(&self) -> Result<Rule, ReadErrorKind> {
-        Ok(Rule::from_table_text(&self.text)?)
-    }
 }
 
 /// The places where a table is looked for, in order.
@@ -104,49 +82,4 @@ pub fn as_missing_table(error: ReadErrorKind) -> ReadErrorKind {
         }
         other => other,
     }
-}
-
-/// Cuts the first table out of `text`, and leaves its lines blank.
-pub fn take_embedded(text: &mut String) -> Option<EmbeddedTable> {
-    memchr::memmem::find(text.as_bytes(), TABLE_START.as_bytes())?;
-    let mut lines = Lines::new(text);
-    let mut is_fenced = false;
-    let first = lines.find(|line| {
-        is_fenced |= line.is_fence;
-        without_key(line).unwrap_or(line.text).split_whitespace().next() == Some(TABLE_START)
-    })?;
-    let is_keyed = without_key(&first).is_some();
-    let mut has_transitions = false;
-    let after = lines.find(|line| {
-        has_transitions |= line.text.starts_with("@T");
-        let is_pattern =
-            has_transitions && !line.is_comment() && RleHeader::detect(line.text).is_some();
-        let is_closing = is_fenced && line.is_fence && line.raw.trim_end().ends_with(line.text);
-        if is_keyed { without_key(line).is_none() } else { is_pattern || is_closing }
-    });
-    let span = first.offset..after.map_or(text.len(), |line| line.offset);
-    let mut table = "\n".repeat(first.number - 1);
-    for line in Lines::new(&text[span.clone()]).verbatim() {
-        table.extend([without_key(&line).filter(|_| is_keyed).unwrap_or(line.raw), "\n"]);
-    }
-    let name = table
-        .split(|letter: char| letter.is_whitespace() || letter == '#')
-        .filter(|word| !word.is_empty())
-        .nth(1);
-    let name = name.unwrap_or_default().to_owned();
-    let blank = "\n".repeat(after.map_or(0, |line| line.number - first.number));
-    text.replace_range(span, &blank);
-    Some(EmbeddedTable { name, text: table })
-}
-
-/// Returns what follows [`MACROCELL_KEY`] and its space.
-fn without_key<'a>(line: &Line<'a>) -> Option<&'a str> {
-    let rest = line.text.strip_prefix(MACROCELL_KEY)?;
-    if rest.is_empty() { Some(rest) } else { rest.strip_prefix(' ') }
-}
-
-/// Writes the table of `rule` with `prefix` before each line, unless it has none or it is built in.
-pub fn write(out: &mut impl Write, rule: Rule, prefix: &str) -> io::Result<()> {
-    let mut lines = rule.table_to_carry().unwrap_or_default().lines();
-    lines.try_for_each(|line| writeln!(out, "{}", format!("{prefix}{line}").trim_end()))
 }

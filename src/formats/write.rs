@@ -10,9 +10,9 @@ use flate2::{Compression, write::GzEncoder};
 use super::{
     Document, DocumentPart, INPUT_LIMIT, MAX_COMMENT_BYTES,
     annotations::comments_to_write,
-    brackets,
+    brackets, embedded_table,
     format::{Format, is_gzip},
-    life106, macrocell, max_text_size, plaintext, rle, tables,
+    life106, macrocell, max_text_size, plaintext, rle,
 };
 use crate::{
     atomic,
@@ -166,7 +166,7 @@ pub(super) fn write_macrocell(
         writeln!(out, "#G {}", pattern.generation)?;
     }
     write_comments(out, metadata, pattern.bounds())?;
-    tables::write(out, pattern.rule, &format!("{} ", tables::MACROCELL_KEY))?;
+    embedded_table::write(out, pattern.rule, &format!("{} ", embedded_table::MACROCELL_KEY))?;
     macrocell::write_nodes(out, &pattern.cells.to_tree(), pattern.rule)
 }
 

@@ -223,6 +223,9 @@ fn a_teachers_mistakes_are_named_or_made_harmless() {
         ("goal = { kind = 'fly' }".into(), "++", "line 6"),
         (vanish(""), "+x", "'x'"),
         (vanish(""), "OO", "no +"),
+        (vanish(""), "=+", "need rule = \"WireWorld\""),
+        (vanish("rule = 'WireWorld'"), "=+", "must be reach"),
+        (vanish("rule = 'Bosco'"), "++", "Larger than Life"),
         (vanish(""), "+.+", "rectangle"),
         (vanish("par = 10"), "++", "par"),
         (vanish("stamps = ['unicorn']"), "++", "\"unicorn\""),
@@ -233,7 +236,7 @@ fn a_teachers_mistakes_are_named_or_made_harmless() {
         let message = read(&table, board).err().unwrap();
         assert!(message.contains(cause), "{message}");
     }
-    for (text, cause) in [("version = 6\nnovelty = 1", "newer"), ("title = 'T'", "version")] {
+    for (text, cause) in [("version = 7\nnovelty = 1", "newer"), ("title = 'T'", "version")] {
         assert!(Lesson::read(text.as_bytes()).err().unwrap().to_string().contains(cause));
     }
     for (speed, usable) in [("1e300", 1000.0), ("-4", 1.0), ("nan", 12.0)] {
@@ -402,4 +405,18 @@ fn any_past_wins_and_a_near_miss_is_counted() {
         "2 dotted cells are dead and 1 cell is alive without a dot."
     );
     assert!(read(&goal.replace(".OO.", ".XX."), "++++").err().unwrap().contains(". and O"));
+}
+
+#[test]
+fn a_circuit_that_fails_says_how() {
+    let puzzle = read(
+        "rule = 'WireWorld'\ngoal = { kind = 'reach', from = 5, within = 5 }",
+        "..+++./~O+++#/..+++.",
+    )
+    .unwrap();
+    let verdict = |wire: &str| puzzle.judge(&naive::drawn(wire).moved(Offset::new(2, 0)));
+    assert_eq!(verdict("/OOO").message, "It arrived in generation 4, which is 1 too early.");
+    let broken = verdict("/OO");
+    assert!(broken.message.contains("gone by generation 3"), "{}", broken.message);
+    assert_eq!(broken.highlight, Some(Area::of_cell(Pos::new(3, 1))));
 }

@@ -144,8 +144,10 @@ fn bad_input_exits_1_and_bad_usage_2() {
         ),
         (&["render", "glider", "-o", "a.gif", "--size", "99999x99999"], 1, "sides"),
         (&["run", "glider", "-g", "1e19"], 2, "10^18"),
-        (&["run", "glider", "--rule", "R2,C0,M1,S6..10,B6..8,NM"], 2, "Larger than Life"),
-        (&["run", "glider", "--rule", "/2/3", "--engine", "hashlife"], 1, "two states"),
+        (&["run", "glider", "--rule", "R501,C0,M1,S6..10,B6..8,NM"], 2, "Larger than Life"),
+        (&["run", "glider", "--rule", "Evoloop"], 2, "unknown rule"),
+        (&["run", "glider", "--rules", "no/such"], 2, "no such folder"),
+        (&["run", "glider", "--rule", "Bosco", "--engine", "hashlife"], 1, "Larger than Life"),
         (&["render", "glider", "-o", "a.jpg"], 2, ".png or .gif"),
         (&["run", "glider", "-o", "pic.png"], 2, "render"),
         (&["run", "."], 1, "this is a folder"),
@@ -317,7 +319,7 @@ fn a_history_pattern_keeps_its_marks_unless_another_rule_is_asked_for() {
 }
 
 #[test]
-fn figures_leave_marks_behind_and_a_long_run_that_carries_them_names_a_faster_way() {
+fn figures_leave_marks_behind_and_hashlife_carries_them() {
     let glider = "x = 3, y = 3, rule = LifeHistory\nBA$.DC$AEA!";
     let far = lifescope(&["run", "-", "-g", "4e15", "--stats"], glider);
     assert_eq!(
@@ -326,12 +328,13 @@ fn figures_leave_marks_behind_and_a_long_run_that_carries_them_names_a_faster_wa
     );
     assert_eq!(far.stderr, "");
     assert_eq!(lifescope(&["identify", "-", "--json"], glider).json()["kind"], "spaceship");
-    assert!(lifescope(&["run", "-", "-g", "1e4"], glider).stderr.contains("--rule Life is faster"));
+    let on = |engine| lifescope(&["run", "-", "-g", "1e4", "--engine", engine], glider).stdout;
+    assert!(on("hashlife").contains("4B") && on("hashlife") == on("grid"));
 
     let levels = (2..=30).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 1));
     let giant = format!("[M2]\n#R LifeHistory\n1 3 2 0 0\n{}", String::from_iter(levels));
     let run = |flags: &[&str]| lifescope(&[&["run", "-", "-g", "0"], flags].concat(), &giant);
-    assert!(run(&[]).code == Some(1) && run(&[]).stderr.contains("use --rule Life"));
+    assert!(run(&[]).stdout.starts_with("[M2] (lifescope)\n#R LifeHistory\n1 3 2 0 0\n"));
     assert!(run(&["--rule", "Life"]).stdout.starts_with("[M2] (lifescope)\n#R B3/S23\n"));
     assert_eq!(run(&["--stats"]).json()["population"], 1u64 << 58);
 }

@@ -53,7 +53,7 @@ fn each_soup_has_a_line_in_order_that_agrees_with_identify() {
 fn what_cannot_be_searched_is_refused_with_its_cause() {
     let cases = [
         ("--rule", "Seeds", 1, "explosive"),
-        ("--rule", "/2/3", 1, "dying cells"),
+        ("--rule", "/2/3", 1, "rule of two states"),
         ("--rule", "B3/S23:T20,20", 2, "open plane"),
         ("--symmetry", "D9", 2, "D8_4"),
     ];

@@ -10,11 +10,7 @@ use crate::{
 pub fn legend(board: &Snapshot) -> Vec<(CellFate, &'static str, String)> {
     let rule = board.ruleset().rule.for_stored_cells(board.generation());
     if rule.table().is_some() {
-        return vec![(
-            CellFate::Changes,
-            "Changes",
-            "to the state of its dot. Point at a cell to see why".into(),
-        )];
+        return vec![(CellFate::Changes, "Changes", "to the state of its dot".into())];
     }
     let size = rule
         .wide()
@@ -129,6 +125,10 @@ impl Forecast<'_> {
             ),
         };
         match table.matching_transition(&state_at) {
+            // A built-in table's comments say all that its long lines do.
+            Some(transition) if table.is_built_in && !transition.comment.is_empty() => {
+                format!("{change} {}", transition.comment)
+            }
             Some(transition) => {
                 format!("{change} {}\nTransition {}", transition.comment, transition.text)
             }

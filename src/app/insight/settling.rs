@@ -168,8 +168,8 @@ struct CheckSettled {
     limit: MemoryLimit,
 }
 
-/// The first settled board with its objects, if there is one, and how long the check took.
-type CheckResult = (Option<(Pattern, Census)>, Duration);
+/// The first settled board with its objects and its period, if there is one, and how long the check took.
+type CheckResult = (Option<(Pattern, Census, u64)>, Duration);
 
 impl Job for CheckSettled {
     type Output = CheckResult;
@@ -182,7 +182,12 @@ impl Job for CheckSettled {
             // spaceship would escape.
             let was_settled = settled.describes(&self.last_checked);
             let earlier = if was_settled { self.first } else { self.last_checked };
-            Some((settled.first_settled_pattern(&earlier, self.limit).ok()?, settled.census))
+            let period = settled.period();
+            Some((
+                settled.first_settled_pattern(&earlier, self.limit).ok()?,
+                settled.census,
+                period,
+            ))
         });
         Ok((found, began.elapsed()))
     }
@@ -197,12 +202,15 @@ fn store_result(
     settling.rest_after(duration);
     let Some(run) = &mut settling.value.run else { return };
     run.last_checked = checked;
-    let Some((board, census)) = found else { return };
+    let Some((board, census, period)) = found else { return };
     run.settled_at = Some(board.generation);
     commands.trigger(BoardSettled(census));
     let generation = with_commas(board.generation);
     run.notice = match board.population() {
         0 => format!("Died out at generation {generation}"),
+        _ if period > 1 && !board.rule.has_objects() => {
+            format!("From generation {generation} on, it repeats every {period}")
+        }
         cells => format!("Settled at generation {generation}: {}", counted(cells, "cell")),
     };
     if board.generation > run.first.generation {

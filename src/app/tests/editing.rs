@@ -151,8 +151,8 @@ fn a_bad_file_or_paste_shows_its_cause_and_leaves_the_board() {
     game.open("no/such.rle");
     game.run_with(
         pasting::paste_text,
-        (PasteMode::AsBoard, "x = 1, y = 1, rule = WireWorld\nA!".into()),
+        (PasteMode::AsBoard, "x = 1, y = 1, rule = Evoloop\nA!".into()),
     );
-    assert!(game.notices().contains("no such file") && game.notices().contains("WireWorld"));
+    assert!(game.notices().contains("no such file") && game.notices().contains("Evoloop"));
     assert_eq!(game.cells(), naive::drawn(naive::ACORN));
 }

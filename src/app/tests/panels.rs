@@ -186,12 +186,12 @@ fn the_board_page_sets_rule_and_edges() {
     press(&mut window, "Born with 6");
     press(&mut window, "Wrap around");
     assert_eq!(ruleset(&window), "B36/S23:T100,60");
-    for (typed, expected) in [("WireWorld", "B36/S23:T100,60"), ("star wars", "345/2/4:T100,60")] {
+    for (typed, expected) in [("B2/S12L", "B36/S23:T100,60"), ("star wars", "345/2/4:T100,60")] {
         type_into_field(&mut window, 0, typed);
         window.key_press(Key::Enter);
         window.run_steps(3);
         assert_eq!(ruleset(&window), expected);
-        assert_eq!(window.query_by_label_contains("not supported").is_some(), typed == "WireWorld");
+        assert_eq!(window.query_by_label_contains("not supported").is_some(), typed == "B2/S12L");
     }
 }
 

@@ -52,9 +52,8 @@ pub fn show(ui: &mut Ui, attempt: &PuzzleAttempt, app: &mut AppAccess, text_heig
                 ui.label(&puzzle.brief);
                 show_wanted_object(ui, puzzle, app);
                 if puzzle.rule != Rule::LIFE {
-                    let name =
-                        puzzle.rule.name().map(|name| format!("{name}, ")).unwrap_or_default();
-                    widgets::note(ui, format!("The rule is not Life, but {name}{}.", puzzle.rule));
+                    let rule = puzzle.rule.name_and_notation(", ");
+                    widgets::note(ui, format!("The rule is not Life, but {rule}."));
                 }
                 // A phone's Back gesture counts as a key.
                 if InputDevice::of(ui) == InputDevice::Keyboard

@@ -37,10 +37,9 @@ fn status_parts(app: &AppAccess, hovered: Option<Pos>) -> Vec<String> {
     let grid = app.grid();
     let editor = app.get::<Editor>();
     let rule = Some(grid.ruleset().rule).filter(|&rule| rule != Rule::LIFE);
-    let rule = rule.map(|rule| match rule.name() {
-        Some(name) => format!("{name} {rule}"),
-        None if rule.to_string().starts_with("MAP") => "a MAP rule".into(),
-        None => rule.to_string(),
+    let rule = rule.map(|rule| match rule.name_and_notation(" ") {
+        text if rule.is_life_like() && text.starts_with("MAP") => "a MAP rule".into(),
+        text => text,
     });
     let surface = grid.ruleset().edges.boundary().filter(|boundary| boundary.is_skewed());
     let size_text =

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::reader::STATES_PER_PREFIX;
 use crate::{
-    formats::tables,
+    formats::embedded_table,
     life::{Area, BitPlanes, CellRun, Edges, Offset, Pos, Ruleset, Size},
 };
 
@@ -79,5 +79,5 @@ pub fn write(out: &mut impl Write, cells: &BitPlanes, ruleset: Ruleset) -> io::R
     })?;
     write_run(1, [0, b'!'])?;
     writeln!(out)?;
-    tables::write(out, ruleset.rule, "")
+    embedded_table::write(out, ruleset.rule, "")
 }

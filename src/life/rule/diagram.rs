@@ -42,8 +42,8 @@ impl Inputs {
         }
     }
 
-    /// Returns the neighbours and the cell, in the order of a diagram's levels.
-    pub fn in_level_order(self) -> &'static [Offset] {
+    /// Returns the neighbours and the cell, in the order of a tree's levels.
+    pub fn in_tree_order(self) -> &'static [Offset] {
         match self {
             Self::Moore => &[NW, NE, SW, SE, N, W, E, S, CELL],
             Self::VonNeumann => &[N, W, E, S, CELL],
@@ -53,14 +53,16 @@ impl Inputs {
     }
 
     pub fn count(self) -> usize {
-        self.in_level_order().len()
+        self.in_table_order().len()
     }
 }
 
-/// Nodes are shared and numbered in a fixed order, so equal rules have equal diagrams.
+/// Nodes are shared and numbered in a fixed order, so that equal rules with the same `order` are equal.
 #[derive(PartialEq, Eq)]
 pub struct Diagram {
     pub inputs: Inputs,
+    /// The cell that each level stands for.
+    pub order: &'static [Offset],
     pub states: usize,
     /// For each level, the children of its nodes in turn. The root is the first level's only node.
     pub levels: Vec<Vec<u32>>,
@@ -69,7 +71,7 @@ pub struct Diagram {
 impl Diagram {
     /// Returns the next state of a cell. `state_at` is given offsets from that cell.
     pub fn next_state(&self, state_at: impl Fn(Offset) -> u8) -> u8 {
-        let levels = self.levels.iter().zip(self.inputs.in_level_order());
+        let levels = self.levels.iter().zip(self.order);
         levels.fold(0, |node, (children, &offset)| {
             children[node as usize * self.states + usize::from(state_at(offset))]
         }) as u8
@@ -138,11 +140,16 @@ impl DiagramBuilder {
         self.children[node as usize * self.states + state]
     }
 
-    /// Returns the root under which every cell keeps its state.
+    /// Returns the root under which every cell keeps its state. The first level must be the cell's own.
     pub fn unchanging(&mut self) -> Result<Node, TooLarge> {
-        let last = self.inputs.count() - 1;
-        let cell = self.node(last, &Vec::from_iter(0..self.states as Node))?;
-        (0..last).rev().try_fold(cell, |below, level| self.node(level, &vec![below; self.states]))
+        let states = self.states;
+        let always = |state| {
+            (1..self.inputs.count())
+                .rev()
+                .try_fold(state, |below, level| self.node(level, &vec![below; states]))
+        };
+        let children = (0..states as Node).map(always).collect::<Result<Vec<_>, _>>()?;
+        self.node(0, &children)
     }
 
     /// Returns the root that follows the first of `roots` which decides the inputs.
@@ -185,7 +192,7 @@ impl DiagramBuilder {
     }
 
     /// Returns the diagram of `root`, which must decide all inputs.
-    pub fn finish(self, root: Node) -> Diagram {
+    pub fn finish(self, root: Node, order: &'static [Offset]) -> Diagram {
         let mut levels: Vec<Vec<u32>> = Vec::new();
         let mut nodes = vec![root];
         for level in 1..=self.inputs.count() {
@@ -205,6 +212,6 @@ impl DiagramBuilder {
             }
             levels.push(children);
         }
-        Diagram { inputs: self.inputs, states: self.states, levels }
+        Diagram { inputs: self.inputs, order, states: self.states, levels }
     }
 }

@@ -31,7 +31,7 @@ impl StateLookup {
     pub fn new(diagram: &Diagram) -> Self {
         let states = diagram.states;
         let mut stages: Vec<Stage> = Vec::new();
-        for (children, &input) in diagram.levels.iter().zip(diagram.inputs.in_level_order()) {
+        for (children, &input) in diagram.levels.iter().zip(diagram.order) {
             match stages.last_mut().filter(|last| last.table.len() * states <= MAX_STAGE_ENTRIES) {
                 Some(Stage { inputs, table }) => {
                     inputs.push(input);

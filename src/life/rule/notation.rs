@@ -16,13 +16,19 @@ const TABLE_START: &str = "@RULE";
 
 impl Rule {
     pub(crate) fn name(self) -> Option<&'static str> {
-        let notation = format!("{self:#}");
+        let notation = self.table_to_carry().is_none().then(|| self.to_string())?;
         NAMED_RULES.iter().find(|named| named.1 == notation).map(|named| named.0)
     }
 
     /// Returns the rule's name, or else its notation.
     pub(crate) fn title(self) -> String {
         self.name().map_or_else(|| self.notation(), String::from)
+    }
+
+    /// Returns the rule's name and then its notation, unless either says all that the other does.
+    pub(crate) fn name_and_notation(self, separator: &str) -> String {
+        let name = self.name().filter(|_| self.table().is_none());
+        name.map_or_else(|| self.title(), |name| format!("{name}{separator}{}", self.notation()))
     }
 
     /// Returns the notation for people to read. Unlike that for files, it has hexagonal letters,
@@ -33,7 +39,7 @@ impl Rule {
 
     /// Returns the text of the rule's table, unless it has none or the table is built in.
     pub(crate) fn table_to_carry(self) -> Option<&'static str> {
-        self.table().filter(|table| !table.is_built_in()).map(|table| &*table.text)
+        self.table().filter(|table| !table.is_built_in).map(|table| &*table.text)
     }
 
     /// Returns whether a file called `name` may define the rule of that name. Golly ships files for

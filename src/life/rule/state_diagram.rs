@@ -29,7 +29,7 @@ impl Rule {
         let mut builder = DiagramBuilder::new(Inputs::Moore, self.state_count() as usize);
         let root = self.node(&mut builder, 0, Around::default(), &mut FxHashMap::default());
         let root = root.expect("such a diagram has at most a thousand nodes");
-        Cow::Owned(StateLookup::new(&builder.finish(root)))
+        Cow::Owned(StateLookup::new(&builder.finish(root, Inputs::Moore.in_tree_order())))
     }
 
     fn node(
@@ -42,7 +42,7 @@ impl Rule {
         if let Some(&node) = known.get(&(level, around)) {
             return Ok(node);
         }
-        let offset = Inputs::Moore.in_level_order()[level];
+        let offset = Inputs::Moore.in_tree_order()[level];
         let neighbour = NEIGHBOURS.iter().position(|&other| other == offset);
         let children = (0..=u8::MAX).take(builder.states).map(|state| {
             let Some(bit) = neighbour else { return Ok(self.next_state(state, around).into()) };

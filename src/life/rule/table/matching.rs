@@ -76,42 +76,38 @@ impl TransitionList {
         self.transitions.iter().find(|transition| transition.cases().any(matches))
     }
 
+    /// Makes a diagram whose first level is the cell itself, which most transitions depend on. That
+    /// keeps it far smaller than a tree's order would.
     pub fn compile(&self) -> Result<Diagram, TooLarge> {
         let mut builder = DiagramBuilder::new(self.inputs, self.states);
-        let table_order = &self.inputs.in_table_order()[1..];
-        let neighbour_at_level = self
-            .inputs
-            .in_level_order()
-            .iter()
-            .filter_map(|offset| table_order.iter().position(|other| other == offset));
-        let neighbour_at_level = Vec::from_iter(neighbour_at_level);
         let mut roots = Vec::new();
         for Case { cell, mut neighbours, next } in
             self.transitions.iter().flat_map(Transition::cases)
         {
-            let last = node_for(&mut builder, neighbours.len(), cell, next.into())?;
             let TableSymmetry::Orders(orders) = &self.symmetry else {
                 neighbours.sort_unstable();
-                roots.push(
-                    Permutations { sets: &neighbours, last, known: FxHashMap::default() }.node(
-                        &mut builder,
-                        0,
-                        vec![0],
-                    )?,
-                );
+                let mut permutations = Permutations {
+                    sets: &neighbours,
+                    next: next.into(),
+                    known: FxHashMap::default(),
+                };
+                let below = permutations.node(&mut builder, 1, vec![0])?;
+                roots.push(node_for(&mut builder, 0, cell, below)?);
                 continue;
             };
             for order in orders {
-                let mut levels = neighbour_at_level.iter().enumerate().rev();
-                let root = levels.try_fold(last, |below, (level, &index)| {
-                    node_for(&mut builder, level, neighbours[order[index]], below)
-                })?;
-                roots.push(root);
+                let sets = Vec::from_iter(
+                    [cell].into_iter().chain(order.iter().map(|&index| neighbours[index])),
+                );
+                let mut levels = sets.into_iter().enumerate().rev();
+                roots.push(levels.try_fold(next.into(), |below, (level, set)| {
+                    node_for(&mut builder, level, set, below)
+                })?);
             }
         }
         roots.push(builder.unchanging()?);
         let root = builder.first_of(&roots)?;
-        Ok(builder.finish(root))
+        Ok(builder.finish(root, self.inputs.in_table_order()))
     }
 }
 
@@ -147,8 +143,7 @@ fn take_one(sets: &[StateSet], used: &[u8], state: usize) -> Vec<u8> {
 /// Builds the nodes for a case whose neighbours match in any order.
 struct Permutations<'a> {
     sets: &'a [StateSet],
-    /// The node for the cell itself.
-    last: Node,
+    next: Node,
     known: FxHashMap<Vec<u8>, Node>,
 }
 
@@ -163,8 +158,8 @@ impl Permutations<'_> {
         if used.is_empty() {
             return Ok(UNDECIDED);
         }
-        if level == self.sets.len() {
-            return Ok(self.last);
+        if level > self.sets.len() {
+            return Ok(self.next);
         }
         if let Some(&node) = self.known.get(&used) {
             return Ok(node);

@@ -33,6 +33,7 @@ pub struct RuleTable {
     pub name: String,
     /// The file's text without its icons, which is what a board carries.
     pub text: String,
+    pub is_built_in: bool,
     pub diagram: Diagram,
     /// It is large, so it is made only for a table that runs.
     lookup: OnceLock<StateLookup>,
@@ -78,10 +79,6 @@ impl RuleTable {
 
     pub fn lookup(&self) -> &StateLookup {
         self.lookup.get_or_init(|| StateLookup::new(&self.diagram))
-    }
-
-    pub fn is_built_in(&self) -> bool {
-        built_in_text(&self.name).is_some_and(|text| text == self.text)
     }
 
     /// Returns the first transition that matches, if the table lists transitions. `state_at` is given
@@ -136,6 +133,7 @@ impl RuleTable {
         let lines_of = |keyword| first_of(&[keyword]).map_or(&[][..], |section| &section.lines);
         Ok(Self {
             name: name.into(),
+            is_built_in: built_in_text(name).is_some_and(|text| text == kept_text),
             text: kept_text,
             lookup: OnceLock::new(),
             state_names: read_names(lines_of("@NAMES"), diagram.states),

@@ -39,21 +39,30 @@ fn orders(symmetry: &str, size: usize) -> Vec<Vec<usize>> {
 /// Finds the next state by trying everything. An entry from `STATES` on is a variable.
 fn plain_next_state(transitions: &[Vec<u8>], orders: &[Vec<usize>], cells: &[u8]) -> u8 {
     for entries in transitions {
-        for choice in 0..16 {
-            let values = [choice % 4, choice / 4 % 2, choice / 8];
-            let value = |entry: u8| match entry.checked_sub(STATES).map(usize::from) {
-                Some(variable) => VARIABLES[variable][values[variable]],
-                None => entry,
-            };
-            let matches = |order: &Vec<usize>| {
+        let value = |entry: u8, choice: [usize; 3]| match entry.checked_sub(STATES).map(usize::from)
+        {
+            Some(variable) => VARIABLES[variable][choice[variable]],
+            None => entry,
+        };
+        let matches = |&choice: &[usize; 3]| {
+            let is_match = |order: &Vec<usize>| {
                 order
                     .iter()
                     .zip(&cells[1..])
-                    .all(|(&index, &state)| value(entries[index + 1]) == state)
+                    .all(|(&index, &state)| value(entries[index + 1], choice) == state)
             };
-            if value(entries[0]) == cells[0] && orders.iter().any(matches) {
-                return value(entries[cells.len()]);
-            }
+            value(entries[0], choice) == cells[0] && orders.iter().any(is_match)
+        };
+        // Of several matches, Golly takes the first choice of the variables that are used twice.
+        let is_bound = |variable: usize| {
+            entries.iter().filter(|&&entry| entry == STATES + variable as u8).count() > 1
+        };
+        let rank = |choice: &[usize; 3]| {
+            [2, 1, 0].map(|variable| is_bound(variable).then_some(choice[variable]))
+        };
+        let choices = (0..16).map(|number| [number % 4, number / 4 % 2, number / 8]);
+        if let Some(choice) = choices.filter(matches).min_by_key(rank) {
+            return value(entries[cells.len()], choice);
         }
     }
     cells[0]

@@ -52,7 +52,7 @@ pub(super) fn read(section: &Section) -> Result<Diagram, TableError> {
     }
     match nodes.last() {
         Some(&(depth, root)) if depth == inputs.count() && nodes.len() == count => {
-            Ok(builder.finish(root))
+            Ok(builder.finish(root, inputs.in_tree_order()))
         }
         _ => Err(body.last().unwrap_or(&count_line).error(TableFault::WrongNodeCount)),
     }
