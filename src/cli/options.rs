@@ -10,7 +10,7 @@ use crate::{
 
 #[derive(Clone, clap::Args)]
 pub struct ReadArgs {
-    /// Use this rule instead of the file's, such as B36/S23, WireWorld or B3/S23:T100,100
+    /// Use this rule instead of the file's, such as B36/S23, B3/S23:T100,100 or a table's name
     #[arg(long, value_name = "R")]
     pub rule: Option<String>,
     /// A folder of rule tables (.rule files). May be given several times

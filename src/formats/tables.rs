@@ -70,6 +70,10 @@ impl<'a> TableSearch<'a> {
             .map(|text| (file.clone(), text))
             .or_else(|| self.folders.iter().find_map(in_folder))?;
         let rule = text.and_then(|text| Ok(Rule::from_table_text(&normalise_lines(text))?));
+        let rule = rule.and_then(|rule| match rule.to_string() {
+            found if found.eq_ignore_ascii_case(name) => Ok(rule),
+            found => Err(ReadErrorKind::unexpected("the file's own name after @RULE", &found)),
+        });
         Some(rule.map_err(|cause| ReadErrorKind::InTableFile { place, cause: cause.into() }))
     }
 }

@@ -33,8 +33,9 @@ impl PuzzleRun<'_> {
         let mut end = 0;
         self.run_until::<()>(self.generations_to_check(within), |board| {
             end = board.generation();
-            closest =
-                closest.into_iter().chain(nearest(board.live_cells().iter(), self.target)).min();
+            // Of two places that are equally near, the later is further along its wire.
+            let now = nearest(board.live_cells().iter(), self.target);
+            closest = now.into_iter().chain(closest).min_by_key(|&(distance, _)| distance);
             None
         });
         let message = match end < within {

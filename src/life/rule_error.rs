@@ -6,9 +6,9 @@ const SUPPORTED: &str =
     "Lifescope runs Life-like, Generations, History and Larger than Life rules, and rule tables";
 
 const HOW_TO_SUPPLY: &str = if cfg!(target_family = "wasm") {
-    "Open that file first, or a zip that holds both"
+    "Open that file first, or a zip that holds both. Golly has many in its Rules folder"
 } else {
-    "Put it beside the pattern, name its folder with --rules, or open it in the window first"
+    "Put it beside the pattern, or name its folder with --rules. The window also finds any table that it has opened before. Golly has many in its Rules folder"
 };
 
 /// Why some text is not a rule that Lifescope runs.
@@ -17,7 +17,7 @@ const HOW_TO_SUPPLY: &str = if cfg!(target_family = "wasm") {
 pub enum RuleError {
     /// The text is neither a rule nor the name of one.
     #[error(
-        "unknown rule \"{0}\": expected one like B3/S23, a name like HighLife, or a rule table that has been opened"
+        "unknown rule \"{0}\": expected one like B3/S23, a name like HighLife, or the name of a rule table that can be found"
     )]
     Unknown(String),
     /// A file names a rule table that was not found.

@@ -129,9 +129,13 @@ impl Forecast<'_> {
             Some(transition) if table.is_built_in && !transition.comment.is_empty() => {
                 format!("{change} {}", transition.comment)
             }
-            Some(transition) => {
-                format!("{change} {}\nTransition {}", transition.comment, transition.text)
+            Some(transition) if transition.comment.is_empty() => {
+                format!("{change}\nTransition {}", transition.text)
             }
+            Some(transition) => {
+                format!("{change}\nTransition {} # {}", transition.text, transition.comment)
+            }
+            None if table.is_built_in => change,
             None if table.lists_transitions() => {
                 format!("{change} No transition matches it and its neighbours.")
             }

@@ -229,9 +229,9 @@ fn a_reason_names_the_transition_or_the_count() {
         "Wire: becomes electron head. Wire that touches two heads becomes a head."
     );
     let own = "x = 1, y = 1, rule = Own\no!\n@RULE Own\n@TABLE\nn_states:2\nneighborhood:oneDimensional\nsymmetries:reflect\n0,0,1,1 # It spreads.";
-    assert_eq!(reason(own, 1), "Empty: becomes state 1. It spreads.\nTransition 0,0,1,1");
+    assert_eq!(reason(own, 1), "Empty: becomes state 1.\nTransition 0,0,1,1 # It spreads.");
     assert_eq!(
-        reason(wire, 3),
+        reason(own, 3),
         "Empty: stays as it is. No transition matches it and its neighbours."
     );
     assert_eq!(

@@ -26,8 +26,8 @@ use crate::{
     lessons::{Lesson, TourTask},
     library::{self, LibraryEntry},
     life::{
-        Area, BitPlanes, Boundary, Edges, MemoryLimit, Pattern, Rule, Ruleset, Size, Soup,
-        Symmetry, timeline::Recording,
+        Area, BitPlanes, Boundary, Cells, Edges, MemoryLimit, Metadata, Pattern, Pos, Rule,
+        Ruleset, Size, Soup, Symmetry, timeline::Recording,
     },
     progress::Progress,
 };
@@ -134,6 +134,36 @@ pub fn clear(
     // A file stays open, because it may be the sheet of parts for the new board.
     let has_file = boards.shown().details.file.is_some();
     commands.run_with(open_empty, if has_file { Placement::Beside } else { Placement::TakeOver });
+}
+
+/// Opens a board on which to try `rule`. It is empty, unless the rule is an ant's, which then runs.
+pub fn open_under(
+    In((rule, placement)): In<(Rule, Placement)>,
+    grid: Res<Grid>,
+    mut commands: Commands,
+) {
+    /// An ant's first steps can still be followed at this speed.
+    const ANT_SPEED: f64 = 60.0;
+    let has_ant = rule.ant_turns().is_some();
+    let ant = Cells::from_iter(has_ant.then_some(Pos::ORIGIN));
+    let pattern = Pattern::default()
+        .with_rule(rule)
+        .with_cells(BitPlanes::filled(&ant, rule.first_state_to_draw()));
+    let recording = Recording::new(pattern, Metadata::named(rule.title()), grid.limit());
+    let mut details =
+        Details { origin: Origin::Elsewhere, view: Some(SavedView::ORIGIN), ..default() };
+    if has_ant {
+        let mut view = SavedView::fitting(Area::of_cell(Pos::ORIGIN).grown(12));
+        view.follows = true;
+        details = Details {
+            view: Some(view),
+            speed: Some(ANT_SPEED.into()),
+            is_playing: true,
+            ..details
+        };
+    }
+    commands.change(withdraw_old_notices);
+    commands.run_with(tabs::open, (NewBoard { recording, details }, placement));
 }
 
 /// Opens an empty m x n board with walls.

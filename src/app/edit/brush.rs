@@ -8,7 +8,8 @@ const LONGEST_SEGMENT: i64 = 8192;
 pub struct Brush {
     /// The brush's diameter, in cells.
     pub width: u8,
-    pub state: Option<CellState>,
+    /// The state that was chosen, with the rule that it was chosen under.
+    pub state: Option<(Rule, CellState)>,
     pub symmetry: Symmetry,
     /// Strokes are mirrored about the middle of this area.
     pub symmetry_area: Area,
@@ -26,10 +27,14 @@ impl Default for Brush {
 }
 
 impl Brush {
-    /// Returns the brush's state if one was chosen and `rule` has it, and else the rule's usual one.
+    /// Returns the chosen state if it means the same under `rule`, and else the rule's usual one.
     pub fn state_under(&self, rule: Rule) -> CellState {
-        let state =
-            self.state.filter(|&state| rule.cell_state(state.number().into()) == Some(state));
+        let means_the_same = |&(chosen_under, state): &(Rule, CellState)| {
+            let has_table = rule.table().or(chosen_under.table()).is_some();
+            (chosen_under == rule || !has_table)
+                && rule.cell_state(state.number().into()) == Some(state)
+        };
+        let state = self.state.filter(means_the_same).map(|(_, state)| state);
         state.unwrap_or(rule.first_state_to_draw())
     }
 

@@ -25,7 +25,7 @@ use crate::{
         notices::Notice,
         platform::{
             FileStore, IS_DESKTOP, RuleTables, files,
-            rule_tables::{files_to_read, open_file},
+            rule_tables::{TableOpened, files_to_read, open_file},
         },
         request::Request,
         settings::Settings,
@@ -34,7 +34,7 @@ use crate::{
     formats::{LoadedDocument, ReadOptions},
     lessons::Lesson,
     library,
-    life::{LimitError, MemoryLimit, Metadata, Pattern, Rule, timeline::Recording},
+    life::{LimitError, MemoryLimit, Rule, timeline::Recording},
     progress::Progress,
     source::{self, Content, display_name, library_name},
 };
@@ -89,7 +89,7 @@ impl Job for OpenFile {
         let modified = modified_time(&path);
         match source::open_content(open_file, &path, &options).map_err(JobError::new)? {
             Content::Lesson(lesson) => Ok(Opened::Lesson(lesson)),
-            Content::Table(rule) => Ok(Opened::empty_under(rule, options.memory_limit)),
+            Content::Table(rule) => Ok(Opened::Table(rule)),
             Content::Pattern(loaded) => {
                 let file = BackingFile::as_read(&path, &loaded, modified);
                 board_from(*loaded, file, &path, options)
@@ -145,10 +145,11 @@ fn finish_opening(
     }
 }
 
-/// A lesson or a board that has been read, and is ready to show.
+/// A lesson, a rule table or a board that has been read, and is ready to show.
 #[derive(Serialize, Deserialize)]
 pub enum Opened {
     Lesson(Lesson),
+    Table(Rule),
     Board { board: Box<NewBoard>, warnings: Vec<String> },
 }
 
@@ -174,30 +175,21 @@ impl Opened {
         match content {
             Content::Pattern(loaded) => Self::from_loaded(*loaded, details, limit),
             Content::Lesson(lesson) => Ok(Self::Lesson(lesson)),
-            Content::Table(rule) => Ok(Self::empty_under(rule, limit)),
-        }
-    }
-
-    /// Makes an empty board on which to try a rule table.
-    pub fn empty_under(rule: Rule, limit: MemoryLimit) -> Self {
-        let recording = Recording::new(
-            Pattern::default().with_rule(rule),
-            Metadata::named(rule.title()),
-            limit,
-        );
-        Self::Board {
-            board: NewBoard { recording, details: default() }.into(),
-            warnings: Vec::new(),
+            Content::Table(rule) => Ok(Self::Table(rule)),
         }
     }
 
     pub fn show(self, placement: Placement, commands: &mut Commands) {
         match self {
             Self::Lesson(lesson) => commands.trigger(LessonOpened(lesson)),
+            Self::Table(rule) => {
+                commands.run_with(new::open_under, (rule, placement));
+                commands.run_with(keep_table, (rule, TableOpened::Alone));
+            }
             Self::Board { board, warnings } => {
                 let rule = board.recording.present.ruleset().rule;
                 commands.run_with(tabs::open, (*board, placement));
-                commands.run_with(keep_table, rule);
+                commands.run_with(keep_table, (rule, TableOpened::WithPattern));
                 show_warnings(warnings, OPENING, commands);
             }
         }
@@ -206,15 +198,15 @@ impl Opened {
 
 /// Keeps the table of `rule`, so that a pattern which only names it can be opened later.
 pub fn keep_table(
-    In(rule): In<Rule>,
+    In((rule, opened)): In<(Rule, TableOpened)>,
     mut tables: ResMut<RuleTables>,
     store: Option<Res<FileStore>>,
     mut commands: Commands,
 ) {
-    match store.map_or(Ok(false), |store| tables.keep(rule, &store)) {
+    match store.map_or(Ok(false), |store| tables.keep(rule, opened, &store)) {
         Ok(false) => {}
         Ok(true) => commands.queue(Notice::info(format!(
-            "The rule table {rule} is kept. Board has it in its menu of rules"
+            "To run any other board under {rule}, choose it at the end of the rule menu, on the Board page"
         ))),
         Err(error) => commands.queue(Notice::problem(format!(
             "Cannot keep the rule table {rule} for other patterns: {error}"

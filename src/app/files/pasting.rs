@@ -20,7 +20,7 @@ use crate::{
         platform::{
             RuleTables,
             clipboard::Clipboard,
-            rule_tables::{files_to_read, open_file},
+            rule_tables::{TableOpened, files_to_read, open_file},
         },
         request::Request,
         simulation::{BoardShown, Grid},
@@ -101,7 +101,7 @@ fn adopt_rule(In((rule, asked_at)): In<(Rule, Revision)>, grid: Res<Grid>, mut c
     if grid.revision().edit == asked_at.edit {
         commands
             .run_with(request_edit, EditRequest::SetRuleset(Ruleset { rule, ..grid.ruleset() }));
-        commands.run_with(keep_table, rule);
+        commands.run_with(keep_table, (rule, TableOpened::WithPattern));
         let name = rule.title();
         commands.queue(
             Notice::info(format!("The board now runs {name}, the pattern's own rule"))
@@ -178,9 +178,7 @@ impl Job for ReadStamp {
                 Content::Pattern(loaded) => *loaded,
                 Content::Lesson(lesson) => return Ok(Pasted::Board(Opened::Lesson(lesson).into())),
                 Content::Table(rule) => {
-                    return Ok(Pasted::Board(
-                        Opened::empty_under(rule, self.board.options.memory_limit).into(),
-                    ));
+                    return Ok(Pasted::Board(Opened::Table(rule).into()));
                 }
             };
         if is_matrix && self.asks_if_matrix {

@@ -47,15 +47,25 @@ impl RuleTables {
         RuleOverride::parse(text, TableSearch::in_folders(folders, open_file))
     }
 
-    /// Stores the table of `rule`, if it has one of its own. Returns whether its name is new.
-    pub fn keep(&mut self, rule: Rule, store: &FileStore) -> io::Result<bool> {
+    /// Stores the table of `rule`, if it has one of its own. Returns whether that changed anything.
+    pub fn keep(&mut self, rule: Rule, opened: TableOpened, store: &FileStore) -> io::Result<bool> {
         let Some(table) = rule.table().filter(|table| is_own_name(&table.name)) else {
             return Ok(false);
         };
         let file = format!("{STORED_FOLDER}/{}{TABLE_ENDING}", table.name);
+        if opened == TableOpened::WithPattern && store.exists(&file) {
+            return Ok(false);
+        }
         store.write(&file, |out| out.write_all(table.text.as_bytes()))?;
-        Ok(self.names.insert(table.name.clone()))
+        Ok(self.names.insert(table.name.clone()) || opened == TableOpened::Alone)
     }
+}
+
+/// A table that is opened alone replaces the stored one. A pattern's copy may be older, and does not.
+#[derive(Clone, Copy, PartialEq)]
+pub enum TableOpened {
+    Alone,
+    WithPattern,
 }
 
 /// A table that is named like a built-in rule must not take that rule's place for good.

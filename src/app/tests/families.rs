@@ -36,7 +36,8 @@ impl Game {
     }
 
     pub fn paint(&mut self, state: u64, path: &[(i64, i64)]) {
-        let state = self.grid().ruleset().rule.cell_state(state).unwrap();
+        let rule = self.grid().ruleset().rule;
+        let state = (rule, rule.cell_state(state).unwrap());
         self.change(move |editor: &mut Editor| editor.brush.state = Some(state));
         self.drag(path);
     }

@@ -61,6 +61,9 @@ fn a_table_that_was_opened_once_is_found_again_unless_it_has_a_built_in_name() {
     assert_eq!((game.grid().ruleset().to_string(), game.grid().population()), ("Snail".into(), 0));
     paste(&mut game, &TABLE.replace("Snail", "WireWorld"));
 
+    // A pattern's own copy does not replace the table that was opened.
+    paste(&mut game, &format!("{SNAIL}{}", TABLE.replace("0,1,0,1", "0,1,0,2")));
+
     let mut game = game.restart(&["--paused"]);
     paste(&mut game, SNAIL);
     game.step(1);
@@ -146,6 +149,11 @@ fn the_board_page_changes_an_ants_turns_and_a_wide_rules_shape() {
             .chain(labels)
             .for_each(|label| press(&mut window, label));
         assert_eq!(window.state().grid().ruleset().to_string(), expected);
+        // The new ant faces north, which is the first state after the three colours.
+        assert_eq!(
+            window.state().grid().recording().start().state(Pos::ORIGIN),
+            if rule == "Bosco" { 1 } else { 3 }
+        );
     }
     let mut game = Game::with(read("B3/S23:K30*,20", "A"));
     game.set_ruleset(Ruleset { rule: "Bosco".parse().unwrap(), ..game.grid().ruleset() });

@@ -1,6 +1,6 @@
 //! Names and swatches for cell states, and the picker for the state that the brush draws.
 
-use bevy_egui::egui::{DragValue, Label, Pos2, Rect, ScrollArea, Ui, Vec2};
+use bevy_egui::egui::{DragValue, Label, Pos2, Rect, ScrollArea, Shape, Stroke, Ui, Vec2};
 
 use super::{app_access::AppAccess, controls::DRAW, style::to_egui_colour, widgets};
 use crate::{
@@ -45,6 +45,16 @@ pub fn paint_swatch(ui: &Ui, button: Rect, state: CellState, palette: &Palette) 
         Texel { density: state.has_plane(0).into(), age: 4, extra_state },
         palette,
     );
+    // An ant's states share one colour.
+    let colours = palette.rule().ant_turns().map(str::len);
+    if let Some(ant) = colours.and_then(|colours| usize::from(state.number()).checked_sub(colours))
+    {
+        let heading = [-Vec2::Y, Vec2::X, Vec2::Y, -Vec2::X][ant % 4];
+        let corners = [heading, heading.rot90() - heading, -heading.rot90() - heading]
+            .map(|corner| button.center() + 5.0 * corner);
+        let ground = to_egui_colour(palette.colour_of_state((ant / 4) as u8));
+        ui.painter().add(Shape::convex_polygon(corners.into(), ground, Stroke::NONE));
+    }
 }
 
 pub fn show_picker(ui: &mut Ui, app: &mut AppAccess) {
@@ -78,7 +88,7 @@ pub fn show_picker(ui: &mut Ui, app: &mut AppAccess) {
         });
     });
     if let Some(state) = chosen.and_then(|number| rule.cell_state(number.into())) {
-        app.change(move |editor: &mut Editor| editor.brush.state = Some(state));
+        app.change(move |editor: &mut Editor| editor.brush.state = Some((rule, state)));
         (DRAW.perform)(app);
     }
 }

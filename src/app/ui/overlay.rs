@@ -42,20 +42,30 @@ fn draw_empty_board_hint(canvas: &Canvas, app: &AppAccess) {
     if is_idle && grid.present().bounds().is_none() && !tabs::is_opening(app.get::<Jobs>()) {
         let at = canvas.rect.lerp_inside([0.5, 0.3]);
         let font = FontId::proportional(20.0);
-        let text = match is_touch(canvas.painter.ctx()) {
-            true => "Draw anything, then tap Play",
-            false => "Draw anything, then press Space",
+        let rule = grid.ruleset().rule;
+        let thing = match rule.ant_turns() {
+            Some(_) => "an ant",
+            None if rule.is_wireworld() => "a wire",
+            None => "anything",
         };
+        let start = if is_touch(canvas.painter.ctx()) { "tap Play" } else { "press Space" };
+        let text = format!("Draw {thing}, then {start}");
         canvas.painter.text(at, Align2::CENTER_CENTER, text, font, canvas.colours.weak);
+        if rule.is_wireworld() {
+            let text = "To add an electron, choose the brown square\namong the tools, and then the bright one.";
+            canvas.painter.text(
+                at + vec2(0.0, 46.0),
+                Align2::CENTER_TOP,
+                text,
+                FontId::proportional(14.0),
+                canvas.colours.weak,
+            );
+        }
         if app.get::<Settling>().settled_at().is_some() {
             let at = at + vec2(0.0, 30.0);
             let font = FontId::proportional(14.0);
             let text = "That died out. A cell needs two or three neighbours to live on.";
-            let text = if grid.ruleset().rule.without_history() == Rule::LIFE {
-                text
-            } else {
-                "That died out."
-            };
+            let text = if rule.without_history() == Rule::LIFE { text } else { "That died out." };
             canvas.painter.text(at, Align2::CENTER_CENTER, text, font, canvas.colours.weak);
         }
     }

@@ -169,7 +169,10 @@ impl OverlayLayout {
                         if can_grow { usual.max(MAX_CARD_SHARE * board.height()) } else { usual };
                     let cards = app.context.memory(|memory| memory.area_rect(CARDS_ID));
                     // Other cards change their height as they are used, which must not move the board.
-                    let is_steady = app.past_with_card().is_some() && !is_explaining;
+                    let is_steady = match is_explaining {
+                        true => !app.is_lesson() && app.grid().ruleset().rule.table().is_some(),
+                        false => app.past_with_card().is_some(),
+                    };
                     let least = if is_steady { 0.0 } else { usual };
                     let taken = cards.map_or(usual, |cards| cards.height().clamp(least, most));
                     (

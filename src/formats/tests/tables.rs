@@ -56,6 +56,8 @@ fn a_table_is_taken_from_the_nearest_place_that_has_it() {
     assert_eq!(open(&zipped(PATTERN)), Ok(5));
     assert_eq!(open(&zipped(&format!("{PATTERN}{}", table(6)))), Ok(6));
 
+    put(own.path(), &table(3).replace("Drift", "Draft"));
+    assert!(open(PATTERN.as_bytes()).unwrap_err().contains("own name after @RULE"));
     put(own.path(), &table(9));
     assert!(
         open(PATTERN.as_bytes())

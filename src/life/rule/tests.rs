@@ -85,7 +85,7 @@ fn refusals_name_the_cause() {
         ("/2/3History", "two states"),
         ("History", "unknown"),
         ("MAPARYXfhZofugWaH7oaIDo", "86 characters"),
-        ("Turmite_180121020081", "a rule table that has been opened"),
+        ("Turmite_180121020081", "the name of a rule table"),
         ("JvN29", "von Neumann"),
         ("B2/S12L", "Triangular"),
         ("B2/S12LE", "Triangular"),

@@ -186,7 +186,7 @@ impl WideRule {
         }))
     }
 
-    fn fits_mcell_notation(&self) -> bool {
+    pub fn fits_mcell_notation(&self) -> bool {
         self.survival.len() == 1 && self.birth.len() == 1
     }
 

@@ -50,6 +50,7 @@ pub fn show(
         widgets::labelled_row(ui, "Size", |ui| ui.weak("No limit"));
         return Edges::OPEN;
     };
+    let has_surfaces = app.grid().ruleset().rule.wide().is_none();
     // Finding room for the action may take a job, so that is an edit of its own.
     let mut fit_to_action = |boundary| {
         app.run_with(new::change_ruleset, EditRequest::FitEdges(boundary));
@@ -71,7 +72,7 @@ pub fn show(
         size = Size::new(side, side);
     }
     let size = widgets::commit_when_released(ui, &fields, &mut state.size, current.size(), size);
-    if boundary != Boundary::Wall {
+    if boundary != Boundary::Wall && has_surfaces {
         surface_menu(ui, &mut boundary);
         seam_options(ui, &mut boundary, size, &mut state.shift);
     }

@@ -152,7 +152,7 @@ fn colour_key(ui: &mut Ui, theme: &'static Theme, rule: Rule) {
         }
     }
     if rule.table().is_some() && last_state > MAX_STATES_IN_KEY {
-        widgets::note(ui, "The brush's button shows all the states.");
+        widgets::note(ui, "The coloured square among the tools has all the states.");
     }
 }
 

@@ -140,6 +140,7 @@ fn a_tree_and_the_names_and_colours_are_read() {
 fn damage_is_named_with_its_line() {
     for (text, from, to, message) in [
         (TABLE, "n_states:3", "n_states:257", "line 4: expected from 2 to 256 states"),
+        (TABLE, "n_states", "nstates", "line 4: expected n_states, neighborhood or"),
         (TABLE, "vonNeumann", "triangular", "line 5: expected Moore"),
         (TABLE, "rotate4", "rotate8", "line 6: this neighbourhood has no symmetry"),
         (TABLE, "symmetries:rotate4\n", "", "line 6: symmetries must be given"),

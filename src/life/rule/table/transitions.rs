@@ -82,6 +82,15 @@ impl TransitionList {
 
     /// Reads the lines such as `n_states:4`. `following` is the line after them.
     fn from_header(lines: &[TableLine], following: TableLine) -> Result<Self, TableError> {
+        let is_known = |line: &&TableLine| {
+            let key = line.text.split(':').next().unwrap_or_default().trim();
+            ["n_states", "neighborhood", "symmetries"]
+                .iter()
+                .any(|known| known.eq_ignore_ascii_case(key))
+        };
+        if let Some(line) = lines.iter().find(|line| !is_known(line)) {
+            return Err(line.unexpected("n_states, neighborhood or symmetries", line.text));
+        }
         let field = |key: &'static str| {
             let mut fields =
                 lines.iter().filter_map(|&line| Some((line, line.text.split_once(':')?)));

@@ -52,7 +52,7 @@ pub fn show(
     let Ruleset { mut rule, edges } = rule_menu_and_field(ui, app, state, before);
     discovery_row(ui, app, rule, &mut state.shows_arrangements);
     if let Some(table) = rule.table() {
-        table::show(ui, table, &mut rule);
+        table::show(ui, app, table, rule);
         return Ruleset { rule, edges };
     }
     if let Some(wide) = rule.wide() {
@@ -101,6 +101,10 @@ fn rule_menu_and_field(
         );
         if field.changed() {
             parse(&text);
+        }
+        // Enter on a table's name takes up the table that has that name now.
+        let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        if field.changed() || is_entered {
             state.typed = Some(text);
         }
         let typed = state.typed.as_deref().filter(|_| field.lost_focus()).and_then(&mut parse);

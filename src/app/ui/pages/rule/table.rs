@@ -1,26 +1,31 @@
-//! What the Rule section shows of a rule table. An ant's turns can be changed there.
+//! What the Rule section shows of a rule table. Changing an ant's turns there starts a new ant,
+//! because the old states would mean something else.
 
 use bevy_egui::egui::{Button, Ui};
 
 use crate::{
-    app::ui::{icons, widgets},
+    app::{
+        boards::{Placement, new},
+        request::Request,
+        ui::{app_access::AppAccess, icons, widgets},
+    },
     life::{Rule, RuleTable, ant_name},
     text::counted,
 };
 
-pub fn show(ui: &mut Ui, table: &RuleTable, rule: &mut Rule) {
+pub fn show(ui: &mut Ui, app: &mut AppAccess, table: &RuleTable, rule: Rule) {
     let states = counted(rule.state_count() - 1, "state");
     widgets::note(
         ui,
-        format!("{} The brush's button has its {states} to draw with.", table.description())
+        format!("{} The coloured square among the tools has its {states}.", table.description())
             .trim_start(),
     );
     if let Some(turns) = rule.ant_turns() {
-        turn_buttons(ui, turns, rule);
+        turn_buttons(ui, app, turns);
     }
 }
 
-fn turn_buttons(ui: &mut Ui, before: &str, rule: &mut Rule) {
+fn turn_buttons(ui: &mut Ui, app: &mut AppAccess, before: &str) {
     let mut turns = String::new();
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
@@ -46,7 +51,9 @@ fn turn_buttons(ui: &mut Ui, before: &str, rule: &mut Rule) {
             turns.pop();
         }
     });
-    if turns != before {
-        *rule = ant_name(&turns).parse().unwrap_or(*rule);
+    if turns != before
+        && let Ok(rule) = ant_name(&turns).parse()
+    {
+        app.run_with(new::open_under, (rule, Placement::TakeOver));
     }
 }

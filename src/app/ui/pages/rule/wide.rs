@@ -35,8 +35,10 @@ pub fn show(ui: &mut Ui, pending: &mut PendingNumbers, before: &WideRule, rule: 
     for ((name, counts, lowest), [pending_least, pending_most]) in
         rows.into_iter().zip(&mut pending.counts)
     {
-        // A list of several ranges can only be typed.
-        let [counts] = &mut counts[..] else { continue };
+        let [counts] = &mut counts[..] else {
+            widgets::labelled_row(ui, name, |ui| ui.weak("as typed in the rule"));
+            continue;
+        };
         widgets::labelled_row(ui, name, |ui| {
             let (least, most) = counts.clone().into_inner();
             let new_least = number_field(
@@ -60,6 +62,10 @@ pub fn show(ui: &mut Ui, pending: &mut PendingNumbers, before: &WideRule, rule: 
                 new_least..=most.max(new_least)
             };
         });
+    }
+    // Only Golly's notation can say this, and that has one range of counts for each.
+    if wide.fits_mcell_notation() {
+        ui.checkbox(&mut wide.counts_middle, "A live cell counts itself");
     }
     if wide != *before {
         *rule = Rule::from_wide(wide.rescaled_from(size)).unwrap_or(*rule);
