@@ -15,6 +15,7 @@ use super::{
 };
 use crate::{
     app::{
+        notices::Notice,
         request::Request,
         simulation::{Grid, Playback, playback},
         view::View,
@@ -91,7 +92,9 @@ fn begin_gesture(
             } else {
                 editor.brush.state_under(rule)
             };
-            let erases = grid.present().state_at(cell) == state;
+            let is_editable =
+                restrictions.is_none_or(|own| !own.editable(&Cells::from_iter([cell])).is_empty());
+            let erases = is_editable && grid.present().state_at(cell) == state;
             EditGesture::Stroke(Stroke {
                 from: cell,
                 state: if erases { CellState::DEAD } else { state },
@@ -107,11 +110,17 @@ fn begin_gesture(
 }
 
 /// The pressed pointer has moved to a cell.
-pub fn drag(In(to): In<Pos>, editor: ResMut<Editor>, grid: Res<Grid>, mut commands: Commands) {
+pub fn drag(
+    In(to): In<Pos>,
+    editor: ResMut<Editor>,
+    grid: Res<Grid>,
+    restrictions: Option<Res<Restrictions>>,
+    mut commands: Commands,
+) {
     let Editor { gesture, selection, brush, .. } = editor.into_inner();
     match gesture {
         Some(EditGesture::Stroke(stroke)) if !stroke.is_straight => {
-            stroke.paint_to(to, brush, &grid, &mut commands);
+            stroke.paint_to(to, brush, &grid, restrictions.as_deref(), &mut commands);
         }
         Some(EditGesture::Select { from, .. }) => selection.span(*from, to),
         Some(EditGesture::Move { from, by }) => *by = to - *from,
@@ -133,11 +142,15 @@ pub fn release(
     In(to): In<Pos>,
     mut editor: ResMut<Editor>,
     grid: Res<Grid>,
+    restrictions: Option<Res<Restrictions>>,
     mut commands: Commands,
 ) {
     match editor.gesture.take() {
         Some(EditGesture::Stroke(mut stroke)) => {
-            stroke.paint_to(to, &editor.brush, &grid, &mut commands);
+            stroke.paint_to(to, &editor.brush, &grid, restrictions.as_deref(), &mut commands);
+            if let Some(restrictions) = restrictions.filter(|_| !stroke.has_painted) {
+                commands.queue(Notice::info(restrictions.why_not_editable(to)));
+            }
         }
         Some(EditGesture::Select { from, .. }) => editor.selection.span(from, to),
         Some(EditGesture::Move { from, .. }) => {
@@ -153,17 +166,36 @@ pub fn release(
 }
 
 impl Stroke {
-    /// Requests the segment from where the stroke is to the cell `to`.
-    fn paint_to(&mut self, to: Pos, brush: &Brush, grid: &Grid, commands: &mut Commands) {
+    /// Requests the segment from where the stroke is to the cell `to`, or the part of it that
+    /// `restrictions` allow.
+    fn paint_to(
+        &mut self,
+        to: Pos,
+        brush: &Brush,
+        grid: &Grid,
+        restrictions: Option<&Restrictions>,
+        commands: &mut Commands,
+    ) {
         // Staying on a cell draws it once, though the board may run on and kill it.
         if self.has_painted && self.from == to {
             return;
         }
-        let cells = brush.sweep(self.from, to, grid.ruleset().rule.lattice());
+        let from = std::mem::replace(&mut self.from, to);
+        let mut cells = brush.sweep(from, to, grid.ruleset().rule.lattice());
+        if let Some(restrictions) = restrictions {
+            cells = restrictions.editable(&cells);
+            if cells.is_empty() {
+                return;
+            }
+            let past_limit = restrictions.past_limit(&cells, from, grid.present());
+            if self.state != CellState::DEAD && !past_limit.is_empty() {
+                commands.queue(Notice::info(restrictions.too_many_cells()));
+                cells = cells.without(&past_limit);
+            }
+        }
         let starts_stroke = !self.has_painted;
         commands
             .run_with(request_edit, EditRequest::Paint { cells, state: self.state, starts_stroke });
-        self.from = to;
         self.has_painted = true;
     }
 }

@@ -10,6 +10,7 @@ use crate::{
 };
 
 const OUTSIDE_ZONE: &str = "Cells go inside the marked area";
+const FIXED_CELL: &str = "That cell belongs to the puzzle. Choose an empty one";
 
 /// While this resource exists, only generation 0 may be edited, the rule cannot be changed, and
 /// there are no jumps.
@@ -55,6 +56,29 @@ impl Restrictions {
         placed.without(&kept)
     }
 
+    /// Returns those of `cells` that the player may change.
+    pub(super) fn editable(&self, cells: &Cells) -> Cells {
+        cells.within(self.zone).without(&self.fixed)
+    }
+
+    /// Returns the reason to tell the player that `cell` is not editable.
+    pub(super) fn why_not_editable(&self, cell: Pos) -> &'static str {
+        if self.zone.contains(cell) { FIXED_CELL } else { OUTSIDE_ZONE }
+    }
+
+    /// Returns those of a stroke's editable `cells` that pass the limit, counting from `start`.
+    pub(super) fn past_limit(&self, cells: &Cells, start: Pos, board: &Snapshot) -> Cells {
+        let placed = self.placed_on(board);
+        let mut added: Vec<Pos> = cells.without(&placed).iter().collect();
+        added.sort_by_key(|&cell| (cell - start).chebyshev_length());
+        let room = self.max_cells.saturating_sub(placed.population());
+        added.into_iter().skip(room as usize).collect()
+    }
+
+    pub(super) fn too_many_cells(&self) -> String {
+        format!("You have {}. Draw on one again to take it back", counted(self.max_cells, "cell"))
+    }
+
     /// Returns the reason to tell the player, if `edit` is forbidden.
     pub(super) fn why_forbidden(&self, edit: &ComputedEdit, board: &Snapshot) -> Option<String> {
         let (erase, draw) = match edit {
@@ -73,17 +97,13 @@ impl Restrictions {
         } else if touched.any(|bounds| !self.zone.encloses(bounds)) {
             Some(OUTSIDE_ZONE.into())
         } else if [erase, draw].iter().any(|cells| !cells.intersection(&self.fixed).is_empty()) {
-            Some("That cell belongs to the puzzle. Choose an empty one".into())
+            Some(FIXED_CELL.into())
         } else if !is_plain {
             Some("Only wire may be laid here".into())
         } else {
             let placed = self.placed_on(board).population();
-            (placed + draw.population() > self.max_cells + erase.population()).then(|| {
-                format!(
-                    "You have {}. Draw on one again to take it back",
-                    counted(self.max_cells, "cell")
-                )
-            })
+            let is_too_many = placed + draw.population() > self.max_cells + erase.population();
+            is_too_many.then(|| self.too_many_cells())
         }
     }
 }

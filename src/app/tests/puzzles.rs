@@ -222,6 +222,7 @@ fn stored_puzzles_of_each_version_open_whole() {
         ("version-3/puzzle.toml", 6, 1),
         ("version-4/puzzle.toml", 1, 1),
         ("version-5/puzzle.toml", 1, 0),
+        ("version-6/puzzle.toml", 1, 0),
     ] {
         game.begin(stored(file));
         let puzzle = game.get::<PuzzleAttempt>().puzzle.clone();
@@ -286,6 +287,27 @@ fn a_puzzles_own_cells_in_the_zone_cannot_be_erased_and_do_not_count() {
     assert_eq!(game.get::<PuzzleAttempt>().placed, naive::drawn("O"));
     game.run(new::clear);
     assert_eq!(game.cells(), block);
+}
+
+#[test]
+fn a_stroke_in_a_puzzle_draws_as_much_as_is_allowed() {
+    let row = |xs: &[i64]| Cells::from_iter(xs.iter().map(|&x| Pos::new(x, 0)));
+    for (path, placed, notice) in [
+        ([(-3, 0), (1, 0)], row(&[0, 1]), ""),
+        ([(2, 0), (4, 0)], row(&[3, 4]), ""),
+        ([(0, 0), (9, 0)], row(&[0, 1, 3]), "You have 3 cells"),
+        ([(9, 0), (0, 0)], row(&[4, 5, 6]), "You have 3 cells"),
+        ([(0, 3), (4, 3)], row(&[]), "inside the marked area"),
+    ] {
+        let mut game = Game::with(Cells::default());
+        game.begin(custom_puzzle("'vanish'", 3, "++O++++"));
+        game.drag(&path);
+        assert_eq!(game.get::<PuzzleAttempt>().placed, placed, "{path:?}");
+        assert_eq!(game.notices().is_empty(), notice.is_empty(), "{path:?}");
+        assert!(game.notices().contains(notice), "{path:?}");
+        game.undo();
+        assert_eq!(game.cells(), row(&[2]), "{path:?}");
+    }
 }
 
 #[test]
