@@ -10,7 +10,7 @@ use crate::{
 pub fn legend(board: &Snapshot) -> Vec<(CellFate, &'static str, String)> {
     let rule = board.ruleset().rule.for_stored_cells(board.generation());
     if rule.table().is_some() {
-        return vec![(CellFate::Changes, "Changes", "to the state of its dot".into())];
+        return vec![(CellFate::Changes, "Changes", "its dot shows what it becomes".into())];
     }
     let size = rule
         .wide()

@@ -76,7 +76,10 @@ impl Restrictions {
     }
 
     pub(super) fn too_many_cells(&self) -> String {
-        format!("You have {}. Draw on one again to take it back", counted(self.max_cells, "cell"))
+        format!(
+            "The limit is {}. Draw on one again to take it back",
+            counted(self.max_cells, "cell")
+        )
     }
 
     /// Returns the reason to tell the player, if `edit` is forbidden.

@@ -295,8 +295,8 @@ fn a_stroke_in_a_puzzle_draws_as_much_as_is_allowed() {
     for (path, placed, notice) in [
         ([(-3, 0), (1, 0)], row(&[0, 1]), ""),
         ([(2, 0), (4, 0)], row(&[3, 4]), ""),
-        ([(0, 0), (9, 0)], row(&[0, 1, 3]), "You have 3 cells"),
-        ([(9, 0), (0, 0)], row(&[4, 5, 6]), "You have 3 cells"),
+        ([(0, 0), (9, 0)], row(&[0, 1, 3]), "The limit is 3 cells"),
+        ([(9, 0), (0, 0)], row(&[4, 5, 6]), "The limit is 3 cells"),
         ([(0, 3), (4, 3)], row(&[]), "inside the marked area"),
     ] {
         let mut game = Game::with(Cells::default());

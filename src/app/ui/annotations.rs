@@ -1,6 +1,6 @@
 //! Draws the board's labels, arrows and rings, and the sign of where a replayed find forms.
 
-use bevy_egui::egui::{Align, Align2, FontId, Stroke, text::LayoutJob, vec2};
+use bevy_egui::egui::{Align, Align2, FontId, Rect, Stroke, text::LayoutJob, vec2};
 
 use super::{app_access::AppAccess, canvas::Canvas};
 use crate::{
@@ -17,7 +17,8 @@ use crate::{
 /// Below this zoom a ring could not be told from its cell.
 const MIN_RING_ZOOM: f64 = 4.0;
 
-pub fn draw(canvas: &Canvas, app: &AppAccess) {
+/// Returns where it drew labels.
+pub fn draw(canvas: &Canvas, app: &AppAccess) -> Vec<Rect> {
     let metadata = app.grid().metadata();
     let dragged = app
         .get::<Editor>()
@@ -55,43 +56,41 @@ pub fn draw(canvas: &Canvas, app: &AppAccess) {
             _ => {}
         }
     }
+    let mut label_rects = Vec::new();
     for annotation in annotations {
         if let Annotation::Label { at, text } = annotation {
-            draw_label(canvas, *at, text);
+            label_rects.extend(draw_label(canvas, *at, text));
         }
     }
     if let Some(replay) = app.try_get::<Replay>() {
-        draw_replay_sign(canvas, replay, app.grid().ruleset().rule, app.grid().generation());
+        let (rule, now) = (app.grid().ruleset().rule, app.grid().generation());
+        label_rects.extend(draw_replay_sign(canvas, replay, rule, now));
     }
+    label_rects
 }
 
-fn draw_label(canvas: &Canvas, cell: Pos, text: &str) {
+fn draw_label(canvas: &Canvas, cell: Pos, text: &str) -> Option<Rect> {
     let at = canvas.middle_of(cell);
-    if canvas.rect.expand(LABEL.wrap_width / 2.0).contains(at) {
+    canvas.rect.expand(LABEL.wrap_width / 2.0).contains(at).then(|| {
         let font = FontId::proportional(LABEL.font_size);
         let job = LayoutJob::simple(text.into(), font, canvas.colours.text, LABEL.wrap_width);
         let lines = canvas.painter.layout_job(LayoutJob { halign: Align::Center, ..job });
         let rect = Align2::CENTER_CENTER.anchor_size(at, lines.size());
-        canvas.painter.rect_filled(
-            rect.expand2(vec2(LABEL.margin, LABEL.margin / 2.0)),
-            5,
-            canvas.colours.panel,
-        );
+        let backing = rect.expand2(vec2(LABEL.margin, LABEL.margin / 2.0));
+        canvas.painter.rect_filled(backing, 5, canvas.colours.panel);
         canvas.painter.galley(rect.center_top(), lines, canvas.colours.text);
-    }
+        backing
+    })
 }
 
-fn draw_replay_sign(canvas: &Canvas, replay: &Replay, rule: Rule, now: u64) {
+fn draw_replay_sign(canvas: &Canvas, replay: &Replay, rule: Rule, now: u64) -> Option<Rect> {
     let noun = capitalised(&noun_phrase(&replay.apgcode, 1, rule));
-    let text = match replay.generation.checked_sub(now) {
-        None => return,
-        Some(0) => format!("{noun}, in generation {}", with_commas(now)),
-        Some(left) => format!("{noun} forms here in {}", counted(left, "generation")),
+    let text = match replay.generation.checked_sub(now)? {
+        0 => format!("{noun}, in generation {}", with_commas(now)),
+        left => format!("{noun} forms here in {}", counted(left, "generation")),
     };
     let rect = canvas.rect_of(replay.area).expand(5.0);
     canvas.outline_rect(rect, 6, 2.0, canvas.colours.accent);
     let above = canvas.cell_at(rect.center_top() - vec2(0.0, 26.0));
-    if canvas.rect.intersects(rect) {
-        draw_label(canvas, above, &text);
-    }
+    canvas.rect.intersects(rect).then(|| draw_label(canvas, above, &text))?
 }

@@ -340,7 +340,7 @@ pub const TOUR: Control =
     control(icons::GRADUATION_CAP, "Take the two-minute tour", &[]).action(|app| {
         lessons::tour().into_iter().for_each(|tour| app.run_with(game::begin_lesson, tour))
     });
-pub const GUIDE: Control = control(icons::BOOK_OPEN, "Field guide", &[])
+pub const GUIDE: Control = control(icons::BOOK_OPEN, "Hunting and the field guide", &[])
     .action(|app| app.settings.open_page(PanelPage::Guide));
 pub const BOARD_PAGE: Control = control(icons::GRID_NINE, "Rules, edges, soups and matrices", &[])
     .action(|app| app.settings.open_page(PanelPage::Board));

@@ -190,7 +190,7 @@ fn draw_panels(ui: &mut Ui, app: &mut AppAccess, panels: &mut PanelStates) {
     }
     tints::draw(&canvas, app);
     overlay::draw(&canvas, app, hovered);
-    annotations::draw(&canvas, app);
+    let label_rects = annotations::draw(&canvas, app);
     if !app.shared.hides_controls {
         if let Some(rect) = overlays.status_line {
             status_line::show(&canvas, rect, app, hovered);
@@ -228,7 +228,7 @@ fn draw_panels(ui: &mut Ui, app: &mut AppAccess, panels: &mut PanelStates) {
             app.is_lesson() || app.try_get().is_some_and(welcome::is_title_showing);
         let idle_hover = hovered.filter(|_| panels.held_button.is_none() && !hides_object_names);
         // An object's card keeps to the room that the bars above have left.
-        object_labels::show(context, &canvas, &overlays, app, idle_hover);
+        object_labels::show(context, &canvas, &overlays, app, idle_hover, label_rects);
         // A bottom sheet may leave no room for the menu. The sheet has its own close button.
         if board.size().min_elem() > 60.0 || !app.settings.panel_open {
             menu::show(context, &overlays, app);

@@ -34,6 +34,7 @@ pub fn show(
     overlays: &OverlayLayout,
     app: &mut AppAccess,
     hovered: Option<Pos>,
+    label_rects: Vec<Rect>,
 ) {
     let objects = app.get::<Objects>();
     let grid = app.grid();
@@ -63,7 +64,7 @@ pub fn show(
         }
     }
     if app.settings.labels && canvas.viewport.zoom() >= 1.0 {
-        draw_labels(in_view().take(MAX_LABELS), canvas, app);
+        draw_labels(in_view().take(MAX_LABELS), label_rects, canvas, app);
     }
 
     app.shared.picked_object.take_if(|picked| !picked.0.is_on_board(grid.present()));
@@ -129,14 +130,15 @@ fn describe(tracked: &TrackedObject, rule: Rule) -> String {
     }
 }
 
-/// Draws each object's name above it, unless the name would overlap an earlier one.
+/// Draws each object's name above it, unless the name would overlap an earlier one, or one of
+/// `label_rects`.
 fn draw_labels<'a>(
     objects: impl Iterator<Item = &'a TrackedObject>,
+    mut label_rects: Vec<Rect>,
     canvas: &Canvas,
     app: &AppAccess,
 ) {
     let grid = app.grid();
-    let mut label_rects = Vec::<Rect>::new();
     for tracked in objects {
         let name = tracked.label();
         let text =

@@ -212,3 +212,12 @@ fn a_name_keeps_its_capitals_within_a_sentence() {
         ["a block", "a big S", "a Canada goose", "an Achim's p4"]
     );
 }
+
+#[test]
+fn a_plural_name_takes_no_article() {
+    let phrase = |slug| noun_phrase(find(slug).unwrap().row.apgcode.unwrap(), 1, Rule::LIFE);
+    assert_eq!(
+        ["moose-antlers", "cis-fuse-with-two-tails", "cross"].map(phrase),
+        ["moose antlers", "a cis fuse with two tails", "a cross"]
+    );
+}

@@ -162,15 +162,11 @@ fn hunt_buttons(ui: &mut Ui, app: &mut AppAccess, state: &GuidePageState) {
         && let Some(Purpose::Search(progress)) =
             app.boards().get(running.board).map(|board| &board.details.purpose)
     {
-        widgets::note(
-            ui,
-            format!(
-                "Hunting under {} ({}): {}",
-                running.rule.title(),
-                progress.symmetry,
-                counted(progress.soups, "soup")
-            ),
-        );
+        let soups = match progress.symmetry.group() {
+            Symmetry::None => counted(progress.soups, "soup"),
+            _ => format!("{} with symmetry {}", counted(progress.soups, "soup"), progress.symmetry),
+        };
+        widgets::note(ui, format!("Hunting under {}: {soups}", running.rule.title()));
     }
 }
 
