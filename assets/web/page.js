@@ -144,6 +144,8 @@ export function pickFile() {
 
 /** Reads picked or dropped files, and then tells the app to open them all. @param {File[]} chosen */
 async function handOver(chosen) {
+  // Rule tables go first, because the patterns that come with them need them.
+  chosen.sort((a, b) => Number(b.name.endsWith(".rule")) - Number(a.name.endsWith(".rule")));
   const reads = await Promise.allSettled(chosen.map((file) => file.slice(0, MOST_BYTES).arrayBuffer()));
   for (const [index, read] of reads.entries()) {
     const { name } = chosen[index];

@@ -6,7 +6,7 @@ const SUPPORTED: &str =
     "Lifescope runs Life-like, Generations, History and Larger than Life rules, and rule tables";
 
 const HOW_TO_SUPPLY: &str = if cfg!(target_family = "wasm") {
-    "Open that file first, or a zip that holds both. Golly has many in its Rules folder"
+    "Open both files together, or a zip that holds them. Golly has many in its Rules folder"
 } else {
     "Put it beside the pattern, or name its folder with --rules. The window also finds any table that it has opened before. Golly has many in its Rules folder"
 };

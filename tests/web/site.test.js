@@ -5,23 +5,13 @@ import { readFile, readdir } from "node:fs/promises";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 
-import { EMPTY, drawRow, hasStoredRow, site, visit } from "./suite.js";
+import { EMPTY, ON_DESKTOP, drawRow, hasStoredRow, site, visit } from "./suite.js";
 import { DESKTOP, UPRIGHT, Visit, eventually } from "./visit.js";
 
 /** @typedef {import("./visit.js").Point} Point */
 
 const GLIDER = "x = 3, y = 3\nbo$2bo$3o!";
 
-/** Controls in the `DESKTOP` window. @satisfies {Record<string, Point>} */
-const ON_DESKTOP = {
-  slowSpeed: [315, 575],
-  fastSpeed: [500, 575],
-  share: [890, 34],
-  menu: [966, 34],
-  fullScreen: [800, 497],
-  saveGif: [255, 508],
-  copyLink: [490, 508],
-};
 /** Controls in the `UPRIGHT` window. @satisfies {Record<string, Point>} */
 const ON_PHONE = { patterns: [225, 33], lookPage: [260, 305], generationCounter: [260, 765], step: [168, 816] };
 
@@ -214,7 +204,7 @@ visit("in a small iframe it takes a script's patterns, and leaves scrolling and 
     page.evaluate(`frames[0].lifescope.load(${JSON.stringify(text)}).then(frames[0].lifescope.stats)`);
   const figures = { generation: 0, population: 5, x: 0, y: 0, width: 3, height: 3, rule: "B3/S23" };
   assert.deepEqual(await load(GLIDER), figures);
-  await assert.rejects(load("x = 1, y = 1, rule = WireWorld\no!"), /WireWorld/);
+  await assert.rejects(load("x = 1, y = 1, rule = NoSuchTable\no!"), /NoSuchTable/);
   const { width, height } = (await page.frames()[1].locator("#board").boundingBox()) ?? {};
   assert.deepEqual([width, height, faults], [300, 200, []]);
 
@@ -232,20 +222,10 @@ visit("in a small iframe it takes a script's patterns, and leaves scrolling and 
 
 visit("several dropped files and dropped text each open, and all come back", DESKTOP, async (open) => {
   const tab = await open(EMPTY);
-  /** @param {string[]} files @param {string} text */
-  const drop = async (files, text) => {
-    const dataTransfer = await tab.page.evaluateHandle(({ files, text }) => {
-      const data = new DataTransfer();
-      files.forEach((contents, index) => data.items.add(new File([contents], `${index}.rle`)));
-      if (text) data.setData("text/plain", text);
-      return data;
-    }, { files, text });
-    await tab.page.dispatchEvent("#board", "drop", { dataTransfer });
-  };
-  await drop([], "7o!");
+  await tab.drop([], "7o!");
   await tab.waitForStats((stats) => stats.population === 7);
   // The second file is large enough for its cells to be stored apart.
-  await drop(["o!", "o99b".repeat(500) + "!", "3o!"], "");
+  await tab.drop([["0.rle", "o!"], ["1.rle", "o99b".repeat(500) + "!"], ["2.rle", "3o!"]]);
   await tab.waitForNotice(/2\.rle is open too/);
   await eventually(() => hasStoredRow(tab, 3));
   await tab.page.reload();

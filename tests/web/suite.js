@@ -10,6 +10,17 @@ after(site.close);
 
 export const EMPTY = "#pattern=x%3D0%2Cy%3D0%0A!&paused";
 
+/** Controls in the `DESKTOP` window. @satisfies {Record<string, import("./visit.js").Point>} */
+export const ON_DESKTOP = {
+  slowSpeed: [315, 575],
+  fastSpeed: [500, 575],
+  share: [890, 34],
+  menu: [966, 34],
+  fullScreen: [800, 497],
+  saveGif: [255, 508],
+  copyLink: [490, 508],
+};
+
 /**
  * Defines a test with a browser profile of its own, in which no tab may have a fault.
  * @param {string} name @param {import("playwright-core").BrowserContextOptions} device

@@ -129,6 +129,17 @@ export class Visit {
     await this.waitForFrames(6);
   }
 
+  /** Drops files or text on the board. @param {[name: string, contents: string][]} files */
+  async drop(files, text = "") {
+    const dataTransfer = await this.page.evaluateHandle(({ files, text }) => {
+      const data = new DataTransfer();
+      for (const [name, contents] of files) data.items.add(new File([contents], name));
+      if (text) data.setData("text/plain", text);
+      return data;
+    }, { files, text });
+    await this.page.dispatchEvent("#board", "drop", { dataTransfer });
+  }
+
   /** Returns the text of each stored file, by its path. @returns {Promise<Record<string, string>>} */
   storedFiles() {
     return this.page.evaluate(`new Promise((resolve) => {

@@ -182,10 +182,7 @@ impl Opened {
     pub fn show(self, placement: Placement, commands: &mut Commands) {
         match self {
             Self::Lesson(lesson) => commands.trigger(LessonOpened(lesson)),
-            Self::Table(rule) => {
-                commands.run_with(new::open_under, (rule, placement));
-                commands.run_with(keep_table, (rule, TableOpened::Alone));
-            }
+            Self::Table(rule) => commands.run_with(open_table, (rule, placement)),
             Self::Board { board, warnings } => {
                 let rule = board.recording.present.ruleset().rule;
                 commands.run_with(tabs::open, (*board, placement));
@@ -194,6 +191,19 @@ impl Opened {
             }
         }
     }
+}
+
+/// Keeps a table, and opens an empty board under it. That board is left out while other files are
+/// being read, since it would hide the pattern that came with the table.
+fn open_table(
+    In((rule, placement)): In<(Rule, Placement)>,
+    jobs: Res<Jobs>,
+    mut commands: Commands,
+) {
+    if !jobs.has_active_job(READING) {
+        commands.run_with(new::open_under, (rule, placement));
+    }
+    commands.run_with(keep_table, (rule, TableOpened::Alone));
 }
 
 /// Keeps the table of `rule`, so that a pattern which only names it can be opened later.

@@ -49,6 +49,22 @@ fn a_board_carries_its_table_through_a_restart_and_an_undone_change_of_rule() {
 }
 
 #[test]
+fn of_a_pattern_and_its_table_that_are_opened_together_the_pattern_is_shown() {
+    let files = tempfile::tempdir().unwrap();
+    fs::write(files.path().join("Snail.rule"), TABLE).unwrap();
+    fs::write(files.path().join("a.rle"), SNAIL).unwrap();
+    for [first, second] in [["a.rle", "Snail.rule"], ["Snail.rule", "a.rle"]] {
+        let mut game = Game::launch(&["--paused"], None);
+        game.request_holding_jobs(|commands| {
+            commands.run_with(open::open, files.path().join(first))
+        });
+        game.open(files.path().join(second));
+        game.step(1);
+        assert_eq!(game.state_numbers(), [2, 1], "{first} first");
+    }
+}
+
+#[test]
 fn a_table_that_was_opened_once_is_found_again_unless_it_has_a_built_in_name() {
     let data = tempfile::tempdir().unwrap();
     let mut game = Game::launch(&["--paused"], Some(data.path()));
