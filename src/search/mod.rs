@@ -32,8 +32,9 @@ use crate::{
     life::{CatagolueSoup, Rule, SoupSymmetry},
 };
 
-/// A cache is emptied once it has this many shapes.
-const MAX_CACHED_SHAPES: usize = 4000;
+/// A cache is emptied once it has this many shapes. A larger one is no faster, and its entries keep
+/// glibc from reusing the memory of the small universes that named them.
+const MAX_CACHED_SHAPES: usize = 500;
 
 #[derive(Debug, thiserror::Error)]
 pub enum SearchError {
