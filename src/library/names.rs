@@ -86,6 +86,7 @@ pub fn noun_phrase(apgcode: &str, count: u64, rule: Rule) -> String {
     // "Eater 1" reads as "an eater".
     let name = name.trim_end_matches(" 1");
     let count = with_commas(count);
+    // "Bookends" is plural, but "cross" and "cis fuse with two tails" are not.
     let is_plural = name.ends_with('s') && !name.ends_with("ss") && !name.contains(" with ");
     match name.strip_suffix('f') {
         _ if count == "1" && is_plural => name.into(),

@@ -32,8 +32,8 @@ use crate::{
     life::{CatagolueSoup, Rule, SoupSymmetry},
 };
 
-/// A cache is emptied once it has this many shapes. A larger one is no faster, and its entries keep
-/// glibc from reusing the memory of the small universes that named them.
+/// A cache is emptied once it has this many shapes. A larger cache is no faster, and it fragments
+/// glibc's heap: each entry is allocated among short-lived tiles, whose space is then not reused.
 const MAX_CACHED_SHAPES: usize = 500;
 
 #[derive(Debug, thiserror::Error)]

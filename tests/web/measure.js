@@ -23,7 +23,7 @@ for (let count = 0; count < 5; count++) {
   const profile = await site.browser.newContext({ viewport: { width: 1280, height: 720 } });
   const tab = await Visit.begin(profile, site.address);
   const firstFrameMs = Number(await tab.page.evaluate("lifescope.ready.then(() => performance.now())"));
-  await tab.page.evaluate(`lifescope.load(${JSON.stringify(soup())})`);
+  await tab.load(soup());
   await tab.waitForFrames(10);
   const rates = await tab.page.evaluate(`(async () => {
     location.hash = "speed=max";

@@ -90,7 +90,7 @@ visit("Share downloads a GIF, and copies a link that opens", DESKTOP, async (ope
   await tab.waitForNotice(/Copied a link/);
   await tab.press("Escape");
   const link = await tab.page.evaluate(() => navigator.clipboard.readText());
-  await tab.page.evaluate(`lifescope.load("block")`);
+  await tab.load("block");
   await tab.page.goto(link);
   await tab.waitForStats((stats) => stats.population === 48);
 });
@@ -184,7 +184,7 @@ visit("frames go on during a jump, which can be cancelled", DESKTOP, async (open
   assert.equal((await tab.waitForStats((stats) => stats.generation === 1e15)).population, 633);
 
   // This never repeats soon, and under a Generations rule there is no shortcut.
-  await tab.page.evaluate(`lifescope.load("x=3,y=3,rule=B1357/S1357/C3:T999,998\\nbo$2bo$3o!")`);
+  await tab.load("x=3,y=3,rule=B1357/S1357/C3:T999,998\nbo$2bo$3o!");
   await tab.press("g", ..."1e15", "Enter");
   await tab.waitForFrames(10);
   await tab.screenshot("jump");

@@ -27,7 +27,7 @@ async function jump(tab, generation) {
 
 visit("a board keeps its table through a jump and a reload", DESKTOP, async (open) => {
   const tab = await open(EMPTY);
-  await tab.page.evaluate(`lifescope.load(${JSON.stringify(PATTERN + DRIFT)})`);
+  await tab.load(PATTERN + DRIFT);
   assert.deepEqual(await jump(tab, 1e9), driftedTo(1e9));
   await tab.page.reload();
   await tab.waitForStart();
@@ -37,11 +37,11 @@ visit("a board keeps its table through a jump and a reload", DESKTOP, async (ope
 
 visit("a table that was opened alone serves a later pattern, whose link opens without it", DESKTOP, async (open) => {
   const tab = await open(EMPTY);
-  await tab.page.evaluate(`lifescope.load(${JSON.stringify(DRIFT)})`);
+  await tab.load(DRIFT);
   await eventually(async () => Object.keys(await tab.storedFiles()).some((path) => path.endsWith("Drift.rule")));
   await tab.page.reload();
   await tab.waitForStart();
-  await tab.page.evaluate(`lifescope.load(${JSON.stringify(PATTERN)})`);
+  await tab.load(PATTERN);
   await tab.click(ON_DESKTOP.share);
   await tab.waitForFrames(10);
   await tab.click(ON_DESKTOP.copyLink);
@@ -68,7 +68,7 @@ for (const order of ["before", "after"]) {
 
 visit("one cell fills its neighbourhood of range 20", DESKTOP, async (open) => {
   const tab = await open(EMPTY);
-  await tab.page.evaluate(`lifescope.load("x = 1, y = 1, rule = R20,C0,M0,S0..0,B1..1,NM\\no!")`);
+  await tab.load("x = 1, y = 1, rule = R20,C0,M0,S0..0,B1..1,NM\no!");
   const { population, width } = await jump(tab, 1);
   assert.deepEqual([population, width], [41 * 41, 41]);
 });

@@ -68,6 +68,11 @@ export class Visit {
     for (let done = 0; done < count; done++) await this.page.evaluate("new Promise(requestAnimationFrame)");
   }
 
+  /** Opens a pattern through the page's script interface. @param {string} text */
+  async load(text) {
+    await this.page.evaluate(`lifescope.load(${JSON.stringify(text)})`);
+  }
+
   /** @returns {Promise<Stats>} */
   stats() {
     return this.page.evaluate("lifescope.stats()");

@@ -92,5 +92,5 @@ fn draw_replay_sign(canvas: &Canvas, replay: &Replay, rule: Rule, now: u64) -> O
     let rect = canvas.rect_of(replay.area).expand(5.0);
     canvas.outline_rect(rect, 6, 2.0, canvas.colours.accent);
     let above = canvas.cell_at(rect.center_top() - vec2(0.0, 26.0));
-    canvas.rect.intersects(rect).then(|| draw_label(canvas, above, &text))?
+    if canvas.rect.intersects(rect) { draw_label(canvas, above, &text) } else { None }
 }
